@@ -1,0 +1,30 @@
+import js from '@eslint/js';
+import globals from 'globals';
+import tseslint from 'typescript-eslint';
+
+/** From the bottom up. A folder may import only from earlier rows. */
+const LAYERS = [['base'], ['jinja', 'yaml'], ['catalog'], ['model'], ['project'], ['plan'], ['rules'], ['ide'], ['lsp'], ['cli']];
+const DOORS = ['lsp', 'cli'];
+
+const layerRules = LAYERS.flatMap((row, level) =>
+  row.map((folder) => {
+    const forbidden = LAYERS.slice(level).flat().filter((other) => other !== folder);
+    const patterns = [];
+    if (forbidden.length > 0) patterns.push({ regex: `^(\\.\\./)+(${forbidden.join('|')})(/|$)`, message: 'Imports go only downward: see docs/architecture.md.' });
+    if (!DOORS.includes(folder)) patterns.push({ regex: '^(vscode|node:(child_process|net|https?)$)', message: 'Only lsp and cli know protocols and processes.' });
+    return { files: [`server/src/${folder}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
+  }),
+);
+
+export default tseslint.config(
+  { ignores: ['dist', '.cache'] },
+  js.configs.recommended,
+  tseslint.configs.strict,
+  { languageOptions: { globals: globals.node } },
+  {
+    files: ['client/src/**', 'server/src/**'],
+    rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+  },
+  { files: ['test/**'], rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },
+  layerRules,
+);

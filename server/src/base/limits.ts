@@ -1,0 +1,15 @@
+/** Input past one of these is refused with a message. docs/limits.md lists them for users. */
+export const LIMITS = {
+  fileBytes: 2 * 1024 * 1024,
+  yamlDepth: 100,
+  yamlAliases: 10_000,
+  yamlExpandedNodes: 1_000_000,
+  expressionLength: 100_000,
+  expressionDepth: 100,
+  evaluationSteps: 1_000_000,
+  evaluationText: 10_000_000,
+  regexMilliseconds: 100,
+  includeDepth: 64,
+  loopItems: 2_000,
+  stepsPerHost: 100_000,
+} as const;

@@ -1,0 +1,7 @@
+/** The templating differences between ansible-core versions. */
+export interface Dialect {
+  /** 2.19 and later: results keep their types, containers are lazy, and conditions must yield booleans. */
+  readonly native: boolean;
+  /** The minor version of ansible-core (2.N), for the few filters and options that came or went. */
+  readonly minor: number;
+}

@@ -1,0 +1,50 @@
+import type { Value } from './values';
+
+/** Why only a real run can know a value. */
+export interface Cause {
+  readonly kind: 'input' | 'fact' | 'inventory' | 'result' | 'lookup' | 'plugin' | 'vault' | 'random' | 'include' | 'limit' | 'unmodelled';
+  /** Reads after "depends on": `the result of "Check swap"`, `lookup('env')`. */
+  readonly text: string;
+  /** The variable that a user could set to settle it. */
+  readonly variable?: string;
+}
+
+export type TypeName = 'bool' | 'int' | 'float' | 'str' | 'list' | 'dict';
+
+export interface UnknownTraits {
+  readonly type?: TypeName;
+  /** It is certainly one of these, which may include an `Undefined`. */
+  readonly candidates?: readonly Value[];
+  /** Whether `is defined` could be false. A value with a `type` and without this flag is certainly defined. */
+  readonly maybeUndefined?: boolean;
+  /** Stands for one fixed value, so it equals itself: `inventory_hostname`. */
+  readonly symbolic?: boolean;
+}
+
+export class Unknown {
+  constructor(
+    readonly cause: Cause,
+    readonly traits: UnknownTraits = {},
+  ) {}
+}
+
+export interface Member {
+  readonly value: Value;
+  /** Why it may not be in the list. Undefined if it certainly is. */
+  readonly doubt: Cause | undefined;
+}
+
+/** A list of unknown length, of which something is known: a package map in which one condition is unknown still yields the other packages. */
+export class PartialList extends Unknown {
+  constructor(
+    cause: Cause,
+    readonly members: readonly Member[],
+    /** Whether it may hold more than `members`. */
+    readonly open: boolean,
+    /** Values that it certainly does not hold. */
+    readonly excludes: readonly Value[] = [],
+    maybeUndefined = false,
+  ) {
+    super(cause, { type: 'list', maybeUndefined });
+  }
+}
