@@ -1,0 +1,22 @@
+import { Dict, type Value } from './values';
+
+/** A string that is to be templated. A plain JS string is never templated. */
+export class Template {
+  constructor(
+    readonly source: string,
+    /** Where the text was written. It means nothing to this layer. */
+    readonly origin?: object,
+  ) {}
+}
+
+export function isTemplated(text: string): boolean {
+  return /\{[{%#]/.test(text);
+}
+
+/** Marks each templated string in a value, as loading it from a vars file would. Keys are never templated. */
+export function asTemplates(value: Value): Value {
+  if (typeof value === 'string') return isTemplated(value) ? new Template(value) : value;
+  if (Array.isArray(value)) return value.map(asTemplates);
+  if (value instanceof Dict && !value.open) return new Dict(value.entries().map(([key, member]) => [key, asTemplates(member)]));
+  return value;
+}

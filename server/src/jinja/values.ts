@@ -1,0 +1,177 @@
+import { Float, type Scalar } from '../base/scalars';
+import type { Span } from '../base/source';
+import type { TemplateError } from './errors';
+import type { Template } from './template';
+import type { Cause, Unknown } from './unknown';
+
+/** Values are shared, so nothing may change one once it has been handed on. */
+export type Value = Scalar | Value[] | Dict | Unknown | Undefined | Failure | Omit | Template | PyObject;
+
+export class Tuple extends Array<Value> {
+  static override get [Symbol.species](): ArrayConstructor {
+    return Array;
+  }
+}
+
+export function tuple(items: Iterable<Value>): Value[] {
+  const result = new Tuple();
+  for (const item of items) result.push(item);
+  return result;
+}
+
+/** The part of a dict that is not stored: a host's unrecorded facts, other hosts' variables. */
+export interface OpenKeys {
+  readonly cause: Cause;
+  /** Undefined if the key is certainly absent. */
+  get(key: Value): Value | undefined;
+}
+
+/** An ordered mapping with Python's key equality: `1`, `1.0` and `true` are one key, and `'1'` is another. */
+export class Dict {
+  /** Set if the dict is only partly known. `get` asks it; `has`, `size` and the iterators see the stored keys alone. */
+  open?: OpenKeys;
+  private readonly slots = new Map<unknown, Value>();
+  /** The keys that are not their own slot. */
+  private originals: Map<unknown, Value> | undefined;
+
+  constructor(entries?: Iterable<readonly [Value, Value]>) {
+    if (entries) for (const [key, value] of entries) this.set(key, value);
+  }
+
+  get size(): number {
+    return this.slots.size;
+  }
+
+  get(key: Value): Value | undefined {
+    const value = this.slots.get(slotOf(key));
+    return value === undefined ? this.open?.get(key) : value;
+  }
+
+  has(key: Value): boolean {
+    return this.slots.has(slotOf(key));
+  }
+
+  set(key: Value, value: Value): this {
+    const slot = slotOf(key);
+    if (slot !== key && !this.slots.has(slot)) (this.originals ??= new Map()).set(slot, key);
+    this.slots.set(slot, value);
+    return this;
+  }
+
+  delete(key: Value): boolean {
+    const slot = slotOf(key);
+    this.originals?.delete(slot);
+    return this.slots.delete(slot);
+  }
+
+  keys(): Value[] {
+    const slots = [...this.slots.keys()];
+    const originals = this.originals;
+    return (originals ? slots.map((slot) => originals.get(slot) ?? slot) : slots) as Value[];
+  }
+
+  values(): Value[] {
+    return [...this.slots.values()];
+  }
+
+  entries(): [Value, Value][] {
+    const entries = [...this.slots] as [Value, Value][];
+    if (this.originals) for (const entry of entries) entry[0] = this.originals.get(entry[0]) ?? entry[0];
+    return entries;
+  }
+
+  /** A shallow copy that is free to change. */
+  copy(): Dict {
+    const copy = new Dict(this.entries());
+    if (this.open) copy.open = this.open;
+    return copy;
+  }
+}
+
+/** What stands for a key in a JS Map or Set, so that keys that Python finds equal collide. */
+export function slotOf(key: Value): unknown {
+  if (typeof key === 'string' || typeof key === 'number') return key;
+  if (typeof key === 'boolean') return Number(key);
+  if (key instanceof Float) return key.value;
+  if (Array.isArray(key)) return `\0(${key.map(slotOf).map((slot) => (typeof slot === 'string' ? JSON.stringify(slot) : String(slot))).join()})`;
+  return key;
+}
+
+/** The value of `omit`, which drops the argument that holds it. */
+export class Omit {
+  readonly omit = true;
+}
+
+export const OMIT = new Omit();
+
+export interface UndefinedDetails {
+  readonly container?: Value;
+  readonly key?: Value;
+  readonly template?: Template;
+  readonly span?: Span;
+  readonly message?: string;
+}
+
+/** A name or key that does not exist. Reading further into it gives the same one again. */
+export class Undefined {
+  /** What lacked the key. Absent for an undefined variable. */
+  readonly container: Value | undefined;
+  readonly key: Value | undefined;
+  /** Where it arose. The evaluator fills these in for one that a filter made. */
+  template: Template | undefined;
+  span: Span | undefined;
+  readonly message: string;
+
+  constructor(
+    /** The variable, or the missing key. */
+    readonly name: string,
+    details: UndefinedDetails = {},
+  ) {
+    this.container = details.container;
+    this.key = details.key;
+    this.template = details.template;
+    this.span = details.span;
+    this.message = details.message ?? (details.container === undefined ? `'${name}' is undefined` : `there is no key '${name}'`);
+  }
+}
+
+/** A container's member whose template failed. The error is raised when the member is used. */
+export class Failure {
+  constructor(readonly error: TemplateError) {}
+}
+
+/** Any other Python object: a function, a loop, a namespace, a date. */
+export abstract class PyObject {
+  abstract readonly typeName: string;
+
+  /** Undefined if it has no attribute of that name. */
+  attribute?(name: string): Value | undefined;
+
+  /** Objects of one type that have this are compared by it. */
+  ordinal?(): number;
+
+  repr(): string {
+    return `<${this.typeName}>`;
+  }
+
+  str(): string {
+    return this.repr();
+  }
+}
+
+export type Keywords = ReadonlyMap<string, Value>;
+
+export class Callable extends PyObject {
+  readonly typeName = 'function';
+
+  constructor(
+    readonly name: string,
+    readonly call: (args: Value[], keywords: Keywords) => Value,
+  ) {
+    super();
+  }
+
+  override repr(): string {
+    return `<function ${this.name}>`;
+  }
+}
