@@ -25,6 +25,8 @@ export default tseslint.config(
     files: ['client/src/**', 'server/src/**'],
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
+  // Heavy libraries are loaded on first use, from code that cannot wait for `import()`.
+  { files: ['server/src/**'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   { files: ['test/**'], rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },
   layerRules,
 );

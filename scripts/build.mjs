@@ -1,11 +1,8 @@
-import { build } from 'esbuild';
+// Usage: npm run build [-- --debug]
+import { installDependencies, main } from './lib/project.mjs';
 
-await build({
-  entryPoints: { rolecast: 'server/src/cli/main.ts' },
-  outdir: 'dist',
-  bundle: true,
-  platform: 'node',
-  target: 'node20',
-  banner: { js: '#!/usr/bin/env node' },
-  logLevel: 'warning',
+await main(async () => {
+  installDependencies();
+  const { bundle } = await import('./lib/bundle.mjs');
+  await bundle({ debug: process.argv.includes('--debug') });
 });

@@ -1,0 +1,62 @@
+import * as vscode from 'vscode';
+import { DidChangeConfigurationNotification, LanguageClient, State, TransportKind } from 'vscode-languageclient/node';
+
+const SECTION = 'rolecast';
+
+/** Red Hat's extension gives role files the id `ansible`; without it they are `yaml`, and templates have no id of their own. */
+const DOCUMENTS = [
+  ...['yaml', 'ansible', 'jinja', 'ansible-jinja'].map((language) => ({ scheme: 'file', language })),
+  ...['**/*.j2', '**/.rolecast.yml'].map((pattern) => ({ scheme: 'file', pattern })),
+];
+const NEVER_ANSIBLE = /\/(\.git|node_modules)\//;
+
+/** What `activate` hands to other extensions and to the tests. */
+export interface RolecastApi {
+  client: LanguageClient;
+}
+
+let running: LanguageClient | undefined;
+
+function settings(): unknown {
+  return vscode.workspace.getConfiguration().get(SECTION);
+}
+
+function createClient(context: vscode.ExtensionContext): LanguageClient {
+  const outputChannel = vscode.window.createOutputChannel('Rolecast', { log: true });
+  // Vars files, inventories and templates can have any name, and a deleted folder is reported as the folder alone.
+  const fileEvents = vscode.workspace.createFileSystemWatcher('**/*');
+  context.subscriptions.push(outputChannel, fileEvents);
+  return new LanguageClient(
+    SECTION,
+    'Rolecast',
+    { module: context.asAbsolutePath('dist/server.js'), transport: TransportKind.ipc },
+    {
+      documentSelector: DOCUMENTS,
+      initializationOptions: settings,
+      outputChannel,
+      synchronize: { fileEvents },
+      middleware: {
+        workspace: { didChangeWatchedFile: (event, next) => (NEVER_ANSIBLE.test(event.uri) ? Promise.resolve() : next(event)) },
+      },
+    },
+  );
+}
+
+export async function activate(context: vscode.ExtensionContext): Promise<RolecastApi> {
+  const client = createClient(context);
+  running = client;
+  context.subscriptions.push(
+    vscode.commands.registerCommand('rolecast.restartServer', () => (client.state === State.Running ? client.restart() : client.start())),
+    vscode.commands.registerCommand('rolecast.showLog', () => client.outputChannel.show()),
+    vscode.workspace.onDidChangeConfiguration(async (event) => {
+      if (!event.affectsConfiguration(SECTION) || !client.needsStop()) return;
+      await client.sendNotification(DidChangeConfigurationNotification.type, { settings: { [SECTION]: settings() } });
+    }),
+  );
+  await client.start();
+  return { client };
+}
+
+export async function deactivate(): Promise<void> {
+  if (running?.isRunning()) await running.stop();
+}

@@ -1,0 +1,54 @@
+import { copyFileSync, existsSync, rmSync, writeFileSync } from 'node:fs';
+import { build } from 'esbuild';
+import { notices } from './notices.mjs';
+import { ROOT, fromRoot } from './project.mjs';
+
+/** The launchers in dist/, and what each starts. Both are in core.js, so that their common code ships once. */
+const DOORS = { rolecast: 'server/src/cli/main.ts', server: 'server/src/lsp/main.ts' };
+const PANEL = 'client/src/panel/main.tsx';
+const CONFIG_SCHEMA = 'server/src/project/config-schema.json';
+
+/** Each is a file of its own in dist/lib/, so that Node does not even parse it until a `require()` or `import()` asks for it. */
+const LAZY_LIBRARIES = [
+  { file: 'ajv', entry: 'ajv', filter: /^ajv$/ },
+  { file: 'jmespath', entry: 'jmespath', filter: /^jmespath$/ },
+  { file: 're2js', entry: 're2js', filter: /^re2js$/ },
+  { file: 'lsp', entry: 'vscode-languageserver/node', filter: /^vscode-languageserver(\/node)?$/ },
+];
+
+const lazyLibraries = {
+  name: 'lazy-libraries',
+  setup(bundler) {
+    for (const { file, filter } of LAZY_LIBRARIES) bundler.onResolve({ filter }, () => ({ path: `./lib/${file}.js`, external: true }));
+  },
+};
+
+function isPresent(source) {
+  if (!existsSync(fromRoot(source))) console.error(`Not built: ${source} does not exist.`);
+  return existsSync(fromRoot(source));
+}
+
+/** Writes dist/. With `debug`, names stay readable in stacks and profiles. */
+export async function bundle({ debug = false } = {}) {
+  const common = { absWorkingDir: ROOT, bundle: true, minify: !debug, sourcemap: true, metafile: true, legalComments: 'none', logLevel: 'warning' };
+  // `import()` becomes `require()`, which spares the start of Node's ES module loader.
+  const node = { ...common, platform: 'node', target: 'node20', supported: { 'dynamic-import': false } };
+  const doors = Object.entries(DOORS).filter(([, source]) => isPresent(source));
+  const core = doors.map(([name, source]) => `exports.${name} = () => require('./${source}');`).join('\n');
+  const builds = [
+    { ...node, stdin: { contents: core, resolveDir: ROOT }, outfile: 'dist/core.js', plugins: [lazyLibraries] },
+    { ...node, entryPoints: LAZY_LIBRARIES.map(({ file, entry }) => ({ in: entry, out: file })), outdir: 'dist/lib', sourcemap: false },
+    { ...node, entryPoints: ['client/src/extension/extension.ts'], outfile: 'dist/extension.js', external: ['vscode'] },
+  ];
+  if (isPresent(PANEL)) {
+    builds.push({ ...common, entryPoints: [PANEL], outfile: 'dist/panel.js', target: 'chrome122', loader: { '.ttf': 'file' }, assetNames: '[name]' });
+  }
+
+  rmSync(fromRoot('dist'), { recursive: true, force: true });
+  const results = await Promise.all(builds.map((options) => build(options)));
+  for (const [name] of doors) {
+    writeFileSync(fromRoot('dist', `${name}.js`), `#!/usr/bin/env node\nrequire('./core.js').${name}();\n`, { mode: 0o755 });
+  }
+  if (isPresent(CONFIG_SCHEMA)) copyFileSync(fromRoot(CONFIG_SCHEMA), fromRoot('dist/config-schema.json'));
+  writeFileSync(fromRoot('dist/THIRD-PARTY-NOTICES.txt'), notices(results.flatMap(({ metafile }) => Object.keys(metafile.inputs))));
+}
