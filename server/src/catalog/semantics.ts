@@ -1,0 +1,66 @@
+import { InputError } from '../base/errors';
+import type { Dialect } from '../jinja/dialect';
+
+/** What differs between ansible-core versions, as of the last patch release of each. */
+export interface Semantics {
+  /** `2.18` */
+  readonly version: string;
+  readonly minor: number;
+  readonly dialect: Dialect;
+  /** `yum` is another name for `dnf`, and the yum backend is gone. */
+  readonly yumIsDnf: boolean;
+  readonly hasDnf5: boolean;
+  /** `package` reads the variable `ansible_package_use`. */
+  readonly hasPackageUse: boolean;
+  /** `meta: end_role` */
+  readonly hasEndRole: boolean;
+  /** The action `include`, from before `include_tasks`. */
+  readonly hasBareInclude: boolean;
+  /** `vars:` on an entry of `roles:` beats the role's `vars/` and is hidden from other roles. Otherwise it loses, and leaks. */
+  readonly roleEntryVarsPrivate: boolean;
+  /** `set_fact` stores the strings `yes`, `no`, `true` and `false`, in any case, as booleans. */
+  readonly setFactConvertsBooleans: boolean;
+  /** `lookup('first_found')` looks in `files/` first. */
+  readonly firstFoundPrefersFiles: boolean;
+  /** The `files:` form of `with_first_found` passes over a candidate that uses an undefined variable. */
+  readonly firstFoundSkipsUndefinedFiles: boolean;
+  /** An undefined `delegate_to` fails the task even under `when: false`. */
+  readonly delegateBeforeWhen: boolean;
+  /** `ansible_os_family` and the like give a deprecation warning. */
+  readonly injectedFactsDeprecated: boolean;
+  /** The oldest Python in which modules run. */
+  readonly minTargetPython: readonly [major: number, minor: number];
+}
+
+function semanticsOf(minor: number): Semantics {
+  return {
+    version: `2.${minor}`,
+    minor,
+    dialect: { native: minor >= 19, minor },
+    yumIsDnf: minor >= 17,
+    hasDnf5: minor >= 15,
+    hasPackageUse: minor >= 17,
+    hasEndRole: minor >= 18,
+    hasBareInclude: minor <= 15,
+    roleEntryVarsPrivate: minor >= 15,
+    setFactConvertsBooleans: minor <= 18,
+    firstFoundPrefersFiles: minor <= 18,
+    firstFoundSkipsUndefinedFiles: minor >= 15,
+    delegateBeforeWhen: minor >= 19,
+    injectedFactsDeprecated: minor >= 20,
+    minTargetPython: minor >= 20 ? [3, 9] : minor >= 18 ? [3, 8] : minor === 17 ? [3, 7] : [2, 7],
+  };
+}
+
+const BY_VERSION = new Map([14, 15, 16, 17, 18, 19, 20].map(semanticsOf).map((semantics) => [semantics.version, semantics]));
+
+/** Oldest first. */
+export const ANSIBLE_VERSIONS: readonly string[] = [...BY_VERSION.keys()];
+export const NEWEST_ANSIBLE = '2.20';
+
+/** The same object for every spelling of a version (`2.18`, `2.18.3`), so it can key a cache. */
+export function semanticsFor(version: string): Semantics {
+  const semantics = BY_VERSION.get(/^(\d+\.\d+)(?:\.\w+)*$/.exec(version.trim())?.[1] ?? '');
+  if (!semantics) throw new InputError(`Unknown ansible-core version "${version}". Use one of ${ANSIBLE_VERSIONS.join(', ')}.`);
+  return semantics;
+}
