@@ -1,0 +1,129 @@
+import { conflictsOn, type Conflict } from './conflicts';
+import { evidenceFor, type Evidence } from './sources';
+import { alternativesOn, historyNote, rulingOn, usableNames, type Ruling } from './standing';
+import { SYSTEMS, type System } from './systems';
+import { tableOf, type NameKind } from './tables';
+
+export { bareName } from './bare-name';
+export type { Conflict, NameKind };
+
+/** Any `Host` fits. `like` is the id of the built-in host whose names apply, or '' for none. */
+export interface NamedHost {
+  readonly like: string;
+}
+
+export interface NameStatus extends Evidence {
+  /** For a service, account, program or path, `present` means that it goes by this name once its software is installed. */
+  readonly status: 'present' | 'missing' | 'unknown';
+  /** What the host calls the same thing, best first. Empty unless the name is missing. */
+  readonly instead: string[];
+  /** A phrase for a message, such as "removed in Debian 13" or "only in EPEL". */
+  readonly note?: string;
+  /** The name is missing from the default repositories, but this one has it: `epel`, or the host's id for CodeReady Builder. */
+  readonly needsRepository?: string;
+  /** Packages that bring it. A missing name is there after all once one of them is installed. */
+  readonly providedBy?: string[];
+}
+
+function unknown(): NameStatus {
+  return { status: 'unknown', instead: [], source: '', modelLabelled: false };
+}
+
+/** The spelling that the tables use. */
+function canonical(kind: NameKind, name: string): string {
+  if (kind === 'service') return name.replace(/\.service$/, '');
+  if (kind === 'program') return name.replace(/^(\/usr)?\/s?bin\//, '');
+  return kind === 'path' && name.endsWith('/') ? name.slice(0, -1) : name;
+}
+
+function extraRepository({ clause }: Ruling, system: System): Pick<NameStatus, 'needsRepository' | 'note'> | undefined {
+  if (clause.standing === 'epel') return { needsRepository: 'epel', note: 'only in EPEL' };
+  if (clause.standing !== 'crb') return undefined;
+  const repositories = tableOf('repository');
+  const [id = 'crb'] = usableNames(repositories, repositories.conceptOf('crb')?.names ?? [], system);
+  return { needsRepository: id, note: `only in the ${id} repository, which is off by default` };
+}
+
+function statusOn(kind: NameKind, name: string, system: System): NameStatus {
+  const table = tableOf(kind);
+  const ruling = rulingOn(table, name, system);
+  if (!ruling) return unknown();
+  const { clause, row } = ruling;
+  const status = clause.standing === 'in' || clause.standing === 'via' ? 'present' : 'missing';
+  const known = { status, ...evidenceFor(row.facts.sources, status, system), ...(clause.from && { providedBy: [...clause.from] }) } as const;
+  if (status === 'present') return { ...known, instead: [] };
+  const instead = alternativesOn(table, name, system);
+  const repository = extraRepository(ruling, system);
+  if (repository) return { ...known, ...repository, instead: instead.filter((other) => rulingOn(table, other, system)?.clause.standing === 'in') };
+  const note = clause.note ?? historyNote(table, ruling, name, system);
+  return { ...known, instead, ...(note !== undefined && { note }) };
+}
+
+/** A path is also missing where the nearest folder above it that the table knows is missing. */
+function pathStatus(path: string, system: System): NameStatus {
+  if (path.length > 4096 || path.includes('/../')) return unknown();
+  for (let end = path.length; end > 0; end = path.lastIndexOf('/', end - 1)) {
+    const found = statusOn('path', path.slice(0, end), system);
+    if (found.status === 'unknown') continue;
+    const below = path.slice(end);
+    if (below === '') return found;
+    if (found.status === 'present') break;
+    return { ...found, instead: below.lastIndexOf('/') === 0 ? found.instead.map((folder) => folder + below) : [] };
+  }
+  return unknown();
+}
+
+/** `missing` is always a stated fact: a name that the tables do not mention is `unknown`. */
+export function nameStatus(kind: NameKind, name: string, host: NamedHost): NameStatus {
+  const system = SYSTEMS.get(host.like);
+  if (!system) return unknown();
+  return kind === 'path' ? pathStatus(canonical(kind, name), system) : statusOn(kind, canonical(kind, name), system);
+}
+
+/** What the same thing is called on the host. Null: it does not exist there. Undefined: not known. */
+export function namesOn(kind: NameKind, name: string, host: NamedHost): string[] | null | undefined {
+  const system = SYSTEMS.get(host.like);
+  if (!system) return undefined;
+  const [table, key] = [tableOf(kind), canonical(kind, name)];
+  const standing = rulingOn(table, key, system)?.clause.standing;
+  if (standing !== undefined && standing !== 'no' && standing !== 'via') return [key];
+  const others = alternativesOn(table, key, system);
+  if (others.length > 0) return others;
+  if (standing === 'via') return [key];
+  // A name that only a pattern rules out may well have a counterpart that the tables lack.
+  const names = table.conceptOf(key)?.names ?? [key];
+  const stated = table.rows.get(key)?.clauseFor(system) !== undefined;
+  return stated && names.every((other) => rulingOn(table, other, system)?.clause.standing === 'no') ? null : undefined;
+}
+
+/** The names known to exist on the host, those of EPEL and CodeReady Builder included, aliases left out. */
+export function* knownNames(kind: NameKind, host: NamedHost): Iterable<string> {
+  const system = SYSTEMS.get(host.like);
+  if (!system) return;
+  for (const [name, row] of tableOf(kind).rows) {
+    const standing = name.includes('*') ? undefined : row.clauseFor(system)?.standing;
+    if (standing !== undefined && standing !== 'no' && standing !== 'via') yield name;
+  }
+}
+
+/** An id that all names of the same thing share, such as `apache` for `httpd` and `apache2`. */
+export function conceptOf(kind: NameKind, name: string): string | undefined {
+  const [table, key] = [tableOf(kind), canonical(kind, name)];
+  return table.conceptOf(key)?.id ?? (table.rows.has(key) ? key : undefined);
+}
+
+/** The host's own packages of a PyPI project, best first. Only default repositories count, so that the swap always installs. */
+export function distroPackageFor(pipName: string, host: NamedHost): string[] {
+  const system = SYSTEMS.get(host.like);
+  if (!system) return [];
+  const normal = (name: string): string => name.toLowerCase().replace(/[-_.]+/g, '-');
+  const [table, wanted] = [tableOf('package'), normal(pipName)];
+  const concept = table.concepts.find(({ pipNames }) => pipNames.some((name) => normal(name) === wanted));
+  return concept?.names.filter((name) => table.rows.get(name)?.clauseFor(system)?.standing === 'in') ?? [];
+}
+
+/** The packages that cannot be installed beside this one. */
+export function conflictsOf(name: string, host: NamedHost): Conflict[] {
+  const system = SYSTEMS.get(host.like);
+  return system ? conflictsOn(name, system) : [];
+}

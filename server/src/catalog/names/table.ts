@@ -1,0 +1,105 @@
+import { matches, type System } from './systems';
+
+/** docs/package-names.md describes the format. */
+const STANDINGS = ['in', 'via', 'epel', 'crb', 'no'] as const;
+export type Standing = (typeof STANDINGS)[number];
+
+export interface Clause {
+  readonly standing: Standing;
+  readonly selectors: readonly string[];
+  /** The packages that bring a service, account, program or path. */
+  readonly from?: readonly string[];
+  readonly note?: string;
+}
+
+export interface Concept {
+  readonly id: string;
+  readonly pipNames: readonly string[];
+  /** Usual names first. */
+  readonly names: string[];
+}
+
+export interface Facts {
+  readonly clauses: readonly Clause[];
+  readonly exceptions: readonly RegExp[];
+  readonly sources: readonly string[];
+}
+
+export function globToRegExp(glob: string): RegExp {
+  return new RegExp(`^${glob.replace(/[.+]/g, '\\$&').replaceAll('*', '(.*)')}$`);
+}
+
+function parseFacts(text: string): Facts {
+  const clauses: { standing: Standing; selectors: string[]; from?: string[]; note?: string }[] = [];
+  let exceptions: RegExp[] = [];
+  let sources: string[] = [];
+  for (const [token, note, cited, keyword, list = ''] of text.matchAll(/\((.*?)\)|@(.*)|(from|except) (\S+)|\S+/g)) {
+    const standing = STANDINGS.find((word) => word === token);
+    const clause = clauses.at(-1);
+    if (standing) clauses.push({ standing, selectors: [] });
+    else if (cited !== undefined) sources = cited.split(' ');
+    else if (keyword === 'except') exceptions = [...exceptions, ...list.split(',').map(globToRegExp)];
+    else if (!clause) throw new Error(`A row of names starts with "${token}", not with one of ${STANDINGS.join(', ')}.`);
+    else if (keyword === 'from') clause.from = list.split(',');
+    else if (note !== undefined) clause.note = note;
+    else clause.selectors.push(token);
+  }
+  return { clauses, exceptions, sources };
+}
+
+/** What is known of one name, or of a pattern of names. Most rows are never asked about, so each is parsed on first use. */
+export class Row {
+  private parsed: Facts | undefined;
+
+  constructor(
+    readonly name: string,
+    private readonly text: string,
+  ) {}
+
+  get facts(): Facts {
+    return (this.parsed ??= parseFacts(this.text));
+  }
+
+  clauseFor(system: System): Clause | undefined {
+    return this.facts.clauses.find((clause) => matches(clause.selectors, system));
+  }
+}
+
+export class Table {
+  readonly rows = new Map<string, Row>();
+  readonly patterns: { readonly row: Row; readonly regExp: RegExp }[] = [];
+  readonly concepts: Concept[] = [];
+  /** A name that serves several concepts belongs to the one that holds its facts. */
+  private readonly conceptByName = new Map<string, Concept>();
+
+  constructor(text: string) {
+    let concept: Concept | undefined;
+    for (const line of text.replace(/\n {4,}/g, ' ').split('\n')) {
+      const [, indent, head, rest = ''] = /^( *)([^\s#]\S*) *(.*)/.exec(line) ?? [];
+      if (head === undefined) continue;
+      if (!indent) concept = head.endsWith(':') ? this.addConcept(head.slice(0, -1), rest) : undefined;
+      if (head.endsWith(':')) continue;
+      for (const name of head.split(',')) {
+        concept?.names.push(name);
+        if (rest) this.addRow(new Row(name, rest), concept);
+      }
+    }
+  }
+
+  conceptOf(name: string): Concept | undefined {
+    return this.conceptByName.get(name);
+  }
+
+  private addConcept(id: string, rest: string): Concept {
+    const concept = { id, pipNames: /^pip (\S+)/.exec(rest)?.[1]?.split(',') ?? [], names: [] };
+    this.concepts.push(concept);
+    return concept;
+  }
+
+  private addRow(row: Row, concept: Concept | undefined): void {
+    if (this.rows.has(row.name)) throw new Error(`The name ${row.name} has two rows.`);
+    this.rows.set(row.name, row);
+    if (concept) this.conceptByName.set(row.name, concept);
+    if (/[*[]/.test(row.name)) this.patterns.push({ row, regExp: globToRegExp(row.name) });
+  }
+}
