@@ -1,0 +1,14 @@
+---
+hosts:
+  - debian-12
+  - debian-13
+  - ubuntu-22.04
+  - ubuntu-24.04
+  - rhel-9
+  - rocky-9
+  - rocky-10
+  - almalinux-9
+  - fedora-42
+  - fedora-coreos
+  - opensuse-leap-15.6
+  - opensuse-tumbleweed

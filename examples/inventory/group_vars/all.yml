@@ -1,0 +1,4 @@
+---
+baseline_time_servers:
+  - time1.example.com
+  - time2.example.com

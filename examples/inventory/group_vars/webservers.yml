@@ -1,0 +1,2 @@
+---
+web_server_name: shop.example.com

@@ -1,0 +1,13 @@
+---
+all:
+  children:
+    webservers:
+      hosts:
+        web1.example.com:
+        web2.example.com:
+    storage:
+      hosts:
+        store1.example.com:
+    builders:
+      hosts:
+        build1.example.com:

@@ -1,0 +1,4 @@
+---
+- name: Refresh the zypper repositories
+  ansible.builtin.command: zypper --non-interactive refresh
+  changed_when: false

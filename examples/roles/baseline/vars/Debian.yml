@@ -1,0 +1,3 @@
+---
+baseline_chrony_config: /etc/chrony/chrony.conf
+baseline_chrony_service: chrony
