@@ -1,0 +1,73 @@
+import type { Value } from '../jinja/values';
+import type { YamlMap, YamlNode } from '../yaml/nodes';
+import { itemsOf, rawValue, templateOf } from './values';
+import { varsOf, type VarTable } from './variables';
+
+/** One item of `when`, `failed_when`, `until` or the like. */
+export interface Condition {
+  readonly node: YamlNode;
+  /** A `Template` that holds the bare condition, unless the item is no string. */
+  readonly value: Value;
+}
+
+/** What a play, role, block or import hands down to its tasks. */
+export interface Keywords {
+  readonly node: YamlMap;
+  readonly when: readonly Condition[];
+  readonly tags: readonly Value[];
+  readonly vars: VarTable;
+  readonly ignoreErrors: Value | undefined;
+  readonly delegateTo: Value | undefined;
+  readonly noLog: Value | undefined;
+  readonly environment: Value | undefined;
+  readonly moduleDefaults: Value | undefined;
+  readonly notify: readonly Value[] | undefined;
+}
+
+/** The keywords that plays, roles, blocks and tasks all take. */
+export const COMMON_KEYWORDS: ReadonlySet<string> = new Set([
+  'any_errors_fatal', 'become', 'become_exe', 'become_flags', 'become_method', 'become_user', 'check_mode', 'collections', 'connection',
+  'debugger', 'delegate_facts', 'delegate_to', 'diff', 'environment', 'ignore_errors', 'ignore_unreachable', 'module_defaults', 'name',
+  'no_log', 'port', 'remote_user', 'run_once', 'tags', 'throttle', 'timeout', 'vars', 'when',
+]);
+
+export const TASK_KEYWORDS: ReadonlySet<string> = new Set([
+  ...COMMON_KEYWORDS, 'action', 'args', 'async', 'changed_when', 'delay', 'failed_when', 'listen', 'local_action', 'loop', 'loop_control',
+  'notify', 'poll', 'register', 'retries', 'until',
+  // Gone from Ansible, but still no module names.
+  'always_run', 'static', 'sudo', 'sudo_user', 'su', 'su_user',
+]);
+
+export const CONDITION_KEYWORDS: ReadonlySet<string> = new Set(['when', 'changed_when', 'failed_when', 'until', 'break_when']);
+
+export function conditionsOf(node: YamlNode | undefined): Condition[] {
+  return itemsOf(node).map((item) => ({
+    node: item,
+    value: item.kind === 'scalar' && typeof item.value === 'string' && item.tag !== 'vault' ? templateOf(item) : rawValue(item),
+  }));
+}
+
+export function rawOf(map: YamlMap, key: string): Value | undefined {
+  const node = map.get(key);
+  return node && rawValue(node);
+}
+
+function tagsOf(node: YamlNode | undefined): Value[] {
+  const tags = itemsOf(node).map(rawValue);
+  return node?.kind === 'scalar' && typeof tags[0] === 'string' ? tags[0].split(',').map((tag) => tag.trim()) : tags;
+}
+
+export function keywordsOf(node: YamlMap): Keywords {
+  return {
+    node,
+    when: conditionsOf(node.get('when')),
+    tags: tagsOf(node.get('tags')),
+    vars: varsOf(node.get('vars')),
+    ignoreErrors: rawOf(node, 'ignore_errors'),
+    delegateTo: node.get('local_action') ? 'localhost' : (rawOf(node, 'delegate_to') ?? undefined),
+    noLog: rawOf(node, 'no_log'),
+    environment: rawOf(node, 'environment'),
+    moduleDefaults: rawOf(node, 'module_defaults'),
+    notify: node.get('notify') && itemsOf(node.get('notify')).map(rawValue),
+  };
+}

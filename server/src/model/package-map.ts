@@ -1,0 +1,66 @@
+import { perObject } from '../base/cache';
+import { isTemplated } from '../jinja/template';
+import type { YamlEntry, YamlMap, YamlNode } from '../yaml/nodes';
+import { textOf } from './values';
+import type { Definition } from './variables';
+
+/** A variable that maps package names to the conditions under which they apply. */
+export interface PackageMap {
+  readonly definition: Definition;
+  readonly node: YamlMap;
+  /** `conditions`: a list for each package, all of which must hold. `structured`: `enabled`, `groups` and `os`. */
+  readonly form: 'conditions' | 'structured';
+}
+
+const STRUCTURED_KEYS = new Set(['enabled', 'groups', 'os']);
+const PACKAGE_WORD = /(^|_)(pkgs?|packages?|rpms|debs)($|_)/i;
+const READS_LIKE_A_CONDITION = /[=!<>]=|\s(in|is|and|or)\s|^not\s|\|\s*bool\b|\sif\s/;
+
+function isConditionItem(node: YamlNode): boolean {
+  if (node.kind !== 'scalar') return false;
+  return typeof node.value === 'boolean' || (typeof node.value === 'string' && READS_LIKE_A_CONDITION.test(node.value));
+}
+
+/** How strongly an entry speaks for a form: 1 if it is typical, 0 if it would fit, -1 if it would not. */
+function conditionsEvidence({ value }: YamlEntry): number {
+  if (value.kind === 'map') return -1;
+  const items = value.kind === 'seq' ? value.items : [value];
+  if (value.kind === 'seq' && items.some((item) => isConditionItem(item) && !/\sif\s/.test(textOf(item) ?? ''))) return 1;
+  const fits = (item: YamlNode): boolean => item.kind === 'scalar' && (item.value === null || isConditionItem(item) || isTemplated(textOf(item) ?? ''));
+  return items.every(fits) ? 0 : -1;
+}
+
+function structuredEvidence({ value }: YamlEntry): number {
+  if (value.kind !== 'map') return value.kind === 'scalar' && value.value === null ? 0 : -1;
+  const os = value.get('os');
+  if (os?.kind === 'map' && (os.get('families') ?? os.get('distributions'))) return 1;
+  return value.entries.every(({ key }) => STRUCTURED_KEYS.has(textOf(key) ?? '')) ? 0 : -1;
+}
+
+function formOf(node: YamlMap, name: string): PackageMap['form'] | undefined {
+  const fits = (evidenceOf: (entry: YamlEntry) => number, isEnough: (typical: number) => boolean): boolean => {
+    const evidence = node.entries.map(evidenceOf);
+    const count = (wanted: number): number => evidence.filter((each) => each === wanted).length;
+    return isEnough(count(1)) && count(-1) * 2 < evidence.length;
+  };
+  if (fits(structuredEvidence, (typical) => typical > 0)) return 'structured';
+  return PACKAGE_WORD.test(name) && fits(conditionsEvidence, (typical) => typical > 0) ? 'conditions' : undefined;
+}
+
+const byShape = perObject((definition: Definition): PackageMap | undefined => {
+  const { node, name } = definition;
+  const form = node?.kind === 'map' ? formOf(node, name) : undefined;
+  return form && node?.kind === 'map' ? { definition, node, form } : undefined;
+});
+
+/** `filteredByAll`: the role keeps the entries whose values pass the `all` test, which makes a map one whatever it holds. */
+export function packageMapOf(definition: Definition, filteredByAll: boolean): PackageMap | undefined {
+  const { node } = definition;
+  return filteredByAll && node?.kind === 'map' ? { definition, node, form: 'conditions' } : byShape(definition);
+}
+
+/** The variables that a text filters as condition maps: `NAME | dict2items | selectattr('value', 'all')`. */
+export function namesFilteredByAll(text: string): string[] {
+  const use = /(\w+)\s*(?:\|[^{}]*?)?\|\s*(?:ansible\.builtin\.)?dict2items\s*\|\s*selectattr\(\s*['"]+value['"]+\s*,\s*['"]+(?:ansible\.builtin\.)?all\b/g;
+  return text.includes('dict2items') ? [...text.matchAll(use)].flatMap((match) => match[1] ?? []) : [];
+}

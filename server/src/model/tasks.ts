@@ -1,0 +1,135 @@
+import { perObject } from '../base/cache';
+import type { Value } from '../jinja/values';
+import type { YamlMap, YamlNode } from '../yaml/nodes';
+import { conditionsOf, keywordsOf, type Condition, type Keywords } from './keywords';
+import { actionOf, builtinName, FREE_FORM, type Action } from './task-action';
+import { itemsOf, mapOf, rawValue, textOf } from './values';
+
+export interface Loop {
+  /** The lookup of a `with_*` loop; undefined for `loop`. */
+  readonly lookup: string | undefined;
+  readonly node: YamlNode;
+  readonly value: Value;
+  readonly variable: string;
+  readonly indexVariable: string | undefined;
+  readonly extended: boolean;
+}
+
+/** A task that brings in others. Imports are resolved on loading, includes when they are reached. */
+export interface Inclusion {
+  readonly of: 'tasks' | 'role';
+  readonly dynamic: boolean;
+  /** The argument that names the file or role. */
+  readonly argument: string;
+  readonly apply: Keywords | undefined;
+}
+
+export interface Task extends Keywords, Action {
+  readonly kind: 'task';
+  readonly name: string;
+  readonly inclusion: Inclusion | undefined;
+  readonly loop: Loop | undefined;
+  readonly register: string | undefined;
+  readonly changedWhen: readonly Condition[];
+  readonly failedWhen: readonly Condition[];
+  readonly until: readonly Condition[];
+  /** The conditions of an `assert`. */
+  readonly that: readonly Condition[];
+  readonly listen: readonly Value[];
+}
+
+export interface Block extends Keywords {
+  readonly kind: 'block';
+  readonly name: string;
+  readonly body: readonly TaskItem[];
+  readonly rescue: readonly TaskItem[];
+  readonly always: readonly TaskItem[];
+}
+
+export type TaskItem = Task | Block;
+
+function loopOf(task: YamlMap): Loop | undefined {
+  const entry = task.entry('loop') ?? task.entries.find(({ key }) => typeof key.value === 'string' && key.value.startsWith('with_'));
+  if (!entry || (entry.value.kind === 'scalar' && entry.value.value === null)) return undefined;
+  const control = mapOf(task.get('loop_control'));
+  const extended = control?.get('extended');
+  return {
+    lookup: entry.key.value === 'loop' ? undefined : String(entry.key.value).slice('with_'.length),
+    node: entry.value,
+    value: rawValue(entry.value),
+    variable: textOf(control?.get('loop_var')) ?? 'item',
+    indexVariable: textOf(control?.get('index_var')),
+    extended: extended !== undefined && rawValue(extended) !== false,
+  };
+}
+
+function inclusionOf(action: Action): Inclusion | undefined {
+  const [, verb, of = 'tasks'] = /^(include|import)(?:_(tasks|role))?$/.exec(builtinName(action.module)) ?? [];
+  if (!verb) return undefined;
+  const apply = mapOf(action.arguments.get('apply')?.node);
+  const names = of === 'role' ? ['name', 'role', FREE_FORM] : [FREE_FORM, 'file'];
+  return {
+    of: of === 'role' ? 'role' : 'tasks',
+    dynamic: verb === 'include',
+    argument: names.find((name) => action.arguments.has(name)) ?? FREE_FORM,
+    apply: apply && keywordsOf(apply),
+  };
+}
+
+function assertionsOf(action: Action): Condition[] {
+  const that = builtinName(action.module) === 'assert' ? action.arguments.get('that') : undefined;
+  return conditionsOf(that?.node);
+}
+
+function lowerTask(node: YamlMap): Task {
+  const action = actionOf(node);
+  return {
+    kind: 'task',
+    ...keywordsOf(node),
+    ...action,
+    name: textOf(node.get('name')) ?? '',
+    inclusion: inclusionOf(action),
+    loop: loopOf(node),
+    register: textOf(node.get('register')),
+    changedWhen: conditionsOf(node.get('changed_when')),
+    failedWhen: conditionsOf(node.get('failed_when')),
+    until: conditionsOf(node.get('until')),
+    that: assertionsOf(action),
+    listen: itemsOf(node.get('listen')).map(rawValue),
+  };
+}
+
+export const lowerItem = perObject((node: YamlMap): TaskItem => {
+  if (!node.get('block') && !node.get('rescue') && !node.get('always')) return lowerTask(node);
+  return {
+    kind: 'block',
+    ...keywordsOf(node),
+    name: textOf(node.get('name')) ?? '',
+    body: tasksOf(node.get('block')),
+    rescue: tasksOf(node.get('rescue')),
+    always: tasksOf(node.get('always')),
+  };
+});
+
+const lowerList = perObject((node: YamlNode) => itemsOf(node).flatMap((item) => (item.kind === 'map' ? [lowerItem(item)] : [])));
+
+export function tasksOf(node: YamlNode | undefined): readonly TaskItem[] {
+  return node?.kind === 'seq' ? lowerList(node) : [];
+}
+
+/** Every task in a list, those in blocks too. */
+export function flattenTasks(items: readonly TaskItem[]): Task[] {
+  return items.flatMap((item) => (item.kind === 'task' ? [item] : flattenTasks([...item.body, ...item.rescue, ...item.always])));
+}
+
+/** What to call a task in a list or a sentence. */
+export function taskTitle(task: Task): string {
+  const target = task.inclusion && task.arguments.get(task.inclusion.argument);
+  return task.name || (target ? `${task.module} ${textOf(target.node) ?? ''}`.trim() : task.module);
+}
+
+/** The variables that a task sets by name: its `register`, and the keys of a `set_fact`. */
+export function assignedNames(task: Task): string[] {
+  const facts = builtinName(task.module) === 'set_fact' ? [...task.arguments.keys()].filter((name) => name !== 'cacheable') : [];
+  return task.register ? [...facts, task.register] : facts;
+}

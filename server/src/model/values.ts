@@ -1,0 +1,95 @@
+import { perObject } from '../base/cache';
+import { SourceFile, type Location, type Span } from '../base/source';
+import { valueError } from '../jinja/errors';
+import { isTemplated, Template } from '../jinja/template';
+import { Unknown } from '../jinja/unknown';
+import { Dict, type Value } from '../jinja/values';
+import type { YamlNode, YamlScalar } from '../yaml/nodes';
+import { parseYaml } from '../yaml/parse';
+
+/** Where a template's text is written: a YAML scalar, a `k=v` value inside one, or a whole file. */
+export interface TemplateOrigin {
+  readonly file: SourceFile;
+  locate(span: Span): Location;
+  indexAt(offset: number): number;
+}
+
+export const VAULTED = new Unknown({ kind: 'vault', text: 'a vaulted value' }, { type: 'str' });
+
+/** A scalar's text as a template. The same scalar always gives the same object, which is what results are memoised on. */
+export const templateOf = perObject((scalar: YamlScalar) => new Template(String(scalar.value), scalar));
+
+export const fileTemplate = perObject((file: SourceFile) => {
+  const origin: TemplateOrigin = { file, locate: ({ start, end }) => ({ file, start, end }), indexAt: (offset) => offset };
+  return new Template(file.text, origin);
+});
+
+/** A part of a scalar's text as a template. */
+export function sliceTemplate(scalar: YamlScalar, source: string, start: number): Template {
+  const origin: TemplateOrigin = {
+    file: scalar.file,
+    locate: (span) => scalar.locate({ start: start + span.start, end: start + span.end }),
+    indexAt: (offset) => scalar.indexAt(offset) - start,
+  };
+  return new Template(source, origin);
+}
+
+export function originOf(template: Template | undefined): TemplateOrigin | undefined {
+  return template?.origin as TemplateOrigin | undefined;
+}
+
+/** Where a span of a template, or all of it, is written. */
+export function locate(template: Template | undefined, span?: Span): Location | undefined {
+  return template && originOf(template)?.locate(span ?? { start: 0, end: template.source.length });
+}
+
+function scalarValue(scalar: YamlScalar): Value {
+  if (scalar.tag === 'vault') return VAULTED;
+  return typeof scalar.value === 'string' && scalar.tag !== 'unsafe' && isTemplated(scalar.value) ? templateOf(scalar) : scalar.value;
+}
+
+function convert(node: YamlNode, member: (node: YamlNode) => Value): Value {
+  if (node.kind === 'scalar') return node.value;
+  return node.kind === 'seq' ? node.items.map(member) : new Dict(node.entries.map((entry) => [entry.key.value, member(entry.value)]));
+}
+
+const collectionValue = perObject((node: YamlNode) => convert(node, rawValue));
+
+/** A node's data, with a `Template` for each string that Ansible would template. */
+export function rawValue(node: YamlNode): Value {
+  return node.kind === 'scalar' ? scalarValue(node) : collectionValue(node);
+}
+
+function plainValue(node: YamlNode): Value {
+  return convert(node, plainValue);
+}
+
+/** For `from_yaml`: nothing in the result is templated. */
+export function parseYamlValue(text: string): Value {
+  const { root, problems } = parseYaml(new SourceFile('', text));
+  if (problems[0]) throw valueError(`the text is not valid YAML: ${problems[0].message}`);
+  return root ? plainValue(root) : null;
+}
+
+export const hasTemplates = (raw: Value): boolean => (typeof raw === 'object' && raw !== null ? containsTemplate(raw) : false);
+
+const containsTemplate = perObject((raw: Value & object): boolean => {
+  if (raw instanceof Dict) return raw.values().some(hasTemplates);
+  return Array.isArray(raw) ? raw.some(hasTemplates) : raw instanceof Template;
+});
+
+/** The items of a node that may be a list, one item, or nothing. */
+export function itemsOf(node: YamlNode | undefined): readonly YamlNode[] {
+  if (!node || (node.kind === 'scalar' && node.value === null)) return [];
+  return node.kind === 'seq' ? node.items : [node];
+}
+
+/** A scalar's text as it is written, so that `8.10` stays `8.10`. */
+export function textOf(node: YamlNode | undefined): string | undefined {
+  if (node?.kind !== 'scalar' || node.value === null) return undefined;
+  return typeof node.value === 'string' ? node.value : node.file.slice(node);
+}
+
+export function mapOf(node: YamlNode | undefined): Extract<YamlNode, { kind: 'map' }> | undefined {
+  return node?.kind === 'map' ? node : undefined;
+}

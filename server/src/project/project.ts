@@ -1,0 +1,159 @@
+import { cached, perObject } from '../base/cache';
+import { baseName, dirName, isInside, joinPath, resolvePath } from '../base/paths';
+import type { SourceFile } from '../base/source';
+import { isPlaybook } from '../model/playbook';
+import type { YamlDocument } from '../yaml/nodes';
+import { parseAnsibleConfig } from './ansible-config';
+import { EMPTY_CONFIG, readConfig, type Config } from './config';
+import { ancestorsOf, CONFIG_FILE, findRoot } from './project-root';
+import { looksLikeRole, Role, ROLE_PARTS } from './role';
+import type { Workspace } from './workspace';
+import { filesBelow } from './yaml-files';
+
+type AnsibleConfig = ReturnType<typeof parseAnsibleConfig>;
+
+const configOf = perObject(readConfig);
+const ansibleConfigOf = perObject(parseAnsibleConfig);
+const PLAYBOOK_LINE = /^\s*(-\s+)?["']?(hosts|(ansible\.builtin\.)?import_playbook)["']?\s*:/m;
+const HOLDS_NO_ANSIBLE = new Set(['files', 'templates', 'venv']);
+
+/** A tree of roles and playbooks. It stands until a file or folder comes or goes; `projectFor` then makes another. */
+export class Project {
+  private readonly roleByPath = new Map<string, Role>();
+  private readonly readable = new Map<string, boolean>();
+  /** Roles outside the project that it is allowed to use, with links followed. */
+  private readonly outsideRoles: string[] = [];
+  private allFiles: readonly string[] | undefined;
+  private readonly derived = new Map<unknown, { revision: number; value: unknown }>();
+  readonly configPath: string | undefined;
+
+  constructor(
+    readonly workspace: Workspace,
+    readonly root: string,
+  ) {
+    this.configPath = ancestorsOf(workspace, root).map((folder) => joinPath(folder, CONFIG_FILE)).find((path) => workspace.isFile(path));
+  }
+
+  /** Computes something about the project once for each edit. `compute` is also the key, so it must not be made anew for each call. */
+  derive<T>(compute: (project: Project) => T): T {
+    const { revision } = this.workspace;
+    const known = this.derived.get(compute);
+    if (known?.revision === revision) return known.value as T;
+    const value = compute(this);
+    this.derived.set(compute, { revision, value });
+    return value;
+  }
+
+  get configResult(): ReturnType<typeof readConfig> {
+    const document = this.configPath === undefined ? undefined : this.workspace.goodDocument(this.configPath);
+    return document ? configOf(document) : { config: EMPTY_CONFIG, problems: [] };
+  }
+
+  get config(): Config {
+    return this.configResult.config;
+  }
+
+  /** What paths in `.rolecast.yml` are relative to. */
+  get configFolder(): string {
+    return this.configPath === undefined ? this.root : dirName(this.configPath);
+  }
+
+  get ansibleConfig(): AnsibleConfig | undefined {
+    const file = this.workspace.source(joinPath(this.root, 'ansible.cfg'));
+    return file && ansibleConfigOf(file);
+  }
+
+  get rolesPath(): string[] {
+    const own = (this.config.rolesPath ?? []).map((path) => resolvePath(this.configFolder, path));
+    return [...own, ...(this.ansibleConfig?.rolesPath ?? []), joinPath(this.root, 'roles')];
+  }
+
+  get collectionsPath(): string[] {
+    const own = (this.config.collectionsPath ?? []).map((path) => resolvePath(this.configFolder, path));
+    return [...own, ...(this.ansibleConfig?.collectionsPath ?? []), joinPath(this.root, 'collections')];
+  }
+
+  /** A repository is not trusted: its includes, lookups and links reach only the workspace and the roles that it uses. */
+  mayRead(path: string): boolean {
+    const { workspace } = this;
+    const isBelow = (folders: readonly string[]): boolean => folders.some((folder) => isInside(workspace.realPath(folder), workspace.realPath(path)));
+    return cached(this.readable, path, () => isBelow([this.root, this.configFolder, ...workspace.folders])) || isBelow(this.outsideRoles);
+  }
+
+  read(path: string): SourceFile | undefined {
+    return this.mayRead(path) ? this.workspace.source(path) : undefined;
+  }
+
+  /** The last good version of a YAML file. */
+  load(path: string): YamlDocument | undefined {
+    return this.mayRead(path) ? this.workspace.goodDocument(path) : undefined;
+  }
+
+  role(path: string): Role {
+    return cached(this.roleByPath, path, () => {
+      if (!this.mayRead(path) && looksLikeRole(this.workspace, path)) this.outsideRoles.push(path);
+      return new Role(this, path);
+    });
+  }
+
+  /** The role whose folder holds a file. Molecule and test folders are not part of it. */
+  roleOf(path: string): Role | undefined {
+    for (const folder of ancestorsOf(this.workspace, path)) {
+      if (!isInside(this.root, folder)) break;
+      const part = folder === path ? 'tasks' : path.slice(folder.length + 1).replace(/\/.*/, '');
+      if ([...ROLE_PARTS, 'templates', 'files'].includes(part) && looksLikeRole(this.workspace, folder)) return this.role(folder);
+    }
+    return undefined;
+  }
+
+  /** Every file of the project, but for what roles only copy or render. */
+  get files(): readonly string[] {
+    const enter = (folder: string): boolean =>
+      !HOLDS_NO_ANSIBLE.has(baseName(folder)) && (this.mayRead(folder) || (looksLikeRole(this.workspace, folder) && Boolean(this.role(folder))));
+    return (this.allFiles ??= filesBelow(this.workspace, this.root, enter));
+  }
+
+  get roles(): readonly Role[] {
+    return this.derive(findRoles);
+  }
+
+  /** Those of tests and Molecule too. */
+  get playbooks(): readonly string[] {
+    return this.derive(findPlaybooks);
+  }
+
+  /** A quick test that parses nothing, and may say yes too often. */
+  mayBePlaybook(path: string): boolean {
+    const file = /\.ya?ml$/.test(path) && !/\/(tasks|handlers|vars|defaults|meta|group_vars|host_vars)\//.test(path.slice(this.root.length)) && this.read(path);
+    return file ? mentionsPlays(file) : false;
+  }
+}
+
+const mentionsPlays = perObject((file: SourceFile) => PLAYBOOK_LINE.test(file.text));
+
+function findRoles(project: Project): Role[] {
+  const folders = new Set(project.files.flatMap((file) => /^(.*)\/(?:tasks|defaults|meta|handlers|vars)\//.exec(file)?.[1] ?? []));
+  return [...folders].filter((folder) => isInside(project.root, folder) && looksLikeRole(project.workspace, folder)).map((folder) => project.role(folder));
+}
+
+function findPlaybooks(project: Project): string[] {
+  return project.files.filter((path) => project.mayBePlaybook(path) && isPlaybook(project.load(path)?.root));
+}
+
+/** Whether a file belongs to tests or examples, which say little about how the project is really run. */
+export function isTestFile(project: Project, path: string): boolean {
+  return /\/(tests?|molecule|examples?|integration)\//.test(path.slice(project.root.length));
+}
+
+const projectsOf = new WeakMap<Workspace, { layoutRevision: number; byRoot: Map<string, Project> }>();
+
+/** The project that holds a file or folder. */
+export function projectFor(workspace: Workspace, path: string): Project {
+  let projects = projectsOf.get(workspace);
+  if (projects?.layoutRevision !== workspace.layoutRevision) {
+    projects = { layoutRevision: workspace.layoutRevision, byRoot: new Map() };
+    projectsOf.set(workspace, projects);
+  }
+  const root = findRoot(workspace, path);
+  return cached(projects.byRoot, root, () => new Project(workspace, root));
+}

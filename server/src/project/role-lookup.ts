@@ -1,0 +1,70 @@
+import { baseName, dirName, isInside, joinPath, resolvePath } from '../base/paths';
+import { mapOf, textOf } from '../model/values';
+import type { Project } from './project';
+import { looksLikeRole, ROLE_PARTS, type Role } from './role';
+
+/** Where a role is named. */
+export interface RoleSearch {
+  readonly playbookFolder: string;
+  /** The role that depends on it or includes it. */
+  readonly from: Role | undefined;
+  /** The play's `collections`. */
+  readonly collections: readonly string[];
+}
+
+/** `namespace.name`, if the project is a collection. */
+function ownCollection(project: Project): string | undefined {
+  const galaxy = mapOf(project.load(joinPath(project.root, 'galaxy.yml'))?.root);
+  const info = galaxy ?? mapOf(mapOf(project.load(joinPath(project.root, 'MANIFEST.json'))?.root)?.get('collection_info'));
+  const [namespace, name] = [textOf(info?.get('namespace')), textOf(info?.get('name'))];
+  return namespace && name ? `${namespace}.${name}` : undefined;
+}
+
+/** The folders in which a collection may be installed. */
+export function collectionFolders(project: Project, collection: string, playbookFolder: string): string[] {
+  const inside = collection.replace('.', '/');
+  const installedBeside = /^(.*)\/ansible_collections\//.exec(`${project.root}/`)?.[1];
+  const bases = [joinPath(playbookFolder, 'collections'), ...project.collectionsPath, ...(installedBeside ? [installedBeside] : [])];
+  const folders = bases.map((base) => joinPath(base, baseName(base) === 'ansible_collections' ? inside : `ansible_collections/${inside}`));
+  return project.derive(ownCollection) === collection ? [project.root, ...folders] : folders;
+}
+
+function collectionCandidates(project: Project, name: string, search: RoleSearch): string[] {
+  const [, collection, role] = /^(\w+\.\w+)\.([\w.]+)$/.exec(name) ?? [];
+  const named = collection && role ? [[collection, role.replaceAll('.', '/')]] : [];
+  const listed = [...(search.from?.meta.collections ?? []), ...search.collections].map((each) => [each, name]);
+  return [...named, ...listed].flatMap(([each = '', folder = '']) =>
+    collectionFolders(project, each, search.playbookFolder).map((base) => joinPath(base, `roles/${folder}`)));
+}
+
+/** A checkout of a role is seldom in a folder with the name that its own tests call it by. */
+function isOwnName(project: Project, name: string): boolean {
+  if (!looksLikeRole(project.workspace, project.root)) return false;
+  const own = project.role(project.root).meta.galaxyName ?? baseName(project.root).replace(/^ansible-(role-)?/, '');
+  return name === own || name.endsWith(`.${own}`);
+}
+
+/** Finds a role in Ansible's order. A path that leaves the project and its role folders is not followed. */
+export function findRole(project: Project, name: string, search: RoleSearch): Role | undefined {
+  const { workspace } = project;
+  const folders = [
+    joinPath(search.playbookFolder, 'roles'),
+    ...project.rolesPath,
+    ...(search.from ? [dirName(search.from.path)] : []),
+    search.playbookFolder,
+    project.root,
+  ];
+  const isRole = (path: string): boolean => looksLikeRole(workspace, path) || ROLE_PARTS.some((part) => workspace.isDirectory(joinPath(path, part)));
+  const inCollection = collectionCandidates(project, name, search).filter((path) => !name.includes('..') && workspace.isDirectory(path));
+  const inFolders = folders.flatMap((folder) => {
+    const path = resolvePath(folder, name);
+    return workspace.isDirectory(path) && (isInside(folder, path) || project.mayRead(path)) ? [path] : [];
+  });
+  const candidates = [...inCollection, ...inFolders];
+  const found = candidates.find(isRole) ?? candidates.find((path) => baseName(dirName(path)) === 'roles');
+  if (found === undefined) return isOwnName(project, name) ? project.role(project.root) : undefined;
+  // A link such as playbooks/roles -> ../roles must not make two roles of one.
+  const real = workspace.realPath(found);
+  const realRoot = workspace.realPath(project.root);
+  return project.role(isInside(realRoot, real) ? project.root + real.slice(realRoot.length) : found);
+}

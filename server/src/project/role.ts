@@ -1,0 +1,102 @@
+import { cached } from '../base/cache';
+import { baseName, extension, joinPath } from '../base/paths';
+import { namesFilteredByAll, packageMapOf, type PackageMap } from '../model/package-map';
+import { metaOf, type RoleMeta } from '../model/role-meta';
+import { assignedNames, flattenTasks, tasksOf } from '../model/tasks';
+import { mapOf } from '../model/values';
+import { mergeTables, varsOf, type VarTable } from '../model/variables';
+import type { YamlEntry, YamlNode } from '../yaml/nodes';
+import type { Project } from './project';
+import type { Workspace } from './workspace';
+import { filesBelow, findYamlFiles, hasYamlExtension } from './yaml-files';
+
+export type RolePart = 'tasks' | 'handlers' | 'defaults' | 'vars' | 'meta';
+
+export const ROLE_PARTS: readonly RolePart[] = ['tasks', 'handlers', 'defaults', 'vars', 'meta'];
+
+export function looksLikeRole(workspace: Workspace, folder: string): boolean {
+  const hasMain = (part: RolePart): boolean => findYamlFiles(workspace, joinPath(folder, part), 'main', { folders: true, bareFirst: false }).some(hasYamlExtension);
+  const hasBareTasks = (): boolean => workspace.isFile(joinPath(folder, 'tasks/main'));
+  const isUnderRoles = (): boolean => folder.includes('/roles/') && ROLE_PARTS.some((part) => workspace.isDirectory(joinPath(folder, part)));
+  return hasMain('tasks') || hasMain('defaults') || hasMain('meta') || hasBareTasks() || isUnderRoles();
+}
+
+/** A role's folder. What it returns follows the workspace's edits. */
+export class Role {
+  private readonly found = new Map<string, readonly string[]>();
+  private readonly derived = new Map<string, unknown>();
+  private derivedAt = -1;
+
+  constructor(
+    readonly project: Project,
+    readonly path: string,
+  ) {}
+
+  /** As a playbook would name it: its path below `roles/`, or its folder. */
+  get name(): string {
+    const at = this.path.lastIndexOf('/roles/');
+    return at >= this.project.root.length ? this.path.slice(at + '/roles/'.length) : baseName(this.path);
+  }
+
+  private derive<T>(key: string, compute: () => T): T {
+    const { revision } = this.project.workspace;
+    if (this.derivedAt !== revision) this.derived.clear();
+    this.derivedAt = revision;
+    return cached(this.derived, key, compute) as T;
+  }
+
+  /** The files that Ansible loads for a part: `main`, or what `tasks_from` and its like name. */
+  entryFiles(part: RolePart, from?: string): readonly string[] {
+    const options = { folders: part === 'defaults' || part === 'vars', bareFirst: from !== undefined };
+    return cached(this.found, `${part}/${from ?? ''}`, () => findYamlFiles(this.project.workspace, joinPath(this.path, part), from ?? 'main', options));
+  }
+
+  /** Every YAML file of a part. */
+  files(part: RolePart): readonly string[] {
+    const isYaml = (file: string): boolean => hasYamlExtension(file) || (extension(file) === '' && !/^[A-Z]+$/.test(baseName(file)));
+    return cached(this.found, part, () => filesBelow(this.project.workspace, joinPath(this.path, part)).filter(isYaml));
+  }
+
+  get yamlFiles(): string[] {
+    return ROLE_PARTS.flatMap((part) => this.files(part));
+  }
+
+  get templateFiles(): readonly string[] {
+    return cached(this.found, 'templates', () => filesBelow(this.project.workspace, joinPath(this.path, 'templates')));
+  }
+
+  private rootOf(path: string | undefined): YamlNode | undefined {
+    return path === undefined ? undefined : this.project.load(path)?.root;
+  }
+
+  variables(part: 'defaults' | 'vars', from?: string): VarTable {
+    return this.derive(`${part}/${from ?? ''}`, () => mergeTables(this.entryFiles(part, from).map((file) => varsOf(this.rootOf(file)))));
+  }
+
+  get meta(): RoleMeta {
+    return metaOf(this.rootOf(this.entryFiles('meta')[0]));
+  }
+
+  /** An entry point's part of `argument_specs`. */
+  argumentSpec(entryPoint = 'main'): YamlEntry | undefined {
+    const file = this.entryFiles('meta', 'argument_specs')[0] ?? this.entryFiles('meta')[0];
+    return mapOf(mapOf(this.rootOf(file))?.get('argument_specs'))?.entry(entryPoint);
+  }
+
+  /** Whether any of its vars files or tasks sets the name, on whichever host. */
+  assigns(name: string): boolean {
+    const names = this.derive('assigned', () => new Set([
+      ...[...this.files('vars'), ...this.files('defaults')].flatMap((file) => [...varsOf(this.rootOf(file)).keys()]),
+      ...this.files('tasks').flatMap((file) => flattenTasks(tasksOf(this.rootOf(file))).flatMap(assignedNames)),
+    ]));
+    return names.has(name);
+  }
+
+  get packageMaps(): readonly PackageMap[] {
+    return this.derive('maps', () => {
+      const filtered = new Set(this.yamlFiles.flatMap((file) => namesFilteredByAll(this.project.read(file)?.text ?? '')));
+      const definitions = [...this.files('defaults'), ...this.files('vars')].flatMap((file) => [...varsOf(this.rootOf(file)).values()]);
+      return definitions.flatMap((definition) => packageMapOf(definition, filtered.has(definition.name)) ?? []);
+    });
+  }
+}

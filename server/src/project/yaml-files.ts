@@ -1,0 +1,42 @@
+import { extension, joinPath } from '../base/paths';
+import type { Workspace } from './workspace';
+
+const YAML_EXTENSIONS = ['.yml', '.yaml', '.json'];
+const MAX_FOLDER_DEPTH = 16;
+const NEVER_ANSIBLE = new Set(['node_modules', '__pycache__', 'site-packages']);
+
+export function hasYamlExtension(path: string): boolean {
+  return /\.(ya?ml|json)$/.test(path);
+}
+
+/** Every file below a folder, in name order. Hidden entries are left out, and a linked folder is entered once. */
+export function filesBelow(workspace: Workspace, folder: string, enter: (folder: string) => boolean = () => true): string[] {
+  const files: string[] = [];
+  const seen = new Set<string>();
+  const visit = (current: string, depth: number): void => {
+    const real = workspace.realPath(current);
+    if (depth > MAX_FOLDER_DEPTH || seen.has(real)) return;
+    seen.add(real);
+    for (const name of workspace.list(current)) {
+      if (name.startsWith('.') || name.endsWith('~') || NEVER_ANSIBLE.has(name)) continue;
+      const path = joinPath(current, name);
+      const kind = workspace.kind(path);
+      if (kind === 'file') files.push(path);
+      else if (kind && enter(path)) visit(path, depth + 1);
+    }
+  };
+  visit(folder, 0);
+  return files;
+}
+
+/** The files that Ansible loads for `name` in a folder: `name.yml` and its like, or all that a folder of that name holds. */
+export function findYamlFiles(workspace: Workspace, folder: string, name: string, options: { folders: boolean; bareFirst: boolean }): string[] {
+  if (!workspace.isDirectory(folder)) return [];
+  for (const ending of options.bareFirst ? ['', ...YAML_EXTENSIONS] : [...YAML_EXTENSIONS, '']) {
+    const path = joinPath(folder, name + ending);
+    const kind = workspace.kind(path);
+    if (kind === 'file') return [path];
+    if (kind && options.folders) return filesBelow(workspace, path).filter((file) => hasYamlExtension(file) || extension(file) === '');
+  }
+  return [];
+}
