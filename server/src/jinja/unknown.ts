@@ -1,4 +1,4 @@
-import type { Value } from './values';
+import { Undefined, type Value } from './values';
 
 /** Why only a real run can know a value. */
 export interface Cause {
@@ -19,6 +19,10 @@ export interface UnknownTraits {
   readonly maybeUndefined?: boolean;
   /** Stands for one fixed value, so it equals itself: `inventory_hostname`. */
   readonly symbolic?: boolean;
+  /** Its truthiness, where that is certain: `x and false`, text with a known part. */
+  readonly truthy?: boolean;
+  /** The least and the most that an int can be: the length of a partly known list. */
+  readonly bounds?: readonly [number, number];
 }
 
 export class Unknown {
@@ -34,7 +38,10 @@ export interface Member {
   readonly doubt: Cause | undefined;
 }
 
-/** A list of unknown length, of which something is known: a package map in which one condition is unknown still yields the other packages. */
+/**
+ * A list of unknown length, of which something is known: a package map in which one condition is unknown still yields the other packages.
+ * The order of its members is the likely one, and no result rests on it.
+ */
 export class PartialList extends Unknown {
   constructor(
     cause: Cause,
@@ -47,4 +54,22 @@ export class PartialList extends Unknown {
   ) {
     super(cause, { type: 'list', maybeUndefined });
   }
+}
+
+export function mayBeUndefined(value: Value | undefined): boolean {
+  return value instanceof Unknown && (value.traits.maybeUndefined ?? value.traits.candidates?.some((one) => one instanceof Undefined) ?? false);
+}
+
+/** What an operation on an unknown value gives. */
+export function derive(source: Unknown, type?: TypeName): Unknown {
+  return new Unknown(source.cause, { type, maybeUndefined: mayBeUndefined(source) });
+}
+
+/** A part of an unknown value, which may not exist. */
+export function memberOf(source: Unknown): Unknown {
+  return new Unknown(source.cause, { maybeUndefined: true });
+}
+
+export function unmodelled(text: string, type?: TypeName): Unknown {
+  return new Unknown({ kind: 'unmodelled', text }, { type });
 }

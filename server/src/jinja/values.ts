@@ -7,16 +7,33 @@ import type { Cause, Unknown } from './unknown';
 /** Values are shared, so nothing may change one once it has been handed on. */
 export type Value = Scalar | Value[] | Dict | Unknown | Undefined | Failure | Omit | Template | PyObject;
 
-export class Tuple extends Array<Value> {
+/** A sequence that is no list to Python: a tuple, a range or a dict's keys. */
+export class Sequence extends Array<Value> {
+  typeName = 'tuple';
+
   static override get [Symbol.species](): ArrayConstructor {
     return Array;
   }
 }
 
-export function tuple(items: Iterable<Value>): Value[] {
-  const result = new Tuple();
+export function sequence(typeName: string, items: Iterable<Value>): Value[] {
+  const result = new Sequence();
+  result.typeName = typeName;
   for (const item of items) result.push(item);
   return result;
+}
+
+export function tuple(items: Iterable<Value>): Value[] {
+  return sequence('tuple', items);
+}
+
+export function isTuple(value: Value): boolean {
+  return value instanceof Sequence && value.typeName === 'tuple';
+}
+
+/** A sequence of the same Python type as `model`. */
+export function like(model: Value[], items: Value[]): Value[] {
+  return model instanceof Sequence ? sequence(model.typeName, items) : items;
 }
 
 /** The part of a dict that is not stored: a host's unrecorded facts, other hosts' variables. */
@@ -138,6 +155,13 @@ export class Undefined {
 /** A container's member whose template failed. The error is raised when the member is used. */
 export class Failure {
   constructor(readonly error: TemplateError) {}
+}
+
+/** Stands for a value, and raises an error when it is used. */
+export type Marker = Undefined | Failure;
+
+export function isMarker(value: Value | undefined): value is Marker {
+  return value instanceof Undefined || value instanceof Failure;
 }
 
 /** Any other Python object: a function, a loop, a namespace, a date. */

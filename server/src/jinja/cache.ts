@@ -1,0 +1,25 @@
+/** Remembers what was made from a text. What was not asked for during one turnover is dropped, so memory stays flat over any number of edits. */
+export class TextCache<T> {
+  private recent = new Map<string, T>();
+  private older = new Map<string, T>();
+  private weight = 0;
+
+  constructor(
+    private readonly make: (text: string) => T,
+    /** Characters per turnover; each entry counts for 100 more. */
+    private readonly capacity = 1_500_000,
+  ) {}
+
+  get(text: string): T {
+    let value = this.recent.get(text);
+    if (value !== undefined) return value;
+    value = this.older.get(text);
+    // A slice of a file's text keeps the whole file alive; joining makes a copy that does not.
+    const own = [text.slice(0, 1), text.slice(1)].join('');
+    value ??= this.make(own);
+    this.weight += text.length + 100;
+    if (this.weight > this.capacity) [this.older, this.recent, this.weight] = [this.recent, new Map(), text.length];
+    this.recent.set(own, value);
+    return value;
+  }
+}

@@ -1,0 +1,127 @@
+import { createContext, Script, type Context } from 'node:vm';
+import { LIMITS } from '../base/limits';
+import { checkText, pastLimit, spend } from './budget';
+import { TextCache } from './cache';
+import { valueError } from './errors';
+import { unescape } from './literals';
+import { brief } from './python';
+import { translate, type Translation } from './regex-syntax';
+
+export type Anchoring = 'search' | 'match' | 'fullmatch';
+
+export interface Match {
+  readonly index: number;
+  /** The whole match first. A group that took no part is undefined. */
+  readonly groups: readonly (string | undefined)[];
+}
+
+/** A search that provably takes fewer steps runs without the clock, which costs more than most searches. */
+const SAFE_STEPS = 3e7;
+
+let clock: { script: Script; context: Context } | undefined;
+
+/** Undefined if the time ran out. What runs is our own function; the script only puts it under V8's watchdog. */
+function timed<T>(search: () => T): T | undefined {
+  clock ??= { script: new Script('search()'), context: createContext({}) };
+  clock.context.search = search;
+  const before = process.cpuUsage();
+  try {
+    return clock.script.runInContext(clock.context, { timeout: LIMITS.regexMilliseconds }) as T;
+  } catch (error) {
+    if ((error as { code?: string }).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+    // On a busy machine the time can pass while the search hardly ran.
+    return process.cpuUsage(before).user < 5_000 ? timed(search) : undefined;
+  } finally {
+    clock.context.search = undefined;
+  }
+}
+
+/** A Python regular expression. A search that runs away throws an Unknown. */
+export class Regex {
+  private readonly translation: Translation;
+  private readonly compiled = new Map<string, RegExp>();
+  /** Subjects this long are not tried again, so that a loop over hosts pays for a runaway once. */
+  private runawayLength = Infinity;
+
+  constructor(
+    private readonly pattern: string,
+    private readonly flags: string,
+  ) {
+    this.translation = translate(pattern, flags, false);
+    this.native('', 'search');
+  }
+
+  get groupCount(): number {
+    return this.translation.groupCount;
+  }
+
+  groupNumber(name: string): number {
+    const number = /^\d+$/.test(name) ? Number(name) : (this.translation.groupNames.get(name) ?? Infinity);
+    if (number > this.groupCount) throw valueError(`the regular expression ${brief(this.pattern)} has no group ${name}`);
+    return number;
+  }
+
+  private native(subject: string, anchoring: Anchoring): RegExp {
+    const unicode = /[\x80-\uffff]/.test(subject);
+    const key = anchoring + String(unicode);
+    let regex = this.compiled.get(key);
+    if (regex) return regex;
+    const { source, ignoreCase } = unicode ? translate(this.pattern, this.flags, true) : this.translation;
+    try {
+      regex = new RegExp(anchoring === 'search' ? source : `^(?:${source})${anchoring === 'fullmatch' ? '$' : ''}`, ignoreCase ? 'giu' : 'gu');
+    } catch {
+      throw valueError(`${brief(this.pattern)} is no valid regular expression`);
+    }
+    this.compiled.set(key, regex);
+    return regex;
+  }
+
+  findAll(subject: string, most = Infinity, anchoring: Anchoring = 'search'): Match[] {
+    const regex = this.native(subject, anchoring);
+    const search = (): Match[] => {
+      const matches: Match[] = [];
+      for (const { 0: whole, index, groups } of subject.matchAll(regex)) {
+        spend(1);
+        const numbered = Array.from({ length: this.groupCount }, (_, at) => groups?.[`g${at + 1}`]);
+        if (matches.push({ index, groups: [whole, ...numbered] }) >= most) break;
+      }
+      return matches;
+    };
+    const { choices, repeats } = this.translation;
+    const steps = choices * (subject.length + 2) ** (repeats + 1);
+    spend(Math.min(steps, SAFE_STEPS) / 50_000);
+    if (steps <= SAFE_STEPS) return search();
+    const matches = subject.length < this.runawayLength ? timed(search) : undefined;
+    if (matches) return matches;
+    this.runawayLength = Math.min(this.runawayLength, subject.length);
+    throw pastLimit(`${LIMITS.regexMilliseconds} ms for a regular expression`);
+  }
+
+  find(subject: string, anchoring: Anchoring = 'search'): Match | undefined {
+    return this.findAll(subject, 1, anchoring)[0];
+  }
+
+  /** Python's `re.subn`. */
+  replace(subject: string, replacement: string, most = Infinity): { text: string; count: number } {
+    const parts = [...replacement.matchAll(/\\g<([^>]*)>|\\(?![0-7]{3})([1-9]\d?)|\\[0-7]{1,3}|\\[^]?|[^\\]+/g)].map(([part, name, number]) => {
+      if ((name ?? number) !== undefined) return this.groupNumber(name ?? number ?? '');
+      if (/^\\([c-eg-mo-qsuw-zA-Z]|$)/.test(part)) throw valueError(`the replacement ${brief(replacement)} has the bad escape ${part}`);
+      return /^\\['"\n]/.test(part) ? part : (unescape(part) ?? part);
+    });
+    const matches = this.findAll(subject, most);
+    let [text, done] = ['', 0];
+    for (const { index, groups } of matches) {
+      text += subject.slice(done, index) + parts.map((part) => (typeof part === 'string' ? part : (groups[part] ?? ''))).join('');
+      done = index + (groups[0]?.length ?? 0);
+      if (text.length > LIMITS.evaluationText) checkText(text.length);
+    }
+    return { text: text + subject.slice(done), count: matches.length };
+  }
+}
+
+const cache = new TextCache((key) => new Regex(key.slice(key.indexOf('/') + 1), key.slice(0, key.indexOf('/'))), 100_000);
+
+/** `flags` holds Python's inline letters, such as `im`. Throws a TemplateError for a malformed pattern. */
+export function compileRegex(pattern: string, flags = ''): Regex {
+  return cache.get(`${flags}/${pattern}`);
+}
