@@ -4,6 +4,8 @@ export const LIMITS = {
   yamlDepth: 100,
   yamlAliases: 10_000,
   yamlExpandedNodes: 1_000_000,
+  schemaMilliseconds: 1_000,
+  inventoryHosts: 100_000,
   expressionLength: 100_000,
   expressionDepth: 100,
   evaluationSteps: 1_000_000,

@@ -1,0 +1,60 @@
+import type { ErrorObject } from 'ajv';
+import { nearest } from '../base/nearest';
+
+const TYPE_NAMES = new Map(Object.entries({
+  string: 'text', array: 'a list', object: 'a mapping', boolean: 'true or false', number: 'a number', integer: 'a whole number', null: 'empty',
+}));
+/** More choices than this are not listed. */
+const MOST_CHOICES = 16;
+
+/** One of Ajv's errors in a YAML writer's words. `subject` names the value at fault. */
+export function schemaMessage({ keyword, params, data, parentSchema, message }: ErrorObject, subject: string): string {
+  switch (keyword) {
+    case 'additionalProperties':
+    case 'unevaluatedProperties': {
+      const key = String(params.additionalProperty ?? params.unevaluatedProperty);
+      return `Unknown key \`${key}\`.${advice(key, Object.keys((parentSchema?.properties as object | undefined) ?? {}))}`;
+    }
+    case 'required':
+      return `${subject} needs the key \`${String(params.missingProperty)}\`.`;
+    case 'type': {
+      const types = [...new Set([params.type as string | string[]].flat())];
+      const wanted = types.filter((type) => type !== 'null' || types.length === 1).map((type) => TYPE_NAMES.get(type) ?? type);
+      const quote = types.includes('string') && (typeof data === 'number' || typeof data === 'boolean') ? ' Put it in quotes.' : '';
+      return `${subject} must be ${wanted.join(' or ')}, but it is ${describe(data)}.${quote}`;
+    }
+    case 'enum': {
+      const choices = (params.allowedValues as unknown[]).filter((choice) => typeof choice === 'string' || typeof choice === 'number');
+      return `${subject} cannot be ${typeof data === 'string' ? `\`${data}\`` : describe(data)}.${advice(String(data), choices.map(String))}`;
+    }
+    case 'const':
+      return `${subject} must be \`${JSON.stringify(params.allowedValue)}\`.`;
+    case 'pattern':
+      // The keyword that VS Code reads for the same purpose.
+      return typeof parentSchema?.patternErrorMessage === 'string' ? parentSchema.patternErrorMessage : `${subject} must match \`${String(params.pattern)}\`.`;
+    case 'minItems':
+    case 'minProperties':
+    case 'minLength':
+      return params.limit === 1 ? `${subject} must not be empty.` : `${subject} ${message?.replace('NOT', 'not')}.`;
+    case 'uniqueItems':
+      return `${subject} has the same item twice.`;
+    case 'oneOf':
+      return `${subject} must fit exactly one of the forms that the schema allows.`;
+    case 'not':
+    case 'false schema':
+      return `${subject} is not allowed here.`;
+    default:
+      return `${subject} ${message?.replace('NOT', 'not') ?? 'does not fit the schema'}.`;
+  }
+}
+
+function describe(data: unknown): string {
+  if (typeof data === 'boolean') return 'a boolean';
+  return TYPE_NAMES.get(data === null ? 'null' : Array.isArray(data) ? 'array' : typeof data) ?? 'something else';
+}
+
+function advice(written: string, choices: readonly string[]): string {
+  const similar = nearest(written, choices, choices.length > MOST_CHOICES ? Infinity : Math.max(2, Math.floor(written.length / 2)));
+  if (similar !== undefined) return ` Did you mean \`${similar}\`?`;
+  return choices.length === 0 ? '' : ` Use one of ${choices.map((choice) => `\`${choice}\``).join(', ')}.`;
+}
