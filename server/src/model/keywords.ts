@@ -1,6 +1,6 @@
 import type { Value } from '../jinja/values';
 import type { YamlMap, YamlNode } from '../yaml/nodes';
-import { itemsOf, rawValue, templateOf } from './values';
+import { hasTemplates, itemsOf, rawValue, templateOf } from './values';
 import { varsOf, type VarTable } from './variables';
 
 /** One item of `when`, `failed_when`, `until` or the like. */
@@ -22,6 +22,8 @@ export interface Keywords {
   readonly environment: Value | undefined;
   readonly moduleDefaults: Value | undefined;
   readonly notify: readonly Value[] | undefined;
+  /** The templates in keywords such as `become_user` or `retries`, which matter only because they can fail. */
+  readonly settings: readonly Value[];
 }
 
 /** The keywords that plays, roles, blocks and tasks all take. */
@@ -39,6 +41,11 @@ export const TASK_KEYWORDS: ReadonlySet<string> = new Set([
 ]);
 
 export const CONDITION_KEYWORDS: ReadonlySet<string> = new Set(['when', 'changed_when', 'failed_when', 'until', 'break_when']);
+
+const SETTINGS = new Set([
+  'async', 'become', 'become_method', 'become_user', 'check_mode', 'delay', 'diff', 'environment', 'ignore_errors', 'no_log', 'notify', 'poll',
+  'remote_user', 'retries', 'throttle', 'timeout',
+]);
 
 export function conditionsOf(node: YamlNode | undefined): Condition[] {
   return itemsOf(node).map((item) => ({
@@ -69,5 +76,6 @@ export function keywordsOf(node: YamlMap): Keywords {
     environment: rawOf(node, 'environment'),
     moduleDefaults: rawOf(node, 'module_defaults'),
     notify: node.get('notify') && itemsOf(node.get('notify')).map(rawValue),
+    settings: node.entries.filter(({ key }) => SETTINGS.has(String(key.value))).map(({ value }) => rawValue(value)).filter(hasTemplates),
   };
 }

@@ -5,7 +5,7 @@ import { keywordsOf, rawOf, type Keywords } from './keywords';
 import { roleCallsOf, type RoleCall } from './role-meta';
 import { builtinName } from './task-action';
 import { tasksOf, type TaskItem } from './tasks';
-import { itemsOf, mapOf, rawValue, textOf } from './values';
+import { itemsOf, mapOf, rawValue, textOf, textsOf } from './values';
 
 export interface Play extends Keywords {
   readonly kind: 'play';
@@ -34,10 +34,6 @@ function importTarget(node: YamlMap): YamlNode | undefined {
   return node.entries.find(({ key }) => typeof key.value === 'string' && builtinName(key.value) === 'import_playbook')?.value;
 }
 
-export function namesOf(node: YamlNode | undefined): string[] {
-  return itemsOf(node).flatMap((item) => textOf(item) ?? []);
-}
-
 function lowerPlay(node: YamlMap): PlaybookItem[] {
   const target = importTarget(node);
   if (target) return [{ kind: 'import', ...keywordsOf(node), target }];
@@ -46,12 +42,12 @@ function lowerPlay(node: YamlMap): PlaybookItem[] {
   return [{
     kind: 'play',
     ...keywordsOf(node),
-    name: textOf(node.get('name')) ?? namesOf(hosts).join(','),
+    name: textOf(node.get('name')) ?? textsOf(hosts).join(','),
     hosts: rawValue(hosts),
     gatherFacts: rawOf(node, 'gather_facts'),
     varsFiles: itemsOf(node.get('vars_files')).map(itemsOf),
     prompts: itemsOf(node.get('vars_prompt')).flatMap((prompt) => textOf(mapOf(prompt)?.get('name')) ?? []),
-    collections: namesOf(node.get('collections')),
+    collections: textsOf(node.get('collections')),
     preTasks: tasksOf(node.get('pre_tasks')),
     roles: roleCallsOf(node.get('roles')),
     tasks: tasksOf(node.get('tasks')),

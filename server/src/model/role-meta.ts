@@ -1,7 +1,7 @@
 import { perObject } from '../base/cache';
 import type { YamlMap, YamlNode } from '../yaml/nodes';
 import { COMMON_KEYWORDS, keywordsOf, type Keywords } from './keywords';
-import { itemsOf, mapOf, rawValue, textOf } from './values';
+import { itemsOf, mapOf, rawValue, textOf, textsOf } from './values';
 import { entriesTable, NO_VARS, type VarTable } from './variables';
 
 /** An entry of a play's `roles` or a role's `dependencies`. */
@@ -48,7 +48,6 @@ export function roleCallsOf(node: YamlNode | undefined): RoleCall[] {
   return itemsOf(node).flatMap(lowerCall);
 }
 
-const texts = (node: YamlNode | undefined): string[] => itemsOf(node).flatMap((item) => textOf(item) ?? []);
 const isTrue = (node: YamlNode | undefined): boolean => node !== undefined && rawValue(node) === true;
 
 function lowerMeta(root: YamlMap | undefined): RoleMeta {
@@ -56,10 +55,10 @@ function lowerMeta(root: YamlMap | undefined): RoleMeta {
   return {
     dependencies: roleCallsOf(root?.get('dependencies')),
     allowDuplicates: isTrue(root?.get('allow_duplicates')),
-    collections: texts(root?.get('collections')),
+    collections: textsOf(root?.get('collections')),
     platforms: itemsOf(galaxy?.get('platforms')).flatMap((item) => {
       const name = textOf(mapOf(item)?.get('name'));
-      return name ? [{ name, versions: texts(mapOf(item)?.get('versions')) }] : [];
+      return name ? [{ name, versions: textsOf(mapOf(item)?.get('versions')) }] : [];
     }),
     galaxyName: textOf(galaxy?.get('role_name')),
   };
@@ -83,7 +82,7 @@ export function optionsOf(spec: YamlNode | undefined): RoleOption[] {
       required: isTrue(node?.get('required')),
       type: textOf(node?.get('type')),
       choices: itemsOf(node?.get('choices')),
-      description: texts(node?.get('description')).join(' '),
+      description: textsOf(node?.get('description')).join(' '),
     };
   });
 }

@@ -133,3 +133,9 @@ export function assignedNames(task: Task): string[] {
   const facts = builtinName(task.module) === 'set_fact' ? [...task.arguments.keys()].filter((name) => name !== 'cacheable') : [];
   return task.register ? [...facts, task.register] : facts;
 }
+
+/** An argument's text, if it is written without a template. */
+export function literalArgument(task: Task, name: string): string | undefined {
+  const argument = task.arguments.get(name);
+  return typeof argument?.value === 'string' ? argument.value : undefined;
+}

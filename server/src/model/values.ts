@@ -4,7 +4,7 @@ import { valueError } from '../jinja/errors';
 import { isTemplated, Template } from '../jinja/template';
 import { Unknown } from '../jinja/unknown';
 import { Dict, type Value } from '../jinja/values';
-import type { YamlNode, YamlScalar } from '../yaml/nodes';
+import type { YamlMap, YamlNode, YamlScalar } from '../yaml/nodes';
 import { parseYaml } from '../yaml/parse';
 
 /** Where a template's text is written: a YAML scalar, a `k=v` value inside one, or a whole file. */
@@ -90,6 +90,10 @@ export function textOf(node: YamlNode | undefined): string | undefined {
   return typeof node.value === 'string' ? node.value : node.file.slice(node);
 }
 
-export function mapOf(node: YamlNode | undefined): Extract<YamlNode, { kind: 'map' }> | undefined {
+export function textsOf(node: YamlNode | undefined): string[] {
+  return itemsOf(node).flatMap((item) => textOf(item) ?? []);
+}
+
+export function mapOf(node: YamlNode | undefined): YamlMap | undefined {
   return node?.kind === 'map' ? node : undefined;
 }

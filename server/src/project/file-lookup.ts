@@ -1,4 +1,4 @@
-import { dirName, joinPath, resolvePath } from '../base/paths';
+import { dirName, isAbsolutePath, joinPath, resolvePath } from '../base/paths';
 import type { Project } from './project';
 import type { Role } from './role';
 
@@ -12,7 +12,7 @@ export interface FileSearch {
   readonly inHandlers: boolean;
 }
 
-const isAbsolute = (name: string): boolean => /^([/~]|[a-zA-Z]:[\\/])/.test(name);
+const isAbsolute = (name: string): boolean => name.startsWith('~') || isAbsolutePath(name);
 
 /** The paths that Ansible tries for `include_tasks` or `import_tasks`, in order. */
 export function taskFileCandidates(name: string, search: FileSearch, dynamic: boolean, taskFile: string): string[] {

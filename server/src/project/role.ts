@@ -83,13 +83,13 @@ export class Role {
     return mapOf(mapOf(this.rootOf(file))?.get('argument_specs'))?.entry(entryPoint);
   }
 
-  /** Whether any of its vars files or tasks sets the name, on whichever host. */
-  assigns(name: string): boolean {
-    const names = this.derive('assigned', () => new Set([
-      ...[...this.files('vars'), ...this.files('defaults')].flatMap((file) => [...varsOf(this.rootOf(file)).keys()]),
-      ...this.files('tasks').flatMap((file) => flattenTasks(tasksOf(this.rootOf(file))).flatMap(assignedNames)),
-    ]));
-    return names.has(name);
+  /** The names that it sets while it runs, on whichever host: by `set_fact` and `register`, or in vars files other than `main`. */
+  assigned(by: 'tasks' | 'vars'): ReadonlySet<string> {
+    return this.derive(`assigned/${by}`, () => {
+      if (by === 'tasks') return new Set(this.files('tasks').flatMap((file) => flattenTasks(tasksOf(this.rootOf(file))).flatMap(assignedNames)));
+      const included = (['vars', 'defaults'] as const).flatMap((part) => this.files(part).filter((file) => !this.entryFiles(part).includes(file)));
+      return new Set(included.flatMap((file) => [...varsOf(this.rootOf(file)).keys()]));
+    });
   }
 
   get packageMaps(): readonly PackageMap[] {

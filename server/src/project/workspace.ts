@@ -31,6 +31,7 @@ export class Workspace {
   revision = 0;
   /** Grows when a file or folder may have come or gone. */
   layoutRevision = 0;
+  private readonly changedAt = new Map<string, number>();
   private readonly contents = new Map<string, Content | undefined>();
   private readonly overlays = new Map<string, Content>();
   private readonly lastGood = new Map<string, YamlDocument>();
@@ -54,7 +55,7 @@ export class Workspace {
     }
     if (before && !this.lastGood.has(path) && !path.endsWith('.j2')) this.lastGood.set(path, parsed(before));
     this.overlays.set(path, text.length > LIMITS.fileBytes ? tooLarge(path, text) : { file: new SourceFile(path, text), refusal: undefined });
-    this.revision++;
+    this.changedAt.set(path, ++this.revision);
     if (!before) this.forgetLayout();
   }
 
@@ -72,6 +73,7 @@ export class Workspace {
     for (const path of paths) {
       const wasFile = this.kinds.get(path) === 'file' && this.contents.has(path);
       this.contents.delete(path);
+      this.changedAt.set(path, this.revision + 1);
       if (wasFile && this.fileSystem.stat(path)?.kind === 'file') continue;
       layoutChanged = true;
       for (const known of this.contents.keys()) if (isInside(path, known)) this.contents.delete(known);
@@ -80,8 +82,13 @@ export class Workspace {
     if (layoutChanged) this.forgetLayout();
   }
 
+  /** The files edited after a revision. It says nothing across a change of layout. */
+  changedSince(revision: number): string[] {
+    return [...this.changedAt].flatMap(([path, at]) => (at > revision ? [path] : []));
+  }
+
   private forgetLayout(): void {
-    for (const store of [this.kinds, this.listings, this.realPaths]) store.clear();
+    for (const store of [this.kinds, this.listings, this.realPaths, this.changedAt]) store.clear();
     for (const [path, content] of this.contents) if (!content) this.contents.delete(path);
     this.layoutRevision++;
   }

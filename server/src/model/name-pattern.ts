@@ -1,0 +1,29 @@
+import { parseTemplate } from '../jinja/parser';
+import { Template } from '../jinja/template';
+import type { Value } from '../jinja/values';
+
+/** The literal parts of a name, between its templated ones: `setup-{{ os }}.yml` gives `setup-` and `.yml`. */
+export function literalParts(name: Value | undefined): string[] {
+  if (!(name instanceof Template)) return typeof name === 'string' ? [name] : ['', ''];
+  const parts = [''];
+  for (const statement of parseTemplate(name.source).body) {
+    if (statement.kind === 'text') parts[parts.length - 1] += statement.text;
+    else parts.push('');
+  }
+  return parts;
+}
+
+/** Whether a name with these literal parts could come out as `text`. */
+export function fitsParts(parts: readonly string[], text: string): boolean {
+  const [first = '', ...rest] = parts;
+  const last = rest.pop();
+  if (last === undefined) return text === first;
+  if (!text.startsWith(first)) return false;
+  let at = first.length;
+  for (const part of rest) {
+    const found = text.indexOf(part, at);
+    if (found < 0) return false;
+    at = found + part.length;
+  }
+  return text.length - last.length >= at && text.endsWith(last);
+}

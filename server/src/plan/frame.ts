@@ -1,0 +1,124 @@
+import { dirName } from '../base/paths';
+import type { Cause } from '../jinja/unknown';
+import type { Value } from '../jinja/values';
+import type { Condition, Keywords } from '../model/keywords';
+import type { Play } from '../model/playbook';
+import type { RoleCall } from '../model/role-meta';
+import { taskTitle, type Block, type Task } from '../model/tasks';
+import type { VarTable } from '../model/variables';
+import type { FileSearch } from '../project/file-lookup';
+import type { YamlNode } from '../yaml/nodes';
+import { over, type Layer } from './layers';
+import type { RoleRun } from './role-run';
+
+/** The plays, roles, files and blocks around a task, the innermost first. */
+export interface Trail {
+  readonly kind: 'play' | 'role' | 'block' | 'rescue' | 'always' | 'import' | 'include';
+  readonly title: string;
+  /** Where it is called or written. The role that is planned alone has no such place. */
+  readonly node: YamlNode | undefined;
+  /** The file that an import or include brings in. */
+  readonly path?: string;
+  /** The conditions of an include, which its tasks do not inherit. */
+  readonly gates?: readonly Condition[];
+  readonly parent: Trail | undefined;
+}
+
+/** All that a task inherits from what is around it. */
+export interface Frame extends FileSearch {
+  readonly play: Play | undefined;
+  readonly role: RoleRun | undefined;
+  readonly trail: Trail | undefined;
+  readonly depth: number;
+  /** Include params, which beat `set_fact`. */
+  readonly params: readonly Layer[];
+  /** Vars of blocks and imports, which lose to it. */
+  readonly vars: readonly Layer[];
+  readonly conditions: readonly Condition[];
+  readonly tags: readonly Value[];
+  readonly settings: readonly Value[];
+  readonly environment: readonly Value[];
+  readonly moduleDefaults: readonly Value[];
+  readonly ignoreErrors: Value | undefined;
+  readonly delegateTo: Value | undefined;
+  readonly noLog: Value | undefined;
+  readonly notify: readonly Value[] | undefined;
+  /** Whether a `rescue` would catch a failure. */
+  readonly rescued: boolean;
+  /** Why the tasks here may not be reached. */
+  readonly doubt: Cause | undefined;
+}
+
+export function rootFrame(playbookFolder: string): Frame {
+  return {
+    playbookFolder, roles: [], includes: [], inHandlers: false, play: undefined, role: undefined, trail: undefined, depth: 0, params: [], vars: [],
+    conditions: [], tags: [], settings: [], environment: [], moduleDefaults: [], ignoreErrors: undefined, delegateTo: undefined, noLog: undefined,
+    notify: undefined, rescued: false, doubt: undefined,
+  };
+}
+
+function extended<T>(outer: readonly T[], inner: readonly T[]): readonly T[] {
+  return inner.length === 0 ? outer : outer.length === 0 ? inner : [...outer, ...inner];
+}
+
+const listOf = (value: Value | undefined): Value[] => (value === undefined ? [] : [value]);
+
+/** Hands down keywords, but not `vars`, whose precedence differs from place to place. */
+export function inherit(frame: Frame, keywords: Keywords | undefined): Frame {
+  if (!keywords) return frame;
+  return {
+    ...frame,
+    conditions: extended(frame.conditions, keywords.when),
+    tags: extended(frame.tags, keywords.tags),
+    settings: extended(frame.settings, keywords.settings),
+    environment: extended(frame.environment, listOf(keywords.environment)),
+    moduleDefaults: extended(frame.moduleDefaults, listOf(keywords.moduleDefaults)),
+    ignoreErrors: keywords.ignoreErrors ?? frame.ignoreErrors,
+    delegateTo: keywords.delegateTo ?? frame.delegateTo,
+    noLog: keywords.noLog ?? frame.noLog,
+    notify: keywords.notify ?? frame.notify,
+  };
+}
+
+function inheritWithVars(frame: Frame, keywords: Keywords | undefined): Frame {
+  return keywords ? { ...inherit(frame, keywords), vars: over('block var', keywords.vars, frame.vars) } : frame;
+}
+
+/** `imports` are the `import_playbook` lines that led to the play. */
+export function enterPlay(play: Play, imports: readonly Keywords[]): Frame {
+  const frame = [...imports, play].reduce(inherit, rootFrame(dirName(play.node.file.path)));
+  return { ...frame, play, trail: { kind: 'play', title: play.name, node: play.node, parent: undefined } };
+}
+
+export function enterBlock(frame: Frame, block: Block, kind: 'block' | 'rescue' | 'always' = 'block'): Frame {
+  const title = kind === 'block' ? block.name || kind : kind;
+  const node = kind === 'block' ? block.node : (block.node.entry(kind)?.key ?? block.node);
+  const rescued = frame.rescued || (kind === 'block' && block.rescue.length > 0);
+  return { ...inheritWithVars(frame, block), rescued, trail: { kind, title, node, parent: frame.trail } };
+}
+
+/** An import hands down its keywords; an include only its `vars`, its loop's variables and what it `apply`s. */
+function enterInclusion(frame: Frame, task: Task, loopVariables: VarTable): Frame {
+  if (!task.inclusion?.dynamic) return inheritWithVars(frame, task);
+  const params = over('loop', loopVariables, over('include param', task.vars, frame.params));
+  return { ...inheritWithVars(frame, task.inclusion.apply), params };
+}
+
+export function enterTaskFile(frame: Frame, task: Task, file: { name: string; path: string }, loopVariables: VarTable): Frame {
+  const dynamic = task.inclusion?.dynamic === true;
+  const trail: Trail = { kind: dynamic ? 'include' : 'import', title: taskTitle(task), node: task.node, path: file.path, gates: dynamic ? task.when : [], parent: frame.trail };
+  return { ...enterInclusion(frame, task, loopVariables), includes: [file.name, ...frame.includes], depth: frame.depth + 1, trail };
+}
+
+export function enterRole(frame: Frame, role: RoleRun, call: RoleCall | Task | undefined, loopVariables: VarTable): Frame {
+  const inner = call?.kind === 'task' ? enterInclusion(frame, call, loopVariables) : inherit(frame, call?.keywords);
+  const gates = call?.kind === 'task' && call.inclusion?.dynamic ? call.when : [];
+  const trail: Trail = { kind: 'role', title: role.role.name, node: call?.node, gates, parent: frame.trail };
+  return { ...inner, role, roles: [role.role, ...frame.roles], includes: [], depth: frame.depth + 1, trail };
+}
+
+export function trailOf(frame: Frame): Trail[] {
+  const trail: Trail[] = [];
+  for (let each = frame.trail; each; each = each.parent) trail.push(each);
+  return trail;
+}

@@ -1,0 +1,58 @@
+import { InputError } from '../base/errors';
+import { baseName, dirName, joinPath } from '../base/paths';
+import { mergeTables, tableOf, varsOf, type VarTable } from '../model/variables';
+import { readInventory, type Inventory } from './inventory';
+import type { Project } from './project';
+import { filesBelow, findYamlFiles } from './yaml-files';
+
+export interface InventorySource {
+  readonly path: string;
+  /** Where its `group_vars` and `host_vars` are. */
+  readonly folder: string;
+  readonly files: readonly string[];
+  readonly inventory: Inventory;
+}
+
+const NO_INVENTORY = /\.(orig|bak|cfg|retry|pyc|pyo|swp|rpm|md|txt|rst|creds|gpg)$/;
+
+/** `path` is a file or a folder of them. */
+export function loadInventory(project: Project, path: string): InventorySource {
+  const { workspace } = project;
+  if (!workspace.kind(path)) throw new InputError(`${path}: there is no such inventory.`);
+  if (!project.mayRead(path)) throw new InputError(`${path}: the inventory is outside the workspace.`);
+  const isFolder = workspace.isDirectory(path);
+  const enter = (folder: string): boolean => !/^(group_vars|host_vars|vars_plugins)$/.test(baseName(folder));
+  const files = isFolder ? filesBelow(workspace, path, enter).filter((file) => !NO_INVENTORY.test(file)) : [path];
+  const large = files.find((file) => workspace.isTooLarge(file));
+  if (large) throw new InputError(`${large}: ${workspace.document(large)?.problems[0]?.message ?? ''}`);
+  return { path, folder: isFolder ? path : dirName(path), files, inventory: readInventory(files.flatMap((file) => project.read(file) ?? [])) };
+}
+
+export interface InventoryVariables {
+  /** Lowest precedence first. */
+  readonly groupTables: readonly VarTable[];
+  readonly hostTables: readonly VarTable[];
+  /** Files that are vaulted or broken, whose variables are therefore not known. */
+  readonly unreadable: readonly string[];
+}
+
+/** The variables that a host gets from an inventory and from beside the playbook. `groups` are in order of precedence, without `all`. */
+export function inventoryVariables(
+  project: Project, source: InventorySource | undefined, playbookFolder: string | undefined, groups: readonly string[], host: string,
+): InventoryVariables {
+  const folders = [...new Set([source?.folder, playbookFolder])].flatMap((folder) => folder ?? []);
+  const unreadable: string[] = [];
+  const load = (file: string): VarTable => {
+    const document = project.load(file);
+    if (document?.problems.length) unreadable.push(file);
+    return varsOf(document?.root);
+  };
+  const fromFolders = (kind: string, names: readonly string[]): VarTable[] => folders.flatMap((folder) => names.map((name) =>
+    mergeTables(findYamlFiles(project.workspace, joinPath(folder, kind), name, { folders: true, bareFirst: true }).map(load))));
+  const inline = (name: string): VarTable => tableOf(source?.inventory.groups.get(name)?.vars ?? []);
+  return {
+    groupTables: [inline('all'), ...groups.map(inline), ...fromFolders('group_vars', ['all']), ...fromFolders('group_vars', groups)],
+    hostTables: [tableOf(source?.inventory.hosts.get(host)?.vars ?? []), ...fromFolders('host_vars', [host])],
+    unreadable,
+  };
+}
