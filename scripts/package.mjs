@@ -1,9 +1,10 @@
 // Usage: npm run package
-import { VSIX, fromRoot, main, run } from './lib/project.mjs';
+import { statSync } from 'node:fs';
+import { main } from './lib/project.mjs';
+import { writeVsix } from './lib/vsix.mjs';
 import './build.mjs';
 
 await main(() => {
-  const vsce = fromRoot('node_modules/@vscode/vsce/vsce');
-  // While the manifest has no `repository`, vsce cannot make the README's relative links absolute.
-  run(process.execPath, [vsce, 'package', '--no-dependencies', '--allow-missing-repository', '--no-rewrite-relative-links', '--out', VSIX]);
+  const vsix = writeVsix();
+  console.log(`${vsix} (${Math.round(statSync(vsix).size / 1024)} KB)`);
 });

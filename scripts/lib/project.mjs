@@ -1,7 +1,7 @@
 // Uses Node alone: the scripts load it before node_modules exists.
 import { spawnSync } from 'node:child_process';
 import { existsSync, lstatSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
@@ -27,6 +27,13 @@ export function npm(args, options) {
   const cli = process.env.npm_execpath;
   if (cli?.endsWith('npm-cli.js')) return run(process.execPath, [cli, ...args], options);
   return run(process.platform === 'win32' ? 'npm.cmd' : 'npm', args, options);
+}
+
+/** The path of the first of these programs that is on PATH, or that exists if it is given as a path. */
+export function findProgram(...names) {
+  const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
+  const endings = process.platform === 'win32' ? ['.exe', '.cmd'] : [''];
+  return names.flatMap((name) => folders.flatMap((folder) => endings.map((ending) => resolve(folder, name + ending)))).find(existsSync);
 }
 
 function isInstalled([name, version]) {

@@ -23,6 +23,8 @@ function settings(): unknown {
 
 function createClient(context: vscode.ExtensionContext): LanguageClient {
   const outputChannel = vscode.window.createOutputChannel('Rolecast', { log: true });
+  // VS Code does not show a log that is still empty.
+  outputChannel.info(`Rolecast ${context.extension.packageJSON.version}`);
   // Vars files, inventories and templates can have any name, and a deleted folder is reported as the folder alone.
   const fileEvents = vscode.workspace.createFileSystemWatcher('**/*');
   context.subscriptions.push(outputChannel, fileEvents);
