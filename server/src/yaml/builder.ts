@@ -37,11 +37,14 @@ const TAGS = {
   map: ['!unsafe', '!', '!!map', '!!set', '!!python/dict'],
 };
 const NEEDS_DECODING = { plain: /[\r\n]/, single: /[\r\n']/, double: /[\r\n\\]/ };
+const MOST_PROBLEMS = 100;
 const ANCHOR_NAME = /^[\w-]+$/;
 
 /** Makes nodes as Ansible's loader makes values: types, tags, anchors and merges. Collects the problems and keeps the limits. */
 export class Builder {
   readonly problems: YamlProblem[] = [];
+  /** Whether the parser is inside `[]` or `{}`. */
+  inFlow = false;
   private readonly anchors = new Map<string, Anchor>();
   private aliases = 0;
   private nodes = 0;
@@ -54,8 +57,13 @@ export class Builder {
     readonly json: boolean,
   ) {}
 
+  /** After so many problems the rest of a file is not worth reading. */
+  get gaveUp(): boolean {
+    return this.problems.length >= MOST_PROBLEMS;
+  }
+
   report(start: number, end: number, message: string, kind: YamlProblem['kind'] = 'syntax'): void {
-    if (this.problems.at(-1)?.start !== start) this.problems.push({ kind, start, end, message });
+    if (!this.gaveUp && this.problems.at(-1)?.start !== start) this.problems.push({ kind, start, end, message });
   }
 
   private refuse(start: number, end: number, excess: string): never {
@@ -83,8 +91,9 @@ export class Builder {
     this.nodes++;
     const only = this.json && written.length === 1 ? written[0] : undefined;
     if (only?.value instanceof ScalarNode && (only.key.value === '__ansible_unsafe' || only.key.value === '__ansible_vault')) {
-      const { value } = only;
-      return new ScalarNode(this.file, value.start, value.end, value.style, value.value, only.key.value === '__ansible_vault' ? 'vault' : 'unsafe', value.body);
+      const { value, key } = only;
+      const tag = key.value === '__ansible_vault' ? 'vault' : 'unsafe';
+      return new ScalarNode(this.file, value.start, value.end, value.style, value.value, tag, value.body, true);
     }
     return new MapNode(this.file, start, end, flow, written);
   }
@@ -92,7 +101,8 @@ export class Builder {
   addEntry(entries: YamlEntry[], key: YamlNode, value: YamlNode, start: number, end: number): void {
     if (key.kind !== 'scalar') return this.report(start, Math.min(end, Math.max(key.end, start + 1)), 'A list or a mapping cannot be a key.');
     if (isMergeKey(key) && (value.kind === 'seq' ? value.items : [value]).some((source) => source.kind !== 'map')) {
-      if (!this.problems.some((problem) => problem.start >= start)) this.report(start, end, '`<<` merges a mapping or a list of mappings, such as `<<: *defaults`.');
+      const explained = (this.problems.at(-1)?.start ?? -1) >= start;
+      if (!explained) this.report(start, end, '`<<` merges a mapping or a list of mappings, such as `<<: *defaults`.');
     }
     entries.push({ key, value, span: { start, end } });
   }
@@ -133,7 +143,7 @@ export class Builder {
         if (!isRealDate(text)) this.report(start, end, `YAML reads \`${text}\` as a date, and there is no such date. Put it in quotes.`);
       }
     }
-    return new ScalarNode(this.file, start, end, style, value === undefined ? text : value, tag, body);
+    return new ScalarNode(this.file, start, end, style, value === undefined ? text : value, tag, body, this.inFlow);
   }
 
   private tagName(tag: Span): string {
@@ -146,8 +156,10 @@ export class Builder {
     if (properties[kind]) this.report(span.start, span.end, `A value can have only one ${kind}.`);
     properties[kind] = span;
     this.deepest = this.depth;
-    if (kind === 'tag') this.unsafe ||= this.tagName(span) === '!unsafe';
-    else {
+    if (kind === 'tag') {
+      this.unsafe ||= this.tagName(span) === '!unsafe';
+      if (/[^\s,]/.test(this.file.text.charAt(span.end))) this.report(span.start, span.end + 1, 'YAML reads a leading `!` as a tag. Put the value in quotes.');
+    } else {
       const name = this.file.slice(span).slice(1);
       const other = this.anchors.get(name);
       if (!ANCHOR_NAME.test(name)) {
@@ -177,7 +189,8 @@ export class Builder {
     return node;
   }
 
-  alias(start: number, end: number): YamlNode {
+  alias(start: number, end: number, properties: Properties | undefined): YamlNode {
+    if (properties) this.report(start, end, 'An alias can have no anchor or tag of its own.');
     const name = this.file.text.slice(start + 1, end);
     const anchor = this.anchors.get(name);
     if (++this.aliases > LIMITS.yamlAliases) this.refuse(start, end, `it has more than the limit of ${LIMITS.yamlAliases} aliases`);

@@ -4,6 +4,8 @@ import type { YamlEntry, YamlNode } from './nodes';
 import type { Tokens } from './tokens';
 
 export const UNQUOTED_TEMPLATE = 'Put this value in quotes: without them YAML takes the braces of the template for its own.';
+/** How far to look for the end of an unquoted template, so that a file full of open braces is still read quickly. */
+const LONGEST_TEMPLATE = 2000;
 const TEMPLATE_STOP = /[,\]}\r\n]|:\s|\s#/y;
 
 export function startsTemplate(text: string, offset: number): boolean {
@@ -56,7 +58,10 @@ export class FlowParser {
     this.limit = limit;
     this.tokens.resume(start, limit);
     this.tokens.next();
-    return this.collection();
+    this.builder.inFlow = true;
+    const node = this.collection();
+    this.builder.inFlow = false;
+    return node;
   }
 
   private take(): void {
@@ -78,7 +83,7 @@ export class FlowParser {
     const entries: YamlEntry[] = [];
     builder.enter(start);
     this.take();
-    while (!this.broken && !tokens.is(closer)) {
+    while (!this.broken && !builder.gaveUp && !tokens.is(closer)) {
       const itemStart = tokens.start;
       if (tokens.is('end') || tokens.is('---') || tokens.is('...')) this.fail(start, start + 1, `This \`${opener}\` is never closed with \`${closer}\`.`);
       else if (tokens.is(',') || tokens.is(':')) this.fail(itemStart, tokens.end, `A value is missing before this \`${tokens.type}\`.`);
@@ -115,6 +120,9 @@ export class FlowParser {
     if (hasValue && !builder.json && tokens.text[start] !== '?' && tokens.text.slice(start, tokens.start).includes('\n')) {
       this.fail(tokens.start, tokens.end, 'A key and its colon must be on one line. Is a comma missing above?');
     }
+    if (hasValue && key.kind === 'scalar' && key.style === 'plain' && key.end === tokens.start && /[,[\]{}]/.test(tokens.text.charAt(tokens.end))) {
+      builder.report(tokens.start, tokens.end, 'A space must follow the colon of a key. If the colon is part of a value, put that in quotes.');
+    }
     if (hasValue) this.take();
     const value = hasValue ? this.node() : builder.flowScalar('plain', this.end, this.end);
     builder.addEntry(entries, key, value, start, Math.max(start, this.end));
@@ -141,7 +149,8 @@ export class FlowParser {
     if (!plain && type !== 'alias') return builder.flowScalar('plain', this.end, this.end, properties);
     if (plain && !endsLine(text, end) && startsTemplate(text, text[end] === ' ' ? end + 1 : end)) return this.template();
     this.take();
-    if (!plain) return builder.alias(start, end);
+    if (!plain) return builder.alias(start, end, properties);
+    if (text[start] === ':') builder.report(start, end, 'Inside brackets, a value that starts with `:` needs quotes.');
     if (!properties?.tag) checkPlain(builder, start, end, tokens.is(':'));
     return builder.flowScalar('plain', start, end, properties);
   }
@@ -165,6 +174,3 @@ export class FlowParser {
     return builder.flowScalar('plain', start, end);
   }
 }
-
-/** How far to look for the end of an unquoted template, so that a file full of open braces is still read quickly. */
-const LONGEST_TEMPLATE = 2000;

@@ -7,7 +7,7 @@ export class ScalarNode implements YamlScalar {
   readonly kind = 'scalar';
   private mapping: ScalarText | undefined;
 
-  /** `body` is left out where the value is the text as written, less its quotes. */
+  /** `body` is undefined where the value is the text as written, less its quotes. */
   constructor(
     readonly file: SourceFile,
     readonly start: number,
@@ -15,7 +15,8 @@ export class ScalarNode implements YamlScalar {
     readonly style: Style,
     readonly value: Scalar,
     readonly tag: YamlScalar['tag'],
-    readonly body?: ScalarBody,
+    readonly body: ScalarBody | undefined,
+    readonly inFlow: boolean,
   ) {}
 
   private get inset(): number {
