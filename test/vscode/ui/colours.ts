@@ -9,7 +9,7 @@ function colourOf(line: string, word: RegExp): Promise<string> {
 
 describe('Jinja in the editor', () => {
   for (const language of ['YAML', 'Ansible']) {
-    it(`is coloured in a bare condition of a ${language} file`, async () => {
+    it(`is coloured in a bare condition under the language ${language}`, async () => {
       await workbench.openFile('roles/baseline/tasks/prepare-RedHat.yml');
       await workbench.setLanguage(language);
       assert.notEqual(await colourOf('major_version', /^\s*int\s*$/), await colourOf('major_version', /^\s*41\s*$/));
