@@ -49,6 +49,6 @@ export async function bundle({ debug = false } = {}) {
   for (const [name] of doors) {
     writeFileSync(fromRoot('dist', `${name}.js`), `#!/usr/bin/env node\nrequire('./core.js').${name}();\n`, { mode: 0o755 });
   }
-  if (isPresent(CONFIG_SCHEMA)) copyFileSync(fromRoot(CONFIG_SCHEMA), fromRoot('dist/config-schema.json'));
+  copyFileSync(fromRoot(CONFIG_SCHEMA), fromRoot('dist/config-schema.json'));
   writeFileSync(fromRoot('dist/THIRD-PARTY-NOTICES.txt'), notices(results.flatMap(({ metafile }) => Object.keys(metafile.inputs))));
 }

@@ -15,7 +15,7 @@ const SUITE_MILLISECONDS = 20 * 60_000;
 /** The prefix that test/vscode/host.ts gives its lines, among the workbench's own chatter. */
 const REPORT_LINE = /^\[suite\] ?/;
 
-export async function answers(url) {
+async function answers(url) {
   try {
     return (await fetch(url, { signal: AbortSignal.timeout(PROBE_MILLISECONDS) })).ok;
   } catch {
