@@ -103,7 +103,7 @@ const SOMETIMES: readonly Row[] = [
   ['ansible_local', 'dict', 'The host’s own facts, from /etc/ansible/facts.d.'],
   ['machine_id', 'str', 'The contents of /etc/machine-id.'],
   ['loadavg', 'dict', 'The load averages, under `1m`, `5m` and `15m`.'],
-  ['lvm', 'dict', 'Logical volumes, under `lvs`, `vgs` and `pvs`. Needs root and the LVM tools.'],
+  ['lvm', 'dict', 'Logical volumes, under `lvs`, `vgs` and `pvs`. The text `N/A` without root or the LVM tools.'],
   ['flags', 'list', 'The processor’s feature flags.'],
   ['systemd', 'dict', 'The `version` and `features` of systemd. From ansible-core 2.18.'],
   ['locally_reachable_ips', 'dict', 'The addresses and ranges that are local to the host, under `ipv4` and `ipv6`. From ansible-core 2.15.'],

@@ -56,7 +56,7 @@ function isRelease(host: Host, written: string): boolean {
   if (ANY_RELEASE.has(host.product)) return true;
   if (/^[a-z]{3}/.test(written)) {
     if (host.id === 'debian-sid') return ['sid', 'unstable', 'testing', 'forky'].includes(written);
-    return written === textFact(host.facts, 'distribution_release') || written === host.product.toLowerCase();
+    return written === textFact(host.facts, 'distribution_release') || (written === 'tumbleweed' && host.product === 'Tumbleweed');
   }
   const version = textFact(host.facts, 'distribution_version').replace(/^V/, '');
   const number = /\d[\d.]*/.exec(written)?.[0] ?? '';
@@ -103,7 +103,7 @@ export function imageHosts(image: string): Host[] {
   const numberIn = (text: string | undefined): string | undefined => /^(?:stream|v)?(\d[\d.]*)/.exec(text ?? '')?.[1];
   const version = [...inPath, ...inTag].find((each) => each.version)?.version ?? numberIn(segments.at(-1)) ?? numberIn(tag);
   if (version) return named.hosts.filter((host) => isRelease(host, version));
-  if (resolved.includes('$') || resolved.includes('{{')) return [];
+  if (/[${]|oldstable|rolling|devel|rawhide/.test(resolved)) return [];
   const newest = inSupport(named.hosts.filter((host) => host.product === named.hosts[0]?.product));
   return newest.slice(-1);
 }

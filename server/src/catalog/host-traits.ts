@@ -41,8 +41,8 @@ function externallyManaged(host: Host): Trait<boolean> | undefined {
 
 function aptKey(host: Host): Trait<boolean> | undefined {
   const { distribution, os_family: family } = host.facts;
-  if (distribution === 'Debian') return trait(releaseNumber(host) < 13, 'apt 2.9.17 removed apt-key, and Debian 13 has apt 3.0');
-  if (distribution === 'Ubuntu') return trait(releaseNumber(host) < 25, 'apt 2.9.17 removed apt-key, and Ubuntu 25.04 has apt 3.0');
+  if (distribution === 'Debian') return trait(releaseNumber(host) < 13, 'https://github.com/nginx/ansible-role-nginx/issues/923');
+  if (distribution === 'Ubuntu') return trait(releaseNumber(host) < 25, 'model-labelled: Ubuntu 25.04 has the same apt as Debian 13');
   return family === 'Debian' ? undefined : trait(false, 'apt-key is part of apt');
 }
 

@@ -68,7 +68,9 @@ function reversioned(files: ReadonlyMap<string, string>, from: Facts, to: Facts)
   const rewrite = (text: string): string => {
     // A point release, as in Ubuntu 20.04.1, goes with the version that it belongs to.
     const numbered = text.replace(/V?\d+(?:\.\d+)*/g, (number) => swaps.get(number) ?? swaps.get(number.replace(/(\.\d+)\.\d+$/, '$1')) ?? number);
-    return renames ? numbered.replaceAll(oldRelease, () => newRelease) : numbered;
+    if (!renames) return numbered;
+    const inBrackets = (name: string): string => (name.toLowerCase().startsWith(`(${oldRelease.toLowerCase()}`) ? `(${newRelease})` : name);
+    return numbered.replaceAll(oldRelease, () => newRelease).replace(/\([^)]*\)/g, inBrackets);
   };
   return new Map([...files].map(([path, text]) => [path, rewrite(text)]));
 }

@@ -104,9 +104,9 @@ function databaseReaders(manager: string): readonly string[] | undefined {
 const packageFacts: Check = (call) => {
   const { host, manager, option } = call;
   if (host.ostree && !call.hasInstalled('python3-rpm')) {
-    // A user's own image may have the binding.
+    // Only Fedora CoreOS is known to lack the binding: other images have a Python, and may have it.
     const message = '`package_facts` needs python3-rpm, which an ostree host lacks until a task layers it';
-    return host.real ? undefined : { kind: 'ostree', certain: true, message };
+    return { kind: 'ostree', certain: !host.real && host.like === 'fedora-coreos', message };
   }
   if (manager === 'unknown' || manager === 'swupd') {
     return { kind: 'no-manager', certain: !host.real, message: '`package_facts` finds no package database that it can read on this host' };
@@ -165,7 +165,7 @@ const MANAGER_CHECKS = new Map<string, Check>([
   ['dnf', dnf],
   ['dnf5', dnf5],
   ['yum_repository', yumRepository],
-  // Clear Linux builds on rpm, and one of its bundles has the program.
+  // Other hosts may have rpm without being managed by it.
   ['rpm_key', (call) => needsTool('rpm', RPM_MANAGERS, ['apt', 'apk', 'pacman'].includes(call.manager) && !call.host.real)(call)],
   ['zypper', needsTool('zypper', ['zypper'], true)],
   ['zypper_repository', needsTool('zypper', ['zypper'], true)],

@@ -38,7 +38,8 @@ const FAMILY_MEMBERS: readonly (readonly [family: string, distributions: string]
 
 /** A distribution that Ansible puts in no family is a family of its own. */
 const OWN_FAMILY = 'Alpine|Flatcar|Coreos|Altlinux|Slackware|SMGL|OpenWrt|VMwareESX|VMkernel|OpenBSD|NetBSD|AIX|OtherLinux';
-const OWN_FAMILY_BY_OS_RELEASE = 'UnionTech';
+const OWN_FAMILY_BY_OS_RELEASE = 'Microsoft Azure Linux|Common Base Linux Mariner|VMware Photon OS|Container-Optimized OS|NixOS|Void|Solus|Wolfi|'
+  + 'Artix Linux|Manjaro Linux|Manjaro-ARM|elementary OS|Zorin OS|Trisquel GNU/Linux|SLE Micro|XCP-ng|Mageia|Chimera|postmarketOS|RancherOS';
 
 function split(names: string): string[] {
   return names.split('|');
@@ -53,6 +54,7 @@ export const DISTRIBUTIONS: ReadonlyMap<string, Distribution> = new Map([
   ...FAMILY_MEMBERS.flatMap(([family, members]) => split(members).map((value) => ({ value, family, source: collectors }))),
   ...ownFamilies(OWN_FAMILY, collectors),
   ...ownFamilies(OWN_FAMILY_BY_OS_RELEASE, osRelease),
+  ...ownFamilies('UnionTech', 'ansible-core 2.20.3 collectors over the files of uos-20'),
 ].map((distribution) => [distribution.value, distribution]));
 
 export function familyOf(distribution: string): string | undefined {

@@ -1,4 +1,4 @@
-/** Modules that install packages. The options of those in `FULLY_LISTED` are complete, so that any other one is an error. */
+/** Modules that install packages. The options of those in `FULLY_LISTED` are complete but for dead ones, so that another module's is an error. */
 import type { ModuleEntries } from './entry';
 
 export const FULLY_LISTED: readonly string[] = ['apt', 'yum', 'dnf', 'dnf5', 'zypper', 'pacman', 'apk', 'swupd', 'rpm_ostree_pkg', 'pip'];
