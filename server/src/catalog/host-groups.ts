@@ -75,8 +75,7 @@ function byFamilies(among: readonly Host[], chosen: ReadonlySet<Host>, allowExce
   return [...parts.filter((part) => !part.includes(' family but ')), ...parts.filter((part) => part.includes(' family but '))];
 }
 
-/** The shortest natural wording of some of the hosts: `Debian, Ubuntu`, `RedHat family`, `all but Flatcar`, `Debian 12+`, `all`, `none`. */
-export function describeHosts(ids: readonly string[], among: readonly Host[]): string {
+function wordHosts(ids: readonly string[], among: readonly Host[]): string {
   const wanted = new Set(ids);
   if (wanted.size === 0) return 'none';
   const rank = (host: Host): number => (HOSTS.findIndex(({ id }) => id === host.id) + 1) || Infinity;
@@ -88,4 +87,17 @@ export function describeHosts(ids: readonly string[], among: readonly Host[]): s
   if (chosen.size === hosts.length) return 'all';
   const excepted = orByOstree(hosts, others(hosts, chosen), (some) => byFamilies(hosts, some, false));
   return shortest([listed, [`all but ${excepted.join(', ')}`]]).join(', ');
+}
+
+/** A file's hints and findings ask for the same few subsets again and again. */
+const cache = new WeakMap<readonly Host[], Map<string, string>>();
+
+/** The shortest natural wording of some of the hosts: `Debian, Ubuntu`, `RedHat family`, `all but Flatcar`, `Debian 12+`, `all`, `none`. */
+export function describeHosts(ids: readonly string[], among: readonly Host[]): string {
+  let known = cache.get(among);
+  if (!known) cache.set(among, (known = new Map<string, string>()));
+  const key = ids.join('\n');
+  const wording = known.get(key) ?? wordHosts(ids, among);
+  known.set(key, wording);
+  return wording;
 }
