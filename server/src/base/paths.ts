@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 
 // These work on text alone, the same on every platform: a root is `/`, `c:/` or `//server/share/`.
 const ROOT = /^(?:[a-zA-Z]:(?:\/|$)|\/\/[^/]+\/[^/]+(?:\/|$)|\/)/;
-const NEEDS_WORK = /\\|\/\/|\/\.\.?(?:\/|$)|.\/$|^[^/]/;
+const NEEDS_WORK = /\\|\/\/|\/\.\.?(?:\/|$)|.\/$|^[^/]|^\/.:/;
 
 function split(path: string): [root: string, rest: string] {
   const slashed = path.replaceAll('\\', '/').replace(/^\/\/\?\/UNC\//, '//').replace(/^(?:\/\/\?)?\/(?=[a-zA-Z]:\/)/, '');

@@ -102,7 +102,8 @@ function readPayload(text: string): unknown {
 }
 
 function hasDistribution(facts: unknown): facts is Json {
-  return isObject(facts) && typeof (facts.ansible_distribution ?? facts.distribution) === 'string';
+  const distribution = isObject(facts) && (facts.ansible_distribution ?? facts.distribution);
+  return typeof distribution === 'string' && distribution !== '';
 }
 
 function hostOf(data: unknown, name: string | undefined, refuse: (cause: string) => InputError): RecordedHost {

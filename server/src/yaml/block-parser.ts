@@ -80,6 +80,7 @@ export class BlockParser extends LeafParser {
     if (type === 'alias') return text[end - 1] === ':' || colonFollows(text, end);
     if (type === '{') return startsTemplate(text, start) && colonFollows(text, templateEnd(text, start, lineEnd(text, start), KEY_STOP));
     if (type !== 'anchor' && type !== 'tag') return false;
+    if (colonFollows(text, end)) return true;
     return KEY_WITH_PROPERTIES.test(text.slice(start, Math.min(lineEnd(text, start), start + LONGEST_KEY)));
   }
 

@@ -13,12 +13,12 @@ export function startsTemplate(text: string, offset: number): boolean {
 }
 
 /** Reports what YAML would refuse in the text of a plain scalar. */
-export function checkPlain(builder: Builder, start: number, end: number, isKey: boolean): void {
+export function checkPlain(builder: Builder, start: number, end: number, isKeyOrTagged: boolean): void {
   const { text } = builder.file;
   const char = text[start];
   if (char === '@' || char === '`' || char === '%' || char === ',' || char === '|' || char === '>' || char === ']' || char === '}') {
     builder.report(start, end, `A value that starts with ${char === '`' ? 'a backquote' : `\`${char}\``} needs quotes.`);
-  } else if (!isKey && ((char === '=' && end === start + 1) || (end === start + 2 && text.startsWith('<<', start)))) {
+  } else if (!isKeyOrTagged && ((char === '=' && end === start + 1) || (end === start + 2 && text.startsWith('<<', start)))) {
     builder.report(start, end, `A bare \`${text.slice(start, end)}\` has a meaning of its own in YAML. Put it in quotes.`);
   }
 }
@@ -151,7 +151,7 @@ export class FlowParser {
     this.take();
     if (!plain) return builder.alias(start, end, properties);
     if (text[start] === ':') builder.report(start, end, 'Inside brackets, a value that starts with `:` needs quotes.');
-    if (!properties?.tag) checkPlain(builder, start, end, tokens.is(':'));
+    checkPlain(builder, start, end, tokens.is(':') || properties?.tag !== undefined);
     return builder.flowScalar('plain', start, end, properties);
   }
 

@@ -34,8 +34,9 @@ export class LeafParser {
     if (!this.hasTabs) return;
     const gap = this.text.slice(tokens.previousEnd, tokens.start);
     const leads = afterIndicator || this.end === 0 || this.text[this.end - 1] === '\n';
+    const comment = gap.includes('#') ? gap.indexOf('#') : Infinity;
     for (const { 0: match, 1: spaces = '', index } of gap.matchAll(leads ? /(?:^|\n)( *)\t+/g : /\n( *)\t+/g)) {
-      if (spaces.length >= tabsFrom && !gap.slice(0, index).includes('#')) continue;
+      if (spaces.length >= tabsFrom && index < comment) continue;
       const end = tokens.previousEnd + index + match.length;
       return this.builder.report(end - match.length + match.indexOf('\t'), end, 'YAML does not allow a tab here. Use spaces.');
     }
@@ -59,6 +60,7 @@ export class LeafParser {
       this.takeTo(end);
       return builder.alias(start, end, properties);
     }
+    if (type === ':' && isKey && properties) return builder.flowScalar('plain', this.end, this.end, properties);
     if (startsTemplate(text, start)) {
       const end = templateEnd(text, start, indentedEnd(text, start, indent), isKey ? KEY_STOP : VALUE_STOP);
       const statement = text[start + 1] === '%' && tokens.first && (isKey || indent < 0);
@@ -104,7 +106,7 @@ export class LeafParser {
         end = trimEnd(text, start, line);
       }
     }
-    if (!properties?.tag) checkPlain(builder, start, end, isKey);
+    checkPlain(builder, start, end, isKey || properties?.tag !== undefined);
     this.takeTo(end, indent + 1);
     return builder.flowScalar('plain', start, end, properties);
   }

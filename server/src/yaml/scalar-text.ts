@@ -91,9 +91,9 @@ export class ScalarText {
     const chomping = /^.\d?([-+]?)/.exec(source)?.[1];
     let pending: Span[] = [];
     let previous: 'none' | 'text' | 'indented' = 'none';
-    const breaks = [...source.matchAll(LINE_BREAK)];
-    for (const [line, before] of breaks.entries()) {
-      const after = breaks[line + 1];
+    const breaks = source.matchAll(LINE_BREAK);
+    for (let before = breaks.next().value, after; before; before = after) {
+      after = breaks.next().value;
       const [start, end] = [before.index + before[0].length + indent, after?.index ?? source.length];
       if (start < end) {
         const kind = source[start] === ' ' || source[start] === '\t' ? 'indented' : 'text';
