@@ -1,5 +1,5 @@
 import { CONFLICTS } from './data/conflicts';
-import { evidenceFor, type Evidence } from './sources';
+import { evidenceFor, type Evidence } from './evidence';
 import { matches, type System } from './systems';
 
 const REASONS = ['preinstalled', 'versioned', 'renamed', 'pair'] as const;

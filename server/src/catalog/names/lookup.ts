@@ -1,5 +1,5 @@
 import { conflictsOn, type Conflict } from './conflicts';
-import { evidenceFor, type Evidence } from './sources';
+import { evidenceFor, type Evidence } from './evidence';
 import { alternativesOn, historyNote, rulingOn, usableNames, type Ruling } from './standing';
 import { SYSTEMS, type System } from './systems';
 import { tableOf, type NameKind } from './tables';

@@ -58,7 +58,10 @@ const OTHERS: readonly (readonly [string, Line, string, number])[] = [
 ];
 
 function system(id: string, line: Line, distribution: string, version: number): [string, System] {
-  return [id, { line, version, words: new Set([id, line, distribution, ...LINES[line].families]) }];
+  const words = new Set([id, line, distribution, ...LINES[line].families]);
+  if (line !== 'flatcar' && line !== 'clearlinux') words.add('most');
+  if (words.has('rh')) words.add((line === 'el' && version === 7) || (line === 'amazon' && version === 2) ? 'yum' : 'dnf');
+  return [id, { line, version, words }];
 }
 
 /** By built-in host id. */

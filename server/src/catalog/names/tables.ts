@@ -1,16 +1,38 @@
-import { GROUPS, PACKAGES, SERVICES } from './data/first';
+import { GROUPS } from './data/groups';
+import { PACKAGE_PATTERNS } from './data/package-patterns';
+import { PACKAGES_COMMON } from './data/packages-common';
+import { PACKAGES_DEVELOPMENT } from './data/packages-development';
+import { PACKAGES_NETWORK } from './data/packages-network';
+import { PACKAGES_PYTHON } from './data/packages-python';
+import { PACKAGES_RUNTIMES } from './data/packages-runtimes';
+import { PACKAGES_SERVERS } from './data/packages-servers';
+import { PACKAGES_SYSTEM } from './data/packages-system';
+import { PATHS } from './data/paths';
+import { PROGRAMS } from './data/programs';
+import { REPOSITORIES } from './data/repositories';
+import { SERVICES } from './data/services';
+import { USERS } from './data/users';
 import { Table } from './table';
 
 export type NameKind = 'package' | 'service' | 'user' | 'group' | 'repository' | 'program' | 'path';
 
 const TEXTS: Record<NameKind, readonly string[]> = {
-  package: [PACKAGES],
+  package: [
+    PACKAGES_SYSTEM,
+    PACKAGES_NETWORK,
+    PACKAGES_SERVERS,
+    PACKAGES_PYTHON,
+    PACKAGES_DEVELOPMENT,
+    PACKAGES_RUNTIMES,
+    PACKAGES_COMMON,
+    PACKAGE_PATTERNS,
+  ],
   service: [SERVICES],
-  user: [],
+  user: [USERS],
   group: [GROUPS],
-  repository: [],
-  program: [],
-  path: [],
+  repository: [REPOSITORIES],
+  program: [PROGRAMS],
+  path: [PATHS],
 };
 
 const tables = new Map<NameKind, Table>();

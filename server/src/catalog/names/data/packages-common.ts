@@ -1,0 +1,71 @@
+/** Names that do not differ, but are not in every default repository. */
+export const PACKAGES_COMMON = `
+# The same name on most systems
+acl,attr,bash-completion,binutils,coreutils,cpio,curl  in most  @apt images c7 a9 f40 leap u20
+bash,bc,bzip2,ca-certificates,diffutils  in most  @apt images lcitool c7 a9 f40 leap u20
+dnsmasq  in most  @apt c7 f40 leap u20
+dosfstools,ethtool,file,gawk,ipset  in most  @apt images c7 a9 f40 leap u20
+e2fsprogs,findutils,grep,gzip  in most  @apt images lcitool c7 a9 f40 leap u20
+gcc,git  in most  @apt lcitool c7 f40 leap u20
+haproxy,ipvsadm,keepalived  in most  @apt c7 f40 leap u20
+less  in most  @apt images leap u20
+logrotate,mdadm,nftables,openssl,parted,pciutils  in most  @apt images c7 a9 f40 leap u20
+lsof,lvm2,nano,net-tools  in most  @apt images lcitool c7 a9 f40 leap u20
+make  in most  @apt lcitool c7 a9 f40 leap u20
+nmap,perl  in most  @apt c7 f40 leap u20
+patch  in most  @apt images c7 f40 leap u20
+postfix,sysstat  in most  @apt c7 f40 leap u20
+psmisc,rsync,smartmontools,tree  in most  @apt images c7 a9 f40 leap u20
+sed,strace,sudo,tar,unzip  in most  @apt images lcitool c7 a9 f40 leap u20
+socat  in most  @apt lcitool c7 f40 leap u20
+tcpdump  in most  @apt images lcitool c7 f40 leap u20
+tmux  in most  @apt c7 a9 f40 leap u20
+autoconf,automake,bison,flex,libtool  in most  @apt lcitool c7 f40 leap u20
+cifs-utils,samba,zsh  in most  @apt c7 a9 f40 leap u20
+cmake,memcached,squid  in most  @apt c7 f40 leap u20
+dmidecode  in most  @apt images
+xfsprogs  in most  @apt images c7 a9 f40 leap u20
+zip  in most  @apt images lcitool c7 a9 f40 leap u20
+at,rpcbind  in deb rpm alpine  @apt images c7 a9 f40 leap u20
+rsyslog  in deb rpm alpine  @apt images c7 f40 leap u20
+vsftpd,unbound  in deb rpm alpine  @apt c7 f40 leap u20
+cloud-init  in deb rpm alpine  @apt images lcitool c7 f40 leap u20
+sssd,realmd,adcli,policycoreutils  in deb rpm  @apt images c7 a9 f40 leap u20
+autofs  in deb rpm  @apt c7 a9 f40 leap u20
+aide  in deb rpm  @apt c7 f40 leap u20
+qemu-guest-agent  in deb rpm  @apt images c7 f40 leap u20
+open-vm-tools  in deb rpm  @apt images
+systemd  in deb rpm arch  no alpine (Alpine uses OpenRC)  @apt images f40 leap u20
+
+# Outside the default repositories on EL
+jq  in deb el>=8 fedora amazon openeuler suse alpine arch  epel el=7  @apt images lcitool a9 f40 leap u20
+zstd  in deb el>=8 fedora amazon openeuler suse alpine arch  epel el=7  @apt lcitool a9 f40 leap u20
+screen  in deb yum fedora amazon=2023 openeuler suse alpine arch  epel el>=8  @apt lcitool c7 f40 leap u20 leapp
+htop  in deb fedora amazon suse alpine arch  epel el  @apt f40 leap u20
+fail2ban,atop,iftop,ncdu,nload,nethogs,inotify-tools,pwgen,moreutils,monit,lighttpd  in deb fedora alpine arch  epel el  @apt f40 u20
+fping,vnstat,byobu,mosh,autossh,clamav,rkhunter,lynis,borgbackup,duplicity,msmtp,opendkim  in deb fedora  epel el  @apt f40 u20
+collectd,munin,munin-node,mosquitto,tor,pure-ftpd,syslog-ng,dkms,debootstrap,aria2,figlet  in deb fedora  epel el  @apt f40 u20
+ccache  in deb fedora  epel el  @apt lcitool f40 u20
+neovim,fish,multitail,colordiff,etckeeper,rclone,httpie,goaccess  in deb fedora  epel el<=9  @apt f40 u20
+nmon,parallel  in deb fedora  epel el<=9  @apt u20
+sysbench  in deb fedora  epel el<=9  @apt
+ripgrep,restic,caddy  in debian>=12 ubuntu>=24.04 fedora alpine arch  epel el>=9  @apt f40
+fzf  in deb fedora suse alpine arch  epel el>=9  @apt f40 leap u20
+btop  in debian>=12 ubuntu>=22.04 fedora suse alpine arch  epel el>=8  no debian<=11 ubuntu=20.04  @apt f40 leap
+glances  in debian>=12 ubuntu fedora arch  epel el=8..9  no debian=11  @apt f40 u20
+bat  in debian>=11 ubuntu fedora suse alpine arch  epel el>=8  @apt f40 leap u20
+snapd  in deb fedora  epel el  no amazon arch  @apt f40 u20
+yq  in debian>=12 ubuntu>=24.04 fedora arch  no debian<=11 ubuntu<=22.04  @apt
+pv  in deb fedora suse alpine arch  epel el<=8  @apt f40 leap u20
+doxygen  in deb fedora amazon suse alpine arch  crb el>=8  @apt f40 leap u20
+texinfo  in deb fedora amazon suse alpine arch  crb el>=8  @apt lcitool f40 leap u20
+help2man,gperf,meson  in deb fedora suse alpine arch  crb el=8..9  @apt f40 leap u20
+glibc-static  in fedora amazon  crb el>=8  no deb  @apt lcitool f40
+libstdc++-static  in fedora amazon  crb el>=8  no deb  @apt f40
+
+# Only in their makers' repositories
+elasticsearch,kibana,logstash,filebeat,metricbeat  no deb el fedora amazon (it comes from Elastic's own repository)  @apt
+jenkins,gitlab-ce  no deb el fedora amazon (it comes from its makers' own repository)  @apt
+terraform  no deb el fedora amazon (it comes from HashiCorp's own repository)  @apt
+google-chrome-stable  no deb el amazon alpine arch (it comes from Google's own repository)  @apt
+`;

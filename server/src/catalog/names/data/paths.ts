@@ -1,0 +1,129 @@
+/** Files and folders that belong to one family or to some of its releases. */
+export const PATHS = `
+# Package managers
+/etc/apt  in deb  no rh alpine arch flatcar from apt  @contents
+/var/lib/apt,/var/cache/apt  in deb  no rh alpine arch flatcar from apt  @model
+/var/lib/dpkg  in deb  no rpm alpine arch from dpkg  @model
+/etc/apt/keyrings  in debian>=12 ubuntu>=22.04  no debian<=11 ubuntu=20.04  @model
+/etc/yum.repos.d  in rh  no deb suse alpine arch flatcar from yum,dnf  @model
+/etc/pki/rpm-gpg  in rh  no deb alpine arch  @model
+dnf-settings:
+  /etc/dnf  in dnf  no yum deb suse alpine arch from dnf  @model
+  /etc/yum.conf  in el amazon  no deb suse alpine arch from yum  @model
+/etc/zypp  in suse  no deb rh alpine arch from zypper  @model
+/etc/apk  in alpine  no deb rpm arch from apk-tools  @model
+/etc/pacman.conf,/etc/pacman.d  in arch  no deb rpm alpine from pacman,pacman-package-manager  @model
+
+# System settings
+service-settings:
+  /etc/sysconfig  in rpm  no deb alpine arch  @model
+  /etc/default  in deb  @contents
+  /etc/conf.d  in alpine arch  no deb rpm  @model
+/etc/sysconfig/network-scripts  in el<=9 amazon  no el>=10 suse  @model
+/etc/network  in debian alpine  no rpm arch  @contents
+/etc/netplan  in ubuntu  no debian rpm alpine arch from netplan.io,netplan  @model
+/etc/redhat-release  in el fedora  no deb amazon suse alpine arch  @model
+/etc/debian_version  in deb  no rpm alpine arch  @contents
+/etc/centos-release  in centos  no rhel oracle fedora amazon deb suse alpine arch  @model
+/etc/lsb-release  in ubuntu  no debian el fedora amazon  @model
+/etc/selinux/config  in rh  no deb alpine arch from selinux-basics,selinux-policy-default  @model
+/etc/apparmor.d  in deb suse  no el fedora amazon  @contents
+/etc/timezone  in debian<=12 ubuntu<=24.04  no ubuntu>=26.04 rpm arch  @ceph-881
+/etc/locale.gen  in deb arch  no rpm alpine  @model
+/etc/sysctl.conf  in debian<=12 ubuntu<=24.04 el amazon  no debian>=13 arch (settings go in /etc/sysctl.d)  @contents
+/etc/update-motd.d  in deb amazon  no el fedora suse arch  @contents
+/etc/systemd  in deb rpm arch flatcar  no alpine  @contents
+shell-settings:
+  /etc/bash.bashrc  in deb suse arch  no rh  @contents
+  /etc/bashrc  in rh  no deb suse alpine arch  @model
+pam-authentication:
+  /etc/pam.d/common-auth  in deb suse  no rh arch  @model
+  /etc/pam.d/system-auth  in rh arch  no deb  @model
+pam-password:
+  /etc/pam.d/common-password  in deb suse  no rh arch  @model
+  /etc/pam.d/password-auth  in rh  no deb suse arch  @model
+/etc/pam.d/common-session,/etc/pam.d/common-account  in deb suse  no rh arch  @model
+grub-folder:
+  /boot/grub  in deb alpine arch  no el>=8 fedora suse  @model
+  /boot/grub2  in rpm  no deb alpine arch  @model
+/etc/ssh/sshd_config.d  in debian>=11 ubuntu el>=9 fedora amazon=2023 arch  no debian=10 el<=8 amazon=2  @model
+sftp-server:
+  /usr/lib/openssh/sftp-server  in deb  no rpm alpine arch  @contents
+  /usr/libexec/openssh/sftp-server  in rh  no deb suse alpine arch  @model
+  /usr/lib/ssh/sftp-server  in suse=15.6 alpine arch  no deb rh  @model
+authentication-log:
+  /var/log/auth.log  in debian<=11 ubuntu  no rh suse  @model
+  /var/log/secure  in el amazon=2  no deb suse arch  @model
+system-log:
+  /var/log/syslog  in debian<=11 ubuntu  no rh suse  @model
+  /var/log/messages  in el amazon=2 debian<=11 alpine  no ubuntu  @model
+
+# Certificates
+trust-anchors:
+  /usr/local/share/ca-certificates  in deb alpine  no rpm arch  @model
+  /etc/pki/ca-trust/source/anchors  in rh  no deb suse alpine arch  @model
+  /etc/pki/trust/anchors  in suse  no deb rh alpine arch  @model
+  /etc/ca-certificates/trust-source/anchors  in arch  no deb rpm alpine  @model
+trust-bundle:
+  /etc/ssl/certs/ca-certificates.crt  in deb alpine arch  no el<=8 amazon=2  @model
+  /etc/pki/tls/certs/ca-bundle.crt  in el amazon openeuler  no deb suse alpine arch  @model
+  /etc/ssl/ca-bundle.pem  in suse  no deb rh alpine arch  @model
+private-keys:
+  /etc/ssl/private  in deb suse alpine arch  no el amazon fedora  @model
+  /etc/pki/tls/private  in rh  no deb suse alpine arch  @model
+/etc/pki/tls,/etc/pki/ca-trust  in rh  no deb suse alpine arch  @model
+
+# Servers
+apache:
+  /etc/apache2  in deb suse alpine from apache2  no rh arch  @contents
+  /etc/httpd  in rh from httpd  in arch from apache  no deb suse alpine  @model
+apache-settings:
+  /etc/apache2/apache2.conf  in deb from apache2  no rpm alpine arch  @contents
+  /etc/httpd/conf/httpd.conf  in rh arch  no deb suse alpine  @model
+  /etc/apache2/httpd.conf  in suse alpine from apache2  no deb rh arch  @model
+apache-sites:
+  /etc/apache2/sites-enabled  in deb from apache2  no rpm alpine arch  @model
+  /etc/httpd/conf.d  in rh from httpd  no deb suse alpine arch  @model
+  /etc/apache2/conf.d  in suse alpine from apache2  no deb rh arch  @model
+/etc/apache2/sites-available,/etc/apache2/mods-available,/etc/apache2/conf-available  in deb from apache2  no rpm alpine arch  @contents
+apache-logs:
+  /var/log/apache2  in deb suse alpine from apache2  no rh arch  @model
+  /var/log/httpd  in rh arch  no deb suse alpine  @model
+nginx-sites:
+  /etc/nginx/sites-enabled  in deb from nginx  no rpm alpine arch  @model
+  /etc/nginx/conf.d  in deb rpm from nginx  no alpine arch  @model
+  /etc/nginx/http.d  in alpine from nginx  no deb rpm arch  @model
+/etc/nginx/sites-available  in deb from nginx  no rpm alpine arch  @contents
+chrony-settings:
+  /etc/chrony/chrony.conf  in deb alpine from chrony  no rpm arch  @model
+  /etc/chrony.conf  in rpm arch from chrony  no deb alpine  @model
+ntp-settings:
+  /etc/ntpsec/ntp.conf  in debian>=12 ubuntu>=24.04 from ntpsec  no rpm  @contents
+  /etc/ntp.conf  in debian<=11 ubuntu<=22.04 yum suse=15.6 from ntp  no debian>=12 ubuntu>=24.04  @contents
+bind-settings:
+  /etc/bind/named.conf  in deb from bind9  no rpm arch  @contents
+  /etc/named.conf  in rpm arch from bind  no deb alpine  @model
+/etc/bind  in deb alpine  no rpm arch  @contents
+/var/named  in rh arch from bind  no deb suse  @model
+mysql-settings:
+  /etc/mysql/conf.d  in deb  no rpm arch  @contents
+  /etc/my.cnf.d  in rpm alpine arch  no deb  @model
+/etc/mysql/mariadb.conf.d  in deb  no rpm alpine arch  @contents
+/etc/postgresql  in deb from postgresql  no rpm arch  @model
+postgresql-data:
+  /var/lib/postgresql  in deb alpine  no rpm  @model
+  /var/lib/pgsql  in rpm  no deb alpine arch  @model
+/etc/php.ini,/etc/php.d,/etc/php-fpm.d  in rh  no deb alpine arch  @model
+redis-settings:
+  /etc/redis/redis.conf  in deb el=9  no el<=8  @contents
+  /etc/redis.conf  in el<=8 alpine  no deb el>=9  @model
+ldap-settings:
+  /etc/ldap  in deb  no rpm alpine arch  @contents
+  /etc/openldap  in rpm alpine arch  no deb  @model
+vsftpd-settings:
+  /etc/vsftpd.conf  in deb suse arch from vsftpd  no rh  @contents
+  /etc/vsftpd/vsftpd.conf  in rh alpine from vsftpd  no deb suse arch  @model
+supervisor-programs:
+  /etc/supervisor/conf.d  in deb from supervisor  no rh  @model
+  /etc/supervisord.d  in rh from supervisor  no deb  @model
+`;
