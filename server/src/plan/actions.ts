@@ -1,0 +1,89 @@
+import { TemplateError } from '../jinja/errors';
+import { firstUnknown, str, toBoolean } from '../jinja/python';
+import { isTemplated, Template } from '../jinja/template';
+import { Unknown } from '../jinja/unknown';
+import type { Dict, Value } from '../jinja/values';
+import type { Condition } from '../model/keywords';
+import { FREE_FORM } from '../model/task-action';
+import type { Definition } from '../model/variables';
+import { templateFault } from './evaluation';
+import { includeVars } from './include-vars';
+import { resolveInclusion } from './inclusions';
+import { callModule } from './modules';
+import { weightier } from './steps';
+import type { Attempt } from './task-runner';
+
+// What Ansible does by itself, without a module on the host.
+
+function storedValue({ host, repeated, run }: Attempt, value: Value): Value {
+  // After any number of items, nothing can be said of a value that each of them builds on.
+  if (repeated && run.doubt && typeof value === 'object' && value !== null) return new Unknown(run.doubt);
+  const word = typeof value === 'string' && host.context.setup.semantics.setFactConvertsBooleans ? value.toLowerCase() : '';
+  return word === 'true' || word === 'yes' ? true : word === 'false' || word === 'no' ? false : value;
+}
+
+function setFact(attempt: Attempt, args: Dict): void {
+  const { host, task, run, evaluation, effectDoubt } = attempt;
+  const definitions: Definition[] = [];
+  if (args.open) host.loseTrack(args.open.cause);
+  for (const [key, value] of args.entries()) {
+    const name = isTemplated(str(key)) ? evaluation.expand(new Template(str(key))) : key;
+    const argument = task.arguments.get(str(key));
+    if (name instanceof TemplateError) run.fault = templateFault(name, 'arguments');
+    else if (name instanceof Unknown) host.loseTrack(name.cause);
+    else if (name !== 'cacheable') definitions.push({ name: str(name), value: storedValue(attempt, value), location: argument?.key ?? task.node, node: argument?.node });
+  }
+  host.state.assign('facts', definitions, effectDoubt);
+  if (!toBoolean(args.get('cacheable') ?? false)) return;
+  const doubt = weightier(run.doubt, effectDoubt);
+  const facts = definitions.map(({ name, value }) => [name.replace(/^ansible_/, ''), doubt ? new Unknown(doubt, { maybeUndefined: true }) : value] as const);
+  host.update({ addedFacts: new Map([...host.state.addedFacts, ...facts]) });
+}
+
+/** `that` may also be `k=v` text, or a template that yields the list. */
+function assertionsOf({ task, evaluation }: Attempt, args: Dict): readonly Condition[] {
+  const [first] = task.that;
+  const isOneTemplate = task.that.length === 1 && first?.value instanceof Template && task.arguments.get('that')?.node === first.node && /^\{\{.*\}\}$/s.test(first.value.source.trim());
+  const computed = isOneTemplate ? evaluation.expand(first.value) : args.get('that');
+  if (computed instanceof TemplateError || computed === undefined || (isOneTemplate && !Array.isArray(computed))) return task.that;
+  return [computed].flat().map((each) => ({ node: first?.node ?? task.node, value: typeof each === 'string' ? new Template(each) : each }));
+}
+
+function assert(attempt: Attempt, args: Dict): void {
+  const { run, evaluation } = attempt;
+  const { falseAt, doubt, error } = evaluation.all(assertionsOf(attempt, args));
+  if (falseAt) run.fault = { kind: 'guard', phase: 'action', message: 'its assertion is false', location: falseAt.node, condition: falseAt };
+  else if (error) run.fault = templateFault(error.error, 'action', error.condition);
+  if (doubt && !falseAt) run.outcomeDoubt = doubt;
+}
+
+function fail({ run }: Attempt): void {
+  run.fault = { kind: 'guard', phase: 'action', message: 'it is there to stop the run' };
+}
+
+function groupBy({ host, run }: Attempt, args: Dict): void {
+  const names = [args.get('key') ?? args.get(FREE_FORM) ?? [], args.get('parents') ?? []].flat();
+  const unknown = firstUnknown(names);
+  if (unknown) return host.update({ unknownGroup: unknown.cause });
+  const groups = new Map(host.state.groups);
+  for (const name of names.map((each) => str(each).replaceAll(' ', '-'))) if (name !== 'all' && (!groups.has(name) || !run.doubt)) groups.set(name, run.doubt);
+  host.update({ groups });
+}
+
+function meta({ host, run }: Attempt, args: Dict): void {
+  const what = str(args.get(FREE_FORM) ?? '').trim();
+  if (what === 'end_role' && !host.context.setup.semantics.hasEndRole) {
+    run.fault = { kind: 'arguments', phase: 'action', message: 'meta: end_role needs ansible-core 2.18' };
+  } else if (/^end_(host|play|batch|role)$/.test(what)) {
+    if (run.doubt) host.state.ended = weightier(host.state.ended, run.doubt);
+    else host.halt = what === 'end_role' ? 'end_role' : 'end_host';
+  }
+}
+
+const ACTIONS = new Map<string, (attempt: Attempt, args: Dict) => void>([
+  ['set_fact', setFact], ['include_vars', includeVars], ['assert', assert], ['fail', fail], ['group_by', groupBy], ['meta', meta],
+]);
+
+export function act(attempt: Attempt, args: Dict): void {
+  (attempt.task.inclusion ? resolveInclusion : (ACTIONS.get(attempt.module) ?? callModule))(attempt, args);
+}

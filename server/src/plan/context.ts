@@ -1,0 +1,76 @@
+import { cached, perObject } from '../base/cache';
+import type { Semantics } from '../catalog/semantics';
+import { Memo } from '../jinja/memo';
+import type { Play } from '../model/playbook';
+import type { RoleCall } from '../model/role-meta';
+import type { Task } from '../model/tasks';
+import { staticCallsIn, type CallSite } from '../project/call-sites';
+import { inventoryVariables, type InventoryVariables } from '../project/inventory-source';
+import type { Project } from '../project/project';
+import type { Role } from '../project/role';
+import { findRole } from '../project/role-lookup';
+import type { Frame } from './frame';
+import { lentBy, RoleRun, writtenParts, type Lent, type RoleParts } from './role-run';
+import type { Setup } from './setup';
+
+const memosOf = perObject<Project, Map<Semantics, Memo>>(() => new Map());
+
+/** What does not depend on the host, worked out once for all the plans of a setup. */
+export class PlanContext {
+  /** Undefined in the uncached mode, against which the caches are tested. */
+  readonly memo: Memo | undefined;
+  private readonly topRuns = new Map<object | undefined, Map<string, RoleRun>>();
+  private readonly roles = new Map<string, Role | undefined>();
+  private readonly staticCalls = new Map<Play, CallSite[]>();
+  private readonly lent = new Map<Play | undefined, Lent>();
+  private readonly inventories = new Map<string, InventoryVariables>();
+
+  constructor(
+    readonly setup: Setup,
+    readonly cached = true,
+  ) {
+    this.memo = cached ? memoFor(setup) : undefined;
+  }
+
+  findRole(name: string, frame: Frame): Role | undefined {
+    const search = { playbookFolder: frame.playbookFolder, from: frame.roles[0], collections: frame.play?.collections ?? [] };
+    return cached(this.roles, `${name}\0${search.playbookFolder}\0${search.from?.path}\0${search.collections.join()}`, () => findRole(this.setup.project, name, search));
+  }
+
+  roleRun(role: Role, call: RoleCall | Task | undefined, parts: RoleParts, frame: Frame): RoleRun {
+    if (frame.role && call) return frame.role.child(role, call, parts);
+    const context = { semantics: this.setup.semantics, playbookFolder: frame.playbookFolder, collections: frame.play?.collections ?? [] };
+    const byTarget = cached(this.topRuns, call, () => new Map<string, RoleRun>());
+    return cached(byTarget, role.path + JSON.stringify(parts), () => new RoleRun(role, call, parts, undefined, context));
+  }
+
+  callsLoadedWith(play: Play): readonly CallSite[] {
+    return cached(this.staticCalls, play, () => staticCallsIn(this.setup.project, play));
+  }
+
+  /** The roles that are loaded with a play, without their dependencies: those under `roles`, then those imported. */
+  rolesOfPlay(playFrame: Frame): RoleRun[] {
+    const { play } = playFrame;
+    const lenders = this.setup.varsFrom.map((role) => this.roleRun(role, undefined, {}, playFrame));
+    if (!play) return this.setup.role ? [...lenders, this.roleRun(this.setup.role, undefined, { tasks: this.setup.tasksFrom }, playFrame)] : lenders;
+    const calls = this.callsLoadedWith(play).flatMap(({ hops }) => {
+      const hop = hops.at(-1);
+      return hop?.kind === 'role' && (hop.item.kind === 'task' || hops.at(-2)?.kind === 'play') ? [hop] : [];
+    });
+    const ordered = [...calls.filter(({ item }) => item.kind === 'role'), ...calls.filter(({ item }) => item.kind === 'task')];
+    return [...lenders, ...ordered.map(({ role, item }) => this.roleRun(role, item, writtenParts(item), playFrame))];
+  }
+
+  lentTo(playFrame: Frame): Lent {
+    return cached(this.lent, playFrame.play, () => lentBy(this.rolesOfPlay(playFrame)));
+  }
+
+  inventoryVariables(playbookFolder: string | undefined, groups: readonly string[], host: string): InventoryVariables {
+    const { project, inventory } = this.setup;
+    return cached(this.inventories, [playbookFolder, host, ...groups].join('\0'), () => inventoryVariables(project, inventory, playbookFolder, groups, host));
+  }
+}
+
+function memoFor({ project, semantics }: Setup): Memo {
+  return cached(memosOf(project), semantics, () => new Memo());
+}

@@ -1,0 +1,95 @@
+import { TemplateError } from '../jinja/errors';
+import type { Templar } from '../jinja/templar';
+import { Unknown, type Cause } from '../jinja/unknown';
+import type { Value } from '../jinja/values';
+import type { Condition } from '../model/keywords';
+import { locate } from '../model/values';
+import { valuesTable } from '../model/variables';
+import { FileNotFound } from './lookups';
+import type { Scope } from './scope';
+import { weightier, type Fault } from './steps';
+
+const MAX_INPUTS = 32;
+
+export function inputCause(name: string): Cause {
+  return { kind: 'input', text: `${name}, which nothing defines`, variable: name };
+}
+
+/** The name behind an error, if it is one that the role leaves to its user. A name that the role sets on other hosts is a fault here. */
+export function inputBehind(error: TemplateError, scope: Scope): string | undefined {
+  const missing = error.undefined;
+  if (!missing || missing.container !== undefined || !/^\w+$/.test(missing.name) || scope.find(missing.name) !== undefined) return undefined;
+  const { name } = missing;
+  if (name.startsWith('ansible_distribution')) return undefined;
+  const [role] = scope.frame.roles;
+  for (const file of role?.yamlFiles ?? []) scope.standing.reads?.files.add(file);
+  return role?.assigned('tasks').has(name) || role?.assigned('vars').has(name) ? undefined : name;
+}
+
+/** Evaluates for one task or loop item. Where an input is missing, it notes that and goes on as if its value were unknown. */
+export class Evaluation {
+  /** The first input that was missing. */
+  input: Cause | undefined;
+  private current: Scope;
+  private templar: Templar | undefined;
+  private inputs = 0;
+
+  constructor(readonly scope: Scope) {
+    this.current = scope;
+  }
+
+  attempt<T>(compute: (templar: Templar) => T): T | TemplateError {
+    for (;;) {
+      try {
+        return compute((this.templar ??= this.current.templar()));
+      } catch (error) {
+        if (!(error instanceof TemplateError)) throw error;
+        const name = this.inputs < MAX_INPUTS ? inputBehind(error, this.current) : undefined;
+        if (name === undefined) return error;
+        this.inputs++;
+        this.input ??= inputCause(name);
+        this.current = this.current.with(valuesTable([[name, new Unknown(inputCause(name))]]));
+        this.templar = undefined;
+      }
+    }
+  }
+
+  expand(raw: Value): Value | TemplateError {
+    return typeof raw !== 'object' || raw === null ? raw : this.attempt((templar) => templar.expand(raw));
+  }
+
+  /** Evaluates in order, and stops at the first that is false or fails. */
+  all(conditions: readonly Condition[]): Judgement {
+    const judgement: Judgement = {};
+    for (const condition of conditions) {
+      const outcome = this.attempt((templar) => templar.condition(condition.value));
+      if (outcome === false) return { ...judgement, falseAt: condition };
+      if (outcome instanceof TemplateError) return { ...judgement, error: { error: outcome, condition } };
+      if (outcome instanceof Unknown && weightier(judgement.doubt, outcome.cause) !== judgement.doubt) {
+        judgement.doubt = outcome.cause;
+        judgement.doubtedBy = condition;
+      }
+    }
+    return judgement;
+  }
+}
+
+/** What became of a list of conditions. If it is empty, all hold. */
+export interface Judgement {
+  falseAt?: Condition;
+  doubt?: Cause;
+  doubtedBy?: Condition;
+  error?: { readonly error: TemplateError; readonly condition: Condition };
+}
+
+export function templateFault(error: TemplateError, phase: Fault['phase'], condition?: Condition): Fault {
+  const location = locate(error.template, error.span) ?? condition?.node;
+  if (error instanceof FileNotFound) return { kind: 'missing-file', phase, message: error.message, location, names: error.names, error };
+  return { kind: 'template', phase, message: error.message, location, error, condition };
+}
+
+/** The value, or undefined where it cannot be templated. */
+export function expandQuietly(scope: Scope, raw: Value | undefined): Value | undefined {
+  const value = raw === undefined ? undefined : new Evaluation(scope).expand(raw);
+  return value instanceof TemplateError ? undefined : value;
+}

@@ -1,0 +1,53 @@
+import type { Cause } from '../jinja/unknown';
+import type { Value } from '../jinja/values';
+import type { Definition } from '../model/variables';
+import type { Role } from '../project/role';
+import type { Assumption } from './assumptions';
+import { History } from './history';
+import type { RoleParts } from './role-run';
+import type { Step } from './steps';
+
+/** What a run has done to a host so far. It holds no role's defaults or vars, so a copy stays good while those are edited. */
+export class HostState {
+  time = 0;
+  facts = new History();
+  includedVars = new History();
+  /** The groups that it is in, each with the reason if it may not be. */
+  groups: ReadonlyMap<string, Cause | undefined> = new Map();
+  /** Set if it may have joined a group whose name is not known. */
+  unknownGroup: Cause | undefined;
+  /** Facts that modules added: `packages`, `services`. */
+  addedFacts: ReadonlyMap<string, Value> = new Map();
+  gathered = true;
+  /** Set once something that could not be followed may have defined any variable. */
+  uncertain: Cause | undefined;
+  /** Set once the host may have ended its play. */
+  ended: Cause | undefined;
+  unsupported: Step | undefined;
+  assumptions: readonly Assumption[] = [];
+  installed: ReadonlySet<string> = new Set();
+  earlier: readonly Step[] = [];
+  /** The roles of this play that have run, by key, each with the reason if it may not have. */
+  completed: ReadonlyMap<string, Cause | undefined> = new Map();
+  /** Roles that were made public after the play began. */
+  exposed: readonly { readonly role: Role; readonly parts: RoleParts }[] = [];
+
+  clone(): HostState {
+    return Object.assign(new HostState(), this, { facts: this.facts.clone(), includedVars: this.includedVars.clone() });
+  }
+
+  assign(history: 'facts' | 'includedVars', definitions: Iterable<Definition>, doubt: Cause | undefined): void {
+    this.time++;
+    for (const definition of definitions) this[history].set(definition, this.time, doubt);
+  }
+
+  /** Inside something that may not run, its own assignments are certain. Only afterwards are they in doubt. */
+  branch(doubt: Cause | undefined, run: () => void): void {
+    const since = this.time;
+    run();
+    if (!doubt || this.time === since) return;
+    this.time++;
+    this.facts.doubtSince(since, this.time, doubt);
+    this.includedVars.doubtSince(since, this.time, doubt);
+  }
+}

@@ -1,0 +1,86 @@
+import { LIMITS } from '../base/limits';
+import { TemplateError, valueError } from '../jinja/errors';
+import { described } from '../jinja/python';
+import type { Templar } from '../jinja/templar';
+import { PartialList, Unknown, type Cause } from '../jinja/unknown';
+import { Dict, type Value } from '../jinja/values';
+import { builtinName } from '../model/task-action';
+import type { Loop, Task } from '../model/tasks';
+import { valuesTable, type VarTable } from '../model/variables';
+import { firstFound } from './lookups';
+import type { Scope } from './scope';
+
+export interface LoopItem {
+  readonly value: Value;
+  readonly variables: VarTable;
+  /** Why it may not be among the items. */
+  readonly doubt: Cause | undefined;
+  /** Stands for any number of items that are not known. */
+  readonly repeated: boolean;
+}
+
+/** Expands a candidate list, leaving out the candidates that use an undefined variable. */
+function definedCandidates(raw: Value, templar: Templar, inFiles: boolean): Value | undefined {
+  const member = (each: Value): Value | undefined => definedCandidates(each, templar, inFiles);
+  if (Array.isArray(raw)) return raw.map(member).filter((each) => each !== undefined);
+  if (raw instanceof Dict && inFiles) return new Dict(raw.entries().flatMap(([key, value]) => ((each) => (each === undefined ? [] : [[key, each] as const]))(member(value))));
+  try {
+    return templar.expand(raw);
+  } catch (error) {
+    if (error instanceof TemplateError && error.kind === 'undefined' && !(raw instanceof Dict)) return undefined;
+    throw error;
+  }
+}
+
+const asTerms = (value: Value | undefined): Value[] => (Array.isArray(value) ? value : value === undefined ? [] : [value]);
+
+function listOf(task: Task, loop: Loop, scope: Scope, templar: Templar): Value {
+  const lookup = loop.lookup && builtinName(loop.lookup);
+  if (lookup === 'first_found') {
+    const terms = definedCandidates(loop.value, templar, scope.standing.context.setup.semantics.firstFoundSkipsUndefinedFiles);
+    const subfolder = task.module.includes('template') ? 'templates' : task.module.includes('var') ? 'vars' : 'files';
+    return firstFound(scope, asTerms(terms), new Dict(), subfolder);
+  }
+  const value = templar.expand(loop.value);
+  if (!lookup) return value;
+  const isFlat = (list: PartialList): boolean => list.members.every((member) => !Array.isArray(member.value));
+  if (value instanceof PartialList && (lookup === 'list' || (lookup === 'items' && isFlat(value)))) return value;
+  return value instanceof Unknown ? new Unknown(value.cause) : templar.query(lookup, asTerms(value));
+}
+
+function variablesOf(loop: Loop, value: Value, position: { index: number; items: Value[] } | Unknown): VarTable {
+  const variables: [string, Value][] = [[loop.variable, value], ['ansible_loop_var', loop.variable]];
+  if (loop.indexVariable) variables.push([loop.indexVariable, position instanceof Unknown ? position : position.index], ['ansible_index_var', loop.indexVariable]);
+  if (loop.extended && position instanceof Unknown) variables.push(['ansible_loop', new Unknown(position.cause, { type: 'dict' })]);
+  else if (loop.extended && !(position instanceof Unknown)) {
+    const { index, items } = position;
+    const details = new Dict([
+      ['allitems', items], ['index', index + 1], ['index0', index], ['first', index === 0], ['last', index === items.length - 1],
+      ['length', items.length], ['revindex', items.length - index], ['revindex0', items.length - index - 1],
+    ]);
+    if (index > 0) details.set('previtem', items[index - 1] ?? null);
+    if (index < items.length - 1) details.set('nextitem', items[index + 1] ?? null);
+    variables.push(['ansible_loop', details]);
+  }
+  return valuesTable(variables);
+}
+
+export function unknownItem(loop: Loop, cause: Cause): LoopItem {
+  const value = new Unknown(cause);
+  return { value, variables: variablesOf(loop, value, new Unknown(cause, { type: 'int' })), doubt: cause, repeated: true };
+}
+
+/** Throws a `TemplateError` where Ansible would fail. */
+export function loopItems(task: Task, loop: Loop, scope: Scope, templar: Templar): LoopItem[] {
+  const items = listOf(task, loop, scope, templar);
+  if (items instanceof PartialList) {
+    const position = new Unknown(items.cause, { type: 'int' });
+    const members = items.members.slice(0, LIMITS.loopItems).map(({ value, doubt }) => ({ value, doubt, repeated: false, variables: variablesOf(loop, value, position) }));
+    return items.open || items.members.length > members.length ? [...members, unknownItem(loop, items.cause)] : members;
+  }
+  if (items instanceof Unknown) return [unknownItem(loop, items.cause)];
+  if (!Array.isArray(items)) throw valueError(`loop needs a list, and got ${described(items)}`);
+  const known = items.slice(0, LIMITS.loopItems).map((value, index) => ({ value, doubt: undefined, repeated: false, variables: variablesOf(loop, value, { index, items }) }));
+  if (known.length === items.length) return known;
+  return [...known, unknownItem(loop, { kind: 'limit', text: `the items after the first ${LIMITS.loopItems}, which is Rolecast's limit for a loop` })];
+}

@@ -1,0 +1,46 @@
+import { matchHosts } from '../jinja/host-pattern';
+import { str } from '../jinja/python';
+import { Template } from '../jinja/template';
+import type { Value } from '../jinja/values';
+
+const CONTROLLER = /^(localhost|127\.0\.0\.1)$/;
+
+export function patternText(hosts: Value): string {
+  return Array.isArray(hosts) ? hosts.map(str).join(',') : str(hosts);
+}
+
+function termsOf(pattern: string): string[] {
+  return pattern.split(/[:,](?![^[]*\])/).map((term) => term.trim()).filter(Boolean);
+}
+
+/** The groups that a play's `hosts` asks a host to be in. */
+export function groupsNamedIn(hosts: Value): string[] {
+  if (hosts instanceof Template) return [];
+  const names = termsOf(patternText(hosts)).map((term) => term.replace(/^&|\[.*\]$/g, ''));
+  return names.filter((name) => /^[\w.-]+$/.test(name) && name !== 'all' && !CONTROLLER.test(name));
+}
+
+/** The groups that a host is certainly in, if the play runs on it. */
+export function groupsImpliedBy(hosts: Value): string[] {
+  if (hosts instanceof Template) return [];
+  const terms = termsOf(patternText(hosts));
+  const plain = terms.filter((term) => !/^[&!]/.test(term));
+  return groupsNamedIn([...(plain.length === 1 ? plain : []), ...terms.filter((term) => term.startsWith('&'))]);
+}
+
+export function isControllerOnly(pattern: string): boolean {
+  return termsOf(pattern).every((term) => CONTROLLER.test(term));
+}
+
+/** Whether a play runs on a host. `maybe`: it picks hosts by position (`etcd[0]`), and the host's is not known. */
+export function playMatches(pattern: string, name: string, groups: readonly string[]): boolean | 'maybe' {
+  const members = new Map(['all', ...groups].map((group) => [group, [name]]));
+  const terms = termsOf(pattern);
+  const isPositional = (term: string): boolean => /\[-?\d*(:-?\d*)?\]$/.test(term) && !term.startsWith('~');
+  const matches = (kept: string[]): boolean => kept.length > 0 && matchHosts(kept.join(','), members).includes(name);
+  const whole = (term: string): string => term.replace(/\[[^\]]*\]$/, '');
+  // At best the host is in every slice that adds hosts and in none that takes them away; at worst the reverse.
+  const atBest = terms.flatMap((term) => (!isPositional(term) ? term : term.startsWith('!') ? [] : whole(term)));
+  const atWorst = terms.map((term) => (!isPositional(term) ? term : term.startsWith('!') ? whole(term) : `${term.startsWith('&') ? '&' : ''}\0none`));
+  return matches(atWorst) || (matches(atBest) && 'maybe');
+}

@@ -1,0 +1,164 @@
+import { cached, perObject } from '../base/cache';
+import type { Host } from '../catalog/hosts';
+import { join } from '../jinja/join';
+import { Templar, type TemplarOptions, type Variables } from '../jinja/templar';
+import { Unknown, type Cause } from '../jinja/unknown';
+import { Undefined, type Value } from '../jinja/values';
+import type { Task } from '../model/tasks';
+import { hasTemplates, parseYamlValue } from '../model/values';
+import { mergeTables, NO_VARS, type Definition, type VarTable } from '../model/variables';
+import { mayHavePlugin } from '../project/text-index';
+import type { Frame } from './frame';
+import type { History } from './history';
+import type { Binding, Layer, Level } from './layers';
+import { projectLookup, readTemplate } from './lookups';
+import { FALLBACK_MAGIC } from './magic-variables';
+import type { Standing } from './standing';
+
+/** Returns true to stop the search. */
+type Visit = (definition: Definition, level: Level, doubt?: Cause) => boolean;
+
+function inTable(table: VarTable, level: Level, name: string, visit: Visit): boolean {
+  const definition = table.size === 0 ? undefined : table.get(name);
+  return definition !== undefined && visit(definition, level);
+}
+
+function inLayers(layers: readonly Layer[], name: string, visit: Visit): boolean {
+  for (const { table, level } of layers) {
+    const definition = table.get(name);
+    if (definition && visit(definition, level)) return true;
+  }
+  return false;
+}
+
+function inHistory(history: History, time: number, level: Level, name: string, visit: Visit): boolean {
+  for (let version = history.at(name, time); version; version = version.otherwise) if (visit(version.definition, level, version.doubt)) return true;
+  return false;
+}
+
+const maybeDefined = perObject((cause: Cause) => new Unknown(cause, { maybeUndefined: true }));
+const joinedWith = perObject<Definition, Map<Value | undefined, Value>>(() => new Map());
+
+/** A value that was perhaps assigned, over what holds otherwise. The same pair gives the same object, which keeps memos valid. */
+function joinAssigned(definition: Definition, otherwise: Value | undefined, doubt: Cause): Value {
+  const joined = joinedWith(definition);
+  if (joined.size > 8) joined.clear();
+  return cached(joined, otherwise, () => {
+    if (definition.value === otherwise) return otherwise;
+    if (hasTemplates(definition.value) || hasTemplates(otherwise ?? null)) return new Unknown(doubt, { maybeUndefined: true });
+    return join(definition.value, otherwise === undefined ? new Undefined(definition.name) : otherwise, doubt);
+  });
+}
+
+// `find` is the hottest path of the planner, so its visitor is made once and reports through these.
+let found: Definition | undefined;
+let foundInDoubt = false;
+const takeFirst: Visit = (definition, _level, doubt) => {
+  found = definition;
+  foundInDoubt = doubt !== undefined;
+  return true;
+};
+
+/** The variables that a task sees on one host at one moment. It never changes, so it can be asked again long after the plan was made. */
+export class Scope implements Variables {
+  constructor(
+    readonly standing: Standing,
+    readonly frame: Frame,
+    private readonly time: number,
+    readonly task: Task | undefined,
+    /** Loop variables, and whatever else is laid over all the rest. */
+    private readonly locals: VarTable = NO_VARS,
+  ) {}
+
+  get host(): Host {
+    return this.standing.host;
+  }
+
+  with(locals: VarTable): Scope {
+    return new Scope(this.standing, this.frame, this.time, this.task, mergeTables([this.locals, locals]));
+  }
+
+  /** Ansible's precedence, highest first. */
+  private search(name: string, visit: Visit): boolean {
+    const { standing, frame, time, task } = this;
+    const { role } = frame;
+    const taskVars = task?.vars ?? NO_VARS;
+    const areParams = task?.inclusion?.dynamic === true;
+    const inFacts = (): boolean => {
+      const definition = standing.facts.table.get(name) ?? standing.facts.certain(name);
+      return definition !== undefined && visit(definition, 'fact');
+    };
+    return inTable(this.locals, 'loop', name, visit)
+      || inLayers(standing.top, name, visit)
+      || (role !== undefined && inTable(role.magic, 'magic', name, visit))
+      || (areParams && inTable(taskVars, 'include param', name, visit))
+      || inLayers(frame.params, name, visit)
+      || (role !== undefined && inLayers(role.params, name, visit))
+      || inHistory(standing.setFacts, time, 'set_fact', name, visit)
+      || inHistory(standing.includedVars, time, 'include_vars', name, visit)
+      || (!areParams && inTable(taskVars, 'task var', name, visit))
+      || inLayers(frame.vars, name, visit)
+      || (role !== undefined && inLayers(role.vars, name, visit))
+      || inLayers(standing.play, name, visit)
+      || inFacts()
+      || inLayers(standing.inventory, name, visit)
+      || (role !== undefined && inLayers(role.defaults, name, visit))
+      || inLayers(standing.playDefaults, name, visit);
+  }
+
+  /** Every definition of a name that is in scope: the one that wins, then those that it overrides. */
+  bindings(name: string): Binding[] {
+    const bindings: Binding[] = [];
+    this.search(name, (definition, level, doubt) => {
+      if (!bindings.some((each) => each.definition === definition)) bindings.push({ definition, level, doubt });
+      return false;
+    });
+    return bindings;
+  }
+
+  private unbound(name: string): Value | undefined {
+    const { facts, uncertain } = this.standing;
+    return (FALLBACK_MAGIC.get(name) ?? facts.possible(name))?.value ?? (uncertain && !/^(omit|vars|lookup|query|q|range|dict|namespace|now|undef)$/.test(name) ? maybeDefined(uncertain) : undefined);
+  }
+
+  /** A variable before templating. */
+  find(name: string): Value | undefined {
+    const { reads } = this.standing;
+    reads?.names.add(name);
+    if (!this.search(name, takeFirst) || !found) return this.unbound(name);
+    if (reads && found.location) reads.files.add(found.location.file.path);
+    if (!foundInDoubt) return found.value;
+    const bindings = this.bindings(name);
+    const certain = bindings.findIndex(({ doubt }) => !doubt);
+    const candidates = certain < 0 ? bindings : bindings.slice(0, certain + 1);
+    for (const { definition } of candidates) if (definition.location) reads?.files.add(definition.location.file.path);
+    return candidates.reduceRight<Value | undefined>(
+      (otherwise, { definition, doubt }) => (doubt ? joinAssigned(definition, otherwise, doubt) : definition.value), this.unbound(name));
+  }
+
+  names(): Set<string> {
+    const { standing, frame, time, task } = this;
+    standing.reads?.names.add(EVERY_NAME);
+    const layers = [standing.top, frame.params, frame.vars, standing.play, standing.inventory, standing.playDefaults,
+      frame.role?.params ?? [], frame.role?.vars ?? [], frame.role?.defaults ?? []].flat();
+    const tables = [this.locals, task?.vars ?? NO_VARS, frame.role?.magic ?? NO_VARS, standing.facts.table, ...layers.map(({ table }) => table)];
+    return new Set([...tables.flatMap((table) => [...table.keys()]), ...standing.setFacts.namesAt(time), ...standing.includedVars.namesAt(time)]);
+  }
+
+  /** An evaluator over these variables. Its methods throw a `TemplateError`. */
+  templar(observe?: TemplarOptions['observe'], variables: Variables = this): Templar {
+    const { setup, memo } = this.standing.context;
+    return new Templar(variables, {
+      dialect: setup.semantics.dialect,
+      parseYaml: parseYamlValue,
+      lookup: (name, terms, options, templar) => projectLookup(this, { name, terms, options, templar }),
+      readTemplate: (name) => readTemplate(this, name),
+      mayHavePlugin: (kind, name) => this.standing.uncertain !== undefined || mayHavePlugin(setup.project, kind, name),
+      memo,
+      observe,
+    });
+  }
+}
+
+/** Stands among the names that were read, when all of them were listed. */
+export const EVERY_NAME = '*';

@@ -1,0 +1,93 @@
+import type { Host } from '../catalog/hosts';
+import type { Cause } from '../jinja/unknown';
+import { mergeTables, NO_VARS, valuesTable, type VarTable } from '../model/variables';
+import type { PlanContext } from './context';
+import { factVariables, type FactVariables } from './fact-variables';
+import type { Frame } from './frame';
+import type { History } from './history';
+import type { HostState } from './host-state';
+import { layersOf, type Layer } from './layers';
+import { membershipMagic, runMagic, UNKNOWN_PLAYBOOK_DIR } from './magic-variables';
+import { lentBy } from './role-run';
+
+/** What the evaluation of a host's tasks has looked at. */
+export interface Reads {
+  readonly names: Set<string>;
+  readonly files: Set<string>;
+}
+
+/** The variables of a host that change seldom: with its play, its groups or its facts. Many scopes share one. */
+export interface Standing {
+  readonly context: PlanContext;
+  readonly host: Host;
+  readonly setFacts: History;
+  readonly includedVars: History;
+  /** Above all that a role can set. */
+  readonly top: readonly Layer[];
+  /** Below a role's own vars and above facts. */
+  readonly play: readonly Layer[];
+  readonly facts: FactVariables;
+  readonly inventory: readonly Layer[];
+  readonly playDefaults: readonly Layer[];
+  readonly groups: ReadonlyMap<string, Cause | undefined>;
+  readonly uncertain: Cause | undefined;
+  readonly reads: Reads | undefined;
+}
+
+/** The host's name in the inventory, if it stands for one of its hosts. */
+export function inventoryName({ setup }: PlanContext, host: Host): string | undefined {
+  return setup.scenario.inventoryHost ?? (setup.inventory?.inventory.hosts.has(host.id) ? host.id : undefined);
+}
+
+/** The groups with all their ancestors, in order of precedence. */
+export function withAncestors({ setup }: PlanContext, groups: Iterable<string>): string[] {
+  return (setup.inventory?.inventory.ancestry(groups) ?? [...groups].sort()).filter((group) => group !== 'all' && group !== 'ungrouped');
+}
+
+export interface StandingParts {
+  readonly context: PlanContext;
+  readonly host: Host;
+  readonly state: HostState;
+  readonly playFrame: Frame;
+  /** The play's `vars`, `vars_prompt` and `vars_files`. */
+  readonly playVars: readonly Layer[];
+  readonly reads: Reads | undefined;
+}
+
+function runVariables({ context, playFrame }: StandingParts): VarTable {
+  const { tags, skipTags } = context.setup.scenario;
+  return valuesTable([
+    ['playbook_dir', playFrame.play ? playFrame.playbookFolder : UNKNOWN_PLAYBOOK_DIR],
+    ['ansible_run_tags', tags?.length ? [...tags] : ['all']],
+    ['ansible_skip_tags', [...(skipTags ?? [])]],
+  ]);
+}
+
+export function standingOf(parts: StandingParts): Standing {
+  const { context, host, state, playFrame, playVars, reads } = parts;
+  const { semantics, scenario, project, inventory } = context.setup;
+  const name = inventoryName(context, host);
+  const groups = new Map(state.groups);
+  const assumedGroups = state.assumptions.flatMap((each) => (each.kind === 'group' ? [each.name] : []));
+  for (const group of withAncestors(context, assumedGroups)) groups.set(group, undefined);
+  const certainGroups = withAncestors(context, [...groups].flatMap(([group, doubt]) => (doubt ? [] : [group])));
+  const { groupTables, hostTables, unreadable } = context.inventoryVariables(playFrame.play && playFrame.playbookFolder, certainGroups, name ?? host.id);
+  const membership = membershipMagic({ groups, unknownGroup: state.unknownGroup, inventory: inventory?.inventory, name });
+  const assumed = valuesTable(state.assumptions.flatMap((each) => (each.kind === 'variable' ? [[each.name, each.value] as const] : [])));
+  const [lent, exposed] = [context.lentTo(playFrame), lentBy(state.exposed.map((each) => context.roleRun(each.role, undefined, each.parts, playFrame)))];
+  return {
+    context, host, groups, reads,
+    setFacts: state.facts,
+    includedVars: state.includedVars,
+    top: [
+      ...layersOf('magic', mergeTables([runMagic(semantics), runVariables(parts), membership])),
+      ...layersOf('assumed', assumed),
+      ...layersOf('extra var', scenario.vars ?? NO_VARS),
+    ],
+    play: [...exposed.vars, ...lent.vars, ...playVars],
+    facts: factVariables(host, semantics, state.gathered, project.ansibleConfig?.injectFacts !== false).with(state.addedFacts),
+    inventory: [...layersOf('host var', ...hostTables.toReversed()), ...layersOf('group var', ...groupTables.toReversed())],
+    playDefaults: [...exposed.defaults, ...lent.defaults],
+    uncertain: state.uncertain ?? (unreadable[0] === undefined ? undefined : { kind: 'vault', text: 'a vaulted or unreadable file of the inventory' }),
+  };
+}

@@ -1,0 +1,218 @@
+import { moduleName } from '../catalog/modules';
+import { TemplateError } from '../jinja/errors';
+import { described, str, toBoolean } from '../jinja/python';
+import { Template } from '../jinja/template';
+import { Unknown, type Cause } from '../jinja/unknown';
+import { Dict, OMIT, type Value } from '../jinja/values';
+import { parseKeyValues } from '../model/key-values';
+import { builtinName } from '../model/task-action';
+import type { Task } from '../model/tasks';
+import { act } from './actions';
+import { Evaluation, expandQuietly, templateFault } from './evaluation';
+import type { Frame } from './frame';
+import type { HostRun } from './host-run';
+import { loopItems, type LoopItem } from './loops';
+import { judgeResult, register, registerLoop } from './results';
+import type { Scope } from './scope';
+import { strongest, weightier, type Fault, type Run, type Step } from './steps';
+import { isSelectedByTags } from './tags';
+
+/** A task on its way to a verdict for one item. */
+export interface Attempt {
+  readonly host: HostRun;
+  readonly task: Task;
+  readonly frame: Frame;
+  readonly module: string;
+  readonly evaluation: Evaluation;
+  readonly run: Run;
+  /** Why what it does may not happen, beyond the doubt over everything around it. */
+  effectDoubt: Cause | undefined;
+  /** It stands for any number of loop items. */
+  readonly repeated: boolean;
+}
+
+function moduleOf(task: Task, scope: Scope): string {
+  const written = task.module.includes('{{') ? expandQuietly(scope, new Template(task.module)) : task.module;
+  return typeof written === 'string' ? moduleName(written, scope.standing.context.setup.semantics) : task.module;
+}
+
+function defaultsFor({ frame, task, module, evaluation, host }: Attempt): Dict[] {
+  const entries = [...frame.moduleDefaults, task.moduleDefaults ?? null].flat().flatMap((each) => (each instanceof Dict ? each.entries() : []));
+  const raw = entries.findLast(([name]) => moduleName(str(name), host.context.setup.semantics) === module)?.[1];
+  const defaults = raw === undefined ? undefined : evaluation.expand(raw);
+  return defaults instanceof Dict ? [defaults] : [];
+}
+
+function writtenArguments({ task, module }: Attempt): Dict {
+  // These hold bare expressions, which are not templated as arguments are.
+  const bare = module === 'assert' && task.that.length > 0 ? 'that' : module === 'debug' ? 'var' : undefined;
+  if (!task.inclusion && (!bare || !task.args.has(bare))) return task.args;
+  return new Dict(task.args.entries().filter(([name]) => name !== (bare ?? 'apply')));
+}
+
+function argumentsOf(attempt: Attempt): Dict | Fault {
+  const { task, frame, evaluation } = attempt;
+  const own = evaluation.expand(writtenArguments(attempt));
+  if (own instanceof TemplateError) return templateFault(own, 'arguments');
+  if (!(own instanceof Dict)) return new Dict();
+  if (task.computedArgs.length === 0 && frame.moduleDefaults.length === 0 && task.moduleDefaults === undefined) return own;
+  const merged = new Dict(defaultsFor(attempt).flatMap((each) => each.entries()));
+  for (const raw of task.computedArgs) {
+    const value = evaluation.expand(raw);
+    if (value instanceof TemplateError) return templateFault(value, 'arguments');
+    if (value instanceof Unknown) merged.open = { cause: value.cause, get: () => new Unknown(value.cause, { maybeUndefined: true }) };
+    else if (value instanceof Dict) for (const [key, member] of value.entries()) merged.set(key, member);
+    else if (typeof value === 'string') for (const pair of parseKeyValues(value, false).pairs) merged.set(pair.key, pair.value);
+    else if (value !== OMIT && value !== null) return { kind: 'arguments', phase: 'arguments', message: `its arguments must be a mapping, and are ${described(value)}` };
+  }
+  for (const [key, member] of own.entries()) merged.set(key, member);
+  return merged;
+}
+
+function checkSettings({ task, frame, module, evaluation }: Attempt): Fault | undefined {
+  if (task.inclusion || module === 'meta') return undefined;
+  for (const settings of [frame.settings, task.settings]) {
+    for (const raw of settings) {
+      const value = evaluation.expand(raw);
+      if (value instanceof TemplateError) return templateFault(value, 'arguments');
+    }
+  }
+  return undefined;
+}
+
+function findDelegate({ task, frame, evaluation, run }: Attempt): Fault | undefined {
+  const raw = task.delegateTo ?? frame.delegateTo;
+  const delegate = raw === undefined || task.inclusion ? null : evaluation.expand(raw);
+  if (delegate instanceof TemplateError) return templateFault(delegate, 'arguments');
+  if (delegate !== null && delegate !== '' && delegate !== OMIT && delegate !== run.scope.find('inventory_hostname')) run.delegate = delegate;
+  return undefined;
+}
+
+/** Whether the conditions let the task go on. */
+function passesConditions(attempt: Attempt): boolean {
+  const { task, frame, evaluation, run } = attempt;
+  if (frame.conditions.length === 0 && task.when.length === 0) return true;
+  const { falseAt, doubt, doubtedBy, error } = evaluation.all([...frame.conditions, ...task.when]);
+  if (doubt && weightier(run.doubt, doubt) === doubt) Object.assign(run, { doubt, doubtedBy });
+  attempt.effectDoubt ??= doubt;
+  if (falseAt) run.skippedBy = falseAt;
+  if (error) run.fault = templateFault(error.error, 'when', error.condition);
+  return !falseAt && !error;
+}
+
+function perform(attempt: Attempt): void {
+  const { run, host } = attempt;
+  const delegatesFirst = host.context.setup.semantics.delegateBeforeWhen;
+  if (delegatesFirst) run.fault = findDelegate(attempt);
+  if (run.fault || !passesConditions(attempt)) return;
+  const args = (delegatesFirst ? undefined : findDelegate(attempt)) ?? checkSettings(attempt) ?? argumentsOf(attempt);
+  if (!(args instanceof Dict)) {
+    run.fault = args;
+    return;
+  }
+  run.args = args;
+  act(attempt, args);
+  judgeResult(attempt);
+}
+
+function settle(run: Run): void {
+  if (run.skippedBy) run.verdict = run.input ? 'depends' : 'skipped';
+  else if (run.doubt ?? run.outcomeDoubt) run.verdict = 'depends';
+  else if (run.fault) run.verdict = 'fails';
+  else run.verdict = run.input ? 'depends' : 'runs';
+  const { verdict } = run;
+  run.packages &&= run.packages.map((each) => ({ ...each, verdict: each.doubt && verdict === 'runs' ? 'depends' : verdict }));
+}
+
+class TaskRunner {
+  private readonly scope: Scope;
+  private readonly module: string;
+  private readonly doubt: Cause | undefined;
+
+  constructor(
+    private readonly host: HostRun,
+    private readonly task: Task,
+    private readonly frame: Frame,
+  ) {
+    this.scope = host.scope(frame, task);
+    this.module = moduleOf(task, this.scope);
+    this.doubt = weightier(frame.doubt, host.state.ended);
+  }
+
+  private attempt(scope: Scope, item?: LoopItem): Attempt {
+    const { host, task, frame, module } = this;
+    const run: Run = { scope, item: item?.value, verdict: 'runs', doubt: weightier(this.doubt, item?.doubt) };
+    return { host, task, frame, module, run, evaluation: new Evaluation(scope), effectDoubt: item?.doubt, repeated: item?.repeated ?? false };
+  }
+
+  private finish(attempt: Attempt, input?: Cause): Run {
+    const { run, evaluation } = attempt;
+    const missing = input ?? evaluation.input;
+    if (missing) run.input = missing;
+    settle(run);
+    register(attempt);
+    return run;
+  }
+
+  private runs(): Run[] {
+    const { host, task, frame } = this;
+    const whole = this.attempt(this.scope);
+    if (!isSelectedByTags(this.scope, [...frame.tags, ...task.tags])) return [{ ...whole.run, verdict: 'skipped', skippedBy: 'tags' }];
+    const { loop } = task;
+    if (!loop) {
+      perform(whole);
+      return [this.finish(whole)];
+    }
+    const items = whole.evaluation.attempt((templar) => loopItems(task, loop, this.scope, templar));
+    if (items instanceof TemplateError) {
+      // An undefined loop is forgiven if the conditions are false without it. Any other error in it is not.
+      if (items.kind === 'undefined') this.conditionsWithoutLoop(whole);
+      if (!whole.run.skippedBy) whole.run.fault = templateFault(items, 'loop');
+      return [this.finish(whole)];
+    }
+    const { input } = whole.evaluation;
+    if (input) this.conditionsWithoutLoop(whole);
+    if (whole.run.skippedBy || items.length === 0) {
+      whole.run.skippedBy ??= 'empty-loop';
+      return [this.finish({ ...whole, evaluation: new Evaluation(this.scope) })];
+    }
+    const runs = items.map((item) => {
+      const attempt = this.attempt(host.scope(frame, task).with(item.variables), item);
+      perform(attempt);
+      return this.finish(attempt, input);
+    });
+    registerLoop(host, task, runs, items);
+    return runs;
+  }
+
+  private conditionsWithoutLoop({ run }: Attempt): void {
+    const evaluation = new Evaluation(this.scope);
+    const { falseAt, doubt } = evaluation.all([...this.frame.conditions, ...this.task.when]);
+    if (evaluation.input) return;
+    if (falseAt) run.skippedBy = falseAt;
+    else run.doubt = weightier(run.doubt, doubt);
+  }
+
+  step(): Step {
+    const { host, task, frame, scope, module } = this;
+    const { unsupported } = host.state;
+    const runs = this.runs();
+    const deciding = strongest(runs) ?? this.attempt(scope).run;
+    const ignored: Value | undefined = expandQuietly(scope, task.ignoreErrors ?? frame.ignoreErrors);
+    const isIgnored = ignored instanceof Unknown || (ignored !== undefined && toBoolean(ignored) === true);
+    const onFailure = isIgnored && builtinName(task.module) !== 'meta' ? 'ignored' : frame.rescued ? 'rescued' : 'stops';
+    return { task, frame, scope, module, verdict: deciding.verdict, runs, deciding, onFailure, unsupported };
+  }
+}
+
+/** Evaluates a task on a host, and applies what it does to the host's state. What it includes is left to the caller. */
+export function runTask(host: HostRun, task: Task, frame: Frame): Step {
+  return new TaskRunner(host, task, frame).step();
+}
+
+/** A task that is listed but not evaluated. */
+export function skippedStep(host: HostRun, task: Task, frame: Frame, skippedBy: NonNullable<Run['skippedBy']>): Step {
+  const scope = host.scope(frame, task);
+  const deciding: Run = { scope, item: undefined, verdict: 'skipped', skippedBy };
+  return { task, frame, scope, module: moduleOf(task, scope), verdict: 'skipped', runs: [deciding], deciding, onFailure: 'stops', unsupported: host.state.unsupported };
+}
