@@ -1,4 +1,4 @@
-import { Script } from 'node:vm';
+import { runInNewContext } from 'node:vm';
 import type Ajv from 'ajv';
 import type { ErrorObject, ValidateFunction } from 'ajv';
 import { LIMITS } from '../base/limits';
@@ -23,6 +23,7 @@ interface Compiled {
 }
 
 const ROOT = 'schema';
+const deadlineContext: { run?: () => unknown } = {};
 const compiledSchemas = new WeakMap<object, Compiled | undefined>();
 
 /** Checks YAML against a JSON Schema, which is compiled once for each object. A schema that cannot be used finds nothing. */
@@ -42,18 +43,16 @@ export function checkSchema(node: YamlNode, schema: object): SchemaProblem[] {
 
 /** Only `vm` can interrupt a runaway `pattern` or `$ref`. */
 function withDeadline<T>(run: () => T): T {
-  deadline ??= { script: new Script('run()'), context: {} };
-  return deadline.script.runInNewContext(Object.assign(deadline.context, { run }), { timeout: LIMITS.schemaMilliseconds }) as T;
+  deadlineContext.run = run;
+  return runInNewContext('run()', deadlineContext, { timeout: LIMITS.schemaMilliseconds }) as T;
 }
-
-let deadline: { script: Script; context: object } | undefined;
 
 function compile(schema: object): Compiled | undefined {
   if (compiledSchemas.has(schema)) return compiledSchemas.get(schema);
   let compiled: Compiled | undefined;
   try {
     const modern = '$schema' in schema && /20\d\d-\d\d/.test(String(schema.$schema));
-    // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded on first use, as it would slow every start
+    // Loaded on first use, as it would slow every start.
     const { default: Validator } = (modern ? require('ajv/dist/2020') : require('ajv')) as { default: typeof Ajv };
     const ajv = new Validator({
       allErrors: true, verbose: true, ownProperties: true, strict: false, logger: false, meta: false, validateSchema: false,
@@ -116,7 +115,8 @@ function blame(compiled: Compiled, errors: readonly ErrorObject[]): ErrorObject[
 function nearestBranch(error: ErrorObject, branches: ErrorObject[][]): ErrorObject[] {
   const wrongType = ({ keyword, instancePath }: ErrorObject): boolean => keyword === 'type' && instancePath === '';
   const [best] = branches.filter((branch) => !branch.some(wrongType)).sort((a, b) => distance(a) - distance(b));
-  if (!best) return [{ ...error, keyword: 'type', params: { type: branches.flat().filter(wrongType).flatMap(({ params }) => params.type as string) } }];
+  const types = branches.flat().filter(wrongType).flatMap(({ params }) => params.type as string);
+  if (!best) return [{ ...error, keyword: 'type', params: { type: types } }];
   return best.length === 0 ? [error] : best.map((inner) => ({ ...inner, instancePath: error.instancePath + inner.instancePath }));
 }
 

@@ -31,7 +31,8 @@ export function schemaMessage({ keyword, params, data, parentSchema, message }: 
       return `${subject} must be \`${JSON.stringify(params.allowedValue)}\`.`;
     case 'pattern':
       // The keyword that VS Code reads for the same purpose.
-      return typeof parentSchema?.patternErrorMessage === 'string' ? parentSchema.patternErrorMessage : `${subject} must match \`${String(params.pattern)}\`.`;
+      if (typeof parentSchema?.patternErrorMessage === 'string') return parentSchema.patternErrorMessage;
+      return `${subject} must match \`${String(params.pattern)}\`.`;
     case 'minItems':
     case 'minProperties':
     case 'minLength':

@@ -144,7 +144,9 @@ class ConfigReader {
     if (!node) return undefined;
     const [like, file, version, release, title] = ['like', 'file', 'version', 'release', 'title'].map((key) => this.text(node.get(key)));
     if (like === undefined && file === undefined) return undefined;
-    if (like !== undefined && file !== undefined) return this.report(node.entry('file')?.key ?? node, 'A host has either `like` or `file`, not both.');
+    if (like !== undefined && file !== undefined) {
+      return this.report(node.entry('file')?.key ?? node, 'A host has either `like` or `file`, not both.');
+    }
     const facts = this.map(node.get('facts'));
     return defined({ like, file, version, release, title, facts: facts && (jsonOf(facts) as Record<string, unknown>), node });
   }

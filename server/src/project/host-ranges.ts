@@ -30,5 +30,6 @@ function rangeOf(range: string, most: number, location: Location): string[] {
   if (letters && first > last) throw refuse('ends before it begins');
   const length = Math.floor((last - first) / step) + 1;
   if (!(length <= most)) throw refuse(`makes more than the limit of ${LIMITS.inventoryHosts} hosts`);
-  return Array.from({ length }, (_, index) => first + index * step).map((at) => (letters ? LETTERS.charAt(at) : String(at).padStart(width, '0')));
+  const positions = Array.from({ length }, (_, index) => first + index * step);
+  return positions.map((at) => (letters ? LETTERS.charAt(at) : String(at).padStart(width, '0')));
 }

@@ -25,17 +25,24 @@ export function readIniInventory(file: SourceFile, builder: InventoryBuilder): v
     if (section) {
       [, group = '', kind = 'hosts'] = section;
       const name = { file, start: start + 1, end: start + 1 + group.length };
-      if (!['hosts', 'children', 'vars'].includes(kind)) throw inputErrorAt(location, `\`:${kind}\` is no kind of section. Use \`:children\` or \`:vars\`.`);
+      if (!['hosts', 'children', 'vars'].includes(kind)) {
+        throw inputErrorAt(location, `\`:${kind}\` is no kind of section. Use \`:children\` or \`:vars\`.`);
+      }
       if (kind !== 'vars') undeclared.delete(group);
-      else if (!builder.groups.has(group)) undeclared.set(group, [location, `\`[${group}:vars]\` needs a section \`[${group}]\` or \`[${group}:children]\`.`]);
+      else if (!builder.groups.has(group)) {
+        undeclared.set(group, [location, `\`[${group}:vars]\` needs a section \`[${group}]\` or \`[${group}:children]\`.`]);
+      }
       builder.addGroup(group, name);
-    } else if (line.startsWith('[') && line.endsWith(']')) throw inputErrorAt(location, `\`${line}\` is not a valid section: a group's name has no spaces.`);
-    else if (kind === 'hosts') readHostLine(location, group, builder);
+    } else if (line.startsWith('[') && line.endsWith(']')) {
+      throw inputErrorAt(location, `\`${line}\` is not a valid section: a group's name has no spaces.`);
+    } else if (kind === 'hosts') readHostLine(location, group, builder);
     else if (kind === 'vars') builder.addGroupVariable(group, variableOf(line, location, true));
     else {
       const child = CHILD.exec(line)?.[1];
       if (child === undefined) throw inputErrorAt(location, `Expected the name of one group, but found \`${line}\`.`);
-      if (!builder.groups.has(child) && !undeclared.has(child)) undeclared.set(child, [location, `The child group \`${child}\` has no section.`]);
+      if (!builder.groups.has(child) && !undeclared.has(child)) {
+        undeclared.set(child, [location, `The child group \`${child}\` has no section.`]);
+      }
       children.push([group, child]);
     }
   }
@@ -48,7 +55,9 @@ function readHostLine(line: Location, group: string, builder: InventoryBuilder):
   const words: [string, Location][] = [];
   for (const { 0: word, index } of file.slice(line).matchAll(WORD)) {
     if (word === '#') break;
-    if (/^["'\\]$/.test(word)) throw inputErrorAt(line, word === '\\' ? 'A host line cannot go on after a backslash.' : `A ${word} is never closed.`);
+    if (/^["'\\]$/.test(word)) {
+      throw inputErrorAt(line, word === '\\' ? 'A host line cannot go on after a backslash.' : `A ${word} is never closed.`);
+    }
     words.push([shellWords(word)[0] ?? '', { file, start: line.start + index, end: line.start + index + word.length }]);
   }
   const [[pattern, location] = ['', line], ...settings] = words;

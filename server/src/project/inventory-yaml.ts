@@ -17,7 +17,9 @@ function readGroup(key: YamlScalar, body: YamlNode | undefined, builder: Invento
     if (section.key.value === 'vars') {
       for (const variable of variablesOf(section)) builder.addGroupVariable(name, variable);
     } else if (section.key.value === 'hosts') {
-      for (const host of membersOf(section)) builder.addHosts(name, nameOf(host.key, 'host'), host.key, host.entry ? variablesOf(host.entry) : []);
+      for (const host of membersOf(section)) {
+        builder.addHosts(name, nameOf(host.key, 'host'), host.key, host.entry ? variablesOf(host.entry) : []);
+      }
     } else if (section.key.value === 'children') {
       for (const child of membersOf(section)) {
         const childName = readGroup(child.key, child.entry?.value, builder);

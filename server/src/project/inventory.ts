@@ -65,10 +65,13 @@ function readSource(file: SourceFile, builder: InventoryBuilder): void {
   const root = document?.root;
   const [problem] = document?.problems ?? [];
   const meantAsYaml = root?.kind === 'map' && (!problem || /^[^\s#;[][^\s=]*:[ \t]*$|^---/m.test(file.text) || root.flow);
-  if (problem && (meantAsYaml || (suffix !== '' && !/^\[[^\s\]]+\]/m.test(file.text)))) throw inputErrorAt({ file, ...problem }, problem.message);
+  if (problem && (meantAsYaml || (suffix !== '' && !/^\[[^\s\]]+\]/m.test(file.text)))) {
+    throw inputErrorAt({ file, ...problem }, problem.message);
+  }
   if (meantAsYaml) {
     if (root.get('plugin')?.kind === 'scalar') builder.dynamic = true;
     else readYamlInventory(root, builder);
-  } else if (root?.kind === 'seq' && !root.flow) throw inputErrorAt(root, 'An inventory is a mapping of group names, such as `all:`, and this is a list.');
-  else if (root || !document || problem) readIniInventory(file, builder);
+  } else if (root?.kind === 'seq' && !root.flow) {
+    throw inputErrorAt(root, 'An inventory is a mapping of group names, such as `all:`, and this is a list.');
+  } else if (root || !document || problem) readIniInventory(file, builder);
 }

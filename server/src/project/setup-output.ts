@@ -43,7 +43,8 @@ function errorAt(file: SourceFile, start: number, cause: string): InputError {
 
 function failure(name: string | undefined, unreachable: boolean, message: unknown): string {
   const reason = typeof message === 'string' && message !== '' ? ` (${message.slice(0, 200)})` : '';
-  return `${name ?? 'The host'} ${unreachable ? 'was unreachable' : 'failed'}${reason}, so the file has no facts for it. Gather them again, or remove its entry.`;
+  const outcome = unreachable ? 'was unreachable' : 'failed';
+  return `${name ?? 'The host'} ${outcome}${reason}, so the file has no facts for it. Gather them again, or remove its entry.`;
 }
 
 /** The JSON or YAML between two offsets, whatever warnings stand around it. */
@@ -59,8 +60,11 @@ function readData(file: SourceFile, start: number, end: number): unknown {
     }
   }
   const from = isYaml ? 0 : (opening?.index ?? 0);
-  const { root, problems: [problem] } = parseYaml(new SourceFile(file.path, text.slice(from).replace(/^\[[A-Z ]*WARNING\].*/gm, (line) => ' '.repeat(line.length))));
-  if (problem && (opening || isYaml)) throw errorAt(file, start + from + problem.start, `The facts are cut off or damaged. ${problem.message}`);
+  const withoutWarnings = text.slice(from).replace(/^\[[A-Z ]*WARNING\].*/gm, (line) => ' '.repeat(line.length));
+  const { root, problems: [problem] } = parseYaml(new SourceFile(file.path, withoutWarnings));
+  if (problem && (opening || isYaml)) {
+    throw errorAt(file, start + from + problem.start, `The facts are cut off or damaged. ${problem.message}`);
+  }
   return root && jsonOf(root);
 }
 
@@ -87,8 +91,13 @@ function hostsOf(data: unknown, name: string | undefined, refuse: (cause: string
   // The json callback, and `rolecast hosts --format json`.
   const tasks = objectsOf(data.plays).flatMap((play) => objectsOf(play.tasks));
   const results = tasks.flatMap(({ hosts }) => (isObject(hosts) ? Object.entries(hosts) : []));
-  const gathered = results.filter(([, result]) => isObject(result) && (result.unreachable || result.failed || hasDistribution(result.ansible_facts)));
-  const hosts = [...[...new Map(gathered)].map(([host, result]) => hostOf(result, host, refuse)), ...objectsOf(data.hosts).map((host) => hostOf(host, name, refuse))];
+  const gathered = results.filter(([, result]) => {
+    return isObject(result) && (result.unreachable || result.failed || hasDistribution(result.ansible_facts));
+  });
+  const hosts = [
+    ...[...new Map(gathered)].map(([host, result]) => hostOf(result, host, refuse)),
+    ...objectsOf(data.hosts).map((host) => hostOf(host, name, refuse)),
+  ];
   return hosts.length > 0 ? hosts : [hostOf(data, name, refuse)];
 }
 
@@ -116,10 +125,13 @@ function hostOf(data: unknown, name: string | undefined, refuse: (cause: string)
   if (found !== record.facts) return { name, facts };
   const host: RecordedHost = { name: typeof record.id === 'string' ? record.id : name, facts };
   if (typeof record.title === 'string') host.title = record.title;
-  if (isObject(record.files)) host.files = Object.fromEntries(Object.entries(record.files).filter((file): file is [string, string] => typeof file[1] === 'string'));
+  if (isObject(record.files)) {
+    host.files = Object.fromEntries(Object.entries(record.files).filter((file): file is [string, string] => typeof file[1] === 'string'));
+  }
   return host;
 }
 
 function isDeeperThan(value: unknown, levels: number): boolean {
-  return typeof value === 'object' && value !== null && (levels === 0 || Object.values(value).some((member) => isDeeperThan(member, levels - 1)));
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((member) => isDeeperThan(member, levels - 1));
 }

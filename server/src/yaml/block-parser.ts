@@ -2,6 +2,7 @@ import type { Properties } from './builder';
 import { colonFollows, indentedEnd, lineEnd, templateEnd, valueEnd } from './extents';
 import { startsTemplate } from './flow-parser';
 import { KEY_STOP, LeafParser } from './leaf-parser';
+import { MESSAGES } from './messages';
 import type { YamlEntry, YamlNode } from './nodes';
 
 /** What stands before a node. After a key's colon no collection may start on the same line. */
@@ -17,12 +18,12 @@ export class BlockParser extends LeafParser {
     this.take();
     const { start, end, type } = tokens;
     while (tokens.is('directive')) this.take();
-    if (type === 'directive' && !tokens.is('---')) builder.report(start, end, 'A line that starts with `%` is a directive, and `---` must follow it.');
+    if (type === 'directive' && !tokens.is('---')) builder.report(start, end, MESSAGES.directive);
     if (tokens.is('---')) this.take();
     const root = this.atEnd() ? undefined : this.node(-1, 'colon');
     while (tokens.is('...')) this.take();
-    if (tokens.is('---')) builder.report(tokens.start, tokens.end, 'This `---` starts a second document, and Ansible reads only one in a file.');
-    else if (!tokens.is('end') && builder.problems.length === 0) this.reportLine('This does not belong to what stands above it. Check its indentation.');
+    if (tokens.is('---')) builder.report(tokens.start, tokens.end, MESSAGES.secondDocument);
+    else if (!tokens.is('end') && builder.problems.length === 0) this.reportLine(MESSAGES.strayAtTop);
     return root;
   }
 
@@ -38,7 +39,7 @@ export class BlockParser extends LeafParser {
   /** Reports the current line, and skips it with the lines that are indented more than `indent`. */
   private skip(indent: number, message: string): void {
     const { end, tokens } = this;
-    this.reportLine(tokens.first ? message : 'Nothing but a comment can follow a finished value on its line.');
+    this.reportLine(message);
     tokens.resume(Math.max(tokens.start + 1, indentedEnd(this.text, tokens.start, indent)));
     this.take();
     this.end = end;
@@ -92,11 +93,12 @@ export class BlockParser extends LeafParser {
     let last = column;
     builder.enter(start);
     do {
-      if (tokens.type !== '-') {
-        this.skip(column, tokens.column === column ? 'Each item of this list needs a `- ` before it.' : 'This does not belong to the item above it.');
+      if (!tokens.first && items.length > 0) this.skip(column, MESSAGES.trailingText);
+      else if (tokens.type !== '-') {
+        this.skip(column, tokens.column === column ? MESSAGES.missingDash : MESSAGES.strayInList);
       } else {
         const dash = tokens.start;
-        if (tokens.column !== column && tokens.column !== last) builder.report(dash, dash + 1, `This item is not in line with the list's first, in column ${column + 1}.`);
+        if (tokens.column !== column && tokens.column !== last) builder.report(dash, dash + 1, MESSAGES.misalignedItem(column));
         last = tokens.column;
         this.take();
         items.push(this.node(last, 'indicator'));
@@ -119,10 +121,11 @@ export class BlockParser extends LeafParser {
     builder.enter(start);
     this.entry(entries);
     while (!this.atEnd() && (!tokens.first || tokens.column > (tokens.type === '-' ? column - 1 : indent))) {
-      if (!tokens.first || tokens.type === '-') this.skip(Math.max(column, tokens.first ? tokens.column : 0), 'A list item cannot stand among keys. Check its indentation.');
+      if (!tokens.first) this.skip(column, MESSAGES.trailingText);
+      else if (tokens.type === '-') this.skip(tokens.column, MESSAGES.itemAmongKeys);
       else {
         const known = builder.problems.at(-1)?.end === tokens.start;
-        if (tokens.column !== column && tokens.column !== last && !known) this.reportLine(`This line is not in line with the keys above it, in column ${column + 1}.`);
+        if (tokens.column !== column && tokens.column !== last && !known) this.reportLine(MESSAGES.misalignedKey(column));
         last = tokens.column;
         this.entry(entries);
       }
@@ -141,16 +144,18 @@ export class BlockParser extends LeafParser {
       const value = hasValue ? this.node(column, 'indicator', true) : builder.flowScalar('plain', this.end, this.end);
       return builder.addEntry(entries, key, value, start, this.end);
     }
-    if (tokens.is(':')) return this.skip(column, 'A key is missing before this colon.');
+    if (tokens.is(':')) return this.skip(column, MESSAGES.missingKey);
     const properties = this.properties();
     const alone = properties && (tokens.first || this.atEnd());
     const key = builder.close(properties, alone ? builder.flowScalar('plain', this.end, this.end) : this.leaf(column, properties, true));
     if (tokens.is(':') && !tokens.first) {
-      if (tokens.start - start > LONGEST_KEY) builder.report(tokens.start, tokens.end, `A key can be at most ${LONGEST_KEY} characters long.`);
+      if (tokens.start - start > LONGEST_KEY) {
+        builder.report(tokens.start, tokens.end, `A key can be at most ${LONGEST_KEY} characters long.`);
+      }
       this.take();
     } else {
       const tight = key.kind === 'scalar' && String(key.value).includes(':');
-      builder.report(start, this.end, tight ? 'A space must follow the colon of a key.' : 'A key is expected here, and this has no colon after it.');
+      builder.report(start, this.end, tight ? MESSAGES.tightColon : MESSAGES.missingColon);
     }
     builder.addEntry(entries, key, this.node(column, 'colon', true), start, this.end);
   }

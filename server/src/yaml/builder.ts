@@ -2,6 +2,7 @@ import { LIMITS } from '../base/limits';
 import { nearest } from '../base/nearest';
 import type { Scalar } from '../base/scalars';
 import type { SourceFile, Span } from '../base/source';
+import { MESSAGES } from './messages';
 import type { YamlEntry, YamlNode, YamlProblem, YamlScalar } from './nodes';
 import { isDate, isRealDate, resolveAs, resolveJson, resolvePlain } from './resolve';
 import { readScalarText, type ScalarBody, type Style } from './scalar-text';
@@ -32,7 +33,10 @@ export class Refusal extends Error {
 }
 
 const TAGS = {
-  scalar: ['!unsafe', '!vault', '!vault-encrypted', '!', '!!str', '!!int', '!!float', '!!bool', '!!null', '!!binary', '!!timestamp', '!!python/unicode'],
+  scalar: [
+    '!unsafe', '!vault', '!vault-encrypted', '!',
+    '!!str', '!!int', '!!float', '!!bool', '!!null', '!!binary', '!!timestamp', '!!python/unicode',
+  ],
   seq: ['!unsafe', '!', '!!seq', '!!omap', '!!pairs'],
   map: ['!unsafe', '!', '!!map', '!!set', '!!python/dict'],
 };
@@ -99,10 +103,10 @@ export class Builder {
   }
 
   addEntry(entries: YamlEntry[], key: YamlNode, value: YamlNode, start: number, end: number): void {
-    if (key.kind !== 'scalar') return this.report(start, Math.min(end, Math.max(key.end, start + 1)), 'A list or a mapping cannot be a key.');
+    if (key.kind !== 'scalar') return this.report(start, Math.min(end, Math.max(key.end, start + 1)), MESSAGES.complexKey);
     if (isMergeKey(key) && (value.kind === 'seq' ? value.items : [value]).some((source) => source.kind !== 'map')) {
       const explained = (this.problems.at(-1)?.start ?? -1) >= start;
-      if (!explained) this.report(start, end, '`<<` merges a mapping or a list of mappings, such as `<<: *defaults`.');
+      if (!explained) this.report(start, end, MESSAGES.merge);
     }
     entries.push({ key, value, span: { start, end } });
   }
@@ -158,12 +162,12 @@ export class Builder {
     this.deepest = this.depth;
     if (kind === 'tag') {
       this.unsafe ||= this.tagName(span) === '!unsafe';
-      if (/[^\s,]/.test(this.file.text.charAt(span.end))) this.report(span.start, span.end + 1, 'YAML reads a leading `!` as a tag. Put the value in quotes.');
+      if (/[^\s,]/.test(this.file.text.charAt(span.end))) this.report(span.start, span.end + 1, MESSAGES.tightTag);
     } else {
       const name = this.file.slice(span).slice(1);
       const other = this.anchors.get(name);
       if (!ANCHOR_NAME.test(name)) {
-        this.report(span.start, span.end, '`&` starts an anchor, whose name can hold only letters, digits, `-` and `_`. If this is text, put it in quotes.');
+        this.report(span.start, span.end, MESSAGES.anchorName);
       } else if (other && other.start !== span.start) {
         const line = this.file.positionAt(other.start).line + 1;
         this.report(span.start, span.end, `The anchor \`&${name}\` is already defined on line ${line}, and Ansible refuses a second one.`);
@@ -190,18 +194,20 @@ export class Builder {
   }
 
   alias(start: number, end: number, properties: Properties | undefined): YamlNode {
-    if (properties) this.report(start, end, 'An alias can have no anchor or tag of its own.');
+    if (properties) this.report(start, end, MESSAGES.aliasWithProperties);
     const name = this.file.text.slice(start + 1, end);
     const anchor = this.anchors.get(name);
     if (++this.aliases > LIMITS.yamlAliases) this.refuse(start, end, `it has more than the limit of ${LIMITS.yamlAliases} aliases`);
     if (anchor?.node) {
       this.nodes += anchor.size;
-      if (this.nodes > LIMITS.yamlExpandedNodes) this.refuse(start, end, `its aliases expand past the limit of ${LIMITS.yamlExpandedNodes} values`);
+      if (this.nodes > LIMITS.yamlExpandedNodes) {
+        this.refuse(start, end, `its aliases expand past the limit of ${LIMITS.yamlExpandedNodes} values`);
+      }
       this.reach(this.depth + anchor.height, start, end);
       return anchor.node;
     }
     if (anchor) this.report(start, end, `\`*${name}\` stands inside the value that it names. Rolecast does not read endless values.`, 'limit');
-    else if (!ANCHOR_NAME.test(name)) this.report(start, end, 'YAML reads a leading `*` as an alias. Put the value in quotes.');
+    else if (!ANCHOR_NAME.test(name)) this.report(start, end, MESSAGES.leadingStar);
     else {
       const similar = nearest(name, this.anchors.keys(), 2);
       this.report(start, end, `No anchor \`&${name}\` stands above this alias.${similar ? ` Did you mean \`*${similar}\`?` : ''}`);

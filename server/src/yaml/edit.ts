@@ -34,7 +34,8 @@ function isPlainText(text: string, inFlow: boolean): boolean {
 export function formatScalar(text: string, preferredStyle: Style = 'plain', inFlow = false): string {
   if (preferredStyle === 'plain' && isPlainText(text, inFlow)) return text;
   const singleIsSimpler = preferredStyle !== 'double' && /["\\]/.test(text) && !text.includes("'");
-  return (preferredStyle === 'single' || singleIsSimpler) && !NEEDS_ESCAPE.test(text) ? `'${text.replaceAll("'", "''")}'` : `"${escapeDouble(text)}"`;
+  const single = (preferredStyle === 'single' || singleIsSimpler) && !NEEDS_ESCAPE.test(text);
+  return single ? `'${text.replaceAll("'", "''")}'` : `"${escapeDouble(text)}"`;
 }
 
 /** Replaces a span of a scalar's string value. Where its style cannot hold the result, the scalar is written anew in quotes. */
@@ -56,7 +57,9 @@ export function replaceInScalar(scalar: YamlScalar, spanInValue: Span, text: str
   if (style !== 'double') fits &&= !NEEDS_ESCAPE.test(isBlock ? text.replaceAll('\n', '') : text);
   // The first line of a block sets its indentation.
   if (isBlock) fits &&= old.trim() !== '' && /^\s*/.exec(value)?.[0] === /^\s*/.exec(old)?.[0];
-  if (style === 'plain') fits &&= old !== '' && (isText ? isPlainText(value.replaceAll('\n', ' '), inFlow) : asPlain(value, inFlow) !== undefined);
+  if (style === 'plain') {
+    fits &&= old !== '' && (isText ? isPlainText(value.replaceAll('\n', ' '), inFlow) : asPlain(value, inFlow) !== undefined);
+  }
   if (fits) return [{ start, end, text: written }];
 
   const headerComment = isBlock ? (/^\S+(\s+#.*)/.exec(file.text.slice(scalar.start, lineAt(file, scalar.start).end))?.[1] ?? '') : '';
@@ -185,7 +188,9 @@ function removeFromFlow(file: SourceFile, member: Span, previous: Span | undefin
   // JSON allows no comma after the last member.
   const spare = comma === undefined && previous ? commaAfter(file, previous) : undefined;
   const edits = spare === undefined ? [] : [{ start: spare, end: spare + 1, text: '' }];
-  if (startsLine(file, member.start) && /^\s*(?:#.*)?$/.test(rest)) return [...edits, { ...blockSpan(file, { start: member.start, end }), text: '' }];
+  if (startsLine(file, member.start) && /^\s*(?:#.*)?$/.test(rest)) {
+    return [...edits, { ...blockSpan(file, { start: member.start, end }), text: '' }];
+  }
   if (next && /^\s*[^\s#]/.test(rest)) return [{ start: member.start, end: end + rest.search(/\S/), text: '' }];
   let { start } = member;
   while (file.text[start - 1] === ' ') start--;

@@ -1,9 +1,9 @@
 import type { Builder, Properties } from './builder';
 import { endsLine, indentedEnd, lineEnd, quotedEnd, templateEnd, trimEnd } from './extents';
+import { MESSAGES } from './messages';
 import type { YamlEntry, YamlNode } from './nodes';
 import type { Tokens } from './tokens';
 
-export const UNQUOTED_TEMPLATE = 'Put this value in quotes: without them YAML takes the braces of the template for its own.';
 /** How far to look for the end of an unquoted template, so that a file full of open braces is still read quickly. */
 const LONGEST_TEMPLATE = 2000;
 const TEMPLATE_STOP = /[,\]}\r\n]|:\s|\s#/y;
@@ -85,7 +85,7 @@ export class FlowParser {
     this.take();
     while (!this.broken && !builder.gaveUp && !tokens.is(closer)) {
       const itemStart = tokens.start;
-      if (tokens.is('end') || tokens.is('---') || tokens.is('...')) this.fail(start, start + 1, `This \`${opener}\` is never closed with \`${closer}\`.`);
+      if (tokens.is('end') || tokens.is('---') || tokens.is('...')) this.fail(start, start + 1, MESSAGES.unclosedBracket(opener, closer));
       else if (tokens.is(',') || tokens.is(':')) this.fail(itemStart, tokens.end, `A value is missing before this \`${tokens.type}\`.`);
       else if (opener === '{') this.pair(entries, itemStart, this.key());
       else {
@@ -93,7 +93,7 @@ export class FlowParser {
         bounds.push(itemStart, Math.max(itemStart, this.end));
       }
       if (tokens.is(',')) this.take();
-      else if (!tokens.is(closer) && !tokens.is('end')) this.fail(tokens.start, tokens.end, `Expected \`,\` or \`${closer}\` here. A value that holds brackets, commas or quotes needs quotes around it.`);
+      else if (!tokens.is(closer) && !tokens.is('end')) this.fail(tokens.start, tokens.end, MESSAGES.missingComma(closer));
     }
     if (!this.broken) this.take();
     return opener === '[' ? builder.seq(start, this.end, true, items, bounds) : builder.map(start, this.end, true, entries);
@@ -118,10 +118,11 @@ export class FlowParser {
     const { tokens, builder } = this;
     const hasValue = !this.broken && tokens.is(':');
     if (hasValue && !builder.json && tokens.text[start] !== '?' && tokens.text.slice(start, tokens.start).includes('\n')) {
-      this.fail(tokens.start, tokens.end, 'A key and its colon must be on one line. Is a comma missing above?');
+      this.fail(tokens.start, tokens.end, MESSAGES.colonOnNextLine);
     }
-    if (hasValue && key.kind === 'scalar' && key.style === 'plain' && key.end === tokens.start && /[,[\]{}]/.test(tokens.text.charAt(tokens.end))) {
-      builder.report(tokens.start, tokens.end, 'A space must follow the colon of a key. If the colon is part of a value, put that in quotes.');
+    const touchesColon = hasValue && key.kind === 'scalar' && key.style === 'plain' && key.end === tokens.start;
+    if (touchesColon && /[,[\]{}]/.test(tokens.text.charAt(tokens.end))) {
+      builder.report(tokens.start, tokens.end, MESSAGES.tightColonInFlow);
     }
     if (hasValue) this.take();
     const value = hasValue ? this.node() : builder.flowScalar('plain', this.end, this.end);
@@ -150,7 +151,7 @@ export class FlowParser {
     if (plain && !endsLine(text, end) && startsTemplate(text, text[end] === ' ' ? end + 1 : end)) return this.template();
     this.take();
     if (!plain) return builder.alias(start, end, properties);
-    if (text[start] === ':') builder.report(start, end, 'Inside brackets, a value that starts with `:` needs quotes.');
+    if (text[start] === ':') builder.report(start, end, MESSAGES.leadingColon);
     checkPlain(builder, start, end, tokens.is(':') || properties?.tag !== undefined);
     return builder.flowScalar('plain', start, end, properties);
   }
@@ -158,7 +159,7 @@ export class FlowParser {
   private quoted(properties: Properties | undefined): YamlNode {
     const { start, end, text } = this.tokens;
     const closed = quotedEnd(text, start) === end;
-    if (!closed) this.fail(start, start + 1, 'This quote is never closed.');
+    if (!closed) this.fail(start, start + 1, MESSAGES.unclosedQuote);
     this.take();
     if (!closed) this.end = trimEnd(text, start, lineEnd(text, start));
     return this.builder.flowScalar(text[start] === '"' ? 'double' : 'single', start, this.end, properties, closed);
@@ -168,7 +169,7 @@ export class FlowParser {
     const { tokens, builder } = this;
     const { start, text } = tokens;
     const end = Math.max(tokens.end, templateEnd(text, start, Math.min(this.limit, start + LONGEST_TEMPLATE), TEMPLATE_STOP));
-    builder.report(start, end, UNQUOTED_TEMPLATE, 'unquoted-template');
+    builder.report(start, end, MESSAGES.unquotedTemplate, 'unquoted-template');
     while (tokens.start < end && !tokens.is('end')) this.take();
     this.end = end;
     return builder.flowScalar('plain', start, end);

@@ -1,6 +1,7 @@
 import type { Builder, Properties } from './builder';
 import { blockBody, colonFollows, endsLine, indentedEnd, lineEnd, quotedEnd, templateEnd, trimEnd, valueEnd } from './extents';
-import { checkPlain, FlowParser, startsTemplate, UNQUOTED_TEMPLATE } from './flow-parser';
+import { checkPlain, FlowParser, startsTemplate } from './flow-parser';
+import { MESSAGES } from './messages';
 import type { YamlNode } from './nodes';
 import type { Tokens } from './tokens';
 
@@ -38,7 +39,7 @@ export class LeafParser {
     for (const { 0: match, 1: spaces = '', index } of gap.matchAll(leads ? /(?:^|\n)( *)\t+/g : /\n( *)\t+/g)) {
       if (spaces.length >= tabsFrom && index < comment) continue;
       const end = tokens.previousEnd + index + match.length;
-      return this.builder.report(end - match.length + match.indexOf('\t'), end, 'YAML does not allow a tab here. Use spaces.');
+      return this.builder.report(end - match.length + match.indexOf('\t'), end, MESSAGES.tab);
     }
   }
 
@@ -64,12 +65,12 @@ export class LeafParser {
     if (startsTemplate(text, start)) {
       const end = templateEnd(text, start, indentedEnd(text, start, indent), isKey ? KEY_STOP : VALUE_STOP);
       const statement = text[start + 1] === '%' && tokens.first && (isKey || indent < 0);
-      if (!statement) return this.asText(start, end, UNQUOTED_TEMPLATE, 'unquoted-template');
-      return this.asText(start, end, 'Ansible reads a file as YAML before any templating, so a Jinja statement can stand only inside a quoted value.');
+      if (!statement) return this.asText(start, end, MESSAGES.unquotedTemplate, 'unquoted-template');
+      return this.asText(start, end, MESSAGES.statement);
     }
-    if (type !== '[' && type !== '{') return this.asText(start, valueEnd(text, start), `A value that starts with \`${text.charAt(start)}\` needs quotes, or a line of its own.`);
+    if (type !== '[' && type !== '{') return this.asText(start, valueEnd(text, start), MESSAGES.leadingIndicator(text.charAt(start)));
     const node = this.flow.parse(indent);
-    if (!isKey && !endsLine(text, tokens.end)) return this.asText(start, valueEnd(text, tokens.end), `YAML reads a leading \`${type}\` as its own, and text follows the closing bracket. Put the whole value in quotes.`);
+    if (!isKey && !endsLine(text, tokens.end)) return this.asText(start, valueEnd(text, tokens.end), MESSAGES.textAfterBracket(type));
     this.take();
     this.end = node.end;
     return node;
@@ -94,15 +95,15 @@ export class LeafParser {
       const colon = text.indexOf(':', end);
       const written = text.slice(start, end);
       if (written.lastIndexOf('{{') > written.lastIndexOf('}}')) {
-        return this.asText(start, valueEnd(text, colon), 'Put this value in quotes: without them YAML takes the `: ` in the template for the end of a key.', 'unquoted-template');
+        return this.asText(start, valueEnd(text, colon), MESSAGES.colonInTemplate, 'unquoted-template');
       }
       if (end <= firstLineEnd) {
-        builder.report(colon, colon + 1, 'A value that holds `: ` or ends in `:` needs quotes, or YAML takes it for a key.');
+        builder.report(colon, colon + 1, MESSAGES.colonInValue);
         end = valueEnd(text, colon);
       } else {
         // The last line is a key: either it is indented too far, or a key above it is still being typed.
         const line = text.lastIndexOf('\n', end - 1) + 1;
-        builder.report(line + text.slice(line, end).search(/\S/), colon + 1, 'This key continues the value above it. Check the indentation and the colons, or put the value in quotes.');
+        builder.report(line + text.slice(line, end).search(/\S/), colon + 1, MESSAGES.keyInValue);
         end = trimEnd(text, start, line);
       }
     }
@@ -123,9 +124,9 @@ export class LeafParser {
       this.takeTo(end);
       return builder.flowScalar(style, start, end, properties);
     }
-    if (oneLine) return this.asText(start, valueEnd(text, end), 'A value that starts with a quote must end with it. Put other quotes around the whole value.');
+    if (oneLine) return this.asText(start, valueEnd(text, end), MESSAGES.textAfterQuote);
     const cut = trimEnd(text, start, isKey ? firstLineEnd : indentedEnd(text, start, indent));
-    builder.report(start, trimEnd(text, start, firstLineEnd), end > 0 && end <= cut ? 'Text follows the quote that closes this one.' : 'This quote is never closed.');
+    builder.report(start, trimEnd(text, start, firstLineEnd), end > 0 && end <= cut ? MESSAGES.textAfterLongQuote : MESSAGES.unclosedQuote);
     this.tokens.resume(cut);
     this.take();
     return builder.flowScalar(style, start, cut, properties, false);
@@ -136,12 +137,12 @@ export class LeafParser {
     const { start, end: headerEnd } = tokens;
     const header = BLOCK_HEADER.exec(text.slice(start, headerEnd));
     if (!header || !endsLine(text, headerEnd)) {
-      return this.asText(start, valueEnd(text, start), `\`${text.charAt(start)}\` starts a block of text on the next line. If it is part of the value, put the value in quotes.`);
+      return this.asText(start, valueEnd(text, start), MESSAGES.blockHeader(text.charAt(start)));
     }
     const body = blockBody(text, start, indent, Number(header[1] ?? header[2] ?? 0));
     const textEnd = trimEnd(text, start, body.end);
     const tab = this.hasTabs && !header[1] && !header[2] ? /^.*\r?\n[ \r\n]*\t/.exec(text.slice(start, body.end)) : null;
-    if (tab) this.builder.report(start + tab[0].length - 1, start + tab[0].length, 'The first line of a block of text cannot start with a tab.');
+    if (tab) this.builder.report(start + tab[0].length - 1, start + tab[0].length, MESSAGES.tabInBlock);
     tokens.resume(body.end);
     this.take();
     this.end = textEnd > lineEnd(text, start) ? lineEnd(text, textEnd) : headerEnd;

@@ -23,7 +23,8 @@ export function parseYaml(file: SourceFile): YamlDocument {
     return { file, root, problems: builder.problems.sort((a, b) => a.start - b.start).map((problem) => withHint(file, problem)) };
   } catch (error) {
     if (error instanceof Refusal) return { file, root: undefined, problems: [error.problem] };
-    return { file, root: undefined, problems: [{ kind: 'limit', start: 0, end: 1, message: `Rolecast cannot read this file: ${messageOf(error)}` }] };
+    const message = `Rolecast cannot read this file: ${messageOf(error)}`;
+    return { file, root: undefined, problems: [{ kind: 'limit', start: 0, end: 1, message }] };
   }
 }
 
@@ -63,7 +64,8 @@ function lexable(builder: Builder): string {
   const forbidden = text.search(FORBIDDEN);
   if (forbidden >= 0) {
     const code = text.charCodeAt(forbidden).toString(16).toUpperCase().padStart(4, '0');
-    builder.report(forbidden, forbidden + 1, `YAML does not allow the control character U+${code}. In double quotes, write it as \`\\u${code}\`.`);
+    const message = `YAML does not allow the control character U+${code}. In double quotes, write it as \`\\u${code}\`.`;
+    builder.report(forbidden, forbidden + 1, message);
   }
   return (forbidden < 0 ? text : text.replace(FORBIDDEN, '_')).replace(OTHER_LINE_BREAK, '\n');
 }
