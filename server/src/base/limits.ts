@@ -14,4 +14,6 @@ export const LIMITS = {
   includeDepth: 64,
   loopItems: 2_000,
   stepsPerHost: 100_000,
+  indexBytes: 500 * 1024 * 1024,
+  indexNames: 1_000_000,
 } as const;
