@@ -1,6 +1,6 @@
 import { perObject } from '../base/cache';
 import { touches, type Location, type SourceFile } from '../base/source';
-import type { AnyNode, SyntaxProblem } from '../jinja/ast';
+import type { AnyNode, Expr, SyntaxProblem } from '../jinja/ast';
 import { parseCondition, parseTemplate } from '../jinja/parser';
 import { isTemplated, type Template } from '../jinja/template';
 import type { YamlMap, YamlNode, YamlScalar } from '../yaml/nodes';
@@ -116,4 +116,12 @@ export const templateFileSite = perObject((file: SourceFile): ExpressionSite => 
 
 export function siteAt(root: YamlNode | undefined, offset: number): ExpressionSite | undefined {
   return root && sitesOf(root).find((site) => touches(site.location, offset));
+}
+
+/** The expression of a bare condition, or of a text that is exactly one `{{ }}`. */
+export function soleExpression(template: Template, bare: boolean): Expr | undefined {
+  const { mode, nodes, errors } = parseSite(template, bare);
+  const [first, ...rest] = nodes.filter((node) => node.kind !== 'text' || node.text !== '\n');
+  if (errors.length > 0 || !first || rest.length > 0) return undefined;
+  return mode === 'condition' ? (first as Expr) : first.kind === 'output' ? first.expression : undefined;
 }

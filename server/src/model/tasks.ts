@@ -1,5 +1,5 @@
 import { perObject } from '../base/cache';
-import type { Value } from '../jinja/values';
+import { Dict, type Value } from '../jinja/values';
 import type { YamlMap, YamlNode } from '../yaml/nodes';
 import { conditionsOf, keywordsOf, type Condition, type Keywords } from './keywords';
 import { actionOf, builtinName, FREE_FORM, type Action } from './task-action';
@@ -138,4 +138,9 @@ export function assignedNames(task: Task): string[] {
 export function literalArgument(task: Task, name: string): string | undefined {
   const argument = task.arguments.get(name);
   return typeof argument?.value === 'string' ? argument.value : undefined;
+}
+
+/** A task that Ansible adds by itself, placed at `node`. */
+export function syntheticTask(node: YamlMap, name: string, module: string): Task {
+  return { ...lowerTask(node), name, module, arguments: new Map(), args: new Dict(), computedArgs: [], inclusion: undefined };
 }

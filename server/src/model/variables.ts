@@ -12,6 +12,8 @@ export interface Definition {
   readonly location?: Location | undefined;
   /** The value as written. */
   readonly node?: YamlNode | undefined;
+  /** Set by a task that has `no_log`. */
+  readonly secret?: boolean;
 }
 
 export type VarTable = ReadonlyMap<string, Definition>;

@@ -10,6 +10,7 @@ import { templateFault } from './evaluation';
 import { includeVars } from './include-vars';
 import { resolveInclusion } from './inclusions';
 import { callModule } from './modules';
+import { isNoLog } from './secrets';
 import { weightier } from './steps';
 import type { Attempt } from './task-runner';
 
@@ -25,13 +26,14 @@ function storedValue({ host, repeated, run }: Attempt, value: Value): Value {
 function setFact(attempt: Attempt, args: Dict): void {
   const { host, task, run, evaluation, effectDoubt } = attempt;
   const definitions: Definition[] = [];
+  const secret = isNoLog(run.scope);
   if (args.open) host.loseTrack(args.open.cause);
   for (const [key, value] of args.entries()) {
     const name = isTemplated(str(key)) ? evaluation.expand(new Template(str(key))) : key;
     const argument = task.arguments.get(str(key));
     if (name instanceof TemplateError) run.fault = templateFault(name, 'arguments');
     else if (name instanceof Unknown) host.loseTrack(name.cause);
-    else if (name !== 'cacheable') definitions.push({ name: str(name), value: storedValue(attempt, value), location: argument?.key ?? task.node, node: argument?.node });
+    else if (name !== 'cacheable') definitions.push({ name: str(name), value: storedValue(attempt, value), location: argument?.key ?? task.node, node: argument?.node, secret });
   }
   host.state.assign('facts', definitions, effectDoubt);
   if (!toBoolean(args.get('cacheable') ?? false)) return;
@@ -75,7 +77,9 @@ function meta({ host, run }: Attempt, args: Dict): void {
   if (what === 'end_role' && !host.context.setup.semantics.hasEndRole) {
     run.fault = { kind: 'arguments', phase: 'action', message: 'meta: end_role needs ansible-core 2.18' };
   } else if (/^end_(host|play|batch|role)$/.test(what)) {
-    if (run.doubt) host.state.ended = weightier(host.state.ended, run.doubt);
+    const ended = what === 'end_role' ? 'roleEnded' : 'ended';
+    if (!host.state.ended) host.state.endedAt = host.state.time;
+    if (run.doubt) host.state[ended] = weightier(host.state[ended], run.doubt);
     else host.halt = what === 'end_role' ? 'end_role' : 'end_host';
   }
 }

@@ -22,6 +22,7 @@ export class PlanContext {
   private readonly topRuns = new Map<object | undefined, Map<string, RoleRun>>();
   private readonly roles = new Map<string, Role | undefined>();
   private readonly staticCalls = new Map<Play, CallSite[]>();
+  private readonly playRoles = new Map<Play | undefined, RoleRun[]>();
   private readonly lent = new Map<Play | undefined, Lent>();
   private readonly inventories = new Map<string, InventoryVariables>();
 
@@ -49,7 +50,11 @@ export class PlanContext {
   }
 
   /** The roles that are loaded with a play, without their dependencies: those under `roles`, then those imported. */
-  rolesOfPlay(playFrame: Frame): RoleRun[] {
+  rolesOfPlay(playFrame: Frame): readonly RoleRun[] {
+    return cached(this.playRoles, playFrame.play, () => this.findRolesOfPlay(playFrame));
+  }
+
+  private findRolesOfPlay(playFrame: Frame): RoleRun[] {
     const { play } = playFrame;
     const lenders = this.setup.varsFrom.map((role) => this.roleRun(role, undefined, {}, playFrame));
     if (!play) return this.setup.role ? [...lenders, this.roleRun(this.setup.role, undefined, { tasks: this.setup.tasksFrom }, playFrame)] : lenders;

@@ -28,8 +28,6 @@ export class HostRun {
   readonly steps: Step[] = [];
   readonly problems: Problem[] = [];
   halt: Halt | undefined;
-  /** The names that tasks have notified, each with the reason if it may not have been. */
-  readonly notified = new Map<string, Cause | undefined>();
   playFrame: Frame;
   private playVars: readonly Layer[] = [];
   private standing: Standing | undefined;

@@ -23,6 +23,10 @@ export class HostState {
   uncertain: Cause | undefined;
   /** Set once the host may have ended its play. */
   ended: Cause | undefined;
+  /** The time at which that was. */
+  endedAt = 0;
+  /** The same for the role that it is in. */
+  roleEnded: Cause | undefined;
   unsupported: Step | undefined;
   assumptions: readonly Assumption[] = [];
   installed: ReadonlySet<string> = new Set();
@@ -45,7 +49,11 @@ export class HostState {
   branch(doubt: Cause | undefined, run: () => void): void {
     const since = this.time;
     run();
-    if (!doubt || this.time === since) return;
+    if (doubt) this.doubtSince(since, doubt);
+  }
+
+  doubtSince(since: number, doubt: Cause): void {
+    if (this.time === since) return;
     this.time++;
     this.facts.doubtSince(since, this.time, doubt);
     this.includedVars.doubtSince(since, this.time, doubt);

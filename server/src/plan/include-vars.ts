@@ -10,6 +10,7 @@ import { filesBelow } from '../project/yaml-files';
 import { expandQuietly } from './evaluation';
 import type { HostRun } from './host-run';
 import { findDataFile, onController } from './lookups';
+import { isNoLog } from './secrets';
 import type { Fault } from './steps';
 import type { Attempt } from './task-runner';
 
@@ -86,8 +87,10 @@ function load(attempt: Attempt, args: Dict, name: Value, doubt: Cause | undefine
   const gathered: Definition = { name: str(holder ?? ''), value: new Dict(definitions.map((each) => [each.name, each.value])), location: task.arguments.get('name')?.location };
   const merges = args.get('hash_behaviour') === 'merge';
   const merged = (each: Definition): Definition => (merges && each.value instanceof Dict && run.scope.find(each.name) !== undefined
-    ? { ...each, value: new Unknown({ kind: 'unmodelled', text: 'hash_behaviour: merge' }, { type: 'dict' }) } : each);
-  host.state.assign('includedVars', (holder ? [gathered] : definitions).map(merged), doubt);
+    ? { name: each.name, location: each.location, value: new Unknown({ kind: 'unmodelled', text: 'hash_behaviour: merge' }, { type: 'dict' }) } : each);
+  const hidden = ({ name, value, location, node }: Definition): Definition => ({ name, value, location, node, secret: true });
+  const assigned = (holder ? [gathered] : definitions).map(merged);
+  host.state.assign('includedVars', isNoLog(run.scope) ? assigned.map(hidden) : assigned, doubt);
 }
 
 export function includeVars(attempt: Attempt, args: Dict): void {

@@ -69,6 +69,7 @@ export function callModule(attempt: Attempt, args: Dict): void {
       return value === undefined || firstUnknown(value) ? undefined : toJs(value);
     };
     run.obstacle = typeof backend === 'string' ? moduleObstacle(backend, option, host.host, host.context.setup.semantics, host.state.installed) : backend;
+    if (run.obstacle?.kind === 'selinux' && args.get('ignore_selinux_state') instanceof Unknown) run.obstacle = undefined;
     if (run.obstacle?.certain) run.fault = { kind: 'module', phase: 'action', message: run.obstacle.message, location: attempt.task.moduleLocation };
   }
   if (COMMAND_MODULES.has(module)) commandPackages(run, args);

@@ -67,7 +67,7 @@ export class Scope implements Variables {
     private readonly time: number,
     readonly task: Task | undefined,
     /** Loop variables, and whatever else is laid over all the rest. */
-    private readonly locals: VarTable = NO_VARS,
+    readonly locals: VarTable = NO_VARS,
   ) {}
 
   get host(): Host {

@@ -136,13 +136,13 @@ class TaskRunner {
   ) {
     this.scope = host.scope(frame, task);
     this.module = moduleOf(task, this.scope);
-    this.doubt = weightier(frame.doubt, host.state.ended);
+    this.doubt = weightier(frame.doubt, host.state.ended ?? host.state.roleEnded);
   }
 
   private attempt(scope: Scope, item?: LoopItem): Attempt {
     const { host, task, frame, module } = this;
     const run: Run = { scope, item: item?.value, verdict: 'runs', doubt: weightier(this.doubt, item?.doubt) };
-    return { host, task, frame, module, run, evaluation: new Evaluation(scope), effectDoubt: item?.doubt, repeated: item?.repeated ?? false };
+    return { host, task, frame, module, run, evaluation: new Evaluation(scope), effectDoubt: item?.doubt ?? host.state.roleEnded, repeated: item?.repeated ?? false };
   }
 
   private finish(attempt: Attempt, input?: Cause): Run {

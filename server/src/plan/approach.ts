@@ -1,0 +1,154 @@
+import { cached, perObject } from '../base/cache';
+import { lineOf } from '../base/source';
+import type { Host } from '../catalog/hosts';
+import { repr } from '../jinja/python';
+import type { Play } from '../model/playbook';
+import { varsOf } from '../model/variables';
+import type { CallSite } from '../project/call-sites';
+import type { Project } from '../project/project';
+import type { Role } from '../project/role';
+import type { PlanContext } from './context';
+import { HostRun, initialState } from './host-run';
+import type { HostState } from './host-state';
+import { groupsImpliedBy } from './play-pattern';
+import { walkPlaybook } from './plays';
+import { EVERY_NAME } from './scope';
+import type { Setup } from './setup';
+import { withAncestors, type Reads } from './standing';
+import { Walker, type Observer } from './walker';
+
+// The way from a playbook's start to a role's call site. It is walked for what it leaves behind, and kept while what it read is unchanged.
+
+interface Arrival {
+  readonly state: HostState;
+  readonly reads: Reads;
+  revision: number;
+}
+
+const ARRIVED = new Error('every call site has been reached');
+const MAX_CACHED_SITES = 400;
+
+/** Copies the host's state at each call site; or, if the host never gets that far, where it leaves the way. */
+class Arrivals implements Observer {
+  readonly states = new Map<CallSite, HostState>();
+  /** The sites, by the next hop that each waits for and the last that it passed. */
+  private readonly waiting = new Map<object, { site: CallSite; next: number }[]>();
+
+  constructor(
+    private readonly sites: readonly CallSite[],
+    private readonly state: HostState,
+  ) {
+    for (const site of sites) {
+      const progress = { site, next: 0 };
+      for (const { item } of site.hops) cached(this.waiting, item, (): (typeof progress)[] => []).push(progress);
+    }
+  }
+
+  private arrive(site: CallSite): void {
+    if (!this.states.has(site)) this.states.set(site, this.state.clone());
+    if (this.states.size === this.sites.length) throw ARRIVED;
+  }
+
+  enter(item: object, role?: Role): void {
+    for (const progress of this.waiting.get(item) ?? []) {
+      const hop = progress.site.hops[progress.next];
+      if (hop?.item !== item || (hop.kind === 'role' && hop.role !== role)) continue;
+      if (++progress.next === progress.site.hops.length) this.arrive(progress.site);
+    }
+  }
+
+  leave(item: object): void {
+    for (const { site, next } of this.waiting.get(item) ?? []) if (site.hops[next]?.item === item || site.hops[next - 1]?.item === item) this.arrive(site);
+  }
+}
+
+export function playOf(site: CallSite): Play | undefined {
+  return site.hops.flatMap((hop) => (hop.kind === 'play' ? [hop.item] : []))[0];
+}
+
+/** The sites must share their playbook and their play's `hosts`. */
+function walkTo(context: PlanContext, host: Host, sites: readonly CallSite[]): Map<CallSite, Arrival> {
+  const [first] = sites;
+  const play = first && playOf(first);
+  const state = initialState(context, host);
+  const chosenGroups = state.groups;
+  const reads: Reads = { names: new Set(), files: new Set() };
+  const arrivals = new Arrivals(sites, state);
+  if (first && play) {
+    state.groups = new Map([...chosenGroups, ...withAncestors(context, groupsImpliedBy(play.hosts)).map((group) => [group, undefined] as const)]);
+    const impliesGroups = state.groups.size > chosenGroups.size;
+    try {
+      walkPlaybook(new Walker(new HostRun(context, host, state, reads), arrivals), first.playbook, (each) => hostsOf(each) === hostsOf(play));
+    } catch (error) {
+      if (error !== ARRIVED) throw error;
+    }
+    // The role itself is planned with only the groups that were chosen.
+    if (impliesGroups) for (const each of arrivals.states.values()) each.groups = chosenGroups;
+  }
+  const { revision } = context.setup.project.workspace;
+  return new Map(sites.map((site) => [site, { state: arrivals.states.get(site) ?? state, reads, revision }]));
+}
+
+const hostsOf = perObject((play: Play) => play.node.file.slice(play.node.get('hosts') ?? play.node));
+
+const signatureOf = perObject(({ scenario, semantics, groups, inventory, varsFrom }: Setup) => {
+  const vars = [...(scenario.vars?.values() ?? [])].map(({ name, value, node }) => [name, node ? node.file.slice(node) : repr(value)]);
+  return JSON.stringify([semantics.version, groups, inventory?.path, scenario.inventoryHost, scenario.tags, scenario.skipTags, varsFrom.map(({ path }) => path), vars]);
+});
+
+const routeOf = perObject(({ hops, role }: CallSite) => `${role.path} ${hops.map(({ item }) => `${item.node.file.path}:${lineOf(item.node)}`).join(' ')}`);
+
+const arrivalsOf = perObject<Project, Map<string, WeakMap<Host, Arrival>>>(() => new Map());
+
+function storeFor(setup: Setup, site: CallSite): WeakMap<Host, Arrival> {
+  const stores = arrivalsOf(setup.project);
+  if (stores.size > MAX_CACHED_SITES) stores.clear();
+  return cached(stores, routeOf(site) + signatureOf(setup), () => new WeakMap<Host, Arrival>());
+}
+
+function isStillGood({ project, inventory }: Setup, arrival: Arrival): boolean {
+  const { workspace } = project;
+  const { names, files } = arrival.reads;
+  const matters = (path: string): boolean => {
+    if (files.has(path) || path === project.configPath || inventory?.files.includes(path) || /\.(cfg|py)$|\/(meta|group_vars|host_vars)\/|\/galaxy\.yml$/.test(path)) return true;
+    if (path.endsWith('.j2')) return false;
+    const document = workspace.goodDocument(path);
+    if (!document || document.problems.length > 0) return true;
+    if (document.root?.kind !== 'map') return document.file.text.includes('import_');
+    return names.has(EVERY_NAME) || [...varsOf(document.root).keys()].some((name) => names.has(name));
+  };
+  if (arrival.revision !== workspace.revision && workspace.changedSince(arrival.revision).some(matters)) return false;
+  arrival.revision = workspace.revision;
+  return true;
+}
+
+/** What the playbook has done to a host by the time it calls the role. The caller may change the result. */
+export function stateAtCallSite(context: PlanContext, host: Host, site: CallSite): HostState {
+  const store = context.cached ? storeFor(context.setup, site) : undefined;
+  let arrival = store?.get(host);
+  if (!arrival || !isStillGood(context.setup, arrival)) arrival = walkTo(context, host, [site]).get(site);
+  if (arrival) store?.set(host, arrival);
+  return arrival?.state.clone() ?? initialState(context, host);
+}
+
+/** Walks each playbook once for many roles, rather than once for each. It only fills the cache. */
+export function* prepareCallSites(contexts: readonly PlanContext[]): Generator<void> {
+  const walks = new Map<Host, Map<string, { context: PlanContext; sites: CallSite[] }>>();
+  for (const context of contexts) {
+    const { setup } = context;
+    const play = setup.callSite && playOf(setup.callSite);
+    if (!setup.callSite || !play) continue;
+    const key = `${setup.callSite.playbook} ${hostsOf(play)} ${signatureOf(setup)}`;
+    for (const host of setup.hosts) {
+      const known = storeFor(setup, setup.callSite).get(host);
+      if (known && isStillGood(setup, known)) continue;
+      cached(cached(walks, host, () => new Map()), key, () => ({ context, sites: [] as CallSite[] })).sites.push(setup.callSite);
+    }
+  }
+  for (const [host, byKey] of walks) {
+    for (const { context, sites } of byKey.values()) {
+      for (const [site, arrival] of walkTo(context, host, [...new Set(sites)])) storeFor(context.setup, site).set(host, arrival);
+      yield;
+    }
+  }
+}

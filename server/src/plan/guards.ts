@@ -1,0 +1,21 @@
+import { FACT_DOCS } from '../catalog/facts';
+import { trailOf } from './frame';
+import type { HostRun } from './host-run';
+import { namesReadBy } from './reads';
+import { conditionsOf, type Step } from './steps';
+
+export function isFactName(name: string): boolean {
+  return name === 'ansible_facts' || (name.startsWith('ansible_') && FACT_DOCS.has(name.slice('ansible_'.length)));
+}
+
+/** A guard that fails for what the host is means "not supported". One that fails for a missing input says nothing about the host. */
+export function noteUnsupported(host: HostRun, step: Step): void {
+  const { fault, scope } = step.deciding;
+  if (fault?.kind !== 'guard' || host.state.unsupported) return;
+  const conditions = fault.condition ? [fault.condition] : [...conditionsOf(step), ...trailOf(step.frame).flatMap(({ gates }) => gates ?? [])];
+  const isOfHost = (name: string): boolean => isFactName(name) || ['include_vars', 'set_fact'].includes(scope.bindings(name)[0]?.level ?? '');
+  const names = namesReadBy(scope, (templar) => conditions.forEach(({ value }) => templar.condition(value)));
+  const isChosenByFile = conditions.length === 0 && step.frame.includes.length > 0;
+  const testsForUnset = [...names].some((name) => step.frame.roles[0]?.assigned('vars').has(name));
+  if (isChosenByFile || testsForUnset || [...names].some(isOfHost)) host.state.unsupported = step;
+}

@@ -1,0 +1,119 @@
+import { str } from '../jinja/python';
+import { isTemplated, Template } from '../jinja/template';
+import { Unknown, type Cause } from '../jinja/unknown';
+import { Dict, type Value } from '../jinja/values';
+import { assignedNames, flattenTasks, taskTitle, tasksOf, type Task, type TaskItem } from '../model/tasks';
+import { NO_VARS } from '../model/variables';
+import { firstExisting, pathOf, taskFileCandidates } from '../project/file-lookup';
+import { expandQuietly } from './evaluation';
+import { enterBlock, enterRole, enterTaskFile, trailOf, type Frame } from './frame';
+import type { RoleRun } from './role-run';
+import { weightier, type Step } from './steps';
+import { skippedStep } from './task-runner';
+import type { Walker } from './walker';
+
+interface Handler {
+  readonly task: Task;
+  readonly frame: Frame;
+}
+
+/** Stands for a notification whose name is not known. */
+const ANY_NAME = '\0';
+
+/** A play's handlers: which are notified, and running them. */
+export class Handlers {
+  private roles: RoleRun[] = [];
+  private readonly notified = new Map<string, Cause | undefined>();
+  private readonly listed = new Set<Task>();
+  private flushing = false;
+
+  constructor(private readonly walker: Walker) {}
+
+  add(role: RoleRun): void {
+    if (!this.roles.some((each) => each.role === role.role && each.parts.handlers === role.parts.handlers)) this.roles.push(role);
+  }
+
+  notify({ task, frame, runs }: Step): void {
+    const names = task.notify ?? frame.notify;
+    if (!names || task.inclusion) return;
+    for (const run of runs) {
+      const changed = run.result instanceof Dict ? run.result.get('changed') : undefined;
+      if (run.skippedBy || run.verdict === 'fails' || changed === false) continue;
+      const doubt: Cause | undefined = changed === true ? run.doubt : { kind: 'result', text: `whether "${taskTitle(task)}" changes anything` };
+      for (const name of [expandQuietly(run.scope, [...names]) ?? []].flat(2)) {
+        const key = name instanceof Unknown ? ANY_NAME : str(name);
+        if (!this.notified.has(key) || !doubt) this.notified.set(key, name instanceof Unknown ? name.cause : doubt);
+      }
+    }
+  }
+
+  private handlersIn(items: readonly TaskItem[], frame: Frame): Handler[] {
+    const { host } = this.walker;
+    return items.flatMap((item) => {
+      if (item.kind === 'block') return this.handlersIn(item.body, enterBlock(frame, item));
+      if (item.inclusion?.of !== 'tasks' || item.inclusion.dynamic) return [{ task: item, frame }];
+      const name = str(expandQuietly(host.scope(frame, item), item.args.get(item.inclusion.argument)) ?? '');
+      const path = pathOf(firstExisting(host.project, taskFileCandidates(name, frame, false, item.node.file.path)));
+      if (path === undefined || trailOf(frame).some((each) => each.path === path)) return [];
+      return this.handlersIn(tasksOf(host.load(path)?.root), enterTaskFile(frame, item, { name, path }, NO_VARS));
+    });
+  }
+
+  private ofRole(run: RoleRun): Handler[] {
+    const { host } = this.walker;
+    const files = run.role.entryFiles('handlers', run.parts.handlers);
+    const frame = { ...enterRole(host.playFrame, run, undefined, NO_VARS), inHandlers: true };
+    return files.flatMap((file) => this.handlersIn(tasksOf(host.load(file)?.root), frame));
+  }
+
+  /** In the order in which Ansible runs them. */
+  private all(): Handler[] {
+    const { context, playFrame } = this.walker.host;
+    if (playFrame.play) for (const role of context.rolesOfPlay(playFrame)) this.add(role);
+    const ofPlay = this.handlersIn(playFrame.play?.handlers ?? [], { ...playFrame, inHandlers: true });
+    return [...this.roles.flatMap((role) => this.ofRole(role)), ...ofPlay];
+  }
+
+  private namesOf({ task, frame }: Handler): string[] {
+    const raw: Value[] = [isTemplated(task.name) ? new Template(task.name) : task.name, ...task.listen];
+    const names = raw.flatMap((each) => (typeof each === 'string' ? each : (expandQuietly(this.walker.host.scope(frame, task), each) ?? []))).map(str);
+    return [...names, ...frame.roles.slice(0, 1).map((role) => `${role.name} : ${names[0] ?? ''}`), ANY_NAME];
+  }
+
+  flush(): void {
+    const { walker } = this;
+    if (walker.observer) return this.doubtWhatTheySet();
+    if (this.notified.size === 0 || this.flushing) return;
+    this.flushing = true;
+    for (const handler of this.all()) {
+      const doubts = this.namesOf(handler).filter((name) => this.notified.has(name)).map((name) => this.notified.get(name));
+      if (doubts.length === 0 || walker.host.halt) continue;
+      const doubt = doubts.includes(undefined) ? undefined : doubts[0];
+      this.listed.add(handler.task);
+      walker.host.state.branch(doubt, () => walker.items([handler.task], { ...handler.frame, doubt: weightier(handler.frame.doubt, doubt) }));
+    }
+    this.notified.clear();
+    this.flushing = false;
+  }
+
+  /** On the way to a role notifications are not followed, so any handler may have run. */
+  private doubtWhatTheySet(): void {
+    const { host } = this.walker;
+    const lists = this.roles.flatMap(({ role, parts }) => role.entryFiles('handlers', parts.handlers).map((file) => tasksOf(host.load(file)?.root)));
+    const names = flattenTasks([...lists.flat(), ...(host.playFrame.play?.handlers ?? [])]).flatMap(assignedNames);
+    host.state.assign('facts', names.map((name) => ({ name, value: BY_HANDLER })), BY_HANDLER.cause);
+  }
+
+  /** Ends a play, and lists the handlers that nothing notified. `only` narrows those to one role's. */
+  finish(only?: RoleRun): void {
+    const { walker } = this;
+    this.flush();
+    const handlers = walker.observer || walker.host.halt ? [] : only ? this.ofRole(only) : this.all();
+    for (const { task, frame } of handlers) if (!this.listed.has(task)) walker.record(skippedStep(walker.host, task, frame, 'not-notified'));
+    this.roles = [];
+    this.notified.clear();
+    this.listed.clear();
+  }
+}
+
+const BY_HANDLER = new Unknown({ kind: 'result', text: 'whether a handler ran' }, { maybeUndefined: true });

@@ -1,0 +1,116 @@
+import { baseName, dirName, resolvePath } from '../base/paths';
+import { firstUnknown, str, toBoolean } from '../jinja/python';
+import { Unknown, type Cause } from '../jinja/unknown';
+import { playsOf, type Play, type PlaybookImport } from '../model/playbook';
+import { rawValue } from '../model/values';
+import { valuesTable } from '../model/variables';
+import type { YamlNode } from '../yaml/nodes';
+import { Evaluation, expandQuietly } from './evaluation';
+import { enterPlay, type Frame } from './frame';
+import type { HostRun } from './host-run';
+import { loadVarsFile } from './include-vars';
+import { layersOf, over, type Layer } from './layers';
+import { findDataFile, onController } from './lookups';
+import { isControllerOnly, patternText, playMatches } from './play-pattern';
+import { inventoryName } from './standing';
+import type { Walker } from './walker';
+
+function loadVarsFiles(host: HostRun, frame: Frame, alternatives: readonly YamlNode[], below: readonly Layer[]): readonly Layer[] {
+  const scope = host.scope(frame);
+  for (const node of alternatives) {
+    const name = expandQuietly(scope, rawValue(node));
+    if (name === undefined) return below;
+    const found = firstUnknown(name) ?? findDataFile(scope, str(name), 'vars');
+    if (found === 'missing') continue;
+    const loaded = found instanceof Unknown ? found : found === 'outside' ? onController(str(name)) : loadVarsFile(host, found.path);
+    if ('cause' in loaded) host.loseTrack(loaded.cause);
+    else if ('fault' in loaded) host.report('refused', loaded.fault.location ?? node, loaded.fault.message);
+    else return over('vars file', loaded, below);
+    return below;
+  }
+  const [first] = alternatives;
+  // Files of secrets and local settings are often kept out of the repository.
+  if (first) host.report('unresolved', first, `The vars file ${first.file.slice(first)} is not in the project.`);
+  if (first) host.loseTrack({ kind: 'include', text: 'a vars file that is not in the project' });
+  return below;
+}
+
+/** Puts a play's variables in force, and returns the frame of its tasks. */
+export function startPlay(host: HostRun, play: Play, imports: readonly PlaybookImport[]): Frame {
+  const frame = enterPlay(play, imports);
+  const prompts = valuesTable(play.prompts.map((name) => [name, new Unknown({ kind: 'input', text: `the answer to the prompt for ${name}`, variable: name })]));
+  let layers: readonly Layer[] = layersOf('play var', prompts, ...imports.map(({ vars }) => vars), play.vars);
+  host.setPlay(frame, layers);
+  for (const alternatives of play.varsFiles) host.setPlay(frame, (layers = loadVarsFiles(host, frame, alternatives, layers)));
+  // The play's defaults and vars come from roles that are found by reading the files that import them.
+  for (const { hops } of host.reads ? host.context.callsLoadedWith(play) : []) for (const { item } of hops) host.reads?.files.add(item.node.file.path);
+  return frame;
+}
+
+/** False if the play does not run on the host; else the reason, if there is one, why it may not. */
+function targeting(host: HostRun, play: Play, frame: Frame): false | Cause | undefined {
+  const hosts = new Evaluation(host.scope(frame)).expand(play.hosts);
+  const unknown = hosts instanceof Unknown || Array.isArray(hosts) || typeof hosts === 'string' ? firstUnknown(hosts) : undefined;
+  if (unknown) return unknown.cause;
+  const pattern = Array.isArray(hosts) || typeof hosts === 'string' ? patternText(hosts) : '';
+  const name = inventoryName(host.context, host.host) ?? host.host.id;
+  const { groups } = host.scope(frame).standing;
+  const matchesWith = (wanted: (doubt: Cause | undefined) => boolean): boolean | 'maybe' =>
+    playMatches(pattern, name, [...groups].filter(([, doubt]) => wanted(doubt)).map(([group]) => group));
+  const [certainly, possibly] = [matchesWith((doubt) => !doubt), matchesWith(() => true)];
+  if (certainly === true && possibly === true) return undefined;
+  const cause: Cause = { kind: 'inventory', text: `whether the host is one of ${pattern}` };
+  // On the way to a role, the groups that were not chosen are not known to be absent.
+  const isOpen = host.state.unknownGroup !== undefined || (host.reads !== undefined && !host.context.setup.inventory);
+  return certainly || possibly || (isOpen && !isControllerOnly(pattern)) ? cause : false;
+}
+
+/** `isSure`: the play leads to the role that is planned, or has the same hosts as the one that does. */
+function walkPlay(walker: Walker, play: Play, imports: readonly PlaybookImport[], isSure: boolean): void {
+  const { host, handlers } = walker;
+  const { state } = host;
+  Object.assign(state, { completed: new Map(), ended: undefined, exposed: [] });
+  host.setPlay(enterPlay(play, imports), layersOf('play var', ...imports.map(({ vars }) => vars), play.vars));
+  const doubt = isSure ? undefined : targeting(host, play, host.playFrame);
+  if (doubt === false) return;
+  const gathers = toBoolean(expandQuietly(host.scope(host.playFrame), play.gatherFacts) ?? host.project.ansibleConfig?.gathering !== 'explicit');
+  if (gathers !== false && !state.gathered) host.update({ gathered: true });
+  const frame = { ...startPlay(host, play, imports), doubt };
+  walker.observer?.enter(play);
+  state.branch(doubt, () => {
+    walker.items(play.preTasks, frame);
+    handlers.flush();
+    for (const call of play.roles) if (!host.halt) walker.roleEntry(call, frame);
+    walker.items(play.tasks, frame);
+    handlers.flush();
+    walker.items(play.postTasks, frame);
+    handlers.finish();
+  });
+  walker.observer?.leave(play);
+  if (state.ended) state.doubtSince(state.endedAt, state.ended);
+  if (host.halt !== 'limit') host.halt = undefined;
+}
+
+export function walkPlaybook(walker: Walker, path: string, isSure: (play: Play) => boolean, imports: readonly PlaybookImport[] = []): void {
+  const { host } = walker;
+  for (const item of playsOf(host.load(path)?.root)) {
+    if (host.halt) return;
+    if (item.kind === 'play') {
+      walkPlay(walker, item, imports, isSure(item));
+      continue;
+    }
+    const name = expandQuietly(host.scope(host.playFrame).with(item.vars), rawValue(item.target));
+    const target = typeof name === 'string' ? resolvePath(dirName(path), name) : undefined;
+    const document = target === undefined ? undefined : host.load(target);
+    const [problem] = document?.problems ?? [];
+    if (imports.includes(item)) host.report('refused', item.node, `Ansible refuses to start: ${baseName(path)} imports itself.`);
+    else if (document && problem) host.report(problem.kind === 'limit' ? 'limit' : 'refused', { file: document.file, ...problem }, problem.message);
+    else if (document) {
+      walker.observer?.enter(item);
+      walkPlaybook(walker, document.file.path, isSure, [...imports, item]);
+    } else {
+      host.report('unresolved', item.target, `The playbook ${item.node.file.slice(item.target)} is not in the project.`);
+      host.loseTrack({ kind: 'include', text: 'a playbook that is not in the project' });
+    }
+  }
+}

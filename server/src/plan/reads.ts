@@ -1,0 +1,66 @@
+import type { Location } from '../base/source';
+import { TemplateError } from '../jinja/errors';
+import type { Templar } from '../jinja/templar';
+import { textOf } from '../model/values';
+import type { YamlNode } from '../yaml/nodes';
+import type { Scope } from './scope';
+import type { Run, Step } from './steps';
+
+/** The variables that an evaluation reads, directly or through others. It may fail; what it read until then counts. */
+export function namesReadBy(scope: Scope, evaluate: (templar: Templar) => unknown): Set<string> {
+  const names = new Set<string>();
+  const find = (name: string): ReturnType<Scope['find']> => {
+    names.add(name);
+    return scope.find(name);
+  };
+  try {
+    evaluate(scope.templar(undefined, { find, names: () => scope.names() }));
+  } catch (error) {
+    if (!(error instanceof TemplateError)) throw error;
+  }
+  return names;
+}
+
+/** The variables behind a run's loop and arguments. */
+export function namesBehindArguments({ task, scope }: Step, run: Run): Set<string> {
+  const { loop } = task;
+  const ofLoop = loop ? namesReadBy(scope, (templar) => templar.expand(loop.value)) : [];
+  return new Set([...namesReadBy(run.scope, (templar) => templar.expand([task.args, ...task.computedArgs])), ...ofLoop]);
+}
+
+function occurrences(node: YamlNode, text: string, exact: boolean): Location[] {
+  if (node.kind === 'seq') return node.items.flatMap((item) => occurrences(item, text, exact));
+  if (node.kind === 'map') return node.entries.flatMap(({ key, value }) => [...(exact ? occurrences(key, text, true) : []), ...occurrences(value, text, exact)]);
+  const written = textOf(node) ?? '';
+  if (exact) return written === text ? [node] : [];
+  const isEdge = (index: number): boolean => !/[\w.+-]/.test(written.charAt(index));
+  for (let start = written.indexOf(text); start >= 0 && text !== ''; start = written.indexOf(text, start + 1)) {
+    if (isEdge(start - 1) && isEdge(start + text.length)) return [typeof node.value === 'string' ? node.locate({ start, end: start + text.length }) : node];
+  }
+  return [];
+}
+
+/** Every place where a word in a run's arguments may have been written: in the task, its loop, or a variable that they read. The likeliest is first. */
+export function originsOfText(step: Step, run: Run, text: string): Location[] {
+  const { task, frame } = step;
+  const seen = new Set<YamlNode>();
+  const nodes = [task.node.get(task.module), task.node.get('args'), task.node.get('action'), task.loop?.node];
+  // A value that `set_fact` stored no longer shows what it was made from, so its template is read again.
+  const follow = (names: Iterable<string>): void => {
+    for (const name of names) {
+      const binding = run.scope.bindings(name)[0];
+      const node = binding?.definition.node;
+      if (!node || seen.has(node)) continue;
+      seen.add(node);
+      if (binding.level === 'set_fact') follow(node.file.slice(node).match(/\w+/g) ?? []);
+    }
+  };
+  follow(namesBehindArguments(step, run));
+  for (let trail = frame.trail; trail; trail = trail.parent) {
+    const loop = trail.node?.kind === 'map' ? trail.node.entries.find(({ key }) => /^(loop|with_\w+)$/.test(String(key.value)))?.value : undefined;
+    if (loop) seen.add(loop);
+    if (loop) follow(loop.file.slice(loop).match(/\w+/g) ?? []);
+  }
+  const places = [...nodes, ...seen].flatMap((node) => node ?? []);
+  return [...places.flatMap((node) => occurrences(node, text, true)), ...places.flatMap((node) => (occurrences(node, text, true).length > 0 ? [] : occurrences(node, text, false)))];
+}

@@ -1,0 +1,18 @@
+import { toBoolean } from '../jinja/python';
+import { expandQuietly } from './evaluation';
+import type { Scope } from './scope';
+
+// Vaulted values are never known in the first place. These are the others that must not be shown or exported.
+
+/** Whether the task that a scope belongs to has `no_log`, or may have. */
+export function isNoLog(scope: Scope): boolean {
+  const raw = scope.task?.noLog ?? scope.frame.noLog;
+  return raw !== undefined && toBoolean(expandQuietly(scope, raw) ?? true) !== false;
+}
+
+/** Whether a variable's value must stay hidden here: the task has `no_log`, or one that has it set the variable. Facts are never secret. */
+export function isSecret(scope: Scope, variable: string): boolean {
+  const [binding] = scope.bindings(variable);
+  if (!binding || binding.level === 'fact' || binding.level === 'magic') return false;
+  return isNoLog(scope) || binding.definition.secret === true;
+}

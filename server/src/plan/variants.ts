@@ -1,0 +1,102 @@
+import { selinuxStatus, textFact, type Host } from '../catalog/hosts';
+import { itemsOf, rawValue } from '../model/values';
+import { assumptionsFor, isCompatible, merge, type Assumption } from './assumptions';
+import type { PlanContext } from './context';
+import { planHost } from './plan-host';
+import type { Setup } from './setup';
+import { conditionsOf, type HostPlan, type Step } from './steps';
+
+// A plan uses the defaults. A check also looks behind them, with a few more plans in which what is off is switched on.
+
+const MAX_ROUNDS = 4;
+
+export function isOwnStep({ role }: Setup, step: Step): boolean {
+  return step.frame.roles[0] === role;
+}
+
+/** What would open each task or package that is off in these plans, and that no plan has opened for the host yet. */
+class Wishes {
+  private readonly opened = new Map<string, Set<object>>();
+  private readonly granted = new Set<object>();
+  private readonly pending = new Map<object, Assumption[]>();
+
+  constructor(private readonly setup: Setup) {}
+
+  collect(plan: HostPlan, applied: readonly Assumption[]): void {
+    const opened = this.opened.get(plan.host.id) ?? new Set<object>();
+    this.opened.set(plan.host.id, opened);
+    const steps = plan.steps.filter((step) => isOwnStep(this.setup, step));
+    for (const { task, verdict } of steps) if (verdict !== 'skipped') opened.add(task);
+    const wish = (key: object, find: () => Assumption[] | undefined): void => {
+      if (opened.has(key) || this.granted.has(key) || this.pending.has(key)) return;
+      const found = find();
+      const all = found?.length ? merge(found, applied.filter((each) => isCompatible([each], found))) : undefined;
+      if (all) this.pending.set(key, all);
+    };
+    for (const step of steps) {
+      const { skippedBy, scope } = step.deciding;
+      if (step.verdict === 'skipped' && typeof skippedBy === 'object') wish(step.task, () => assumptionsFor(scope, conditionsOf(step)));
+    }
+    for (const { form, node } of this.setup.role?.packageMaps ?? []) {
+      for (const entry of node.entries) {
+        const conditions = form === 'conditions' ? itemsOf(entry.value) : entry.value.kind === 'map' ? itemsOf(entry.value.get('enabled')) : [];
+        const groups = form === 'structured' && entry.value.kind === 'map' ? itemsOf(entry.value.get('groups')).slice(0, 1) : [];
+        wish(entry, () => {
+          const found = assumptionsFor(plan.scope, conditions.map((each) => ({ value: rawValue(each) })), false);
+          const names = groups.map((group) => String(rawValue(group))).filter((name) => !plan.scope.standing.groups.has(name));
+          return found && [...found, ...names.map((name): Assumption => ({ kind: 'group', name }))];
+        });
+      }
+    }
+  }
+
+  /** As many of the wishes as go together. */
+  grant(): Assumption[] {
+    let chosen: Assumption[] = [];
+    for (const [key, assumptions] of this.pending) {
+      const together = isCompatible(assumptions, chosen) ? merge(chosen, assumptions) : undefined;
+      if (!together) continue;
+      chosen = together;
+      this.pending.delete(key);
+      this.granted.add(key);
+    }
+    return chosen;
+  }
+}
+
+/** The changes to a host that the target's own text could notice. */
+function hostChanges({ scenario, role, project, path }: Setup, host: Host): Assumption[] {
+  const mentions = (pattern: RegExp): boolean => (role?.yamlFiles ?? [path]).some((file) => pattern.test(project.read(file)?.text ?? ''));
+  if (host.real) return [];
+  const changes: Assumption[] = [];
+  if (!scenario.selinux && selinuxStatus(host) === 'enabled' && mentions(/selinux|\bse(boolean|fcontext|port|login|manage)\b|[sg]etsebool|setenforce/)) {
+    changes.push({ kind: 'selinux', name: 'disabled' });
+  }
+  const isUsual = textFact(host.facts, 'architecture') === 'x86_64' && host.mainstream;
+  if (!scenario.arch && isUsual && mentions(/ansible_(architecture|machine)\b|facts\W+(architecture|machine)\b/)) changes.push({ kind: 'arch', name: 'aarch64' });
+  return changes;
+}
+
+/** Yields each further plan as it is made. */
+export function* planVariants(context: PlanContext, plans: readonly HostPlan[]): Generator<HostPlan> {
+  const { setup } = context;
+  const wishes = new Wishes(setup);
+  for (const plan of plans) wishes.collect(plan, []);
+  let widest: Assumption[] = [];
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    const assumptions = wishes.grant();
+    if (assumptions.length === 0) break;
+    if (round === 0) widest = assumptions;
+    for (const host of setup.hosts) {
+      const plan = planHost(context, host, assumptions);
+      wishes.collect(plan, assumptions);
+      yield plan;
+    }
+  }
+  for (const host of setup.hosts) {
+    for (const change of hostChanges(setup, host)) {
+      yield planHost(context, host, [change]);
+      if (widest.length > 0 && change.kind === 'selinux') yield planHost(context, host, [change, ...widest]);
+    }
+  }
+}
