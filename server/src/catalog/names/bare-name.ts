@@ -1,8 +1,8 @@
 const PACKAGE_FILE = /\.(rpm|deb|apk|whl|zip|tgz|tar(\.\w+)?)$/;
 const RPM_ARCHITECTURE = /\.(x86_64|noarch|i[3-6]86|aarch64|ppc64le|s390x|armv7hl)$/;
 
-/** dnf reads `name-1.2.3` and `name-1:1.2-3.el9` as a version, but `java-1.8.0-openjdk` and `dotnet-sdk-8.0` are names. */
-const RPM_VERSION = /-(\d+:\d[\w.~^+]*(-[\w.]+)?|\d[\w.~^+]*-\d[\w.]*|\d+\.\d+\.\d[\w.~^+]*)$/;
+/** dnf reads `name-1.2.3` and `name-1:1.2-3.el9` as a version, but `dotnet-sdk-8.0` and `libdbus-1-3` are names. */
+const RPM_VERSION = /-(\d+:\d[\w.~^+]*(-[\w.]+)?|\d[\w.~^+]*-\d+\.[a-z][\w.]*|\d+\.\d+\.\d[\w.~^+]*(-\d[\w.]*)?)$/;
 
 function withoutVersion(spec: string, manager: string): string {
   const name = spec.replace(/\s*(==?|[<>!~]=?).*$/s, '');

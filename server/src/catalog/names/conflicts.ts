@@ -43,7 +43,9 @@ function rivals({ why, names }: ConflictRow, name: string): readonly string[] {
 }
 
 export function conflictsOn(name: string, system: System): Conflict[] {
-  return conflictRows()
-    .filter((row) => matches(row.selectors, system))
-    .flatMap((row) => rivals(row, name).map((rival) => ({ with: rival, why: row.why, ...evidenceFor(row.sources, 'present', system) })));
+  const conflicts = new Map<string, Conflict>();
+  for (const row of conflictRows().filter(({ selectors }) => matches(selectors, system))) {
+    for (const rival of rivals(row, name)) conflicts.set(rival, { with: rival, why: row.why, ...evidenceFor(row.sources, 'present', system) });
+  }
+  return [...conflicts.values()];
 }

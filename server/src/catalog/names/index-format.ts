@@ -4,7 +4,7 @@ import { InputError } from '../../base/errors';
 export const INDEX_FOLDER = '.rolecast/index';
 
 const VERSION = 1;
-const HEADER = /^# rolecast package index, version (\d+)(?:, from (.*))?$/;
+const HEADER = /^# rolecast package index, version (\d+)(?:, from (.*))?$/s;
 
 export interface PackageIndex {
   readonly names: ReadonlySet<string>;

@@ -1,7 +1,7 @@
 import { conflictsOn, type Conflict } from './conflicts';
 import { evidenceFor, type Evidence } from './evidence';
 import { alternativesOn, historyNote, rulingOn, usableNames, type Ruling } from './standing';
-import { SYSTEMS, type System } from './systems';
+import { matches, SYSTEMS, type System } from './systems';
 import { tableOf, type NameKind } from './tables';
 
 export { bareName } from './bare-name';
@@ -24,6 +24,8 @@ export interface NameStatus extends Evidence {
   /** Packages that bring it. A missing name is there after all once one of them is installed. */
   readonly providedBy?: string[];
 }
+
+const CRB_ON_BY_DEFAULT = ['almalinux>=10'];
 
 function unknown(): NameStatus {
   return { status: 'unknown', instead: [], source: '', modelLabelled: false };
@@ -49,13 +51,16 @@ function statusOn(kind: NameKind, name: string, system: System): NameStatus {
   const ruling = rulingOn(table, name, system);
   if (!ruling) return unknown();
   const { clause, row } = ruling;
-  const status = clause.standing === 'in' || clause.standing === 'via' ? 'present' : 'missing';
-  const known = { status, ...evidenceFor(row.facts.sources, status, system), ...(clause.from && { providedBy: [...clause.from] }) } as const;
+  const enabled = clause.standing === 'crb' && matches(CRB_ON_BY_DEFAULT, system);
+  const status = enabled || clause.standing === 'in' || clause.standing === 'via' ? 'present' : 'missing';
+  const providers = clause.from && { providedBy: [...clause.from] };
+  const known = { status, ...evidenceFor(row.facts.sources, status, system), ...providers } as const;
   if (status === 'present') return { ...known, instead: [] };
   const instead = alternativesOn(table, name, system);
   const repository = extraRepository(ruling, system);
-  if (repository) return { ...known, ...repository, instead: instead.filter((other) => rulingOn(table, other, system)?.clause.standing === 'in') };
-  const note = clause.note ?? historyNote(table, ruling, name, system);
+  const inStock = (other: string): boolean => rulingOn(table, other, system)?.clause.standing === 'in';
+  if (repository) return { ...known, ...repository, instead: instead.filter(inStock) };
+  const note = clause.note ?? (providers ? undefined : historyNote(table, ruling, name, system));
   return { ...known, instead, ...(note !== undefined && { note }) };
 }
 

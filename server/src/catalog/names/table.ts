@@ -25,7 +25,7 @@ export interface Facts {
   readonly sources: readonly string[];
 }
 
-export function globToRegExp(glob: string): RegExp {
+function globToRegExp(glob: string): RegExp {
   return new RegExp(`^${glob.replace(/[.+]/g, '\\$&').replaceAll('*', '(.*)')}$`);
 }
 
@@ -100,6 +100,6 @@ export class Table {
     if (this.rows.has(row.name)) throw new Error(`The name ${row.name} has two rows.`);
     this.rows.set(row.name, row);
     if (concept) this.conceptByName.set(row.name, concept);
-    if (/[*[]/.test(row.name)) this.patterns.push({ row, regExp: globToRegExp(row.name) });
+    if (row.name.includes('*')) this.patterns.push({ row, regExp: globToRegExp(row.name) });
   }
 }

@@ -2,10 +2,13 @@ import { GROUPS } from './data/groups';
 import { PACKAGE_PATTERNS } from './data/package-patterns';
 import { PACKAGES_COMMON } from './data/packages-common';
 import { PACKAGES_DEVELOPMENT } from './data/packages-development';
+import { PACKAGES_HEADERS } from './data/packages-headers';
 import { PACKAGES_NETWORK } from './data/packages-network';
+import { PACKAGES_PYPI } from './data/packages-pypi';
 import { PACKAGES_PYTHON } from './data/packages-python';
 import { PACKAGES_RUNTIMES } from './data/packages-runtimes';
 import { PACKAGES_SERVERS } from './data/packages-servers';
+import { PACKAGES_STORAGE } from './data/packages-storage';
 import { PACKAGES_SYSTEM } from './data/packages-system';
 import { PATHS } from './data/paths';
 import { PROGRAMS } from './data/programs';
@@ -19,10 +22,13 @@ export type NameKind = 'package' | 'service' | 'user' | 'group' | 'repository' |
 const TEXTS: Record<NameKind, readonly string[]> = {
   package: [
     PACKAGES_SYSTEM,
+    PACKAGES_STORAGE,
     PACKAGES_NETWORK,
     PACKAGES_SERVERS,
     PACKAGES_PYTHON,
+    PACKAGES_PYPI,
     PACKAGES_DEVELOPMENT,
+    PACKAGES_HEADERS,
     PACKAGES_RUNTIMES,
     PACKAGES_COMMON,
     PACKAGE_PATTERNS,

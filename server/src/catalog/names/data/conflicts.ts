@@ -6,7 +6,7 @@ preinstalled  amazon=2023  libcurl-minimal libcurl-full  @model
 # Only the container image has this one.
 preinstalled  amazon=2023  coreutils-single coreutils  @model
 
-versioned  el  openvswitch{2.11,2.12,2.13,2.15,2.16,2.17,3.0,3.1,3.2,3.3,3.4,3.5,3.6}  @model
+versioned  el  openvswitch{2.11,2.12,2.13,2.15,2.16,2.17,3.0,3.1,3.2,3.3,3.4,3.5,3.6}  @openshift-41abe22
 versioned  el  python3-openvswitch{2.13,2.15,2.16,2.17,3.0,3.1,3.2,3.3,3.4,3.5,3.6}  @model
 versioned  el  ovn{2.13,22.03,22.06,22.09,22.12,23.03,23.06,23.09,24.03,24.09,25.03}  @model
 versioned  amazon=2023  php{8.1,8.2,8.3,8.4}  @model
@@ -19,11 +19,9 @@ versioned  amazon=2023  mariadb{105,1011,114}-server  @model
 versioned  fedora>=41  kubernetes{1.29,1.30,1.31,1.32,1.33,1.34}  @model
 versioned  fedora>=41  kubernetes{1.29,1.30,1.31,1.32,1.33,1.34}-kubeadm  @model
 versioned  fedora>=41  cri-o{1.29,1.30,1.31,1.32,1.33,1.34}  @model
-versioned  el=9  bind bind9.18  @model
-versioned  el=8  bind bind9.16  @model
 versioned  suse  php{7,8}  @model
 
-renamed  rh  openshift-hyperkube openshift-kubelet  @model
+renamed  rh  openshift-hyperkube openshift-kubelet  @openshift-938528f
 renamed  most  docker-engine docker-ce  @model
 
 pair  deb  chrony ntp openntpd systemd-timesyncd  @apt
@@ -39,6 +37,8 @@ pair  deb  runc containerd.io  @model
 pair  ubuntu el>=8 fedora  mariadb-server mysql-server  @model
 pair  ubuntu  mariadb-client mysql-client  @model
 pair  ubuntu  libmariadb-dev libmysqlclient-dev  @model
+pair  el=8  bind bind9.16  @model
+pair  el=9  bind bind9.18  @model
 pair  el>=8  mariadb mysql  @model
 pair  el>=8  mariadb-devel mysql-devel  @model
 pair  el>=8 fedora  runc containerd.io  @model

@@ -42,7 +42,8 @@ jq  in deb el>=8 fedora amazon openeuler suse alpine arch  epel el=7  @apt image
 zstd  in deb el>=8 fedora amazon openeuler suse alpine arch  epel el=7  @apt lcitool a9 f40 leap u20
 screen  in deb yum fedora amazon=2023 openeuler suse alpine arch  epel el>=8  @apt lcitool c7 f40 leap u20 leapp
 htop  in deb fedora amazon suse alpine arch  epel el  @apt f40 leap u20
-fail2ban,atop,iftop,ncdu,nload,nethogs,inotify-tools,pwgen,moreutils,monit,lighttpd  in deb fedora alpine arch  epel el  @apt f40 u20
+fail2ban  in deb fedora suse alpine arch  epel el amazon=2  @apt f40 leap u20
+atop,iftop,ncdu,nload,nethogs,inotify-tools,pwgen,moreutils,monit,lighttpd  in deb fedora alpine arch  epel el  @apt f40 u20
 fping,vnstat,byobu,mosh,autossh,clamav,rkhunter,lynis,borgbackup,duplicity,msmtp,opendkim  in deb fedora  epel el  @apt f40 u20
 collectd,munin,munin-node,mosquitto,tor,pure-ftpd,syslog-ng,dkms,debootstrap,aria2,figlet  in deb fedora  epel el  @apt f40 u20
 ccache  in deb fedora  epel el  @apt lcitool f40 u20
@@ -60,12 +61,34 @@ pv  in deb fedora suse alpine arch  epel el<=8  @apt f40 leap u20
 doxygen  in deb fedora amazon suse alpine arch  crb el>=8  @apt f40 leap u20
 texinfo  in deb fedora amazon suse alpine arch  crb el>=8  @apt lcitool f40 leap u20
 help2man,gperf,meson  in deb fedora suse alpine arch  crb el=8..9  @apt f40 leap u20
-glibc-static  in fedora amazon  crb el>=8  no deb  @apt lcitool f40
+glibc-static  in fedora amazon  crb el>=8  no deb  @apt lcitool f40 lkp-341
 libstdc++-static  in fedora amazon  crb el>=8  no deb  @apt f40
 
-# Only in their makers' repositories
-elasticsearch,kibana,logstash,filebeat,metricbeat  no deb el fedora amazon (it comes from Elastic's own repository)  @apt
-jenkins,gitlab-ce  no deb el fedora amazon (it comes from its makers' own repository)  @apt
-terraform  no deb el fedora amazon (it comes from HashiCorp's own repository)  @apt
-google-chrome-stable  no deb el amazon alpine arch (it comes from Google's own repository)  @apt
+# Dropped by a release of Debian or EL
+netdata  in debian<=12 ubuntu<=24.04 fedora alpine arch  epel el<=9  no debian=13  @apt f40 u20
+suricata  in debian=11 debian>=13 ubuntu  no debian=12  @apt
+netatalk,dnscrypt-proxy  in debian=11 debian>=13 ubuntu  no debian=12  @apt u20
+deborphan,apt-xapian-index,ifplugd,wondershaper,makedev,galera-3,sntp,dante-server  in debian<=12  no debian=13  @apt
+smbios-utils,software-properties-gtk,polkitd-pkla,puppet-master,wsdd  in debian=12  no debian=13  @apt
+rsh-server,rsh-client  in debian<=12  no debian=13  @apt
+tftpd,guacd  in debian<=11  no debian=12..13  @apt
+bird:
+  bird2  in deb  @apt
+  bird  in debian<=12 ubuntu<=24.04 fedora  epel el  no debian=13  @apt f40 u20
+getmail:
+  getmail6  in debian>=11 ubuntu>=22.04  @apt
+  getmail  in debian<=11 ubuntu<=22.04  no debian>=12  @apt u20
+kmod:
+  kmod  in most  @apt images lcitool leap u20
+  module-init-tools  via rh  no debian>=11  @apt
+finger,rdate,talk  in deb el=7  no el>=8  @apt c7 u20 leapp
+crypto-utils,setuptool,lvm2-cluster,system-config-keyboard  in el=7  no deb el>=9  @apt c7
+yum-plugin-ovl,yum-plugin-verify  in el=7  no el>=9  @c7
+irqbalance  in deb rpm  @apt images u20
+numactl  in deb rpm  @apt a9 f40 leap u20
+pigz  in deb rpm  @apt images a9 f40 leap u20
+time,nvme-cli,lsscsi,xfsdump  in deb rpm  @apt images c7 a9 f40 leap u20
+checkpolicy  in deb rpm  @apt images c7 f40 leap u20
+hostname  in deb rpm  @apt images lcitool c7 a9 f40 leap u20
+fuse  in deb rpm  @apt c7 a9 f40 leap u20
 `;

@@ -5,11 +5,12 @@ chrony  in most  @apt images lcitool c7 a9 f40 leap u20
 chronyd  no most (chronyd is the service; the package is chrony)  @apt
 ntp:
   ntpsec  in deb fedora arch  epel el>=9  no yum  @apt f40 u20
-  ntp  in debian<=12 ubuntu<=24.04 yum suse=15.6 openeuler arch  no debian>=13 ubuntu>=26.04 el>=8 amazon=2023  @apt c7 leap u20 ceph-881
+  ntp  in debian<=12 ubuntu<=24.04 yum suse=15.6 openeuler arch  no debian>=13 ubuntu>=26.04 el>=8 amazon=2023
+      @apt c7 leap u20 ceph-881 ntp-role-71 rconfig-41
   chrony
 ntpdate:
   ntpsec-ntpdate  in deb  no rpm alpine arch  @apt u20
-  ntpdate  in debian<=12 ubuntu<=24.04 yum  no debian>=13 ubuntu>=26.04 el>=8 amazon=2023 alpine arch  @apt c7 u20
+  ntpdate  in debian<=12 ubuntu<=24.04 yum  no debian>=13 ubuntu>=26.04 el>=8 amazon=2023 alpine arch  @apt c7 u20 oneinstack-258
   chrony
 systemd-timesyncd  in debian>=11 ubuntu  no debian=10 el=7 alpine arch  @apt u20
 
@@ -78,7 +79,7 @@ networkmanager:
   networkmanager  in alpine arch  no deb rh  @apt
 netplan.io  in deb  no rpm alpine arch  @apt u20
 teamd  in el<=9 fedora  no el>=10  @images c7 a9 f40
-resolvconf  in debian ubuntu<=22.04  no el amazon  @apt u20
+resolvconf  in debian ubuntu<=22.04  no yum  @apt u20
 wireless-tools  in deb yum  no el>=9  @apt u20
 wpa-supplicant:
   wpasupplicant  in deb  no rpm alpine arch  @apt u20
@@ -118,7 +119,7 @@ wireguard:
   wireguard-tools  in debian>=11 ubuntu el>=9 fedora amazon=2023 suse alpine arch  epel el<=8  @apt f40 leap u20
   wireguard  in debian>=11 ubuntu  no el fedora amazon arch  @apt u20
 wireguard-dkms  in debian=11 ubuntu<=22.04  no debian>=12 fedora  @apt u20
-openvpn,easy-rsa  in deb fedora suse alpine arch  epel el  @apt f40 leap u20
+openvpn,easy-rsa  in deb fedora suse alpine arch  epel el amazon=2  @apt f40 leap u20
 strongswan  in deb fedora suse alpine arch  epel el  @apt f40 leap u20
 libreswan  in deb el fedora  @apt c7 f40 u20
 
@@ -241,7 +242,7 @@ mail-client:
   mailutils  in deb arch suse  no el amazon  @apt u20
   bsd-mailx  in deb  no rpm alpine arch  @apt u20
   s-nail  in deb el>=9 fedora arch  @apt f40 u20
-  mailx  in el<=8 amazon suse alpine  no deb (only a virtual name with several providers, which apt refuses)  no el>=9
+  mailx  in el<=8 amazon suse alpine  no deb (only a virtual name with several providers, which apt refuses)  no el=9
       @apt c7 leap linuxgsm-4570
   heirloom-mailx  no debian>=11 ubuntu rh  @apt
 exim:

@@ -123,6 +123,17 @@ postgresql-versioned:
   postgresql-11  in debian=10  no debian=11..13 ubuntu  @apt
   postgresql-10  no debian<=13 ubuntu  @apt
   postgresql-9.6  no debian<=13 ubuntu  @apt
+postgresql-extension-versioned:
+  postgresql-18-*  in ubuntu=26.04  no debian<=13 ubuntu<=24.04  @apt
+  postgresql-17-*  in debian=13  no debian<=12 ubuntu  @apt
+  postgresql-16-*  in ubuntu=24.04  no debian<=13 ubuntu<=22.04 ubuntu=26.04  @apt
+  postgresql-15-*  in debian=12  no debian<=11 debian=13 ubuntu  @apt
+  postgresql-14-*  in ubuntu=22.04  no debian<=13 ubuntu=20.04 ubuntu=24.04..26.04  @apt
+  postgresql-13-*  in debian=11  no debian=10 debian=12..13 ubuntu  @apt
+  postgresql-12-*  in ubuntu=20.04  no debian<=13 ubuntu=22.04..26.04  @apt
+  postgresql-11-*  in debian=10  no debian=11..13 ubuntu  @apt
+  postgresql-10-*  no debian<=13 ubuntu  @apt
+  postgresql-9.6-*  no debian<=13 ubuntu  @apt
 postgresql-client-versioned:
   postgresql-client-18  in ubuntu=26.04  no debian<=13 ubuntu<=24.04  @apt
   postgresql-client-17  in debian=13  no debian<=12 ubuntu  @apt
@@ -180,22 +191,22 @@ php:
   php8  in suse  no deb  @apt leap
   php83  in alpine  no deb  @apt
 php-mysql:
-  php-mysql  in deb yum  via suse  no el>=8 fedora alpine arch  @apt c7 u20
+  php-mysql  in deb yum  via suse  no el>=8 fedora alpine arch  @apt c7 u20 php-mysql-role-10
   php-mysqlnd  in el fedora amazon=2  via deb  @apt c7 f40
   php8-mysql  in suse  no deb  @apt leap
   php83-mysqli  in alpine  no deb  @apt
 php-apcu:
   php-apcu  in deb arch  via el>=8 fedora  @apt u20
-  php-pecl-apcu  in el>=8 fedora  epel el=7  no deb  @apt f40
+  php-pecl-apcu  in el>=8 fedora  epel el=7  @f40
 php-redis:
   php-redis  in deb arch  @apt u20
-  php-pecl-redis6  in fedora  no deb  @apt
+  php-pecl-redis6  in fedora  @model
 php-imagick:
   php-imagick  in deb arch  @apt lcitool u20
-  php-pecl-imagick  in fedora  no deb  @apt lcitool f40
+  php-pecl-imagick  in fedora  @lcitool f40
 php-zip:
   php-zip  in deb  via el>=8 fedora  @apt u20
-  php-pecl-zip  in el>=8 fedora  no deb  @apt f40
+  php-pecl-zip  in el>=8 fedora  @f40
 php-sqlite:
   php-sqlite3  in deb  via el fedora  @apt u20
   php-sqlite  in arch  no deb  @apt
@@ -207,4 +218,5 @@ php-pdo  in el fedora amazon=2  @c7 f40
 php-mcrypt  in debian>=12  epel el=7  no debian<=11 ubuntu<=22.04 el>=8 (PHP 7.2 dropped mcrypt)  @apt
 php-imap  in debian<=12 ubuntu<=24.04  no debian>=13 el>=8  @apt u20
 php-recode  no debian>=11 ubuntu (PHP 7.4 dropped recode)  @apt
+php-gd,php-xml,php-mbstring,php-cli,php-fpm,php-intl,php-ldap,php-pgsql,php-bcmath  in deb el>=8 fedora  @apt f40 u20
 `;

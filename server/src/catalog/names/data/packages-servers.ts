@@ -7,7 +7,7 @@ apache:
   apache  in arch  no deb rh alpine  @apt
 apache-tools:
   apache2-utils  in deb suse alpine  no rh arch  @apt leap u20
-  httpd-tools  in rh  no deb alpine arch  @apt c7 f40
+  httpd-tools  in rh  no alpine arch  @c7 f40
 apache-tls:
   mod_ssl  in rh  no deb (the module is part of apache2 there)  no alpine arch  @apt c7 f40
   apache2-ssl  in alpine  no deb rh  @apt
@@ -43,7 +43,7 @@ nginx:
 nginx-stream:
   libnginx-mod-stream  in deb  @apt u20
   nginx-mod-stream  in el>=8 fedora amazon=2023 alpine  no deb  @apt f40
-certbot  in deb fedora amazon=2023 alpine arch  epel el  @apt f40 u20
+certbot  in deb fedora amazon=2023 alpine arch  epel el amazon=2  @apt f40 u20
 certbot-nginx:
   python3-certbot-nginx  in deb fedora amazon=2023 suse  epel el>=8  no el=7 arch  @apt f40 leap u20
   python2-certbot-nginx  epel el=7  no el=8  @model
@@ -70,12 +70,12 @@ tomcat:
 mariadb-server:
   mariadb-server  in deb el fedora amazon=2 openeuler  no amazon=2023 alpine arch  @apt c7 f40 u20
   mariadb105-server  in amazon=2023  no deb el fedora  @apt
-  mariadb  in el fedora amazon=2 openeuler suse alpine arch  no deb amazon=2023  @apt c7 f40 leap
+  mariadb
 mariadb-client:
   mariadb-client  in deb suse alpine  no el amazon  @apt leap u20
   mariadb-clients  in arch  no deb rh  @apt
   mariadb105  in amazon=2023  no deb el fedora  @apt
-  mariadb
+  mariadb  in el fedora amazon=2 openeuler suse alpine arch  no deb amazon=2023  @apt c7 f40 leap
 mariadb-backup  in deb el>=8 fedora alpine  no el=7  @apt f40 u20
 mysql-server:
   mysql-server  in ubuntu el=8..9 fedora openeuler  no debian<=13 (Debian ships MariaDB)  no yum el>=10 amazon=2023 alpine arch
@@ -91,15 +91,14 @@ mysql-client:
   mysql8.4  in el>=10  no deb  @apt
   mariadb105
 mysql-server-5.7,mysql-client-5.7  no deb rpm alpine arch  @apt
-mysql-community-server  no deb el amazon (it comes from MySQL's own repository)  @apt
 postgresql-server:
   postgresql-server  in el fedora amazon=2 openeuler suse  no deb amazon=2023 alpine arch  @apt c7 f40 leap
   postgresql15-server  in amazon=2023 suse=15.6  no deb  @apt leap
-  postgresql  in deb el fedora amazon=2 openeuler suse arch  via alpine  no amazon=2023  @apt c7 f40 leap u20
+  postgresql
 postgresql-client:
   postgresql-client  in deb  via alpine  no el fedora amazon  @apt u20
   postgresql15  in amazon=2023 suse=15.6  no deb  @apt leap
-  postgresql
+  postgresql  in deb el fedora amazon=2 openeuler suse arch  via alpine  no amazon=2023  @apt c7 f40 leap u20
 postgresql-contrib  in debian<=12 ubuntu<=24.04 el fedora amazon=2 suse  @apt c7 f40 leap u20
 sqlite:
   sqlite3  in deb suse  via arch  no el<=8 amazon=2 alpine  @apt leap u20
@@ -118,7 +117,6 @@ redis-client:
 valkey-server  in debian>=13 ubuntu>=24.04  no debian<=12 ubuntu<=22.04 rh  @apt
 mongodb,mongodb-server  in ubuntu=20.04
       no debian ubuntu>=22.04 el>=8 fedora amazon alpine arch (MongoDB left the distribution when its licence changed)  @apt u20
-mongodb-org  no most (it comes from MongoDB's own repository)  @apt
 rabbitmq:
   rabbitmq-server  in deb fedora suse  epel el=7  no el>=8 amazon arch  @apt f40 leap u20
   rabbitmq  in arch  no deb rh  @apt
@@ -153,9 +151,9 @@ wkhtmltopdf  in debian<=12 ubuntu<=24.04  no debian>=13  @apt u20
 xmllint:
   libxml2-utils  in deb alpine  no rh  @apt lcitool u20
   libxml2-tools  in suse  no deb  @apt leap
-  libxml2  in rh arch debian<=13 ubuntu<=24.04  @apt images c7 a9 f40 u20
+  libxml2  in rh suse arch debian<=13 ubuntu<=24.04  @apt images c7 a9 f40 u20
 xsltproc:
-  xsltproc  in deb  no rh alpine arch  @apt lcitool u20
+  xsltproc  in deb  via fedora>=43  no el<=8 amazon=2 alpine arch  @apt u20
   libxslt  in rh alpine arch  no deb  @apt images lcitool c7 f40
   libxslt-tools  in suse  no deb  @apt leap
 dejavu-fonts:
@@ -187,7 +185,7 @@ firefox:
 libssl:
   libssl3t64  in debian>=13 ubuntu>=24.04  @apt
   libssl3  in debian=12 ubuntu=22.04 alpine  via debian>=13 ubuntu>=24.04  no debian<=11 ubuntu=20.04 rh arch  @apt
-  libssl1.1  in debian<=11 ubuntu=20.04  no debian>=12 ubuntu>=22.04 rh alpine arch  @apt u20
+  libssl1.1  in debian<=11 ubuntu=20.04  no debian>=12 ubuntu>=22.04 rh alpine arch  @apt u20 lastpass-710
   openssl-libs  in rh  no deb alpine arch  @apt images c7 a9 f40
   libopenssl3  in suse  no deb  @apt leap
   libssl1.0.0  no deb rh  @apt
@@ -201,13 +199,13 @@ libaio:
 alsa-library:
   libasound2t64  in debian>=13 ubuntu>=24.04  @apt
   libasound2  in debian<=12 ubuntu<=22.04 suse  via debian=13
-      no ubuntu=24.04 (only a virtual name with several providers, which apt refuses)  no rh alpine arch  @apt leap u20
+      no ubuntu=24.04 (only a virtual name with several providers, which apt refuses)  no rh alpine arch  @apt leap u20 wazuh-456
   alsa-lib  in rh alpine arch  no deb  @apt images c7 f40
 libcurl:
   libcurl4t64  in debian>=13 ubuntu>=24.04  @apt
   libcurl4  in debian<=12 ubuntu<=22.04 suse  via debian>=13 ubuntu>=24.04  no rh alpine arch  @apt leap u20
   libcurl  in rh alpine  no deb  @apt images c7 a9 f40
-  libcurl3  no deb rh  @apt
+  libcurl3  no deb rh  @apt lastpass-710
 libseccomp:
   libseccomp2  in deb suse  no rh alpine arch  @apt leap u20
   libseccomp  in rh alpine arch  no deb  @apt images c7 a9 f40
@@ -221,7 +219,7 @@ nss-tools:
   mozilla-nss-tools  in suse  no deb  @apt leap
 opengl:
   libgl1  in deb  no rh alpine arch  @apt u20
-  libgl1-mesa-glx  in debian<=12 ubuntu<=22.04  no debian>=13 ubuntu>=24.04 rpm alpine arch  @apt u20
+  libgl1-mesa-glx  in debian<=12 ubuntu<=22.04  no debian>=13 ubuntu>=24.04 rpm alpine arch  @apt u20 pyvista-20
   mesa-libGL  in rh  @c7 f40
 egl:
   libegl1  in deb  no rh alpine arch  @apt u20
@@ -242,7 +240,7 @@ libffi:
   libffi6  in debian=10  no debian>=11 ubuntu rh  @apt
   libffi  in rh alpine arch  no deb  @apt images c7 a9 f40
 icu:
-  libicu76  in debian=13  no debian<=12 ubuntu<=24.04 rh  @apt
+  libicu76  in debian=13  no debian<=12 ubuntu<=24.04  @apt
   libicu74  in ubuntu=24.04  no debian ubuntu<=22.04 ubuntu>=26.04 el<=8  @apt
   libicu72  in debian=12  no debian<=11 debian>=13 ubuntu  @apt
   libicu70  in ubuntu=22.04  no debian ubuntu=20.04 ubuntu>=24.04  @apt
@@ -273,7 +271,7 @@ libpq:
 libnsl  in el>=8 fedora amazon=2023 arch alpine  no deb el=7  @apt a9 f40
 libxcrypt-compat  in el>=9 fedora amazon=2023 arch  no deb el<=8  @apt f40
 compat-libstdc++-33,compat-libcap1  in el=7  no deb el>=8 amazon=2023  @apt c7 leapp
-libgconf-2-4  in debian<=12 ubuntu<=22.04  no debian>=13 ubuntu>=24.04 rpm alpine arch  @apt u20
+libgconf-2-4  in debian<=12 ubuntu<=22.04  no debian>=13 ubuntu>=24.04 rpm alpine arch  @apt u20 wazuh-456
 appindicator:
   libayatana-appindicator3-1  in deb  @apt u20
   libappindicator1  in debian=10 ubuntu<=22.04  via debian=11..12  no debian>=13 rh  @apt u20

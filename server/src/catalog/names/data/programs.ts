@@ -14,7 +14,7 @@ package-database:
 dpkg-query,dpkg-divert,dpkg-statoverride  in deb  no rpm alpine arch from dpkg  @contents
 apt-cache,apt-mark  in deb  no rpm alpine arch from apt  @contents
 dpkg-reconfigure,debconf-set-selections  in deb  no rpm alpine arch from debconf  @contents
-apt-key  in debian<=12 ubuntu<=24.04  no debian>=13 ubuntu>=26.04 rpm alpine arch  @contents stereum-2303
+apt-key  in debian<=12 ubuntu<=24.04  no debian>=13 ubuntu>=26.04 rpm alpine arch  @contents stereum-2303 apt-3
 add-apt-repository,apt-add-repository  in debian<=12 sid ubuntu from software-properties-common  no debian=13 rpm alpine arch  @contents
 yum-config-manager  in el amazon=2 from yum-utils  no deb suse alpine arch  @model
 package-cleanup  in el amazon=2 from yum-utils  no deb suse alpine arch  @model

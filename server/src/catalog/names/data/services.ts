@@ -36,13 +36,13 @@ bind:
   bind  no most  @model
 redis:
   redis-server  in deb  no rh alpine arch  @contents
-  redis  in el<=9 fedora amazon=2 openeuler alpine  via deb  @model
+  redis  in el<=9 fedora amazon=2 openeuler alpine  via deb  no el>=10 amazon=2023 from redis,valkey-compat-redis  @model
   redis6  in amazon=2023  no deb el fedora  @model
   valkey  in el>=10 arch  @model
 valkey-server  in debian>=13 ubuntu>=24.04  no rh alpine arch  @contents
 mysql:
   mysql  in ubuntu  via debian  @model
-  mysqld  in el>=8 fedora  via debian  @model
+  mysqld  in el>=8 fedora  via debian  no ubuntu from mariadb-server  @model
   mysql-server,mariadb-server  no most  @model
   mariadb
 postgresql:
