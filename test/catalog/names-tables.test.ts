@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { HOST_ROWS } from '../../server/src/catalog/host-table';
+import { HOSTS } from '../../server/src/catalog/hosts';
 import { conflictRows } from '../../server/src/catalog/names/conflicts';
 import { SOURCES } from '../../server/src/catalog/names/data/sources';
 import { knownNames, nameStatus, type NameKind } from '../../server/src/catalog/names/lookup';
@@ -13,7 +13,7 @@ const idsOf = (selector: string) => [...SYSTEMS].filter(([, system]) => select(s
 
 describe('selectors', () => {
   it('know exactly the built-in hosts', () => {
-    expect([...SYSTEMS.keys()].sort()).toEqual(HOST_ROWS.map((row) => row.id).sort());
+    expect([...SYSTEMS.keys()].sort()).toEqual(HOSTS.map((host) => host.like).sort());
   });
 
   it.each([

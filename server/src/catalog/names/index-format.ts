@@ -1,4 +1,5 @@
 import { InputError } from '../../base/errors';
+import { joinPath } from '../../base/paths';
 
 /** Below a project's root; holds a file `HOST.txt` for each host. */
 export const INDEX_FOLDER = '.rolecast/index';
@@ -13,7 +14,7 @@ export interface PackageIndex {
 }
 
 export function indexPath(root: string, hostId: string): string {
-  return `${root.replace(/\/$/, '')}/${INDEX_FOLDER}/${hostId}.txt`;
+  return joinPath(root, INDEX_FOLDER, `${hostId}.txt`);
 }
 
 /** Sorted by code unit, so that the file is the same in every locale. */

@@ -1,3 +1,5 @@
+import { cached } from '../../base/cache';
+
 /** Where a host stands for the purpose of names: which line of releases it follows, and how far along. */
 export interface System {
   readonly line: Line;
@@ -9,6 +11,8 @@ export interface System {
 const LINES = {
   debian: { title: 'Debian', families: ['deb'] },
   ubuntu: { title: 'Ubuntu', families: ['deb'] },
+  // Its archive keeps packages that Debian has dropped, so only what holds for the whole family applies.
+  raspbian: { title: 'Raspberry Pi OS', families: ['deb'] },
   el: { title: 'EL', families: ['rh', 'rpm'] },
   fedora: { title: 'Fedora', families: ['rh', 'rpm'] },
   amazon: { title: 'Amazon Linux', families: ['rh', 'rpm'] },
@@ -30,13 +34,14 @@ const ROLLING = Infinity;
 const NUMBERED: readonly (readonly [Line, string, string, string])[] = [
   ['debian', 'debian', 'debian', '10 11 12 13'],
   ['ubuntu', 'ubuntu', 'ubuntu', '20.04 22.04 24.04 26.04'],
+  ['raspbian', 'raspbian', 'raspbian', '12'],
   ['el', 'rhel', 'rhel', '7 8 9 10'],
   ['el', 'centos', 'centos', '7'],
   ['el', 'centos', 'centos-stream', '9 10'],
   ['el', 'rocky', 'rocky', '8 9 10'],
   ['el', 'almalinux', 'almalinux', '8 9 10'],
   ['el', 'oracle', 'oracle', '8 9 10'],
-  ['fedora', 'fedora', 'fedora', '40 41 42 43'],
+  ['fedora', 'fedora', 'fedora', '40 41 42 43 44'],
   ['amazon', 'amazon', 'amazon', '2 2023'],
   ['openeuler', 'openeuler', 'openeuler', '22.03 24.03'],
   ['kylin', 'kylin', 'kylin', '10'],
@@ -76,15 +81,12 @@ const selected = new Map<string, ReadonlySet<System>>();
 
 /** The systems that a selector names: `deb`, `rocky`, `rhel-9`, `el=8`, `el>=9`, `debian<=11`, `el=8..9`. */
 export function select(selector: string): ReadonlySet<System> {
-  let systems = selected.get(selector);
-  if (!systems) {
+  return cached(selected, selector, () => {
     const [, word = selector, operator, first, last = first] = /^([a-z]+)([<>]?=)([\d.]+?)(?:\.\.([\d.]+))?$/.exec(selector) ?? [];
     const low = operator === undefined || operator === '<=' ? 0 : Number(first);
     const high = operator === undefined || operator === '>=' ? ROLLING : Number(last);
-    systems = new Set([...SYSTEMS.values()].filter(({ words, version }) => words.has(word) && low <= version && version <= high));
-    selected.set(selector, systems);
-  }
-  return systems;
+    return new Set([...SYSTEMS.values()].filter(({ words, version }) => words.has(word) && low <= version && version <= high));
+  });
 }
 
 export function matches(selectors: readonly string[], target: System): boolean {

@@ -1,3 +1,4 @@
+import { cached } from '../../base/cache';
 import { GROUPS } from './data/groups';
 import { PACKAGE_PATTERNS } from './data/package-patterns';
 import { PACKAGES_COMMON } from './data/packages-common';
@@ -44,7 +45,5 @@ const TEXTS: Record<NameKind, readonly string[]> = {
 const tables = new Map<NameKind, Table>();
 
 export function tableOf(kind: NameKind): Table {
-  let table = tables.get(kind);
-  if (!table) tables.set(kind, (table = new Table(TEXTS[kind].join('\n'))));
-  return table;
+  return cached(tables, kind, () => new Table(TEXTS[kind].join('\n')));
 }

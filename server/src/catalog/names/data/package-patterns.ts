@@ -19,8 +19,9 @@ python-*  no debian>=11 ubuntu>=22.04 (Python 2 libraries are gone; those for Py
       except python-importlib,python-jinja2,python-landslide,python-librdf,python-libvoikko,python-lldb,python-ly,python-markupsafe
       except python-mecavideo,python-nemo,python-pastedeploy-tpl,python-pbcore,python-pelican,python-pip*,python-pkg-resources
       except python-ply*,python-profiler,python-pycparser,python-simpy-gui,python-six,python-tk,python-whiteboard,python-wsgiref
-      except python-doc,python-examples,python-*macros,python-*-apidoc*,python-*-locale,python-podman-api,python-rhsm,python-*-debug*
-      except python-*-cli,python-*-selinux,python-*-completion,python-kerberos,python-krbV,python-*-filesystem  @apt
+      except python-doc,python-examples,python-*macros,python-*-apidoc*,python-*-locale,python-podman-api,python-rhsm
+      except python-*-langpacks,python-*-sysdeps,python-*-conf,python-idna-ssl,python-meld3,python-requests-futures,python-typeshed
+      except python-*-debug*,python-*-cli,python-*-selinux,python-*-completion,python-kerberos,python-krbV,python-*-filesystem  @apt
 python2-*  no debian>=12 ubuntu>=24.04 el>=9 fedora amazon=2023 alpine arch (Python 2 is gone)
       except python2-cairo*,python2-setuptools,python2-devel,python2-libs,python2-tkinter,python2-tools  @apt
 python36-*  no deb el>=9 fedora amazon=2023 alpine arch  @apt

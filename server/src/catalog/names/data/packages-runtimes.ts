@@ -4,10 +4,12 @@ export const PACKAGES_RUNTIMES = `
 java-jdk:
   default-jdk  in deb  no rpm alpine arch  @apt u20
   openjdk-21-jdk  in debian>=13 ubuntu  no debian<=12  @apt
-  java-21-openjdk-devel  in el>=8 fedora suse  no yum amazon=2023  @f40 leap
+  java-21-openjdk-devel  in el>=8 fedora<=43 suse  no yum amazon=2023  @f40 leap
   java-21-amazon-corretto-devel  in amazon=2023  no el fedora suse  @model
   openjdk21-jdk  in alpine  no deb rpm arch  @apt lcitool
   jdk21-openjdk  in arch  no deb rpm  @apt
+  openjdk-25-jdk  in debian>=13 ubuntu>=26.04  no debian<=12 ubuntu=20.04  @apt
+  java-25-openjdk-devel  in fedora>=43  no yum  @model
   openjdk-17-jdk  in debian=11..12 ubuntu  no debian=13  @apt
   java-17-openjdk-devel  in el=8..9 fedora<=41 suse  no yum el>=10 fedora>=42 amazon=2023  @f40 leap
   java-17-amazon-corretto-devel  in amazon  no el fedora suse  @model
@@ -25,10 +27,12 @@ java-jdk:
 java-jre:
   default-jre  in deb  no rpm alpine arch  @apt u20
   openjdk-21-jre  in debian>=13 ubuntu  no debian<=12  @apt
-  java-21-openjdk  in el>=8 fedora suse  no yum amazon=2023  @f40 leap
+  java-21-openjdk  in el>=8 fedora<=43 suse  no yum amazon=2023  @f40 leap
   java-21-amazon-corretto  in amazon=2023  no deb el fedora suse  @apt
   openjdk21-jre  in alpine  no deb rpm arch  @apt
   jre21-openjdk  in arch  no deb rpm  @apt
+  openjdk-25-jre  in debian>=13 ubuntu>=26.04  no debian<=12 ubuntu=20.04  @apt
+  java-25-openjdk  in fedora>=43  no yum  @model
   openjdk-17-jre  in debian=11..12 ubuntu  no debian=13  @apt
   java-17-openjdk  in el=8..9 fedora<=41 suse  no yum el>=10 fedora>=42 amazon=2023  @f40 leap
   java-17-amazon-corretto  in amazon  no deb el fedora suse  @apt
@@ -46,10 +50,12 @@ java-jre:
 java-jre-headless:
   default-jre-headless  in deb  no rpm alpine arch  @apt u20
   openjdk-21-jre-headless  in debian>=13 ubuntu  no debian<=12  @apt
-  java-21-openjdk-headless  in el>=8 fedora suse  no yum amazon=2023  @f40 leap
+  java-21-openjdk-headless  in el>=8 fedora<=43 suse  no yum amazon=2023  @f40 leap
   java-21-amazon-corretto-headless  in amazon=2023  no deb el fedora suse  @apt
   openjdk21-jre-headless  in alpine  no deb rpm arch  @apt
   jre21-openjdk-headless  in arch  no deb rpm  @apt
+  openjdk-25-jre-headless  in debian>=13 ubuntu>=26.04  no debian<=12 ubuntu=20.04  @apt
+  java-25-openjdk-headless  in fedora>=43  no yum  @lcitool
   openjdk-17-jre-headless  in debian=11..12 ubuntu  no debian=13  @apt
   java-17-openjdk-headless  in el=8..9 fedora<=41 suse  no yum el>=10 fedora>=42 amazon=2023  @f40 leap
   java-17-amazon-corretto-headless  in amazon  no deb el fedora suse  @apt
