@@ -11,7 +11,7 @@ import { readSetupOutput } from '../project/setup-output';
 import { didYouMean, type Scenario } from './scenario';
 
 const recordedHosts = perObject((file: SourceFile) =>
-  readSetupOutput(file).map(({ name, facts, files }) => hostFromFacts(name ?? baseName(file.path).replace(/\.\w+$/, ''), facts, files)));
+  readSetupOutput(file).map(({ name, facts, files }) => hostFromFacts(name ?? baseName(file.path).replace(/\.\w+$/, ''), facts, new Map(Object.entries(files ?? {})))));
 
 function hostsInFile(project: Project, path: string): Host[] {
   if (project.workspace.isTooLarge(path)) throw new InputError(`${path}: ${project.workspace.document(path)?.problems[0]?.message ?? ''}`);

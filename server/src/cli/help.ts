@@ -1,0 +1,32 @@
+export const HELP = `Rolecast shows what an Ansible role does on each operating system, without running it.
+
+  rolecast plan  PATH     [SCENARIO] [--format text|json|markdown] [--explain NAME]
+  rolecast check PATH...  [SCENARIO] [--format text|json|sarif|github] [--fix] [--fail-on error|warning]
+
+  rolecast diff  PATH     [SCENARIO] --base GIT_REF | --other PATH [--format text|json|markdown]
+
+  rolecast eval  SOURCE   [SCENARIO] [--when] | --jsonl
+  rolecast hosts [--format text|json]
+
+  rolecast lsp   --stdio
+
+PATH is a role's folder or a playbook.
+
+SCENARIO:
+  --host ID|FILE.json|all   repeatable; a glob such as 'debian-*' works too. FILE is the output of "ansible HOST -m setup"
+  --group NAME              repeatable; the groups that the simulated host is in
+  -e KEY=VALUE|@FILE|JSON   repeatable; extra vars
+  -i INVENTORY              groups, group_vars and host_vars
+  --as NAME                 the host of the inventory that the simulated host stands for
+  --tasks-from FILE         a role's other entry point
+  --alone                   the role by itself, not as the project calls it
+  --call-site FILE:LINE     the role as it is called there
+  --vars-from ROLE          repeatable; another role whose defaults and vars are in scope
+  --tags, --skip-tags       as for ansible-playbook
+  --selinux enforcing|permissive|disabled
+  --arch NAME               x86_64, aarch64...
+  --ansible VERSION         whose semantics apply: 2.14 to 2.20
+  --scenario NAME           a scenario of .rolecast.yml
+
+Exit status: 0; 1 for a finding, a difference or a failed expectation; 2 for a wrong call or unreadable input.
+`;

@@ -1,0 +1,26 @@
+import { analyse } from '../plan/analysis';
+import { planJson, problemsOf } from '../plan/plan-json';
+import { targetAt } from '../plan/setup';
+import { oneOf, onePath, parseFlags, type Command } from './command';
+import { explainText } from './plan-explain';
+import { placeText, planMarkdown, planText } from './plan-text';
+import { openWorkspace, SCENARIO_FLAGS } from './scenario-flags';
+import { printable } from './terminal-text';
+
+export const plan: Command = (args, terminal) => {
+  const { values, positionals } = parseFlags(args, { ...SCENARIO_FLAGS, format: { type: 'string', default: 'text' }, explain: { type: 'string' } });
+  const format = oneOf('format', values.format, ['text', 'json', 'markdown']);
+  const path = onePath(positionals, terminal);
+  const { workspace, scenario } = openWorkspace(values, [path], terminal);
+  const target = targetAt(workspace, path, terminal.cwd);
+  const analysis = analyse(target, scenario);
+  if (values.explain !== undefined) terminal.out(explainText(analysis, values.explain, terminal));
+  else if (format === 'json') terminal.out(`${JSON.stringify(planJson(analysis.setup, analysis.plans, terminal.cwd))}\n`);
+  else terminal.out(format === 'text' ? planText(analysis, terminal) : planMarkdown(analysis, terminal.cwd));
+  const problems = problemsOf(analysis.plans);
+  const ofConfig = target.project.configResult.problems;
+  for (const { location, message } of [...ofConfig.map((each) => ({ location: each, message: each.message })), ...problems]) {
+    terminal.err(`${printable(`${placeText(location, terminal.cwd)}: ${message}`)}\n`);
+  }
+  return ofConfig.length > 0 || problems.some(({ kind }) => kind !== 'unresolved') ? 2 : 0;
+};

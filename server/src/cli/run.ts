@@ -1,0 +1,35 @@
+import { version } from '../../../package.json';
+import { InputError } from '../base/errors';
+import { didYouMean } from '../plan/scenario';
+import type { Command, Terminal } from './command';
+import { HELP } from './help';
+
+/** Each is loaded only when it is called. */
+const COMMANDS = new Map<string, () => Promise<Command>>([
+  ['plan', async () => (await import('./plan-command')).plan],
+
+  ['eval', async () => (await import('./eval-command')).evaluate],
+
+  ['hosts', async () => (await import('./hosts-command')).hosts],
+]);
+
+/** Runs a command line, and returns its exit status. */
+export async function run([name, ...args]: readonly string[], terminal: Terminal): Promise<number> {
+  if (name === '--version' || name === '-v') {
+    terminal.out(`${version}\n`);
+    return 0;
+  }
+  if (name === undefined || name === 'help' || [name, ...args].some((each) => each === '--help' || each === '-h')) {
+    (name === undefined ? terminal.err : terminal.out)(HELP);
+    return name === undefined ? 2 : 0;
+  }
+  try {
+    const load = COMMANDS.get(name);
+    if (!load) throw new InputError(`There is no command "${name}".${didYouMean(name, COMMANDS.keys())}`);
+    return await (await load())(args, terminal);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    terminal.err(`rolecast: ${error.message.replaceAll(`${terminal.cwd.replace(/\/$/, '')}/`, '')}\n`);
+    return 2;
+  }
+}

@@ -1,0 +1,88 @@
+import { InputError, inputErrorAt } from '../base/errors';
+import { dirName, resolvePath } from '../base/paths';
+import { SourceFile } from '../base/source';
+import { SELINUX_MODES } from '../catalog/host-variants';
+import { asTemplates } from '../jinja/template';
+import { parseKeyValues } from '../model/key-values';
+import { mergeTables, valuesTable, varsOf, type VarTable } from '../model/variables';
+import type { Scenario } from '../plan/scenario';
+import { Workspace } from '../project/workspace';
+import type { YamlDocument } from '../yaml/nodes';
+import { parseYaml } from '../yaml/parse';
+import { oneOf, type parseFlags, type Terminal } from './command';
+
+export const SCENARIO_FLAGS = {
+  host: { type: 'string', multiple: true },
+  group: { type: 'string', multiple: true },
+  'extra-vars': { type: 'string', short: 'e', multiple: true },
+  inventory: { type: 'string', short: 'i' },
+  as: { type: 'string' },
+  'tasks-from': { type: 'string' },
+  alone: { type: 'boolean' },
+  'call-site': { type: 'string' },
+  'vars-from': { type: 'string', multiple: true },
+  tags: { type: 'string', multiple: true },
+  'skip-tags': { type: 'string', multiple: true },
+  selinux: { type: 'string' },
+  arch: { type: 'string' },
+  ansible: { type: 'string' },
+  scenario: { type: 'string' },
+} as const;
+
+export type ScenarioFlags = ReturnType<typeof parseFlags<typeof SCENARIO_FLAGS>>['values'];
+
+function variablesIn({ file, root, problems }: YamlDocument): VarTable {
+  const [problem] = problems;
+  if (problem) throw inputErrorAt(file, problem.start, problem.message);
+  if (root && root.kind !== 'map') throw inputErrorAt(file, root.start, 'Extra vars must be a mapping of names to values.');
+  return varsOf(root);
+}
+
+/** As `ansible-playbook -e` reads it: `@FILE`, JSON or YAML, or `k=v` pairs, whose values are all strings. */
+function extraVars(text: string, workspace: Workspace, cwd: string): VarTable {
+  if (text.startsWith('@')) {
+    const document = workspace.document(resolvePath(cwd, text.slice(1)));
+    if (!document) throw new InputError(`-e ${text}: there is no such file.`);
+    return variablesIn(document);
+  }
+  if (/^[[{]/.test(text)) return variablesIn(parseYaml(new SourceFile('-e', text)));
+  const { pairs, rest, error } = parseKeyValues(text, false);
+  if (error ?? rest.trim()) throw new InputError(`-e ${text}: ${error ?? `"${rest.trim()}" is not KEY=VALUE. For a file, write -e @FILE.`}`);
+  return valuesTable(pairs.map(({ key, value }) => [key, asTemplates(value)]));
+}
+
+const commaSeparated = (values: readonly string[] | undefined): string[] | undefined =>
+  values?.flatMap((value) => value.split(',')).map((value) => value.trim()).filter(Boolean);
+
+/** A workspace for the paths of a call, and the scenario that its flags ask for. What the user names may be read, wherever it is. */
+export function openWorkspace(flags: ScenarioFlags, paths: readonly string[], { cwd, fileSystem }: Terminal): { workspace: Workspace; scenario: Scenario } {
+  const workspace = new Workspace(fileSystem);
+  const named: string[] = [...paths];
+  const pathIfAny = (text: string, kind: 'file' | 'directory'): string => {
+    const path = resolvePath(cwd, text);
+    if (workspace.kind(path) !== kind && !/\.json$/.test(text)) return text;
+    named.push(path);
+    return path;
+  };
+  const inventory = flags.inventory === undefined ? undefined : resolvePath(cwd, flags.inventory);
+  if (inventory !== undefined) named.push(workspace.isDirectory(inventory) ? inventory : dirName(inventory));
+  const scenario: Scenario = {
+    name: flags.scenario,
+    hosts: flags.host?.flatMap((spec) => (workspace.isFile(resolvePath(cwd, spec)) ? spec : spec.split(','))).map((spec) => pathIfAny(spec, 'file')),
+    groups: commaSeparated(flags.group),
+    vars: mergeTables((flags['extra-vars'] ?? []).map((text) => extraVars(text, workspace, cwd))),
+    inventory,
+    inventoryHost: flags.as,
+    tasksFrom: flags['tasks-from'],
+    alone: flags.alone,
+    callSite: flags['call-site'],
+    varsFrom: flags['vars-from']?.map((role) => pathIfAny(role, 'directory')),
+    tags: commaSeparated(flags.tags),
+    skipTags: commaSeparated(flags['skip-tags']),
+    selinux: flags.selinux === undefined ? undefined : oneOf('selinux', flags.selinux, SELINUX_MODES),
+    arch: flags.arch,
+    ansible: flags.ansible,
+  };
+  workspace.folders = named;
+  return { workspace, scenario };
+}
