@@ -250,8 +250,8 @@ export type AnyNode = Expr | Statement;
 
 export interface SyntaxProblem extends Span {
   readonly message: string;
-  /** Set when the source is past one of our limits, and may well be valid. */
-  readonly limit?: boolean;
+  /** Names the limit of ours that the source is past. It may well be valid. */
+  readonly limit?: string;
 }
 
 export interface ParsedTemplate {

@@ -8,6 +8,7 @@ export interface ErrorDetails {
   readonly template?: Template;
   readonly span?: Span;
   readonly undefined?: Undefined;
+  readonly fatal?: boolean;
 }
 
 /** What Ansible would fail with. It is no JS `Error`, because it is thrown often and a stack trace is costly. */
@@ -16,6 +17,8 @@ export class TemplateError {
   template: Template | undefined;
   span: Span | undefined;
   readonly undefined: Undefined | undefined;
+  /** The Undefined that the failed template stands for, so that `default` can catch it. A `mandatory` one is past catching. */
+  readonly marker: Undefined | undefined;
 
   constructor(
     readonly kind: ErrorKind,
@@ -25,6 +28,7 @@ export class TemplateError {
     this.template = details.template;
     this.span = details.span;
     this.undefined = details.undefined;
+    this.marker = details.fatal ? undefined : details.undefined;
   }
 }
 

@@ -108,7 +108,7 @@ export function attempt(cause: Cause, compute: () => Value): Value {
 export function joinOutcomes(outcomes: readonly (Value | TemplateError)[], cause: Cause): Value {
   const [first] = outcomes;
   if (first instanceof TemplateError && outcomes.every((one) => one instanceof TemplateError && one.kind === first.kind)) throw first;
-  const values = outcomes.map((one) => (one instanceof TemplateError ? (one.undefined ?? new Unknown(cause)) : one));
+  const values = outcomes.map((one) => (one instanceof TemplateError ? (one.marker ?? new Unknown(cause)) : one));
   if (values.every((value) => value instanceof Undefined) && outcomes.some((one) => one instanceof TemplateError)) return new Unknown(cause, { maybeUndefined: true });
   return values.reduce((a, b) => join(a, b, cause));
 }

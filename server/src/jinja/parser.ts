@@ -225,7 +225,7 @@ class Parser extends ExpressionParser {
 function refusal(source: string, error: unknown): SyntaxProblem[] {
   if (!(error instanceof TooComplex || error instanceof RangeError)) throw error;
   const reason = error instanceof TooComplex ? error.message : 'nested too deep';
-  return [{ start: 0, end: source.length, message: `Past a limit: ${reason}.`, limit: true }];
+  return [{ start: 0, end: source.length, message: `Past a limit: ${reason}.`, limit: reason }];
 }
 
 function checkLength(source: string, limit: number): void {
@@ -247,7 +247,8 @@ function template(source: string, isFile: boolean): ParsedTemplate {
   }
 }
 
-function condition(source: string): ParsedCondition {
+/** Like `parseCondition`, for text that is seen once. */
+export function parseExpression(source: string): ParsedCondition {
   try {
     checkLength(source, LIMITS.expressionLength);
     const parser = new Parser(lexCondition(source));
@@ -259,7 +260,7 @@ function condition(source: string): ParsedCondition {
 
 const templates = new TextCache((source) => template(source, false));
 const files = new TextCache((source) => template(source, true));
-const conditions = new TextCache(condition);
+const conditions = new TextCache(parseExpression);
 
 /** A templated YAML string. Backslashes inside `{{ }}` stay as written. */
 export function parseTemplate(source: string): ParsedTemplate {

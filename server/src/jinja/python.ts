@@ -45,7 +45,7 @@ export function truthy(value: Value): Truth {
   if (value instanceof PartialList) return value.members.some((member) => !member.doubt) || unknownTruth(value);
   if (value instanceof Unknown) return value.traits.truthy ?? ((value.traits.bounds?.[0] ?? 0) > 0 || agreed(value, truthy));
   touch(value);
-  return true;
+  return !(value instanceof PyObject) || value.truthy;
 }
 
 const NUMBER_TYPES = ['bool', 'int', 'float'];

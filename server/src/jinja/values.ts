@@ -10,6 +10,8 @@ export type Value = Scalar | Value[] | Dict | Unknown | Undefined | Failure | Om
 /** A sequence that is no list to Python: a tuple, a range or a dict's keys. */
 export class Sequence extends Array<Value> {
   typeName = 'tuple';
+  /** The names that a named tuple's items also have. */
+  declare fields?: readonly string[];
 
   static override get [Symbol.species](): ArrayConstructor {
     return Array;
@@ -174,6 +176,10 @@ export abstract class PyObject {
   /** Objects of one type that have this are compared by it. */
   ordinal?(): number;
 
+  get truthy(): boolean {
+    return true;
+  }
+
   repr(): string {
     return `<${this.typeName}>`;
   }
@@ -199,3 +205,22 @@ export class Callable extends PyObject {
     return `<function ${this.name}>`;
   }
 }
+
+class Blank extends PyObject {
+  readonly typeName = 'Undefined';
+
+  override get truthy(): boolean {
+    return false;
+  }
+
+  override repr(): string {
+    return 'Undefined';
+  }
+
+  override str(): string {
+    return '';
+  }
+}
+
+/** What `a if false` gives: undefined, but harmless to print or test. */
+export const BLANK: PyObject = new Blank();

@@ -1,0 +1,113 @@
+import { spend } from './budget';
+import { charactersOf, isHashable, optionalInt } from './coerce';
+import { typeError, valueError } from './errors';
+import { join, overCandidates } from './join';
+import { methodOf } from './methods/methods';
+import { isInt } from './numbers';
+import type { Context } from './plugin';
+import { brief, described, firstUnknown, str, touch, typeName } from './python';
+import { Template } from './template';
+import { derive, mayBeUndefined, memberOf, PartialList, Unknown } from './unknown';
+import { Dict, isMarker, like, PyObject, Sequence, Undefined, type Value } from './values';
+
+function missing(container: Value, key: Value): Undefined {
+  let message = `${described(container)} has no ${brief(key)}`;
+  if (container instanceof Dict) message = `there is no key ${brief(key)}`;
+  else if (Array.isArray(container) && isInt(key)) message = `a list of ${container.length} has no item ${key}`;
+  return new Undefined(str(key), { container, key, message });
+}
+
+/** A dict's keys and values cannot be indexed up to 2.18. */
+function isIndexable(value: Value): value is Value[] {
+  return Array.isArray(value) && !typeName(value).startsWith('dict_');
+}
+
+function stored(context: Context, container: Value, key: Value): Value | undefined {
+  if (container instanceof Dict) {
+    const value = isHashable(key) ? container.get(key) : undefined;
+    return value instanceof Template ? context.resolver.resolve(value) : value;
+  }
+  if (!isInt(key)) return undefined;
+  const items = typeof container === 'string' ? charactersOf(container) : isIndexable(container) ? container : undefined;
+  return items?.at(Number(key));
+}
+
+function attributeOf(context: Context, container: Value, name: string): Value | undefined {
+  if (container instanceof Sequence && container.fields?.includes(name)) return container[container.fields.indexOf(name)];
+  return container instanceof PyObject ? container.attribute?.(name) : methodOf(context, container, name);
+}
+
+/** `container.name`: a method wins over a key. */
+export function getAttribute(context: Context, container: Value, name: string): Value {
+  if (isMarker(container)) return container;
+  if (container instanceof Unknown) {
+    const listed = overCandidates([container], ([one = null]) => getAttribute(context, one, name));
+    return listed === undefined ? memberOf(container) : listed;
+  }
+  let value = attributeOf(context, container, name);
+  if (value === undefined) value = stored(context, container, name);
+  return value === undefined ? missing(container, name) : value;
+}
+
+function unknownItem(context: Context, container: Value, key: Value, unknown: Unknown): Value {
+  const listed = overCandidates([container, key], ([one = null, index = null]) => getItem(context, one, index));
+  if (listed !== undefined) return listed;
+  // Whoever made an open dict may know a symbolic key: `hostvars[inventory_hostname]`.
+  const own = container instanceof Dict && key instanceof Unknown && key.traits.symbolic ? stored(context, container, key) : undefined;
+  return own === undefined ? memberOf(unknown) : own;
+}
+
+/** `container[key]`: a key wins over a method. */
+export function getItem(context: Context, container: Value, key: Value): Value {
+  if (isMarker(container)) return container;
+  if (isMarker(key)) return context.dialect.native || !(container instanceof Dict) ? key : touch(key);
+  const unknown = container instanceof Unknown ? container : firstUnknown(key);
+  if (unknown) return unknownItem(context, container, key, unknown);
+  let value = stored(context, container, key);
+  if (value === undefined && typeof key === 'string') value = attributeOf(context, container, key);
+  return value === undefined ? missing(container, key) : value;
+}
+
+/** Reads a path such as `stat.exists` or `tags.0`, as the `attribute` argument of a filter does. */
+export function pathGetter(context: Context, path: Value, fallback: Value = null): (item: Value) => Value {
+  const keys = typeof path === 'string' ? path.split('.').map((part) => (/^\d+$/.test(part) ? Number(part) : part)) : path === null ? [] : [path];
+  const step = (item: Value, key: Value): Value => {
+    const value = getItem(context, item, key);
+    if (fallback !== null && value instanceof Unknown) return orElse(value, fallback);
+    return fallback !== null && value instanceof Undefined ? fallback : value;
+  };
+  return (item) => keys.reduce(step, item);
+}
+
+/** The value, or the fallback if it turns out undefined. */
+export function orElse(value: Unknown, fallback: Value): Value {
+  if (!mayBeUndefined(value)) return value;
+  const { cause, traits } = value;
+  const candidates = traits.candidates?.filter((one) => !(one instanceof Undefined));
+  if (candidates) return [...candidates, fallback].reduce((a, b) => join(a, b, cause));
+  if (value instanceof PartialList) return join(new PartialList(cause, value.members, value.open, value.excludes), fallback, cause);
+  return join(new Unknown(cause, { ...traits, maybeUndefined: false, symbolic: false }), fallback, cause);
+}
+
+export function getSlice(container: Value, bounds: readonly Value[]): Value {
+  const operands = [container, ...bounds];
+  const marker = operands.find(isMarker);
+  if (marker) return marker;
+  const unknown = operands.find((operand) => operand instanceof Unknown);
+  if (unknown) {
+    const type = typeName(container);
+    return overCandidates(operands, ([one = null, ...rest]) => getSlice(one, rest)) ?? derive(unknown, type === 'str' || type === 'list' ? type : undefined);
+  }
+  const items = typeof container === 'string' ? charactersOf(container) : isIndexable(container) ? container : undefined;
+  if (items === undefined) throw typeError(`cannot slice ${described(container)}`);
+  const [from, to, step = 1] = bounds.map(optionalInt);
+  if (step === 0) throw valueError('the step of a slice cannot be 0');
+  if (step === 1 && typeof items === 'string') return items.slice(from, to);
+  const [lowest, highest] = step > 0 ? [0, items.length] : [-1, items.length - 1];
+  const clamp = (bound: number): number => Math.min(highest, Math.max(lowest, bound < 0 ? bound + items.length : bound));
+  const end = to === undefined ? (step > 0 ? highest : lowest) : clamp(to);
+  const picked: Value[] = [];
+  for (let at = from === undefined ? (step > 0 ? lowest : highest) : clamp(from); (end - at) * step > 0; at += step) picked.push(items[at] ?? null);
+  spend(picked.length / 50);
+  return Array.isArray(container) ? like(container, picked) : picked.join('');
+}

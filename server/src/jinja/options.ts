@@ -1,0 +1,30 @@
+import type { Expr } from './ast';
+import type { Dialect } from './dialect';
+import type { Memo } from './memo';
+import type { Templar } from './templar';
+import type { Template } from './template';
+import type { Dict, Value } from './values';
+
+/** They must not change while a Templar uses them. */
+export interface Variables {
+  /** The raw value, with Template leaves. An unchanged value must keep its identity, and a changed one must get a new one. */
+  find(name: string): Value | undefined;
+  names(): Iterable<string>;
+}
+
+export type PluginKind = 'filter' | 'test' | 'lookup';
+
+export interface TemplarOptions {
+  readonly dialect: Dialect;
+  /** For `from_yaml`. Whatever it throws becomes the filter's error. */
+  parseYaml(text: string): Value;
+  /** Runs a lookup that reads the project, by its short name. Gives the list of results, an Unknown, or undefined for a lookup it does not have. */
+  lookup?(name: string, terms: Value[], options: Dict, templar: Templar): Value | undefined;
+  /** For `include`, `import` and `extends`. */
+  readTemplate?(name: string): Template | undefined;
+  /** Whether the project may bring a plugin of this name, so that its result is unknown and not an error. */
+  mayHavePlugin?(kind: PluginKind, name: string): boolean;
+  readonly memo?: Memo;
+  /** Hears of every expression that is evaluated. The memo is not used then. */
+  observe?(template: Template, node: Expr, value: Value): void;
+}

@@ -1,0 +1,133 @@
+import type { Dialect } from './dialect';
+import { TemplateError, typeError } from './errors';
+import { overCandidates } from './join';
+import { touch } from './python';
+import type { Resolver } from './resolver';
+import { derive, mayBeUndefined, memberOf, Unknown, type TypeName } from './unknown';
+import { Dict, isMarker, type Keywords, type Value } from './values';
+
+export interface Context {
+  readonly dialect: Dialect;
+  readonly resolver: Resolver;
+  /** Whether values are copies that may be changed in place. */
+  readonly mutates?: boolean;
+}
+
+/** A parameter that was not given is undefined at run time, so that its JS default applies. `*rest` comes as a list, `**rest` as a Dict. */
+export type Implementation = (context: Context, input: Value, ...args: Value[]) => Value;
+
+export interface Traits {
+  /** It is run with undefined operands too. `old` means only up to 2.18. */
+  readonly markers?: true | 'old';
+  /** It is run with unknown operands too, unless they have candidates. */
+  readonly unknowns?: true;
+  /** It changes its input, so it runs exactly once, and an unknown that stops it stops the template. */
+  readonly mutates?: true;
+  /** Up to 2.18, its text is not parsed back into a list or dict. */
+  readonly keepsText?: true;
+  /** The minor version of ansible-core that brought it. */
+  readonly since?: number;
+}
+
+/** A filter, test, lookup, method or global function. */
+export interface Plugin extends Traits {
+  /** The parameters after the input, as Python writes them. Arguments are bound by it. */
+  readonly signature: string;
+  readonly doc: string;
+  /** The type of an unknown result. A `member` of its input may be undefined. */
+  readonly returns: TypeName | 'member' | 'any';
+  readonly run: Implementation;
+}
+
+/** Names that share a plugin are separated by spaces. */
+export type Plugins = Readonly<Record<string, Plugin>>;
+
+export function plugin(signature: string, returns: Plugin['returns'], doc: string, run: Implementation, traits?: Traits): Plugin {
+  return { signature, returns, doc, run, ...traits };
+}
+
+export function byName(...tables: Plugins[]): Map<string, Plugin> {
+  return new Map(tables.flatMap((table) => Object.entries(table).flatMap(([names, one]) => names.split(' ').map((name) => [name, one] as const))));
+}
+
+export const NO_KEYWORDS: Keywords = new Map();
+
+interface Parameter {
+  readonly name: string;
+  readonly stars: number;
+  readonly required: boolean;
+}
+
+const parsedSignatures = new Map<string, Parameter[]>();
+
+function parametersOf(signature: string): Parameter[] {
+  let parameters = parsedSignatures.get(signature);
+  if (!parameters) {
+    const matches = [...signature.matchAll(/(\**)(\w+)(=(?:'[^']*'|[^,]*))?/g)];
+    parameters = matches.map(([, stars = '', name = '', fallback]) => ({ name, stars: stars.length, required: !stars && !fallback }));
+    parsedSignatures.set(signature, parameters);
+  }
+  return parameters;
+}
+
+function bind(name: string, signature: string, args: readonly Value[], keywords: Keywords): Value[] {
+  const parameters = parametersOf(signature);
+  let [position, named] = [0, 0];
+  const isOwn = (keyword: string): boolean => parameters.some((parameter) => parameter.name === keyword && !parameter.stars);
+  const bound = parameters.map((parameter) => {
+    if (parameter.stars === 2) {
+      named = keywords.size;
+      return new Dict([...keywords].filter(([keyword]) => !isOwn(keyword)));
+    }
+    if (parameter.stars === 1) {
+      const rest = args.slice(position);
+      position = args.length;
+      return rest;
+    }
+    const keyword = keywords.get(parameter.name);
+    if (keyword !== undefined && position < args.length) throw typeError(`${name} got '${parameter.name}' twice`);
+    if (keyword !== undefined) named++;
+    const value = position < args.length ? args[position++] : keyword;
+    if (value === undefined && parameter.required) throw typeError(`${name} needs its argument '${parameter.name}'`);
+    return value;
+  });
+  if (position < args.length) throw typeError(`${name} takes at most ${position} arguments, not ${args.length}`);
+  if (named < keywords.size) throw typeError(`${name} has no argument '${[...keywords.keys()].find((keyword) => !isOwn(keyword))}'`);
+  return bound as Value[];
+}
+
+function unknownResult({ returns }: Plugin, source: Unknown, operands: readonly Value[]): Unknown {
+  if (returns === 'member') return memberOf(source);
+  const type = returns === 'any' ? undefined : returns;
+  return operands.some(mayBeUndefined) ? new Unknown(source.cause, { type, maybeUndefined: true }) : derive(source, type);
+}
+
+/** Runs a plugin under the rules that all share for undefined and unknown operands. */
+export function invoke(context: Context, name: string, callee: Plugin, input: Value, args: readonly Value[], keywords: Keywords): Value {
+  const { native } = context.dialect;
+  const operands = keywords.size === 0 ? [input, ...args] : [input, ...args, ...keywords.values()];
+  if (callee.markers !== true) {
+    const marker = native ? operands.find(isMarker) : undefined;
+    if (marker) return marker;
+    if (!callee.markers) touch(input);
+  }
+  const unknown = callee.mutates ? undefined : operands.find((operand) => operand instanceof Unknown);
+  if (unknown) {
+    const listed = overCandidates(operands, ([one = null, ...rest]) => {
+      const named = new Map([...keywords.keys()].map((keyword, at) => [keyword, rest[args.length + at] ?? null]));
+      return invoke(context, name, callee, one, rest.slice(0, args.length), named);
+    });
+    if (listed !== undefined) return listed;
+  }
+  const bound = bind(name, callee.signature, args, keywords);
+  if (unknown && !callee.unknowns) return unknownResult(callee, unknown, operands);
+  try {
+    const result = callee.run(context, input, ...bound);
+    if (callee.keepsText && !native && typeof result === 'string') context.resolver.keepAsText(result);
+    return result;
+  } catch (error) {
+    if (error instanceof Unknown && !callee.mutates) return unknownResult(callee, error, operands);
+    if (native && error instanceof TemplateError && error.marker) return error.marker;
+    throw error;
+  }
+}

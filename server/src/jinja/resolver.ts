@@ -1,0 +1,153 @@
+import { LIMITS } from '../base/limits';
+import { pastLimit } from './budget';
+import { HOLDS, holds } from './contents';
+import { TemplateError } from './errors';
+import { Result, sameRaw, type Memo } from './memo';
+import type { TemplarOptions, Variables } from './options';
+import { brief } from './python';
+import { evaluateTemplate } from './program';
+import type { Templar } from './templar';
+import { Template } from './template';
+import { Dict, Failure, isMarker, like, type Value } from './values';
+
+interface Frame {
+  readonly raw: object;
+  readonly result: Result;
+  /** It met a value that was still being expanded, so it holds only for this way in. */
+  provisional: boolean;
+}
+
+/** Members that read their own container are expanded again for each other, which grows too fast to follow for long. */
+const MAX_CYCLES = 200;
+
+/** Expands raw values for one Templar, and notes what each result rests on. */
+export class Resolver {
+  private readonly memo: Memo | undefined;
+  private readonly frames: Frame[] = [];
+  private results: Map<object, Result> | undefined;
+  private verdicts: Map<Result, boolean> | undefined;
+  private cycles = 0;
+
+  constructor(
+    readonly templar: Templar,
+    private readonly variables: Variables,
+    readonly options: TemplarOptions,
+  ) {
+    this.memo = options.observe ? undefined : options.memo;
+  }
+
+  private get current(): Result | undefined {
+    return this.frames[this.frames.length - 1]?.result;
+  }
+
+  find(name: string): Value | undefined {
+    const raw = this.variables.find(name);
+    if (this.memo) this.current?.use({ name, raw });
+    return raw;
+  }
+
+  names(): string[] {
+    this.markVolatile();
+    return [...this.variables.names()];
+  }
+
+  /** Keeps the result that is being made out of the memo. */
+  markVolatile(): void {
+    const { current } = this;
+    if (current) current.volatile = true;
+  }
+
+  /** A JS string cannot carry a mark, so the text itself is noted, for this result and those that use it. */
+  keepAsText(text: string): void {
+    const { current } = this;
+    if (current && /^[[{]|^(True|False)$/.test(text)) (current.texts ??= new Set()).add(text);
+  }
+
+  isKeptAsText(text: string): boolean {
+    return this.current?.texts?.has(text) ?? false;
+  }
+
+  isExpanding(raw: Value): boolean {
+    return this.frames.some((frame) => frame.raw === raw);
+  }
+
+  /** The expanded value, or undefined if there is no such variable. */
+  variable(name: string): Value | undefined {
+    const raw = this.find(name);
+    return raw === undefined ? undefined : this.resolve(raw);
+  }
+
+  /** Never throws: what fails becomes an Undefined or a Failure. */
+  resolve(raw: Value): Value {
+    if (typeof raw !== 'object' || raw === null || !holds(raw, HOLDS.template)) return raw;
+    const result = this.results?.get(raw) ?? this.remembered(raw) ?? this.compute(raw);
+    const { current } = this;
+    if (current) {
+      if (this.memo) current.use(result);
+      current.volatile ||= result.volatile;
+      if (result.texts) for (const text of result.texts) (current.texts ??= new Set()).add(text);
+    }
+    return result.value;
+  }
+
+  private remembered(raw: object): Result | undefined {
+    const result = this.memo?.find(raw, (candidate) => this.stillHolds(candidate));
+    if (result) (this.results ??= new Map()).set(raw, result);
+    return result;
+  }
+
+  private stillHolds(result: Result): boolean {
+    const { dependencies } = result;
+    const large = dependencies.length > 8;
+    let verdict = large ? this.verdicts?.get(result) : undefined;
+    if (verdict !== undefined) return verdict;
+    verdict = dependencies.every((one) => (one instanceof Result ? this.stillHolds(one) : sameRaw(this.variables.find(one.name), one.raw)));
+    if (large) (this.verdicts ??= new Map()).set(result, verdict);
+    return verdict;
+  }
+
+  private compute(raw: Value & object): Result {
+    const { frames } = this;
+    const frame = { raw, result: new Result(), provisional: false };
+    if (frames.length === 0) this.cycles = 0;
+    const refusal = this.refusal(raw);
+    frames.push(frame);
+    try {
+      frame.result.value = refusal ?? (raw instanceof Template ? evaluateTemplate(this, raw) : this.members(raw));
+    } finally {
+      frames.pop();
+    }
+    if (refusal || frame.provisional) return frame.result;
+    (this.results ??= new Map()).set(raw, frame.result);
+    if (!frame.result.volatile) this.memo?.add(raw, frame.result);
+    return frame.result;
+  }
+
+  /** What a value gives that is part of a cycle, or too deep in a chain of variables. */
+  private refusal(raw: Value): Value | undefined {
+    const { frames } = this;
+    const head = raw instanceof Template ? frames.findIndex((frame) => frame.raw === raw) : -1;
+    const tooDeep = frames.length > 2 * LIMITS.expressionDepth;
+    const exhausted = this.cycles > MAX_CYCLES;
+    if (head < 0 && !tooDeep && !exhausted) return undefined;
+    this.cycles++;
+    for (const frame of frames.slice(tooDeep || exhausted ? 0 : head + 1)) frame.provisional = true;
+    if (tooDeep) return pastLimit(`${2 * LIMITS.expressionDepth} variables that each use the next`);
+    if (!(raw instanceof Template) || head < 0) return pastLimit(`${MAX_CYCLES} references of a value to itself`);
+    return new Failure(new TemplateError('other', `${brief(raw)} needs its own value`, { template: raw, span: { start: 0, end: raw.source.length } }));
+  }
+
+  /** Up to 2.18 one bad member spoils the whole. Later it is kept as a marker, which is as good as expanding on use. */
+  private members(raw: Value): Value {
+    const values: Value[] = [];
+    for (const member of raw instanceof Dict ? raw.values() : (raw as Value[])) {
+      const value = this.resolve(member);
+      if (isMarker(value) && !this.options.dialect.native) return value;
+      values.push(value);
+    }
+    if (!(raw instanceof Dict)) return like(raw as Value[], values);
+    const dict = new Dict(raw.keys().map((key, at) => [key, values[at] ?? null]));
+    if (raw.open) dict.open = raw.open;
+    return dict;
+  }
+}

@@ -1,0 +1,84 @@
+import type { Expr } from './ast';
+import { withBudget } from './budget';
+import { decideCondition } from './condition';
+import { TemplateError } from './errors';
+import { runLookup } from './lookup';
+import type { TemplarOptions, Variables } from './options';
+import { finalize } from './output';
+import { evaluateExpression, renderFile } from './program';
+import { touch } from './python';
+import { Resolver } from './resolver';
+import { Template } from './template';
+import { derive, Unknown } from './unknown';
+import { Dict, Failure, Undefined, type Value } from './values';
+
+export type { PluginKind, TemplarOptions, Variables } from './options';
+
+/**
+ * Evaluates templates against one set of variables. Its methods throw a TemplateError where Ansible would fail.
+ * Every variable that a result rests on is asked of `variables.find` at least once in a Templar's life, memo or not.
+ */
+export class Templar {
+  private readonly resolver: Resolver;
+
+  constructor(
+    readonly variables: Variables,
+    readonly options: TemplarOptions,
+  ) {
+    this.resolver = new Resolver(this, variables, options);
+  }
+
+  /** A value as a module's argument: expanded at every depth, with `omit` dropped from containers. */
+  expand(raw: Value): Value {
+    const value = this.resolver.resolve(raw);
+    try {
+      return typeof value === 'object' ? finalize(value, this.options.dialect.native) : value;
+    } catch (error) {
+      if (error instanceof TemplateError && !error.template && raw instanceof Template) {
+        [error.template, error.span] = [raw, { start: 0, end: raw.source.length }];
+      }
+      throw error;
+    }
+  }
+
+  /** A variable as an expression sees it. It may be an Undefined, and its members may be an Undefined or a Failure. */
+  variable(name: string): Value {
+    const value = this.resolver.variable(name);
+    if (value instanceof Failure) touch(value);
+    return value === undefined ? new Undefined(name) : value;
+  }
+
+  /** One item of a `when`: a Template whose source is the bare condition, or any other value. */
+  condition(raw: Value): boolean | Unknown {
+    return decideCondition(this.resolver, raw);
+  }
+
+  /** Any part of a parsed template or condition. The result may be an Undefined. */
+  evaluate(expression: Expr, template: Template): Value {
+    const value = evaluateExpression(this.resolver, template, expression);
+    return value instanceof Failure ? touch(value) : value;
+  }
+
+  /** A lookup as `with_NAME` runs it, on terms that are expanded already. Gives a list or an Unknown. */
+  query(name: string, terms: Value[], options = new Dict()): Value {
+    const { resolver, options: { dialect } } = this;
+    return finalize(withBudget(() => runLookup({ resolver, dialect }, name, terms, options)), dialect.native);
+  }
+
+  /** A `.j2` file as the template module writes it. */
+  render(template: Template): string | Unknown {
+    const text = renderFile(this.resolver, template, 'text');
+    return typeof text === 'string' ? text : derive(text as Unknown, 'str');
+  }
+
+  /** A `.j2` file for display: a part that is unknown or fails is shown as its source, in ‹ ›. */
+  renderPartly(template: Template): string {
+    try {
+      const text = renderFile(this.resolver, template, 'display');
+      if (typeof text === 'string') return text;
+    } catch (error) {
+      if (!(error instanceof TemplateError)) throw error;
+    }
+    return `‹${template.source}›`;
+  }
+}
