@@ -33,8 +33,8 @@ export type ScenarioFlags = ReturnType<typeof parseFlags<typeof SCENARIO_FLAGS>>
 
 function variablesIn({ file, root, problems }: YamlDocument): VarTable {
   const [problem] = problems;
-  if (problem) throw inputErrorAt(file, problem.start, problem.message);
-  if (root && root.kind !== 'map') throw inputErrorAt(file, root.start, 'Extra vars must be a mapping of names to values.');
+  if (problem) throw inputErrorAt({ file, ...problem }, problem.message);
+  if (root && root.kind !== 'map') throw inputErrorAt(root, 'Extra vars must be a mapping of names to values.');
   return varsOf(root);
 }
 

@@ -1,0 +1,75 @@
+import { InputError } from '../base/errors';
+import { Analysis } from '../plan/analysis';
+import { amend, type Scenario } from '../plan/scenario';
+import { setUp, targetHolding, type Target } from '../plan/setup';
+import { entryPointFor } from '../project/entry-points';
+import { isTestFile, projectFor } from '../project/project';
+import type { Workspace } from '../project/workspace';
+
+const MAX_ANALYSES = 12;
+
+/** What every editor feature asks its questions of: the workspace, the user's choices, and the plans that follow from them. */
+export class Session {
+  /** By target path: what the user chose in the panel. It amends the settings. */
+  private readonly choices = new Map<string, Scenario>();
+  private readonly analyses = new Map<string, Analysis | InputError>();
+  private revision = -1;
+
+  constructor(
+    readonly workspace: Workspace,
+    private settings: Scenario = {},
+  ) {}
+
+  configure(settings: Scenario): void {
+    this.settings = settings;
+    this.analyses.clear();
+  }
+
+  choose(targetPath: string, scenario: Scenario | undefined): void {
+    if (scenario) this.choices.set(targetPath, scenario);
+    else this.choices.delete(targetPath);
+    this.analyses.clear();
+  }
+
+  /** The role or playbook that holds a file. Variables of an inventory are seen through the project's first playbook. */
+  targetFor(path: string): Target | undefined {
+    const holder = targetHolding(this.workspace, path);
+    if (holder || !/\/(group_vars|host_vars|vars|tasks|templates)\//.test(path)) return holder;
+    const project = projectFor(this.workspace, path);
+    const playbooks = project.playbooks.filter((each) => !isTestFile(project, each)).sort((a, b) => a.split('/').length - b.split('/').length);
+    return playbooks[0] === undefined ? undefined : { project, path: playbooks[0], role: undefined };
+  }
+
+  scenarioFor(target: Target, path: string): Scenario {
+    const scenario = amend(this.settings, this.choices.get(target.path) ?? {});
+    const isTaskFile = target.role?.files('tasks').includes(path) === true;
+    return target.role && isTaskFile && scenario.tasksFrom === undefined ? { ...scenario, tasksFrom: entryPointFor(target.role, path) } : scenario;
+  }
+
+  /** Undefined for a file that is not Ansible's. An error if the settings or `.rolecast.yml` name something that does not exist. */
+  tryAnalysis(path: string): Analysis | InputError | undefined {
+    if (this.revision !== this.workspace.revision) this.analyses.clear();
+    this.revision = this.workspace.revision;
+    const target = this.targetFor(path);
+    if (!target) return undefined;
+    const scenario = this.scenarioFor(target, path);
+    const key = `${target.path}#${scenario.tasksFrom ?? ''}`;
+    let analysis = this.analyses.get(key);
+    try {
+      analysis ??= new Analysis(setUp(target, scenario));
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      analysis = error;
+    }
+    this.analyses.delete(key);
+    this.analyses.set(key, analysis);
+    const [oldest] = this.analyses.keys();
+    if (this.analyses.size > MAX_ANALYSES && oldest !== undefined) this.analyses.delete(oldest);
+    return analysis;
+  }
+
+  analysisFor(path: string): Analysis | undefined {
+    const analysis = this.tryAnalysis(path);
+    return analysis instanceof InputError ? undefined : analysis;
+  }
+}
