@@ -9,17 +9,17 @@ const PANEL = 'client/src/panel/main.tsx';
 const CONFIG_SCHEMA = 'server/src/project/config-schema.json';
 
 /** Each is a file of its own in dist/lib/, so that Node does not even parse it until a `require()` or `import()` asks for it. */
-const LAZY_LIBRARIES = [
-  { file: 'ajv', entry: 'ajv', filter: /^ajv$/ },
-  { file: 'jmespath', entry: 'jmespath', filter: /^jmespath$/ },
-  { file: 're2js', entry: 're2js', filter: /^re2js$/ },
-  { file: 'lsp', entry: 'vscode-languageserver/node', filter: /^vscode-languageserver(\/node)?$/ },
-];
+const LAZY_LIBRARIES = ['ajv', 'ajv/dist/2020', 'fzstd', 'jmespath', 're2js', 'saxes', 'vscode-languageserver/node', 'xz-decompress'];
+const libraryFile = (library) => `lib/${library.replaceAll('/', '-')}`;
 
 const lazyLibraries = {
   name: 'lazy-libraries',
   setup(bundler) {
-    for (const { file, filter } of LAZY_LIBRARIES) bundler.onResolve({ filter }, () => ({ path: `./lib/${file}.js`, external: true }));
+    bundler.onResolve({ filter: /^[^.]/ }, ({ path }) => {
+      // The LSP library's two entries must share their classes, and the Node one has them all.
+      const library = path === 'vscode-languageserver' ? `${path}/node` : path;
+      return LAZY_LIBRARIES.includes(library) ? { path: `./${libraryFile(library)}.js`, external: true } : undefined;
+    });
   },
 };
 
@@ -33,11 +33,11 @@ export async function bundle({ debug = false } = {}) {
   const common = { absWorkingDir: ROOT, bundle: true, minify: !debug, sourcemap: true, metafile: true, legalComments: 'none', logLevel: 'warning' };
   // `import()` becomes `require()`, which spares the start of Node's ES module loader.
   const node = { ...common, platform: 'node', target: 'node20', supported: { 'dynamic-import': false } };
-  const doors = Object.entries(DOORS).filter(([, source]) => isPresent(source));
+  const doors = Object.entries(DOORS);
   const core = doors.map(([name, source]) => `exports.${name} = () => require('./${source}');`).join('\n');
   const builds = [
     { ...node, stdin: { contents: core, resolveDir: ROOT }, outfile: 'dist/core.js', plugins: [lazyLibraries] },
-    { ...node, entryPoints: LAZY_LIBRARIES.map(({ file, entry }) => ({ in: entry, out: file })), outdir: 'dist/lib', sourcemap: false },
+    { ...node, entryPoints: LAZY_LIBRARIES.map((library) => ({ in: library, out: libraryFile(library) })), outdir: 'dist', sourcemap: false },
     { ...node, entryPoints: ['client/src/extension/extension.ts'], outfile: 'dist/extension.js', external: ['vscode'] },
   ];
   if (isPresent(PANEL)) {

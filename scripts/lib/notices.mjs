@@ -6,10 +6,11 @@ const PACKAGE_FOLDER = /^.*node_modules\/(@[^/]+\/)?[^/]+/;
 const LICENCE_FILE = /^(licen[cs]e|copying|notice)/i;
 
 function notice(folder) {
-  const { name, version, license } = readJson(join(folder, 'package.json'));
+  const { name, version, license, author } = readJson(join(folder, 'package.json'));
   const files = readdirSync(folder).filter((file) => LICENCE_FILE.test(file));
-  if (files.length === 0) throw new Error(`${name} is bundled, but has no licence file to ship with it.`);
+  if (files.length === 0 && !license) throw new Error(`${name} is bundled, but states no licence.`);
   const texts = files.map((file) => readFileSync(join(folder, file), 'utf8').trim());
+  if (files.length === 0) texts.push(`By ${author?.name ?? author ?? 'its authors'}. The package names its licence, and includes no text of it.`);
   return [`${name} ${version} (${license ?? 'see below'})`, ...texts].join('\n\n');
 }
 
