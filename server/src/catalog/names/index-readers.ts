@@ -54,7 +54,7 @@ function listLines(collect: Collect, fileName: string): ReadLine {
 
 async function primaryXml(collect: Collect, fileName: string): Promise<Reader> {
   const { SaxesParser } = await import('saxes');
-  const parser = new SaxesParser({ fileName });
+  const parser = new SaxesParser({ fileName, xmlns: false });
   let [root, inProvides] = ['', false];
   parser.on('error', (error) => {
     throw new InputError(`${messageOf(error).replace(/\.$/, '')}: the XML is damaged or cut short.`);
