@@ -7,6 +7,7 @@ export const HELP = `Rolecast shows what an Ansible role does on each operating 
 
   rolecast eval  SOURCE   [SCENARIO] [--when] | --jsonl
   rolecast hosts [--format text|json]
+  rolecast index add --host ID FILE... | list | remove --host ID
 
   rolecast lsp   --stdio
 

@@ -11,6 +11,7 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ['eval', async () => (await import('./eval-command')).evaluate],
 
   ['hosts', async () => (await import('./hosts-command')).hosts],
+  ['index', async () => (await import('./index-command')).index],
 ]);
 
 /** Runs a command line, and returns its exit status. */

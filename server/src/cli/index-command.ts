@@ -1,0 +1,93 @@
+import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { InputError, messageOf } from '../base/errors';
+import { LIMITS } from '../base/limits';
+import { baseName, dirName, relativePath, resolvePath } from '../base/paths';
+import { indexPath, writeIndex } from '../catalog/names/index-format';
+import { readPackageIndex } from '../catalog/names/index-readers';
+import { availableHosts } from '../plan/host-choice';
+import { didYouMean } from '../plan/scenario';
+import { indexedHosts, packageIndexOf } from '../project/package-index';
+import { projectFor, type Project } from '../project/project';
+import { Workspace } from '../project/workspace';
+import { parseFlags, type Command, type Terminal } from './command';
+import { columns, printable } from './terminal-text';
+
+const USAGE = 'Write "rolecast index add --host ID FILE...", "rolecast index list" or "rolecast index remove --host ID".';
+
+/** Runs a change to a host's stored index, and returns the file's path. */
+function changeStored(project: Project, hostId: string, change: (path: string) => void): string {
+  if (/[/\\:]/.test(hostId)) throw new InputError(`The host id "${hostId}" cannot be the name of a file.`);
+  const path = indexPath(project.configFolder, hostId);
+  if (!project.mayRead(path)) throw new InputError(`${path}: a link leads out of the project.`);
+  try {
+    change(path);
+  } catch (error) {
+    throw new InputError(`${path}: it cannot be changed (${messageOf(error)}).`);
+  }
+  return path;
+}
+
+function replaceFile(path: string, text: string): void {
+  mkdirSync(dirName(path), { recursive: true });
+  const temporary = `${path}.${process.pid}.tmp`;
+  try {
+    writeFileSync(temporary, text, { flag: 'wx' });
+    renameSync(temporary, path);
+  } finally {
+    rmSync(temporary, { force: true });
+  }
+}
+
+async function namesIn(path: string, { fileSystem }: Terminal): Promise<string[]> {
+  const stat = fileSystem.stat(path);
+  if (stat?.kind !== 'file') throw new InputError(`${path}: ${stat ? 'this is a folder, not an index file' : 'there is no such file'}.`);
+  if (stat.size > LIMITS.indexBytes) throw new InputError(`${path}: it is larger than the limit of ${LIMITS.indexBytes / 2 ** 20} MiB.`);
+  const bytes = fileSystem.read(path);
+  if (!bytes) throw new InputError(`${path}: the file cannot be read.`);
+  return readPackageIndex(bytes, path);
+}
+
+async function add(project: Project, hostId: string, files: readonly string[], terminal: Terminal): Promise<string> {
+  const ids = availableHosts(project).map((host) => host.id);
+  if (!ids.includes(hostId)) throw new InputError(`There is no host "${hostId}".${didYouMean(hostId, ids)}`);
+  const paths = files.map((file) => resolvePath(terminal.cwd, file));
+  const stored = packageIndexOf(project, hostId);
+  const names = new Set(stored?.names);
+  for (const path of paths) for (const name of await namesIn(path, terminal)) names.add(name);
+  const text = writeIndex(names, [...(stored?.origins ?? []), ...paths.map(baseName)]);
+  const path = changeStored(project, hostId, (target) => replaceFile(target, text));
+  return `${relativePath(terminal.cwd, path)}: ${names.size} names, ${names.size - (stored?.names.size ?? 0)} of them new.`;
+}
+
+function remove(project: Project, hostId: string, terminal: Terminal): string {
+  const ids = indexedHosts(project);
+  if (!ids.includes(hostId)) throw new InputError(`There is no index for "${hostId}".${didYouMean(hostId, ids)}`);
+  return `Removed ${relativePath(terminal.cwd, changeStored(project, hostId, rmSync))}.`;
+}
+
+function list(project: Project, terminal: Terminal): void {
+  const rows = indexedHosts(project).flatMap((hostId) => {
+    const stored = packageIndexOf(project, hostId);
+    return stored ? [[hostId, String(stored.names.size), stored.origins.join(', ')]] : [];
+  });
+  if (rows.length > 0) terminal.out(columns([['host', 'names', 'from'], ...rows]));
+  else terminal.err('This project has no package index. Add one with "rolecast index add --host ID FILE".\n');
+}
+
+export const index: Command = async (args, terminal) => {
+  const { values, positionals } = parseFlags(args, { host: { type: 'string', multiple: true } });
+  const [action, ...files] = positionals;
+  const hostIds = values.host ?? [];
+  const project = projectFor(new Workspace(terminal.fileSystem), terminal.cwd);
+  const say = (message: string): void => terminal.out(`${printable(message)}\n`);
+  if (action === 'list' && files.length + hostIds.length === 0) {
+    list(project, terminal);
+  } else if (action === 'add' && hostIds.length > 0 && files.length > 0) {
+    for (const hostId of new Set(hostIds)) say(await add(project, hostId, files, terminal));
+  } else if (action === 'remove' && hostIds.length > 0 && files.length === 0) {
+    for (const hostId of new Set(hostIds)) say(remove(project, hostId, terminal));
+  } else {
+    throw new InputError(USAGE);
+  }
+  return 0;
+};
