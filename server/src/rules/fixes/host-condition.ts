@@ -1,0 +1,95 @@
+import { groupBy } from '../../base/cache';
+import type { SourceFile } from '../../base/source';
+import { factsFor, textFact, type Host } from '../../catalog/hosts';
+import type { Semantics } from '../../catalog/semantics';
+
+export interface ConditionStyle {
+  /** The file that the condition goes into, whose way of writing facts is followed. */
+  readonly file: SourceFile;
+  readonly semantics: Semantics;
+  /** The facts to try, the most fitting first. */
+  readonly facts?: readonly string[];
+}
+
+const USUAL_FACTS = ['os_family', 'distribution', 'pkg_mgr', 'architecture'];
+const VERSION = 'distribution_major_version';
+
+/** A fact as this file writes facts. `name` may go on with attributes: `selinux.status`. */
+export function factReference(name: string, { text }: SourceFile): string {
+  const [fact = name, ...attributes] = name.split('.');
+  if (text.includes('ansible_facts.')) return `ansible_facts.${name}`;
+  if (!text.includes('ansible_facts') && /\bansible_(os_family|distribution|pkg_mgr|selinux)/.test(text)) return `ansible_${name}`;
+  return `ansible_facts${[fact, ...attributes].map((key) => `['${key}']`).join('')}`;
+}
+
+function quoted(value: string): string {
+  return `'${value.replace(/['\\]/g, '\\$&')}'`;
+}
+
+function shortestOf(conditions: readonly (string | undefined)[]): string | undefined {
+  return conditions.filter((each) => each !== undefined).sort((a, b) => a.length - b.length)[0];
+}
+
+class ConditionWriter {
+  constructor(private readonly style: ConditionStyle) {}
+
+  private valueOf(host: Host, fact: string): string {
+    return textFact(factsFor(host, this.style.semantics), fact);
+  }
+
+  private valuesOf(hosts: readonly Host[], fact: string): string[] {
+    return [...new Set(hosts.map((host) => this.valueOf(host, fact)))];
+  }
+
+  private test(fact: string, values: readonly string[], holds: boolean): string {
+    const [only] = values;
+    const reference = factReference(fact, this.style.file);
+    if (only !== undefined && values.length === 1) return `${reference} ${holds ? '==' : '!='} ${quoted(only)}`;
+    return `${reference} ${holds ? 'in' : 'not in'} [${values.map(quoted).join(', ')}]`;
+  }
+
+  /** A test of one fact, which names whichever side has fewer values. */
+  byFact(fact: string, wanted: readonly Host[], unwanted: readonly Host[]): string | undefined {
+    const [yes, no] = [this.valuesOf(wanted, fact), this.valuesOf(unwanted, fact)];
+    if ([...yes, ...no].includes('') || yes.some((value) => no.includes(value))) return undefined;
+    return yes.length <= no.length ? this.test(fact, yes, true) : this.test(fact, no, false);
+  }
+
+  /** A bound is better than a list, since it also holds for the next release. */
+  private byVersion(wanted: readonly Host[], unwanted: readonly Host[]): string | undefined {
+    const [yes = [], no = []] = [wanted, unwanted].map((hosts) => this.valuesOf(hosts, VERSION).map(Number));
+    const version = `${factReference(VERSION, this.style.file)} | int`;
+    if (Math.max(...yes) < Math.min(...no)) return `${version} < ${Math.min(...no)}`;
+    if (Math.min(...yes) > Math.max(...no)) return `${version} >= ${Math.min(...yes)}`;
+    return this.byFact(VERSION, wanted, unwanted) ?? this.byFact('distribution_version', wanted, unwanted);
+  }
+
+  /** Alternatives, one for each value of `fact` whose hosts are not all wanted. */
+  byParts(fact: string, wanted: readonly Host[], unwanted: readonly Host[]): string | undefined {
+    const others = groupBy(unwanted, (host) => this.valueOf(host, fact));
+    const whole = this.valuesOf(wanted, fact).filter((value) => !others.has(value));
+    const parts = whole.length > 0 ? [this.test(fact, whole, true)] : [];
+    for (const [value, hosts] of groupBy(wanted, (host) => this.valueOf(host, fact))) {
+      const rivals = others.get(value);
+      if (!rivals) continue;
+      const rest = this.byFact('distribution', hosts, rivals) ?? this.byVersion(hosts, rivals) ?? this.byFact('pkg_mgr', hosts, rivals);
+      if (rest === undefined) return undefined;
+      parts.push(`${this.test(fact, [value], true)} and ${rest}`);
+    }
+    return parts.map((part) => (parts.length > 1 && part.includes(' and ') ? `(${part})` : part)).join(' or ');
+  }
+}
+
+/** A short condition that holds on the `wanted` hosts and on none of the others. Undefined if their facts do not tell them apart. */
+export function hostCondition(wanted: readonly Host[], unwanted: readonly Host[], style: ConditionStyle): string | undefined {
+  if (wanted.length === 0 || unwanted.length === 0) return undefined;
+  const writer = new ConditionWriter(style);
+  for (const fact of [...(style.facts ?? []), ...USUAL_FACTS]) {
+    const condition = writer.byFact(fact, wanted, unwanted);
+    if (condition !== undefined) return condition;
+  }
+  return shortestOf(['os_family', 'distribution'].flatMap((fact) => {
+    const excluded = writer.byParts(fact, unwanted, wanted);
+    return [writer.byParts(fact, wanted, unwanted), excluded && `not (${excluded})`];
+  }));
+}
