@@ -13,6 +13,7 @@ export interface ConditionStyle {
 
 const USUAL_FACTS = ['os_family', 'distribution', 'pkg_mgr', 'architecture'];
 const VERSION = 'distribution_major_version';
+const NUMBERED_ALIKE = new Set(['RedHat', 'CentOS', 'Rocky', 'AlmaLinux', 'OracleLinux']);
 
 /** A fact as this file writes facts. `name` may go on with attributes: `selinux.status`. */
 export function factReference(name: string, { text }: SourceFile): string {
@@ -57,6 +58,8 @@ class ConditionWriter {
 
   /** A bound is better than a list, since it also holds for the next release. */
   private byVersion(wanted: readonly Host[], unwanted: readonly Host[]): string | undefined {
+    const distributions = this.valuesOf([...wanted, ...unwanted], 'distribution');
+    if (distributions.length > 1 && !distributions.every((name) => NUMBERED_ALIKE.has(name))) return undefined;
     const [yes = [], no = []] = [wanted, unwanted].map((hosts) => this.valuesOf(hosts, VERSION).map(Number));
     const version = `${factReference(VERSION, this.style.file)} | int`;
     if (Math.max(...yes) < Math.min(...no)) return `${version} < ${Math.min(...no)}`;
