@@ -1,5 +1,6 @@
 import { createConnection } from 'vscode-languageserver/node';
+import { diskFileSystem } from '../project/disk-file-system';
+import { serve } from './serve';
 
-const connection = createConnection();
-connection.onInitialize(() => ({ capabilities: {}, serverInfo: { name: 'rolecast' } }));
-connection.listen();
+// The transport is the one that the command line names: `--node-ipc` from the extension, or `--stdio`.
+serve(createConnection(), diskFileSystem);

@@ -1,0 +1,14 @@
+import type { Feature } from './server';
+
+// To add a feature: write features/NAME.ts, which exports `capabilities` and `register(server)`, and list it here.
+// features/plan.ts is the smallest example. In `register`:
+// - wrap each handler in `server.guard(NAME, ...)`, and `await server.planned(path, token)` before reading plans;
+// - go between the protocol and paths, offsets and edits with `server.convert` and the functions of convert.ts;
+// - add code actions and commands through `server.actions`, which also announces their capabilities;
+// - follow changes with `server.on(EVENT, ...)`.
+
+import * as plan from './features/plan';
+
+export const FEATURES: readonly Feature[] = [
+  plan,
+];
