@@ -11,6 +11,8 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ['eval', async () => (await import('./eval-command')).evaluate],
 
   ['hosts', async () => (await import('./hosts-command')).hosts],
+
+  ['lsp', async () => (await import('./lsp-command')).lsp],
   ['index', async () => (await import('./index-command')).index],
 ]);
 
