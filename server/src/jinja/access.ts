@@ -7,7 +7,7 @@ import { isInt } from './numbers';
 import type { Context } from './plugin';
 import { brief, described, firstUnknown, str, touch, typeName } from './python';
 import { Template } from './template';
-import { derive, mayBeUndefined, memberOf, PartialList, Unknown } from './unknown';
+import { derive, mayBeUndefined, memberOf, PartialList, Unknown, unmodelled } from './unknown';
 import { Dict, isMarker, like, PyObject, Sequence, Undefined, type Value } from './values';
 
 function missing(container: Value, key: Value): Undefined {
@@ -32,8 +32,12 @@ function stored(context: Context, container: Value, key: Value): Value | undefin
   return items?.at(Number(key));
 }
 
+/** Templates can reach these up to 2.18. */
+const INTERNALS = ['__class__', '__len__', '__contains__', '__getitem__', '__iter__'];
+
 function attributeOf(context: Context, container: Value, name: string): Value | undefined {
   if (container instanceof Sequence && container.fields?.includes(name)) return container[container.fields.indexOf(name)];
+  if (name.startsWith('__') && !context.dialect.native && INTERNALS.includes(name)) return unmodelled(`Python's ${name}`);
   return container instanceof PyObject ? container.attribute?.(name) : methodOf(context, container, name);
 }
 
@@ -60,7 +64,7 @@ function unknownItem(context: Context, container: Value, key: Value, unknown: Un
 /** `container[key]`: a key wins over a method. */
 export function getItem(context: Context, container: Value, key: Value): Value {
   if (isMarker(container)) return container;
-  if (isMarker(key)) return context.dialect.native || !(container instanceof Dict) ? key : touch(key);
+  if (isMarker(key)) return container instanceof Dict || context.dialect.native ? touch(key) : key;
   const unknown = container instanceof Unknown ? container : firstUnknown(key);
   if (unknown) return unknownItem(context, container, key, unknown);
   let value = stored(context, container, key);
@@ -91,8 +95,8 @@ export function orElse(value: Unknown, fallback: Value): Value {
 
 export function getSlice(container: Value, bounds: readonly Value[]): Value {
   const operands = [container, ...bounds];
-  const marker = operands.find(isMarker);
-  if (marker) return marker;
+  if (isMarker(container)) return container;
+  bounds.forEach(touch);
   const unknown = operands.find((operand) => operand instanceof Unknown);
   if (unknown) {
     const type = typeName(container);

@@ -1,7 +1,7 @@
 import { TemplateError } from './errors';
 import { isBareTuple } from './expression-parser';
 import { overCandidates } from './join';
-import { parseCondition } from './parser';
+import { parseCondition, parseTemplate } from './parser';
 import { evaluateCondition } from './program';
 import { brief, described, firstUnknown, str, touch, truthy, unknownTruth, type Truth } from './python';
 import type { Resolver } from './resolver';
@@ -63,6 +63,11 @@ function nativeRendered(resolver: Resolver, value: Value, written: Template): Tr
   if (value instanceof Unknown) return undecided(value, (one) => nativeRendered(resolver, one, written), strictTruth(value, written));
   if (typeof value !== 'string') return strictTruth(value, written);
   if (value.trim() === '') throw failure('conditional', 'a condition cannot be empty', written);
+  const { body } = parseTemplate(written.source.trim());
+  const [only] = body;
+  // Only text that was written in a file is trusted as an expression.
+  const isMade = body.length !== 1 || only?.kind !== 'output' || only.expression.kind === 'literal' || only.expression.kind === 'binary';
+  if (isMade) throw failure('conditional', `the text ${brief(value)} that a template made cannot be a condition`, written);
   return again(resolver, value, written);
 }
 

@@ -16,7 +16,8 @@ function range(bounds: Value[]): Value {
   if (step === 0) throw valueError('the step of a range cannot be 0');
   const length = Math.max(0, Math.ceil((to - from) / step));
   spend(length);
-  return sequence('range', Array.from({ length }, (_, at) => from + at * step));
+  const label = `range(${from}, ${to}${step === 1 ? '' : `, ${step}`})`;
+  return Object.assign(sequence('range', Array.from({ length }, (_, at) => from + at * step)), { label });
 }
 
 /** The arguments of Python's `dict()`. */

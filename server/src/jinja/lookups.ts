@@ -31,7 +31,7 @@ function variable({ resolver, dialect }: Context, term: Value, fallback: Value |
   const name = stringOf(term);
   const raw = resolver.find(name);
   const value = raw === undefined ? new Undefined(name) : resolver.resolve(raw);
-  const hasFallback = fallback !== undefined && (dialect.native || fallback !== null);
+  const hasFallback = fallback !== undefined && fallback !== null;
   if (hasFallback && value instanceof Unknown) return orElse(value, fallback);
   if (hasFallback && value instanceof Undefined && (raw === undefined || !dialect.native)) return fallback;
   return dialect.native ? value : touch(value);
@@ -42,12 +42,12 @@ function opened(terms: Value[]): Value {
   const start: Listing = { members: [], more: undefined };
   const listing = (term: Value): Listing => (['list', 'tuple', 'range', 'unknown'].includes(typeName(term)) ? listingOf(term) : { ...start, members: [certain(term)] });
   if (terms.some((term) => term instanceof Unknown)) return fromListing(terms.map(listing).reduce(concatListings, start));
-  return terms.flatMap((term) => (Array.isArray(touch(term)) ? term : [term]));
+  return terms.flatMap((term) => (Array.isArray(touch(term)) ? term : [term])).map(touch);
 }
 
-function combined(terms: Value[], rows: (lists: Value[][]) => Value[][]): Value {
+function combined({ dialect }: Context, terms: Value[], rows: (lists: Value[][]) => Value[][]): Value {
   if (terms.length === 0) throw valueError('the lookup needs at least one list');
-  return rows(terms.map((term) => (Array.isArray(known(term)) ? itemsOf(term) : [term]))).map((row) => listOf(opened(row)));
+  return rows(terms.map((term) => (Array.isArray(known(term)) || dialect.native ? itemsOf(term) : [term]))).map((row) => listOf(opened(row)));
 }
 
 function subelements([source = null, path, flags = new Dict(), extra]: Value[]): Value {
@@ -118,11 +118,11 @@ export const builtinLookups = (): Plugins => ({
   items: lookup('', 'The terms, with lists opened by one level.', (_, terms) => opened(terms)),
   list: lookup('', 'The terms as they are.', (_, terms) => terms),
   indexed_items: lookup('', 'Pairs of a position and an item.', (_, terms) => listOf(opened(terms)).map((item, at) => tuple([at, item]))),
-  nested: lookup('', 'Every combination of one item from each list.', (_, terms) => combined(terms, product)),
-  together: lookup('', 'The lists side by side; short ones are filled with null.', (_, terms) => combined(terms, (lists) => zip(lists, null))),
+  nested: lookup('', 'Every combination of one item from each list.', (c, terms) => combined(c, terms, product)),
+  together: lookup('', 'The lists side by side; short ones are filled with null.', (c, terms) => combined(c, terms, (lists) => zip(lists, null))),
   subelements: lookup('', 'Pairs of a dict and each item of the list under one of its keys.', (_, terms) => subelements(terms)),
   sequence: lookup('', 'Numbers as text, from `start=`, `end=` or `count=`, `stride=` and `format=`.', (c, terms, options) =>
-    (terms.length === 0 && c.dialect.minor >= 17 ? [''] : terms).flatMap((term) => sequence(textOf(term), dictOf(options)))),
+    (terms.length === 0 && c.dialect.minor >= 18 ? [''] : terms).flatMap((term) => sequence(textOf(term), dictOf(options)))),
   inventory_hostnames: lookup('', 'The hosts that an inventory pattern selects.', hostNames),
   config: external('config', "on_missing='error'", "The value of one of Ansible's settings.", false),
   csvfile: external('csvfile', "file='ansible.csv', col=1, delimiter='TAB', default=none", 'A cell from the row of a CSV file that starts with the term.', false),
@@ -141,6 +141,6 @@ export const builtinLookups = (): Plugins => ({
 });
 
 export const collectionLookups = (): Plugins => ({
-  'community.general.flattened flattened': lookup('', 'The terms, with lists opened at every depth.', (_, terms) => flatten(terms, Infinity, true)),
-  'community.general.cartesian cartesian': lookup('', 'Every combination of one item from each list.', (_, terms) => combined(terms, product)),
+  'community.general.flattened flattened': lookup('', 'The terms, with lists opened at every depth.', (_, terms) => flatten(terms, Infinity, false)),
+  'community.general.cartesian cartesian': lookup('', 'Every combination of one item from each list.', (c, terms) => combined(c, terms, product)),
 });

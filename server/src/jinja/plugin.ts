@@ -1,10 +1,10 @@
 import type { Dialect } from './dialect';
 import { TemplateError, typeError } from './errors';
 import { overCandidates } from './join';
-import { touch } from './python';
+import { OMIT_TEXT, touch } from './python';
 import type { Resolver } from './resolver';
 import { derive, mayBeUndefined, memberOf, Unknown, type TypeName } from './unknown';
-import { Dict, isMarker, type Keywords, type Value } from './values';
+import { Dict, isMarker, OMIT, PyObject, type Keywords, type Value } from './values';
 
 export interface Context {
   readonly dialect: Dialect;
@@ -21,6 +21,8 @@ export interface Traits {
   readonly markers?: true | 'old';
   /** It is run with unknown operands too, unless they have candidates. */
   readonly unknowns?: true;
+  /** From 2.19 on, it is undefined if any item of its input is, though it may have no use for the item. */
+  readonly readsItems?: true;
   /** It changes its input, so it runs exactly once, and an unknown that stops it stops the template. */
   readonly mutates?: true;
   /** Up to 2.18, its text is not parsed back into a list or dict. */
@@ -102,6 +104,20 @@ function unknownResult({ returns }: Plugin, source: Unknown, operands: readonly 
   return operands.some(mayBeUndefined) ? new Unknown(source.cause, { type, maybeUndefined: true }) : derive(source, type);
 }
 
+/** What reads `omit` as data sees a string up to 2.18, and an odd object later. */
+function omitFor({ returns }: Plugin, native: boolean): Value {
+  if (returns !== 'str' && returns !== 'int' && returns !== 'list') return OMIT;
+  return native ? OMIT_OBJECT : OMIT_TEXT;
+}
+
+const OMIT_OBJECT = new (class extends PyObject {
+  readonly typeName = '_OmitType';
+
+  override repr(): string {
+    return '<<Omit>>';
+  }
+})();
+
 /** Runs a plugin under the rules that all share for undefined and unknown operands. */
 export function invoke(context: Context, name: string, callee: Plugin, input: Value, args: readonly Value[], keywords: Keywords): Value {
   const { native } = context.dialect;
@@ -111,6 +127,8 @@ export function invoke(context: Context, name: string, callee: Plugin, input: Va
     if (marker) return marker;
     if (!callee.markers) touch(input);
   }
+  const member = native && callee.readsItems && Array.isArray(input) ? input.find(isMarker) : undefined;
+  if (member) return member;
   const unknown = callee.mutates ? undefined : operands.find((operand) => operand instanceof Unknown);
   if (unknown) {
     const listed = overCandidates(operands, ([one = null, ...rest]) => {
@@ -122,7 +140,7 @@ export function invoke(context: Context, name: string, callee: Plugin, input: Va
   const bound = bind(name, callee.signature, args, keywords);
   if (unknown && !callee.unknowns) return unknownResult(callee, unknown, operands);
   try {
-    const result = callee.run(context, input, ...bound);
+    const result = callee.run(context, input === OMIT ? omitFor(callee, native) : input, ...bound);
     if (callee.keepsText && !native && typeof result === 'string') context.resolver.keepAsText(result);
     return result;
   } catch (error) {

@@ -4,7 +4,7 @@ import { undefinedError } from './errors';
 import { exact, floatText, isNumeric } from './numbers';
 import { Template } from './template';
 import { mayBeUndefined, PartialList, Unknown, type Cause } from './unknown';
-import { Dict, Failure, isMarker, Omit, PyObject, Sequence, Undefined, type Value } from './values';
+import { Dict, Failure, isMarker, OMIT, Omit, PyObject, Sequence, Undefined, type Value } from './values';
 
 /** Yes, no, or why it cannot be told. */
 export type Truth = boolean | Unknown;
@@ -94,7 +94,7 @@ export function equals(a: Value, b: Value): Truth {
     return a.size === b.size && allEqual(a.entries().map(([key, value]) => [value, b.get(key)]));
   }
   if (a instanceof PyObject && b instanceof PyObject && a.ordinal && a.typeName === b.typeName) return a.ordinal() === b.ordinal?.();
-  return a === b;
+  return (a === OMIT ? OMIT_TEXT : a) === (b === OMIT ? OMIT_TEXT : b);
 }
 
 /** Python's name for a value's type. */
@@ -147,6 +147,7 @@ export function repr(value: Value): string {
   if (Array.isArray(value)) {
     const [type, items] = [typeName(value), joined(value, repr)];
     if (type === 'tuple') return value.length === 1 ? `(${items},)` : `(${items})`;
+    if (value instanceof Sequence && value.label) return value.label;
     return type === 'list' ? `[${items}]` : `${type}([${items}])`;
   }
   if (value instanceof Dict) {
@@ -174,7 +175,7 @@ export function brief(value: Value): string {
 
 /** A value with its type, for an error message: `str '9'`. */
 export function described(value: Value): string {
-  return value === null ? 'None' : `${typeName(value)} ${brief(value)}`;
+  return value === null || value === OMIT || value instanceof PyObject ? brief(value) : `${typeName(value)} ${brief(value)}`;
 }
 
 /** The first answer of `pick` for the value or anything inside it. */

@@ -9,7 +9,7 @@ import { TemplateError, typeError, valueError } from './errors';
 import { compileBlock, compileImport, compileInclude } from './inheritance';
 import { Loop, Namespace } from './objects';
 import { checkOutput, KeptText, resultOf, toText } from './output';
-import { described, touch, truthy } from './python';
+import { described, OMIT_TEXT, touch, truthy } from './python';
 import { builtinPlugin } from './registry';
 import { Scope, type Block, type Run } from './run';
 import { memberOf, Unknown } from './unknown';
@@ -53,7 +53,7 @@ function compileOutput({ expression }: OutputStatement, style: Style): Block {
   return (run, output) => {
     const value = run.mutates ? deepCopy(evaluate(run)) : evaluate(run);
     checkOutput(run, value);
-    const mayBeKept = !run.dialect.native && run.mode === 'value' && (typeof value === 'string' || value instanceof Unknown);
+    const mayBeKept = !run.dialect.native && run.mode === 'value' && (typeof value === 'string' ? value !== OMIT_TEXT : value instanceof Unknown);
     if (run.mode === 'display') output.push(decidedText(run, value));
     else if (mayBeKept && (makesText || (passes && typeof value === 'string' && run.resolver.isKeptAsText(value)))) output.push(new KeptText(value));
     else output.push(value);

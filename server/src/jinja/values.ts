@@ -12,6 +12,8 @@ export class Sequence extends Array<Value> {
   typeName = 'tuple';
   /** The names that a named tuple's items also have. */
   declare fields?: readonly string[];
+  /** How a range is printed. */
+  declare label?: string;
 
   static override get [Symbol.species](): ArrayConstructor {
     return Array;

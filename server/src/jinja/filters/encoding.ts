@@ -7,7 +7,7 @@ import { crypto } from '../libraries';
 import { plugin, type Context, type Plugin, type Plugins } from '../plugin';
 import { brief, described, findDeep, repr, typeName } from '../python';
 import { Unknown, unmodelled } from '../unknown';
-import { Dict, like, PyObject, type Value } from '../values';
+import { Dict, like, OMIT, PyObject, type Value } from '../values';
 import { sortedBy } from './sorting';
 import { textFilter } from './text';
 import { urlDecode, urlDict, urlEncode } from './urls';
@@ -19,6 +19,7 @@ function entryOrder(sorted: Value): (dict: Dict) => [Value, Value][] {
 
 function serializable(value: Value): Value {
   const odd = findDeep(whollyKnown(value), (part) => (part instanceof PyObject ? part : undefined));
+  if (findDeep(value, (part) => part === OMIT || undefined)) throw unmodelled("'omit' as data");
   if (odd?.typeName === 'datetime') throw unmodelled('a date as data');
   if (odd) throw typeError(`${described(odd)} cannot be written as data`);
   return value;
@@ -40,10 +41,13 @@ function toYaml(value: Value, indent: Value, flow: Value, options: Dict): string
   if (other !== undefined) throw unmodelled(`the YAML option ${textOf(other)}`);
   const spaces = indent !== null && intOf(indent) > 1 && intOf(indent) < 10 ? intOf(indent) : 2;
   const width = realOf(options.get('width') ?? 80);
+  const ordered = entryOrder(options.get('sort_keys') ?? true);
+  // Keys that cannot be compared keep their order.
+  const entries = (dict: Dict): [Value, Value][] => (new Set(dict.keys().map(typeName)).size > 1 ? dict.entries() : ordered(dict));
   const flag = (name: string): boolean => flagOf(options.get(name) ?? false);
   const text = writeYaml(serializable(value), {
     indent: spaces, width: width < 0 ? Infinity : width > 2 * spaces ? width : 80, flow: flow === null ? null : flagOf(flow),
-    explicitStart: flag('explicit_start'), explicitEnd: flag('explicit_end'), entries: entryOrder(options.get('sort_keys') ?? true),
+    explicitStart: flag('explicit_start'), explicitEnd: flag('explicit_end'), entries,
   });
   checkText(text.length);
   return text;
@@ -116,12 +120,12 @@ function secret(signature: string, doc: string): Plugin {
   return plugin(signature, 'str', doc, () => new Unknown({ kind: 'vault', text: 'a secret' }, { type: 'str' }));
 }
 
-function prettyPrint(value: Value): Value {
+function prettyPrint({ dialect }: Context, value: Value): Value {
   const sorted = (part: Value): Value => {
     if (part instanceof Dict) return new Dict(entryOrder(true)(part).map(([key, member]) => [key, sorted(member)]));
     return Array.isArray(part) ? like(part, part.map(sorted)) : part;
   };
-  const text = repr(sorted(whollyKnown(value)));
+  const text = repr(dialect.native ? whollyKnown(value) : sorted(whollyKnown(value)));
   return text.length <= 80 ? text : unmodelled("the layout of 'pprint'", 'str');
 }
 
@@ -130,7 +134,7 @@ const KEEPS_TEXT = { keepsText: true } as const;
 export const jinjaEncodingFilters = (): Plugins => ({
   tojson: plugin('indent=none', 'str', 'The value as JSON with sorted keys, safe to put in HTML.', (_, value, indent = null) =>
     toJson(value, indent, true, new Dict()).replace(/[<>&']/g, (char) => `\\u00${char.charCodeAt(0).toString(16)}`)),
-  pprint: plugin('', 'str', 'The value as Python would print it.', (_, value) => prettyPrint(value)),
+  pprint: plugin('', 'str', 'The value as Python would print it.', prettyPrint),
   urlencode: plugin('', 'str', 'Text escaped for a URL, or a dict as a query string.', (_, value) => urlEncode(value)),
 });
 
@@ -144,7 +148,7 @@ export const encodingFilters = (): Plugins => ({
     (_, value, indent = 2, flow = null, options) => toYaml(value, indent, flow, dictOf(options)), KEEPS_TEXT),
   to_nice_yaml: plugin('indent=4, default_flow_style=false, **options', 'str', 'The value as YAML in block style.',
     (_, value, indent = 4, flow = false, options) => toYaml(value, indent, flow, dictOf(options)), KEEPS_TEXT),
-  from_yaml: plugin('', 'any', 'The value that a YAML text holds.', (c, value) => (typeof value === 'string' ? fromYaml(c, value) : value)),
+  from_yaml: plugin('', 'any', 'The value that a YAML text holds.', (c, value) => (typeof value === 'string' ? fromYaml(c, value) : value), { markers: 'old' }),
   from_yaml_all: plugin('', 'any', 'The list of the documents in a YAML text.', (c, value) =>
     (typeof value === 'string' ? fromYamlAll(c, value) : value === null && c.dialect.native ? [] : value)),
   b64encode: textFilter("encoding='utf-8', urlsafe=false", 'The text in Base64.', (text, encoding = 'utf-8', urlSafe = false) => {

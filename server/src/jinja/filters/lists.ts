@@ -9,9 +9,9 @@ import { reversed } from '../methods/strings';
 import { isNumeric, toNumber } from '../numbers';
 import { certain, excludesOf, fromListing, listingOf } from '../partial';
 import { plugin, type Context, type Plugins } from '../plugin';
-import { brief, described, OMIT_TEXT, touch, typeName } from '../python';
+import { brief, described, firstUnknown, touch, typeName } from '../python';
 import { mayBeUndefined, PartialList, Unknown, type Cause, type Member } from '../unknown';
-import { BLANK, Dict, isMarker, OMIT, tuple, Undefined, type Value } from '../values';
+import { BLANK, Dict, isMarker, tuple, Undefined, type Value } from '../values';
 
 const RANDOM: Cause = { kind: 'random', text: 'a random choice' };
 
@@ -20,12 +20,15 @@ export function noItem(container: Value, which: string): Undefined {
 }
 
 function length(value: Value): Value {
-  if (typeof value === 'string' || value === OMIT) return charactersOf(typeof value === 'string' ? value : OMIT_TEXT).length;
+  if (typeof value === 'string') return charactersOf(value).length;
   if (Array.isArray(value)) return value.length;
   if (value instanceof Dict && !value.open) return value.size;
   if (!(value instanceof Dict || value instanceof Unknown || value === BLANK)) throw typeError(`${described(value)} has no length`);
   const { members, more, source } = listingOf(value);
-  const least = Math.max(members.filter((member) => !member.doubt).length, source?.traits.truthy ? 1 : 0);
+  const sure = members.filter((member) => !member.doubt);
+  // The unknown members of an open list may be one and the same.
+  const counted = more ? sure.filter((member) => !firstUnknown(member.value)) : sure;
+  const least = Math.max(counted.length, sure.length > 0 || source?.traits.truthy ? 1 : 0);
   const most = more ? Infinity : members.length;
   const cause = source?.cause ?? more;
   return !cause || least === most ? least : new Unknown(cause, { type: 'int', bounds: [least, most], maybeUndefined: mayBeUndefined(source) });
@@ -145,13 +148,13 @@ export const jinjaListFilters = (): Plugins => ({
   list: plugin('', 'list', "The items as a list: a dict's keys, a string's characters.", (c, value) => {
     if (value instanceof PartialList || (typeName(value) === 'list' && !c.mutates)) return value;
     return relisted(value, (members) => members);
-  }, { unknowns: true }),
+  }, { unknowns: true, readsItems: true }),
   first: plugin('', 'member', 'The first item; undefined if there is none.', (_, value) => end(value, 'first'), { unknowns: true }),
   last: plugin('', 'member', 'The last item; undefined if there is none.', (_, value) => end(value, 'last'), { unknowns: true }),
   reverse: plugin('', 'any', 'The items, or the text, backwards.', (_, value) => {
     if (!(value instanceof PartialList) && typeof known(value) === 'string') return reversed(stringOf(value));
     return relisted(value, (members) => members.toReversed());
-  }, { unknowns: true }),
+  }, { unknowns: true, readsItems: true }),
   join: plugin("d='', attribute=none", 'str', 'The items as one text, with the separator between them.', (c, value, separator = '', attribute = null) => {
     const between = textOf(separator);
     return concatenate(itemsOf(value).map(pathGetter(c, attribute)).flatMap((item, at) => (at === 0 ? [item] : [between, item])));

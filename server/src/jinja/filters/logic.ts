@@ -7,7 +7,7 @@ import { exact, isNumeric } from '../numbers';
 import { plugin, type Context, type Plugins } from '../plugin';
 import { described, touch, truthy, typeName, unknownTruth } from '../python';
 import { Unknown, unmodelled } from '../unknown';
-import { BLANK, OMIT, Undefined, type Value } from '../values';
+import { BLANK, Undefined, type Value } from '../values';
 
 function withDefault({ dialect }: Context, value: Value, fallback: Value = '', boolean: Value = false): Value {
   if (dialect.native && typeof known(boolean) !== 'boolean') throw typeError(`the second argument of default must be a bool, not ${described(boolean)}`);
@@ -45,8 +45,8 @@ function mandatory(_: Context, value: Value, message: Value = null): Value {
 function typeDebug({ dialect }: Context, value: Value): Value {
   if (value instanceof Undefined) return dialect.native ? 'UndefinedMarker' : 'AnsibleUndefined';
   // Up to 2.18 a string's class tells where it came from.
-  if (!dialect.native && (typeof value === 'string' || value === OMIT)) return new Unknown(unmodelled("a string's origin").cause, { type: 'str', candidates: STRING_CLASSES });
-  return value === OMIT ? '_OmitType' : typeName(touch(value));
+  if (!dialect.native && typeof value === 'string') return new Unknown(unmodelled("a string's origin").cause, { type: 'str', candidates: STRING_CLASSES });
+  return typeName(touch(value));
 }
 
 const STRING_CLASSES = ['str', 'AnsibleUnicode', 'AnsibleUnsafeText'];

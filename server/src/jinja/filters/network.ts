@@ -66,10 +66,11 @@ function answer(net: Network, query: string, value: Value): Value {
   const { address, first, last, size } = net;
   const isHost = size <= 2n || address !== first;
   const range = usable(net);
+  if (!range && /(?<!size)_usable$/.test(query)) throw valueError(`${brief(value)} is no network`);
   switch (query) {
     case '': return net.hasPrefix ? net.cidr() : net.text();
     case 'address': case 'ip': return isHost || (net.bits === 128 && size > 1n) ? net.text() : null;
-    case 'host': return size === 1n || address !== first ? net.cidr() : null;
+    case 'host': return size <= 2n || address !== first ? net.cidr() : null;
     case 'address/prefix': case 'host/prefix': return size <= 2n || (address !== first && address !== last) ? net.cidr() : false;
     case 'bool': return true;
     case 'cidr': return net.cidr();
@@ -97,7 +98,7 @@ function answer(net: Network, query: string, value: Value): Value {
   }
   const outer = /[.:]/.test(query) ? parseNetwork(query) : undefined;
   if (!outer) throw unmodelled(`the address query ${brief(query)}`);
-  return outer.holds(net) ? value : false;
+  return outer.holds(net) ? value : null;
 }
 
 function query(value: Value, asked: Value, bits?: number): Value {

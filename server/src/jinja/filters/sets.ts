@@ -36,7 +36,8 @@ function distinct(listing: Listing, keyOf: (item: Value) => Value = (item) => it
   for (const entry of complex) {
     const unknown = firstUnknown(entry.key);
     spend(unknown ? kept.length / 10 : 0);
-    const mayRepeat = unknown && (listing.more || kept.some((other) => other !== entry && equals(other.key, entry.key) !== false));
+    // In an open list it is there either way, and nothing counts on how often.
+    const mayRepeat = unknown && !listing.more && kept.some((other) => other !== entry && equals(other.key, entry.key) !== false);
     if (mayRepeat) entry.member = { value: entry.member.value, doubt: entry.member.doubt ?? unknown.cause };
   }
   return { members: kept.map(({ member }) => member), more: listing.more, source };

@@ -60,7 +60,8 @@ function groupBy(context: Context, value: Value, attribute: Value, fallback: Val
 }
 
 export const jinjaSortFilters = (): Plugins => ({
-  sort: plugin('reverse=false, case_sensitive=false, attribute=none', 'list', 'The items in order, ignoring case unless told otherwise.', sort, { unknowns: true }),
+  sort: plugin('reverse=false, case_sensitive=false, attribute=none', 'list', 'The items in order, ignoring case unless told otherwise.',
+    sort, { unknowns: true, readsItems: true }),
   min: plugin('case_sensitive=false, attribute=none', 'member', 'The smallest item.', extreme(-1, 'smallest')),
   max: plugin('case_sensitive=false, attribute=none', 'member', 'The largest item.', extreme(1, 'largest')),
   groupby: plugin('attribute, default=none, case_sensitive=false', 'list', "Pairs of an attribute's value and the items that have it, in order.", groupBy),

@@ -6,7 +6,7 @@ import { capitalize, center, replace, split, splitLines, strip } from '../method
 import { plugin, type Plugin, type Plugins } from '../plugin';
 import { brief } from '../python';
 import { Unknown, unmodelled } from '../unknown';
-import { OMIT, tuple, Undefined, type Dict, type Value } from '../values';
+import { tuple, Undefined, type Dict, type Value } from '../values';
 
 /** A filter from text to text. Any value is turned into text first. */
 export function textFilter(signature: string, doc: string, run: (text: string, ...args: Value[]) => string): Plugin {
@@ -98,7 +98,7 @@ function string(value: Value): Value {
 }
 
 export const jinjaTextFilters = (): Plugins => ({
-  string: plugin('', 'str', 'The value as text.', (c, value) => (value === OMIT && !c.dialect.native ? value : string(value)), { keepsText: true, unknowns: true }),
+  string: plugin('', 'str', 'The value as text.', (_, value) => string(value), { keepsText: true, unknowns: true }),
   lower: textFilter('', 'The text in lower case.', (text) => text.toLowerCase()),
   upper: textFilter('', 'The text in upper case.', (text) => text.toUpperCase()),
   capitalize: textFilter('', 'The first character in upper case, and the rest in lower case.', capitalize),

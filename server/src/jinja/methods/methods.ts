@@ -8,7 +8,7 @@ import { braceFormat, pad } from '../format';
 import { dictFromArguments } from '../globals';
 import { certain, fromListing } from '../partial';
 import { byName, invoke, plugin, type Context, type Implementation, type Plugin } from '../plugin';
-import { brief, equals, typeName } from '../python';
+import { brief, equals, touch, typeName } from '../python';
 import { memberOf, Unknown, unmodelled } from '../unknown';
 import { Callable, Dict, sequence, tuple, type Value } from '../values';
 import * as text from './strings';
@@ -119,6 +119,7 @@ function view(name: string, pick: (entry: [Value, Value]) => Value): Plugin {
   return plugin('', 'any', '', ({ dialect }, self) => {
     const dict = mappingOf(self);
     const items = dict.entries().map(pick);
+    if (dialect.native && name !== 'keys') dict.values().forEach(touch);
     spend(items.length / 10);
     if (dict.open) return fromListing({ members: items.map(certain), more: dict.open.cause });
     return dialect.native ? items : sequence(`dict_${name}`, items);
@@ -141,6 +142,10 @@ const dictMethods = (): Map<string, Plugin> => byName({
   fromkeys: plugin('keys, value=none', 'dict', '', (_c, _, keys, value = null) => new Dict(itemsOf(keys).map((key) => [keyOf(key), value]))),
   update: mutator('*pairs, **members', (_, self, pairs, members) => {
     for (const [key, value] of dictOf(dictFromArguments(pairs, members)).entries()) mappingOf(self).set(key, value);
+    return null;
+  }),
+  __setitem__: mutator('key, value', (_, self, key, value) => {
+    mappingOf(self).set(keyOf(key), value);
     return null;
   }),
   setdefault: mutator('key, default=none', (_, self, key, fallback = null) => {

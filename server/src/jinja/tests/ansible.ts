@@ -29,6 +29,7 @@ function resultTest(doc: string, run: (result: Value) => Truth): Plugin {
 function changed(result: Value): Truth {
   const results = result instanceof Dict && !result.has('changed') ? result.get('results') : undefined;
   if (results instanceof Unknown) throw results;
+  if (Array.isArray(results) && results.length === 0) throw valueError("a result without 'changed' has no results");
   return flag(result, 'changed', Array.isArray(results) && results[0] instanceof Dict && some(listingOf(results), (one) => flag(one, 'changed')));
 }
 
@@ -56,7 +57,7 @@ function fileTest(doc: string): Plugin {
 function isUri(value: Value, schemes: Value): boolean {
   if (typeof value !== 'string') return false;
   const { scheme } = splitUrl(value);
-  return scheme !== '' && (schemes === null || listOf(schemes).includes(scheme));
+  return schemes === null || listOf(schemes).includes(scheme);
 }
 
 const SEES_UNKNOWNS = { unknowns: true } as const;

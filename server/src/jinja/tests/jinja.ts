@@ -32,7 +32,7 @@ function sameAs(value: Value, other: Value): Truth {
   if (value instanceof Unknown && value.traits.type && !mayBeUndefined(value) && isSingleton(other) && typeName(value) !== typeName(other)) return false;
   const unknown = [value, other].find((one) => one instanceof Unknown);
   if (unknown) return unknownTruth(unknown);
-  if (isSingleton(value) || isSingleton(other) || value === OMIT || (typeof value === 'number' && Math.abs(value) <= 256)) return value === other;
+  if (isSingleton(value) || isSingleton(other) || value === OMIT) return value === other;
   return typeName(value) === typeName(other) && equals(value, other) !== false ? unmodelled("an object's identity", 'bool') : false;
 }
 
@@ -41,7 +41,7 @@ function constant(value: Value, doc: string): Plugin {
 }
 
 function comparison(operator: CompareOperator, doc: string): Plugin {
-  return plugin(operator === 'in' ? 'seq' : 'other', 'bool', doc, (_, value, other) => compare(operator, value, other), { unknowns: true });
+  return plugin(operator === 'in' ? 'seq' : 'other', 'bool', doc, (_, value, other) => compare(operator, value, other), { markers: 'old', unknowns: true });
 }
 
 function leaves(value: Value, divisor: Value, remainder: number): Truth {
