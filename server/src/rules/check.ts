@@ -1,0 +1,96 @@
+import { semanticsFor } from '../catalog/semantics';
+import type { Analysis } from '../plan/analysis';
+import { requiredAnsible } from '../project/ansible-version';
+import { projectFor } from '../project/project';
+import type { Workspace } from '../project/workspace';
+import { RuleContext } from './context';
+import { sitesIn, type CheckedFile, type FileContext } from './file-context';
+import { makeFinding } from './findings';
+import { isTemplateFile } from './ignores';
+import { looseKindOf } from './own-files';
+import { RULES } from './registry';
+import type { Finding, Rule } from './rule';
+import { settle } from './settle';
+
+export interface CheckOptions {
+  /** Only this file's findings are wanted. */
+  readonly only?: string | undefined;
+  /** Hears of a rule that threw. The other rules still run. */
+  readonly onError?: ((rule: string, error: unknown) => void) | undefined;
+}
+
+type Surroundings = Pick<FileContext, 'project' | 'role' | 'semantics'>;
+
+function guarded(rule: Rule, { onError }: CheckOptions, run: () => void): void {
+  try {
+    run();
+  } catch (error) {
+    onError?.(rule.id, error);
+  }
+}
+
+function applyToFile(rule: Rule, { project, role, semantics }: Surroundings, planned: CheckedFile, findings: Finding[]): void {
+  const document = rule.readsBrokenText && planned.document ? project.workspace.document(planned.file.path) : planned.document;
+  const checked = { file: document?.file ?? planned.file, document };
+  rule.checkFile?.({
+    project, role, semantics, ...checked,
+    get sites() {
+      return sitesIn(checked);
+    },
+    report: (report) => void findings.push(makeFinding(rule.id, report)),
+  });
+}
+
+/** Yields between hosts and between rules, so that a caller can answer other requests, or give up. */
+export function* checking(analysis: Analysis, options: CheckOptions = {}): Generator<void, Finding[]> {
+  yield* analysis.work(true);
+  const { setup } = analysis;
+  const context = new RuleContext(analysis, options.only);
+  const { files } = context;
+  // A rule that is off still runs, or a fallback would report what it finds under another name.
+  for (const rule of RULES) {
+    if (rule.checkFile) for (const file of files) guarded(rule, options, () => applyToFile(rule, setup, file, context.findings));
+    if (rule.check) guarded(rule, options, () => context.apply(rule));
+    yield;
+  }
+  return settle(setup.project, context.findings.filter(({ location }) => context.wants(location.file.path)));
+}
+
+/** The findings of a role or playbook, in file order. They may lie in other files that it reads. */
+export function checkAnalysis(analysis: Analysis, options: CheckOptions = {}): Finding[] {
+  const work = checking(analysis, options);
+  for (;;) {
+    const next = work.next();
+    if (next.done) return next.value;
+  }
+}
+
+/**
+ * The findings that need no plan: for `.rolecast.yml`, `group_vars` and the like, and for a file whose role or playbook cannot be planned.
+ * None for a file that is not Ansible's.
+ */
+export function checkFile(workspace: Workspace, path: string, options: CheckOptions & { readonly ansible?: string | undefined } = {}): Finding[] {
+  const project = projectFor(workspace, path);
+  const role = project.roleOf(path);
+  const isTemplate = role ? role.templateFiles.includes(path) : looseKindOf(project, path) === 'templates';
+  const isYaml = role ? role.yamlFiles.includes(path) : path === project.configPath || looseKindOf(project, path) === 'yaml' || looksLikePlaybook(workspace, path);
+  const document = isYaml ? project.load(path) : undefined;
+  const file = isTemplate ? project.read(path) : document?.file;
+  if (!file) return [];
+  const semantics = semanticsFor(options.ansible ?? project.config.ansible ?? requiredAnsible(project).version);
+  const findings: Finding[] = [];
+  for (const rule of RULES) guarded(rule, options, () => applyToFile(rule, { project, role, semantics }, { file, document }, findings));
+  return settle(project, findings);
+}
+
+/** Judged by its text, since it may be too broken to parse. */
+function looksLikePlaybook(workspace: Workspace, path: string): boolean {
+  const text = !isTemplateFile(path) && projectFor(workspace, path).mayBePlaybook(path) ? (workspace.source(path)?.text ?? '') : '';
+  const isList = /^\s*- /.test(/^(?!\s*(?:#|---|$)).*/m.exec(text)?.[0] ?? '');
+  return isList && /^[ -]{2,4}(tasks|roles|(ansible\.builtin\.)?import_playbook):/m.test(text);
+}
+
+/** The path of a rule's page, from the root of the package. */
+export function ruleDocumentation(id: string): string {
+  return `docs/rules/${id}.md`;
+}

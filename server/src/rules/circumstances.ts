@@ -1,0 +1,65 @@
+import { touches } from '../base/source';
+import { describeHosts } from '../catalog/host-groups';
+import { HOSTS, type Host } from '../catalog/hosts';
+import type { Analysis } from '../plan/analysis';
+import { describeAssumption, type Assumption } from '../plan/assumptions';
+import { trailOf } from '../plan/frame';
+import { namesBehindArguments, namesReadBy } from '../plan/reads';
+import { conditionsOf, type HostPlan, type Run, type Step } from '../plan/steps';
+import type { Sighting } from './sightings';
+
+// Words for where and when a fault shows.
+
+const MAX_NAMED = 4;
+
+/** Reads after "on": `Debian 12+`, `every host`, `every host but Flatcar`. */
+export function wordHosts(ids: readonly string[], among: readonly Host[]): string {
+  const wording = describeHosts(ids, among);
+  if (!/^all\b/.test(wording)) return wording;
+  if (ids.length > 3) return wording.replace(/^all/, 'every host');
+  return ids.map((id) => HOSTS.find((host) => host.id === id)?.title ?? id).join(', ');
+}
+
+export function wordList(parts: readonly string[], conjunction = 'and'): string {
+  return parts.length < 2 ? parts.join('') : `${parts.slice(0, -1).join(', ')} ${conjunction} ${parts.at(-1) ?? ''}`;
+}
+
+/** Empty, or starts with a space. */
+export function wordAssumptions(assumptions: readonly Assumption[]): string {
+  const named = assumptions.slice(0, MAX_NAMED).map(describeAssumption);
+  return named.length === 0 ? '' : ` with ${wordList(assumptions.length > MAX_NAMED ? [...named, 'further options'] : named)}`;
+}
+
+/** The variables that decide whether a run happens and what it does, also through the tasks that set them. */
+function collectNames(plan: HostPlan, step: Step, run: Run, names: Set<string>, seen: Set<Step>): void {
+  seen.add(step);
+  const { task } = step;
+  const conditions = [...trailOf(step.frame).flatMap(({ gates }) => gates ?? []), ...conditionsOf(step), ...task.that, ...task.failedWhen];
+  const read = conditions.flatMap(({ value }) => [...namesReadBy(run.scope, (templar) => templar.condition(value))]);
+  for (const name of [...read, ...namesBehindArguments(step, run)]) {
+    if (names.has(name)) continue;
+    names.add(name);
+    const [binding] = run.scope.bindings(name);
+    const place = binding?.definition.location;
+    if (!place || (binding.level !== 'set_fact' && binding.level !== 'include_vars')) continue;
+    const setter = plan.steps.find(({ task: { node }, deciding }) => (node.file === place.file && touches(node, place.start)) || deciding.loaded?.includes(place.file.path));
+    if (setter && !seen.has(setter)) collectNames(plan, setter, setter.deciding, names, seen);
+  }
+}
+
+/** Of the changes that a plan was made with, those that the fault needs. Those that open the call site always count. */
+export function assumptionsBehind(analysis: Analysis, { plan, step, run }: Sighting): readonly Assumption[] {
+  const atCallSite = analysis.plans.find(({ host }) => host.id === plan.host.id)?.assumptions ?? [];
+  const isCertain = (assumption: Assumption): boolean =>
+    assumption.kind === 'selinux' || assumption.kind === 'arch' || atCallSite.some(({ name }) => name === assumption.name);
+  if (!step || plan.assumptions.every(isCertain)) return plan.assumptions;
+  const names = new Set<string>();
+  collectNames(plan, step, run ?? step.deciding, names, new Set());
+  const written = [...trailOf(step.frame).flatMap(({ gates }) => gates ?? []), ...conditionsOf(step), step.task].map(({ node }) => node.file.slice(node)).join('\n');
+  const readsGroups = names.has('group_names') || names.has('groups');
+  const groups = readsGroups ? plan.assumptions.filter(({ kind }) => kind === 'group') : [];
+  const named = groups.filter(({ name }) => written.includes(name));
+  const needed = plan.assumptions.filter((each) =>
+    isCertain(each) || (each.kind === 'group' ? (named.length > 0 ? named : groups).includes(each) : names.has(each.name)));
+  return needed.length > 0 ? needed : plan.assumptions;
+}

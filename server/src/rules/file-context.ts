@@ -1,0 +1,27 @@
+import type { SourceFile } from '../base/source';
+import type { Semantics } from '../catalog/semantics';
+import { sitesOf, templateFileSite, type ExpressionSite } from '../model/expressions';
+import type { Project } from '../project/project';
+import type { Role } from '../project/role';
+import type { YamlDocument } from '../yaml/nodes';
+import type { Report } from './findings';
+
+/** A YAML file, or a template, which has no `document`. */
+export interface CheckedFile {
+  readonly file: SourceFile;
+  readonly document: YamlDocument | undefined;
+}
+
+/** What a rule that reads one file at a time is given. */
+export interface FileContext extends CheckedFile {
+  readonly project: Project;
+  readonly role: Role | undefined;
+  readonly semantics: Semantics;
+  readonly sites: readonly ExpressionSite[];
+  report(report: Report): void;
+}
+
+export function sitesIn({ file, document }: CheckedFile): readonly ExpressionSite[] {
+  if (!document) return [templateFileSite(file)];
+  return document.root ? sitesOf(document.root) : [];
+}
