@@ -27,3 +27,8 @@ export function fitsParts(parts: readonly string[], text: string): boolean {
   }
   return text.length - last.length >= at && text.endsWith(last);
 }
+
+/** What the templated parts of a name must come out as, for it to be `text`. */
+export function variablePart(parts: readonly string[], text: string): string {
+  return text.slice(parts[0]?.length ?? 0, text.length - (parts.at(-1)?.length ?? 0));
+}

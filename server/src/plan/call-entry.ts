@@ -1,8 +1,10 @@
+import { Template } from '../jinja/template';
 import type { Condition } from '../model/keywords';
+import { literalParts, variablePart } from '../model/name-pattern';
 import type { PlaybookImport } from '../model/playbook';
 import { NO_VARS, type VarTable } from '../model/variables';
 import type { CallSite, Hop } from '../project/call-sites';
-import { assumptionsFor, isCompatible } from './assumptions';
+import { assumptionsFor, isCompatible, isOption } from './assumptions';
 import { Evaluation } from './evaluation';
 import { enterBlock, enterRole, enterTaskFile, type Frame } from './frame';
 import type { HostRun } from './host-run';
@@ -35,6 +37,16 @@ function closedGates(host: HostRun, frame: Frame, hop: Hop): Condition[] {
   });
 }
 
+/** A role that is called as `engines/{{ engine }}` is planned with the option set to call it. */
+function assumeName(host: HostRun, frame: Frame, { item, role }: Extract<Hop, { kind: 'role' }>): void {
+  const written = item.kind === 'task' ? item.args.get(item.inclusion?.argument ?? '') : undefined;
+  const name = written instanceof Template ? /^[^{}]*\{\{\s*(\w+)\s*\}\}[^{}]*$/.exec(written.source)?.[1] : undefined;
+  const scope = host.scope(frame, item.kind === 'task' ? item : undefined);
+  const value = variablePart(literalParts(written), role.name);
+  if (name === undefined || scope.find(name) === value || !isOption(scope, name)) return;
+  host.update({ assumptions: [...host.state.assumptions.filter((each) => each.name !== name), { kind: 'variable', name, value }] });
+}
+
 /** The frame inside the role, as its call site makes it. */
 export function enterCallSite(host: HostRun, site: CallSite): Frame {
   const imports: PlaybookImport[] = [];
@@ -46,6 +58,7 @@ export function enterCallSite(host: HostRun, site: CallSite): Frame {
       frame = startPlay(host, hop.item, imports);
       for (const item of imports) closed.push(...closedGates(host, frame, { kind: 'playbook', item }));
     } else if (hop.kind === 'role') {
+      assumeName(host, frame, hop);
       const written = writtenParts(hop.item);
       const parts = hop === site.hops.at(-1) ? { ...written, tasks: host.context.setup.tasksFrom } : written;
       const inner = enterRole(frame, host.context.roleRun(hop.role, hop.item, parts, frame), hop.item, loopVariables(hop));
@@ -56,5 +69,7 @@ export function enterCallSite(host: HostRun, site: CallSite): Frame {
       frame = hop.kind === 'block' ? enterBlock(frame, hop.item) : enterTaskFile(frame, hop.item, hop, loopVariables(hop));
     }
   }
-  return { ...frame, conditions: closed, tags: frame.tags.filter((tag) => tag !== 'never'), trail: frame.trail && { ...frame.trail, parent: undefined } };
+  // The conditions under which one entry point is called say nothing about another.
+  const conditions = site.tasksFrom === host.context.setup.tasksFrom ? closed : [];
+  return { ...frame, conditions, tags: frame.tags.filter((tag) => tag !== 'never'), trail: frame.trail && { ...frame.trail, parent: undefined } };
 }

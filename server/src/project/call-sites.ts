@@ -1,11 +1,12 @@
 import { cached, perObject } from '../base/cache';
 import { baseName, dirName, relativePath, resolvePath } from '../base/paths';
 import { lineOf, type Location, type SourceFile } from '../base/source';
-import { fitsParts, literalParts } from '../model/name-pattern';
+import { fitsParts, literalParts, variablePart } from '../model/name-pattern';
 import { playsOf, type Play, type PlaybookImport } from '../model/playbook';
 import type { RoleCall } from '../model/role-meta';
 import { literalArgument, tasksOf, type Block, type Task, type TaskItem } from '../model/tasks';
 import { textOf } from '../model/values';
+import { scalarsOf } from '../yaml/query';
 import { firstExisting, pathOf, taskFileCandidates, type FileSearch } from './file-lookup';
 import { isTestFile, type Project } from './project';
 import type { Role } from './role';
@@ -115,9 +116,18 @@ class CallFinder {
   /** A name such as `engines/{{ engine }}` may call any role that fits it. */
   private rolesNamed(task: Task, argument: string, place: Place): Role[] {
     const parts = literalParts(task.arguments.get(argument)?.value);
-    if (parts.length > 1) return this.onlyStatic || parts.join('') === '' ? [] : this.project.roles.filter((role) => fitsParts(parts, role.name));
+    if (parts.length > 1) return this.onlyStatic || parts.join('') === '' ? [] : this.rolesFitting(parts, task);
     const role = findRole(this.project, parts[0] ?? '', { ...place, from: place.roles[0] });
     return role ? [role] : [];
+  }
+
+  /** If the task itself spells out some of the names, in its loop or its `vars`, then only those. */
+  private rolesFitting(parts: readonly string[], task: Task): Role[] {
+    const depth = parts.join('').split('/').length;
+    const fitting = this.project.roles.filter(({ name }) => fitsParts(parts, name) && name.split('/').length === depth);
+    const words = new Set([task.loop?.node, task.node.get('vars')].flatMap(scalarsOf).map(textOf));
+    const spelled = fitting.filter(({ name }) => words.has(variablePart(parts, name)));
+    return spelled.length > 0 ? spelled : fitting;
   }
 }
 

@@ -1,4 +1,4 @@
-import { extension, joinPath } from '../base/paths';
+import { extension, isInside, joinPath } from '../base/paths';
 import type { Workspace } from './workspace';
 
 const YAML_EXTENSIONS = ['.yml', '.yaml', '.json'];
@@ -9,13 +9,15 @@ export function hasYamlExtension(path: string): boolean {
   return /\.(ya?ml|json)$/.test(path);
 }
 
-/** Every file below a folder, in name order. Hidden entries are left out, and a linked folder is entered once. */
+/** Every file below a folder, in name order. Hidden entries are left out, and a linked folder is entered once, by its own name if it has one there. */
 export function filesBelow(workspace: Workspace, folder: string, enter: (folder: string) => boolean = () => true): string[] {
   const files: string[] = [];
   const seen = new Set<string>();
+  const top = workspace.realPath(folder);
   const visit = (current: string, depth: number): void => {
     const real = workspace.realPath(current);
-    if (depth > MAX_FOLDER_DEPTH || seen.has(real)) return;
+    const isLinkWithin = isInside(top, real) && real.slice(top.length) !== current.slice(folder.length);
+    if (depth > MAX_FOLDER_DEPTH || seen.has(real) || isLinkWithin) return;
     seen.add(real);
     for (const name of workspace.list(current)) {
       if (name.startsWith('.') || name.endsWith('~') || NEVER_ANSIBLE.has(name)) continue;
