@@ -2,7 +2,7 @@ import { itemsOf } from './coerce';
 import { TemplateError } from './errors';
 import { equals, touch, unknownTruth, type Truth } from './python';
 import { mayBeUndefined, PartialList, Unknown, type Cause, type Member } from './unknown';
-import { Dict, type Value } from './values';
+import { Dict, isMarker, type Value } from './values';
 
 /** What is known of the items of anything iterable. */
 export interface Listing {
@@ -66,8 +66,8 @@ export function some({ members, more, source }: Listing, passes: (item: Value) =
 
 export function listingHolds(listing: Listing, item: Value): Truth {
   const { source } = listing;
-  if (!mayBeUndefined(source) && excludesOf(listing).some((excluded) => equals(excluded, item) === true)) return false;
-  if (source) touch(item);
+  if (listing.members.some((member) => !member.doubt)) touch(item);
+  if (!mayBeUndefined(source) && !isMarker(item) && excludesOf(listing).some((excluded) => equals(excluded, item) === true)) return false;
   return some(listing, (member) => equals(member, item));
 }
 

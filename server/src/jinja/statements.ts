@@ -12,7 +12,7 @@ import { checkOutput, KeptText, resultOf, toText } from './output';
 import { described, OMIT_TEXT, touch, truthy } from './python';
 import { builtinPlugin } from './registry';
 import { Scope, type Block, type Run } from './run';
-import { memberOf, Unknown } from './unknown';
+import { derive, memberOf, Unknown } from './unknown';
 import { Callable, Dict, tuple, Undefined, type Value } from './values';
 import { walk } from './walk';
 
@@ -50,13 +50,17 @@ function compileOutput({ expression }: OutputStatement, style: Style): Block {
   const evaluate = compile(expression, style);
   const makesText = expression.kind === 'filter' && builtinPlugin('filter', expression.name.replace(/^ansible\.builtin\./, ''))?.keepsText;
   const passes = expression.kind === 'filter' ? PASSING.test(expression.name) : expression.kind !== 'binary' && expression.kind !== 'literal';
+  const isKept = (run: Run, value: Value): boolean => passes && typeof value === 'string' && run.resolver.isKeptAsText(value);
+  const markKept = (run: Run, value: Value): Value => {
+    if (typeof value === 'string') return (makesText && value !== OMIT_TEXT) || isKept(run, value) ? new KeptText(value) : value;
+    if (!(value instanceof Unknown)) return value;
+    return makesText ? new KeptText(value) : value.traits.candidates?.some((one) => isKept(run, one)) ? derive(value) : value;
+  };
   return (run, output) => {
     const value = run.mutates ? deepCopy(evaluate(run)) : evaluate(run);
     checkOutput(run, value);
-    const mayBeKept = !run.dialect.native && run.mode === 'value' && (typeof value === 'string' ? value !== OMIT_TEXT : value instanceof Unknown);
     if (run.mode === 'display') output.push(decidedText(run, value));
-    else if (mayBeKept && (makesText || (passes && typeof value === 'string' && run.resolver.isKeptAsText(value)))) output.push(new KeptText(value));
-    else output.push(value);
+    else output.push(run.dialect.native || run.mode === 'text' ? value : markKept(run, value));
   };
 }
 
