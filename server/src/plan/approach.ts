@@ -93,7 +93,7 @@ const hostsOf = perObject((play: Play) => play.node.file.slice(play.node.get('ho
 
 const signatureOf = perObject(({ scenario, semantics, groups, inventory, varsFrom }: Setup) => {
   const vars = [...(scenario.vars?.values() ?? [])].map(({ name, value, node }) => [name, node ? node.file.slice(node) : repr(value)]);
-  return JSON.stringify([semantics.version, groups, inventory?.path, scenario.inventoryHost, scenario.tags, scenario.skipTags, varsFrom.map(({ path }) => path), vars]);
+  return JSON.stringify([semantics.version, groups, inventory?.path, scenario.inventoryHost, scenario.tags, scenario.skipTags, varsFrom.map(({ path }) => path), vars, [...(scenario.assume ?? [])]]);
 });
 
 const routeOf = perObject(({ hops, role }: CallSite) => `${role.path} ${hops.map(({ item }) => `${item.node.file.path}:${lineOf(item.node)}`).join(' ')}`);

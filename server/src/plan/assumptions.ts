@@ -51,12 +51,12 @@ export function isOption(scope: Scope, name: string): boolean {
 const literalOf = (node: Expr): Value | undefined => (node.kind === 'literal' ? node.value : undefined);
 const anyValue = (name: string): Assumption => ({ kind: 'variable', name, value: new Unknown({ kind: 'input', text: `the value of ${name}`, variable: name }) });
 
-function withoutConversions(node: Expr): Expr {
+export function withoutConversions(node: Expr): Expr {
   return node.kind === 'filter' && /(^|\.)(bool|default|d|lower|string)$/.test(node.name) ? withoutConversions(node.input) : node;
 }
 
 /** The group that a test of membership names. */
-function groupTested(left: Expr, right: Expr): string | undefined {
+export function groupTested(left: Expr, right: Expr): string | undefined {
   const list = withoutConversions(right);
   const isGroups = (node: Expr): boolean => node.kind === 'name' && node.name === 'groups';
   if (list.kind === 'name' && list.name === 'group_names') return left.kind === 'literal' ? String(left.value) : undefined;

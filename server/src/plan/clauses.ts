@@ -12,7 +12,7 @@ import { locate } from '../model/values';
 import { Evaluation } from './evaluation';
 import type { Level } from './layers';
 import type { Scope } from './scope';
-import { isSecret } from './secrets';
+import { holdsSecret } from './secrets';
 
 // Reasons are built on demand, by evaluating the parts of a condition again in the scope that the plan kept.
 
@@ -44,6 +44,7 @@ export interface Clause {
   readonly readings: readonly Reading[];
 }
 
+const ASSUMED = 'assumed';
 const MAX_VALUE_LENGTH = 120;
 const FUNCTIONS = /^(lookup|query|q|range|dict|omit|now|undef|namespace)$/;
 
@@ -78,7 +79,7 @@ function readingsOf(scope: Scope, root: Expr, template: Template): Reading[] {
     const [binding] = scope.bindings(variable);
     const raw = binding?.definition.value;
     const derivation = (): Clause | undefined => (node.kind === 'name' && raw instanceof Template ? templateClause(scope, raw, false) : undefined);
-    const value = isSecret(scope, variable) ? 'hidden' : showValue(valueOf(scope, node, template));
+    const value = holdsSecret(scope, variable) ? 'hidden' : showValue(valueOf(scope, node, template));
     readings.set(text, { text, variable, value, level: binding?.level, location: binding?.definition.location, derivation });
     if (node.kind === 'item') for (const inner of readingsOf(scope, node.index, template)) readings.set(inner.text, inner);
     return false;
@@ -118,11 +119,13 @@ export function expressionClause(scope: Scope, node: Expr, template: Template): 
 /** `bare`: a condition as under `when`. Otherwise a value that is taken for its truth, as in a package map. */
 export function templateClause(scope: Scope, raw: Value, bare: boolean, location?: Location): Clause {
   const truth = new Evaluation(scope).attempt((templar) => (bare ? templar.condition(raw) : truthy(templar.expand(raw))));
-  const node = raw instanceof Template ? soleExpression(raw, bare) : undefined;
+  const assumed = bare && truth instanceof Unknown ? new Evaluation(scope).decide(raw) : undefined;
+  const node = raw instanceof Template && typeof assumed !== 'boolean' ? soleExpression(raw, bare) : undefined;
   // The whole can differ from its expression: from 2.19 a condition that gives no boolean fails.
   if (node && raw instanceof Template) return { ...expressionClause(scope, node, raw), ...outcomeOf(truth) };
   const text = raw instanceof Template ? oneLine(raw.source) : showValue(raw);
-  return { text, location: location ?? (raw instanceof Template ? locate(raw) : undefined), ...outcomeOf(truth), operator: undefined, children: [], readings: [] };
+  const outcome = typeof assumed === 'boolean' ? { ...outcomeOf(assumed), note: ASSUMED } : outcomeOf(truth);
+  return { text, location: location ?? (raw instanceof Template ? locate(raw) : undefined), ...outcome, operator: undefined, children: [], readings: [] };
 }
 
 export function conditionClause(scope: Scope, { value, node }: Condition): Clause {
@@ -142,6 +145,6 @@ export function describeClause(clause: Clause): string {
   const shown = leaves.length === 1 && clause.operator !== 'not' ? (leaves[0] ?? clause) : clause;
   const readings = new Map(leaves.flatMap((leaf) => leaf.readings).filter(({ text }) => text !== shown.text).map(({ text, value }) => [text, value]));
   const values = [...readings].map(([text, value]) => `${text} is ${value}`).join(', ');
-  const verb = shown.outcome === 'error' ? 'cannot be evaluated' : `is ${shown.outcome}`;
+  const verb = shown.outcome === 'error' ? 'cannot be evaluated' : `is ${shown.note === ASSUMED ? 'assumed to be ' : ''}${shown.outcome}`;
   return `\`${shown.text}\` ${verb}${values ? ` (${values})` : ''}`;
 }

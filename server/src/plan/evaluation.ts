@@ -1,5 +1,6 @@
 import { TemplateError } from '../jinja/errors';
 import type { Templar } from '../jinja/templar';
+import { Template } from '../jinja/template';
 import { Unknown, type Cause } from '../jinja/unknown';
 import type { Value } from '../jinja/values';
 import type { Condition } from '../model/keywords';
@@ -24,6 +25,11 @@ export function inputBehind(error: TemplateError, scope: Scope): string | undefi
   const [role] = scope.frame.roles;
   for (const file of role?.yamlFiles ?? []) scope.standing.reads?.files.add(file);
   return role?.assigned('tasks').has(name) || role?.assigned('vars').has(name) ? undefined : name;
+}
+
+/** What a scenario's `assume` calls a condition. */
+export function conditionText(raw: Value): string | undefined {
+  return raw instanceof Template ? raw.source.replace(/\s+/g, ' ').trim() : undefined;
 }
 
 /** Evaluates for one task or loop item. Where an input is missing, it notes that and goes on as if its value were unknown. */
@@ -58,11 +64,20 @@ export class Evaluation {
     return typeof raw !== 'object' || raw === null ? raw : this.attempt((templar) => templar.expand(raw));
   }
 
+  /** One condition. Where only a real run could tell, the scenario may assume the outcome. */
+  decide(raw: Value): boolean | Unknown | TemplateError {
+    const { input } = this;
+    const outcome = this.attempt((templar) => templar.condition(raw));
+    const assumed = outcome instanceof Unknown ? this.scope.standing.context.setup.scenario.assume?.get(conditionText(raw) ?? '') : undefined;
+    if (assumed !== undefined) this.input = input;
+    return assumed ?? outcome;
+  }
+
   /** Evaluates in order, and stops at the first that is false or fails. */
   all(conditions: readonly Condition[]): Judgement {
     const judgement: Judgement = {};
     for (const condition of conditions) {
-      const outcome = this.attempt((templar) => templar.condition(condition.value));
+      const outcome = this.decide(condition.value);
       if (outcome === false) return { ...judgement, falseAt: condition };
       if (outcome instanceof TemplateError) return { ...judgement, error: { error: outcome, condition } };
       if (outcome instanceof Unknown && weightier(judgement.doubt, outcome.cause) !== judgement.doubt) {

@@ -59,7 +59,7 @@ export function notReached(summary: string, location?: Location): Explanation {
 }
 
 /** Why a host never gets to a task. `elsewhere` is the task on a host that does, which shows the way to it. */
-function explainAbsence(plan: HostPlan, task: Task, elsewhere: Step | undefined): Explanation {
+export function explainAbsence(plan: HostPlan, task: Task, elsewhere: Step | undefined): Explanation {
   for (const { node, kind, title } of elsewhere ? trailOf(elsewhere.frame) : []) {
     const item = node?.kind === 'map' && kind !== 'play' ? lowerItem(node) : undefined;
     const include = item?.kind === 'task' ? strongest(stepsOf(plan, item)) : undefined;

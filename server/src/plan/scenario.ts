@@ -15,6 +15,8 @@ export interface Scenario {
   readonly groups?: readonly string[] | undefined;
   /** Extra vars. */
   readonly vars?: VarTable | undefined;
+  /** By their text: the outcomes to take for conditions that only a real run could decide. */
+  readonly assume?: ReadonlyMap<string, boolean> | undefined;
   readonly inventory?: string | undefined;
   /** The host of the inventory that each simulated host stands for. */
   readonly inventoryHost?: string | undefined;
@@ -40,10 +42,11 @@ export function configuredScenario(project: Project, { vars, inventory, ...rest 
   return { ...rest, vars: varsOf(vars), inventory: inventory && resolvePath(project.configFolder, inventory) };
 }
 
-/** Each field of `top` replaces that of `base`, except that extra vars add up. */
+/** Each field of `top` replaces that of `base`, except that extra vars and assumed conditions add up. */
 export function amend(base: Scenario, top: Scenario): Scenario {
   const given = Object.fromEntries(Object.entries(top).filter(([, value]) => value !== undefined));
-  return { ...base, ...given, vars: mergeTables([base.vars ?? NO_VARS, top.vars ?? NO_VARS]) };
+  const assume = base.assume && top.assume ? { assume: new Map([...base.assume, ...top.assume]) } : {};
+  return { ...base, ...given, ...assume, vars: mergeTables([base.vars ?? NO_VARS, top.vars ?? NO_VARS]) };
 }
 
 /** Fills in what `.rolecast.yml` says. */

@@ -1,5 +1,7 @@
 import { toBoolean } from '../jinja/python';
+import { hasTemplates } from '../model/values';
 import { expandQuietly } from './evaluation';
+import { namesReadBy } from './reads';
 import type { Scope } from './scope';
 
 // Vaulted values are never known in the first place. These are the others that must not be shown or exported.
@@ -15,4 +17,10 @@ export function isSecret(scope: Scope, variable: string): boolean {
   const [binding] = scope.bindings(variable);
   if (!binding || binding.level === 'fact' || binding.level === 'magic') return false;
   return isNoLog(scope) || binding.definition.secret === true;
+}
+
+/** Like `isSecret`, and also for a variable whose value is made from a secret one. */
+export function holdsSecret(scope: Scope, variable: string): boolean {
+  if (isSecret(scope, variable)) return true;
+  return hasTemplates(scope.find(variable) ?? null) && [...namesReadBy(scope, (templar) => templar.variable(variable))].some((name) => isSecret(scope, name));
 }

@@ -12,6 +12,7 @@ export interface ConfigScenario {
   readonly hosts?: readonly string[];
   readonly groups?: readonly string[];
   readonly vars?: YamlMap;
+  readonly assume?: ReadonlyMap<string, boolean>;
   readonly inventory?: string;
   readonly tasksFrom?: string;
   readonly alone?: boolean;
@@ -126,6 +127,7 @@ class ConfigReader {
       hosts: this.list(map.get('hosts')),
       groups: this.list(map.get('groups')),
       vars: this.map(map.get('vars')),
+      assume: map.get('assume') && this.named(map.get('assume'), (each) => this.flag(each)),
       inventory: this.text(map.get('inventory')),
       tasksFrom: this.text(map.get('tasks_from')),
       alone: this.flag(map.get('alone')),
