@@ -13,7 +13,7 @@ export interface PackageMap {
 }
 
 const STRUCTURED_KEYS = new Set(['enabled', 'groups', 'os']);
-const PACKAGE_WORD = /(^|_)(pkgs?|packages?|rpms|debs)($|_)/i;
+export const PACKAGE_WORD = /(^|_)(pkgs?|packages?|rpms|debs)($|_)/i;
 const READS_LIKE_A_CONDITION = /[=!<>]=|\s(in|is|and|or)\s|^not\s|\|\s*bool\b|\sif\s/;
 
 function isConditionItem(node: YamlNode): boolean {

@@ -41,6 +41,11 @@ export class Analysis {
     }
   }
 
+  /** The plans that are made so far, for a caller that cannot wait. */
+  get ready(): readonly HostPlan[] {
+    return this.made;
+  }
+
   /** One for each host, with the defaults. */
   get plans(): readonly HostPlan[] {
     finish(this.work(false));
