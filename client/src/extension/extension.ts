@@ -1,18 +1,22 @@
 import * as vscode from 'vscode';
-import { DidChangeConfigurationNotification, LanguageClient, State, TransportKind } from 'vscode-languageclient/node';
+import { LanguageClient, State, TransportKind } from 'vscode-languageclient/node';
+import { underlineHints } from './hint-underline';
+import { PinnedHost } from './pinned-host';
 
 const SECTION = 'rolecast';
 
 /** Red Hat's extension gives role files the id `ansible`; without it they are `yaml`, and templates have no id of their own. */
 const DOCUMENTS = [
   ...['yaml', 'ansible', 'jinja', 'ansible-jinja'].map((language) => ({ scheme: 'file', language })),
-  ...['**/*.j2', '**/.rolecast.yml'].map((pattern) => ({ scheme: 'file', pattern })),
+  ...['**/*.j2', '**/.rolecast.yml', '**/{group_vars,host_vars}/**'].map((pattern) => ({ scheme: 'file', pattern })),
+  ...['yaml', 'ansible'].map((language) => ({ scheme: 'untitled', language })),
 ];
 const NEVER_ANSIBLE = /\/(\.git|node_modules)\//;
 
 /** What `activate` hands to other extensions and to the tests. */
 export interface RolecastApi {
   client: LanguageClient;
+  pinnedHost: PinnedHost;
 }
 
 let running: LanguageClient | undefined;
@@ -25,9 +29,7 @@ function createClient(context: vscode.ExtensionContext): LanguageClient {
   const outputChannel = vscode.window.createOutputChannel('Rolecast', { log: true });
   // VS Code does not show a log that is still empty.
   outputChannel.info(`Rolecast ${context.extension.packageJSON.version}`);
-  // Vars files, inventories and templates can have any name, and a deleted folder is reported as the folder alone.
-  const fileEvents = vscode.workspace.createFileSystemWatcher('**/*');
-  context.subscriptions.push(outputChannel, fileEvents);
+  context.subscriptions.push(outputChannel);
   return new LanguageClient(
     SECTION,
     'Rolecast',
@@ -36,7 +38,6 @@ function createClient(context: vscode.ExtensionContext): LanguageClient {
       documentSelector: DOCUMENTS,
       initializationOptions: settings,
       outputChannel,
-      synchronize: { fileEvents },
       middleware: {
         workspace: { didChangeWatchedFile: (event, next) => (NEVER_ANSIBLE.test(event.uri) ? Promise.resolve() : next(event)) },
       },
@@ -47,16 +48,14 @@ function createClient(context: vscode.ExtensionContext): LanguageClient {
 export async function activate(context: vscode.ExtensionContext): Promise<RolecastApi> {
   const client = createClient(context);
   running = client;
+  const pinnedHost = new PinnedHost(client, context);
   context.subscriptions.push(
     vscode.commands.registerCommand('rolecast.restartServer', () => (client.state === State.Running ? client.restart() : client.start())),
     vscode.commands.registerCommand('rolecast.showLog', () => client.outputChannel.show()),
-    vscode.workspace.onDidChangeConfiguration(async (event) => {
-      if (!event.affectsConfiguration(SECTION) || !client.needsStop()) return;
-      await client.sendNotification(DidChangeConfigurationNotification.type, { settings: { [SECTION]: settings() } });
-    }),
+    ...underlineHints(),
   );
   await client.start();
-  return { client };
+  return { pinnedHost, client };
 }
 
 export async function deactivate(): Promise<void> {

@@ -7,8 +7,14 @@ import type { Feature } from './server';
 // - add code actions and commands through `server.actions`, which also announces their capabilities;
 // - follow changes with `server.on(EVENT, ...)`.
 
+import * as diagnostics from './features/diagnostics';
+import * as glance from './features/glance';
 import * as plan from './features/plan';
+import * as quickFixes from './features/quick-fixes';
 
 export const FEATURES: readonly Feature[] = [
+  diagnostics,
+  quickFixes,
+  glance,
   plan,
 ];

@@ -5,10 +5,12 @@ import { isInside } from '../base/paths';
 import { Session } from '../ide/session';
 import type { Analysis } from '../plan/analysis';
 import type { Scenario } from '../plan/scenario';
-import type { Workspace } from '../project/workspace';
+import type { FileSystem } from '../project/file-system';
+import { Workspace } from '../project/workspace';
 import type { Finding } from '../rules/rule';
 import { Actions } from './actions';
 import { Converter } from './convert';
+import { DiskMemory } from './disk-memory';
 import { Documents } from './documents';
 import { readSettings, scenarioOf, type Settings } from './settings';
 import { inSlices } from './slices';
@@ -24,7 +26,9 @@ export interface Events {
   ready: [];
   /** Text, files, settings or choices have changed, so plans made before may be stale. `path` is the document that was opened or edited. */
   changed: [path: string | undefined];
-  closed: [path: string];
+  /** The settings or the panel's choices have changed. `changed` follows. */
+  configured: [];
+  closed: [path: string, uri: string];
   /** The plans of an open document's target are made, and these are the document's findings. */
   analysed: [path: string, analysis: Analysis, findings: readonly Finding[]];
 }
@@ -38,6 +42,8 @@ export interface PlanOptions {
 
 /** All that a feature needs of the language server. */
 export class Server {
+  readonly disk: DiskMemory;
+  readonly workspace: Workspace;
   readonly session: Session;
   readonly documents: Documents;
   readonly convert: Converter;
@@ -46,13 +52,17 @@ export class Server {
   settings: Settings = readSettings();
   /** Grows with every `changed`. Work that began at another generation is stale. */
   generation = 0;
-  private readonly listeners: { [Name in keyof Events]: ((...args: Events[Name]) => unknown)[] } = { ready: [], changed: [], closed: [], analysed: [] };
+  private readonly listeners: { [Name in keyof Events]: ((...args: Events[Name]) => unknown)[] } = {
+    ready: [], changed: [], configured: [], closed: [], analysed: [],
+  };
 
   constructor(
     readonly connection: lsp.Connection,
-    readonly workspace: Workspace,
+    fileSystem: FileSystem,
     readonly initializeParams: lsp.InitializeParams,
   ) {
+    this.disk = new DiskMemory(fileSystem);
+    const workspace = (this.workspace = new Workspace(this.disk));
     this.client = initializeParams.capabilities ?? {};
     this.session = new Session(workspace);
     this.documents = new Documents(workspace);
@@ -71,12 +81,14 @@ export class Server {
   configure(settings: Settings): void {
     this.settings = settings;
     this.session.configure(scenarioOf(settings, this.workspace));
+    this.emit('configured');
     this.emit('changed', undefined);
   }
 
   /** `Session.choose`, after which diagnostics and hints are made anew. */
   choose(targetPath: string, scenario: Scenario | undefined): void {
     this.session.choose(targetPath, scenario);
+    this.emit('configured');
     this.emit('changed', undefined);
   }
 

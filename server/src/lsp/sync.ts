@@ -56,27 +56,38 @@ function syncDocuments(server: Server): void {
   const edited = (path: string | undefined): void => {
     if (path !== undefined) server.emit('changed', path);
   };
-  connection.onDidOpenTextDocument((params) => edited(documents.open(params)));
+  connection.onDidOpenTextDocument((params) => {
+    // Nobody reports changes outside the workspace folders either.
+    const [path] = pathsOf([params.textDocument]);
+    if (path !== undefined && (!canWatch(server) || server.folderOf(path) === undefined)) rereadDisk(server);
+    edited(documents.open(params));
+  });
   connection.onDidChangeTextDocument((params) => edited(documents.change(params)));
   connection.onDidCloseTextDocument((params) => {
     const path = documents.close(params);
     if (path === undefined) return;
-    server.emit('closed', path);
+    server.emit('closed', path, params.textDocument.uri);
     server.emit('changed', undefined);
   });
 }
 
+const canWatch = ({ client }: Server): boolean => client.workspace?.didChangeWatchedFiles?.dynamicRegistration === true;
+
+/** Takes in what has changed on disk near `paths`, or anywhere. */
+function rereadDisk({ disk, workspace }: Server, paths?: readonly string[]): boolean {
+  const changes = disk.takeChanges(paths);
+  if (changes.length > 0) workspace.changedOnDisk(changes);
+  return changes.length > 0;
+}
+
 function syncDisk(server: Server): void {
-  const { connection, workspace } = server;
-  const changed = (paths: readonly string[]): void => {
-    if (paths.length === 0) return;
-    workspace.changedOnDisk(paths);
-    server.emit('changed', undefined);
+  const { connection } = server;
+  const reread = (paths: readonly string[] | undefined): void => {
+    if (rereadDisk(server, paths)) server.emit('changed', undefined);
   };
-  connection.onDidChangeWatchedFiles(({ changes }) => changed(pathsOf(changes).filter((path) => !NEVER_ANSIBLE.test(path))));
-  connection.onDidSaveTextDocument(({ textDocument }) => changed(pathsOf([textDocument])));
-  if (server.client.workspace?.didChangeWatchedFiles?.dynamicRegistration) {
-    // Vars files, inventories and templates can have any name, and a deleted folder is reported as the folder alone.
-    server.on('ready', () => connection.client.register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: '**/*' }] }));
-  }
+  connection.onDidChangeWatchedFiles(({ changes }) => reread(pathsOf(changes).filter((path) => !NEVER_ANSIBLE.test(path))));
+  connection.onDidSaveTextDocument(({ textDocument }) => reread(canWatch(server) && server.workspace.folders.length > 0 ? pathsOf([textDocument]) : undefined));
+  if (!canWatch(server)) return;
+  // Vars files, inventories and templates can have any name, and a deleted folder is reported as the folder alone.
+  server.on('ready', () => connection.client.register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: '**/*' }] }));
 }

@@ -1,0 +1,63 @@
+import { groupBy } from '../base/cache';
+import { messageMarkdown } from '../base/markdown';
+import { describeHosts } from '../catalog/host-groups';
+import type { Host } from '../catalog/hosts';
+import type { Applies } from '../plan/applies';
+import { describeAssumption, type Assumption } from '../plan/assumptions';
+
+export interface OnHost extends Applies {
+  readonly host: string;
+}
+
+export interface Wording {
+  readonly label: string;
+  /** Markdown. */
+  readonly tooltip: string;
+}
+
+const MAX_LABEL = 64;
+const MAX_HOSTS_TEXT = 40;
+
+/** `off by default: ntp_enabled`, `in group etcd` */
+function offLabel(assumptions: readonly Assumption[]): string {
+  const names = (kind: Assumption['kind']): string[] => [...new Set(assumptions.filter((each) => each.kind === kind).map(({ name }) => name))];
+  const [options, groups] = [names('variable'), names('group')];
+  if (options.length > 0) return `off by default: ${options.slice(0, 2).join(', ')}${options.length > 2 ? ', …' : ''}`;
+  return groups.length > 0 ? `only in group ${groups.join(', ')}` : 'off by default';
+}
+
+function labelOf(results: readonly OnHost[], hosts: readonly Host[]): string {
+  const where = (some: readonly OnHost[]): string => {
+    const text = describeHosts(some.map(({ host }) => host), hosts);
+    return text === 'all' ? 'all hosts' : text.length > MAX_HOSTS_TEXT ? `${some.length} of ${hosts.length} hosts` : text;
+  };
+  const having = (verdict: OnHost['verdict']): OnHost[] => results.filter((each) => each.verdict === verdict);
+  const [runs, depends, fails, off] = [having('runs'), having('depends'), having('fails'), results.filter(({ offBy }) => offBy)];
+  const qualified = (text: string, some: readonly OnHost[]): string => (some.length === hosts.length ? text : `${text} · ${where(some)}`);
+  const input = depends.find(({ cause }) => cause?.kind === 'input')?.cause?.variable;
+  const parts = [
+    runs.length > 0 && where(runs),
+    depends.length > 0 && (runs.length > 0 ? `maybe ${where(depends)}` : qualified(input ? `depends on ${input}` : 'depends', depends)),
+    fails.length > 0 && `fails on ${where(fails)}`,
+  ].filter(Boolean);
+  if (parts.length > 0) return parts.join(' · ');
+  return off.length > 0 ? qualified(offLabel(off.find(({ offBy }) => offBy?.length)?.offBy ?? []), off) : 'never';
+}
+
+function headingOf({ verdict, cause, offBy }: OnHost, verb: string): string {
+  if (verdict === 'depends') return `Depends on ${cause?.text ?? 'a real run'}`;
+  if (verdict !== 'skipped') return verdict === 'runs' ? verb : 'Fails';
+  if (!offBy) return 'Skipped';
+  return offBy.length > 0 ? `Only with ${offBy.map(describeAssumption).join(' and ')}` : 'Skipped with the default options';
+}
+
+/** `verb` says what happens where it applies: `Runs`, `Installed`. */
+export function wordingOf(results: readonly OnHost[], hosts: readonly Host[], verb: string): Wording {
+  const label = labelOf(results, hosts);
+  const rank = ({ verdict, offBy }: OnHost): number => (offBy ? 3 : ['runs', 'fails', 'depends', 'off', 'skipped'].indexOf(verdict));
+  const lines = [...groupBy(results.toSorted((a, b) => rank(a) - rank(b)), (each) => headingOf(each, verb))].map(([heading, some]) => {
+    const where = some.length === hosts.length && hosts.length > 1 ? `all ${hosts.length} hosts` : describeHosts(some.map(({ host }) => host), hosts);
+    return `- ${messageMarkdown(heading)}: **${messageMarkdown(hosts.length === 1 ? (hosts[0]?.id ?? '') : where)}**`;
+  });
+  return { label: label.length > MAX_LABEL ? `${label.slice(0, MAX_LABEL - 1)}…` : label, tooltip: lines.join('\n') };
+}

@@ -1,0 +1,56 @@
+import { CodeActionKind } from 'vscode-languageserver';
+import type * as lsp from 'vscode-languageserver';
+import type { TextEdit } from '../../base/source';
+import { ignoreFix } from '../../rules/ignores';
+import type { Finding, Fix } from '../../rules/rule';
+import type { ActionRequest } from '../actions';
+import { checkerOf } from '../checker';
+import { diagnosticOf } from '../diagnostic';
+import type { Server } from '../server';
+
+export const capabilities: lsp.ServerCapabilities = {};
+
+const FIX_ALL = `${CodeActionKind.SourceFixAll}.rolecast`;
+
+export function register(server: Server): void {
+  server.actions.addProvider({ kinds: [CodeActionKind.QuickFix], provide: (request) => quickFixes(server, request) });
+  server.actions.addProvider({ kinds: [FIX_ALL], provide: (request) => fixAll(server, request) });
+}
+
+async function findingsIn(server: Server, { path, file }: ActionRequest): Promise<readonly Finding[]> {
+  while (server.settings.diagnostics && server.workspace.source(path) === file) {
+    const checked = await checkerOf(server).check(path);
+    if (checked) return checked.findings;
+  }
+  return [];
+}
+
+async function quickFixes(server: Server, request: ActionRequest): Promise<lsp.CodeAction[]> {
+  const { convert } = server;
+  const { start, end } = request.span;
+  const findings = (await findingsIn(server, request)).filter(({ location }) => location.start <= end && start <= location.end);
+  const actionsOf = (finding: Finding, fixes: readonly Fix[]): lsp.CodeAction[] => fixes.filter(({ edits }) => convert.canApply(edits)).map((fix, index) => ({
+    title: fix.title.replaceAll('`', ''),
+    kind: CodeActionKind.QuickFix,
+    diagnostics: [diagnosticOf(finding, convert)],
+    isPreferred: fix.safe && index === 0,
+    edit: convert.workspaceEdit(fix.edits),
+  }));
+  // A comment does not help a file that Ansible cannot read.
+  const ignorable = findings.filter(({ rule }, index) => rule !== 'yaml-syntax' && findings.findIndex((other) => other.rule === rule) === index);
+  return [...findings.flatMap((finding) => actionsOf(finding, finding.fixes)), ...ignorable.flatMap((finding) => actionsOf(finding, [ignoreFix(finding)]))];
+}
+
+/** The safe fixes that touch only this file and not each other. It is worked out only when asked for by its kind. */
+async function fixAll(server: Server, request: ActionRequest): Promise<lsp.CodeAction[]> {
+  if (!request.context.only) return [];
+  const { path } = request;
+  const chosen: TextEdit[] = [];
+  for (const finding of await findingsIn(server, request)) {
+    const fix = finding.fixes.find(({ safe }) => safe);
+    if (!fix?.edits.every((each) => each.path === path)) continue;
+    const edits = fix.edits.flatMap((each) => ('edits' in each ? each.edits : []));
+    if (!edits.some((edit) => chosen.some((other) => edit.start <= other.end && other.start <= edit.end))) chosen.push(...edits);
+  }
+  return chosen.length === 0 ? [] : [{ title: 'Apply all safe Rolecast fixes', kind: FIX_ALL, edit: server.convert.workspaceEdit([{ path, edits: chosen }]) }];
+}
