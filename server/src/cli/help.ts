@@ -2,6 +2,7 @@ export const HELP = `Rolecast shows what an Ansible role does on each operating 
 
   rolecast plan  PATH     [SCENARIO] [--format text|json|markdown] [--explain NAME]
   rolecast check PATH...  [SCENARIO] [--format text|json|sarif|github] [--fix] [--fail-on error|warning]
+                 [--unsafe-fixes] [--baseline FILE] [--write-baseline] | --explain RULE
 
   rolecast diff  PATH     [SCENARIO] --base GIT_REF | --other PATH [--format text|json|markdown]
 
@@ -11,7 +12,7 @@ export const HELP = `Rolecast shows what an Ansible role does on each operating 
 
   rolecast lsp   --stdio
 
-PATH is a role's folder or a playbook.
+PATH is a role's folder or a playbook. check also takes a file of a role, or any folder.
 
 SCENARIO:
   --host ID|FILE.json|all   repeatable; a glob such as 'debian-*' works too. FILE is the output of "ansible HOST -m setup"

@@ -7,6 +7,7 @@ import { HELP } from './help';
 /** Each is loaded only when it is called. */
 const COMMANDS = new Map<string, () => Promise<Command>>([
   ['plan', async () => (await import('./plan-command')).plan],
+  ['check', async () => (await import('./check-command')).check],
 
   ['eval', async () => (await import('./eval-command')).evaluate],
 

@@ -31,6 +31,8 @@ export interface Scenario {
   readonly selinux?: SelinuxMode | undefined;
   readonly arch?: string | undefined;
   readonly ansible?: string | undefined;
+  /** For checking a playbook: a role is walked only if a task of the play itself follows it. */
+  readonly ownTasksOnly?: boolean | undefined;
 }
 
 export function didYouMean(word: string, candidates: Iterable<string>): string {

@@ -19,6 +19,7 @@ import { Handlers } from './handlers';
 import type { HostRun } from './host-run';
 import { absentRole, namesAtRisk, resolve } from './inclusions';
 import { loopVariablesOf } from './loops';
+import { followsOwnTasks } from './own-tasks';
 import type { RoleParts, RoleRun } from './role-run';
 import { weightier, type Included, type Step } from './steps';
 import { runTask } from './task-runner';
@@ -164,6 +165,9 @@ export class Walker {
   }
 
   private callRole(role: Role, call: RoleCall | Task, parts: RoleParts, frame: Frame, loopVariables: VarTable): void {
+    if (this.host.context.setup.scenario.ownTasksOnly && followsOwnTasks(frame, call)) {
+      return this.host.loseTrack({ kind: 'include', text: `what the role ${role.name} sets` }, [...role.assigned('tasks'), ...role.assigned('vars')]);
+    }
     const run = this.host.context.roleRun(role, call, parts, frame);
     this.observer?.enter(call, role);
     this.role(run, enterRole(frame, run, call, loopVariables));

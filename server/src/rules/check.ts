@@ -1,13 +1,14 @@
+import { InputError } from '../base/errors';
 import { semanticsFor } from '../catalog/semantics';
 import type { Analysis } from '../plan/analysis';
 import { requiredAnsible } from '../project/ansible-version';
-import { projectFor } from '../project/project';
+import { projectFor, type Project } from '../project/project';
 import type { Workspace } from '../project/workspace';
+import { configuredBaseline, notInBaseline } from './baseline';
 import { RuleContext } from './context';
 import { sitesIn, type CheckedFile, type FileContext } from './file-context';
 import { makeFinding } from './findings';
-import { isTemplateFile } from './ignores';
-import { looseKindOf } from './own-files';
+import { looseKindOf, looksLikePlaybook } from './own-files';
 import { RULES } from './registry';
 import type { Finding, Rule } from './rule';
 import { settle } from './settle';
@@ -15,6 +16,8 @@ import { settle } from './settle';
 export interface CheckOptions {
   /** Only this file's findings are wanted. */
   readonly only?: string | undefined;
+  /** Also reports what the baseline of `.rolecast.yml` lists. */
+  readonly withoutBaseline?: boolean | undefined;
   /** Hears of a rule that threw. The other rules still run. */
   readonly onError?: ((rule: string, error: unknown) => void) | undefined;
 }
@@ -41,6 +44,19 @@ function applyToFile(rule: Rule, { project, role, semantics }: Surroundings, pla
   });
 }
 
+function finished(project: Project, found: readonly Finding[], { withoutBaseline }: CheckOptions): Finding[] {
+  const findings = settle(project, found);
+  const path = withoutBaseline ? undefined : configuredBaseline(project);
+  const baseline = path === undefined ? undefined : project.read(path);
+  try {
+    return baseline ? notInBaseline(findings, baseline) : findings;
+  } catch (error) {
+    // `invalid-config` says what is wrong with it.
+    if (error instanceof InputError) return findings;
+    throw error;
+  }
+}
+
 /** Yields between hosts and between rules, so that a caller can answer other requests, or give up. */
 export function* checking(analysis: Analysis, options: CheckOptions = {}): Generator<void, Finding[]> {
   yield* analysis.work(true);
@@ -53,7 +69,7 @@ export function* checking(analysis: Analysis, options: CheckOptions = {}): Gener
     if (rule.check) guarded(rule, options, () => context.apply(rule));
     yield;
   }
-  return settle(setup.project, context.findings.filter(({ location }) => context.wants(location.file.path)));
+  return finished(setup.project, context.findings.filter(({ location }) => context.wants(location.file.path)), options);
 }
 
 /** The findings of a role or playbook, in file order. They may lie in other files that it reads. */
@@ -73,21 +89,14 @@ export function checkFile(workspace: Workspace, path: string, options: CheckOpti
   const project = projectFor(workspace, path);
   const role = project.roleOf(path);
   const isTemplate = role ? role.templateFiles.includes(path) : looseKindOf(project, path) === 'templates';
-  const isYaml = role ? role.yamlFiles.includes(path) : path === project.configPath || looseKindOf(project, path) === 'yaml' || looksLikePlaybook(workspace, path);
+  const isYaml = role ? role.yamlFiles.includes(path) : path === project.configPath || looseKindOf(project, path) === 'yaml' || looksLikePlaybook(project, path);
   const document = isYaml ? project.load(path) : undefined;
   const file = isTemplate ? project.read(path) : document?.file;
   if (!file) return [];
   const semantics = semanticsFor(options.ansible ?? project.config.ansible ?? requiredAnsible(project).version);
   const findings: Finding[] = [];
   for (const rule of RULES) guarded(rule, options, () => applyToFile(rule, { project, role, semantics }, { file, document }, findings));
-  return settle(project, findings);
-}
-
-/** Judged by its text, since it may be too broken to parse. */
-function looksLikePlaybook(workspace: Workspace, path: string): boolean {
-  const text = !isTemplateFile(path) && projectFor(workspace, path).mayBePlaybook(path) ? (workspace.source(path)?.text ?? '') : '';
-  const isList = /^\s*- /.test(/^(?!\s*(?:#|---|$)).*/m.exec(text)?.[0] ?? '');
-  return isList && /^[ -]{2,4}(tasks|roles|(ansible\.builtin\.)?import_playbook):/m.test(text);
+  return finished(project, findings, options);
 }
 
 /** The path of a rule's page, from the root of the package. */

@@ -26,15 +26,14 @@ function flagsOf({ hosts = [], groups = [], ansible, selinux, arch, tasksFrom }:
   return [...hosts.map((id) => `--host ${id}`), ...groups.map((name) => `--group ${name}`), ...single].join(' ');
 }
 
-function page({ id, manual }: Rule): string {
+export function rulePage({ id, manual }: Rule): string {
   const flags = flagsOf(manual.scenario ?? {});
   return [
     `# ${id}`, manual.summary, dedent(manual.why),
     '## Example', ...(flags ? [`With \`${flags}\`:`] : []), example(manual.bad),
     '## Mended', example(manual.good),
     ...(manual.falseAlarms ? ['## False alarms', dedent(manual.falseAlarms)] : []),
-    `To silence it in one place, write \`# rolecast: ignore[${id}]\`. [All rules](../rules.md)`,
-    `${GENERATED}\n`,
+    `To silence it in one place, write \`# rolecast: ignore[${id}]\`.`,
   ].join('\n\n');
 }
 
@@ -61,5 +60,5 @@ function index(): string {
 
 /** The text of each page, by its path from the root of the package. */
 export function manualPages(): Map<string, string> {
-  return new Map([['docs/rules.md', index()], ...RULES.map((rule) => [ruleDocumentation(rule.id), page(rule)] as const)]);
+  return new Map([['docs/rules.md', index()], ...RULES.map((rule) => [ruleDocumentation(rule.id), `${rulePage(rule)} [All rules](../rules.md)\n\n${GENERATED}\n`] as const)]);
 }

@@ -42,3 +42,10 @@ export function looseKindOf(project: Project, path: string): keyof OwnFiles | un
   if (/\/templates\/.*\.j2$/.test(below)) return isAnsible() ? 'templates' : undefined;
   return /\/(vars|tasks|handlers)\/[^/]+\.ya?ml$/.test(below) && !/\/(files|templates)\//.test(below) && isAnsible() ? 'yaml' : undefined;
 }
+
+/** Judged by its text, since it may be too broken to parse. */
+export function looksLikePlaybook(project: Project, path: string): boolean {
+  const text = !path.includes('/templates/') && project.mayBePlaybook(path) ? (project.read(path)?.text ?? '') : '';
+  const isList = /^\s*- /.test(/^(?![ \t]*(?:#|---|$)).*/m.exec(text)?.[0] ?? '');
+  return isList && /^[ -]{2,4}(tasks|roles|(ansible\.builtin\.)?import_playbook):/m.test(text);
+}

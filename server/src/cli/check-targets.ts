@@ -1,0 +1,97 @@
+import { InputError } from '../base/errors';
+import { baseName, dirName, isInside, joinPath, resolvePath } from '../base/paths';
+import { isPlaybook, playsOf } from '../model/playbook';
+import { textOf } from '../model/values';
+import type { Scenario } from '../plan/scenario';
+import { targetAt } from '../plan/setup';
+import { calledEntryPointsOf, entryPointFor } from '../project/entry-points';
+import { projectFor } from '../project/project';
+import { looksLikeRole, type Role } from '../project/role';
+import type { Workspace } from '../project/workspace';
+import { filesBelow } from '../project/yaml-files';
+import { looseKindOf, looksLikePlaybook } from '../rules/own-files';
+import { isExcluded } from '../rules/settle';
+
+/** One thing to check. It names no object of a workspace, so it can be checked again after a fix. */
+export interface Job {
+  readonly kind: 'role' | 'playbook' | 'file';
+  readonly path: string;
+  readonly tasksFrom?: string | undefined;
+  /** Set where only some files or folders of a role were named. */
+  readonly within?: readonly string[] | undefined;
+}
+
+function roleJobs(role: Role, scenario: Scenario, within?: string): Job[] {
+  const { workspace, config } = role.project;
+  const chosen = scenario.tasksFrom ?? config.scenarios.get(scenario.name ?? '')?.tasksFrom ?? config.defaults.tasksFrom;
+  const isChosen = chosen !== undefined || scenario.callSite !== undefined;
+  const isTaskFile = within !== undefined && workspace.isFile(within) && role.files('tasks').includes(within);
+  const entryPoints = isChosen ? [chosen] : isTaskFile ? [entryPointFor(role, within)] : calledEntryPointsOf(role);
+  return entryPoints.map((tasksFrom) => ({ kind: 'role', path: role.path, tasksFrom, within: within === undefined ? undefined : [within] }));
+}
+
+/** Tests and installed collections are checked only when they are named. */
+function isEntered(workspace: Workspace, named: string, folder: string): boolean {
+  const name = baseName(folder);
+  if (baseName(dirName(folder)) === 'roles') return !isExcluded(projectFor(workspace, named), folder);
+  const isInstalled = !named.includes('/ansible_collections') && folder.includes('/ansible_collections/') && workspace.isFile(joinPath(folder, 'MANIFEST.json'));
+  return !/^(tests?|molecule|files|venv)$/.test(name) && !isInstalled && isInside(workspace.realPath(named), workspace.realPath(folder));
+}
+
+/** A playbook that another one imports is checked as a part of that. */
+function outermost(workspace: Workspace, playbooks: readonly string[]): string[] {
+  const importsOf = (path: string): string[] =>
+    playsOf(workspace.document(path)?.root).flatMap((item) => (item.kind === 'import' ? [resolvePath(dirName(path), textOf(item.target) ?? '')] : []));
+  const imported = new Set(playbooks.flatMap(importsOf));
+  const reached = new Set(playbooks.filter((path) => !imported.has(path)));
+  for (const path of reached) for (const each of importsOf(path)) reached.add(each);
+  // What is left imports itself in a circle.
+  return playbooks.filter((path) => !imported.has(path) || !reached.has(path));
+}
+
+function folderJobs(workspace: Workspace, folder: string, scenario: Scenario): Job[] {
+  const files = filesBelow(workspace, folder, (each) => isEntered(workspace, folder, each));
+  const candidates = new Set(files.flatMap((file) => /^(.*)\/(?:tasks|defaults|meta|handlers|vars)\//.exec(file)?.[1] ?? []));
+  const folders = [...candidates].filter((each) => isInside(folder, each) && !each.slice(folder.length).includes('/templates/') && looksLikeRole(workspace, each));
+  const roles = folders.map((each) => projectFor(workspace, each).role(each));
+  const withEntry = roles.filter((role) => scenario.tasksFrom === undefined || role.entryFiles('tasks', scenario.tasksFrom).length > 0);
+  const isOfRole = (file: string): boolean => folders.includes(/^(.*)\/(?:tasks|defaults|meta|handlers|vars|templates)\//.exec(file)?.[1] ?? '');
+  const others = files.filter((file) => !isOfRole(file) && /\.(ya?ml|j2)$|\/(group|host)_vars\//.test(file) && !projectFor(workspace, file).roleOf(file));
+  const playbooks = others.filter((file) => projectFor(workspace, file).mayBePlaybook(file) && !file.slice(folder.length).includes('/templates/')
+    && isPlaybook(workspace.document(file)?.root));
+  const loose = others.filter((file) => looseKindOf(projectFor(workspace, file), file) ?? looksLikePlaybook(projectFor(workspace, file), file));
+  return [
+    ...(withEntry.length > 0 ? withEntry : roles).flatMap((role) => roleJobs(role, scenario)),
+    ...outermost(workspace, playbooks).map((path): Job => ({ kind: 'playbook', path })),
+    ...loose.map((path): Job => ({ kind: 'file', path })),
+  ];
+}
+
+function jobsAt(workspace: Workspace, path: string, scenario: Scenario): Job[] {
+  if (!workspace.kind(path)) return [];
+  const project = projectFor(workspace, path);
+  const role = project.roleOf(path) ?? (workspace.isDirectory(path) ? project.roleOf(joinPath(path, 'any')) : undefined);
+  if (role && role.path !== path) return roleJobs(role, scenario, path);
+  if (workspace.isDirectory(path)) return folderJobs(workspace, path, scenario);
+  if (isPlaybook(workspace.document(path)?.root)) return [{ kind: 'playbook', path }];
+  return path === project.configPath || looseKindOf(project, path) || looksLikePlaybook(project, path) ? [{ kind: 'file', path }] : [];
+}
+
+/** What to check for the paths of a call, each thing once. Throws an `InputError` for a path that holds nothing of Ansible's. */
+export function jobsFor(workspace: Workspace, paths: readonly string[], scenario: Scenario, cwd: string): Job[] {
+  const jobs = new Map<string, Job>();
+  for (const path of paths) {
+    const found = jobsAt(workspace, path, scenario);
+    // This names the fault and the nearest role or playbook.
+    if (found.length === 0) targetAt(workspace, path, cwd);
+    if (found.length === 0) throw new InputError(`${path} holds no role or playbook.`);
+    const { configPath } = projectFor(workspace, path);
+    for (const job of [...(configPath === undefined ? [] : [{ kind: 'file', path: configPath } satisfies Job]), ...found] as Job[]) {
+      const key = `${job.kind} ${job.path} ${job.tasksFrom ?? ''}`;
+      const known = jobs.get(key);
+      const within = known ? known.within && job.within && [...known.within, ...job.within] : job.within;
+      if (!isExcluded(projectFor(workspace, job.path), job.path)) jobs.set(key, { ...job, within });
+    }
+  }
+  return [...jobs.values()];
+}
