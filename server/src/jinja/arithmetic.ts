@@ -75,7 +75,9 @@ export function concatenate(parts: readonly Value[], show: (part: Value) => stri
     else if (!unknown || (mayBeUndefined(found) && !mayBeUndefined(unknown))) unknown = found;
   }
   checkText(text.length);
-  return unknown ? new Unknown(unknown.cause, { type: 'str', maybeUndefined: mayBeUndefined(unknown), truthy: text !== '' || undefined }) : text;
+  return unknown
+    ? new Unknown(unknown.cause, { type: 'str', maybeUndefined: mayBeUndefined(unknown), truthy: text !== '' || undefined })
+    : text;
 }
 
 function unknownResult(operator: BinaryOperator, a: Value, b: Value, unknown: Unknown): Value {

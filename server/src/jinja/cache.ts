@@ -1,4 +1,7 @@
-/** Remembers what was made from a text. What was not asked for during one turnover is dropped, so memory stays flat over any number of edits. */
+/**
+ * Remembers what was made from a text. What was not asked for during one turnover is dropped, so memory stays flat over
+ * any number of edits.
+ */
 export class TextCache<T> {
   private recent = new Map<string, T>();
   private older = new Map<string, T>();

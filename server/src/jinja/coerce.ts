@@ -88,7 +88,9 @@ export function charactersOf(text: string): string | string[] {
 export function itemsOf(value: Value): Value[] {
   known(value);
   if (typeof value === 'string') checkItems(value.length);
-  const items = Array.isArray(value) ? value : typeof value === 'string' ? [...value] : value instanceof Dict ? closed(value).keys() : undefined;
+  const items = Array.isArray(value)
+    ? value
+    : typeof value === 'string' ? [...value] : value instanceof Dict ? closed(value).keys() : undefined;
   if (value === BLANK) return [];
   if (!items) throw typeError(`cannot iterate over ${described(value)}`);
   spend(items.length / 10);
@@ -110,7 +112,9 @@ export function dictFrom(source: Value): Dict {
   return new Dict(
     itemsOf(source).map((pair) => {
       const [key, value, extra] = itemsOf(pair);
-      if (key === undefined || value === undefined || extra !== undefined) throw valueError(`expected a key and a value, not ${described(pair)}`);
+      if (key === undefined || value === undefined || extra !== undefined) {
+        throw valueError(`expected a key and a value, not ${described(pair)}`);
+      }
       return [keyOf(key), value];
     }),
   );

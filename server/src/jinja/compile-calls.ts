@@ -68,7 +68,8 @@ function call(run: Run, callee: Value, { args, keywords }: Given): Value {
 
 function holdsTemplateText(node: CallExpr): boolean {
   let found = false;
-  walk(argumentsOf(node), (part) => (found ||= part.kind === 'literal' && typeof part.value === 'string' && isTemplated(part.value)) || undefined);
+  walk(argumentsOf(node),
+    (part) => (found ||= part.kind === 'literal' && typeof part.value === 'string' && isTemplated(part.value)) || undefined);
   return found;
 }
 

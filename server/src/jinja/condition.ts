@@ -1,13 +1,16 @@
+import { textOf } from './coerce';
 import { TemplateError } from './errors';
 import { isBareTuple } from './expression-parser';
 import { overCandidates } from './join';
 import { parseCondition, parseTemplate } from './parser';
 import { evaluateCondition } from './program';
-import { brief, described, firstUnknown, str, touch, truthy, unknownTruth, type Truth } from './python';
+import { brief, described, firstUnknown, touch, truthy, unknownTruth, type Truth } from './python';
+import { builtinPlugin } from './registry';
 import type { Resolver } from './resolver';
 import { isTemplated, Template } from './template';
 import { Unknown } from './unknown';
 import { OMIT, type Value } from './values';
+import { walk } from './walk';
 
 function failure(kind: TemplateError['kind'], message: string, template: Template | undefined): TemplateError {
   return new TemplateError(kind, message, { template, span: template && { start: 0, end: template.source.length } });
@@ -47,27 +50,37 @@ function again(resolver: Resolver, text: string, written: Template): Truth {
   } catch (error) {
     if (!(error instanceof TemplateError) || error.template !== inner) throw error;
     const message = `${error.message.replace(/\.$/, '')}, in the condition's value ${brief(text)}`;
-    throw new TemplateError(error.kind, message, { template: written, span: { start: 0, end: written.source.length }, undefined: error.undefined });
+    const span = { start: 0, end: written.source.length };
+    throw new TemplateError(error.kind, message, { template: written, span, undefined: error.undefined });
   }
 }
 
 function oldRendered(resolver: Resolver, value: Value, written: Template): Truth {
   if (typeof touch(value) === 'boolean' || value === '') return value === true;
   if (value instanceof Unknown) {
-    return undecided(value, (one) => oldRendered(resolver, one, written), (value.traits.type ?? 'bool') === 'str' ? unknownTruth(value) : truthy(value));
+    const otherwise = value.traits.type === 'str' ? unknownTruth(value) : truthy(value);
+    return undecided(value, (one) => oldRendered(resolver, one, written), otherwise);
   }
-  return firstUnknown(value) ? truthy(value) : again(resolver, str(value), written);
+  return firstUnknown(value) ? truthy(value) : again(resolver, textOf(value), written);
+}
+
+/** From 2.19 on, only text that a variable holds as it was written is trusted as an expression. */
+function isWritten(text: string, { source }: Template): boolean {
+  const [only, more] = parseTemplate(source.trim()).body;
+  if (only?.kind !== 'output' || more) return false;
+  const { expression } = only;
+  let made = expression.kind === 'binary' || (expression.kind === 'filter' && builtinPlugin('filter', expression.name)?.returns === 'str');
+  walk(expression, (node) => void (made ||= node.kind === 'literal' && node.value === text));
+  return !made;
 }
 
 function nativeRendered(resolver: Resolver, value: Value, written: Template): Truth {
   if (value instanceof Unknown) return undecided(value, (one) => nativeRendered(resolver, one, written), strictTruth(value, written));
   if (typeof value !== 'string') return strictTruth(value, written);
   if (value.trim() === '') throw failure('conditional', 'a condition cannot be empty', written);
-  const { body } = parseTemplate(written.source.trim());
-  const [only] = body;
-  // Only text that was written in a file is trusted as an expression.
-  const isMade = body.length !== 1 || only?.kind !== 'output' || only.expression.kind === 'literal' || only.expression.kind === 'binary';
-  if (isMade) throw failure('conditional', `the text ${brief(value)} that a template made cannot be a condition`, written);
+  if (!isWritten(value, written)) {
+    throw failure('conditional', `the text ${brief(value)} that a template made cannot be a condition`, written);
+  }
   return again(resolver, value, written);
 }
 
@@ -76,12 +89,15 @@ export function decideCondition(resolver: Resolver, raw: Value): Truth {
   const { native } = resolver.options.dialect;
   if (typeof raw === 'boolean') return raw;
   const template = typeof raw === 'string' ? new Template(raw) : raw;
-  if (!(template instanceof Template)) return native ? strictTruth(resolver.resolve(raw), undefined) : raw === null || truthy(resolver.resolve(raw));
+  if (!(template instanceof Template)) {
+    return native ? strictTruth(resolver.resolve(raw), undefined) : raw === null || truthy(resolver.resolve(raw));
+  }
   const source = template.source.trim();
   if (source === '' && native) throw failure('conditional', 'a condition cannot be empty', template);
   if (template.source === '') return true;
   if (!isTemplated(source)) return bareCondition(resolver, template);
   if (!native) return oldRendered(resolver, resolver.resolve(template), template);
   if (!/^\{[{%#]/.test(source) || !/[}%#]\}$/.test(source)) return bareCondition(resolver, template);
-  return nativeRendered(resolver, resolver.resolve(source === template.source.trimEnd() && !/[ \t]$/.test(template.source) ? template : new Template(source)), template);
+  const padded = template.source !== source && template.source !== `${source}\n`;
+  return nativeRendered(resolver, resolver.resolve(padded ? new Template(source) : template), template);
 }

@@ -95,7 +95,9 @@ class Moment extends PyObject {
     if (letter) return Number(format(`%${letter}`));
     if (name === 'strftime') return new Callable(name, ([text = null]) => format(stringOf(text)));
     if (name === 'isoformat') return new Callable(name, () => format('%FT%T'));
-    if (name === 'weekday' || name === 'isoweekday') return new Callable(name, () => ((Number(format('%w')) + 6) % 7) + (name === 'weekday' ? 0 : 1));
+    if (name === 'weekday' || name === 'isoweekday') {
+      return new Callable(name, () => ((Number(format('%w')) + 6) % 7) + (name === 'weekday' ? 0 : 1));
+    }
     return new Unknown(unmodelled(`a date's ${name}`).cause, { maybeUndefined: true });
   }
 
@@ -114,7 +116,8 @@ export function parseTime(text: string, format: string): PyObject {
     return letter === 'Y' ? '(\\d{4})' : 'bBaAp'.includes(letter) ? '([a-z]+)' : '(\\d\\d?)';
   });
   const match = new RegExp(`^${pattern}$`, 'i').exec(text);
-  const part = (letter: string): string | undefined => (letters.includes(letter) ? match?.[letters.indexOf(letter) + 1]?.toLowerCase() : undefined);
+  const part = (letter: string): string | undefined =>
+    (letters.includes(letter) ? match?.[letters.indexOf(letter) + 1]?.toLowerCase() : undefined);
   const named = MONTHS.findIndex((month) => month.toLowerCase() === part('B') || month.slice(0, 3).toLowerCase() === part('b'));
   const year = part('y') ? Number(part('y')) + (Number(part('y')) < 69 ? 2000 : 1900) : Number(part('Y') ?? 1900);
   const month = (part('b') ?? part('B')) ? named : Number(part('m') ?? 1) - 1;

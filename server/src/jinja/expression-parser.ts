@@ -8,7 +8,8 @@ import { TokenStream } from './token-stream';
 /** Ends the parse: the source is past a limit. */
 export class TooComplex extends Error {}
 
-const CONSTANTS = new Map<string, Scalar>([['true', true], ['True', true], ['false', false], ['False', false], ['none', null], ['None', null]]);
+const CONSTANTS =
+  new Map<string, Scalar>([['true', true], ['True', true], ['false', false], ['False', false], ['none', null], ['None', null]]);
 const COMPARISONS = ['==', '!=', '<', '<=', '>', '>=', 'in'] as const;
 /** Loosest first. */
 const ARITHMETIC: readonly (readonly BinaryOperator[])[] = [['+', '-'], ['~'], ['*', '/', '//', '%'], ['**']];
@@ -210,6 +211,7 @@ export class ExpressionParser extends TokenStream {
       else if (this.token.kind === 'name' && this.at('=', this.peek(1))) {
         const name = this.next();
         this.next();
+        if (result.keywords.some((keyword) => keyword.name === name.text)) this.fail(name, `The argument '${name.text}' is given twice.`);
         result.keywords.push({ name: name.text, nameSpan: spanOf(name), value: this.expression() });
       } else {
         const value = this.expression();
@@ -239,7 +241,9 @@ export class ExpressionParser extends TokenStream {
   }
 
   protected filter(input: Expr): Expr {
-    if (this.at('|') && this.token.start === this.previousEnd) this.fail({ start: this.previousEnd - 1, end: this.token.end }, "Write 'or' for '||'.");
+    if (this.at('|') && this.token.start === this.previousEnd) {
+      this.fail({ start: this.previousEnd - 1, end: this.token.end }, "Write 'or' for '||'.");
+    }
     return { kind: 'filter', input, ...this.dottedName("a filter's name"), ...this.arguments(), ...this.from(input) };
   }
 
@@ -249,7 +253,9 @@ export class ExpressionParser extends TokenStream {
     const operatorSpan = { start, end: this.previousEnd };
     const name = this.dottedName("a test's name");
     const { kind, text } = this.token;
-    const bare = kind === 'name' ? !['else', 'or', 'and'].includes(text) : kind === 'string' || kind === 'number' || this.at('[') || this.at('{');
+    const bare = kind === 'name'
+      ? !['else', 'or', 'and'].includes(text)
+      : kind === 'string' || kind === 'number' || this.at('[') || this.at('{');
     if (this.at('is')) this.fail(this.token, "Tests cannot be chained with 'is': put the first in parentheses.");
     const args = bare ? { args: [this.postfix(this.primary())], keywords: [] } : this.arguments();
     return { kind: 'test', input, negated, operatorSpan, ...name, ...args, ...this.from(input) };

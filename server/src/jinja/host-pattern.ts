@@ -3,7 +3,7 @@ import { compileRegex } from './regex';
 
 type Groups = ReadonlyMap<string, readonly string[]>;
 
-function split(pattern: string): string[] {
+export function splitPattern(pattern: string): string[] {
   // A colon inside brackets belongs to a subscript, and a lone IPv6 address is one host.
   const isAddress = /^[\da-f:]+$/i.test(pattern) && pattern.includes('::');
   const terms = pattern.includes(',') || isAddress ? pattern.split(',') : (pattern.match(/(?:[^\s:[\]]|\[[^\]]*\])+/g) ?? []);
@@ -45,7 +45,7 @@ function hostsOf(term: string, groups: Groups): string[] {
 
 /** The hosts that an inventory pattern selects. Plain terms add up first; then `&` narrows, and `!` takes away. */
 export function matchHosts(pattern: string, groups: Groups): string[] {
-  const terms = split(pattern);
+  const terms = splitPattern(pattern);
   const plain = terms.filter((term) => !/^[&!]/.test(term));
   if (plain.length === 0 && terms.length > 0) plain.push('all');
   let hosts = [...new Set(plain.flatMap((term) => hostsOf(term, groups)))];

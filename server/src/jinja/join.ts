@@ -12,7 +12,9 @@ export function identical(a: Value | undefined, b: Value | undefined): boolean {
   if (a === b) return true;
   if (a instanceof Float) return b instanceof Float && Object.is(a.value, b.value);
   if (a instanceof Undefined) return b instanceof Undefined;
-  if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && typeName(a) === typeName(b) && a.every((item, at) => identical(item, b[at]));
+  if (Array.isArray(a)) {
+    return Array.isArray(b) && a.length === b.length && typeName(a) === typeName(b) && a.every((item, at) => identical(item, b[at]));
+  }
   return a instanceof Dict && b instanceof Dict && a.open === b.open && identical(a.keys(), b.keys()) && identical(a.values(), b.values());
 }
 
@@ -20,7 +22,11 @@ export function identical(a: Value | undefined, b: Value | undefined): boolean {
 export function candidatesOf(value: Value): readonly Value[] | undefined {
   if (!(value instanceof Unknown)) return [value];
   const { candidates, type, maybeUndefined, truthy } = value.traits;
-  if (candidates) return maybeUndefined && !candidates.some((one) => one instanceof Undefined) ? [...candidates, new Undefined(value.cause.text)] : candidates;
+  if (candidates) {
+    return maybeUndefined && !candidates.some((one) => one instanceof Undefined)
+      ? [...candidates, new Undefined(value.cause.text)]
+      : candidates;
+  }
   if (type !== 'bool' || maybeUndefined) return undefined;
   return truthy === undefined ? [true, false] : [truthy];
 }
@@ -70,7 +76,9 @@ export function join(a: Value, b: Value, cause: Cause): Value {
   if (identical(a, b)) return a;
   if (a instanceof Failure || b instanceof Failure) return new Unknown(cause, { maybeUndefined: true });
   // A member that would raise an error is only maybe there, so nothing may touch it.
-  if (!(a instanceof Undefined || b instanceof Undefined) && (holdsMarker(a) || holdsMarker(b))) return new Unknown(cause, { maybeUndefined: true });
+  if (!(a instanceof Undefined || b instanceof Undefined) && (holdsMarker(a) || holdsMarker(b))) {
+    return new Unknown(cause, { maybeUndefined: true });
+  }
   if (a instanceof Dict && b instanceof Dict) return joinDicts(a, b, cause);
   return joinLists(a, b, cause) ?? oneOf([a, b], cause);
 }
@@ -81,7 +89,9 @@ function oneOf(values: readonly Value[], cause: Cause): Unknown {
   const lists = values.map(candidatesOf);
   const all = lists.every((list) => list !== undefined) ? lists.flat() : undefined;
   const candidates = all?.filter((one, at) => all.findIndex((other) => identical(one, other)) === at);
-  if (candidates && candidates.length <= MAX_CANDIDATES) return new Unknown(cause, { candidates, type: commonType(defined), maybeUndefined });
+  if (candidates && candidates.length <= MAX_CANDIDATES) {
+    return new Unknown(cause, { candidates, type: commonType(defined), maybeUndefined });
+  }
   const [only] = defined;
   if (defined.length === 1 && only instanceof PartialList) return new PartialList(cause, only.members, only.open, only.excludes, true);
   const truth = defined.length < values.length ? undefined : common(values, truthy);
@@ -109,7 +119,9 @@ export function joinOutcomes(outcomes: readonly (Value | TemplateError)[], cause
   const [first] = outcomes;
   if (first instanceof TemplateError && outcomes.every((one) => one instanceof TemplateError && one.kind === first.kind)) throw first;
   const values = outcomes.map((one) => (one instanceof TemplateError ? (one.marker ?? new Unknown(cause)) : one));
-  if (values.every((value) => value instanceof Undefined) && outcomes.some((one) => one instanceof TemplateError)) return new Unknown(cause, { maybeUndefined: true });
+  if (values.every((value) => value instanceof Undefined) && outcomes.some((one) => one instanceof TemplateError)) {
+    return new Unknown(cause, { maybeUndefined: true });
+  }
   return values.reduce((a, b) => join(a, b, cause));
 }
 
@@ -124,15 +136,16 @@ export function outcomeOf(compute: () => Value): Value | TemplateError {
 }
 
 /** Computes with each combination of the operands' candidates. Undefined if there are none, or too many. */
-export function overCandidates(operands: readonly Value[], compute: (operands: Value[]) => Value): Value | undefined {
+export function overCandidates(operands: readonly Value[], compute: (operands: readonly Value[]) => Value): Value | undefined {
   let cause: Cause | undefined;
-  let combinations: Value[][] = [[]];
-  for (const operand of operands) {
-    const listed = operand instanceof Unknown ? candidatesOf(operand) : undefined;
-    const candidates = listed?.length && !listed.some((one) => one instanceof Unknown && candidatesOf(one)) ? listed : undefined;
-    if (candidates) cause ??= (operand as Unknown).cause;
-    if (combinations.length * (candidates?.length ?? 1) > MAX_CANDIDATES) return undefined;
-    combinations = combinations.flatMap((start) => (candidates ?? [operand]).map((one) => [...start, one]));
+  let combinations = [operands];
+  for (const [at, operand] of operands.entries()) {
+    if (!(operand instanceof Unknown)) continue;
+    const candidates = candidatesOf(operand);
+    if (!candidates?.length || candidates.some((one) => one instanceof Unknown && candidatesOf(one))) continue;
+    if (combinations.length * candidates.length > MAX_CANDIDATES) return undefined;
+    cause ??= operand.cause;
+    combinations = combinations.flatMap((chosen) => candidates.map((one) => chosen.with(at, one)));
   }
   return cause && joinOutcomes(combinations.map((combination) => outcomeOf(() => compute(combination))), cause);
 }

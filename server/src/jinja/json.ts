@@ -94,7 +94,9 @@ class JsonReader {
     if (depth > LIMITS.yamlDepth) this.fail(`at most ${LIMITS.yamlDepth} levels`);
     if (this.peek() === '"') return this.string();
     if (this.accept('[')) return this.members(']', () => this.value(depth + 1));
-    if (this.accept('{')) return new Dict(this.members('}', () => [this.string(), this.accept(':') ? this.value(depth + 1) : this.fail("':'")]));
+    if (this.accept('{')) {
+      return new Dict(this.members('}', () => [this.string(), this.accept(':') ? this.value(depth + 1) : this.fail("':'")]));
+    }
     ATOM.lastIndex = this.at;
     const [atom, fraction, exponent] = ATOM.exec(this.text) ?? this.fail('a value');
     this.at += atom.length;

@@ -1,4 +1,4 @@
-/* eslint-disable @typescript-eslint/no-require-imports -- The bundler runs a required module on first use, which keeps it out of start-up. */
+// The bundler runs a required module on first use, which keeps it out of start-up.
 
 export const crypto = (): typeof import('node:crypto') => require('node:crypto');
 export const ipaddr = (): typeof import('ipaddr.js') => require('ipaddr.js');

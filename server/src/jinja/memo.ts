@@ -46,19 +46,23 @@ export function sameRaw(a: Value | undefined, b: Value | undefined): boolean {
 
 /** Results shared by the Templars of all hosts and tasks, for one dialect. They go when their raw value does. */
 export class Memo {
-  private readonly results = new WeakMap<object, Result[]>();
+  /** The most recently used result comes first. `misses` counts those since the last hit. */
+  private readonly entries = new WeakMap<object, { readonly results: Result[]; misses: number }>();
 
   find(raw: object, holds: (result: Result) => boolean): Result | undefined {
-    const results = this.results.get(raw);
-    const at = results?.findIndex(holds) ?? -1;
-    if (!results || at < 0) return undefined;
-    if (at > 0) results.unshift(...results.splice(at, 1));
-    return results[0];
+    const entry = this.entries.get(raw);
+    const at = entry?.results.findIndex(holds) ?? -1;
+    if (!entry || at < 0) return undefined;
+    entry.misses = 0;
+    if (at > 0) entry.results.unshift(...entry.results.splice(at, 1));
+    return entry.results[0];
   }
 
   add(raw: object, result: Result): void {
-    const results = this.results.get(raw);
-    if (!results) this.results.set(raw, [result]);
-    else if (results.unshift(result) > RESULTS_KEPT) results.pop();
+    const entry = this.entries.get(raw);
+    if (!entry) return void this.entries.set(raw, { results: [result], misses: 0 });
+    entry.results.unshift(result);
+    // A value that differs for every loop item would only pay for checking older results.
+    entry.results.splice(++entry.misses > RESULTS_KEPT ? 1 : RESULTS_KEPT);
   }
 }

@@ -18,7 +18,10 @@ export interface TemplarOptions {
   readonly dialect: Dialect;
   /** For `from_yaml`. Whatever it throws becomes the filter's error. */
   parseYaml(text: string): Value;
-  /** Runs a lookup that reads the project, by its short name. Gives the list of results, an Unknown, or undefined for a lookup it does not have. */
+  /**
+   * Runs a lookup that reads the project, by its short name. Gives the list of results, an Unknown, or undefined for a
+   * lookup it does not have.
+   */
   lookup?(name: string, terms: Value[], options: Dict, templar: Templar): Value | undefined;
   /** For `include`, `import` and `extends`. */
   readTemplate?(name: string): Template | undefined;

@@ -21,13 +21,15 @@ export class KeptText extends PyObject {
 
 function withoutOmit(value: Value, native: boolean, leaf: (value: Value) => Value): Value {
   if (value instanceof PartialList && native && value.members.some((member) => member.value === OMIT)) {
-    return new PartialList(value.cause, value.members.filter((member) => member.value !== OMIT), value.open, value.excludes, mayBeUndefined(value));
+    return new PartialList(value.cause, value.members.filter((member) => member.value !== OMIT), value.open, value.excludes,
+      mayBeUndefined(value));
   }
   if (!holds(value, HOLDS.marker | HOLDS.omit | HOLDS.sequence | HOLDS.object)) return value;
   const own = leaf(touch(value));
   if (Array.isArray(own)) return own.filter((item) => !native || item !== OMIT).map((item) => withoutOmit(item, native, leaf));
   if (!(own instanceof Dict)) return own;
-  const dict = new Dict(own.entries().flatMap(([key, member]) => (member === OMIT ? [] : [[key, withoutOmit(member, native, leaf)] as const])));
+  const dict = new Dict(own.entries().flatMap(([key, member]) =>
+    (member === OMIT ? [] : [[key, withoutOmit(member, native, leaf)] as const])));
   if (own.open) dict.open = own.open;
   return dict;
 }
@@ -36,7 +38,9 @@ function withoutOmit(value: Value, native: boolean, leaf: (value: Value) => Valu
 export function finalize(root: Value, native: boolean): Value {
   return withoutOmit(root, native, (value) => {
     if (value instanceof PyObject && value.typeName === 'datetime') return value.str();
-    if (native && (value instanceof PyObject || typeName(value) === 'range')) throw typeError(`${described(value)} cannot be stored in a variable`);
+    if (native && (value instanceof PyObject || typeName(value) === 'range')) {
+      throw typeError(`${described(value)} cannot be stored in a variable`);
+    }
     return value instanceof PyObject ? value.str() : value;
   });
 }
@@ -72,7 +76,9 @@ function oldResult(run: Run, parts: readonly Value[]): Value {
   }
   const text = toText(run, printed);
   if (typeof text === 'string') return parseBack(text);
-  const mayBeData = typeof first === 'string' ? /^[[{]/.test(first) : printed.every((part) => typeof part !== 'string' || part.trim() === '');
+  const mayBeData = typeof first === 'string'
+    ? /^[[{]/.test(first)
+    : printed.every((part) => typeof part !== 'string' || part.trim() === '');
   return mayBeData ? new Unknown(text.cause, { maybeUndefined: mayBeUndefined(text) }) : text;
 }
 

@@ -95,7 +95,8 @@ class Parser extends ExpressionParser {
         return { kind: 'with', assignments: this.assignments(), body: this.lastSection(opening, 'endwith') };
       case 'macro': {
         const { text: name, start, end } = this.name("the macro's name");
-        return { kind: 'macro', name, nameSpan: { start, end }, parameters: this.parameters(), body: this.lastSection(opening, 'endmacro') };
+        return { kind: 'macro', name, nameSpan: { start, end }, parameters: this.parameters(),
+          body: this.lastSection(opening, 'endmacro') };
       }
       case 'call': {
         const parameters = this.at('(') ? this.parameters() : [];
@@ -104,7 +105,8 @@ class Parser extends ExpressionParser {
         return { kind: 'callBlock', parameters, call, body: this.lastSection(opening, 'endcall') };
       }
       case 'filter':
-        return { kind: 'filterBlock', filter: this.moreFilters(this.filter(this.captured())), body: this.lastSection(opening, 'endfilter') };
+        return { kind: 'filterBlock', filter: this.moreFilters(this.filter(this.captured())),
+          body: this.lastSection(opening, 'endfilter') };
       case 'block': {
         const name = this.name("the block's name").text;
         this.accept('scoped');
@@ -162,7 +164,9 @@ class Parser extends ExpressionParser {
   private set(opening: Span): WithoutSpan<Statement> {
     let target = this.target();
     if (target.kind === 'name' && this.accept('.')) target = this.attribute(target);
-    if (!this.accept('=')) return { kind: 'set', target, value: this.moreFilters(this.captured()), body: this.lastSection(opening, 'endset') };
+    if (!this.accept('=')) {
+      return { kind: 'set', target, value: this.moreFilters(this.captured()), body: this.lastSection(opening, 'endset') };
+    }
     const value = this.tuple();
     this.closeTag();
     return { kind: 'set', target, value, body: undefined };

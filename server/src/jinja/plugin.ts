@@ -21,11 +21,11 @@ export interface Traits {
   readonly markers?: true | 'old';
   /** It is run with unknown operands too, unless they have candidates. */
   readonly unknowns?: true;
-  /** From 2.19 on, it is undefined if any item of its input is, though it may have no use for the item. */
-  readonly readsItems?: true;
+  /** From 2.19 on, it is undefined if any item of its input is, though it may have no use for it. `values` is for a dict's. */
+  readonly readsItems?: true | 'values';
   /** It changes its input, so it runs exactly once, and an unknown that stops it stops the template. */
   readonly mutates?: true;
-  /** Up to 2.18, its text is not parsed back into a list or dict. */
+  /** Up to 2.18, its text is not parsed back into a list or dict, if it is called by its short name. */
   readonly keepsText?: true;
   /** The minor version of ansible-core that brought it. */
   readonly since?: number;
@@ -49,7 +49,8 @@ export function plugin(signature: string, returns: Plugin['returns'], doc: strin
 }
 
 export function byName(...tables: Plugins[]): Map<string, Plugin> {
-  return new Map(tables.flatMap((table) => Object.entries(table).flatMap(([names, one]) => names.split(' ').map((name) => [name, one] as const))));
+  return new Map(tables.flatMap((table) =>
+    Object.entries(table).flatMap(([names, one]) => names.split(' ').map((name) => [name, one] as const))));
 }
 
 export const NO_KEYWORDS: Keywords = new Map();
@@ -118,6 +119,10 @@ const OMIT_OBJECT = new (class extends PyObject {
   }
 })();
 
+function itemsRead({ readsItems }: Plugin, input: Value): readonly Value[] {
+  return Array.isArray(input) ? input : input instanceof Dict && readsItems === 'values' ? input.values() : [];
+}
+
 /** Runs a plugin under the rules that all share for undefined and unknown operands. */
 export function invoke(context: Context, name: string, callee: Plugin, input: Value, args: readonly Value[], keywords: Keywords): Value {
   const { native } = context.dialect;
@@ -127,7 +132,7 @@ export function invoke(context: Context, name: string, callee: Plugin, input: Va
     if (marker) return marker;
     if (!callee.markers) touch(input);
   }
-  const member = native && callee.readsItems && Array.isArray(input) ? input.find(isMarker) : undefined;
+  const member = native && callee.readsItems ? itemsRead(callee, input).find(isMarker) : undefined;
   if (member) return member;
   const unknown = callee.mutates ? undefined : operands.find((operand) => operand instanceof Unknown);
   if (unknown) {
@@ -141,7 +146,7 @@ export function invoke(context: Context, name: string, callee: Plugin, input: Va
   if (unknown && !callee.unknowns) return unknownResult(callee, unknown, operands);
   try {
     const result = callee.run(context, input === OMIT ? omitFor(callee, native) : input, ...bound);
-    if (callee.keepsText && !native && typeof result === 'string') context.resolver.keepAsText(result);
+    if (callee.keepsText && !native && typeof result === 'string' && !name.includes('.')) context.resolver.keepAsText(result);
     return result;
   } catch (error) {
     if (error instanceof Unknown && !callee.mutates) return unknownResult(callee, error, operands);

@@ -36,7 +36,8 @@ const MAX_PATHS = 32;
 function changesValues(node: AnyNode): boolean {
   if (node.kind === 'attribute') return isMutator(node.name);
   if (node.kind === 'name') return node.name === 'cycler' || node.name === 'joiner';
-  return node.kind === 'include' || node.kind === 'extends' || node.kind === 'import' || (node.kind === 'set' && node.target.kind === 'attribute');
+  return node.kind === 'include' || node.kind === 'extends' || node.kind === 'import' ||
+    (node.kind === 'set' && node.target.kind === 'attribute');
 }
 
 function compileFile({ body }: ParsedTemplate, style: Style): Block {
@@ -63,7 +64,9 @@ function compileProgram(parsed: Parsed, style: Style): Program {
     branches ||= isBranch || node.kind === 'logical';
     if ((node.kind === 'filter' || node.kind === 'test') && !builtinPlugin(node.kind, node.name)) doubtful.push({ node, inBranch });
     if (later) deferred.add(node);
-    for (const child of children(node)) visit(child, inBranch || isBranch, later || node.kind === 'macro' || (node.kind === 'for' && child !== node.iterable));
+    for (const child of children(node)) {
+      visit(child, inBranch || isBranch, later || node.kind === 'macro' || (node.kind === 'for' && child !== node.iterable));
+    }
   };
   for (const root of rootsOf(parsed)) visit(root, false, false);
   const names = branches ? freeNames(parsed).flatMap((node) => (deferred.has(node) || isGlobal(node.name) ? [] : [node.name])) : [];
@@ -144,7 +147,9 @@ const finishValue: Finish = (run, output) => withFinalNewlines(run.template.sour
 /** Up to 2.18, only a bare `{{ name }}` of a plain number or null keeps its type. */
 function bareValue(resolver: Resolver, { source }: Template, { body }: ParsedTemplate): Value | undefined {
   const [only] = body;
-  if (body.length !== 1 || only?.kind !== 'output' || only.expression.kind !== 'name' || !/^\{\{\s*\w+\s*\}\}\n?$/.test(source)) return undefined;
+  if (body.length !== 1 || only?.kind !== 'output' || only.expression.kind !== 'name' || !/^\{\{\s*\w+\s*\}\}\n?$/.test(source)) {
+    return undefined;
+  }
   const raw = resolver.find(only.expression.name);
   if (raw === undefined) return undefined;
   const mayBeNumber = (value: Value): boolean => value === null || isNumeric(value);
@@ -182,5 +187,6 @@ export function evaluateExpression(resolver: Resolver, template: Template, expre
 
 export function renderFile(resolver: Resolver, template: Template, mode: 'text' | 'display'): Value {
   const parsed = parseTemplateFile(template.source);
-  return execute(resolver, template, programOf(resolver, parsed, parsed), mode, (run, output) => withFinalNewlines(template.source, toText(run, output)));
+  return execute(resolver, template, programOf(resolver, parsed, parsed), mode,
+    (run, output) => withFinalNewlines(template.source, toText(run, output)));
 }

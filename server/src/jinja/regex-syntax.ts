@@ -197,7 +197,9 @@ class Translator {
     if (!kind) return this.scopedFlags();
     const start = this.at;
     const body = this.rest().join('|');
-    if (kind.startsWith('<') && /[*+]|(?<!\()\?/.test(this.pattern.slice(start, this.at).replace(/\\.|\[[^\]]*\]/g, 'x'))) this.fail('a look-behind of varying width');
+    if (kind.startsWith('<') && /[*+]|(?<!\()\?/.test(this.pattern.slice(start, this.at).replace(/\\.|\[[^\]]*\]/g, 'x'))) {
+      this.fail('a look-behind of varying width');
+    }
     return kind === '>' ? this.atomic(body) : `(?${kind}${body})`;
   }
 

@@ -68,7 +68,8 @@ export class Regex {
     if (regex) return regex;
     const { source, ignoreCase } = unicode ? translate(this.pattern, this.flags, true) : this.translation;
     try {
-      regex = new RegExp(anchoring === 'search' ? source : `^(?:${source})${anchoring === 'fullmatch' ? '$' : ''}`, ignoreCase ? 'giu' : 'gu');
+      regex = new RegExp(anchoring === 'search' ? source : `^(?:${source})${anchoring === 'fullmatch' ? '$' : ''}`,
+        ignoreCase ? 'giu' : 'gu');
     } catch {
       throw valueError(`${brief(this.pattern)} is no valid regular expression`);
     }

@@ -29,8 +29,10 @@ interface Tables {
 
 const BUILDERS: Record<PluginKind, () => Tables> = {
   filter: () => ({
-    jinja: byName(jinjaLogicFilters(), jinjaTextFilters(), jinjaListFilters(), jinjaSortFilters(), selectFilters(), jinjaDictFilters(), jinjaNumberFilters(), jinjaEncodingFilters()),
-    ansible: byName(logicFilters(), textFilters(), listFilters(), setFilters(), dictFilters(), numberFilters(), regexFilters(), pathFilters(), encodingFilters()),
+    jinja: byName(jinjaLogicFilters(), jinjaTextFilters(), jinjaListFilters(), jinjaSortFilters(), selectFilters(), jinjaDictFilters(),
+      jinjaNumberFilters(), jinjaEncodingFilters()),
+    ansible: byName(logicFilters(), textFilters(), listFilters(), setFilters(), dictFilters(), numberFilters(), regexFilters(),
+      pathFilters(), encodingFilters()),
     collections: byName(communityFilters(), networkFilters()),
   }),
   test: () => ({ jinja: byName(jinjaTests()), ansible: byName(ansibleTests()), collections: new Map() }),
@@ -98,8 +100,11 @@ export function pluginFor({ dialect, resolver }: Context, kind: PluginKind, name
   const exists = isOtherPlugin(kind, name);
   // Which plugins there are depends on the role, so the answer is not for other Templars.
   if (!exists) resolver.markVolatile();
-  if (!exists && !resolver.options.mayHavePlugin?.(kind, name)) throw new TemplateError(kind === 'lookup' ? 'other' : 'syntax', `there is no ${kind} named '${name}'`);
-  const cause: Cause = { kind: exists ? (kind === 'lookup' ? 'lookup' : 'unmodelled') : 'plugin', text: kind === 'lookup' ? `lookup('${name}')` : `the ${kind} '${name}'` };
+  if (!exists && !resolver.options.mayHavePlugin?.(kind, name)) {
+    throw new TemplateError(kind === 'lookup' ? 'other' : 'syntax', `there is no ${kind} named '${name}'`);
+  }
+  const cause: Cause = { kind: exists ? (kind === 'lookup' ? 'lookup' : 'unmodelled') : 'plugin',
+    text: kind === 'lookup' ? `lookup('${name}')` : `the ${kind} '${name}'` };
   const type = kind === 'lookup' ? 'list' : kind === 'test' ? 'bool' : undefined;
   return plugin('*args, **options', 'any', '', () => new Unknown(cause, { type }), { markers: true, unknowns: true });
 }

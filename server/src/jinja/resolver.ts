@@ -2,7 +2,7 @@ import { LIMITS } from '../base/limits';
 import { pastLimit } from './budget';
 import { HOLDS, holds } from './contents';
 import { TemplateError } from './errors';
-import { Result, sameRaw, type Memo } from './memo';
+import { Result, sameRaw, type Memo, type Read } from './memo';
 import type { TemplarOptions, Variables } from './options';
 import { brief } from './python';
 import { evaluateTemplate } from './program';
@@ -24,6 +24,7 @@ const MAX_CYCLES = 200;
 export class Resolver {
   private readonly memo: Memo | undefined;
   private readonly frames: Frame[] = [];
+  private readonly reads = new Map<string, Read>();
   private results: Map<object, Result> | undefined;
   private verdicts: Map<Result, boolean> | undefined;
   private cycles = 0;
@@ -37,13 +38,20 @@ export class Resolver {
   }
 
   private get current(): Result | undefined {
-    return this.frames[this.frames.length - 1]?.result;
+    return this.frames.at(-1)?.result;
   }
 
   find(name: string): Value | undefined {
-    const raw = this.variables.find(name);
-    if (this.memo) this.current?.use({ name, raw });
-    return raw;
+    const read = this.read(name);
+    if (this.memo) this.current?.use(read);
+    return read.raw;
+  }
+
+  /** Checking remembered results asks for the same names many times. */
+  private read(name: string): Read {
+    let read = this.reads.get(name);
+    if (!read) this.reads.set(name, (read = { name, raw: this.variables.find(name) }));
+    return read;
   }
 
   names(): string[] {
@@ -101,7 +109,7 @@ export class Resolver {
     const large = dependencies.length > 8;
     let verdict = large ? this.verdicts?.get(result) : undefined;
     if (verdict !== undefined) return verdict;
-    verdict = dependencies.every((one) => (one instanceof Result ? this.stillHolds(one) : sameRaw(this.variables.find(one.name), one.raw)));
+    verdict = dependencies.every((one) => (one instanceof Result ? this.stillHolds(one) : sameRaw(this.read(one.name).raw, one.raw)));
     if (large) (this.verdicts ??= new Map()).set(result, verdict);
     return verdict;
   }
@@ -134,7 +142,8 @@ export class Resolver {
     for (const frame of frames.slice(tooDeep || exhausted ? 0 : head + 1)) frame.provisional = true;
     if (tooDeep) return pastLimit(`${2 * LIMITS.expressionDepth} variables that each use the next`);
     if (!(raw instanceof Template) || head < 0) return pastLimit(`${MAX_CYCLES} references of a value to itself`);
-    return new Failure(new TemplateError('other', `${brief(raw)} needs its own value`, { template: raw, span: { start: 0, end: raw.source.length } }));
+    return new Failure(new TemplateError('other',
+      `${brief(raw)} needs its own value`, { template: raw, span: { start: 0, end: raw.source.length } }));
   }
 
   /** Up to 2.18 one bad member spoils the whole. Later it is kept as a marker, which is as good as expanding on use. */

@@ -5,7 +5,8 @@ function present(...nodes: (AnyNode | undefined)[]): AnyNode[] {
 }
 
 export function argumentsOf(node: Arguments): Expr[] {
-  return [...node.args, ...node.keywords.map((keyword) => keyword.value), node.spreadArgs, node.spreadKeywords].filter((one) => one !== undefined);
+  return [...node.args, ...node.keywords.map((keyword) => keyword.value), node.spreadArgs, node.spreadKeywords].filter((one) =>
+    one !== undefined);
 }
 
 function fallbacks(parameters: readonly Parameter[]): Expr[] {
@@ -86,7 +87,8 @@ export function freeNames(parsed: ParsedTemplate | ParsedCondition): NameExpr[] 
     } else if (node.kind === 'macro' || node.kind === 'callBlock') {
       if (node.kind === 'callBlock') visit(node.call, bound);
       // A macro runs later, so it also sees what the template defines after it.
-      const names = [...node.parameters.map(({ name }) => name), ...roots.flatMap(namesSetBy), ...namesSetBy(node), 'caller', 'varargs', 'kwargs'];
+      const names = [...node.parameters.map(({ name }) => name), ...roots.flatMap(namesSetBy), ...namesSetBy(node), 'caller', 'varargs',
+        'kwargs'];
       all([...fallbacks(node.parameters), ...node.body], new Set([...bound, ...names]));
     } else if (node.kind === 'block') inner(node.body, bound, ['super']);
     else all(children(node), bound);

@@ -42,11 +42,13 @@ function counter(value: Value): Dict {
 }
 
 export const communityFilters = (): Plugins => ({
-  'community.general.json_query json_query': plugin('expr', 'any', 'What a JMESPath query finds in the value.', (_, value, query) => jsonQuery(value, stringOf(query))),
+  'community.general.json_query json_query': plugin('expr', 'any', 'What a JMESPath query finds in the value.',
+    (_, value, query) => jsonQuery(value, stringOf(query))),
   'community.general.version_sort': plugin('reverse=false', 'list', 'Versions in order, compared part by part.',
     (_, value, reverse = false) => sortedBy(itemsOf(value), (item) => looseParts(stringOf(item)), flagOf(reverse))),
   'community.general.dict': plugin('', 'dict', 'A list of pairs as a dict.', (_, value) => dictFrom(value)),
-  'community.general.dict_kv': plugin('key', 'dict', 'A dict that holds the value under this key.', (_, value, key) => new Dict([[keyOf(key), value]]), { unknowns: true }),
+  'community.general.dict_kv': plugin('key', 'dict', 'A dict that holds the value under this key.',
+    (_, value, key) => new Dict([[keyOf(key), value]]), { unknowns: true }),
   'community.general.counter': plugin('', 'dict', 'How often each item occurs.', (_, value) => counter(value)),
   'community.general.keep_keys': keysOfEach(true, 'Each dict of a list with only these keys.'),
   'community.general.remove_keys': keysOfEach(false, 'Each dict of a list without these keys.'),

@@ -23,7 +23,8 @@ function mergeMembers(low: Value | undefined, high: Value, recursive: boolean, l
   if (low === undefined || (!recursive && listMerge === 'replace')) return high;
   if (low instanceof Dict && high instanceof Dict) return recursive ? merge(low, high, true, listMerge) : high;
   if (Array.isArray(low) && Array.isArray(high)) return mergeLists(low, high, listMerge);
-  const mayMerge = (value: Value): boolean => value instanceof Unknown || (value instanceof Dict && recursive) || (Array.isArray(value) && listMerge !== 'replace');
+  const mayMerge = (value: Value): boolean =>
+    value instanceof Unknown || (value instanceof Dict && recursive) || (Array.isArray(value) && listMerge !== 'replace');
   const unknown = [high, low].find((value) => value instanceof Unknown);
   return unknown && mayMerge(low) && mayMerge(high) ? new Unknown(unknown.cause, { maybeUndefined: mayBeUndefined(unknown) }) : high;
 }
@@ -77,7 +78,9 @@ function itemsToDict(value: Value, keyName: Value, valueName: Value): Value {
 }
 
 function rekey(value: Value, key: Value, duplicates: Value): Value {
-  if (duplicates !== 'error' && duplicates !== 'overwrite') throw valueError(`duplicates is 'error' or 'overwrite', not ${brief(duplicates)}`);
+  if (duplicates !== 'error' && duplicates !== 'overwrite') {
+    throw valueError(`duplicates is 'error' or 'overwrite', not ${brief(duplicates)}`);
+  }
   const result = new Dict();
   for (const item of value instanceof Dict ? dictOf(value).values() : listOf(value)) {
     const name = mappingOf(item).get(key);
@@ -89,20 +92,24 @@ function rekey(value: Value, key: Value, duplicates: Value): Value {
 }
 
 export const jinjaDictFilters = (): Plugins => ({
-  items: plugin('', 'list', "A dict's pairs of key and value.", (_, value) => (value instanceof Undefined ? [] : entriesOf(value, tuple)), { markers: 'old' }),
+  items: plugin('', 'list', "A dict's pairs of key and value.",
+    (_, value) => (value instanceof Undefined ? [] : entriesOf(value, tuple)), { markers: 'old', readsItems: 'values' }),
   attr: plugin('name', 'member', "An object's attribute; never a dict's key.", (c, value, name) => {
     if (value instanceof PyObject) return getAttribute(c, value, stringOf(name));
-    return methodOf(c, value, stringOf(name)) ?? new Undefined(stringOf(name), { container: value, key: name, message: `${described(value)} has no attribute ${brief(name)}` });
+    return methodOf(c, value, stringOf(name)) ??
+      new Undefined(stringOf(name), { container: value, key: name, message: `${described(value)} has no attribute ${brief(name)}` });
   }),
 });
 
 export const dictFilters = (): Plugins => ({
-  dict2items: plugin("key_name='key', value_name='value'", 'list', 'A dict as a list of `{key, value}` dicts.', (_, value, keyName = 'key', valueName = 'value') =>
+  dict2items: plugin("key_name='key', value_name='value'", 'list', 'A dict as a list of `{key, value}` dicts.',
+    (_, value, keyName = 'key', valueName = 'value') =>
     entriesOf(value, ([key, member]) => new Dict().set(keyOf(keyName), key).set(keyOf(valueName), touch(member)))),
   items2dict: plugin("key_name='key', value_name='value'", 'dict', 'A list of `{key, value}` dicts as one dict.',
     (_, value, keyName = 'key', valueName = 'value') => itemsToDict(value, keyName, valueName)),
   combine: plugin("*dicts, recursive=false, list_merge='replace'", 'dict', 'The dicts merged into one; later ones win.',
-    (_, value, others, recursive = false, listMerge = 'replace') => combine([value, ...listOf(others)], flagOf(recursive), stringOf(listMerge)), { unknowns: true }),
+    (_, value, others, recursive = false, listMerge = 'replace') =>
+    combine([value, ...listOf(others)], flagOf(recursive), stringOf(listMerge)), { unknowns: true }),
   rekey_on_member: plugin("key, duplicates='error'", 'dict', 'A dict of the items, each under the value of one of its keys.',
     (_, value, key, duplicates = 'error') => rekey(value, key, duplicates)),
 });

@@ -64,7 +64,8 @@ function fromYaml({ resolver }: Context, text: string): Value {
   try {
     return plainData(resolver.options.parseYaml(text));
   } catch (error) {
-    throw error instanceof TemplateError || error instanceof Unknown ? error : valueError(`not YAML: ${error instanceof Error ? error.message : brief(text)}`);
+    throw error instanceof TemplateError || error instanceof Unknown ? error
+      : valueError(`not YAML: ${error instanceof Error ? error.message : brief(text)}`);
   }
 }
 
@@ -111,7 +112,9 @@ function uuid(text: string, namespace: Value = '361E6D51-FAEC-444A-9079-341386DA
 
 function strftime(format: string, second: Value = null, utc: Value = false): Value {
   if (!format.includes('%')) return format;
-  if (second === null || !flagOf(utc)) return new Unknown({ kind: 'random', text: second === null ? 'the time of the run' : "the controller's time zone" }, { type: 'str' });
+  if (second === null || !flagOf(utc)) {
+    return new Unknown({ kind: 'random', text: second === null ? 'the time of the run' : "the controller's time zone" }, { type: 'str' });
+  }
   if (Number.isNaN(Number(textOf(second)))) throw valueError(`${brief(second)} is no number of seconds`);
   return formatTime(format, Math.floor(Number(textOf(second))) * 1000);
 }
@@ -142,13 +145,16 @@ export const encodingFilters = (): Plugins => ({
   to_json: plugin('indent=none, sort_keys=false, **options', 'str', 'The value as JSON.',
     (_, value, indent = null, sorted = false, options) => toJson(value, indent, sorted, dictOf(options)), KEEPS_TEXT),
   to_nice_json: plugin('indent=4, sort_keys=true, **options', 'str', 'The value as indented JSON with sorted keys.',
-    (_, value, indent = 4, sorted = true, options) => toJson(value, indent, sorted, dictOf(options).copy().set('separators', [',', ': '])), KEEPS_TEXT),
+    (_, value, indent = 4, sorted = true, options) =>
+    toJson(value, indent, sorted, dictOf(options).copy().set('separators', [',', ': '])), KEEPS_TEXT),
   from_json: plugin('**options', 'any', 'The value that a JSON text holds.', (_, value) => parseJson(stringOf(value))),
-  to_yaml: plugin('indent=2, default_flow_style=none, **options', 'str', 'The value as YAML, with the innermost lists and dicts in brackets.',
+  to_yaml: plugin('indent=2, default_flow_style=none, **options', 'str',
+    'The value as YAML, with the innermost lists and dicts in brackets.',
     (_, value, indent = 2, flow = null, options) => toYaml(value, indent, flow, dictOf(options)), KEEPS_TEXT),
   to_nice_yaml: plugin('indent=4, default_flow_style=false, **options', 'str', 'The value as YAML in block style.',
     (_, value, indent = 4, flow = false, options) => toYaml(value, indent, flow, dictOf(options)), KEEPS_TEXT),
-  from_yaml: plugin('', 'any', 'The value that a YAML text holds.', (c, value) => (typeof value === 'string' ? fromYaml(c, value) : value), { markers: 'old' }),
+  from_yaml: plugin('', 'any', 'The value that a YAML text holds.',
+    (c, value) => (typeof value === 'string' ? fromYaml(c, value) : value), { markers: 'old' }),
   from_yaml_all: plugin('', 'any', 'The list of the documents in a YAML text.', (c, value) =>
     (typeof value === 'string' ? fromYamlAll(c, value) : value === null && c.dialect.native ? [] : value)),
   b64encode: textFilter("encoding='utf-8', urlsafe=false", 'The text in Base64.', (text, encoding = 'utf-8', urlSafe = false) => {
@@ -172,5 +178,6 @@ export const encodingFilters = (): Plugins => ({
   }),
   to_datetime: plugin("format='%Y-%m-%d %H:%M:%S'", 'any', 'The date and time that a text holds.',
     (_, value, format = '%Y-%m-%d %H:%M:%S') => parseTime(stringOf(value), stringOf(format))),
-  strftime: plugin('second=none, utc=false', 'str', 'A time, or the current one, in this format.', (_, value, second, utc) => strftime(stringOf(value), second, utc)),
+  strftime: plugin('second=none, utc=false', 'str', 'A time, or the current one, in this format.',
+    (_, value, second, utc) => strftime(stringOf(value), second, utc)),
 });

@@ -31,16 +31,27 @@ function length(value: Value): Value {
   const least = Math.max(counted.length, sure.length > 0 || source?.traits.truthy ? 1 : 0);
   const most = more ? Infinity : members.length;
   const cause = source?.cause ?? more;
-  return !cause || least === most ? least : new Unknown(cause, { type: 'int', bounds: [least, most], maybeUndefined: mayBeUndefined(source) });
+  return !cause || least === most
+    ? least
+    : new Unknown(cause, { type: 'int', bounds: [least, most], maybeUndefined: mayBeUndefined(source) });
 }
 
 function end(value: Value, which: 'first' | 'last'): Value {
   if (value instanceof PartialList && !value.open && !value.members.some((member) => isMarker(member.value))) {
-    const choices = [...value.members.map((member) => member.value), ...(value.members.every((member) => member.doubt) ? [noItem([], which)] : [])];
+    const choices =
+      [...value.members.map((member) => member.value), ...(value.members.every((member) => member.doubt) ? [noItem([], which)] : [])];
     return choices.reduce((a, b) => join(a, b, value.cause));
   }
   const item = itemsOf(value).at(which === 'first' ? 0 : -1);
   return item === undefined ? noItem(value, which) : item;
+}
+
+function isNull(value: Value): boolean {
+  return value === null || value === 'None' || value === 'null';
+}
+
+function mayBeNull({ traits }: Unknown): boolean {
+  return traits.candidates?.some(isNull) ?? (!traits.symbolic && (traits.type ?? 'str') === 'str');
 }
 
 export function flatten(value: Value, levels: number, skipNulls: boolean): Value {
@@ -52,10 +63,12 @@ export function flatten(value: Value, levels: number, skipNulls: boolean): Value
     [more, source] = [more ?? listing.more, source ?? listing.source];
     for (const { value: item, doubt = outerDoubt } of listing.members) {
       if (skipNulls && !doubt) touch(item);
-      if (skipNulls && (item === null || item === 'None' || item === 'null')) continue;
+      if (skipNulls && isNull(item)) continue;
       const type = typeName(item);
-      if (left >= 1 && (item instanceof Unknown ? type === 'list' || type === 'unknown' : Array.isArray(item) && !type.startsWith('dict_'))) open(item, left - 1, doubt);
-      else members.push({ value: item, doubt: doubt ?? (skipNulls && item instanceof Unknown && type === 'unknown' ? item.cause : undefined) });
+      const opens = item instanceof Unknown ? type === 'list' || type === 'unknown' : Array.isArray(item) && !type.startsWith('dict_');
+      const skipped = skipNulls && item instanceof Unknown && mayBeNull(item) ? item.cause : undefined;
+      if (left >= 1 && opens) open(item, left - 1, doubt);
+      else members.push({ value: item, doubt: doubt ?? skipped });
     }
   };
   open(value, levels, undefined);
@@ -98,12 +111,15 @@ function slice(items: Value[], count: number, fill: Value): Value {
   spend(count);
   const [size, longer] = [Math.floor(items.length / count), items.length % count];
   const start = (column: number): number => column * size + Math.min(column, longer);
-  return Array.from({ length: count }, (_, at) => [...items.slice(start(at), start(at + 1)), ...(fill !== null && at >= longer ? [fill] : [])]);
+  return Array.from({ length: count },
+    (_, at) => [...items.slice(start(at), start(at + 1)), ...(fill !== null && at >= longer ? [fill] : [])]);
 }
 
 function subelements(source: Value, path: Value, skipMissing: boolean): Value {
   const keys = Array.isArray(path) ? path : stringOf(path).split('.');
-  if (!Array.isArray(source) && !(source instanceof Dict)) throw valueError(`expected a list of dicts or a dict of dicts, not ${described(source)}`);
+  if (!Array.isArray(source) && !(source instanceof Dict)) {
+    throw valueError(`expected a list of dicts or a dict of dicts, not ${described(source)}`);
+  }
   return (source instanceof Dict ? dictOf(source).values() : source).flatMap((element) => {
     let value: Value | undefined = element;
     for (const key of keys) {
@@ -138,6 +154,11 @@ function random(value: Value): Value {
   return items.length > 100 ? new Unknown(RANDOM) : items.reduce((a, b) => join(a, b, RANDOM));
 }
 
+function extract(context: Context, key: Value, container: Value, more: Value = null): Value {
+  const keys = [key, ...(more === null ? [] : Array.isArray(more) ? more : [more])];
+  return keys.reduce<Value>((value, next) => getItem(context, value, next), container);
+}
+
 function relisted(value: Value, change: (members: readonly Member[]) => readonly Member[]): Value {
   const listing = listingOf(value);
   return fromListing({ ...listing, members: change(listing.members) }, excludesOf(listing));
@@ -155,18 +176,22 @@ export const jinjaListFilters = (): Plugins => ({
     if (!(value instanceof PartialList) && typeof known(value) === 'string') return reversed(stringOf(value));
     return relisted(value, (members) => members.toReversed());
   }, { unknowns: true, readsItems: true }),
-  join: plugin("d='', attribute=none", 'str', 'The items as one text, with the separator between them.', (c, value, separator = '', attribute = null) => {
+  join: plugin("d='', attribute=none", 'str', 'The items as one text, with the separator between them.',
+    (c, value, separator = '', attribute = null) => {
     const between = textOf(separator);
     return concatenate(itemsOf(value).map(pathGetter(c, attribute)).flatMap((item, at) => (at === 0 ? [item] : [between, item])));
   }),
   sum: plugin('attribute=none, start=0', 'any', 'The total of the items, or of one attribute of each.', sum),
-  batch: plugin('linecount, fill_with=none', 'list', 'The items in lists of this size.', (_, value, size, fill = null) => batch(itemsOf(value), intOf(size), fill)),
-  slice: plugin('slices, fill_with=none', 'list', 'The items in this many lists.', (_, value, count, fill = null) => slice(itemsOf(value), intOf(count), fill)),
+  batch: plugin('linecount, fill_with=none', 'list', 'The items in lists of this size.',
+    (_, value, size, fill = null) => batch(itemsOf(value), intOf(size), fill)),
+  slice: plugin('slices, fill_with=none', 'list', 'The items in this many lists.',
+    (_, value, count, fill = null) => slice(itemsOf(value), intOf(count), fill)),
 });
 
 export const listFilters = (): Plugins => ({
   flatten: plugin('levels=none, skip_nulls=true', 'list', 'The items of nested lists as one list, without nulls.',
-    (_, value, levels = null, skipNulls = true) => flatten(value, levels === null ? Infinity : realOf(levels), flagOf(skipNulls)), { unknowns: true }),
+    (_, value, levels = null, skipNulls = true) =>
+      flatten(value, levels === null ? Infinity : realOf(levels), flagOf(skipNulls)), { unknowns: true }),
   zip: plugin('*lists, strict=false', 'list', 'The lists side by side, as long as the shortest.', (_, value, others, strict = false) => {
     const lists = [value, ...listOf(others)].map(itemsOf);
     if (flagOf(strict) && lists.some((list) => list.length !== lists[0]?.length)) throw valueError('the lists differ in length');
@@ -178,13 +203,14 @@ export const listFilters = (): Plugins => ({
     (_, value, others, times = 1) => product(listOf(arithmetic('*', [value, ...listOf(others)], intOf(times))).map(itemsOf)).map(tuple)),
   permutations: plugin('r=none', 'list', 'Every ordering of this many items.',
     (_, value, size = null) => arrangements(itemsOf(value), optionalInt(size) ?? itemsOf(value).length, true)),
-  combinations: plugin('r', 'list', 'Every choice of this many items.', (_, value, size) => arrangements(itemsOf(value), intOf(size), false)),
+  combinations: plugin('r', 'list', 'Every choice of this many items.',
+    (_, value, size) => arrangements(itemsOf(value), intOf(size), false)),
   subelements: plugin('subelements, skip_missing=false', 'list', 'Pairs of a dict and each item of the list under one of its keys.',
     (_, value, path, skip = false) => subelements(value, path, flagOf(skip))),
   extract: plugin('container, morekeys=none', 'member', 'What the container holds under this key, and then under the further keys.',
-    (c, key, container, more = null) => [key, ...(more === null ? [] : Array.isArray(more) ? more : [more])].reduce<Value>((value, next) => getItem(c, value, next), container),
-    { unknowns: true }),
-  random: plugin('start=none, step=none, seed=none', 'member', 'A random item, or a random int below this one.', (_, value) => random(value)),
+    extract, { unknowns: true }),
+  random: plugin('start=none, step=none, seed=none', 'member', 'A random item, or a random int below this one.',
+    (_, value) => random(value)),
   shuffle: plugin('seed=none', 'any', 'The items in random order.', (_, value) => {
     if (!Array.isArray(value) && typeof value !== 'string' && !(value instanceof Dict)) return value;
     const items = itemsOf(value);

@@ -10,7 +10,9 @@ import { Unknown, unmodelled } from '../unknown';
 import { BLANK, Undefined, type Value } from '../values';
 
 function withDefault({ dialect }: Context, value: Value, fallback: Value = '', boolean: Value = false): Value {
-  if (dialect.native && typeof known(boolean) !== 'boolean') throw typeError(`the second argument of default must be a bool, not ${described(boolean)}`);
+  if (dialect.native && typeof known(boolean) !== 'boolean') {
+    throw typeError(`the second argument of default must be a bool, not ${described(boolean)}`);
+  }
   if (value instanceof Undefined || (value === BLANK && !dialect.native)) return fallback;
   if (!flagOf(boolean)) return value instanceof Unknown ? orElse(value, fallback) : value;
   const truth = truthy(value);
@@ -29,7 +31,9 @@ function bool({ dialect }: Context, value: Value): Value {
   if (value instanceof Unknown) {
     const { type } = value.traits;
     if (type === 'bool') return value;
-    return truthy(value) === false || type === 'list' || type === 'dict' ? new Unknown(value.cause, { type: 'bool', truthy: false }) : unknownTruth(value);
+    return truthy(value) === false || type === 'list' || type === 'dict'
+      ? new Unknown(value.cause, { type: 'bool', truthy: false })
+      : unknownTruth(value);
   }
   if (value === null && !dialect.native) return null;
   if (typeof value === 'string') return /^(yes|on|1|true)$/i.test(value);
@@ -45,20 +49,26 @@ function mandatory(_: Context, value: Value, message: Value = null): Value {
 function typeDebug({ dialect }: Context, value: Value): Value {
   if (value instanceof Undefined) return dialect.native ? 'UndefinedMarker' : 'AnsibleUndefined';
   // Up to 2.18 a string's class tells where it came from.
-  if (!dialect.native && typeof value === 'string') return new Unknown(unmodelled("a string's origin").cause, { type: 'str', candidates: STRING_CLASSES });
+  if (!dialect.native && typeof value === 'string') {
+    return new Unknown(unmodelled("a string's origin").cause, { type: 'str', candidates: STRING_CLASSES });
+  }
   return typeName(touch(value));
 }
 
 const STRING_CLASSES = ['str', 'AnsibleUnicode', 'AnsibleUnsafeText'];
 
 export const jinjaLogicFilters = (): Plugins => ({
-  'default d': plugin("default_value='', boolean=false", 'any', 'The value, or the default if it is undefined (with `true`: or empty, false or null).',
+  'default d': plugin("default_value='', boolean=false", 'any',
+    'The value, or the default if it is undefined (with `true`: or empty, false or null).',
     withDefault, { markers: true, unknowns: true }),
 });
 
 export const logicFilters = (): Plugins => ({
-  bool: plugin('', 'bool', "True for `true`, 1, `'yes'`, `'on'`, `'true'` and `'1'` in any case; false for the rest.", bool, { unknowns: true }),
-  ternary: plugin('true_val, false_val, none_val=none', 'any', 'The first argument if the value is truthy, else the second.', ternary, { markers: true, unknowns: true }),
-  mandatory: plugin('msg=none', 'any', 'The value; it fails with the message if the value is undefined.', mandatory, { markers: true, unknowns: true }),
+  bool: plugin('', 'bool', "True for `true`, 1, `'yes'`, `'on'`, `'true'` and `'1'` in any case; false for the rest.",
+    bool, { unknowns: true }),
+  ternary: plugin('true_val, false_val, none_val=none', 'any', 'The first argument if the value is truthy, else the second.',
+    ternary, { markers: true, unknowns: true }),
+  mandatory: plugin('msg=none', 'any', 'The value; it fails with the message if the value is undefined.',
+    mandatory, { markers: true, unknowns: true }),
   type_debug: plugin('', 'str', "The name of the value's Python type.", typeDebug, { markers: true }),
 });

@@ -26,7 +26,9 @@ class Network {
 
   text(address = this.address): string {
     const bytes = [...Buffer.from(address.toString(16).padStart(this.bits / 4, '0'), 'hex')];
-    return this.bits === 128 && address >> 32n === 0xffffn ? `::ffff:${bytes.slice(12).join('.')}` : ipaddr().fromByteArray(bytes).toString();
+    return this.bits === 128 && address >> 32n === 0xffffn
+      ? `::ffff:${bytes.slice(12).join('.')}`
+      : ipaddr().fromByteArray(bytes).toString();
   }
 
   cidr(address = this.address): string {
@@ -131,15 +133,18 @@ function nthHost(value: Value, index: Value): Value {
 }
 
 function named(name: string, signature: string, doc: string, run: (value: Value, ...args: Value[]) => Value): [string, Plugin] {
-  return [`ansible.utils.${name} ansible.netcommon.${name} ${name}`, plugin(signature, 'any', doc, (_, value, ...args) => run(whollyKnown(value), ...args))];
+  return [`ansible.utils.${name} ansible.netcommon.${name} ${name}`,
+    plugin(signature, 'any', doc, (_, value, ...args) => run(whollyKnown(value), ...args))];
 }
 
 export const networkFilters = (): Plugins => Object.fromEntries([
-  named('ipaddr', "query=''", 'The IP address or network if it is one, else false; or the part that the query names.', (value, asked = '') => query(value, asked)),
+  named('ipaddr', "query=''", 'The IP address or network if it is one, else false; or the part that the query names.',
+    (value, asked = '') => query(value, asked)),
   named('ipv4', "query=''", 'Like `ipaddr`, for IPv4 only.', (value, asked = '') => query(value, asked, 32)),
   named('ipv6', "query=''", 'Like `ipaddr`, for IPv6 only.', (value, asked = '') => query(value, asked, 128)),
   named('ipwrap', '', 'An IPv6 address in brackets; anything else as it is.', wrap),
   named('ipmath', 'amount', 'The address this many places further on.', add),
   named('nthhost', 'query', 'The address at this position in a network.', nthHost),
-  named('network_in_network', 'test', 'Whether the network holds another network or address.', (value, other) => required(value).holds(required(other))),
+  named('network_in_network', 'test', 'Whether the network holds another network or address.',
+    (value, other) => required(value).holds(required(other))),
 ]);

@@ -31,7 +31,9 @@ function roundHalfEven(value: number, digits: number): number {
 }
 
 function round(value: Value, digits: number, method: Value): Value {
-  if (method !== 'common' && method !== 'ceil' && method !== 'floor') throw valueError(`the method is 'common', 'ceil' or 'floor', not ${brief(method)}`);
+  if (method !== 'common' && method !== 'ceil' && method !== 'floor') {
+    throw valueError(`the method is 'common', 'ceil' or 'floor', not ${brief(method)}`);
+  }
   const real = realOf(value);
   if (method !== 'common') return new Float((Math[method](real * 10 ** digits) + 0) / 10 ** digits);
   if (!isInt(value)) return new Float(roundHalfEven(real, digits));
@@ -84,9 +86,11 @@ export const jinjaNumberFilters = (): Plugins => ({
     return real === undefined ? fallback : new Float(real);
   }, { unknowns: true }),
   abs: plugin('', 'any', 'The number without its sign.', (_, value) => signed(realOf(value) < 0 ? '-' : '+', value)),
-  round: plugin("precision=0, method='common'", 'any', "The number rounded; a half goes to the even digit, unless the method is `'ceil'` or `'floor'`.",
+  round: plugin("precision=0, method='common'", 'any',
+    "The number rounded; a half goes to the even digit, unless the method is `'ceil'` or `'floor'`.",
     (_, value, digits = 0, method = 'common') => round(value, intOf(digits), method)),
-  filesizeformat: plugin('binary=false', 'str', 'A number of bytes as `13.0 kB`.', (_, value, binary = false) => fileSize(value, flagOf(binary))),
+  filesizeformat: plugin('binary=false', 'str', 'A number of bytes as `13.0 kB`.',
+    (_, value, binary = false) => fileSize(value, flagOf(binary))),
 });
 
 export const numberFilters = (): Plugins => ({

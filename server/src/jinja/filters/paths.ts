@@ -42,7 +42,9 @@ function joinPaths(parts: string[]): string {
 
 function commonPath(paths: string[]): string {
   const absolute = paths[0]?.startsWith('/');
-  if (absolute === undefined || paths.some((path) => path.startsWith('/') !== absolute)) throw valueError('expected paths that are all absolute or all relative');
+  if (absolute === undefined || paths.some((path) => path.startsWith('/') !== absolute)) {
+    throw valueError('expected paths that are all absolute or all relative');
+  }
   const [first = [], ...others] = paths.map((path) => path.split('/').filter((part) => part !== '' && part !== '.'));
   const differs = first.findIndex((part, at) => others.some((other) => other[at] !== part));
   return (absolute ? '/' : '') + first.slice(0, differs < 0 ? undefined : differs).join('/');
@@ -60,13 +62,18 @@ export const pathFilters = (): Plugins => ({
   normpath: { ...pathFilter('str', 'A path without `.`, `..` and doubled slashes.', normalize), since: 15 },
   path_join: plugin('', 'str', 'A list of parts as one path; an absolute part starts it anew.',
     (_, value) => (typeof value === 'string' ? value : joinPaths(listOf(value).map(stringOf)))),
-  commonpath: plugin('', 'str', 'The longest folder that a list of paths share.', (_, value) => commonPath(listOf(value).map(stringOf)), { since: 15 }),
-  relpath: plugin("start='.'", 'str', 'The path as seen from another folder.', (_, value, start = '.') => relativePath(stringOf(value), stringOf(start))),
+  commonpath: plugin('', 'str', 'The longest folder that a list of paths share.',
+    (_, value) => commonPath(listOf(value).map(stringOf)), { since: 15 }),
+  relpath: plugin("start='.'", 'str', 'The path as seen from another folder.',
+    (_, value, start = '.') => relativePath(stringOf(value), stringOf(start))),
   realpath: pathFilter('str', 'The path with links followed, on the controller.', () => onController('the links', 'str')),
-  expanduser: pathFilter('str', "The path with a leading `~` replaced by the controller's home folder.", (path) => (path.startsWith('~') ? onController('the home folder', 'str') : path)),
-  expandvars: pathFilter('str', "The text with the controller's `$VARIABLES` filled in.", (path) => (path.includes('$') ? onController('the environment', 'str') : path)),
+  expanduser: pathFilter('str', "The path with a leading `~` replaced by the controller's home folder.",
+    (path) => (path.startsWith('~') ? onController('the home folder', 'str') : path)),
+  expandvars: pathFilter('str', "The text with the controller's `$VARIABLES` filled in.",
+    (path) => (path.includes('$') ? onController('the environment', 'str') : path)),
   fileglob: pathFilter('list', 'The files on the controller that match a wildcard.', () => onController('the files', 'list')),
   win_basename: pathFilter('str', 'The last part of a Windows path.', (path) => splitPath(splitDrive(path)[1], '\\/')[1]),
-  win_dirname: pathFilter('str', 'A Windows path without its last part.', (path) => splitDrive(path)[0] + splitPath(splitDrive(path)[1], '\\/')[0]),
+  win_dirname: pathFilter('str', 'A Windows path without its last part.',
+    (path) => splitDrive(path)[0] + splitPath(splitDrive(path)[1], '\\/')[0]),
   win_splitdrive: pathFilter('any', 'A pair of the drive and the rest of a Windows path.', (path) => tuple(splitDrive(path))),
 });

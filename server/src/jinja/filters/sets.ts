@@ -3,7 +3,7 @@ import { flagOf, isHashable } from '../coerce';
 import { valueError } from '../errors';
 import { concatListings, excludesOf, fromListing, keepMembers, listingHolds, listingOf, type Listing } from '../partial';
 import { plugin, type Context, type Plugin, type Plugins } from '../plugin';
-import { equals, findDeep, firstUnknown, not, touch, type Truth } from '../python';
+import { equals, firstUnknown, not, touch, type Truth } from '../python';
 import { Unknown, type Member } from '../unknown';
 import { slotOf, type Value } from '../values';
 import { sortKey } from './sorting';
@@ -19,7 +19,7 @@ function distinct(listing: Listing, keyOf: (item: Value) => Value = (item) => it
   let { source } = listing;
   for (const member of listing.members) {
     const key = keyOf(member.value);
-    if (!member.doubt) findDeep(key, (part) => void touch(part));
+    if (!member.doubt) touch(key);
     const entry = { member, key };
     const simple = isSimple(key);
     spend(simple ? 0.1 : complex.length / 10);
@@ -72,7 +72,9 @@ function intersect(a: Listing, b: Listing): Listing {
   return a.more && !b.more ? intersect(b, a) : distinct(keepMembers(a, holder(b)));
 }
 
-function setFilter(doc: string, combine: (a: Listing, b: Listing) => Listing, excludes: (a: Listing, b: Listing) => readonly Value[] = () => []): Plugin {
+function setFilter(
+  doc: string, combine: (a: Listing, b: Listing) => Listing, excludes: (a: Listing, b: Listing) => readonly Value[] = () => [],
+): Plugin {
   return plugin('other', 'list', doc, (_, value, other) => {
     const [a, b] = [listingOf(value), listingOf(other)];
     return fromListing(combine(a, b), excludes(a, b));
@@ -80,11 +82,13 @@ function setFilter(doc: string, combine: (a: Listing, b: Listing) => Listing, ex
 }
 
 export const setFilters = (): Plugins => ({
-  unique: plugin('case_sensitive=none, attribute=none', 'list', 'The items without repeats, ignoring case unless told otherwise.', unique, { unknowns: true }),
+  unique: plugin('case_sensitive=none, attribute=none', 'list', 'The items without repeats, ignoring case unless told otherwise.',
+    unique, { unknowns: true }),
   union: setFilter('The items that are in either list, each once.', (a, b) => distinct(concatListings(a, b)), (a, b) =>
     [...excludesOf(a), ...excludesOf(b)].filter((item) => listingHolds(a, item) === false && listingHolds(b, item) === false)),
   intersect: setFilter('The items that are in both lists, each once.', intersect, (a, b) => [...excludesOf(a), ...excludesOf(b)]),
   difference: setFilter('The items that are not in the other list, each once.', difference, (a, b) =>
     [...excludesOf(a), ...b.members.filter((member) => !member.doubt).map((member) => member.value)]),
-  symmetric_difference: setFilter('The items that are in just one of the lists.', (a, b) => concatListings(difference(a, b), difference(b, a))),
+  symmetric_difference: setFilter('The items that are in just one of the lists.',
+    (a, b) => concatListings(difference(a, b), difference(b, a))),
 });

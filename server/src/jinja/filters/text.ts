@@ -69,7 +69,8 @@ function stripTags(text: string): string {
 }
 
 const COMMENT_STYLES = new Map<Value, readonly [string, string, string]>([
-  ['plain', ['', '# ', '']], ['erlang', ['', '% ', '']], ['c', ['', '// ', '']], ['cblock', ['/*', ' * ', ' */']], ['xml', ['<!--', ' - ', '-->']],
+  ['plain', ['', '# ', '']], ['erlang', ['', '% ', '']], ['c', ['', '// ', '']], ['cblock', ['/*', ' * ', ' */']],
+    ['xml', ['<!--', ' - ', '-->']],
 ]);
 
 function comment(text: string, style: Value, options: Dict): string {
@@ -83,7 +84,8 @@ function comment(text: string, style: Value, options: Dict): string {
     return Array.from({ length: count }, () => option(name, decoration.trimEnd()));
   };
   const lines = text.split(newline).map((line, at, all) => (line === '' && at < all.length - 1 ? decoration.trimEnd() : decoration + line));
-  const above = [option('beginning', marks[0]), ...border('prefix')].filter((line) => line !== '').map((line) => (line === newline ? '' : line));
+  const above = [option('beginning', marks[0]), ...border('prefix')].filter((line) => line !== '').map((line) =>
+    (line === newline ? '' : line));
   return [...above, ...lines, ...border('postfix'), ...[option('end', marks[2])].filter((line) => line !== '')].join(newline);
 }
 
@@ -103,14 +105,17 @@ export const jinjaTextFilters = (): Plugins => ({
   upper: textFilter('', 'The text in upper case.', (text) => text.toUpperCase()),
   capitalize: textFilter('', 'The first character in upper case, and the rest in lower case.', capitalize),
   title: textFilter('', 'Each word capitalised.', (text) => text.replace(/[^-\s({[<]+/g, capitalize)),
-  trim: textFilter('chars=none', 'The text without white space, or these characters, at either end.', (text, chars = null) => strip(text, chars, true, true)),
+  trim: textFilter('chars=none', 'The text without white space, or these characters, at either end.',
+    (text, chars = null) => strip(text, chars, true, true)),
   replace: textFilter('old, new, count=none', 'The text with each `old` replaced by `new`.', (text, old, next, count = null) =>
     replace(text, textOf(old), textOf(next), optionalInt(count) ?? -1)),
   center: textFilter('width=80', 'The text centred in spaces.', (text, width = 80) => center(text, intOf(width))),
-  indent: plugin('width=4, first=false, blank=false', 'str', 'Each line but the first indented.', (_, value, ...args) => indent(stringOf(value), ...args)),
+  indent: plugin('width=4, first=false, blank=false', 'str', 'Each line but the first indented.',
+    (_, value, ...args) => indent(stringOf(value), ...args)),
   truncate: plugin("length=255, killwords=false, end='...', leeway=none", 'str', 'The text cut to a length, at a space unless `killwords`.',
     (_, value, ...args) => truncate(stringOf(value), ...args)),
-  wordwrap: plugin('width=79, break_long_words=true, wrapstring=none, break_on_hyphens=true', 'str', 'The text broken into lines of at most this width.',
+  wordwrap: plugin('width=79, break_long_words=true, wrapstring=none, break_on_hyphens=true', 'str',
+    'The text broken into lines of at most this width.',
     (_, value, ...args) => wordWrap(stringOf(value), ...args)),
   wordcount: plugin('', 'int', 'The number of words.', (_, value) => textOf(value).match(/[\p{L}\p{N}_]+/gu)?.length ?? 0),
   format: textFilter('*args, **named', "Fills the text's `%s` and `%(name)s` fields.", (text, args, named) => {
@@ -120,7 +125,8 @@ export const jinjaTextFilters = (): Plugins => ({
   'escape e forceescape': textFilter('', 'The text with `&`, `<`, `>` and quotes written as HTML entities.', escapeHtml),
   safe: textFilter('', 'Marks text as safe HTML, which changes nothing in Ansible.', (text) => text),
   striptags: textFilter('', 'The text without HTML tags, and with single spaces.', stripTags),
-  urlize: plugin('*args, **options', 'str', 'The text with its URLs turned into HTML links.', () => unmodelled("the filter 'urlize'", 'str')),
+  urlize: plugin('*args, **options', 'str', 'The text with its URLs turned into HTML links.',
+    () => unmodelled("the filter 'urlize'", 'str')),
   xmlattr: plugin('autospace=true', 'str', 'A dict as XML attributes.', (_, value, space = true) => {
     const pairs = dictOf(value).entries().filter(([, member]) => member !== null && !(member instanceof Undefined));
     const text = pairs.map(([key, member]) => `${escapeHtml(textOf(key))}="${escapeHtml(textOf(member))}"`).join(' ');

@@ -22,7 +22,8 @@ const OTHER_TYPE = new RegExp(
 );
 const NEEDS_ESCAPES = /[^\n -~\xa0-\ud7ff\ue000-\ufefe\uff00-\ufffd]| \n|\n /;
 const NOT_PLAIN = /^(?:---|\.\.\.|[ #,[\]{}&*!|>'"%@`]|[-?](?: |$))|:(?: |$)| #| $|\n/;
-const ESCAPES = new Map(Object.entries({ '\0': '0', '\x07': 'a', '\b': 'b', '\t': 't', '\n': 'n', '\v': 'v', '\f': 'f', '\r': 'r', '\x1b': 'e', '"': '"', '\\': '\\' }));
+const ESCAPES = new Map(Object.entries({ '\0': '0', '\x07': 'a', '\b': 'b', '\t': 't', '\n': 'n', '\v': 'v', '\f': 'f', '\r': 'r',
+  '\x1b': 'e', '"': '"', '\\': '\\' }));
 
 function isCollection(value: Value): value is Value[] | Dict {
   return Array.isArray(value) || value instanceof Dict;
@@ -101,7 +102,9 @@ class YamlWriter {
   /** Starts where the cursor is, which is at `indent`. */
   block(value: Value, indent: number): void {
     const deeper = indent + this.style.indent;
-    const members: [Value | undefined, Value][] = value instanceof Dict ? this.style.entries(value) : (value as Value[]).map((item) => [undefined, item]);
+    const members: [Value | undefined, Value][] = value instanceof Dict
+      ? this.style.entries(value)
+      : (value as Value[]).map((item) => [undefined, item]);
     members.forEach(([key, member], at) => {
       if (at > 0) this.newLine(indent);
       if (key !== undefined) this.scalar(key, deeper, false, false);

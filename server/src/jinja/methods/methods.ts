@@ -30,19 +30,23 @@ const stringMethods = (): Map<string, Plugin> => byName({
   upper: onText('', 'str', (self) => self.toUpperCase()),
   capitalize: onText('', 'str', text.capitalize),
   title: onText('', 'str', text.title),
-  swapcase: onText('', 'str', (self) => self.replace(/\p{Cased}/gu, (char) => (text.isLower(char) ? char.toUpperCase() : char.toLowerCase()))),
+  swapcase: onText('', 'str',
+    (self) => self.replace(/\p{Cased}/gu, (char) => (text.isLower(char) ? char.toUpperCase() : char.toLowerCase()))),
   strip: onText('chars=none', 'str', (self, chars = null) => text.strip(self, chars, true, true)),
   lstrip: onText('chars=none', 'str', (self, chars = null) => text.strip(self, chars, true, false)),
   rstrip: onText('chars=none', 'str', (self, chars = null) => text.strip(self, chars, false, true)),
   removeprefix: onText('prefix', 'str', (self, prefix) => (self.startsWith(stringOf(prefix)) ? self.slice(stringOf(prefix).length) : self)),
-  removesuffix: onText('suffix', 'str', (self, suffix) => (self.endsWith(stringOf(suffix)) ? self.slice(0, self.length - stringOf(suffix).length) : self)),
+  removesuffix: onText('suffix', 'str',
+    (self, suffix) => (self.endsWith(stringOf(suffix)) ? self.slice(0, self.length - stringOf(suffix).length) : self)),
   split: onText('sep=none, maxsplit=-1', 'list', (self, separator = null, most = -1) => text.split(self, separator, intOf(most))),
   rsplit: onText('sep=none, maxsplit=-1', 'list', (self, separator = null, most = -1) => text.rsplit(self, separator, intOf(most))),
   splitlines: onText('keepends=false', 'list', text.splitLines),
   partition: onText('sep', 'any', (self, separator) => text.partition(self, separator, false)),
   rpartition: onText('sep', 'any', (self, separator) => text.partition(self, separator, true)),
-  replace: onText('old, new, count=-1', 'str', (self, old, next, most = -1) => text.replace(self, stringOf(old), stringOf(next), intOf(most))),
-  join: onText('items', 'str', (self, items) => concatenate(itemsOf(items).flatMap((item, at) => (at === 0 ? [stringOf(item)] : [self, stringOf(item)])))),
+  replace: onText('old, new, count=-1', 'str',
+    (self, old, next, most = -1) => text.replace(self, stringOf(old), stringOf(next), intOf(most))),
+  join: onText('items', 'str',
+    (self, items) => concatenate(itemsOf(items).flatMap((item, at) => (at === 0 ? [stringOf(item)] : [self, stringOf(item)])))),
   startswith: onText('prefix, start=none, end=none', 'bool', (self, prefix, start = null, end = null) =>
     text.affixes(prefix).some((one) => text.within(self, start, end).startsWith(one))),
   endswith: onText('suffix, start=none, end=none', 'bool', (self, suffix, start = null, end = null) =>
@@ -52,14 +56,18 @@ const stringMethods = (): Map<string, Plugin> => byName({
   index: onText('sub, start=none, end=none', 'int', (self, part, start = null, end = null) => text.index(self, part, start, end, false)),
   rindex: onText('sub, start=none, end=none', 'int', (self, part, start = null, end = null) => text.index(self, part, start, end, true)),
   count: onText('sub, start=none, end=none', 'int', (self, part, start = null, end = null) =>
-    (part === '' ? charactersOf(text.within(self, start, end)).length + 1 : text.within(self, start, end).split(stringOf(part)).length - 1)),
+    (part === '' ? charactersOf(text.within(self, start, end)).length + 1
+    : text.within(self, start, end).split(stringOf(part)).length - 1)),
   center: onText("width, fillchar=' '", 'str', (self, width, fill = ' ') => text.center(self, intOf(width), stringOf(fill))),
   ljust: onText("width, fillchar=' '", 'str', (self, width, fill = ' ') => pad(self, intOf(width), '<', stringOf(fill))),
   rjust: onText("width, fillchar=' '", 'str', (self, width, fill = ' ') => pad(self, intOf(width), '>', stringOf(fill))),
-  zfill: onText('width', 'str', (self, width) => self.replace(/^([+-]?)([^]*)/, (_, sign: string, rest: string) => sign + pad(rest, intOf(width) - sign.length, '>', '0'))),
+  zfill: onText('width', 'str', (self, width) =>
+    self.replace(/^([+-]?)([^]*)/, (_, sign: string, rest: string) => sign + pad(rest, intOf(width) - sign.length, '>', '0'))),
   expandtabs: onText('tabsize=8', 'str', (self, size = 8) => text.expandTabs(self, size)),
-  format: plugin('*args, **named', 'str', '', (c, self, args, named) => braceFormat(stringOf(self), listOf(args), mappingOf(named), (value, key) => getItem(c, value, key))),
-  format_map: plugin('named', 'str', '', (c, self, named) => braceFormat(stringOf(self), [], mappingOf(named), (value, key) => getItem(c, value, key))),
+  format: plugin('*args, **named', 'str', '',
+    (c, self, args, named) => braceFormat(stringOf(self), listOf(args), mappingOf(named), (value, key) => getItem(c, value, key))),
+  format_map: plugin('named', 'str', '',
+    (c, self, named) => braceFormat(stringOf(self), [], mappingOf(named), (value, key) => getItem(c, value, key))),
   'isdigit isdecimal': matches(/^\p{Nd}+$/u),
   isnumeric: matches(/^\p{N}+$/u),
   isalpha: matches(/^\p{L}+$/u),
@@ -139,7 +147,8 @@ const dictMethods = (): Map<string, Plugin> => byName({
   items: view('items', tuple),
   get: plugin('key, default=none', 'member', '', (_, self, key, fallback = null) => get(self, key, fallback), { unknowns: true }),
   copy: plugin('', 'dict', '', (_, self) => mappingOf(self).copy()),
-  fromkeys: plugin('keys, value=none', 'dict', '', (_c, _, keys, value = null) => new Dict(itemsOf(keys).map((key) => [keyOf(key), value]))),
+  fromkeys: plugin('keys, value=none', 'dict', '',
+    (_c, _, keys, value = null) => new Dict(itemsOf(keys).map((key) => [keyOf(key), value]))),
   update: mutator('*pairs, **members', (_, self, pairs, members) => {
     for (const [key, value] of dictOf(dictFromArguments(pairs, members)).entries()) mappingOf(self).set(key, value);
     return null;
@@ -169,10 +178,12 @@ const dictMethods = (): Map<string, Plugin> => byName({
   }),
 });
 
-const intMethods = (): Map<string, Plugin> => byName({ bit_length: plugin('', 'int', '', (_, self) => (self === 0 ? 0 : Math.abs(intOf(self)).toString(2).length)) });
+const intMethods = (): Map<string, Plugin> =>
+  byName({ bit_length: plugin('', 'int', '', (_, self) => (self === 0 ? 0 : Math.abs(intOf(self)).toString(2).length)) });
 const floatMethods = (): Map<string, Plugin> => byName({ is_integer: plugin('', 'bool', '', (_, self) => Number.isInteger(realOf(self))) });
 
-const BUILDERS = new Map(Object.entries({ str: stringMethods, list: listMethods, tuple: tupleMethods, range: tupleMethods, dict: dictMethods, int: intMethods, float: floatMethods }));
+const BUILDERS = new Map(Object.entries({ str: stringMethods, list: listMethods, tuple: tupleMethods, range: tupleMethods,
+  dict: dictMethods, int: intMethods, float: floatMethods }));
 const tables = new Map<string, Map<string, Plugin>>();
 
 /** The methods of a Python type, by name. */

@@ -29,7 +29,10 @@ function typeTest(doc: string, ...types: string[]): Plugin {
 
 function sameAs(value: Value, other: Value): Truth {
   const isSingleton = (one: Value): boolean => one === null || typeof one === 'boolean';
-  if (value instanceof Unknown && value.traits.type && !mayBeUndefined(value) && isSingleton(other) && typeName(value) !== typeName(other)) return false;
+  if (value instanceof Unknown && value.traits.type && !mayBeUndefined(value) && isSingleton(other) &&
+    typeName(value) !== typeName(other)) {
+    return false;
+  }
   const unknown = [value, other].find((one) => one instanceof Unknown);
   if (unknown) return unknownTruth(unknown);
   if (isSingleton(value) || isSingleton(other) || value === OMIT) return value === other;
@@ -41,7 +44,8 @@ function constant(value: Value, doc: string): Plugin {
 }
 
 function comparison(operator: CompareOperator, doc: string): Plugin {
-  return plugin(operator === 'in' ? 'seq' : 'other', 'bool', doc, (_, value, other) => compare(operator, value, other), { markers: 'old', unknowns: true });
+  return plugin(operator === 'in' ? 'seq' : 'other', 'bool', doc,
+    (_, value, other) => compare(operator, value, other), { markers: 'old', unknowns: true });
 }
 
 function leaves(value: Value, divisor: Value, remainder: number): Truth {
@@ -57,7 +61,8 @@ const SEQUENCES = ['str', 'list', 'tuple', 'dict', 'range'];
 
 export const jinjaTests = (): Plugins => ({
   defined: plugin('', 'bool', 'Whether the variable or key exists.', isDefined, { markers: true, unknowns: true }),
-  undefined: plugin('', 'bool', 'Whether the variable or key does not exist.', (c, value) => not(isDefined(c, value)), { markers: true, unknowns: true }),
+  undefined: plugin('', 'bool', 'Whether the variable or key does not exist.',
+    (c, value) => not(isDefined(c, value)), { markers: true, unknowns: true }),
   none: constant(null, 'Whether the value is null.'),
   true: constant(true, 'Whether the value is the boolean true, and not just truthy.'),
   false: constant(false, 'Whether the value is the boolean false, and not just falsy.'),
@@ -68,10 +73,14 @@ export const jinjaTests = (): Plugins => ({
   string: typeTest('Whether the value is a string.', 'str'),
   mapping: typeTest('Whether the value is a dict.', 'dict'),
   sequence: typeTest('Whether the value is a list, a string or a dict.', ...SEQUENCES),
-  iterable: { ...typeTest('Whether the value can be looped over, as lists, strings and dicts can.', ...SEQUENCES, 'dict_keys', 'dict_values', 'dict_items'), markers: undefined },
-  callable: plugin('', 'bool', 'Whether the value is a function or a macro.', (_, value) => value instanceof Callable || value instanceof Undefined, { markers: 'old' }),
-  escaped: test('', 'Whether the text is marked as safe HTML.', (_, value) => typeof value === 'string' && unmodelled("a string's HTML mark", 'bool')),
-  sameas: plugin('other', 'bool', 'Whether the two are one object.', (_, value, other) => sameAs(value, other), { markers: 'old', unknowns: true }),
+  iterable: { ...typeTest('Whether the value can be looped over, as lists, strings and dicts can.', ...SEQUENCES, 'dict_keys',
+    'dict_values', 'dict_items'), markers: undefined },
+  callable: plugin('', 'bool', 'Whether the value is a function or a macro.',
+    (_, value) => value instanceof Callable || value instanceof Undefined, { markers: 'old' }),
+  escaped: test('', 'Whether the text is marked as safe HTML.',
+    (_, value) => typeof value === 'string' && unmodelled("a string's HTML mark", 'bool')),
+  sameas: plugin('other', 'bool', 'Whether the two are one object.',
+    (_, value, other) => sameAs(value, other), { markers: 'old', unknowns: true }),
   'eq == equalto': comparison('==', 'Whether the two are equal.'),
   'ne !=': comparison('!=', 'Whether the two differ.'),
   'lt < lessthan': comparison('<', 'Whether the value is less than the other.'),
