@@ -31,9 +31,10 @@ function labelOf(results: readonly OnHost[], hosts: readonly Host[]): string {
     const text = describeHosts(some.map(({ host }) => host), hosts);
     return text === 'all' ? 'all hosts' : text.length > MAX_HOSTS_TEXT ? `${some.length} of ${hosts.length} hosts` : text;
   };
-  const having = (verdict: OnHost['verdict']): OnHost[] => results.filter((each) => each.verdict === verdict);
+  const qualified = (text: string, some: readonly OnHost[]): string => (/^(all |\d+ of )/.test(where(some)) ? text : `${where(some)} · ${text}`);
+  // A task's failure is shown at the task, and not again at each of its packages.
+  const having = (wanted: OnHost['verdict']): OnHost[] => results.filter(({ verdict, failsWithTask }) => wanted === (verdict === 'fails' && failsWithTask ? 'runs' : verdict));
   const [runs, depends, fails, off] = [having('runs'), having('depends'), having('fails'), results.filter(({ offBy }) => offBy)];
-  const qualified = (text: string, some: readonly OnHost[]): string => (some.length === hosts.length ? text : `${text} · ${where(some)}`);
   const input = depends.find(({ cause }) => cause?.kind === 'input')?.cause?.variable;
   const parts = [
     runs.length > 0 && where(runs),
@@ -41,7 +42,12 @@ function labelOf(results: readonly OnHost[], hosts: readonly Host[]): string {
     fails.length > 0 && `fails on ${where(fails)}`,
   ].filter(Boolean);
   if (parts.length > 0) return parts.join(' · ');
-  return off.length > 0 ? qualified(offLabel(off.find(({ offBy }) => offBy?.length)?.offBy ?? []), off) : 'never';
+  if (off.length > 0) return qualified(offLabel(off.find(({ offBy }) => offBy?.length)?.offBy ?? []), off);
+  for (const { blocker } of results) {
+    const variable = blocker?.();
+    if (variable !== undefined) return `skipped because of ${variable}`;
+  }
+  return 'never';
 }
 
 function headingOf({ verdict, cause, offBy }: OnHost, verb: string): string {

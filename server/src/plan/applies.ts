@@ -7,7 +7,7 @@ import { itemsOf, mapOf, rawValue, textOf, textsOf } from '../model/values';
 import type { YamlEntry } from '../yaml/nodes';
 import { stepsOf } from './analysis';
 import { assumptionsFor, merge, type Assumption } from './assumptions';
-import { conditionClause, type Clause } from './clauses';
+import { conditionClause, decidingClauses, type Clause } from './clauses';
 import { entryClauses } from './entry-clauses';
 import { consumerOf } from './explain-package';
 import { trailOf } from './frame';
@@ -22,9 +22,14 @@ export interface Applies {
   readonly cause?: Cause | undefined;
   /** Under `skipped`: the options and groups that would switch it on. Empty if it could be on, but it is not known how. */
   readonly offBy?: readonly Assumption[] | undefined;
+  /** Under `skipped`: a variable that keeps it off. There is none if the host's facts alone do, or the host never gets there. */
+  readonly blocker?: () => string | undefined;
+  /** Under `fails`: the fault is not the entry's, but that of the task that takes its map. */
+  readonly failsWithTask?: boolean;
 }
 
 const SKIPPED: Applies = { verdict: 'skipped' };
+const MAX_DERIVATIONS = 4;
 
 const stepsInside = perObject((plan: HostPlan) => {
   const byNode = new Map<unknown, Step[]>();
@@ -56,6 +61,21 @@ function ofClauses(clauses: readonly Clause[]): Verdict {
   return clauses.some(({ outcome }) => outcome === 'unknown') ? 'depends' : 'runs';
 }
 
+function variablesDeciding(clause: Clause, depth = 0): string[] {
+  return decidingClauses(clause).flatMap(({ readings }) => readings).filter(({ level }) => level !== 'fact').flatMap(({ variable, derivation }) => {
+    const derived = depth < MAX_DERIVATIONS ? derivation() : undefined;
+    return derived && variablesDeciding(derived, depth + 1).length === 0 ? [] : [variable];
+  });
+}
+
+function blockerIn(clauses: readonly Clause[]): string | undefined {
+  const failing = clauses.flatMap((clause) => (clause.operator === 'and' ? clause.children : [clause])).filter(({ outcome }) => outcome === 'false');
+  const variables = failing.map((clause) => variablesDeciding(clause));
+  return variables.some((names) => names.length === 0) ? undefined : variables[0]?.[0];
+}
+
+const clausesOf = (step: Step, conditions: readonly Condition[]): Clause[] => conditions.map((condition) => conditionClause(step.deciding.scope, condition));
+
 function ofStep({ verdict, deciding }: Step): Applies {
   // A task that is certainly reached applies, though only a real run knows how it ends.
   if (verdict === 'depends') return deciding.doubt || deciding.skippedBy ? { verdict, cause: deciding.doubt ?? deciding.input } : { verdict: 'runs' };
@@ -63,7 +83,7 @@ function ofStep({ verdict, deciding }: Step): Applies {
 }
 
 function ofContainer(step: Step, item: TaskItem): Applies {
-  const verdict = ofClauses(conditionsThrough(step, item).map((condition) => conditionClause(step.deciding.scope, condition)));
+  const verdict = ofClauses(clausesOf(step, conditionsThrough(step, item)));
   return verdict === 'depends' || (verdict === 'runs' && step.frame.doubt) ? { verdict: 'depends', cause: step.deciding.doubt } : { verdict };
 }
 
@@ -79,7 +99,7 @@ export function itemApplies(plan: HostPlan, item: TaskItem, variants: readonly H
   const needed = step && assumptionsFor(step.deciding.scope, conditionsThrough(step, item));
   if (needed) return { verdict: 'skipped', offBy: needed };
   const [opened] = variants.filter((each) => (onPlan(each)?.verdict ?? 'skipped') !== 'skipped').flatMap((each) => stepsFor(each, item));
-  if (!opened) return SKIPPED;
+  if (!opened) return step ? { ...SKIPPED, blocker: () => blockerIn(clausesOf(step, conditionsThrough(step, item))) } : SKIPPED;
   const gates = trailOf(opened.frame).reverse().flatMap((each) => each.gates ?? []);
   return { verdict: 'skipped', offBy: assumptionsFor(plan.scope, [...gates, ...conditionsThrough(opened, item)]) ?? [] };
 }
@@ -103,12 +123,14 @@ export function entryApplies(plan: HostPlan, map: PackageMap, entry: YamlEntry, 
   const name = textOf(entry.key);
   const runs = step?.runs ?? [];
   const action = strongest(runs.flatMap((run) => (run.packages ?? []).filter((each) => each.name === name).map((each) => ({ ...each, run }))));
-  if (action) return { verdict: action.verdict, cause: action.doubt ?? action.run.doubt };
+  if (action) return { verdict: action.verdict, cause: action.doubt ?? action.run.doubt, failsWithTask: true };
   const isSettled = step !== undefined && runs.every((run) => run.verdict === 'skipped' || (run.packages && !run.unknownPackages));
   const verdict = isSettled ? 'skipped' : ofClauses(entryClauses(scope, map, entry));
   // Where the task fails or its packages cannot be told, an entry whose conditions hold shares its fate.
-  if (verdict !== 'skipped') return { verdict: step && verdict === 'runs' ? (step.verdict === 'fails' ? 'fails' : 'depends') : verdict };
+  if (verdict === 'runs' && step) return { verdict: step.verdict === 'fails' ? 'fails' : 'depends', failsWithTask: true };
+  if (verdict !== 'skipped') return { verdict };
   const own = entryAssumptions(scope, map, entry);
   const ofTask = own && step?.verdict === 'skipped' ? assumptionsFor(step.deciding.scope, conditionsOf(step)) : [];
-  return { verdict, offBy: own && ofTask && merge(ofTask, own) };
+  const blocker = (): string | undefined => blockerIn([...entryClauses(scope, map, entry), ...(step ? clausesOf(step, conditionsOf(step)) : [])]);
+  return { verdict, offBy: own && ofTask && merge(ofTask, own), blocker };
 }
