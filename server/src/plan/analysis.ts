@@ -1,6 +1,6 @@
 import { groupBy, perObject } from '../base/cache';
 import type { Task } from '../model/tasks';
-import { PlanContext } from './context';
+import { PlanContext, type PlanOptions } from './context';
 import { planHost } from './plan-host';
 import type { Scenario } from './scenario';
 import { setUp, type Setup, type Target } from './setup';
@@ -17,9 +17,9 @@ export class Analysis {
 
   constructor(
     readonly setup: Setup,
-    options: { cached?: boolean } = {},
+    options: PlanOptions = {},
   ) {
-    this.context = new PlanContext(setup, options.cached);
+    this.context = new PlanContext(setup, options);
     this.revision = setup.project.workspace.revision;
   }
 

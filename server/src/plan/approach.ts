@@ -124,7 +124,7 @@ function isStillGood({ project, inventory }: Setup, arrival: Arrival): boolean {
 
 /** What the playbook has done to a host by the time it calls the role. The caller may change the result. */
 export function stateAtCallSite(context: PlanContext, host: Host, site: CallSite): HostState {
-  const store = context.cached ? storeFor(context.setup, site) : undefined;
+  const store = context.memo ? storeFor(context.setup, site) : undefined;
   let arrival = store?.get(host);
   if (!arrival || !isStillGood(context.setup, arrival)) arrival = walkTo(context, host, [site]).get(site);
   if (arrival) store?.set(host, arrival);

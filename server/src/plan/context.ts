@@ -15,10 +15,18 @@ import type { Setup } from './setup';
 
 const memosOf = perObject<Project, Map<Semantics, Memo>>(() => new Map());
 
+export interface PlanOptions {
+  /** False is the mode against which the caches are tested. */
+  readonly cached?: boolean;
+  /** For a check: the tasks of the roles that the target calls are followed only for what they leave behind, and most are not listed. */
+  readonly ownOnly?: boolean;
+}
+
 /** What does not depend on the host, worked out once for all the plans of a setup. */
 export class PlanContext {
-  /** Undefined in the uncached mode, against which the caches are tested. */
   readonly memo: Memo | undefined;
+  /** For each `assert` and `fail` that was asked about: whether it may be about the host. */
+  readonly guards = new Map<Task, boolean>();
   private readonly topRuns = new Map<object | undefined, Map<string, RoleRun>>();
   private readonly roles = new Map<string, Role | undefined>();
   private readonly staticCalls = new Map<Play, CallSite[]>();
@@ -28,9 +36,9 @@ export class PlanContext {
 
   constructor(
     readonly setup: Setup,
-    readonly cached = true,
+    readonly options: PlanOptions = {},
   ) {
-    this.memo = cached ? memoFor(setup) : undefined;
+    this.memo = options.cached === false ? undefined : memoFor(setup);
   }
 
   findRole(name: string, frame: Frame): Role | undefined {

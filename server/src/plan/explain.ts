@@ -1,11 +1,17 @@
+import { cached, perObject } from '../base/cache';
 import type { Location } from '../base/source';
 import { str } from '../jinja/python';
 import type { Cause } from '../jinja/unknown';
+import type { Value } from '../jinja/values';
+import type { Condition } from '../model/keywords';
 import { lowerItem, taskTitle, type Task } from '../model/tasks';
 import { stepsOf } from './analysis';
 import { conditionClause, describeClause, shortCircuit, type Clause } from './clauses';
+import type { PlanContext } from './context';
 import { trailOf } from './frame';
-import { isNoLog } from './secrets';
+import { namesReadBy } from './reads';
+import type { Scope } from './scope';
+import { isNoLog, isSecret } from './secrets';
 import { conditionsOf, strongest, type HostPlan, type Run, type Step, type Verdict } from './steps';
 
 export interface Explanation {
@@ -35,14 +41,37 @@ function faultText(step: Step, run: Run): string {
   return isNoLog(step.scope) && fault.kind !== 'module' && fault.error?.kind !== 'undefined' ? 'an error that no_log hides' : fault.message;
 }
 
+const MAX_DESCRIPTIONS = 8;
+
+interface Description {
+  readonly reads: readonly (readonly [name: string, raw: Value | undefined])[];
+  readonly text: string;
+}
+
+const descriptionsIn = perObject<PlanContext, Map<Condition, Description[]>>(() => new Map());
+
+/** Most conditions read the same values on every host, so their wording is kept with what it rests on. */
+function describeCondition(scope: Scope, condition: Condition): string {
+  const known = cached(descriptionsIn(scope.standing.context), condition, (): Description[] => []);
+  const isPublic = (name: string): boolean => !isSecret(scope, name);
+  const match = known.find(({ reads }) => reads.every(([name, raw]) => scope.find(name) === raw));
+  if (match?.reads.every(([name]) => isPublic(name))) return match.text;
+  const text = describeClause(conditionClause(scope, condition));
+  const names = [...namesReadBy(scope, (templar) => templar.condition(condition.value))];
+  if (!/lookup|query|\bq\(|\bvars\b/.test(text) && !/ cannot be evaluated| is unknown/.test(text) && names.every(isPublic)) {
+    if (known.unshift({ reads: names.map((name) => [name, scope.find(name)]), text }) > MAX_DESCRIPTIONS) known.pop();
+  }
+  return text;
+}
+
 /** One line on why a run has its verdict. */
 export function reasonOf(step: Step, run: Run = step.deciding): string {
   const { skippedBy, scope, verdict } = run;
-  if (verdict === 'skipped') return typeof skippedBy === 'object' ? describeClause(conditionClause(scope, skippedBy)) : SKIPPED_BY[skippedBy ?? 'tags'];
+  if (verdict === 'skipped') return typeof skippedBy === 'object' ? describeCondition(scope, skippedBy) : SKIPPED_BY[skippedBy ?? 'tags'];
   if (verdict === 'fails') return faultText(step, run) + (step.onFailure === 'stops' ? '' : ` (the failure is ${step.onFailure})`);
   if (verdict === 'depends') return `depends on ${causeOf(run)?.text ?? 'a real run'}${run.fault ? `; it may fail: ${faultText(step, run)}` : ''}`;
   const conditions = conditionsOf(step);
-  if (conditions.length > 0) return conditions.map((condition) => describeClause(conditionClause(scope, condition))).join('; ');
+  if (conditions.length > 0) return conditions.map((condition) => describeCondition(scope, condition)).join('; ');
   return step.frame.inHandlers ? 'it is notified' : 'it has no condition';
 }
 

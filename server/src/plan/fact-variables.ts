@@ -26,18 +26,21 @@ const NOT_GATHERED = new Unknown({ kind: 'fact', text: 'a fact cache, since no f
 /** A host's facts as variables, in both spellings. */
 export class FactVariables {
   readonly table: VarTable;
+  private readonly extended = new WeakMap<object, FactVariables>();
 
   constructor(
     private readonly host: Host,
     private readonly known: ReadonlyMap<string, Value>,
     private readonly gathered: boolean,
     private readonly injected: boolean,
+    /** Those of modules other than `setup`, which become variables without a prefix. */
+    added: ReadonlyMap<string, Value> = new Map(),
   ) {
-    const facts = new Dict(known);
+    const facts = new Dict([...known, ...added]);
     if (!host.real || !gathered) {
       facts.open = { cause: { kind: 'fact', text: "the real host's facts" }, get: (key) => (typeof key === 'string' ? this.unrecorded(key)?.value : undefined) };
     }
-    const topLevel = injected ? [...known].map(([name, value]): [string, Value] => [name.startsWith('getent_') ? name : PREFIX + name, value]) : [];
+    const topLevel = injected ? [...[...known].map(([name, value]): [string, Value] => [PREFIX + name, value]), ...added] : [];
     this.table = valuesTable([...topLevel, ['ansible_facts', facts]]);
   }
 
@@ -58,7 +61,7 @@ export class FactVariables {
   }
 
   with(added: ReadonlyMap<string, Value>): FactVariables {
-    return added.size === 0 ? this : new FactVariables(this.host, new Map([...this.known, ...added]), this.gathered, this.injected);
+    return added.size === 0 ? this : cached(this.extended, added, () => new FactVariables(this.host, this.known, this.gathered, this.injected, added));
   }
 }
 

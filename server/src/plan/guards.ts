@@ -1,11 +1,24 @@
 import { FACT_DOCS } from '../catalog/facts';
+import { hasTemplates } from '../model/values';
 import { trailOf } from './frame';
 import type { HostRun } from './host-run';
 import { namesReadBy } from './reads';
+import type { Scope } from './scope';
 import { conditionsOf, type Step } from './steps';
 
 export function isFactName(name: string): boolean {
   return name === 'ansible_facts' || (name.startsWith('ansible_') && FACT_DOCS.has(name.slice('ansible_'.length)));
+}
+
+/** Whether text may read a fact or something that tasks have set, directly or through other variables. */
+export function mayReadTheHost(scope: Scope, text: string, seen = new Set<string>()): boolean {
+  return (text.match(/[a-zA-Z_]\w*/g) ?? []).some((name) => {
+    if (seen.has(name) || !seen.add(name)) return false;
+    const [binding] = scope.bindings(name);
+    if (!binding) return scope.frame.roles[0]?.assigned('vars').has(name) === true;
+    const { level, definition: { node, value } } = binding;
+    return ['fact', 'include_vars', 'set_fact'].includes(level) || (node !== undefined && hasTemplates(value) && mayReadTheHost(scope, node.file.slice(node), seen));
+  });
 }
 
 /** A guard that fails for what the host is means "not supported". One that fails for a missing input says nothing about the host. */

@@ -35,7 +35,7 @@ export class Handlers {
 
   notify({ task, frame, runs }: Step): void {
     const names = task.notify ?? frame.notify;
-    if (!names || task.inclusion) return;
+    if (!names || task.inclusion || this.walker.isLean(frame)) return;
     for (const run of runs) {
       const changed = run.result instanceof Dict ? run.result.get('changed') : undefined;
       if (run.skippedBy || run.verdict === 'fails' || changed === false) continue;

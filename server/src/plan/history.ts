@@ -33,6 +33,10 @@ export class History {
     this.latest.set(definition.name, { definition, time, doubt, otherwise: doubt && previous, previous });
   }
 
+  namesSetAfter(time: number): string[] {
+    return [...this.latest].flatMap(([name, version]) => (version.time > time ? [name] : []));
+  }
+
   /** Puts in doubt, from `time` on, all that was set after `since`. */
   doubtSince(since: number, time: number, doubt: Cause): void {
     for (const [name, version] of this.latest) {

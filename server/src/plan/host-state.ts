@@ -1,4 +1,4 @@
-import type { Cause } from '../jinja/unknown';
+import { Unknown, type Cause } from '../jinja/unknown';
 import type { Value } from '../jinja/values';
 import type { Definition } from '../model/variables';
 import type { Role } from '../project/role';
@@ -50,6 +50,12 @@ export class HostState {
     const since = this.time;
     run();
     if (doubt) this.doubtSince(since, doubt);
+  }
+
+  /** After one pass that stands for any number: nothing can be said of a value that each of them may build on. */
+  forgetSince(since: number, cause: Cause): void {
+    const value = new Unknown(cause, { maybeUndefined: true });
+    for (const history of ['facts', 'includedVars'] as const) this.assign(history, this[history].namesSetAfter(since).map((name) => ({ name, value })), undefined);
   }
 
   doubtSince(since: number, doubt: Cause): void {

@@ -70,13 +70,20 @@ export function firstFound(scope: Scope, terms: readonly Value[], keywords: Dict
     return paths.length === 0 ? files : paths.flatMap((path) => files.map((file) => joined(path, file)));
   };
   const names = (terms.length > 0 ? terms : [keywords.get('files') ?? []]).flatMap(namesOf);
+  let besidePlaybook: Unknown | undefined;
   for (const name of names) {
+    // A role that is planned alone has no playbook, and so no file beside one that overrides its own.
+    if (name instanceof Unknown && name.cause.variable === 'playbook_dir') {
+      besidePlaybook = name;
+      continue;
+    }
     if (name instanceof Unknown) return new Unknown(name.cause);
     const found = findDataFile(scope, str(name), subfolder);
     if (found === 'outside') return onController(str(name));
     if (found !== 'missing') return [found.path];
   }
   if (toBoolean(options.get('skip') ?? false)) return [];
+  if (besidePlaybook) return new Unknown(besidePlaybook.cause);
   throw new FileNotFound(names.map((name) => (str(name).startsWith('/') ? baseName(str(name)) : str(name))));
 }
 

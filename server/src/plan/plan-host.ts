@@ -12,12 +12,12 @@ import { walkPlaybook } from './plays';
 import type { HostPlan } from './steps';
 import { Walker } from './walker';
 
-function walkRole(run: HostRun, role: Role): Frame {
+function walkRole(run: HostRun, role: Role, ownOnly: boolean): Frame {
   const { context, playFrame } = run;
   const { callSite, tasksFrom } = context.setup;
   const frame = callSite ? enterCallSite(run, callSite) : enterRole(playFrame, context.roleRun(role, undefined, { tasks: tasksFrom }, playFrame), undefined, NO_VARS);
   if (!frame.role) return frame;
-  const walker = new Walker(run);
+  const walker = new Walker(run, undefined, ownOnly);
   run.state.completed = new Map([...run.state.completed].filter(([key]) => key !== frame.role?.key));
   walker.role(frame.role, frame);
   walker.handlers.finish(frame.role);
@@ -32,7 +32,8 @@ export function planHost(context: PlanContext, host: Host, assumptions: readonly
   const state = callSite ? stateAtCallSite(context, changed, callSite) : initialState(context, changed);
   Object.assign(state, { assumptions, gathered: role !== undefined || !context.setup.project.workspace.isFile(path), ended: undefined, roleEnded: undefined });
   const run = new HostRun(context, changed, state);
-  const frame = role && walkRole(run, role);
-  if (!role) walkPlaybook(new Walker(run), path, () => false);
+  const ownOnly = context.options.ownOnly === true || assumptions.length > 0;
+  const frame = role && walkRole(run, role, ownOnly);
+  if (!role) walkPlaybook(new Walker(run, undefined, ownOnly), path, () => false);
   return { host: changed, steps: run.steps, earlier: state.earlier, scope: run.scope(frame ?? run.playFrame), problems: run.problems, assumptions: state.assumptions };
 }

@@ -39,7 +39,7 @@ const doubtfulResult = perObject((task: Task) => openResult(task, []));
 /** For the results that are the same on every host. */
 const plainResults = perObject<Task, Map<string, Dict>>(() => new Map());
 
-const SKIPPED_RESULT = new Dict([['changed', false], ['skipped', true], ['skip_reason', 'Conditional result was False']]);
+export const SKIPPED_RESULT = new Dict([['changed', false], ['skipped', true], ['skip_reason', 'Conditional result was False']]);
 const EMPTY_LOOP_RESULT = new Dict([['changed', false], ['skipped', true], ['skipped_reason', 'No items in the list'], ['results', []]]);
 
 function moduleResult({ task, frame, module, run, host }: Attempt): Dict {
@@ -83,7 +83,7 @@ function resultOf({ task, run, effectDoubt }: Attempt): Value {
   return effectDoubt || run.result === undefined ? doubtfulResult(task) : run.result;
 }
 
-function assignResult(host: HostRun, task: Task, value: Value): void {
+export function assignResult(host: HostRun, task: Task, value: Value = doubtfulResult(task)): void {
   if (task.register) host.state.assign('facts', [{ name: task.register, value, location: task.node.get('register') }], undefined);
 }
 

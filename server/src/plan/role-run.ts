@@ -4,9 +4,9 @@ import type { RoleCall } from '../model/role-meta';
 import { literalArgument, type Task } from '../model/tasks';
 import { textOf } from '../model/values';
 import { mergeTables, NO_VARS, valuesTable, type VarTable } from '../model/variables';
-import type { Role } from '../project/role';
+import { ROLE_PARTS, type Role } from '../project/role';
 import { findRole } from '../project/role-lookup';
-import type { YamlNode } from '../yaml/nodes';
+import type { YamlDocument, YamlNode } from '../yaml/nodes';
 import { layersOf, type Layer } from './layers';
 
 /** What `tasks_from` and its like choose. */
@@ -41,6 +41,8 @@ export class RoleRun {
   /** Two calls with the same key are one, to Ansible, and the second does not run. */
   readonly key: string;
   private readonly entryVars: VarTable;
+  private files: string[] | undefined;
+  private unreadable: YamlDocument[] | undefined;
   private readonly children = new Map<object, Map<string, RoleRun>>();
 
   constructor(
@@ -75,6 +77,17 @@ export class RoleRun {
     const written = (node: YamlNode | undefined): string => node?.file.slice(node) ?? '';
     const params = [...(own?.params.values() ?? [])].map(({ name, node }) => `${name}=${written(node)}`).sort();
     this.key = JSON.stringify([role.path, params, parts, call?.kind === 'task', ...['when', 'tags', 'vars'].map((key) => (own || key === 'vars' ? written(keywords?.node.get(key)) : ''))]);
+  }
+
+  /** Its meta and task files. Its vars files count as read only once one of their variables is. */
+  get loadedFiles(): readonly string[] {
+    return (this.files ??= [...this.role.entryFiles('meta'), ...this.role.entryFiles('tasks', this.parts.tasks)]);
+  }
+
+  get unreadableFiles(): readonly YamlDocument[] {
+    const { role, parts } = this;
+    return (this.unreadable ??= ROLE_PARTS.flatMap((part) => role.entryFiles(part, part === 'meta' ? undefined : parts[part]))
+      .flatMap((path) => role.project.load(path) ?? []).filter(({ problems }) => problems.length > 0));
   }
 
   private chain(): RoleRun[] {

@@ -153,7 +153,7 @@ export class Scope implements Variables {
       parseYaml: parseYamlValue,
       lookup: (name, terms, options, templar) => projectLookup(this, { name, terms, options, templar }),
       readTemplate: (name) => readTemplate(this, name),
-      mayHavePlugin: (kind, name) => this.standing.uncertain !== undefined || mayHavePlugin(setup.project, kind, name),
+      mayHavePlugin: (kind, name) => mayHavePlugin(setup.project, kind, name),
       memo,
       observe,
     });

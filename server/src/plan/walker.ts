@@ -1,4 +1,3 @@
-import { perObject } from '../base/cache';
 import { LIMITS } from '../base/limits';
 import { lineOf } from '../base/source';
 import { TemplateError } from '../jinja/errors';
@@ -6,11 +5,10 @@ import { str, toBoolean } from '../jinja/python';
 import { Unknown, type Cause } from '../jinja/unknown';
 import { Dict } from '../jinja/values';
 import type { RoleCall } from '../model/role-meta';
-import { builtinName } from '../model/task-action';
 import { taskTitle, tasksOf, type Block, type Task, type TaskItem } from '../model/tasks';
 import { rawValue } from '../model/values';
 import { NO_VARS, type VarTable } from '../model/variables';
-import { ROLE_PARTS, type Role } from '../project/role';
+import type { Role } from '../project/role';
 import { validateArguments } from './argument-spec';
 import { Evaluation, expandQuietly } from './evaluation';
 import { enterBlock, enterRole, enterTaskFile, trailOf, type Frame } from './frame';
@@ -18,10 +16,11 @@ import { noteUnsupported } from './guards';
 import { Handlers } from './handlers';
 import type { HostRun } from './host-run';
 import { absentRole, namesAtRisk, resolve } from './inclusions';
-import { loopVariablesOf } from './loops';
+import { changesPackages, passOver } from './lean-walk';
+import { loopVariablesOf, unknownItem } from './loops';
 import { followsOwnTasks } from './own-tasks';
 import type { RoleParts, RoleRun } from './role-run';
-import { weightier, type Included, type Step } from './steps';
+import { weightier, type Included, type Run, type Step } from './steps';
 import { runTask } from './task-runner';
 
 /** Told of each play, block, file and role as the walk enters and leaves it. An include that is skipped is entered and left at once. */
@@ -30,14 +29,9 @@ export interface Observer {
   leave(item: object): void;
 }
 
-const SETS_STATE = /^(set_fact|include_vars|assert|fail|meta|group_by|setup|gather_facts|getent|\w+_facts)$/;
-const CHANGES_PACKAGES = /^(package|apt|yum|dnf|zypper|pacman|apk|pip|rpm|deb822|rhsm|redhat_subscription|copr)/;
-const MENTIONS_PACKAGES = /\b(install|repos?|repositor(y|ies)|repos\.d|sources\.list)\b/;
-
-const changesPackages = perObject((task: Task) =>
-  CHANGES_PACKAGES.test(task.module.replace(/.*\./, '')) || [...task.arguments.values()].some(({ location }) => MENTIONS_PACKAGES.test(location.file.slice(location))));
-const leavesATrace = perObject((task: Task) =>
-  task.register !== undefined || task.inclusion !== undefined || SETS_STATE.test(builtinName(task.module)) || changesPackages(task));
+/** An include is followed for each item of its loop, unless more than this many are in doubt: then once, for all of those. */
+const MAX_DOUBTFUL_ITEMS = 3;
+const ANY_ITEM: Cause = { kind: 'result', text: 'an earlier loop' };
 
 /** Follows blocks, includes and roles for one host. */
 export class Walker {
@@ -46,11 +40,17 @@ export class Walker {
   private ran: true | Cause | undefined;
   private visited = 0;
 
-  /** With an `observer`, this is the way to a role: no steps are kept, and tasks that leave nothing behind are passed over. */
+  /** With an `observer`, this is the way to a role, and no steps are kept. `ownOnly`: nobody will look at the tasks of other roles. */
   constructor(
     readonly host: HostRun,
     readonly observer?: Observer,
+    private readonly ownOnly = false,
   ) {}
+
+  /** Whether only what the tasks here leave behind matters. */
+  isLean(frame: Frame): boolean {
+    return this.observer !== undefined || (this.ownOnly && frame.roles[0] !== this.host.context.setup.role);
+  }
 
   items(items: readonly TaskItem[], frame: Frame): void {
     for (const item of items) {
@@ -58,7 +58,7 @@ export class Walker {
       this.observer?.enter(item);
       if (item.kind === 'block') this.block(item, frame);
       else if (item.inclusion && !item.inclusion.dynamic) this.import(item, frame);
-      else if (!this.observer || leavesATrace(item) || (frame.role && this.ran !== true)) this.task(item, frame);
+      else if (!this.isLean(frame) || (frame.role && this.ran !== true) || !passOver(this.host, item, frame)) this.task(item, frame);
       this.observer?.leave(item);
     }
   }
@@ -102,13 +102,31 @@ export class Walker {
     this.record(step);
     if (step.verdict === 'skipped') return;
     if (step.module !== 'meta' && this.ran !== true) this.ran = step.runs.some((run) => !run.skippedBy && !run.doubt) || (step.deciding.doubt ?? step.deciding.input);
-    if (!this.observer) this.handlers.notify(step);
+    this.handlers.notify(step);
     if (step.module === 'meta' && step.verdict === 'runs' && str(step.deciding.args?.values()[0] ?? '') === 'flush_handlers') this.handlers.flush();
-    for (const run of step.runs) {
-      const doubt = weightier(run.doubt, run.outcomeDoubt);
-      const ownDoubt = doubt === frame.doubt ? undefined : doubt;
+    if (task.inclusion) this.follow(step);
+  }
+
+  private follow({ task, frame, runs }: Step): void {
+    const { host } = this;
+    const followed = runs.filter((run) => run.included?.length);
+    const doubtOf = (run: Run): Cause | undefined => weightier(run.doubt, run.outcomeDoubt);
+    const vague = followed.filter((run) => this.isLean(frame) || doubtOf(run) !== frame.doubt);
+    const merged = task.loop && vague.length > MAX_DOUBTFUL_ITEMS ? new Set(vague) : undefined;
+    const seen = new Set<object | string>();
+    for (const run of followed) {
       for (const included of run.included ?? []) {
-        if (!host.halt) host.state.branch(ownDoubt, () => this.include(task, included, { ...frame, doubt }, loopVariablesOf(task, run.scope)));
+        const key = included.kind === 'role' ? included.role : included.path;
+        const isMerged = merged?.has(run) === true && task.loop;
+        if (host.halt || (isMerged && seen.has(key))) continue;
+        const doubt = isMerged ? (doubtOf(run) ?? ANY_ITEM) : doubtOf(run);
+        const isRepeated = isMerged && vague.filter((each) => each.included?.some((other) => (other.kind === 'role' ? other.role : other.path) === key)).length > 1;
+        const since = host.state.time;
+        if (isMerged) seen.add(key);
+        const variables = isRepeated && doubt ? unknownItem(isMerged, doubt).variables : loopVariablesOf(task, run.scope);
+        const inner = isRepeated ? doubt : doubtOf(run);
+        host.state.branch(inner === frame.doubt ? undefined : inner, () => this.include(task, included, { ...frame, doubt: inner }, variables));
+        if (doubt && (isRepeated || run.item instanceof Unknown)) host.state.forgetSince(since, doubt);
       }
     }
   }
@@ -201,19 +219,14 @@ export class Walker {
   }
 
   /** Ansible loads a role's main files before it runs anything. */
-  private checkFiles({ role, parts }: RoleRun): void {
+  private checkFiles(run: RoleRun): void {
     const { host } = this;
-    for (const part of ROLE_PARTS) {
-      for (const path of role.entryFiles(part, part === 'meta' ? undefined : parts[part])) {
-        // Vars files count as read only once one of their variables is.
-        const document = part === 'vars' || part === 'defaults' ? host.project.load(path) : host.load(path);
-        const [problem] = document?.problems ?? [];
-        if (!document || !problem) continue;
-        host.reads?.files.add(path);
-        const location = { file: document.file, start: problem.start, end: problem.end };
-        host.report(problem.kind === 'limit' ? 'limit' : problem.kind === 'vault' ? 'unresolved' : 'refused', location, problem.message);
-        host.loseTrack({ kind: problem.kind === 'vault' ? 'vault' : 'include', text: `a file of ${role.name} that cannot be read` });
-      }
+    for (const path of run.loadedFiles) host.reads?.files.add(path);
+    for (const { file, problems: [problem] } of run.unreadableFiles) {
+      if (!problem) continue;
+      host.reads?.files.add(file.path);
+      host.report(problem.kind === 'limit' ? 'limit' : problem.kind === 'vault' ? 'unresolved' : 'refused', { file, start: problem.start, end: problem.end }, problem.message);
+      host.loseTrack({ kind: problem.kind === 'vault' ? 'vault' : 'include', text: `a file of ${run.role.name} that cannot be read` });
     }
   }
 }

@@ -1,7 +1,9 @@
 import { cached, perObject } from '../base/cache';
 import { baseName } from '../base/paths';
 import type { SourceFile } from '../base/source';
+import { textOf } from '../model/values';
 import { isTestFile, type Project } from './project';
+import { findRole } from './role-lookup';
 
 // Questions about a whole project that are answered from its text, since parsing all of it would take too long.
 
@@ -26,9 +28,14 @@ export function isSetByRoles(project: Project, name: string): boolean {
 
 const pluginFiles = perObject((project: Project) => project.files.filter((path) => /\/(\w+_plugins|plugins\/\w+)\/.*\.py$/.test(path)));
 
-/** Whether the project may bring a filter, test or lookup of this name. Its code is searched as text, and never run. */
+function lacksADependency(project: Project): boolean {
+  return project.roles.some((from) => from.meta.dependencies.some(({ nameNode }) =>
+    !findRole(project, textOf(nameNode) ?? '', { playbookFolder: project.root, from, collections: [] })));
+}
+
+/** Whether the project, or a role that it lacks, may bring a filter, test or lookup of this name. Its code is searched as text, and never run. */
 export function mayHavePlugin(project: Project, kind: string, name: string): boolean {
   if (name.includes('.') || (project.ansibleConfig?.pluginPaths ?? []).some((path) => path.includes(kind) && !project.mayRead(path))) return true;
-  return pluginFiles(project).some((path) =>
+  return project.derive(lacksADependency) || pluginFiles(project).some((path) =>
     path.slice(project.root.length).includes(kind) && (baseName(path) === `${name}.py` || (project.read(path)?.text.includes(name) ?? true)));
 }
