@@ -1,10 +1,10 @@
 import type { Dialect } from './dialect';
 import { TemplateError, typeError } from './errors';
-import { overCandidates } from './join';
+import { join, overCandidates } from './join';
 import { OMIT_TEXT, touch } from './python';
 import type { Resolver } from './resolver';
 import { derive, mayBeUndefined, memberOf, Unknown, type TypeName } from './unknown';
-import { Dict, isMarker, OMIT, PyObject, type Keywords, type Value } from './values';
+import { Dict, isMarker, OMIT, PyObject, Undefined, type Keywords, type Value } from './values';
 
 export interface Context {
   readonly dialect: Dialect;
@@ -147,7 +147,9 @@ export function invoke(context: Context, name: string, callee: Plugin, input: Va
   try {
     const result = callee.run(context, input === OMIT ? omitFor(callee, native) : input, ...bound);
     if (callee.keepsText && !native && typeof result === 'string' && !name.includes('.')) context.resolver.keepAsText(result);
-    return result;
+    // From 2.19 on an undefined argument makes the result undefined, whether it is used or not.
+    const doubtful = unknown && native && callee.markers !== true ? operands.slice(1).find(mayBeUndefined) : undefined;
+    return doubtful instanceof Unknown ? join(result, new Undefined(doubtful.cause.text), doubtful.cause) : result;
   } catch (error) {
     if (error instanceof Unknown && !callee.mutates) return unknownResult(callee, error, operands);
     if (native && error instanceof TemplateError && error.marker) return error.marker;
