@@ -1,7 +1,7 @@
 import { cached, perObject } from '../base/cache';
 import type { Span } from '../base/source';
 import type { Host } from '../catalog/hosts';
-import type { TaskItem } from '../model/tasks';
+import { flattenTasks, type Task, type TaskItem } from '../model/tasks';
 import type { Analysis } from '../plan/analysis';
 import { entryApplies, stepsFor } from '../plan/applies';
 import { consumerOf } from '../plan/explain-package';
@@ -33,6 +33,8 @@ function mayLoadAnything({ problems, steps }: HostPlan): boolean {
     (verdict === 'depends' || verdict === 'fails') && (task.inclusion || module === 'include_vars') && runs.every(({ included, loaded }) => !included?.length && !loaded?.length));
 }
 
+const importsRole = ({ inclusion }: Task): boolean => inclusion?.of === 'role' && !inclusion.dynamic;
+
 function loadsVars(plan: HostPlan, path: string): boolean {
   return [...plan.earlier, ...plan.steps].some(({ runs }) => runs.some(({ loaded }) => loaded?.includes(path)));
 }
@@ -53,7 +55,9 @@ export function skippedOn(analysis: Analysis, path: string, host: Host): Skipped
 
   const skippedIn = (items: readonly TaskItem[]): Span[] => items.flatMap((item) => {
     const steps = stepsFor(plan, item);
-    return steps.every(({ verdict }) => verdict === 'skipped') && (steps.length > 0 || unmetIsSkipped) ? [item.node] : skippedIn(childrenOf(item));
+    // The plan of a playbook's own tasks may leave out the roles that it imports.
+    const isKnown = (steps.length > 0 || unmetIsSkipped) && !(analysis.setup.scenario.ownTasksOnly && flattenTasks([item]).some(importsRole));
+    return isKnown && steps.every(({ verdict }) => verdict === 'skipped') ? [item.node] : skippedIn(childrenOf(item));
   });
   const entries = subjects.maps.flatMap((map) => {
     const isConsumed = everyPlan.some((each) => consumerOf(each, map));

@@ -19,6 +19,12 @@ export interface Glance extends Wording {
 const conditionalItems = (items: readonly TaskItem[]): TaskItem[] =>
   items.flatMap((item) => [...(item.when.length > 0 ? [item] : []), ...conditionalItems(childrenOf(item))]);
 
+/** Whether a file is worth planning for its glances. */
+export function hasGlances(analysis: Analysis | undefined, path: string): boolean {
+  const subjects = analysis && subjectsIn(analysis, path);
+  return subjects !== undefined && subjects.maps.length + conditionalItems(subjects.items).length > 0;
+}
+
 /** Those that start in `within`. It yields after each, so that a caller can answer other requests in between. */
 export function* glancesIn(analysis: Analysis, path: string, within: Span = { start: 0, end: Infinity }): Generator<void, Glance[]> {
   const subjects = subjectsIn(analysis, path);

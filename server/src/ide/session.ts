@@ -46,14 +46,17 @@ export class Session {
     return target.role && isTaskFile && scenario.tasksFrom === undefined ? { ...scenario, tasksFrom: entryPointFor(target.role, path) } : scenario;
   }
 
-  /** Undefined for a file that is not Ansible's. An error if the settings or `.rolecast.yml` name something that does not exist. */
-  tryAnalysis(path: string): Analysis | InputError | undefined {
+  /**
+   * Undefined for a file that is not Ansible's. An error if the settings or `.rolecast.yml` name something that does not exist.
+   * `ownTasksOnly` is for questions about a playbook's own text: it leaves out the roles that cannot matter there.
+   */
+  tryAnalysis(path: string, ownTasksOnly = false): Analysis | InputError | undefined {
     if (this.revision !== this.workspace.revision) this.analyses.clear();
     this.revision = this.workspace.revision;
     const target = this.targetFor(path);
     if (!target) return undefined;
-    const scenario = this.scenarioFor(target, path);
-    const key = `${target.path}#${scenario.tasksFrom ?? ''}`;
+    const scenario = { ...this.scenarioFor(target, path), ownTasksOnly: ownTasksOnly && !target.role };
+    const key = `${target.path}#${scenario.tasksFrom ?? ''}#${scenario.ownTasksOnly}`;
     let analysis = this.analyses.get(key);
     try {
       analysis ??= new Analysis(setUp(target, scenario));
@@ -68,8 +71,8 @@ export class Session {
     return analysis;
   }
 
-  analysisFor(path: string): Analysis | undefined {
-    const analysis = this.tryAnalysis(path);
+  analysisFor(path: string, ownTasksOnly = false): Analysis | undefined {
+    const analysis = this.tryAnalysis(path, ownTasksOnly);
     return analysis instanceof InputError ? undefined : analysis;
   }
 }

@@ -42,7 +42,8 @@ class Checker {
   private async run(path: string): Promise<Checked | undefined> {
     const { server, generation } = this;
     try {
-      const analysis = server.session.tryAnalysis(path);
+      // As on the command line, an inventory's variables are checked without a plan.
+      const analysis = /\/(group|host)_vars\//.test(path) ? undefined : server.session.tryAnalysis(path, true);
       if (!analysis || analysis instanceof InputError) return { analysis, findings: this.withoutPlan(path) };
       const done = await inSlices(checking(analysis, this.options(path)), () => generation !== server.generation);
       return done && { analysis, findings: done.value };

@@ -29,7 +29,7 @@ export interface Events {
   /** The settings or the panel's choices have changed. `changed` follows. */
   configured: [];
   closed: [path: string, uri: string];
-  /** The plans of an open document's target are made, and these are the document's findings. */
+  /** The plans of an open document's target are made, and these are the document's findings. A playbook's analysis has `ownTasksOnly`. */
   analysed: [path: string, analysis: Analysis, findings: readonly Finding[]];
 }
 
@@ -38,6 +38,8 @@ export interface PlanOptions {
   readonly variants?: boolean;
   /** Give up after so many milliseconds. What was made by then is kept. */
   readonly within?: number;
+  /** See `Session.tryAnalysis`. */
+  readonly ownTasksOnly?: boolean;
 }
 
 /** All that a feature needs of the language server. */
@@ -102,11 +104,12 @@ export class Server {
    * result is current: convert positions after this, not before. Undefined if the file is not Ansible's, the settings are wrong
    * or time ran out. A cancelled request ends here.
    */
-  async planned(path: string, token?: lsp.CancellationToken, { variants = false, within = Infinity }: PlanOptions = {}): Promise<Analysis | undefined> {
+  async planned(path: string, token?: lsp.CancellationToken, options: PlanOptions = {}): Promise<Analysis | undefined> {
+    const { variants = false, within = Infinity, ownTasksOnly } = options;
     const deadline = performance.now() + within;
     for (;;) {
       const { generation } = this;
-      const analysis = this.session.analysisFor(path);
+      const analysis = this.session.analysisFor(path, ownTasksOnly);
       if (!analysis) return undefined;
       const giveUp = (): boolean => generation !== this.generation || token?.isCancellationRequested === true || performance.now() > deadline;
       if ((await inSlices(analysis.work(variants), giveUp)) && generation === this.generation) return analysis;

@@ -29,7 +29,6 @@ export interface Applies {
 }
 
 const SKIPPED: Applies = { verdict: 'skipped' };
-const MAX_DERIVATIONS = 4;
 
 const stepsInside = perObject((plan: HostPlan) => {
   const byNode = new Map<unknown, Step[]>();
@@ -61,16 +60,13 @@ function ofClauses(clauses: readonly Clause[]): Verdict {
   return clauses.some(({ outcome }) => outcome === 'unknown') ? 'depends' : 'runs';
 }
 
-function variablesDeciding(clause: Clause, depth = 0): string[] {
-  return decidingClauses(clause).flatMap(({ readings }) => readings).filter(({ level }) => level !== 'fact').flatMap(({ variable, derivation }) => {
-    const derived = depth < MAX_DERIVATIONS ? derivation() : undefined;
-    return derived && variablesDeciding(derived, depth + 1).length === 0 ? [] : [variable];
-  });
+function variablesDeciding(clause: Clause): string[] {
+  return decidingClauses(clause).flatMap(({ readings }) => readings).filter(({ level }) => level !== 'fact').map(({ variable }) => variable);
 }
 
 function blockerIn(clauses: readonly Clause[]): string | undefined {
   const failing = clauses.flatMap((clause) => (clause.operator === 'and' ? clause.children : [clause])).filter(({ outcome }) => outcome === 'false');
-  const variables = failing.map((clause) => variablesDeciding(clause));
+  const variables = failing.map(variablesDeciding);
   return variables.some((names) => names.length === 0) ? undefined : variables[0]?.[0];
 }
 

@@ -1,7 +1,7 @@
 import { LSPErrorCodes, ResponseError } from 'vscode-languageserver';
 import type * as lsp from 'vscode-languageserver';
 import type { SourceFile } from '../../base/source';
-import { glancesIn, type Glance } from '../../ide/glance';
+import { glancesIn, hasGlances, type Glance } from '../../ide/glance';
 import { skippedOn } from '../../ide/glance-skipped';
 import type { Analysis } from '../../plan/analysis';
 import { availableHosts } from '../../plan/host-choice';
@@ -21,8 +21,8 @@ export function register(server: Server): void {
 /** Each with the text that its offsets are in. */
 async function glances(server: Server, params: lsp.CodeLensParams & { range?: lsp.Range }, token: lsp.CancellationToken): Promise<[Glance, SourceFile][]> {
   const file = server.convert.file(params.textDocument);
-  while (file) {
-    const analysis = await server.planned(file.path, token, { variants: true });
+  while (file && hasGlances(server.session.analysisFor(file.path, true), file.path)) {
+    const analysis = await server.planned(file.path, token, { variants: true, ownTasksOnly: true });
     if (!analysis) break;
     // This answer makes a client keep the hints that it has, where an empty one would make them flicker.
     if (server.convert.file(params.textDocument) !== file) throw new ResponseError(LSPErrorCodes.ContentModified, 'The document has changed.');
@@ -89,7 +89,7 @@ function registerPin(server: Server): void {
   server.on('analysed', send);
   connection.onNotification(PIN_HOST, (params: PinParams | undefined) => server.background(PIN_HOST, async () => {
     pinned = typeof params?.host === 'string' ? params.host : null;
-    for (const path of documents.paths) await send(path, await server.planned(path));
+    for (const path of documents.paths) await send(path, await server.planned(path, undefined, { ownTasksOnly: true }));
   }));
   connection.onRequest(PIN_CHOICES, server.guard(PIN_CHOICES, (params: { uri?: string } | undefined): PinChoice[] => {
     const path = convert.path(params?.uri ?? '');
