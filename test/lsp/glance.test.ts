@@ -31,7 +31,7 @@ const ROLE = `
   service: sshd
   #- ${TASKS}
   - name: Load
-    include_vars: "{{ 'Debian' if ansible_facts.os_family == 'Debian' else 'other' }}.yml"
+    include_vars: { file: "{{ 'Debian' if ansible_facts.os_family == 'Debian' else 'other' }}.yml" }
   - name: Install
     package:
       name: "{{ pkgs | dict2items | selectattr('value', 'all') | map(attribute='key') | list }}"
