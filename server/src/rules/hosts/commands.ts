@@ -1,0 +1,21 @@
+import { shellCommands } from '../../base/shell';
+import { Template } from '../../jinja/template';
+import { FREE_FORM } from '../../model/task-action';
+import { commandText } from '../../plan/packages';
+import type { Run, Step } from '../../plan/steps';
+
+const WRAPPER = /^(sudo|env|nice|time|-[EH]|\w+=.*)$/;
+
+/** A command's text. Where a part of it is unknown, it is as written. */
+export function scriptOf({ task }: Step, { args }: Run): string {
+  const text = args && commandText(args);
+  const written = task.args.get(FREE_FORM) ?? task.args.get('cmd');
+  return typeof text === 'string' ? text : args && written instanceof Template ? written.source.replace(/\{\{.*?\}\}/gs, '$$unknown') : '';
+}
+
+/** The commands that a script certainly runs on the host, and whose failure it does not catch. Each starts with its program. */
+export function plainCommands(step: Step, run: Run): string[][] {
+  const script = scriptOf(step, run);
+  if (run.delegate !== undefined || run.args?.has('removes') || /\|\||\{%|\b(if|case|test|which|exit)\s|command -v|\[ /.test(script)) return [];
+  return shellCommands(script).map((words) => words.slice(Math.max(0, words.findIndex((word) => !WRAPPER.test(word)))));
+}

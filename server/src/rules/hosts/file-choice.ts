@@ -1,0 +1,39 @@
+import { baseName, dirName, joinPath } from '../../base/paths';
+import { Dict, type Value } from '../../jinja/values';
+import { expandQuietly } from '../../plan/evaluation';
+import { namesBehindArguments } from '../../plan/reads';
+import { sourceOf } from '../../plan/sources';
+import type { Run, Step } from '../../plan/steps';
+import type { Project } from '../../project/project';
+import type { Fix } from '../rule';
+
+// Tasks that choose a file by what the host is.
+
+/** The files that a run loads, includes or copies. */
+export function filesChosenBy(step: Step, run: Run): string[] {
+  const source = sourceOf(step, run)?.path;
+  const included = (run.included ?? []).flatMap((each) => (each.kind === 'tasks' ? [each.path] : []));
+  return [...(run.loaded ?? []), ...included, ...(source === undefined ? [] : [source])];
+}
+
+/** The base names of the files that a task may try, in its order. */
+export function namesTriedBy(step: Step, run: Run): string[] {
+  const texts = (raw: Value | undefined): string[] => {
+    if (Array.isArray(raw)) return raw.flatMap(texts);
+    if (raw instanceof Dict) return raw.entries().flatMap(([key, value]) => (key === 'paths' ? [] : texts(value)));
+    const value = expandQuietly(run.scope, raw);
+    return typeof value === 'string' ? [baseName(value)] : Array.isArray(value) || value instanceof Dict ? texts(value) : [];
+  };
+  const held = [...namesBehindArguments(step, run)].filter((name) => !name.startsWith('ansible_')).map((name) => run.scope.find(name));
+  return [...new Set([step.task.loop?.value, ...held, step.task.args].flatMap(texts).filter((name) => /\.(ya?ml|json|j2)$/.test(name)))];
+}
+
+/** Makes the file `name` as a copy of another host's. Where the system names a folder, the folder is the new part. */
+export function createFromSibling(project: Project, name: string, sibling: string): Fix[] {
+  const isByFolder = baseName(name) === baseName(sibling);
+  const path = isByFolder ? joinPath(dirName(dirName(sibling)), baseName(dirName(name)), baseName(name)) : joinPath(dirName(sibling), baseName(name));
+  const text = project.read(sibling)?.text;
+  if (text === undefined || text.includes('\0') || project.workspace.kind(path) || (isByFolder && !name.includes('/'))) return [];
+  const shown = (each: string): string => each.split('/').slice(isByFolder ? -2 : -1).join('/');
+  return [{ title: `Create ${shown(path)} from ${shown(sibling)}`, safe: false, edits: [{ path, create: text }] }];
+}

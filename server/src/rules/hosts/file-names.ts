@@ -1,0 +1,51 @@
+import { baseName } from '../../base/paths';
+import { HOSTS, textFact, type Host } from '../../catalog/hosts';
+import { MISNOMERS } from '../../catalog/os-names';
+
+// What the name of a file such as `setup-Ubuntu-22.yml` says about the hosts that it is for.
+
+export interface SystemInName {
+  /** What stands before the system: `setup-`. */
+  readonly prefix: string;
+  /** As the name spells it. */
+  readonly written: string;
+  /** As Ansible does. */
+  readonly name: string;
+  /** A version or a code name; empty if it is for all releases. */
+  readonly release: string;
+}
+
+const squeezed = (text: string): string => text.toLowerCase().replace(/[^a-z]/g, '');
+const namesOf = ({ facts }: Host): string[] => [textFact(facts, 'distribution'), textFact(facts, 'os_family')];
+
+let spellings: Map<string, string> | undefined;
+
+/** Former names are left out: a role may keep their files for an older Ansible. */
+function rightName(written: string): string | undefined {
+  spellings ??= new Map([
+    ...MISNOMERS.filter(({ fact, kind, wrong }) => /^(distribution|os_family)$/.test(fact) && kind === 'mistake' && !/core|cos$|rasp/i.test(wrong))
+      .map(({ wrong, right }): [string, string] => [squeezed(wrong), right]),
+    ...HOSTS.flatMap(namesOf).map((name): [string, string] => [squeezed(name), name]),
+  ]);
+  return spellings.get(squeezed(written));
+}
+
+export function systemInName(path: string): SystemInName | undefined {
+  const stem = baseName(path).replace(/\.ya?ml$/, '');
+  for (const { index: start } of stem.matchAll(/(?<![a-z])[a-z]/gi)) {
+    const ends = [...stem.slice(start).matchAll(/[a-z](?![a-z])/gi)].map(({ index }) => start + index + 1).reverse();
+    for (const end of ends) {
+      const written = stem.slice(start, end);
+      const name = /\d/.test(written) ? undefined : rightName(written);
+      if (name !== undefined) return { prefix: stem.slice(0, start), written, name, release: stem.slice(end).replace(/^[-_. ]/, '') };
+    }
+  }
+  return undefined;
+}
+
+/** A family that is also a distribution stands for that distribution alone, since the name may be meant either way. */
+export function isFor({ name, release }: SystemInName, host: Host): boolean {
+  const fact = HOSTS.some(({ facts }) => facts.distribution === name) ? 'distribution' : 'os_family';
+  const releases = ['distribution_major_version', 'distribution_version', 'distribution_release'].map((each) => textFact(host.facts, each).toLowerCase());
+  return host.facts[fact] === name && !host.ostree && (release === '' || releases.includes(release.toLowerCase()));
+}

@@ -1,0 +1,124 @@
+import { baseName, dirName, extension, joinPath } from '../../base/paths';
+import { nearest } from '../../base/nearest';
+import type { Location } from '../../base/source';
+import { textFact, type Host } from '../../catalog/hosts';
+import { FREE_FORM } from '../../model/task-action';
+import { namesBehindArguments } from '../../plan/reads';
+import { sourceOf } from '../../plan/sources';
+import { wordList } from '../circumstances';
+import type { RuleContext, Visit } from '../context';
+import type { Fix, Rule, Severity } from '../rule';
+import { onClaimed } from './claims';
+import { createFromSibling, filesChosenBy } from './file-choice';
+import { isOfHost, nearestPeer, visitsToTask } from './peers';
+import { reportAt, stepsBefore } from './reach';
+
+const MAX_NAMED = 4;
+const FOLDERS = new Map([['include_vars', 'vars'], ['include_tasks', 'tasks'], ['template', 'templates']]);
+
+interface Miss extends Visit {
+  /** All that was looked for. */
+  readonly names: readonly string[];
+}
+
+function namesMissedBy({ step, run }: Visit): readonly string[] | undefined {
+  if (run.fault) return run.fault.kind === 'missing-file' ? (run.fault.names ?? []) : undefined;
+  const source = sourceOf(step, run);
+  return source && source.path === undefined ? [source.name] : undefined;
+}
+
+function placeOf({ step: { task }, run }: Visit): Location {
+  if (run.fault?.phase === 'loop') return task.node.entries.find(({ value }) => value === task.loop?.node)?.key ?? task.moduleLocation;
+  return ['src', 'tasks_from', 'file', 'dir', FREE_FORM].map((name) => task.arguments.get(name)?.location).find(Boolean) ?? task.moduleLocation;
+}
+
+/** Of the names that were tried, the one that serves most hosts like this one. */
+function nameToCreate(host: Host, names: readonly string[]): string | undefined {
+  const isNamedAfter = (fact: string) => (name: string): boolean => name.toLowerCase().includes(textFact(host.facts, fact).toLowerCase());
+  return names.findLast(isNamedAfter('os_family')) ?? names.findLast(isNamedAfter('distribution')) ?? names.at(-1);
+}
+
+function siblingFor(context: RuleContext, miss: Miss, name: string): string | undefined {
+  const peer = nearestPeer(miss.plan.host, visitsToTask(context, miss).filter(({ step, run }) => filesChosenBy(step, run).length > 0 && !namesMissedBy({ ...miss, step, run })));
+  const chosen = peer && visitsToTask(context, peer).filter(({ plan }) => plan === peer.plan).flatMap(({ step, run }) => filesChosenBy(step, run));
+  const { role, project } = context;
+  const folder = FOLDERS.get(miss.step.module) ?? 'files';
+  const beside = role && joinPath(role.path, dirName(name).startsWith(folder) ? '.' : folder, dirName(name));
+  const listed = beside ? project.workspace.list(beside).filter((each) => extension(each) === extension(name) && !each.startsWith('main.')).map((each) => joinPath(beside, each)) : [];
+  const candidates = chosen?.length ? chosen : listed;
+  const best = nearest(baseName(name), candidates.map(baseName));
+  return candidates.find((path) => baseName(path) === best);
+}
+
+function fixesFor(context: RuleContext, all: readonly Miss[]): Fix[] {
+  const fixes = all.flatMap((miss) => {
+    const name = nameToCreate(miss.plan.host, miss.names);
+    const sibling = name === undefined ? undefined : siblingFor(context, miss, name);
+    return name === undefined || sibling === undefined ? [] : createFromSibling(context.project, name, sibling);
+  });
+  const edits = [...new Map(fixes.flatMap((fix) => fix.edits).map((edit) => [edit.path, edit])).values()];
+  const [first] = fixes;
+  if (!first) return [];
+  return [{ ...first, edits, title: edits.length === 1 ? first.title : `Create ${wordList(edits.map(({ path }) => baseName(path)))} from their nearest siblings` }];
+}
+
+function wordMisses(all: readonly Miss[]): string {
+  const isChoice = all.some(({ names }) => names.length !== 1);
+  const names = [...new Set(all.flatMap((miss) => miss.names))].map((name) => `\`${name}\``);
+  const listed = wordList(names.length > MAX_NAMED + 1 ? [...names.slice(0, MAX_NAMED), `${names.length - MAX_NAMED} more`] : names, 'or');
+  if (isChoice) return `\`first_found\` finds no file${listed && `, since there is no ${listed}`}. Add a file for it, or a fallback that exists`;
+  return `there is no file ${listed}. Add ${names.length > 1 ? 'them' : 'it'}, or choose the file by something that these hosts share with the others`;
+}
+
+/** Undefined where the user, or an earlier task, is likely to supply the file. */
+function severityFor(context: RuleContext, miss: Miss): Severity | undefined {
+  const { plan, step, run } = miss;
+  const read = [...namesBehindArguments(step, run)];
+  const finds = (peer: Visit): boolean => peer.plan.host !== plan.host && filesChosenBy(peer.step, peer.run).length > 0;
+  const peers = visitsToTask(context, miss).filter(finds);
+  const family = textFact(plan.host.facts, 'os_family');
+  const by = peers.some((peer) => peer.plan.host.facts.os_family === family) ? 'distribution' : 'os_family';
+  const isOption = (name: string): boolean => /default|assumed|param|extra|group|host var/.test(run.scope.bindings(name)[0]?.level ?? 'default');
+  const isByHost = read.some((name) => isOfHost(miss, name));
+  if (run.fault) return isByHost ? onClaimed(context, plan.host, by, 'error') : read.some(isOption) && peers.length === 0 ? 'hint' : 'error';
+  const isMade = stepsBefore(plan, step).some(({ module, deciding }) => module === 'fetch' || deciding.delegate !== undefined);
+  if (isMade && step.module !== 'template' && peers.length === 0) return undefined;
+  if (isByHost && (peers.length > 0 || !read.some(isOption))) return onClaimed(context, plan.host, by, peers.length > 0 ? 'error' : 'warning');
+  return read.some(isOption) ? undefined : step.module === 'template' ? 'warning' : 'hint';
+}
+
+export const missingFile: Rule = {
+  id: 'missing-file',
+  manual: {
+    summary: 'A vars file, task file, template or file to copy that does not exist for some host.',
+    why: 'A role that names its files after `distribution` needs one for each rebuild of RHEL, and one that uses versions needs one for each new '
+      + 'release. `first_found` fails too when none of its files exists. The fix creates the file as a copy of the one for the most similar host; '
+      + 'check the names in it.',
+    falseAlarms: 'A file that the user is to put beside the playbook.',
+    bad: `
+      - name: Load the settings of this system
+        include_vars: "{{ ansible_facts.distribution }}.yml"
+      #- vars/RedHat.yml
+      probe_port: 80`,
+    good: `
+      - name: Load the settings of this system
+        include_vars: "{{ ansible_facts.os_family }}.yml"
+      #- vars/RedHat.yml
+      probe_port: 80`,
+    scenario: { hosts: ['rhel-9', 'rocky-9'] },
+  },
+  check(context) {
+    for (const visit of context.visits) {
+      const names = namesMissedBy(visit);
+      if (!names) continue;
+      const miss = { ...visit, names };
+      const severity = severityFor(context, miss);
+      if (!severity) continue;
+      reportAt(context, miss, {
+        key: String(severity === 'hint'), location: placeOf(visit), severity,
+        message: (hosts, all) => `Fails on ${hosts}: ${wordMisses(all)}.`,
+        fixes: (all) => fixesFor(context, all),
+      });
+    }
+  },
+};

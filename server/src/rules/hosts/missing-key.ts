@@ -1,0 +1,81 @@
+import { nearest } from '../../base/nearest';
+import type { AnyNode, Expr } from '../../jinja/ast';
+import { TemplateError } from '../../jinja/errors';
+import { str } from '../../jinja/python';
+import type { Template } from '../../jinja/template';
+import { Unknown } from '../../jinja/unknown';
+import { walk } from '../../jinja/walk';
+import { parseSite } from '../../model/expressions';
+import { mapOf, textOf } from '../../model/values';
+import { valueOf } from '../../plan/clauses';
+import { namesReadBy } from '../../plan/reads';
+import type { Scope } from '../../plan/scope';
+import { addEntry, formatScalar } from '../../yaml/edit';
+import type { YamlEntry, YamlMap } from '../../yaml/nodes';
+import { fixIn } from '../findings';
+import { entryText } from '../fixes/task-edits';
+import type { Fix } from '../rule';
+
+// The map behind a look-up that found nothing.
+
+export interface Lookup {
+  /** The map, as the expression names it. */
+  readonly subject: string;
+  /** Undefined where it is computed. */
+  readonly map: YamlMap | undefined;
+  /** The variables that the key is made of. */
+  readonly keyNames: ReadonlySet<string>;
+}
+
+function writtenMap(scope: Scope, node: Expr, template: Template): YamlMap | undefined {
+  if (node.kind === 'name') return mapOf(scope.bindings(node.name)[0]?.definition.node);
+  if (node.kind !== 'attribute' && node.kind !== 'item') return undefined;
+  const key = node.kind === 'attribute' ? node.name : valueOf(scope, node.index, template);
+  return key instanceof TemplateError || key instanceof Unknown ? undefined : mapOf(writtenMap(scope, node.object, template)?.get(str(key)));
+}
+
+export function lookupBehind(scope: Scope, { template, span }: TemplateError): Lookup | undefined {
+  if (!template || !span) return undefined;
+  const found: AnyNode[] = [];
+  walk(parseSite(template, !/\{[{%]/.test(template.source)).nodes, (node) => void (node.start === span.start && node.end === span.end && found.push(node)));
+  const node = found.find((each) => each.kind === 'item' || each.kind === 'attribute');
+  if (!node) return undefined;
+  return {
+    subject: template.source.slice(node.object.start, node.object.end).replace(/\s+/g, ' '),
+    map: writtenMap(scope, node.object, template),
+    keyNames: node.kind === 'item' ? namesReadBy(scope, (templar) => templar.evaluate(node.index, template)) : new Set(),
+  };
+}
+
+/** The entry that is written as the key, but is a number where the key is text. */
+export function numberEntry(map: YamlMap | undefined, key: string): YamlEntry | undefined {
+  return map?.written.find((entry) => typeof entry.key.value !== 'string' && textOf(entry.key) === key);
+}
+
+function nearestEntry(map: YamlMap, key: string, family: string): YamlEntry | undefined {
+  const keys = map.entries.map((entry) => textOf(entry.key) ?? '');
+  const gap = (other: string): number => Math.abs(Number(other) - Number(key));
+  const best = keys.find((each) => each.toLowerCase() === family.toLowerCase()) ?? keys.filter((each) => gap(each) >= 0).sort((a, b) => gap(a) - gap(b))[0] ?? nearest(key, keys);
+  return map.entries[keys.indexOf(best ?? '')];
+}
+
+/** An entry's value as `addEntry` takes it. An anchor cannot be written twice. */
+export function valueText(entry: YamlEntry): string | undefined {
+  const text = entryText(entry).slice(entry.key.end - entry.key.start).replace(/^\s*: */, '');
+  return /(^|[:-] +)&\w/.test(text) ? undefined : text;
+}
+
+/** `keys` gives each missing key the family of a host that wants it. */
+export function keyFixes(map: YamlMap | undefined, keys: ReadonlyMap<string, string>): Fix[] {
+  if (!map || keys.size === 0) return [];
+  const numbers = [...keys.keys()].flatMap((key) => numberEntry(map, key)?.key ?? []);
+  if (numbers.length === keys.size) {
+    return [fixIn(map, 'Put the keys in quotes', false, numbers.map((key) => ({ start: key.start, end: key.end, text: formatScalar(map.file.slice(key), 'double') })))];
+  }
+  const copies = [...keys].flatMap(([key, family]) => {
+    const entry = nearestEntry(map, key, family);
+    const text = entry && valueText(entry);
+    return entry && text !== undefined ? [{ title: `\`${key}\` as a copy of \`${textOf(entry.key) ?? ''}\``, edits: addEntry(map, key, text) }] : [];
+  });
+  return copies.length < keys.size ? [] : [fixIn(map, `Add ${copies.map(({ title }) => title).join(', ')}`, false, copies.flatMap(({ edits }) => edits))];
+}

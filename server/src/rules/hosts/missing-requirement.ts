@@ -1,0 +1,160 @@
+import { hasPythonLibrary } from '../../catalog/host-traits';
+import { moduleInfo, type PythonLibrary } from '../../catalog/modules';
+import { distroPackageFor, nameStatus } from '../../catalog/names/lookup';
+import { COMMAND_MODULES } from '../../plan/modules';
+import { mayAct, type HostPlan, type Step } from '../../plan/steps';
+import type { RuleContext, Visit } from '../context';
+import { hostCondition } from '../fixes/host-condition';
+import { addTask } from '../fixes/task-edits';
+import type { Fix, Related, Rule, Severity } from '../rule';
+import { onClaimed } from './claims';
+import { scriptOf } from './commands';
+import { skipFix } from './guard-fix';
+import { hostsOf } from './peers';
+import { usesSystemPython } from './pip';
+import { reportAt, stepsBefore } from './reach';
+
+/** What brings a library, where its own name does not say so. Model-labelled. */
+const BROUGHT_BY = new Map([
+  ['yaml', /yaml|kubernetes|openshift|ansible|docker-compose|cloud-init/i],
+  ['kubernetes', /py.*(kubernetes|openshift)|^(kubernetes|openshift)([<>=]|$)/i],
+  ['docker', /py.*docker|^docker(-py|-compose)?([<>=]|$)/i],
+  ['requests', /requests|py.*docker|^docker(-py|-compose)?([<>=]|$)|cloud-init/i],
+  ['pymysql', /py.*(mysql|mariadb)|mysql.*py|mysqlclient$|mysqldb/i],
+  ['psycopg2', /psycopg|patroni|barman/i],
+  ['cryptography', /cryptography|pyopenssl|paramiko|ansible|certbot/i],
+  ['libvirt', /py.*libvirt|libvirt.*py|virt-?(inst|manager)/i],
+  ['lxml', /lxml/i],
+  ['seobject', /policycoreutils.*py|py.*policycoreutils|setroubleshoot|-selinux$/i],
+  ['semanage', /semanage|policycoreutils.*py|py.*policycoreutils|setroubleshoot/i],
+]);
+
+/** Many images have these, and the catalog knows of some that do not. */
+const OFTEN_STOCK = new Set(['yaml', 'requests', 'cryptography', 'selinux', 'firewall', 'debian']);
+
+/** The servers that these libraries talk to. A role that installs one sets its host up from nothing. */
+const SERVERS = new Map([['pymysql', /^(mysql|mariadb).*server/i], ['psycopg2', /^postgresql[\d-]*(-server)?$/], ['pymongo', /^mongodb/], ['libvirt', /^libvirt/]]);
+
+function installs(step: Step, pattern: RegExp): boolean {
+  return step.runs.some((run) => !run.skippedBy && ((run.packages ?? []).some(({ name, state }) => state !== 'absent' && pattern.test(name))
+    || (COMMAND_MODULES.has(step.module) && /\binstall\b/.test(scriptOf(step, run)) && scriptOf(step, run).split(/\s+/).some((word) => pattern.test(word)))));
+}
+
+/** Whether it may install anything: unknown names, a requirements file, a group, a script. */
+function mayInstallAnything(step: Step): boolean {
+  return step.module === 'script' || step.runs.some((run) => run.unknownPackages !== undefined || run.args?.has('requirements') === true
+    || (run.fault !== undefined && run.args === undefined) || (COMMAND_MODULES.has(step.module) && /pip.* install .*(-r|\$)/.test(scriptOf(step, run))));
+}
+
+function isProvided({ plan, step }: Visit, pattern: RegExp): boolean {
+  return step.scope.standing.uncertain !== undefined || stepsBefore(plan, step).some((each) => installs(each, pattern) || mayInstallAnything(each));
+}
+
+function installerIn(plans: readonly HostPlan[], pattern: RegExp): Step | undefined {
+  for (const { earlier, steps } of plans) {
+    const installer = [...earlier, ...steps].find((step) => installs(step, pattern));
+    if (installer) return installer;
+  }
+  return undefined;
+}
+
+/** Undefined where the host may well have the library. */
+function judge(context: RuleContext, visit: Visit, { module: library }: PythonLibrary): { severity: Severity; related: Related[] } | undefined {
+  const { plan, step } = visit;
+  const stock = hasPythonLibrary(plan.host, library)?.value;
+  const pattern = BROUGHT_BY.get(library) ?? new RegExp(library, 'i');
+  if (plan.host.real || stock === true || (stock === undefined && OFTEN_STOCK.has(library)) || isProvided(visit, pattern)) return undefined;
+  const installer = installerIn([plan], pattern) ?? installerIn(context.plans.filter(({ host }) => host.id !== plan.host.id), pattern);
+  const related = installer ? [{ location: installer.task.node, message: plan.steps.includes(installer) ? 'It is installed only here, later.' : 'Other hosts get it here.' }] : [];
+  const server = SERVERS.get(library);
+  const isBare = hasPythonLibrary(plan.host, 'yaml')?.value === false;
+  const isStrong = installer !== undefined || isBare || (server !== undefined && stepsBefore(plan, step).some((each) => installs(each, server)));
+  return isStrong ? { severity: 'warning', related } : stock === false ? { severity: 'hint', related } : undefined;
+}
+
+function installFix(context: RuleContext, all: readonly Visit[], name: string | undefined): Fix[] {
+  const [first] = all;
+  if (!first || name === undefined || first.step.frame.inHandlers) return [];
+  const { node } = first.step.task;
+  const lacking = hostsOf(all);
+  const others = context.setup.hosts.filter((host) => !lacking.some(({ id }) => id === host.id));
+  const condition = hostCondition(lacking, others, { file: node.file, semantics: context.setup.semantics });
+  const text = `name: Install ${name}\nansible.builtin.package:\n  name: ${name}${condition === undefined ? '' : `\nwhen: ${condition}`}`;
+  const edit = others.length > 0 && condition === undefined ? undefined : addTask(node, text, 'before');
+  return edit ? [{ title: `Install \`${name}\` first`, safe: false, edits: [edit] }] : [];
+}
+
+function checkLibrary(context: RuleContext, visit: Visit, library: PythonLibrary): void {
+  const verdict = usesSystemPython(visit) || hasPythonLibrary(visit.plan.host, 'yaml')?.value === false ? judge(context, visit, library) : undefined;
+  if (!verdict) return;
+  const { plan: { host }, step } = visit;
+  const [name] = host.ostree ? [] : distroPackageFor(library.pip, host);
+  const way = name === undefined ? 'Install it first' : `Install \`${name}\` first`;
+  const outcome = verdict.severity === 'hint' ? 'May fail' : 'Fails';
+  reportAt(context, visit, {
+    key: `${library.module} ${way} ${outcome}`, location: step.task.moduleLocation, related: verdict.related,
+    severity: onClaimed(context, host, 'os_family', verdict.severity),
+    message: (hosts) => `${outcome} on ${hosts}: \`${step.module}\` needs ${library.pip || library.module} in the host’s Python, and no earlier task installs it there. ${way}.`,
+    fixes: (all) => installFix(context, all, name),
+  });
+}
+
+function checkProgram(context: RuleContext, visit: Visit, program: string): void {
+  const { plan: { host }, step } = visit;
+  const { status, providedBy = [] } = nameStatus('program', program, host);
+  const pattern = new RegExp(`^(${[program, ...providedBy].map((name) => name.replace(/\W/g, '\\$&')).join('|')})\\b`);
+  if (status !== 'missing' || isProvided(visit, pattern)) return;
+  // Where a package has it, the user may be expected to have installed that.
+  const isForeign = providedBy.length === 0 || installerIn(context.plans, pattern) !== undefined || nameStatus('package', providedBy[0] ?? '', host).status === 'missing';
+  reportAt(context, visit, {
+    key: String(isForeign), location: step.task.moduleLocation, severity: onClaimed(context, host, 'os_family', isForeign ? 'warning' : 'hint'),
+    message: (hosts) => `${isForeign ? 'Fails' : 'May fail'} on ${hosts}: \`${step.module}\` needs the ${program} program, which is not there. `
+      + `${providedBy.length > 0 ? 'Install it first, or skip the task' : 'Skip the task there'}.`,
+    fixes: (all) => skipFix(context, all),
+  });
+}
+
+export const missingRequirement: Rule = {
+  id: 'missing-requirement',
+  manual: {
+    summary: 'A module whose Python library or program is not on the host.',
+    why: 'Modules run on the host: the Helm modules import PyYAML there, and `mysql_db` PyMySQL. It is a warning when the role installs the library '
+      + 'for other hosts only or too late, when it installs the server but not its client library, or when the host comes with no Python libraries '
+      + 'at all. Otherwise it is a hint at most, since the user may have installed it.',
+    falseAlarms: 'The library comes with the image, or as a dependency of another package.',
+    bad: `
+      - name: Install the password library
+        apt:
+          name: python3-passlib
+        when: ansible_facts.os_family == 'Debian'
+
+      - name: Add a user
+        htpasswd:
+          path: /etc/users
+          name: admin`,
+    good: `
+      - name: Install the password library
+        package:
+          name: python3-passlib
+
+      - name: Add a user
+        htpasswd:
+          path: /etc/users
+          name: admin`,
+    scenario: { hosts: ['debian-12', 'fedora-42'] },
+  },
+  check(context) {
+    // Only the first task that needs something fails for want of it.
+    const told = new Map<HostPlan, Set<string>>();
+    for (const visit of context.visits) {
+      const { plan, step, run } = visit;
+      if (!mayAct(run) || run.obstacle || run.delegate !== undefined || step.onFailure !== 'stops' || !moduleInfo(step.module)) continue;
+      const { pythonLibraries = [], programs = [] } = moduleInfo(step.module) ?? {};
+      const needs = told.get(plan) ?? new Set<string>();
+      if (step.task.node.get('connection')) continue;
+      for (const library of pythonLibraries) if (!needs.has(library.module)) checkLibrary(context, visit, library);
+      if (/^(ufw|locale_gen|alternatives)$/.test(step.module)) for (const program of programs) if (!needs.has(program)) checkProgram(context, visit, program);
+      if (!run.doubt) told.set(plan, new Set([...needs, ...programs, ...pythonLibraries.map(({ module }) => module)]));
+    }
+  },
+};

@@ -1,0 +1,61 @@
+import type { Cause } from '../../jinja/unknown';
+import type { Condition } from '../../model/keywords';
+import { Evaluation } from '../../plan/evaluation';
+import { trailOf } from '../../plan/frame';
+import { conditionsOf, isReached, type HostPlan, type Step } from '../../plan/steps';
+import type { RuleContext, Visit } from '../context';
+import type { HostReport } from '../sightings';
+
+// Whether a task that only a real run decides on can still be reached on a host.
+
+/** What a role looks at when it asks what kind of host it is on. */
+const OF_THE_SYSTEM = new RegExp('release|issue|uname|debian|ubuntu|redhat|rhel|centos|fedora|suse|flatcar|coreos|ostree|\\bapt|dpkg|yum|dnf|rpm|zypper|'
+  + 'pacman|\\bapk|selinux|enforce|sestatus|systemd|systemctl|/proc/1|externally|python|\\bpip|mount', 'i');
+
+export function textOfTask({ task: { node } }: Step): string {
+  return node.file.slice(node);
+}
+
+/** Its own conditions and those of all that is around it. */
+export function allConditions(step: Step): Condition[] {
+  return [...trailOf(step.frame).flatMap(({ gates }) => gates ?? []), ...conditionsOf(step)];
+}
+
+/** The steps that may have run before this one, those on the way to the role first. */
+export function stepsBefore(plan: HostPlan, step: Step): Step[] {
+  return [...plan.earlier, ...plan.steps.slice(0, plan.steps.indexOf(step))].filter(({ verdict }) => verdict !== 'skipped');
+}
+
+function isBesideTheSystem({ plan, step }: Visit, { kind, text, variable }: Cause): boolean {
+  if (kind === 'input' || kind === 'inventory' || kind === 'random' || kind === 'vault') return true;
+  if (kind === 'fact') return variable !== undefined && /virtualization|processor|mem|swap|ipv|hostname|fqdn|domain|user|env/.test(variable);
+  if (kind !== 'result') return false;
+  if (variable === undefined) return text.endsWith('changes anything');
+  const probe = stepsBefore(plan, step).findLast(({ task }) => task.register === variable);
+  if (!probe || probe.deciding.fault) return false;
+  const isLook = /^(stat|command|shell|raw|slurp|find)$/.test(probe.module);
+  const asked = probe.runs.flatMap(({ args }) => args?.values() ?? []).filter((value) => typeof value === 'string');
+  return (probe.deciding.doubt === undefined || isBesideTheSystem({ plan, step: probe, run: probe.deciding }, probe.deciding.doubt))
+    && !(isLook && OF_THE_SYSTEM.test(asked.join(' ')));
+}
+
+/** Whether all that keeps a run in doubt could come out either way on any system: a handler's turn, a file that may be there already. */
+export function mayBeReached(visit: Visit): boolean {
+  const { step, run } = visit;
+  if (run.skippedBy || isReached(run)) return !run.skippedBy;
+  if (!run.doubt || !isBesideTheSystem(visit, run.doubt)) return false;
+  // A run keeps only one of its doubts, and `a and b` only one of its causes.
+  return allConditions(step).every((condition) => {
+    const { doubt } = new Evaluation(run.scope).all([condition]);
+    if (!doubt) return true;
+    const words = new Set(condition.node.file.slice(condition.node).match(/\w+/g));
+    const results = visit.plan.steps.flatMap(({ task }) => (task.register !== undefined && words.has(task.register) ? [task.register] : []));
+    return [doubt, ...results.map((variable): Cause => ({ kind: 'result', text: '', variable }))].every((cause) => isBesideTheSystem(visit, cause));
+  });
+}
+
+/** Reports on a visit that is reached or may well be, and claims its fault. */
+export function reportAt<V extends Visit>(context: RuleContext, visit: V, report: HostReport<V>): void {
+  context.claim(visit.run);
+  if (mayBeReached(visit)) context.reportOn(visit, { ...report, despite: () => true });
+}

@@ -1,0 +1,131 @@
+import type { FileEdit } from '../../base/file-edits';
+import { baseName, joinPath } from '../../base/paths';
+import { lineOf } from '../../base/source';
+import { selinuxStatus } from '../../catalog/hosts';
+import { Dict } from '../../jinja/values';
+import { conditionsOf, type Fault, type Step } from '../../plan/steps';
+import { COMMAND_MODULES } from '../../plan/modules';
+import { addEntry, replaceInScalar } from '../../yaml/edit';
+import { siteAt } from '../../model/expressions';
+import type { RuleContext, Visit } from '../context';
+import { fixIn } from '../findings';
+import { factReference } from '../fixes/host-condition';
+import { addGuard, together } from '../fixes/task-edits';
+import type { Fix, Related, Rule, Severity } from '../rule';
+import { onClaimed } from './claims';
+import { plainCommands } from './commands';
+import { guardFix } from './guard-fix';
+import { faultOf } from './peers';
+import { reportAt, stepsBefore, textOfTask } from './reach';
+
+/** They exit with an error while SELinux is disabled. */
+const NEEDS_RUNNING_POLICY = /^(setenforce|setsebool|getsebool)$/;
+
+function guardFor({ step }: Visit): string {
+  return `${factReference('selinux.status', step.task.node.file)} | default('') == 'enabled'`;
+}
+
+function optIn({ role, project }: RuleContext, visit: Visit): Fix[] {
+  if (!role) return [];
+  const name = `${baseName(role.path).replace(/^.*\.|^ansible-role-/, '').replace(/\W/g, '_').replace(/^\d/, '_$&')}_manage_selinux`;
+  const path = role.entryFiles('defaults')[0];
+  const root = path === undefined ? undefined : project.load(path)?.root;
+  const created: FileEdit | undefined = path === undefined ? { path: joinPath(role.path, 'defaults/main.yml'), create: `---\n${name}: false\n` } : undefined;
+  const declared = root?.kind === 'map' ? { path: root.file.path, edits: root.get(name) ? [] : addEntry(root, name, 'false') } : created;
+  const edits = together(addGuard(visit.step.task.node, `${name} | bool and ${guardFor(visit)}`), declared);
+  return edits ? [{ title: `Run the task only when the new option \`${name}\` is set too`, safe: false, edits }] : [];
+}
+
+/** The earlier tasks that stop a run because of SELinux. */
+function checksBefore({ plan, step }: Visit): Step[] {
+  const mentions = (each: Step): boolean => [...conditionsOf(each), ...each.task.that].some(({ node }) => /selinux|enforc/i.test(node.file.slice(node)));
+  return plan.steps.slice(0, plan.steps.indexOf(step)).filter((each) => /^(fail|assert|meta)$/.test(each.module) && mentions(each));
+}
+
+/** Whether the role may have stopped by now, on what it found out by itself, or may have switched SELinux on. */
+function isTakenCareOf(visit: Visit): boolean {
+  const mayStop = ({ deciding: { doubt, outcomeDoubt, skippedBy } }: Step): boolean => !skippedBy && (doubt ?? outcomeDoubt)?.kind === 'result';
+  const before = stepsBefore(visit.plan, visit.step);
+  const enabling = before.findIndex(({ module, deciding }) => module === 'selinux' && deciding.args?.get('state') !== 'disabled');
+  return checksBefore(visit).some(mayStop) || (enabling >= 0 && before.slice(enabling).some((each) => /reboot/.test(textOfTask(each))));
+}
+
+function severityOn(context: RuleContext, { plan: { host } }: Visit, severity: Severity): Severity {
+  return host.facts.os_family === 'RedHat' && !host.ostree ? severity : onClaimed(context, host, 'os_family', severity);
+}
+
+function reportTask(context: RuleContext, visit: Visit, need: string, severity: Severity): void {
+  if (isTakenCareOf(visit)) return context.claim(visit.run);
+  const { task, frame } = visit.step;
+  const check = checksBefore(visit).at(-1);
+  const place = check && (check.task.node.file === task.node.file ? 'line' : `${baseName(check.task.node.file.path)}, line`);
+  const narrow = check ? ` The check at ${place ?? ''} ${lineOf(check.task.node)} does not stop every such run.` : '';
+  const isMisguarded = [...frame.conditions, ...task.when].some(({ node }) => /!=\s*\\?["']disabled/.test(node.file.slice(node)));
+  const misguarded = isMisguarded ? ' `!= \'disabled\'` also holds where its library is missing.' : '';
+  const related: Related[] = check ? [{ location: check.task.node, message: 'This check lets the run go on.' }] : [];
+  reportAt(context, visit, {
+    location: task.moduleLocation, severity: severityOn(context, visit, severity), related,
+    message: (hosts) => `Fails on ${hosts}: ${need}.${narrow}${misguarded} Run the task only when \`${guardFor(visit)}\`.`,
+    // What reads a registered result would fail next.
+    fixes: () => [...guardFix(visit, guardFor(visit), task.register === undefined && visit.step.module !== 'selinux'), ...optIn(context, visit)],
+  });
+}
+
+/** The key that a fault found missing in the `selinux` fact. */
+export function missingSelinuxKey(fault: Fault | undefined): string | undefined {
+  const { container, name = '' } = fault?.error?.undefined ?? {};
+  const isFact = container instanceof Dict && container.size === 1 && /^(disabled|Missing selinux)/.test(String(container.get('status') as string));
+  return isFact && /^(mode|config_mode|type|policyvers)$/.test(name) ? name : undefined;
+}
+
+function defaultFix({ project }: RuleContext, { location, error }: Fault, key: string): Fix[] {
+  if (!location || !error?.span || !key.endsWith('mode') || /^[.[(]/.test(error.template?.source.slice(error.span.end) ?? '')) return [];
+  const text = " | default('disabled')";
+  const scalar = /\.j2$/.test(location.file.path) ? undefined : siteAt(project.load(location.file.path)?.root, location.start)?.scalar;
+  const at = scalar?.indexAt(location.end) ?? location.end;
+  return [fixIn(location, 'Count a missing mode as `disabled`', true, scalar ? replaceInScalar(scalar, { start: at, end: at }, text) : [{ start: at, end: at, text }])];
+}
+
+export const selinuxDisabled: Rule = {
+  id: 'selinux-disabled',
+  manual: {
+    summary: 'A task that needs SELinux, on a host where it is disabled or absent.',
+    why: '`seboolean`, `sefcontext`, `seport`, `setenforce` and their like fail unless SELinux is enabled; permissive mode is enough. The `selinux` '
+      + 'fact then has a `status` and no `mode`. The status may also be `Missing selinux Python library`, so `!= \'disabled\'` is no guard. Hosts '
+      + 'that come with SELinux are also checked with it disabled.\n\nThe first fix adds a condition that is valid in every ansible-core. The second '
+      + 'also puts the task behind a new option, which is off by default.',
+    falseAlarms: 'A fleet that never disables SELinux. Say so with `selinux: enforcing` in `.rolecast.yml`.',
+    bad: `
+      - name: Let the web server connect out
+        seboolean:
+          name: httpd_can_network_connect
+          state: true`,
+    good: `
+      - name: Let the web server connect out
+        seboolean:
+          name: httpd_can_network_connect
+          state: true
+        when: ansible_facts.selinux.status | default('') == 'enabled'`,
+    scenario: { hosts: ['rocky-9'] },
+  },
+  check(context) {
+    for (const visit of context.visits) {
+      const { plan, step, run } = visit;
+      if (/^(enabled|)$/.test(selinuxStatus(plan.host))) continue;
+      if (run.obstacle?.kind === 'selinux') {
+        const need = step.module.startsWith('selinux') ? 'SELinux to be installed' : 'SELinux to be enabled';
+        reportTask(context, visit, `\`${step.module}\` needs ${need}`, run.obstacle.certain ? 'error' : 'warning');
+      }
+      const program = COMMAND_MODULES.has(step.module) && plan.host.facts.os_family === 'RedHat' ? baseName(plainCommands(step, run).at(-1)?.[0] ?? '') : '';
+      if (NEEDS_RUNNING_POLICY.test(program)) reportTask(context, visit, `\`${program}\` needs SELinux to be enabled`, 'warning');
+      const fault = faultOf(visit);
+      const key = missingSelinuxKey(fault);
+      if (!fault || key === undefined) continue;
+      reportAt(context, visit, {
+        location: fault.location ?? step.task.node, severity: severityOn(context, visit, 'error'),
+        message: (hosts) => `Fails on ${hosts}: the \`selinux\` fact has \`${key}\` only where SELinux is enabled. Test its \`status\` first, or add a \`default\`.`,
+        fixes: () => defaultFix(context, fault, key),
+      });
+    }
+  },
+};

@@ -1,0 +1,89 @@
+import type { Location } from '../../base/source';
+import { Dict, type Value } from '../../jinja/values';
+import { isNoLog, isSecret } from '../../plan/secrets';
+import type { Fault } from '../../plan/steps';
+import type { RuleContext, Visit } from '../context';
+import { overlaps } from '../findings';
+import type { Rule, Severity } from '../rule';
+import { isChecked } from '../sightings';
+import { onClaimed } from './claims';
+import { faultOf, namesBehindFault, soundPeers } from './peers';
+import { reportAt, stepsBefore } from './reach';
+
+const USERS_LEVELS = /^(role default|group var|host var|assumed)$/;
+
+function isPlaceholder(value: Value | undefined): boolean {
+  if (value instanceof Dict) return value.size === 0 || value.values().some(isPlaceholder);
+  return Array.isArray(value) ? value.length === 0 : value === undefined || value === null || value === '' || value === false;
+}
+
+function severityFor(context: RuleContext, visit: Visit, fault: Fault, names: readonly string[]): Severity {
+  const { plan, run } = visit;
+  if (soundPeers(context, visit).length > 0) return onClaimed(context, plan.host, 'distribution', 'error');
+  if (fault.kind === 'bad-file' || fault.error?.kind === 'syntax') return 'error';
+  // Another entry point may have set it, or the user.
+  if (fault.error?.undefined && fault.error.undefined.container === undefined) return 'hint';
+  const levelOf = (name: string): string => run.scope.bindings(name)[0]?.level ?? '';
+  const isUsers = (name: string): boolean => USERS_LEVELS.test(levelOf(name));
+  const isUnset = (name: string): boolean => levelOf(name) === 'assumed' || (isUsers(name) && isPlaceholder(run.scope.find(name)));
+  if (fault.kind === 'arguments' || run.input || names.some(isUnset) || plan.assumptions.length > 0) return 'hint';
+  return names.some((name) => isUsers(name) || /set_fact|param|loop/.test(levelOf(name))) ? 'warning' : 'error';
+}
+
+function isReported({ findings }: RuleContext, place: Location): boolean {
+  return findings.some(({ severity, location }) => severity !== 'hint' && location.file.path === place.file.path && overlaps(location, place));
+}
+
+function checkVisit(context: RuleContext, visit: Visit, fault: Fault): void {
+  const { plan, step, run } = visit;
+  const location = fault.location ?? step.task.moduleLocation;
+  // The role's own check stops this run before it gets here.
+  if (stepsBefore(plan, step).some(({ verdict, deciding, onFailure }) => verdict === 'fails' && deciding.fault?.kind === 'guard' && onFailure === 'stops')) return;
+  if (isReported(context, location) || (fault.condition && isReported(context, fault.condition.node))) return;
+  const names = [...namesBehindFault(visit, fault)];
+  const severity = severityFor(context, visit, fault, names);
+  if (severity === 'hint' && step.onFailure !== 'stops') return;
+  const isHidden = fault.kind === 'template' && (isNoLog(run.scope) || names.some((name) => isSecret(run.scope, name)));
+  const why = isHidden ? 'this cannot be evaluated (`no_log` hides the details)' : fault.message;
+  const { node } = step.task;
+  const isInTask = location.file === node.file && overlaps(location, node);
+  reportAt(context, visit, {
+    key: fault.error?.kind ?? fault.kind, location, severity,
+    message: (hosts) => `Fails on ${hosts}${severity === 'hint' ? ', unless the user’s variables prevent it' : ''}: ${why}.`,
+    related: isInTask ? [] : [{ location: node, message: 'This task needs it.' }],
+  });
+}
+
+export const taskFails: Rule = {
+  id: 'task-fails',
+  manual: {
+    summary: 'Any other reason for which Ansible would fail at a task that it gets to, or refuse to start.',
+    why: 'This is what no more exact rule has explained: an expression that cannot be evaluated, a loop over something that is no list, an import of '
+      + 'a file that is not there. The role’s own `assert` and `fail` never count. A fault that comes from an empty default, which the user is '
+      + 'meant to replace, is a hint.',
+    bad: `
+      - name: Show the tools
+        debug:
+          msg: "{{ item }}"
+        loop: "{{ ['gcc'] if ansible_facts.os_family == 'RedHat' else 'build-essential' }}"`,
+    good: `
+      - name: Show the tools
+        debug:
+          msg: "{{ item }}"
+        loop: "{{ ['gcc'] if ansible_facts.os_family == 'RedHat' else ['build-essential'] }}"`,
+    scenario: { hosts: ['debian-12', 'rocky-9'] },
+  },
+  isFallback: true,
+  check(context) {
+    for (const visit of context.visits) {
+      const fault = faultOf(visit);
+      if (fault && fault.kind !== 'guard' && !context.isExplained(visit.run)) checkVisit(context, visit, fault);
+    }
+    for (const plan of context.plans.filter(({ host }) => isChecked(context.setup, host))) {
+      for (const { kind, location, message } of plan.problems) {
+        const isOwn = context.documents.some(({ file }) => file === location.file);
+        if (kind === 'refused' && isOwn && !isReported(context, location)) context.report({ location, severity: 'error', message: message.replace(/\.?$/, '.') });
+      }
+    }
+  },
+};

@@ -1,0 +1,152 @@
+import { cached } from '../../base/cache';
+import type { FileEdit } from '../../base/file-edits';
+import { baseName, dirName } from '../../base/paths';
+import { textFact } from '../../catalog/hosts';
+import { Dict, type Undefined } from '../../jinja/values';
+import { assignedNames } from '../../model/tasks';
+import { mapOf } from '../../model/values';
+import { isFactName } from '../../plan/guards';
+import { namesReadBy } from '../../plan/reads';
+import { isSecret } from '../../plan/secrets';
+import type { Fault, HostPlan, Step } from '../../plan/steps';
+import { addEntry } from '../../yaml/edit';
+import type { YamlEntry } from '../../yaml/nodes';
+import { wordList } from '../circumstances';
+import type { RuleContext, Visit } from '../context';
+import type { Fix, Related, Rule, Severity } from '../rule';
+import { onClaimed } from './claims';
+import { createFromSibling, namesTriedBy } from './file-choice';
+import { systemInName } from './file-names';
+import { skipFix } from './guard-fix';
+import { keyFixes, lookupBehind, numberEntry, valueText } from './missing-key';
+import { faultOf, isOfHost, nearestPeer, soundPeers } from './peers';
+import { mayBeReached, reportAt } from './reach';
+import { missingSelinuxKey } from './selinux-disabled';
+
+interface Gap extends Visit {
+  readonly fault: Fault;
+  readonly missing: Undefined;
+}
+
+function severityFor(context: RuleContext, { plan: { host, assumptions } }: Gap, peers: readonly Visit[]): Severity {
+  // No role says which processors it is for, and many are for x86_64 alone.
+  if (assumptions.some(({ kind }) => kind === 'arch')) return 'warning';
+  return onClaimed(context, host, peers.some(({ plan }) => plan.host.facts.os_family === host.facts.os_family) ? 'distribution' : 'os_family', 'error');
+}
+
+function usedBy({ step, fault }: Gap): Related[] {
+  const { node } = step.task;
+  const isInside = fault.location?.file === node.file && fault.location.start >= node.start && fault.location.end <= node.end;
+  return isInside ? [] : [{ location: node, message: 'This task needs it.' }];
+}
+
+/** Where the vars files of other systems define a name. */
+function definitionsOf({ role, project }: RuleContext, name: string): YamlEntry[] {
+  const paths = [...(role?.files('vars') ?? []), ...(role?.files('defaults') ?? [])];
+  return paths.filter((path) => systemInName(path) ?? systemInName(dirName(path))).flatMap((path) => mapOf(project.load(path)?.root)?.entry(name) ?? []);
+}
+
+/** A task that would have set the name, had the host been of another kind. */
+function skippedSetter({ plan, step, missing }: Gap): Step | undefined {
+  return plan.steps.slice(0, plan.steps.indexOf(step)).findLast(({ task, deciding: { skippedBy, scope } }) => typeof skippedBy === 'object'
+    && assignedNames(task).includes(missing.name) && [...namesReadBy(scope, (templar) => templar.condition(skippedBy.value))].some(isFactName));
+}
+
+function defineFor(context: RuleContext, gap: Gap, model: YamlEntry): FileEdit | undefined {
+  const sibling = model.key.file.path;
+  const loaders = gap.plan.steps.slice(0, gap.plan.steps.indexOf(gap.step)).filter(({ module }) => module === 'include_vars');
+  const own = loaders.flatMap(({ runs }) => runs.flatMap(({ loaded }) => loaded ?? [])).findLast((path) => dirName(path) === dirName(sibling) && systemInName(path));
+  const [root, text] = [own === undefined ? undefined : mapOf(context.project.load(own)?.root), valueText(model)];
+  if (own !== undefined) return root && text !== undefined && !text.includes('*') ? { path: own, edits: addEntry(root, gap.missing.name, text) } : undefined;
+  const tried = loaders.filter(({ deciding }) => typeof deciding.skippedBy !== 'object').flatMap((step) => namesTriedBy(step, step.deciding)).findLast(systemInName);
+  return tried === undefined ? undefined : createFromSibling(context.project, tried, sibling)[0]?.edits[0];
+}
+
+function definitionFix(context: RuleContext, all: readonly Gap[], models: readonly YamlEntry[]): Fix[] {
+  const edits = all.map((gap) => {
+    const place = nearestPeer(gap.plan.host, soundPeers(context, gap))?.run.scope.bindings(gap.missing.name)[0]?.definition.location;
+    const model = models.find(({ key }) => key.file === place?.file) ?? models[0];
+    return model && defineFor(context, gap, model);
+  });
+  const byPath = new Map(edits.flatMap((edit) => (edit ? [[edit.path, edit] as const] : [])));
+  const title = `Define \`${all[0]?.missing.name ?? ''}\` in ${wordList([...byPath.keys()].map(baseName))}, as for the nearest system`;
+  return edits.includes(undefined) ? [] : [{ title, safe: false, edits: [...byPath.values()] }];
+}
+
+function reportVariable(context: RuleContext, gap: Gap): boolean {
+  const { name } = gap.missing;
+  const peers = soundPeers(context, gap).filter(({ run }) => run.scope.bindings(name).some(({ doubt }) => !doubt));
+  const [models, setter] = [definitionsOf(context, name), skippedSetter(gap)];
+  if (peers.length === 0 && models.length === 0 && !setter && !isFactName(name)) return false;
+  const place = peers[0]?.run.scope.bindings(name)[0]?.definition.location ?? models[0]?.key ?? setter?.task.node;
+  const why = isFactName(name) ? `there is no fact \`${name}\` there. Add a \`default\`` : `\`${name}\` is defined for other hosts only. Define it there too, or give it a default`;
+  reportAt(context, gap, {
+    key: name, location: gap.fault.location ?? gap.step.task.node, severity: severityFor(context, gap, peers),
+    message: (hosts) => `Fails on ${hosts}: ${why}.`,
+    related: [...usedBy(gap), ...(place ? [{ location: place, message: 'Other hosts get it here.' }] : [])],
+    fixes: (all) => [...definitionFix(context, all, models), ...(gap.fault.phase === 'loop' || usedBy(gap).length > 0 ? [] : skipFix(context, all))],
+  });
+  return true;
+}
+
+function reportKey(context: RuleContext, gap: Gap): boolean {
+  const { fault, run, missing } = gap;
+  const lookup = fault.error && lookupBehind(run.scope, fault.error);
+  const peers = soundPeers(context, gap);
+  const root = lookup?.subject.replace(/\W.*/, '') ?? '';
+  if (peers.length === 0 && ![...(lookup?.keyNames ?? []), root].some((name) => isOfHost(gap, name))) return false;
+  const isHidden = [...(lookup?.keyNames ?? [])].some((name) => isSecret(run.scope, name));
+  const subject = lookup && lookup.subject.length <= 80 ? `\`${lookup.subject}\`` : 'the value';
+  const way = numberEntry(lookup?.map, missing.name) ? 'The map has it as a number, and the fact is text: put the key in quotes' : 'Add it, or give the look-up a `default`';
+  const keysOf = (all: readonly Gap[]): Map<string, string> => new Map(all.map((each) => [each.missing.name, textFact(each.plan.host.facts, 'os_family')]));
+  const wording = (all: readonly Gap[]): string => (isHidden ? 'for it' : wordList([...keysOf(all).keys()].map((key) => `\`${key}\``), 'or'));
+  reportAt(context, gap, {
+    key: `${way} ${lookup?.map?.file.path ?? ''} ${lookup?.map?.start ?? ''}`, location: fault.location ?? gap.step.task.node, severity: severityFor(context, gap, peers),
+    message: (hosts, all) => `Fails on ${hosts}: ${subject} has no ${Array.isArray(missing.container) ? 'item' : 'key'} ${wording(all)}. ${way}.`,
+    related: [...usedBy(gap), ...(lookup?.map ? [{ location: lookup.map, message: 'The map is written here.' }] : [])],
+    fixes: (all) => (isHidden ? [] : keyFixes(lookup?.map, keysOf(all))),
+  });
+  return true;
+}
+
+export const undefinedOnHost: Rule = {
+  id: 'undefined-on-host',
+  manual: {
+    summary: 'A variable or a key of a map that the role defines for some hosts or architectures, and uses on others too.',
+    why: 'The task fails on the hosts that were left out, often a new release or a rebuild. Template files count too. The fixes copy the entry of '
+      + 'the most similar host, which you should then check, or skip the task.',
+    falseAlarms: 'A variable that users of the other hosts are expected to set.',
+    bad: `
+      - name: Show the stream
+        debug:
+          msg: "{{ streams[ansible_facts.distribution_major_version] }}"
+      #- vars/main.yml
+      streams:
+        "8": legacy`,
+    good: `
+      - name: Show the stream
+        debug:
+          msg: "{{ streams[ansible_facts.distribution_major_version] }}"
+      #- vars/main.yml
+      streams:
+        "8": legacy
+        "9": current`,
+    scenario: { hosts: ['rocky-8', 'rocky-9'] },
+  },
+  check(context) {
+    // A host stops at the first use of a name, and one definition mends them all.
+    const told = new Map<HostPlan, Set<string>>();
+    for (const visit of context.visits) {
+      const fault = faultOf(visit);
+      const missing = fault?.error?.undefined;
+      if (!fault || !missing || missingSelinuxKey(fault) !== undefined || context.isExplained({ ...visit.run, fault })) continue;
+      const { container, name } = missing;
+      if (container instanceof Dict && container.get('skipped') === true) continue;
+      const names = cached(told, visit.plan, () => new Set<string>());
+      const gap = { ...visit, fault, missing };
+      if (container !== undefined) reportKey(context, gap);
+      else if (names.has(name)) context.claim(visit.run);
+      else if (reportVariable(context, gap) && visit.step.onFailure === 'stops' && mayBeReached(visit)) names.add(name);
+    }
+  },
+};

@@ -1,0 +1,132 @@
+import { baseName, dirName } from '../../base/paths';
+import type { Location, SourceFile } from '../../base/source';
+import { HOSTS } from '../../catalog/hosts';
+import { flattenTasks, tasksOf, type Task } from '../../model/tasks';
+import { builtinName } from '../../model/task-action';
+import { hasTemplates } from '../../model/values';
+import { stepsOf } from '../../plan/analysis';
+import { planHost } from '../../plan/plan-host';
+import type { HostPlan } from '../../plan/steps';
+import type { Role } from '../../project/role';
+import { wordHosts, wordList } from '../circumstances';
+import type { RuleContext } from '../context';
+import type { Related, Rule } from '../rule';
+import { isChecked } from '../sightings';
+import { filesChosenBy, namesTriedBy } from './file-choice';
+import { isFor, systemInName, type SystemInName } from './file-names';
+
+const filesUsedIn = (plans: readonly HostPlan[]): Set<string> => new Set(plans.flatMap(({ steps }) => steps.flatMap((step) =>
+  [step.task.node.file.path, ...(step.task.inclusion || step.module === 'include_vars' ? step.runs.flatMap((run) => filesChosenBy(step, run)) : [])])));
+
+/** The tasks that work out the name of a vars file, or of a task file. */
+function choosersOf({ project }: RuleContext, role: Role, part: 'vars' | 'tasks'): Task[] {
+  const isChooser = (task: Task): boolean => (part === 'vars' ? builtinName(task.module) === 'include_vars' : task.inclusion !== undefined);
+  return role.files('tasks').flatMap((path) => flattenTasks(tasksOf(project.load(path)?.root))).filter((task) => isChooser(task) && hasTemplates(task.args));
+}
+
+function firstLine(file: SourceFile): Location {
+  const start = Math.max(0, file.text.search(/^(?!---|#)\S/m));
+  return { file, ...file.lineSpan(file.positionAt(start).line) };
+}
+
+const specificity = (name: string): number => ((system) => (system ? 1 + Number(system.release !== '') : 0))(systemInName(name));
+
+interface Reason {
+  readonly text: string;
+  readonly related: Related[];
+}
+
+/** Undefined if the host could load the file after all, or has a more exact one. */
+function whyUnused(plan: HostPlan, choosers: readonly Task[], path: string, system: SystemInName): Reason | undefined {
+  const name = baseName(path);
+  const visits = choosers.flatMap((task) => stepsOf(plan, task)).flatMap((step) => step.runs.map((run) => ({ step, run, tried: namesTriedBy(step, run) })));
+  if (plan.steps.some(({ unsupported }) => unsupported) || visits.some(({ run, tried }) => run.outcomeDoubt ?? (tried.length === 0 && !run.skippedBy))) return undefined;
+  const trying = visits.filter(({ tried }) => tried.includes(name));
+  const [winner] = trying.flatMap(({ step, run }) => filesChosenBy(step, run)).map(baseName);
+  const related = (some: typeof visits): Related[] => some.slice(0, 1).map(({ step }) => ({ location: step.task.node, message: 'The file is chosen here.' }));
+  if (trying.length > 0) {
+    const isWider = winner !== undefined && trying.every(({ step }) => step.runs.length === 1) && (specificity(winner) < specificity(name)
+      || (specificity(winner) === specificity(name) && systemInName(winner)?.name === plan.host.facts.os_family && system.name !== plan.host.facts.os_family && system.release === ''));
+    return isWider ? { text: `\`${winner}\` is tried first, and exists. Put the more exact name first`, related: related(trying) } : undefined;
+  }
+  const alike = visits.filter(({ tried }) => tried.some((each) => systemInName(each)?.prefix === system.prefix));
+  const tried = [...new Set(alike.flatMap((visit) => visit.tried))].filter((each) => systemInName(each)?.prefix === system.prefix);
+  if (tried.length === 0) return { text: 'no task names it. Include it there, or remove it', related: [] };
+  const same = tried.filter((each) => systemInName(each)?.name === system.name && specificity(each) === specificity(name));
+  const shown = wordList((same.length > 0 ? same : tried).slice(-3).map((each) => `\`${each}\``), 'or');
+  return { text: `the role looks for ${shown} there. ${same.length > 0 ? 'Rename the file' : 'Look for this name too, or remove the file'}`, related: related(alike) };
+}
+
+/** The plans of the hosts that a file is for. A misspelt name claims no host, so one is planned for it. */
+function plansFor(context: RuleContext, system: SystemInName): readonly HostPlan[] {
+  const plans = context.plans.filter(({ host }) => isFor(system, host) && isChecked(context.setup, host));
+  const isMisspelt = system.written !== system.name && system.written !== system.name.toLowerCase();
+  const host = plans.length === 0 && isMisspelt && system.written !== 'arch' ? HOSTS.findLast((each) => isFor(system, each) && each.supported) : undefined;
+  return host ? [planHost(context.analysis.context, host)] : plans;
+}
+
+function checkPart(context: RuleContext, role: Role, part: 'vars' | 'tasks'): void {
+  const named = role.files(part).flatMap((path) => ((system) => (system ? [{ path, system }] : []))(systemInName(path)));
+  if (named.length < 2) return;
+  const all = [...context.plans, ...context.variants];
+  const used = filesUsedIn(all);
+  const choosers = choosersOf(context, role, part);
+  // A task that no plan gets to, as in another entry point, may load anything.
+  if (choosers.some((task) => !all.some((plan) => stepsOf(plan, task).length > 0))) return;
+  for (const { path, system } of named) {
+    const file = used.has(path) || !context.wants(path) ? undefined : context.project.read(path);
+    const hasUsedSibling = named.some((other) => used.has(other.path) && dirName(other.path) === dirName(path) && other.system.prefix === system.prefix);
+    const stem = baseName(path).replace(/\.ya?ml$/, '');
+    const isMentioned = ({ file: { text } }: { file: SourceFile }): boolean => text.replace(/#.*/g, '').split(/[\s'"/=[\],]+/).includes(baseName(path)) || text.includes(`_from: ${stem}`);
+    if (!file || !hasUsedSibling || context.documents.some(isMentioned)) continue;
+    const plans = plansFor(context, system);
+    const reasons = plans.map((plan) => (filesUsedIn([plan]).has(path) ? undefined : whyUnused(plan, choosers, path, system)));
+    const [reason] = reasons;
+    if (!reason || reasons.includes(undefined)) continue;
+    // A copy of what these hosts load anyway does no harm.
+    const body = (text = ''): string => text.replace(/#.*|^---|\s/gm, '');
+    const isCopy = plans.every((plan) => [...filesUsedIn([plan])].some((each) => body(context.project.read(each)?.text) === body(file.text)));
+    const [location, severity] = [firstLine(file), isCopy ? 'hint' : 'warning'] as const;
+    const message = (hosts: string): string => `\`${baseName(path)}\` is never loaded on ${hosts}: ${reason.text}.`;
+    for (const plan of plans) {
+      if (context.plans.includes(plan)) context.reportOn({ plan }, { location, severity, message, related: reason.related });
+      else context.report({ location, severity, message: message(wordHosts([plan.host.id], HOSTS)), related: reason.related });
+    }
+  }
+}
+
+export const unusedOsFile: Rule = {
+  id: 'unused-os-file',
+  manual: {
+    summary: 'A vars or task file that is named after a system, and that this system never loads.',
+    why: 'Ansible says `Archlinux`, `Suse` and `RedHat`, and file names are case-sensitive. A file called `Arch.yml`, one named after a distribution '
+      + 'where the role asks for the family, or one that `first_found` tries after a more general file, is never read, and its hosts silently get '
+      + 'other settings. Files for systems and releases that are not checked are left alone.',
+    falseAlarms: 'A file that another role loads.',
+    bad: `
+      - name: Load the settings of this system
+        include_vars: "{{ item }}"
+        with_first_found:
+          - "{{ ansible_facts.os_family }}.yml"
+          - Debian.yml
+      #- vars/Debian.yml
+      admin_group: sudo
+      #- vars/Arch.yml
+      admin_group: wheel`,
+    good: `
+      - name: Load the settings of this system
+        include_vars: "{{ item }}"
+        with_first_found:
+          - "{{ ansible_facts.os_family }}.yml"
+          - Debian.yml
+      #- vars/Debian.yml
+      admin_group: sudo
+      #- vars/Archlinux.yml
+      admin_group: wheel`,
+    scenario: { hosts: ['debian-12', 'arch'] },
+  },
+  check(context) {
+    const { role } = context;
+    if (role) for (const part of ['vars', 'tasks'] as const) checkPart(context, role, part);
+  },
+};
