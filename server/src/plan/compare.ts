@@ -42,30 +42,38 @@ export function isEmpty({ packages, tasks }: PlanDifference): boolean {
 function packageChanges(before: HostPlan, after: HostPlan): PackageChange[] {
   const index = (plan: HostPlan): Map<string, PackageCell[]> => groupBy(packagesOf(plan), ({ name, state, manager }) => `${name} ${state === 'absent'} ${manager === 'pip'}`);
   const [old, current] = [index(before), index(after)];
+  // A package whose task gains or loses `no_log` neither comes nor goes.
+  const isHiddenIn = (plan: HostPlan, cell: PackageCell | undefined): boolean =>
+    plan.steps.some(({ runs }) => runs.some((run) => run.packages?.some(({ name }) => name === cell?.name) && isNoLog(run.scope)));
   return [...new Set([...old.keys(), ...current.keys()])].sort().flatMap((key) => {
     const [a, b] = [strongest(old.get(key) ?? []), strongest(current.get(key) ?? [])];
+    if ((!a && isHiddenIn(before, b)) || (!b && isHiddenIn(after, a))) return [];
     return a?.verdict === b?.verdict && a?.state === b?.state ? [] : [{ name: (a ?? b)?.name ?? '', before: a, after: b }];
   });
 }
 
 const PACKAGE_NAMES = /^(name|pkg|package)$/;
 
-/** Each argument's values over the loop. The packages that a task names are compared as packages. */
-function argumentValues(step: Step): Map<string, string> {
-  const { root } = step.scope.standing.context.setup.project;
-  const hasPackages = step.runs.some(({ packages }) => packages?.length);
+/** Each argument's values over the loop. The packages that a task names are compared as packages, unless they are hidden. */
+export function argumentValues(step: Step, isHidden = false): Map<string, string[]> {
+  const { project, role } = step.scope.standing.context.setup;
+  const hasPackages = step.runs.some(({ packages }) => packages?.length) && !isHidden;
   const entries = step.runs.flatMap((run) => (run.skippedBy ? [] : (run.args?.entries() ?? []))).filter(([name]) => !(hasPackages && PACKAGE_NAMES.test(str(name))));
-  const show = (values: typeof entries): string => {
-    const texts = values.map(([, value]) => repr(value).replaceAll(root, ''));
-    return (hasPackages ? [...new Set(texts)].sort() : texts).join();
+  const show = (values: typeof entries): string[] => {
+    const texts = values.map(([, value]) => repr(value).replaceAll(`${role?.path ?? project.root}/`, '').replaceAll(project.root, '.'));
+    return hasPackages ? [...new Set(texts)].sort() : texts;
   };
   return new Map([...groupBy(entries, ([name]) => str(name))].map(([name, values]) => [name, show(values)]));
 }
 
-function changedArguments(before: Step, after: Step): string[] {
-  const [old, current] = [argumentValues(before), argumentValues(after)];
-  const changed = [...new Set([...old.keys(), ...current.keys()])].filter((name) => old.get(name) !== current.get(name));
-  return isNoLog(after.scope) && changed.length > 0 ? ['(hidden)'] : changed;
+/** Stands for the changed arguments of a `no_log` task. */
+export const HIDDEN_ARGUMENTS = '(hidden)';
+
+export function changedArguments(before: Step, after: Step): string[] {
+  const isHidden = [before, after].some(({ scope, runs }) => isNoLog(scope) || runs.some((run) => isNoLog(run.scope)));
+  const [old, current] = [argumentValues(before, isHidden), argumentValues(after, isHidden)];
+  const changed = [...new Set([...old.keys(), ...current.keys()])].filter((name) => old.get(name)?.join() !== current.get(name)?.join());
+  return isHidden && changed.length > 0 ? [HIDDEN_ARGUMENTS] : changed;
 }
 
 /** Tasks are matched by role, name and module, so that moving one to another line or file is no change. */
