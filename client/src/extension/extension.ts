@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { LanguageClient, State, TransportKind } from 'vscode-languageclient/node';
 import { underlineHints } from './hint-underline';
 import { PinnedHost } from './pinned-host';
+import { registerTesting } from './testing';
 
 const SECTION = 'rolecast';
 
@@ -53,6 +54,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<Roleca
     vscode.commands.registerCommand('rolecast.restartServer', () => (client.state === State.Running ? client.restart() : client.start())),
     vscode.commands.registerCommand('rolecast.showLog', () => client.outputChannel.show()),
     ...underlineHints(),
+    registerTesting(client),
   );
   await client.start();
   return { pinnedHost, client };

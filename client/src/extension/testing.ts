@@ -76,7 +76,7 @@ class Tests implements vscode.Disposable {
       const uri = item.uri && this.client.code2ProtocolConverter.asUri(item.uri);
       const result = await this.client.sendRequest<TestResultJson | null>('rolecast/runTest', { uri, id: item.id }, token);
       if (!result) return run.skipped(item);
-      const lines = [`${item.label}: ${result.status}`, ...result.messages.map(({ message }) => `  ${message}`)];
+      const lines = [`${item.label}: ${result.status}`, ...result.messages.map((message) => `  ${this.textOf(message)}`)];
       run.appendOutput(lines.map((line) => `${line.replace(/\p{Cc}/gu, ' ')}\r\n`).join(''), undefined, item);
       const messages = result.messages.filter(({ kind }) => kind !== 'note').map((message) => this.messageOf(message));
       if (result.status === 'passed') run.passed(item, Date.now() - started);
@@ -88,13 +88,16 @@ class Tests implements vscode.Disposable {
     }
   }
 
-  private messageOf({ message, location, cause }: TestMessageJson): vscode.TestMessage {
-    const { asLocation } = this.client.protocol2CodeConverter;
-    const result = new vscode.TestMessage(message);
-    result.location = asLocation(location);
-    const reason = cause && asLocation(cause);
-    if (reason) result.stackTrace = [new vscode.TestMessageStackFrame('The cause', reason.uri, reason.range.start)];
+  private messageOf(remark: TestMessageJson): vscode.TestMessage {
+    const result = new vscode.TestMessage(this.textOf(remark));
+    result.location = this.client.protocol2CodeConverter.asLocation(remark.location);
     return result;
+  }
+
+  private textOf({ message, cause }: TestMessageJson): string {
+    if (!cause) return message;
+    const { uri, range } = this.client.protocol2CodeConverter.asLocation(cause);
+    return `${message} (${vscode.workspace.asRelativePath(uri)}:${range.start.line + 1})`;
   }
 }
 

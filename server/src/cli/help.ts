@@ -4,7 +4,9 @@ export const HELP = `Rolecast shows what an Ansible role does on each operating 
   rolecast check PATH...  [SCENARIO] [--format text|json|sarif|github] [--fix] [--fail-on error|warning]
                  [--unsafe-fixes] [--baseline FILE] [--write-baseline] | --explain RULE
 
-  rolecast diff  PATH     [SCENARIO] --base GIT_REF | --other PATH [--format text|json|markdown]
+  rolecast diff  PATH     [SCENARIO] --base GIT_REF | --other PATH [--other-tasks-from FILE] [--format text|json|markdown]
+  rolecast test  [PATH]   [--filter NAME] [--format text|json|junit]
+  rolecast cover PATH     [SCENARIO] [--format text|json]
 
   rolecast eval  SOURCE   [SCENARIO] [--when] | --jsonl
   rolecast hosts [--format text|json]

@@ -1,7 +1,7 @@
-import { analyse } from '../plan/analysis';
+import { analyse, type Analysis } from '../plan/analysis';
 import { planJson, problemsOf } from '../plan/plan-json';
 import { targetAt } from '../plan/setup';
-import { oneOf, onePath, parseFlags, type Command } from './command';
+import { oneOf, onePath, parseFlags, type Command, type Terminal } from './command';
 import { explainText } from './plan-explain';
 import { placeText, planMarkdown, planText } from './plan-text';
 import { openWorkspace, SCENARIO_FLAGS } from './scenario-flags';
@@ -17,10 +17,15 @@ export const plan: Command = (args, terminal) => {
   if (values.explain !== undefined) terminal.out(explainText(analysis, values.explain, terminal));
   else if (format === 'json') terminal.out(`${JSON.stringify(planJson(analysis.setup, analysis.plans, terminal.cwd))}\n`);
   else terminal.out(format === 'text' ? planText(analysis, terminal) : planMarkdown(analysis, terminal.cwd));
+  return reportProblems(analysis, terminal);
+};
+
+/** Names what kept parts of the plans from being made, and returns the exit status for that. */
+export function reportProblems(analysis: Analysis, terminal: Terminal): number {
   const problems = problemsOf(analysis.plans);
-  const ofConfig = target.project.configResult.problems;
+  const ofConfig = analysis.setup.project.configResult.problems;
   for (const { location, message } of [...ofConfig.map((each) => ({ location: each, message: each.message })), ...problems]) {
     terminal.err(`${printable(`${placeText(location, terminal.cwd)}: ${message}`)}\n`);
   }
   return ofConfig.length > 0 || problems.some(({ kind }) => kind !== 'unresolved') ? 2 : 0;
-};
+}

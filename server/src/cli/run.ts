@@ -9,6 +9,9 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ['plan', async () => (await import('./plan-command')).plan],
   ['check', async () => (await import('./check-command')).check],
 
+  ['diff', async () => (await import('./diff-command')).diff],
+  ['test', async () => (await import('./test-command')).test],
+  ['cover', async () => (await import('./cover-command')).cover],
   ['eval', async () => (await import('./eval-command')).evaluate],
 
   ['hosts', async () => (await import('./hosts-command')).hosts],

@@ -11,10 +11,12 @@ import * as diagnostics from './features/diagnostics';
 import * as glance from './features/glance';
 import * as plan from './features/plan';
 import * as quickFixes from './features/quick-fixes';
+import * as testing from './features/testing';
 
 export const FEATURES: readonly Feature[] = [
   diagnostics,
   quickFixes,
   glance,
   plan,
+  testing,
 ];
