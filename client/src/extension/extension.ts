@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { LanguageClient, State, TransportKind } from 'vscode-languageclient/node';
 import { underlineHints } from './hint-underline';
+import { registerPanel } from './panel';
 import { PinnedHost } from './pinned-host';
 import { registerTesting } from './testing';
 
@@ -57,6 +58,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<Roleca
     registerTesting(client),
   );
   await client.start();
+  registerPanel(context, client);
   return { pinnedHost, client };
 }
 

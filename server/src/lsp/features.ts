@@ -9,6 +9,7 @@ import type { Feature } from './server';
 
 import * as diagnostics from './features/diagnostics';
 import * as glance from './features/glance';
+import * as panel from './features/panel';
 import * as plan from './features/plan';
 import * as quickFixes from './features/quick-fixes';
 import * as testing from './features/testing';
@@ -17,6 +18,7 @@ export const FEATURES: readonly Feature[] = [
   diagnostics,
   quickFixes,
   glance,
+  panel,
   plan,
   testing,
 ];

@@ -1,0 +1,103 @@
+import type { JSX } from 'preact';
+import type { Column, HostView, MatrixName, Row } from '../../../server/src/ide/panel/messages';
+import { familiesOf, headOf, type Layout, type Measure } from './layout';
+import { isHeading, type ShownRow } from './rows';
+import { Icon, SeverityIcon, severityOf, standingOf, VerdictIcon, verdictWord } from './widgets';
+
+export const ROW_HEIGHT = 24;
+export const INDENT = 12;
+/** The index of the row of column heads, and of the column of row heads. */
+export const HEAD = -1;
+
+const KIND_ICONS: Partial<Record<Row['kind'], string>> = { play: 'play', role: 'package', file: 'file', block: 'bracket', handlers: 'bell' };
+
+let canvas: CanvasRenderingContext2D | null = null;
+
+export const measure: Measure = (text, size) => {
+  canvas ??= document.createElement('canvas').getContext('2d');
+  if (!canvas) return text.length * size * 0.6;
+  canvas.font = `${size}px ${getComputedStyle(document.body).fontFamily}`;
+  return canvas.measureText(text).width;
+};
+
+export interface Columns {
+  readonly columns: readonly Column[];
+  /** For each column, its hosts in full. */
+  readonly titles: readonly string[];
+}
+
+export function titlesOf(columns: readonly Column[], hosts: readonly HostView[]): string[] {
+  return columns.map((column) => column.hosts.map((index) => hosts[index]?.id).join(', '));
+}
+
+const edge = (columns: readonly Column[], index: number): string => (columns[index - 1]?.family === columns[index]?.family ? '' : ' edge');
+
+/** `focused` is the column that has the focus, if this row has it. */
+export function GridHead({ columns, titles, layout, caption, focused }: Columns & { layout: Layout; caption: string; focused: number | undefined }): JSX.Element {
+  return (
+    <div class={`grid-head${layout.isUpright ? ' upright' : ''}`} role="rowgroup">
+      <div class="grid-row families" aria-hidden="true">
+        <div class="row-head" />
+        {familiesOf(columns).map(({ family, start, span }) => {
+          const room = layout.widths.slice(start, start + span).reduce((total, width) => total + width);
+          const text = [`${family} family`, family].find((each) => measure(each, 11) + 10 <= room);
+          return <div class="family edge" style={{ gridColumn: `span ${span}` }} title={`${family} family`}><span>{text}</span></div>;
+        })}
+      </div>
+      <div class="grid-row heads" role="row" aria-rowindex={1} data-row={HEAD}>
+        <div class="row-head caption" role="columnheader" data-column={HEAD} tabIndex={focused === HEAD ? 0 : -1}>{caption}</div>
+        {columns.map((column, index) => {
+          const { names, more } = headOf(column, layout.isUpright ? 1 : undefined);
+          return (
+            <div class={`column-head${edge(columns, index)}`} role="columnheader" data-column={index} tabIndex={focused === index ? 0 : -1}
+              aria-label={`${titles[index]}, ${column.family} family`} title={`${titles[index]?.replaceAll(', ', '\n')}\n\nClick for the plan in run order`}>
+              <div class="names">
+                {names.map(({ product, versions }) => <><span class="product">{product}</span>{versions && <span class="versions">{versions}</span>}</>)}
+                {more && <span class="versions">{layout.isUpright ? more : `${more} more`}</span>}
+              </div>
+            </div>
+          );
+        })}
+      </div>
+    </div>
+  );
+}
+
+interface RowProps extends Columns, ShownRow {
+  readonly matrix: MatrixName;
+  readonly index: number;
+  readonly focused: number | undefined;
+  readonly isSelected: boolean;
+}
+
+export function GridRow({ row, expanded, columns, titles, matrix, index, focused, isSelected }: RowProps): JSX.Element {
+  const isTree = matrix === 'tasks';
+  const icon = KIND_ICONS[row.kind];
+  // An open heading leaves the verdicts to its tasks.
+  const isBlank = isHeading(row) && expanded !== false;
+  return (
+    <div class={`grid-row${isHeading(row) ? ' heading' : ''}${isSelected ? ' selected' : ''}`} role="row" data-row={index} style={{ top: `${index * ROW_HEIGHT}px` }}
+      aria-rowindex={index + 2} aria-level={isTree ? row.depth + 1 : undefined} aria-expanded={expanded}>
+      <div class="row-head" role="rowheader" data-column={HEAD} tabIndex={focused === HEAD ? 0 : -1} aria-expanded={expanded} title={[row.label, row.detail].filter(Boolean).join(' · ')}
+        aria-label={[row.label, row.detail, row.mark && `has a finding: ${row.mark}`].filter(Boolean).join(', ')}>
+        {isTree && <span class="indent" style={{ width: `${row.depth * INDENT}px` }} />}
+        {isTree && <span class="twistie">{expanded !== undefined && <Icon name={expanded ? 'chevron-down' : 'chevron-right'} />}</span>}
+        {icon && <Icon name={icon} class="kind" />}
+        <span class="text"><span class="label">{row.label}</span>{row.detail && <span class="detail">{row.detail}</span>}</span>
+        {row.mark && <SeverityIcon severity={row.mark} />}
+      </div>
+      {columns.map(({ hosts: [host = 0] }, column) => {
+        const standing = standingOf(row.cells.charAt(host));
+        const severity = severityOf(row.marks?.charAt(host));
+        const words = `${verdictWord(standing, matrix, row.key)}${severity ? `, has a finding: ${severity}` : ''}`;
+        return (
+          <div class={`cell ${isBlank ? '' : standing}${severity ? ` has-${severity}` : ''}${edge(columns, column)}`} role="gridcell" data-column={column} tabIndex={focused === column ? 0 : -1}
+            aria-selected={isSelected && focused === column} aria-label={`${row.label} on ${titles[column]}: ${words}`} title={isBlank ? undefined : `${titles[column]}: ${words}`}>
+            {!isBlank && <VerdictIcon standing={standing} />}
+            {severity && (standing !== 'fails' || isBlank) && <SeverityIcon severity={severity} />}
+          </div>
+        );
+      })}
+    </div>
+  );
+}

@@ -1,0 +1,18 @@
+import { InputError } from '../../base/errors';
+import { SourceFile } from '../../base/source';
+import { rawValue } from '../../model/values';
+import { tableOf, type Definition } from '../../model/variables';
+import type { Scenario } from '../../plan/scenario';
+import { parseYaml } from '../../yaml/parse';
+import type { Choices } from './messages';
+
+function definitionOf([name, text]: readonly [string, string]): Definition {
+  const { root, problems: [problem] } = parseYaml(new SourceFile('', text));
+  if (problem) throw new InputError(`The value of ${name} is not valid YAML: ${problem.message}`);
+  return { name, value: root ? rawValue(root) : '' };
+}
+
+/** Throws an `InputError` if a value is not YAML. */
+export function scenarioOf({ vars, assume, ...rest }: Choices): Scenario {
+  return { ...rest, vars: vars && tableOf(vars.map(definitionOf)), assume: assume && new Map(assume) };
+}

@@ -1,0 +1,67 @@
+import { groupBy } from '../../base/cache';
+import { findHost, HOSTS, textFact, type Host } from '../../catalog/hosts';
+import type { Column, HostView, Row } from './messages';
+
+const ENTERPRISE_LINUX = new Set(['RHEL', 'CentOS', 'Rocky', 'AlmaLinux', 'Oracle Linux']);
+/** The families that most roles are written for come first, and the rest by name. */
+const LEADING_FAMILIES = ['Debian', 'RedHat', 'Suse'];
+const SHORT_NAMES = new Map([['AlmaLinux', 'Alma'], ['Oracle Linux', 'Oracle'], ['Amazon Linux', 'Amazon'], ['Raspberry Pi OS', 'Raspbian']]);
+
+export const familyOf = (host: Host): string => textFact(host.facts, 'os_family') || 'Other';
+
+export function hostView(host: Host): HostView {
+  return { id: host.id, title: host.title, family: familyOf(host) };
+}
+
+export function byFamily(a: Host, b: Host): number {
+  const lead = (host: Host): number => LEADING_FAMILIES.indexOf(familyOf(host)) + 1 || LEADING_FAMILIES.length + 1;
+  const rank = (host: Host): number => HOSTS.findIndex(({ id }) => id === host.id) + 1 || HOSTS.length + 1;
+  const isOther = (host: Host): number => Number(!ENTERPRISE_LINUX.has(host.product));
+  return lead(a) - lead(b) || familyOf(a).localeCompare(familyOf(b)) || isOther(a) - isOther(b) || rank(a) - rank(b);
+}
+
+/** A host of the user's own goes by its id. */
+function nameOf(host: Host): { product: string; version: string } {
+  if (!findHost(host.id)) return { product: host.id, version: '' };
+  if (host.product === 'Fedora CoreOS') return { product: 'CoreOS', version: '' };
+  return { product: SHORT_NAMES.get(host.product) ?? host.product, version: /-(\d[\d.]*|sid)$/.exec(host.id)?.[1] ?? '' };
+}
+
+function versionsOf(hosts: readonly Host[]): string[] {
+  return [...new Set(hosts.map((host) => nameOf(host).version))].sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
+}
+
+/** A range, where it leaves out no release that the plan has. */
+function versionText(hosts: readonly Host[], among: readonly Host[]): string {
+  const [own, all] = [versionsOf(hosts), versionsOf(among)];
+  const start = all.indexOf(own[0] ?? '');
+  return own.length > 2 && own.every((version, index) => all[start + index] === version) ? `${own[0]}–${own.at(-1)}` : own.join(', ');
+}
+
+function namesOf(hosts: readonly Host[], all: readonly Host[]): Column['names'] {
+  const isEnterprise = (host: Host): boolean => ENTERPRISE_LINUX.has(host.product) && findHost(host.id) !== undefined;
+  const rebuilds = all.filter(isEnterprise);
+  const wholeReleases = [...groupBy(rebuilds, (host) => nameOf(host).version).values()].filter((release) => release.every((host) => hosts.includes(host))).flat();
+  const asOne = new Set(wholeReleases.map((host) => host.product)).size > 1 ? wholeReleases : [];
+  const others = groupBy(hosts.filter((host) => !asOne.includes(host)), (host) => nameOf(host).product);
+  return [
+    ...(asOne.length > 0 ? [{ product: 'EL', versions: versionText(asOne, rebuilds) }] : []),
+    ...[...others].map(([product, same]) => ({ product, versions: versionText(same, all.filter((host) => nameOf(host).product === product)) })),
+  ];
+}
+
+function columnOf(indexes: readonly number[], all: readonly Host[]): Column {
+  const hosts = indexes.flatMap((index) => all[index] ?? []);
+  return { hosts: indexes, family: hosts[0] ? familyOf(hosts[0]) : '', names: namesOf(hosts, all) };
+}
+
+export function singleColumns(hosts: readonly Host[]): Column[] {
+  return hosts.map((_, index) => columnOf([index], hosts));
+}
+
+/** Hosts of one family share a column if no row tells them apart. */
+export function mergedColumns(hosts: readonly Host[], rows: readonly Row[]): Column[] {
+  const telling = rows.filter(({ cells, marks }) => marks !== undefined || !/^(.)\1*$/.test(cells));
+  const signature = ([index, host]: [number, Host]): string => familyOf(host) + telling.map(({ cells, marks }) => cells.charAt(index) + (marks?.charAt(index) ?? '')).join('');
+  return [...groupBy(hosts.entries(), signature).values()].map((same) => columnOf(same.map(([index]) => index), hosts));
+}

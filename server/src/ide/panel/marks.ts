@@ -1,0 +1,42 @@
+import { groupBy } from '../../base/cache';
+import type { Location } from '../../base/source';
+import type { Finding } from '../../rules/rule';
+import type { YamlNode } from '../../yaml/nodes';
+import type { Row, Severity } from './messages';
+import type { Line } from './table';
+
+const SEVERITIES: readonly Severity[] = ['error', 'warning', 'hint'];
+
+const holds = (outer: Location, inner: Location): boolean => outer.file.path === inner.file.path && outer.start <= inner.start && inner.start < outer.end;
+
+/** Which findings concern which rows. */
+export class Marks {
+  private readonly byFile: Map<string, { finding: Finding; location: Location }[]>;
+
+  constructor(findings: readonly Finding[]) {
+    const places = findings.flatMap((finding) => [finding, ...finding.related].map(({ location }) => ({ finding, location })));
+    this.byFile = groupBy(places, ({ location }) => location.file.path);
+  }
+
+  /** Those written in the row's task or package, and those at the place where it fails. A heading has only what lies outside its tasks. */
+  of({ locations, task, row }: Line): Finding[] {
+    if (this.byFile.size === 0 || row.kind === 'play') return [];
+    const faults = new Set(task?.cells.flatMap((step) => step?.deciding.fault?.location ?? []));
+    const found = [...locations, ...faults].flatMap((outer) => (this.byFile.get(outer.file.path) ?? [])
+      .filter(({ finding, location }) => holds(outer, location) && (location === finding.location || finding.hosts.length > 0) && !(row.kind === 'block' && isInBody(outer, location)))
+      .map(({ finding }) => finding));
+    return [...new Set(found)].sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+  }
+
+  marked(line: Line, hosts: readonly string[]): Row {
+    const findings = this.of(line);
+    if (findings.length === 0) return line.row;
+    const marks = hosts.map((id) => findings.find((finding) => finding.hosts.includes(id))?.severity.charAt(0) ?? '-').join('');
+    return { ...line.row, marks: /[^-]/.test(marks) ? marks : undefined, mark: findings.find((finding) => finding.hosts.length === 0)?.severity };
+  }
+}
+
+function isInBody(block: Location, location: Location): boolean {
+  const node = block as YamlNode;
+  return node.kind === 'map' && ['block', 'rescue', 'always'].some((key) => ((body) => body !== undefined && holds(body, location))(node.get(key)));
+}

@@ -1,0 +1,277 @@
+// What the server, the extension and the webview say to each other. Types only, since all three import them.
+
+export type Verdict = 'runs' | 'skipped' | 'fails' | 'depends';
+export type Severity = 'error' | 'warning' | 'hint';
+export type MatrixName = 'packages' | 'tasks';
+
+/** Lines and columns count from 1. The extension opens only paths that it has seen in a `Place`. */
+export interface Place {
+  readonly path: string;
+  readonly line: number;
+  readonly column: number;
+  readonly endLine: number;
+}
+
+/** What the user chose under "What if". A field that is left out comes from the settings, `.rolecast.yml` or the project. */
+export interface Choices {
+  readonly name?: string;
+  readonly hosts?: readonly string[];
+  readonly groups?: readonly string[];
+  /** Extra vars, each with its value as YAML. */
+  readonly vars?: readonly (readonly [name: string, value: string])[];
+  readonly assume?: readonly (readonly [condition: string, holds: boolean])[];
+  readonly tasksFrom?: string;
+  readonly callSite?: string;
+  readonly alone?: boolean;
+  readonly tags?: readonly string[];
+  readonly skipTags?: readonly string[];
+  readonly selinux?: 'enforcing' | 'permissive' | 'disabled';
+  readonly arch?: string;
+  readonly ansible?: string;
+}
+
+export interface HostView {
+  readonly id: string;
+  readonly title: string;
+  readonly family: string;
+}
+
+/** Hosts of one family whose cells are all equal, or a single host. */
+export interface Column {
+  /** Indexes into `PlanView.hosts`. */
+  readonly hosts: readonly number[];
+  readonly family: string;
+  /** The head: `Debian` with `12, 13`. */
+  readonly names: readonly { readonly product: string; readonly versions: string }[];
+}
+
+export interface Row {
+  /** Stays the same across edits that do not rename or move it. */
+  readonly key: string;
+  readonly kind: 'package' | 'task' | 'include' | 'play' | 'role' | 'file' | 'block' | 'handlers';
+  readonly label: string;
+  /** A task's module, an import's file, or how a package is handled. */
+  readonly detail?: string;
+  /** Its children are the deeper rows that follow it. */
+  readonly depth: number;
+  readonly place?: Place;
+  /** A letter for each host: `r`uns, `s`kipped, `f`ails, `d`epends, or `-` for not reached. A heading has the strongest of its tasks. */
+  readonly cells: string;
+  /** A letter for each host's worst finding: `e`rror, `w`arning, `h`int or `-`. */
+  readonly marks?: string;
+  /** The worst of the findings that are the same on every host. */
+  readonly mark?: Severity;
+}
+
+export interface Matrix {
+  readonly rows: readonly Row[];
+  readonly merged: readonly Column[];
+}
+
+/** One of the choices behind a plan, and where it comes from. */
+export interface Circumstance {
+  readonly topic: 'hosts' | 'groups' | 'ansible' | 'callSite';
+  readonly text: string;
+  readonly source?: string;
+  readonly place?: Place;
+}
+
+export interface Notice {
+  /** `stale`: a file is half typed, and the plan is that of its last good version. */
+  readonly kind: 'stale' | 'error' | 'info';
+  readonly message: string;
+  readonly place?: Place;
+}
+
+export interface PlanView {
+  readonly state: 'ready';
+  /** The path of the role or playbook, under which choices are kept. */
+  readonly target: string;
+  readonly root: string;
+  readonly title: string;
+  readonly kind: 'role' | 'playbook';
+  readonly entryPoint?: string;
+  readonly circumstances: readonly Circumstance[];
+  readonly notices: readonly Notice[];
+  /** In the order of their families. */
+  readonly hosts: readonly HostView[];
+  readonly columns: readonly Column[];
+  readonly packages: Matrix;
+  readonly tasks: Matrix;
+}
+
+export type View = PlanView | { readonly state: 'empty' } | { readonly state: 'error'; readonly message: string; readonly target?: string };
+
+export interface ReadingView {
+  readonly text: string;
+  readonly value: string;
+  /** `fact`, `role default`, ... */
+  readonly origin: string;
+  readonly place?: Place;
+  readonly derivation?: ClauseView;
+}
+
+export interface ClauseView {
+  readonly text: string;
+  readonly outcome: 'true' | 'false' | 'unknown' | 'error' | 'unused';
+  readonly deciding: boolean;
+  readonly note?: string;
+  readonly operator?: 'and' | 'or' | 'not';
+  readonly place?: Place;
+  readonly children: readonly ClauseView[];
+  readonly readings: readonly ReadingView[];
+}
+
+export interface RunView {
+  readonly verdict: Verdict;
+  readonly item?: string;
+  /** Why a loop item does not run. */
+  readonly reason?: string;
+  readonly args: readonly (readonly [name: string, value: string])[];
+  readonly loaded: readonly Place[];
+  /** What only a real run knows stands in ‹ ›. */
+  readonly template?: { readonly place: Place; readonly text: string };
+}
+
+export interface ActionView {
+  readonly title: string;
+  readonly place: Place;
+  /** `package → apt` */
+  readonly module: string;
+  readonly noLog: boolean;
+  readonly runs: readonly RunView[];
+  /** The loop items beyond `runs`. */
+  readonly more: number;
+}
+
+/** What would settle a `depends`. */
+export type Offer = { readonly kind: 'condition'; readonly condition: string } | { readonly kind: 'variable'; readonly name: string };
+
+export interface WhyView {
+  readonly verdict: Verdict;
+  /** Code is in backticks. */
+  readonly summary: string;
+  readonly place?: Place;
+  readonly clauses: readonly ClauseView[];
+  readonly findings: readonly { readonly rule: string; readonly severity: Severity; readonly message: string; readonly place: Place }[];
+  readonly offers: readonly Offer[];
+  readonly action?: ActionView;
+  /** What a test of this cell would say: `installs curl`. Absent where none can be written. */
+  readonly expectation?: string;
+}
+
+export interface StepView {
+  readonly title: string;
+  readonly verdict: Verdict;
+  readonly module: string;
+  /** Its arguments if it acts, else why it does not. */
+  readonly summary: string;
+  readonly place: Place;
+  /** The key of its row among the tasks. */
+  readonly row: string;
+}
+
+export interface VariableOption {
+  readonly name: string;
+  /** As YAML, before any choice. Absent if nothing defines it. */
+  readonly value?: string;
+  /** `switch`: true or false. Otherwise any YAML. */
+  readonly control: 'switch' | 'value';
+  /** What the conditions compare it with, as YAML. */
+  readonly suggestions: readonly string[];
+  readonly place?: Place;
+}
+
+/** What can be chosen, and what is in force. */
+export interface OptionsView {
+  readonly hosts: readonly (HostView & { readonly shown: boolean })[];
+  readonly groups: readonly { readonly name: string; readonly member: boolean }[];
+  readonly variables: readonly VariableOption[];
+  readonly tags: readonly string[];
+  readonly entryPoints: readonly string[];
+  readonly callSites: readonly string[];
+  readonly scenarios: readonly string[];
+  readonly ansibleVersions: readonly string[];
+  readonly architectures: readonly string[];
+}
+
+export type Comparison =
+  | { readonly of: 'hosts'; readonly before: string; readonly after: string }
+  | { readonly of: 'entryPoints'; readonly before: string; readonly after: string }
+  | { readonly of: 'git'; readonly before: string };
+
+export interface ChangeView {
+  readonly of: 'package' | 'task';
+  readonly change: 'added' | 'removed' | 'changed';
+  readonly label: string;
+  readonly detail?: string;
+  readonly place?: Place;
+}
+
+export interface ComparisonView {
+  readonly before: string;
+  readonly after: string;
+  /** Hosts with the same changes are together. */
+  readonly groups: readonly { readonly hosts: string; readonly changes: readonly ChangeView[] }[];
+  /** The hosts on which nothing differs. */
+  readonly same?: string;
+}
+
+export type ExportFormat = 'markdown' | 'csv' | 'json';
+
+/** A cell, or with `step` one visit of a host to a task. */
+export interface Subject {
+  readonly matrix: MatrixName;
+  readonly row: string;
+  readonly host: string;
+  readonly step?: number;
+}
+
+/** What the webview may ask the server, through the extension. */
+export interface Questions {
+  view: { params: { readonly choices: readonly (readonly [target: string, choices: Choices])[]; readonly findings: boolean }; answer: View };
+  why: { params: Subject; answer: WhyView };
+  steps: { params: { readonly host: string }; answer: readonly StepView[] };
+  options: { params: object; answer: OptionsView };
+  compare: { params: { readonly comparison: Comparison }; answer: ComparisonView };
+  cover: { params: object; answer: readonly string[] };
+}
+
+/** What only the extension asks, after a dialog with the user. Those that edit `.rolecast.yml` answer with the place of the edit. */
+export interface Errands {
+  target: { params: object; answer: string | null };
+  close: { params: object; answer: null };
+  export: { params: { readonly format: ExportFormat; readonly matrix: MatrixName; readonly rows: readonly string[]; readonly merge: boolean }; answer: string };
+  saveScenario: { params: { readonly name: string }; answer: Place };
+  expect: { params: { readonly matrix: MatrixName; readonly row: string; readonly hosts: readonly string[] }; answer: Place };
+  importHost: { params: { readonly file: string }; answer: { readonly id: string; readonly place: Place } };
+}
+
+export type Requests = Questions & Errands;
+
+/** The parameters of the LSP request `rolecast/panel`. `uri` is the file that the panel follows. */
+export type PanelRequest<K extends keyof Requests = keyof Requests> = { [Kind in K]: { readonly kind: Kind; readonly uri: string; readonly params: Requests[Kind]['params'] } }[K];
+
+/** `error` is for people. */
+export type Reply<T> = { readonly answer: T } | { readonly error: string };
+
+export type FromWebview =
+  | { [Kind in keyof Questions]: { readonly type: 'ask'; readonly id: number; readonly kind: Kind; readonly params: Questions[Kind]['params'] } }[keyof Questions]
+  | { readonly type: 'cancel'; readonly id: number }
+  | { readonly type: 'ready' }
+  | { readonly type: 'pin'; readonly pinned: boolean }
+  | { readonly type: 'open'; readonly place: Place; readonly focus: boolean }
+  | { readonly type: 'browse' }
+  | { readonly type: 'export'; readonly matrix: MatrixName; readonly rows: readonly string[]; readonly merge: boolean }
+  | { readonly type: 'copy'; readonly text: string }
+  | { readonly type: 'saveScenario' }
+  | ({ readonly type: 'expect' } & Errands['expect']['params'])
+  | { readonly type: 'importHost' };
+
+export type ToWebview =
+  | { readonly type: 'reply'; readonly id: number; readonly reply: Reply<unknown> }
+  /** Sent whenever the plan may have changed. */
+  | { readonly type: 'follow'; readonly uri: string | undefined; readonly pinned: boolean }
+  | { readonly type: 'cursor'; readonly path: string; readonly line: number }
+  | { readonly type: 'scenarioSaved'; readonly name: string }
+  | { readonly type: 'hostImported'; readonly id: string };

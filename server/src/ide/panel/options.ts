@@ -1,0 +1,120 @@
+import { cached } from '../../base/cache';
+import { FACT_VALUES } from '../../catalog/os-names';
+import { ANSIBLE_VERSIONS } from '../../catalog/semantics';
+import type { Expr } from '../../jinja/ast';
+import { Template } from '../../jinja/template';
+import { Dict, type Value } from '../../jinja/values';
+import { walk } from '../../jinja/walk';
+import { soleExpression } from '../../model/expressions';
+import { itemsOf, mapOf, rawValue, textsOf } from '../../model/values';
+import type { Analysis } from '../../plan/analysis';
+import { groupTested, isOption, withoutConversions } from '../../plan/assumptions';
+import { packageMapsOf } from '../../plan/explain-package';
+import { availableHosts } from '../../plan/host-choice';
+import { groupsNamedIn } from '../../plan/play-pattern';
+import type { Scope } from '../../plan/scope';
+import { isSecret } from '../../plan/secrets';
+import { conditionsOf, type HostPlan } from '../../plan/steps';
+import { callSitesOf } from '../../project/call-sites';
+import { entryPointsOf } from '../../project/entry-points';
+import { byFamily, hostView } from './columns';
+import type { OptionsView, VariableOption } from './messages';
+import { placeOf } from './places';
+
+/** A value as YAML on one line. Undefined for one that is not plain data, such as a vaulted one. */
+function yamlText(value: Value): string | undefined {
+  if (typeof value === 'string') return /^[a-z_/][\w./-]*$/i.test(value) && !/^(true|false|yes|no|on|off|null)$/i.test(value) ? value : JSON.stringify(value);
+  if (value === null || typeof value !== 'object') return String(value);
+  const members = Array.isArray(value) ? value.map(yamlText) : value instanceof Dict ? value.entries().map((entry) => entry.map(yamlText)) : undefined;
+  if (!members || members.flat().includes(undefined)) return undefined;
+  return Array.isArray(value) ? `[${members.join(', ')}]` : `{${members.map((entry) => (Array.isArray(entry) ? entry.join(': ') : entry)).join(', ')}}`;
+}
+
+/** The options, groups and tags that the conditions of some plans read. */
+class Levers {
+  readonly groups = new Set<string>();
+  readonly tags = new Set<string>();
+  private readonly scopes = new Map<string, Scope>();
+  private readonly compared = new Map<string, Set<string>>();
+  private readonly switches = new Set<string>();
+  private readonly seen = new Set<object>();
+
+  add(plan: HostPlan): void {
+    for (const step of plan.steps) {
+      for (const { value } of conditionsOf(step)) this.read(step.scope, value, true);
+      for (const { input } of step.runs) if (input?.variable !== undefined && !this.scopes.has(input.variable)) this.scopes.set(input.variable, step.scope);
+      for (const tag of [...step.frame.tags, ...step.task.tags]) if (typeof tag === 'string') this.tags.add(tag);
+      const { play } = step.frame;
+      if (play && this.isNew(play)) for (const group of groupsNamedIn(play.hosts)) this.groups.add(group);
+    }
+    for (const { form, node } of packageMapsOf(plan)) {
+      for (const { value } of this.isNew(node) ? node.entries : []) {
+        for (const condition of itemsOf(form === 'conditions' ? value : mapOf(value)?.get('enabled'))) this.read(plan.scope, rawValue(condition), false);
+        for (const group of textsOf(mapOf(value)?.get('groups'))) this.groups.add(group);
+      }
+    }
+  }
+
+  private isNew(item: object): boolean {
+    return !this.seen.has(item) && Boolean(this.seen.add(item));
+  }
+
+  private read(scope: Scope, raw: Value | undefined, bare: boolean): void {
+    const root = raw instanceof Template && this.isNew(raw) ? soleExpression(raw, bare) : undefined;
+    if (!root) return;
+    const noteSwitch = (operand: Expr): unknown => ((node) => node.kind === 'name' && this.switches.add(node.name))(withoutConversions(operand));
+    noteSwitch(root);
+    walk(root, (each) => {
+      const node = each as Expr;
+      if (node.kind === 'compare') this.noteComparison(node.left, node.right);
+      else if (node.kind === 'logical') [node.left, node.right].forEach(noteSwitch);
+      else if (node.kind === 'unary' && node.operator === 'not') noteSwitch(node.operand);
+      else if (node.kind === 'name') this.noteName(scope, node.name);
+      return true;
+    });
+  }
+
+  private noteName(scope: Scope, name: string): void {
+    if (isSecret(scope, name)) return;
+    if (isOption(scope, name) || scope.bindings(name)[0]?.level === 'extra var') {
+      if (name !== scope.task?.loop?.variable && name !== scope.task?.loop?.indexVariable && !this.scopes.has(name)) this.scopes.set(name, scope);
+    } else this.read(scope, scope.find(name), false);
+  }
+
+  private noteComparison(left: Expr, right: Expr): void {
+    const group = groupTested(left, right);
+    if (group !== undefined) this.groups.add(group);
+    const subject = withoutConversions(left);
+    const literals = ('items' in right ? right.items : [right]).flatMap((node) => (node.kind === 'literal' ? (yamlText(node.value) ?? []) : []));
+    if (subject.kind === 'name') for (const literal of literals) cached(this.compared, subject.name, () => new Set()).add(literal);
+  }
+
+  get variables(): VariableOption[] {
+    return [...this.scopes].sort(([a], [b]) => a.localeCompare(b)).map(([name, scope]) => {
+      const definition = scope.bindings(name).find(({ level, definition: { location } }) => level !== 'assumed' && (level !== 'extra var' || location))?.definition;
+      const isSwitch = definition ? typeof definition.value === 'boolean' : this.switches.has(name) && !this.compared.has(name);
+      const value = definition && !definition.secret ? yamlText(definition.value) : undefined;
+      return { name, value, control: isSwitch ? 'switch' : 'value', suggestions: [...(this.compared.get(name) ?? [])], place: placeOf(definition?.location) };
+    });
+  }
+}
+
+export function optionsView({ setup, plans }: Analysis): OptionsView {
+  const { project, role, inventory } = setup;
+  const levers = new Levers();
+  for (const plan of plans) levers.add(plan);
+  const shown = new Set(setup.hosts.map(({ id }) => id));
+  const available = availableHosts(project);
+  const groups = new Set([...setup.groups, ...levers.groups, ...(inventory?.inventory.groups.keys() ?? [])]);
+  return {
+    hosts: [...available, ...setup.hosts.filter((host) => !available.some(({ id }) => id === host.id))].sort(byFamily).map((host) => ({ ...hostView(host), shown: shown.has(host.id) })),
+    groups: [...groups].filter((name) => !/^(all|ungrouped|localhost)$/.test(name)).sort().map((name) => ({ name, member: setup.groups.includes(name) })),
+    variables: levers.variables,
+    tags: [...levers.tags].sort(),
+    entryPoints: role ? entryPointsOf(role).map((name) => name ?? 'main') : [],
+    callSites: role ? [...new Set(callSitesOf(role).map(({ id }) => id))] : [],
+    scenarios: [...project.config.scenarios.keys()],
+    ansibleVersions: ANSIBLE_VERSIONS.toReversed(),
+    architectures: (FACT_VALUES.get('architecture') ?? []).map(({ value }) => value),
+  };
+}

@@ -1,0 +1,84 @@
+import { baseName, relativePath } from '../../base/paths';
+import { sitesOf } from '../../model/expressions';
+import type { Analysis } from '../../plan/analysis';
+import { describeAssumption } from '../../plan/assumptions';
+import { problemsOf } from '../../plan/plan-json';
+import type { Setup } from '../../plan/setup';
+import { describeSetup } from '../../plan/summary';
+import { hostView, mergedColumns, singleColumns } from './columns';
+import type { Marks } from './marks';
+import type { Circumstance, Matrix, Notice, PlanView } from './messages';
+import { placeOf } from './places';
+import { tableOf, type Line } from './table';
+
+const MAX_NAMED_GROUPS = 3;
+
+function groupsText(groups: readonly string[]): string {
+  return groups.length === 0 ? 'in no group' : `in ${groups.length > MAX_NAMED_GROUPS ? `${groups.length} groups` : groups.join(', ')}`;
+}
+
+function callSiteOf({ callSite, scenario, project }: Setup): Circumstance {
+  if (!callSite) return { topic: 'callSite', text: 'the role alone', source: scenario.alone ? 'chosen' : 'no playbook calls it' };
+  const playbook = relativePath(project.root, callSite.playbook);
+  const source = scenario.callSite === undefined ? (callSite.id.startsWith(`${playbook}:`) ? undefined : `from ${playbook}`) : 'chosen';
+  return { topic: 'callSite', text: `called at ${callSite.id.replace(/^roles\//, '')}`, source, place: placeOf(callSite.location) };
+}
+
+function circumstancesOf(setup: Setup): Circumstance[] {
+  const { hosts, hostSource, groups, groupsFromPlays, semantics, ansibleSource, role } = setup;
+  return [
+    { topic: 'hosts', text: hosts.length === 1 ? '1 host' : `${hosts.length} hosts`, source: hostSource },
+    { topic: 'groups', text: groupsText(groups), source: groupsFromPlays && groups.length > 0 ? 'all that the plays name' : undefined },
+    { topic: 'ansible', text: `Ansible ${semantics.version}`, source: ansibleSource },
+    ...(role ? [callSiteOf(setup)] : []),
+  ];
+}
+
+/** The edited files whose last good version stands in for them. */
+function staleNotices({ project }: Setup, path: string): Notice[] {
+  const { workspace } = project;
+  return [...new Set([path, ...workspace.changedSince(0)])].filter((each) => /\.ya?ml$/.test(each) && project.mayRead(each)).flatMap((each) => {
+    const current = workspace.document(each);
+    if (!current || workspace.goodDocument(each) === current) return [];
+    const fault = current.problems[0] ?? (current.root && sitesOf(current.root).find(({ errors }) => errors.length > 0)?.location);
+    const message = `${baseName(each)} is half typed. This is the plan of its last good version.`;
+    return [{ kind: 'stale', message, place: placeOf({ file: current.file, start: fault?.start ?? 0, end: fault?.end ?? 0 }) }];
+  });
+}
+
+function noticesOf({ setup, plans }: Analysis, path: string): Notice[] {
+  const assumed = [...new Set(plans.flatMap((plan) => plan.assumptions.map(describeAssumption)))];
+  const notes = describeSetup(setup, []).filter(([label]) => label === 'Note').map(([, text]) => `${text}.`);
+  if (assumed.length > 0) notes.unshift(`The call site runs this role only with ${assumed.join(' and ')}, so that is assumed.`);
+  return [
+    ...staleNotices(setup, path),
+    ...problemsOf(plans).map(({ kind, message, location }): Notice => ({ kind: kind === 'refused' ? 'error' : 'info', message, place: placeOf(location) })),
+    ...notes.map((message): Notice => ({ kind: 'info', message })),
+  ];
+}
+
+/** `path` is the file that the panel follows. */
+export function planView(analysis: Analysis, marks: Marks, path: string): PlanView {
+  const { setup } = analysis;
+  const table = tableOf(analysis);
+  const hosts = table.plans.map(({ host }) => host);
+  const ids = hosts.map(({ id }) => id);
+  const matrixOf = (lines: readonly Line[]): Matrix => {
+    const rows = lines.map((line) => marks.marked(line, ids));
+    return { rows, merged: mergedColumns(hosts, rows) };
+  };
+  return {
+    state: 'ready',
+    target: setup.path,
+    root: setup.project.root,
+    title: setup.role?.name ?? relativePath(setup.project.root, setup.path),
+    kind: setup.role ? 'role' : 'playbook',
+    entryPoint: setup.role && (setup.tasksFrom ?? 'main'),
+    circumstances: circumstancesOf(setup),
+    notices: noticesOf(analysis, path),
+    hosts: hosts.map(hostView),
+    columns: singleColumns(hosts),
+    packages: matrixOf(table.packages),
+    tasks: matrixOf(table.tasks),
+  };
+}

@@ -1,0 +1,129 @@
+import { LSPErrorCodes, ResponseError } from 'vscode-languageserver';
+import type * as lsp from 'vscode-languageserver';
+import { InputError } from '../../base/errors';
+import { stepViews } from '../../ide/panel/action';
+import { scenarioOf } from '../../ide/panel/choices';
+import { comparisonView } from '../../ide/panel/comparison';
+import { exportText } from '../../ide/panel/export';
+import { Marks } from '../../ide/panel/marks';
+import type { Choices, Comparison, ComparisonView, PanelRequest, Requests, View } from '../../ide/panel/messages';
+import { optionsView } from '../../ide/panel/options';
+import { tableOf } from '../../ide/panel/table';
+import { planView } from '../../ide/panel/view';
+import { planOn, whyView } from '../../ide/panel/why';
+import { Analysis } from '../../plan/analysis';
+import { compareAnalyses, comparePlans } from '../../plan/compare';
+import { setUp } from '../../plan/setup';
+import { checking } from '../../rules/check';
+import type { Server } from '../server';
+import { inSlices } from '../slices';
+
+export const capabilities: lsp.ServerCapabilities = {};
+
+const NO_MARKS = new Marks([]);
+const cancelled = (): ResponseError => new ResponseError(LSPErrorCodes.RequestCancelled, 'Cancelled.');
+
+/** The server's side of the host panel. */
+class Panel {
+  /** By target. They hold for hovers, hints and diagnostics too, until the panel is closed. */
+  private readonly choices = new Map<string, Choices>();
+  private readonly marks = new WeakMap<Analysis, Marks>();
+  isOpen = false;
+
+  constructor(private readonly server: Server) {}
+
+  private choose(target: string, choices: Choices): void {
+    if (JSON.stringify(choices) === JSON.stringify(this.choices.get(target) ?? {})) return;
+    this.server.choose(target, scenarioOf(choices));
+    this.choices.set(target, choices);
+  }
+
+  close(): null {
+    this.isOpen = false;
+    for (const target of this.choices.keys()) this.server.choose(target, undefined);
+    this.choices.clear();
+    return null;
+  }
+
+  private async analysis(path: string, token: lsp.CancellationToken): Promise<Analysis> {
+    const analysis = (await this.server.planned(path, token)) ?? this.server.session.tryAnalysis(path);
+    if (analysis instanceof Analysis) return analysis;
+    throw analysis ?? new InputError('This file belongs to no role or playbook.');
+  }
+
+  private marksOf(analysis: Analysis): Marks {
+    return this.marks.get(analysis) ?? NO_MARKS;
+  }
+
+  /** Starts again after an edit, as `Server.planned` does. */
+  private async checked(path: string, token: lsp.CancellationToken): Promise<Analysis> {
+    const { server } = this;
+    for (;;) {
+      const analysis = await this.analysis(path, token);
+      if (this.marks.has(analysis)) return analysis;
+      const { generation } = server;
+      const work = checking(analysis, { onError: (rule, error) => server.logFault(rule, error) });
+      const findings = await inSlices(work, () => token.isCancellationRequested || generation !== server.generation);
+      if (token.isCancellationRequested) throw cancelled();
+      if (findings) this.marks.set(analysis, new Marks(findings.value));
+    }
+  }
+
+  async view(path: string, { choices, findings }: Requests['view']['params'], token: lsp.CancellationToken): Promise<View> {
+    this.isOpen = true;
+    const target = this.server.session.targetFor(path)?.path;
+    if (target === undefined) return { state: 'empty' };
+    try {
+      this.choose(target, new Map(choices).get(target) ?? {});
+      const analysis = await (findings ? this.checked(path, token) : this.analysis(path, token));
+      return planView(analysis, this.marksOf(analysis), path);
+    } catch (error) {
+      if (error instanceof InputError) return { state: 'error', message: error.message, target };
+      throw error;
+    }
+  }
+
+  private async planned(analysis: Analysis, token: lsp.CancellationToken): Promise<Analysis> {
+    if (!(await inSlices(analysis.work(false), () => token.isCancellationRequested))) throw cancelled();
+    return analysis;
+  }
+
+  private async compare(analysis: Analysis, comparison: Comparison, token: lsp.CancellationToken): Promise<ComparisonView> {
+    const { workspace } = this.server;
+    const { setup } = analysis;
+    if (comparison.of === 'hosts') {
+      const [before, after] = [planOn(tableOf(analysis), comparison.before), planOn(tableOf(analysis), comparison.after)];
+      return comparisonView(workspace, before.host.id, after.host.id, [comparePlans(before, after)]);
+    }
+    if (comparison.of === 'entryPoints') {
+      const side = (tasksFrom: string): Promise<Analysis> => this.planned(new Analysis(setUp(setup, { ...setup.scenario, tasksFrom, callSite: undefined })), token);
+      return comparisonView(workspace, comparison.before, comparison.after, compareAnalyses(await side(comparison.before), await side(comparison.after)));
+    }
+    throw new InputError('GIT');
+  }
+
+  async answer(request: PanelRequest, token: lsp.CancellationToken): Promise<unknown> {
+    if (request.kind === 'close') return this.close();
+    const path = this.server.convert.path(request.uri);
+    if (request.kind === 'target') return path === undefined ? null : this.server.session.targetFor(path)?.path;
+    if (path === undefined) throw new InputError('Rolecast plans only files on disk.');
+    if (request.kind === 'view') return this.view(path, request.params, token);
+    const analysis = await this.analysis(path, token);
+    const table = tableOf(analysis);
+    switch (request.kind) {
+      case 'why': return whyView(table, this.marksOf(analysis), request.params);
+      case 'steps': return stepViews(table, planOn(table, request.params.host));
+      case 'options': return optionsView(analysis);
+      case 'compare': return this.compare(analysis, request.params.comparison, token);
+      case 'export': return exportText(planView(analysis, this.marksOf(analysis), path), request.params);
+      default: throw new InputError('rolecast/panel has no such request.');
+    }
+  }
+}
+
+/** `rolecast/panel` and `rolecast/panelChanged` are private to this package's extension. ide/panel/messages.ts has their types. */
+export function register(server: Server): void {
+  const panel = new Panel(server);
+  server.connection.onRequest('rolecast/panel', server.guard('rolecast/panel', (request: PanelRequest, token) => panel.answer(request, token)));
+  server.on('changed', () => panel.isOpen && server.connection.sendNotification('rolecast/panelChanged'));
+}
