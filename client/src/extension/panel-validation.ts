@@ -51,6 +51,7 @@ const fromWebview = anyOf(
   question('steps', { host: text }),
   question('options'),
   question('compare', { comparison: anyOf(shape({ of: oneOf('hosts', 'entryPoints'), before: text, after: text }), shape({ of: oneOf('git'), before: text })) }),
+  question('refs'),
   question('cover'),
   message('cancel', { id: count }),
   message('ready'),

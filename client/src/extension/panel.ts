@@ -118,6 +118,8 @@ class HostPanel {
   }
 
   private async answer({ id, kind, params }: Extract<FromWebview, { type: 'ask' }>): Promise<void> {
+    const runsGit = kind === 'refs' || (kind === 'compare' && params.comparison.of === 'git');
+    if (runsGit && !vscode.workspace.isTrusted) return this.post({ type: 'reply', id, reply: { error: 'Rolecast runs git only in a trusted workspace.' } });
     const source = new vscode.CancellationTokenSource();
     this.running.set(id, source);
     const reply: Reply<unknown> = await this.ask(kind, params, source.token).then((answer) => ({ answer }), (error: unknown) => ({ error: messageOf(error) }));

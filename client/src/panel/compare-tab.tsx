@@ -78,6 +78,7 @@ export function CompareTab({ view, state, update }: Context): JSX.Element {
   const comparison = isValid ? stored : startingPoint(stored?.of === 'entryPoints' && view.kind === 'playbook' ? 'hosts' : (stored?.of ?? 'hosts'), view, entryPoints);
   const options = comparison.of === 'entryPoints' ? entryPoints : view.hosts.map(({ id }) => id);
   const { answer, error, isLoading } = useAnswer('compare', options.length > 0 ? { comparison } : undefined, view);
+  const refs = useAnswer('refs', comparison.of === 'git' ? {} : undefined, view.root).answer ?? [];
   const set = (changed: Comparison): void => update({ comparison: changed });
   const content = (): JSX.Element => {
     if (error !== undefined) return <Placeholder icon="error" title="These cannot be compared"><p>{error}</p></Placeholder>;
@@ -91,7 +92,8 @@ export function CompareTab({ view, state, update }: Context): JSX.Element {
         <Select label="What to compare" value={comparison.of} options={KINDS.filter(([of]) => of !== 'entryPoints' || view.kind === 'role')} onChange={(of) => set(startingPoint(of, view, entryPoints))} />
         {comparison.of === 'git' ? (
           <>
-            <input type="text" aria-label="Git ref" placeholder="HEAD" spellcheck={false} defaultValue={comparison.before} onChange={(event) => set({ of: 'git', before: event.currentTarget.value.trim() || 'HEAD' })} />
+            <input type="text" aria-label="Git ref" list="refs" placeholder="HEAD" spellcheck={false} defaultValue={comparison.before === 'HEAD' ? '' : comparison.before} onChange={(event) => set({ of: 'git', before: event.currentTarget.value.trim() || 'HEAD' })} />
+            <datalist id="refs">{refs.map(({ ref, description }) => <option value={ref}>{description}</option>)}</datalist>
             <Icon name="arrow-right" />
             <span>the working tree</span>
           </>

@@ -1,4 +1,4 @@
-import type { JSX } from 'preact';
+import type { JSX, TargetedKeyboardEvent } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Circumstance, Notice } from '../../../server/src/ide/panel/messages';
 import { send } from './bridge';
@@ -46,7 +46,7 @@ function Notices({ notices }: { notices: readonly Notice[] }): JSX.Element {
 
 function Tabs({ view, update, tab }: Context & { tab: Tab }): JSX.Element {
   const show = (name: Tab): void => update(({ pane, selection, host }) => ({ tab: name, pane: pane === 'why' ? undefined : pane, host: selection?.host ?? host }));
-  const onKeyDown = ({ key, currentTarget }: JSX.TargetedKeyboardEvent<HTMLElement>): void => {
+  const onKeyDown = ({ key, currentTarget }: TargetedKeyboardEvent<HTMLElement>): void => {
     const step = key === 'ArrowRight' ? 1 : key === 'ArrowLeft' ? TABS.length - 1 : 0;
     const next = currentTarget.children[(TABS.findIndex(([name]) => name === tab) + step) % TABS.length];
     if (step === 0 || !(next instanceof HTMLElement)) return;

@@ -1,4 +1,4 @@
-import type { ComponentChildren, JSX } from 'preact';
+import type { ComponentChildren, JSX, TargetedPointerEvent } from 'preact';
 import type { Context, Update } from './state';
 import { Tool } from './widgets';
 
@@ -12,7 +12,7 @@ export function closePane(update: Update): void {
 
 function Sash({ state: { paneShare }, update }: Context): JSX.Element {
   const resize = (share: number): void => update({ paneShare: Math.max(MIN_SHARE, Math.min(MAX_SHARE, share)) });
-  const onPointerMove = ({ currentTarget: sash, pointerId, clientX, clientY }: JSX.TargetedPointerEvent<HTMLElement>): void => {
+  const onPointerMove = ({ currentTarget: sash, pointerId, clientX, clientY }: TargetedPointerEvent<HTMLElement>): void => {
     const box = sash.closest('.split')?.getBoundingClientRect();
     if (box && sash.hasPointerCapture(pointerId)) resize(sash.clientWidth > sash.clientHeight ? (box.bottom - clientY) / box.height : (box.right - clientX) / box.width);
   };

@@ -1,4 +1,4 @@
-import type { ComponentChildren, JSX } from 'preact';
+import type { ComponentChildren, JSX, TargetedEvent } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Choices, OptionsView, VariableOption } from '../../../server/src/ide/panel/messages';
 import { ask, open, send, useAnswer } from './bridge';
@@ -65,7 +65,7 @@ function Hosts({ view, options, choices, choose }: Props): JSX.Element {
 function Groups({ options, choices, choose }: Props): JSX.Element {
   const chosen = choices.groups ?? options.groups.filter(({ member }) => member).map(({ name }) => name);
   const set = (name: string, isMember: boolean): void => choose({ groups: withMember(chosen, name, isMember) });
-  const add = ({ currentTarget: input }: JSX.TargetedEvent<HTMLInputElement>): void => {
+  const add = ({ currentTarget: input }: TargetedEvent<HTMLInputElement>): void => {
     if (input.value.trim()) set(input.value.trim(), true);
     input.value = '';
   };

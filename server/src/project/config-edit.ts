@@ -18,7 +18,7 @@ type Optional<T> = { readonly [K in keyof T]?: T[K] | undefined };
 type Json = Readonly<Record<string, unknown>>;
 
 /** `vars` holds plain JSON values. */
-export type NewScenario = Optional<Omit<ConfigScenario, 'vars'> & { vars: Json }>;
+export type NewScenario = Optional<Omit<ConfigScenario, 'vars' | 'assume'> & { vars: Json; assume: Readonly<Record<string, boolean>> }>;
 export type NewExpectation = { readonly path: string } & Optional<Omit<ConfigTest, 'node' | 'scenario'> & { scenario: string | NewScenario }>;
 export type NewHost = Optional<Omit<CustomHost, 'node'>>;
 

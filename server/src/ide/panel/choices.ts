@@ -3,12 +3,18 @@ import { SourceFile } from '../../base/source';
 import { rawValue } from '../../model/values';
 import { tableOf, type Definition } from '../../model/variables';
 import type { Scenario } from '../../plan/scenario';
+import type { YamlNode } from '../../yaml/nodes';
 import { parseYaml } from '../../yaml/parse';
 import type { Choices } from './messages';
 
-function definitionOf([name, text]: readonly [string, string]): Definition {
+export function parseValue(name: string, text: string): YamlNode | undefined {
   const { root, problems: [problem] } = parseYaml(new SourceFile('', text));
   if (problem) throw new InputError(`The value of ${name} is not valid YAML: ${problem.message}`);
+  return root;
+}
+
+function definitionOf([name, text]: readonly [string, string]): Definition {
+  const root = parseValue(name, text);
   return { name, value: root ? rawValue(root) : '' };
 }
 

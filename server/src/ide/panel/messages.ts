@@ -234,6 +234,7 @@ export interface Questions {
   steps: { params: { readonly host: string }; answer: readonly StepView[] };
   options: { params: object; answer: OptionsView };
   compare: { params: { readonly comparison: Comparison }; answer: ComparisonView };
+  refs: { params: object; answer: readonly { readonly ref: string; readonly description: string }[] };
   cover: { params: object; answer: readonly string[] };
 }
 

@@ -1,20 +1,26 @@
 import { LSPErrorCodes, ResponseError } from 'vscode-languageserver';
 import type * as lsp from 'vscode-languageserver';
 import { InputError } from '../../base/errors';
+import type { FileEdit } from '../../base/file-edits';
+import { baseName, normalizePath } from '../../base/paths';
 import { stepViews } from '../../ide/panel/action';
 import { scenarioOf } from '../../ide/panel/choices';
 import { comparisonView } from '../../ide/panel/comparison';
+import { expectationEdits, hostEdits, scenarioEdits } from '../../ide/panel/config-edits';
 import { exportText } from '../../ide/panel/export';
 import { Marks } from '../../ide/panel/marks';
-import type { Choices, Comparison, ComparisonView, PanelRequest, Requests, View } from '../../ide/panel/messages';
+import type { Choices, Comparison, ComparisonView, PanelRequest, Place, Requests, View } from '../../ide/panel/messages';
 import { optionsView } from '../../ide/panel/options';
+import { placeOf, startOfFile } from '../../ide/panel/places';
 import { tableOf } from '../../ide/panel/table';
 import { planView } from '../../ide/panel/view';
 import { planOn, whyView } from '../../ide/panel/why';
 import { Analysis } from '../../plan/analysis';
-import { compareAnalyses, comparePlans } from '../../plan/compare';
+import { analyseIn, compareAnalyses, comparePlans } from '../../plan/compare';
+import { coverOf } from '../../plan/cover';
 import { setUp } from '../../plan/setup';
 import { checking } from '../../rules/check';
+import { likelyRefs, workspaceAtRef } from '../git-workspace';
 import type { Server } from '../server';
 import { inSlices } from '../slices';
 
@@ -99,7 +105,21 @@ class Panel {
       const side = (tasksFrom: string): Promise<Analysis> => this.planned(new Analysis(setUp(setup, { ...setup.scenario, tasksFrom, callSite: undefined })), token);
       return comparisonView(workspace, comparison.before, comparison.after, compareAnalyses(await side(comparison.before), await side(comparison.after)));
     }
-    throw new InputError('GIT');
+    const ref = comparison.before;
+    const old = await workspaceAtRef(workspace, setup.path, ref);
+    if (!old.kind(setup.path)) throw new InputError(`${baseName(setup.path)} does not exist at ${ref}.`);
+    return comparisonView(workspace, ref, 'the working tree', compareAnalyses(await this.planned(analyseIn(old, setup), token), analysis));
+  }
+
+  /** Has the editor apply edits to `.rolecast.yml`, so that they can be undone there. */
+  private async apply(edits: readonly FileEdit[]): Promise<Place> {
+    const { connection, convert, workspace } = this.server;
+    const [edit] = edits;
+    if (!edit) throw new InputError('There is nothing to save.');
+    const [file, start] = [workspace.source(edit.path), 'edits' in edit ? (edit.edits[0]?.start ?? 0) : 0];
+    const isNeeded = 'create' in edit || edit.edits.length > 0;
+    if (isNeeded && !(await connection.workspace.applyEdit(convert.workspaceEdit(edits))).applied) throw new InputError(`The editor did not change ${edit.path}.`);
+    return file ? placeOf({ file, start, end: start }) : startOfFile(edit.path);
   }
 
   async answer(request: PanelRequest, token: lsp.CancellationToken): Promise<unknown> {
@@ -110,12 +130,21 @@ class Panel {
     if (request.kind === 'view') return this.view(path, request.params, token);
     const analysis = await this.analysis(path, token);
     const table = tableOf(analysis);
+    const choices = this.choices.get(analysis.setup.path) ?? {};
     switch (request.kind) {
       case 'why': return whyView(table, this.marksOf(analysis), request.params);
       case 'steps': return stepViews(table, planOn(table, request.params.host));
       case 'options': return optionsView(analysis);
       case 'compare': return this.compare(analysis, request.params.comparison, token);
       case 'export': return exportText(planView(analysis, this.marksOf(analysis), path), request.params);
+      case 'cover': return coverOf(analysis).hosts.map(({ host }) => host.id);
+      case 'refs': return likelyRefs(this.server.workspace, analysis.setup.path);
+      case 'saveScenario': return this.apply(scenarioEdits(analysis, choices, request.params.name));
+      case 'expect': return this.apply(expectationEdits(analysis, choices, request.params));
+      case 'importHost': {
+        const { id, edits } = hostEdits(analysis.setup.project, normalizePath(request.params.file));
+        return { id, place: await this.apply(edits) };
+      }
       default: throw new InputError('rolecast/panel has no such request.');
     }
   }
