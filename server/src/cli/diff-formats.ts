@@ -3,7 +3,7 @@ import { relativePath } from '../base/paths';
 import { lineOf } from '../base/source';
 import type { Delta } from '../plan/review';
 import type { Terminal } from './command';
-import { headline, sectionsOf, unchangedHosts, type Comparison, type Line, type Section } from './diff-report';
+import { headline, sectionsOf, type Comparison, type Line, type Section } from './diff-report';
 import { placeText } from './plan-text';
 import { printable, styled, type Style } from './terminal-text';
 import { counted } from './wording';
@@ -15,12 +15,12 @@ export function diffText(comparison: Comparison, terminal: Terminal): string {
     const text = subject + detail.map((part) => (typeof part === 'string' ? part : part.code)).join('');
     return `${styled(terminal, MARK_STYLES[mark], mark)} ${printable(text)}${location ? styled(terminal, 'dim', `  ${printable(placeText(location, terminal.cwd))}`) : ''}\n`;
   };
-  const sections = sectionsOf(comparison).map(({ title, groups }) => `\n${styled(terminal, 'bold', title)}\n${groups.map(({ hosts, lines }) =>
-    lines.map((line) => `  ${printable(hosts)}: ${lineText(line)}`).join('')).join('')}`);
-  const unchanged = unchangedHosts(comparison);
+  const groupText = ({ hosts, lines }: Section['groups'][number]): string =>
+    `  ${printable(hosts)}:${lines.length === 1 ? ' ' : '\n    '}${lines.map(lineText).join('    ')}`;
+  const sections = sectionsOf(comparison).map(({ title, groups }) => `\n${styled(terminal, 'bold', title)}\n${groups.map(groupText).join('')}`);
   const { title, before, after, notes } = comparison;
   return `${styled(terminal, 'bold', printable(title))} ${printable(`(${before} → ${after}): ${headline(comparison)}`)}\n`
-    + notes.map((note) => `  ${printable(note)}\n`).join('') + sections.join('') + (unchanged ? `\nNo change on ${printable(unchanged)}.\n` : '');
+    + notes.map((note) => `  ${printable(note)}\n`).join('') + sections.join('');
 }
 
 // GitHub takes 65,536 characters in a comment, and a job may join the reports of several roles.
@@ -49,11 +49,10 @@ function sectionMarkdown({ kind, title, count, groups }: Section): string {
 
 export function diffMarkdown(comparison: Comparison): string {
   const { title, before, after, notes } = comparison;
-  const unchanged = unchangedHosts(comparison);
   return `### ${code(title)}: ${headline(comparison)}\n`
     + notes.slice(0, MAX_NOTES).map((note) => `\n> ${messageMarkdown(clipped(note))}\n`).join('')
     + sectionsOf(comparison).map(sectionMarkdown).join('')
-    + `\n<sub>Rolecast: ${code(before)} → ${code(after)}.${unchanged ? ` No change on ${prose(unchanged)}.` : ''}</sub>\n`;
+    + `\n<sub>Rolecast: ${code(before)} → ${code(after)}</sub>\n`;
 }
 
 function deltaJson(delta: Delta, cwd: string): object {

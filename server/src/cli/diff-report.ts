@@ -109,9 +109,3 @@ export function headline({ hosts }: Comparison): string {
   const failing = changed.filter(({ deltas }) => deltas.some((delta) => delta.kind === 'task' && delta.after === 'fails' && delta.before !== 'fails'));
   return `changes on ${changed.length} of ${counted(hosts.length, 'host')}${failing.length > 0 ? `, new failures on ${failing.length}` : ''}`;
 }
-
-/** Undefined unless some hosts change and some do not. */
-export function unchangedHosts({ hosts }: Comparison): string | undefined {
-  const ids = hosts.filter(({ deltas }) => deltas.length === 0).map(({ host }) => host.id);
-  return ids.length > 0 && ids.length < hosts.length ? hostsLabel(ids, hosts.map(({ host }) => host)) : undefined;
-}

@@ -2,11 +2,13 @@ import { cached, groupBy } from '../base/cache';
 import { relativePath } from '../base/paths';
 import type { Location } from '../base/source';
 import type { Host } from '../catalog/hosts';
-import { taskTitle, type Task } from '../model/tasks';
+import { flattenTasks, tasksOf, taskTitle, type Task } from '../model/tasks';
+import { entryPointFor } from '../project/entry-points';
 import type { Analysis } from './analysis';
 import { packageRows } from './matrix';
 import { isNoLog } from './secrets';
 import { smallestCover } from './set-cover';
+import type { Setup } from './setup';
 import type { HostPlan, Step } from './steps';
 
 /** Something that a test on a real host can exercise. `skip` is a conditional task being skipped. */
@@ -33,7 +35,7 @@ export interface Cover {
   readonly hosts: readonly CoveringHost[];
   /** How many branches they cover. */
   readonly covered: number;
-  /** The tasks that no host runs, and the packages that none gets, in this scenario. */
+  /** The files, tasks and packages that no host gets to in this scenario. */
   readonly uncovered: readonly Branch[];
 }
 
@@ -82,12 +84,24 @@ class Branches {
   }
 }
 
-function uncoveredIn(plans: readonly HostPlan[], branches: Branches): Branch[] {
-  const tasks = [...new Set(plans.flatMap(({ steps }) => steps.map(({ task }) => task)))].filter((task) => !branches.has('task', task));
+/** The role's files that no host gets to, other than those of another entry point. */
+function unusedFiles({ role, project, tasksFrom }: Setup, tasks: readonly Task[], branches: Branches): Branch[] {
+  if (!role) return [];
+  const visited = new Set([...tasks.map(({ node }) => node.file.path), ...role.entryFiles('tasks', tasksFrom)]);
+  const holdsActions = (path: string): boolean => flattenTasks(tasksOf(project.load(path)?.root)).some(({ inclusion }) => inclusion?.dynamic !== false);
+  const taskFiles = role.files('tasks').filter((path) => !visited.has(path) && holdsActions(path) && entryPointFor(role, path) === tasksFrom);
+  const varsFiles = role.files('vars').filter((path) => !role.entryFiles('vars').includes(path) && !branches.has('vars-file', path));
+  const branch = (kind: Branch['kind'], path: string): Branch => ({ kind, name: relativePath(project.root, path), location: undefined });
+  return [...taskFiles.map((path) => branch('task-file', path)), ...varsFiles.map((path) => branch('vars-file', path))];
+}
+
+function uncoveredIn(setup: Setup, plans: readonly HostPlan[], branches: Branches): Branch[] {
+  const tasks = [...new Set(plans.flatMap(({ steps }) => steps.map(({ task }) => task)))];
   const packages = packageRows(plans).map(({ name, absent, cells }): Branch =>
     ({ kind: absent ? 'removal' : 'package', name, location: cells.find(Boolean)?.step.task.node }));
   return [
-    ...tasks.map((task): Branch => ({ kind: 'task', name: taskTitle(task), location: task.node })),
+    ...unusedFiles(setup, tasks, branches),
+    ...tasks.filter((task) => !branches.has('task', task)).map((task): Branch => ({ kind: 'task', name: taskTitle(task), location: task.node })),
     ...packages.filter(({ kind, name }) => !branches.has(kind, name)),
   ];
 }
@@ -125,5 +139,5 @@ export function coverOf({ plans, setup }: Analysis): Cover {
     });
     [left, waiting] = [left.filter(({ takers }) => !takers.includes(plan)), rest];
   }
-  return { hosts, covered: needs.length, uncovered: uncoveredIn(plans, branches) };
+  return { hosts, covered: needs.length, uncovered: uncoveredIn(setup, plans, branches) };
 }

@@ -1,0 +1,149 @@
+import { describe, expect, it } from 'vitest';
+import { repository } from './support/repository';
+
+const TASKS = 'roles/web/tasks/main.yml';
+const PROJECT = `
+  #- .rolecast.yml
+  hosts: [debian-12, debian-13, rocky-9]
+  #- site.yml
+  - hosts: all
+    roles:
+      - { role: web, web_port: 80 }
+  #- ${TASKS}
+  - name: Install
+    package: { name: [nginx, curl] }
+  - name: Helpers
+    apt: { name: software-properties-common }
+    when: ansible_facts.os_family == 'Debian'
+  - name: Configure
+    copy: { dest: /etc/web.conf, content: "port {{ web_port | default(1) }}" }
+`;
+
+const start = (fixture = PROJECT) => {
+  const repo = repository(fixture);
+  return { ...repo, diff: (...args: string[]) => repo.rolecast('diff', 'roles/web', '--base', 'HEAD', ...args) };
+};
+
+describe('rolecast diff', { timeout: 60_000 }, () => {
+  it('finds no difference in comments, line ends and moved tasks', async () => {
+    const { diff, replace, put } = start();
+    replace(TASKS, '- name: Install\n  package: { name: [nginx, curl] }', '# Packages\n- import_tasks: install.yml');
+    put('roles/web/tasks/install.yml', '- name: Install\r\n  ansible.builtin.package:\r\n    name: [curl, nginx]\r\n');
+    expect(await diff()).toEqual({ status: 0, stderr: '', stdout: 'web (HEAD → working tree): no change in packages, tasks or arguments on 3 hosts\n' });
+  });
+
+  it('lists packages, tasks and arguments, each under its hosts', async () => {
+    const { diff, replace } = start();
+    replace(TASKS, "== 'Debian'", "== 'Debian' and ansible_facts.distribution_major_version != '13'");
+    replace(TASKS, 'curl', 'wget');
+    replace('site.yml', '80', '8080');
+    const { status, stdout } = await diff();
+    expect(status).toBe(1);
+    expect(stdout).toBe(`web (HEAD → working tree): changes on 3 of 3 hosts
+
+Packages
+  all hosts:
+    − curl
+    + wget
+  debian-13: − software-properties-common
+
+Tasks
+  debian-13: − Helpers
+
+Arguments
+  all hosts: ~ Configure: content 'port 80' → 'port 8080'  ${TASKS}:6
+`);
+  });
+
+  it('puts a new failure in the headline, and gives versioned JSON', async () => {
+    const { diff, replace } = start();
+    replace(TASKS, "  when: ansible_facts.os_family == 'Debian'\n", '');
+    expect((await diff()).stdout).toMatch(/changes on 1 of 3 hosts, new failures on 1[^]*rocky-9: ✗ Helpers now fails: /);
+    expect(JSON.parse((await diff('--format', 'json')).stdout)).toMatchObject({
+      version: 1, before: 'HEAD', changed: true,
+      hosts: [{ host: 'debian-12', changed: false, tasks: [] }, {}, { host: 'rocky-9', tasks: [{ name: 'Helpers', change: 'added', before: null, after: 'fails', file: TASKS, line: 3 }] }],
+    });
+  });
+
+  it('tells a renamed task from a new one', async () => {
+    const { diff, replace } = start();
+    replace(TASKS, 'Configure', 'Set up');
+    expect((await diff()).stdout).toContain('Tasks\n  all hosts: ~ Set up (was named Configure)');
+  });
+
+  it('shows no secret in any format', async () => {
+    const tasks = (word: string, wasHidden: boolean) => `
+      #- ${TASKS}
+      - { name: Always, command: login ${word}, no_log: true }
+      - { name: Once, command: login ${word}, no_log: ${wasHidden} }
+      - { name: Remember, set_fact: { word: ${word} }, no_log: true }
+      - { name: Use, command: "login {{ word }}" }
+      - { name: Named, user: { name: app, password: ${word} } }
+      - { name: Private, pip: { name: ${word} }, no_log: true }
+      - { name: Public, pip: { name: requests }, no_log: ${!wasHidden} }
+    `;
+    const { diff, write } = start(tasks('sesame1', true));
+    write(tasks('sesame2', false));
+    for (const format of ['text', 'json', 'markdown']) {
+      const { stdout } = await diff('--format', format);
+      expect(stdout).not.toMatch(/sesame|requests/);
+      for (const name of ['Always', 'Once', 'Remember', 'Use', 'Named', 'Private']) expect(stdout).toContain(name);
+    }
+  });
+
+  it('plans both sides on the hosts and in the scenario of today', async () => {
+    const { diff, put } = start();
+    put('.rolecast.yml', 'scenarios:\n  new: { hosts: [next], inventory: hosts.ini }\ncustom_hosts:\n  next: { like: debian-13 }\n');
+    put('hosts.ini', '[web]\na\n');
+    expect(await diff('--scenario', 'new')).toMatchObject({ status: 0, stdout: expect.stringContaining('on 1 host') });
+  });
+
+  it('handles a role that is new, and one that is gone', async () => {
+    const { diff, rolecast, put, remove } = start();
+    put('roles/db/tasks/main.yml', '- package: { name: postgresql }\n');
+    expect((await rolecast('diff', 'roles/db', '--base', 'HEAD')).stdout).toMatch(/It is new since HEAD[^]*all hosts: \+ postgresql/);
+    remove('roles/web');
+    expect(await diff()).toMatchObject({ status: 1, stdout: expect.stringMatching(/removed since HEAD[^]*− nginx/) });
+    expect(await rolecast('diff', 'roles/bd', '--base', 'HEAD')).toMatchObject({ status: 2, stderr: expect.stringContaining('does not exist') });
+  });
+
+  it('follows a call that moved down its file, and names one that moved to another', async () => {
+    const { diff, put, remove } = start();
+    put('site.yml', '- hosts: all\n  roles:\n    - { role: web, web_port: 443 }\n    - { role: web, web_port: 80 }\n');
+    expect((await diff('--call-site', 'site.yml:4')).status).toBe(0);
+    remove('site.yml');
+    put('web.yml', '- hosts: all\n  roles: [{ role: web, web_port: 80 }]\n');
+    expect(await diff()).toMatchObject({ status: 0, stdout: expect.stringContaining('as site.yml calls it before, and as web.yml calls it after') });
+  });
+
+  it('refuses a broken working tree, and only notes a broken base', async () => {
+    const { diff, put, commit } = start();
+    put(TASKS, '- name: [\n');
+    expect(await diff()).toMatchObject({ status: 2, stderr: expect.stringContaining(`${TASKS}:`) });
+    commit();
+    put(TASKS, '- ping:\n');
+    expect(await diff()).toMatchObject({ status: 1, stdout: expect.stringContaining('Not planned in HEAD') });
+  });
+
+  it('compares two roles, two entry points, and a playbook', async () => {
+    const { rolecast, put, replace } = start();
+    put('roles/old/tasks/main.yml', '- name: Install\n  package: { name: [nginx, lynx] }\n');
+    put('roles/web/tasks/upgrade.yml', '- name: Install\n  package: { name: [nginx, curl], state: latest }\n');
+    expect((await rolecast('diff', 'roles/web', '--other', 'roles/old')).stdout).toMatch(/\(roles\/old → roles\/web\)[^]*\+ curl\n {4}− lynx/);
+    expect((await rolecast('diff', 'roles/web', '--other-tasks-from', 'upgrade')).stdout).toMatch(/\(upgrade → main\)[^]*~ nginx \(latest → present\)/);
+    replace(TASKS, 'curl', 'wget');
+    expect((await rolecast('diff', 'site.yml', '--base', 'main')).stdout).toContain('+ wget');
+    for (const flags of [[], ['--base', 'HEAD', '--other', 'roles/old']]) expect((await rolecast('diff', 'roles/web', ...flags)).status).toBe(2);
+  });
+
+  it("writes Markdown of bounded size, in which a role's text stays text", async () => {
+    const { diff, put } = start();
+    const many = Array.from({ length: 900 }, (_, index) => `- { name: Task number ${index}, ping: }\n`).join('');
+    put(TASKS, `- name: "</details> \`x\` @all\\n# [a](b)"\n  debug:\n${many}`);
+    const { stdout } = await diff('--format', 'markdown');
+    expect(stdout).toContain('### `web`: changes on 3 of 3 hosts\n\n**Packages**');
+    expect(stdout).toContain('``</details> `x` @all # [a](b)``');
+    expect(stdout).toMatch(/<details><summary><b>Tasks<\/b>: 904 changes[^]*… and \d+ more/);
+    expect(stdout.length).toBeLessThan(20_000);
+  });
+});
