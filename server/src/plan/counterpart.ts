@@ -30,7 +30,8 @@ function twinCall(role: Role, site: CallSite, isChosen: boolean): CallSite | und
 export function analyseLike(target: Target, like: Setup, tasksFrom = like.scenario.tasksFrom): Analysis {
   const { hosts, hostSource, semantics, ansibleSource, callSite } = like;
   // The scenario is already filled in, and its name, hosts and call site may mean nothing in the other project.
-  const scenario = { ...like.scenario, name: undefined, hosts: undefined, callSite: undefined, tasksFrom };
+  // The hosts are replaced below: naming some only spares the search for those that the project claims.
+  const scenario = { ...like.scenario, name: undefined, hosts: ['all'], callSite: undefined, tasksFrom };
   const setup = setUp(target, scenario);
   const isSameEntry = target.path === like.path && tasksFrom === like.scenario.tasksFrom;
   const twin = isSameEntry && target.role && callSite && twinCall(target.role, callSite, like.scenario.callSite !== undefined);

@@ -37,12 +37,12 @@ const isSame = (a: unknown, b: unknown): boolean => isDeepStrictEqual(plain(a), 
 const recordOf = (value: unknown): Json => (isRecord(value) ? value : {});
 const listOf = (value: unknown): unknown[] => (value === undefined || value === null ? [] : [value].flat());
 
-function replaceValue(map: YamlMap, { key, value: old, span }: YamlEntry, value: unknown): TextEdit[] {
+function replaceValue(map: YamlMap, { key, span }: YamlEntry, value: unknown): TextEdit[] {
   const { file } = map;
   const text = map.flow ? ` ${inlineYaml(value, true)}` : yamlAfterKey(value).replaceAll('\n', file.eol + indentOf(map));
   const lineEnd = file.lineSpan(file.positionAt(span.end).line).end;
   // A comment beside the key stays there, above a new block.
-  const comment = /^\s/.test(text) && !text.startsWith(' ') && old.kind !== 'map' ? file.text.slice(span.end, lineEnd) : '';
+  const comment = text.startsWith(file.eol) ? file.text.slice(span.end, lineEnd) : '';
   return [{ start: key.end, end: span.end + comment.length, text: `:${comment}${text}` }];
 }
 
@@ -52,12 +52,13 @@ function changeEntry(map: YamlMap, key: string, value: unknown): TextEdit[] {
   if (entry && isSame(jsonOf(entry.value), value)) return [];
   if (!entry || !map.written.includes(entry)) return addEntry(map, key, map.flow ? inlineYaml(value, true) : yamlAfterKey(value).replace(/^ /, ''));
   const isAlias = entry.value.start < entry.span.start;
-  return (isAlias ? undefined : changeWithin(entry.value, value)) ?? replaceValue(map, entry, value);
+  const isEmptyMap = entry.value.kind === 'map' && entry.value.entries.length === 0;
+  return (isAlias || isEmptyMap ? undefined : changeWithin(entry.value, value)) ?? replaceValue(map, entry, value);
 }
 
 /** One step towards `value`, since the edits of two steps could overlap. Undefined if the node must be written anew. */
 function changeWithin(node: YamlNode, value: unknown): TextEdit[] | undefined {
-  if (node.kind === 'map' && isRecord(value) && node.entries.length > 0) {
+  if (node.kind === 'map' && isRecord(value)) {
     const changed = Object.entries(value).find(([key, item]) => ((old) => !old || !isSame(jsonOf(old), item))(node.get(key)));
     if (changed) return changeEntry(node, ...changed);
     const spare = node.written.find(({ key }) => !Object.hasOwn(value, String(key.value)));
