@@ -1,0 +1,60 @@
+import { groupBy } from '../../base/cache';
+import { codeSpan } from '../../base/markdown';
+import { selinuxStatus, textFact, type Host } from '../../catalog/hosts';
+import { factReference } from '../../rules/fixes/host-condition';
+import { hostsMarkdown } from '../hover/layout';
+import type { Surroundings } from '../surroundings';
+import { jinjaString } from './jinja-spot';
+import { groupsOf } from './members';
+import { modelFile } from './operands';
+import type { Proposal } from './suggestion';
+
+const majorOf = (host: Host): number => Number(textFact(host.facts, 'distribution_major_version'));
+
+type Whole = readonly [label: string, text: string, holds: (host: Host) => boolean];
+
+function versionConditions(reference: (fact: string) => string, distribution: string, hosts: readonly Host[]): Whole[] {
+  // Ubuntu has two releases a year, which its major version does not tell apart.
+  const fact = distribution === 'Ubuntu' ? 'distribution_version' : 'distribution_major_version';
+  const numberOf = (host: Host): number => (distribution === 'Ubuntu' ? Number(textFact(host.facts, fact)) : majorOf(host));
+  const versions = new Map(hosts.filter((host) => Number.isFinite(numberOf(host)) && numberOf(host) < 10_000).map((host) => [textFact(host.facts, fact), numberOf(host)]));
+  const isIt = `${reference('distribution')} == ${jinjaString(distribution)}`;
+  return [...versions].flatMap(([version, number]) => (['>=', '<'] as const).flatMap((operator): Whole[] => {
+    const test = distribution === 'Ubuntu' ? `${reference(fact)} is version('${version}', '${operator}')` : `${reference(fact)} | int ${operator} ${version}`;
+    // `| int` makes 0 of a version that is no number.
+    const holds = (host: Host): boolean => hosts.includes(host) && (numberOf(host) || 0) >= number === (operator === '>=');
+    const label = operator === '>=' ? `${distribution} ${version} and later` : `${distribution} before ${version}`;
+    return hosts.some(holds) ? [[label, `${isIt} and ${test}`, holds]] : [];
+  }));
+}
+
+/** Whole conditions for the planned hosts, in the file's way of writing facts. */
+export function conditionProposals(around: Surroundings, needsParentheses: boolean): Proposal[] {
+  const file = modelFile(around);
+  const reference = (fact: string): string => factReference(fact, file);
+  const hostsBy = (fact: string): [string, Host[]][] => [...groupBy(around.hosts, (host) => textFact(host.facts, fact))].filter(([value]) => value !== '');
+  const both = (fact: string, suffix: string): Whole[] => hostsBy(fact).flatMap(([value, hosts]): Whole[] => [
+    [`${value}${suffix}`, `${reference(fact)} == ${jinjaString(value)}`, (host) => hosts.includes(host)],
+    [`not on ${value}${suffix}`, `${reference(fact)} != ${jinjaString(value)}`, (host) => !hosts.includes(host)],
+  ]);
+  const wholes: Whole[] = [
+    ...both('os_family', ' family'),
+    ['not on ostree', `${reference('pkg_mgr')} != 'atomic_container'`, ({ facts }) => facts.pkg_mgr !== 'atomic_container'],
+    ['on ostree', `${reference('pkg_mgr')} == 'atomic_container'`, ({ facts }) => facts.pkg_mgr === 'atomic_container'],
+    ['SELinux enabled', `${reference('selinux.status')} == 'enabled'`, (host) => selinuxStatus(host) === 'enabled'],
+    ['with systemd', `${reference('service_mgr')} == 'systemd'`, ({ facts }) => facts.service_mgr === 'systemd'],
+    ...both('distribution', ''),
+    ...hostsBy('distribution').flatMap(([distribution, hosts]) => versionConditions(reference, distribution, hosts)),
+  ];
+  const write = (text: string): string => (needsParentheses && text.includes(' and ') ? `(${text})` : text);
+  return [
+    ...wholes.map(([label, text, holds]): Proposal => ({
+      label, kind: 'snippet', rank: label.endsWith(' family') && !label.startsWith('not') ? 2.5 : 4.5, text: write(text), detail: 'condition',
+      doc: () => `${codeSpan(text)}\n\nTrue on ${hostsMarkdown(around, around.hosts.filter(holds))}.`,
+    })),
+    ...groupsOf(around, '').map(({ label }): Proposal => {
+      const text = `${jinjaString(label)} in group_names`;
+      return { label: `in group ${label}`, kind: 'snippet', rank: 4.6, text, detail: 'condition', doc: () => codeSpan(text) };
+    }),
+  ];
+}

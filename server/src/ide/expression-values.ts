@@ -1,0 +1,166 @@
+import { FACT_DOCS } from '../catalog/facts';
+import { moduleName } from '../catalog/module-names';
+import { resultFields, type ResultField } from '../catalog/results';
+import type { AnyNode, Expr } from '../jinja/ast';
+import { TemplateError } from '../jinja/errors';
+import { Template } from '../jinja/template';
+import { PartialList, Unknown } from '../jinja/unknown';
+import { Dict, isMarker, type Value } from '../jinja/values';
+import { children } from '../jinja/walk';
+import { soleExpression } from '../model/expressions';
+import { flattenTasks, tasksOf, type Task } from '../model/tasks';
+import { tableOf, type Definition } from '../model/variables';
+import { valueOf } from '../plan/clauses';
+import { namesReadBy } from '../plan/reads';
+import type { Scope } from '../plan/scope';
+import { itemsIn, type Viewpoint } from '../plan/scopes-at';
+import { isNoLog, isSecret } from '../plan/secrets';
+import type { Surroundings } from './surroundings';
+
+// What completion and hover both ask about the expression at the cursor.
+
+/** More items of a loop add time, and seldom a new key or value. One more than this is looked at, to tell that there are more. */
+export const MAX_ITEMS = 6;
+const OF_THE_TEMPLATE = new Unknown({ kind: 'unmodelled', text: 'the rest of the template' });
+
+/** `a.b['c'][x]` is `a`, `b`, `c`, `*`. Empty for what does not start from a variable. */
+export function accessPath(node: Expr): string[] {
+  if (node.kind === 'name') return [node.name];
+  if (node.kind !== 'attribute' && node.kind !== 'item') return [];
+  const path = accessPath(node.object);
+  const key = node.kind === 'attribute' ? node.name : node.index.kind === 'literal' && typeof node.index.value === 'string' ? node.index.value : '*';
+  return path.length > 0 ? [...path, key] : [];
+}
+
+/** The fact that an expression reads, in any spelling: `os_family`, `selinux.status`; `''` for `ansible_facts` itself. */
+export function factOf(node: Expr): string | undefined {
+  const path = accessPath(node);
+  const [root = '', ...keys] = path[0] === 'hostvars' ? path.slice(2) : path;
+  if (root === 'ansible_facts') return keys.join('.');
+  const name = root.replace(/^ansible_/, '');
+  return name !== root && FACT_DOCS.has(name) ? [name, ...keys].join('.') : undefined;
+}
+
+/** What a `for` goes through, as far as it is known. */
+export function membersOf(value: Value | TemplateError): Value[] {
+  if (value instanceof PartialList) return value.members.map((member) => member.value);
+  return Array.isArray(value) ? value : value instanceof Dict ? value.keys() : [];
+}
+
+function holdsSecret({ plan }: Viewpoint, scope: Scope, name: string): boolean {
+  return isSecret(scope, name) || plan.steps.some((step) => step.task.register === name && isNoLog(step.scope));
+}
+
+/** Whether a value rests on a variable that `no_log` hides, however indirectly. */
+export function isHidden(view: Viewpoint, scope: Scope, node: Expr, template: Template): boolean {
+  return [...namesReadBy(scope, (templar) => templar.evaluate(node, template))].some((name) => holdsSecret(view, scope, name));
+}
+
+function bindingsOf(target: Expr, value: Value | TemplateError | undefined, secret: boolean): Definition[] {
+  const known = value === undefined || value instanceof TemplateError || isMarker(value) ? OF_THE_TEMPLATE : value;
+  if (target.kind === 'name') return [{ name: target.name, value: known, secret }];
+  return target.kind === 'tuple' ? target.items.flatMap((item, index) => bindingsOf(item, Array.isArray(known) ? known[index] : undefined, secret)) : [];
+}
+
+/** The Jinja around the cursor. */
+export interface JinjaPlace {
+  readonly template: Template;
+  readonly roots: readonly AnyNode[];
+  /** Outermost first. */
+  readonly nodes: readonly AnyNode[];
+  readonly index: number;
+}
+
+/** A statement that has bound a name by the time the cursor is reached. `certain` is false inside an `if` that is over. */
+interface Binder {
+  readonly node: AnyNode;
+  readonly certain: boolean;
+}
+
+function bindersOf({ roots, nodes, index }: JinjaPlace): Binder[] {
+  const earlier = (siblings: readonly AnyNode[], certain: boolean): Binder[] => siblings.filter(({ end }) => end <= index).flatMap((node) => {
+    if (node.kind === 'if') return earlier(children(node), false);
+    return node.kind === 'set' || node.kind === 'macro' || node.kind === 'import' ? [{ node, certain }] : [];
+  });
+  const opensScope = (node: AnyNode): boolean => node.kind === 'with' || node.kind === 'macro' || (node.kind === 'for' && index > node.iterable.end);
+  const inside = (node: AnyNode): readonly AnyNode[] =>
+    (node.kind === 'if' ? ([...node.branches.map(({ body }) => body), node.otherwise].find((body) => body.some((each) => nodes.includes(each))) ?? []) : children(node));
+  return [...earlier(roots, true), ...nodes.flatMap((node) => [...(opensScope(node) ? [{ node, certain: true }] : []), ...earlier(inside(node), true)])];
+}
+
+function afterBinder(view: Viewpoint, scope: Scope, { node, certain }: Binder, { template, nodes }: JinjaPlace): Scope[] {
+  const unknown = (name: string): Definition => ({ name, value: OF_THE_TEMPLATE });
+  const bind = (definitions: Definition[]): Scope => scope.with(tableOf(definitions));
+  const assign = (target: Expr, value: Expr): Definition[] => bindingsOf(target, valueOf(scope, value, template), isHidden(view, scope, value, template));
+  if (node.kind === 'set') {
+    // What a template fills in later, as with `append` or a namespace, is not followed.
+    const mayChange = node.target.kind === 'name' && new RegExp(`\\b${node.target.name}\\.\\w+\\s*(\\(|=(?!=))`).test(template.source.slice(node.end));
+    return [bind(certain && !node.body && !mayChange ? assign(node.target, node.value) : bindingsOf(node.target, undefined, false))];
+  }
+  if (node.kind === 'with') return [bind(node.assignments.flatMap(({ target, value }) => assign(target, value)))];
+  if (node.kind === 'import') return [bind(node.bindings.map(({ alias }) => unknown(alias)))];
+  if (node.kind === 'macro') return [bind([node.name, ...(nodes.includes(node) ? node.parameters.map(({ name }) => name) : [])].map(unknown))];
+  if (node.kind !== 'for') return [scope];
+  const members = membersOf(valueOf(scope, node.iterable, template));
+  const secret = isHidden(view, scope, node.iterable, template);
+  return (members.length > 0 ? members.slice(0, MAX_ITEMS + 1) : [undefined]).map((item) => bind([...bindingsOf(node.target, item, secret), unknown('loop')]));
+}
+
+function taskScopes({ cursor, task }: Surroundings, { step, scope }: Viewpoint): Scope[] {
+  const keyword = cursor.site?.keyword ?? '';
+  if (!step || !task) return [scope];
+  if (/^(loop$|with_)/.test(keyword)) return [step.scope];
+  const { register } = step.task;
+  const seesResult = register !== undefined && /^(until|changed_when|failed_when)$/.test(keyword);
+  const pending = new Unknown({ kind: 'result', text: 'the result of this task' });
+  return step.runs.slice(0, MAX_ITEMS + 1).map((run) => (seesResult ? run.scope.with(tableOf([{ name: register, value: run.result ?? pending }])) : run.scope));
+}
+
+/** The scopes in which one host evaluates the Jinja at the cursor: one for each of the first items of the loops around it. */
+export function scopesIn(around: Surroundings, place: JinjaPlace): (view: Viewpoint) => Scope[] {
+  const binders = bindersOf(place);
+  return (view) => binders.reduce(
+    (scopes, binder) => scopes.flatMap((scope) => afterBinder(view, scope, binder, place)).slice(0, MAX_ITEMS + 1), taskScopes(around, view));
+}
+
+/** The tasks that may have registered something by the cursor, the nearest first. They are read from the text, which is newer than the plans. */
+export function registeringTasks({ cursor: { document, offset, file }, setup: { role, project }, views }: Surroundings): Task[] {
+  const here = document ? flattenTasks(itemsIn(document)).filter(({ node }) => node.start <= offset).reverse() : [];
+  const planned = views[0]?.plan.steps.map(({ task }) => task) ?? [];
+  const ofRole = (role?.files('tasks') ?? []).flatMap((path) => (path === file.path ? [] : flattenTasks(tasksOf(project.load(path)?.root))));
+  return [...here, ...[...ofRole, ...planned].filter(({ node }) => node.file.path !== file.path)].filter(({ register }) => register !== undefined);
+}
+
+export interface Registered {
+  readonly task: Task;
+  /** Absent for the whole result. */
+  readonly field: ResultField | undefined;
+  readonly fields: ReadonlyMap<string, ResultField> | undefined;
+}
+
+const LOOP_RESULTS: ResultField = { doc: 'The result for each item of the loop.', type: 'list', always: true };
+const LOOP_ITEM: ResultField = { doc: 'The item of the loop that this is the result for.', type: 'str', always: true };
+
+/** What is known of a registered result or a part of one, also through the variable of a loop over it. */
+export function registeredAt(around: Surroundings, node: Expr): Registered | undefined {
+  const loop = around.task?.loop;
+  const looped = loop?.value instanceof Template ? soleExpression(loop.value, false) : undefined;
+  const own = accessPath(node);
+  const [name, ...keys] = looped && own[0] === loop?.variable ? [...accessPath(looped), '*', ...own.slice(1)] : own;
+  const task = registeringTasks(around).find(({ register }) => register === name);
+  if (!task) return undefined;
+  const ofModule = resultFields(moduleName(task.module, around.setup.semantics));
+  const summary = [...ofModule].filter(([key]) => /^(changed|failed|skipped|msg)$/.test(key));
+  let fields: Registered['fields'] = task.loop
+    ? new Map([['results', { ...LOOP_RESULTS, fields: new Map([...ofModule, [task.loop.variable, LOOP_ITEM]]) }], ...summary])
+    : ofModule;
+  let field: ResultField | undefined;
+  let inList = false;
+  for (const key of keys) {
+    if (inList !== (key === '*')) return undefined;
+    if (key !== '*') field = fields?.get(key);
+    if (!field) return undefined;
+    [fields, inList] = [field.fields, key !== '*' && field.type === 'list'];
+  }
+  return { task, field, fields: inList ? undefined : fields };
+}

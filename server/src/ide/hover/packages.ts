@@ -1,0 +1,119 @@
+import { codeSpan, escapeMarkdown } from '../../base/markdown';
+import { touches, type Location } from '../../base/source';
+import type { Host } from '../../catalog/hosts';
+import { bareName, namesOn, nameStatus } from '../../catalog/names/lookup';
+import type { PackageMap } from '../../model/package-map';
+import { itemsOf, mapOf, rawValue, textOf, textsOf } from '../../model/values';
+import { assumptionsFor, merge, type Assumption } from '../../plan/assumptions';
+import { describeClause, shortCircuit } from '../../plan/clauses';
+import { entryClauses } from '../../plan/entry-clauses';
+import { explainStep } from '../../plan/explain';
+import { explainPackage, isRemovalMap, packageMapsOf, type PackageKey } from '../../plan/explain-package';
+import { packagesOf } from '../../plan/matrix';
+import { originsOfText } from '../../plan/reads';
+import type { Viewpoint } from '../../plan/scopes-at';
+import { conditionsOf } from '../../plan/steps';
+import type { YamlEntry } from '../../yaml/nodes';
+import { takesPackages } from '../completion/package-names';
+import { mapPlaceOf, type Surroundings } from '../surroundings';
+import { groupRows, type Blocks, type Card, type HostRow } from './layout';
+import { verdictBlocks, type Outcome } from './verdicts';
+
+const codeList = (names: readonly string[]): string => names.slice(0, 2).map((name) => codeSpan(name)).join(' or ');
+
+/** What other systems call a package, and a warning where a host gets a name that it does not have. */
+function nameBlocks(around: Surroundings, written: string, getting: readonly Host[]): Blocks {
+  const name = bareName(written, around.module) ?? written;
+  const missing = getting.flatMap((host): HostRow[] => {
+    const { status, note, instead } = nameStatus('package', name, host);
+    const text = [note && escapeMarkdown(note), instead.length > 0 && `use ${codeList(instead)}`].filter(Boolean).join('; ');
+    return status === 'missing' ? [{ host, text }] : [];
+  });
+  const elsewhere = around.hosts.flatMap((host): HostRow[] => {
+    const names = missing.some((row) => row.host === host) ? undefined : namesOn('package', name, host);
+    return names === undefined || names?.[0] === name ? [] : [{ host, text: names ? codeList(names.slice(0, 1)) : 'not packaged' }];
+  });
+  const others = groupRows(around, elsewhere).map(([hosts, text]) => `${text} on ${hosts}`);
+  return [
+    ...groupRows(around, missing).map(([hosts, text]) => `⚠ Not in the default repositories of ${hosts}${text && `: ${text}`}.`),
+    others.length > 0 && `Elsewhere: ${others.join('; ')}.`,
+  ];
+}
+
+function packageBlocks(around: Surroundings, { name, absent }: PackageKey, outcomes: readonly Outcome[], fromPyPi = false): Blocks {
+  const getting = absent ? [] : outcomes.filter(({ verdict }) => verdict === 'runs').map(({ host }) => host);
+  return [
+    ...verdictBlocks(around, codeSpan(name), absent ? ['is removed', 'be removed'] : ['is installed', 'be installed'], outcomes),
+    ...(fromPyPi ? [] : nameBlocks(around, name, getting)),
+  ];
+}
+
+function entryRemedy({ scope }: Viewpoint, map: PackageMap, entry: YamlEntry): Assumption[] | undefined {
+  if (map.form === 'conditions') return assumptionsFor(scope, itemsOf(entry.value).map((item) => ({ value: rawValue(item) })), false);
+  const [enabled, groups, os] = ['enabled', 'groups', 'os'].map((key) => mapOf(entry.value)?.get(key));
+  if (mapOf(os)?.entries.length && entryClauses(scope, map, entry).at(-1)?.outcome === 'false') return undefined;
+  const [name] = textsOf(groups).some((group) => scope.standing.groups.has(group)) ? [] : textsOf(groups);
+  const switched = assumptionsFor(scope, enabled ? [{ value: rawValue(enabled) }] : [], false);
+  return switched && merge(switched, name === undefined ? [] : [{ kind: 'group', name }]);
+}
+
+/** What would make the task that takes the map run. A condition on its loop's item follows from the map, and is left aside. */
+function consumerRemedy({ step }: Viewpoint): Assumption[] | undefined {
+  if (!step || step.verdict === 'fails') return undefined;
+  const { loop } = step.task;
+  const conditions = conditionsOf(step).filter(({ node }) => !loop || !node.file.slice(node).split(/\W+/).includes(loop.variable));
+  return step.verdict === 'skipped' ? assumptionsFor(step.scope, conditions) : [];
+}
+
+/** For an entry that was edited after the plans were made: its own conditions, and then the task that takes the map. */
+function foretell(view: Viewpoint, map: PackageMap, entry: YamlEntry): Omit<Outcome, 'host'> {
+  const clauses = shortCircuit(entryClauses(view.step?.scope ?? view.scope, map, entry), 'and');
+  const [deciding, doubtful] = [clauses.find(({ outcome }) => outcome === 'false' || outcome === 'error'), clauses.find(({ outcome }) => outcome === 'unknown')];
+  if (deciding) return { clauses, verdict: deciding.outcome === 'false' ? 'skipped' : 'fails', summary: describeClause(deciding) };
+  if (!view.step) return { clauses, verdict: 'skipped', summary: `no task that this host reaches takes \`${map.definition.name}\`` };
+  if (view.step.verdict !== 'runs') return explainStep(view.step);
+  return { clauses, verdict: doubtful ? 'depends' : 'runs', summary: `depends on ${doubtful?.note ?? ''}` };
+}
+
+/** On the name of a package in a map. */
+export function entryCard(around: Surroundings): Card | undefined {
+  const { cursor, views, ready } = around;
+  const { map, entries: [entry, below] = [] } = (cursor.onKey && mapPlaceOf(around)) || {};
+  if (!map || !entry || below) return undefined;
+  const key = { name: textOf(entry.key) ?? '', absent: isRemovalMap(map) };
+  const planned = ready.plans.flatMap(packageMapsOf).find(({ definition, node }) => definition.name === map.definition.name && node.file.path === cursor.file.path);
+  const before = planned?.node.entry(key.name);
+  const isEdited = planned !== undefined && (!before || planned.node.file.slice(before.span) !== map.node.file.slice(entry.span));
+  const outcomes = views.map((view): Outcome => {
+    const outcome = isEdited ? foretell(view, map, entry) : explainPackage(view.plan, key, ready.plans);
+    const own = outcome.verdict === 'skipped' && view.reached ? entryRemedy(view, map, entry) : undefined;
+    const outer = own && consumerRemedy(view);
+    return { ...outcome, host: view.plan.host, remedy: own && outer && merge(own, outer) };
+  });
+  return { span: entry.key, blocks: packageBlocks(around, key, outcomes) };
+}
+
+function wordAt({ cursor: { scalar, offset } }: Surroundings): Location | undefined {
+  if (typeof scalar?.value !== 'string' || scalar.tag === 'vault') return undefined;
+  const words = [...scalar.value.matchAll(/(?:name=|pkg=)?([^\s,'"[\]{}()|]+)/dg)].map(({ indices: [, [start, end] = [0, 0]] = [] }) => scalar.locate({ start, end }));
+  return words.find((word) => touches(word, offset));
+}
+
+/** On a word that a task installs or removes: in its arguments, its loop, a command, or a variable that it reads. */
+export function packageCard(around: Surroundings): Card | undefined {
+  const { cursor, views, ready } = around;
+  const word = cursor.onKey ? undefined : wordAt(around);
+  if (!word || around.keysInOwner[0] === 'name') return undefined;
+  const name = word.file.slice(word);
+  const cell = ready.plans.flatMap(packagesOf).find((each) => each.name === name
+    && each.step.runs.some((run) => run.packages?.some((action) => action.name === name) && originsOfText(each.step, run, name).some((origin) => origin.file.path === cursor.file.path)));
+  const key = { name, absent: cell ? cell.state === 'absent' : /^(absent|removed)$/.test(textOf(around.task?.arguments.get('state')?.node) ?? '') };
+  const isNamed = cursor.site === undefined && around.task !== undefined && takesPackages(around);
+  if (!cell && !isNamed) return undefined;
+  const outcomes = views.flatMap(({ plan, step }): Outcome[] => {
+    const why = !cell && step ? explainStep(step) : explainPackage(plan, key, ready.plans);
+    const remedy = why.step?.verdict === 'skipped' && why.step.task === (cell?.step ?? step)?.task ? assumptionsFor(why.step.deciding.scope, conditionsOf(why.step)) : undefined;
+    return [{ ...why, host: plan.host, remedy }];
+  });
+  return { span: word, blocks: packageBlocks(around, key, outcomes, (cell?.manager ?? around.module) === 'pip') };
+}

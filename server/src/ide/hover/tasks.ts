@@ -1,0 +1,162 @@
+import { codeSpan, escapeMarkdown, messageMarkdown } from '../../base/markdown';
+import { baseName } from '../../base/paths';
+import { touches } from '../../base/source';
+import { moduleInfo } from '../../catalog/modules';
+import { candidatesOf } from '../../jinja/join';
+import { str } from '../../jinja/python';
+import { Unknown } from '../../jinja/unknown';
+import type { Value } from '../../jinja/values';
+import { CONDITION_KEYWORDS, conditionsOf as conditionsIn, rawOf, type Condition } from '../../model/keywords';
+import { taskTitle, type Task, type TaskItem } from '../../model/tasks';
+import { hasTemplates, textOf } from '../../model/values';
+import { assumptionsFor } from '../../plan/assumptions';
+import { conditionClause, describeClause, shortCircuit } from '../../plan/clauses';
+import { expandQuietly } from '../../plan/evaluation';
+import { explainTask, reasonOf } from '../../plan/explain';
+import { itemAt, itemsIn, offsetInOlder, type Viewpoint } from '../../plan/scopes-at';
+import { isNoLog } from '../../plan/secrets';
+import { conditionsOf, type Step } from '../../plan/steps';
+import { isEntry } from '../../yaml/query';
+import { optionOf } from '../completion/module-options';
+import type { Surroundings } from '../surroundings';
+import { fileLink, hostTable, MARKS, shorten, type Blocks, type Card, type HostRow } from './layout';
+import { valueBlocks } from './variables';
+import { verdictBlocks, type Outcome } from './verdicts';
+
+/** The task or block at the cursor, as it was planned. */
+function plannedItem({ ready: { planned }, cursor: { file, offset } }: Surroundings): TaskItem | undefined {
+  return planned && itemAt(itemsIn(planned), offsetInOlder(file.text, planned.file.text, offset));
+}
+
+function conditionOutcome({ plan, scope }: Viewpoint, conditions: readonly Condition[]): Outcome {
+  const clauses = shortCircuit(conditions.map((condition) => conditionClause(scope, condition)), 'and');
+  const deciding = clauses.find(({ outcome }) => outcome === 'false' || outcome === 'error') ?? clauses.find(({ outcome }) => outcome === 'unknown');
+  if (!deciding) return { host: plan.host, clauses, verdict: 'runs', summary: '' };
+  if (deciding.outcome === 'unknown') return { host: plan.host, clauses, verdict: 'depends', summary: `depends on ${deciding.note ?? ''}` };
+  const isFalse = deciding.outcome === 'false';
+  return { host: plan.host, clauses, verdict: isFalse ? 'skipped' : 'fails', summary: describeClause(deciding), remedy: isFalse ? assumptionsFor(scope, conditions) : undefined };
+}
+
+function itemBlocks(around: Surroundings, item: TaskItem): Blocks {
+  const { views, ready } = around;
+  const title = `"${escapeMarkdown(shorten(item.kind === 'task' ? taskTitle(item) : item.name || 'block', 60))}"`;
+  if (item.kind === 'block' || item.inclusion?.dynamic === false) {
+    const isReachedAnywhere = views.some(({ reached }) => reached);
+    const outcomes = views.map((view): Outcome => {
+      if (!view.reached && isReachedAnywhere) return { host: view.plan.host, verdict: 'skipped', summary: 'not reached', clauses: [] };
+      const inherited = view.step?.frame.conditions ?? item.when;
+      const last = item.when.at(-1);
+      return conditionOutcome(view, last ? inherited.slice(0, inherited.indexOf(last) + 1) : inherited.filter(({ node }) => node.file !== item.node.file || node.start < item.node.start || node.start > item.node.end));
+    });
+    return verdictBlocks(around, title, ['applies', 'apply'], outcomes);
+  }
+  return verdictBlocks(around, title, ['runs', 'run'], views.map(({ plan }) => {
+    const why = explainTask(plan, item, ready.plans);
+    const { step } = why;
+    return { ...why, host: plan.host, remedy: typeof step?.deciding.skippedBy === 'object' && step.task === item ? assumptionsFor(step.deciding.scope, conditionsOf(step)) : undefined };
+  }));
+}
+
+function idleText(step: Step | undefined): string | undefined {
+  return !step ? `${MARKS.skipped} not reached` : step.verdict === 'skipped' ? `${MARKS.skipped} skipped` : undefined;
+}
+
+const activeFirst = (rows: HostRow[]): HostRow[] => rows.sort((a, b) => Number(a.text.startsWith(MARKS.skipped)) - Number(b.text.startsWith(MARKS.skipped)));
+
+function moduleBlocks(around: Surroundings, task: Task): Blocks | undefined {
+  const info = moduleInfo(around.module);
+  if (!info) return undefined;
+  const rows = around.views.map(({ plan, step }): HostRow => {
+    const { backend, obstacle } = step?.runs.find((run) => run.obstacle) ?? step?.deciding ?? {};
+    const becomes = backend && backend !== info.name ? `becomes ${codeSpan(backend, true)}` : 'works';
+    const otherwise = step?.deciding.args ? `${MARKS.runs} ${becomes}` : `${MARKS[step?.verdict ?? 'skipped']} ${messageMarkdown(step ? reasonOf(step) : '', true)}`;
+    return { host: plan.host, text: idleText(step) ?? (obstacle ? `${obstacle.certain ? MARKS.fails : '⚠'} ${messageMarkdown(obstacle.message, true)}` : otherwise) };
+  });
+  const needs = info.needs && `Needs: ${info.needs}`;
+  const headline = `${codeSpan(task.module)} ${around.manners.besideAnsibleExtension ? needs : info.doc}`;
+  return [headline, !around.manners.besideAnsibleExtension && needs, hostTable(around, 'Here', activeFirst(rows))];
+}
+
+/** The file or role that each host takes, where that is a template's to decide. */
+export function includeBlocks(around: Surroundings): Blocks | undefined {
+  const { task, views, module, keysInOwner: [keyword = ''], cursor } = around;
+  if (!task || !(task.inclusion?.dynamic || module === 'include_vars') || !(hasTemplates(task.args) || task.loop)) return undefined;
+  if (!touches(task.moduleLocation, cursor.offset) && keyword !== task.module && !/^(loop|with_\w+)$/.test(keyword)) return undefined;
+  const rows = views.map(({ plan, step }): HostRow => {
+    const runs = step?.runs.filter(({ scope }) => !isNoLog(scope)) ?? [];
+    const links = runs.flatMap(({ included = [], loaded = [] }) => [
+      ...loaded.map((path) => fileLink(around, path)),
+      ...included.map((each) => (each.kind === 'tasks' ? fileLink(around, each.path) : `the role ${codeSpan(each.role.name || baseName(each.role.path), true)}`)),
+    ]);
+    const otherwise = step && (step.verdict === 'runs' ? (runs.length > 0 ? 'nothing' : 'hidden by `no_log`') : `${MARKS[step.verdict]} ${messageMarkdown(reasonOf(step), true)}`);
+    return { host: plan.host, text: idleText(step) ?? ([...new Set(links)].join(', ') || (otherwise ?? '')) };
+  });
+  return [`What each host ${module === 'include_vars' ? 'loads' : 'includes'}`, hostTable(around, task.inclusion?.of === 'role' ? 'Role' : 'File', activeFirst(rows))];
+}
+
+function duration(seconds: number): string {
+  const parts = [[Math.floor(seconds / 3600), 'h'], [Math.floor((seconds % 3600) / 60), 'min'], [Math.round((seconds % 60) * 10) / 10, 's']] as const;
+  return parts.filter(([count]) => count > 0).map((part) => part.join(' ')).join(' ') || '0 s';
+}
+
+/** The greatest that a keyword can be; a text if only a real run knows. */
+function numberOf(value: Value | undefined): number | string {
+  if (value === undefined) return 'a template that fails';
+  const numbers = ((value instanceof Unknown ? candidatesOf(value) : [value]) ?? []).map((each) => Number(str(each)));
+  if (value instanceof Unknown && numbers.length === 0) return value.traits.bounds?.[1] ?? value.cause.text;
+  return numbers.every(Number.isFinite) ? Math.max(...numbers) : 'a value that is no number';
+}
+
+const DEFAULT_RETRIES = 3;
+const DEFAULT_DELAY = 5;
+
+function waitBlocks(around: Surroundings, task: Task): Blocks {
+  const { version, minor } = around.setup.semantics;
+  const given = rawOf(task.node, 'retries') ?? undefined;
+  if (task.until.length === 0 && given === undefined) return ['`delay` does nothing without `retries` or `until`'];
+  if (task.until.length === 0 && minor < 16) return [`\`retries\` does nothing without \`until\` in ansible-core ${version}`];
+  const rows = around.reached.map(({ plan, scope }): HostRow => {
+    const [retries = 0, delay = 0] = [given ?? DEFAULT_RETRIES, rawOf(task.node, 'delay') ?? DEFAULT_DELAY].map((raw) => numberOf(expandQuietly(scope, raw)));
+    if (typeof retries === 'string') return { host: plan.host, text: `depends on ${escapeMarkdown(retries)}` };
+    const [pauses, pause] = [Math.max(0, Math.trunc(retries)), typeof delay === 'number' && delay < 0 ? 1 : delay];
+    const attempts = pauses === 0 ? '1 attempt' : `${pauses + 1} attempts`;
+    const text = typeof pause === 'string'
+      ? `${pauses} × a delay that depends on ${escapeMarkdown(pause)}, over ${attempts}`
+      : `at most **${duration(pauses * pause)}**: ${attempts}, ${duration(pause)} apart`;
+    return { host: plan.host, text };
+  });
+  const [headline, table] = valueBlocks(around, 'The total wait', rows);
+  return [headline, table, `The time that the attempts take comes on top${task.loop ? ', and each item of the loop waits anew' : ''}.`];
+}
+
+function optionBlocks(around: Surroundings, name: string): Blocks | undefined {
+  const option = optionOf(around, name);
+  if (!option || (around.manners.besideAnsibleExtension && !option.only)) return undefined;
+  const choices = option.choices ? ` One of ${option.choices.map((choice) => codeSpan(choice)).join(', ')}.` : '';
+  return [`${codeSpan(name)} ${option.type}`, option.doc + choices, option.only && `Taken on ${escapeMarkdown(option.only)}.`];
+}
+
+/** On a task's name, module, options and keywords, and on the `when` of a block or role. */
+export function taskCard(around: Surroundings): Card | undefined {
+  const { cursor, task, keysInOwner } = around;
+  const { scalar, onKey, offset, owner, yamlPath } = cursor;
+  const entry = yamlPath.filter(isEntry).at(-1);
+  if (!scalar || !entry || (cursor.document?.root?.kind !== 'seq' && cursor.keys[0] !== 'dependencies')) return undefined;
+  const key = textOf(entry.key) ?? '';
+  const card = (blocks: Blocks | undefined, span = cursor.scalar): Card | undefined => blocks && span && { span, blocks };
+  const isOwn = owner?.node.written.includes(entry) === true;
+  const item = plannedItem(around);
+  if (item && isOwn && (key === 'name' || (onKey && (key === 'when' || key === 'block')))) return card(itemBlocks(around, item));
+  if (onKey && CONDITION_KEYWORDS.has(key) && !owner) {
+    return card(verdictBlocks(around, codeSpan(key), ['holds', 'hold'], around.views.map((view) => conditionOutcome(view, conditionsIn(entry.value)))));
+  }
+  if (!task) return undefined;
+  if (isOwn && (key === 'retries' || key === 'delay')) return card(waitBlocks(around, task));
+  if (touches(task.moduleLocation, offset)) {
+    const blocks = includeBlocks(around) ?? moduleBlocks(around, task) ?? (item && !task.name ? itemBlocks(around, item) : undefined);
+    return blocks && { span: task.moduleLocation, blocks };
+  }
+  const [name, argument] = [...task.arguments].find(([, each]) => each.key && touches(each.key, offset)) ?? [];
+  const blocks = name === undefined || keysInOwner.length > 1 ? undefined : optionBlocks(around, name);
+  return blocks && argument?.key ? { span: argument.key, blocks } : card(includeBlocks(around));
+}
