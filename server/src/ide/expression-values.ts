@@ -15,7 +15,7 @@ import { namesReadBy } from '../plan/reads';
 import type { Scope } from '../plan/scope';
 import { itemsIn, type Viewpoint } from '../plan/scopes-at';
 import { isNoLog, isSecret } from '../plan/secrets';
-import type { Surroundings } from './surroundings';
+import { preferring, type Surroundings } from './surroundings';
 
 // What completion and hover both ask about the expression at the cursor.
 
@@ -113,7 +113,8 @@ function taskScopes({ cursor, task }: Surroundings, { step, scope }: Viewpoint):
   const { register } = step.task;
   const seesResult = register !== undefined && /^(until|changed_when|failed_when)$/.test(keyword);
   const pending = new Unknown({ kind: 'result', text: 'the result of this task' });
-  return step.runs.slice(0, MAX_ITEMS + 1).map((run) => (seesResult ? run.scope.with(tableOf([{ name: register, value: run.result ?? pending }])) : run.scope));
+  const runs = keyword === 'when' ? step.runs : preferring(step.runs, ({ skippedBy }) => !skippedBy);
+  return runs.slice(0, MAX_ITEMS + 1).map((run) => (seesResult ? run.scope.with(tableOf([{ name: register, value: run.result ?? pending }])) : run.scope));
 }
 
 /** The scopes in which one host evaluates the Jinja at the cursor: one for each of the first items of the loops around it. */

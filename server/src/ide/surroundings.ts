@@ -9,8 +9,9 @@ import { entriesTable } from '../model/variables';
 import type { Viewpoint } from '../plan/scopes-at';
 import type { Setup } from '../plan/setup';
 import { CONFIG_FILE } from '../project/project-root';
-import type { YamlEntry } from '../yaml/nodes';
+import type { YamlEntry, YamlMap } from '../yaml/nodes';
 import { isEntry } from '../yaml/query';
+import { MapNode } from '../yaml/tree';
 import { viewpointsIn, type Cursor } from './cursor';
 import type { ReadyPlans } from './ready-plans';
 
@@ -116,6 +117,10 @@ export function mapPlaceOf({ cursor, setup: { role, project } }: Surroundings): 
   if (!definition || (cursor.onKey && entries.length === 0)) return undefined;
   const texts = (role?.yamlFiles ?? [cursor.file.path]).map((path) => project.read(path)?.text ?? '');
   const filtered = texts.some((text) => text.includes(definition.name) && namesFilteredByAll(text).includes(definition.name));
-  const map = packageMapOf(definition, filtered);
-  return map || filtered ? { form: map?.form ?? 'conditions', map, entries } : undefined;
+  const { node } = definition;
+  if (node?.kind !== 'map') return filtered ? { form: 'conditions', map: undefined, entries } : undefined;
+  // The entry that is being typed has no shape yet, and must not speak against the others.
+  const others = (): YamlMap => new MapNode(node.file, node.start, node.end, node.flow, node.written.filter((entry) => entry !== entries[0]));
+  const form = (packageMapOf(definition, filtered) ?? packageMapOf({ name: definition.name, value: null, node: others() }, false))?.form;
+  return form && { form, map: { definition, node, form }, entries };
 }

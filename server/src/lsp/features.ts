@@ -7,9 +7,11 @@ import type { Feature } from './server';
 // - add code actions and commands through `server.actions`, which also announces their capabilities;
 // - follow changes with `server.on(EVENT, ...)`.
 
+import * as completion from './features/completion';
 import * as diagnostics from './features/diagnostics';
 import * as glance from './features/glance';
 import * as panel from './features/panel';
+import * as hover from './features/hover';
 import * as plan from './features/plan';
 import * as quickFixes from './features/quick-fixes';
 import * as testing from './features/testing';
@@ -19,6 +21,8 @@ export const FEATURES: readonly Feature[] = [
   quickFixes,
   glance,
   panel,
+  completion,
+  hover,
   plan,
   testing,
 ];

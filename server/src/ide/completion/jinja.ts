@@ -121,7 +121,9 @@ function atKeyword(spot: JinjaSpot): Suggestion[] {
 /** What the typed character must have begun, for the list to open by itself. */
 function isOpenedBy(trigger: string, { template: { source }, index }: JinjaSpot, node: AnyNode | undefined): boolean {
   if (trigger === "'" || trigger === '"') return node?.kind === 'literal' ? node.start === index - 1 : source === PLACEHOLDER;
-  return trigger === '.' ? node?.kind === 'attribute' : isExpression(node) && node.kind !== 'literal';
+  if (trigger === '.') return node?.kind === 'attribute';
+  if (trigger === '|') return node?.kind === 'filter' && node.input.kind !== 'missing';
+  return isExpression(node) && node.kind !== 'literal';
 }
 
 export function completeJinja(spot: JinjaSpot, trigger: string | undefined): Suggestion[] {

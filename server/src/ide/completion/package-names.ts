@@ -29,7 +29,7 @@ export function takesPackages({ task, module, keysInOwner: [keyword = '', option
 /** The hosts on which the task at the cursor acts, or the vars file is loaded. */
 export function actingHosts(around: Surroundings): Host[] {
   const { module, setup: { semantics } } = around;
-  const able = preferring(around.reached, ({ plan }) => moduleObstacle(module, () => undefined, plan.host, semantics, new Set())?.kind !== 'wrong-manager');
+  const able = preferring(around.reached, ({ plan }) => !moduleObstacle(module, () => undefined, plan.host, semantics, new Set()));
   return hostsOf(around.task ? preferring(able, ({ step }) => step?.verdict !== 'skipped') : able);
 }
 

@@ -34,20 +34,22 @@ function truthOn(view: Viewpoint, scope: Scope, { node, template }: Subject): st
   if (isHidden(view, scope, node, template)) return 'hidden by `no_log`';
   const truth = new Evaluation(scope).attempt((templar) => truthy(templar.evaluate(node, template)));
   if (typeof truth === 'boolean') return String(truth);
-  return truth instanceof Unknown ? `${MARKS.depends} depends on ${escapeMarkdown(truth.cause.text)}` : `${MARKS.fails} ${escapeMarkdown(shorten(truth.message, 160))}`;
+  return truth instanceof Unknown ? `depends on ${escapeMarkdown(truth.cause.text)}` : `${MARKS.fails} ${escapeMarkdown(shorten(truth.message, 160))}`;
 }
 
 function truthBlocks(around: Surroundings, subject: Subject): [headline: string, table: string | undefined] {
   const rows = subject.views.map((view) => {
     const truths = [...new Set(subject.scopesOf(view).map((scope) => truthOn(view, scope, subject)))];
-    return { host: view.plan.host, text: truths.length > 1 ? truths.sort().reverse().join(' or ') + ', by item' : (truths[0] ?? '') };
+    return { host: view.plan.host, text: truths.length > 1 ? `${truths.sort().reverse().join(' or ')}, by item` : (truths[0] ?? '') };
   });
   const title = titleOf(subject.template, subject.node);
   const on = (text: string): typeof rows => rows.filter((row) => row.text === text);
   const [word, some] = on('true').length > 0 ? ['true', on('true')] : ['false', on('false')];
   if (some.length === 0) return valueBlocks(around, title, rows);
-  const ordered = [...on('true'), ...on('false'), ...rows.filter(({ text }) => text !== 'true' && text !== 'false')];
-  return [`${title} is ${word} on **${hostsMarkdown(around, some.map(({ host }) => host))}**`, some.length < rows.length ? hostTable(around, 'Value', ordered) : undefined];
+  const undecided = rows.filter(({ text }) => text !== 'true' && text !== 'false');
+  const rest = undecided.length === 0 && some.length < rows.length ? ', and false elsewhere' : '';
+  const table = undecided.length > 0 ? hostTable(around, 'Value', [...on('true'), ...on('false'), ...undecided]) : undefined;
+  return [`${title} is ${word} on **${hostsMarkdown(around, some.map(({ host }) => host))}**${rest}`, table];
 }
 
 export function pluginBlocks(kind: string, { signature, doc, since }: PluginDoc): Blocks {

@@ -9,9 +9,10 @@ import { isAnsibles, isConfigFile, Surroundings, variablePath, type Manners } fr
 import { configCard } from './config';
 import { expressionCard } from './expressions';
 import { joinBlocks, type Card } from './layout';
-import { entryCard, packageCard } from './packages';
+import { entryCard, mapCard, packageCard } from './packages';
 import { includeBlocks, taskCard } from './tasks';
 import { subjectNamed, variableBlocks } from './variables';
+import { waitBlocks } from './waits';
 
 export interface Hover {
   readonly span: Span;
@@ -33,10 +34,10 @@ function definitionCard(around: Surroundings): Card | undefined {
 
 function cardAt(around: Surroundings): Card | undefined {
   const inJinja = around.cursor.nodes.some(({ kind }) => kind !== 'text' && kind !== 'if' && kind !== 'for');
-  if (!inJinja) return entryCard(around) ?? taskCard(around) ?? packageCard(around) ?? definitionCard(around);
+  if (!inJinja) return entryCard(around) ?? mapCard(around) ?? taskCard(around) ?? packageCard(around) ?? definitionCard(around);
   const card = (around.cursor.nodes.at(-1)?.kind === 'literal' && !around.cursor.site?.isCondition ? packageCard(around) : undefined) ?? expressionCard(around);
-  const included = includeBlocks(around);
-  return card && included ? { span: card.span, blocks: [...included, '---', ...card.blocks] } : card;
+  const whole = around.task && /^(retries|delay)$/.test(around.keysInOwner.join()) ? waitBlocks(around, around.task) : includeBlocks(around);
+  return card && whole ? { span: card.span, blocks: [...whole, '---', ...card.blocks] } : card;
 }
 
 function caveat({ state, plans, setup }: ReadyPlans): string | undefined {

@@ -18,6 +18,8 @@ export interface HostRow {
   readonly host: Host;
   /** Markdown that is safe in a table. */
   readonly text: string;
+  /** What tells hosts apart, where the text is cut short. */
+  readonly key?: string;
 }
 
 const MAX_ROWS = 40;
@@ -39,7 +41,7 @@ export function hostsMarkdown(around: Surroundings, hosts: readonly Host[]): str
 
 /** Equal hosts together, in the order of the rows. */
 export function groupRows(around: Surroundings, rows: readonly HostRow[]): [hosts: string, text: string][] {
-  return [...groupBy(rows, ({ text }) => text)].map(([text, same]) => [hostsMarkdown(around, same.map(({ host }) => host)), text]);
+  return [...groupBy(rows, ({ key, text }) => key ?? text).values()].map((same) => [hostsMarkdown(around, same.map(({ host }) => host)), same[0]?.text ?? '']);
 }
 
 export function hostTable(around: Surroundings, heading: string, rows: readonly HostRow[]): string | undefined {

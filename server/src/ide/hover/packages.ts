@@ -9,14 +9,14 @@ import { describeClause, shortCircuit } from '../../plan/clauses';
 import { entryClauses } from '../../plan/entry-clauses';
 import { explainStep } from '../../plan/explain';
 import { explainPackage, isRemovalMap, packageMapsOf, type PackageKey } from '../../plan/explain-package';
-import { packagesOf } from '../../plan/matrix';
+import { packagesOf, type PackageCell } from '../../plan/matrix';
 import { originsOfText } from '../../plan/reads';
-import type { Viewpoint } from '../../plan/scopes-at';
+import { offsetInOlder, type Viewpoint } from '../../plan/scopes-at';
 import { conditionsOf } from '../../plan/steps';
 import type { YamlEntry } from '../../yaml/nodes';
 import { takesPackages } from '../completion/package-names';
 import { mapPlaceOf, type Surroundings } from '../surroundings';
-import { groupRows, type Blocks, type Card, type HostRow } from './layout';
+import { groupRows, hostsMarkdown, hostTable, type Blocks, type Card, type HostRow } from './layout';
 import { verdictBlocks, type Outcome } from './verdicts';
 
 const codeList = (names: readonly string[]): string => names.slice(0, 2).map((name) => codeSpan(name)).join(' or ');
@@ -29,14 +29,13 @@ function nameBlocks(around: Surroundings, written: string, getting: readonly Hos
     const text = [note && escapeMarkdown(note), instead.length > 0 && `use ${codeList(instead)}`].filter(Boolean).join('; ');
     return status === 'missing' ? [{ host, text }] : [];
   });
-  const elsewhere = around.hosts.flatMap((host): HostRow[] => {
-    const names = missing.some((row) => row.host === host) ? undefined : namesOn('package', name, host);
-    return names === undefined || names?.[0] === name ? [] : [{ host, text: names ? codeList(names.slice(0, 1)) : 'not packaged' }];
-  });
-  const others = groupRows(around, elsewhere).map(([hosts, text]) => `${text} on ${hosts}`);
+  const called = around.hosts.filter((host) => !missing.some((row) => row.host === host)).map((host) => ({ host, names: namesOn('package', name, host) }));
+  const renamed = groupRows(around, called.flatMap(({ host, names }) => (names?.[0] && names[0] !== name ? [{ host, text: codeSpan(names[0]) }] : [])));
+  const lacking = called.flatMap(({ host, names }) => (names === null ? [host] : []));
   return [
     ...groupRows(around, missing).map(([hosts, text]) => `⚠ Not in the default repositories of ${hosts}${text && `: ${text}`}.`),
-    others.length > 0 && `Elsewhere: ${others.join('; ')}.`,
+    renamed.length > 0 && `Called ${renamed.map(([hosts, text]) => `${text} on ${hosts}`).join('; ')}.`,
+    lacking.length > 0 && `No such package on ${hostsMarkdown(around, lacking)}.`,
   ];
 }
 
@@ -93,6 +92,26 @@ export function entryCard(around: Surroundings): Card | undefined {
   return { span: entry.key, blocks: packageBlocks(around, key, outcomes) };
 }
 
+/** On the name of a package map: what each host gets of it. */
+export function mapCard(around: Surroundings): Card | undefined {
+  const { cursor: { scalar, onKey, keys, file }, ready: { plans } } = around;
+  const map = onKey && keys.length === 0 && plans.flatMap(packageMapsOf).find(({ definition, node }) => definition.name === textOf(scalar) && node.file.path === file.path);
+  if (!map || !scalar) return undefined;
+  const names = map.node.entries.map(({ key }) => textOf(key) ?? '');
+  const gotten = plans.map((plan) => {
+    const actions = packagesOf(plan).filter(({ state, verdict }) => verdict === 'runs' && (state === 'absent') === isRemovalMap(map));
+    return { host: plan.host, own: names.filter((name) => actions.some((action) => action.name === name)) };
+  });
+  const served = gotten.filter(({ own }) => own.length > 0);
+  const common = served.length > 0 ? names.filter((name) => served.every(({ own }) => own.includes(name))) : [];
+  const listed = (some: readonly string[]): string => some.map((name) => codeSpan(name, true)).join(', ');
+  const rows = gotten.map(({ host, own }) => ({ host, text: listed(own.filter((name) => !common.includes(name))) || (own.length > 0 ? 'no others' : 'none at all') }));
+  const headline = `${codeSpan(map.definition.name)} lists ${names.length === 1 ? '1 package' : `${names.length} packages`}`;
+  const verb = isRemovalMap(map) ? 'Removed' : 'Installed';
+  const shared = common.length > 0 && `${verb} on ${hostsMarkdown(around, served.map(({ host }) => host))}: ${listed(common)}.`;
+  return { span: scalar, blocks: [headline, shared, hostTable(around, shared ? 'Others' : verb, rows)] };
+}
+
 function wordAt({ cursor: { scalar, offset } }: Surroundings): Location | undefined {
   if (typeof scalar?.value !== 'string' || scalar.tag === 'vault') return undefined;
   const words = [...scalar.value.matchAll(/(?:name=|pkg=)?([^\s,'"[\]{}()|]+)/dg)].map(({ indices: [, [start, end] = [0, 0]] = [] }) => scalar.locate({ start, end }));
@@ -105,8 +124,10 @@ export function packageCard(around: Surroundings): Card | undefined {
   const word = cursor.onKey ? undefined : wordAt(around);
   if (!word || around.keysInOwner[0] === 'name') return undefined;
   const name = word.file.slice(word);
-  const cell = ready.plans.flatMap(packagesOf).find((each) => each.name === name
-    && each.step.runs.some((run) => run.packages?.some((action) => action.name === name) && originsOfText(each.step, run, name).some((origin) => origin.file.path === cursor.file.path)));
+  const offset = offsetInOlder(cursor.file.text, (ready.planned?.file ?? cursor.file).text, cursor.offset);
+  const isHere = (origin: Location): boolean => origin.file.path === cursor.file.path && touches(origin, offset);
+  const isOrigin = ({ step }: PackageCell): boolean => step.runs.some((run) => run.packages?.some((each) => each.name === name) && originsOfText(step, run, name).some(isHere));
+  const cell = ready.plans.flatMap(packagesOf).find((each) => each.name === name && isOrigin(each));
   const key = { name, absent: cell ? cell.state === 'absent' : /^(absent|removed)$/.test(textOf(around.task?.arguments.get('state')?.node) ?? '') };
   const isNamed = cursor.site === undefined && around.task !== undefined && takesPackages(around);
   if (!cell && !isNamed) return undefined;

@@ -2,16 +2,11 @@ import { codeSpan, escapeMarkdown, messageMarkdown } from '../../base/markdown';
 import { baseName } from '../../base/paths';
 import { touches } from '../../base/source';
 import { moduleInfo } from '../../catalog/modules';
-import { candidatesOf } from '../../jinja/join';
-import { str } from '../../jinja/python';
-import { Unknown } from '../../jinja/unknown';
-import type { Value } from '../../jinja/values';
-import { CONDITION_KEYWORDS, conditionsOf as conditionsIn, rawOf, type Condition } from '../../model/keywords';
+import { CONDITION_KEYWORDS, conditionsOf as conditionsIn, type Condition } from '../../model/keywords';
 import { taskTitle, type Task, type TaskItem } from '../../model/tasks';
 import { hasTemplates, textOf } from '../../model/values';
 import { assumptionsFor } from '../../plan/assumptions';
 import { conditionClause, describeClause, shortCircuit } from '../../plan/clauses';
-import { expandQuietly } from '../../plan/evaluation';
 import { explainTask, reasonOf } from '../../plan/explain';
 import { itemAt, itemsIn, offsetInOlder, type Viewpoint } from '../../plan/scopes-at';
 import { isNoLog } from '../../plan/secrets';
@@ -20,8 +15,8 @@ import { isEntry } from '../../yaml/query';
 import { optionOf } from '../completion/module-options';
 import type { Surroundings } from '../surroundings';
 import { fileLink, hostTable, MARKS, shorten, type Blocks, type Card, type HostRow } from './layout';
-import { valueBlocks } from './variables';
 import { verdictBlocks, type Outcome } from './verdicts';
+import { waitBlocks } from './waits';
 
 /** The task or block at the cursor, as it was planned. */
 function plannedItem({ ready: { planned }, cursor: { file, offset } }: Surroundings): TaskItem | undefined {
@@ -73,8 +68,8 @@ function moduleBlocks(around: Surroundings, task: Task): Blocks | undefined {
     return { host: plan.host, text: idleText(step) ?? (obstacle ? `${obstacle.certain ? MARKS.fails : '⚠'} ${messageMarkdown(obstacle.message, true)}` : otherwise) };
   });
   const needs = info.needs && `Needs: ${info.needs}`;
-  const headline = `${codeSpan(task.module)} ${around.manners.besideAnsibleExtension ? needs : info.doc}`;
-  return [headline, !around.manners.besideAnsibleExtension && needs, hostTable(around, 'Here', activeFirst(rows))];
+  const headline = `${codeSpan(task.module)} on each host`;
+  return [headline, !around.manners.besideAnsibleExtension && info.doc, needs, hostTable(around, 'Here', activeFirst(rows))];
 }
 
 /** The file or role that each host takes, where that is a template's to decide. */
@@ -92,41 +87,6 @@ export function includeBlocks(around: Surroundings): Blocks | undefined {
     return { host: plan.host, text: idleText(step) ?? ([...new Set(links)].join(', ') || (otherwise ?? '')) };
   });
   return [`What each host ${module === 'include_vars' ? 'loads' : 'includes'}`, hostTable(around, task.inclusion?.of === 'role' ? 'Role' : 'File', activeFirst(rows))];
-}
-
-function duration(seconds: number): string {
-  const parts = [[Math.floor(seconds / 3600), 'h'], [Math.floor((seconds % 3600) / 60), 'min'], [Math.round((seconds % 60) * 10) / 10, 's']] as const;
-  return parts.filter(([count]) => count > 0).map((part) => part.join(' ')).join(' ') || '0 s';
-}
-
-/** The greatest that a keyword can be; a text if only a real run knows. */
-function numberOf(value: Value | undefined): number | string {
-  if (value === undefined) return 'a template that fails';
-  const numbers = ((value instanceof Unknown ? candidatesOf(value) : [value]) ?? []).map((each) => Number(str(each)));
-  if (value instanceof Unknown && numbers.length === 0) return value.traits.bounds?.[1] ?? value.cause.text;
-  return numbers.every(Number.isFinite) ? Math.max(...numbers) : 'a value that is no number';
-}
-
-const DEFAULT_RETRIES = 3;
-const DEFAULT_DELAY = 5;
-
-function waitBlocks(around: Surroundings, task: Task): Blocks {
-  const { version, minor } = around.setup.semantics;
-  const given = rawOf(task.node, 'retries') ?? undefined;
-  if (task.until.length === 0 && given === undefined) return ['`delay` does nothing without `retries` or `until`'];
-  if (task.until.length === 0 && minor < 16) return [`\`retries\` does nothing without \`until\` in ansible-core ${version}`];
-  const rows = around.reached.map(({ plan, scope }): HostRow => {
-    const [retries = 0, delay = 0] = [given ?? DEFAULT_RETRIES, rawOf(task.node, 'delay') ?? DEFAULT_DELAY].map((raw) => numberOf(expandQuietly(scope, raw)));
-    if (typeof retries === 'string') return { host: plan.host, text: `depends on ${escapeMarkdown(retries)}` };
-    const [pauses, pause] = [Math.max(0, Math.trunc(retries)), typeof delay === 'number' && delay < 0 ? 1 : delay];
-    const attempts = pauses === 0 ? '1 attempt' : `${pauses + 1} attempts`;
-    const text = typeof pause === 'string'
-      ? `${pauses} × a delay that depends on ${escapeMarkdown(pause)}, over ${attempts}`
-      : `at most **${duration(pauses * pause)}**: ${attempts}, ${duration(pause)} apart`;
-    return { host: plan.host, text };
-  });
-  const [headline, table] = valueBlocks(around, 'The total wait', rows);
-  return [headline, table, `The time that the attempts take comes on top${task.loop ? ', and each item of the loop waits anew' : ''}.`];
 }
 
 function optionBlocks(around: Surroundings, name: string): Blocks | undefined {

@@ -32,23 +32,24 @@ const MAX_DEFINITIONS = 6;
 function valueMarkdown(value: Value | TemplateError, length: number): string {
   if (value instanceof TemplateError) return value.kind === 'undefined' ? `undefined: ${escapeMarkdown(value.message)}` : `✗ ${escapeMarkdown(shorten(value.message, 160))}`;
   if (value instanceof Omit) return 'omitted';
-  if (value instanceof Dict && value.open) return `a dict that depends on ${escapeMarkdown(value.open.cause.text)}`;
+  if (value instanceof Dict && value.open) return `depends on ${escapeMarkdown(value.open.cause.text)}`;
   const known = value instanceof PartialList ? value.members.filter((member) => !member.doubt && !(member.value instanceof Unknown)).map((member) => member.value) : [];
   if (value instanceof Unknown && !value.traits.candidates) {
     return `${known.length > 0 ? `at least ${codeSpan(showValue(known, length), true)}; the rest ` : ''}depends on ${escapeMarkdown(value.cause.text)}`;
   }
   const text = showValue(value, length);
-  return text === 'undefined' ? text : codeSpan(text, true);
+  const count = Array.isArray(value) && text.endsWith('…') ? ` (${value.length} items)` : '';
+  return text === 'undefined' ? text : codeSpan(text, true) + count;
 }
 
 /** A row for each host. In a loop it lists the values for the first items. */
 export function valueRows({ node, template, views, scopesOf }: Subject): HostRow[] {
   return views.map((view) => {
     const scopes = scopesOf(view);
-    const shown = (scope: Scope): string =>
-      (isHidden(view, scope, node, template) ? 'hidden by `no_log`' : valueMarkdown(valueOf(scope, node, template), scopes.length > 1 ? 60 : 160));
-    const values = [...new Set(scopes.slice(0, MAX_ITEMS).map(shown))];
-    return { host: view.plan.host, text: values.join(', ') + (scopes.length > MAX_ITEMS && values.length > 1 ? ', …' : '') };
+    const values = scopes.slice(0, MAX_ITEMS).map((scope) => (isHidden(view, scope, node, template) ? undefined : valueOf(scope, node, template)));
+    const shown = (length: number): string[] => [...new Set(values.map((value) => (value === undefined ? 'hidden by `no_log`' : valueMarkdown(value, length))))];
+    const texts = shown(scopes.length > 1 ? 60 : 160);
+    return { host: view.plan.host, key: shown(Infinity).join(), text: texts.join(', ') + (scopes.length > MAX_ITEMS ? ', …' : '') };
   });
 }
 
@@ -58,7 +59,7 @@ export function valueBlocks(around: Surroundings, title: string, rows: readonly 
   if (!only || second) return [`${title} differs by host`, hostTable(around, 'Value', rows)];
   // Outside a table, a bar in a code span needs no escape.
   const text = only[1].replace(/(\\*)\1\\\|/g, '$1|');
-  return [`${title} ${/^(depends|✗)/.test(text) ? '' : 'is '}${text}${rows.length < around.hosts.length || /^[`u]/.test(text) ? ` on ${only[0]}` : ''}`, undefined];
+  return [`${title} ${/^(depends|[✗?])/.test(text) ? '' : 'is '}${text}${rows.length < around.hosts.length || /^[`u]/.test(text) ? ` on ${only[0]}` : ''}`, undefined];
 }
 
 function definitionLines(around: Surroundings, name: string, { views, scopesOf }: Subject): string | undefined {
@@ -118,7 +119,7 @@ export function variableBlocks(around: Surroundings, subject: Subject, verdict?:
   const title = codeSpan(shorten(template.source.slice(node.start, node.end)));
   const rows = valueRows(subject);
   const isUnset = node.kind === 'name' && rows.every(({ text }) => text === 'undefined');
-  const [headline, table] = isUnset ? [`${title} is not defined here, so it must come from the inventory or the caller`] : valueBlocks(around, title, rows);
+  const [headline, table] = isUnset ? [`${title} is not defined here`] : valueBlocks(around, title, rows);
   return [headline, meaningOf(around, subject), verdict, table, factOf(node) === undefined && definitionLines(around, name, subject)];
 }
 
