@@ -71,6 +71,12 @@ Arguments
     expect((await diff()).stdout).toContain('Tasks\n  all hosts: ~ Set up (was named Configure)');
   });
 
+  it('does not call a task gone that is only reached less often', async () => {
+    const { diff, put } = start(`#- ${TASKS}\n- import_tasks: get.yml\n- import_tasks: get.yml\n#- roles/web/tasks/get.yml\n- { name: Fetch, ping: }`);
+    put(TASKS, '- import_tasks: get.yml\n');
+    expect((await diff()).stdout).toContain('Tasks\n  all hosts: ~ Fetch is reached less often\n');
+  });
+
   it('shows no secret in any format', async () => {
     const tasks = (word: string, wasHidden: boolean) => `
       #- ${TASKS}

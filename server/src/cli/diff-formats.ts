@@ -60,7 +60,7 @@ function deltaJson(delta: Delta, cwd: string): object {
   if (delta.kind === 'argument') return { ...common, argument: delta.argument ?? null, hidden: !delta.values, ...delta.values };
   const sides = { change: !delta.before ? 'added' : delta.after ? 'changed' : 'removed', before: delta.before ?? null, after: delta.after ?? null };
   if (delta.kind === 'package') return { ...common, ...sides, manager: delta.manager };
-  return { ...common, ...sides, reason: delta.reason, oldName: delta.oldName, handler: delta.isHandler || undefined };
+  return { ...common, ...sides, reason: delta.reason, oldName: delta.oldName, handler: delta.isHandler || undefined, repeat: delta.isRepeat || undefined };
 }
 
 /** Fields may be added here, and never changed or removed. */

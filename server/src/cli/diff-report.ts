@@ -52,10 +52,11 @@ function packageWording({ before, after, manager }: PackageDelta): Wording {
   return { mark, detail: bracketed([pip, before.state !== after.state && `${before.state} → ${after.state}`, before.verdict !== after.verdict && (doubt || settled)]) };
 }
 
-function taskWording({ before, after, reason = '', isHandler, oldName }: TaskDelta): Wording {
+function taskWording({ before, after, reason = '', isHandler, isRepeat, oldName }: TaskDelta): Wording {
   const why = reason.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? { code: part } : part));
   if (oldName !== undefined) return { mark: '~', detail: [' (was named ', { code: oldName }, ')'] };
   if (after === 'fails') return { mark: '✗', detail: [' now fails: ', ...why] };
+  if (isRepeat) return { mark: '~', detail: [` is reached ${after ? 'more' : 'less'} often`] };
   if (!after) return { mark: '−', detail: bracketed([isHandler && 'handler', before === 'fails' && 'it failed']) };
   if (before) return { mark: '~', detail: [' now ', ...(after === 'runs' ? ['runs'] : why), ` (it ${VERDICT_WORDS[before]})`] };
   return { mark: '+', detail: isHandler || after === 'runs' ? bracketed([isHandler && 'handler']) : [' (', ...why, ')'] };

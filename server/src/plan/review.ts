@@ -3,7 +3,7 @@ import type { Location } from '../base/source';
 import type { Host } from '../catalog/hosts';
 import { FREE_FORM } from '../model/task-action';
 import type { Analysis } from './analysis';
-import { argumentValues, changedArguments, comparePlans, HIDDEN_ARGUMENTS, type PackageChange, type TaskChange } from './compare';
+import { argumentValues, changedArguments, comparePlans, HIDDEN_ARGUMENTS, type PackageChange, type PlanDifference, type TaskChange } from './compare';
 import { causeOf, reasonOf } from './explain';
 import { namesBehindArguments } from './reads';
 import { isSecret } from './secrets';
@@ -32,6 +32,8 @@ export interface TaskDelta extends Placed {
   /** Why it now fails, or what it now depends on. */
   readonly reason: string | undefined;
   readonly isHandler: boolean;
+  /** Whether the absent side does run such a task, only less often. */
+  readonly isRepeat: boolean;
   /** Set if only its name has changed. */
   readonly oldName: string | undefined;
 }
@@ -90,7 +92,7 @@ function reasonFor(step: Step | undefined): string | undefined {
   return cause && `depends on ${cause.text}`;
 }
 
-function taskDeltas(changes: readonly TaskChange[]): Delta[] {
+function taskDeltas({ tasks: changes, before: old, after: current }: PlanDifference): Delta[] {
   const gone = new Set(changes.filter(({ after }) => !after));
   const isRenamed = ({ before }: TaskChange, after: Step): boolean =>
     before?.module === after.module && before.verdict === after.verdict && changedArguments(before, after).length === 0
@@ -107,9 +109,14 @@ function taskDeltas(changes: readonly TaskChange[]): Delta[] {
     if (!step || (!after && !gone.has(change))) return [];
     if (before && after && before.verdict === after.verdict) return argumentDeltas(name, change.changedArguments, before, after);
     const verdicts = { before: (oldName === undefined ? before : after)?.verdict, after: after?.verdict };
-    return [{ kind: 'task', name, location: step.task.node, isGone: !after, ...verdicts, reason: reasonFor(after), isHandler: step.frame.inHandlers, oldName }];
+    const isRepeat = !(before && after) && (after ? old : current).steps.some((each) => each.verdict !== 'skipped' && isSameTask(each, step));
+    const facts = { reason: reasonFor(after), isHandler: step.frame.inHandlers, isRepeat, oldName };
+    return [{ kind: 'task', name, location: step.task.node, isGone: !after, ...verdicts, ...facts }];
   });
 }
+
+const isSameTask = ({ task, module }: Step, other: Step): boolean =>
+  task.name !== '' && task.name === other.task.name && module === other.module && task.node.file.path === other.task.node.file.path;
 
 const packageNames = ({ runs }: Step): string => runs.flatMap((run) => run.packages ?? []).map(({ name }) => name).join();
 
@@ -117,7 +124,7 @@ const packageNames = ({ runs }: Step): string => runs.flatMap((run) => run.packa
 export function reviewOf(before: Analysis | undefined, after: Analysis | undefined): HostReview[] {
   return ((after ?? before)?.plans ?? []).map((plan, index) => {
     const nothing: HostPlan = { ...plan, steps: [] };
-    const { packages, tasks } = comparePlans(before?.plans[index] ?? nothing, after?.plans[index] ?? nothing);
-    return { host: plan.host, deltas: [...packages.flatMap(packageDelta), ...taskDeltas(tasks)] };
+    const difference = comparePlans(before?.plans[index] ?? nothing, after?.plans[index] ?? nothing);
+    return { host: plan.host, deltas: [...difference.packages.flatMap(packageDelta), ...taskDeltas(difference)] };
   });
 }
