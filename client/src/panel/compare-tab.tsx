@@ -57,7 +57,7 @@ function Changes({ comparison }: { comparison: ComparisonView }): JSX.Element {
                 aria-selected={index === focused} aria-posinset={index + 1} aria-setsize={lines.length} onClick={() => (setFocused(index), openLine(line))}
                 aria-label={'of' in line ? `${line.of} ${line.label}: ${[words[line.change], line.detail].filter(Boolean).join(', ')}` : `${line.heading}: ${line.note}`}>
                 {'of' in line && <><Icon name={ICONS[line.change]} class="sign" /><span class="of">{line.of}</span></>}
-                <span class="text"><span class="label">{'of' in line ? line.label : line.heading}</span><span class="detail">{'of' in line ? line.detail : line.note}</span></span>
+                <span class="text" title={'of' in line ? line.detail : line.heading}><span class="label">{'of' in line ? line.label : line.heading}</span><span class="detail">{'of' in line ? line.detail : line.note}</span></span>
               </div>
             );
           })}

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { Column, HostView, MatrixName, Row } from '../../../server/src/ide/panel/messages';
+import type { Column, HostView, MatrixName } from '../../../server/src/ide/panel/messages';
 import { familiesOf, headOf, type Layout, type Measure } from './layout';
 import { isHeading, type ShownRow } from './rows';
 import { Icon, SeverityIcon, severityOf, standingOf, VerdictIcon, verdictWord } from './widgets';
@@ -9,7 +9,7 @@ export const INDENT = 12;
 /** The index of the row of column heads, and of the column of row heads. */
 export const HEAD = -1;
 
-const KIND_ICONS: Partial<Record<Row['kind'], string>> = { play: 'play', role: 'package', file: 'file', block: 'bracket', handlers: 'bell' };
+const FAMILY_PADDING = 10;
 
 let canvas: CanvasRenderingContext2D | null = null;
 
@@ -40,20 +40,20 @@ export function GridHead({ columns, titles, layout, caption, focused }: Columns 
         <div class="row-head" />
         {familiesOf(columns).map(({ family, start, span }) => {
           const room = layout.widths.slice(start, start + span).reduce((total, width) => total + width);
-          const text = [`${family} family`, family].find((each) => measure(each, 11) + 10 <= room);
+          const text = measure(family, 11) + FAMILY_PADDING <= room ? family : '';
           return <div class="family edge" style={{ gridColumn: `span ${span}` }} title={`${family} family`}><span>{text}</span></div>;
         })}
       </div>
       <div class="grid-row heads" role="row" aria-rowindex={1} data-row={HEAD}>
         <div class="row-head caption" role="columnheader" data-column={HEAD} tabIndex={focused === HEAD ? 0 : -1}>{caption}</div>
         {columns.map((column, index) => {
-          const { names, more } = headOf(column, layout.isUpright ? 1 : undefined);
+          const { names, more } = headOf(column);
           return (
             <div class={`column-head${edge(columns, index)}`} role="columnheader" data-column={index} tabIndex={focused === index ? 0 : -1}
               aria-label={`${titles[index]}, ${column.family} family`} title={`${titles[index]?.replaceAll(', ', '\n')}\n\nClick for the plan in run order`}>
-              <div class="names">
-                {names.map(({ product, versions }) => <><span class="product">{product}</span>{versions && <span class="versions">{versions}</span>}</>)}
-                {more && <span class="versions">{layout.isUpright ? more : `${more} more`}</span>}
+              <div class={names.length === 1 ? 'names single' : 'names'}>
+                {names.map(({ product, versions }) => <span class="name">{product}{versions && <> <span class="versions">{versions}</span></>}</span>)}
+                {more && <span class="more">{layout.isUpright ? ` ${more}` : `${more} more`}</span>}
               </div>
             </div>
           );
@@ -72,7 +72,6 @@ interface RowProps extends Columns, ShownRow {
 
 export function GridRow({ row, expanded, columns, titles, matrix, index, focused, isSelected }: RowProps): JSX.Element {
   const isTree = matrix === 'tasks';
-  const icon = KIND_ICONS[row.kind];
   // An open heading leaves the verdicts to its tasks.
   const isBlank = isHeading(row) && expanded !== false;
   return (
@@ -82,7 +81,6 @@ export function GridRow({ row, expanded, columns, titles, matrix, index, focused
         aria-label={[row.label, row.detail, row.mark && `has a finding: ${row.mark}`].filter(Boolean).join(', ')}>
         {isTree && <span class="indent" style={{ width: `${row.depth * INDENT}px` }} />}
         {isTree && <span class="twistie">{expanded !== undefined && <Icon name={expanded ? 'chevron-down' : 'chevron-right'} />}</span>}
-        {icon && <Icon name={icon} class="kind" />}
         <span class="text"><span class="label">{row.label}</span>{row.detail && <span class="detail">{row.detail}</span>}</span>
         {row.mark && <SeverityIcon severity={row.mark} />}
       </div>

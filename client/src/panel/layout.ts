@@ -3,11 +3,18 @@ import type { Column } from '../../../server/src/ide/panel/messages';
 // How wide the columns are, and whether their heads lie level or stand upright.
 
 const MIN_LABEL_WIDTH = 170;
-const COMFORTABLE_LABEL_WIDTH = 230;
+/** Heads stand upright before the row labels get less of the width than this. */
+const LABEL_SHARE = 0.36;
+const MAX_LABEL_SLACK = 120;
 const MAX_LABEL_WIDTH = 520;
 const MIN_LEVEL_WIDTH = 44;
-const MAX_COLUMN_GROWTH = 36;
+const MAX_LEVEL_WIDTH = 96;
+const MAX_HEAD_WIDTH = 120;
+/** Before the first column of a family, as in grid.css. */
+const FAMILY_GAP = 4;
+const END_MARGIN = 10;
 const UPRIGHT_WIDTH = 22;
+const MAX_UPRIGHT_WIDTH = 40;
 const HEAD_PADDING = 10;
 /** A head names so many systems, and counts the rest. */
 const MAX_NAMES = 2;
@@ -26,16 +33,34 @@ export function headOf({ names }: Column, most = MAX_NAMES): { names: Column['na
 
 const sum = (numbers: readonly number[]): number => numbers.reduce((total, each) => total + each, 0);
 
+/** One system has its versions on a line below it. Of several, each has a line. */
+function linesOf(column: Column): string[] {
+  const { names } = headOf(column);
+  return names.flatMap(({ product, versions }) => (names.length === 1 ? [product, ...versions.split(' ')] : `${product} ${versions}`.trim()));
+}
+
+/** Widens the narrowest first, so that the columns come out as even as the room allows. */
+function evenOut(widths: readonly number[], room: number, most: number): number[] {
+  let floor = most;
+  while (floor > 0 && sum(widths.map((width) => Math.max(width, floor))) > room) floor--;
+  return widths.map((width) => Math.max(width, floor));
+}
+
 /** `wanted` is the width of the longest row label. */
-export function layOut(columns: readonly Column[], available: number, wanted: number, measure: Measure): Layout {
-  const level = columns.map((column) => Math.ceil(Math.max(MIN_LEVEL_WIDTH, ...headOf(column).names
-    .flatMap(({ product, versions }) => [product, ...versions.split(' ')]).map((word) => Math.min(measure(word, 11), 110) + HEAD_PADDING))));
-  const isUpright = sum(level) + Math.max(MIN_LABEL_WIDTH, Math.min(wanted, COMFORTABLE_LABEL_WIDTH)) > available;
+export function layOut(columns: readonly Column[], width: number, wanted: number, measure: Measure): Layout {
+  const starts = new Set(familiesOf(columns).map(({ start }) => start));
+  const available = width - END_MARGIN - starts.size * FAMILY_GAP;
+  const level = columns.map((column) => Math.ceil(Math.max(MIN_LEVEL_WIDTH, ...linesOf(column).map((line) => Math.min(measure(line, 11) + HEAD_PADDING, MAX_HEAD_WIDTH)))));
+  const comfortable = Math.min(wanted, Math.max(MIN_LABEL_WIDTH, available * LABEL_SHARE));
+  const isUpright = sum(level) + comfortable > available;
   const least = isUpright ? columns.map(() => UPRIGHT_WIDTH) : level;
-  const labelWidth = Math.max(MIN_LABEL_WIDTH, Math.min(wanted, MAX_LABEL_WIDTH, Math.max(available - sum(least), Math.min(COMFORTABLE_LABEL_WIDTH, available / 2))));
-  const growth = Math.max(0, Math.min(MAX_COLUMN_GROWTH, Math.floor((available - labelWidth - sum(least)) / columns.length)));
-  const widths = least.map((width) => width + growth);
-  return { isUpright, widths, labelWidth: Math.floor(Math.max(labelWidth, Math.min(MAX_LABEL_WIDTH, available - sum(widths)))) };
+  const labelWidth = Math.min(wanted, MAX_LABEL_WIDTH, Math.max(available - sum(least), comfortable));
+  const widths = evenOut(least, available - labelWidth, isUpright ? MAX_UPRIGHT_WIDTH : MAX_LEVEL_WIDTH);
+  return {
+    isUpright,
+    widths: widths.map((each, index) => each + (starts.has(index) ? FAMILY_GAP : 0)),
+    labelWidth: Math.floor(Math.max(labelWidth, Math.min(MAX_LABEL_WIDTH, wanted + MAX_LABEL_SLACK, available - sum(widths)))),
+  };
 }
 
 /** Runs of columns of one family. */

@@ -52,7 +52,7 @@ export function MatrixTab(context: Context & { matrix: MatrixName }): JSX.Elemen
         <Tool icon="diff" text="Differences" label="Only differences" pressed={onlyDifferences} onClick={() => update({ onlyDifferences: !onlyDifferences })} />
         <Tool icon="warning" text="Problems" label="Only problems" pressed={onlyProblems} onClick={() => update({ onlyProblems: !onlyProblems })} />
         <Tool icon="split-horizontal" text="Every host" label="A column for every host" pressed={!merge} onClick={() => update({ merge: !merge })} />
-        <Tool icon="export" label="Copy or export" onClick={() => send({ type: 'export', matrix, rows: rows.map(({ key }) => key), merge })} />
+        <Tool icon="copy" label="Copy or export" onClick={() => send({ type: 'export', matrix, rows: rows.map(({ key }) => key), merge })} />
       </div>
       {rows.length > 0 ? <Grid key={matrix} {...context} rows={rows} /> : (
         <Placeholder icon="filter" title={onlyProblems && !search && !onlyDifferences ? `No problems among the ${matrix}` : `No ${matrix} match`}>

@@ -10,8 +10,9 @@ export function closePane(update: Update): void {
   document.querySelector<HTMLElement>('.content [tabindex="0"]')?.focus({ preventScroll: true });
 }
 
-function Sash({ state: { paneShare }, update }: Context): JSX.Element {
-  const resize = (share: number): void => update({ paneShare: Math.max(MIN_SHARE, Math.min(MAX_SHARE, share)) });
+function Sash({ state: { shares, pane = 'why' }, update }: Context): JSX.Element {
+  const paneShare = shares[pane];
+  const resize = (share: number): void => update({ shares: { ...shares, [pane]: Math.max(MIN_SHARE, Math.min(MAX_SHARE, share)) } });
   const onPointerMove = ({ currentTarget: sash, pointerId, clientX, clientY }: TargetedPointerEvent<HTMLElement>): void => {
     const box = sash.closest('.split')?.getBoundingClientRect();
     if (box && sash.hasPointerCapture(pointerId)) resize(sash.clientWidth > sash.clientHeight ? (box.bottom - clientY) / box.height : (box.right - clientX) / box.width);
@@ -27,7 +28,7 @@ function Sash({ state: { paneShare }, update }: Context): JSX.Element {
 export function Pane(context: Context & { label: string; title: ComponentChildren; tools?: ComponentChildren; children: ComponentChildren }): JSX.Element {
   const { state, update, label, title, tools, children } = context;
   return (
-    <aside class="pane" aria-label={label} style={{ flexBasis: `${state.paneShare * 100}%` }}>
+    <aside class="pane" aria-label={label} style={{ flexBasis: `${state.shares[state.pane ?? 'why'] * 100}%` }}>
       <header>
         <h2>{title}</h2>
         {tools}

@@ -2,6 +2,7 @@ import { useCallback, useEffect, useState } from 'preact/hooks';
 import type { Choices, Comparison, MatrixName, PlanView } from '../../../server/src/ide/panel/messages';
 import { vscode } from './bridge';
 
+export type PaneName = 'why' | 'whatIf';
 export type Tab = MatrixName | 'host' | 'compare';
 
 /** A cell, or without `host` the head of a row. */
@@ -28,9 +29,9 @@ export interface State {
   /** The keys of the rows that are not folded as they would be by default. */
   readonly toggled: readonly string[];
   readonly selection?: Selection;
-  readonly pane?: 'why' | 'whatIf';
-  /** The share of the panel that the pane takes. */
-  readonly paneShare: number;
+  readonly pane?: PaneName;
+  /** The share of the panel that each pane takes. */
+  readonly shares: Readonly<Record<PaneName, number>>;
   readonly host?: string;
   readonly comparison?: Comparison;
   readonly choices: readonly (readonly [target: string, choices: Choices])[];
@@ -39,7 +40,8 @@ export interface State {
 export type Update = (change: Partial<State> | ((state: State) => Partial<State>)) => void;
 
 const INITIAL: State = {
-  version: 1, pinned: false, search: '', onlyDifferences: false, onlyProblems: false, merge: true, hideSkipped: false, toggled: [], paneShare: 0.4, choices: [],
+  version: 1, pinned: false, search: '', onlyDifferences: false, onlyProblems: false, merge: true, hideSkipped: false, toggled: [], choices: [],
+  shares: { why: 0.34, whatIf: 0.46 },
 };
 
 function restored(): State {

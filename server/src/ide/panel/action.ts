@@ -45,7 +45,8 @@ function showsSecret(step: Step, run: Run): boolean {
 
 const rootOf = (scope: Scope): string => scope.standing.context.setup.project.root;
 
-function argumentsOf(step: Step, run: Run): [string, string][] {
+/** Each with its name, which is empty for free-form text. */
+export function argumentsOf(step: Step, run: Run): [string, string][] {
   const { task } = step;
   const readsSecret = (raw: Value): boolean => [...namesReadBy(run.scope, (templar) => templar.expand(raw))].some((name) => isSecret(run.scope, name));
   const hidesAny = showsSecret(step, run);

@@ -5,7 +5,7 @@ import type { Column, HostView, Row } from './messages';
 const ENTERPRISE_LINUX = new Set(['RHEL', 'CentOS', 'Rocky', 'AlmaLinux', 'Oracle Linux']);
 /** The families that most roles are written for come first, and the rest by name. */
 const LEADING_FAMILIES = ['Debian', 'RedHat', 'Suse'];
-const SHORT_NAMES = new Map([['AlmaLinux', 'Alma'], ['Oracle Linux', 'Oracle'], ['Amazon Linux', 'Amazon'], ['Raspberry Pi OS', 'Raspbian']]);
+const SHORT_NAMES = new Map([['AlmaLinux', 'Alma'], ['Oracle Linux', 'Oracle'], ['Amazon Linux', 'Amazon'], ['Raspberry Pi OS', 'Raspbian'], ['openSUSE Leap', 'Leap']]);
 
 export const familyOf = (host: Host): string => textFact(host.facts, 'os_family') || 'Other';
 
@@ -44,10 +44,12 @@ function namesOf(hosts: readonly Host[], all: readonly Host[]): Column['names'] 
   const wholeReleases = [...groupBy(rebuilds, (host) => nameOf(host).version).values()].filter((release) => release.every((host) => hosts.includes(host))).flat();
   const asOne = new Set(wholeReleases.map((host) => host.product)).size > 1 ? wholeReleases : [];
   const others = groupBy(hosts.filter((host) => !asOne.includes(host)), (host) => nameOf(host).product);
-  return [
-    ...(asOne.length > 0 ? [{ product: 'EL', versions: versionText(asOne, rebuilds) }] : []),
-    ...[...others].map(([product, same]) => ({ product, versions: versionText(same, all.filter((host) => nameOf(host).product === product)) })),
+  const parts = [
+    ...(asOne.length > 0 ? [{ product: 'EL', own: asOne, among: rebuilds }] : []),
+    ...[...others].map(([product, own]) => ({ product, own, among: all.filter((host) => nameOf(host).product === product) })),
   ];
+  // Where several systems share a head, versions are there only to tell columns apart.
+  return parts.map(({ product, own, among }) => ({ product, versions: parts.length > 1 && own.length === among.length ? '' : versionText(own, among) }));
 }
 
 function columnOf(indexes: readonly number[], all: readonly Host[]): Column {

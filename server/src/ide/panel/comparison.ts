@@ -1,11 +1,16 @@
 import { groupBy } from '../../base/cache';
 import { describeHosts } from '../../catalog/host-groups';
+import { FREE_FORM } from '../../model/task-action';
+import { oneLine } from '../../plan/clauses';
 import { isEmpty, type PackageChange, type PlanDifference, type TaskChange } from '../../plan/compare';
 import type { PackageCell } from '../../plan/matrix';
 import type { Step } from '../../plan/steps';
 import type { Workspace } from '../../project/workspace';
+import { argumentsOf } from './action';
 import type { ChangeView, ComparisonView, Place } from './messages';
 import { placeOf } from './places';
+
+const MAX_VALUE_LENGTH = 200;
 
 const changeOf = (before: unknown, after: unknown): ChangeView['change'] => (before && after ? 'changed' : after ? 'added' : 'removed');
 
@@ -21,9 +26,19 @@ function packageChange({ name, before, after }: PackageChange, workspace: Worksp
   return { of: 'package', change: changeOf(before, after), label: name, detail: detail === 'present' ? undefined : detail, place: placeIn(workspace, (after ?? before)?.step) };
 }
 
+/** `dest: /etc/chrony/chrony.conf → /etc/chrony.conf`. Of a loop, only the names. */
+function argumentChanges(before: Step, after: Step, names: readonly string[]): string {
+  const [old, current] = [before, after].map((step) => new Map(step.runs.length === 1 ? argumentsOf(step, step.deciding) : []));
+  return names.map((name) => (name === FREE_FORM ? '' : name)).map((name) => {
+    const [was, is] = [old?.get(name), current?.get(name)].map((value) => value && oneLine(value).slice(0, MAX_VALUE_LENGTH));
+    if (was === is || before.runs.length > 1 || after.runs.length > 1) return `other ${name === '' || name.startsWith('(') ? 'arguments' : name}`;
+    return `${name && `${name}: `}${was ?? 'not given'} → ${is ?? 'not given'}`;
+  }).join(' · ');
+}
+
 function taskChange({ title, before, after, changedArguments }: TaskChange, workspace: Workspace): ChangeView {
   const verdicts = [before, after].flatMap((step) => step?.verdict ?? []).join(' → ');
-  const detail = changedArguments.length > 0 ? `other ${changedArguments.join(', ').replace('_raw_params', 'arguments')}` : verdicts === 'runs' ? undefined : verdicts;
+  const detail = before && after && changedArguments.length > 0 ? argumentChanges(before, after, changedArguments) : verdicts === 'runs' ? undefined : verdicts;
   return { of: 'task', change: changeOf(before, after), label: title, detail, place: placeIn(workspace, after ?? before) };
 }
 

@@ -44,18 +44,20 @@ function packageLocations(row: PackageRow, plans: readonly HostPlan[]): Location
   }))];
 }
 
+const tasksWithUnknownPackages = perObject((plan: HostPlan) => new Set(plan.steps.flatMap(({ task, runs }) => (runs.some((run) => run.unknownPackages) ? task : []))));
+
 function packageLine(row: PackageRow, plans: readonly HostPlan[]): Line {
   const acting = row.cells.flatMap((cell) => cell ?? []);
   const notes = [row.absent && 'removed', acting.some(({ manager }) => manager === 'pip') && 'pip', acting.length > 0 && acting.every(({ byCommand }) => byCommand) && 'by command'];
   const locations = packageLocations(row, plans);
   // A host that never names the package may still get it, where a task's packages are not all known.
-  const mayGetIt = (plan: HostPlan | undefined): boolean => plan !== undefined && hasUnknownPackages(plan) && explainPackage(plan, row, plans).verdict === 'depends';
+  const tasks = [...new Set(acting.map(({ step }) => step.task))];
+  const mayGetIt = (plan: HostPlan | undefined): boolean =>
+    plan !== undefined && tasks.some((task) => tasksWithUnknownPackages(plan).has(task)) && explainPackage(plan, row, plans).verdict === 'depends';
   const cells = row.cells.map((cell, index) => LETTERS[cell?.verdict ?? (mayGetIt(plans[index]) ? 'depends' : 'skipped')]).join('');
   const detail = notes.filter(Boolean).join(', ') || undefined;
   return { package: row, locations, row: { key: `${row.absent ? '-' : '+'}${row.name}`, kind: 'package', label: row.name, detail, depth: 0, place: placeOf(locations[0]), cells } };
 }
-
-const hasUnknownPackages = perObject((plan: HostPlan) => plan.steps.some(({ runs }) => runs.some((run) => run.unknownPackages)));
 
 /** A level of the tree above a task. Two are the same if their `identity` is. */
 interface Heading extends Pick<Row, 'kind' | 'label' | 'detail'> {
