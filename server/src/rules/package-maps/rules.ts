@@ -1,3 +1,13 @@
 import type { Rule } from '../rule';
+import { packageConditionAlwaysTrue } from './package-condition-always-true';
+import { packageConditionUnguarded } from './package-condition-unguarded';
+import { packageConditionsNotAList } from './package-conditions-not-a-list';
+import { packageInstalledAndRemoved } from './package-installed-and-removed';
+import { packageMapSchema } from './package-map-schema';
+import { packageNeverChosen } from './package-never-chosen';
+import { unsortedPackages } from './unsorted-packages';
 
-export const PACKAGE_MAP_RULES: readonly Rule[] = [];
+export const PACKAGE_MAP_RULES: readonly Rule[] = [
+  packageConditionAlwaysTrue, packageConditionsNotAList, packageConditionUnguarded, packageNeverChosen, packageInstalledAndRemoved,
+  packageMapSchema, unsortedPackages,
+];

@@ -1,5 +1,13 @@
 import type { Rule } from '../rule';
+import { duplicateKey } from './duplicate-key';
+import { invalidConfig } from './invalid-config';
+import { invalidStructure } from './invalid-structure';
+import { jinjaSyntax } from './jinja-syntax';
+import { pastLimit } from './past-limit';
+import { notFollowed, refusedToStart } from './plan-problems';
 import { unmanageableHost } from './unmanageable-host';
 import { yamlSyntax } from './yaml-syntax';
 
-export const SYNTAX_RULES: readonly Rule[] = [yamlSyntax, unmanageableHost];
+export const SYNTAX_RULES: readonly Rule[] = [
+  yamlSyntax, jinjaSyntax, duplicateKey, invalidStructure, refusedToStart, notFollowed, pastLimit, unmanageableHost, invalidConfig,
+];

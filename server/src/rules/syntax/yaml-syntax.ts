@@ -1,14 +1,39 @@
-import type { Location } from '../../base/source';
+import { applyEdits, SourceFile, type Location } from '../../base/source';
+import type { Problem } from '../../plan/steps';
+import type { Project } from '../../project/project';
 import { formatScalar } from '../../yaml/edit';
+import type { YamlDocument, YamlProblem } from '../../yaml/nodes';
+import { parseYaml } from '../../yaml/parse';
+import { isEntry, nodePathAt } from '../../yaml/query';
 import { fixIn } from '../findings';
 import type { Fix, Rule } from '../rule';
 
-/** Quotes a value that starts with `{{`, up to the end of its line or its comment. */
-function quote(place: Location): Fix[] {
-  const { file, start } = place;
-  const rest = file.text.slice(start, file.lineSpan(file.positionAt(start).line).end);
-  const value = /^\{\{.*\}\}.*?(?=\s+#|\s*$)/.exec(rest)?.[0];
-  return value === undefined ? [] : [fixIn(place, 'Put the value in quotes', true, [{ start, end: start + value.length, text: formatScalar(value) }])];
+/** Past these, more are mostly echoes of the first. */
+const MAX_PROBLEMS = 20;
+
+/** The value that the parser read in spite of the problem. */
+function valueAt({ file, root }: YamlDocument, problem: YamlProblem): Location {
+  const last = nodePathAt(root, problem.start).at(-1);
+  const isScalar = last && !isEntry(last) && last.kind === 'scalar' && last.end >= problem.end;
+  return problem.kind === 'syntax' && isScalar ? last : { file, start: problem.start, end: problem.end };
+}
+
+function quote(document: YamlDocument, problem: YamlProblem): Fix[] {
+  if (problem.kind !== 'unquoted-template' && !/\b(in|needs|other) quotes\b/.test(problem.message)) return [];
+  const value = valueAt(document, problem);
+  const { file, start, end } = value;
+  const written = file.slice(value);
+  // Quoted text folds its line breaks as plain text does.
+  const text = !/[\r\n]/.test(written) ? formatScalar(written, /["\\]/.test(written) ? 'plain' : 'double')
+    : /["\\]/.test(written) ? `'${written.replaceAll("'", "''")}'` : `"${written}"`;
+  const edits = [{ start, end, text }];
+  if (parseYaml(new SourceFile(file.path, applyEdits(file.text, edits))).problems.length >= document.problems.length) return [];
+  // `a: b: c` may as well lack a line break, and `"a"b` have a stray quote.
+  return [fixIn(value, 'Put the value in quotes', problem.kind === 'unquoted-template', edits)];
+}
+
+export function isYamlProblem(project: Project, { location, message }: Problem): boolean {
+  return project.load(location.file.path)?.problems.some((each) => each.start === location.start && message.endsWith(each.message)) ?? false;
 }
 
 export const yamlSyntax: Rule = {
@@ -27,10 +52,19 @@ export const yamlSyntax: Rule = {
   },
   readsBrokenText: true,
   checkFile({ file, document, report }) {
-    for (const { kind, start, end, message } of document?.problems ?? []) {
-      if (kind === 'limit' || kind === 'vault') continue;
-      const location = { file, start, end };
-      report({ location, severity: 'error', message, fixes: () => (kind === 'unquoted-template' ? quote(location) : []) });
+    if (!document) return;
+    for (const problem of document.problems.slice(0, MAX_PROBLEMS)) {
+      const { kind, start, end, message } = problem;
+      if (kind !== 'limit' && kind !== 'vault') report({ location: { file, start, end }, severity: 'error', message, fixes: () => quote(document, problem) });
+    }
+  },
+  /** For the files of a dependency or an imported playbook. */
+  check(context) {
+    for (const problem of context.plans.flatMap(({ problems }) => problems)) {
+      const { kind, location } = problem;
+      if (kind !== 'refused' || !isYamlProblem(context.project, problem)) continue;
+      const message = context.project.load(location.file.path)?.problems.find(({ start }) => start === location.start)?.message ?? problem.message;
+      context.report({ location, severity: 'error', message });
     }
   },
 };

@@ -1,0 +1,81 @@
+import { groupBy } from '../../base/cache';
+import { HOSTS, textFact } from '../../catalog/hosts';
+import type { Expr } from '../../jinja/ast';
+import { conjuncts, sourceOf, type Braced } from './conditions';
+
+// Conditions that cannot hold together. They are judged by what they ask for, not by trying the catalog's hosts, which lack old releases.
+
+type Literal = string | number | boolean;
+
+export interface Demand {
+  readonly from: Braced;
+  readonly node: Expr;
+  /** What is tested, with a fact in its short form: `ansible_os_family`. */
+  readonly subject: string;
+  /** Absent if there are too many to list. */
+  readonly oneOf?: readonly Literal[];
+  readonly noneOf?: readonly Literal[];
+  /** For whole numbers. */
+  readonly least?: number;
+  readonly most?: number;
+}
+
+function literalsOf(nodes: readonly Expr[]): Literal[] | undefined {
+  const values = nodes.flatMap((node) => (node.kind === 'literal' && ['string', 'number', 'boolean'].includes(typeof node.value) ? [node.value as Literal] : []));
+  return values.length === nodes.length ? values : undefined;
+}
+
+function subjectOf(from: Braced, node: Expr): string {
+  return sourceOf(from, node).replace(/\s+/g, '').replace(/^ansible_facts(?:\.(\w+)|\[['"](\w+)['"]\])/, 'ansible_$1$2');
+}
+
+function demandOf(from: Braced, node: Expr, whole = node, holds = true): Demand {
+  if (node.kind === 'unary' && node.operator === 'not') return demandOf(from, node.operand, whole, !holds);
+  const asTruth = { from, node: whole, subject: `truth of ${subjectOf(from, node)}`, oneOf: [holds] };
+  if (node.kind !== 'compare' || node.more.length > 0) return asTruth;
+  const { operator, left, right } = node;
+  const isMembership = operator.endsWith('in');
+  const values = isMembership ? ('items' in right ? literalsOf(right.items) : undefined) : literalsOf([right]);
+  const base = { from, node: whole, subject: subjectOf(from, left) };
+  const isPositive = holds === (operator === '==' || operator === 'in');
+  if (!values) return isMembership ? { ...base, subject: `${base.subject} in ${subjectOf(from, right)}`, oneOf: [isPositive] } : asTruth;
+  if (isMembership || operator === '==' || operator === '!=') return isPositive ? { ...base, oneOf: values } : { ...base, noneOf: values };
+  const [bound] = values;
+  if (typeof bound !== 'number' || !holds || !base.subject.endsWith('|int')) return asTruth;
+  return operator.startsWith('>') ? { ...base, least: bound + (operator === '>' ? 1 : 0) } : { ...base, most: bound - (operator === '<' ? 1 : 0) };
+}
+
+function allows({ oneOf, noneOf, least = -Infinity, most = Infinity }: Demand, value: Literal): boolean {
+  return (oneOf?.includes(value) ?? true) && !noneOf?.includes(value) && (typeof value !== 'number' || (least <= value && value <= most));
+}
+
+function isImpossible(demands: readonly Demand[]): boolean {
+  const candidates = demands.find(({ oneOf }) => oneOf)?.oneOf;
+  if (candidates) return !candidates.some((value) => demands.every((demand) => allows(demand, value)));
+  return Math.max(...demands.map(({ least }) => least ?? -Infinity)) > Math.min(...demands.map(({ most }) => most ?? Infinity));
+}
+
+const knownValues = (fact: string): string[] => HOSTS.map(({ facts }) => textFact(facts, fact));
+
+/** A distribution has one family, and a code name one distribution. Names that the catalog lacks prove nothing. */
+function clashOfFacts(bySubject: ReadonlyMap<string, Demand[]>): Demand[] | undefined {
+  const on = (fact: string): Demand[] => bySubject.get(`ansible_${fact}`) ?? [];
+  for (const [narrow, wide] of [['distribution', 'os_family'], ['distribution_release', 'distribution'], ['distribution_release', 'os_family']] as const) {
+    const named = on(narrow).find(({ oneOf }) => oneOf);
+    const isCodeName = (value: Literal): boolean => narrow === 'distribution' || /^[a-z]{3,}$/.test(String(value));
+    const isKnown = (fact: string, demand: Demand): boolean => demand.oneOf?.every((value) => knownValues(fact).includes(String(value))) ?? true;
+    if (!named || on(wide).length === 0 || !named.oneOf?.every(isCodeName) || !isKnown(narrow, named) || !on(wide).every((each) => isKnown(wide, each))) continue;
+    const fits = HOSTS.some(({ facts }) => [narrow, wide].every((fact) => on(fact).every((demand) => allows(demand, textFact(facts, fact)))));
+    if (!fits) return [...on(wide), ...on(narrow)];
+  }
+  return undefined;
+}
+
+/** Two or more parts of an entry's conditions that no host can meet together. */
+export function contradictionIn(conditions: readonly Braced[]): Demand[] | undefined {
+  const demands = conditions.flatMap((each) => conjuncts(each.expression).map((node) => demandOf(each, node)));
+  if (demands.length < 2) return undefined;
+  const bySubject = groupBy(demands, ({ subject }) => subject);
+  const clash = [...bySubject.values()].find((same) => same.length > 1 && isImpossible(same)) ?? clashOfFacts(bySubject);
+  return clash && demands.filter((demand) => clash.includes(demand));
+}

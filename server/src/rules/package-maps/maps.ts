@@ -1,0 +1,68 @@
+import { perObject } from '../../base/cache';
+import type { SourceFile } from '../../base/source';
+import { namesFilteredByAll, packageMapOf, type PackageMap } from '../../model/package-map';
+import { playsOf } from '../../model/playbook';
+import { flattenTasks } from '../../model/tasks';
+import { itemsOf, mapOf } from '../../model/values';
+import { varsOf, type Definition } from '../../model/variables';
+import { namesBehindArguments } from '../../plan/reads';
+import { itemsIn } from '../../plan/scopes-at';
+import type { YamlDocument, YamlEntry, YamlNode } from '../../yaml/nodes';
+import type { RuleContext, Visit } from '../context';
+import type { FileContext } from '../file-context';
+
+export interface CheckedMap extends PackageMap {
+  readonly name: string;
+  /** A task is seen to apply the test `all` to its entries. Otherwise it is a map by its shape alone, and may be read in another way. */
+  readonly isTestedByAll: boolean;
+  /** The text of the files that hold the tasks which may read it. */
+  readonly readers: readonly string[];
+}
+
+/** The variables that a file defines: as a vars file, or in `vars` of its plays and tasks. */
+const definitionsIn = perObject((document: YamlDocument): Definition[] => {
+  const { root } = document;
+  const tables = root?.kind === 'map' ? [varsOf(root)] : [...playsOf(root), ...flattenTasks(itemsIn(document))].map(({ vars }) => vars);
+  return tables.flatMap((table) => [...table.values()]).filter(({ node }) => node?.kind === 'map');
+});
+
+const filteredIn = perObject(({ text }: SourceFile) => namesFilteredByAll(text));
+const TESTS_ALL = /\bis\s+(ansible\.builtin\.)?all\b|['"](ansible\.builtin\.)?all['"]\s*\)/;
+
+/** `openssl >= 3` is a package with its version, and no condition. */
+function hasConditions({ node }: PackageMap): boolean {
+  const isCondition = (item: YamlNode): boolean => item.kind === 'scalar' && /^\s*\{\{.*\}\}\s*$|\bansible_\w+|\bgroup_names\b/s.test(String(item.value));
+  return node.entries.some(({ value }) => itemsOf(value).some(isCondition));
+}
+
+export function packageMapsIn({ project, role, document }: Pick<FileContext, 'project' | 'role' | 'document'>): CheckedMap[] {
+  const definitions = document && document.file.path !== project.configPath ? definitionsIn(document) : [];
+  if (!document || definitions.length === 0) return [];
+  const files = [document.file, ...(role?.yamlFiles ?? []).flatMap((path) => (path === document.file.path ? [] : (project.read(path) ?? [])))];
+  const filtered = new Set(files.flatMap(filteredIn));
+  return definitions.flatMap((definition) => {
+    const { name } = definition;
+    const map = packageMapOf(definition, filtered.has(name));
+    if (!map || (map.form === 'conditions' && !filtered.has(name) && !hasConditions(map))) return [];
+    const readers = files.map(({ text }) => text);
+    const isTestedByAll = map.form === 'conditions' && (filtered.has(name) || readers.some((text) => text.includes(name) && TESTS_ALL.test(text)));
+    return [{ ...map, name, isTestedByAll, readers }];
+  });
+}
+
+/** Those of all the target's files, wanted or not: a fault in one explains the failure of a task in another. */
+export const packageMapsOfTarget = perObject(({ project, role, documents }: RuleContext) => documents.flatMap((document) => packageMapsIn({ project, role, document })));
+
+/** The values of an entry that are tested for truth. */
+export function conditionItems({ form }: PackageMap, { value }: YamlEntry): readonly YamlNode[] {
+  if (form === 'conditions') return value.kind === 'seq' ? value.items : [];
+  const enabled = mapOf(value)?.get('enabled');
+  return enabled ? [enabled] : [];
+}
+
+/** Whether a task reads this version of a map, and not one that overrides it. */
+export function readsMap({ step, run }: Visit, { name, node }: CheckedMap): boolean {
+  if (step.scope.bindings(name)[0]?.definition.node !== node) return false;
+  const { file } = step.task.node;
+  return new RegExp(`\\b${name.replace(/\W/g, '.')}\\b`).test(file.slice(step.task.node)) || namesBehindArguments(step, run).has(name);
+}

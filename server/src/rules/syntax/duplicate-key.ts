@@ -1,0 +1,97 @@
+import { groupBy, perObject } from '../../base/cache';
+import { lineOf } from '../../base/source';
+import { CONDITION_KEYWORDS } from '../../model/keywords';
+import { jsonOf } from '../../model/schema-check';
+import { itemsOf, textOf } from '../../model/values';
+import { formatScalar } from '../../yaml/edit';
+import type { YamlEntry, YamlMap, YamlNode } from '../../yaml/nodes';
+import { fixIn } from '../findings';
+import { isShared, removeKeepingComments, replaceWithList } from '../fixes/entry-edits';
+import { eitherOf } from '../package-maps/conditions';
+import { packageMapsIn } from '../package-maps/maps';
+import type { Fix, Rule } from '../rule';
+
+interface Duplicate {
+  readonly map: YamlMap;
+  readonly lost: YamlEntry;
+  /** The next entry with the same key. */
+  readonly kept: YamlEntry;
+}
+
+const duplicatesIn = perObject((root: YamlNode): Duplicate[] => {
+  const duplicates: Duplicate[] = [];
+  const nodes = new Set([root]);
+  for (const node of nodes) {
+    if (node.kind === 'scalar') continue;
+    for (const child of node.kind === 'seq' ? node.items : node.written.map(({ value }) => value)) if (child.kind !== 'scalar') nodes.add(child);
+    if (node.kind !== 'map' || new Set(node.written.map(({ key }) => key.value)).size === node.written.length) continue;
+    for (const [key, same] of groupBy(node.written, (entry) => entry.key.value)) {
+      if (key !== '<<') same.forEach((lost, index) => duplicates.push(...same.slice(index + 1, index + 2).map((kept) => ({ map: node, lost, kept }))));
+    }
+  }
+  return duplicates;
+});
+
+/** Both entries' items as one list, in the place of the entry that Ansible keeps. */
+function merge({ map, lost, kept }: Duplicate, title: string, safe: boolean, items: readonly string[] | undefined): Fix[] {
+  if (!items || isShared(lost) || isShared(kept)) return [];
+  return [fixIn(map, title, safe, [...removeKeepingComments(map, lost), ...replaceWithList(map, kept, items)])];
+}
+
+function itemsOfBoth({ map, lost, kept }: Duplicate): string[] | undefined {
+  const items = [lost, kept].flatMap(({ value }) => itemsOf(value));
+  if (items.some((item) => item.kind !== 'scalar' || item.tag)) return undefined;
+  return items.map((item) => (item.kind === 'scalar' && typeof item.value === 'string' ? formatScalar(item.value.trim(), item.style, map.flow) : item.file.slice(item)));
+}
+
+function fixesFor(duplicate: Duplicate, isSame: boolean, isPackage: boolean): Fix[] {
+  const { map, lost, kept } = duplicate;
+  const remove = (entry: YamlEntry, title: string): Fix[] =>
+    (isShared(entry) && entry.value.start >= entry.span.start ? [] : [fixIn(map, title, isSame, removeKeepingComments(map, entry))]);
+  if (isSame) return remove(kept, 'Remove the repeated entry');
+  const key = String(kept.key.value);
+  const isList = CONDITION_KEYWORDS.has(key) || key === 'that' || key === 'tags' || key === 'notify' || (lost.value.kind === 'seq' && kept.value.kind === 'seq');
+  return [
+    ...(isPackage ? merge(duplicate, 'Merge the two entries with `or`', true, eitherOf(lost.value, kept.value)) : []),
+    ...(isList && !isPackage ? merge(duplicate, 'Merge the two into one list', false, itemsOfBoth(duplicate)) : []),
+    ...remove(lost, `Remove the entry on line ${lineOf(lost.key)}, which is ignored`),
+  ];
+}
+
+export const duplicateKey: Rule = {
+  id: 'duplicate-key',
+  manual: {
+    summary: 'A key that a mapping has twice.',
+    why: `
+      Ansible keeps the last value and drops the others: a second \`when\` replaces the first, and a package that is listed twice goes only to
+      the hosts of its last entry. In a package map, the fix merges the entries with \`or\`. Two equal values are only a hint.`,
+    bad: `
+      - name: Start the timer
+        service: { name: fstrim.timer, state: started }
+        when: ansible_facts.service_mgr == 'systemd'
+        when: ansible_facts.os_family == 'Debian'`,
+    good: `
+      - name: Start the timer
+        service: { name: fstrim.timer, state: started }
+        when:
+          - ansible_facts.service_mgr == 'systemd'
+          - ansible_facts.os_family == 'Debian'`,
+    scenario: { hosts: ['debian-12', 'rocky-9'] },
+  },
+  checkFile(context) {
+    for (const duplicate of context.document?.root ? duplicatesIn(context.document.root) : []) {
+      const { map, lost, kept } = duplicate;
+      const [name, line] = [`\`${textOf(kept.key) ?? 'null'}\``, lineOf(lost.key)];
+      const isSame = JSON.stringify(jsonOf(lost.value)) === JSON.stringify(jsonOf(kept.value));
+      const isPackage = packageMapsIn(context).some(({ node, form }) => node === map && form === 'conditions');
+      const consequence = isPackage ? 'so the hosts of the first do not get the package. Merge them with `or`' : 'and ignores the first. Merge them, or remove one';
+      context.report({
+        location: kept.key,
+        severity: isSame ? 'hint' : 'warning',
+        message: isSame ? `${name} is on line ${line} already, with the same value. Remove one.` : `${name} is on line ${line} already. Ansible keeps only this entry, ${consequence}.`,
+        related: [{ location: lost.key, message: 'The entry that is ignored.' }],
+        fixes: () => fixesFor(duplicate, isSame, isPackage),
+      });
+    }
+  },
+};

@@ -1,0 +1,89 @@
+import { InputError } from '../../base/errors';
+import { nearest } from '../../base/nearest';
+import { resolvePath } from '../../base/paths';
+import { HOSTS } from '../../catalog/hosts';
+import { fitsParts } from '../../model/name-pattern';
+import { itemsOf, mapOf, textOf } from '../../model/values';
+import { readConfig, type Config } from '../../project/config';
+import type { YamlMap, YamlNode } from '../../yaml/nodes';
+import { configuredBaseline, readBaseline } from '../baseline';
+import type { FileContext } from '../file-context';
+import { fixIn } from '../findings';
+import { directivesIn } from '../ignores';
+import type { Rule, Severity } from '../rule';
+
+function reportUnknown({ report }: FileContext, node: YamlNode, what: string, meant: string | undefined, severity: Severity): void {
+  const message = `There is no ${what} \`${textOf(node) ?? ''}\`.${meant === undefined ? '' : ` Did you mean \`${meant}\`?`}`;
+  report({ location: node, severity, message, fixes: meant === undefined ? [] : [fixIn(node, `Write \`${meant}\``, false, [{ start: node.start, end: node.end, text: meant }])] });
+}
+
+function checkHosts(context: FileContext, root: YamlMap, config: Config): void {
+  const { workspace, configFolder } = context.project;
+  const valuesOf = (key: string): YamlNode[] => mapOf(root.get(key))?.entries.map(({ value }) => value) ?? [];
+  const tests = itemsOf(root.get('tests'));
+  const holders = [root, root.get('defaults'), ...valuesOf('scenarios'), ...tests, ...tests.map((test) => mapOf(test)?.get('scenario'))];
+  const builtIn = HOSTS.map(({ id }) => id);
+  const check = (node: YamlNode, ids: readonly string[], isSpec: boolean): void => {
+    const spec = textOf(node);
+    if (spec === undefined || ids.includes(spec)) return;
+    if (isSpec && (spec === 'all' || ids.some((id) => fitsParts(spec.split('*'), id)) || workspace.isFile(resolvePath(configFolder, spec)))) return;
+    const isPath = /\.json$|\//.test(spec);
+    const newest = HOSTS.findLast(({ id, mainstream }) => mainstream && id.startsWith(`${spec.toLowerCase()}-`))?.id;
+    reportUnknown(context, node, isPath ? 'file of facts' : 'host', isPath ? undefined : (newest ?? nearest(spec, ids)), 'error');
+  };
+  for (const node of holders.flatMap((holder) => itemsOf(mapOf(holder)?.get('hosts')))) check(node, [...builtIn, ...config.customHosts.keys()], true);
+  for (const node of valuesOf('custom_hosts').flatMap((host) => itemsOf(mapOf(host)?.get('like')))) check(node, builtIn, false);
+}
+
+function checkBaseline({ project, report }: FileContext, location: YamlNode | undefined): void {
+  const path = configuredBaseline(project);
+  const file = path === undefined ? undefined : project.read(path);
+  try {
+    if (file) readBaseline(file);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    if (location) report({ location, severity: 'error', message: error.message.replace(`${project.configFolder}/`, '') });
+  }
+}
+
+export const invalidConfig: Rule = {
+  id: 'invalid-config',
+  manual: {
+    summary: 'A mistake in `.rolecast.yml`, or a `rolecast: ignore` comment that names no rule.',
+    why: 'A key or value that Rolecast does not know has no effect. The rest of the file still applies.',
+    bad: `
+      - ping:
+      #- .rolecast.yml
+      rules:
+        unsorted-package: off`,
+    good: `
+      - ping:
+      #- .rolecast.yml
+      rules:
+        unsorted-packages: off`,
+  },
+  readsBrokenText: true,
+  checkFile(context) {
+    const { project, file, document, ruleIds, report } = context;
+    for (const { rules, start } of directivesIn(file)) {
+      for (const id of rules.filter((each) => !ruleIds.includes(each))) {
+        const at = file.text.indexOf(id, start);
+        const location = { file, start: at, end: at + id.length };
+        const meant = nearest(id, ruleIds) ?? '';
+        const fixes = [fixIn(location, `Write \`${meant}\``, false, [{ start: at, end: location.end, text: meant }])];
+        report({ location, severity: 'hint', message: `There is no rule \`${id}\`, so this silences nothing. Did you mean \`${meant}\`?`, fixes });
+      }
+    }
+    if (file.path !== project.configPath || !document || document.problems.length > 0) return;
+    const { config, problems } = readConfig(document);
+    for (const problem of problems) report({ location: problem, severity: 'error', message: problem.message });
+    const root = mapOf(document.root);
+    if (!root) return;
+    checkHosts(context, root, config);
+    checkBaseline(context, root.get('baseline'));
+    // A newer Rolecast may have the rule.
+    for (const { key } of mapOf(root.get('rules'))?.entries ?? []) {
+      if (!ruleIds.includes(textOf(key) ?? '')) reportUnknown(context, key, 'rule', nearest(textOf(key) ?? '', ruleIds), 'warning');
+    }
+  },
+};

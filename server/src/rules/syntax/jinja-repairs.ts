@@ -1,0 +1,98 @@
+import { applyEdits, type TextEdit } from '../../base/source';
+import type { SyntaxProblem } from '../../jinja/ast';
+
+// Guesses at what a writer meant. Each is kept only if the parser then gets further.
+
+export interface Repair {
+  readonly title: string;
+  readonly safe: boolean;
+  readonly edit: TextEdit;
+}
+
+const MAX_STEPS = 12;
+
+const SPELLINGS: readonly (readonly [wrong: string, right: string])[] = [
+  ['===', '=='], ['!==', '!='], ['=>', '>='], ['=<', '<='], ['<>', '!='], ['=', '=='], ['&&', 'and'], ['||', 'or'], ['!', 'not'],
+  ['AND', 'and'], ['OR', 'or'], ['NOT', 'not'], ['IN', 'in'], ['IS', 'is'], ['else if', 'elif'], ['elseif', 'elif'], ['elsif', 'elif'],
+  ['end if', 'endif'], ['end for', 'endfor'], ['fi', 'endif'],
+];
+
+function respellings(source: string, problem: SyntaxProblem): Repair[] {
+  return SPELLINGS.flatMap(([wrong, right]) => {
+    // `NOT x` is noticed only at the name that follows it.
+    const at = wrong === 'NOT' ? source.slice(0, problem.start).trimEnd().length - 1 : problem.start;
+    const start = source.lastIndexOf(wrong, at);
+    const end = start + wrong.length;
+    const [before, after] = [source.charAt(start - 1), source.charAt(end)];
+    if (start < 0 || end <= at || (/\w/.test(wrong) && /\w/.test(before + after)) || (wrong === '=' && /[=~!<>]/.test(before + after))) return [];
+    const isWord = /^\w/.test(right) && !/\w/.test(wrong);
+    const text = isWord ? `${/[^\s(]/.test(before) ? ' ' : ''}${right}${/\S/.test(after) ? ' ' : ''}` : right;
+    // `!a == b` means `(not a) == b` elsewhere, and `not (a == b)` here. `{{ a = 1 }}` may have been meant to assign.
+    const mayAssign = wrong === '=' && /\{\{-?\s*(?!ansible_)\w+\s*$/.test(source.slice(Math.max(0, start - 100), start));
+    const isDoubtful = mayAssign || (wrong === '!' && /^\s*[\w.]+\s*[=!<>]=/.test(source.slice(end)));
+    return [{ title: `Write \`${right}\` for \`${wrong}\``, safe: !isDoubtful, edit: { start, end, text } }];
+  });
+}
+
+function withoutInnerBraces(source: string, { start }: SyntaxProblem): Repair[] {
+  const [whole, inner] = /^\{\{([^{}]+)\}\}/.exec(source.slice(start)) ?? [];
+  if (whole === undefined || inner === undefined) return [];
+  const text = /^[\w.[\]'"]+$/.test(inner.trim()) ? inner.trim() : `(${inner.trim()})`;
+  return [{ title: 'Remove the inner braces', safe: true, edit: { start, end: start + whole.length, text } }];
+}
+
+function closers(source: string, { start, end, message }: SyntaxProblem, eol: string): Repair[] {
+  const insert = (at: number, text: string, safe: boolean, name = text.trim()): Repair => ({ title: `Add the missing \`${name}\``, safe, edit: { start: at, end: at, text } });
+  const endOfText = source.trimEnd().length;
+  const statement = /^This has no '(\{% \w+ %\})'/.exec(message)?.[1];
+  if (statement) return [insert(endOfText, (source.trim().includes('\n') ? eol : '') + statement, false)];
+  const quote = /^This string has no closing (['"])/.exec(message)?.[1];
+  if (quote) return [insert(end, quote, false)];
+  const beforeToken = source.slice(0, start).trimEnd().length;
+  const isAtEnd = message.endsWith('after this.');
+  const found = source.slice(start, end);
+  const closer = source.lastIndexOf('{%', start) > source.lastIndexOf('{{', start) ? '%}' : '}}';
+  const halfClosed = found === '}' || found === '}}' || found === '%}' || found === '%' ? [{ ...insert(start, closer, true), edit: { start, end, text: closer } }] : [];
+  return [
+    ...(message.includes("'}}'") || message.includes("'%}'") ? halfClosed : []),
+    ...(isAtEnd ? [insert(endOfText, ` ${closer}`, true)] : []),
+    // Where a bracket belongs is a guess.
+    ...[')', ']'].map((bracket) => insert(isAtEnd ? endOfText : beforeToken, bracket, false)),
+    ...(found === ')' || found === ']' ? [{ title: `Remove the stray \`${found}\``, safe: false, edit: { start, end, text: '' } }] : []),
+  ];
+}
+
+/** The smallest edit that turns one text into another. */
+function difference(before: string, after: string): TextEdit {
+  let [start, tail] = [0, 0];
+  const most = Math.min(before.length, after.length);
+  while (start < most && before[start] === after[start]) start++;
+  while (tail < most - start && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  return { start, end: before.length - tail, text: after.slice(start, after.length - tail) };
+}
+
+/** One edit that leaves fewer problems. The parser names one problem in a tag, so that may take several steps. */
+export function repairFor(source: string, first: SyntaxProblem, problemsOf: (source: string) => readonly SyntaxProblem[], eol: string): Repair | undefined {
+  const count = problemsOf(source).length;
+  const steps: Repair[] = [];
+  let [text, problem] = [source, first];
+  while (steps.length < MAX_STEPS) {
+    const { start } = problem;
+    const trials = [...respellings(text, problem), ...withoutInnerBraces(text, problem), ...closers(text, problem, eol)].map((repair) => {
+      const after = applyEdits(text, [repair.edit]);
+      const problems = problemsOf(after);
+      return { repair, after, problems, next: problems.find((each) => each.start >= Math.min(start, repair.edit.start)) };
+    });
+    const isProgress = ({ repair: { edit, safe }, problems, next }: (typeof trials)[number]): boolean =>
+      safe && problems.length === count && next !== undefined && next.start >= edit.start + edit.text.length;
+    const trial = trials.find((each) => each.problems.length < count || isProgress(each));
+    if (!trial) return undefined;
+    steps.push(trial.repair);
+    if (trial.problems.length < count || !trial.next) {
+      const title = [...new Set(steps.map((step) => step.title))].map((each, index) => (index === 0 ? each : each.replace(/^./, (letter) => letter.toLowerCase()))).join(', ');
+      return { title, safe: steps.every(({ safe }) => safe), edit: difference(source, trial.after) };
+    }
+    [text, problem] = [trial.after, trial.next];
+  }
+  return undefined;
+}

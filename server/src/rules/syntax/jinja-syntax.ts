@@ -1,0 +1,76 @@
+import type { SyntaxProblem } from '../../jinja/ast';
+import { parseTemplateFile } from '../../jinja/parser';
+import { Template } from '../../jinja/template';
+import { parseSite, type ExpressionSite } from '../../model/expressions';
+import { locate } from '../../model/values';
+import { replaceInScalar } from '../../yaml/edit';
+import type { FileContext } from '../file-context';
+import { fixIn } from '../findings';
+import type { Fix, Rule, Severity } from '../rule';
+import { repairFor } from './jinja-repairs';
+
+const MAX_PROBLEMS = 20;
+const OF_AN_EXTENSION = /^There is no '(do|break|continue|trans|pluralize|debug)' statement|^This 'endtrans'/;
+
+function problemsIn({ scalar, mode, isCondition }: ExpressionSite, source: string): readonly SyntaxProblem[] {
+  return (scalar ? parseSite(new Template(source), isCondition || mode === 'condition') : parseTemplateFile(source)).errors;
+}
+
+function fixesFor(site: ExpressionSite, problem: SyntaxProblem): Fix[] {
+  const { template, scalar, location } = site;
+  const repair = repairFor(template.source, problem, (source) => problemsIn(site, source), scalar ? '\n' : location.file.eol);
+  if (!repair) return [];
+  return [fixIn(location, repair.title, repair.safe, scalar ? replaceInScalar(scalar, repair.edit, repair.edit.text) : [repair.edit])];
+}
+
+/** Text for another template language or a shell, which only needs to be kept from Jinja. */
+function adviceFor({ scalar, template }: ExpressionSite, { start }: SyntaxProblem): string {
+  const opener = Math.max(template.source.lastIndexOf('{{', start), template.source.lastIndexOf('${#', start));
+  const isForeign = opener >= 0 && /^(\$\{#|\{\{-?\s*(\.\w|\$|(json|range|index|printf|if|with|template) +[.$"]))/.test(template.source.slice(opener, opener + 40));
+  return isForeign ? ` If this text is not meant for Jinja, put it inside \`{% raw %}\` and \`{% endraw %}\`${scalar ? ', or tag the value `!unsafe`' : ''}.` : '';
+}
+
+function severityOf({ project }: FileContext, site: ExpressionSite, { message }: SyntaxProblem): Severity | undefined {
+  const hasExtensions = (): boolean => /^\s*jinja2_extensions\s*[=:]/m.test(project.read(`${project.root}/ansible.cfg`)?.text ?? '');
+  // The project that uses a role may switch the extension on.
+  if (OF_AN_EXTENSION.test(message)) return hasExtensions() ? undefined : 'warning';
+  return site.keyword === 'name' && site.scalar && site.owner?.node.get('name') === site.scalar ? 'warning' : 'error';
+}
+
+export const jinjaSyntax: Rule = {
+  id: 'jinja-syntax',
+  manual: {
+    summary: 'Jinja that does not parse, in a value, a condition or a template.',
+    why: `
+      Ansible parses Jinja only when it uses it, so the task fails on just the hosts that get there. Fixes mend \`=\` for \`==\`, \`&&\`, \`||\`,
+      \`!\`, braces inside braces, and a missing closer. Text under \`!unsafe\` is left alone, and so is a template that is only copied, or
+      whose task sets other delimiters.`,
+    falseAlarms: 'A variable or a template that nothing uses is reported too.',
+    bad: `
+      - name: Install AppArmor
+        package:
+          name: apparmor
+        when: ansible_facts.os_family = 'Debian'`,
+    good: `
+      - name: Install AppArmor
+        package:
+          name: apparmor
+        when: ansible_facts.os_family == 'Debian'`,
+    scenario: { hosts: ['debian-12'] },
+  },
+  readsBrokenText: true,
+  checkFile(context) {
+    for (const site of context.sites) {
+      if (site.errors.length === 0) continue;
+      const { template, scalar } = site;
+      for (const problem of (scalar ? site.errors : parseTemplateFile(template.source).errors).slice(0, MAX_PROBLEMS)) {
+        const severity = problem.limit ? undefined : severityOf(context, site, problem);
+        const location = locate(template, problem);
+        if (!severity || !location) continue;
+        const extension = OF_AN_EXTENSION.test(problem.message) ? ' It needs `jinja2_extensions` in `ansible.cfg`.' : '';
+        const message = `Invalid Jinja: ${problem.message.replace(/(?<!\w)'([^'`]+)'(?!\w)/g, '`$1`')}${extension}${adviceFor(site, problem)}`;
+        context.report({ location, severity, message, fixes: () => fixesFor(site, problem) });
+      }
+    }
+  },
+};
