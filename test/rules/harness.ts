@@ -5,7 +5,7 @@ import type { Scenario } from '../../server/src/plan/scenario';
 import { targetAt } from '../../server/src/plan/setup';
 import { MemoryFileSystem } from '../../server/src/project/memory-file-system';
 import { Workspace } from '../../server/src/project/workspace';
-import { checkAnalysis } from '../../server/src/rules/check';
+import { checkAnalysis, checkFile } from '../../server/src/rules/check';
 import type { Finding, Fix, Rule, Severity } from '../../server/src/rules/rule';
 import { parseFixture, ROOT } from '../support/project';
 
@@ -33,7 +33,8 @@ export interface Expected {
 export function checkFiles(files: Files, { path, ...scenario }: TestScenario = {}) {
   const workspace = new Workspace(new MemoryFileSystem(files), [ROOT]);
   const analysis = analyse(targetAt(workspace, path ? `${ROOT}/${path}` : ROOT, ROOT), scenario);
-  const findings = checkAnalysis(analysis, { onError: (_, error) => { throw error; } });
+  const options = { onError: (_: string, error: unknown) => { throw error; } };
+  const findings = [...checkFile(workspace, `${ROOT}/.rolecast.yml`, options), ...checkAnalysis(analysis, options)];
   return { analysis, findings, workspace };
 }
 

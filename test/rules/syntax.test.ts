@@ -1,15 +1,178 @@
-import { describe, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
+import { duplicateKey } from '../../server/src/rules/syntax/duplicate-key';
+import { invalidConfig } from '../../server/src/rules/syntax/invalid-config';
+import { invalidStructure } from '../../server/src/rules/syntax/invalid-structure';
+import { jinjaSyntax } from '../../server/src/rules/syntax/jinja-syntax';
+import { refusedToStart } from '../../server/src/rules/syntax/plan-problems';
 import { yamlSyntax } from '../../server/src/rules/syntax/yaml-syntax';
-import { checker } from './harness';
+import { checker, findingsOf } from './harness';
 
 const one = { hosts: ['debian-12'] };
 
 describe('yaml-syntax', () => {
   const check = checker(yamlSyntax);
 
-  test('quotes a value that starts with a template', () => {
+  test.each([
+    ['{{ greeting }} world  # shown first', '"{{ greeting }} world"  # shown first', true],
+    ['{{ a | default("x") }}', `'{{ a | default("x") }}'`, true],
+    ["x {{ {'a': 1} }}", `"x {{ {'a': 1} }}"`, true],
+    ['note: read this', '"note: read this"', false],
+    ['"a" in b', `'"a" in b'`, false],
+    ['*.conf', '"*.conf"', false],
+  ])('quotes %s', (written, fixed, safe) => {
     check(`
       - debug:
-          msg: {{ greeting }} world  # shown first`, one, [{ severity: 'error', fixed: 'msg: "{{ greeting }} world"  # shown first', safe: true }]);
+          msg: ${written}`, one, [{ severity: 'error', fixed: `msg: ${fixed}`, safe }]);
   });
+
+  test('reports a broken file once, and nothing else in it', () => {
+    expect(findingsOf(`
+      - debug:
+          msg: a
+         when: x = 1`, one).map(({ rule }) => rule)).toEqual(['yaml-syntax']);
+  });
+
+  test('reports the file of a dependency, and leaves a vaulted file alone', () => {
+    check(`
+      #- roles/web/meta/main.yml
+      dependencies: [base]
+      #- roles/web/vars/main.yml
+      $ANSIBLE_VAULT;1.1;AES256
+      6162
+      #- roles/base/tasks/main.yml
+      - ping: "x`, { ...one, path: 'roles/web' }, [{ message: 'never closed' }]);
+  });
+});
+
+describe('jinja-syntax', () => {
+  const check = checker(jinjaSyntax);
+  const defaults = '\n#- defaults/main.yml\na: true\nb: true\nn: 1';
+
+  test.each([
+    ['n = 1', '=', 'n == 1', true],
+    ['n === 1', '=', 'n == 1', true],
+    ['n => 1', '=', 'n >= 1', true],
+    ['a && b', '&&', 'a and b', true],
+    ['a||b', '||', 'a or b', true],
+    ['a AND b', 'AND', 'a and b', true],
+    ['a and !b', '!', 'a and not b', true],
+    ['NOT a', 'a', 'not a', true],
+    ['n = 1 && !b || n = 2', '=', 'n == 1 and not b or n == 2', true],
+    ['(a or b', 'b', '(a or b)', false],
+    ['a or b)', ')', 'a or b\n', false],
+  ])('mends the condition %s', (written, at, fixed, safe) => {
+    check(`- ping:\n  when: ${written}${defaults}`, one, [{ at, severity: 'error', fixed: `when: ${fixed}`, safe }]);
+  });
+
+  test.each([
+    ['{{ n + {{ n }} }}', '{{ n + n }}', true],
+    ['{{ 2 * {{ n + 1 }} }}', '{{ 2 * (n + 1) }}', true],
+    ['{{ n } x', '{{ n }} x', true],
+    ['{{ n', '{{ n }}', true],
+    ["{{ n | default('x' }}", "{{ n | default('x') }}", false],
+    ["{{ n == 'x }}", "{{ n == 'x' }}", false],
+    ['{% if a %}x', '{% if a %}x{% endif %}', false],
+    ['{% if a %}x{% else if b %}y{% endif %}', '{% elif b %}', true],
+  ])('mends the text %s', (written, fixed, safe) => {
+    check(`- debug:\n    msg: "${written}"${defaults}`, one, [{ fixed, safe }]);
+  });
+
+  test('finds the place through a folded scalar', () => {
+    check(`- ping:\n  when: >-\n    a and\n    n = 1${defaults}`, one, [{ at: '=', fixed: 'a and\n    n == 1' }]);
+  });
+
+  test('explains text that is meant for another program', () => {
+    check(`- command: docker ps --format '{{ .Names }}'`, one, [{ message: '{% raw %}', fixed: false }]);
+    check(`- command: !unsafe docker ps --format '{{ .Names }}'`, one, []);
+  });
+
+  test('checks templates, with the delimiters of their header', () => {
+    check(`
+      - template: { src: a.j2, dest: /a }
+      #- templates/a.j2
+      {% if a && b %}
+      {% endif %}
+      #- templates/b.j2
+      #jinja2:variable_start_string:'[%', variable_end_string:'%]'
+      {{ .Values }} [% n + %]`, one, [{ at: '&&', fixed: 'a and b' }, '%]']);
+  });
+
+  test('leaves alone what is not rendered, or has the delimiters of its task', () => {
+    check(`
+      - template: { src: a.j2, dest: /a, variable_start_string: "[[", variable_end_string: "]]" }
+      - copy: { src: ../templates/b.j2, dest: /b }
+      #- templates/a.j2
+      {{ .Values }}
+      #- templates/b.j2
+      {{ .Values }}
+      #- templates/README.md
+      {{ .Values }}`, one, []);
+  });
+
+  test('knows of extensions', () => {
+    const role = '- debug: { msg: "{% do [].append(1) %}" }';
+    check(role, one, [{ severity: 'warning', message: 'jinja2_extensions' }]);
+    check(`${role}\n#- ansible.cfg\n[defaults]\njinja2_extensions = jinja2.ext.do`, one, []);
+  });
+});
+
+describe('duplicate-key', () => {
+  const check = checker(duplicateKey);
+
+  test('merges two conditions', () => {
+    check(`
+      - ping:
+        when: a is defined  # first
+        when:
+          - b is defined  # second`, one, [{ at: 'when', severity: 'warning', fixed: '    - a is defined\n    - b is defined', safe: false }]);
+  });
+
+  test('is a hint for equal values', () => {
+    check('#- defaults/main.yml\na: 1\nb: { c: 1, c: 1 }\na: 1', one, [{ at: 'c', severity: 'hint', fixed: '{ c: 1 }', safe: true }, 'a']);
+  });
+
+  test('takes an override of a merged key for none', () => {
+    check('#- defaults/main.yml\na: &a { x: 1 }\nb: &b { y: 1 }\nc:\n  <<: *a\n  <<: *b\n  x: 2', one, []);
+  });
+});
+
+describe('invalid-structure', () => {
+  const check = checker(invalidStructure);
+
+  test.each([
+    ['- ping:\n  whne: true', { at: 'whne', fixed: 'when: true' }],
+    ['- nmae: x\n  ping:', { at: 'nmae', fixed: 'name: x' }],
+    ['- name: x', { message: 'no module' }],
+    ['- ping:\n  debug: {}', { at: 'debug', message: 'two modules' }],
+    ['- ping:\n  loop: [1]\n  with_items: [1]', { at: 'with_items' }],
+    ['- block: [{ ping: }]\n  loop: [1]', { at: 'loop', message: 'include_tasks' }],
+    ['name: x\nping:', { message: 'list of tasks' }],
+    ['#- defaults/main.yml\n- a: 1', { message: 'mapping of variables' }],
+  ])('refuses %j', (role, expected) => {
+    check(role, one, [expected]);
+  });
+
+  test('accepts the forms of an action, and data beside the tasks', () => {
+    check('- action: ping\n- local_action: { module: ping }\n- command: ls\n  args: { chdir: / }\n#- tasks/data.yml\na: 1', one, []);
+  });
+});
+
+test('refused-to-start names a circle of dependencies', () => {
+  checker(refusedToStart)(`
+    #- roles/a/meta/main.yml
+    dependencies: [b]
+    #- roles/b/meta/main.yml
+    dependencies: [a]`, { ...one, path: 'roles/a' }, [{ severity: 'error', message: 'depends on itself' }]);
+});
+
+test('invalid-config names the nearest host, rule and key', () => {
+  checker(invalidConfig)(`
+    - ping:  #rolecast: ignore[yaml-sintax]
+    #- .rolecast.yml
+    exclud: [x]
+    rules: { duplicate-keys: off }
+    scenarios:
+      old: { hosts: [debain-12, "rocky-*", all] }`, one, [
+    { at: 'exclud', message: '`exclude`' }, { fixed: 'duplicate-key: off' }, { fixed: '[debian-12,' }, { at: 'yaml-sintax', severity: 'hint' },
+  ]);
 });

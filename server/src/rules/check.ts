@@ -1,15 +1,19 @@
 import { InputError } from '../base/errors';
+import { baseName } from '../base/paths';
 import { semanticsFor } from '../catalog/semantics';
 import type { Analysis } from '../plan/analysis';
 import { requiredAnsible } from '../project/ansible-version';
 import { projectFor, type Project } from '../project/project';
+import type { Role } from '../project/role';
 import type { Workspace } from '../project/workspace';
+import type { YamlDocument } from '../yaml/nodes';
 import { configuredBaseline, notInBaseline } from './baseline';
 import { RuleContext } from './context';
 import { sitesIn, type CheckedFile, type FileContext } from './file-context';
 import { makeFinding } from './findings';
 import { looseKindOf, looksLikePlaybook } from './own-files';
 import { RULES } from './registry';
+import { isRendered } from './rendered-templates';
 import type { Finding, Rule } from './rule';
 import { settle } from './settle';
 
@@ -24,6 +28,8 @@ export interface CheckOptions {
 
 type Surroundings = Pick<FileContext, 'project' | 'role' | 'semantics'>;
 
+const RULE_IDS = RULES.map(({ id }) => id);
+
 function guarded(rule: Rule, { onError }: CheckOptions, run: () => void): void {
   try {
     run();
@@ -37,6 +43,7 @@ function applyToFile(rule: Rule, { project, role, semantics }: Surroundings, pla
   const checked = { file: document?.file ?? planned.file, document };
   rule.checkFile?.({
     project, role, semantics, ...checked,
+    ruleIds: RULE_IDS,
     get sites() {
       return sitesIn(checked);
     },
@@ -81,6 +88,11 @@ export function checkAnalysis(analysis: Analysis, options: CheckOptions = {}): F
   }
 }
 
+function tasksNaming(project: Project, role: Role | undefined, template: string): YamlDocument[] {
+  const paths = role?.yamlFiles ?? project.files.filter((path) => /\.ya?ml$/.test(path) && project.read(path)?.text.includes(baseName(template)));
+  return paths.flatMap((path) => project.load(path) ?? []);
+}
+
 /**
  * The findings that need no plan: for `.rolecast.yml`, `group_vars` and the like, and for a file whose role or playbook cannot be planned.
  * None for a file that is not Ansible's.
@@ -92,7 +104,7 @@ export function checkFile(workspace: Workspace, path: string, options: CheckOpti
   const isYaml = role ? role.yamlFiles.includes(path) : path === project.configPath || looseKindOf(project, path) === 'yaml' || looksLikePlaybook(project, path);
   const document = isYaml ? project.load(path) : undefined;
   const file = isTemplate ? project.read(path) : document?.file;
-  if (!file) return [];
+  if (!file || (isTemplate && !isRendered(file, tasksNaming(project, role, path)))) return [];
   const semantics = semanticsFor(options.ansible ?? project.config.ansible ?? requiredAnsible(project).version);
   const findings: Finding[] = [];
   for (const rule of RULES) guarded(rule, options, () => applyToFile(rule, { project, role, semantics }, { file, document }, findings));

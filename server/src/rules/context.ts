@@ -12,6 +12,7 @@ import type { YamlDocument } from '../yaml/nodes';
 import { sitesIn, type CheckedFile } from './file-context';
 import { makeFinding, overlaps, type Report } from './findings';
 import { looseKindOf, ownFiles } from './own-files';
+import { isRendered } from './rendered-templates';
 import type { Finding, Rule } from './rule';
 import { isChecked, mergeSightings, severityOf, type HostReport, type Sighted, type Sighting } from './sightings';
 
@@ -32,6 +33,7 @@ export class RuleContext {
   readonly variants: readonly HostPlan[];
   /** The target's own YAML files. */
   readonly documents: readonly YamlDocument[];
+  /** Its templates that are rendered as Jinja with the usual delimiters. */
   readonly templates: readonly SourceFile[];
   /** What the rules so far have found. */
   readonly findings: Finding[] = [];
@@ -54,7 +56,7 @@ export class RuleContext {
     const isLoose = only !== undefined && !setup.role && !own.yaml.includes(only) && !own.templates.includes(only);
     const paths = (kind: keyof typeof own): readonly string[] => (isLoose && looseKindOf(project, only) === kind ? [...own[kind], only] : own[kind]);
     this.documents = paths('yaml').flatMap((path) => project.load(path) ?? []);
-    this.templates = paths('templates').flatMap((path) => project.read(path) ?? []).filter(({ text }) => !text.includes('\0'));
+    this.templates = paths('templates').flatMap((path) => project.read(path) ?? []).filter((file) => isRendered(file, this.documents));
   }
 
   /** False for a file whose findings nobody has asked for, so that a rule may skip it. */

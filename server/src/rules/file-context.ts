@@ -18,7 +18,8 @@ export interface FileContext extends CheckedFile {
   readonly role: Role | undefined;
   readonly semantics: Semantics;
   readonly sites: readonly ExpressionSite[];
-  report(report: Report): void;
+  readonly ruleIds: readonly string[];
+  readonly report: (report: Report) => void;
 }
 
 export function sitesIn({ file, document }: CheckedFile): readonly ExpressionSite[] {

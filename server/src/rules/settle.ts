@@ -6,7 +6,7 @@ import type { Config } from '../project/config';
 import type { Project } from '../project/project';
 import type { Workspace } from '../project/workspace';
 import { amended, identityOf, inFileOrder } from './findings';
-import { isIgnored } from './ignores';
+import { isIgnored, isTemplateFile } from './ignores';
 import type { Finding } from './rule';
 
 // What happens to findings after the rules: the user's levels, exclusions and comments, and text that has changed since it was planned.
@@ -39,14 +39,21 @@ function inCurrentText(workspace: Workspace, finding: Finding): Finding | undefi
   return amended(finding, { location, related, fixes });
 }
 
+/** What a parser makes of broken YAML is a guess, so only the break itself is reported. */
+function isEcho(workspace: Workspace, { rule, location: { file } }: Finding): boolean {
+  const document = rule === 'yaml-syntax' || isTemplateFile(file.path) ? undefined : workspace.document(file.path);
+  return document?.file === file && document.problems.some(({ kind }) => kind === 'syntax');
+}
+
 /** In file order, each once. */
 export function settle(project: Project, findings: readonly Finding[]): Finding[] {
   const { workspace, config } = project;
   const settled = new Map<string, Finding>();
   for (const found of findings) {
     const level = config.rules.get(found.rule);
-    const finding = level === 'off' || isExcluded(project, found.location.file.path) ? undefined : inCurrentText(workspace, found);
-    if (!finding || level === 'off' || settled.has(identityOf(finding)) || isIgnored(workspace, finding)) continue;
+    if (level === 'off' || isExcluded(project, found.location.file.path) || isEcho(workspace, found)) continue;
+    const finding = inCurrentText(workspace, found);
+    if (!finding || settled.has(identityOf(finding)) || isIgnored(workspace, finding)) continue;
     settled.set(identityOf(finding), level ? amended(finding, { severity: level }) : finding);
   }
   return inFileOrder(settled.values());
