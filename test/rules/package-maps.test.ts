@@ -83,6 +83,11 @@ describe('package-conditions-not-a-list', () => {
     expect(findingsOf(fixture, two).filter(({ severity }) => severity !== 'hint')).toHaveLength(1);
   });
 
+  test('knows a map by its use in a loop, whatever its name', () => {
+    const task = '- package: { name: "{{ item.key }}" }\n  loop: "{{ tools | dict2items }}"\n  when: item.value is all';
+    check(`${task}\n#- vars/main.yml\ntools:\n  rsync: ${braced(DEBIAN)}`, two, [{ fixed: 'rsync:\n    - ' }]);
+  });
+
   test('accepts a template that gives a list', () => {
     check(role('  rsync: "{{ shared }}"', `shared: [${braced(DEBIAN)}]`), two, []);
   });
@@ -122,7 +127,7 @@ describe('package-never-chosen', () => {
     ["mode == 'a' and mode in ['b', 'c']"],
     ['wanted', 'not wanted'],
     ["'web' in group_names", "'web' not in group_names"],
-  ])('finds %s with %s', (...conditions) => {
+  ])('finds %s', (...conditions) => {
     check(withItems(braced(...conditions)), two, [{ severity: 'warning', message: 'No host gets `rsync`' }]);
   });
 

@@ -1,4 +1,5 @@
 import { perObject } from '../base/cache';
+import { nearest } from '../base/nearest';
 import { isTemplated } from '../jinja/template';
 import type { YamlEntry, YamlMap, YamlNode } from '../yaml/nodes';
 import { textOf } from './values';
@@ -34,7 +35,7 @@ function structuredEvidence({ value }: YamlEntry): number {
   if (value.kind !== 'map') return value.kind === 'scalar' && value.value === null ? 0 : -1;
   const os = value.get('os');
   if (os?.kind === 'map' && (os.get('families') ?? os.get('distributions'))) return 1;
-  return value.entries.every(({ key }) => STRUCTURED_KEYS.has(textOf(key) ?? '')) ? 0 : -1;
+  return value.entries.every(({ key }) => nearest(textOf(key) ?? '', STRUCTURED_KEYS, 2) !== undefined) ? 0 : -1;
 }
 
 function formOf(node: YamlMap, name: string): PackageMap['form'] | undefined {
@@ -59,8 +60,17 @@ export function packageMapOf(definition: Definition, filteredByAll: boolean): Pa
   return filteredByAll && node?.kind === 'map' ? { definition, node, form: 'conditions' } : byShape(definition);
 }
 
+/** `loop: "{{ NAME | dict2items }}"` with `when: item.value is all`, and `for name, conditions in NAME.items() if conditions is all`. */
+function namesLoopedWithAll(text: string): string[] {
+  const loop = /^\s*(?:loop:\s*["']\{\{\s*(\w+)\s*\|\s*(?:ansible\.builtin\.)?dict2items|with_dict:\s*["']\{\{\s*(\w+))\s*\}\}/m;
+  const tasks = text.split(/^ *- (?=[\w.]+:(?:\s|$))/m).filter((task) => /\.value\s+is\s+(ansible\.builtin\.)?all\b/.test(task));
+  const statements = text.matchAll(/,\s*(\w+)\s+in\s+(\w+)\.items\(\)\s+if\s+\1\s+is\s+(?:ansible\.builtin\.)?all\b/g);
+  return [...tasks.flatMap((task) => loop.exec(task)?.slice(1).find(Boolean) ?? []), ...[...statements].flatMap((match) => match[2] ?? [])];
+}
+
 /** The variables that a text filters as condition maps: `NAME | dict2items | selectattr('value', 'all')`. */
 export function namesFilteredByAll(text: string): string[] {
   const use = /(\w+)\s*(?:\|[^{}]*?)?\|\s*(?:ansible\.builtin\.)?dict2items\s*\|\s*selectattr\(\s*['"]+value['"]+\s*,\s*['"]+(?:ansible\.builtin\.)?all\b/g;
-  return text.includes('dict2items') ? [...text.matchAll(use)].flatMap((match) => match[1] ?? []) : [];
+  const filtered = text.includes('dict2items') ? [...text.matchAll(use)].flatMap((match) => match[1] ?? []) : [];
+  return /\bis\s+(ansible\.builtin\.)?all\b/.test(text) ? [...filtered, ...namesLoopedWithAll(text)] : filtered;
 }
