@@ -1,13 +1,20 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { analyse } from '../../server/src/plan/analysis';
+import type { Scenario } from '../../server/src/plan/scenario';
+import { targetAt } from '../../server/src/plan/setup';
+import { checkAnalysis, checkFile } from '../../server/src/rules/check';
 import { RuleContext } from '../../server/src/rules/context';
+import { ignoreFix } from '../../server/src/rules/ignores';
+import { RULES } from '../../server/src/rules/registry';
 import type { Rule } from '../../server/src/rules/rule';
 import type { HostReport } from '../../server/src/rules/sightings';
-import { analyseFixture } from '../support/project';
+import { analyseFixture, openFixture, parseFixture, ROOT } from '../support/project';
+import { applyFix, checkFiles, findingsOf } from './harness';
 
 const hosts = ['debian-12', 'ubuntu-24.04', 'rocky-9', 'fedora-42'];
 
 /** Runs a rule that objects to every `ping`. */
-function pings(fixture: string, extra: Partial<HostReport> = {}, scenario = { hosts }, path = '.') {
+function pings(fixture: string, extra: Partial<HostReport> = {}, scenario: Scenario = { hosts }, path = '.') {
   const context = new RuleContext(analyseFixture(fixture, scenario, path));
   context.apply({
     id: 'ping',
@@ -37,4 +44,104 @@ describe('a fault on a host', () => {
       other: false
       wanted: false`)).toEqual(['warning on every host with `wanted: true`']);
   });
+
+  test('behind the option of a call site names it', () => {
+    expect(pings(`
+      #- site.yml
+      - hosts: all
+        roles: [{ role: web, when: web_enabled }]
+      #- roles/web/defaults/main.yml
+      web_enabled: false
+      #- roles/web/tasks/main.yml
+      - ping:`, {}, { hosts }, 'roles/web')).toEqual(['warning on every host with `web_enabled: true`']);
+  });
+
+  test('names the hosts that need an option apart from those that do not', () => {
+    expect(pings(`- { ping: , when: "ansible_os_family == 'Debian' or wanted" }\n#- defaults/main.yml\nwanted: false`))
+      .toEqual([expect.stringMatching(/^error on Debian, Ubuntu, and on .* with `wanted: true`$/)]);
+  });
+
+  test.each([
+    ['may not be reached', '- { command: x, register: r }\n- { ping: , when: r.rc == 0 }'],
+    ['is ignored', '- { ping: , ignore_errors: true }'],
+    ['is judged by the role', '- { ping: , failed_when: false }'],
+    ['is rescued', '- { block: [{ ping: }], rescue: [{ debug: }] }'],
+    ["follows the role's refusal", "- assert: { that: ansible_os_family == 'Suse' }\n- ping:"],
+  ])('is not reported for a task that %s', (_, role) => {
+    expect(pings(role)).toEqual([]);
+  });
+
+  test('is a warning at most where it rests on a label or an accepted doubt', () => {
+    expect(pings('- ping:', { modelLabelled: true })).toEqual(['warning on every host']);
+    expect(pings('- { command: x, register: r }\n- { ping: , when: r.rc == 0 }', { despite: () => true })).toEqual(['warning on every host']);
+  });
+
+  test('on a host that Ansible cannot manage is reported only if the host was chosen', () => {
+    const role = '- ping:\n#- meta/main.yml\ngalaxy_info: { platforms: [{ name: EL, versions: ["7"] }] }';
+    expect(pings(role, {}, {})).toEqual([]);
+    expect(pings(role, {}, { hosts: ['centos-7'] })).toHaveLength(1);
+  });
+});
+
+describe('a comment', () => {
+  const one = { hosts: ['debian-12'] };
+  const count = (fixture: string) => findingsOf(fixture, one).filter(({ rule }) => rule === 'jinja-syntax').length;
+  const OTHER = '\n- ping:\n  when: 2 = 2';
+
+  test.each([
+    '- ping:\n  when: 1 = 1  # rolecast: ignore[jinja-syntax]',
+    '- ping:\n  # rolecast: ignore[duplicate-key, jinja-syntax]\n  # It is generated.\n  when: 1 = 1',
+    '# rolecast: ignore[jinja-syntax]\n- ping:\n  when:\n    - 1 = 1',
+    '- ping:  # rolecast: ignore\n  when: 1 = 1',
+  ])('silences one place: %j', (task) => {
+    expect(count(task + OTHER)).toBe(1);
+  });
+
+  test('silences a file, and only the rules that it names', () => {
+    expect(count(`# rolecast: ignore-file[jinja-syntax]${OTHER}${OTHER}`)).toBe(0);
+    expect(count(`# rolecast: ignore-file[duplicate-key]${OTHER}`)).toBe(1);
+  });
+
+  test.each([
+    '- ping:\n  when: >-\n    true and\n    1 = 1',
+    '- ping:\n  # rolecast: ignore[duplicate-key]\n  when: 1 = 1',
+    '- ping:\n#- templates/a.j2\na\n  {{ 1 + }}\nb',
+    '- ping:\n#- templates/a.j2\n{% if a\n  && b %}{% endif %}',
+  ])('is written by the code action: %j', (fixture) => {
+    const { files } = parseFixture(fixture);
+    const serious = (some: typeof files) => checkFiles(some, one).findings.filter(({ severity }) => severity !== 'hint');
+    expect(serious(applyFix(files, ignoreFix(serious(files)[0]!)))).toEqual([]);
+  });
+});
+
+describe('while a file is half typed', () => {
+  const path = `${ROOT}/defaults/main.yml`;
+
+  function typed(text: string) {
+    const { workspace } = openFixture('#- defaults/main.yml\na: 1\na: 2\nb: 1\nc: 1\nc: 2');
+    workspace.edit(path, text);
+    const findings = checkAnalysis(analyse(targetAt(workspace, ROOT, ROOT), { hosts: ['debian-12'] }), { only: path });
+    return findings.map(({ rule, location, fixes }) => [rule, location.file.text === text, location.file.slice(location), fixes.length]);
+  }
+
+  test('older findings move with the text, without their fixes', () => {
+    expect(typed('a: 1\na: 2\nb: "{{ 1 + }}"\nc: 1\nc: 2\n')).toEqual([['duplicate-key', true, 'a', 0], ['jinja-syntax', true, '}}', 0], ['duplicate-key', true, 'c', 0]]);
+  });
+
+  test('one whose text has changed is dropped', () => {
+    expect(typed('a: 1\na: 2\nb: 1\nc: 1\nd: [\n').map(([rule]) => rule)).toEqual(['duplicate-key', 'yaml-syntax']);
+  });
+});
+
+test("YAML that is not Ansible's gets no finding", () => {
+  const { workspace, files } = openFixture('#- compose.yml\na: [\n#- chart/templates/pod.yaml\n{{ .Values }}\n#- ci/tasks/build.yml\na: [');
+  expect(Object.keys(files).flatMap((path) => checkFile(workspace, path))).toEqual([]);
+});
+
+test('a rule that throws costs only itself', () => {
+  const spy = vi.spyOn(RULES[0]!, 'checkFile').mockImplementation(() => { throw new Error('broken'); });
+  onTestFinished(() => spy.mockRestore());
+  const onError = vi.fn();
+  expect(checkAnalysis(analyseFixture('- { ping: , when: 1 = 1 }', { hosts }), { onError }).map(({ rule }) => rule)).toContain('jinja-syntax');
+  expect(onError).toHaveBeenCalledWith(RULES[0]!.id, new Error('broken'));
 });

@@ -58,6 +58,7 @@ describe('jinja-syntax', () => {
     ['a and !b', '!', 'a and not b', true],
     ['NOT a', 'a', 'not a', true],
     ['n = 1 && !b || n = 2', '=', 'n == 1 and not b or n == 2', true],
+    [`n != 'x"`, `'x"`, "n != 'x'\n", true],
     ['(a or b', 'b', '(a or b)', false],
     ['a or b)', ')', 'a or b\n', false],
   ])('mends the condition %s', (written, at, fixed, safe) => {

@@ -1,7 +1,7 @@
-import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { InputError, messageOf } from '../base/errors';
 import { LIMITS } from '../base/limits';
-import { baseName, dirName, relativePath, resolvePath } from '../base/paths';
+import { baseName, relativePath, resolvePath } from '../base/paths';
 import { indexPath, writeIndex } from '../catalog/names/index-format';
 import { readPackageIndex } from '../catalog/names/index-readers';
 import { availableHosts } from '../plan/host-choice';
@@ -11,6 +11,7 @@ import { projectFor, type Project } from '../project/project';
 import { Workspace } from '../project/workspace';
 import { parseFlags, type Command, type Terminal } from './command';
 import { columns, printable } from './terminal-text';
+import { replaceFile } from './write-file';
 
 const USAGE = 'Write "rolecast index add --host ID FILE...", "rolecast index list" or "rolecast index remove --host ID".';
 
@@ -25,17 +26,6 @@ function changeStored(project: Project, hostId: string, change: (path: string) =
     throw new InputError(`${path}: it cannot be changed (${messageOf(error)}).`);
   }
   return path;
-}
-
-function replaceFile(path: string, text: string): void {
-  mkdirSync(dirName(path), { recursive: true });
-  const temporary = `${path}.${process.pid}.tmp`;
-  try {
-    writeFileSync(temporary, text, { flag: 'wx' });
-    renameSync(temporary, path);
-  } finally {
-    rmSync(temporary, { force: true });
-  }
 }
 
 async function namesIn(path: string, { fileSystem }: Terminal): Promise<string[]> {

@@ -49,7 +49,7 @@ export function addTask(neighbour: YamlMap, text: string, where: 'before' | 'aft
 /** An entry as written, as if its key stood in the first column, with `\n` line ends: for copying it into another task. */
 export function entryText({ key, span }: YamlEntry): string {
   const depth = indentOf(key).length;
-  return key.file.slice(span).replace(/\r\n?/g, '\n').replace(new RegExp(`\n {1,${depth}}`, 'g'), '\n');
+  return key.file.slice(span).replace(/\r\n?/g, '\n').replace(new RegExp(`\n {0,${depth}}`, 'g'), '\n');
 }
 
 /** Joins the edits that are to the same file. Undefined if one of them could not be made. */

@@ -47,6 +47,8 @@ function closers(source: string, { start, end, message }: SyntaxProblem, eol: st
   const statement = /^This has no '(\{% \w+ %\})'/.exec(message)?.[1];
   if (statement) return [insert(endOfText, (source.trim().includes('\n') ? eol : '') + statement, false)];
   const quote = /^This string has no closing (['"])/.exec(message)?.[1];
+  const isMismatched = end - start > 1 && /['"]/.test(source.charAt(end - 1));
+  if (quote && isMismatched) return [{ title: 'Close the string with the quote that opens it', safe: true, edit: { start: end - 1, end, text: quote } }];
   if (quote) return [insert(end, quote, false)];
   const beforeToken = source.slice(0, start).trimEnd().length;
   const isAtEnd = message.endsWith('after this.');
