@@ -28,7 +28,7 @@ function analysisOf(workspace: Workspace, { kind, path, tasksFrom }: Job, scenar
   const project = projectFor(workspace, path);
   try {
     const role = kind === 'role' ? project.role(path) : undefined;
-    return new Analysis(setUp({ project, path, role }, role ? { ...scenario, tasksFrom } : { ...scenario, ownTasksOnly: true }));
+    return new Analysis(setUp({ project, path, role }, role ? { ...scenario, tasksFrom } : { ...scenario, ownTasksOnly: true }), { ownOnly: true });
   } catch (error) {
     // If the cause is in `.rolecast.yml`, its finding has the line.
     const name = error instanceof InputError ? /"([^"]+)"/.exec(error.message)?.[1] : undefined;

@@ -63,11 +63,17 @@ function compilePath(last: Step, style: Style): Evaluate {
   }
   const start = compile(root, style);
   const variable = root.kind === 'name' && root.name !== 'omit' ? root : undefined;
+  const firstKey = style.observed ? undefined : literalKey(steps[0]?.node);
+  const keyedName = variable && firstKey !== undefined ? `${variable.name}.${firstKey}` : undefined;
+  const laterSteps = steps.slice(1);
   return (run) => {
     const { resolver } = run;
     let value: Value;
     let isRaw = false;
-    if (!variable || run.scope?.get(variable.name) !== undefined) value = start(run);
+    const isLocal = !variable || run.scope?.get(variable.name) !== undefined;
+    const byKey = keyedName !== undefined && !isLocal && !run.mutates && variable.name === resolver.keyed ? resolver.find(keyedName) : undefined;
+    if (byKey !== undefined) value = byKey;
+    else if (isLocal) value = start(run);
     else if (variable.name === 'vars') value = varsDict(run);
     else {
       const raw = resolver.find(variable.name);
@@ -75,7 +81,7 @@ function compilePath(last: Step, style: Style): Evaluate {
       value = isRaw ? (raw ?? null) : nameValue(run, variable, raw);
       if (style.observed && !isRaw) resolver.options.observe?.(run.template, variable, value);
     }
-    for (const step of steps) {
+    for (const step of byKey === undefined ? steps : laterSteps) {
       const { node } = step;
       const key = step.key(run);
       const member = isRaw ? rawMember(value, key, node) : undefined;
@@ -92,6 +98,12 @@ function compilePath(last: Step, style: Style): Evaluate {
     }
     return isRaw ? resolver.resolve(value) : value;
   };
+}
+
+/** The key that a step names outright, unless it may be a dict's method. */
+function literalKey(step: Step | undefined): string | undefined {
+  if (step?.kind === 'item') return step.index.kind === 'literal' && typeof step.index.value === 'string' ? step.index.value : undefined;
+  return step && !/^(get|keys|values|items|copy|update|pop|popitem|setdefault|clear|fromkeys|__.*)$/.test(step.name) ? step.name : undefined;
 }
 
 function isRawContainer(raw: Value | undefined): raw is Dict | Value[] {

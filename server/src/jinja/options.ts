@@ -10,6 +10,11 @@ export interface Variables {
   /** The raw value, with Template leaves. An unchanged value must keep its identity, and a changed one must get a new one. */
   find(name: string): Value | undefined;
   names(): Iterable<string>;
+  /**
+   * A dict of plain values whose keys `find` also answers, as `NAME.KEY`. A result that reads one key then rests on that key alone,
+   * and serves for other dicts that agree in it.
+   */
+  readonly keyed?: string;
 }
 
 export type PluginKind = 'filter' | 'test' | 'lookup';

@@ -96,7 +96,7 @@ function start(run: Run, program: Program, output: Value[]): void {
       if (!inBranch || !run.dialect.native) pluginFor(run, node.kind, node.name);
     }
     for (const name of run.dialect.native ? [] : program.eager) {
-      const value = run.scope?.get(name) === undefined ? run.resolver.variable(name) : null;
+      const value = run.scope?.get(name) === undefined && name !== run.resolver.keyed ? run.resolver.variable(name) : null;
       if (value instanceof Failure) throw value.error;
     }
   }

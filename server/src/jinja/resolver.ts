@@ -37,6 +37,10 @@ export class Resolver {
     this.memo = options.observe ? undefined : options.memo;
   }
 
+  get keyed(): string | undefined {
+    return this.variables.keyed;
+  }
+
   private get current(): Result | undefined {
     return this.frames.at(-1)?.result;
   }

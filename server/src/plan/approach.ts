@@ -1,20 +1,21 @@
-import { cached, perObject } from '../base/cache';
+import { cached, groupBy, perObject } from '../base/cache';
 import { lineOf } from '../base/source';
 import type { Host } from '../catalog/hosts';
 import { repr } from '../jinja/python';
+import type { Cause } from '../jinja/unknown';
 import type { Play } from '../model/playbook';
+import { hasTemplates } from '../model/values';
 import { varsOf } from '../model/variables';
-import type { CallSite } from '../project/call-sites';
+import type { CallSite, Hop } from '../project/call-sites';
 import type { Project } from '../project/project';
 import type { Role } from '../project/role';
 import type { PlanContext } from './context';
 import { HostRun, initialState } from './host-run';
 import type { HostState } from './host-state';
-import { groupsImpliedBy } from './play-pattern';
+import { groupsNamedIn, isControllerOnly, patternText, playMatches } from './play-pattern';
 import { walkPlaybook } from './plays';
-import { EVERY_NAME } from './scope';
 import type { Setup } from './setup';
-import { withAncestors, type Reads } from './standing';
+import type { Reads } from './standing';
 import { Walker, type Observer } from './walker';
 
 // The way from a playbook's start to a role's call site. It is walked for what it leaves behind, and kept while what it read is unchanged.
@@ -28,11 +29,16 @@ interface Arrival {
 const ARRIVED = new Error('every call site has been reached');
 const MAX_CACHED_SITES = 400;
 
+const doubtAbout = perObject((play: Play): Cause => ({ kind: 'inventory', text: `whether the host is one of ${patternText(play.hosts)}` }));
+
 /** Copies the host's state at each call site; or, if the host never gets that far, where it leaves the way. */
 class Arrivals implements Observer {
   readonly states = new Map<CallSite, HostState>();
   /** The sites, by the next hop that each waits for and the last that it passed. */
   private readonly waiting = new Map<object, { site: CallSite; next: number }[]>();
+  /** Every play is walked as if it ran. What those for other groups have set is put in doubt on arrival. */
+  private readonly plays: { play: Play; since: number; until: number }[] = [];
+  private playStart = 0;
 
   constructor(
     private readonly sites: readonly CallSite[],
@@ -45,11 +51,17 @@ class Arrivals implements Observer {
   }
 
   private arrive(site: CallSite): void {
-    if (!this.states.has(site)) this.states.set(site, this.state.clone());
+    if (this.states.has(site)) return;
+    const state = this.state.clone();
+    const groups = [...state.groups].flatMap(([name, doubt]) => (doubt ? [] : [name]));
+    const others = this.plays.filter(({ play }) => !hasBeenThrough(play, playOf(site), groups));
+    state.doubtDuring(others.map(({ play, since, until }) => ({ since, until, doubt: doubtAbout(play) })));
+    this.states.set(site, state);
     if (this.states.size === this.sites.length) throw ARRIVED;
   }
 
-  enter(item: object, role?: Role): void {
+  enter(item: Hop['item'], role?: Role): void {
+    if (item.kind === 'play') this.playStart = this.state.time;
     for (const progress of this.waiting.get(item) ?? []) {
       const hop = progress.site.hops[progress.next];
       if (hop?.item !== item || (hop.kind === 'role' && hop.role !== role)) continue;
@@ -57,7 +69,8 @@ class Arrivals implements Observer {
     }
   }
 
-  leave(item: object): void {
+  leave(item: Hop['item']): void {
+    if (item.kind === 'play') this.plays.push({ play: item, since: this.playStart, until: this.state.time });
     for (const { site, next } of this.waiting.get(item) ?? []) if (site.hops[next]?.item === item || site.hops[next - 1]?.item === item) this.arrive(site);
   }
 }
@@ -66,30 +79,30 @@ export function playOf(site: CallSite): Play | undefined {
   return site.hops.flatMap((hop) => (hop.kind === 'play' ? [hop.item] : []))[0];
 }
 
-/** The sites must share their playbook and their play's `hosts`. */
+/** The sites must share their playbook. */
 function walkTo(context: PlanContext, host: Host, sites: readonly CallSite[]): Map<CallSite, Arrival> {
-  const [first] = sites;
-  const play = first && playOf(first);
   const state = initialState(context, host);
-  const chosenGroups = state.groups;
-  const reads: Reads = { names: new Set(), files: new Set() };
+  const reads = context.approachReads;
   const arrivals = new Arrivals(sites, state);
-  if (first && play) {
-    state.groups = new Map([...chosenGroups, ...withAncestors(context, groupsImpliedBy(play.hosts)).map((group) => [group, undefined] as const)]);
-    const impliesGroups = state.groups.size > chosenGroups.size;
-    try {
-      walkPlaybook(new Walker(new HostRun(context, host, state, reads), arrivals), first.playbook, (each) => hostsOf(each) === hostsOf(play));
-    } catch (error) {
-      if (error !== ARRIVED) throw error;
-    }
-    // The role itself is planned with only the groups that were chosen.
-    if (impliesGroups) for (const each of arrivals.states.values()) each.groups = chosenGroups;
+  const called = new Set(sites.map(playOf));
+  const isWalked = (play: Play): boolean => called.has(play) || !isControllerOnly(patternText(play.hosts));
+  try {
+    walkPlaybook(new Walker(new HostRun(context, host, state, reads), arrivals), sites[0]?.playbook ?? '', isWalked);
+  } catch (error) {
+    if (error !== ARRIVED) throw error;
   }
   const { revision } = context.setup.project.workspace;
   return new Map(sites.map((site) => [site, { state: arrivals.states.get(site) ?? state, reads, revision }]));
 }
 
-const hostsOf = perObject((play: Play) => play.node.file.slice(play.node.get('hosts') ?? play.node));
+/** Whether a host that gets to one play has been through an earlier one. */
+function hasBeenThrough(earlier: Play, play: Play | undefined, groups: readonly string[]): boolean {
+  const hostsOf = (each: Play | undefined): string => (each ? each.node.file.slice(each.node.get('hosts') ?? each.node) : '');
+  if (hostsOf(earlier) === hostsOf(play)) return true;
+  const possible = play && !hasTemplates(earlier.hosts) ? groupsNamedIn(play.hosts) : [];
+  const matches = (more: readonly string[]): boolean => playMatches(patternText(earlier.hosts), 'host', [...groups, ...more]) === true;
+  return matches([]) || (possible.length > 0 && possible.every((group) => matches([group])));
+}
 
 const signatureOf = perObject(({ scenario, semantics, groups, inventory, varsFrom }: Setup) => {
   const vars = [...(scenario.vars?.values() ?? [])].map(({ name, value, node }) => [name, node ? node.file.slice(node) : repr(value)]);
@@ -106,6 +119,11 @@ function storeFor(setup: Setup, site: CallSite): WeakMap<Host, Arrival> {
   return cached(stores, routeOf(site) + signatureOf(setup), () => new WeakMap<Host, Arrival>());
 }
 
+const listedByFile = perObject(({ listed }: Reads) => {
+  const definitions = [...listed].flatMap((table) => [...table.values()]);
+  return new Map([...groupBy(definitions, ({ location }) => location?.file.path)].map(([path, all]) => [path, new Set(all.map(({ name }) => name))]));
+});
+
 function isStillGood({ project, inventory }: Setup, arrival: Arrival): boolean {
   const { workspace } = project;
   const { names, files } = arrival.reads;
@@ -115,7 +133,9 @@ function isStillGood({ project, inventory }: Setup, arrival: Arrival): boolean {
     const document = workspace.goodDocument(path);
     if (!document || document.problems.length > 0) return true;
     if (document.root?.kind !== 'map') return document.file.text.includes('import_');
-    return names.has(EVERY_NAME) || [...varsOf(document.root).keys()].some((name) => names.has(name));
+    const keys = [...varsOf(document.root).keys()];
+    const wereListed = listedByFile(arrival.reads).get(path);
+    return keys.some((name) => names.has(name)) || (wereListed !== undefined && keys.filter((name) => wereListed.has(name)).length !== Math.max(keys.length, wereListed.size));
   };
   if (arrival.revision !== workspace.revision && workspace.changedSince(arrival.revision).some(matters)) return false;
   arrival.revision = workspace.revision;
@@ -136,9 +156,8 @@ export function* prepareCallSites(contexts: readonly PlanContext[]): Generator<v
   const walks = new Map<Host, Map<string, { context: PlanContext; sites: CallSite[] }>>();
   for (const context of contexts) {
     const { setup } = context;
-    const play = setup.callSite && playOf(setup.callSite);
-    if (!setup.callSite || !play) continue;
-    const key = `${setup.callSite.playbook} ${hostsOf(play)} ${signatureOf(setup)}`;
+    if (!setup.callSite) continue;
+    const key = `${setup.callSite.playbook} ${signatureOf(setup)}`;
     for (const host of setup.hosts) {
       const known = storeFor(setup, setup.callSite).get(host);
       if (known && isStillGood(setup, known)) continue;

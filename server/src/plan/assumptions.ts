@@ -125,11 +125,12 @@ export function merge(some: readonly Assumption[], others: readonly Assumption[]
 
 /** What a user would have to change for conditions to hold, or at least not be false. Undefined if the host's facts forbid it. */
 export function assumptionsFor(scope: Scope, conditions: readonly Pick<Condition, 'value'>[], bare = true): Assumption[] | undefined {
-  const solver = new Solver(scope);
+  const { outcomes } = scope.standing.context;
+  const solve = (node: Expr, template: Template): Assumption[] | undefined => new Solver(scope).solve(node, template, true, 0);
   let assumptions: Assumption[] | undefined = [];
   for (const { value } of conditions) {
     const node = value instanceof Template ? soleExpression(value, bare) : undefined;
-    const found = node && value instanceof Template ? solver.solve(node, value, true, 0) : value === false ? undefined : [];
+    const found = node && value instanceof Template ? (outcomes ? outcomes.of(node, scope, () => solve(node, value)) : solve(node, value)) : value === false ? undefined : [];
     const mayFollowFromEarlier: boolean = assumptions.some((each) => each.kind === 'variable' && value instanceof Template && value.source.includes(each.name));
     assumptions = found ? merge(assumptions, found) : mayFollowFromEarlier && !/ansible_/.test(String(value instanceof Template && value.source)) ? assumptions : undefined;
     if (!assumptions) return undefined;

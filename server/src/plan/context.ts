@@ -5,13 +5,16 @@ import type { Play } from '../model/playbook';
 import type { RoleCall } from '../model/role-meta';
 import type { Task } from '../model/tasks';
 import { staticCallsIn, type CallSite } from '../project/call-sites';
+import { firstExisting, taskFileCandidates, type Found } from '../project/file-lookup';
 import { inventoryVariables, type InventoryVariables } from '../project/inventory-source';
 import type { Project } from '../project/project';
 import type { Role } from '../project/role';
 import { findRole } from '../project/role-lookup';
 import type { Frame } from './frame';
+import { Outcomes } from './outcomes';
 import { lentBy, RoleRun, writtenParts, type Lent, type RoleParts } from './role-run';
 import type { Setup } from './setup';
+import type { Reads } from './standing';
 
 const memosOf = perObject<Project, Map<Semantics, Memo>>(() => new Map());
 
@@ -25,9 +28,13 @@ export interface PlanOptions {
 /** What does not depend on the host, worked out once for all the plans of a setup. */
 export class PlanContext {
   readonly memo: Memo | undefined;
+  readonly outcomes: Outcomes | undefined;
   /** For each `assert` and `fail` that was asked about: whether it may be about the host. */
   readonly guards = new Map<Task, boolean>();
+  /** What the ways to the role have read. All hosts share it, as they share outcomes. */
+  readonly approachReads: Reads = { names: new Set(), files: new Set(), listed: new Set() };
   private readonly topRuns = new Map<object | undefined, Map<string, RoleRun>>();
+  private readonly taskFiles = new Map<Task, Map<string, Found>>();
   private readonly roles = new Map<string, Role | undefined>();
   private readonly staticCalls = new Map<Play, CallSite[]>();
   private readonly playRoles = new Map<Play | undefined, RoleRun[]>();
@@ -39,11 +46,18 @@ export class PlanContext {
     readonly options: PlanOptions = {},
   ) {
     this.memo = options.cached === false ? undefined : memoFor(setup);
+    this.outcomes = this.memo && new Outcomes();
   }
 
   findRole(name: string, frame: Frame): Role | undefined {
     const search = { playbookFolder: frame.playbookFolder, from: frame.roles[0], collections: frame.play?.collections ?? [] };
     return cached(this.roles, `${name}\0${search.playbookFolder}\0${search.from?.path}\0${search.collections.join()}`, () => findRole(this.setup.project, name, search));
+  }
+
+  findTaskFile(name: string, task: Task, frame: Frame): Found {
+    const key = `${name}\0${frame.playbookFolder}\0${frame.roles[0]?.path}\0${frame.inHandlers}\0${frame.includes.join('\0')}`;
+    return cached(cached(this.taskFiles, task, () => new Map<string, Found>()), key, () =>
+      firstExisting(this.setup.project, taskFileCandidates(name, frame, task.inclusion?.dynamic === true, task.node.file.path)));
   }
 
   roleRun(role: Role, call: RoleCall | Task | undefined, parts: RoleParts, frame: Frame): RoleRun {

@@ -1,16 +1,20 @@
+import { perObject } from '../base/cache';
 import { TemplateError } from '../jinja/errors';
 import type { Templar } from '../jinja/templar';
 import { Template } from '../jinja/template';
 import { Unknown, type Cause } from '../jinja/unknown';
 import type { Value } from '../jinja/values';
 import type { Condition } from '../model/keywords';
-import { locate } from '../model/values';
+import { hasTemplates, locate } from '../model/values';
 import { valuesTable } from '../model/variables';
 import { FileNotFound } from './lookups';
 import type { Scope } from './scope';
 import { weightier, type Fault } from './steps';
 
 const MAX_INPUTS = 32;
+
+/** The same text means one thing as a condition and another as a value. */
+const conditionKey = perObject<Template, object>(() => ({}));
 
 export function inputCause(name: string): Cause {
   return { kind: 'input', text: `${name}, which nothing defines`, variable: name };
@@ -60,14 +64,27 @@ export class Evaluation {
     }
   }
 
+  /** As `attempt`, for a computation that `key` stands for, and that depends on nothing but variables and files. */
+  recall<T>(key: object, compute: (templar: Templar) => T): T | TemplateError {
+    const { outcomes } = this.scope.standing.context;
+    if (!outcomes || this.input) return this.attempt(compute);
+    const { value, input } = outcomes.of(key, this.scope, () => {
+      const fresh = new Evaluation(this.scope);
+      return { value: fresh.attempt(compute), input: fresh.input };
+    });
+    // The inputs that were missing must stay unknown for the rest of this evaluation.
+    return input ? this.attempt(compute) : value;
+  }
+
   expand(raw: Value): Value | TemplateError {
-    return typeof raw !== 'object' || raw === null ? raw : this.attempt((templar) => templar.expand(raw));
+    return hasTemplates(raw) ? this.recall(raw as object, (templar) => templar.expand(raw)) : raw;
   }
 
   /** One condition. Where only a real run could tell, the scenario may assume the outcome. */
   decide(raw: Value): boolean | Unknown | TemplateError {
     const { input } = this;
-    const outcome = this.attempt((templar) => templar.condition(raw));
+    const decide = (templar: Templar): boolean | Unknown => templar.condition(raw);
+    const outcome = raw instanceof Template ? this.recall(conditionKey(raw), decide) : this.attempt(decide);
     const assumed = outcome instanceof Unknown ? this.scope.standing.context.setup.scenario.assume?.get(conditionText(raw) ?? '') : undefined;
     if (assumed !== undefined) this.input = input;
     return assumed ?? outcome;
@@ -105,6 +122,6 @@ export function templateFault(error: TemplateError, phase: Fault['phase'], condi
 
 /** The value, or undefined where it cannot be templated. */
 export function expandQuietly(scope: Scope, raw: Value | undefined): Value | undefined {
-  const value = raw === undefined ? undefined : new Evaluation(scope).expand(raw);
+  const value = raw !== undefined && hasTemplates(raw) ? new Evaluation(scope).expand(raw) : raw;
   return value instanceof TemplateError ? undefined : value;
 }

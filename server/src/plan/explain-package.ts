@@ -7,6 +7,7 @@ import { describeClause, shortCircuit, showValue } from './clauses';
 import { entryClauses } from './entry-clauses';
 import { explainStep, explainTask, notReached, type Explanation } from './explain';
 import { namesBehindArguments, originsOfText } from './reads';
+import { isNoLog } from './secrets';
 import { strongest, type HostPlan, type Run, type Step, type Verdict } from './steps';
 
 /** The package maps of the roles in a plan. */
@@ -85,6 +86,6 @@ export function explainPackage(plan: HostPlan, key: PackageKey, others: readonly
   const unknown = why.step.runs.find((run) => run.unknownPackages)?.unknownPackages;
   if (skipped.verdict === 'skipped' || skipped.verdict === 'fails') return { ...skipped, verdict: 'skipped', summary: `${title} ${VERBS[skipped.verdict]}${skipped.summary}` };
   if (unknown) return { ...why, verdict: 'depends', cause: unknown, summary: `the packages of ${title} depend on ${unknown.text}` };
-  const names = why.step.runs.flatMap((run) => run.packages ?? []).map(({ name }) => name);
+  const names = why.step.runs.flatMap((run) => (isNoLog(run.scope) ? [] : (run.packages ?? []))).map(({ name }) => name);
   return { ...why, verdict: 'skipped', cause: undefined, summary: `${title} names ${names.length > 0 ? `others here: ${names.slice(0, 8).join(', ')}${names.length > 8 ? ', …' : ''}` : 'no packages here'}` };
 }

@@ -1,17 +1,14 @@
-import { cached, perObject } from '../base/cache';
+import { perObject } from '../base/cache';
 import type { Location } from '../base/source';
 import { str } from '../jinja/python';
 import type { Cause } from '../jinja/unknown';
-import type { Value } from '../jinja/values';
 import type { Condition } from '../model/keywords';
 import { lowerItem, taskTitle, type Task } from '../model/tasks';
 import { stepsOf } from './analysis';
 import { conditionClause, describeClause, shortCircuit, type Clause } from './clauses';
-import type { PlanContext } from './context';
 import { trailOf } from './frame';
-import { namesReadBy } from './reads';
 import type { Scope } from './scope';
-import { isNoLog, isSecret } from './secrets';
+import { isNoLog, mayHoldSecrets } from './secrets';
 import { conditionsOf, strongest, type HostPlan, type Run, type Step, type Verdict } from './steps';
 
 export interface Explanation {
@@ -41,27 +38,13 @@ function faultText(step: Step, run: Run): string {
   return isNoLog(step.scope) && fault.kind !== 'module' && fault.error?.kind !== 'undefined' ? 'an error that no_log hides' : fault.message;
 }
 
-const MAX_DESCRIPTIONS = 8;
+const wordingKey = perObject<Condition, object>(() => ({}));
 
-interface Description {
-  readonly reads: readonly (readonly [name: string, raw: Value | undefined])[];
-  readonly text: string;
-}
-
-const descriptionsIn = perObject<PlanContext, Map<Condition, Description[]>>(() => new Map());
-
-/** Most conditions read the same values on every host, so their wording is kept with what it rests on. */
+/** Most conditions read the same values on every host, so their wording is kept too. */
 function describeCondition(scope: Scope, condition: Condition): string {
-  const known = cached(descriptionsIn(scope.standing.context), condition, (): Description[] => []);
-  const isPublic = (name: string): boolean => !isSecret(scope, name);
-  const match = known.find(({ reads }) => reads.every(([name, raw]) => scope.find(name) === raw));
-  if (match?.reads.every(([name]) => isPublic(name))) return match.text;
-  const text = describeClause(conditionClause(scope, condition));
-  const names = [...namesReadBy(scope, (templar) => templar.condition(condition.value))];
-  if (!/lookup|query|\bq\(|\bvars\b/.test(text) && !/ cannot be evaluated| is unknown/.test(text) && names.every(isPublic)) {
-    if (known.unshift({ reads: names.map((name) => [name, scope.find(name)]), text }) > MAX_DESCRIPTIONS) known.pop();
-  }
-  return text;
+  const describe = (): string => describeClause(conditionClause(scope, condition));
+  const { outcomes } = scope.standing.context;
+  return outcomes && !mayHoldSecrets(scope) ? outcomes.of(wordingKey(condition), scope, describe) : describe();
 }
 
 /** One line on why a run has its verdict. */

@@ -26,6 +26,7 @@ const NOT_GATHERED = new Unknown({ kind: 'fact', text: 'a fact cache, since no f
 /** A host's facts as variables, in both spellings. */
 export class FactVariables {
   readonly table: VarTable;
+  readonly dict: Dict;
   private readonly extended = new WeakMap<object, FactVariables>();
 
   constructor(
@@ -41,6 +42,7 @@ export class FactVariables {
       facts.open = { cause: { kind: 'fact', text: "the real host's facts" }, get: (key) => (typeof key === 'string' ? this.unrecorded(key)?.value : undefined) };
     }
     const topLevel = injected ? [...[...known].map(([name, value]): [string, Value] => [PREFIX + name, value]), ...added] : [];
+    this.dict = facts;
     this.table = valuesTable([...topLevel, ['ansible_facts', facts]]);
   }
 
@@ -65,11 +67,19 @@ export class FactVariables {
   }
 }
 
+const sharedValues = new Map<string, Value>();
+
+/** Equal facts of different hosts are one object, for the same reason. */
+function sharedValue(json: unknown): Value {
+  const text = typeof json === 'object' ? JSON.stringify(json) : '';
+  return text !== '' && text.length < 200 && sharedValues.size < MAX_UNLISTED_FACTS ? cached(sharedValues, text, () => fromJs(json)) : fromJs(json);
+}
+
 const variablesOfHost = perObject<Host, Map<string, FactVariables>>(() => new Map());
 
 export function factVariables(host: Host, semantics: Semantics, gathered: boolean, injected: boolean): FactVariables {
   return cached(variablesOfHost(host), `${semantics.version} ${gathered} ${injected}`, () => {
     const facts = gathered ? Object.entries(factsFor(host, semantics)) : [];
-    return new FactVariables(host, new Map(facts.map(([name, value]) => [name, fromJs(value)])), gathered, injected);
+    return new FactVariables(host, new Map(facts.map(([name, value]) => [name, sharedValue(value)])), gathered, injected);
   });
 }

@@ -1,10 +1,10 @@
 import { str } from '../jinja/python';
-import { isTemplated, Template } from '../jinja/template';
 import { Unknown, type Cause } from '../jinja/unknown';
 import { Dict, type Value } from '../jinja/values';
+import { rawOf } from '../model/keywords';
 import { assignedNames, flattenTasks, taskTitle, tasksOf, type Task, type TaskItem } from '../model/tasks';
 import { NO_VARS } from '../model/variables';
-import { firstExisting, pathOf, taskFileCandidates } from '../project/file-lookup';
+import { pathOf } from '../project/file-lookup';
 import { expandQuietly } from './evaluation';
 import { enterBlock, enterRole, enterTaskFile, trailOf, type Frame } from './frame';
 import type { RoleRun } from './role-run';
@@ -40,7 +40,7 @@ export class Handlers {
       const changed = run.result instanceof Dict ? run.result.get('changed') : undefined;
       if (run.skippedBy || run.verdict === 'fails' || changed === false) continue;
       const doubt: Cause | undefined = changed === true ? run.doubt : { kind: 'result', text: `whether "${taskTitle(task)}" changes anything` };
-      for (const name of [expandQuietly(run.scope, [...names]) ?? []].flat(2)) {
+      for (const name of names.flatMap((each) => expandQuietly(run.scope, each) ?? [])) {
         const key = name instanceof Unknown ? ANY_NAME : str(name);
         if (!this.notified.has(key) || !doubt) this.notified.set(key, name instanceof Unknown ? name.cause : doubt);
       }
@@ -53,7 +53,7 @@ export class Handlers {
       if (item.kind === 'block') return this.handlersIn(item.body, enterBlock(frame, item));
       if (item.inclusion?.of !== 'tasks' || item.inclusion.dynamic) return [{ task: item, frame }];
       const name = str(expandQuietly(host.scope(frame, item), item.args.get(item.inclusion.argument)) ?? '');
-      const path = pathOf(firstExisting(host.project, taskFileCandidates(name, frame, false, item.node.file.path)));
+      const path = pathOf(host.context.findTaskFile(name, item, frame));
       if (path === undefined || trailOf(frame).some((each) => each.path === path)) return [];
       return this.handlersIn(tasksOf(host.load(path)?.root), enterTaskFile(frame, item, { name, path }, NO_VARS));
     });
@@ -75,7 +75,7 @@ export class Handlers {
   }
 
   private namesOf({ task, frame }: Handler): string[] {
-    const raw: Value[] = [isTemplated(task.name) ? new Template(task.name) : task.name, ...task.listen];
+    const raw: Value[] = [rawOf(task.node, 'name') ?? '', ...task.listen];
     const names = raw.flatMap((each) => (typeof each === 'string' ? each : (expandQuietly(this.walker.host.scope(frame, task), each) ?? []))).map(str);
     return [...names, ...frame.roles.slice(0, 1).map((role) => `${role.name} : ${names[0] ?? ''}`), ANY_NAME];
   }

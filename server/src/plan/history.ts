@@ -10,12 +10,29 @@ export interface Version {
   readonly previous: Version | undefined;
 }
 
+export interface Stretch {
+  readonly since: number;
+  readonly until: number;
+  readonly doubt: Cause;
+}
+
 /** Variables that tasks set. Every version is kept, so that a scope is only a point in time and nothing is copied. */
 export class History {
-  constructor(private readonly latest = new Map<string, Version>()) {}
+  constructor(
+    private readonly latest = new Map<string, Version>(),
+    public hasSecrets = false,
+  ) {}
+
+  get size(): number {
+    return this.latest.size;
+  }
+
+  names(): Iterable<string> {
+    return this.latest.keys();
+  }
 
   clone(): History {
-    return new History(new Map(this.latest));
+    return new History(new Map(this.latest), this.hasSecrets);
   }
 
   at(name: string, time: number): Version | undefined {
@@ -29,6 +46,7 @@ export class History {
   }
 
   set(definition: Definition, time: number, doubt: Cause | undefined): void {
+    this.hasSecrets ||= definition.secret === true;
     const previous = this.latest.get(definition.name);
     this.latest.set(definition.name, { definition, time, doubt, otherwise: doubt && previous, previous });
   }
@@ -37,14 +55,17 @@ export class History {
     return [...this.latest].flatMap(([name, version]) => (version.time > time ? [name] : []));
   }
 
-  /** Puts in doubt, from `time` on, all that was set after `since`. */
-  doubtSince(since: number, time: number, doubt: Cause): void {
+  /** Puts in doubt, from `time` on, what was set during some stretches of time. */
+  doubtDuring(stretches: readonly Stretch[], time: number): void {
+    const earliest = Math.min(...stretches.map(({ since }) => since));
     for (const [name, version] of this.latest) {
-      if (version.time <= since) continue;
-      const before = this.at(name, since);
-      const chain = (each: Version | undefined): Version | undefined =>
-        each && each.time > since ? { ...each, doubt, otherwise: each.doubt ? chain(each.otherwise) : before } : before;
-      this.latest.set(name, { ...version, ...chain(version), time, previous: version });
+      if (version.time <= earliest) continue;
+      const chain = (each: Version | undefined): Version | undefined => {
+        const stretch = each && stretches.find(({ since, until }) => since < each.time && each.time <= until);
+        return each && stretch ? { ...each, doubt: stretch.doubt, otherwise: chain(each.doubt ? each.otherwise : this.at(name, stretch.since)) } : each;
+      };
+      const doubted = chain(version);
+      if (doubted && doubted !== version) this.latest.set(name, { ...doubted, time, previous: version });
     }
   }
 }

@@ -3,7 +3,7 @@ import type { Value } from '../jinja/values';
 import type { Definition } from '../model/variables';
 import type { Role } from '../project/role';
 import type { Assumption } from './assumptions';
-import { History } from './history';
+import { History, type Stretch } from './history';
 import type { RoleParts } from './role-run';
 import type { Step } from './steps';
 
@@ -59,9 +59,12 @@ export class HostState {
   }
 
   doubtSince(since: number, doubt: Cause): void {
-    if (this.time === since) return;
+    if (this.time > since) this.doubtDuring([{ since, until: this.time, doubt }]);
+  }
+
+  doubtDuring(stretches: readonly Stretch[]): void {
     this.time++;
-    this.facts.doubtSince(since, this.time, doubt);
-    this.includedVars.doubtSince(since, this.time, doubt);
+    this.facts.doubtDuring(stretches, this.time);
+    this.includedVars.doubtDuring(stretches, this.time);
   }
 }

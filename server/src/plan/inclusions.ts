@@ -4,7 +4,6 @@ import { firstUnknown, str } from '../jinja/python';
 import { Unknown, type Cause } from '../jinja/unknown';
 import type { Dict, Value } from '../jinja/values';
 import type { Task } from '../model/tasks';
-import { firstExisting, taskFileCandidates } from '../project/file-lookup';
 import type { Frame } from './frame';
 import type { HostRun } from './host-run';
 import { onController } from './lookups';
@@ -26,7 +25,7 @@ function missing(what: string, name: string): Resolution {
 }
 
 function resolveFile(host: HostRun, task: Task, frame: Frame, name: string): Resolution {
-  const found = firstExisting(host.project, taskFileCandidates(name, frame, task.inclusion?.dynamic === true, task.node.file.path));
+  const found = host.context.findTaskFile(name, task, frame);
   if (found === 'outside') return { kind: 'unknown', cause: onController(name).cause };
   if (found === 'missing') return missing('task file', name);
   const document = host.load(found.path);

@@ -1,11 +1,13 @@
 import { cached, perObject } from '../base/cache';
+import type { Cause } from '../jinja/unknown';
 import { builtinName } from '../model/task-action';
 import type { Task } from '../model/tasks';
-import { Evaluation } from './evaluation';
+import { Evaluation, type Judgement } from './evaluation';
 import { trailOf, type Frame } from './frame';
 import { mayReadTheHost } from './guards';
 import type { HostRun } from './host-run';
 import { assignResult, SKIPPED_RESULT } from './results';
+import { conditionsOf } from './steps';
 
 // Short cuts for tasks that nobody will look at. Each leaves the host's state as it would be, or less certain.
 
@@ -36,12 +38,17 @@ function isAboutTheHost(host: HostRun, task: Task, frame: Frame): boolean {
   });
 }
 
+/** True if a task's conditions hold, the reason if they may, and undefined if they do not. */
+export function mayRun(host: HostRun, task: Task, frame: Frame): true | Cause | undefined {
+  const conditions = conditionsOf({ frame, task });
+  const { falseAt, doubt } = conditions.length === 0 ? ({} as Judgement) : new Evaluation(host.scope(frame, task)).all(conditions);
+  return falseAt ? undefined : (frame.doubt ?? doubt ?? true);
+}
+
 /** Does the little that is needed for a task, and returns true; or returns false if it must be run in full. */
 export function passOver(host: HostRun, task: Task, frame: Frame): boolean {
   const effect = effectOf(task);
   if (effect !== 'result') return effect === 'none' || (effect === 'guard' && !isAboutTheHost(host, task, frame));
-  const isConditional = !task.loop && (frame.conditions.length > 0 || task.when.length > 0);
-  const isSkipped = isConditional && new Evaluation(host.scope(frame, task)).all([...frame.conditions, ...task.when]).falseAt !== undefined;
-  assignResult(host, task, isSkipped ? SKIPPED_RESULT : undefined);
+  assignResult(host, task, task.loop || mayRun(host, task, frame) ? undefined : SKIPPED_RESULT);
   return true;
 }

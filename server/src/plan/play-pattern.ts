@@ -20,14 +20,6 @@ export function groupsNamedIn(hosts: Value): string[] {
   return names.filter((name) => /^[\w.-]+$/.test(name) && name !== 'all' && !CONTROLLER.test(name));
 }
 
-/** The groups that a host is certainly in, if the play runs on it. */
-export function groupsImpliedBy(hosts: Value): string[] {
-  if (hosts instanceof Template) return [];
-  const terms = termsOf(patternText(hosts));
-  const plain = terms.filter((term) => !/^[&!]/.test(term));
-  return groupsNamedIn([...(plain.length === 1 ? plain : []), ...terms.filter((term) => term.startsWith('&'))]);
-}
-
 export function isControllerOnly(pattern: string): boolean {
   return termsOf(pattern).every((term) => CONTROLLER.test(term));
 }

@@ -60,12 +60,10 @@ function targeting(host: HostRun, play: Play, frame: Frame): false | Cause | und
   const [certainly, possibly] = [matchesWith((doubt) => !doubt), matchesWith(() => true)];
   if (certainly === true && possibly === true) return undefined;
   const cause: Cause = { kind: 'inventory', text: `whether the host is one of ${pattern}` };
-  // On the way to a role, the groups that were not chosen are not known to be absent.
-  const isOpen = host.state.unknownGroup !== undefined || (host.reads !== undefined && !host.context.setup.inventory);
-  return certainly || possibly || (isOpen && !isControllerOnly(pattern)) ? cause : false;
+  return certainly || possibly || (host.state.unknownGroup && !isControllerOnly(pattern)) ? cause : false;
 }
 
-/** `isSure`: the play leads to the role that is planned, or has the same hosts as the one that does. */
+/** `isSure`: the host is taken to be one of the play's. */
 function walkPlay(walker: Walker, play: Play, imports: readonly PlaybookImport[], isSure: boolean): void {
   const { host, handlers } = walker;
   const { state } = host;

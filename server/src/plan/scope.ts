@@ -1,19 +1,24 @@
 import { cached, perObject } from '../base/cache';
 import type { Host } from '../catalog/hosts';
+import { isGlobal } from '../jinja/globals';
 import { join } from '../jinja/join';
 import { Templar, type TemplarOptions, type Variables } from '../jinja/templar';
 import { Unknown, type Cause } from '../jinja/unknown';
-import { Undefined, type Value } from '../jinja/values';
+import { Dict, Undefined, type Value } from '../jinja/values';
 import type { Task } from '../model/tasks';
 import { hasTemplates, parseYamlValue } from '../model/values';
 import { mergeTables, NO_VARS, type Definition, type VarTable } from '../model/variables';
 import { mayHavePlugin } from '../project/text-index';
+import type { FactVariables } from './fact-variables';
 import type { Frame } from './frame';
 import type { History } from './history';
 import type { Binding, Layer, Level } from './layers';
 import { projectLookup, readTemplate } from './lookups';
 import { FALLBACK_MAGIC } from './magic-variables';
 import type { Standing } from './standing';
+
+const FACTS = 'ansible_facts';
+const FACT_KEY = `${FACTS}.`;
 
 /** Returns true to stop the search. */
 type Visit = (definition: Definition, level: Level, doubt?: Cause) => boolean;
@@ -31,11 +36,17 @@ function inLayers(layers: readonly Layer[], name: string, visit: Visit): boolean
   return false;
 }
 
+function inFacts(facts: FactVariables, name: string, visit: Visit): boolean {
+  const definition = facts.table.get(name) ?? facts.certain(name);
+  return definition !== undefined && visit(definition, 'fact');
+}
+
 function inHistory(history: History, time: number, level: Level, name: string, visit: Visit): boolean {
   for (let version = history.at(name, time); version; version = version.otherwise) if (visit(version.definition, level, version.doubt)) return true;
   return false;
 }
 
+const isBuiltIn = (name: string): boolean => name === 'omit' || name === 'vars' || isGlobal(name);
 const maybeDefined = perObject((cause: Cause) => new Unknown(cause, { maybeUndefined: true }));
 const joinedWith = perObject<Definition, Map<Value | undefined, Value>>(() => new Map());
 
@@ -59,6 +70,20 @@ const takeFirst: Visit = (definition, _level, doubt) => {
   return true;
 };
 
+let recording: Map<string, Value | undefined> | undefined;
+
+/** Notes in `reads` what any scope is asked for while `compute` runs, with the first answer for each name. */
+export function recordReads<T>(reads: Map<string, Value | undefined>, compute: () => T): T {
+  const outer = recording;
+  recording = reads;
+  try {
+    return compute();
+  } finally {
+    recording = outer;
+    if (outer) for (const [name, raw] of reads) if (!outer.has(name)) outer.set(name, raw);
+  }
+}
+
 /** The variables that a task sees on one host at one moment. It never changes, so it can be asked again long after the plan was made. */
 export class Scope implements Variables {
   constructor(
@@ -70,12 +95,16 @@ export class Scope implements Variables {
     readonly locals: VarTable = NO_VARS,
   ) {}
 
+  get keyed(): string {
+    return FACTS;
+  }
+
   get host(): Host {
     return this.standing.host;
   }
 
   with(locals: VarTable): Scope {
-    return new Scope(this.standing, this.frame, this.time, this.task, mergeTables([this.locals, locals]));
+    return new Scope(this.standing, this.frame, this.time, this.task, this.locals.size === 0 ? locals : mergeTables([this.locals, locals]));
   }
 
   /** Ansible's precedence, highest first. */
@@ -84,10 +113,6 @@ export class Scope implements Variables {
     const { role } = frame;
     const taskVars = task?.vars ?? NO_VARS;
     const areParams = task?.inclusion?.dynamic === true;
-    const inFacts = (): boolean => {
-      const definition = standing.facts.table.get(name) ?? standing.facts.certain(name);
-      return definition !== undefined && visit(definition, 'fact');
-    };
     return inTable(this.locals, 'loop', name, visit)
       || inLayers(standing.top, name, visit)
       || (role !== undefined && inTable(role.magic, 'magic', name, visit))
@@ -100,7 +125,7 @@ export class Scope implements Variables {
       || inLayers(frame.vars, name, visit)
       || (role !== undefined && inLayers(role.vars, name, visit))
       || inLayers(standing.play, name, visit)
-      || inFacts()
+      || inFacts(standing.facts, name, visit)
       || inLayers(standing.inventory, name, visit)
       || (role !== undefined && inLayers(role.defaults, name, visit))
       || inLayers(standing.playDefaults, name, visit);
@@ -118,11 +143,22 @@ export class Scope implements Variables {
 
   private unbound(name: string): Value | undefined {
     const { facts, uncertain } = this.standing;
-    return (FALLBACK_MAGIC.get(name) ?? facts.possible(name))?.value ?? (uncertain && !/^(omit|vars|lookup|query|q|range|dict|namespace|now|undef)$/.test(name) ? maybeDefined(uncertain) : undefined);
+    return (FALLBACK_MAGIC.get(name) ?? facts.possible(name))?.value ?? (uncertain && !isBuiltIn(name) ? maybeDefined(uncertain) : undefined);
   }
 
   /** A variable before templating. */
   find(name: string): Value | undefined {
+    const raw = name.startsWith(FACT_KEY) ? this.fact(name.slice(FACT_KEY.length)) : this.resolve(name);
+    if (recording && !recording.has(name)) recording.set(name, raw);
+    return raw;
+  }
+
+  private fact(key: string): Value | undefined {
+    const facts = this.resolve(FACTS);
+    return facts instanceof Dict && (facts === this.standing.facts.dict || !hasTemplates(facts)) ? facts.get(key) : undefined;
+  }
+
+  private resolve(name: string): Value | undefined {
     const { reads } = this.standing;
     reads?.names.add(name);
     if (!this.search(name, takeFirst) || !found) return this.unbound(name);
@@ -136,13 +172,21 @@ export class Scope implements Variables {
       (otherwise, { definition, doubt }) => (doubt ? joinAssigned(definition, otherwise, doubt) : definition.value), this.unbound(name));
   }
 
+  /** The tables in which a name may differ between two scopes of one role. The roles' own defaults and vars are not among them. */
+  changingTables(): VarTable[] {
+    const { standing, frame, task } = this;
+    return [this.locals, task?.vars ?? NO_VARS, ...[...frame.params, ...frame.vars].map(({ table }) => table), ...standing.changing];
+  }
+
   names(): Set<string> {
-    const { standing, frame, time, task } = this;
-    standing.reads?.names.add(EVERY_NAME);
-    const layers = [standing.top, frame.params, frame.vars, standing.play, standing.inventory, standing.playDefaults,
-      frame.role?.params ?? [], frame.role?.vars ?? [], frame.role?.defaults ?? []].flat();
-    const tables = [this.locals, task?.vars ?? NO_VARS, frame.role?.magic ?? NO_VARS, standing.facts.table, ...layers.map(({ table }) => table)];
-    return new Set([...tables.flatMap((table) => [...table.keys()]), ...standing.setFacts.namesAt(time), ...standing.includedVars.namesAt(time)]);
+    const { standing, frame, time } = this;
+    recording?.set(EVERY_NAME, undefined);
+    const layers = [standing.play, standing.playDefaults, frame.role?.params ?? [], frame.role?.vars ?? [], frame.role?.defaults ?? []].flat();
+    const tables = [...this.changingTables(), frame.role?.magic ?? NO_VARS, ...layers.map(({ table }) => table)];
+    for (const table of tables) standing.reads?.listed.add(table);
+    const names = new Set([...standing.setFacts.namesAt(time), ...standing.includedVars.namesAt(time)]);
+    for (const table of tables) for (const name of table.keys()) names.add(name);
+    return names;
   }
 
   /** An evaluator over these variables. Its methods throw a `TemplateError`. */

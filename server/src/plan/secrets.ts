@@ -24,3 +24,8 @@ export function holdsSecret(scope: Scope, variable: string): boolean {
   if (isSecret(scope, variable)) return true;
   return hasTemplates(scope.find(variable) ?? null) && [...namesReadBy(scope, (templar) => templar.variable(variable))].some((name) => isSecret(scope, name));
 }
+
+/** A quick test: if it is false, no variable of the scope is secret. */
+export function mayHoldSecrets(scope: Scope): boolean {
+  return scope.standing.setFacts.hasSecrets || scope.standing.includedVars.hasSecrets || isNoLog(scope);
+}

@@ -1,5 +1,7 @@
+import { cached, perObject } from '../base/cache';
 import type { Host } from '../catalog/hosts';
 import type { Cause } from '../jinja/unknown';
+import type { Play } from '../model/playbook';
 import { mergeTables, NO_VARS, valuesTable, type VarTable } from '../model/variables';
 import type { PlanContext } from './context';
 import { factVariables, type FactVariables } from './fact-variables';
@@ -14,6 +16,8 @@ import { lentBy } from './role-run';
 export interface Reads {
   readonly names: Set<string>;
   readonly files: Set<string>;
+  /** The tables whose names were listed, as `varnames` does. */
+  readonly listed: Set<VarTable>;
 }
 
 /** The variables of a host that change seldom: with its play, its groups or its facts. Many scopes share one. */
@@ -29,6 +33,8 @@ export interface Standing {
   readonly facts: FactVariables;
   readonly inventory: readonly Layer[];
   readonly playDefaults: readonly Layer[];
+  /** The tables above that are not the same for every host and moment of a play. */
+  readonly changing: readonly VarTable[];
   readonly groups: ReadonlyMap<string, Cause | undefined>;
   readonly uncertain: Cause | undefined;
   readonly reads: Reads | undefined;
@@ -63,6 +69,8 @@ function runVariables({ context, playFrame }: StandingParts): VarTable {
   ]);
 }
 
+const magicOf = perObject<PlanContext, (membership: VarTable) => Map<Play | undefined, VarTable>>(() => perObject(() => new Map()));
+
 export function standingOf(parts: StandingParts): Standing {
   const { context, host, state, playFrame, playVars, reads } = parts;
   const { semantics, scenario, project, inventory } = context.setup;
@@ -75,12 +83,12 @@ export function standingOf(parts: StandingParts): Standing {
   const membership = membershipMagic({ groups, unknownGroup: state.unknownGroup, inventory: inventory?.inventory, name });
   const assumed = valuesTable(state.assumptions.flatMap((each) => (each.kind === 'variable' ? [[each.name, each.value] as const] : [])));
   const [lent, exposed] = [context.lentTo(playFrame), lentBy(state.exposed.map((each) => context.roleRun(each.role, undefined, each.parts, playFrame)))];
-  return {
+  const standing: Omit<Standing, 'changing'> = {
     context, host, groups, reads,
     setFacts: state.facts,
     includedVars: state.includedVars,
     top: [
-      ...layersOf('magic', mergeTables([runMagic(semantics), runVariables(parts), membership])),
+      ...layersOf('magic', cached(magicOf(context)(membership), playFrame.play, () => mergeTables([runMagic(semantics), runVariables(parts), membership]))),
       ...layersOf('assumed', assumed),
       ...layersOf('extra var', scenario.vars ?? NO_VARS),
     ],
@@ -90,4 +98,6 @@ export function standingOf(parts: StandingParts): Standing {
     playDefaults: [...exposed.defaults, ...lent.defaults],
     uncertain: state.uncertain ?? (unreadable[0] === undefined ? undefined : { kind: 'vault', text: 'a vaulted or unreadable file of the inventory' }),
   };
+  const layers = [...standing.top, ...exposed.vars, ...exposed.defaults, ...playVars, ...standing.inventory];
+  return { ...standing, changing: [standing.facts.table, ...layers.map(({ table }) => table)] };
 }

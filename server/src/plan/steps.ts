@@ -148,6 +148,6 @@ export function weightier(first: Cause | undefined, second: Cause | undefined): 
 }
 
 /** All the conditions of a step, the inherited ones first. */
-export function conditionsOf({ frame, task }: Step): readonly Condition[] {
+export function conditionsOf({ frame, task }: Pick<Step, 'frame' | 'task'>): readonly Condition[] {
   return frame.conditions.length === 0 ? task.when : [...frame.conditions, ...task.when];
 }

@@ -1,3 +1,4 @@
+import { perObject } from '../base/cache';
 import { moduleName } from '../catalog/modules';
 import { TemplateError } from '../jinja/errors';
 import { described, str, toBoolean } from '../jinja/python';
@@ -14,7 +15,7 @@ import type { HostRun } from './host-run';
 import { loopItems, type LoopItem } from './loops';
 import { judgeResult, register, registerLoop } from './results';
 import type { Scope } from './scope';
-import { strongest, weightier, type Fault, type Run, type Step } from './steps';
+import { conditionsOf, strongest, weightier, type Fault, type Run, type Step } from './steps';
 import { isSelectedByTags } from './tags';
 
 /** A task on its way to a verdict for one item. */
@@ -43,16 +44,17 @@ function defaultsFor({ frame, task, module, evaluation, host }: Attempt): Dict[]
   return defaults instanceof Dict ? [defaults] : [];
 }
 
-function writtenArguments({ task, module }: Attempt): Dict {
+const writtenArguments = perObject((task: Task): Dict => {
+  const module = builtinName(task.module);
   // These hold bare expressions, which are not templated as arguments are.
   const bare = module === 'assert' && task.that.length > 0 ? 'that' : module === 'debug' ? 'var' : undefined;
   if (!task.inclusion && (!bare || !task.args.has(bare))) return task.args;
   return new Dict(task.args.entries().filter(([name]) => name !== (bare ?? 'apply')));
-}
+});
 
 function argumentsOf(attempt: Attempt): Dict | Fault {
   const { task, frame, evaluation } = attempt;
-  const own = evaluation.expand(writtenArguments(attempt));
+  const own = evaluation.expand(writtenArguments(task));
   if (own instanceof TemplateError) return templateFault(own, 'arguments');
   if (!(own instanceof Dict)) return new Dict();
   if (task.computedArgs.length === 0 && frame.moduleDefaults.length === 0 && task.moduleDefaults === undefined) return own;
@@ -92,7 +94,7 @@ function findDelegate({ task, frame, evaluation, run }: Attempt): Fault | undefi
 function passesConditions(attempt: Attempt): boolean {
   const { task, frame, evaluation, run } = attempt;
   if (frame.conditions.length === 0 && task.when.length === 0) return true;
-  const { falseAt, doubt, doubtedBy, error } = evaluation.all([...frame.conditions, ...task.when]);
+  const { falseAt, doubt, doubtedBy, error } = evaluation.all(conditionsOf(attempt));
   if (doubt && weightier(run.doubt, doubt) === doubt) Object.assign(run, { doubt, doubtedBy });
   attempt.effectDoubt ??= doubt;
   if (falseAt) run.skippedBy = falseAt;
@@ -163,7 +165,7 @@ class TaskRunner {
       perform(whole);
       return [this.finish(whole)];
     }
-    const items = whole.evaluation.attempt((templar) => loopItems(task, loop, this.scope, templar));
+    const items = whole.evaluation.recall(loop, (templar) => loopItems(task, loop, this.scope, templar));
     if (items instanceof TemplateError) {
       // An undefined loop is forgiven if the conditions are false without it. Any other error in it is not.
       if (items.kind === 'undefined') this.conditionsWithoutLoop(whole);
@@ -187,7 +189,7 @@ class TaskRunner {
 
   private conditionsWithoutLoop({ run }: Attempt): void {
     const evaluation = new Evaluation(this.scope);
-    const { falseAt, doubt } = evaluation.all([...this.frame.conditions, ...this.task.when]);
+    const { falseAt, doubt } = evaluation.all(conditionsOf({ frame: this.frame, task: this.task }));
     if (evaluation.input) return;
     if (falseAt) run.skippedBy = falseAt;
     else run.doubt = weightier(run.doubt, doubt);

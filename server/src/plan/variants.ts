@@ -1,5 +1,5 @@
 import { selinuxStatus, textFact, type Host } from '../catalog/hosts';
-import { itemsOf, rawValue } from '../model/values';
+import { itemsOf, mapOf, rawValue, textsOf } from '../model/values';
 import { assumptionsFor, isCompatible, merge, type Assumption } from './assumptions';
 import type { PlanContext } from './context';
 import { planHost } from './plan-host';
@@ -37,17 +37,25 @@ class Wishes {
       const { skippedBy, scope } = step.deciding;
       if (step.verdict === 'skipped' && typeof skippedBy === 'object') wish(step.task, () => assumptionsFor(scope, conditionsOf(step)));
     }
+  }
+
+  /** Package maps take part in the first round only: each round costs a plan for every host, and maps often list alternatives. */
+  collectEntries({ scope }: HostPlan): void {
     for (const { form, node } of this.setup.role?.packageMaps ?? []) {
       for (const entry of node.entries) {
-        const conditions = form === 'conditions' ? itemsOf(entry.value) : entry.value.kind === 'map' ? itemsOf(entry.value.get('enabled')) : [];
-        const groups = form === 'structured' && entry.value.kind === 'map' ? itemsOf(entry.value.get('groups')).slice(0, 1) : [];
-        wish(entry, () => {
-          const found = assumptionsFor(plan.scope, conditions.map((each) => ({ value: rawValue(each) })), false);
-          const names = groups.map((group) => String(rawValue(group))).filter((name) => !plan.scope.standing.groups.has(name));
-          return found && [...found, ...names.map((name): Assumption => ({ kind: 'group', name }))];
-        });
+        const structured = form === 'structured' ? mapOf(entry.value) : undefined;
+        const conditions = itemsOf(form === 'conditions' ? entry.value : structured?.get('enabled')).map((each) => ({ value: rawValue(each) }));
+        const groups = textsOf(structured?.get('groups')).slice(0, 1).filter((name) => !this.setup.groups.includes(name));
+        // A condition that this host's facts keep false may well hold on another, so each is taken by itself.
+        const found = conditions.flatMap((condition) => assumptionsFor(scope, [condition], false) ?? []);
+        const all = merge(found, groups.map((name): Assumption => ({ kind: 'group', name })));
+        if (all?.length) this.pending.set(entry, all);
       }
     }
+  }
+
+  forgetEntries(): void {
+    for (const key of this.pending.keys()) if (!('kind' in key)) this.pending.delete(key);
   }
 
   /** As many of the wishes as go together. */
@@ -82,10 +90,12 @@ export function* planVariants(context: PlanContext, plans: readonly HostPlan[]):
   const { setup } = context;
   const wishes = new Wishes(setup);
   for (const plan of plans) wishes.collect(plan, []);
+  if (plans[0]) wishes.collectEntries(plans[0]);
   let widest: Assumption[] = [];
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const assumptions = wishes.grant();
     if (assumptions.length === 0) break;
+    wishes.forgetEntries();
     if (round === 0) widest = assumptions;
     for (const host of setup.hosts) {
       const plan = planHost(context, host, assumptions);

@@ -8,6 +8,7 @@ import type { RoleCall } from '../model/role-meta';
 import { taskTitle, tasksOf, type Block, type Task, type TaskItem } from '../model/tasks';
 import { rawValue } from '../model/values';
 import { NO_VARS, type VarTable } from '../model/variables';
+import type { Hop } from '../project/call-sites';
 import type { Role } from '../project/role';
 import { validateArguments } from './argument-spec';
 import { Evaluation, expandQuietly } from './evaluation';
@@ -16,7 +17,7 @@ import { noteUnsupported } from './guards';
 import { Handlers } from './handlers';
 import type { HostRun } from './host-run';
 import { absentRole, namesAtRisk, resolve } from './inclusions';
-import { changesPackages, passOver } from './lean-walk';
+import { changesPackages, mayRun, passOver } from './lean-walk';
 import { loopVariablesOf, unknownItem } from './loops';
 import { followsOwnTasks } from './own-tasks';
 import type { RoleParts, RoleRun } from './role-run';
@@ -25,8 +26,8 @@ import { runTask } from './task-runner';
 
 /** Told of each play, block, file and role as the walk enters and leaves it. An include that is skipped is entered and left at once. */
 export interface Observer {
-  enter(item: object, role?: Role): void;
-  leave(item: object): void;
+  enter(item: Hop['item'], role?: Role): void;
+  leave(item: Hop['item']): void;
 }
 
 /** An include is followed for each item of its loop, unless more than this many are in doubt: then once, for all of those. */
@@ -58,7 +59,8 @@ export class Walker {
       this.observer?.enter(item);
       if (item.kind === 'block') this.block(item, frame);
       else if (item.inclusion && !item.inclusion.dynamic) this.import(item, frame);
-      else if (!this.isLean(frame) || (frame.role && this.ran !== true) || !passOver(this.host, item, frame)) this.task(item, frame);
+      else if (!this.isLean(frame) || !passOver(this.host, item, frame)) this.task(item, frame);
+      else if (frame.role && this.ran !== true) this.ran = mayRun(this.host, item, frame) ?? this.ran;
       this.observer?.leave(item);
     }
   }
