@@ -66,8 +66,8 @@ export class PlanMemory {
 
   /** Keeps an analysis, if it is current and whole. */
   remember(path: string, analysis: Analysis): void {
-    const ready = analysis.isCurrent ? readyOf(analysis, path) : undefined;
-    if (ready?.state !== 'valid') return;
+    if (!analysis.isCurrent || analysis.ready.length < analysis.setup.hosts.length) return;
+    const ready = readyOf(analysis, path);
     // A role answers with its maps as they are now, so they are asked for before the next edit.
     ready.plans.forEach(packageMapsOf);
     this.byPath.set(path, { ready, revision: analysis.revision, trusted: true });

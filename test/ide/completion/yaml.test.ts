@@ -17,20 +17,26 @@ describe('a map of conditions', () => {
     expect(inMap(`  git:\n    ${typed}`).accept(label)).toBe(result);
   });
 
+  test('opens at a dash, with the condition under which the package exists first', () => {
+    const { labels, accept } = inMap('  httpd:\n    - $0', { trigger: ' ' });
+    expect(accept(labels[0]!)).toBe(`- "{{ ansible_os_family == 'RedHat' }}"`);
+    expect(completeAt('- ping:\n- $0', { trigger: ' ' }).labels).toEqual([]);
+  });
+
   test('leaves the cursor inside the braces', () => {
     expect(inMap('  git:\n    - $0').item('ansible_distribution').text).toBe('"{{ ansible_distribution$0 }}"');
   });
 
   test('takes the names of packages, each with the hosts that have it, but not those that it has', () => {
-    const { accept, item } = inMap('  conn$0');
-    expect([accept('conntrack'), item('conntrack').detail]).toEqual(['conntrack:', 'Debian, Ubuntu']);
-    expect(item('conntrack').doc!()).toContain('`conntrack-tools` on');
+    const { accept, item } = inMap('  apa$0');
+    expect([accept('apache2'), item('apache2').detail]).toEqual(['apache2:\n  - ', 'Debian, Ubuntu']);
+    expect(item('apache2').doc!()).toContain('`httpd` on');
     expect(inMap('  conn$0: []').accept('conntrack')).toBe('conntrack: []');
     expect(inMap('  cur$0').labels).not.toContain('curl');
   });
 
   test('is known by its use while it is empty', () => {
-    expect(completeAt(`${CONSUMER}\n#- vars/main.yml\npkgs:\n  rsy$0`).accept('rsync')).toBe('rsync:');
+    expect(completeAt(`${CONSUMER}\n#- vars/main.yml\npkgs:\n  rsy$0`).accept('rsync')).toBe('rsync: []');
   });
 });
 

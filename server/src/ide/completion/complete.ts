@@ -15,7 +15,7 @@ import { yamlSpotOf } from './yaml-spot';
 
 export const TRIGGER_CHARACTERS = ['.', '|', "'", '"', '[', ' ', '='];
 
-const BEFORE_AN_OPERAND = /([=!<>]=|[<>|]|\{\{|\b(in|is|and|or|not|if|elif)|['"\d],) $/;
+const BEFORE_AN_OPERAND = /([=!<>]=|[<>|]|\{\{|\b(in|is|and|or|not|if|elif)|['"\d],|\s-) $/;
 
 /** A quick test of the text alone, since most spaces and dots are typed where there is nothing to offer. */
 export function mayOpenAt({ text }: SourceFile, offset: number, trigger: string | undefined): boolean {
@@ -25,6 +25,9 @@ export function mayOpenAt({ text }: SourceFile, offset: number, trigger: string 
 
 function inPlannedFile(around: Surroundings, trigger: string | undefined): Suggestion[] {
   const jinja = jinjaSpotOf(around);
+  const { file, offset } = around.cursor;
+  // A dash opens the list only in a package map, where it spares typing the quotes and braces.
+  if (trigger === ' ' && file.text[offset - 2] === '-' && !jinja?.needsBraces) return [];
   if (jinja) return completeJinja(jinja, trigger);
   const spot = yamlSpotOf(around.cursor);
   if (!spot || (trigger !== undefined && trigger !== '=' && spot.typed !== '')) return [];

@@ -1,9 +1,12 @@
 import { groupBy } from '../../base/cache';
 import { codeSpan } from '../../base/markdown';
+import type { SourceFile } from '../../base/source';
 import { selinuxStatus, textFact, type Host } from '../../catalog/hosts';
-import { factReference } from '../../rules/fixes/host-condition';
+import { nameStatus } from '../../catalog/names/lookup';
+import { textOf } from '../../model/values';
+import { factReference, hostCondition } from '../../rules/fixes/host-condition';
 import { hostsMarkdown } from '../hover/layout';
-import type { Surroundings } from '../surroundings';
+import { mapPlaceOf, type Surroundings } from '../surroundings';
 import { jinjaString } from './jinja-spot';
 import { groupsOf } from './members';
 import { modelFile } from './operands';
@@ -28,8 +31,17 @@ function versionConditions(reference: (fact: string) => string, distribution: st
   }));
 }
 
-/** Whole conditions for the planned hosts, in the file's way of writing facts. */
-export function conditionProposals(around: Surroundings, needsParentheses: boolean): Proposal[] {
+/** In the entry of a package that only some hosts have under this name: the condition that picks them. */
+function availabilityConditions(around: Surroundings, file: SourceFile): Whole[] {
+  const name = textOf(mapPlaceOf(around)?.entries[0]?.key);
+  if (name === undefined) return [];
+  const [having = [], lacking = []] = ['present', 'missing'].map((status) => around.hosts.filter((host) => nameStatus('package', name, host).status === status));
+  const text = hostCondition(having, lacking, { file, semantics: around.setup.semantics });
+  return text === undefined ? [] : [[`where ${name} exists`, text, (host) => having.includes(host)]];
+}
+
+/** Whole conditions for the planned hosts, in the file's way of writing facts. `parent` is the operator that takes the condition. */
+export function conditionProposals(around: Surroundings, parent: string | undefined): Proposal[] {
   const file = modelFile(around);
   const reference = (fact: string): string => factReference(fact, file);
   const hostsBy = (fact: string): [string, Host[]][] => [...groupBy(around.hosts, (host) => textFact(host.facts, fact))].filter(([value]) => value !== '');
@@ -46,12 +58,13 @@ export function conditionProposals(around: Surroundings, needsParentheses: boole
     ...both('distribution', ''),
     ...hostsBy('distribution').flatMap(([distribution, hosts]) => versionConditions(reference, distribution, hosts)),
   ];
-  const write = (text: string): string => (needsParentheses && text.includes(' and ') ? `(${text})` : text);
+  const proposal = ([label, text, holds]: Whole, rank: number): Proposal => ({
+    label, rank, kind: 'snippet', detail: 'condition', text: (parent === 'not' && / (and|or) /.test(text)) || (parent === 'and' && text.includes(' or ')) ? `(${text})` : text,
+    doc: () => `${codeSpan(text)}\n\nTrue on ${hostsMarkdown(around, around.hosts.filter(holds))}.`,
+  });
   return [
-    ...wholes.map(([label, text, holds]): Proposal => ({
-      label, kind: 'snippet', rank: label.endsWith(' family') && !label.startsWith('not') ? 2.5 : 4.5, text: write(text), detail: 'condition',
-      doc: () => `${codeSpan(text)}\n\nTrue on ${hostsMarkdown(around, around.hosts.filter(holds))}.`,
-    })),
+    ...availabilityConditions(around, file).map((whole) => proposal(whole, 1.5)),
+    ...wholes.map((whole) => proposal(whole, /^\S+ family$/.test(whole[0]) ? 2.5 : 4.5)),
     ...groupsOf(around, '').map(({ label }): Proposal => {
       const text = `${jinjaString(label)} in group_names`;
       return { label: `in group ${label}`, kind: 'snippet', rank: 4.6, text, detail: 'condition', doc: () => codeSpan(text) };

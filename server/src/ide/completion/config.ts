@@ -59,7 +59,7 @@ function hostProposals(hosts: readonly Host[], withPatterns: boolean): Proposal[
   ];
 }
 
-function valueProposals(project: Project, keys: readonly string[], typed: string): (Proposal | ValueProposal)[] {
+function valueProposals(project: Project, { cursor: { keys, file }, typed }: YamlSpot): (Proposal | ValueProposal)[] {
   const node = schemaAt(keys);
   const plain = (labels: readonly string[], isText = true): ValueProposal[] => labels.map((label) => ({ label, isText, kind: 'value', rank: 0 }));
   if (!node) return [];
@@ -68,7 +68,7 @@ function valueProposals(project: Project, keys: readonly string[], typed: string
     case 'hosts': return hostProposals(hostsFor(project), true);
     case 'like': return hostProposals(HOSTS, false);
     case 'ansible': return plain(ANSIBLE_VERSIONS.toReversed());
-    case 'groups': return groupProposals(project, typed).filter(({ label }) => label !== 'all');
+    case 'groups': return groupProposals(project, file, typed).filter(({ label }) => label !== 'all');
     case 'vars_from': return roleProposals(project, undefined);
     case 'scenario': return plain([...project.config.scenarios.keys()]);
     default: return node.type === 'boolean' ? plain(['true', 'false'], false) : [];
@@ -78,7 +78,7 @@ function valueProposals(project: Project, keys: readonly string[], typed: string
 /** In `.rolecast.yml`. */
 export function completeConfig(project: Project, spot: YamlSpot): Suggestion[] {
   const { keys } = spot.cursor;
-  const values = spot.mayBeValue ? placeValues(spot, valueProposals(project, keys, spot.typed)) : [];
+  const values = spot.mayBeValue ? placeValues(spot, valueProposals(project, spot)) : [];
   if (!spot.mayBeKey || values.length > 0) return values;
   const named = keys.join() === 'rules'
     ? RULES.map(({ id, manual }) => [id, manual.summary] as const)

@@ -85,7 +85,7 @@ function atName(spot: JinjaSpot, node: NameExpr): Suggestion[] {
     ...(isAboutGroups ? [] : constants),
     ...operands,
     ...(isArgument ? parameterProposals(pluginDoc(parent.kind, parent.name), parent.keywords.map(({ name }) => name)) : []),
-    ...(takesCondition(spot, node) ? conditionProposals(spot.around, parent?.kind === 'unary') : []),
+    ...(takesCondition(spot, node) ? conditionProposals(spot.around, parent && 'operator' in parent ? parent.operator : undefined) : []),
   ]);
 }
 

@@ -47,8 +47,8 @@ export function typeOf(spot: JinjaSpot, node: Expr): string | undefined {
   return value === undefined ? undefined : value instanceof Unknown ? value.traits.type : typeName(value);
 }
 
-export function groupsOf({ setup: { project, groups, inventory } }: Surroundings, typed: string, withAll = false): Proposal[] {
-  return groupProposals(project, typed, [...groups, ...(inventory?.inventory.groups.keys() ?? []), 'all']).filter(({ label }) => withAll || label !== 'all');
+export function groupsOf({ cursor, setup: { project, groups, inventory } }: Surroundings, typed: string, withAll = false): Proposal[] {
+  return groupProposals(project, cursor.file, typed, [...groups, ...(inventory?.inventory.groups.keys() ?? []), 'all']).filter(({ label }) => withAll || label !== 'all');
 }
 
 /** The keys of dicts, each with the hosts that have it. */
@@ -83,7 +83,7 @@ function factKeys(): Proposal[] {
 
 /** Another host has facts and inventory variables, but not the defaults of roles. */
 function hostVariables({ around, scopesOf }: JinjaSpot): Proposal[] {
-  const own = [...bindingsIn(around.reached, scopesOf)].filter(([, binding]) => /^(group var|host var|set_fact|include_vars)$/.test(binding?.level ?? ''));
+  const own = [...bindingsIn(around.reached, scopesOf)].filter(([, binding]) => /^(group var|host var|set_fact|include_vars)$/.test(binding.level));
   const names = [...own.map(([name]) => name), 'ansible_facts', 'ansible_host', 'inventory_hostname', 'group_names'];
   return [
     ...names.map((label): Proposal => ({ label, kind: 'variable', rank: 0 })),

@@ -44,10 +44,16 @@ function factProposals({ around, isCondition }: JinjaSpot): Proposal[] {
 }
 
 /** Each name that some host has in scope, with its definition there. */
-export function bindingsIn(views: readonly Viewpoint[], scopesOf: Subject['scopesOf']): Map<string, Binding | undefined> {
-  const bindings = new Map<string, Binding | undefined>();
-  for (const [scope] of views.map(scopesOf)) {
-    for (const name of scope?.names() ?? []) if (!bindings.has(name)) bindings.set(name, scope?.bindings(name)[0]);
+export function bindingsIn(views: readonly Viewpoint[], scopesOf: Subject['scopesOf']): Map<string, Binding> {
+  const bindings = new Map<string, Binding>();
+  for (const [index, scope] of views.flatMap((view) => scopesOf(view).slice(0, 1)).entries()) {
+    // Hosts differ only in what they load or set as they run, and listing all the names of each would take too long.
+    const { setFacts, includedVars, play } = scope.standing;
+    const ofVarsFiles = play.flatMap(({ level, table }) => (level === 'vars file' ? [...table.keys()] : []));
+    for (const name of index === 0 ? scope.names() : [...setFacts.namesAt(Infinity), ...includedVars.namesAt(Infinity), ...ofVarsFiles]) {
+      const [binding] = bindings.has(name) ? [] : scope.bindings(name);
+      if (binding) bindings.set(name, binding);
+    }
   }
   return bindings;
 }
@@ -75,12 +81,11 @@ function variableProposals(spot: JinjaSpot): Proposal[] {
   const { around, scopesOf } = spot;
   const { cursor, setup: { role } } = around;
   const used = new Set(cursor.file.text.match(/\w+/g));
-  const inScope = [...bindingsIn(around.reached, scopesOf)].flatMap(([name, binding]): [string, number, string][] => {
-    const { level = 'magic', definition } = binding ?? {};
+  const inScope = [...bindingsIn(around.reached, scopesOf)].flatMap(([name, { level, definition }]): [string, number, string][] => {
     if ((level === 'fact' && name !== 'ansible_facts' && FACT_DOCS.has(name.slice('ansible_'.length))) || !/^[A-Za-z_]\w*$/.test(name)) return [];
     // A variable cannot be made from itself.
     if (cursor.document?.root?.kind === 'map' && name === cursor.keys[0]) return [];
-    const isOfRole = role !== undefined && definition?.location?.file.path.startsWith(`${role.path}/`) === true;
+    const isOfRole = role !== undefined && definition.location?.file.path.startsWith(`${role.path}/`) === true;
     const rank = level === 'loop' ? RANKS.local : used.has(name) ? RANKS.usedHere : isOfRole ? RANKS.ofRole : level === 'magic' ? RANKS.magic : RANKS.variable;
     return [[name, rank, level === 'loop' && !around.task?.loop ? 'local' : level]];
   });

@@ -46,8 +46,11 @@ const MAX_NAMES = 60;
 /** The catalog's names that hold the typed text, each with the hosts that have it. Those that all the hosts have come first. */
 export function nameProposals(around: Surroundings, kind: NameKind, hosts: readonly Host[], typed: string): Proposal[] {
   const wanted = typed.toLowerCase();
-  const found = [...tableOf(kind).rows.keys()].filter((name) => name.toLowerCase().includes(wanted)).sort().flatMap((label) => {
-    const having = hosts.filter((host) => knownOn(kind, host).has(label));
+  const holding = [...tableOf(kind).rows.keys()].filter((name) => name.toLowerCase().includes(wanted)).sort();
+  const beginning = holding.filter((name) => name.toLowerCase().startsWith(wanted));
+  const known = hosts.map((host) => knownOn(kind, host));
+  const found = (beginning.length > 2 * MAX_NAMES ? beginning : holding).flatMap((label) => {
+    const having = hosts.filter((_, index) => known[index]?.has(label));
     return having.length === 0 ? [] : { label, having, rank: (label.toLowerCase().startsWith(wanted) ? 0 : 2) + (having.length === hosts.length ? 0 : 1) };
   });
   return found.sort((a, b) => a.rank - b.rank).slice(0, MAX_NAMES).map(({ label, having, rank }) =>

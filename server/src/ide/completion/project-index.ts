@@ -37,17 +37,17 @@ const inventoryPaths = perObject((project: Project) => project.files.filter((pat
 const groupsWithVariables = perObject((project: Project) =>
   project.files.flatMap((path) => (isTestFile(project, path) ? [] : (/\/group_vars\/([^/]+?)(?:\.ya?ml|\.json|\/.*)?$/.exec(path)?.[1] ?? []))));
 
-/** The groups of the project's inventories, plays and conditions, the most used first. `typed` is the text at the cursor, which is no evidence. */
-export function groupProposals(project: Project, typed: string, more: Iterable<string> = []): Proposal[] {
+/** The groups of the project's inventories, plays and conditions. `typed` is the text at the cursor in `file`, which is no evidence. */
+export function groupProposals(project: Project, file: SourceFile, typed: string, more: Iterable<string> = []): Proposal[] {
   const uses = new Map<string, number>();
-  for (const file of sourcesOf(project, yamlPaths(project))) for (const name of groupsUsedIn(file)) uses.set(name, (uses.get(name) ?? 0) + 1);
+  for (const name of sourcesOf(project, yamlPaths(project)).flatMap(groupsUsedIn)) uses.set(name, (uses.get(name) ?? 0) + 1);
   if (uses.get(typed) === 1) uses.delete(typed);
   const listed = new Set([...sourcesOf(project, inventoryPaths(project)).flatMap(groupsListedIn), ...groupsWithVariables(project), ...more]);
   const names = [...new Set([...uses.keys(), ...listed])].filter((name) => name !== 'ungrouped');
-  return names.sort((a, b) => (uses.get(b) ?? 0) - (uses.get(a) ?? 0)).map((label) => {
+  const usedHere = (name: string): number => Number(groupsUsedIn(file).includes(name));
+  return names.sort((a, b) => usedHere(b) - usedHere(a) || (uses.get(b) ?? 0) - (uses.get(a) ?? 0)).map((label) => {
     const count = uses.get(label) ?? 0;
-    const evidence = [listed.has(label) && 'in the inventory', count > 0 && `used ${count === 1 ? 'once' : `${count} times`}`];
-    return { label, kind: 'value', rank: 0, detail: `group, ${evidence.filter(Boolean).join(', ')}` };
+    return { label, kind: 'value', rank: 0, detail: count === 0 ? 'group of the inventory' : `group, used ${count === 1 ? 'once' : `${count} times`}` };
   });
 }
 

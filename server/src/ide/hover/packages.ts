@@ -7,12 +7,12 @@ import { itemsOf, mapOf, rawValue, textOf, textsOf } from '../../model/values';
 import { assumptionsFor, merge, type Assumption } from '../../plan/assumptions';
 import { describeClause, shortCircuit } from '../../plan/clauses';
 import { entryClauses } from '../../plan/entry-clauses';
-import { explainStep } from '../../plan/explain';
+import { explainStep, type Explanation } from '../../plan/explain';
 import { explainPackage, isRemovalMap, packageMapsOf, type PackageKey } from '../../plan/explain-package';
 import { packagesOf, type PackageCell } from '../../plan/matrix';
 import { originsOfText } from '../../plan/reads';
 import { offsetInOlder, type Viewpoint } from '../../plan/scopes-at';
-import { conditionsOf } from '../../plan/steps';
+import { conditionsOf, strongest, type HostPlan } from '../../plan/steps';
 import type { YamlEntry } from '../../yaml/nodes';
 import { takesPackages } from '../completion/package-names';
 import { mapPlaceOf, type Surroundings } from '../surroundings';
@@ -45,6 +45,12 @@ function packageBlocks(around: Surroundings, { name, absent }: PackageKey, outco
     ...verdictBlocks(around, codeSpan(name), absent ? ['is removed', 'be removed'] : ['is installed', 'be installed'], outcomes),
     ...(fromPyPi ? [] : nameBlocks(around, name, getting)),
   ];
+}
+
+/** A host that gets the package needs no reason, and tracing one is the costly part. */
+function explainQuickly(plan: HostPlan, key: PackageKey, plans: readonly HostPlan[]): Explanation {
+  const action = strongest(packagesOf(plan).filter(({ name, state }) => name === key.name && (state === 'absent') === key.absent));
+  return action?.verdict === 'runs' ? { verdict: 'runs', summary: '', clauses: [], step: action.step, location: undefined, cause: undefined } : explainPackage(plan, key, plans);
 }
 
 function entryRemedy({ scope }: Viewpoint, map: PackageMap, entry: YamlEntry): Assumption[] | undefined {
@@ -84,7 +90,7 @@ export function entryCard(around: Surroundings): Card | undefined {
   const before = planned?.node.entry(key.name);
   const isEdited = planned !== undefined && (!before || planned.node.file.slice(before.span) !== map.node.file.slice(entry.span));
   const outcomes = views.map((view): Outcome => {
-    const outcome = isEdited ? foretell(view, map, entry) : explainPackage(view.plan, key, ready.plans);
+    const outcome = isEdited ? foretell(view, map, entry) : explainQuickly(view.plan, key, ready.plans);
     const own = outcome.verdict === 'skipped' && view.reached ? entryRemedy(view, map, entry) : undefined;
     const outer = own && consumerRemedy(view);
     return { ...outcome, host: view.plan.host, remedy: own && outer && merge(own, outer) };
@@ -132,7 +138,7 @@ export function packageCard(around: Surroundings): Card | undefined {
   const isNamed = cursor.site === undefined && around.task !== undefined && takesPackages(around);
   if (!cell && !isNamed) return undefined;
   const outcomes = views.flatMap(({ plan, step }): Outcome[] => {
-    const why = !cell && step ? explainStep(step) : explainPackage(plan, key, ready.plans);
+    const why = !cell && step ? explainStep(step) : explainQuickly(plan, key, ready.plans);
     const remedy = why.step?.verdict === 'skipped' && why.step.task === (cell?.step ?? step)?.task ? assumptionsFor(why.step.deciding.scope, conditionsOf(why.step)) : undefined;
     return [{ ...why, host: plan.host, remedy }];
   });

@@ -1,5 +1,6 @@
 import { CompletionItemKind, InsertTextFormat, InsertTextMode } from 'vscode-languageserver';
 import type * as lsp from 'vscode-languageserver';
+import type { Span } from '../../base/source';
 import { complete, mayOpenAt, TRIGGER_CHARACTERS } from '../../ide/completion/complete';
 import { plainText, type Suggestion, type SuggestionKind } from '../../ide/completion/suggestion';
 import { typingCursorAt, type Cursor } from '../../ide/cursor';
@@ -17,7 +18,7 @@ const KINDS: Record<SuggestionKind, lsp.CompletionItemKind> = {
 
 const SUGGEST_AGAIN = { title: 'Suggest', command: 'editor.action.triggerSuggest' };
 
-function itemWriter(server: Server, { file, offset }: Cursor, list: number): (suggestion: Suggestion, index: number) => lsp.CompletionItem {
+function itemWriter(server: Server, { file, offset }: Cursor, list: number, shared: Span | undefined): (suggestion: Suggestion, index: number) => lsp.CompletionItem {
   const { snippetSupport, labelDetailsSupport } = server.client.textDocument?.completion?.completionItem ?? {};
   const isVsCode = /Visual Studio Code|code-server|Code - OSS|VSCodium|Cursor/.test(server.initializeParams.clientInfo?.name ?? '');
   const indent = /^ */.exec(file.slice(file.lineSpan(file.positionAt(offset).line)))?.[0] ?? '';
@@ -26,7 +27,8 @@ function itemWriter(server: Server, { file, offset }: Cursor, list: number): (su
     const isSnippet = suggestion.isSnippet && snippetSupport;
     const newText = isSnippet ? suggestion.text : plainText(suggestion, indent).replaceAll('\n', file.eol);
     return {
-      label, filterText, kind: KINDS[kind], sortText: String(index).padStart(4, '0'), textEdit: { range: rangeOf(file, span), newText },
+      label, filterText, kind: KINDS[kind], sortText: String(index).padStart(4, '0'),
+      ...(span.start === shared?.start && span.end === shared.end ? newText !== label && { textEditText: newText } : { textEdit: { range: rangeOf(file, span), newText } }),
       ...(labelDetailsSupport ? { labelDetails: { description: detail } } : { detail }),
       ...(isSnippet ? { insertTextFormat: InsertTextFormat.Snippet } : newText.includes('\n') && { insertTextMode: InsertTextMode.asIs }),
       ...(continues && isVsCode && { command: SUGGEST_AGAIN }),
@@ -50,7 +52,10 @@ export function register(server: Server): void {
     if (suggestions.length === 0) return null;
     last = { list: last.list + 1, suggestions };
     const isIncomplete = ready?.state === 'partial' || suggestions.some(({ isNarrowed }) => isNarrowed);
-    return { isIncomplete, items: suggestions.map(itemWriter(server, cursor, last.list)) };
+    // Most items replace the same word, and a range for each would double the size of the answer.
+    const shared = server.client.textDocument?.completion?.completionList?.itemDefaults?.includes('editRange') ? suggestions[0]?.span : undefined;
+    const items = suggestions.map(itemWriter(server, cursor, last.list, shared));
+    return { isIncomplete, items, ...(shared && { itemDefaults: { editRange: rangeOf(cursor.file, shared) } }) };
   }));
 
   server.connection.onCompletionResolve(async (item) => {
