@@ -43,11 +43,13 @@ export class DiskMemory implements FileSystem {
   private readonly contents: Answers<Uint8Array | undefined>;
   private readonly stats: Answers<FileStat | undefined>;
   private readonly listings: Answers<string[]>;
+  private readonly realPaths: Answers<string | undefined>;
 
-  constructor(private readonly disk: FileSystem) {
+  constructor(disk: FileSystem) {
     this.contents = new Answers((path) => disk.read(path), (a, b) => (a && b ? Buffer.compare(a, b) === 0 : a === b));
     this.stats = new Answers((path) => disk.stat(path), (a, b) => a?.kind === b?.kind && isTooLarge(a) === isTooLarge(b));
     this.listings = new Answers((path) => disk.list(path), (a, b) => a.join('/') === b.join('/'));
+    this.realPaths = new Answers((path) => disk.realPath(path), (a, b) => a === b);
   }
 
   read(path: string): Uint8Array | undefined {
@@ -63,7 +65,7 @@ export class DiskMemory implements FileSystem {
   }
 
   realPath(path: string): string | undefined {
-    return this.disk.realPath(path);
+    return this.realPaths.get(path);
   }
 
   /** What has changed since it was asked about: at, below and above the paths of `hints`, or anywhere. */
@@ -71,9 +73,9 @@ export class DiskMemory implements FileSystem {
     // A file behind a link is reported under its real path, which has the same name.
     const isNear = (path: string, hint: string): boolean => isInside(hint, path) || isInside(path, hint) || baseName(path) === baseName(hint);
     const isSuspect = (path: string): boolean => !hints || hints.length > MAX_HINTS || hints.some((hint) => isNear(path, hint));
-    // The workspace forgets all that is below a path, so a changed listing is told by a name that no file has.
-    const listings = this.listings.takeChanged(isSuspect).map((folder) => `${folder}/\0`);
-    return [...new Set([...this.stats.takeChanged(isSuspect), ...this.contents.takeChanged(isSuspect), ...listings])];
+    // A name that no file has makes the workspace look at the layout again, and keep the files that it has parsed.
+    const layout = [...this.listings.takeChanged(isSuspect), ...this.realPaths.takeChanged(isSuspect)].map((path) => `${path}/\0`);
+    return [...new Set([...this.stats.takeChanged(isSuspect), ...this.contents.takeChanged(isSuspect), ...layout])];
   }
 }
 
