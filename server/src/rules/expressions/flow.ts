@@ -1,0 +1,139 @@
+import { cached, groupBy, perObject } from '../../base/cache';
+import type { AnyNode, Expr, NameExpr } from '../../jinja/ast';
+import { isTemplated } from '../../jinja/template';
+import type { ExpressionSite } from '../../model/expressions';
+import { playsOf } from '../../model/playbook';
+import { builtinName } from '../../model/task-action';
+import type { Task, TaskItem } from '../../model/tasks';
+import { textOf } from '../../model/values';
+import { varsOf, type Definition } from '../../model/variables';
+import { itemsIn } from '../../plan/scopes-at';
+import type { Scope } from '../../plan/scope';
+import type { YamlDocument, YamlNode, YamlScalar } from '../../yaml/nodes';
+import { accessOf, bareName, beside, methodOf, nodesOf, parentOf, siteOfValue, stringIn, wholeOf, type Spot } from './spots';
+
+/** Where a value is written: as YAML, or in an expression. */
+export type Written = YamlNode | Spot;
+
+export const isSpot = (written: Written): written is Spot => 'site' in written;
+
+/** A definition in a file. That of a `register` has its task and no node. */
+export interface Assignment extends Omit<Definition, 'value'> {
+  readonly task?: Task;
+}
+
+const MAX_DEPTH = 8;
+const MAX_VALUES = 400;
+const KEEPS_MEMBERS = new Set(['list', 'unique', 'sort', 'flatten', 'mandatory']);
+
+function assignmentsOf(item: TaskItem): Assignment[] {
+  if (item.kind === 'block') return [...item.vars.values(), ...[...item.body, ...item.rescue, ...item.always].flatMap(assignmentsOf)];
+  const facts = builtinName(item.module) === 'set_fact' ? [...item.arguments] : [];
+  const others = [item.register, item.loop?.variable, item.loop?.indexVariable].flatMap((name) => (name ? [{ name, task: item }] : []));
+  return [...item.vars.values(), ...others, ...facts.map(([name, { node, value }]) => {
+    const isWhole = node !== item.node.get(item.module);
+    return { name, task: item, node: isWhole && value !== undefined ? node : undefined, location: node };
+  })];
+}
+
+const assignmentsIn = perObject((document: YamlDocument): Assignment[] => {
+  const { root, file } = document;
+  if (root?.kind === 'map') return /\/meta\/[^/]+$/.test(file.path) ? [] : [...varsOf(root).values()];
+  const ofPlays = playsOf(root).flatMap(({ node }) => [...varsOf(node.get('vars')).values()]);
+  return [...ofPlays, ...itemsIn(document).flatMap(assignmentsOf)];
+});
+
+const settersIn = perObject((site: ExpressionSite) => nodesOf(site).filter((node) => node.kind === 'set'));
+
+/** Follows values back through variables to where they are written, on whichever host. It reads syntax and evaluates nothing. */
+export class Flow {
+  /** By name, in the files that are checked. */
+  readonly assignments: ReadonlyMap<string, readonly Assignment[]>;
+  private readonly inScope = new Map<string, readonly Assignment[]>();
+  private siteByScalar: Map<YamlScalar | undefined, ExpressionSite> | undefined;
+
+  constructor(
+    documents: readonly YamlDocument[],
+    private readonly sites: readonly ExpressionSite[],
+    /** Supplies what other roles, the play and the inventory define. */
+    private readonly scope: Scope | undefined,
+  ) {
+    this.assignments = groupBy(documents.flatMap(assignmentsIn), ({ name }) => name);
+  }
+
+  definitionsOf(name: string): readonly Assignment[] {
+    return cached(this.inScope, name, () => {
+      const [binding] = this.scope?.bindings(name) ?? [];
+      if (binding?.level === 'extra var') return [binding.definition];
+      return this.assignments.get(name) ?? (binding && binding.level !== 'fact' && binding.level !== 'magic' ? [binding.definition] : []);
+    });
+  }
+
+  /** A scalar that is one `{{ }}` stands for its expression. */
+  open(node: YamlNode): Written {
+    if (node.kind !== 'scalar' || typeof node.value !== 'string' || node.tag || !isTemplated(node.value)) return node;
+    this.siteByScalar ??= new Map(this.sites.map((site) => [site.scalar, site]));
+    return wholeOf(this.siteByScalar.get(node) ?? siteOfValue(node)) ?? node;
+  }
+
+  /** What a name stands for, one step back. Empty if that is not written anywhere, or not for each of its definitions. */
+  behind(spot: Spot<NameExpr>, depth = 0): Written[] {
+    const { site, node: { name } } = spot;
+    const isTarget = (target: Expr): boolean => target.kind === 'name' && target.name === name;
+    for (let outer: AnyNode | undefined = spot.node; outer; outer = parentOf(site, outer)) {
+      if (outer.kind === 'for' && isTarget(outer.target) && spot.node.start > outer.iterable.end) return this.members(beside(spot, outer.iterable), depth + 1);
+    }
+    const setters = site.mode === 'text' ? settersIn(site).filter(({ target, end }) => isTarget(target) && end <= spot.node.start) : [];
+    if (setters.length > 0) return setters.map(({ value }) => beside(spot, value));
+    const loop = site.owner?.kind === 'task' ? site.owner.loop : undefined;
+    if (loop?.variable === name) return /^(|items|list)$/.test(builtinName(loop.lookup ?? '')) ? this.members(this.open(loop.node), depth + 1) : [];
+    const own = site.owner?.vars.get(name);
+    const nodes = (own ? [own] : this.definitionsOf(name)).map(({ node }) => node);
+    return nodes.every((node) => node !== undefined) ? nodes.map((node) => this.open(node)) : [];
+  }
+
+  /** The values that it can have. What cannot be followed further stands for itself. */
+  values(written: Written, depth = 0): Written[] {
+    const next = isSpot(written) && depth < MAX_DEPTH ? this.stepBack(written, depth) : [];
+    return next.length === 0 ? [written] : next.slice(0, MAX_VALUES >> depth).flatMap((each) => this.values(each, depth + 1));
+  }
+
+  private stepBack(spot: Spot, depth: number): Written[] {
+    const { node } = spot;
+    const all = (...nodes: (Expr | undefined)[]): Spot[] => nodes.flatMap((each) => (each ? [beside(spot, each)] : []));
+    if (node.kind === 'name') return this.behind(beside(spot, node), depth);
+    if (node.kind === 'conditional') return all(node.then, node.otherwise);
+    if (node.kind === 'filter') return /^(default|d)$/.test(bareName(node.name)) ? all(node.input, node.args[0]) : [];
+    const access = accessOf(node);
+    if (!access) return [];
+    return this.values(beside(spot, access.object), depth + 1).flatMap((container) =>
+      this.entries(container).filter(({ name }) => access.key === undefined || name === access.key).map(({ value }) => value));
+  }
+
+  /** Of a mapping that is written out. */
+  entries(written: Written): { name: string | undefined; key: Written; value: Written }[] {
+    if (!isSpot(written)) return written.kind === 'map' ? written.entries.map(({ key, value }) => ({ name: textOf(key), key, value: this.open(value) })) : [];
+    const entries = written.node.kind === 'dict' ? written.node.entries : [];
+    return entries.map(({ key, value }) => ({ name: stringIn(key), key: beside(written, key), value: beside(written, value) }));
+  }
+
+  /** What iterating over it gives: a list's items, or a mapping's keys. */
+  members(written: Written, depth = 0): Written[] {
+    if (depth >= MAX_DEPTH) return [];
+    return this.values(written, depth).flatMap((value): Written[] => {
+      if (!isSpot(value) && value.kind === 'seq') return value.items.map((item) => this.open(item));
+      if (!isSpot(value) || value.node.kind === 'dict') return this.entries(value).map(({ key }) => key);
+      const { node } = value;
+      if ('items' in node) return node.items.map((item) => beside(value, item));
+      return partsOf(node).flatMap((part) => this.members(beside(value, part), depth + 2));
+    });
+  }
+}
+
+/** The lists whose members an expression hands on. */
+function partsOf(node: Expr): readonly Expr[] {
+  if (node.kind === 'binary') return node.operator === '+' ? [node.left, node.right] : [];
+  if (node.kind === 'filter') return bareName(node.name) === 'union' ? [node.input, ...node.args] : KEEPS_MEMBERS.has(bareName(node.name)) ? [node.input] : [];
+  const method = methodOf(node);
+  return method?.name === 'keys' ? [method.object] : [];
+}

@@ -1,0 +1,126 @@
+import { perObject } from '../../base/cache';
+import type { FileEdit } from '../../base/file-edits';
+import type { Location, Span } from '../../base/source';
+import { extentOf, type AnyNode, type Expr } from '../../jinja/ast';
+import { children } from '../../jinja/walk';
+import { parseSite, type ExpressionSite } from '../../model/expressions';
+import { locate, templateOf } from '../../model/values';
+import { oneLine } from '../../plan/clauses';
+import { replaceInScalar } from '../../yaml/edit';
+import type { YamlScalar } from '../../yaml/nodes';
+
+/** A part of an expression, with the site that holds it. */
+export interface Spot<T extends Expr = Expr> {
+  readonly site: ExpressionSite;
+  readonly node: T;
+}
+
+type OfKind<K extends Expr['kind']> = Extract<Expr, { kind: K }>;
+
+const treeOf = perObject((site: ExpressionSite) => {
+  const parents = new Map<AnyNode, AnyNode | undefined>();
+  const add = (node: AnyNode, parent: AnyNode | undefined): void => {
+    parents.set(node, parent);
+    for (const child of children(node)) add(child, node);
+  };
+  // What is half typed says too little to be judged.
+  if (site.errors.length === 0) for (const node of site.nodes) add(node, undefined);
+  return parents;
+});
+
+export function nodesOf(site: ExpressionSite): AnyNode[] {
+  return [...treeOf(site).keys()];
+}
+
+export function parentOf(site: ExpressionSite, node: AnyNode): AnyNode | undefined {
+  return treeOf(site).get(node);
+}
+
+/** Makes a search for nodes of some kinds that runs once for each site. */
+export function finderOf<K extends Expr['kind']>(kinds: readonly K[], accepts?: (node: OfKind<K>) => boolean): (site: ExpressionSite) => Spot<OfKind<K>>[] {
+  const isWanted = (node: AnyNode): node is OfKind<K> => kinds.includes(node.kind as K) && (accepts?.(node as OfKind<K>) ?? true);
+  return perObject((site: ExpressionSite) => nodesOf(site).filter(isWanted).map((node) => ({ site, node })));
+}
+
+export const namesIn = finderOf(['name']);
+
+export function beside<T extends Expr>({ site }: Pick<Spot, 'site'>, node: T): Spot<T> {
+  return { site, node };
+}
+
+/** The site of a variable's value in a file that is not being checked. */
+export const siteOfValue = perObject((scalar: YamlScalar): ExpressionSite => {
+  const template = templateOf(scalar);
+  return { template, ...parseSite(template, false), isCondition: false, location: scalar, scalar, owner: undefined, keyword: '' };
+});
+
+/** The expression of a bare condition, or of a text that is one `{{ }}`. */
+export function wholeOf(site: ExpressionSite): Spot | undefined {
+  const [first, ...rest] = site.nodes.filter((node) => node.kind !== 'text' || node.text.trim() !== '');
+  if (site.errors.length > 0 || !first || rest.length > 0) return undefined;
+  return site.mode === 'condition' ? { site, node: first as Expr } : first.kind === 'output' ? { site, node: first.expression } : undefined;
+}
+
+export function locationOf({ site, node }: Spot, span: Span = node): Location {
+  return locate(site.template, span) ?? site.location;
+}
+
+export function sourceOf({ site, node }: Spot, span: Span = node): string {
+  return oneLine(site.template.source.slice(span.start, span.end));
+}
+
+/** Its text, in parentheses unless a filter or test can follow it as it is. */
+export function asOperand(spot: Spot): string {
+  const isLoose = ['unary', 'binary', 'logical', 'compare', 'conditional', 'test'].includes(spot.node.kind);
+  return isLoose ? `(${sourceOf(spot)})` : sourceOf(spot, extentOf(spot.node));
+}
+
+export function rewrite({ scalar, location }: ExpressionSite, { start, end }: Span, text: string): FileEdit[] {
+  return [{ path: location.file.path, edits: scalar ? replaceInScalar(scalar, { start, end }, text) : [{ start, end, text }] }];
+}
+
+/** A Jinja string in the quotes that the site's YAML does not need escaped. */
+export function quoted({ scalar }: ExpressionSite, text: string): string {
+  return scalar?.style === 'single' || text.includes("'") ? `"${text}"` : `'${text}'`;
+}
+
+export function bareName(name: string): string {
+  return name.replace(/^ansible\.(builtin|legacy)\./, '');
+}
+
+export function stringIn(node: Expr | undefined): string | undefined {
+  return node?.kind === 'literal' && typeof node.value === 'string' ? node.value : undefined;
+}
+
+/** `object.key`, `object['key']` or `object.get('key')`. `key` is undefined where it is computed. */
+export function accessOf(node: Expr): { object: Expr; key: string | undefined; keySpan: Span } | undefined {
+  if (node.kind === 'attribute') return { object: node.object, key: node.name, keySpan: node.nameSpan };
+  const getter = methodOf(node);
+  const [object, index] = node.kind === 'item' ? [node.object, node.index] : getter?.name === 'get' ? [getter.object, getter.args[0]] : [];
+  if (!object || !index) return undefined;
+  const key = stringIn(index);
+  return { object, key, keySpan: key === undefined ? index : { start: index.start + 1, end: index.end - 1 } };
+}
+
+export function methodOf(node: Expr): { object: Expr; name: string; args: readonly Expr[] } | undefined {
+  return node.kind === 'call' && node.callee.kind === 'attribute' ? { object: node.callee.object, name: node.callee.name, args: node.args } : undefined;
+}
+
+/** `a.b[c]` gives `a`, `b` and `*`. */
+export function pathOf(node: Expr): string[] | undefined {
+  if (node.kind === 'name') return [node.name];
+  const access = accessOf(node);
+  const path = access && pathOf(access.object);
+  return path && [...path, access.key ?? '*'];
+}
+
+export function operandsOf(node: Expr, operator: 'and' | 'or'): Expr[] {
+  return node.kind === 'logical' && node.operator === operator ? [...operandsOf(node.left, operator), ...operandsOf(node.right, operator)] : [node];
+}
+
+/** Whether a `default` or an `is defined` stands right behind it, or behind a part of it. */
+export function hasFallback({ site, node }: Spot): boolean {
+  const parent = parentOf(site, node);
+  if (parent?.kind === 'filter' || parent?.kind === 'test') return parent.input === node && /^(default|d|defined|undefined)$/.test(bareName(parent.name));
+  return (parent?.kind === 'attribute' || parent?.kind === 'item') && parent.object === node && hasFallback({ site, node: parent });
+}
