@@ -137,7 +137,7 @@ function misnomers(fact: string, kind: Misnomer['kind'], wrongByRight: Record<st
 export const MISNOMERS: readonly Misnomer[] = [
   ...misnomers('distribution', 'former', {
     Flatcar: 'Flatcar Container Linux by Kinvolk', Coreos: 'Container Linux by CoreOS|CoreOS', 'Clear Linux OS': 'ClearLinux',
-    RedHat: 'Red Hat Enterprise Linux',
+    RedHat: 'Red Hat Enterprise Linux', 'openSUSE Leap': 'openSUSE',
   }),
   ...misnomers('distribution', 'mistake', {
     RedHat: 'RHEL|Red Hat|Red Hat Enterprise Linux Server|RedHatEnterprise|RedHatEnterpriseServer|RHCOS',

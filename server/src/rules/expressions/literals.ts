@@ -32,8 +32,8 @@ export function placeOf(written: Written): Location {
   return isSpot(written) ? locationOf(written) : written;
 }
 
-/** The same object wherever the literal is reached from. */
-export function identityOf({ written }: Literal): string {
+/** The same wherever the literal is reached from. */
+export function keyOf({ written }: Literal): string {
   const { file, start } = placeOf(written);
   return `${start} ${file.path}`;
 }

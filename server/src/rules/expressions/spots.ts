@@ -1,8 +1,8 @@
 import { perObject } from '../../base/cache';
 import type { FileEdit } from '../../base/file-edits';
 import type { Location, Span } from '../../base/source';
-import { extentOf, type AnyNode, type Expr } from '../../jinja/ast';
-import { children } from '../../jinja/walk';
+import { extentOf, type AnyNode, type Expr, type NameExpr, type Statement } from '../../jinja/ast';
+import { children, freeNames } from '../../jinja/walk';
 import { parseSite, type ExpressionSite } from '../../model/expressions';
 import { locate, templateOf } from '../../model/values';
 import { oneLine } from '../../plan/clauses';
@@ -43,6 +43,10 @@ export function finderOf<K extends Expr['kind']>(kinds: readonly K[], accepts?: 
 }
 
 export const namesIn = finderOf(['name']);
+
+/** The names that the site does not bind itself. */
+export const freeNamesIn = perObject((site: ExpressionSite): Spot<NameExpr>[] =>
+  (site.mode === 'condition' || site.errors.length > 0 ? namesIn(site) : freeNames({ body: site.nodes as Statement[], errors: [] }).map((node) => ({ site, node }))));
 
 export function beside<T extends Expr>({ site }: Pick<Spot, 'site'>, node: T): Spot<T> {
   return { site, node };

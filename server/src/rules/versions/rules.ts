@@ -1,3 +1,11 @@
 import type { Rule } from '../rule';
+import { versionAsNumber } from './version-as-number';
+import { versionNotComparable } from './version-not-comparable';
+import { versionOfOtherDistribution } from './version-of-other-distribution';
+import { versionOrderedAsText } from './version-ordered-as-text';
+import { versionPrecision } from './version-precision';
+import { versionTypeMismatch } from './version-type-mismatch';
 
-export const VERSION_RULES: readonly Rule[] = [];
+export const VERSION_RULES: readonly Rule[] = [
+  versionTypeMismatch, versionOrderedAsText, versionAsNumber, versionPrecision, versionNotComparable, versionOfOtherDistribution,
+];

@@ -1,0 +1,137 @@
+import { cached, groupBy } from '../../base/cache';
+import { touches } from '../../base/source';
+import { textFact, type Host } from '../../catalog/hosts';
+import { DISTRIBUTIONS } from '../../catalog/os-names';
+import { TemplateError } from '../../jinja/errors';
+import { truthy } from '../../jinja/python';
+import type { Templar } from '../../jinja/templar';
+import { Unknown } from '../../jinja/unknown';
+import type { ExpressionSite } from '../../model/expressions';
+import { conditionsOf as itemConditions, type Condition } from '../../model/keywords';
+import { rawValue, textOf } from '../../model/values';
+import { stepsOf } from '../../plan/analysis';
+import { Evaluation } from '../../plan/evaluation';
+import { namesReadBy } from '../../plan/reads';
+import type { Scope } from '../../plan/scope';
+import { viewpointAt, viewpointOfItem, viewpointOfTemplate } from '../../plan/scopes-at';
+import { conditionsOf, isReached, type HostPlan, type Step } from '../../plan/steps';
+import type { YamlNode } from '../../yaml/nodes';
+import { isEntry, nodePathAt, type PathStep } from '../../yaml/query';
+import type { RuleContext } from '../context';
+import { guardsOf, type Need } from './guards';
+import { namesIn, type Spot } from './spots';
+
+/** A host at a part of an expression. */
+export interface Arrival {
+  readonly plan: HostPlan;
+  readonly step: Step | undefined;
+  readonly scope: Scope;
+  /** False if it also takes an option, or something that only a real run knows. */
+  readonly certain: boolean;
+}
+
+const MAX_RUNS = 12;
+const MAX_VARIABLES = 3;
+
+type Test = (templar: Templar) => boolean | Unknown;
+
+/** Undefined if the host's facts stop it. Whatever else stops it could be different in another run. */
+function past(arrival: Arrival, test: Test, wanted: boolean, byOptions: boolean): Arrival | undefined {
+  const truth = new Evaluation(arrival.scope).attempt(test);
+  if (truth === wanted) return arrival;
+  if (truth instanceof TemplateError) return undefined;
+  const isOpen = truth instanceof Unknown || (byOptions && ![...namesReadBy(arrival.scope, test)].some((name) => name.startsWith('ansible_') || arrival.scope.bindings(name)[0]?.level === 'set_fact'));
+  return isOpen ? { ...arrival, certain: false } : undefined;
+}
+
+/** An entry under the name of an OS is taken to be for that OS alone. */
+function isForOtherSystem(keys: readonly string[], { facts }: Host): boolean {
+  const own = [textFact(facts, 'distribution'), textFact(facts, 'os_family')];
+  return keys.some((key) => (DISTRIBUTIONS.has(key) || key === 'Suse') && !own.includes(key));
+}
+
+/** Says on which hosts Ansible gets to a part of an expression, and with which variables. */
+export class Reach {
+  private readonly atSite = new Map<ExpressionSite, Map<HostPlan, readonly Arrival[]>>();
+  private readonly deciding = new Map<ExpressionSite, Map<HostPlan, readonly Arrival[]>>();
+  private readonly paths = new Map<ExpressionSite, readonly PathStep[]>();
+  private usesByName: Map<string, Spot[]> | undefined;
+
+  constructor(
+    private readonly context: RuleContext,
+    private readonly sites: readonly ExpressionSite[],
+  ) {}
+
+  usesOf(name: string): readonly Spot[] {
+    return (this.usesByName ??= groupBy(this.sites.flatMap(namesIn), ({ node }) => node.name)).get(name) ?? [];
+  }
+
+  arrivals(spot: Spot, plan: HostPlan, need: Need, depth = 0): Arrival[] {
+    const { site } = spot;
+    const byPlan = cached(need === 'decides' ? this.deciding : this.atSite, site, () => new Map<HostPlan, readonly Arrival[]>());
+    const atSite = cached(byPlan, plan, () => this.arrivalsAt(site, plan, need, depth));
+    const guards = atSite.length === 0 ? [] : guardsOf(spot, need);
+    return atSite.flatMap((first) => guards.reduce<Arrival | undefined>((arrival, { spot: { node }, wanted }) =>
+      arrival && past(arrival, (templar) => truthy(templar.evaluate(node, site.template)), wanted, true), first) ?? []);
+  }
+
+  private arrivalsAt(site: ExpressionSite, plan: HostPlan, need: Need, depth: number): Arrival[] {
+    const { owner, scalar, location: { file, start } } = site;
+    if (owner) {
+      const steps = owner.kind === 'task' && owner.inclusion?.dynamic !== false ? stepsOf(plan, owner) : [viewpointOfItem(plan, owner).step];
+      return steps.flatMap((step) => (step && !step.unsupported ? inStep(site, plan, step, need) : []));
+    }
+    const document = scalar && this.context.project.load(file.path);
+    if (document?.root?.kind === 'map') return this.inVariable(site, document.root, plan, need, depth);
+    const { step, scope, reached } = document ? viewpointAt(plan, document, start) : viewpointOfTemplate(plan, file.path);
+    const isRendered = document !== undefined || step?.verdict !== 'skipped';
+    return reached && isRendered && !step?.unsupported ? [{ plan, step, scope, certain: !document && step !== undefined && isReached(step.deciding) }] : [];
+  }
+
+  /** A variable is evaluated where it is used. */
+  private inVariable(site: ExpressionSite, root: YamlNode, plan: HostPlan, need: Need, depth: number): Arrival[] {
+    const inForce = plan.scope.bindings(site.keyword)[0]?.definition.node;
+    if (inForce?.file !== site.location.file || !touches(inForce, site.location.start) || depth >= MAX_VARIABLES) return [];
+    const path = cached(this.paths, site, () => nodePathAt(root, site.location.start));
+    if (isForOtherSystem(path.filter(isEntry).slice(1).map(({ key }) => textOf(key) ?? ''), plan.host) && need === 'decides') return [];
+    const uses = this.usesOf(site.keyword).filter((use) => use.site !== site);
+    const unused = plan.steps.at(-1)?.unsupported ? [] : [{ plan, step: undefined, scope: plan.scope, certain: false }];
+    const all = uses.length > 0 ? uses.flatMap((use) => this.arrivals(use, plan, need, depth + 1)) : unused;
+    const first = all.find(({ certain }) => certain) ?? all[0];
+    const map = this.context.role?.packageMaps.find(({ node }) => node === inForce);
+    const list = map?.form === 'conditions' ? path.at(-2) : undefined;
+    const items = list && !isEntry(list) && list.kind === 'seq' ? list.items : [];
+    // Up to 2.18 every condition of a package is evaluated, also after a false one.
+    const siblings = items.filter((item) => item !== site.scalar && (need === 'decides' || (this.context.setup.semantics.dialect.native && item.start < site.location.start)));
+    const last = siblings.reduce<Arrival | undefined>((arrival, item) => arrival && past(arrival, (templar) => truthy(templar.expand(rawValue(item))), true, true), first);
+    return last ? [last] : [];
+  }
+}
+
+/** The conditions that stand between a task's start and one of its sites. */
+function conditionsBefore({ owner, scalar, keyword }: ExpressionSite, step: Step, need: Need): readonly Condition[] {
+  const others = (all: readonly Condition[]): Condition[] => {
+    const index = all.findIndex(({ node }) => node === scalar);
+    return index < 0 ? [] : all.filter((_, at) => at < index || (at > index && need === 'decides'));
+  };
+  const all = conditionsOf(step);
+  if (keyword === 'when') return others(all.slice(0, all.findLastIndex((each) => owner?.when.includes(each)) + 1));
+  return others(step.task.that.some(({ node }) => node === scalar) ? step.task.that : itemConditions(owner?.node.get(keyword)));
+}
+
+function inStep(site: ExpressionSite, plan: HostPlan, step: Step, need: Need): Arrival[] {
+  const { owner, keyword } = site;
+  const conditions = site.isCondition ? conditionsBefore(site, step, need) : [];
+  const isLoop = keyword === 'loop' || keyword.startsWith('with_');
+  const runs = isLoop || owner !== step.task ? [step.deciding] : step.runs.slice(0, MAX_RUNS);
+  return runs.flatMap((run) => {
+    const { skippedBy, fault } = run;
+    const isCondition = typeof skippedBy === 'object';
+    const readsOwnVars = keyword === 'vars' && isCondition && [...owner?.vars.keys() ?? []].some((name) => textOf(skippedBy.node)?.includes(name));
+    const comesFirst = keyword === 'when' ? isCondition : readsOwnVars || (isLoop && skippedBy === 'empty-loop');
+    if ((skippedBy && !comesFirst) || (fault?.phase === 'when' && keyword !== 'when' && keyword !== 'vars')) return [];
+    const doubt = keyword === 'when' ? step.frame.doubt : run.doubt;
+    const start: Arrival = { plan, step, scope: run.scope, certain: doubt === undefined || doubt.kind === 'input' };
+    return conditions.reduce<Arrival | undefined>((arrival, { value }) => arrival && past(arrival, (templar) => templar.condition(value), true, false), start) ?? [];
+  });
+}

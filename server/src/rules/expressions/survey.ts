@@ -1,0 +1,115 @@
+import { cached, perObject } from '../../base/cache';
+import type { Location } from '../../base/source';
+import type { NameExpr } from '../../jinja/ast';
+import type { TemplateError } from '../../jinja/errors';
+import type { Value } from '../../jinja/values';
+import type { ExpressionSite } from '../../model/expressions';
+import { valueOf } from '../../plan/clauses';
+import type { HostPlan } from '../../plan/steps';
+import type { RuleContext, Visit } from '../context';
+import { sitesIn } from '../file-context';
+import { atMost, overlaps } from '../findings';
+import type { Fix, Related, Severity } from '../rule';
+import { isChecked, severityOf } from '../sightings';
+import { comparisonsIn, type Comparison } from './comparisons';
+import { Flow } from './flow';
+import type { Need } from './guards';
+import { factUseOf, type FactUse } from './operands';
+import { Reach, type Arrival } from './reach';
+import { freeNamesIn, type Spot } from './spots';
+
+export interface FactComparison extends Comparison {
+  readonly use: FactUse;
+}
+
+export interface Verdict {
+  readonly location: Location;
+  /** Where a host certainly gets there. It is a warning at most where one only may. */
+  readonly severity: Severity;
+  /** Where no host is hit. Without it, nothing is said then. */
+  readonly otherwise?: Severity | undefined;
+  /** `hosts` reads after "on", and is empty where none is hit. */
+  message(hosts: string, hit: readonly Arrival[]): string;
+  readonly related?: readonly Related[] | undefined;
+  readonly fixes?: (() => readonly Fix[]) | undefined;
+  /** The task fails, so `ignore_errors` and `rescue` cure it. */
+  readonly fails?: boolean;
+}
+
+/** What the rules about expressions share while one role or playbook is checked. */
+export class Survey {
+  /** Of every file, wanted or not: a constant in one file may be wrong for a comparison in another. */
+  readonly sites: readonly ExpressionSite[];
+  readonly flow: Flow;
+  readonly reach: Reach;
+  /** With the defaults first. */
+  readonly plans: readonly HostPlan[];
+  private readonly undefinedNames = new Map<string, boolean>();
+  private compared: readonly FactComparison[] | undefined;
+  private failing: readonly Visit[] | undefined;
+
+  constructor(readonly context: RuleContext) {
+    const { documents, templates, plans, variants, setup } = context;
+    this.sites = [...documents.map((document) => ({ file: document.file, document })), ...templates.map((file) => ({ file, document: undefined }))].flatMap(sitesIn);
+    this.plans = [...plans, ...variants].filter(({ host }) => isChecked(setup, host));
+    this.flow = new Flow(documents, this.sites, plans[0]?.scope);
+    this.reach = new Reach(context, this.sites);
+  }
+
+  /** Whether the project lists its hosts. Otherwise they are a guess, and what hits only an unusual one is no cause for a warning. */
+  get hostsAreListed(): boolean {
+    return !['mainstream releases', 'the systems that the project names'].includes(this.context.setup.hostSource);
+  }
+
+  get factComparisons(): readonly FactComparison[] {
+    return (this.compared ??= this.sites.flatMap(comparisonsIn).flatMap((comparison) => {
+      const use = factUseOf(this.flow, comparison.subject);
+      return use ? [{ ...comparison, use }] : [];
+    }));
+  }
+
+  get faults(): readonly Visit[] {
+    return (this.failing ??= this.context.visits.filter(({ run }) => run.fault));
+  }
+
+  /** Whether no file, task or call gives a variable a value, on any host. */
+  isUndefined({ site, node: { name } }: Spot<NameExpr>): boolean {
+    if (this.flow.definitionsOf(name).length > 0 || !freeNamesIn(site).some(({ node }) => node.name === name)) return false;
+    return cached(this.undefinedNames, name, () => this.plans.every(({ scope }) => scope.bindings(name).length === 0));
+  }
+
+  /** For each host, its surest arrival at a spot that `isHit` accepts. `mayBeHit` spares the evaluation for other plans. */
+  hits(spot: Spot, need: Need, mayBeHit: (plan: HostPlan) => boolean = () => true, isHit: (arrival: Arrival) => boolean = () => true): Arrival[] {
+    const byHost = new Map<string, Arrival>();
+    for (const plan of this.plans) {
+      const known = byHost.get(plan.host.id);
+      if (known?.certain || !mayBeHit(plan)) continue;
+      const hit = this.reach.arrivals(spot, plan, need).filter(isHit);
+      const best = hit.find(({ certain }) => certain) ?? known ?? hit[0];
+      if (best) byHost.set(plan.host.id, best);
+    }
+    return [...byHost.values()];
+  }
+
+  /** Claims the template errors that arise in a place. */
+  explain(place: Location): void {
+    for (const { run } of this.faults) {
+      const at = run.fault?.error && run.fault.location;
+      if (at && at.file === place.file && overlaps(at, place)) this.context.claim(run);
+    }
+  }
+
+  report(hits: readonly Arrival[], { location, severity, otherwise, message, related, fixes, fails }: Verdict): void {
+    const { context } = this;
+    const reports = hits.map((arrival) => ({ arrival, report: { location, severity: arrival.certain ? severity : atMost(severity, 'warning'), message, related, fixes, evenIfHandled: !fails } }));
+    const kept = reports.filter(({ arrival, report }) => severityOf(context.setup, arrival, report));
+    for (const { arrival, report } of kept) context.reportOn(arrival, report);
+    if (kept.length === 0 && otherwise) context.report({ location, severity: otherwise, message: message('', []), related, fixes });
+  }
+}
+
+export const surveyOf = perObject((context: RuleContext) => new Survey(context));
+
+export function valueAt({ scope }: Pick<Arrival, 'scope'>, { site, node }: Spot): Value | TemplateError {
+  return valueOf(scope, node, site.template);
+}

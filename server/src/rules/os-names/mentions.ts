@@ -1,0 +1,74 @@
+import { cached, groupBy, perObject } from '../../base/cache';
+import type { ExpressionSite } from '../../model/expressions';
+import { itemsOf, mapOf } from '../../model/values';
+import type { YamlNode } from '../../yaml/nodes';
+import { constantsOf } from '../expressions/comparisons';
+import { keyOf, literalsOf, type Literal } from '../expressions/literals';
+import { converted, type Conversion } from '../expressions/operands';
+import type { FactComparison, Survey } from '../expressions/survey';
+import { isNameFact, valuesOfFact, wrongName, type WrongName } from './wrong-names';
+
+/** A name of a system, architecture or the like, where it is held against a fact. */
+export interface Mention {
+  readonly literal: Literal;
+  readonly fact: string;
+  readonly conversions: readonly Conversion[];
+  /** Absent in the `os` of a structured package map. */
+  readonly comparison: FactComparison | undefined;
+  /** What it shares with the names beside it: a task's conditions, a variable, or a package. */
+  readonly group: object;
+  readonly wrong: WrongName | undefined;
+}
+
+type Unjudged = Omit<Mention, 'wrong'>;
+
+function groupOf(site: ExpressionSite): object {
+  return site.isCondition && site.owner ? site.owner : site;
+}
+
+/** The names in a pattern such as `^(CentOS|RedHat)$`, each as if it were written alone. */
+function alternativesOf(literal: Literal): Literal[] {
+  const names = /^\^?\(?([\w |]+)\)?\$?$/.exec(literal.text)?.[1]?.split('|') ?? [];
+  return names.map((text) => ({ ...literal, text }));
+}
+
+function inComparison(survey: Survey, comparison: FactComparison): Unjudged[] {
+  const { relation, use: { fact, conversions }, spot, byVersion } = comparison;
+  if (!isNameFact(fact) || byVersion || /[<>]/.test(relation) || conversions.some((each) => each === 'int' || each === 'float')) return [];
+  const constants = constantsOf(survey.flow, comparison).filter(({ value }) => typeof value === 'string');
+  const literals = relation === 'matches' ? constants.flatMap(alternativesOf) : constants;
+  return literals.map((literal) => ({ literal, fact, conversions, comparison, group: groupOf(spot.site) }));
+}
+
+function inStructuredEntry(entry: YamlNode): Unjudged[] {
+  const os = mapOf(mapOf(entry)?.get('os'));
+  const distributions = mapOf(os?.get('distributions'))?.entries ?? [];
+  const named = (fact: string, nodes: readonly YamlNode[]): Unjudged[] =>
+    literalsOf(nodes).map((literal) => ({ literal, fact, conversions: [], comparison: undefined, group: entry }));
+  return [
+    ...named('os_family', itemsOf(os?.get('families'))),
+    ...named('distribution', distributions.map(({ key }) => key)),
+    ...named('distribution_release', distributions.flatMap(({ value }) => itemsOf(mapOf(value)?.get('releases')))),
+  ];
+}
+
+/** Every mention, grouped by the constant: one list may serve several facts. */
+export const mentionsOf = perObject((survey: Survey): readonly (readonly Mention[])[] => {
+  const entries = (survey.context.role?.packageMaps ?? []).filter(({ form }) => form === 'structured').flatMap(({ node }) => node.entries);
+  const all = [...survey.factComparisons.flatMap((comparison) => inComparison(survey, comparison)), ...entries.flatMap(({ value }) => inStructuredEntry(value))];
+  const judged = all.map((mention): Mention => ({ ...mention, wrong: judge(mention) }));
+  return [...groupBy(judged, ({ literal }) => `${keyOf(literal)} ${literal.text}`).values()];
+});
+
+const verdicts = new Map<string, WrongName | undefined>();
+const MAX_VERDICTS = 2000;
+
+function judge({ literal: { text }, fact, conversions, comparison }: Unjudged): WrongName | undefined {
+  const isPart = comparison?.relation === 'has' || comparison?.relation === 'matches';
+  if (isPart && valuesOfFact(fact).some((value) => converted(value, conversions).includes(text))) return undefined;
+  if (verdicts.size > MAX_VERDICTS) verdicts.clear();
+  const wrong = cached(verdicts, `${fact} ${conversions.join()} ${text}`, () => wrongName(fact, text, conversions));
+  // A map may have keys for other purposes, such as `default`, and Windows has its name inside a longer one.
+  if (wrong?.kind === 'impossible') return isPart || comparison?.relation === 'key' ? undefined : wrong;
+  return isPart && wrong?.home && (wrong.home.value === 'Windows' || fact.includes('version')) ? undefined : wrong;
+}

@@ -1,0 +1,116 @@
+import { perObject } from '../../base/cache';
+import type { Span } from '../../base/source';
+import { FACT_DOCS, MAGIC_VARIABLES } from '../../catalog/facts';
+import type { ExpressionSite } from '../../model/expressions';
+import { meantBy } from '../expressions/spelling';
+import { accessOf, finderOf, hasFallback, locationOf, namesIn, pathOf, rewrite, type Spot } from '../expressions/spots';
+import { surveyOf } from '../expressions/survey';
+import type { Rule } from '../rule';
+import { isNamedInProject } from './project-words';
+
+const PREFIX = 'ansible_';
+
+/** Names that people expect, by the real one. Model-labelled. */
+const EXPECTED = Object.entries({
+  os_family: 'family distribution_family os_familly distro_family',
+  distribution: 'distro os_distribution distribution_name',
+  distribution_version: 'os_version distro_version os_distribution_version',
+  distribution_major_version: 'major_version distribution_major os_major_version distribution_version_major distribution_major_release major_distribution_version',
+  distribution_release: 'distribution_codename distribution_code_name codename',
+  architecture: 'arch os_architecture',
+  pkg_mgr: 'package_manager pkg_manager package_mgr',
+  service_mgr: 'service_manager',
+});
+
+const KEYS = new Map(Object.entries({
+  selinux: 'status mode config_mode type policyvers',
+  apparmor: 'status',
+  lsb: 'id release major_release codename description',
+  default_ipv4: 'address interface gateway netmask network broadcast macaddress mtu type alias prefix',
+  default_ipv6: 'address interface gateway macaddress mtu type prefix scope',
+  python: 'version version_info executable type has_sslcontext',
+}).map(([fact, keys]) => [fact, keys.split(' ')]));
+
+interface Slip {
+  readonly spot: Spot;
+  readonly span: Span;
+  readonly written: string;
+  readonly right: string;
+  readonly why: string;
+}
+
+function factMeantBy(name: string): string | undefined {
+  if (FACT_DOCS.has(name) || name === 'local') return undefined;
+  return EXPECTED.find(([, names]) => names.split(' ').includes(name))?.[0] ?? (name.length > 5 ? meantBy(name, FACT_DOCS.keys(), name.length > 11 ? 2 : 1) : undefined);
+}
+
+function variableMeantBy(name: string): string | undefined {
+  if (MAGIC_VARIABLES.has(name) || !/^an[a-z]{4,6}_/.test(name)) return undefined;
+  const [prefix = '', rest = ''] = name.split(/_(.*)/);
+  if (`${prefix}_` !== PREFIX) return meantBy(prefix, ['ansible']) && (FACT_DOCS.has(rest) || rest === 'facts') ? PREFIX + rest : undefined;
+  if (rest.startsWith('facts_') && FACT_DOCS.has(rest.slice('facts_'.length))) return PREFIX + rest.slice('facts_'.length);
+  const fact = factMeantBy(rest);
+  return fact === undefined ? (FACT_DOCS.has(rest) ? undefined : meantBy(name, ['ansible_facts', 'ansible_check_mode', 'ansible_version', 'ansible_play_hosts'])) : PREFIX + fact;
+}
+
+function slipInKey(spot: Spot): Slip[] {
+  const { object, key: written, keySpan: span } = accessOf(spot.node) ?? {};
+  const full = object && pathOf(object);
+  if (!full || written === undefined || !span) return [];
+  const holder = (full[0] === 'hostvars' && full.length > 1 ? full.slice(2) : full).join('.');
+  const slip = (right: string | undefined, why: string): Slip[] => (right === undefined ? [] : [{ spot, span, written, right, why }]);
+  if (holder === '') return slip(variableMeantBy(written), `There is no fact \`${written}\``);
+  if (holder === 'ansible_facts') {
+    const bare = written.slice(PREFIX.length);
+    return written.startsWith(PREFIX) && FACT_DOCS.has(bare)
+      ? slip(bare, `The keys of \`ansible_facts\` have no \`${PREFIX}\`, so \`${written}\` is not among them`)
+      : slip(factMeantBy(written), `There is no fact \`${written}\``);
+  }
+  const keys = KEYS.get(holder.replace(/^ansible_(facts\.)?/, '')) ?? [];
+  if (!holder.startsWith(PREFIX) || keys.includes(written)) return [];
+  return slip(written === 'state' && keys.includes('status') ? 'status' : meantBy(written, keys), `\`${holder}\` has no key \`${written}\``);
+}
+
+const accessesIn = finderOf(['attribute', 'item', 'call']);
+
+const slipsIn = perObject((site: ExpressionSite): Slip[] => [
+  ...namesIn(site).flatMap((spot) => {
+    const { name } = spot.node;
+    const right = variableMeantBy(name);
+    return right === undefined ? [] : [{ spot, span: spot.node, written: name, right, why: `There is no fact \`${name}\`` }];
+  }),
+  ...accessesIn(site).flatMap(slipInKey),
+]);
+
+export const misspeltFact: Rule = {
+  id: 'misspelt-fact',
+  manual: {
+    summary: 'A fact that does not exist, though one with nearly that name does: `ansible_os_familly`, `ansible_facts.ansible_os_family`.',
+    why: 'The task fails where the name is read, which behind an `and` or an `if` may be on one OS only. Behind `default` it quietly takes the fallback everywhere.',
+    bad: `
+      - name: Say which family this is
+        debug:
+          msg: "{{ ansible_facts.ansible_os_family }}"`,
+    good: `
+      - name: Say which family this is
+        debug:
+          msg: "{{ ansible_facts.os_family }}"`,
+  },
+  check(context) {
+    const survey = surveyOf(context);
+    for (const { spot, span, written, right, why } of context.sites.flatMap(slipsIn)) {
+      const isPrefixed = written === PREFIX + right;
+      if (!isPrefixed && (survey.flow.definitionsOf(written).length > 0 || (written.startsWith('an') && isNamedInProject(context.project, written)))) continue;
+      // `ansible_facts.ansible_x | default(ansible_facts.x)` is how some roles cope with both.
+      if (hasFallback(spot) && new RegExp(`\\b${right}\\b`).test(spot.site.template.source)) continue;
+      const isFatal = !hasFallback(spot) && spot.node.kind !== 'call';
+      context.report({
+        location: locationOf(spot, span),
+        severity: isFatal && survey.hits(spot, 'evaluated').some(({ certain }) => certain) ? 'error' : 'warning',
+        message: `${why}, ${isFatal ? 'and reading it fails' : 'and it is always undefined'}. Write \`${right}\`.`,
+        fixes: () => [{ title: `Change to \`${right}\``, safe: isFatal, edits: rewrite(spot.site, span, right) }],
+      });
+      survey.explain(locationOf(spot));
+    }
+  },
+};

@@ -1,0 +1,78 @@
+import { groupBy } from '../../base/cache';
+import { MAGIC_VARIABLES } from '../../catalog/facts';
+import { isGlobal } from '../../jinja/globals';
+import { meantBy } from '../expressions/spelling';
+import { freeNamesIn, hasFallback, locationOf, rewrite } from '../expressions/spots';
+import { surveyOf, type Survey } from '../expressions/survey';
+import type { Rule } from '../rule';
+import { isNamedInProject } from './project-words';
+
+const MIN_WORD = 4;
+
+/** Variables come in families that differ by a short word, as `app_uid` and `app_gid` do. Those are no slips. */
+function isOtherWord(name: string, known: string, vocabulary: ReadonlySet<string>): boolean {
+  const [words, others] = [name.toLowerCase().split('_'), known.toLowerCase().split('_')];
+  const at = words.findIndex((word, index) => word !== others[index]);
+  const [word = '', other = ''] = [words[at], others[at]];
+  // `_name` is by custom a private relative of `name`.
+  if (words.length !== others.length) return name.startsWith('_') || known.startsWith('_');
+  if (at < 0) return false;
+  const isPlural = word === `${other}s` || other === `${word}s`;
+  return Math.max(word.length, other.length) < MIN_WORD || (!isPlural && vocabulary.has(word)) || /^(https?|[dsu]?(tls|ssl|key))$/.test(word);
+}
+
+function knownNames({ context, flow }: Survey): Set<string> {
+  const inScope = [...context.plans[0]?.scope.names() ?? [], ...MAGIC_VARIABLES.keys()].filter((name) => !name.startsWith('ansible_'));
+  return new Set([...flow.assignments.keys(), ...inScope]);
+}
+
+export const misspeltVariable: Rule = {
+  id: 'misspelt-variable',
+  manual: {
+    summary: 'A variable that nothing defines, one letter away from one that is defined.',
+    why: 'The task fails where the name is read, which may be on one OS only. Any other undefined name counts as an input of the role, '
+      + 'as does a name that a README, a comment, an inventory or `argument_specs` mentions.',
+    falseAlarms: 'An input that the project does not document, with a name very like another variable\'s.',
+    bad: `
+      - name: Install the web server
+        package:
+          name: "{{ web_pakcage }}"
+      #- defaults/main.yml
+      web_package: nginx`,
+    good: `
+      - name: Install the web server
+        package:
+          name: "{{ web_package }}"
+      #- defaults/main.yml
+      web_package: nginx`,
+  },
+  check(context) {
+    const survey = surveyOf(context);
+    const isOrdinary = (name: string): boolean => !name.startsWith('ansible_') && !MAGIC_VARIABLES.has(name) && !isGlobal(name) && name !== 'item';
+    const unknown = context.sites.flatMap(freeNamesIn).filter((spot) => isOrdinary(spot.node.name) && survey.isUndefined(spot));
+    if (unknown.length === 0) return;
+    const known = knownNames(survey);
+    let vocabulary: Set<string> | undefined;
+    for (const [name, spots] of groupBy(unknown, ({ node }) => node.name)) {
+      const right = meantBy(name, known);
+      if (right === undefined) continue;
+      vocabulary ??= new Set([...known].flatMap((each) => each.toLowerCase().split('_')));
+      if (isOtherWord(name, right, vocabulary) || isNamedInProject(context.project, name)) continue;
+      const uses = survey.reach.usesOf(name);
+      const isOptional = uses.some(hasFallback);
+      const [definition] = survey.flow.definitionsOf(right);
+      const isRightUsed = survey.reach.usesOf(right).length > 0;
+      // A file may be given its variables by whatever includes it, and the singular of a list is a likely name for its item.
+      const isWeak = (isOptional && isRightUsed && name.replace(/s$/, '') === right.replace(/s$/, '')) || (!spots[0]?.site.scalar && right === `${name}s`);
+      for (const spot of spots) {
+        context.report({
+          location: locationOf(spot),
+          severity: isWeak ? 'hint' : 'warning',
+          message: `Nothing defines \`${name}\`, so ${isOptional ? 'it always counts as unset' : 'reading it fails'}. Did you mean \`${right}\`?`,
+          related: definition?.location ? [{ location: definition.location, message: `\`${right}\` is defined here` }] : [],
+          fixes: () => [{ title: `Change to \`${right}\``, safe: false, edits: rewrite(spot.site, spot.node, right) }],
+        });
+      }
+    }
+  },
+};

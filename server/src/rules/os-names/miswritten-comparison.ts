@@ -1,0 +1,161 @@
+import { groupBy } from '../../base/cache';
+import type { Location } from '../../base/source';
+import { CODE_NAMES, familyOf } from '../../catalog/os-names';
+import type { Expr } from '../../jinja/ast';
+import type { ExpressionSite } from '../../model/expressions';
+import { itemsOf } from '../../model/values';
+import { comparisonsIn } from '../expressions/comparisons';
+import { literalsOf } from '../expressions/literals';
+import { converted } from '../expressions/operands';
+import { beside, finderOf, locationOf, operandsOf, parentOf, quoted, rewrite, sourceOf, stringIn, type Spot } from '../expressions/spots';
+import { surveyOf, type FactComparison, type Survey } from '../expressions/survey';
+import type { Fix, Rule, Severity } from '../rule';
+import { valuesOfFact } from './wrong-names';
+
+const logicalsIn = finderOf(['logical']);
+const isConstant = (node: Expr): boolean => node.kind === 'literal' && typeof node.value !== 'boolean' && node.value !== null;
+
+function say({ context }: Survey, location: Location, severity: Severity, message: string, fixes: Fix[] = []): void {
+  context.report({ location, severity, message, fixes });
+}
+
+function asMembership(whole: Spot, span: { start: number; end: number }, subject: Spot, negated: boolean, items: readonly string[], safe = true): Fix[] {
+  const text = `${sourceOf(subject, subject.node.outer ?? subject.node)} ${negated ? 'not in' : 'in'} [${items.join(', ')}]`;
+  return [{ title: `Change to \`${text}\``, safe, edits: rewrite(whole.site, span, text) }];
+}
+
+/** `x == 'a' or 'b'`, and `x == ('a' or 'b')`. */
+function checkBareAlternatives(survey: Survey, site: ExpressionSite): void {
+  for (const spot of logicalsIn(site)) {
+    const { node } = spot;
+    const parent = parentOf(site, node);
+    if (parent?.kind === 'logical' && parent.operator === node.operator && !node.outer) continue;
+    const operands = operandsOf(node, node.operator);
+    const texts = (nodes: readonly Expr[]): string[] => nodes.map((each) => sourceOf(spot, each));
+    if (operands.every(isConstant) && parent?.kind === 'compare' && parent.right === node && !/[<>]/.test(parent.operator)) {
+      const message = `\`${sourceOf(spot)}\` is just one of its values, so the others are never compared. Put them in a list, and use \`in\`.`;
+      say(survey, locationOf(spot), 'error', message, asMembership(spot, parent, beside(spot, parent.left), /!|not/.test(parent.operator), texts(operands)));
+      continue;
+    }
+    const at = operands.findIndex((each, index) => index > 0 && isConstant(each));
+    const [before, first] = [operands[at - 1], operands[at]];
+    const comparison = before?.kind === 'logical' ? before.right : before;
+    if (!first || comparison?.kind !== 'compare' || !/^[=!]=$/.test(comparison.operator) || !isConstant(comparison.right)) continue;
+    const end = operands.findIndex((each, index) => index > at && !isConstant(each));
+    const bare = operands.slice(at, end < 0 ? undefined : end);
+    // `test and 'yes' or 'no'` is an old way to write a conditional.
+    const isTest = site.isCondition || parent?.kind === 'if' || parent?.kind === 'conditional';
+    if (!isTest && (node.operator === 'and' || comparison !== before)) continue;
+    const span = { start: comparison.start, end: bare.at(-1)?.end ?? first.end };
+    const effect = node.operator === 'or' ? 'makes the whole always true' : 'is compared with nothing';
+    const fixes = comparison.outer ? [] : asMembership(spot, span, beside(spot, comparison.left), comparison.operator === '!=', texts([comparison.right, ...bare]));
+    say(survey, locationOf(spot, first), 'error', `\`${sourceOf(spot, first)}\` stands alone after \`${node.operator}\`, which ${effect}. Put the values in a list, and use \`in\`.`, fixes);
+    survey.explain(site.location);
+  }
+}
+
+/** `fact == ['A', 'B']`, `fact in 'A B'`, `fact in ['A' 'B']`, `fact in ['A, B']` and `fact == Debian`. */
+function checkShape(survey: Survey, { spot, subject, other, relation, negated, use }: FactComparison): void {
+  const known = (): string[] => valuesOfFact(use.fact).map((value) => converted(value, use.conversions));
+  const { node } = other;
+  const isPlain = spot.node.kind === 'compare' && spot.node.more.length === 0;
+  const membership = (items: readonly string[]): Fix[] => (isPlain ? asMembership(spot, spot.node, subject, negated, items) : []);
+  if (relation === '==' && 'items' in node && node.items.length > 0 && /^(distribution|os_family|pkg_mgr|architecture|system$)/.test(use.fact)) {
+    const message = `\`${sourceOf(subject)}\` is text, and never equals a list. Use \`${negated ? 'not in' : 'in'}\`.`;
+    say(survey, locationOf(other), 'error', message, membership(node.items.map((item) => sourceOf(spot, item))));
+  }
+  const items = relation === 'in' && 'items' in node ? node.items : relation === '==' || relation === 'in' ? [node] : [];
+  for (const item of items) {
+    const text = stringIn(item);
+    const place = beside(spot, item);
+    const parts = text === undefined ? [] : sourceOf(place).slice(1, -1).split(/['"]\s*['"]|\s*[,|]\s*|\s+or\s+/).flatMap((part) => (known().includes(part) ? [part] : part.split(' ')));
+    if (parts.length > 1 && parts.every((part) => known().includes(part)) && !known().includes(text ?? '')) {
+      const all = items.flatMap((each) => (each === item ? parts.map((part) => quoted(spot.site, part)) : [sourceOf(spot, each)]));
+      const isSubstring = relation === 'in' && item === node;
+      const effect = isSubstring ? 'so `in` looks for any part of it, and an empty value matches too' : `which \`${sourceOf(subject)}\` never equals`;
+      say(survey, locationOf(place), isSubstring ? 'hint' : 'error', `\`${sourceOf(place)}\` is one text, ${effect}. Write a list, with each name in its own quotes.`, membership(all));
+    }
+    const name = item.kind === 'name' ? known().find((value) => value.toLowerCase() === item.name.toLowerCase()) : undefined;
+    if (item.kind === 'name' && name !== undefined && survey.flow.behind(beside(spot, item)).length === 0 && (name === item.name || /[A-Z]/.test(item.name)) && survey.isUndefined(beside(spot, item))) {
+      const fixes = [{ title: 'Put the name in quotes', safe: true, edits: rewrite(spot.site, item, quoted(spot.site, name)) }];
+      say(survey, locationOf(place), 'error', `Without quotes \`${item.name}\` is a variable, and nothing defines it. Write \`'${name}'\`.`, fixes);
+    }
+  }
+}
+
+interface Equality {
+  readonly comparison: FactComparison;
+  readonly values: readonly string[];
+}
+
+/** Whether no host can have both. */
+function excludes(a: Equality, b: Equality): boolean {
+  const [one, other] = [a.comparison.use, b.comparison.use];
+  if (one.fact === other.fact) return one.conversions.join() === other.conversions.join() && !a.values.some((value) => b.values.includes(value));
+  if (one.conversions.length + other.conversions.length > 0) return false;
+  if (one.fact === 'distribution' && other.fact === 'os_family') {
+    return b.values.every((family) => valuesOfFact('os_family').includes(family)) && a.values.every((value) => !b.values.includes(familyOf(value) ?? b.values[0] ?? ''));
+  }
+  const ownerOf = (release: string): string | undefined => CODE_NAMES.find((each) => each.release === release)?.distribution;
+  const isDebianOrUbuntu = (name: string | undefined): boolean => name === 'Debian' || name === 'Ubuntu';
+  return one.fact === 'distribution' && other.fact === 'distribution_release' && a.values.every(isDebianOrUbuntu)
+    && b.values.every((release) => isDebianOrUbuntu(ownerOf(release)) && !a.values.includes(ownerOf(release) ?? ''));
+}
+
+/** What the tests that must hold together have in common: the top of their `and` or `or`, or their list. */
+function junctionOf(survey: Survey, { spot: { site, node }, negated }: FactComparison): object | undefined {
+  let top = node;
+  for (let parent = parentOf(site, top); parent?.kind === 'logical' && parent.operator === (negated ? 'or' : 'and'); parent = parentOf(site, top)) top = parent;
+  const parent = parentOf(site, top);
+  if (negated || (parent && parent.kind !== 'output')) return top === node ? undefined : top;
+  if (site.isCondition) return site.owner?.node.get(site.keyword) ?? top;
+  const maps = survey.context.role?.packageMaps.filter(({ form, definition }) => form === 'conditions' && definition.name === site.keyword) ?? [];
+  return maps.flatMap((map) => map.node.entries).find(({ value }) => itemsOf(value).some((item) => item === site.scalar)) ?? top;
+}
+
+/** `a == 'X' and a == 'Y'` is never true, and `a != 'X' or a != 'Y'` always is. */
+function checkContradictions(survey: Survey): void {
+  const equalities = survey.factComparisons.flatMap((comparison): Equality[] => {
+    const { relation, other, use, byVersion, spot } = comparison;
+    const written = relation === '==' ? [other.node] : relation === 'in' && 'items' in other.node ? other.node.items : [];
+    const values = literalsOf(written.map((node) => beside(other, node))).map(({ text }) => text);
+    const isSingle = comparisonsIn(spot.site).filter((each) => each.spot.node === spot.node).length === 1;
+    return values.length > 0 && values.length === written.length && !use.foreign && !byVersion && isSingle ? [{ comparison, values }] : [];
+  });
+  for (const [junction, group] of groupBy(equalities, ({ comparison }) => junctionOf(survey, comparison))) {
+    const clash = (b: Equality, index: number): Equality | undefined => group.slice(0, index).find((a) => excludes(a, b) || excludes(b, a));
+    const second = junction && group.find(clash);
+    const first = second && clash(second, group.indexOf(second));
+    if (!first) continue;
+    const [a, b] = [first.comparison.spot, second.comparison.spot];
+    const message = second.comparison.negated
+      ? `Every host passes \`${sourceOf(a)}\` or \`${sourceOf(b)}\`, so this is always true. Join them with \`and\`, or use \`not in\`.`
+      : `No host passes both \`${sourceOf(a)}\` and \`${sourceOf(b)}\`, so this is never true.${a.site === b.site ? '' : ' All the items of a list must hold.'} Join them with \`or\`, or use \`in\`.`;
+    say(survey, locationOf(b), 'warning', message);
+  }
+}
+
+export const miswrittenComparison: Rule = {
+  id: 'miswritten-comparison',
+  manual: {
+    summary: 'A comparison that does not say what it seems to: `== \'A\' or \'B\'`, a name without quotes, `== [...]`, or two tests that exclude each other.',
+    why: 'Such a condition has the same outcome on every host, or fails. `x == \'A\' or \'B\'` ends in a text, which counts as true; '
+      + '`x != \'A\' or x != \'B\'` holds for any `x`; the items of a `when` list must all hold. The fixes write `x in [\'A\', \'B\']`.',
+    bad: `
+      - name: Say which family this is
+        debug:
+          msg: A relative of Debian
+        when: ansible_distribution == 'Debian' or 'Ubuntu'`,
+    good: `
+      - name: Say which family this is
+        debug:
+          msg: A relative of Debian
+        when: ansible_distribution in ['Debian', 'Ubuntu']`,
+  },
+  check(context) {
+    const survey = surveyOf(context);
+    for (const site of context.sites) checkBareAlternatives(survey, site);
+    for (const comparison of survey.factComparisons) checkShape(survey, comparison);
+    checkContradictions(survey);
+  },
+};

@@ -1,0 +1,47 @@
+import { factsFor, textFact } from '../../catalog/hosts';
+import { placeOf } from '../expressions/literals';
+import { surveyOf } from '../expressions/survey';
+import type { Rule } from '../rule';
+import { mentionsOf } from './mentions';
+
+const SUCCESSORS = new Map([['yum', ['dnf', 'dnf5']], ['dnf', ['dnf5']]]);
+
+export const packageManagerLeftOut: Rule = {
+  id: 'package-manager-left-out',
+  manual: {
+    summary: 'A test of `ansible_pkg_mgr` knows `yum` or `dnf`, but not the successor that a host reports.',
+    why: 'The fact is `dnf` from EL 8 on and `dnf5` from Fedora 41 on. A role that never names the newer value skips its tasks there without a word.',
+    falseAlarms: 'A task that is really only for the older tool.',
+    bad: `
+      - name: Keep downloaded packages
+        lineinfile:
+          path: /etc/dnf/dnf.conf
+          line: keepcache=1
+        when: ansible_pkg_mgr == 'dnf'`,
+    good: `
+      - name: Keep downloaded packages
+        lineinfile:
+          path: /etc/dnf/dnf.conf
+          line: keepcache=1
+        when: ansible_pkg_mgr in ['dnf', 'dnf5']`,
+    scenario: { hosts: ['rocky-9', 'fedora-44'] },
+  },
+  check(context) {
+    const survey = surveyOf(context);
+    const mentions = mentionsOf(survey).flat().filter(({ fact }) => fact === 'pkg_mgr');
+    const named = new Set(mentions.map(({ literal }) => literal.text));
+    const newest = named.has('dnf') ? 'dnf' : 'yum';
+    const missing = named.has('dnf5') ? [] : (SUCCESSORS.get(newest) ?? []);
+    for (const { literal, comparison } of mentions) {
+      if (literal.text !== newest || !comparison || !['==', 'in'].includes(comparison.relation) || comparison.use.foreign) continue;
+      const managerOf = (plan: (typeof survey.plans)[number]): string => textFact(factsFor(plan.host, context.setup.semantics), 'pkg_mgr');
+      const hits = survey.hits(comparison.spot, 'decides', (plan) => missing.includes(managerOf(plan)));
+      const reported = [...new Set(hits.map(({ plan }) => managerOf(plan)))].map((name) => `\`${name}\``).join(' or ');
+      survey.report(hits, {
+        location: placeOf(literal.written),
+        severity: survey.hostsAreListed ? 'warning' : 'hint',
+        message: (hosts) => `\`ansible_pkg_mgr\` is ${reported} on ${hosts}, and the role only knows \`${newest}\`. Name both, or test \`ansible_os_family\`.`,
+      });
+    }
+  },
+};

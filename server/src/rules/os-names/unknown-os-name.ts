@@ -1,0 +1,150 @@
+import { textFact, type Host } from '../../catalog/hosts';
+import { wordList } from '../circumstances';
+import { isSpot } from '../expressions/flow';
+import { placeOf, replaceLiteral } from '../expressions/literals';
+import { converted } from '../expressions/operands';
+import type { Arrival } from '../expressions/reach';
+import { locationOf, quoted, rewrite, sourceOf } from '../expressions/spots';
+import { surveyOf, type Survey } from '../expressions/survey';
+import type { Fix, Rule, Severity } from '../rule';
+import { mentionsOf, type Mention } from './mentions';
+import { valuesOfFact, type WrongName } from './wrong-names';
+
+type Wrong = Mention & { readonly wrong: WrongName };
+
+const MAX_LISTED = 8;
+
+function factOn({ facts }: Host, fact: string): string {
+  const [outer = '', inner] = (fact === 'lsb.codename' ? 'distribution_release' : fact).split('.');
+  const holder = inner === undefined ? facts : facts[outer];
+  return typeof holder === 'object' && holder !== null ? textFact(holder as Host['facts'], inner ?? outer) : '';
+}
+
+function isMeant(host: Host, { fact, wrong: { home, right } }: Wrong): boolean {
+  return home ? factOn(host, home.fact) === home.value : factOn(host, fact) === right;
+}
+
+/** Whether a name that works for the same hosts is among these. */
+function isCovered({ fact, wrong: { right, home } }: Wrong, others: readonly Mention[]): boolean {
+  const has = (wanted: string | undefined, value: string | undefined): boolean => value !== undefined
+    && others.some((other) => other.fact === wanted && !other.wrong && other.literal.text === converted(value, other.conversions));
+  const isSuseMember = (other: Mention): boolean => other.fact === fact && !other.wrong && /^(sles|opensuse)/i.test(other.literal.text);
+  return has(fact, right) || has(home?.fact, home?.value) || (home?.value === 'Suse' && others.some(isSuseMember));
+}
+
+/** In a map, a wrong key beside the right one is harmless only if both give the same. */
+function isShadowed(survey: Survey, { comparison, conversions, literal, wrong }: Wrong): boolean {
+  if (comparison?.relation !== 'key' || !wrong.home) return false;
+  const entries = survey.flow.values(comparison.other).flatMap((map) => survey.flow.entries(map));
+  const texts = [literal.text, converted(wrong.right ?? '', conversions)].map((key) => {
+    const value = entries.find(({ name }) => name === key)?.value;
+    return value && placeOf(value).file.slice(placeOf(value));
+  });
+  return texts[0] !== texts[1];
+}
+
+function hitsOf(survey: Survey, mention: Wrong): Arrival[] {
+  const { comparison } = mention;
+  if (comparison) return comparison.use.foreign ? [] : survey.hits(comparison.spot, 'decides', ({ host }) => isMeant(host, mention));
+  return survey.context.plans.filter(({ host }) => isMeant(host, mention)).map((plan) => ({ plan, step: undefined, scope: plan.scope, certain: true }));
+}
+
+function explanation({ fact, literal: { text }, conversions, wrong: { kind, right, home } }: Wrong): string {
+  const name = `\`ansible_${fact}\``;
+  const shown = `\`${converted(right ?? '', conversions)}\``;
+  if (home) return `${name} is never \`${text}\`: that is a value of \`ansible_${home.fact}\`${right === undefined ? '' : `, and this fact is ${shown} there`}`;
+  if (kind === 'former') return `${name} is no longer \`${text}\`: Ansible now reports ${shown}`;
+  if (kind === 'elsewhere') return `${name} is never \`${text}\` on Linux, where it is ${shown}`;
+  if (right === undefined) return `${name} is never \`${text}\`: it is ${wordList(valuesOfFact(fact).slice(0, MAX_LISTED).map((each) => `\`${each}\``), 'or')}`;
+  return converted(right, conversions) === right
+    ? `${name} is never \`${text}\`: Ansible reports ${shown}`
+    : `${name} is never \`${text}\` once its case is changed: it is then ${shown}`;
+}
+
+/** Asks the fact that has the value, where the comparison is all in one place and about nothing else. */
+function askOtherFact({ comparison, fact, conversions, literal, wrong: { home } }: Wrong): Fix[] {
+  if (!home || comparison?.relation !== '==' || comparison.spot.node.kind !== 'compare' || comparison.use.origin.site !== comparison.spot.site) return [];
+  const { spot, subject, other, negated } = comparison;
+  const [from, to] = [fact, home.fact].map((each) => each.replace('selinux.', ''));
+  const asked = sourceOf(subject).replace(new RegExp(`${from ?? ''}(?!\\w)`), to ?? '');
+  if (!isSpot(literal.written) || literal.written.node !== other.node || asked === sourceOf(subject)) return [];
+  const text = `${asked} ${negated ? '!=' : '=='} ${quoted(spot.site, converted(home.value, conversions))}`;
+  // `mode` is undefined where SELinux is disabled.
+  return home.fact === 'selinux.mode' ? [] : [{ title: `Ask \`ansible_${home.fact}\``, safe: false, edits: rewrite(spot.site, spot.node, text) }];
+}
+
+function fixesOf(mention: Wrong): Fix[] {
+  const { literal, conversions, wrong: { kind, right } } = mention;
+  const text = converted(right ?? '', conversions);
+  const isWhole = literal.text === literal.value;
+  const replacement = right !== undefined && isWhole ? [{ title: `Change to \`${text}\``, safe: kind === 'spelling' || kind === 'former', edits: replaceLiteral(literal, text) }] : [];
+  return [...askOtherFact(mention), ...replacement];
+}
+
+/** How loud it is where no host shows it. */
+function baseSeverity({ wrong: { kind, right }, comparison, fact, literal }: Wrong): Severity {
+  const { text } = placeOf(literal.written).file;
+  if (kind === 'former' || (kind === 'elsewhere' && /Darwin|BSD|MacOSX/.test(text))) return 'hint';
+  const isRare = /architecture|machine/.test(fact) && right !== 'x86_64' && right !== 'aarch64';
+  return isRare || (comparison?.relation === 'key' && kind !== 'spelling') ? 'hint' : 'warning';
+}
+
+function judge(survey: Survey, uses: readonly Wrong[], all: readonly Mention[]): void {
+  const [first] = uses;
+  if (!first) return;
+  const location = placeOf(first.literal.written);
+  const exposed = uses.filter((use) => !isCovered(use, all.filter(({ group }) => group === use.group)) || isShadowed(survey, use));
+  const [mention] = exposed;
+  if (!mention) {
+    const isDeliberate = first.wrong.kind === 'former' || first.wrong.kind === 'elsewhere';
+    if (!isDeliberate) survey.context.report({ location, severity: 'hint', message: `${explanation(first)}. The name beside it already covers those hosts.` });
+    return;
+  }
+  const { comparison, wrong } = mention;
+  const inFile = all.filter(({ literal }) => placeOf(literal.written).file === location.file);
+  const isKeptForOldAnsible = wrong.kind === 'former' && comparison !== undefined && isCovered(mention, inFile) && mention.fact === 'os_family';
+  const hits = [...new Map(exposed.flatMap((use) => hitsOf(survey, use)).map((hit) => [hit.plan.host.id, hit])).values()];
+  const isElsewhere = comparison && comparison.spot.site.location.file !== location.file;
+  const isDoubtful = isKeptForOldAnsible || (wrong.kind === 'elsewhere' && baseSeverity(mention) === 'hint') || comparison?.relation === 'key';
+  survey.report(hits, {
+    location,
+    severity: isDoubtful ? 'warning' : 'error',
+    otherwise: baseSeverity(mention),
+    message: (hosts) => `${explanation(mention)}. So this never matches${hosts ? `, not even on ${hosts}` : ''}.`,
+    related: isElsewhere ? [{ location: locationOf(comparison.spot), message: 'It is compared with the fact here' }] : [],
+    fixes: () => fixesOf(mention).filter((_, index, fixes) => !isShadowed(survey, mention) || index < fixes.length - 1),
+  });
+}
+
+/** A role may give a fact a value of its own. */
+function isAssigned(survey: Survey, { fact, literal }: Mention): boolean {
+  return survey.flow.definitionsOf(`ansible_${fact}`).some(({ node }) => node?.file.slice(node).includes(literal.text));
+}
+
+export const unknownOsName: Rule = {
+  id: 'unknown-os-name',
+  manual: {
+    summary: 'A fact is compared with a name that it never has: `Centos`, a distribution as a family, a former name, `amd64`.',
+    why: 'The comparison is quietly false, so the hosts that it was meant for lose a task, a package or a value. The rule knows the values of '
+      + '`distribution`, `os_family`, `distribution_release`, `pkg_mgr`, `service_mgr`, `system`, `architecture` and `selinux`, and follows them '
+      + 'through variables, lists, the keys of maps and `| lower`. A wrong name beside the right one is a hint, and a former name beside the current one is fine.',
+    falseAlarms: 'A distribution that Rolecast does not know, whose name is one letter away from one that it knows.',
+    bad: `
+      - name: Install the release tools
+        package:
+          name: yum-utils
+        when: ansible_distribution in ['RedHat', 'Centos']`,
+    good: `
+      - name: Install the release tools
+        package:
+          name: yum-utils
+        when: ansible_distribution in ['RedHat', 'CentOS']`,
+    scenario: { hosts: ['centos-stream-9'] },
+  },
+  check(context) {
+    const survey = surveyOf(context);
+    const mentions = mentionsOf(survey);
+    const all = mentions.flat();
+    for (const uses of mentions) if (uses.every((use): use is Wrong => use.wrong !== undefined && !isAssigned(survey, use))) judge(survey, uses, all);
+  },
+};

@@ -1,0 +1,121 @@
+import { perObject } from '../../base/cache';
+import type { Span } from '../../base/source';
+import { extentOf } from '../../jinja/ast';
+import { isLookupFunction } from '../../jinja/globals';
+import type { PluginKind } from '../../jinja/options';
+import { findPlugin, isOtherPlugin, tablesOf } from '../../jinja/registry';
+import type { ExpressionSite } from '../../model/expressions';
+import { mayHavePlugin } from '../../project/text-index';
+import { meantBy } from '../expressions/spelling';
+import { bareName, finderOf, locationOf, rewrite, sourceOf, stringIn, type Spot } from '../expressions/spots';
+import { surveyOf } from '../expressions/survey';
+import type { Fix, Rule } from '../rule';
+
+interface Call {
+  readonly spot: Spot;
+  readonly kind: PluginKind;
+  readonly name: string;
+  readonly span: Span;
+}
+
+/** The filters that take another plugin's name, and where. */
+const NAMING = new Map<string, readonly [PluginKind, number]>([
+  ['map', ['filter', 0]], ['select', ['test', 0]], ['reject', ['test', 0]], ['selectattr', ['test', 1]], ['rejectattr', ['test', 1]],
+]);
+
+/** Names from other languages. Model-labelled. */
+const EXPECTED = new Map([
+  ['filter len', 'length'], ['filter size', 'length'], ['filter str', 'string'], ['filter strip', 'trim'], ['filter lowercase', 'lower'], ['filter uppercase', 'upper'],
+  ['filter boolean', 'bool'], ['filter integer', 'int'], ['filter sorted', 'sort'], ['test bool', 'boolean'], ['test int', 'integer'], ['test dict', 'mapping'],
+  ['test str', 'string'], ['test equal', 'equalto'], ['test equals', 'equalto'], ['test null', 'none'], ['test matches', 'match'],
+]);
+
+const candidatesIn = finderOf(['filter', 'test', 'call']);
+
+function callsAt(spot: ReturnType<typeof candidatesIn>[number]): Call[] {
+  const { node } = spot;
+  const named = (kind: PluginKind, index: number): Call[] => {
+    const argument = node.args[index];
+    const name = stringIn(argument);
+    return argument && name !== undefined ? [{ spot, kind, name, span: { start: argument.start + 1, end: argument.end - 1 } }] : [];
+  };
+  if (node.kind === 'call') return node.callee.kind === 'name' && isLookupFunction(node.callee.name) ? named('lookup', 0) : [];
+  const naming = node.kind === 'filter' ? NAMING.get(bareName(node.name)) : undefined;
+  return [{ spot, kind: node.kind, name: node.name, span: node.nameSpan }, ...(naming ? named(...naming) : [])];
+}
+
+/** Those that some supported version lacks. */
+const doubtfulCallsIn = perObject((site: ExpressionSite) =>
+  candidatesIn(site).flatMap(callsAt).filter(({ kind, name }) => name !== '' && !name.includes('{') && !findPlugin(kind, name, 0) && !isOtherPlugin(kind, name)));
+
+/** `result | failed` becomes `result is failed`. */
+function asTest({ spot, name, span }: Call): Fix[] {
+  const { site, node } = spot;
+  if (node.kind !== 'filter' || node.nameSpan !== span) return [];
+  const text = `${sourceOf(spot, extentOf(node.input))} is ${site.template.source.slice(span.start, node.end)}`;
+  const isFollowed = /^\s*(\||if\b|in\b|not\b|is\b)/.test(site.template.source.slice(node.end));
+  return [{ title: `Change to \`is ${name}\``, safe: true, edits: rewrite(site, node, isFollowed ? `(${text})` : text) }];
+}
+
+function adviceFor(call: Call, version: string): { advice: string; fixes: Fix[] } | undefined {
+  const { spot, kind, name, span } = call;
+  const bare = bareName(name);
+  const change = (right: string): { advice: string; fixes: Fix[] } =>
+    ({ advice: `Did you mean \`${right}\`?`, fixes: [{ title: `Change to \`${right}\``, safe: false, edits: rewrite(spot.site, span, right) }] });
+  const since = findPlugin(kind, name)?.since;
+  if (since !== undefined) return { advice: `It came with ansible-core 2.${since}, and this project is checked for ${version}.`, fixes: [] };
+  if (findPlugin(kind, name)) return change(bare);
+  const expected = EXPECTED.get(`${kind} ${bare}`);
+  if (expected) return change(expected);
+  if (kind === 'filter' && findPlugin('test', name)) return { advice: `It is a test: write \`is ${name}\`.`, fixes: asTest(call) };
+  if (kind === 'test' && findPlugin('filter', name)) return { advice: `It is a filter: write \`| ${name}\`.`, fixes: [] };
+  const { jinja, ansible } = tablesOf(kind);
+  const near = meantBy(bare, [...jinja.keys(), ...ansible.keys()], bare.length > 7 ? 2 : 1);
+  return near === undefined ? undefined : change(name.slice(0, -bare.length) + near);
+}
+
+export const unknownPlugin: Rule = {
+  id: 'unknown-plugin',
+  manual: {
+    summary: 'A filter, test or lookup that does not exist, or a test that is used as a filter.',
+    why: 'Ansible finds out only when it gets to the expression, which may be on one OS only. The plugins of the project and of other collections count as existing.',
+    falseAlarms: 'A plugin that is installed on the controller, or comes with a role that is not in the project, and is called by its short name.',
+    bad: `
+      - name: Look for the settings
+        command: test -f /etc/app.conf
+        register: settings
+        ignore_errors: true
+      - name: Say that they are missing
+        debug:
+          msg: No settings
+        when: settings | failed`,
+    good: `
+      - name: Look for the settings
+        command: test -f /etc/app.conf
+        register: settings
+        ignore_errors: true
+      - name: Say that they are missing
+        debug:
+          msg: No settings
+        when: settings is failed`,
+  },
+  check(context) {
+    const { project, setup: { semantics } } = context;
+    for (const call of context.sites.flatMap(doubtfulCallsIn)) {
+      const { spot, kind, name, span } = call;
+      if (findPlugin(kind, name, semantics.minor) || mayHavePlugin(project, kind, bareName(name))) continue;
+      const survey = surveyOf(context);
+      const found = adviceFor(call, semantics.version);
+      const hits = survey.hits(spot, 'evaluated');
+      // A template that no task renders may be meant for another program, and an unresolved role may bring any plugin.
+      const isDoubtful = (hits.length === 0 && !spot.site.scalar) || hits.some(({ scope }) => scope.standing.uncertain);
+      context.report({
+        location: locationOf(spot, span),
+        severity: !found ? (isDoubtful ? 'hint' : 'warning') : hits.some(({ certain }) => certain) ? 'error' : 'warning',
+        message: `There is no ${kind} \`${name}\`, so the expression fails. ${found?.advice ?? 'If a collection brings it, write its full name.'}`,
+        fixes: found?.fixes,
+      });
+      survey.explain(spot.site.location);
+    }
+  },
+};

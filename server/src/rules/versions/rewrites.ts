@@ -1,0 +1,40 @@
+import { isSpot } from '../expressions/flow';
+import { unwrap } from '../expressions/operands';
+import { asOperand, beside, quoted, rewrite, sourceOf } from '../expressions/spots';
+import type { Survey } from '../expressions/survey';
+import type { Fix } from '../rule';
+import { isNumeric, versionOn, type VersionTest } from './version-tests';
+
+const NEGATED = { '==': '!=', '<': '>=', '<=': '>', '>': '<=', '>=': '<', in: 'not in' } as const;
+
+/** The subject without its conversions, reading the fact that has as many parts as the constants. Undefined where a variable is in the way. */
+function subjectFor(test: VersionTest, wanted: VersionTest['of']): string | undefined {
+  const { base } = unwrap(test.subject.node);
+  const isDirect = test.origin.node === base;
+  const text = sourceOf(test.subject).includes('default') ? sourceOf(test.subject).replace(/\s*\|\s*(int|float)$/, '') : asOperand(beside(test.subject, base));
+  if (test.of === wanted) return isDirect || wanted === 'major' || test.conversions.every((each) => each === 'variable') ? text : undefined;
+  const changed = wanted === 'major' ? text.replace('distribution_version', 'distribution_major_version') : text.replace('distribution_major_version', 'distribution_version');
+  return isDirect && changed !== text ? changed : undefined;
+}
+
+/** Writes the test anew: whole numbers with `| int`, others with `version`. None where its constants are written elsewhere. */
+export function properTest(survey: Survey, test: VersionTest): Fix[] {
+  const { spot, other, relation, negated, constants } = test;
+  const written = 'items' in other.node ? other.node.items : [other.node];
+  const isInline = constants.length === written.length && constants.every((each) => isSpot(each.written) && written.includes(each.written.node));
+  const isChain = spot.node.kind === 'compare' && spot.node.more.length > 0;
+  if (!isInline || isChain || relation === 'key' || relation === 'has' || relation === 'matches') return [];
+  const dotted = constants.filter(({ text }) => text.includes('.')).length;
+  const isWhole = test.of !== 'other' && dotted === 0;
+  const subject = subjectFor(test, test.of === 'other' ? 'other' : isWhole ? 'major' : 'full');
+  if (subject === undefined || (dotted > 0 && dotted < constants.length)) return [];
+  const operator = negated ? NEGATED[relation] : relation;
+  const values = constants.map(({ text }) => (isWhole ? String(Number(text)) : quoted(spot.site, text))).join(', ');
+  const isOrder = /[<>]/.test(relation);
+  const text = isOrder && !isWhole
+    ? `${subject} is version(${values}, ${quoted(spot.site, operator)})`
+    : `${subject}${isWhole ? ' | int' : ''} ${operator} ${relation === 'in' ? `[${values}]` : values}`;
+  if (text === sourceOf(spot)) return [];
+  const isSafe = test.isFact && survey.hits(spot, 'evaluated', (plan) => !isNumeric(versionOn(plan, test))).length === 0;
+  return [{ title: `Change to \`${text}\``, safe: isSafe, edits: rewrite(spot.site, spot.node, text) }];
+}

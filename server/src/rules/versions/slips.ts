@@ -1,0 +1,118 @@
+import { perObject } from '../../base/cache';
+import { Float } from '../../base/scalars';
+import { TemplateError } from '../../jinja/errors';
+import { Dict, type Value } from '../../jinja/values';
+import { contains } from '../../jinja/compare';
+import type { HostPlan } from '../../plan/steps';
+import { placeOf, type Literal } from '../expressions/literals';
+import type { Arrival } from '../expressions/reach';
+import { locationOf } from '../expressions/spots';
+import { valueAt, type Survey } from '../expressions/survey';
+import type { Related } from '../rule';
+import { counterpartsOf, scaleOf } from './numbering';
+import { isMeantFor, isNumber, isNumeric, partsOf, versionOn, versionTestsOf, type VersionTest } from './version-tests';
+
+/** `type`: text against a number. `order`: ordered as text. `number`: a number cannot hold it. `precision`: the two sides have different parts. */
+export type Cause = 'type' | 'order' | 'number' | 'precision';
+
+export interface Slip {
+  readonly test: VersionTest;
+  readonly cause: Cause;
+  /** The hosts on which it does not give what was meant. */
+  readonly hits: readonly Arrival[];
+  /** Whether it fails there. */
+  readonly fails: boolean;
+}
+
+/** What the version is when it is compared. */
+export function typeOf({ conversions }: VersionTest, native: boolean): 'str' | 'int' | 'float' {
+  const last = conversions.findLast((each) => each !== 'variable' || !native);
+  return last === 'int' || last === 'float' ? last : 'str';
+}
+
+/** An unquoted `8.10` is the number 8.1. */
+export const losesZero = ({ value, text }: Literal): boolean => value instanceof Float && /\.\d+0$/.test(text);
+
+/** The constants whose type differs from the version's, without a twin of the right type. */
+export function mistyped(test: VersionTest, native: boolean): Literal[] {
+  const fits = ({ value }: Literal): boolean => isNumber(value) === (typeOf(test, native) !== 'str');
+  return test.byVersion || !test.isFact ? [] : test.constants.filter((each) => !fits(each) && !test.constants.some((twin) => fits(twin) && twin.text === each.text));
+}
+
+function causeOf(test: VersionTest, native: boolean): Cause | undefined {
+  const { byVersion, relation, conversions, constants, of, isFact } = test;
+  const isDotted = constants.some(({ text }) => text.includes('.'));
+  if (mistyped(test, native).length > 0) return 'type';
+  const isText = typeOf(test, native) === 'str' && constants.every(({ value }) => typeof value === 'string');
+  if (!byVersion && /[<>]/.test(relation) && isText) return isFact || isDotted ? 'order' : undefined;
+  if (byVersion && constants.some(losesZero)) return 'number';
+  if (of === 'major' && isDotted) return 'precision';
+  if (conversions.includes('float') || conversions.includes('int')) return 'number';
+  return of === 'full' ? 'precision' : undefined;
+}
+
+/** Undefined where nobody can say. A rolling release is newer than any number. */
+function meantOn(plan: HostPlan, test: VersionTest): boolean | undefined {
+  const version = versionOn(plan, test);
+  if (isNumeric(version)) return isMeantFor(test, partsOf(version));
+  if (version === '' || test.of === 'other') return undefined;
+  const counterparts = counterpartsOf(plan.host, scaleOf(test, [plan.host])) ?? [Infinity];
+  return isMeantFor(test, counterparts.slice(0, 1));
+}
+
+/** Whether the relation, not negated, holds. */
+function outcomeAt(arrival: Arrival, { spot, subject, other, relation, negated }: VersionTest): Value | TemplateError {
+  if (relation === 'key') {
+    const [key, map] = [valueAt(arrival, subject), valueAt(arrival, other)];
+    return map instanceof Dict && !(key instanceof TemplateError) ? contains(map, key) : null;
+  }
+  const value = spot.node.kind === 'compare' && spot.node.more.length > 0 ? null : valueAt(arrival, spot);
+  return typeof value === 'boolean' ? value !== negated : value;
+}
+
+/** Spares the evaluation where the test is sure to be right. */
+function mayDiffer(plan: HostPlan, test: VersionTest, cause: Cause): boolean {
+  const version = versionOn(plan, test);
+  if (version === '') return false;
+  if (cause === 'type' || cause === 'order') return true;
+  if (!isNumeric(version)) return !test.byVersion && cause === 'number';
+  const lengths = test.constants.map(({ text }) => partsOf(text).length);
+  if (cause === 'number') return test.of !== 'major';
+  return test.of === 'major' || lengths.some((length) => length !== partsOf(version).length);
+}
+
+export const slipsOf = perObject((survey: Survey): readonly Slip[] => versionTestsOf(survey).flatMap((test) => {
+  const cause = causeOf(test, survey.context.setup.semantics.dialect.native);
+  if (!cause) return [];
+  let fails = false;
+  const isHit = (arrival: Arrival): boolean => {
+    const [outcome, meant] = [outcomeAt(arrival, test), meantOn(arrival.plan, test)];
+    if (outcome instanceof TemplateError) return cause === 'type' && outcome.kind === 'type' && (fails = true);
+    return typeof outcome === 'boolean' && meant !== undefined && outcome !== meant;
+  };
+  const need = cause === 'type' && /[<>]/.test(test.relation) ? 'evaluated' : 'decides';
+  const hits = survey.hits(test.spot, need, (plan) => mayDiffer(plan, test, cause), isHit);
+  return [{ test, cause, hits, fails }];
+}));
+
+/** "It is false on Rocky 10 (`10`), where it should be true." */
+export function wordEffect({ test, fails }: Slip, hosts: string, hits: readonly Arrival[]): string {
+  const [first] = hits;
+  if (!first) return '';
+  if (fails) return ` It fails on ${hosts}.`;
+  if (test.relation === 'key') return ` The entry is not found on ${hosts}.`;
+  const outcomes = new Set(hits.map(({ plan }) => meantOn(plan, test) === test.negated));
+  const [outcome] = outcomes;
+  return outcomes.size > 1 ? ` It comes out the wrong way on ${hosts}.` : ` It is ${String(outcome)} on ${hosts}, where it should be ${String(!outcome)}.`;
+}
+
+/** The other places that take part. */
+export function relatedTo({ spot, origin, constants }: VersionTest): Related[] {
+  const [constant] = constants;
+  const place = constant && placeOf(constant.written);
+  const isHere = place?.file === spot.site.location.file && place.start >= spot.site.location.start && place.end <= spot.site.location.end;
+  return [
+    ...(origin.site === spot.site ? [] : [{ location: locationOf(origin), message: 'The version is read here' }]),
+    ...(place && !isHere ? [{ location: place, message: 'What it is compared with' }] : []),
+  ];
+}

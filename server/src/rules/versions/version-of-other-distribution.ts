@@ -1,0 +1,158 @@
+import { groupBy } from '../../base/cache';
+import { textFact, type Host } from '../../catalog/hosts';
+import type { ExpressionSite } from '../../model/expressions';
+import { builtinName } from '../../model/task-action';
+import { conditionsOf } from '../../plan/steps';
+import { factUseOf } from '../expressions/operands';
+import type { Arrival } from '../expressions/reach';
+import { beside, locationOf, nodesOf, sourceOf, type Spot } from '../expressions/spots';
+import { surveyOf, type Survey } from '../expressions/survey';
+import { addGuard } from '../fixes/task-edits';
+import { factReference } from '../fixes/host-condition';
+import type { Fix, Rule, Severity } from '../rule';
+import { counterpartsOf, scaleOf, scaleOn, type Scale } from './numbering';
+import { slipsOf } from './slips';
+import { isMeantFor, isNumeric, partsOf, versionOn, versionTestsOf, type VersionTest } from './version-tests';
+
+/** What only Enterprise Linux has. */
+const ONLY_ON_EL = /powertools|\bcrb\b|codeready|\bepel\b|subscription.manager|rhsm|dnf\s+(-y\s+)?module\b|appstream/i;
+/** Text after which a major version names a release of Enterprise Linux. */
+const BEFORE_EL_VERSION = /(\b(el|rhel|centos|epel|rocky|almalinux)[/_-]?|epel-release-latest-|remi-release-)$/i;
+
+const distributionOf = (host: Host): string => textFact(host.facts, 'distribution');
+const familyOf = (host: Host): string => textFact(host.facts, 'os_family');
+const hostsOf = (arrivals: readonly Arrival[]): Host[] => arrivals.map(({ plan }) => plan.host);
+
+/** Whether the author has thought of the host's distribution, in the conditions or beside them. */
+function isNamed({ step, plan }: Arrival, site: ExpressionSite, wholeFile: boolean): boolean {
+  const conditions = step ? conditionsOf(step).map(({ node }) => node.file.slice(node)) : [];
+  const texts = [wholeFile ? site.location.file.text : site.template.source, ...conditions];
+  return texts.some((text) => new RegExp(`["']${distributionOf(plan.host).replace(/\W.*/, '')}`, 'i').test(text)) && distributionOf(plan.host) !== familyOf(plan.host);
+}
+
+function leaveOut({ site }: Spot, hits: readonly Arrival[]): Fix[] {
+  const names = [...new Set(hostsOf(hits).map(distributionOf))].map((name) => `'${name}'`);
+  const fact = factReference('distribution', site.location.file);
+  const edit = site.owner && addGuard(site.owner.node, names.length > 1 ? `${fact} not in [${names.join(', ')}]` : `${fact} != ${names.join()}`);
+  return edit ? [{ title: `Skip the task on ${names.join(', ').replaceAll("'", '')}`, safe: false, edits: [edit] }] : [];
+}
+
+const holdsOn = (test: VersionTest, { plan }: Arrival): boolean => isMeantFor(test, partsOf(versionOn(plan, test)));
+
+/** How sure it is that a host of the family, with numbers of its own, is misjudged. */
+function misfire(survey: Survey, test: VersionTest, scale: Scale, arrival: Arrival): Severity | undefined {
+  const { host } = arrival.plan;
+  const { site } = test.spot;
+  const counterparts = counterpartsOf(host, scale);
+  const holds = holdsOn(test, arrival);
+  const isEquality = !/[<>]/.test(test.relation);
+  if (!counterparts || isNamed(arrival, site, isEquality)) return undefined;
+  const isChosen = ['chosen', '.rolecast.yml'].includes(survey.context.setup.hostSource);
+  const differing = counterparts.filter((major) => isMeantFor(test, [major, Infinity]) !== holds || isMeantFor(test, [major]) !== holds).length;
+  const task = site.keyword === 'when' && site.owner ? site.owner.node.file.slice(site.owner.node) : '';
+  if (isEquality) return distributionOf(host) === 'Amazon' && differing > 0 && isChosen && !test.negated ? 'warning' : undefined;
+  if (differing === counterparts.length || (scale === 'EL' && holds !== test.negated && ONLY_ON_EL.test(task))) return survey.hostsAreListed ? 'warning' : 'hint';
+  return differing > 0 ? (isChosen ? 'warning' : 'hint') : undefined;
+}
+
+function checkFamily(survey: Survey, test: VersionTest, arrivals: readonly Arrival[]): void {
+  const scale = scaleOf(test, hostsOf(arrivals));
+  if (!scale) return;
+  const strangers = arrivals.filter(({ plan }) => scaleOn(plan.host) !== scale);
+  // Where only Ubuntu gets there, 14 is its own number.
+  if (scale !== 'EL' && strangers.length === arrivals.length) return;
+  const bySeverity = groupBy(strangers, (arrival) => misfire(survey, test, scale, arrival));
+  const severity = bySeverity.has('warning') ? 'warning' : 'hint';
+  const hits = bySeverity.get(severity) ?? [];
+  const [first] = hits;
+  if (!first) return;
+  const { host } = first.plan;
+  const outcome = holdsOn(test, first) !== test.negated;
+  const likeness = `${distributionOf(host)} has numbers of its own (\`${versionOn(first.plan, test)}\`)`;
+  const same = hits.filter((hit) => holdsOn(test, hit) === holdsOn(test, first));
+  survey.report(same, {
+    location: locationOf(test.spot), severity,
+    message: (hosts) => `\`${sourceOf(test.spot)}\` counts in ${scale} releases, but is also ${String(outcome)} on ${hosts}: ${likeness}. Test \`ansible_distribution\` too.`
+      .replace('also false', 'false'),
+    fixes: () => (outcome && test.spot.site.keyword === 'when' ? leaveOut(test.spot, same) : []),
+  });
+}
+
+/** Without a test of the system, a number means something else in each family. */
+function checkFamilies(survey: Survey, test: VersionTest, arrivals: readonly Arrival[]): void {
+  const { owner } = test.spot.site;
+  // What `set_fact` stores may well be used behind such a test.
+  if (owner?.kind === 'task' && builtinName(owner.module) === 'set_fact' && !test.spot.site.isCondition) return;
+  const numbers = test.constants.map(({ text }) => partsOf(text)[0] ?? 0);
+  const distance = ({ plan }: Arrival): number => Math.min(...numbers.map((number) => Math.abs((partsOf(versionOn(plan, test))[0] ?? 0) - number)));
+  const intended = familyOf(arrivals.reduce((a, b) => (distance(b) < distance(a) ? b : a)).plan.host);
+  const hits = arrivals.filter((arrival) => familyOf(arrival.plan.host) !== intended && holdsOn(test, arrival) && !isNamed(arrival, test.spot.site, false));
+  // "From this release on" mostly asks for something that any current system has.
+  const isFloor = (test.relation === '>=' || test.relation === '>') !== test.negated && /[<>]/.test(test.relation);
+  const isChosen = ['chosen', '.rolecast.yml'].includes(survey.context.setup.hostSource);
+  survey.report(hits, {
+    location: locationOf(test.spot),
+    severity: (isFloor ? isChosen : survey.hostsAreListed) ? 'warning' : 'hint',
+    message: (hosts) => `\`${sourceOf(test.spot)}\` does not ask which system it is, so it is ${String(!test.negated)} on ${hosts} as well as in the ${intended} family. `
+      + 'Test `ansible_distribution` or `ansible_os_family` too.',
+  });
+}
+
+/** `https://example.com/el/{{ ansible_distribution_major_version }}/` */
+function checkAddresses(survey: Survey, site: ExpressionSite): void {
+  if (site.mode !== 'text' || site.keyword === 'name' || !site.template.source.includes('version')) return;
+  for (const node of nodesOf(site)) {
+    const before = node.kind === 'output' ? BEFORE_EL_VERSION.exec(site.template.source.slice(Math.max(node.start - 24, 0), node.start))?.[0] : undefined;
+    if (node.kind !== 'output' || before === undefined || !/\S*(:\/\/|\.rpm)/.test(site.template.source)) continue;
+    const spot = beside({ site }, node.expression);
+    const use = factUseOf(survey.flow, spot);
+    if (use?.fact !== 'distribution_major_version' || use.foreign) continue;
+    const hits = survey.hits(spot, 'decides', ({ host }) => familyOf(host) === 'RedHat' && !host.ostree && scaleOn(host) !== 'EL', ({ step }) => step !== undefined);
+    const made = hits[0] && `${before}${textFact(hits[0].plan.host.facts, 'distribution_major_version')}`;
+    survey.report(hits, {
+      location: locationOf(spot),
+      severity: survey.hostsAreListed ? 'warning' : 'hint',
+      message: (hosts) => `This gives \`${made ?? ''}\` on ${hosts}, which is no release of Enterprise Linux. Map that distribution to a release, or leave it out.`,
+      fixes: () => leaveOut(spot, hits),
+    });
+  }
+}
+
+export const versionOfOtherDistribution: Rule = {
+  id: 'version-of-other-distribution',
+  manual: {
+    summary: 'A version number that is meant for one distribution also decides on others, which count differently.',
+    why: 'Amazon Linux (2, 2023), Fedora and openEuler are in the RedHat family, and Ubuntu is in Debian\'s. `major | int < 7` is true on Amazon Linux 2, '
+      + 'which is like EL 7, and an address with `el{{ major }}` leads nowhere. Without any test of the system, `== \'10\'` is both Debian 10 and EL 10. '
+      + 'It is a hint unless the project lists its hosts.',
+    falseAlarms: 'Which releases are alike is a model-labelled judgement, and a task may suit the other distribution all the same.',
+    bad: `
+      - name: Say that there is no systemd
+        debug:
+          msg: An init script is needed
+        when:
+          - ansible_os_family == 'RedHat'
+          - ansible_distribution_major_version | int < 7`,
+    good: `
+      - name: Say that there is no systemd
+        debug:
+          msg: An init script is needed
+        when:
+          - ansible_distribution in ['RedHat', 'CentOS']
+          - ansible_distribution_major_version | int < 7`,
+    scenario: { hosts: ['centos-7', 'amazon-2'], ansible: '2.16' },
+  },
+  check(context) {
+    const survey = surveyOf(context);
+    if (new Set(survey.plans.map(({ host }) => scaleOn(host))).size === 1 && survey.plans.every(({ host }) => scaleOn(host) && scaleOn(host) !== 'Fedora')) return;
+    const faulty = new Set(slipsOf(survey).filter(({ cause, hits }) => cause === 'type' || hits.length > 0).map(({ test }) => test));
+    for (const test of versionTestsOf(survey)) {
+      if (test.of === 'other' || test.foreign || test.relation === 'key' || faulty.has(test) || !context.wants(test.spot.site.location.file.path)) continue;
+      const arrivals = survey.hits(test.spot, 'decides', (plan) => isNumeric(versionOn(plan, test)));
+      const families = new Set(hostsOf(arrivals).map(familyOf));
+      if (families.size > 1) checkFamilies(survey, test, arrivals);
+      else checkFamily(survey, test, arrivals);
+    }
+    for (const site of context.sites) checkAddresses(survey, site);
+  },
+};

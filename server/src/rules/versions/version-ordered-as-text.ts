@@ -1,0 +1,38 @@
+import { locationOf, sourceOf } from '../expressions/spots';
+import { surveyOf } from '../expressions/survey';
+import type { Rule } from '../rule';
+import { properTest } from './rewrites';
+import { relatedTo, slipsOf, wordEffect } from './slips';
+
+export const versionOrderedAsText: Rule = {
+  id: 'version-ordered-as-text',
+  manual: {
+    summary: 'Versions are ordered as text, where `\'10\'` comes before `\'8\'`.',
+    why: 'It works until a number gains a digit: EL 10, Ansible 2.10, release 8.10. It is an error where one of the hosts is such a release, and a hint otherwise.',
+    bad: `
+      - name: Say that this is a current release
+        debug:
+          msg: EL 8 or later
+        when: ansible_distribution_major_version >= '8'`,
+    good: `
+      - name: Say that this is a current release
+        debug:
+          msg: EL 8 or later
+        when: ansible_distribution_major_version | int >= 8`,
+    scenario: { hosts: ['rocky-9', 'rocky-10'] },
+  },
+  check(context) {
+    const survey = surveyOf(context);
+    for (const slip of slipsOf(survey).filter(({ cause }) => cause === 'order')) {
+      const { test, hits } = slip;
+      const advice = test.of === 'major' ? 'Compare numbers, with `| int`.' : 'Use `is version`.';
+      survey.report(hits, {
+        location: locationOf(test.spot),
+        severity: 'error', otherwise: 'hint',
+        message: (hosts, all) => `\`${sourceOf(test.subject)}\` is ordered as text, where 10 comes before 8.${wordEffect(slip, hosts, all)} ${advice}`,
+        related: relatedTo(test),
+        fixes: () => properTest(survey, test),
+      });
+    }
+  },
+};

@@ -1,0 +1,86 @@
+import { extentOf } from '../../jinja/ast';
+import { itemsOf, mapOf } from '../../model/values';
+import type { RuleContext } from '../context';
+import { isSpot } from '../expressions/flow';
+import { literalsOf, placeOf, replaceLiteral } from '../expressions/literals';
+import { asOperand, locationOf, rewrite, sourceOf } from '../expressions/spots';
+import { surveyOf, type Survey } from '../expressions/survey';
+import type { Fix, Rule } from '../rule';
+import { properTest } from './rewrites';
+import { mistyped, relatedTo, slipsOf, typeOf, wordEffect } from './slips';
+import { isNumber, type VersionTest } from './version-tests';
+
+function fixesOf(survey: Survey, test: VersionTest, native: boolean): Fix[] {
+  const proper = properTest(survey, test);
+  if (proper.length > 0) return proper;
+  const { subject, constants, relation } = test;
+  const wrong = mistyped(test, native);
+  const isText = typeOf(test, native) === 'str';
+  if (isText && test.of === 'major' && wrong.length === constants.length && constants.every(({ value }) => typeof value === 'number')) {
+    return [{ title: 'Add `| int`', safe: true, edits: rewrite(subject.site, extentOf(subject.node), `${asOperand(subject)} | int`) }];
+  }
+  if (!isText || /[<>]/.test(relation) || wrong.some(({ written }) => isSpot(written))) return [];
+  const edits = wrong.flatMap((literal) => replaceLiteral(literal, literal.text)).flatMap((edit) => ('edits' in edit ? [edit] : []));
+  const [first] = edits;
+  const isOneFile = first && edits.every(({ path }) => path === first.path);
+  return isOneFile ? [{ title: 'Put the versions in quotes', safe: false, edits: [{ path: first.path, edits: edits.flatMap((edit) => edit.edits) }] }] : [];
+}
+
+/** The versions in a structured package map are compared with facts too. */
+function checkStructuredMaps(context: RuleContext): void {
+  const entries = (context.role?.packageMaps ?? []).filter(({ form }) => form === 'structured').flatMap(({ node }) => node.entries);
+  const distributions = entries.flatMap(({ value }) => mapOf(mapOf(mapOf(value)?.get('os'))?.get('distributions'))?.entries ?? []);
+  const versions = distributions.flatMap(({ value }) => ['major_versions', 'versions'].flatMap((key) => itemsOf(mapOf(value)?.get(key))));
+  for (const literal of literalsOf(versions).filter(({ value }) => isNumber(value))) {
+    const location = placeOf(literal.written);
+    if (context.findings.some((each) => each.location.file === location.file && each.location.start === location.start)) continue;
+    context.report({
+      location, severity: 'warning',
+      message: `\`${literal.text}\` is a number, and the fact is text, so no host matches it. Put it in quotes.`,
+      fixes: () => [{ title: 'Put the version in quotes', safe: true, edits: replaceLiteral(literal, literal.text) }],
+    });
+  }
+}
+
+export const versionTypeMismatch: Rule = {
+  id: 'version-type-mismatch',
+  manual: {
+    summary: 'A version fact, which is text, is compared with a number or looked up among numbers; or the reverse.',
+    why: '`\'9\' == 9` is false and `\'9\' >= 8` fails. The same goes for a list of numbers and for a map with numbers as keys. '
+      + 'Up to ansible-core 2.18, a variable that holds `"{{ ... | int }}"` is text again when it is read, so `| int` belongs where it is compared.',
+    bad: `
+      - name: Say which release this is
+        debug:
+          msg: EL 9
+        when: ansible_distribution_major_version == 9`,
+    good: `
+      - name: Say which release this is
+        debug:
+          msg: EL 9
+        when: ansible_distribution_major_version | int == 9`,
+    scenario: { hosts: ['rocky-9'] },
+  },
+  check(context) {
+    const survey = surveyOf(context);
+    const { dialect: { native }, version } = context.setup.semantics;
+    checkStructuredMaps(context);
+    for (const slip of slipsOf(survey).filter(({ cause }) => cause === 'type')) {
+      const { test, hits, fails } = slip;
+      const isText = typeOf(test, native) === 'str';
+      const isTextAgain = isText && test.conversions.some((each) => each === 'int' || each === 'float') && test.conversions.at(-1) === 'variable';
+      if (isTextAgain && context.project.ansibleConfig?.jinjaNative) continue;
+      const shown = mistyped(test, native)[0]?.text ?? '';
+      const subject = `\`${sourceOf(test.subject)}\` is ${isText ? 'text' : 'a number'}${isTextAgain ? ` (ansible-core ${version} turns a variable's number into text)` : ''}`;
+      const clash = `${/[<>]/.test(test.relation) ? 'cannot be ordered against' : 'never equals'} ${isText ? `the number ${shown}` : `the text \`'${shown}'\``}`;
+      const advice = !isText ? 'Compare numbers with numbers.' : test.of === 'major' ? 'Add `| int`.' : 'Put the version in quotes, and order it with `is version`.';
+      survey.report(hits, {
+        location: locationOf(test.spot),
+        severity: 'error', otherwise: 'warning', fails,
+        message: (hosts, all) => `${subject}, and ${clash}.${wordEffect(slip, hosts, all)} ${advice}`,
+        related: relatedTo(test),
+        fixes: () => fixesOf(survey, test, native),
+      });
+      survey.explain(locationOf(test.spot));
+    }
+  },
+};
