@@ -30,10 +30,7 @@ function assignmentsOf(item: TaskItem): Assignment[] {
   if (item.kind === 'block') return [...item.vars.values(), ...[...item.body, ...item.rescue, ...item.always].flatMap(assignmentsOf)];
   const facts = builtinName(item.module) === 'set_fact' ? [...item.arguments] : [];
   const others = [item.register, item.loop?.variable, item.loop?.indexVariable].flatMap((name) => (name ? [{ name, task: item }] : []));
-  return [...item.vars.values(), ...others, ...facts.map(([name, { node, value }]) => {
-    const isWhole = node !== item.node.get(item.module);
-    return { name, task: item, node: isWhole && value !== undefined ? node : undefined, location: node };
-  })];
+  return [...item.vars.values(), ...others, ...facts.map(([name, { node, key }]) => ({ name, task: item, node, location: key }))];
 }
 
 const assignmentsIn = perObject((document: YamlDocument): Assignment[] => {

@@ -99,6 +99,14 @@ export class Survey {
     }
   }
 
+  /** Claims the faults of a site's loop, or those of its condition giving no boolean. Neither has a place inside the expression. */
+  explainTask({ owner, scalar }: ExpressionSite, what: 'loop' | 'conditional'): void {
+    for (const { step, run } of this.faults) {
+      const { phase, error, condition } = run.fault ?? {};
+      if (what === 'loop' ? step.task === owner && phase === 'loop' : error?.kind === 'conditional' && condition?.node === scalar) this.context.claim(run);
+    }
+  }
+
   report(hits: readonly Arrival[], { location, severity, otherwise, message, related, fixes, fails }: Verdict): void {
     const { context } = this;
     const reports = hits.map((arrival) => ({ arrival, report: { location, severity: arrival.certain ? severity : atMost(severity, 'warning'), message, related, fixes, evenIfHandled: !fails } }));

@@ -1,0 +1,59 @@
+import type { ExpressionSite } from '../../model/expressions';
+import { asOperand, beside, rewrite, sourceOf, wholeOf } from '../expressions/spots';
+import { surveyOf } from '../expressions/survey';
+import type { Fix, Rule } from '../rule';
+
+/** None where the braces build a name, or a part of a string. */
+function withoutBraces(site: ExpressionSite): Fix[] {
+  const { source } = site.template;
+  let [text, at] = ['', 0];
+  for (const node of site.nodes) {
+    if (node.kind !== 'output') continue;
+    const [before = '', after = ''] = [source[node.start - 1], source[node.end]];
+    const isQuoted = /['"]/.test(before) && before === after;
+    const prefix = text + source.slice(at, node.start - Number(isQuoted));
+    if (/['"]/.test(prefix.replace(/'[^']*'|"[^"]*"/g, '')) || (!isQuoted && /[\w.]/.test(before + after))) return [];
+    const spot = beside({ site }, node.expression);
+    [text, at] = [prefix + (isQuoted ? `${asOperand(spot)} | string` : spot.node.kind === 'filter' ? `(${sourceOf(spot)})` : asOperand(spot)), node.end + Number(isQuoted)];
+  }
+  return [{ title: 'Remove the braces', safe: false, edits: rewrite(site, { start: 0, end: at }, text) }];
+}
+
+export const bracesInCondition: Rule = {
+  id: 'braces-in-condition',
+  manual: {
+    summary: 'A part of a condition is in `{{ }}`.',
+    why: 'A condition is already an expression. Up to ansible-core 2.18 the braces were filled in first; from 2.19 on the task fails. '
+      + 'Braces around the whole condition, or inside a string, still work, and are left alone.',
+    bad: `
+      - name: Say that there are many workers
+        debug:
+          msg: Many
+        when: "{{ workers }} > 2"
+      #- defaults/main.yml
+      workers: 4`,
+    good: `
+      - name: Say that there are many workers
+        debug:
+          msg: Many
+        when: workers > 2
+      #- defaults/main.yml
+      workers: 4`,
+  },
+  check(context) {
+    const { dialect: { native }, version } = context.setup.semantics;
+    for (const site of context.sites) {
+      if (!site.isCondition || site.mode !== 'text' || site.errors.length > 0 || wholeOf(site)) continue;
+      const first = site.nodes.find((node) => node.kind === 'output');
+      if (!first || !site.nodes.every(({ kind }) => kind === 'text' || kind === 'output')) continue;
+      const survey = surveyOf(context);
+      const isReached = native && survey.hits(beside({ site }, first.expression), 'evaluated').some(({ certain }) => certain);
+      context.report({
+        location: site.location,
+        severity: isReached ? 'error' : native ? 'warning' : 'hint',
+        message: `${native ? `ansible-core ${version} fails` : 'From 2.19 on, ansible-core fails'} on \`{{ }}\` around a part of a condition. Write the variables without braces.`,
+        fixes: () => withoutBraces(site),
+      });
+    }
+  },
+};

@@ -1,0 +1,71 @@
+import type { CallExpr } from '../../jinja/ast';
+import { shortName } from '../../jinja/registry';
+import { Dict } from '../../jinja/values';
+import { isSpot } from '../expressions/flow';
+import { beside, finderOf, locationOf, rewrite, stringIn, type Spot } from '../expressions/spots';
+import { surveyOf, valueAt, type Survey } from '../expressions/survey';
+import type { Rule, Severity } from '../rule';
+import { listUsesIn, onlyTestsEmptiness, type ListUse } from './list-uses';
+
+/** The lookups that give any number of texts, and those that give any number of lists or mappings. */
+const OF_TEXTS = new Set(['inventory_hostnames', 'fileglob', 'lines', 'sequence', 'varnames', 'url']);
+const OF_DATA = new Set(['dict', 'subelements', 'nested', 'together', 'cartesian', 'indexed_items', 'filetree', 'items', 'list', 'flattened']);
+
+const lookupsIn = finderOf(['call'], ({ callee, args, keywords, spreadArgs }) => {
+  const name = shortName(stringIn(args[0]) ?? '');
+  const givesSeveral = OF_TEXTS.has(name) || OF_DATA.has(name) || (/^(env|file|vars|pipe|template)$/.test(name) && (args.length > 2 || spreadArgs !== undefined));
+  return callee.kind === 'name' && callee.name === 'lookup' && givesSeveral && !keywords.some((each) => /^(wantlist|split_lines)$/.test(each.name));
+});
+
+function severityOf(survey: Survey, call: Spot<CallExpr>, use: ListUse): Severity | undefined {
+  const name = shortName(stringIn(call.node.args[0]) ?? '');
+  if (OF_TEXTS.has(name)) return name === 'url' && !/^(loop|for|with_\w+)$/.test(use.by) ? undefined : 'warning';
+  const isNoList = (arrival: Parameters<typeof valueAt>[0]): boolean => {
+    const value = valueAt(arrival, use.spot);
+    return typeof value === 'string' || (value instanceof Dict && !use.by.startsWith('with_'));
+  };
+  if (survey.hits(use.spot, 'evaluated', undefined, isNoList).length > 0) return 'warning';
+  return use.by.startsWith('with_') ? undefined : 'hint';
+}
+
+export const lookupAsList: Rule = {
+  id: 'lookup-as-list',
+  manual: {
+    summary: 'The result of `lookup` is used as a list.',
+    why: '`lookup` joins several texts with commas, and unwraps a single result. A list filter then works on characters without any error, and `loop` fails. '
+      + '`query` always gives a list.',
+    bad: `
+      - name: Name the hosts that are no workers
+        debug:
+          msg: "{{ groups['all'] | difference(lookup('inventory_hostnames', 'workers')) }}"`,
+    good: `
+      - name: Name the hosts that are no workers
+        debug:
+          msg: "{{ groups['all'] | difference(query('inventory_hostnames', 'workers')) }}"`,
+  },
+  check(context) {
+    const survey = surveyOf(context);
+    const calls = new Set(survey.sites.flatMap(lookupsIn).map(({ node }) => node));
+    if (calls.size === 0) return;
+    const reported = new Set<string>();
+    for (const use of survey.sites.flatMap(listUsesIn).filter((each) => !onlyTestsEmptiness(each))) {
+      for (const value of survey.flow.values(use.spot)) {
+        if (!isSpot(value) || value.node.kind !== 'call' || !calls.has(value.node)) continue;
+        const call = beside(value, value.node);
+        const location = locationOf(call);
+        const severity = severityOf(survey, call, use);
+        if (!severity || reported.has(`${location.start} ${location.file.path}`)) continue;
+        reported.add(`${location.start} ${location.file.path}`);
+        const isDirect = call.site === use.spot.site;
+        const effect = use.by === 'loop' ? '`loop` then fails' : use.by.startsWith('with_') ? `\`${use.by}\` then runs once for all of them` : `\`${use.by}\` then gets no list`;
+        context.report({
+          location, severity,
+          message: `\`lookup\` joins several texts into one and unwraps a single result, and ${effect}. Use \`query\`, which always gives a list.`,
+          related: isDirect ? [] : [{ location: locationOf(use.spot), message: 'It is used as a list here' }],
+          fixes: () => [{ title: 'Change to `query`', safe: isDirect, edits: rewrite(call.site, call.node.callee, 'query') }],
+        });
+        if (severity !== 'hint') survey.explainTask(use.spot.site, 'loop');
+      }
+    }
+  },
+};

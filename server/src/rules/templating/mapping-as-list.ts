@@ -1,0 +1,76 @@
+import { extentOf } from '../../jinja/ast';
+import { isSpot, type Written } from '../expressions/flow';
+import { asOperand, bareName, beside, locationOf, methodOf, pathOf, quoted, rewrite, sourceOf, stringIn, type Spot } from '../expressions/spots';
+import { surveyOf, type Survey } from '../expressions/survey';
+import type { Fix, Rule } from '../rule';
+import { listUsesIn, type ListUse } from './list-uses';
+
+/** `hosts`: a list of host names. `keys`: those of another mapping, already taken out of it. */
+type Kind = 'hostvars' | 'hosts' | 'mapping' | 'keys';
+
+const MAPPINGS = /^(groups|ansible_facts|ansible_(facts\.)?(packages|services|devices|env|local))$/;
+const HOST_LISTS = /^(groups\.[^.]+|(ansible_)?play_hosts(_all)?|ansible_play_batch)$/;
+
+function kindOf(survey: Survey, written: Written, depth = 0): Kind | undefined {
+  const kinds = survey.flow.values(written).map((value): Kind | 'empty' | undefined => {
+    if (!isSpot(value)) return value.kind === 'map' ? (value.entries.length > 0 ? 'mapping' : 'empty') : undefined;
+    const { node } = value;
+    if (node.kind === 'dict') return node.entries.length > 0 ? 'mapping' : 'empty';
+    if (node.kind === 'list' && node.items.length === 0) return 'empty';
+    const method = methodOf(node);
+    const inner = node.kind === 'filter' && bareName(node.name) === 'list' ? node.input : method?.name === 'keys' ? method.object : undefined;
+    const innerKind = inner && depth < 3 ? kindOf(survey, beside(value, inner), depth + 1) : undefined;
+    if (innerKind) return innerKind === 'hostvars' || innerKind === 'hosts' ? 'hosts' : 'keys';
+    const path = pathOf(node)?.join('.') ?? '';
+    return path === 'hostvars' ? 'hostvars' : MAPPINGS.test(path) ? 'mapping' : HOST_LISTS.test(path) ? 'hosts' : undefined;
+  }).filter((kind) => kind !== 'empty');
+  return kinds.every((kind) => kind === kinds[0]) ? kinds[0] : undefined;
+}
+
+function fixesOf({ spot, attribute }: ListUse, kind: Kind): Fix[] {
+  const change = (text: string): Fix[] => [{ title: `Change to \`${text}\``, safe: false, edits: rewrite(spot.site, extentOf(spot.node), text) }];
+  const extract = `map(${quoted(spot.site, 'extract')}, hostvars)`;
+  if (kind === 'keys') return [];
+  if (kind === 'hosts') return change(`${asOperand(spot)} | ${extract}`);
+  if (!attribute || /^(key|value)\b/.test(stringIn(attribute) ?? '')) return change(`${asOperand(spot)} | dict2items`);
+  return change(kind === 'hostvars' ? `groups[${quoted(spot.site, 'all')}] | ${extract}` : `${spot.node.kind === 'filter' ? `(${sourceOf(spot)})` : asOperand(spot)}.values()`);
+}
+
+function messageOf(spot: Spot, by: string, kind: Kind): string {
+  const name = `\`${sourceOf(spot)}\``;
+  if (by === 'loop') return `${name} is a mapping, and \`loop\` fails on anything but a list. Add \`| dict2items\`.`;
+  if (kind === 'hosts') return `${name} holds host names, so \`${by}\` finds none of their variables. Fetch those with \`map('extract', hostvars)\`.`;
+  if (kind === 'keys') return `${name} holds only keys, so \`${by}\` finds no attribute on them. Use \`.values()\` or \`dict2items\`.`;
+  const [what, advice] = kind === 'hostvars' ? ['host names, and none of the `hostvars` behind them', "`map('extract', hostvars)` on a group"] : ['keys', '`.values()`'];
+  return `${name} is a mapping, so \`${by}\` sees only its ${what}. Use ${advice}, or \`dict2items\`.`;
+}
+
+export const mappingAsList: Rule = {
+  id: 'mapping-as-list',
+  manual: {
+    summary: '`hostvars`, another mapping or a list of host names goes into `selectattr`, `map(attribute=...)` or `loop`.',
+    why: 'Going through a mapping gives its keys. They are text and have no attributes, so `selectattr(\'x\', \'defined\')` is quietly empty, '
+      + 'and `selectattr(\'x\', \'undefined\')` keeps everything.',
+    falseAlarms: 'A default that is a mapping, where every user sets a list.',
+    bad: `
+      - name: Name the addresses
+        debug:
+          msg: "{{ hostvars | selectattr('address', 'defined') | list }}"`,
+    good: `
+      - name: Name the addresses
+        debug:
+          msg: "{{ groups['all'] | map('extract', hostvars) | selectattr('address', 'defined') | list }}"`,
+  },
+  check(context) {
+    const survey = surveyOf(context);
+    for (const use of context.sites.flatMap(listUsesIn)) {
+      const { spot, by, attribute } = use;
+      const kind = by === 'loop' || /^[a-z_]/i.test(stringIn(attribute) ?? '') ? kindOf(survey, spot) : undefined;
+      if (!kind || (by === 'loop' && (kind === 'hosts' || kind === 'keys'))) continue;
+      const isCertain = survey.hits(spot, 'evaluated').some(({ certain }) => certain);
+      context.report({ location: locationOf(spot), severity: isCertain ? 'error' : 'warning', message: messageOf(spot, by, kind), fixes: () => fixesOf(use, kind) });
+      survey.explain(spot.site.location);
+      if (by === 'loop') survey.explainTask(spot.site, 'loop');
+    }
+  },
+};

@@ -1,0 +1,137 @@
+import { extentOf } from '../../jinja/ast';
+import { TemplateError } from '../../jinja/errors';
+import { toBoolean, truthy } from '../../jinja/python';
+import { Unknown } from '../../jinja/unknown';
+import type { Value } from '../../jinja/values';
+import type { ExpressionSite } from '../../model/expressions';
+import { showValue } from '../../plan/clauses';
+import { isSecret } from '../../plan/secrets';
+import type { Arrival } from '../expressions/reach';
+import { asOperand, bareName, beside, locationOf, parentOf, pathOf, rewrite, sourceOf, wholeOf, type Spot } from '../expressions/spots';
+import { surveyOf, valueAt, type Survey } from '../expressions/survey';
+import type { Fix, Rule } from '../rule';
+import { resultsOf, typeOfValue, writtenType, type ResultType } from './result-types';
+
+const WORDS: Record<ResultType, string> = { bool: 'a boolean', str: 'text', int: 'a number', float: 'a number', list: 'a list', dict: 'a mapping', none: 'null' };
+
+/** The truths with which a part ends the evaluation and is the result: `x and y` gives `x` only if that is false. */
+function leaksOf({ site, node }: Spot): Set<boolean> {
+  const leaks = new Set([true, false]);
+  for (let child = node, parent = parentOf(site, child); parent?.kind === 'logical'; child = parent, parent = parentOf(site, child)) {
+    if (parent.left === child) leaks.delete(parent.operator === 'and');
+  }
+  return leaks;
+}
+
+const readsAsFlag = (value: Value | TemplateError | undefined): value is string => typeof value === 'string' && /^(true|false|yes|no|on|off|0|1)$/i.test(value.trim());
+
+function fixesOf(spot: Spot, value: Value | undefined): Fix[] {
+  const { site, node } = spot;
+  if (node.kind === 'literal') {
+    const isWhole = site.mode === 'condition' && site.nodes[0] === node && typeof node.value === 'string' && /[=<>]|\s(is|in)\s/.test(node.value);
+    return isWhole ? [{ title: 'Remove the inner quotes', safe: false, edits: rewrite(site, node, node.value) }] : [];
+  }
+  const isCount = node.kind === 'filter' && /^(length|count)$/.test(bareName(node.name));
+  const ending = readsAsFlag(value) ? '| bool' : isCount ? '> 0' : 'is truthy';
+  const text = `${asOperand(spot)} ${ending}`;
+  const edits = rewrite(site, extentOf(node), parentOf(site, node)?.kind === 'conditional' ? `(${text})` : text);
+  // `find` gives -1 for "not found", which counts as true.
+  return /\.find\(/.test(sourceOf(spot)) ? [] : [{ title: `Add \`${ending}\``, safe: !readsAsFlag(value) || toBoolean(value) === true, edits }];
+}
+
+function checkResult(survey: Survey, spot: Spot): void {
+  const { context } = survey;
+  const { site, node } = spot;
+  const written = writtenType(survey, spot);
+  const leaks = leaksOf(spot);
+  if (written === 'bool' || leaks.size === 0) return;
+  const values = new Map<Arrival, Value>();
+  const isHit = (arrival: Arrival): boolean => {
+    const value = valueAt(arrival, spot);
+    if (value instanceof TemplateError) return false;
+    const type = typeOfValue(value) ?? (value instanceof Unknown ? written : undefined);
+    // Text in braces is evaluated once more, as an expression.
+    if (type === undefined || type === 'bool' || (type === 'str' && site.mode === 'text')) return false;
+    values.set(arrival, value);
+    const truth = truthy(value);
+    // A fact that is a mapping is never empty.
+    return typeof truth === 'boolean' ? leaks.has(truth) : leaks.has(true) || type !== 'dict';
+  };
+  const hits = survey.hits(spot, 'evaluated', undefined, isHit);
+  const [first] = hits;
+  const value = first && values.get(first);
+  const type = (value === undefined ? undefined : typeOfValue(value)) ?? written;
+  const isComputed = node.kind !== 'name' && values.size === 0 && (leaks.has(true) || type !== 'dict') && (type !== 'str' || site.mode === 'condition');
+  if (type === undefined || (!first && !isComputed)) return;
+
+  const { dialect: { native }, version } = context.setup.semantics;
+  const isStrict = native && !context.project.ansibleConfig?.allowBrokenConditionals;
+  const isFalseText = readsAsFlag(value) && toBoolean(value.trim()) === false;
+  const isQuoted = node.kind === 'literal' && type === 'str' && node.value !== '';
+  const isSure = leaks.size === 2 || !(value instanceof Unknown);
+  const isShown = first && !(value instanceof Unknown) && node.kind !== 'literal' && (readsAsFlag(value) || value === '') && !isSecret(first.scope, pathOf(node)?.[0] ?? '');
+  const what = `\`${sourceOf(spot)}\` is ${WORDS[type]}${isShown ? ` (\`${showValue(value ?? null)}\`)` : ''}`;
+  const fixes = fixesOf(spot, value);
+  const advice = fixes[0] ? ` ${fixes[0].title}.` : ' Compare it with something.';
+  const location = locationOf(spot);
+  if (isStrict) {
+    survey.report(hits, {
+      location, fails: true, severity: isSure ? 'error' : 'warning', otherwise: first ? undefined : 'warning', fixes: () => fixes,
+      message: (hosts) => `${what}, and ansible-core ${version} fails${hosts && ` on ${hosts}`} when a condition gives no boolean.${advice}`,
+    });
+    survey.explainTask(site, 'conditional');
+  } else if (isFalseText || isQuoted) {
+    survey.report(hits, { location, severity: 'warning', otherwise: 'warning', fixes: () => fixes, message: () => `${what}, which counts as true whatever it says.${advice}` });
+  } else {
+    context.report({ location, severity: 'hint', fixes, message: `${what}. From ansible-core 2.19 on, a condition that gives no boolean fails.${advice}` });
+  }
+}
+
+/** `when: 1` and `when: ''` hold no expression. */
+function checkConstants(survey: Survey): void {
+  for (const { plan, step, run } of survey.faults) {
+    const { error, condition } = run.fault ?? {};
+    const node = condition?.node;
+    if (error?.kind !== 'conditional' || !node || (node.kind === 'scalar' && typeof node.value === 'string' && node.value.trim() !== '')) continue;
+    survey.context.claim(run);
+    const advice = node.kind === 'map' ? 'YAML reads this as a mapping: put it in quotes.' : 'Write `true` or `false`.';
+    survey.context.reportOn({ plan, step, run }, { location: node, severity: 'error', message: (hosts) => `Fails on ${hosts}: ${error.message}. ${advice}` });
+  }
+}
+
+/** Other rules explain the stray text in `x == 'a' or 'b'`. */
+function isExplained({ context }: Survey, { location: { file, start, end } }: ExpressionSite): boolean {
+  return context.findings.some(({ rule, location }) => rule === 'miswritten-comparison' && location.file === file && location.start >= start && location.end <= end);
+}
+
+export const nonBooleanCondition: Rule = {
+  id: 'non-boolean-condition',
+  manual: {
+    summary: 'A condition gives text, a number, a list or a mapping.',
+    why: 'From ansible-core 2.19 on that fails the task. Older versions take any text that is not empty as true, `\'false\'` too. '
+      + 'Under those it is a hint, unless the text says the opposite of what it counts as. `is truthy` keeps the old meaning in every version.',
+    bad: `
+      - name: Say that SELinux is on
+        debug:
+          msg: Enabled
+        when:
+          - ansible_selinux
+          - ansible_selinux.status == 'enabled'`,
+    good: `
+      - name: Say that SELinux is on
+        debug:
+          msg: Enabled
+        when:
+          - ansible_selinux is truthy
+          - ansible_selinux.status == 'enabled'`,
+    scenario: { hosts: ['rocky-9'] },
+  },
+  check(context) {
+    const survey = surveyOf(context);
+    checkConstants(survey);
+    for (const site of context.sites) {
+      const whole = site.isCondition ? wholeOf(site) : undefined;
+      if (whole && !isExplained(survey, site)) for (const node of resultsOf(whole.node)) checkResult(survey, beside(whole, node));
+    }
+  },
+};

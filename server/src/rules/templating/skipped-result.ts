@@ -1,0 +1,157 @@
+import { groupBy } from '../../base/cache';
+import type { Location } from '../../base/source';
+import { TemplateError } from '../../jinja/errors';
+import { Dict } from '../../jinja/values';
+import type { Condition } from '../../model/keywords';
+import { taskTitle } from '../../model/tasks';
+import { fileTemplate, locate, textOf } from '../../model/values';
+import { valuesTable } from '../../model/variables';
+import { oneLine } from '../../plan/clauses';
+import { Evaluation } from '../../plan/evaluation';
+import { trailOf } from '../../plan/frame';
+import { viewpointOfTemplate } from '../../plan/scopes-at';
+import { conditionsOf, isReached, type HostPlan, type Step } from '../../plan/steps';
+import type { RuleContext, Visit } from '../context';
+import { accessOf, beside, nodesOf, parentOf, rewrite, type Spot } from '../expressions/spots';
+import { surveyOf, type Survey } from '../expressions/survey';
+import { addGuard } from '../fixes/task-edits';
+import type { Fix, Rule, Severity } from '../rule';
+
+const SKIPPED = new Dict([['changed', false], ['skipped', true]]);
+const EMPTY = new Map([['stdout', "''"], ['stderr', "''"], ['stdout_lines', '[]'], ['stderr_lines', '[]'], ['files', '[]'], ['results', '[]']]);
+
+function isOfSkipped(error: unknown): error is TemplateError {
+  const container = error instanceof TemplateError ? error.undefined?.container : undefined;
+  return container instanceof Dict && container.has('skipped') && container.get('skipped') === true;
+}
+
+function spotAt({ sites }: Survey, { template, span }: TemplateError): Spot | undefined {
+  const site = sites.find((each) => each.template === template);
+  const node = site && nodesOf(site).find((each) => each.start === span?.start && each.end === span.end && (each.kind === 'attribute' || each.kind === 'item'));
+  return site && (node?.kind === 'attribute' || node?.kind === 'item') ? beside({ site }, node) : undefined;
+}
+
+function fixesOf(spot: Spot | undefined, step: Step, key: string): Fix[] {
+  const holder = spot && accessOf(spot.node)?.object;
+  if (!spot || !holder) return [];
+  const { site, node } = spot;
+  const parent = parentOf(site, node);
+  const fallback = parent?.kind === 'attribute' || parent?.kind === 'item' ? undefined : EMPTY.get(key);
+  const guard = site.owner === step.task && addGuard(step.task.node, `${site.template.source.slice(holder.start, holder.end)} is not skipped`);
+  const end = { start: node.end, end: node.end };
+  const fixes: Fix[] = [
+    ...(guard ? [{ title: 'Skip this task too', safe: false, edits: [guard] }] : []),
+    ...(fallback ? [{ title: `Add \`| default(${fallback})\``, safe: fallback === '[]', edits: rewrite(site, end, ` | default(${fallback})`) }] : []),
+  ];
+  return fallback === '[]' ? fixes.reverse() : fixes;
+}
+
+/** The tasks before a step that register a name, the last one first. */
+function registrars({ steps }: HostPlan, before: Step, name: string | undefined): Step[] {
+  return steps.slice(0, steps.indexOf(before)).filter(({ task }) => name !== undefined && task.register === name).reverse();
+}
+
+function report(survey: Survey, { plan, step, run }: Visit, error: TemplateError, severity: Severity, condition?: Condition): void {
+  const location: Location = locate(error.template, error.span) ?? step.task.node;
+  const key = error.undefined?.name ?? '';
+  const written = oneLine(location.file.slice(location));
+  const root = /^\w+/.exec(written)?.[0];
+  const loopText = root === step.task.loop?.variable ? textOf(step.task.loop?.node) : undefined;
+  const [source, earlier] = registrars(plan, step, loopText === undefined ? root : /\w+(?=\W+results)/.exec(loopText)?.[0]);
+  const title = source ? `"${taskTitle(source.task)}"` : 'the task that registers it';
+  const overwrites = earlier && earlier.verdict !== 'skipped' && !condition;
+  const advice = overwrites ? `A skipped task registers too, and so replaces the result of "${taskTitle(earlier.task)}". Give each a name of its own.`
+    : 'Add the same condition here, or a `default`.';
+  survey.context.reportOn({ plan, step, run }, {
+    location, severity,
+    despite: (doubt) => doubt.kind === 'result' && condition !== undefined,
+    message: (hosts) => (condition
+      ? `Fails whenever \`${oneLine(textOf(condition.node) ?? '')}\` is false: ${title} is then skipped, and its result has no \`${key}\`. ${advice}`
+      : `Fails on ${hosts}: ${title} is skipped there, so its result has no \`${key}\`. ${advice}`),
+    related: source ? [{ location: source.task.node.get('register') ?? source.task.node, message: 'The result is registered here, also when the task is skipped' }] : [],
+    fixes: () => (overwrites ? [] : fixesOf(spotAt(survey, error), step, key)),
+  });
+}
+
+function checkTemplates(survey: Survey, registered: readonly string[]): void {
+  for (const file of survey.context.templates.filter(({ text }) => registered.some((name) => text.includes(name)))) {
+    const names = registered.filter((name) => file.text.includes(name));
+    for (const plan of survey.plans) {
+      const { step, scope, reached } = viewpointOfTemplate(plan, file.path);
+      if (!reached || !step || !names.some((name) => ((value) => value instanceof Dict && value.has('skipped'))(scope.find(name)))) continue;
+      const error = new Evaluation(scope).attempt((templar) => templar.render(fileTemplate(file)));
+      if (isOfSkipped(error)) report(survey, { plan, step, run: step.deciding }, error, 'error');
+    }
+  }
+}
+
+const gatesOf = (step: Step): Condition[] => [...trailOf(step.frame).flatMap(({ gates }) => gates ?? []), ...conditionsOf(step)];
+
+/** A task that only a real run may skip, and a later one that reads its output whatever happens. */
+function checkUnguarded(survey: Survey, visit: Visit, name: string): void {
+  const { plan, step, run } = visit;
+  const [source] = registrars(plan, step, name);
+  const condition = source?.deciding.doubtedBy;
+  if (!source || !condition || source.task.loop || source.deciding.doubt?.kind !== 'result' || step.frame.inHandlers || step.task.register === name) return;
+  const shared = new Set(gatesOf(source).map(({ node }) => textOf(node)));
+  const gates = gatesOf(step).map(({ node }) => textOf(node));
+  if (gates.includes(textOf(condition.node)) || step.frame.doubt !== source.frame.doubt) return;
+  const evaluation = new Evaluation(run.scope.with(valuesTable([[name, SKIPPED]])));
+  const { falseAt, doubt, error } = evaluation.all(conditionsOf(step).filter(({ node }) => !shared.has(textOf(node))));
+  if (falseAt || doubt) return;
+  const { task } = step;
+  const failure = error?.error ?? (task.that.length > 0 ? evaluation.all(task.that).error?.error : evaluation.expand([task.loop?.value ?? null, task.args]));
+  if (isOfSkipped(failure) && (isReached(run) || run.doubt?.variable === name)) report(survey, visit, failure, 'warning', condition);
+}
+
+function checkDoubtful(context: RuleContext, survey: Survey, registered: readonly string[]): void {
+  const byTask = groupBy(context.visits, ({ step }) => step.task);
+  for (const name of registered) {
+    const readers = new Set(survey.reach.usesOf(name).flatMap(({ site }) => (site.owner?.kind === 'task' ? site.owner : [])));
+    for (const task of readers) {
+      const visits = byTask.get(task)?.filter(({ run }) => !run.skippedBy && !run.fault) ?? [];
+      for (const visit of new Map(visits.reverse().map((each) => [each.plan.host.id, each])).values()) checkUnguarded(survey, visit, name);
+    }
+  }
+}
+
+export const skippedResult: Rule = {
+  id: 'skipped-result',
+  manual: {
+    summary: 'A task reads the output of an earlier one that was skipped.',
+    why: 'A skipped task still registers its variable, but with no `stdout`, `rc` or `stat`. So `is defined` is no guard, and of two tasks that register '
+      + 'the same name, the later one wins even if it is skipped.',
+    bad: `
+      - name: List the repository files
+        command: ls /etc/yum.repos.d
+        register: repo_files
+        when: ansible_os_family == 'RedHat'
+      - name: Show them
+        debug:
+          msg: "{{ item }}"
+        loop: "{{ repo_files.stdout_lines }}"`,
+    good: `
+      - name: List the repository files
+        command: ls /etc/yum.repos.d
+        register: repo_files
+        when: ansible_os_family == 'RedHat'
+      - name: Show them
+        debug:
+          msg: "{{ item }}"
+        loop: "{{ repo_files.stdout_lines | default([]) }}"`,
+    scenario: { hosts: ['debian-12', 'rocky-9'] },
+  },
+  check(context) {
+    const survey = surveyOf(context);
+    for (const visit of survey.faults) {
+      const error = visit.run.fault?.error;
+      if (!isOfSkipped(error)) continue;
+      context.claim(visit.run);
+      report(survey, visit, error, 'error');
+    }
+    const registered = [...survey.flow.assignments].filter(([name, all]) => all.some(({ task }) => task?.register === name)).map(([name]) => name);
+    checkTemplates(survey, registered);
+    const conditional = registered.filter((name) => survey.flow.assignments.get(name)?.some(({ task }) => task?.node.get('when')));
+    if (conditional.length > 0) checkDoubtful(context, survey, conditional);
+  },
+};
