@@ -53,7 +53,7 @@ export const membershipByGroups: Rule = {
       const text = `${/^[\w.'"-]+$/.test(group) ? group : `(${group})`} ${node.operator} group_names`;
       // YAML would take a leading quote for its own.
       const written = node.start === 0 && site.scalar?.style === 'plain' && node.end < site.template.source.length ? `(${text})` : text;
-      const fixes = (): Fix[] => [{ title: `Change to \`${text}\``, safe: key !== undefined, edits: rewrite(site, node, written) }];
+      const fixes = (): Fix[] => [{ title: `Change to \`${text}\``, safe: isLikely, edits: rewrite(site, node, written) }];
       const fault = `\`${sourceOf(spot, node.right)}\` fails`;
       context.report({
         location: locationOf(spot), severity: isLikely ? 'warning' : 'hint', fixes,

@@ -1,6 +1,6 @@
 import { extentOf } from '../../jinja/ast';
 import { TemplateError } from '../../jinja/errors';
-import { toBoolean, truthy } from '../../jinja/python';
+import { truthy } from '../../jinja/python';
 import { Unknown } from '../../jinja/unknown';
 import type { Value } from '../../jinja/values';
 import type { ExpressionSite } from '../../model/expressions';
@@ -23,7 +23,8 @@ function leaksOf({ site, node }: Spot): Set<boolean> {
   return leaks;
 }
 
-const readsAsFlag = (value: Value | TemplateError | undefined): value is string => typeof value === 'string' && /^(true|false|yes|no|on|off|0|1)$/i.test(value.trim());
+const readsAsFlag = (value: Value | undefined): boolean => typeof value === 'string' && /^(true|false|yes|no|on|off|0|1)$/i.test(value.trim());
+const readsAsFalse = (value: Value | undefined): boolean => typeof value === 'string' && /^(false|no|off|0)$/i.test(value.trim());
 
 function fixesOf(spot: Spot, value: Value | undefined): Fix[] {
   const { site, node } = spot;
@@ -36,7 +37,7 @@ function fixesOf(spot: Spot, value: Value | undefined): Fix[] {
   const text = `${asOperand(spot)} ${ending}`;
   const edits = rewrite(site, extentOf(node), parentOf(site, node)?.kind === 'conditional' ? `(${text})` : text);
   // `find` gives -1 for "not found", which counts as true.
-  return /\.find\(/.test(sourceOf(spot)) ? [] : [{ title: `Add \`${ending}\``, safe: !readsAsFlag(value) || toBoolean(value) === true, edits }];
+  return /\.find\(/.test(sourceOf(spot)) ? [] : [{ title: `Add \`${ending}\``, safe: !readsAsFalse(value), edits }];
 }
 
 function checkResult(survey: Survey, spot: Spot): void {
@@ -66,7 +67,7 @@ function checkResult(survey: Survey, spot: Spot): void {
 
   const { dialect: { native }, version } = context.setup.semantics;
   const isStrict = native && !context.project.ansibleConfig?.allowBrokenConditionals;
-  const isFalseText = readsAsFlag(value) && toBoolean(value.trim()) === false;
+  const isFalseText = readsAsFalse(value);
   const isQuoted = node.kind === 'literal' && type === 'str' && node.value !== '';
   const isSure = leaks.size === 2 || !(value instanceof Unknown);
   const isShown = first && !(value instanceof Unknown) && node.kind !== 'literal' && (readsAsFlag(value) || value === '') && !isSecret(first.scope, pathOf(node)?.[0] ?? '');
