@@ -11,7 +11,7 @@ interface HostItem extends vscode.QuickPickItem {
 /** The host in the status bar, and the dimming of what it skips. */
 export class PinnedHost {
   private readonly item = vscode.window.createStatusBarItem('rolecast.pinnedHost', vscode.StatusBarAlignment.Right, 101);
-  private readonly dimmed = vscode.window.createTextEditorDecorationType({ opacity: '0.4', rangeBehavior: vscode.DecorationRangeBehavior.ClosedClosed });
+  private readonly dimmed = vscode.window.createTextEditorDecorationType({ opacity: '0.5', rangeBehavior: vscode.DecorationRangeBehavior.ClosedClosed });
   /** By URI, for each open document that is Ansible's. */
   private readonly skipped = new Map<string, SkippedParams>();
 

@@ -22,8 +22,8 @@ async function hintAfter(document: vscode.TextDocument, text: string) {
 describe('at a glance', () => {
   it('shows inlay hints, which follow the settings', async () => {
     const { document } = await openExample(VARS);
-    assert.equal(await eventually('a hint', () => hintAfter(document, 'apparmor:')), 'Debian, Ubuntu');
-    await withSetting('hosts', ['rocky-9'], () => eventually('another hint', async () => (await hintAfter(document, 'apparmor:')) === 'never'));
+    assert.equal(await eventually('a hint', () => hintAfter(document, 'apparmor:')), ' → Debian, Ubuntu');
+    await withSetting('hosts', ['rocky-9'], () => eventually('another hint', async () => (await hintAfter(document, 'apparmor:')) === ' → never'));
   });
 
   it('shows code lenses when asked to', async () => {
