@@ -14,7 +14,7 @@ const MAP = `
       - "{{ ansible_facts.os_family == 'Redhat' }}"
     curl: []
     gdb:
-      - "{{ wants_gdb }}"`;
+      - "{{ lookup('env', 'GDB') != '' }}"`;
 
 describe('the matrix of packages', () => {
   it('has a row for every entry, whether or not a host gets it, and removals last', () => {

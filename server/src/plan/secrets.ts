@@ -22,7 +22,9 @@ export function isSecret(scope: Scope, variable: string): boolean {
 /** Like `isSecret`, and also for a variable whose value is made from a secret one. */
 export function holdsSecret(scope: Scope, variable: string): boolean {
   if (isSecret(scope, variable)) return true;
-  return hasTemplates(scope.find(variable) ?? null) && [...namesReadBy(scope, (templar) => templar.variable(variable))].some((name) => isSecret(scope, name));
+  const loop = scope.task?.loop;
+  const raw = (variable === loop?.variable ? loop.value : scope.find(variable)) ?? null;
+  return hasTemplates(raw) && [...namesReadBy(scope, (templar) => templar.expand(raw))].some((name) => isSecret(scope, name));
 }
 
 /** A quick test: if it is false, no variable of the scope is secret. */
