@@ -31,6 +31,14 @@ describe('the matrix of packages', () => {
     expect(picture(view.packages.rows)).toEqual(['rrd curl']);
   });
 
+  it('says what a package that no host gets would need, and offers to try that', () => {
+    const fixture = `${MAP}\n    nfs:\n      - "{{ 'storage' in group_names and nfs_on }}"\n  #- defaults/main.yml\n  nfs_on: false`;
+    const { view, why } = panelOf(fixture);
+    expect(view.packages.rows.flatMap(({ label, needs }) => (needs ? `${label}: ${needs}` : []))).toEqual(['nfs: in group storage, with nfs_on: true']);
+    const [offer] = why('nfs').offers;
+    expect(offer?.kind === 'switch' && panelOf(fixture, { groups: offer.groups, vars: offer.vars }).why('nfs').verdict).toBe('runs');
+  });
+
   it('marks the rows that findings are about, and no others', () => {
     const { view, why } = panelOf(MAP);
     expect(view.packages.rows.filter((row) => row.mark ?? row.marks).map(({ label }) => label)).toEqual(['audit']);

@@ -89,7 +89,7 @@ export function App(): JSX.Element {
   const [state, update] = useStoredState();
   const [revision, setRevision] = useState(0);
   const [cursor, setCursor] = useState<{ path: string; line: number }>();
-  const { view, isLoading } = useView(state, revision);
+  const { view, isLoading, isOfAnotherFile } = useView(state, revision);
   const plan = view?.state === 'ready' ? view : undefined;
   const latest = useRef(plan);
   latest.current = plan;
@@ -124,6 +124,7 @@ export function App(): JSX.Element {
       {view?.state === 'ready'
         ? <Plan view={view} state={state} update={update} choices={choicesFor(state, view.target)} choose={choose} />
         : <NoPlan view={view} state={state} update={update} retry={refresh} />}
+      {isOfAnotherFile && <div class="waiting"><Placeholder icon="loading" title="Planning…" /></div>}
     </main>
   );
 }

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import type { Column, HostView, MatrixName } from '../../../server/src/ide/panel/messages';
-import { familiesOf, headOf, type Layout, type Measure } from './layout';
+import { bandsOf, headOf, type Layout, type Measure } from './layout';
 import { isHeading, type ShownRow } from './rows';
 import { Icon, SeverityIcon, severityOf, standingOf, VerdictIcon, verdictWord } from './widgets';
 
@@ -8,8 +8,6 @@ export const ROW_HEIGHT = 24;
 export const INDENT = 12;
 /** The index of the row of column heads, and of the column of row heads. */
 export const HEAD = -1;
-
-const FAMILY_PADDING = 10;
 
 let canvas: CanvasRenderingContext2D | null = null;
 
@@ -32,24 +30,27 @@ export function titlesOf(columns: readonly Column[], hosts: readonly HostView[])
 
 const edge = (columns: readonly Column[], index: number): string => (columns[index - 1]?.family === columns[index]?.family ? '' : ' edge');
 
-/** `focused` is the column that has the focus, if this row has it. */
-export function GridHead({ columns, titles, layout, caption, focused }: Columns & { layout: Layout; caption: string; focused: number | undefined }): JSX.Element {
+interface HeadProps extends Columns {
+  readonly layout: Layout;
+  readonly caption: string;
+  /** The column that has the focus, if this row has it. */
+  readonly focused: number | undefined;
+  readonly selected: number;
+}
+
+export function GridHead({ columns, titles, layout, caption, focused, selected }: HeadProps): JSX.Element {
   return (
     <div class={`grid-head${layout.isUpright ? ' upright' : ''}`} role="rowgroup">
       <div class="grid-row families" aria-hidden="true">
         <div class="row-head" />
-        {familiesOf(columns).map(({ family, start, span }) => {
-          const room = layout.widths.slice(start, start + span).reduce((total, width) => total + width);
-          const text = measure(family, 11) + FAMILY_PADDING <= room ? family : '';
-          return <div class="family edge" style={{ gridColumn: `span ${span}` }} title={`${family} family`}><span>{text}</span></div>;
-        })}
+        {bandsOf(columns, layout.widths, measure).map(({ text, span }) => <div class="family edge" style={{ gridColumn: `span ${span}` }} title={text && `OS family: ${text}`}><span>{text}</span></div>)}
       </div>
       <div class="grid-row heads" role="row" aria-rowindex={1} data-row={HEAD}>
         <div class="row-head caption" role="columnheader" data-column={HEAD} tabIndex={focused === HEAD ? 0 : -1}>{caption}</div>
         {columns.map((column, index) => {
           const { names, more } = headOf(column);
           return (
-            <div class={`column-head${edge(columns, index)}`} role="columnheader" data-column={index} tabIndex={focused === index ? 0 : -1}
+            <div class={`column-head${edge(columns, index)}${index === selected ? ' selected' : ''}`} role="columnheader" data-column={index} tabIndex={focused === index ? 0 : -1}
               aria-label={`${titles[index]}, ${column.family} family`} title={`${titles[index]?.replaceAll(', ', '\n')}\n\nClick for the plan in run order`}>
               <div class={names.length === 1 ? 'names single' : 'names'}>
                 {names.map(({ product, versions }) => <span class="name">{product}{versions && <> <span class="versions">{versions}</span></>}</span>)}
@@ -78,7 +79,7 @@ export function GridRow({ row, expanded, columns, titles, matrix, index, focused
     <div class={`grid-row${isHeading(row) ? ' heading' : ''}${isSelected ? ' selected' : ''}`} role="row" data-row={index} style={{ top: `${index * ROW_HEIGHT}px` }}
       aria-rowindex={index + 2} aria-level={isTree ? row.depth + 1 : undefined} aria-expanded={expanded}>
       <div class="row-head" role="rowheader" data-column={HEAD} tabIndex={focused === HEAD ? 0 : -1} aria-expanded={expanded} title={[row.label, row.detail].filter(Boolean).join(' · ')}
-        aria-label={[row.label, row.detail, row.mark && `has a finding: ${row.mark}`].filter(Boolean).join(', ')}>
+        aria-label={[row.label, row.detail, row.needs && `only ${row.needs}`, row.mark && `has a finding: ${row.mark}`].filter(Boolean).join(', ')}>
         {isTree && <span class="indent" style={{ width: `${row.depth * INDENT}px` }} />}
         {isTree && <span class="twistie">{expanded !== undefined && <Icon name={expanded ? 'chevron-down' : 'chevron-right'} />}</span>}
         <span class="text"><span class="label">{row.label}</span>{row.detail && <span class="detail">{row.detail}</span>}</span>
@@ -91,11 +92,12 @@ export function GridRow({ row, expanded, columns, titles, matrix, index, focused
         return (
           <div class={`cell ${isBlank ? '' : standing}${severity ? ` has-${severity}` : ''}${edge(columns, column)}`} role="gridcell" data-column={column} tabIndex={focused === column ? 0 : -1}
             aria-selected={isSelected && focused === column} aria-label={`${row.label} on ${titles[column]}: ${words}`} title={isBlank ? undefined : `${titles[column]}: ${words}`}>
-            {!isBlank && <VerdictIcon standing={standing} />}
+            {!isBlank && !row.needs && <VerdictIcon standing={standing} />}
             {severity && (standing !== 'fails' || isBlank) && <SeverityIcon severity={severity} />}
           </div>
         );
       })}
+      {row.needs && <span class="needs" aria-hidden="true"><span>only {row.needs}</span></span>}
     </div>
   );
 }

@@ -106,7 +106,7 @@ export function Grid({ view, state, update, matrix, rows }: Context & { matrix: 
   return (
     <div ref={scroller} class={`grid ${matrix}${layout.isUpright ? ' dense' : ''}`} style={{ '--columns': template }} role={matrix === 'tasks' ? 'treegrid' : 'grid'} aria-label={`${caption}s by host`}
       aria-readonly="true" aria-rowcount={shown.length + 1} aria-colcount={columns.length + 1} tabIndex={-1} onClick={onClick} onDblClick={onDblClick} onKeyDown={onKeyDown}>
-      <GridHead columns={columns} titles={titles} layout={layout} caption={caption} focused={at.row === HEAD ? at.column : undefined} />
+      <GridHead columns={columns} titles={titles} layout={layout} caption={caption} selected={selected < 0 ? HEAD : at.column} focused={at.row === HEAD ? at.column : undefined} />
       <div class="grid-body" role="rowgroup" style={{ height: `${shown.length * ROW_HEIGHT}px` }}>
         {indexes.map((index) => {
           const each = shown[index];

@@ -2,7 +2,7 @@ import type { Column } from '../../../server/src/ide/panel/messages';
 
 // How wide the columns are, and whether their heads lie level or stand upright.
 
-const MIN_LABEL_WIDTH = 170;
+const MIN_LABEL_WIDTH = 150;
 /** Heads stand upright before the row labels get less of the width than this. */
 const LABEL_SHARE = 0.36;
 const MAX_LABEL_SLACK = 120;
@@ -12,6 +12,7 @@ const MAX_LEVEL_WIDTH = 96;
 const MAX_HEAD_WIDTH = 120;
 /** Before the first column of a family, as in grid.css. */
 const FAMILY_GAP = 4;
+const BOLD_FACTOR = 1.12;
 const END_MARGIN = 10;
 const UPRIGHT_WIDTH = 22;
 const MAX_UPRIGHT_WIDTH = 40;
@@ -64,7 +65,7 @@ export function layOut(columns: readonly Column[], width: number, wanted: number
 }
 
 /** Runs of columns of one family. */
-export function familiesOf(columns: readonly Column[]): { family: string; start: number; span: number }[] {
+function familiesOf(columns: readonly Column[]): { family: string; start: number; span: number }[] {
   const families: { family: string; start: number; span: number }[] = [];
   columns.forEach(({ family }, start) => {
     const last = families.at(-1);
@@ -72,4 +73,16 @@ export function familiesOf(columns: readonly Column[]): { family: string; start:
     else families.push({ family, start, span: 1 });
   });
   return families;
+}
+
+/** The bands over the columns. Neighbouring families that are too narrow for their names share one. */
+export function bandsOf(columns: readonly Column[], widths: readonly number[], measure: Measure): { text: string; span: number }[] {
+  const fits = (text: string, start: number, span: number): boolean => measure(text, 11) * BOLD_FACTOR + FAMILY_GAP <= sum(widths.slice(start, start + span));
+  const bands: { text: string; start: number; span: number }[] = [];
+  for (const { family, start, span } of familiesOf(columns)) {
+    const [last, text] = [bands.at(-1), fits(family, start, span) ? family : ''];
+    if (text === '' && last?.text === '') last.span += span;
+    else bands.push({ text, start, span });
+  }
+  return bands.map(({ text, start, span }) => ({ span, text: text || (fits('Other', start, span) && start + span === columns.length ? 'Other' : '') }));
 }

@@ -7,12 +7,13 @@ import type { State } from './state';
 const PATIENCE_MILLISECONDS = 1000;
 
 /** The plan of the followed file. While a new one is on its way, the one before stays. `revision` is 0 until the extension has spoken. */
-export function useView({ uri, choices }: State, revision: number): { view: View | undefined; isLoading: boolean } {
-  const [view, setView] = useState<View>();
+export function useView({ uri, choices }: State, revision: number): { view: View | undefined; isLoading: boolean; isOfAnotherFile: boolean } {
+  const [shown, setShown] = useState<{ view: View; uri: string | undefined }>();
   const [isLoading, setLoading] = useState(true);
   const quickFor = useRef<string>(undefined);
   useEffect(() => {
     if (revision === 0) return undefined;
+    const setView = (view: View): void => setShown({ view, uri });
     setLoading(uri !== undefined);
     if (uri === undefined) return setView({ state: 'empty' });
     const started = performance.now();
@@ -28,5 +29,5 @@ export function useView({ uri, choices }: State, revision: number): { view: View
     });
     return () => cancel();
   }, [uri, choices, revision]);
-  return { view, isLoading };
+  return { view: shown?.view, isLoading, isOfAnotherFile: shown !== undefined && shown.uri !== uri };
 }

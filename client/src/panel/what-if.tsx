@@ -95,19 +95,24 @@ function Variable({ variable: { name, value, control, suggestions, place }, choi
           {control === 'value' && <datalist id={list}>{suggestions.map((each) => <option value={each} />)}</datalist>}
         </>
       )}
-      {place && <Tool icon="go-to-file" label={`Go to ${name}`} onClick={() => open(place, true)} />}
+      <span class="origin">{place && <Tool icon="go-to-file" label={`Go to ${name}`} onClick={() => open(place, true)} />}</span>
     </div>
   );
 }
 
 function Variables(props: Props): JSX.Element {
   const [search, setSearch] = useState('');
+  const [showsAll, setShowsAll] = useState(false);
   const { variables } = props.options;
+  const isCheck = ({ control, value }: VariableOption): number => Number(control === 'switch' && value !== undefined);
+  const found = variables.filter(({ name }) => matchesSearch(search, name)).sort((a, b) => isCheck(b) - isCheck(a));
+  const shown = showsAll ? found : found.slice(0, MAX_PLAIN_LIST);
   return (
     <Section title="Variables" note="that the conditions read">
       {variables.length === 0 && <p class="note">The conditions here read no variable that is yours to set.</p>}
       {variables.length > MAX_PLAIN_LIST && <input type="text" role="searchbox" aria-label="Search variables" placeholder={`Search ${variables.length} variables`} value={search} onInput={(event) => setSearch(event.currentTarget.value)} />}
-      <div class="variables">{variables.filter(({ name }) => matchesSearch(search, name)).map((variable) => <Variable key={variable.name} {...props} variable={variable} />)}</div>
+      <div class="variables">{shown.map((variable) => <Variable key={variable.name} {...props} variable={variable} />)}</div>
+      {shown.length < found.length && <button type="button" class="link" onClick={() => setShowsAll(true)}>Show {found.length - shown.length} more</button>}
     </Section>
   );
 }

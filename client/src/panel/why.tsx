@@ -1,11 +1,11 @@
 import type { JSX } from 'preact';
-import type { ActionView, ClauseView, Offer, ReadingView, RunView, WhyView } from '../../../server/src/ide/panel/messages';
+import type { ActionView, ClauseView, MatrixName, Offer, ReadingView, RunView, WhyView } from '../../../server/src/ide/panel/messages';
 import { open, send, useAnswer } from './bridge';
 import { withEntry } from './choices';
 import { Pane } from './pane';
 import { isHeading } from './rows';
 import type { Context } from './state';
-import { Button, Icon, Message, PlaceLink, Select, SeverityIcon, standingOf, Tool, VerdictIcon, verdictWord } from './widgets';
+import { Button, Icon, Message, PlaceLink, Select, SeverityIcon, standingOf, Tool, VerdictIcon, verdictWord, type Standing } from './widgets';
 
 const OPERATORS = { and: 'all of', or: 'any of', not: 'not' };
 
@@ -14,7 +14,7 @@ function Reading({ reading: { text, value, origin, place, derivation } }: { read
     <li>
       <div class="reading">
         <code class="name">{text}</code> is <code class="value">{value}</code>
-        <span class="origin">{origin}{place && <> in <PlaceLink place={place} /></>}</span>
+        <span class="origin">{origin}{place && <> at <PlaceLink place={place} /></>}</span>
       </div>
       {derivation && (derivation.children.length > 0 || derivation.readings.length > 0) && (
         <details>
@@ -80,7 +80,12 @@ function Action({ action: { title, place, module, noLog, runs, more }, isPackage
   );
 }
 
-function Assume({ offer, choices, choose }: Context & { offer: Offer }): JSX.Element {
+function Assume({ offer, view, choices, choose }: Context & { offer: Offer }): JSX.Element {
+  if (offer.kind === 'switch') {
+    const groups = offer.groups.length > 0 ? [...view.groups, ...offer.groups] : choices.groups;
+    const vars = offer.vars.reduce((all, [name, value]) => withEntry(all, name, value), choices.vars);
+    return <div class="offer"><Button onClick={() => choose({ groups, vars })}>Try it {offer.text}</Button></div>;
+  }
   if (offer.kind === 'condition') {
     const assume = (holds: boolean): void => choose({ assume: withEntry(choices.assume, offer.condition, holds) });
     return (
@@ -99,6 +104,11 @@ function Assume({ offer, choices, choose }: Context & { offer: Offer }): JSX.Ele
   );
 }
 
+/** A reason may also start with a name, whose case must stay. */
+function asSentence(reason: string): string {
+  return reason.replace(/^(?=(its?|not?|none|the|there|depends|an?)\b[^_])./, (letter) => letter.toUpperCase()).replace(/[^.]$/, '$&.');
+}
+
 function Reasons(context: Context & { why: WhyView; isPackage: boolean }): JSX.Element {
   const { summary, place, clauses, findings, offers, action } = context.why;
   // A sentence that only restates the tree below it is noise.
@@ -109,12 +119,18 @@ function Reasons(context: Context & { why: WhyView; isPackage: boolean }): JSX.E
       {findings.map(({ severity, message, rule, place: at }) => (
         <p class="finding"><SeverityIcon severity={severity} /><span><span class="unseen">{severity}: </span><Message text={message} /> <PlaceLink place={at}>{rule}</PlaceLink></span></p>
       ))}
-      {!isRestated && !told && <p class="sentence"><Message text={summary.replace(/^[a-z]+ /, (word) => (/^(it|its|no|not|the|depends|there|none|an?) $/.test(word) ? word.charAt(0).toUpperCase() + word.slice(1) : word))} /> {place && <PlaceLink place={place} />}</p>}
+      {!isRestated && !told && <p class="sentence"><Message text={asSentence(summary)} /> {place && <PlaceLink place={place} />}</p>}
       {clauses.length > 0 && <ul class="clauses" aria-label="Conditions, which must all hold">{clauses.map((clause) => <Clause clause={clause} />)}</ul>}
       {offers.map((offer) => <Assume key={JSON.stringify(offer)} {...context} offer={offer} />)}
       {action && <Action action={action} isPackage={context.isPackage} />}
     </>
   );
+}
+
+function predicateOf(standing: Standing, matrix: MatrixName, key: string): string {
+  if (standing === 'depends') return matrix === 'tasks' ? 'may run' : `may be ${verdictWord('runs', matrix, key)}`;
+  const word = verdictWord(standing, matrix, key);
+  return word === 'runs' || word === 'fails' ? word : `is ${word}`;
 }
 
 export function WhyPane(context: Context): JSX.Element {
@@ -127,12 +143,11 @@ export function WhyPane(context: Context): JSX.Element {
   const column = merge && tab !== 'host' ? view[subject.matrix].merged.find(({ hosts }) => hosts.includes(index)) : undefined;
   const hosts = column?.hosts.flatMap((each) => view.hosts[each]?.id ?? []) ?? [subject.host];
   const standing = subject.step === undefined || !answer ? standingOf(row.cells.charAt(index)) : answer.verdict;
-  const word = verdictWord(standing, subject.matrix, row.key);
   const title = (
     <>
       <VerdictIcon standing={standing} />
       <span class="subject" title={row.label}>{row.label}</span>
-      <span class="predicate">{/^(runs|fails|depends)$/.test(word) ? word : `is ${word}`}{standing === 'depends' ? ', on' : ' on'}</span>
+      <span class="predicate">{predicateOf(standing, subject.matrix, row.key)} on</span>
       {hosts.length > 1 ? <Select label="Host to explain" value={subject.host} options={hosts} onChange={(host) => update({ selection: { ...subject, host } })} /> : <span class="host">{subject.host}</span>}
     </>
   );

@@ -57,6 +57,8 @@ export interface Row {
   readonly place?: Place;
   /** A letter for each host: `r`uns, `s`kipped, `f`ails, `d`epends, or `-` for not reached. A heading has the strongest of its tasks. */
   readonly cells: string;
+  /** Of a package that no host gets: the groups and options with which one would. */
+  readonly needs?: string;
   /** A letter for each host's worst finding: `e`rror, `w`arning, `h`int or `-`. */
   readonly marks?: string;
   /** The worst of the findings that are the same on every host. */
@@ -91,6 +93,7 @@ export interface PlanView {
   readonly title: string;
   readonly kind: 'role' | 'playbook';
   readonly entryPoint?: string;
+  readonly groups: readonly string[];
   readonly circumstances: readonly Circumstance[];
   readonly notices: readonly Notice[];
   /** In the order of their families. */
@@ -144,8 +147,11 @@ export interface ActionView {
   readonly more: number;
 }
 
-/** What would settle a `depends`. */
-export type Offer = { readonly kind: 'condition'; readonly condition: string } | { readonly kind: 'variable'; readonly name: string };
+/** What would settle a `depends`, or switch on what is skipped. */
+export type Offer =
+  | { readonly kind: 'condition'; readonly condition: string }
+  | { readonly kind: 'variable'; readonly name: string }
+  | { readonly kind: 'switch'; readonly text: string; readonly groups: readonly string[]; readonly vars: NonNullable<Choices['vars']> };
 
 export interface WhyView {
   readonly verdict: Verdict;

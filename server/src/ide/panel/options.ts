@@ -3,7 +3,7 @@ import { FACT_VALUES } from '../../catalog/os-names';
 import { ANSIBLE_VERSIONS } from '../../catalog/semantics';
 import type { Expr } from '../../jinja/ast';
 import { Template } from '../../jinja/template';
-import { Dict, type Value } from '../../jinja/values';
+import type { Value } from '../../jinja/values';
 import { walk } from '../../jinja/walk';
 import { soleExpression } from '../../model/expressions';
 import { itemsOf, mapOf, rawValue, textsOf } from '../../model/values';
@@ -20,15 +20,7 @@ import { entryPointsOf } from '../../project/entry-points';
 import { byFamily, hostView } from './columns';
 import type { OptionsView, VariableOption } from './messages';
 import { placeOf } from './places';
-
-/** A value as YAML on one line. Undefined for one that is not plain data, such as a vaulted one. */
-function yamlText(value: Value): string | undefined {
-  if (typeof value === 'string') return /^[a-z_/][\w./-]*$/i.test(value) && !/^(true|false|yes|no|on|off|null)$/i.test(value) ? value : JSON.stringify(value);
-  if (value === null || typeof value !== 'object') return String(value);
-  const members = Array.isArray(value) ? value.map(yamlText) : value instanceof Dict ? value.entries().map((entry) => entry.map(yamlText)) : undefined;
-  if (!members || members.flat().includes(undefined)) return undefined;
-  return Array.isArray(value) ? `[${members.join(', ')}]` : `{${members.map((entry) => (Array.isArray(entry) ? entry.join(': ') : entry)).join(', ')}}`;
-}
+import { yamlText } from './yaml-text';
 
 /** The options, groups and tags that the conditions of some plans read. */
 class Levers {

@@ -12,6 +12,7 @@ import { VERDICTS, type HostPlan, type Verdict } from '../../plan/steps';
 import { byFamily } from './columns';
 import type { MatrixName, Row } from './messages';
 import { placeOf } from './places';
+import { packageSwitch } from './switches';
 
 /** A row of the panel, with what the planner knows of it. Headings have neither a task nor a package. */
 export interface Line {
@@ -46,7 +47,15 @@ function packageLocations(row: PackageRow, plans: readonly HostPlan[]): Location
 
 const tasksWithUnknownPackages = perObject((plan: HostPlan) => new Set(plan.steps.flatMap(({ task, runs }) => (runs.some((run) => run.unknownPackages) ? task : []))));
 
-function packageLine(row: PackageRow, plans: readonly HostPlan[]): Line {
+function needsOf(row: PackageRow, plans: readonly HostPlan[]): string | undefined {
+  for (const plan of plans) {
+    const found = packageSwitch(plan, row);
+    if (found) return found.text;
+  }
+  return undefined;
+}
+
+function packageLine(row: PackageRow, plans: readonly HostPlan[], isRole: boolean): Line {
   const acting = row.cells.flatMap((cell) => cell ?? []);
   const notes = [row.absent && 'removed', acting.some(({ manager }) => manager === 'pip') && 'pip', acting.length > 0 && acting.every(({ byCommand }) => byCommand) && 'by command'];
   const locations = packageLocations(row, plans);
@@ -56,7 +65,10 @@ function packageLine(row: PackageRow, plans: readonly HostPlan[]): Line {
     plan !== undefined && tasks.some((task) => tasksWithUnknownPackages(plan).has(task)) && explainPackage(plan, row, plans).verdict === 'depends';
   const cells = row.cells.map((cell, index) => LETTERS[cell?.verdict ?? (mayGetIt(plans[index]) ? 'depends' : 'skipped')]).join('');
   const detail = notes.filter(Boolean).join(', ') || undefined;
-  return { package: row, locations, row: { key: `${row.absent ? '-' : '+'}${row.name}`, kind: 'package', label: row.name, detail, depth: 0, place: placeOf(locations[0]), cells } };
+  // Finding the task that takes a map means evaluating many, which is too slow for a whole playbook on every host.
+  const needs = isRole && /^s+$/.test(cells) ? needsOf(row, plans) : undefined;
+  const key = `${row.absent ? '-' : '+'}${row.name}`;
+  return { package: row, locations, row: { key, kind: 'package', label: row.name, detail, depth: 0, place: placeOf(locations[0]), cells, needs } };
 }
 
 /** A level of the tree above a task. Two are the same if their `identity` is. */
@@ -128,5 +140,6 @@ function taskLines(rows: readonly TaskRow[], isRole: boolean): Line[] {
 
 export const tableOf = perObject(({ plans: unordered, setup }: Analysis): Table => {
   const plans = unordered.toSorted((a, b) => byFamily(a.host, b.host));
-  return { plans, packages: packageRows(plans).map((row) => packageLine(row, plans)), tasks: taskLines(taskRows(plans), setup.role !== undefined) };
+  const isRole = setup.role !== undefined;
+  return { plans, packages: packageRows(plans).map((row) => packageLine(row, plans, isRole)), tasks: taskLines(taskRows(plans), isRole) };
 });

@@ -74,6 +74,7 @@ export function planView(analysis: Analysis, marks: Marks, path: string): PlanVi
     title: setup.role?.name ?? relativePath(setup.project.root, setup.path),
     kind: setup.role ? 'role' : 'playbook',
     entryPoint: setup.role && (setup.tasksFrom ?? 'main'),
+    groups: setup.groups,
     circumstances: circumstancesOf(setup),
     notices: noticesOf(analysis, path),
     hosts: hosts.map(hostView),

@@ -9,9 +9,12 @@ import { expectationOf } from './expectation';
 import type { Marks } from './marks';
 import type { ClauseView, MatrixName, Offer, ReadingView, Subject, WhyView } from './messages';
 import { placeOf } from './places';
+import { packageSwitch, taskSwitch } from './switches';
 import type { Line, Table } from './table';
 
 const MAX_DERIVATION_DEPTH = 3;
+/** Registered results share the level of `set_fact`. */
+const ORIGINS = new Map([['magic', 'set by Ansible'], ['set_fact', 'set by the task'], ['loop', 'loop item']]);
 
 export function lineIn(table: Table, matrix: MatrixName, key: string): Line {
   const line = table[matrix].find(({ row }) => row.key === key);
@@ -27,7 +30,7 @@ export function planOn(table: Table, id: string): HostPlan {
 
 function readingView({ text, value, level, location, derivation }: Reading, depth: number): ReadingView {
   const derived = depth < MAX_DERIVATION_DEPTH && value !== 'hidden' ? derivation() : undefined;
-  const origin = level === undefined ? (value === 'undefined' || value === 'unknown' ? 'not defined' : '') : level === 'magic' ? 'set by Ansible' : level;
+  const origin = level === undefined ? (value === 'undefined' || value === 'unknown' ? 'not defined' : '') : (ORIGINS.get(level) ?? level);
   return { text, value, origin, place: placeOf(location), derivation: derived && clauseView(derived, new Set(), depth + 1) };
 }
 
@@ -82,6 +85,7 @@ export function whyView(table: Table, marks: Marks, { matrix, row, host, step: v
   const deciding = decidersOf(why.clauses);
   const actor = line.package ? line.package.cells[table.plans.indexOf(plan)]?.step : own.step?.task === line.task?.task ? own.step : undefined;
   const action = actor && actionView(actor);
+  const switchOn = why.verdict === 'skipped' && (line.package ? packageSwitch(plan, line.package) : line.task && taskSwitch(plan, line.task));
   const expectation = expectationOf(table, line, [plan]);
   return {
     verdict: why.verdict,
@@ -90,7 +94,7 @@ export function whyView(table: Table, marks: Marks, { matrix, row, host, step: v
     clauses: why.clauses.map((clause) => clauseView(clause, deciding)),
     findings: marks.of(line).filter(({ hosts }) => hosts.length === 0 || hosts.includes(host))
       .map(({ rule, severity, message, location }) => ({ rule, severity, message, place: placeOf(location) })),
-    offers: offersFor(why),
+    offers: switchOn ? [switchOn] : offersFor(why),
     action: action && line.package ? { ...action, runs: [], more: 0 } : action,
     expectation: expectation && `${expectation.field.replace('neverInstalls', 'never_installs')}: ${expectation.name}`,
   };

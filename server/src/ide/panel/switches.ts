@@ -1,0 +1,34 @@
+import { textOf } from '../../model/values';
+import { entryApplies, itemApplies } from '../../plan/applies';
+import type { Assumption } from '../../plan/assumptions';
+import { isRemovalMap, packageMapsOf, type PackageKey } from '../../plan/explain-package';
+import type { TaskRow } from '../../plan/matrix';
+import { isSecret } from '../../plan/secrets';
+import type { HostPlan } from '../../plan/steps';
+import type { Offer } from './messages';
+import { yamlText } from './yaml-text';
+
+// The groups and options that would switch on what is off by default.
+
+export type Switch = Extract<Offer, { kind: 'switch' }>;
+
+function switchOf(assumptions: readonly Assumption[] | undefined): Switch | undefined {
+  const groups = assumptions?.flatMap(({ kind, name }) => (kind === 'group' ? name : [])) ?? [];
+  const vars = assumptions?.flatMap((each) => {
+    const value = each.kind === 'variable' ? yamlText(each.value) : undefined;
+    return value === undefined ? [] : [[each.name, value] as const];
+  }) ?? [];
+  const parts = [groups.length > 0 && `in group ${groups.join(', ')}`, vars.length > 0 && `with ${vars.map(([name, value]) => `${name}: ${value}`).join(', ')}`];
+  const isComplete = assumptions?.length && groups.length + vars.length === assumptions.length;
+  return isComplete ? { kind: 'switch', text: parts.filter(Boolean).join(', '), groups, vars } : undefined;
+}
+
+export function packageSwitch(plan: HostPlan, { name, absent }: PackageKey): Switch | undefined {
+  const maps = packageMapsOf(plan).filter((map) => isRemovalMap(map) === absent);
+  return maps.flatMap((map) => map.node.entries.filter(({ key }) => textOf(key) === name).flatMap((entry) => switchOf(entryApplies(plan, map, entry, true).offBy) ?? []))[0];
+}
+
+export function taskSwitch(plan: HostPlan, { task, sample }: TaskRow): Switch | undefined {
+  const found = task.when.length > 0 ? switchOf(itemApplies(plan, task, []).offBy) : undefined;
+  return found?.vars.some(([name]) => isSecret(sample.scope, name)) ? undefined : found;
+}
