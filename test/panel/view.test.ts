@@ -1,5 +1,9 @@
 import { describe, expect, it } from 'vitest';
+import { Marks } from '../../server/src/ide/panel/marks';
+import type { Severity } from '../../server/src/ide/panel/messages';
 import { optionsView } from '../../server/src/ide/panel/options';
+import { planView } from '../../server/src/ide/panel/view';
+import type { Finding } from '../../server/src/rules/rule';
 import { heads, panelOf, picture } from './support';
 
 const MAP = `
@@ -40,9 +44,14 @@ describe('the matrix of packages', () => {
   });
 
   it('marks the rows that findings are about, and no others', () => {
-    const { view, why } = panelOf(MAP);
-    expect(view.packages.rows.filter((row) => row.mark ?? row.marks).map(({ label }) => label)).toEqual(['audit']);
-    expect(why('audit', 'rocky-9').findings[0]!.message).toContain('RedHat');
+    const { analysis } = panelOf(MAP);
+    const file = analysis.setup.project.read('/project/vars/main.yml')!;
+    const finding = (text: string, severity: Severity, hosts: string[]): Finding =>
+      ({ rule: 'rule', severity, hosts, message: '', related: [], fixes: [], location: { file, start: file.text.indexOf(text), end: file.text.indexOf(text) + text.length } });
+    const marks = new Marks([finding('Redhat', 'warning', []), finding('curl', 'hint', ['debian-12', 'rocky-9']), finding('curl', 'error', ['debian-12'])]);
+    const { rows, merged } = planView(analysis, marks, file.path).packages;
+    expect(rows.flatMap(({ label, mark, marks }) => (mark ?? marks ? `${label} ${mark ?? marks}` : []))).toEqual(['audit warning', 'curl e-h']);
+    expect(heads(merged)).toEqual(['Debian 12', 'Ubuntu 24.04', 'Rocky 9']);
   });
 });
 
