@@ -32,6 +32,10 @@ describe('yaml-syntax', () => {
          when: x = 1`, one).map(({ rule }) => rule)).toEqual(['yaml-syntax']);
   });
 
+  test('leaves a script beside the metadata alone', () => {
+    check('- ping:\n#- meta/generate\n#!/bin/sh\nfor a in b; do\n  echo "x: y": z\ndone', one, []);
+  });
+
   test('reports the file of a dependency, and leaves a vaulted file alone', () => {
     check(`
       #- roles/web/meta/main.yml

@@ -11,7 +11,7 @@ import { configuredBaseline, notInBaseline } from './baseline';
 import { RuleContext } from './context';
 import { sitesIn, type CheckedFile, type FileContext } from './file-context';
 import { makeFinding } from './findings';
-import { looseKindOf, looksLikePlaybook } from './own-files';
+import { looseKindOf, looksLikePlaybook, yamlFilesOf } from './own-files';
 import { RULES } from './registry';
 import { isRendered } from './rendered-templates';
 import type { Finding, Rule } from './rule';
@@ -101,7 +101,7 @@ export function checkFile(workspace: Workspace, path: string, options: CheckOpti
   const project = projectFor(workspace, path);
   const role = project.roleOf(path);
   const isTemplate = role ? role.templateFiles.includes(path) : looseKindOf(project, path) === 'templates';
-  const isYaml = role ? role.yamlFiles.includes(path) : path === project.configPath || looseKindOf(project, path) === 'yaml' || looksLikePlaybook(project, path);
+  const isYaml = role ? yamlFilesOf(role).includes(path) : path === project.configPath || looseKindOf(project, path) === 'yaml' || looksLikePlaybook(project, path);
   const document = isYaml ? project.load(path) : undefined;
   const file = isTemplate ? project.read(path) : document?.file;
   if (!file || (isTemplate && !isRendered(file, tasksNaming(project, role, path)))) return [];

@@ -4,6 +4,7 @@ import { textOf } from '../model/values';
 import type { Analysis } from '../plan/analysis';
 import { isOwnStep } from '../plan/variants';
 import type { Project } from '../project/project';
+import { ROLE_PARTS, type Role } from '../project/role';
 import { filesBelow, hasYamlExtension } from '../project/yaml-files';
 
 export interface OwnFiles {
@@ -28,10 +29,19 @@ function playbookFiles({ setup, plans, variants }: Analysis): OwnFiles {
   return { yaml: [...yaml].filter(isOwn), templates: filesBelow(project.workspace, joinPath(folder, 'templates')) };
 }
 
+/** A file without an extension may as well be a script or a note, unless Ansible loads it by its name or it reads as YAML. */
+export function yamlFilesOf(role: Role): string[] {
+  const isData = (path: string): boolean => {
+    const document = role.project.load(path);
+    return document?.problems.length === 0 && document.root?.kind !== 'scalar' && !document.file.text.startsWith('#!');
+  };
+  return ROLE_PARTS.flatMap((part) => role.files(part).filter((path) => hasYamlExtension(path) || role.entryFiles(part).includes(path) || isData(path)));
+}
+
 /** A role's files; or a playbook, with the task files, vars files and templates that belong to no role. */
 export function ownFiles(analysis: Analysis): OwnFiles {
   const { role } = analysis.setup;
-  return role ? { yaml: role.yamlFiles, templates: role.templateFiles } : playbookFiles(analysis);
+  return role ? { yaml: yamlFilesOf(role), templates: role.templateFiles } : playbookFiles(analysis);
 }
 
 /** Whether a file outside any role holds Ansible's variables, tasks or a template, judged by where it lies. */
