@@ -1,5 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import type { CodeAction, Range } from 'vscode-languageserver';
+import { checkerOf } from '../../server/src/lsp/checker';
+import type { Server } from '../../server/src/lsp/server';
 import { FULL_CLIENT, startEditor } from './support/editor';
 
 const [TASKS, VARS] = ['roles/web/tasks/main.yml', 'roles/web/vars/main.yml'];
@@ -94,5 +96,90 @@ describe('a name that does not exist', () => {
     const editor = await startEditor(PROJECT, { settings: { scenario: '[click](https://example.invalid)' } });
     await editor.open(TASKS);
     expect((await editor.until(() => editor.sent('window/showMessage')[0])).message).toContain('[click] (');
+  });
+});
+
+describe('a finding in a condition', () => {
+  const TYPO = `- name: Greet\n  debug: msg=hi\n  when: "'🚀é' and ansible_facts.os_family == 'Redhat'"\n`;
+  const onTypo = async (editor: Editor) => (await editor.diagnostics(TASKS)).find(({ range }) => editor.document(TASKS).getText(range).includes('Redhat'));
+
+  it.each([['LF', '\n'], ['CRLF', '\r\n']])('has its exact range after an emoji, and a fix, with %s', async (_, eol) => {
+    const editor = await startEditor(PROJECT, { settings });
+    const text = TYPO.replaceAll('\n', eol);
+    await editor.open(TASKS, text);
+    const { range } = (await onTypo(editor))!;
+    expect(editor.document(TASKS).getText(range)).toMatch(/^'?Redhat'?$/);
+    await editor.apply((await actionsAt(editor, TASKS, range))[0]!.edit!);
+    expect(editor.document(TASKS).getText()).toBe(text.replace('Redhat', 'RedHat'));
+  });
+
+  it('can be ignored', async () => {
+    const editor = await startEditor(PROJECT, { settings });
+    await editor.open(TASKS, TYPO);
+    const { range, code } = (await onTypo(editor))!;
+    await editor.apply((await actionsAt(editor, TASKS, range)).find(({ title }) => title === `Ignore ${code} here`)!.edit!);
+    expect((await editor.diagnostics(TASKS)).map((each) => each.code)).not.toContain(code);
+  });
+
+  it('stays while another line is half typed', async () => {
+    const editor = await startEditor(PROJECT, { settings });
+    await editor.open(TASKS, TYPO);
+    await onTypo(editor);
+    await editor.replace(TASKS, 'msg=hi', 'msg=hi\n  tags: [a,');
+    await settled(editor);
+    expect(await editor.diagnostics(TASKS)).toContainEqual(expect.objectContaining({ code: 'yaml-syntax' }));
+    expect(await onTypo(editor)).toBeDefined();
+  });
+});
+
+describe('a package map', () => {
+  const MAP = `pkgs:\n  a:\n    - ansible_facts.os_family == 'Debian'\n  b:\n    - ansible_facts.os_family == 'RedHat'\n`;
+
+  it('gets all its safe fixes at once', async () => {
+    const editor = await startEditor(PROJECT, { settings });
+    await editor.open(VARS, MAP);
+    const [all, ...others] = await actionsAt(editor, VARS, editor.rangeOf(VARS, 'pkgs'), ['source.fixAll']);
+    expect([all!.kind, others]).toEqual(['source.fixAll.rolecast', []]);
+    await editor.apply(all!.edit!);
+    expect(editor.document(VARS).getText()).toBe(MAP.replace(/- (.*)/g, '- "{{ $1 }}"'));
+  });
+
+  it('points from a duplicate key to the other', async () => {
+    const editor = await startEditor(PROJECT, { settings });
+    await editor.open(VARS, 'web_package: a\nweb_package: b\n');
+    expect(await editor.diagnostics(VARS)).toMatchObject([{ code: 'duplicate-key', relatedInformation: [{ location: { uri: editor.uri(VARS) } }] }]);
+  });
+});
+
+describe('other open documents', () => {
+  it('are checked again after the edited one', async () => {
+    const editor = await startEditor(PROJECT, { settings });
+    await editor.open(TASKS, '- include_tasks: "{{ file }}.yml"\n');
+    await editor.open(VARS, 'file: one\n');
+    await editor.open('roles/web/tasks/one.yml', '- debug: msg=one\n');
+    await editor.until(() => (editor.published(TASKS).at(-1)?.diagnostics.length === 0 ? true : undefined));
+    await editor.replace(VARS, 'one', 'two');
+    const { version } = await editor.until(() => editor.published(TASKS).find(({ diagnostics }) => diagnostics.some(({ code }) => code === 'missing-file')));
+    expect([version, editor.published(VARS).at(-1)!.version]).toEqual([1, 2]);
+  });
+});
+
+describe('a long check', () => {
+  it('shows progress, and a syntax error before it ends', async () => {
+    // The check lasts until the test lets it go.
+    let release!: () => void;
+    const released = new Promise<void>((resolve) => (release = resolve));
+    const hold = (server: Server) => {
+      const checker = checkerOf(server);
+      const check = checker.check.bind(checker);
+      checker.check = (path) => released.then(() => check(path));
+    };
+    const editor = await startEditor(PROJECT, { settings, features: [{ capabilities: {}, register: hold }] });
+    await editor.open(VARS, `a: ${UNQUOTED}\n`);
+    expect(await editor.diagnostics(VARS)).toMatchObject([{ code: 'yaml-syntax' }]);
+    const progress = (kind: string) => editor.until(() => editor.sent('$/progress').find(({ value }) => value.kind === kind));
+    expect((await progress('begin')).value.message).toBe('planning main.yml');
+    release();
+    await progress('end');
   });
 });
