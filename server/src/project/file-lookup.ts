@@ -29,7 +29,9 @@ export function taskFileCandidates(name: string, search: FileSearch, dynamic: bo
   const ofRole = role ? [base, joinPath(role.path, 'tasks'), role.path] : [];
   const own = dirName(taskFile);
   const folders = dynamic ? [...ofRole, ...besideIncludes, own] : [...besideIncludes, own, ...ofRole];
-  return [...new Set([...folders, search.playbookFolder, joinPath(search.playbookFolder, 'tasks')].map((folder) => resolvePath(folder, name)))];
+  // Ansible also tries a `tasks` folder below the including file's, which need not exist for `../name` to lead back out of it.
+  const nested = dynamic ? besideIncludes.map((folder) => joinPath(folder, 'tasks')) : [];
+  return [...new Set([...folders, ...nested, search.playbookFolder, joinPath(search.playbookFolder, 'tasks')].map((folder) => resolvePath(folder, name)))];
 }
 
 /** Ansible's `ansible_search_path`. */

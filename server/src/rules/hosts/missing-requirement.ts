@@ -33,7 +33,7 @@ const BROUGHT_BY = new Map([
 const OFTEN_STOCK = new Set(['yaml', 'requests', 'cryptography', 'selinux', 'firewall', 'debian']);
 
 /** The servers that these libraries talk to. A role that installs one sets its host up from nothing. */
-const SERVERS = new Map([['pymysql', /^(mysql|mariadb).*server/i], ['psycopg2', /^postgresql[\d-]*(-server)?$/], ['pymongo', /^mongodb/], ['libvirt', /^libvirt/]]);
+const SERVERS = new Map([['pymysql', /^(mysql|mariadb).*server/i], ['psycopg2', /^postgresql[\d-]*(-server)?$/]]);
 
 function installs(step: Step, pattern: RegExp): boolean {
   return step.runs.some((run) => !run.skippedBy && ((run.packages ?? []).some(({ name, state }) => state !== 'absent' && pattern.test(name))

@@ -28,7 +28,7 @@ export function soundPeers(context: RuleContext, visit: Visit): Visit[] {
   const options = optionsOf(visit);
   const peers = visitsToTask(context, visit).filter((peer) => peer.plan.host !== visit.plan.host && !peer.run.skippedBy && optionsOf(peer) === options);
   const failing = new Set(peers.filter(faultOf).map(({ plan }) => plan));
-  return peers.filter(({ plan }) => !failing.has(plan));
+  return peers.filter(({ plan, step }) => !failing.has(plan) && (!step.scope.standing.uncertain || visit.step.scope.standing.uncertain));
 }
 
 export function hostsOf(visits: readonly Visit[]): Host[] {

@@ -1,8 +1,10 @@
-import type { Cause } from '../../jinja/unknown';
+import { firstUnknown } from '../../jinja/python';
+import { Unknown, type Cause } from '../../jinja/unknown';
 import type { Condition } from '../../model/keywords';
-import { Evaluation } from '../../plan/evaluation';
+import { Evaluation, expandQuietly } from '../../plan/evaluation';
 import { trailOf } from '../../plan/frame';
-import { conditionsOf, isReached, type HostPlan, type Step } from '../../plan/steps';
+import { namesReadBy } from '../../plan/reads';
+import { conditionsOf, type HostPlan, type Step } from '../../plan/steps';
 import type { RuleContext, Visit } from '../context';
 import type { HostReport } from '../sightings';
 
@@ -39,19 +41,26 @@ function isBesideTheSystem({ plan, step }: Visit, { kind, text, variable }: Caus
     && !(isLook && OF_THE_SYSTEM.test(asked.join(' ')));
 }
 
+/** A run keeps only one of its doubts, and `a and b` only one of its causes, so each variable of a condition is looked at. */
+function isOpenOnAnySystem(visit: Visit, condition: Condition): boolean {
+  const { plan, run: { scope } } = visit;
+  const { doubt } = new Evaluation(scope).all([condition]);
+  if (!doubt) return true;
+  return isBesideTheSystem(visit, doubt) && [...namesReadBy(scope, (templar) => templar.condition(condition.value))].every((name) => {
+    const [binding] = scope.bindings(name);
+    if (binding?.level !== 'set_fact' && binding?.level !== 'include_vars') return true;
+    if (plan.steps.some(({ task }) => task.register === name)) return isBesideTheSystem(visit, { kind: 'result', text: '', variable: name });
+    // What the role has worked out for this host, from parts that are not all known, may never be true here.
+    const value = expandQuietly(scope, scope.find(name));
+    return value !== undefined && (!firstUnknown(value) || (value instanceof Unknown && value.traits.type === 'bool' && binding.level === 'set_fact'));
+  });
+}
+
 /** Whether all that keeps a run in doubt could come out either way on any system: a handler's turn, a file that may be there already. */
 export function mayBeReached(visit: Visit): boolean {
   const { step, run } = visit;
-  if (run.skippedBy || isReached(run)) return !run.skippedBy;
-  if (!run.doubt || !isBesideTheSystem(visit, run.doubt)) return false;
-  // A run keeps only one of its doubts, and `a and b` only one of its causes.
-  return allConditions(step).every((condition) => {
-    const { doubt } = new Evaluation(run.scope).all([condition]);
-    if (!doubt) return true;
-    const words = new Set(condition.node.file.slice(condition.node).match(/\w+/g));
-    const results = visit.plan.steps.flatMap(({ task }) => (task.register !== undefined && words.has(task.register) ? [task.register] : []));
-    return [doubt, ...results.map((variable): Cause => ({ kind: 'result', text: '', variable }))].every((cause) => isBesideTheSystem(visit, cause));
-  });
+  if (run.skippedBy || !run.doubt) return !run.skippedBy;
+  return isBesideTheSystem(visit, run.doubt) && allConditions(step).every((condition) => isOpenOnAnySystem(visit, condition));
 }
 
 /** Reports on a visit that is reached or may well be, and claims its fault. */

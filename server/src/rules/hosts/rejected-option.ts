@@ -1,4 +1,6 @@
+import { groupBy } from '../../base/cache';
 import { formatScalar } from '../../yaml/edit';
+import { wordList } from '../circumstances';
 import type { RuleContext, Visit } from '../context';
 import { fixIn } from '../findings';
 import { hostCondition } from '../fixes/host-condition';
@@ -24,6 +26,14 @@ function fixesFor(context: RuleContext, all: readonly Visit[], option: string): 
   const literal = typeof value === 'string' ? `'${value.replace(/['\\]/g, '\\$&')}'` : typeof value === 'boolean' ? String(value) : file.slice(node);
   const text = formatScalar(`{{ ${literal} if ${condition ?? ''} else omit }}`, 'double');
   return condition === undefined ? [] : [fixIn({ file }, `Pass \`${option}\` only where it is known`, false, [{ start, end, text }])];
+}
+
+/** One sentence for the backends that say the same. */
+function wordRejections(all: readonly Visit[]): string {
+  const messages = [...new Set(all.map(({ run }) => run.obstacle?.message ?? ''))];
+  const byComplaint = groupBy(messages, (message) => message.replace(/^\S+ has /, ''));
+  return [...byComplaint].map(([complaint, same]) =>
+    (same.length > 1 ? `${wordList(same.map((message) => message.replace(/ .*/, '')))} have ${complaint}` : same.join())).join('; ');
 }
 
 export const rejectedOption: Rule = {
@@ -54,7 +64,7 @@ export const rejectedOption: Rule = {
       const way = option === 'state' ? '' : ' Pass `omit` there, or use a task for each package manager.';
       reportAt(context, visit, {
         key: option, location: (option === 'state' ? argument?.location : argument?.key) ?? task.moduleLocation, severity: severityOfObstacle(context, visit),
-        message: (hosts, all) => `Fails on ${hosts}: ${through}${[...new Set(all.map(({ run }) => run.obstacle?.message))].join('; ')}.${through && way}`,
+        message: (hosts, all) => `Fails on ${hosts}: ${through}${wordRejections(all)}.${through && way}`,
         fixes: (all) => fixesFor(context, all, option),
       });
     }

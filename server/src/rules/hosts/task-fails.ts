@@ -1,12 +1,14 @@
 import type { Location } from '../../base/source';
 import { Dict, type Value } from '../../jinja/values';
+import { assignedNames } from '../../model/tasks';
+import { textOf } from '../../model/values';
 import { isNoLog, isSecret } from '../../plan/secrets';
 import type { Fault } from '../../plan/steps';
 import type { RuleContext, Visit } from '../context';
 import { overlaps } from '../findings';
 import type { Rule, Severity } from '../rule';
-import { isChecked } from '../sightings';
 import { onClaimed } from './claims';
+import { lookupBehind } from './missing-key';
 import { faultOf, namesBehindFault, soundPeers } from './peers';
 import { reportAt, stepsBefore } from './reach';
 
@@ -17,12 +19,25 @@ function isPlaceholder(value: Value | undefined): boolean {
   return Array.isArray(value) ? value.length === 0 : value === undefined || value === null || value === '' || value === false;
 }
 
+/** The keys of one `set_fact` cannot see each other. */
+function isSetBeside({ step: { task } }: Visit, name: string): boolean {
+  return name !== task.register && assignedNames(task).includes(name) && !new RegExp(`\\b${name}\\b`).test(textOf(task.arguments.get(name)?.node) ?? name);
+}
+
+/** A skipped task's result has a rule of its own, and `vars` holds whatever the user sets. */
+function isLeftAlone({ run }: Visit, { error }: Fault): boolean {
+  const container = error?.undefined?.container;
+  if (!error || container === undefined) return false;
+  return (container instanceof Dict && container.get('skipped') === true) || /^(host)?vars\b/.test(lookupBehind(run.scope, error)?.subject ?? '');
+}
+
 function severityFor(context: RuleContext, visit: Visit, fault: Fault, names: readonly string[]): Severity {
   const { plan, run } = visit;
   if (soundPeers(context, visit).length > 0) return onClaimed(context, plan.host, 'distribution', 'error');
   if (fault.kind === 'bad-file' || fault.error?.kind === 'syntax') return 'error';
   // Another entry point may have set it, or the user.
-  if (fault.error?.undefined && fault.error.undefined.container === undefined) return 'hint';
+  const missing = fault.error?.undefined;
+  if (missing && missing.container === undefined) return isSetBeside(visit, missing.name) ? 'error' : 'hint';
   const levelOf = (name: string): string => run.scope.bindings(name)[0]?.level ?? '';
   const isUsers = (name: string): boolean => USERS_LEVELS.test(levelOf(name));
   const isUnset = (name: string): boolean => levelOf(name) === 'assumed' || (isUsers(name) && isPlaceholder(run.scope.find(name)));
@@ -42,8 +57,8 @@ function checkVisit(context: RuleContext, visit: Visit, fault: Fault): void {
   if (isReported(context, location) || (fault.condition && isReported(context, fault.condition.node))) return;
   const names = [...namesBehindFault(visit, fault)];
   const severity = severityFor(context, visit, fault, names);
-  if (severity === 'hint' && step.onFailure !== 'stops') return;
   const isHidden = fault.kind === 'template' && (isNoLog(run.scope) || names.some((name) => isSecret(run.scope, name)));
+  if (severity === 'hint' && (isHidden || step.onFailure !== 'stops' || fault.message.includes('mandatory'))) return;
   const why = isHidden ? 'this cannot be evaluated (`no_log` hides the details)' : fault.message;
   const { node } = step.task;
   const isInTask = location.file === node.file && overlaps(location, node);
@@ -57,9 +72,9 @@ function checkVisit(context: RuleContext, visit: Visit, fault: Fault): void {
 export const taskFails: Rule = {
   id: 'task-fails',
   manual: {
-    summary: 'Any other reason for which Ansible would fail at a task that it gets to, or refuse to start.',
-    why: 'This is what no more exact rule has explained: an expression that cannot be evaluated, a loop over something that is no list, an import of '
-      + 'a file that is not there. The role’s own `assert` and `fail` never count. A fault that comes from an empty default, which the user is '
+    summary: 'Any other reason for which Ansible would fail at a task that it gets to.',
+    why: 'This is what no more exact rule has explained: an expression that cannot be evaluated, a loop over something that is no list, wrong '
+      + 'arguments. The role’s own `assert` and `fail` never count. A fault that comes from an empty default, which the user is '
       + 'meant to replace, is a hint.',
     bad: `
       - name: Show the tools
@@ -77,13 +92,7 @@ export const taskFails: Rule = {
   check(context) {
     for (const visit of context.visits) {
       const fault = faultOf(visit);
-      if (fault && fault.kind !== 'guard' && !context.isExplained(visit.run)) checkVisit(context, visit, fault);
-    }
-    for (const plan of context.plans.filter(({ host }) => isChecked(context.setup, host))) {
-      for (const { kind, location, message } of plan.problems) {
-        const isOwn = context.documents.some(({ file }) => file === location.file);
-        if (kind === 'refused' && isOwn && !isReported(context, location)) context.report({ location, severity: 'error', message: message.replace(/\.?$/, '.') });
-      }
+      if (fault && fault.kind !== 'guard' && !context.isExplained(visit.run) && !isLeftAlone(visit, fault)) checkVisit(context, visit, fault);
     }
   },
 };

@@ -5,6 +5,7 @@ import { textFact } from '../../catalog/hosts';
 import { Dict, type Undefined } from '../../jinja/values';
 import { assignedNames } from '../../model/tasks';
 import { mapOf } from '../../model/values';
+import { varsOf } from '../../model/variables';
 import { isFactName } from '../../plan/guards';
 import { namesReadBy } from '../../plan/reads';
 import { isSecret } from '../../plan/secrets';
@@ -20,7 +21,7 @@ import { systemInName } from './file-names';
 import { skipFix } from './guard-fix';
 import { keyFixes, lookupBehind, numberEntry, valueText } from './missing-key';
 import { faultOf, isOfHost, nearestPeer, soundPeers } from './peers';
-import { mayBeReached, reportAt } from './reach';
+import { mayBeReached, reportAt, stepsBefore } from './reach';
 import { missingSelinuxKey } from './selinux-disabled';
 
 interface Gap extends Visit {
@@ -52,10 +53,22 @@ function skippedSetter({ plan, step, missing }: Gap): Step | undefined {
     && assignedNames(task).includes(missing.name) && [...namesReadBy(scope, (templar) => templar.condition(skippedBy.value))].some(isFactName));
 }
 
+/** The file of its own system that a host has loaded by now, of those beside `sibling`. */
+function ownFile({ plan, step }: Gap, sibling: string): string | undefined {
+  const loaded = stepsBefore(plan, step).flatMap(({ runs }) => runs.flatMap((run) => run.loaded ?? []));
+  return loaded.findLast((path) => dirName(path) === dirName(sibling) && systemInName(path));
+}
+
+/** A host that has no file of its own lacks all that is in the others'. */
+function lackedTogether(context: RuleContext, gap: Gap): string[] {
+  const paths = definitionsOf(context, gap.missing.name).map(({ key }) => key.file.path);
+  return paths.flatMap((path) => (ownFile(gap, path) === undefined ? [...varsOf(context.project.load(path)?.root).keys()] : []));
+}
+
 function defineFor(context: RuleContext, gap: Gap, model: YamlEntry): FileEdit | undefined {
   const sibling = model.key.file.path;
   const loaders = gap.plan.steps.slice(0, gap.plan.steps.indexOf(gap.step)).filter(({ module }) => module === 'include_vars');
-  const own = loaders.flatMap(({ runs }) => runs.flatMap(({ loaded }) => loaded ?? [])).findLast((path) => dirName(path) === dirName(sibling) && systemInName(path));
+  const own = ownFile(gap, sibling);
   const [root, text] = [own === undefined ? undefined : mapOf(context.project.load(own)?.root), valueText(model)];
   if (own !== undefined) return root && text !== undefined && !text.includes('*') ? { path: own, edits: addEntry(root, gap.missing.name, text) } : undefined;
   const tried = loaders.filter(({ deciding }) => typeof deciding.skippedBy !== 'object').flatMap((step) => namesTriedBy(step, step.deciding)).findLast(systemInName);
@@ -146,7 +159,9 @@ export const undefinedOnHost: Rule = {
       const gap = { ...visit, fault, missing };
       if (container !== undefined) reportKey(context, gap);
       else if (names.has(name)) context.claim(visit.run);
-      else if (reportVariable(context, gap) && visit.step.onFailure === 'stops' && mayBeReached(visit)) names.add(name);
+      else if (reportVariable(context, gap) && visit.step.onFailure === 'stops' && mayBeReached(visit)) {
+        for (const each of [name, ...lackedTogether(context, gap)]) names.add(each);
+      }
     }
   },
 };

@@ -49,7 +49,7 @@ function whyUnused(plan: HostPlan, choosers: readonly Task[], path: string, syst
       || (specificity(winner) === specificity(name) && systemInName(winner)?.name === plan.host.facts.os_family && system.name !== plan.host.facts.os_family && system.release === ''));
     return isWider ? { text: `\`${winner}\` is tried first, and exists. Put the more exact name first`, related: related(trying) } : undefined;
   }
-  const alike = visits.filter(({ tried }) => tried.some((each) => systemInName(each)?.prefix === system.prefix));
+  const alike = visits.filter(({ run, tried }) => typeof run.skippedBy !== 'object' && tried.some((each) => systemInName(each)?.prefix === system.prefix));
   const tried = [...new Set(alike.flatMap((visit) => visit.tried))].filter((each) => systemInName(each)?.prefix === system.prefix);
   if (tried.length === 0) return { text: 'no task names it. Include it there, or remove it', related: [] };
   const same = tried.filter((each) => systemInName(each)?.name === system.name && specificity(each) === specificity(name));

@@ -52,6 +52,7 @@ function explanation({ plan, step, run }: Visit, context: RuleContext): string {
   if (run.obstacle?.kind === 'missing-library') return `${message}. Leave the choice of backend to Ansible`;
   const tool = step.module === 'dnf' ? 'dnf' : /needs (.*?), and (?:this|an ostree) host/.exec(message)?.[1];
   if (tool === undefined) return `${message}. Skip the task there`;
+  if (step.module === 'package_facts') return 'its `manager` names another kind of package database than the one there. Use `manager: auto`, or skip the task';
   const way = packageModule(step.module) && step.module !== 'package' ? 'Use `package`, or skip the task there' : 'Skip the task there';
   return `\`${written}\` needs ${tool}, which is not what manages packages there. ${way}`;
 }

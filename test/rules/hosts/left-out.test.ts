@@ -1,0 +1,210 @@
+import { describe, test } from 'vitest';
+import { emptyOnHost, nothingInstalled } from '../../../server/src/rules/hosts/left-out';
+import { missingFile } from '../../../server/src/rules/hosts/missing-file';
+import { taskFails } from '../../../server/src/rules/hosts/task-fails';
+import { undefinedOnHost } from '../../../server/src/rules/hosts/undefined-on-host';
+import { unusedOsFile } from '../../../server/src/rules/hosts/unused-os-file';
+import { checker } from '../harness';
+
+const on = (...hosts: string[]) => ({ hosts });
+const both = on('debian-12', 'rocky-9');
+
+describe('missing-file', () => {
+  const check = checker(missingFile, taskFails);
+
+  test('copies the file of the nearest system, for each host that lacks one', () => {
+    check(`
+      - include_vars: "{{ ansible_distribution }}.yml"
+      #- vars/Debian.yml
+      port: 1
+      #- vars/RedHat.yml
+      port: 2`, on('debian-12', 'rhel-9', 'rocky-9', 'almalinux-9'), [{ severity: 'error', hosts: ['rocky-9', 'almalinux-9'], fixed: 'port: 2\n\nport: 2' }]);
+  });
+
+  test.each([
+    ['a task file', '- include_tasks: "setup-{{ ansible_os_family }}.yml"', 'tasks/setup-Debian.yml'],
+    ['a folder for each system', '- include_tasks: "{{ ansible_os_family | lower }}/main.yml"', 'tasks/debian/main.yml'],
+    ['with_first_found', '- { include_tasks: "{{ item }}", with_first_found: ["{{ ansible_os_family }}.yml", other.yml] }', 'tasks/Debian.yml'],
+    ['the lookup', `- include_tasks: "{{ lookup('first_found', [ansible_os_family ~ '.yml']) }}"`, 'tasks/Debian.yml'],
+    ['a template', '- template: { src: "{{ ansible_os_family }}.j2", dest: /etc/a }', 'templates/Debian.j2'],
+    ['a file to copy', '- copy: src=a.{{ ansible_pkg_mgr }} dest=/etc/a', 'files/a.apt'],
+    ['a script', '- script: "{{ ansible_os_family }}.sh --now"', 'files/Debian.sh'],
+  ])('finds %s', (_, task, path) => {
+    check(`${task}\n#- ${path}\n- ping:`, both, [{ severity: 'error', hosts: ['rocky-9'], fixed: '- ping:' }]);
+  });
+
+  test('needs no host that has the file', () => {
+    check('- include_vars: "{{ ansible_distribution }}-{{ ansible_distribution_major_version }}.yml"\n#- vars/Debian-12.yml\na: 1', on('debian-13'), [{ fixed: 'a: 1' }]);
+  });
+
+  test('follows a name that a vars file gives', () => {
+    check(`
+      - include_vars: "{{ ansible_os_family }}.yml"
+      - template: { src: "{{ conf }}", dest: /etc/a }
+      #- vars/Debian.yml
+      conf: deb.j2
+      #- vars/RedHat.yml
+      conf: rpm.j2
+      #- templates/deb.j2
+      text`, both, [{ hosts: ['rocky-9'], message: 'rpm.j2' }]);
+  });
+
+  test.each([
+    ['an unsupported host', `- assert: { that: ansible_os_family == 'Debian' }\n- include_vars: "{{ ansible_os_family }}.yml"`],
+    ['skip', '- include_vars: "{{ item }}"\n  with_first_found: [{ files: ["{{ ansible_os_family }}.yml"], skip: true }]'],
+    ['an ignored error', '- { include_vars: "{{ ansible_os_family }}.yml", ignore_errors: true }'],
+    ['a file on the host', '- copy: { src: "{{ ansible_os_family }}", dest: /a, remote_src: true }'],
+    ['a file that the user names', '- copy: { src: "{{ licence }}", dest: /a }\n#- defaults/main.yml\nlicence: my.lic'],
+    ['an include that leads back out of tasks/tasks', '- import_tasks: a.yml\n#- tasks/a.yml\n- include_tasks: ../b.yml\n#- tasks/b.yml\n- ping:'],
+  ])('is quiet for %s', (_, tasks) => {
+    check(`${tasks}\n#- vars/Debian.yml\na: 1`, both, []);
+  });
+
+  test('is a hint for a distribution that the role never names', () => {
+    check('- include_vars: "{{ ansible_distribution }}.yml"\n#- vars/Debian.yml\na: 1', {}, [{ severity: 'hint' }]);
+  });
+});
+
+describe('unused-os-file', () => {
+  const check = checker(unusedOsFile);
+  const role = (names: string, ...files: string[]) => [
+    `- include_vars: "{{ item }}"\n  with_first_found: [${names}, default.yml]`,
+    ...['default', 'Debian', ...files].map((name) => `#- vars/${name}.yml\nfor: ${name}`),
+  ].join('\n');
+  const [family, distribution] = ['"{{ ansible_os_family }}.yml"', '"{{ ansible_distribution }}.yml"'];
+  const release = '"{{ ansible_distribution }}-{{ ansible_distribution_major_version }}.yml"';
+
+  test.each([
+    ['the wrong case', role(family, 'Redhat'), 'rhel-9', 'Rename'],
+    ['the wrong case, on a host that is not checked', role(family, 'SUSE'), 'rocky-9', '`Suse.yml`'],
+    ['a common name', role(family, 'Arch'), 'arch', '`Archlinux.yml`'],
+    ['a distribution where the family is asked for', role(family, 'Ubuntu'), 'ubuntu-24.04', 'looks for `Debian.yml`'],
+    ['the whole version', role(`${release}, ${family}`, 'Ubuntu-24.04'), 'ubuntu-24.04', '`Ubuntu-24.yml`'],
+    ['the family first', role(`${family}, ${distribution}`, 'Ubuntu'), 'ubuntu-24.04', 'tried first'],
+    ['the release last', role(`${family}, ${release}`, 'Debian-13'), 'debian-13', 'tried first'],
+  ])('finds %s', (_, fixture, host, message) => {
+    check(fixture, on('debian-12', host), [{ severity: 'warning', message }]);
+  });
+
+  test('is quiet for fallbacks, and for systems and releases that are not checked', () => {
+    check(role(`${release}, ${family}`, 'Debian-12', 'Debian-8', 'Debian-13', 'FreeBSD', 'RedHat', 'Suse'), on('debian-12', 'ubuntu-24.04'), []);
+  });
+});
+
+describe('undefined-on-host', () => {
+  const check = checker(undefinedOnHost, taskFails);
+  const files = '#- vars/Debian.yml\nowner: www\nports: { http: 80 }\n#- vars/RedHat.yml\nports: { https: 443 }';
+  const load = '- include_vars: "{{ ansible_os_family }}.yml"';
+
+  test('reports the first use of a variable, and defines it', () => {
+    check(`${load}\n- debug: { msg: "{{ owner }}" }\n- debug: { msg: "{{ owner }}!" }\n${files}`, both,
+      [{ at: 'owner', severity: 'error', hosts: ['rocky-9'], fixed: 'owner: www' }]);
+  });
+
+  test('needs no host that has it', () => {
+    check(`${load}\n- debug: { msg: "{{ owner }}" }\n${files}`, on('rocky-9'), [{ severity: 'error' }]);
+  });
+
+  test('looks into templates', () => {
+    check(`${load}\n- template: { src: a.j2, dest: /a }\n${files}\n#- templates/a.j2\n{{ ansible_managed }} {{ input }}\nuser {{ owner }}`, both, ['owner']);
+  });
+
+  test('finds a key that one system’s value lacks', () => {
+    check(`${load}\n- debug: { msg: "{{ ports.http }}" }\n${files}`, both, [{ at: 'ports.http', hosts: ['rocky-9'] }]);
+  });
+
+  test('creates the file that a skipping first_found looks for', () => {
+    check(`
+      - include_vars: "{{ item }}"
+        with_first_found: [{ files: ["{{ ansible_os_family }}.yml"], skip: true }]
+      - debug: { msg: "{{ a }}" }
+      - debug: { msg: "{{ b }}" }
+      #- vars/Debian.yml
+      a: 1
+      b: 2`, both, [{ at: 'a', fixed: 'b: 2' }]);
+  });
+
+  test('finds a fact that is set in some branches', () => {
+    check(`- { set_fact: { a: 1 }, when: ansible_os_family == 'Debian' }\n- debug: { msg: "{{ a }}" }`, on('rocky-9'), ['a']);
+  });
+
+  test('adds the key of a new release', () => {
+    check(`
+      - debug: { msg: "{{ tools[ansible_distribution][ansible_distribution_major_version] }}" }
+      #- defaults/main.yml
+      tools:
+        Debian:
+          "10": [old]
+          "12":
+            - new  # renamed`, on('debian-12', 'debian-13'), [{ message: 'no key `13`', fixed: '    "13":\n      - new' }]);
+  });
+
+  test('quotes keys that are numbers', () => {
+    check('- debug: { msg: "{{ m[ansible_distribution_major_version] }}" }\n#- vars/main.yml\nm: { 9: a, 12: b }', both, [{ fixed: '{ "9": a, "12": b }' }]);
+  });
+
+  test('tries another architecture', () => {
+    check('- debug: { msg: "{{ sums[ansible_architecture] }}" }\n#- vars/main.yml\nsums: { x86_64: a }', both, [{ severity: 'warning', message: 'aarch64' }]);
+  });
+
+  test('finds a version that has no second part', () => {
+    check(`- debug: { msg: "{{ ansible_distribution_version.split('.')[1] }}" }`, on('rocky-9', 'centos-stream-9'), [{ hosts: ['centos-stream-9'] }]);
+  });
+
+  test.each([
+    ['a default', `- debug: { msg: "{{ owner | default('') }}" }`],
+    ['a guard', '- { debug: { msg: "{{ owner }}" }, when: owner is defined }'],
+    ['an input', '- debug: { msg: "{{ password }}" }'],
+    ['a check of its own', '- { fail: , when: owner is undefined }\n- debug: { msg: "{{ owner }}" }'],
+    ['a probe of the system', '- { stat: { path: /etc/debian_version }, register: deb }\n- { debug: { msg: "{{ owner }}" }, when: deb.stat.exists }'],
+  ])('is quiet after %s', (_, tasks) => {
+    check(`${load}\n${tasks}\n${files}`, both, []);
+  });
+});
+
+describe('hosts that fall through', () => {
+  test('get an empty name', () => {
+    checker(emptyOnHost)(`
+      - service: { name: "{{ names.get(ansible_os_family) }}", state: started }
+      #- vars/main.yml
+      names: { Debian: cron }`, both, [{ hosts: ['rocky-9'] }]);
+  });
+
+  test('get no package, unless the role stops', () => {
+    const tasks = `- { include_tasks: deb.yml, when: ansible_os_family == 'Debian' }\n- service: { name: nginx, state: started }\n#- tasks/deb.yml\n- apt: name=nginx`;
+    checker(nothingInstalled)(tasks, both, [{ at: "ansible_os_family == 'Debian'", hosts: ['rocky-9'] }]);
+    checker(nothingInstalled)(`- assert: { that: ansible_os_family == 'Debian' }\n${tasks}`, both, []);
+  });
+});
+
+describe('task-fails', () => {
+  const check = checker(taskFails);
+
+  test('points to the innermost cause', () => {
+    check('- debug: { msg: "{{ a }}" }\n#- vars/main.yml\na: "x{{ 1 / 0 }}"', both, [{ at: '1 / 0', severity: 'error' }]);
+  });
+
+  test('finds a value of the wrong kind on one system', () => {
+    check(`
+      - include_vars: "{{ ansible_os_family }}.yml"
+      - debug: { msg: "{{ extra + ['a'] }}" }
+      #- vars/Debian.yml
+      extra: []
+      #- vars/RedHat.yml
+      extra:`, both, [{ severity: 'error', hosts: ['rocky-9'] }]);
+  });
+
+  test('knows that the keys of a set_fact cannot see each other', () => {
+    check('- set_fact: { a: 1, b: "{{ a }}" }', both, [{ severity: 'error' }]);
+  });
+
+  test('is a hint for a placeholder, and quiet behind a check of it', () => {
+    const tasks = '- debug: { msg: "{{ servers[0] }}" }\n#- defaults/main.yml\nservers: []';
+    check(tasks, both, [{ severity: 'hint' }]);
+    check(`- assert: { that: servers | length > 0 }\n${tasks}`, both, []);
+  });
+
+  test('hides what no_log hides', () => {
+    check(`- { debug: { msg: "{{ 'secret' + 1 }}" }, no_log: true }`, both, [{ message: /^(?!.*secret)/ }]);
+  });
+});
