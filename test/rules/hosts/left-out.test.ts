@@ -4,6 +4,7 @@ import { missingFile } from '../../../server/src/rules/hosts/missing-file';
 import { taskFails } from '../../../server/src/rules/hosts/task-fails';
 import { undefinedOnHost } from '../../../server/src/rules/hosts/undefined-on-host';
 import { unusedOsFile } from '../../../server/src/rules/hosts/unused-os-file';
+import { wrongArchitecture } from '../../../server/src/rules/hosts/wrong-architecture';
 import { checker } from '../harness';
 
 const on = (...hosts: string[]) => ({ hosts });
@@ -143,6 +144,10 @@ describe('undefined-on-host', () => {
     check('- debug: { msg: "{{ m[ansible_distribution_major_version] }}" }\n#- vars/main.yml\nm: { 9: a, 12: b }', both, [{ fixed: '{ "9": a, "12": b }' }]);
   });
 
+  test.each([`lookup('vars', 'port_' ~ ansible_os_family | lower)`, `vars['port_' ~ ansible_os_family | lower]`])('finds a name built by %s', (expression) => {
+    check(`- debug: { msg: "{{ ${expression} }}" }\n#- vars/main.yml\nport_debian: 1`, both, [{ hosts: ['rocky-9'], message: 'port_redhat' }]);
+  });
+
   test('tries another architecture', () => {
     check('- debug: { msg: "{{ sums[ansible_architecture] }}" }\n#- vars/main.yml\nsums: { x86_64: a }', both, [{ severity: 'warning', message: 'aarch64' }]);
   });
@@ -174,6 +179,23 @@ describe('hosts that fall through', () => {
     const tasks = `- { include_tasks: deb.yml, when: ansible_os_family == 'Debian' }\n- service: { name: nginx, state: started }\n#- tasks/deb.yml\n- apt: name=nginx`;
     checker(nothingInstalled)(tasks, both, [{ at: "ansible_os_family == 'Debian'", hosts: ['rocky-9'] }]);
     checker(nothingInstalled)(`- assert: { that: ansible_os_family == 'Debian' }\n${tasks}`, both, []);
+  });
+});
+
+describe('wrong-architecture', () => {
+  const check = checker(wrongArchitecture);
+  const arm = { hosts: ['debian-12'], arch: 'aarch64' };
+
+  test.each([
+    '- get_url: { url: "https://example.org/tool-linux-amd64.tgz", dest: /tmp }',
+    '- apt_repository: { repo: "deb [arch=amd64 signed-by=/k] https://example.org stable main" }',
+  ])('finds %s only on another processor', (task) => {
+    check(task, arm, [{ severity: 'warning' }]);
+    check(task, on('debian-12'), []);
+  });
+
+  test('finds the kernel’s name in a repository', () => {
+    check('- deb822_repository: { name: a, architectures: "{{ ansible_architecture }}" }', arm, [{ message: '`arm64`' }]);
   });
 });
 

@@ -159,8 +159,12 @@ describe('missing-requirement', () => {
     check('- helm: name=a', on('debian-12', 'flatcar'), [{ hosts: ['flatcar'], message: 'PyYAML' }]);
   });
 
-  test('finds a program of another family', () => {
-    check('- locale_gen: name=C', both, [{ hosts: ['rocky-9'], severity: 'warning' }]);
+  test.each([
+    ['- locale_gen: name=C', 'rocky-9'],
+    ['- firewalld: port=80/tcp', 'debian-12'],
+    [`${onDebian('python3-pip')}\n- pip: name=tool`, 'rocky-9'],
+  ])('finds the program behind %s', (tasks, host) => {
+    check(tasks, both, [{ hosts: [host], severity: 'warning' }]);
   });
 
   test.each([

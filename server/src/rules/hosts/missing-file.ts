@@ -10,6 +10,7 @@ import type { RuleContext, Visit } from '../context';
 import type { Fix, Rule, Severity } from '../rule';
 import { onClaimed } from './claims';
 import { createFromSibling, filesChosenBy } from './file-choice';
+import { systemInName } from './file-names';
 import { isOfHost, nearestPeer, visitsToTask } from './peers';
 import { reportAt, stepsBefore } from './reach';
 
@@ -45,7 +46,9 @@ function siblingFor(context: RuleContext, miss: Miss, name: string): string | un
   const folder = FOLDERS.get(miss.step.module) ?? 'files';
   const beside = role && joinPath(role.path, dirName(name).startsWith(folder) ? '.' : folder, dirName(name));
   const listed = beside ? project.workspace.list(beside).filter((each) => extension(each) === extension(name) && !each.startsWith('main.')).map((each) => joinPath(beside, each)) : [];
-  const candidates = chosen?.length ? chosen : listed;
+  const wanted = systemInName(name);
+  const isMisnamed = (path: string): boolean => ((system) => system?.name === wanted?.name && system?.release === wanted?.release)(systemInName(path));
+  const candidates = wanted && listed.some(isMisnamed) ? listed.filter(isMisnamed) : chosen?.length ? chosen : listed;
   const best = nearest(baseName(name), candidates.map(baseName));
   return candidates.find((path) => baseName(path) === best);
 }

@@ -10,9 +10,9 @@ import type { Fix, Related, Rule, Severity } from '../rule';
 import { onClaimed } from './claims';
 import { scriptOf } from './commands';
 import { skipFix } from './guard-fix';
-import { hostsOf } from './peers';
+import { hostsOf, visitsToTask } from './peers';
 import { usesSystemPython } from './pip';
-import { reportAt, stepsBefore } from './reach';
+import { reportAt, stepsBefore, textOfTask } from './reach';
 
 /** What brings a library, where its own name does not say so. Model-labelled. */
 const BROUGHT_BY = new Map([
@@ -29,11 +29,17 @@ const BROUGHT_BY = new Map([
   ['semanage', /semanage|policycoreutils.*py|py.*policycoreutils|setroubleshoot/i],
 ]);
 
+/** The programs that only some families come with, by the module that runs them. */
+const PROGRAMS = new Map([['ufw', 'ufw'], ['firewalld', 'firewall-cmd'], ['locale_gen', 'locale-gen'], ['alternatives', 'update-alternatives'], ['snap', 'snap']]);
+
 /** Many images have these, and the catalog knows of some that do not. */
 const OFTEN_STOCK = new Set(['yaml', 'requests', 'cryptography', 'selinux', 'firewall', 'debian']);
 
 /** The servers that these libraries talk to. A role that installs one sets its host up from nothing. */
-const SERVERS = new Map([['pymysql', /^(mysql|mariadb).*server/i], ['psycopg2', /^postgresql[\d-]*(-server)?$/]]);
+const SERVERS = new Map([
+  ['pymysql', /^(mysql|mariadb).*server/i], ['psycopg2', /^postgresql[\d-]*(-server)?$/],
+  ['docker', /^docker(-ce|\.io)?$/], ['libvirt', /^libvirt/], ['passlib', /^(nginx|apache2|httpd)$/],
+]);
 
 function installs(step: Step, pattern: RegExp): boolean {
   return step.runs.some((run) => !run.skippedBy && ((run.packages ?? []).some(({ name, state }) => state !== 'absent' && pattern.test(name))
@@ -69,7 +75,7 @@ function judge(context: RuleContext, visit: Visit, { module: library }: PythonLi
   const server = SERVERS.get(library);
   const isBare = hasPythonLibrary(plan.host, 'yaml')?.value === false;
   const isStrong = installer !== undefined || isBare || (server !== undefined && stepsBefore(plan, step).some((each) => installs(each, server)));
-  return isStrong ? { severity: 'warning', related } : stock === false ? { severity: 'hint', related } : undefined;
+  return isStrong ? { severity: 'warning', related } : stock === false || library === 'passlib' || library === 'seobject' ? { severity: 'hint', related } : undefined;
 }
 
 function installFix(context: RuleContext, all: readonly Visit[], name: string | undefined): Fix[] {
@@ -104,13 +110,30 @@ function checkProgram(context: RuleContext, visit: Visit, program: string): void
   const { status, providedBy = [] } = nameStatus('program', program, host);
   const pattern = new RegExp(`^(${[program, ...providedBy].map((name) => name.replace(/\W/g, '\\$&')).join('|')})\\b`);
   if (status !== 'missing' || isProvided(visit, pattern)) return;
-  // Where a package has it, the user may be expected to have installed that.
-  const isForeign = providedBy.length === 0 || installerIn(context.plans, pattern) !== undefined || nameStatus('package', providedBy[0] ?? '', host).status === 'missing';
+  // Where a package has it and no other host comes with it, the user may be expected to have installed that.
+  const isStockElsewhere = visitsToTask(context, visit).some(({ plan, run }) => mayAct(run) && nameStatus('program', program, plan.host).status === 'present');
+  const isForeign = providedBy.length === 0 || isStockElsewhere
+    || installerIn(context.plans, pattern) !== undefined || nameStatus('package', providedBy[0] ?? '', host).status === 'missing';
   reportAt(context, visit, {
     key: String(isForeign), location: step.task.moduleLocation, severity: onClaimed(context, host, 'os_family', isForeign ? 'warning' : 'hint'),
     message: (hosts) => `${isForeign ? 'Fails' : 'May fail'} on ${hosts}: \`${step.module}\` needs the ${program} program, which is not there. `
       + `${providedBy.length > 0 ? 'Install it first, or skip the task' : 'Skip the task there'}.`,
     fixes: (all) => skipFix(context, all),
+  });
+}
+
+/** Images differ in whether they have pip, so only a role that installs it for some hosts says that they lack it. */
+function checkPip(context: RuleContext, visit: Visit): void {
+  const { plan, step, run } = visit;
+  const pattern = /^py.*-pip$|^pip\d?$|virtualenv|venv$/;
+  if (run.args?.has('virtualenv') || run.args?.has('executable') || !usesSystemPython(visit) || isProvided(visit, pattern)) return;
+  if (stepsBefore(plan, step).some((each) => /ensurepip|get-pip|easy_install/.test(textOfTask(each)))) return;
+  const installer = installerIn(context.plans, /^py.*-pip$/);
+  if (!installer) return;
+  reportAt(context, visit, {
+    location: step.task.moduleLocation, severity: onClaimed(context, plan.host, 'os_family', 'warning'),
+    message: (hosts) => `Fails on ${hosts} unless the image has pip: the role installs it for other hosts only, or later. Install it first.`,
+    related: [{ location: installer.task.node, message: 'It is installed here.' }],
   });
 }
 
@@ -149,12 +172,14 @@ export const missingRequirement: Rule = {
     for (const visit of context.visits) {
       const { plan, step, run } = visit;
       if (!mayAct(run) || run.obstacle || run.delegate !== undefined || step.onFailure !== 'stops' || !moduleInfo(step.module)) continue;
-      const { pythonLibraries = [], programs = [] } = moduleInfo(step.module) ?? {};
+      const { pythonLibraries = [] } = moduleInfo(step.module) ?? {};
       const needs = told.get(plan) ?? new Set<string>();
       if (step.task.node.get('connection')) continue;
       for (const library of pythonLibraries) if (!needs.has(library.module)) checkLibrary(context, visit, library);
-      if (/^(ufw|locale_gen|alternatives)$/.test(step.module)) for (const program of programs) if (!needs.has(program)) checkProgram(context, visit, program);
-      if (!run.doubt) told.set(plan, new Set([...needs, ...programs, ...pythonLibraries.map(({ module }) => module)]));
+      const program = PROGRAMS.get(step.module);
+      if (program !== undefined && !needs.has(step.module)) checkProgram(context, visit, program);
+      if (step.module === 'pip' && !needs.has(step.module)) checkPip(context, visit);
+      if (!run.doubt) told.set(plan, new Set([...needs, step.module, ...pythonLibraries.map(({ module }) => module)]));
     }
   },
 };

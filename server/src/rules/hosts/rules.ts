@@ -10,10 +10,11 @@ import { selinuxDisabled } from './selinux-disabled';
 import { taskFails } from './task-fails';
 import { undefinedOnHost } from './undefined-on-host';
 import { unusedOsFile } from './unused-os-file';
+import { wrongArchitecture } from './wrong-architecture';
 import { aptKeyRemoved, wrongModule } from './wrong-module';
 
 export const HOST_RULES: readonly Rule[] = [
-  missingFile, unusedOsFile, undefinedOnHost, emptyOnHost, nothingInstalled,
+  missingFile, unusedOsFile, undefinedOnHost, emptyOnHost, nothingInstalled, wrongArchitecture,
   immutableOs, readOnlyPath,
   wrongModule, rejectedOption, aptKeyRemoved, missingRequirement, pipExternallyManaged, pipForDistroPackage,
   selinuxDisabled,

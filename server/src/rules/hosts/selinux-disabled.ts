@@ -38,8 +38,12 @@ function optIn({ role, project }: RuleContext, visit: Visit): Fix[] {
 
 /** The earlier tasks that stop a run because of SELinux. */
 function checksBefore({ plan, step }: Visit): Step[] {
-  const mentions = (each: Step): boolean => [...conditionsOf(each), ...each.task.that].some(({ node }) => /selinux|enforc/i.test(node.file.slice(node)));
-  return plan.steps.slice(0, plan.steps.indexOf(step)).filter((each) => /^(fail|assert|meta)$/.test(each.module) && mentions(each));
+  const before = plan.steps.slice(0, plan.steps.indexOf(step));
+  const isAbout = (text: string): boolean => /selinux|enforc|sestatus/i.test(text);
+  const probes = before.flatMap((each) => (each.task.register !== undefined && isAbout(textOfTask(each)) ? [each.task.register] : []));
+  const mentions = (each: Step): boolean => [...conditionsOf(each), ...each.task.that].map(({ node }) => node.file.slice(node))
+    .some((text) => isAbout(text) || probes.some((name) => text.includes(name)));
+  return before.filter((each) => /^(fail|assert|meta)$/.test(each.module) && mentions(each));
 }
 
 /** Whether the role may have stopped by now, on what it found out by itself, or may have switched SELinux on. */

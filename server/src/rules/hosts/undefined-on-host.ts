@@ -14,22 +14,24 @@ import { addEntry } from '../../yaml/edit';
 import type { YamlEntry } from '../../yaml/nodes';
 import { wordList } from '../circumstances';
 import type { RuleContext, Visit } from '../context';
+import { atMost } from '../findings';
 import type { Fix, Related, Rule, Severity } from '../rule';
 import { onClaimed } from './claims';
 import { createFromSibling, namesTriedBy } from './file-choice';
 import { systemInName } from './file-names';
-import { skipFix } from './guard-fix';
 import { keyFixes, lookupBehind, numberEntry, valueText } from './missing-key';
 import { faultOf, isOfHost, nearestPeer, soundPeers } from './peers';
 import { mayBeReached, reportAt, stepsBefore } from './reach';
 import { missingSelinuxKey } from './selinux-disabled';
+
+const NAMING_FACTS = ['os_family', 'distribution', 'distribution_major_version', 'distribution_release', 'pkg_mgr', 'architecture'];
 
 interface Gap extends Visit {
   readonly fault: Fault;
   readonly missing: Undefined;
 }
 
-function severityFor(context: RuleContext, { plan: { host, assumptions } }: Gap, peers: readonly Visit[]): Severity {
+function severityFor(context: RuleContext, { plan: { host, assumptions } }: Visit, peers: readonly Visit[]): Severity {
   // No role says which processors it is for, and many are for x86_64 alone.
   if (assumptions.some(({ kind }) => kind === 'arch')) return 'warning';
   return onClaimed(context, host, peers.some(({ plan }) => plan.host.facts.os_family === host.facts.os_family) ? 'distribution' : 'os_family', 'error');
@@ -97,7 +99,7 @@ function reportVariable(context: RuleContext, gap: Gap): boolean {
     key: name, location: gap.fault.location ?? gap.step.task.node, severity: severityFor(context, gap, peers),
     message: (hosts) => `Fails on ${hosts}: ${why}.`,
     related: [...usedBy(gap), ...(place ? [{ location: place, message: 'Other hosts get it here.' }] : [])],
-    fixes: (all) => [...definitionFix(context, all, models), ...(gap.fault.phase === 'loop' || usedBy(gap).length > 0 ? [] : skipFix(context, all))],
+    fixes: (all) => definitionFix(context, all, models),
   });
   return true;
 }
@@ -122,12 +124,30 @@ function reportKey(context: RuleContext, gap: Gap): boolean {
   return true;
 }
 
+/** The planner takes a name that nothing defines for an input. One that is put together from facts, and written nowhere, is none. */
+function checkComputedName(context: RuleContext, visit: Visit): void {
+  const { plan: { host }, step, run } = visit;
+  const name = run.input?.variable;
+  const squeezed = (text: string): string => text.toLowerCase().replace(/[^a-z\d]/g, '');
+  const holds = (fact: string): boolean => textFact(host.facts, fact) !== '' && squeezed(name ?? '').includes(squeezed(textFact(host.facts, fact)));
+  if (name === undefined || run.skippedBy || !NAMING_FACTS.some(holds)) return;
+  const peers = soundPeers(context, visit).filter((peer) => peer.run.input === undefined);
+  const isWritten = context.documents.some(({ file }) => file.text.includes(name));
+  if (isWritten || !context.documents.some(({ file }) => /\bvars(\[|['"])/.test(file.text))) return;
+  if (peers.length === 0 && ![...run.scope.names()].some((other) => other.length > 4 && other.slice(0, 4) === name.slice(0, 4))) return;
+  reportAt(context, visit, {
+    location: step.task.moduleLocation, severity: atMost(severityFor(context, visit, peers), 'warning'),
+    message: (hosts, all) => `Fails on ${hosts}: the task looks up ${wordList([...new Set(all.map((each) => `\`${each.run.input?.variable ?? ''}\``))], 'or')}, `
+      + 'which nothing defines. Define it, or give the look-up a default.',
+  });
+}
+
 export const undefinedOnHost: Rule = {
   id: 'undefined-on-host',
   manual: {
     summary: 'A variable or a key of a map that the role defines for some hosts or architectures, and uses on others too.',
     why: 'The task fails on the hosts that were left out, often a new release or a rebuild. Template files count too. The fixes copy the entry of '
-      + 'the most similar host, which you should then check, or skip the task.',
+      + 'the most similar host, which you should then check.',
     falseAlarms: 'A variable that users of the other hosts are expected to set.',
     bad: `
       - name: Show the stream
@@ -150,6 +170,7 @@ export const undefinedOnHost: Rule = {
     // A host stops at the first use of a name, and one definition mends them all.
     const told = new Map<HostPlan, Set<string>>();
     for (const visit of context.visits) {
+      if (visit.run.input) checkComputedName(context, visit);
       const fault = faultOf(visit);
       const missing = fault?.error?.undefined;
       if (!fault || !missing || missingSelinuxKey(fault) !== undefined || context.isExplained({ ...visit.run, fault })) continue;
