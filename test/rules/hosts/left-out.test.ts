@@ -140,10 +140,6 @@ describe('undefined-on-host', () => {
             - new  # renamed`, on('debian-12', 'debian-13'), [{ message: 'no key `13`', fixed: '    "13":\n      - new' }]);
   });
 
-  test('quotes keys that are numbers', () => {
-    check('- debug: { msg: "{{ m[ansible_distribution_major_version] }}" }\n#- vars/main.yml\nm: { 9: a, 12: b }', both, [{ fixed: '{ "9": a, "12": b }' }]);
-  });
-
   test.each([`lookup('vars', 'port_' ~ ansible_os_family | lower)`, `vars['port_' ~ ansible_os_family | lower]`])('finds a name built by %s', (expression) => {
     check(`- debug: { msg: "{{ ${expression} }}" }\n#- vars/main.yml\nport_debian: 1`, both, [{ hosts: ['rocky-9'], message: 'port_redhat' }]);
   });

@@ -10,7 +10,7 @@ import { mapOf, textOf } from '../../model/values';
 import { valueOf } from '../../plan/clauses';
 import { namesReadBy } from '../../plan/reads';
 import type { Scope } from '../../plan/scope';
-import { addEntry, formatScalar } from '../../yaml/edit';
+import { addEntry } from '../../yaml/edit';
 import type { YamlEntry, YamlMap } from '../../yaml/nodes';
 import { fixIn } from '../findings';
 import { entryText } from '../fixes/task-edits';
@@ -47,11 +47,6 @@ export function lookupBehind(scope: Scope, { template, span }: TemplateError): L
   };
 }
 
-/** The entry that is written as the key, but is a number where the key is text. */
-export function numberEntry(map: YamlMap | undefined, key: string): YamlEntry | undefined {
-  return map?.written.find((entry) => typeof entry.key.value !== 'string' && textOf(entry.key) === key);
-}
-
 function nearestEntry(map: YamlMap, key: string, family: string): YamlEntry | undefined {
   const keys = map.entries.map((entry) => textOf(entry.key) ?? '');
   const gap = (other: string): number => Math.abs(Number(other) - Number(key));
@@ -68,10 +63,6 @@ export function valueText(entry: YamlEntry): string | undefined {
 /** `keys` gives each missing key the family of a host that wants it. */
 export function keyFixes(map: YamlMap | undefined, keys: ReadonlyMap<string, string>): Fix[] {
   if (!map || keys.size === 0) return [];
-  const numbers = [...keys.keys()].flatMap((key) => numberEntry(map, key)?.key ?? []);
-  if (numbers.length === keys.size) {
-    return [fixIn(map, 'Put the keys in quotes', false, numbers.map((key) => ({ start: key.start, end: key.end, text: formatScalar(map.file.slice(key), 'double') })))];
-  }
   const copies = [...keys].flatMap(([key, family]) => {
     const entry = nearestEntry(map, key, family);
     const text = entry && valueText(entry);

@@ -19,7 +19,7 @@ import type { Fix, Related, Rule, Severity } from '../rule';
 import { onClaimed } from './claims';
 import { createFromSibling, namesTriedBy } from './file-choice';
 import { systemInName } from './file-names';
-import { keyFixes, lookupBehind, numberEntry, valueText } from './missing-key';
+import { keyFixes, lookupBehind, valueText } from './missing-key';
 import { faultOf, isOfHost, nearestPeer, soundPeers } from './peers';
 import { mayBeReached, reportAt, stepsBefore } from './reach';
 import { missingSelinuxKey } from './selinux-disabled';
@@ -112,12 +112,11 @@ function reportKey(context: RuleContext, gap: Gap): boolean {
   if (peers.length === 0 && ![...(lookup?.keyNames ?? []), root].some((name) => isOfHost(gap, name))) return false;
   const isHidden = [...(lookup?.keyNames ?? [])].some((name) => isSecret(run.scope, name));
   const subject = lookup && lookup.subject.length <= 80 ? `\`${lookup.subject}\`` : 'the value';
-  const way = numberEntry(lookup?.map, missing.name) ? 'The map has it as a number, and the fact is text: put the key in quotes' : 'Add it, or give the look-up a `default`';
   const keysOf = (all: readonly Gap[]): Map<string, string> => new Map(all.map((each) => [each.missing.name, textFact(each.plan.host.facts, 'os_family')]));
   const wording = (all: readonly Gap[]): string => (isHidden ? 'for it' : wordList([...keysOf(all).keys()].map((key) => `\`${key}\``), 'or'));
   reportAt(context, gap, {
-    key: `${way} ${lookup?.map?.file.path ?? ''} ${lookup?.map?.start ?? ''}`, location: fault.location ?? gap.step.task.node, severity: severityFor(context, gap, peers),
-    message: (hosts, all) => `Fails on ${hosts}: ${subject} has no ${Array.isArray(missing.container) ? 'item' : 'key'} ${wording(all)}. ${way}.`,
+    key: `${lookup?.map?.file.path ?? ''} ${lookup?.map?.start ?? ''}`, location: fault.location ?? gap.step.task.node, severity: severityFor(context, gap, peers),
+    message: (hosts, all) => `Fails on ${hosts}: ${subject} has no ${Array.isArray(missing.container) ? 'item' : 'key'} ${wording(all)}. Add it, or give the look-up a \`default\`.`,
     related: [...usedBy(gap), ...(lookup?.map ? [{ location: lookup.map, message: 'The map is written here.' }] : [])],
     fixes: (all) => (isHidden ? [] : keyFixes(lookup?.map, keysOf(all))),
   });
