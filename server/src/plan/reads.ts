@@ -10,7 +10,8 @@ import type { Run, Step } from './steps';
 export function namesReadBy(scope: Scope, evaluate: (templar: Templar) => unknown): Set<string> {
   const names = new Set<string>();
   const find = (name: string): ReturnType<Scope['find']> => {
-    names.add(name);
+    // A remembered result asks for single facts, as `ansible_facts.os_family`.
+    names.add(name.replace(/\..*/s, ''));
     return scope.find(name);
   };
   try {
