@@ -40,14 +40,15 @@ export function completeAt(fixture: string, options: Options = {}) {
     const indent = /^ */.exec(file.slice(line))![0];
     const { span } = item(label);
     const edit = { start: span.start - line.start, end: span.end - line.start, text: plainText(item(label), '') };
-    return applyEdits(file.slice(line), [edit]).slice(indent.length);
+    const closing = item(label).closing;
+    return applyEdits(file.slice(line), [edit, ...(closing ? [{ ...closing, start: closing.start - line.start, end: closing.end - line.start }] : [])]).slice(indent.length);
   };
   return { items, labels, item, accept };
 }
 
 /** The hover at the `$0` of a fixture, without Markdown's escapes; `''` if there is none. */
 export function hoverAt(fixture: string, options: Options = {}) {
-  return rawHoverAt(fixture, options).replace(/\\(.)/g, '$1');
+  return rawHoverAt(fixture, options).replace(/\\(.)|&nbsp;/g, '$1');
 }
 
 export function rawHoverAt(fixture: string, options: Options = {}) {

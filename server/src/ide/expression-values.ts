@@ -108,7 +108,8 @@ function afterBinder(view: Viewpoint, scope: Scope, { node, certain }: Binder, {
 
 function taskScopes({ cursor, task }: Surroundings, { step, scope }: Viewpoint): Scope[] {
   const keyword = cursor.site?.keyword ?? '';
-  if (!step || !task) return [scope];
+  // A package map is read by a task that may loop, but has no business with that loop's item.
+  if (!step || !task) return [step && cursor.document ? step.scope : scope];
   if (/^(loop$|with_)/.test(keyword)) return [step.scope];
   const { register } = step.task;
   const seesResult = register !== undefined && /^(until|changed_when|failed_when)$/.test(keyword);

@@ -13,6 +13,7 @@ describe('a map of conditions', () => {
     ["- '$0'", 'RedHat family', `- '{{ ansible_os_family == "RedHat" }}'`],
     ['- "{{ $0 }}"', 'RedHat family', `- "{{ ansible_os_family == 'RedHat' }}"`],
     [`- "{{ ansible_distribution == '$0`, 'Rocky', `- "{{ ansible_distribution == 'Rocky'`],
+    ['- "{{ $0}}', 'RedHat family', `- "{{ ansible_os_family == 'RedHat' }}"`],
   ])('takes a condition in %s', (typed, label, result) => {
     expect(inMap(`  git:\n    ${typed}`).accept(label)).toBe(result);
   });

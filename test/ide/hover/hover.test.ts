@@ -96,6 +96,7 @@ describe('an expression', () => {
     expect(hoverAt('- debug:\n    msg: "{{ $0a }}"\n  vars: { a: 2 }\n#- defaults/main.yml\na: 1')).toMatch(/^`a` is `2` on all hosts[^]*- Set by .*task var.*\n- Overrides \[defaults/);
     expect(on(ROLE, 'want_ntp }}')).toContain('Whether to keep the clock right.');
     expect(on(ROLE, 'service: chrony\n')).toContain('differs by host');
+    expect(on(ROLE, 'service: chronyd')).toContain('This definition is not loaded on Debian, Ubuntu.');
   });
 
   test('of a filter has its doc and its result', () => {
@@ -113,7 +114,7 @@ describe('an expression', () => {
   });
 
   test('of a registered field has its doc', () => {
-    expect(hoverAt('- command: id\n  register: out\n- ping:\n  when: out.$0rc == 0')).toContain('The exit status. Registered by "command".');
+    expect(hoverAt('- command: id\n  register: out\n- ping:\n  when: out.$0rc == 0')).toContain('The exit status. Registered by "command", at [tasks/main.yml:1]');
   });
 
   test('is read while half typed', () => {
@@ -124,6 +125,12 @@ describe('an expression', () => {
 describe('a task', () => {
   test('says where it runs', () => {
     for (const text of ['Install them', "when: ansible_pkg_mgr"]) expect(on(ROLE, text)).toMatch(/^"Install them" runs on \*\*Debian, Ubuntu, Rocky\*\*[^]*\| Fedora CoreOS \| `ansible_pkg_mgr/);
+  });
+
+  test('says what was assumed, and what is not simulated', () => {
+    const site = '#- site.yml\n- hosts: all\n  roles:\n    - { role: a, when: want_a }\n#- roles/a/defaults/main.yml\nwant_a: false';
+    expect(hoverAt(`${site}\n#- roles/a/tasks/main.yml\n- name: $0Ping\n  ping:`)).toMatch(/runs on \*\*all hosts[^]*Planned with `want_a: true`/);
+    expect(hoverAt('#- site.yml\n- hosts: localhost\n  tasks:\n    - name: $0Ping\n      ping:\n- hosts: all')).toContain('is for the controller');
   });
 
   test('a block, an import and a role say where their conditions hold', () => {

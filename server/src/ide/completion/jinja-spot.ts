@@ -72,15 +72,20 @@ export function placeJinja(spot: JinjaSpot, within: Span, proposals: readonly Pr
   const style = cursor.scalar?.style;
   const [isFirst, isWhole] = [within.start === 0, template.source.trim().length === within.end - within.start];
   const inFlow = cursor.yamlPath.some((step) => !isEntry(step) && step.kind !== 'scalar' && step.flow);
-  const closer = (style === 'double' || style === 'single') && cursor.scalar && cursor.toCurrent(cursor.scalar).end === span.end ? cursor.file.text.charAt(cursor.scalar.start) : '';
+  const { scalar, file } = cursor;
+  const end = scalar ? cursor.toCurrent(scalar).end : 0;
+  const isOpen = scalar !== undefined && (style === 'double' || style === 'single') && cursor.toCurrent({ start: scalar.end - 1, end: scalar.end }).start === end;
+  const quote = isOpen ? file.text.charAt(scalar.start) : '';
+  const closing = quote && end > span.end && file.text.endsWith('}}', end) ? { start: end, end, text: quote } : undefined;
+  const padding = file.text.startsWith('}}', span.end) ? ' ' : '';
   return proposals.map((proposal) => {
     let { text = proposal.label, isSnippet = false } = proposal;
     if (needsBraces && isWhole) [text, isSnippet] = [`{{ ${isSnippet ? text : escapeSnippet(text)}${isSnippet && /\$\{?\d/.test(text) ? '' : '$0'} }}`, true];
     const breaksPlain = style === 'plain' && ((isFirst && /^['"[{]/.test(text)) || (inFlow && /[[\],]/.test(text)));
     if (breaksPlain && isWhole) text = `"${escaped(text, 'double', isSnippet, false)}"`;
     else if (breaksPlain && isFirst) text = `(${text})`;
-    else text = escaped(text, style, isSnippet, inString) + (needsBraces && isWhole ? closer : '');
-    return { ...proposal, span, text, isSnippet };
+    else text = escaped(text, style, isSnippet, inString) + (needsBraces && isWhole ? quote : padding);
+    return { ...proposal, span, text, isSnippet, closing };
   });
 }
 

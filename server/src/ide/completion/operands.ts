@@ -86,7 +86,7 @@ function variableProposals(spot: JinjaSpot): Proposal[] {
     // A variable cannot be made from itself.
     if (cursor.document?.root?.kind === 'map' && name === cursor.keys[0]) return [];
     const isOfRole = role !== undefined && definition.location?.file.path.startsWith(`${role.path}/`) === true;
-    const rank = level === 'loop' ? RANKS.local : used.has(name) ? RANKS.usedHere : isOfRole ? RANKS.ofRole : level === 'magic' ? RANKS.magic : RANKS.variable;
+    const rank = level === 'loop' && !MAGIC_VARIABLES.has(name) ? RANKS.local : used.has(name) ? RANKS.usedHere : isOfRole ? RANKS.ofRole : MAGIC_VARIABLES.has(name) ? RANKS.magic : RANKS.variable;
     return [[name, rank, level === 'loop' && !around.task?.loop ? 'local' : level]];
   });
   const magic = [...MAGIC_VARIABLES.keys()].filter((name) => !name.startsWith('template_') || !cursor.document)

@@ -6,7 +6,7 @@ import { hostsOf, mapPlaceOf, variablePath, type Surroundings } from '../surroun
 import { groupsOf } from './members';
 import { nameProposals } from './package-names';
 import type { Proposal, Suggestion } from './suggestion';
-import { otherFactValues, valuesByHost } from './values';
+import { byName, otherFactValues, valuesByHost } from './values';
 import { placeKeys, placeValues, type YamlSpot } from './yaml-spot';
 
 type Key = readonly [label: string, text: string, doc: string];
@@ -31,7 +31,8 @@ const keyProposals = (keys: readonly Key[]): Proposal[] => keys.map(([label, tex
 function factValues(around: Surroundings, fact: string, distribution?: string): Proposal[] {
   const hosts = around.hosts.filter(({ facts }) => distribution === undefined || facts.distribution === distribution);
   const pairs = hosts.map((host) => ({ host, value: textFact(factsFor(host, around.setup.semantics), fact) }));
-  return [...valuesByHost(around, pairs, hosts), ...otherFactValues(around, fact, distribution === undefined ? [] : [distribution])];
+  const actual = valuesByHost(around, pairs, hosts);
+  return [...(distribution === undefined ? actual : actual.sort(byName)), ...otherFactValues(around, fact, distribution === undefined ? [] : [distribution])];
 }
 
 function inStructuredEntry(around: Surroundings, spot: YamlSpot, keys: readonly string[]): Suggestion[] {

@@ -1,4 +1,4 @@
-import type { Span } from '../../base/source';
+import type { Span, TextEdit } from '../../base/source';
 
 export type SuggestionKind = 'variable' | 'fact' | 'field' | 'value' | 'function' | 'keyword' | 'snippet' | 'file' | 'module' | 'property';
 
@@ -28,6 +28,8 @@ export interface Suggestion extends Proposal {
   /** In the current text. It holds the cursor, and lies on its line. */
   readonly span: Span;
   readonly text: string;
+  /** Adds the quote that the YAML value still lacks, further on in the line. */
+  readonly closing?: TextEdit | undefined;
 }
 
 export function escapeSnippet(text: string): string {

@@ -38,12 +38,12 @@ function hostsLeft({ around, nodes, template }: JinjaSpot): readonly Viewpoint[]
   return tests.reduce((views, test) => preferring(views, (view) => test(view) !== false), around.reached);
 }
 
-const byName = (a: Proposal, b: Proposal): number => a.label.localeCompare(b.label, 'en', { numeric: true });
+export const byName = (a: Proposal, b: Proposal): number => a.label.localeCompare(b.label, 'en', { numeric: true });
 
-/** Values with the hosts that have them. Those of `wanted` hosts come first. */
+/** Values with the hosts that have them. Those of `wanted` hosts come first, then the commonest. */
 export function valuesByHost(around: Surroundings, pairs: readonly { host: Host; value: Value }[], wanted: readonly Host[]): ValueProposal[] {
   const plain = pairs.filter(({ value }) => value !== '' && (typeof value === 'string' || typeof value === 'number'));
-  return [...groupBy(plain, ({ value }) => value)].map(([value, same]): ValueProposal => {
+  return [...groupBy(plain, ({ value }) => value)].sort(([, a], [, b]) => b.length - a.length).map(([value, same]): ValueProposal => {
     const hosts = [...new Set(same.map(({ host }) => host))];
     const left = hosts.filter((host) => wanted.includes(host));
     const detail = around.describe(left.length > 0 ? left : hosts);

@@ -5,10 +5,10 @@ import type { Workspace } from '../../project/workspace';
 import { isEntry } from '../../yaml/query';
 import type { Cursor } from '../cursor';
 import type { ReadyPlans } from '../ready-plans';
-import { isAnsibles, isConfigFile, Surroundings, variablePath, type Manners } from '../surroundings';
+import { hostsOf, isAnsibles, isConfigFile, Surroundings, variablePath, type Manners } from '../surroundings';
 import { configCard } from './config';
 import { expressionCard } from './expressions';
-import { joinBlocks, type Card } from './layout';
+import { hostsMarkdown, joinBlocks, type Card } from './layout';
 import { entryCard, mapCard, packageCard } from './packages';
 import { includeBlocks, taskCard } from './tasks';
 import { subjectNamed, variableBlocks } from './variables';
@@ -29,7 +29,8 @@ function definitionCard(around: Surroundings): Card | undefined {
   if (!cursor.scalar || !(isRegister || (cursor.onKey && keys.length > 0 && isInMaps)) || !keys.every((key) => /^[A-Za-z_]\w*$/.test(key))) return undefined;
   const isAssigned = isRegister || (task !== undefined && around.keysInOwner[0] !== 'vars');
   const subject = isAssigned ? subjectNamed(keys.join('.'), views, ({ plan }) => [plan.scope]) : subjectNamed(keys.join('.'), task ? around.reached : views);
-  return { span: cursor.scalar, blocks: variableBlocks(around, subject) };
+  const without = cursor.document?.root?.kind === 'map' ? hostsOf(views.filter(({ reached }) => !reached)) : [];
+  return { span: cursor.scalar, blocks: [...variableBlocks(around, subject), without.length > 0 && `This definition is not loaded on ${without.length < views.length ? hostsMarkdown(around, without) : 'any host'}.`] };
 }
 
 function cardAt(around: Surroundings): Card | undefined {

@@ -47,7 +47,9 @@ export function groupRows(around: Surroundings, rows: readonly HostRow[]): [host
 export function hostTable(around: Surroundings, heading: string, rows: readonly HostRow[]): string | undefined {
   const groups = groupRows(around, rows);
   const rest = groups.length > MAX_ROWS ? [['…', `${groups.length - MAX_ROWS} more`]] : [];
-  return groups.length > 0 ? markdownTable(['Hosts', heading], [...groups.slice(0, MAX_ROWS), ...rest]).replace(/\| --- \| --- \|/, '| :-- | :-- |') : undefined;
+  // VS Code puts no space between columns.
+  const cells = [...groups.slice(0, MAX_ROWS), ...rest].map(([hosts, text = '']) => [`${hosts}&nbsp;`, text]);
+  return groups.length > 0 ? markdownTable(['Hosts', heading], cells).replace('| --- | --- |', '| :-- | :-- |') : undefined;
 }
 
 /** A file of the role by its path in the role, and any other by its path in the project. */

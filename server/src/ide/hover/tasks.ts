@@ -3,11 +3,13 @@ import { baseName } from '../../base/paths';
 import { touches } from '../../base/source';
 import { moduleInfo } from '../../catalog/modules';
 import { CONDITION_KEYWORDS, conditionsOf as conditionsIn, type Condition } from '../../model/keywords';
+import { playsOf } from '../../model/playbook';
 import { taskTitle, type Task, type TaskItem } from '../../model/tasks';
 import { hasTemplates, textOf } from '../../model/values';
 import { assumptionsFor } from '../../plan/assumptions';
 import { conditionClause, describeClause, shortCircuit } from '../../plan/clauses';
 import { explainTask, reasonOf } from '../../plan/explain';
+import { isControllerOnly, patternText } from '../../plan/play-pattern';
 import { itemAt, itemsIn, offsetInOlder, type Viewpoint } from '../../plan/scopes-at';
 import { isNoLog } from '../../plan/secrets';
 import { conditionsOf, type Step } from '../../plan/steps';
@@ -35,6 +37,8 @@ function conditionOutcome({ plan, scope }: Viewpoint, conditions: readonly Condi
 function itemBlocks(around: Surroundings, item: TaskItem): Blocks {
   const { views, ready } = around;
   const title = `"${escapeMarkdown(shorten(item.kind === 'task' ? taskTitle(item) : item.name || 'block', 60))}"`;
+  const play = playsOf(ready.planned?.root).find(({ node }) => touches(node, item.node.start));
+  if (play?.kind === 'play' && isControllerOnly(patternText(play.hosts)) && !views.some(({ reached }) => reached)) return [`${title} is for the controller, which is not simulated`];
   if (item.kind === 'block' || item.inclusion?.dynamic === false) {
     const isReachedAnywhere = views.some(({ reached }) => reached);
     const outcomes = views.map((view): Outcome => {

@@ -15,7 +15,7 @@ import { showValue, valueOf } from '../../plan/clauses';
 import type { Binding } from '../../plan/layers';
 import type { Scope } from '../../plan/scope';
 import type { Viewpoint } from '../../plan/scopes-at';
-import { accessPath, factOf, isHidden, MAX_ITEMS, registeredAt } from '../expression-values';
+import { accessPath, factOf, isHidden, MAX_ITEMS, registeredAt, registeringTasks } from '../expression-values';
 import { hostsOf, type Surroundings } from '../surroundings';
 import { groupRows, hostsMarkdown, hostTable, locationLink, shorten, type Blocks, type HostRow } from './layout';
 
@@ -34,7 +34,7 @@ function valueMarkdown(value: Value | TemplateError, length: number): string {
   if (value instanceof Omit) return 'omitted';
   if (value instanceof Dict && value.open) return `depends on ${escapeMarkdown(value.open.cause.text)}`;
   const known = value instanceof PartialList ? value.members.filter((member) => !member.doubt && !(member.value instanceof Unknown)).map((member) => member.value) : [];
-  if (value instanceof Unknown && !value.traits.candidates) {
+  if (value instanceof Unknown && (value.traits.candidates?.some((each) => each instanceof Dict) ?? true)) {
     return `${known.length > 0 ? `at least ${codeSpan(showValue(known, length), true)}; the rest ` : ''}depends on ${escapeMarkdown(value.cause.text)}`;
   }
   const text = showValue(value, length);
@@ -68,11 +68,13 @@ function definitionLines(around: Surroundings, name: string, { views, scopesOf }
     const certain = bindings.findIndex(({ doubt }) => !doubt);
     return bindings.map((binding, index) => ({ view, binding, wins: certain < 0 || index <= certain }));
   });
+  const isRegistered = registeringTasks(around).some(({ register }) => register === name);
   const placeOf = ({ definition: { location }, level }: Binding): Definition['location'] | string => location ?? level;
   const lines = [...groupBy(seen, ({ binding }) => placeOf(binding)).values()].flatMap((same) => {
     const winning = same.filter(({ wins }) => wins);
     const { definition: { location }, level, doubt } = (winning[0] ?? same[0])?.binding ?? { definition: { location: undefined }, level: 'magic' };
-    if (!location && (level === 'magic' || level === 'loop')) return [];
+    if ((!location && (level === 'magic' || level === 'loop')) || (level === 'set_fact' && isRegistered)) return [];
+    if (level === 'assumed') return [{ wins: true, text: 'Assumed, so that the role is called at all' }];
     const where = location ? `${locationLink(around, location)} (${escapeMarkdown(level)})` : `the ${escapeMarkdown(level)}`;
     const on = winning.length < views.length ? ` on ${hostsMarkdown(around, hostsOf(winning.map(({ view }) => view)))}` : '';
     return [{ wins: winning.length > 0, text: winning.length > 0 ? `${doubt ? 'Perhaps set' : 'Set'} by ${where}${on}` : `Overrides ${where}` }];
@@ -105,7 +107,10 @@ function meaningOf(around: Surroundings, subject: Subject): string | undefined {
   const fact = factOf(node);
   if (fact) return FACT_DOCS.get(fact.replace(/\..*/, ''))?.doc;
   const registered = registeredAt(around, node);
-  if (registered) return [registered.field?.doc, `Registered by "${escapeMarkdown(shorten(taskTitle(registered.task)))}".`].filter(Boolean).join(' ');
+  if (registered) {
+    const { field, task } = registered;
+    return `${field?.doc ?? ''} Registered by "${escapeMarkdown(shorten(taskTitle(task)))}", at ${locationLink(around, task.node)}.`.trim();
+  }
   if (node.kind !== 'name') return undefined;
   const option = optionNamed(around, node.name);
   const choices = option?.choices.length ? ` One of ${option.choices.map((choice) => codeSpan(textOf(choice) ?? '')).join(', ')}.` : '';

@@ -63,9 +63,11 @@ export function verdictBlocks(around: Surroundings, subject: string, [verb, infi
     on('fails').length > 0 && `fails on **${hostsMarkdown(around, on('fails'))}**`,
   ];
   const remedies = groupBy(outcomes.filter(({ remedy }) => remedy?.length), ({ remedy = [] }) => remedy.map(describeAssumption).join(' and '));
+  const assumed = [...new Set(around.ready.plans.flatMap(({ assumptions }) => assumptions.map(describeAssumption)))];
   return [
     `${subject} ${parts.filter(Boolean).join('; ')}`,
     ...[...remedies].slice(0, 3).map(([change, same]) => `With ${messageMarkdown(change)}, it would ${infinitive} on ${hostsMarkdown(around, same.map(({ host }) => host))}.`),
     hostTable(around, on('skipped').length + on('runs').length === outcomes.length ? 'Why not' : 'Why', reasonRows(around, outcomes)),
+    assumed.length > 0 && `*Planned with ${messageMarkdown(assumed.join(' and '))}, which the call of the role needs.*`,
   ];
 }

@@ -5,7 +5,7 @@ import { complete, mayOpenAt, TRIGGER_CHARACTERS } from '../../ide/completion/co
 import { plainText, type Suggestion, type SuggestionKind } from '../../ide/completion/suggestion';
 import { typingCursorAt, type Cursor } from '../../ide/cursor';
 import { mannersFor, markup, memoryOf, plansFor } from '../answering';
-import { rangeOf } from '../convert';
+import { rangeOf, textEditOf } from '../convert';
 import type { Server } from '../server';
 
 export const capabilities: lsp.ServerCapabilities = { completionProvider: { triggerCharacters: TRIGGER_CHARACTERS, resolveProvider: true } };
@@ -23,7 +23,7 @@ function itemWriter(server: Server, { file, offset }: Cursor, list: number, shar
   const isVsCode = /Visual Studio Code|code-server|Code - OSS|VSCodium|Cursor/.test(server.initializeParams.clientInfo?.name ?? '');
   const indent = /^ */.exec(file.slice(file.lineSpan(file.positionAt(offset).line)))?.[0] ?? '';
   return (suggestion, index) => {
-    const { label, kind, span, detail, filterText, continues } = suggestion;
+    const { label, kind, span, detail, filterText, continues, closing } = suggestion;
     const isSnippet = suggestion.isSnippet && snippetSupport;
     const newText = isSnippet ? suggestion.text : plainText(suggestion, indent).replaceAll('\n', file.eol);
     return {
@@ -31,6 +31,7 @@ function itemWriter(server: Server, { file, offset }: Cursor, list: number, shar
       ...(span.start === shared?.start && span.end === shared.end ? newText !== label && { textEditText: newText } : { textEdit: { range: rangeOf(file, span), newText } }),
       ...(labelDetailsSupport ? { labelDetails: { description: detail } } : { detail }),
       ...(isSnippet ? { insertTextFormat: InsertTextFormat.Snippet } : newText.includes('\n') && { insertTextMode: InsertTextMode.asIs }),
+      ...(closing && { additionalTextEdits: [textEditOf(file, closing)] }),
       ...(continues && isVsCode && { command: SUGGEST_AGAIN }),
       ...(suggestion.doc && { data: [list, index] }),
     };
