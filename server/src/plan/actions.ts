@@ -11,6 +11,7 @@ import { includeVars } from './include-vars';
 import { resolveInclusion } from './inclusions';
 import { callModule } from './modules';
 import { isNoLog } from './secrets';
+import { anything } from './shared-unknowns';
 import { weightier } from './steps';
 import type { Attempt } from './task-runner';
 
@@ -18,7 +19,7 @@ import type { Attempt } from './task-runner';
 
 function storedValue({ host, repeated, run }: Attempt, value: Value): Value {
   // After any number of items, nothing can be said of a value that each of them builds on.
-  if (repeated && run.doubt && typeof value === 'object' && value !== null) return new Unknown(run.doubt);
+  if (repeated && run.doubt && typeof value === 'object' && value !== null) return anything(run.doubt);
   const word = typeof value === 'string' && host.context.setup.semantics.setFactConvertsBooleans ? value.toLowerCase() : '';
   return word === 'true' || word === 'yes' ? true : word === 'false' || word === 'no' ? false : value;
 }
@@ -38,7 +39,7 @@ function setFact(attempt: Attempt, args: Dict): void {
   host.state.assign('facts', definitions, effectDoubt);
   if (!toBoolean(args.get('cacheable') ?? false)) return;
   const doubt = weightier(run.doubt, effectDoubt);
-  const facts = definitions.map(({ name, value }) => [name.replace(/^ansible_/, ''), doubt ? new Unknown(doubt, { maybeUndefined: true }) : value] as const);
+  const facts = definitions.map(({ name, value }) => [name.replace(/^ansible_/, ''), doubt ? anything(doubt) : value] as const);
   host.update({ addedFacts: new Map([...host.state.addedFacts, ...facts]) });
 }
 

@@ -12,11 +12,14 @@ import type { Role } from '../project/role';
 import { findRole } from '../project/role-lookup';
 import type { Frame } from './frame';
 import { Outcomes } from './outcomes';
-import { lentBy, RoleRun, writtenParts, type Lent, type RoleParts } from './role-run';
+import { lentBy, RoleRun, runKey, writtenParts, type Lent, type RoleParts } from './role-run';
 import type { Setup } from './setup';
 import type { Reads } from './standing';
 
 const memosOf = perObject<Project, Map<Semantics, Memo>>(() => new Map());
+
+const staticCalls = (): Map<Play, CallSite[]> => new Map();
+const inventories = (): Map<string, InventoryVariables> => new Map();
 
 export interface PlanOptions {
   /** False is the mode against which the caches are tested. */
@@ -35,11 +38,8 @@ export class PlanContext {
   readonly approachReads: Reads = { names: new Set(), files: new Set(), listed: new Set() };
   private readonly topRuns = new Map<object | undefined, Map<string, RoleRun>>();
   private readonly taskFiles = new Map<Task, Map<string, Found>>();
-  private readonly roles = new Map<string, Role | undefined>();
-  private readonly staticCalls = new Map<Play, CallSite[]>();
   private readonly playRoles = new Map<Play | undefined, RoleRun[]>();
   private readonly lent = new Map<Play | undefined, Lent>();
-  private readonly inventories = new Map<string, InventoryVariables>();
 
   constructor(
     readonly setup: Setup,
@@ -51,7 +51,7 @@ export class PlanContext {
 
   findRole(name: string, frame: Frame): Role | undefined {
     const search = { playbookFolder: frame.playbookFolder, from: frame.roles[0], collections: frame.play?.collections ?? [] };
-    return cached(this.roles, `${name}\0${search.playbookFolder}\0${search.from?.path}\0${search.collections.join()}`, () => findRole(this.setup.project, name, search));
+    return findRole(this.setup.project, name, search);
   }
 
   findTaskFile(name: string, task: Task, frame: Frame): Found {
@@ -64,11 +64,11 @@ export class PlanContext {
     if (frame.role && call) return frame.role.child(role, call, parts);
     const context = { semantics: this.setup.semantics, playbookFolder: frame.playbookFolder, collections: frame.play?.collections ?? [] };
     const byTarget = cached(this.topRuns, call, () => new Map<string, RoleRun>());
-    return cached(byTarget, role.path + JSON.stringify(parts), () => new RoleRun(role, call, parts, undefined, context));
+    return cached(byTarget, runKey(role, parts), () => new RoleRun(role, call, parts, undefined, context));
   }
 
   callsLoadedWith(play: Play): readonly CallSite[] {
-    return cached(this.staticCalls, play, () => staticCallsIn(this.setup.project, play));
+    return cached(this.setup.project.derive(staticCalls), play, () => staticCallsIn(this.setup.project, play));
   }
 
   /** The roles that are loaded with a play, without their dependencies: those under `roles`, then those imported. */
@@ -94,7 +94,7 @@ export class PlanContext {
 
   inventoryVariables(playbookFolder: string | undefined, groups: readonly string[], host: string): InventoryVariables {
     const { project, inventory } = this.setup;
-    return cached(this.inventories, [playbookFolder, host, ...groups].join('\0'), () => inventoryVariables(project, inventory, playbookFolder, groups, host));
+    return cached(project.derive(inventories), [inventory?.path, playbookFolder, host, ...groups].join('\0'), () => inventoryVariables(project, inventory, playbookFolder, groups, host));
   }
 }
 

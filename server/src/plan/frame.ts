@@ -63,9 +63,13 @@ function extended<T>(outer: readonly T[], inner: readonly T[]): readonly T[] {
 
 const listOf = (value: Value | undefined): Value[] => (value === undefined ? [] : [value]);
 
+function handsDownNothing({ when, tags, settings, environment, moduleDefaults, ignoreErrors, delegateTo, noLog, notify }: Keywords): boolean {
+  return when.length + tags.length + settings.length === 0 && (environment ?? moduleDefaults ?? ignoreErrors ?? delegateTo ?? noLog ?? notify) === undefined;
+}
+
 /** Hands down keywords, but not `vars`, whose precedence differs from place to place. */
 export function inherit(frame: Frame, keywords: Keywords | undefined): Frame {
-  if (!keywords) return frame;
+  if (!keywords || handsDownNothing(keywords)) return frame;
   return {
     ...frame,
     conditions: extended(frame.conditions, keywords.when),

@@ -1,6 +1,6 @@
 import type { Location } from '../base/source';
 import type { Host } from '../catalog/hosts';
-import { Unknown, type Cause } from '../jinja/unknown';
+import type { Cause } from '../jinja/unknown';
 import type { Task } from '../model/tasks';
 import type { Project } from '../project/project';
 import type { YamlDocument } from '../yaml/nodes';
@@ -9,6 +9,7 @@ import { rootFrame, type Frame } from './frame';
 import { HostState } from './host-state';
 import type { Layer } from './layers';
 import { Scope } from './scope';
+import { anything } from './shared-unknowns';
 import { inventoryName, standingOf, withAncestors, type Reads, type Standing } from './standing';
 import type { Problem, Step } from './steps';
 
@@ -75,7 +76,7 @@ export class HostRun {
 
   /** After something that could not be followed: it may have set `names`, and may have defined any other. */
   loseTrack(cause: Cause, names: Iterable<string> = []): void {
-    const value = new Unknown(cause, { maybeUndefined: true });
+    const value = anything(cause);
     this.state.assign('facts', [...names].map((name) => ({ name, value })), cause);
     if (!this.state.uncertain) this.update({ uncertain: cause });
   }

@@ -1,10 +1,11 @@
-import { Unknown, type Cause } from '../jinja/unknown';
+import type { Cause } from '../jinja/unknown';
 import type { Value } from '../jinja/values';
 import type { Definition } from '../model/variables';
 import type { Role } from '../project/role';
 import type { Assumption } from './assumptions';
 import { History, type Stretch } from './history';
 import type { RoleParts } from './role-run';
+import { anything } from './shared-unknowns';
 import type { Step } from './steps';
 
 /** What a run has done to a host so far. It holds no role's defaults or vars, so a copy stays good while those are edited. */
@@ -54,7 +55,7 @@ export class HostState {
 
   /** After one pass that stands for any number: nothing can be said of a value that each of them may build on. */
   forgetSince(since: number, cause: Cause): void {
-    const value = new Unknown(cause, { maybeUndefined: true });
+    const value = anything(cause);
     for (const history of ['facts', 'includedVars'] as const) this.assign(history, this[history].namesSetAfter(since).map((name) => ({ name, value })), undefined);
   }
 

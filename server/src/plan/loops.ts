@@ -1,3 +1,4 @@
+import { cached, perObject } from '../base/cache';
 import { LIMITS } from '../base/limits';
 import { TemplateError, valueError } from '../jinja/errors';
 import { described } from '../jinja/python';
@@ -70,9 +71,13 @@ export function loopVariablesOf(task: Task, scope: Scope): VarTable {
   return task.loop ? scope.locals : NO_VARS;
 }
 
+const unknownItems = perObject<Loop, Map<string, LoopItem>>(() => new Map());
+
 export function unknownItem(loop: Loop, cause: Cause): LoopItem {
-  const value = new Unknown(cause);
-  return { value, variables: variablesOf(loop, value, new Unknown(cause, { type: 'int' })), doubt: cause, repeated: true };
+  return cached(unknownItems(loop), cause.text, () => {
+    const value = new Unknown(cause);
+    return { value, variables: variablesOf(loop, value, new Unknown(cause, { type: 'int' })), doubt: cause, repeated: true };
+  });
 }
 
 /** Throws a `TemplateError` where Ansible would fail. */

@@ -1,3 +1,4 @@
+import { perObject } from '../base/cache';
 import { factsFor, textFact } from '../catalog/hosts';
 import { moduleObstacle, type Obstacle } from '../catalog/module-support';
 import { moduleName } from '../catalog/modules';
@@ -6,9 +7,10 @@ import { toJs } from '../jinja/json';
 import { firstUnknown, str } from '../jinja/python';
 import { Unknown } from '../jinja/unknown';
 import { Dict, type Value } from '../jinja/values';
-import { taskTitle } from '../model/tasks';
+import { taskTitle, type Task } from '../model/tasks';
 import { expandQuietly } from './evaluation';
 import { commandPackages, modulePackages } from './packages';
+import { anything } from './shared-unknowns';
 import type { Attempt } from './task-runner';
 
 const DNF_BACKENDS = new Map([['yum', 'yum'], ['yum4', 'dnf'], ['dnf', 'dnf'], ['dnf4', 'dnf'], ['dnf5', 'dnf5']]);
@@ -44,11 +46,13 @@ function backendOf(attempt: Attempt, args: Dict): string | Unknown | Obstacle {
   return backend === undefined ? noBackend(attempt, str(manager)) : moduleName(backend, semantics);
 }
 
+const findings = perObject((task: Task) => new Unknown({ kind: 'result', text: `what "${taskTitle(task)}" finds` }, { type: 'dict' }));
+
 function addFacts({ module, host, task, run }: Attempt, args: Dict): void {
   if (module === 'setup' && !host.state.gathered && run.delegate === undefined) host.update({ gathered: true });
   const names = factsSetBy(module).map((name) => name.replace('*', str(args.get('database') ?? ''))).filter((name) => !name.includes('?'));
   if (names.length === 0 || module === 'setup' || run.fault) return;
-  const value = new Unknown({ kind: 'result', text: `what "${taskTitle(task)}" finds` }, { type: 'dict', maybeUndefined: run.doubt !== undefined });
+  const value = run.doubt ? anything(findings(task).cause) : findings(task);
   host.update({ addedFacts: new Map([...host.state.addedFacts, ...names.map((name) => [name, value] as const)]) });
 }
 

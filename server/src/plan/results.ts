@@ -1,4 +1,4 @@
-import { perObject } from '../base/cache';
+import { cached, perObject } from '../base/cache';
 import { resultFields } from '../catalog/results';
 import { str } from '../jinja/python';
 import { Unknown, type Cause } from '../jinja/unknown';
@@ -9,6 +9,7 @@ import { Evaluation, templateFault } from './evaluation';
 import type { HostRun } from './host-run';
 import type { LoopItem } from './loops';
 import { probe } from './probes';
+import { anything } from './shared-unknowns';
 import type { Run } from './steps';
 import type { Attempt } from './task-runner';
 
@@ -50,9 +51,14 @@ function moduleResult({ task, frame, module, run, host }: Attempt): Dict {
   const key = `${module} ${failed}`;
   const known: [string, Value][] = failed === undefined ? [] : [['failed', failed]];
   if (NEVER_CHANGES.has(module)) known.push(['changed', false]);
-  const result = plainResults(task).get(key) ?? openResult(task, known, module);
-  plainResults(task).set(key, result);
-  return result;
+  return cached(plainResults(task), key, () => openResult(task, known, module));
+}
+
+const undecided = perObject((task: Task) => new Unknown(causeOf(task), { type: 'bool' }));
+const amendedResults = perObject<Dict, Map<string, Dict>>(() => new Map());
+
+function withOutcome(result: Dict, key: 'changed' | 'failed', outcome: boolean | Unknown): Dict {
+  return cached(amendedResults(result), `${key} ${outcome instanceof Unknown ? '?' : outcome}`, () => result.copy().set(key, outcome));
 }
 
 /** Applies `changed_when` and `failed_when`, which can turn a failure into a success and are themselves able to fail. */
@@ -65,7 +71,7 @@ export function judgeResult(attempt: Attempt): void {
     if (conditions.length === 0) continue;
     const scope = task.register ? run.scope.with(valuesTable([[task.register, result]])) : run.scope;
     const { falseAt, doubt, error } = new Evaluation(scope).all(conditions);
-    const outcome = falseAt ? false : doubt || error ? new Unknown(causeOf(task), { type: 'bool' }) : true;
+    const outcome = falseAt ? false : doubt || error ? undecided(task) : true;
     if (error && !doubt) run.fault ??= templateFault(error.error, 'result', error.condition);
     else if (key === 'failed' && run.fault?.phase === 'action' && outcome !== true) {
       if (outcome === false) run.fault = undefined;
@@ -73,7 +79,7 @@ export function judgeResult(attempt: Attempt): void {
     } else if (key === 'failed' && outcome === true && (NEVER_CHANGES.has(attempt.module) || result.size > 1)) {
       run.fault ??= { kind: 'guard', phase: 'result', message: 'its failed_when is true', condition: conditions.at(-1), location: conditions.at(-1)?.node };
     }
-    if (outcome !== result.get(key)) result = result.copy().set(key, outcome);
+    result = withOutcome(result, key, outcome);
   }
   run.result = result;
 }
@@ -91,7 +97,7 @@ export function register(attempt: Attempt): void {
   const { host, task, run, frame } = attempt;
   // The plan goes on past a failure, and what the task should have set must not fail all over again.
   if (run.fault && run.fault.phase !== 'action' && !frame.rescued && (task.ignoreErrors ?? frame.ignoreErrors) === undefined) {
-    const value = new Unknown({ kind: 'result', text: `"${taskTitle(task)}", which may fail` }, { maybeUndefined: true });
+    const value = anything({ kind: 'result', text: `"${taskTitle(task)}", which may fail` });
     host.state.assign('facts', assignedNames(task).map((name) => ({ name, value })), run.verdict === 'fails' ? undefined : value.cause);
     if (attempt.module === 'include_vars' || task.inclusion) host.loseTrack(value.cause);
   }

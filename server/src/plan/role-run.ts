@@ -20,6 +20,10 @@ export function writtenParts(call: RoleCall | Task): RoleParts {
   return call.kind === 'task' ? rolePartsOf((name) => literalArgument(call, name)) : {};
 }
 
+export function runKey({ path }: Role, { tasks, vars, defaults, handlers }: RoleParts): string {
+  return (tasks ?? vars ?? defaults ?? handlers) === undefined ? path : [path, tasks, vars, defaults, handlers].join('\0');
+}
+
 export interface RoleContext {
   readonly semantics: Semantics;
   readonly playbookFolder: string;
@@ -41,6 +45,7 @@ export class RoleRun {
   /** Two calls with the same key are one, to Ansible, and the second does not run. */
   readonly key: string;
   private readonly entryVars: VarTable;
+  private allDependencies: Role[] | undefined;
   private files: string[] | undefined;
   private unreadable: YamlDocument[] | undefined;
   private readonly children = new Map<object, Map<string, RoleRun>>();
@@ -96,6 +101,10 @@ export class RoleRun {
 
   /** All that it depends on, directly or not, in the order in which they run. */
   private dependencies(): Role[] {
+    return [...(this.allDependencies ??= this.findDependencies())];
+  }
+
+  private findDependencies(): Role[] {
     const seen = new Set([this.role]);
     const below = (role: Role): Role[] => role.meta.dependencies.flatMap((call) => {
       const dependency = findRole(role.project, textOf(call.nameNode) ?? '', { ...this.context, from: role });
@@ -106,7 +115,7 @@ export class RoleRun {
 
   child(role: Role, call: RoleCall | Task, parts: RoleParts): RoleRun {
     const byTarget = cached(this.children, call, () => new Map<string, RoleRun>());
-    return cached(byTarget, role.path + JSON.stringify(parts), () => new RoleRun(role, call, parts, this, this.context));
+    return cached(byTarget, runKey(role, parts), () => new RoleRun(role, call, parts, this, this.context));
   }
 
   /** Lowest precedence first. */

@@ -1,10 +1,8 @@
-import { cached, perObject } from '../base/cache';
 import type { Host } from '../catalog/hosts';
 import { isGlobal } from '../jinja/globals';
-import { join } from '../jinja/join';
 import { Templar, type TemplarOptions, type Variables } from '../jinja/templar';
-import { Unknown, type Cause } from '../jinja/unknown';
-import { Dict, Undefined, type Value } from '../jinja/values';
+import type { Cause } from '../jinja/unknown';
+import { Dict, type Value } from '../jinja/values';
 import type { Task } from '../model/tasks';
 import { hasTemplates, parseYamlValue } from '../model/values';
 import { mergeTables, NO_VARS, type Definition, type VarTable } from '../model/variables';
@@ -15,6 +13,7 @@ import type { History } from './history';
 import type { Binding, Layer, Level } from './layers';
 import { projectLookup, readTemplate } from './lookups';
 import { FALLBACK_MAGIC } from './magic-variables';
+import { anything, perhapsAssigned } from './shared-unknowns';
 import type { Standing } from './standing';
 
 const FACTS = 'ansible_facts';
@@ -47,19 +46,6 @@ function inHistory(history: History, time: number, level: Level, name: string, v
 }
 
 const isBuiltIn = (name: string): boolean => name === 'omit' || name === 'vars' || isGlobal(name);
-const maybeDefined = perObject((cause: Cause) => new Unknown(cause, { maybeUndefined: true }));
-const joinedWith = perObject<Definition, Map<Value | undefined, Value>>(() => new Map());
-
-/** A value that was perhaps assigned, over what holds otherwise. The same pair gives the same object, which keeps memos valid. */
-function joinAssigned(definition: Definition, otherwise: Value | undefined, doubt: Cause): Value {
-  const joined = joinedWith(definition);
-  if (joined.size > 8) joined.clear();
-  return cached(joined, otherwise, () => {
-    if (definition.value === otherwise) return otherwise;
-    if (hasTemplates(definition.value) || hasTemplates(otherwise ?? null)) return new Unknown(doubt, { maybeUndefined: true });
-    return join(definition.value, otherwise === undefined ? new Undefined(definition.name) : otherwise, doubt);
-  });
-}
 
 // `find` is the hottest path of the planner, so its visitor is made once and reports through these.
 let found: Definition | undefined;
@@ -143,7 +129,7 @@ export class Scope implements Variables {
 
   private unbound(name: string): Value | undefined {
     const { facts, uncertain } = this.standing;
-    return (FALLBACK_MAGIC.get(name) ?? facts.possible(name))?.value ?? (uncertain && !isBuiltIn(name) ? maybeDefined(uncertain) : undefined);
+    return (FALLBACK_MAGIC.get(name) ?? facts.possible(name))?.value ?? (uncertain && !isBuiltIn(name) ? anything(uncertain) : undefined);
   }
 
   /** A variable before templating. */
@@ -169,7 +155,7 @@ export class Scope implements Variables {
     const candidates = certain < 0 ? bindings : bindings.slice(0, certain + 1);
     for (const { definition } of candidates) if (definition.location) reads?.files.add(definition.location.file.path);
     return candidates.reduceRight<Value | undefined>(
-      (otherwise, { definition, doubt }) => (doubt ? joinAssigned(definition, otherwise, doubt) : definition.value), this.unbound(name));
+      (otherwise, { definition, doubt }) => (doubt ? perhapsAssigned(definition, otherwise, doubt) : definition.value), this.unbound(name));
   }
 
   /** The tables in which a name may differ between two scopes of one role. The roles' own defaults and vars are not among them. */

@@ -1,3 +1,4 @@
+import { cached } from '../base/cache';
 import { InputError } from '../base/errors';
 import { dirName, isAbsolutePath, relativePath, resolvePath } from '../base/paths';
 import { lineOf } from '../base/source';
@@ -89,10 +90,12 @@ function chooseCall(role: Role, scenario: Scenario): Pick<Setup, 'callSite' | 't
   return { callSite, tasksFrom: scenario.tasksFrom === undefined ? callSite.tasksFrom : tasksFrom };
 }
 
+const inventories = (): Map<string, InventorySource> => new Map();
+
 function chooseInventory({ project }: Target, scenario: Scenario): InventorySource | undefined {
   const configured = scenario.alone ? undefined : project.ansibleConfig?.inventory.find((path) => project.workspace.kind(path) && project.mayRead(path));
   const path = scenario.inventory ?? configured;
-  const source = path === undefined ? undefined : loadInventory(project, path);
+  const source = path === undefined ? undefined : cached(project.derive(inventories), path, () => loadInventory(project, path));
   const { inventoryHost } = scenario;
   if (inventoryHost === undefined || source?.inventory.hosts.has(inventoryHost)) return source;
   throw new InputError(`The inventory has no host "${inventoryHost}".${didYouMean(inventoryHost, source?.inventory.hosts.keys() ?? [])}`);

@@ -9,6 +9,7 @@ import { conditionsOf, type HostPlan, type Step } from './steps';
 // A plan uses the defaults. A check also looks behind them, with a few more plans in which what is off is switched on.
 
 const MAX_ROUNDS = 4;
+const FEW_HOSTS = 6;
 
 export function isOwnStep({ role }: Setup, step: Step): boolean {
   return step.frame.roles[0] === role;
@@ -73,15 +74,17 @@ class Wishes {
 }
 
 /** The changes to a host that the target's own text could notice. */
-function hostChanges({ scenario, role, project, path }: Setup, host: Host): Assumption[] {
+function hostChanges({ scenario, role, project, path, hosts }: Setup, host: Host): Assumption[] {
   const mentions = (pattern: RegExp): boolean => (role?.yamlFiles ?? [path]).some((file) => pattern.test(project.read(file)?.text ?? ''));
   if (host.real) return [];
   const changes: Assumption[] = [];
   if (!scenario.selinux && selinuxStatus(host) === 'enabled' && mentions(/selinux|\bse(boolean|fcontext|port|login|manage)\b|[sg]etsebool|setenforce/)) {
     changes.push({ kind: 'selinux', name: 'disabled' });
   }
-  const isUsual = textFact(host.facts, 'architecture') === 'x86_64' && host.mainstream;
-  if (!scenario.arch && isUsual && mentions(/ansible_(architecture|machine)\b|facts\W+(architecture|machine)\b/)) changes.push({ kind: 'arch', name: 'aarch64' });
+  // A map by architecture seldom differs between the releases of a family, so one of them stands for all.
+  const isUsual = (each: Host): boolean => each.mainstream && textFact(each.facts, 'architecture') === 'x86_64';
+  const isTried = hosts.length <= FEW_HOSTS ? textFact(host.facts, 'architecture') === 'x86_64' : hosts.findLast((each) => isUsual(each) && each.facts.os_family === host.facts.os_family) === host;
+  if (!scenario.arch && isTried && mentions(/ansible_(architecture|machine)\b|facts\W+(architecture|machine)\b/)) changes.push({ kind: 'arch', name: 'aarch64' });
   return changes;
 }
 

@@ -32,6 +32,7 @@ export interface Observer {
 
 /** An include is followed for each item of its loop, unless more than this many are in doubt: then once, for all of those. */
 const MAX_DOUBTFUL_ITEMS = 3;
+const FAILED_TASK = new Unknown({ kind: 'result', text: 'the task that failed' }, { type: 'dict' });
 const ANY_ITEM: Cause = { kind: 'result', text: 'an earlier loop' };
 
 /** Follows blocks, includes and roles for one host. */
@@ -71,9 +72,8 @@ export class Walker {
     if (block.rescue.length > 0 && (host.halt === 'failure' || !host.halt)) {
       const doubt: Cause | undefined = host.halt ? undefined : { kind: 'result', text: 'whether a task of the block fails' };
       host.halt = undefined;
-      const failed = new Unknown({ kind: 'result', text: 'the task that failed' }, { type: 'dict' });
       host.state.branch(doubt, () => {
-        host.state.assign('facts', ['ansible_failed_task', 'ansible_failed_result'].map((name) => ({ name, value: failed })), undefined);
+        host.state.assign('facts', ['ansible_failed_task', 'ansible_failed_result'].map((name) => ({ name, value: FAILED_TASK })), undefined);
         this.items(block.rescue, { ...enterBlock(frame, block, 'rescue'), doubt: weightier(frame.doubt, doubt) });
       });
     }

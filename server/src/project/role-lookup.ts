@@ -1,3 +1,4 @@
+import { cached } from '../base/cache';
 import { baseName, dirName, isInside, joinPath, resolvePath } from '../base/paths';
 import { mapOf, textOf } from '../model/values';
 import type { Project } from './project';
@@ -46,6 +47,13 @@ function isOwnName(project: Project, name: string): boolean {
 
 /** Finds a role in Ansible's order. A path that leaves the project and its role folders is not followed. */
 export function findRole(project: Project, name: string, search: RoleSearch): Role | undefined {
+  const key = [name, search.playbookFolder, search.from?.path, ...search.collections].join('\0');
+  return cached(project.derive(foundRoles), key, () => searchRole(project, name, search));
+}
+
+const foundRoles = (): Map<string, Role | undefined> => new Map();
+
+function searchRole(project: Project, name: string, search: RoleSearch): Role | undefined {
   const { workspace } = project;
   const folders = [
     joinPath(search.playbookFolder, 'roles'),
