@@ -40,6 +40,15 @@ describe('package-condition-always-true', () => {
     check(withItems(['"false"']), two, [{ fixed: '- false' }]);
   });
 
+  test('judges two templates with nothing between them by what they give', () => {
+    check(withItems(['"{{ a }}{{ b }}"'], 'a: true\nb: false'), two, [{ message: 'TrueFalse' }]);
+    check(withItems(['"{{ a }}{{ b }}"'], 'a: ""\nb: ""'), two, []);
+  });
+
+  test('finds a fact that is compared with nothing', () => {
+    check(withItems(braced("ansible_facts['os_family']")), two, [{ message: 'Compare it' }]);
+  });
+
   test('finds a list inside the list', () => {
     check(withItems([`[${braced(DEBIAN)}]`]), two, [{ message: 'a list', fixed: false }]);
   });
@@ -126,6 +135,7 @@ describe('package-never-chosen', () => {
     ['ansible_distribution_major_version | int >= 9', 'ansible_distribution_major_version | int < 8'],
     ["mode == 'a' and mode in ['b', 'c']"],
     ['wanted', 'not wanted'],
+    [DEBIAN, "ansible_pkg_mgr == 'dnf'"],
     ["'web' in group_names", "'web' not in group_names"],
   ])('finds %s', (...conditions) => {
     check(withItems(braced(...conditions)), two, [{ severity: 'warning', message: 'No host gets `rsync`' }]);
@@ -136,9 +146,15 @@ describe('package-never-chosen', () => {
     [DEBIAN, "ansible_distribution not in ['Debian', 'Ubuntu']"],
     [DEBIAN, "ansible_distribution in ['Devuan', 'Fedora']"],
     ['ansible_distribution_major_version | int >= 5', 'ansible_distribution_major_version | int < 6'],
+    ["ansible_distribution == 'Fedora'", "ansible_pkg_mgr == 'yum'"],
     ["'web' in group_names", "'db' in group_names"],
   ])('accepts %s with %s', (...conditions) => {
     check(withItems(braced(...conditions)), two, []);
+  });
+
+  test("finds versions and code names of the structured form that are not its distribution's", () => {
+    const ubuntu = '{ major_versions: ["22.04", "14"], versions: ["24", "14.04"], releases: [bookworm, trusty] }';
+    check(`- ping:\n#- vars/main.yml\npkgs:\n  tar: { os: { distributions: { Ubuntu: ${ubuntu} } } }`, two, ['"22.04"', '"24"', 'bookworm']);
   });
 });
 

@@ -9,7 +9,7 @@ import { asItem, isBoolean } from './conditions';
 
 // Conditions that are true by the way they are written, whatever the host.
 
-export const FALSE_TEXT = /^\s*(false|no|off|none|n|0)\s*$/i;
+export const FALSE_TEXT = /^\s*((true)*false(true|false)*|no|off|none|n|0)\s*$/i;
 
 export interface Mistake {
   /** Reads after "because ". */
@@ -55,6 +55,8 @@ function mixedText(scalar: YamlScalar, source: string): Mistake | undefined {
   const nodes = body.filter((node) => node.kind !== 'text' || (node.text !== '' && (node.text !== '\n' || node !== body.at(-1))));
   const outputs = nodes.filter(({ kind }) => kind === 'output').length;
   if (errors.length > 0 || outputs === 0 || nodes.length < 2 || nodes.some(({ kind }) => kind !== 'text' && kind !== 'output')) return undefined;
+  // With nothing between them, they may as well add up to empty text.
+  if (outputs === nodes.length && nodes.filter((node) => node.kind === 'output' && isBoolean(node.expression)).length < 2) return undefined;
   const isOnlySpace = nodes.every((node) => node.kind !== 'text' || node.text.trim() === '');
   const joined = asOneExpression(source, nodes);
   if (isOnlySpace && outputs === 1) {

@@ -71,11 +71,23 @@ function clashOfFacts(bySubject: ReadonlyMap<string, Demand[]>): Demand[] | unde
   return undefined;
 }
 
+/** Which of yum, dnf and dnf5 a host reports depends on its release and on Ansible's, so they count as one. */
+function clashOfManager(bySubject: ReadonlyMap<string, Demand[]>): Demand[] | undefined {
+  const kindOf = (manager: Literal): string => String(manager).replace(/^(yum|dnf5)$/, 'dnf');
+  const manager = bySubject.get('ansible_pkg_mgr')?.find(({ oneOf }) => oneOf?.every((value) => /^(apt|dnf|zypper|pacman|apk)$/.test(kindOf(value))));
+  for (const fact of manager ? ['os_family', 'distribution'] : []) {
+    const system = bySubject.get(`ansible_${fact}`)?.find(({ oneOf }) => oneOf?.every((value) => knownValues(fact).includes(String(value))));
+    const fits = HOSTS.some(({ facts }) => system?.oneOf?.includes(textFact(facts, fact)) && manager?.oneOf?.map(kindOf).includes(kindOf(textFact(facts, 'pkg_mgr'))));
+    if (system && manager && !fits) return [system, manager];
+  }
+  return undefined;
+}
+
 /** Two or more parts of an entry's conditions that no host can meet together. */
 export function contradictionIn(conditions: readonly Braced[]): Demand[] | undefined {
   const demands = conditions.flatMap((each) => conjuncts(each.expression).map((node) => demandOf(each, node)));
   if (demands.length < 2) return undefined;
   const bySubject = groupBy(demands, ({ subject }) => subject);
-  const clash = [...bySubject.values()].find((same) => same.length > 1 && isImpossible(same)) ?? clashOfFacts(bySubject);
+  const clash = [...bySubject.values()].find((same) => same.length > 1 && isImpossible(same)) ?? clashOfFacts(bySubject) ?? clashOfManager(bySubject);
   return clash && demands.filter((demand) => clash.includes(demand));
 }

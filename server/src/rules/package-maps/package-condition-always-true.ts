@@ -46,6 +46,9 @@ function mistakeInExpression({ project, semantics }: FileContext, braced: Braced
     const fixes = parseCondition(String(node.value)).errors.length > 0 ? [] : replace(braced, node, 'Remove the quotes', false, String(node.value));
     return { why: 'the quotes inside `{{ }}` make it text', advice: 'Remove them.', fixes };
   }
+  if (/^ansible_(facts\W+)?(os_family|distribution|architecture|pkg_mgr)\W*$/.test(sourceOf(braced, node))) {
+    return { why: 'this fact is a name on every host', advice: 'Compare it with the name that you mean.', fixes: [] };
+  }
   if (node.kind !== 'logical' || node.operator !== 'or') return undefined;
   const alternatives = (each: Expr): Expr[] => (each.kind === 'logical' && each.operator === 'or' ? [...alternatives(each.left), ...alternatives(each.right)] : [each]);
   const [first, ...others] = alternatives(node);

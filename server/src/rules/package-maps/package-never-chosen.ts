@@ -8,6 +8,7 @@ import { asItem, bracedOf, sourceOf } from './conditions';
 import { contradictionIn, type Demand } from './contradictions';
 import { roleWithMap } from './examples';
 import { conditionItems, packageMapsIn, type CheckedMap } from './maps';
+import { unmatchableReleases } from './unmatchable-releases';
 
 /** Items that each name a value were most likely meant as alternatives. */
 function joinWithOr(map: CheckedMap, entry: YamlEntry, clash: readonly Demand[]): Fix[] {
@@ -25,8 +26,8 @@ export const packageNeverChosen: Rule = {
     summary: 'A package that no host can get, whatever the options, because its conditions contradict each other.',
     why: `
       All the conditions of an entry must hold. Two families in two items, a distribution with another's family or code name, or a range of
-      versions with nothing in it, therefore match no host, and the package is silently left out. An entry for a release or a system that
-      Rolecast does not know is not reported.`,
+      versions with nothing in it, therefore match no host, and the package is silently left out. So it is in the structured form with
+      \`22.04\` under \`major_versions\`. An entry for a release or a system that Rolecast does not know is not reported.`,
     bad: roleWithMap(`
         rsync:
           - "{{ ansible_facts.os_family == 'Debian' }}"
@@ -41,6 +42,9 @@ export const packageNeverChosen: Rule = {
       // Under the test `any`, the items are alternatives.
       if (map.form === 'conditions' && !map.isTestedByAll && map.readers.some((text) => /\bis\s+any\b|[.'"]any['"]/.test(text))) continue;
       for (const entry of map.node.entries) {
+        for (const { node, distribution, why } of map.form === 'structured' ? unmatchableReleases(entry) : []) {
+          context.report({ location: node, severity: 'warning', message: `This matches no host of \`${distribution}\`: ${why}` });
+        }
         const clash = contradictionIn(conditionItems(map, entry).flatMap((item) => bracedOf(item) ?? []));
         const places = clash?.flatMap(({ from, node }) => locate(from.template, node) ?? []) ?? [];
         const location = places.pop();

@@ -30,11 +30,12 @@ function adviceFor({ scalar, template }: ExpressionSite, { start }: SyntaxProble
   return isForeign ? ` If this text is not meant for Jinja, put it inside \`{% raw %}\` and \`{% endraw %}\`${scalar ? ', or tag the value `!unsafe`' : ''}.` : '';
 }
 
-function severityOf({ project }: FileContext, site: ExpressionSite, { message }: SyntaxProblem): Severity | undefined {
+function severityOf({ project, semantics }: FileContext, site: ExpressionSite, { message }: SyntaxProblem): Severity | undefined {
   const hasExtensions = (): boolean => /^\s*jinja2_extensions\s*[=:]/m.test(project.read(`${project.root}/ansible.cfg`)?.text ?? '');
   // The project that uses a role may switch the extension on.
   if (OF_AN_EXTENSION.test(message)) return hasExtensions() ? undefined : 'warning';
-  return site.keyword === 'name' && site.scalar && site.owner?.node.get('name') === site.scalar ? 'warning' : 'error';
+  // From 2.19 on, a task whose name is broken still runs.
+  return semantics.dialect.native && site.scalar && site.owner?.node.get('name') === site.scalar ? 'warning' : 'error';
 }
 
 export const jinjaSyntax: Rule = {
