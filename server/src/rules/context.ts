@@ -1,5 +1,5 @@
 import { cached, groupBy } from '../base/cache';
-import type { SourceFile } from '../base/source';
+import type { Location, SourceFile } from '../base/source';
 import type { ExpressionSite } from '../model/expressions';
 import type { Analysis } from '../plan/analysis';
 import { viewpointAt, viewpointOfItem, viewpointOfTemplate, type Viewpoint } from '../plan/scopes-at';
@@ -40,6 +40,7 @@ export class RuleContext {
   private ruleId = '';
   private readonly sighted = new Map<string, Sighted[]>();
   private readonly claimed = new Set<Run>();
+  private readonly claimedPlaces = new Set<Location>();
   private readonly seenFrom = new Map<object, readonly Viewpoint[]>();
   private allVisits: readonly Visit[] | undefined;
   private byModule: Map<string, Visit[]> | undefined;
@@ -124,6 +125,17 @@ export class RuleContext {
     this.claimed.add(run);
   }
 
+  /** Says that this rule's finding at a place is the whole story there, so that later rules add none within it for the same hosts. */
+  claimPlace(location: Location): void {
+    this.claimedPlaces.add(location);
+  }
+
+  private repeatsAClaim({ rule, location, hosts }: Finding): boolean {
+    const isAround = (place: Location): boolean => place.file === location.file && place.start <= location.start && location.end <= place.end;
+    return [...this.claimedPlaces].filter(isAround).some((place) => this.findings.some((earlier) =>
+      earlier.rule !== rule && earlier.location.file === place.file && earlier.location.start === place.start && hosts.every((id) => earlier.hosts.includes(id))));
+  }
+
   /** Whether an earlier rule has claimed a run's fault, or has an error or a warning where the fault is written. */
   isExplained(run: Run): boolean {
     const place = run.fault?.location;
@@ -138,7 +150,7 @@ export class RuleContext {
     rule.check?.(this);
     for (const sighted of this.sighted.values()) {
       const finding = mergeSightings(rule.id, this.analysis, sighted);
-      if (finding) this.findings.push(finding);
+      if (finding && !this.repeatsAClaim(finding)) this.findings.push(finding);
     }
   }
 }

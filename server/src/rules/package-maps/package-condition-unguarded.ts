@@ -50,6 +50,7 @@ function checkEntry(context: RuleContext, visit: Visit, map: CheckedMap, entry: 
     const why = semantics.dialect.native ? 'It comes before the condition that rules the host out'
       : `ansible-core ${semantics.version} evaluates every condition of an entry, even after a false one`;
     context.claim(visit.run);
+    context.claimPlace(item);
     context.reportOn<Failure>({ ...visit, guard }, {
       location: item,
       severity: 'error',
