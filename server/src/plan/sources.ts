@@ -44,7 +44,7 @@ export function renderingFault(step: Step, run: Run): Fault | undefined {
   if (step.module !== 'template') return undefined;
   return cached(faults, run, () => {
     const template = renderedTemplate(step, run);
-    const outcome = template && new Evaluation(run.scope).attempt((templar) => templar.render(template));
+    const outcome = template && new Evaluation(run.scope).recall(template, (templar) => templar.render(template));
     return outcome instanceof TemplateError && templateFault(outcome, 'action');
   }) || undefined;
 }

@@ -121,6 +121,7 @@ describe('wrong-module', () => {
   test.each([
     '- { command: which apt-get, register: found, failed_when: false }\n- { apt: name=tar, when: found.rc == 0 }',
     '- { apt: name=tar, delegate_to: builder }',
+    '- { apt: name=tar, register: tried, ignore_errors: true }\n- { dnf: name=tar, when: tried is failed }',
     '- block: [apt: name=tar]\n  rescue: [dnf: name=tar]',
   ])('is quiet for %s', (tasks) => {
     check(tasks, both, []);
@@ -172,6 +173,7 @@ describe('missing-requirement', () => {
     '- command: pip3 install pymysql\n- mysql_db: name=a',
     '- package: { name: "{{ wanted }}" }\n- mysql_db: name=a',
     '- { mysql_db: name=a, delegate_to: localhost }',
+    `- { systemd: name=firewalld, register: unit }\n- { firewalld: port=80/tcp, when: unit.status.ActiveState == 'active' }`,
     `${onDebian('python3-yaml')}\n- helm: name=a`,
   ])('is quiet for %s', (tasks) => {
     check(tasks, both, []);

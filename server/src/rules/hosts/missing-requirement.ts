@@ -1,11 +1,14 @@
+import { groupBy } from '../../base/cache';
 import { hasPythonLibrary } from '../../catalog/host-traits';
+import type { Host } from '../../catalog/hosts';
 import { moduleInfo, type PythonLibrary } from '../../catalog/modules';
 import { distroPackageFor, nameStatus } from '../../catalog/names/lookup';
 import { COMMAND_MODULES } from '../../plan/modules';
 import { mayAct, type HostPlan, type Step } from '../../plan/steps';
+import { wordList } from '../circumstances';
 import type { RuleContext, Visit } from '../context';
 import { hostCondition } from '../fixes/host-condition';
-import { addTask } from '../fixes/task-edits';
+import { addTask, together } from '../fixes/task-edits';
 import type { Fix, Related, Rule, Severity } from '../rule';
 import { onClaimed } from './claims';
 import { scriptOf } from './commands';
@@ -41,6 +44,9 @@ const SERVERS = new Map([
   ['docker', /^docker(-ce|\.io)?$/], ['libvirt', /^libvirt/], ['passlib', /^(nginx|apache2|httpd)$/],
 ]);
 
+/** Whether the host comes with no Python library at all. */
+const isBare = (host: Host): boolean => hasPythonLibrary(host, 'yaml')?.value === false;
+
 function installs(step: Step, pattern: RegExp): boolean {
   return step.runs.some((run) => !run.skippedBy && ((run.packages ?? []).some(({ name, state }) => state !== 'absent' && pattern.test(name))
     || (COMMAND_MODULES.has(step.module) && /\binstall\b/.test(scriptOf(step, run)) && scriptOf(step, run).split(/\s+/).some((word) => pattern.test(word)))));
@@ -73,35 +79,42 @@ function judge(context: RuleContext, visit: Visit, { module: library }: PythonLi
   const installer = installerIn([plan], pattern) ?? installerIn(context.plans.filter(({ host }) => host.id !== plan.host.id), pattern);
   const related = installer ? [{ location: installer.task.node, message: plan.steps.includes(installer) ? 'It is installed only here, later.' : 'Other hosts get it here.' }] : [];
   const server = SERVERS.get(library);
-  const isBare = hasPythonLibrary(plan.host, 'yaml')?.value === false;
-  const isStrong = installer !== undefined || isBare || (server !== undefined && stepsBefore(plan, step).some((each) => installs(each, server)));
+  const isStrong = installer !== undefined || isBare(plan.host) || (server !== undefined && stepsBefore(plan, step).some((each) => installs(each, server)));
   return isStrong ? { severity: 'warning', related } : stock === false || library === 'passlib' || library === 'seobject' ? { severity: 'hint', related } : undefined;
 }
 
-function installFix(context: RuleContext, all: readonly Visit[], name: string | undefined): Fix[] {
-  const [first] = all;
-  if (!first || name === undefined || first.step.frame.inHandlers) return [];
-  const { node } = first.step.task;
-  const lacking = hostsOf(all);
-  const others = context.setup.hosts.filter((host) => !lacking.some(({ id }) => id === host.id));
-  const condition = hostCondition(lacking, others, { file: node.file, semantics: context.setup.semantics });
-  const text = `name: Install ${name}\nansible.builtin.package:\n  name: ${name}${condition === undefined ? '' : `\nwhen: ${condition}`}`;
-  const edit = others.length > 0 && condition === undefined ? undefined : addTask(node, text, 'before');
-  return edit ? [{ title: `Install \`${name}\` first`, safe: false, edits: [edit] }] : [];
+function packageFor({ plan: { host } }: Visit, library: PythonLibrary): string | undefined {
+  return host.ostree ? undefined : distroPackageFor(library.pip, host)[0];
+}
+
+/** A task for each name that the library has. */
+function installFix(context: RuleContext, all: readonly Visit[], library: PythonLibrary): Fix[] {
+  const groups = [...groupBy(all, (visit) => packageFor(visit, library))];
+  const edits = together(...groups.map(([name, visits]) => {
+    const step = visits[0]?.step;
+    if (!step || name === undefined || step.frame.inHandlers) return undefined;
+    const { node } = step.task;
+    const others = context.setup.hosts.filter(({ id }) => !visits.some(({ plan }) => plan.host.id === id));
+    const condition = hostCondition(hostsOf(visits), others, { file: node.file, semantics: context.setup.semantics });
+    const text = `name: Install ${name}\nansible.builtin.package:\n  name: ${name}${condition === undefined ? '' : `\nwhen: ${condition}`}`;
+    return others.length > 0 && condition === undefined ? undefined : addTask(node, text, 'before');
+  }));
+  return edits ? [{ title: `Install ${library.pip} first`, safe: false, edits }] : [];
 }
 
 function checkLibrary(context: RuleContext, visit: Visit, library: PythonLibrary): void {
-  const verdict = usesSystemPython(visit) || hasPythonLibrary(visit.plan.host, 'yaml')?.value === false ? judge(context, visit, library) : undefined;
-  if (!verdict) return;
   const { plan: { host }, step } = visit;
-  const [name] = host.ostree ? [] : distroPackageFor(library.pip, host);
-  const way = name === undefined ? 'Install it first' : `Install \`${name}\` first`;
+  const verdict = usesSystemPython(visit) || isBare(host) ? judge(context, visit, library) : undefined;
+  if (!verdict) return;
   const outcome = verdict.severity === 'hint' ? 'May fail' : 'Fails';
+  const need = `\`${step.module}\` needs ${library.pip || library.module} in the host’s Python, and no earlier task installs it there`;
+  const packages = (all: readonly Visit[]): string =>
+    wordList([...new Set(all.flatMap((each) => packageFor(each, library) ?? []))].map((name) => `\`${name}\``), 'or');
   reportAt(context, visit, {
-    key: `${library.module} ${way} ${outcome}`, location: step.task.moduleLocation, related: verdict.related,
+    key: `${library.module} ${outcome}`, location: step.task.moduleLocation, related: verdict.related,
     severity: onClaimed(context, host, 'os_family', verdict.severity),
-    message: (hosts) => `${outcome} on ${hosts}: \`${step.module}\` needs ${library.pip || library.module} in the host’s Python, and no earlier task installs it there. ${way}.`,
-    fixes: (all) => installFix(context, all, name),
+    message: (hosts, all) => `${outcome} on ${hosts}: ${need}. Install ${packages(all) || 'it'} first.`,
+    fixes: (all) => installFix(context, all, library),
   });
 }
 

@@ -12,7 +12,8 @@ import type { HostReport } from '../sightings';
 
 /** What a role looks at when it asks what kind of host it is on. */
 const OF_THE_SYSTEM = new RegExp('release|issue|uname|debian|ubuntu|redhat|rhel|centos|fedora|suse|flatcar|coreos|ostree|\\bapt|dpkg|yum|dnf|rpm|zypper|'
-  + 'pacman|\\bapk|selinux|enforce|sestatus|systemd|systemctl|/proc/1|externally|python|\\bpip|mount', 'i');
+  + 'pacman|\\bapk|selinux|enforce|sestatus|systemd|systemctl|/proc/1|externally|python|\\bpip|mount|firewall|ufw|snap', 'i');
+const LOOKS = /^(stat|command|shell|raw|slurp|find|systemd|service)$/;
 
 export function textOfTask({ task: { node } }: Step): string {
   return node.file.slice(node);
@@ -35,10 +36,11 @@ function isBesideTheSystem({ plan, step }: Visit, { kind, text, variable }: Caus
   if (variable === undefined) return text.endsWith('changes anything');
   const probe = stepsBefore(plan, step).findLast(({ task }) => task.register === variable);
   if (!probe || probe.deciding.fault) return false;
-  const isLook = /^(stat|command|shell|raw|slurp|find)$/.test(probe.module);
-  const asked = probe.runs.flatMap(({ args }) => args?.values() ?? []).filter((value) => typeof value === 'string');
-  return (probe.deciding.doubt === undefined || isBesideTheSystem({ plan, step: probe, run: probe.deciding }, probe.deciding.doubt))
-    && !(isLook && OF_THE_SYSTEM.test(asked.join(' ')));
+  const { doubt } = probe.deciding;
+  if (doubt && !isBesideTheSystem({ plan, step: probe, run: probe.deciding }, doubt)) return false;
+  // A task that is allowed to fail may be a trial of whether something works here.
+  if (!LOOKS.test(probe.module)) return probe.onFailure === 'stops' && probe.task.failedWhen.length === 0;
+  return !OF_THE_SYSTEM.test(probe.runs.flatMap(({ args }) => args?.values() ?? []).filter((value) => typeof value === 'string').join(' '));
 }
 
 /** A run keeps only one of its doubts, and `a and b` only one of its causes, so each variable of a condition is looked at. */
