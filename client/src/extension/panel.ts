@@ -123,7 +123,7 @@ class HostPanel {
     const source = new vscode.CancellationTokenSource();
     this.running.set(id, source);
     const reply: Reply<unknown> = await this.ask(kind, params, source.token).then((answer) => ({ answer }), (error: unknown) => ({ error: messageOf(error) }));
-    this.running.delete(id);
+    if (this.running.get(id) === source) this.running.delete(id);
     if (source.token.isCancellationRequested) return;
     collectPaths(reply, this.openable);
     this.post({ type: 'reply', id, reply });
@@ -147,6 +147,8 @@ class HostPanel {
       case 'importHost': return importHost(this.ask, show).then((id) => void (id && this.post({ type: 'hostImported', id })));
       case 'browse': return pickRole().then((uri) => uri && this.show(uri));
       case 'ready':
+        // A webview that was hidden starts anew, and counts its questions from 1 again.
+        for (const source of this.running.values()) source.cancel();
         this.refresh();
         return this.follow(vscode.window.activeTextEditor);
       case 'pin': {

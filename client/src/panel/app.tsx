@@ -31,7 +31,8 @@ function followCursor(state: State, view: PlanView, { path, line }: { path: stri
     }
     return { tab: matrix, toggled, selection: { matrix, row: row.key, host: state.selection?.host } };
   }
-  return undefined;
+  const matrix = order.find((each) => view[each].rows.some(({ place }) => place?.path === path));
+  return matrix && matrix !== tab ? { tab: matrix, selection: undefined } : undefined;
 }
 
 function Plan(context: Context): JSX.Element {
@@ -40,7 +41,8 @@ function Plan(context: Context): JSX.Element {
   useEffect(() => {
     const onKeyDown = (event: KeyboardEvent): void => {
       if (event.key === 'Escape') closePane(update);
-      if (event.key !== '/' || event.target instanceof HTMLInputElement) return;
+      const isFind = event.ctrlKey || event.metaKey ? event.key === 'f' : event.key === '/' && !(event.target instanceof HTMLInputElement);
+      if (!isFind) return;
       event.preventDefault();
       document.querySelector<HTMLElement>('.search input')?.focus();
     };

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { useMemo } from 'preact/hooks';
 import type { Column, HostView, MatrixName } from '../../../server/src/ide/panel/messages';
 import { bandsOf, headOf, type Layout, type Measure } from './layout';
 import { isHeading, type ShownRow } from './rows';
@@ -71,7 +72,12 @@ interface RowProps extends Columns, ShownRow {
   readonly isSelected: boolean;
 }
 
-export function GridRow({ row, expanded, columns, titles, matrix, index, focused, isSelected }: RowProps): JSX.Element {
+/** Scrolling and moving the focus leave most rows as they are. */
+export function GridRow(props: RowProps): JSX.Element {
+  return useMemo(() => drawRow(props), Object.values(props));
+}
+
+function drawRow({ row, expanded, columns, titles, matrix, index, focused, isSelected }: RowProps): JSX.Element {
   const isTree = matrix === 'tasks';
   // An open heading leaves the verdicts to its tasks.
   const isBlank = isHeading(row) && expanded !== false;

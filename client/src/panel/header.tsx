@@ -17,7 +17,8 @@ function revealSection(title: string, frames = SECTION_PATIENCE_FRAMES): void {
   const section = document.querySelector<HTMLDetailsElement>(`[data-section="${title}"]`);
   if (!section) return void (frames > 0 && requestAnimationFrame(() => revealSection(title, frames - 1)));
   section.open = true;
-  section.scrollIntoView({ block: 'start' });
+  // scrollIntoView would also shift the frame that VS Code puts around the panel.
+  section.parentElement?.scrollTo({ top: section.offsetTop });
   section.querySelector('summary')?.focus({ preventScroll: true });
 }
 

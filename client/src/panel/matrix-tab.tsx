@@ -24,7 +24,7 @@ function Legend({ matrix, count }: { matrix: MatrixName; count: string }): JSX.E
         <span title={standing === 'depends' ? 'It depends on something that only a real run knows' : undefined}><VerdictIcon standing={standing} />{verdictWord(standing, matrix)}</span>
       ))}
       {matrix === 'tasks' && <span><VerdictIcon standing="unreached" />not reached</span>}
-      <span><SeverityIcon severity="warning" />finding</span>
+      <span><SeverityIcon severity="error" /><SeverityIcon severity="warning" />finding</span>
       <span class="count" role="status">{count}</span>
     </div>
   );

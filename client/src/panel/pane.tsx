@@ -4,10 +4,14 @@ import { Tool } from './widgets';
 
 const [MIN_SHARE, MAX_SHARE, KEY_STEP] = [0.15, 0.85, 0.05];
 
-/** Gives the keyboard back to the matrix, since what had it is gone. */
+/** Gives the keyboard back to the matrix, when what has it is about to go. */
+export function focusContent(): void {
+  document.querySelector<HTMLElement>('.content [tabindex="0"]')?.focus({ preventScroll: true });
+}
+
 export function closePane(update: Update): void {
   update({ pane: undefined });
-  document.querySelector<HTMLElement>('.content [tabindex="0"]')?.focus({ preventScroll: true });
+  focusContent();
 }
 
 function Sash({ state: { shares, pane = 'why' }, update }: Context): JSX.Element {

@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
-import type { ActionView, ClauseView, MatrixName, Offer, ReadingView, RunView, WhyView } from '../../../server/src/ide/panel/messages';
+import type { ActionView, Choices, ClauseView, MatrixName, Offer, ReadingView, RunView, WhyView } from '../../../server/src/ide/panel/messages';
 import { open, send, useAnswer } from './bridge';
 import { withEntry } from './choices';
-import { Pane } from './pane';
+import { focusContent, Pane } from './pane';
 import { isHeading } from './rows';
 import type { Context } from './state';
 import { Button, Icon, Message, PlaceLink, Select, SeverityIcon, standingOf, Tool, VerdictIcon, verdictWord, type Standing } from './widgets';
@@ -80,7 +80,11 @@ function Action({ action: { title, place, module, noLog, runs, more }, isPackage
   );
 }
 
-function Assume({ offer, view, choices, choose }: Context & { offer: Offer }): JSX.Element {
+function Assume({ offer, view, choices, ...context }: Context & { offer: Offer }): JSX.Element {
+  const choose = (change: Choices): void => {
+    context.choose(change);
+    focusContent();
+  };
   if (offer.kind === 'switch') {
     const groups = offer.groups.length > 0 ? [...view.groups, ...offer.groups] : choices.groups;
     const vars = offer.vars.reduce((all, [name, value]) => withEntry(all, name, value), choices.vars);

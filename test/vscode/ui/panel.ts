@@ -136,6 +136,7 @@ describe('the host panel', () => {
     await button(/^Pin/).click();
     await panel().getByRole('heading', { name: /^web/ }).waitFor();
     await inEditor(VARS, 1);
+    await cell('gcc', 'debian-12', 'installed').waitFor();
   });
 
   it('gives its choices to the editor, and saves them as a scenario', async () => {

@@ -19,12 +19,17 @@ export class Marks {
   }
 
   /** Those written in the row's task or package, and those at the place where it fails. A heading has only what lies outside its tasks. */
-  of({ locations, task, row }: Line): Finding[] {
+  of({ locations, task, package: ofPackage, row }: Line): Finding[] {
     if (this.byFile.size === 0 || row.kind === 'play') return [];
-    const faults = new Set(task?.cells.flatMap((step) => step?.deciding.fault?.location ?? []));
-    const found = [...locations, ...faults].flatMap((outer) => (this.byFile.get(outer.file.path) ?? [])
-      .filter(({ finding, location }) => holds(outer, location) && (location === finding.location || finding.hosts.length > 0) && !(row.kind === 'block' && isInBody(outer, location)))
-      .map(({ finding }) => finding));
+    const steps = (task?.cells ?? ofPackage?.cells.map((cell) => cell?.step) ?? []).flatMap((step) => (step?.deciding.fault ? step : []));
+    const faults = new Set(steps.flatMap((step) => [step.task.node, step.deciding.fault?.location ?? step.task.node]));
+    const failing = new Set(steps.map(({ scope }) => scope.host.id));
+    const within = (outer: Location): Finding[] => (this.byFile.get(outer.file.path) ?? [])
+      .filter(({ location }) => holds(outer, location) && !(row.kind === 'block' && isInBody(outer, location)))
+      .filter(({ finding, location }) => location === finding.location || finding.hosts.length > 0)
+      .map(({ finding }) => finding);
+    const isFailure = ({ severity, hosts }: Finding): boolean => severity === 'error' && (hosts.length === 0 || hosts.some((id) => failing.has(id)));
+    const found = [...locations.flatMap(within), ...[...faults].flatMap(within).filter(isFailure)];
     return [...new Set(found)].sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
   }
 
