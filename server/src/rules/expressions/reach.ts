@@ -44,10 +44,13 @@ function past(arrival: Arrival, test: Test, wanted: boolean, byOptions: boolean)
   return isOpen ? { ...arrival, certain: false } : undefined;
 }
 
+let systemNames: ReadonlySet<string> | undefined;
+
 /** An entry under the name of an OS is taken to be for that OS alone. */
 function isForOtherSystem(keys: readonly string[], { facts }: Host): boolean {
-  const own = [textFact(facts, 'distribution'), textFact(facts, 'os_family')];
-  return keys.some((key) => (DISTRIBUTIONS.has(key) || key === 'Suse') && !own.includes(key));
+  const own = [textFact(facts, 'distribution'), textFact(facts, 'os_family')].map((name) => name.toLowerCase());
+  const names = (systemNames ??= new Set(['suse', ...[...DISTRIBUTIONS.keys()].map((name) => name.toLowerCase())]));
+  return keys.map((key) => key.toLowerCase()).some((key) => names.has(key) && !own.includes(key));
 }
 
 /** Says on which hosts Ansible gets to a part of an expression, and with which variables. */

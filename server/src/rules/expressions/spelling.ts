@@ -15,7 +15,7 @@ export function meantBy(word: string, known: Iterable<string>, maxEdits = 1): st
   const plain = squeezed(word);
   const near = [...known].filter((each) => each !== word && Math.abs(each.length - word.length) <= maxEdits + 2);
   const same = near.find((each) => squeezed(each) === plain);
-  if (same !== undefined || word.length < 4) return same;
+  if (same !== undefined || word.length < 3) return same;
   const others = near.filter((each) => each.length >= 3 && withoutDigits(squeezed(each)) !== withoutDigits(plain));
-  return others.find((each) => swapsNeighbours(squeezed(each), plain)) ?? nearest(word, others, maxEdits);
+  return others.find((each) => swapsNeighbours(squeezed(each), plain)) ?? (word.length < 4 ? undefined : nearest(word, others, maxEdits));
 }

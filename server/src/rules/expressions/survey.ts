@@ -109,7 +109,11 @@ export class Survey {
 
   report(hits: readonly Arrival[], { location, severity, otherwise, message, related, fixes, fails }: Verdict): void {
     const { context } = this;
-    const reports = hits.map((arrival) => ({ arrival, report: { location, severity: arrival.certain ? severity : atMost(severity, 'warning'), message, related, fixes, evenIfHandled: !fails } }));
+    const reports = hits.map((arrival) => {
+      // `failed_when` does not hide an error in a template.
+      const evenIfHandled = !fails || arrival.step?.onFailure === 'stops';
+      return { arrival, report: { location, severity: arrival.certain ? severity : atMost(severity, 'warning'), message, related, fixes, evenIfHandled } };
+    });
     const kept = reports.filter(({ arrival, report }) => severityOf(context.setup, arrival, report));
     for (const { arrival, report } of kept) context.reportOn(arrival, report);
     if (kept.length === 0 && otherwise) context.report({ location, severity: otherwise, message: message('', []), related, fixes });

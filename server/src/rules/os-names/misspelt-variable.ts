@@ -9,6 +9,8 @@ import { isNamedInProject } from './project-words';
 
 const MIN_WORD = 4;
 
+const stemOf = (name: string): string => name.replace(/s?(_+|$)/g, '');
+
 /** Variables come in families that differ by a short word, as `app_uid` and `app_gid` do. Those are no slips. */
 function isOtherWord(name: string, known: string, vocabulary: ReadonlySet<string>): boolean {
   const [words, others] = [name.toLowerCase().split('_'), known.toLowerCase().split('_')];
@@ -62,8 +64,10 @@ export const misspeltVariable: Rule = {
       const isOptional = uses.some(hasFallback);
       const [definition] = survey.flow.definitionsOf(right);
       const isRightUsed = survey.reach.usesOf(right).length > 0;
-      // A file may be given its variables by whatever includes it, and the singular of a list is a likely name for its item.
-      const isWeak = (isOptional && isRightUsed && name.replace(/s$/, '') === right.replace(/s$/, '')) || (!spots[0]?.site.scalar && right === `${name}s`);
+      // An optional name that differs only in form is mostly an older name that is still honoured.
+      if (isOptional && isRightUsed && stemOf(name) === stemOf(right)) continue;
+      // A template may be given its variables by another that includes it, and the singular of a list is a likely name for its item.
+      const isWeak = !spots[0]?.site.scalar && right === `${name}s`;
       for (const spot of spots) {
         context.report({
           location: locationOf(spot),

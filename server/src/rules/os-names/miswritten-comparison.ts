@@ -13,7 +13,9 @@ import type { Fix, Rule, Severity } from '../rule';
 import { valuesOfFact } from './wrong-names';
 
 const logicalsIn = finderOf(['logical']);
-const isConstant = (node: Expr): boolean => node.kind === 'literal' && typeof node.value !== 'boolean' && node.value !== null;
+/** A whole condition in quotes is another slip. */
+const isConstant = (node: Expr): boolean => node.kind === 'literal' && typeof node.value !== 'boolean' && node.value !== null
+  && !/[=<>]|\s(is|in)\s/.test(stringIn(node) ?? '');
 
 function say({ context }: Survey, location: Location, severity: Severity, message: string, fixes: Fix[] = []): void {
   context.report({ location, severity, message, fixes });

@@ -1,4 +1,5 @@
 import { factsFor, textFact } from '../../catalog/hosts';
+import type { HostPlan } from '../../plan/steps';
 import { placeOf } from '../expressions/literals';
 import { surveyOf } from '../expressions/survey';
 import type { Rule } from '../rule';
@@ -32,14 +33,17 @@ export const packageManagerLeftOut: Rule = {
     const named = new Set(mentions.map(({ literal }) => literal.text));
     const newest = named.has('dnf') ? 'dnf' : 'yum';
     const missing = named.has('dnf5') ? [] : (SUCCESSORS.get(newest) ?? []);
+    // Beside `apt` it chooses among all systems. Alone, or with a branch for the rest, it may single out the old tool on purpose.
+    const hasElse = mentions.some(({ literal, comparison }) => literal.text === newest && comparison?.negated);
+    const isLikely = survey.hostsAreListed && (newest === 'dnf' || (named.has('apt') && !hasElse));
     for (const { literal, comparison } of mentions) {
       if (literal.text !== newest || !comparison || !['==', 'in'].includes(comparison.relation) || comparison.use.foreign) continue;
-      const managerOf = (plan: (typeof survey.plans)[number]): string => textFact(factsFor(plan.host, context.setup.semantics), 'pkg_mgr');
+      const managerOf = (plan: HostPlan): string => textFact(factsFor(plan.host, context.setup.semantics), 'pkg_mgr');
       const hits = survey.hits(comparison.spot, 'decides', (plan) => missing.includes(managerOf(plan)));
       const reported = [...new Set(hits.map(({ plan }) => managerOf(plan)))].map((name) => `\`${name}\``).join(' or ');
       survey.report(hits, {
         location: placeOf(literal.written),
-        severity: survey.hostsAreListed ? 'warning' : 'hint',
+        severity: isLikely ? 'warning' : 'hint',
         message: (hosts) => `\`ansible_pkg_mgr\` is ${reported} on ${hosts}, and the role only knows \`${newest}\`. Name both, or test \`ansible_os_family\`.`,
       });
     }

@@ -1,3 +1,4 @@
+import { baseName } from '../../base/paths';
 import { textFact, type Host } from '../../catalog/hosts';
 import { wordList } from '../circumstances';
 import { isSpot } from '../expressions/flow';
@@ -81,10 +82,15 @@ function fixesOf(mention: Wrong): Fix[] {
   return [...askOtherFact(mention), ...replacement];
 }
 
+/** `arm64` and `amd64` are right on macOS and the BSDs. */
+function isForOtherKernels({ wrong, literal }: Wrong): boolean {
+  const { text, path } = placeOf(literal.written).file;
+  return wrong.kind === 'elsewhere' && [text, baseName(path)].some((each) => /darwin|bsd|mac_?os|solaris/i.test(each));
+}
+
 /** How loud it is where no host shows it. */
-function baseSeverity({ wrong: { kind, right }, comparison, fact, literal }: Wrong): Severity {
-  const { text } = placeOf(literal.written).file;
-  if (kind === 'former' || (kind === 'elsewhere' && /Darwin|BSD|MacOSX/.test(text))) return 'hint';
+function baseSeverity({ wrong: { kind, right }, comparison, fact }: Wrong): Severity {
+  if (kind === 'former') return 'hint';
   const isRare = /architecture|machine/.test(fact) && right !== 'x86_64' && right !== 'aarch64';
   return isRare || (comparison?.relation === 'key' && kind !== 'spelling') ? 'hint' : 'warning';
 }
@@ -104,11 +110,12 @@ function judge(survey: Survey, uses: readonly Wrong[], all: readonly Mention[]):
   const inFile = all.filter(({ literal }) => placeOf(literal.written).file === location.file);
   const isKeptForOldAnsible = wrong.kind === 'former' && comparison !== undefined && isCovered(mention, inFile) && mention.fact === 'os_family';
   const hits = [...new Map(exposed.flatMap((use) => hitsOf(survey, use)).map((hit) => [hit.plan.host.id, hit])).values()];
+  if (hits.length === 0 && isForOtherKernels(mention)) return;
   const isElsewhere = comparison && comparison.spot.site.location.file !== location.file;
-  const isDoubtful = isKeptForOldAnsible || (wrong.kind === 'elsewhere' && baseSeverity(mention) === 'hint') || comparison?.relation === 'key';
+  const isDoubtful = isKeptForOldAnsible || comparison?.relation === 'key';
   survey.report(hits, {
     location,
-    severity: isDoubtful ? 'warning' : 'error',
+    severity: isForOtherKernels(mention) ? 'hint' : isDoubtful ? 'warning' : 'error',
     otherwise: baseSeverity(mention),
     message: (hosts) => `${explanation(mention)}. So this never matches${hosts ? `, not even on ${hosts}` : ''}.`,
     related: isElsewhere ? [{ location: locationOf(comparison.spot), message: 'It is compared with the fact here' }] : [],
@@ -116,9 +123,9 @@ function judge(survey: Survey, uses: readonly Wrong[], all: readonly Mention[]):
   });
 }
 
-/** A role may give a fact a value of its own. */
-function isAssigned(survey: Survey, { fact, literal }: Mention): boolean {
-  return survey.flow.definitionsOf(`ansible_${fact}`).some(({ node }) => node?.file.slice(node).includes(literal.text));
+/** A role may give a fact a value of its own, or put right what other kernels report. */
+function isAssigned(survey: Survey, { fact, literal, wrong }: Mention): boolean {
+  return survey.flow.definitionsOf(`ansible_${fact}`).some(({ node }) => wrong?.kind === 'elsewhere' || node?.file.slice(node).includes(literal.text));
 }
 
 export const unknownOsName: Rule = {

@@ -29,8 +29,9 @@ const readsAsFalse = (value: Value | undefined): boolean => typeof value === 'st
 function fixesOf(spot: Spot, value: Value | undefined): Fix[] {
   const { site, node } = spot;
   if (node.kind === 'literal') {
-    const isWhole = site.mode === 'condition' && site.nodes[0] === node && typeof node.value === 'string' && /[=<>]|\s(is|in)\s/.test(node.value);
-    return isWhole ? [{ title: 'Remove the inner quotes', safe: false, edits: rewrite(site, node, node.value) }] : [];
+    const isQuotedCondition = typeof node.value === 'string' && /[=<>]|\s(is|in)\s/.test(node.value);
+    const text = site.nodes[0] === node ? String(node.value) : `(${String(node.value)})`;
+    return isQuotedCondition ? [{ title: 'Remove the inner quotes', safe: false, edits: rewrite(site, node, text) }] : [];
   }
   const isCount = node.kind === 'filter' && /^(length|count)$/.test(bareName(node.name));
   const ending = readsAsFlag(value) ? '| bool' : isCount ? '> 0' : 'is truthy';
@@ -59,7 +60,8 @@ function checkResult(survey: Survey, spot: Spot): void {
     return typeof truth === 'boolean' ? leaks.has(truth) : leaks.has(true) || type !== 'dict';
   };
   const hits = survey.hits(spot, 'evaluated', undefined, isHit);
-  const [first] = hits;
+  const misread = hits.filter((hit) => readsAsFalse(values.get(hit)));
+  const first = misread[0] ?? hits[0];
   const value = first && values.get(first);
   const type = (value === undefined ? undefined : typeOfValue(value)) ?? written;
   const isComputed = node.kind !== 'name' && values.size === 0 && (leaks.has(true) || type !== 'dict') && (type !== 'str' || site.mode === 'condition');
@@ -67,7 +69,6 @@ function checkResult(survey: Survey, spot: Spot): void {
 
   const { dialect: { native }, version } = context.setup.semantics;
   const isStrict = native && !context.project.ansibleConfig?.allowBrokenConditionals;
-  const isFalseText = readsAsFalse(value);
   const isQuoted = node.kind === 'literal' && type === 'str' && node.value !== '';
   const isSure = leaks.size === 2 || !(value instanceof Unknown);
   const isShown = first && !(value instanceof Unknown) && node.kind !== 'literal' && (readsAsFlag(value) || value === '') && !isSecret(first.scope, pathOf(node)?.[0] ?? '');
@@ -78,11 +79,11 @@ function checkResult(survey: Survey, spot: Spot): void {
   if (isStrict) {
     survey.report(hits, {
       location, fails: true, severity: isSure ? 'error' : 'warning', otherwise: first ? undefined : 'warning', fixes: () => fixes,
-      message: (hosts) => `${what}, and ansible-core ${version} fails${hosts && ` on ${hosts}`} when a condition gives no boolean.${advice}`,
+      message: (hosts) => `${hosts && `Fails on ${hosts}: `}${what}, and ansible-core ${version} takes only a boolean as a condition.${advice}`,
     });
     survey.explainTask(site, 'conditional');
-  } else if (isFalseText || isQuoted) {
-    survey.report(hits, { location, severity: 'warning', otherwise: 'warning', fixes: () => fixes, message: () => `${what}, which counts as true whatever it says.${advice}` });
+  } else if (misread.length > 0 || isQuoted) {
+    survey.report(isQuoted ? hits : misread, { location, severity: 'warning', otherwise: 'warning', fixes: () => fixes, message: () => `${what}, which counts as true whatever it says.${advice}` });
   } else {
     context.report({ location, severity: 'hint', fixes, message: `${what}. From ansible-core 2.19 on, a condition that gives no boolean fails.${advice}` });
   }

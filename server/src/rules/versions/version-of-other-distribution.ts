@@ -70,11 +70,12 @@ function checkFamily(survey: Survey, test: VersionTest, arrivals: readonly Arriv
   const outcome = holdsOn(test, first) !== test.negated;
   const likeness = `${distributionOf(host)} has numbers of its own (\`${versionOn(first.plan, test)}\`)`;
   const same = hits.filter((hit) => holdsOn(test, hit) === holdsOn(test, first));
+  const splitsDistribution = arrivals.some((each) => !same.includes(each) && hostsOf(same).map(distributionOf).includes(distributionOf(each.plan.host)));
   survey.report(same, {
     location: locationOf(test.spot), severity,
-    message: (hosts) => `\`${sourceOf(test.spot)}\` counts in ${scale} releases, but is also ${String(outcome)} on ${hosts}: ${likeness}. Test \`ansible_distribution\` too.`
-      .replace('also false', 'false'),
-    fixes: () => (outcome && test.spot.site.keyword === 'when' ? leaveOut(test.spot, same) : []),
+    message: (hosts) => `\`${sourceOf(test.spot)}\` counts in ${scale} releases, but is ${outcome ? 'also true' : 'false'} on ${hosts}: ${likeness}. `
+      + 'Test `ansible_distribution` too.',
+    fixes: () => (outcome && test.spot.site.keyword === 'when' && !splitsDistribution ? leaveOut(test.spot, same) : []),
   });
 }
 

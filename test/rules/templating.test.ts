@@ -1,0 +1,200 @@
+import { describe, test } from 'vitest';
+import { bracesInCondition } from '../../server/src/rules/templating/braces-in-condition';
+import { deadOption } from '../../server/src/rules/templating/dead-option';
+import { hostvarsAsCluster } from '../../server/src/rules/templating/hostvars-as-cluster';
+import { lookupAsList } from '../../server/src/rules/templating/lookup-as-list';
+import { mappingAsList } from '../../server/src/rules/templating/mapping-as-list';
+import { membershipByGroups } from '../../server/src/rules/templating/membership-by-groups';
+import { nonBooleanCondition } from '../../server/src/rules/templating/non-boolean-condition';
+import { skippedResult } from '../../server/src/rules/templating/skipped-result';
+import { checker } from './harness';
+import { defaults, on, renders, shows, when } from './shapes';
+
+const two = on('debian-12', 'rocky-9');
+const old = { ...two, ansible: '2.16' };
+const loops = (over: string, rest = '', keyword = 'loop') => shows('{{ item }}', `  ${keyword}: "{{ ${over} }}"\n${rest}`);
+
+describe('lookup-as-list', () => {
+  const check = checker(lookupAsList);
+
+  test.each([
+    shows("{{ groups['all'] | intersect(lookup('inventory_hostnames', 'a')) }}"),
+    shows("{{ lookup('ansible.builtin.fileglob', '*.conf') | map('basename') | list }}"),
+    shows("{{ lookup('fileglob', '*.conf') | length > 2 }}"),
+    shows("{{ lookup('lines', 'ls')[0] }}"),
+    loops("lookup('fileglob', '*.conf')"),
+    loops("lookup('sequence', 'end=3')", '', 'with_items'),
+    loops("lookup('dict', one)", defaults('one: { a: 1 }')),
+    loops('files', defaults(`files: "{{ lookup('fileglob', '*.conf') }}"`)),
+    renders("{% for host in lookup('inventory_hostnames', 'a') %}{{ host }}{% endfor %}"),
+  ])('finds it in %s', (role) => {
+    check(role, two, [{ severity: 'warning', message: '`query`', fixed: 'query(' }]);
+  });
+
+  test.each([
+    loops("lookup('fileglob', '*.conf', wantlist=true)"), loops("lookup('fileglob', '*.conf').split(',')"), loops("lookup('vars', 'items_of')"),
+    when("lookup('fileglob', '*.conf') | length > 0"), shows("{{ lookup('env', 'HOME') | length }}"),
+  ])('is quiet on %s', (role) => {
+    check(role, two, []);
+  });
+});
+
+describe('mapping-as-list', () => {
+  const check = checker(mappingAsList);
+  const users = defaults('users:\n  ann: { admin: true }');
+
+  test.each([
+    [shows("{{ hostvars | map(attribute='ansible_host') | list }}"), "groups['all'] | map('extract', hostvars) | map"],
+    [shows("{{ hostvars | rejectattr('value.a', 'defined') | list }}"), 'hostvars | dict2items |'],
+    [shows("{{ groups['web'] | selectattr('primary', 'defined') | list }}"), "groups['web'] | map('extract', hostvars) |"],
+    [shows("{{ users | selectattr('admin') | list }}", users), 'users.values() |'],
+    [shows("{{ ansible_facts.services | selectattr('state', 'eq', 'running') | list }}"), 'services.values()'],
+    [loops('users', users), 'users | dict2items'],
+  ])('mends %s', (role, fixed) => {
+    check(role, two, [{ severity: 'error', fixed }]);
+  });
+
+  test.each([
+    shows("{{ hostvars.values() | selectattr('a', 'defined') | list }}"), shows("{{ users | map('upper') | list }}", users), loops('users | list', users),
+    shows("{{ users | selectattr('admin') | list }}", defaults('users: {}')),
+  ])('is quiet on %s', (role) => {
+    check(role, two, []);
+  });
+});
+
+describe('hostvars-as-cluster', () => {
+  const check = checker(hostvarsAsCluster);
+
+  test.each(['{{ hostvars | length }}', '{% for host in hostvars %}{{ host }}{% endfor %}', '{{ hostvars.keys() | list }}'])('is a hint on %s', (text) => {
+    check(shows(text), two, [{ at: 'hostvars', severity: 'hint' }]);
+  });
+
+  test('is quiet where hostvars is only looked into', () => {
+    check(shows("{{ groups.a | map('extract', hostvars) | list }} {{ hostvars['a'].keys() }}"), two, []);
+  });
+});
+
+describe('membership-by-groups', () => {
+  const check = checker(membershipByGroups);
+  const workers = { ...two, groups: ['workers'] };
+
+  test('is a warning only with a reason', () => {
+    const role = when('inventory_hostname not in groups.reflectors and true');
+    check(role, workers, [{ severity: 'warning', fixed: "when: ('reflectors' not in group_names) and true", safe: true }]);
+    check(role, two, [{ severity: 'hint', message: 'group_names' }]);
+    check(role, { ...two, groups: ['reflectors'] }, [{ severity: 'hint' }]);
+    check(`${role}#- hosts.ini\n[workers]\na`, { ...two, inventory: '/project/hosts.ini' }, [{ severity: 'warning', message: 'The inventory has no group' }]);
+  });
+
+  test.each(["groups['a'] is defined and inventory_hostname in groups['a']", "\n    - \"'a' in groups\"\n    - inventory_hostname in groups.a"])('sees the guard in %s', (condition) => {
+    check(when(condition), workers, [{ severity: 'hint' }]);
+  });
+
+  test.each(["inventory_hostname in groups['a'] | default([])", "inventory_hostname in groups.get('a', [])", 'inventory_hostname in groups.all'])('is quiet on %s', (condition) => {
+    check(when(condition), workers, []);
+  });
+});
+
+describe('skipped-result', () => {
+  const check = checker(skippedResult);
+  const registers = (condition: string, more = '') => `- name: Ask\n  command: ask\n  register: answer\n  when: ${condition}\n${more}`;
+  const onRedHat = registers("ansible_os_family == 'RedHat'");
+
+  test.each([
+    [when('answer.rc == 0'), 'answer is not skipped'],
+    [when("answer is defined and 'a' in answer.stdout"), 'answer is not skipped'],
+    [loops('answer.stdout_lines'), 'answer.stdout_lines | default([])'],
+    [renders('{{ answer.stdout }}'), "answer.stdout | default('')"],
+  ])('finds it in %s', (reader, fixed) => {
+    check(onRedHat + reader, two, [{ severity: 'error', hosts: ['debian-12'], message: '"Ask" is skipped', fixed }]);
+  });
+
+  test('explains a result that a skipped task replaces', () => {
+    check(registers("ansible_os_family == 'Debian'") + onRedHat + shows('{{ answer.stdout }}'), two, [{ hosts: ['debian-12'], message: 'replaces', fixed: false }]);
+  });
+
+  test('finds a skipped item', () => {
+    check(registers("ansible_os_family == 'RedHat'", '  loop: [1]\n') + shows('{{ item.stdout }}', '  loop: "{{ answer.results }}"'), two, [{ hosts: ['debian-12'] }]);
+  });
+
+  test('warns where only a real run skips it', () => {
+    const maybe = `- stat: { path: /opt/a }\n  register: found\n${registers('found.stat.exists')}`;
+    check(maybe + shows('{{ answer.stdout }}'), two, [{ severity: 'warning', message: 'whenever `found.stat.exists` is false' }]);
+    check(maybe + shows('{{ answer.stdout }}', '  when: found.stat.exists'), two, []);
+    check(maybe + when("not found.stat.exists or answer.stdout == 'a'"), two, []);
+    check(maybe + shows('{{ answer.stdout }}', '  when: answer is changed'), two, []);
+  });
+
+  test.each([when('answer is not skipped and answer.rc == 0'), when('answer.rc | default(1) == 0'), when('answer.changed')])('is quiet on %s', (reader) => {
+    check(onRedHat + reader, two, []);
+  });
+});
+
+describe('non-boolean-condition', () => {
+  const check = checker(nonBooleanCondition);
+  const asked = '- command: ask\n  register: answer\n';
+
+  test.each([
+    [when('names | length', defaults('names: [a]')), 'names | length > 0'],
+    [when('proxy is defined and proxy', defaults("proxy: ''")), 'and proxy is truthy'],
+    [when('enabled', defaults("enabled: 'yes'")), 'enabled | bool'],
+    [when("ansible_distribution | regex_search('^Deb')"), "('^Deb') is truthy"],
+    [asked + when('answer.stdout'), 'answer.stdout is truthy'],
+    [asked + '- command: other\n  failed_when: answer.rc', 'answer.rc is truthy'],
+    ['- assert:\n    that: ansible_distribution', 'is truthy'],
+    [when("names and ansible_system == 'Linux'", defaults('names: []')), 'names is truthy and'],
+  ])('mends %s', (role, fixed) => {
+    check(role, two, [{ severity: 'error', fixed, safe: true }]);
+    check(role, old, [{ severity: 'hint', fixed }]);
+  });
+
+  test('warns of text that says false under the older versions', () => {
+    const role = when('enabled', defaults(`enabled: "{% if ansible_os_family == 'RedHat' %}true{% else %}false{% endif %}"`));
+    check(role, old, [{ severity: 'warning', hosts: ['debian-12'], fixed: 'enabled | bool' }]);
+    check(when(`'"a == 1"'`), old, [{ severity: 'warning' }]);
+  });
+
+  test('finds a constant', () => {
+    check(when('1'), two, [{ at: '1', severity: 'error' }]);
+  });
+
+  test.each([
+    when("ansible_selinux and ansible_selinux.status == 'enabled'"), when('some_input'), when('not names', defaults('names: []')), when('flag', defaults('flag: false')),
+    asked + when('answer.changed'), when('"{{ test }}"', defaults('test: 1 == 1')), when("(names and true) or false", defaults('names: []')),
+  ])('is quiet on %s', (role) => {
+    check(role, two, []);
+  });
+});
+
+describe('braces-in-condition', () => {
+  const check = checker(bracesInCondition);
+  const known = defaults('count: 1\nname_of: a\nnames: [a]');
+
+  test.each([['count == {{ count + 1 }}', 'count == (count + 1)'], [`"'{{ name_of }}' in {{ names }}"`, 'name_of | string in names']])('mends %s', (condition, fixed) => {
+    check(when(condition, known), two, [{ severity: 'error', fixed }]);
+    check(when(condition, known), old, [{ severity: 'hint' }]);
+  });
+
+  test.each(['"{{ count == 1 }}"', "name_of == '{{ name_of }}'"])('leaves %s alone', (condition) => {
+    check(when(condition, known), two, []);
+  });
+});
+
+describe('dead-option', () => {
+  const check = checker(deadOption);
+  const spec = `${defaults('mode: a')}#- meta/argument_specs.yml\nargument_specs:\n  main:\n    options:\n      mode: { choices: [a, bridge] }`;
+
+  test('reads argument_specs', () => {
+    check(when("mode in ['a', 'gone']", spec), two, [{ at: "'gone'", severity: 'hint' }]);
+    check(when("mode == 'brigde'", spec), two, [{ severity: 'warning', fixed: "'bridge'" }]);
+    check(when("mode != 'bridge'", spec), two, []);
+  });
+
+  test("reads the role's own guard", () => {
+    check(`- fail:\n  when: mode not in modes\n${when("mode == 'gone'", defaults('mode: a\nmodes: [a, b]'))}`, two, ["'gone'"]);
+  });
+
+  test('ignores a guard that holds only sometimes', () => {
+    check(`- assert: { that: "mode in ['a']" }\n  when: strict\n${when("mode == 'b'", defaults('mode: a\nstrict: true'))}`, two, []);
+  });
+});
