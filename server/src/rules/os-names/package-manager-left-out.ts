@@ -38,6 +38,8 @@ export const packageManagerLeftOut: Rule = {
     const isLikely = survey.hostsAreListed && (newest === 'dnf' || (named.has('apt') && !hasElse));
     for (const { literal, comparison } of mentions) {
       if (literal.text !== newest || !comparison || !['==', 'in'].includes(comparison.relation) || comparison.use.foreign) continue;
+      // In a package map, a package may well be for the one tool only.
+      if (!comparison.spot.site.owner && comparison.spot.site.scalar && named.size === 1) continue;
       const managerOf = (plan: HostPlan): string => textFact(factsFor(plan.host, context.setup.semantics), 'pkg_mgr');
       const hits = survey.hits(comparison.spot, 'decides', (plan) => missing.includes(managerOf(plan)));
       const reported = [...new Set(hits.map(({ plan }) => managerOf(plan)))].map((name) => `\`${name}\``).join(' or ');
