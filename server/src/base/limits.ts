@@ -13,7 +13,7 @@ export const LIMITS = {
   regexMilliseconds: 100,
   includeDepth: 64,
   loopItems: 2_000,
-  stepsPerHost: 100_000,
+  stepsPerHost: 50_000,
   indexBytes: 500 * 1024 * 1024,
   indexNames: 1_000_000,
 } as const;

@@ -1,3 +1,4 @@
+import { cached } from '../base/cache';
 import { InputError } from '../base/errors';
 import type { Dialect } from '../jinja/dialect';
 
@@ -63,4 +64,13 @@ export function semanticsFor(version: string): Semantics {
   const semantics = BY_VERSION.get(/^(\d+\.\d+)(?:\.\w+)*$/.exec(version.trim())?.[1] ?? '');
   if (!semantics) throw new InputError(`Unknown ansible-core version "${version}". Use one of ${ANSIBLE_VERSIONS.join(', ')}.`);
   return semantics;
+}
+
+const configured = new Map<string, Semantics>();
+
+/** With the settings of ansible.cfg that change templating. The same object again for the same settings. */
+export function withSettings(semantics: Semantics, nativeResults: boolean, looseConditions: boolean): Semantics {
+  if (!nativeResults && !looseConditions) return semantics;
+  const dialect = { ...semantics.dialect, nativeResults, looseConditions };
+  return cached(configured, JSON.stringify(dialect), () => ({ ...semantics, dialect }));
 }

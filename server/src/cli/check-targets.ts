@@ -35,7 +35,11 @@ function isEntered(workspace: Workspace, named: string, folder: string): boolean
   const name = baseName(folder);
   if (baseName(dirName(folder)) === 'roles') return !isExcluded(projectFor(workspace, named), folder);
   const isInstalled = !named.includes('/ansible_collections') && folder.includes('/ansible_collections/') && workspace.isFile(joinPath(folder, 'MANIFEST.json'));
-  return !/^(tests?|molecule|files|venv)$/.test(name) && !isInstalled && isInside(workspace.realPath(named), workspace.realPath(folder));
+  const isOfLinkedRole = (): boolean => {
+    const role = projectFor(workspace, named).roleOf(joinPath(folder, 'any'));
+    return role !== undefined && isInside(workspace.realPath(role.path), workspace.realPath(folder));
+  };
+  return !/^(tests?|molecule|files|venv)$/.test(name) && !isInstalled && (isInside(workspace.realPath(named), workspace.realPath(folder)) || isOfLinkedRole());
 }
 
 /** A playbook that another one imports is checked as a part of that. */

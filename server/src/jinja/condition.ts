@@ -31,7 +31,7 @@ function strictTruth(value: Value, template: Template | undefined): Truth {
 }
 
 function bareCondition(resolver: Resolver, template: Template): Truth {
-  const { native } = resolver.options.dialect;
+  const { native, looseConditions } = resolver.options.dialect;
   const parsed = parseCondition(template.source);
   const { expression } = parsed;
   if (native && isBareTuple(expression)) throw failure('syntax', "A condition is one expression: join its parts with 'and'.", template);
@@ -39,7 +39,7 @@ function bareCondition(resolver: Resolver, template: Template): Truth {
     throw failure('syntax', "Up to ansible-core 2.18, a condition with 'if' needs parentheses.", template);
   }
   const value = evaluateCondition(resolver, template, parsed, native);
-  return native ? strictTruth(value, template) : truthy(value);
+  return native && !looseConditions ? strictTruth(value, template) : truthy(value);
 }
 
 /** Text that a template gave is evaluated again. Its errors are shown at the condition as written. */
@@ -86,7 +86,8 @@ function nativeRendered(resolver: Resolver, value: Value, written: Template): Tr
 
 /** One item of a `when`. */
 export function decideCondition(resolver: Resolver, raw: Value): Truth {
-  const { native } = resolver.options.dialect;
+  const { dialect } = resolver.options;
+  const native = dialect.native && !dialect.looseConditions;
   if (typeof raw === 'boolean') return raw;
   const template = typeof raw === 'string' ? new Template(raw) : raw;
   if (!(template instanceof Template)) {

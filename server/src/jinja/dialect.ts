@@ -4,4 +4,8 @@ export interface Dialect {
   readonly native: boolean;
   /** The minor version of ansible-core (2.N), for the few filters and options that came or went. */
   readonly minor: number;
+  /** `jinja2_native` in ansible.cfg: before 2.19 too, results keep their types. */
+  readonly nativeResults?: boolean;
+  /** `allow_broken_conditionals` in ansible.cfg: from 2.19 too, a condition is taken for its truth. */
+  readonly looseConditions?: boolean;
 }

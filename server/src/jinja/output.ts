@@ -94,7 +94,9 @@ export function resultOf(run: Run, parts: readonly Value[]): Value {
     if (listed !== undefined) return listed;
   }
   if (run.dialect.native) return nativeResult(run, parts);
-  return run.mode === 'value' ? oldResult(run, parts) : toText(run, parts);
+  if (run.mode !== 'value') return toText(run, parts);
+  const [only = ''] = parts;
+  return run.dialect.nativeResults && parts.length === 1 && typeof only !== 'string' && !(only instanceof KeptText) ? only : oldResult(run, parts);
 }
 
 /** Checks what a `{{ }}` gave. */

@@ -72,7 +72,9 @@ class Solver {
 
   solve(node: Expr, template: Template, want: boolean, depth: number): Assumption[] | undefined {
     const truth = new Evaluation(this.scope).attempt((templar) => truthy(templar.evaluate(node, template)));
-    if (truth === want || truth instanceof Unknown) return [];
+    // `inventory_hostname in groups.x` is not known to be false, since the group may not exist; but it is true for a member.
+    if (truth === want || (truth instanceof Unknown && truth.cause.kind !== 'inventory')) return [];
+    if (truth instanceof Unknown && node.kind !== 'logical') return this.solveLeaf(node, template, want, depth)?.filter(({ kind }) => kind === 'group') ?? [];
     if (node.kind === 'unary' && node.operator === 'not') return this.solve(node.operand, template, !want, depth);
     if (node.kind !== 'logical') return this.solveLeaf(node, template, want, depth) ?? (truth instanceof TemplateError ? undefined : this.loosen(node));
     const left = this.solve(node.left, template, want, depth);

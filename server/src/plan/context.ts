@@ -32,6 +32,8 @@ export interface PlanOptions {
 export class PlanContext {
   readonly memo: Memo | undefined;
   readonly outcomes: Outcomes | undefined;
+  /** Set once a host has had more steps than the limit. */
+  hasOverflowed = false;
   /** For each `assert` and `fail` that was asked about: whether it may be about the host. */
   readonly guards = new Map<Task, boolean>();
   /** What the ways to the role have read. All hosts share it, as they share outcomes. */

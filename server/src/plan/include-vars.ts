@@ -8,6 +8,7 @@ import { FREE_FORM } from '../model/task-action';
 import { mergeTables, valuesTable, varsOf, type Definition, type VarTable } from '../model/variables';
 import { filesBelow } from '../project/yaml-files';
 import { expandQuietly } from './evaluation';
+import { mergeHashes } from './hash-merge';
 import type { HostRun } from './host-run';
 import { findDataFile, onController } from './lookups';
 import { isNoLog } from './secrets';
@@ -86,8 +87,8 @@ function load(attempt: Attempt, args: Dict, name: Value, doubt: Cause | undefine
   const holder = args.get('name');
   const gathered: Definition = { name: str(holder ?? ''), value: new Dict(definitions.map((each) => [each.name, each.value])), location: task.arguments.get('name')?.location };
   const merges = args.get('hash_behaviour') === 'merge';
-  const merged = (each: Definition): Definition => (merges && each.value instanceof Dict && run.scope.find(each.name) !== undefined
-    ? { name: each.name, location: each.location, value: new Unknown({ kind: 'unmodelled', text: 'hash_behaviour: merge' }, { type: 'dict' }) } : each);
+  const merged = (each: Definition): Definition =>
+    (merges ? { name: each.name, location: each.location, node: each.node, value: mergeHashes(run.scope.find(each.name), each.value) } : each);
   const hidden = ({ name, value, location, node }: Definition): Definition => ({ name, value, location, node, secret: true });
   const assigned = (holder ? [gathered] : definitions).map(merged);
   host.state.assign('includedVars', isNoLog(run.scope) ? assigned.map(hidden) : assigned, doubt);

@@ -9,6 +9,7 @@ import { mergeTables, NO_VARS, type Definition, type VarTable } from '../model/v
 import { mayHavePlugin } from '../project/text-index';
 import type { FactVariables } from './fact-variables';
 import type { Frame } from './frame';
+import { mergeHashes } from './hash-merge';
 import type { History } from './history';
 import type { Binding, Layer, Level } from './layers';
 import { projectLookup, readTemplate } from './lookups';
@@ -149,13 +150,16 @@ export class Scope implements Variables {
     reads?.names.add(name);
     if (!this.search(name, takeFirst) || !found) return this.unbound(name);
     if (reads && found.location) reads.files.add(found.location.file.path);
-    if (!foundInDoubt) return found.value;
+    const merges = this.standing.mergesHashes && found.value instanceof Dict && name !== FACTS && !this.locals.has(name);
+    if (!foundInDoubt && !merges) return found.value;
     const bindings = this.bindings(name);
-    const certain = bindings.findIndex(({ doubt }) => !doubt);
+    const certain = merges ? -1 : bindings.findIndex(({ doubt }) => !doubt);
     const candidates = certain < 0 ? bindings : bindings.slice(0, certain + 1);
     for (const { definition } of candidates) if (definition.location) reads?.files.add(definition.location.file.path);
-    return candidates.reduceRight<Value | undefined>(
-      (otherwise, { definition, doubt }) => (doubt ? perhapsAssigned(definition, otherwise, doubt) : definition.value), this.unbound(name));
+    return candidates.reduceRight<Value | undefined>((lower, { definition, doubt }) => {
+      const value = merges ? mergeHashes(lower, definition.value) : definition.value;
+      return doubt ? perhapsAssigned({ name, value }, lower, doubt) : value;
+    }, merges ? undefined : this.unbound(name));
   }
 
   /** The tables in which a name may differ between two scopes of one role. The roles' own defaults and vars are not among them. */

@@ -3,7 +3,7 @@ import { InputError } from '../base/errors';
 import { dirName, isAbsolutePath, relativePath, resolvePath } from '../base/paths';
 import { lineOf } from '../base/source';
 import type { Host } from '../catalog/hosts';
-import { semanticsFor, type Semantics } from '../catalog/semantics';
+import { semanticsFor, withSettings, type Semantics } from '../catalog/semantics';
 import { isPlaybook, playsOf } from '../model/playbook';
 import { textOf } from '../model/values';
 import { requiredAnsible } from '../project/ansible-version';
@@ -118,6 +118,7 @@ function groupsOfPlays(project: Project, playbook: string, seen = new Set<string
 /** Throws an `InputError` if the scenario names something that does not exist. */
 export function setUp(target: Target, given: Scenario): Setup {
   const { project, role } = target;
+  const { ansibleConfig } = project;
   const scenario = withConfig(project, given);
   const version = scenario.ansible === undefined ? requiredAnsible(project) : { version: scenario.ansible, source: given.ansible ? 'chosen' : '.rolecast.yml' };
   const choice: HostChoice = scenario.hosts?.length
@@ -127,7 +128,7 @@ export function setUp(target: Target, given: Scenario): Setup {
   return {
     project, role, scenario, groupsFromPlays,
     path: target.path,
-    semantics: semanticsFor(version.version),
+    semantics: withSettings(semanticsFor(version.version), ansibleConfig?.jinjaNative === true, ansibleConfig?.allowBrokenConditionals === true),
     ansibleSource: version.source,
     hosts: choice.hosts.map((host) => hostVariant(host, scenario)),
     hostSource: choice.source,

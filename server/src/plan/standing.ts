@@ -37,6 +37,7 @@ export interface Standing {
   readonly changing: readonly VarTable[];
   readonly groups: ReadonlyMap<string, Cause | undefined>;
   readonly uncertain: Cause | undefined;
+  readonly mergesHashes: boolean;
   readonly reads: Reads | undefined;
 }
 
@@ -74,6 +75,7 @@ const magicOf = perObject<PlanContext, (membership: VarTable) => Map<Play | unde
 export function standingOf(parts: StandingParts): Standing {
   const { context, host, state, playFrame, playVars, reads } = parts;
   const { semantics, scenario, project, inventory } = context.setup;
+  const { ansibleConfig } = project;
   const name = inventoryName(context, host);
   const groups = new Map(state.groups);
   const assumedGroups = state.assumptions.flatMap((each) => (each.kind === 'group' ? [each.name] : []));
@@ -85,6 +87,7 @@ export function standingOf(parts: StandingParts): Standing {
   const [lent, exposed] = [context.lentTo(playFrame), lentBy(state.exposed.map((each) => context.roleRun(each.role, undefined, each.parts, playFrame)))];
   const standing: Omit<Standing, 'changing'> = {
     context, host, groups, reads,
+    mergesHashes: ansibleConfig?.hashMerge === true,
     setFacts: state.facts,
     includedVars: state.includedVars,
     top: [
@@ -93,7 +96,7 @@ export function standingOf(parts: StandingParts): Standing {
       ...layersOf('extra var', scenario.vars ?? NO_VARS),
     ],
     play: [...exposed.vars, ...lent.vars, ...playVars],
-    facts: factVariables(host, semantics, state.gathered, project.ansibleConfig?.injectFacts !== false).with(state.addedFacts),
+    facts: factVariables(host, semantics, state.gathered, ansibleConfig?.injectFacts !== false).with(state.addedFacts),
     inventory: [...layersOf('host var', ...hostTables.toReversed()), ...layersOf('group var', ...groupTables.toReversed())],
     playDefaults: [...exposed.defaults, ...lent.defaults],
     uncertain: state.uncertain ?? (unreadable[0] === undefined ? undefined : { kind: 'vault', text: 'a vaulted or unreadable file of the inventory' }),

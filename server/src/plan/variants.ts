@@ -27,17 +27,16 @@ class Wishes {
     const opened = this.opened.get(plan.host.id) ?? new Set<object>();
     this.opened.set(plan.host.id, opened);
     const steps = plan.steps.filter((step) => isOwnStep(this.setup, step));
-    for (const { task, verdict } of steps) if (verdict !== 'skipped') opened.add(task);
+    const isOff = ({ verdict, deciding }: Step): boolean =>
+      (verdict === 'skipped' ? typeof deciding.skippedBy === 'object' : deciding.doubtedBy !== undefined && deciding.doubt?.kind === 'inventory');
+    for (const step of steps) if (step.verdict !== 'skipped' && !isOff(step)) opened.add(step.task);
     const wish = (key: object, find: () => Assumption[] | undefined): void => {
       if (opened.has(key) || this.granted.has(key) || this.pending.has(key)) return;
       const found = find();
       const all = found?.length ? merge(found, applied.filter((each) => isCompatible([each], found))) : undefined;
       if (all) this.pending.set(key, all);
     };
-    for (const step of steps) {
-      const { skippedBy, scope } = step.deciding;
-      if (step.verdict === 'skipped' && typeof skippedBy === 'object') wish(step.task, () => assumptionsFor(scope, conditionsOf(step)));
-    }
+    for (const step of steps) if (isOff(step)) wish(step.task, () => assumptionsFor(step.deciding.scope, conditionsOf(step)));
   }
 
   /** Package maps take part in the first round only: each round costs a plan for every host, and maps often list alternatives. */

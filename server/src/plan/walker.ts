@@ -1,7 +1,8 @@
+import { perObject } from '../base/cache';
 import { LIMITS } from '../base/limits';
 import { lineOf } from '../base/source';
 import { TemplateError } from '../jinja/errors';
-import { str, toBoolean } from '../jinja/python';
+import { findDeep, str, toBoolean } from '../jinja/python';
 import { Unknown, type Cause } from '../jinja/unknown';
 import { Dict } from '../jinja/values';
 import type { RoleCall } from '../model/role-meta';
@@ -34,6 +35,16 @@ export interface Observer {
 const MAX_DOUBTFUL_ITEMS = 3;
 const FAILED_TASK = new Unknown({ kind: 'result', text: 'the task that failed' }, { type: 'dict' });
 const ANY_ITEM: Cause = { kind: 'result', text: 'an earlier loop' };
+
+const limitIn = perObject((args: Dict) => findDeep(args, (part) => (part instanceof Unknown && part.cause.kind === 'limit' ? part.cause : undefined)));
+
+function limitMetBy({ runs, frame }: Step): Cause | undefined {
+  for (const { doubt, outcomeDoubt, args } of runs) {
+    const cause = [doubt, outcomeDoubt].find((each) => each?.kind === 'limit' && each !== frame.doubt) ?? (args && limitIn(args));
+    if (cause) return cause;
+  }
+  return undefined;
+}
 
 /** Follows blocks, includes and roles for one host. */
 export class Walker {
@@ -95,12 +106,17 @@ export class Walker {
 
   task(task: Task, frame: Frame): void {
     const { host } = this;
-    if (++this.visited > LIMITS.stepsPerHost) {
-      host.report('limit', task.node, `The plan stops here, at Rolecast's limit of ${LIMITS.stepsPerHost} tasks for a host.`);
-      host.halt = 'limit';
+    const { context } = host;
+    // What is too much for one host will be for the others, and trying again on each would take minutes.
+    if (this.visited > LIMITS.stepsPerHost / (context.hasOverflowed ? 50 : 1)) {
+      host.report('limit', task.node, `The plan stops here, at Rolecast's limit of ${LIMITS.stepsPerHost} tasks and loop items for a host.`);
+      [host.halt, context.hasOverflowed] = ['limit', true];
       return;
     }
     const step = runTask(host, task, frame);
+    this.visited += step.runs.length;
+    const limit = this.observer ? undefined : limitMetBy(step);
+    if (limit) host.report('limit', task.node, `"${taskTitle(task)}" is not fully evaluated: it depends on ${limit.text}.`);
     this.record(step);
     if (step.verdict === 'skipped') return;
     if (step.module !== 'meta' && this.ran !== true) this.ran = step.runs.some((run) => !run.skippedBy && !run.doubt) || (step.deciding.doubt ?? step.deciding.input);
@@ -151,7 +167,7 @@ export class Walker {
   private mayEnter(call: Task | RoleCall, frame: Frame): boolean {
     const isRepeat = frame.doubt !== undefined && trailOf(frame).some(({ node }) => node === call.node);
     if (!isRepeat && frame.depth < LIMITS.includeDepth) return true;
-    const cause: Cause = { kind: 'limit', text: `how often line ${lineOf(call.node)} includes itself` };
+    const cause: Cause = { kind: 'include', text: `how often line ${lineOf(call.node)} includes itself` };
     if (!isRepeat) this.host.report('limit', call.node, `Includes nest deeper than Rolecast's limit of ${LIMITS.includeDepth} here: they may form a cycle.`);
     this.host.loseTrack(cause, frame.roles[0]?.assigned('tasks'));
     // A cycle with two ways around would otherwise take 2^64 steps.

@@ -45,7 +45,7 @@ export class Project {
   }
 
   get configResult(): ReturnType<typeof readConfig> {
-    const document = this.configPath === undefined ? undefined : this.workspace.goodDocument(this.configPath);
+    const document = this.configPath === undefined ? undefined : this.load(this.configPath);
     return document ? configOf(document) : { config: EMPTY_CONFIG, problems: [] };
   }
 
@@ -59,8 +59,7 @@ export class Project {
   }
 
   get ansibleConfig(): AnsibleConfig | undefined {
-    const file = this.workspace.source(joinPath(this.root, 'ansible.cfg'));
-    return file && ansibleConfigOf(file);
+    return this.derive(readAnsibleConfig);
   }
 
   get rolesPath(): string[] {
@@ -127,6 +126,11 @@ export class Project {
     const file = /\.ya?ml$/.test(path) && !/\/(tasks|handlers|vars|defaults|meta|group_vars|host_vars)\//.test(path.slice(this.root.length)) && this.read(path);
     return file ? mentionsPlays(file) : false;
   }
+}
+
+function readAnsibleConfig(project: Project): AnsibleConfig | undefined {
+  const file = project.read(joinPath(project.root, 'ansible.cfg'));
+  return file && ansibleConfigOf(file);
 }
 
 const mentionsPlays = perObject((file: SourceFile) => PLAYBOOK_LINE.test(file.text));

@@ -16,7 +16,7 @@ export function filesBelow(workspace: Workspace, folder: string, enter: (folder:
   const top = workspace.realPath(folder);
   const visit = (current: string, depth: number): void => {
     const real = workspace.realPath(current);
-    const isLinkWithin = isInside(top, real) && real.slice(top.length) !== current.slice(folder.length);
+    const isLinkWithin = depth > 0 && (isInside(real, top) || (isInside(top, real) && real.slice(top.length) !== current.slice(folder.length)));
     if (depth > MAX_FOLDER_DEPTH || seen.has(real) || isLinkWithin) return;
     seen.add(real);
     for (const name of workspace.list(current)) {

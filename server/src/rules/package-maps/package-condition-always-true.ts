@@ -38,7 +38,7 @@ const isText = (node: Expr): boolean => node.kind === 'literal' && typeof node.v
 
 function mistakeInExpression({ project, semantics }: FileContext, braced: Braced): Mistake | undefined {
   const { expression: node } = braced;
-  const isNative = (): boolean => semantics.dialect.native || /^\s*jinja2_native\s*[=:]\s*(true|yes|1)/im.test(project.read(`${project.root}/ansible.cfg`)?.text ?? '');
+  const isNative = (): boolean => semantics.dialect.native || semantics.dialect.nativeResults === true;
   if (node.kind === 'filter' && /^(length|count|int)$/.test(node.name) && !isNative()) {
     return { why: `ansible-core ${semantics.version} turns the number into text, and the text \`0\` is true`, advice: 'Add `> 0`.', fixes: append(braced, node, '> 0') };
   }

@@ -1,0 +1,117 @@
+import { expect, test } from 'vitest';
+import { rolecast } from '../support/project';
+
+const ROLE = `
+  #- roles/web/tasks/main.yml
+  - name: Install
+    package:
+      name: "{{ pkgs | dict2items | selectattr('value', 'all') | map(attribute='key') }}"
+    notify: Restart
+  - name: Docs | <b>
+    command: apt-get install -y man-db
+    when: docs
+  #- roles/web/handlers/main.yml
+  - {name: Restart, debug: {}}
+  #- roles/web/defaults/main.yml
+  docs: false
+  #- roles/web/vars/main.yml
+  pkgs:
+    apache2:
+      - "{{ ansible_os_family == 'Debian' }}"
+    curl: []
+  #- extra.yml
+  docs: true
+  #- box.json
+  box | SUCCESS => {"ansible_facts": {"ansible_distribution": "Rocky", "ansible_os_family": "RedHat", "ansible_distribution_version": "9.4", "ansible_pkg_mgr": "dnf"}}
+  #- .rolecast.yml
+  custom_hosts: {fedora-99: {like: fedora-42, version: "99"}}
+  scenarios: {docs: {vars: {docs: true}, hosts: [debian-12]}}
+`;
+const plan = (...args: string[]) => rolecast(ROLE, ['plan', 'roles/web', ...args]);
+const json = async (...args: string[]) => JSON.parse((await plan(...args, '--format', 'json')).stdout);
+
+test('JSON has the documented fields', async () => {
+  const { version, hosts } = await json('--host', 'rocky-9');
+  const file = 'roles/web/tasks/main.yml';
+  expect(version).toBe(1);
+  expect(hosts).toEqual([{
+    host: 'rocky-9',
+    tasks: [
+      { file, line: 1, name: 'Install', module: 'package', verdict: 'runs', reason: 'it has no condition' },
+      { file, line: 5, name: 'Docs | <b>', module: 'command', verdict: 'skipped', reason: '`docs` is false' },
+      { file: 'roles/web/handlers/main.yml', line: 1, name: 'Restart', module: 'debug', verdict: 'depends', reason: 'depends on whether "Install" changes anything', handler: true },
+    ],
+    packages: [{ name: 'curl', state: 'present', manager: 'dnf', verdict: 'runs', file, line: 1 }],
+    otherPackages: [],
+    assumptions: [],
+  }]);
+});
+
+test.each([['-e', '{"docs": true}'], ['-e', '@extra.yml'], ['--scenario', 'docs']])('%s %s sets a variable', async (...flags) => {
+  const [host] = (await json('--host', 'debian-12', ...flags)).hosts;
+  expect(host.packages.map(({ name }: { name: string }) => name)).toEqual(['apache2', 'curl']);
+  expect(host.otherPackages).toMatchObject([{ name: 'man-db', manager: 'apt-get', command: true }]);
+});
+
+test('-e KEY=VALUE gives a string, as in Ansible', async () => {
+  const verdictIn = async (ansible: string) => (await json('--host', 'debian-12', '-e', 'docs=false', '--ansible', ansible)).hosts[0].tasks[1].verdict;
+  expect([await verdictIn('2.18'), await verdictIn('2.20')]).toEqual(['runs', 'fails']);
+});
+
+test('a recorded machine and a derived host are hosts', async () => {
+  const { hosts } = await json('--host', 'box.json', '--host', 'fedora-99');
+  expect(hosts.map(({ host, packages }: { host: string; packages: { manager: string }[] }) => [host, packages[0]!.manager])).toEqual([['box', 'dnf'], ['fedora-99', 'dnf5']]);
+});
+
+test('the table merges equal hosts and lists failures', async () => {
+  const { stdout, status } = await plan('--host', 'debian-12,debian-13,rocky-9,flatcar');
+  expect(status).toBe(0);
+  expect(stdout).toContain('╭ debian-12 debian-13\n');
+  expect(stdout).toMatch(/apache2 +✓ · ·\n/);
+  expect(stdout).toContain('fails on Flatcar: package finds no package manager');
+});
+
+test('Markdown keeps names as text', async () => {
+  expect((await plan('--host', 'debian-12', '--format', 'markdown')).stdout).toContain('| Docs \\| \\<b\\> | · |');
+});
+
+test('--explain gives the clause, its value and its origin', async () => {
+  expect((await plan('--host', 'rocky-9', '--explain', 'apache2')).stdout).toContain("[false] ansible_os_family == 'Debian'\n        ansible_os_family = 'RedHat' (fact)");
+  expect((await plan('--host', 'rocky-9', '--explain', 'docs')).stdout).toContain('docs = false (role default, roles/web/defaults/main.yml:1)');
+});
+
+test.each([
+  [['plan', 'roles/web', '--host', 'debain-12'], 'Did you mean "debian-12"?'],
+  [['plan', 'roles/wbe'], 'roles/wbe does not exist. Did you mean "roles/web"?'],
+  [['plan', 'roles/web/tasks'], 'Did you mean "roles/web"?'],
+  [['plan', 'roles/web', '--tasks-from', 'mian'], 'Did you mean "main"?'],
+  [['plan', 'roles/web', '--ansible', '2.9'], '2.14'],
+  [['plan', 'roles/web', '--hots', 'x'], 'Did you mean "--host"?'],
+  [['plan', 'roles/web', '--format', 'jsno'], 'Did you mean "json"?'],
+  [['plan', 'roles/web', '-e', 'extra.yml'], '-e @FILE'],
+  [['plan', 'roles/web', '--explain', 'crul'], 'Did you mean "curl"?'],
+  [['paln'], 'Did you mean "plan"?'],
+])('%j exits with 2', async (args, message) => {
+  const { status, stdout, stderr } = await rolecast(ROLE, args);
+  expect([status, stdout]).toEqual([2, '']);
+  expect(stderr).toContain(message);
+});
+
+test('a file that Ansible would refuse is named with its line', async () => {
+  const { status, stderr } = await rolecast('- debug:\n#- vars/main.yml\nok: 1\nbad: {{ x }}', ['plan', '.']);
+  expect(status).toBe(2);
+  expect(stderr).toMatch(/^vars\/main\.yml:2: /);
+});
+
+test('eval answers for each host, and line by line', async () => {
+  expect((await rolecast(ROLE, ['eval', 'ansible_pkg_mgr', '--host', 'debian-12,rocky-9'])).stdout).toBe("debian-12: 'apt'\nrocky-9: 'dnf'\n");
+  expect((await rolecast(ROLE, ['eval', '--when', "'web' in group_names", '--group', 'web'])).stdout).toBe('true\n');
+  const lines = '{"mode":"template","source":"{{ n + 1 }}","vars":{"n":1}}\r\n{"mode":"when","source":"x","vars":{}}\n';
+  expect((await rolecast(ROLE, ['eval', '--jsonl'], lines)).stdout.trim().split('\n').map((line) => JSON.parse(line))).toMatchObject([{ value: 2 }, { error: 'undefined' }]);
+});
+
+test('hosts lists the built-in and the derived', async () => {
+  const { hosts } = JSON.parse((await rolecast(ROLE, ['hosts', '--format', 'json'])).stdout);
+  expect(hosts.find(({ id }: { id: string }) => id === 'debian-12')).toMatchObject({ title: 'Debian 12', facts: { pkg_mgr: 'apt' } });
+  expect(hosts.at(-1).facts.distribution_major_version).toBe('99');
+});

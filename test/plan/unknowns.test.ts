@@ -1,0 +1,156 @@
+import { expect, test } from 'vitest';
+import { packages, reasons, verdicts } from './check';
+
+test('a result is unknown, but a false condition beside it still decides', () => {
+  expect(verdicts(`
+    - {command: probe, register: r}
+    - {name: alone, debug: {}, when: r.stdout == 'x'}
+    - {name: beside, debug: {}, when: [r.stdout == 'x', ansible_os_family == 'Suse']}
+    - {name: argument, debug: {msg: "{{ r.stdout }}"}}
+    - {name: succeeded, debug: {}, when: r is succeeded}
+  `)).toEqual({ alone: 'depends', beside: 'skipped', argument: 'runs', succeeded: 'runs' });
+});
+
+test('a set_fact that may not run leaves both values possible', () => {
+  expect(verdicts(`
+    #- defaults/main.yml
+    mode: a
+    #- tasks/main.yml
+    - {command: probe, register: r}
+    - {set_fact: {mode: b}, when: r is changed}
+    - {name: either, debug: {}, when: "mode in ['a', 'b']"}
+    - {name: one, debug: {}, when: mode == 'b'}
+    - {name: neither, debug: {}, when: mode == 'c'}
+  `)).toEqual({ either: 'runs', one: 'depends', neither: 'skipped' });
+});
+
+test('inside an include that may not run, its own facts are certain; afterwards they are not', () => {
+  const fixture = `
+    - {command: probe, register: r}
+    - {include_tasks: a.yml, when: r is changed}
+    - {name: after, debug: {}, when: pkg is defined}
+    #- tasks/a.yml
+    - set_fact: pkg=tar
+    - {name: inside, package: {name: "{{ pkg }}"}}
+    - {name: never, debug: {}, when: pkg != 'tar'}
+  `;
+  expect(verdicts(fixture)).toEqual({ inside: 'depends', never: 'skipped', after: 'depends' });
+  expect(packages(fixture)).toEqual(['tar present apt depends']);
+});
+
+test('nothing is known of a value that an unknown number of items builds', () => {
+  expect(verdicts(`
+    - {command: list, register: r}
+    - {set_fact: {seen: "{{ seen | default([]) + [1] }}"}, loop: "{{ r.stdout_lines }}"}
+    - {name: many, debug: {}, when: "seen | default([]) | length > 1"}
+  `)).toEqual({ many: 'depends' });
+});
+
+test('a name that nothing defines is an input; one that the role sets for other hosts is a fault', () => {
+  const fixture = `
+    - {include_vars: RedHat.yml, when: ansible_os_family == 'RedHat'}
+    - {name: input, debug: {msg: "{{ token }}"}}
+    - {name: unset, debug: {}, when: token is defined}
+    - {name: fault, debug: {msg: "{{ unit }}"}}
+    #- vars/RedHat.yml
+    unit: httpd
+  `;
+  expect(verdicts(fixture)).toEqual({ input: 'depends', unset: 'skipped', fault: 'fails' });
+  expect(reasons(fixture).input).toBe('depends on token, which nothing defines');
+});
+
+test.each([
+  ["{{ lookup('env', 'HOME') }}", "lookup('env', 'HOME')"],
+  ["{{ lookup('pipe', 'id') }}", 'pipe'],
+  ["{{ lookup('file', '/etc/passwd') }}", 'outside the project'],
+  ['{{ ansible_fqdn }}', 'ansible_fqdn'],
+  ['{{ secret }}', 'vaulted'],
+  ['{{ 1 | homemade }}', 'homemade'],
+  ['{{ groups.web[0] }}', 'inventory'],
+])('%s is unknown, with its cause', (value, cause) => {
+  expect(reasons(`
+    - {name: t, debug: {}, when: v == 'x', vars: {v: "${value}"}}
+    #- defaults/main.yml
+    secret: !vault |
+      $ANSIBLE_VAULT;1.1;AES256
+      6162
+    #- filter_plugins/mine.py
+    {'homemade': homemade}
+  `).t).toContain(cause);
+});
+
+test('after a role that is not in the project, any name may be defined', () => {
+  expect(verdicts(`
+    - {name: t, debug: {}, when: theirs is defined}
+    #- meta/main.yml
+    dependencies: [someone.else]
+  `)).toEqual({ t: 'depends' });
+});
+
+test('a guard that may end the host puts what follows in doubt', () => {
+  expect(verdicts(`
+    - {stat: {path: /etc/done}, register: r}
+    - {meta: end_host, when: r.stat.exists}
+    - {name: later, debug: {}}
+  `)).toEqual({ later: 'depends' });
+});
+
+test('a rescue and a notified handler depend on the run', () => {
+  expect(verdicts(`
+    - block: [{name: body, command: x, notify: restart}]
+      rescue: [{name: rescue, debug: {}}]
+    #- handlers/main.yml
+    - {name: restart, debug: {}}
+    - {name: idle, debug: {}}
+  `)).toEqual({ body: 'runs', rescue: 'depends', restart: 'depends', idle: 'skipped' });
+});
+
+test('a host answers for its release files', () => {
+  const fixture = `
+    - {raw: cat /etc/os-release, register: release}
+    - {stat: {path: /run/ostree-booted}, register: marker}
+    - {name: debian, debug: {}, when: "'ID=debian' in release.stdout_lines"}
+    - {name: ostree, debug: {}, when: marker.stat.exists}
+  `;
+  expect(verdicts(fixture)).toEqual({ debian: 'runs', ostree: 'skipped' });
+  expect(verdicts(fixture, { hosts: ['fedora-coreos'] })).toEqual({ debian: 'skipped', ostree: 'runs' });
+});
+
+test('the facts of service_facts have no prefix, and are unknown', () => {
+  expect(verdicts(`
+    - service_facts:
+    - {name: bare, debug: {}, when: "'a.service' in services"}
+    - {name: there, debug: {}, when: ansible_facts.services is defined}
+  `)).toEqual({ bare: 'depends', there: 'runs' });
+});
+
+test('facts are unknown until a playbook gathers them', () => {
+  expect(verdicts(`
+    #- site.yml
+    - hosts: all
+      gather_facts: false
+      tasks:
+        - {name: before, debug: {}, when: ansible_os_family is defined}
+        - setup:
+        - {name: after, debug: {}, when: ansible_os_family == 'Debian'}
+  `, {}, 'site.yml')).toEqual({ before: 'depends', after: 'runs' });
+});
+
+test('membership is known from the chosen groups, and a position is not', () => {
+  expect(verdicts(`
+    - {name: in, debug: {}, when: "inventory_hostname in groups['web']"}
+    - {name: out, debug: {}, when: "inventory_hostname in groups['db'] | default([])"}
+    - {name: or absent, debug: {}, when: "inventory_hostname in groups['db']"}
+    - {name: first, debug: {}, when: "inventory_hostname == groups['web'][0]"}
+  `, { groups: ['web'] })).toEqual({ in: 'runs', out: 'skipped', 'or absent': 'depends', first: 'depends' });
+});
+
+test('a reason names the deciding clause and its values, but not under no_log', () => {
+  expect(reasons(`
+    - {name: shown, debug: {}, when: "ansible_os_family == 'Debian' and ansible_distribution_major_version | int > 12"}
+    - {name: hidden, debug: {}, when: word == 'x', vars: {word: hunter2}, no_log: true}
+  `)).toEqual({
+    shown: "`ansible_distribution_major_version | int > 12` is false (ansible_distribution_major_version is '12')",
+    hidden: "`word == 'x'` is false (word is hidden)",
+  });
+});
