@@ -1,0 +1,129 @@
+import { relativePath } from '../../base/paths';
+import { lineOf, type Location } from '../../base/source';
+import type { Expr } from '../../jinja/ast';
+import { TemplateError } from '../../jinja/errors';
+import { Templar } from '../../jinja/templar';
+import { Template } from '../../jinja/template';
+import { walk } from '../../jinja/walk';
+import type { ExpressionSite } from '../../model/expressions';
+import { fitsParts, literalParts } from '../../model/name-pattern';
+import { locate, rawValue } from '../../model/values';
+import { NEWEST_ANSIBLE, semanticsFor } from '../../catalog/semantics';
+import type { Project } from '../../project/project';
+import { scalarsOf } from '../../yaml/query';
+import { filesMentioning, kindOf, searchedFiles, wordPattern } from './files';
+import { stringIn, usesIn, type ComputedUse } from './jinja-uses';
+import { filesWithWord, occurrencesInIni, sitesIn, type Occurrence } from './occurrences';
+import { localsOf } from './template-locals';
+
+// Why a rename may miss a use of a variable. Each reason reads after "cannot be renamed: ".
+
+export function placeOf(project: Project, location: Location): string {
+  return `${relativePath(project.root, location.file.path)}:${lineOf(location)}`;
+}
+
+/** Like `literalParts`, for an expression that builds a name. */
+function partsOf(node: Expr): string[] {
+  const text = stringIn(node);
+  if (text !== undefined) return text.split(/\{\{.*?\}\}/);
+  const format = node.kind === 'binary' && node.operator === '%' ? node.left : node.kind === 'filter' && node.name === 'format' ? node.input
+    : node.kind === 'call' && node.callee.kind === 'attribute' && node.callee.name === 'format' ? node.callee.object : undefined;
+  if (format) return stringIn(format)?.split(/%[sd]|\{\w*\}/) ?? ['', ''];
+  if (node.kind !== 'binary' || !'~+'.includes(node.operator)) return ['', ''];
+  const [left, right] = [partsOf(node.left), partsOf(node.right)];
+  return [...left.slice(0, -1), `${left.at(-1)}${right[0]}`, ...right.slice(1)];
+}
+
+const SEARCH = new Template('{{ name is search(pattern) }}');
+
+function matchesPattern(pattern: string, name: string): boolean {
+  const values = new Map([['name', name], ['pattern', pattern]]);
+  try {
+    return new Templar({ find: (each) => values.get(each), names: () => values.keys() }, { dialect: semanticsFor(NEWEST_ANSIBLE).dialect }).render(SEARCH) !== false;
+  } catch (error) {
+    if (error instanceof TemplateError) return true;
+    throw error;
+  }
+}
+
+/** Undefined where nothing in the text narrows down what the name is. */
+function couldYield({ key, byPattern }: ComputedUse, { owner }: ExpressionSite, name: string): boolean | undefined {
+  const parts = partsOf(key);
+  if (byPattern) return parts.join('') === '' ? undefined : matchesPattern(parts.join('.*'), name);
+  if (parts.join('') !== '') return fitsParts(parts, name);
+  const loop = owner?.kind === 'task' ? owner.loop : undefined;
+  const source = key.kind !== 'name' ? undefined : key.name === loop?.variable ? loop.node : owner?.vars.get(key.name)?.node;
+  const candidates = scalarsOf(source).map((scalar) => literalParts(rawValue(scalar)));
+  return candidates.length === 0 || candidates.some((each) => each.join('') === '') ? undefined : candidates.some((each) => fitsParts(each, name));
+}
+
+/** Whether the name stands anywhere as a piece of data, from where it could reach a computed lookup. */
+function isSpelledAsText(project: Project, name: string, occurrences: readonly Occurrence[]): boolean {
+  const asData = new RegExp(`(?<=['"]|[-:,] |\\[)${name}(?=['",\\]]|[ \\t]*(#.*)?\\r?$)`, 'gm');
+  return filesWithWord(project, name).some((file) =>
+    [...file.text.matchAll(asData)].some(({ index }) => !occurrences.some((each) => each.file === file && each.start === index)));
+}
+
+function computedUse(project: Project, names: readonly [string, ...string[]], occurrences: readonly Occurrence[]): string | undefined {
+  const owner = (path: string): string => project.roleOf(path)?.path ?? path;
+  const owners = new Set(occurrences.map(({ file }) => owner(file.path)));
+  const isData = isSpelledAsText(project, names[0], occurrences);
+  for (const file of filesMentioning(project, /hostvars|varnames|\bvars\s*[[.'"})]|\bin\s+vars\b/)) {
+    for (const site of sitesIn(project, file)) {
+      for (const use of usesIn(site).computed) {
+        const name = names.find((each) => couldYield(use, site, each) ?? (isData || owners.has(owner(file.path))));
+        const text = site.template.source.slice(use.start, use.end).replace(/\s+/g, ' ');
+        if (name) return `\`${text}\` in ${placeOf(project, locate(site.template, use) ?? site.location)} computes a variable's name, which could be \`${name}\``;
+      }
+    }
+  }
+  return undefined;
+}
+
+/** A file that holds the text, or may, and that cannot be searched. */
+export function unreadableMention(project: Project, text: string, isVariable: boolean): string | undefined {
+  for (const path of searchedFiles(project)) {
+    const [file, kind, shown] = [project.read(path), kindOf(project, path), relativePath(project.root, path)];
+    if (!file || (kind !== 'yaml' && !isVariable)) continue;
+    if (project.workspace.isTooLarge(path) && kind === 'yaml') return `${shown} is too large to be searched`;
+    if (file.text.startsWith('$ANSIBLE_VAULT;') && (isVariable || /\/(tasks|handlers)\//.test(path))) return `${shown} is vaulted, and may use it`;
+    const start = file.text.includes(text) ? file.text.search(wordPattern(text)) : -1;
+    if (start < 0) continue;
+    const place = (at: number): string => placeOf(project, { file, start: at, end: at });
+    if (kind === 'code') return `the plugin ${place(start)} mentions it`;
+    if (kind === 'inventory' && !occurrencesInIni(file)) return `${shown} mentions it, and is no valid inventory`;
+    if (kind === 'template' && /^#jinja2:.*_string/.test(file.text)) return `${shown} mentions it, and has delimiters of its own`;
+    const [problem] = (kind === 'yaml' && project.workspace.document(path)?.problems) || [];
+    if (problem) return `${shown} mentions it, and has a syntax error on line ${lineOf({ file, ...problem })}`;
+    const broken = isVariable ? sitesIn(project, file).find((site) => site.errors.length > 0 && site.template.source.includes(text)) : undefined;
+    if (broken) return `the Jinja at ${placeOf(project, locate(broken.template, broken.errors[0]) ?? broken.location)} mentions it, and has a syntax error`;
+  }
+  return undefined;
+}
+
+/** Uses in a template that are not plain reads. */
+function oddUse(project: Project, name: string): string | undefined {
+  const inBraces = new RegExp(`\\{\\{[^}]*\\b${name}\\b`);
+  for (const site of filesWithWord(project, name).flatMap((file) => sitesIn(project, file)).filter(({ template }) => template.source.includes(name))) {
+    const place = (span: Parameters<typeof locate>[1]): string => placeOf(project, locate(site.template, span) ?? site.location);
+    const local = localsOf(site).find((each) => each.name === name && each.conditional);
+    if (local) return `${place(local.writes[0])} sets it only in some cases, so a later use may be either`;
+    const readsTables = /\bhostvars\b/.test(site.template.source);
+    const seen = new Set(usesIn(site).names.map(({ start }) => start));
+    let reason: string | undefined;
+    walk(site.nodes, (node) => {
+      const text = node.kind === 'literal' ? stringIn(node) : undefined;
+      const isUnseenKey = node.kind === 'attribute' ? node.name === name && !seen.has(node.nameSpan.start) : text !== undefined && text.search(wordPattern(name)) >= 0 && !seen.has(node.start + 1);
+      if (text !== undefined && inBraces.test(text)) reason ??= `${place(node)} uses it in a template inside a string`;
+      else if (readsTables && isUnseenKey && (text === undefined || !/\s/.test(text))) reason ??= `${place(node)} may read it from \`hostvars\``;
+      else if (node.kind === 'call' && node.keywords.some((each) => each.name === name) && site.template.source.includes('template_vars')) reason ??= `${place(node)} passes it in \`template_vars\``;
+      else if (text === name && site.template.source.includes('template_vars')) reason ??= `${place(node)} passes it in \`template_vars\``;
+    });
+    if (reason) return reason;
+  }
+  return undefined;
+}
+
+export function unseenUse(project: Project, name: string, newName: string | undefined, occurrences: readonly Occurrence[]): string | undefined {
+  return unreadableMention(project, name, true) ?? oddUse(project, name) ?? computedUse(project, newName === undefined ? [name] : [name, newName], occurrences);
+}
