@@ -3,6 +3,7 @@ import { LanguageClient, State, TransportKind } from 'vscode-languageclient/node
 import { underlineHints } from './hint-underline';
 import { registerPanel } from './panel';
 import { PinnedHost } from './pinned-host';
+import { askBeforeRefactoring } from './refactorings';
 import { registerTesting } from './testing';
 
 const SECTION = 'rolecast';
@@ -53,6 +54,7 @@ function createClient(context: vscode.ExtensionContext): LanguageClient {
 export async function activate(context: vscode.ExtensionContext): Promise<RolecastApi> {
   const client = createClient(context);
   running = client;
+  askBeforeRefactoring(client);
   const pinnedHost = new PinnedHost(client, context);
   context.subscriptions.push(
     vscode.commands.registerCommand('rolecast.restartServer', () => (client.state === State.Running ? client.restart() : client.start())),

@@ -12,8 +12,10 @@ import * as diagnostics from './features/diagnostics';
 import * as glance from './features/glance';
 import * as hover from './features/hover';
 import * as panel from './features/panel';
+import * as navigation from './features/navigation';
 import * as plan from './features/plan';
 import * as quickFixes from './features/quick-fixes';
+import * as refactorings from './features/refactorings';
 import * as testing from './features/testing';
 
 export const FEATURES: readonly Feature[] = [
@@ -23,6 +25,8 @@ export const FEATURES: readonly Feature[] = [
   panel,
   completion,
   hover,
+  navigation,
+  refactorings,
   plan,
   testing,
 ];

@@ -35,7 +35,7 @@ export function isVariableTable(node: Expr): boolean {
 }
 
 /** Whether it is a list of such tables, as in `groups.web | map('extract', hostvars)`. */
-function isListOfTables(node: Expr): boolean {
+export function isListOfTables(node: Expr): boolean {
   if (node.kind === 'call') return node.callee.kind === 'attribute' && node.callee.name === 'values' && isName(node.callee.object, 'hostvars');
   if (node.kind !== 'filter') return false;
   if (node.name === 'map') return node.args.length === 2 && isName(node.args[1], 'hostvars');

@@ -1,19 +1,19 @@
 import { relativePath } from '../../base/paths';
-import { lineOf, type Location } from '../../base/source';
-import type { Expr } from '../../jinja/ast';
+import { lineOf, type Location, type Span } from '../../base/source';
+import type { AnyNode, Expr } from '../../jinja/ast';
 import { TemplateError } from '../../jinja/errors';
 import { Templar } from '../../jinja/templar';
 import { Template } from '../../jinja/template';
-import { walk } from '../../jinja/walk';
-import type { ExpressionSite } from '../../model/expressions';
+import { argumentsOf, walk } from '../../jinja/walk';
+import { soleExpression, type ExpressionSite } from '../../model/expressions';
 import { fitsParts, literalParts } from '../../model/name-pattern';
-import { locate, rawValue } from '../../model/values';
+import { locate, parseYamlValue, rawValue } from '../../model/values';
 import { NEWEST_ANSIBLE, semanticsFor } from '../../catalog/semantics';
 import type { Project } from '../../project/project';
 import { scalarsOf } from '../../yaml/query';
 import { filesMentioning, kindOf, searchedFiles, wordPattern } from './files';
-import { stringIn, usesIn, type ComputedUse } from './jinja-uses';
-import { filesWithWord, occurrencesInIni, sitesIn, type Occurrence } from './occurrences';
+import { isListOfTables, isVariableTable, stringIn, usesIn, type ComputedUse } from './jinja-uses';
+import { filesWithWord, occurrencesIn, occurrencesInIni, sitesIn, type Occurrence } from './occurrences';
 import { localsOf } from './template-locals';
 
 // Why a rename may miss a use of a variable. Each reason reads after "cannot be renamed: ".
@@ -34,12 +34,13 @@ function partsOf(node: Expr): string[] {
   return [...left.slice(0, -1), `${left.at(-1)}${right[0]}`, ...right.slice(1)];
 }
 
-const SEARCH = new Template('{{ name is search(pattern) }}');
+const SEARCH = new Template('{{ "yes" if name is search(pattern) else "no" }}');
 
 function matchesPattern(pattern: string, name: string): boolean {
   const values = new Map([['name', name], ['pattern', pattern]]);
+  const { dialect } = semanticsFor(NEWEST_ANSIBLE);
   try {
-    return new Templar({ find: (each) => values.get(each), names: () => values.keys() }, { dialect: semanticsFor(NEWEST_ANSIBLE).dialect }).render(SEARCH) !== false;
+    return new Templar({ find: (each) => values.get(each), names: () => values.keys() }, { dialect, parseYaml: parseYamlValue }).render(SEARCH) !== 'no';
   } catch (error) {
     if (error instanceof TemplateError) return true;
     throw error;
@@ -49,7 +50,7 @@ function matchesPattern(pattern: string, name: string): boolean {
 /** Undefined where nothing in the text narrows down what the name is. */
 function couldYield({ key, byPattern }: ComputedUse, { owner }: ExpressionSite, name: string): boolean | undefined {
   const parts = partsOf(key);
-  if (byPattern) return parts.join('') === '' ? undefined : matchesPattern(parts.join('.*'), name);
+  if (byPattern) return parts.length > 1 && !/\w/.test(parts.join('')) ? undefined : matchesPattern(parts.join('.*'), name);
   if (parts.join('') !== '') return fitsParts(parts, name);
   const loop = owner?.kind === 'task' ? owner.loop : undefined;
   const source = key.kind !== 'name' ? undefined : key.name === loop?.variable ? loop.node : owner?.vars.get(key.name)?.node;
@@ -64,14 +65,14 @@ function isSpelledAsText(project: Project, name: string, occurrences: readonly O
     [...file.text.matchAll(asData)].some(({ index }) => !occurrences.some((each) => each.file === file && each.start === index)));
 }
 
-function computedUse(project: Project, names: readonly [string, ...string[]], occurrences: readonly Occurrence[]): string | undefined {
+function computedUse(project: Project, names: readonly string[], occurrences: readonly Occurrence[]): string | undefined {
   const owner = (path: string): string => project.roleOf(path)?.path ?? path;
   const owners = new Set(occurrences.map(({ file }) => owner(file.path)));
-  const isData = isSpelledAsText(project, names[0], occurrences);
+  const asData = names.filter((name) => isSpelledAsText(project, name, occurrences));
   for (const file of filesMentioning(project, /hostvars|varnames|\bvars\s*[[.'"})]|\bin\s+vars\b/)) {
     for (const site of sitesIn(project, file)) {
       for (const use of usesIn(site).computed) {
-        const name = names.find((each) => couldYield(use, site, each) ?? (isData || owners.has(owner(file.path))));
+        const name = names.find((each) => couldYield(use, site, each) ?? (asData.includes(each) || owners.has(owner(file.path))));
         const text = site.template.source.slice(use.start, use.end).replace(/\s+/g, ' ');
         if (name) return `\`${text}\` in ${placeOf(project, locate(site.template, use) ?? site.location)} computes a variable's name, which could be \`${name}\``;
       }
@@ -94,32 +95,66 @@ export function unreadableMention(project: Project, text: string, isVariable: bo
     if (kind === 'inventory' && !occurrencesInIni(file)) return `${shown} mentions it, and is no valid inventory`;
     if (kind === 'template' && /^#jinja2:.*_string/.test(file.text)) return `${shown} mentions it, and has delimiters of its own`;
     const [problem] = (kind === 'yaml' && project.workspace.document(path)?.problems) || [];
-    if (problem) return `${shown} mentions it, and has a syntax error on line ${lineOf({ file, ...problem })}`;
+    // A Kubernetes manifest has several documents, which Ansible would refuse, and is only ever copied.
+    if (problem && !/^apiVersion:/m.test(file.text)) return `${shown} mentions it, and has a syntax error on line ${lineOf({ file, ...problem })}`;
     const broken = isVariable ? sitesIn(project, file).find((site) => site.errors.length > 0 && site.template.source.includes(text)) : undefined;
     if (broken) return `the Jinja at ${placeOf(project, locate(broken.template, broken.errors[0]) ?? broken.location)} mentions it, and has a syntax error`;
   }
   return undefined;
 }
 
-/** Uses in a template that are not plain reads. */
-function oddUse(project: Project, name: string): string | undefined {
+/** The variables that stand for all of a host's, as `node: "{{ hostvars[first] }}"` does. */
+function tableAliases(project: Project): Set<string> {
+  const isTable = (site: ExpressionSite): boolean => {
+    const expression = soleExpression(site.template, false);
+    return expression !== undefined && (isVariableTable(expression) || isListOfTables(expression));
+  };
+  return new Set(filesMentioning(project, 'hostvars').flatMap((file) => {
+    const tables = sitesIn(project, file).filter((site) => site.template.source.includes('hostvars') && isTable(site));
+    return occurrencesIn(project, file).filter(({ value }) => tables.some(({ scalar }) => scalar === value)).map(({ name }) => name);
+  }));
+}
+
+/** What a site does with a name besides reading it plainly. It reads after the place. */
+function oddUseIn(site: ExpressionSite, name: string, aliases: ReadonlySet<string>): { span: Span; what: string } | undefined {
+  const { owner, template: { source } } = site;
+  const [conditional] = localsOf(site).find((each) => each.name === name && each.conditional)?.writes ?? [];
+  if (conditional) return { span: conditional, what: 'sets it only in some cases, so a later use may be either' };
+  const { names } = usesIn(site);
+  const loop = owner?.kind === 'task' ? owner.loop : undefined;
+  const loopsOverTables = loop !== undefined && /\bhostvars\b(?!\s*\[[^\]]*\]+\s*[.[]|\s*,\s*['"[])/.test(loop.node.file.slice(loop.node));
+  const mayBeTable = (node: Expr): boolean => {
+    if (node.kind === 'item') return node.object.kind === 'name' ? aliases.has(node.object.name) : node.object.kind === 'filter' && mayBeTable(node.object);
+    if (node.kind === 'attribute') return node.name === 'value' && mayBeTable(node.object);
+    if (node.kind === 'filter') return isListOfTables(node.input) || isVariableTable(node.input) || mayBeTable(node.input);
+    if (node.kind !== 'name') return false;
+    const isFree = names.some(({ start }) => start === node.start);
+    return node.name === 'hostvars' || (isFree ? aliases.has(node.name) || (loopsOverTables && node.name === loop.variable) : source.includes('hostvars'));
+  };
   const inBraces = new RegExp(`\\{\\{[^}]*\\b${name}\\b`);
+  const holdsName = (node: Expr): boolean => (stringIn(node) ?? '').search(wordPattern(name)) >= 0 && !names.some(({ start }) => start === node.start + 1);
+  const whatOf = (node: AnyNode): string | undefined => {
+    if (node.kind === 'literal' && inBraces.test(stringIn(node) ?? '')) return 'uses it in a template inside a string';
+    const isPassed = node.kind === 'call' ? node.keywords.some((each) => each.name === name) : node.kind === 'literal' && node.value === name;
+    if (isPassed && source.includes('template_vars')) return 'passes it in `template_vars`';
+    const reads = node.kind === 'attribute' ? node.name === name && mayBeTable(node.object)
+      : node.kind === 'item' ? holdsName(node.index) && mayBeTable(node.object)
+        : node.kind === 'filter' ? argumentsOf(node).some(holdsName) && mayBeTable(node.input)
+          : node.kind === 'call' && node.callee.kind === 'attribute' && node.args.some(holdsName) && mayBeTable(node.callee.object);
+    return reads ? 'may read it from `hostvars`' : undefined;
+  };
+  let found: ReturnType<typeof oddUseIn>;
+  walk(site.nodes, (node) => {
+    const what = whatOf(node);
+    if (what) found ??= { span: node, what };
+  });
+  return found;
+}
+
+function oddUse(project: Project, name: string): string | undefined {
   for (const site of filesWithWord(project, name).flatMap((file) => sitesIn(project, file)).filter(({ template }) => template.source.includes(name))) {
-    const place = (span: Parameters<typeof locate>[1]): string => placeOf(project, locate(site.template, span) ?? site.location);
-    const local = localsOf(site).find((each) => each.name === name && each.conditional);
-    if (local) return `${place(local.writes[0])} sets it only in some cases, so a later use may be either`;
-    const readsTables = /\bhostvars\b/.test(site.template.source);
-    const seen = new Set(usesIn(site).names.map(({ start }) => start));
-    let reason: string | undefined;
-    walk(site.nodes, (node) => {
-      const text = node.kind === 'literal' ? stringIn(node) : undefined;
-      const isUnseenKey = node.kind === 'attribute' ? node.name === name && !seen.has(node.nameSpan.start) : text !== undefined && text.search(wordPattern(name)) >= 0 && !seen.has(node.start + 1);
-      if (text !== undefined && inBraces.test(text)) reason ??= `${place(node)} uses it in a template inside a string`;
-      else if (readsTables && isUnseenKey && (text === undefined || !/\s/.test(text))) reason ??= `${place(node)} may read it from \`hostvars\``;
-      else if (node.kind === 'call' && node.keywords.some((each) => each.name === name) && site.template.source.includes('template_vars')) reason ??= `${place(node)} passes it in \`template_vars\``;
-      else if (text === name && site.template.source.includes('template_vars')) reason ??= `${place(node)} passes it in \`template_vars\``;
-    });
-    if (reason) return reason;
+    const odd = oddUseIn(site, name, project.derive(tableAliases));
+    if (odd) return `${placeOf(project, locate(site.template, odd.span) ?? site.location)} ${odd.what}`;
   }
   return undefined;
 }

@@ -6,6 +6,7 @@ import { canManage, HOSTS, type Host } from '../../catalog/hosts';
 import { semanticsFor } from '../../catalog/semantics';
 import { parseCondition } from '../../jinja/parser';
 import { Template } from '../../jinja/template';
+import { Unknown } from '../../jinja/unknown';
 import { freeNames } from '../../jinja/walk';
 import { sitesOf } from '../../model/expressions';
 import { Analysis } from '../../plan/analysis';
@@ -63,6 +64,9 @@ function optionsBehind(conditions: readonly string[], plans: readonly HostPlan[]
   });
 }
 
+const isOpen = (option: Assumption): boolean => option.kind === 'variable' && option.value instanceof Unknown;
+const madeDefinite = (option: Assumption): Assumption => (isOpen(option) ? { kind: 'variable', name: option.name, value: 'something-else' } : option);
+
 function distinctOptions(all: readonly Options[]): Options[] {
   const isSame = (a: Options, b: Options): boolean => a.length === b.length && a.every((one) => b.some((other) => isSameAssumption(one, other)));
   return all.filter((each, index) => all.findIndex((other) => isSame(each, other)) === index);
@@ -93,7 +97,8 @@ export function describeTask({ title, before, after, changedArguments }: TaskCha
 function differences(proposal: Proposal, before: HostPlan, after: HostPlan): string[] {
   const { packages, tasks } = comparePlans(before, after);
   const { host } = before;
-  const changed = tasks.filter((each) => !proposal.allowsTask?.(each, host));
+  const failsAnyway = (change: TaskChange): boolean => change.before?.verdict === 'fails' && change.after?.verdict === 'fails';
+  const changed = tasks.filter((each) => !failsAnyway(each) && !proposal.allowsTask?.(each, host));
   const failing = changed.filter((each) => each.after?.verdict === 'fails');
   const refused = after.problems.find(({ kind, message }) => kind === 'refused' && !before.problems.some((each) => each.message === message));
   // A failure explains all the rest.
@@ -123,8 +128,12 @@ export function* prove(own: Analysis, wide: Analysis, proposal: Proposal): Gener
   function* compare(before: Analysis, after: Analysis, hosts: readonly Host[], options: Options): Generator<void> {
     const found: { text: string; host: Host }[] = [];
     for (const host of hosts) {
-      const plan = ({ context }: Analysis): HostPlan => asFarAsItGets(planHost(context, host, options), claimed.has(host.id));
-      found.push(...differences(proposal, plan(before), plan(after)).map((text) => ({ text, host })));
+      const plan = ({ context }: Analysis, under: Options): HostPlan => asFarAsItGets(planHost(context, host, under), claimed.has(host.id));
+      const differencesUnder = (under: Options): string[] => differences(proposal, plan(before, under), plan(after, under));
+      const texts = differencesUnder(options);
+      // Two equal expressions may carry an unknown value differently far, so it is a definite one that counts.
+      const definite = texts.length > 0 && options.some(isOpen) ? differencesUnder(options.map(madeDefinite)) : texts;
+      found.push(...definite.map((text) => ({ text, host })));
       yield;
     }
     const version = before === wide ? [] : [`ansible-core ${OLD_DIALECT}`];
