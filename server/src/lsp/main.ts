@@ -1,6 +1,4 @@
-import { createConnection } from 'vscode-languageserver/node';
 import { diskFileSystem } from '../project/disk-file-system';
-import { serve } from './serve';
+import { startServer } from './start';
 
-// The transport is the one that the command line names: `--node-ipc` from the extension, or `--stdio`.
-serve(createConnection(), diskFileSystem);
+startServer(diskFileSystem);
