@@ -42,7 +42,8 @@ function backendOf(attempt: Attempt, args: Dict): string | Unknown | Obstacle {
   const manager = isAuto ? (expandQuietly(run.scope, configured) ?? packageManager(attempt)) : given;
   if (manager instanceof Unknown) return manager;
   if (module === 'package') return manager === 'unknown' ? noBackend(attempt, manager) : moduleName(str(manager), semantics);
-  const backend = DNF_BACKENDS.get(str(manager));
+  // Until it took yum's place, dnf did not hand over to it.
+  const backend = module === 'dnf' && manager === 'yum' && !semantics.yumIsDnf ? undefined : DNF_BACKENDS.get(str(manager));
   return backend === undefined ? noBackend(attempt, str(manager)) : moduleName(backend, semantics);
 }
 

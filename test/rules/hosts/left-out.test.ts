@@ -148,6 +148,13 @@ describe('undefined-on-host', () => {
     check('- debug: { msg: "{{ sums[ansible_architecture] }}" }\n#- vars/main.yml\nsums: { x86_64: a }', both, [{ severity: 'warning', message: 'aarch64' }]);
   });
 
+  test('finds facts that only some hosts have', () => {
+    check('- debug: { msg: "{{ ansible_userspace_architecture }}" }', on('debian-12', 'raspbian-12'), [{ hosts: ['raspbian-12'] }]);
+    check('- debug: { msg: "{{ ansible_lsb.codename }}" }', both, [{ hosts: ['rocky-9'], severity: 'warning' }]);
+    check(`- { debug: , when: ansible_facts.lsb.id == 'Raspbian' }`, both, [{ hosts: ['rocky-9'] }]);
+    check(`- { debug: { msg: "{{ ansible_lsb.id }}" }, when: ansible_lsb.id is defined }`, both, []);
+  });
+
   test('finds a version that has no second part', () => {
     check(`- debug: { msg: "{{ ansible_distribution_version.split('.')[1] }}" }`, on('rocky-9', 'centos-stream-9'), [{ hosts: ['centos-stream-9'] }]);
   });
@@ -188,6 +195,13 @@ describe('wrong-architecture', () => {
   ])('finds %s only on another processor', (task) => {
     check(task, arm, [{ severity: 'warning' }]);
     check(task, on('debian-12'), []);
+  });
+
+  test('finds a part of a URL that comes out empty', () => {
+    check(`
+      - get_url: { url: "https://example.org/tool-{{ cpu }}", dest: /tmp }
+      #- defaults/main.yml
+      cpu: "{% if ansible_architecture == 'x86_64' %}amd64{% endif %}"`, arm, [{ message: '`cpu` comes out empty' }]);
   });
 
   test('finds the kernel’s name in a repository', () => {

@@ -53,6 +53,7 @@ describe('immutable-os', () => {
 
   test('guards a task on Flatcar', () => {
     check('- package: name=tar', on('debian-12', 'flatcar'), [{ hosts: ['flatcar'], fixed: "!= 'unknown'" }]);
+    check('- action: "{{ ansible_pkg_mgr }} name=tar"', on('debian-12', 'flatcar'), [{ hosts: ['flatcar'] }]);
   });
 
   test.each([
@@ -105,6 +106,10 @@ describe('wrong-module', () => {
     check('- yum: name=tar', { ...on('amazon-2', 'amazon-2023'), ansible: '2.16' }, []);
   });
 
+  test('knows that dnf does not hand over to yum', () => {
+    check('- dnf: name=tar', { ...on('centos-7', 'rocky-9'), ansible: '2.16' }, [{ severity: 'error', hosts: ['centos-7'] }]);
+  });
+
   test('finds systemd under OpenRC', () => {
     check('- systemd: { name: a, state: started }', on('debian-12', 'alpine-3.21'), [{ fixed: '- service:' }]);
   });
@@ -135,6 +140,12 @@ describe('rejected-option', () => {
     check('- package: name=tar state=installed', both, [{ at: 'installed', hosts: ['debian-12'], fixed: 'state=present', safe: true }]);
   });
 
+  test('knows that an old pip lacks the flag for a managed Python', () => {
+    const task = '- pip: { name: tool, extra_args: --break-system-packages }';
+    check(task, on('ubuntu-22.04', 'ubuntu-24.04'), [{ hosts: ['ubuntu-22.04'] }]);
+    check(`- pip: name=pip state=latest\n${task}`, on('ubuntu-22.04'), []);
+  });
+
   test('omits an option elsewhere', () => {
     check('- package: { name: tar, enablerepo: extras }', on('debian-12', 'arch', 'rocky-9'), [{ message: '`apt` and `pacman` have', fixed: "'extras' if" }]);
   });
@@ -156,6 +167,10 @@ describe('missing-requirement', () => {
     check(tasks, on('debian-12'), [{ severity }]);
   });
 
+  test('knows that the rebuilds of RHEL have no subscriptions', () => {
+    check('- rhsm_repository: name=a', on('rhel-9', 'rocky-9'), [{ hosts: ['rocky-9'], severity: 'warning' }]);
+  });
+
   test('knows that Flatcar has no libraries', () => {
     check('- helm: name=a', on('debian-12', 'flatcar'), [{ hosts: ['flatcar'], message: 'PyYAML' }]);
   });
@@ -163,8 +178,9 @@ describe('missing-requirement', () => {
   test.each([
     ['- locale_gen: name=C', 'rocky-9'],
     ['- firewalld: port=80/tcp', 'debian-12'],
+    [`${onDebian('python3-yaml')}\n- helm: name=a`, 'rocky-9'],
     [`${onDebian('python3-pip')}\n- pip: name=tool`, 'rocky-9'],
-  ])('finds the program behind %s', (tasks, host) => {
+  ])('finds what is lacking for %s', (tasks, host) => {
     check(tasks, both, [{ hosts: [host], severity: 'warning' }]);
   });
 
@@ -174,7 +190,7 @@ describe('missing-requirement', () => {
     '- package: { name: "{{ wanted }}" }\n- mysql_db: name=a',
     '- { mysql_db: name=a, delegate_to: localhost }',
     `- { systemd: name=firewalld, register: unit }\n- { firewalld: port=80/tcp, when: unit.status.ActiveState == 'active' }`,
-    `${onDebian('python3-yaml')}\n- helm: name=a`,
+    '- helm: name=a',
   ])('is quiet for %s', (tasks) => {
     check(tasks, both, []);
   });
@@ -250,6 +266,10 @@ describe('selinux-disabled', () => {
       - seboolean: name=a
       #- defaults/main.yml
       edition: free`, { ...rocky, selinux: 'disabled' }, [{ severity: 'error', message: 'check at line 1' }]);
+  });
+
+  test('still lets a task switch SELinux on', () => {
+    check('- selinux: { state: enforcing, policy: targeted }', both, [{ hosts: ['debian-12'], fixed: "== 'RedHat'" }]);
   });
 
   test('gives the mode a default', () => {

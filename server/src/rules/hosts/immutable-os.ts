@@ -17,8 +17,9 @@ const OF_THE_FAMILY = new Set(['package', 'package_facts', 'dnf', 'dnf5', 'yum',
 const MIRRORED_KEYWORDS = /^(loop|with_\w+|loop_control|vars|become\w*|environment|tags|notify|listen|no_log|ignore_errors)$/;
 
 /** Whether a module's obstacle is this rule's to report. */
-export function isForImmutable({ plan: { host }, step, run: { obstacle } }: Visit): boolean {
+export function isForImmutable({ plan: { host }, step, run: { obstacle, args } }: Visit): boolean {
   if (host.ostree) return obstacle !== undefined && OF_THE_FAMILY.has(step.module) && (obstacle.kind === 'ostree' || step.module === 'atomic_container');
+  if (host.facts.pkg_mgr === 'unknown' && step.module === 'unknown' && args) return true;
   return obstacle?.kind === 'no-manager' && host.facts.os_family !== 'RedHat' && !moduleInfo(step.module)?.programs.length && !/^(dnf|yum)/.test(step.module);
 }
 
@@ -67,8 +68,8 @@ function explanation({ plan, step }: Visit): string {
       : '`package_facts` finds no package database to read. Skip the task there';
   }
   return plan.host.ostree
-    ? `\`${step.task.module.replace(/.*\./, '')}\` has no working backend on an ostree host. Use \`rpm_ostree_pkg\` there, or skip the task`
-    : '`package` finds no package manager. Skip the task there';
+    ? `\`${step.task.module.includes('{{') ? step.module : step.task.module.replace(/.*\./, '')}\` has no working backend on an ostree host. Use \`rpm_ostree_pkg\` there, or skip the task`
+    : `${step.module === 'package' ? '`package` finds' : 'Ansible knows'} no package manager. Skip the task there`;
 }
 
 function checkCommand(context: RuleContext, visit: Visit): void {

@@ -27,16 +27,22 @@ const BROUGHT_BY = new Map([
   ['psycopg2', /psycopg|patroni|barman/i],
   ['cryptography', /cryptography|pyopenssl|paramiko|ansible|certbot/i],
   ['libvirt', /py.*libvirt|libvirt.*py|virt-?(inst|manager)/i],
-  ['lxml', /lxml/i],
+  ['debian', /py.*debian/],
   ['seobject', /policycoreutils.*py|py.*policycoreutils|setroubleshoot|-selinux$/i],
   ['semanage', /semanage|policycoreutils.*py|py.*policycoreutils|setroubleshoot/i],
 ]);
 
 /** The programs that only some families come with, by the module that runs them. */
-const PROGRAMS = new Map([['ufw', 'ufw'], ['firewalld', 'firewall-cmd'], ['locale_gen', 'locale-gen'], ['alternatives', 'update-alternatives'], ['snap', 'snap']]);
+const PROGRAMS = new Map([
+  ['ufw', 'ufw'], ['firewalld', 'firewall-cmd'], ['locale_gen', 'locale-gen'], ['alternatives', 'update-alternatives'], ['snap', 'snap'],
+  ['redhat_subscription', 'subscription-manager'], ['rhsm_repository', 'subscription-manager'],
+]);
 
-/** Many images have these, and the catalog knows of some that do not. */
-const OFTEN_STOCK = new Set(['yaml', 'requests', 'cryptography', 'selinux', 'firewall', 'debian']);
+/** These come with what their modules manage. */
+const TAKEN_FOR_GRANTED = new Set(['selinux', 'firewall']);
+
+/** Most images lack these, though the catalog cannot say which. */
+const SELDOM_STOCK = new Set(['passlib', 'seobject', 'debian']);
 
 /** The servers that these libraries talk to. A role that installs one sets its host up from nothing. */
 const SERVERS = new Map([
@@ -75,12 +81,13 @@ function judge(context: RuleContext, visit: Visit, { module: library }: PythonLi
   const { plan, step } = visit;
   const stock = hasPythonLibrary(plan.host, library)?.value;
   const pattern = BROUGHT_BY.get(library) ?? new RegExp(library, 'i');
-  if (plan.host.real || stock === true || (stock === undefined && OFTEN_STOCK.has(library)) || isProvided(visit, pattern)) return undefined;
+  if (plan.host.real || stock === true || (stock === undefined && TAKEN_FOR_GRANTED.has(library)) || isProvided(visit, pattern)) return undefined;
   const installer = installerIn([plan], pattern) ?? installerIn(context.plans.filter(({ host }) => host.id !== plan.host.id), pattern);
   const related = installer ? [{ location: installer.task.node, message: plan.steps.includes(installer) ? 'It is installed only here, later.' : 'Other hosts get it here.' }] : [];
+  if (library === 'debian' && (plan.host.facts.distribution === 'Ubuntu' || visit.run.args?.has('install_python_debian'))) return undefined;
   const server = SERVERS.get(library);
   const isStrong = installer !== undefined || isBare(plan.host) || (server !== undefined && stepsBefore(plan, step).some((each) => installs(each, server)));
-  return isStrong ? { severity: 'warning', related } : stock === false || library === 'passlib' || library === 'seobject' ? { severity: 'hint', related } : undefined;
+  return isStrong ? { severity: 'warning', related } : stock === false || SELDOM_STOCK.has(library) ? { severity: 'hint', related } : undefined;
 }
 
 function packageFor({ plan: { host } }: Visit, library: PythonLibrary): string | undefined {
@@ -106,12 +113,12 @@ function checkLibrary(context: RuleContext, visit: Visit, library: PythonLibrary
   const { plan: { host }, step } = visit;
   const verdict = usesSystemPython(visit) || isBare(host) ? judge(context, visit, library) : undefined;
   if (!verdict) return;
-  const outcome = verdict.severity === 'hint' ? 'May fail' : 'Fails';
+  const outcome = verdict.severity === 'hint' || hasPythonLibrary(host, library.module) === undefined ? 'May fail' : 'Fails';
   const need = `\`${step.module}\` needs ${library.pip || library.module} in the host’s Python, and no earlier task installs it there`;
   const packages = (all: readonly Visit[]): string =>
     wordList([...new Set(all.flatMap((each) => packageFor(each, library) ?? []))].map((name) => `\`${name}\``), 'or');
   reportAt(context, visit, {
-    key: `${library.module} ${outcome}`, location: step.task.moduleLocation, related: verdict.related,
+    key: `${library.module} ${verdict.severity} ${outcome}`, location: step.task.moduleLocation, related: verdict.related,
     severity: onClaimed(context, host, 'os_family', verdict.severity),
     message: (hosts, all) => `${outcome} on ${hosts}: ${need}. Install ${packages(all) || 'it'} first.`,
     fixes: (all) => installFix(context, all, library),

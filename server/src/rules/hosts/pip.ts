@@ -6,6 +6,7 @@ import { Dict, type Value } from '../../jinja/values';
 import { expandQuietly } from '../../plan/evaluation';
 import { COMMAND_MODULES } from '../../plan/modules';
 import { isNoLog } from '../../plan/secrets';
+import type { Step } from '../../plan/steps';
 import { formatScalar } from '../../yaml/edit';
 import { wordList } from '../circumstances';
 import type { RuleContext, Visit } from '../context';
@@ -17,10 +18,11 @@ import { reportAt, stepsBefore, textOfTask } from './reach';
 
 const SYSTEM_PIP = /^(\/usr\/bin\/|\/bin\/)?pip3?$/;
 const SYSTEM_PYTHON = /^((\/usr\/bin\/(env )?|\/bin\/)?python3?|auto\w*)$/;
+const FLAG = '--break-system-packages';
 const ELSEWHERE = /(^|\s)(--break-system|--target|--prefix|--root\b(?!-)|--python\b(?!-)|--dry-run|-t\s)/;
 
 /** The project's name in a requirement such as `PyYAML>=6`. */
-export const projectOf = (requirement: string): string => requirement.replace(/[\s<>=!~[;@].*/, '');
+const projectOf = (requirement: string): string => requirement.replace(/[\s<>=!~[;@].*/, '');
 
 /** Whether Ansible's modules run under the system's own Python. */
 export function usesSystemPython({ run }: Visit): boolean {
@@ -87,6 +89,28 @@ function packageFix(context: RuleContext, visit: Visit): Fix[] {
     { start: task.moduleLocation.start, end: task.moduleLocation.end, text: task.module.replace(/pip$/, 'package') },
     { start: name.node.start, end: name.node.end, text },
   ])];
+}
+
+/** Releases whose own pip is older than 23.0.1. Model-labelled, and for Ubuntu 22.04 reported in github.com/Dynatrace/ace-box/issues/856. */
+const OLD_PIP = /^(debian-1[01]|ubuntu-2[02]\.04|amazon-\d+|(rhel|centos|centos-stream|rocky|almalinux|oracle)-[789])$/;
+
+/** The flag that new pips need is an error for old ones. The module's option and the environment variable suit both. */
+export function checkOldPip(context: RuleContext): void {
+  for (const visit of context.visitsTo('pip', ...COMMAND_MODULES)) {
+    const { plan, step, run } = visit;
+    if (!OLD_PIP.test(plan.host.like) || !run.args || run.delegate !== undefined) continue;
+    const [extra, executable = 'pip'] = [run.args.get('extra_args'), run.args.get('executable')];
+    const isSystem = !run.args.get('virtualenv') && typeof executable === 'string' && SYSTEM_PIP.test(executable) && usesSystemPython(visit);
+    const hasFlag = step.module === 'pip' ? isSystem && typeof extra === 'string' && extra.includes(FLAG)
+      : plainCommands(step, run).some(([program = '', ...words]) => (SYSTEM_PIP.test(program) || SYSTEM_PYTHON.test(program)) && words.includes(FLAG));
+    const upgrades = (each: Step): boolean => /get-pip|(-U|--upgrade) +pip\b|pip +(-U|--upgrade)/.test(textOfTask(each))
+      || each.runs.some(({ packages }) => packages?.some(({ name, manager }) => manager === 'pip' && projectOf(name) === 'pip'));
+    if (!hasFlag || step.scope.standing.uncertain || stepsBefore(plan, step).some(upgrades)) continue;
+    reportAt(context, visit, {
+      location: step.task.arguments.get('extra_args')?.location ?? step.task.moduleLocation, severity: 'warning',
+      message: (hosts) => `Fails on ${hosts}: pip is older than 23.0.1 there, and rejects \`${FLAG}\`. Set \`PIP_BREAK_SYSTEM_PACKAGES\` in \`environment\` instead.`,
+    });
+  }
 }
 
 const quotedList = (names: readonly string[]): string => wordList(names.map((name) => `\`${name}\``));

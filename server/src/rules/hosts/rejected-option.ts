@@ -6,6 +6,7 @@ import { fixIn } from '../findings';
 import { hostCondition } from '../fixes/host-condition';
 import type { Fix, Rule } from '../rule';
 import { hostsOf, visitsToTask } from './peers';
+import { checkOldPip } from './pip';
 import { reportAt } from './reach';
 import { severityOfObstacle } from './wrong-module';
 
@@ -41,7 +42,8 @@ export const rejectedOption: Rule = {
   manual: {
     summary: 'An option or state that the package module behind `package` does not take on some host.',
     why: '`package` hands its arguments to `apt`, `dnf`, `zypper` or another module as they are, and each fails on an option that it does not know. '
-      + 'The fixes write the state that all of them take, or pass `omit` on the other hosts.',
+      + 'The fixes write the state that all of them take, or pass `omit` on the other hosts. '
+      + 'An old pip rejects `--break-system-packages` in the same way.',
     bad: `
       - name: Install tar
         package:
@@ -55,6 +57,7 @@ export const rejectedOption: Rule = {
     scenario: { hosts: ['debian-12', 'rocky-9'] },
   },
   check(context) {
+    checkOldPip(context);
     for (const visit of context.visits) {
       const { step: { task, module }, run: { obstacle } } = visit;
       if (obstacle?.kind !== 'bad-option') continue;

@@ -14,7 +14,7 @@ import { addGuard, together } from '../fixes/task-edits';
 import type { Fix, Related, Rule, Severity } from '../rule';
 import { onClaimed } from './claims';
 import { plainCommands } from './commands';
-import { guardFix } from './guard-fix';
+import { guardFix, skipFix } from './guard-fix';
 import { faultOf } from './peers';
 import { reportAt, stepsBefore, textOfTask } from './reach';
 
@@ -67,11 +67,15 @@ function reportTask(context: RuleContext, visit: Visit, need: string, severity: 
   const isMisguarded = [...frame.conditions, ...task.when].some(({ node }) => /!=\s*\\?["']disabled/.test(node.file.slice(node)));
   const misguarded = isMisguarded ? ' `!= \'disabled\'` also holds where its library is missing.' : '';
   const related: Related[] = check ? [{ location: check.task.node, message: 'This check lets the run go on.' }] : [];
+  // A task that is to switch SELinux on must still run where it is disabled.
+  const isEnabling = visit.step.module === 'selinux' && visit.run.args?.get('state') !== 'disabled';
+  // What reads a registered result would fail next.
+  const isSafe = task.register === undefined && visit.step.module !== 'selinux';
+  const way = isEnabling ? 'Install it first, or skip the task there' : `Run the task only when \`${guardFor(visit)}\``;
   reportAt(context, visit, {
     location: task.moduleLocation, severity: severityOn(context, visit, severity), related,
-    message: (hosts) => `Fails on ${hosts}: ${need}.${narrow}${misguarded} Run the task only when \`${guardFor(visit)}\`.`,
-    // What reads a registered result would fail next.
-    fixes: () => [...guardFix(visit, guardFor(visit), task.register === undefined && visit.step.module !== 'selinux'), ...optIn(context, visit)],
+    message: (hosts) => `Fails on ${hosts}: ${need}.${narrow}${misguarded} ${way}.`,
+    fixes: (all) => (isEnabling ? skipFix(context, all) : [...guardFix(visit, guardFor(visit), isSafe), ...optIn(context, visit)]),
   });
 }
 

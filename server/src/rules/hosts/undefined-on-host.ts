@@ -1,6 +1,7 @@
 import { cached } from '../../base/cache';
 import type { FileEdit } from '../../base/file-edits';
 import { baseName, dirName } from '../../base/paths';
+import { factPresence } from '../../catalog/facts';
 import { textFact } from '../../catalog/hosts';
 import { Dict, type Undefined } from '../../jinja/values';
 import { assignedNames } from '../../model/tasks';
@@ -8,7 +9,7 @@ import { mapOf } from '../../model/values';
 import { varsOf } from '../../model/variables';
 import { isFactName } from '../../plan/guards';
 import { namesReadBy } from '../../plan/reads';
-import { isSecret } from '../../plan/secrets';
+import { isNoLog, isSecret } from '../../plan/secrets';
 import type { Fault, HostPlan, Step } from '../../plan/steps';
 import { addEntry } from '../../yaml/edit';
 import type { YamlEntry } from '../../yaml/nodes';
@@ -19,6 +20,7 @@ import type { Fix, Related, Rule, Severity } from '../rule';
 import { onClaimed } from './claims';
 import { createFromSibling, namesTriedBy } from './file-choice';
 import { systemInName } from './file-names';
+import { checkLsbFact } from './lsb-fact';
 import { keyFixes, lookupBehind, valueText } from './missing-key';
 import { faultOf, isOfHost, nearestPeer, soundPeers } from './peers';
 import { mayBeReached, reportAt, stepsBefore } from './reach';
@@ -110,27 +112,33 @@ function reportKey(context: RuleContext, gap: Gap): boolean {
   const peers = soundPeers(context, gap);
   const root = lookup?.subject.replace(/\W.*/, '') ?? '';
   if (peers.length === 0 && ![...(lookup?.keyNames ?? []), root].some((name) => isOfHost(gap, name))) return false;
-  const isHidden = [...(lookup?.keyNames ?? [])].some((name) => isSecret(run.scope, name));
+  const isHidden = (!lookup && isNoLog(run.scope)) || [...(lookup?.keyNames ?? [])].some((name) => isSecret(run.scope, name));
   const subject = lookup && lookup.subject.length <= 80 ? `\`${lookup.subject}\`` : 'the value';
+  const way = isFactName(root) || !lookup ? 'Give the look-up a `default`' : 'Add it, or give the look-up a `default`';
   const keysOf = (all: readonly Gap[]): Map<string, string> => new Map(all.map((each) => [each.missing.name, textFact(each.plan.host.facts, 'os_family')]));
   const wording = (all: readonly Gap[]): string => (isHidden ? 'for it' : wordList([...keysOf(all).keys()].map((key) => `\`${key}\``), 'or'));
   reportAt(context, gap, {
     key: `${lookup?.map?.file.path ?? ''} ${lookup?.map?.start ?? ''}`, location: fault.location ?? gap.step.task.node, severity: severityFor(context, gap, peers),
-    message: (hosts, all) => `Fails on ${hosts}: ${subject} has no ${Array.isArray(missing.container) ? 'item' : 'key'} ${wording(all)}. Add it, or give the look-up a \`default\`.`,
+    message: (hosts, all) => (!lookup && !isHidden ? `Fails on ${hosts}: ${fault.message}. ${way}.` : `Fails on ${hosts}: ${subject} has no ${Array.isArray(missing.container) ? 'item' : 'key'} ${wording(all)}. ${way}.`),
     related: [...usedBy(gap), ...(lookup?.map ? [{ location: lookup.map, message: 'The map is written here.' }] : [])],
     fixes: (all) => (isHidden ? [] : keyFixes(lookup?.map, keysOf(all))),
   });
   return true;
 }
 
-/** The planner takes a name that nothing defines for an input. One that is put together from facts, and written nowhere, is none. */
-function checkComputedName(context: RuleContext, visit: Visit): void {
+/** The planner takes a name that nothing defines for an input. A fact is none, nor is a name that is built from facts and written nowhere. */
+function checkInput(context: RuleContext, visit: Visit): void {
   const { plan: { host }, step, run } = visit;
   const name = run.input?.variable;
   const squeezed = (text: string): string => text.toLowerCase().replace(/[^a-z\d]/g, '');
   const holds = (fact: string): boolean => textFact(host.facts, fact) !== '' && squeezed(name ?? '').includes(squeezed(textFact(host.facts, fact)));
-  if (name === undefined || run.skippedBy || !NAMING_FACTS.some(holds)) return;
+  if (name === undefined || run.skippedBy || !(isFactName(name) || NAMING_FACTS.some(holds))) return;
   const peers = soundPeers(context, visit).filter((peer) => peer.run.input === undefined);
+  if (isFactName(name)) {
+    if (host.real || factPresence(host, name.replace('ansible_', '')) !== 'absent') return;
+    const message = (hosts: string): string => `Fails on ${hosts}: there is no fact \`${name}\` there. Add a \`default\`.`;
+    return reportAt(context, visit, { key: name, location: step.task.moduleLocation, severity: severityFor(context, visit, peers), message });
+  }
   const isWritten = context.documents.some(({ file }) => file.text.includes(name));
   if (isWritten || !context.documents.some(({ file }) => /\bvars(\[|['"])/.test(file.text))) return;
   if (peers.length === 0 && ![...run.scope.names()].some((other) => other.length > 4 && other.slice(0, 4) === name.slice(0, 4))) return;
@@ -166,10 +174,11 @@ export const undefinedOnHost: Rule = {
     scenario: { hosts: ['rocky-8', 'rocky-9'] },
   },
   check(context) {
+    checkLsbFact(context);
     // A host stops at the first use of a name, and one definition mends them all.
     const told = new Map<HostPlan, Set<string>>();
     for (const visit of context.visits) {
-      if (visit.run.input) checkComputedName(context, visit);
+      if (visit.run.input) checkInput(context, visit);
       const fault = faultOf(visit);
       const missing = fault?.error?.undefined;
       if (!fault || !missing || missingSelinuxKey(fault) !== undefined || context.isExplained({ ...visit.run, fault })) continue;

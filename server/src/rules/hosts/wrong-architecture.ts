@@ -1,6 +1,9 @@
 import { textFact } from '../../catalog/hosts';
 import { str } from '../../jinja/python';
+import { Template } from '../../jinja/template';
 import { Unknown } from '../../jinja/unknown';
+import { expandQuietly } from '../../plan/evaluation';
+import { namesReadBy } from '../../plan/reads';
 import { isNoLog } from '../../plan/secrets';
 import { mayAct } from '../../plan/steps';
 import type { RuleContext, Visit } from '../context';
@@ -50,6 +53,20 @@ function checkDownload(context: RuleContext, visit: Visit, option: string, archi
   });
 }
 
+/** A variable of the URL whose branches are all for other processors. */
+function checkEmptyPart(context: RuleContext, visit: Visit, option: string): void {
+  const { step, run } = visit;
+  const url = step.task.args.get(option);
+  for (const name of url instanceof Template ? namesReadBy(run.scope, (templar) => templar.expand(url)) : []) {
+    const { value, node } = run.scope.bindings(name)[0]?.definition ?? {};
+    if (!node || !/x86_64/.test(node.file.slice(node)) || !['', null].some((empty) => empty === expandQuietly(run.scope, value))) continue;
+    reportAt(context, visit, {
+      location: node, severity: 'warning', related: [{ location: step.task.node, message: 'This task needs it.' }],
+      message: (hosts) => `\`${name}\` comes out empty on ${hosts}, so a download gets a wrong URL. Add a branch for this architecture.`,
+    });
+  }
+}
+
 export const wrongArchitecture: Rule = {
   id: 'wrong-architecture',
   manual: {
@@ -75,7 +92,9 @@ export const wrongArchitecture: Rule = {
       const [own, source, download] = [DEBIAN_NAMES.get(architecture), SOURCE_OPTIONS.get(step.module), DOWNLOAD_OPTIONS.get(step.module)];
       if (own === undefined || !mayAct(run) || run.obstacle || run.delegate !== undefined || run.args?.get('state') === 'absent' || isNoLog(run.scope)) continue;
       if (source !== undefined && host.facts.pkg_mgr === 'apt') checkSource(context, visit, source, own);
-      if (download !== undefined && architecture !== 'x86_64') checkDownload(context, visit, download, architecture);
+      if (download === undefined || architecture === 'x86_64') continue;
+      checkDownload(context, visit, download, architecture);
+      checkEmptyPart(context, visit, download);
     }
   },
 };
