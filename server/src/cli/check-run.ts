@@ -23,7 +23,7 @@ export interface Outcome {
   readonly setup: Pick<Setup, 'hosts' | 'hostSource' | 'semantics' | 'ansibleSource'> | undefined;
 }
 
-function analysisOf(workspace: Workspace, { kind, path, tasksFrom }: Job, scenario: Scenario): Analysis | undefined {
+function analysisOf(workspace: Workspace, { kind, path, tasksFrom, callSite }: Job, scenario: Scenario): Analysis | undefined {
   if (kind === 'file') return undefined;
   const project = projectFor(workspace, path);
   try {

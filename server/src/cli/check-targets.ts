@@ -1,11 +1,13 @@
+import { groupBy } from '../base/cache';
 import { InputError } from '../base/errors';
 import { baseName, dirName, isInside, joinPath, resolvePath } from '../base/paths';
 import { isPlaybook, playsOf } from '../model/playbook';
 import { textOf } from '../model/values';
 import type { Scenario } from '../plan/scenario';
 import { targetAt } from '../plan/setup';
+import { callsIn, callSitesOf, type CallSite } from '../project/call-sites';
 import { calledEntryPointsOf, entryPointFor } from '../project/entry-points';
-import { projectFor } from '../project/project';
+import { projectFor, type Project } from '../project/project';
 import { looksLikeRole, type Role } from '../project/role';
 import type { Workspace } from '../project/workspace';
 import { filesBelow } from '../project/yaml-files';
@@ -17,6 +19,8 @@ export interface Job {
   readonly kind: 'role' | 'playbook' | 'file';
   readonly path: string;
   readonly tasksFrom?: string | undefined;
+  /** Set for a role that is checked as a playbook calls it. */
+  readonly callSite?: string | undefined;
   /** Set where only some files or folders of a role were named. */
   readonly within?: readonly string[] | undefined;
 }
@@ -71,13 +75,22 @@ function folderJobs(workspace: Workspace, folder: string, scenario: Scenario): J
   ];
 }
 
+/** A playbook's own tasks, and each entry point of the project's roles as the playbook first calls it. */
+function playbookJobs(project: Project, path: string): Job[] {
+  const calls = callsIn(project, path).filter(({ role }) => isInside(project.root, role.path));
+  const first = [...groupBy(calls, ({ role, tasksFrom }) => `${role.path}#${tasksFrom ?? ''}`).values()].flatMap((same) => same.slice(0, 1));
+  const isKnown = ({ role, id, tasksFrom }: CallSite): boolean =>
+    (tasksFrom === undefined || role.entryFiles('tasks', tasksFrom).length > 0) && callSitesOf(role).some((site) => site.id === id);
+  return [{ kind: 'playbook', path }, ...first.filter(isKnown).map(({ role, id, tasksFrom }): Job => ({ kind: 'role', path: role.path, tasksFrom, callSite: id }))];
+}
+
 function jobsAt(workspace: Workspace, path: string, scenario: Scenario): Job[] {
   if (!workspace.kind(path)) return [];
   const project = projectFor(workspace, path);
   const role = project.roleOf(path) ?? (workspace.isDirectory(path) ? project.roleOf(joinPath(path, 'any')) : undefined);
   if (role && role.path !== path) return roleJobs(role, scenario, path);
   if (workspace.isDirectory(path)) return folderJobs(workspace, path, scenario);
-  if (isPlaybook(workspace.document(path)?.root)) return [{ kind: 'playbook', path }];
+  if (isPlaybook(workspace.document(path)?.root)) return playbookJobs(project, path);
   return path === project.configPath || looseKindOf(project, path) || looksLikePlaybook(project, path) ? [{ kind: 'file', path }] : [];
 }
 
@@ -91,7 +104,7 @@ export function jobsFor(workspace: Workspace, paths: readonly string[], scenario
     if (found.length === 0) throw new InputError(`${path} holds no role or playbook.`);
     const { configPath } = projectFor(workspace, path);
     for (const job of [...(configPath === undefined ? [] : [{ kind: 'file', path: configPath } satisfies Job]), ...found] as Job[]) {
-      const key = `${job.kind} ${job.path} ${job.tasksFrom ?? ''}`;
+      const key = `${job.kind} ${job.path} ${job.tasksFrom ?? ''} ${job.callSite ?? ''}`;
       const known = jobs.get(key);
       const within = known ? known.within && job.within && [...known.within, ...job.within] : job.within;
       if (!isExcluded(projectFor(workspace, job.path), job.path)) jobs.set(key, { ...job, within });
