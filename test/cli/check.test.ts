@@ -46,7 +46,7 @@ describe('what is checked', () => {
 
   test('a file of a role, a playbook, and tests when they are named', async () => {
     expect(await places(PROJECT, 'roles/web/tasks/main.yml')).toEqual(['roles/web/tasks/main.yml:2']);
-    expect(await places(PROJECT, 'site.yml')).toContain('plays/web.yml:4');
+    expect(await places(PROJECT, 'site.yml')).toEqual(['plays/web.yml:4', 'roles/web/tasks/main.yml:2', 'roles/web/tasks/upgrade.yml:1']);
     expect(await places(PROJECT, 'roles/web/molecule')).toEqual(['roles/web/molecule/default/converge.yml:2']);
   });
 

@@ -103,6 +103,7 @@ export const check: Command = (args, terminal) => {
 
   const all = distinctFindings(outcomes);
   if (isWriting && baselinePath !== undefined) writeBaseline(baselinePath, all, paths, workspace, terminal);
+  if (isWriting && baselinePath !== configuredBaseline(project)) terminal.err('To use it, pass --baseline, or name it under `baseline` in .rolecast.yml.\n');
   const findings = isWriting ? [] : shown(outcomes);
   const summary = (): string => summaryText(outcomes, findings, all.length - findings.length, terminal);
   if (format === 'text') terminal.out(findings.map((finding) => findingText(finding, terminal)).join('') + summary());

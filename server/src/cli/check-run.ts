@@ -28,7 +28,8 @@ function analysisOf(workspace: Workspace, { kind, path, tasksFrom, callSite }: J
   const project = projectFor(workspace, path);
   try {
     const role = kind === 'role' ? project.role(path) : undefined;
-    return new Analysis(setUp({ project, path, role }, role ? { ...scenario, tasksFrom } : { ...scenario, ownTasksOnly: true }), { ownOnly: true });
+    const choices = role ? { tasksFrom, callSite: callSite ?? scenario.callSite } : { ownTasksOnly: true };
+    return new Analysis(setUp({ project, path, role }, { ...scenario, ...choices }), { ownOnly: true });
   } catch (error) {
     // If the cause is in `.rolecast.yml`, its finding has the line.
     const name = error instanceof InputError ? /"([^"]+)"/.exec(error.message)?.[1] : undefined;

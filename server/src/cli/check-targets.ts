@@ -77,7 +77,7 @@ function folderJobs(workspace: Workspace, folder: string, scenario: Scenario): J
 
 /** A playbook's own tasks, and each entry point of the project's roles as the playbook first calls it. */
 function playbookJobs(project: Project, path: string): Job[] {
-  const calls = callsIn(project, path).filter(({ role }) => isInside(project.root, role.path));
+  const calls = callsIn(project, path).filter(({ role }) => isInside(project.root, role.path) && projectFor(project.workspace, role.path) === project);
   const first = [...groupBy(calls, ({ role, tasksFrom }) => `${role.path}#${tasksFrom ?? ''}`).values()].flatMap((same) => same.slice(0, 1));
   const isKnown = ({ role, id, tasksFrom }: CallSite): boolean =>
     (tasksFrom === undefined || role.entryFiles('tasks', tasksFrom).length > 0) && callSitesOf(role).some((site) => site.id === id);
