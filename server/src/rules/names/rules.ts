@@ -1,3 +1,9 @@
 import type { Rule } from '../rule';
+import { noSuchAccount } from './no-such-account';
+import { noSuchPackage } from './no-such-package';
+import { noSuchPath } from './no-such-path';
+import { noSuchProgram } from './no-such-program';
+import { foreignRepository, noSuchRepository } from './no-such-repository';
+import { noSuchService } from './no-such-service';
 
-export const NAME_RULES: readonly Rule[] = [];
+export const NAME_RULES: readonly Rule[] = [noSuchPackage, noSuchRepository, foreignRepository, noSuchService, noSuchAccount, noSuchProgram, noSuchPath];

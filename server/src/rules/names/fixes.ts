@@ -1,0 +1,138 @@
+import { groupBy } from '../../base/cache';
+import type { Location, TextEdit } from '../../base/source';
+import { HOSTS, type Host } from '../../catalog/hosts';
+import { isTemplated } from '../../jinja/template';
+import type { PackageMap } from '../../model/package-map';
+import { addEntry, addItem, formatScalar, removeItem, replaceInScalar } from '../../yaml/edit';
+import type { YamlEntry, YamlScalar } from '../../yaml/nodes';
+import { isEntry, type PathStep } from '../../yaml/query';
+import type { RuleContext } from '../context';
+import { fixIn } from '../findings';
+import { isShared, removeKeepingComments } from '../fixes/entry-edits';
+import { hostCondition } from '../fixes/host-condition';
+import { skipFix } from '../hosts/guard-fix';
+import { hostsOf } from '../hosts/peers';
+import type { Fix } from '../rule';
+import { isLabelOf, isSamePlace, labelsOf, originOf, pathTo } from './origin';
+import { statusOf, type Use } from './uses';
+
+/** A name as it is written, with the hosts that get it from there. */
+interface Written {
+  readonly context: RuleContext;
+  readonly name: string;
+  readonly place: Location;
+  readonly scalar: YamlScalar;
+  /** What holds the scalar: an entry or a list. */
+  readonly parent: PathStep | undefined;
+  readonly failing: readonly Use[];
+  readonly fine: readonly Host[];
+  /** The failing hosts by their own name for it; '' for those that have none. */
+  readonly byNewName: ReadonlyMap<string, readonly Use[]>;
+}
+
+function conditionFor({ context, place }: Written, wanted: readonly Host[], unwanted: readonly Host[]): string | undefined {
+  return hostCondition(wanted, unwanted, { file: place.file, semantics: context.setup.semantics });
+}
+
+/** Where the name is in the scalar's value. */
+function spanOf({ name, place, scalar }: Written): { start: number; end: number } | undefined {
+  const start = String(scalar.value).indexOf(name, scalar.indexAt(place.start));
+  return start < 0 ? undefined : { start, end: start + name.length };
+}
+
+const spelling = (name: string): string => name.toLowerCase().replace(/^(python\d*|py3)-(py)?|^(py|lib)|(-devel|-dev|t64|d)$/g, '').replace(/[^a-z]/g, '');
+
+/** Safe only for another spelling of the same thing, and if every release that could read this place agrees, checked or not. */
+function isPlainRenaming({ context, name, place, failing: [first] }: Written, newName: string): boolean {
+  if (!first || !/^(package|service)$/.test(first.kind) || spelling(name) !== spelling(newName) || !first.status.source) return false;
+  const labels = labelsOf(context.project, place);
+  const readers = HOSTS.filter((host) => labels.every((label) => isLabelOf(host, label)));
+  return readers.includes(first.plan.host) && readers.every((host) => statusOf(first.kind, name, host).status !== 'present')
+    && statusOf(first.kind, newName, first.plan.host).status === 'present';
+}
+
+function renaming(written: Written): Fix[] {
+  const { scalar, place, fine, byNewName } = written;
+  const [newName, ...others] = byNewName.keys();
+  const span = spanOf(written);
+  if (!newName || others.length > 0 || fine.length > 0 || !span) return [];
+  return [fixIn(place, `Use \`${newName}\``, isPlainRenaming(written, newName), replaceInScalar(scalar, span, newName))];
+}
+
+/** Writes `'httpd' if ... else 'apache2'` in the name's place. */
+function choosing(written: Written): Fix[] {
+  const { name, scalar, place, parent, fine, byNewName } = written;
+  const span = spanOf(written);
+  if (!span || byNewName.has('') || scalar.tag || (parent && isEntry(parent) && parent.key === scalar)) return [];
+  const groups = [...byNewName];
+  const [last] = fine.length > 0 ? [name] : (groups.pop() ?? []);
+  const choices = groups.map(([newName, some], index) => {
+    const rest = written.failing.filter((use) => !groups.slice(0, index + 1).some(([, chosen]) => chosen.includes(use)));
+    const condition = conditionFor(written, hostsOf(some), [...fine, ...hostsOf(rest)]);
+    return condition && `'${newName}' if ${condition} else `;
+  });
+  if (choices.length === 0 || choices.includes(undefined)) return [];
+  const text = String(scalar.value);
+  const expression = `${choices.join('')}'${last ?? name}'`;
+  const isInJinja = /\{[{%](?!.*[}%]\})/s.test(text.slice(0, span.start));
+  const isWholeLiteral = /^(''|"")$/.test(text.charAt(span.start - 1) + text.charAt(span.end));
+  if (isInJinja ? !isWholeLiteral : isTemplated(name)) return [];
+  const edits = isInJinja
+    ? replaceInScalar(scalar, { start: span.start - 1, end: span.end + 1 }, `(${expression})`)
+    : text === name ? [{ start: scalar.start, end: scalar.end, text: formatScalar(`{{ ${expression} }}`, 'double') }] : replaceInScalar(scalar, span, `{{ ${expression} }}`);
+  return [fixIn(place, `Use ${[...byNewName.keys()].map((each) => `\`${each}\``).join(' or ')} where that is its name`, false, edits)];
+}
+
+/** Keeps an entry from the hosts that lack it, and gives those an entry with their own name and the same conditions. */
+function inPackageMap(written: Written, { node: map, form }: PackageMap, entry: YamlEntry): Fix[] {
+  const { name, place, fine, failing, byNewName } = written;
+  const { value } = entry;
+  const newNames = [...byNewName.keys()].filter((newName) => newName !== '' && !map.entry(newName));
+  if (fine.length === 0 && newNames.length === 0) return [fixIn(place, `Remove \`${name}\``, false, removeKeepingComments(map, entry))];
+  if (fine.length === 0) return renaming(written);
+  const asItem = (condition: string): string => formatScalar(`{{ ${condition} }}`, 'double');
+  const keeping = conditionFor(written, fine, hostsOf(failing));
+  if (keeping === undefined || isShared(entry) || map.flow) return [];
+  if (form === 'structured') {
+    const canGuard = value.kind === 'map' && !value.entry('enabled');
+    return canGuard ? [fixIn(place, `Install \`${name}\` only when \`${keeping}\``, false, addEntry(value, 'enabled', asItem(keeping)))] : [];
+  }
+  if (value.kind !== 'seq') return [];
+  const additions = newNames.sort().flatMap((newName): TextEdit[] => {
+    const some = byNewName.get(newName) ?? [];
+    const condition = conditionFor(written, hostsOf(some), [...fine, ...hostsOf(failing.filter((use) => !some.includes(use)))]);
+    const items = [...value.items.map((item) => item.file.slice(item)), asItem(condition ?? '')];
+    const next = map.written.findIndex(({ key }) => String(key.value) > newName);
+    return condition === undefined ? [] : addEntry(map, newName, items.map((item) => `\n- ${item}`).join(''), next < 0 ? undefined : next);
+  });
+  const title = additions.length > 0 ? `Install ${newNames.map((each) => `\`${each}\``).join(' or ')} there instead` : `Install \`${name}\` only when \`${keeping}\``;
+  return [fixIn(place, title, false, [...addItem(value, asItem(keeping)), ...additions])];
+}
+
+function leavingOut({ name, place, scalar, parent, fine, byNewName }: Written): Fix[] {
+  if (!parent || isEntry(parent) || parent.kind !== 'seq' || parent.items.length < 2 || scalar.value !== name || fine.length > 0 || !byNewName.has('')) return [];
+  return [fixIn(place, `Remove \`${name}\``, false, removeItem(parent, scalar))];
+}
+
+/** A task that needs nothing but this name can be skipped as a whole. */
+function skipping(context: RuleContext, failing: readonly Use[]): Fix[] {
+  const isAllOfIt = ({ step, run, kind }: Use): boolean =>
+    step.task === failing[0]?.step.task && step.runs.length === 1 && (kind !== 'package' || run.packages?.length === 1);
+  return failing.every(isAllOfIt) ? skipFix(context, failing) : [];
+}
+
+/** `peers` are all the uses of the same name, on any host. */
+export function nameFixes(context: RuleContext, failing: readonly Use[], peers: readonly Use[]): Fix[] {
+  const [first] = failing;
+  const { project, role } = context;
+  const place = first && originOf(project, first);
+  const [parent, scalar] = place ? pathTo(project, place).slice(-2) : [];
+  if (!first || !place || !scalar || isEntry(scalar) || scalar.kind !== 'scalar') return skipping(context, failing);
+  const failingIds = new Set(failing.map(({ plan }) => plan.host.id));
+  const fine = hostsOf(peers.filter((peer) => !failingIds.has(peer.plan.host.id) && isSamePlace(originOf(project, peer), place)));
+  const byNewName = groupBy(failing, ({ status }) => (status.needsRepository ? '' : (status.instead[0] ?? '')));
+  const written = { context, name: first.name, place, scalar, parent, failing, fine, byNewName };
+  const map = parent && isEntry(parent) && parent.key === scalar ? role?.packageMaps.find(({ node }) => node.written.includes(parent)) : undefined;
+  if (map && parent && isEntry(parent)) return inPackageMap(written, map, parent);
+  return [...renaming(written), ...choosing(written), ...leavingOut(written), ...skipping(context, failing)];
+}

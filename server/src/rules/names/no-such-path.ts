@@ -1,0 +1,99 @@
+import { dirName } from '../../base/paths';
+import { conceptOf } from '../../catalog/names/lookup';
+import { COMMAND_MODULES } from '../../plan/modules';
+import type { Visit } from '../context';
+import type { Rule } from '../rule';
+import { isRemoval, mentions, textOfDeed, type Deed } from './past';
+import { isProvided } from './provided';
+import { installOr, reportMissing } from './report';
+import { commandsOf, mayBeOn, needsInCommands, placeOfArgument, statusOf, textArgument, usesOf, type Need, type Use } from './uses';
+
+/** `reads`: the path must exist. `writes`: its folder must. `creates`: the task makes the folders too. */
+type Access = 'reads' | 'writes' | 'creates';
+
+const TARGET_KEYS = ['path', 'dest', 'destfile', 'name'];
+
+function accessOf(deed: Deed): Access | undefined {
+  const { step: { module }, run } = deed;
+  const state = textArgument(run, 'state');
+  if (isRemoval(deed)) return undefined;
+  if (module === 'file') return state === 'directory' ? 'creates' : /^(link|hard|touch)$/.test(state ?? '') ? 'writes' : run.args?.has('state') && !state ? undefined : 'reads';
+  if (module === 'lineinfile' || module === 'blockinfile') return mayBeOn(run, 'create') ? 'creates' : 'reads';
+  if (module === 'ini_file') return run.args?.has('create') && !mayBeOn(run, 'create') ? 'reads' : 'creates';
+  if (module === 'copy') return /\/$/.test(textArgument(run, 'dest') ?? '') || !/^$|\.\w+$/.test(textArgument(run, 'src') ?? '') ? 'creates' : 'writes';
+  if (/^(template|get_url|assemble)$/.test(module)) return 'writes';
+  return /^(replace|unarchive)$/.test(module) ? 'reads' : undefined;
+}
+
+/** The files that a lone command reads or edits. */
+function filesRead(program: string, words: readonly string[]): string[] {
+  if (!/^(cat|head|tail|e?grep|sed|awk|chmod|chown|chgrp)$/.test(program)) return [];
+  return words.filter((word) => !word.startsWith('-')).slice(/^(cat|head|tail)$/.test(program) ? 0 : 1).filter((word) => /^\/[\w./-]+$/.test(word));
+}
+
+function pathsNeeded(visit: Visit): Need[] {
+  const { step, run } = visit;
+  const of = (...keys: string[]): Need[] => {
+    const path = textArgument(run, ...keys);
+    return path?.startsWith('/') ? [{ name: path, through: placeOfArgument(step, ...keys) }] : [];
+  };
+  if (COMMAND_MODULES.has(step.module)) return [...of('chdir'), ...(commandsOf(visit).length === 1 ? needsInCommands(visit, filesRead) : [])];
+  if (step.module === 'slurp') return of('src', 'path');
+  const service = step.module === 'pamd' && !run.args?.has('path') ? textArgument(run, 'name') : undefined;
+  if (service !== undefined) return [{ name: `/etc/pam.d/${service}`, written: service, through: placeOfArgument(step, 'name') }];
+  const isRemote = /^(copy|unarchive)$/.test(step.module) && mayBeOn(run, 'remote_src');
+  return [...(accessOf(visit) ? of(...TARGET_KEYS) : []), ...(isRemote ? of('src') : [])];
+}
+
+/** The topmost part of a path that the host lacks. */
+function firstMissing({ name, plan }: Use): string {
+  let path = name.replace(/\/+$/, '');
+  while (path !== '' && dirName(path) !== path && statusOf('path', dirName(path), plan.host).status === 'missing') path = dirName(path);
+  return path;
+}
+
+function makesPath(missing: string, deed: Deed): boolean {
+  const access = accessOf(deed);
+  const target = textArgument(deed.run, ...TARGET_KEYS)?.replace(/\/+$/, '');
+  if (deed.step.module === 'unarchive' && target !== undefined && missing.startsWith(target)) return true;
+  if (access === 'reads' || /^(stat|slurp|find|debug|set_fact)$/.test(deed.step.module)) return false;
+  if (access === 'writes') return target === missing;
+  // A copied folder brings whatever is in it.
+  if (deed.step.module === 'copy' && target !== undefined && missing.startsWith(`${target}/`)) return true;
+  return mentions(textOfDeed(deed), missing) || (access === 'creates' && target === undefined);
+}
+
+export const noSuchPath: Rule = {
+  id: 'no-such-path',
+  manual: {
+    summary: 'A file or folder that only another family or release has, such as `/etc/sysconfig` on Debian.',
+    why: 'A task fails if it edits a file that is not there, or writes into a folder that is not. One that writes a program’s settings under '
+      + 'another system’s file name succeeds, but nothing reads them. A path that an earlier task creates counts as there.\n\n'
+      + 'The fixes write the host’s own path, or skip the task.',
+    falseAlarms: 'Hosts on which something else has created the path, or where the program is told to read it.',
+    bad: `
+      - name: Set the time servers
+        copy:
+          content: pool ntp.example.org
+          dest: /etc/chrony.conf`,
+    good: `
+      - name: Set the time servers
+        copy:
+          content: pool ntp.example.org
+          dest: "{{ '/etc/chrony/chrony.conf' if ansible_facts.os_family == 'Debian' else '/etc/chrony.conf' }}"`,
+    scenario: { hosts: ['debian-12', 'rocky-9'] },
+  },
+  check(context) {
+    reportMissing(context, usesOf(context, 'path', pathsNeeded), (use) => {
+      const missing = firstMissing(use);
+      const isWhole = missing === use.name.replace(/\/+$/, '');
+      const access = use.name === textArgument(use.run, ...TARGET_KEYS) ? accessOf(use) : 'reads';
+      const fails = access === 'reads' || (access === 'writes' && (!isWhole || use.name.endsWith('/')));
+      const isUnread = use.step.module !== 'file' && use.status.instead.length > 0 && conceptOf('path', use.name) !== undefined;
+      if (!fails && !isUnread) return undefined;
+      if (isProvided(context, use, { makes: (deed) => makesPath(missing, deed), modules: /^file$/, text: missing })) return undefined;
+      if (!fails) return { outcome: 'Has no effect', lack: `nothing reads \`${use.name}\``, otherwise: 'skip the task there', atMost: 'warning' };
+      return { lack: `there is no ${isWhole ? '' : 'folder '}\`${missing}\``, otherwise: installOr(use, 'create it first, or skip the task there') };
+    });
+  },
+};

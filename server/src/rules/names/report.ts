@@ -1,0 +1,85 @@
+import { groupBy } from '../../base/cache';
+import { HOSTS, textFact, type Host } from '../../catalog/hosts';
+import { wordHosts, wordList } from '../circumstances';
+import type { RuleContext } from '../context';
+import { atMost } from '../findings';
+import { isGuessed, onClaimed } from '../hosts/claims';
+import { allConditions, reportAt, stepsBefore } from '../hosts/reach';
+import type { Fix, Related, Severity } from '../rule';
+import { nameFixes } from './fixes';
+import { originOf } from './origin';
+import { statusOf, type Use } from './uses';
+
+export interface Wording {
+  /** Opens the message, and reads before "on HOSTS". */
+  readonly outcome?: string;
+  /** Reads after the colon: "there is no package `ntp`". */
+  readonly lack: string;
+  /** The way out where the host has nothing in its place. */
+  readonly otherwise: string;
+  readonly atMost?: Severity;
+  readonly extraFixes?: (all: readonly Use[]) => Fix[];
+}
+
+const LOOKS = /^(stat|command|shell|raw|slurp|find|getent|service|systemd)$/;
+
+/** Whether a task waits on a look at the host, which may well be for this very name. */
+function isLookedUpFirst({ plan, step, run }: Use): boolean {
+  if (!run.doubt) return false;
+  const words = new Set(allConditions(step).flatMap(({ node }) => node.file.slice(node).match(/\w+/g) ?? []));
+  return stepsBefore(plan, step).some(({ module, task: { register } }) => register !== undefined && words.has(register) && LOOKS.test(module));
+}
+
+/** Where the hosts are only guessed, a name of another system may just mean that the role is not for this one. */
+function loudness(context: RuleContext, use: Use, peers: readonly Use[]): Severity {
+  if (!isGuessed(context)) return 'error';
+  const { kind, name, status, plan: { host } } = use;
+  const shares = (fact: string) => (other: Host): boolean => textFact(other.facts, fact) === textFact(host.facts, fact);
+  const hasIt = (other: Host): boolean => statusOf(kind, name, other).status === 'present';
+  const failsEverywhere = peers.every((peer) => peer.status.status === 'missing');
+  if (failsEverywhere || (!status.needsRepository && HOSTS.filter(shares('distribution')).some(hasIt))) return 'warning';
+  const by = status.needsRepository || !HOSTS.filter(shares('os_family')).some(hasIt) ? 'os_family' : 'distribution';
+  return atMost(onClaimed(context, host, by, 'error'), 'warning');
+}
+
+function wayOut(context: RuleContext, all: readonly Use[], { otherwise }: Wording): string {
+  const groups = [...groupBy(all, ({ status }) => (status.needsRepository ? 'enable that repository first'
+    : status.instead[0] ? `use \`${status.instead[0]}\`` : otherwise))];
+  const text = groups.map(([advice, some]) =>
+    (groups.length > 1 ? `on ${wordHosts(some.map(({ plan }) => plan.host.id), context.setup.hosts)}, ${advice}` : advice)).join('; ');
+  return `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
+}
+
+function tasksOf(all: readonly Use[]): Related[] {
+  return [...groupBy(all, ({ step }) => step.task).keys()].map((task) => ({ location: task.moduleLocation, message: 'The task that uses it' }));
+}
+
+/** Reports the uses whose name the host lacks, each where the name is written. `judge` returns undefined for one that is fine after all. */
+export function reportMissing(context: RuleContext, uses: readonly Use[], judge: (use: Use) => Wording | undefined): void {
+  let byName: Map<string, Use[]> | undefined;
+  for (const use of uses) {
+    if (use.status.status !== 'missing' || (use.kind !== 'package' && isLookedUpFirst(use))) continue;
+    const wording = judge(use);
+    if (!wording) continue;
+    const peers = (byName ??= groupBy(uses, ({ name }) => name)).get(use.name) ?? [];
+    const location = originOf(context.project, use) ?? use.through;
+    const { node } = use.step.task;
+    const isInTask = location.file === node.file && location.start >= node.start && location.end <= node.end;
+    reportAt(context, use, {
+      key: `${wording.outcome ?? ''} ${wording.lack}`, location, modelLabelled: use.status.modelLabelled,
+      severity: atMost(loudness(context, use, peers), wording.atMost ?? 'error'),
+      message(hosts, all) {
+        const notes = [...new Set(all.flatMap(({ status }) => status.note ?? []))].slice(0, 3);
+        return `${wording.outcome ?? 'Fails'} on ${hosts}: ${wording.lack}${notes.length > 0 ? ` (${notes.join('; ')})` : ''}. ${wayOut(context, all, wording)}`;
+      },
+      related: isInTask ? undefined : tasksOf,
+      fixes: (all) => [...(wording.extraFixes?.(all) ?? []), ...nameFixes(context, all, peers)],
+    });
+  }
+}
+
+/** For a name that a package would bring. */
+export function installOr({ status: { providedBy = [] }, plan: { host } }: Use, advice: string): string {
+  const packages = providedBy.filter((name) => statusOf('package', name, host).status === 'present').slice(0, 2);
+  return packages.length > 0 ? `install ${wordList(packages.map((name) => `\`${name}\``), 'or')} first, or ${advice}` : advice;
+}

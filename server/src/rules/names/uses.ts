@@ -1,0 +1,98 @@
+import { cached } from '../../base/cache';
+import type { Location } from '../../base/source';
+import type { Host } from '../../catalog/hosts';
+import { nameStatus, type NameKind, type NameStatus } from '../../catalog/names/lookup';
+import { toBoolean } from '../../jinja/python';
+import type { Value } from '../../jinja/values';
+import { FREE_FORM } from '../../model/task-action';
+import { COMMAND_MODULES } from '../../plan/modules';
+import { mayAct, type Run, type Step } from '../../plan/steps';
+import type { RuleContext, Visit } from '../context';
+import { plainCommands } from '../hosts/commands';
+
+/** A name that a task needs the host to have. */
+export interface Need {
+  readonly name: string;
+  /** The text that holds the name, if that is longer: a package with its version, a path below a folder. */
+  readonly written?: string;
+  /** The part of the task that it comes through. */
+  readonly through: Location;
+}
+
+export interface Use extends Visit, Need {
+  readonly kind: NameKind;
+  readonly status: NameStatus;
+}
+
+const MAX_REMEMBERED = 5000;
+const statuses = new Map<string, Map<string, NameStatus>>();
+
+/** `nameStatus`, remembered: every keystroke asks about the same names. */
+export function statusOf(kind: NameKind, name: string, host: Pick<Host, 'like'>): NameStatus {
+  const known = cached(statuses, kind + host.like, () => new Map<string, NameStatus>());
+  if (known.size > MAX_REMEMBERED) known.clear();
+  return cached(known, name, () => nameStatus(kind, name, host));
+}
+
+/** Whether the module gets to work on this very host. */
+export function actsHere({ run }: Visit): boolean {
+  return mayAct(run) && run.delegate === undefined && !run.fault && !/^(ostree|no-manager|wrong-manager|no-systemd)$/.test(run.obstacle?.kind ?? '');
+}
+
+/** Every use of a kind of name, on every host, whether or not the host has it. */
+export function usesOf(context: RuleContext, kind: NameKind, needsOf: (visit: Visit) => readonly Need[]): Use[] {
+  const uses: Use[] = [];
+  for (const visit of context.visits) {
+    if (!actsHere(visit)) continue;
+    for (const need of needsOf(visit)) uses.push({ ...visit, ...need, kind, status: statusOf(kind, need.name, visit.plan.host) });
+  }
+  return uses;
+}
+
+/** The texts in a list, or in a text with commas. */
+export function wordsIn(value: Value | undefined): string[] {
+  if (Array.isArray(value)) return value.flatMap(wordsIn);
+  return typeof value === 'string' ? value.split(',').map((word) => word.trim()).filter(Boolean) : [];
+}
+
+/** The first of some arguments that is a known text. */
+export function textArgument({ args }: Run, ...keys: readonly string[]): string | undefined {
+  return keys.map((key) => args?.get(key)).find((value) => typeof value === 'string');
+}
+
+/** Whether an option is on, or may be. */
+export function mayBeOn({ args }: Run, key: string): boolean {
+  const value = args?.get(key);
+  return value !== undefined && value !== null && toBoolean(value) !== false;
+}
+
+export function placeOfArgument({ task }: Step, ...keys: readonly string[]): Location {
+  return keys.map((key) => task.arguments.get(key)).find(Boolean)?.location ?? task.moduleLocation;
+}
+
+/** The names in the first of some arguments that is given. */
+export function needsIn({ step, run }: Visit, ...keys: readonly string[]): Need[] {
+  const key = keys.find((each) => run.args?.has(each));
+  return key === undefined ? [] : wordsIn(run.args?.get(key)).map((name) => ({ name, through: placeOfArgument(step, key) }));
+}
+
+const commands = new WeakMap<Run, string[][]>();
+
+/** The commands that a `command`, `shell` or `raw` task certainly runs. */
+export function commandsOf({ step, run }: Visit): string[][] {
+  return COMMAND_MODULES.has(step.module) ? cached(commands, run, () => plainCommands(step, run)) : [];
+}
+
+/** The names that `pick` finds in a task's commands. The program comes without its folder. */
+export function needsInCommands(visit: Visit, pick: (program: string, words: readonly string[]) => readonly string[]): Need[] {
+  return commandsOf(visit).flatMap(([program = '', ...words]) => pick(program.slice(program.lastIndexOf('/') + 1), words))
+    .map((name) => ({ name, through: placeOfArgument(visit.step, FREE_FORM, 'cmd', 'argv') }));
+}
+
+/** The values of an option, written as `--option=a,b` or `--option a,b`. */
+export function optionValues(words: readonly string[], option: RegExp): string[] {
+  return words.flatMap((word, index) => {
+    const [flag = '', value = words[index + 1]] = word.split('=');
+    return option.test(flag) ? wordsIn(value) : [];
+  });
+}

@@ -1,0 +1,172 @@
+import { cached, perObject } from '../../base/cache';
+import type { Host } from '../../catalog/hosts';
+import { conflictsOf, type Conflict } from '../../catalog/names/lookup';
+import { textOf } from '../../model/values';
+import { isEntry } from '../../yaml/query';
+import type { RuleContext, Visit } from '../context';
+import { hostCondition } from '../fixes/host-condition';
+import { addTask } from '../fixes/task-edits';
+import { onClaimed } from '../hosts/claims';
+import { hostsOf, visitsToTask } from '../hosts/peers';
+import { reportAt } from '../hosts/reach';
+import { packageUses } from '../names/no-such-package';
+import { originOf, pathTo } from '../names/origin';
+import { deedsBefore, followsTheUnknown, installedBy, mentions, textOfDeed, type Deed } from '../names/past';
+import { statusOf, type Use } from '../names/uses';
+import type { Fix, Rule, Severity } from '../rule';
+import { allowErasing, covers, isInUpgrade, mayErase, nameOf, removedBy, usesDnf, withoutNumbers } from './swapping';
+
+const conflictsOn = perObject<Host, Map<string, Conflict[]>>(() => new Map());
+
+/** The target's YAML without comments. */
+const wordingOf = perObject(({ documents }: RuleContext) => documents.map(({ file }) => file.text.replace(/#.*/g, '')).join('\n'));
+
+function removeFirst(context: RuleContext, all: readonly Visit[], rival: string): Fix[] {
+  const [first] = all;
+  if (!first || first.step.frame.inHandlers) return [];
+  const { node, module } = first.step.task;
+  const wanted = hostsOf(all);
+  const others = context.setup.hosts.filter(({ id }) => !wanted.some((host) => host.id === id));
+  const condition = hostCondition(wanted, others, { file: node.file, semantics: context.setup.semantics });
+  const lines = [`name: Remove ${rival}`, `${module.includes('.') ? 'ansible.builtin.' : ''}package:`, `  name: ${rival}`, '  state: absent'];
+  const conditions = [...(condition ? [condition] : []), ...first.step.task.when.map((each) => each.node.file.slice(each.node))];
+  const isSimple = (condition !== undefined || others.length === 0) && !conditions.some((text) => /\n|\bitem\b/.test(text));
+  const edit = isSimple && addTask(node, [...lines, ...(conditions.length > 0 ? ['when:', ...conditions.map((text) => `  - ${text}`)] : [])].join('\n'), 'before');
+  return edit ? [{ title: `Remove \`${rival}\` first`, safe: false, edits: [edit] }] : [];
+}
+
+interface Clash {
+  readonly rival: string;
+  readonly severity: Severity;
+  message(hosts: string): string;
+  /** `erase`: only a swap in one transaction is harmless. */
+  readonly cure?: 'erase' | 'erase-or-remove';
+  readonly installer?: Deed | undefined;
+}
+
+function report(context: RuleContext, use: Use, { rival, severity, message, cure, installer }: Clash): void {
+  reportAt(context, use, {
+    key: `${use.name} ${rival}`, location: originOf(context.project, use) ?? use.through, severity, message,
+    related: [
+      { location: use.step.task.moduleLocation, message: `The task that installs \`${use.name}\`` },
+      ...(installer ? [{ location: installer.step.task.moduleLocation, message: `The task that installs \`${rival}\`` }] : []),
+    ],
+    fixes(all) {
+      const edit = cure && allowErasing(context, use);
+      const erasing = edit ? [{ title: 'Let dnf swap them, with `allowerasing`', safe: false, edits: [edit] }] : [];
+      return [...erasing, ...(cure === 'erase-or-remove' ? removeFirst(context, all, rival) : [])];
+    },
+  });
+}
+
+/** Whether the rival has been taken out of the way, or this package is there already. */
+function isSettled({ name }: Use, rival: string, deeds: readonly Deed[]): boolean {
+  const last = deeds.findLastIndex((deed) => installedBy(deed).includes(rival));
+  return deeds.slice(last + 1).some((deed) => removedBy(deed).some((removed) => covers(removed, rival)) || installedBy(deed).includes(name)
+    || (/\bswap\b|\brpm\s+(-e|--erase)/.test(textOfDeed(deed)) && mentions(textOfDeed(deed), rival))
+    || (deed.run.args?.get('state') === 'absent' && deed.run.unknownPackages !== undefined));
+}
+
+function withCompanion(use: Use, { with: rival }: Conflict): Clash | undefined {
+  const { name, run, plan } = use;
+  const names = (run.packages ?? []).filter(({ state, doubt }) => state !== 'absent' && !doubt).map(nameOf);
+  const isFirst = names.includes(rival) && names.indexOf(rival) < names.indexOf(name);
+  if (!isFirst || statusOf('package', rival, plan.host).status === 'missing' || (run.packages?.[0]?.byCommand && /[;&\n]/.test(textOfDeed(use).trim()))) return undefined;
+  return { rival, severity: 'warning', message: (hosts) => `Fails on ${hosts}: \`${name}\` and \`${rival}\` conflict, so they cannot be installed together. Keep one.` };
+}
+
+function withInstalled(use: Use, { with: rival, why }: Conflict, deeds: readonly Deed[]): Clash | undefined {
+  const installer = deeds.findLast((deed) => !deed.run.doubt && installedBy(deed).includes(rival));
+  if (!installer || statusOf('package', rival, use.plan.host).status === 'missing') return undefined;
+  const { name } = use;
+  if (use.plan.host.facts.pkg_mgr === 'apt') {
+    return { rival, installer, severity: 'hint', message: (hosts) => `On ${hosts}, installing \`${name}\` removes \`${rival}\`, which an earlier task installs. Keep one.` };
+  }
+  return {
+    rival, installer, severity: use.plan.assumptions.length > 0 ? 'hint' : 'warning', cure: why === 'versioned' ? 'erase' : 'erase-or-remove',
+    message: (hosts) => `Fails on ${hosts}: \`${name}\` conflicts with \`${rival}\`, which an earlier task installs. Keep one, or allow erasing.`,
+  };
+}
+
+function withPreinstalled(context: RuleContext, use: Use, { with: rival, modelLabelled }: Conflict): Clash {
+  const way = visitsToTask(context, use).every((each) => each.run.skippedBy || usesDnf(each)) ? 'Add `allowerasing: true`' : 'Install it with `dnf` and `allowerasing: true`';
+  return {
+    rival, cure: 'erase', severity: modelLabelled ? 'hint' : onClaimed(context, use.plan.host, 'distribution', 'warning'),
+    message: (hosts) => `${modelLabelled ? 'May fail' : 'Fails'} on ${hosts}: \`${use.name}\` conflicts with \`${rival}\`, which the host comes with. ${way}, or leave it out there.`,
+  };
+}
+
+function withPredecessor({ name }: Use, rival: string, isVersion: boolean): Clash {
+  return {
+    rival, severity: 'hint', cure: isVersion ? 'erase' : 'erase-or-remove',
+    message: (hosts) => `On ${hosts}, an upgrade may find \`${rival}\` installed, and fails if \`${name}\` conflicts with it. `
+      + (isVersion ? 'With `allowerasing: true`, dnf swaps them in one step.' : 'Remove it first, or allow erasing.'),
+  };
+}
+
+/** The name that a table by release has for the release before, as in `{ "4.15": old, "4.16": new }`. */
+function formerName({ project }: RuleContext, use: Use): string | undefined {
+  const place = originOf(project, use);
+  const [map, entry] = place ? pathTo(project, place).slice(-3) : [];
+  if (!map || !entry || isEntry(map) || map.kind !== 'map' || !isEntry(entry)) return undefined;
+  if (!map.entries.every(({ key }) => /^v?\d+\.\d+/.test(textOf(key) ?? '')) || textOf(entry.key) === use.plan.host.facts.distribution_version) return undefined;
+  const names = map.entries.slice(0, map.entries.indexOf(entry)).flatMap(({ value }) => textOf(value) ?? []);
+  return names.findLast((name) => /^[\w.+-]+$/.test(name) && withoutNumbers(name) !== withoutNumbers(use.name));
+}
+
+/** Another version in the same family of names that the target also has, such as `agent2` beside `agent3`. */
+function otherVersion(context: RuleContext, { name, run }: Use): string | undefined {
+  if (!/\d/.test(name) || /^(python|lib|java|kernel|gcc)/.test(name)) return undefined;
+  const isOther = (word: string): boolean => word !== name && /\d/.test(word) && withoutNumbers(word) === withoutNumbers(name) && !run.packages?.some((each) => each.name === word);
+  return wordingOf(context).match(/[a-z][\w.+-]*/gi)?.find(isOther);
+}
+
+function inUpgrade(context: RuleContext, use: Use, conflicts: readonly Conflict[]): Clash | undefined {
+  const renamed = conflicts.find(({ why, with: rival }) => why === 'renamed' && mentions(wordingOf(context), rival))?.with ?? formerName(context, use);
+  if (renamed !== undefined) return withPredecessor(use, renamed, false);
+  const older = conflicts.filter(({ why, with: rival }) => why === 'versioned' && rival.localeCompare(use.name, 'en', { numeric: true }) < 0);
+  const version = otherVersion(context, use) ?? older.at(-1)?.with;
+  return version === undefined ? undefined : withPredecessor(use, version, true);
+}
+
+function clashOf(context: RuleContext, use: Use, conflicts: readonly Conflict[], isUpgrade: boolean): Clash | undefined {
+  const together = conflicts.map((conflict) => withCompanion(use, conflict)).find(Boolean);
+  if (together || mayErase(use)) return together;
+  const deeds = deedsBefore(use);
+  const clashes = [
+    ...conflicts.map((conflict) => (conflict.why === 'preinstalled' ? withPreinstalled(context, use, conflict) : withInstalled(use, conflict, deeds))),
+    isUpgrade ? inUpgrade(context, use, conflicts) : undefined,
+  ];
+  return followsTheUnknown(use, deeds) ? undefined : clashes.find((clash) => clash && !isSettled(use, clash.rival, deeds));
+}
+
+export const packageConflict: Rule = {
+  id: 'package-conflict',
+  manual: {
+    summary: 'A package that conflicts with one that the host comes with, that the role installs too, or that an upgrade will find.',
+    why: 'dnf refuses to remove a package to make room for another, unless `allowerasing` is set. So `curl` fails on Amazon Linux 2023, which '
+      + 'comes with `curl-minimal`. An upgrade fails likewise where a package has changed its name, or carries its version in it; since '
+      + 'nothing shows what the host has, that is a hint.\n\nThe fixes add `allowerasing`, or a task that removes the old package.',
+    falseAlarms: 'A new package that declares that it replaces the old one, or that can be installed beside it.',
+    bad: `
+      - name: Install the download tool
+        dnf:
+          name: curl`,
+    good: `
+      - name: Install the download tool
+        dnf:
+          name: curl
+          allowerasing: true`,
+    scenario: { hosts: ['amazon-2023', 'fedora-42'] },
+  },
+  check(context) {
+    const upgrades = new Map<object, boolean>();
+    for (const use of packageUses(context)) {
+      const { name, plan: { host }, step, status } = use;
+      const conflicts = cached(conflictsOn(host), name, () => conflictsOf(name, host));
+      const isUpgrade = cached(upgrades, step, () => usesDnf(use) && isInUpgrade(use));
+      const clash = (conflicts.length > 0 || isUpgrade) && status.status !== 'missing' ? clashOf(context, use, conflicts, isUpgrade) : undefined;
+      if (clash) report(context, use, clash);
+    }
+  },
+};

@@ -1,0 +1,110 @@
+import type { Location } from '../../base/source';
+import { rawValue } from '../../model/values';
+import { expandQuietly } from '../../plan/evaluation';
+import { mayAct, type Step } from '../../plan/steps';
+import { addEntry } from '../../yaml/edit';
+import type { Visit } from '../context';
+import { fixIn } from '../findings';
+import { isWrittenIn } from '../fixes/task-edits';
+import { mentions, textOfDeed } from '../names/past';
+import { mayBeOn } from '../names/uses';
+import type { Fix, Rule } from '../rule';
+
+const DEFAULTS = new Map([['retries', 3], ['delay', 5], ['poll', 15]]);
+const SECONDS = new Map([['s', 1], ['m', 60], ['h', 3600]]);
+const TIME_LIMIT = /\btimeout[=\s]+(\d+)([smh]?)\b/;
+const IN_WORDS = /\b(?:up to|(?:may|can|might) take(?: about| around)?)\s+(\d+)\s*(s(?=ec|\b)|m(?=in|\b)|h(?=our|\b))/i;
+
+/** A keyword's number. Undefined if only a real run knows it. */
+function numberOf({ task, deciding }: Step, key: string): number | undefined {
+  const node = task.node.get(key);
+  const value = node ? expandQuietly(deciding.scope, rawValue(node)) : DEFAULTS.get(key);
+  return (typeof value === 'number' || typeof value === 'string') && /^\d+$/.test(String(value)) ? Number(value) : undefined;
+}
+
+function secondsIn(text: string, pattern: RegExp): number | undefined {
+  const [, count, unit = ''] = pattern.exec(text) ?? [];
+  return count === undefined ? undefined : Number(count) * (SECONDS.get(unit.toLowerCase()) ?? 1);
+}
+
+interface Job {
+  readonly seconds: number;
+  readonly location: Location;
+}
+
+/** How long a task that does not wait for its work allows that work to take. */
+function jobOf(step: Step): Job | undefined {
+  const { task, deciding: run } = step;
+  const text = textOfDeed({ step, run });
+  const limit = task.node.get('async');
+  const isDetached = limit ? numberOf(step, 'poll') === 0 : mayBeOn(run, 'no_block') || /--no-block|--detach|\bnohup\b|\bsystemd-run\b|&\s*$/.test(text);
+  const limits = [limit && numberOf(step, 'async'), secondsIn(text, TIME_LIMIT)].flatMap((seconds) => seconds ?? []);
+  return isDetached && limits.length > 0 ? { seconds: Math.min(...limits), location: limit ?? task.moduleLocation } : undefined;
+}
+
+function awaitedBy({ plan, step }: Visit): Job | undefined {
+  const { node } = step.task;
+  const written = node.file.slice(node);
+  const earlier = plan.steps.slice(0, plan.steps.indexOf(step)).filter(({ verdict }) => verdict !== 'skipped');
+  const isAwaited = ({ task: { register } }: Step): boolean => register !== undefined && mentions(written, register);
+  const launcher = step.module === 'async_status' ? earlier.findLast(isAwaited) : earlier.at(-1);
+  // A job whose result is registered is waited for by `async_status`, and not by whatever comes next.
+  const job = launcher && (step.module === 'async_status' || !launcher.task.register) ? jobOf(launcher) : undefined;
+  const said = secondsIn(written, IN_WORDS);
+  return job ?? (said === undefined ? undefined : { seconds: said, location: node.get('name') ?? step.task.moduleLocation });
+}
+
+function moreRetries({ task: { node } }: Step, retries: number): Fix[] {
+  const entry = node.entry('retries');
+  const isPlain = entry?.value.kind === 'scalar' && /^\d+$/.test(String(entry.value.value)) && isWrittenIn(node, entry);
+  const edits = entry ? (isPlain ? [{ start: entry.value.start, end: entry.value.end, text: String(retries) }] : undefined) : addEntry(node, 'retries', String(retries));
+  return edits ? [fixIn(node, `Retry ${retries} times`, false, edits)] : [];
+}
+
+export const retryBudget: Rule = {
+  id: 'retry-budget',
+  manual: {
+    summary: 'A wait whose `retries` × `delay` is shorter than the job may take.',
+    why: 'The wait fails while the job is still within its own limit: its `async`, a `timeout` in its command, or an "up to 20 minutes" in '
+      + 'the wait’s name. That shows only on slow hosts.\n\nThe fix raises `retries` to cover the limit.',
+    falseAlarms: 'A limit that was set far higher than the job ever needs.',
+    bad: `
+      - command: /usr/local/bin/rebuild
+        async: 600
+        poll: 0
+        register: rebuild
+      - async_status: { jid: "{{ rebuild.ansible_job_id }}" }
+        register: state
+        until: state is finished
+        retries: 30
+        delay: 10`,
+    good: `
+      - command: /usr/local/bin/rebuild
+        async: 600
+        poll: 0
+        register: rebuild
+      - async_status: { jid: "{{ rebuild.ansible_job_id }}" }
+        register: state
+        until: state is finished
+        retries: 61
+        delay: 10`,
+    scenario: { hosts: ['debian-12'] },
+  },
+  check(context) {
+    for (const visit of context.visits) {
+      const { step, run } = visit;
+      const { until, node, moduleLocation } = step.task;
+      const job = (until.length > 0 || node.entry('retries')) && run === step.deciding && (mayAct(run) || run.doubt) ? awaitedBy(visit) : undefined;
+      const [retries, delay] = job ? [numberOf(step, 'retries'), numberOf(step, 'delay')] : [];
+      // Each try may itself wait.
+      if (!job || retries === undefined || !delay || retries * delay >= job.seconds || /timeout/.test(node.file.slice(node)) || step.module.startsWith('wait_for')) continue;
+      const needed = Math.ceil(job.seconds / delay) + 1;
+      context.reportOn(visit, {
+        key: `${retries} ${delay} ${job.seconds}`, location: node.entry('retries')?.key ?? moduleLocation, severity: 'hint',
+        message: () => `This gives up after ${retries} × ${delay} s = ${retries * delay} s, but the job may take ${job.seconds} s. Retry ${needed} times to wait that long.`,
+        related: [{ location: job.location, message: 'How long the job may take' }],
+        fixes: () => moreRetries(step, needed),
+      });
+    }
+  },
+};

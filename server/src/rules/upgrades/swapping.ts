@@ -1,0 +1,66 @@
+import type { FileEdit } from '../../base/file-edits';
+import { baseName } from '../../base/paths';
+import { bareName } from '../../catalog/names/lookup';
+import { trailOf } from '../../plan/frame';
+import type { PackageAction } from '../../plan/steps';
+import { addEntry, replaceInScalar } from '../../yaml/edit';
+import type { RuleContext, Visit } from '../context';
+import { visitsToTask } from '../hosts/peers';
+import { textOfDeed, type Deed } from '../names/past';
+import { mayBeOn } from '../names/uses';
+
+// What the rules about replacing one package by another have in common.
+
+export const UPGRADE_WORD = /upgrad|updat|migrat/i;
+
+/** Whether the task's file, or one that leads to it, is named for an upgrade. */
+export function isInUpgrade({ step }: Visit): boolean {
+  const paths = [step.task.node.file.path, ...trailOf(step.frame).flatMap(({ path, node }) => [path ?? '', node?.file.path ?? ''])];
+  return paths.some((path) => UPGRADE_WORD.test(baseName(path)) || /\/upgrades?\//.test(path)) || /upgrad|migrat/i.test(step.task.name);
+}
+
+/** `openvswitch` of `openvswitch3.1`, `postgresql-server` of `postgresql15-server`. */
+export function withoutNumbers(name: string): string {
+  return name.replace(/-?\d+(\.\d+)*/g, '');
+}
+
+export function nameOf({ name, manager }: PackageAction): string {
+  return bareName(name, manager.replace('-get', '')) ?? name;
+}
+
+/** Whether a name or glob that a task removes takes a package with it. */
+export function covers(removed: string, name: string): boolean {
+  if (!removed.includes('*')) return removed === name;
+  const [head = '', ...rest] = removed.split('*');
+  return name.startsWith(head) && rest.every((part) => name.includes(part, head.length));
+}
+
+export function removedBy({ run }: Deed): string[] {
+  return (run.packages ?? []).filter(({ state }) => state === 'absent').map(nameOf);
+}
+
+/** apt, apk and pacman settle a conflict by themselves, or have no such option. */
+export function usesDnf({ plan, run }: Visit): boolean {
+  return /^dnf/.test(String(plan.host.facts.pkg_mgr)) && (run.packages ?? []).some(({ manager }) => /^(dnf5?|yum)$/.test(manager));
+}
+
+export function mayErase(visit: Visit): boolean {
+  return mayBeOn(visit.run, 'allowerasing') || textOfDeed(visit).includes('--allowerasing');
+}
+
+/** Undefined where the task also runs on a host whose module would refuse the option. */
+export function allowErasing(context: RuleContext, visit: Visit): FileEdit | undefined {
+  const { task } = visit.step;
+  const given = task.node.get(task.module);
+  const path = task.node.file.path;
+  if (!given || task.arguments.has('allowerasing') || !visitsToTask(context, visit).every((each) => each.run.skippedBy || usesDnf(each))) return undefined;
+  if (!visit.run.packages?.[0]?.byCommand) {
+    if (given.kind === 'map') return { path, edits: addEntry(given, 'allowerasing', 'true') };
+    const end = given.kind === 'scalar' ? String(given.value).trimEnd().length : 0;
+    return given.kind === 'scalar' && String(given.value).includes('=') ? { path, edits: replaceInScalar(given, { start: end, end }, ' allowerasing=true') } : undefined;
+  }
+  const script = given.kind === 'map' ? given.get('cmd') : given;
+  const verb = script?.kind === 'scalar' ? /\b(dnf5?|yum)\s[^;&|\n]*?\binstall\b/.exec(String(script.value)) : null;
+  const end = verb ? verb.index + verb[0].length : 0;
+  return script?.kind === 'scalar' && verb ? { path, edits: replaceInScalar(script, { start: end, end }, ' --allowerasing') } : undefined;
+}
