@@ -34,6 +34,13 @@ function conditionFor({ context, place }: Written, wanted: readonly Host[], unwa
   return hostCondition(wanted, unwanted, { file: place.file, semantics: context.setup.semantics });
 }
 
+/** A condition that rules the failing hosts out. It names those where it can, so that hosts that were not checked keep the name. */
+function excluding(written: Written): string | undefined {
+  const failing = hostsOf(written.failing);
+  const [, fact, operator, values] = /^(\S+) (==|in) ('[^']*'|\[[^\]]*\])$/.exec(conditionFor(written, failing, written.fine) ?? '') ?? [];
+  return fact === undefined ? conditionFor(written, written.fine, failing) : `${fact} ${operator === 'in' ? 'not in' : '!='} ${values ?? ''}`;
+}
+
 /** Where the name is in the scalar's value. */
 function spanOf({ name, place, scalar }: Written): { start: number; end: number } | undefined {
   const start = String(scalar.value).indexOf(name, scalar.indexAt(place.start));
@@ -91,7 +98,7 @@ function inPackageMap(written: Written, { node: map, form }: PackageMap, entry: 
   if (fine.length === 0 && newNames.length === 0) return [fixIn(place, `Remove \`${name}\``, false, removeKeepingComments(map, entry))];
   if (fine.length === 0) return renaming(written);
   const asItem = (condition: string): string => formatScalar(`{{ ${condition} }}`, 'double');
-  const keeping = conditionFor(written, fine, hostsOf(failing));
+  const keeping = excluding(written);
   if (keeping === undefined || isShared(entry) || map.flow) return [];
   if (form === 'structured') {
     const canGuard = value.kind === 'map' && !value.entry('enabled');
@@ -103,7 +110,7 @@ function inPackageMap(written: Written, { node: map, form }: PackageMap, entry: 
     const condition = conditionFor(written, hostsOf(some), [...fine, ...hostsOf(failing.filter((use) => !some.includes(use)))]);
     const items = [...value.items.map((item) => item.file.slice(item)), asItem(condition ?? '')];
     const next = map.written.findIndex(({ key }) => String(key.value) > newName);
-    return condition === undefined ? [] : addEntry(map, newName, items.map((item) => `\n- ${item}`).join(''), next < 0 ? undefined : next);
+    return condition === undefined ? [] : addEntry(map, newName, items.map((item) => `\n  - ${item}`).join(''), next < 0 ? undefined : next);
   });
   const title = additions.length > 0 ? `Install ${newNames.map((each) => `\`${each}\``).join(' or ')} there instead` : `Install \`${name}\` only when \`${keeping}\``;
   return [fixIn(place, title, false, [...addItem(value, asItem(keeping)), ...additions])];

@@ -1,0 +1,137 @@
+import { describe, test } from 'vitest';
+import { NAME_RULES } from '../../../server/src/rules/names/rules';
+import { checker } from '../harness';
+
+const check = checker(...NAME_RULES);
+const both = { hosts: ['debian-12', 'rocky-9'] };
+const debian = { hosts: ['debian-12'] };
+const rocky = { hosts: ['rocky-9'] };
+
+describe('services', () => {
+  test.each([
+    ['- service: name=ssh state=restarted', 'ssh'],
+    ['- systemd: { name: cron.service, enabled: false }', 'cron.service'],
+    ['- command: systemctl restart apache2', 'apache2'],
+    ['- command: service smbd reload', 'smbd'],
+    ['- file: { path: /etc/systemd/system/cron.service.d, state: directory }\n- service: { name: cron, state: started }', 'cron'],
+    ['- copy: { content: x, dest: /etc/x }\n  notify: again\n#- handlers/main.yml\n- name: again\n  service: { name: ssh, state: restarted }', 'ssh'],
+  ])('%s', (tasks, at) => {
+    check(tasks, both, [{ at, hosts: ['rocky-9'], severity: 'warning' }]);
+  });
+
+  test.each([
+    '- systemd: { name: cron, masked: true }',
+    '- service: { name: cron, state: stopped }\n  failed_when: false',
+    '- copy: { content: x, dest: /etc/systemd/system/cron.service }\n- service: { name: cron, state: started }',
+    `- service_facts:\n- service: { name: cron, state: stopped }\n  when: "'cron.service' in ansible_facts.services"`,
+    '- stat: { path: /etc/init.d/cron }\n  register: unit\n- service: { name: cron, state: stopped }\n  when: unit.stat.exists',
+  ])('not %s', (tasks) => {
+    check(tasks, rocky, []);
+  });
+
+  test('one that a package brings', () => {
+    check('- service: { name: firewalld, state: stopped }', both, [{ message: '`firewalld` first', hosts: ['debian-12'] }]);
+    check('- package: { name: firewalld }\n- service: { name: firewalld, state: started }', both, []);
+  });
+});
+
+describe('accounts', () => {
+  test.each([
+    ['- file: { path: /srv/www, state: directory, owner: www-data }', 'www-data'],
+    ['- user: { name: ops, groups: "adm,sudo" }', 'sudo'],
+    ['- copy: { content: x, dest: /srv/x, group: nogroup }', 'nogroup'],
+    ['- become: true\n  become_user: www-data\n  block:\n    - command: id', 'www-data'],
+    ['- command: usermod -aG sudo ops', 'sudo'],
+    ['- command: chown -R root:www-data /srv', 'www-data'],
+  ])('%s', (tasks, at) => {
+    check(tasks, both, [{ at, hosts: ['rocky-9'] }]);
+  });
+
+  test.each([
+    '- user: { name: www-data }\n- file: { path: /srv, owner: www-data, group: www-data }',
+    '- group: { name: sudo }\n- user: { name: ops, groups: [sudo] }',
+    '- shell: getent group sudo || groupadd sudo\n- user: { name: ops, groups: [sudo] }',
+    '- command: id\n  become_user: www-data',
+    '- file: { path: /srv, owner: www-data, state: absent }',
+  ])('not %s', (tasks) => {
+    check(tasks, rocky, []);
+  });
+
+  test('one that a vendor’s package creates', () => {
+    const tasks = '- apt: { name: nginx }\n- file: { path: /srv, owner: nginx }';
+    check(tasks, debian, [{ message: 'www-data' }]);
+    check(`- apt_repository: { repo: "deb https://nginx.org/packages/debian bookworm nginx" }\n${tasks}`, debian, []);
+  });
+
+  test('one that an earlier role of the play creates', () => {
+    check(`
+      #- site.yml
+      - hosts: all
+        roles: [accounts, web]
+      #- roles/accounts/tasks/main.yml
+      - user: { name: www-data }
+      #- roles/web/tasks/main.yml
+      - file: { path: /srv, owner: www-data }`, { ...rocky, path: 'roles/web' }, []);
+  });
+});
+
+describe('programs', () => {
+  test('of another family or release', () => {
+    check('- command: update-ca-certificates', both, [{ message: 'Use `update-ca-trust`' }]);
+    check('- shell: curl -s https://example.org/key | apt-key add -', { hosts: ['debian-12', 'debian-13'] }, [{ at: 'apt-key', hosts: ['debian-13'] }]);
+    check('- shell: |\n    update-grub\n    echo done', both, [{ message: 'Does not work' }]);
+    check('- shell: { cmd: echo, executable: /bin/bash }', { hosts: ['debian-12', 'alpine-3.21'] }, [{ at: '/bin/bash', message: '`bash` first' }]);
+  });
+
+  test.each([
+    '- shell: if command -v dnf; then dnf clean all; fi',
+    '- command: dnf clean all\n  register: cleaned\n  failed_when: false',
+    '- apt: { name: python-is-python3 }\n- command: python --version',
+    '- file: { src: /usr/bin/python3, dest: /usr/bin/python, state: link }\n- command: python --version',
+    '- shell: . /opt/env/bin/activate && python run.py',
+    '- command: /opt/env/bin/python run.py',
+  ])('not %s', (tasks) => {
+    check(tasks, debian, []);
+  });
+});
+
+describe('paths', () => {
+  test.each([
+    ['- copy: { content: x, dest: /etc/sysconfig/agent }', 'no folder `/etc/sysconfig`. Use `/etc/default/agent`'],
+    ['- lineinfile: { path: /etc/bashrc, line: umask 027 }', 'Use `/etc/bash.bashrc`'],
+    ['- slurp: { src: /etc/redhat-release }', 'there is no `/etc/redhat-release`'],
+    ['- copy: { content: x, dest: /etc/chrony.conf }', 'Has no effect'],
+    ['- pamd: { name: system-auth, type: auth, control: required, module_path: pam_env.so }', 'common-auth'],
+    ['- command: sed -i s/a/b/ /etc/selinux/config', '/etc/selinux/config'],
+  ])('%s', (tasks, message) => {
+    check(tasks, both, [{ message, hosts: ['debian-12'] }]);
+  });
+
+  test.each([
+    '- file: { path: /etc/sysconfig, state: directory }\n- copy: { content: x, dest: /etc/sysconfig/agent }',
+    '- command: mkdir -p /etc/sysconfig/parts\n- copy: { content: x, dest: /etc/sysconfig/agent }',
+    '- lineinfile: { path: /etc/sysconfig/agent, line: x, create: true }',
+    '- lineinfile: { path: /etc/bashrc, line: x, state: absent }',
+    '- stat: { path: /etc/bashrc }\n  register: rc\n- lineinfile: { path: /etc/bashrc, line: x }\n  when: rc.stat.exists',
+  ])('not %s', (tasks) => {
+    check(tasks, debian, []);
+  });
+});
+
+describe('repositories', () => {
+  test('an id of another release', () => {
+    check('- command: dnf config-manager --set-enabled powertools', rocky, [{ at: 'powertools', fixed: '--set-enabled crb' }]);
+    check('- community.general.dnf_config_manager: { name: crb, state: enabled }', { hosts: ['rhel-9'] }, [{ message: 'codeready-builder-for-rhel-9' }]);
+    check('- dnf: { name: our-headers, enablerepo: powertools }', rocky, [{ message: 'Has no effect' }]);
+    check('- dnf: { name: our-headers, enablerepo: "powertools,crb" }', rocky, []);
+    check('- yum_repository: { name: powertools }\n- command: dnf config-manager --set-enabled powertools', rocky, []);
+  });
+
+  test('one that is built for another system', () => {
+    const debs = { hosts: ['debian-12', 'ubuntu-24.04'] };
+    check('- apt_repository: { repo: "deb https://example.org/linux/ubuntu {{ ansible_distribution_release }} stable" }', debs, [{ hosts: ['debian-12'] }]);
+    check('- apt_repository: { repo: "deb https://example.org/linux/ubuntu jammy stable" }', debs, []);
+    check('- apt_repository: { repo: "ppa:some/thing", codename: jammy }', debs, []);
+    check('- dnf: { name: "https://example.org/epel-release-latest-9.noarch.rpm" }', { hosts: ['rocky-9', 'rocky-10'] }, [{ hosts: ['rocky-10'] }]);
+  });
+});

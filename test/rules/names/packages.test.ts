@@ -1,0 +1,127 @@
+import { describe, expect, test } from 'vitest';
+import { noSuchPackage } from '../../../server/src/rules/names/no-such-package';
+import { checker } from '../harness';
+
+const check = checker(noSuchPackage);
+const both = { hosts: ['debian-12', 'rocky-9'] };
+const rocky = { hosts: ['rocky-9'] };
+const debians = { hosts: ['debian-12', 'debian-13'] };
+
+describe('finds', () => {
+  test('another family’s name, and chooses by host', () => {
+    check('- package: { name: [git, apache2] }', both, [{ at: 'apache2', hosts: ['rocky-9'], severity: 'warning', message: 'Use `httpd`', fixed: `"{{ 'httpd' if`, safe: false }]);
+  });
+
+  test('a removal that an index shows, as an error', () => {
+    check('- apt: name=software-properties-common state=latest', debians,
+      [{ at: 'software-properties-common', severity: 'error', message: 'removed in Debian 13', fixed: '| int < 13' }]);
+  });
+
+  test('the vars file that has the name, and mends a spelling safely', () => {
+    const [finding] = check(`
+      - include_vars: "{{ ansible_os_family }}.yml"
+      - package: { name: "{{ yaml_package }}" }
+      #- vars/RedHat.yml
+      yaml_package: python3-pyyaml
+      #- vars/Suse.yml
+      yaml_package: "python3-pyyaml" # for Helm`, { hosts: ['rocky-9', 'opensuse-leap-15.6'], ansible: '2.16' }, [{ fixed: '"python3-PyYAML" # for Helm', safe: true }]);
+    expect([finding!.location.file.path.split('/').at(-1), finding!.related.length]).toEqual(['Suse.yml', 1]);
+  });
+
+  test('a rename is not safe where other releases read the same file', () => {
+    check(`
+      - include_vars: "{{ ansible_os_family }}.yml"
+      - package: { name: "{{ yaml_package }}" }
+      #- vars/RedHat.yml
+      yaml_package: PyYAML`, rocky, [{ fixed: 'python3-pyyaml', safe: false }]);
+  });
+
+  test('the host’s own row of a table', () => {
+    check(`
+      - package: { name: "{{ names[ansible_os_family] }}" }
+      #- vars/main.yml
+      names:
+        Debian: [git, libssl-dev]
+        RedHat: [git, libssl-dev]`, both, [{ fixed: 'Debian: [git, libssl-dev]\n  RedHat: [git, openssl-devel]' }]);
+  });
+
+  test('a name in an expression, a loop, a command, and with a version', () => {
+    check(`- package: { name: "{{ 'httpd' if ansible_distribution == 'CentOS' else 'apache2' }}" }`, both, [{ at: 'apache2', fixed: `else ('httpd' if` }]);
+    check('- package: { name: "{{ item }}" }\n  loop: [git, build-essential, libssl-dev]', rocky, ['build-essential', 'libssl-dev']);
+    check('- shell: apt-get update && apt-get install -y git python-apt', debians, [{ at: 'python-apt', fixed: 'git python3-apt' }]);
+    check('- apt: { name: "python-apt=1.8" }', debians, [{ fixed: '"python3-apt=1.8"' }]);
+  });
+
+  test('a key of a package map, and gives the host an entry of its own', () => {
+    check(`
+      - package: { name: "{{ pkgs | dict2items | selectattr('value', 'all') | map(attribute='key') | list }}" }
+      #- vars/main.yml
+      pkgs:
+        conntrack:
+          - "{{ ansible_os_family == 'RedHat' }}" # for the proxy
+        tar: []`, { hosts: ['rocky-9', 'openeuler-22.03', 'debian-12'] }, [{ at: 'conntrack', fixed: 'conntrack-tools:\n    - "{{ ansible_os_family' }]);
+  });
+
+  test('what is behind an option', () => {
+    check('- apt: { name: python-apt }\n  when: legacy\n#- defaults/main.yml\nlegacy: false', debians, [{ severity: 'warning', message: 'legacy: true' }]);
+  });
+
+  test('a package that only EPEL has, unless that is added first', () => {
+    check('- package:\n    name: htop', both, [{ message: 'only in EPEL', fixed: 'name: epel-release' }]);
+    check('- dnf: { name: [epel-release, htop] }', rocky, ['htop']);
+    check('- dnf: { name: htop }\n#- README.md\nNeeds EPEL.', rocky, [{ severity: 'hint' }]);
+    check('- dnf: { name: "{{ item }}" }\n  loop: [epel-release, htop]', rocky, []);
+    check('- dnf: { name: htop, enablerepo: epel }', rocky, []);
+  });
+
+  test('what EPEL does not have, a repository for other hosts, or one that comes too late', () => {
+    check('- dnf: { name: epel-release }\n- dnf: { name: ntp }', rocky, ['ntp']);
+    check(`- apt_repository: { repo: deb https://example.org a b }\n  when: ansible_os_family == 'Debian'\n- package: { name: apache2 }`, both, ['apache2']);
+    check('- dnf: { name: ntp }\n- yum_repository: { name: ours, baseurl: "https://example.org" }', rocky, ['ntp']);
+  });
+
+  test('any name that a stored index lacks', () => {
+    const index = '\n#- .rolecast/index/debian-12.txt\n# rolecast package index, version 1\nour-agent\npython-apt';
+    check(`- apt: { name: [our-agnet, python-apt] }${index}`, { hosts: ['debian-12'] }, [{ at: 'our-agnet', severity: 'error', message: 'Use `our-agent`', safe: false }]);
+  });
+});
+
+describe('is silent', () => {
+  test.each([
+    '- yum_repository: { name: ours, baseurl: "https://example.org" }',
+    '- get_url: { url: "https://example.org/x.repo", dest: /etc/yum.repos.d/x.repo }',
+    '- command: dnf config-manager --add-repo https://example.org/x.repo',
+    '- shell: curl -sL https://example.org/setup | sudo bash',
+    '- dnf: { name: "https://example.org/ours-release-9.rpm" }',
+    '- include_role: { name: someone.repositories }',
+    '- include_tasks: "{{ extra_tasks }}"',
+  ])('after %s', (task) => {
+    check(`${task}\n- dnf: { name: ntp }`, rocky, []);
+  });
+
+  test.each([
+    '- dnf: { name: ntp, state: absent }',
+    '- dnf: { name: ["ntp*", "@ntp", /usr/sbin/ntpd, our-own-agent] }',
+    '- dnf: { name: ntp, skip_broken: true }',
+    '- dnf: { name: ntp }\n  ignore_errors: true',
+    '- dnf: { name: ntp }\n  delegate_to: other',
+    '- shell: dnf install -y ntp || dnf install -y chrony',
+    '- pip: { name: ntp }',
+    '- apt: { name: apache2 }',
+    '- dnf: { name: ntp }\n#- meta/main.yml\ndependencies: [someone.repositories]',
+  ])('on %s', (task) => {
+    check(task, rocky, []);
+  });
+
+  test('after a repository on the way to the role', () => {
+    const role = '\n#- roles/clock/tasks/main.yml\n- dnf: { name: ntp }';
+    const play = (when: string) => `#- site.yml\n- hosts: all\n  pre_tasks:\n    - yum_repository: { name: ours }\n      when: ${when}\n  roles: [clock]${role}`;
+    check(play('true'), { ...rocky, path: 'roles/clock' }, []);
+    check(play('false'), { ...rocky, path: 'roles/clock' }, ['ntp']);
+  });
+});
+
+test('on hosts that are only guessed, another family’s name is a hint and a removal a warning', () => {
+  check('- package: { name: httpd }', {}, [{ severity: 'hint' }]);
+  check('- apt: { name: software-properties-common }', {}, [{ severity: 'warning' }]);
+});
