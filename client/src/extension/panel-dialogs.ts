@@ -17,7 +17,9 @@ export async function copy(text: string): Promise<void> {
 }
 
 export async function exportRows(ask: Ask, selection: Omit<Errands['export']['params'], 'format'>): Promise<void> {
-  const items = [false, true].flatMap((save) => FORMATS.map((each) => ({ ...each, save, label: save ? `Save as ${each.title}…` : `Copy as ${each.title}` })));
+  const items = [false, true].flatMap((save) =>
+    FORMATS.map((each) => ({ ...each, save, label: save ? `Save as ${each.title}…` : `Copy as ${each.title}` })),
+  );
   const picked = await vscode.window.showQuickPick(items, { title: `Export the ${selection.matrix} that the filters let through` });
   if (!picked) return;
   const text = await ask('export', { ...selection, format: picked.format });
@@ -29,7 +31,12 @@ export async function exportRows(ask: Ask, selection: Omit<Errands['export']['pa
 }
 
 /** Saves `.rolecast.yml` after the server has edited it, unless that would save the user's own edits too. */
-async function editConfig<T>(edit: () => Promise<T>, placeOf: (answer: T) => Place, done: string, show: (place: Place) => Promise<void>): Promise<T> {
+async function editConfig<T>(
+  edit: () => Promise<T>,
+  placeOf: (answer: T) => Place,
+  done: string,
+  show: (place: Place) => Promise<void>,
+): Promise<T> {
   const dirty = vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty);
   const answer = await edit();
   const document = await vscode.workspace.openTextDocument(vscode.Uri.file(placeOf(answer).path));
@@ -47,20 +54,39 @@ export async function saveScenario(ask: Ask, show: Show): Promise<string | undef
     prompt: 'Its name in .rolecast.yml. A scenario that has this name already is replaced.',
     validateInput: (text) => (/^\w[\w.-]*$/.test(text) ? undefined : 'Use letters, digits, dots, dashes and underscores.'),
   });
-  if (name !== undefined) await editConfig(() => ask('saveScenario', { name }), (place) => place, `The scenario ${name} is in .rolecast.yml.`, show);
+  if (name !== undefined)
+    await editConfig(
+      () => ask('saveScenario', { name }),
+      (place) => place,
+      `The scenario ${name} is in .rolecast.yml.`,
+      show,
+    );
   return name;
 }
 
 export async function writeExpectation(ask: Ask, cell: Errands['expect']['params'], show: Show): Promise<void> {
-  await editConfig(() => ask('expect', cell), (place) => place, 'The expectation is among the tests in .rolecast.yml.', show);
+  await editConfig(
+    () => ask('expect', cell),
+    (place) => place,
+    'The expectation is among the tests in .rolecast.yml.',
+    show,
+  );
 }
 
 /** The new host's id, unless the user gave up. */
 export async function importHost(ask: Ask, show: Show): Promise<string | undefined> {
   const defaultUri = vscode.workspace.workspaceFolders?.[0]?.uri;
-  const [uri] = (await vscode.window.showOpenDialog({ title: 'The output of "ansible HOST -m setup"', openLabel: 'Import', defaultUri })) ?? [];
+  const [uri] =
+    (await vscode.window.showOpenDialog({ title: 'The output of "ansible HOST -m setup"', openLabel: 'Import', defaultUri })) ?? [];
   if (!uri) return undefined;
-  return (await editConfig(() => ask('importHost', { file: serverPath(uri) }), ({ place }) => place, 'The host is among the custom hosts in .rolecast.yml.', show)).id;
+  return (
+    await editConfig(
+      () => ask('importHost', { file: serverPath(uri) }),
+      ({ place }) => place,
+      'The host is among the custom hosts in .rolecast.yml.',
+      show,
+    )
+  ).id;
 }
 
 /** Offers the project's task files, for a panel that has nothing to follow yet. */
@@ -68,5 +94,10 @@ export async function pickRole(): Promise<vscode.Uri | undefined> {
   const files = await vscode.workspace.findFiles('**/tasks/main.{yml,yaml}', '**/node_modules/**', 2000);
   const items = files.map((uri) => ({ uri, label: uri.path.split('/').at(-3) ?? '', description: vscode.workspace.asRelativePath(uri) }));
   const placeHolder = items.length > 0 ? 'The role to plan' : 'This workspace has no role with a tasks/main.yml';
-  return (await vscode.window.showQuickPick(items.sort((a, b) => a.description.localeCompare(b.description)), { placeHolder, matchOnDescription: true }))?.uri;
+  return (
+    await vscode.window.showQuickPick(
+      items.sort((a, b) => a.description.localeCompare(b.description)),
+      { placeHolder, matchOnDescription: true },
+    )
+  )?.uri;
 }

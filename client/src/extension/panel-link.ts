@@ -3,13 +3,20 @@ import type { LanguageClient } from 'vscode-languageclient/node';
 import type { Requests } from '../../../server/src/ide/panel/messages';
 
 /** Asks the language server about the file that the panel follows. It rejects with a message for people. */
-export type Ask = <Kind extends keyof Requests>(kind: Kind, params: Requests[Kind]['params'], token?: vscode.CancellationToken) => Promise<Requests[Kind]['answer']>;
+export type Ask = <Kind extends keyof Requests>(
+  kind: Kind,
+  params: Requests[Kind]['params'],
+  token?: vscode.CancellationToken,
+) => Promise<Requests[Kind]['answer']>;
 
 export function askAbout(client: LanguageClient, uri: string | undefined): Ask {
   return async (kind, params, token) => {
     const request = { kind, uri: uri ?? '', params };
-    const answer = await (token ? client.sendRequest<never>('rolecast/panel', request, token) : client.sendRequest<never>('rolecast/panel', request));
-    if (answer === null && kind !== 'target' && kind !== 'close') throw new Error('Rolecast met a fault of its own. "Rolecast: Show Log" has the details.');
+    const answer = await (token
+      ? client.sendRequest<never>('rolecast/panel', request, token)
+      : client.sendRequest<never>('rolecast/panel', request));
+    if (answer === null && kind !== 'target' && kind !== 'close')
+      throw new Error('Rolecast met a fault of its own. "Rolecast: Show Log" has the details.');
     return answer;
   };
 }

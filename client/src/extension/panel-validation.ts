@@ -11,15 +11,33 @@ const isRecord = (value: unknown): value is Record<string, unknown> => typeof va
 const text: Check = (value) => typeof value === 'string' && value.length <= MAX_TEXT_LENGTH;
 const flag: Check = (value) => typeof value === 'boolean';
 const count: Check = (value) => Number.isSafeInteger(value) && Number(value) >= 0;
-const oneOf = (...values: string[]): Check => (value) => typeof value === 'string' && values.includes(value);
-const optional = (check: Check): Check => (value) => value === undefined || check(value);
-const listOf = (check: Check): Check => (value) => Array.isArray(value) && value.length <= MAX_LIST_LENGTH && value.every(check);
-const pairOf = (second: Check): Check => (value) => Array.isArray(value) && value.length === 2 && text(value[0]) && second(value[1]);
-const anyOf = (...checks: Check[]): Check => (value) => checks.some((check) => check(value));
+const oneOf =
+  (...values: string[]): Check =>
+  (value) =>
+    typeof value === 'string' && values.includes(value);
+const optional =
+  (check: Check): Check =>
+  (value) =>
+    value === undefined || check(value);
+const listOf =
+  (check: Check): Check =>
+  (value) =>
+    Array.isArray(value) && value.length <= MAX_LIST_LENGTH && value.every(check);
+const pairOf =
+  (second: Check): Check =>
+  (value) =>
+    Array.isArray(value) && value.length === 2 && text(value[0]) && second(value[1]);
+const anyOf =
+  (...checks: Check[]): Check =>
+  (value) =>
+    checks.some((check) => check(value));
 
 /** No other fields are allowed. */
 function shape(fields: Record<string, Check>): Check {
-  return (value) => isRecord(value) && Object.keys(value).every((key) => Object.hasOwn(fields, key)) && Object.entries(fields).every(([key, check]) => check(value[key]));
+  return (value) =>
+    isRecord(value) &&
+    Object.keys(value).every((key) => Object.hasOwn(fields, key)) &&
+    Object.entries(fields).every(([key, check]) => check(value[key]));
 }
 
 const texts = listOf(text);
@@ -43,14 +61,17 @@ const choices = shape({
 });
 
 const message = (type: FromWebview['type'], fields: Record<string, Check> = {}): Check => shape({ type: oneOf(type), ...fields });
-const question = (kind: string, params: Record<string, Check> = {}): Check => message('ask', { id: count, kind: oneOf(kind), params: shape(params) });
+const question = (kind: string, params: Record<string, Check> = {}): Check =>
+  message('ask', { id: count, kind: oneOf(kind), params: shape(params) });
 
 const fromWebview = anyOf(
   question('view', { choices: listOf(pairOf(choices)), findings: flag }),
   question('why', { matrix, row: text, host: text, step: optional(count) }),
   question('steps', { host: text }),
   question('options'),
-  question('compare', { comparison: anyOf(shape({ of: oneOf('hosts', 'entryPoints'), before: text, after: text }), shape({ of: oneOf('git'), before: text })) }),
+  question('compare', {
+    comparison: anyOf(shape({ of: oneOf('hosts', 'entryPoints'), before: text, after: text }), shape({ of: oneOf('git'), before: text })),
+  }),
   question('refs'),
   question('cover'),
   message('cancel', { id: count }),

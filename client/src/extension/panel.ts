@@ -105,13 +105,21 @@ class HostPanel {
 
   private async reveal({ path, line, column }: Place, focus: boolean): Promise<void> {
     const position = new vscode.Position(Math.max(0, line - 1), Math.max(0, column - 1));
-    const editors = vscode.window.visibleTextEditors.filter(({ viewColumn }) => viewColumn !== undefined && viewColumn !== this.panel.viewColumn);
+    const editors = vscode.window.visibleTextEditors.filter(
+      ({ viewColumn }) => viewColumn !== undefined && viewColumn !== this.panel.viewColumn,
+    );
     const beside = editors.find(({ document }) => serverPath(document.uri) === path) ?? editors[0];
-    const viewColumn = beside?.viewColumn ?? (this.panel.viewColumn === vscode.ViewColumn.One ? vscode.ViewColumn.Two : vscode.ViewColumn.One);
+    const viewColumn =
+      beside?.viewColumn ?? (this.panel.viewColumn === vscode.ViewColumn.One ? vscode.ViewColumn.Two : vscode.ViewColumn.One);
     this.revealed = { path, position };
     this.isRevealing = true;
     try {
-      await vscode.window.showTextDocument(vscode.Uri.file(path), { viewColumn, preserveFocus: !focus, preview: true, selection: new vscode.Range(position, position) });
+      await vscode.window.showTextDocument(vscode.Uri.file(path), {
+        viewColumn,
+        preserveFocus: !focus,
+        preview: true,
+        selection: new vscode.Range(position, position),
+      });
     } finally {
       this.isRevealing = false;
     }
@@ -119,10 +127,14 @@ class HostPanel {
 
   private async answer({ id, kind, params }: Extract<FromWebview, { type: 'ask' }>): Promise<void> {
     const runsGit = kind === 'refs' || (kind === 'compare' && params.comparison.of === 'git');
-    if (runsGit && !vscode.workspace.isTrusted) return this.post({ type: 'reply', id, reply: { error: 'Rolecast runs git only in a trusted workspace.' } });
+    if (runsGit && !vscode.workspace.isTrusted)
+      return this.post({ type: 'reply', id, reply: { error: 'Rolecast runs git only in a trusted workspace.' } });
     const source = new vscode.CancellationTokenSource();
     this.running.set(id, source);
-    const reply: Reply<unknown> = await this.ask(kind, params, source.token).then((answer) => ({ answer }), (error: unknown) => ({ error: messageOf(error) }));
+    const reply: Reply<unknown> = await this.ask(kind, params, source.token).then(
+      (answer) => ({ answer }),
+      (error: unknown) => ({ error: messageOf(error) }),
+    );
     if (this.running.get(id) === source) this.running.delete(id);
     if (source.token.isCancellationRequested) return;
     collectPaths(reply, this.openable);
@@ -130,22 +142,32 @@ class HostPanel {
   }
 
   private async receive(message: unknown): Promise<void> {
-    if (!isFromWebview(message)) return this.client.outputChannel.appendLine('The host panel sent a message that is not valid. It was ignored.');
+    if (!isFromWebview(message))
+      return this.client.outputChannel.appendLine('The host panel sent a message that is not valid. It was ignored.');
     await this.act(message).catch((error: unknown) => void vscode.window.showErrorMessage(`Rolecast: ${withoutLinks(messageOf(error))}`));
   }
 
   private async act(message: FromWebview): Promise<void> {
     const show = (place: Place): Promise<void> => this.reveal(place, true);
     switch (message.type) {
-      case 'ask': return this.answer(message);
-      case 'cancel': return this.running.get(message.id)?.cancel();
-      case 'open': return this.openable.has(message.place.path) ? this.reveal(message.place, message.focus) : undefined;
-      case 'copy': return copy(message.text);
-      case 'export': return exportRows(this.ask, { matrix: message.matrix, rows: message.rows, merge: message.merge });
-      case 'expect': return writeExpectation(this.ask, { matrix: message.matrix, row: message.row, hosts: message.hosts }, show);
-      case 'saveScenario': return saveScenario(this.ask, show).then((name) => void (name && this.post({ type: 'scenarioSaved', name })));
-      case 'importHost': return importHost(this.ask, show).then((id) => void (id && this.post({ type: 'hostImported', id })));
-      case 'browse': return pickRole().then((uri) => uri && this.show(uri));
+      case 'ask':
+        return this.answer(message);
+      case 'cancel':
+        return this.running.get(message.id)?.cancel();
+      case 'open':
+        return this.openable.has(message.place.path) ? this.reveal(message.place, message.focus) : undefined;
+      case 'copy':
+        return copy(message.text);
+      case 'export':
+        return exportRows(this.ask, { matrix: message.matrix, rows: message.rows, merge: message.merge });
+      case 'expect':
+        return writeExpectation(this.ask, { matrix: message.matrix, row: message.row, hosts: message.hosts }, show);
+      case 'saveScenario':
+        return saveScenario(this.ask, show).then((name) => void (name && this.post({ type: 'scenarioSaved', name })));
+      case 'importHost':
+        return importHost(this.ask, show).then((id) => void (id && this.post({ type: 'hostImported', id })));
+      case 'browse':
+        return pickRole().then((uri) => uri && this.show(uri));
       case 'ready':
         // A webview that was hidden starts anew, and counts its questions from 1 again.
         for (const source of this.running.values()) source.cancel();
@@ -183,7 +205,9 @@ export function registerPanel(context: vscode.ExtensionContext, client: Language
     }
     // A hidden panel that came back from a reload has a tab, but is restored only when it is shown.
     const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
-    await vscode.window.tabGroups.close(tabs.filter(({ input }) => input instanceof vscode.TabInputWebview && input.viewType.endsWith(VIEW_TYPE)));
+    await vscode.window.tabGroups.close(
+      tabs.filter(({ input }) => input instanceof vscode.TabInputWebview && input.viewType.endsWith(VIEW_TYPE)),
+    );
     if (!current) adopt(vscode.window.createWebviewPanel(VIEW_TYPE, 'Host Plan', vscode.ViewColumn.Beside), uri?.toString(), false);
   };
   let asked = 0;

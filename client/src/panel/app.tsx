@@ -27,7 +27,8 @@ function followCursor(state: State, view: PlanView, { path, line }: { path: stri
     if (!row) continue;
     let { toggled } = state;
     for (const { key } of ancestorsOf(rows, row).reverse()) {
-      if (foldRows(rows, new Set(toggled), false).some((each) => each.row.key === key && each.expanded === false)) toggled = withMember(toggled, key, !toggled.includes(key));
+      if (foldRows(rows, new Set(toggled), false).some((each) => each.row.key === key && each.expanded === false))
+        toggled = withMember(toggled, key, !toggled.includes(key));
     }
     return { tab: matrix, toggled, selection: { matrix, row: row.key, host: state.selection?.host } };
   }
@@ -54,7 +55,13 @@ function Plan(context: Context): JSX.Element {
       <Header {...context} tab={tab} />
       <div class="split">
         <div class="content" id="content" role="tabpanel" aria-labelledby={`tab-${tab}`}>
-          {tab === 'host' ? <HostTab {...context} /> : tab === 'compare' ? <CompareTab {...context} /> : <MatrixTab {...context} matrix={tab} />}
+          {tab === 'host' ? (
+            <HostTab {...context} />
+          ) : tab === 'compare' ? (
+            <CompareTab {...context} />
+          ) : (
+            <MatrixTab {...context} matrix={tab} />
+          )}
         </div>
         {state.pane === 'why' && <WhyPane {...context} />}
         {state.pane === 'whatIf' && <WhatIfPane {...context} />}
@@ -63,7 +70,17 @@ function Plan(context: Context): JSX.Element {
   );
 }
 
-function NoPlan({ view, state, update, retry }: { view: Exclude<View, PlanView> | undefined; state: State; update: Update; retry: () => void }): JSX.Element {
+function NoPlan({
+  view,
+  state,
+  update,
+  retry,
+}: {
+  view: Exclude<View, PlanView> | undefined;
+  state: State;
+  update: Update;
+  retry: () => void;
+}): JSX.Element {
   if (!view) return <Placeholder icon="loading" title="Planning…" />;
   if (view.state === 'empty') {
     return (
@@ -77,9 +94,13 @@ function NoPlan({ view, state, update, retry }: { view: Exclude<View, PlanView> 
   const choices = choicesFor(state, target);
   return (
     <Placeholder icon="error" title="This cannot be planned">
-      <p><Message text={view.message} /></p>
+      <p>
+        <Message text={view.message} />
+      </p>
       <div class="buttons">
-        {listChoices(choices).map(({ label, undo }) => <Button onClick={() => update(withChoices(state, target, { ...choices, ...undo }))}>Take back: {label}</Button>)}
+        {listChoices(choices).map(({ label, undo }) => (
+          <Button onClick={() => update(withChoices(state, target, { ...choices, ...undo }))}>Take back: {label}</Button>
+        ))}
         <Button onClick={retry}>Try again</Button>
         {state.pinned && <Button onClick={() => send({ type: 'pin', pinned: false })}>Follow the editor</Button>}
       </div>
@@ -97,13 +118,23 @@ export function App(): JSX.Element {
   latest.current = plan;
   const refresh = (): void => setRevision((before) => before + 1);
   const rechoose = (change: (choices: Choices, view: PlanView) => Choices): void =>
-    update((now) => (latest.current ? withChoices(now, latest.current.target, change(choicesFor(now, latest.current.target), latest.current)) : {}));
+    update((now) =>
+      latest.current ? withChoices(now, latest.current.target, change(choicesFor(now, latest.current.target), latest.current)) : {},
+    );
 
   useLayoutEffect(() => {
     const stop = listen((message) => {
       if (message.type === 'cursor') setCursor(message);
       if (message.type === 'scenarioSaved') rechoose(() => ({ name: message.name }));
-      if (message.type === 'hostImported') rechoose((choices, { hosts }) => ({ ...choices, hosts: withMember(hosts.map(({ id }) => id), message.id, true) }));
+      if (message.type === 'hostImported')
+        rechoose((choices, { hosts }) => ({
+          ...choices,
+          hosts: withMember(
+            hosts.map(({ id }) => id),
+            message.id,
+            true,
+          ),
+        }));
       if (message.type !== 'follow') return;
       update({ uri: message.uri, pinned: message.pinned });
       refresh();
@@ -123,10 +154,16 @@ export function App(): JSX.Element {
   return (
     <main aria-busy={isLoading}>
       {isLoading && <div class="progress" role="progressbar" aria-label="Planning" />}
-      {view?.state === 'ready'
-        ? <Plan view={view} state={state} update={update} choices={choicesFor(state, view.target)} choose={choose} />
-        : <NoPlan view={view} state={state} update={update} retry={refresh} />}
-      {isOfAnotherFile && <div class="waiting"><Placeholder icon="loading" title="Planning…" /></div>}
+      {view?.state === 'ready' ? (
+        <Plan view={view} state={state} update={update} choices={choicesFor(state, view.target)} choose={choose} />
+      ) : (
+        <NoPlan view={view} state={state} update={update} retry={refresh} />
+      )}
+      {isOfAnotherFile && (
+        <div class="waiting">
+          <Placeholder icon="loading" title="Planning…" />
+        </div>
+      )}
     </main>
   );
 }

@@ -24,7 +24,11 @@ export function listen(listener: (message: ToWebview) => void): () => void {
 let lastId = 0;
 
 /** Returns the function that cancels the question. */
-export function ask<Kind extends keyof Questions>(kind: Kind, params: Questions[Kind]['params'], done: (reply: Reply<Questions[Kind]['answer']>) => void): () => void {
+export function ask<Kind extends keyof Questions>(
+  kind: Kind,
+  params: Questions[Kind]['params'],
+  done: (reply: Reply<Questions[Kind]['answer']>) => void,
+): () => void {
   const id = ++lastId;
   let isAnswered = false;
   const stop = listen((message) => {
@@ -48,7 +52,11 @@ export interface Asked<T> {
 }
 
 /** Asks again whenever the parameters or the plan change. Without parameters it asks nothing. */
-export function useAnswer<Kind extends keyof Questions>(kind: Kind, params: Questions[Kind]['params'] | undefined, plan: unknown): Asked<Questions[Kind]['answer']> {
+export function useAnswer<Kind extends keyof Questions>(
+  kind: Kind,
+  params: Questions[Kind]['params'] | undefined,
+  plan: unknown,
+): Asked<Questions[Kind]['answer']> {
   const [asked, setAsked] = useState<Asked<Questions[Kind]['answer']>>({ isLoading: params !== undefined });
   useEffect(() => {
     if (!params) return setAsked({ isLoading: false });

@@ -1,7 +1,11 @@
 import type { Choices } from '../../../server/src/ide/panel/messages';
 
 /** Sets one entry of `vars` or `assume`, or without a value drops it. */
-export function withEntry<T>(entries: readonly (readonly [string, T])[] | undefined, name: string, value: T | undefined): (readonly [string, T])[] | undefined {
+export function withEntry<T>(
+  entries: readonly (readonly [string, T])[] | undefined,
+  name: string,
+  value: T | undefined,
+): (readonly [string, T])[] | undefined {
   const changed = [...(entries ?? []).filter(([each]) => each !== name), ...(value === undefined ? [] : [[name, value] as const])];
   return changed.length > 0 ? changed : undefined;
 }
@@ -13,11 +17,15 @@ export function withMember(list: readonly string[], name: string, isMember: bool
 /** Each choice in a few words, with the change that takes it back. */
 export function listChoices(choices: Choices): { label: string; undo: Choices }[] {
   const { name, hosts, groups, vars, assume, tasksFrom, callSite, alone, tags, skipTags, selinux, arch, ansible } = choices;
-  const one = (field: keyof Choices, label: string | false | undefined): { label: string; undo: Choices }[] => (label ? [{ label, undo: { [field]: undefined } }] : []);
+  const one = (field: keyof Choices, label: string | false | undefined): { label: string; undo: Choices }[] =>
+    label ? [{ label, undo: { [field]: undefined } }] : [];
   return [
     ...one('name', name && `scenario ${name}`),
     ...one('hosts', hosts && (hosts.length > 2 ? `${hosts.length} hosts` : hosts[0] === 'all' ? 'all hosts' : hosts.join(', '))),
-    ...one('groups', groups && (groups.length === 0 ? 'no group' : groups.length > 3 ? `${groups.length} groups` : `in ${groups.join(', ')}`)),
+    ...one(
+      'groups',
+      groups && (groups.length === 0 ? 'no group' : groups.length > 3 ? `${groups.length} groups` : `in ${groups.join(', ')}`),
+    ),
     ...one('tasksFrom', tasksFrom && `entry point ${tasksFrom}`),
     ...one('callSite', callSite && `called at ${callSite}`),
     ...one('alone', alone && 'the role alone'),
@@ -27,6 +35,9 @@ export function listChoices(choices: Choices): { label: string; undo: Choices }[
     ...one('tags', tags && `tags ${tags.join(', ')}`),
     ...one('skipTags', skipTags && `skip tags ${skipTags.join(', ')}`),
     ...(vars ?? []).map(([variable, value]) => ({ label: `${variable}: ${value}`, undo: { vars: withEntry(vars, variable, undefined) } })),
-    ...(assume ?? []).map(([condition, holds]) => ({ label: `${condition} is ${holds}`, undo: { assume: withEntry(assume, condition, undefined) } })),
+    ...(assume ?? []).map(([condition, holds]) => ({
+      label: `${condition} is ${holds}`,
+      undo: { assume: withEntry(assume, condition, undefined) },
+    })),
   ];
 }

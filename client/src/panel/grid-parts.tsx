@@ -44,17 +44,39 @@ export function GridHead({ columns, titles, layout, caption, focused, selected }
     <div class={`grid-head${layout.isUpright ? ' upright' : ''}`} role="rowgroup">
       <div class="grid-row families" aria-hidden="true">
         <div class="row-head" />
-        {bandsOf(columns, layout.widths, measure).map(({ text, span }) => <div class="family edge" style={{ gridColumn: `span ${span}` }} title={text && `OS family: ${text}`}><span>{text}</span></div>)}
+        {bandsOf(columns, layout.widths, measure).map(({ text, span }) => (
+          <div class="family edge" style={{ gridColumn: `span ${span}` }} title={text && `OS family: ${text}`}>
+            <span>{text}</span>
+          </div>
+        ))}
       </div>
       <div class="grid-row heads" role="row" aria-rowindex={1} data-row={HEAD}>
-        <div class="row-head caption" role="columnheader" data-column={HEAD} tabIndex={focused === HEAD ? 0 : -1}>{caption}</div>
+        <div class="row-head caption" role="columnheader" data-column={HEAD} tabIndex={focused === HEAD ? 0 : -1}>
+          {caption}
+        </div>
         {columns.map((column, index) => {
           const { names, more } = headOf(column);
           return (
-            <div class={`column-head${edge(columns, index)}${index === selected ? ' selected' : ''}`} role="columnheader" data-column={index} tabIndex={focused === index ? 0 : -1}
-              aria-label={`${titles[index]}, ${column.family} family`} title={`${titles[index]?.replaceAll(', ', '\n')}\n\nClick for the plan in run order`}>
+            <div
+              class={`column-head${edge(columns, index)}${index === selected ? ' selected' : ''}`}
+              role="columnheader"
+              data-column={index}
+              tabIndex={focused === index ? 0 : -1}
+              aria-label={`${titles[index]}, ${column.family} family`}
+              title={`${titles[index]?.replaceAll(', ', '\n')}\n\nClick for the plan in run order`}
+            >
               <div class={names.length === 1 ? 'names single' : 'names'}>
-                {names.map(({ product, versions }) => <span class="name">{product}{versions && <> <span class="versions">{versions}</span></>}</span>)}
+                {names.map(({ product, versions }) => (
+                  <span class="name">
+                    {product}
+                    {versions && (
+                      <>
+                        {' '}
+                        <span class="versions">{versions}</span>
+                      </>
+                    )}
+                  </span>
+                ))}
                 {more && <span class="more">{layout.isUpright ? ` ${more}` : `${more} more`}</span>}
               </div>
             </div>
@@ -82,13 +104,32 @@ function drawRow({ row, expanded, columns, titles, matrix, index, focused, isSel
   // An open heading leaves the verdicts to its tasks.
   const isBlank = isHeading(row) && expanded !== false;
   return (
-    <div class={`grid-row${isHeading(row) ? ' heading' : ''}${isSelected ? ' selected' : ''}`} role="row" data-row={index} style={{ top: `${index * ROW_HEIGHT}px` }}
-      aria-rowindex={index + 2} aria-level={isTree ? row.depth + 1 : undefined} aria-expanded={expanded}>
-      <div class="row-head" role="rowheader" data-column={HEAD} tabIndex={focused === HEAD ? 0 : -1} aria-expanded={expanded} title={[row.label, row.detail].filter(Boolean).join(' · ')}
-        aria-label={[row.label, row.detail, row.needs && `only ${row.needs}`, row.mark && `has a finding: ${row.mark}`].filter(Boolean).join(', ')}>
+    <div
+      class={`grid-row${isHeading(row) ? ' heading' : ''}${isSelected ? ' selected' : ''}`}
+      role="row"
+      data-row={index}
+      style={{ top: `${index * ROW_HEIGHT}px` }}
+      aria-rowindex={index + 2}
+      aria-level={isTree ? row.depth + 1 : undefined}
+      aria-expanded={expanded}
+    >
+      <div
+        class="row-head"
+        role="rowheader"
+        data-column={HEAD}
+        tabIndex={focused === HEAD ? 0 : -1}
+        aria-expanded={expanded}
+        title={[row.label, row.detail].filter(Boolean).join(' · ')}
+        aria-label={[row.label, row.detail, row.needs && `only ${row.needs}`, row.mark && `has a finding: ${row.mark}`]
+          .filter(Boolean)
+          .join(', ')}
+      >
         {isTree && <span class="indent" style={{ width: `${row.depth * INDENT}px` }} />}
         {isTree && <span class="twistie">{expanded !== undefined && <Icon name={expanded ? 'chevron-down' : 'chevron-right'} />}</span>}
-        <span class="text"><span class="label">{row.label}</span>{row.detail && <span class="detail">{row.detail}</span>}</span>
+        <span class="text">
+          <span class="label">{row.label}</span>
+          {row.detail && <span class="detail">{row.detail}</span>}
+        </span>
         {row.mark && <SeverityIcon severity={row.mark} />}
       </div>
       {columns.map(({ hosts: [host = 0] }, column) => {
@@ -96,14 +137,25 @@ function drawRow({ row, expanded, columns, titles, matrix, index, focused, isSel
         const severity = severityOf(row.marks?.charAt(host));
         const words = `${verdictWord(standing, matrix, row.key)}${severity ? `, has a finding: ${severity}` : ''}`;
         return (
-          <div class={`cell ${isBlank ? '' : standing}${severity ? ` has-${severity}` : ''}${edge(columns, column)}`} role="gridcell" data-column={column} tabIndex={focused === column ? 0 : -1}
-            aria-selected={isSelected && focused === column} aria-label={`${row.label} on ${titles[column]}: ${words}`} title={isBlank ? undefined : `${titles[column]}: ${words}`}>
+          <div
+            class={`cell ${isBlank ? '' : standing}${severity ? ` has-${severity}` : ''}${edge(columns, column)}`}
+            role="gridcell"
+            data-column={column}
+            tabIndex={focused === column ? 0 : -1}
+            aria-selected={isSelected && focused === column}
+            aria-label={`${row.label} on ${titles[column]}: ${words}`}
+            title={isBlank ? undefined : `${titles[column]}: ${words}`}
+          >
             {!isBlank && !row.needs && <VerdictIcon standing={standing} />}
             {severity && (standing !== 'fails' || isBlank) && <SeverityIcon severity={severity} />}
           </div>
         );
       })}
-      {row.needs && <span class="needs" aria-hidden="true"><span>only {row.needs}</span></span>}
+      {row.needs && (
+        <span class="needs" aria-hidden="true">
+          <span>only {row.needs}</span>
+        </span>
+      )}
     </div>
   );
 }

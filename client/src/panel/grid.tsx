@@ -14,7 +14,11 @@ const LABEL_MARGIN = 44;
 
 function widestLabel(rows: readonly Row[], isTree: boolean): number {
   const longest = rows.toSorted((a, b) => b.label.length + 2 * b.depth - a.label.length - 2 * a.depth).slice(0, LONGEST_LABELS);
-  return Math.max(0, ...longest.map(({ label, detail = '', depth }) => measure(label, 13) + measure(detail, 12) + depth * INDENT)) + LABEL_MARGIN + (isTree ? 24 : 0);
+  return (
+    Math.max(0, ...longest.map(({ label, detail = '', depth }) => measure(label, 13) + measure(detail, 12) + depth * INDENT)) +
+    LABEL_MARGIN +
+    (isTree ? 24 : 0)
+  );
 }
 
 /** `rows` are those that the filters let through. */
@@ -30,7 +34,10 @@ export function Grid({ view, state, update, matrix, rows }: Context & { matrix: 
   const selected = useMemo(() => shown.findIndex(({ row }) => row.key === selection?.row), [shown, selection?.row]);
   const at = {
     row: focusedHead === undefined ? Math.max(0, selected) : HEAD,
-    column: Math.min(columns.length - 1, focusedHead ?? columns.findIndex(({ hosts }) => hosts.some((index) => view.hosts[index]?.id === selection?.host))),
+    column: Math.min(
+      columns.length - 1,
+      focusedHead ?? columns.findIndex(({ hosts }) => hosts.some((index) => view.hosts[index]?.id === selection?.host)),
+    ),
   };
   const { width, page, indexes } = useViewport(scroller, ROW_HEIGHT, shown.length, at.row);
   const wanted = useMemo(() => widestLabel(view[matrix].rows, matrix === 'tasks'), [view, matrix]);
@@ -46,7 +53,11 @@ export function Grid({ view, state, update, matrix, rows }: Context & { matrix: 
     if (!cell || !scroller.current) return;
     cell.focus({ preventScroll: true });
     const { scrollLeft, clientWidth } = scroller.current;
-    if (at.column !== HEAD) scroller.current.scrollLeft = Math.min(cell.offsetLeft - layout.labelWidth, Math.max(scrollLeft, cell.offsetLeft + cell.offsetWidth - clientWidth));
+    if (at.column !== HEAD)
+      scroller.current.scrollLeft = Math.min(
+        cell.offsetLeft - layout.labelWidth,
+        Math.max(scrollLeft, cell.offsetLeft + cell.offsetWidth - clientWidth),
+      );
   });
 
   const hostOf = (column: number): string | undefined => {
@@ -95,8 +106,13 @@ export function Grid({ view, state, update, matrix, rows }: Context & { matrix: 
     else if ((key === 'Home' || key === 'End') && !ctrlKey && !metaKey) moveTo(at.row, key === 'Home' ? HEAD : columns.length - 1);
     else if (nextRow !== undefined) moveTo(nextRow, at.column);
     else if (isOnTree && expanded === (key === 'ArrowLeft') && /^Arrow/.test(key)) toggle(row);
-    else if (isOnTree && key === 'ArrowLeft' && row.depth > 0) moveTo(shown.findLastIndex((each, index) => index < at.row && each.row.depth < row.depth), HEAD);
-    else if (key === 'ArrowLeft' || key === 'ArrowRight') moveTo(at.row, Math.max(HEAD, Math.min(columns.length - 1, at.column + (key === 'ArrowLeft' ? -1 : 1))));
+    else if (isOnTree && key === 'ArrowLeft' && row.depth > 0)
+      moveTo(
+        shown.findLastIndex((each, index) => index < at.row && each.row.depth < row.depth),
+        HEAD,
+      );
+    else if (key === 'ArrowLeft' || key === 'ArrowRight')
+      moveTo(at.row, Math.max(HEAD, Math.min(columns.length - 1, at.column + (key === 'ArrowLeft' ? -1 : 1))));
     else return;
     event.preventDefault();
   };
@@ -104,13 +120,45 @@ export function Grid({ view, state, update, matrix, rows }: Context & { matrix: 
   const template = [layout.labelWidth, ...layout.widths].map((each) => `${each}px`).join(' ');
   const caption = matrix === 'packages' ? 'Package' : 'Task';
   return (
-    <div ref={scroller} class={`grid ${matrix}${layout.isUpright ? ' dense' : ''}`} style={{ '--columns': template }} role={matrix === 'tasks' ? 'treegrid' : 'grid'} aria-label={`${caption}s by host`}
-      aria-readonly="true" aria-rowcount={shown.length + 1} aria-colcount={columns.length + 1} tabIndex={-1} onClick={onClick} onDblClick={onDblClick} onKeyDown={onKeyDown}>
-      <GridHead columns={columns} titles={titles} layout={layout} caption={caption} selected={selected < 0 ? HEAD : at.column} focused={at.row === HEAD ? at.column : undefined} />
+    <div
+      ref={scroller}
+      class={`grid ${matrix}${layout.isUpright ? ' dense' : ''}`}
+      style={{ '--columns': template }}
+      role={matrix === 'tasks' ? 'treegrid' : 'grid'}
+      aria-label={`${caption}s by host`}
+      aria-readonly="true"
+      aria-rowcount={shown.length + 1}
+      aria-colcount={columns.length + 1}
+      tabIndex={-1}
+      onClick={onClick}
+      onDblClick={onDblClick}
+      onKeyDown={onKeyDown}
+    >
+      <GridHead
+        columns={columns}
+        titles={titles}
+        layout={layout}
+        caption={caption}
+        selected={selected < 0 ? HEAD : at.column}
+        focused={at.row === HEAD ? at.column : undefined}
+      />
       <div class="grid-body" role="rowgroup" style={{ height: `${shown.length * ROW_HEIGHT}px` }}>
         {indexes.map((index) => {
           const each = shown[index];
-          return each && <GridRow key={each.row.key} {...each} columns={columns} titles={titles} matrix={matrix} index={index} isSelected={index === selected} focused={index === at.row ? at.column : undefined} />;
+          return (
+            each && (
+              <GridRow
+                key={each.row.key}
+                {...each}
+                columns={columns}
+                titles={titles}
+                matrix={matrix}
+                index={index}
+                isSelected={index === selected}
+                focused={index === at.row ? at.column : undefined}
+              />
+            )
+          );
         })}
       </div>
     </div>

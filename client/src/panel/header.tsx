@@ -7,7 +7,12 @@ import { isHeading } from './rows';
 import type { Context, Tab } from './state';
 import { Icon, Message, PlaceLink, Tool } from './widgets';
 
-const TABS: readonly (readonly [Tab, string])[] = [['packages', 'Packages'], ['tasks', 'Tasks'], ['host', 'One host'], ['compare', 'Compare']];
+const TABS: readonly (readonly [Tab, string])[] = [
+  ['packages', 'Packages'],
+  ['tasks', 'Tasks'],
+  ['host', 'One host'],
+  ['compare', 'Compare'],
+];
 const NOTICE_ICONS = { stale: 'history', error: 'error', info: 'info' };
 const SECTIONS = { hosts: 'Hosts', groups: 'Groups', ansible: 'Run', callSite: 'Run' };
 const SECTION_PATIENCE_FRAMES = 120;
@@ -27,7 +32,14 @@ function CircumstanceLink({ circumstance: { topic, text, source }, update }: Con
     update({ pane: 'whatIf' });
     revealSection(SECTIONS[topic]);
   };
-  return <li><button type="button" title="Change this" onClick={change}>{text}{source && <span class="source"> ({source})</span>}</button></li>;
+  return (
+    <li>
+      <button type="button" title="Change this" onClick={change}>
+        {text}
+        {source && <span class="source"> ({source})</span>}
+      </button>
+    </li>
+  );
 }
 
 function Notices({ notices }: { notices: readonly Notice[] }): JSX.Element {
@@ -37,8 +49,14 @@ function Notices({ notices }: { notices: readonly Notice[] }): JSX.Element {
       {notices.slice(0, showsAll ? undefined : 1).map(({ kind, message, place }, index) => (
         <p class={`notice ${kind}`}>
           <Icon name={NOTICE_ICONS[kind]} />
-          <span><Message text={message} /> {place && <PlaceLink place={place} />}</span>
-          {index === 0 && notices.length > 1 && <button type="button" class="link" aria-expanded={showsAll} onClick={() => setShowsAll(!showsAll)}>{showsAll ? 'less' : `${notices.length - 1} more`}</button>}
+          <span>
+            <Message text={message} /> {place && <PlaceLink place={place} />}
+          </span>
+          {index === 0 && notices.length > 1 && (
+            <button type="button" class="link" aria-expanded={showsAll} onClick={() => setShowsAll(!showsAll)}>
+              {showsAll ? 'less' : `${notices.length - 1} more`}
+            </button>
+          )}
         </p>
       ))}
     </div>
@@ -46,7 +64,8 @@ function Notices({ notices }: { notices: readonly Notice[] }): JSX.Element {
 }
 
 function Tabs({ view, update, tab }: Context & { tab: Tab }): JSX.Element {
-  const show = (name: Tab): void => update(({ pane, selection, host }) => ({ tab: name, pane: pane === 'why' ? undefined : pane, host: selection?.host ?? host }));
+  const show = (name: Tab): void =>
+    update(({ pane, selection, host }) => ({ tab: name, pane: pane === 'why' ? undefined : pane, host: selection?.host ?? host }));
   const onKeyDown = ({ key, currentTarget }: TargetedKeyboardEvent<HTMLElement>): void => {
     const step = key === 'ArrowRight' ? 1 : key === 'ArrowLeft' ? TABS.length - 1 : 0;
     const next = currentTarget.children[(TABS.findIndex(([name]) => name === tab) + step) % TABS.length];
@@ -57,9 +76,19 @@ function Tabs({ view, update, tab }: Context & { tab: Tab }): JSX.Element {
   return (
     <div class="tabs" role="tablist" aria-label="Views" onKeyDown={onKeyDown}>
       {TABS.map(([name, title]) => (
-        <button type="button" role="tab" id={`tab-${name}`} aria-controls="content" aria-selected={name === tab} tabIndex={name === tab ? 0 : -1} onClick={() => show(name)}>
+        <button
+          type="button"
+          role="tab"
+          id={`tab-${name}`}
+          aria-controls="content"
+          aria-selected={name === tab}
+          tabIndex={name === tab ? 0 : -1}
+          onClick={() => show(name)}
+        >
           {title}
-          {(name === 'packages' || name === 'tasks') && <span class="badge">{view[name].rows.filter((row) => !isHeading(row)).length}</span>}
+          {(name === 'packages' || name === 'tasks') && (
+            <span class="badge">{view[name].rows.filter((row) => !isHeading(row)).length}</span>
+          )}
         </button>
       ))}
     </div>
@@ -67,19 +96,51 @@ function Tabs({ view, update, tab }: Context & { tab: Tab }): JSX.Element {
 }
 
 export function Header(context: Context & { tab: Tab }): JSX.Element {
-  const { view, state: { pinned, pane }, update, choices, choose } = context;
+  const {
+    view,
+    state: { pinned, pane },
+    update,
+    choices,
+    choose,
+  } = context;
   const chosen = listChoices(choices);
   return (
     <header class="top">
       <div class="title">
-        <h1>{view.title}<span class="detail">{view.kind}{view.entryPoint !== undefined && view.entryPoint !== 'main' && `, from ${view.entryPoint}`}</span></h1>
-        <Tool icon="settings" text="What if" label="What if" pressed={pane === 'whatIf'} onClick={() => update({ pane: pane === 'whatIf' ? undefined : 'whatIf' })} />
-        <Tool icon={pinned ? 'pinned' : 'pin'} label="Pin this plan, rather than follow the editor" pressed={pinned} onClick={() => send({ type: 'pin', pinned: !pinned })} />
+        <h1>
+          {view.title}
+          <span class="detail">
+            {view.kind}
+            {view.entryPoint !== undefined && view.entryPoint !== 'main' && `, from ${view.entryPoint}`}
+          </span>
+        </h1>
+        <Tool
+          icon="settings"
+          text="What if"
+          label="What if"
+          pressed={pane === 'whatIf'}
+          onClick={() => update({ pane: pane === 'whatIf' ? undefined : 'whatIf' })}
+        />
+        <Tool
+          icon={pinned ? 'pinned' : 'pin'}
+          label="Pin this plan, rather than follow the editor"
+          pressed={pinned}
+          onClick={() => send({ type: 'pin', pinned: !pinned })}
+        />
       </div>
-      <ul class="circumstances" aria-label="What is planned">{view.circumstances.map((circumstance) => <CircumstanceLink {...context} circumstance={circumstance} />)}</ul>
+      <ul class="circumstances" aria-label="What is planned">
+        {view.circumstances.map((circumstance) => (
+          <CircumstanceLink {...context} circumstance={circumstance} />
+        ))}
+      </ul>
       {chosen.length > 0 && (
         <ul class="chips" aria-label="Your choices">
-          {chosen.map(({ label, undo }) => <li key={label}><span title={label}>{label}</span><Tool icon="close" label={`Take back: ${label}`} onClick={() => choose(undo)} /></li>)}
+          {chosen.map(({ label, undo }) => (
+            <li key={label}>
+              <span title={label}>{label}</span>
+              <Tool icon="close" label={`Take back: ${label}`} onClick={() => choose(undo)} />
+            </li>
+          ))}
         </ul>
       )}
       <Notices notices={view.notices} />

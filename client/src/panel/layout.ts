@@ -37,7 +37,9 @@ const sum = (numbers: readonly number[]): number => numbers.reduce((total, each)
 /** One system has its versions on a line below it. Of several, each has a line. */
 function linesOf(column: Column): string[] {
   const { names } = headOf(column);
-  return names.flatMap(({ product, versions }) => (names.length === 1 ? [product, ...versions.split(' ')] : `${product} ${versions}`.trim()));
+  return names.flatMap(({ product, versions }) =>
+    names.length === 1 ? [product, ...versions.split(' ')] : `${product} ${versions}`.trim(),
+  );
 }
 
 /** Widens the narrowest first, so that the columns come out as even as the room allows. */
@@ -51,7 +53,9 @@ function evenOut(widths: readonly number[], room: number, most: number): number[
 export function layOut(columns: readonly Column[], width: number, wanted: number, measure: Measure): Layout {
   const starts = new Set(familiesOf(columns).map(({ start }) => start));
   const available = width - END_MARGIN - starts.size * FAMILY_GAP;
-  const level = columns.map((column) => Math.ceil(Math.max(MIN_LEVEL_WIDTH, ...linesOf(column).map((line) => Math.min(measure(line, 11) + HEAD_PADDING, MAX_HEAD_WIDTH)))));
+  const level = columns.map((column) =>
+    Math.ceil(Math.max(MIN_LEVEL_WIDTH, ...linesOf(column).map((line) => Math.min(measure(line, 11) + HEAD_PADDING, MAX_HEAD_WIDTH)))),
+  );
   const comfortable = Math.min(wanted, Math.max(MIN_LABEL_WIDTH, available * LABEL_SHARE));
   const isUpright = sum(level) + comfortable > available;
   const least = isUpright ? columns.map(() => UPRIGHT_WIDTH) : level;
@@ -77,12 +81,16 @@ function familiesOf(columns: readonly Column[]): { family: string; start: number
 
 /** The bands over the columns. Neighbouring families that are too narrow for their names share one. */
 export function bandsOf(columns: readonly Column[], widths: readonly number[], measure: Measure): { text: string; span: number }[] {
-  const fits = (text: string, start: number, span: number): boolean => measure(text, 11) * BOLD_FACTOR + FAMILY_GAP <= sum(widths.slice(start, start + span));
+  const fits = (text: string, start: number, span: number): boolean =>
+    measure(text, 11) * BOLD_FACTOR + FAMILY_GAP <= sum(widths.slice(start, start + span));
   const bands: { text: string; start: number; span: number }[] = [];
   for (const { family, start, span } of familiesOf(columns)) {
     const [last, text] = [bands.at(-1), fits(family, start, span) ? family : ''];
     if (text === '' && last?.text === '') last.span += span;
     else bands.push({ text, start, span });
   }
-  return bands.map(({ text, start, span }) => ({ span, text: text || (fits('Other', start, span) && start + span === columns.length ? 'Other' : '') }));
+  return bands.map(({ text, start, span }) => ({
+    span,
+    text: text || (fits('Other', start, span) && start + span === columns.length ? 'Other' : ''),
+  }));
 }

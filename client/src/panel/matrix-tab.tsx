@@ -11,7 +11,15 @@ export function Search({ state, update, label }: Pick<Context, 'state' | 'update
   return (
     <span class="search">
       <Icon name="search" />
-      <input type="text" role="searchbox" aria-label={label} placeholder={label} spellcheck={false} value={state.search} onInput={(event) => update({ search: event.currentTarget.value })} />
+      <input
+        type="text"
+        role="searchbox"
+        aria-label={label}
+        placeholder={label}
+        spellcheck={false}
+        value={state.search}
+        onInput={(event) => update({ search: event.currentTarget.value })}
+      />
     </span>
   );
 }
@@ -21,11 +29,25 @@ function Legend({ matrix, count }: { matrix: MatrixName; count: string }): JSX.E
   return (
     <div class="legend">
       {standings.map((standing) => (
-        <span title={standing === 'depends' ? 'It depends on something that only a real run knows' : undefined}><VerdictIcon standing={standing} />{verdictWord(standing, matrix)}</span>
+        <span title={standing === 'depends' ? 'It depends on something that only a real run knows' : undefined}>
+          <VerdictIcon standing={standing} />
+          {verdictWord(standing, matrix)}
+        </span>
       ))}
-      {matrix === 'tasks' && <span><VerdictIcon standing="unreached" />not reached</span>}
-      <span><SeverityIcon severity="error" /><SeverityIcon severity="warning" />finding</span>
-      <span class="count" role="status">{count}</span>
+      {matrix === 'tasks' && (
+        <span>
+          <VerdictIcon standing="unreached" />
+          not reached
+        </span>
+      )}
+      <span>
+        <SeverityIcon severity="error" />
+        <SeverityIcon severity="warning" />
+        finding
+      </span>
+      <span class="count" role="status">
+        {count}
+      </span>
     </div>
   );
 }
@@ -49,13 +71,40 @@ export function MatrixTab(context: Context & { matrix: MatrixName }): JSX.Elemen
     <>
       <div class="toolbar" role="group" aria-label="Filters">
         <Search state={state} update={update} label={`Search ${matrix}`} />
-        <Tool icon="diff" text="Differences" label="Only differences" pressed={onlyDifferences} onClick={() => update({ onlyDifferences: !onlyDifferences })} />
-        <Tool icon="warning" text="Problems" label="Only problems" pressed={onlyProblems} onClick={() => update({ onlyProblems: !onlyProblems })} />
-        <Tool icon="split-horizontal" text="Every host" label="A column for every host" pressed={!merge} onClick={() => update({ merge: !merge })} />
-        <Tool icon="copy" label="Copy or export" onClick={() => send({ type: 'export', matrix, rows: rows.map(({ key }) => key), merge })} />
+        <Tool
+          icon="diff"
+          text="Differences"
+          label="Only differences"
+          pressed={onlyDifferences}
+          onClick={() => update({ onlyDifferences: !onlyDifferences })}
+        />
+        <Tool
+          icon="warning"
+          text="Problems"
+          label="Only problems"
+          pressed={onlyProblems}
+          onClick={() => update({ onlyProblems: !onlyProblems })}
+        />
+        <Tool
+          icon="split-horizontal"
+          text="Every host"
+          label="A column for every host"
+          pressed={!merge}
+          onClick={() => update({ merge: !merge })}
+        />
+        <Tool
+          icon="copy"
+          label="Copy or export"
+          onClick={() => send({ type: 'export', matrix, rows: rows.map(({ key }) => key), merge })}
+        />
       </div>
-      {rows.length > 0 ? <Grid key={matrix} {...context} rows={rows} /> : (
-        <Placeholder icon="filter" title={onlyProblems && !search && !onlyDifferences ? `No problems among the ${matrix}` : `No ${matrix} match`}>
+      {rows.length > 0 ? (
+        <Grid key={matrix} {...context} rows={rows} />
+      ) : (
+        <Placeholder
+          icon="filter"
+          title={onlyProblems && !search && !onlyDifferences ? `No problems among the ${matrix}` : `No ${matrix} match`}
+        >
           <Button onClick={() => update({ search: '', onlyDifferences: false, onlyProblems: false })}>Clear the filters</Button>
         </Placeholder>
       )}

@@ -18,15 +18,20 @@ export interface ShownRow {
 }
 
 export const isHeading = ({ kind }: Row): boolean => kind !== 'task' && kind !== 'include' && kind !== 'package';
-export const isFiltering = ({ search, onlyDifferences, onlyProblems }: Filters): boolean => search.trim() !== '' || onlyDifferences || onlyProblems;
-export const hasProblem = (row: Row): boolean => row.mark !== undefined || row.marks !== undefined || (!isHeading(row) && row.cells.includes('f'));
+export const isFiltering = ({ search, onlyDifferences, onlyProblems }: Filters): boolean =>
+  search.trim() !== '' || onlyDifferences || onlyProblems;
+export const hasProblem = (row: Row): boolean =>
+  row.mark !== undefined || row.marks !== undefined || (!isHeading(row) && row.cells.includes('f'));
 
 /** Being skipped and not being reached come to the same for a host. */
 const differs = ({ cells }: Row): boolean => !/^(r+|f+|d+|[s-]+)$/.test(cells);
 
 export function matchesSearch(search: string, ...texts: (string | undefined)[]): boolean {
   const text = texts.join(' ').toLowerCase();
-  return search.toLowerCase().split(/\s+/).every((word) => text.includes(word));
+  return search
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => text.includes(word));
 }
 
 /** The rows that pass, with the headings above them. A search that finds a heading finds all below it. */

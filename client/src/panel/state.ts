@@ -40,7 +40,15 @@ export interface State {
 export type Update = (change: Partial<State> | ((state: State) => Partial<State>)) => void;
 
 const INITIAL: State = {
-  version: 1, pinned: false, search: '', onlyDifferences: false, onlyProblems: false, merge: true, hideSkipped: false, toggled: [], choices: [],
+  version: 1,
+  pinned: false,
+  search: '',
+  onlyDifferences: false,
+  onlyProblems: false,
+  merge: true,
+  hideSkipped: false,
+  toggled: [],
+  choices: [],
   shares: { why: 0.34, whatIf: 0.46 },
 };
 
@@ -52,7 +60,10 @@ function restored(): State {
 export function useStoredState(): [State, Update] {
   const [state, setState] = useState(restored);
   useEffect(() => vscode.setState(state), [state]);
-  return [state, useCallback<Update>((change) => setState((before) => ({ ...before, ...(typeof change === 'function' ? change(before) : change) })), [])];
+  return [
+    state,
+    useCallback<Update>((change) => setState((before) => ({ ...before, ...(typeof change === 'function' ? change(before) : change) })), []),
+  ];
 }
 
 export function choicesFor(state: State, target: string | undefined): Choices {

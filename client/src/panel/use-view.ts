@@ -7,7 +7,10 @@ import type { State } from './state';
 const PATIENCE_MILLISECONDS = 1000;
 
 /** The plan of the followed file. While a new one is on its way, the one before stays. `revision` is 0 until the extension has spoken. */
-export function useView({ uri, choices }: State, revision: number): { view: View | undefined; isLoading: boolean; isOfAnotherFile: boolean } {
+export function useView(
+  { uri, choices }: State,
+  revision: number,
+): { view: View | undefined; isLoading: boolean; isOfAnotherFile: boolean } {
   const [shown, setShown] = useState<{ view: View; uri: string | undefined }>();
   const [isLoading, setLoading] = useState(true);
   const quickFor = useRef<string>(undefined);
@@ -18,15 +21,19 @@ export function useView({ uri, choices }: State, revision: number): { view: View
     if (uri === undefined) return setView({ state: 'empty' });
     const started = performance.now();
     const show = (reply: Reply<View>): void => setView('answer' in reply ? reply.answer : { state: 'error', message: reply.error });
-    const withFindings = (): (() => void) => ask('view', { choices, findings: true }, (reply) => {
-      quickFor.current = performance.now() - started < PATIENCE_MILLISECONDS ? uri : undefined;
-      show(reply);
-      setLoading(false);
-    });
-    let cancel = quickFor.current === uri ? withFindings() : ask('view', { choices, findings: false }, (reply) => {
-      show(reply);
-      cancel = withFindings();
-    });
+    const withFindings = (): (() => void) =>
+      ask('view', { choices, findings: true }, (reply) => {
+        quickFor.current = performance.now() - started < PATIENCE_MILLISECONDS ? uri : undefined;
+        show(reply);
+        setLoading(false);
+      });
+    let cancel =
+      quickFor.current === uri
+        ? withFindings()
+        : ask('view', { choices, findings: false }, (reply) => {
+            show(reply);
+            cancel = withFindings();
+          });
     return () => cancel();
   }, [uri, choices, revision]);
   return { view: shown?.view, isLoading, isOfAnotherFile: shown !== undefined && shown.uri !== uri };

@@ -17,10 +17,11 @@ export function useViewport(scroller: RefObject<HTMLElement | null>, rowHeight: 
   useLayoutEffect(() => {
     const element = scroller.current;
     if (!element) return undefined;
-    const measure = (): void => setBox((before) => {
-      const now = { top: Math.floor(element.scrollTop / rowHeight), width: element.clientWidth, height: element.clientHeight };
-      return now.top === before.top && now.width === before.width && now.height === before.height ? before : now;
-    });
+    const measure = (): void =>
+      setBox((before) => {
+        const now = { top: Math.floor(element.scrollTop / rowHeight), width: element.clientWidth, height: element.clientHeight };
+        return now.top === before.top && now.width === before.width && now.height === before.height ? before : now;
+      });
     const observer = new ResizeObserver(measure);
     observer.observe(element);
     element.addEventListener('scroll', measure, { passive: true });
@@ -44,7 +45,14 @@ export function scrollToRow(scroller: HTMLElement | null, index: number, rowHeig
 
 /** The row that a key moves to. */
 export function rowAfterKey({ key }: KeyboardEvent, index: number, count: number, page: number): number | undefined {
-  const steps = new Map([['ArrowDown', 1], ['ArrowUp', -1], ['PageDown', page], ['PageUp', -page], ['End', count], ['Home', -count]]);
+  const steps = new Map([
+    ['ArrowDown', 1],
+    ['ArrowUp', -1],
+    ['PageDown', page],
+    ['PageUp', -page],
+    ['End', count],
+    ['Home', -count],
+  ]);
   const step = steps.get(key);
   return step === undefined ? undefined : Math.max(0, Math.min(count - 1, index + step));
 }

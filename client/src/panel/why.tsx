@@ -1,84 +1,13 @@
 import type { JSX } from 'preact';
-import type { ActionView, Choices, ClauseView, MatrixName, Offer, ReadingView, RunView, WhyView } from '../../../server/src/ide/panel/messages';
+import type { Choices, MatrixName, Offer, WhyView } from '../../../server/src/ide/panel/messages';
 import { open, send, useAnswer } from './bridge';
 import { withEntry } from './choices';
 import { focusContent, Pane } from './pane';
 import { isHeading } from './rows';
 import type { Context } from './state';
-import { Button, Icon, Message, PlaceLink, Select, SeverityIcon, standingOf, Tool, VerdictIcon, verdictWord, type Standing } from './widgets';
-
-const OPERATORS = { and: 'all of', or: 'any of', not: 'not' };
-
-function Reading({ reading: { text, value, origin, place, derivation } }: { reading: ReadingView }): JSX.Element {
-  return (
-    <li>
-      <div class="reading">
-        <code class="name">{text}</code> is <code class="value">{value}</code>
-        <span class="origin">{origin}{place && <> at <PlaceLink place={place} /></>}</span>
-      </div>
-      {derivation && (derivation.children.length > 0 || derivation.readings.length > 0) && (
-        <details>
-          <summary><Icon name="chevron-right" />How it gets that value</summary>
-          <ul class="clauses"><Clause clause={derivation} /></ul>
-        </details>
-      )}
-    </li>
-  );
-}
-
-function Clause({ clause: { text, outcome, deciding, note, operator, place, children, readings } }: { clause: ClauseView }): JSX.Element {
-  const isGroup = operator !== undefined && children.length > 0;
-  return (
-    <li class={`clause ${outcome}${deciding ? ' deciding' : ''}`}>
-      <div class="clause-line">
-        <span class="outcome">{outcome === 'unused' ? 'not read' : outcome}</span>
-        {isGroup ? <span class="operator" title={text}>{OPERATORS[operator]}</span> : (
-          <button type="button" class="source" title="Go to this line" disabled={!place} onClick={() => open(place, true)}><code>{text}</code></button>
-        )}
-        {deciding && <span class="decides"><Icon name="arrow-small-left" />decides</span>}
-      </div>
-      {note && outcome !== 'unknown' && <div class="note"><Message text={note} /></div>}
-      {readings.length > 0 && <ul class="readings">{readings.map((reading) => <Reading reading={reading} />)}</ul>}
-      {isGroup && <ul class="clauses">{children.map((child) => <Clause clause={child} />)}</ul>}
-    </li>
-  );
-}
-
-function Run({ run: { verdict, item, reason, args, loaded, template } }: { run: RunView }): JSX.Element {
-  const body = (
-    <>
-      {reason && <p class="note"><Message text={reason} /></p>}
-      {args.length + loaded.length > 0 && (
-        <dl class="arguments">
-          {args.map(([name, value]) => <><dt>{name || 'given'}</dt><dd><code>{value}</code></dd></>)}
-          {loaded.map((place) => <><dt>loads</dt><dd><PlaceLink place={place}>{place.path.split('/').slice(-2).join('/')}</PlaceLink></dd></>)}
-        </dl>
-      )}
-      {template && (
-        <details open={item === undefined}>
-          <summary><Icon name="chevron-right" />{template.place.path.split('/').at(-1)}, as far as it is known</summary>
-          <pre tabIndex={0}>{template.text.split(/(‹[^›]*›)/).map((part, index) => (index % 2 === 1 ? <mark title="Only a real run knows this">{part}</mark> : part))}</pre>
-          <PlaceLink place={template.place}>Open the template</PlaceLink>
-        </details>
-      )}
-    </>
-  );
-  if (item === undefined) return body;
-  return <details class="item"><summary aria-label={`${item}: ${verdict}`}><Icon name="chevron-right" /><VerdictIcon standing={verdict} /><code>{item}</code></summary>{body}</details>;
-}
-
-function Action({ action: { title, place, module, noLog, runs, more }, isPackage }: { action: ActionView; isPackage: boolean }): JSX.Element | null {
-  if (isPackage) return <p class="note">By <PlaceLink place={place}>{title}</PlaceLink>, with <code>{module}</code></p>;
-  if (runs.length === 0) return null;
-  const items = runs[0]?.item === undefined ? '' : `, ${runs.length + more} loop ${runs.length + more === 1 ? 'item' : 'items'}`;
-  return (
-    <section>
-      <h3>What it does <span class="detail">{module}{items}{noLog && ', no_log'}</span></h3>
-      {runs.map((run) => <Run run={run} />)}
-      {more > 0 && <p class="note">and {more} more</p>}
-    </section>
-  );
-}
+import { Action } from './why-action';
+import { Clause } from './why-clause';
+import { Button, Message, PlaceLink, Select, SeverityIcon, standingOf, Tool, VerdictIcon, verdictWord, type Standing } from './widgets';
 
 function Assume({ offer, view, choices, ...context }: Context & { offer: Offer }): JSX.Element {
   const choose = (change: Choices): void => {
@@ -88,13 +17,19 @@ function Assume({ offer, view, choices, ...context }: Context & { offer: Offer }
   if (offer.kind === 'switch') {
     const groups = offer.groups.length > 0 ? [...view.groups, ...offer.groups] : choices.groups;
     const vars = offer.vars.reduce((all, [name, value]) => withEntry(all, name, value), choices.vars);
-    return <div class="offer"><Button onClick={() => choose({ groups, vars })}>Try it {offer.text}</Button></div>;
+    return (
+      <div class="offer">
+        <Button onClick={() => choose({ groups, vars })}>Try it {offer.text}</Button>
+      </div>
+    );
   }
   if (offer.kind === 'condition') {
     const assume = (holds: boolean): void => choose({ assume: withEntry(choices.assume, offer.condition, holds) });
     return (
       <div class="offer">
-        <span>Assume that <code>{offer.condition}</code> is</span>
+        <span>
+          Assume that <code>{offer.condition}</code> is
+        </span>
         <Button onClick={() => assume(true)}>true</Button>
         <Button onClick={() => assume(false)}>false</Button>
       </div>
@@ -102,8 +37,15 @@ function Assume({ offer, view, choices, ...context }: Context & { offer: Offer }
   }
   return (
     <label class="offer">
-      <span>Set <code>{offer.name}</code> to</span>
-      <input type="text" placeholder="a value, as YAML" spellcheck={false} onChange={({ currentTarget: { value } }) => choose({ vars: withEntry(choices.vars, offer.name, value.trim() || undefined) })} />
+      <span>
+        Set <code>{offer.name}</code> to
+      </span>
+      <input
+        type="text"
+        placeholder="a value, as YAML"
+        spellcheck={false}
+        onChange={({ currentTarget: { value } }) => choose({ vars: withEntry(choices.vars, offer.name, value.trim() || undefined) })}
+      />
     </label>
   );
 }
@@ -121,11 +63,29 @@ function Reasons(context: Context & { why: WhyView; isPackage: boolean }): JSX.E
   return (
     <>
       {findings.map(({ severity, message, rule, place: at }) => (
-        <p class="finding"><SeverityIcon severity={severity} /><span><span class="unseen">{severity}: </span><Message text={message} /> <PlaceLink place={at}>{rule}</PlaceLink></span></p>
+        <p class="finding">
+          <SeverityIcon severity={severity} />
+          <span>
+            <span class="unseen">{severity}: </span>
+            <Message text={message} /> <PlaceLink place={at}>{rule}</PlaceLink>
+          </span>
+        </p>
       ))}
-      {!isRestated && !told && <p class="sentence"><Message text={asSentence(summary)} /> {place && <PlaceLink place={place} />}</p>}
-      {clauses.length > 0 && <ul class="clauses" aria-label="Conditions, which must all hold">{clauses.map((clause) => <Clause clause={clause} />)}</ul>}
-      {offers.map((offer) => <Assume key={JSON.stringify(offer)} {...context} offer={offer} />)}
+      {!isRestated && !told && (
+        <p class="sentence">
+          <Message text={asSentence(summary)} /> {place && <PlaceLink place={place} />}
+        </p>
+      )}
+      {clauses.length > 0 && (
+        <ul class="clauses" aria-label="Conditions, which must all hold">
+          {clauses.map((clause) => (
+            <Clause clause={clause} />
+          ))}
+        </ul>
+      )}
+      {offers.map((offer) => (
+        <Assume key={JSON.stringify(offer)} {...context} offer={offer} />
+      ))}
       {action && <Action action={action} isPackage={context.isPackage} />}
     </>
   );
@@ -138,33 +98,64 @@ function predicateOf(standing: Standing, matrix: MatrixName, key: string): strin
 }
 
 export function WhyPane(context: Context): JSX.Element {
-  const { view, state: { selection, merge, tab }, update } = context;
+  const {
+    view,
+    state: { selection, merge, tab },
+    update,
+  } = context;
   const row = selection && view[selection.matrix].rows.find(({ key }) => key === selection.row);
   const index = view.hosts.findIndex(({ id }) => id === selection?.host);
-  const subject = selection?.host !== undefined && row && !isHeading(row) && index >= 0 ? { ...selection, host: selection.host } : undefined;
+  const subject =
+    selection?.host !== undefined && row && !isHeading(row) && index >= 0 ? { ...selection, host: selection.host } : undefined;
   const { answer, error, isLoading } = useAnswer('why', subject, view);
-  if (!subject || !row) return <Pane {...context} label="Why" title="Why"><p class="note">Pick a cell to see why it has its verdict.</p></Pane>;
+  if (!subject || !row)
+    return (
+      <Pane {...context} label="Why" title="Why">
+        <p class="note">Pick a cell to see why it has its verdict.</p>
+      </Pane>
+    );
   const column = merge && tab !== 'host' ? view[subject.matrix].merged.find(({ hosts }) => hosts.includes(index)) : undefined;
   const hosts = column?.hosts.flatMap((each) => view.hosts[each]?.id ?? []) ?? [subject.host];
   const standing = subject.step === undefined || !answer ? standingOf(row.cells.charAt(index)) : answer.verdict;
   const title = (
     <>
       <VerdictIcon standing={standing} />
-      <span class="subject" title={row.label}>{row.label}</span>
+      <span class="subject" title={row.label}>
+        {row.label}
+      </span>
       <span class="predicate">{predicateOf(standing, subject.matrix, row.key)} on</span>
-      {hosts.length > 1 ? <Select label="Host to explain" value={subject.host} options={hosts} onChange={(host) => update({ selection: { ...subject, host } })} /> : <span class="host">{subject.host}</span>}
+      {hosts.length > 1 ? (
+        <Select
+          label="Host to explain"
+          value={subject.host}
+          options={hosts}
+          onChange={(host) => update({ selection: { ...subject, host } })}
+        />
+      ) : (
+        <span class="host">{subject.host}</span>
+      )}
     </>
   );
   const tools = (
     <>
       {row.place && <Tool icon="go-to-file" label="Go to the line" onClick={() => open(row.place, true)} />}
-      {answer?.expectation && <Tool icon="beaker" label={`Write the expectation "${answer.expectation}"`} onClick={() => send({ type: 'expect', matrix: subject.matrix, row: row.key, hosts })} />}
+      {answer?.expectation && (
+        <Tool
+          icon="beaker"
+          label={`Write the expectation "${answer.expectation}"`}
+          onClick={() => send({ type: 'expect', matrix: subject.matrix, row: row.key, hosts })}
+        />
+      )}
     </>
   );
   return (
     <Pane {...context} label="Why" title={title} tools={tools}>
       <div class="why" aria-live="polite" aria-busy={isLoading}>
-        {error === undefined ? answer && <Reasons {...context} why={answer} isPackage={row.kind === 'package'} /> : <p class="note">{error}</p>}
+        {error === undefined ? (
+          answer && <Reasons {...context} why={answer} isPackage={row.kind === 'package'} />
+        ) : (
+          <p class="note">{error}</p>
+        )}
       </div>
     </Pane>
   );

@@ -4,7 +4,12 @@ import { open } from './bridge';
 
 export type Standing = Verdict | 'unreached';
 
-const BY_LETTER = new Map<string, Standing>([['r', 'runs'], ['s', 'skipped'], ['f', 'fails'], ['d', 'depends']]);
+const BY_LETTER = new Map<string, Standing>([
+  ['r', 'runs'],
+  ['s', 'skipped'],
+  ['f', 'fails'],
+  ['d', 'depends'],
+]);
 const SEVERITIES: readonly Severity[] = ['error', 'warning', 'hint'];
 const VERDICT_ICONS = { runs: 'check', fails: 'chrome-close', depends: 'question' };
 
@@ -50,14 +55,22 @@ export function Tool({ icon, label, text, pressed, onClick }: ToolProps): JSX.El
   );
 }
 
-export function Button({ children, onClick, title, disabled }: { children: ComponentChildren; onClick: () => void; title?: string; disabled?: boolean }): JSX.Element {
-  return <button type="button" class="button" title={title} disabled={disabled} onClick={onClick}>{children}</button>;
+export function Button({ children, onClick, title }: { children: ComponentChildren; onClick: () => void; title?: string }): JSX.Element {
+  return (
+    <button type="button" class="button" title={title} onClick={onClick}>
+      {children}
+    </button>
+  );
 }
 
 /** `vars/main.yml:12`. The tooltip has the whole path. */
 export function PlaceLink({ place, children }: { place: Place; children?: ComponentChildren }): JSX.Element {
   const title = `${place.path}:${place.line}`;
-  return <button type="button" class="link" title={title} onClick={() => open(place, true)}>{children ?? title.split('/').slice(-2).join('/')}</button>;
+  return (
+    <button type="button" class="link" title={title} onClick={() => open(place, true)}>
+      {children ?? title.split('/').slice(-2).join('/')}
+    </button>
+  );
 }
 
 /** A message in which backticks mark code. */
@@ -76,17 +89,34 @@ export function Select({ label, value, options, onChange }: SelectProps): JSX.El
   return (
     <span class="select">
       <select aria-label={label} value={value} onChange={(event) => onChange(event.currentTarget.value)}>
-        {options.map((option) => (typeof option === 'string' ? <option value={option}>{option}</option> : <option value={option[0]}>{option[1]}</option>))}
+        {options.map((option) =>
+          typeof option === 'string' ? <option value={option}>{option}</option> : <option value={option[0]}>{option[1]}</option>,
+        )}
       </select>
       <Icon name="chevron-down" />
     </span>
   );
 }
 
-export function Check({ checked, onChange, children, title }: { checked: boolean | 'mixed'; onChange: (checked: boolean) => void; children: ComponentChildren; title?: string }): JSX.Element {
+export function Check({
+  checked,
+  onChange,
+  children,
+  title,
+}: {
+  checked: boolean | 'mixed';
+  onChange: (checked: boolean) => void;
+  children: ComponentChildren;
+  title?: string;
+}): JSX.Element {
   return (
     <label class="check" title={title}>
-      <input type="checkbox" checked={checked === true} indeterminate={checked === 'mixed'} onChange={(event) => onChange(event.currentTarget.checked)} />
+      <input
+        type="checkbox"
+        checked={checked === true}
+        indeterminate={checked === 'mixed'}
+        onChange={(event) => onChange(event.currentTarget.checked)}
+      />
       <Icon name={checked === 'mixed' ? 'dash' : 'check'} />
       <span>{children}</span>
     </label>

@@ -28,10 +28,15 @@ const MAX_SUMMARY_LENGTH = 200;
 
 function valueText(value: Value, root: string): string {
   const show = (each: Value): string => {
-    if (each instanceof PartialList) return `[${[...each.members.map((member) => show(member.value) + (member.doubt ? '?' : '')), ...(each.open ? ['…'] : [])].join(', ')}]`;
+    if (each instanceof PartialList)
+      return `[${[...each.members.map((member) => show(member.value) + (member.doubt ? '?' : '')), ...(each.open ? ['…'] : [])].join(', ')}]`;
     if (each instanceof Unknown) return `‹${each.traits.candidates ? showValue(each) : each.cause.text}›`;
     if (Array.isArray(each)) return `[${each.map(show).join(', ')}]`;
-    if (each instanceof Dict) return `{${each.entries().map(([key, member]) => `${str(key)}: ${show(member)}`).join(', ')}}`;
+    if (each instanceof Dict)
+      return `{${each
+        .entries()
+        .map(([key, member]) => `${str(key)}: ${show(member)}`)
+        .join(', ')}}`;
     return typeof each === 'string' ? (each.startsWith(`${root}/`) ? relativePath(root, each) : each || "''") : showValue(each);
   };
   const text = show(value);
@@ -48,12 +53,17 @@ const rootOf = (scope: Scope): string => scope.standing.context.setup.project.ro
 /** Each with its name, which is empty for free-form text. */
 export function argumentsOf(step: Step, run: Run): [string, string][] {
   const { task } = step;
-  const readsSecret = (raw: Value): boolean => [...namesReadBy(run.scope, (templar) => templar.expand(raw))].some((name) => isSecret(run.scope, name));
+  const readsSecret = (raw: Value): boolean =>
+    [...namesReadBy(run.scope, (templar) => templar.expand(raw))].some((name) => isSecret(run.scope, name));
   const hidesAny = showsSecret(step, run);
   const hidesAll = hidesAny && (isNoLog(run.scope) || task.loop !== undefined);
   return (run.args?.entries() ?? []).map(([name, value]) => {
     const raw = task.args.get(name);
-    const isHidden = hidesAll || (raw === undefined ? hidesAny || readsSecret([...step.frame.moduleDefaults, task.moduleDefaults ?? null]) : hidesAny && readsSecret(raw));
+    const isHidden =
+      hidesAll ||
+      (raw === undefined
+        ? hidesAny || readsSecret([...step.frame.moduleDefaults, task.moduleDefaults ?? null])
+        : hidesAny && readsSecret(raw));
     return [name === FREE_FORM ? '' : str(name), isHidden ? HIDDEN : valueText(value, rootOf(run.scope))];
   });
 }
@@ -66,7 +76,10 @@ function templateOf(step: Step, run: Run): RunView['template'] {
   const secrets = [...namesReadBy(run.scope, (templar) => templar.renderPartly(template))].filter((name) => isSecret(run.scope, name));
   const hidden = new Unknown({ kind: 'vault', text: 'a value that no_log hides' });
   const managed = run.scope.bindings('ansible_managed').length > 0 ? [] : [['ansible_managed', 'Ansible managed'] as const];
-  const text = run.scope.with(valuesTable([...managed, ...secrets.map((name) => [name, hidden] as const)])).templar().renderPartly(template);
+  const text = run.scope
+    .with(valuesTable([...managed, ...secrets.map((name) => [name, hidden] as const)]))
+    .templar()
+    .renderPartly(template);
   return { place: startOfFile(path), text: text.length > MAX_TEMPLATE_LENGTH ? `${text.slice(0, MAX_TEMPLATE_LENGTH)}…` : text };
 }
 
@@ -103,12 +116,20 @@ function summaryOf(step: Step): string {
   const { verdict, deciding, runs, task } = step;
   if (verdict !== 'runs') return reasonOf(step);
   if (isNoLog(step.scope)) return HIDDEN;
-  if (deciding.loaded?.length) return `loads ${runs.flatMap((run) => run.loaded ?? []).map((path) => relativePath(rootOf(step.scope), path)).join(', ')}`;
-  const args = argumentsOf(step, deciding).map(([name, value]) => (name ? `${name}: ${value}` : value)).join(' · ');
+  if (deciding.loaded?.length)
+    return `loads ${runs
+      .flatMap((run) => run.loaded ?? [])
+      .map((path) => relativePath(rootOf(step.scope), path))
+      .join(', ')}`;
+  const args = argumentsOf(step, deciding)
+    .map(([name, value]) => (name ? `${name}: ${value}` : value))
+    .join(' · ');
   return task.loop && runs.length > 1 ? `${runs.length} items, such as ${args}` : args;
 }
 
-const keysByTask = perObject((table: Table) => new Map(table.tasks.flatMap(({ task, row }) => (task ? [[task.task, row.key] as const] : []))));
+const keysByTask = perObject(
+  (table: Table) => new Map(table.tasks.flatMap(({ task, row }) => (task ? [[task.task, row.key] as const] : []))),
+);
 
 /** A host's plan in run order. */
 export function stepViews(table: Table, plan: HostPlan): StepView[] {

@@ -8,7 +8,10 @@ import { parseYaml } from '../../yaml/parse';
 import type { Choices } from './messages';
 
 export function parseValue(name: string, text: string): YamlNode | undefined {
-  const { root, problems: [problem] } = parseYaml(new SourceFile('', text));
+  const {
+    root,
+    problems: [problem],
+  } = parseYaml(new SourceFile('', text));
   if (problem) throw new InputError(`The value of ${name} is not valid YAML: ${problem.message}`);
   return root;
 }

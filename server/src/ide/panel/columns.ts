@@ -5,7 +5,13 @@ import type { Column, HostView, Row } from './messages';
 const ENTERPRISE_LINUX = new Set(['RHEL', 'CentOS', 'Rocky', 'AlmaLinux', 'Oracle Linux']);
 /** The families that most roles are written for come first, and the rest by name. */
 const LEADING_FAMILIES = ['Debian', 'RedHat', 'Suse'];
-const SHORT_NAMES = new Map([['AlmaLinux', 'Alma'], ['Oracle Linux', 'Oracle'], ['Amazon Linux', 'Amazon'], ['Raspberry Pi OS', 'Raspbian'], ['openSUSE Leap', 'Leap']]);
+const SHORT_NAMES = new Map([
+  ['AlmaLinux', 'Alma'],
+  ['Oracle Linux', 'Oracle'],
+  ['Amazon Linux', 'Amazon'],
+  ['Raspberry Pi OS', 'Raspbian'],
+  ['openSUSE Leap', 'Leap'],
+]);
 
 export const familyOf = (host: Host): string => textFact(host.facts, 'os_family') || 'Other';
 
@@ -41,15 +47,23 @@ function versionText(hosts: readonly Host[], among: readonly Host[]): string {
 function namesOf(hosts: readonly Host[], all: readonly Host[]): Column['names'] {
   const isEnterprise = (host: Host): boolean => ENTERPRISE_LINUX.has(host.product) && findHost(host.id) !== undefined;
   const rebuilds = all.filter(isEnterprise);
-  const wholeReleases = [...groupBy(rebuilds, (host) => nameOf(host).version).values()].filter((release) => release.every((host) => hosts.includes(host))).flat();
+  const wholeReleases = [...groupBy(rebuilds, (host) => nameOf(host).version).values()]
+    .filter((release) => release.every((host) => hosts.includes(host)))
+    .flat();
   const asOne = new Set(wholeReleases.map((host) => host.product)).size > 1 ? wholeReleases : [];
-  const others = groupBy(hosts.filter((host) => !asOne.includes(host)), (host) => nameOf(host).product);
+  const others = groupBy(
+    hosts.filter((host) => !asOne.includes(host)),
+    (host) => nameOf(host).product,
+  );
   const parts = [
     ...(asOne.length > 0 ? [{ product: 'EL', own: asOne, among: rebuilds }] : []),
     ...[...others].map(([product, own]) => ({ product, own, among: all.filter((host) => nameOf(host).product === product) })),
   ];
   // Where several systems share a head, versions are there only to tell columns apart.
-  return parts.map(({ product, own, among }) => ({ product, versions: parts.length > 1 && own.length === among.length ? '' : versionText(own, among) }));
+  return parts.map(({ product, own, among }) => ({
+    product,
+    versions: parts.length > 1 && own.length === among.length ? '' : versionText(own, among),
+  }));
 }
 
 function columnOf(indexes: readonly number[], all: readonly Host[]): Column {
@@ -64,6 +78,12 @@ export function singleColumns(hosts: readonly Host[]): Column[] {
 /** Hosts of one family share a column if no row tells them apart. */
 export function mergedColumns(hosts: readonly Host[], rows: readonly Row[]): Column[] {
   const telling = rows.filter(({ cells, marks }) => marks !== undefined || !/^(.)\1*$/.test(cells));
-  const signature = ([index, host]: [number, Host]): string => familyOf(host) + telling.map(({ cells, marks }) => cells.charAt(index) + (marks?.charAt(index) ?? '')).join('');
-  return [...groupBy(hosts.entries(), signature).values()].map((same) => columnOf(same.map(([index]) => index), hosts));
+  const signature = ([index, host]: [number, Host]): string =>
+    familyOf(host) + telling.map(({ cells, marks }) => cells.charAt(index) + (marks?.charAt(index) ?? '')).join('');
+  return [...groupBy(hosts.entries(), signature).values()].map((same) =>
+    columnOf(
+      same.map(([index]) => index),
+      hosts,
+    ),
+  );
 }

@@ -23,36 +23,70 @@ function placeIn(workspace: Workspace, step: Step | undefined): Place | undefine
 function packageChange({ name, before, after }: PackageChange, workspace: Workspace): ChangeView {
   const stateOf = ({ state, verdict }: PackageCell): string => (verdict === 'runs' ? state : `${state} (${verdict})`);
   const detail = [before, after].flatMap((cell) => (cell ? stateOf(cell) : [])).join(' → ');
-  return { of: 'package', change: changeOf(before, after), label: name, detail: detail === 'present' ? undefined : detail, place: placeIn(workspace, (after ?? before)?.step) };
+  return {
+    of: 'package',
+    change: changeOf(before, after),
+    label: name,
+    detail: detail === 'present' ? undefined : detail,
+    place: placeIn(workspace, (after ?? before)?.step),
+  };
 }
 
 /** `dest: /etc/chrony/chrony.conf → /etc/chrony.conf`. Of a loop, only the names. */
 function argumentChanges(before: Step, after: Step, names: readonly string[]): string {
   const [old, current] = [before, after].map((step) => new Map(step.runs.length === 1 ? argumentsOf(step, step.deciding) : []));
-  return names.map((name) => (name === FREE_FORM ? '' : name)).map((name) => {
-    const [was, is] = [old?.get(name), current?.get(name)].map((value) => value && oneLine(value).slice(0, MAX_VALUE_LENGTH));
-    if (was === is || before.runs.length > 1 || after.runs.length > 1) return `other ${name === '' || name.startsWith('(') ? 'arguments' : name}`;
-    return `${name && `${name}: `}${was ?? 'not given'} → ${is ?? 'not given'}`;
-  }).join(' · ');
+  return names
+    .map((name) => (name === FREE_FORM ? '' : name))
+    .map((name) => {
+      const [was, is] = [old?.get(name), current?.get(name)].map((value) => value && oneLine(value).slice(0, MAX_VALUE_LENGTH));
+      if (was === is || before.runs.length > 1 || after.runs.length > 1)
+        return `other ${name === '' || name.startsWith('(') ? 'arguments' : name}`;
+      return `${name && `${name}: `}${was ?? 'not given'} → ${is ?? 'not given'}`;
+    })
+    .join(' · ');
 }
 
 function taskChange({ title, before, after, changedArguments }: TaskChange, workspace: Workspace): ChangeView {
   const verdicts = [before, after].flatMap((step) => step?.verdict ?? []).join(' → ');
-  const detail = before && after && changedArguments.length > 0 ? argumentChanges(before, after, changedArguments) : verdicts === 'runs' ? undefined : verdicts;
+  const detail =
+    before && after && changedArguments.length > 0
+      ? argumentChanges(before, after, changedArguments)
+      : verdicts === 'runs'
+        ? undefined
+        : verdicts;
   return { of: 'task', change: changeOf(before, after), label: title, detail, place: placeIn(workspace, after ?? before) };
 }
 
 /** `before` and `after` name the two sides. */
-export function comparisonView(workspace: Workspace, before: string, after: string, differences: readonly PlanDifference[]): ComparisonView {
+export function comparisonView(
+  workspace: Workspace,
+  before: string,
+  after: string,
+  differences: readonly PlanDifference[],
+): ComparisonView {
   const hosts = differences.map((each) => each.after.host);
   const describe = (some: readonly PlanDifference[]): string =>
-    (hosts.length === 1 ? '' : some.length === hosts.length ? 'all hosts' : describeHosts(some.map((each) => each.after.host.id), hosts));
-  const changed = differences.filter((each) => !isEmpty(each)).map((difference) => ({
-    difference,
-    changes: [...difference.packages.map((each) => packageChange(each, workspace)), ...difference.tasks.map((each) => taskChange(each, workspace))],
+    hosts.length === 1
+      ? ''
+      : some.length === hosts.length
+        ? 'all hosts'
+        : describeHosts(
+            some.map((each) => each.after.host.id),
+            hosts,
+          );
+  const changed = differences
+    .filter((each) => !isEmpty(each))
+    .map((difference) => ({
+      difference,
+      changes: [
+        ...difference.packages.map((each) => packageChange(each, workspace)),
+        ...difference.tasks.map((each) => taskChange(each, workspace)),
+      ],
+    }));
+  const groups = [...groupBy(changed, ({ changes }) => JSON.stringify(changes)).values()].map((same) => ({
+    hosts: describe(same.map(({ difference }) => difference)),
+    changes: same[0]?.changes ?? [],
   }));
-  const groups = [...groupBy(changed, ({ changes }) => JSON.stringify(changes)).values()]
-    .map((same) => ({ hosts: describe(same.map(({ difference }) => difference)), changes: same[0]?.changes ?? [] }));
   const unchanged = differences.filter(isEmpty);
   return { before, after, groups, same: unchanged.length > 0 ? describe(unchanged) : undefined };
 }

@@ -20,7 +20,8 @@ import { lineIn, planOn } from './why';
 
 function plainJson(name: string, node: YamlNode | undefined): [string, unknown] {
   const isTagged = node && [...scalarsOf(node)].some(({ tag }) => tag === 'vault' || tag === 'unsafe');
-  if (isTagged) throw new InputError(`The value of ${name} has a tag that would be lost, so nothing was saved. Add it to .rolecast.yml by hand.`);
+  if (isTagged)
+    throw new InputError(`The value of ${name} has a tag that would be lost, so nothing was saved. Add it to .rolecast.yml by hand.`);
   return [name, node ? jsonOf(node) : ''];
 }
 
@@ -46,7 +47,11 @@ export function scenarioEdits({ setup }: Analysis, choices: Choices, name: strin
 export function expectationEdits(analysis: Analysis, choices: Choices, { matrix, row, hosts }: Errands['expect']['params']): FileEdit[] {
   const { setup } = analysis;
   const table = tableOf(analysis);
-  const expectation = expectationOf(table, lineIn(table, matrix, row), hosts.map((id) => planOn(table, id)));
+  const expectation = expectationOf(
+    table,
+    lineIn(table, matrix, row),
+    hosts.map((id) => planOn(table, id)),
+  );
   if (!expectation) throw new InputError('A test cannot say this of all the hosts in this column.');
   const isJustNamed = Object.keys(choices).every((key) => key === 'name' || key === 'hosts') && setup.tasksFrom === undefined;
   return addExpectation(setup.project, {
@@ -59,7 +64,8 @@ export function expectationEdits(analysis: Analysis, choices: Choices, { matrix,
 
 /** The file is not copied, since facts include a machine's environment variables. */
 export function hostEdits(project: Project, file: string): { id: string; edits: FileEdit[] } {
-  if (!project.mayRead(file)) throw new InputError(`${file} is outside the workspace. Copy it into the project, so that .rolecast.yml can name it.`);
+  if (!project.mayRead(file))
+    throw new InputError(`${file} is outside the workspace. Copy it into the project, so that .rolecast.yml can name it.`);
   const [host] = resolveHosts(project, [file]);
   if (!host) throw new InputError(`${file} holds no facts.`);
   const id = findHost(host.id) || host.id === 'all' ? `my-${host.id}` : host.id;

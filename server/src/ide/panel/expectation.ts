@@ -14,9 +14,15 @@ export function expectationOf(table: Table, line: Line, plans: readonly HostPlan
   if (!name || line.package?.absent) return undefined;
   const letters = new Set(plans.map((plan) => line.row.cells.charAt(table.plans.indexOf(plan)).replace('-', 's')));
   // A test knows tasks by name alone, so all that have the name count.
-  const verdicts = new Set(plans.map((plan) => (line.package
-    ? strongest(packagesOf(plan).filter((each) => each.name === name && each.state !== 'absent'))
-    : strongest(plan.steps.filter(({ task }) => taskTitle(task) === name)))?.verdict ?? 'skipped'));
+  const verdicts = new Set(
+    plans.map(
+      (plan) =>
+        (line.package
+          ? strongest(packagesOf(plan).filter((each) => each.name === name && each.state !== 'absent'))
+          : strongest(plan.steps.filter(({ task }) => taskTitle(task) === name))
+        )?.verdict ?? 'skipped',
+    ),
+  );
   if (letters.size !== 1 || verdicts.size !== 1) return undefined;
   if (letters.has('r') && verdicts.has('runs')) return { field: line.package ? 'installs' : 'runs', name };
   return letters.has('s') && verdicts.has('skipped') ? { field: line.package ? 'neverInstalls' : 'skips', name } : undefined;

@@ -5,7 +5,12 @@ import { verdictOfLetter } from './table';
 
 // The rows that the panel shows, as text. Only names and verdicts go out, so no value can.
 
-const MARKS = new Map([['r', '✓'], ['s', '·'], ['f', '✗'], ['d', '?']]);
+const MARKS = new Map([
+  ['r', '✓'],
+  ['s', '·'],
+  ['f', '✗'],
+  ['d', '?'],
+]);
 const LEGEND = '✓ runs, · skipped, ✗ fails, ? depends on a real run, blank: not reached';
 
 type Selection = Errands['export']['params'];
@@ -15,7 +20,10 @@ const verdictAt = ({ cells }: Row, host: number): string => verdictOfLetter(cell
 
 function markdown(view: PlanView, rows: readonly Row[], { matrix, merge }: Selection): string {
   const columns = merge ? view[matrix].merged : view.columns;
-  const header = [matrix === 'packages' ? 'Package' : 'Task', ...columns.map(({ hosts }) => escapeMarkdown(hosts.map((index) => view.hosts[index]?.id).join(', ')))];
+  const header = [
+    matrix === 'packages' ? 'Package' : 'Task',
+    ...columns.map(({ hosts }) => escapeMarkdown(hosts.map((index) => view.hosts[index]?.id).join(', '))),
+  ];
   const body = rows.map((row) => {
     const label = escapeMarkdown(row.kind === 'package' && row.detail ? `${row.label} (${row.detail})` : row.label);
     const cells = columns.map(({ hosts: [first = 0] }) => (isHeading(row) ? '' : (MARKS.get(row.cells.charAt(first)) ?? '')));
@@ -35,23 +43,36 @@ const fileOf = (view: PlanView, place: Place | undefined): string | undefined =>
 
 function csv(view: PlanView, rows: readonly Row[], { matrix }: Selection): string {
   const header = [...(matrix === 'packages' ? ['package', 'note'] : ['task', 'module']), 'file', 'line', ...view.hosts.map(({ id }) => id)];
-  const body = rows.filter((row) => !isHeading(row)).map((row) =>
-    [row.label, row.detail ?? '', fileOf(view, row.place) ?? '', String(row.place?.line ?? ''), ...view.hosts.map((_, host) => verdictAt(row, host))]);
+  const body = rows
+    .filter((row) => !isHeading(row))
+    .map((row) => [
+      row.label,
+      row.detail ?? '',
+      fileOf(view, row.place) ?? '',
+      String(row.place?.line ?? ''),
+      ...view.hosts.map((_, host) => verdictAt(row, host)),
+    ]);
   return [header, ...body].map((fields) => `${fields.map(csvField).join(',')}\r\n`).join('');
 }
 
 function json(view: PlanView, rows: readonly Row[], { matrix }: Selection): string {
-  const entries = rows.filter((row) => !isHeading(row)).map((row) => ({
-    name: row.label,
-    [matrix === 'packages' ? 'note' : 'module']: row.detail,
-    file: fileOf(view, row.place),
-    line: row.place?.line,
-    verdicts: Object.fromEntries(view.hosts.map(({ id }, host) => [id, verdictAt(row, host)])),
-  }));
+  const entries = rows
+    .filter((row) => !isHeading(row))
+    .map((row) => ({
+      name: row.label,
+      [matrix === 'packages' ? 'note' : 'module']: row.detail,
+      file: fileOf(view, row.place),
+      line: row.place?.line,
+      verdicts: Object.fromEntries(view.hosts.map(({ id }, host) => [id, verdictAt(row, host)])),
+    }));
   return `${JSON.stringify({ version: 1, target: relativePath(view.root, view.target) || '.', hosts: view.hosts.map(({ id }) => id), [matrix]: entries }, undefined, 2)}\n`;
 }
 
 export function exportText(view: PlanView, selection: Selection): string {
   const keys = new Set(selection.rows);
-  return { markdown, csv, json }[selection.format](view, view[selection.matrix].rows.filter(({ key }) => keys.has(key)), selection);
+  return { markdown, csv, json }[selection.format](
+    view,
+    view[selection.matrix].rows.filter(({ key }) => keys.has(key)),
+    selection,
+  );
 }

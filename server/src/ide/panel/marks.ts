@@ -7,7 +7,8 @@ import type { Line } from './table';
 
 const SEVERITIES: readonly Severity[] = ['error', 'warning', 'hint'];
 
-const holds = (outer: Location, inner: Location): boolean => outer.file.path === inner.file.path && outer.start <= inner.start && inner.start < outer.end;
+const holds = (outer: Location, inner: Location): boolean =>
+  outer.file.path === inner.file.path && outer.start <= inner.start && inner.start < outer.end;
 
 /** Which findings concern which rows. */
 export class Marks {
@@ -24,11 +25,13 @@ export class Marks {
     const steps = (task?.cells ?? ofPackage?.cells.map((cell) => cell?.step) ?? []).flatMap((step) => (step?.deciding.fault ? step : []));
     const faults = new Set(steps.flatMap((step) => [step.task.node, step.deciding.fault?.location ?? step.task.node]));
     const failing = new Set(steps.map(({ scope }) => scope.host.id));
-    const within = (outer: Location): Finding[] => (this.byFile.get(outer.file.path) ?? [])
-      .filter(({ location }) => holds(outer, location) && !(row.kind === 'block' && isInBody(outer, location)))
-      .filter(({ finding, location }) => location === finding.location || finding.hosts.length > 0)
-      .map(({ finding }) => finding);
-    const isFailure = ({ severity, hosts }: Finding): boolean => severity === 'error' && (hosts.length === 0 || hosts.some((id) => failing.has(id)));
+    const within = (outer: Location): Finding[] =>
+      (this.byFile.get(outer.file.path) ?? [])
+        .filter(({ location }) => holds(outer, location) && !(row.kind === 'block' && isInBody(outer, location)))
+        .filter(({ finding, location }) => location === finding.location || finding.hosts.length > 0)
+        .map(({ finding }) => finding);
+    const isFailure = ({ severity, hosts }: Finding): boolean =>
+      severity === 'error' && (hosts.length === 0 || hosts.some((id) => failing.has(id)));
     const found = [...locations.flatMap(within), ...[...faults].flatMap(within).filter(isFailure)];
     return [...new Set(found)].sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
   }
@@ -37,11 +40,18 @@ export class Marks {
     const findings = this.of(line);
     if (findings.length === 0) return line.row;
     const marks = hosts.map((id) => findings.find((finding) => finding.hosts.includes(id))?.severity.charAt(0) ?? '-').join('');
-    return { ...line.row, marks: /[^-]/.test(marks) ? marks : undefined, mark: findings.find((finding) => finding.hosts.length === 0)?.severity };
+    return {
+      ...line.row,
+      marks: /[^-]/.test(marks) ? marks : undefined,
+      mark: findings.find((finding) => finding.hosts.length === 0)?.severity,
+    };
   }
 }
 
 function isInBody(block: Location, location: Location): boolean {
   const node = block as YamlNode;
-  return node.kind === 'map' && ['block', 'rescue', 'always'].some((key) => ((body) => body !== undefined && holds(body, location))(node.get(key)));
+  return (
+    node.kind === 'map' &&
+    ['block', 'rescue', 'always'].some((key) => ((body) => body !== undefined && holds(body, location))(node.get(key)))
+  );
 }

@@ -235,7 +235,10 @@ export interface Subject {
 
 /** What the webview may ask the server, through the extension. */
 export interface Questions {
-  view: { params: { readonly choices: readonly (readonly [target: string, choices: Choices])[]; readonly findings: boolean }; answer: View };
+  view: {
+    params: { readonly choices: readonly (readonly [target: string, choices: Choices])[]; readonly findings: boolean };
+    answer: View;
+  };
   why: { params: Subject; answer: WhyView };
   steps: { params: { readonly host: string }; answer: readonly StepView[] };
   options: { params: object; answer: OptionsView };
@@ -248,7 +251,10 @@ export interface Questions {
 export interface Errands {
   target: { params: object; answer: string | null };
   close: { params: object; answer: null };
-  export: { params: { readonly format: ExportFormat; readonly matrix: MatrixName; readonly rows: readonly string[]; readonly merge: boolean }; answer: string };
+  export: {
+    params: { readonly format: ExportFormat; readonly matrix: MatrixName; readonly rows: readonly string[]; readonly merge: boolean };
+    answer: string;
+  };
   saveScenario: { params: { readonly name: string }; answer: Place };
   expect: { params: { readonly matrix: MatrixName; readonly row: string; readonly hosts: readonly string[] }; answer: Place };
   importHost: { params: { readonly file: string }; answer: { readonly id: string; readonly place: Place } };
@@ -257,13 +263,22 @@ export interface Errands {
 export type Requests = Questions & Errands;
 
 /** The parameters of the LSP request `rolecast/panel`. `uri` is the file that the panel follows. */
-export type PanelRequest<K extends keyof Requests = keyof Requests> = { [Kind in K]: { readonly kind: Kind; readonly uri: string; readonly params: Requests[Kind]['params'] } }[K];
+export type PanelRequest<K extends keyof Requests = keyof Requests> = {
+  [Kind in K]: { readonly kind: Kind; readonly uri: string; readonly params: Requests[Kind]['params'] };
+}[K];
 
 /** `error` is for people. */
 export type Reply<T> = { readonly answer: T } | { readonly error: string };
 
 export type FromWebview =
-  | { [Kind in keyof Questions]: { readonly type: 'ask'; readonly id: number; readonly kind: Kind; readonly params: Questions[Kind]['params'] } }[keyof Questions]
+  | {
+      [Kind in keyof Questions]: {
+        readonly type: 'ask';
+        readonly id: number;
+        readonly kind: Kind;
+        readonly params: Questions[Kind]['params'];
+      };
+    }[keyof Questions]
   | { readonly type: 'cancel'; readonly id: number }
   | { readonly type: 'ready' }
   | { readonly type: 'pin'; readonly pinned: boolean }

@@ -34,14 +34,16 @@ class Levers {
   add(plan: HostPlan): void {
     for (const step of plan.steps) {
       for (const { value } of conditionsOf(step)) this.read(step.scope, value, true);
-      for (const { input } of step.runs) if (input?.variable !== undefined && !this.scopes.has(input.variable)) this.scopes.set(input.variable, step.scope);
+      for (const { input } of step.runs)
+        if (input?.variable !== undefined && !this.scopes.has(input.variable)) this.scopes.set(input.variable, step.scope);
       for (const tag of [...step.frame.tags, ...step.task.tags]) if (typeof tag === 'string') this.tags.add(tag);
       const { play } = step.frame;
       if (play && this.isNew(play)) for (const group of groupsNamedIn(play.hosts)) this.groups.add(group);
     }
     for (const { form, node } of packageMapsOf(plan)) {
       for (const { value } of this.isNew(node) ? node.entries : []) {
-        for (const condition of itemsOf(form === 'conditions' ? value : mapOf(value)?.get('enabled'))) this.read(plan.scope, rawValue(condition), false);
+        for (const condition of itemsOf(form === 'conditions' ? value : mapOf(value)?.get('enabled')))
+          this.read(plan.scope, rawValue(condition), false);
         for (const group of textsOf(mapOf(value)?.get('groups'))) this.groups.add(group);
       }
     }
@@ -54,7 +56,8 @@ class Levers {
   private read(scope: Scope, raw: Value | undefined, bare: boolean): void {
     const root = raw instanceof Template && this.isNew(raw) ? soleExpression(raw, bare) : undefined;
     if (!root) return;
-    const noteSwitch = (operand: Expr): unknown => ((node) => node.kind === 'name' && this.switches.add(node.name))(withoutConversions(operand));
+    const noteSwitch = (operand: Expr): unknown =>
+      ((node) => node.kind === 'name' && this.switches.add(node.name))(withoutConversions(operand));
     noteSwitch(root);
     walk(root, (each) => {
       const node = each as Expr;
@@ -69,7 +72,8 @@ class Levers {
   private noteName(scope: Scope, name: string): void {
     if (isSecret(scope, name)) return;
     if (isOption(scope, name) || scope.bindings(name)[0]?.level === 'extra var') {
-      if (name !== scope.task?.loop?.variable && name !== scope.task?.loop?.indexVariable && !this.scopes.has(name)) this.scopes.set(name, scope);
+      if (name !== scope.task?.loop?.variable && name !== scope.task?.loop?.indexVariable && !this.scopes.has(name))
+        this.scopes.set(name, scope);
     } else this.read(scope, scope.find(name), false);
   }
 
@@ -77,17 +81,29 @@ class Levers {
     const group = groupTested(left, right);
     if (group !== undefined) this.groups.add(group);
     const subject = withoutConversions(left);
-    const literals = ('items' in right ? right.items : [right]).flatMap((node) => (node.kind === 'literal' ? (yamlText(node.value) ?? []) : []));
+    const literals = ('items' in right ? right.items : [right]).flatMap((node) =>
+      node.kind === 'literal' ? (yamlText(node.value) ?? []) : [],
+    );
     if (subject.kind === 'name') for (const literal of literals) cached(this.compared, subject.name, () => new Set()).add(literal);
   }
 
   get variables(): VariableOption[] {
-    return [...this.scopes].sort(([a], [b]) => a.localeCompare(b)).map(([name, scope]) => {
-      const definition = scope.bindings(name).find(({ level, definition: { location } }) => level !== 'assumed' && (level !== 'extra var' || location))?.definition;
-      const isSwitch = definition ? typeof definition.value === 'boolean' : this.switches.has(name) && !this.compared.has(name);
-      const value = definition && !definition.secret ? yamlText(definition.value) : undefined;
-      return { name, value, control: isSwitch ? 'switch' : 'value', suggestions: [...(this.compared.get(name) ?? [])], place: placeOf(definition?.location) };
-    });
+    return [...this.scopes]
+      .sort(([a], [b]) => a.localeCompare(b))
+      .map(([name, scope]) => {
+        const definition = scope
+          .bindings(name)
+          .find(({ level, definition: { location } }) => level !== 'assumed' && (level !== 'extra var' || location))?.definition;
+        const isSwitch = definition ? typeof definition.value === 'boolean' : this.switches.has(name) && !this.compared.has(name);
+        const value = definition && !definition.secret ? yamlText(definition.value) : undefined;
+        return {
+          name,
+          value,
+          control: isSwitch ? 'switch' : 'value',
+          suggestions: [...(this.compared.get(name) ?? [])],
+          place: placeOf(definition?.location),
+        };
+      });
   }
 }
 
@@ -99,8 +115,13 @@ export function optionsView({ setup, plans }: Analysis): OptionsView {
   const available = availableHosts(project);
   const groups = new Set([...setup.groups, ...levers.groups, ...(inventory?.inventory.groups.keys() ?? [])]);
   return {
-    hosts: [...available, ...setup.hosts.filter((host) => !available.some(({ id }) => id === host.id))].sort(byFamily).map((host) => ({ ...hostView(host), shown: shown.has(host.id) })),
-    groups: [...groups].filter((name) => !/^(all|ungrouped|localhost)$/.test(name)).sort().map((name) => ({ name, member: setup.groups.includes(name) })),
+    hosts: [...available, ...setup.hosts.filter((host) => !available.some(({ id }) => id === host.id))]
+      .sort(byFamily)
+      .map((host) => ({ ...hostView(host), shown: shown.has(host.id) })),
+    groups: [...groups]
+      .filter((name) => !/^(all|ungrouped|localhost)$/.test(name))
+      .sort()
+      .map((name) => ({ name, member: setup.groups.includes(name) })),
     variables: levers.variables,
     tags: [...levers.tags].sort(),
     entryPoints: role ? entryPointsOf(role).map((name) => name ?? 'main') : [],

@@ -14,18 +14,26 @@ export type Switch = Extract<Offer, { kind: 'switch' }>;
 
 function switchOf(assumptions: readonly Assumption[] | undefined): Switch | undefined {
   const groups = assumptions?.flatMap(({ kind, name }) => (kind === 'group' ? name : [])) ?? [];
-  const vars = assumptions?.flatMap((each) => {
-    const value = each.kind === 'variable' ? yamlText(each.value) : undefined;
-    return value === undefined ? [] : [[each.name, value] as const];
-  }) ?? [];
-  const parts = [groups.length > 0 && `in group ${groups.join(', ')}`, vars.length > 0 && `with ${vars.map(([name, value]) => `${name}: ${value}`).join(', ')}`];
+  const vars =
+    assumptions?.flatMap((each) => {
+      const value = each.kind === 'variable' ? yamlText(each.value) : undefined;
+      return value === undefined ? [] : [[each.name, value] as const];
+    }) ?? [];
+  const parts = [
+    groups.length > 0 && `in group ${groups.join(', ')}`,
+    vars.length > 0 && `with ${vars.map(([name, value]) => `${name}: ${value}`).join(', ')}`,
+  ];
   const isComplete = assumptions?.length && groups.length + vars.length === assumptions.length;
   return isComplete ? { kind: 'switch', text: parts.filter(Boolean).join(', '), groups, vars } : undefined;
 }
 
 export function packageSwitch(plan: HostPlan, { name, absent }: PackageKey): Switch | undefined {
   const maps = packageMapsOf(plan).filter((map) => isRemovalMap(map) === absent);
-  return maps.flatMap((map) => map.node.entries.filter(({ key }) => textOf(key) === name).flatMap((entry) => switchOf(entryApplies(plan, map, entry, true).offBy) ?? []))[0];
+  return maps.flatMap((map) =>
+    map.node.entries
+      .filter(({ key }) => textOf(key) === name)
+      .flatMap((entry) => switchOf(entryApplies(plan, map, entry, true).offBy) ?? []),
+  )[0];
 }
 
 export function taskSwitch(plan: HostPlan, { task, sample }: TaskRow): Switch | undefined {

@@ -38,14 +38,25 @@ export function verdictOfLetter(letter: string): Verdict | undefined {
 function packageLocations(row: PackageRow, plans: readonly HostPlan[]): Location[] {
   const maps = [...new Set(plans.flatMap(packageMapsOf))].filter((map) => isRemovalMap(map) === row.absent);
   const entries = maps.flatMap(({ node }) => node.entries.filter(({ key }) => textOf(key) === row.name));
-  if (entries.length > 0) return entries.map(({ key, value }) => ({ file: key.file, start: key.start, end: value.file === key.file ? Math.max(key.end, value.end) : key.end }));
-  return [...new Set(row.cells.flatMap((cell) => {
-    const run = cell?.step.runs.find(({ packages }) => packages?.some(({ name }) => name === row.name));
-    return cell && run ? (originsOfText(cell.step, run, row.name)[0] ?? cell.step.task.node) : [];
-  }))];
+  if (entries.length > 0)
+    return entries.map(({ key, value }) => ({
+      file: key.file,
+      start: key.start,
+      end: value.file === key.file ? Math.max(key.end, value.end) : key.end,
+    }));
+  return [
+    ...new Set(
+      row.cells.flatMap((cell) => {
+        const run = cell?.step.runs.find(({ packages }) => packages?.some(({ name }) => name === row.name));
+        return cell && run ? (originsOfText(cell.step, run, row.name)[0] ?? cell.step.task.node) : [];
+      }),
+    ),
+  ];
 }
 
-const tasksWithUnknownPackages = perObject((plan: HostPlan) => new Set(plan.steps.flatMap(({ task, runs }) => (runs.some((run) => run.unknownPackages) ? task : []))));
+const tasksWithUnknownPackages = perObject(
+  (plan: HostPlan) => new Set(plan.steps.flatMap(({ task, runs }) => (runs.some((run) => run.unknownPackages) ? task : []))),
+);
 
 function needsOf(row: PackageRow, plans: readonly HostPlan[]): string | undefined {
   for (const plan of plans) {
@@ -57,18 +68,28 @@ function needsOf(row: PackageRow, plans: readonly HostPlan[]): string | undefine
 
 function packageLine(row: PackageRow, plans: readonly HostPlan[], isRole: boolean): Line {
   const acting = row.cells.flatMap((cell) => cell ?? []);
-  const notes = [row.absent && 'removed', acting.some(({ manager }) => manager === 'pip') && 'pip', acting.length > 0 && acting.every(({ byCommand }) => byCommand) && 'by command'];
+  const notes = [
+    row.absent && 'removed',
+    acting.some(({ manager }) => manager === 'pip') && 'pip',
+    acting.length > 0 && acting.every(({ byCommand }) => byCommand) && 'by command',
+  ];
   const locations = packageLocations(row, plans);
   // A host that never names the package may still get it, where a task's packages are not all known.
   const tasks = [...new Set(acting.map(({ step }) => step.task))];
   const mayGetIt = (plan: HostPlan | undefined): boolean =>
-    plan !== undefined && tasks.some((task) => tasksWithUnknownPackages(plan).has(task)) && explainPackage(plan, row, plans).verdict === 'depends';
+    plan !== undefined &&
+    tasks.some((task) => tasksWithUnknownPackages(plan).has(task)) &&
+    explainPackage(plan, row, plans).verdict === 'depends';
   const cells = row.cells.map((cell, index) => LETTERS[cell?.verdict ?? (mayGetIt(plans[index]) ? 'depends' : 'skipped')]).join('');
   const detail = notes.filter(Boolean).join(', ') || undefined;
   // Finding the task that takes a map means evaluating many, which is too slow for a whole playbook on every host.
   const needs = isRole && /^s+$/.test(cells) ? needsOf(row, plans) : undefined;
   const key = `${row.absent ? '-' : '+'}${row.name}`;
-  return { package: row, locations, row: { key, kind: 'package', label: row.name, detail, depth: 0, place: placeOf(locations[0]), cells, needs } };
+  return {
+    package: row,
+    locations,
+    row: { key, kind: 'package', label: row.name, detail, depth: 0, place: placeOf(locations[0]), cells, needs },
+  };
 }
 
 /** A level of the tree above a task. Two are the same if their `identity` is. */
@@ -85,7 +106,8 @@ function headingsOf({ kind, title, node, path }: Trail, includes: ReadonlySet<un
   // An include is a task, and so has a row already. What it brings in may differ from host to host.
   const include = kind === 'include' || includes.has(node) ? [{ ...own, kind: 'include' } as const] : [];
   if (kind === 'include') return [...include, { identity: path, location: undefined, kind: 'file', label: file }];
-  if (kind === 'role') return [...include, { ...own, ...(include.length > 0 ? { identity: title, location: undefined } : {}), kind, detail: 'role' }];
+  if (kind === 'role')
+    return [...include, { ...own, ...(include.length > 0 ? { identity: title, location: undefined } : {}), kind, detail: 'role' }];
   return [{ ...own, kind: 'block', detail: kind === 'block' && title !== kind ? kind : undefined }];
 }
 
@@ -95,8 +117,8 @@ function headingsAbove({ sample: { frame } }: TaskRow, isRole: boolean, includes
   const trail = trailOf(frame).reverse();
   const plays = trail.filter(({ kind }) => kind === 'play');
   const inner = trail.slice(plays.length);
-  const isPlannedRole = isRole && inner[0]?.kind === 'role' && (!frame.inHandlers || frame.roles.at(-1) === frame.roles[0]) && inner[0].title === frame.role?.role.name;
-  const below = isRole && (!frame.inHandlers || isPlannedRole) ? inner.slice(1) : inner;
+  // The role that is planned is the title of the panel.
+  const below = isRole && inner[0]?.kind === 'role' ? inner.slice(1) : inner;
   const headings = (each: Trail): Heading[] => headingsOf(each, includes);
   return [...(isRole ? [] : plays.flatMap(headings)), ...(frame.inHandlers ? [HANDLERS] : []), ...below.flatMap(headings)];
 }
@@ -109,7 +131,11 @@ function hash(text: string): string {
 }
 
 function strongerOf(some: string, others: string): string {
-  return some === others ? some : Array.from(others, (letter, index) => (BY_STRENGTH.indexOf(letter) > BY_STRENGTH.indexOf(some.charAt(index)) ? letter : some.charAt(index))).join('');
+  return some === others
+    ? some
+    : Array.from(others, (letter, index) =>
+        BY_STRENGTH.indexOf(letter) > BY_STRENGTH.indexOf(some.charAt(index)) ? letter : some.charAt(index),
+      ).join('');
 }
 
 function taskLines(rows: readonly TaskRow[], isRole: boolean): Line[] {
@@ -120,7 +146,11 @@ function taskLines(rows: readonly TaskRow[], isRole: boolean): Line[] {
     let key = hash(`${open.at(-1)?.line.row.key ?? ''}/${label}`);
     while (keys.has(key)) key = hash(key);
     keys.add(key);
-    const line = { task, locations: location ? [location] : [], row: { key, kind, label, detail, depth: open.length, place: placeOf(location), cells } };
+    const line = {
+      task,
+      locations: location ? [location] : [],
+      row: { key, kind, label, detail, depth: open.length, place: placeOf(location), cells },
+    };
     lines.push(line);
     open.push({ identity, line });
   };
@@ -133,7 +163,17 @@ function taskLines(rows: readonly TaskRow[], isRole: boolean): Line[] {
     for (const heading of headings.slice(open.length)) add(heading, cells);
     for (const { line } of open) if (!line.task) line.row = { ...line.row, cells: strongerOf(line.row.cells, cells) };
     const module = sample.module.replace(/.*\./, '');
-    add({ identity: task.node, location: task.node, kind: task.inclusion ? 'include' : 'task', label: taskTitle(task), detail: task.name ? module : undefined }, cells, each);
+    add(
+      {
+        identity: task.node,
+        location: task.node,
+        kind: task.inclusion ? 'include' : 'task',
+        label: taskTitle(task),
+        detail: task.name ? module : undefined,
+      },
+      cells,
+      each,
+    );
   }
   return lines;
 }

@@ -37,22 +37,30 @@ function circumstancesOf(setup: Setup): Circumstance[] {
 /** The edited files whose last good version stands in for them. */
 function staleNotices({ project }: Setup, path: string): Notice[] {
   const { workspace } = project;
-  return [...new Set([path, ...workspace.changedSince(0)])].filter((each) => /\.ya?ml$/.test(each) && project.mayRead(each)).flatMap((each) => {
-    const current = workspace.document(each);
-    if (!current || workspace.goodDocument(each) === current) return [];
-    const fault = current.problems[0] ?? (current.root && sitesOf(current.root).find(({ errors }) => errors.length > 0)?.location);
-    const message = `${baseName(each)} is half typed. This is the plan of its last good version.`;
-    return [{ kind: 'stale', message, place: placeOf({ file: current.file, start: fault?.start ?? 0, end: fault?.end ?? 0 }) }];
-  });
+  return [...new Set([path, ...workspace.changedSince(0)])]
+    .filter((each) => /\.ya?ml$/.test(each) && project.mayRead(each))
+    .flatMap((each) => {
+      const current = workspace.document(each);
+      if (!current || workspace.goodDocument(each) === current) return [];
+      const fault = current.problems[0] ?? (current.root && sitesOf(current.root).find(({ errors }) => errors.length > 0)?.location);
+      const message = `${baseName(each)} is half typed. This is the plan of its last good version.`;
+      return [{ kind: 'stale', message, place: placeOf({ file: current.file, start: fault?.start ?? 0, end: fault?.end ?? 0 }) }];
+    });
 }
 
 function noticesOf({ setup, plans }: Analysis, path: string): Notice[] {
   const assumed = [...new Set(plans.flatMap((plan) => plan.assumptions.map(describeAssumption)))];
-  const notes = describeSetup(setup, []).filter(([label]) => label === 'Note').map(([, text]) => `${text}.`);
+  const notes = describeSetup(setup, [])
+    .filter(([label]) => label === 'Note')
+    .map(([, text]) => `${text}.`);
   if (assumed.length > 0) notes.unshift(`The call site runs this role only with ${assumed.join(' and ')}, so that is assumed.`);
   return [
     ...staleNotices(setup, path),
-    ...problemsOf(plans).map(({ kind, message, location }): Notice => ({ kind: kind === 'refused' ? 'error' : 'info', message, place: placeOf(location) })),
+    ...problemsOf(plans).map(({ kind, message, location }): Notice => ({
+      kind: kind === 'refused' ? 'error' : 'info',
+      message,
+      place: placeOf(location),
+    })),
     ...notes.map((message): Notice => ({ kind: 'info', message })),
   ];
 }

@@ -14,7 +14,11 @@ import type { Line, Table } from './table';
 
 const MAX_DERIVATION_DEPTH = 3;
 /** Registered results share the level of `set_fact`. */
-const ORIGINS = new Map([['magic', 'set by Ansible'], ['set_fact', 'set by the task'], ['loop', 'loop item']]);
+const ORIGINS = new Map([
+  ['magic', 'set by Ansible'],
+  ['set_fact', 'set by the task'],
+  ['loop', 'loop item'],
+]);
 
 export function lineIn(table: Table, matrix: MatrixName, key: string): Line {
   const line = table[matrix].find(({ row }) => row.key === key);
@@ -37,7 +41,9 @@ function readingView({ text, value, level, location, derivation }: Reading, dept
 function clauseView(clause: Clause, deciding: ReadonlySet<Clause>, depth = 0): ClauseView {
   const { text, outcome, note, operator, location, children, readings } = clause;
   return {
-    text, outcome, operator,
+    text,
+    outcome,
+    operator,
     note: children.length === 0 ? note : undefined,
     deciding: deciding.has(clause),
     place: placeOf(location),
@@ -50,7 +56,9 @@ function clauseView(clause: Clause, deciding: ReadonlySet<Clause>, depth = 0): C
 function decidersOf(clauses: readonly Clause[]): Set<Clause> {
   const stopper = clauses.find(({ outcome }) => outcome === 'false' || outcome === 'error');
   const unknown = clauses.filter(({ outcome }) => outcome === 'unknown');
-  return new Set((stopper ? [stopper] : unknown.length > 0 ? unknown : clauses.filter(({ operator }) => operator === 'or')).flatMap(decidingClauses));
+  return new Set(
+    (stopper ? [stopper] : unknown.length > 0 ? unknown : clauses.filter(({ operator }) => operator === 'or')).flatMap(decidingClauses),
+  );
 }
 
 function offersFor({ verdict, cause, step }: Explanation): Offer[] {
@@ -58,14 +66,19 @@ function offersFor({ verdict, cause, step }: Explanation): Offer[] {
   const condition = step?.runs.find((run) => run.verdict === 'depends' && run.doubtedBy)?.doubtedBy;
   const text = condition && conditionText(condition.value);
   const isSettable = cause?.variable !== undefined && /^\w+$/.test(cause.variable) && (text === undefined || cause.kind === 'input');
-  return [...(text === undefined ? [] : [{ kind: 'condition', condition: text } as const]), ...(isSettable ? [{ kind: 'variable', name: cause.variable ?? '' } as const] : [])];
+  return [
+    ...(text === undefined ? [] : [{ kind: 'condition', condition: text } as const]),
+    ...(isSettable ? [{ kind: 'variable', name: cause.variable ?? '' } as const] : []),
+  ];
 }
 
 /** A task in an include that may not run has no doubtful condition of its own. The include has. */
 function doubtfulOrigin(plan: HostPlan, why: Explanation): Explanation {
   const { step, cause } = why;
   if (!step || !cause || step.deciding.doubtedBy) return why;
-  const origin = plan.steps.slice(0, plan.steps.indexOf(step)).findLast(({ task, deciding }) => task.inclusion && deciding.doubtedBy && deciding.doubt === cause);
+  const origin = plan.steps
+    .slice(0, plan.steps.indexOf(step))
+    .findLast(({ task, deciding }) => task.inclusion && deciding.doubtedBy && deciding.doubt === cause);
   return origin ? { ...why, step: origin, clauses: [...explainStep(origin).clauses, ...why.clauses] } : why;
 }
 
@@ -83,16 +96,23 @@ export function whyView(table: Table, marks: Marks, { matrix, row, host, step: v
   const own = explain(table, line, plan, visit);
   const why = doubtfulOrigin(plan, own);
   const deciding = decidersOf(why.clauses);
-  const actor = line.package ? line.package.cells[table.plans.indexOf(plan)]?.step : own.step?.task === line.task?.task ? own.step : undefined;
+  const actor = line.package
+    ? line.package.cells[table.plans.indexOf(plan)]?.step
+    : own.step?.task === line.task?.task
+      ? own.step
+      : undefined;
   const action = actor && actionView(actor);
-  const switchOn = why.verdict === 'skipped' && (line.package ? packageSwitch(plan, line.package) : line.task && taskSwitch(plan, line.task));
+  const switchOn =
+    why.verdict === 'skipped' && (line.package ? packageSwitch(plan, line.package) : line.task && taskSwitch(plan, line.task));
   const expectation = expectationOf(table, line, [plan]);
   return {
     verdict: why.verdict,
     summary: why.summary,
     place: placeOf(why.location),
     clauses: why.clauses.map((clause) => clauseView(clause, deciding)),
-    findings: marks.of(line).filter(({ hosts }) => hosts.length === 0 || hosts.includes(host))
+    findings: marks
+      .of(line)
+      .filter(({ hosts }) => hosts.length === 0 || hosts.includes(host))
       .map(({ rule, severity, message, location }) => ({ rule, severity, message, place: placeOf(location) })),
     offers: switchOn ? [switchOn] : offersFor(why),
     action: action && line.package ? { ...action, runs: [], more: 0 } : action,

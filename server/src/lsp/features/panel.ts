@@ -102,8 +102,14 @@ class Panel {
       return comparisonView(workspace, before.host.id, after.host.id, [comparePlans(before, after)]);
     }
     if (comparison.of === 'entryPoints') {
-      const side = (tasksFrom: string): Promise<Analysis> => this.planned(new Analysis(setUp(setup, { ...setup.scenario, tasksFrom, callSite: undefined })), token);
-      return comparisonView(workspace, comparison.before, comparison.after, compareAnalyses(await side(comparison.before), await side(comparison.after)));
+      const side = (tasksFrom: string): Promise<Analysis> =>
+        this.planned(new Analysis(setUp(setup, { ...setup.scenario, tasksFrom, callSite: undefined })), token);
+      return comparisonView(
+        workspace,
+        comparison.before,
+        comparison.after,
+        compareAnalyses(await side(comparison.before), await side(comparison.after)),
+      );
     }
     const ref = comparison.before;
     const old = await workspaceAtRef(workspace, setup.path, ref);
@@ -118,7 +124,8 @@ class Panel {
     if (!edit) throw new InputError('There is nothing to save.');
     const [file, start] = [workspace.source(edit.path), 'edits' in edit ? (edit.edits[0]?.start ?? 0) : 0];
     const isNeeded = 'create' in edit || edit.edits.length > 0;
-    if (isNeeded && !(await connection.workspace.applyEdit(convert.workspaceEdit(edits))).applied) throw new InputError(`The editor did not change ${edit.path}.`);
+    if (isNeeded && !(await connection.workspace.applyEdit(convert.workspaceEdit(edits))).applied)
+      throw new InputError(`The editor did not change ${edit.path}.`);
     return file ? placeOf({ file, start, end: start }) : startOfFile(edit.path);
   }
 
@@ -132,20 +139,30 @@ class Panel {
     const table = tableOf(analysis);
     const choices = this.choices.get(analysis.setup.path) ?? {};
     switch (request.kind) {
-      case 'why': return whyView(table, this.marksOf(analysis), request.params);
-      case 'steps': return stepViews(table, planOn(table, request.params.host));
-      case 'options': return optionsView(analysis);
-      case 'compare': return this.compare(analysis, request.params.comparison, token);
-      case 'export': return exportText(planView(analysis, this.marksOf(analysis), path), request.params);
-      case 'cover': return coverOf(analysis).hosts.map(({ host }) => host.id);
-      case 'refs': return likelyRefs(this.server.workspace, analysis.setup.path);
-      case 'saveScenario': return this.apply(scenarioEdits(analysis, choices, request.params.name));
-      case 'expect': return this.apply(expectationEdits(analysis, choices, request.params));
+      case 'why':
+        return whyView(table, this.marksOf(analysis), request.params);
+      case 'steps':
+        return stepViews(table, planOn(table, request.params.host));
+      case 'options':
+        return optionsView(analysis);
+      case 'compare':
+        return this.compare(analysis, request.params.comparison, token);
+      case 'export':
+        return exportText(planView(analysis, this.marksOf(analysis), path), request.params);
+      case 'cover':
+        return coverOf(analysis).hosts.map(({ host }) => host.id);
+      case 'refs':
+        return likelyRefs(this.server.workspace, analysis.setup.path);
+      case 'saveScenario':
+        return this.apply(scenarioEdits(analysis, choices, request.params.name));
+      case 'expect':
+        return this.apply(expectationEdits(analysis, choices, request.params));
       case 'importHost': {
         const { id, edits } = hostEdits(analysis.setup.project, normalizePath(request.params.file));
         return { id, place: await this.apply(edits) };
       }
-      default: throw new InputError('rolecast/panel has no such request.');
+      default:
+        throw new InputError('rolecast/panel has no such request.');
     }
   }
 }
@@ -153,6 +170,9 @@ class Panel {
 /** `rolecast/panel` and `rolecast/panelChanged` are private to this package's extension. ide/panel/messages.ts has their types. */
 export function register(server: Server): void {
   const panel = new Panel(server);
-  server.connection.onRequest('rolecast/panel', server.guard('rolecast/panel', (request: PanelRequest, token) => panel.answer(request, token)));
+  server.connection.onRequest(
+    'rolecast/panel',
+    server.guard('rolecast/panel', (request: PanelRequest, token) => panel.answer(request, token)),
+  );
   server.on('changed', () => panel.isOpen && server.connection.sendNotification('rolecast/panelChanged'));
 }

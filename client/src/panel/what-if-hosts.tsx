@@ -1,0 +1,75 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { ask, send } from './bridge';
+import { withMember } from './choices';
+import { Section, type Props } from './what-if-section';
+import { Button, Check } from './widgets';
+
+export function Hosts({ view, options, choices, choose }: Props): JSX.Element {
+  const [cover, setCover] = useState<{ ids?: readonly string[]; of?: number; error?: string }>();
+  const chosen =
+    choices.hosts && !choices.hosts.includes('all') ? choices.hosts : options.hosts.filter(({ shown }) => shown).map(({ id }) => id);
+  const set = (ids: readonly string[], isChosen: boolean): void => {
+    const hosts = ids.reduce((all, id) => withMember(all, id, isChosen), chosen);
+    choose({ hosts: hosts.length > 0 ? hosts : undefined });
+  };
+  const findCover = (): unknown =>
+    ask('cover', {}, (reply) => setCover('error' in reply ? reply : { ids: reply.answer, of: view.hosts.length }));
+  return (
+    <Section title="Hosts" note={`${chosen.length} of ${options.hosts.length}`} isOpen={false}>
+      <div class="buttons">
+        <Button onClick={() => choose({ hosts: ['all'] })}>All</Button>
+        <Button onClick={() => choose({ hosts: undefined })}>The project’s</Button>
+        <Button title="The few hosts that between them take every branch, as for a Molecule matrix" onClick={findCover}>
+          Covering hosts
+        </Button>
+        <Button title="From the output of ansible HOST -m setup" onClick={() => send({ type: 'importHost' })}>
+          Import a real host…
+        </Button>
+      </div>
+      {cover && (
+        <p class="cover" role="status">
+          {cover.error ?? (
+            <>
+              These {cover.ids?.length} of {cover.of} take every branch: <code>{cover.ids?.join(', ')}</code>{' '}
+              <button type="button" class="link" onClick={() => choose({ hosts: cover.ids })}>
+                Show only these
+              </button>
+              {' · '}
+              <button type="button" class="link" onClick={() => send({ type: 'copy', text: cover.ids?.join('\n') ?? '' })}>
+                Copy
+              </button>
+            </>
+          )}
+        </p>
+      )}
+      {[...new Set(options.hosts.map(({ family }) => family))].map((family) => {
+        const members = options.hosts.filter((host) => host.family === family);
+        const count = members.filter(({ id }) => chosen.includes(id)).length;
+        return (
+          <div class="family-picker">
+            <Check
+              checked={count === members.length || (count > 0 && 'mixed')}
+              onChange={(checked) =>
+                set(
+                  members.map(({ id }) => id),
+                  checked,
+                )
+              }
+            >
+              {family}
+              <span class="unseen"> family</span>
+            </Check>
+            <div class="checks">
+              {members.map(({ id, title }) => (
+                <Check key={id} title={title} checked={chosen.includes(id)} onChange={(checked) => set([id], checked)}>
+                  {id}
+                </Check>
+              ))}
+            </div>
+          </div>
+        );
+      })}
+    </Section>
+  );
+}
