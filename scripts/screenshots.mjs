@@ -2,6 +2,7 @@
 // Writes docs/images/panel*.png from the packaged extension in real VS Code, on a copy of examples/.
 import { fromRoot, installDependencies, main } from './lib/project.mjs';
 
+const SIZE = { width: 1400, height: 940 };
 const SETTINGS = {
   'breadcrumbs.enabled': false,
   'editor.fontSize': 13,
@@ -17,11 +18,11 @@ await main(async () => {
   installDependencies();
   await (await import('./lib/bundle.mjs')).bundle();
   const { startWorkbench } = await import('../test/vscode/driver.mjs');
-  const vs = await startWorkbench({ settings: SETTINGS, width: 1400, height: 960, scale: 2 });
+  const vs = await startWorkbench({ settings: SETTINGS, ...SIZE, scale: 2 });
   const panel = vs.webview();
   const cell = (label, host) => panel.getByRole('gridcell', { name: new RegExp(`^${label} on .*${host}`) });
   const shoot = async (name, whole = false) => {
-    await vs.page.mouse.move(0, 0);
+    await vs.page.mouse.move(SIZE.width / 2, SIZE.height - 5);
     await panel.locator('[aria-busy="true"]').first().waitFor({ state: 'detached' });
     await vs.page.waitForTimeout(1000);
     await (whole ? vs.page : vs.page.locator('iframe.webview.ready')).screenshot({ path: fromRoot('docs/images', name) });
@@ -31,6 +32,8 @@ await main(async () => {
     await vs.runCommand('View: Toggle Primary Side Bar Visibility');
     await vs.page.locator('.squiggly-warning, .squiggly-error').first().waitFor();
     await vs.runCommand('Rolecast: Show Host Plan');
+    await cell('iptables-nft', 'rocky-10').click();
+    await panel.getByRole('separator').press('ArrowDown');
     await cell('iptables-nft', 'rocky-10').click();
     await panel.locator('.deciding').waitFor();
     await shoot('panel.png', true);

@@ -67,7 +67,7 @@ function Reasons(context: Context & { why: WhyView; isPackage: boolean }): JSX.E
           <SeverityIcon severity={severity} />
           <span>
             <span class="unseen">{severity}: </span>
-            <Message text={message} /> <PlaceLink place={at}>{rule}</PlaceLink>
+            <Message text={message} /> <PlaceLink place={at} /> <span class="note">{rule}</span>
           </span>
         </p>
       ))}

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { workbench } from '../shared-workbench.mjs';
 
@@ -165,6 +165,21 @@ describe('the host panel', () => {
     await workbench.runCommand('Notifications: Clear All Notifications');
     await button('Reset all choices').click();
     await button('Close What if').click();
+  });
+
+  it('says what is wrong with a choice, and lets it be taken back', async () => {
+    await button('What if').click();
+    await panel().getByLabel('Entry point').selectOption('upgrade');
+    await button('Close What if').click();
+    await panel().getByRole('heading', { name: /from upgrade/ }).waitFor();
+    const [path, moved] = ['roles/baseline/tasks/upgrade.yml', 'upgrade.bak'].map(inProject) as [string, string];
+    renameSync(path, moved);
+    try {
+      await panel().getByRole('alert').getByText('has no task file "upgrade"').waitFor();
+      await button('Take back: entry point upgrade').click();
+    } finally {
+      renameSync(moved, path);
+    }
   });
 
   it('writes the expectation for a cell', async () => {
