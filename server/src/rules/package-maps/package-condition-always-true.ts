@@ -36,7 +36,7 @@ function append(braced: Braced, node: Expr, suffix: string): Fix[] {
 
 const isText = (node: Expr): boolean => node.kind === 'literal' && typeof node.value === 'string' && node.value !== '';
 
-function mistakeInExpression({ project, semantics }: FileContext, braced: Braced): Mistake | undefined {
+function mistakeInExpression({ semantics }: FileContext, braced: Braced): Mistake | undefined {
   const { expression: node } = braced;
   const isNative = (): boolean => semantics.dialect.native || semantics.dialect.nativeResults === true;
   if (node.kind === 'filter' && /^(length|count|int)$/.test(node.name) && !isNative()) {
