@@ -40,7 +40,8 @@ function mirrorText({ plan, step }: Visit, condition: string): string | undefine
   const isTemplated = given?.value instanceof Template && [...states].every((state) => state === 'present' || state === 'absent');
   if (!names || (states.has('absent') && states.size > 1 && !isTemplated)) return undefined;
   const state = given && isTemplated ? optionText('state', given) : `state: ${states.has('absent') ? 'absent' : 'present'}`;
-  const when = itemsOf(task.node.get('when')).map((node) => (node.kind === 'scalar' && typeof node.value === 'string' ? formatScalar(node.value.trim()) : node.file.slice(node)));
+  const when = itemsOf(task.node.get('when'))
+    .map((node) => (node.kind === 'scalar' && typeof node.value === 'string' ? formatScalar(node.value.trim()) : node.file.slice(node)));
   const copied = task.node.written.filter(({ key }) => MIRRORED_KEYWORDS.test(String(key.value))).map(entryText);
   // A copy of an anchor would be an error.
   if (copied.some((text) => /[:-] +&\w/.test(text))) return undefined;

@@ -5,17 +5,23 @@ import { locate } from '../../model/values';
 import { valuesTable } from '../../model/variables';
 import { Evaluation } from '../../plan/evaluation';
 import { renderedTemplate } from '../../plan/sources';
-import { conditionsOf, isReached } from '../../plan/steps';
+import { conditionsOf, isReached, type Step } from '../../plan/steps';
 import type { RuleContext, Visit } from '../context';
 import { onClaimed } from './claims';
 import { stepsBefore, textOfTask } from './reach';
 
 // A plan leaves the `lsb` fact unknown. Where it is usually empty, the tasks that read it are evaluated again with that.
 
-const INSTEAD = new Map([['id', 'distribution'], ['release', 'distribution_version'], ['major_release', 'distribution_major_version'], ['codename', 'distribution_release']]);
+const INSTEAD = new Map([
+  ['id', 'distribution'], ['release', 'distribution_version'], ['major_release', 'distribution_major_version'], ['codename', 'distribution_release'],
+]);
 
 /** Model-labelled: these come with neither `lsb_release` nor /etc/lsb-release. */
 const lacksLsb = (host: Host): boolean => !host.real && /^(RedHat|Alpine)$/.test(String(host.facts.os_family));
+
+function installsLsb(step: Step): boolean {
+  return step.runs.some(({ packages }) => packages?.some(({ name }) => name.includes('lsb'))) || /install.*lsb/.test(textOfTask(step));
+}
 
 function errorWithoutLsb({ step, run }: Visit, empty: Dict): TemplateError | undefined {
   const facts = run.scope.find('ansible_facts');
@@ -37,7 +43,7 @@ export function checkLsbFact(context: RuleContext): void {
     const error = errorWithoutLsb(visit, new Dict());
     const [location, instead] = [locate(error?.template, error?.span), INSTEAD.get(error?.undefined?.name ?? '')];
     if (!location || instead === undefined || !location.file.slice(location).includes('lsb')) continue;
-    if (stepsBefore(plan, step).some((each) => each.runs.some(({ packages }) => packages?.some(({ name }) => name.includes('lsb'))) || /install.*lsb/.test(textOfTask(each)))) continue;
+    if (stepsBefore(plan, step).some(installsLsb)) continue;
     context.reportOn(visit, {
       location, severity: onClaimed(context, plan.host, 'os_family', 'warning'), despite: () => true,
       message: (hosts) => `Fails on ${hosts}: the \`lsb\` fact is empty unless lsb_release is installed. Use the \`${instead}\` fact.`,

@@ -40,12 +40,14 @@ function nameToCreate(host: Host, names: readonly string[]): string | undefined 
 }
 
 function siblingFor(context: RuleContext, miss: Miss, name: string): string | undefined {
-  const peer = nearestPeer(miss.plan.host, visitsToTask(context, miss).filter(({ step, run }) => filesChosenBy(step, run).length > 0 && !namesMissedBy({ ...miss, step, run })));
+  const served = visitsToTask(context, miss).filter((each) => filesChosenBy(each.step, each.run).length > 0 && !namesMissedBy(each));
+  const peer = nearestPeer(miss.plan.host, served);
   const chosen = peer && visitsToTask(context, peer).filter(({ plan }) => plan === peer.plan).flatMap(({ step, run }) => filesChosenBy(step, run));
   const { role, project } = context;
   const folder = FOLDERS.get(miss.step.module) ?? 'files';
   const beside = role && joinPath(role.path, dirName(name).startsWith(folder) ? '.' : folder, dirName(name));
-  const listed = beside ? project.workspace.list(beside).filter((each) => extension(each) === extension(name) && !each.startsWith('main.')).map((each) => joinPath(beside, each)) : [];
+  const isAlike = (each: string): boolean => extension(each) === extension(name) && !each.startsWith('main.');
+  const listed = beside ? project.workspace.list(beside).filter(isAlike).map((each) => joinPath(beside, each)) : [];
   const wanted = systemInName(name);
   const isMisnamed = (path: string): boolean => ((system) => system?.name === wanted?.name && system?.release === wanted?.release)(systemInName(path));
   const candidates = wanted && listed.some(isMisnamed) ? listed.filter(isMisnamed) : chosen?.length ? chosen : listed;

@@ -50,7 +50,8 @@ export function lookupBehind(scope: Scope, { template, span }: TemplateError): L
 function nearestEntry(map: YamlMap, key: string, family: string): YamlEntry | undefined {
   const keys = map.entries.map((entry) => textOf(entry.key) ?? '');
   const gap = (other: string): number => Math.abs(Number(other) - Number(key));
-  const best = keys.find((each) => each.toLowerCase() === family.toLowerCase()) ?? keys.filter((each) => gap(each) >= 0).sort((a, b) => gap(a) - gap(b))[0] ?? nearest(key, keys);
+  const best = keys.find((each) => each.toLowerCase() === family.toLowerCase())
+    ?? keys.filter((each) => gap(each) >= 0).sort((a, b) => gap(a) - gap(b))[0] ?? nearest(key, keys);
   return map.entries[keys.indexOf(best ?? '')];
 }
 

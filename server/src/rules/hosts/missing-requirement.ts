@@ -83,7 +83,8 @@ function judge(context: RuleContext, visit: Visit, { module: library }: PythonLi
   const pattern = BROUGHT_BY.get(library) ?? new RegExp(library, 'i');
   if (plan.host.real || stock === true || (stock === undefined && TAKEN_FOR_GRANTED.has(library)) || isProvided(visit, pattern)) return undefined;
   const installer = installerIn([plan], pattern) ?? installerIn(context.plans.filter(({ host }) => host.id !== plan.host.id), pattern);
-  const related = installer ? [{ location: installer.task.node, message: plan.steps.includes(installer) ? 'It is installed only here, later.' : 'Other hosts get it here.' }] : [];
+  const message = installer && plan.steps.includes(installer) ? 'It is installed only here, later.' : 'Other hosts get it here.';
+  const related = installer ? [{ location: installer.task.node, message }] : [];
   if (library === 'debian' && (plan.host.facts.distribution === 'Ubuntu' || visit.run.args?.has('install_python_debian'))) return undefined;
   const server = SERVERS.get(library);
   const isStrong = installer !== undefined || isBare(plan.host) || (server !== undefined && stepsBefore(plan, step).some((each) => installs(each, server)));

@@ -7,7 +7,7 @@ import { expandQuietly } from '../../plan/evaluation';
 import { COMMAND_MODULES } from '../../plan/modules';
 import { isNoLog } from '../../plan/secrets';
 import type { Step } from '../../plan/steps';
-import { formatScalar } from '../../yaml/edit';
+import { formatScalar, indentOf } from '../../yaml/edit';
 import { wordList } from '../circumstances';
 import type { RuleContext, Visit } from '../context';
 import { fixIn } from '../findings';
@@ -49,10 +49,11 @@ function isSystemWideModule(visit: Visit): boolean {
 
 function isSystemWideCommand({ step, run }: Visit): boolean {
   const script = scriptOf(step, run);
-  if (!script.includes('pip') || ELSEWHERE.test(script) || /PIP_BREAK|activate|PATH=|workon|\$unknown\s*(-|$)/.test(script.replace(/install .*\$unknown/, 'install'))) return false;
+  if (!script.includes('pip') || ELSEWHERE.test(script) || /PIP_BREAK|activate|PATH=|workon/.test(script)) return false;
   return plainCommands(step, run).some(([program = '', ...rest]) => {
     const words = SYSTEM_PIP.test(program) ? rest : SYSTEM_PYTHON.test(program) && rest[0] === '-m' && rest[1] === 'pip' ? rest.slice(2) : undefined;
-    return words ? /^(un)?install$/.test(words.find((word) => !word.startsWith('-')) ?? '') : SYSTEM_PYTHON.test(program) && baseName(rest[0] ?? '') === 'get-pip.py';
+    return words ? /^(un)?install$/.test(words.find((word) => !word.startsWith('-')) ?? '')
+      : SYSTEM_PYTHON.test(program) && baseName(rest[0] ?? '') === 'get-pip.py';
   });
 }
 
@@ -83,7 +84,7 @@ function packageFix(context: RuleContext, visit: Visit): Fix[] {
   const name = task.arguments.get('name');
   const isPlain = !task.loop && [...task.arguments.keys()].every((key) => key === 'name' || key === 'state');
   if (lists.size > 1 || list === undefined || !name?.node || !isPlain || /#/.test(task.node.file.slice(name.node))) return [];
-  const text = name.node.kind === 'seq' && !name.node.flow ? `- ${list.replaceAll(', ', `${task.node.file.eol}${' '.repeat(task.node.file.positionAt(name.node.start).character)}- `)}`
+  const text = name.node.kind === 'seq' && !name.node.flow ? `- ${list.replaceAll(', ', `${task.node.file.eol}${indentOf(name.node)}- `)}`
     : list.includes(',') ? `[${list}]` : formatScalar(list);
   return [fixIn(task.node, `Install \`${list}\` with \`package\``, false, [
     { start: task.moduleLocation.start, end: task.moduleLocation.end, text: task.module.replace(/pip$/, 'package') },
@@ -171,7 +172,8 @@ export const pipForDistroPackage: Rule = {
       if (!packages) continue;
       reportAt(context, visit, {
         location: visit.step.task.moduleLocation, severity: 'hint',
-        message: (hosts) => `\`pip\` changes the system’s Python on ${hosts}. The distribution’s own package, such as ${quotedList(packages)}, is safer and gets updates.`,
+        message: (hosts) => `\`pip\` changes the system’s Python on ${hosts}. `
+          + `The distribution’s own package, such as ${quotedList(packages)}, is safer and gets updates.`,
         fixes: () => packageFix(context, visit),
       });
     }

@@ -96,7 +96,9 @@ function reportVariable(context: RuleContext, gap: Gap): boolean {
   const [models, setter] = [definitionsOf(context, name), skippedSetter(gap)];
   if (peers.length === 0 && models.length === 0 && !setter && !isFactName(name)) return false;
   const place = peers[0]?.run.scope.bindings(name)[0]?.definition.location ?? models[0]?.key ?? setter?.task.node;
-  const why = isFactName(name) ? `there is no fact \`${name}\` there. Add a \`default\`` : `\`${name}\` is defined for other hosts only. Define it there too, or give it a default`;
+  const why = isFactName(name)
+    ? `there is no fact \`${name}\` there. Add a \`default\``
+    : `\`${name}\` is defined for other hosts only. Define it there too, or give it a default`;
   reportAt(context, gap, {
     key: name, location: gap.fault.location ?? gap.step.task.node, severity: severityFor(context, gap, peers),
     message: (hosts) => `Fails on ${hosts}: ${why}.`,
@@ -115,11 +117,12 @@ function reportKey(context: RuleContext, gap: Gap): boolean {
   const isHidden = (!lookup && isNoLog(run.scope)) || [...(lookup?.keyNames ?? [])].some((name) => isSecret(run.scope, name));
   const subject = lookup && lookup.subject.length <= 80 ? `\`${lookup.subject}\`` : 'the value';
   const way = isFactName(root) || !lookup ? 'Give the look-up a `default`' : 'Add it, or give the look-up a `default`';
+  const lack = `${subject} has no ${Array.isArray(missing.container) ? 'item' : 'key'}`;
   const keysOf = (all: readonly Gap[]): Map<string, string> => new Map(all.map((each) => [each.missing.name, textFact(each.plan.host.facts, 'os_family')]));
   const wording = (all: readonly Gap[]): string => (isHidden ? 'for it' : wordList([...keysOf(all).keys()].map((key) => `\`${key}\``), 'or'));
   reportAt(context, gap, {
     key: `${lookup?.map?.file.path ?? ''} ${lookup?.map?.start ?? ''}`, location: fault.location ?? gap.step.task.node, severity: severityFor(context, gap, peers),
-    message: (hosts, all) => (!lookup && !isHidden ? `Fails on ${hosts}: ${fault.message}. ${way}.` : `Fails on ${hosts}: ${subject} has no ${Array.isArray(missing.container) ? 'item' : 'key'} ${wording(all)}. ${way}.`),
+    message: (hosts, all) => `Fails on ${hosts}: ${lookup || isHidden ? `${lack} ${wording(all)}` : fault.message}. ${way}.`,
     related: [...usedBy(gap), ...(lookup?.map ? [{ location: lookup.map, message: 'The map is written here.' }] : [])],
     fixes: (all) => (isHidden ? [] : keyFixes(lookup?.map, keysOf(all))),
   });

@@ -40,13 +40,15 @@ interface Reason {
 function whyUnused(plan: HostPlan, choosers: readonly Task[], path: string, system: SystemInName): Reason | undefined {
   const name = baseName(path);
   const visits = choosers.flatMap((task) => stepsOf(plan, task)).flatMap((step) => step.runs.map((run) => ({ step, run, tried: namesTriedBy(step, run) })));
-  if (plan.steps.some(({ unsupported }) => unsupported) || visits.some(({ run, tried }) => run.outcomeDoubt ?? (tried.length === 0 && !run.skippedBy))) return undefined;
+  if (plan.steps.some(({ unsupported }) => unsupported)) return undefined;
+  if (visits.some(({ run, tried }) => run.outcomeDoubt ?? (tried.length === 0 && !run.skippedBy))) return undefined;
   const trying = visits.filter(({ tried }) => tried.includes(name));
   const [winner] = trying.flatMap(({ step, run }) => filesChosenBy(step, run)).map(baseName);
   const related = (some: typeof visits): Related[] => some.slice(0, 1).map(({ step }) => ({ location: step.task.node, message: 'The file is chosen here.' }));
   if (trying.length > 0) {
+    const family = plan.host.facts.os_family;
     const isWider = winner !== undefined && trying.every(({ step }) => step.runs.length === 1) && (specificity(winner) < specificity(name)
-      || (specificity(winner) === specificity(name) && systemInName(winner)?.name === plan.host.facts.os_family && system.name !== plan.host.facts.os_family && system.release === ''));
+      || (specificity(winner) === specificity(name) && systemInName(winner)?.name === family && system.name !== family && system.release === ''));
     return isWider ? { text: `\`${winner}\` is tried first, and exists. Put the more exact name first`, related: related(trying) } : undefined;
   }
   const alike = visits.filter(({ run, tried }) => typeof run.skippedBy !== 'object' && tried.some((each) => systemInName(each)?.prefix === system.prefix));
@@ -77,7 +79,8 @@ function checkPart(context: RuleContext, role: Role, part: 'vars' | 'tasks'): vo
     const file = used.has(path) || !context.wants(path) ? undefined : context.project.read(path);
     const hasUsedSibling = named.some((other) => used.has(other.path) && dirName(other.path) === dirName(path) && other.system.prefix === system.prefix);
     const stem = baseName(path).replace(/\.ya?ml$/, '');
-    const isMentioned = ({ file: { text } }: { file: SourceFile }): boolean => text.replace(/#.*/g, '').split(/[\s'"/=[\],]+/).includes(baseName(path)) || text.includes(`_from: ${stem}`);
+    const isMentioned = ({ file: { text } }: { file: SourceFile }): boolean =>
+      text.replace(/#.*/g, '').split(/[\s'"/=[\],]+/).includes(baseName(path)) || text.includes(`_from: ${stem}`);
     if (!file || !hasUsedSibling || context.documents.some(isMentioned)) continue;
     const plans = plansFor(context, system);
     const reasons = plans.map((plan) => (filesUsedIn([plan]).has(path) ? undefined : whyUnused(plan, choosers, path, system)));
