@@ -3,6 +3,7 @@ import { misspeltFact } from '../../server/src/rules/os-names/misspelt-fact';
 import { misspeltVariable } from '../../server/src/rules/os-names/misspelt-variable';
 import { miswrittenComparison } from '../../server/src/rules/os-names/miswritten-comparison';
 import { packageManagerLeftOut } from '../../server/src/rules/os-names/package-manager-left-out';
+import { relativeLeftOut } from '../../server/src/rules/os-names/relative-left-out';
 import { unknownOsName } from '../../server/src/rules/os-names/unknown-os-name';
 import { unknownPlugin } from '../../server/src/rules/os-names/unknown-plugin';
 import { checker } from './harness';
@@ -101,6 +102,21 @@ describe('unknown-os-name', () => {
     check(renders("{% set os = ansible_os_family %}{% if os == 'debian' %}a{% endif %}"), usual, [{ at: "'debian'", hosts: ['debian-12', 'ubuntu-24.04'] }]);
     check(installs(`  tar:\n    - "{{ ansible_distribution == 'Centos' }}"`), usual, [{ hosts: ['centos-stream-9'] }]);
     check(shows('{{ pkgs }}', '#- vars/main.yml\npkgs:\n  tar:\n    os:\n      families: [Ubuntu]\n      distributions: { Centos: {} }'), usual, ['Ubuntu', 'Centos']);
+  });
+});
+
+describe('relative-left-out', () => {
+  const check = checker(relativeLeftOut);
+  const [debian, redHat] = [when("ansible_distribution == 'Debian'"), when("ansible_distribution == 'RedHat'")];
+
+  test('finds the relatives that get no branch', () => {
+    check(debian + redHat, on('debian-12', 'ubuntu-24.04', 'rhel-9', 'rocky-9'),
+      [{ hosts: ['ubuntu-24.04'], fixed: "ansible_os_family == 'Debian'" }, { hosts: ['rocky-9'] }]);
+    check(when("ansible_distribution == 'CentOS' or ansible_distribution == 'RedHat'"), on('rhel-9', 'almalinux-9'), [{ hosts: ['almalinux-9'], fixed: false }]);
+  });
+
+  test.each([debian, debian + redHat + when("ansible_distribution == 'Ubuntu'"), debian + redHat + when("ansible_os_family == 'Debian'")])('is quiet on %s', (role) => {
+    check(role, on('debian-12', 'ubuntu-24.04', 'rhel-9'), []);
   });
 });
 

@@ -1,8 +1,10 @@
 import { describe, test } from 'vitest';
 import { bracesInCondition } from '../../server/src/rules/templating/braces-in-condition';
 import { deadOption } from '../../server/src/rules/templating/dead-option';
+import { groupMayBeAbsent } from '../../server/src/rules/templating/group-may-be-absent';
 import { hostvarsAsCluster } from '../../server/src/rules/templating/hostvars-as-cluster';
 import { lookupAsList } from '../../server/src/rules/templating/lookup-as-list';
+import { loopedResult } from '../../server/src/rules/templating/looped-result';
 import { mappingAsList } from '../../server/src/rules/templating/mapping-as-list';
 import { membershipByGroups } from '../../server/src/rules/templating/membership-by-groups';
 import { nonBooleanCondition } from '../../server/src/rules/templating/non-boolean-condition';
@@ -49,6 +51,7 @@ describe('mapping-as-list', () => {
     [shows("{{ groups['web'] | selectattr('primary', 'defined') | list }}"), "groups['web'] | map('extract', hostvars) |"],
     [shows("{{ users | selectattr('admin') | list }}", users), 'users.values() |'],
     [shows("{{ ansible_facts.services | selectattr('state', 'eq', 'running') | list }}"), 'services.values()'],
+    [shows("{{ hostvars | dict2items | selectattr('a', 'defined') | list }}"), "'value.a'"],
     [loops('users', users), 'users | dict2items'],
   ])('mends %s', (role, fixed) => {
     check(role, two, [{ severity: 'error', fixed }]);
@@ -95,6 +98,30 @@ describe('membership-by-groups', () => {
   });
 });
 
+describe('group-may-be-absent', () => {
+  const check = checker(groupMayBeAbsent);
+
+  test.each([loops('groups.reflectors'), renders("{% for host in groups['reflectors'] %}a{% endfor %}")])('needs a reason in %s', (role) => {
+    check(role, { ...two, groups: ['workers'] }, [{ severity: 'warning', fixed: "groups.get('reflectors', [])" }]);
+    check(role, two, []);
+  });
+
+  test('takes a group whose first host is used to exist, unless the inventory lacks it', () => {
+    const role = shows("{{ groups['masters'][0] }}", '#- hosts.ini\n[workers]\na');
+    check(role, { ...two, groups: ['workers'] }, []);
+    check(role, { ...two, inventory: '/project/hosts.ini' }, [{ fixed: false }]);
+  });
+});
+
+describe('looped-result', () => {
+  const check = checker(loopedResult);
+  const looped = '- command: ask\n  loop: [1, 2]\n  register: answer\n  changed_when: answer.rc == 0\n';
+
+  test('finds the output only outside the loop', () => {
+    check(looped + when('answer.rc == 0') + when('answer.results[0].rc == 0'), two, [{ at: 'answer.rc', severity: 'warning' }]);
+  });
+});
+
 describe('skipped-result', () => {
   const check = checker(skippedResult);
   const registers = (condition: string, more = '') => `- name: Ask\n  command: ask\n  register: answer\n  when: ${condition}\n${more}`;
@@ -111,6 +138,11 @@ describe('skipped-result', () => {
 
   test('explains a result that a skipped task replaces', () => {
     check(registers("ansible_os_family == 'Debian'") + onRedHat + shows('{{ answer.stdout }}'), two, [{ hosts: ['debian-12'], message: 'replaces', fixed: false }]);
+  });
+
+  test('is softer where only an option skips it', () => {
+    check(registers('wanted') + shows('{{ answer.stdout }}', defaults('wanted: false')), two, [{ severity: 'warning' }]);
+    check(registers('nic is not none') + shows('{{ answer.stdout }}', defaults('nic:')), two, [{ severity: 'hint' }]);
   });
 
   test('finds a skipped item', () => {

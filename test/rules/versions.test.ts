@@ -1,6 +1,6 @@
-import { describe, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { VERSION_RULES } from '../../server/src/rules/versions/rules';
-import { checker } from './harness';
+import { checker, findingsOf } from './harness';
 import { defaults, installs, on, renders, shows, when } from './shapes';
 
 const check = checker(...VERSION_RULES);
@@ -67,6 +67,17 @@ describe('text order', () => {
   });
 });
 
+describe('parts of the text', () => {
+  test.each([`${FULL}[0]`, `${FULL} | first`, `${MAJOR}[:1]`])('finds the first digit in %s', (cut) => {
+    check(shows(`el{{ ${cut} }}`), el, [{ severity: 'error', hosts: ['rocky-10'], fixed: `el{{ ${MAJOR} }}` }]);
+  });
+
+  test('finds a number in the minor version', () => {
+    check(when(`('10' in ${FULL})`), el, [{ severity: 'warning', hosts: ['rocky-8'] }]);
+    check(when(`${FULL}.startswith('10') or ${FULL}.split('.')[0] == '9'`), el, []);
+  });
+});
+
 describe('versions as numbers', () => {
   test.each([
     [`${FULL} | float >= 8.4`, 'rocky-8', "is version('8.4', '>=')"],
@@ -115,7 +126,7 @@ describe('the version test on a word', () => {
 
   test('is guarded by the list of a package only from 2.19 on', () => {
     const role = installs(`  tar:\n    - "{{ ansible_os_family == 'Suse' }}"\n    - "{{ ${FULL} is version('15.4', '>=') }}"`);
-    check(role, { ...on('opensuse-leap-15.6', 'kylin-10'), ...old }, [{ hosts: ['kylin-10'] }]);
+    expect(findingsOf(role, { ...on('opensuse-leap-15.6', 'kylin-10'), ...old })).toMatchObject([{ severity: 'error', hosts: ['kylin-10'] }]);
     check(role, on('opensuse-leap-15.6', 'kylin-10'), []);
   });
 });
@@ -139,6 +150,7 @@ describe('the numbers of another distribution', () => {
   });
 
   test('tells Debian from Ubuntu', () => {
+    check(when(`ansible_distribution in ['Debian', 'Ubuntu'] and ${MAJOR} | int >= 13`), on('debian-12', 'ubuntu-20.04'), [{ hosts: ['ubuntu-20.04'] }]);
     check(when(`ansible_os_family == 'Debian' and ${MAJOR} | int >= 12`), on('debian-12', 'ubuntu-20.04', 'ubuntu-24.04'), [{ hosts: ['ubuntu-20.04'] }]);
     check(when(`${FULL} is version('20.04', '<')`), on('debian-12', 'ubuntu-24.04'), [{ hosts: ['debian-12'] }]);
   });

@@ -35,12 +35,20 @@ const MAX_VARIABLES = 3;
 
 type Test = (templar: Templar) => boolean | Unknown;
 
-/** Undefined if the host's facts stop it. Whatever else stops it could be different in another run. */
-function past(arrival: Arrival, test: Test, wanted: boolean, byOptions: boolean): Arrival | undefined {
+/** Whether a guard reads facts, or what tasks have made of them. One host answers for all. */
+const readsHost = new WeakMap<object, Map<object, boolean>>();
+
+function isAboutHost(guard: object, { scope }: Arrival, test: Test): boolean {
+  const isOfHost = (name: string): boolean => name.startsWith('ansible_') || scope.bindings(name)[0]?.level === 'set_fact';
+  return cached(cached(readsHost, scope.standing.context, () => new Map<object, boolean>()), guard, () => [...namesReadBy(scope, test)].some(isOfHost));
+}
+
+/** Undefined if the test stops it. With `guard`, only the host can do so: options could be different in another run. */
+function past(arrival: Arrival, test: Test, wanted: boolean, guard?: object): Arrival | undefined {
   const truth = new Evaluation(arrival.scope).attempt(test);
   if (truth === wanted) return arrival;
   if (truth instanceof TemplateError) return undefined;
-  const isOpen = truth instanceof Unknown || (byOptions && ![...namesReadBy(arrival.scope, test)].some((name) => name.startsWith('ansible_') || arrival.scope.bindings(name)[0]?.level === 'set_fact'));
+  const isOpen = truth instanceof Unknown || (guard !== undefined && !isAboutHost(guard, arrival, test));
   return isOpen ? { ...arrival, certain: false } : undefined;
 }
 
@@ -57,6 +65,7 @@ function isForOtherSystem(keys: readonly string[], { facts }: Host): boolean {
 export class Reach {
   private readonly atSite = new Map<ExpressionSite, Map<HostPlan, readonly Arrival[]>>();
   private readonly deciding = new Map<ExpressionSite, Map<HostPlan, readonly Arrival[]>>();
+  private readonly inForce = new Map<string, Map<HostPlan, YamlNode | undefined>>();
   private readonly paths = new Map<ExpressionSite, readonly PathStep[]>();
   private usesByName: Map<string, Spot[]> | undefined;
 
@@ -75,7 +84,7 @@ export class Reach {
     const atSite = cached(byPlan, plan, () => this.arrivalsAt(site, plan, need, depth));
     const guards = atSite.length === 0 ? [] : guardsOf(spot, need);
     return atSite.flatMap((first) => guards.reduce<Arrival | undefined>((arrival, { spot: { node }, wanted }) =>
-      arrival && past(arrival, (templar) => truthy(templar.evaluate(node, site.template)), wanted, true), first) ?? []);
+      arrival && past(arrival, (templar) => truthy(templar.evaluate(node, site.template)), wanted, node), first) ?? []);
   }
 
   private arrivalsAt(site: ExpressionSite, plan: HostPlan, need: Need, depth: number): Arrival[] {
@@ -93,7 +102,7 @@ export class Reach {
 
   /** A variable is evaluated where it is used. */
   private inVariable(site: ExpressionSite, root: YamlNode, plan: HostPlan, need: Need, depth: number): Arrival[] {
-    const inForce = plan.scope.bindings(site.keyword)[0]?.definition.node;
+    const inForce = cached(cached(this.inForce, site.keyword, () => new Map<HostPlan, YamlNode | undefined>()), plan, () => plan.scope.bindings(site.keyword)[0]?.definition.node);
     if (inForce?.file !== site.location.file || !touches(inForce, site.location.start) || depth >= MAX_VARIABLES) return [];
     const path = cached(this.paths, site, () => nodePathAt(root, site.location.start));
     if (isForOtherSystem(path.filter(isEntry).slice(1).map(({ key }) => textOf(key) ?? ''), plan.host) && need === 'decides') return [];
@@ -106,7 +115,7 @@ export class Reach {
     const items = list && !isEntry(list) && list.kind === 'seq' ? list.items : [];
     // Up to 2.18 every condition of a package is evaluated, also after a false one.
     const siblings = items.filter((item) => item !== site.scalar && (need === 'decides' || (this.context.setup.semantics.dialect.native && item.start < site.location.start)));
-    const last = siblings.reduce<Arrival | undefined>((arrival, item) => arrival && past(arrival, (templar) => truthy(templar.expand(rawValue(item))), true, true), first);
+    const last = siblings.reduce<Arrival | undefined>((arrival, item) => arrival && past(arrival, (templar) => truthy(templar.expand(rawValue(item))), true, item), first);
     return last ? [last] : [];
   }
 }
@@ -135,6 +144,6 @@ function inStep(site: ExpressionSite, plan: HostPlan, step: Step, need: Need): A
     if ((skippedBy && !comesFirst) || (fault?.phase === 'when' && keyword !== 'when' && keyword !== 'vars')) return [];
     const doubt = keyword === 'when' ? step.frame.doubt : run.doubt;
     const start: Arrival = { plan, step, scope: run.scope, certain: doubt === undefined || doubt.kind === 'input' };
-    return conditions.reduce<Arrival | undefined>((arrival, { value }) => arrival && past(arrival, (templar) => templar.condition(value), true, false), start) ?? [];
+    return conditions.reduce<Arrival | undefined>((arrival, { value }) => arrival && past(arrival, (templar) => templar.condition(value), true), start) ?? [];
   });
 }

@@ -1,5 +1,6 @@
-import { cached, perObject } from '../../base/cache';
+import { cached, groupBy, perObject } from '../../base/cache';
 import type { Location } from '../../base/source';
+import { textFact } from '../../catalog/hosts';
 import type { NameExpr } from '../../jinja/ast';
 import type { TemplateError } from '../../jinja/errors';
 import type { Value } from '../../jinja/values';
@@ -14,9 +15,10 @@ import { isChecked, severityOf } from '../sightings';
 import { comparisonsIn, type Comparison } from './comparisons';
 import { Flow } from './flow';
 import type { Need } from './guards';
+import { junctionOf } from './junctions';
 import { factUseOf, type FactUse } from './operands';
 import { Reach, type Arrival } from './reach';
-import { freeNamesIn, type Spot } from './spots';
+import { freeNamesIn, stringIn, type Spot } from './spots';
 
 export interface FactComparison extends Comparison {
   readonly use: FactUse;
@@ -46,6 +48,7 @@ export class Survey {
   readonly plans: readonly HostPlan[];
   private readonly undefinedNames = new Map<string, boolean>();
   private compared: readonly FactComparison[] | undefined;
+  private pins: Map<object, FactComparison[]> | undefined;
   private failing: readonly Visit[] | undefined;
 
   constructor(readonly context: RuleContext) {
@@ -59,6 +62,11 @@ export class Survey {
   /** Whether the project lists its hosts. Otherwise they are a guess, and what hits only an unusual one is no cause for a warning. */
   get hostsAreListed(): boolean {
     return !['mainstream releases', 'the systems that the project names'].includes(this.context.setup.hostSource);
+  }
+
+  /** By the user, for this project: not just the platforms on which a role's author has tried it. */
+  get hostsAreChosen(): boolean {
+    return ['chosen', '.rolecast.yml'].includes(this.context.setup.hostSource);
   }
 
   get factComparisons(): readonly FactComparison[] {
@@ -75,15 +83,26 @@ export class Survey {
   /** Whether no file, task or call gives a variable a value, on any host. */
   isUndefined({ site, node: { name } }: Spot<NameExpr>): boolean {
     if (this.flow.definitionsOf(name).length > 0 || !freeNamesIn(site).some(({ node }) => node.name === name)) return false;
-    return cached(this.undefinedNames, name, () => this.plans.every(({ scope }) => scope.bindings(name).length === 0));
+    return cached(this.undefinedNames, name, () => this.context.plans.every(({ scope }) => scope.bindings(name).length === 0));
+  }
+
+  /** The tests such as `os_family == 'Debian'` that must hold together with a spot. They rule out most hosts without any evaluation. */
+  private pinsBeside(spot: Spot): { fact: string; value: string | undefined }[] {
+    const { role } = this.context;
+    const isPin = ({ relation, negated, other, use: { fact, conversions, foreign } }: FactComparison): boolean => relation === '==' && !negated && !foreign
+      && (fact === 'os_family' || fact === 'distribution') && conversions.length === 0 && stringIn(other.node) !== undefined && this.flow.definitionsOf(`ansible_${fact}`).length === 0;
+    this.pins ??= groupBy(this.factComparisons.filter(isPin), (pin) => junctionOf(role, pin.spot, 'and'));
+    const beside = this.pins.get(junctionOf(role, spot, 'and'))?.filter((pin) => pin.spot.node !== spot.node) ?? [];
+    return beside.map(({ use, other }) => ({ fact: use.fact, value: stringIn(other.node) }));
   }
 
   /** For each host, its surest arrival at a spot that `isHit` accepts. `mayBeHit` spares the evaluation for other plans. */
   hits(spot: Spot, need: Need, mayBeHit: (plan: HostPlan) => boolean = () => true, isHit: (arrival: Arrival) => boolean = () => true): Arrival[] {
     const byHost = new Map<string, Arrival>();
+    const pins = need === 'decides' ? this.pinsBeside(spot) : [];
     for (const plan of this.plans) {
       const known = byHost.get(plan.host.id);
-      if (known?.certain || !mayBeHit(plan)) continue;
+      if (known?.certain || pins.some(({ fact, value }) => textFact(plan.host.facts, fact) !== value) || !mayBeHit(plan)) continue;
       const hit = this.reach.arrivals(spot, plan, need).filter(isHit);
       const best = hit.find(({ certain }) => certain) ?? known ?? hit[0];
       if (best) byHost.set(plan.host.id, best);

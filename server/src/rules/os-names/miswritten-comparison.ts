@@ -3,8 +3,8 @@ import type { Location } from '../../base/source';
 import { CODE_NAMES, familyOf } from '../../catalog/os-names';
 import type { Expr } from '../../jinja/ast';
 import type { ExpressionSite } from '../../model/expressions';
-import { itemsOf } from '../../model/values';
 import { comparisonsIn } from '../expressions/comparisons';
+import { junctionOf } from '../expressions/junctions';
 import { literalsOf } from '../expressions/literals';
 import { converted } from '../expressions/operands';
 import { beside, finderOf, locationOf, operandsOf, parentOf, quoted, rewrite, sourceOf, stringIn, type Spot } from '../expressions/spots';
@@ -70,7 +70,7 @@ function checkShape(survey: Survey, { spot, subject, other, relation, negated, u
   for (const item of items) {
     const text = stringIn(item);
     const place = beside(spot, item);
-    const parts = text === undefined ? [] : sourceOf(place).slice(1, -1).split(/['"]\s*['"]|\s*[,|]\s*|\s+or\s+/).flatMap((part) => (known().includes(part) ? [part] : part.split(' ')));
+    const parts = text === undefined || /^\w*$/.test(sourceOf(place).slice(1, -1)) ? [] : sourceOf(place).slice(1, -1).split(/['"]\s*['"]|\s*[,|]\s*|\s+or\s+/).flatMap((part) => (known().includes(part) ? [part] : part.split(' ')));
     if (parts.length > 1 && parts.every((part) => known().includes(part)) && !known().includes(text ?? '')) {
       const all = items.flatMap((each) => (each === item ? parts.map((part) => quoted(spot.site, part)) : [sourceOf(spot, each)]));
       const isSubstring = relation === 'in' && item === node;
@@ -104,17 +104,6 @@ function excludes(a: Equality, b: Equality): boolean {
     && b.values.every((release) => isDebianOrUbuntu(ownerOf(release)) && !a.values.includes(ownerOf(release) ?? ''));
 }
 
-/** What the tests that must hold together have in common: the top of their `and` or `or`, or their list. */
-function junctionOf(survey: Survey, { spot: { site, node }, negated }: FactComparison): object | undefined {
-  let top = node;
-  for (let parent = parentOf(site, top); parent?.kind === 'logical' && parent.operator === (negated ? 'or' : 'and'); parent = parentOf(site, top)) top = parent;
-  const parent = parentOf(site, top);
-  if (negated || (parent && parent.kind !== 'output')) return top === node ? undefined : top;
-  if (site.isCondition) return site.owner?.node.get(site.keyword) ?? top;
-  const maps = survey.context.role?.packageMaps.filter(({ form, definition }) => form === 'conditions' && definition.name === site.keyword) ?? [];
-  return maps.flatMap((map) => map.node.entries).find(({ value }) => itemsOf(value).some((item) => item === site.scalar)) ?? top;
-}
-
 /** `a == 'X' and a == 'Y'` is never true, and `a != 'X' or a != 'Y'` always is. */
 function checkContradictions(survey: Survey): void {
   const equalities = survey.factComparisons.flatMap((comparison): Equality[] => {
@@ -124,9 +113,10 @@ function checkContradictions(survey: Survey): void {
     const isSingle = comparisonsIn(spot.site).filter((each) => each.spot.node === spot.node).length === 1;
     return values.length > 0 && values.length === written.length && !use.foreign && !byVersion && isSingle ? [{ comparison, values }] : [];
   });
-  for (const [junction, group] of groupBy(equalities, ({ comparison }) => junctionOf(survey, comparison))) {
+  const byJunction = groupBy(equalities, ({ comparison: { spot, negated } }) => junctionOf(survey.context.role, spot, negated ? 'or' : 'and'));
+  for (const group of byJunction.values()) {
     const clash = (b: Equality, index: number): Equality | undefined => group.slice(0, index).find((a) => excludes(a, b) || excludes(b, a));
-    const second = junction && group.find(clash);
+    const second = group.find(clash);
     const first = second && clash(second, group.indexOf(second));
     if (!first) continue;
     const [a, b] = [first.comparison.spot, second.comparison.spot];

@@ -5,11 +5,13 @@ import { surveyOf, type Survey } from '../expressions/survey';
 import type { Fix, Rule } from '../rule';
 import { listUsesIn, type ListUse } from './list-uses';
 
-/** `hosts`: a list of host names. `keys`: those of another mapping, already taken out of it. */
-type Kind = 'hostvars' | 'hosts' | 'mapping' | 'keys';
+/** `hosts`: a list of host names. `keys`: those of another mapping, already taken out of it. `entries`: from `dict2items`. */
+type Kind = 'hostvars' | 'hosts' | 'mapping' | 'keys' | 'entries';
 
 const MAPPINGS = /^(groups|ansible_facts|ansible_(facts\.)?(packages|services|devices|env|local))$/;
 const HOST_LISTS = /^(groups\.[^.]+|(ansible_)?play_hosts(_all)?|ansible_play_batch)$/;
+
+const isOfEntry = (attribute: ListUse['attribute']): boolean => /^(key|value)\b/.test(stringIn(attribute) ?? '');
 
 function kindOf(survey: Survey, written: Written, depth = 0): Kind | undefined {
   const kinds = survey.flow.values(written).map((value): Kind | 'empty' | undefined => {
@@ -17,9 +19,11 @@ function kindOf(survey: Survey, written: Written, depth = 0): Kind | undefined {
     const { node } = value;
     if (node.kind === 'dict') return node.entries.length > 0 ? 'mapping' : 'empty';
     if (node.kind === 'list' && node.items.length === 0) return 'empty';
+    if (node.kind === 'filter' && bareName(node.name) === 'dict2items' && node.args.length + node.keywords.length === 0) return 'entries';
     const method = methodOf(node);
     const inner = node.kind === 'filter' && bareName(node.name) === 'list' ? node.input : method?.name === 'keys' ? method.object : undefined;
     const innerKind = inner && depth < 3 ? kindOf(survey, beside(value, inner), depth + 1) : undefined;
+    if (innerKind === 'entries') return innerKind;
     if (innerKind) return innerKind === 'hostvars' || innerKind === 'hosts' ? 'hosts' : 'keys';
     const path = pathOf(node)?.join('.') ?? '';
     return path === 'hostvars' ? 'hostvars' : MAPPINGS.test(path) ? 'mapping' : HOST_LISTS.test(path) ? 'hosts' : undefined;
@@ -31,8 +35,10 @@ function fixesOf({ spot, attribute }: ListUse, kind: Kind): Fix[] {
   const change = (text: string): Fix[] => [{ title: `Change to \`${text}\``, safe: false, edits: rewrite(spot.site, extentOf(spot.node), text) }];
   const extract = `map(${quoted(spot.site, 'extract')}, hostvars)`;
   if (kind === 'keys') return [];
+  const path = `value.${stringIn(attribute) ?? ''}`;
+  if (kind === 'entries' && attribute) return [{ title: `Change to \`${path}\``, safe: false, edits: rewrite(spot.site, attribute, quoted(spot.site, path)) }];
   if (kind === 'hosts') return change(`${asOperand(spot)} | ${extract}`);
-  if (!attribute || /^(key|value)\b/.test(stringIn(attribute) ?? '')) return change(`${asOperand(spot)} | dict2items`);
+  if (!attribute || isOfEntry(attribute)) return change(`${asOperand(spot)} | dict2items`);
   return change(kind === 'hostvars' ? `groups[${quoted(spot.site, 'all')}] | ${extract}` : `${spot.node.kind === 'filter' ? `(${sourceOf(spot)})` : asOperand(spot)}.values()`);
 }
 
@@ -40,6 +46,7 @@ function messageOf(spot: Spot, by: string, kind: Kind): string {
   const name = `\`${sourceOf(spot)}\``;
   if (by === 'loop') return `${name} is a mapping, and \`loop\` fails on anything but a list. Add \`| dict2items\`.`;
   if (kind === 'hosts') return `${name} holds host names, so \`${by}\` finds none of their variables. Fetch those with \`map('extract', hostvars)\`.`;
+  if (kind === 'entries') return `The items of ${name} have only \`key\` and \`value\`, so \`${by}\` finds nothing else. Start the attribute with \`value.\`.`;
   if (kind === 'keys') return `${name} holds only keys, so \`${by}\` finds no attribute on them. Use \`.values()\` or \`dict2items\`.`;
   const [what, advice] = kind === 'hostvars' ? ['host names, and none of the `hostvars` behind them', "`map('extract', hostvars)` on a group"] : ['keys', '`.values()`'];
   return `${name} is a mapping, so \`${by}\` sees only its ${what}. Use ${advice}, or \`dict2items\`.`;
@@ -66,7 +73,7 @@ export const mappingAsList: Rule = {
     for (const use of context.sites.flatMap(listUsesIn)) {
       const { spot, by, attribute } = use;
       const kind = by === 'loop' || /^[a-z_]/i.test(stringIn(attribute) ?? '') ? kindOf(survey, spot) : undefined;
-      if (!kind || (by === 'loop' && (kind === 'hosts' || kind === 'keys'))) continue;
+      if (!kind || (by === 'loop' && kind !== 'mapping' && kind !== 'hostvars') || (kind === 'entries' && isOfEntry(attribute))) continue;
       const isCertain = survey.hits(spot, 'evaluated').some(({ certain }) => certain);
       context.report({ location: locationOf(spot), severity: isCertain ? 'error' : 'warning', message: messageOf(spot, by, kind), fixes: () => fixesOf(use, kind) });
       survey.explain(spot.site.location);

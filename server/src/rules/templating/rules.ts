@@ -1,13 +1,16 @@
 import type { Rule } from '../rule';
 import { bracesInCondition } from './braces-in-condition';
 import { deadOption } from './dead-option';
+import { groupMayBeAbsent } from './group-may-be-absent';
 import { hostvarsAsCluster } from './hostvars-as-cluster';
 import { lookupAsList } from './lookup-as-list';
+import { loopedResult } from './looped-result';
 import { mappingAsList } from './mapping-as-list';
 import { membershipByGroups } from './membership-by-groups';
 import { nonBooleanCondition } from './non-boolean-condition';
 import { skippedResult } from './skipped-result';
 
 export const TEMPLATING_RULES: readonly Rule[] = [
-  lookupAsList, mappingAsList, hostvarsAsCluster, membershipByGroups, skippedResult, nonBooleanCondition, bracesInCondition, deadOption,
+  lookupAsList, mappingAsList, hostvarsAsCluster, membershipByGroups, groupMayBeAbsent, skippedResult, loopedResult, nonBooleanCondition,
+  bracesInCondition, deadOption,
 ];

@@ -9,11 +9,13 @@ import { valuesTable } from '../../model/variables';
 import { oneLine } from '../../plan/clauses';
 import { Evaluation } from '../../plan/evaluation';
 import { trailOf } from '../../plan/frame';
+import { namesReadBy } from '../../plan/reads';
 import { viewpointOfTemplate } from '../../plan/scopes-at';
 import { conditionsOf, isReached, type HostPlan, type Step } from '../../plan/steps';
 import type { RuleContext, Visit } from '../context';
 import { accessOf, beside, nodesOf, parentOf, rewrite, type Spot } from '../expressions/spots';
 import { surveyOf, type Survey } from '../expressions/survey';
+import { atMost } from '../findings';
 import { addGuard } from '../fixes/task-edits';
 import type { Fix, Rule, Severity } from '../rule';
 
@@ -51,6 +53,13 @@ function registrars({ steps }: HostPlan, before: Step, name: string | undefined)
   return steps.slice(0, steps.indexOf(before)).filter(({ task }) => name !== undefined && task.register === name).reverse();
 }
 
+/** A task that only an option skips may be meant to have that option set, above all if its default is empty. */
+function loudnessOfSkip({ deciding: { skippedBy, scope } }: Step): Severity {
+  const names = typeof skippedBy === 'object' ? [...namesReadBy(scope, (templar) => templar.condition(skippedBy.value))] : [];
+  if (names.length === 0 || !names.every((name) => scope.bindings(name)[0]?.level === 'role default' || scope.find(name) === undefined)) return 'error';
+  return names.some((name) => (scope.find(name) ?? '') === '') ? 'hint' : 'warning';
+}
+
 function report(survey: Survey, { plan, step, run }: Visit, error: TemplateError, severity: Severity, condition?: Condition): void {
   const location: Location = locate(error.template, error.span) ?? step.task.node;
   const key = error.undefined?.name ?? '';
@@ -59,11 +68,12 @@ function report(survey: Survey, { plan, step, run }: Visit, error: TemplateError
   const loopText = root === step.task.loop?.variable ? textOf(step.task.loop?.node) : undefined;
   const [source, earlier] = registrars(plan, step, loopText === undefined ? root : /\w+(?=\W+results)/.exec(loopText)?.[0]);
   const title = source ? `"${taskTitle(source.task)}"` : 'the task that registers it';
-  const overwrites = earlier && earlier.verdict !== 'skipped' && !condition;
+  const overwrites = earlier && earlier.verdict !== 'skipped';
   const advice = overwrites ? `A skipped task registers too, and so replaces the result of "${taskTitle(earlier.task)}". Give each a name of its own.`
     : 'Add the same condition here, or a `default`.';
   survey.context.reportOn({ plan, step, run }, {
-    location, severity,
+    location,
+    severity: source && !condition ? atMost(severity, loudnessOfSkip(source)) : severity,
     despite: (doubt) => doubt.kind === 'result' && condition !== undefined,
     message: (hosts) => (condition
       ? `Fails whenever \`${oneLine(textOf(condition.node) ?? '')}\` is false: ${title} is then skipped, and its result has no \`${key}\`. ${advice}`

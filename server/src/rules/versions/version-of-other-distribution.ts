@@ -2,7 +2,7 @@ import { groupBy } from '../../base/cache';
 import { textFact, type Host } from '../../catalog/hosts';
 import type { ExpressionSite } from '../../model/expressions';
 import { builtinName } from '../../model/task-action';
-import { conditionsOf } from '../../plan/steps';
+import { conditionsOf, type HostPlan } from '../../plan/steps';
 import { factUseOf } from '../expressions/operands';
 import type { Arrival } from '../expressions/reach';
 import { beside, locationOf, nodesOf, sourceOf, type Spot } from '../expressions/spots';
@@ -26,7 +26,8 @@ const hostsOf = (arrivals: readonly Arrival[]): Host[] => arrivals.map(({ plan }
 /** Whether the author has thought of the host's distribution, in the conditions or beside them. */
 function isNamed({ step, plan }: Arrival, site: ExpressionSite, wholeFile: boolean): boolean {
   const conditions = step ? conditionsOf(step).map(({ node }) => node.file.slice(node)) : [];
-  const texts = [wholeFile ? site.location.file.text : site.template.source, ...conditions];
+  // One name among several in a list shows no such thought.
+  const texts = wholeFile ? [site.location.file.text] : [site.template.source, ...conditions].map((text) => text.replace(/(?<!not )in\s*[[(][^\])]*,[^\])]*/g, ''));
   return texts.some((text) => new RegExp(`["']${distributionOf(plan.host).replace(/\W.*/, '')}`, 'i').test(text)) && distributionOf(plan.host) !== familyOf(plan.host);
 }
 
@@ -47,8 +48,8 @@ function misfire(survey: Survey, test: VersionTest, scale: Scale, arrival: Arriv
   const holds = holdsOn(test, arrival);
   const isEquality = !/[<>]/.test(test.relation);
   if (!counterparts || isNamed(arrival, site, isEquality)) return undefined;
-  const isChosen = ['chosen', '.rolecast.yml'].includes(survey.context.setup.hostSource);
-  const differing = counterparts.filter((major) => isMeantFor(test, [major, Infinity]) !== holds || isMeantFor(test, [major]) !== holds).length;
+  const isChosen = survey.hostsAreChosen;
+  const differing = counterparts.filter((major) => isMeantFor(test, [major, Infinity]) !== holds).length;
   const task = site.keyword === 'when' && site.owner ? site.owner.node.file.slice(site.owner.node) : '';
   if (isEquality) return distributionOf(host) === 'Amazon' && differing > 0 && isChosen && !test.negated ? 'warning' : undefined;
   if (differing === counterparts.length || (scale === 'EL' && holds !== test.negated && ONLY_ON_EL.test(task))) return survey.hostsAreListed ? 'warning' : 'hint';
@@ -90,13 +91,23 @@ function checkFamilies(survey: Survey, test: VersionTest, arrivals: readonly Arr
   const hits = arrivals.filter((arrival) => familyOf(arrival.plan.host) !== intended && holdsOn(test, arrival) && !isNamed(arrival, test.spot.site, false));
   // "From this release on" mostly asks for something that any current system has.
   const isFloor = (test.relation === '>=' || test.relation === '>') !== test.negated && /[<>]/.test(test.relation);
-  const isChosen = ['chosen', '.rolecast.yml'].includes(survey.context.setup.hostSource);
   survey.report(hits, {
     location: locationOf(test.spot),
-    severity: (isFloor ? isChosen : survey.hostsAreListed) ? 'warning' : 'hint',
+    severity: (isFloor ? survey.hostsAreChosen : survey.hostsAreListed) ? 'warning' : 'hint',
     message: (hosts) => `\`${sourceOf(test.spot)}\` does not ask which system it is, so it is ${String(!test.negated)} on ${hosts} as well as in the ${intended} family. `
       + 'Test `ansible_distribution` or `ansible_os_family` too.',
   });
+}
+
+/** A quick look, at the few hosts that could show it. */
+function maySpread(survey: Survey, test: VersionTest): boolean {
+  const isSuspect = (plan: HostPlan): boolean => {
+    if (!isNumeric(versionOn(plan, test))) return false;
+    const counterparts = counterpartsOf(plan.host, scaleOf(test, [plan.host])) ?? [];
+    return [partsOf(versionOn(plan, test)), ...counterparts.map((major) => [major, Infinity])].some((version) => isMeantFor(test, version));
+  };
+  const hosts = hostsOf(survey.hits(test.spot, 'decides', isSuspect));
+  return /[<>]/.test(test.relation) ? hosts.length > 0 : hosts.some((host) => scaleOn(host) !== scaleOf(test, hosts));
 }
 
 /** `https://example.com/el/{{ ansible_distribution_major_version }}/` */
@@ -149,6 +160,7 @@ export const versionOfOtherDistribution: Rule = {
     const faulty = new Set(slipsOf(survey).filter(({ cause, hits }) => cause === 'type' || hits.length > 0).map(({ test }) => test));
     for (const test of versionTestsOf(survey)) {
       if (test.of === 'other' || test.foreign || test.relation === 'key' || faulty.has(test) || !context.wants(test.spot.site.location.file.path)) continue;
+      if (!maySpread(survey, test)) continue;
       const arrivals = survey.hits(test.spot, 'decides', (plan) => isNumeric(versionOn(plan, test)));
       const families = new Set(hostsOf(arrivals).map(familyOf));
       if (families.size > 1) checkFamilies(survey, test, arrivals);

@@ -1,6 +1,6 @@
 import { perObject } from '../../base/cache';
 import { Float } from '../../base/scalars';
-import { factsFor, textFact } from '../../catalog/hosts';
+import { textFact } from '../../catalog/hosts';
 import type { HostPlan } from '../../plan/steps';
 import { comparisonsIn, constantsOf, type Comparison } from '../expressions/comparisons';
 import type { Literal } from '../expressions/literals';
@@ -58,7 +58,7 @@ export const versionTestsOf = perObject((survey: Survey): readonly VersionTest[]
 /** The whole version that the test is about, or `''` where only a real run knows it. */
 export function versionOn(plan: HostPlan, test: VersionTest): string {
   if (test.foreign) return '';
-  if (test.of !== 'other') return textFact(factsFor(plan.host, plan.scope.standing.context.setup.semantics), 'distribution_version');
+  if (test.of !== 'other') return textFact(plan.host.facts, 'distribution_version');
   const value = valueAt(plan, test.origin);
   return typeof value === 'string' ? value : '';
 }

@@ -1,14 +1,12 @@
 import { extentOf } from '../../jinja/ast';
-import { itemsOf, mapOf } from '../../model/values';
-import type { RuleContext } from '../context';
 import { isSpot } from '../expressions/flow';
-import { literalsOf, placeOf, replaceLiteral } from '../expressions/literals';
+import { replaceLiteral } from '../expressions/literals';
 import { asOperand, locationOf, rewrite, sourceOf } from '../expressions/spots';
 import { surveyOf, type Survey } from '../expressions/survey';
 import type { Fix, Rule } from '../rule';
 import { properTest } from './rewrites';
 import { mistyped, relatedTo, slipsOf, typeOf, wordEffect } from './slips';
-import { isNumber, type VersionTest } from './version-tests';
+import type { VersionTest } from './version-tests';
 
 function fixesOf(survey: Survey, test: VersionTest, native: boolean): Fix[] {
   const proper = properTest(survey, test);
@@ -24,22 +22,6 @@ function fixesOf(survey: Survey, test: VersionTest, native: boolean): Fix[] {
   const [first] = edits;
   const isOneFile = first && edits.every(({ path }) => path === first.path);
   return isOneFile ? [{ title: 'Put the versions in quotes', safe: false, edits: [{ path: first.path, edits: edits.flatMap((edit) => edit.edits) }] }] : [];
-}
-
-/** The versions in a structured package map are compared with facts too. */
-function checkStructuredMaps(context: RuleContext): void {
-  const entries = (context.role?.packageMaps ?? []).filter(({ form }) => form === 'structured').flatMap(({ node }) => node.entries);
-  const distributions = entries.flatMap(({ value }) => mapOf(mapOf(mapOf(value)?.get('os'))?.get('distributions'))?.entries ?? []);
-  const versions = distributions.flatMap(({ value }) => ['major_versions', 'versions'].flatMap((key) => itemsOf(mapOf(value)?.get(key))));
-  for (const literal of literalsOf(versions).filter(({ value }) => isNumber(value))) {
-    const location = placeOf(literal.written);
-    if (context.findings.some((each) => each.location.file === location.file && each.location.start === location.start)) continue;
-    context.report({
-      location, severity: 'warning',
-      message: `\`${literal.text}\` is a number, and the fact is text, so no host matches it. Put it in quotes.`,
-      fixes: () => [{ title: 'Put the version in quotes', safe: true, edits: replaceLiteral(literal, literal.text) }],
-    });
-  }
 }
 
 export const versionTypeMismatch: Rule = {
@@ -63,7 +45,6 @@ export const versionTypeMismatch: Rule = {
   check(context) {
     const survey = surveyOf(context);
     const { dialect: { native }, version } = context.setup.semantics;
-    checkStructuredMaps(context);
     for (const slip of slipsOf(survey).filter(({ cause }) => cause === 'type')) {
       const { test, hits, fails } = slip;
       const isText = typeOf(test, native) === 'str';

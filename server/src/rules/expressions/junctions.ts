@@ -1,0 +1,21 @@
+import { cached, perObject } from '../../base/cache';
+import type { Expr } from '../../jinja/ast';
+import type { ExpressionSite } from '../../model/expressions';
+import { itemsOf } from '../../model/values';
+import type { Role } from '../../project/role';
+import { parentOf, type Spot } from './spots';
+
+const junctionsIn = perObject<ExpressionSite, Map<Expr, object>>(() => new Map());
+
+/** What the tests that are joined by one operator have in common: the top of their `and` or `or`, or their list of conditions. */
+export function junctionOf(role: Role | undefined, { site, node }: Spot, operator: 'and' | 'or'): object {
+  let top = node;
+  for (let parent = parentOf(site, top); parent?.kind === 'logical' && parent.operator === operator; parent = parentOf(site, top)) top = parent;
+  const parent = parentOf(site, top);
+  // Equal texts share their syntax tree, so a node alone would join tests that are far apart.
+  const own = cached(junctionsIn(site), top, () => ({}));
+  if (operator === 'or' || (parent && parent.kind !== 'output')) return own;
+  if (site.isCondition) return site.owner?.node.get(site.keyword) ?? own;
+  const maps = role?.packageMaps.filter(({ form, definition }) => form === 'conditions' && definition.name === site.keyword) ?? [];
+  return maps.flatMap((map) => map.node.entries).find(({ value }) => itemsOf(value).some((item) => item === site.scalar)) ?? own;
+}

@@ -1,0 +1,53 @@
+import { accessOf, finderOf, hasFallback, locationOf, parentOf, quoted, rewrite, sourceOf, type Spot } from '../expressions/spots';
+import { surveyOf } from '../expressions/survey';
+import type { Rule } from '../rule';
+import { isGuarded, reasonToMiss } from './absent-groups';
+
+const groupsIn = finderOf(['attribute', 'item'], (node) => {
+  const { object, key = 'all' } = accessOf(node) ?? {};
+  return object?.kind === 'name' && object.name === 'groups' && !/^(all|ungrouped|get|keys|values|items)$/.test(key);
+});
+
+/** `member`: it takes one host, and so needs the group. `membership` has a rule of its own. */
+function useOf({ site, node }: Spot): 'member' | 'membership' | 'list' {
+  const parent = parentOf(site, node);
+  if (parent?.kind === 'item' || (parent?.kind === 'filter' && /^(first|last|random)$/.test(parent.name))) return 'member';
+  return parent?.kind === 'compare' && parent.left.kind === 'name' && parent.left.name === 'inventory_hostname' ? 'membership' : 'list';
+}
+
+export const groupMayBeAbsent: Rule = {
+  id: 'group-may-be-absent',
+  manual: {
+    summary: 'The hosts of a group are counted or gone through, and the inventory may not have that group.',
+    why: 'An empty group gives `[]`, but one that the inventory does not name is undefined, and the task fails. '
+      + 'It is reported where the group is not in the inventory, or not among the groups chosen for a role that is checked alone.',
+    falseAlarms: 'A group that every real inventory has, though the host that is checked is not in it. Choose an inventory to settle that.',
+    bad: `
+      - name: Say that there are reflectors
+        debug:
+          msg: Some
+        when: groups['reflectors'] | length > 0`,
+    good: `
+      - name: Say that there are reflectors
+        debug:
+          msg: Some
+        when: groups.get('reflectors', []) | length > 0`,
+    scenario: { groups: ['workers'] },
+  },
+  check(context) {
+    for (const spot of context.sites.flatMap(groupsIn)) {
+      const survey = surveyOf(context);
+      const group = accessOf(spot.node)?.key ?? '';
+      const use = useOf(spot);
+      const reason = use === 'membership' || hasFallback(spot) ? undefined : reasonToMiss(survey, group);
+      if (reason === undefined || (use === 'member' && !context.setup.inventory) || isGuarded(survey, spot, group)) continue;
+      const text = `groups.get(${quoted(spot.site, group)}, [])`;
+      context.report({
+        location: locationOf(spot), severity: 'warning',
+        message: `${reason}, and without it \`${sourceOf(spot)}\` fails. ${use === 'list' ? `Write \`${text}\`.` : 'Add the group, or correct its name.'}`,
+        fixes: () => (use === 'list' ? [{ title: `Change to \`${text}\``, safe: false, edits: rewrite(spot.site, spot.node, text) }] : []),
+      });
+      survey.explain(locationOf(spot));
+    }
+  },
+};

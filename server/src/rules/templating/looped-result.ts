@@ -1,0 +1,50 @@
+import { accessOf, finderOf, hasFallback, locationOf } from '../expressions/spots';
+import { surveyOf } from '../expressions/survey';
+import type { Rule } from '../rule';
+
+const outputsIn = finderOf(['attribute', 'item'], (node) => {
+  const { object, key = '' } = accessOf(node) ?? {};
+  return object?.kind === 'name' && /^(std(out|err)(_lines)?|rc|stat|files|content|json)$/.test(key);
+});
+
+export const loopedResult: Rule = {
+  id: 'looped-result',
+  manual: {
+    summary: 'A task reads `stdout`, `rc` or `stat` of a result that was registered by a loop.',
+    why: 'A loop registers a list under `results`, with one result for each item. The output is only there.',
+    bad: `
+      - name: Ask for the versions
+        command: "{{ item }} --version"
+        loop: [git, tar]
+        register: versions
+      - name: Show them
+        debug:
+          msg: "{{ versions.stdout }}"`,
+    good: `
+      - name: Ask for the versions
+        command: "{{ item }} --version"
+        loop: [git, tar]
+        register: versions
+      - name: Show them
+        debug:
+          msg: "{{ versions.results | map(attribute='stdout') | list }}"`,
+  },
+  check(context) {
+    for (const spot of context.sites.flatMap(outputsIn)) {
+      const survey = surveyOf(context);
+      const { object, key = '' } = accessOf(spot.node) ?? {};
+      const name = object?.kind === 'name' ? object.name : '';
+      const tasks = (survey.flow.assignments.get(name) ?? []).map(({ task }) => task);
+      // Inside the loop itself, the variable is the result of the item at hand.
+      const isLooped = tasks.every((task) => task?.register === name && task.loop && task !== spot.site.owner);
+      const place = tasks[0]?.node.get('register');
+      const isAsked = (): boolean => survey.reach.usesOf(name).some((use) => use.site.owner === spot.site.owner && hasFallback(use));
+      if (!place || !isLooped) continue;
+      context.report({
+        location: locationOf(spot), severity: isAsked() ? 'hint' : 'warning',
+        message: `\`${name}\` is registered by a loop, so it has no \`${key}\`. Each item of \`${name}.results\` has its own.`,
+        related: [{ location: place, message: 'It is registered here' }],
+      });
+    }
+  },
+};
