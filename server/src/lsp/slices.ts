@@ -2,10 +2,12 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 
 const SLICE_MILLISECONDS = 4;
 
-/** Lets waiting messages be handled. One turn of the event loop reads them, and the protocol library dispatches on the next. */
+/** The protocol library takes several turns of the event loop to read a message, dispatch it and write the answer. */
+const TURNS = 8;
+
+/** Lets waiting messages be handled. With none, it takes microseconds. */
 export async function breathe(): Promise<void> {
-  await nextTurn();
-  await nextTurn();
+  for (let turn = 0; turn < TURNS; turn++) await nextTurn();
 }
 
 /** Runs `work` to its end, with a pause for other requests every few milliseconds. Undefined if it was given up. */

@@ -1,7 +1,9 @@
 import type * as lsp from 'vscode-languageserver';
 import { InputError } from '../../base/errors';
-import { planJson } from '../../plan/plan-json';
+import type { Analysis } from '../../plan/analysis';
+import { planJson, type HostJson, type PlanJson } from '../../plan/plan-json';
 import type { Server } from '../server';
+import { inSlices } from '../slices';
 
 export const capabilities: lsp.ServerCapabilities = {};
 
@@ -14,6 +16,17 @@ export function register(server: Server): void {
     await server.planned(path, token);
     const analysis = server.session.tryAnalysis(path);
     if (analysis instanceof InputError) throw analysis;
-    return analysis && planJson(analysis.setup, analysis.plans, server.folderOf(path) ?? analysis.setup.project.root);
+    const work = analysis && hostByHost(analysis, server.folderOf(path) ?? analysis.setup.project.root);
+    return work && (await inSlices(work, () => token.isCancellationRequested))?.value;
   }));
+}
+
+/** Wording the reasons of a long plan takes long too. */
+function* hostByHost({ setup, plans }: Analysis, base: string): Generator<void, PlanJson> {
+  const hosts: HostJson[] = [];
+  for (const plan of plans) {
+    hosts.push(...planJson(setup, [plan], base).hosts);
+    yield;
+  }
+  return { ...planJson(setup, plans.map((plan) => ({ ...plan, steps: [] })), base), hosts };
 }
