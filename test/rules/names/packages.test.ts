@@ -66,6 +66,22 @@ describe('finds', () => {
     check('- apt: { name: python-apt }\n  when: legacy\n#- defaults/main.yml\nlegacy: false', debians, [{ severity: 'warning', message: 'legacy: true' }]);
   });
 
+  test('only the options that its own entry of a map needs', () => {
+    check(`
+      - package: { name: "{{ pkgs | dict2items | selectattr('value', 'all') | map(attribute='key') | list }}" }
+      #- vars/main.yml
+      pkgs:
+        git: ["{{ with_git | bool }}"]
+        ntp: ["{{ with_clock | bool }}"]
+      #- defaults/main.yml
+      with_git: false
+      with_clock: false`, rocky, [{ message: 'with `with_clock: true`: there' }]);
+  });
+
+  test('names that are put together from parts, once', () => {
+    check('- apt: { name: ["php{{ 7.4 }}-cli", "php{{ 7.4 }}-xml"] }', { hosts: ['debian-12'] }, [{ message: 'php8.2-cli', fixed: false }]);
+  });
+
   test('a package that only EPEL has, unless that is added first', () => {
     check('- package:\n    name: htop', both, [{ message: 'only in EPEL', fixed: 'name: epel-release' }]);
     check('- dnf: { name: [epel-release, htop] }', rocky, ['htop']);
@@ -107,6 +123,7 @@ describe('is silent', () => {
     '- dnf: { name: ntp }\n  delegate_to: other',
     '- shell: dnf install -y ntp || dnf install -y chrony',
     '- pip: { name: ntp }',
+    '- dnf: { name: ntp }\n  when: ubuntu_clock\n#- defaults/main.yml\nubuntu_clock: false',
     '- apt: { name: apache2 }',
     '- dnf: { name: ntp }\n#- meta/main.yml\ndependencies: [someone.repositories]',
   ])('on %s', (task) => {

@@ -12,6 +12,7 @@ import type { Need } from './uses';
 // Where a name is written. A table by system may hold it several times, and only the keys above it tell which is the host's.
 
 const NAMING_FACTS = ['os_family', 'distribution', 'distribution_release', 'pkg_mgr', 'distribution_major_version'];
+const ORDINARY_WORDS = /^(n|na|core|stream|unknown|clear|red|blue|green|container|atomic)$/;
 
 const wordsOfHost = ({ facts }: Host): string[] => NAMING_FACTS.flatMap((fact) => wordsOf(textFact(facts, fact)));
 const wordsOf = (text: string): string[] => text.toLowerCase().match(/[a-z]+|(?<![\d.])\d+/g) ?? [];
@@ -23,11 +24,16 @@ export function pathTo(project: Project, { file, start }: Location): PathStep[] 
   return nodePathAt(project.load(file.path)?.root, start);
 }
 
-/** The words in the keys above a place, and in its file's name, that name a system or a release. */
+/** The words of a text that name a system or a release. */
+export function labelsIn(text: string): string[] {
+  const known = (systemWords ??= new Set(HOSTS.flatMap((host) => NAMING_FACTS.flatMap((fact) => wordsOf(textFact(host.facts, fact)).slice(0, 1)))));
+  return wordsOf(text).filter((word) => known.has(word) && !ORDINARY_WORDS.test(word));
+}
+
+/** Those in the keys above a place, and in its file's name. */
 export function labelsOf(project: Project, place: Location): string[] {
-  const known = (systemWords ??= new Set(HOSTS.flatMap(wordsOfHost)));
   const keys = pathTo(project, place).filter(isEntry).filter(({ key }) => key.end <= place.start).map(({ key }) => textOf(key) ?? '');
-  return [baseName(place.file.path), ...keys].flatMap(wordsOf).filter((word) => known.has(word));
+  return labelsIn([baseName(place.file.path), ...keys].join(' '));
 }
 
 export function isLabelOf(host: Host, label: string): boolean {

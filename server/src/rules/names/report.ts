@@ -1,13 +1,16 @@
 import { groupBy } from '../../base/cache';
+import type { Location } from '../../base/source';
 import { HOSTS, textFact, type Host } from '../../catalog/hosts';
-import { wordHosts, wordList } from '../circumstances';
+import type { Run } from '../../plan/steps';
+import { assumptionsBehind, wordHosts, wordList } from '../circumstances';
 import type { RuleContext } from '../context';
 import { atMost } from '../findings';
 import { isGuessed, onClaimed } from '../hosts/claims';
 import { allConditions, reportAt, stepsBefore } from '../hosts/reach';
 import type { Fix, Related, Severity } from '../rule';
 import { nameFixes } from './fixes';
-import { originOf } from './origin';
+import { isLabelOf, labelsIn, originOf } from './origin';
+import { mentions } from './past';
 import { statusOf, type Use } from './uses';
 
 export interface Wording {
@@ -30,6 +33,16 @@ function isLookedUpFirst({ plan, step, run }: Use): boolean {
   return stepsBefore(plan, step).some(({ module, task: { register } }) => register !== undefined && words.has(register) && LOOKS.test(module));
 }
 
+/** Whether it takes an option that is named for another system, or by which users say that they have the thing. */
+function isOptedInto({ analysis }: RuleContext, use: Use): boolean {
+  const { kind, name, status, plan } = use;
+  const words = plan.assumptions.length === 0 ? [] : assumptionsBehind(analysis, use).flatMap((option) => (option.kind === 'variable' ? option.name.split('_') : []));
+  const systems = labelsIn(words.join(' ')).filter((label) => !/^\d/.test(label));
+  if (systems.length > 0 && !systems.some((label) => isLabelOf(plan.host, label))) return true;
+  const isOptional = kind === 'package' ? name.endsWith('-release') : status.providedBy !== undefined;
+  return isOptional && words.some((word) => word.length > 2 && name.includes(word));
+}
+
 /** Where the hosts are only guessed, a name of another system may just mean that the role is not for this one. */
 function loudness(context: RuleContext, use: Use, peers: readonly Use[]): Severity {
   if (!isGuessed(context)) return 'error';
@@ -40,6 +53,16 @@ function loudness(context: RuleContext, use: Use, peers: readonly Use[]): Severi
   if (failsEverywhere || (!status.needsRepository && HOSTS.filter(shares('distribution')).some(hasIt))) return 'warning';
   const by = status.needsRepository || !HOSTS.filter(shares('os_family')).some(hasIt) ? 'os_family' : 'distribution';
   return atMost(onClaimed(context, host, by, 'error'), 'warning');
+}
+
+/** A task reads all of a package map, but one of its entries does not need the options of the others. */
+function withOwnOptions({ role }: RuleContext, use: Use, origin: Location): Use {
+  const map = use.plan.assumptions.length > 0 ? role?.packageMaps.find(({ node }) => node.entries.some(({ key }) => key === origin))?.node : undefined;
+  const entry = map?.entries.find(({ key }) => key === origin);
+  if (!map || !entry) return use;
+  const own = [entry.value, ...allConditions(use.step).map(({ node }) => node)].map((node) => node.file.slice(node)).join('\n');
+  const assumptions = use.plan.assumptions.filter(({ name }) => mentions(own, name) || !mentions(map.file.slice(map), name));
+  return assumptions.length > 0 ? { ...use, plan: { ...use.plan, assumptions } } : use;
 }
 
 function wayOut(context: RuleContext, all: readonly Use[], { otherwise }: Wording): string {
@@ -56,20 +79,25 @@ function tasksOf(all: readonly Use[]): Related[] {
 
 /** Reports the uses whose name the host lacks, each where the name is written. `judge` returns undefined for one that is fine after all. */
 export function reportMissing(context: RuleContext, uses: readonly Use[], judge: (use: Use) => Wording | undefined): void {
+  const composed = new Set<Run>();
   let byName: Map<string, Use[]> | undefined;
   for (const use of uses) {
     if (use.status.status !== 'missing' || (use.kind !== 'package' && isLookedUpFirst(use))) continue;
     const wording = judge(use);
-    if (!wording) continue;
+    if (!wording || isOptedInto(context, use)) continue;
     const peers = (byName ??= groupBy(uses, ({ name }) => name)).get(use.name) ?? [];
-    const location = originOf(context.project, use) ?? use.through;
+    const origin = originOf(context.project, use);
+    // Names that are put together from parts share a place, and mostly a cause.
+    if (!origin && composed.has(use.run)) continue;
+    if (!origin) composed.add(use.run);
+    const location = origin ?? use.through;
     const { node } = use.step.task;
     const isInTask = location.file === node.file && location.start >= node.start && location.end <= node.end;
-    reportAt(context, use, {
+    reportAt(context, origin ? withOwnOptions(context, use, origin) : use, {
       key: `${wording.outcome ?? ''} ${wording.lack}`, location, modelLabelled: use.status.modelLabelled,
       severity: atMost(loudness(context, use, peers), wording.atMost ?? 'error'),
       message(hosts, all) {
-        const notes = [...new Set(all.flatMap(({ status }) => status.note ?? []))].slice(0, 3);
+        const notes = [...new Set(all.flatMap(({ status }) => status.note ?? []))].slice(0, 2);
         return `${wording.outcome ?? 'Fails'} on ${hosts}: ${wording.lack}${notes.length > 0 ? ` (${notes.join('; ')})` : ''}. ${wayOut(context, all, wording)}`;
       },
       related: isInTask ? undefined : tasksOf,

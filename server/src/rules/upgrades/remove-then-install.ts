@@ -10,10 +10,11 @@ import { listHolding } from './task-text';
 
 /** How many tasks apart the two steps may be. */
 const MAX_GAP = 3;
+const MAX_REMOVED = 3;
 
 function replaces({ name, plan }: Use, removed: string, removal: Visit): boolean {
-  // A removal under a condition is meant for a rare case, such as a wrong version.
-  if (covers(removed, name)) return !removal.run.doubt;
+  // A removal under a condition is meant for a rare case, such as a wrong version. A long list is a clean-up.
+  if (covers(removed, name)) return !removal.run.doubt && removedBy(removal).length <= MAX_REMOVED;
   if (conflictsOf(name, plan.host).some(({ why, with: rival }) => rival === removed && (why === 'versioned' || why === 'preinstalled'))) return true;
   return /\d/.test(name) && /\d/.test(removed) && !name.startsWith('python') && withoutNumbers(removed) === withoutNumbers(name);
 }

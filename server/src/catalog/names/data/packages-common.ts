@@ -91,4 +91,14 @@ time,nvme-cli,lsscsi,xfsdump  in deb rpm  @apt images c7 a9 f40 leap u20
 checkpolicy  in deb rpm  @apt images c7 f40 leap u20
 hostname  in deb rpm  @apt images lcitool c7 a9 f40 leap u20
 fuse  in deb rpm  @apt c7 a9 f40 leap u20
+
+# In only some releases of Debian
+cadvisor,libpython2.7-minimal,python3-catkin-lint  in debian=11  no debian=12..13  @apt
+cmdtest,libglusterd0,libncursesw5,librhash0  in debian=11..12  no debian=13  @apt
+python3-future,python3-funcsigs,python3-oauth2client,python3-pep8,python3-sip  in debian=11..12  no debian=13  @apt
+libjsoncpp25,libnode108  in debian=12  no debian=11 debian=13  @apt
+criu,dhcpcd-base,liburing2,lxd,mold,podman-docker,shfmt  in debian=12..13  no debian=11  @apt
+python3-ansible-runner,python3-platformdirs,python3-pypdf,python3-pyqt6,python3-typer  in debian=12..13  no debian=11  @apt
+docker-buildx,ktls-utils,kubectl,promtool,vdo,virt-top,virtiofsd  in debian=13  no debian=11..12  @apt
+python3-mda-xdrlib,python3-orjson,python3-standard-xdrlib  in debian=13  no debian=11..12  @apt
 `;
