@@ -82,6 +82,16 @@ export function ansible() {
   return dirname(program);
 }
 
+/** Only the benchmarks need it. */
+export function ansibleLint() {
+  return (
+    override('ANSIBLE_LINT') ??
+    fromCondaForge('ansible-lint', 'ansible-lint', ['ansible-lint', 'ansible']) ??
+    findProgram('ansible-lint') ??
+    missing('ansible-lint was not found: install micromamba, mamba or conda, or set ANSIBLE_LINT to the program.')
+  );
+}
+
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
   await main(() => console.log(`CODE_SERVER=${codeServer()}\nCHROMIUM=${chromium()}\nROLECAST_ANSIBLE=${ansible()}`));
 }
