@@ -5,7 +5,7 @@ import { fitsParts, literalParts, variablePart } from '../model/name-pattern';
 import { playsOf, type Play, type PlaybookImport } from '../model/playbook';
 import type { RoleCall } from '../model/role-meta';
 import { literalArgument, tasksOf, type Block, type Task, type TaskItem } from '../model/tasks';
-import { textOf } from '../model/values';
+import { hasTemplates, textOf } from '../model/values';
 import { scalarsOf } from '../yaml/query';
 import { firstExisting, pathOf, taskFileCandidates, type FileSearch } from './file-lookup';
 import { isTestFile, type Project } from './project';
@@ -165,9 +165,9 @@ class CallGraph {
     this.playbooks = rankedPlaybooks(project);
   }
 
-  *sitesOf(role: Role, withTests: boolean): Generator<CallSite> {
+  *sitesOf(role: Role, isSearched: (playbook: string) => boolean): Generator<CallSite> {
     for (const playbook of this.playbooks) {
-      if (!withTests && isTestFile(this.project, playbook)) continue;
+      if (!isSearched(playbook)) continue;
       const search = cached(this.searches, playbook, () => ({ found: [] as CallSite[], rest: new CallFinder(this.project, playbook).inPlaybook(playbook, []) }));
       for (let index = 0; ; index++) {
         const next = index < search.found.length ? undefined : search.rest.next();
@@ -195,12 +195,22 @@ function graphOf(project: Project): CallGraph {
 /** Every place that calls a role, the likeliest first and those of tests last. */
 export function callSitesOf(role: Role): CallSite[] {
   const byId = new Map<string, CallSite>();
-  for (const site of graphOf(role.project).sitesOf(role, true)) if (!byId.has(site.id)) byId.set(site.id, site);
+  for (const site of graphOf(role.project).sitesOf(role, () => true)) if (!byId.has(site.id)) byId.set(site.id, site);
   return [...byId.values()];
 }
 
-/** The first call site outside tests that `accepts` takes. */
+/** Whether a call happens only under some condition, or only if a templated name comes out as this one. */
+function isConditional({ hops }: CallSite): boolean {
+  return hops.some(({ item }) => (item.kind === 'role' ? item.keywords?.when.length : item.when.length > 0 || (item.kind === 'task' && hasTemplates(item.args))));
+}
+
+/** The first call site outside tests that `accepts` takes. If that one is conditional, then the most direct in its playbook. */
 export function findCallSite(role: Role, accepts: (site: CallSite) => boolean): CallSite | undefined {
-  for (const site of graphOf(role.project).sitesOf(role, false)) if (accepts(site)) return site;
-  return undefined;
+  let best: CallSite | undefined;
+  for (const site of graphOf(role.project).sitesOf(role, (playbook) => (best ? playbook === best.playbook : !isTestFile(role.project, playbook)))) {
+    if (!accepts(site)) continue;
+    if (!isConditional(site)) return site;
+    if (!best || site.hops.length < best.hops.length) best = site;
+  }
+  return best;
 }

@@ -14,7 +14,7 @@ type AnsibleConfig = ReturnType<typeof parseAnsibleConfig>;
 
 const configOf = perObject(readConfig);
 const ansibleConfigOf = perObject(parseAnsibleConfig);
-const PLAYBOOK_LINE = /^\s*(-\s+)?["']?(hosts|(ansible\.builtin\.)?import_playbook)["']?\s*:/m;
+const PLAYBOOK_LINE = /(^[ \t]*(-\s+)?|[{,]\s*)["']?(hosts|(ansible\.builtin\.)?import_playbook)["']?\s*:/m;
 const HOLDS_NO_ANSIBLE = new Set(['files', 'templates', 'venv']);
 
 /** A tree of roles and playbooks. It stands until a file or folder comes or goes; `projectFor` then makes another. */
