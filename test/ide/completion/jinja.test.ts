@@ -55,6 +55,12 @@ describe('values to compare with', () => {
     expect(when("ansible_distribution == 'Debian' and ansible_distribution_release == '$0'").labels.slice(0, 2)).toEqual(['bookworm', 'trixie']);
   });
 
+  test('include a release of the project’s own', () => {
+    const config = '#- .rolecast.yml\nhosts: [rocky-9, next]\ncustom_hosts:\n  next: { like: debian-13, version: "14" }';
+    const { item } = completeAt(`${config}\n#- tasks/main.yml\n- ping:\n  when: ansible_distribution_major_version == '$0'`, { hosts: undefined });
+    expect(item('14').rank).toBe(0);
+  });
+
   test('of a variable are its own, those that the project compares it with, and not what is half typed', () => {
     expect(when("ntp_package == 'n$0'").labels).toEqual(['chrony', 'ntp']);
   });

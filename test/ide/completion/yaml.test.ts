@@ -162,6 +162,8 @@ describe('.rolecast.yml', () => {
     ['hosts: [rocky-9, deb$0]', 'debian-12', 'hosts: [rocky-9, debian-12]'],
     ['hosts:\n  - $0', 'debian-*', '- debian-*'],
     ['custom_hosts:\n  next:\n    like: $0', 'rocky-9', 'like: rocky-9'],
+    ['cus$0', 'custom_hosts', 'custom_hosts:\n  '],
+    ['hos$0', 'hosts', 'hosts: []'],
     ['ansible: $0', '2.20', 'ansible: "2.20"'],
     ['rules:\n  yaml$0', 'yaml-syntax', 'yaml-syntax: '],
     ['rules:\n  yaml-syntax: $0', 'off', 'yaml-syntax: off'],

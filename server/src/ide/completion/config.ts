@@ -80,8 +80,11 @@ export function completeConfig(project: Project, spot: YamlSpot): Suggestion[] {
   const { keys } = spot.cursor;
   const values = spot.mayBeValue ? placeValues(spot, valueProposals(project, spot)) : [];
   if (!spot.mayBeKey || values.length > 0) return values;
-  const named = keys.join() === 'rules'
-    ? RULES.map(({ id, manual }) => [id, manual.summary] as const)
-    : Object.entries(schemaAt(keys)?.properties ?? {}).map(([name, { description }]) => [name, description] as const);
-  return placeKeys(spot, named.map(([label, doc]) => ({ label, kind: 'property', rank: 0, doc: () => doc, continues: keys.join() === 'rules' })));
+  if (keys.join() === 'rules') return placeKeys(spot, RULES.map(({ id, manual }) => ({ label: id, kind: 'property', rank: 0, doc: () => manual.summary, continues: true })));
+  return placeKeys(spot, Object.keys(schemaAt(keys)?.properties ?? {}).map((label) => {
+    const { type, description } = schemaAt([...keys, label]) ?? {};
+    const [outer] = [type].flat();
+    const text = label === 'tests' ? ':\n  - $0' : outer === 'object' ? ':\n  $0' : [type].flat().includes('array') ? ': [$0]' : ': ';
+    return { label, text, kind: 'property', rank: 0, doc: () => description, continues: true };
+  }));
 }

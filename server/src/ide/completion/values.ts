@@ -35,7 +35,8 @@ function hostsLeft({ around, nodes, template }: JinjaSpot): readonly Viewpoint[]
       (site?.isCondition && item.kind === 'scalar' ? templar.condition(templateOf(item)) : truthy(templar.expand(rawValue(item)))))),
     ...nodes.flatMap((node, at) => (node.kind === 'logical' && node.operator === 'and' && nodes[at + 1] === node.right ? [({ scope }: Viewpoint) => valueOf(scope, node.left, template)] : [])),
   ];
-  return tests.reduce((views, test) => preferring(views, (view) => test(view) !== false), around.reached);
+  // The nearest condition says most about what is meant.
+  return tests.reduceRight((views, test) => preferring(views, (view) => test(view) !== false), around.reached);
 }
 
 export const byName = (a: Proposal, b: Proposal): number => a.label.localeCompare(b.label, 'en', { numeric: true });
