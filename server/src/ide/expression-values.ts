@@ -28,7 +28,8 @@ export function accessPath(node: Expr): string[] {
   if (node.kind === 'name') return [node.name];
   if (node.kind !== 'attribute' && node.kind !== 'item') return [];
   const path = accessPath(node.object);
-  const key = node.kind === 'attribute' ? node.name : node.index.kind === 'literal' && typeof node.index.value === 'string' ? node.index.value : '*';
+  const key =
+    node.kind === 'attribute' ? node.name : node.index.kind === 'literal' && typeof node.index.value === 'string' ? node.index.value : '*';
   return path.length > 0 ? [...path, key] : [];
 }
 
@@ -59,7 +60,9 @@ export function isHidden(view: Viewpoint, scope: Scope, node: Expr, template: Te
 function bindingsOf(target: Expr, value: Value | TemplateError | undefined, secret: boolean): Definition[] {
   const known = value === undefined || value instanceof TemplateError || isMarker(value) ? OF_THE_TEMPLATE : value;
   if (target.kind === 'name') return [{ name: target.name, value: known, secret }];
-  return target.kind === 'tuple' ? target.items.flatMap((item, index) => bindingsOf(item, Array.isArray(known) ? known[index] : undefined, secret)) : [];
+  return target.kind === 'tuple'
+    ? target.items.flatMap((item, index) => bindingsOf(item, Array.isArray(known) ? known[index] : undefined, secret))
+    : [];
 }
 
 /** The Jinja around the cursor. */
@@ -78,23 +81,34 @@ interface Binder {
 }
 
 function bindersOf({ roots, nodes, index }: JinjaPlace): Binder[] {
-  const earlier = (siblings: readonly AnyNode[], certain: boolean): Binder[] => siblings.filter(({ end }) => end <= index).flatMap((node) => {
-    if (node.kind === 'if') return earlier(children(node), false);
-    return node.kind === 'set' || node.kind === 'macro' || node.kind === 'import' ? [{ node, certain }] : [];
-  });
-  const opensScope = (node: AnyNode): boolean => node.kind === 'with' || node.kind === 'macro' || (node.kind === 'for' && index > node.iterable.end);
+  const earlier = (siblings: readonly AnyNode[], certain: boolean): Binder[] =>
+    siblings
+      .filter(({ end }) => end <= index)
+      .flatMap((node) => {
+        if (node.kind === 'if') return earlier(children(node), false);
+        return node.kind === 'set' || node.kind === 'macro' || node.kind === 'import' ? [{ node, certain }] : [];
+      });
+  const opensScope = (node: AnyNode): boolean =>
+    node.kind === 'with' || node.kind === 'macro' || (node.kind === 'for' && index > node.iterable.end);
   const inside = (node: AnyNode): readonly AnyNode[] =>
-    (node.kind === 'if' ? ([...node.branches.map(({ body }) => body), node.otherwise].find((body) => body.some((each) => nodes.includes(each))) ?? []) : children(node));
-  return [...earlier(roots, true), ...nodes.flatMap((node) => [...(opensScope(node) ? [{ node, certain: true }] : []), ...earlier(inside(node), true)])];
+    node.kind === 'if'
+      ? ([...node.branches.map(({ body }) => body), node.otherwise].find((body) => body.some((each) => nodes.includes(each))) ?? [])
+      : children(node);
+  return [
+    ...earlier(roots, true),
+    ...nodes.flatMap((node) => [...(opensScope(node) ? [{ node, certain: true }] : []), ...earlier(inside(node), true)]),
+  ];
 }
 
 function afterBinder(view: Viewpoint, scope: Scope, { node, certain }: Binder, { template, nodes }: JinjaPlace): Scope[] {
   const unknown = (name: string): Definition => ({ name, value: OF_THE_TEMPLATE });
   const bind = (definitions: Definition[]): Scope => scope.with(tableOf(definitions));
-  const assign = (target: Expr, value: Expr): Definition[] => bindingsOf(target, valueOf(scope, value, template), isHidden(view, scope, value, template));
+  const assign = (target: Expr, value: Expr): Definition[] =>
+    bindingsOf(target, valueOf(scope, value, template), isHidden(view, scope, value, template));
   if (node.kind === 'set') {
     // What a template fills in later, as with `append` or a namespace, is not followed.
-    const mayChange = node.target.kind === 'name' && new RegExp(`\\b${node.target.name}\\.\\w+\\s*(\\(|=(?!=))`).test(template.source.slice(node.end));
+    const mayChange =
+      node.target.kind === 'name' && new RegExp(`\\b${node.target.name}\\.\\w+\\s*(\\(|=(?!=))`).test(template.source.slice(node.end));
     return [bind(certain && !node.body && !mayChange ? assign(node.target, node.value) : bindingsOf(node.target, undefined, false))];
   }
   if (node.kind === 'with') return [bind(node.assignments.flatMap(({ target, value }) => assign(target, value)))];
@@ -103,7 +117,9 @@ function afterBinder(view: Viewpoint, scope: Scope, { node, certain }: Binder, {
   if (node.kind !== 'for') return [scope];
   const members = membersOf(valueOf(scope, node.iterable, template));
   const secret = isHidden(view, scope, node.iterable, template);
-  return (members.length > 0 ? members.slice(0, MAX_ITEMS + 1) : [undefined]).map((item) => bind([...bindingsOf(node.target, item, secret), unknown('loop')]));
+  return (members.length > 0 ? members.slice(0, MAX_ITEMS + 1) : [undefined]).map((item) =>
+    bind([...bindingsOf(node.target, item, secret), unknown('loop')]),
+  );
 }
 
 function taskScopes({ cursor, task }: Surroundings, { step, scope }: Viewpoint): Scope[] {
@@ -115,22 +131,33 @@ function taskScopes({ cursor, task }: Surroundings, { step, scope }: Viewpoint):
   const seesResult = register !== undefined && /^(until|changed_when|failed_when)$/.test(keyword);
   const pending = new Unknown({ kind: 'result', text: 'the result of this task' });
   const runs = keyword === 'when' ? step.runs : preferring(step.runs, ({ skippedBy }) => !skippedBy);
-  return runs.slice(0, MAX_ITEMS + 1).map((run) => (seesResult ? run.scope.with(tableOf([{ name: register, value: run.result ?? pending }])) : run.scope));
+  return runs
+    .slice(0, MAX_ITEMS + 1)
+    .map((run) => (seesResult ? run.scope.with(tableOf([{ name: register, value: run.result ?? pending }])) : run.scope));
 }
 
 /** The scopes in which one host evaluates the Jinja at the cursor: one for each of the first items of the loops around it. */
 export function scopesIn(around: Surroundings, place: JinjaPlace): (view: Viewpoint) => Scope[] {
   const binders = bindersOf(place);
-  return (view) => binders.reduce(
-    (scopes, binder) => scopes.flatMap((scope) => afterBinder(view, scope, binder, place)).slice(0, MAX_ITEMS + 1), taskScopes(around, view));
+  return (view) =>
+    binders.reduce(
+      (scopes, binder) => scopes.flatMap((scope) => afterBinder(view, scope, binder, place)).slice(0, MAX_ITEMS + 1),
+      taskScopes(around, view),
+    );
 }
 
 /** The tasks that may have registered something by the cursor, the nearest first. They are read from the text, which is newer than the plans. */
 export function registeringTasks({ cursor: { document, offset, file }, setup: { role, project }, views }: Surroundings): Task[] {
-  const here = document ? flattenTasks(itemsIn(document)).filter(({ node }) => node.start <= offset).reverse() : [];
+  const here = document
+    ? flattenTasks(itemsIn(document))
+        .filter(({ node }) => node.start <= offset)
+        .reverse()
+    : [];
   const planned = views[0]?.plan.steps.map(({ task }) => task) ?? [];
   const ofRole = (role?.files('tasks') ?? []).flatMap((path) => (path === file.path ? [] : flattenTasks(tasksOf(project.load(path)?.root))));
-  return [...here, ...[...ofRole, ...planned].filter(({ node }) => node.file.path !== file.path)].filter(({ register }) => register !== undefined);
+  return [...here, ...[...ofRole, ...planned].filter(({ node }) => node.file.path !== file.path)].filter(
+    ({ register }) => register !== undefined,
+  );
 }
 
 export interface Registered {

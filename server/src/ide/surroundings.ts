@@ -70,7 +70,10 @@ export class Surroundings {
   /** `Debian 12+, Ubuntu`, `all but Flatcar`, `all hosts`. */
   describe(hosts: readonly Host[]): string {
     if (this.hosts.length === 1 && hosts[0]) return hosts[0].id;
-    const wording = describeHosts(hosts.map(({ id }) => id), this.hosts);
+    const wording = describeHosts(
+      hosts.map(({ id }) => id),
+      this.hosts,
+    );
     return wording === 'all' ? 'all hosts' : wording === 'none' ? 'no host' : wording;
   }
 }
@@ -120,7 +123,14 @@ export function mapPlaceOf({ cursor, setup: { role, project } }: Surroundings): 
   const { node } = definition;
   if (node?.kind !== 'map') return filtered ? { form: 'conditions', map: undefined, entries } : undefined;
   // The entry that is being typed has no shape yet, and must not speak against the others.
-  const others = (): YamlMap => new MapNode(node.file, node.start, node.end, node.flow, node.written.filter((entry) => entry !== entries[0]));
+  const others = (): YamlMap =>
+    new MapNode(
+      node.file,
+      node.start,
+      node.end,
+      node.flow,
+      node.written.filter((entry) => entry !== entries[0]),
+    );
   const form = (packageMapOf(definition, filtered) ?? packageMapOf({ name: definition.name, value: null, node: others() }, false))?.form;
   return form && { form, map: { definition, node, form }, entries };
 }

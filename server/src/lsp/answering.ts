@@ -32,5 +32,11 @@ export function mannersFor(server: Server, path: string): Manners {
 /** Our Markdown reads well enough as text, once its escapes and link targets are gone. */
 export function markup(markdown: string, formats: readonly lsp.MarkupKind[] | undefined): lsp.MarkupContent {
   if (!formats || formats.includes('markdown')) return { kind: 'markdown', value: markdown };
-  return { kind: 'plaintext', value: markdown.replace(/\\(.)|\[((?:\\.|[^\]\\])*)\]\(\w+:[^)]*\)|\*\*|&nbsp;/g, (_, escaped?: string, label?: string) => escaped ?? label?.replace(/\\(.)/g, '$1') ?? '') };
+  return {
+    kind: 'plaintext',
+    value: markdown.replace(
+      /\\(.)|\[((?:\\.|[^\]\\])*)\]\(\w+:[^)]*\)|\*\*|&nbsp;/g,
+      (_, escaped?: string, label?: string) => escaped ?? label?.replace(/\\(.)/g, '$1') ?? '',
+    ),
+  };
 }

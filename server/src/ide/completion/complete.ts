@@ -43,7 +43,11 @@ export function complete(workspace: Workspace, cursor: Cursor, ready: ReadyPlans
   if (!mayOpenAt(file, offset, trigger)) return [];
   const spot = isConfigFile(file.path) ? yamlSpotOf(cursor) : undefined;
   const isPlanned = ready !== undefined && ready.plans.length > 0 && isAnsibles(ready, file.path);
-  const all = spot ? completeConfig(projectFor(workspace, file.path), spot) : isPlanned ? inPlannedFile(new Surroundings(cursor, ready, manners), trigger) : [];
+  const all = spot
+    ? completeConfig(projectFor(workspace, file.path), spot)
+    : isPlanned
+      ? inPlannedFile(new Surroundings(cursor, ready, manners), trigger)
+      : [];
   // The protocol takes only a range on the cursor's line.
   const line = file.lineSpan(file.positionAt(offset).line);
   return distinct(all.filter(({ span }) => line.start <= span.start && span.start <= offset && offset <= span.end && span.end <= line.end));

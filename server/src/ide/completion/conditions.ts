@@ -20,22 +20,33 @@ function versionConditions(reference: (fact: string) => string, distribution: st
   // Ubuntu has two releases a year, which its major version does not tell apart.
   const fact = distribution === 'Ubuntu' ? 'distribution_version' : 'distribution_major_version';
   const numberOf = (host: Host): number => (distribution === 'Ubuntu' ? Number(textFact(host.facts, fact)) : majorOf(host));
-  const versions = new Map(hosts.filter((host) => Number.isFinite(numberOf(host)) && numberOf(host) < 10_000).map((host) => [textFact(host.facts, fact), numberOf(host)]));
+  const versions = new Map(
+    hosts
+      .filter((host) => Number.isFinite(numberOf(host)) && numberOf(host) < 10_000)
+      .map((host) => [textFact(host.facts, fact), numberOf(host)]),
+  );
   const isIt = `${reference('distribution')} == ${jinjaString(distribution)}`;
-  return [...versions].flatMap(([version, number]) => (['>=', '<'] as const).flatMap((operator): Whole[] => {
-    const test = distribution === 'Ubuntu' ? `${reference(fact)} is version('${version}', '${operator}')` : `${reference(fact)} | int ${operator} ${version}`;
-    // `| int` makes 0 of a version that is no number.
-    const holds = (host: Host): boolean => hosts.includes(host) && (numberOf(host) || 0) >= number === (operator === '>=');
-    const label = operator === '>=' ? `${distribution} ${version} and later` : `${distribution} before ${version}`;
-    return hosts.some(holds) ? [[label, `${isIt} and ${test}`, holds]] : [];
-  }));
+  return [...versions].flatMap(([version, number]) =>
+    (['>=', '<'] as const).flatMap((operator): Whole[] => {
+      const test =
+        distribution === 'Ubuntu'
+          ? `${reference(fact)} is version('${version}', '${operator}')`
+          : `${reference(fact)} | int ${operator} ${version}`;
+      // `| int` makes 0 of a version that is no number.
+      const holds = (host: Host): boolean => hosts.includes(host) && (numberOf(host) || 0) >= number === (operator === '>=');
+      const label = operator === '>=' ? `${distribution} ${version} and later` : `${distribution} before ${version}`;
+      return hosts.some(holds) ? [[label, `${isIt} and ${test}`, holds]] : [];
+    }),
+  );
 }
 
 /** In the entry of a package that only some hosts have under this name: the condition that picks them. */
 function availabilityConditions(around: Surroundings, file: SourceFile): Whole[] {
   const name = textOf(mapPlaceOf(around)?.entries[0]?.key);
   if (name === undefined) return [];
-  const [having = [], lacking = []] = ['present', 'missing'].map((status) => around.hosts.filter((host) => nameStatus('package', name, host).status === status));
+  const [having = [], lacking = []] = ['present', 'missing'].map((status) =>
+    around.hosts.filter((host) => nameStatus('package', name, host).status === status),
+  );
   const text = hostCondition(having, lacking, { file, semantics: around.setup.semantics });
   return text === undefined ? [] : [[`where ${name} exists`, text, (host) => having.includes(host)]];
 }
@@ -44,11 +55,13 @@ function availabilityConditions(around: Surroundings, file: SourceFile): Whole[]
 export function conditionProposals(around: Surroundings, parent: string | undefined): Proposal[] {
   const file = modelFile(around);
   const reference = (fact: string): string => factReference(fact, file);
-  const hostsBy = (fact: string): [string, Host[]][] => [...groupBy(around.hosts, (host) => textFact(host.facts, fact))].filter(([value]) => value !== '');
-  const both = (fact: string, suffix: string): Whole[] => hostsBy(fact).flatMap(([value, hosts]): Whole[] => [
-    [`${value}${suffix}`, `${reference(fact)} == ${jinjaString(value)}`, (host) => hosts.includes(host)],
-    [`not on ${value}${suffix}`, `${reference(fact)} != ${jinjaString(value)}`, (host) => !hosts.includes(host)],
-  ]);
+  const hostsBy = (fact: string): [string, Host[]][] =>
+    [...groupBy(around.hosts, (host) => textFact(host.facts, fact))].filter(([value]) => value !== '');
+  const both = (fact: string, suffix: string): Whole[] =>
+    hostsBy(fact).flatMap(([value, hosts]): Whole[] => [
+      [`${value}${suffix}`, `${reference(fact)} == ${jinjaString(value)}`, (host) => hosts.includes(host)],
+      [`not on ${value}${suffix}`, `${reference(fact)} != ${jinjaString(value)}`, (host) => !hosts.includes(host)],
+    ]);
   const wholes: Whole[] = [
     ...both('os_family', ' family'),
     ['not on ostree', `${reference('pkg_mgr')} != 'atomic_container'`, ({ facts }) => facts.pkg_mgr !== 'atomic_container'],
@@ -59,7 +72,11 @@ export function conditionProposals(around: Surroundings, parent: string | undefi
     ...hostsBy('distribution').flatMap(([distribution, hosts]) => versionConditions(reference, distribution, hosts)),
   ];
   const proposal = ([label, text, holds]: Whole, rank: number): Proposal => ({
-    label, rank, kind: 'snippet', detail: 'condition', text: (parent === 'not' && / (and|or) /.test(text)) || (parent === 'and' && text.includes(' or ')) ? `(${text})` : text,
+    label,
+    rank,
+    kind: 'snippet',
+    detail: 'condition',
+    text: (parent === 'not' && / (and|or) /.test(text)) || (parent === 'and' && text.includes(' or ')) ? `(${text})` : text,
     doc: () => `${codeSpan(text)}\n\nTrue on ${hostsMarkdown(around, around.hosts.filter(holds))}.`,
   });
   return [

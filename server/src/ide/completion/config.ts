@@ -61,17 +61,29 @@ function hostProposals(hosts: readonly Host[], withPatterns: boolean): Proposal[
 
 function valueProposals(project: Project, { cursor: { keys, file }, typed }: YamlSpot): (Proposal | ValueProposal)[] {
   const node = schemaAt(keys);
-  const plain = (labels: readonly string[], isText = true): ValueProposal[] => labels.map((label) => ({ label, isText, kind: 'value', rank: 0 }));
+  const plain = (labels: readonly string[], isText = true): ValueProposal[] =>
+    labels.map((label) => ({ label, isText, kind: 'value', rank: 0 }));
   if (!node) return [];
-  if (node.enum) return plain(node.enum.filter((each) => typeof each === 'string'), false);
+  if (node.enum)
+    return plain(
+      node.enum.filter((each) => typeof each === 'string'),
+      false,
+    );
   switch (keys.at(-1)) {
-    case 'hosts': return hostProposals(hostsFor(project), true);
-    case 'like': return hostProposals(HOSTS, false);
-    case 'ansible': return plain(ANSIBLE_VERSIONS.toReversed());
-    case 'groups': return groupProposals(project, file, typed).filter(({ label }) => label !== 'all');
-    case 'vars_from': return roleProposals(project, undefined);
-    case 'scenario': return plain([...project.config.scenarios.keys()]);
-    default: return node.type === 'boolean' ? plain(['true', 'false'], false) : [];
+    case 'hosts':
+      return hostProposals(hostsFor(project), true);
+    case 'like':
+      return hostProposals(HOSTS, false);
+    case 'ansible':
+      return plain(ANSIBLE_VERSIONS.toReversed());
+    case 'groups':
+      return groupProposals(project, file, typed).filter(({ label }) => label !== 'all');
+    case 'vars_from':
+      return roleProposals(project, undefined);
+    case 'scenario':
+      return plain([...project.config.scenarios.keys()]);
+    default:
+      return node.type === 'boolean' ? plain(['true', 'false'], false) : [];
   }
 }
 
@@ -80,11 +92,18 @@ export function completeConfig(project: Project, spot: YamlSpot): Suggestion[] {
   const { keys } = spot.cursor;
   const values = spot.mayBeValue ? placeValues(spot, valueProposals(project, spot)) : [];
   if (!spot.mayBeKey || values.length > 0) return values;
-  if (keys.join() === 'rules') return placeKeys(spot, RULES.map(({ id, manual }) => ({ label: id, kind: 'property', rank: 0, doc: () => manual.summary, continues: true })));
-  return placeKeys(spot, Object.keys(schemaAt(keys)?.properties ?? {}).map((label) => {
-    const { type, description } = schemaAt([...keys, label]) ?? {};
-    const [outer] = [type].flat();
-    const text = label === 'tests' ? ':\n  - $0' : outer === 'object' ? ':\n  $0' : [type].flat().includes('array') ? ': [$0]' : ': ';
-    return { label, text, kind: 'property', rank: 0, doc: () => description, continues: true };
-  }));
+  if (keys.join() === 'rules')
+    return placeKeys(
+      spot,
+      RULES.map(({ id, manual }) => ({ label: id, kind: 'property', rank: 0, doc: () => manual.summary, continues: true })),
+    );
+  return placeKeys(
+    spot,
+    Object.keys(schemaAt(keys)?.properties ?? {}).map((label) => {
+      const { type, description } = schemaAt([...keys, label]) ?? {};
+      const [outer] = [type].flat();
+      const text = label === 'tests' ? ':\n  - $0' : outer === 'object' ? ':\n  $0' : [type].flat().includes('array') ? ': [$0]' : ': ';
+      return { label, text, kind: 'property', rank: 0, doc: () => description, continues: true };
+    }),
+  );
 }

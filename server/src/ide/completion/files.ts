@@ -11,7 +11,9 @@ import type { Surroundings } from '../surroundings';
 import type { Proposal } from './suggestion';
 
 function fileProposals({ cursor }: Surroundings, paths: readonly string[], from: string): Proposal[] {
-  return paths.filter((path) => path !== cursor.file.path).map((path) => ({ label: relativePath(from, path), kind: 'file', rank: isInside(from, path) ? 0 : 1 }));
+  return paths
+    .filter((path) => path !== cursor.file.path)
+    .map((path) => ({ label: relativePath(from, path), kind: 'file', rank: isInside(from, path) ? 0 : 1 }));
 }
 
 function partProposals(around: Surroundings, role: Role, part: RolePart): Proposal[] {
@@ -20,9 +22,16 @@ function partProposals(around: Surroundings, role: Role, part: RolePart): Propos
 
 /** The YAML files of a playbook's project that belong to no role, by their path from the playbook. */
 function looseFiles(around: Surroundings, fits: (path: string) => boolean): Proposal[] {
-  const { setup: { project }, cursor } = around;
+  const {
+    setup: { project },
+    cursor,
+  } = around;
   const paths = project.files.filter((path) => hasYamlExtension(path) && !path.slice(project.root.length).includes('/roles/') && fits(path));
-  return fileProposals(around, paths.filter((path) => !isTestFile(project, path) || isTestFile(project, cursor.file.path)), dirName(cursor.file.path));
+  return fileProposals(
+    around,
+    paths.filter((path) => !isTestFile(project, path) || isTestFile(project, cursor.file.path)),
+    dirName(cursor.file.path),
+  );
 }
 
 function hasShape(project: Project, path: string, start: RegExp): boolean {
@@ -31,8 +40,11 @@ function hasShape(project: Project, path: string, start: RegExp): boolean {
 
 export function varsFileProposals(around: Surroundings): Proposal[] {
   const { role, project } = around.setup;
-  const isVars = (path: string): boolean => /vars|defaults|secrets|vault/.test(path.slice(project.root.length)) && hasShape(project, path, /^[\w$]/);
-  return role ? partProposals(around, role, 'vars').map((each) => (each.label === 'main.yml' ? { ...each, rank: 1 } : each)) : looseFiles(around, isVars);
+  const isVars = (path: string): boolean =>
+    /vars|defaults|secrets|vault/.test(path.slice(project.root.length)) && hasShape(project, path, /^[\w$]/);
+  return role
+    ? partProposals(around, role, 'vars').map((each) => (each.label === 'main.yml' ? { ...each, rank: 1 } : each))
+    : looseFiles(around, isVars);
 }
 
 export function playbookProposals(around: Surroundings): Proposal[] {
@@ -49,21 +61,34 @@ export function handlerProposals({ setup: { role, project }, cursor, views }: Su
   const roles = new Set(role ? [role] : views.slice(0, 1).flatMap(({ plan }) => plan.steps.flatMap(({ frame }) => frame.roles)));
   const root = cursor.document?.root;
   const own = isPlaybook(root) ? playsOf(root).flatMap((play) => (play.kind === 'play' ? play.handlers : [])) : [];
-  const handlers = flattenTasks([...own, ...[...roles].flatMap((each) => each.files('handlers')).flatMap((path) => tasksOf(project.load(path)?.root))]);
+  const handlers = flattenTasks([
+    ...own,
+    ...[...roles].flatMap((each) => each.files('handlers')).flatMap((path) => tasksOf(project.load(path)?.root)),
+  ]);
   return handlers.flatMap(({ name, listen }) => [
     ...(name ? [{ label: name, kind: 'function', rank: 0, detail: 'handler' } as const] : []),
-    ...listen.flatMap((topic) => (typeof topic === 'string' && !hasTemplates(topic) ? [{ label: topic, kind: 'function', rank: 0, detail: 'topic' } as const] : [])),
+    ...listen.flatMap((topic) =>
+      typeof topic === 'string' && !hasTemplates(topic) ? [{ label: topic, kind: 'function', rank: 0, detail: 'topic' } as const] : [],
+    ),
   ]);
 }
 
 /** The files or roles that an option of the task at the cursor can name. Undefined if it names none. */
 export function pathProposals(around: Surroundings, option: string): Proposal[] | undefined {
-  const { module, task, cursor, setup: { role, project } } = around;
+  const {
+    module,
+    task,
+    cursor,
+    setup: { role, project },
+  } = around;
   const isFile = option === FREE_FORM || option === 'file';
   if (/^(include|import)(_tasks)?$/.test(module) && isFile) {
     if (!role) return looseFiles(around, (path) => hasShape(project, path, /^-/));
-    return fileProposals(around, role.files(isInside(joinPath(role.path, 'handlers'), cursor.file.path) ? 'handlers' : 'tasks'), dirName(cursor.file.path))
-      .filter(({ label }) => !/(^|\.\.\/)main\.ya?ml$/.test(label));
+    return fileProposals(
+      around,
+      role.files(isInside(joinPath(role.path, 'handlers'), cursor.file.path) ? 'handlers' : 'tasks'),
+      dirName(cursor.file.path),
+    ).filter(({ label }) => !/(^|\.\.\/)main\.ya?ml$/.test(label));
   }
   if (module === 'include_vars' && isFile) return varsFileProposals(around);
   if (/^(include|import)_role$/.test(module)) {
@@ -75,5 +100,11 @@ export function pathProposals(around: Surroundings, option: string): Proposal[] 
   }
   if (!(option === 'src' && /^(template|copy|unarchive)$/.test(module))) return undefined;
   const folder = joinPath(role?.path ?? dirName(cursor.file.path), module === 'template' ? 'templates' : 'files');
-  return project.mayRead(folder) ? fileProposals(around, filesBelow(project.workspace, folder, (each) => project.mayRead(each)), folder) : [];
+  return project.mayRead(folder)
+    ? fileProposals(
+        around,
+        filesBelow(project.workspace, folder, (each) => project.mayRead(each)),
+        folder,
+      )
+    : [];
 }

@@ -40,7 +40,14 @@ export function jinjaSpotOf(around: Surroundings): JinjaSpot | undefined {
   const nodes = jinjaPathAt(roots, index + 1);
   if (!template.source.startsWith(PLACEHOLDER, index) || nodes.at(-1)?.kind === 'text') return undefined;
   const place = { template, roots, nodes, index };
-  return { ...place, around, errors, isCondition: inMap || site?.isCondition === true, needsBraces: bare !== undefined, scopesOf: scopesIn(around, place) };
+  return {
+    ...place,
+    around,
+    errors,
+    isCondition: inMap || site?.isCondition === true,
+    needsBraces: bare !== undefined,
+    scopesOf: scopesIn(around, place),
+  };
 }
 
 export function parentOf({ nodes }: JinjaSpot, node: AnyNode): AnyNode | undefined {
@@ -65,7 +72,11 @@ function escaped(text: string, style: string | undefined, isSnippet: boolean, in
 
 /** Fits proposals, whose text is Jinja, into a span of the source. With `inString` the span is the inside of a Jinja string. */
 export function placeJinja(spot: JinjaSpot, within: Span, proposals: readonly Proposal[], inString = false): Suggestion[] {
-  const { around: { cursor }, template, needsBraces } = spot;
+  const {
+    around: { cursor },
+    template,
+    needsBraces,
+  } = spot;
   const located = locate(template, within);
   if (!located) return [];
   const span = cursor.toCurrent(located);
@@ -74,13 +85,17 @@ export function placeJinja(spot: JinjaSpot, within: Span, proposals: readonly Pr
   const inFlow = cursor.yamlPath.some((step) => !isEntry(step) && step.kind !== 'scalar' && step.flow);
   const { scalar, file } = cursor;
   const end = scalar ? cursor.toCurrent(scalar).end : 0;
-  const isOpen = scalar !== undefined && (style === 'double' || style === 'single') && cursor.toCurrent({ start: scalar.end - 1, end: scalar.end }).start === end;
+  const isOpen =
+    scalar !== undefined &&
+    (style === 'double' || style === 'single') &&
+    cursor.toCurrent({ start: scalar.end - 1, end: scalar.end }).start === end;
   const quote = isOpen ? file.text.charAt(scalar.start) : '';
   const closing = quote && end > span.end && file.text.endsWith('}}', end) ? { start: end, end, text: quote } : undefined;
   const padding = file.text.startsWith('}}', span.end) ? ' ' : '';
   return proposals.map((proposal) => {
     let { text = proposal.label, isSnippet = false } = proposal;
-    if (needsBraces && isWhole) [text, isSnippet] = [`{{ ${isSnippet ? text : escapeSnippet(text)}${isSnippet && /\$\{?\d/.test(text) ? '' : '$0'} }}`, true];
+    if (needsBraces && isWhole)
+      [text, isSnippet] = [`{{ ${isSnippet ? text : escapeSnippet(text)}${isSnippet && /\$\{?\d/.test(text) ? '' : '$0'} }}`, true];
     const breaksPlain = style === 'plain' && ((isFirst && /^['"[{]/.test(text)) || (inFlow && /[[\],]/.test(text)));
     if (breaksPlain && isWhole) text = `"${escaped(text, 'double', isSnippet, false)}"`;
     else if (breaksPlain && isFirst) text = `(${text})`;

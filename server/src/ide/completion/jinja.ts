@@ -34,7 +34,11 @@ function constantsFor(spot: JinjaSpot, node: Expr, typed: string): ValueProposal
   }
   if (parent?.kind === 'call' && parent.callee.kind === 'attribute' && parent.args[0] === node) {
     const { name, object } = parent.callee;
-    return name === 'get' ? asText(memberProposals(spot, object, typed)) : /^(starts|ends)with$/.test(name) ? valueProposals(spot, object, typed) : [];
+    return name === 'get'
+      ? asText(memberProposals(spot, object, typed))
+      : /^(starts|ends)with$/.test(name)
+        ? valueProposals(spot, object, typed)
+        : [];
   }
   const kind = pluginKindNamedBy(node, parent);
   if (kind) return asText(pluginProposals(kind, DOCS[kind], spot.around, { bare: true }));
@@ -43,7 +47,9 @@ function constantsFor(spot: JinjaSpot, node: Expr, typed: string): ValueProposal
   if (parent.kind === 'test' && position === 1 && parent.name.includes('version')) return asText(keywords('>=,<,>,<=,==,!='));
   if (parent.kind === 'test') return position === 0 && COMPARING_TESTS.test(parent.name) ? valueProposals(spot, parent.input, typed) : [];
   if (position === 0 && SET_FILTERS.test(parent.name)) return elementProposals(spot, parent.input, typed);
-  const namesKey = (position === 0 && /^((select|reject)attr|groupby)$/.test(parent.name)) || parent.keywords.some(({ name, value }) => name === 'attribute' && value === node);
+  const namesKey =
+    (position === 0 && /^((select|reject)attr|groupby)$/.test(parent.name)) ||
+    parent.keywords.some(({ name, value }) => name === 'attribute' && value === node);
   return namesKey ? asText(itemKeyProposals(spot, parent.input)) : [];
 }
 
@@ -65,7 +71,12 @@ function inString(spot: JinjaSpot, node: LiteralExpr): Suggestion[] {
     return placeJinja(spot, { start: inside.start, end: closer ? inside.end : node.end }, groups, true);
   }
   const proposals = constantsFor(spot, node, typed).filter(({ isText, label }) => isText && !/['"\\\n]/.test(label));
-  return placeJinja(spot, inside, proposals.map((each) => ({ ...each, text: each.label + closer })), true);
+  return placeJinja(
+    spot,
+    inside,
+    proposals.map((each) => ({ ...each, text: each.label + closer })),
+    true,
+  );
 }
 
 function atName(spot: JinjaSpot, node: NameExpr): Suggestion[] {
@@ -79,12 +90,19 @@ function atName(spot: JinjaSpot, node: NameExpr): Suggestion[] {
     return { ...each, label: written, text: written, filterText: each.label, rank: each.rank / 10 };
   });
   const isAboutGroups = isContainer && parent.left.kind === 'literal';
-  const operands = operandProposals(spot, isCalled(spot, node)).map((each) => (isAboutGroups && each.label === 'group_names' ? { ...each, rank: -1 } : each));
+  const operands = operandProposals(spot, isCalled(spot, node)).map((each) =>
+    isAboutGroups && each.label === 'group_names' ? { ...each, rank: -1 } : each,
+  );
   const isArgument = (parent?.kind === 'filter' || parent?.kind === 'test') && parent.args.includes(node);
   return placeJinja(spot, node, [
     ...(isAboutGroups ? [] : constants),
     ...operands,
-    ...(isArgument ? parameterProposals(pluginDoc(parent.kind, parent.name), parent.keywords.map(({ name }) => name)) : []),
+    ...(isArgument
+      ? parameterProposals(
+          pluginDoc(parent.kind, parent.name),
+          parent.keywords.map(({ name }) => name),
+        )
+      : []),
     ...(takesCondition(spot, node) ? conditionProposals(spot.around, parent && 'operator' in parent ? parent.operator : undefined) : []),
   ]);
 }
@@ -92,7 +110,9 @@ function atName(spot: JinjaSpot, node: NameExpr): Suggestion[] {
 function afterDot(spot: JinjaSpot, node: AttributeExpr): Suggestion[] {
   const members = memberProposals(spot, node.object, typedIn(spot, node.nameSpan));
   const isPlain = ({ label }: Proposal): boolean => /^[A-Za-z_]\w*$/.test(label) && !isDictMethod(label);
-  const bracketed = members.filter((each) => !isPlain(each)).map((each) => ({ ...each, text: `[${jinjaString(each.label)}]`, filterText: `.${each.label}` }));
+  const bracketed = members
+    .filter((each) => !isPlain(each))
+    .map((each) => ({ ...each, text: `[${jinjaString(each.label)}]`, filterText: `.${each.label}` }));
   return [
     ...placeJinja(spot, node.nameSpan, [...members.filter(isPlain), ...methodProposals(spot, node.object, isCalled(spot, node))]),
     ...placeJinja(spot, { start: node.nameSpan.start - 1, end: node.nameSpan.end }, bracketed),
@@ -104,16 +124,25 @@ function atPlugin(spot: JinjaSpot, node: FilterExpr | TestExpr): Suggestion[] {
   const prefix = /^ansible\.(builtin|legacy)\./.exec(name)?.[0] ?? '';
   const proposals = pluginProposals(kind, DOCS[kind], spot.around, { bare: isCalled(spot, nameSpan), input: typeOf(spot, node.input) });
   const negation = kind === 'test' && !node.negated ? [{ label: 'not', kind: 'keyword', rank: 0.05 } as const] : [];
-  return placeJinja(spot, { start: nameSpan.start + prefix.length, end: nameSpan.end }, prefix ? proposals.filter(({ label }) => !label.includes('.')) : [...proposals, ...negation]);
+  return placeJinja(
+    spot,
+    { start: nameSpan.start + prefix.length, end: nameSpan.end },
+    prefix ? proposals.filter(({ label }) => !label.includes('.')) : [...proposals, ...negation],
+  );
 }
 
 /** Where the parser had no use for the word: the name of a statement, or an operator. */
 function atKeyword(spot: JinjaSpot): Suggestion[] {
-  const { template: { source }, index, around } = spot;
+  const {
+    template: { source },
+    index,
+    around,
+  } = spot;
   const start = index - (/\w*$/.exec(source.slice(Math.max(0, index - 20), index))?.[0].length ?? 0);
   const span = { start, end: index + (/^\w*/.exec(source.slice(index, index + 40))?.[0].length ?? 0) };
   const before = source.slice(Math.max(0, start - 400), start);
-  if (/\{%[-+]?\s*$/.test(before)) return placeJinja(spot, span, keywords('if,for,set,else,elif,endif,endfor,include,import,from,macro,endmacro,raw,endraw'));
+  if (/\{%[-+]?\s*$/.test(before))
+    return placeJinja(spot, span, keywords('if,for,set,else,elif,endif,endfor,include,import,from,macro,endmacro,raw,endraw'));
   const isInCode = around.cursor.site?.mode !== 'text' || /\{[{%](?:(?![%}]\})[^])*$/.test(before);
   return isInCode && /[\w'")\]]\s+$/.test(before) ? placeJinja(spot, span, keywords('and,or,in,not in,is,is not,is defined,==,!=,if,else')) : [];
 }
@@ -132,7 +161,10 @@ export function completeJinja(spot: JinjaSpot, trigger: string | undefined): Sug
   if (trigger !== undefined && !isOpenedBy(trigger, spot, node)) return [];
   const parent = node && parentOf(spot, node);
   // In `x is defined and`, a half-typed `and` reads as the argument of the test.
-  const isOperator = parent?.kind === 'test' && !/[(,]\s*$/.test(spot.template.source.slice(parent.nameSpan.end, node?.start)) && !COMPARING_TESTS.test(parent.name);
+  const isOperator =
+    parent?.kind === 'test' &&
+    !/[(,]\s*$/.test(spot.template.source.slice(parent.nameSpan.end, node?.start)) &&
+    !COMPARING_TESTS.test(parent.name);
   if (node?.kind === 'name' && holds(node) && !isOperator) return atName(spot, node);
   if (node?.kind === 'literal' && holds(node)) return typeof node.value === 'string' ? inString(spot, node) : [];
   if (node?.kind === 'attribute' && holds(node.nameSpan)) return afterDot(spot, node);

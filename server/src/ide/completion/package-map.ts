@@ -26,13 +26,17 @@ const VERSION_KEYS: readonly Key[] = [
   ['releases', ': [$0]', 'Values of `distribution_release`.'],
 ];
 
-const keyProposals = (keys: readonly Key[]): Proposal[] => keys.map(([label, text, doc]) => ({ label, text, kind: 'property', rank: 0, continues: true, doc: () => doc }));
+const keyProposals = (keys: readonly Key[]): Proposal[] =>
+  keys.map(([label, text, doc]) => ({ label, text, kind: 'property', rank: 0, continues: true, doc: () => doc }));
 
 function factValues(around: Surroundings, fact: string, distribution?: string): Proposal[] {
   const hosts = around.hosts.filter(({ facts }) => distribution === undefined || facts.distribution === distribution);
   const pairs = hosts.map((host) => ({ host, value: textFact(factsFor(host, around.setup.semantics), fact) }));
   const actual = valuesByHost(around, pairs, hosts);
-  return [...(distribution === undefined ? actual : actual.sort(byName)), ...otherFactValues(around, fact, distribution === undefined ? [] : [distribution])];
+  return [
+    ...(distribution === undefined ? actual : actual.sort(byName)),
+    ...otherFactValues(around, fact, distribution === undefined ? [] : [distribution]),
+  ];
 }
 
 function inStructuredEntry(around: Surroundings, spot: YamlSpot, keys: readonly string[]): Suggestion[] {
@@ -40,12 +44,17 @@ function inStructuredEntry(around: Surroundings, spot: YamlSpot, keys: readonly 
   if (spot.mayBeKey && !spot.isItem) {
     if (keys.length <= 1) return placeKeys(spot, keyProposals(first === undefined ? ENTRY_KEYS : first === 'os' ? OS_KEYS : []));
     if (second !== 'distributions' || list !== undefined) return [];
-    return placeKeys(spot, distribution === undefined ? factValues(around, 'distribution').map((each) => ({ ...each, text: ': {$0}' })) : keyProposals(VERSION_KEYS));
+    return placeKeys(
+      spot,
+      distribution === undefined ? factValues(around, 'distribution').map((each) => ({ ...each, text: ': {$0}' })) : keyProposals(VERSION_KEYS),
+    );
   }
   if (!spot.isItem) return [];
   if (keys.join() === 'groups') return placeValues(spot, groupsOf(around, spot.typed));
   if (keys.join() === 'os,families') return placeValues(spot, factValues(around, 'os_family'));
-  return second === 'distributions' && VERSION_KEYS.some(([key]) => key === list) ? placeValues(spot, factValues(around, `distribution_${list?.slice(0, -1)}`, distribution)) : [];
+  return second === 'distributions' && VERSION_KEYS.some(([key]) => key === list)
+    ? placeValues(spot, factValues(around, `distribution_${list?.slice(0, -1)}`, distribution))
+    : [];
 }
 
 /** Names of packages, and all of the structured form. Undefined outside package maps and lists. */
@@ -53,7 +62,9 @@ export function completePackages(around: Surroundings, spot: YamlSpot): Suggesti
   const place = mapPlaceOf(around);
   const names = (): Proposal[] => nameProposals(around, 'package', hostsOf(around.reached), spot.typed);
   if (!place) {
-    const isList = spot.isItem && variablePath(around.cursor).some(({ key }) => PACKAGE_WORD.test(textOf(key) ?? '') && !/pip|python|npm|gem/.test(textOf(key) ?? ''));
+    const isList =
+      spot.isItem &&
+      variablePath(around.cursor).some(({ key }) => PACKAGE_WORD.test(textOf(key) ?? '') && !/pip|python|npm|gem/.test(textOf(key) ?? ''));
     return isList ? placeValues(spot, names()) : undefined;
   }
   const [name, ...keys] = (around.cursor.onKey ? place.entries.slice(0, -1) : place.entries).map(({ key }) => textOf(key) ?? '');
@@ -61,6 +72,11 @@ export function completePackages(around: Surroundings, spot: YamlSpot): Suggesti
   // A name that some host lacks will need a condition.
   const needsCondition = (label: string): boolean => around.hosts.some((host) => nameStatus('package', label, host).status === 'missing');
   const entryFor = ({ label }: Proposal): Partial<Proposal> =>
-    (place.form === 'structured' ? { text: ': {$0}' } : needsCondition(label) ? { text: ':\n  - $0', continues: true } : { text: ':${1: []}' });
-  return spot.mayBeKey ? placeKeys(spot, names().map((each) => ({ ...each, ...entryFor(each) }))) : [];
+    place.form === 'structured' ? { text: ': {$0}' } : needsCondition(label) ? { text: ':\n  - $0', continues: true } : { text: ':${1: []}' };
+  return spot.mayBeKey
+    ? placeKeys(
+        spot,
+        names().map((each) => ({ ...each, ...entryFor(each) })),
+      )
+    : [];
 }

@@ -20,15 +20,22 @@ export function takesPackages({ task, module, keysInOwner: [keyword = '', option
   const names = nameKeys.flatMap((key) => task?.arguments.get(key) ?? []);
   if (!task || deeper !== undefined) return false;
   if (/^(loop|with_items|with_list)$/.test(keyword)) {
-    return option === undefined && names.some(({ value }) => value instanceof Template && value.source.replace(/[{}\s]/g, '') === task.loop?.variable);
+    return (
+      option === undefined && names.some(({ value }) => value instanceof Template && value.source.replace(/[{}\s]/g, '') === task.loop?.variable)
+    );
   }
   if (keyword !== task.module && keyword !== 'args') return false;
-  return option === undefined ? names.some(({ location }) => location.start <= cursor.offset && cursor.offset <= location.end) && textOf(cursor.scalar) !== undefined : nameKeys.includes(option);
+  return option === undefined
+    ? names.some(({ location }) => location.start <= cursor.offset && cursor.offset <= location.end) && textOf(cursor.scalar) !== undefined
+    : nameKeys.includes(option);
 }
 
 /** The hosts on which the task at the cursor acts, or the vars file is loaded. */
 export function actingHosts(around: Surroundings): Host[] {
-  const { module, setup: { semantics } } = around;
+  const {
+    module,
+    setup: { semantics },
+  } = around;
   const able = preferring(around.reached, ({ plan }) => !moduleObstacle(module, () => undefined, plan.host, semantics, new Set()));
   return hostsOf(around.task ? preferring(able, ({ step }) => step?.verdict !== 'skipped') : able);
 }
@@ -38,7 +45,9 @@ function nameDoc(around: Surroundings, kind: NameKind, name: string): string {
     const names = namesOn(kind, name, host);
     return names === undefined ? [] : [{ host, text: names ? codeSpan(names[0] ?? name) : 'none' }];
   });
-  return groupRows(around, rows).map(([hosts, text]) => `- ${text} on ${hosts}`).join('\n');
+  return groupRows(around, rows)
+    .map(([hosts, text]) => `- ${text} on ${hosts}`)
+    .join('\n');
 }
 
 const MAX_NAMES = 60;
@@ -51,8 +60,19 @@ export function nameProposals(around: Surroundings, kind: NameKind, hosts: reado
   const known = hosts.map((host) => knownOn(kind, host));
   const found = (beginning.length > 2 * MAX_NAMES ? beginning : holding).flatMap((label) => {
     const having = hosts.filter((_, index) => known[index]?.has(label));
-    return having.length === 0 ? [] : { label, having, rank: (label.toLowerCase().startsWith(wanted) ? 0 : 2) + (having.length === hosts.length ? 0 : 1) };
+    return having.length === 0
+      ? []
+      : { label, having, rank: (label.toLowerCase().startsWith(wanted) ? 0 : 2) + (having.length === hosts.length ? 0 : 1) };
   });
-  return found.sort((a, b) => a.rank - b.rank).slice(0, MAX_NAMES).map(({ label, having, rank }) =>
-    ({ label, rank, kind: 'value', isNarrowed: true, detail: around.describe(having), doc: () => nameDoc(around, kind, label) }));
+  return found
+    .sort((a, b) => a.rank - b.rank)
+    .slice(0, MAX_NAMES)
+    .map(({ label, having, rank }) => ({
+      label,
+      rank,
+      kind: 'value',
+      isNarrowed: true,
+      detail: around.describe(having),
+      doc: () => nameDoc(around, kind, label),
+    }));
 }

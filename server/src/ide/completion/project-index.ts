@@ -14,11 +14,14 @@ function sourcesOf(project: Project, paths: readonly string[]): SourceFile[] {
   return paths.flatMap((path) => project.read(path) ?? []);
 }
 
-const GROUP_USE = /['"]([\w.-]+)['"]+\s+(?:not\s+)?in\s+(?:group_names|groups)\b(?![.[])|\bgroups\[['"]+([\w.-]+)['"]|\bgroups\.(\w+)\b(?!\()|\bgroups\.get\(['"]+([\w.-]+)['"]/g;
+const GROUP_USE =
+  /['"]([\w.-]+)['"]+\s+(?:not\s+)?in\s+(?:group_names|groups)\b(?![.[])|\bgroups\[['"]+([\w.-]+)['"]|\bgroups\.(\w+)\b(?!\()|\bgroups\.get\(['"]+([\w.-]+)['"]/g;
 
 const groupsUsedIn = perObject(({ text }: SourceFile): string[] => [
   ...(text.includes('group') ? [...text.matchAll(GROUP_USE)].map((match) => match.slice(1).join('')) : []),
-  ...(text.includes('hosts:') ? [...text.matchAll(/^[ -]{2,4}hosts: +["']?([^"'{#\r\n]+?)["']?\s*(?:#.*)?$/gm)].flatMap((match) => groupsNamedIn(match[1] ?? '')) : []),
+  ...(text.includes('hosts:')
+    ? [...text.matchAll(/^[ -]{2,4}hosts: +["']?([^"'{#\r\n]+?)["']?\s*(?:#.*)?$/gm)].flatMap((match) => groupsNamedIn(match[1] ?? ''))
+    : []),
 ]);
 
 const groupsListedIn = perObject((file: SourceFile): string[] => {
@@ -30,12 +33,18 @@ const groupsListedIn = perObject((file: SourceFile): string[] => {
   }
 });
 
-const inventoryPaths = perObject((project: Project) => project.files.filter((path) =>
-  /\/(inventor(y|ies)\/(.*\/)?[^/.]+(\.ini|\.ya?ml)?|(hosts|inventory)(\.ini|\.ya?ml)?)$/.test(path.slice(project.root.length))
-  && !/\/(group_vars|host_vars|tasks|vars|defaults)\//.test(path.slice(project.root.length)) && !isTestFile(project, path)));
+const inventoryPaths = perObject((project: Project) =>
+  project.files.filter(
+    (path) =>
+      /\/(inventor(y|ies)\/(.*\/)?[^/.]+(\.ini|\.ya?ml)?|(hosts|inventory)(\.ini|\.ya?ml)?)$/.test(path.slice(project.root.length)) &&
+      !/\/(group_vars|host_vars|tasks|vars|defaults)\//.test(path.slice(project.root.length)) &&
+      !isTestFile(project, path),
+  ),
+);
 
 const groupsWithVariables = perObject((project: Project) =>
-  project.files.flatMap((path) => (isTestFile(project, path) ? [] : (/\/group_vars\/([^/]+?)(?:\.ya?ml|\.json|\/.*)?$/.exec(path)?.[1] ?? []))));
+  project.files.flatMap((path) => (isTestFile(project, path) ? [] : (/\/group_vars\/([^/]+?)(?:\.ya?ml|\.json|\/.*)?$/.exec(path)?.[1] ?? []))),
+);
 
 /** The groups of the project's inventories, plays and conditions. `typed` is the text at the cursor in `file`, which is no evidence. */
 export function groupProposals(project: Project, file: SourceFile, typed: string, more: Iterable<string> = []): Proposal[] {
@@ -45,10 +54,17 @@ export function groupProposals(project: Project, file: SourceFile, typed: string
   const listed = new Set([...sourcesOf(project, inventoryPaths(project)).flatMap(groupsListedIn), ...groupsWithVariables(project), ...more]);
   const names = [...new Set([...uses.keys(), ...listed])].filter((name) => name !== 'ungrouped');
   const usedHere = (name: string): number => Number(groupsUsedIn(file).includes(name));
-  return names.sort((a, b) => usedHere(b) - usedHere(a) || (uses.get(b) ?? 0) - (uses.get(a) ?? 0)).map((label) => {
-    const count = uses.get(label) ?? 0;
-    return { label, kind: 'value', rank: 0, detail: count === 0 ? 'group of the inventory' : `group, used ${count === 1 ? 'once' : `${count} times`}` };
-  });
+  return names
+    .sort((a, b) => usedHere(b) - usedHere(a) || (uses.get(b) ?? 0) - (uses.get(a) ?? 0))
+    .map((label) => {
+      const count = uses.get(label) ?? 0;
+      return {
+        label,
+        kind: 'value',
+        rank: 0,
+        detail: count === 0 ? 'group of the inventory' : `group, used ${count === 1 ? 'once' : `${count} times`}`,
+      };
+    });
 }
 
 const COMPARISON = /\b(\w+)['"\]]*\s*(?:[=!]=\s*(['"]+[^'"\r\n]*['"])|\s(?:not\s+)?in\s*[[(]([^\])\r\n]*))/g;
@@ -65,7 +81,8 @@ const comparisonsIn = perObject(({ text }: SourceFile) => {
 export function comparedValues(project: Project, variable: string, typed: string): Map<string, number> {
   const counts = new Map<string, number>();
   for (const file of sourcesOf(project, yamlPaths(project))) {
-    for (const value of file.text.includes(variable) ? (comparisonsIn(file).get(variable) ?? []) : []) counts.set(value, (counts.get(value) ?? 0) + 1);
+    for (const value of file.text.includes(variable) ? (comparisonsIn(file).get(variable) ?? []) : [])
+      counts.set(value, (counts.get(value) ?? 0) + 1);
   }
   if (counts.get(typed) === 1) counts.delete(typed);
   return counts;

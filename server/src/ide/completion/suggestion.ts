@@ -38,7 +38,9 @@ export function escapeSnippet(text: string): string {
 
 /** For a client that has no snippets. `indent` is that of the cursor's line, which such a client does not add. */
 export function plainText({ text, isSnippet }: Pick<Suggestion, 'text' | 'isSnippet'>, indent: string): string {
-  const plain = isSnippet ? text.replace(/\\([$\\])|\$\d|\$\{\d:([^}]*)\}/g, (_, escaped?: string, fallback?: string) => escaped ?? fallback ?? '') : text;
+  const plain = isSnippet
+    ? text.replace(/\\([$\\])|\$\d|\$\{\d:([^}]*)\}/g, (_, escaped?: string, fallback?: string) => escaped ?? fallback ?? '')
+    : text;
   return plain.replaceAll('\n', `\n${indent}`);
 }
 

@@ -14,6 +14,17 @@ export function completeVariables(around: Surroundings, spot: YamlSpot): Suggest
   const inVarsFile = cursor.keys.length === 0 && !spot.isItem && /\/(group_vars|host_vars|vars)\//.test(cursor.file.path);
   if (!spot.mayBeKey || !(inVarsFile || cursor.keys.at(-1) === 'vars')) return undefined;
   const scopesOf = ({ plan }: (typeof views)[number]): [typeof plan.scope] => [plan.scope];
-  const names = [...bindingsIn(views, scopesOf)].filter(([, binding]) => /^(role default|include_vars)$/.test(binding.level)).sort(([a], [b]) => (a < b ? -1 : 1));
-  return placeKeys(spot, names.map(([label, binding]): Proposal => ({ label, kind: 'variable', rank: 0, detail: binding.level, doc: docOf(around, label, scopesOf) })));
+  const names = [...bindingsIn(views, scopesOf)]
+    .filter(([, binding]) => /^(role default|include_vars)$/.test(binding.level))
+    .sort(([a], [b]) => (a < b ? -1 : 1));
+  return placeKeys(
+    spot,
+    names.map(([label, binding]): Proposal => ({
+      label,
+      kind: 'variable',
+      rank: 0,
+      detail: binding.level,
+      doc: docOf(around, label, scopesOf),
+    })),
+  );
 }

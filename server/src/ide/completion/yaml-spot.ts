@@ -19,7 +19,8 @@ export interface YamlSpot {
   readonly siblings: readonly string[];
 }
 
-const otherKeys = (map: YamlMap, key: YamlScalar): string[] => map.written.flatMap((entry) => (entry.key === key ? [] : (textOf(entry.key) ?? [])));
+const otherKeys = (map: YamlMap, key: YamlScalar): string[] =>
+  map.written.flatMap((entry) => (entry.key === key ? [] : (textOf(entry.key) ?? [])));
 
 export function yamlSpotOf(cursor: Cursor): YamlSpot | undefined {
   const { scalar, onKey, yamlPath, file } = cursor;
@@ -28,8 +29,14 @@ export function yamlSpotOf(cursor: Cursor): YamlSpot | undefined {
   const holder = yamlPath.findLast((step) => !isEntry(step) && step.kind !== 'scalar');
   const isItem = !onKey && holder !== undefined && yamlPath.at(-2) === holder;
   const startsLine = /^[\s-]*$/.test(file.text.slice(file.lineSpan(file.positionAt(scalar.start).line).start, scalar.start));
-  const siblings = !holder || isEntry(holder) ? [] : holder.kind === 'map' && onKey ? otherKeys(holder, scalar)
-    : holder.kind === 'seq' && isItem ? holder.items.flatMap((item) => (item === scalar ? [] : (textOf(item) ?? []))) : [];
+  const siblings =
+    !holder || isEntry(holder)
+      ? []
+      : holder.kind === 'map' && onKey
+        ? otherKeys(holder, scalar)
+        : holder.kind === 'seq' && isItem
+          ? holder.items.flatMap((item) => (item === scalar ? [] : (textOf(item) ?? [])))
+          : [];
   const mayBeKey = (onKey || startsLine) && /^\w[\w.+-]*$/.test(text);
   return { cursor, scalar, typed: text.replace(PLACEHOLDER, ''), mayBeKey, mayBeValue: !onKey && (isItem || !startsLine), isItem, siblings };
 }
@@ -44,12 +51,15 @@ export function placeValues(spot: YamlSpot, proposals: readonly (Proposal & { is
   const span = contentOf(spot, part);
   const quote = scalar.style === 'double' ? '"' : scalar.style === 'single' ? "'" : '';
   const closer = !part && cursor.toCurrent(scalar).end === span.end ? quote : '';
-  return proposals.filter(({ label }) => !siblings.includes(label)).map((proposal) => {
-    const { text = proposal.label, isText = true } = proposal;
-    const isSafe = part !== undefined || !isText || (/^[A-Za-z_][\w./+-]*$/.test(text) && !/^(y|n|yes|no|on|off|true|false|null)$/i.test(text));
-    if (isSafe) return { ...proposal, span, text: text + closer };
-    return { ...proposal, span, text: quote ? formatScalar(text, scalar.style).slice(1, -1) + closer : formatScalar(text, 'plain', true) };
-  });
+  return proposals
+    .filter(({ label }) => !siblings.includes(label))
+    .map((proposal) => {
+      const { text = proposal.label, isText = true } = proposal;
+      const isSafe =
+        part !== undefined || !isText || (/^[A-Za-z_][\w./+-]*$/.test(text) && !/^(y|n|yes|no|on|off|true|false|null)$/i.test(text));
+      if (isSafe) return { ...proposal, span, text: text + closer };
+      return { ...proposal, span, text: quote ? formatScalar(text, scalar.style).slice(1, -1) + closer : formatScalar(text, 'plain', true) };
+    });
 }
 
 /** `text` of a proposal is what follows the key, as a snippet, and is left out where the colon is there already. */
@@ -57,12 +67,16 @@ export function placeKeys(spot: YamlSpot, proposals: readonly Proposal[]): Sugge
   const { cursor, scalar, siblings } = spot;
   const span = contentOf(spot);
   const isBare = scalar.style === 'plain' && !/^\s*:/.test(cursor.file.text.slice(span.end, span.end + 20));
-  const indent = ' '.repeat(/^\s*(.*)$/s.exec(cursor.file.text.slice(cursor.file.lineSpan(cursor.file.positionAt(span.start).line).start, span.start))?.[1]?.length ?? 0);
-  return proposals.filter(({ label }) => !siblings.includes(label)).map((proposal) => {
-    const { label, text = ': ' } = proposal;
-    if (!isBare) return { ...proposal, span, text: label, continues: false };
-    return { ...proposal, span, text: escapeSnippet(label) + text.replaceAll('\n', `\n${indent}`), isSnippet: true };
-  });
+  const indent = ' '.repeat(
+    /^\s*(.*)$/s.exec(cursor.file.text.slice(cursor.file.lineSpan(cursor.file.positionAt(span.start).line).start, span.start))?.[1]?.length ?? 0,
+  );
+  return proposals
+    .filter(({ label }) => !siblings.includes(label))
+    .map((proposal) => {
+      const { label, text = ': ' } = proposal;
+      if (!isBare) return { ...proposal, span, text: label, continues: false };
+      return { ...proposal, span, text: escapeSnippet(label) + text.replaceAll('\n', `\n${indent}`), isSnippet: true };
+    });
 }
 
 /** The word at the cursor in a text such as `name=a,b state=present`, and the option that it is a value of. */

@@ -25,5 +25,7 @@ export function configCard({ scalar, onKey, keys }: Cursor, project: Project): C
   if (keys.at(-1) !== 'hosts' && keys.at(-1) !== 'like') return undefined;
   const hosts = hostsFor(project).filter(({ id }) => text === 'all' || fitsParts(text.split('*'), id));
   const [only] = hosts;
-  return only?.id === text ? card(...hostBlocks(only)) : card(`${codeSpan(text)} is ${hosts.length} hosts`, hosts.map(({ id }) => codeSpan(id)).join(', '));
+  return only?.id === text
+    ? card(...hostBlocks(only))
+    : card(`${codeSpan(text)} is ${hosts.length} hosts`, hosts.map(({ id }) => codeSpan(id)).join(', '));
 }

@@ -17,14 +17,33 @@ import { hostsOf, preferring, type Surroundings } from '../surroundings';
 import { hostsMarkdown, hostTable, MARKS, shorten, type Blocks, type Card } from './layout';
 import { valueBlocks, valueRows, variableBlocks, type Subject } from './variables';
 
-const STATEMENTS = new Set(['text', 'output', 'if', 'for', 'set', 'with', 'macro', 'callBlock', 'filterBlock', 'block', 'include', 'extends', 'import']);
+const STATEMENTS = new Set([
+  'text',
+  'output',
+  'if',
+  'for',
+  'set',
+  'with',
+  'macro',
+  'callBlock',
+  'filterBlock',
+  'block',
+  'include',
+  'extends',
+  'import',
+]);
 
 export function isExpression(node: AnyNode | undefined): node is Expr {
   return node !== undefined && !STATEMENTS.has(node.kind);
 }
 
 function isTest(node: AnyNode): boolean {
-  return node.kind === 'compare' || node.kind === 'test' || (node.kind === 'unary' && node.operator === 'not') || (node.kind === 'logical' && (isTest(node.left) || isTest(node.right)));
+  return (
+    node.kind === 'compare' ||
+    node.kind === 'test' ||
+    (node.kind === 'unary' && node.operator === 'not') ||
+    (node.kind === 'logical' && (isTest(node.left) || isTest(node.right)))
+  );
 }
 
 const titleOf = ({ source }: Template, { start, end }: Span): string => codeSpan(shorten(source.slice(start, end)));
@@ -34,7 +53,9 @@ function truthOn(view: Viewpoint, scope: Scope, { node, template }: Subject): st
   if (isHidden(view, scope, node, template)) return 'hidden by `no_log`';
   const truth = new Evaluation(scope).attempt((templar) => truthy(templar.evaluate(node, template)));
   if (typeof truth === 'boolean') return String(truth);
-  return truth instanceof Unknown ? `depends on ${escapeMarkdown(truth.cause.text)}` : `${MARKS.fails} ${escapeMarkdown(shorten(truth.message, 160))}`;
+  return truth instanceof Unknown
+    ? `depends on ${escapeMarkdown(truth.cause.text)}`
+    : `${MARKS.fails} ${escapeMarkdown(shorten(truth.message, 160))}`;
 }
 
 function truthBlocks(around: Surroundings, subject: Subject): [headline: string, table: string | undefined] {
@@ -49,7 +70,13 @@ function truthBlocks(around: Surroundings, subject: Subject): [headline: string,
   const undecided = rows.filter(({ text }) => text !== 'true' && text !== 'false');
   const rest = undecided.length === 0 && some.length < rows.length ? ', and false elsewhere' : '';
   const table = undecided.length > 0 ? hostTable(around, 'Value', [...on('true'), ...on('false'), ...undecided]) : undefined;
-  return [`${title} is ${word} on **${hostsMarkdown(around, some.map(({ host }) => host))}**${rest}`, table];
+  return [
+    `${title} is ${word} on **${hostsMarkdown(
+      around,
+      some.map(({ host }) => host),
+    )}**${rest}`,
+    table,
+  ];
 }
 
 export function pluginBlocks(kind: string, { signature, doc, since }: PluginDoc): Blocks {
@@ -58,7 +85,8 @@ export function pluginBlocks(kind: string, { signature, doc, since }: PluginDoc)
 
 /** The filter, test or lookup that a string names, as in `select('match', ...)` or `lookup('env', ...)`. */
 export function pluginKindNamedBy(node: Expr, parent: AnyNode | undefined): 'filter' | 'test' | 'lookup' | undefined {
-  if (parent?.kind === 'call') return parent.callee.kind === 'name' && isLookupFunction(parent.callee.name) && parent.args[0] === node ? 'lookup' : undefined;
+  if (parent?.kind === 'call')
+    return parent.callee.kind === 'name' && isLookupFunction(parent.callee.name) && parent.args[0] === node ? 'lookup' : undefined;
   if (parent?.kind !== 'filter') return undefined;
   const position = parent.args.indexOf(node);
   if (parent.name === 'map' && position === 0) return 'filter';
@@ -66,8 +94,10 @@ export function pluginKindNamedBy(node: Expr, parent: AnyNode | undefined): 'fil
 }
 
 function docAt(node: Expr, parent: AnyNode | undefined, index: number): { span: Span; blocks: Blocks } | undefined {
-  const found = (kind: string, span: Span, doc: PluginDoc | undefined): ReturnType<typeof docAt> => doc && { span, blocks: pluginBlocks(kind, doc) };
-  if ((node.kind === 'filter' || node.kind === 'test') && touches(node.nameSpan, index)) return found(node.kind, node.nameSpan, pluginDoc(node.kind, node.name));
+  const found = (kind: string, span: Span, doc: PluginDoc | undefined): ReturnType<typeof docAt> =>
+    doc && { span, blocks: pluginBlocks(kind, doc) };
+  if ((node.kind === 'filter' || node.kind === 'test') && touches(node.nameSpan, index))
+    return found(node.kind, node.nameSpan, pluginDoc(node.kind, node.name));
   if (node.kind === 'name' && parent?.kind === 'call' && parent.callee === node) return found('function', node, FUNCTION_DOCS.get(node.name));
   const kind = pluginKindNamedBy(node, parent);
   return kind && node.kind === 'literal' && typeof node.value === 'string' ? found(kind, node, pluginDoc(kind, node.value)) : undefined;
@@ -81,7 +111,8 @@ function viewsFor(around: Surroundings, site: ExpressionSite): readonly Viewpoin
 
 /** The node that the user means: all of `ansible_facts['x']` from any of its parts, and a comparison from its constants. */
 function meant(path: readonly Expr[]): Expr | undefined {
-  const isConstant = (node: Expr): boolean => node.kind === 'literal' || ((node.kind === 'list' || node.kind === 'tuple') && node.items.every(isConstant));
+  const isConstant = (node: Expr): boolean =>
+    node.kind === 'literal' || ((node.kind === 'list' || node.kind === 'tuple') && node.items.every(isConstant));
   const at = path.findLastIndex((node) => !isConstant(node));
   const [node, parent] = [path[at], path[at - 1]];
   if (!node || !parent) return node;
@@ -101,7 +132,12 @@ export function expressionCard(around: Surroundings): Card | undefined {
   const span = node && locate(template, doc?.span ?? node);
   if (!node || !span) return undefined;
   const views = viewsFor(around, site);
-  const subjectOf = (each: Expr): Subject => ({ node: each, template, views, scopesOf: scopesIn(around, { template, roots: site.nodes, nodes, index }) });
+  const subjectOf = (each: Expr): Subject => ({
+    node: each,
+    template,
+    views,
+    scopesOf: scopesIn(around, { template, roots: site.nodes, nodes, index }),
+  });
   const isAssigned = nodes.some((each) => (each.kind === 'set' || each.kind === 'for') && touches(each.target, index));
   if (isAssigned) return undefined;
   const elsewhere = around.views.filter((view) => !views.includes(view));

@@ -26,17 +26,28 @@ function definitionCard(around: Surroundings): Card | undefined {
   const path = variablePath(cursor);
   const keys = isRegister ? [textOf(cursor.scalar) ?? ''] : path.map(({ key }) => textOf(key) ?? '');
   const isInMaps = cursor.yamlPath.slice(path[0] ? cursor.yamlPath.indexOf(path[0]) : 0).every((step) => isEntry(step) || step.kind !== 'seq');
-  if (!cursor.scalar || !(isRegister || (cursor.onKey && keys.length > 0 && isInMaps)) || !keys.every((key) => /^[A-Za-z_]\w*$/.test(key))) return undefined;
+  if (!cursor.scalar || !(isRegister || (cursor.onKey && keys.length > 0 && isInMaps)) || !keys.every((key) => /^[A-Za-z_]\w*$/.test(key)))
+    return undefined;
   const isAssigned = isRegister || (task !== undefined && around.keysInOwner[0] !== 'vars');
-  const subject = isAssigned ? subjectNamed(keys.join('.'), views, ({ plan }) => [plan.scope]) : subjectNamed(keys.join('.'), task ? around.reached : views);
+  const subject = isAssigned
+    ? subjectNamed(keys.join('.'), views, ({ plan }) => [plan.scope])
+    : subjectNamed(keys.join('.'), task ? around.reached : views);
   const without = cursor.document?.root?.kind === 'map' ? hostsOf(views.filter(({ reached }) => !reached)) : [];
-  return { span: cursor.scalar, blocks: [...variableBlocks(around, subject), without.length > 0 && `This definition is not loaded on ${without.length < views.length ? hostsMarkdown(around, without) : 'any host'}.`] };
+  return {
+    span: cursor.scalar,
+    blocks: [
+      ...variableBlocks(around, subject),
+      without.length > 0 && `This definition is not loaded on ${without.length < views.length ? hostsMarkdown(around, without) : 'any host'}.`,
+    ],
+  };
 }
 
 function cardAt(around: Surroundings): Card | undefined {
   const inJinja = around.cursor.nodes.some(({ kind }) => kind !== 'text' && kind !== 'if' && kind !== 'for');
   if (!inJinja) return entryCard(around) ?? mapCard(around) ?? taskCard(around) ?? packageCard(around) ?? definitionCard(around);
-  const card = (around.cursor.nodes.at(-1)?.kind === 'literal' && !around.cursor.site?.isCondition ? packageCard(around) : undefined) ?? expressionCard(around);
+  const card =
+    (around.cursor.nodes.at(-1)?.kind === 'literal' && !around.cursor.site?.isCondition ? packageCard(around) : undefined) ??
+    expressionCard(around);
   const whole = around.task && /^(retries|delay)$/.test(around.keysInOwner.join()) ? waitBlocks(around, around.task) : includeBlocks(around);
   return card && whole ? { span: card.span, blocks: [...whole, '---', ...card.blocks] } : card;
 }
@@ -50,6 +61,10 @@ function caveat({ state, plans, setup }: ReadyPlans): string | undefined {
 export function hover(workspace: Workspace, cursor: Cursor, ready: ReadyPlans | undefined, manners: Manners): Hover | undefined {
   const { path } = cursor.file;
   const isPlanned = ready !== undefined && ready.plans.length > 0 && isAnsibles(ready, path);
-  const card = isConfigFile(path) ? configCard(cursor, projectFor(workspace, path)) : isPlanned ? cardAt(new Surroundings(cursor, ready, manners)) : undefined;
+  const card = isConfigFile(path)
+    ? configCard(cursor, projectFor(workspace, path))
+    : isPlanned
+      ? cardAt(new Surroundings(cursor, ready, manners))
+      : undefined;
   return card && { span: cursor.toCurrent(card.span), markdown: joinBlocks([...card.blocks, ready && caveat(ready)]) };
 }

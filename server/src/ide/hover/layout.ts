@@ -41,7 +41,13 @@ export function hostsMarkdown(around: Surroundings, hosts: readonly Host[]): str
 
 /** Equal hosts together, in the order of the rows. */
 export function groupRows(around: Surroundings, rows: readonly HostRow[]): [hosts: string, text: string][] {
-  return [...groupBy(rows, ({ key, text }) => key ?? text).values()].map((same) => [hostsMarkdown(around, same.map(({ host }) => host)), same[0]?.text ?? '']);
+  return [...groupBy(rows, ({ key, text }) => key ?? text).values()].map((same) => [
+    hostsMarkdown(
+      around,
+      same.map(({ host }) => host),
+    ),
+    same[0]?.text ?? '',
+  ]);
 }
 
 export function hostTable(around: Surroundings, heading: string, rows: readonly HostRow[]): string | undefined {

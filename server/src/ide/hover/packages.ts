@@ -19,7 +19,11 @@ import { mapPlaceOf, type Surroundings } from '../surroundings';
 import { groupRows, hostsMarkdown, hostTable, type Blocks, type Card, type HostRow } from './layout';
 import { verdictBlocks, type Outcome } from './verdicts';
 
-const codeList = (names: readonly string[]): string => names.slice(0, 2).map((name) => codeSpan(name)).join(' or ');
+const codeList = (names: readonly string[]): string =>
+  names
+    .slice(0, 2)
+    .map((name) => codeSpan(name))
+    .join(' or ');
 
 /** What other systems call a package, and a warning where a host gets a name that it does not have. */
 function nameBlocks(around: Surroundings, written: string, getting: readonly Host[]): Blocks {
@@ -29,8 +33,13 @@ function nameBlocks(around: Surroundings, written: string, getting: readonly Hos
     const text = [note && escapeMarkdown(note), instead.length > 0 && `use ${codeList(instead)}`].filter(Boolean).join('; ');
     return status === 'missing' ? [{ host, text }] : [];
   });
-  const called = around.hosts.filter((host) => !missing.some((row) => row.host === host)).map((host) => ({ host, names: namesOn('package', name, host) }));
-  const renamed = groupRows(around, called.flatMap(({ host, names }) => (names?.[0] && names[0] !== name ? [{ host, text: codeSpan(names[0]) }] : [])));
+  const called = around.hosts
+    .filter((host) => !missing.some((row) => row.host === host))
+    .map((host) => ({ host, names: namesOn('package', name, host) }));
+  const renamed = groupRows(
+    around,
+    called.flatMap(({ host, names }) => (names?.[0] && names[0] !== name ? [{ host, text: codeSpan(names[0]) }] : [])),
+  );
   const lacking = called.flatMap(({ host, names }) => (names === null ? [host] : []));
   return [
     ...groupRows(around, missing).map(([hosts, text]) => `⚠ Not in the default repositories of ${hosts}${text && `: ${text}`}.`),
@@ -50,11 +59,18 @@ function packageBlocks(around: Surroundings, { name, absent }: PackageKey, outco
 /** A host that gets the package needs no reason, and tracing one is the costly part. */
 function explainQuickly(plan: HostPlan, key: PackageKey, plans: readonly HostPlan[]): Explanation {
   const action = strongest(packagesOf(plan).filter(({ name, state }) => name === key.name && (state === 'absent') === key.absent));
-  return action?.verdict === 'runs' ? { verdict: 'runs', summary: '', clauses: [], step: action.step, location: undefined, cause: undefined } : explainPackage(plan, key, plans);
+  return action?.verdict === 'runs'
+    ? { verdict: 'runs', summary: '', clauses: [], step: action.step, location: undefined, cause: undefined }
+    : explainPackage(plan, key, plans);
 }
 
 function entryRemedy({ scope }: Viewpoint, map: PackageMap, entry: YamlEntry): Assumption[] | undefined {
-  if (map.form === 'conditions') return assumptionsFor(scope, itemsOf(entry.value).map((item) => ({ value: rawValue(item) })), false);
+  if (map.form === 'conditions')
+    return assumptionsFor(
+      scope,
+      itemsOf(entry.value).map((item) => ({ value: rawValue(item) })),
+      false,
+    );
   const [enabled, groups, os] = ['enabled', 'groups', 'os'].map((key) => mapOf(entry.value)?.get(key));
   if (mapOf(os)?.entries.length && entryClauses(scope, map, entry).at(-1)?.outcome === 'false') return undefined;
   const [name] = textsOf(groups).some((group) => scope.standing.groups.has(group)) ? [] : textsOf(groups);
@@ -73,7 +89,10 @@ function consumerRemedy({ step }: Viewpoint): Assumption[] | undefined {
 /** For an entry that was edited after the plans were made: its own conditions, and then the task that takes the map. */
 function foretell(view: Viewpoint, map: PackageMap, entry: YamlEntry): Omit<Outcome, 'host'> {
   const clauses = shortCircuit(entryClauses(view.step?.scope ?? view.scope, map, entry), 'and');
-  const [deciding, doubtful] = [clauses.find(({ outcome }) => outcome === 'false' || outcome === 'error'), clauses.find(({ outcome }) => outcome === 'unknown')];
+  const [deciding, doubtful] = [
+    clauses.find(({ outcome }) => outcome === 'false' || outcome === 'error'),
+    clauses.find(({ outcome }) => outcome === 'unknown'),
+  ];
   if (deciding) return { clauses, verdict: deciding.outcome === 'false' ? 'skipped' : 'fails', summary: describeClause(deciding) };
   if (!view.step) return { clauses, verdict: 'skipped', summary: `no task that this host reaches takes \`${map.definition.name}\`` };
   if (view.step.verdict !== 'runs') return explainStep(view.step);
@@ -86,7 +105,9 @@ export function entryCard(around: Surroundings): Card | undefined {
   const { map, entries: [entry, below] = [] } = (cursor.onKey && mapPlaceOf(around)) || {};
   if (!map || !entry || below) return undefined;
   const key = { name: textOf(entry.key) ?? '', absent: isRemovalMap(map) };
-  const planned = ready.plans.flatMap(packageMapsOf).find(({ definition, node }) => definition.name === map.definition.name && node.file.path === cursor.file.path);
+  const planned = ready.plans
+    .flatMap(packageMapsOf)
+    .find(({ definition, node }) => definition.name === map.definition.name && node.file.path === cursor.file.path);
   const before = planned?.node.entry(key.name);
   const isEdited = planned !== undefined && (!before || planned.node.file.slice(before.span) !== map.node.file.slice(entry.span));
   const outcomes = views.map((view): Outcome => {
@@ -100,8 +121,14 @@ export function entryCard(around: Surroundings): Card | undefined {
 
 /** On the name of a package map: what each host gets of it. */
 export function mapCard(around: Surroundings): Card | undefined {
-  const { cursor: { scalar, onKey, keys, file }, ready: { plans } } = around;
-  const map = onKey && keys.length === 0 && plans.flatMap(packageMapsOf).find(({ definition, node }) => definition.name === textOf(scalar) && node.file.path === file.path);
+  const {
+    cursor: { scalar, onKey, keys, file },
+    ready: { plans },
+  } = around;
+  const map =
+    onKey &&
+    keys.length === 0 &&
+    plans.flatMap(packageMapsOf).find(({ definition, node }) => definition.name === textOf(scalar) && node.file.path === file.path);
   if (!map || !scalar) return undefined;
   const names = map.node.entries.map(({ key }) => textOf(key) ?? '');
   const gotten = plans.map((plan) => {
@@ -111,16 +138,26 @@ export function mapCard(around: Surroundings): Card | undefined {
   const served = gotten.filter(({ own }) => own.length > 0);
   const common = served.length > 0 ? names.filter((name) => served.every(({ own }) => own.includes(name))) : [];
   const listed = (some: readonly string[]): string => some.map((name) => codeSpan(name, true)).join(', ');
-  const rows = gotten.map(({ host, own }) => ({ host, text: listed(own.filter((name) => !common.includes(name))) || (own.length > 0 ? 'no others' : 'none at all') }));
+  const rows = gotten.map(({ host, own }) => ({
+    host,
+    text: listed(own.filter((name) => !common.includes(name))) || (own.length > 0 ? 'no others' : 'none at all'),
+  }));
   const headline = `${codeSpan(map.definition.name)} lists ${names.length === 1 ? '1 package' : `${names.length} packages`}`;
   const verb = isRemovalMap(map) ? 'Removed' : 'Installed';
-  const shared = common.length > 0 && `${verb} on ${hostsMarkdown(around, served.map(({ host }) => host))}: ${listed(common)}.`;
+  const shared =
+    common.length > 0 &&
+    `${verb} on ${hostsMarkdown(
+      around,
+      served.map(({ host }) => host),
+    )}: ${listed(common)}.`;
   return { span: scalar, blocks: [headline, shared, hostTable(around, shared ? 'Others' : verb, rows)] };
 }
 
 function wordAt({ cursor: { scalar, offset } }: Surroundings): Location | undefined {
   if (typeof scalar?.value !== 'string' || scalar.tag === 'vault') return undefined;
-  const words = [...scalar.value.matchAll(/(?:name=|pkg=)?([^\s,'"[\]{}()|]+)/dg)].map(({ indices: [, [start, end] = [0, 0]] = [] }) => scalar.locate({ start, end }));
+  const words = [...scalar.value.matchAll(/(?:name=|pkg=)?([^\s,'"[\]{}()|]+)/dg)].map(({ indices: [, [start, end] = [0, 0]] = [] }) =>
+    scalar.locate({ start, end }),
+  );
   return words.find((word) => touches(word, offset));
 }
 
@@ -132,14 +169,21 @@ export function packageCard(around: Surroundings): Card | undefined {
   const name = word.file.slice(word);
   const offset = offsetInOlder(cursor.file.text, (ready.planned?.file ?? cursor.file).text, cursor.offset);
   const isHere = (origin: Location): boolean => origin.file.path === cursor.file.path && touches(origin, offset);
-  const isOrigin = ({ step }: PackageCell): boolean => step.runs.some((run) => run.packages?.some((each) => each.name === name) && originsOfText(step, run, name).some(isHere));
+  const isOrigin = ({ step }: PackageCell): boolean =>
+    step.runs.some((run) => run.packages?.some((each) => each.name === name) && originsOfText(step, run, name).some(isHere));
   const cell = ready.plans.flatMap(packagesOf).find((each) => each.name === name && isOrigin(each));
-  const key = { name, absent: cell ? cell.state === 'absent' : /^(absent|removed)$/.test(textOf(around.task?.arguments.get('state')?.node) ?? '') };
+  const key = {
+    name,
+    absent: cell ? cell.state === 'absent' : /^(absent|removed)$/.test(textOf(around.task?.arguments.get('state')?.node) ?? ''),
+  };
   const isNamed = cursor.site === undefined && around.task !== undefined && takesPackages(around);
   if (!cell && !isNamed) return undefined;
   const outcomes = views.flatMap(({ plan, step }): Outcome[] => {
     const why = !cell && step ? explainStep(step) : explainQuickly(plan, key, ready.plans);
-    const remedy = why.step?.verdict === 'skipped' && why.step.task === (cell?.step ?? step)?.task ? assumptionsFor(why.step.deciding.scope, conditionsOf(why.step)) : undefined;
+    const remedy =
+      why.step?.verdict === 'skipped' && why.step.task === (cell?.step ?? step)?.task
+        ? assumptionsFor(why.step.deciding.scope, conditionsOf(why.step))
+        : undefined;
     return [{ ...why, host: plan.host, remedy }];
   });
   return { span: word, blocks: packageBlocks(around, key, outcomes, (cell?.manager ?? around.module) === 'pip') };

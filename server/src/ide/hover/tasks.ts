@@ -26,41 +26,71 @@ function plannedItem({ ready: { planned }, cursor: { file, offset } }: Surroundi
 }
 
 function conditionOutcome({ plan, scope }: Viewpoint, conditions: readonly Condition[]): Outcome {
-  const clauses = shortCircuit(conditions.map((condition) => conditionClause(scope, condition)), 'and');
-  const deciding = clauses.find(({ outcome }) => outcome === 'false' || outcome === 'error') ?? clauses.find(({ outcome }) => outcome === 'unknown');
+  const clauses = shortCircuit(
+    conditions.map((condition) => conditionClause(scope, condition)),
+    'and',
+  );
+  const deciding =
+    clauses.find(({ outcome }) => outcome === 'false' || outcome === 'error') ?? clauses.find(({ outcome }) => outcome === 'unknown');
   if (!deciding) return { host: plan.host, clauses, verdict: 'runs', summary: '' };
   if (deciding.outcome === 'unknown') return { host: plan.host, clauses, verdict: 'depends', summary: `depends on ${deciding.note ?? ''}` };
   const isFalse = deciding.outcome === 'false';
-  return { host: plan.host, clauses, verdict: isFalse ? 'skipped' : 'fails', summary: describeClause(deciding), remedy: isFalse ? assumptionsFor(scope, conditions) : undefined };
+  return {
+    host: plan.host,
+    clauses,
+    verdict: isFalse ? 'skipped' : 'fails',
+    summary: describeClause(deciding),
+    remedy: isFalse ? assumptionsFor(scope, conditions) : undefined,
+  };
+}
+
+/** The conditions that a block or import inherits, and its own. The first task inside has them all, and perhaps more after them. */
+function conditionsUpTo({ when, node: whole }: TaskItem, { step }: Viewpoint): readonly Condition[] {
+  const inherited = step?.frame.conditions ?? when;
+  const last = when.at(-1);
+  if (last) return inherited.slice(0, inherited.indexOf(last) + 1);
+  return inherited.filter(({ node }) => node.file !== whole.file || !touches(whole, node.start));
 }
 
 function itemBlocks(around: Surroundings, item: TaskItem): Blocks {
   const { views, ready } = around;
   const title = `"${escapeMarkdown(shorten(item.kind === 'task' ? taskTitle(item) : item.name || 'block', 60))}"`;
   const play = playsOf(ready.planned?.root).find(({ node }) => touches(node, item.node.start));
-  if (play?.kind === 'play' && isControllerOnly(patternText(play.hosts)) && !views.some(({ reached }) => reached)) return [`${title} is for the controller, which is not simulated`];
+  if (play?.kind === 'play' && isControllerOnly(patternText(play.hosts)) && !views.some(({ reached }) => reached))
+    return [`${title} is for the controller, which is not simulated`];
   if (item.kind === 'block' || item.inclusion?.dynamic === false) {
     const isReachedAnywhere = views.some(({ reached }) => reached);
     const outcomes = views.map((view): Outcome => {
       if (!view.reached && isReachedAnywhere) return { host: view.plan.host, verdict: 'skipped', summary: 'not reached', clauses: [] };
-      const inherited = view.step?.frame.conditions ?? item.when;
-      const last = item.when.at(-1);
-      return conditionOutcome(view, last ? inherited.slice(0, inherited.indexOf(last) + 1) : inherited.filter(({ node }) => node.file !== item.node.file || node.start < item.node.start || node.start > item.node.end));
+      return conditionOutcome(view, conditionsUpTo(item, view));
     });
     return verdictBlocks(around, title, ['applies', 'apply'], outcomes);
   }
-  return verdictBlocks(around, title, ['runs', 'run'], views.map(({ plan }) => {
-    const why = explainTask(plan, item, ready.plans);
-    const { step } = why;
-    return { ...why, host: plan.host, remedy: typeof step?.deciding.skippedBy === 'object' && step.task === item ? assumptionsFor(step.deciding.scope, conditionsOf(step)) : undefined };
-  }));
+  return verdictBlocks(
+    around,
+    title,
+    ['runs', 'run'],
+    views.map(({ plan }) => {
+      const why = explainTask(plan, item, ready.plans);
+      const { step } = why;
+      return {
+        ...why,
+        host: plan.host,
+        remedy:
+          typeof step?.deciding.skippedBy === 'object' && step.task === item
+            ? assumptionsFor(step.deciding.scope, conditionsOf(step))
+            : undefined,
+      };
+    }),
+  );
 }
 
 function idleText(step: Step | undefined): string | undefined {
   return !step ? `${MARKS.skipped} not reached` : step.verdict === 'skipped' ? `${MARKS.skipped} skipped` : undefined;
 }
 
-const activeFirst = (rows: HostRow[]): HostRow[] => rows.sort((a, b) => Number(a.text.startsWith(MARKS.skipped)) - Number(b.text.startsWith(MARKS.skipped)));
+const activeFirst = (rows: HostRow[]): HostRow[] =>
+  rows.sort((a, b) => Number(a.text.startsWith(MARKS.skipped)) - Number(b.text.startsWith(MARKS.skipped)));
 
 function moduleBlocks(around: Surroundings, task: Task): Blocks | undefined {
   const info = moduleInfo(around.module);
@@ -68,8 +98,13 @@ function moduleBlocks(around: Surroundings, task: Task): Blocks | undefined {
   const rows = around.views.map(({ plan, step }): HostRow => {
     const { backend, obstacle } = step?.runs.find((run) => run.obstacle) ?? step?.deciding ?? {};
     const becomes = backend && backend !== info.name ? `becomes ${codeSpan(backend, true)}` : 'works';
-    const otherwise = step?.deciding.args ? `${MARKS.runs} ${becomes}` : `${MARKS[step?.verdict ?? 'skipped']} ${messageMarkdown(step ? reasonOf(step) : '', true)}`;
-    return { host: plan.host, text: idleText(step) ?? (obstacle ? `${obstacle.certain ? MARKS.fails : '⚠'} ${messageMarkdown(obstacle.message, true)}` : otherwise) };
+    const otherwise = step?.deciding.args
+      ? `${MARKS.runs} ${becomes}`
+      : `${MARKS[step?.verdict ?? 'skipped']} ${messageMarkdown(step ? reasonOf(step) : '', true)}`;
+    return {
+      host: plan.host,
+      text: idleText(step) ?? (obstacle ? `${obstacle.certain ? MARKS.fails : '⚠'} ${messageMarkdown(obstacle.message, true)}` : otherwise),
+    };
   });
   const needs = info.needs && `Needs: ${info.needs}`;
   const headline = `${codeSpan(task.module)} on each host`;
@@ -78,19 +113,36 @@ function moduleBlocks(around: Surroundings, task: Task): Blocks | undefined {
 
 /** The file or role that each host takes, where that is a template's to decide. */
 export function includeBlocks(around: Surroundings): Blocks | undefined {
-  const { task, views, module, keysInOwner: [keyword = ''], cursor } = around;
+  const {
+    task,
+    views,
+    module,
+    keysInOwner: [keyword = ''],
+    cursor,
+  } = around;
   if (!task || !(task.inclusion?.dynamic || module === 'include_vars') || !(hasTemplates(task.args) || task.loop)) return undefined;
   if (!touches(task.moduleLocation, cursor.offset) && keyword !== task.module && !/^(loop|with_\w+)$/.test(keyword)) return undefined;
   const rows = views.map(({ plan, step }): HostRow => {
     const runs = step?.runs.filter(({ scope }) => !isNoLog(scope)) ?? [];
     const links = runs.flatMap(({ included = [], loaded = [] }) => [
       ...loaded.map((path) => fileLink(around, path)),
-      ...included.map((each) => (each.kind === 'tasks' ? fileLink(around, each.path) : `the role ${codeSpan(each.role.name || baseName(each.role.path), true)}`)),
+      ...included.map((each) =>
+        each.kind === 'tasks' ? fileLink(around, each.path) : `the role ${codeSpan(each.role.name || baseName(each.role.path), true)}`,
+      ),
     ]);
-    const otherwise = step && (step.verdict === 'runs' ? (runs.length > 0 ? 'nothing' : 'hidden by `no_log`') : `${MARKS[step.verdict]} ${messageMarkdown(reasonOf(step), true)}`);
+    const otherwise =
+      step &&
+      (step.verdict === 'runs'
+        ? runs.length > 0
+          ? 'nothing'
+          : 'hidden by `no_log`'
+        : `${MARKS[step.verdict]} ${messageMarkdown(reasonOf(step), true)}`);
     return { host: plan.host, text: idleText(step) ?? ([...new Set(links)].join(', ') || (otherwise ?? '')) };
   });
-  return [`What each host ${module === 'include_vars' ? 'loads' : 'includes'}`, hostTable(around, task.inclusion?.of === 'role' ? 'Role' : 'File', activeFirst(rows))];
+  return [
+    `What each host ${module === 'include_vars' ? 'loads' : 'includes'}`,
+    hostTable(around, task.inclusion?.of === 'role' ? 'Role' : 'File', activeFirst(rows)),
+  ];
 }
 
 function optionBlocks(around: Surroundings, name: string): Blocks | undefined {
@@ -112,7 +164,14 @@ export function taskCard(around: Surroundings): Card | undefined {
   const item = plannedItem(around);
   if (item && isOwn && (key === 'name' || (onKey && (key === 'when' || key === 'block')))) return card(itemBlocks(around, item));
   if (onKey && CONDITION_KEYWORDS.has(key) && !owner) {
-    return card(verdictBlocks(around, codeSpan(key), ['holds', 'hold'], around.views.map((view) => conditionOutcome(view, conditionsIn(entry.value)))));
+    return card(
+      verdictBlocks(
+        around,
+        codeSpan(key),
+        ['holds', 'hold'],
+        around.views.map((view) => conditionOutcome(view, conditionsIn(entry.value))),
+      ),
+    );
   }
   if (!task) return undefined;
   if (isOwn && (key === 'retries' || key === 'delay')) return card(waitBlocks(around, task));

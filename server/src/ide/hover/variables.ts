@@ -30,10 +30,14 @@ export interface Subject {
 const MAX_DEFINITIONS = 6;
 
 function valueMarkdown(value: Value | TemplateError, length: number): string {
-  if (value instanceof TemplateError) return value.kind === 'undefined' ? `undefined: ${escapeMarkdown(value.message)}` : `✗ ${escapeMarkdown(shorten(value.message, 160))}`;
+  if (value instanceof TemplateError)
+    return value.kind === 'undefined' ? `undefined: ${escapeMarkdown(value.message)}` : `✗ ${escapeMarkdown(shorten(value.message, 160))}`;
   if (value instanceof Omit) return 'omitted';
   if (value instanceof Dict && value.open) return `depends on ${escapeMarkdown(value.open.cause.text)}`;
-  const known = value instanceof PartialList ? value.members.filter((member) => !member.doubt && !(member.value instanceof Unknown)).map((member) => member.value) : [];
+  const known =
+    value instanceof PartialList
+      ? value.members.filter((member) => !member.doubt && !(member.value instanceof Unknown)).map((member) => member.value)
+      : [];
   if (value instanceof Unknown && (value.traits.candidates?.some((each) => each instanceof Dict) ?? true)) {
     return `${known.length > 0 ? `at least ${codeSpan(showValue(known, length), true)}; the rest ` : ''}depends on ${escapeMarkdown(value.cause.text)}`;
   }
@@ -46,8 +50,12 @@ function valueMarkdown(value: Value | TemplateError, length: number): string {
 export function valueRows({ node, template, views, scopesOf }: Subject): HostRow[] {
   return views.map((view) => {
     const scopes = scopesOf(view);
-    const values = scopes.slice(0, MAX_ITEMS).map((scope) => (isHidden(view, scope, node, template) ? undefined : valueOf(scope, node, template)));
-    const shown = (length: number): string[] => [...new Set(values.map((value) => (value === undefined ? 'hidden by `no_log`' : valueMarkdown(value, length))))];
+    const values = scopes
+      .slice(0, MAX_ITEMS)
+      .map((scope) => (isHidden(view, scope, node, template) ? undefined : valueOf(scope, node, template)));
+    const shown = (length: number): string[] => [
+      ...new Set(values.map((value) => (value === undefined ? 'hidden by `no_log`' : valueMarkdown(value, length)))),
+    ];
     const texts = shown(scopes.length > 1 ? 60 : 160);
     return { host: view.plan.host, key: shown(Infinity).join(), text: texts.join(', ') + (scopes.length > MAX_ITEMS ? ', …' : '') };
   });
@@ -59,7 +67,10 @@ export function valueBlocks(around: Surroundings, title: string, rows: readonly 
   if (!only || second) return [`${title} differs by host`, hostTable(around, 'Value', rows)];
   // Outside a table, a bar in a code span needs no escape.
   const text = only[1].replace(/(\\*)\1\\\|/g, '$1|');
-  return [`${title} ${/^(depends|[✗?])/.test(text) ? '' : 'is '}${text}${rows.length < around.hosts.length || /^[`u]/.test(text) ? ` on ${only[0]}` : ''}`, undefined];
+  return [
+    `${title} ${/^(depends|[✗?])/.test(text) ? '' : 'is '}${text}${rows.length < around.hosts.length || /^[`u]/.test(text) ? ` on ${only[0]}` : ''}`,
+    undefined,
+  ];
 }
 
 function definitionLines(around: Surroundings, name: string, { views, scopesOf }: Subject): string | undefined {
@@ -72,7 +83,11 @@ function definitionLines(around: Surroundings, name: string, { views, scopesOf }
   const placeOf = ({ definition: { location }, level }: Binding): Definition['location'] | string => location ?? level;
   const lines = [...groupBy(seen, ({ binding }) => placeOf(binding)).values()].flatMap((same) => {
     const winning = same.filter(({ wins }) => wins);
-    const { definition: { location }, level, doubt } = (winning[0] ?? same[0])?.binding ?? { definition: { location: undefined }, level: 'magic' };
+    const {
+      definition: { location },
+      level,
+      doubt,
+    } = (winning[0] ?? same[0])?.binding ?? { definition: { location: undefined }, level: 'magic' };
     if ((!location && (level === 'magic' || level === 'loop')) || (level === 'set_fact' && isRegistered)) return [];
     if (level === 'assumed') return [{ wins: true, text: 'Assumed, so that the role is called at all' }];
     const where = location ? `${locationLink(around, location)} (${escapeMarkdown(level)})` : `the ${escapeMarkdown(level)}`;
@@ -80,7 +95,8 @@ function definitionLines(around: Surroundings, name: string, { views, scopesOf }
     return [{ wins: winning.length > 0, text: winning.length > 0 ? `${doubt ? 'Perhaps set' : 'Set'} by ${where}${on}` : `Overrides ${where}` }];
   });
   const ordered = lines.sort((a, b) => Number(b.wins) - Number(a.wins)).map(({ text }) => text);
-  const shown = ordered.length > MAX_DEFINITIONS ? [...ordered.slice(0, MAX_DEFINITIONS), `and ${ordered.length - MAX_DEFINITIONS} more`] : ordered;
+  const shown =
+    ordered.length > MAX_DEFINITIONS ? [...ordered.slice(0, MAX_DEFINITIONS), `and ${ordered.length - MAX_DEFINITIONS} more`] : ordered;
   return shown.length > 1 ? shown.map((line) => `- ${line}`).join('\n') : shown[0];
 }
 
@@ -96,7 +112,7 @@ function commentOn(name: string, { views, scopesOf }: Subject): string {
   for (let line = (location?.file.positionAt(location.start).line ?? 0) - 1; location && line >= 0; line--) {
     const text = /^\s*#+(.*)$/.exec(location.file.slice(location.file.lineSpan(line)))?.[1];
     // A setting that is commented out ends the description, and may hold a secret.
-    if (text === undefined || /^\s*(-\s|\w+:(\s|$))/.test(text) && !/^\s*[A-Z]/.test(text)) break;
+    if (text === undefined || (/^\s*(-\s|\w+:(\s|$))/.test(text) && !/^\s*[A-Z]/.test(text))) break;
     lines.unshift(text);
   }
   return shorten(lines.join(' '), 300);

@@ -29,8 +29,11 @@ function falseClause({ verdict, clauses }: Outcome): Clause | undefined {
 function sharedReadings(clauses: readonly Clause[]): string {
   const readings = clauses.flatMap(decidingClauses).flatMap(({ readings, text }) => readings.filter((reading) => reading.text !== text));
   const shared = [...groupBy(readings, ({ text }) => text).values()].flatMap(([first, ...rest]) => {
-    const isTelling = first && first.variable !== 'group_names' && (first.level !== 'fact' || !/os_family|distribution['"\]]*$/.test(first.text));
-    return isTelling && first.value !== 'undefined' && rest.every(({ value }) => value === first.value) ? `${codeSpan(first.text, true)} is ${codeSpan(shorten(first.value, 40), true)}` : [];
+    const isTelling =
+      first && first.variable !== 'group_names' && (first.level !== 'fact' || !/os_family|distribution['"\]]*$/.test(first.text));
+    return isTelling && first.value !== 'undefined' && rest.every(({ value }) => value === first.value)
+      ? `${codeSpan(first.text, true)} is ${codeSpan(shorten(first.value, 40), true)}`
+      : [];
   });
   return shared.length > 0 && shared.length < 3 ? ` (${shared.join(', ')})` : '';
 }
@@ -40,33 +43,50 @@ function reasonRows({ task }: Surroundings, outcomes: readonly Outcome[]): HostR
   const others = outcomes.filter(({ verdict }) => verdict !== 'runs');
   const isMixed = others.some(({ verdict }) => verdict !== 'skipped');
   // A summary may begin with the task or include that the clause belongs to.
-  const lead = ({ summary }: Outcome): string => (task && summary.startsWith(`"${taskTitle(task)}"`) ? '' : (/^(not reached: )?"[^`]*" is skipped: /.exec(summary)?.[0] ?? ''));
+  const lead = ({ summary }: Outcome): string =>
+    task && summary.startsWith(`"${taskTitle(task)}"`) ? '' : (/^(not reached: )?"[^`]*" is skipped: /.exec(summary)?.[0] ?? '');
   const rank = (same: readonly Outcome[]): number => ORDER.indexOf(same[0]?.verdict ?? 'skipped') * outcomes.length + same.length;
   const keyOf = (outcome: Outcome): string => `${outcome.verdict} ${lead(outcome)} ${falseClause(outcome)?.text ?? outcome.summary}`;
-  return [...groupBy(others, keyOf).values()].sort((a, b) => rank(a) - rank(b)).flatMap((same) => {
-    const [first] = same;
-    if (!first) return [];
-    const clauses = same.flatMap((outcome) => falseClause(outcome) ?? []);
-    const why = clauses[0]
-      ? `${messageMarkdown(lead(first), true)}${codeSpan(shorten(clauses[0].text, 100), true)} is false${sharedReadings(clauses)}`
-      : messageMarkdown(first.verdict === 'fails' && !first.summary.includes('fails: ') ? `fails: ${first.summary}` : first.summary, true);
-    return same.map(({ host }) => ({ host, text: isMixed ? `${MARKS[first.verdict]} ${why}` : why }));
-  });
+  return [...groupBy(others, keyOf).values()]
+    .sort((a, b) => rank(a) - rank(b))
+    .flatMap((same) => {
+      const [first] = same;
+      if (!first) return [];
+      const clauses = same.flatMap((outcome) => falseClause(outcome) ?? []);
+      const why = clauses[0]
+        ? `${messageMarkdown(lead(first), true)}${codeSpan(shorten(clauses[0].text, 100), true)} is false${sharedReadings(clauses)}`
+        : messageMarkdown(first.verdict === 'fails' && !first.summary.includes('fails: ') ? `fails: ${first.summary}` : first.summary, true);
+      return same.map(({ host }) => ({ host, text: isMixed ? `${MARKS[first.verdict]} ${why}` : why }));
+    });
 }
 
 /** `verb` is `is installed` or `runs`; `infinitive` reads after "would". */
-export function verdictBlocks(around: Surroundings, subject: string, [verb, infinitive]: readonly [string, string], outcomes: readonly Outcome[]): Blocks {
+export function verdictBlocks(
+  around: Surroundings,
+  subject: string,
+  [verb, infinitive]: readonly [string, string],
+  outcomes: readonly Outcome[],
+): Blocks {
   const on = (verdict: Verdict): Host[] => outcomes.filter((outcome) => outcome.verdict === verdict).map(({ host }) => host);
   const parts = [
     (on('runs').length > 0 || on('depends').length === 0) && `${verb} on **${hostsMarkdown(around, on('runs'))}**`,
     on('depends').length > 0 && `may ${infinitive} on **${hostsMarkdown(around, on('depends'))}**`,
     on('fails').length > 0 && `fails on **${hostsMarkdown(around, on('fails'))}**`,
   ];
-  const remedies = groupBy(outcomes.filter(({ remedy }) => remedy?.length), ({ remedy = [] }) => remedy.map(describeAssumption).join(' and '));
+  const remedies = groupBy(
+    outcomes.filter(({ remedy }) => remedy?.length),
+    ({ remedy = [] }) => remedy.map(describeAssumption).join(' and '),
+  );
   const assumed = [...new Set(around.ready.plans.flatMap(({ assumptions }) => assumptions.map(describeAssumption)))];
   return [
     `${subject} ${parts.filter(Boolean).join('; ')}`,
-    ...[...remedies].slice(0, 3).map(([change, same]) => `With ${messageMarkdown(change)}, it would ${infinitive} on ${hostsMarkdown(around, same.map(({ host }) => host))}.`),
+    ...[...remedies].slice(0, 3).map(
+      ([change, same]) =>
+        `With ${messageMarkdown(change)}, it would ${infinitive} on ${hostsMarkdown(
+          around,
+          same.map(({ host }) => host),
+        )}.`,
+    ),
     hostTable(around, on('skipped').length + on('runs').length === outcomes.length ? 'Why not' : 'Why', reasonRows(around, outcomes)),
     assumed.length > 0 && `*Planned with ${messageMarkdown(assumed.join(' and '))}, which the call of the role needs.*`,
   ];

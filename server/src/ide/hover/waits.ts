@@ -17,8 +17,17 @@ import type { Blocks, HostRow } from './layout';
 import { valueBlocks } from './variables';
 
 function duration(seconds: number): string {
-  const parts = [[Math.floor(seconds / 3600), 'h'], [Math.floor((seconds % 3600) / 60), 'min'], [Math.round((seconds % 60) * 10) / 10, 's']] as const;
-  return parts.filter(([count]) => count > 0).map((part) => part.join(' ')).join(' ') || '0 s';
+  const parts = [
+    [Math.floor(seconds / 3600), 'h'],
+    [Math.floor((seconds % 3600) / 60), 'min'],
+    [Math.round((seconds % 60) * 10) / 10, 's'],
+  ] as const;
+  return (
+    parts
+      .filter(([count]) => count > 0)
+      .map((part) => part.join(' '))
+      .join(' ') || '0 s'
+  );
 }
 
 /** The greatest that a value can be; a text if only a real run knows. */
@@ -61,9 +70,10 @@ export function waitBlocks(around: Surroundings, task: Task): Blocks {
     if (typeof retries === 'string') return { host: plan.host, text: `depends on ${escapeMarkdown(retries)}` };
     const [pauses, pause] = [Math.max(0, Math.trunc(retries)), typeof delay === 'number' && delay < 0 ? 1 : delay];
     const attempts = pauses === 0 ? '1 attempt' : `${pauses + 1} attempts`;
-    const text = typeof pause === 'string'
-      ? `${pauses} × a delay that depends on ${escapeMarkdown(pause)}, over ${attempts}`
-      : `at most **${duration(pauses * pause)}**: ${attempts}, up to ${duration(pause)} apart`;
+    const text =
+      typeof pause === 'string'
+        ? `${pauses} × a delay that depends on ${escapeMarkdown(pause)}, over ${attempts}`
+        : `at most **${duration(pauses * pause)}**: ${attempts}, up to ${duration(pause)} apart`;
     return { host: plan.host, text };
   });
   const [headline, table] = valueBlocks(around, 'The total wait', rows);
