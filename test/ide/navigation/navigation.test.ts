@@ -130,10 +130,12 @@ describe('rename', () => {
     other: {port: 1}
     raw: !unsafe "{{ port }}"
     #- roles/web/meta/argument_specs.yml
-    argument_specs: {main: {options: {OLD: {type: int}}}}
+    argument_specs: {main: {options: {OLD: {type: int}, url: {default: "{{ OLD }}"}}}}
     #- roles/web/tasks/main.yml
     - set_fact: OLD={{ OLD + 1 }}
-    - debug: var=OLD
+    - debug: var=other[OLD]
+    - assert: that="OLD > 1"
+    - set_fact: {"x_{{ OLD }}": 1}
     - wait_for:
         port: "{{ hostvars[h].OLD or hostvars[h]['OLD'] or vars['OLD'] or lookup('vars', 'OLD') or other.port }}"
         msg: >-
@@ -179,6 +181,8 @@ describe('rename', () => {
     ['    msg: "{{ q(\'varnames\', \'^web_\') }}"', /computes/],
     ['    msg: "{% for h in hostvars.values() %}{{ h.web_port }}{% endfor %}"', /may read it from `hostvars`/],
     ['    msg: "{{ web_port | }}"', /syntax error/],
+    ['- set_fact: {"{{ item }}_port": 1}', /name is computed/],
+    ['- template: {src: ../files/a.conf}\n#- files/a.conf\n{{ web_port }}', /files\/a.conf mentions it/],
     ['#- vars/a.yml\na: [web_port', /vars\/a.yml mentions it, and has a syntax error/],
     ['#- vars/a.yml\n$ANSIBLE_VAULT;1.1;AES256\n00', /vars\/a.yml is vaulted/],
     ['#- action_plugins/a.py\ntask_vars["web_port"]', /the plugin action_plugins\/a.py:1/],

@@ -205,6 +205,11 @@ describe('vars-files-to-map', () => {
       web_packages: "{{ pkgs | dict2items | selectattr('value', 'all') | map(attribute='key') | list }}"`)).toContain('Solaris.yml');
   });
 
+  it('says where a failure becomes an empty list', () => {
+    const guarded = role('web_packages').replace('.yml"', `.yml"\n      when: ansible_os_family in ['Debian', 'RedHat']`).replace('- package: {name:', '- set_fact: {wanted:');
+    expect(run('vars-files-to-map', guarded).note).toMatch(/Suse family the role failed for lack of `web_packages`/);
+  });
+
   it('refuses where the order matters', () => expect(() => run('vars-files-to-map', role('web_packages[0]'))).toThrow(/`apache2` would now be installed \(on Debian family\)/));
 });
 

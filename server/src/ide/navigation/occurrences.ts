@@ -1,7 +1,7 @@
 import { perObject } from '../../base/cache';
 import { InputError } from '../../base/errors';
 import type { Location, SourceFile } from '../../base/source';
-import { sitesOf, templateFileSite, type ExpressionSite } from '../../model/expressions';
+import { templateFileSite, type ExpressionSite } from '../../model/expressions';
 import { isPlaybook, playsOf } from '../../model/playbook';
 import { metaOf, optionsOf, type RoleCall } from '../../model/role-meta';
 import { builtinName, FREE_FORM } from '../../model/task-action';
@@ -11,6 +11,7 @@ import { readInventory } from '../../project/inventory';
 import type { Project } from '../../project/project';
 import type { YamlDocument, YamlMap, YamlNode } from '../../yaml/nodes';
 import { itemsIn } from '../../plan/scopes-at';
+import { everySiteOf } from './every-site';
 import { filesMentioning, kindOf, wordPattern } from './files';
 import { usesIn } from './jinja-uses';
 
@@ -70,12 +71,9 @@ class Collector {
     this.variables(task.inclusion?.apply?.node.get('vars'));
     if (task.loop?.lookup === 'vars') for (const name of itemsOf(task.loop.node)) this.named(name, 'read');
     if (module === 'include_vars') this.named(task.arguments.get('name')?.location);
-    for (const [name, { key, node, location, value }] of task.arguments) {
+    for (const [name, { key, node }] of task.arguments) {
       const isSet = module === 'set_fact' ? name !== 'cacheable' : module === 'add_host' ? !HOST_OPTIONS.has(name) : module === 'include' && name !== FREE_FORM;
       if (key && isSet) this.at(key, 'write', node);
-      // `debug: var=NAME.key` is no site of its own.
-      const read = module === 'debug' && name === 'var' && !node && typeof value === 'string' ? /^(["']?)\w+/.exec(location.file.slice(location)) : null;
-      if (read) this.at({ file: location.file, start: location.start + (read[1]?.length ?? 0), end: location.start + read[0].length }, 'read');
     }
   }
 
@@ -148,7 +146,7 @@ export const occurrencesInDocument = perObject((document: YamlDocument): readonl
   if (root?.kind === 'map') collector.map(root);
   else if (isPlaybook(root)) collector.playbook(document);
   else collector.items(tasksOf(root));
-  return distinct([...collector.found, ...(root ? sitesOf(root).flatMap(readsIn) : [])]).sort((a, b) => a.start - b.start);
+  return distinct([...collector.found, ...everySiteOf(document).flatMap(readsIn)]).sort((a, b) => a.start - b.start);
 });
 
 const occurrencesInTemplate = perObject((file: SourceFile) => readsIn(templateFileSite(file)).sort((a, b) => a.start - b.start));
@@ -178,8 +176,8 @@ export function occurrencesIn(project: Project, file: SourceFile): readonly Occu
 export function sitesIn(project: Project, file: SourceFile): readonly ExpressionSite[] {
   const kind = kindOf(project, file.path);
   if (kind !== 'yaml') return kind === 'template' || kind === 'inventory' ? [templateFileSite(file)] : [];
-  const root = project.workspace.document(file.path)?.root;
-  return root ? sitesOf(root) : [];
+  const document = project.workspace.document(file.path);
+  return document ? everySiteOf(document) : [];
 }
 
 export function tasksIn(project: Project, file: SourceFile): Task[] {

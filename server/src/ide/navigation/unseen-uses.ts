@@ -3,17 +3,20 @@ import { lineOf, type Location, type Span } from '../../base/source';
 import type { AnyNode, Expr } from '../../jinja/ast';
 import { TemplateError } from '../../jinja/errors';
 import { Templar } from '../../jinja/templar';
-import { Template } from '../../jinja/template';
+import { isTemplated, Template } from '../../jinja/template';
 import { argumentsOf, walk } from '../../jinja/walk';
 import { soleExpression, type ExpressionSite } from '../../model/expressions';
 import { fitsParts, literalParts } from '../../model/name-pattern';
+import { builtinName } from '../../model/task-action';
 import { locate, parseYamlValue, rawValue } from '../../model/values';
 import { NEWEST_ANSIBLE, semanticsFor } from '../../catalog/semantics';
 import type { Project } from '../../project/project';
 import { scalarsOf } from '../../yaml/query';
+import { literalTarget } from './file-references';
 import { filesMentioning, kindOf, searchedFiles, wordPattern } from './files';
 import { isListOfTables, isVariableTable, stringIn, usesIn, type ComputedUse } from './jinja-uses';
-import { filesWithWord, occurrencesIn, occurrencesInIni, sitesIn, type Occurrence } from './occurrences';
+import { filesWithWord, occurrencesIn, occurrencesInIni, sitesIn, tasksIn, type Occurrence } from './occurrences';
+import { fileReferencesIn } from './references';
 import { localsOf } from './template-locals';
 
 // Why a rename may miss a use of a variable. Each reason reads after "cannot be renamed: ".
@@ -159,6 +162,29 @@ function oddUse(project: Project, name: string): string | undefined {
   return undefined;
 }
 
+/** A `set_fact` whose key is built from parts that fit the name. */
+function computedDefinition(project: Project, name: string): string | undefined {
+  const tasks = filesMentioning(project, /\}\}\w*["']\s*:|\}\}\w*=/).filter(({ text }) => text.includes('set_fact')).flatMap((file) => tasksIn(project, file));
+  for (const task of tasks.filter(({ module }) => builtinName(module) === 'set_fact')) {
+    const fitting = [...task.arguments.keys()].filter(isTemplated).find((key) => {
+      const parts = literalParts(new Template(key));
+      return parts.join('') === '' ? task.node.file.slice(task.loop?.node ?? task.node).search(wordPattern(name)) >= 0 : fitsParts(parts, name);
+    });
+    if (fitting) return `\`${fitting}\` in ${placeOf(project, task.node)} sets a variable whose name is computed, and could be this one`;
+  }
+  return undefined;
+}
+
+/** A file that is rendered, though neither its name nor its folder says so. */
+function strayTemplate(project: Project, name: string): string | undefined {
+  const references = filesMentioning(project, /template['"]?\s*[:,]/).flatMap((file) => fileReferencesIn(project, file));
+  const odd = references.filter(({ kind, name: written }) => kind === 'templates' && !(typeof written === 'string' && written.endsWith('.j2')));
+  const path = odd.flatMap((each) => literalTarget(project, each) ?? [])
+    .find((each) => kindOf(project, each) === 'other' && (project.read(each)?.text.search(wordPattern(name)) ?? -1) >= 0);
+  return path && `${relativePath(project.root, path)} mentions it, and is a template outside a \`templates\` folder`;
+}
+
 export function unseenUse(project: Project, name: string, newName: string | undefined, occurrences: readonly Occurrence[]): string | undefined {
-  return unreadableMention(project, name, true) ?? oddUse(project, name) ?? computedUse(project, newName === undefined ? [name] : [name, newName], occurrences);
+  return unreadableMention(project, name, true) ?? oddUse(project, name) ?? strayTemplate(project, name) ?? computedDefinition(project, name)
+    ?? computedUse(project, newName === undefined ? [name] : [name, newName], occurrences);
 }

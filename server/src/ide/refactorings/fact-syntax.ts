@@ -4,12 +4,13 @@ import { InputError } from '../../base/errors';
 import { applyEdits, touches, type TextEdit } from '../../base/source';
 import { FACT_DOCS } from '../../catalog/facts';
 import { MAGIC_VARIABLES } from '../../catalog/magic-variables';
-import type { ExpressionSite } from '../../model/expressions';
+import { sitesOf, type ExpressionSite } from '../../model/expressions';
 import type { HostPlan } from '../../plan/steps';
 import { isTestFile } from '../../project/project';
 import { replaceInScalar } from '../../yaml/edit';
+import type { Cursor } from '../cursor';
 import { usesIn, type NameUse } from '../navigation/jinja-uses';
-import { occurrencesOf, sitesIn } from '../navigation/occurrences';
+import { occurrencesOf } from '../navigation/occurrences';
 import { placeOf } from '../navigation/unseen-uses';
 import type { Place, Proposal, Refactoring } from './refactoring';
 
@@ -56,6 +57,7 @@ function propose({ project, cursor }: Place, uses: readonly FactUse[]): Proposal
   };
 }
 
+const sitesOfFile = ({ document, site }: Cursor): readonly (ExpressionSite | undefined)[] => (document?.root ? sitesOf(document.root) : [site]);
 const factAt = ({ cursor: { site, index } }: Place): FactUse | undefined => factsIn(site).find((use) => touches(use, index));
 
 export const oneFact: Refactoring = {
@@ -71,7 +73,7 @@ export const factsInFile: Refactoring = {
   id: 'use-ansible-facts-in-file',
   kind: 'rewrite',
   offer(place) {
-    const uses = factAt(place) ? sitesIn(place.project, place.cursor.file).flatMap(factsIn) : [];
+    const uses = factAt(place) ? sitesOfFile(place.cursor).flatMap(factsIn) : [];
     return uses.length > 1 ? { title: 'Use ansible_facts throughout this file', propose: () => propose(place, uses) } : undefined;
   },
 };

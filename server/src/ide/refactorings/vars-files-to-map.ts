@@ -3,11 +3,13 @@ import { groupBy } from '../../base/cache';
 import { InputError } from '../../base/errors';
 import type { FileEdit } from '../../base/file-edits';
 import { baseName } from '../../base/paths';
+import { describeHosts } from '../../catalog/host-groups';
 import type { Host } from '../../catalog/hosts';
 import { isTemplated } from '../../jinja/template';
 import { PACKAGE_WORD } from '../../model/package-map';
 import { itemsOf, mapOf, textOf } from '../../model/values';
 import type { Analysis } from '../../plan/analysis';
+import type { HostPlan } from '../../plan/steps';
 import type { Role } from '../../project/role';
 import { together } from '../../rules/fixes/task-edits';
 import { blockSpan, formatScalar, removeEntry } from '../../yaml/edit';
@@ -18,6 +20,8 @@ import { addRoleVariables, freeMapName, mainVarsPath, mapValue, selectionOf, typ
 import { asFarAsItGets } from './proof';
 import type { Place, Proposal, Refactoring } from './refactoring';
 import { commentsIn } from './task-text';
+
+const MAX_FILES_NAMED = 5;
 
 interface List {
   readonly root: YamlMap;
@@ -89,10 +93,17 @@ function propose({ project, cursor }: Place, role: Role, name: string, analysis:
   const inPlace = main && { path: main.root.file.path, edits: [{ start: main.entry.key.end, end: main.entry.span.end, text: `: ${selection}` }] };
   const added = addRoleVariables(role, [[mapName, mapValue(entries)], ...(main ? [] : [[name, selection] as const])]);
   const left = all.filter((list) => !lists.includes(list)).map(({ root }) => baseName(root.file.path));
+  const shown = left.length > MAX_FILES_NAMED ? [...left.slice(0, MAX_FILES_NAMED - 1), `${left.length - MAX_FILES_NAMED + 1} more files`] : left;
+  const lacksIt = (plan: HostPlan): boolean => plan.scope.bindings(name).length === 0 && plan.steps.some(({ deciding }) => deciding.fault?.message.includes(name));
+  const failed = analysis.plans.filter(lacksIt).map(({ host }) => host.id);
   return {
     edits: together(...lists.filter((list) => list !== main).map(removal), ...(inPlace ? [inPlace] : []), added) ?? [],
     changesMap: true,
-    note: left.length > 0 ? `No host of the catalog takes \`${name}\` from ${left.join(', ')}. It stays there, and still beats the map.` : undefined,
+    allowsTask: (_change, host) => failed.includes(host.id),
+    note: [
+      left.length > 0 && `\`${name}\` stays in ${shown.join(', ')}, which no host of the catalog loads. There it still beats the map.`,
+      failed.length > 0 && `On ${describeHosts(failed, analysis.setup.hosts)} the role failed for lack of \`${name}\`, which is now an empty list there.`,
+    ].filter(Boolean).join(' ') || undefined,
   };
 }
 
