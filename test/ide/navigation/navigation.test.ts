@@ -192,6 +192,7 @@ describe('rename', () => {
   it.each([
     '    msg: "{{ lookup(\'vars\', item) }}"\n  loop: [taken]',
     '    msg: "{{ q(\'varnames\', \'^db_\') }}"',
+    '    msg: "{% for key in [\'taken\'] %}{{ vars[key] }}{% endfor %}"',
   ])('goes ahead where a computed name cannot be this one: %s', (text) => expect(rename(open(BASE + text).subject, 'port_of_web')).toHaveLength(1));
 
   it.each([['taken', /already defined in defaults\/main.yml:2/], ['a-b', /no variable name/], ['groups', /reserved/], ['yes', /reserved/]])(

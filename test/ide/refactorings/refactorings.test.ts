@@ -1,12 +1,15 @@
 import { describe, expect, it } from 'vitest';
-import { hostChoices } from '../../../server/src/ide/refactorings/host-choices';
+import { SourceFile } from '../../../server/src/base/source';
+import { HOSTS } from '../../../server/src/catalog/hosts';
+import { chosenHosts, conditionFor, hostChoices } from '../../../server/src/ide/refactorings/host-choices';
+import { onEveryHost } from '../../../server/src/ide/refactorings/proof';
 import type { Answers } from '../../../server/src/ide/refactorings/refactoring';
 import { findOffer, offersAt, refactor } from '../../../server/src/ide/refactorings/registry';
 import { Session } from '../../../server/src/ide/session';
 import { workspaceAfter } from '../../../server/src/plan/compare';
 import { MemoryFileSystem } from '../../../server/src/project/memory-file-system';
 import { Workspace } from '../../../server/src/project/workspace';
-import { parseFixture, ROOT } from '../../support/project';
+import { analyseFixture, parseFixture, ROOT } from '../../support/project';
 
 /** `$0` is the cursor, and `$1` the end of a selection. */
 function open(fixture: string, eol = '\n') {
@@ -153,6 +156,22 @@ describe('only-on and not-on', () => {
     expect(() => run('not-on', '- $0command: id\n  register: out\n- debug: {msg: "{{ out.stdout }}"}', DEBIAN)).toThrow(/"debug" would fail.*\(on Debian/);
   });
 
+  it.each([
+    [['debian-12'], "ansible_distribution == 'Debian' and ansible_distribution_major_version == '12'"],
+    [['rocky-9'], "ansible_distribution == 'Rocky' and ansible_distribution_major_version == '9'"],
+    [['rocky-10', 'almalinux-10'], "ansible_distribution in ['AlmaLinux', 'Rocky'] and ansible_distribution_major_version | int >= 10"],
+  ])('writes a plain condition for %s', (hosts, condition) => {
+    check('only-on', '- $0ping:  # ansible_os_family', `- ping:  # ansible_os_family\n  when: ${condition}`, { hosts });
+  });
+
+  it('can write a condition for each choice', () => {
+    for (const { label, hosts } of hostChoices()) {
+      const chosen = HOSTS.filter(({ id }) => hosts.includes(id));
+      const analysis = onEveryHost({ ...analyseFixture('- ping:').setup, hosts: chosen });
+      expect(conditionFor(analysis, chosenHosts(analysis, hosts), analysis.setup.hosts, new SourceFile('', '')), label).toBeTypeOf('string');
+    }
+  });
+
   it('refuses a shared value', () => expect(() => run('only-on', withMap('  $0a: &x []\n  b: *x'), DEBIAN)).toThrow('anchor'));
 });
 
@@ -207,7 +226,11 @@ describe('vars-files-to-map', () => {
 
   it('says where a failure becomes an empty list', () => {
     const guarded = role('web_packages').replace('.yml"', `.yml"\n      when: ansible_os_family in ['Debian', 'RedHat']`).replace('- package: {name:', '- set_fact: {wanted:');
-    expect(run('vars-files-to-map', guarded).note).toMatch(/Suse family the role failed for lack of `web_packages`/);
+    expect(run('vars-files-to-map', guarded).note).toMatch(/RedHat family the role failed for lack of `web_packages`/);
+  });
+
+  it('lets a copy of the list be sorted', () => {
+    expect(run('vars-files-to-map', role('copy').replace('- package:', '- set_fact: {copy: "{{ web_packages }}"}\n    - package:')).texts).toHaveProperty([`${ROOT}/vars/main.yml`]);
   });
 
   it('refuses where the order matters', () => expect(() => run('vars-files-to-map', role('web_packages[0]'))).toThrow(/`apache2` would now be installed \(on Debian family\)/));
@@ -246,6 +269,20 @@ describe('install-tasks-to-map', () => {
       # EL has another name.
       httpd:
         - "{{ ansible_pkg_mgr == 'dnf' and want is defined and want }}"`));
+
+  it('adds to the variables that the role has', () => {
+    const { texts } = run('install-tasks-to-map', '#- vars/main.yml\npkgs: 1\n#- tasks/main.yml\n- $0package: name=a\n- package: name=b\n  when: ansible_os_family == "Suse"');
+    expect(texts[`${ROOT}/vars/main.yml`]).toBe(`pkgs: 1\n\nproject_pkgs:\n  a: []\n  b:\n    - "{{ ansible_os_family == 'Suse' }}"\n`);
+  });
+
+  it("keeps a playbook's map in the task", () => {
+    const { texts } = run('install-tasks-to-map', '#- site.yml\n- hosts: all\n  tasks:\n    - $0package: name=a\n    - package: name=b\n      when: wanted is defined');
+    expect(texts[`${ROOT}/site.yml`]).toContain('      vars:\n        pkgs:\n          a: []\n          b:\n            - "{{ wanted is defined }}"\n');
+  });
+
+  it('refuses where one undefined name would take the whole map down', () => {
+    expect(() => run('install-tasks-to-map', '- $0package: name=a\n- package: name=b\n  when: wanted')).toThrow('whether `a` is installed would depend on');
+  });
 
   it('refuses an option that one task cannot keep', () => expect(() => run('install-tasks-to-map', tasks(', enablerepo: epel'))).toThrow('`enablerepo`'));
 
@@ -294,6 +331,12 @@ describe('structured-to-conditions', () => {
         c: []
         d:
           - "{{ want }}"`)).toContain('was removed');
+  });
+
+  it('adds a package to the structured form, and limits one', () => {
+    const vars = (id: string, fixture: string, answers: Answers) => run(id, fixture, answers).texts[`${ROOT}/vars/main.yml`];
+    expect(vars('add-package', role(QUERY), { name: 'httpd' })).toContain('  apache2:\n    os:\n      families: [Debian]\n  b: *debian');
+    expect(vars('not-on', role(QUERY).replace('$0', '').replace('d:\n', '$0d:\n'), { hosts: ['ubuntu-*'] })).toContain(`enabled: "{{ ansible_facts['distribution'] != 'Ubuntu' and want }}"`);
   });
 
   it('refuses where the task reads the map in its own way', () => {

@@ -156,7 +156,8 @@ function locationsFor(session: Session, subject: Subject): Location[] {
 
 /** Whether `definitionsOf` reads the plans, so that a caller can make them first. */
 export function needsPlans(subject: Subject): boolean {
-  return subject.kind === 'key' || (subject.kind === 'variable' && subject.occurrence.access === 'read') || (subject.kind === 'file' && subject.reference.name instanceof Template);
+  return subject.kind === 'key' || (subject.kind === 'variable' && subject.occurrence.access === 'read')
+    || (subject.kind === 'file' && subject.reference.name instanceof Template);
 }
 
 export function definitionsOf(session: Session, subject: Subject): Location[] {

@@ -69,7 +69,8 @@ export const usesIn = perObject((site: ExpressionSite): { names: readonly NameUs
   if (!/var(s|names)/.test(source)) return { names, computed };
   walk(site.nodes, (node) => {
     const { start, end } = node;
-    if (node.kind === 'attribute' && isVariableTable(node.object) && !DICT_METHODS.has(node.name)) names.push({ name: node.name, ...node.nameSpan, indirect: true });
+    if (node.kind === 'attribute' && isVariableTable(node.object)
+      && !DICT_METHODS.has(node.name)) names.push({ name: node.name, ...node.nameSpan, indirect: true });
     if (node.kind === 'call' && lookupOf(node) === 'varnames') computed.push(...node.args.slice(1).map((key) => ({ start, end, key, byPattern: true })));
     for (const key of keysOf(node)) {
       // `attribute='name.key'` goes on into the variable.

@@ -131,7 +131,8 @@ class Collector {
 function isInventory(root: YamlMap): boolean {
   const isGroup = (node: YamlNode): boolean => node.kind === 'map' && node.entries.every(({ key }) => /^(hosts|vars|children)$/.test(textOf(key) ?? ''));
   const groups = root.entries.map(({ value }) => value);
-  return !/\/(vars|defaults|group_vars|host_vars)\//.test(root.file.path) && groups.some(isGroup) && groups.every((each) => isGroup(each) || itemsOf(each).length === 0);
+  return !/\/(vars|defaults|group_vars|host_vars)\//.test(root.file.path)
+    && groups.some(isGroup) && groups.every((each) => isGroup(each) || itemsOf(each).length === 0);
 }
 
 /** Anchors bring the same place more than once. */

@@ -98,7 +98,8 @@ class Outliner {
   play(play: PlaybookItem): OutlineSymbol {
     const { node } = play;
     if (play.kind === 'import') return symbol('include', textOf(play.target) ?? '', `import_playbook${when(node)}`, node, play.target, this.variables(node));
-    const lists = ['pre_tasks', 'tasks', 'post_tasks', 'handlers'].flatMap((key) => this.section(node, key, this.items(tasksOf(node.get(key)), key === 'handlers')));
+    const lists = ['pre_tasks', 'tasks', 'post_tasks', 'handlers'].flatMap((key) =>
+      this.section(node, key, this.items(tasksOf(node.get(key)), key === 'handlers')));
     const children = this.variables(node, [...lists, ...this.section(node, 'roles', this.roles(play.roles))]);
     return symbol('play', play.name, `hosts: ${textsOf(node.get('hosts')).join(', ')}`, node, node.get('name') ?? node.get('hosts'), children);
   }
@@ -125,7 +126,8 @@ export function outlineOf(project: Project, path: string): OutlineSymbol[] {
   const root = document?.root;
   if (!document || !root) return [];
   const maps = root.kind === 'map' ? (project.roleOf(path)?.packageMaps ?? []) : [];
-  const outliner = new Outliner(occurrencesInDocument(document).filter(({ access }) => access === 'write'), new Set(maps.map(({ definition }) => definition.name)));
+  const outliner = new Outliner(occurrencesInDocument(document)
+    .filter(({ access }) => access === 'write'), new Set(maps.map(({ definition }) => definition.name)));
   if (root.kind === 'map') return /\/meta\/[^/]+$/.test(path) ? outliner.meta(root) : outliner.variables(root);
   if (isPlaybook(root)) return playsOf(root).map((play) => outliner.play(play));
   return outliner.items(tasksOf(root), path.includes('/handlers/'));

@@ -74,7 +74,8 @@ function search(subject: Subject, only: SourceFile | undefined): Reference[] {
       const identity = (each: FileReference, path: string | undefined): unknown => (each.kind === 'role' && path ? project.roleOf(path) : path);
       const wanted = identity(reference, target);
       const files = only ? [only] : filesMentioning(project, baseName(reference.kind === 'role' ? (project.roleOf(target)?.path ?? '') : target).replace(/\.ya?ml$/, ''));
-      return files.flatMap((file) => fileReferencesIn(project, file)).filter((each) => identity(each, literalTarget(project, each)) === wanted).map((each) => marked(each, false));
+      return files.flatMap((file) => fileReferencesIn(project, file))
+        .filter((each) => identity(each, literalTarget(project, each)) === wanted).map((each) => marked(each, false));
     }
   }
 }

@@ -31,7 +31,8 @@ function refuse(name: string, reason: string | undefined): void {
 
 function checkVariableName(name: string): void {
   if (!/^[A-Za-z_]\w*$/.test(name)) throw new InputError(`"${name}" is no variable name: use letters, digits and underscores, and no digit first.`);
-  if (isAnsibles(name) || KEYWORDS.test(name) || TASK_KEYWORDS.has(name) || formatScalar(name) !== name) throw new InputError(`\`${name}\` is a reserved name.`);
+  if (isAnsibles(name) || KEYWORDS.test(name) || TASK_KEYWORDS.has(name)
+    || formatScalar(name) !== name) throw new InputError(`\`${name}\` is a reserved name.`);
 }
 
 function byFile(edits: readonly (TextEdit & Pick<Location, 'file'>)[]): FileEdit[] {
@@ -49,7 +50,9 @@ function clash(project: Project, name: string, newName: string): string | undefi
 }
 
 function renameVariable(project: Project, name: string, newName: string | undefined): FileEdit[] {
-  if (isAnsibles(name)) refuse(name, name === 'item' ? 'Ansible gives this name. Choose another with `loop_control.loop_var`' : 'it is a fact, or a name that Ansible gives a meaning');
+  if (isAnsibles(name)) {
+    refuse(name, name === 'item' ? 'Ansible gives this name. Choose another with `loop_control.loop_var`' : 'it is a fact, or a name that Ansible gives a meaning');
+  }
   const occurrences = occurrencesOf(project, name);
   if (occurrences.every(({ access }) => access === 'read')) refuse(name, 'nothing in the project defines it, so its definition would keep the old name');
   if (newName !== undefined) checkVariableName(newName);
@@ -63,12 +66,14 @@ function renameLocal(subject: Subject & { kind: 'local' }, newName: string | und
   const others = site.scalar ? [] : filesWithWord(project, name).filter((file) => file !== cursor.file);
   const linked = others.find(({ path, text }) => /\{%/.test(text) && text.includes(baseName(cursor.file.path)) || (cursor.file.text.includes(baseName(path)) && !/\.ya?ml$/.test(path)));
   if (linked) refuse(name, `${relativePath(project.root, linked.path)} mentions it, and one of the two templates brings in the other`);
-  if (conditional && occurrencesOf(project, name).some(({ access }) => access !== 'read')) refuse(name, 'it is set only in some cases, and is a variable of the project in the others');
+  if (conditional && occurrencesOf(project, name)
+    .some(({ access }) => access !== 'read')) refuse(name, 'it is set only in some cases, and is a variable of the project in the others');
   if (newName === undefined) return [];
   checkVariableName(newName);
   if ([...localsOf(site), ...usesIn(site).names].some((each) => each.name === newName)) refuse(name, `the template already has a \`${newName}\``);
   walk(site.nodes, (node) => {
-    const isNamed = node.kind === 'call' ? node.keywords.some((each) => each.name === name) : node.kind === 'import' && node.bindings.some((each) => each.name === name);
+    const isNamed = node.kind === 'call' ? node.keywords.some((each) => each.name === name) : node.kind === 'import'
+      && node.bindings.some((each) => each.name === name);
     if (shared && isNamed) refuse(name, 'a call or an import refers to it by this name');
   });
   return replaced(highlightsOf(subject), newName);
@@ -83,10 +88,13 @@ function renameHandler(project: Project, name: string, newName: string | undefin
   for (const mention of filesMentioning(project, /notify|listen|handlers/).flatMap((file) => handlerMentionsOf(project, file))) {
     const parts = isTemplated(mention.name) && mention.keyword === 'notify' ? literalParts(rawValue(mention.scalar)) : undefined;
     const isNear = (): boolean => roles.has(project.roleOf(mention.file.path)) || mention.name.includes(name);
-    if (parts && fitsParts(parts, name) && (parts.join('') !== '' || isNear())) refuse(name, `the \`notify\` in ${placeOf(project, mention)} is computed, and could be this name`);
+    if (parts && fitsParts(parts, name) && (parts.join('') !== ''
+      || isNear())) refuse(name, `the \`notify\` in ${placeOf(project, mention)} is computed, and could be this name`);
   }
   if (newName === undefined) return [];
-  if (newName.trim() === '' || isTemplated(newName) || /\n| : /.test(newName)) throw new InputError("A handler's name is one line of text, without a template or ` : `.");
+  if (newName.trim() === '' || isTemplated(newName) || /\n| : /.test(newName)) {
+    throw new InputError("A handler's name is one line of text, without a template or ` : `.");
+  }
   const [taken] = mentionsOfHandler(project, newName);
   if (taken) refuse(name, `\`${newName}\` is already used in ${placeOf(project, taken)}`);
   return byFile(mentions.flatMap(({ scalar, file }) => {

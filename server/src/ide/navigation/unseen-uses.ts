@@ -17,7 +17,7 @@ import { filesMentioning, kindOf, searchedFiles, wordPattern } from './files';
 import { isListOfTables, isVariableTable, stringIn, usesIn, type ComputedUse } from './jinja-uses';
 import { filesWithWord, occurrencesIn, occurrencesInIni, sitesIn, tasksIn, type Occurrence } from './occurrences';
 import { fileReferencesIn } from './references';
-import { localsOf } from './template-locals';
+import { localsOf, type Local } from './template-locals';
 
 // Why a rename may miss a use of a variable. Each reason reads after "cannot be renamed: ".
 
@@ -50,11 +50,23 @@ function matchesPattern(pattern: string, name: string): boolean {
   }
 }
 
+/** The values of the variable of a `for` over strings that are written out. */
+function listedFor(site: ExpressionSite, { writes }: Local): (string | undefined)[] | undefined {
+  let values: (string | undefined)[] | undefined;
+  walk(site.nodes, (node) => {
+    if (node.kind === 'for' && writes.length === 1 && writes[0] === node.target && 'items' in node.iterable) values = node.iterable.items.map(stringIn);
+  });
+  return values?.includes(undefined) ? undefined : values;
+}
+
 /** Undefined where nothing in the text narrows down what the name is. */
-function couldYield({ key, byPattern }: ComputedUse, { owner }: ExpressionSite, name: string): boolean | undefined {
+function couldYield({ key, byPattern }: ComputedUse, site: ExpressionSite, name: string): boolean | undefined {
+  const { owner } = site;
   const parts = partsOf(key);
   if (byPattern) return parts.length > 1 && !/\w/.test(parts.join('')) ? undefined : matchesPattern(parts.join('.*'), name);
   if (parts.join('') !== '') return fitsParts(parts, name);
+  const local = localsOf(site).find(({ reads }) => reads.includes(key));
+  if (local) return listedFor(site, local)?.includes(name);
   const loop = owner?.kind === 'task' ? owner.loop : undefined;
   const source = key.kind !== 'name' ? undefined : key.name === loop?.variable ? loop.node : owner?.vars.get(key.name)?.node;
   const candidates = scalarsOf(source).map((scalar) => literalParts(rawValue(scalar)));

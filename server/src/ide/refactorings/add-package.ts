@@ -31,10 +31,13 @@ function positionFor(entries: readonly YamlEntry[], name: string): YamlEntry | u
 
 function propose(map: PackageMap, typed: YamlEntry | undefined, answers: Answers, analysis: Analysis, claimed: readonly Host[]): Proposal {
   const name = answers.name?.trim() ?? textOf(typed?.key) ?? '';
-  if (!/^[\w@][\w.+:@/-]*$/.test(name)) throw new InputError(name ? `"${name}" is no package name.` : 'Type the name of the package as a key with no value, and ask again there.');
+  if (!/^[\w@][\w.+:@/-]*$/.test(name)) {
+    throw new InputError(name ? `"${name}" is no package name.` : 'Type the name of the package as a key with no value, and ask again there.');
+  }
   const { node } = map;
   // Where the map's task never runs, it does not matter what the conditions say.
-  const skips = (host: Host): boolean => analysis.plans.some((plan) => plan.host.id === host.id && typeof consumerOf(plan, map)?.deciding.skippedBy === 'object' && host.ostree);
+  const skips = (host: Host): boolean => analysis.plans.some((plan) =>
+    plan.host.id === host.id && typeof consumerOf(plan, map)?.deciding.skippedBy === 'object' && host.ostree);
   const chosen = answers.hosts?.length ? chosenHosts(analysis, answers.hosts) : undefined;
   const among = (chosen ? analysis.setup.hosts : claimed).filter((host) => !skips(host));
   const hosts = among.filter((host) => !chosen || chosen.includes(host));
@@ -44,7 +47,8 @@ function propose(map: PackageMap, typed: YamlEntry | undefined, answers: Answers
     return names === undefined && nameStatus('package', name, host).status !== 'missing' ? name : names?.[0];
   };
   const others = node.written.filter((entry) => entry !== typed);
-  const byName = [...groupBy(hosts, nameOn)].flatMap(([each, where]) => (each === undefined ? [] : [{ name: each, where }])).sort((a, b) => compareNames(a.name, b.name));
+  const byName = [...groupBy(hosts, nameOn)].flatMap(([each, where]) => (each === undefined ? [] : [{ name: each, where }]))
+    .sort((a, b) => compareNames(a.name, b.name));
   const added = byName.filter((each) => !others.some(({ key }) => textOf(key) === each.name));
   if (byName.length === 0) throw new InputError(`None of these hosts has \`${name}\`, under any name that Rolecast knows.`);
   const present = byName.filter((each) => !added.includes(each)).map((each) => `\`${each.name}\``).join(', ');
@@ -65,7 +69,8 @@ function propose(map: PackageMap, typed: YamlEntry | undefined, answers: Answers
     changesMap: true,
     // A key with no value breaks the map's task, so what that task did before says nothing.
     allowsPackage: (change) => added.some((each) => each.name === change.name) || change.name === name || (typed !== undefined && change.before === undefined),
-    allowsTask: ({ before, after }) => after?.verdict !== 'fails' && (consumers.has((after ?? before)?.task.name ?? '\0') || before?.verdict === 'fails' || (!before && after?.frame.inHandlers === true)),
+    allowsTask: ({ before, after }) => after?.verdict !== 'fails'
+      && (consumers.has((after ?? before)?.task.name ?? '\0') || before?.verdict === 'fails' || (!before && after?.frame.inHandlers === true)),
     note: [
       present && `${present} was there already, and is unchanged.`,
       lacking.length > 0 && `There is no such package on ${list(lacking)}.`,

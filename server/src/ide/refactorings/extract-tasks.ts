@@ -53,7 +53,9 @@ export const extractTasks: Refactoring = {
       propose({ answers }) {
         const given = answers.name?.trim() || suggestion();
         const path = joinPath(folder, /\.ya?ml$/.test(given) ? given : `${given}.yml`);
-        if (!/^\w[\w./-]*$/.test(given) || !isInside(folder, path)) throw new InputError(`"${given}" is no name for a task file: use letters, digits, \`-\`, \`_\` and \`/\`.`);
+        if (!/^\w[\w./-]*$/.test(given) || !isInside(folder, path)) {
+          throw new InputError(`"${given}" is no name for a task file: use letters, digits, \`-\`, \`_\` and \`/\`.`);
+        }
         if (project.workspace.kind(path)) throw new InputError(`${relativePath(project.root, path)} exists already.`);
         const lines = blockSpan(file, { start: itemSpan(list, first).start, end: itemSpan(list, last).end });
         // Comments at the head of a file are about the file.

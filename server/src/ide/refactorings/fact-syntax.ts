@@ -22,7 +22,8 @@ interface FactUse extends NameUse {
 
 function factsIn(site: ExpressionSite | undefined): FactUse[] {
   // `ansible_local` keeps its prefix inside `ansible_facts`.
-  const isFact = (name: string): boolean => name.startsWith(PREFIX) && FACT_DOCS.has(name.slice(PREFIX.length)) && name !== 'ansible_local' && !MAGIC_VARIABLES.has(name);
+  const isFact = (name: string): boolean => name.startsWith(PREFIX)
+    && FACT_DOCS.has(name.slice(PREFIX.length)) && name !== 'ansible_local' && !MAGIC_VARIABLES.has(name);
   return site && site.errors.length === 0 ? usesIn(site).names.filter(({ name, indirect }) => !indirect && isFact(name)).map((use) => ({ ...use, site })) : [];
 }
 

@@ -16,7 +16,9 @@ export function hostChoices(): HostChoice[] {
   const families = [...groupBy(HOSTS, factOf('os_family'))].filter(([, hosts]) => new Set(hosts.map(factOf('distribution'))).size > 1);
   const all: HostChoice[] = [
     ...families.map(([name, hosts]) => ({ label: `${name} family`, kind: 'family' as const, hosts: ids(hosts) })),
-    ...[...groupBy(HOSTS, factOf('distribution')).values()].map((hosts) => ({ label: [...new Set(hosts.map(({ product }) => product))].join(', '), kind: 'distribution' as const, hosts: ids(hosts) })),
+    { label: 'ostree hosts', kind: 'family', hosts: ids(HOSTS.filter(({ ostree }) => ostree)) },
+    ...[...groupBy(HOSTS, factOf('distribution')).values()].map((hosts) =>
+      ({ label: [...new Set(hosts.map(({ product }) => product))].join(', '), kind: 'distribution' as const, hosts: ids(hosts) })),
     ...HOSTS.map(({ id, title }) => ({ label: title, kind: 'release' as const, hosts: [id] })),
   ];
   return all.filter(({ hosts }, index) => all.findIndex((other) => other.hosts.join() === hosts.join()) === index);
@@ -25,10 +27,10 @@ export function hostChoices(): HostChoice[] {
 /** Those of an analysis's hosts that an answer names. */
 export function chosenHosts({ setup }: Analysis, answer: readonly string[] | undefined): Host[] {
   if (!answer?.length) throw new InputError('No hosts were chosen.');
-  const ids = new Set(resolveHosts(setup.project, answer).map(({ id }) => id));
-  const chosen = setup.hosts.filter(({ id, like, real }) => ids.has(id) || (real && ids.has(like)));
-  if (chosen.length === 0) throw new InputError(`ansible-core ${setup.semantics.version} cannot manage any of the chosen hosts.`);
-  return chosen;
+  const named = resolveHosts(setup.project, answer);
+  // Nobody who asks for Debian 12 wants a condition that tells it from Raspberry Pi OS 12.
+  const release = (host: Host): string => `${factOf('distribution')(host)} ${factOf('distribution_major_version')(host)}`;
+  return setup.hosts.filter((host) => named.some((each) => each.id === host.id || (!each.ostree && release(each) === release(host))));
 }
 
 /** A condition that holds on `wanted` and on no other of `among`. Undefined if they are all wanted. */

@@ -79,7 +79,8 @@ function optionLines(tasks: readonly Task[]): string[] {
     const [value, ...others] = new Set(having.map((task) => argumentText(task, name)));
     const isLiteral = /^(\d+|yes|no|true|false)$/i.test(value ?? '');
     if (value !== undefined && others.length === 0 && having.length === tasks.length) return `  ${name}: ${isLiteral ? value : formatScalar(value)}`;
-    if (!CACHE_OPTIONS.has(name) || others.length > 0 || !isLiteral) throw new InputError(`The tasks differ in the option \`${name}\`, which one task cannot keep.`);
+    if (!CACHE_OPTIONS.has(name) || others.length > 0
+      || !isLiteral) throw new InputError(`The tasks differ in the option \`${name}\`, which one task cannot keep.`);
     const literal = (value ?? '').toLowerCase().replace('yes', 'true').replace('no', 'false');
     const condition = eitherOf(having).map(asOperand).join(' and ');
     return `  ${name}: ${condition ? formatScalar(`{{ ${literal} if ${condition} else omit }}`, 'double') : literal}`;
@@ -95,7 +96,8 @@ function propose({ project, role, cursor: { file } }: Place, list: YamlSeq, task
     return comments.filter(({ start }) => (task === tasks[0] || start >= from) && start < blockSpan(file, task.node).end).map(({ text }) => text);
   };
   const uses = tasks.flatMap((task) => (namesOf(task) ?? []).map((name, index) => ({ name, task, comments: index === 0 ? commentsOf(task) : [] })));
-  const entries = [...groupBy(uses, ({ name }) => name)].map(([name, all]): NewEntry => ({ name, conditions: eitherOf(all.map(({ task }) => task)), comments: all.flatMap((each) => each.comments) }));
+  const entries = [...groupBy(uses, ({ name }) => name)].map(([name, all]): NewEntry =>
+    ({ name, conditions: eitherOf(all.map(({ task }) => task)), comments: all.flatMap((each) => each.comments) }));
   const mapName = freeMapName(project, [role?.name ?? 'play']);
   const [state, shared] = [stateOf(tasks[0]), sharedKeywords(tasks)];
   const title = state === 'absent' ? 'Remove packages' : TITLE;
@@ -119,9 +121,13 @@ function propose({ project, role, cursor: { file } }: Place, list: YamlSeq, task
     edits: together(inFile, ...(role ? [addRoleVariables(role, [[mapName, mapValue(entries)]])] : [])) ?? [],
     conditions: tasks.flatMap(conditionsOf),
     changesMap: true,
-    allowsTask: ({ before, after }) => (!before || comesFrom(before, old)) && (!after || isNew(after)) && (after?.verdict !== 'fails' || before !== undefined || after.deciding.fault?.kind === 'module'),
+    // Where the module cannot work, it is all one which package is the first to fail.
+    allowsPackage: ({ before, after }) => [before, after].every((each) => each?.step.deciding.fault?.kind === 'module'),
+    allowsTask: ({ before, after }) => (!before || comesFrom(before, old)) && (!after || isNew(after))
+      && (after?.verdict !== 'fails' || after.deciding.fault?.kind === 'module'),
     objection(before, after) {
-      const managers = (steps: typeof before.steps): string => [...new Set(steps.flatMap(({ runs }) => runs.flatMap(({ packages = [] }) => packages.map(({ manager }) => manager))))].join(', ');
+      const managers = (steps: typeof before.steps): string =>
+        [...new Set(steps.flatMap(({ runs }) => runs.flatMap(({ packages = [] }) => packages.map(({ manager }) => manager))))].join(', ');
       const [was, is] = [managers(before.steps.filter((step) => comesFrom(step, old))), managers(after.steps.filter(isNew))];
       return was === is || !was || !is ? undefined : `${is} would install them, and not ${was}`;
     },

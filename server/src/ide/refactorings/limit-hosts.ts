@@ -22,7 +22,9 @@ const SHARED = 'is shared with others through a YAML anchor. Write it out first.
 function entryEdit({ node, form }: PackageMap, entry: YamlEntry, condition: string): FileEdit {
   const { key, value } = entry;
   const { file } = node;
-  if (!isWrittenIn(node, entry) || /^\s*:\s*[&!]/.test(file.text.slice(key.end, value.start))) throw new InputError(`The value of \`${textOf(key)}\` ${SHARED}`);
+  if (!isWrittenIn(node, entry) || /^\s*:\s*[&!]/.test(file.text.slice(key.end, value.start))) {
+    throw new InputError(`The value of \`${textOf(key)}\` ${SHARED}`);
+  }
   const edit = (edits: ReturnType<typeof addItem>): FileEdit => ({ path: file.path, edits });
   /** A comment on the key's line stays there. */
   const block = (text: string): FileEdit => {
@@ -36,7 +38,8 @@ function entryEdit({ node, form }: PackageMap, entry: YamlEntry, condition: stri
   const enabled = value.entry('enabled');
   if (!enabled) return edit(addEntry(value, 'enabled', conditionItem(condition), 0));
   const old = /^\{\{((?:(?!\}\}).)*)\}\}$/s.exec(textOf(enabled.value) ?? '');
-  if (!old?.[1] || enabled.value.kind !== 'scalar' || !isWrittenIn(value, enabled)) throw new InputError(`\`enabled\` of \`${textOf(key)}\` is not one expression of its own.`);
+  if (!old?.[1] || enabled.value.kind !== 'scalar'
+    || !isWrittenIn(value, enabled)) throw new InputError(`\`enabled\` of \`${textOf(key)}\` is not one expression of its own.`);
   return edit(replaceInScalar(enabled.value, { start: 0, end: old[0].length }, `{{ ${asOperand(condition)} and ${asOperand(old[1].trim())} }}`));
 }
 
@@ -80,7 +83,8 @@ function limiting(id: string, words: string, keepsChosen: boolean): Refactoring 
       const { owner, file, offset, keys } = place.cursor;
       const { map, entry } = mapAt(place) ?? {};
       // Not on every line of every task, or the editor's light bulb would never go out.
-      const isAtHead = owner && (file.positionAt(owner.node.start).line === file.positionAt(offset).line || keys.at(-1) === 'when' || place.cursor.scalar?.value === 'when');
+      const isAtHead = owner && (file.positionAt(owner.node.start).line === file.positionAt(offset).line
+        || keys.at(-1) === 'when' || place.cursor.scalar?.value === 'when');
       const item = isAtHead ? owner : undefined;
       const what = item ? `this ${item.kind}` : map && entry ? textOf(entry.key) : undefined;
       if (what === undefined) return undefined;

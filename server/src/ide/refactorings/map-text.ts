@@ -32,7 +32,9 @@ export function selectionOf(name: string): string {
 }
 
 export function conditionItem(condition: string): string {
-  return formatScalar(`{{ ${condition} }}`, condition.includes('"') && !condition.includes("'") ? 'single' : 'double');
+  // Single quotes need no escape inside YAML's double ones.
+  const text = condition.replace(/'(?:\\.|[^'\\])*'|"((?:\\.|[^"\\])*)"/g, (string, inner?: string) => (inner === undefined || /['\\]/.test(inner) ? string : `'${inner}'`));
+  return formatScalar(`{{ ${text} }}`, 'double');
 }
 
 /** An entry's value, for `addEntry`. `indent` is how far its dashes stand right of its key. */
@@ -66,7 +68,8 @@ export interface NewEntry {
 /** The value of a new map, for `addEntry`. */
 export function mapValue(entries: readonly NewEntry[]): string {
   return [...entries].sort((a, b) => compareNames(a.name, b.name)).map(({ name, conditions, comments }) =>
-    [...new Set(comments)].map((comment) => `\n  ${comment}`).join('') + `\n  ${formatScalar(name)}:${conditions.length > 0 ? '' : ' '}${conditionsValue(conditions, '    ')}`).join('');
+    [...new Set(comments)].map((comment) => `\n  ${comment}`)
+      .join('') + `\n  ${formatScalar(name)}:${conditions.length > 0 ? '' : ' '}${conditionsValue(conditions, '    ')}`).join('');
 }
 
 /** `pkgs`, unless the project has that already. */
@@ -89,7 +92,10 @@ export function addRoleVariables(role: Role, variables: readonly (readonly [name
   const text = variables.map(([name, value]) => `${name}:${value.startsWith('\n') ? '' : ' '}${value}\n`).join('');
   if (!document) return { path, create: `---\n${text}`.replaceAll('\n', role.project.read(role.files('tasks')[0] ?? '')?.eol ?? '\n') };
   const { root, file } = document;
-  if (root?.kind === 'map' && !root.flow) return { path, edits: variables.flatMap(([name, value]) => addEntry(root, name, value)) };
+  if (root?.kind === 'map' && !root.flow) {
+    const edits = variables.flatMap(([name, value]) => addEntry(root, name, value));
+    return { path, edits: edits.map((edit, index) => (index === 0 ? { ...edit, text: file.eol + edit.text } : edit)) };
+  }
   if (root?.kind === 'map' && root.entries.length === 0) return { path, edits: [{ start: root.start, end: root.end, text: text.trimEnd().replaceAll('\n', file.eol) }] };
   if (root && (root.kind !== 'scalar' || root.value !== null)) throw new InputError('vars/main.yml is not written as a block of variables.');
   const end = /^\.\.\.\s*$/m.exec(file.text)?.index ?? file.text.length;
@@ -103,7 +109,8 @@ export function structuredOs(wanted: readonly Host[], among: readonly Host[]): R
   const rest = groupBy(wanted.filter((host) => !families.includes(factOf('os_family')(host))), factOf('distribution'));
   const distributions = [...rest].map(([name, hosts]) => {
     const majors = [...new Set(hosts.map(factOf('distribution_major_version')))];
-    const isShared = among.some((host) => !wanted.includes(host) && factOf('distribution')(host) === name && majors.includes(factOf('distribution_major_version')(host)));
+    const isShared = among.some((host) => !wanted.includes(host) && factOf('distribution')(host) === name
+      && majors.includes(factOf('distribution_major_version')(host)));
     return [name, isWhole('distribution', name) ? {} : isShared ? { versions: [...new Set(hosts.map(factOf('distribution_version')))] } : { major_versions: majors }];
   });
   return { families: families.length > 0 ? families : undefined, distributions: distributions.length > 0 ? Object.fromEntries(distributions) : undefined };

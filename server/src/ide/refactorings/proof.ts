@@ -2,7 +2,7 @@ import { groupBy } from '../../base/cache';
 import { InputError } from '../../base/errors';
 import { baseName } from '../../base/paths';
 import { describeHosts } from '../../catalog/host-groups';
-import { canManage, HOSTS, type Host } from '../../catalog/hosts';
+import { HOSTS, type Host } from '../../catalog/hosts';
 import { semanticsFor } from '../../catalog/semantics';
 import { parseCondition } from '../../jinja/parser';
 import { Template } from '../../jinja/template';
@@ -33,14 +33,15 @@ export interface Evidence {
   readonly options: number;
 }
 
-/** The project's own hosts, and the others of the catalog that its Ansible can manage. */
+/** The project's own hosts, and all the others of the catalog: the role may be run with an older Ansible, which can manage more. */
 export function onEveryHost(setup: Setup): Analysis {
-  const others = HOSTS.filter((host) => canManage(host, setup.semantics) && !setup.hosts.some(({ id }) => id === host.id));
+  const others = HOSTS.filter((host) => !setup.hosts.some(({ id }) => id === host.id));
   return new Analysis({ ...setup, hosts: [...setup.hosts, ...others.map((host) => hostVariant(host, setup.scenario))] });
 }
 
 function checkSyntax(before: Workspace, after: Workspace, { edits }: Proposal): void {
-  const brokenSites = (document: YamlDocument | undefined): number => (document?.root ? sitesOf(document.root).filter(({ errors }) => errors.length > 0).length : 0);
+  const brokenSites = (document: YamlDocument | undefined): number =>
+    (document?.root ? sitesOf(document.root).filter(({ errors }) => errors.length > 0).length : 0);
   for (const { path } of edits.filter((each) => !isTemplateFile(each.path))) {
     const [old, document] = [before.document(path), after.document(path)];
     if (old?.problems[0]) throw new InputError(`${baseName(path)} has a syntax error. Mend that first.`);
@@ -82,7 +83,10 @@ export function asFarAsItGets(plan: HostPlan, isClaimed: boolean): HostPlan {
 
 function describePackage({ name, before, after }: PackageChange): string {
   const verb = (before ?? after)?.state === 'absent' ? 'removed' : 'installed';
-  if (before && after) return `\`${name}\` would go from ${before.state} (${before.verdict}) to ${after.state} (${after.verdict})`;
+  const cause = after?.doubt ?? after?.step.deciding.doubt ?? after?.step.deciding.input;
+  if (before && after?.verdict === 'depends') return `whether \`${name}\` is ${verb} would depend on ${cause?.text ?? 'a real run'}`;
+  if (before && after?.verdict === 'fails') return `\`${name}\` would fail to be ${verb}`;
+  if (before && after && before.state !== after.state) return `\`${name}\` would be ${after.state}, and not ${before.state}`;
   return `\`${name}\` would ${after ? 'now' : 'no longer'} be ${verb}`;
 }
 

@@ -42,7 +42,9 @@ export function offersAt(session: Session, path: string, span: Span): { refactor
 }
 
 export function findOffer(session: Session, id: string, path: string, span: Span): Offer {
-  if (!REFACTORINGS.some((each) => each.id === id)) throw new InputError(`There is no refactoring "${id}". There are: ${REFACTORINGS.map((each) => each.id).join(', ')}.`);
+  if (!REFACTORINGS.some((each) => each.id === id)) {
+    throw new InputError(`There is no refactoring "${id}". There are: ${REFACTORINGS.map((each) => each.id).join(', ')}.`);
+  }
   const offer = offersAt(session, path, span).find(({ refactoring }) => refactoring.id === id)?.offer;
   if (!offer) throw new InputError('The refactoring does not apply at this place.');
   return offer;

@@ -69,7 +69,8 @@ export const splitAnd: Refactoring = {
         const conditions = (map ? keepingGuards(operands, source) : operands.map((each) => [each])).map(textOf);
         if (conditions.length < 2) throw new InputError('One part guards the other, and ansible-core before 2.19 evaluates every condition of a map.');
         const style = scalar.style === 'single' || scalar.style === 'double' ? scalar.style : 'plain';
-        const items = (inFlow: boolean): string[] => conditions.map((each) => (!map ? formatScalar(each, style, inFlow) : style === 'single' ? formatScalar(`{{ ${each} }}`, style) : conditionItem(each)));
+        const items = (inFlow: boolean): string[] => conditions.map((each) =>
+          (!map ? formatScalar(each, style, inFlow) : style === 'single' ? formatScalar(`{{ ${each} }}`, style) : conditionItem(each)));
         const holder = yamlPath[yamlPath.indexOf(entry) - 1];
         const inFlow = holder !== undefined && 'flow' in holder && holder.flow;
         const edit = listEdit(entry, scalar, items, inFlow, map ? listIndentOf(map.node) : '  ');

@@ -26,13 +26,17 @@ const VERSION_FACTS = new Map([['major_versions', 'distribution_major_version'],
 /** A number stays one, since it never matched a fact before either. */
 function literal(node: YamlNode): string {
   const text = textOf(node);
-  if (text === undefined || text.includes('{{')) throw new InputError(`Line ${node.file.positionAt(node.start).line + 1} holds something other than a plain name or version.`);
+  if (text === undefined || text.includes('{{')) {
+    throw new InputError(`Line ${node.file.positionAt(node.start).line + 1} holds something other than a plain name or version.`);
+  }
   return node.kind === 'scalar' && typeof node.value === 'string' ? `'${text.replace(/['\\]/g, '\\$&')}'` : text;
 }
 
 function onlyKeys(node: YamlNode | undefined, keys: readonly string[]): YamlMap | undefined {
   const odd = mapOf(node)?.entries.find(({ key }) => !keys.includes(String(key.value)));
-  if (odd) throw new InputError(`\`${textOf(odd.key)}\` on line ${odd.key.file.positionAt(odd.key.start).line + 1} is no key of the structured form, and would be lost.`);
+  if (odd) {
+    throw new InputError(`\`${textOf(odd.key)}\` on line ${odd.key.file.positionAt(odd.key.start).line + 1} is no key of the structured form, and would be lost.`);
+  }
   return mapOf(node);
 }
 
@@ -41,7 +45,8 @@ function osConditions(node: YamlNode | undefined, style: SourceFile): string[] {
   const oneOf = (fact: string, values: readonly YamlNode[]): string[] =>
     (values.length === 0 ? [] : [`${factReference(fact, style)} ${values.length === 1 ? `== ${values.map(literal).join()}` : `in [${values.map(literal).join(', ')}]`}`]);
   const distributions = (mapOf(os?.get('distributions'))?.entries ?? []).map(({ key, value }) => ({
-    key, versions: (onlyKeys(value, [...VERSION_FACTS.keys()])?.entries ?? []).flatMap((each) => oneOf(VERSION_FACTS.get(String(each.key.value)) ?? '', itemsOf(each.value))),
+    key, versions: (onlyKeys(value, [...VERSION_FACTS.keys()])?.entries ?? [])
+      .flatMap((each) => oneOf(VERSION_FACTS.get(String(each.key.value)) ?? '', itemsOf(each.value))),
   }));
   const alternatives = [
     oneOf('os_family', itemsOf(os?.get('families'))),
@@ -59,7 +64,9 @@ function conditionsOf({ value }: YamlEntry, style: SourceFile): string[] {
   const conditions = [...osConditions(entry?.get('os'), style), ...(groups ? [groups] : [])];
   if (enabled?.kind !== 'scalar' || enabled.value === null || enabled.value === true) return conditions;
   const expression = enabled.value === false ? undefined : soleExpression(templateOf(enabled), false);
-  if (!expression && enabled.value !== false) throw new InputError(`\`enabled\` on line ${enabled.file.positionAt(enabled.start).line + 1} is not one expression.`);
+  if (!expression && enabled.value !== false) {
+    throw new InputError(`\`enabled\` on line ${enabled.file.positionAt(enabled.start).line + 1} is not one expression.`);
+  }
   return [expression ? String(enabled.value).slice(expression.start, expression.end) : 'false', ...conditions];
 }
 
@@ -84,7 +91,8 @@ function consumerEdit(task: Task, name: string): { edit: FileEdit; gone: Locatio
   if (target?.kind !== 'scalar') throw new InputError(`"${taskTitle(task)}" does not name its packages in one expression under \`name\`.`);
   const mentions = (where: Location, word: string): boolean => file.slice(where).search(wordPattern(word)) >= 0;
   const { loop } = task;
-  const loopEntries = loop && mentions(target, loop.variable) ? node.written.filter(({ key, value }) => value === loop.node || key.value === 'loop_control') : [];
+  const loopEntries = loop && mentions(target, loop.variable) ? node.written.filter(({ key, value }) =>
+    value === loop.node || key.value === 'loop_control') : [];
   const when = node.entry('when');
   const ofItem = loop && loopEntries.length > 0 ? itemsOf(when?.value).filter((each) => mentions(each, loop.variable)) : [];
   const vars = mapOf(node.get('vars'));
@@ -100,11 +108,13 @@ function consumerEdit(task: Task, name: string): { edit: FileEdit; gone: Locatio
     }
     more = next !== undefined;
   }
-  const drops = (map: YamlMap | undefined, entries: readonly (YamlEntry | undefined)[]): TextEdit[] => entries.flatMap((entry) => (map && entry ? removeEntry(map, entry) : []));
+  const drops = (map: YamlMap | undefined, entries: readonly (YamlEntry | undefined)[]): TextEdit[] =>
+    entries.flatMap((entry) => (map && entry ? removeEntry(map, entry) : []));
   const edits = [
     { start: target.start, end: target.end, text: formatScalar(`{{ ${selectionOf(name)} }}`, 'double') },
     ...drops(node, loopEntries),
-    ...(ofItem.length > 0 && ofItem.length === itemsOf(when?.value).length ? drops(node, [when]) : ofItem.flatMap((item) => (when?.value.kind === 'seq' ? removeItem(when.value, item) : []))),
+    ...(ofItem.length > 0 && ofItem.length === itemsOf(when?.value).length ? drops(node, [when]) : ofItem.flatMap((item) =>
+      (when?.value.kind === 'seq' ? removeItem(when.value, item) : []))),
     ...(unused.length === vars?.written.length ? drops(node, [node.entry('vars')]) : drops(vars, unused)),
   ];
   return { edit: { path: file.path, edits }, gone };
@@ -142,7 +152,8 @@ function propose(project: Project, map: PackageMap, analysis: Analysis): Proposa
     conditions: converted.flatMap(({ conditions }) => conditions),
     changesMap: true,
     // Without its loop, the task also runs on a host that has no packages to get.
-    allowsTask: ({ before, after }) => (before ? checks.has(before.task) && !after : consumers.some((task) => task.name === after?.task.name) && after?.verdict === 'runs'),
+    allowsTask: ({ before, after }) => (before ? checks.has(before.task)
+      && !after : consumers.some((task) => task.name === after?.task.name) && after?.verdict === 'runs'),
     note: checks.size > 0 ? `${[...checks].map((task) => `"${taskTitle(task)}"`).join(', ')} checked the structured form and was removed. Its schema is no longer needed.` : undefined,
   };
 }

@@ -5,11 +5,13 @@ import type { FileEdit } from '../../base/file-edits';
 import { baseName } from '../../base/paths';
 import { describeHosts } from '../../catalog/host-groups';
 import type { Host } from '../../catalog/hosts';
+import { repr } from '../../jinja/python';
 import { isTemplated } from '../../jinja/template';
 import { PACKAGE_WORD } from '../../model/package-map';
 import { itemsOf, mapOf, textOf } from '../../model/values';
 import type { Analysis } from '../../plan/analysis';
-import type { HostPlan } from '../../plan/steps';
+import type { TaskChange } from '../../plan/compare';
+import type { HostPlan, Step } from '../../plan/steps';
 import type { Role } from '../../project/role';
 import { together } from '../../rules/fixes/task-edits';
 import { blockSpan, formatScalar, removeEntry } from '../../yaml/edit';
@@ -72,13 +74,24 @@ function removal({ root, entry }: List): FileEdit {
   return { path: file.path, edits: [{ start, end: end + spare, text: root.written.length === 1 ? `{}${file.eol}` : '' }] };
 }
 
+/** A `set_fact` that copies the list gets it sorted. Whatever depends on the order shows up as a difference of its own. */
+function onlyReorders({ before, after, changedArguments }: TaskChange): boolean {
+  const sorted = (step: Step | undefined, name: string): string | undefined => {
+    const value = step?.deciding.args?.get(name);
+    return Array.isArray(value) ? [...new Set(value.map((each) => repr(each)))].sort().join() : undefined;
+  };
+  return after?.module === 'set_fact' && changedArguments.length > 0
+    && changedArguments.every((name) => sorted(before, name) !== undefined && sorted(before, name) === sorted(after, name));
+}
+
 function propose({ project, cursor }: Place, role: Role, name: string, analysis: Analysis): Proposal {
   const all = listsOf(role, name, analysis);
   const isMain = ({ root }: List): boolean => role.entryFiles('vars').includes(root.file.path);
   const lists = all.filter((list) => list.hosts.length > 0 || isMain(list));
   if (lists.filter(({ hosts }) => hosts.length > 0).length < 2) throw new InputError(`No two hosts of the catalog get \`${name}\` from different files.`);
   // A host that has no vars file never gets as far as the packages.
-  const among = analysis.plans.filter((plan) => asFarAsItGets(plan, false) === plan || lists.some(({ hosts }) => hosts.includes(plan.host))).map(({ host }) => host);
+  const among = analysis.plans.filter((plan) =>
+    asFarAsItGets(plan, false) === plan || lists.some(({ hosts }) => hosts.includes(plan.host))).map(({ host }) => host);
   const style = project.read(mainVarsPath(role));
   const file = [style, ...role.files('tasks').map((path) => project.read(path))].find((each) => each?.text.includes('ansible_')) ?? cursor.file;
   const packages = lists.flatMap((list) => packagesIn(list).map((each) => ({ ...each, hosts: list.hosts }))).filter(({ hosts }) => hosts.length > 0);
@@ -94,12 +107,13 @@ function propose({ project, cursor }: Place, role: Role, name: string, analysis:
   const added = addRoleVariables(role, [[mapName, mapValue(entries)], ...(main ? [] : [[name, selection] as const])]);
   const left = all.filter((list) => !lists.includes(list)).map(({ root }) => baseName(root.file.path));
   const shown = left.length > MAX_FILES_NAMED ? [...left.slice(0, MAX_FILES_NAMED - 1), `${left.length - MAX_FILES_NAMED + 1} more files`] : left;
-  const lacksIt = (plan: HostPlan): boolean => plan.scope.bindings(name).length === 0 && plan.steps.some(({ deciding }) => deciding.fault?.message.includes(name));
+  const lacksIt = (plan: HostPlan): boolean =>
+    plan.scope.bindings(name).length === 0 && plan.steps.some(({ deciding }) => deciding.fault?.message.includes(name));
   const failed = analysis.plans.filter(lacksIt).map(({ host }) => host.id);
   return {
     edits: together(...lists.filter((list) => list !== main).map(removal), ...(inPlace ? [inPlace] : []), added) ?? [],
     changesMap: true,
-    allowsTask: (_change, host) => failed.includes(host.id),
+    allowsTask: (change, host) => failed.includes(host.id) || onlyReorders(change),
     note: [
       left.length > 0 && `\`${name}\` stays in ${shown.join(', ')}, which no host of the catalog loads. There it still beats the map.`,
       failed.length > 0 && `On ${describeHosts(failed, analysis.setup.hosts)} the role failed for lack of \`${name}\`, which is now an empty list there.`,
@@ -116,6 +130,7 @@ export const varsFilesToMap: Refactoring = {
     const name = textOf(entry?.key) ?? '';
     if (!role || entry?.value.kind !== 'seq' || !PACKAGE_WORD.test(name) || !role.files('vars').includes(file.path)) return undefined;
     const isElsewhere = role.files('vars').some((path) => path !== file.path && role.project.read(path)?.text.includes(`${name}:`));
-    return isElsewhere ? { title: `Turn the per-OS lists of ${name} into a package map`, propose: ({ analysis }) => propose(place, role, name, analysis) } : undefined;
+    return isElsewhere ? { title: `Turn the per-OS lists of ${name} into a package map`, propose: ({ analysis }) =>
+      propose(place, role, name, analysis) } : undefined;
   },
 };

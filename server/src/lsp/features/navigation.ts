@@ -63,12 +63,14 @@ export function register(server: Server): void {
 
   connection.onReferences(server.guard('references', (params) => {
     const subject = subjectOf(params);
-    return subject && referencesTo(subject).filter(({ isDefinition }) => params.context?.includeDeclaration !== false || !isDefinition).map((each) => convert.location(each));
+    return subject && referencesTo(subject)
+      .filter(({ isDefinition }) => params.context?.includeDeclaration !== false || !isDefinition).map((each) => convert.location(each));
   }));
 
   connection.onDocumentHighlight(server.guard('documentHighlight', (params) => {
     const subject = subjectOf(params);
-    return subject && highlightsOf(subject).map((each) => ({ range: rangeOf(each.file, each), kind: each.isDefinition ? DocumentHighlightKind.Write : DocumentHighlightKind.Read }));
+    return subject && highlightsOf(subject)
+      .map((each) => ({ range: rangeOf(each.file, each), kind: each.isDefinition ? DocumentHighlightKind.Write : DocumentHighlightKind.Read }));
   }));
 
   connection.onPrepareRename(server.guard('prepareRename', (params) => {
@@ -91,7 +93,8 @@ export function register(server: Server): void {
     const projects = new Set([...server.workspace.folders, ...projectRoots].map((folder) => projectFor(server.workspace, folder)));
     const symbols = [...projects].flatMap((project) => workspaceSymbols(project, query));
     const byPlace = new Map(symbols.map((each) => [`${each.kind} ${each.location.start} ${each.location.file.path}`, each]));
-    return [...byPlace.values()].map(({ name, kind, container, location }) => ({ name, kind: SYMBOL_KINDS[kind], containerName: container, location: convert.location(location) }));
+    return [...byPlace.values()].map(({ name, kind, container, location }) =>
+      ({ name, kind: SYMBOL_KINDS[kind], containerName: container, location: convert.location(location) }));
   }));
 
   connection.onDocumentLinks(server.guard('documentLink', ({ textDocument }) => {

@@ -116,5 +116,6 @@ export function register(server: Server): void {
   });
   server.actions.addCommand(REFACTOR, ([params], token) => refactorings.execute(readParams(params), token));
   server.actions.addCommand(SHOW, (args) => refactorings.tell(args));
-  server.connection.onRequest(REFACTORING_QUESTIONS, server.guard(REFACTORING_QUESTIONS, (params: unknown) => refactorings.offerFor(readParams(params)).offer.questions?.() ?? []));
+  server.connection.onRequest(REFACTORING_QUESTIONS, server.guard(REFACTORING_QUESTIONS, (params: unknown) =>
+    refactorings.offerFor(readParams(params)).offer.questions?.() ?? []));
 }

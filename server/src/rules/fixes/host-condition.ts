@@ -72,13 +72,15 @@ class ConditionWriter {
     const others = groupBy(unwanted, (host) => this.valueOf(host, fact));
     const whole = this.valuesOf(wanted, fact).filter((value) => !others.has(value));
     const parts = whole.length > 0 ? [this.test(fact, whole, true)] : [];
+    const byRest = new Map<string, string[]>();
     for (const [value, hosts] of groupBy(wanted, (host) => this.valueOf(host, fact))) {
       const rivals = others.get(value);
       if (!rivals) continue;
       const rest = this.byFact('distribution', hosts, rivals) ?? this.byVersion(hosts, rivals) ?? this.byFact('pkg_mgr', hosts, rivals);
       if (rest === undefined) return undefined;
-      parts.push(`${this.test(fact, [value], true)} and ${rest}`);
+      byRest.set(rest, [...(byRest.get(rest) ?? []), value]);
     }
+    parts.push(...[...byRest].map(([rest, values]) => `${this.test(fact, values, true)} and ${rest}`));
     return parts.map((part) => (parts.length > 1 && part.includes(' and ') ? `(${part})` : part)).join(' or ');
   }
 }
