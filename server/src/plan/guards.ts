@@ -25,6 +25,8 @@ export function mayReadTheHost(scope: Scope, text: string, seen = new Set<string
 export function noteUnsupported(host: HostRun, step: Step): void {
   const { fault, scope } = step.deciding;
   if (fault?.kind !== 'guard' || host.state.unsupported) return;
+  // In a rescue it passes on another task's failure.
+  if (trailOf(step.frame).some(({ kind }) => kind === 'rescue')) return;
   const conditions = fault.condition ? [fault.condition] : [...conditionsOf(step), ...trailOf(step.frame).flatMap(({ gates }) => gates ?? [])];
   const isOfHost = (name: string): boolean => isFactName(name) || ['include_vars', 'set_fact'].includes(scope.bindings(name)[0]?.level ?? '');
   const names = namesReadBy(scope, (templar) => conditions.forEach(({ value }) => templar.condition(value)));

@@ -110,6 +110,10 @@ describe('wrong-module', () => {
     check('- dnf: name=tar', { ...on('centos-7', 'rocky-9'), ansible: '2.16' }, [{ severity: 'error', hosts: ['centos-7'] }]);
   });
 
+  test('looks through a rescue that only fails, and goes on after it', () => {
+    check('- import_tasks: a.yml\n- apt: update_cache=yes\n#- tasks/a.yml\n- block: [apt: name=tar]\n  rescue: [fail: msg=Sorry]', both, ['apt', 'apt']);
+  });
+
   test('finds systemd under OpenRC', () => {
     check('- systemd: { name: a, state: started }', on('debian-12', 'alpine-3.21'), [{ fixed: '- service:' }]);
   });
