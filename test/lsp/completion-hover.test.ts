@@ -33,6 +33,14 @@ describe('over the protocol', () => {
     expect(resolved.documentation).toMatchObject({ value: expect.stringContaining('`wanted` is `true`') });
   });
 
+  test('completion works in a configuration that is not valid yet', async () => {
+    const editor = await startEditor(`${ROLE}\n  #- .rolecast.yml\n  version: 1`);
+    await editor.open('.rolecast.yml');
+    await editor.replace('.rolecast.yml', 'version: 1\n', 'custom_hosts:\n  next:\n    li');
+    const { items }: lsp.CompletionList = await editor.connection.sendRequest('textDocument/completion', { ...editor.at('.rolecast.yml', 'li'), position: { line: 2, character: 6 } });
+    expect(items.map(({ label }) => label)).toContain('like');
+  });
+
   test('a hover follows edits here and in other files', async () => {
     const editor = await startEditor(ROLE, { settings });
     const ask = async () => ((await editor.connection.sendRequest<lsp.Hover>('textDocument/hover', editor.at(VARS, 'curl'))).contents as lsp.MarkupContent).value;

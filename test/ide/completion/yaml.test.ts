@@ -164,6 +164,7 @@ describe('.rolecast.yml', () => {
     ['custom_hosts:\n  next:\n    like: $0', 'rocky-9', 'like: rocky-9'],
     ['cus$0', 'custom_hosts', 'custom_hosts:\n  '],
     ['hos$0', 'hosts', 'hosts: []'],
+    ['custom_hosts:\n  fedora-45:\n    li$0', 'like', 'like: '],
     ['ansible: $0', '2.20', 'ansible: "2.20"'],
     ['rules:\n  yaml$0', 'yaml-syntax', 'yaml-syntax: '],
     ['rules:\n  yaml-syntax: $0', 'off', 'yaml-syntax: off'],
