@@ -11,7 +11,7 @@ export type Dependency = Read | Result;
 
 /** A result with more dependencies is not copied into the results that use it, so that it is checked once for all of them. */
 const INLINE_LIMIT = 24;
-const RESULTS_KEPT = 6;
+const RESULTS_KEPT = 10;
 
 /** What a raw value expands to, and what that rests on. */
 export class Result {

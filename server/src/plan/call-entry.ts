@@ -6,7 +6,7 @@ import { NO_VARS, type VarTable } from '../model/variables';
 import type { CallSite, Hop } from '../project/call-sites';
 import { assumptionsFor, isCompatible, isOption } from './assumptions';
 import { Evaluation } from './evaluation';
-import { enterBlock, enterRole, enterTaskFile, type Frame } from './frame';
+import { amended, enterBlock, enterRole, enterTaskFile, type Frame } from './frame';
 import type { HostRun } from './host-run';
 import { unknownItem } from './loops';
 import { startPlay } from './plays';
@@ -41,9 +41,10 @@ function closedGates(host: HostRun, frame: Frame, hop: Hop): Condition[] {
 function assumeName(host: HostRun, frame: Frame, { item, role }: Extract<Hop, { kind: 'role' }>): void {
   const written = item.kind === 'task' ? item.args.get(item.inclusion?.argument ?? '') : undefined;
   const name = written instanceof Template ? /^[^{}]*\{\{\s*(\w+)\s*\}\}[^{}]*$/.exec(written.source)?.[1] : undefined;
+  if (name === undefined) return;
   const scope = host.scope(frame, item.kind === 'task' ? item : undefined);
   const value = variablePart(literalParts(written), role.name);
-  if (name === undefined || scope.find(name) === value || !isOption(scope, name)) return;
+  if (scope.find(name) === value || !isOption(scope, name)) return;
   host.update({ assumptions: [...host.state.assumptions.filter((each) => each.name !== name), { kind: 'variable', name, value }] });
 }
 
@@ -71,5 +72,5 @@ export function enterCallSite(host: HostRun, site: CallSite): Frame {
   }
   // The conditions under which one entry point is called say nothing about another.
   const conditions = site.tasksFrom === host.context.setup.tasksFrom ? closed : [];
-  return { ...frame, conditions, tags: frame.tags.filter((tag) => tag !== 'never'), trail: frame.trail && { ...frame.trail, parent: undefined } };
+  return amended(frame, { conditions, tags: frame.tags.filter((tag) => tag !== 'never'), trail: frame.trail && { ...frame.trail, parent: undefined } });
 }

@@ -95,8 +95,9 @@ export class Evaluation {
     const judgement: Judgement = {};
     for (const condition of conditions) {
       const outcome = this.decide(condition.value);
-      if (outcome === false) return { ...judgement, falseAt: condition };
-      if (outcome instanceof TemplateError) return { ...judgement, error: { error: outcome, condition } };
+      if (outcome === false) judgement.falseAt = condition;
+      if (outcome instanceof TemplateError) judgement.error = { error: outcome, condition };
+      if (judgement.falseAt ?? judgement.error) break;
       if (outcome instanceof Unknown && weightier(judgement.doubt, outcome.cause) !== judgement.doubt) {
         judgement.doubt = outcome.cause;
         judgement.doubtedBy = condition;

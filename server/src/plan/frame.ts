@@ -57,6 +57,17 @@ export function rootFrame(playbookFolder: string): Frame {
   };
 }
 
+/** Spelled out, since frames are read in the hottest loops, and V8 gives spread copies many shapes and slow paths. */
+export function amended(frame: Frame, changes: Partial<Frame>): Frame {
+  const copy: Frame = {
+    playbookFolder: frame.playbookFolder, roles: frame.roles, includes: frame.includes, inHandlers: frame.inHandlers, play: frame.play, role: frame.role,
+    trail: frame.trail, depth: frame.depth, params: frame.params, vars: frame.vars, conditions: frame.conditions, tags: frame.tags,
+    settings: frame.settings, environment: frame.environment, moduleDefaults: frame.moduleDefaults, ignoreErrors: frame.ignoreErrors,
+    delegateTo: frame.delegateTo, noLog: frame.noLog, notify: frame.notify, rescued: frame.rescued, doubt: frame.doubt,
+  };
+  return Object.assign(copy, changes);
+}
+
 function extended<T>(outer: readonly T[], inner: readonly T[]): readonly T[] {
   return inner.length === 0 ? outer : outer.length === 0 ? inner : [...outer, ...inner];
 }
@@ -70,8 +81,7 @@ function handsDownNothing({ when, tags, settings, environment, moduleDefaults, i
 /** Hands down keywords, but not `vars`, whose precedence differs from place to place. */
 export function inherit(frame: Frame, keywords: Keywords | undefined): Frame {
   if (!keywords || handsDownNothing(keywords)) return frame;
-  return {
-    ...frame,
+  return amended(frame, {
     conditions: extended(frame.conditions, keywords.when),
     tags: extended(frame.tags, keywords.tags),
     settings: extended(frame.settings, keywords.settings),
@@ -81,44 +91,44 @@ export function inherit(frame: Frame, keywords: Keywords | undefined): Frame {
     delegateTo: keywords.delegateTo ?? frame.delegateTo,
     noLog: keywords.noLog ?? frame.noLog,
     notify: keywords.notify ?? frame.notify,
-  };
+  });
 }
 
 function inheritWithVars(frame: Frame, keywords: Keywords | undefined): Frame {
-  return keywords ? { ...inherit(frame, keywords), vars: over('block var', keywords.vars, frame.vars) } : frame;
+  return keywords?.vars.size ? amended(inherit(frame, keywords), { vars: over('block var', keywords.vars, frame.vars) }) : inherit(frame, keywords);
 }
 
 /** `imports` are the `import_playbook` lines that led to the play. */
 export function enterPlay(play: Play, imports: readonly Keywords[]): Frame {
   const frame = [...imports, play].reduce(inherit, rootFrame(dirName(play.node.file.path)));
-  return { ...frame, play, trail: { kind: 'play', title: play.name, node: play.node, parent: undefined } };
+  return amended(frame, { play, trail: { kind: 'play', title: play.name, node: play.node, parent: undefined } });
 }
 
 export function enterBlock(frame: Frame, block: Block, kind: 'block' | 'rescue' | 'always' = 'block'): Frame {
   const title = kind === 'block' ? block.name || kind : kind;
   const node = kind === 'block' ? block.node : (block.node.entry(kind)?.key ?? block.node);
   const rescued = frame.rescued || (kind === 'block' && block.rescue.length > 0);
-  return { ...inheritWithVars(frame, block), rescued, trail: { kind, title, node, parent: frame.trail } };
+  return amended(inheritWithVars(frame, block), { rescued, trail: { kind, title, node, parent: frame.trail } });
 }
 
 /** An import hands down its keywords; an include only its `vars`, its loop's variables and what it `apply`s. */
 function enterInclusion(frame: Frame, task: Task, loopVariables: VarTable): Frame {
   if (!task.inclusion?.dynamic) return inheritWithVars(frame, task);
   const params = over('loop', loopVariables, over('include param', task.vars, frame.params));
-  return { ...inheritWithVars(frame, task.inclusion.apply), params };
+  return amended(inheritWithVars(frame, task.inclusion.apply), { params });
 }
 
 export function enterTaskFile(frame: Frame, task: Task, file: { name: string; path: string }, loopVariables: VarTable): Frame {
   const dynamic = task.inclusion?.dynamic === true;
   const trail: Trail = { kind: dynamic ? 'include' : 'import', title: taskTitle(task), node: task.node, path: file.path, gates: dynamic ? task.when : [], parent: frame.trail };
-  return { ...enterInclusion(frame, task, loopVariables), includes: [file.name, ...frame.includes], depth: frame.depth + 1, trail };
+  return amended(enterInclusion(frame, task, loopVariables), { includes: [file.name, ...frame.includes], depth: frame.depth + 1, trail });
 }
 
 export function enterRole(frame: Frame, role: RoleRun, call: RoleCall | Task | undefined, loopVariables: VarTable): Frame {
   const inner = call?.kind === 'task' ? enterInclusion(frame, call, loopVariables) : inherit(frame, call?.keywords);
   const gates = call?.kind === 'task' && call.inclusion?.dynamic ? call.when : [];
   const trail: Trail = { kind: 'role', title: role.role.name, node: call?.node, gates, parent: frame.trail };
-  return { ...inner, role, roles: [role.role, ...frame.roles], includes: [], depth: frame.depth + 1, trail };
+  return amended(inner, { role, roles: [role.role, ...frame.roles], includes: [], depth: frame.depth + 1, trail });
 }
 
 export function trailOf(frame: Frame): Trail[] {

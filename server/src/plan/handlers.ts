@@ -6,7 +6,7 @@ import { assignedNames, flattenTasks, taskTitle, tasksOf, type Task, type TaskIt
 import { NO_VARS } from '../model/variables';
 import { pathOf } from '../project/file-lookup';
 import { expandQuietly } from './evaluation';
-import { enterBlock, enterRole, enterTaskFile, trailOf, type Frame } from './frame';
+import { amended, enterBlock, enterRole, enterTaskFile, trailOf, type Frame } from './frame';
 import type { RoleRun } from './role-run';
 import { weightier, type Step } from './steps';
 import { skippedStep } from './task-runner';
@@ -62,7 +62,7 @@ export class Handlers {
   private ofRole(run: RoleRun): Handler[] {
     const { host } = this.walker;
     const files = run.role.entryFiles('handlers', run.parts.handlers);
-    const frame = { ...enterRole(host.playFrame, run, undefined, NO_VARS), inHandlers: true };
+    const frame = amended(enterRole(host.playFrame, run, undefined, NO_VARS), { inHandlers: true });
     return files.flatMap((file) => this.handlersIn(tasksOf(host.load(file)?.root), frame));
   }
 
@@ -70,7 +70,7 @@ export class Handlers {
   private all(): Handler[] {
     const { context, playFrame } = this.walker.host;
     if (playFrame.play) for (const role of context.rolesOfPlay(playFrame)) this.add(role);
-    const ofPlay = this.handlersIn(playFrame.play?.handlers ?? [], { ...playFrame, inHandlers: true });
+    const ofPlay = this.handlersIn(playFrame.play?.handlers ?? [], amended(playFrame, { inHandlers: true }));
     return [...this.roles.flatMap((role) => this.ofRole(role)), ...ofPlay];
   }
 
@@ -90,7 +90,7 @@ export class Handlers {
       if (doubts.length === 0 || walker.host.halt) continue;
       const doubt = doubts.includes(undefined) ? undefined : doubts[0];
       this.listed.add(handler.task);
-      walker.host.state.branch(doubt, () => walker.items([handler.task], { ...handler.frame, doubt: weightier(handler.frame.doubt, doubt) }));
+      walker.host.state.branch(doubt, () => walker.items([handler.task], amended(handler.frame, { doubt: weightier(handler.frame.doubt, doubt) })));
     }
     this.notified.clear();
     this.flushing = false;

@@ -28,7 +28,7 @@ export interface TaskRow {
 
 /** What a plan installs and removes, in order. The packages of a `no_log` task are left out. */
 export function packagesOf(plan: HostPlan): PackageCell[] {
-  return plan.steps.flatMap((step) => step.runs.flatMap((run) => (run.packages && !isNoLog(run.scope) ? run.packages.map((each) => ({ ...each, step })) : [])));
+  return plan.steps.flatMap((step) => step.runs.flatMap((run) => (run.packages && !isNoLog(run.scope) ? run.packages.map(({ name, state, manager, verdict, doubt, byCommand }) => ({ name, state, manager, verdict, doubt, byCommand, step })) : [])));
 }
 
 /** By name, removals last. The entries of package maps are there even if no host gets them. */

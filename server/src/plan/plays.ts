@@ -6,7 +6,7 @@ import { rawValue } from '../model/values';
 import { valuesTable } from '../model/variables';
 import type { YamlNode } from '../yaml/nodes';
 import { Evaluation, expandQuietly } from './evaluation';
-import { enterPlay, type Frame } from './frame';
+import { amended, enterPlay, type Frame } from './frame';
 import type { HostRun } from './host-run';
 import { loadVarsFile } from './include-vars';
 import { layersOf, over, type Layer } from './layers';
@@ -73,7 +73,7 @@ function walkPlay(walker: Walker, play: Play, imports: readonly PlaybookImport[]
   if (doubt === false) return;
   const gathers = toBoolean(expandQuietly(host.scope(host.playFrame), play.gatherFacts) ?? host.project.ansibleConfig?.gathering !== 'explicit');
   if (gathers !== false && !state.gathered) host.update({ gathered: true });
-  const frame = { ...startPlay(host, play, imports), doubt };
+  const frame = amended(startPlay(host, play, imports), { doubt });
   walker.observer?.enter(play);
   state.branch(doubt, () => {
     walker.items(play.preTasks, frame);

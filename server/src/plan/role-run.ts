@@ -127,6 +127,7 @@ export class RoleRun {
 
 /** Later roles win. */
 export function lentBy(roles: readonly RoleRun[]): Lent {
+  if (roles.length === 0) return { vars: [], defaults: [] };
   const merged = (part: 'vars' | 'defaults'): VarTable => mergeTables([...new Set(roles.flatMap((role) => role.lends(part)).reverse())].reverse());
   return { vars: layersOf('role var', merged('vars')), defaults: layersOf('role default', merged('defaults')) };
 }

@@ -3,6 +3,7 @@ import type { Host } from '../catalog/hosts';
 import type { Cause } from '../jinja/unknown';
 import type { Play } from '../model/playbook';
 import { mergeTables, NO_VARS, valuesTable, type VarTable } from '../model/variables';
+import type { Assumption } from './assumptions';
 import type { PlanContext } from './context';
 import { factVariables, type FactVariables } from './fact-variables';
 import type { Frame } from './frame';
@@ -70,6 +71,9 @@ function runVariables({ context, playFrame }: StandingParts): VarTable {
   ]);
 }
 
+const assumedVariables = perObject((assumptions: readonly Assumption[]) =>
+  valuesTable(assumptions.flatMap((each) => (each.kind === 'variable' ? [[each.name, each.value] as const] : []))));
+
 const magicOf = perObject<PlanContext, (membership: VarTable) => Map<Play | undefined, VarTable>>(() => perObject(() => new Map()));
 
 export function standingOf(parts: StandingParts): Standing {
@@ -83,10 +87,11 @@ export function standingOf(parts: StandingParts): Standing {
   const certainGroups = withAncestors(context, [...groups].flatMap(([group, doubt]) => (doubt ? [] : [group])));
   const { groupTables, hostTables, unreadable } = context.inventoryVariables(playFrame.play && playFrame.playbookFolder, certainGroups, name ?? host.id);
   const membership = membershipMagic({ groups, unknownGroup: state.unknownGroup, inventory: inventory?.inventory, name });
-  const assumed = valuesTable(state.assumptions.flatMap((each) => (each.kind === 'variable' ? [[each.name, each.value] as const] : [])));
+  const assumed = assumedVariables(state.assumptions);
   const [lent, exposed] = [context.lentTo(playFrame), lentBy(state.exposed.map((each) => context.roleRun(each.role, undefined, each.parts, playFrame)))];
-  const standing: Omit<Standing, 'changing'> = {
-    context, host, groups, reads,
+  const changing: VarTable[] = [];
+  const standing: Standing = {
+    context, host, groups, reads, changing,
     mergesHashes: ansibleConfig?.hashMerge === true,
     setFacts: state.facts,
     includedVars: state.includedVars,
@@ -102,5 +107,6 @@ export function standingOf(parts: StandingParts): Standing {
     uncertain: state.uncertain ?? (unreadable[0] === undefined ? undefined : { kind: 'vault', text: 'a vaulted or unreadable file of the inventory' }),
   };
   const layers = [...standing.top, ...exposed.vars, ...exposed.defaults, ...playVars, ...standing.inventory];
-  return { ...standing, changing: [standing.facts.table, ...layers.map(({ table }) => table)] };
+  changing.push(standing.facts.table, ...layers.map(({ table }) => table));
+  return standing;
 }

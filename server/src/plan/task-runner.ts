@@ -15,7 +15,7 @@ import type { HostRun } from './host-run';
 import { loopItems, type LoopItem } from './loops';
 import { judgeResult, register, registerLoop } from './results';
 import type { Scope } from './scope';
-import { conditionsOf, strongest, weightier, type Fault, type Run, type Step } from './steps';
+import { conditionsOf, strongest, weightier, type Fault, type PackageAction, type Run, type Step, type Verdict } from './steps';
 import { isSelectedByTags } from './tags';
 
 /** A task on its way to a verdict for one item. */
@@ -123,7 +123,8 @@ function settle(run: Run): void {
   else if (run.fault) run.verdict = 'fails';
   else run.verdict = run.input ? 'depends' : 'runs';
   const { verdict } = run;
-  run.packages &&= run.packages.map((each) => ({ ...each, verdict: each.doubt && verdict === 'runs' ? 'depends' : verdict }));
+  const verdictOf = ({ doubt }: PackageAction): Verdict => (doubt && verdict === 'runs' ? 'depends' : verdict);
+  run.packages &&= run.packages.map((each) => (verdictOf(each) === each.verdict ? each : { ...each, verdict: verdictOf(each) }));
 }
 
 class TaskRunner {

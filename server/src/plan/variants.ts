@@ -1,3 +1,5 @@
+import { cached, perObject } from '../base/cache';
+import type { SourceFile } from '../base/source';
 import { selinuxStatus, textFact, type Host } from '../catalog/hosts';
 import { itemsOf, mapOf, rawValue, textsOf } from '../model/values';
 import { assumptionsFor, isCompatible, merge, type Assumption } from './assumptions';
@@ -10,6 +12,10 @@ import { conditionsOf, type HostPlan, type Step } from './steps';
 
 const MAX_ROUNDS = 4;
 const FEW_HOSTS = 6;
+const USES_SELINUX = /ansible_selinux|facts\W+(get\W+)?selinux|\b(selinux_permissive|seboolean|sefcontext|seport|selogin|semanage|semodule|[sg]etsebool|setenforce|chcon)\b|[\s.]selinux:/;
+const READS_ARCHITECTURE = /ansible_(architecture|machine)\b|facts\W+(architecture|machine)\b/;
+
+const mentionsIn = perObject<SourceFile, Map<RegExp, boolean>>(() => new Map());
 
 export function isOwnStep({ role }: Setup, step: Step): boolean {
   return step.frame.roles[0] === role;
@@ -74,16 +80,16 @@ class Wishes {
 
 /** The changes to a host that the target's own text could notice. */
 function hostChanges({ scenario, role, project, path, hosts }: Setup, host: Host): Assumption[] {
-  const mentions = (pattern: RegExp): boolean => (role?.yamlFiles ?? [path]).some((file) => pattern.test(project.read(file)?.text ?? ''));
+  const mentions = (pattern: RegExp): boolean => (role?.yamlFiles ?? [path]).flatMap((file) => project.read(file) ?? []).some((file) => cached(mentionsIn(file), pattern, () => pattern.test(file.text)));
   if (host.real) return [];
   const changes: Assumption[] = [];
-  if (!scenario.selinux && selinuxStatus(host) === 'enabled' && mentions(/selinux|\bse(boolean|fcontext|port|login|manage)\b|[sg]etsebool|setenforce/)) {
+  if (!scenario.selinux && selinuxStatus(host) === 'enabled' && mentions(USES_SELINUX)) {
     changes.push({ kind: 'selinux', name: 'disabled' });
   }
   // A map by architecture seldom differs between the releases of a family, so one of them stands for all.
   const isUsual = (each: Host): boolean => each.mainstream && textFact(each.facts, 'architecture') === 'x86_64';
   const isTried = hosts.length <= FEW_HOSTS ? textFact(host.facts, 'architecture') === 'x86_64' : hosts.findLast((each) => isUsual(each) && each.facts.os_family === host.facts.os_family) === host;
-  if (!scenario.arch && isTried && mentions(/ansible_(architecture|machine)\b|facts\W+(architecture|machine)\b/)) changes.push({ kind: 'arch', name: 'aarch64' });
+  if (!scenario.arch && isTried && mentions(READS_ARCHITECTURE)) changes.push({ kind: 'arch', name: 'aarch64' });
   return changes;
 }
 

@@ -13,7 +13,7 @@ import type { Hop } from '../project/call-sites';
 import type { Role } from '../project/role';
 import { validateArguments } from './argument-spec';
 import { Evaluation, expandQuietly } from './evaluation';
-import { enterBlock, enterRole, enterTaskFile, trailOf, type Frame } from './frame';
+import { amended, enterBlock, enterRole, enterTaskFile, trailOf, type Frame } from './frame';
 import { noteUnsupported } from './guards';
 import { Handlers } from './handlers';
 import type { HostRun } from './host-run';
@@ -85,7 +85,7 @@ export class Walker {
       host.halt = undefined;
       host.state.branch(doubt, () => {
         host.state.assign('facts', ['ansible_failed_task', 'ansible_failed_result'].map((name) => ({ name, value: FAILED_TASK })), undefined);
-        this.items(block.rescue, { ...enterBlock(frame, block, 'rescue'), doubt: weightier(frame.doubt, doubt) });
+        this.items(block.rescue, amended(enterBlock(frame, block, 'rescue'), { doubt: weightier(frame.doubt, doubt) }));
       });
     }
     if (block.always.length === 0 || (host.halt && host.halt !== 'failure')) return;
@@ -143,7 +143,7 @@ export class Walker {
         if (isMerged) seen.add(key);
         const variables = isRepeated && doubt ? unknownItem(isMerged, doubt).variables : loopVariablesOf(task, run.scope);
         const inner = isRepeated ? doubt : doubtOf(run);
-        host.state.branch(inner === frame.doubt ? undefined : inner, () => this.include(task, included, { ...frame, doubt: inner }, variables));
+        host.state.branch(inner === frame.doubt ? undefined : inner, () => this.include(task, included, amended(frame, { doubt: inner }), variables));
         if (doubt && (isRepeated || run.item instanceof Unknown)) host.state.forgetSince(since, doubt);
       }
     }
@@ -224,7 +224,7 @@ export class Walker {
     const [outerRan, outerEnded] = [this.ran, host.state.roleEnded];
     this.ran = undefined;
     host.state.branch(doubt, () => {
-      const inner = doubt ? { ...frame, doubt: weightier(frame.doubt, doubt) } : frame;
+      const inner = doubt ? amended(frame, { doubt: weightier(frame.doubt, doubt) }) : frame;
       const refusal = validateArguments(host, run, inner);
       if (refusal) this.record(refusal);
       for (const file of role.entryFiles('tasks', run.parts.tasks)) this.items(tasksOf(host.load(file)?.root), inner);

@@ -47,7 +47,7 @@ export function inventoryVariables(
     if (document?.problems.length) unreadable.push(file);
     return varsOf(document?.root);
   };
-  const fromFolders = (kind: string, names: readonly string[]): VarTable[] => folders.flatMap((folder) => names.map((name) =>
+  const fromFolders = (kind: string, names: readonly string[]): VarTable[] => folders.filter((folder) => project.workspace.isDirectory(`${folder}/${kind}`)).flatMap((folder) => names.map((name) =>
     mergeTables(findYamlFiles(project.workspace, joinPath(folder, kind), name, { folders: true, bareFirst: true }).map(load))));
   const inline = (name: string): VarTable => tableOf(source?.inventory.groups.get(name)?.vars ?? []);
   return {

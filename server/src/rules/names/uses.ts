@@ -44,7 +44,8 @@ export function usesOf(context: RuleContext, kind: NameKind, needsOf: (visit: Vi
   const uses: Use[] = [];
   for (const visit of context.visits) {
     if (!actsHere(visit)) continue;
-    for (const need of needsOf(visit)) uses.push({ ...visit, ...need, kind, status: statusOf(kind, need.name, visit.plan.host) });
+    const { plan, step, run } = visit;
+    for (const need of needsOf(visit)) uses.push({ plan, step, run, kind, status: statusOf(kind, need.name, plan.host), ...need });
   }
   return uses;
 }
