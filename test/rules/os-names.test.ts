@@ -115,6 +115,11 @@ describe('relative-left-out', () => {
     check(when("ansible_distribution == 'CentOS' or ansible_distribution == 'RedHat'"), on('rhel-9', 'almalinux-9'), [{ hosts: ['almalinux-9'], fixed: false }]);
   });
 
+  test('is a hint where the relative is only implied by the platform EL', () => {
+    const meta = '#- meta/main.yml\ngalaxy_info:\n  platforms: [{ name: EL, versions: [9] }]';
+    check(when("ansible_distribution in ['RedHat', 'CentOS']", meta), {}, [{ severity: 'hint' }]);
+  });
+
   test.each([debian, debian + redHat + when("ansible_distribution == 'Ubuntu'"), debian + redHat + when("ansible_os_family == 'Debian'")])('is quiet on %s', (role) => {
     check(role, on('debian-12', 'ubuntu-24.04', 'rhel-9'), []);
   });

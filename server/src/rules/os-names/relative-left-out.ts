@@ -61,7 +61,9 @@ export const relativeLeftOut: Rule = {
         if (first?.comparison !== comparison || !(namesSeveral || chooses)) continue;
         const isLeftOut = (host: Host): boolean => RELATIVES.has(distributionOf(host)) && textFact(host.facts, 'os_family') === family && !isKnownToRole(host);
         survey.report(survey.hits(comparison.spot, 'decides', ({ host }) => isLeftOut(host)), {
-          location: locationOf(comparison.spot), severity: 'warning',
+          location: locationOf(comparison.spot),
+          // Galaxy's `EL` does not say which of the rebuilds are meant.
+          severity: family === 'RedHat' && context.setup.hostSource === 'galaxy_info.platforms' ? 'hint' : 'warning',
           message: (hosts) => `This is false on ${hosts}, which the role names nowhere: \`${family}\` is the family there, not the distribution. Test \`ansible_os_family\`.`,
           fixes: () => (beside.length === names.length && !names.some(isOutside) ? askFamily(comparison, family) : []),
         });
