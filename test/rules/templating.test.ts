@@ -186,6 +186,11 @@ describe('non-boolean-condition', () => {
     check(when(`'"a == 1"'`), old, [{ severity: 'warning' }]);
   });
 
+  test('does not take a flag in text for its truth', () => {
+    const sets = `${asked}- set_fact: wanted=false\n- set_fact: wanted=true\n  when: answer.rc == 0\n`;
+    check(sets + when('wanted'), two, [{ fixed: 'wanted | bool' }]);
+  });
+
   test('finds a constant', () => {
     check(when('1'), two, [{ at: '1', severity: 'error' }]);
   });

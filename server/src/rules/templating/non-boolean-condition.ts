@@ -4,6 +4,7 @@ import { truthy } from '../../jinja/python';
 import { Unknown } from '../../jinja/unknown';
 import type { Value } from '../../jinja/values';
 import type { ExpressionSite } from '../../model/expressions';
+import { textOf } from '../../model/values';
 import { showValue } from '../../plan/clauses';
 import { isSecret } from '../../plan/secrets';
 import type { Arrival } from '../expressions/reach';
@@ -26,7 +27,13 @@ function leaksOf({ site, node }: Spot): Set<boolean> {
 const readsAsFlag = (value: Value | undefined): boolean => typeof value === 'string' && /^(true|false|yes|no|on|off|0|1)$/i.test(value.trim());
 const readsAsFalse = (value: Value | undefined): boolean => typeof value === 'string' && /^(false|no|off|0)$/i.test(value.trim());
 
-function fixesOf(spot: Spot, value: Value | undefined): Fix[] {
+/** Text that says yes or no, though only a real run knows which: `{% if x %}true{% else %}false{% endif %}`. */
+function isWrittenAsFlag({ flow }: Survey, { node }: Spot): boolean {
+  const texts = node.kind === 'name' ? flow.definitionsOf(node.name).map(({ node: value, task }) => textOf(value) ?? task?.args.get(node.name)) : [];
+  return texts.some((text) => typeof text === 'string' && /(^|%\}\s*|['"])(true|false|yes|no)($|\s*\{%|['"])/i.test(text));
+}
+
+function fixesOf(spot: Spot, value: Value | undefined, isFlag: boolean): Fix[] {
   const { site, node } = spot;
   if (node.kind === 'literal') {
     const isQuotedCondition = typeof node.value === 'string' && /[=<>]|\s(is|in)\s/.test(node.value);
@@ -34,11 +41,11 @@ function fixesOf(spot: Spot, value: Value | undefined): Fix[] {
     return isQuotedCondition ? [{ title: 'Remove the inner quotes', safe: false, edits: rewrite(site, node, text) }] : [];
   }
   const isCount = node.kind === 'filter' && /^(length|count)$/.test(bareName(node.name));
-  const ending = readsAsFlag(value) ? '| bool' : isCount ? '> 0' : 'is truthy';
+  const ending = isFlag ? '| bool' : isCount ? '> 0' : 'is truthy';
   const text = `${asOperand(spot)} ${ending}`;
   const edits = rewrite(site, extentOf(node), parentOf(site, node)?.kind === 'conditional' ? `(${text})` : text);
   // `find` gives -1 for "not found", which counts as true.
-  return /\.find\(/.test(sourceOf(spot)) ? [] : [{ title: `Add \`${ending}\``, safe: !readsAsFalse(value), edits }];
+  return /\.find\(/.test(sourceOf(spot)) ? [] : [{ title: `Add \`${ending}\``, safe: !isFlag || (readsAsFlag(value) && !readsAsFalse(value)), edits }];
 }
 
 function checkResult(survey: Survey, spot: Spot): void {
@@ -73,7 +80,7 @@ function checkResult(survey: Survey, spot: Spot): void {
   const isSure = leaks.size === 2 || !(value instanceof Unknown);
   const isShown = first && !(value instanceof Unknown) && node.kind !== 'literal' && (readsAsFlag(value) || value === '') && !isSecret(first.scope, pathOf(node)?.[0] ?? '');
   const what = `\`${sourceOf(spot)}\` is ${WORDS[type]}${isShown ? ` (\`${showValue(value ?? null)}\`)` : ''}`;
-  const fixes = fixesOf(spot, value);
+  const fixes = fixesOf(spot, value, readsAsFlag(value) || (type === 'str' && isWrittenAsFlag(survey, spot)));
   const advice = fixes[0] ? ` ${fixes[0].title}.` : ' Compare it with something.';
   const location = locationOf(spot);
   if (isStrict) {
