@@ -139,7 +139,7 @@ describe('rename', () => {
     - wait_for:
         port: "{{ hostvars[h].OLD or hostvars[h]['OLD'] or vars['OLD'] or lookup('vars', 'OLD') or other.port }}"
         msg: >-
-          {{ groups.all | map('extract', hostvars, 'OLD') }}
+          {{ groups.all | map('extract', hostvars, 'OLD') }} {{ groups.all | map('extract', hostvars, morekeys=['OLD', 'port']) }}
           {{ groups.all | map('extract', hostvars) | map(attribute='OLD') }} {{ lookup('vars', 'x_' ~ y) }}
       when: OLD is defined
     #- roles/web/templates/a.j2

@@ -1,6 +1,6 @@
 import { perObject } from '../../base/cache';
 import type { Span } from '../../base/source';
-import type { AnyNode, Expr, Statement } from '../../jinja/ast';
+import type { AnyNode, Expr, FilterExpr, Statement } from '../../jinja/ast';
 import { freeNames, walk } from '../../jinja/walk';
 import type { ExpressionSite } from '../../model/expressions';
 import { builtinName } from '../../model/task-action';
@@ -34,11 +34,23 @@ export function isVariableTable(node: Expr): boolean {
   return isName(node, 'vars');
 }
 
+const keywordOf = (node: FilterExpr, wanted: string): Expr | undefined => node.keywords.find(({ name }) => name === wanted)?.value;
+
+function tableArgument(node: FilterExpr): Expr | undefined {
+  return /(^|\.)(map|extract)$/.test(node.name) ? [...node.args, keywordOf(node, 'container')].find((each) => isName(each, 'hostvars')) : undefined;
+}
+
+/** What `extract` takes from each host's variables. */
+function extractedKey(node: FilterExpr): Expr | undefined {
+  const table = tableArgument(node);
+  return table && (keywordOf(node, 'morekeys') ?? (node.args.includes(table) ? node.args[node.args.indexOf(table) + 1] : undefined));
+}
+
 /** Whether it is a list of such tables, as in `groups.web | map('extract', hostvars)`. */
 export function isListOfTables(node: Expr): boolean {
   if (node.kind === 'call') return node.callee.kind === 'attribute' && node.callee.name === 'values' && isName(node.callee.object, 'hostvars');
   if (node.kind !== 'filter') return false;
-  if (node.name === 'map') return node.args.length === 2 && isName(node.args[1], 'hostvars');
+  if (node.name === 'map') return tableArgument(node) !== undefined && extractedKey(node) === undefined;
   return /^(list|sort|unique|reverse|selectattr|rejectattr)$/.test(node.name) && isListOfTables(node.input);
 }
 
@@ -49,11 +61,10 @@ function keysOf(node: AnyNode): readonly (Expr | undefined)[] {
   if (node.kind === 'call' && node.callee.kind === 'attribute') return node.callee.name === 'get' && isVariableTable(node.callee.object) ? [node.args[0]] : [];
   if (node.kind === 'call') return lookupOf(node) === 'vars' ? node.args.slice(1) : [];
   if (node.kind !== 'filter') return [];
-  const table = node.args.findIndex((each) => isName(each, 'hostvars'));
-  const key = table >= 0 && /(^|\.)(map|extract)$/.test(node.name) ? node.args[table + 1] : undefined;
+  const key = extractedKey(node);
   if (key) return [key.kind === 'list' ? key.items[0] : key];
   if (!isListOfTables(node.input)) return [];
-  return [/^(selectattr|rejectattr|groupby)$/.test(node.name) ? node.args[0] : node.keywords.find(({ name }) => name === 'attribute')?.value];
+  return [/^(selectattr|rejectattr|groupby)$/.test(node.name) ? node.args[0] : keywordOf(node, 'attribute')];
 }
 
 function lookupOf(node: AnyNode): string | undefined {

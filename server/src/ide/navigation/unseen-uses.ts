@@ -101,7 +101,7 @@ export function unreadableMention(project: Project, text: string, isVariable: bo
   for (const path of searchedFiles(project)) {
     const [file, kind, shown] = [project.read(path), kindOf(project, path), relativePath(project.root, path)];
     if (!file || (kind !== 'yaml' && !isVariable)) continue;
-    if (project.workspace.isTooLarge(path) && kind === 'yaml') return `${shown} is too large to be searched`;
+    if (project.workspace.isTooLarge(path) && kind !== 'inventory') return `${shown} is too large to be searched`;
     if (file.text.startsWith('$ANSIBLE_VAULT;') && (isVariable || /\/(tasks|handlers)\//.test(path))) return `${shown} is vaulted, and may use it`;
     const start = file.text.includes(text) ? file.text.search(wordPattern(text)) : -1;
     if (start < 0) continue;
@@ -110,9 +110,10 @@ export function unreadableMention(project: Project, text: string, isVariable: bo
     if (kind === 'inventory' && !occurrencesInIni(file)) return `${shown} mentions it, and is no valid inventory`;
     if (kind === 'template' && /^#jinja2:.*_string/.test(file.text)) return `${shown} mentions it, and has delimiters of its own`;
     const [problem] = (kind === 'yaml' && project.workspace.document(path)?.problems) || [];
-    // A Kubernetes manifest has several documents, which Ansible would refuse, and is only ever copied.
-    if (problem && !/^apiVersion:/m.test(file.text)) return `${shown} mentions it, and has a syntax error on line ${lineOf({ file, ...problem })}`;
+    // A Kubernetes manifest has several documents, which Ansible would refuse. Only Jinja in it can be a use.
+    if (problem && (!/^apiVersion:/m.test(file.text) || /\{[{%]/.test(file.text))) return `${shown} mentions it, and has a syntax error on line ${lineOf({ file, ...problem })}`;
     const broken = isVariable ? sitesIn(project, file).find((site) => site.errors.length > 0 && site.template.source.includes(text)) : undefined;
+    if (broken?.errors[0]?.limit) return `${shown} mentions it, and its Jinja is too large to be searched`;
     if (broken) return `the Jinja at ${placeOf(project, locate(broken.template, broken.errors[0]) ?? broken.location)} mentions it, and has a syntax error`;
   }
   return undefined;
