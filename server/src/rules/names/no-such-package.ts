@@ -4,7 +4,6 @@ import { nearest } from '../../base/nearest';
 import type { PackageIndex } from '../../catalog/names/index-format';
 import { bareName } from '../../catalog/names/lookup';
 import { FREE_FORM } from '../../model/task-action';
-import type { PackageAction } from '../../plan/steps';
 import { packageIndexOf } from '../../project/package-index';
 import type { RuleContext, Visit } from '../context';
 import { hostCondition } from '../fixes/host-condition';
@@ -23,26 +22,22 @@ const MANAGERS = new Map([
   ...['zypper', 'apk', 'pacman'].map((manager) => [manager, manager] as const),
 ]);
 
-/** Whether the host's own package manager is asked to install it. */
-function isInstalledNatively({ plan }: Visit, { state, manager, doubt }: PackageAction): boolean {
-  const program = MANAGERS.get(manager);
-  if (program === undefined || (state !== 'present' && state !== 'latest') || (doubt && doubt.kind !== 'input' && doubt.kind !== 'inventory')) return false;
-  return statusOf('program', program, plan.host).status !== 'missing';
-}
+const PLAIN_NAME = /^[a-z][a-z\d]*(-[a-z][a-z\d]*)*$/;
 
-const bareNames = new Map<string, string | undefined>();
-
-export function packagesNeeded(visit: Visit): Need[] {
-  const { step, run } = visit;
+/** The packages that the host's own package manager is asked to install. */
+export function packagesNeeded({ plan, step, run }: Visit): Need[] {
   if (!run.packages) return [];
-  if (bareNames.size > 5000) bareNames.clear();
   const through = placeOfArgument(step, 'name', 'pkg', 'package', FREE_FORM, 'cmd', 'argv');
-  return run.packages.flatMap((action) => {
-    if (!isInstalledNatively(visit, action)) return [];
-    const manager = MANAGERS.get(action.manager)?.replace('-get', '') ?? '';
-    const name = cached(bareNames, `${manager} ${action.name}`, () => bareName(action.name, manager));
-    return name === undefined ? [] : [{ name, written: action.name, through }];
-  });
+  const isNative = new Map<string, boolean>();
+  const needs: Need[] = [];
+  for (const { name: written, state, manager, doubt } of run.packages) {
+    const program = MANAGERS.get(manager);
+    if (program === undefined || (state !== 'present' && state !== 'latest') || (doubt && doubt.kind !== 'input' && doubt.kind !== 'inventory')) continue;
+    if (!cached(isNative, program, () => statusOf('program', program, plan.host).status !== 'missing')) continue;
+    const name = PLAIN_NAME.test(written) ? written : bareName(written, program.replace('-get', ''));
+    if (name !== undefined) needs.push({ name, written, through });
+  }
+  return needs;
 }
 
 /** Every package that a host's own manager is asked to install. */

@@ -1,7 +1,7 @@
-import { groupBy } from '../../base/cache';
+import { cached, groupBy } from '../../base/cache';
 import type { Location } from '../../base/source';
 import { HOSTS, textFact, type Host } from '../../catalog/hosts';
-import type { Run } from '../../plan/steps';
+import { isReached, type Run } from '../../plan/steps';
 import { assumptionsBehind, wordHosts, wordList } from '../circumstances';
 import type { RuleContext } from '../context';
 import { atMost } from '../findings';
@@ -24,6 +24,8 @@ export interface Wording {
   readonly extraFixes?: (all: readonly Use[]) => Fix[];
 }
 
+/** The systems that people mean when they name a family. */
+const COMMON_HOSTS = /^(debian|ubuntu|rhel|centos|rocky|almalinux)-/;
 const LOOKS = /^(stat|command|shell|raw|slurp|find|getent|service|systemd)$/;
 
 /** Whether a task waits on a look at the host, which may well be for this very name. */
@@ -49,10 +51,11 @@ function loudness(context: RuleContext, use: Use, peers: readonly Use[]): Severi
   const { kind, name, status, plan: { host } } = use;
   const shares = (fact: string) => (other: Host): boolean => textFact(other.facts, fact) === textFact(host.facts, fact);
   const hasIt = (other: Host): boolean => statusOf(kind, name, other).status === 'present';
-  const failsEverywhere = peers.every((peer) => peer.status.status === 'missing');
-  if (failsEverywhere || (!status.needsRepository && HOSTS.filter(shares('distribution')).some(hasIt))) return 'warning';
-  const by = status.needsRepository || !HOSTS.filter(shares('os_family')).some(hasIt) ? 'os_family' : 'distribution';
-  return atMost(onClaimed(context, host, by, 'error'), 'warning');
+  const isCommon = COMMON_HOSTS.test(host.like);
+  const isOfAnotherRelease = isCommon && !status.needsRepository && HOSTS.filter(shares('distribution')).some(hasIt);
+  if (isOfAnotherRelease || peers.every((peer) => peer.status.status === 'missing')) return 'warning';
+  const isOfAnotherFamily = status.needsRepository !== undefined || !HOSTS.filter(shares('os_family')).some(hasIt);
+  return onClaimed(context, host, isOfAnotherFamily && (isCommon || host.facts.os_family === 'Suse') ? 'os_family' : 'distribution', 'warning');
 }
 
 /** A task reads all of a package map, but one of its entries does not need the options of the others. */
@@ -79,17 +82,23 @@ function tasksOf(all: readonly Use[]): Related[] {
 
 /** Reports the uses whose name the host lacks, each where the name is written. `judge` returns undefined for one that is fine after all. */
 export function reportMissing(context: RuleContext, uses: readonly Use[], judge: (use: Use) => Wording | undefined): void {
+  const reported = new Map<object, Set<string>>();
   const composed = new Set<Run>();
-  let byName: Map<string, Use[]> | undefined;
+  const byName = new Map<string, Use[]>();
   for (const use of uses) {
-    if (use.status.status !== 'missing' || (use.kind !== 'package' && isLookedUpFirst(use))) continue;
+    if (use.status.status !== 'missing') continue;
+    const identity = `${use.plan.host.id} ${use.name}`;
+    const told = cached(reported, use.step.task, () => new Set<string>());
+    // Options add nothing to what is wrong without them.
+    if ((use.plan.assumptions.length > 0 && told.has(identity)) || (use.kind !== 'package' && isLookedUpFirst(use))) continue;
     const wording = judge(use);
     if (!wording || isOptedInto(context, use)) continue;
-    const peers = (byName ??= groupBy(uses, ({ name }) => name)).get(use.name) ?? [];
+    const peers = cached(byName, use.name, () => uses.filter(({ name }) => name === use.name));
     const origin = originOf(context.project, use);
     // Names that are put together from parts share a place, and mostly a cause.
     if (!origin && composed.has(use.run)) continue;
     if (!origin) composed.add(use.run);
+    if (isReached(use.run)) told.add(identity);
     const location = origin ?? use.through;
     const { node } = use.step.task;
     const isInTask = location.file === node.file && location.start >= node.start && location.end <= node.end;

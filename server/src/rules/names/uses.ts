@@ -14,7 +14,7 @@ import { plainCommands } from '../hosts/commands';
 export interface Need {
   readonly name: string;
   /** The text that holds the name, if that is longer: a package with its version, a path below a folder. */
-  readonly written?: string;
+  readonly written?: string | undefined;
   /** The part of the task that it comes through. */
   readonly through: Location;
 }
@@ -27,9 +27,13 @@ export interface Use extends Visit, Need {
 const MAX_REMEMBERED = 5000;
 const statuses = new Map<string, Map<string, NameStatus>>();
 
+function statusesOn(kind: NameKind, { like }: Host): Map<string, NameStatus> {
+  return cached(statuses, kind + like, () => new Map<string, NameStatus>());
+}
+
 /** `nameStatus`, remembered: every keystroke asks about the same names. */
-export function statusOf(kind: NameKind, name: string, host: Pick<Host, 'like'>): NameStatus {
-  const known = cached(statuses, kind + host.like, () => new Map<string, NameStatus>());
+export function statusOf(kind: NameKind, name: string, host: Host): NameStatus {
+  const known = statusesOn(kind, host);
   if (known.size > MAX_REMEMBERED) known.clear();
   return cached(known, name, () => nameStatus(kind, name, host));
 }
@@ -43,9 +47,13 @@ export function actsHere({ run }: Visit): boolean {
 export function usesOf(context: RuleContext, kind: NameKind, needsOf: (visit: Visit) => readonly Need[]): Use[] {
   const uses: Use[] = [];
   for (const visit of context.visits) {
-    if (!actsHere(visit)) continue;
     const { plan, step, run } = visit;
-    for (const need of needsOf(visit)) uses.push({ plan, step, run, kind, status: statusOf(kind, need.name, plan.host), ...need });
+    const needs = actsHere(visit) ? needsOf(visit) : [];
+    if (needs.length === 0) continue;
+    const known = statusesOn(kind, plan.host);
+    for (const { name, written, through } of needs) {
+      uses.push({ plan, step, run, name, written, through, kind, status: known.get(name) ?? statusOf(kind, name, plan.host) });
+    }
   }
   return uses;
 }

@@ -1,7 +1,7 @@
 import { cached, perObject } from '../../base/cache';
-import type { Host } from '../../catalog/hosts';
-import { conflictsOf, type Conflict } from '../../catalog/names/lookup';
+import type { Conflict } from '../../catalog/names/lookup';
 import { textOf } from '../../model/values';
+import type { Run } from '../../plan/steps';
 import { isEntry } from '../../yaml/query';
 import type { RuleContext, Visit } from '../context';
 import { hostCondition } from '../fixes/host-condition';
@@ -14,9 +14,7 @@ import { originOf, pathTo } from '../names/origin';
 import { deedsBefore, followsTheUnknown, installedBy, mentions, textOfDeed, type Deed } from '../names/past';
 import { statusOf, type Use } from '../names/uses';
 import type { Fix, Rule, Severity } from '../rule';
-import { allowErasing, covers, isInUpgrade, mayErase, nameOf, removedBy, usesDnf, withoutNumbers } from './swapping';
-
-const conflictsOn = perObject<Host, Map<string, Conflict[]>>(() => new Map());
+import { allowErasing, covers, isInUpgrade, mayErase, nameOf, removedBy, rivalsOf, usesDnf, withoutNumbers } from './swapping';
 
 /** The target's YAML without comments. */
 const wordingOf = perObject(({ documents }: RuleContext) => documents.map(({ file }) => file.text.replace(/#.*/g, '')).join('\n'));
@@ -67,9 +65,11 @@ function isSettled({ name }: Use, rival: string, deeds: readonly Deed[]): boolea
     || (deed.run.args?.get('state') === 'absent' && deed.run.unknownPackages !== undefined));
 }
 
+const certainIn = perObject(({ packages = [] }: Run) => packages.filter(({ state, doubt }) => state !== 'absent' && !doubt).map(nameOf));
+
 function withCompanion(use: Use, { with: rival }: Conflict): Clash | undefined {
   const { name, run, plan } = use;
-  const names = (run.packages ?? []).filter(({ state, doubt }) => state !== 'absent' && !doubt).map(nameOf);
+  const names = certainIn(run);
   const isFirst = names.includes(rival) && names.indexOf(rival) < names.indexOf(name);
   if (!isFirst || statusOf('package', rival, plan.host).status === 'missing' || (run.packages?.[0]?.byCommand && /[;&\n]/.test(textOfDeed(use).trim()))) return undefined;
   return { rival, severity: 'warning', message: (hosts) => `Fails on ${hosts}: \`${name}\` and \`${rival}\` conflict, so they cannot be installed together. Keep one.` };
@@ -163,7 +163,7 @@ export const packageConflict: Rule = {
     const upgrades = new Map<object, boolean>();
     for (const use of packageUses(context)) {
       const { name, plan: { host }, step, status } = use;
-      const conflicts = cached(conflictsOn(host), name, () => conflictsOf(name, host));
+      const conflicts = rivalsOf(name, host);
       const isUpgrade = cached(upgrades, step, () => usesDnf(use) && isInUpgrade(use));
       const clash = (conflicts.length > 0 || isUpgrade) && status.status !== 'missing' ? clashOf(context, use, conflicts, isUpgrade) : undefined;
       if (clash) report(context, use, clash);

@@ -1,11 +1,11 @@
-import { conflictsOf } from '../../catalog/names/lookup';
+import { groupBy } from '../../base/cache';
 import { removeItem } from '../../yaml/edit';
 import type { RuleContext, Visit } from '../context';
 import { together } from '../fixes/task-edits';
 import { packageUses } from '../names/no-such-package';
 import { actsHere, type Use } from '../names/uses';
 import type { Fix, Rule } from '../rule';
-import { allowErasing, covers, mayErase, removedBy, usesDnf, withoutNumbers } from './swapping';
+import { allowErasing, covers, mayErase, removedBy, rivalsOf, usesDnf, withoutNumbers } from './swapping';
 import { listHolding } from './task-text';
 
 /** How many tasks apart the two steps may be. */
@@ -15,7 +15,7 @@ const MAX_REMOVED = 3;
 function replaces({ name, plan }: Use, removed: string, removal: Visit): boolean {
   // A removal under a condition is meant for a rare case, such as a wrong version. A long list is a clean-up.
   if (covers(removed, name)) return !removal.run.doubt && removedBy(removal).length <= MAX_REMOVED;
-  if (conflictsOf(name, plan.host).some(({ why, with: rival }) => rival === removed && (why === 'versioned' || why === 'preinstalled'))) return true;
+  if (rivalsOf(name, plan.host).some(({ why, with: rival }) => rival === removed && (why === 'versioned' || why === 'preinstalled'))) return true;
   return /\d/.test(name) && /\d/.test(removed) && !name.startsWith('python') && withoutNumbers(removed) === withoutNumbers(name);
 }
 
@@ -54,11 +54,12 @@ export const removeThenInstall: Rule = {
   },
   check(context) {
     const removals = context.visits.filter((visit) => actsHere(visit) && visit.run.packages?.some(({ state }) => state === 'absent'));
+    const usesIn = groupBy(removals.length > 0 ? packageUses(context) : [], ({ step }) => step);
     for (const removal of removals) {
       const { plan, step } = removal;
       const at = plan.steps.indexOf(step);
       const next = plan.steps.slice(at + 1).filter(({ verdict }) => verdict !== 'skipped').slice(0, MAX_GAP);
-      const uses = packageUses(context).filter((use) => use.plan === plan && next.includes(use.step));
+      const uses = next.flatMap((each) => usesIn.get(each) ?? []);
       for (const removed of removedBy(removal)) {
         const use = uses.find((each) => replaces(each, removed, removal));
         if (!use) continue;

@@ -1,6 +1,8 @@
+import { cached } from '../../base/cache';
 import type { FileEdit } from '../../base/file-edits';
 import { baseName } from '../../base/paths';
-import { bareName } from '../../catalog/names/lookup';
+import type { Host } from '../../catalog/hosts';
+import { bareName, conflictsOf, type Conflict } from '../../catalog/names/lookup';
 import { trailOf } from '../../plan/frame';
 import type { PackageAction } from '../../plan/steps';
 import { addEntry, replaceInScalar } from '../../yaml/edit';
@@ -24,8 +26,18 @@ export function withoutNumbers(name: string): string {
   return name.replace(/-?\d+(\.\d+)*/g, '');
 }
 
+const MAX_REMEMBERED = 5000;
+const conflicts = new Map<string, Map<string, Conflict[]>>();
+
+/** `conflictsOf`, remembered. */
+export function rivalsOf(name: string, host: Host): readonly Conflict[] {
+  const known = cached(conflicts, host.like, () => new Map<string, Conflict[]>());
+  if (known.size > MAX_REMEMBERED) known.clear();
+  return cached(known, name, () => conflictsOf(name, host));
+}
+
 export function nameOf({ name, manager }: PackageAction): string {
-  return bareName(name, manager.replace('-get', '')) ?? name;
+  return /[\d=<>:.]/.test(name) ? (bareName(name, manager.replace('-get', '')) ?? name) : name;
 }
 
 /** Whether a name or glob that a task removes takes a package with it. */
