@@ -79,6 +79,7 @@ describe('programs', () => {
   test('of another family or release', () => {
     check('- command: update-ca-certificates', both, [{ message: 'Use `update-ca-trust`' }]);
     check('- shell: curl -s https://example.org/key | apt-key add -', { hosts: ['debian-12', 'debian-13'] }, [{ at: 'apt-key', hosts: ['debian-13'] }]);
+    check('- copy: { content: x, dest: /srv/site.conf, validate: apache2ctl -t -f %s }', both, [{ at: 'apache2ctl' }]);
     check('- shell: |\n    update-grub\n    echo done', both, [{ message: 'Does not work' }]);
     check('- shell: { cmd: echo, executable: /bin/bash }', { hosts: ['debian-12', 'alpine-3.21'] }, [{ at: '/bin/bash', message: '`bash` first' }]);
   });
@@ -102,6 +103,7 @@ describe('paths', () => {
     ['- slurp: { src: /etc/redhat-release }', 'there is no `/etc/redhat-release`'],
     ['- copy: { content: x, dest: /etc/chrony.conf }', 'Has no effect'],
     ['- pamd: { name: system-auth, type: auth, control: required, module_path: pam_env.so }', 'common-auth'],
+    ['- file: { src: /etc/pki/tls/certs/ca-bundle.crt, dest: /srv/ca.crt, state: link }', 'ca-certificates.crt'],
     ['- command: sed -i s/a/b/ /etc/selinux/config', '/etc/selinux/config'],
   ])('%s', (tasks, message) => {
     check(tasks, both, [{ message, hosts: ['debian-12'] }]);

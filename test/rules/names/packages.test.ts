@@ -93,6 +93,7 @@ describe('finds', () => {
   test('what EPEL does not have, a repository for other hosts, or one that comes too late', () => {
     check('- dnf: { name: epel-release }\n- dnf: { name: ntp }', rocky, ['ntp']);
     check(`- apt_repository: { repo: deb https://example.org a b }\n  when: ansible_os_family == 'Debian'\n- package: { name: apache2 }`, both, ['apache2']);
+    check('- command: dnf config-manager --set-disabled ours\n- dnf: { name: ntp }', rocky, ['ntp']);
     check('- dnf: { name: ntp }\n- yum_repository: { name: ours, baseurl: "https://example.org" }', rocky, ['ntp']);
   });
 
@@ -109,6 +110,7 @@ describe('is silent', () => {
     '- command: dnf config-manager --add-repo https://example.org/x.repo',
     '- shell: curl -sL https://example.org/setup | sudo bash',
     '- dnf: { name: "https://example.org/ours-release-9.rpm" }',
+    '- shell: dnf -y install epel-release && dnf config-manager --add-repo https://example.org/x.repo',
     '- include_role: { name: someone.repositories }',
     '- include_tasks: "{{ extra_tasks }}"',
   ])('after %s', (task) => {
@@ -141,4 +143,20 @@ describe('is silent', () => {
 test('on hosts that are only guessed, another family’s name is a hint and a removal a warning', () => {
   check('- package: { name: httpd }', {}, [{ severity: 'hint' }]);
   check('- apt: { name: software-properties-common }', {}, [{ severity: 'warning' }]);
+});
+
+test('a family that only another playbook names is a hint', () => {
+  const project = (first: string) => `
+    #- site.yml
+    - hosts: all
+      roles: [${first}, web]
+    #- roles/base/tasks/main.yml
+    - package: { name: git }
+      when: ansible_os_family in ['Debian', 'RedHat']
+    #- roles/plain/tasks/main.yml
+    - debug:
+    #- roles/web/tasks/main.yml
+    - package: { name: apache2 }`;
+  check(project('base'), { path: 'roles/web' }, [{ severity: 'warning' }]);
+  check(project('plain'), { path: 'roles/web' }, [{ severity: 'hint' }]);
 });

@@ -9,9 +9,9 @@ import type { Severity } from '../rule';
 
 const squeezed = (text: string): string => text.toLowerCase().replace(/[^a-z\n]/g, '');
 
-/** The target's file names and its YAML without comments. */
+/** The target's file names and its YAML without comments and URLs. */
 const wordingOf = perObject(({ documents, project }: RuleContext) =>
-  squeezed(documents.map(({ file }) => `${relativePath(project.root, file.path).replace(/.*\/(?=\w+\/)/, '')}\n${file.text.replace(/#.*/g, '')}`).join('\n')));
+  squeezed(documents.map(({ file }) => `${relativePath(project.root, file.path).replace(/.*\/(?=\w+\/)/, '')}\n${file.text.replace(/#.*|https?:\S+/g, '')}`).join('\n')));
 
 export function isGuessed({ setup }: RuleContext): boolean {
   return setup.hostSource === 'mainstream releases' || setup.hostSource === 'the systems that the project names';

@@ -12,10 +12,10 @@ export type Added = 'epel' | 'crb' | 'other';
 const REPOSITORY_MODULES = /^(apt_repository|deb822_repository|apt_repo|yum_repository|zypper_repository|copr|dnf_config_manager|rhsm_repository)$/;
 const WRITERS = /^(copy|template|get_url|uri|lineinfile|blockinfile|ini_file|replace|assemble|unarchive|file)$/;
 const REPOSITORY_FILE = /repos\.d\b|sources\.list|\/apk\/repositories|\/pacman\.(conf|d)|\.(repo|sources)$/;
-const RELEASE_PACKAGE = /(?<!lsb)[-_](release|repos?)\b|^pgdg|archive-keyring/;
+const RELEASE_PACKAGE = /(?<!lsb)[-_](release|repos?)\b|^pgdg/;
 const ADDING_COMMAND = new RegExp('add-apt-repository|apt-add-repository|config-manager|\\bcopr\\b|amazon-linux-extras|\\bcrb enable|zypper\\b.*\\s(ar|addrepo)\\s|'
   + 'SUSEConnect|subscription-manager.*--enable|\\bextrepo\\b|\\bmodule\\s+(-\\S+\\s+)*(enable|install|switch-to)|-release\\S*\\.(rpm|deb)|'
-  + '(curl|wget)\\b.*\\|\\s*(sudo\\s+(-\\S+\\s+)*)?(ba)?sh\\b|(>|\\b(tee|cp|mv|curl|wget|sed)\\s).*(repos\\.d|sources\\.list|apk/repositories|pacman\\.conf)', 's');
+  + '(curl|wget)\\b.*\\|\\s*(sudo\\s+(-\\S+\\s+)*)?(ba)?sh\\b|(>|\\b(tee|cp|mv|curl|wget|sed)\\s).*(repos\\.d|sources\\.list|apk/repositories|pacman\\.conf)');
 /** Parts of the distribution that the tables already count as enabled. */
 const STOCK = /^(base(os)?|appstream|extras(-common)?|updates|rhel-(\d+|\*)-(server-rpms|server-extras-rpms|for-.*-(baseos|appstream)-.*))$/i;
 
@@ -43,16 +43,17 @@ function findAdded(deed: Deed): Added[] {
   if (/^(dnf_config_manager|rhsm_repository)$/.test(module) && wordsIn(run.args?.get('name')).length > 0) return wordsIn(run.args?.get('name')).flatMap(kindsOf);
   if (REPOSITORY_MODULES.test(module)) return kindsOf(module === 'yum_repository' ? (textArgument(run, 'name') ?? '') : textOfDeed(deed));
   if (module === 'script') return ['other'];
-  const text = textOfDeed(deed);
-  if (COMMAND_MODULES.has(module) && ADDING_COMMAND.test(text)) return kindsOf(text);
   if (WRITERS.test(module)) {
-    const isFolder = run.args?.get('state') === 'directory';
-    return !isFolder && REPOSITORY_FILE.test(textArgument(run, 'dest', 'path', 'name') ?? text) ? kindsOf(text) : [];
+    const target = textArgument(run, 'dest', 'path', 'name') ?? textOfDeed(deed);
+    if (run.args?.get('state') === 'directory' || !REPOSITORY_FILE.test(target)) return [];
+    return kindsOf(module === 'ini_file' ? (textArgument(run, 'section') ?? target) : target);
   }
-  const files = packageModule(step.module) && run.args?.has('deb') ? [text] : [];
+  const lines = COMMAND_MODULES.has(module) ? textOfDeed(deed).replaceAll('\\\n', ' ').split(/\n|&&|;/) : [];
+  const commands = lines.filter((line) => ADDING_COMMAND.test(line) && !/--(set-)?disabled?\b(?!.*--enable)/.test(line));
+  const files = packageModule(step.module) && run.args?.has('deb') ? [textOfDeed(deed)] : [];
   const unknown = run.unknownPackages || (packageModule(step.module) && !run.args) ? [step.task.node.file.slice(step.task.node)] : [];
   const isRelease = (name: string): boolean => RELEASE_PACKAGE.test(name) || /^@.*:/.test(name);
-  return [...[...installedBy(deed), ...files].filter(isRelease), ...unknown.filter((written) => /repo|release|epel/i.test(written))].flatMap(kindsOf);
+  return [...commands, ...[...installedBy(deed), ...files].filter(isRelease), ...unknown.filter((written) => /repo|release|epel/i.test(written))].flatMap(kindsOf);
 }
 
 const added = new WeakMap<Run, Added[]>();

@@ -38,10 +38,11 @@ function pathsNeeded(visit: Visit): Need[] {
     return path?.startsWith('/') ? [{ name: path, through: placeOfArgument(step, ...keys) }] : [];
   };
   if (COMMAND_MODULES.has(step.module)) return [...of('chdir'), ...(commandsOf(visit).length === 1 ? needsInCommands(visit, filesRead) : [])];
-  if (step.module === 'slurp') return of('src', 'path');
+  if (step.module === 'slurp' || (step.module === 'fetch' && !run.args?.has('fail_on_missing'))) return of('src', 'path');
   const service = step.module === 'pamd' && !run.args?.has('path') ? textArgument(run, 'name') : undefined;
   if (service !== undefined) return [{ name: `/etc/pam.d/${service}`, written: service, through: placeOfArgument(step, 'name') }];
-  const isRemote = /^(copy|unarchive)$/.test(step.module) && mayBeOn(run, 'remote_src');
+  const isLink = step.module === 'file' && textArgument(run, 'state') === 'link' && !mayBeOn(run, 'force');
+  const isRemote = isLink || (/^(copy|unarchive)$/.test(step.module) && mayBeOn(run, 'remote_src'));
   return [...(accessOf(visit) ? of(...TARGET_KEYS) : []), ...(isRemote ? of('src') : [])];
 }
 

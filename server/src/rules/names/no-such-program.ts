@@ -1,4 +1,5 @@
 import { baseName } from '../../base/paths';
+import { shellWords } from '../../base/shell';
 import { FREE_FORM } from '../../model/task-action';
 import { COMMAND_MODULES } from '../../plan/modules';
 import type { Visit } from '../context';
@@ -6,13 +7,18 @@ import type { Rule } from '../rule';
 import { mentions, textOfDeed, type Deed } from './past';
 import { isProvided } from './provided';
 import { installOr, reportMissing } from './report';
-import { commandsOf, needsIn, placeOfArgument, usesOf, type Need, type Use } from './uses';
+import { commandsOf, needsIn, placeOfArgument, textArgument, usesOf, type Need, type Use } from './uses';
 
 const MAKERS = /^(copy|template|file|get_url|unarchive|alternatives|script|make|pip)$/;
+const VALIDATES = /^(copy|template|lineinfile|blockinfile|replace|assemble)$/;
 
 function programsNeeded(visit: Visit): Need[] {
   const { step } = visit;
-  if (!COMMAND_MODULES.has(step.module)) return step.module === 'pip' ? needsIn(visit, 'executable') : [];
+  if (step.module === 'pip') return needsIn(visit, 'executable');
+  if (!COMMAND_MODULES.has(step.module)) {
+    const [validator] = VALIDATES.test(step.module) ? shellWords(textArgument(visit.run, 'validate') ?? '') : [];
+    return validator === undefined ? [] : [{ name: validator, through: placeOfArgument(step, 'validate') }];
+  }
   const programs = new Set(commandsOf(visit).flatMap(([program]) => program ?? []));
   const through = placeOfArgument(step, FREE_FORM, 'cmd', 'argv');
   return [...[...programs].map((name) => ({ name, through })), ...(step.module === 'shell' ? needsIn(visit, 'executable') : [])];

@@ -1,7 +1,7 @@
 import { perObject } from '../../base/cache';
 import { bareName } from '../../catalog/names/lookup';
 import { COMMAND_MODULES } from '../../plan/modules';
-import { mayAct, type Run, type Step } from '../../plan/steps';
+import { mayAct, type PackageAction, type Run, type Step } from '../../plan/steps';
 import type { Visit } from '../context';
 import { scriptOf } from '../hosts/commands';
 
@@ -44,9 +44,12 @@ export function isRemoval({ run }: Deed): boolean {
   return /^(absent|removed|disabled)$/.test(String(run.args?.get('state')));
 }
 
+const installedIn = perObject((packages: readonly PackageAction[]) =>
+  packages.filter(({ state }) => state !== 'absent').map(({ name, manager }) => bareName(name, manager) ?? name));
+
 /** Without versions. What is no plain name, such as a file or a group, is as given. */
-export function installedBy({ run }: Deed): string[] {
-  return (run.packages ?? []).filter(({ state }) => state !== 'absent').map(({ name, manager }) => bareName(name, manager) ?? name);
+export function installedBy({ run }: Deed): readonly string[] {
+  return run.packages ? installedIn(run.packages) : [];
 }
 
 /** Whether a text has a name as a word of its own. */

@@ -1,15 +1,14 @@
 import { cached, groupBy } from '../../base/cache';
 import type { Location } from '../../base/source';
-import { HOSTS, textFact, type Host } from '../../catalog/hosts';
 import { isReached, type Run } from '../../plan/steps';
-import { assumptionsBehind, wordHosts, wordList } from '../circumstances';
+import { wordHosts, wordList } from '../circumstances';
 import type { RuleContext } from '../context';
 import { atMost } from '../findings';
-import { isGuessed, onClaimed } from '../hosts/claims';
-import { allConditions, reportAt, stepsBefore } from '../hosts/reach';
+import { allConditions, reportAt } from '../hosts/reach';
 import type { Fix, Related, Severity } from '../rule';
 import { nameFixes } from './fixes';
-import { isLabelOf, labelsIn, originOf } from './origin';
+import { isLookedUpFirst, isOptedInto, loudness } from './loudness';
+import { originOf } from './origin';
 import { mentions } from './past';
 import { statusOf, type Use } from './uses';
 
@@ -22,40 +21,6 @@ export interface Wording {
   readonly otherwise: string;
   readonly atMost?: Severity;
   readonly extraFixes?: (all: readonly Use[]) => Fix[];
-}
-
-/** The systems that people mean when they name a family. */
-const COMMON_HOSTS = /^(debian|ubuntu|rhel|centos|rocky|almalinux)-/;
-const LOOKS = /^(stat|command|shell|raw|slurp|find|getent|service|systemd)$/;
-
-/** Whether a task waits on a look at the host, which may well be for this very name. */
-function isLookedUpFirst({ plan, step, run }: Use): boolean {
-  if (!run.doubt) return false;
-  const words = new Set(allConditions(step).flatMap(({ node }) => node.file.slice(node).match(/\w+/g) ?? []));
-  return stepsBefore(plan, step).some(({ module, task: { register } }) => register !== undefined && words.has(register) && LOOKS.test(module));
-}
-
-/** Whether it takes an option that is named for another system, or by which users say that they have the thing. */
-function isOptedInto({ analysis }: RuleContext, use: Use): boolean {
-  const { kind, name, status, plan } = use;
-  const words = plan.assumptions.length === 0 ? [] : assumptionsBehind(analysis, use).flatMap((option) => (option.kind === 'variable' ? option.name.split('_') : []));
-  const systems = labelsIn(words.join(' ')).filter((label) => !/^\d/.test(label));
-  if (systems.length > 0 && !systems.some((label) => isLabelOf(plan.host, label))) return true;
-  const isOptional = kind === 'package' ? name.endsWith('-release') : status.providedBy !== undefined;
-  return isOptional && words.some((word) => word.length > 2 && name.includes(word));
-}
-
-/** Where the hosts are only guessed, a name of another system may just mean that the role is not for this one. */
-function loudness(context: RuleContext, use: Use, peers: readonly Use[]): Severity {
-  if (!isGuessed(context)) return 'error';
-  const { kind, name, status, plan: { host } } = use;
-  const shares = (fact: string) => (other: Host): boolean => textFact(other.facts, fact) === textFact(host.facts, fact);
-  const hasIt = (other: Host): boolean => statusOf(kind, name, other).status === 'present';
-  const isCommon = COMMON_HOSTS.test(host.like);
-  const isOfAnotherRelease = isCommon && !status.needsRepository && HOSTS.filter(shares('distribution')).some(hasIt);
-  if (isOfAnotherRelease || peers.every((peer) => peer.status.status === 'missing')) return 'warning';
-  const isOfAnotherFamily = status.needsRepository !== undefined || !HOSTS.filter(shares('os_family')).some(hasIt);
-  return onClaimed(context, host, isOfAnotherFamily && (isCommon || host.facts.os_family === 'Suse') ? 'os_family' : 'distribution', 'warning');
 }
 
 /** A task reads all of a package map, but one of its entries does not need the options of the others. */

@@ -160,13 +160,18 @@ export const packageConflict: Rule = {
     scenario: { hosts: ['amazon-2023', 'fedora-42'] },
   },
   check(context) {
+    const reported = new Map<object, Set<string>>();
     const upgrades = new Map<object, boolean>();
     for (const use of packageUses(context)) {
       const { name, plan: { host }, step, status } = use;
       const conflicts = rivalsOf(name, host);
       const isUpgrade = cached(upgrades, step, () => usesDnf(use) && isInUpgrade(use));
-      const clash = (conflicts.length > 0 || isUpgrade) && status.status !== 'missing' ? clashOf(context, use, conflicts, isUpgrade) : undefined;
-      if (clash) report(context, use, clash);
+      if ((conflicts.length === 0 && !isUpgrade) || status.status === 'missing') continue;
+      const told = cached(reported, step.task, () => new Set<string>());
+      const clash = use.plan.assumptions.length > 0 && told.has(`${host.id} ${name}`) ? undefined : clashOf(context, use, conflicts, isUpgrade);
+      if (!clash) continue;
+      told.add(`${host.id} ${name}`);
+      report(context, use, clash);
     }
   },
 };

@@ -57,7 +57,7 @@ export function usesDnf({ plan, run }: Visit): boolean {
 }
 
 export function mayErase(visit: Visit): boolean {
-  return mayBeOn(visit.run, 'allowerasing') || textOfDeed(visit).includes('--allowerasing');
+  return mayBeOn(visit.run, 'allowerasing') || (visit.run.packages?.[0]?.byCommand === true && textOfDeed(visit).includes('--allowerasing'));
 }
 
 /** Undefined where the task also runs on a host whose module would refuse the option. */

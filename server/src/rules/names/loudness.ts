@@ -1,0 +1,62 @@
+import { perObject } from '../../base/cache';
+import { baseName } from '../../base/paths';
+import { HOSTS, textFact, type Host } from '../../catalog/hosts';
+import type { Assumption } from '../../plan/assumptions';
+import type { Step } from '../../plan/steps';
+import { assumptionsBehind } from '../circumstances';
+import type { RuleContext } from '../context';
+import { isGuessed, onClaimed } from '../hosts/claims';
+import { allConditions, stepsBefore } from '../hosts/reach';
+import type { Severity } from '../rule';
+import { isLabelOf, labelsIn } from './origin';
+import { statusOf, type Use } from './uses';
+
+// Whether a name that a host lacks is the role's fault.
+
+/** The systems that people mean when they name a family. */
+const COMMON_HOSTS = /^(debian|ubuntu|rhel|centos|rocky|almalinux)-/;
+const LOOKS = /^(stat|command|shell|raw|slurp|find|getent|service|systemd)$/;
+
+/** Whether a task waits on a look at the host, which may well be for this very name. */
+export function isLookedUpFirst({ plan, step, run }: Use): boolean {
+  if (!run.doubt) return false;
+  const words = new Set(allConditions(step).flatMap(({ node }) => node.file.slice(node).match(/\w+/g) ?? []));
+  return stepsBefore(plan, step).some(({ module, task: { register } }) => register !== undefined && words.has(register) && LOOKS.test(module));
+}
+
+/** Whether it takes an option that is named for another system, or by which users say that they have the thing. */
+export function isOptedInto({ analysis }: RuleContext, use: Use): boolean {
+  const { kind, name, status, plan } = use;
+  const isOptional = kind === 'package' ? name.endsWith('-release') : status.providedBy !== undefined;
+  const optsIn = (option: Assumption): boolean => {
+    const systems = option.kind === 'variable' ? labelsIn(option.name).filter((label) => !/^\d/.test(label)) : [];
+    if (systems.length > 0) return !systems.some((label) => isLabelOf(plan.host, label));
+    return option.kind === 'variable' && isOptional && option.name.split('_').some((word) => word.length > 2 && name.includes(word));
+  };
+  return plan.assumptions.some(optsIn) && assumptionsBehind(analysis, use).some(optsIn);
+}
+
+const wordingOf = perObject(({ documents }: RuleContext) => documents.map(({ file }) => `${baseName(file.path)}\n${file.text.replace(/#.*|https?:\S+/g, '')}`).join('\n'));
+
+/** Whether the target, or a task that has run on the way to it, names the host's family. Other playbooks may be for other systems. */
+function isFamilyMeant(context: RuleContext, { plan: { host, earlier } }: Use): boolean {
+  const family = new RegExp(`(?<![a-z])${textFact(host.facts, 'os_family').replace(/\W/g, '.')}(?![a-z])`, 'i');
+  const namesIt = (step: Step): boolean => family.test(baseName(step.task.node.file.path)) || allConditions(step).some(({ node }) => family.test(node.file.slice(node)));
+  return family.test(wordingOf(context)) || earlier.some(namesIt);
+}
+
+/** Where the hosts are only guessed, a name of another system may just mean that the role is not for this one. */
+export function loudness(context: RuleContext, use: Use, peers: readonly Use[]): Severity {
+  if (!isGuessed(context)) return 'error';
+  const { kind, name, status, plan: { host } } = use;
+  const shares = (fact: string, one = host) => (other: Host): boolean => textFact(other.facts, fact) === textFact(one.facts, fact);
+  const hasIt = (other: Host): boolean => statusOf(kind, name, other).status === 'present';
+  if (use.plan.steps.some(({ verdict, deciding }) => verdict === 'fails' && deciding.obstacle?.kind === 'wrong-manager')) return 'hint';
+  const isCommon = COMMON_HOSTS.test(host.like);
+  const isOfAnotherRelease = isCommon && !status.needsRepository && HOSTS.filter(shares('distribution')).some(hasIt);
+  const isLeftOut = (other: Host): boolean => other.supported && !context.setup.hosts.some(shares('distribution', other));
+  const failsEverywhere = peers.every((peer) => peer.status.status === 'missing') && !HOSTS.some((other) => isLeftOut(other) && shares('os_family')(other) && hasIt(other));
+  if (isOfAnotherRelease || failsEverywhere) return 'warning';
+  const isOfAnotherFamily = status.needsRepository !== undefined || !HOSTS.filter(shares('os_family')).some(hasIt);
+  return isOfAnotherFamily && isFamilyMeant(context, use) ? 'warning' : onClaimed(context, host, 'distribution', 'warning');
+}
