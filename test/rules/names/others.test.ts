@@ -80,6 +80,7 @@ describe('programs', () => {
     check('- command: update-ca-certificates', both, [{ message: 'Use `update-ca-trust`' }]);
     check('- shell: curl -s https://example.org/key | apt-key add -', { hosts: ['debian-12', 'debian-13'] }, [{ at: 'apt-key', hosts: ['debian-13'] }]);
     check('- copy: { content: x, dest: /srv/site.conf, validate: apache2ctl -t -f %s }', both, [{ at: 'apache2ctl' }]);
+    check('- command: update-grub\n  when: boot_changes', both, ['update-grub']);
     check('- shell: |\n    update-grub\n    echo done', both, [{ message: 'Does not work' }]);
     check('- shell: { cmd: echo, executable: /bin/bash }', { hosts: ['debian-12', 'alpine-3.21'] }, [{ at: '/bin/bash', message: '`bash` first' }]);
   });
@@ -91,6 +92,8 @@ describe('programs', () => {
     '- file: { src: /usr/bin/python3, dest: /usr/bin/python, state: link }\n- command: python --version',
     '- shell: . /opt/env/bin/activate && python run.py',
     '- command: /opt/env/bin/python run.py',
+    `- command: restorecon /srv\n  when: os_package == 'rpm'`,
+    '- copy: { content: x, dest: /srv/x }\n  register: copied\n  when: is_redhat\n- command: restorecon /srv/x\n  when: copied is changed',
   ])('not %s', (tasks) => {
     check(tasks, debian, []);
   });

@@ -2,9 +2,10 @@ import { perObject } from '../../base/cache';
 import { baseName } from '../../base/paths';
 import { HOSTS, textFact, type Host } from '../../catalog/hosts';
 import type { Assumption } from '../../plan/assumptions';
+import { isFactName } from '../../plan/guards';
 import type { Step } from '../../plan/steps';
 import { assumptionsBehind } from '../circumstances';
-import type { RuleContext } from '../context';
+import type { RuleContext, Visit } from '../context';
 import { isGuessed, onClaimed } from '../hosts/claims';
 import { allConditions, stepsBefore } from '../hosts/reach';
 import type { Severity } from '../rule';
@@ -15,6 +16,7 @@ import { statusOf, type Use } from './uses';
 
 /** The systems that people mean when they name a family. */
 const COMMON_HOSTS = /^(debian|ubuntu|rhel|centos|rocky|almalinux)-/;
+const SYSTEM_WORD = /(^|_)(os|dist(ro|ribution)?|platform|family|flavou?r|pkg_(mgr|manager|type)|package_(manager|type)|rhel|el\d*|deb|rpm)($|_)/;
 const LOOKS = /^(stat|command|shell|raw|slurp|find|getent|service|systemd)$/;
 
 /** Whether a task waits on a look at the host, which may well be for this very name. */
@@ -22,6 +24,18 @@ export function isLookedUpFirst({ plan, step, run }: Use): boolean {
   if (!run.doubt) return false;
   const words = new Set(allConditions(step).flatMap(({ node }) => node.file.slice(node).match(/\w+/g) ?? []));
   return stepsBefore(plan, step).some(({ module, task: { register } }) => register !== undefined && words.has(register) && LOOKS.test(module));
+}
+
+/** Whether an input decides on a task, and is named as if it said what kind of host this is: `os_package`, `is_debian`. */
+export function waitsOnTheSystem({ plan, step, run }: Visit): boolean {
+  if (!run.doubt) return false;
+  const words = new Set(allConditions(step).flatMap(({ node }) => node.file.slice(node).match(/\w+/g) ?? []));
+  const isOfTheSystem = (word: string): boolean =>
+    !word.startsWith('ansible_') && (SYSTEM_WORD.test(word) || labelsIn(word).some((label) => !/^\d/.test(label))) && run.scope.bindings(word).length === 0;
+  const variables = [...words].filter((word) => word === run.doubt?.variable || word.includes('_'));
+  const sources = stepsBefore(plan, step).filter(({ task: { register } }) => register !== undefined && words.has(register));
+  return variables.some((word) => !isFactName(word) && isOfTheSystem(word))
+    || sources.slice(-1).some((source) => waitsOnTheSystem({ plan, step: source, run: source.deciding }));
 }
 
 /** Whether it takes an option that is named for another system, or by which users say that they have the thing. */

@@ -7,7 +7,7 @@ import { atMost } from '../findings';
 import { allConditions, reportAt } from '../hosts/reach';
 import type { Fix, Related, Severity } from '../rule';
 import { nameFixes } from './fixes';
-import { isLookedUpFirst, isOptedInto, loudness } from './loudness';
+import { isLookedUpFirst, isOptedInto, loudness, waitsOnTheSystem } from './loudness';
 import { originOf } from './origin';
 import { mentions } from './past';
 import { statusOf, type Use } from './uses';
@@ -57,7 +57,7 @@ export function reportMissing(context: RuleContext, uses: readonly Use[], judge:
     // Options add nothing to what is wrong without them.
     if ((use.plan.assumptions.length > 0 && told.has(identity)) || (use.kind !== 'package' && isLookedUpFirst(use))) continue;
     const wording = judge(use);
-    if (!wording || isOptedInto(context, use)) continue;
+    if (!wording || waitsOnTheSystem(use) || isOptedInto(context, use)) continue;
     const peers = cached(byName, use.name, () => uses.filter(({ name }) => name === use.name));
     const origin = originOf(context.project, use);
     // Names that are put together from parts share a place, and mostly a cause.
