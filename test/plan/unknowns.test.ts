@@ -154,3 +154,14 @@ test('a reason names the deciding clause and its values, but not under no_log', 
     hidden: "`word == 'x'` is false (word is hidden)",
   });
 });
+
+test('what a no_log task set stays hidden, through other variables too', () => {
+  const shown = reasons(`
+    - {set_fact: {word: hunter2}, no_log: true}
+    - {set_fact: {copied: "{{ word }}"}}
+    - {name: derived, debug: {}, when: longer == 'x', vars: {longer: "{{ word }}!"}}
+    - {name: copied, debug: {}, when: copied == 'x'}
+    - {name: item, debug: {}, when: item == 'x', loop: ["{{ word }}"]}
+  `);
+  expect([shown.derived, shown.copied, shown.item]).toEqual(['longer', 'copied', 'item'].map((name) => `\`${name} == 'x'\` is false (${name} is hidden)`));
+});

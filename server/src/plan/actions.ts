@@ -10,7 +10,7 @@ import { templateFault } from './evaluation';
 import { includeVars } from './include-vars';
 import { resolveInclusion } from './inclusions';
 import { callModule } from './modules';
-import { isNoLog } from './secrets';
+import { isNoLog, readsSecret } from './secrets';
 import { anything } from './shared-unknowns';
 import { weightier } from './steps';
 import type { Attempt } from './task-runner';
@@ -34,7 +34,7 @@ function setFact(attempt: Attempt, args: Dict): void {
     const argument = task.arguments.get(str(key));
     if (name instanceof TemplateError) run.fault = templateFault(name, 'arguments');
     else if (name instanceof Unknown) host.loseTrack(name.cause);
-    else if (name !== 'cacheable') definitions.push({ name: str(name), value: storedValue(attempt, value), location: argument?.key ?? task.node, node: argument?.node, secret });
+    else if (name !== 'cacheable') definitions.push({ name: str(name), value: storedValue(attempt, value), location: argument?.key ?? task.node, node: argument?.node, secret: secret || readsSecret(run.scope, argument?.value ?? null) });
   }
   host.state.assign('facts', definitions, effectDoubt);
   if (!toBoolean(args.get('cacheable') ?? false)) return;

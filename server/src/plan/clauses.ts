@@ -12,7 +12,7 @@ import { locate } from '../model/values';
 import { Evaluation } from './evaluation';
 import type { Level } from './layers';
 import type { Scope } from './scope';
-import { holdsSecret } from './secrets';
+import { isSecret } from './secrets';
 
 // Reasons are built on demand, by evaluating the parts of a condition again in the scope that the plan kept.
 
@@ -79,7 +79,7 @@ function readingsOf(scope: Scope, root: Expr, template: Template): Reading[] {
     const [binding] = scope.bindings(variable);
     const raw = binding?.definition.value;
     const derivation = (): Clause | undefined => (node.kind === 'name' && raw instanceof Template ? templateClause(scope, raw, false) : undefined);
-    const value = holdsSecret(scope, variable) ? 'hidden' : showValue(valueOf(scope, node, template));
+    const value = isSecret(scope, variable) ? 'hidden' : showValue(valueOf(scope, node, template));
     readings.set(text, { text, variable, value, level: binding?.level, location: binding?.definition.location, derivation });
     if (node.kind === 'item') for (const inner of readingsOf(scope, node.index, template)) readings.set(inner.text, inner);
     return false;

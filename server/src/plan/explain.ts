@@ -83,7 +83,7 @@ export function explainAbsence(plan: HostPlan, task: Task, elsewhere: Step | und
     if (include.verdict !== 'depends' || names.length > 0) return { ...why, verdict: 'skipped', summary: `not reached: "${taskTitle(include.task)}" ${what}` };
     return { ...why, summary: `"${taskTitle(include.task)}" ${why.summary}` };
   }
-  const last = plan.steps.findLast((step) => (step.module === 'meta' && /^end_/.test(str(step.deciding.args?.values()[0] ?? ''))) || (step.verdict === 'fails' && step.onFailure === 'rescued'));
+  const last = elsewhere && plan.steps.findLast((step) => (step.module === 'meta' && step.verdict === 'runs' && /^end_/.test(str(step.deciding.args?.values()[0] ?? ''))) || (step.verdict === 'fails' && step.onFailure === 'rescued'));
   return last ? { ...explainStep(last), verdict: 'skipped', summary: `not reached after "${taskTitle(last.task)}"` } : notReached('not reached', task.node);
 }
 

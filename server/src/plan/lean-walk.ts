@@ -49,6 +49,6 @@ export function mayRun(host: HostRun, task: Task, frame: Frame): true | Cause | 
 export function passOver(host: HostRun, task: Task, frame: Frame): boolean {
   const effect = effectOf(task);
   if (effect !== 'result') return effect === 'none' || (effect === 'guard' && !isAboutTheHost(host, task, frame));
-  assignResult(host, task, task.loop || mayRun(host, task, frame) ? undefined : SKIPPED_RESULT);
+  assignResult(host, task, frame, task.loop || mayRun(host, task, frame) ? undefined : SKIPPED_RESULT);
   return true;
 }

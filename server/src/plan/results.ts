@@ -6,9 +6,11 @@ import { Dict, type Value } from '../jinja/values';
 import { assignedNames, taskTitle, type Task } from '../model/tasks';
 import { valuesTable } from '../model/variables';
 import { Evaluation, templateFault } from './evaluation';
+import type { Frame } from './frame';
 import type { HostRun } from './host-run';
 import type { LoopItem } from './loops';
 import { probe } from './probes';
+import { isNoLog } from './secrets';
 import { anything } from './shared-unknowns';
 import type { Run } from './steps';
 import type { Attempt } from './task-runner';
@@ -89,8 +91,9 @@ function resultOf({ task, run, effectDoubt }: Attempt): Value {
   return effectDoubt || run.result === undefined ? doubtfulResult(task) : run.result;
 }
 
-export function assignResult(host: HostRun, task: Task, value: Value = doubtfulResult(task)): void {
-  if (task.register) host.state.assign('facts', [{ name: task.register, value, location: task.node.get('register') }], undefined);
+export function assignResult(host: HostRun, task: Task, frame: Frame, value: Value = doubtfulResult(task)): void {
+  const secret = (task.noLog ?? frame.noLog) !== undefined && isNoLog(host.scope(frame, task));
+  if (task.register) host.state.assign('facts', [{ name: task.register, value, location: task.node.get('register'), secret }], undefined);
 }
 
 export function register(attempt: Attempt): void {
@@ -104,16 +107,16 @@ export function register(attempt: Attempt): void {
   if (!task.register) return;
   const result = resultOf(attempt);
   if (!run.skippedBy) run.result = result;
-  assignResult(host, task, result);
+  assignResult(host, task, frame, result);
 }
 
-export function registerLoop(host: HostRun, task: Task, runs: readonly Run[], items: readonly LoopItem[]): void {
+export function registerLoop(host: HostRun, task: Task, frame: Frame, runs: readonly Run[], items: readonly LoopItem[]): void {
   if (!task.register || !task.loop) return;
   const { variable } = task.loop;
   const results = runs.map(({ result, item }) => (result instanceof Dict ? result : SKIPPED_RESULT).copy().set(variable, item ?? null).set('ansible_loop_var', variable));
-  if (items.some(({ doubt }) => doubt)) return assignResult(host, task, openResult(task, [['results', new Unknown(causeOf(task), { type: 'list' })]]));
+  if (items.some(({ doubt }) => doubt)) return assignResult(host, task, frame, openResult(task, [['results', new Unknown(causeOf(task), { type: 'list' })]]));
   if (runs.every(({ skippedBy }) => skippedBy)) {
-    return assignResult(host, task, new Dict([['results', results], ['skipped', true], ['changed', false], ['msg', 'All items skipped']]));
+    return assignResult(host, task, frame, new Dict([['results', results], ['skipped', true], ['changed', false], ['msg', 'All items skipped']]));
   }
-  assignResult(host, task, openResult(task, [['results', results]]));
+  assignResult(host, task, frame, openResult(task, [['results', results]]));
 }

@@ -1,4 +1,5 @@
 import { toBoolean } from '../jinja/python';
+import type { Value } from '../jinja/values';
 import { hasTemplates } from '../model/values';
 import { expandQuietly } from './evaluation';
 import { namesReadBy } from './reads';
@@ -12,19 +13,20 @@ export function isNoLog(scope: Scope): boolean {
   return raw !== undefined && toBoolean(expandQuietly(scope, raw) ?? true) !== false;
 }
 
-/** Whether a variable's value must stay hidden here: the task has `no_log`, or one that has it set the variable. Facts are never secret. */
+/** Whether a variable's value must stay hidden here: the task has `no_log`, or one that has it set the variable or something that it is made from. */
 export function isSecret(scope: Scope, variable: string): boolean {
   const [binding] = scope.bindings(variable);
-  if (!binding || binding.level === 'fact' || binding.level === 'magic') return false;
-  return isNoLog(scope) || binding.definition.secret === true;
+  if (!binding || binding.level === 'fact' || binding.level === 'magic' || !mayHoldSecrets(scope)) return false;
+  if (isNoLog(scope) || binding.definition.secret) return true;
+  const { loop } = scope.task ?? {};
+  const raw = binding.level === 'loop' && loop ? loop.value : binding.definition.value;
+  return readsSecret(scope, raw);
 }
 
-/** Like `isSecret`, and also for a variable whose value is made from a secret one. */
-export function holdsSecret(scope: Scope, variable: string): boolean {
-  if (isSecret(scope, variable)) return true;
-  const loop = scope.task?.loop;
-  const raw = (variable === loop?.variable ? loop.value : scope.find(variable)) ?? null;
-  return hasTemplates(raw) && [...namesReadBy(scope, (templar) => templar.expand(raw))].some((name) => isSecret(scope, name));
+/** Whether templating a value reads what a `no_log` task has set. */
+export function readsSecret(scope: Scope, raw: Value): boolean {
+  if (!hasTemplates(raw) || !(scope.standing.setFacts.hasSecrets || scope.standing.includedVars.hasSecrets)) return false;
+  return [...namesReadBy(scope, (templar) => templar.expand(raw))].some((name) => scope.bindings(name)[0]?.definition.secret);
 }
 
 /** A quick test: if it is false, no variable of the scope is secret. */

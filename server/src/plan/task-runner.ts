@@ -184,7 +184,7 @@ class TaskRunner {
       perform(attempt);
       return this.finish(attempt, input);
     });
-    registerLoop(host, task, runs, items);
+    registerLoop(host, task, frame, runs, items);
     return runs;
   }
 

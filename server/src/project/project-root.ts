@@ -1,16 +1,26 @@
-import { baseName, dirName, joinPath } from '../base/paths';
+import { baseName, dirName, isInside, joinPath } from '../base/paths';
 import { looksLikeRole } from './role';
 import type { Workspace } from './workspace';
 
 export const CONFIG_FILE = '.rolecast.yml';
 
-const ROOT_MARKERS = [CONFIG_FILE, 'ansible.cfg', 'galaxy.yml', 'MANIFEST.json'];
+const ROOT_MARKERS = ['ansible.cfg', 'galaxy.yml', 'MANIFEST.json'];
 
-/** A path and the folders above it, up to the top of its git checkout. A role that is a checkout of its own, under `roles/`, is not the top. */
+/** The parent of any folder named `roles` could be a home folder, so it must show some sign of being a project. */
+function holdsProject(workspace: Workspace, folder: string): boolean {
+  const isSign = (name: string): boolean => /^(\.git|ansible\.cfg|playbooks|group_vars|[^.].*\.ya?ml)$/.test(name) || name === CONFIG_FILE;
+  return workspace.folders.some((opened) => isInside(opened, folder)) || workspace.list(folder).some(isSign);
+}
+
+function isInRolesOfProject(workspace: Workspace, folder: string): boolean {
+  return baseName(dirName(folder)) === 'roles' && holdsProject(workspace, dirName(dirName(folder)));
+}
+
+/** A path and the folders above it, up to the top of its git checkout. A role that is a checkout of its own inside a project is not the top. */
 export function ancestorsOf(workspace: Workspace, path: string): string[] {
   const folders = [path];
   for (let folder = path; dirName(folder) !== folder; ) {
-    if (workspace.kind(joinPath(folder, '.git')) && baseName(dirName(folder)) !== 'roles') break;
+    if (workspace.kind(joinPath(folder, '.git')) && !isInRolesOfProject(workspace, folder)) break;
     folder = dirName(folder);
     folders.push(folder);
   }
@@ -21,12 +31,13 @@ export function ancestorsOf(workspace: Workspace, path: string): string[] {
 export function findRoot(workspace: Workspace, path: string): string {
   const folders = ancestorsOf(workspace, workspace.isDirectory(path) ? path : dirName(path));
   const has = (folder: string, name: string): boolean => workspace.kind(joinPath(folder, name)) !== undefined;
-  const isRoleInProject = (folder: string): boolean => baseName(dirName(folder)) === 'roles' && !has(folder, CONFIG_FILE);
-  const marked = folders.find((folder) => ROOT_MARKERS.some((name) => has(folder, name)) && !isRoleInProject(folder));
+  const isMarked = (folder: string): boolean =>
+    has(folder, CONFIG_FILE) || (ROOT_MARKERS.some((name) => has(folder, name)) && !(isInRolesOfProject(workspace, folder) && looksLikeRole(workspace, folder)));
+  const marked = folders.find(isMarked);
   if (marked !== undefined) return marked;
-  const roles = folders.findLast((folder) => baseName(folder) === 'roles');
-  if (roles !== undefined) return dirName(roles);
-  const nearby = folders.slice(0, 4);
-  const above = nearby.find((folder) => looksLikeRole(workspace, folder)) ?? folders.slice(0, 3).find((folder) => has(folder, 'roles'));
-  return above ?? folders[0] ?? path;
+  const roles = folders.filter((folder) => baseName(folder) === 'roles');
+  const ofProject = roles.find((folder) => holdsProject(workspace, dirName(folder)) && !looksLikeRole(workspace, dirName(folder)));
+  if (ofProject !== undefined) return dirName(ofProject);
+  const above = folders.slice(0, 4).find((folder) => looksLikeRole(workspace, folder)) ?? folders.slice(0, 3).find((folder) => has(folder, 'roles'));
+  return roles[0] ?? above ?? folders[0] ?? path;
 }

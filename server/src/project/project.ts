@@ -64,7 +64,7 @@ export class Project {
 
   get rolesPath(): string[] {
     const own = (this.config.rolesPath ?? []).map((path) => resolvePath(this.configFolder, path));
-    return [...own, ...(this.ansibleConfig?.rolesPath ?? []), joinPath(this.root, 'roles')];
+    return [...own, ...(this.ansibleConfig?.rolesPath ?? []), baseName(this.root) === 'roles' ? this.root : joinPath(this.root, 'roles')];
   }
 
   get collectionsPath(): string[] {

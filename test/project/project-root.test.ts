@@ -1,0 +1,17 @@
+import { expect, test } from 'vitest';
+import { MemoryFileSystem } from '../../server/src/project/memory-file-system';
+import { findRoot } from '../../server/src/project/project-root';
+import { Workspace } from '../../server/src/project/workspace';
+
+test.each([
+  ['a project with a playbook', ['/p/site.yml'], '/p/roles/r', '/p'],
+  ['a nested role', ['/p/ansible.cfg'], '/p/roles/a/r', '/p'],
+  ['a role that is a checkout inside a project', ['/p/site.yml', '/p/roles/r/.git/HEAD', '/p/roles/r/ansible.cfg'], '/p/roles/r', '/p'],
+  ['a checkout in a home folder', ['/home/me/roles/r/.git/HEAD'], '/home/me/roles/r', '/home/me/roles/r'],
+  ['loose roles in a home folder', [], '/home/me/roles/r', '/home/me/roles'],
+  ['a collection kept in a folder of roles', ['/w/notes.yml', '/w/roles/c/galaxy.yml'], '/w/roles/c/roles/r', '/w/roles/c'],
+  ['a role by itself', [], '/w/r', '/w/r'],
+])('%s', (_name, others, role, root) => {
+  const files = Object.fromEntries([`${role}/tasks/main.yml`, ...others].map((path) => [path, '']));
+  expect(findRoot(new Workspace(new MemoryFileSystem(files)), `${role}/tasks/main.yml`)).toBe(root);
+});
