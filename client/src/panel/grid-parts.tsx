@@ -135,10 +135,11 @@ function drawRow({ row, expanded, columns, titles, matrix, index, focused, isSel
       {columns.map(({ hosts: [host = 0] }, column) => {
         const standing = standingOf(row.cells.charAt(host));
         const severity = severityOf(row.marks?.charAt(host));
+        const icon = standing !== 'fails' || isBlank ? severity : undefined;
         const words = `${verdictWord(standing, matrix, row.key)}${severity ? `, has a finding: ${severity}` : ''}`;
         return (
           <div
-            class={`cell ${isBlank ? '' : standing}${severity ? ` has-${severity}` : ''}${edge(columns, column)}`}
+            class={`cell ${isBlank ? '' : standing}${severity ? ` has-${severity}` : ''}${icon ? ' has-icon' : ''}${edge(columns, column)}`}
             role="gridcell"
             data-column={column}
             tabIndex={focused === column ? 0 : -1}
@@ -147,7 +148,7 @@ function drawRow({ row, expanded, columns, titles, matrix, index, focused, isSel
             title={isBlank ? undefined : `${titles[column]}: ${words}`}
           >
             {!isBlank && !row.needs && <VerdictIcon standing={standing} />}
-            {severity && (standing !== 'fails' || isBlank) && <SeverityIcon severity={severity} />}
+            {icon && <SeverityIcon severity={icon} />}
           </div>
         );
       })}

@@ -72,7 +72,7 @@ export function Action({
         By <PlaceLink place={place}>{title}</PlaceLink>, with <code>{module}</code>
       </p>
     );
-  if (runs.length === 0) return null;
+  if (runs.every(({ item, args, loaded }) => item === undefined && args.length + loaded.length === 0)) return null;
   const items = runs[0]?.item === undefined ? '' : `, ${runs.length + more} loop ${runs.length + more === 1 ? 'item' : 'items'}`;
   return (
     <section>

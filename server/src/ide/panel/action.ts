@@ -116,6 +116,8 @@ function summaryOf(step: Step): string {
   const { verdict, deciding, runs, task } = step;
   if (verdict !== 'runs') return reasonOf(step);
   if (isNoLog(step.scope)) return HIDDEN;
+  // Its arguments are the message of a failure that does not happen.
+  if (step.module === 'assert') return 'its conditions hold';
   if (deciding.loaded?.length)
     return `loads ${runs
       .flatMap((run) => run.loaded ?? [])
