@@ -56,7 +56,8 @@ const wordingOf = perObject(({ documents }: RuleContext) => documents.map(({ fil
 function isFamilyMeant(context: RuleContext, { plan: { host, earlier } }: Use): boolean {
   const family = new RegExp(`(?<![a-z])${textFact(host.facts, 'os_family').replace(/\W/g, '.')}(?![a-z])`, 'i');
   const namesIt = (step: Step): boolean => family.test(baseName(step.task.node.file.path)) || allConditions(step).some(({ node }) => family.test(node.file.slice(node)));
-  return family.test(wordingOf(context)) || earlier.some(namesIt);
+  // One role that was written for more systems does not bring a rare one into the play.
+  return family.test(wordingOf(context)) || (/^(Debian|RedHat|Suse)$/.test(textFact(host.facts, 'os_family')) && earlier.some(namesIt));
 }
 
 /** Where the hosts are only guessed, a name of another system may just mean that the role is not for this one. */
@@ -70,7 +71,7 @@ export function loudness(context: RuleContext, use: Use, peers: readonly Use[]):
   const isOfAnotherRelease = isCommon && !status.needsRepository && HOSTS.filter(shares('distribution')).some(hasIt);
   const isLeftOut = (other: Host): boolean => other.supported && !context.setup.hosts.some(shares('distribution', other));
   const failsEverywhere = peers.every((peer) => peer.status.status === 'missing') && !HOSTS.some((other) => isLeftOut(other) && shares('os_family')(other) && hasIt(other));
-  if (isOfAnotherRelease || failsEverywhere) return 'warning';
+  if (isOfAnotherRelease || (isCommon && failsEverywhere)) return 'warning';
   const isOfAnotherFamily = status.needsRepository !== undefined || !HOSTS.filter(shares('os_family')).some(hasIt);
   return isOfAnotherFamily && isFamilyMeant(context, use) ? 'warning' : onClaimed(context, host, 'distribution', 'warning');
 }
