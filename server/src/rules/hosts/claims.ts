@@ -25,5 +25,6 @@ export function onClaimed(context: RuleContext, host: Host, by: 'os_family' | 'd
   if (setup.hostSource === 'mainstream releases') return 'hint';
   // The roles of one playbook run on the same hosts.
   if (by === 'os_family' && (setup.callSite || !setup.role || isNamed(textFact(host.facts, 'os_family')))) return severity;
-  return isNamed(textFact(host.facts, 'distribution')) || isNamed(host.product) ? atMost(severity, 'warning') : 'hint';
+  // "Arch" is also in "archive" and "architecture".
+  return isNamed(textFact(host.facts, 'distribution')) || (host.product !== 'Arch' && isNamed(host.product)) ? atMost(severity, 'warning') : 'hint';
 }
