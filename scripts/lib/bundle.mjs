@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { notices } from './notices.mjs';
 import { ROOT, fromRoot } from './project.mjs';
@@ -9,7 +9,7 @@ const PANEL = 'client/src/panel/main.tsx';
 const CONFIG_SCHEMA = 'server/src/project/config-schema.json';
 
 /** Each is a file of its own in dist/lib/, so that Node does not even parse it until a `require()` or `import()` asks for it. */
-const LAZY_LIBRARIES = ['ajv', 'ajv/dist/2020', 'fzstd', 'jmespath', 're2js', 'saxes', 'vscode-languageserver/node', 'xz-decompress'];
+const LAZY_LIBRARIES = ['ajv', 'ajv/dist/2020', 'fzstd', 'jmespath', 'saxes', 'vscode-languageserver/node', 'xz-decompress'];
 const libraryFile = (library) => `lib/${library.replaceAll('/', '-')}`;
 
 const lazyLibraries = {
@@ -23,11 +23,6 @@ const lazyLibraries = {
   },
 };
 
-function isPresent(source) {
-  if (!existsSync(fromRoot(source))) console.error(`Not built: ${source} does not exist.`);
-  return existsSync(fromRoot(source));
-}
-
 /** Writes dist/. With `debug`, names stay readable in stacks and profiles. */
 export async function bundle({ debug = false } = {}) {
   const common = { absWorkingDir: ROOT, bundle: true, minify: !debug, sourcemap: true, metafile: true, legalComments: 'none', logLevel: 'warning' };
@@ -39,10 +34,8 @@ export async function bundle({ debug = false } = {}) {
     { ...node, stdin: { contents: core, resolveDir: ROOT }, outfile: 'dist/core.js', plugins: [lazyLibraries] },
     { ...node, entryPoints: LAZY_LIBRARIES.map((library) => ({ in: library, out: libraryFile(library) })), outdir: 'dist', sourcemap: false },
     { ...node, entryPoints: ['client/src/extension/extension.ts'], outfile: 'dist/extension.js', external: ['vscode'] },
+    { ...common, entryPoints: [PANEL], outfile: 'dist/panel.js', target: 'chrome122', loader: { '.ttf': 'file' }, assetNames: '[name]' },
   ];
-  if (isPresent(PANEL)) {
-    builds.push({ ...common, entryPoints: [PANEL], outfile: 'dist/panel.js', target: 'chrome122', loader: { '.ttf': 'file' }, assetNames: '[name]' });
-  }
 
   rmSync(fromRoot('dist'), { recursive: true, force: true });
   const results = await Promise.all(builds.map((options) => build(options)));
