@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { State, type LanguageClient } from 'vscode-languageclient/node';
 import type { TestJson, TestMessageJson, TestResultJson } from '../../../server/src/lsp/features/testing';
+import { messageOf } from './panel-link';
 
 const CONFIG_GLOB = '**/.rolecast.yml';
 const RELIST_MILLISECONDS = 200;
@@ -84,7 +85,7 @@ class Tests implements vscode.Disposable {
       else run.failed(item, messages, Date.now() - started);
     } catch (error) {
       if (token.isCancellationRequested) run.skipped(item);
-      else run.errored(item, new vscode.TestMessage(error instanceof Error ? error.message : String(error)));
+      else run.errored(item, new vscode.TestMessage(messageOf(error)));
     }
   }
 

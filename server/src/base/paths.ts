@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { lineOf, type Location } from './source';
 
 // These work on text alone, the same on every platform: a root is `/`, `c:/` or `//server/share/`.
 const ROOT = /^(?:[a-zA-Z]:(?:\/|$)|\/\/[^/]+\/[^/]+(?:\/|$)|\/)/;
@@ -59,4 +60,9 @@ export function relativePath(from: string, to: string): string {
 /** Whether `path` is `folder` or lies below it. Both are normalized. */
 export function isInside(folder: string, path: string): boolean {
   return path.startsWith(folder) && (path.length === folder.length || folder.endsWith('/') || path[folder.length] === '/');
+}
+
+/** `roles/web/tasks/main.yml:12`, as seen from a folder. */
+export function fileAndLine(from: string, location: Location): string {
+  return `${relativePath(from, location.file.path)}:${lineOf(location)}`;
 }

@@ -83,6 +83,20 @@ export function touches(span: Span, offset: number): boolean {
   return span.start <= offset && offset <= span.end;
 }
 
+export function contains(outer: Span, inner: Span): boolean {
+  return outer.start <= inner.start && inner.end <= outer.end;
+}
+
+/** Whether two spans overlap or adjoin. */
+export function meet(a: Span, b: Span): boolean {
+  return a.start <= b.end && b.start <= a.end;
+}
+
+/** Whether `inner` lies in `outer`, in the same version of the same file. */
+export function encloses(outer: Location, inner: Location | undefined): boolean {
+  return inner?.file === outer.file && contains(outer, inner);
+}
+
 /** Applies edits that do not overlap. */
 export function applyEdits(text: string, edits: readonly TextEdit[]): string {
   let [result, done] = ['', 0];

@@ -1,12 +1,7 @@
+import { groupBy } from '../base/cache';
 import { findHost, type Host, HOSTS, textFact } from './hosts';
 
 const ENTERPRISE_LINUX = new Set(['RHEL', 'CentOS', 'Rocky', 'AlmaLinux', 'Oracle Linux']);
-
-function groupBy(hosts: readonly Host[], keyOf: (host: Host) => string): Map<string, Host[]> {
-  const groups = new Map<string, Host[]>();
-  for (const host of hosts) groups.set(keyOf(host), [...(groups.get(keyOf(host)) ?? []), host]);
-  return groups;
-}
 
 function productCount(hosts: readonly Host[]): number {
   return new Set(hosts.map((host) => host.product)).size;

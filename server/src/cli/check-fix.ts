@@ -2,7 +2,7 @@ import { groupBy } from '../base/cache';
 import { messageOf } from '../base/errors';
 import type { FileEdit } from '../base/file-edits';
 import { isInside } from '../base/paths';
-import { applyEdits, SourceFile, type Span } from '../base/source';
+import { applyEdits, meet, SourceFile } from '../base/source';
 import { decodeText } from '../base/text';
 import { projectFor } from '../project/project';
 import type { Workspace } from '../project/workspace';
@@ -37,7 +37,6 @@ function mayWrite(workspace: Workspace, paths: readonly string[], path: string):
 }
 
 function collide(a: FileEdit, b: FileEdit): boolean {
-  const meet = (x: Span, y: Span): boolean => x.start <= y.end && y.start <= x.end;
   return a.path === b.path && ('create' in a || 'create' in b || a.edits.some((x) => b.edits.some((y) => meet(x, y))));
 }
 

@@ -1,7 +1,7 @@
 import { groupBy } from '../base/cache';
 import { relativePath } from '../base/paths';
 import type { Location } from '../base/source';
-import { wordList } from '../rules/circumstances';
+import { counted, wordList } from '../base/words';
 import type { Finding, Severity } from '../rules/rule';
 import type { Applied } from './check-fix';
 import type { Outcome } from './check-run';
@@ -12,8 +12,6 @@ const STYLES: Record<Severity, Style> = { error: 'red', warning: 'yellow', hint:
 const MAX_LINES = 3;
 const MAX_WIDTH = 160;
 const MAX_HOST_LINES = 3;
-
-export const counted = (count: number, noun: string, plural = `${noun}s`): string => `${count} ${count === 1 ? noun : plural}`;
 
 function place({ file, start }: Location, cwd: string): string {
   const { line, character } = file.positionAt(start);

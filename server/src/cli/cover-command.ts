@@ -1,6 +1,7 @@
 import { groupBy } from '../base/cache';
 import { relativePath } from '../base/paths';
 import { lineOf } from '../base/source';
+import { counted, firstFew } from '../base/words';
 import { taskTitle } from '../model/tasks';
 import { analyse } from '../plan/analysis';
 import { coverOf, type Branch, type Cover, type CoveringHost } from '../plan/cover';
@@ -11,7 +12,7 @@ import { reportProblems } from './plan-command';
 import { placeText } from './plan-text';
 import { openWorkspace, SCENARIO_FLAGS } from './scenario-flags';
 import { printable, styled } from './terminal-text';
-import { counted, hostsLabel } from './wording';
+import { hostsLabel } from './wording';
 
 const MAX_NAMES = 6;
 const VERBS = new Map<Branch['kind'], string>([
@@ -22,7 +23,7 @@ function branchLines(branches: readonly Branch[], limit: number): string[] {
   const byKind = groupBy(branches, ({ kind }) => kind);
   return [...VERBS].flatMap(([kind, verb]) => {
     const names = (byKind.get(kind) ?? []).map(({ name }) => (kind === 'task' || kind === 'skip' ? `"${name}"` : name));
-    return names.length > 0 ? [`${verb} ${names.slice(0, limit).join(', ')}${names.length > limit ? ` and ${names.length - limit} more` : ''}`] : [];
+    return names.length > 0 ? [`${verb} ${firstFew(names, limit)}`] : [];
   });
 }
 

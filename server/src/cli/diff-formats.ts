@@ -1,12 +1,12 @@
 import { codeSpan, escapeMarkdown, messageMarkdown } from '../base/markdown';
 import { relativePath } from '../base/paths';
 import { lineOf } from '../base/source';
+import { counted } from '../base/words';
 import type { Delta } from '../plan/review';
 import type { Terminal } from './command';
 import { headline, sectionsOf, type Comparison, type Line, type Section } from './diff-report';
 import { placeText } from './plan-text';
 import { printable, styled, type Style } from './terminal-text';
-import { counted } from './wording';
 
 const MARK_STYLES: Record<Line['mark'], Style> = { '+': 'green', '−': 'red', '~': 'yellow', '✗': 'red' };
 

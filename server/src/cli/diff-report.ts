@@ -1,7 +1,8 @@
 import { groupBy } from '../base/cache';
 import type { Location } from '../base/source';
+import { counted } from '../base/words';
 import type { ArgumentDelta, Delta, HostReview, PackageDelta, TaskDelta } from '../plan/review';
-import { counted, hostsLabel } from './wording';
+import { hostsLabel } from './wording';
 
 export interface Comparison {
   readonly title: string;

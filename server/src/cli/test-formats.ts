@@ -1,10 +1,10 @@
 import { relativePath } from '../base/paths';
 import { lineOf, type Location } from '../base/source';
+import { counted } from '../base/words';
 import { remarkText, type Remark, type TestResult } from '../plan/expectations';
 import type { Terminal } from './command';
 import { placeText } from './plan-text';
 import { printable, styled, type Style } from './terminal-text';
-import { counted } from './wording';
 
 const MARKS: Record<TestResult['status'], [Style, string]> = { passed: ['green', '✓'], failed: ['red', '✗'], undecided: ['yellow', '?'], error: ['red', '!'] };
 

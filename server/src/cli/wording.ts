@@ -3,10 +3,6 @@ import type { Host } from '../catalog/hosts';
 
 const MAX_LISTED_HOSTS = 4;
 
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 /** A few hosts by their ids, and more in words. */
 export function hostsLabel(ids: readonly string[], among: readonly Host[]): string {
   if (ids.length === among.length && ids.length > 1) return 'all hosts';

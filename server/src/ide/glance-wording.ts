@@ -1,5 +1,6 @@
 import { groupBy } from '../base/cache';
 import { messageMarkdown } from '../base/markdown';
+import { clipped } from '../base/words';
 import { describeHosts } from '../catalog/host-groups';
 import type { Host } from '../catalog/hosts';
 import type { Applies } from '../plan/applies';
@@ -65,5 +66,5 @@ export function wordingOf(results: readonly OnHost[], hosts: readonly Host[], ve
     const where = some.length === hosts.length && hosts.length > 1 ? `all ${hosts.length} hosts` : describeHosts(some.map(({ host }) => host), hosts);
     return `- ${messageMarkdown(heading)}: **${messageMarkdown(hosts.length === 1 ? (hosts[0]?.id ?? '') : where)}**`;
   });
-  return { label: label.length > MAX_LABEL ? `${label.slice(0, MAX_LABEL - 1)}…` : label, tooltip: lines.join('\n') };
+  return { label: clipped(label, MAX_LABEL), tooltip: lines.join('\n') };
 }

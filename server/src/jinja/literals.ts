@@ -22,3 +22,8 @@ export function numberValue(text: string): Scalar {
   const digits = text.replaceAll('_', '');
   return /^\d+[.e]/i.test(digits) ? new Float(Number(digits)) : integer(BigInt(digits));
 }
+
+/** Text as a Jinja string in single quotes. */
+export function singleQuoted(text: string): string {
+  return `'${text.replace(/['\\]/g, '\\$&')}'`;
+}

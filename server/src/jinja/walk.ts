@@ -97,3 +97,12 @@ export function freeNames(parsed: ParsedTemplate | ParsedCondition): NameExpr[] 
   all(roots, new Set());
   return found;
 }
+
+/** The operands of a chain of one operator, or the node itself. */
+export function operandsOf(node: Expr, operator: 'and' | 'or'): Expr[] {
+  return node.kind === 'logical' && node.operator === operator ? [...operandsOf(node.left, operator), ...operandsOf(node.right, operator)] : [node];
+}
+
+export function stringIn(node: Expr | undefined): string | undefined {
+  return node?.kind === 'literal' && typeof node.value === 'string' ? node.value : undefined;
+}

@@ -1,4 +1,5 @@
 import { resolvePath } from '../base/paths';
+import { isRecord } from '../base/records';
 import { SELINUX_MODES } from '../catalog/host-variants';
 import { fromJs } from '../jinja/json';
 import { asTemplates } from '../jinja/template';
@@ -27,19 +28,18 @@ export interface Settings {
   readonly problems: readonly string[];
 }
 
-const isObject = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null && !Array.isArray(value);
 const isText = (value: unknown): value is string => typeof value === 'string';
 const isFlag = (value: unknown): value is boolean => typeof value === 'boolean';
 const isTexts = (value: unknown): value is string[] => Array.isArray(value) && value.every(isText);
 
 /** The part of a `didChangeConfiguration` that is ours. */
 export function sectionOf(settings: unknown): unknown {
-  return isObject(settings) ? settings.rolecast : undefined;
+  return isRecord(settings) ? settings.rolecast : undefined;
 }
 
 /** Settings may come from the repository, so nothing in them is trusted. Later sources win. */
 export function readSettings(...sources: unknown[]): Settings {
-  const given = new Map(sources.filter(isObject).flatMap((source) => Object.entries(source)));
+  const given = new Map(sources.filter(isRecord).flatMap((source) => Object.entries(source)));
   const problems: string[] = [];
   const read = <T>(key: string, fits: (value: unknown) => value is T, expected: string): T | undefined => {
     const value = given.get(key);
@@ -58,7 +58,7 @@ export function readSettings(...sources: unknown[]): Settings {
     given, problems, selinux,
     hosts: read('hosts', isTexts, 'a list of host ids'),
     groups: read('groups', isTexts, 'a list of names'),
-    extraVars: read('extraVars', isObject, 'an object of names and values'),
+    extraVars: read('extraVars', isRecord, 'an object of names and values'),
     inventory: text('inventory'),
     ansible: text('ansible'),
     arch: text('arch'),

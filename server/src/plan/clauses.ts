@@ -1,11 +1,12 @@
 import type { Location } from '../base/source';
+import { clipped } from '../base/words';
 import { extentOf, type Expr } from '../jinja/ast';
 import { TemplateError } from '../jinja/errors';
 import { repr, truthy } from '../jinja/python';
 import { Template } from '../jinja/template';
 import { Unknown } from '../jinja/unknown';
 import { Undefined, type Value } from '../jinja/values';
-import { walk } from '../jinja/walk';
+import { operandsOf, walk } from '../jinja/walk';
 import { soleExpression } from '../model/expressions';
 import type { Condition } from '../model/keywords';
 import { locate } from '../model/values';
@@ -56,7 +57,7 @@ export function showValue(value: Value | TemplateError, maxLength = MAX_VALUE_LE
   if (value instanceof Undefined) return 'undefined';
   if (value instanceof Unknown) return value.traits.candidates?.map((each) => showValue(each)).join(' or ') ?? 'unknown';
   const text = typeof value === 'boolean' ? String(value) : repr(value);
-  return text.length > maxLength ? `${text.slice(0, maxLength - 1)}…` : text;
+  return clipped(text, maxLength);
 }
 
 /** The value of a part of a template, on one host. A missing input gives an unknown. */
@@ -90,10 +91,6 @@ function readingsOf(scope: Scope, root: Expr, template: Template): Reading[] {
 function outcomeOf(truth: boolean | Unknown | TemplateError): Pick<Clause, 'outcome' | 'note'> {
   if (typeof truth === 'boolean') return { outcome: truth ? 'true' : 'false', note: undefined };
   return truth instanceof Unknown ? { outcome: 'unknown', note: truth.cause.text } : { outcome: 'error', note: truth.message };
-}
-
-function operandsOf(node: Expr, operator: string): Expr[] {
-  return node.kind === 'logical' && node.operator === operator ? [...operandsOf(node.left, operator), ...operandsOf(node.right, operator)] : [node];
 }
 
 /** Marks what a short circuit leaves out. */

@@ -120,9 +120,3 @@ export function workspaceAfter(workspace: Workspace, edits: readonly FileEdit[])
   });
   return workspace.withEdits(new Map(texts));
 }
-
-/** What edits would change, without making them. */
-export function compareAfterEdits(analysis: Analysis, edits: readonly FileEdit[]): { after: Analysis; differences: PlanDifference[] } {
-  const after = analyseIn(workspaceAfter(analysis.setup.project.workspace, edits), analysis.setup);
-  return { after, differences: compareAnalyses(analysis, after).filter((each) => !isEmpty(each)) };
-}

@@ -2,6 +2,7 @@ import { groupBy } from '../base/cache';
 import { InputError } from '../base/errors';
 import { resolvePath } from '../base/paths';
 import type { Location } from '../base/source';
+import { firstFew } from '../base/words';
 import type { Task } from '../model/tasks';
 import { itemsOf, textOf } from '../model/values';
 import type { ConfigTest } from '../project/config';
@@ -46,8 +47,7 @@ export function testPath(project: Project, test: ConfigTest): string {
 
 /** `installs chrony, on debian-12: it is not installed: ...` */
 export function remarkText({ kind, claim, hosts, message }: Remark, result: TestResult): string {
-  const more = hosts.length > MAX_LISTED_HOSTS ? ` and ${hosts.length - MAX_LISTED_HOSTS} more` : '';
-  const where = hosts.length > 1 && hosts.length === result.hosts.length ? 'every host' : hosts.slice(0, MAX_LISTED_HOSTS).join(', ') + more;
+  const where = hosts.length > 1 && hosts.length === result.hosts.length ? 'every host' : firstFew(hosts, MAX_LISTED_HOSTS);
   const prefix = kind === 'undecided' ? 'cannot tell: ' : kind === 'note' ? 'note: ' : '';
   return kind === 'error' ? message : `${claim.text}${where && `, on ${where}`}: ${prefix}${message}`;
 }

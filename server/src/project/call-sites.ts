@@ -1,6 +1,6 @@
 import { cached, perObject } from '../base/cache';
-import { baseName, dirName, relativePath, resolvePath } from '../base/paths';
-import { lineOf, type Location, type SourceFile } from '../base/source';
+import { baseName, dirName, fileAndLine, resolvePath } from '../base/paths';
+import type { Location, SourceFile } from '../base/source';
 import { fitsParts, literalParts, variablePart } from '../model/name-pattern';
 import { playsOf, type Play, type PlaybookImport } from '../model/playbook';
 import type { RoleCall } from '../model/role-meta';
@@ -81,7 +81,7 @@ class CallFinder {
 
   private *inRole(role: Role, item: RoleCall | Task, tasksFrom: string | undefined, outer: Place): Generator<CallSite> {
     const hops: Hop[] = [...outer.hops, { kind: 'role', item, role }];
-    const id = `${relativePath(this.project.root, item.node.file.path)}:${lineOf(item.node)}`;
+    const id = fileAndLine(this.project.root, item.node);
     yield { id, location: item.node, playbook: this.playbook, role, tasksFrom: entryPointName(tasksFrom), hops };
     if (!this.enter(`${role.path}#${tasksFrom ?? ''}`)) return;
     const place = { ...outer, roles: [role, ...outer.roles], includes: [], hops };

@@ -1,5 +1,6 @@
 import { inputErrorAt, type InputError } from '../base/errors';
 import { LIMITS } from '../base/limits';
+import { isRecord } from '../base/records';
 import { SourceFile } from '../base/source';
 import { jsonOf } from '../model/schema-check';
 import { parseYaml } from '../yaml/parse';
@@ -77,22 +78,18 @@ function jsonEnd(text: string, start: number): number {
   return text.length;
 }
 
-function isObject(value: unknown): value is Json {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 function objectsOf(list: unknown): Json[] {
-  return Array.isArray(list) ? list.filter(isObject) : [];
+  return Array.isArray(list) ? list.filter(isRecord) : [];
 }
 
 function hostsOf(data: unknown, name: string | undefined, refuse: (cause: string) => InputError): RecordedHost[] {
-  if (!isObject(data)) throw refuse(`There are no facts here. ${HOW}`);
+  if (!isRecord(data)) throw refuse(`There are no facts here. ${HOW}`);
   if (typeof data.__payload__ === 'string') return [hostOf(readPayload(data.__payload__), name, refuse)];
   // The json callback, and `rolecast hosts --format json`.
   const tasks = objectsOf(data.plays).flatMap((play) => objectsOf(play.tasks));
-  const results = tasks.flatMap(({ hosts }) => (isObject(hosts) ? Object.entries(hosts) : []));
+  const results = tasks.flatMap(({ hosts }) => (isRecord(hosts) ? Object.entries(hosts) : []));
   const gathered = results.filter(([, result]) => {
-    return isObject(result) && (result.unreachable || result.failed || hasDistribution(result.ansible_facts));
+    return isRecord(result) && (result.unreachable || result.failed || hasDistribution(result.ansible_facts));
   });
   const hosts = [
     ...[...new Map(gathered)].map(([host, result]) => hostOf(result, host, refuse)),
@@ -104,19 +101,19 @@ function hostsOf(data: unknown, name: string | undefined, refuse: (cause: string
 /** From 2.19 a cache entry holds its facts as JSON text, in which a value may be wrapped with its tags. */
 function readPayload(text: string): unknown {
   try {
-    return JSON.parse(text, (_, value: unknown) => (isObject(value) && '__ansible_type' in value && 'value' in value ? value.value : value));
+    return JSON.parse(text, (_, value: unknown) => (isRecord(value) && '__ansible_type' in value && 'value' in value ? value.value : value));
   } catch {
     return undefined;
   }
 }
 
 function hasDistribution(facts: unknown): facts is Json {
-  const distribution = isObject(facts) && (facts.ansible_distribution ?? facts.distribution);
+  const distribution = isRecord(facts) && (facts.ansible_distribution ?? facts.distribution);
   return typeof distribution === 'string' && distribution !== '';
 }
 
 function hostOf(data: unknown, name: string | undefined, refuse: (cause: string) => InputError): RecordedHost {
-  const record = isObject(data) ? data : {};
+  const record = isRecord(data) ? data : {};
   if (record.unreachable === true || record.failed === true) throw refuse(failure(name, record.unreachable === true, record.msg));
   const found = [record.ansible_facts, record.facts, record].find(hasDistribution);
   if (!found) throw refuse(`The facts${name === undefined ? '' : ` of ${name}`} lack \`ansible_distribution\`. ${HOW}`);
@@ -125,7 +122,7 @@ function hostOf(data: unknown, name: string | undefined, refuse: (cause: string)
   if (found !== record.facts) return { name, facts };
   const host: RecordedHost = { name: typeof record.id === 'string' ? record.id : name, facts };
   if (typeof record.title === 'string') host.title = record.title;
-  if (isObject(record.files)) {
+  if (isRecord(record.files)) {
     host.files = Object.fromEntries(Object.entries(record.files).filter((file): file is [string, string] => typeof file[1] === 'string'));
   }
   return host;

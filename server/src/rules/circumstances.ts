@@ -1,4 +1,5 @@
 import { touches } from '../base/source';
+import { wordList } from '../base/words';
 import { describeHosts } from '../catalog/host-groups';
 import { HOSTS, type Host } from '../catalog/hosts';
 import type { Analysis } from '../plan/analysis';
@@ -22,10 +23,6 @@ export function wordHosts(ids: readonly string[], among: readonly Host[]): strin
   if (!/^all\b/.test(wording)) return wording;
   if (ids.length > 3) return wording.replace(/^all/, 'every host');
   return ids.map((id) => HOSTS.find((host) => host.id === id)?.title ?? id).join(', ');
-}
-
-export function wordList(parts: readonly string[], conjunction = 'and'): string {
-  return parts.length < 2 ? parts.join('') : `${parts.slice(0, -1).join(', ')} ${conjunction} ${parts.at(-1) ?? ''}`;
 }
 
 /** Empty, or starts with a space. */

@@ -1,5 +1,5 @@
 import { cached, groupBy } from '../base/cache';
-import type { Location, SourceFile } from '../base/source';
+import { encloses, type Location, type SourceFile } from '../base/source';
 import type { ExpressionSite } from '../model/expressions';
 import type { Analysis } from '../plan/analysis';
 import { viewpointAt, viewpointOfItem, viewpointOfTemplate, type Viewpoint } from '../plan/scopes-at';
@@ -131,7 +131,7 @@ export class RuleContext {
   }
 
   private repeatsAClaim({ rule, location, hosts }: Finding): boolean {
-    const isAround = (place: Location): boolean => place.file === location.file && place.start <= location.start && location.end <= place.end;
+    const isAround = (place: Location): boolean => encloses(place, location);
     return [...this.claimedPlaces].filter(isAround).some((place) => this.findings.some((earlier) =>
       earlier.rule !== rule && earlier.location.file === place.file && earlier.location.start === place.start && hosts.every((id) => earlier.hosts.includes(id))));
   }

@@ -1,4 +1,4 @@
-import { touches, type Span } from '../base/source';
+import { touches, type SourceFile, type Span } from '../base/source';
 import type { YamlEntry, YamlNode, YamlScalar, YamlSeq } from './nodes';
 import { SeqNode } from './tree';
 
@@ -55,4 +55,17 @@ export function nodePathAt(root: YamlNode | undefined, offset: number): PathStep
     } else node = node.kind === 'seq' ? node.items.findLast(holds) : undefined;
   }
   return path;
+}
+
+/** The comments in a span of a file, each with its `#`. `nodes` are what is written there. */
+export function commentsIn(file: SourceFile, span: Span, nodes: readonly YamlNode[]): (Span & { text: string })[] {
+  const scalars = nodes.flatMap(scalarsOf);
+  const comments: (Span & { text: string })[] = [];
+  for (const { index } of file.slice(span).matchAll(/(?<=^|\s)#/g)) {
+    const start = span.start + index;
+    if ([...scalars, ...comments].some((each) => each.start <= start && start < each.end)) continue;
+    const { end } = file.lineSpan(file.positionAt(start).line);
+    comments.push({ start, end, text: file.text.slice(start, end).trimEnd() });
+  }
+  return comments;
 }

@@ -1,10 +1,7 @@
+import { isRecord } from '../base/records';
 import { formatScalar } from './edit';
 
 // Plain JSON values as YAML that Ansible reads back as the same values.
-
-export function isRecord(value: unknown): value is Readonly<Record<string, unknown>> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 const entriesOf = (record: object): [string, unknown][] => Object.entries(record).filter(([, value]) => value !== undefined);
 

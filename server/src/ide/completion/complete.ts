@@ -1,4 +1,4 @@
-import type { SourceFile } from '../../base/source';
+import { contains, touches, type SourceFile } from '../../base/source';
 import { projectFor } from '../../project/project';
 import type { Workspace } from '../../project/workspace';
 import type { Cursor } from '../cursor';
@@ -50,5 +50,5 @@ export function complete(workspace: Workspace, cursor: Cursor, ready: ReadyPlans
       : [];
   // The protocol takes only a range on the cursor's line.
   const line = file.lineSpan(file.positionAt(offset).line);
-  return distinct(all.filter(({ span }) => line.start <= span.start && span.start <= offset && offset <= span.end && span.end <= line.end));
+  return distinct(all.filter(({ span }) => contains(line, span) && touches(span, offset)));
 }

@@ -1,5 +1,6 @@
 import type { Span } from '../../base/source';
 import type { AnyNode } from '../../jinja/ast';
+import { singleQuoted } from '../../jinja/literals';
 import { isTemplated } from '../../jinja/template';
 import { parseSite, type ExpressionSite } from '../../model/expressions';
 import { locate, templateOf, textOf } from '../../model/values';
@@ -60,7 +61,7 @@ export function typedIn({ template }: JinjaSpot, { start, end }: Span): string {
 }
 
 export function jinjaString(text: string): string {
-  return text.includes("'") && !text.includes('"') ? `"${text}"` : `'${text.replace(/['\\]/g, '\\$&')}'`;
+  return text.includes("'") && !text.includes('"') ? `"${text}"` : singleQuoted(text);
 }
 
 /** Jinja as it must be written inside the YAML scalar. Where the scalar has single quotes, strings get double ones. */

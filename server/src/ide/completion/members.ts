@@ -17,7 +17,7 @@ import type { Proposal } from './suggestion';
 
 const INTERFACE = 'address interface gateway netmask network prefix macaddress mtu type';
 
-/** The keys of what only a real run fills in. */
+/** The keys of what only a real run fills in. Model-labelled: they are only offered, and no finding rests on them. */
 const UNSEEN_KEYS = new Map(
   Object.entries({
     default_ipv4: `${INTERFACE} broadcast alias`,

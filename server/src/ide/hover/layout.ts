@@ -2,6 +2,7 @@ import { groupBy } from '../../base/cache';
 import { escapeMarkdown, markdownTable } from '../../base/markdown';
 import { relativePath } from '../../base/paths';
 import { lineOf, type Location, type Span } from '../../base/source';
+import { clipped } from '../../base/words';
 import type { Host } from '../../catalog/hosts';
 import type { Surroundings } from '../surroundings';
 
@@ -31,8 +32,7 @@ export function joinBlocks(blocks: Blocks): string {
 }
 
 export function shorten(text: string, length = 80): string {
-  const line = text.replace(/\s+/g, ' ').trim();
-  return line.length > length ? `${line.slice(0, length - 1)}…` : line;
+  return clipped(text.replace(/\s+/g, ' ').trim(), length);
 }
 
 export function hostsMarkdown(around: Surroundings, hosts: readonly Host[]): string {

@@ -1,5 +1,6 @@
 import { codeSpan, escapeMarkdown } from '../../base/markdown';
 import { touches, type Location } from '../../base/source';
+import { counted } from '../../base/words';
 import type { Host } from '../../catalog/hosts';
 import { bareName, namesOn, nameStatus } from '../../catalog/names/lookup';
 import type { PackageMap } from '../../model/package-map';
@@ -142,7 +143,7 @@ export function mapCard(around: Surroundings): Card | undefined {
     host,
     text: listed(own.filter((name) => !common.includes(name))) || (own.length > 0 ? 'no others' : 'none at all'),
   }));
-  const headline = `${codeSpan(map.definition.name)} lists ${names.length === 1 ? '1 package' : `${names.length} packages`}`;
+  const headline = `${codeSpan(map.definition.name)} lists ${counted(names.length, 'package')}`;
   const verb = isRemovalMap(map) ? 'Removed' : 'Installed';
   const shared =
     common.length > 0 &&

@@ -4,7 +4,7 @@ import type { Location } from '../../base/source';
 import type { Expr } from '../../jinja/ast';
 import { Template } from '../../jinja/template';
 import type { Value } from '../../jinja/values';
-import { walk } from '../../jinja/walk';
+import { stringIn, walk } from '../../jinja/walk';
 import { sitesOf, type ExpressionSite } from '../../model/expressions';
 import { fitsParts, literalParts } from '../../model/name-pattern';
 import { playsOf } from '../../model/playbook';
@@ -20,7 +20,6 @@ import { findRole } from '../../project/role-lookup';
 import { filesBelow } from '../../project/yaml-files';
 import type { YamlDocument, YamlNode } from '../../yaml/nodes';
 import { scalarsOf } from '../../yaml/query';
-import { stringIn } from './jinja-uses';
 import { innerOf } from './occurrences';
 
 /** Text that names a file or a role. */

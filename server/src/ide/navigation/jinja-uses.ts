@@ -1,7 +1,7 @@
 import { perObject } from '../../base/cache';
 import type { Span } from '../../base/source';
 import type { AnyNode, Expr, FilterExpr, Statement } from '../../jinja/ast';
-import { freeNames, walk } from '../../jinja/walk';
+import { freeNames, stringIn, walk } from '../../jinja/walk';
 import type { ExpressionSite } from '../../model/expressions';
 import { builtinName } from '../../model/task-action';
 
@@ -22,10 +22,6 @@ export interface ComputedUse extends Span {
 
 const DICT_METHODS = new Set(['get', 'keys', 'values', 'items']);
 const isName = (node: Expr | undefined, name: string): boolean => node?.kind === 'name' && node.name === name;
-
-export function stringIn(node: Expr | undefined): string | undefined {
-  return node?.kind === 'literal' && typeof node.value === 'string' ? node.value : undefined;
-}
 
 /** Whether an expression is the table of one host's variables. */
 export function isVariableTable(node: Expr): boolean {

@@ -1,4 +1,5 @@
-import type { Span } from '../../base/source';
+import { contains, type Span } from '../../base/source';
+import { clipped } from '../../base/words';
 import { isPlaybook, playsOf, type PlaybookItem } from '../../model/playbook';
 import { metaOf, optionsOf, type RoleCall } from '../../model/role-meta';
 import { builtinName } from '../../model/task-action';
@@ -22,7 +23,6 @@ export interface OutlineSymbol {
 }
 
 const MAX_DETAIL = 100;
-const holds = (outer: Span, inner: Span): boolean => outer.start <= inner.start && inner.end <= outer.end;
 
 /** What an alias brings in lies elsewhere, and a symbol must hold its name and its children. */
 function symbol(kind: OutlineSymbol['kind'], name: string, detail: string, span: Span, nameSpan: Span | undefined, children: readonly OutlineSymbol[] = []): OutlineSymbol {
@@ -30,9 +30,9 @@ function symbol(kind: OutlineSymbol['kind'], name: string, detail: string, span:
   return {
     kind, span,
     name: oneLine(name) || `(${kind})`,
-    detail: text.length > MAX_DETAIL ? `${text.slice(0, MAX_DETAIL)}…` : text,
-    nameSpan: nameSpan && holds(span, nameSpan) ? nameSpan : { start: span.start, end: span.start },
-    children: children.filter((child) => holds(span, child.span)),
+    detail: clipped(text, MAX_DETAIL),
+    nameSpan: nameSpan && contains(span, nameSpan) ? nameSpan : { start: span.start, end: span.start },
+    children: children.filter((child) => contains(span, child.span)),
   };
 }
 
@@ -54,7 +54,7 @@ class Outliner {
 
   /** The variables that are defined in a span, but for those in its children. */
   variables(within: Span, children: readonly OutlineSymbol[] = []): OutlineSymbol[] {
-    const own = this.definitions.filter((each) => holds(within, each) && !children.some(({ span }) => holds(span, each)));
+    const own = this.definitions.filter((each) => contains(within, each) && !children.some(({ span }) => contains(span, each)));
     return [...own.map((each) => this.variable(each)), ...children].sort((a, b) => a.span.start - b.span.start);
   }
 

@@ -1,7 +1,7 @@
 import { groupBy } from '../../base/cache';
 import { InputError } from '../../base/errors';
 import type { FileEdit } from '../../base/file-edits';
-import { baseName, relativePath } from '../../base/paths';
+import { baseName, fileAndLine, relativePath } from '../../base/paths';
 import type { Location, TextEdit } from '../../base/source';
 import { MAGIC_VARIABLES } from '../../catalog/magic-variables';
 import { isTemplated } from '../../jinja/template';
@@ -18,7 +18,7 @@ import { filesWithWord, occurrencesOf, sitesIn } from './occurrences';
 import { highlightsOf } from './references';
 import type { Subject } from './subject';
 import { localsOf } from './template-locals';
-import { placeOf, unreadableMention, unseenUse } from './unseen-uses';
+import { unreadableMention, unseenUse } from './unseen-uses';
 
 const ANSIBLES_OWN = /^(ansible_.*|item|omit|vars|lookup|query|q|range|dict|namespace|now|undef|loop)$/;
 const KEYWORDS = /^(and|as|assert|async|await|break|class|continue|def|del|elif|else|except|finally|for|from|global|if|import|in|is|lambda|nonlocal|not|or|pass|raise|return|try|while|with|yield|[Nn]one)$/;
@@ -43,10 +43,10 @@ const replaced = (locations: readonly Location[], text: string): FileEdit[] => b
 
 function clash(project: Project, name: string, newName: string): string | undefined {
   const [taken] = occurrencesOf(project, newName);
-  if (taken) return `\`${newName}\` is already ${taken.access === 'read' ? 'used' : 'defined'} in ${placeOf(project, taken)}`;
+  if (taken) return `\`${newName}\` is already ${taken.access === 'read' ? 'used' : 'defined'} in ${fileAndLine(project.root, taken)}`;
   const capturing = filesWithWord(project, newName).flatMap((file) => sitesIn(project, file))
     .find((site) => localsOf(site).some((local) => local.name === newName) && usesIn(site).names.some((use) => use.name === name));
-  return capturing && `the template in ${placeOf(project, capturing.location)} has a \`${newName}\` of its own`;
+  return capturing && `the template in ${fileAndLine(project.root, capturing.location)} has a \`${newName}\` of its own`;
 }
 
 function renameVariable(project: Project, name: string, newName: string | undefined): FileEdit[] {
@@ -89,14 +89,14 @@ function renameHandler(project: Project, name: string, newName: string | undefin
     const parts = isTemplated(mention.name) && mention.keyword === 'notify' ? literalParts(rawValue(mention.scalar)) : undefined;
     const isNear = (): boolean => roles.has(project.roleOf(mention.file.path)) || mention.name.includes(name);
     if (parts && fitsParts(parts, name) && (parts.join('') !== ''
-      || isNear())) refuse(name, `the \`notify\` in ${placeOf(project, mention)} is computed, and could be this name`);
+      || isNear())) refuse(name, `the \`notify\` in ${fileAndLine(project.root, mention)} is computed, and could be this name`);
   }
   if (newName === undefined) return [];
   if (newName.trim() === '' || isTemplated(newName) || /\n| : /.test(newName)) {
     throw new InputError("A handler's name is one line of text, without a template or ` : `.");
   }
   const [taken] = mentionsOfHandler(project, newName);
-  if (taken) refuse(name, `\`${newName}\` is already used in ${placeOf(project, taken)}`);
+  if (taken) refuse(name, `\`${newName}\` is already used in ${fileAndLine(project.root, taken)}`);
   return byFile(mentions.flatMap(({ scalar, file }) => {
     const { length } = String(scalar.value);
     return replaceInScalar(scalar, { start: length - name.length, end: length }, newName).map((edit) => ({ ...edit, file }));

@@ -1,5 +1,6 @@
 import { touches, type Location, type Span } from '../../base/source';
 import type { AnyNode, Expr } from '../../jinja/ast';
+import { stringIn } from '../../jinja/walk';
 import { templateFileSite, type ExpressionSite } from '../../model/expressions';
 import { locate } from '../../model/values';
 import type { Project } from '../../project/project';
@@ -8,7 +9,6 @@ import type { Session } from '../session';
 import { referencesIn, referencesInSite, type FileReference } from './file-references';
 import { ansibleProjectOf, kindOf } from './files';
 import { handlerMentionsIn, type HandlerMention } from './handlers';
-import { stringIn } from './jinja-uses';
 import { occurrencesIn, occurrencesInDocument, type Occurrence } from './occurrences';
 import { localsOf, type Local } from './template-locals';
 

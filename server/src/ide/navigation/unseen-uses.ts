@@ -1,10 +1,10 @@
-import { relativePath } from '../../base/paths';
-import { lineOf, type Location, type Span } from '../../base/source';
+import { fileAndLine, relativePath } from '../../base/paths';
+import { lineOf, type Span } from '../../base/source';
 import type { AnyNode, Expr } from '../../jinja/ast';
 import { TemplateError } from '../../jinja/errors';
 import { Templar } from '../../jinja/templar';
 import { isTemplated, Template } from '../../jinja/template';
-import { argumentsOf, walk } from '../../jinja/walk';
+import { argumentsOf, stringIn, walk } from '../../jinja/walk';
 import { soleExpression, type ExpressionSite } from '../../model/expressions';
 import { fitsParts, literalParts } from '../../model/name-pattern';
 import { builtinName } from '../../model/task-action';
@@ -14,16 +14,12 @@ import type { Project } from '../../project/project';
 import { scalarsOf } from '../../yaml/query';
 import { literalTarget } from './file-references';
 import { filesMentioning, kindOf, searchedFiles, wordPattern } from './files';
-import { isListOfTables, isVariableTable, stringIn, usesIn, type ComputedUse } from './jinja-uses';
+import { isListOfTables, isVariableTable, usesIn, type ComputedUse } from './jinja-uses';
 import { filesWithWord, occurrencesIn, occurrencesInIni, sitesIn, tasksIn, type Occurrence } from './occurrences';
 import { fileReferencesIn } from './references';
 import { localsOf, type Local } from './template-locals';
 
 // Why a rename may miss a use of a variable. Each reason reads after "cannot be renamed: ".
-
-export function placeOf(project: Project, location: Location): string {
-  return `${relativePath(project.root, location.file.path)}:${lineOf(location)}`;
-}
 
 /** Like `literalParts`, for an expression that builds a name. */
 function partsOf(node: Expr): string[] {
@@ -89,7 +85,7 @@ function computedUse(project: Project, names: readonly string[], occurrences: re
       for (const use of usesIn(site).computed) {
         const name = names.find((each) => couldYield(use, site, each) ?? (asData.includes(each) || owners.has(owner(file.path))));
         const text = site.template.source.slice(use.start, use.end).replace(/\s+/g, ' ');
-        if (name) return `\`${text}\` in ${placeOf(project, locate(site.template, use) ?? site.location)} computes a variable's name, which could be \`${name}\``;
+        if (name) return `\`${text}\` in ${fileAndLine(project.root, locate(site.template, use) ?? site.location)} computes a variable's name, which could be \`${name}\``;
       }
     }
   }
@@ -105,7 +101,7 @@ export function unreadableMention(project: Project, text: string, isVariable: bo
     if (file.text.startsWith('$ANSIBLE_VAULT;') && (isVariable || /\/(tasks|handlers)\//.test(path))) return `${shown} is vaulted, and may use it`;
     const start = file.text.includes(text) ? file.text.search(wordPattern(text)) : -1;
     if (start < 0) continue;
-    const place = (at: number): string => placeOf(project, { file, start: at, end: at });
+    const place = (at: number): string => fileAndLine(project.root, { file, start: at, end: at });
     if (kind === 'code') return `the plugin ${place(start)} mentions it`;
     if (kind === 'inventory' && !occurrencesInIni(file)) return `${shown} mentions it, and is no valid inventory`;
     if (kind === 'template' && /^#jinja2:.*_string/.test(file.text)) return `${shown} mentions it, and has delimiters of its own`;
@@ -114,7 +110,7 @@ export function unreadableMention(project: Project, text: string, isVariable: bo
     if (problem && (!/^apiVersion:/m.test(file.text) || /\{[{%]/.test(file.text))) return `${shown} mentions it, and has a syntax error on line ${lineOf({ file, ...problem })}`;
     const broken = isVariable ? sitesIn(project, file).find((site) => site.errors.length > 0 && site.template.source.includes(text)) : undefined;
     if (broken?.errors[0]?.limit) return `${shown} mentions it, and its Jinja is too large to be searched`;
-    if (broken) return `the Jinja at ${placeOf(project, locate(broken.template, broken.errors[0]) ?? broken.location)} mentions it, and has a syntax error`;
+    if (broken) return `the Jinja at ${fileAndLine(project.root, locate(broken.template, broken.errors[0]) ?? broken.location)} mentions it, and has a syntax error`;
   }
   return undefined;
 }
@@ -170,7 +166,7 @@ function oddUseIn(site: ExpressionSite, name: string, aliases: ReadonlySet<strin
 function oddUse(project: Project, name: string): string | undefined {
   for (const site of filesWithWord(project, name).flatMap((file) => sitesIn(project, file)).filter(({ template }) => template.source.includes(name))) {
     const odd = oddUseIn(site, name, project.derive(tableAliases));
-    if (odd) return `${placeOf(project, locate(site.template, odd.span) ?? site.location)} ${odd.what}`;
+    if (odd) return `${fileAndLine(project.root, locate(site.template, odd.span) ?? site.location)} ${odd.what}`;
   }
   return undefined;
 }
@@ -183,7 +179,7 @@ function computedDefinition(project: Project, name: string): string | undefined 
       const parts = literalParts(new Template(key));
       return parts.join('') === '' ? task.node.file.slice(task.loop?.node ?? task.node).search(wordPattern(name)) >= 0 : fitsParts(parts, name);
     });
-    if (fitting) return `\`${fitting}\` in ${placeOf(project, task.node)} sets a variable whose name is computed, and could be this one`;
+    if (fitting) return `\`${fitting}\` in ${fileAndLine(project.root, task.node)} sets a variable whose name is computed, and could be this one`;
   }
   return undefined;
 }

@@ -1,6 +1,7 @@
 // ansible_os_family == 'Debian'      ->      ansible_facts['os_family'] == 'Debian'
 import { groupBy } from '../../base/cache';
 import { InputError } from '../../base/errors';
+import { fileAndLine } from '../../base/paths';
 import { applyEdits, touches, type TextEdit } from '../../base/source';
 import { FACT_DOCS } from '../../catalog/facts';
 import { MAGIC_VARIABLES } from '../../catalog/magic-variables';
@@ -11,7 +12,6 @@ import { replaceInScalar } from '../../yaml/edit';
 import type { Cursor } from '../cursor';
 import { usesIn, type NameUse } from '../navigation/jinja-uses';
 import { occurrencesOf } from '../navigation/occurrences';
-import { placeOf } from '../navigation/unseen-uses';
 import type { Place, Proposal, Refactoring } from './refactoring';
 
 const PREFIX = 'ansible_';
@@ -45,7 +45,7 @@ function propose({ project, cursor }: Place, uses: readonly FactUse[]): Proposal
   // Setting the variable does not change the fact, so the two would part.
   const overrides = [...new Set(uses.map(({ name }) => name))].flatMap((name) =>
     occurrencesOf(project, name).find(({ access, file }) => access === 'write' && !isTestFile(project, file.path)) ?? []);
-  const reason = overrides.map((each) => `${placeOf(project, each)} sets \`${each.name}\``).join(', ');
+  const reason = overrides.map((each) => `${fileAndLine(project.root, each)} sets \`${each.name}\``).join(', ');
   const moved = uses.filter(({ name }) => !overrides.some((each) => each.name === name));
   if (moved.length === 0) throw new InputError(`${reason}, which \`ansible_facts\` would not show.`);
   const verdicts = ({ steps }: HostPlan): string => steps.map(({ verdict }) => verdict).join();

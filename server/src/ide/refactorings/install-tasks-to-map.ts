@@ -11,10 +11,10 @@ import { itemsOf, textOf, textsOf } from '../../model/values';
 import { entryText, together } from '../../rules/fixes/task-edits';
 import { blockSpan, formatScalar, indentOf } from '../../yaml/edit';
 import type { YamlSeq } from '../../yaml/nodes';
-import { itemSpan } from '../../yaml/query';
+import { commentsIn, itemSpan } from '../../yaml/query';
 import { addRoleVariables, asOperand, freeMapName, mapValue, selectionOf, type NewEntry } from './map-text';
 import type { Place, Proposal, Refactoring } from './refactoring';
-import { comesFrom, commentsIn, taskListsAt } from './task-text';
+import { comesFrom, taskListsAt } from './task-text';
 
 const NAME_KEYS = ['name', 'pkg', 'package'];
 /** These do not change what is installed, so they can be set for just the hosts that had them. */

@@ -4,7 +4,7 @@ import type { FileEdit } from '../../base/file-edits';
 import { joinPath } from '../../base/paths';
 import { touches } from '../../base/source';
 import type { Host } from '../../catalog/hosts';
-import { extentOf, type Expr } from '../../jinja/ast';
+import { extentOf } from '../../jinja/ast';
 import { parseCondition } from '../../jinja/parser';
 import type { PackageMap } from '../../model/package-map';
 import type { Project } from '../../project/project';
@@ -114,11 +114,6 @@ export function structuredOs(wanted: readonly Host[], among: readonly Host[]): R
     return [name, isWhole('distribution', name) ? {} : isShared ? { versions: [...new Set(hosts.map(factOf('distribution_version')))] } : { major_versions: majors }];
   });
   return { families: families.length > 0 ? families : undefined, distributions: distributions.length > 0 ? Object.fromEntries(distributions) : undefined };
-}
-
-/** The operands of `a and b and c`, from the left. */
-export function operandsOf(node: Expr): Expr[] {
-  return node.kind === 'logical' && node.operator === 'and' ? [...operandsOf(node.left), ...operandsOf(node.right)] : [node];
 }
 
 /** In parentheses where `and` would bind tighter than it does. */

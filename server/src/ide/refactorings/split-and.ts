@@ -4,12 +4,12 @@
 import { InputError } from '../../base/errors';
 import type { TextEdit } from '../../base/source';
 import { extentOf, type Expr } from '../../jinja/ast';
-import { freeNames } from '../../jinja/walk';
+import { freeNames, operandsOf } from '../../jinja/walk';
 import { soleExpression } from '../../model/expressions';
 import { formatScalar, indentOf } from '../../yaml/edit';
 import type { YamlEntry, YamlScalar } from '../../yaml/nodes';
 import { isEntry, itemSpan } from '../../yaml/query';
-import { conditionItem, listIndentOf, mapAt, operandsOf } from './map-text';
+import { conditionItem, listIndentOf, mapAt } from './map-text';
 import type { Refactoring } from './refactoring';
 
 const ALWAYS_DEFINED = /^(ansible_(facts|os_family|distribution\w*|architecture|pkg_mgr|system)|group_names|inventory_hostname)$/;
@@ -57,7 +57,7 @@ export const splitAnd: Refactoring = {
     const found = site.isCondition ? undefined : mapAt(place);
     const map = found?.map.form === 'conditions' && found.entry === entry ? found.map : undefined;
     const expression = (site.isCondition && site.mode === 'condition') || map ? soleExpression(site.template, !map) : undefined;
-    const operands = expression ? operandsOf(expression) : [];
+    const operands = expression ? operandsOf(expression, 'and') : [];
     // An anchor or tag would go with the first part alone.
     if (operands.length < 2 || /[&!]\S*\s+$/.test(file.text.slice(entry.key.end, scalar.start).replace(/\s#.*/g, ''))) return undefined;
     const { source } = site.template;

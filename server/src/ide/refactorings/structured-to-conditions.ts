@@ -2,7 +2,9 @@
 // The task that takes the map changes with it, and a task that checks it against a schema goes.
 import { InputError } from '../../base/errors';
 import type { FileEdit } from '../../base/file-edits';
+import { fileAndLine } from '../../base/paths';
 import { touches, type Location, type SourceFile, type TextEdit } from '../../base/source';
+import { singleQuoted } from '../../jinja/literals';
 import { soleExpression } from '../../model/expressions';
 import type { PackageMap } from '../../model/package-map';
 import { taskTitle, type Task } from '../../model/tasks';
@@ -14,12 +16,12 @@ import { factReference } from '../../rules/fixes/host-condition';
 import { together } from '../../rules/fixes/task-edits';
 import { blockSpan, formatScalar, indentOf, removeEntry, removeItem } from '../../yaml/edit';
 import type { YamlEntry, YamlMap, YamlNode } from '../../yaml/nodes';
+import { commentsIn } from '../../yaml/query';
 import { wordPattern } from '../navigation/files';
 import { occurrencesOf, tasksIn } from '../navigation/occurrences';
-import { placeOf } from '../navigation/unseen-uses';
 import { conditionsValue, listIndentOf, mapAt, selectionOf } from './map-text';
 import type { Proposal, Refactoring } from './refactoring';
-import { commentsIn, isWithin } from './task-text';
+import { isWithin } from './task-text';
 
 const VERSION_FACTS = new Map([['major_versions', 'distribution_major_version'], ['versions', 'distribution_version'], ['releases', 'distribution_release']]);
 
@@ -29,7 +31,7 @@ function literal(node: YamlNode): string {
   if (text === undefined || text.includes('{{')) {
     throw new InputError(`Line ${node.file.positionAt(node.start).line + 1} holds something other than a plain name or version.`);
   }
-  return node.kind === 'scalar' && typeof node.value === 'string' ? `'${text.replace(/['\\]/g, '\\$&')}'` : text;
+  return node.kind === 'scalar' && typeof node.value === 'string' ? singleQuoted(text) : text;
 }
 
 function onlyKeys(node: YamlNode | undefined, keys: readonly string[]): YamlMap | undefined {
@@ -143,7 +145,7 @@ function propose(project: Project, map: PackageMap, analysis: Analysis): Proposa
     if (role && role !== project.roleOf(node.file.path) && role.variables('vars').has(name)) continue;
     const task = tasksIn(project, use.file).find((each) => isWithin(each.node, use));
     if (task && /(^|\.)validate$/.test(task.module) && !task.register) checks.add(task);
-    else throw new InputError(`${placeOf(project, use)} also ${use.access === 'read' ? 'reads' : 'defines'} \`${name}\`, and expects the structured form.`);
+    else throw new InputError(`${fileAndLine(project.root, use)} also ${use.access === 'read' ? 'reads' : 'defines'} \`${name}\`, and expects the structured form.`);
   }
   const converted = node.written.map((entry) => ({ entry, conditions: conditionsOf(entry, consumer.node.file) }));
   const edits = converted.map(({ entry, conditions }) => entryEdit(entry, conditions, listIndentOf(node)));

@@ -1,10 +1,10 @@
-import type { Location, SourceFile, Span } from '../../base/source';
+import { contains, type Location } from '../../base/source';
 import { playsOf } from '../../model/playbook';
 import { tasksOf } from '../../model/tasks';
 import { trailOf } from '../../plan/frame';
 import type { Step } from '../../plan/steps';
-import type { YamlNode, YamlSeq } from '../../yaml/nodes';
-import { isEntry, scalarsOf } from '../../yaml/query';
+import type { YamlSeq } from '../../yaml/nodes';
+import { isEntry } from '../../yaml/query';
 import type { Cursor } from '../cursor';
 
 const TASK_LISTS = /^(block|rescue|always|pre_tasks|tasks|post_tasks|handlers)$/;
@@ -21,23 +21,10 @@ export function taskListsAt({ document, yamlPath }: Cursor): YamlSeq[] {
 }
 
 export function isWithin(outer: Location, inner: Location | undefined): boolean {
-  return inner?.file.path === outer.file.path && outer.start <= inner.start && inner.end <= outer.end;
+  return inner?.file.path === outer.file.path && contains(outer, inner);
 }
 
 /** Whether a step is written in a part of a file, or brought in from there. */
 export function comesFrom(step: Step | undefined, where: Location): boolean {
   return step !== undefined && (isWithin(where, step.task.node) || trailOf(step.frame).some(({ node }) => isWithin(where, node)));
-}
-
-/** The comments in a span of a file, each with its `#`. `nodes` are what is written there. */
-export function commentsIn(file: SourceFile, span: Span, nodes: readonly YamlNode[]): (Span & { text: string })[] {
-  const scalars = nodes.flatMap(scalarsOf);
-  const comments: (Span & { text: string })[] = [];
-  for (const { index } of file.slice(span).matchAll(/(?<=^|\s)#/g)) {
-    const start = span.start + index;
-    if ([...scalars, ...comments].some((each) => each.start <= start && start < each.end)) continue;
-    const { end } = file.lineSpan(file.positionAt(start).line);
-    comments.push({ start, end, text: file.text.slice(start, end).trimEnd() });
-  }
-  return comments;
 }

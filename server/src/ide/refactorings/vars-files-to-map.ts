@@ -16,12 +16,11 @@ import type { Role } from '../../project/role';
 import { together } from '../../rules/fixes/task-edits';
 import { blockSpan, formatScalar, removeEntry } from '../../yaml/edit';
 import type { YamlEntry, YamlMap } from '../../yaml/nodes';
-import { itemSpan } from '../../yaml/query';
+import { commentsIn, itemSpan } from '../../yaml/query';
 import { conditionFor } from './host-choices';
 import { addRoleVariables, freeMapName, mainVarsPath, mapValue, selectionOf, type NewEntry } from './map-text';
 import { asFarAsItGets } from './proof';
 import type { Place, Proposal, Refactoring } from './refactoring';
-import { commentsIn } from './task-text';
 
 const MAX_FILES_NAMED = 5;
 

@@ -1,6 +1,6 @@
 import { CodeActionKind } from 'vscode-languageserver';
 import type * as lsp from 'vscode-languageserver';
-import type { TextEdit } from '../../base/source';
+import { meet, type TextEdit } from '../../base/source';
 import { ignoreFix } from '../../rules/ignores';
 import type { Finding, Fix } from '../../rules/rule';
 import type { ActionRequest } from '../actions';
@@ -50,7 +50,7 @@ async function fixAll(server: Server, request: ActionRequest): Promise<lsp.CodeA
     const fix = finding.fixes.find(({ safe }) => safe);
     if (!fix?.edits.every((each) => each.path === path)) continue;
     const edits = fix.edits.flatMap((each) => ('edits' in each ? each.edits : []));
-    if (!edits.some((edit) => chosen.some((other) => edit.start <= other.end && other.start <= edit.end))) chosen.push(...edits);
+    if (!edits.some((edit) => chosen.some((other) => meet(edit, other)))) chosen.push(...edits);
   }
   return chosen.length === 0 ? [] : [{ title: 'Apply all safe Rolecast fixes', kind: FIX_ALL, edit: server.convert.workspaceEdit([{ path, edits: chosen }]) }];
 }

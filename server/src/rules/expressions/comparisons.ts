@@ -1,9 +1,10 @@
 import { perObject } from '../../base/cache';
 import type { CompareOperator, Expr, TestExpr } from '../../jinja/ast';
+import { stringIn } from '../../jinja/walk';
 import type { ExpressionSite } from '../../model/expressions';
 import type { Flow } from './flow';
 import { literalsOf, type Literal } from './literals';
-import { bareName, beside, finderOf, methodOf, stringIn, type Spot } from './spots';
+import { bareName, beside, finderOf, methodOf, type Spot } from './spots';
 
 export type Order = '<' | '<=' | '>' | '>=';
 

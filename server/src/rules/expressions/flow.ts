@@ -1,6 +1,7 @@
 import { cached, groupBy, perObject } from '../../base/cache';
 import type { AnyNode, Expr, NameExpr } from '../../jinja/ast';
 import { isTemplated } from '../../jinja/template';
+import { stringIn } from '../../jinja/walk';
 import type { ExpressionSite } from '../../model/expressions';
 import { playsOf } from '../../model/playbook';
 import { builtinName } from '../../model/task-action';
@@ -10,7 +11,7 @@ import { varsOf, type Definition } from '../../model/variables';
 import { itemsIn } from '../../plan/scopes-at';
 import type { Scope } from '../../plan/scope';
 import type { YamlDocument, YamlNode, YamlScalar } from '../../yaml/nodes';
-import { accessOf, bareName, beside, methodOf, nodesOf, parentOf, siteOfValue, stringIn, wholeOf, type Spot } from './spots';
+import { accessOf, bareName, beside, methodOf, nodesOf, parentOf, siteOfValue, wholeOf, type Spot } from './spots';
 
 /** Where a value is written: as YAML, or in an expression. */
 export type Written = YamlNode | Spot;

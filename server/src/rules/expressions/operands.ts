@@ -1,7 +1,8 @@
 import { FACT_DOCS } from '../../catalog/facts';
 import type { Expr } from '../../jinja/ast';
+import { stringIn } from '../../jinja/walk';
 import { isSpot, type Flow } from './flow';
-import { bareName, beside, methodOf, pathOf, stringIn, type Spot } from './spots';
+import { bareName, beside, methodOf, pathOf, type Spot } from './spots';
 
 /** `variable`: the value passes through one, which up to ansible-core 2.18 turns a number into text. */
 export type Conversion = 'lower' | 'upper' | 'capitalize' | 'int' | 'float' | 'string' | 'variable';

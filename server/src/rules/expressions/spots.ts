@@ -2,7 +2,7 @@ import { perObject } from '../../base/cache';
 import type { FileEdit } from '../../base/file-edits';
 import type { Location, Span } from '../../base/source';
 import { extentOf, type AnyNode, type Expr, type NameExpr, type Statement } from '../../jinja/ast';
-import { children, freeNames } from '../../jinja/walk';
+import { children, freeNames, stringIn } from '../../jinja/walk';
 import { parseSite, type ExpressionSite } from '../../model/expressions';
 import { locate, templateOf } from '../../model/values';
 import { oneLine } from '../../plan/clauses';
@@ -92,10 +92,6 @@ export function bareName(name: string): string {
   return name.replace(/^ansible\.(builtin|legacy)\./, '');
 }
 
-export function stringIn(node: Expr | undefined): string | undefined {
-  return node?.kind === 'literal' && typeof node.value === 'string' ? node.value : undefined;
-}
-
 /** `object.key`, `object['key']` or `object.get('key')`. `key` is undefined where it is computed. */
 export function accessOf(node: Expr): { object: Expr; key: string | undefined; keySpan: Span } | undefined {
   if (node.kind === 'attribute') return { object: node.object, key: node.name, keySpan: node.nameSpan };
@@ -116,10 +112,6 @@ export function pathOf(node: Expr): string[] | undefined {
   const access = accessOf(node);
   const path = access && pathOf(access.object);
   return path && [...path, access.key ?? '*'];
-}
-
-export function operandsOf(node: Expr, operator: 'and' | 'or'): Expr[] {
-  return node.kind === 'logical' && node.operator === operator ? [...operandsOf(node.left, operator), ...operandsOf(node.right, operator)] : [node];
 }
 
 /** Whether a `default` or an `is defined` stands right behind it, or behind a part of it. */

@@ -4,6 +4,7 @@ import { textFact } from '../../catalog/hosts';
 import type { NameExpr } from '../../jinja/ast';
 import type { TemplateError } from '../../jinja/errors';
 import type { Value } from '../../jinja/values';
+import { stringIn } from '../../jinja/walk';
 import type { ExpressionSite } from '../../model/expressions';
 import { valueOf } from '../../plan/clauses';
 import type { HostPlan } from '../../plan/steps';
@@ -18,7 +19,7 @@ import type { Need } from './guards';
 import { junctionOf } from './junctions';
 import { factUseOf, type FactUse } from './operands';
 import { Reach, type Arrival } from './reach';
-import { freeNamesIn, stringIn, type Spot } from './spots';
+import { freeNamesIn, type Spot } from './spots';
 
 export interface FactComparison extends Comparison {
   readonly use: FactUse;

@@ -2,6 +2,7 @@ import { groupBy } from '../../base/cache';
 import type { SourceFile } from '../../base/source';
 import { factsFor, textFact, type Host } from '../../catalog/hosts';
 import type { Semantics } from '../../catalog/semantics';
+import { singleQuoted } from '../../jinja/literals';
 
 export interface ConditionStyle {
   /** The file that the condition goes into, whose way of writing facts is followed. */
@@ -23,10 +24,6 @@ export function factReference(name: string, { text }: SourceFile): string {
   return `ansible_facts${[fact, ...attributes].map((key) => `['${key}']`).join('')}`;
 }
 
-function quoted(value: string): string {
-  return `'${value.replace(/['\\]/g, '\\$&')}'`;
-}
-
 function shortestOf(conditions: readonly (string | undefined)[]): string | undefined {
   return conditions.filter((each) => each !== undefined).sort((a, b) => a.length - b.length)[0];
 }
@@ -45,8 +42,8 @@ class ConditionWriter {
   private test(fact: string, values: readonly string[], holds: boolean): string {
     const [only] = values;
     const reference = factReference(fact, this.style.file);
-    if (only !== undefined && values.length === 1) return `${reference} ${holds ? '==' : '!='} ${quoted(only)}`;
-    return `${reference} ${holds ? 'in' : 'not in'} [${values.map(quoted).join(', ')}]`;
+    if (only !== undefined && values.length === 1) return `${reference} ${holds ? '==' : '!='} ${singleQuoted(only)}`;
+    return `${reference} ${holds ? 'in' : 'not in'} [${values.map(singleQuoted).join(', ')}]`;
   }
 
   /** A test of one fact, which names whichever side has fewer values. */

@@ -1,11 +1,11 @@
 import { baseName, dirName, extension, joinPath } from '../../base/paths';
 import { nearest } from '../../base/nearest';
 import type { Location } from '../../base/source';
+import { wordList } from '../../base/words';
 import { textFact, type Host } from '../../catalog/hosts';
 import { FREE_FORM } from '../../model/task-action';
 import { namesBehindArguments } from '../../plan/reads';
 import { sourceOf } from '../../plan/sources';
-import { wordList } from '../circumstances';
 import type { RuleContext, Visit } from '../context';
 import type { Fix, Rule, Severity } from '../rule';
 import { onClaimed } from './claims';

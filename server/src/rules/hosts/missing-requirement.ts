@@ -1,11 +1,11 @@
 import { groupBy } from '../../base/cache';
+import { wordList } from '../../base/words';
 import { hasPythonLibrary } from '../../catalog/host-traits';
 import type { Host } from '../../catalog/hosts';
 import { moduleInfo, type PythonLibrary } from '../../catalog/modules';
 import { distroPackageFor, nameStatus } from '../../catalog/names/lookup';
 import { COMMAND_MODULES } from '../../plan/modules';
 import { mayAct, type HostPlan, type Step } from '../../plan/steps';
-import { wordList } from '../circumstances';
 import type { RuleContext, Visit } from '../context';
 import { hostCondition } from '../fixes/host-condition';
 import { addTask, together } from '../fixes/task-edits';

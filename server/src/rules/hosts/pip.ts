@@ -1,4 +1,5 @@
 import { baseName } from '../../base/paths';
+import { wordList } from '../../base/words';
 import { hostTraits } from '../../catalog/host-traits';
 import { distroPackageFor } from '../../catalog/names/lookup';
 import { repr, toBoolean } from '../../jinja/python';
@@ -8,7 +9,6 @@ import { COMMAND_MODULES } from '../../plan/modules';
 import { isNoLog } from '../../plan/secrets';
 import type { Step } from '../../plan/steps';
 import { formatScalar, indentOf } from '../../yaml/edit';
-import { wordList } from '../circumstances';
 import type { RuleContext, Visit } from '../context';
 import { fixIn } from '../findings';
 import type { Fix, Rule } from '../rule';

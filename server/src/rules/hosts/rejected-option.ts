@@ -1,6 +1,7 @@
 import { groupBy } from '../../base/cache';
+import { wordList } from '../../base/words';
+import { singleQuoted } from '../../jinja/literals';
 import { formatScalar } from '../../yaml/edit';
-import { wordList } from '../circumstances';
 import type { RuleContext, Visit } from '../context';
 import { fixIn } from '../findings';
 import { hostCondition } from '../fixes/host-condition';
@@ -24,7 +25,7 @@ function fixesFor(context: RuleContext, all: readonly Visit[], option: string): 
   const rejects = ({ run }: Visit): boolean => run.obstacle?.message.includes(`\`${option}\``) === true;
   const style = { file, semantics: context.setup.semantics };
   const condition = hostCondition(hostsOf(peers.filter((peer) => !rejects(peer))), hostsOf(peers.filter(rejects)), style);
-  const literal = typeof value === 'string' ? `'${value.replace(/['\\]/g, '\\$&')}'` : typeof value === 'boolean' ? String(value) : file.slice(node);
+  const literal = typeof value === 'string' ? singleQuoted(value) : typeof value === 'boolean' ? String(value) : file.slice(node);
   const text = formatScalar(`{{ ${literal} if ${condition ?? ''} else omit }}`, 'double');
   return condition === undefined ? [] : [fixIn({ file }, `Pass \`${option}\` only where it is known`, false, [{ start, end, text }])];
 }

@@ -1,6 +1,8 @@
 import { cached } from '../../base/cache';
 import type { FileEdit } from '../../base/file-edits';
 import { baseName, dirName } from '../../base/paths';
+import { encloses } from '../../base/source';
+import { wordList } from '../../base/words';
 import { factPresence } from '../../catalog/facts';
 import { textFact } from '../../catalog/hosts';
 import { Dict, type Undefined } from '../../jinja/values';
@@ -13,7 +15,6 @@ import { isNoLog, isSecret } from '../../plan/secrets';
 import type { Fault, HostPlan, Step } from '../../plan/steps';
 import { addEntry } from '../../yaml/edit';
 import type { YamlEntry } from '../../yaml/nodes';
-import { wordList } from '../circumstances';
 import type { RuleContext, Visit } from '../context';
 import { atMost } from '../findings';
 import type { Fix, Related, Rule, Severity } from '../rule';
@@ -41,7 +42,7 @@ function severityFor(context: RuleContext, { plan: { host, assumptions } }: Visi
 
 function usedBy({ step, fault }: Gap): Related[] {
   const { node } = step.task;
-  const isInside = fault.location?.file === node.file && fault.location.start >= node.start && fault.location.end <= node.end;
+  const isInside = encloses(node, fault.location);
   return isInside ? [] : [{ location: node, message: 'This task needs it.' }];
 }
 

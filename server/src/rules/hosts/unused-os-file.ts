@@ -1,5 +1,6 @@
 import { baseName, dirName } from '../../base/paths';
 import type { Location, SourceFile } from '../../base/source';
+import { wordList } from '../../base/words';
 import { HOSTS } from '../../catalog/hosts';
 import { flattenTasks, tasksOf, type Task } from '../../model/tasks';
 import { builtinName } from '../../model/task-action';
@@ -8,7 +9,7 @@ import { stepsOf } from '../../plan/analysis';
 import { planHost } from '../../plan/plan-host';
 import type { HostPlan } from '../../plan/steps';
 import type { Role } from '../../project/role';
-import { wordHosts, wordList } from '../circumstances';
+import { wordHosts } from '../circumstances';
 import type { RuleContext } from '../context';
 import type { Related, Rule } from '../rule';
 import { isChecked } from '../sightings';

@@ -1,7 +1,8 @@
 import { cached, groupBy } from '../../base/cache';
-import type { Location } from '../../base/source';
+import { encloses, type Location } from '../../base/source';
+import { wordList } from '../../base/words';
 import { isReached, type Run } from '../../plan/steps';
-import { wordHosts, wordList } from '../circumstances';
+import { wordHosts } from '../circumstances';
 import type { RuleContext } from '../context';
 import { atMost } from '../findings';
 import { allConditions, reportAt } from '../hosts/reach';
@@ -66,7 +67,7 @@ export function reportMissing(context: RuleContext, uses: readonly Use[], judge:
     if (isReached(use.run)) told.add(identity);
     const location = origin ?? use.through;
     const { node } = use.step.task;
-    const isInTask = location.file === node.file && location.start >= node.start && location.end <= node.end;
+    const isInTask = encloses(node, location);
     reportAt(context, origin ? withOwnOptions(context, use, origin) : use, {
       key: `${wording.outcome ?? ''} ${wording.lack}`, location, modelLabelled: use.status.modelLabelled,
       severity: atMost(loudness(context, use, peers), wording.atMost ?? 'error'),

@@ -1,6 +1,6 @@
 import { baseName } from '../../base/paths';
+import { wordList } from '../../base/words';
 import { textFact, type Host } from '../../catalog/hosts';
-import { wordList } from '../circumstances';
 import { isSpot } from '../expressions/flow';
 import { placeOf, replaceLiteral } from '../expressions/literals';
 import { converted } from '../expressions/operands';

@@ -4,10 +4,11 @@ import { extentOf } from '../../jinja/ast';
 import { isLookupFunction } from '../../jinja/globals';
 import type { PluginKind } from '../../jinja/options';
 import { findPlugin, isOtherPlugin, tablesOf } from '../../jinja/registry';
+import { stringIn } from '../../jinja/walk';
 import type { ExpressionSite } from '../../model/expressions';
 import { mayHavePlugin } from '../../project/text-index';
 import { meantBy } from '../expressions/spelling';
-import { bareName, finderOf, locationOf, rewrite, sourceOf, stringIn, type Spot } from '../expressions/spots';
+import { bareName, finderOf, locationOf, rewrite, sourceOf, type Spot } from '../expressions/spots';
 import { surveyOf } from '../expressions/survey';
 import type { Fix, Rule } from '../rule';
 

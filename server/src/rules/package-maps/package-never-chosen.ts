@@ -1,6 +1,6 @@
+import { wordList } from '../../base/words';
 import { locate, textOf } from '../../model/values';
 import type { YamlEntry } from '../../yaml/nodes';
-import { wordList } from '../circumstances';
 import { fixIn } from '../findings';
 import { isShared, replaceWithList } from '../fixes/entry-edits';
 import type { Fix, Rule } from '../rule';

@@ -1,15 +1,16 @@
 import { groupBy } from '../../base/cache';
 import type { Location } from '../../base/source';
+import { wordList } from '../../base/words';
+import { operandsOf } from '../../jinja/walk';
 import { optionsOf } from '../../model/role-meta';
 import { builtinName } from '../../model/task-action';
 import { mapOf } from '../../model/values';
-import { wordList } from '../circumstances';
 import { comparisonsIn, constantsOf, type Comparison } from '../expressions/comparisons';
 import { isSpot } from '../expressions/flow';
 import { literalsOf, placeOf, replaceLiteral, type Literal } from '../expressions/literals';
 import { unwrap } from '../expressions/operands';
 import { meantBy } from '../expressions/spelling';
-import { locationOf, operandsOf, wholeOf } from '../expressions/spots';
+import { locationOf, wholeOf } from '../expressions/spots';
 import { surveyOf, type Survey } from '../expressions/survey';
 import type { Rule } from '../rule';
 

@@ -1,8 +1,9 @@
 import type { CallExpr } from '../../jinja/ast';
 import { shortName } from '../../jinja/registry';
 import { Dict } from '../../jinja/values';
+import { stringIn } from '../../jinja/walk';
 import { isSpot } from '../expressions/flow';
-import { beside, finderOf, locationOf, rewrite, stringIn, type Spot } from '../expressions/spots';
+import { beside, finderOf, locationOf, rewrite, type Spot } from '../expressions/spots';
 import { surveyOf, valueAt, type Survey } from '../expressions/survey';
 import type { Rule, Severity } from '../rule';
 import { listUsesIn, onlyTestsEmptiness, type ListUse } from './list-uses';

@@ -1,6 +1,7 @@
 import { extentOf } from '../../jinja/ast';
+import { stringIn } from '../../jinja/walk';
 import { isSpot, type Written } from '../expressions/flow';
-import { asOperand, bareName, beside, locationOf, methodOf, pathOf, quoted, rewrite, sourceOf, stringIn, type Spot } from '../expressions/spots';
+import { asOperand, bareName, beside, locationOf, methodOf, pathOf, quoted, rewrite, sourceOf, type Spot } from '../expressions/spots';
 import { surveyOf, type Survey } from '../expressions/survey';
 import type { Fix, Rule } from '../rule';
 import { listUsesIn, type ListUse } from './list-uses';

@@ -7,8 +7,9 @@ import { findPlugin } from '../../jinja/registry';
 import { isTemplated } from '../../jinja/template';
 import { Unknown, type TypeName } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
+import { stringIn } from '../../jinja/walk';
 import { isSpot, type Written } from '../expressions/flow';
-import { bareName, beside, methodOf, pathOf, stringIn, type Spot } from '../expressions/spots';
+import { bareName, beside, methodOf, pathOf, type Spot } from '../expressions/spots';
 import type { Survey } from '../expressions/survey';
 
 export type ResultType = TypeName | 'none';

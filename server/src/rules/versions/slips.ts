@@ -1,5 +1,6 @@
 import { perObject } from '../../base/cache';
 import { Float } from '../../base/scalars';
+import { encloses } from '../../base/source';
 import { TemplateError } from '../../jinja/errors';
 import { Dict, type Value } from '../../jinja/values';
 import { contains } from '../../jinja/compare';
@@ -110,7 +111,7 @@ export function wordEffect({ test, fails }: Slip, hosts: string, hits: readonly 
 export function relatedTo({ spot, origin, constants }: VersionTest): Related[] {
   const [constant] = constants;
   const place = constant && placeOf(constant.written);
-  const isHere = place?.file === spot.site.location.file && place.start >= spot.site.location.start && place.end <= spot.site.location.end;
+  const isHere = encloses(spot.site.location, place);
   return [
     ...(origin.site === spot.site ? [] : [{ location: locationOf(origin), message: 'The version is read here' }]),
     ...(place && !isHere ? [{ location: place, message: 'What it is compared with' }] : []),

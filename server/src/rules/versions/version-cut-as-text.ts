@@ -1,8 +1,9 @@
 import { textFact } from '../../catalog/hosts';
 import type { Expr } from '../../jinja/ast';
+import { stringIn } from '../../jinja/walk';
 import type { HostPlan } from '../../plan/steps';
 import { factUseOf } from '../expressions/operands';
-import { beside, finderOf, locationOf, methodOf, rewrite, sourceOf, stringIn } from '../expressions/spots';
+import { beside, finderOf, locationOf, methodOf, rewrite, sourceOf } from '../expressions/spots';
 import { surveyOf, valueAt, type FactComparison, type Survey } from '../expressions/survey';
 import type { Rule } from '../rule';
 import { isNumeric } from './version-tests';

@@ -1,10 +1,11 @@
 import { textFact } from '../../catalog/hosts';
 import { TemplateError } from '../../jinja/errors';
+import { stringIn } from '../../jinja/walk';
 import { showValue } from '../../plan/clauses';
 import type { HostPlan } from '../../plan/steps';
 import { factUseOf } from '../expressions/operands';
 import type { Arrival } from '../expressions/reach';
-import { asOperand, bareName, beside, finderOf, locationOf, quoted, rewrite, sourceOf, stringIn } from '../expressions/spots';
+import { asOperand, bareName, beside, finderOf, locationOf, quoted, rewrite, sourceOf } from '../expressions/spots';
 import { surveyOf, valueAt, type Survey } from '../expressions/survey';
 import type { Fix, Rule } from '../rule';
 import { isNumeric } from './version-tests';
