@@ -16,7 +16,14 @@ export function cached<K, V>(store: Store<K, V>, key: K, make: () => V): V {
 /** Computes once for each object, and forgets with the object. */
 export function perObject<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   const store = new WeakMap<K, V>();
-  return (key) => cached(store, key, () => compute(key));
+  // Not through `cached`: this is called everywhere, and would make a closure each time.
+  return (key) => {
+    const known = store.get(key);
+    if (known !== undefined || store.has(key)) return known as V;
+    const made = compute(key);
+    store.set(key, made);
+    return made;
+  };
 }
 
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {

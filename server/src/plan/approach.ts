@@ -29,6 +29,7 @@ interface Arrival {
 const ARRIVED = new Error('every call site has been reached');
 const MAX_CACHED_SITES = 400;
 
+const passagesTo = perObject<CallSite, (play: Play) => Map<string, boolean>>(() => perObject(() => new Map()));
 const doubtAbout = perObject((play: Play): Cause => ({ kind: 'inventory', text: `whether the host is one of ${patternText(play.hosts)}` }));
 
 /** Copies the host's state at each call site; or, if the host never gets that far, where it leaves the way. */
@@ -54,7 +55,8 @@ class Arrivals implements Observer {
     if (this.states.has(site)) return;
     const state = this.state.clone();
     const groups = [...state.groups].flatMap(([name, doubt]) => (doubt ? [] : [name]));
-    const others = this.plays.filter(({ play }) => !hasBeenThrough(play, playOf(site), groups));
+    const key = groups.join();
+    const others = this.plays.filter(({ play }) => !cached(passagesTo(site)(play), key, () => hasBeenThrough(play, playOf(site), groups)));
     state.doubtDuring(others.map(({ play, since, until }) => ({ since, until, doubt: doubtAbout(play) })));
     this.states.set(site, state);
     if (this.states.size === this.sites.length) throw ARRIVED;

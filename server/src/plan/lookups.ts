@@ -1,3 +1,4 @@
+import { cached, perObject } from '../base/cache';
 import { baseName, dirName, joinPath } from '../base/paths';
 import type { SourceFile } from '../base/source';
 import { TemplateError, valueError } from '../jinja/errors';
@@ -10,6 +11,7 @@ import { fitsParts } from '../model/name-pattern';
 import { fileTemplate } from '../model/values';
 import { valuesTable } from '../model/variables';
 import { dataFileCandidates, firstExisting, pathOf, searchPath, type Found } from '../project/file-lookup';
+import type { Project } from '../project/project';
 import type { Scope } from './scope';
 
 // The lookups that only read the project. Nothing is run, and nothing outside the workspace is read.
@@ -34,9 +36,16 @@ function searchFolders({ frame, task }: Scope): string[] {
   return searchPath(frame, task?.node.file.path ?? joinPath(frame.playbookFolder, 'play.yml'));
 }
 
+const MAX_FOUND_FILES = 20_000;
+/** A project stands only as long as its layout, so these stay true. */
+const foundFiles = perObject<Project, Map<string, Found>>(() => new Map());
+
 /** A vars file, a template or a file to copy, as a task in this scope would find it. */
 export function findDataFile(scope: Scope, name: string, subfolder: string | undefined): Found {
-  return firstExisting(scope.standing.context.setup.project, dataFileCandidates(name, subfolder, searchFolders(scope)));
+  const { project } = scope.standing.context.setup;
+  const folders = searchFolders(scope);
+  if (foundFiles(project).size > MAX_FOUND_FILES) foundFiles(project).clear();
+  return cached(foundFiles(project), [name, subfolder, ...folders].join('\0'), () => firstExisting(project, dataFileCandidates(name, subfolder, folders)));
 }
 
 function readText(scope: Scope, path: string): SourceFile | Unknown {

@@ -2,7 +2,7 @@ import { cached } from '../base/cache';
 import { InputError } from '../base/errors';
 import { dirName, isAbsolutePath, relativePath, resolvePath } from '../base/paths';
 import { lineOf } from '../base/source';
-import type { Host } from '../catalog/hosts';
+import { canManage, type Host } from '../catalog/hosts';
 import { semanticsFor, withSettings, type Semantics } from '../catalog/semantics';
 import { isPlaybook, playsOf } from '../model/playbook';
 import { textOf } from '../model/values';
@@ -40,6 +40,11 @@ export interface Setup extends Target {
   readonly callSite: CallSite | undefined;
   readonly tasksFrom: string | undefined;
   readonly varsFrom: readonly Role[];
+}
+
+/** A host that the project's Ansible cannot manage is checked only if the user asked for it. */
+export function isChecked({ hostSource, semantics }: Setup, host: Host): boolean {
+  return hostSource === 'chosen' || hostSource === '.rolecast.yml' || canManage(host, semantics);
 }
 
 export function roleTarget(role: Role): Target {

@@ -1,11 +1,11 @@
-import { cached, perObject } from '../base/cache';
+import { cached, groupBy, perObject } from '../base/cache';
 import type { SourceFile } from '../base/source';
 import { selinuxStatus, textFact, type Host } from '../catalog/hosts';
 import { itemsOf, mapOf, rawValue, textsOf } from '../model/values';
 import { assumptionsFor, isCompatible, merge, type Assumption } from './assumptions';
 import type { PlanContext } from './context';
 import { planHost } from './plan-host';
-import type { Setup } from './setup';
+import { isChecked, type Setup } from './setup';
 import { conditionsOf, type HostPlan, type Step } from './steps';
 
 // A plan uses the defaults. A check also looks behind them, with a few more plans in which what is off is switched on.
@@ -93,25 +93,32 @@ function hostChanges({ scenario, role, project, path, hosts }: Setup, host: Host
   return changes;
 }
 
+/** Later rounds try the other values of options, and among many hosts only on the last of each family and package manager. */
+function oneOfEachKind(hosts: readonly Host[]): readonly Host[] {
+  const kinds = groupBy(hosts, ({ facts }) => `${textFact(facts, 'os_family')} ${textFact(facts, 'pkg_mgr')}`);
+  return hosts.length <= FEW_HOSTS ? hosts : [...kinds.values()].flatMap((kind) => kind.findLast((host) => host.mainstream) ?? kind.slice(-1));
+}
+
 /** Yields each further plan as it is made. */
 export function* planVariants(context: PlanContext, plans: readonly HostPlan[]): Generator<HostPlan> {
   const { setup } = context;
   const wishes = new Wishes(setup);
   for (const plan of plans) wishes.collect(plan, []);
   if (plans[0]) wishes.collectEntries(plans[0]);
+  const hosts = plans.filter(({ host, steps }) => isChecked(setup, host) && !steps[0]?.unsupported).map(({ host }) => host);
   let widest: Assumption[] = [];
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const assumptions = wishes.grant();
     if (assumptions.length === 0) break;
     wishes.forgetEntries();
     if (round === 0) widest = assumptions;
-    for (const host of setup.hosts) {
+    for (const host of round === 0 ? hosts : oneOfEachKind(hosts)) {
       const plan = planHost(context, host, assumptions);
       wishes.collect(plan, assumptions);
       yield plan;
     }
   }
-  for (const host of setup.hosts) {
+  for (const host of hosts) {
     for (const change of hostChanges(setup, host)) {
       yield planHost(context, host, [change]);
       if (widest.length > 0 && change.kind === 'selinux') yield planHost(context, host, [change, ...widest]);

@@ -1,9 +1,9 @@
 import { cached, groupBy } from '../base/cache';
 import { encloses, type Location, type SourceFile } from '../base/source';
 import type { ExpressionSite } from '../model/expressions';
-import type { Analysis } from '../plan/analysis';
+import { stepsOf, type Analysis } from '../plan/analysis';
 import { viewpointAt, viewpointOfItem, viewpointOfTemplate, type Viewpoint } from '../plan/scopes-at';
-import type { Setup } from '../plan/setup';
+import { isChecked, type Setup } from '../plan/setup';
 import type { HostPlan, Run, Step } from '../plan/steps';
 import { isOwnStep } from '../plan/variants';
 import type { Project } from '../project/project';
@@ -14,13 +14,20 @@ import { makeFinding, overlaps, type Report } from './findings';
 import { looseKindOf, ownFiles } from './own-files';
 import { isRendered } from './rendered-templates';
 import type { Finding, Rule } from './rule';
-import { isChecked, mergeSightings, severityOf, type HostReport, type Sighted, type Sighting } from './sightings';
+import { mergeSightings, severityOf, type HostReport, type Sighted, type Sighting } from './sightings';
 
 /** A host at one item of one task. */
 export interface Visit {
   readonly plan: HostPlan;
   readonly step: Step;
   readonly run: Run;
+}
+
+/** Whether a variant's step came to the same as the default plan's. A template can read an option that the task's arguments do not. */
+function isRepeatOf(first: Step, again: Step): boolean {
+  const isSame = (run: Run, other: Run | undefined): boolean =>
+    run.args === other?.args && run.verdict === other?.verdict && run.skippedBy === other.skippedBy && run.doubt?.text === other.doubt?.text && !run.fault && !other.fault;
+  return first.module !== 'template' && first.runs.length === again.runs.length && first.runs.every((run, index) => isSame(run, again.runs[index]));
 }
 
 /** What the rules are given to check one role or playbook. All documents are the versions that were planned. */
@@ -76,13 +83,17 @@ export class RuleContext {
     return (this.allSites ??= this.files.flatMap(sitesIn));
   }
 
-  /** Every run of the target's own tasks on a host that it supports, skipped ones too. The default plans come first. */
+  /** Every run of the target's own tasks on a host that it supports, skipped ones too. The default plans come first, then what is new in the variants. */
   get visits(): readonly Visit[] {
     if (this.allVisits) return this.allVisits;
     const visits: Visit[] = [];
     for (const plan of [...this.plans, ...this.variants]) {
       if (!isChecked(this.setup, plan.host)) continue;
-      for (const step of plan.steps) if (!step.unsupported && isOwnStep(this.setup, step)) for (const run of step.runs) visits.push({ plan, step, run });
+      const base = this.plans.find((each) => each !== plan && each.host === plan.host);
+      const isNews = (step: Step): boolean => !base || !stepsOf(base, step.task).some((each) => isRepeatOf(each, step));
+      for (const step of plan.steps) {
+        if (!step.unsupported && isOwnStep(this.setup, step) && isNews(step)) for (const run of step.runs) visits.push({ plan, step, run });
+      }
     }
     return (this.allVisits = visits);
   }

@@ -1,9 +1,8 @@
 import { groupBy } from '../base/cache';
 import type { Location } from '../base/source';
-import { canManage, type Host } from '../catalog/hosts';
 import type { Cause } from '../jinja/unknown';
 import type { Analysis } from '../plan/analysis';
-import type { Setup } from '../plan/setup';
+import { isChecked, type Setup } from '../plan/setup';
 import { isReached, type HostPlan, type Run, type Step } from '../plan/steps';
 import { assumptionsBehind, wordAssumptions, wordHosts } from './circumstances';
 import { atMost, isAtLeast, makeFinding } from './findings';
@@ -45,11 +44,6 @@ export interface Sighted {
   readonly sighting: Sighting;
   readonly report: HostReport;
   readonly severity: Severity;
-}
-
-/** A host that the project's Ansible cannot manage is checked only if the user asked for it. */
-export function isChecked({ hostSource, semantics }: Setup, host: Host): boolean {
-  return hostSource === 'chosen' || hostSource === '.rolecast.yml' || canManage(host, semantics);
 }
 
 function isHandled(step: Step, run: Run | undefined): boolean {

@@ -12,7 +12,7 @@ import type { Role } from '../../project/role';
 import { wordHosts } from '../circumstances';
 import type { RuleContext } from '../context';
 import type { Related, Rule } from '../rule';
-import { isChecked } from '../sightings';
+import { isChecked } from '../../plan/setup';
 import { filesChosenBy, namesTriedBy } from './file-choice';
 import { isFor, systemInName, type SystemInName } from './file-names';
 

@@ -4,7 +4,7 @@ import { mapOf } from '../../model/values';
 import { wordHosts } from '../circumstances';
 import type { RuleContext } from '../context';
 import type { Rule } from '../rule';
-import { isChecked } from '../sightings';
+import { isChecked } from '../../plan/setup';
 
 /** Where the role claims its platforms; else the start of its tasks, or of the playbook. */
 function placeOfClaim({ setup, project, role }: RuleContext): Location | undefined {
