@@ -40,7 +40,8 @@ function findAdded(deed: Deed): Added[] {
   const { step, run } = deed;
   const module = step.module.replace(/.*\./, '');
   if (isRemoval(deed)) return [];
-  if (/^(dnf_config_manager|rhsm_repository)$/.test(module) && wordsIn(run.args?.get('name')).length > 0) return wordsIn(run.args?.get('name')).flatMap(kindsOf);
+  if (/^(dnf_config_manager|rhsm_repository)$/.test(module)
+    && wordsIn(run.args?.get('name')).length > 0) return wordsIn(run.args?.get('name')).flatMap(kindsOf);
   if (REPOSITORY_MODULES.test(module)) return kindsOf(module === 'yum_repository' ? (textArgument(run, 'name') ?? '') : textOfDeed(deed));
   if (module === 'script') return ['other'];
   if (WRITERS.test(module)) {
@@ -53,7 +54,8 @@ function findAdded(deed: Deed): Added[] {
   const files = packageModule(step.module) && run.args?.has('deb') ? [textOfDeed(deed)] : [];
   const unknown = run.unknownPackages || (packageModule(step.module) && !run.args) ? [step.task.node.file.slice(step.task.node)] : [];
   const isRelease = (name: string): boolean => RELEASE_PACKAGE.test(name) || /^@.*:/.test(name);
-  return [...commands, ...[...installedBy(deed), ...files].filter(isRelease), ...unknown.filter((written) => /repo|release|epel/i.test(written))].flatMap(kindsOf);
+  return [...commands, ...[...installedBy(deed), ...files].filter(isRelease), ...unknown.filter((written) =>
+    /repo|release|epel/i.test(written))].flatMap(kindsOf);
 }
 
 const added = new WeakMap<Run, Added[]>();

@@ -47,7 +47,8 @@ function spanOf({ name, place, scalar }: Written): { start: number; end: number 
   return start < 0 ? undefined : { start, end: start + name.length };
 }
 
-const spelling = (name: string): string => name.toLowerCase().replace(/^(python\d*|py3)-(py)?|^(py|lib)|(-devel|-dev|t64|d)$/g, '').replace(/[^a-z]/g, '');
+const spelling = (name: string): string =>
+  name.toLowerCase().replace(/^(python\d*|py3)-(py)?|^(py|lib)|(-devel|-dev|t64|d)$/g, '').replace(/[^a-z]/g, '');
 
 /** Safe only for another spelling of the same thing, and if every release that could read this place agrees, checked or not. */
 function isPlainRenaming({ context, name, place, failing: [first] }: Written, newName: string): boolean {
@@ -112,12 +113,14 @@ function inPackageMap(written: Written, { node: map, form }: PackageMap, entry: 
     const next = map.written.findIndex(({ key }) => String(key.value) > newName);
     return condition === undefined ? [] : addEntry(map, newName, items.map((item) => `\n  - ${item}`).join(''), next < 0 ? undefined : next);
   });
-  const title = additions.length > 0 ? `Install ${newNames.map((each) => `\`${each}\``).join(' or ')} there instead` : `Install \`${name}\` only when \`${keeping}\``;
+  const title = additions.length > 0
+    ? `Install ${newNames.map((each) => `\`${each}\``).join(' or ')} there instead` : `Install \`${name}\` only when \`${keeping}\``;
   return [fixIn(place, title, false, [...addItem(value, asItem(keeping)), ...additions])];
 }
 
 function leavingOut({ name, place, scalar, parent, fine, byNewName }: Written): Fix[] {
-  if (!parent || isEntry(parent) || parent.kind !== 'seq' || parent.items.length < 2 || scalar.value !== name || fine.length > 0 || !byNewName.has('')) return [];
+  if (!parent || isEntry(parent) || parent.kind !== 'seq' || parent.items.length < 2 || scalar.value !== name || fine.length > 0
+    || !byNewName.has('')) return [];
   return [fixIn(place, `Remove \`${name}\``, false, removeItem(parent, scalar))];
 }
 

@@ -31,7 +31,8 @@ export function waitsOnTheSystem({ plan, step, run }: Visit): boolean {
   if (!run.doubt) return false;
   const words = new Set(allConditions(step).flatMap(({ node }) => node.file.slice(node).match(/\w+/g) ?? []));
   const isOfTheSystem = (word: string): boolean =>
-    !word.startsWith('ansible_') && (SYSTEM_WORD.test(word) || labelsIn(word).some((label) => !/^\d/.test(label))) && run.scope.bindings(word).length === 0;
+    !word.startsWith('ansible_') && (SYSTEM_WORD.test(word) || labelsIn(word).some((label) => !/^\d/.test(label)))
+      && run.scope.bindings(word).length === 0;
   const variables = [...words].filter((word) => word === run.doubt?.variable || word.includes('_'));
   const sources = stepsBefore(plan, step).filter(({ task: { register } }) => register !== undefined && words.has(register));
   return variables.some((word) => !isFactName(word) && isOfTheSystem(word))
@@ -50,12 +51,14 @@ export function isOptedInto({ analysis }: RuleContext, use: Use): boolean {
   return plan.assumptions.some(optsIn) && assumptionsBehind(analysis, use).some(optsIn);
 }
 
-const wordingOf = perObject(({ documents }: RuleContext) => documents.map(({ file }) => `${baseName(file.path)}\n${file.text.replace(/#.*|https?:\S+/g, '')}`).join('\n'));
+const wordingOf = perObject(({ documents }: RuleContext) =>
+  documents.map(({ file }) => `${baseName(file.path)}\n${file.text.replace(/#.*|https?:\S+/g, '')}`).join('\n'));
 
 /** Whether the target, or a task that has run on the way to it, names the host's family. Other playbooks may be for other systems. */
 function isFamilyMeant(context: RuleContext, { plan: { host, earlier } }: Use): boolean {
   const family = new RegExp(`(?<![a-z])${textFact(host.facts, 'os_family').replace(/\W/g, '.')}(?![a-z])`, 'i');
-  const namesIt = (step: Step): boolean => family.test(baseName(step.task.node.file.path)) || allConditions(step).some(({ node }) => family.test(node.file.slice(node)));
+  const namesIt = (step: Step): boolean =>
+    family.test(baseName(step.task.node.file.path)) || allConditions(step).some(({ node }) => family.test(node.file.slice(node)));
   // One role that was written for more systems does not bring a rare one into the play.
   return family.test(wordingOf(context)) || (/^(Debian|RedHat|Suse)$/.test(textFact(host.facts, 'os_family')) && earlier.some(namesIt));
 }
@@ -70,7 +73,8 @@ export function loudness(context: RuleContext, use: Use, peers: readonly Use[]):
   const isCommon = COMMON_HOSTS.test(host.like);
   const isOfAnotherRelease = isCommon && !status.needsRepository && HOSTS.filter(shares('distribution')).some(hasIt);
   const isLeftOut = (other: Host): boolean => other.supported && !context.setup.hosts.some(shares('distribution', other));
-  const failsEverywhere = peers.every((peer) => peer.status.status === 'missing') && !HOSTS.some((other) => isLeftOut(other) && shares('os_family')(other) && hasIt(other));
+  const failsEverywhere = peers.every((peer) => peer.status.status === 'missing')
+    && !HOSTS.some((other) => isLeftOut(other) && shares('os_family')(other) && hasIt(other));
   if (isOfAnotherRelease || (isCommon && failsEverywhere)) return 'warning';
   const isOfAnotherFamily = status.needsRepository !== undefined || !HOSTS.filter(shares('os_family')).some(hasIt);
   return isOfAnotherFamily && isFamilyMeant(context, use) ? 'warning' : onClaimed(context, host, 'distribution', 'warning');

@@ -22,7 +22,8 @@ function keywordOf({ step }: Visit, key: string): YamlNode | undefined {
 
 function becomeUser(visit: Visit): Need[] {
   const { step, run } = visit;
-  if (!step.task.node.file.text.includes('become_user') || step.task.inclusion || /^(set_fact|debug|assert|fail|include_vars|meta)$/.test(step.module)) return [];
+  if (!step.task.node.file.text.includes('become_user') || step.task.inclusion
+    || /^(set_fact|debug|assert|fail|include_vars|meta)$/.test(step.module)) return [];
   const [user, become] = [keywordOf(visit, 'become_user'), keywordOf(visit, 'become')];
   if (!user || !become || toBoolean(expandQuietly(run.scope, rawValue(become)) ?? false) !== true) return [];
   const name = expandQuietly(run.scope, rawValue(user));
@@ -33,7 +34,8 @@ const operands = (words: readonly string[]): string[] => words.filter((word) => 
 
 function usersNeeded(visit: Visit): Need[] {
   const { step, run } = visit;
-  const key = SETS_OWNER.test(step.module) ? 'owner' : /^(cron|authorized_key)$/.test(step.module) && !run.args?.has('cron_file') ? 'user' : undefined;
+  const key = SETS_OWNER.test(step.module)
+    ? 'owner' : /^(cron|authorized_key)$/.test(step.module) && !run.args?.has('cron_file') ? 'user' : undefined;
   const inCommands = needsInCommands(visit, (program, words) => (program === 'chown' ? (operands(words)[0]?.split(':').slice(0, 1) ?? []) : []));
   return [...(key && !isRemoval(visit) ? needsIn(visit, key) : []), ...inCommands, ...becomeUser(visit)];
 }
@@ -57,7 +59,8 @@ function makesAccount({ kind, name }: Use, deed: Deed): boolean {
   // A new user gets a group of the same name.
   if (module === 'user' || module === kind) return textArgument(run, 'name', 'user') === name;
   const text = textOfDeed(deed);
-  return text.includes('sysusers') || (COMMAND_MODULES.has(module) && /\b(useradd|adduser|groupadd|addgroup)\b/.test(text) && mentions(text.replace(/-\w*G\s+\S+/g, ''), name));
+  return text.includes('sysusers') || (COMMAND_MODULES.has(module) && /\b(useradd|adduser|groupadd|addgroup)\b/.test(text)
+    && mentions(text.replace(/-\w*G\s+\S+/g, ''), name));
 }
 
 export const noSuchAccount: Rule = {

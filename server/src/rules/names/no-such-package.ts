@@ -32,7 +32,8 @@ export function packagesNeeded({ plan, step, run }: Visit): Need[] {
   const needs: Need[] = [];
   for (const { name: written, state, manager, doubt } of run.packages) {
     const program = MANAGERS.get(manager);
-    if (program === undefined || (state !== 'present' && state !== 'latest') || (doubt && doubt.kind !== 'input' && doubt.kind !== 'inventory')) continue;
+    if (program === undefined || (state !== 'present' && state !== 'latest')
+      || (doubt && doubt.kind !== 'input' && doubt.kind !== 'inventory')) continue;
     if (!cached(isNative, program, () => statusOf('program', program, plan.host).status !== 'missing')) continue;
     const name = PLAIN_NAME.test(written) ? written : bareName(written, program.replace('-get', ''));
     if (name !== undefined) needs.push({ name, written, through });
@@ -54,7 +55,8 @@ function withIndex(use: Use, index: PackageIndex): Use {
   const instead = status.instead.filter((other) => index.names.has(other));
   const near = cached(nearestNames(index), name, () => (instead.length > 0 ? undefined : nearest(name, index.names, name.length > 5 ? 2 : 1)));
   const note = status.needsRepository ? status.note : 'it is not in the host’s package index';
-  return { ...use, status: { ...status, ...known, status: 'missing', instead: instead.length > 0 || near === undefined ? instead : [near], ...(note && { note }) } };
+  return { ...use, status: { ...status, ...known, status: 'missing', instead: instead.length > 0 || near === undefined
+    ? instead : [near], ...(note && { note }) } };
 }
 
 function mayComeFromElsewhere(use: Use, isIndexed: boolean): boolean {
@@ -68,7 +70,8 @@ function mayComeFromElsewhere(use: Use, isIndexed: boolean): boolean {
 }
 
 function isForgiven(use: Use): boolean {
-  return mayBeOn(use.run, 'skip_broken') || mayBeOn(use.run, 'update_only') || /--skip-(broken|unavailable)|--ignore-unknown|strict=(0|false)/i.test(textOfDeed(use));
+  return mayBeOn(use.run, 'skip_broken') || mayBeOn(use.run, 'update_only')
+    || /--skip-(broken|unavailable)|--ignore-unknown|strict=(0|false)/i.test(textOfDeed(use));
 }
 
 /** A role may leave a repository to its users, and say so. */
@@ -86,7 +89,8 @@ function addEpel({ setup }: RuleContext, all: readonly Use[]): Fix[] {
   const wanted = hostsOf(all);
   const others = setup.hosts.filter(({ id }) => !wanted.some((host) => host.id === id));
   const condition = hostCondition(wanted, others, { file: node.file, semantics: setup.semantics });
-  const lines = ['name: Add EPEL', `${module.includes('.') ? 'ansible.builtin.' : ''}package:`, '  name: epel-release', ...(condition ? [`when: ${condition}`] : [])];
+  const lines = ['name: Add EPEL', `${module.includes('.') ? 'ansible.builtin.' : ''}package:`, '  name: epel-release', ...(condition
+    ? [`when: ${condition}`] : [])];
   const edit = condition !== undefined || others.length === 0 ? addTask(node, lines.join('\n'), 'before') : undefined;
   return edit ? [{ title: 'Install `epel-release` first', safe: false, edits: [edit] }] : [];
 }

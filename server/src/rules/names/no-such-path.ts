@@ -17,10 +17,12 @@ function accessOf(deed: Deed): Access | undefined {
   const { step: { module }, run } = deed;
   const state = textArgument(run, 'state');
   if (isRemoval(deed)) return undefined;
-  if (module === 'file') return state === 'directory' ? 'creates' : /^(link|hard|touch)$/.test(state ?? '') ? 'writes' : run.args?.has('state') && !state ? undefined : 'reads';
+  if (module === 'file') return state === 'directory'
+    ? 'creates' : /^(link|hard|touch)$/.test(state ?? '') ? 'writes' : run.args?.has('state') && !state ? undefined : 'reads';
   if (module === 'lineinfile' || module === 'blockinfile') return mayBeOn(run, 'create') ? 'creates' : 'reads';
   if (module === 'ini_file') return run.args?.has('create') && !mayBeOn(run, 'create') ? 'reads' : 'creates';
-  if (module === 'copy') return /\/$/.test(textArgument(run, 'dest') ?? '') || !/^$|\.\w+$/.test(textArgument(run, 'src') ?? '') ? 'creates' : 'writes';
+  if (module === 'copy') return /\/$/.test(textArgument(run, 'dest') ?? '') || !/^$|\.\w+$/.test(textArgument(run, 'src') ?? '')
+    ? 'creates' : 'writes';
   if (/^(template|get_url|assemble)$/.test(module)) return 'writes';
   return /^(replace|unarchive)$/.test(module) ? 'reads' : undefined;
 }

@@ -26,13 +26,15 @@ function programsNeeded(visit: Visit): Need[] {
 
 function hasOwnPath(use: Use): boolean {
   const { node } = use.step.task;
-  return !use.name.startsWith('/') && (/\bPATH\b|\bactivate\b|\b(alias|function) /.test(node.file.slice(node)) || use.step.frame.environment.length > 0);
+  return !use.name.startsWith('/')
+    && (/\bPATH\b|\bactivate\b|\b(alias|function) /.test(node.file.slice(node)) || use.step.frame.environment.length > 0);
 }
 
 function makesProgram(program: string, deed: Deed): boolean {
   const { module } = deed.step;
   const text = textOfDeed(deed);
-  if (COMMAND_MODULES.has(module)) return /\b(ln|install|cp|mv|curl|wget|make)\s|alternatives\s|get-pip|ensurepip/.test(text) && (mentions(text, program) || /^pip/.test(program));
+  if (COMMAND_MODULES.has(module)) return /\b(ln|install|cp|mv|curl|wget|make)\s|alternatives\s|get-pip|ensurepip/.test(text)
+    && (mentions(text, program) || /^pip/.test(program));
   return MAKERS.test(module) && (mentions(text, `bin/${program}`) || (/^(alternatives|script|make)$/.test(module) && text.includes(program)));
 }
 
@@ -54,9 +56,11 @@ export const noSuchProgram: Rule = {
   check(context) {
     reportMissing(context, usesOf(context, 'program', programsNeeded), (use) => {
       const program = baseName(use.name);
-      if (hasOwnPath(use) || isProvided(context, use, { makes: (deed) => makesProgram(program, deed), modules: MAKERS, text: `bin/${program}` })) return undefined;
+      if (hasOwnPath(use) || isProvided(context, use, { makes: (deed) =>
+        makesProgram(program, deed), modules: MAKERS, text: `bin/${program}` })) return undefined;
       // A shell goes on after a command that it cannot find, unless it is told not to.
-      const isFatal = commandsOf(use).at(-1)?.[0] === use.name || !commandsOf(use).some(([each]) => each === use.name) || /&&|set -\w*e|pipefail/.test(textOfDeed(use));
+      const isFatal = commandsOf(use).at(-1)?.[0] === use.name || !commandsOf(use).some(([each]) => each === use.name)
+        || /&&|set -\w*e|pipefail/.test(textOfDeed(use));
       return {
         outcome: isFatal ? 'Fails' : 'Does not work', lack: `there is no program \`${use.name}\``, otherwise: installOr(use, 'skip the task there'),
         atMost: isFatal ? 'error' : 'warning',

@@ -16,7 +16,8 @@ function inCommand(program: string, words: readonly string[]): string[] {
   const isManager = program.endsWith('config-manager') || words.includes('config-manager');
   if (!isManager) return optionValues(words, /^--enablerepo$/);
   const flag = words.findIndex((word) => /^(--set-enabled|--enable|enable)$/.test(word));
-  return flag < 0 ? words.flatMap((word) => /^(.+)\.enabled=(1|true)$/i.exec(word)?.[1] ?? []) : words.slice(flag + 1).filter((word) => !word.startsWith('-'));
+  return flag < 0 ? words.flatMap((word) => /^(.+)\.enabled=(1|true)$/i.exec(word)?.[1] ?? []) : words.slice(flag + 1).filter((word) =>
+    !word.startsWith('-'));
 }
 
 function repositoriesNeeded(visit: Visit): Need[] {
@@ -51,7 +52,8 @@ export const noSuchRepository: Rule = {
   check(context) {
     reportMissing(context, usesOf(context, 'repository', repositoriesNeeded), (use) => {
       const deeds = deedsBefore(use);
-      const isDefined = deeds.some((deed) => (deed.step.module === 'yum_repository' || /repos\.d|-release\b/.test(textOfDeed(deed))) && mentions(textOfDeed(deed), use.name));
+      const isDefined = deeds.some((deed) =>
+        (deed.step.module === 'yum_repository' || /repos\.d|-release\b/.test(textOfDeed(deed))) && mentions(textOfDeed(deed), use.name));
       const isOption = use.run.args?.has('enablerepo') === true;
       if (isDefined || followsTheUnknown(use, deeds) || (isOption && !isMissed(use))) return undefined;
       return { outcome: isOption ? 'Has no effect' : 'Fails', lack: `there is no repository \`${use.name}\``, otherwise: 'skip the task there' };
@@ -74,7 +76,8 @@ function epelMismatch(text: string, { facts, like }: Host): string | undefined {
   const [, version] = /epel-release-latest-(\d+)\.noarch/.exec(text) ?? [];
   if (version === undefined || facts.os_family !== 'RedHat') return undefined;
   if (/^(fedora|amazon-2023)/.test(like)) return 'EPEL is not built for it. Skip the task there';
-  if (like === 'amazon-2') return version === '7' ? undefined : 'its major version is not that of an EL release. Use `amazon-linux-extras install epel`';
+  if (like === 'amazon-2') return version === '7'
+    ? undefined : 'its major version is not that of an EL release. Use `amazon-linux-extras install epel`';
   const isEl = /^(rhel|centos|rocky|almalinux|oracle)-/.test(like);
   return isEl && version !== textFact(facts, 'distribution_major_version')
     ? `this is EPEL for EL ${version}. Take the number from \`ansible_facts.distribution_major_version\`` : undefined;
@@ -83,7 +86,8 @@ function epelMismatch(text: string, { facts, like }: Host): string | undefined {
 function mismatchOf(visit: Visit): string | undefined {
   const { plan: { host }, step: { module }, run } = visit;
   if (module === 'apt_repository') return aptMismatch(textArgument(run, 'repo') ?? '', host, run.args?.has('codename') === true);
-  if (module === 'deb822_repository') return aptMismatch(['uris', 'suites'].map((key) => [run.args?.get(key)].flat()[0]).filter((each) => typeof each === 'string').join(' '), host, false);
+  if (module === 'deb822_repository') return aptMismatch(['uris', 'suites'].map((key) => [run.args?.get(key)].flat()[0]).filter((each) =>
+    typeof each === 'string').join(' '), host, false);
   const command = commandsOf(visit).find(([program]) => /^(add-apt-repository|apt-add-repository|rpm|dnf|yum)$/.test(program ?? ''))?.join(' ');
   const text = command ?? run.packages?.find(({ name }) => name.includes('epel-release-'))?.name;
   return text === undefined ? undefined : (epelMismatch(text, host) ?? aptMismatch(text, host, false));

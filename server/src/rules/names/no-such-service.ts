@@ -28,7 +28,8 @@ function makesUnit({ name, status }: Use, deed: Deed): boolean {
   const { step: { module }, run } = deed;
   const unit = name.replace(/\.service$/, '');
   // Enabling a unit creates its aliases.
-  if (SERVICE_MODULES.test(module)) return /alias/.test(status.note ?? '') && mayBeOn(run, 'enabled') && status.instead.includes(textArgument(run, 'name') ?? '');
+  if (SERVICE_MODULES.test(module)) return /alias/.test(status.note ?? '') && mayBeOn(run, 'enabled')
+    && status.instead.includes(textArgument(run, 'name') ?? '');
   const text = textOfDeed(deed);
   if (module === 'unarchive' || module === 'script' || module === 'make') return text.includes(unit);
   if (!WRITERS.test(module) && !COMMAND_MODULES.has(module)) return false;
@@ -60,7 +61,8 @@ export const noSuchService: Rule = {
   check(context) {
     reportMissing(context, usesOf(context, 'service', servicesNeeded), (use) => {
       const makers = { makes: (deed: Deed) => makesUnit(use, deed), modules: WRITERS, text: `${use.name.replace(/\.service$/, '')}.service` };
-      return isProvided(context, use, makers) ? undefined : { lack: `there is no service \`${use.name}\``, otherwise: installOr(use, 'skip the task there') };
+      return isProvided(context, use, makers)
+        ? undefined : { lack: `there is no service \`${use.name}\``, otherwise: installOr(use, 'skip the task there') };
     });
   },
 };

@@ -28,7 +28,8 @@ export function deedsBefore({ plan, step, run }: Visit): Deed[] {
 
 /** Whether a role or task file that could not be followed has run, and so anything may have been done. */
 export function followsTheUnknown({ step }: Visit, deeds: readonly Deed[]): boolean {
-  return step.scope.standing.uncertain?.text.startsWith('the role ') === true || deeds.some((deed) => deed.step.task.inclusion && deed.run.outcomeDoubt);
+  return step.scope.standing.uncertain?.text.startsWith('the role ') === true
+    || deeds.some((deed) => deed.step.task.inclusion && deed.run.outcomeDoubt);
 }
 
 const textOfRun = perObject(({ args }: Run) => (args?.values() ?? []).flat().filter((value) => typeof value === 'string').join('\n'));

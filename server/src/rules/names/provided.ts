@@ -57,7 +57,8 @@ export function isProvided(context: RuleContext, use: Use, { makes, modules, tex
   const inDefaultPlan = context.plans.find((plan) => plan !== use.plan && plan.host.id === use.plan.host.id)?.steps ?? [];
   const ofOtherRoles = inDefaultPlan.filter((step) => step.frame.roles[0] !== context.role && step.verdict !== 'skipped');
   const deeds = [...ofOtherRoles.flatMap((step) => step.runs.map((run) => ({ step, run }))), ...deedsBefore(use)];
-  if (followsTheUnknown(use, deeds) || isBroughtByPackage(use, [...deeds, ...own]) || deeds.some((deed) => !isRemoval(deed) && makes(deed))) return true;
+  if (followsTheUnknown(use, deeds) || isBroughtByPackage(use, [...deeds, ...own])
+    || deeds.some((deed) => !isRemoval(deed) && makes(deed))) return true;
   const { role, setup, project } = context;
   return role !== undefined && setup.callSite !== undefined && filesThatMake(project, modules, text).some((path) => !isInside(role.path, path));
 }

@@ -26,7 +26,8 @@ export interface Wording {
 
 /** A task reads all of a package map, but one of its entries does not need the options of the others. */
 function withOwnOptions({ role }: RuleContext, use: Use, origin: Location): Use {
-  const map = use.plan.assumptions.length > 0 ? role?.packageMaps.find(({ node }) => node.entries.some(({ key }) => key === origin))?.node : undefined;
+  const map = use.plan.assumptions.length > 0
+    ? role?.packageMaps.find(({ node }) => node.entries.some(({ key }) => key === origin))?.node : undefined;
   const entry = map?.entries.find(({ key }) => key === origin);
   if (!map || !entry) return use;
   const own = [entry.value, ...allConditions(use.step).map(({ node }) => node)].map((node) => node.file.slice(node)).join('\n');

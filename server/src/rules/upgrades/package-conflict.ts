@@ -29,7 +29,8 @@ function removeFirst(context: RuleContext, all: readonly Visit[], rival: string)
   const lines = [`name: Remove ${rival}`, `${module.includes('.') ? 'ansible.builtin.' : ''}package:`, `  name: ${rival}`, '  state: absent'];
   const conditions = [...(condition ? [condition] : []), ...first.step.task.when.map((each) => each.node.file.slice(each.node))];
   const isSimple = (condition !== undefined || others.length === 0) && !conditions.some((text) => /\n|\bitem\b/.test(text));
-  const edit = isSimple && addTask(node, [...lines, ...(conditions.length > 0 ? ['when:', ...conditions.map((text) => `  - ${text}`)] : [])].join('\n'), 'before');
+  const edit = isSimple && addTask(node, [...lines, ...(conditions.length > 0
+    ? ['when:', ...conditions.map((text) => `  - ${text}`)] : [])].join('\n'), 'before');
   return edit ? [{ title: `Remove \`${rival}\` first`, safe: false, edits: [edit] }] : [];
 }
 
@@ -71,8 +72,10 @@ function withCompanion(use: Use, { with: rival }: Conflict): Clash | undefined {
   const { name, run, plan } = use;
   const names = certainIn(run);
   const isFirst = names.includes(rival) && names.indexOf(rival) < names.indexOf(name);
-  if (!isFirst || statusOf('package', rival, plan.host).status === 'missing' || (run.packages?.[0]?.byCommand && /[;&\n]/.test(textOfDeed(use).trim()))) return undefined;
-  return { rival, severity: 'warning', message: (hosts) => `Fails on ${hosts}: \`${name}\` and \`${rival}\` conflict, so they cannot be installed together. Keep one.` };
+  if (!isFirst || statusOf('package', rival, plan.host).status === 'missing'
+    || (run.packages?.[0]?.byCommand && /[;&\n]/.test(textOfDeed(use).trim()))) return undefined;
+  return { rival, severity: 'warning', message: (hosts) =>
+    `Fails on ${hosts}: \`${name}\` and \`${rival}\` conflict, so they cannot be installed together. Keep one.` };
 }
 
 function withInstalled(use: Use, { with: rival, why }: Conflict, deeds: readonly Deed[]): Clash | undefined {
@@ -80,7 +83,8 @@ function withInstalled(use: Use, { with: rival, why }: Conflict, deeds: readonly
   if (!installer || statusOf('package', rival, use.plan.host).status === 'missing') return undefined;
   const { name } = use;
   if (use.plan.host.facts.pkg_mgr === 'apt') {
-    return { rival, installer, severity: 'hint', message: (hosts) => `On ${hosts}, installing \`${name}\` removes \`${rival}\`, which an earlier task installs. Keep one.` };
+    return { rival, installer, severity: 'hint', message: (hosts) =>
+      `On ${hosts}, installing \`${name}\` removes \`${rival}\`, which an earlier task installs. Keep one.` };
   }
   return {
     rival, installer, severity: use.plan.assumptions.length > 0 ? 'hint' : 'warning', cure: why === 'versioned' ? 'erase' : 'erase-or-remove',
@@ -89,7 +93,8 @@ function withInstalled(use: Use, { with: rival, why }: Conflict, deeds: readonly
 }
 
 function withPreinstalled(context: RuleContext, use: Use, { with: rival, modelLabelled }: Conflict): Clash {
-  const way = visitsToTask(context, use).every((each) => each.run.skippedBy || usesDnf(each)) ? 'Add `allowerasing: true`' : 'Install it with `dnf` and `allowerasing: true`';
+  const way = visitsToTask(context, use).every((each) => each.run.skippedBy || usesDnf(each))
+    ? 'Add `allowerasing: true`' : 'Install it with `dnf` and `allowerasing: true`';
   return {
     rival, cure: 'erase', severity: modelLabelled ? 'hint' : onClaimed(context, use.plan.host, 'distribution', 'warning'),
     message: (hosts) => `${modelLabelled ? 'May fail' : 'Fails'} on ${hosts}: \`${use.name}\` conflicts with \`${rival}\`, which the host comes with. ${way}, or leave it out there.`,
@@ -109,7 +114,8 @@ function formerName({ project }: RuleContext, use: Use): string | undefined {
   const place = originOf(project, use);
   const [map, entry] = place ? pathTo(project, place).slice(-3) : [];
   if (!map || !entry || isEntry(map) || map.kind !== 'map' || !isEntry(entry)) return undefined;
-  if (!map.entries.every(({ key }) => /^v?\d+\.\d+/.test(textOf(key) ?? '')) || textOf(entry.key) === use.plan.host.facts.distribution_version) return undefined;
+  if (!map.entries.every(({ key }) => /^v?\d+\.\d+/.test(textOf(key) ?? ''))
+    || textOf(entry.key) === use.plan.host.facts.distribution_version) return undefined;
   const names = map.entries.slice(0, map.entries.indexOf(entry)).flatMap(({ value }) => textOf(value) ?? []);
   return names.findLast((name) => /^[\w.+-]+$/.test(name) && withoutNumbers(name) !== withoutNumbers(use.name));
 }
@@ -117,12 +123,14 @@ function formerName({ project }: RuleContext, use: Use): string | undefined {
 /** Another version in the same family of names that the target also has, such as `agent2` beside `agent3`. */
 function otherVersion(context: RuleContext, { name, run }: Use): string | undefined {
   if (!/\d/.test(name) || /^(python|lib|java|kernel|gcc)/.test(name)) return undefined;
-  const isOther = (word: string): boolean => word !== name && /\d/.test(word) && withoutNumbers(word) === withoutNumbers(name) && !run.packages?.some((each) => each.name === word);
+  const isOther = (word: string): boolean => word !== name && /\d/.test(word) && withoutNumbers(word) === withoutNumbers(name)
+    && !run.packages?.some((each) => each.name === word);
   return wordingOf(context).match(/[a-z][\w.+-]*/gi)?.find(isOther);
 }
 
 function inUpgrade(context: RuleContext, use: Use, conflicts: readonly Conflict[]): Clash | undefined {
-  const renamed = conflicts.find(({ why, with: rival }) => why === 'renamed' && mentions(wordingOf(context), rival))?.with ?? formerName(context, use);
+  const renamed = conflicts.find(({ why, with: rival }) => why === 'renamed' && mentions(wordingOf(context), rival))?.with
+    ?? formerName(context, use);
   if (renamed !== undefined) return withPredecessor(use, renamed, false);
   const older = conflicts.filter(({ why, with: rival }) => why === 'versioned' && rival.localeCompare(use.name, 'en', { numeric: true }) < 0);
   const version = otherVersion(context, use) ?? older.at(-1)?.with;
@@ -134,7 +142,8 @@ function clashOf(context: RuleContext, use: Use, conflicts: readonly Conflict[],
   if (together || mayErase(use)) return together;
   const deeds = deedsBefore(use);
   const clashes = [
-    ...conflicts.map((conflict) => (conflict.why === 'preinstalled' ? withPreinstalled(context, use, conflict) : withInstalled(use, conflict, deeds))),
+    ...conflicts.map((conflict) =>
+      (conflict.why === 'preinstalled' ? withPreinstalled(context, use, conflict) : withInstalled(use, conflict, deeds))),
     isUpgrade ? inUpgrade(context, use, conflicts) : undefined,
   ];
   return followsTheUnknown(use, deeds) ? undefined : clashes.find((clash) => clash && !isSettled(use, clash.rival, deeds));

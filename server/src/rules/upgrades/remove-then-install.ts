@@ -22,7 +22,8 @@ function replaces({ name, plan }: Use, removed: string, removal: Visit): boolean
 function inOneStep(context: RuleContext, removal: Visit, use: Use): Fix[] {
   const { node } = removal.step.task;
   const list = listHolding(context.project, node);
-  const isAlone = removal.step.runs.length === 1 && removal.run.packages?.length === 1 && !removal.step.task.register && !removal.run.packages[0]?.byCommand;
+  const isAlone = removal.step.runs.length === 1 && removal.run.packages?.length === 1 && !removal.step.task.register
+    && !removal.run.packages[0]?.byCommand;
   if (!list?.items.includes(use.step.task.node) || !isAlone || !usesDnf(use)) return [];
   const removing = { path: node.file.path, edits: removeItem(list, node) };
   const losesComment = removing.edits.some((edit) => node.file.slice(edit).includes('#'));
@@ -66,7 +67,8 @@ export const removeThenInstall: Rule = {
         const way = usesDnf(use) ? 'Let one task swap them, with `allowerasing: true`' : 'Let one task replace it';
         context.reportOn(removal, {
           location: step.task.moduleLocation, severity: 'hint',
-          message: (hosts) => `On ${hosts}, \`${removed}\` is removed before \`${use.name}\` is installed, so the host has neither if that fails. ${way}.`,
+          message: (hosts) =>
+            `On ${hosts}, \`${removed}\` is removed before \`${use.name}\` is installed, so the host has neither if that fails. ${way}.`,
           related: [{ location: use.step.task.moduleLocation, message: `The task that installs \`${use.name}\`` }],
           fixes: () => inOneStep(context, removal, use),
         });

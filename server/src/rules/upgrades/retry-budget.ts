@@ -37,7 +37,8 @@ function jobOf(step: Step): Job | undefined {
   const { task, deciding: run } = step;
   const text = textOfDeed({ step, run });
   const limit = task.node.get('async');
-  const isDetached = limit ? numberOf(step, 'poll') === 0 : mayBeOn(run, 'no_block') || /--no-block|--detach|\bnohup\b|\bsystemd-run\b|&\s*$/.test(text);
+  const isDetached = limit ? numberOf(step, 'poll') === 0 : mayBeOn(run, 'no_block')
+    || /--no-block|--detach|\bnohup\b|\bsystemd-run\b|&\s*$/.test(text);
   const limits = [limit && numberOf(step, 'async'), secondsIn(text, TIME_LIMIT)].flatMap((seconds) => seconds ?? []);
   return isDetached && limits.length > 0 ? { seconds: Math.min(...limits), location: limit ?? task.moduleLocation } : undefined;
 }
@@ -97,7 +98,8 @@ export const retryBudget: Rule = {
       const job = (until.length > 0 || node.entry('retries')) && run === step.deciding && (mayAct(run) || run.doubt) ? awaitedBy(visit) : undefined;
       const [retries, delay] = job ? [numberOf(step, 'retries'), numberOf(step, 'delay')] : [];
       // Each try may itself wait.
-      if (!job || retries === undefined || !delay || retries * delay >= job.seconds || /timeout/.test(node.file.slice(node)) || step.module.startsWith('wait_for')) continue;
+      if (!job || retries === undefined || !delay || retries * delay >= job.seconds || /timeout/.test(node.file.slice(node))
+        || step.module.startsWith('wait_for')) continue;
       const needed = Math.ceil(job.seconds / delay) + 1;
       context.reportOn(visit, {
         key: `${retries} ${delay} ${job.seconds}`, location: node.entry('retries')?.key ?? moduleLocation, severity: 'hint',

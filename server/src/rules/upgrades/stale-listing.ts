@@ -23,7 +23,8 @@ interface Listing {
 /** Names that say that the earlier state is what is wanted. */
 const ON_PURPOSE = /before|\bold|_old|previous|prior|orig|exist|initial|(^|[_ ])pre[_ ]/i;
 
-const textOf = perObject(({ node }: Task) => node.entries.filter(({ key }) => key.value !== 'name').map(({ value }) => node.file.slice(value)).join('\n'));
+const textOf = perObject(({ node }: Task) =>
+  node.entries.filter(({ key }) => key.value !== 'name').map(({ value }) => node.file.slice(value)).join('\n'));
 const commandOf = (deed: Deed): string => (COMMAND_MODULES.has(deed.step.module) ? textOfDeed(deed) : '');
 const targetOf = ({ step, run }: Deed): string =>
   (/^(copy|template|file|get_url|unarchive|lineinfile|blockinfile|replace)$/.test(step.module) ? (textArgument(run, 'dest', 'path') ?? '') : '');
@@ -57,7 +58,8 @@ function ofFacts(fact: 'packages' | 'services'): Listing {
 }
 
 function ofFiles(folders: readonly string[]): Pick<Listing, 'what' | 'isChangedBy'> {
-  const fills = (deed: Deed): boolean => /^(copy|template|get_url|unarchive)$/.test(deed.step.module) && folders.some((folder) => isInside(folder.replace(/\/$/, ''), targetOf(deed)));
+  const fills = (deed: Deed): boolean => /^(copy|template|get_url|unarchive)$/.test(deed.step.module)
+    && folders.some((folder) => isInside(folder.replace(/\/$/, ''), targetOf(deed)));
   // Listing first is how a role finds the files that are not its own.
   return { what: 'files', isChangedBy: (deed, reader) => fills(deed) && !/\babsent\b|\brm\s|\bmv\s|backup/.test(textOf(reader)) };
 }
@@ -89,7 +91,8 @@ function staleUse(plan: HostPlan, lister: Step, listing: Listing): { change: Ste
     if (step.verdict === 'skipped') continue;
     if (lister.module.endsWith('_facts') ? step.module === lister.module : step.task.register === register) return undefined;
     const isUse = listing.isUsedIn(textOf(step.task));
-    const isWalk = lister.module.endsWith('_facts') || (step.task.loop !== undefined && listing.isUsedIn(step.task.node.file.slice(step.task.loop.node)));
+    const isWalk = lister.module.endsWith('_facts')
+      || (step.task.loop !== undefined && listing.isUsedIn(step.task.node.file.slice(step.task.loop.node)));
     const changes = (earlier: Step): boolean => earlier.runs.some((run) => mayAct(run) && listing.isChangedBy({ step: earlier, run }, step.task));
     const change = isUse && isWalk && step.module !== 'debug' ? since.findLast(changes) : undefined;
     if (change) return { change, reader: step };
