@@ -1,10 +1,11 @@
 import { describe, expect, test } from 'vitest';
-import { FILTER_DOCS, isKnownFilter, isKnownLookup, isKnownTest, LOOKUP_DOCS, TEST_DOCS } from '../../server/src/jinja/docs';
+import { FILTER_DOCS, LOOKUP_DOCS, TEST_DOCS } from '../../server/src/jinja/docs';
 import type { TemplateError } from '../../server/src/jinja/errors';
 import { matchHosts } from '../../server/src/jinja/host-pattern';
 import { parseJson, toJs, writeJson } from '../../server/src/jinja/json';
 import { Memo } from '../../server/src/jinja/memo';
 import { repr } from '../../server/src/jinja/python';
+import { isKnownPlugin } from '../../server/src/jinja/registry';
 import { Templar } from '../../server/src/jinja/templar';
 import { Template } from '../../server/src/jinja/template';
 import { Unknown } from '../../server/src/jinja/unknown';
@@ -95,5 +96,5 @@ test.each([
 test('every filter, test and lookup has a doc', () => {
   expect([...FILTER_DOCS, ...TEST_DOCS, ...LOOKUP_DOCS].filter(([, { doc }]) => !doc.endsWith('.'))).toEqual([]);
   expect(FILTER_DOCS.get('d')?.signature).toBe("d(default_value='', boolean=false)");
-  expect([isKnownFilter('ansible.builtin.length', 18), isKnownFilter('ansible.builtin.length', 19), isKnownTest('lst'), isKnownLookup('dig')]).toEqual([false, true, false, true]);
+  expect([isKnownPlugin('filter', 'ansible.builtin.length', 18), isKnownPlugin('filter', 'ansible.builtin.length', 19), isKnownPlugin('test', 'lst'), isKnownPlugin('lookup', 'dig')]).toEqual([false, true, false, true]);
 });

@@ -1,12 +1,12 @@
-import { groupBy } from '../base/cache';
 import { messageOf } from '../base/errors';
 import type { FileEdit } from '../base/file-edits';
 import { isInside } from '../base/paths';
-import { applyEdits, meet, SourceFile } from '../base/source';
+import { meet, SourceFile } from '../base/source';
 import { decodeText } from '../base/text';
+import { textsAfter } from '../plan/compare';
 import { projectFor } from '../project/project';
+import { isTemplateFile } from '../project/template-files';
 import type { Workspace } from '../project/workspace';
-import { isTemplateFile } from '../rules/ignores';
 import type { Finding, Fix } from '../rules/rule';
 import { isExcluded } from '../rules/settle';
 import { parseYaml } from '../yaml/parse';
@@ -38,13 +38,6 @@ function mayWrite(workspace: Workspace, paths: readonly string[], path: string):
 
 function collide(a: FileEdit, b: FileEdit): boolean {
   return a.path === b.path && ('create' in a || 'create' in b || a.edits.some((x) => b.edits.some((y) => meet(x, y))));
-}
-
-function textsAfter(workspace: Workspace, edits: readonly FileEdit[]): Map<string, string> {
-  return new Map([...groupBy(edits, ({ path }) => path)].map(([path, all]) => {
-    const text = all.flatMap((each) => ('create' in each ? each.create : []))[0] ?? workspace.source(path)?.text ?? '';
-    return [path, applyEdits(text, all.flatMap((each) => ('edits' in each ? each.edits : [])))];
-  }));
 }
 
 function breaksYaml(workspace: Workspace, texts: ReadonlyMap<string, string>): boolean {

@@ -1,5 +1,5 @@
 import { groupBy } from '../base/cache';
-import { relativePath } from '../base/paths';
+import { fileAndLine, relativePath } from '../base/paths';
 import { lineOf } from '../base/source';
 import { counted, firstFew } from '../base/words';
 import { taskTitle } from '../model/tasks';
@@ -9,7 +9,6 @@ import { targetAt, type Setup } from '../plan/setup';
 import { targetTitle } from '../plan/summary';
 import { oneOf, onePath, parseFlags, type Command, type Terminal } from './command';
 import { reportProblems } from './plan-command';
-import { placeText } from './plan-text';
 import { openWorkspace, SCENARIO_FLAGS } from './scenario-flags';
 import { printable, styled } from './terminal-text';
 import { hostsLabel } from './wording';
@@ -32,10 +31,10 @@ function coverText({ hosts, covered, uncovered }: Cover, setup: Setup, terminal:
   const hostText = ({ host, adds, alternatives, failsAt }: CoveringHost, index: number): string =>
     `\n${styled(terminal, 'bold', printable(host.id))} ${index === 0 ? 'covers' : 'adds'} ${adds.length}\n${indented([
       ...branchLines(adds, MAX_NAMES),
-      ...(failsAt ? [`but fails at "${taskTitle(failsAt.task)}" (${placeText(failsAt.task.node, terminal.cwd)})`] : []),
+      ...(failsAt ? [`but fails at "${taskTitle(failsAt.task)}" (${fileAndLine(terminal.cwd, failsAt.task.node)})`] : []),
       ...(alternatives.length > 0 ? [`or, in its place: ${hostsLabel(alternatives.map(({ id }) => id), setup.hosts)}`] : []),
     ])}`;
-  const left = uncovered.flatMap((branch) => (branch.kind === 'task' && branch.location ? [`runs "${branch.name}" (${placeText(branch.location, terminal.cwd)})`] : []));
+  const left = uncovered.flatMap((branch) => (branch.kind === 'task' && branch.location ? [`runs "${branch.name}" (${fileAndLine(terminal.cwd, branch.location)})`] : []));
   const summary = hosts.length === 0 ? 'no host runs anything'
     : `${hosts.length} of ${counted(setup.hosts.length, 'host')} cover${hosts.length === 1 ? 's' : ''} all that they do: ${hosts.map(({ host }) => host.id).join(', ')}`;
   return `${styled(terminal, 'bold', printable(targetTitle(setup)))}: ${printable(summary)}\n  ${covered} of ${covered + uncovered.length} branches are taken in this scenario.\n`

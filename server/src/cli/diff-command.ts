@@ -1,5 +1,5 @@
 import { InputError } from '../base/errors';
-import { isAbsolutePath, relativePath, resolvePath } from '../base/paths';
+import { fileAndLine, isAbsolutePath, relativePath, resolvePath } from '../base/paths';
 import { workspaceAtRef } from '../lsp/git-workspace';
 import { analyse, type Analysis } from '../plan/analysis';
 import { analyseLike, analyseVersion, targetIn } from '../plan/counterpart';
@@ -14,7 +14,6 @@ import { oneOf, onePath, parseFlags, type Command } from './command';
 import { diffJson, diffMarkdown, diffText } from './diff-formats';
 import type { Comparison } from './diff-report';
 import { reportProblems } from './plan-command';
-import { placeText } from './plan-text';
 import { openWorkspace, SCENARIO_FLAGS } from './scenario-flags';
 
 const FLAGS = {
@@ -72,7 +71,7 @@ function againstOther({ workspace, path, scenario, cwd }: Request, otherPath: st
 function gapNotes({ old, current, before, after }: Sides, cwd: string): string[] {
   const [was = [], is = []] = [old, current].map((side) => problemsOf(side?.plans ?? []));
   const notes = (label: string, problems: typeof was): string[] =>
-    problems.map(({ location, message }) => `Not planned in ${label}: ${placeText(location, cwd)}: ${message}`);
+    problems.map(({ location, message }) => `Not planned in ${label}: ${fileAndLine(cwd, location)}: ${message}`);
   return [...notes(after, is), ...notes(before, was.filter(({ message }) => !is.some((each) => each.message === message)))];
 }
 

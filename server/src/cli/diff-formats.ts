@@ -1,11 +1,10 @@
 import { codeSpan, escapeMarkdown, messageMarkdown } from '../base/markdown';
-import { relativePath } from '../base/paths';
+import { fileAndLine, relativePath } from '../base/paths';
 import { lineOf } from '../base/source';
 import { counted } from '../base/words';
 import type { Delta } from '../plan/review';
 import type { Terminal } from './command';
 import { headline, sectionsOf, type Comparison, type Line, type Section } from './diff-report';
-import { placeText } from './plan-text';
 import { printable, styled, type Style } from './terminal-text';
 
 const MARK_STYLES: Record<Line['mark'], Style> = { '+': 'green', '−': 'red', '~': 'yellow', '✗': 'red' };
@@ -13,7 +12,7 @@ const MARK_STYLES: Record<Line['mark'], Style> = { '+': 'green', '−': 'red', '
 export function diffText(comparison: Comparison, terminal: Terminal): string {
   const lineText = ({ mark, subject, detail, location }: Line): string => {
     const text = subject + detail.map((part) => (typeof part === 'string' ? part : part.code)).join('');
-    return `${styled(terminal, MARK_STYLES[mark], mark)} ${printable(text)}${location ? styled(terminal, 'dim', `  ${printable(placeText(location, terminal.cwd))}`) : ''}\n`;
+    return `${styled(terminal, MARK_STYLES[mark], mark)} ${printable(text)}${location ? styled(terminal, 'dim', `  ${printable(fileAndLine(terminal.cwd, location))}`) : ''}\n`;
   };
   const groupText = ({ hosts, lines }: Section['groups'][number]): string =>
     `  ${printable(hosts)}:${lines.length === 1 ? ' ' : '\n    '}${lines.map(lineText).join('    ')}`;

@@ -1,9 +1,10 @@
+import { fileAndLine } from '../base/paths';
 import { analyse, type Analysis } from '../plan/analysis';
 import { planJson, problemsOf } from '../plan/plan-json';
 import { targetAt } from '../plan/setup';
 import { oneOf, onePath, parseFlags, type Command, type Terminal } from './command';
 import { explainText } from './plan-explain';
-import { placeText, planMarkdown, planText } from './plan-text';
+import { planMarkdown, planText } from './plan-text';
 import { openWorkspace, SCENARIO_FLAGS } from './scenario-flags';
 import { printable } from './terminal-text';
 
@@ -25,7 +26,7 @@ export function reportProblems(analysis: Analysis, terminal: Terminal): number {
   const problems = problemsOf(analysis.plans);
   const ofConfig = analysis.setup.project.configResult.problems;
   for (const { location, message } of [...ofConfig.map((each) => ({ location: each, message: each.message })), ...problems]) {
-    terminal.err(`${printable(`${placeText(location, terminal.cwd)}: ${message}`)}\n`);
+    terminal.err(`${printable(`${fileAndLine(terminal.cwd, location)}: ${message}`)}\n`);
   }
   return ofConfig.length > 0 || problems.some(({ kind }) => kind !== 'unresolved') ? 2 : 0;
 }

@@ -1,5 +1,6 @@
 import { groupBy } from '../base/cache';
 import { InputError } from '../base/errors';
+import { fileAndLine } from '../base/paths';
 import { taskTitle } from '../model/tasks';
 import type { Analysis } from '../plan/analysis';
 import type { Clause, Reading } from '../plan/clauses';
@@ -9,7 +10,6 @@ import { packageRows, taskRows } from '../plan/matrix';
 import { didYouMean } from '../plan/scenario';
 import type { HostPlan } from '../plan/steps';
 import type { Terminal } from './command';
-import { placeText } from './plan-text';
 import { printable, styled, VERDICT_STYLES } from './terminal-text';
 
 const MAX_DERIVATION_DEPTH = 3;
@@ -22,19 +22,19 @@ interface Subject {
 function subjectsNamed({ plans }: Analysis, name: string, cwd: string): Subject[] {
   const packages = packageRows(plans);
   const tasks = [...new Set(taskRows(plans).map(({ task }) => task))];
-  const exact = tasks.filter((task) => taskTitle(task) === name || placeText(task.node, cwd) === name);
+  const exact = tasks.filter((task) => taskTitle(task) === name || fileAndLine(cwd, task.node) === name);
   const named = packages.filter((row) => row.name === name);
   const chosen = exact.length + named.length > 0 ? exact : tasks.filter((task) => taskTitle(task).toLowerCase().includes(name.toLowerCase()));
   const subjects = [
     ...named.map((row): Subject => ({ title: `${row.absent ? 'Removing' : 'Package'} ${row.name}`, explain: (plan) => explainPackage(plan, row, plans) })),
-    ...chosen.map((task): Subject => ({ title: `Task "${taskTitle(task)}" (${placeText(task.node, cwd)})`, explain: (plan) => explainTask(plan, task, plans) })),
+    ...chosen.map((task): Subject => ({ title: `Task "${taskTitle(task)}" (${fileAndLine(cwd, task.node)})`, explain: (plan) => explainTask(plan, task, plans) })),
   ];
   if (subjects.length > 0) return subjects;
   throw new InputError(`The plan has no package or task "${name}".${didYouMean(name, [...packages.map((row) => row.name), ...tasks.map(taskTitle)])}`);
 }
 
 function readingLines({ text, value, level, location, derivation }: Reading, cwd: string, depth: number): string[] {
-  const origin = level === undefined ? '' : ` (${level}${location ? `, ${placeText(location, cwd)}` : ''})`;
+  const origin = level === undefined ? '' : ` (${level}${location ? `, ${fileAndLine(cwd, location)}` : ''})`;
   const derived = depth < MAX_DERIVATION_DEPTH ? derivation() : undefined;
   const inner = derived ? [`from ${derived.text}`, ...leafReadings(derived).flatMap((each) => readingLines(each, cwd, depth + 1))] : [];
   return [`${text} = ${value}${origin}`, ...inner.map((line) => `  ${line}`)];
@@ -53,7 +53,7 @@ export function explainText(analysis: Analysis, name: string, terminal: Terminal
   return subjectsNamed(analysis, name, terminal.cwd).map(({ title, explain }) => {
     const answers = analysis.plans.map((plan) => {
       const why = explain(plan);
-      const lines = [why.summary + (why.location ? `  (${placeText(why.location, terminal.cwd)})` : ''), ...why.clauses.flatMap((clause) => clauseLines(clause, terminal.cwd))];
+      const lines = [why.summary + (why.location ? `  (${fileAndLine(terminal.cwd, why.location)})` : ''), ...why.clauses.flatMap((clause) => clauseLines(clause, terminal.cwd))];
       return { id: plan.host.id, verdict: why.verdict, text: lines.map((line) => `    ${/^ */.exec(line)?.[0] ?? ''}${printable(line.trimStart())}\n`).join('') };
     });
     const groups = [...groupBy(answers, ({ verdict, text }) => verdict + text).values()].flatMap(([first, ...more]) =>

@@ -1,6 +1,5 @@
 import { escapeMarkdown, markdownTable, messageMarkdown } from '../base/markdown';
-import { relativePath } from '../base/paths';
-import { lineOf, type Location } from '../base/source';
+import { fileAndLine } from '../base/paths';
 import { taskTitle } from '../model/tasks';
 import type { Analysis } from '../plan/analysis';
 import { describeSetup, targetTitle } from '../plan/summary';
@@ -11,10 +10,6 @@ import { columns, fit, printable, styled, VERDICT_STYLES } from './terminal-text
 const LEGEND = `${MARKS.runs} runs   ${MARKS.skipped} skipped   ${MARKS.fails} fails   ${MARKS.depends} depends on a real run   (blank: not reached)`;
 const MAX_LABEL_WIDTH = 64;
 const MIN_LABEL_WIDTH = 24;
-
-export function placeText(location: Location, cwd: string): string {
-  return `${relativePath(cwd, location.file.path)}:${lineOf(location)}`;
-}
 
 /** Each column's hosts stand on a line of their own, with a rule down to the column, since ids are far wider than a mark. */
 function staircase(table: PlanTable, indent: number, terminal: Terminal): string {
@@ -40,7 +35,7 @@ export function planText(analysis: Analysis, terminal: Terminal): string {
   const section = (title: string, rows: readonly TableRow[]): string =>
     (rows.length === 0 ? '' : `\n${staircase(table, width + 1, terminal)}${styled(terminal, 'bold', fit(title, width))} ${styled(terminal, 'dim', '│ '.repeat(table.columns.length).trimEnd())}\n${rows.map(line).join('\n')}\n`);
   const failures = table.failures.map(({ step, hosts, reason }) =>
-    `  ${printable(`${placeText(step.task.node, terminal.cwd)} "${taskTitle(step.task)}"`)}\n    ${styled(terminal, 'red', `fails on ${printable(hosts)}`)}: ${printable(reason)}\n`);
+    `  ${printable(`${fileAndLine(terminal.cwd, step.task.node)} "${taskTitle(step.task)}"`)}\n    ${styled(terminal, 'red', `fails on ${printable(hosts)}`)}: ${printable(reason)}\n`);
   return `${styled(terminal, 'bold', printable(targetTitle(analysis.setup)))}\n${columns(describeSetup(analysis.setup, analysis.plans).map(([label, text]) => [`  ${label}`, text]))}`
     + section('Packages', table.packages) + (section('Tasks', table.tasks) || '\nNo task applies to these hosts.\n')
     + (failures.length > 0 ? `\n${styled(terminal, 'bold', 'Failures')}\n${failures.join('')}` : '')
@@ -57,7 +52,7 @@ export function planMarkdown(analysis: Analysis, cwd: string): string {
     (rows.length === 0 ? '' : `\n${markdownTable([title, ...table.columns.map((column) => escapeMarkdown(column.title))], rows.map(row))}`);
   const choices = describeSetup(analysis.setup, analysis.plans).map(([label, text]) => `- ${label}: ${messageMarkdown(text)}\n`);
   const failures = table.failures.map(({ step, hosts, reason }) =>
-    `- ${escapeMarkdown(`${placeText(step.task.node, cwd)} "${taskTitle(step.task)}" fails on ${hosts}`)}: ${messageMarkdown(reason)}\n`);
+    `- ${escapeMarkdown(`${fileAndLine(cwd, step.task.node)} "${taskTitle(step.task)}" fails on ${hosts}`)}: ${messageMarkdown(reason)}\n`);
   return `## ${escapeMarkdown(targetTitle(analysis.setup))}\n\n${choices.join('')}${section('Package', table.packages)}${section('Task', table.tasks)}`
     + `${failures.length > 0 ? `\n### Failures\n\n${failures.join('')}` : ''}\n${LEGEND.replaceAll('   ', ', ')}\n`;
 }

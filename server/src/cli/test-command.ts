@@ -1,12 +1,11 @@
 import { InputError } from '../base/errors';
-import { isInside, relativePath, resolvePath } from '../base/paths';
+import { fileAndLine, isInside, relativePath, resolvePath } from '../base/paths';
 import { runTest, testPath } from '../plan/expectations';
 import { didYouMean } from '../plan/scenario';
 import type { ConfigTest } from '../project/config';
 import { projectFor, type Project } from '../project/project';
 import { Workspace } from '../project/workspace';
 import { oneOf, parseFlags, type Command } from './command';
-import { placeText } from './plan-text';
 import { printable } from './terminal-text';
 import { testJson, testJunit, testText } from './test-formats';
 
@@ -35,7 +34,7 @@ export const test: Command = (args, terminal) => {
   if (!workspace.kind(path)) throw new InputError(`${path} does not exist.`);
   const project = projectFor(workspace, path);
   const { problems } = project.configResult;
-  for (const problem of problems) terminal.err(`${printable(`${placeText(problem, cwd)}: ${problem.message}`)}\n`);
+  for (const problem of problems) terminal.err(`${printable(`${fileAndLine(cwd, problem)}: ${problem.message}`)}\n`);
   const results = chooseTests(project, path, values.filter, cwd).map((each) => runTest(project, each));
   terminal.out(format === 'text' ? testText(results, terminal) : format === 'json' ? testJson(results, cwd) : testJunit(results, cwd));
   if (problems.length > 0 || results.some(({ status }) => status === 'error')) return 2;

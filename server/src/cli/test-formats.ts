@@ -1,9 +1,8 @@
-import { relativePath } from '../base/paths';
+import { fileAndLine, relativePath } from '../base/paths';
 import { lineOf, type Location } from '../base/source';
 import { counted } from '../base/words';
 import { remarkText, type Remark, type TestResult } from '../plan/expectations';
 import type { Terminal } from './command';
-import { placeText } from './plan-text';
 import { printable, styled, type Style } from './terminal-text';
 
 const MARKS: Record<TestResult['status'], [Style, string]> = { passed: ['green', '✓'], failed: ['red', '✗'], undecided: ['yellow', '?'], error: ['red', '!'] };
@@ -11,7 +10,7 @@ const MARKS: Record<TestResult['status'], [Style, string]> = { passed: ['green',
 const countOf = (results: readonly TestResult[], ...statuses: TestResult['status'][]): number => results.filter(({ status }) => statuses.includes(status)).length;
 
 function places({ claim, location }: Remark, cwd: string): string {
-  return `at ${placeText(claim.location, cwd)}${location ? `, because of ${placeText(location, cwd)}` : ''}`;
+  return `at ${fileAndLine(cwd, claim.location)}${location ? `, because of ${fileAndLine(cwd, location)}` : ''}`;
 }
 
 export function testText(results: readonly TestResult[], terminal: Terminal): string {

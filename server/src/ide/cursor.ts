@@ -6,6 +6,7 @@ import type { TaskItem } from '../model/tasks';
 import { originOf, textOf } from '../model/values';
 import { itemAt, itemsIn, offsetInOlder, viewpointAt, viewpointOfTemplate, type Viewpoint } from '../plan/scopes-at';
 import type { HostPlan } from '../plan/steps';
+import { isTemplateFile } from '../project/template-files';
 import type { YamlDocument, YamlScalar } from '../yaml/nodes';
 import { parseYaml } from '../yaml/parse';
 import { isEntry, nodePathAt, type PathStep } from '../yaml/query';
@@ -38,10 +39,6 @@ export interface Cursor {
   readonly nodes: readonly AnyNode[];
   /** A span of `document` or of a located template, in the current text. */
   toCurrent(span: Span): Span;
-}
-
-export function isTemplateFile(path: string): boolean {
-  return /\.(j2|jinja2?)$/.test(path) || (/\/templates\//.test(path) && !/\/templates\/(.*\/)?(tasks|vars|defaults|handlers|meta)\/[^/]+\.ya?ml$/.test(path));
 }
 
 /** The quote and brackets that a line opens at the start of a YAML value and does not close. */

@@ -14,7 +14,7 @@ import { valueOf } from '../plan/clauses';
 import { namesReadBy } from '../plan/reads';
 import type { Scope } from '../plan/scope';
 import { itemsIn, type Viewpoint } from '../plan/scopes-at';
-import { isNoLog, isSecret } from '../plan/secrets';
+import { isSecret } from '../plan/secrets';
 import { preferring, type Surroundings } from './surroundings';
 
 // What completion and hover both ask about the expression at the cursor.
@@ -48,13 +48,9 @@ export function membersOf(value: Value | TemplateError): Value[] {
   return Array.isArray(value) ? value : value instanceof Dict ? value.keys() : [];
 }
 
-function holdsSecret({ plan }: Viewpoint, scope: Scope, name: string): boolean {
-  return isSecret(scope, name) || plan.steps.some((step) => step.task.register === name && isNoLog(step.scope));
-}
-
 /** Whether a value rests on a variable that `no_log` hides, however indirectly. */
-export function isHidden(view: Viewpoint, scope: Scope, node: Expr, template: Template): boolean {
-  return [...namesReadBy(scope, (templar) => templar.evaluate(node, template))].some((name) => holdsSecret(view, scope, name));
+export function isHidden(scope: Scope, node: Expr, template: Template): boolean {
+  return [...namesReadBy(scope, (templar) => templar.evaluate(node, template))].some((name) => isSecret(scope, name));
 }
 
 function bindingsOf(target: Expr, value: Value | TemplateError | undefined, secret: boolean): Definition[] {
@@ -100,11 +96,11 @@ function bindersOf({ roots, nodes, index }: JinjaPlace): Binder[] {
   ];
 }
 
-function afterBinder(view: Viewpoint, scope: Scope, { node, certain }: Binder, { template, nodes }: JinjaPlace): Scope[] {
+function afterBinder(scope: Scope, { node, certain }: Binder, { template, nodes }: JinjaPlace): Scope[] {
   const unknown = (name: string): Definition => ({ name, value: OF_THE_TEMPLATE });
   const bind = (definitions: Definition[]): Scope => scope.with(tableOf(definitions));
   const assign = (target: Expr, value: Expr): Definition[] =>
-    bindingsOf(target, valueOf(scope, value, template), isHidden(view, scope, value, template));
+    bindingsOf(target, valueOf(scope, value, template), isHidden(scope, value, template));
   if (node.kind === 'set') {
     // What a template fills in later, as with `append` or a namespace, is not followed.
     const mayChange =
@@ -116,7 +112,7 @@ function afterBinder(view: Viewpoint, scope: Scope, { node, certain }: Binder, {
   if (node.kind === 'macro') return [bind([node.name, ...(nodes.includes(node) ? node.parameters.map(({ name }) => name) : [])].map(unknown))];
   if (node.kind !== 'for') return [scope];
   const members = membersOf(valueOf(scope, node.iterable, template));
-  const secret = isHidden(view, scope, node.iterable, template);
+  const secret = isHidden(scope, node.iterable, template);
   return (members.length > 0 ? members.slice(0, MAX_ITEMS + 1) : [undefined]).map((item) =>
     bind([...bindingsOf(node.target, item, secret), unknown('loop')]),
   );
@@ -141,7 +137,7 @@ export function scopesIn(around: Surroundings, place: JinjaPlace): (view: Viewpo
   const binders = bindersOf(place);
   return (view) =>
     binders.reduce(
-      (scopes, binder) => scopes.flatMap((scope) => afterBinder(view, scope, binder, place)).slice(0, MAX_ITEMS + 1),
+      (scopes, binder) => scopes.flatMap((scope) => afterBinder(scope, binder, place)).slice(0, MAX_ITEMS + 1),
       taskScopes(around, view),
     );
 }

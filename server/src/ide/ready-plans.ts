@@ -4,8 +4,9 @@ import type { Analysis } from '../plan/analysis';
 import { packageMapsOf } from '../plan/explain-package';
 import type { Setup } from '../plan/setup';
 import type { HostPlan } from '../plan/steps';
+import { isTemplateFile } from '../project/template-files';
 import type { YamlDocument, YamlNode } from '../yaml/nodes';
-import { isTemplateFile, type Cursor } from './cursor';
+import type { Cursor } from './cursor';
 import type { Session } from './session';
 
 /** The plans that an answer is made from. */

@@ -1,7 +1,7 @@
 import { globalFunctions } from './globals';
 import type { PluginKind } from './options';
 import type { Plugin } from './plugin';
-import { findPlugin, isOtherPlugin, tablesOf } from './registry';
+import { findPlugin, tablesOf } from './registry';
 
 export interface PluginDoc {
   /** As it is written after the input: `default(default_value='', boolean=false)`. */
@@ -43,21 +43,4 @@ export const FUNCTION_DOCS = lazyDocs(globalFunctions);
 export function pluginDoc(kind: PluginKind, name: string): PluginDoc | undefined {
   const found = findPlugin(kind, name);
   return found && describe(name, found);
-}
-
-function isKnown(kind: PluginKind, name: string, minor?: number): boolean {
-  return findPlugin(kind, name, minor) !== undefined || isOtherPlugin(kind, name);
-}
-
-/** Whether ansible-core 2.`minor` (or any) or a well-known collection has it. A project may have more. */
-export function isKnownFilter(name: string, minor?: number): boolean {
-  return isKnown('filter', name, minor);
-}
-
-export function isKnownTest(name: string, minor?: number): boolean {
-  return isKnown('test', name, minor);
-}
-
-export function isKnownLookup(name: string, minor?: number): boolean {
-  return isKnown('lookup', name, minor);
 }

@@ -108,3 +108,8 @@ export function pluginFor({ dialect, resolver }: Context, kind: PluginKind, name
   const type = kind === 'lookup' ? 'list' : kind === 'test' ? 'bool' : undefined;
   return plugin('*args, **options', 'any', '', () => new Unknown(cause, { type }), { markers: true, unknowns: true });
 }
+
+/** Whether ansible-core 2.`minor` (or any) or a well-known collection has it. A project may have more. */
+export function isKnownPlugin(kind: PluginKind, name: string, minor?: number): boolean {
+  return findPlugin(kind, name, minor) !== undefined || isOtherPlugin(kind, name);
+}

@@ -2,7 +2,7 @@ import { perObject } from '../base/cache';
 import { nearest } from '../base/nearest';
 import { isTemplated } from '../jinja/template';
 import type { YamlEntry, YamlMap, YamlNode } from '../yaml/nodes';
-import { textOf } from './values';
+import { itemsOf, mapOf, textOf, textsOf } from './values';
 import type { Definition } from './variables';
 
 /** A variable that maps package names to the conditions under which they apply. */
@@ -73,4 +73,14 @@ export function namesFilteredByAll(text: string): string[] {
   const use = /(\w+)\s*(?:\|[^{}]*?)?\|\s*(?:ansible\.builtin\.)?dict2items\s*\|\s*selectattr\(\s*['"]+value['"]+\s*,\s*['"]+(?:ansible\.builtin\.)?all\b/g;
   const filtered = text.includes('dict2items') ? [...text.matchAll(use)].flatMap((match) => match[1] ?? []) : [];
   return /\bis\s+(ansible\.builtin\.)?all\b/.test(text) ? [...filtered, ...namesLoopedWithAll(text)] : filtered;
+}
+
+/** The conditions that an entry lists, in either form. */
+export function entryConditions({ form }: PackageMap, { value }: YamlEntry): readonly YamlNode[] {
+  return itemsOf(form === 'conditions' ? value : mapOf(value)?.get('enabled'));
+}
+
+/** The groups to which a structured entry is limited. */
+export function entryGroups({ form }: PackageMap, { value }: YamlEntry): readonly string[] {
+  return form === 'structured' ? textsOf(mapOf(value)?.get('groups')) : [];
 }

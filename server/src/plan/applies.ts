@@ -1,9 +1,9 @@
 import { perObject } from '../base/cache';
 import type { Cause } from '../jinja/unknown';
 import type { Condition } from '../model/keywords';
-import type { PackageMap } from '../model/package-map';
+import { entryConditions, entryGroups, type PackageMap } from '../model/package-map';
 import type { TaskItem } from '../model/tasks';
-import { itemsOf, mapOf, rawValue, textOf, textsOf } from '../model/values';
+import { mapOf, rawValue, textOf } from '../model/values';
 import type { YamlEntry } from '../yaml/nodes';
 import { stepsOf } from './analysis';
 import { assumptionsFor, merge, type Assumption } from './assumptions';
@@ -103,9 +103,8 @@ export function itemApplies(plan: HostPlan, item: TaskItem, variants: readonly H
 function entryAssumptions(scope: Scope, map: PackageMap, entry: YamlEntry): Assumption[] | undefined {
   const fields = map.form === 'structured' ? mapOf(entry.value) : undefined;
   if (mapOf(fields?.get('os'))?.entries.length && entryClauses(scope, map, entry).at(-1)?.outcome === 'false') return undefined;
-  const conditions = itemsOf(map.form === 'structured' ? fields?.get('enabled') : entry.value);
-  const found = assumptionsFor(scope, conditions.map((node) => ({ value: rawValue(node) })), false);
-  const groups = textsOf(fields?.get('groups'));
+  const found = assumptionsFor(scope, entryConditions(map, entry).map((node) => ({ value: rawValue(node) })), false);
+  const groups = entryGroups(map, entry);
   const [name] = groups.some((each) => scope.standing.groups.has(each)) ? [] : groups;
   return found && (name === undefined ? found : [...found, { kind: 'group', name }]);
 }

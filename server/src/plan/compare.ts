@@ -113,10 +113,14 @@ export function analyseIn(workspace: Workspace, { path, role, scenario, hosts, h
   return new Analysis({ ...setUp({ project, path, role: role && project.role(path) }, scenario), hosts, hostSource });
 }
 
-export function workspaceAfter(workspace: Workspace, edits: readonly FileEdit[]): Workspace {
-  const texts = [...groupBy(edits, ({ path }) => path)].map(([path, all]): [string, string] => {
+/** The new text of each file that the edits touch. */
+export function textsAfter(workspace: Workspace, edits: readonly FileEdit[]): Map<string, string> {
+  return new Map([...groupBy(edits, ({ path }) => path)].map(([path, all]) => {
     const text = all.flatMap((each) => ('create' in each ? each.create : []))[0] ?? workspace.source(path)?.text ?? '';
     return [path, applyEdits(text, all.flatMap((each) => ('edits' in each ? each.edits : [])))];
-  });
-  return workspace.withEdits(new Map(texts));
+  }));
+}
+
+export function workspaceAfter(workspace: Workspace, edits: readonly FileEdit[]): Workspace {
+  return workspace.withEdits(textsAfter(workspace, edits));
 }

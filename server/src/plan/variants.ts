@@ -1,7 +1,8 @@
 import { cached, groupBy, perObject } from '../base/cache';
 import type { SourceFile } from '../base/source';
 import { selinuxStatus, textFact, type Host } from '../catalog/hosts';
-import { itemsOf, mapOf, rawValue, textsOf } from '../model/values';
+import { entryConditions, entryGroups } from '../model/package-map';
+import { rawValue } from '../model/values';
 import { assumptionsFor, isCompatible, merge, type Assumption } from './assumptions';
 import type { PlanContext } from './context';
 import { planHost } from './plan-host';
@@ -47,11 +48,10 @@ class Wishes {
 
   /** Package maps take part in the first round only: each round costs a plan for every host, and maps often list alternatives. */
   collectEntries({ scope }: HostPlan): void {
-    for (const { form, node } of this.setup.role?.packageMaps ?? []) {
-      for (const entry of node.entries) {
-        const structured = form === 'structured' ? mapOf(entry.value) : undefined;
-        const conditions = itemsOf(form === 'conditions' ? entry.value : structured?.get('enabled')).map((each) => ({ value: rawValue(each) }));
-        const groups = textsOf(structured?.get('groups')).slice(0, 1).filter((name) => !this.setup.groups.includes(name));
+    for (const map of this.setup.role?.packageMaps ?? []) {
+      for (const entry of map.node.entries) {
+        const conditions = entryConditions(map, entry).map((each) => ({ value: rawValue(each) }));
+        const groups = entryGroups(map, entry).slice(0, 1).filter((name) => !this.setup.groups.includes(name));
         // A condition that this host's facts keep false may well hold on another, so each is taken by itself.
         const found = conditions.flatMap((condition) => assumptionsFor(scope, [condition], false) ?? []);
         const all = merge(found, groups.map((name): Assumption => ({ kind: 'group', name })));

@@ -1,5 +1,6 @@
 import { perObject } from '../base/cache';
 import type { SourceFile } from '../base/source';
+import { isTemplateFile } from '../project/template-files';
 import type { Workspace } from '../project/workspace';
 import { parseYaml } from '../yaml/parse';
 import { isEntry, nodePathAt } from '../yaml/query';
@@ -30,10 +31,6 @@ export const directivesIn = perObject((file: SourceFile): readonly Directive[] =
     return { rules: list.split(/[\s,]+/).filter(Boolean), line: isForFile ? undefined : line, start: end - list.length, end };
   });
 });
-
-export function isTemplateFile(path: string): boolean {
-  return path.endsWith('.j2') || /\/templates\/(?!(.*\/)?(tasks|handlers|defaults|vars|meta|group_vars|host_vars)\/)/.test(path);
-}
 
 /** Whether a comment on the finding's line, or on the first line of a task or entry around it, switches its rule off. */
 export function isIgnored(workspace: Workspace, { rule, location }: Finding): boolean {

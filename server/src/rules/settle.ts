@@ -4,9 +4,10 @@ import { isInside, relativePath } from '../base/paths';
 import type { Location } from '../base/source';
 import type { Config } from '../project/config';
 import type { Project } from '../project/project';
+import { isTemplateFile } from '../project/template-files';
 import type { Workspace } from '../project/workspace';
 import { amended, identityOf, inFileOrder } from './findings';
-import { isIgnored, isTemplateFile } from './ignores';
+import { isIgnored } from './ignores';
 import type { Finding } from './rule';
 
 // What happens to findings after the rules: the user's levels, exclusions and comments, and text that has changed since it was planned.

@@ -39,7 +39,7 @@ export function valuesOf({ around, template, scopesOf }: JinjaSpot, node: Expr, 
   return views.flatMap((view) =>
     scopesOf(view).flatMap((scope) => {
       const value = valueOf(scope, node, template);
-      return value instanceof TemplateError || isMarker(value) || isHidden(view, scope, node, template) ? [] : [{ view, value }];
+      return value instanceof TemplateError || isMarker(value) || isHidden(scope, node, template) ? [] : [{ view, value }];
     }),
   );
 }

@@ -49,8 +49,8 @@ function isTest(node: AnyNode): boolean {
 const titleOf = ({ source }: Template, { start, end }: Span): string => codeSpan(shorten(source.slice(start, end)));
 
 /** `true`, `false`, or Markdown that says why it is neither. */
-function truthOn(view: Viewpoint, scope: Scope, { node, template }: Subject): string {
-  if (isHidden(view, scope, node, template)) return 'hidden by `no_log`';
+function truthOn(scope: Scope, { node, template }: Subject): string {
+  if (isHidden(scope, node, template)) return 'hidden by `no_log`';
   const truth = new Evaluation(scope).attempt((templar) => truthy(templar.evaluate(node, template)));
   if (typeof truth === 'boolean') return String(truth);
   return truth instanceof Unknown
@@ -60,7 +60,7 @@ function truthOn(view: Viewpoint, scope: Scope, { node, template }: Subject): st
 
 function truthBlocks(around: Surroundings, subject: Subject): [headline: string, table: string | undefined] {
   const rows = subject.views.map((view) => {
-    const truths = [...new Set(subject.scopesOf(view).map((scope) => truthOn(view, scope, subject)))];
+    const truths = [...new Set(subject.scopesOf(view).map((scope) => truthOn(scope, subject)))];
     return { host: view.plan.host, text: truths.length > 1 ? `${truths.sort().reverse().join(' or ')}, by item` : (truths[0] ?? '') };
   });
   const title = titleOf(subject.template, subject.node);

@@ -52,7 +52,7 @@ export function valueRows({ node, template, views, scopesOf }: Subject): HostRow
     const scopes = scopesOf(view);
     const values = scopes
       .slice(0, MAX_ITEMS)
-      .map((scope) => (isHidden(view, scope, node, template) ? undefined : valueOf(scope, node, template)));
+      .map((scope) => (isHidden(scope, node, template) ? undefined : valueOf(scope, node, template)));
     const shown = (length: number): string[] => [
       ...new Set(values.map((value) => (value === undefined ? 'hidden by `no_log`' : valueMarkdown(value, length)))),
     ];

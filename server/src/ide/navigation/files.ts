@@ -3,8 +3,8 @@ import { baseName, extension } from '../../base/paths';
 import type { SourceFile } from '../../base/source';
 import { isPlaybook } from '../../model/playbook';
 import { projectFor, type Project } from '../../project/project';
+import { isTemplateFile } from '../../project/template-files';
 import { filesBelow, hasYamlExtension } from '../../project/yaml-files';
-import { isTemplateFile } from '../cursor';
 import type { Session } from '../session';
 
 /** How a file is searched. `code` is a plugin, and `other` is nothing that Ansible reads. */

@@ -16,9 +16,9 @@ import { hostVariant } from '../../plan/host-choice';
 import { planHost } from '../../plan/plan-host';
 import type { Setup } from '../../plan/setup';
 import type { HostPlan, Step } from '../../plan/steps';
+import { isTemplateFile } from '../../project/template-files';
 import type { Workspace } from '../../project/workspace';
 import type { YamlDocument } from '../../yaml/nodes';
-import { isTemplateFile } from '../cursor';
 import type { Proposal } from './refactoring';
 
 /** The last version that evaluates every condition of a map. */

@@ -1,7 +1,8 @@
 import { InputError } from '../../base/errors';
 import type { FileEdit } from '../../base/file-edits';
 import type { Span } from '../../base/source';
-import { cursorAt, isTemplateFile } from '../cursor';
+import { isTemplateFile } from '../../project/template-files';
+import { cursorAt } from '../cursor';
 import type { Session } from '../session';
 import { addPackage } from './add-package';
 import { extractTasks } from './extract-tasks';

@@ -3,7 +3,7 @@ import type { Span } from '../../base/source';
 import { extentOf } from '../../jinja/ast';
 import { isLookupFunction } from '../../jinja/globals';
 import type { PluginKind } from '../../jinja/options';
-import { findPlugin, isOtherPlugin, tablesOf } from '../../jinja/registry';
+import { findPlugin, isKnownPlugin, tablesOf } from '../../jinja/registry';
 import { stringIn } from '../../jinja/walk';
 import type { ExpressionSite } from '../../model/expressions';
 import { mayHavePlugin } from '../../project/text-index';
@@ -47,7 +47,7 @@ function callsAt(spot: ReturnType<typeof candidatesIn>[number]): Call[] {
 
 /** Those that some supported version lacks. */
 const doubtfulCallsIn = perObject((site: ExpressionSite) =>
-  candidatesIn(site).flatMap(callsAt).filter(({ kind, name }) => name !== '' && !name.includes('{') && !findPlugin(kind, name, 0) && !isOtherPlugin(kind, name)));
+  candidatesIn(site).flatMap(callsAt).filter(({ kind, name }) => name !== '' && !name.includes('{') && !isKnownPlugin(kind, name, 0)));
 
 /** `result | failed` becomes `result is failed`. */
 function asTest({ spot, name, span }: Call): Fix[] {
