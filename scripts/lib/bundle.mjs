@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { notices } from './notices.mjs';
@@ -23,6 +24,12 @@ const lazyLibraries = {
   },
 };
 
+/** Checks the example, so that the code that most runs need is compiled. */
+function saveByteCode() {
+  const script = `process.argv = ['', '', 'check', '.']; require(${JSON.stringify(fromRoot('dist/code-cache.js'))}).load(true).rolecast();`;
+  spawnSync(process.execPath, ['-e', script], { cwd: fromRoot('examples'), stdio: 'ignore' });
+}
+
 /** Writes dist/. With `debug`, names stay readable in stacks and profiles. */
 export async function bundle({ debug = false } = {}) {
   const common = { absWorkingDir: ROOT, bundle: true, minify: !debug, sourcemap: true, metafile: true, legalComments: 'none', logLevel: 'warning' };
@@ -40,8 +47,10 @@ export async function bundle({ debug = false } = {}) {
   rmSync(fromRoot('dist'), { recursive: true, force: true });
   const results = await Promise.all(builds.map((options) => build(options)));
   for (const [name] of doors) {
-    writeFileSync(fromRoot('dist', `${name}.js`), `#!/usr/bin/env node\nrequire('./core.js').${name}();\n`, { mode: 0o755 });
+    writeFileSync(fromRoot('dist', `${name}.js`), `#!/usr/bin/env node\nrequire('./code-cache.js').load().${name}();\n`, { mode: 0o755 });
   }
+  copyFileSync(fromRoot('scripts/lib/code-cache.cjs'), fromRoot('dist/code-cache.js'));
+  if (!debug) saveByteCode();
   copyFileSync(fromRoot(CONFIG_SCHEMA), fromRoot('dist/config-schema.json'));
   writeFileSync(fromRoot('dist/THIRD-PARTY-NOTICES.txt'), notices(results.flatMap(({ metafile }) => Object.keys(metafile.inputs))));
 }

@@ -278,6 +278,8 @@ export const SEMANTICS_CASES: Record<string, { fixture: string; scenario?: Scena
           - set_fact: {cached: 7, cacheable: true}
           - assert: {that: ansible_facts.cached == 7}
           - assert: that="n == 1"
+          - {name: skipped, debug: {verbosity: 1}, register: quiet}
+          - assert: {that: quiet is skipped}
     `,
   },
   handlers: {

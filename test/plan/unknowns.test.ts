@@ -165,3 +165,24 @@ test('what a no_log task set stays hidden, through other variables too', () => {
   `);
   expect([shown.derived, shown.copied, shown.item]).toEqual(['longer', 'copied', 'item'].map((name) => `\`${name} == 'x'\` is false (${name} is hidden)`));
 });
+
+test('a missing input may send a block to its rescue, and may leave an ignored set_fact undone', () => {
+  expect(verdicts(`
+    - block: [{debug: {msg: "{{ token }}"}}, {name: rest, debug: {}}]
+      rescue: [{debug: {}}]
+    - {name: after, debug: {}}
+    - {set_fact: {copy: "{{ token }}"}, ignore_errors: true}
+    - {name: copied, debug: {}, when: copy is defined}
+  `)).toEqual({ rest: 'depends', after: 'runs', copied: 'depends' });
+});
+
+test('a lookup of a file that is not there may fail, or may find what an earlier task made', () => {
+  expect(verdicts(`- {name: t, debug: {msg: "{{ lookup('file', 'made.txt') }}"}}`)).toEqual({ t: 'depends' });
+});
+
+test('break_when ends a loop', () => {
+  expect(verdicts(`
+    - {set_fact: {last: "{{ item }}"}, loop: [1, 2, 3], loop_control: {break_when: last == 2}}
+    - {name: t, debug: {}, when: last == 2}
+  `)).toEqual({ t: 'runs' });
+});

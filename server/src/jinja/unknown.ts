@@ -7,6 +7,8 @@ export interface Cause {
   readonly text: string;
   /** The variable that a user could set to settle it. */
   readonly variable?: string;
+  /** As things stand it would be an error, such as a file that is not there, though a real run may find otherwise. */
+  readonly mayFail?: boolean;
 }
 
 export type TypeName = 'bool' | 'int' | 'float' | 'str' | 'list' | 'dict';

@@ -13,6 +13,7 @@ export interface Loop {
   readonly variable: string;
   readonly indexVariable: string | undefined;
   readonly extended: boolean;
+  readonly breakWhen: readonly Condition[];
 }
 
 /** A task that brings in others. Imports are resolved on loading, includes when they are reached. */
@@ -60,6 +61,7 @@ function loopOf(task: YamlMap): Loop | undefined {
     variable: textOf(control?.get('loop_var')) ?? 'item',
     indexVariable: textOf(control?.get('index_var')),
     extended: extended !== undefined && rawValue(extended) !== false,
+    breakWhen: conditionsOf(control?.get('break_when')),
   };
 }
 

@@ -60,6 +60,12 @@ function assert(attempt: Attempt, args: Dict): void {
   if (doubt && !falseAt) run.outcomeDoubt = doubt;
 }
 
+function debug({ run }: Attempt, args: Dict): void {
+  const verbosity = args.get('verbosity') ?? 0;
+  if (verbosity instanceof Unknown) run.outcomeDoubt = verbosity.cause;
+  else if (Number(str(verbosity)) > 0) run.skippedBy = 'verbosity';
+}
+
 function fail({ run }: Attempt): void {
   run.fault = { kind: 'guard', phase: 'action', message: 'it is there to stop the run' };
 }
@@ -86,7 +92,7 @@ function meta({ host, run }: Attempt, args: Dict): void {
 }
 
 const ACTIONS = new Map<string, (attempt: Attempt, args: Dict) => void>([
-  ['set_fact', setFact], ['include_vars', includeVars], ['assert', assert], ['fail', fail], ['group_by', groupBy], ['meta', meta],
+  ['set_fact', setFact], ['include_vars', includeVars], ['assert', assert], ['debug', debug], ['fail', fail], ['group_by', groupBy], ['meta', meta],
 ]);
 
 export function act(attempt: Attempt, args: Dict): void {

@@ -25,7 +25,7 @@ export interface Explanation {
   readonly step: Step | undefined;
 }
 
-const SKIPPED_BY = { 'empty-loop': 'its loop has no items', tags: 'its tags are not selected', 'not-notified': 'no task notifies it' };
+const SKIPPED_BY = { 'empty-loop': 'its loop has no items', tags: 'its tags are not selected', 'not-notified': 'no task notifies it', verbosity: 'it prints only under -v' };
 
 export function causeOf(run: Run): Cause | undefined {
   return run.verdict === 'depends' ? (run.doubt ?? run.outcomeDoubt ?? run.input) : undefined;

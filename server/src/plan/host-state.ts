@@ -28,6 +28,8 @@ export class HostState {
   endedAt = 0;
   /** The same for the role that it is in. */
   roleEnded: Cause | undefined;
+  /** The same for the block that it is in: a task that lacks an input may have sent it to the `rescue`. */
+  blockLeft: Cause | undefined;
   unsupported: Step | undefined;
   assumptions: readonly Assumption[] = [];
   installed: ReadonlySet<string> = new Set();

@@ -101,7 +101,7 @@ function readEach(scope: Scope, terms: readonly Value[], subfolder: string, conv
     const found = findDataFile(scope, str(term), subfolder);
     if (found === 'outside') return onController(str(term));
     // Playbooks often read what an earlier task fetched or generated.
-    if (found === 'missing') return new Unknown({ kind: 'lookup', text: `${str(term)}, which is not in the project` });
+    if (found === 'missing') return new Unknown({ kind: 'lookup', text: `${str(term)}, which is not in the project`, mayFail: true });
     const file = readText(scope, found.path);
     return file instanceof Unknown ? file : convert(file);
   });

@@ -34,6 +34,8 @@ function noBackend({ host, task }: Attempt, manager: string): Obstacle {
 function backendOf(attempt: Attempt, args: Dict): string | Unknown | Obstacle {
   const { module, host, run } = attempt;
   const { semantics } = host.context.setup;
+  // `action: "{{ ansible_pkg_mgr }}"` on a host that has none.
+  if (module === 'unknown' && attempt.task.module !== module) return noBackend(attempt, module);
   // Up to 2.14 dnf is a plain module, with no choice of backend.
   if (module !== 'package' && module !== 'yum' && (module !== 'dnf' || !semantics.hasDnf5)) return module;
   const given = args.get('use') ?? args.get('use_backend') ?? 'auto';

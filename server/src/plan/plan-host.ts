@@ -30,7 +30,7 @@ export function planHost(context: PlanContext, host: Host, assumptions: readonly
   const changed = assumptions.reduce((each, { kind, name }) =>
     hostVariant(each, { selinux: kind === 'selinux' ? 'disabled' : undefined, arch: kind === 'arch' ? name : undefined }), host);
   const state = callSite ? stateAtCallSite(context, changed, callSite) : initialState(context, changed);
-  Object.assign(state, { assumptions, gathered: role !== undefined || !context.setup.project.workspace.isFile(path), ended: undefined, roleEnded: undefined });
+  Object.assign(state, { assumptions, gathered: role !== undefined || !context.setup.project.workspace.isFile(path), ended: undefined, roleEnded: undefined, blockLeft: undefined });
   const run = new HostRun(context, changed, state);
   const ownOnly = context.options.ownOnly === true || assumptions.length > 0;
   const frame = role && walkRole(run, role, ownOnly);

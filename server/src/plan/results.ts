@@ -8,7 +8,6 @@ import { valuesTable } from '../model/variables';
 import { Evaluation, templateFault } from './evaluation';
 import type { Frame } from './frame';
 import type { HostRun } from './host-run';
-import type { LoopItem } from './loops';
 import { probe } from './probes';
 import { isNoLog } from './secrets';
 import { anything } from './shared-unknowns';
@@ -35,7 +34,7 @@ function openResult(task: Task, known: [string, Value][], module?: string): Dict
   return result;
 }
 
-const mayBeSkippedByModule = (task: Task): boolean => ['creates', 'removes', 'verbosity'].some((name) => task.arguments.has(name)) || task.node.get('check_mode') !== undefined;
+const mayBeSkippedByModule = (task: Task): boolean => ['creates', 'removes'].some((name) => task.arguments.has(name)) || task.node.get('check_mode') !== undefined;
 
 /** The result of a task that may or may not run. */
 const doubtfulResult = perObject((task: Task) => openResult(task, []));
@@ -110,11 +109,11 @@ export function register(attempt: Attempt): void {
   assignResult(host, task, frame, result);
 }
 
-export function registerLoop(host: HostRun, task: Task, frame: Frame, runs: readonly Run[], items: readonly LoopItem[]): void {
+export function registerLoop(host: HostRun, task: Task, frame: Frame, runs: readonly Run[], hasDoubtfulItems: boolean): void {
   if (!task.register || !task.loop) return;
   const { variable } = task.loop;
   const results = runs.map(({ result, item }) => (result instanceof Dict ? result : SKIPPED_RESULT).copy().set(variable, item ?? null).set('ansible_loop_var', variable));
-  if (items.some(({ doubt }) => doubt)) return assignResult(host, task, frame, openResult(task, [['results', new Unknown(causeOf(task), { type: 'list' })]]));
+  if (hasDoubtfulItems) return assignResult(host, task, frame, openResult(task, [['results', new Unknown(causeOf(task), { type: 'list' })]]));
   if (runs.every(({ skippedBy }) => skippedBy)) {
     return assignResult(host, task, frame, new Dict([['results', results], ['skipped', true], ['changed', false], ['msg', 'All items skipped']]));
   }

@@ -63,7 +63,7 @@ export interface Run {
   readonly item: Value | undefined;
   verdict: Verdict;
   /** What keeps it from running. It can be set under `depends`, where an input decides only between failing and being skipped. */
-  skippedBy?: Condition | 'empty-loop' | 'tags' | 'not-notified';
+  skippedBy?: Condition | 'empty-loop' | 'tags' | 'not-notified' | 'verbosity';
   /** Why it may not be reached, or may be skipped. */
   doubt?: Cause | undefined;
   /** The condition that `doubt` comes from, if it is one. */

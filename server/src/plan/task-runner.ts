@@ -1,7 +1,7 @@
 import { perObject } from '../base/cache';
 import { moduleName } from '../catalog/modules';
 import { TemplateError } from '../jinja/errors';
-import { described, str, toBoolean } from '../jinja/python';
+import { described, findDeep, str, toBoolean } from '../jinja/python';
 import { Template } from '../jinja/template';
 import { Unknown, type Cause } from '../jinja/unknown';
 import { Dict, OMIT, type Value } from '../jinja/values';
@@ -102,8 +102,10 @@ function passesConditions(attempt: Attempt): boolean {
   return !falseAt && !error;
 }
 
+const mayFailIn = perObject((args: Dict) => findDeep(args, (part) => (part instanceof Unknown && part.cause.mayFail ? part.cause : undefined)));
+
 function perform(attempt: Attempt): void {
-  const { run, host } = attempt;
+  const { run, host, task, frame, evaluation } = attempt;
   const delegatesFirst = host.context.setup.semantics.delegateBeforeWhen;
   if (delegatesFirst) run.fault = findDelegate(attempt);
   if (run.fault || !passesConditions(attempt)) return;
@@ -113,8 +115,12 @@ function perform(attempt: Attempt): void {
     return;
   }
   run.args = args;
+  const unsure = mayFailIn(args);
+  if (unsure) run.outcomeDoubt = unsure;
+  // Where its failure would not stop the host, a task that lacks an input may or may not have had its effect.
+  if (frame.rescued || (task.ignoreErrors ?? frame.ignoreErrors) !== undefined) attempt.effectDoubt ??= evaluation.input ?? unsure;
   act(attempt, args);
-  judgeResult(attempt);
+  if (!run.skippedBy) judgeResult(attempt);
 }
 
 function settle(run: Run): void {
@@ -139,13 +145,13 @@ class TaskRunner {
   ) {
     this.scope = host.scope(frame, task);
     this.module = moduleOf(task, this.scope);
-    this.doubt = weightier(frame.doubt, host.state.ended ?? host.state.roleEnded);
+    this.doubt = weightier(frame.doubt, host.state.ended ?? host.state.roleEnded ?? host.state.blockLeft);
   }
 
   private attempt(scope: Scope, item?: LoopItem): Attempt {
     const { host, task, frame, module } = this;
     const run: Run = { scope, item: item?.value, verdict: 'runs', doubt: weightier(this.doubt, item?.doubt) };
-    return { host, task, frame, module, run, evaluation: new Evaluation(scope), effectDoubt: item?.doubt ?? host.state.roleEnded, repeated: item?.repeated ?? false };
+    return { host, task, frame, module, run, evaluation: new Evaluation(scope), effectDoubt: item?.doubt ?? host.state.roleEnded ?? host.state.blockLeft, repeated: item?.repeated ?? false };
   }
 
   private finish(attempt: Attempt, input?: Cause): Run {
@@ -179,12 +185,18 @@ class TaskRunner {
       whole.run.skippedBy ??= 'empty-loop';
       return [this.finish({ ...whole, evaluation: new Evaluation(this.scope) })];
     }
-    const runs = items.map((item) => {
-      const attempt = this.attempt(host.scope(frame, task).with(item.variables), item);
+    const runs: Run[] = [];
+    let broken: Cause | undefined;
+    for (const item of items) {
+      const attempt = this.attempt(host.scope(frame, task).with(item.variables), broken ? { ...item, doubt: item.doubt ?? broken } : item);
       perform(attempt);
-      return this.finish(attempt, input);
-    });
-    registerLoop(host, task, frame, runs, items);
+      runs.push(this.finish(attempt, input));
+      if (loop.breakWhen.length === 0) continue;
+      const { falseAt, doubt, error } = new Evaluation(host.scope(frame, task).with(item.variables)).all(loop.breakWhen);
+      if (!falseAt && !error && !doubt && !item.doubt) break;
+      if (!falseAt) broken ??= doubt ?? item.doubt;
+    }
+    registerLoop(host, task, frame, runs, broken !== undefined || items.some(({ doubt }) => doubt));
     return runs;
   }
 

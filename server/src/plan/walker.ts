@@ -79,7 +79,9 @@ export class Walker {
 
   private block(block: Block, frame: Frame): void {
     const { host } = this;
+    const { blockLeft } = host.state;
     this.items(block.body, enterBlock(frame, block));
+    if (block.rescue.length > 0) host.state.blockLeft = blockLeft;
     if (block.rescue.length > 0 && (host.halt === 'failure' || !host.halt)) {
       const doubt: Cause | undefined = host.halt ? undefined : { kind: 'result', text: 'whether a task of the block fails' };
       host.halt = undefined;
@@ -99,6 +101,7 @@ export class Walker {
     const { host } = this;
     if (!this.observer) host.steps.push(step);
     else if (step.verdict !== 'skipped' && changesPackages(step.task)) host.state.earlier = [...host.state.earlier, step];
+    if (step.onFailure === 'rescued') host.state.blockLeft ??= step.deciding.input;
     if (step.verdict !== 'fails') return;
     if (step.onFailure === 'rescued') host.halt = 'failure';
     else if (step.onFailure === 'stops') noteUnsupported(host, step);
