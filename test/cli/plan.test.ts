@@ -115,3 +115,19 @@ test('hosts lists the built-in and the derived', async () => {
   expect(hosts.find(({ id }: { id: string }) => id === 'debian-12')).toMatchObject({ title: 'Debian 12', facts: { pkg_mgr: 'apt' } });
   expect(hosts.at(-1).facts.distribution_major_version).toBe('99');
 });
+
+test('keeps the columns in line after wide, accented and joined signs', async () => {
+  const names = ['abcd', '設定', 'cafe\u0301', 'ab👩‍🔧', '設'.repeat(80)];
+  const { stdout } = await rolecast(`#- tasks/main.yml\n${names.map((name) => `- { name: ${name}, ping: }\n`).join('')}`, ['plan', '.', '--host', 'debian-12']);
+  const rows = stdout.split('\n').filter((line) => line.endsWith('✓'));
+  const columns = rows.map((row) => row.replace(/[設定]|👩‍🔧/gu, 'xx').replace('\u0301', '').length);
+  expect(columns).toEqual(names.map(() => columns[0]));
+  expect(rows.at(-1)).toContain('…');
+});
+
+test('names a cause that cannot be seen', async () => {
+  const role = '#- tasks/main.yml\n- ping:\n';
+  const pasted = await rolecast(`${role}#- hosts.yml\nall:\n  hosts:\n    db1:\n      port:\u00a05432`, ['plan', '.', '-i', 'hosts.yml']);
+  expect(pasted.stderr).toContain('Line 4 has a no-break space');
+  expect((await rolecast(`${role}#- .rolecast.yml\nversion: "1"`, ['plan', '.'])).stderr).toContain('must be `1`, without quotes.');
+});

@@ -6,7 +6,7 @@ import type { Finding, Severity } from '../rules/rule';
 import type { Applied } from './check-fix';
 import type { Outcome } from './check-run';
 import type { Terminal } from './command';
-import { printable, styled, type Style } from './terminal-text';
+import { printable, styled, widthOf, type Style } from './terminal-text';
 
 const STYLES: Record<Severity, Style> = { error: 'red', warning: 'yellow', hint: 'cyan' };
 const MAX_LINES = 3;
@@ -16,12 +16,6 @@ const MAX_HOST_LINES = 3;
 function place({ file, start }: Location, cwd: string): string {
   const { line, character } = file.positionAt(start);
   return printable(`${relativePath(cwd, file.path)}:${line + 1}:${character + 1}`);
-}
-
-/** The columns that text takes in a terminal. */
-function widthOf(text: string): number {
-  const wide = text.match(/[\p{Script=Han}\p{Script=Hangul}\u3000-\u30ff\uff00-\uff60\p{Emoji_Presentation}]/gu)?.length ?? 0;
-  return [...text.replace(/\p{M}/gu, '')].length + wide;
 }
 
 function excerpt({ file, start, end }: Location, style: Style, terminal: Terminal): string[] {

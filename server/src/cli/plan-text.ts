@@ -5,7 +5,7 @@ import type { Analysis } from '../plan/analysis';
 import { describeSetup, targetTitle } from '../plan/summary';
 import type { Terminal } from './command';
 import { MARKS, planTable, type PlanTable, type TableRow } from './plan-table';
-import { columns, fit, printable, styled, VERDICT_STYLES } from './terminal-text';
+import { columns, fit, printable, styled, VERDICT_STYLES, widthOf } from './terminal-text';
 
 const LEGEND = `${MARKS.runs} runs   ${MARKS.skipped} skipped   ${MARKS.fails} fails   ${MARKS.depends} depends on a real run   (blank: not reached)`;
 const MAX_LABEL_WIDTH = 64;
@@ -27,7 +27,7 @@ function staircase(table: PlanTable, indent: number, terminal: Terminal): string
 export function planText(analysis: Analysis, terminal: Terminal): string {
   const table = planTable(analysis);
   const labelOf = ({ label, depth }: TableRow): string => '  '.repeat(depth + 1) + label;
-  const widest = [...table.packages, ...table.tasks].reduce((most, row) => Math.max(most, labelOf(row).length), MIN_LABEL_WIDTH);
+  const widest = [...table.packages, ...table.tasks].reduce((most, row) => Math.max(most, widthOf(labelOf(row))), MIN_LABEL_WIDTH);
   const width = Math.min(widest, MAX_LABEL_WIDTH, Math.max(MIN_LABEL_WIDTH, (terminal.columns ?? Infinity) - 2 * table.columns.length - 24));
   const line = (row: TableRow): string => (row.cells.length === 0
     ? styled(terminal, 'cyan', '  '.repeat(row.depth + 1) + printable(row.label))

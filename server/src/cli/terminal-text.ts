@@ -16,13 +16,33 @@ export function printable(text: string): string {
   return text.replace(/\s*[\r\n\t]\s*/g, ' ').replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
 }
 
+const ASCII = /^[ -~]*$/;
+const WIDE = /[\p{Script=Han}\p{Script=Hangul}\u3000-\u30ff\uff00-\uff60\p{Emoji_Presentation}\ufe0f]/u;
+
+let segmenter: Intl.Segmenter | undefined;
+
+/** What a terminal draws as one sign each: a letter with its accents, or a joined emoji. */
+function signsOf(text: string): string[] {
+  return ASCII.test(text) ? [...text] : Array.from((segmenter ??= new Intl.Segmenter()).segment(text), ({ segment }) => segment);
+}
+
+/** The columns that text takes in a terminal. */
+export function widthOf(text: string): number {
+  return ASCII.test(text) ? text.length : signsOf(text).reduce((sum, sign) => sum + (WIDE.test(sign) ? 2 : 1), 0);
+}
+
+/** Printable text, padded or cut to exactly `width` columns. */
 export function fit(text: string, width: number): string {
-  const characters = [...printable(text)];
-  return characters.length > width ? `${characters.slice(0, width - 1).join('')}…` : characters.join('') + ' '.repeat(width - characters.length);
+  let shown = printable(text);
+  if (widthOf(shown) > width) {
+    let room = width - 1;
+    shown = `${signsOf(shown).filter((sign) => (room -= widthOf(sign)) >= 0).join('')}…`;
+  }
+  return shown + ' '.repeat(Math.max(0, width - widthOf(shown)));
 }
 
 /** Rows as aligned columns. */
 export function columns(rows: readonly (readonly string[])[]): string {
-  const widths = (rows[0] ?? []).map((_, index) => rows.reduce((widest, row) => Math.max(widest, [...printable(row[index] ?? '')].length), 0));
+  const widths = (rows[0] ?? []).map((_, index) => rows.reduce((widest, row) => Math.max(widest, widthOf(printable(row[index] ?? ''))), 0));
   return rows.map((row) => `${row.map((cell, index) => fit(cell, widths[index] ?? 0)).join('  ').trimEnd()}\n`).join('');
 }

@@ -28,7 +28,7 @@ export function schemaMessage({ keyword, params, data, parentSchema, message }: 
       return `${subject} cannot be ${typeof data === 'string' ? `\`${data}\`` : describe(data)}.${advice(String(data), choices.map(String))}`;
     }
     case 'const':
-      return `${subject} must be \`${JSON.stringify(params.allowedValue)}\`.`;
+      return `${subject} must be \`${JSON.stringify(params.allowedValue)}\`${data === JSON.stringify(params.allowedValue) ? ', without quotes' : ''}.`;
     case 'pattern':
       // The keyword that VS Code reads for the same purpose.
       if (typeof parentSchema?.patternErrorMessage === 'string') return parentSchema.patternErrorMessage;

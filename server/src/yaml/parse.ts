@@ -1,4 +1,4 @@
-import { messageOf } from '../base/errors';
+import { messageOf, withSpaceHint } from '../base/errors';
 import { LIMITS } from '../base/limits';
 import type { SourceFile } from '../base/source';
 import { BlockParser } from './block-parser';
@@ -20,20 +20,13 @@ export function parseYaml(file: SourceFile): YamlDocument {
   const builder = new Builder(file, origin === 0 && isJson(file.text));
   try {
     const root = new BlockParser(new Tokens(lexable(builder), origin), builder).document();
-    return { file, root, problems: builder.problems.sort((a, b) => a.start - b.start).map((problem) => withHint(file, problem)) };
+    const problems = builder.problems.sort((a, b) => a.start - b.start);
+    return { file, root, problems: problems.map((problem) => ({ ...problem, message: withSpaceHint(file, problem.start, problem.message) })) };
   } catch (error) {
     if (error instanceof Refusal) return { file, root: undefined, problems: [error.problem] };
     const message = `Rolecast cannot read this file: ${messageOf(error)}`;
     return { file, root: undefined, problems: [{ kind: 'limit', start: 0, end: 1, message }] };
   }
-}
-
-/** Text copied from a web page may hold no-break spaces, which look like any other. */
-function withHint(file: SourceFile, problem: YamlProblem): YamlProblem {
-  const { line } = file.positionAt(problem.start);
-  const suspect = [line, line - 1].find((at) => at >= 0 && /^[ -]*\xa0|:\xa0/.test(file.slice(file.lineSpan(at))));
-  if (suspect === undefined) return problem;
-  return { ...problem, message: `${problem.message} Line ${suspect + 1} has a no-break space (U+00A0), which YAML does not take for a space.` };
 }
 
 function refuseUnread(text: string): YamlProblem | undefined {
