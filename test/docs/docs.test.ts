@@ -1,0 +1,51 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { expect, test } from 'vitest';
+import { normalizePath } from '../../server/src/base/paths';
+import { run } from '../../server/src/cli/run';
+import { diskFileSystem } from '../../server/src/project/disk-file-system';
+import { RULES } from '../../server/src/rules/registry';
+
+const read = (path: string) => readFileSync(path, 'utf8').replaceAll('\r\n', '\n');
+const prose = (path: string) => read(path).replace(/^```[^]*?^```/gm, '');
+const PAGES = ['.', 'docs', 'docs/rules', 'examples', 'media/walkthrough'].flatMap((folder) =>
+  readdirSync(folder).filter((name) => name.endsWith('.md')).map((name) => join(folder, name)));
+
+/** As GitHub and VS Code make them from headings. */
+function anchorsOf(path: string) {
+  return [...prose(path).matchAll(/^#+ (.*)/gm)].map(([, title]) => title!.toLowerCase().replace(/[^\w -]/g, '').replaceAll(' ', '-'));
+}
+
+test('every relative link leads to a file, and to a heading in it', () => {
+  const links = PAGES.flatMap((page) =>
+    [...prose(page).replace(/`[^`\n]*`/g, '').matchAll(/\]\((?!\w+:)([^)\s]+)\)/g)].map(([, link]) => ({ page, link: link! })));
+  expect(links.length).toBeGreaterThan(RULES.length);
+  const broken = links.filter(({ page, link }) => {
+    const [file, anchor] = link.split('#');
+    const target = file ? join(dirname(page), file) : page;
+    return !existsSync(target) || (anchor !== undefined && !anchorsOf(target).includes(anchor));
+  });
+  expect(broken).toEqual([]);
+});
+
+test('the rules that the page on configuration names exist', () => {
+  const named = [...read('docs/configuration.md').matchAll(/^ +([\w-]+): (?:error|warning|hint|off)$/gm)].map(([, id]) => id);
+  expect(named).not.toEqual([]);
+  expect(RULES.map(({ id }) => id)).toEqual(expect.arrayContaining(named));
+});
+
+test('the page on the editor lists every setting', () => {
+  const settings = Object.keys(JSON.parse(read('package.json')).contributes.configuration.properties);
+  expect(settings.filter((name) => !read('docs/editor.md').includes(`\n| \`${name.replace('rolecast.', '')}\` |`))).toEqual([]);
+});
+
+test("the example's README lists just what a check finds there", async () => {
+  let stdout = '';
+  await run(['check', '.', '--format', 'json'], {
+    cwd: normalizePath(resolve('examples')), fileSystem: diskFileSystem, columns: undefined, colour: false,
+    out: (text) => (stdout += text), err: (text) => expect.fail(text), readInput: async () => '',
+  });
+  const findings: { file: string; line: number; rule: string }[] = JSON.parse(stdout).findings;
+  const listed = [...read('examples/README.md').matchAll(/^\| `(\S+:\d+)` \| \[`(\S+)`\]/gm)].map(([, place, rule]) => `${place} ${rule}`);
+  expect(listed.sort()).toEqual(findings.map(({ file, line, rule }) => `${file}:${line} ${rule}`).sort());
+});
