@@ -5,6 +5,8 @@ import { Dict, isMarker, like, OMIT, PyObject, Sequence, type Value } from './va
 /** What a value can hold, at any depth. */
 export const HOLDS = { template: 1, marker: 2, omit: 4, sequence: 8, object: 16 } as const;
 const UNIT = 32;
+/** A smaller container is walked faster than a WeakMap is kept. */
+const WORTH_KEEPING = 24;
 
 /** The number of parts times UNIT, plus the flags. Values never change, so each container is walked once. */
 const summaries = new WeakMap<object, number>();
@@ -24,7 +26,7 @@ function summary(value: Value): number {
     flags |= inner % UNIT;
   }
   result = size * UNIT + flags;
-  if (size > 4) summaries.set(value, result);
+  if (size > WORTH_KEEPING) summaries.set(value, result);
   return result;
 }
 

@@ -51,11 +51,16 @@ export class Memo {
 
   find(raw: object, holds: (result: Result) => boolean): Result | undefined {
     const entry = this.entries.get(raw);
-    const at = entry?.results.findIndex(holds) ?? -1;
-    if (!entry || at < 0) return undefined;
-    entry.misses = 0;
-    if (at > 0) entry.results.unshift(...entry.results.splice(at, 1));
-    return entry.results[0];
+    if (!entry) return undefined;
+    const { results } = entry;
+    for (let at = 0; at < results.length; at++) {
+      const result = results[at];
+      if (!result || !holds(result)) continue;
+      entry.misses = 0;
+      for (let to = at; to > 0; to--) results[to] = results[to - 1] ?? result;
+      return (results[0] = result);
+    }
+    return undefined;
   }
 
   add(raw: object, result: Result): void {

@@ -19,6 +19,7 @@ interface Frame {
 
 /** Members that read their own container are expanded again for each other, which grows too fast to follow for long. */
 const MAX_CYCLES = 200;
+const SHORT_LIST = 4;
 
 /** Expands raw values for one Templar, and notes what each result rests on. */
 export class Resolver {
@@ -92,8 +93,10 @@ export class Resolver {
   /** Never throws: what fails becomes an Undefined or a Failure. */
   resolve(raw: Value): Value {
     if (typeof raw !== 'object' || raw === null || !holds(raw, HOLDS.template)) return raw;
-    const result = this.results?.get(raw) ?? this.remembered(raw) ?? this.compute(raw);
     const { current } = this;
+    // For a short list in a map, as in a package map, checking a remembered result costs as much as going through it.
+    if (current && Array.isArray(raw) && raw.length <= SHORT_LIST && this.frames.at(-1)?.raw instanceof Dict) return this.members(raw);
+    const result = this.results?.get(raw) ?? this.remembered(raw) ?? this.compute(raw);
     if (current) {
       if (this.memo) current.use(result);
       current.volatile ||= result.volatile;

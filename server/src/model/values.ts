@@ -1,5 +1,6 @@
 import { perObject } from '../base/cache';
 import { SourceFile, type Location, type Span } from '../base/source';
+import { holds, HOLDS } from '../jinja/contents';
 import { valueError } from '../jinja/errors';
 import { isTemplated, Template } from '../jinja/template';
 import { Unknown } from '../jinja/unknown';
@@ -71,12 +72,9 @@ export function parseYamlValue(text: string): Value {
   return root ? plainValue(root) : null;
 }
 
-export const hasTemplates = (raw: Value): boolean => (typeof raw === 'object' && raw !== null ? containsTemplate(raw) : false);
-
-const containsTemplate = perObject((raw: Value & object): boolean => {
-  if (raw instanceof Dict) return raw.values().some(hasTemplates);
-  return Array.isArray(raw) ? raw.some(hasTemplates) : raw instanceof Template;
-});
+export function hasTemplates(raw: Value): boolean {
+  return holds(raw, HOLDS.template);
+}
 
 /** The items of a node that may be a list, one item, or nothing. */
 export function itemsOf(node: YamlNode | undefined): readonly YamlNode[] {

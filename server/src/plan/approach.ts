@@ -32,7 +32,7 @@ const MAX_CACHED_SITES = 400;
 const passagesTo = perObject<CallSite, (play: Play) => Map<string, boolean>>(() => perObject(() => new Map()));
 const doubtAbout = perObject((play: Play): Cause => ({ kind: 'inventory', text: `whether the host is one of ${patternText(play.hosts)}` }));
 
-/** Copies the host's state at each call site; or, if the host never gets that far, where it leaves the way. */
+/** Forks the host's state at each call site; or, if the host never gets that far, where it leaves the way. */
 class Arrivals implements Observer {
   readonly states = new Map<CallSite, HostState>();
   /** The sites, by the next hop that each waits for and the last that it passed. */
@@ -53,12 +53,11 @@ class Arrivals implements Observer {
 
   private arrive(site: CallSite): void {
     if (this.states.has(site)) return;
-    const state = this.state.clone();
+    const { state } = this;
     const groups = [...state.groups].flatMap(([name, doubt]) => (doubt ? [] : [name]));
     const key = groups.join();
     const others = this.plays.filter(({ play }) => !cached(passagesTo(site)(play), key, () => hasBeenThrough(play, playOf(site), groups)));
-    state.doubtDuring(others.map(({ play, since, until }) => ({ since, until, doubt: doubtAbout(play) })));
-    this.states.set(site, state);
+    this.states.set(site, state.fork(others.map(({ play, since, until }) => ({ since, until, doubt: doubtAbout(play) }))));
     if (this.states.size === this.sites.length) throw ARRIVED;
   }
 
@@ -126,6 +125,8 @@ const listedByFile = perObject(({ listed }: Reads) => {
   return new Map([...groupBy(definitions, ({ location }) => location?.file.path)].map(([path, all]) => [path, new Set(all.map(({ name }) => name))]));
 });
 
+const staleness = (): Map<Reads, Map<number, boolean>> => new Map();
+
 function isStillGood({ project, inventory }: Setup, arrival: Arrival): boolean {
   const { workspace } = project;
   const { names, files } = arrival.reads;
@@ -139,7 +140,10 @@ function isStillGood({ project, inventory }: Setup, arrival: Arrival): boolean {
     const wereListed = listedByFile(arrival.reads).get(path);
     return keys.some((name) => names.has(name)) || (wereListed !== undefined && keys.filter((name) => wereListed.has(name)).length !== Math.max(keys.length, wereListed.size));
   };
-  if (arrival.revision !== workspace.revision && workspace.changedSince(arrival.revision).some(matters)) return false;
+  const { revision } = arrival;
+  // The hosts share what was read, so they share the answer.
+  const isStale = (): boolean => cached(cached(project.derive(staleness), arrival.reads, () => new Map()), revision, () => workspace.changedSince(revision).some(matters));
+  if (revision !== workspace.revision && isStale()) return false;
   arrival.revision = workspace.revision;
   return true;
 }
@@ -150,7 +154,7 @@ export function stateAtCallSite(context: PlanContext, host: Host, site: CallSite
   let arrival = store?.get(host);
   if (!arrival || !isStillGood(context.setup, arrival)) arrival = walkTo(context, host, [site]).get(site);
   if (arrival) store?.set(host, arrival);
-  return arrival?.state.clone() ?? initialState(context, host);
+  return arrival?.state.fork() ?? initialState(context, host);
 }
 
 /** Walks each playbook once for many roles, rather than once for each. It only fills the cache. */

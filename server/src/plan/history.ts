@@ -1,3 +1,4 @@
+import { cached } from '../base/cache';
 import type { Cause } from '../jinja/unknown';
 import type { Definition } from '../model/variables';
 
@@ -16,56 +17,77 @@ export interface Stretch {
   readonly doubt: Cause;
 }
 
+/** Another history as it was at one moment, with some stretches of it in doubt. */
+class Past {
+  private readonly doubted = new Map<string, Version | undefined>();
+
+  constructor(
+    readonly history: History,
+    private readonly time: number,
+    private readonly stretches: readonly Stretch[],
+  ) {}
+
+  latest(name: string): Version | undefined {
+    const version = this.history.at(name, this.time);
+    return version && this.stretches.length > 0 ? cached(this.doubted, name, () => this.history.inDoubt(version, this.stretches)) : version;
+  }
+}
+
 /** Variables that tasks set. Every version is kept, so that a scope is only a point in time and nothing is copied. */
 export class History {
+  private readonly own = new Map<string, Version>();
+
   constructor(
-    private readonly latest = new Map<string, Version>(),
+    private readonly past?: Past,
     public hasSecrets = false,
   ) {}
 
-  get size(): number {
-    return this.latest.size;
+  /** A history that goes on by itself from `time`, with what was set during `stretches` in doubt. */
+  fork(time: number, stretches: readonly Stretch[] = []): History {
+    const addsNothing = this.past && this.own.size === 0 && stretches.length === 0;
+    return new History(addsNothing ? this.past : new Past(this, time, stretches), this.hasSecrets);
   }
 
-  names(): Iterable<string> {
-    return this.latest.keys();
-  }
-
-  clone(): History {
-    return new History(new Map(this.latest), this.hasSecrets);
+  /** The tables of names that it looks in. They may hold names that were set after a fork. */
+  get tables(): readonly ReadonlyMap<string, unknown>[] {
+    return [this.own, ...(this.past?.history.tables ?? [])];
   }
 
   at(name: string, time: number): Version | undefined {
-    let version = this.latest.get(name);
+    let version = this.own.get(name) ?? this.past?.latest(name);
     while (version && version.time > time) version = version.previous;
     return version;
   }
 
   namesAt(time: number): string[] {
-    return [...this.latest.keys()].filter((name) => this.at(name, time));
+    return this.tables.flatMap((table) => [...table.keys()]).filter((name) => this.at(name, time));
+  }
+
+  namesSetAfter(time: number): string[] {
+    return [...this.own].flatMap(([name, version]) => (version.time > time ? [name] : []));
   }
 
   set(definition: Definition, time: number, doubt: Cause | undefined): void {
     this.hasSecrets ||= definition.secret === true;
-    const previous = this.latest.get(definition.name);
-    this.latest.set(definition.name, { definition, time, doubt, otherwise: doubt && previous, previous });
+    const previous = this.at(definition.name, time);
+    this.own.set(definition.name, { definition, time, doubt, otherwise: doubt && previous, previous });
   }
 
-  namesSetAfter(time: number): string[] {
-    return [...this.latest].flatMap(([name, version]) => (version.time > time ? [name] : []));
+  /** A version as it stands if the stretches may not have happened. */
+  inDoubt(version: Version, stretches: readonly Stretch[]): Version {
+    const { definition, time, previous } = version;
+    const stretch = stretches.find(({ since, until }) => since < time && time <= until);
+    if (!stretch) return version;
+    const otherwise = version.doubt ? version.otherwise : this.at(definition.name, stretch.since);
+    return { definition, time, doubt: stretch.doubt, otherwise: otherwise && this.inDoubt(otherwise, stretches), previous };
   }
 
-  /** Puts in doubt, from `time` on, what was set during some stretches of time. */
-  doubtDuring(stretches: readonly Stretch[], time: number): void {
-    const earliest = Math.min(...stretches.map(({ since }) => since));
-    for (const [name, version] of this.latest) {
-      if (version.time <= earliest) continue;
-      const chain = (each: Version | undefined): Version | undefined => {
-        const stretch = each && stretches.find(({ since, until }) => since < each.time && each.time <= until);
-        return each && stretch ? { ...each, doubt: stretch.doubt, otherwise: chain(each.doubt ? each.otherwise : this.at(name, stretch.since)) } : each;
-      };
-      const doubted = chain(version);
-      if (doubted && doubted !== version) this.latest.set(name, { ...doubted, time, previous: version });
+  /** Puts in doubt, from `time` on, what was set during a stretch. */
+  doubt(stretch: Stretch, time: number): void {
+    for (const [name, version] of this.own) {
+      if (version.time <= stretch.since) continue;
+      const { definition, doubt, otherwise } = this.inDoubt(version, [stretch]);
+      this.own.set(name, { definition, time, doubt, otherwise, previous: version });
     }
   }
 }

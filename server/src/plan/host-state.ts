@@ -39,8 +39,9 @@ export class HostState {
   /** Roles that were made public after the play began. */
   exposed: readonly { readonly role: Role; readonly parts: RoleParts }[] = [];
 
-  clone(): HostState {
-    return Object.assign(new HostState(), this, { facts: this.facts.clone(), includedVars: this.includedVars.clone() });
+  /** A state that goes on by itself from here, with what was set during `stretches` in doubt. */
+  fork(stretches?: readonly Stretch[]): HostState {
+    return Object.assign(new HostState(), this, { facts: this.facts.fork(this.time, stretches), includedVars: this.includedVars.fork(this.time, stretches) });
   }
 
   assign(history: 'facts' | 'includedVars', definitions: Iterable<Definition>, doubt: Cause | undefined): void {
@@ -62,12 +63,9 @@ export class HostState {
   }
 
   doubtSince(since: number, doubt: Cause): void {
-    if (this.time > since) this.doubtDuring([{ since, until: this.time, doubt }]);
-  }
-
-  doubtDuring(stretches: readonly Stretch[]): void {
-    this.time++;
-    this.facts.doubtDuring(stretches, this.time);
-    this.includedVars.doubtDuring(stretches, this.time);
+    if (this.time === since) return;
+    const stretch = { since, until: this.time++, doubt };
+    this.facts.doubt(stretch, this.time);
+    this.includedVars.doubt(stretch, this.time);
   }
 }

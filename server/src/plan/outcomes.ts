@@ -1,7 +1,5 @@
 import { Unknown } from '../jinja/unknown';
 import type { Value } from '../jinja/values';
-import type { VarTable } from '../model/variables';
-import type { History } from './history';
 import { EVERY_NAME, recordReads, type Scope } from './scope';
 
 /** Variables with the values that lead to an outcome. Where a value was another, the way goes on in `forks`, by position and value. */
@@ -26,8 +24,7 @@ export class Outcomes {
   private readonly byRole = new Map<unknown, Map<object, Path>>();
   /** Every name seen in a table that may differ between scopes. Any other is a role's plain default or var, and need not be asked again. */
   private readonly changing = new Set<string>();
-  private readonly noted = new WeakSet<VarTable>();
-  private readonly historySizes = new WeakMap<History, number>();
+  private readonly notedSizes = new Map<object, number>();
 
   of<T>(key: object, scope: Scope, compute: () => T): T {
     // Lookups search from the role and the playbook, and whether a name is an input depends on the role.
@@ -75,15 +72,11 @@ export class Outcomes {
   }
 
   private noteChanging(scope: Scope): void {
-    for (const table of scope.changingTables()) {
-      if (table.size === 0 || this.noted.has(table)) continue;
-      this.noted.add(table);
+    const { setFacts, includedVars } = scope.standing;
+    for (const table of [...scope.changingTables(), ...setFacts.tables, ...includedVars.tables]) {
+      if (table.size === 0 || this.notedSizes.get(table) === table.size) continue;
+      this.notedSizes.set(table, table.size);
       for (const name of table.keys()) this.changing.add(name);
-    }
-    for (const history of [scope.standing.setFacts, scope.standing.includedVars]) {
-      if (this.historySizes.get(history) === history.size) continue;
-      this.historySizes.set(history, history.size);
-      for (const name of history.names()) this.changing.add(name);
     }
   }
 }

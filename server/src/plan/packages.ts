@@ -12,6 +12,7 @@ const ON_DELEGATE: Cause = { kind: 'inventory', text: 'the host that it is deleg
 
 /** The names in an argument, and the cause if there may be others. */
 function membersOf(value: Value, doubt: Cause | undefined, others: Cause[]): Member[] {
+  if (Array.isArray(value) && value.every((each) => typeof each === 'string')) return value.map((each) => ({ value: each, doubt }));
   if (Array.isArray(value)) return value.flatMap((each) => membersOf(each, doubt, others));
   if (!(value instanceof Unknown)) return value === null || value instanceof Dict ? [] : [{ value, doubt }];
   if (value instanceof PartialList) {
@@ -33,9 +34,14 @@ export function modulePackages(run: Run, args: Dict, manager: string, managerDou
   const doubt = run.delegate === undefined ? (managerDoubt ?? (given instanceof Unknown ? given.cause : undefined)) : ON_DELEGATE;
   const others: Cause[] = [];
   const splits = module.splitsCommas && !Array.isArray(names);
-  run.packages = membersOf(names, doubt, others).flatMap((member) =>
-    (splits ? str(member.value).split(',') : [str(member.value)]).map((name) => name.trim()).filter(Boolean)
-      .map((name): PackageAction => ({ name, state, manager, verdict: 'runs', doubt: member.doubt, byCommand: false })));
+  const packages: PackageAction[] = [];
+  for (const member of membersOf(names, doubt, others)) {
+    for (const part of splits ? str(member.value).split(',') : [str(member.value)]) {
+      const name = part.trim();
+      if (name !== '') packages.push({ name, state, manager, verdict: 'runs', doubt: member.doubt, byCommand: false });
+    }
+  }
+  run.packages = packages;
   if (others[0]) run.unknownPackages = others[0];
 }
 

@@ -1,3 +1,4 @@
+import { cached } from '../base/cache';
 import type { Location } from '../base/source';
 import { TemplateError } from '../jinja/errors';
 import type { Templar } from '../jinja/templar';
@@ -22,11 +23,15 @@ export function namesReadBy(scope: Scope, evaluate: (templar: Templar) => unknow
   return names;
 }
 
+const ofRun = new WeakMap<Run, ReadonlySet<string>>();
+
 /** The variables behind a run's loop and arguments. */
-export function namesBehindArguments({ task, scope }: Step, run: Run): Set<string> {
-  const { loop } = task;
-  const ofLoop = loop ? namesReadBy(scope, (templar) => templar.expand(loop.value)) : [];
-  return new Set([...namesReadBy(run.scope, (templar) => templar.expand([task.args, ...task.computedArgs])), ...ofLoop]);
+export function namesBehindArguments({ task, scope }: Step, run: Run): ReadonlySet<string> {
+  return cached(ofRun, run, () => {
+    const { loop } = task;
+    const ofLoop = loop ? namesReadBy(scope, (templar) => templar.expand(loop.value)) : [];
+    return new Set([...namesReadBy(run.scope, (templar) => [task.args, ...task.computedArgs].map((raw) => templar.expand(raw))), ...ofLoop]);
+  });
 }
 
 function occurrences(node: YamlNode, text: string, exact: boolean): Location[] {
@@ -63,5 +68,6 @@ export function originsOfText(step: Step, run: Run, text: string): Location[] {
     if (loop) follow(loop.file.slice(loop).match(/\w+/g) ?? []);
   }
   const places = [...nodes, ...seen].flatMap((node) => node ?? []);
-  return [...places.flatMap((node) => occurrences(node, text, true)), ...places.flatMap((node) => (occurrences(node, text, true).length > 0 ? [] : occurrences(node, text, false)))];
+  const exact = places.map((node) => occurrences(node, text, true));
+  return [...exact.flat(), ...places.flatMap((node, index) => (exact[index]?.length ? [] : occurrences(node, text, false)))];
 }
