@@ -28,5 +28,6 @@ export default tseslint.config(
   // Heavy libraries are loaded on first use, from code that cannot wait for `import()`.
   { files: ['server/src/**'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   { files: ['test/**'], rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },
+  { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   layerRules,
 );

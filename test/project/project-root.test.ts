@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { MemoryFileSystem } from '../../server/src/project/memory-file-system';
+import { projectFor } from '../../server/src/project/project';
 import { findRoot } from '../../server/src/project/project-root';
 import { Workspace } from '../../server/src/project/workspace';
 
@@ -8,10 +9,15 @@ test.each([
   ['a nested role', ['/p/ansible.cfg'], '/p/roles/a/r', '/p'],
   ['a role that is a checkout inside a project', ['/p/site.yml', '/p/roles/r/.git/HEAD', '/p/roles/r/ansible.cfg'], '/p/roles/r', '/p'],
   ['a checkout in a home folder', ['/home/me/roles/r/.git/HEAD'], '/home/me/roles/r', '/home/me/roles/r'],
-  ['loose roles in a home folder', [], '/home/me/roles/r', '/home/me/roles'],
   ['a collection kept in a folder of roles', ['/w/notes.yml', '/w/roles/c/galaxy.yml'], '/w/roles/c/roles/r', '/w/roles/c'],
   ['a role by itself', [], '/w/r', '/w/r'],
 ])('%s', (_name, others, role, root) => {
   const files = Object.fromEntries([`${role}/tasks/main.yml`, ...others].map((path) => [path, '']));
   expect(findRoot(new Workspace(new MemoryFileSystem(files)), `${role}/tasks/main.yml`)).toBe(root);
+});
+
+test('loose roles in a home folder do not open the rest of it', () => {
+  const workspace = new Workspace(new MemoryFileSystem({ '/home/me/roles/r/tasks/main.yml': '', '/home/me/notes/keys.yml': '' }));
+  const project = projectFor(workspace, '/home/me/roles/r');
+  expect([project.files, project.mayRead('/home/me/notes/keys.yml')]).toEqual([['/home/me/roles/r/tasks/main.yml'], false]);
 });

@@ -7,8 +7,8 @@ export const CONFIG_FILE = '.rolecast.yml';
 const ROOT_MARKERS = ['ansible.cfg', 'galaxy.yml', 'MANIFEST.json'];
 
 /** The parent of any folder named `roles` could be a home folder, so it must show some sign of being a project. */
-function holdsProject(workspace: Workspace, folder: string): boolean {
-  const isSign = (name: string): boolean => /^(\.git|ansible\.cfg|playbooks|group_vars|[^.].*\.ya?ml)$/.test(name) || name === CONFIG_FILE;
+export function holdsProject(workspace: Workspace, folder: string): boolean {
+  const isSign = (name: string): boolean => /^(\.git|\.rolecast.*|ansible\.cfg|playbooks|tasks|group_vars|MANIFEST\.json|[^.].*\.ya?ml)$/.test(name);
   return workspace.folders.some((opened) => isInside(opened, folder)) || workspace.list(folder).some(isSign);
 }
 
@@ -39,5 +39,5 @@ export function findRoot(workspace: Workspace, path: string): string {
   const ofProject = roles.find((folder) => holdsProject(workspace, dirName(folder)) && !looksLikeRole(workspace, dirName(folder)));
   if (ofProject !== undefined) return dirName(ofProject);
   const above = folders.slice(0, 4).find((folder) => looksLikeRole(workspace, folder)) ?? folders.slice(0, 3).find((folder) => has(folder, 'roles'));
-  return roles[0] ?? above ?? folders[0] ?? path;
+  return roles[0] === undefined ? (above ?? folders[0] ?? path) : dirName(roles[0]);
 }

@@ -5,7 +5,7 @@ import { isPlaybook } from '../model/playbook';
 import type { YamlDocument } from '../yaml/nodes';
 import { parseAnsibleConfig } from './ansible-config';
 import { EMPTY_CONFIG, readConfig, type Config } from './config';
-import { ancestorsOf, CONFIG_FILE, findRoot } from './project-root';
+import { ancestorsOf, CONFIG_FILE, findRoot, holdsProject } from './project-root';
 import { looksLikeRole, Role, ROLE_PARTS } from './role';
 import type { Workspace } from './workspace';
 import { filesBelow } from './yaml-files';
@@ -26,11 +26,15 @@ export class Project {
   private allFiles: readonly string[] | undefined;
   private readonly derived = new Map<unknown, { revision: number; value: unknown }>();
   readonly configPath: string | undefined;
+  /** The root; or only its `roles`, where nothing else there looks like Ansible's. */
+  private readonly extent: string;
 
   constructor(
     readonly workspace: Workspace,
     readonly root: string,
   ) {
+    const roles = joinPath(root, 'roles');
+    this.extent = workspace.isDirectory(roles) && !holdsProject(workspace, root) ? roles : root;
     this.configPath = ancestorsOf(workspace, root).map((folder) => joinPath(folder, CONFIG_FILE)).find((path) => workspace.isFile(path));
   }
 
@@ -64,7 +68,7 @@ export class Project {
 
   get rolesPath(): string[] {
     const own = (this.config.rolesPath ?? []).map((path) => resolvePath(this.configFolder, path));
-    return [...own, ...(this.ansibleConfig?.rolesPath ?? []), baseName(this.root) === 'roles' ? this.root : joinPath(this.root, 'roles')];
+    return [...own, ...(this.ansibleConfig?.rolesPath ?? []), joinPath(this.root, 'roles')];
   }
 
   get collectionsPath(): string[] {
@@ -76,7 +80,7 @@ export class Project {
   mayRead(path: string): boolean {
     const { workspace } = this;
     const isBelow = (folders: readonly string[]): boolean => folders.some((folder) => isInside(workspace.realPath(folder), workspace.realPath(path)));
-    return cached(this.readable, path, () => isBelow([this.root, this.configFolder, ...workspace.folders])) || isBelow(this.outsideRoles);
+    return cached(this.readable, path, () => isBelow([this.extent, ...(this.configPath === undefined ? [] : [this.configFolder]), ...workspace.folders])) || isBelow(this.outsideRoles);
   }
 
   read(path: string): SourceFile | undefined {
@@ -109,7 +113,7 @@ export class Project {
   get files(): readonly string[] {
     const enter = (folder: string): boolean =>
       !HOLDS_NO_ANSIBLE.has(baseName(folder)) && (this.mayRead(folder) || (looksLikeRole(this.workspace, folder) && Boolean(this.role(folder))));
-    return (this.allFiles ??= filesBelow(this.workspace, this.root, enter));
+    return (this.allFiles ??= filesBelow(this.workspace, this.extent, enter));
   }
 
   get roles(): readonly Role[] {

@@ -35,7 +35,7 @@ export class Role {
   /** As a playbook would name it: its path below `roles/`, or its folder. */
   get name(): string {
     const at = this.path.lastIndexOf('/roles/');
-    return at >= this.project.root.replace(/\/roles$/, '').length ? this.path.slice(at + '/roles/'.length) : baseName(this.path);
+    return at >= this.project.root.length ? this.path.slice(at + '/roles/'.length) : baseName(this.path);
   }
 
   private derive<T>(key: string, compute: () => T): T {
