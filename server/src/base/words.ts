@@ -16,3 +16,7 @@ export function firstFew(parts: readonly string[], most: number): string {
 export function clipped(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length - 1)}…` : text;
 }
+
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, ' ').trim();
+}

@@ -1,7 +1,7 @@
-import { groupBy } from '../base/cache';
+import { cached, groupBy, perObject } from '../base/cache';
 import { findHost, type Host, HOSTS, textFact } from './hosts';
 
-const ENTERPRISE_LINUX = new Set(['RHEL', 'CentOS', 'Rocky', 'AlmaLinux', 'Oracle Linux']);
+export const ENTERPRISE_LINUX = new Set(['RHEL', 'CentOS', 'Rocky', 'AlmaLinux', 'Oracle Linux']);
 
 function productCount(hosts: readonly Host[]): number {
   return new Set(hosts.map((host) => host.product)).size;
@@ -85,14 +85,9 @@ function wordHosts(ids: readonly string[], among: readonly Host[]): string {
 }
 
 /** A file's hints and findings ask for the same few subsets again and again. */
-const cache = new WeakMap<readonly Host[], Map<string, string>>();
+const wordingsAmong = perObject<readonly Host[], Map<string, string>>(() => new Map());
 
 /** The shortest natural wording of some of the hosts: `Debian, Ubuntu`, `RedHat family`, `all but Flatcar`, `Debian 12+`, `all`, `none`. */
 export function describeHosts(ids: readonly string[], among: readonly Host[]): string {
-  let known = cache.get(among);
-  if (!known) cache.set(among, (known = new Map<string, string>()));
-  const key = ids.join('\n');
-  const wording = known.get(key) ?? wordHosts(ids, among);
-  known.set(key, wording);
-  return wording;
+  return cached(wordingsAmong(among), ids.join('\n'), () => wordHosts(ids, among));
 }

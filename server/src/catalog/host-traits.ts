@@ -13,7 +13,7 @@ export interface HostTraits {
   readonly readOnlyUsr: Trait<boolean>;
 }
 
-export const MODEL_LABELLED = 'model-labelled';
+const MODEL_LABELLED = 'model-labelled';
 
 function trait<T>(value: T, source: string = MODEL_LABELLED): Trait<T> {
   return { value, source };

@@ -1,6 +1,6 @@
 /** The values that ansible-core can report for the facts that name a system, on any system and not only the simulated ones. */
 
-export const OS_NAME_SOURCES = {
+const OS_NAME_SOURCES = {
   collectors: 'ansible-core 2.14 to 2.20, module_utils/facts/system',
   osRelease: 'ansible-core 2.20.3 collectors over which-distro/os-release@b92bccaf2aed',
   windows: 'ansible.windows, modules/setup.ps1',

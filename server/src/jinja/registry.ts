@@ -86,7 +86,7 @@ export function findPlugin(kind: PluginKind, name: string, minor = Infinity): Pl
 }
 
 /** Whether a name that is not modelled exists all the same, or very likely does. */
-export function isOtherPlugin(kind: PluginKind, name: string): boolean {
+function isOtherPlugin(kind: PluginKind, name: string): boolean {
   const bare = name.replace(BUILTIN_PREFIX, '');
   if (bare !== '' && REDIRECTED[kind].split(' ').includes(bare)) return true;
   const parts = name.split('.');

@@ -9,6 +9,7 @@ import type { FileSystem } from '../project/file-system';
 import { Workspace } from '../project/workspace';
 import type { Finding } from '../rules/rule';
 import { Actions } from './actions';
+import { cancelled } from './cancellation';
 import { Converter } from './convert';
 import { DiskMemory } from './disk-memory';
 import { Documents } from './documents';
@@ -113,7 +114,7 @@ export class Server {
       if (!analysis) return undefined;
       const giveUp = (): boolean => generation !== this.generation || token?.isCancellationRequested === true || performance.now() > deadline;
       if ((await inSlices(analysis.work(variants), giveUp)) && generation === this.generation) return analysis;
-      if (token?.isCancellationRequested) throw new ResponseError(LSPErrorCodes.RequestCancelled, 'Cancelled.');
+      if (token?.isCancellationRequested) throw cancelled();
       if (performance.now() > deadline) return undefined;
     }
   }

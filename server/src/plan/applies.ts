@@ -7,7 +7,7 @@ import { mapOf, rawValue, textOf } from '../model/values';
 import type { YamlEntry } from '../yaml/nodes';
 import { stepsOf } from './analysis';
 import { assumptionsFor, merge, type Assumption } from './assumptions';
-import { conditionClause, decidingClauses, type Clause } from './clauses';
+import { conditionClause, decidingClauses, stoppingClause, type Clause } from './clauses';
 import { entryClauses } from './entry-clauses';
 import { consumerOf } from './explain-package';
 import { trailOf } from './frame';
@@ -55,7 +55,7 @@ function conditionsThrough(step: Step, item: TaskItem): readonly Condition[] {
 }
 
 function ofClauses(clauses: readonly Clause[]): Verdict {
-  const deciding = clauses.find(({ outcome }) => outcome === 'false' || outcome === 'error');
+  const deciding = stoppingClause(clauses);
   if (deciding) return deciding.outcome === 'false' ? 'skipped' : 'fails';
   return clauses.some(({ outcome }) => outcome === 'unknown') ? 'depends' : 'runs';
 }

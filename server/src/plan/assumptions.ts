@@ -139,3 +139,8 @@ export function assumptionsFor(scope: Scope, conditions: readonly Pick<Condition
   }
   return assumptions;
 }
+
+/** What any of the plans assumes, in words, each once. */
+export function assumedIn(plans: readonly { readonly assumptions: readonly Assumption[] }[]): string[] {
+  return [...new Set(plans.flatMap(({ assumptions }) => assumptions.map(describeAssumption)))];
+}

@@ -1,5 +1,5 @@
 import type { Location } from '../base/source';
-import { clipped } from '../base/words';
+import { clipped, oneLine } from '../base/words';
 import { extentOf, type Expr } from '../jinja/ast';
 import { TemplateError } from '../jinja/errors';
 import { repr, truthy } from '../jinja/python';
@@ -48,8 +48,6 @@ export interface Clause {
 const ASSUMED = 'assumed';
 const MAX_VALUE_LENGTH = 120;
 const FUNCTIONS = /^(lookup|query|q|range|dict|omit|now|undef|namespace)$/;
-
-export const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
 /** A value as reasons, hovers and the panel show it. */
 export function showValue(value: Value | TemplateError, maxLength = MAX_VALUE_LENGTH): string {
@@ -144,4 +142,9 @@ export function describeClause(clause: Clause): string {
   const values = [...readings].map(([text, value]) => `${text} is ${value}`).join(', ');
   const verb = shown.outcome === 'error' ? 'cannot be evaluated' : `is ${shown.note === ASSUMED ? 'assumed to be ' : ''}${shown.outcome}`;
   return `\`${shown.text}\` ${verb}${values ? ` (${values})` : ''}`;
+}
+
+/** The first of a list of conditions that is false or fails. Ansible reads no further. */
+export function stoppingClause(clauses: readonly Clause[]): Clause | undefined {
+  return clauses.find(({ outcome }) => outcome === 'false' || outcome === 'error');
 }

@@ -1,4 +1,5 @@
 import { perObject } from '../base/cache';
+import { oneLine } from '../base/words';
 import { TemplateError } from '../jinja/errors';
 import type { Templar } from '../jinja/templar';
 import { Template } from '../jinja/template';
@@ -33,7 +34,7 @@ export function inputBehind(error: TemplateError, scope: Scope): string | undefi
 
 /** What a scenario's `assume` calls a condition. */
 export function conditionText(raw: Value): string | undefined {
-  return raw instanceof Template ? raw.source.replace(/\s+/g, ' ').trim() : undefined;
+  return raw instanceof Template ? oneLine(raw.source) : undefined;
 }
 
 /** Evaluates for one task or loop item. Where an input is missing, it notes that and goes on as if its value were unknown. */

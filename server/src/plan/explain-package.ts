@@ -3,7 +3,7 @@ import type { Cause } from '../jinja/unknown';
 import type { PackageMap } from '../model/package-map';
 import { taskTitle } from '../model/tasks';
 import { textOf } from '../model/values';
-import { describeClause, shortCircuit, showValue } from './clauses';
+import { describeClause, shortCircuit, showValue, stoppingClause } from './clauses';
 import { entryClauses } from './entry-clauses';
 import { explainStep, explainTask, notReached, type Explanation } from './explain';
 import { namesBehindArguments, originsOfText } from './reads';
@@ -54,7 +54,7 @@ function explainEntry(plan: HostPlan, key: PackageKey, action: ReturnType<typeof
   if (!map || !entry || (action && !originsOfText(action.step, action.run, key.name).includes(entry.key))) return undefined;
   const step = action?.step ?? consumerOf(plan, map);
   const clauses = shortCircuit(entryClauses(step?.scope ?? plan.scope, map, entry), 'and');
-  const deciding = clauses.find(({ outcome }) => outcome === 'false' || outcome === 'error') ?? clauses.find(({ outcome }) => outcome === 'unknown');
+  const deciding = stoppingClause(clauses) ?? clauses.find(({ outcome }) => outcome === 'unknown');
   const common = { clauses, step, cause: undefined, location: deciding?.location ?? entry.key };
   if (!action && deciding?.outcome === 'false') return { ...common, verdict: 'skipped', summary: describeClause(deciding) };
   if (action?.verdict === 'runs') return { ...common, verdict: 'runs', summary: clauses.map(describeClause).join('; ') || 'it has no condition' };

@@ -1,7 +1,7 @@
 import { relativePath } from '../base/paths';
 import { describeHosts } from '../catalog/host-groups';
 import { canManage } from '../catalog/hosts';
-import { describeAssumption } from './assumptions';
+import { assumedIn } from './assumptions';
 import type { Setup } from './setup';
 import type { HostPlan } from './steps';
 
@@ -12,7 +12,7 @@ export function targetTitle({ role, tasksFrom, project, path }: Setup): string {
 /** The choices behind a plan, as labelled lines for people. */
 export function describeSetup(setup: Setup, plans: readonly HostPlan[]): [label: string, text: string][] {
   const { role, callSite, project, semantics, hosts, groups, inventory } = setup;
-  const assumed = [...new Set(plans.flatMap((plan) => plan.assumptions.map(describeAssumption)))];
+  const assumed = assumedIn(plans);
   const call = callSite ? `${callSite.id}, from ${relativePath(project.root, callSite.playbook)}` : 'none (the role alone)';
   const tooOld = hosts.filter((host) => !canManage(host, semantics)).map(({ id }) => id);
   const lines: [string, string | false | undefined][] = [

@@ -6,7 +6,7 @@ function isBlank(char: string | undefined): boolean {
   return char === ' ' || char === '\n' || char === '\r' || char === '\t' || char === undefined;
 }
 
-export function skipSpaces(text: string, offset: number): number {
+function skipSpaces(text: string, offset: number): number {
   while (text[offset] === ' ' || text[offset] === '\t') offset++;
   return offset;
 }

@@ -104,7 +104,7 @@ export function isMergeKey(key: YamlScalar): boolean {
 }
 
 /** Equal for keys that Python takes for the same, such as `1`, `1.0` and `true`. */
-export function keyIdentity({ value }: YamlScalar): unknown {
+function keyIdentity({ value }: YamlScalar): unknown {
   if (typeof value === 'boolean') return Number(value);
   return value instanceof Float ? value.value : value;
 }

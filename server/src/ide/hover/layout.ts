@@ -2,7 +2,7 @@ import { groupBy } from '../../base/cache';
 import { escapeMarkdown, markdownTable } from '../../base/markdown';
 import { relativePath } from '../../base/paths';
 import { lineOf, type Location, type Span } from '../../base/source';
-import { clipped } from '../../base/words';
+import { clipped, oneLine } from '../../base/words';
 import type { Host } from '../../catalog/hosts';
 import type { Surroundings } from '../surroundings';
 
@@ -32,7 +32,7 @@ export function joinBlocks(blocks: Blocks): string {
 }
 
 export function shorten(text: string, length = 80): string {
-  return clipped(text.replace(/\s+/g, ' ').trim(), length);
+  return clipped(oneLine(text), length);
 }
 
 export function hostsMarkdown(around: Surroundings, hosts: readonly Host[]): string {

@@ -6,7 +6,7 @@ import { bareName, namesOn, nameStatus } from '../../catalog/names/lookup';
 import type { PackageMap } from '../../model/package-map';
 import { itemsOf, mapOf, rawValue, textOf, textsOf } from '../../model/values';
 import { assumptionsFor, merge, type Assumption } from '../../plan/assumptions';
-import { describeClause, shortCircuit } from '../../plan/clauses';
+import { describeClause, shortCircuit, stoppingClause } from '../../plan/clauses';
 import { entryClauses } from '../../plan/entry-clauses';
 import { explainStep, type Explanation } from '../../plan/explain';
 import { explainPackage, isRemovalMap, packageMapsOf, type PackageKey } from '../../plan/explain-package';
@@ -91,7 +91,7 @@ function consumerRemedy({ step }: Viewpoint): Assumption[] | undefined {
 function foretell(view: Viewpoint, map: PackageMap, entry: YamlEntry): Omit<Outcome, 'host'> {
   const clauses = shortCircuit(entryClauses(view.step?.scope ?? view.scope, map, entry), 'and');
   const [deciding, doubtful] = [
-    clauses.find(({ outcome }) => outcome === 'false' || outcome === 'error'),
+    stoppingClause(clauses),
     clauses.find(({ outcome }) => outcome === 'unknown'),
   ];
   if (deciding) return { clauses, verdict: deciding.outcome === 'false' ? 'skipped' : 'fails', summary: describeClause(deciding) };

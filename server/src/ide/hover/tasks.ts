@@ -7,7 +7,7 @@ import { playsOf } from '../../model/playbook';
 import { taskTitle, type Task, type TaskItem } from '../../model/tasks';
 import { hasTemplates, textOf } from '../../model/values';
 import { assumptionsFor } from '../../plan/assumptions';
-import { conditionClause, describeClause, shortCircuit } from '../../plan/clauses';
+import { conditionClause, describeClause, shortCircuit, stoppingClause } from '../../plan/clauses';
 import { explainTask, reasonOf } from '../../plan/explain';
 import { isControllerOnly, patternText } from '../../plan/play-pattern';
 import { itemAt, itemsIn, offsetInOlder, type Viewpoint } from '../../plan/scopes-at';
@@ -31,7 +31,7 @@ function conditionOutcome({ plan, scope }: Viewpoint, conditions: readonly Condi
     'and',
   );
   const deciding =
-    clauses.find(({ outcome }) => outcome === 'false' || outcome === 'error') ?? clauses.find(({ outcome }) => outcome === 'unknown');
+    stoppingClause(clauses) ?? clauses.find(({ outcome }) => outcome === 'unknown');
   if (!deciding) return { host: plan.host, clauses, verdict: 'runs', summary: '' };
   if (deciding.outcome === 'unknown') return { host: plan.host, clauses, verdict: 'depends', summary: `depends on ${deciding.note ?? ''}` };
   const isFalse = deciding.outcome === 'false';

@@ -15,7 +15,8 @@ import { showValue, valueOf } from '../../plan/clauses';
 import type { Binding } from '../../plan/layers';
 import type { Scope } from '../../plan/scope';
 import type { Viewpoint } from '../../plan/scopes-at';
-import { accessPath, factOf, isHidden, MAX_ITEMS, registeredAt, registeringTasks } from '../expression-values';
+import { accessPath, factOf, isHidden, MAX_ITEMS } from '../expression-values';
+import { registeredAt, registeringTasks } from '../registered';
 import { hostsOf, type Surroundings } from '../surroundings';
 import { groupRows, hostsMarkdown, hostTable, locationLink, shorten, type Blocks, type HostRow } from './layout';
 

@@ -2,7 +2,7 @@ import { groupBy } from '../../base/cache';
 import { codeSpan, messageMarkdown } from '../../base/markdown';
 import type { Host } from '../../catalog/hosts';
 import { taskTitle } from '../../model/tasks';
-import { describeAssumption, type Assumption } from '../../plan/assumptions';
+import { assumedIn, describeAssumption, type Assumption } from '../../plan/assumptions';
 import { decidingClauses, type Clause } from '../../plan/clauses';
 import type { Explanation } from '../../plan/explain';
 import type { Verdict } from '../../plan/steps';
@@ -77,7 +77,7 @@ export function verdictBlocks(
     outcomes.filter(({ remedy }) => remedy?.length),
     ({ remedy = [] }) => remedy.map(describeAssumption).join(' and '),
   );
-  const assumed = [...new Set(around.ready.plans.flatMap(({ assumptions }) => assumptions.map(describeAssumption)))];
+  const assumed = assumedIn(around.ready.plans);
   return [
     `${subject} ${parts.filter(Boolean).join('; ')}`,
     ...[...remedies].slice(0, 3).map(

@@ -1,11 +1,10 @@
 import { contains, type Span } from '../../base/source';
-import { clipped } from '../../base/words';
+import { clipped, oneLine } from '../../base/words';
 import { isPlaybook, playsOf, type PlaybookItem } from '../../model/playbook';
 import { metaOf, optionsOf, type RoleCall } from '../../model/role-meta';
 import { builtinName } from '../../model/task-action';
 import { taskTitle, tasksOf, type TaskItem } from '../../model/tasks';
 import { mapOf, textOf, textsOf } from '../../model/values';
-import { oneLine } from '../../plan/clauses';
 import type { Project } from '../../project/project';
 import type { YamlMap, YamlNode } from '../../yaml/nodes';
 import { kindOf } from './files';

@@ -1,5 +1,6 @@
 import { perObject } from '../../base/cache';
 import { relativePath } from '../../base/paths';
+import { oneLine } from '../../base/words';
 import { str } from '../../jinja/python';
 import { PartialList, Unknown } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
@@ -7,7 +8,7 @@ import { FREE_FORM } from '../../model/task-action';
 import { taskTitle } from '../../model/tasks';
 import { originOf } from '../../model/values';
 import { valuesTable } from '../../model/variables';
-import { oneLine, showValue } from '../../plan/clauses';
+import { showValue } from '../../plan/clauses';
 import { reasonOf } from '../../plan/explain';
 import { readTemplate } from '../../plan/lookups';
 import { namesBehindArguments, namesReadBy } from '../../plan/reads';

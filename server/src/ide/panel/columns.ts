@@ -1,8 +1,8 @@
 import { groupBy } from '../../base/cache';
+import { ENTERPRISE_LINUX } from '../../catalog/host-groups';
 import { findHost, HOSTS, textFact, type Host } from '../../catalog/hosts';
 import type { Column, HostView, Row } from './messages';
 
-const ENTERPRISE_LINUX = new Set(['RHEL', 'CentOS', 'Rocky', 'AlmaLinux', 'Oracle Linux']);
 /** The families that most roles are written for come first, and the rest by name. */
 const LEADING_FAMILIES = ['Debian', 'RedHat', 'Suse'];
 const SHORT_NAMES = new Map([

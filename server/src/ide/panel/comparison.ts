@@ -1,7 +1,7 @@
 import { groupBy } from '../../base/cache';
+import { oneLine } from '../../base/words';
 import { describeHosts } from '../../catalog/host-groups';
 import { FREE_FORM } from '../../model/task-action';
-import { oneLine } from '../../plan/clauses';
 import { isEmpty, type PackageChange, type PlanDifference, type TaskChange } from '../../plan/compare';
 import type { PackageCell } from '../../plan/matrix';
 import type { Step } from '../../plan/steps';

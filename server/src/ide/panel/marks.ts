@@ -1,11 +1,10 @@
 import { groupBy } from '../../base/cache';
 import type { Location } from '../../base/source';
+import { SEVERITIES } from '../../rules/findings';
 import type { Finding } from '../../rules/rule';
 import type { YamlNode } from '../../yaml/nodes';
-import type { Row, Severity } from './messages';
+import type { Row } from './messages';
 import type { Line } from './table';
-
-const SEVERITIES: readonly Severity[] = ['error', 'warning', 'hint'];
 
 const holds = (outer: Location, inner: Location): boolean =>
   outer.file.path === inner.file.path && outer.start <= inner.start && inner.start < outer.end;
@@ -33,7 +32,7 @@ export class Marks {
     const isFailure = ({ severity, hosts }: Finding): boolean =>
       severity === 'error' && (hosts.length === 0 || hosts.some((id) => failing.has(id)));
     const found = [...locations.flatMap(within), ...[...faults].flatMap(within).filter(isFailure)];
-    return [...new Set(found)].sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+    return [...new Set(found)].sort((a, b) => SEVERITIES.indexOf(b.severity) - SEVERITIES.indexOf(a.severity));
   }
 
   marked(line: Line, hosts: readonly string[]): Row {

@@ -1,7 +1,8 @@
 import { baseName, relativePath } from '../../base/paths';
+import { counted } from '../../base/words';
 import { sitesOf } from '../../model/expressions';
 import type { Analysis } from '../../plan/analysis';
-import { describeAssumption } from '../../plan/assumptions';
+import { assumedIn } from '../../plan/assumptions';
 import { problemsOf } from '../../plan/plan-json';
 import type { Setup } from '../../plan/setup';
 import { describeSetup } from '../../plan/summary';
@@ -27,7 +28,7 @@ function callSiteOf({ callSite, scenario, project }: Setup): Circumstance {
 function circumstancesOf(setup: Setup): Circumstance[] {
   const { hosts, hostSource, groups, groupsFromPlays, semantics, ansibleSource, role } = setup;
   return [
-    { topic: 'hosts', text: hosts.length === 1 ? '1 host' : `${hosts.length} hosts`, source: hostSource },
+    { topic: 'hosts', text: counted(hosts.length, 'host'), source: hostSource },
     { topic: 'groups', text: groupsText(groups), source: groupsFromPlays && groups.length > 0 ? 'all that the plays name' : undefined },
     { topic: 'ansible', text: `Ansible ${semantics.version}`, source: ansibleSource },
     ...(role ? [callSiteOf(setup)] : []),
@@ -49,7 +50,7 @@ function staleNotices({ project }: Setup, path: string): Notice[] {
 }
 
 function noticesOf({ setup, plans }: Analysis, path: string): Notice[] {
-  const assumed = [...new Set(plans.flatMap((plan) => plan.assumptions.map(describeAssumption)))];
+  const assumed = assumedIn(plans);
   const notes = describeSetup(setup, [])
     .filter(([label]) => label === 'Note')
     .map(([, text]) => `${text}.`);

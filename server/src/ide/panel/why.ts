@@ -1,5 +1,5 @@
 import { InputError } from '../../base/errors';
-import { decidingClauses, type Clause, type Reading } from '../../plan/clauses';
+import { decidingClauses, stoppingClause, type Clause, type Reading } from '../../plan/clauses';
 import { explainAbsence, explainStep, type Explanation } from '../../plan/explain';
 import { explainPackage } from '../../plan/explain-package';
 import { conditionText } from '../../plan/evaluation';
@@ -54,7 +54,7 @@ function clauseView(clause: Clause, deciding: ReadonlySet<Clause>, depth = 0): C
 
 /** The first clause that is false or broken, else those that are unknown. Where all hold, only a branch of an `or` stands out. */
 function decidersOf(clauses: readonly Clause[]): Set<Clause> {
-  const stopper = clauses.find(({ outcome }) => outcome === 'false' || outcome === 'error');
+  const stopper = stoppingClause(clauses);
   const unknown = clauses.filter(({ outcome }) => outcome === 'unknown');
   return new Set(
     (stopper ? [stopper] : unknown.length > 0 ? unknown : clauses.filter(({ operator }) => operator === 'or')).flatMap(decidingClauses),

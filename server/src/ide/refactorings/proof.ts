@@ -90,7 +90,7 @@ function describePackage({ name, before, after }: PackageChange): string {
   return `\`${name}\` would ${after ? 'now' : 'no longer'} be ${verb}`;
 }
 
-export function describeTask({ title, before, after, changedArguments }: TaskChange): string {
+function describeTask({ title, before, after, changedArguments }: TaskChange): string {
   const fault = after?.deciding.fault;
   if (changedArguments.length > 0) return `"${title}" would get another \`${changedArguments.join('`, `')}\``;
   if (after?.verdict === 'fails' && fault) return `"${title}" would fail: ${fault.message.replace(/\.$/, '')}`;

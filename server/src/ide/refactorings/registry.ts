@@ -15,7 +15,7 @@ import { splitAnd } from './split-and';
 import { structuredToConditions } from './structured-to-conditions';
 import { varsFilesToMap } from './vars-files-to-map';
 
-export const REFACTORINGS: readonly Refactoring[] = [
+const REFACTORINGS: readonly Refactoring[] = [
   extractTasks, splitAnd, oneFact, factsInFile, addPackage, varsFilesToMap, installTasksToMap, structuredToConditions, onlyOn, notOn,
 ];
 

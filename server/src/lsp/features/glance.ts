@@ -5,6 +5,7 @@ import { glancesIn, hasGlances, type Glance } from '../../ide/glance';
 import { skippedOn } from '../../ide/glance-skipped';
 import type { Analysis } from '../../plan/analysis';
 import { availableHosts } from '../../plan/host-choice';
+import { cancelled } from '../cancellation';
 import { rangeOf, spanOf } from '../convert';
 import { PIN_CHOICES, PIN_HOST, SKIPPED, type PinChoice, type PinParams, type SkippedParams } from '../glance-protocol';
 import type { Server } from '../server';
@@ -30,7 +31,7 @@ async function glances(server: Server, params: lsp.CodeLensParams & { range?: ls
     const work = glancesIn(analysis, file.path, params.range && spanOf(file, params.range));
     const done = await inSlices(work, () => generation !== server.generation || token.isCancellationRequested);
     if (done) return done.value.map((glance) => [glance, file]);
-    if (token.isCancellationRequested) throw new ResponseError(LSPErrorCodes.RequestCancelled, 'Cancelled.');
+    if (token.isCancellationRequested) throw cancelled();
   }
   return [];
 }

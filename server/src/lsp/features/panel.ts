@@ -1,4 +1,3 @@
-import { LSPErrorCodes, ResponseError } from 'vscode-languageserver';
 import type * as lsp from 'vscode-languageserver';
 import { InputError } from '../../base/errors';
 import type { FileEdit } from '../../base/file-edits';
@@ -20,6 +19,7 @@ import { analyseIn, compareAnalyses, comparePlans } from '../../plan/compare';
 import { coverOf } from '../../plan/cover';
 import { setUp } from '../../plan/setup';
 import { checking } from '../../rules/check';
+import { cancelled } from '../cancellation';
 import { likelyRefs, workspaceAtRef } from '../git-workspace';
 import type { Server } from '../server';
 import { inSlices } from '../slices';
@@ -27,7 +27,6 @@ import { inSlices } from '../slices';
 export const capabilities: lsp.ServerCapabilities = {};
 
 const NO_MARKS = new Marks([]);
-const cancelled = (): ResponseError => new ResponseError(LSPErrorCodes.RequestCancelled, 'Cancelled.');
 
 /** The server's side of the host panel. */
 class Panel {

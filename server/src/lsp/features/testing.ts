@@ -1,9 +1,9 @@
-import { LSPErrorCodes, ResponseError } from 'vscode-languageserver';
 import type * as lsp from 'vscode-languageserver';
 import { InputError } from '../../base/errors';
 import { remarkText, testWork, type TestResult } from '../../plan/expectations';
 import type { ConfigTest } from '../../project/config';
 import { projectFor, type Project } from '../../project/project';
+import { cancelled } from '../cancellation';
 import { rangeOf } from '../convert';
 import type { Server } from '../server';
 import { inSlices } from '../slices';
@@ -69,7 +69,7 @@ async function run(server: Server, params: Params, token: lsp.CancellationToken)
     const broken = halfTyped(server).filter(({ location }) => project.mayRead(convert.path(location.uri) ?? ''));
     if (broken.length > 0) return { status: 'error', messages: broken };
     const result = (await inSlices(testWork(project, test), () => generation !== server.generation || token.isCancellationRequested))?.value;
-    if (token.isCancellationRequested) throw new ResponseError(LSPErrorCodes.RequestCancelled, 'Cancelled.');
+    if (token.isCancellationRequested) throw cancelled();
     if (!result) continue;
     const messages = result.remarks.map((remark) => ({
       kind: remark.kind, message: remarkText(remark, result), location: convert.location(remark.claim.location), cause: remark.location && convert.location(remark.location),

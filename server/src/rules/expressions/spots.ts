@@ -1,11 +1,11 @@
 import { perObject } from '../../base/cache';
 import type { FileEdit } from '../../base/file-edits';
 import type { Location, Span } from '../../base/source';
+import { oneLine } from '../../base/words';
 import { extentOf, type AnyNode, type Expr, type NameExpr, type Statement } from '../../jinja/ast';
 import { children, freeNames, stringIn } from '../../jinja/walk';
 import { parseSite, type ExpressionSite } from '../../model/expressions';
 import { locate, templateOf } from '../../model/values';
-import { oneLine } from '../../plan/clauses';
 import { replaceInScalar } from '../../yaml/edit';
 import type { YamlScalar } from '../../yaml/nodes';
 

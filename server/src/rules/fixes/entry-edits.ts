@@ -9,7 +9,7 @@ export function linesOf(file: SourceFile, { start, end }: Span): Span {
 }
 
 /** The comments on the lines of a span that holds these nodes. */
-export function commentsOnLines(file: SourceFile, span: Span, nodes: readonly YamlNode[]): string[] {
+function commentsOnLines(file: SourceFile, span: Span, nodes: readonly YamlNode[]): string[] {
   return commentsIn(file, linesOf(file, span), nodes).map(({ text }) => text);
 }
 

@@ -1,12 +1,12 @@
 import { groupBy } from '../../base/cache';
 import type { Location } from '../../base/source';
+import { oneLine } from '../../base/words';
 import { TemplateError } from '../../jinja/errors';
 import { Dict } from '../../jinja/values';
 import type { Condition } from '../../model/keywords';
 import { taskTitle } from '../../model/tasks';
 import { fileTemplate, locate, textOf } from '../../model/values';
 import { valuesTable } from '../../model/variables';
-import { oneLine } from '../../plan/clauses';
 import { Evaluation } from '../../plan/evaluation';
 import { trailOf } from '../../plan/frame';
 import { namesReadBy } from '../../plan/reads';
