@@ -1,3 +1,4 @@
+import { perObject } from '../base/cache';
 import type { Location } from '../base/source';
 import { clipped, oneLine } from '../base/words';
 import { extentOf, type Expr } from '../jinja/ast';
@@ -58,9 +59,12 @@ export function showValue(value: Value | TemplateError, maxLength = MAX_VALUE_LE
   return clipped(text, maxLength);
 }
 
+// Equal texts share one syntax tree, so a node alone does not say where an error lies.
+const valueKey = perObject<Template, (node: Expr) => object>(() => perObject(() => ({})));
+
 /** The value of a part of a template, on one host. A missing input gives an unknown. */
 export function valueOf(scope: Scope, node: Expr, template: Template): Value | TemplateError {
-  return new Evaluation(scope).attempt((templar) => templar.evaluate(node, template));
+  return new Evaluation(scope).recall(valueKey(template)(node), (templar) => templar.evaluate(node, template));
 }
 
 /** The variable that `a.b['c']` starts from. */

@@ -8,8 +8,10 @@ import { Dict, type Value } from '../jinja/values';
 import { builtinName } from '../model/task-action';
 import type { Loop, Task } from '../model/tasks';
 import { NO_VARS, valuesTable, type VarTable } from '../model/variables';
+import type { PlanContext } from './context';
 import { firstFound } from './lookups';
 import type { Scope } from './scope';
+import { isAlike } from './shared-unknowns';
 
 export interface LoopItem {
   readonly value: Value;
@@ -80,8 +82,22 @@ export function unknownItem(loop: Loop, cause: Cause): LoopItem {
   });
 }
 
-/** Throws a `TemplateError` where Ansible would fail. */
+const lastItems = perObject<PlanContext, Map<Loop, readonly LoopItem[]>>(() => new Map());
+
+/** Throws a `TemplateError` where Ansible would fail. An item that the last host had too is the same object, so what came of it is recalled. */
 export function loopItems(task: Task, loop: Loop, scope: Scope, templar: Templar): LoopItem[] {
+  const { context } = scope.standing;
+  const earlier = context.outcomes && !loop.extended && !loop.indexVariable ? lastItems(context).get(loop) : undefined;
+  const items = evaluateItems(task, loop, scope, templar).map((item, index) => {
+    const twin = earlier?.[index];
+    const isTwin = twin && twin.doubt?.text === item.doubt?.text && twin.repeated === item.repeated && isAlike(twin.value, item.value);
+    return isTwin ? twin : item;
+  });
+  lastItems(context).set(loop, items);
+  return items;
+}
+
+function evaluateItems(task: Task, loop: Loop, scope: Scope, templar: Templar): LoopItem[] {
   const items = listOf(task, loop, scope, templar);
   if (items instanceof PartialList) {
     const position = new Unknown(items.cause, { type: 'int' });

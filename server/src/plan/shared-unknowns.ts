@@ -1,7 +1,7 @@
 import { cached, perObject } from '../base/cache';
 import { join } from '../jinja/join';
 import { Unknown, type Cause } from '../jinja/unknown';
-import { Undefined, type Value } from '../jinja/values';
+import { Dict, Undefined, type Value } from '../jinja/values';
 import { hasTemplates } from '../model/values';
 import type { Definition } from '../model/variables';
 
@@ -30,4 +30,17 @@ export function perhapsAssigned({ name, value }: Definition, otherwise: Value | 
   if (joins.size > MAX_JOINS) joins.clear();
   const key = otherwise === undefined ? `\0${name}` : otherwise;
   return cached(joins, key, () => join(value, otherwise === undefined ? new Undefined(name) : otherwise, doubt));
+}
+
+function isLikeUnknown(a: Unknown, b: Unknown): boolean {
+  const isPlain = (each: Unknown): boolean => each.constructor === Unknown && !each.traits.symbolic && !each.traits.candidates;
+  return isPlain(a) && isPlain(b) && a.cause.text === b.cause.text && JSON.stringify(a.traits) === JSON.stringify(b.traits);
+}
+
+/** Whether one value can stand for another, though each has unknowns of its own. */
+export function isAlike(a: Value | undefined, b: Value | undefined): boolean {
+  if (a === b) return true;
+  if (a instanceof Unknown) return b instanceof Unknown && isLikeUnknown(a, b);
+  if (a instanceof Dict) return b instanceof Dict && a.open === b.open && isAlike(a.keys(), b.keys()) && isAlike(a.values(), b.values());
+  return Array.isArray(a) && Array.isArray(b) && a.constructor === b.constructor && a.length === b.length && a.every((each, index) => isAlike(each, b[index]));
 }
