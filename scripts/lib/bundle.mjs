@@ -26,7 +26,8 @@ const lazyLibraries = {
 
 /** Checks the example, so that the code that most runs need is compiled. */
 function saveByteCode() {
-  const script = `process.argv = ['', '', 'check', '.']; require(${JSON.stringify(fromRoot('dist/code-cache.js'))}).load(true).rolecast();`;
+  // V8 also refuses byte code that was saved under other flags than those that it starts with.
+  const script = `process.argv = ['', '', 'check', '.']; require('node:v8').setFlagsFromString = () => {}; require(${JSON.stringify(fromRoot('dist/code-cache.js'))}).load(true).rolecast();`;
   spawnSync(process.execPath, ['-e', script], { cwd: fromRoot('examples'), stdio: 'ignore' });
 }
 

@@ -1,9 +1,17 @@
 import { text } from 'node:stream/consumers';
+import { setFlagsFromString } from 'node:v8';
 import { normalizePath } from '../base/paths';
 import { diskFileSystem } from '../project/disk-file-system';
 import { run } from './run';
 
 const { stdout, stderr, env } = process;
+
+if (process.argv[2] !== 'lsp') {
+  // A command is over in seconds. With inlining, V8's optimiser takes most of them, and a third of the processor, to catch up.
+  setFlagsFromString('--no-turbo-inlining');
+  // A check drops each role's plans, and V8 would let the heap grow to four times what is alive before collecting them.
+  setFlagsFromString('--heap-growing-percent=120');
+}
 
 // A reader such as `head` may close the pipe early.
 stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -29,7 +29,7 @@ export interface PlanTable {
 function withHeadings(rows: readonly TaskRow[], isRole: boolean): TableRow[] {
   let previous: string[] = [];
   return rows.flatMap(({ task, sample, cells }) => {
-    const trail = trailOf(sample.frame).reverse().filter(({ kind }) => kind !== 'block' && kind !== 'always');
+    const trail = trailOf(sample.frame).reverse().filter(({ kind }) => kind !== 'block' && kind !== 'always' && !(isRole && kind === 'play'));
     const titles = trail.map(({ kind, title, path }) => (path === undefined ? (kind === 'rescue' ? title : `${kind} ${title}`) : path.replace(/.*\//, '')));
     const headings = [...(sample.frame.inHandlers ? ['handlers'] : []), ...titles.slice(isRole && (!sample.frame.inHandlers || titles.length === 1) ? 1 : 0)];
     const firstNew = headings.findIndex((heading, index) => previous[index] !== heading);

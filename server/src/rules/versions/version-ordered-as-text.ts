@@ -29,7 +29,7 @@ export const versionOrderedAsText: Rule = {
       survey.report(hits, {
         location: locationOf(test.spot),
         severity: 'error', otherwise: 'hint',
-        message: (hosts, all) => `\`${sourceOf(test.subject)}\` is ordered as text, where 10 comes before 8.${wordEffect(slip, hosts, all)} ${advice}`,
+        message: (hosts, all) => `\`${sourceOf(test.subject)}\` is ordered as text, where 10 comes before 9.${wordEffect(slip, hosts, all)} ${advice}`,
         related: relatedTo(test),
         fixes: () => properTest(survey, test),
       });
