@@ -169,8 +169,8 @@ describe('miswritten-comparison', () => {
     check(when(condition), usual, [{ severity: 'warning' }]);
   });
 
-  test('finds it in a package map', () => {
-    check(installs(`  tar:\n    - "{{ ansible_os_family == 'Debian' }}"\n    - "{{ ansible_os_family == 'Suse' }}"`), usual, 'some');
+  test('leaves a package map to its own rule', () => {
+    check(installs(`  tar:\n    - "{{ ansible_os_family == 'Debian' }}"\n    - "{{ ansible_os_family == 'Suse' }}"`), usual, []);
   });
 
   test.each([

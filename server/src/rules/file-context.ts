@@ -1,6 +1,10 @@
+import { perObject } from '../base/cache';
 import type { SourceFile } from '../base/source';
 import type { Semantics } from '../catalog/semantics';
+import { bareArgumentSites } from '../model/bare-arguments';
 import { sitesOf, templateFileSite, type ExpressionSite } from '../model/expressions';
+import { flattenTasks } from '../model/tasks';
+import { itemsIn } from '../plan/scopes-at';
 import type { Project } from '../project/project';
 import type { Role } from '../project/role';
 import type { YamlDocument } from '../yaml/nodes';
@@ -22,7 +26,11 @@ export interface FileContext extends CheckedFile {
   readonly report: (report: Report) => void;
 }
 
+const sitesInDocument = perObject((document: YamlDocument): readonly ExpressionSite[] => {
+  const sites = document.root ? sitesOf(document.root) : [];
+  return /\b(var|that)=/.test(document.file.text) ? [...sites, ...flattenTasks(itemsIn(document)).flatMap(bareArgumentSites)] : sites;
+});
+
 export function sitesIn({ file, document }: CheckedFile): readonly ExpressionSite[] {
-  if (!document) return [templateFileSite(file)];
-  return document.root ? sitesOf(document.root) : [];
+  return document ? sitesInDocument(document) : [templateFileSite(file)];
 }

@@ -158,6 +158,26 @@ function checkPip(context: RuleContext, visit: Visit): void {
   });
 }
 
+/** The program that a module runs, where images differ in whether they have it. */
+function seldomStockProgram({ plan: { host }, step: { module }, run: { args } }: Visit): string | undefined {
+  const source = args?.get('src');
+  if (host.real || isBare(host) || host.ostree) return undefined;
+  if (module === 'git') return host.facts.distribution === 'Ubuntu' || args?.has('executable') ? undefined : 'git';
+  return module === 'unarchive' && typeof source === 'string' && source.endsWith('.zip') ? 'unzip' : undefined;
+}
+
+function checkSeldomStock(context: RuleContext, visit: Visit, program: string): void {
+  const pattern = new RegExp(`^${program}(-core|-all)?$`);
+  const mayBringIt = (step: Step): boolean => installs(step, /^@|^(git|etckeeper|base-devel|zip$)/);
+  const installer = isProvided(visit, pattern) || stepsBefore(visit.plan, visit.step).some(mayBringIt) ? undefined : installerIn(context.plans, pattern);
+  if (!installer) return;
+  reportAt(context, visit, {
+    location: visit.step.task.moduleLocation, severity: onClaimed(context, visit.plan.host, 'os_family', 'warning'),
+    message: (hosts) => `Fails on ${hosts} unless the image has ${program}: the role installs it for other hosts only, or later. Install it first.`,
+    related: [{ location: installer.task.node, message: 'It is installed here.' }],
+  });
+}
+
 export const missingRequirement: Rule = {
   id: 'missing-requirement',
   manual: {
@@ -192,7 +212,7 @@ export const missingRequirement: Rule = {
     const told = new Map<HostPlan, Set<string>>();
     for (const visit of context.visits) {
       const { plan, step, run } = visit;
-      if (!mayAct(run) || run.obstacle || run.delegate !== undefined || step.onFailure !== 'stops' || !moduleInfo(step.module)) continue;
+      if (!mayAct(run) || run.obstacle || run.delegate !== undefined || step.onFailure !== 'stops') continue;
       const { pythonLibraries = [] } = moduleInfo(step.module) ?? {};
       const needs = told.get(plan) ?? new Set<string>();
       if (step.task.node.get('connection')) continue;
@@ -200,7 +220,9 @@ export const missingRequirement: Rule = {
       const program = PROGRAMS.get(step.module);
       if (program !== undefined && !needs.has(step.module)) checkProgram(context, visit, program);
       if (step.module === 'pip' && !needs.has(step.module)) checkPip(context, visit);
-      if (!run.doubt) told.set(plan, new Set([...needs, step.module, ...pythonLibraries.map(({ module }) => module)]));
+      const seldomStock = seldomStockProgram(visit);
+      if (seldomStock !== undefined && !needs.has(seldomStock)) checkSeldomStock(context, visit, seldomStock);
+      if (!run.doubt) told.set(plan, new Set([...needs, step.module, seldomStock ?? '', ...pythonLibraries.map(({ module }) => module)]));
     }
   },
 };

@@ -2,12 +2,14 @@ import { normalizePath } from '../../base/paths';
 import { hostTraits } from '../../catalog/host-traits';
 import type { Host } from '../../catalog/hosts';
 import { str } from '../../jinja/python';
+import { COMMAND_MODULES } from '../../plan/modules';
 import { isNoLog } from '../../plan/secrets';
 import type { Visit } from '../context';
 import type { Rule } from '../rule';
 import { onClaimed } from './claims';
 import { skipFix } from './guard-fix';
 import { reportAt, stepsBefore, textOfTask } from './reach';
+import { pathsWrittenBy } from './written-paths';
 
 /** By module, the options that name what it writes. */
 const WRITERS = new Map([
@@ -24,7 +26,10 @@ function isReadOnly(host: Host, path: string): boolean {
   return /^(Flatcar|Coreos)$/.test(String(host.facts.distribution)) || !/^\/usr\/local(\/|$)/.test(path);
 }
 
-function writtenPath({ plan, step, run: { args, delegate } }: Visit): [option: string, path: string] | undefined {
+function writtenPath({ plan, step, run }: Visit): [option: string, path: string] | undefined {
+  const { args, delegate } = run;
+  const byCommand = pathsWrittenBy(step, run).find((path) => path.startsWith('/') && isReadOnly(plan.host, normalizePath(path)));
+  if (byCommand !== undefined) return ['cmd', byCommand];
   const option = WRITERS.get(step.module)?.find((name) => args?.has(name));
   const value = option === undefined ? undefined : args?.get(option);
   if (option === undefined || typeof value !== 'string' || !value.startsWith('/') || delegate !== undefined) return undefined;
@@ -54,11 +59,11 @@ export const readOnlyPath: Rule = {
     scenario: { hosts: ['debian-12', 'flatcar'] },
   },
   check(context) {
-    for (const visit of context.visitsTo(...WRITERS.keys())) {
+    for (const visit of context.visitsTo(...WRITERS.keys(), ...COMMAND_MODULES)) {
       const { plan, step, run } = visit;
-      const [option, path] = writtenPath(visit) ?? [];
-      if (option === undefined || path === undefined || !hostTraits(plan.host).readOnlyUsr.value) continue;
-      if (stepsBefore(plan, step).some((each) => /usroverlay|admin unlock|remount|fstype\W+overlay|-t overlay/.test(textOfTask(each)))) continue;
+      const [option, path] = (hostTraits(plan.host).readOnlyUsr.value ? writtenPath(visit) : undefined) ?? [];
+      if (option === undefined || path === undefined) continue;
+      if ([...stepsBefore(plan, step), step].some((each) => /usroverlay|admin unlock|remount|fstype\W+overlay|-t overlay/.test(textOfTask(each)))) continue;
       const better = /\/s?bin(\/|$)/.test(path) ? (plan.host.ostree ? '/usr/local/bin' : '/opt/bin') : '/etc, /opt or /var';
       const what = isNoLog(run.scope) ? `its \`${option}\`` : `\`${path}\``;
       reportAt(context, visit, {

@@ -1,8 +1,11 @@
 import type { Rule } from '../rule';
+import { dnfFeatureGone } from './dnf-feature-gone';
 import { immutableOs } from './immutable-os';
 import { emptyOnHost, nothingInstalled } from './left-out';
 import { missingFile } from './missing-file';
+import { missingHandler } from './missing-handler';
 import { missingRequirement } from './missing-requirement';
+import { needsBash } from './needs-bash';
 import { pipExternallyManaged, pipForDistroPackage } from './pip';
 import { readOnlyPath } from './read-only-path';
 import { rejectedOption } from './rejected-option';
@@ -14,9 +17,9 @@ import { wrongArchitecture } from './wrong-architecture';
 import { aptKeyRemoved, wrongModule } from './wrong-module';
 
 export const HOST_RULES: readonly Rule[] = [
-  missingFile, unusedOsFile, undefinedOnHost, emptyOnHost, nothingInstalled, wrongArchitecture,
+  missingFile, unusedOsFile, undefinedOnHost, emptyOnHost, nothingInstalled, missingHandler, wrongArchitecture,
   immutableOs, readOnlyPath,
-  wrongModule, rejectedOption, aptKeyRemoved, missingRequirement, pipExternallyManaged, pipForDistroPackage,
+  wrongModule, rejectedOption, aptKeyRemoved, dnfFeatureGone, needsBash, missingRequirement, pipExternallyManaged, pipForDistroPackage,
   selinuxDisabled,
   taskFails,
 ];

@@ -13,13 +13,16 @@ import { factReference } from '../fixes/host-condition';
 import { addGuard, together } from '../fixes/task-edits';
 import type { Fix, Related, Rule, Severity } from '../rule';
 import { onClaimed } from './claims';
-import { plainCommands } from './commands';
+import { plainCommands, scriptOf } from './commands';
 import { guardFix, skipFix } from './guard-fix';
 import { faultOf } from './peers';
 import { reportAt, stepsBefore, textOfTask } from './reach';
 
 /** They exit with an error while SELinux is disabled. */
 const NEEDS_RUNNING_POLICY = /^(setenforce|setsebool|getsebool)$/;
+
+/** These reload the policy unless told not to. That failed on EL 7 (linux-system-roles/selinux#1); later it fails only where no policy is installed. */
+const RELOADS_POLICY = /^(semanage|semodule)$/;
 
 function guardFor({ step }: Visit): string {
   return `${factReference('selinux.status', step.task.node.file)} | default('') == 'enabled'`;
@@ -73,10 +76,25 @@ function reportTask(context: RuleContext, visit: Visit, need: string, severity: 
   const isSafe = task.register === undefined && visit.step.module !== 'selinux';
   const way = isEnabling ? 'Install it first, or skip the task there' : `Run the task only when \`${guardFor(visit)}\``;
   reportAt(context, visit, {
-    location: task.moduleLocation, severity: severityOn(context, visit, severity), related,
-    message: (hosts) => `Fails on ${hosts}: ${need}.${narrow}${misguarded} ${way}.`,
+    key: String(severity === 'hint'), location: task.moduleLocation, severity: severityOn(context, visit, severity), related,
+    message: (hosts) => `${severity === 'hint' ? 'May fail' : 'Fails'} on ${hosts}: ${need}.${narrow}${misguarded} ${way}.`,
     fixes: (all) => (isEnabling ? skipFix(context, all) : [...guardFix(visit, guardFor(visit), isSafe), ...optIn(context, visit)]),
   });
+}
+
+function checkCommands(context: RuleContext, visit: Visit): void {
+  const { plan: { host }, step, run } = visit;
+  const commands = plainCommands(step, run);
+  // A shell goes on after a failure, unless it is told not to.
+  const fatal = /&&|set -\w*e/.test(scriptOf(step, run)) ? commands : commands.slice(-1);
+  for (const [path = '', ...words] of fatal) {
+    const program = baseName(path);
+    if (NEEDS_RUNNING_POLICY.test(program)) return reportTask(context, visit, `\`${program}\` needs SELinux to be enabled`, 'warning');
+    if (!RELOADS_POLICY.test(program) || words.some((word) => /^(-[nNl]|--noreload|--list\S*|export)$/.test(word))) continue;
+    const isOld = host.facts.distribution_major_version === '7' || host.facts.distribution_major_version === '2';
+    const need = isOld ? 'SELinux to be enabled' : 'a policy, which a host without SELinux may lack';
+    return reportTask(context, visit, `\`${program}\` needs ${need}`, isOld ? 'warning' : 'hint');
+  }
 }
 
 /** The key that a fault found missing in the `selinux` fact. */
@@ -124,8 +142,7 @@ export const selinuxDisabled: Rule = {
         const need = step.module.startsWith('selinux') ? 'SELinux to be installed' : 'SELinux to be enabled';
         reportTask(context, visit, `\`${step.module}\` needs ${need}`, run.obstacle.certain ? 'error' : 'warning');
       }
-      const program = COMMAND_MODULES.has(step.module) && plan.host.facts.os_family === 'RedHat' ? baseName(plainCommands(step, run).at(-1)?.[0] ?? '') : '';
-      if (NEEDS_RUNNING_POLICY.test(program)) reportTask(context, visit, `\`${program}\` needs SELinux to be enabled`, 'warning');
+      if (COMMAND_MODULES.has(step.module) && plan.host.facts.os_family === 'RedHat') checkCommands(context, visit);
       const fault = faultOf(visit);
       const key = missingSelinuxKey(fault);
       if (!fault || key === undefined) continue;

@@ -3,7 +3,7 @@ import { Dict, type Value } from '../../jinja/values';
 import { assignedNames } from '../../model/tasks';
 import { textOf } from '../../model/values';
 import { isNoLog, isSecret } from '../../plan/secrets';
-import type { Fault } from '../../plan/steps';
+import type { Fault, Step } from '../../plan/steps';
 import type { RuleContext, Visit } from '../context';
 import { overlaps } from '../findings';
 import type { Rule, Severity } from '../rule';
@@ -49,6 +49,12 @@ function isReported({ findings }: RuleContext, place: Location): boolean {
   return findings.some(({ severity, location }) => severity !== 'hint' && location.file.path === place.file.path && overlaps(location, place));
 }
 
+/** Free-form text is split at `=`, even inside `{{ }}`. */
+function cutAtEquals({ module, task }: Step): string | undefined {
+  const isCut = /^include_(vars|tasks)$/.test(module) && [...task.arguments.keys()].some((name) => name.includes('{{'));
+  return isCut ? 'Ansible takes the `=` in this name for `option=value`. Put the name under `file:`' : undefined;
+}
+
 function checkVisit(context: RuleContext, visit: Visit, fault: Fault): void {
   const { plan, step, run } = visit;
   const location = fault.location ?? step.task.moduleLocation;
@@ -58,8 +64,10 @@ function checkVisit(context: RuleContext, visit: Visit, fault: Fault): void {
   const names = [...namesBehindFault(visit, fault)];
   const severity = severityFor(context, visit, fault, names);
   const isHidden = fault.kind === 'template' && (isNoLog(run.scope) || names.some((name) => isSecret(run.scope, name)));
+  // A value that only a variant tried, and that `argument_specs` refuses, is `dead-option`'s to report.
+  if (severity === 'hint' && fault.kind === 'arguments' && plan.assumptions.length > 0 && /\/meta\/[^/]+$/.test(location.file.path)) return;
   if (severity === 'hint' && (isHidden || step.onFailure !== 'stops' || fault.message.includes('mandatory'))) return;
-  const why = isHidden ? 'this cannot be evaluated (`no_log` hides the details)' : fault.message;
+  const why = isHidden ? 'this cannot be evaluated (`no_log` hides the details)' : (cutAtEquals(step) ?? fault.message);
   const { node } = step.task;
   const isInTask = location.file === node.file && overlaps(location, node);
   reportAt(context, visit, {

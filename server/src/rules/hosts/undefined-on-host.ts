@@ -18,9 +18,10 @@ import type { YamlEntry } from '../../yaml/nodes';
 import type { RuleContext, Visit } from '../context';
 import { atMost } from '../findings';
 import type { Fix, Related, Rule, Severity } from '../rule';
-import { onClaimed } from './claims';
+import { isGuessed, onClaimed } from './claims';
 import { createFromSibling, namesTriedBy } from './file-choice';
 import { systemInName } from './file-names';
+import { checkGatheredFacts } from './gathered-facts';
 import { checkLsbFact } from './lsb-fact';
 import { keyFixes, lookupBehind, valueText } from './missing-key';
 import { faultOf, isOfHost, nearestPeer, soundPeers } from './peers';
@@ -34,7 +35,9 @@ interface Gap extends Visit {
   readonly missing: Undefined;
 }
 
-function severityFor(context: RuleContext, { plan: { host, assumptions } }: Visit, peers: readonly Visit[]): Severity {
+function severityFor(context: RuleContext, { plan: { host, assumptions }, step }: Visit, peers: readonly Visit[]): Severity {
+  // An `assert` that cannot find a host in its table has refused it, if not in the words that were meant.
+  if (step.module === 'assert' && isGuessed(context)) return 'hint';
   // No role says which processors it is for, and many are for x86_64 alone.
   if (assumptions.some(({ kind }) => kind === 'arch')) return 'warning';
   return onClaimed(context, host, peers.some(({ plan }) => plan.host.facts.os_family === host.facts.os_family) ? 'distribution' : 'os_family', 'error');
@@ -179,6 +182,7 @@ export const undefinedOnHost: Rule = {
   },
   check(context) {
     checkLsbFact(context);
+    checkGatheredFacts(context);
     // A host stops at the first use of a name, and one definition mends them all.
     const told = new Map<HostPlan, Set<string>>();
     for (const visit of context.visits) {

@@ -61,8 +61,10 @@ function whyUnused(plan: HostPlan, choosers: readonly Task[], path: string, syst
 }
 
 /** The plans of the hosts that a file is for. A misspelt name claims no host, so one is planned for it. */
-function plansFor(context: RuleContext, system: SystemInName): readonly HostPlan[] {
-  const plans = context.plans.filter(({ host }) => isFor(system, host) && isChecked(context.setup, host));
+function plansFor(context: RuleContext, system: SystemInName, choosers: readonly Task[], name: string): readonly HostPlan[] {
+  const triesInOtherCase = (plan: HostPlan): boolean => choosers.flatMap((task) => stepsOf(plan, task))
+    .some((step) => namesTriedBy(step, step.deciding).some((each) => each !== name && each.toLowerCase() === name.toLowerCase()));
+  const plans = context.plans.filter((plan) => isChecked(context.setup, plan.host) && (isFor(system, plan.host) || triesInOtherCase(plan)));
   const isMisspelt = system.written !== system.name && system.written !== system.name.toLowerCase();
   const host = plans.length === 0 && isMisspelt && system.written !== 'arch' ? HOSTS.findLast((each) => isFor(system, each) && each.supported) : undefined;
   return host ? [planHost(context.analysis.context, host)] : plans;
@@ -70,7 +72,8 @@ function plansFor(context: RuleContext, system: SystemInName): readonly HostPlan
 
 function checkPart(context: RuleContext, role: Role, part: 'vars' | 'tasks'): void {
   const named = role.files(part).flatMap((path) => ((system) => (system ? [{ path, system }] : []))(systemInName(path)));
-  if (named.length < 2) return;
+  const fallbacks = role.files(part).filter((path) => /^(defaults?|fallback|generic)\.ya?ml$/.test(baseName(path)));
+  if (named.length === 0 || named.length + fallbacks.length < 2) return;
   const all = [...context.plans, ...context.variants];
   const used = filesUsedIn(all);
   const choosers = choosersOf(context, role, part);
@@ -78,12 +81,13 @@ function checkPart(context: RuleContext, role: Role, part: 'vars' | 'tasks'): vo
   if (choosers.some((task) => !all.some((plan) => stepsOf(plan, task).length > 0))) return;
   for (const { path, system } of named) {
     const file = used.has(path) || !context.wants(path) ? undefined : context.project.read(path);
-    const hasUsedSibling = named.some((other) => used.has(other.path) && dirName(other.path) === dirName(path) && other.system.prefix === system.prefix);
+    const hasUsedSibling = named.some((other) => used.has(other.path) && dirName(other.path) === dirName(path) && other.system.prefix === system.prefix)
+      || (system.prefix === '' && fallbacks.some((other) => used.has(other) && dirName(other) === dirName(path)));
     const stem = baseName(path).replace(/\.ya?ml$/, '');
     const isMentioned = ({ file: { text } }: { file: SourceFile }): boolean =>
       text.replace(/#.*/g, '').split(/[\s'"/=[\],]+/).includes(baseName(path)) || text.includes(`_from: ${stem}`);
     if (!file || !hasUsedSibling || context.documents.some(isMentioned)) continue;
-    const plans = plansFor(context, system);
+    const plans = plansFor(context, system, choosers, baseName(path));
     const reasons = plans.map((plan) => (filesUsedIn([plan]).has(path) ? undefined : whyUnused(plan, choosers, path, system)));
     const [reason] = reasons;
     if (!reason || reasons.includes(undefined)) continue;

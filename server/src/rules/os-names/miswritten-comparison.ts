@@ -1,5 +1,5 @@
 import { groupBy } from '../../base/cache';
-import type { Location } from '../../base/source';
+import { encloses, type Location } from '../../base/source';
 import { CODE_NAMES, familyOf } from '../../catalog/os-names';
 import type { Expr } from '../../jinja/ast';
 import { operandsOf, stringIn } from '../../jinja/walk';
@@ -10,7 +10,7 @@ import { literalsOf } from '../expressions/literals';
 import { converted } from '../expressions/operands';
 import { beside, finderOf, locationOf, parentOf, quoted, rewrite, sourceOf, type Spot } from '../expressions/spots';
 import { surveyOf, type FactComparison, type Survey } from '../expressions/survey';
-import type { Fix, Rule, Severity } from '../rule';
+import type { Finding, Fix, Rule, Severity } from '../rule';
 import { valuesOfFact } from './wrong-names';
 
 const logicalsIn = finderOf(['logical']);
@@ -121,6 +121,8 @@ function checkContradictions(survey: Survey): void {
     const first = second && clash(second, group.indexOf(second));
     if (!first) continue;
     const [a, b] = [first.comparison.spot, second.comparison.spot];
+    const isOfAnEntry = ({ rule, location }: Finding): boolean => rule === 'package-never-chosen' && encloses(b.site.location, location);
+    if (survey.context.findings.some(isOfAnEntry)) continue;
     const message = second.comparison.negated
       ? `Every host passes \`${sourceOf(a)}\` or \`${sourceOf(b)}\`, so this is always true. Join them with \`and\`, or use \`not in\`.`
       : `No host passes both \`${sourceOf(a)}\` and \`${sourceOf(b)}\`, so this is never true.${a.site === b.site ? '' : ' All the items of a list must hold.'} Join them with \`or\`, or use \`in\`.`;

@@ -1,6 +1,27 @@
-import { overlaps } from '../findings';
+import { isFactName } from '../../plan/guards';
+import type { HostPlan } from '../../plan/steps';
+import type { RuleContext } from '../context';
+import { freeNamesIn } from '../expressions/spots';
+import { fixIn, overlaps } from '../findings';
 import type { Rule } from '../rule';
 import { isYamlProblem } from './yaml-syntax';
+
+/** A plan follows such an import all the same, so that the rest of the role is checked. */
+function checkImportsByFact(context: RuleContext): void {
+  for (const site of context.sites) {
+    const { owner, keyword, template, location } = site;
+    if (owner?.kind !== 'task' || owner.inclusion?.dynamic !== false || keyword !== owner.module || /\bd(efault)?\(|defined/.test(template.source)) continue;
+    const fact = freeNamesIn(site).map(({ node }) => node.name).find(isFactName);
+    const isGiven = ({ scope }: HostPlan): boolean => scope.bindings(fact ?? '').some(({ definition }) => definition.node !== undefined);
+    if (fact === undefined || context.plans.some(isGiven)) continue;
+    const [module, { moduleLocation: { start, end } }] = [owner.module.replace('import_', 'include_'), owner];
+    context.report({
+      location, severity: 'error',
+      message: `Ansible refuses to start: imports are read before there are any facts, so \`${fact}\` is undefined. Use \`${module}\`.`,
+      fixes: () => [fixIn(location, `Use \`${module}\``, false, [{ start, end, text: module }])],
+    });
+  }
+}
 
 export const refusedToStart: Rule = {
   id: 'refused-to-start',
@@ -20,6 +41,7 @@ export const refusedToStart: Rule = {
   },
   isFallback: true,
   check(context) {
+    checkImportsByFact(context);
     const explained = context.findings.filter(({ severity }) => severity !== 'hint').map(({ location }) => location);
     for (const plan of [...context.plans, ...context.variants]) {
       for (const problem of plan.problems) {

@@ -5,9 +5,11 @@ import { invalidStructure } from './invalid-structure';
 import { jinjaSyntax } from './jinja-syntax';
 import { pastLimit } from './past-limit';
 import { notFollowed, refusedToStart } from './plan-problems';
+import { removedFromAnsible } from './removed-from-ansible';
 import { unmanageableHost } from './unmanageable-host';
 import { yamlSyntax } from './yaml-syntax';
 
 export const SYNTAX_RULES: readonly Rule[] = [
-  yamlSyntax, jinjaSyntax, duplicateKey, invalidStructure, refusedToStart, notFollowed, pastLimit, unmanageableHost, invalidConfig,
+  yamlSyntax, jinjaSyntax, duplicateKey, invalidStructure, removedFromAnsible, refusedToStart, notFollowed, pastLimit,
+  unmanageableHost, invalidConfig,
 ];

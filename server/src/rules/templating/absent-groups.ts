@@ -11,6 +11,15 @@ export function reasonToMiss({ context: { setup, project } }: Survey, group: str
   return role && !callSite && scenario.groups?.length && !isMadeByTasks() ? `\`${group}\` is not among the groups chosen` : undefined;
 }
 
+/** Whether the project shows that its inventories have the group: it takes one of its hosts, has a play for it, or lists it in a sample. */
+export function isTakenForGranted({ context: { project, documents } }: Survey, group: string): boolean {
+  const name = group.replace(/\W/g, '.');
+  const member = new RegExp(`groups(\\.${name}|\\[["']${name}["']\\])(\\[0\\]|\\.0|\\s*\\|\\s*first)`);
+  const listed = new RegExp(`^[ -]*hosts: *["']?${name}["']?\\s*$|^\\[${name}(:children)?\\]`, 'm');
+  return documents.some(({ file }) => member.test(file.text))
+    || project.files.some((path) => /\.(ya?ml|ini)$|\/(hosts|inventory)$/.test(path) && listed.test(project.read(path)?.text ?? ''));
+}
+
 /** Whether a condition before it, or the same expression, asks if the group exists. */
 export function isGuarded(survey: Survey, spot: Spot, group: string): boolean {
   const name = group.replace(/\W/g, '.');

@@ -1,7 +1,7 @@
 import { accessOf, finderOf, hasFallback, locationOf, parentOf, quoted, rewrite, sourceOf, type Spot } from '../expressions/spots';
 import { surveyOf } from '../expressions/survey';
 import type { Rule } from '../rule';
-import { isGuarded, reasonToMiss } from './absent-groups';
+import { isGuarded, isTakenForGranted, reasonToMiss } from './absent-groups';
 
 const groupsIn = finderOf(['attribute', 'item'], (node) => {
   const { object, key = 'all' } = accessOf(node) ?? {};
@@ -20,7 +20,8 @@ export const groupMayBeAbsent: Rule = {
   manual: {
     summary: 'The hosts of a group are counted or gone through, and the inventory may not have that group.',
     why: 'An empty group gives `[]`, but one that the inventory does not name is undefined, and the task fails. '
-      + 'It is reported where the group is not in the inventory, or not among the groups chosen for a role that is checked alone.',
+      + 'It is reported where the group is not in the inventory, or not among the groups chosen for a role that is checked alone. '
+      + 'Without an inventory it is a hint if the project has a play for the group, or takes its first host.',
     falseAlarms: 'A group that every real inventory has, though the host that is checked is not in it. Choose an inventory to settle that.',
     bad: `
       - name: Say that there are reflectors
@@ -43,7 +44,7 @@ export const groupMayBeAbsent: Rule = {
       if (reason === undefined || (use === 'member' && !context.setup.inventory) || isGuarded(survey, spot, group)) continue;
       const text = `groups.get(${quoted(spot.site, group)}, [])`;
       context.report({
-        location: locationOf(spot), severity: 'warning',
+        location: locationOf(spot), severity: !context.setup.inventory && isTakenForGranted(survey, group) ? 'hint' : 'warning',
         message: `${reason}, and without it \`${sourceOf(spot)}\` fails. ${use === 'list' ? `Write \`${text}\`.` : 'Add the group, or correct its name.'}`,
         fixes: () => (use === 'list' ? [{ title: `Change to \`${text}\``, safe: false, edits: rewrite(spot.site, spot.node, text) }] : []),
       });

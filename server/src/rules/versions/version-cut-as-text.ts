@@ -31,6 +31,18 @@ function checkFirstCharacter(survey: Survey, spot: ReturnType<typeof firstCharac
   });
 }
 
+const threeCharactersIn = finderOf(['slice'], (node) => (!node.from || isInt(node.from, 0)) && isInt(node.to, 3));
+
+/** `ansible_python_version[:3]` is 3.1 from Python 3.10 on. */
+function checkPythonMinor(survey: Survey, spot: ReturnType<typeof threeCharactersIn>[number]): void {
+  const use = factUseOf(survey.flow, beside(spot, spot.node.object));
+  if (use?.fact !== 'python_version' || use.foreign) return;
+  survey.report(survey.hits(spot, 'decides', ({ host }) => /^3\.\d\d/.test(textFact(host.facts, 'python_version'))), {
+    location: locationOf(spot), severity: 'warning', otherwise: 'hint',
+    message: (hosts) => `\`${sourceOf(spot)}\` is \`3.1\` from Python 3.10 on${hosts && `, as on ${hosts}`}. Use \`.split('.')[:2] | join('.')\`.`,
+  });
+}
+
 /** `'8' in version` also holds for 9.8 and 18.04. */
 function checkPart(survey: Survey, { spot, other, relation, negated, use }: FactComparison): void {
   const wanted = stringIn(other.node) ?? '';
@@ -47,7 +59,8 @@ export const versionCutAsText: Rule = {
   id: 'version-cut-as-text',
   manual: {
     summary: 'The major version is taken to be the first character of the version, or is looked for anywhere in it.',
-    why: '`ansible_distribution_version[0]` is `1` on release 10, and `\'8\' in ansible_distribution_version` also holds on 9.8.',
+    why: '`ansible_distribution_version[0]` is `1` on release 10, and `\'8\' in ansible_distribution_version` also holds on 9.8. '
+      + '`ansible_python_version[:3]` is `3.1` on Python 3.12.',
     bad: `
       - name: Say which release this is
         debug:
@@ -61,6 +74,7 @@ export const versionCutAsText: Rule = {
   check(context) {
     const survey = surveyOf(context);
     for (const spot of context.sites.flatMap(firstCharactersIn)) checkFirstCharacter(survey, spot);
+    for (const spot of context.sites.flatMap(threeCharactersIn)) checkPythonMinor(survey, spot);
     for (const comparison of survey.factComparisons) checkPart(survey, comparison);
   },
 };

@@ -60,7 +60,8 @@ export function versionOn(plan: HostPlan, test: VersionTest): string {
   if (test.foreign) return '';
   if (test.of !== 'other') return textFact(plan.host.facts, 'distribution_version');
   const value = valueAt(plan, test.origin);
-  return typeof value === 'string' ? value : '';
+  // A kernel's version is followed by its build: `5.14.0-570.el9`.
+  return typeof value === 'string' ? value.replace(/^(\d+\.\d+\.\d+)-\d.*/, '$1') : '';
 }
 
 /** Compares as people mean it: as far as the constant goes, so that 12.11 is 12. */

@@ -1,0 +1,79 @@
+import { expect, test } from 'vitest';
+import { RULES } from '../../server/src/rules/registry';
+import { checker, findingsOf } from './harness';
+import { defaults, installs, on, shows, when } from './shapes';
+
+const check = (id: string) => checker(RULES.find((rule) => rule.id === id)!);
+const rulesIn = (role: string) => findingsOf(role, both).map(({ rule }) => rule);
+const both = on('debian-12', 'rocky-9');
+
+test('a handler that only some hosts have', () => {
+  const role = (name: string) => `- copy: { dest: /etc/a, content: a }\n  notify: ${name}\n#- handlers/main.yml\n- name: Restart Debian\n  debug:`;
+  check('missing-handler')(role('Restart {{ ansible_os_family }}'), both, [{ hosts: ['rocky-9'] }]);
+  check('missing-handler')(`${role('Restart {{ ansible_os_family }}')}\n  listen: Restart RedHat`, both, []);
+  check('missing-handler')(role('restart debian'), both, [{ message: 'Write `Restart Debian`' }]);
+  check('missing-handler')(role('Reload the proxy'), both, []);
+});
+
+test('package facts that only some hosts gather', () => {
+  const gather = "- package_facts:\n  when: ansible_os_family == 'Debian'\n";
+  check('undefined-on-host')(gather + when('ansible_facts.packages.tar[0].version == "1"'), both, [{ hosts: ['rocky-9'] }]);
+  check('undefined-on-host')(gather + when('ansible_facts.packages | default({}) | length > 0'), both, []);
+  check('undefined-on-host')(gather + when(`[ansible_os_family == 'Debian', "'tar' in ansible_facts.packages"]`), both, []);
+});
+
+test('an assert that cannot find a guessed host in its table has refused it', () => {
+  const role = "- assert: { that: 'versions[ansible_os_family] > 0' }\n#- vars/main.yml\nversions: { Debian: 1 }\n#- vars/RedHat.yml\na: 1\n#- vars/Debian.yml\na: 2";
+  expect(findingsOf(role).filter(({ severity }) => severity !== 'hint')).toEqual([]);
+  check('undefined-on-host')(role, both, [{ severity: 'error' }]);
+});
+
+test('a program that only some hosts get', () => {
+  const role = "- apt: { name: unzip }\n  when: ansible_os_family == 'Debian'\n- unarchive: { src: /tmp/a.zip, dest: /opt, remote_src: true }";
+  check('missing-requirement')(role, both, [{ hosts: ['rocky-9'] }]);
+  check('missing-requirement')(role.replace('a.zip', 'a.tgz'), both, []);
+});
+
+test('the one file for a system, beside a fallback', () => {
+  const role = '- include_vars: "{{ item }}"\n  with_first_found: ["{{ ansible_os_family }}.yml", default.yml]\n#- vars/default.yml\na: 1\n#- vars/redhat.yml\na: 2';
+  check('unused-os-file')(role, both, [{ severity: 'warning', message: '`RedHat.yml`' }]);
+});
+
+test('an import whose name needs a fact', () => {
+  const role = '- import_tasks: "{{ ansible_os_family }}.yml"\n#- tasks/Debian.yml\n- ping:\n#- tasks/RedHat.yml\n- ping:';
+  check('refused-to-start')(role, both, [{ severity: 'error', fixed: 'include_tasks:' }]);
+});
+
+test('`=` in a free-form file name', () => {
+  check('task-fails')(`- include_vars: "{{ 'a' if ansible_os_family == 'Debian' else 'b' }}.yml"\n#- vars/a.yml\na: 1`, both, [{ message: 'under `file:`' }]);
+});
+
+test('what ansible-core has removed', () => {
+  const include = '- include: a.yml\n#- tasks/a.yml\n- ping:';
+  check('removed-from-ansible')(include, both, [{ fixed: 'include_tasks: a.yml' }]);
+  check('removed-from-ansible')(include, { ...both, ansible: '2.15' }, []);
+  check('removed-from-ansible')('- command: ls\n  args: { warn: false }', both, ['warn']);
+});
+
+test('Jinja in k=v text', () => {
+  check('unknown-os-name')(`- assert: quiet=true that="ansible_os_family != 'Redhat'"`, both, [{ fixed: `that="ansible_os_family != 'RedHat'"` }]);
+  check('misspelt-fact')('- debug: var=ansible_distrbution', both, [{ at: 'ansible_distrbution', fixed: 'var=ansible_distribution' }]);
+});
+
+test('the versions of the kernel and of Python as text', () => {
+  check('version-ordered-as-text')(when("ansible_kernel >= '5.6'"), both, [{ hosts: ['rocky-9'] }]);
+  check('version-cut-as-text')(shows('{{ ansible_python_version[:3] }}'), both, [{ hosts: ['debian-12'] }]);
+});
+
+test('a group that the project counts on is a hint', () => {
+  const role = shows("{{ groups['db'] | length }}");
+  const scenario = { ...both, groups: ['web'] };
+  check('group-may-be-absent')(role, scenario, [{ severity: 'warning' }]);
+  check('group-may-be-absent')(role + shows("{{ groups['db'][0] }}"), scenario, [{ severity: 'hint' }]);
+});
+
+test('one fault is one finding', () => {
+  expect(rulesIn(installs(`  tar:\n    - "{{ ansible_os_family == 'Debian' }}"\n    - "{{ ansible_os_family == 'RedHat' }}"`))).toEqual(['package-never-chosen']);
+  const specs = '#- meta/argument_specs.yml\nargument_specs: { main: { options: { backend: { choices: [bridge, overlay] } } } }';
+  expect(rulesIn(when("backend == 'hybrid'", defaults('backend: bridge') + specs))).toEqual(['dead-option']);
+});
