@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { packages, reasons, verdicts } from './check';
+import { packages, planOf, reasons, verdicts } from './check';
 
 test('a result is unknown, but a false condition beside it still decides', () => {
   expect(verdicts(`
@@ -185,4 +185,15 @@ test('break_when ends a loop', () => {
     - {set_fact: {last: "{{ item }}"}, loop: [1, 2, 3], loop_control: {break_when: last == 2}}
     - {name: t, debug: {}, when: last == 2}
   `)).toEqual({ t: 'runs' });
+});
+
+test('an include is followed once for many items that are in doubt, and for each that is not', () => {
+  const visits = (when: string) => planOf(`
+    - {command: probe, register: r}
+    - {include_tasks: a.yml, loop: [1, 2, 3, 4, 5], when: "${when}"}
+    #- tasks/a.yml
+    - {name: inside, debug: {}, when: item != 1}
+  `).steps.filter(({ task }) => task.name === 'inside').map(({ verdict }) => verdict);
+  expect(visits('r is changed')).toEqual(['depends']);
+  expect(visits('item < 5')).toEqual(['skipped', 'runs', 'runs', 'runs']);
 });

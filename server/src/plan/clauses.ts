@@ -6,7 +6,7 @@ import { TemplateError } from '../jinja/errors';
 import { repr, truthy } from '../jinja/python';
 import { Template } from '../jinja/template';
 import { Unknown } from '../jinja/unknown';
-import { Undefined, type Value } from '../jinja/values';
+import { Dict, Undefined, type Value } from '../jinja/values';
 import { operandsOf, walk } from '../jinja/walk';
 import { soleExpression } from '../model/expressions';
 import type { Condition } from '../model/keywords';
@@ -55,6 +55,7 @@ export function showValue(value: Value | TemplateError, maxLength = MAX_VALUE_LE
   if (value instanceof TemplateError) return value.kind === 'undefined' ? 'undefined' : `an error (${value.message})`;
   if (value instanceof Undefined) return 'undefined';
   if (value instanceof Unknown) return value.traits.candidates?.map((each) => showValue(each)).join(' or ') ?? 'unknown';
+  if (value instanceof Dict && value.open && value.size === 0) return 'unknown';
   const text = typeof value === 'boolean' ? String(value) : repr(value);
   return clipped(text, maxLength);
 }

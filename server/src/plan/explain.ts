@@ -1,6 +1,5 @@
 import { perObject } from '../base/cache';
 import type { Location } from '../base/source';
-import { str } from '../jinja/python';
 import type { Cause } from '../jinja/unknown';
 import type { Condition } from '../model/keywords';
 import { lowerItem, taskTitle, type Task } from '../model/tasks';
@@ -9,7 +8,7 @@ import { conditionClause, describeClause, shortCircuit, type Clause } from './cl
 import { trailOf } from './frame';
 import type { Scope } from './scope';
 import { isNoLog, mayHoldSecrets } from './secrets';
-import { conditionsOf, strongest, type HostPlan, type Run, type Step, type Verdict } from './steps';
+import { conditionsOf, metaAction, strongest, type HostPlan, type Run, type Step, type Verdict } from './steps';
 
 export interface Explanation {
   readonly verdict: Verdict;
@@ -83,7 +82,7 @@ export function explainAbsence(plan: HostPlan, task: Task, elsewhere: Step | und
     if (include.verdict !== 'depends' || names.length > 0) return { ...why, verdict: 'skipped', summary: `not reached: "${taskTitle(include.task)}" ${what}` };
     return { ...why, summary: `"${taskTitle(include.task)}" ${why.summary}` };
   }
-  const last = elsewhere && plan.steps.findLast((step) => (step.module === 'meta' && step.verdict === 'runs' && /^end_/.test(str(step.deciding.args?.values()[0] ?? ''))) || (step.verdict === 'fails' && step.onFailure === 'rescued'));
+  const last = elsewhere && plan.steps.findLast((step) => metaAction(step)?.startsWith('end_') || (step.verdict === 'fails' && step.onFailure === 'rescued'));
   return last ? { ...explainStep(last), verdict: 'skipped', summary: `not reached after "${taskTitle(last.task)}"` } : notReached('not reached', task.node);
 }
 

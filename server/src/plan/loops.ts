@@ -7,7 +7,7 @@ import { PartialList, Unknown, type Cause } from '../jinja/unknown';
 import { Dict, type Value } from '../jinja/values';
 import { builtinName } from '../model/task-action';
 import type { Loop, Task } from '../model/tasks';
-import { NO_VARS, valuesTable, type VarTable } from '../model/variables';
+import { valuesTable, type VarTable } from '../model/variables';
 import type { PlanContext } from './context';
 import { firstFound } from './lookups';
 import type { Scope } from './scope';
@@ -66,11 +66,6 @@ function variablesOf(loop: Loop, value: Value, position: { index: number; items:
     variables.push(['ansible_loop', details]);
   }
   return valuesTable(variables);
-}
-
-/** What an include hands to the tasks that it brings in. */
-export function loopVariablesOf(task: Task, scope: Scope): VarTable {
-  return task.loop ? scope.locals : NO_VARS;
 }
 
 const unknownItems = perObject<Loop, Map<string, LoopItem>>(() => new Map());

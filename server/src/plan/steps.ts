@@ -1,10 +1,13 @@
+import { perObject } from '../base/cache';
 import type { Location } from '../base/source';
 import type { Host } from '../catalog/hosts';
 import type { Obstacle } from '../catalog/module-support';
 import type { TemplateError } from '../jinja/errors';
-import type { Cause } from '../jinja/unknown';
+import { findDeep, str } from '../jinja/python';
+import { Unknown, type Cause } from '../jinja/unknown';
 import type { Dict, Value } from '../jinja/values';
 import type { Condition } from '../model/keywords';
+import { FREE_FORM } from '../model/task-action';
 import type { Task } from '../model/tasks';
 import type { Role } from '../project/role';
 import type { Assumption } from './assumptions';
@@ -150,4 +153,26 @@ export function weightier(first: Cause | undefined, second: Cause | undefined): 
 /** All the conditions of a step, the inherited ones first. */
 export function conditionsOf({ frame, task }: Pick<Step, 'frame' | 'task'>): readonly Condition[] {
   return frame.conditions.length === 0 ? task.when : [...frame.conditions, ...task.when];
+}
+
+/** What a `meta` task does, if it certainly runs. */
+export function metaAction({ module, verdict, deciding }: Step): string | undefined {
+  return module === 'meta' && verdict === 'runs' ? str(deciding.args?.get(FREE_FORM) ?? '').trim() : undefined;
+}
+
+/** The causes of the unknowns in a task's arguments. Hosts share their arguments, and so this. */
+export const causesIn = perObject((args: Dict): readonly Cause[] => {
+  const causes = new Set<Cause>();
+  findDeep(args, (part) => void (part instanceof Unknown && causes.add(part.cause)));
+  return [...causes];
+});
+
+/** The limit of Rolecast's own that kept a task from being fully evaluated. */
+export function limitMetBy({ runs, frame }: Step): Cause | undefined {
+  const isLimit = (cause: Cause | undefined): boolean => cause?.kind === 'limit' && cause !== frame.doubt;
+  for (const { doubt, outcomeDoubt, args } of runs) {
+    const cause = [doubt, outcomeDoubt].find(isLimit) ?? (args && causesIn(args).find(isLimit));
+    if (cause) return cause;
+  }
+  return undefined;
 }

@@ -1,7 +1,7 @@
 import { perObject } from '../base/cache';
 import { moduleName } from '../catalog/modules';
 import { TemplateError } from '../jinja/errors';
-import { described, findDeep, str, toBoolean } from '../jinja/python';
+import { described, str, toBoolean } from '../jinja/python';
 import { Template } from '../jinja/template';
 import { Unknown, type Cause } from '../jinja/unknown';
 import { Dict, OMIT, type Value } from '../jinja/values';
@@ -15,7 +15,7 @@ import type { HostRun } from './host-run';
 import { loopItems, type LoopItem } from './loops';
 import { judgeResult, register, registerLoop } from './results';
 import type { Scope } from './scope';
-import { conditionsOf, strongest, weightier, type Fault, type PackageAction, type Run, type Step, type Verdict } from './steps';
+import { causesIn, conditionsOf, strongest, weightier, type Fault, type PackageAction, type Run, type Step, type Verdict } from './steps';
 import { isSelectedByTags } from './tags';
 
 /** A task on its way to a verdict for one item. */
@@ -102,8 +102,6 @@ function passesConditions(attempt: Attempt): boolean {
   return !falseAt && !error;
 }
 
-const mayFailIn = perObject((args: Dict) => findDeep(args, (part) => (part instanceof Unknown && part.cause.mayFail ? part.cause : undefined)));
-
 function perform(attempt: Attempt): void {
   const { run, host, task, frame, evaluation } = attempt;
   const delegatesFirst = host.context.setup.semantics.delegateBeforeWhen;
@@ -115,7 +113,7 @@ function perform(attempt: Attempt): void {
     return;
   }
   run.args = args;
-  const unsure = mayFailIn(args);
+  const unsure = causesIn(args).find(({ mayFail }) => mayFail);
   if (unsure) run.outcomeDoubt = unsure;
   // Where its failure would not stop the host, a task that lacks an input may or may not have had its effect.
   if (frame.rescued || (task.ignoreErrors ?? frame.ignoreErrors) !== undefined) attempt.effectDoubt ??= evaluation.input ?? unsure;

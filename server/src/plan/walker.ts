@@ -1,8 +1,7 @@
-import { perObject } from '../base/cache';
 import { LIMITS } from '../base/limits';
 import { lineOf } from '../base/source';
 import { TemplateError } from '../jinja/errors';
-import { findDeep, str, toBoolean } from '../jinja/python';
+import { toBoolean } from '../jinja/python';
 import { Unknown, type Cause } from '../jinja/unknown';
 import { Dict } from '../jinja/values';
 import type { RoleCall } from '../model/role-meta';
@@ -19,10 +18,10 @@ import { Handlers } from './handlers';
 import type { HostRun } from './host-run';
 import { absentRole, namesAtRisk, resolve } from './inclusions';
 import { changesPackages, mayRun, passOver } from './lean-walk';
-import { loopVariablesOf, unknownItem } from './loops';
 import { followsOwnTasks } from './own-tasks';
+import { passesOf } from './passes';
 import type { RoleParts, RoleRun } from './role-run';
-import { weightier, type Included, type Run, type Step } from './steps';
+import { limitMetBy, metaAction, weightier, type Included, type Step } from './steps';
 import { runTask } from './task-runner';
 
 /** Told of each play, block, file and role as the walk enters and leaves it. An include that is skipped is entered and left at once. */
@@ -31,20 +30,7 @@ export interface Observer {
   leave(item: Hop['item']): void;
 }
 
-/** An include is followed for each item of its loop, unless more than this many are in doubt: then once, for all of those. */
-const MAX_DOUBTFUL_ITEMS = 3;
 const FAILED_TASK = new Unknown({ kind: 'result', text: 'the task that failed' }, { type: 'dict' });
-const ANY_ITEM: Cause = { kind: 'result', text: 'an earlier loop' };
-
-const limitIn = perObject((args: Dict) => findDeep(args, (part) => (part instanceof Unknown && part.cause.kind === 'limit' ? part.cause : undefined)));
-
-function limitMetBy({ runs, frame }: Step): Cause | undefined {
-  for (const { doubt, outcomeDoubt, args } of runs) {
-    const cause = [doubt, outcomeDoubt].find((each) => each?.kind === 'limit' && each !== frame.doubt) ?? (args && limitIn(args));
-    if (cause) return cause;
-  }
-  return undefined;
-}
 
 /** Follows blocks, includes and roles for one host. */
 export class Walker {
@@ -124,31 +110,18 @@ export class Walker {
     if (step.verdict === 'skipped') return;
     if (step.module !== 'meta' && this.ran !== true) this.ran = step.runs.some((run) => !run.skippedBy && !run.doubt) || (step.deciding.doubt ?? step.deciding.input);
     this.handlers.notify(step);
-    if (step.module === 'meta' && step.verdict === 'runs' && str(step.deciding.args?.values()[0] ?? '') === 'flush_handlers') this.handlers.flush();
+    if (metaAction(step) === 'flush_handlers') this.handlers.flush();
     if (task.inclusion) this.follow(step);
   }
 
-  private follow({ task, frame, runs }: Step): void {
-    const { host } = this;
-    const followed = runs.filter((run) => run.included?.length);
-    const doubtOf = (run: Run): Cause | undefined => weightier(run.doubt, run.outcomeDoubt);
-    const vague = followed.filter((run) => this.isLean(frame) || doubtOf(run) !== frame.doubt);
-    const merged = task.loop && vague.length > MAX_DOUBTFUL_ITEMS ? new Set(vague) : undefined;
-    const seen = new Set<object | string>();
-    for (const run of followed) {
-      for (const included of run.included ?? []) {
-        const key = included.kind === 'role' ? included.role : included.path;
-        const isMerged = merged?.has(run) === true && task.loop;
-        if (host.halt || (isMerged && seen.has(key))) continue;
-        const doubt = isMerged ? (doubtOf(run) ?? ANY_ITEM) : doubtOf(run);
-        const isRepeated = isMerged && vague.filter((each) => each.included?.some((other) => (other.kind === 'role' ? other.role : other.path) === key)).length > 1;
-        const since = host.state.time;
-        if (isMerged) seen.add(key);
-        const variables = isRepeated && doubt ? unknownItem(isMerged, doubt).variables : loopVariablesOf(task, run.scope);
-        const inner = isRepeated ? doubt : doubtOf(run);
-        host.state.branch(inner === frame.doubt ? undefined : inner, () => this.include(task, included, amended(frame, { doubt: inner }), variables));
-        if (doubt && (isRepeated || run.item instanceof Unknown)) host.state.forgetSince(since, doubt);
-      }
+  private follow(step: Step): void {
+    const { task, frame } = step;
+    const { state } = this.host;
+    for (const { included, loopVariables, doubt, isRepeated } of passesOf(step, this.isLean(frame))) {
+      if (this.host.halt) return;
+      const since = state.time;
+      state.branch(doubt === frame.doubt ? undefined : doubt, () => this.include(task, included, amended(frame, { doubt }), loopVariables));
+      if (doubt && isRepeated) state.forgetSince(since, doubt);
     }
   }
 
