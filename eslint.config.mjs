@@ -8,10 +8,14 @@ const DOORS = ['lsp', 'cli'];
 
 const layerRules = LAYERS.flatMap((row, level) =>
   row.map((folder) => {
-    const forbidden = LAYERS.slice(level).flat().filter((other) => other !== folder);
+    const forbidden = LAYERS.slice(level)
+      .flat()
+      .filter((other) => other !== folder);
     const patterns = [];
-    if (forbidden.length > 0) patterns.push({ regex: `^(\\.\\./)+(${forbidden.join('|')})(/|$)`, message: 'Imports go only downward: see docs/architecture.md.' });
-    if (!DOORS.includes(folder)) patterns.push({ regex: '^(vscode|node:(child_process|net|https?)$)', message: 'Only lsp and cli know protocols and processes.' });
+    if (forbidden.length > 0)
+      patterns.push({ regex: `^(\\.\\./)+(${forbidden.join('|')})(/|$)`, message: 'Imports go only downward: see docs/architecture.md.' });
+    if (!DOORS.includes(folder))
+      patterns.push({ regex: '^(vscode|node:(child_process|net|https?)$)', message: 'Only lsp and cli know protocols and processes.' });
     return { files: [`server/src/${folder}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
   }),
 );

@@ -10,7 +10,13 @@ const inProject = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url)
 await main(async () => {
   installDependencies();
   const { build } = await import('esbuild');
-  const { outputFiles } = await build({ entryPoints: [inProject('server/src/rules/manual.ts')], bundle: true, platform: 'node', write: false, logLevel: 'error' });
+  const { outputFiles } = await build({
+    entryPoints: [inProject('server/src/rules/manual.ts')],
+    bundle: true,
+    platform: 'node',
+    write: false,
+    logLevel: 'error',
+  });
   const module = { exports: {} };
   new Function('module', 'require', outputFiles[0].text)(module, createRequire(import.meta.url));
   rmSync(inProject('docs/rules'), { recursive: true, force: true });

@@ -30,7 +30,11 @@ function fromCondaForge(folder, program, packages) {
   console.error(`Installing ${packages.join(', ')} into ${prefix}`);
   mkdirSync(CACHE, { recursive: true });
   try {
-    run(conda, ['create', '--yes', '--quiet', '--prefix', prefix, '--override-channels', '--channel', 'conda-forge', ...packages], TO_STDERR);
+    run(
+      conda,
+      ['create', '--yes', '--quiet', '--prefix', prefix, '--override-channels', '--channel', 'conda-forge', ...packages],
+      TO_STDERR,
+    );
   } catch (error) {
     rmSync(prefix, { recursive: true, force: true });
     throw error;
@@ -57,7 +61,9 @@ export function codeServer() {
   return (
     override('CODE_SERVER') ??
     fromCondaForge(`code-server-${CODE_SERVER_VERSION}`, 'code-server', [`code-server=${CODE_SERVER_VERSION}`]) ??
-    missing(`code-server ${CODE_SERVER_VERSION} comes from conda-forge: install micromamba, mamba or conda, or set CODE_SERVER to the program.`)
+    missing(
+      `code-server ${CODE_SERVER_VERSION} comes from conda-forge: install micromamba, mamba or conda, or set CODE_SERVER to the program.`,
+    )
   );
 }
 
@@ -75,7 +81,12 @@ export function ansible() {
   const chosen = override('ROLECAST_ANSIBLE');
   if (chosen) return chosen;
   const program =
-    fromCondaForge(`ansible-${ANSIBLE_VERSION}`, 'ansible-playbook', ['ansible', `ansible-core=${ANSIBLE_VERSION}`, 'jmespath', 'netaddr']) ??
+    fromCondaForge(`ansible-${ANSIBLE_VERSION}`, 'ansible-playbook', [
+      'ansible',
+      `ansible-core=${ANSIBLE_VERSION}`,
+      'jmespath',
+      'netaddr',
+    ]) ??
     findProgram('ansible-playbook') ??
     fromDebian('ansible-playbook', ['ansible', 'python3-jmespath', 'python3-netaddr']) ??
     missing('Ansible was not found: install micromamba, mamba or conda, or set ROLECAST_ANSIBLE to the folder of ansible-playbook.');

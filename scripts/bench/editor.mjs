@@ -33,14 +33,22 @@ class Client {
   async open(initializationOptions) {
     await this.connection.sendRequest('initialize', { processId: null, rootUri: this.rootUri, capabilities: {}, initializationOptions });
     this.connection.sendNotification('initialized', {});
-    this.connection.sendNotification('textDocument/didOpen', { textDocument: { uri: this.uri, languageId: 'yaml', version: 1, text: this.text } });
+    this.connection.sendNotification('textDocument/didOpen', {
+      textDocument: { uri: this.uri, languageId: 'yaml', version: 1, text: this.text },
+    });
     await this.#diagnostics();
   }
 
   /** Gives one condition a text that it has never had, so that no cache has seen it. Resolves with its diagnostics. */
   edit() {
-    const text = this.text.replace(CONDITION, (whole, _start, _fact, end) => `${whole.slice(0, -end.length)} and ${++this.version} > 0${end}`);
-    this.connection.sendNotification('textDocument/didChange', { textDocument: { uri: this.uri, version: this.version }, contentChanges: [{ text }] });
+    const text = this.text.replace(
+      CONDITION,
+      (whole, _start, _fact, end) => `${whole.slice(0, -end.length)} and ${++this.version} > 0${end}`,
+    );
+    this.connection.sendNotification('textDocument/didChange', {
+      textDocument: { uri: this.uri, version: this.version },
+      contentChanges: [{ text }],
+    });
     return this.#diagnostics();
   }
 
@@ -88,7 +96,9 @@ export async function latencies(project, file) {
     await published;
   }
   client.close();
-  return Object.fromEntries(Object.entries(times).map(([name, values]) => [name, { median: percentile(values, 0.5), p95: percentile(values, 0.95) }]));
+  return Object.fromEntries(
+    Object.entries(times).map(([name, values]) => [name, { median: percentile(values, 0.5), p95: percentile(values, 0.95) }]),
+  );
 }
 
 /** Resident memory after each fifth of the edits. */

@@ -8,7 +8,12 @@ const LIKE = ['debian-12', 'rocky-9', 'opensuse-leap-15.6', 'ubuntu-24.04', 'fed
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index)).join('');
 
 function task(role, index) {
-  const conditions = [`ansible_facts.os_family == '${FAMILIES[index % 3]}'`, `${role}_extras | bool`, "'web' in group_names", `${role}_port | int > 0`];
+  const conditions = [
+    `ansible_facts.os_family == '${FAMILIES[index % 3]}'`,
+    `${role}_extras | bool`,
+    "'web' in group_names",
+    `${role}_port | int > 0`,
+  ];
   return `- name: Write setting ${index}
   ansible.builtin.copy:
     dest: "{{ ${role}_folder }}/${index}.conf"

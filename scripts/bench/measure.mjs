@@ -22,5 +22,11 @@ export function coldRuns(cwd, args, count) {
     if (run.status !== 0 && run.status !== 1) throw new Error(`rolecast ${args.join(' ')} failed:\n${run.stderr}`);
     return { milliseconds: run.milliseconds, megabytes: Number(/peak (\d+)$/.exec(run.stderr)[1]) / 1024 };
   });
-  return { milliseconds: percentile(runs.map((run) => run.milliseconds), 0.5), megabytes: Math.max(...runs.map((run) => run.megabytes)) };
+  return {
+    milliseconds: percentile(
+      runs.map((run) => run.milliseconds),
+      0.5,
+    ),
+    megabytes: Math.max(...runs.map((run) => run.megabytes)),
+  };
 }

@@ -38,7 +38,13 @@ class Connection(ConnectionBase):
 `;
 
 function environment(bin, scratch) {
-  return { ...process.env, PATH: bin + delimiter + process.env.PATH, ANSIBLE_HOME: scratch, ANSIBLE_LOCAL_TEMP: scratch, LC_ALL: 'C.UTF-8' };
+  return {
+    ...process.env,
+    PATH: bin + delimiter + process.env.PATH,
+    ANSIBLE_HOME: scratch,
+    ANSIBLE_LOCAL_TEMP: scratch,
+    LC_ALL: 'C.UTF-8',
+  };
 }
 
 export function lintTime({ project, role }, scratch) {
@@ -52,8 +58,16 @@ export function lintTime({ project, role }, scratch) {
 export function playbookTime({ project, role, varsFrom }, hosts, scratch) {
   const roles = [...varsFrom.map((each) => ({ role: join(project, each), when: false })), { role: join(project, role) }];
   const files = {
-    'ansible.cfg': '', 'connection_plugins/nothing.py': CONNECTION, hosts: hosts.map(({ id }) => id).join('\n'), 'play.yml': JSON.stringify([{ hosts: 'all', roles }]),
-    ...Object.fromEntries(hosts.map(({ id, facts }) => [`facts/${id}`, JSON.stringify(Object.fromEntries(Object.entries(facts).map(([name, value]) => [`ansible_${name}`, value])))])),
+    'ansible.cfg': '',
+    'connection_plugins/nothing.py': CONNECTION,
+    hosts: hosts.map(({ id }) => id).join('\n'),
+    'play.yml': JSON.stringify([{ hosts: 'all', roles }]),
+    ...Object.fromEntries(
+      hosts.map(({ id, facts }) => [
+        `facts/${id}`,
+        JSON.stringify(Object.fromEntries(Object.entries(facts).map(([name, value]) => [`ansible_${name}`, value]))),
+      ]),
+    ),
   };
   for (const [path, text] of Object.entries(files)) {
     mkdirSync(dirname(join(scratch, path)), { recursive: true });

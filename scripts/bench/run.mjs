@@ -53,37 +53,64 @@ async function measureProject(subject, { wants, withPeers, edits, scratch }) {
     row('server start to first diagnostics', time(await startUp(project, file)));
   }
   if (wants('cli')) {
-    const playbook = withPeers && peer(`ansible-playbook, connected to nothing, ${hosts.length} hosts`, () => playbookTime(subject, hosts, scratch));
+    const playbook =
+      withPeers && peer(`ansible-playbook, connected to nothing, ${hosts.length} hosts`, () => playbookTime(subject, hosts, scratch));
     const plan = ['plan', role, '--format', 'json', ...hosts.flatMap(({ id }) => ['--host', id])];
-    row('cold plan of the same', beside(coldRuns(project, [...plan, '--alone', ...varsFrom.flatMap((each) => ['--vars-from', each])], 7).milliseconds, playbook));
+    row(
+      'cold plan of the same',
+      beside(coldRuns(project, [...plan, '--alone', ...varsFrom.flatMap((each) => ['--vars-from', each])], 7).milliseconds, playbook),
+    );
     row('cold plan at its call site', beside(coldRuns(project, plan, 7).milliseconds, playbook));
     const check = coldRuns(project, ['check', '.', '--format', 'json'], 3);
     row('cold check of the whole project', `${time(check.milliseconds)}, ${check.megabytes.toFixed(0)} MB`);
   }
-  if (wants('memory')) row(`server memory over ${edits} edits`, `${(await memoryOverEdits(project, file, edits)).map((each) => each.toFixed(0)).join(', ')} MB`);
+  if (wants('memory'))
+    row(
+      `server memory over ${edits} edits`,
+      `${(await memoryOverEdits(project, file, edits)).map((each) => each.toFixed(0)).join(', ')} MB`,
+    );
 }
 
 function measureGrowth(scratch) {
   const measure = (name, size) => coldRuns(generateProject(join(scratch, name), size), ['check', '.', '--format', 'json'], 3);
   const base = measure('base', BASE_SIZE);
-  row(Object.entries(BASE_SIZE).map(([name, count]) => `${count} ${name}`).join(', '), `${time(base.milliseconds)}, ${base.megabytes.toFixed(0)} MB`);
+  row(
+    Object.entries(BASE_SIZE)
+      .map(([name, count]) => `${count} ${name}`)
+      .join(', '),
+    `${time(base.milliseconds)}, ${base.megabytes.toFixed(0)} MB`,
+  );
   for (const [name, count] of Object.entries(BASE_SIZE)) {
     const { milliseconds, megabytes } = measure(name, { ...BASE_SIZE, [name]: 10 * count });
-    row(`ten times the ${name}`, `${(milliseconds / base.milliseconds).toFixed(1)}x the time, ${(megabytes / base.megabytes).toFixed(1)}x the memory`);
+    row(
+      `ten times the ${name}`,
+      `${(milliseconds / base.milliseconds).toFixed(1)}x the time, ${(megabytes / base.megabytes).toFixed(1)}x the memory`,
+    );
   }
 }
 
 export async function benchmark(args) {
-  const { values, positionals: [checkout] } = parseArgs({
+  const {
+    values,
+    positionals: [checkout],
+  } = parseArgs({
     args,
     allowPositionals: true,
     options: {
-      role: { type: 'string' }, 'vars-from': { type: 'string', multiple: true, default: [] }, 'no-peers': { type: 'boolean' },
-      only: { type: 'string', multiple: true }, edits: { type: 'string', default: '5000' },
+      role: { type: 'string' },
+      'vars-from': { type: 'string', multiple: true, default: [] },
+      'no-peers': { type: 'boolean' },
+      only: { type: 'string', multiple: true },
+      edits: { type: 'string', default: '5000' },
     },
   });
   const scratch = temporaryFolder();
-  const options = { wants: (part) => values.only?.includes(part) ?? true, withPeers: !values['no-peers'], edits: Number(values.edits), scratch };
+  const options = {
+    wants: (part) => values.only?.includes(part) ?? true,
+    withPeers: !values['no-peers'],
+    edits: Number(values.edits),
+    scratch,
+  };
   console.log(`Node ${process.versions.node}, ${cpus().length} x ${cpus()[0]?.model}`);
   if (checkout !== undefined) {
     const project = resolve(process.env.INIT_CWD ?? '.', checkout);

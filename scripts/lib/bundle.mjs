@@ -33,14 +33,27 @@ function saveByteCode() {
 
 /** Writes dist/. With `debug`, names stay readable in stacks and profiles. */
 export async function bundle({ debug = false } = {}) {
-  const common = { absWorkingDir: ROOT, bundle: true, minify: !debug, sourcemap: true, metafile: true, legalComments: 'none', logLevel: 'warning' };
+  const common = {
+    absWorkingDir: ROOT,
+    bundle: true,
+    minify: !debug,
+    sourcemap: true,
+    metafile: true,
+    legalComments: 'none',
+    logLevel: 'warning',
+  };
   // `import()` becomes `require()`, which spares the start of Node's ES module loader.
   const node = { ...common, platform: 'node', target: 'node20', supported: { 'dynamic-import': false } };
   const doors = Object.entries(DOORS);
   const core = doors.map(([name, source]) => `exports.${name} = () => require('./${source}');`).join('\n');
   const builds = [
     { ...node, stdin: { contents: core, resolveDir: ROOT }, outfile: 'dist/core.js', plugins: [lazyLibraries] },
-    { ...node, entryPoints: LAZY_LIBRARIES.map((library) => ({ in: library, out: libraryFile(library) })), outdir: 'dist', sourcemap: false },
+    {
+      ...node,
+      entryPoints: LAZY_LIBRARIES.map((library) => ({ in: library, out: libraryFile(library) })),
+      outdir: 'dist',
+      sourcemap: false,
+    },
     { ...node, entryPoints: ['client/src/extension/extension.ts'], outfile: 'dist/extension.js', external: ['vscode'] },
     { ...common, entryPoints: [PANEL], outfile: 'dist/panel.js', target: 'chrome122', loader: { '.ttf': 'file' }, assetNames: '[name]' },
   ];

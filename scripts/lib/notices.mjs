@@ -10,7 +10,8 @@ function notice(folder) {
   const files = readdirSync(folder).filter((file) => LICENCE_FILE.test(file));
   if (files.length === 0 && !license) throw new Error(`${name} is bundled, but states no licence.`);
   const texts = files.map((file) => readFileSync(join(folder, file), 'utf8').trim());
-  if (files.length === 0) texts.push(`By ${author?.name ?? author ?? 'its authors'}. The package names its licence, and includes no text of it.`);
+  if (files.length === 0)
+    texts.push(`By ${author?.name ?? author ?? 'its authors'}. The package names its licence, and includes no text of it.`);
   return [`${name} ${version} (${license ?? 'see below'})`, ...texts].join('\n\n');
 }
 

@@ -6,7 +6,9 @@ import { fromRoot } from '../lib/project.mjs';
 
 /** The `.ts` files directly in `folder` whose names hold one of the filters, or all of them. */
 export function testFiles(folder, filters) {
-  const names = readdirSync(fromRoot(folder)).filter((name) => name.endsWith('.ts')).sort();
+  const names = readdirSync(fromRoot(folder))
+    .filter((name) => name.endsWith('.ts'))
+    .sort();
   const chosen = names.filter((name) => filters.length === 0 || filters.some((filter) => name.includes(basename(filter))));
   if (chosen.length === 0) throw new Error(`No file in ${folder} matches ${filters.join(', ')}. It has ${names.join(', ')}.`);
   return chosen.map((name) => fromRoot(folder, name));
@@ -16,7 +18,10 @@ export function testFiles(folder, filters) {
 const sharedScripts = {
   name: 'shared-scripts',
   setup(bundler) {
-    bundler.onResolve({ filter: /^\..*\.mjs$/ }, ({ path, resolveDir }) => ({ path: pathToFileURL(resolve(resolveDir, path)).href, external: true }));
+    bundler.onResolve({ filter: /^\..*\.mjs$/ }, ({ path, resolveDir }) => ({
+      path: pathToFileURL(resolve(resolveDir, path)).href,
+      external: true,
+    }));
   },
 };
 

@@ -25,7 +25,8 @@ async function answers(url) {
 
 async function chooseRunner() {
   const chosen = process.env.ROLECAST_VSCODE;
-  if (chosen && chosen !== 'desktop' && chosen !== 'code-server') throw new Error(`ROLECAST_VSCODE is "${chosen}": use desktop or code-server.`);
+  if (chosen && chosen !== 'desktop' && chosen !== 'code-server')
+    throw new Error(`ROLECAST_VSCODE is "${chosen}": use desktop or code-server.`);
   if (chosen) return chosen;
   const hasScreen = process.platform !== 'linux' || process.env.DISPLAY || process.env.WAYLAND_DISPLAY;
   return hasScreen && (await answers(DESKTOP_RELEASES)) ? 'desktop' : 'code-server';

@@ -2,8 +2,14 @@ import { expect, test } from 'vitest';
 import { baseName, dirName, extension, isInside, joinPath, normalizePath, relativePath, resolvePath } from '../../server/src/base/paths';
 
 test.each([
-  ['/a/./b//../c/', '/a/c'], ['/..', '/'], ['C:\\Users\\x\\', 'c:/Users/x'], ['/C:/x', 'c:/x'], ['C:\\..', 'c:/'], ['\\\\?\\C:\\x', 'c:/x'],
-  ['\\\\server\\share\\..\\x', '//server/share/x'], ['\\\\?\\UNC\\server\\share', '//server/share'],
+  ['/a/./b//../c/', '/a/c'],
+  ['/..', '/'],
+  ['C:\\Users\\x\\', 'c:/Users/x'],
+  ['/C:/x', 'c:/x'],
+  ['C:\\..', 'c:/'],
+  ['\\\\?\\C:\\x', 'c:/x'],
+  ['\\\\server\\share\\..\\x', '//server/share/x'],
+  ['\\\\?\\UNC\\server\\share', '//server/share'],
 ])('normalizes %s', (path, normal) => expect(normalizePath(path)).toBe(normal));
 
 test('joins and resolves', () => {

@@ -1,7 +1,14 @@
 import { describe, expect, it } from 'vitest';
 import { factPresence } from '../../server/src/catalog/facts';
 import { describeHosts } from '../../server/src/catalog/host-groups';
-import { deriveHost, galaxyPlatformHosts, hostFromFacts, imageHosts, withArchitecture, withSelinux } from '../../server/src/catalog/host-variants';
+import {
+  deriveHost,
+  galaxyPlatformHosts,
+  hostFromFacts,
+  imageHosts,
+  withArchitecture,
+  withSelinux,
+} from '../../server/src/catalog/host-variants';
 import { factsFor, findHost, HOSTS } from '../../server/src/catalog/hosts';
 import { semanticsFor } from '../../server/src/catalog/semantics';
 
@@ -24,8 +31,12 @@ describe('variants', () => {
 });
 
 describe('derived hosts', () => {
-  it.each([['fedora-40', '42', 'fedora-42'], ['debian-12', '11.11', 'debian-11'], ['rocky-8', '9.5', 'rocky-9'],
-    ['ubuntu-20.04', '24.04', 'ubuntu-24.04'], ['opensuse-leap-15.6', '16.0', 'opensuse-leap-16.0'],
+  it.each([
+    ['fedora-40', '42', 'fedora-42'],
+    ['debian-12', '11.11', 'debian-11'],
+    ['rocky-8', '9.5', 'rocky-9'],
+    ['ubuntu-20.04', '24.04', 'ubuntu-24.04'],
+    ['opensuse-leap-15.6', '16.0', 'opensuse-leap-16.0'],
   ])('%s at %s is like %s', (base, version, twin) => {
     const derived = deriveHost('mine', host(base), { version });
     const naming = ({ facts }) => Object.entries(facts).filter(([name]) => /^(distribution|pkg_mgr)/.test(name));
@@ -89,33 +100,35 @@ describe('claimed hosts', () => {
     ['FreeBSD', ['all'], ''],
   ])('platform %s %j', (name, versions, expected) => expect(ids(galaxyPlatformHosts(name, versions))).toBe(expected));
 
-  it.each(Object.entries({
-    'geerlingguy/docker-rockylinux9-ansible:latest': 'rocky-9',
-    'geerlingguy/docker-${MOLECULE_DISTRO:-ubuntu2204}-ansible:latest': 'ubuntu-22.04',
-    'geerlingguy/docker-${MOLECULE_DISTRO}-ansible': '',
-    'debian:bookworm': 'debian-12',
-    'debian:11-slim': 'debian-11',
-    'debian:sid': 'debian-sid',
-    debian: 'debian-13',
-    'debian:${TAG}': '',
-    ubi9: 'rhel-9',
-    'registry.example:5000/ubi8/ubi-init': 'rhel-8',
-    'centos/centos:stream9': 'centos-stream-9',
-    'centos/7': 'centos-7',
-    'almalinux/9-init': 'almalinux-9',
-    'rockylinux:9-ubi-init': 'rocky-9',
-    'ubuntu/jammy64': 'ubuntu-22.04',
-    'ubuntu/bionic64': '',
-    'bento/ubuntu-24.04': 'ubuntu-24.04',
-    'ubuntu:18.04': '',
-    'someone/containers:debian-11': 'debian-11',
-    'python:3.11-bookworm': 'debian-12',
-    'amazonlinux:2': 'amazon-2',
-    'opensuse/tumbleweed': 'opensuse-tumbleweed',
-    'fedora/fedora-coreos:stable': 'fedora-coreos',
-    'archive/tool': '',
-    'nginx:latest': '',
-  }))('image %s', (image, expected) => expect(ids(imageHosts(image))).toBe(expected));
+  it.each(
+    Object.entries({
+      'geerlingguy/docker-rockylinux9-ansible:latest': 'rocky-9',
+      'geerlingguy/docker-${MOLECULE_DISTRO:-ubuntu2204}-ansible:latest': 'ubuntu-22.04',
+      'geerlingguy/docker-${MOLECULE_DISTRO}-ansible': '',
+      'debian:bookworm': 'debian-12',
+      'debian:11-slim': 'debian-11',
+      'debian:sid': 'debian-sid',
+      debian: 'debian-13',
+      'debian:${TAG}': '',
+      ubi9: 'rhel-9',
+      'registry.example:5000/ubi8/ubi-init': 'rhel-8',
+      'centos/centos:stream9': 'centos-stream-9',
+      'centos/7': 'centos-7',
+      'almalinux/9-init': 'almalinux-9',
+      'rockylinux:9-ubi-init': 'rocky-9',
+      'ubuntu/jammy64': 'ubuntu-22.04',
+      'ubuntu/bionic64': '',
+      'bento/ubuntu-24.04': 'ubuntu-24.04',
+      'ubuntu:18.04': '',
+      'someone/containers:debian-11': 'debian-11',
+      'python:3.11-bookworm': 'debian-12',
+      'amazonlinux:2': 'amazon-2',
+      'opensuse/tumbleweed': 'opensuse-tumbleweed',
+      'fedora/fedora-coreos:stable': 'fedora-coreos',
+      'archive/tool': '',
+      'nginx:latest': '',
+    }),
+  )('image %s', (image, expected) => expect(ids(imageHosts(image))).toBe(expected));
 });
 
 describe('wording', () => {
@@ -133,7 +146,14 @@ describe('wording', () => {
     ['Debian 10/12', HOSTS, (each) => /^debian-(10|12)/.test(each.id)],
     ['Fedora up to 42', HOSTS, (each) => /^fedora-4[012]/.test(each.id)],
     ['EL 8', HOSTS, (each) => each.id.endsWith('-8')],
-  ])('%s', (expected, among, chosen) => expect(describeHosts(among.filter(chosen).map(({ id }) => id), among)).toBe(expected));
+  ])('%s', (expected, among, chosen) =>
+    expect(
+      describeHosts(
+        among.filter(chosen).map(({ id }) => id),
+        among,
+      ),
+    ).toBe(expected),
+  );
 
   it('names a user’s hosts by their ids', () => {
     const among = [...mainstream, deriveHost('web1', host('debian-12'), {})];

@@ -51,8 +51,14 @@ describe('built-in hosts', () => {
 
   it('pairs hosts with the versions that can manage them', () => {
     const newest = (id) => ANSIBLE_VERSIONS.findLast((version) => canManage(host(id), semanticsFor(version)));
-    expect(['amazon-2', 'rhel-8', 'debian-10', 'ubuntu-20.04', 'rhel-9', 'ubuntu-22.04'].map(newest))
-      .toEqual(['2.16', '2.16', '2.17', '2.19', '2.20', '2.20']);
+    expect(['amazon-2', 'rhel-8', 'debian-10', 'ubuntu-20.04', 'rhel-9', 'ubuntu-22.04'].map(newest)).toEqual([
+      '2.16',
+      '2.16',
+      '2.17',
+      '2.19',
+      '2.20',
+      '2.20',
+    ]);
   });
 
   it('has only mainstream hosts that the newest Ansible can install packages on', () => {
@@ -64,9 +70,13 @@ describe('built-in hosts', () => {
 
   it('agrees with the tables of names and docs', () => {
     for (const { id, facts } of HOSTS) {
-      expect(Object.keys(facts).filter((name) => !FACT_DOCS.has(name)), id).toEqual([]);
+      expect(
+        Object.keys(facts).filter((name) => !FACT_DOCS.has(name)),
+        id,
+      ).toEqual([]);
       expect(familyOf(facts.distribution), id).toBe(facts.os_family);
-      for (const name of ['pkg_mgr', 'service_mgr', 'architecture']) expect(FACT_VALUES.get(name)!.map(({ value }) => value)).toContain(facts[name]);
+      for (const name of ['pkg_mgr', 'service_mgr', 'architecture'])
+        expect(FACT_VALUES.get(name)!.map(({ value }) => value)).toContain(facts[name]);
       expect(codeNameOf(facts.distribution, facts.distribution_version) ?? facts.distribution_release, id).toBe(facts.distribution_release);
     }
   });
@@ -87,8 +97,13 @@ describe('built-in hosts', () => {
 
 describe('facts that a host lacks', () => {
   it.each([
-    ['hostname', 'present'], ['memtotal_mb', 'present'], ['eth0', 'maybe'], ['lsb', 'maybe'], ['ansible_local', 'maybe'],
-    ['distribution_minor_version', 'absent'], ['ansible_os_family', 'absent'],
+    ['hostname', 'present'],
+    ['memtotal_mb', 'present'],
+    ['eth0', 'maybe'],
+    ['lsb', 'maybe'],
+    ['ansible_local', 'maybe'],
+    ['distribution_minor_version', 'absent'],
+    ['ansible_os_family', 'absent'],
   ])('%s is %s', (name, presence) => expect(factPresence(host('rocky-9'), name)).toBe(presence));
 });
 
@@ -110,13 +125,27 @@ describe('traits', () => {
   const among = (ids, trait) => ids.filter((id) => hostTraits(host(id))[trait]?.value);
 
   it('tells releases apart', () => {
-    const ids = ['debian-11', 'debian-12', 'debian-13', 'debian-sid', 'ubuntu-22.04', 'ubuntu-24.04', 'ubuntu-26.04', 'rocky-10', 'flatcar'];
+    const ids = [
+      'debian-11',
+      'debian-12',
+      'debian-13',
+      'debian-sid',
+      'ubuntu-22.04',
+      'ubuntu-24.04',
+      'ubuntu-26.04',
+      'rocky-10',
+      'flatcar',
+    ];
     expect(among(ids, 'externallyManagedPython')).toEqual(['debian-12', 'debian-13', 'debian-sid', 'ubuntu-24.04', 'ubuntu-26.04']);
     expect(among(ids, 'hasAptKey')).toEqual(['debian-11', 'debian-12', 'ubuntu-22.04', 'ubuntu-24.04']);
     expect(among([...ids, 'rhcos-4'], 'readOnlyUsr')).toEqual(['flatcar', 'rhcos-4']);
   });
 
   it('does not guess where images differ', () => {
-    expect(['flatcar', 'ubuntu-24.04', 'debian-12'].map((id) => hasPythonLibrary(host(id), 'yaml')?.value)).toEqual([false, true, undefined]);
+    expect(['flatcar', 'ubuntu-24.04', 'debian-12'].map((id) => hasPythonLibrary(host(id), 'yaml')?.value)).toEqual([
+      false,
+      true,
+      undefined,
+    ]);
   });
 });

@@ -8,19 +8,21 @@ import { factsSetBy, resultFields } from '../../server/src/catalog/results';
 import { semanticsFor } from '../../server/src/catalog/semantics';
 
 describe('module names', () => {
-  it.each(Object.entries({
-    'ansible.builtin.apt': 'apt',
-    'ansible.legacy.apt': 'apt',
-    'ansible.builtin.zypper': 'zypper',
-    'community.general.packaging.os.zypper': 'zypper',
-    'community.kubernetes.helm': 'helm',
-    'ansible.builtin.systemd_service': 'systemd',
-    'ansible.builtin.yum': 'dnf',
-    gather_facts: 'setup',
-    'my.coll.apt': 'my.coll.apt',
-    'ansible.windows.setup': 'ansible.windows.setup',
-    constructor: 'constructor',
-  }))('%s is %s', (written, name) => expect(moduleName(written, semanticsFor('2.20'))).toBe(name));
+  it.each(
+    Object.entries({
+      'ansible.builtin.apt': 'apt',
+      'ansible.legacy.apt': 'apt',
+      'ansible.builtin.zypper': 'zypper',
+      'community.general.packaging.os.zypper': 'zypper',
+      'community.kubernetes.helm': 'helm',
+      'ansible.builtin.systemd_service': 'systemd',
+      'ansible.builtin.yum': 'dnf',
+      gather_facts: 'setup',
+      'my.coll.apt': 'my.coll.apt',
+      'ansible.windows.setup': 'ansible.windows.setup',
+      constructor: 'constructor',
+    }),
+  )('%s is %s', (written, name) => expect(moduleName(written, semanticsFor('2.20'))).toBe(name));
 
   it('keeps yum apart from dnf until 2.17', () => expect(moduleName('yum', semanticsFor('2.16'))).toBe('yum'));
 });

@@ -67,7 +67,10 @@ describe('rolecast index', () => {
     await rolecast('index add --host debian-12 Packages.gz');
     const before = stored('debian-12');
     write('bad.txt', 'curl\nno such page\n');
-    expect(await rolecast('index add --host debian-12 ours.txt bad.txt')).toMatchObject({ status: 2, err: expect.stringContaining('bad.txt:2:') });
+    expect(await rolecast('index add --host debian-12 ours.txt bad.txt')).toMatchObject({
+      status: 2,
+      err: expect.stringContaining('bad.txt:2:'),
+    });
     expect(stored('debian-12')).toBe(before);
     write('.rolecast/index/debian-12.txt', `${before}<<<<<<< HEAD\n`);
     expect((await rolecast('index add --host debian-12 ours.txt')).err).toContain('.rolecast/index/debian-12.txt:4:');

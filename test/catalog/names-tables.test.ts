@@ -29,7 +29,9 @@ describe('selectors', () => {
 
 describe('the format', () => {
   it('reads concepts, shared names, notes and continued rows', () => {
-    const table = new Table('# comment\nweb: pip Web\n  a,b  in deb from x,y\n      no rh (gone in time)  @apt model\n  c\nc  in arch  @model\n');
+    const table = new Table(
+      '# comment\nweb: pip Web\n  a,b  in deb from x,y\n      no rh (gone in time)  @apt model\n  c\nc  in arch  @model\n',
+    );
     expect(table.concepts).toEqual([{ id: 'web', pipNames: ['Web'], names: ['a', 'b', 'c'] }]);
     expect(table.conceptOf('c')).toBeUndefined();
     expect(table.rows.get('b')!.facts).toEqual({
@@ -52,7 +54,9 @@ describe.each(KINDS)('the %s table', (kind) => {
   const table = tableOf(kind);
 
   it('has only selectors that name a host', () => {
-    const selectors = rowsOf(kind).flatMap((row) => row.facts.clauses.flatMap((clause) => (clause.selectors.length > 0 ? clause.selectors : [''])));
+    const selectors = rowsOf(kind).flatMap((row) =>
+      row.facts.clauses.flatMap((clause) => (clause.selectors.length > 0 ? clause.selectors : [''])),
+    );
     expect(selectors.filter((selector) => select(selector).size === 0)).toEqual([]);
   });
 
@@ -110,7 +114,9 @@ describe('the whole', () => {
   });
 
   it('has conflicts between two or more names on some host', () => {
-    const odd = conflictRows().filter((row) => new Set(row.names).size < 2 || row.selectors.some((selector) => select(selector).size === 0));
+    const odd = conflictRows().filter(
+      (row) => new Set(row.names).size < 2 || row.selectors.some((selector) => select(selector).size === 0),
+    );
     expect(odd).toEqual([]);
   });
 });

@@ -92,7 +92,11 @@ describe('nameStatus', () => {
   });
 
   it('names the extra repository as the host does', () => {
-    expect(nameStatus('package', 'htop', on('rocky-9'))).toMatchObject({ status: 'missing', needsRepository: 'epel', note: 'only in EPEL' });
+    expect(nameStatus('package', 'htop', on('rocky-9'))).toMatchObject({
+      status: 'missing',
+      needsRepository: 'epel',
+      note: 'only in EPEL',
+    });
     const ids = ['rocky-8', 'rocky-9', 'oracle-9'].map((like) => nameStatus('package', 'libyaml-devel', on(like)).needsRepository);
     expect(ids).toEqual(['powertools', 'crb', 'ol9_codeready_builder']);
   });
@@ -103,7 +107,10 @@ describe('nameStatus', () => {
   });
 
   it('cites a source only for the hosts that it speaks of', () => {
-    expect(nameStatus('package', 'httpd', on('debian-12'))).toMatchObject({ modelLabelled: false, source: expect.stringContaining('Debian') });
+    expect(nameStatus('package', 'httpd', on('debian-12'))).toMatchObject({
+      modelLabelled: false,
+      source: expect.stringContaining('Debian'),
+    });
     expect(nameStatus('package', 'httpd', on('ubuntu-24.04'))).toMatchObject({ modelLabelled: true, source: 'model-labelled' });
   });
 });
@@ -126,7 +133,12 @@ describe('the other look-ups', () => {
   });
 
   it('conceptOf joins the names of one thing', () => {
-    expect(['httpd', 'apache2', 'curl', 'our-agent'].map((name) => conceptOf('package', name))).toEqual(['apache', 'apache', 'curl', undefined]);
+    expect(['httpd', 'apache2', 'curl', 'our-agent'].map((name) => conceptOf('package', name))).toEqual([
+      'apache',
+      'apache',
+      'curl',
+      undefined,
+    ]);
   });
 
   it.each([
@@ -174,8 +186,16 @@ describe('the other look-ups', () => {
     ['nginx@edge', 'apk', 'nginx'],
     ['requests[socks]>=2; python_version > "3"', 'pip', 'requests'],
     ['PyYAML==6.0', 'pip', 'PyYAML'],
-    ...['kernel*', '@Development Tools', '@nodejs:20', 'nodejs:20', '/usr/bin/vim', 'https://example.org/a.rpm', 'a.rpm', 'perl(Carp)', ''].map(
-      (spec) => [spec, 'dnf', undefined],
-    ),
+    ...[
+      'kernel*',
+      '@Development Tools',
+      '@nodejs:20',
+      'nodejs:20',
+      '/usr/bin/vim',
+      'https://example.org/a.rpm',
+      'a.rpm',
+      'perl(Carp)',
+      '',
+    ].map((spec) => [spec, 'dnf', undefined]),
   ])('bareName of "%s" for %s', (spec, manager, name) => expect(bareName(spec!, manager!)).toBe(name));
 });

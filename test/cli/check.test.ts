@@ -1,4 +1,16 @@
-import { chmodSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  lstatSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -36,12 +48,19 @@ const PROJECT = `
 async function places(fixture: string, ...args: string[]) {
   const { stdout, stderr } = await rolecast(fixture, ['check', ...args, ...HOST, '--format', 'json']);
   expect(stderr).toBe('');
-  return JSON.parse(stdout).findings.filter(({ severity }: { severity: string }) => severity !== 'hint').map(({ file, line }: { file: string; line: number }) => `${file}:${line}`);
+  return JSON.parse(stdout)
+    .findings.filter(({ severity }: { severity: string }) => severity !== 'hint')
+    .map(({ file, line }: { file: string; line: number }) => `${file}:${line}`);
 }
 
 describe('what is checked', () => {
   test('a folder: its roles with their entry points, playbooks and variables, each finding once', async () => {
-    expect(await places(PROJECT, '.')).toEqual(['group_vars/all.yml:2', 'plays/web.yml:4', 'roles/web/tasks/main.yml:2', 'roles/web/tasks/upgrade.yml:1']);
+    expect(await places(PROJECT, '.')).toEqual([
+      'group_vars/all.yml:2',
+      'plays/web.yml:4',
+      'roles/web/tasks/main.yml:2',
+      'roles/web/tasks/upgrade.yml:1',
+    ]);
   });
 
   test('a file of a role, a playbook, and tests when they are named', async () => {
@@ -51,7 +70,9 @@ describe('what is checked', () => {
   });
 
   test('not what is excluded or switched off', async () => {
-    expect(await places(`${PROJECT}\n  #- .rolecast.yml\n  exclude: [roles/web]\n  rules: { duplicate-key: off }`, '.')).toEqual(['plays/web.yml:4']);
+    expect(await places(`${PROJECT}\n  #- .rolecast.yml\n  exclude: [roles/web]\n  rules: { duplicate-key: off }`, '.')).toEqual([
+      'plays/web.yml:4',
+    ]);
   });
 
   test.each([
@@ -73,7 +94,11 @@ describe('what is checked', () => {
   test('the status follows --fail-on and the levels', async () => {
     const role = '#- defaults/main.yml\na: 1\na: 2';
     const status = async (fixture: string, ...args: string[]) => (await rolecast(fixture, ['check', ...HOST, ...args])).status;
-    expect([await status(role), await status(role, '--fail-on', 'warning'), await status(`${role}\n#- .rolecast.yml\nrules: { duplicate-key: error }`)]).toEqual([0, 1, 1]);
+    expect([
+      await status(role),
+      await status(role, '--fail-on', 'warning'),
+      await status(`${role}\n#- .rolecast.yml\nrules: { duplicate-key: error }`),
+    ]).toEqual([0, 1, 1]);
   });
 });
 
@@ -81,26 +106,49 @@ describe('formats', () => {
   const print = async (format: string, fixture = BROKEN) => (await rolecast(fixture, ['check', ...HOST, '--format', format])).stdout;
 
   test('text shows the line, the fix and the hosts', async () => {
-    expect(await print('text')).toMatch(new RegExp([
-      '^tasks/main.yml:2:11: error: Invalid Jinja: .* \\[jinja-syntax\\]', '  2 \\|   when: 1 = 1', '    \\|           \\^', '  fix: Write `==` for `=`', '',
-      'Checked 1 role on 1 host \\(chosen\\) .*: debian-12.', '1 error. --fix mends 1.\n$',
-    ].join('\n')));
+    expect(await print('text')).toMatch(
+      new RegExp(
+        [
+          '^tasks/main.yml:2:11: error: Invalid Jinja: .* \\[jinja-syntax\\]',
+          '  2 \\|   when: 1 = 1',
+          '    \\|           \\^',
+          '  fix: Write `==` for `=`',
+          '',
+          'Checked 1 role on 1 host \\(chosen\\) .*: debian-12.',
+          '1 error. --fix mends 1.\n$',
+        ].join('\n'),
+      ),
+    );
   });
 
   test("a role's text is no command for the terminal or the runner", async () => {
     const role = '#- vars/a,b:c%.yml\n"x\\e[2J\\n::error::y": 1\n"x\\e[2J\\n::error::y": 2\n#- tasks/main.yml\n- ping:';
     expect(await print('text', role)).not.toContain('\u001b');
     const commands = (await print('github', role)).split('\n').filter((line) => line.startsWith('::') && line.includes('duplicate-key'));
-    expect(commands).toEqual([expect.stringMatching(/^::warning file=vars\/a%2Cb%3Ac%25.yml,line=2,endLine=2,col=1,endColumn=20,title=Rolecast%3A duplicate-key::.*%0A/)]);
+    expect(commands).toEqual([
+      expect.stringMatching(
+        /^::warning file=vars\/a%2Cb%3Ac%25.yml,line=2,endLine=2,col=1,endColumn=20,title=Rolecast%3A duplicate-key::.*%0A/,
+      ),
+    ]);
   });
 
   test('SARIF has the rule and the fix', async () => {
-    const { version, runs: [{ tool, results: [result] }] } = JSON.parse(await print('sarif'));
+    const {
+      version,
+      runs: [
+        {
+          tool,
+          results: [result],
+        },
+      ],
+    } = JSON.parse(await print('sarif'));
     expect([version, tool.driver.rules[result.ruleIndex].id, result.level]).toEqual(['2.1.0', 'jinja-syntax', 'error']);
-    expect(result.fixes[0].artifactChanges).toEqual([{
-      artifactLocation: { uri: 'tasks/main.yml' },
-      replacements: [{ deletedRegion: { startLine: 2, startColumn: 12, endLine: 2, endColumn: 12 }, insertedContent: { text: '=' } }],
-    }]);
+    expect(result.fixes[0].artifactChanges).toEqual([
+      {
+        artifactLocation: { uri: 'tasks/main.yml' },
+        replacements: [{ deletedRegion: { startLine: 2, startColumn: 12, endLine: 2, endColumn: 12 }, insertedContent: { text: '=' } }],
+      },
+    ]);
   });
 });
 
@@ -116,8 +164,13 @@ function onDisk(files: Record<string, string>) {
   const check = async (...args: string[]) => {
     let [stdout, stderr] = ['', ''];
     const status = await run(['check', ...HOST, ...args], {
-      cwd: normalizePath(at('.')), fileSystem: diskFileSystem, columns: undefined, colour: false,
-      out: (text) => (stdout += text), err: (text) => (stderr += text), readInput: async () => '',
+      cwd: normalizePath(at('.')),
+      fileSystem: diskFileSystem,
+      columns: undefined,
+      colour: false,
+      out: (text) => (stdout += text),
+      err: (text) => (stderr += text),
+      readInput: async () => '',
     });
     return { status, stdout, stderr };
   };
@@ -133,7 +186,9 @@ describe('--fix', () => {
       'vars/main.yml': saved("pkgs:\n  rsync: []\n  tar: []\n  unzip: []\n  # größer\n  curl: {{ ansible_facts.os_family = 'Debian' }}\n"),
     });
     expect(await check('--fix')).toMatchObject({ status: 0, stderr: expect.stringContaining('Applied 4 fixes in 1 file.') });
-    expect(read('vars/main.yml')).toBe(saved(`pkgs:\n  # größer\n  curl:\n    - "{{ ansible_facts.os_family == 'Debian' }}"\n  rsync: []\n  tar: []\n  unzip: []\n`));
+    expect(read('vars/main.yml')).toBe(
+      saved(`pkgs:\n  # größer\n  curl:\n    - "{{ ansible_facts.os_family == 'Debian' }}"\n  rsync: []\n  tar: []\n  unzip: []\n`),
+    );
     expect((await check('--fix')).stderr).toContain('Applied 0 fixes');
   });
 
@@ -172,7 +227,8 @@ describe('a baseline', () => {
     write('roles/a/tasks/main.yml', '- ping:\n');
     await check('roles/a', '--write-baseline');
     expect(JSON.parse(read('.rolecast-baseline.json'))).toEqual({
-      version: 1, findings: [{ file: 'roles/b/tasks/main.yml', rule: 'jinja-syntax', text: 'when: 1 = 1', count: 1 }],
+      version: 1,
+      findings: [{ file: 'roles/b/tasks/main.yml', rule: 'jinja-syntax', text: 'when: 1 = 1', count: 1 }],
     });
   });
 });

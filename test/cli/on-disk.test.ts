@@ -24,12 +24,16 @@ async function inProject(files: Files, args: string[]) {
   let [stdout, stderr] = ['', ''];
   const terminal = { fileSystem: diskFileSystem, columns: undefined, colour: false, readInput: async () => '' };
   const status = await run([...args, '--host', 'debian-12', '--format', 'json'], {
-    ...terminal, cwd: normalizePath(cwd), out: (text) => (stdout += text), err: (text) => (stderr += text),
+    ...terminal,
+    cwd: normalizePath(cwd),
+    out: (text) => (stdout += text),
+    err: (text) => (stderr += text),
   });
   return { status, stdout, stderr, json: stdout ? JSON.parse(stdout) : undefined };
 }
 
-const TASKS = "- name: Päckchen 📦\n  package:\n    name: \"{{ pkgs | dict2items | selectattr('value', 'all') | map(attribute='key') }}\"\n";
+const TASKS =
+  "- name: Päckchen 📦\n  package:\n    name: \"{{ pkgs | dict2items | selectattr('value', 'all') | map(attribute='key') }}\"\n";
 const VARS = "pkgs:\n  curl: []\n  nss:\n    - \"{{ '📦' and ansible_os_family == 'Redhat' }}\"\n";
 const crlf = (text: string) => text.replaceAll('\n', '\r\n');
 
@@ -46,14 +50,23 @@ describe('files as people save them', () => {
     expect(json.hosts[0].tasks).toMatchObject([{ name: 'Päckchen 📦', line: 1, verdict: 'runs' }]);
     expect(json.hosts[0].packages).toMatchObject([{ name: 'curl' }]);
     const { findings } = (await inProject(files, ['check', '.'])).json;
-    expect(findings.filter(({ severity }: { severity: string }) => severity !== 'hint')).toMatchObject([{ line: 4, message: expect.stringContaining('RedHat') }]);
+    expect(findings.filter(({ severity }: { severity: string }) => severity !== 'hint')).toMatchObject([
+      { line: 4, message: expect.stringContaining('RedHat') },
+    ]);
   });
 
   test('JSON vars and merge keys', async () => {
-    const { json } = await inProject({
-      'tasks/main.yml': '- &t {name: a, apt: {name: "{{ wanted }}"}}\n- {<<: *t, name: b}\n', 'vars/main.json': '{\n\t"wanted": ["tar"]\n}',
-    }, ['plan', '.']);
-    expect(json.hosts[0].packages).toMatchObject([{ name: 'tar', line: 1 }, { name: 'tar', line: 2 }]);
+    const { json } = await inProject(
+      {
+        'tasks/main.yml': '- &t {name: a, apt: {name: "{{ wanted }}"}}\n- {<<: *t, name: b}\n',
+        'vars/main.json': '{\n\t"wanted": ["tar"]\n}',
+      },
+      ['plan', '.'],
+    );
+    expect(json.hosts[0].packages).toMatchObject([
+      { name: 'tar', line: 1 },
+      { name: 'tar', line: 2 },
+    ]);
   });
 
   test('UTF-16 is refused, as Ansible refuses it', async () => {
@@ -66,14 +79,33 @@ describe('a cloned repository', () => {
   const OUTSIDE = { '../outside/secret.yml': 'word: hunter2\n', '../outside/tasks.yml': '- {name: hunter2, debug: {}}\n' };
 
   test.each<[string, Files]>([
-    ['a lookup', { 'tasks/main.yml': "- apt: {name: \"{{ lookup('file', '../../outside/secret.yml') }}{{ lookup('template', role_path ~ '/../outside/secret.yml') }}\"}\n" }],
+    [
+      'a lookup',
+      {
+        'tasks/main.yml':
+          "- apt: {name: \"{{ lookup('file', '../../outside/secret.yml') }}{{ lookup('template', role_path ~ '/../outside/secret.yml') }}\"}\n",
+      },
+    ],
     ['a glob', { '../outside/hunter2': '', 'tasks/main.yml': "- apt: {name: \"{{ query('fileglob', role_path ~ '/../outside/*') }}\"}\n" }],
-    ['include_vars', { 'tasks/main.yml': '- include_vars: ../../outside/secret.yml\n- include_vars: {dir: ../../outside}\n- apt: {name: "{{ word }}"}\n' }],
+    [
+      'include_vars',
+      { 'tasks/main.yml': '- include_vars: ../../outside/secret.yml\n- include_vars: {dir: ../../outside}\n- apt: {name: "{{ word }}"}\n' },
+    ],
     ['an include', { 'tasks/main.yml': '- include_tasks: ../../outside/tasks.yml\n- import_tasks: ../../outside/tasks.yml\n' }],
     ['a linked file', { 'tasks/main.yml': '- apt: {name: "{{ word }}"}\n', 'vars/main.yml': { link: '../../outside/secret.yml' } }],
     ['a linked folder', { 'tasks/main.yml': '- include_vars: secret.yml\n- apt: {name: "{{ word }}"}\n', vars: { link: '../outside' } }],
-    ['a role by path', { '../outside/r/tasks/main.yml': '- {name: hunter2, debug: {}}\n', 'tasks/main.yml': '- include_role: {name: ../outside/r}\n' }],
-    ['its own settings', { 'tasks/main.yml': '- apt: {name: "{{ word }}"}\n', '../outside/hosts': '[all:vars]\nword=hunter2\n', 'ansible.cfg': '[defaults]\ninventory=../outside/hosts\n' }],
+    [
+      'a role by path',
+      { '../outside/r/tasks/main.yml': '- {name: hunter2, debug: {}}\n', 'tasks/main.yml': '- include_role: {name: ../outside/r}\n' },
+    ],
+    [
+      'its own settings',
+      {
+        'tasks/main.yml': '- apt: {name: "{{ word }}"}\n',
+        '../outside/hosts': '[all:vars]\nword=hunter2\n',
+        'ansible.cfg': '[defaults]\ninventory=../outside/hosts\n',
+      },
+    ],
   ])('cannot read outside the workspace through %s', async (_name, files) => {
     for (const command of ['plan', 'check']) {
       const { stdout, stderr } = await inProject({ ...OUTSIDE, ...files }, [command, '.']);
@@ -83,16 +115,21 @@ describe('a cloned repository', () => {
   });
 
   test('__proto__ and constructor are ordinary names', async () => {
-    const { json } = await inProject({
-      'tasks/main.yml': '- apt: {name: "{{ [__proto__, constructor.toString] }}"}\n  when: toString is undefined\n- constructor: {}\n',
-      'vars/main.yml': '__proto__: a\nconstructor: {toString: b}\n',
-    }, ['plan', '.']);
+    const { json } = await inProject(
+      {
+        'tasks/main.yml': '- apt: {name: "{{ [__proto__, constructor.toString] }}"}\n  when: toString is undefined\n- constructor: {}\n',
+        'vars/main.yml': '__proto__: a\nconstructor: {toString: b}\n',
+      },
+      ['plan', '.'],
+    );
     expect(json.hosts[0].packages).toMatchObject([{ name: 'a' }, { name: 'b' }]);
   });
 });
 
 describe('past a limit', () => {
-  const bomb = Array.from({ length: 12 }, (_, level) => `a${level + 1}: &a${level + 1} [${Array(9).fill(`*a${level}`).join(', ')}]`).join('\n');
+  const bomb = Array.from({ length: 12 }, (_, level) => `a${level + 1}: &a${level + 1} [${Array(9).fill(`*a${level}`).join(', ')}]`).join(
+    '\n',
+  );
   const doubling = Array.from({ length: 60 }, (_, level) => `v${level + 1}: ["{{ v${level} }}", "{{ v${level} }}"]`).join('\n');
   const when = (condition: string) => ({ 'roles/bad/tasks/main.yml': `- debug: {}\n  when: "${condition}"\n` });
 
@@ -100,7 +137,11 @@ describe('past a limit', () => {
     ['an oversized file', { 'roles/bad/vars/main.yml': `a: ${'x'.repeat(LIMITS.fileBytes)}` }, /limit of 2 MB/],
     ['deep nesting', { 'roles/bad/vars/main.yml': `a: ${'['.repeat(5000)}${']'.repeat(5000)}` }, /100/],
     ['an alias bomb', { 'roles/bad/vars/main.yml': `a0: &a0 [x]\n${bomb}` }, /alias/i],
-    ['a bomb of variables', { 'roles/bad/vars/main.yml': `v0: x\n${doubling}`, 'roles/bad/tasks/main.yml': '- apt: {name: "{{ v60 }}"}\n' }, /limit/],
+    [
+      'a bomb of variables',
+      { 'roles/bad/vars/main.yml': `v0: x\n${doubling}`, 'roles/bad/tasks/main.yml': '- apt: {name: "{{ v60 }}"}\n' },
+      /limit/,
+    ],
     ['a huge range', when('range(10 ** 10) | list | length > 0'), /limit/],
     ['a huge power', when('9 ** (9 ** 9) > 0'), /limit/],
     ['a huge repetition', when("'x' * 10 ** 10 == 'y'"), /limit/],
@@ -108,11 +149,23 @@ describe('past a limit', () => {
     ['a cycle of variables', { ...when('a'), 'roles/bad/vars/main.yml': 'a: "{{ b }}"\nb: "{{ a }}"\n' }, /its own value/],
     ['a cycle of includes', { 'roles/bad/tasks/main.yml': '- include_tasks: main.yml\n- import_tasks: main.yml\n' }, /limit of 64/],
     ['a cycle of roles', { 'roles/bad/meta/main.yml': 'dependencies: [bad]\n' }, /depends on itself/],
-    ['loops within loops', { 'roles/bad/tasks/main.yml': '- {include_tasks: a.yml, with_sequence: count=1500}\n', 'roles/bad/tasks/a.yml': '- {debug: {}, with_sequence: count=1500}\n' }, /limit/],
+    [
+      'loops within loops',
+      {
+        'roles/bad/tasks/main.yml': '- {include_tasks: a.yml, with_sequence: count=1500}\n',
+        'roles/bad/tasks/a.yml': '- {debug: {}, with_sequence: count=1500}\n',
+      },
+      /limit/,
+    ],
   ])('%s gets a message, and the rest of the project is still checked', async (_name, files, message) => {
-    const good = { 'roles/good/tasks/main.yml': "- {debug: {}, when: ansible_os_family == 'Redhat'}\n", 'roles/good/vars/loop': { link: '..' } };
+    const good = {
+      'roles/good/tasks/main.yml': "- {debug: {}, when: ansible_os_family == 'Redhat'}\n",
+      'roles/good/vars/loop': { link: '..' },
+    };
     const { findings } = (await inProject({ 'roles/bad/tasks/main.yml': '- debug:\n', ...good, ...files }, ['check', '.'])).json;
-    expect(findings).toContainEqual(expect.objectContaining({ file: expect.stringMatching(/^roles\/bad\//), message: expect.stringMatching(message) }));
+    expect(findings).toContainEqual(
+      expect.objectContaining({ file: expect.stringMatching(/^roles\/bad\//), message: expect.stringMatching(message) }),
+    );
     expect(findings).toContainEqual(expect.objectContaining({ file: 'roles/good/tasks/main.yml' }));
   });
 });

@@ -34,33 +34,51 @@ test('JSON has the documented fields', async () => {
   const { version, hosts } = await json('--host', 'rocky-9');
   const file = 'roles/web/tasks/main.yml';
   expect(version).toBe(1);
-  expect(hosts).toEqual([{
-    host: 'rocky-9',
-    tasks: [
-      { file, line: 1, name: 'Install', module: 'package', verdict: 'runs', reason: 'it has no condition' },
-      { file, line: 5, name: 'Docs | <b>', module: 'command', verdict: 'skipped', reason: '`docs` is false' },
-      { file: 'roles/web/handlers/main.yml', line: 1, name: 'Restart', module: 'debug', verdict: 'depends', reason: 'depends on whether "Install" changes anything', handler: true },
-    ],
-    packages: [{ name: 'curl', state: 'present', manager: 'dnf', verdict: 'runs', file, line: 1 }],
-    otherPackages: [],
-    assumptions: [],
-  }]);
+  expect(hosts).toEqual([
+    {
+      host: 'rocky-9',
+      tasks: [
+        { file, line: 1, name: 'Install', module: 'package', verdict: 'runs', reason: 'it has no condition' },
+        { file, line: 5, name: 'Docs | <b>', module: 'command', verdict: 'skipped', reason: '`docs` is false' },
+        {
+          file: 'roles/web/handlers/main.yml',
+          line: 1,
+          name: 'Restart',
+          module: 'debug',
+          verdict: 'depends',
+          reason: 'depends on whether "Install" changes anything',
+          handler: true,
+        },
+      ],
+      packages: [{ name: 'curl', state: 'present', manager: 'dnf', verdict: 'runs', file, line: 1 }],
+      otherPackages: [],
+      assumptions: [],
+    },
+  ]);
 });
 
-test.each([['-e', '{"docs": true}'], ['-e', '@extra.yml'], ['--scenario', 'docs']])('%s %s sets a variable', async (...flags) => {
+test.each([
+  ['-e', '{"docs": true}'],
+  ['-e', '@extra.yml'],
+  ['--scenario', 'docs'],
+])('%s %s sets a variable', async (...flags) => {
   const [host] = (await json('--host', 'debian-12', ...flags)).hosts;
   expect(host.packages.map(({ name }: { name: string }) => name)).toEqual(['apache2', 'curl']);
   expect(host.otherPackages).toMatchObject([{ name: 'man-db', manager: 'apt-get', command: true }]);
 });
 
 test('-e KEY=VALUE gives a string, as in Ansible', async () => {
-  const verdictIn = async (ansible: string) => (await json('--host', 'debian-12', '-e', 'docs=false', '--ansible', ansible)).hosts[0].tasks[1].verdict;
+  const verdictIn = async (ansible: string) =>
+    (await json('--host', 'debian-12', '-e', 'docs=false', '--ansible', ansible)).hosts[0].tasks[1].verdict;
   expect([await verdictIn('2.18'), await verdictIn('2.20')]).toEqual(['runs', 'fails']);
 });
 
 test('a recorded machine and a derived host are hosts', async () => {
   const { hosts } = await json('--host', 'box.json', '--host', 'fedora-99');
-  expect(hosts.map(({ host, packages }: { host: string; packages: { manager: string }[] }) => [host, packages[0]!.manager])).toEqual([['box', 'dnf'], ['fedora-99', 'dnf5']]);
+  expect(hosts.map(({ host, packages }: { host: string; packages: { manager: string }[] }) => [host, packages[0]!.manager])).toEqual([
+    ['box', 'dnf'],
+    ['fedora-99', 'dnf5'],
+  ]);
 });
 
 test('the table merges equal hosts and lists failures', async () => {
@@ -76,8 +94,12 @@ test('Markdown keeps names as text', async () => {
 });
 
 test('--explain gives the clause, its value and its origin', async () => {
-  expect((await plan('--host', 'rocky-9', '--explain', 'apache2')).stdout).toContain("[false] ansible_os_family == 'Debian'\n        ansible_os_family = 'RedHat' (fact)");
-  expect((await plan('--host', 'rocky-9', '--explain', 'docs')).stdout).toContain('docs = false (role default, roles/web/defaults/main.yml:1)');
+  expect((await plan('--host', 'rocky-9', '--explain', 'apache2')).stdout).toContain(
+    "[false] ansible_os_family == 'Debian'\n        ansible_os_family = 'RedHat' (fact)",
+  );
+  expect((await plan('--host', 'rocky-9', '--explain', 'docs')).stdout).toContain(
+    'docs = false (role default, roles/web/defaults/main.yml:1)',
+  );
 });
 
 test.each([
@@ -104,10 +126,17 @@ test('a file that Ansible would refuse is named with its line', async () => {
 });
 
 test('eval answers for each host, and line by line', async () => {
-  expect((await rolecast(ROLE, ['eval', 'ansible_pkg_mgr', '--host', 'debian-12,rocky-9'])).stdout).toBe("debian-12: 'apt'\nrocky-9: 'dnf'\n");
+  expect((await rolecast(ROLE, ['eval', 'ansible_pkg_mgr', '--host', 'debian-12,rocky-9'])).stdout).toBe(
+    "debian-12: 'apt'\nrocky-9: 'dnf'\n",
+  );
   expect((await rolecast(ROLE, ['eval', '--when', "'web' in group_names", '--group', 'web'])).stdout).toBe('true\n');
   const lines = '{"mode":"template","source":"{{ n + 1 }}","vars":{"n":1}}\r\n{"mode":"when","source":"x","vars":{}}\n';
-  expect((await rolecast(ROLE, ['eval', '--jsonl'], lines)).stdout.trim().split('\n').map((line) => JSON.parse(line))).toMatchObject([{ value: 2 }, { error: 'undefined' }]);
+  expect(
+    (await rolecast(ROLE, ['eval', '--jsonl'], lines)).stdout
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line)),
+  ).toMatchObject([{ value: 2 }, { error: 'undefined' }]);
 });
 
 test('hosts lists the built-in and the derived', async () => {
@@ -118,7 +147,12 @@ test('hosts lists the built-in and the derived', async () => {
 
 test('keeps the columns in line after wide, accented and joined signs', async () => {
   const names = ['abcd', '設定', 'cafe\u0301', 'ab👩‍🔧', '設'.repeat(80)];
-  const { stdout } = await rolecast(`#- tasks/main.yml\n${names.map((name) => `- { name: ${name}, ping: }\n`).join('')}`, ['plan', '.', '--host', 'debian-12']);
+  const { stdout } = await rolecast(`#- tasks/main.yml\n${names.map((name) => `- { name: ${name}, ping: }\n`).join('')}`, [
+    'plan',
+    '.',
+    '--host',
+    'debian-12',
+  ]);
   const rows = stdout.split('\n').filter((line) => line.endsWith('✓'));
   const columns = rows.map((row) => row.replace(/[設定]|👩‍🔧/gu, 'xx').replace('\u0301', '').length);
   expect(columns).toEqual(names.map(() => columns[0]));

@@ -10,16 +10,29 @@ import { RULES } from '../../server/src/rules/registry';
 const read = (path: string) => readFileSync(path, 'utf8').replaceAll('\r\n', '\n');
 const prose = (path: string) => read(path).replace(/^```[^]*?^```/gm, '');
 const PAGES = ['.', 'docs', 'docs/rules', 'examples', 'media/walkthrough'].flatMap((folder) =>
-  readdirSync(folder).filter((name) => name.endsWith('.md')).map((name) => join(folder, name)));
+  readdirSync(folder)
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => join(folder, name)),
+);
 
 /** As GitHub and VS Code make them from headings. */
 function anchorsOf(path: string) {
-  return [...prose(path).matchAll(/^#+ (.*)/gm)].map(([, title]) => title!.toLowerCase().replace(/[^\w -]/g, '').replaceAll(' ', '-'));
+  return [...prose(path).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+    title!
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
 }
 
 test('every relative link leads to a file, and to a heading in it', () => {
   const links = PAGES.flatMap((page) =>
-    [...prose(page).replace(/`[^`\n]*`/g, '').matchAll(/\]\((?!\w+:)([^)\s]+)\)/g)].map(([, link]) => ({ page, link: link! })));
+    [
+      ...prose(page)
+        .replace(/`[^`\n]*`/g, '')
+        .matchAll(/\]\((?!\w+:)([^)\s]+)\)/g),
+    ].map(([, link]) => ({ page, link: link! })),
+  );
   expect(links.length).toBeGreaterThan(RULES.length);
   const broken = links.filter(({ page, link }) => {
     const [file, anchor] = link.split('#');
@@ -43,8 +56,13 @@ test('the page on the editor lists every setting', () => {
 test("the example's README lists just what a check finds there", async () => {
   let stdout = '';
   await run(['check', '.', '--format', 'json'], {
-    cwd: normalizePath(resolve('examples')), fileSystem: diskFileSystem, columns: undefined, colour: false,
-    out: (text) => (stdout += text), err: (text) => expect.fail(text), readInput: async () => '',
+    cwd: normalizePath(resolve('examples')),
+    fileSystem: diskFileSystem,
+    columns: undefined,
+    colour: false,
+    out: (text) => (stdout += text),
+    err: (text) => expect.fail(text),
+    readInput: async () => '',
   });
   const findings: { file: string; line: number; rule: string }[] = JSON.parse(stdout).findings;
   const listed = [...read('examples/README.md').matchAll(/^\| `(\S+:\d+)` \| \[`(\S+)`\]/gm)].map(([, place, rule]) => `${place} ${rule}`);

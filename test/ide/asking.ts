@@ -19,7 +19,14 @@ function open(fixture: string, { trigger, beside, ...scenario }: Options) {
   const { workspace, cursor } = openFixture(fixture);
   const session = new Session(workspace, { hosts: HOSTS, ...scenario });
   const manners = { besideAnsibleExtension: beside, uriOf: (path: string) => `file://${path}` };
-  return { workspace, session, manners, trigger, ...cursor!, ready: cursor!.path.endsWith('.rolecast.yml') ? undefined : currentPlans(session, cursor!.path) };
+  return {
+    workspace,
+    session,
+    manners,
+    trigger,
+    ...cursor!,
+    ready: cursor!.path.endsWith('.rolecast.yml') ? undefined : currentPlans(session, cursor!.path),
+  };
 }
 
 /** Completion at the `$0` of a fixture. */
@@ -41,7 +48,10 @@ export function completeAt(fixture: string, options: Options = {}) {
     const { span } = item(label);
     const edit = { start: span.start - line.start, end: span.end - line.start, text: plainText(item(label), '') };
     const closing = item(label).closing;
-    return applyEdits(file.slice(line), [edit, ...(closing ? [{ ...closing, start: closing.start - line.start, end: closing.end - line.start }] : [])]).slice(indent.length);
+    return applyEdits(file.slice(line), [
+      edit,
+      ...(closing ? [{ ...closing, start: closing.start - line.start, end: closing.end - line.start }] : []),
+    ]).slice(indent.length);
   };
   return { items, labels, item, accept };
 }

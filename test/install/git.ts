@@ -9,7 +9,8 @@ const NOT_SOURCE = ['.git', '.cache', 'dist', 'node_modules'];
 /** A repository of the working tree, so that uncommitted changes are tested too. */
 function commitWorkingTree(): string {
   const cwd = temporaryCopy(ROOT, (path: string) => !NOT_SOURCE.includes(relative(ROOT, path)));
-  const git = (...args: string[]) => run('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.com', ...args], { cwd, stdio: 'pipe' });
+  const git = (...args: string[]) =>
+    run('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.com', ...args], { cwd, stdio: 'pipe' });
   git('init');
   git('add', '.');
   git('commit', '--no-gpg-sign', '--no-verify', '--message', 'Working tree');

@@ -17,12 +17,23 @@ describe('the command installed from npm pack', () => {
 
   it('ships the licences, and no source, source map or editor code', () => {
     assert.ok(files.includes('LICENSE') && files.includes('dist/THIRD-PARTY-NOTICES.txt'));
-    assert.deepEqual(files.filter((file) => /\.(map|tsx?|ya?ml)$|extension|panel/.test(file)), []);
+    assert.deepEqual(
+      files.filter((file) => /\.(map|tsx?|ya?ml)$|extension|panel/.test(file)),
+      [],
+    );
   });
 
   it('plans the example role', () => assertPlansBaseline(rolecast));
 
   it('finds the libraries that it loads on first use', () => {
-    assert.match(rolecast('eval', "{{ {'a': {'b': 'found'}} | community.general.json_query('a.b') | regex_replace('f', 'r') }}", '--host', 'debian-12'), /round/);
+    assert.match(
+      rolecast(
+        'eval',
+        "{{ {'a': {'b': 'found'}} | community.general.json_query('a.b') | regex_replace('f', 'r') }}",
+        '--host',
+        'debian-12',
+      ),
+      /round/,
+    );
   });
 });

@@ -22,7 +22,10 @@ export function raw(data: unknown): Value {
 
 export function templar(vars: object, options: Partial<TemplarOptions> = {}) {
   const dict = raw(vars) as Dict;
-  return new Templar({ find: (name) => dict.get(name), names: () => dict.keys().map(String) }, { dialect: NEW, parseYaml: parseJson, ...options });
+  return new Templar(
+    { find: (name) => dict.get(name), names: () => dict.keys().map(String) },
+    { dialect: NEW, parseYaml: parseJson, ...options },
+  );
 }
 
 export function outcome<T>(compute: () => T): T | TemplateError {

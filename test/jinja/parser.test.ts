@@ -25,10 +25,16 @@ test.each([
 test('a span holds the parentheses of its parts, and an extent its own', () => {
   const source = '((a) + b)';
   const node = parseCondition(source).expression as BinaryExpr;
-  expect([node, extentOf(node), node.left, node.operatorSpan].map(({ start, end }) => source.slice(start, end))).toEqual(['(a) + b', source, 'a', '+']);
+  expect([node, extentOf(node), node.left, node.operatorSpan].map(({ start, end }) => source.slice(start, end))).toEqual([
+    '(a) + b',
+    source,
+    'a',
+    '+',
+  ]);
 });
 
 test('free names leave out what the template binds', () => {
-  const source = '{% set a = a %}{% for b, c in d if b %}{{ a ~ c ~ loop ~ e }}{% endfor %}{{ b }}{% macro m(f) %}{{ f ~ m() }}{% endmacro %}';
+  const source =
+    '{% set a = a %}{% for b, c in d if b %}{{ a ~ c ~ loop ~ e }}{% endfor %}{{ b }}{% macro m(f) %}{{ f ~ m() }}{% endmacro %}';
   expect(freeNames(parseTemplate(source)).map((node) => node.name)).toEqual(['a', 'd', 'e', 'b']);
 });

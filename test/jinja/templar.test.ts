@@ -34,7 +34,10 @@ describe.each(DIALECTS)('ansible-core 2.$minor', (dialect) => {
     const run = (name: string, content: string) => {
       const reads = new Set<string>();
       const variables = { find: (wanted: string) => (reads.add(wanted), vars.get(wanted)), names: () => [] };
-      return { value: new Templar(variables, { dialect, memo, parseYaml: parseJson, lookup: () => [content] }).variable(name), reads: [...reads] };
+      return {
+        value: new Templar(variables, { dialect, memo, parseYaml: parseJson, lookup: () => [content] }).variable(name),
+        reads: [...reads],
+      };
     };
     expect(run('a', '').value).toBe(run('a', '').value);
     expect(run('a', '').reads).toEqual(['a', 'b', 'c']);
@@ -69,7 +72,7 @@ describe.each(DIALECTS)('ansible-core 2.$minor', (dialect) => {
   });
 
   test('a JMESPath query takes a printed list for a literal', () => {
-    const query = "[? value.groups | @ == null || [? contains(`{{ group_names }}`, @)] ].key";
+    const query = '[? value.groups | @ == null || [? contains(`{{ group_names }}`, @)] ].key';
     const vars = { query, group_names: ['web'], pkgs: { a: {}, b: { groups: ['web'] }, c: { groups: ['db'] } } };
     expect(expand('{{ pkgs | dict2items | to_json | from_json | json_query(query) }}', vars, { dialect })).toEqual(['a', 'b']);
   });
@@ -86,15 +89,35 @@ test('JSON keeps the order of keys, floats and big ints', () => {
 });
 
 test.each([
-  ['all', 'a1 a2 b1'], ['web:db', 'a1 a2 b1'], ['web:&db', 'a2'], ['web,!db', 'a1'], ['!web', 'b1'], ['a*', 'a1 a2 b1'], ['b?', 'b1'],
-  ['~^a\\d', 'a1 a2'], ['web[0]', 'a1'], ['web[-1]', 'a2'], ['all[1:]', 'a2 b1'], ['all[0:1]:b1', 'a1 a2 b1'], ['nobody', ''],
+  ['all', 'a1 a2 b1'],
+  ['web:db', 'a1 a2 b1'],
+  ['web:&db', 'a2'],
+  ['web,!db', 'a1'],
+  ['!web', 'b1'],
+  ['a*', 'a1 a2 b1'],
+  ['b?', 'b1'],
+  ['~^a\\d', 'a1 a2'],
+  ['web[0]', 'a1'],
+  ['web[-1]', 'a2'],
+  ['all[1:]', 'a2 b1'],
+  ['all[0:1]:b1', 'a1 a2 b1'],
+  ['nobody', ''],
 ])('the host pattern %s selects %s', (pattern, hosts) => {
-  const groups = new Map([['all', ['a1', 'a2', 'b1']], ['web', ['a1', 'a2']], ['db', ['a2', 'b1']]]);
+  const groups = new Map([
+    ['all', ['a1', 'a2', 'b1']],
+    ['web', ['a1', 'a2']],
+    ['db', ['a2', 'b1']],
+  ]);
   expect(matchHosts(pattern, groups).join(' ')).toBe(hosts);
 });
 
 test('every filter, test and lookup has a doc', () => {
   expect([...FILTER_DOCS, ...TEST_DOCS, ...LOOKUP_DOCS].filter(([, { doc }]) => !doc.endsWith('.'))).toEqual([]);
   expect(FILTER_DOCS.get('d')?.signature).toBe("d(default_value='', boolean=false)");
-  expect([isKnownPlugin('filter', 'ansible.builtin.length', 18), isKnownPlugin('filter', 'ansible.builtin.length', 19), isKnownPlugin('test', 'lst'), isKnownPlugin('lookup', 'dig')]).toEqual([false, true, false, true]);
+  expect([
+    isKnownPlugin('filter', 'ansible.builtin.length', 18),
+    isKnownPlugin('filter', 'ansible.builtin.length', 19),
+    isKnownPlugin('test', 'lst'),
+    isKnownPlugin('lookup', 'dig'),
+  ]).toEqual([false, true, false, true]);
 });

@@ -22,13 +22,20 @@ const settings = { hosts: ['debian-12', 'rocky-9'] };
 const VARS = 'vars/main.yml';
 
 describe('over the protocol', () => {
-  test.each([[undefined, '"{{ wanted$0 }}"', 2], [{}, '"{{ wanted }}"', undefined]])('completion suits the client, and resolves docs', async (capabilities, newText, format) => {
+  test.each([
+    [undefined, '"{{ wanted$0 }}"', 2],
+    [{}, '"{{ wanted }}"', undefined],
+  ])('completion suits the client, and resolves docs', async (capabilities, newText, format) => {
     const editor = await startEditor(ROLE, { settings, capabilities });
     await editor.open(VARS);
     await editor.replace(VARS, '"{{ wanted }}"', 'wan');
     const { items }: lsp.CompletionList = await editor.connection.sendRequest('textDocument/completion', editor.at(VARS, 'wan'));
     const item = items.find(({ label }) => label === 'wanted')!;
-    expect([item.textEdit, item.insertTextFormat, item.documentation]).toEqual([{ range: editor.rangeOf(VARS, 'wan'), newText }, format, undefined]);
+    expect([item.textEdit, item.insertTextFormat, item.documentation]).toEqual([
+      { range: editor.rangeOf(VARS, 'wan'), newText },
+      format,
+      undefined,
+    ]);
     const resolved: lsp.CompletionItem = await editor.connection.sendRequest('completionItem/resolve', item);
     expect(resolved.documentation).toMatchObject({ value: expect.stringContaining('`wanted` is `true`') });
   });
@@ -37,13 +44,17 @@ describe('over the protocol', () => {
     const editor = await startEditor(`${ROLE}\n  #- .rolecast.yml\n  version: 1`);
     await editor.open('.rolecast.yml');
     await editor.replace('.rolecast.yml', 'version: 1\n', 'custom_hosts:\n  next:\n    li');
-    const { items }: lsp.CompletionList = await editor.connection.sendRequest('textDocument/completion', { ...editor.at('.rolecast.yml', 'li'), position: { line: 2, character: 6 } });
+    const { items }: lsp.CompletionList = await editor.connection.sendRequest('textDocument/completion', {
+      ...editor.at('.rolecast.yml', 'li'),
+      position: { line: 2, character: 6 },
+    });
     expect(items.map(({ label }) => label)).toContain('like');
   });
 
   test('a hover follows edits here and in other files', async () => {
     const editor = await startEditor(ROLE, { settings });
-    const ask = async () => ((await editor.connection.sendRequest<lsp.Hover>('textDocument/hover', editor.at(VARS, 'curl'))).contents as lsp.MarkupContent).value;
+    const ask = async () =>
+      ((await editor.connection.sendRequest<lsp.Hover>('textDocument/hover', editor.at(VARS, 'curl'))).contents as lsp.MarkupContent).value;
     await editor.open(VARS);
     expect(await ask()).toContain('installed on **Debian**');
     await editor.replace(VARS, 'Debian', 'RedHat');
@@ -65,11 +76,19 @@ describe('plans from before an edit', () => {
     workspace.edit(edited, files[edited]!.replace(before, after));
     const cursor = cursorAt(session, path, workspace.source(path)!.text.indexOf('curl'))!;
     const ready = memory.at(cursor, 'hover')!;
-    return { state: ready.state, planned: session.analysisFor(path)!.ready.length, text: hover(workspace, cursor, ready, { uriOf: String })?.markdown };
+    return {
+      state: ready.state,
+      planned: session.analysisFor(path)!.ready.length,
+      text: hover(workspace, cursor, ready, { uriOf: String })?.markdown,
+    };
   }
 
   test('serve an edited package map, with no planning', () => {
-    expect(afterEdit(VARS, 'Debian', 'RedHat')).toEqual({ state: 'valid', planned: 0, text: expect.stringContaining('installed on **Rocky**') });
+    expect(afterEdit(VARS, 'Debian', 'RedHat')).toEqual({
+      state: 'valid',
+      planned: 0,
+      text: expect.stringContaining('installed on **Rocky**'),
+    });
   });
 
   test('are marked where a variable may have changed', () => {

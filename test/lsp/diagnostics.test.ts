@@ -20,17 +20,29 @@ const [QUOTED, UNQUOTED] = ['"{{ web_package }}"', '{{ web_package }}'];
 
 type Editor = Awaited<ReturnType<typeof startEditor>>;
 const actionsAt = (editor: Editor, path: string, range: Range, only?: string[]) =>
-  editor.connection.sendRequest<CodeAction[]>('textDocument/codeAction', { textDocument: { uri: editor.uri(path) }, range, context: { diagnostics: [], only } });
+  editor.connection.sendRequest<CodeAction[]>('textDocument/codeAction', {
+    textDocument: { uri: editor.uri(path) },
+    range,
+    context: { diagnostics: [], only },
+  });
 const settled = (editor: Editor) => editor.connection.sendRequest('rolecast/plan', { uri: editor.uri(TASKS) }).catch(() => undefined);
 
-describe.each([['a full client', FULL_CLIENT], ['a client without optional capabilities', {}]])('with %s', (_, capabilities) => {
+describe.each([
+  ['a full client', FULL_CLIENT],
+  ['a client without optional capabilities', {}],
+])('with %s', (_, capabilities) => {
   it('publishes each version once, and a quick fix mends the text', async () => {
     const editor = await startEditor(PROJECT, { settings, capabilities });
     await editor.open(TASKS);
     expect(await editor.diagnostics(TASKS)).toEqual([]);
     await editor.replace(TASKS, QUOTED, UNQUOTED);
     const [diagnostic] = await editor.diagnostics(TASKS);
-    expect(diagnostic).toMatchObject({ source: 'rolecast', code: 'yaml-syntax', severity: 1, range: { start: { line: 2, character: 10 } } });
+    expect(diagnostic).toMatchObject({
+      source: 'rolecast',
+      code: 'yaml-syntax',
+      severity: 1,
+      range: { start: { line: 2, character: 10 } },
+    });
     expect(diagnostic!.codeDescription!.href).toMatch(/^file:.*\/docs\/rules\/yaml-syntax\.md$/);
     const [fix] = await actionsAt(editor, TASKS, diagnostic!.range);
     expect(fix).toMatchObject({ kind: 'quickfix', isPreferred: true, diagnostics: [diagnostic] });
@@ -83,7 +95,9 @@ describe('a name that does not exist', () => {
     await editor.replace(TASKS, QUOTED, UNQUOTED);
     expect(await editor.diagnostics(TASKS)).toMatchObject([{ code: 'yaml-syntax' }]);
     await settled(editor);
-    expect(editor.sent('window/showMessage')).toEqual([{ type: 2, message: expect.stringContaining('There is no host "debain-12". Did you mean "debian-12"?') }]);
+    expect(editor.sent('window/showMessage')).toEqual([
+      { type: 2, message: expect.stringContaining('There is no host "debain-12". Did you mean "debian-12"?') },
+    ]);
   });
 
   it('in .rolecast.yml is told too', async () => {
@@ -101,9 +115,13 @@ describe('a name that does not exist', () => {
 
 describe('a finding in a condition', () => {
   const TYPO = `- name: Greet\n  debug: msg=hi\n  when: "'🚀é' and ansible_facts.os_family == 'Redhat'"\n`;
-  const onTypo = async (editor: Editor) => (await editor.diagnostics(TASKS)).find(({ range }) => editor.document(TASKS).getText(range).includes('Redhat'));
+  const onTypo = async (editor: Editor) =>
+    (await editor.diagnostics(TASKS)).find(({ range }) => editor.document(TASKS).getText(range).includes('Redhat'));
 
-  it.each([['LF', '\n'], ['CRLF', '\r\n']])('has its exact range after an emoji, and a fix, with %s', async (_, eol) => {
+  it.each([
+    ['LF', '\n'],
+    ['CRLF', '\r\n'],
+  ])('has its exact range after an emoji, and a fix, with %s', async (_, eol) => {
     const editor = await startEditor(PROJECT, { settings });
     const text = TYPO.replaceAll('\n', eol);
     await editor.open(TASKS, text);
@@ -147,7 +165,9 @@ describe('a package map', () => {
   it('points from a duplicate key to the other', async () => {
     const editor = await startEditor(PROJECT, { settings });
     await editor.open(VARS, 'web_package: a\nweb_package: b\n');
-    expect(await editor.diagnostics(VARS)).toMatchObject([{ code: 'duplicate-key', relatedInformation: [{ location: { uri: editor.uri(VARS) } }] }]);
+    expect(await editor.diagnostics(VARS)).toMatchObject([
+      { code: 'duplicate-key', relatedInformation: [{ location: { uri: editor.uri(VARS) } }] },
+    ]);
   });
 });
 
@@ -159,7 +179,9 @@ describe('other open documents', () => {
     await editor.open('roles/web/tasks/one.yml', '- debug: msg=one\n');
     await editor.until(() => (editor.published(TASKS).at(-1)?.diagnostics.length === 0 ? true : undefined));
     await editor.replace(VARS, 'one', 'two');
-    const { version } = await editor.until(() => editor.published(TASKS).find(({ diagnostics }) => diagnostics.some(({ code }) => code === 'missing-file')));
+    const { version } = await editor.until(() =>
+      editor.published(TASKS).find(({ diagnostics }) => diagnostics.some(({ code }) => code === 'missing-file')),
+    );
     expect([version, editor.published(VARS).at(-1)!.version]).toEqual([1, 2]);
   });
 });

@@ -64,7 +64,11 @@ const ask = (editor: Editor, path: string) =>
 
 /** Each hint after the text that it follows. */
 async function hints(editor: Editor, path: string) {
-  const textBefore = ({ position }: InlayHint) => editor.document(path).getText({ start: { ...position, character: 0 }, end: position }).trim();
+  const textBefore = ({ position }: InlayHint) =>
+    editor
+      .document(path)
+      .getText({ start: { ...position, character: 0 }, end: position })
+      .trim();
   return (await ask(editor, path)).map((hint) => `${textBefore(hint)} «${hint.label}»`);
 }
 
@@ -101,14 +105,18 @@ describe('inlay hints', () => {
   });
 
   it('read the structured form', async () => {
-    const editor = await opened(VARS, {}, `
+    const editor = await opened(
+      VARS,
+      {},
+      `
       #- defaults/main.yml
       want: false
       #- ${VARS}
       pkgs:
         a: { os: { families: [Debian] } }
         b: { enabled: "{{ want }}", os: { families: [RedHat] } }
-    `);
+    `,
+    );
     expect((await ask(editor, VARS)).map(({ label }) => label)).toEqual(['Debian, Ubuntu', 'Rocky · off by default: want']);
   });
 
@@ -167,7 +175,12 @@ describe('a pinned host', () => {
   });
 
   it('does not dim a role that a playbook imports', async () => {
-    expect(await dimmed('site.yml', 'rocky-9', {}, `
+    expect(
+      await dimmed(
+        'site.yml',
+        'rocky-9',
+        {},
+        `
       #- site.yml
       - hosts: all
         tasks:
@@ -175,7 +188,9 @@ describe('a pinned host', () => {
           - import_role: { name: web }
       #- roles/web/tasks/main.yml
       - command: b
-    `)).toEqual(['{ command: a, when: false }']);
+    `,
+      ),
+    ).toEqual(['{ command: a, when: false }']);
   });
 
   it('dims nothing when that is turned off', async () => {

@@ -20,7 +20,11 @@ async function open(capabilities = FULL_CLIENT) {
   await editor.open(TASKS);
   const ask = <T>(method: string, params: object) => editor.connection.sendRequest<T>(method, params);
   const action = async (text: string, title: string) => {
-    const params = { textDocument: { uri: editor.uri(TASKS) }, range: editor.rangeOf(TASKS, text), context: { diagnostics: [], only: ['refactor'] } };
+    const params = {
+      textDocument: { uri: editor.uri(TASKS) },
+      range: editor.rangeOf(TASKS, text),
+      context: { diagnostics: [], only: ['refactor'] },
+    };
     return (await ask<lsp.CodeAction[]>('textDocument/codeAction', params)).find((each) => each.title.startsWith(title))!;
   };
   const execute = ({ command, arguments: args }: lsp.Command) => ask('workspace/executeCommand', { command, arguments: args });
@@ -31,17 +35,24 @@ describe('navigation', () => {
   it('answers over the standard requests', async () => {
     const { ask, at, uri } = await open();
     const textDocument = { uri: uri(TASKS) };
-    expect(await ask('textDocument/definition', at(TASKS, 'port'))).toMatchObject([{ uri: uri('defaults/main.yml'), range: { end: { line: 0, character: 4 } } }]);
+    expect(await ask('textDocument/definition', at(TASKS, 'port'))).toMatchObject([
+      { uri: uri('defaults/main.yml'), range: { end: { line: 0, character: 4 } } },
+    ]);
     expect(await ask('textDocument/references', { ...at(TASKS, 'port'), context: { includeDeclaration: false } })).toHaveLength(3);
     expect(await ask('textDocument/documentHighlight', at(TASKS, 'port'))).toHaveLength(2);
     expect(await ask('textDocument/documentLink', { textDocument })).toMatchObject([{ target: uri('templates/a.j2') }]);
-    expect(await ask('textDocument/documentSymbol', { textDocument })).toMatchObject([{ name: 'Render' }, { children: [{ name: 'ansible_os_family' }] }]);
+    expect(await ask('textDocument/documentSymbol', { textDocument })).toMatchObject([
+      { name: 'Render' },
+      { children: [{ name: 'ansible_os_family' }] },
+    ]);
     expect(await ask('workspace/symbol', { query: 'rend' })).toMatchObject([{ name: 'Render' }]);
   });
 
   it('renames, or fails with the reason', async () => {
     const { ask, at } = await open();
-    expect((await ask<lsp.WorkspaceEdit>('textDocument/rename', { ...at(TASKS, 'port'), newName: 'web_port' })).documentChanges).toHaveLength(3);
+    expect(
+      (await ask<lsp.WorkspaceEdit>('textDocument/rename', { ...at(TASKS, 'port'), newName: 'web_port' })).documentChanges,
+    ).toHaveLength(3);
     await expect(ask('textDocument/prepareRename', at(TASKS, 'ansible_os_family'))).rejects.toThrow('it is a fact');
   });
 });
@@ -81,6 +92,8 @@ describe('refactorings', () => {
   });
 
   it('says what is wrong with its arguments', async () => {
-    await expect((await open()).execute({ title: '', command: 'rolecast.refactor', arguments: [{ id: 1 }] })).rejects.toThrow('takes { "id"');
+    await expect((await open()).execute({ title: '', command: 'rolecast.refactor', arguments: [{ id: 1 }] })).rejects.toThrow(
+      'takes { "id"',
+    );
   });
 });

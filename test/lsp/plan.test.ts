@@ -39,6 +39,8 @@ describe('rolecast/plan', () => {
   });
 
   it('fails with the nearest host when a setting names none', async () => {
-    await expect(plan(await startEditor(PROJECT, { settings: { hosts: ['debain-12'] } }), TASKS)).rejects.toThrow('Did you mean "debian-12"?');
+    await expect(plan(await startEditor(PROJECT, { settings: { hosts: ['debain-12'] } }), TASKS)).rejects.toThrow(
+      'Did you mean "debian-12"?',
+    );
   });
 });

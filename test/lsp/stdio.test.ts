@@ -12,11 +12,16 @@ import { rolecast } from '../support/project';
 const folder = mkdtempSync(join(tmpdir(), 'rolecast lsp '));
 const program = join(folder, 'rolecast.js');
 
-beforeAll(() => build({ entryPoints: ['server/src/cli/main.ts'], outfile: program, bundle: true, platform: 'node', logLevel: 'error' }), 60_000);
+beforeAll(
+  () => build({ entryPoints: ['server/src/cli/main.ts'], outfile: program, bundle: true, platform: 'node', logLevel: 'error' }),
+  60_000,
+);
 afterAll(() => rmSync(folder, { recursive: true }));
 
 async function start() {
-  const child = spawn(process.execPath, [program, 'lsp', '--stdio', `--clientProcessId=${process.pid}`], { stdio: ['pipe', 'pipe', 'inherit'] });
+  const child = spawn(process.execPath, [program, 'lsp', '--stdio', `--clientProcessId=${process.pid}`], {
+    stdio: ['pipe', 'pipe', 'inherit'],
+  });
   onTestFinished(() => void child.kill());
   const connection = lsp.createMessageConnection(new lsp.StreamMessageReader(child.stdout), new lsp.StreamMessageWriter(child.stdin));
   connection.listen();
@@ -35,7 +40,11 @@ describe('rolecast lsp --stdio', { timeout: 60_000 }, () => {
     const published = new Promise((resolve) => connection.onNotification('textDocument/publishDiagnostics', resolve));
     const uri = pathToFileURL(path).href;
     await connection.sendNotification('textDocument/didOpen', { textDocument: { uri, languageId: 'ansible', version: 7, text } });
-    expect(await published).toMatchObject({ uri, version: 7, diagnostics: [{ code: 'yaml-syntax', range: { start: { line: 1, character: 9 } } }] });
+    expect(await published).toMatchObject({
+      uri,
+      version: 7,
+      diagnostics: [{ code: 'yaml-syntax', range: { start: { line: 1, character: 9 } } }],
+    });
     await connection.sendRequest('shutdown');
     void connection.sendNotification('exit');
     expect((await once(child, 'exit'))[0]).toBe(0);

@@ -19,7 +19,8 @@ const settings = { hosts: ['debian-12'] };
 type Editor = Awaited<ReturnType<typeof startEditor>>;
 const plan = (editor: Editor, uri = editor.uri(TASKS)) => editor.connection.sendRequest<PlanJson>('rolecast/plan', { uri });
 const installed = async (editor: Editor) => (await plan(editor)).hosts[0]!.packages[0]!.name;
-const report = (editor: Editor, path: string) => editor.connection.sendNotification('workspace/didChangeWatchedFiles', { changes: [{ uri: editor.uri(path), type: 2 }] });
+const report = (editor: Editor, path: string) =>
+  editor.connection.sendNotification('workspace/didChangeWatchedFiles', { changes: [{ uri: editor.uri(path), type: 2 }] });
 const feature = (register: Feature['register']): Feature[] => [{ capabilities: {}, register }];
 
 describe('URIs', () => {
@@ -37,7 +38,8 @@ describe('URIs', () => {
 
   it('plans an untitled playbook, and does not take an old revision for the file', async () => {
     const editor = await startEditor(PROJECT, { settings });
-    const open = (uri: string, text: string) => editor.connection.sendNotification('textDocument/didOpen', { textDocument: { uri, languageId: 'yaml', version: 1, text } });
+    const open = (uri: string, text: string) =>
+      editor.connection.sendNotification('textDocument/didOpen', { textDocument: { uri, languageId: 'yaml', version: 1, text } });
     await open('untitled:Untitled-1', '- hosts: all\n  tasks:\n    - package: name=vim\n');
     await open(`git:${ROOT}/${DEFAULTS}?HEAD`, 'web_package: old\n');
     expect((await plan(editor, 'untitled:Untitled-1')).hosts[0]!.packages[0]!.name).toBe('vim');
@@ -94,12 +96,16 @@ describe('files on disk', () => {
 
 describe('folders', () => {
   it('works in a window with a single file', async () => {
-    expect((await plan(await startEditor(PROJECT, { settings, folders: [] }))).hosts[0]!.packages).toMatchObject([{ name: 'nginx', file: TASKS }]);
+    expect((await plan(await startEditor(PROJECT, { settings, folders: [] }))).hosts[0]!.packages).toMatchObject([
+      { name: 'nginx', file: TASKS },
+    ]);
   });
 
   it('gives paths from the folder that holds the file, also one that is added later', async () => {
     const editor = await startEditor(PROJECT, { settings, folders: ['/elsewhere'] });
-    await editor.connection.sendNotification('workspace/didChangeWorkspaceFolders', { event: { added: [{ uri: editor.uri('roles/web'), name: 'web' }], removed: [] } });
+    await editor.connection.sendNotification('workspace/didChangeWorkspaceFolders', {
+      event: { added: [{ uri: editor.uri('roles/web'), name: 'web' }], removed: [] },
+    });
     expect((await plan(editor)).hosts[0]!.tasks[0]!.file).toBe('tasks/main.yml');
   });
 });
@@ -107,14 +113,19 @@ describe('folders', () => {
 describe('settings', () => {
   it('follows a change', async () => {
     const editor = await startEditor(PROJECT, { settings });
-    await editor.connection.sendNotification('workspace/didChangeConfiguration', { settings: { rolecast: { extraVars: { web_package: "{{ 'CADDY' | lower }}" } } } });
+    await editor.connection.sendNotification('workspace/didChangeConfiguration', {
+      settings: { rolecast: { extraVars: { web_package: "{{ 'CADDY' | lower }}" } } },
+    });
     expect(await installed(editor)).toBe('caddy');
   });
 
   it('leaves out a value of the wrong type, and says so', () => {
     const read = readSettings({ hosts: 'debian-12', groups: {}, selinux: 'enforcin', inlayHints: false });
     expect(read).toMatchObject({ hosts: undefined, groups: undefined, selinux: undefined, inlayHints: false });
-    expect(read.problems).toEqual([expect.stringContaining('Did you mean "enforcing"?'), expect.stringContaining('rolecast.hosts must be a list')]);
+    expect(read.problems).toEqual([
+      expect.stringContaining('Did you mean "enforcing"?'),
+      expect.stringContaining('rolecast.hosts must be a list'),
+    ]);
   });
 
   it('reads no inventory or facts outside the workspace', async () => {
@@ -131,7 +142,12 @@ describe('requests', () => {
   it('logs one that throws, and answers the next', async () => {
     const editor = await startEditor(PROJECT, {
       settings,
-      features: feature((server) => server.connection.onRequest('test/throw', server.guard('test/throw', () => JSON.parse('{')))),
+      features: feature((server) =>
+        server.connection.onRequest(
+          'test/throw',
+          server.guard('test/throw', () => JSON.parse('{')),
+        ),
+      ),
     });
     expect(await editor.connection.sendRequest('test/throw', {})).toBeNull();
     expect(editor.sent('window/logMessage').at(-1).message).toContain('test/throw failed: SyntaxError');
@@ -139,14 +155,19 @@ describe('requests', () => {
   });
 
   it('answers others while a long plan is made', async () => {
-    const tasks = Array.from({ length: 300 }, (_, index) => `- debug: msg="{{ ansible_facts.distribution }} ${index}"\n  when: ansible_facts.os_family != 'x'\n`);
+    const tasks = Array.from(
+      { length: 300 },
+      (_, index) => `- debug: msg="{{ ansible_facts.distribution }} ${index}"\n  when: ansible_facts.os_family != 'x'\n`,
+    );
     const editor = await startEditor(PROJECT, { settings: { hosts: ['all'] } });
     await editor.open(TASKS, tasks.join(''));
     const order: string[] = [];
     const range = { start: { line: 0, character: 0 }, end: { line: 1, character: 0 } };
     await Promise.all([
       plan(editor).then(() => order.push('plan')),
-      editor.connection.sendRequest<InlayHint[]>('textDocument/inlayHint', { textDocument: { uri: editor.uri(DEFAULTS) }, range }).then(() => order.push('hints')),
+      editor.connection
+        .sendRequest<InlayHint[]>('textDocument/inlayHint', { textDocument: { uri: editor.uri(DEFAULTS) }, range })
+        .then(() => order.push('hints')),
     ]);
     expect(order).toEqual(['hints', 'plan']);
   }, 60_000);

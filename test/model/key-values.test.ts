@@ -11,20 +11,35 @@ test.each<[string, boolean, Record<string, string>, string]>([
   ['one\n  two \\\n  three\n', true, {}, 'one\n  two three\n'],
 ])('reads %j', (text, freeForm, pairs, rest) => {
   const result = parseKeyValues(text, freeForm);
-  expect([Object.fromEntries(result.pairs.map(({ key, value }) => [key, value])), result.rest, result.error]).toEqual([pairs, rest, undefined]);
+  expect([Object.fromEntries(result.pairs.map(({ key, value }) => [key, value])), result.rest, result.error]).toEqual([
+    pairs,
+    rest,
+    undefined,
+  ]);
 });
 
 test('gives spans inside the quotes', () => {
-  expect(parseKeyValues('a=1 key="x y"', false).pairs[1]).toMatchObject({ keySpan: { start: 4, end: 7 }, valueSpan: { start: 9, end: 12 } });
+  expect(parseKeyValues('a=1 key="x y"', false).pairs[1]).toMatchObject({
+    keySpan: { start: 4, end: 7 },
+    valueSpan: { start: 9, end: 12 },
+  });
 });
 
-test.each([["echo it's", "'"], ['a={{ x', '{{']])('refuses %j', (text, opener) => {
+test.each([
+  ["echo it's", "'"],
+  ['a={{ x', '{{'],
+])('refuses %j', (text, opener) => {
   expect(parseKeyValues(text, true).error).toContain(`${opener} is never closed`);
 });
 
 test('any text gives spans within it', () => {
   const text = fc.string({ unit: fc.constantFrom(...' \n\t=a"\'\\', '{{', '}}', '{%', 'chdir=', '\\x22', '\\U99999999'), maxLength: 20 });
-  fc.assert(fc.property(text, fc.boolean(), (source, freeForm) => {
-    return parseKeyValues(source, freeForm).pairs.every(({ keySpan, valueSpan: { start, end } }) => keySpan.end < start && start <= end && end <= source.length);
-  }), { seed: 1, numRuns: 3000 });
+  fc.assert(
+    fc.property(text, fc.boolean(), (source, freeForm) => {
+      return parseKeyValues(source, freeForm).pairs.every(
+        ({ keySpan, valueSpan: { start, end } }) => keySpan.end < start && start <= end && end <= source.length,
+      );
+    }),
+    { seed: 1, numRuns: 3000 },
+  );
 });

@@ -2,14 +2,21 @@ import { expect, test } from 'vitest';
 import { checkSchema } from '../../server/src/model/schema-check';
 import { parse } from '../yaml/helpers';
 
-const check = (text: string, schema: object) => checkSchema(parse(text).root!, schema).map((problem) => `${problem.file.slice(problem)}: ${problem.message}`);
+const check = (text: string, schema: object) =>
+  checkSchema(parse(text).root!, schema).map((problem) => `${problem.file.slice(problem)}: ${problem.message}`);
 
 const SCHEMA = {
   $schema: 'https://json-schema.org/draft/2020-12/schema',
   $id: 'https://example.com/packages.json',
   propertyNames: { pattern: '^[a-z_]+$' },
   additionalProperties: { oneOf: [{ type: 'array', items: { type: 'string' }, uniqueItems: true }, { $ref: '#/$defs/rule' }] },
-  $defs: { rule: { type: 'object', additionalProperties: false, properties: { groups: { type: 'array', minItems: 1 }, os: { enum: ['Debian', 'RedHat'] } } } },
+  $defs: {
+    rule: {
+      type: 'object',
+      additionalProperties: false,
+      properties: { groups: { type: 'array', minItems: 1 }, os: { enum: ['Debian', 'RedHat'] } },
+    },
+  },
 };
 
 test.each([
@@ -21,9 +28,12 @@ test.each([
   ['A/b: []', ['A/b: The key `A/b` must match `^[a-z_]+$`.']],
 ])('blames the nearest alternative in %j', (text, problems) => expect(check(text, SCHEMA)).toEqual(problems));
 
-test.each([{ $ref: 'https://example.com/other.json' }, { type: 'nonsense' }, { pattern: '(' }, { $ref: '#' }])('the unusable schema %j finds nothing', (schema) => {
-  expect(check('a', schema)).toEqual([]);
-});
+test.each([{ $ref: 'https://example.com/other.json' }, { type: 'nonsense' }, { pattern: '(' }, { $ref: '#' }])(
+  'the unusable schema %j finds nothing',
+  (schema) => {
+    expect(check('a', schema)).toEqual([]);
+  },
+);
 
 test('a runaway pattern is stopped', () => {
   expect(checkSchema(parse(`${'a'.repeat(60)}b`).root!, { pattern: '^(a+)+$' })).toMatchObject([{ keyword: 'limit' }]);

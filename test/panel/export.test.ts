@@ -9,10 +9,15 @@ const { view } = panelOf(`
       - { name: '=SUM(1,"2")', debug: {}, when: ansible_os_family == 'Debian' }
       - { name: '<img src=x> | [a](b)', debug: {} }
   - { name: ' @cmd', debug: {} }`);
-const exported = (format: ExportFormat, rows = view.tasks.rows, merge = true) => exportText(view, { format, matrix: 'tasks', merge, rows: rows.map(({ key }) => key) });
+const exported = (format: ExportFormat, rows = view.tasks.rows, merge = true) =>
+  exportText(view, { format, matrix: 'tasks', merge, rows: rows.map(({ key }) => key) });
 
 it('writes Markdown in which names stay text', () => {
-  expect(exported('markdown').split('\n').filter((line) => line.startsWith('|'))).toEqual([
+  expect(
+    exported('markdown')
+      .split('\n')
+      .filter((line) => line.startsWith('|')),
+  ).toEqual([
     '| Task | debian-12, ubuntu-24.04 | rocky-9 |',
     '| --- | --- | --- |',
     '| **Group** |  |  |',
@@ -38,6 +43,14 @@ it('writes JSON of just the rows that are asked for', () => {
     version: 1,
     target: '.',
     hosts: ['debian-12', 'ubuntu-24.04', 'rocky-9'],
-    tasks: [{ name: '=SUM(1,"2")', module: 'debug', file: 'tasks/main.yml', line: 3, verdicts: { 'debian-12': 'runs', 'ubuntu-24.04': 'runs', 'rocky-9': 'skipped' } }],
+    tasks: [
+      {
+        name: '=SUM(1,"2")',
+        module: 'debug',
+        file: 'tasks/main.yml',
+        line: 3,
+        verdicts: { 'debian-12': 'runs', 'ubuntu-24.04': 'runs', 'rocky-9': 'skipped' },
+      },
+    ],
   });
 });

@@ -27,7 +27,8 @@ async function openPanel() {
   editor.connection.onRequest('workspace/applyEdit', async ({ edit }) => (await editor.apply(edit), { applied: true }));
   const ask = <K extends keyof Requests>(kind: K, params: Requests[K]['params'], path = TASKS): Promise<Requests[K]['answer']> =>
     editor.connection.sendRequest('rolecast/panel', { kind, params, uri: editor.uri(path) });
-  const view = async (choices: Choices = {}, path = TASKS) => (await ask('view', { findings: true, choices: [['/project', choices]] }, path)) as PlanView;
+  const view = async (choices: Choices = {}, path = TASKS) =>
+    (await ask('view', { findings: true, choices: [['/project', choices]] }, path)) as PlanView;
   return { editor, ask, view, config: () => editor.document('.rolecast.yml').getText() };
 }
 
@@ -44,7 +45,10 @@ describe('rolecast/panel', () => {
 
   it('shares its choices with the other features until it is closed', async () => {
     const { editor, ask, view } = await openPanel();
-    const packages = async () => (await editor.connection.sendRequest<PlanJson>('rolecast/plan', { uri: editor.uri(TASKS) })).hosts[0]!.packages.map(({ name }) => name);
+    const packages = async () =>
+      (await editor.connection.sendRequest<PlanJson>('rolecast/plan', { uri: editor.uri(TASKS) })).hosts[0]!.packages.map(
+        ({ name }) => name,
+      );
     await view({ vars: [['debug_on', 'true']] });
     expect(await packages()).toEqual(['gdb']);
     await ask('close', {});
@@ -54,8 +58,15 @@ describe('rolecast/panel', () => {
   it('has states for a file that is not Ansible, and for a choice that cannot be met', async () => {
     const { view } = await openPanel();
     expect(await view({}, 'notes.txt')).toEqual({ state: 'empty' });
-    expect(await view({ hosts: ['debain-12'] })).toMatchObject({ state: 'error', target: '/project', message: expect.stringContaining('Did you mean "debian-12"') });
-    expect(await view({ vars: [['debug_on', '[']] })).toMatchObject({ state: 'error', message: expect.stringContaining('debug_on is not valid YAML') });
+    expect(await view({ hosts: ['debain-12'] })).toMatchObject({
+      state: 'error',
+      target: '/project',
+      message: expect.stringContaining('Did you mean "debian-12"'),
+    });
+    expect(await view({ vars: [['debug_on', '[']] })).toMatchObject({
+      state: 'error',
+      message: expect.stringContaining('debug_on is not valid YAML'),
+    });
     expect(await view()).toMatchObject({ state: 'ready' });
   });
 
@@ -72,8 +83,14 @@ describe('rolecast/panel', () => {
     const { ask, view, config } = await openPanel();
     const { packages, tasks } = await view({ vars: [['debug_on', 'true']] });
     await ask('expect', { matrix: 'packages', row: packages.rows[0]!.key, hosts: ['debian-12'] });
-    await expect(ask('expect', { matrix: 'tasks', row: tasks.rows[2]!.key, hosts: ['debian-12'] })).rejects.toThrow('A test cannot say this');
-    await ask('expect', { matrix: 'tasks', row: (await view({}, 'tasks/upgrade.yml')).tasks.rows[0]!.key, hosts: ['rocky-9'] }, 'tasks/upgrade.yml');
+    await expect(ask('expect', { matrix: 'tasks', row: tasks.rows[2]!.key, hosts: ['debian-12'] })).rejects.toThrow(
+      'A test cannot say this',
+    );
+    await ask(
+      'expect',
+      { matrix: 'tasks', row: (await view({}, 'tasks/upgrade.yml')).tasks.rows[0]!.key, hosts: ['rocky-9'] },
+      'tasks/upgrade.yml',
+    );
     expect(config()).toMatch(/installs: \[gdb\][^]*tasks_from: upgrade[^]*skips: \[Upgrade\]/);
     const { status, stdout } = await rolecast(`${ROLE}\n  #- .rolecast.yml\n${config().replace(/^(?=.)/gm, '  ')}`, ['test']);
     expect([status, stdout]).toEqual([0, expect.stringContaining('2 passed')]);
@@ -91,8 +108,10 @@ describe('rolecast/panel', () => {
   it('compares two entry points, and names the covering hosts', async () => {
     const { ask } = await openPanel();
     const { groups } = await ask('compare', { comparison: { of: 'entryPoints', before: 'main', after: 'upgrade' } });
-    expect(groups.map(({ hosts, changes }) => [hosts, ...changes.map(({ change, label }) => `${change} ${label}`)]))
-      .toEqual([['Debian', 'added Upgrade', 'removed Probe', 'removed Repair'], ['Rocky', 'removed Probe', 'removed Repair']]);
+    expect(groups.map(({ hosts, changes }) => [hosts, ...changes.map(({ change, label }) => `${change} ${label}`)])).toEqual([
+      ['Debian', 'added Upgrade', 'removed Probe', 'removed Repair'],
+      ['Rocky', 'removed Probe', 'removed Repair'],
+    ]);
     expect(await ask('cover', {})).toHaveLength(1);
     expect(await ask('cover', {}, 'tasks/upgrade.yml')).toHaveLength(2);
   });

@@ -25,4 +25,5 @@ export function panelOf(fixture: string, choices: Choices = {}, path = '.') {
 /** A line for each row: its cells, then its label at its depth. */
 export const picture = (rows: readonly Row[]) => rows.map(({ cells, depth, label }) => `${cells} ${'  '.repeat(depth)}${label}`);
 
-export const heads = (columns: readonly Column[]) => columns.map(({ names }) => names.map(({ product, versions }) => `${product} ${versions}`.trim()).join(' + '));
+export const heads = (columns: readonly Column[]) =>
+  columns.map(({ names }) => names.map(({ product, versions }) => `${product} ${versions}`.trim()).join(' + '));

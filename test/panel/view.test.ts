@@ -38,7 +38,9 @@ describe('the matrix of packages', () => {
   it('says what a package that no host gets would need, and offers to try that', () => {
     const fixture = `${MAP}\n    nfs:\n      - "{{ 'storage' in group_names and nfs_on }}"\n  #- defaults/main.yml\n  nfs_on: false`;
     const { view, why } = panelOf(fixture);
-    expect(view.packages.rows.flatMap(({ label, needs }) => (needs ? `${label}: ${needs}` : []))).toEqual(['nfs: in group storage, with nfs_on: true']);
+    expect(view.packages.rows.flatMap(({ label, needs }) => (needs ? `${label}: ${needs}` : []))).toEqual([
+      'nfs: in group storage, with nfs_on: true',
+    ]);
     const [offer] = why('nfs').offers;
     expect(offer?.kind === 'switch' && panelOf(fixture, { groups: offer.groups, vars: offer.vars }).why('nfs').verdict).toBe('runs');
   });
@@ -46,11 +48,25 @@ describe('the matrix of packages', () => {
   it('marks the rows that findings are about, and no others', () => {
     const { analysis } = panelOf(MAP);
     const file = analysis.setup.project.read('/project/vars/main.yml')!;
-    const finding = (text: string, severity: Severity, hosts: string[]): Finding =>
-      ({ rule: 'rule', severity, hosts, message: '', related: [], fixes: [], location: { file, start: file.text.indexOf(text), end: file.text.indexOf(text) + text.length } });
-    const marks = new Marks([finding('Redhat', 'warning', []), finding('curl', 'hint', ['debian-12', 'rocky-9']), finding('curl', 'error', ['debian-12'])]);
+    const finding = (text: string, severity: Severity, hosts: string[]): Finding => ({
+      rule: 'rule',
+      severity,
+      hosts,
+      message: '',
+      related: [],
+      fixes: [],
+      location: { file, start: file.text.indexOf(text), end: file.text.indexOf(text) + text.length },
+    });
+    const marks = new Marks([
+      finding('Redhat', 'warning', []),
+      finding('curl', 'hint', ['debian-12', 'rocky-9']),
+      finding('curl', 'error', ['debian-12']),
+    ]);
     const { rows, merged } = planView(analysis, marks, file.path).packages;
-    expect(rows.flatMap(({ label, mark, marks }) => (mark ?? marks ? `${label} ${mark ?? marks}` : []))).toEqual(['audit warning', 'curl e-h']);
+    expect(rows.flatMap(({ label, mark, marks }) => ((mark ?? marks) ? `${label} ${mark ?? marks}` : []))).toEqual([
+      'audit warning',
+      'curl e-h',
+    ]);
     expect(heads(merged)).toEqual(['Debian 12', 'Ubuntu 24.04', 'Rocky 9']);
   });
 });
@@ -75,10 +91,19 @@ describe('the tree of tasks', () => {
 
   it('nests files, includes, blocks and handlers, and sums each heading up', () => {
     expect(picture(panelOf(role).view.tasks.rows)).toEqual([
-      'srs Detect', 'srs   Look',
-      'rrr Prepare', 'rr-   Debian.yml', 'rr-     Same', '--r   RedHat.yml', '--r     Same',
-      'rrr Guarded', 'rrr   Try', 'rrr always', 'rrr   Tidy',
-      'ddd Handlers', 'ddd   Restart',
+      'srs Detect',
+      'srs   Look',
+      'rrr Prepare',
+      'rr-   Debian.yml',
+      'rr-     Same',
+      '--r   RedHat.yml',
+      '--r     Same',
+      'rrr Guarded',
+      'rrr   Try',
+      'rrr always',
+      'rrr   Tidy',
+      'ddd Handlers',
+      'ddd   Restart',
     ]);
   });
 
@@ -89,11 +114,15 @@ describe('the tree of tasks', () => {
   });
 
   it('shows a playbook as plays and roles', () => {
-    const { view } = panelOf(`
+    const { view } = panelOf(
+      `
       #- site.yml
       - { name: Web, hosts: web, gather_facts: false, roles: [app], tasks: [{ name: Late, include_role: { name: app } }] }
       #- roles/app/tasks/main.yml
-      - { name: Work, debug: {} }`, {}, 'site.yml');
+      - { name: Work, debug: {} }`,
+      {},
+      'site.yml',
+    );
     expect(picture(view.tasks.rows)).toEqual(['rrr Web', 'rrr   app', 'rrr     Work', 'rrr   Late', 'rrr     app', 'rrr       Work']);
     expect(view.circumstances[1]).toMatchObject({ text: 'in web', source: 'all that the plays name' });
   });
@@ -105,7 +134,18 @@ describe('the tree of tasks', () => {
 });
 
 describe('columns', () => {
-  const hosts = ['opensuse-leap-16.0', 'rocky-9', 'rocky-10', 'rhel-9', 'fedora-42', 'debian-11', 'debian-12', 'debian-13', 'ubuntu-24.04', 'alpine-3.21'];
+  const hosts = [
+    'opensuse-leap-16.0',
+    'rocky-9',
+    'rocky-10',
+    'rhel-9',
+    'fedora-42',
+    'debian-11',
+    'debian-12',
+    'debian-13',
+    'ubuntu-24.04',
+    'alpine-3.21',
+  ];
   const merged = (condition: string) => heads(panelOf(`- { debug: {}, when: "${condition}" }`, { hosts }).view.tasks.merged);
 
   it('merge within a family, and never across families', () => {
@@ -113,7 +153,12 @@ describe('columns', () => {
   });
 
   it('name the releases that tell them apart', () => {
-    expect(merged("ansible_distribution_major_version in ['9', '24']").slice(0, 4)).toEqual(['Debian 11–13', 'Ubuntu 24.04', 'EL 9', 'Rocky 10 + Fedora']);
+    expect(merged("ansible_distribution_major_version in ['9', '24']").slice(0, 4)).toEqual([
+      'Debian 11–13',
+      'Ubuntu 24.04',
+      'EL 9',
+      'Rocky 10 + Fedora',
+    ]);
   });
 
   it('say EL only where every rebuild of the release is there', () => {
@@ -150,7 +195,12 @@ describe('what can be chosen', () => {
   });
 
   it('keeps a variable, with its default, after it was chosen', () => {
-    const { analysis, view } = panelOf(role, { vars: [['debug_on', 'true'], ['mode', 'safe']] });
+    const { analysis, view } = panelOf(role, {
+      vars: [
+        ['debug_on', 'true'],
+        ['mode', 'safe'],
+      ],
+    });
     expect(view.tasks.rows[0]!.cells).toBe('rrr');
     expect(optionsView(analysis).variables[0]).toMatchObject({ name: 'debug_on', value: 'false', place: { line: 1 } });
   });

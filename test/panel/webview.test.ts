@@ -17,7 +17,8 @@ const { view, why } = panelOf(`
 const { rows } = view.tasks;
 
 describe('rows', () => {
-  const filtered = (filters: object) => filterRows(rows, { search: '', onlyDifferences: false, onlyProblems: false, ...filters }).map(({ label }) => label);
+  const filtered = (filters: object) =>
+    filterRows(rows, { search: '', onlyDifferences: false, onlyProblems: false, ...filters }).map(({ label }) => label);
 
   it('are filtered with their headings', () => {
     expect(filtered({ search: 'WHERE some' })).toEqual(['Outer', 'Somewhere']);
@@ -28,13 +29,22 @@ describe('rows', () => {
   });
 
   it('fold, but not over what a filter has found', () => {
-    const folded = (filtering: boolean) => foldRows(rows, new Set([rows[0]!.key]), filtering).map(({ row, expanded }) => [row.label, expanded]);
-    expect(folded(false)).toEqual([['Outer', false], ['Refresh', undefined]]);
+    const folded = (filtering: boolean) =>
+      foldRows(rows, new Set([rows[0]!.key]), filtering).map(({ row, expanded }) => [row.label, expanded]);
+    expect(folded(false)).toEqual([
+      ['Outer', false],
+      ['Refresh', undefined],
+    ]);
     expect(folded(true)).toHaveLength(4);
   });
 
   it('are found by line, the innermost first', () => {
-    expect([1, 4, 5, 9].map((line) => rowAtLine(rows, '/project/tasks/main.yml', line)?.label)).toEqual(['Outer', 'Somewhere', 'Refresh', undefined]);
+    expect([1, 4, 5, 9].map((line) => rowAtLine(rows, '/project/tasks/main.yml', line)?.label)).toEqual([
+      'Outer',
+      'Somewhere',
+      'Refresh',
+      undefined,
+    ]);
   });
 });
 
@@ -42,14 +52,25 @@ it('sets column heads level while they fit, and upright after that', () => {
   const { columns } = panelOf('- debug: {}', { hosts: ['all'] }).view;
   const layout = (count: number) => layOut(columns.slice(0, count), 650, 250, (text) => text.length * 6);
   expect([6, 16].map((count) => layout(count).isUpright)).toEqual([false, true]);
-  for (const { labelWidth, widths } of [layout(6), layout(16)]) expect(widths.reduce((total, width) => total + width, labelWidth)).toBeLessThanOrEqual(650);
+  for (const { labelWidth, widths } of [layout(6), layout(16)])
+    expect(widths.reduce((total, width) => total + width, labelWidth)).toBeLessThanOrEqual(650);
 });
 
 it('can take back each choice by itself', () => {
-  const choices: Choices = { groups: [], vars: [['a', '1'], ['b', '2']], selinux: 'disabled' };
+  const choices: Choices = {
+    groups: [],
+    vars: [
+      ['a', '1'],
+      ['b', '2'],
+    ],
+    selinux: 'disabled',
+  };
   const listed = listChoices(choices);
   expect(listed.map(({ label }) => label)).toEqual(['no group', 'SELinux disabled', 'a: 1', 'b: 2']);
-  for (const { label, undo } of listed) expect(listChoices({ ...choices, ...undo }).map((each) => each.label)).toEqual(listed.map((each) => each.label).filter((each) => each !== label));
+  for (const { label, undo } of listed)
+    expect(listChoices({ ...choices, ...undo }).map((each) => each.label)).toEqual(
+      listed.map((each) => each.label).filter((each) => each !== label),
+    );
 });
 
 describe('the extension', () => {
@@ -61,8 +82,16 @@ describe('the extension', () => {
   });
 
   it.each([
-    null, 'ready', { type: 'constructor' }, { type: 'ready', extra: 1 }, { type: 'pin', pinned: 'yes' }, { type: 'open', focus: true, place: { path: '/a' } },
-    ask('saveScenario', { name: 'a' }), ask('importHost', { file: '/a' }), ask('view', { findings: true, choices: [['/project', { inventory: '/a' }]] }), ask('why', { matrix: 'constructor', row: '', host: '' }),
+    null,
+    'ready',
+    { type: 'constructor' },
+    { type: 'ready', extra: 1 },
+    { type: 'pin', pinned: 'yes' },
+    { type: 'open', focus: true, place: { path: '/a' } },
+    ask('saveScenario', { name: 'a' }),
+    ask('importHost', { file: '/a' }),
+    ask('view', { findings: true, choices: [['/project', { inventory: '/a' }]] }),
+    ask('why', { matrix: 'constructor', row: '', host: '' }),
   ])('refuses %j', (message) => expect(isFromWebview(message)).toBe(false));
 
   it('lets the webview open just the files that the server has named', () => {
@@ -72,7 +101,10 @@ describe('the extension', () => {
   });
 
   it('restores only a file to follow', () => {
-    expect([{ uri: 'file:///a', pinned: true }, { uri: 'command:x', pinned: true }, 7].map(restoredState))
-      .toEqual([{ uri: 'file:///a', pinned: true }, { uri: undefined, pinned: false }, { uri: undefined, pinned: false }]);
+    expect([{ uri: 'file:///a', pinned: true }, { uri: 'command:x', pinned: true }, 7].map(restoredState)).toEqual([
+      { uri: 'file:///a', pinned: true },
+      { uri: undefined, pinned: false },
+      { uri: undefined, pinned: false },
+    ]);
   });
 });

@@ -8,7 +8,10 @@ import { comparePlans } from '../../server/src/plan/compare';
 import { HOSTS, panelOf } from './support';
 
 const outline = (clauses: readonly ClauseView[], depth = 0): string[] =>
-  clauses.flatMap((each) => [`${'  '.repeat(depth)}${each.outcome} ${each.operator ?? each.text}${each.deciding ? ' <' : ''}`, ...outline(each.children, depth + 1)]);
+  clauses.flatMap((each) => [
+    `${'  '.repeat(depth)}${each.outcome} ${each.operator ?? each.text}${each.deciding ? ' <' : ''}`,
+    ...outline(each.children, depth + 1),
+  ]);
 
 describe('why', () => {
   it('is a tree with the deciding clause marked, and each value linked to its origin', () => {
@@ -21,8 +24,17 @@ describe('why', () => {
       #- defaults/main.yml
       enabled: true
       size: 2`).why('Task');
-    expect(outline(clauses)).toEqual(['true or', "  false ansible_os_family == 'Suse'", '  true enabled', 'false and', '  false size > 3 <', '  unused enabled']);
-    expect(clauses[1]!.children[0]!.readings).toMatchObject([{ text: 'size', value: '2', origin: 'role default', place: { path: '/project/defaults/main.yml', line: 2 } }]);
+    expect(outline(clauses)).toEqual([
+      'true or',
+      "  false ansible_os_family == 'Suse'",
+      '  true enabled',
+      'false and',
+      '  false size > 3 <',
+      '  unused enabled',
+    ]);
+    expect(clauses[1]!.children[0]!.readings).toMatchObject([
+      { text: 'size', value: '2', origin: 'role default', place: { path: '/project/defaults/main.yml', line: 2 } },
+    ]);
   });
 
   it('explains the place that a row stands for, where a file is brought in twice', () => {
@@ -32,7 +44,11 @@ describe('why', () => {
       #- tasks/part.yml
       - { name: Part, debug: {} }`);
     expect(view.tasks.rows.filter(({ label }) => label === 'Part').map(({ cells }) => cells)).toEqual(['rr-', 'rrr']);
-    expect(why('Part', 'rocky-9')).toMatchObject({ verdict: 'skipped', summary: expect.stringContaining('"First" is skipped'), expectation: undefined });
+    expect(why('Part', 'rocky-9')).toMatchObject({
+      verdict: 'skipped',
+      summary: expect.stringContaining('"First" is skipped'),
+      expectation: undefined,
+    });
   });
 
   it('offers to settle what depends on a result, an include or an input', () => {
@@ -66,21 +82,41 @@ describe('what a task does', () => {
 
   it('has its arguments, vars files, loop items and template as far as it is known', () => {
     expect(why('Load').action!.runs[0]!.loaded).toMatchObject([{ path: '/project/vars/Debian.yml' }]);
-    expect(why('Write').action!.runs).toMatchObject([{
-      args: [['src', 'app.j2'], ['dest', '/etc/app/app.conf']],
-      template: { text: expect.stringMatching(/^# Ansible managed\nos=Debian id=‹.*probe.stdout.*›\n$/) },
-    }]);
-    expect(why('Each').action!.runs.map(({ item, verdict }) => [item, verdict])).toEqual([['a', 'runs'], ['b', 'skipped']]);
+    expect(why('Write').action!.runs).toMatchObject([
+      {
+        args: [
+          ['src', 'app.j2'],
+          ['dest', '/etc/app/app.conf'],
+        ],
+        template: { text: expect.stringMatching(/^# Ansible managed\nos=Debian id=‹.*probe.stdout.*›\n$/) },
+      },
+    ]);
+    expect(why('Each').action!.runs.map(({ item, verdict }) => [item, verdict])).toEqual([
+      ['a', 'runs'],
+      ['b', 'skipped'],
+    ]);
   });
 
   it('is summed up in run order', () => {
-    expect(stepViews(table, table.plans[2]!).map(({ summary }) => summary)).toEqual(['loads vars/RedHat.yml', 'probe', 'src: app.j2 · dest: /etc/app.conf', '2 items, such as path: a']);
+    expect(stepViews(table, table.plans[2]!).map(({ summary }) => summary)).toEqual([
+      'loads vars/RedHat.yml',
+      'probe',
+      'src: app.j2 · dest: /etc/app.conf',
+      '2 items, such as path: a',
+    ]);
   });
 
   it('is compared between hosts by value', () => {
     const { workspace } = table.plans[0]!.scope.standing.context.setup.project;
-    expect(comparisonView(workspace, 'a', 'b', [comparePlans(table.plans[0]!, table.plans[2]!)]).groups[0]!.changes.map(({ label, detail }) => [label, detail]))
-      .toEqual([['Load', 'Debian.yml → RedHat.yml'], ['Write', 'dest: /etc/app/app.conf → /etc/app.conf']]);
+    expect(
+      comparisonView(workspace, 'a', 'b', [comparePlans(table.plans[0]!, table.plans[2]!)]).groups[0]!.changes.map(({ label, detail }) => [
+        label,
+        detail,
+      ]),
+    ).toEqual([
+      ['Load', 'Debian.yml → RedHat.yml'],
+      ['Write', 'dest: /etc/app/app.conf → /etc/app.conf'],
+    ]);
   });
 });
 
@@ -118,6 +154,9 @@ it('shows and exports no value of a no_log task, and no vaulted one', () => {
     exported: exportText(view, { format: 'json', matrix: 'tasks', rows: rows.map(({ key }) => key), merge: false }),
   };
   expect(JSON.stringify(shown).match(/.{0,80}(hunter|68756e).{0,20}/gi)).toBeNull();
-  expect(why('Use').action!.runs[0]!.args).toEqual([['url', 'https://example.org'], ['headers', '‹hidden by no_log›']]);
+  expect(why('Use').action!.runs[0]!.args).toEqual([
+    ['url', 'https://example.org'],
+    ['headers', '‹hidden by no_log›'],
+  ]);
   expect(why('Render').action!.runs[0]!.template!.text).toContain('Debian');
 });

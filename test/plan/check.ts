@@ -10,7 +10,11 @@ export function planOf(fixture: string, scenario: Scenario = {}, path = '.') {
 
 /** By task name. Tasks without one are left out. */
 export function verdicts(...args: Parameters<typeof planOf>) {
-  return Object.fromEntries(planOf(...args).steps.filter(({ task }) => task.name).map(({ task, verdict }) => [task.name, verdict]));
+  return Object.fromEntries(
+    planOf(...args)
+      .steps.filter(({ task }) => task.name)
+      .map(({ task, verdict }) => [task.name, verdict]),
+  );
 }
 
 export function reasons(...args: Parameters<typeof planOf>) {

@@ -42,7 +42,8 @@ describe('the call site', () => {
   });
 
   test('is found behind a templated name, whose option is then set', () => {
-    const plan = planOf(`
+    const plan = planOf(
+      `
       #- site.yml
       - hosts: all
         vars: {engine: a}
@@ -51,13 +52,17 @@ describe('the call site', () => {
       - debug:
       #- roles/engines/b/tasks/main.yml
       - {debug: {}, when: engine == 'b'}
-    `, {}, 'roles/engines/b');
+    `,
+      {},
+      'roles/engines/b',
+    );
     expect(plan.steps.map(({ verdict }) => verdict)).toEqual(['runs']);
   });
 });
 
 test('a guard on the OS marks what follows as unsupported, and one on an input does not', () => {
-  const isUnsupported = (that: string) => planOf(`
+  const isUnsupported = (that: string) =>
+    planOf(`
     - assert: {that: "${that}"}
     - debug:
     #- defaults/main.yml
@@ -68,7 +73,8 @@ test('a guard on the OS marks what follows as unsupported, and one on an input d
 });
 
 test('variants switch on options and groups, but nothing that a role sets itself', () => {
-  const { variants } = analyseFixture(`
+  const { variants } = analyseFixture(
+    `
     - {debug: {}, when: extra | bool}
     - {debug: {}, when: "'db' in group_names"}
     - {debug: {}, when: inventory_hostname in groups.web}
@@ -80,7 +86,9 @@ test('variants switch on options and groups, but nothing that a role sets itself
     {extra: false, backend: a, is_coreos: false, other: false}
     #- vars/coreos.yml
     is_coreos: true
-  `, { hosts: ['debian-12'] });
+  `,
+    { hosts: ['debian-12'] },
+  );
   expect(variants.map(({ assumptions }) => assumptions.map(describeAssumption))).toEqual([
     ['`extra: true`', 'the host in the group `db`', 'the host in the group `web`', '`backend: b`'],
     ['`backend: c`'],
@@ -104,14 +112,20 @@ test.each([
   ['#- .rolecast.yml\nhosts: [debian-1*]', '.rolecast.yml', ['debian-10', 'debian-11', 'debian-12', 'debian-13']],
   ['#- meta/main.yml\ngalaxy_info: {platforms: [{name: Ubuntu, versions: [jammy]}]}', 'galaxy_info.platforms', ['ubuntu-22.04']],
   ['#- molecule/default/molecule.yml\nplatforms:\n  - image: "docker-${DISTRO:-rockylinux9}-ansible"', 'Molecule images', ['rocky-9']],
-  ["#- vars/fedora-coreos.yml\na: \"{{ ansible_os_family == 'Alpine' }}\"", 'the systems that the project names', ['alpine-3.21', 'fedora-44', 'fedora-coreos']],
+  [
+    '#- vars/fedora-coreos.yml\na: "{{ ansible_os_family == \'Alpine\' }}"',
+    'the systems that the project names',
+    ['alpine-3.21', 'fedora-44', 'fedora-coreos'],
+  ],
 ])('claimed hosts come from %s', (file, source, ids) => {
   const { setup } = analyseFixture(`- debug:\n${file}`);
   expect([setup.hostSource, setup.hosts.map(({ id }) => id)]).toEqual([source, ids]);
 });
 
 test('roles are found in collections and on the paths of ansible.cfg', () => {
-  expect(verdicts(`
+  expect(
+    verdicts(
+      `
     #- ansible.cfg
     [defaults]
     roles_path = vendor
@@ -125,11 +139,16 @@ test('roles are found in collections and on the paths of ansible.cfg', () => {
     - {name: full, debug: {}}
     #- collections/ansible_collections/acme/tools/roles/short/tasks/main
     - {name: short, debug: {}}
-  `, {}, 'site.yml')).toEqual({ vendored: 'runs', full: 'runs', short: 'runs' });
+  `,
+      {},
+      'site.yml',
+    ),
+  ).toEqual({ vendored: 'runs', full: 'runs', short: 'runs' });
 });
 
 test('argument_specs fails a wrong choice, and waits for a required option', () => {
-  const first = (defaults: string) => planOf(`
+  const first = (defaults: string) =>
+    planOf(`
     - debug:
     #- defaults/main.yml
     ${defaults}
@@ -158,6 +177,10 @@ test('ansible.cfg can merge dicts, and can allow conditions that are no booleans
 });
 
 test('jinja2_native keeps types under the old dialect', () => {
-  const fixture = (config: string) => `- {name: t, debug: {}, when: n == 2, vars: {n: "{{ 1 + 1 }}"}}\n#- ansible.cfg\n[defaults]\n${config}`;
-  expect([verdicts(fixture(''), { ansible: '2.17' }).t, verdicts(fixture('jinja2_native = true'), { ansible: '2.17' }).t]).toEqual(['skipped', 'runs']);
+  const fixture = (config: string) =>
+    `- {name: t, debug: {}, when: n == 2, vars: {n: "{{ 1 + 1 }}"}}\n#- ansible.cfg\n[defaults]\n${config}`;
+  expect([verdicts(fixture(''), { ansible: '2.17' }).t, verdicts(fixture('jinja2_native = true'), { ansible: '2.17' }).t]).toEqual([
+    'skipped',
+    'runs',
+  ]);
 });

@@ -2,17 +2,20 @@ import { expect, test } from 'vitest';
 import { packages, planOf, reasons, verdicts } from './check';
 
 test('a result is unknown, but a false condition beside it still decides', () => {
-  expect(verdicts(`
+  expect(
+    verdicts(`
     - {command: probe, register: r}
     - {name: alone, debug: {}, when: r.stdout == 'x'}
     - {name: beside, debug: {}, when: [r.stdout == 'x', ansible_os_family == 'Suse']}
     - {name: argument, debug: {msg: "{{ r.stdout }}"}}
     - {name: succeeded, debug: {}, when: r is succeeded}
-  `)).toEqual({ alone: 'depends', beside: 'skipped', argument: 'runs', succeeded: 'runs' });
+  `),
+  ).toEqual({ alone: 'depends', beside: 'skipped', argument: 'runs', succeeded: 'runs' });
 });
 
 test('a set_fact that may not run leaves both values possible', () => {
-  expect(verdicts(`
+  expect(
+    verdicts(`
     #- defaults/main.yml
     mode: a
     #- tasks/main.yml
@@ -21,7 +24,8 @@ test('a set_fact that may not run leaves both values possible', () => {
     - {name: either, debug: {}, when: "mode in ['a', 'b']"}
     - {name: one, debug: {}, when: mode == 'b'}
     - {name: neither, debug: {}, when: mode == 'c'}
-  `)).toEqual({ either: 'runs', one: 'depends', neither: 'skipped' });
+  `),
+  ).toEqual({ either: 'runs', one: 'depends', neither: 'skipped' });
 });
 
 test('inside an include that may not run, its own facts are certain; afterwards they are not', () => {
@@ -39,11 +43,13 @@ test('inside an include that may not run, its own facts are certain; afterwards 
 });
 
 test('nothing is known of a value that an unknown number of items builds', () => {
-  expect(verdicts(`
+  expect(
+    verdicts(`
     - {command: list, register: r}
     - {set_fact: {seen: "{{ seen | default([]) + [1] }}"}, loop: "{{ r.stdout_lines }}"}
     - {name: many, debug: {}, when: "seen | default([]) | length > 1"}
-  `)).toEqual({ many: 'depends' });
+  `),
+  ).toEqual({ many: 'depends' });
 });
 
 test('a name that nothing defines is an input; one that the role sets for other hosts is a fault', () => {
@@ -68,7 +74,8 @@ test.each([
   ['{{ 1 | homemade }}', 'homemade'],
   ['{{ groups.web[0] }}', 'inventory'],
 ])('%s is unknown, with its cause', (value, cause) => {
-  expect(reasons(`
+  expect(
+    reasons(`
     - {name: t, debug: {}, when: v == 'x', vars: {v: "${value}"}}
     #- defaults/main.yml
     secret: !vault |
@@ -76,33 +83,40 @@ test.each([
       6162
     #- filter_plugins/mine.py
     {'homemade': homemade}
-  `).t).toContain(cause);
+  `).t,
+  ).toContain(cause);
 });
 
 test('after a role that is not in the project, any name may be defined', () => {
-  expect(verdicts(`
+  expect(
+    verdicts(`
     - {name: t, debug: {}, when: theirs is defined}
     #- meta/main.yml
     dependencies: [someone.else]
-  `)).toEqual({ t: 'depends' });
+  `),
+  ).toEqual({ t: 'depends' });
 });
 
 test('a guard that may end the host puts what follows in doubt', () => {
-  expect(verdicts(`
+  expect(
+    verdicts(`
     - {stat: {path: /etc/done}, register: r}
     - {meta: end_host, when: r.stat.exists}
     - {name: later, debug: {}}
-  `)).toEqual({ later: 'depends' });
+  `),
+  ).toEqual({ later: 'depends' });
 });
 
 test('a rescue and a notified handler depend on the run', () => {
-  expect(verdicts(`
+  expect(
+    verdicts(`
     - block: [{name: body, command: x, notify: restart}]
       rescue: [{name: rescue, debug: {}}]
     #- handlers/main.yml
     - {name: restart, debug: {}}
     - {name: idle, debug: {}}
-  `)).toEqual({ body: 'runs', rescue: 'depends', restart: 'depends', idle: 'skipped' });
+  `),
+  ).toEqual({ body: 'runs', rescue: 'depends', restart: 'depends', idle: 'skipped' });
 });
 
 test('a host answers for its release files', () => {
@@ -117,15 +131,19 @@ test('a host answers for its release files', () => {
 });
 
 test('the facts of service_facts have no prefix, and are unknown', () => {
-  expect(verdicts(`
+  expect(
+    verdicts(`
     - service_facts:
     - {name: bare, debug: {}, when: "'a.service' in services"}
     - {name: there, debug: {}, when: ansible_facts.services is defined}
-  `)).toEqual({ bare: 'depends', there: 'runs' });
+  `),
+  ).toEqual({ bare: 'depends', there: 'runs' });
 });
 
 test('facts are unknown until a playbook gathers them', () => {
-  expect(verdicts(`
+  expect(
+    verdicts(
+      `
     #- site.yml
     - hosts: all
       gather_facts: false
@@ -133,23 +151,34 @@ test('facts are unknown until a playbook gathers them', () => {
         - {name: before, debug: {}, when: ansible_os_family is defined}
         - setup:
         - {name: after, debug: {}, when: ansible_os_family == 'Debian'}
-  `, {}, 'site.yml')).toEqual({ before: 'depends', after: 'runs' });
+  `,
+      {},
+      'site.yml',
+    ),
+  ).toEqual({ before: 'depends', after: 'runs' });
 });
 
 test('membership is known from the chosen groups, and a position is not', () => {
-  expect(verdicts(`
+  expect(
+    verdicts(
+      `
     - {name: in, debug: {}, when: "inventory_hostname in groups['web']"}
     - {name: out, debug: {}, when: "inventory_hostname in groups['db'] | default([])"}
     - {name: or absent, debug: {}, when: "inventory_hostname in groups['db']"}
     - {name: first, debug: {}, when: "inventory_hostname == groups['web'][0]"}
-  `, { groups: ['web'] })).toEqual({ in: 'runs', out: 'skipped', 'or absent': 'depends', first: 'depends' });
+  `,
+      { groups: ['web'] },
+    ),
+  ).toEqual({ in: 'runs', out: 'skipped', 'or absent': 'depends', first: 'depends' });
 });
 
 test('a reason names the deciding clause and its values, but not under no_log', () => {
-  expect(reasons(`
+  expect(
+    reasons(`
     - {name: shown, debug: {}, when: "ansible_os_family == 'Debian' and ansible_distribution_major_version | int > 12"}
     - {name: hidden, debug: {}, when: word == 'x', vars: {word: hunter2}, no_log: true}
-  `)).toEqual({
+  `),
+  ).toEqual({
     shown: "`ansible_distribution_major_version | int > 12` is false (ansible_distribution_major_version is '12')",
     hidden: "`word == 'x'` is false (word is hidden)",
   });
@@ -163,17 +192,21 @@ test('what a no_log task set stays hidden, through other variables too', () => {
     - {name: copied, debug: {}, when: copied == 'x'}
     - {name: item, debug: {}, when: item == 'x', loop: ["{{ word }}"]}
   `);
-  expect([shown.derived, shown.copied, shown.item]).toEqual(['longer', 'copied', 'item'].map((name) => `\`${name} == 'x'\` is false (${name} is hidden)`));
+  expect([shown.derived, shown.copied, shown.item]).toEqual(
+    ['longer', 'copied', 'item'].map((name) => `\`${name} == 'x'\` is false (${name} is hidden)`),
+  );
 });
 
 test('a missing input may send a block to its rescue, and may leave an ignored set_fact undone', () => {
-  expect(verdicts(`
+  expect(
+    verdicts(`
     - block: [{debug: {msg: "{{ token }}"}}, {name: rest, debug: {}}]
       rescue: [{debug: {}}]
     - {name: after, debug: {}}
     - {set_fact: {copy: "{{ token }}"}, ignore_errors: true}
     - {name: copied, debug: {}, when: copy is defined}
-  `)).toEqual({ rest: 'depends', after: 'runs', copied: 'depends' });
+  `),
+  ).toEqual({ rest: 'depends', after: 'runs', copied: 'depends' });
 });
 
 test('a lookup of a file that is not there may fail, or may find what an earlier task made', () => {
@@ -181,19 +214,24 @@ test('a lookup of a file that is not there may fail, or may find what an earlier
 });
 
 test('break_when ends a loop', () => {
-  expect(verdicts(`
+  expect(
+    verdicts(`
     - {set_fact: {last: "{{ item }}"}, loop: [1, 2, 3], loop_control: {break_when: last == 2}}
     - {name: t, debug: {}, when: last == 2}
-  `)).toEqual({ t: 'runs' });
+  `),
+  ).toEqual({ t: 'runs' });
 });
 
 test('an include is followed once for many items that are in doubt, and for each that is not', () => {
-  const visits = (when: string) => planOf(`
+  const visits = (when: string) =>
+    planOf(`
     - {command: probe, register: r}
     - {include_tasks: a.yml, loop: [1, 2, 3, 4, 5], when: "${when}"}
     #- tasks/a.yml
     - {name: inside, debug: {}, when: item != 1}
-  `).steps.filter(({ task }) => task.name === 'inside').map(({ verdict }) => verdict);
+  `)
+      .steps.filter(({ task }) => task.name === 'inside')
+      .map(({ verdict }) => verdict);
   expect(visits('r is changed')).toEqual(['depends']);
   expect(visits('item < 5')).toEqual(['skipped', 'runs', 'runs', 'runs']);
 });

@@ -6,7 +6,8 @@ import { EMPTY_CONFIG, readConfig } from '../../server/src/project/config';
 import { parse, plain } from '../yaml/helpers';
 
 test('reads every part', () => {
-  const { config, problems } = readConfig(parse(`
+  const { config, problems } = readConfig(
+    parse(`
 ansible: 2.20
 hosts: debian-*
 custom_hosts:
@@ -16,13 +17,21 @@ scenarios:
 rules: { a: off, b: hint }
 tests:
   - { path: roles/db, scenario: db, never_installs: telnet }
-`));
+`),
+  );
   expect(problems).toEqual([]);
-  expect(config).toMatchObject({ ansible: '2.20', hosts: ['debian-*'], tests: [{ name: 'roles/db', scenario: 'db', neverInstalls: ['telnet'] }] });
+  expect(config).toMatchObject({
+    ansible: '2.20',
+    hosts: ['debian-*'],
+    tests: [{ name: 'roles/db', scenario: 'db', neverInstalls: ['telnet'] }],
+  });
   expect(config.customHosts.get('next')).toMatchObject({ like: 'ubuntu-24.04', version: '24.10', facts: { virtualization_type: 'kvm' } });
   expect(config.scenarios.get('db')).toMatchObject({ groups: ['db'], skipTags: ['slow'], callSite: 'site.yml:3' });
   expect(plain(config.scenarios.get('db')!.vars)).toEqual({ port: 1 });
-  expect([...config.rules]).toEqual([['a', 'off'], ['b', 'hint']]);
+  expect([...config.rules]).toEqual([
+    ['a', 'off'],
+    ['b', 'hint'],
+  ]);
 });
 
 test.each([
@@ -35,12 +44,17 @@ test.each([
   ['tests: [{ path: r, scenario: nope }]', 'nope', 'no scenario'],
 ])('reports %j, and keeps the rest', (text, underlined, message) => {
   const { config, problems } = readConfig(parse(`${text}\nhosts: [debian-12]`));
-  expect(problems.map((problem) => [problem.file.slice(problem), problem.message])).toEqual([[underlined, expect.stringContaining(message)]]);
+  expect(problems.map((problem) => [problem.file.slice(problem), problem.message])).toEqual([
+    [underlined, expect.stringContaining(message)],
+  ]);
   expect(config.hosts).toEqual(['debian-12']);
 });
 
 test('refuses a newer format', () => {
-  expect(readConfig(parse('version: 2\nhosts: all'))).toMatchObject({ config: EMPTY_CONFIG, problems: [{ message: expect.stringContaining('Update') }] });
+  expect(readConfig(parse('version: 2\nhosts: all'))).toMatchObject({
+    config: EMPTY_CONFIG,
+    problems: [{ message: expect.stringContaining('Update') }],
+  });
 });
 
 test('the examples in the manual are valid', () => {
@@ -50,10 +64,18 @@ test('the examples in the manual are valid', () => {
 });
 
 test('reads ansible.cfg', () => {
-  const text = '[defaults]\r\n# c\r\nRoles_Path = roles:../x:~/r:$HOME/r ; c\r\ninventory: a, b\r\nlibrary=lib\r\nfilter_plugins = "f"\r\n'
-    + 'hash_behaviour=merge\r\ninject_facts_as_vars = False\r\njinja2_native=yes\r\n[other]\r\ngathering=explicit';
+  const text =
+    '[defaults]\r\n# c\r\nRoles_Path = roles:../x:~/r:$HOME/r ; c\r\ninventory: a, b\r\nlibrary=lib\r\nfilter_plugins = "f"\r\n' +
+    'hash_behaviour=merge\r\ninject_facts_as_vars = False\r\njinja2_native=yes\r\n[other]\r\ngathering=explicit';
   expect(parseAnsibleConfig(new SourceFile('/p/ansible.cfg', text))).toEqual({
-    rolesPath: ['/p/roles', '/x', '~/r', '$HOME/r'], collectionsPath: [], inventory: ['/p/a', '/p/b'], pluginPaths: ['/p/lib', '/p/f'],
-    hashMerge: true, injectFacts: false, jinjaNative: true, allowBrokenConditionals: false, gathering: undefined,
+    rolesPath: ['/p/roles', '/x', '~/r', '$HOME/r'],
+    collectionsPath: [],
+    inventory: ['/p/a', '/p/b'],
+    pluginPaths: ['/p/lib', '/p/f'],
+    hashMerge: true,
+    injectFacts: false,
+    jinjaNative: true,
+    allowBrokenConditionals: false,
+    gathering: undefined,
   });
 });

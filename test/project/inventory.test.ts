@@ -37,22 +37,50 @@ const YAML = `all:
           vars: { port: 5432 }
 `;
 
-test.each([[INI, 'hosts'], [`\ufeff${INI.replaceAll('\n', '\r\n')}`, 'hosts.ini'], [YAML, 'hosts'], [YAML, 'hosts.yml']])('reads form %#', (text, name) => {
+test.each([
+  [INI, 'hosts'],
+  [`\ufeff${INI.replaceAll('\n', '\r\n')}`, 'hosts.ini'],
+  [YAML, 'hosts'],
+  [YAML, 'hosts.yml'],
+])('reads form %#', (text, name) => {
   const inventory = read(text, name);
   expect(inventory.hostsOf('all')).toEqual(['lone', 'web08', 'web10', 'db-a', 'db-b']);
   expect(inventory.hostsOf('ungrouped')).toEqual(['lone']);
-  expect(inventory.hosts.get('web10')).toMatchObject({ groups: ['web'], vars: [{ name: 'ansible_port', value: 2222 }, { name: 'tier', value: 1 }] });
+  expect(inventory.hosts.get('web10')).toMatchObject({
+    groups: ['web'],
+    vars: [
+      { name: 'ansible_port', value: 2222 },
+      { name: 'tier', value: 1 },
+    ],
+  });
   expect(inventory.ancestry(['db', 'web', 'other'])).toEqual(['all', 'other', 'prod', 'web', 'db']);
-  const [{ value, location }] = inventory.groups.get('db')!.vars as [{ value: unknown; location: { file: SourceFile; start: number; end: number } }];
+  const [{ value, location }] = inventory.groups.get('db')!.vars as [
+    { value: unknown; location: { file: SourceFile; start: number; end: number } },
+  ];
   expect([value, location.file.slice(location), inventory.dynamic]).toEqual([5432, 'port', false]);
 });
 
 test.each<[string, unknown]>([
-  ['false', 'false'], ['False', false], ['None', null], ['8 # c', 8], ['010', '010'], ['8.10', new Float(8.1)], ['1.2.3', '1.2.3'], ['"8"', '8'],
-  ['a # c', 'a # c'], ["['a', -1]", ['a', -1]], ['[a]', '[a]'], ["{'k': (1,)}", new Dict([['k', [1]]])], ['{{ x }}', new Template('{{ x }}')], ['', ''],
+  ['false', 'false'],
+  ['False', false],
+  ['None', null],
+  ['8 # c', 8],
+  ['010', '010'],
+  ['8.10', new Float(8.1)],
+  ['1.2.3', '1.2.3'],
+  ['"8"', '8'],
+  ['a # c', 'a # c'],
+  ["['a', -1]", ['a', -1]],
+  ['[a]', '[a]'],
+  ["{'k': (1,)}", new Dict([['k', [1]]])],
+  ['{{ x }}', new Template('{{ x }}')],
+  ['', ''],
 ])('reads the INI value %j', (text, value) => expect(read(`[all:vars]\nx=${text}`).groups.get('all')!.vars[0]!.value).toEqual(value));
 
-test.each([['#!/bin/sh\necho', 'hosts'], ['plugin: amazon.aws.aws_ec2', 'a.aws_ec2.yml']])('%j is dynamic', (text, name) => {
+test.each([
+  ['#!/bin/sh\necho', 'hosts'],
+  ['plugin: amazon.aws.aws_ec2', 'a.aws_ec2.yml'],
+])('%j is dynamic', (text, name) => {
   expect(read(text, name)).toMatchObject({ dynamic: true, hosts: new Map() });
 });
 
@@ -69,13 +97,27 @@ test.each([
 ])('refuses %j', (text, message) => expect(() => read(text)).toThrow(message));
 
 test('any text is read, or refused with its place', () => {
-  const unit = fc.constantFrom(...' \n[]:="\'#\\,({a1-', '[a]\n', '[a:children]\n', '[all:children]\n', '[a:vars]\n', 'all\n', ' x=', 'a:\n ', 'hosts: ', '__proto__');
-  fc.assert(fc.property(fc.string({ unit, maxLength: 16, size: 'max' }), (text) => {
-    try {
-      const inventory = read(text);
-      return inventory.hostsOf('all').length === inventory.hosts.size && inventory.ancestry(inventory.groups.keys())[0] === 'all';
-    } catch (error) {
-      return error instanceof InputError && /^\/p\/hosts:\d+: /.test(error.message);
-    }
-  }), { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 3000) });
+  const unit = fc.constantFrom(
+    ...' \n[]:="\'#\\,({a1-',
+    '[a]\n',
+    '[a:children]\n',
+    '[all:children]\n',
+    '[a:vars]\n',
+    'all\n',
+    ' x=',
+    'a:\n ',
+    'hosts: ',
+    '__proto__',
+  );
+  fc.assert(
+    fc.property(fc.string({ unit, maxLength: 16, size: 'max' }), (text) => {
+      try {
+        const inventory = read(text);
+        return inventory.hostsOf('all').length === inventory.hosts.size && inventory.ancestry(inventory.groups.keys())[0] === 'all';
+      } catch (error) {
+        return error instanceof InputError && /^\/p\/hosts:\d+: /.test(error.message);
+      }
+    }),
+    { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 3000) },
+  );
 });

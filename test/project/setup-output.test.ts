@@ -13,7 +13,11 @@ test.each<[string, string, string | undefined]>([
   ['warnings around it', `[WARNING]: Host {web} uses\npython3\n${PRINTED}[WARNING]: more`, 'web'],
   ['colours and CRLF', PRINTED.replace(/.+/g, '\x1b[0;32m$&\x1b[0m\r'), 'web'],
   ['one line', `web | SUCCESS => ${JSON.stringify(RESULT)}`, 'web'],
-  ['YAML results', "web | SUCCESS => \n    ansible_facts:\n        ansible_distribution: Debian\n        ansible_local: {brace: '}'}\n", 'web'],
+  [
+    'YAML results',
+    "web | SUCCESS => \n    ansible_facts:\n        ansible_distribution: Debian\n        ansible_local: {brace: '}'}\n",
+    'web',
+  ],
   ['the json callback', JSON.stringify({ plays: [{ tasks: [{ hosts: { web: RESULT } }] }] }), 'web'],
   ['a --tree file', JSON.stringify(RESULT), undefined],
   ['a cache entry', JSON.stringify(FACTS), undefined],

@@ -18,7 +18,10 @@ const ROLE = `
   #- vars/Archlinux.yml
   server: apache
 `;
-const chosen = (fixture: string, hosts: string[]) => coverOf(analyseFixture(fixture, { hosts })).hosts.map(({ host }) => host.id).sort();
+const chosen = (fixture: string, hosts: string[]) =>
+  coverOf(analyseFixture(fixture, { hosts }))
+    .hosts.map(({ host }) => host.id)
+    .sort();
 
 describe('covering hosts', () => {
   it('are few, and mainstream where there is a choice', () => {
@@ -26,7 +29,10 @@ describe('covering hosts', () => {
   });
 
   it('include one that skips a conditional task', () => {
-    expect(chosen("- { ping: , when: ansible_facts.os_family == 'Debian' }", ['debian-12', 'debian-13', 'rocky-9'])).toEqual(['debian-12', 'rocky-9']);
+    expect(chosen("- { ping: , when: ansible_facts.os_family == 'Debian' }", ['debian-12', 'debian-13', 'rocky-9'])).toEqual([
+      'debian-12',
+      'rocky-9',
+    ]);
   });
 
   it('leave out one that the role refuses', () => {
@@ -36,23 +42,30 @@ describe('covering hosts', () => {
 
   it('come with what each adds, and what none covers', async () => {
     const args = ['cover', '.', '--host', 'ubuntu-24.04,rocky-9,rhel-9'];
-    expect((await rolecast(ROLE, args)).stdout).toMatch(/2 of 3 hosts[^]*installs httpd\n {2}or, in its place: rhel-9[^]*No host\n {2}runs "Arch only"/);
+    expect((await rolecast(ROLE, args)).stdout).toMatch(
+      /2 of 3 hosts[^]*installs httpd\n {2}or, in its place: rhel-9[^]*No host\n {2}runs "Arch only"/,
+    );
     const { version, uncovered } = JSON.parse((await rolecast(ROLE, [...args, '--format', 'json'])).stdout);
     expect(version).toBe(1);
     expect(uncovered).toEqual([
-      { kind: 'task-file', name: 'tasks/arch.yml' }, { kind: 'vars-file', name: 'vars/Archlinux.yml' }, { kind: 'task', name: 'Arch only', file: 'tasks/main.yml', line: 4 },
+      { kind: 'task-file', name: 'tasks/arch.yml' },
+      { kind: 'vars-file', name: 'vars/Archlinux.yml' },
+      { kind: 'task', name: 'Arch only', file: 'tasks/main.yml', line: 4 },
     ]);
   });
 
   it('are as few, and as mainstream, as a search of every subset finds', () => {
     const items = [0, 1, 2, 3, 4, 5, 6];
     const cost = (some: number[]) => some.reduce((sum, item) => sum + 100 + (item % 3), 0);
-    fc.assert(fc.property(fc.array(fc.subarray(items, { minLength: 1, maxLength: 3 }), { maxLength: 12 }), (needs) => {
-      const covers = (some: number[]) => needs.every((need) => need.some((item) => some.includes(item)));
-      const subsets = Array.from({ length: 2 ** items.length }, (_, bits) => items.filter((item) => bits & (1 << item)));
-      const found = smallestCover(needs, (item) => item % 3);
-      expect(covers(found)).toBe(true);
-      expect(cost(found)).toBe(Math.min(...subsets.filter(covers).map(cost)));
-    }), { seed: 1, numRuns: 200 });
+    fc.assert(
+      fc.property(fc.array(fc.subarray(items, { minLength: 1, maxLength: 3 }), { maxLength: 12 }), (needs) => {
+        const covers = (some: number[]) => needs.every((need) => need.some((item) => some.includes(item)));
+        const subsets = Array.from({ length: 2 ** items.length }, (_, bits) => items.filter((item) => bits & (1 << item)));
+        const found = smallestCover(needs, (item) => item % 3);
+        expect(covers(found)).toBe(true);
+        expect(cost(found)).toBe(Math.min(...subsets.filter(covers).map(cost)));
+      }),
+      { seed: 1, numRuns: 200 },
+    );
   });
 });

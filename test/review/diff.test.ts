@@ -29,7 +29,11 @@ describe('rolecast diff', { timeout: 60_000 }, () => {
     const { diff, replace, put } = start();
     replace(TASKS, '- name: Install\n  package: { name: [nginx, curl] }', '# Packages\n- import_tasks: install.yml');
     put('roles/web/tasks/install.yml', '- name: Install\r\n  ansible.builtin.package:\r\n    name: [curl, nginx]\r\n');
-    expect(await diff()).toEqual({ status: 0, stderr: '', stdout: 'web (HEAD → working tree): no change in packages, tasks or arguments on 3 hosts\n' });
+    expect(await diff()).toEqual({
+      status: 0,
+      stderr: '',
+      stdout: 'web (HEAD → working tree): no change in packages, tasks or arguments on 3 hosts\n',
+    });
   });
 
   it('lists packages, tasks and arguments, each under its hosts', async () => {
@@ -60,8 +64,14 @@ Arguments
     replace(TASKS, "  when: ansible_facts.os_family == 'Debian'\n", '');
     expect((await diff()).stdout).toMatch(/changes on 1 of 3 hosts, new failures on 1[^]*rocky-9: ✗ Helpers now fails: /);
     expect(JSON.parse((await diff('--format', 'json')).stdout)).toMatchObject({
-      version: 1, before: 'HEAD', changed: true,
-      hosts: [{ host: 'debian-12', changed: false, tasks: [] }, {}, { host: 'rocky-9', tasks: [{ name: 'Helpers', change: 'added', before: null, after: 'fails', file: TASKS, line: 3 }] }],
+      version: 1,
+      before: 'HEAD',
+      changed: true,
+      hosts: [
+        { host: 'debian-12', changed: false, tasks: [] },
+        {},
+        { host: 'rocky-9', tasks: [{ name: 'Helpers', change: 'added', before: null, after: 'fails', file: TASKS, line: 3 }] },
+      ],
     });
   });
 
@@ -72,7 +82,9 @@ Arguments
   });
 
   it('does not call a task gone that is only reached less often', async () => {
-    const { diff, put } = start(`#- ${TASKS}\n- import_tasks: get.yml\n- import_tasks: get.yml\n#- roles/web/tasks/get.yml\n- { name: Fetch, ping: }`);
+    const { diff, put } = start(
+      `#- ${TASKS}\n- import_tasks: get.yml\n- import_tasks: get.yml\n#- roles/web/tasks/get.yml\n- { name: Fetch, ping: }`,
+    );
     put(TASKS, '- import_tasks: get.yml\n');
     expect((await diff()).stdout).toContain('Tasks\n  all hosts: ~ Fetch is reached less often\n');
   });
@@ -110,7 +122,10 @@ Arguments
     expect((await rolecast('diff', 'roles/db', '--base', 'HEAD')).stdout).toMatch(/It is new since HEAD[^]*all hosts: \+ postgresql/);
     remove('roles/web');
     expect(await diff()).toMatchObject({ status: 1, stdout: expect.stringMatching(/removed since HEAD[^]*− nginx/) });
-    expect(await rolecast('diff', 'roles/bd', '--base', 'HEAD')).toMatchObject({ status: 2, stderr: expect.stringContaining('does not exist') });
+    expect(await rolecast('diff', 'roles/bd', '--base', 'HEAD')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('does not exist'),
+    });
   });
 
   it('follows a call that moved down its file, and names one that moved to another', async () => {
@@ -119,7 +134,10 @@ Arguments
     expect((await diff('--call-site', 'site.yml:4')).status).toBe(0);
     remove('site.yml');
     put('web.yml', '- hosts: all\n  roles: [{ role: web, web_port: 80 }]\n');
-    expect(await diff()).toMatchObject({ status: 0, stdout: expect.stringContaining('as site.yml calls it before, and as web.yml calls it after') });
+    expect(await diff()).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining('as site.yml calls it before, and as web.yml calls it after'),
+    });
   });
 
   it('refuses a broken working tree, and only notes a broken base', async () => {
@@ -135,11 +153,16 @@ Arguments
     const { rolecast, put, replace } = start();
     put('roles/old/tasks/main.yml', '- name: Install\n  package: { name: [nginx, lynx] }\n');
     put('roles/web/tasks/upgrade.yml', '- name: Install\n  package: { name: [nginx, curl], state: latest }\n');
-    expect((await rolecast('diff', 'roles/web', '--other', 'roles/old')).stdout).toMatch(/\(roles\/old → roles\/web\)[^]*\+ curl\n {4}− lynx/);
-    expect((await rolecast('diff', 'roles/web', '--other-tasks-from', 'upgrade')).stdout).toMatch(/\(upgrade → main\)[^]*~ nginx \(latest → present\)/);
+    expect((await rolecast('diff', 'roles/web', '--other', 'roles/old')).stdout).toMatch(
+      /\(roles\/old → roles\/web\)[^]*\+ curl\n {4}− lynx/,
+    );
+    expect((await rolecast('diff', 'roles/web', '--other-tasks-from', 'upgrade')).stdout).toMatch(
+      /\(upgrade → main\)[^]*~ nginx \(latest → present\)/,
+    );
     replace(TASKS, 'curl', 'wget');
     expect((await rolecast('diff', 'site.yml', '--base', 'main')).stdout).toContain('+ wget');
-    for (const flags of [[], ['--base', 'HEAD', '--other', 'roles/old']]) expect((await rolecast('diff', 'roles/web', ...flags)).status).toBe(2);
+    for (const flags of [[], ['--base', 'HEAD', '--other', 'roles/old']])
+      expect((await rolecast('diff', 'roles/web', ...flags)).status).toBe(2);
   });
 
   it("writes Markdown of bounded size, in which a role's text stays text", async () => {

@@ -38,7 +38,10 @@ describe('rolecast test', () => {
   });
 
   it.each([
-    ['installs: curl', /installs curl, on rocky-9: it is not installed: "Install" is skipped: .*RedHat.*\n +at \.rolecast\.yml:2, because of roles\/web\/tasks\/main\.yml:3/],
+    [
+      'installs: curl',
+      /installs curl, on rocky-9: it is not installed: "Install" is skipped: .*RedHat.*\n +at \.rolecast\.yml:2, because of roles\/web\/tasks\/main\.yml:3/,
+    ],
     ['hosts: rocky-9, installs: curl', /"Install" is skipped/],
     ['installs: crul', /no task names it\. Did you mean "curl"\?/],
     ['never_installs: nginx', /on debian-12: it is installed: "Install" runs/],
@@ -50,12 +53,17 @@ describe('rolecast test', () => {
     expect(await one(fields)).toMatchObject({ status: 1, stdout: expect.stringMatching(why) });
   });
 
-  it.each(['installs: nvidia', 'never_installs: nvidia', 'runs: Driver', 'skips: Driver'])('cannot tell %s, and names what it waits for', async (fields) => {
-    expect(await one(fields)).toMatchObject({ status: 1, stdout: expect.stringMatching(/^\? [^]*cannot tell: .*the result of "Probe"/) });
-  });
+  it.each(['installs: nvidia', 'never_installs: nvidia', 'runs: Driver', 'skips: Driver'])(
+    'cannot tell %s, and names what it waits for',
+    async (fields) => {
+      expect(await one(fields)).toMatchObject({ status: 1, stdout: expect.stringMatching(/^\? [^]*cannot tell: .*the result of "Probe"/) });
+    },
+  );
 
   it('does not rule out a package while a task has unknown ones', async () => {
-    expect((await one('never_installs: telnet', '- package: { name: "{{ probe.stdout }}" }')).stdout).toContain('cannot tell: the packages of');
+    expect((await one('never_installs: telnet', '- package: { name: "{{ probe.stdout }}" }')).stdout).toContain(
+      'cannot tell: the packages of',
+    );
   });
 
   it('counts only failures that stop the run, after which nothing is installed', async () => {
@@ -66,8 +74,14 @@ describe('rolecast test', () => {
   });
 
   it("notes a role's check of a result, and cannot tell about a missing input", async () => {
-    expect(await one('nothing_fails: true', '- { name: Check, fail: , when: probe.stdout == "" }')).toMatchObject({ status: 0, stdout: expect.stringContaining('note: "Check" depends on') });
-    expect(await one('nothing_fails: true', '- command: "{{ web_command }}"')).toMatchObject({ status: 1, stdout: expect.stringContaining('Set `web_command`') });
+    expect(await one('nothing_fails: true', '- { name: Check, fail: , when: probe.stdout == "" }')).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining('note: "Check" depends on'),
+    });
+    expect(await one('nothing_fails: true', '- command: "{{ web_command }}"')).toMatchObject({
+      status: 1,
+      stdout: expect.stringContaining('Set `web_command`'),
+    });
   });
 
   it('keeps the packages of a no_log task to itself', async () => {
@@ -76,7 +90,9 @@ describe('rolecast test', () => {
   });
 
   it.each([
-    ['name: Empty', 'expects nothing'], ['instals: a, runs: Probe', 'Did you mean'], ['hosts: debain-12, runs: Probe', 'Did you mean "debian-12"'],
+    ['name: Empty', 'expects nothing'],
+    ['instals: a, runs: Probe', 'Did you mean'],
+    ['hosts: debain-12, runs: Probe', 'Did you mean "debian-12"'],
   ])('refuses %s', async (fields, message) => {
     expect(await one(fields)).toMatchObject({ status: 2, stdout: expect.stringContaining(message) });
   });
@@ -85,20 +101,33 @@ describe('rolecast test', () => {
     const tests = project('  - { name: Web, path: roles/web, runs: Probe }\n  - { name: Away, path: ../away, runs: Probe }');
     expect((await rolecast(tests, ['test'])).stdout).toContain('../away is outside the project');
     for (const args of [['roles/web'], ['--filter', 'web']]) expect((await rolecast(tests, ['test', ...args])).status).toBe(0);
-    expect(await rolecast(tests, ['test', '--filter', 'Wep'])).toMatchObject({ status: 2, stderr: expect.stringContaining('Did you mean "Web"?') });
-    expect(await rolecast(project(''), ['test'])).toMatchObject({ status: 2, stderr: expect.stringContaining('.rolecast.yml has no tests.') });
+    expect(await rolecast(tests, ['test', '--filter', 'Wep'])).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('Did you mean "Web"?'),
+    });
+    expect(await rolecast(project(''), ['test'])).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('.rolecast.yml has no tests.'),
+    });
     expect((await rolecast('- ping:', ['test'])).stderr).toContain('has no .rolecast.yml');
   });
 
   it('writes JSON and JUnit', async () => {
     const tests = project('  - { name: "<a> & \\"b\\"\\e", path: roles/web, installs: curl }\n  - { path: roles/web, runs: Probe }');
     expect(JSON.parse((await rolecast(tests, ['test', '--format', 'json'])).stdout)).toMatchObject({
-      version: 1, passed: 1, failed: 1,
-      tests: [{ status: 'failed', remarks: [{ expectation: 'installs curl', hosts: ['rocky-9'], line: 2, cause: { file: TASKS, line: 3 } }] }, { status: 'passed' }],
+      version: 1,
+      passed: 1,
+      failed: 1,
+      tests: [
+        { status: 'failed', remarks: [{ expectation: 'installs curl', hosts: ['rocky-9'], line: 2, cause: { file: TASKS, line: 3 } }] },
+        { status: 'passed' },
+      ],
     });
     const { stdout } = await rolecast(tests, ['test', '--format', 'junit']);
     expect(stdout).toContain('<testsuite name="rolecast" tests="2" failures="1" errors="0">');
-    expect(stdout).toMatch(/<testcase name="&#60;a&#62; &#38; &#34;b&#34;\ufffd" .*\n +<failure type="failed" message="installs curl, on rocky-9/);
+    expect(stdout).toMatch(
+      /<testcase name="&#60;a&#62; &#38; &#34;b&#34;\ufffd" .*\n +<failure type="failed" message="installs curl, on rocky-9/,
+    );
   });
 });
 
@@ -114,7 +143,10 @@ describe('tests in the editor', () => {
     await editor.replace(TASKS, "'Debian'", "'Debian' and (");
     expect(await run()).toMatchObject({ status: 'error' });
     await editor.replace(TASKS, "'Debian' and (", "'RedHat'");
-    expect(await run()).toMatchObject({ status: 'failed', messages: [{ location: { uri, range: { start: { line: 4 } } }, cause: { uri: editor.uri(TASKS) } }] });
+    expect(await run()).toMatchObject({
+      status: 'failed',
+      messages: [{ location: { uri, range: { start: { line: 4 } } }, cause: { uri: editor.uri(TASKS) } }],
+    });
     expect(await run('gone')).toBeNull();
   });
 });

@@ -70,7 +70,8 @@ describe('a workspace at a git ref', { timeout: 60_000 }, () => {
     const { top, git } = repository(PROJECT);
     git('tag', '-am', 'One', 'v1');
     for (const ref of ['v1', ':/The start']) expect((await at(top, ref)).isDirectory(`${top}/roles/web`)).toBe(true);
-    for (const ref of [`--output=${top}/made`, '--all', '', 'nope', 'HEAD\nHEAD', 'HEAD:roles']) await expect(at(top, ref)).rejects.toThrow('has no commit');
+    for (const ref of [`--output=${top}/made`, '--all', '', 'nope', 'HEAD\nHEAD', 'HEAD:roles'])
+      await expect(at(top, ref)).rejects.toThrow('has no commit');
     expect(existsSync(`${top}/made`)).toBe(false);
   });
 
@@ -78,7 +79,8 @@ describe('a workspace at a git ref', { timeout: 60_000 }, () => {
     const { top, git, put, commit } = repository(PROJECT);
     put('.gitattributes', '* filter=mark diff=mark\n');
     commit();
-    for (const key of ['core.fsmonitor', 'core.pager', 'filter.mark.clean', 'filter.mark.smudge', 'diff.mark.textconv']) git('config', key, `touch "${top}/ran"; false`);
+    for (const key of ['core.fsmonitor', 'core.pager', 'filter.mark.clean', 'filter.mark.smudge', 'diff.mark.textconv'])
+      git('config', key, `touch "${top}/ran"; false`);
     put('roles/web/tasks/main.yml', '- pong:\n');
     expect((await at(top)).source(`${top}/roles/web/files/naïve name.txt`)?.text).toBe('old\n');
     await likelyRefs(new Workspace(diskFileSystem), top);
@@ -115,6 +117,12 @@ describe('a workspace at a git ref', { timeout: 60_000 }, () => {
     put('more', '');
     commit('Add more');
     const refs = await likelyRefs(new Workspace(diskFileSystem), top);
-    expect(refs.map(({ ref, description }) => `${ref}: ${description}`)).toEqual(['HEAD: Add more', 'HEAD~1: The start', 'main: The start', 'feature: Add more', 'v1: The start']);
+    expect(refs.map(({ ref, description }) => `${ref}: ${description}`)).toEqual([
+      'HEAD: Add more',
+      'HEAD~1: The start',
+      'main: The start',
+      'feature: Add more',
+      'v1: The start',
+    ]);
   });
 });

@@ -42,8 +42,13 @@ export async function rolecast(fixture: string, args: string[], input = '') {
   const { fileSystem } = openFixture(fixture);
   let [stdout, stderr] = ['', ''];
   const status = await run(args, {
-    cwd: ROOT, fileSystem, columns: undefined, colour: false,
-    out: (text) => (stdout += text), err: (text) => (stderr += text), readInput: async () => input,
+    cwd: ROOT,
+    fileSystem,
+    columns: undefined,
+    colour: false,
+    out: (text) => (stdout += text),
+    err: (text) => (stderr += text),
+    readInput: async () => input,
   });
   return { status, stdout, stderr, fileSystem };
 }

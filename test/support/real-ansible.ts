@@ -42,11 +42,15 @@ function strongestByPlace(visits: [place: string, verdict: string][]) {
 /** By `FILE:LINE`, leaving out what is skipped and `meta` tasks, of which Ansible reports nothing. */
 export function plannedVerdicts(plan: HostPlan) {
   const steps = plan.steps.filter((step) => step.module !== 'meta' && step.module !== 'validate_argument_spec');
-  return strongestByPlace(steps.map(({ task, verdict }) => [`${task.node.file.path.slice(ROOT.length + 1)}:${lineOf(task.node)}`, verdict]));
+  return strongestByPlace(
+    steps.map(({ task, verdict }) => [`${task.node.file.path.slice(ROOT.length + 1)}:${lineOf(task.node)}`, verdict]),
+  );
 }
 
 export async function ansibleVersion() {
-  const output = await new Promise<string>((resolve) => execFile(join(ANSIBLE_BIN!, 'ansible-playbook'), ['--version'], (_error, stdout) => resolve(stdout)).stdin!.end());
+  const output = await new Promise<string>((resolve) =>
+    execFile(join(ANSIBLE_BIN!, 'ansible-playbook'), ['--version'], (_error, stdout) => resolve(stdout)).stdin!.end(),
+  );
   return /core (\d+\.\d+)/.exec(output)![1]!;
 }
 
@@ -58,10 +62,19 @@ export async function realVerdicts(files: Record<string, string>, args: string[]
     mkdirSync(dirname(folder + path.slice(ROOT.length)), { recursive: true });
     writeFileSync(folder + path.slice(ROOT.length), text);
   }
-  const env = { ...process.env, ANSIBLE_STDOUT_CALLBACK: 'verdicts', ANSIBLE_LOCAL_TEMP: join(folder, 'tmp'), ANSIBLE_CONFIG: join(folder, 'ansible.cfg'), LC_ALL: 'C.UTF-8' };
+  const env = {
+    ...process.env,
+    ANSIBLE_STDOUT_CALLBACK: 'verdicts',
+    ANSIBLE_LOCAL_TEMP: join(folder, 'tmp'),
+    ANSIBLE_CONFIG: join(folder, 'ansible.cfg'),
+    LC_ALL: 'C.UTF-8',
+  };
   const command = ['-i', 'hosts', '-c', 'local', 'site.yml', ...args];
   const { stdout, stderr } = await new Promise<{ stdout: string; stderr: string }>((resolve) =>
-    execFile(join(ANSIBLE_BIN!, 'ansible-playbook'), command, { cwd: folder, env, maxBuffer: 2 ** 26 }, (_error, stdout, stderr) => resolve({ stdout, stderr })).stdin!.end());
+    execFile(join(ANSIBLE_BIN!, 'ansible-playbook'), command, { cwd: folder, env, maxBuffer: 2 ** 26 }, (_error, stdout, stderr) =>
+      resolve({ stdout, stderr }),
+    ).stdin!.end(),
+  );
   rmSync(folder, { recursive: true, force: true });
   const visits = [...stdout.matchAll(/^VERDICT (\w+) (.*)$/gm)];
   if (visits.length === 0) throw new Error(`ansible-playbook ran no task:\n${stderr}`);

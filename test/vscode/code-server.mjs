@@ -33,7 +33,15 @@ export async function startCodeServer({ extensions, settings, env: extraEnv, wor
 
   // The launcher takes the first `node` on PATH, and needs the newer one beside it. An empty gallery turns the marketplace off.
   const PATH = dirname(program) + delimiter + process.env.PATH;
-  const env = { ...process.env, ...extraEnv, PATH, XDG_DATA_HOME: home, EXTENSIONS_GALLERY: '{}', PORT: undefined, VSCODE_IPC_HOOK_CLI: undefined };
+  const env = {
+    ...process.env,
+    ...extraEnv,
+    PATH,
+    XDG_DATA_HOME: home,
+    EXTENSIONS_GALLERY: '{}',
+    PORT: undefined,
+    VSCODE_IPC_HOOK_CLI: undefined,
+  };
   const profile = ['--config', 'config.yaml', '--user-data-dir', join(home, 'data'), '--extensions-dir', join(home, 'extensions')];
   if (extensions.length > 0) {
     run(program, [...profile, ...extensions.flatMap((vsix) => ['--install-extension', vsix])], { cwd: home, env, stdio: 'pipe' });

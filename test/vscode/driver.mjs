@@ -26,7 +26,11 @@ export async function startWorkbench(options = {}) {
   const packages = extensions.map((folder) => writeVsix(folder, join(temporaryFolder(), 'extension.vsix')));
   const server = await startCodeServer({ extensions: packages, settings, env, workspaceTrust });
   const browser = await playwright.launch({ executablePath, args: OFFLINE });
-  const page = await browser.newPage({ viewport: { width, height }, deviceScaleFactor: scale, permissions: ['clipboard-read', 'clipboard-write'] });
+  const page = await browser.newPage({
+    viewport: { width, height },
+    deviceScaleFactor: scale,
+    permissions: ['clipboard-read', 'clipboard-write'],
+  });
   page.setDefaultTimeout(PATIENCE_MILLISECONDS);
   return new Workbench(server, browser, page);
 }
@@ -62,7 +66,10 @@ class Workbench {
 
   /** Like `openFolder`, on a temporary copy that is safe to save into. */
   async openCopy(folder, file) {
-    await this.openFolder(temporaryCopy(resolve(ROOT, folder), (path) => !path.endsWith('/.git')), file);
+    await this.openFolder(
+      temporaryCopy(resolve(ROOT, folder), (path) => !path.endsWith('/.git')),
+      file,
+    );
   }
 
   /** Opens a file of the folder, with the cursor at a line and column that start at 1. */
@@ -168,7 +175,10 @@ class Workbench {
   }
 
   #appears(locator, timeout) {
-    return locator.waitFor({ timeout }).then(() => true, () => false);
+    return locator.waitFor({ timeout }).then(
+      () => true,
+      () => false,
+    );
   }
 }
 

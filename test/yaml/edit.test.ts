@@ -36,20 +36,38 @@ test.each([
 
 test('a replacement always gives the value that was asked for', () => {
   const text = fc.string({ unit: fc.constantFrom(...' \n\t:#-,[{\'"\\|&*1xé'), maxLength: 4 });
-  const sources = fc.constantFrom('a: x y', 'a: x\n  y\n\n  z', "a: 'x''\n  y'", 'a: "x\\n \\\n y"', 'a: |\n  x\n   y', 'a: >-\n  x\n  y', 'a: [x y]');
-  fc.assert(fc.property(sources, fc.nat(6), fc.nat(3), text, (source, from, length, inserted) => {
-    const { file, root } = parse(`${source}\nb: 1\n`);
-    const scalar = scalarsOf(root)[0]!;
-    const value = String(scalar.value);
-    const [start, end] = [Math.min(from, value.length), Math.min(from + length, value.length)];
-    const result = parse(applyEdits(file.text, replaceInScalar(scalar, { start, end }, inserted)));
-    expect([scalarsOf(result.root).map(plain), result.problems]).toEqual([[value.slice(0, start) + inserted + value.slice(end), 1], []]);
-  }), { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 2000) });
+  const sources = fc.constantFrom(
+    'a: x y',
+    'a: x\n  y\n\n  z',
+    "a: 'x''\n  y'",
+    'a: "x\\n \\\n y"',
+    'a: |\n  x\n   y',
+    'a: >-\n  x\n  y',
+    'a: [x y]',
+  );
+  fc.assert(
+    fc.property(sources, fc.nat(6), fc.nat(3), text, (source, from, length, inserted) => {
+      const { file, root } = parse(`${source}\nb: 1\n`);
+      const scalar = scalarsOf(root)[0]!;
+      const value = String(scalar.value);
+      const [start, end] = [Math.min(from, value.length), Math.min(from + length, value.length)];
+      const result = parse(applyEdits(file.text, replaceInScalar(scalar, { start, end }, inserted)));
+      expect([scalarsOf(result.root).map(plain), result.problems]).toEqual([[value.slice(0, start) + inserted + value.slice(end), 1], []]);
+    }),
+    { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 2000) },
+  );
 });
 
 test('quotes only what needs it', () => {
-  expect(['g++', '8.10', '', '{{ x }}', '\\d: 1', 'a\nb', '2024-01-01'].map((text) => formatScalar(text)))
-    .toEqual(['g++', '"8.10"', '""', '"{{ x }}"', "'\\d: 1'", '"a\\nb"', '"2024-01-01"']);
+  expect(['g++', '8.10', '', '{{ x }}', '\\d: 1', 'a\nb', '2024-01-01'].map((text) => formatScalar(text))).toEqual([
+    'g++',
+    '"8.10"',
+    '""',
+    '"{{ x }}"',
+    "'\\d: 1'",
+    '"a\\nb"',
+    '"2024-01-01"',
+  ]);
 });
 
 test.each<[string, string, number | undefined, string]>([
@@ -59,7 +77,9 @@ test.each<[string, string, number | undefined, string]>([
   ['a: {}', '1', undefined, 'a: {k: 1}'],
   ['a: { x: 1 }', '1', undefined, 'a: { x: 1, k: 1 }'],
   ['{"a": {\n  "x": 1\n}}', '1', undefined, '{"a": {\n  "x": 1,\n  "k": 1\n}}'],
-])('adds an entry to %j', (before, value, position, after) => check(before, after, (node) => addEntry(node as YamlMap, 'k', value, position)));
+])('adds an entry to %j', (before, value, position, after) =>
+  check(before, after, (node) => addEntry(node as YamlMap, 'k', value, position)),
+);
 
 test.each([
   ['x: &x 1\na:\n- *x\n', 'p: 1\nq: 2', 'x: &x 1\na:\n- *x\n- p: 1\n  q: 2\n'],

@@ -64,10 +64,17 @@ test.each([
 
 describe('positions in scalars', () => {
   const STYLES = [
-    'a: one # c', 'a: é😀 one\n  two\n\n  three', "a: 'it''s one\n two'", 'a: "\\t\\u00e9 one \\\n  two\\n\\U0001F600 three"',
-    'a: |2 # c\n   one\n\n  two\nb: 1', 'a: >-\n  one\n  two\n\n    three\n', '{"a": "\\"one\\" two"}',
+    'a: one # c',
+    'a: é😀 one\n  two\n\n  three',
+    "a: 'it''s one\n two'",
+    'a: "\\t\\u00e9 one \\\n  two\\n\\U0001F600 three"',
+    'a: |2 # c\n   one\n\n  two\nb: 1',
+    'a: >-\n  one\n  two\n\n    three\n',
+    '{"a": "\\"one\\" two"}',
   ];
-  const SAVED = STYLES.flatMap((text) => [text, text.replaceAll('\n', '\r\n'), text.replaceAll('\n', '\r'), `\ufeff${text}`].map((saved) => [saved, text]));
+  const SAVED = STYLES.flatMap((text) =>
+    [text, text.replaceAll('\n', '\r\n'), text.replaceAll('\n', '\r'), `\ufeff${text}`].map((saved) => [saved, text]),
+  );
 
   test.each(SAVED)('%j', (saved, clean) => {
     const { file, root, problems } = parse(saved);
@@ -100,18 +107,38 @@ test.each([
   ['a: &x 1\nb: *$x', 'map b:'],
 ])('the path at %j', (marked, path) => {
   const steps = nodePathAt(parse(marked.replace('$', '')).root, marked.indexOf('$'));
-  expect(steps.map((step) => (isEntry(step) ? `${step.key.value}:` : step.kind === 'scalar' ? String(step.value) : step.kind)).join(' ')).toBe(path);
+  expect(
+    steps.map((step) => (isEntry(step) ? `${step.key.value}:` : step.kind === 'scalar' ? String(step.value) : step.kind)).join(' '),
+  ).toBe(path);
 });
 
 test('any text gives a tree and problems that lie within it', () => {
-  const pieces = fc.constantFrom(...' \n\r\t:-?,[]{}#&*!|>\'"\\%a1\x02\ufeff\u2028', '\n  ', ': ', '- ', '{{', '}}', '---', '&a ', '*a', '<<: ', 'k: ');
-  fc.assert(fc.property(fc.string({ unit: pieces, maxLength: 40, size: 'max' }), (text) => {
-    const { root, problems } = parse(text);
-    const within = ({ start, end }: { start: number; end: number }) => start >= 0 && start <= end && end <= text.length;
-    const sound = (node: YamlNode): boolean => {
-      if (node.kind === 'scalar') return within(node) && within(node.locate({ start: 0, end: String(node.value).length }));
-      return within(node) && (node.kind === 'seq' ? node.items.every(sound) : node.written.every((entry) => within(entry.span) && sound(entry.value)));
-    };
-    return problems.every((problem) => within(problem) && !problem.message.includes('cannot read')) && (!root || sound(root));
-  }), { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 3000) });
+  const pieces = fc.constantFrom(
+    ...' \n\r\t:-?,[]{}#&*!|>\'"\\%a1\x02\ufeff\u2028',
+    '\n  ',
+    ': ',
+    '- ',
+    '{{',
+    '}}',
+    '---',
+    '&a ',
+    '*a',
+    '<<: ',
+    'k: ',
+  );
+  fc.assert(
+    fc.property(fc.string({ unit: pieces, maxLength: 40, size: 'max' }), (text) => {
+      const { root, problems } = parse(text);
+      const within = ({ start, end }: { start: number; end: number }) => start >= 0 && start <= end && end <= text.length;
+      const sound = (node: YamlNode): boolean => {
+        if (node.kind === 'scalar') return within(node) && within(node.locate({ start: 0, end: String(node.value).length }));
+        return (
+          within(node) &&
+          (node.kind === 'seq' ? node.items.every(sound) : node.written.every((entry) => within(entry.span) && sound(entry.value)))
+        );
+      };
+      return problems.every((problem) => within(problem) && !problem.message.includes('cannot read')) && (!root || sound(root));
+    }),
+    { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 3000) },
+  );
 });

@@ -13,7 +13,14 @@ const recorded: Record<string, Record<string, Outcome>> = JSON.parse(read('expec
 /** Where a tree differs from Python's values by design. */
 const OWN: Record<string, Outcome> = {
   'alias-cycle.yml': { error: 'endless', line: 1 },
-  'keys-collide.yml': { value: { $map: [[true, 'bool'], ['1', 'str']] } },
+  'keys-collide.yml': {
+    value: {
+      $map: [
+        [true, 'bool'],
+        ['1', 'str'],
+      ],
+    },
+  },
   'tag-binary-set.yml': { value: { a: 'aGk=', b: { x: null } } },
   'tag-unsafe-number.yml': recorded['tag-unsafe-number.yml']!['2.14']!,
 };

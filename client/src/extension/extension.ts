@@ -44,7 +44,9 @@ function createClient(context: vscode.ExtensionContext): LanguageClient {
       middleware: {
         // After `name:`, bare words in the editor's font would pass for the key's value.
         provideInlayHints: async (document, range, token, next) =>
-          (await next(document, range, token))?.map((hint) => Object.assign(hint, typeof hint.label === 'string' ? { label: ` → ${hint.label}` } : {})),
+          (await next(document, range, token))?.map((hint) =>
+            Object.assign(hint, typeof hint.label === 'string' ? { label: ` → ${hint.label}` } : {}),
+          ),
         workspace: { didChangeWatchedFile: (event, next) => (NEVER_ANSIBLE.test(event.uri) ? Promise.resolve() : next(event)) },
       },
     },

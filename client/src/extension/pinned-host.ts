@@ -1,6 +1,13 @@
 import * as vscode from 'vscode';
 import { State, type LanguageClient } from 'vscode-languageclient/node';
-import { PIN_CHOICES, PIN_HOST, SKIPPED, type PinChoice, type PinParams, type SkippedParams } from '../../../server/src/lsp/glance-protocol';
+import {
+  PIN_CHOICES,
+  PIN_HOST,
+  SKIPPED,
+  type PinChoice,
+  type PinParams,
+  type SkippedParams,
+} from '../../../server/src/lsp/glance-protocol';
 
 const STATE_KEY = 'pinnedHost';
 
@@ -11,7 +18,10 @@ interface HostItem extends vscode.QuickPickItem {
 /** The host in the status bar, and the dimming of what it skips. */
 export class PinnedHost {
   private readonly item = vscode.window.createStatusBarItem('rolecast.pinnedHost', vscode.StatusBarAlignment.Right, 101);
-  private readonly dimmed = vscode.window.createTextEditorDecorationType({ opacity: '0.5', rangeBehavior: vscode.DecorationRangeBehavior.ClosedClosed });
+  private readonly dimmed = vscode.window.createTextEditorDecorationType({
+    opacity: '0.5',
+    rangeBehavior: vscode.DecorationRangeBehavior.ClosedClosed,
+  });
   /** By URI, for each open document that is Ansible's. */
   private readonly skipped = new Map<string, SkippedParams>();
 
@@ -74,13 +84,22 @@ export class PinnedHost {
       const skipped = this.skippedIn(editor.document.uri);
       // Until the plan of newer text comes, the editor moves the old ranges along by itself.
       if (skipped?.version !== editor.document.version) continue;
-      editor.setDecorations(this.dimmed, skipped.ranges.map((range) => this.client.protocol2CodeConverter.asRange(range)));
+      editor.setDecorations(
+        this.dimmed,
+        skipped.ranges.map((range) => this.client.protocol2CodeConverter.asRange(range)),
+      );
     }
     const active = this.skippedIn(vscode.window.activeTextEditor?.document.uri);
     void vscode.commands.executeCommand('setContext', 'rolecast.inAnsibleFile', active !== undefined);
     if (!active || !vscode.workspace.getConfiguration('rolecast').get('dimSkipped', true)) return this.item.hide();
-    this.item.text = active.host === null ? '$(pin) Pin host' : `$(pinned) ${active.host.replaceAll('$(', '\\$(')}${active.wholeFile ? ': file not loaded' : ''}`;
-    this.item.tooltip = active.host === null ? 'Rolecast: pin a host, to dim what it skips' : `Rolecast dims what ${active.host} skips. Click to pin another host.`;
+    this.item.text =
+      active.host === null
+        ? '$(pin) Pin host'
+        : `$(pinned) ${active.host.replaceAll('$(', '\\$(')}${active.wholeFile ? ': file not loaded' : ''}`;
+    this.item.tooltip =
+      active.host === null
+        ? 'Rolecast: pin a host, to dim what it skips'
+        : `Rolecast dims what ${active.host} skips. Click to pin another host.`;
     this.item.show();
   }
 }

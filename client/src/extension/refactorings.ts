@@ -1,6 +1,12 @@
 import * as vscode from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
-import { REFACTOR, REFACTORING_QUESTIONS, type Answers, type Question, type RefactorParams } from '../../../server/src/lsp/refactoring-protocol';
+import {
+  REFACTOR,
+  REFACTORING_QUESTIONS,
+  type Answers,
+  type Question,
+  type RefactorParams,
+} from '../../../server/src/lsp/refactoring-protocol';
 
 interface HostItem extends vscode.QuickPickItem {
   readonly hosts: readonly string[];

@@ -22,7 +22,10 @@ class Tests implements vscode.Disposable {
 
   listSoon(): void {
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.list().catch((error: unknown) => this.client.error('The tests could not be listed.', error, false)), RELIST_MILLISECONDS);
+    this.timer = setTimeout(
+      () => this.list().catch((error: unknown) => this.client.error('The tests could not be listed.', error, false)),
+      RELIST_MILLISECONDS,
+    );
   }
 
   markOutdated(): void {
@@ -39,30 +42,42 @@ class Tests implements vscode.Disposable {
   private async list(): Promise<void> {
     if (!this.client.isRunning()) return;
     const { code2ProtocolConverter, protocol2CodeConverter } = this.client;
-    const all = await Promise.all((await vscode.workspace.findFiles(CONFIG_GLOB, '**/node_modules/**')).map(async (uri) =>
-      ({ uri, tests: (await this.client.sendRequest<TestJson[] | null>('rolecast/tests', { uri: code2ProtocolConverter.asUri(uri) })) ?? [] })));
+    const all = await Promise.all(
+      (await vscode.workspace.findFiles(CONFIG_GLOB, '**/node_modules/**')).map(async (uri) => ({
+        uri,
+        tests: (await this.client.sendRequest<TestJson[] | null>('rolecast/tests', { uri: code2ProtocolConverter.asUri(uri) })) ?? [],
+      })),
+    );
     const files = all.filter(({ tests }) => tests.length > 0);
     if (files.length === 0 && !this.controller) return;
     const controller = (this.controller ??= this.createController());
-    controller.items.replace(files.map(({ uri, tests }) => {
-      const file = controller.items.get(uri.toString()) ?? controller.createTestItem(uri.toString(), vscode.workspace.asRelativePath(uri), uri);
-      file.children.replace(tests.map(({ id, name, path, range }) => {
-        // VS Code would draw `$(name)` as an icon.
-        const item = file.children.get(id) ?? controller.createTestItem(id, name.replaceAll('$(', '\\$('), uri);
-        item.description = path === name ? '' : path;
-        item.range = protocol2CodeConverter.asRange(range);
-        return item;
-      }));
-      return file;
-    }));
+    controller.items.replace(
+      files.map(({ uri, tests }) => {
+        const file =
+          controller.items.get(uri.toString()) ?? controller.createTestItem(uri.toString(), vscode.workspace.asRelativePath(uri), uri);
+        file.children.replace(
+          tests.map(({ id, name, path, range }) => {
+            // VS Code would draw `$(name)` as an icon.
+            const item = file.children.get(id) ?? controller.createTestItem(id, name.replaceAll('$(', '\\$('), uri);
+            item.description = path === name ? '' : path;
+            item.range = protocol2CodeConverter.asRange(range);
+            return item;
+          }),
+        );
+        return file;
+      }),
+    );
   }
 
   private async run(controller: vscode.TestController, request: vscode.TestRunRequest, token: vscode.CancellationToken): Promise<void> {
     const run = controller.createTestRun(request);
-    const isWanted = (item: vscode.TestItem): boolean => !request.exclude?.some((excluded) => excluded === item || excluded === item.parent);
+    const isWanted = (item: vscode.TestItem): boolean =>
+      !request.exclude?.some((excluded) => excluded === item || excluded === item.parent);
     try {
       await this.list();
-      const items = (request.include ?? childrenOf(controller.items)).flatMap((item) => (item.parent ? [item] : childrenOf(item.children))).filter(isWanted);
+      const items = (request.include ?? childrenOf(controller.items))
+        .flatMap((item) => (item.parent ? [item] : childrenOf(item.children)))
+        .filter(isWanted);
       for (const item of items) run.enqueued(item);
       for (const item of items) if (!token.isCancellationRequested) await this.runOne(run, item, token);
     } finally {
@@ -108,7 +123,11 @@ export function registerTesting(client: LanguageClient): vscode.Disposable {
   const relist = (): void => tests.listSoon();
   relist();
   return vscode.Disposable.from(
-    tests, watcher, watcher.onDidCreate(relist), watcher.onDidChange(relist), watcher.onDidDelete(relist),
+    tests,
+    watcher,
+    watcher.onDidCreate(relist),
+    watcher.onDidChange(relist),
+    watcher.onDidDelete(relist),
     vscode.workspace.onDidChangeWorkspaceFolders(relist),
     client.onDidChangeState(({ newState }) => newState === State.Running && relist()),
     vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {

@@ -20,8 +20,7 @@ export interface ShownRow {
 export const isHeading = ({ kind }: Row): boolean => kind !== 'task' && kind !== 'include' && kind !== 'package';
 export const isFiltering = ({ search, onlyDifferences, onlyProblems }: Filters): boolean =>
   search.trim() !== '' || onlyDifferences || onlyProblems;
-const hasProblem = (row: Row): boolean =>
-  row.mark !== undefined || row.marks !== undefined || (!isHeading(row) && row.cells.includes('f'));
+const hasProblem = (row: Row): boolean => row.mark !== undefined || row.marks !== undefined || (!isHeading(row) && row.cells.includes('f'));
 
 /** Being skipped and not being reached come to the same for a host. */
 const differs = ({ cells }: Row): boolean => !/^(r+|f+|d+|[s-]+)$/.test(cells);

@@ -68,7 +68,11 @@ export function PlaceLink({ place, children }: { place: Place; children?: Compon
   const title = `${place.path}:${place.line}`;
   return (
     <button type="button" class="link" title={title} onClick={() => open(place, true)}>
-      {children ?? title.split('/').slice(/\/main\/[^/]*$/.test(title) ? -3 : -2).join('/')}
+      {children ??
+        title
+          .split('/')
+          .slice(/\/main\/[^/]*$/.test(title) ? -3 : -2)
+          .join('/')}
     </button>
   );
 }

@@ -1,6 +1,8 @@
 /** A user's text as Markdown that shows just that text, on one line, and in a table too. */
 export function escapeMarkdown(text: string): string {
-  return text.replace(/\s*[\r\n]\s*/g, ' ').replace(/[\\`*_{}[\]()<>#!|~&$@]|:(?=\/\/)|(?<=\bwww)\./g, (character) => (character === '@' ? '@\u200b' : `\\${character}`));
+  return text
+    .replace(/\s*[\r\n]\s*/g, ' ')
+    .replace(/[\\`*_{}[\]()<>#!|~&$@]|:(?=\/\/)|(?<=\bwww)\./g, (character) => (character === '@' ? '@\u200b' : `\\${character}`));
 }
 
 /** A user's text as a code span. In a table even a code span needs its bars escaped. */
@@ -13,7 +15,10 @@ export function codeSpan(text: string, inTable = false): string {
 
 /** A message or reason, in which backticks mark code, as safe Markdown. */
 export function messageMarkdown(message: string, inTable = false): string {
-  return message.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? codeSpan(part, inTable) : escapeMarkdown(part))).join('');
+  return message
+    .split(/`([^`]+)`/)
+    .map((part, index) => (index % 2 === 1 ? codeSpan(part, inTable) : escapeMarkdown(part)))
+    .join('');
 }
 
 /** The cells must already be escaped. */

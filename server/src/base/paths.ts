@@ -6,7 +6,10 @@ const ROOT = /^(?:[a-zA-Z]:(?:\/|$)|\/\/[^/]+\/[^/]+(?:\/|$)|\/)/;
 const NEEDS_WORK = /\\|\/\/|\/\.\.?(?:\/|$)|.\/$|^[^/]|^\/.:/;
 
 function split(path: string): [root: string, rest: string] {
-  const slashed = path.replaceAll('\\', '/').replace(/^\/\/\?\/UNC\//, '//').replace(/^(?:\/\/\?)?\/(?=[a-zA-Z]:\/)/, '');
+  const slashed = path
+    .replaceAll('\\', '/')
+    .replace(/^\/\/\?\/UNC\//, '//')
+    .replace(/^(?:\/\/\?)?\/(?=[a-zA-Z]:\/)/, '');
   const written = ROOT.exec(slashed)?.[0] ?? '';
   const root = written === '' || written.endsWith('/') ? written : `${written}/`;
   return [root[1] === ':' ? root.toLowerCase() : root, slashed.slice(written.length)];

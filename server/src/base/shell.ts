@@ -60,7 +60,7 @@ function lineEnd(text: string, index: number): number {
 }
 
 function skipHereDocument(text: string, start: number, delimiter: string): number {
-  for (let index = start; index < text.length; ) {
+  for (let index = start; index < text.length;) {
     const line = text.slice(index, lineEnd(text, index));
     index += line.length + 1;
     if (line.trim() === delimiter) return index;
@@ -73,7 +73,7 @@ export function shellCommands(text: string): string[][] {
   const commands: string[][] = [];
   const delimiters: string[] = [];
   let words: string[] = [];
-  for (let index = 0; index < text.length; ) {
+  for (let index = 0; index < text.length;) {
     const char = text.charAt(index);
     const redirection = matchAt(REDIRECTION, text, index);
     if (redirection) {

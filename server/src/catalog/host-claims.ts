@@ -47,7 +47,10 @@ function readName(text: string): Named | undefined {
     const name = spelling.exec(squeezed)?.[0];
     // The name must end where a word does: `archive` is not Arch.
     if (name === undefined || !words.some((_, last) => words.slice(0, last + 1).join('') === name)) continue;
-    return { hosts: HOSTS.filter((host) => products.includes(host.product)), version: /^v?(\d[\d.]*)/.exec(squeezed.slice(name.length))?.[1] ?? '' };
+    return {
+      hosts: HOSTS.filter((host) => products.includes(host.product)),
+      version: /^v?(\d[\d.]*)/.exec(squeezed.slice(name.length))?.[1] ?? '',
+    };
   }
   return undefined;
 }
@@ -87,7 +90,11 @@ function codeNameHosts(words: readonly string[]): Host[] | undefined {
 
 /** A container image or Vagrant box: `geerlingguy/docker-rockylinux9-ansible`, `debian:bookworm`, `ubuntu/jammy64`. */
 export function imageHosts(image: string): Host[] {
-  const resolved = image.replace(/\$\{\w+:?-([^}]*)\}/g, '$1').replace(/@.*/, '').trim().toLowerCase();
+  const resolved = image
+    .replace(/\$\{\w+:?-([^}]*)\}/g, '$1')
+    .replace(/@.*/, '')
+    .trim()
+    .toLowerCase();
   const [, path = '', tag = ''] = /^(.*?)(?::([^:/]*))?$/.exec(resolved) ?? [];
   const segments = path.split('/').filter((segment, index, all) => index > 0 || all.length === 1 || !/[.:]/.test(segment));
   const tails = (text: string): string[] => text.split(/[-_]/).map((_, first, words) => words.slice(first).join('-'));

@@ -42,7 +42,18 @@ function withinFamily(hosts: readonly Host[], chosen: ReadonlySet<Host>): string
   const plain = byProducts(hosts, chosen);
   const enterprise = hosts.filter((host) => ENTERPRISE_LINUX.has(host.product));
   const together = productCount(enterprise.filter((host) => chosen.has(host))) > 1 ? byVersions('EL', enterprise, chosen) : undefined;
-  return together ? shortest([plain, [together, ...byProducts(hosts.filter((host) => !enterprise.includes(host)), chosen)]]) : plain;
+  return together
+    ? shortest([
+        plain,
+        [
+          together,
+          ...byProducts(
+            hosts.filter((host) => !enterprise.includes(host)),
+            chosen,
+          ),
+        ],
+      ])
+    : plain;
 }
 
 function others(hosts: readonly Host[], chosen: ReadonlySet<Host>): Set<Host> {
@@ -73,7 +84,7 @@ function byFamilies(among: readonly Host[], chosen: ReadonlySet<Host>, allowExce
 function wordHosts(ids: readonly string[], among: readonly Host[]): string {
   const wanted = new Set(ids);
   if (wanted.size === 0) return 'none';
-  const rank = (host: Host): number => (HOSTS.findIndex(({ id }) => id === host.id) + 1) || Infinity;
+  const rank = (host: Host): number => HOSTS.findIndex(({ id }) => id === host.id) + 1 || Infinity;
   const hosts = among.toSorted((a, b) => rank(a) - rank(b) || 0);
   const chosen = new Set(hosts.filter((host) => wanted.has(host.id)));
   const strangers = [...wanted].filter((id) => !among.some((host) => host.id === id));

@@ -38,10 +38,27 @@ export function lsbRelease(id: string, version: string, codename: string, descri
   return `DISTRIB_ID=${id}\nDISTRIB_RELEASE=${version}\nDISTRIB_CODENAME=${codename}\nDISTRIB_DESCRIPTION="${description}"\n`;
 }
 
-export const DEB = { family: 'Debian', manager: 'apt', selinux: 'disabled', apparmor: true, recognisedBy: ['/etc/os-release', 'Debian'] } as const;
+export const DEB = {
+  family: 'Debian',
+  manager: 'apt',
+  selinux: 'disabled',
+  apparmor: true,
+  recognisedBy: ['/etc/os-release', 'Debian'],
+} as const;
 export const RPM = { family: 'RedHat', manager: 'dnf', selinux: 'enforcing', recognisedBy: ['/etc/redhat-release', 'RedHat'] } as const;
-export const SUSE = { family: 'Suse', manager: 'zypper', selinux: 'disabled', apparmor: true, recognisedBy: ['/etc/os-release', 'SUSE'] } as const;
-export const RHEL = { ...RPM, product: 'RHEL', distribution: 'RedHat', recognisedBy: ['/etc/redhat-release', 'RedHat', 'Red Hat'] } as const;
+export const SUSE = {
+  family: 'Suse',
+  manager: 'zypper',
+  selinux: 'disabled',
+  apparmor: true,
+  recognisedBy: ['/etc/os-release', 'SUSE'],
+} as const;
+export const RHEL = {
+  ...RPM,
+  product: 'RHEL',
+  distribution: 'RedHat',
+  recognisedBy: ['/etc/redhat-release', 'RedHat', 'Red Hat'],
+} as const;
 
 export function redHatSupport(product: string, version: string): string {
   return `REDHAT_SUPPORT_PRODUCT="${product}"; REDHAT_SUPPORT_PRODUCT_VERSION=${version}`;
@@ -51,16 +68,28 @@ export function debian(version: string, release: string, name = 'Debian'): Syste
   const [major, minor] = version.split('.');
   const full = Number(major) >= 13 ? `DEBIAN_VERSION_FULL=${version}; ` : '';
   return {
-    ...DEB, product: 'Debian', distribution: 'Debian', version, minor, release,
-    osRelease: `PRETTY_NAME="${name} GNU/Linux ${major} (${release})"; NAME="${name} GNU/Linux"; VERSION_ID="${major}"; `
-      + `VERSION="${major} (${release})"; VERSION_CODENAME=${release}; ${full}ID=${name.toLowerCase()}`,
+    ...DEB,
+    product: 'Debian',
+    distribution: 'Debian',
+    version,
+    minor,
+    release,
+    osRelease:
+      `PRETTY_NAME="${name} GNU/Linux ${major} (${release})"; NAME="${name} GNU/Linux"; VERSION_ID="${major}"; ` +
+      `VERSION="${major} (${release})"; VERSION_CODENAME=${release}; ${full}ID=${name.toLowerCase()}`,
     files: { '/etc/debian_version': `${version}\n` },
   };
 }
 
 export function raspbian(version: string, release: string): System {
   const system = debian(version, release, 'Raspbian');
-  return { ...system, product: 'Raspberry Pi OS', version: majorOf(version), apparmor: false, osRelease: `${system.osRelease}; ID_LIKE=debian` };
+  return {
+    ...system,
+    product: 'Raspberry Pi OS',
+    version: majorOf(version),
+    apparmor: false,
+    osRelease: `${system.osRelease}; ID_LIKE=debian`,
+  };
 }
 
 export function ubuntu(pointRelease: string, animal: string, debianBase: string): System {
@@ -68,11 +97,16 @@ export function ubuntu(pointRelease: string, animal: string, debianBase: string)
   const release = animal.toLowerCase().replace(/ .*/, '');
   const pretty = `Ubuntu ${pointRelease} LTS`;
   const long = `VERSION="${pointRelease} LTS (${animal})"`;
-  const fields = version < '22'
-    ? `NAME="Ubuntu"; ${long}; ID=ubuntu; ID_LIKE=debian; PRETTY_NAME="${pretty}"; VERSION_ID="${version}"; VERSION_CODENAME=${release}`
-    : `PRETTY_NAME="${pretty}"; NAME="Ubuntu"; VERSION_ID="${version}"; ${long}; VERSION_CODENAME=${release}; ID=ubuntu; ID_LIKE=debian`;
+  const fields =
+    version < '22'
+      ? `NAME="Ubuntu"; ${long}; ID=ubuntu; ID_LIKE=debian; PRETTY_NAME="${pretty}"; VERSION_ID="${version}"; VERSION_CODENAME=${release}`
+      : `PRETTY_NAME="${pretty}"; NAME="Ubuntu"; VERSION_ID="${version}"; ${long}; VERSION_CODENAME=${release}; ID=ubuntu; ID_LIKE=debian`;
   return {
-    ...DEB, product: 'Ubuntu', distribution: 'Ubuntu', version, release,
+    ...DEB,
+    product: 'Ubuntu',
+    distribution: 'Ubuntu',
+    version,
+    release,
     osRelease: `${fields}; UBUNTU_CODENAME=${release}`,
     files: { '/etc/debian_version': `${debianBase}/sid\n`, '/etc/lsb-release': lsbRelease('Ubuntu', version, release, pretty) },
   };
@@ -87,11 +121,16 @@ interface EnterpriseNames {
   readonly own: readonly string[];
 }
 
-function enterpriseFiles(version: string, release: string, { name, id, like, cpe, own }: EnterpriseNames): Pick<System, 'osRelease' | 'files'> {
+function enterpriseFiles(
+  version: string,
+  release: string,
+  { name, id, like, cpe, own }: EnterpriseNames,
+): Pick<System, 'osRelease' | 'files'> {
   return {
-    osRelease: `NAME="${name}"; VERSION="${version} (${release})"; ID="${id}"; ID_LIKE="${like}"; VERSION_ID="${version}"; `
-      + `PLATFORM_ID="platform:el${majorOf(version)}"; PRETTY_NAME="${name} ${version} (${release})"; CPE_NAME="cpe:/o:${cpe}"; `
-      + redHatSupport(name, `"${version}"`),
+    osRelease:
+      `NAME="${name}"; VERSION="${version} (${release})"; ID="${id}"; ID_LIKE="${like}"; VERSION_ID="${version}"; ` +
+      `PLATFORM_ID="platform:el${majorOf(version)}"; PRETTY_NAME="${name} ${version} (${release})"; CPE_NAME="cpe:/o:${cpe}"; ` +
+      redHatSupport(name, `"${version}"`),
     files: releaseFiles(`${name} release ${version} (${release})`, ...own, 'redhat', 'system'),
   };
 }
@@ -118,11 +157,16 @@ export function alma(version: string, release: string): System {
 
 export function oracle(version: string, rhelRelease: string): System {
   return {
-    ...RPM, product: 'Oracle Linux', distribution: 'OracleLinux', version, release: 'NA',
+    ...RPM,
+    product: 'Oracle Linux',
+    distribution: 'OracleLinux',
+    version,
+    release: 'NA',
     recognisedBy: ['/etc/oracle-release', 'OracleLinux', 'Oracle Linux'],
-    osRelease: `NAME="Oracle Linux Server"; VERSION="${version}"; ID="ol"; ID_LIKE="fedora"; VARIANT="Server"; VARIANT_ID="server"; `
-      + `VERSION_ID="${version}"; PLATFORM_ID="platform:el${majorOf(version)}"; PRETTY_NAME="Oracle Linux Server ${version}"; `
-      + `CPE_NAME="cpe:/o:oracle:linux:${version.replace('.', ':')}:server"`,
+    osRelease:
+      `NAME="Oracle Linux Server"; VERSION="${version}"; ID="ol"; ID_LIKE="fedora"; VARIANT="Server"; VARIANT_ID="server"; ` +
+      `VERSION_ID="${version}"; PLATFORM_ID="platform:el${majorOf(version)}"; PRETTY_NAME="Oracle Linux Server ${version}"; ` +
+      `CPE_NAME="cpe:/o:oracle:linux:${version.replace('.', ':')}:server"`,
     files: {
       ...releaseFiles(`Oracle Linux Server release ${version}`, 'oracle', 'system'),
       ...releaseFiles(`Red Hat Enterprise Linux release ${version} (${rhelRelease})`, 'redhat'),
@@ -133,10 +177,16 @@ export function oracle(version: string, rhelRelease: string): System {
 export function centosStream(version: string, codename?: string): System {
   const long = codename ? `${version} (${codename})` : version;
   return {
-    ...RPM, product: 'CentOS', distribution: 'CentOS', version, release: 'Stream', recognisedBy: ['/etc/centos-release', 'CentOS'],
-    osRelease: `NAME="CentOS Stream"; VERSION="${long}"; ID="centos"; ID_LIKE="rhel fedora"; VERSION_ID="${version}"; `
-      + `PLATFORM_ID="platform:el${version}"; PRETTY_NAME="CentOS Stream ${long}"; CPE_NAME="cpe:/o:centos:centos:${version}"; `
-      + redHatSupport(`Red Hat Enterprise Linux ${version}`, '"CentOS Stream"'),
+    ...RPM,
+    product: 'CentOS',
+    distribution: 'CentOS',
+    version,
+    release: 'Stream',
+    recognisedBy: ['/etc/centos-release', 'CentOS'],
+    osRelease:
+      `NAME="CentOS Stream"; VERSION="${long}"; ID="centos"; ID_LIKE="rhel fedora"; VERSION_ID="${version}"; ` +
+      `PLATFORM_ID="platform:el${version}"; PRETTY_NAME="CentOS Stream ${long}"; CPE_NAME="cpe:/o:centos:centos:${version}"; ` +
+      redHatSupport(`Red Hat Enterprise Linux ${version}`, '"CentOS Stream"'),
     files: releaseFiles(`CentOS Stream release ${long}`, 'centos', 'redhat', 'system'),
   };
 }
@@ -145,10 +195,16 @@ export function fedora(version: string, nickname: string, variant: 'Server Editi
   const platform = Number(version) < 43 ? `PLATFORM_ID="platform:f${version}"; ` : '';
   const pretty = variant === 'CoreOS' ? `Fedora CoreOS ${version}` : `Fedora Linux ${version} (${variant})`;
   return {
-    ...RPM, product: 'Fedora', distribution: 'Fedora', version, release: '', manager: Number(version) >= 41 ? 'dnf5' : 'dnf',
-    osRelease: `NAME="Fedora Linux"; VERSION="${version} (${variant})"; ID=fedora; VERSION_ID=${version}; VERSION_CODENAME=""; ${platform}`
-      + `PRETTY_NAME="${pretty}"; CPE_NAME="cpe:/o:fedoraproject:fedora:${version}"; ${redHatSupport('Fedora', version)}; `
-      + `VARIANT="${variant}"; VARIANT_ID=${variant.toLowerCase().replace(/ .*/, '')}`,
+    ...RPM,
+    product: 'Fedora',
+    distribution: 'Fedora',
+    version,
+    release: '',
+    manager: Number(version) >= 41 ? 'dnf5' : 'dnf',
+    osRelease:
+      `NAME="Fedora Linux"; VERSION="${version} (${variant})"; ID=fedora; VERSION_ID=${version}; VERSION_CODENAME=""; ${platform}` +
+      `PRETTY_NAME="${pretty}"; CPE_NAME="cpe:/o:fedoraproject:fedora:${version}"; ${redHatSupport('Fedora', version)}; ` +
+      `VARIANT="${variant}"; VARIANT_ID=${variant.toLowerCase().replace(/ .*/, '')}`,
     files: releaseFiles(`Fedora release ${version} (${nickname})`, 'fedora', 'redhat', 'system'),
   };
 }
@@ -156,11 +212,20 @@ export function fedora(version: string, nickname: string, variant: 'Server Editi
 export function amazon(version: '2' | '2023'): System {
   const old = version === '2';
   return {
-    ...RPM, product: 'Amazon Linux', distribution: 'Amazon', version, minor: 'NA', release: 'NA', recognisedBy: ['/etc/os-release', 'Amazon'],
-    manager: old ? 'unknown' : 'dnf', selinux: old ? 'disabled' : 'permissive', etcOnly: old,
-    osRelease: `NAME="Amazon Linux"; VERSION="${version}"; ID="amzn"; ID_LIKE="${old ? 'centos rhel fedora' : 'fedora'}"; `
-      + `VERSION_ID="${version}"; ${old ? '' : `PLATFORM_ID="platform:al${version}"; `}PRETTY_NAME="Amazon Linux ${version}"; `
-      + `CPE_NAME="cpe:2.3:o:amazon:amazon_linux:${version}"`,
+    ...RPM,
+    product: 'Amazon Linux',
+    distribution: 'Amazon',
+    version,
+    minor: 'NA',
+    release: 'NA',
+    recognisedBy: ['/etc/os-release', 'Amazon'],
+    manager: old ? 'unknown' : 'dnf',
+    selinux: old ? 'disabled' : 'permissive',
+    etcOnly: old,
+    osRelease:
+      `NAME="Amazon Linux"; VERSION="${version}"; ID="amzn"; ID_LIKE="${old ? 'centos rhel fedora' : 'fedora'}"; ` +
+      `VERSION_ID="${version}"; ${old ? '' : `PLATFORM_ID="platform:al${version}"; `}PRETTY_NAME="Amazon Linux ${version}"; ` +
+      `CPE_NAME="cpe:2.3:o:amazon:amazon_linux:${version}"`,
     files: old
       ? releaseFiles('Amazon Linux release 2 (Karoo)', 'system')
       : releaseFiles(`Amazon Linux release ${version} (Amazon Linux)`, 'system', 'amazon-linux'),
@@ -169,18 +234,30 @@ export function amazon(version: '2' | '2023'): System {
 
 export function openEuler(version: string, release: string): System {
   return {
-    ...RPM, product: 'openEuler', distribution: 'openEuler', version, release, recognisedBy: ['/etc/os-release', 'NA'], etcOnly: true,
-    osRelease: `NAME="openEuler"; VERSION="${version} (${release})"; ID="openEuler"; VERSION_ID="${version}"; `
-      + `PRETTY_NAME="openEuler ${version} (${release})"`,
+    ...RPM,
+    product: 'openEuler',
+    distribution: 'openEuler',
+    version,
+    release,
+    recognisedBy: ['/etc/os-release', 'NA'],
+    etcOnly: true,
+    osRelease:
+      `NAME="openEuler"; VERSION="${version} (${release})"; ID="openEuler"; VERSION_ID="${version}"; ` +
+      `PRETTY_NAME="openEuler ${version} (${release})"`,
     files: releaseFiles(`openEuler release ${version} (${release})`, 'system', 'openEuler'),
   };
 }
 
 export function leap(version: string): System {
   return {
-    ...SUSE, product: 'openSUSE Leap', distribution: 'openSUSE Leap', version, release: version.replace(/.*\./, ''),
-    osRelease: `NAME="openSUSE Leap"; VERSION="${version}"; ID="opensuse-leap"; ID_LIKE="suse opensuse"; VERSION_ID="${version}"; `
-      + `PRETTY_NAME="openSUSE Leap ${version}"; CPE_NAME="cpe:/o:opensuse:leap:${version}"`,
+    ...SUSE,
+    product: 'openSUSE Leap',
+    distribution: 'openSUSE Leap',
+    version,
+    release: version.replace(/.*\./, ''),
+    osRelease:
+      `NAME="openSUSE Leap"; VERSION="${version}"; ID="opensuse-leap"; ID_LIKE="suse opensuse"; VERSION_ID="${version}"; ` +
+      `PRETTY_NAME="openSUSE Leap ${version}"; CPE_NAME="cpe:/o:opensuse:leap:${version}"`,
   };
 }
 

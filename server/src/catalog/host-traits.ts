@@ -28,14 +28,20 @@ function releaseNumber({ facts }: Host): number {
 function externallyManaged(host: Host): Trait<boolean> | undefined {
   const release = releaseNumber(host);
   switch (host.facts.distribution) {
-    case 'Debian': return trait(release >= 12, 'Debian’s libpython3.11-stdlib ships EXTERNALLY-MANAGED; other releases are model-labelled');
-    case 'Ubuntu': return trait(release >= 23);
-    case 'Alpine': return trait(Number(textFact(host.facts, 'distribution_version').split('.')[1]) >= 19);
+    case 'Debian':
+      return trait(release >= 12, 'Debian’s libpython3.11-stdlib ships EXTERNALLY-MANAGED; other releases are model-labelled');
+    case 'Ubuntu':
+      return trait(release >= 23);
+    case 'Alpine':
+      return trait(Number(textFact(host.facts, 'distribution_version').split('.')[1]) >= 19);
     case 'Archlinux':
-    case 'openSUSE Tumbleweed': return trait(true);
+    case 'openSUSE Tumbleweed':
+      return trait(true);
     case 'openSUSE Leap':
-    case 'SLES': return trait(release >= 16);
-    default: return host.facts.os_family === 'RedHat' ? trait(false) : undefined;
+    case 'SLES':
+      return trait(release >= 16);
+    default:
+      return host.facts.os_family === 'RedHat' ? trait(false) : undefined;
   }
 }
 
@@ -69,7 +75,8 @@ export function hasPythonLibrary(host: Host, library: string): Trait<boolean> | 
   // These images have no Python: whoever adds one gets its standard library alone.
   if (product === 'Fedora CoreOS' || product === 'Flatcar') return trait(false);
   if (product === 'Ubuntu' && library === 'yaml') return trait(true, 'model-labelled: netplan depends on it');
-  if (host.facts.pkg_mgr === 'dnf' && (library === 'dnf' || library === 'rpm')) return trait(true, 'dnf 4 is written in Python, on the rpm binding');
+  if (host.facts.pkg_mgr === 'dnf' && (library === 'dnf' || library === 'rpm'))
+    return trait(true, 'dnf 4 is written in Python, on the rpm binding');
   if (host.facts.selinux_python_present === false && ['selinux', 'semanage', 'seobject'].includes(library)) return trait(false);
   return undefined;
 }

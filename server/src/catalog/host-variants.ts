@@ -67,7 +67,10 @@ function reversioned(files: ReadonlyMap<string, string>, from: Facts, to: Facts)
   const renames = oldRelease !== newRelease && /^(?!NA$)[a-z]/i.test(oldRelease);
   const rewrite = (text: string): string => {
     // A point release, as in Ubuntu 20.04.1, goes with the version that it belongs to.
-    const numbered = text.replace(/V?\d+(?:\.\d+)*/g, (number) => swaps.get(number) ?? swaps.get(number.replace(/(\.\d+)\.\d+$/, '$1')) ?? number);
+    const numbered = text.replace(
+      /V?\d+(?:\.\d+)*/g,
+      (number) => swaps.get(number) ?? swaps.get(number.replace(/(\.\d+)\.\d+$/, '$1')) ?? number,
+    );
     if (!renames) return numbered;
     const inBrackets = (name: string): string => (name.toLowerCase().startsWith(`(${oldRelease.toLowerCase()}`) ? `(${newRelease})` : name);
     return numbered.replaceAll(oldRelease, () => newRelease).replace(/\([^)]*\)/g, inBrackets);
@@ -120,8 +123,17 @@ export function deriveHost(id: string, base: Host, { version, release, title, fa
   else files.delete(OSTREE_MARKER);
   const product = sameSystem ? base.product : textFact(facts, 'distribution');
   return {
-    id, title: title ?? (version === undefined ? id : `${product} ${version}`), product, facts, files, ostree,
-    supported: base.supported, mainstream: false, like: likeOf(facts, ostree) ?? base.like, real: base.real, source: `derived from ${base.id}`,
+    id,
+    title: title ?? (version === undefined ? id : `${product} ${version}`),
+    product,
+    facts,
+    files,
+    ostree,
+    supported: base.supported,
+    mainstream: false,
+    like: likeOf(facts, ostree) ?? base.like,
+    real: base.real,
+    source: `derived from ${base.id}`,
   };
 }
 
@@ -146,7 +158,16 @@ export function hostFromFacts(id: string, reported: Facts, knownFiles: ReadonlyM
   const product = builtInsOf(facts, ostree)[0]?.product ?? distribution;
   const version = textFact(facts, 'distribution_version').replace(/^(NA|n\/a)$/, '');
   return {
-    id, title: `${id} (${`${product} ${version}`.trim()})`, product, facts, files: new Map([...impliedFiles(facts, ostree), ...knownFiles]), ostree,
-    supported: true, mainstream: false, like: likeOf(facts, ostree) ?? '', real: true, source: 'gathered facts',
+    id,
+    title: `${id} (${`${product} ${version}`.trim()})`,
+    product,
+    facts,
+    files: new Map([...impliedFiles(facts, ostree), ...knownFiles]),
+    ostree,
+    supported: true,
+    mainstream: false,
+    like: likeOf(facts, ostree) ?? '',
+    real: true,
+    source: 'gathered facts',
   };
 }

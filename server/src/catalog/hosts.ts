@@ -96,7 +96,19 @@ function buildHost([id, title, support, system, kernel, python, source, machine 
   };
   const mainstream = support === 'mainstream';
   const supported = mainstream || support === 'supported';
-  return { id, title, product: system.product, facts, files, supported, mainstream, like: id, real: false, ostree: files.has('/run/ostree-booted'), source };
+  return {
+    id,
+    title,
+    product: system.product,
+    facts,
+    files,
+    supported,
+    mainstream,
+    like: id,
+    real: false,
+    ostree: files.has('/run/ostree-booted'),
+    source,
+  };
 }
 
 /** By family, then distribution, then version. */

@@ -7,7 +7,11 @@ import type { Semantics } from './semantics';
 export type OptionReader = (name: string) => unknown;
 
 /** The minor version of ansible-core that added an option. */
-const ADDED_IN = new Map([['best', 17], ['break_system_packages', 17], ['auto_install_module_deps', 19]]);
+const ADDED_IN = new Map([
+  ['best', 17],
+  ['break_system_packages', 17],
+  ['auto_install_module_deps', 19],
+]);
 
 function optionNames(module: string): string[] {
   return [...(moduleInfo(module)?.options ?? [])].flatMap(([name, { aliases = [] }]) => [name, ...aliases]);
@@ -32,11 +36,13 @@ export function rejectedOption(module: string, option: OptionReader, semantics: 
   if (!options) return undefined;
   const state = option('state');
   const states = options.get('state')?.choices ?? [];
-  if (typeof state === 'string' && !states.includes(state)) return `\`${module}\` has no \`state: ${state}\`; it takes ${states.join(', ')}`;
+  if (typeof state === 'string' && !states.includes(state))
+    return `\`${module}\` has no \`state: ${state}\`; it takes ${states.join(', ')}`;
   const foreign = foreignOptions(module).find((name) => option(name) !== undefined);
   if (foreign) return `\`${module}\` has no option \`${foreign}\``;
   for (const [name, minor] of ADDED_IN) {
-    if (semantics.minor < minor && option(name) !== undefined) return `\`${module}\` has no option \`${name}\` before ansible-core 2.${minor}`;
+    if (semantics.minor < minor && option(name) !== undefined)
+      return `\`${module}\` has no option \`${name}\` before ansible-core 2.${minor}`;
   }
   return undefined;
 }

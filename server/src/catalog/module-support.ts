@@ -4,7 +4,8 @@ import { type OptionReader, rejectedOption } from './module-options';
 import type { Semantics } from './semantics';
 
 export interface Obstacle {
-  readonly kind: 'wrong-manager' | 'ostree' | 'no-manager' | 'selinux' | 'no-systemd' | 'missing-program' | 'missing-library' | 'bad-option';
+  readonly kind:
+    'wrong-manager' | 'ostree' | 'no-manager' | 'selinux' | 'no-systemd' | 'missing-program' | 'missing-library' | 'bad-option';
   /** Reads after "Fails on HOST: ", and has no full stop. */
   readonly message: string;
   /** The module cannot work on this kind of host, so the verdict is `fails`. Otherwise it is a finding beside the task. */
@@ -48,7 +49,8 @@ const RPM_MANAGERS = ['dnf', 'dnf5', 'yum', 'atomic_container', 'zypper', 'apt_r
 const aptKey: Check = (call) => {
   if (call.manager !== 'apt') return needsApt(call);
   if (hostTraits(call.host).hasAptKey?.value !== false) return undefined;
-  const message = '`apt_key` needs the apt-key program, which this release no longer has. Save the key as a file and name it in `signed-by`';
+  const message =
+    '`apt_key` needs the apt-key program, which this release no longer has. Save the key as a file and name it in `signed-by`';
   return { kind: 'missing-program', certain: false, message };
 };
 
@@ -61,7 +63,11 @@ const yumRepository: Check = (call) => {
 const dnf: Check = (call) => {
   if (call.manager === 'dnf' || call.hasInstalled('dnf', 'python3-dnf', 'python2-dnf', 'nextgen-yum4')) return undefined;
   if (call.manager === 'dnf5') {
-    return { kind: 'missing-library', certain: false, message: '`dnf` needs python3-dnf for its dnf 4 backend, and this host has only dnf 5' };
+    return {
+      kind: 'missing-library',
+      certain: false,
+      message: '`dnf` needs python3-dnf for its dnf 4 backend, and this host has only dnf 5',
+    };
   }
   // 2.14 has no dispatcher to refuse such a host. From 2.15, only `use` or `use_backend` leads here.
   return foreignTool(call, 'dnf', !call.semantics.hasDnf5);
@@ -88,11 +94,14 @@ const noBackend: Check = ({ module, option, host, manager, semantics }) => {
   if (host.ostree) {
     return { kind: 'ostree', certain: true, message: '`package` has no working backend on an ostree host. Use `rpm_ostree_pkg` there' };
   }
-  if (module === 'atomic_container') return { kind: 'bad-option', certain: true, message: '`atomic_container` needs `image` and `backend`' };
+  if (module === 'atomic_container')
+    return { kind: 'bad-option', certain: true, message: '`atomic_container` needs `image` and `backend`' };
   if (manager === 'yum' && semantics.yumIsDnf) {
     return { kind: 'no-manager', certain: true, message: '`package` has no backend for yum from ansible-core 2.17' };
   }
-  return manager === 'unknown' ? { kind: 'no-manager', certain: true, message: '`package` finds no package manager on this host' } : undefined;
+  return manager === 'unknown'
+    ? { kind: 'no-manager', certain: true, message: '`package` finds no package manager on this host' }
+    : undefined;
 };
 
 /** The values of the `manager` option that read each kind of package database. */
@@ -204,7 +213,11 @@ const OTHER_CHECKS = new Map<string, Check>([
  * has chosen. `installed` holds the packages that earlier tasks installed. Python libraries and PEP 668 are left to `host-traits`.
  */
 export function moduleObstacle(
-  module: string, option: OptionReader, host: Host, semantics: Semantics, installed: ReadonlySet<string>,
+  module: string,
+  option: OptionReader,
+  host: Host,
+  semantics: Semantics,
+  installed: ReadonlySet<string>,
 ): Obstacle | undefined {
   const manager = hasOnlyYum(host) ? 'yum' : textFact(host.facts, 'pkg_mgr');
   const check = OTHER_CHECKS.get(module) ?? (manager ? MANAGER_CHECKS.get(module) : undefined);

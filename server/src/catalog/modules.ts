@@ -44,10 +44,17 @@ export const OS_SENSITIVE_MODULES: readonly string[] = [...ENTRIES.keys()];
 function buildInfo(name: string, { doc, needs, options = '', libraries = [], programs = [] }: ModuleEntry): ModuleInfo {
   const fullName = fullModuleName(name) ?? name;
   return {
-    name, fullName, doc, needs, programs,
-    options: new Map(readFields(options).map(({ name: option, doc, type, choices, aliases }) => [
-      option, { doc, type, ...(choices ? { choices } : {}), ...(aliases.length > 0 ? { aliases } : {}) },
-    ])),
+    name,
+    fullName,
+    doc,
+    needs,
+    programs,
+    options: new Map(
+      readFields(options).map(({ name: option, doc, type, choices, aliases }) => [
+        option,
+        { doc, type, ...(choices ? { choices } : {}), ...(aliases.length > 0 ? { aliases } : {}) },
+      ]),
+    ),
     pythonLibraries: libraries.map((library) => {
       const [module = library, pip = module] = library.split(':');
       return { module, pip };
@@ -72,18 +79,24 @@ export interface PackageModule {
   readonly splitsCommas: boolean;
 }
 
-const INSTALLERS = new Map<string, PackageModule>(([
-  ['package apt pacman', 'name pkg package', true],
-  ['yum dnf dnf5 zypper rpm_ostree_pkg rhel_rpm_ostree pkgng opkg pkgin', 'name pkg', true],
-  ['apk snap flatpak openbsd_pkg', 'name', true],
-  ['portage', 'package name', true],
-  ['homebrew', 'name formula package pkg', true],
-  ['xbps apt_rpm', 'name pkg package', true],
-  ['macports', 'name port', true],
-  ['swupd', 'name bundle', false],
-  // A comma in a requirement belongs to its versions: `a>=1,<2`.
-  ['pip', 'name', false],
-] as const).flatMap(([modules, keys, splitsCommas]) => modules.split(' ').map((name) => [name, { nameKeys: keys.split(' '), splitsCommas }] as const)));
+const INSTALLERS = new Map<string, PackageModule>(
+  (
+    [
+      ['package apt pacman', 'name pkg package', true],
+      ['yum dnf dnf5 zypper rpm_ostree_pkg rhel_rpm_ostree pkgng opkg pkgin', 'name pkg', true],
+      ['apk snap flatpak openbsd_pkg', 'name', true],
+      ['portage', 'package name', true],
+      ['homebrew', 'name formula package pkg', true],
+      ['xbps apt_rpm', 'name pkg package', true],
+      ['macports', 'name port', true],
+      ['swupd', 'name bundle', false],
+      // A comma in a requirement belongs to its versions: `a>=1,<2`.
+      ['pip', 'name', false],
+    ] as const
+  ).flatMap(([modules, keys, splitsCommas]) =>
+    modules.split(' ').map((name) => [name, { nameKeys: keys.split(' '), splitsCommas }] as const),
+  ),
+);
 
 /** How a module that installs packages takes their names. */
 export function packageModule(name: string): PackageModule | undefined {

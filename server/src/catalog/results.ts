@@ -11,7 +11,9 @@ export interface ResultField {
   readonly fields?: ReadonlyMap<string, ResultField>;
 }
 
-const TABLES = new Map(Object.entries(MODULE_RESULTS).flatMap(([modules, table]) => modules.split(' ').map((name) => [name, table] as const)));
+const TABLES = new Map(
+  Object.entries(MODULE_RESULTS).flatMap(([modules, table]) => modules.split(' ').map((name) => [name, table] as const)),
+);
 
 /** A line named `stat.exists` describes a key of the field `stat`, which comes before it. */
 function buildFields(table: string): Map<string, ResultField> {

@@ -36,7 +36,13 @@ const DEFAULT_BASELINE = '.rolecast-baseline.json';
 
 function explain(id: string, terminal: Terminal): number {
   const rule = RULES.find((each) => each.id === id);
-  if (!rule) throw new InputError(`There is no rule "${id}".${didYouMean(id, RULES.map((each) => each.id))}`);
+  if (!rule)
+    throw new InputError(
+      `There is no rule "${id}".${didYouMean(
+        id,
+        RULES.map((each) => each.id),
+      )}`,
+    );
   terminal.out(`${rulePage(rule)}\n`);
   return 0;
 }
@@ -49,7 +55,13 @@ function loadBaseline(path: string, { fileSystem }: Terminal): SourceFile | unde
 }
 
 /** What the baseline says of other paths than those checked stays in it. */
-function writeBaseline(path: string, findings: readonly Finding[], paths: readonly string[], workspace: Workspace, terminal: Terminal): void {
+function writeBaseline(
+  path: string,
+  findings: readonly Finding[],
+  paths: readonly string[],
+  workspace: Workspace,
+  terminal: Terminal,
+): void {
   const old = loadBaseline(path, terminal);
   const reported = new Set(findings.map(({ location }) => location.file.path));
   const isChecked = (file: string): boolean => reported.has(file) || paths.some((each) => isInside(each, file));
@@ -79,32 +91,44 @@ export const check: Command = (args, terminal) => {
   const isWriting = values['write-baseline'] === true;
   const named = values.baseline === undefined ? undefined : resolvePath(cwd, values.baseline);
   const ofProject = configuredBaseline(project) ?? (isWriting ? joinPath(project.configFolder, DEFAULT_BASELINE) : undefined);
-  if (named === undefined && ofProject !== undefined && !project.mayRead(ofProject)) throw new InputError(`${ofProject}: the baseline lies outside the project.`);
+  if (named === undefined && ofProject !== undefined && !project.mayRead(ofProject))
+    throw new InputError(`${ofProject}: the baseline lies outside the project.`);
   const baselinePath = named ?? ofProject;
   const baseline = baselinePath === undefined || isWriting ? undefined : loadBaseline(baselinePath, terminal);
-  if (baselinePath !== undefined && !baseline && !isWriting) throw new InputError(`${baselinePath}: there is no such baseline. --write-baseline makes it.`);
+  if (baselinePath !== undefined && !baseline && !isWriting)
+    throw new InputError(`${baselinePath}: there is no such baseline. --write-baseline makes it.`);
 
   const crashed = new Set<string>();
   const onError = (rule: string, error: unknown): void => {
-    if (!crashed.has(rule)) terminal.err(`rolecast: the rule ${rule} failed, which is worth reporting:\n${error instanceof Error ? error.stack : String(error)}\n`);
+    if (!crashed.has(rule))
+      terminal.err(
+        `rolecast: the rule ${rule} failed, which is worth reporting:\n${error instanceof Error ? error.stack : String(error)}\n`,
+      );
     crashed.add(rule);
   };
   const run = (on: Workspace, some: readonly Job[]): Outcome[] => runJobs(on, some, scenario, { onError });
-  const shown = (some: readonly Outcome[]): Finding[] => (baseline ? notInBaseline(distinctFindings(some), baseline) : distinctFindings(some));
+  const shown = (some: readonly Outcome[]): Finding[] =>
+    baseline ? notInBaseline(distinctFindings(some), baseline) : distinctFindings(some);
   let outcomes = run(workspace, jobs);
 
   let failures = new Map<string, string>();
   if (values.fix) {
     const { texts, applied } = fixUntilStable(workspace, outcomes, { paths, unsafe: values['unsafe-fixes'] === true, check: run, shown });
     failures = writeTexts(workspace, texts);
-    terminal.err(appliedText(applied.filter(({ fix }) => !fix.edits.some(({ path }) => failures.has(path))), cwd));
+    terminal.err(
+      appliedText(
+        applied.filter(({ fix }) => !fix.edits.some(({ path }) => failures.has(path))),
+        cwd,
+      ),
+    );
     for (const [path, why] of failures) terminal.err(`rolecast: ${printable(`${relativePath(cwd, path)} was not fixed: ${why}`)}.\n`);
     if (texts.size > 0) outcomes = run((workspace = new Workspace(terminal.fileSystem, workspace.folders)), jobs);
   }
 
   const all = distinctFindings(outcomes);
   if (isWriting && baselinePath !== undefined) writeBaseline(baselinePath, all, paths, workspace, terminal);
-  if (isWriting && baselinePath !== configuredBaseline(project)) terminal.err('To use it, pass --baseline, or name it under `baseline` in .rolecast.yml.\n');
+  if (isWriting && baselinePath !== configuredBaseline(project))
+    terminal.err('To use it, pass --baseline, or name it under `baseline` in .rolecast.yml.\n');
   const findings = isWriting ? [] : shown(outcomes);
   const summary = (): string => summaryText(outcomes, findings, all.length - findings.length, terminal);
   if (format === 'text') terminal.out(findings.map((finding) => findingText(finding, terminal)).join('') + summary());

@@ -31,7 +31,8 @@ export interface Fixing {
 }
 
 function mayWrite(workspace: Workspace, paths: readonly string[], path: string): boolean {
-  const isIn = (named: string): boolean => [named, projectFor(workspace, named).root].some((folder) => isInside(workspace.realPath(folder), workspace.realPath(path)));
+  const isIn = (named: string): boolean =>
+    [named, projectFor(workspace, named).root].some((folder) => isInside(workspace.realPath(folder), workspace.realPath(path)));
   const bytes = workspace.fileSystem.read(path);
   return paths.some(isIn) && !isExcluded(projectFor(workspace, path), path) && (!bytes || decodeText(bytes).encoding === 'utf8');
 }
@@ -41,8 +42,10 @@ function collide(a: FileEdit, b: FileEdit): boolean {
 }
 
 function breaksYaml(workspace: Workspace, texts: ReadonlyMap<string, string>): boolean {
-  return [...texts].some(([path, text]) =>
-    !isTemplateFile(path) && parseYaml(new SourceFile(path, text)).problems.length > (workspace.document(path)?.problems.length ?? 0));
+  return [...texts].some(
+    ([path, text]) =>
+      !isTemplateFile(path) && parseYaml(new SourceFile(path, text)).problems.length > (workspace.document(path)?.problems.length ?? 0),
+  );
 }
 
 /** As many fixes as do not touch each other. The rest are found again in the next round. */
@@ -53,7 +56,13 @@ function chooseFixes(workspace: Workspace, findings: readonly Finding[], { paths
   for (const finding of findings) {
     const fix = finding.fixes.find(({ safe }) => safe || unsafe);
     if (!fix?.edits.every(isAllowed) || fix.edits.some((edit) => edits.some((other) => collide(edit, other)))) continue;
-    if (breaksYaml(workspace, textsAfter(workspace, [...edits.filter(({ path }) => fix.edits.some((edit) => edit.path === path)), ...fix.edits]))) continue;
+    if (
+      breaksYaml(
+        workspace,
+        textsAfter(workspace, [...edits.filter(({ path }) => fix.edits.some((edit) => edit.path === path)), ...fix.edits]),
+      )
+    )
+      continue;
     chosen.push({ finding, fix });
     edits.push(...fix.edits);
   }
@@ -61,7 +70,11 @@ function chooseFixes(workspace: Workspace, findings: readonly Finding[], { paths
 }
 
 /** Applies fixes in memory until none is left, or they go round in a circle. */
-export function fixUntilStable(start: Workspace, first: readonly Outcome[], fixing: Fixing): { texts: Map<string, string>; applied: Applied[] } {
+export function fixUntilStable(
+  start: Workspace,
+  first: readonly Outcome[],
+  fixing: Fixing,
+): { texts: Map<string, string>; applied: Applied[] } {
   const texts = new Map<string, string>();
   const applied: Applied[] = [];
   const seen = new Set<string>();
@@ -69,7 +82,10 @@ export function fixUntilStable(start: Workspace, first: readonly Outcome[], fixi
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const chosen = chooseFixes(workspace, fixing.shown(outcomes), fixing);
     if (chosen.length === 0 && outcomes.length === first.length) break;
-    const changed = textsAfter(workspace, chosen.flatMap(({ fix }) => fix.edits));
+    const changed = textsAfter(
+      workspace,
+      chosen.flatMap(({ fix }) => fix.edits),
+    );
     const state = JSON.stringify([...changed]);
     if (chosen.length > 0 && seen.has(state)) break;
     seen.add(state);
@@ -77,8 +93,14 @@ export function fixUntilStable(start: Workspace, first: readonly Outcome[], fixi
     applied.push(...chosen);
     workspace = workspace.withEdits(changed);
     // Only what still has something to fix is checked again, and at the end everything once more.
-    const again = chosen.length === 0 ? first : outcomes.filter(({ findings }) => findings.some(({ fixes }) => fixes.some(({ safe }) => safe || fixing.unsafe)));
-    outcomes = fixing.check(workspace, again.map(({ job }) => job));
+    const again =
+      chosen.length === 0
+        ? first
+        : outcomes.filter(({ findings }) => findings.some(({ fixes }) => fixes.some(({ safe }) => safe || fixing.unsafe)));
+    outcomes = fixing.check(
+      workspace,
+      again.map(({ job }) => job),
+    );
   }
   return { texts, applied };
 }

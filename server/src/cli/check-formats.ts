@@ -19,7 +19,11 @@ function placeOf(location: Location, cwd: string): { file: string } & ReturnType
 
 export function findingsJson(findings: readonly Finding[], cwd: string): string {
   const items = findings.map(({ rule, severity, location, hosts, message, related, fixes }) => ({
-    rule, severity, ...placeOf(location, cwd), hosts, message,
+    rule,
+    severity,
+    ...placeOf(location, cwd),
+    hosts,
+    message,
     fixable: fixes.some(({ safe }) => safe),
     fixes: fixes.map(({ title, safe }) => ({ title, safe })),
     related: related.map((each) => ({ ...placeOf(each.location, cwd), message: each.message })),
@@ -32,14 +36,16 @@ const GITHUB_LEVELS = { error: 'error', warning: 'warning', hint: 'notice' };
 export function githubAnnotations(findings: readonly Finding[], cwd: string): string {
   const data = (text: string): string => text.replace(/[%\r\n]/g, encodeURIComponent);
   const property = (text: string): string => data(text).replace(/[:,]/g, encodeURIComponent);
-  return findings.map(({ rule, severity, location, message, related }) => {
-    const { file, line, column, endLine, endColumn } = placeOf(location, cwd);
-    // GitHub takes columns only within one line.
-    const columns = line === endLine ? `,col=${column},endColumn=${Math.max(column, endColumn - 1)}` : '';
-    const notes = related.map((each) => `${placeOf(each.location, cwd).file}:${placeOf(each.location, cwd).line}: ${each.message}`);
-    const text = data([message, ...notes].map(printable).join('\n'));
-    return `::${GITHUB_LEVELS[severity]} file=${property(file)},line=${line},endLine=${endLine}${columns},title=${property(`Rolecast: ${rule}`)}::${text}\n`;
-  }).join('');
+  return findings
+    .map(({ rule, severity, location, message, related }) => {
+      const { file, line, column, endLine, endColumn } = placeOf(location, cwd);
+      // GitHub takes columns only within one line.
+      const columns = line === endLine ? `,col=${column},endColumn=${Math.max(column, endColumn - 1)}` : '';
+      const notes = related.map((each) => `${placeOf(each.location, cwd).file}:${placeOf(each.location, cwd).line}: ${each.message}`);
+      const text = data([message, ...notes].map(printable).join('\n'));
+      return `::${GITHUB_LEVELS[severity]} file=${property(file)},line=${line},endLine=${endLine}${columns},title=${property(`Rolecast: ${rule}`)}::${text}\n`;
+    })
+    .join('');
 }
 
 const SARIF_LEVELS = { error: 'error', warning: 'warning', hint: 'note' };
@@ -56,7 +62,9 @@ export function sarifLog(findings: readonly Finding[], workspace: Workspace, cwd
     const { line, column, endLine, endColumn } = rangeOf(file, span);
     return { startLine: line, startColumn: column, endLine, endColumn };
   };
-  const locationOf = (location: Location): object => ({ physicalLocation: { artifactLocation: artifactOf(location.file.path), region: regionOf(location.file, location) } });
+  const locationOf = (location: Location): object => ({
+    physicalLocation: { artifactLocation: artifactOf(location.file.path), region: regionOf(location.file, location) },
+  });
   const fixOf = ({ title, safe, edits }: Fix): object[] => {
     const artifactChanges = edits.flatMap((edit) => {
       const file = workspace.source(edit.path);

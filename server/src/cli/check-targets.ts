@@ -31,25 +31,39 @@ function roleJobs(role: Role, scenario: Scenario, within?: string): Job[] {
   const isChosen = chosen !== undefined || scenario.callSite !== undefined;
   const isTaskFile = within !== undefined && workspace.isFile(within) && role.files('tasks').includes(within);
   const entryPoints = isChosen ? [chosen] : isTaskFile ? [entryPointFor(role, within)] : calledEntryPointsOf(role);
-  return entryPoints.map((tasksFrom) => ({ kind: 'role', path: role.path, tasksFrom, within: within === undefined ? undefined : [within] }));
+  return entryPoints.map((tasksFrom) => ({
+    kind: 'role',
+    path: role.path,
+    tasksFrom,
+    within: within === undefined ? undefined : [within],
+  }));
 }
 
 /** Tests and installed collections are checked only when they are named. */
 function isEntered(workspace: Workspace, named: string, folder: string): boolean {
   const name = baseName(folder);
   if (baseName(dirName(folder)) === 'roles') return !isExcluded(projectFor(workspace, named), folder);
-  const isInstalled = !named.includes('/ansible_collections') && folder.includes('/ansible_collections/') && workspace.isFile(joinPath(folder, 'MANIFEST.json'));
+  const isInstalled =
+    !named.includes('/ansible_collections') &&
+    folder.includes('/ansible_collections/') &&
+    workspace.isFile(joinPath(folder, 'MANIFEST.json'));
   const isOfLinkedRole = (): boolean => {
     const role = projectFor(workspace, named).roleOf(joinPath(folder, 'any'));
     return role !== undefined && isInside(workspace.realPath(role.path), workspace.realPath(folder));
   };
-  return !/^(tests?|molecule|files|venv)$/.test(name) && !isInstalled && (isInside(workspace.realPath(named), workspace.realPath(folder)) || isOfLinkedRole());
+  return (
+    !/^(tests?|molecule|files|venv)$/.test(name) &&
+    !isInstalled &&
+    (isInside(workspace.realPath(named), workspace.realPath(folder)) || isOfLinkedRole())
+  );
 }
 
 /** A playbook that another one imports is checked as a part of that. */
 function outermost(workspace: Workspace, playbooks: readonly string[]): string[] {
   const importsOf = (path: string): string[] =>
-    playsOf(workspace.document(path)?.root).flatMap((item) => (item.kind === 'import' ? [resolvePath(dirName(path), textOf(item.target) ?? '')] : []));
+    playsOf(workspace.document(path)?.root).flatMap((item) =>
+      item.kind === 'import' ? [resolvePath(dirName(path), textOf(item.target) ?? '')] : [],
+    );
   const imported = new Set(playbooks.flatMap(importsOf));
   const reached = new Set(playbooks.filter((path) => !imported.has(path)));
   for (const path of reached) for (const each of importsOf(path)) reached.add(each);
@@ -60,14 +74,25 @@ function outermost(workspace: Workspace, playbooks: readonly string[]): string[]
 function folderJobs(workspace: Workspace, folder: string, scenario: Scenario): Job[] {
   const files = filesBelow(workspace, folder, (each) => isEntered(workspace, folder, each));
   const candidates = new Set(files.flatMap((file) => /^(.*)\/(?:tasks|defaults|meta|handlers|vars)\//.exec(file)?.[1] ?? []));
-  const folders = [...candidates].filter((each) => isInside(folder, each) && !each.slice(folder.length).includes('/templates/') && looksLikeRole(workspace, each));
+  const folders = [...candidates].filter(
+    (each) => isInside(folder, each) && !each.slice(folder.length).includes('/templates/') && looksLikeRole(workspace, each),
+  );
   const roles = folders.map((each) => projectFor(workspace, each).role(each));
   const withEntry = roles.filter((role) => scenario.tasksFrom === undefined || role.entryFiles('tasks', scenario.tasksFrom).length > 0);
-  const isOfRole = (file: string): boolean => folders.includes(/^(.*)\/(?:tasks|defaults|meta|handlers|vars|templates)\//.exec(file)?.[1] ?? '');
-  const others = files.filter((file) => !isOfRole(file) && /\.(ya?ml|j2)$|\/(group|host)_vars\//.test(file) && !projectFor(workspace, file).roleOf(file));
-  const playbooks = others.filter((file) => projectFor(workspace, file).mayBePlaybook(file) && !file.slice(folder.length).includes('/templates/')
-    && isPlaybook(workspace.document(file)?.root));
-  const loose = others.filter((file) => looseKindOf(projectFor(workspace, file), file) ?? looksLikePlaybook(projectFor(workspace, file), file));
+  const isOfRole = (file: string): boolean =>
+    folders.includes(/^(.*)\/(?:tasks|defaults|meta|handlers|vars|templates)\//.exec(file)?.[1] ?? '');
+  const others = files.filter(
+    (file) => !isOfRole(file) && /\.(ya?ml|j2)$|\/(group|host)_vars\//.test(file) && !projectFor(workspace, file).roleOf(file),
+  );
+  const playbooks = others.filter(
+    (file) =>
+      projectFor(workspace, file).mayBePlaybook(file) &&
+      !file.slice(folder.length).includes('/templates/') &&
+      isPlaybook(workspace.document(file)?.root),
+  );
+  const loose = others.filter(
+    (file) => looseKindOf(projectFor(workspace, file), file) ?? looksLikePlaybook(projectFor(workspace, file), file),
+  );
   return [
     ...(withEntry.length > 0 ? withEntry : roles).flatMap((role) => roleJobs(role, scenario)),
     ...outermost(workspace, playbooks).map((path): Job => ({ kind: 'playbook', path })),
@@ -77,11 +102,18 @@ function folderJobs(workspace: Workspace, folder: string, scenario: Scenario): J
 
 /** A playbook's own tasks, and each entry point of the project's roles as the playbook first calls it. */
 function playbookJobs(project: Project, path: string): Job[] {
-  const calls = callsIn(project, path).filter(({ role }) => isInside(project.root, role.path) && projectFor(project.workspace, role.path) === project);
-  const first = [...groupBy(calls, ({ role, tasksFrom }) => `${role.path}#${tasksFrom ?? ''}`).values()].flatMap((same) => same.slice(0, 1));
+  const calls = callsIn(project, path).filter(
+    ({ role }) => isInside(project.root, role.path) && projectFor(project.workspace, role.path) === project,
+  );
+  const first = [...groupBy(calls, ({ role, tasksFrom }) => `${role.path}#${tasksFrom ?? ''}`).values()].flatMap((same) =>
+    same.slice(0, 1),
+  );
   const isKnown = ({ role, id, tasksFrom }: CallSite): boolean =>
     (tasksFrom === undefined || role.entryFiles('tasks', tasksFrom).length > 0) && callSitesOf(role).some((site) => site.id === id);
-  return [{ kind: 'playbook', path }, ...first.filter(isKnown).map(({ role, id, tasksFrom }): Job => ({ kind: 'role', path: role.path, tasksFrom, callSite: id }))];
+  return [
+    { kind: 'playbook', path },
+    ...first.filter(isKnown).map(({ role, id, tasksFrom }): Job => ({ kind: 'role', path: role.path, tasksFrom, callSite: id })),
+  ];
 }
 
 function jobsAt(workspace: Workspace, path: string, scenario: Scenario): Job[] {

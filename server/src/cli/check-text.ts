@@ -56,13 +56,24 @@ export function appliedText(applied: readonly Applied[], cwd: string): string {
 
 /** What was checked, on which hosts, and why on those. */
 function scopeLines(outcomes: readonly Outcome[]): string[] {
-  const things = (some: readonly Outcome[], kinds: readonly string[]): string => wordList(kinds.flatMap((kind) => {
-    const count = new Set(some.filter(({ job }) => job.kind === kind).map(({ job }) => job.path)).size;
-    return count === 0 ? [] : [counted(count, kind)];
-  }));
-  const describe = ({ setup }: Outcome): string => (setup ? `${counted(setup.hosts.length, 'host')} (${setup.hostSource}) with ansible-core `
-    + `${setup.semantics.version} (${setup.ansibleSource}): ${setup.hosts.map(({ id }) => id).join(', ')}` : '');
-  const groups = [...groupBy(outcomes.filter(({ setup }) => setup), describe)].sort(([, a], [, b]) => b.length - a.length);
+  const things = (some: readonly Outcome[], kinds: readonly string[]): string =>
+    wordList(
+      kinds.flatMap((kind) => {
+        const count = new Set(some.filter(({ job }) => job.kind === kind).map(({ job }) => job.path)).size;
+        return count === 0 ? [] : [counted(count, kind)];
+      }),
+    );
+  const describe = ({ setup }: Outcome): string =>
+    setup
+      ? `${counted(setup.hosts.length, 'host')} (${setup.hostSource}) with ansible-core ` +
+        `${setup.semantics.version} (${setup.ansibleSource}): ${setup.hosts.map(({ id }) => id).join(', ')}`
+      : '';
+  const groups = [
+    ...groupBy(
+      outcomes.filter(({ setup }) => setup),
+      describe,
+    ),
+  ].sort(([, a], [, b]) => b.length - a.length);
   const lines = groups.slice(0, MAX_HOST_LINES).map(([hosts, some]) => `Checked ${things(some, ['role', 'playbook'])} on ${hosts}.`);
   const rest = groups.slice(MAX_HOST_LINES).flatMap(([, some]) => some);
   if (rest.length > 0) lines.push(`Checked ${things(rest, ['role', 'playbook'])} more, each on the hosts that it claims.`);
@@ -82,5 +93,7 @@ export function summaryText(outcomes: readonly Outcome[], findings: readonly Fin
     safe > 0 && `--fix mends ${safe}.`,
     unsafe > 0 && `--fix --unsafe-fixes mends ${unsafe}${safe > 0 ? ' more' : ''}.`,
   ];
-  return [...scopeLines(outcomes).map((line) => styled(terminal, 'dim', printable(line))), sentences.filter(Boolean).join(' '), ''].join('\n');
+  return [...scopeLines(outcomes).map((line) => styled(terminal, 'dim', printable(line))), sentences.filter(Boolean).join(' '), ''].join(
+    '\n',
+  );
 }

@@ -21,18 +21,29 @@ export type Command = (args: string[], terminal: Terminal) => number | Promise<n
 
 type Options = NonNullable<ParseArgsConfig['options']>;
 
-export function parseFlags<T extends Options>(args: string[], options: T): ReturnType<typeof parseArgs<{ options: T; allowPositionals: true }>> {
+export function parseFlags<T extends Options>(
+  args: string[],
+  options: T,
+): ReturnType<typeof parseArgs<{ options: T; allowPositionals: true }>> {
   try {
     return parseArgs({ args, options, allowPositionals: true });
   } catch (error) {
     const unknown = /^Unknown option '([^']+)'/.exec(messageOf(error))?.[1];
-    throw new InputError(unknown ? `There is no option ${unknown}.${didYouMean(unknown, Object.keys(options).map((name) => `--${name}`))}` : messageOf(error));
+    throw new InputError(
+      unknown
+        ? `There is no option ${unknown}.${didYouMean(
+            unknown,
+            Object.keys(options).map((name) => `--${name}`),
+          )}`
+        : messageOf(error),
+    );
   }
 }
 
 export function oneOf<T extends string>(flag: string, value: string, allowed: readonly T[]): T {
   const match = allowed.find((each) => each === value);
-  if (match === undefined) throw new InputError(`--${flag} must be one of ${allowed.join(', ')}, not "${value}".${didYouMean(value, allowed)}`);
+  if (match === undefined)
+    throw new InputError(`--${flag} must be one of ${allowed.join(', ')}, not "${value}".${didYouMean(value, allowed)}`);
   return match;
 }
 

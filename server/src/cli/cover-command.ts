@@ -15,7 +15,12 @@ import { hostsLabel } from './wording';
 
 const MAX_NAMES = 6;
 const VERBS = new Map<Branch['kind'], string>([
-  ['task-file', 'includes'], ['vars-file', 'loads'], ['task', 'runs'], ['skip', 'skips'], ['package', 'installs'], ['removal', 'uninstalls'],
+  ['task-file', 'includes'],
+  ['vars-file', 'loads'],
+  ['task', 'runs'],
+  ['skip', 'skips'],
+  ['package', 'installs'],
+  ['removal', 'uninstalls'],
 ]);
 
 function branchLines(branches: readonly Branch[], limit: number): string[] {
@@ -32,24 +37,50 @@ function coverText({ hosts, covered, uncovered }: Cover, setup: Setup, terminal:
     `\n${styled(terminal, 'bold', printable(host.id))} ${index === 0 ? 'covers' : 'adds'} ${adds.length}\n${indented([
       ...branchLines(adds, MAX_NAMES),
       ...(failsAt ? [`but fails at "${taskTitle(failsAt.task)}" (${fileAndLine(terminal.cwd, failsAt.task.node)})`] : []),
-      ...(alternatives.length > 0 ? [`or, in its place: ${hostsLabel(alternatives.map(({ id }) => id), setup.hosts)}`] : []),
+      ...(alternatives.length > 0
+        ? [
+            `or, in its place: ${hostsLabel(
+              alternatives.map(({ id }) => id),
+              setup.hosts,
+            )}`,
+          ]
+        : []),
     ])}`;
-  const left = uncovered.flatMap((branch) => (branch.kind === 'task' && branch.location ? [`runs "${branch.name}" (${fileAndLine(terminal.cwd, branch.location)})`] : []));
-  const summary = hosts.length === 0 ? 'no host runs anything'
-    : `${hosts.length} of ${counted(setup.hosts.length, 'host')} cover${hosts.length === 1 ? 's' : ''} all that they do: ${hosts.map(({ host }) => host.id).join(', ')}`;
-  return `${styled(terminal, 'bold', printable(targetTitle(setup)))}: ${printable(summary)}\n  ${covered} of ${covered + uncovered.length} branches are taken in this scenario.\n`
-    + hosts.map(hostText).join('')
-    + (uncovered.length > 0 ? `\n${styled(terminal, 'bold', 'No host')}\n${indented([...left, ...branchLines(uncovered.filter(({ kind }) => kind !== 'task'), Infinity)])}` : '');
+  const left = uncovered.flatMap((branch) =>
+    branch.kind === 'task' && branch.location ? [`runs "${branch.name}" (${fileAndLine(terminal.cwd, branch.location)})`] : [],
+  );
+  const summary =
+    hosts.length === 0
+      ? 'no host runs anything'
+      : `${hosts.length} of ${counted(setup.hosts.length, 'host')} cover${hosts.length === 1 ? 's' : ''} all that they do: ${hosts.map(({ host }) => host.id).join(', ')}`;
+  return (
+    `${styled(terminal, 'bold', printable(targetTitle(setup)))}: ${printable(summary)}\n  ${covered} of ${covered + uncovered.length} branches are taken in this scenario.\n` +
+    hosts.map(hostText).join('') +
+    (uncovered.length > 0
+      ? `\n${styled(terminal, 'bold', 'No host')}\n${indented([
+          ...left,
+          ...branchLines(
+            uncovered.filter(({ kind }) => kind !== 'task'),
+            Infinity,
+          ),
+        ])}`
+      : '')
+  );
 }
 
 /** Fields may be added here, and never changed or removed. */
 function coverJson({ hosts, covered, uncovered }: Cover, { project }: Setup, cwd: string): string {
   const branchJson = ({ kind, name, location }: Branch): object => ({
-    kind, name: kind.endsWith('-file') ? relativePath(cwd, `${project.root}/${name}`) : name,
+    kind,
+    name: kind.endsWith('-file') ? relativePath(cwd, `${project.root}/${name}`) : name,
     ...(location && { file: relativePath(cwd, location.file.path), line: lineOf(location) }),
   });
-  const hostsJson = hosts.map(({ host, adds, alternatives, failsAt }) =>
-    ({ host: host.id, adds: adds.map(branchJson), alternatives: alternatives.map(({ id }) => id), fails: failsAt !== undefined }));
+  const hostsJson = hosts.map(({ host, adds, alternatives, failsAt }) => ({
+    host: host.id,
+    adds: adds.map(branchJson),
+    alternatives: alternatives.map(({ id }) => id),
+    fails: failsAt !== undefined,
+  }));
   return `${JSON.stringify({ version: 1, covered, hosts: hostsJson, uncovered: uncovered.map(branchJson) })}\n`;
 }
 

@@ -17,7 +17,11 @@ import { reportProblems } from './plan-command';
 import { openWorkspace, SCENARIO_FLAGS } from './scenario-flags';
 
 const FLAGS = {
-  ...SCENARIO_FLAGS, base: { type: 'string' }, other: { type: 'string' }, 'other-tasks-from': { type: 'string' }, format: { type: 'string', default: 'text' },
+  ...SCENARIO_FLAGS,
+  base: { type: 'string' },
+  other: { type: 'string' },
+  'other-tasks-from': { type: 'string' },
+  format: { type: 'string', default: 'text' },
 } as const;
 
 interface Request {
@@ -35,7 +39,7 @@ interface Sides extends Omit<Comparison, 'hosts'> {
 
 function callNote(old: Setup, current: Setup): string[] {
   const place = ({ callSite, project }: Setup): string =>
-    (callSite ? `as ${relativePath(project.root, callSite.location.file.path)} calls it` : 'alone');
+    callSite ? `as ${relativePath(project.root, callSite.location.file.path)} calls it` : 'alone';
   return place(old) === place(current) ? [] : [`The role is planned ${place(old)} before, and ${place(current)} after.`];
 }
 
@@ -51,7 +55,13 @@ async function againstRef({ workspace, path, scenario, cwd }: Request, ref: stri
   }
   const current = analyse(targetAt(workspace, path, cwd), scenario);
   const old = analyseVersion(atRef, current.setup);
-  return { ...labels, old, current, title: targetTitle(current.setup), notes: old ? callNote(old.setup, current.setup) : [`It is new since ${ref}.`] };
+  return {
+    ...labels,
+    old,
+    current,
+    title: targetTitle(current.setup),
+    notes: old ? callNote(old.setup, current.setup) : [`It is new since ${ref}.`],
+  };
 }
 
 function againstOther({ workspace, path, scenario, cwd }: Request, otherPath: string, tasksFrom: string | undefined): Sides {
@@ -64,7 +74,14 @@ function againstOther({ workspace, path, scenario, cwd }: Request, otherPath: st
     return path === otherPath && setup.role ? entry : (relativePath(cwd, setup.path) || '.') + (entry === 'main' ? '' : ` (${entry})`);
   };
   const title = targetTitle({ ...current.setup, tasksFrom: undefined });
-  return { old, current, title, before: label(old), after: label(current), notes: other.role && current.setup.role ? callNote(old.setup, current.setup) : [] };
+  return {
+    old,
+    current,
+    title,
+    before: label(old),
+    after: label(current),
+    notes: other.role && current.setup.role ? callNote(old.setup, current.setup) : [],
+  };
 }
 
 /** A part that is missing from a plan would pass for a change, or hide one. */
@@ -72,7 +89,13 @@ function gapNotes({ old, current, before, after }: Sides, cwd: string): string[]
   const [was = [], is = []] = [old, current].map((side) => problemsOf(side?.plans ?? []));
   const notes = (label: string, problems: typeof was): string[] =>
     problems.map(({ location, message }) => `Not planned in ${label}: ${fileAndLine(cwd, location)}: ${message}`);
-  return [...notes(after, is), ...notes(before, was.filter(({ message }) => !is.some((each) => each.message === message)))];
+  return [
+    ...notes(after, is),
+    ...notes(
+      before,
+      was.filter(({ message }) => !is.some((each) => each.message === message)),
+    ),
+  ];
 }
 
 export const diff: Command = async (args, terminal) => {
@@ -88,7 +111,9 @@ export const diff: Command = async (args, terminal) => {
   const request = { ...openWorkspace(values, [path, otherPath], terminal), path, cwd };
   const sides = base === undefined ? againstOther(request, otherPath, otherTasksFrom) : await againstRef(request, base);
   const comparison = { ...sides, notes: [...sides.notes, ...gapNotes(sides, cwd)], hosts: reviewOf(sides.old, sides.current) };
-  terminal.out(format === 'json' ? diffJson(comparison, cwd) : format === 'text' ? diffText(comparison, terminal) : diffMarkdown(comparison));
+  terminal.out(
+    format === 'json' ? diffJson(comparison, cwd) : format === 'text' ? diffText(comparison, terminal) : diffMarkdown(comparison),
+  );
   // A broken base is no reason to refuse the change that mends it.
   const mustBeSound = base === undefined ? [sides.old, sides.current] : [sides.current];
   if (mustBeSound.some((side) => side && reportProblems(side, terminal) !== 0)) return 2;

@@ -16,10 +16,15 @@ export function diffText(comparison: Comparison, terminal: Terminal): string {
   };
   const groupText = ({ hosts, lines }: Section['groups'][number]): string =>
     `  ${printable(hosts)}:${lines.length === 1 ? ' ' : '\n    '}${lines.map(lineText).join('    ')}`;
-  const sections = sectionsOf(comparison).map(({ title, groups }) => `\n${styled(terminal, 'bold', title)}\n${groups.map(groupText).join('')}`);
+  const sections = sectionsOf(comparison).map(
+    ({ title, groups }) => `\n${styled(terminal, 'bold', title)}\n${groups.map(groupText).join('')}`,
+  );
   const { title, before, after, notes } = comparison;
-  return `${styled(terminal, 'bold', printable(title))} ${printable(`(${before} → ${after}): ${headline(comparison)}`)}\n`
-    + notes.map((note) => `  ${printable(note)}\n`).join('') + sections.join('');
+  return (
+    `${styled(terminal, 'bold', printable(title))} ${printable(`(${before} → ${after}): ${headline(comparison)}`)}\n` +
+    notes.map((note) => `  ${printable(note)}\n`).join('') +
+    sections.join('')
+  );
 }
 
 // GitHub takes 65,536 characters in a comment, and a job may join the reports of several roles.
@@ -38,28 +43,47 @@ function sectionMarkdown({ kind, title, count, groups }: Section): string {
   const item = ({ mark, subject, detail }: Line): string =>
     `${mark === '+' || mark === '~' ? '\\' : ''}${mark} ${code(subject)}${detail.map((part) => (typeof part === 'string' ? prose(part) : code(part.code))).join('')}`;
   const rows = groups.flatMap(({ hosts, lines }) =>
-    lines.map((line, index) => `${index === 0 ? `- **${prose(hosts)}**:${lines.length > 1 ? '\n  - ' : ' '}` : '  - '}${item(line)}\n`));
+    lines.map((line, index) => `${index === 0 ? `- **${prose(hosts)}**:${lines.length > 1 ? '\n  - ' : ' '}` : '  - '}${item(line)}\n`),
+  );
   let room = MAX_SECTION_LENGTH;
   const shown = rows.filter((row) => (room -= row.length) >= 0);
   const body = shown.join('') + (shown.length < count ? `- … and ${count - shown.length} more, which \`rolecast diff\` lists\n` : '');
   const isOpen = kind !== 'argument' && count <= MAX_OPEN_LINES;
-  return isOpen ? `\n**${title}**\n\n${body}` : `\n<details><summary><b>${title}</b>: ${counted(count, 'change')}</summary>\n\n${body}\n</details>\n`;
+  return isOpen
+    ? `\n**${title}**\n\n${body}`
+    : `\n<details><summary><b>${title}</b>: ${counted(count, 'change')}</summary>\n\n${body}\n</details>\n`;
 }
 
 export function diffMarkdown(comparison: Comparison): string {
   const { title, before, after, notes } = comparison;
-  return `### ${code(title)}: ${headline(comparison)}\n`
-    + notes.slice(0, MAX_NOTES).map((note) => `\n> ${messageMarkdown(clipped(note))}\n`).join('')
-    + sectionsOf(comparison).map(sectionMarkdown).join('')
-    + `\n<sub>Rolecast: ${code(before)} → ${code(after)}</sub>\n`;
+  return (
+    `### ${code(title)}: ${headline(comparison)}\n` +
+    notes
+      .slice(0, MAX_NOTES)
+      .map((note) => `\n> ${messageMarkdown(clipped(note))}\n`)
+      .join('') +
+    sectionsOf(comparison).map(sectionMarkdown).join('') +
+    `\n<sub>Rolecast: ${code(before)} → ${code(after)}</sub>\n`
+  );
 }
 
 function deltaJson(delta: Delta, cwd: string): object {
   const common = { name: delta.name, file: relativePath(cwd, delta.location.file.path), line: lineOf(delta.location) };
   if (delta.kind === 'argument') return { ...common, argument: delta.argument ?? null, hidden: !delta.values, ...delta.values };
-  const sides = { change: !delta.before ? 'added' : delta.after ? 'changed' : 'removed', before: delta.before ?? null, after: delta.after ?? null };
+  const sides = {
+    change: !delta.before ? 'added' : delta.after ? 'changed' : 'removed',
+    before: delta.before ?? null,
+    after: delta.after ?? null,
+  };
   if (delta.kind === 'package') return { ...common, ...sides, manager: delta.manager };
-  return { ...common, ...sides, reason: delta.reason, oldName: delta.oldName, handler: delta.isHandler || undefined, repeat: delta.isRepeat || undefined };
+  return {
+    ...common,
+    ...sides,
+    reason: delta.reason,
+    oldName: delta.oldName,
+    handler: delta.isHandler || undefined,
+    repeat: delta.isRepeat || undefined,
+  };
 }
 
 /** Fields may be added here, and never changed or removed. */

@@ -34,23 +34,43 @@ export interface Section {
 
 type Wording = Pick<Line, 'mark' | 'detail'>;
 
-const TITLES = new Map<Delta['kind'], string>([['package', 'Packages'], ['task', 'Tasks'], ['argument', 'Arguments']]);
+const TITLES = new Map<Delta['kind'], string>([
+  ['package', 'Packages'],
+  ['task', 'Tasks'],
+  ['argument', 'Arguments'],
+]);
 const MAX_VALUE_LENGTH = 80;
 const MAX_VALUES = 4;
 const CONTEXT_LENGTH = 16;
 const VERDICT_WORDS = { runs: 'ran', depends: 'depended on a real run', fails: 'failed', skipped: 'was skipped' };
 
-const bracketed = (notes: readonly (string | false | undefined)[]): Phrase => (notes.some(Boolean) ? [` (${notes.filter(Boolean).join('; ')})`] : []);
+const bracketed = (notes: readonly (string | false | undefined)[]): Phrase =>
+  notes.some(Boolean) ? [` (${notes.filter(Boolean).join('; ')})`] : [];
 
 function packageWording({ before, after, manager }: PackageDelta): Wording {
   const pip = manager === 'pip' && 'pip';
   const doubt = after?.verdict === 'fails' ? 'its task fails' : after?.verdict === 'depends' && 'depends on a real run';
   const isRemoval = (after ?? before)?.state === 'absent';
-  if (!after) return { mark: isRemoval ? '~' : '−', detail: bracketed([pip, isRemoval && 'no longer uninstalled', before?.verdict === 'fails' && 'its task failed']) };
+  if (!after)
+    return {
+      mark: isRemoval ? '~' : '−',
+      detail: bracketed([pip, isRemoval && 'no longer uninstalled', before?.verdict === 'fails' && 'its task failed']),
+    };
   const mark = after.verdict === 'fails' ? '✗' : before ? '~' : isRemoval ? '−' : '+';
-  if (!before) return { mark, detail: bracketed([pip, isRemoval ? 'now uninstalled' : !/^(present|installed)$/.test(after.state) && after.state, doubt]) };
+  if (!before)
+    return {
+      mark,
+      detail: bracketed([pip, isRemoval ? 'now uninstalled' : !/^(present|installed)$/.test(after.state) && after.state, doubt]),
+    };
   const settled = before.verdict === 'fails' ? 'its task no longer fails' : 'no longer depends on a real run';
-  return { mark, detail: bracketed([pip, before.state !== after.state && `${before.state} → ${after.state}`, before.verdict !== after.verdict && (doubt || settled)]) };
+  return {
+    mark,
+    detail: bracketed([
+      pip,
+      before.state !== after.state && `${before.state} → ${after.state}`,
+      before.verdict !== after.verdict && (doubt || settled),
+    ]),
+  };
 }
 
 function taskWording({ before, after, reason = '', isHandler, isRepeat, oldName }: TaskDelta): Wording {
@@ -67,7 +87,8 @@ function taskWording({ before, after, reason = '', isHandler, isRepeat, oldName 
 function excerpts(values: readonly string[], others: readonly string[]): Phrase {
   const [first = '', other = ''] = [values[0], others[0]];
   let same = 0;
-  if (values.length === 1 && others.length === 1 && Math.max(first.length, other.length) > MAX_VALUE_LENGTH) while (same < first.length && first[same] === other[same]) same++;
+  if (values.length === 1 && others.length === 1 && Math.max(first.length, other.length) > MAX_VALUE_LENGTH)
+    while (same < first.length && first[same] === other[same]) same++;
   const shown = [...new Set(values)].map((value) => {
     const rest = [...(same > CONTEXT_LENGTH ? `…${value.slice(same - CONTEXT_LENGTH)}` : value).slice(0, 2 * MAX_VALUE_LENGTH + 2)];
     return { code: rest.length > MAX_VALUE_LENGTH ? `${rest.slice(0, MAX_VALUE_LENGTH).join('')}…` : rest.join('') };
@@ -85,7 +106,10 @@ function valuesPhrase(values: ArgumentDelta['values']): Phrase {
 }
 
 function argumentWording({ argument, values }: ArgumentDelta): Wording {
-  return { mark: '~', detail: argument === undefined ? [': its arguments change (hidden by no_log)'] : [': ', { code: argument }, ...valuesPhrase(values)] };
+  return {
+    mark: '~',
+    detail: argument === undefined ? [': its arguments change (hidden by no_log)'] : [': ', { code: argument }, ...valuesPhrase(values)],
+  };
 }
 
 function lineOf(delta: Delta): Line {
@@ -96,10 +120,20 @@ function lineOf(delta: Delta): Line {
 export function sectionsOf({ hosts }: Comparison): Section[] {
   const among = hosts.map(({ host }) => host);
   return [...TITLES].flatMap(([kind, title]) => {
-    const all = hosts.flatMap(({ host, deltas }) => deltas.filter((delta) => delta.kind === kind).map((delta) => ({ id: host.id, line: lineOf(delta) })));
-    const equal = groupBy(all, ({ line }) => JSON.stringify([line.mark, line.subject, line.detail, line.location?.file.path, line.location?.start]));
-    const changes = [...equal.values()].map((same) => ({ ids: [...new Set(same.map(({ id }) => id))], lines: same.slice(0, 1).map(({ line }) => line) }));
-    const groups = [...groupBy(changes, ({ ids }) => hostsLabel(ids, among))].map(([label, same]) => ({ hosts: label, lines: same.flatMap(({ lines }) => lines) }));
+    const all = hosts.flatMap(({ host, deltas }) =>
+      deltas.filter((delta) => delta.kind === kind).map((delta) => ({ id: host.id, line: lineOf(delta) })),
+    );
+    const equal = groupBy(all, ({ line }) =>
+      JSON.stringify([line.mark, line.subject, line.detail, line.location?.file.path, line.location?.start]),
+    );
+    const changes = [...equal.values()].map((same) => ({
+      ids: [...new Set(same.map(({ id }) => id))],
+      lines: same.slice(0, 1).map(({ line }) => line),
+    }));
+    const groups = [...groupBy(changes, ({ ids }) => hostsLabel(ids, among))].map(([label, same]) => ({
+      hosts: label,
+      lines: same.flatMap(({ lines }) => lines),
+    }));
     const fails = ({ lines }: Section['groups'][number]): number => Number(lines.some(({ mark }) => mark === '✗'));
     return groups.length > 0 ? [{ kind, title, count: changes.length, groups: groups.sort((a, b) => fails(b) - fails(a)) }] : [];
   });
@@ -108,6 +142,8 @@ export function sectionsOf({ hosts }: Comparison): Section[] {
 export function headline({ hosts }: Comparison): string {
   const changed = hosts.filter(({ deltas }) => deltas.length > 0);
   if (changed.length === 0) return `no change in packages, tasks or arguments on ${counted(hosts.length, 'host')}`;
-  const failing = changed.filter(({ deltas }) => deltas.some((delta) => delta.kind === 'task' && delta.after === 'fails' && delta.before !== 'fails'));
+  const failing = changed.filter(({ deltas }) =>
+    deltas.some((delta) => delta.kind === 'task' && delta.after === 'fails' && delta.before !== 'fails'),
+  );
   return `changes on ${changed.length} of ${counted(hosts.length, 'host')}${failing.length > 0 ? `, new failures on ${failing.length}` : ''}`;
 }

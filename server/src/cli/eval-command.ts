@@ -23,10 +23,17 @@ function answerOn(scope: Scope, template: Template, isCondition: boolean): { tex
 }
 
 export const evaluate: Command = async (args, terminal) => {
-  const { values, positionals } = parseFlags(args, { ...SCENARIO_FLAGS, when: { type: 'boolean', default: false }, jsonl: { type: 'boolean' } });
+  const { values, positionals } = parseFlags(args, {
+    ...SCENARIO_FLAGS,
+    when: { type: 'boolean', default: false },
+    jsonl: { type: 'boolean' },
+  });
   if (values.jsonl) {
     const { dialect } = semanticsFor(values.ansible ?? NEWEST_ANSIBLE);
-    const lines = (await terminal.readInput()).replace(/^\ufeff/, '').split(/\r?\n/).filter((line) => line.trim() !== '');
+    const lines = (await terminal.readInput())
+      .replace(/^\ufeff/, '')
+      .split(/\r?\n/)
+      .filter((line) => line.trim() !== '');
     terminal.out(lines.map((line) => `${evalLine(line, dialect)}\n`).join(''));
     return 0;
   }
@@ -34,10 +41,15 @@ export const evaluate: Command = async (args, terminal) => {
   if (source === undefined || extra !== undefined) throw new InputError('Give one SOURCE, in quotes, or --jsonl.');
   const { workspace, scenario } = openWorkspace(values, [terminal.cwd], terminal);
   // In a role's folder, the role's variables are in scope.
-  const target = targetHolding(workspace, terminal.cwd) ?? { project: projectFor(workspace, terminal.cwd), path: terminal.cwd, role: undefined };
+  const target = targetHolding(workspace, terminal.cwd) ?? {
+    project: projectFor(workspace, terminal.cwd),
+    path: terminal.cwd,
+    role: undefined,
+  };
   const template = new Template(values.when || isTemplated(source) ? source : `{{ ${source} }}`);
   const answers = analyse(target, scenario).plans.map(({ host, scope }) => ({ id: host.id, ...answerOn(scope, template, values.when) }));
   const groups = [...groupBy(answers, ({ text }) => text)];
-  for (const [text, hosts] of groups) terminal.out(`${printable(groups.length === 1 ? text : `${hosts.map(({ id }) => id).join(', ')}: ${text}`)}\n`);
+  for (const [text, hosts] of groups)
+    terminal.out(`${printable(groups.length === 1 ? text : `${hosts.map(({ id }) => id).join(', ')}: ${text}`)}\n`);
   return answers.every(({ failed }) => failed) ? 2 : 0;
 };

@@ -13,7 +13,10 @@ function evaluate(request: Value, dialect: Dialect): Value {
   if (mode !== 'template' && mode !== 'when') throw valueError('"mode" must be "template" or "when"');
   if (typeof source !== 'string') throw valueError('"source" must be a string');
   if (!(vars instanceof Dict)) throw valueError('"vars" must be an object');
-  const templar = new Templar({ find: (name) => vars.get(name), names: () => vars.keys().map(String) }, { dialect, parseYaml: parseYamlValue });
+  const templar = new Templar(
+    { find: (name) => vars.get(name), names: () => vars.keys().map(String) },
+    { dialect, parseYaml: parseYamlValue },
+  );
   return mode === 'when' ? templar.condition(new Template(source)) : templar.expand(asTemplates(source));
 }
 

@@ -10,12 +10,25 @@ import { columns } from './terminal-text';
 const SHOWN_FACTS = ['os_family', 'distribution', 'distribution_version', 'pkg_mgr'];
 
 export const hosts: Command = (args, terminal) => {
-  const { values, positionals } = parseFlags(args, { format: { type: 'string', default: 'text' }, ansible: { type: 'string', default: NEWEST_ANSIBLE } });
+  const { values, positionals } = parseFlags(args, {
+    format: { type: 'string', default: 'text' },
+    ansible: { type: 'string', default: NEWEST_ANSIBLE },
+  });
   const format = oneOf('format', values.format, ['text', 'json']);
   if (positionals.length > 0) throw new InputError(`"rolecast hosts" takes no argument, and got "${positionals[0]}".`);
   const semantics = semanticsFor(values.ansible);
-  const all = availableHosts(projectFor(new Workspace(terminal.fileSystem), terminal.cwd)).map((host) => ({ id: host.id, title: host.title, facts: factsFor(host, semantics) }));
+  const all = availableHosts(projectFor(new Workspace(terminal.fileSystem), terminal.cwd)).map((host) => ({
+    id: host.id,
+    title: host.title,
+    facts: factsFor(host, semantics),
+  }));
   if (format === 'json') terminal.out(`${JSON.stringify({ version: 1, hosts: all })}\n`);
-  else terminal.out(columns([['id', 'title', ...SHOWN_FACTS], ...all.map(({ id, title, facts }) => [id, title, ...SHOWN_FACTS.map((name) => textFact(facts, name))])]));
+  else
+    terminal.out(
+      columns([
+        ['id', 'title', ...SHOWN_FACTS],
+        ...all.map(({ id, title, facts }) => [id, title, ...SHOWN_FACTS.map((name) => textFact(facts, name))]),
+      ]),
+    );
   return 0;
 };

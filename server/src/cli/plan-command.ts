@@ -9,7 +9,11 @@ import { openWorkspace, SCENARIO_FLAGS } from './scenario-flags';
 import { printable } from './terminal-text';
 
 export const plan: Command = (args, terminal) => {
-  const { values, positionals } = parseFlags(args, { ...SCENARIO_FLAGS, format: { type: 'string', default: 'text' }, explain: { type: 'string' } });
+  const { values, positionals } = parseFlags(args, {
+    ...SCENARIO_FLAGS,
+    format: { type: 'string', default: 'text' },
+    explain: { type: 'string' },
+  });
   const format = oneOf('format', values.format, ['text', 'json', 'markdown']);
   const path = onePath(positionals, terminal);
   const { workspace, scenario } = openWorkspace(values, [path], terminal);

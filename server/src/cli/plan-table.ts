@@ -29,9 +29,16 @@ export interface PlanTable {
 function withHeadings(rows: readonly TaskRow[], isRole: boolean): TableRow[] {
   let previous: string[] = [];
   return rows.flatMap(({ task, sample, cells }) => {
-    const trail = trailOf(sample.frame).reverse().filter(({ kind }) => kind !== 'block' && kind !== 'always' && !(isRole && kind === 'play'));
-    const titles = trail.map(({ kind, title, path }) => (path === undefined ? (kind === 'rescue' ? title : `${kind} ${title}`) : path.replace(/.*\//, '')));
-    const headings = [...(sample.frame.inHandlers ? ['handlers'] : []), ...titles.slice(isRole && (!sample.frame.inHandlers || titles.length === 1) ? 1 : 0)];
+    const trail = trailOf(sample.frame)
+      .reverse()
+      .filter(({ kind }) => kind !== 'block' && kind !== 'always' && !(isRole && kind === 'play'));
+    const titles = trail.map(({ kind, title, path }) =>
+      path === undefined ? (kind === 'rescue' ? title : `${kind} ${title}`) : path.replace(/.*\//, ''),
+    );
+    const headings = [
+      ...(sample.frame.inHandlers ? ['handlers'] : []),
+      ...titles.slice(isRole && (!sample.frame.inHandlers || titles.length === 1) ? 1 : 0),
+    ];
     const firstNew = headings.findIndex((heading, index) => previous[index] !== heading);
     previous = headings;
     const opened = firstNew < 0 ? [] : headings.slice(firstNew).map((label, index) => ({ label, depth: firstNew + index, cells: [] }));
@@ -43,17 +50,38 @@ export function planTable({ plans, setup }: Analysis): PlanTable {
   const rows = taskRows(plans);
   const packages = packageRows(plans).map(({ name, absent, cells }): TableRow => {
     const isCommand = cells.some((cell) => cell?.byCommand) && cells.every((cell) => !cell || cell.byCommand);
-    const notes = [...(absent ? ['remove'] : []), ...(isCommand ? ['command'] : []), ...(cells.some((cell) => cell?.manager === 'pip') ? ['pip'] : [])];
-    return { label: name + (notes.length > 0 ? ` (${notes.join(', ')})` : ''), depth: 0, cells: cells.map((cell) => cell?.verdict ?? 'skipped') };
+    const notes = [
+      ...(absent ? ['remove'] : []),
+      ...(isCommand ? ['command'] : []),
+      ...(cells.some((cell) => cell?.manager === 'pip') ? ['pip'] : []),
+    ];
+    return {
+      label: name + (notes.length > 0 ? ` (${notes.join(', ')})` : ''),
+      depth: 0,
+      cells: cells.map((cell) => cell?.verdict ?? 'skipped'),
+    };
   });
   const tasks = withHeadings(rows, setup.role !== undefined);
   const equal = [...groupBy(plans.keys(), (index) => [...packages, ...tasks].map(({ cells }) => cells[index]).join()).values()];
   const idsOf = (indices: readonly number[]): string[] => indices.flatMap((index) => plans[index]?.host.id ?? []);
-  const merged = (row: TableRow): TableRow => (row.cells.length === 0 ? row : { ...row, cells: equal.map(([index = 0]) => row.cells[index]) });
+  const merged = (row: TableRow): TableRow =>
+    row.cells.length === 0 ? row : { ...row, cells: equal.map(([index = 0]) => row.cells[index]) };
   const failures = rows.flatMap(({ cells }) => {
     const failing = cells.flatMap((step) => (step?.verdict === 'fails' ? [step] : []));
     return [...groupBy(failing, (step) => reasonOf(step))].flatMap(([reason, [step, ...more]]) =>
-      (step ? [{ step, reason, hosts: describeHosts([step, ...more].map(({ scope }) => scope.host.id), setup.hosts) }] : []));
+      step
+        ? [
+            {
+              step,
+              reason,
+              hosts: describeHosts(
+                [step, ...more].map(({ scope }) => scope.host.id),
+                setup.hosts,
+              ),
+            },
+          ]
+        : [],
+    );
   });
   return {
     columns: equal.map(idsOf).map((ids) => ({ ids, title: ids.join(', ') })),

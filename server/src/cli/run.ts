@@ -33,7 +33,9 @@ export async function run([name, ...args]: readonly string[], terminal: Terminal
   try {
     const load = COMMANDS.get(name);
     if (!load) throw new InputError(`There is no command "${name}".${didYouMean(name, COMMANDS.keys())}`);
-    return await (await load())(args, terminal);
+    return await (
+      await load()
+    )(args, terminal);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     terminal.err(`rolecast: ${error.message.replaceAll(`${terminal.cwd.replace(/\/$/, '')}/`, '')}\n`);

@@ -47,15 +47,23 @@ function extraVars(text: string, workspace: Workspace, cwd: string): VarTable {
   }
   if (/^[[{]/.test(text)) return variablesIn(parseYaml(new SourceFile('-e', text)));
   const { pairs, rest, error } = parseKeyValues(text, false);
-  if (error ?? rest.trim()) throw new InputError(`-e ${text}: ${error ?? `"${rest.trim()}" is not KEY=VALUE. For a file, write -e @FILE.`}`);
+  if (error ?? rest.trim())
+    throw new InputError(`-e ${text}: ${error ?? `"${rest.trim()}" is not KEY=VALUE. For a file, write -e @FILE.`}`);
   return valuesTable(pairs.map(({ key, value }) => [key, asTemplates(value)]));
 }
 
 const commaSeparated = (values: readonly string[] | undefined): string[] | undefined =>
-  values?.flatMap((value) => value.split(',')).map((value) => value.trim()).filter(Boolean);
+  values
+    ?.flatMap((value) => value.split(','))
+    .map((value) => value.trim())
+    .filter(Boolean);
 
 /** A workspace for the paths of a call, and the scenario that its flags ask for. What the user names may be read, wherever it is. */
-export function openWorkspace(flags: ScenarioFlags, paths: readonly string[], { cwd, fileSystem }: Terminal): { workspace: Workspace; scenario: Scenario } {
+export function openWorkspace(
+  flags: ScenarioFlags,
+  paths: readonly string[],
+  { cwd, fileSystem }: Terminal,
+): { workspace: Workspace; scenario: Scenario } {
   const workspace = new Workspace(fileSystem);
   const named: string[] = [...paths];
   const pathIfAny = (text: string, kind: 'file' | 'directory'): string => {
@@ -68,7 +76,9 @@ export function openWorkspace(flags: ScenarioFlags, paths: readonly string[], { 
   if (inventory !== undefined) named.push(workspace.isDirectory(inventory) ? inventory : dirName(inventory));
   const scenario: Scenario = {
     name: flags.scenario,
-    hosts: flags.host?.flatMap((spec) => (workspace.isFile(resolvePath(cwd, spec)) ? spec : spec.split(','))).map((spec) => pathIfAny(spec, 'file')),
+    hosts: flags.host
+      ?.flatMap((spec) => (workspace.isFile(resolvePath(cwd, spec)) ? spec : spec.split(',')))
+      .map((spec) => pathIfAny(spec, 'file')),
     groups: commaSeparated(flags.group),
     vars: mergeTables((flags['extra-vars'] ?? []).map((text) => extraVars(text, workspace, cwd))),
     inventory,

@@ -36,7 +36,9 @@ export function fit(text: string, width: number): string {
   let shown = printable(text);
   if (widthOf(shown) > width) {
     let room = width - 1;
-    shown = `${signsOf(shown).filter((sign) => (room -= widthOf(sign)) >= 0).join('')}…`;
+    shown = `${signsOf(shown)
+      .filter((sign) => (room -= widthOf(sign)) >= 0)
+      .join('')}…`;
   }
   return shown + ' '.repeat(Math.max(0, width - widthOf(shown)));
 }
@@ -44,5 +46,13 @@ export function fit(text: string, width: number): string {
 /** Rows as aligned columns. */
 export function columns(rows: readonly (readonly string[])[]): string {
   const widths = (rows[0] ?? []).map((_, index) => rows.reduce((widest, row) => Math.max(widest, widthOf(printable(row[index] ?? ''))), 0));
-  return rows.map((row) => `${row.map((cell, index) => fit(cell, widths[index] ?? 0)).join('  ').trimEnd()}\n`).join('');
+  return rows
+    .map(
+      (row) =>
+        `${row
+          .map((cell, index) => fit(cell, widths[index] ?? 0))
+          .join('  ')
+          .trimEnd()}\n`,
+    )
+    .join('');
 }

@@ -9,18 +9,30 @@ import { oneOf, parseFlags, type Command } from './command';
 import { printable } from './terminal-text';
 import { testJson, testJunit, testText } from './test-formats';
 
-const HOW_TO_WRITE = 'A test looks like this:\n\ntests:\n  - path: roles/web\n    hosts: debian-*\n    installs: [nginx]\n    nothing_fails: true';
+const HOW_TO_WRITE =
+  'A test looks like this:\n\ntests:\n  - path: roles/web\n    hosts: debian-*\n    installs: [nginx]\n    nothing_fails: true';
 
 /** Having none is an error, so that a job with a wrong path does not pass. */
 function chooseTests(project: Project, path: string, filter: string | undefined, cwd: string): ConfigTest[] {
   const { configPath, config } = project;
   const shown = relativePath(cwd, path) || 'this folder';
   if (configPath === undefined) throw new InputError(`There are no tests, since ${shown} has no .rolecast.yml. ${HOW_TO_WRITE}`);
-  if (config.tests.length === 0) throw new InputError(`${configPath} has no ${project.configResult.problems.length > 0 ? 'test that can be run.' : `tests. ${HOW_TO_WRITE}`}`);
-  const here = config.tests.filter((each) => isInside(path, configPath) || isInside(path, testPath(project, each)) || isInside(testPath(project, each), path));
+  if (config.tests.length === 0)
+    throw new InputError(
+      `${configPath} has no ${project.configResult.problems.length > 0 ? 'test that can be run.' : `tests. ${HOW_TO_WRITE}`}`,
+    );
+  const here = config.tests.filter(
+    (each) => isInside(path, configPath) || isInside(path, testPath(project, each)) || isInside(testPath(project, each), path),
+  );
   if (here.length === 0) throw new InputError(`No test in ${configPath} is about ${shown}.`);
   const named = here.filter(({ name }) => name.toLowerCase().includes(filter?.toLowerCase() ?? ''));
-  if (named.length === 0) throw new InputError(`No test has "${filter}" in its name.${didYouMean(filter ?? '', here.map(({ name }) => name))}`);
+  if (named.length === 0)
+    throw new InputError(
+      `No test has "${filter}" in its name.${didYouMean(
+        filter ?? '',
+        here.map(({ name }) => name),
+      )}`,
+    );
   return named;
 }
 

@@ -5,9 +5,15 @@ import { remarkText, type Remark, type TestResult } from '../plan/expectations';
 import type { Terminal } from './command';
 import { printable, styled, type Style } from './terminal-text';
 
-const MARKS: Record<TestResult['status'], [Style, string]> = { passed: ['green', '✓'], failed: ['red', '✗'], undecided: ['yellow', '?'], error: ['red', '!'] };
+const MARKS: Record<TestResult['status'], [Style, string]> = {
+  passed: ['green', '✓'],
+  failed: ['red', '✗'],
+  undecided: ['yellow', '?'],
+  error: ['red', '!'],
+};
 
-const countOf = (results: readonly TestResult[], ...statuses: TestResult['status'][]): number => results.filter(({ status }) => statuses.includes(status)).length;
+const countOf = (results: readonly TestResult[], ...statuses: TestResult['status'][]): number =>
+  results.filter(({ status }) => statuses.includes(status)).length;
 
 function places({ claim, location }: Remark, cwd: string): string {
   return `at ${fileAndLine(cwd, claim.location)}${location ? `, because of ${fileAndLine(cwd, location)}` : ''}`;
@@ -16,8 +22,10 @@ function places({ claim, location }: Remark, cwd: string): string {
 export function testText(results: readonly TestResult[], terminal: Terminal): string {
   const lines = results.map((result) => {
     const hosts = result.hosts.length > 0 ? styled(terminal, 'dim', ` (${counted(result.hosts.length, 'host')})`) : '';
-    const remarks = result.remarks.map((remark) =>
-      `    ${printable(remarkText(remark, result))}\n      ${styled(terminal, 'dim', printable(places(remark, terminal.cwd)))}\n`);
+    const remarks = result.remarks.map(
+      (remark) =>
+        `    ${printable(remarkText(remark, result))}\n      ${styled(terminal, 'dim', printable(places(remark, terminal.cwd)))}\n`,
+    );
     return `${styled(terminal, ...MARKS[result.status])} ${printable(result.test.name)}${hosts}\n${remarks.join('')}`;
   });
   const undecided = countOf(results, 'undecided');
@@ -29,9 +37,18 @@ export function testText(results: readonly TestResult[], terminal: Terminal): st
 export function testJson(results: readonly TestResult[], cwd: string): string {
   const place = (location: Location): object => ({ file: relativePath(cwd, location.file.path), line: lineOf(location) });
   const tests = results.map(({ test, status, hosts, remarks }) => ({
-    name: test.name, ...place(test.node), status, hosts,
-    remarks: remarks.map(({ kind, claim, hosts: on, message, location }) =>
-      ({ kind, expectation: claim.text, ...place(claim.location), hosts: on, message, cause: location ? place(location) : null })),
+    name: test.name,
+    ...place(test.node),
+    status,
+    hosts,
+    remarks: remarks.map(({ kind, claim, hosts: on, message, location }) => ({
+      kind,
+      expectation: claim.text,
+      ...place(claim.location),
+      hosts: on,
+      message,
+      cause: location ? place(location) : null,
+    })),
   }));
   const passed = countOf(results, 'passed');
   return `${JSON.stringify({ version: 1, passed, failed: results.length - passed, tests })}\n`;
@@ -39,7 +56,9 @@ export function testJson(results: readonly TestResult[], cwd: string): string {
 
 /** XML has no way to write most control characters, a lone surrogate, U+FFFE or U+FFFF. */
 function xml(text: string): string {
-  return printable(text).replace(/[\p{Cs}\ufffe\uffff]/gu, '\ufffd').replace(/[<>&"]/g, (character) => `&#${character.charCodeAt(0)};`);
+  return printable(text)
+    .replace(/[\p{Cs}\ufffe\uffff]/gu, '\ufffd')
+    .replace(/[<>&"]/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
 function junitCase(result: TestResult, cwd: string): string {
@@ -47,7 +66,9 @@ function junitCase(result: TestResult, cwd: string): string {
   const body = remarks.map((remark) => xml(`${remarkText(remark, result)} (${places(remark, cwd)})`)).join('\n');
   const first = remarks.find(({ kind }) => kind === status);
   const tag = status === 'error' ? 'error' : 'failure';
-  const inner = first ? `<${tag} type="${status}" message="${xml(remarkText(first, result))}">${body}</${tag}>` : body && `<system-out>${body}</system-out>`;
+  const inner = first
+    ? `<${tag} type="${status}" message="${xml(remarkText(first, result))}">${body}</${tag}>`
+    : body && `<system-out>${body}</system-out>`;
   const attributes = `name="${xml(test.name)}" classname="${xml(test.path)}" file="${xml(relativePath(cwd, test.node.file.path))}" line="${lineOf(test.node)}"`;
   return inner ? `    <testcase ${attributes}>\n      ${inner}\n    </testcase>\n` : `    <testcase ${attributes}/>\n`;
 }

@@ -71,7 +71,10 @@ function mendings(file: SourceFile, offset: number, placeholder: string): TextEd
 }
 
 function mend(file: SourceFile, offset: number, placeholder: string): { document: YamlDocument; inserted: readonly TextEdit[] } {
-  const attempt = (inserted: TextEdit[]): ReturnType<typeof mend> => ({ document: parseYaml(new SourceFile(file.path, applyEdits(file.text, inserted))), inserted });
+  const attempt = (inserted: TextEdit[]): ReturnType<typeof mend> => ({
+    document: parseYaml(new SourceFile(file.path, applyEdits(file.text, inserted))),
+    inserted,
+  });
   const [first = [], ...others] = mendings(file, offset, placeholder);
   let best = attempt(first);
   for (const inserted of others) {
@@ -104,7 +107,14 @@ function describe(file: SourceFile, offset: number, parsed: YamlDocument | Sourc
   const site = parsed instanceof SourceFile ? templateFileSite(parsed) : siteAt(parsed.root, offset);
   const index = originOf(site?.template)?.indexAt(offset) ?? 0;
   return {
-    file, offset, document, yamlPath, scalar, onKey, site, index,
+    file,
+    offset,
+    document,
+    yamlPath,
+    scalar,
+    onKey,
+    site,
+    index,
     keys: (onKey ? entries.slice(0, -1) : entries).map(({ key }) => textOf(key) ?? ''),
     owner: document && itemAt(itemsIn(document), offset),
     nodes: jinjaPathAt(site?.nodes ?? [], index),

@@ -105,7 +105,8 @@ function afterBinder(scope: Scope, { node, certain }: Binder, { template, nodes 
   }
   if (node.kind === 'with') return [bind(node.assignments.flatMap(({ target, value }) => assign(target, value)))];
   if (node.kind === 'import') return [bind(node.bindings.map(({ alias }) => unknown(alias)))];
-  if (node.kind === 'macro') return [bind([node.name, ...(nodes.includes(node) ? node.parameters.map(({ name }) => name) : [])].map(unknown))];
+  if (node.kind === 'macro')
+    return [bind([node.name, ...(nodes.includes(node) ? node.parameters.map(({ name }) => name) : [])].map(unknown))];
   if (node.kind !== 'for') return [scope];
   const members = membersOf(valueOf(scope, node.iterable, template));
   const secret = isHidden(scope, node.iterable, template);

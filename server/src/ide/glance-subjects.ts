@@ -38,7 +38,8 @@ export function subjectsIn({ setup: { project, role } }: Analysis, path: string)
   if (!current || !document) return undefined;
   const holdsTasks = !role || [...role.files('tasks'), ...role.files('handlers')].includes(path);
   return {
-    document, current,
+    document,
+    current,
     items: holdsTasks ? itemsIn(document) : [],
     maps: (role?.packageMaps ?? []).filter(({ node }) => node.file === document.file),
     move: mover(document.file, current),

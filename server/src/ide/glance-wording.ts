@@ -21,7 +21,9 @@ const MAX_HOSTS_TEXT = 40;
 
 /** `off by default: ntp_enabled`, `in group etcd` */
 function offLabel(assumptions: readonly Assumption[]): string {
-  const names = (kind: Assumption['kind']): string[] => [...new Set(assumptions.filter((each) => each.kind === kind).map(({ name }) => name))];
+  const names = (kind: Assumption['kind']): string[] => [
+    ...new Set(assumptions.filter((each) => each.kind === kind).map(({ name }) => name)),
+  ];
   const [options, groups] = [names('variable'), names('group')];
   if (options.length > 0) return `off by default: ${options.slice(0, 2).join(', ')}${options.length > 2 ? ', …' : ''}`;
   return groups.length > 0 ? `only in group ${groups.join(', ')}` : 'off by default';
@@ -29,12 +31,17 @@ function offLabel(assumptions: readonly Assumption[]): string {
 
 function labelOf(results: readonly OnHost[], hosts: readonly Host[]): string {
   const where = (some: readonly OnHost[]): string => {
-    const text = describeHosts(some.map(({ host }) => host), hosts);
+    const text = describeHosts(
+      some.map(({ host }) => host),
+      hosts,
+    );
     return text === 'all' ? 'all hosts' : text.length > MAX_HOSTS_TEXT ? `${some.length} of ${hosts.length} hosts` : text;
   };
-  const qualified = (text: string, some: readonly OnHost[]): string => (/^(all |\d+ of )/.test(where(some)) ? text : `${where(some)} · ${text}`);
+  const qualified = (text: string, some: readonly OnHost[]): string =>
+    /^(all |\d+ of )/.test(where(some)) ? text : `${where(some)} · ${text}`;
   // A task's failure is shown at the task, and not again at each of its packages.
-  const having = (wanted: OnHost['verdict']): OnHost[] => results.filter(({ verdict, failsWithTask }) => wanted === (verdict === 'fails' && failsWithTask ? 'runs' : verdict));
+  const having = (wanted: OnHost['verdict']): OnHost[] =>
+    results.filter(({ verdict, failsWithTask }) => wanted === (verdict === 'fails' && failsWithTask ? 'runs' : verdict));
   const [runs, depends, fails, off] = [having('runs'), having('depends'), having('fails'), results.filter(({ offBy }) => offBy)];
   const input = depends.find(({ cause }) => cause?.kind === 'input')?.cause?.variable;
   const parts = [
@@ -62,8 +69,19 @@ function headingOf({ verdict, cause, offBy }: OnHost, verb: string): string {
 export function wordingOf(results: readonly OnHost[], hosts: readonly Host[], verb: string): Wording {
   const label = labelOf(results, hosts);
   const rank = ({ verdict, offBy }: OnHost): number => (offBy ? 3 : ['runs', 'fails', 'depends', 'off', 'skipped'].indexOf(verdict));
-  const lines = [...groupBy(results.toSorted((a, b) => rank(a) - rank(b)), (each) => headingOf(each, verb))].map(([heading, some]) => {
-    const where = some.length === hosts.length && hosts.length > 1 ? `all ${hosts.length} hosts` : describeHosts(some.map(({ host }) => host), hosts);
+  const lines = [
+    ...groupBy(
+      results.toSorted((a, b) => rank(a) - rank(b)),
+      (each) => headingOf(each, verb),
+    ),
+  ].map(([heading, some]) => {
+    const where =
+      some.length === hosts.length && hosts.length > 1
+        ? `all ${hosts.length} hosts`
+        : describeHosts(
+            some.map(({ host }) => host),
+            hosts,
+          );
     return `- ${messageMarkdown(heading)}: **${messageMarkdown(hosts.length === 1 ? (hosts[0]?.id ?? '') : where)}**`;
   });
   return { label: clipped(label, MAX_LABEL), tooltip: lines.join('\n') };

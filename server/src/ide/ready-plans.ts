@@ -48,9 +48,16 @@ function survivesEdits({ plans, planned }: ReadyPlans, cursor: Cursor, purpose: 
   const root = cursor.document?.root;
   if (root?.kind === 'map') {
     const [before, now] = [varsOf(planned.root), varsOf(root)];
-    const maps = new Set(plans.slice(0, 1).flatMap(packageMapsOf).map(({ definition }) => definition.name));
+    const maps = new Set(
+      plans
+        .slice(0, 1)
+        .flatMap(packageMapsOf)
+        .map(({ definition }) => definition.name),
+    );
     const isHarmless = (name: string): boolean => maps.has(name) || (purpose === 'completion' && name === cursor.keys[0]);
-    return [...before.keys(), ...now.keys()].every((name) => isHarmless(name) || written(before.get(name)?.node) === written(now.get(name)?.node));
+    return [...before.keys(), ...now.keys()].every(
+      (name) => isHarmless(name) || written(before.get(name)?.node) === written(now.get(name)?.node),
+    );
   }
   const around = purpose === 'completion' && cursor.owner?.kind === 'task' ? cursor.owner.node : cursor.site?.location;
   const { start, end } = changedSpan(planned.file.text, cursor.file.text);

@@ -18,7 +18,9 @@ export function registeringTasks({ cursor: { document, offset, file }, setup: { 
         .reverse()
     : [];
   const planned = views[0]?.plan.steps.map(({ task }) => task) ?? [];
-  const ofRole = (role?.files('tasks') ?? []).flatMap((path) => (path === file.path ? [] : flattenTasks(tasksOf(project.load(path)?.root))));
+  const ofRole = (role?.files('tasks') ?? []).flatMap((path) =>
+    path === file.path ? [] : flattenTasks(tasksOf(project.load(path)?.root)),
+  );
   return [...here, ...[...ofRole, ...planned].filter(({ node }) => node.file.path !== file.path)].filter(
     ({ register }) => register !== undefined,
   );

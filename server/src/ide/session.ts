@@ -36,14 +36,18 @@ export class Session {
     const holder = targetHolding(this.workspace, path);
     if (holder || !/\/(group_vars|host_vars|vars|tasks|templates)\//.test(path)) return holder;
     const project = projectFor(this.workspace, path);
-    const playbooks = project.playbooks.filter((each) => !isTestFile(project, each)).sort((a, b) => a.split('/').length - b.split('/').length);
+    const playbooks = project.playbooks
+      .filter((each) => !isTestFile(project, each))
+      .sort((a, b) => a.split('/').length - b.split('/').length);
     return playbooks[0] === undefined ? undefined : { project, path: playbooks[0], role: undefined };
   }
 
   scenarioFor(target: Target, path: string): Scenario {
     const scenario = amend(this.settings, this.choices.get(target.path) ?? {});
     const isTaskFile = target.role?.files('tasks').includes(path) === true;
-    return target.role && isTaskFile && scenario.tasksFrom === undefined ? { ...scenario, tasksFrom: entryPointFor(target.role, path) } : scenario;
+    return target.role && isTaskFile && scenario.tasksFrom === undefined
+      ? { ...scenario, tasksFrom: entryPointFor(target.role, path) }
+      : scenario;
   }
 
   /**

@@ -74,9 +74,8 @@ export function getItem(context: Context, container: Value, key: Value): Value {
 
 /** Reads a path such as `stat.exists` or `tags.0`, as the `attribute` argument of a filter does. */
 export function pathGetter(context: Context, path: Value, fallback: Value = null): (item: Value) => Value {
-  const keys = typeof path === 'string'
-    ? path.split('.').map((part) => (/^\d+$/.test(part) ? Number(part) : part))
-    : path === null ? [] : [path];
+  const keys =
+    typeof path === 'string' ? path.split('.').map((part) => (/^\d+$/.test(part) ? Number(part) : part)) : path === null ? [] : [path];
   const step = (item: Value, key: Value): Value => {
     const value = getItem(context, item, key);
     if (fallback !== null && value instanceof Unknown) return orElse(value, fallback);
@@ -102,8 +101,10 @@ export function getSlice(container: Value, bounds: readonly Value[]): Value {
   const unknown = operands.find((operand) => operand instanceof Unknown);
   if (unknown) {
     const type = typeName(container);
-    return overCandidates(operands, ([one = null, ...rest]) => getSlice(one, rest)) ??
-      derive(unknown, type === 'str' || type === 'list' ? type : undefined);
+    return (
+      overCandidates(operands, ([one = null, ...rest]) => getSlice(one, rest)) ??
+      derive(unknown, type === 'str' || type === 'list' ? type : undefined)
+    );
   }
   const items = typeof container === 'string' ? charactersOf(container) : isIndexable(container) ? container : undefined;
   if (items === undefined) throw typeError(`cannot slice ${described(container)}`);
@@ -114,9 +115,8 @@ export function getSlice(container: Value, bounds: readonly Value[]): Value {
   const clamp = (bound: number): number => Math.min(highest, Math.max(lowest, bound < 0 ? bound + items.length : bound));
   const end = to === undefined ? (step > 0 ? highest : lowest) : clamp(to);
   const picked: Value[] = [];
-  for (let at = from === undefined
-    ? (step > 0 ? lowest : highest)
-    : clamp(from); (end - at) * step > 0; at += step) picked.push(items[at] ?? null);
+  for (let at = from === undefined ? (step > 0 ? lowest : highest) : clamp(from); (end - at) * step > 0; at += step)
+    picked.push(items[at] ?? null);
   spend(picked.length / 50);
   return Array.isArray(container) ? like(container, picked) : picked.join('');
 }

@@ -62,7 +62,10 @@ function repeat(value: Value, times: Value): Value | undefined {
   }
   if (!isAddable(value)) return undefined;
   spend(value.length * count);
-  return like(value, Array.from({ length: value.length * count }, (_, at) => value[at % value.length] ?? null));
+  return like(
+    value,
+    Array.from({ length: value.length * count }, (_, at) => value[at % value.length] ?? null),
+  );
 }
 
 /** Text from parts of which some may be unknown. */

@@ -147,8 +147,23 @@ export interface CapturedExpr extends Node {
 }
 
 export type Expr =
-  | LiteralExpr | NameExpr | ListExpr | DictExpr | AttributeExpr | ItemExpr | SliceExpr | CallExpr | FilterExpr | TestExpr
-  | UnaryExpr | BinaryExpr | LogicalExpr | CompareExpr | ConditionalExpr | MissingExpr | CapturedExpr;
+  | LiteralExpr
+  | NameExpr
+  | ListExpr
+  | DictExpr
+  | AttributeExpr
+  | ItemExpr
+  | SliceExpr
+  | CallExpr
+  | FilterExpr
+  | TestExpr
+  | UnaryExpr
+  | BinaryExpr
+  | LogicalExpr
+  | CompareExpr
+  | ConditionalExpr
+  | MissingExpr
+  | CapturedExpr;
 
 /** `text` is what is printed, after whitespace control. */
 export interface TextStatement extends Span {
@@ -243,8 +258,18 @@ export interface ImportStatement extends Span {
 }
 
 export type Statement =
-  | TextStatement | OutputStatement | IfStatement | ForStatement | SetStatement | WithStatement | MacroStatement
-  | CallBlockStatement | FilterBlockStatement | BlockStatement | IncludeStatement | ImportStatement;
+  | TextStatement
+  | OutputStatement
+  | IfStatement
+  | ForStatement
+  | SetStatement
+  | WithStatement
+  | MacroStatement
+  | CallBlockStatement
+  | FilterBlockStatement
+  | BlockStatement
+  | IncludeStatement
+  | ImportStatement;
 
 export type AnyNode = Expr | Statement;
 

@@ -90,7 +90,11 @@ export function itemsOf(value: Value): Value[] {
   if (typeof value === 'string') checkItems(value.length);
   const items = Array.isArray(value)
     ? value
-    : typeof value === 'string' ? [...value] : value instanceof Dict ? closed(value).keys() : undefined;
+    : typeof value === 'string'
+      ? [...value]
+      : value instanceof Dict
+        ? closed(value).keys()
+        : undefined;
   if (value === BLANK) return [];
   if (!items) throw typeError(`cannot iterate over ${described(value)}`);
   spend(items.length / 10);

@@ -91,10 +91,15 @@ export function compare(operator: CompareOperator, a: Value, b: Value): Truth {
     if (result instanceof Unknown) return unknownTruth(result);
   }
   switch (operator) {
-    case '==': return equals(a, b);
-    case '!=': return not(equals(a, b));
-    case 'in': return contains(b, a);
-    case 'not in': return not(contains(b, a));
-    default: return ordered(operator, a, b);
+    case '==':
+      return equals(a, b);
+    case '!=':
+      return not(equals(a, b));
+    case 'in':
+      return contains(b, a);
+    case 'not in':
+      return not(contains(b, a));
+    default:
+      return ordered(operator, a, b);
   }
 }

@@ -32,7 +32,11 @@ function compileArguments(node: Arguments, style: Style): (run: Run) => Given | 
     const keywords = named.length === 0 ? NO_KEYWORDS : new Map(named.map(([name, value]) => [name, value(run)]));
     if (!spreadArgs && !spreadKeywords) return { args, keywords };
     try {
-      const more = spreadKeywords ? dictOf(spreadKeywords(run)).entries().map(([key, value]) => [stringOf(key), value] as const) : [];
+      const more = spreadKeywords
+        ? dictOf(spreadKeywords(run))
+            .entries()
+            .map(([key, value]) => [stringOf(key), value] as const)
+        : [];
       return { args: spreadArgs ? [...args, ...itemsOf(spreadArgs(run))] : args, keywords: new Map([...keywords, ...more]) };
     } catch (error) {
       if (error instanceof Unknown && !run.mutates) return memberOf(error);
@@ -68,8 +72,10 @@ function call(run: Run, callee: Value, { args, keywords }: Given): Value {
 
 function holdsTemplateText(node: CallExpr): boolean {
   let found = false;
-  walk(argumentsOf(node),
-    (part) => (found ||= part.kind === 'literal' && typeof part.value === 'string' && isTemplated(part.value)) || undefined);
+  walk(
+    argumentsOf(node),
+    (part) => (found ||= part.kind === 'literal' && typeof part.value === 'string' && isTemplated(part.value)) || undefined,
+  );
   return found;
 }
 

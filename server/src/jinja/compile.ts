@@ -71,7 +71,8 @@ function compilePath(last: Step, style: Style): Evaluate {
     let value: Value;
     let isRaw = false;
     const isLocal = !variable || run.scope?.get(variable.name) !== undefined;
-    const byKey = keyedName !== undefined && !isLocal && !run.mutates && variable.name === resolver.keyed ? resolver.find(keyedName) : undefined;
+    const byKey =
+      keyedName !== undefined && !isLocal && !run.mutates && variable.name === resolver.keyed ? resolver.find(keyedName) : undefined;
     if (byKey !== undefined) value = byKey;
     else if (isLocal) value = start(run);
     else if (variable.name === 'vars') value = varsDict(run);
@@ -103,7 +104,9 @@ function compilePath(last: Step, style: Style): Evaluate {
 /** The key that a step names outright, unless it may be a dict's method. */
 function literalKey(step: Step | undefined): string | undefined {
   if (step?.kind === 'item') return step.index.kind === 'literal' && typeof step.index.value === 'string' ? step.index.value : undefined;
-  return step && !/^(get|keys|values|items|copy|update|pop|popitem|setdefault|clear|fromkeys|__.*)$/.test(step.name) ? step.name : undefined;
+  return step && !/^(get|keys|values|items|copy|update|pop|popitem|setdefault|clear|fromkeys|__.*)$/.test(step.name)
+    ? step.name
+    : undefined;
 }
 
 function isRawContainer(raw: Value | undefined): raw is Dict | Value[] {
@@ -213,7 +216,12 @@ function compileNode(node: Expr, style: Style): Evaluate {
       const otherwise = node.otherwise ? compile(node.otherwise, style) : (): Value => BLANK;
       return (run) => {
         const truth = truthy(test(run));
-        if (truth instanceof Unknown && !run.mutates) return either(truth, () => then(run), () => otherwise(run));
+        if (truth instanceof Unknown && !run.mutates)
+          return either(
+            truth,
+            () => then(run),
+            () => otherwise(run),
+          );
         return run.decide(truth) ? then(run) : otherwise(run);
       };
     }

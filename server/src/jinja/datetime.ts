@@ -18,24 +18,42 @@ function padded(value: number, width = 2): string {
 function field(date: Date, letter: string): string | undefined {
   const [month, weekday, hour] = [MONTHS[date.getUTCMonth()], WEEKDAYS[date.getUTCDay()], date.getUTCHours()];
   switch (letter) {
-    case 'Y': return String(date.getUTCFullYear());
-    case 'y': return padded(date.getUTCFullYear() % 100);
-    case 'm': return padded(date.getUTCMonth() + 1);
-    case 'd': return padded(date.getUTCDate());
-    case 'e': return String(date.getUTCDate()).padStart(2);
-    case 'j': return padded(Math.floor((date.getTime() - Date.UTC(date.getUTCFullYear(), 0)) / DAY) + 1, 3);
-    case 'H': return padded(hour);
-    case 'I': return padded(hour % 12 || 12);
-    case 'p': return hour < 12 ? 'AM' : 'PM';
-    case 'M': return padded(date.getUTCMinutes());
-    case 'S': return padded(date.getUTCSeconds());
-    case 'B': return month;
-    case 'b': return month?.slice(0, 3);
-    case 'A': return weekday;
-    case 'a': return weekday?.slice(0, 3);
-    case 'w': return String(date.getUTCDay());
-    case '%': return '%';
-    default: return undefined;
+    case 'Y':
+      return String(date.getUTCFullYear());
+    case 'y':
+      return padded(date.getUTCFullYear() % 100);
+    case 'm':
+      return padded(date.getUTCMonth() + 1);
+    case 'd':
+      return padded(date.getUTCDate());
+    case 'e':
+      return String(date.getUTCDate()).padStart(2);
+    case 'j':
+      return padded(Math.floor((date.getTime() - Date.UTC(date.getUTCFullYear(), 0)) / DAY) + 1, 3);
+    case 'H':
+      return padded(hour);
+    case 'I':
+      return padded(hour % 12 || 12);
+    case 'p':
+      return hour < 12 ? 'AM' : 'PM';
+    case 'M':
+      return padded(date.getUTCMinutes());
+    case 'S':
+      return padded(date.getUTCSeconds());
+    case 'B':
+      return month;
+    case 'b':
+      return month?.slice(0, 3);
+    case 'A':
+      return weekday;
+    case 'a':
+      return weekday?.slice(0, 3);
+    case 'w':
+      return String(date.getUTCDay());
+    case '%':
+      return '%';
+    default:
+      return undefined;
   }
 }
 
@@ -109,15 +127,17 @@ class Moment extends PyObject {
 /** Python's `strptime`. */
 export function parseTime(text: string, format: string): PyObject {
   const letters: string[] = [];
-  const pattern = escapeRegExp(format).replace(/\s+/g, '\\s+').replace(/%(.)/g, (whole, letter: string) => {
-    if (letter === '%') return '%';
-    if (!'YymdHIMSbBaAp'.includes(letter) || letters.includes(letter)) throw unmodelled(`the time format ${whole}`);
-    letters.push(letter);
-    return letter === 'Y' ? '(\\d{4})' : 'bBaAp'.includes(letter) ? '([a-z]+)' : '(\\d\\d?)';
-  });
+  const pattern = escapeRegExp(format)
+    .replace(/\s+/g, '\\s+')
+    .replace(/%(.)/g, (whole, letter: string) => {
+      if (letter === '%') return '%';
+      if (!'YymdHIMSbBaAp'.includes(letter) || letters.includes(letter)) throw unmodelled(`the time format ${whole}`);
+      letters.push(letter);
+      return letter === 'Y' ? '(\\d{4})' : 'bBaAp'.includes(letter) ? '([a-z]+)' : '(\\d\\d?)';
+    });
   const match = new RegExp(`^${pattern}$`, 'i').exec(text);
   const part = (letter: string): string | undefined =>
-    (letters.includes(letter) ? match?.[letters.indexOf(letter) + 1]?.toLowerCase() : undefined);
+    letters.includes(letter) ? match?.[letters.indexOf(letter) + 1]?.toLowerCase() : undefined;
   const named = MONTHS.findIndex((month) => month.toLowerCase() === part('B') || month.slice(0, 3).toLowerCase() === part('b'));
   const year = part('y') ? Number(part('y')) + (Number(part('y')) < 69 ? 2000 : 1900) : Number(part('Y') ?? 1900);
   const month = (part('b') ?? part('B')) ? named : Number(part('m') ?? 1) - 1;

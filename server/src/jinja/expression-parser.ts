@@ -8,8 +8,14 @@ import { TokenStream } from './token-stream';
 /** Ends the parse: the source is past a limit. */
 export class TooComplex extends Error {}
 
-const CONSTANTS =
-  new Map<string, Scalar>([['true', true], ['True', true], ['false', false], ['False', false], ['none', null], ['None', null]]);
+const CONSTANTS = new Map<string, Scalar>([
+  ['true', true],
+  ['True', true],
+  ['false', false],
+  ['False', false],
+  ['none', null],
+  ['None', null],
+]);
 const COMPARISONS = ['==', '!=', '<', '<=', '>', '>=', 'in'] as const;
 /** Loosest first. */
 const ARITHMETIC: readonly (readonly BinaryOperator[])[] = [['+', '-'], ['~'], ['*', '/', '//', '%'], ['**']];
@@ -253,9 +259,8 @@ export class ExpressionParser extends TokenStream {
     const operatorSpan = { start, end: this.previousEnd };
     const name = this.dottedName("a test's name");
     const { kind, text } = this.token;
-    const bare = kind === 'name'
-      ? !['else', 'or', 'and'].includes(text)
-      : kind === 'string' || kind === 'number' || this.at('[') || this.at('{');
+    const bare =
+      kind === 'name' ? !['else', 'or', 'and'].includes(text) : kind === 'string' || kind === 'number' || this.at('[') || this.at('{');
     if (this.at('is')) this.fail(this.token, "Tests cannot be chained with 'is': put the first in parentheses.");
     const args = bare ? { args: [this.postfix(this.primary())], keywords: [] } : this.arguments();
     return { kind: 'test', input, negated, operatorSpan, ...name, ...args, ...this.from(input) };

@@ -27,7 +27,8 @@ function floatDigits(value: number, type: string, precision: number | undefined)
   const scientific = value.toExponential(significant - 1);
   const exponent = Number(scientific.split('e')[1]);
   const plain = exponent >= -4 && exponent < significant - (type === '' ? 1 : 0);
-  const text = (plain ? fixed(value, significant - 1 - exponent) : padExponent(scientific)).replace(/(\.\d*?)0*(?=e|$)/, '$1')
+  const text = (plain ? fixed(value, significant - 1 - exponent) : padExponent(scientific))
+    .replace(/(\.\d*?)0*(?=e|$)/, '$1')
     .replace(/\.(?=e|$)/, '');
   return type === '' && /^\d+$/.test(text) ? `${text}.0` : text;
 }
@@ -49,12 +50,14 @@ function formatNumber(value: Value, { type, precision, flags, width, align, fill
   if (radix && !Number.isFinite(real) && !isInt(value)) throw valueError(`${brief(value)} is no whole number`);
   const whole = radix && (isInt(value) ? BigInt(value) : BigInt(Math.trunc(real)));
   const negative = typeof whole === 'bigint' ? whole < 0n : real < 0 || Object.is(real, -0);
-  let digits = typeof whole === 'bigint'
-    ? pad((negative ? -whole : whole).toString(radix), precision ?? 0, '>', '0')
-    : floatDigits(Math.abs(real), type.toLowerCase(), precision);
+  let digits =
+    typeof whole === 'bigint'
+      ? pad((negative ? -whole : whole).toString(radix), precision ?? 0, '>', '0')
+      : floatDigits(Math.abs(real), type.toLowerCase(), precision);
   const separator = /[,_]/.exec(flags)?.[0];
   if (separator) digits = digits.replace(/^\d+/, (run) => run.replace(/\B(?=(\d{3})+$)/g, separator));
-  const prefix = (negative ? '-' : (/\+/.exec(flags)?.[0] ?? / /.exec(flags)?.[0] ?? '')) +
+  const prefix =
+    (negative ? '-' : (/\+/.exec(flags)?.[0] ?? / /.exec(flags)?.[0] ?? '')) +
     (flags.includes('#') && radix && radix !== 10 ? `0${type}` : '');
   if (/[A-Z]/.test(type)) digits = digits.toUpperCase();
   return align === '=' ? prefix + pad(digits, width - prefix.length, '>', fill) : pad(prefix + digits, width, align, fill);
@@ -75,8 +78,15 @@ export function percentFormat(text: string, values: Value): string {
     return rest.shift() ?? null;
   };
   const count = (spec: string | undefined): number | undefined =>
-    (spec === '*' ? intOf(next()) : spec === undefined ? undefined : Number(spec));
-  const field = (_: string, key: string | undefined, flags: string, widthSpec: string, precisionSpec: string | undefined, type: string): string => {
+    spec === '*' ? intOf(next()) : spec === undefined ? undefined : Number(spec);
+  const field = (
+    _: string,
+    key: string | undefined,
+    flags: string,
+    widthSpec: string,
+    precisionSpec: string | undefined,
+    type: string,
+  ): string => {
     if (type === '%') return '%';
     const [width = 0, precision] = [count(widthSpec), count(precisionSpec)];
     const value = key === undefined ? next() : mappingOf(values).get(key);
@@ -105,9 +115,14 @@ export function formatValue(value: Value, spec: string): string {
   const parts = /^(?:([^])?([<>^=]))?([-+ ]?#?)(0?)(\d*)([,_]?)(?:\.(\d+))?([a-zA-Z%]?)$/u.exec(spec);
   const [, fill, align, flags = '', zero, width, grouping = '', digits, type = ''] = parts ?? [];
   const precision = digits === undefined ? undefined : Number(digits);
-  const allowed = typeof value === 'string'
-    ? /^s?$/
-    : value instanceof Float ? /^[eEfFgG%]?$/ : precision === undefined ? /^[bcdnoxXeEfFgG%]?$/ : /^[eEfFgG%]$/;
+  const allowed =
+    typeof value === 'string'
+      ? /^s?$/
+      : value instanceof Float
+        ? /^[eEfFgG%]?$/
+        : precision === undefined
+          ? /^[bcdnoxXeEfFgG%]?$/
+          : /^[eEfFgG%]$/;
   if (!parts || !allowed.test(type)) throw valueError(`cannot format ${described(value)} as '${spec}'`);
   const filler = fill ?? (zero ? '0' : ' ');
   if (typeof value === 'string') return pad(value.slice(0, precision), Number(width), align ?? '<', filler);

@@ -17,7 +17,13 @@ function range(bounds: Value[]): Value {
   const length = Math.max(0, Math.ceil((to - from) / step));
   spend(length);
   const label = `range(${from}, ${to}${step === 1 ? '' : `, ${step}`})`;
-  return Object.assign(sequence('range', Array.from({ length }, (_, at) => from + at * step)), { label });
+  return Object.assign(
+    sequence(
+      'range',
+      Array.from({ length }, (_, at) => from + at * step),
+    ),
+    { label },
+  );
 }
 
 /** The arguments of Python's `dict()`. */
@@ -39,30 +45,67 @@ let globals: Map<string, Plugin> | undefined;
 /** The functions that every template can call. They have no input. */
 export function globalFunctions(): ReadonlyMap<string, Plugin> {
   return (globals ??= byName({
-    lookup: plugin('name, *terms, wantlist=false, **options', 'member',
+    lookup: plugin(
+      'name, *terms, wantlist=false, **options',
+      'member',
       'Runs a lookup. Several strings are joined with commas, and a single result is unwrapped.',
-      (c, _, name, terms, wantlist = false, options) =>
-      callLookup(c, stringOf(name), listOf(terms), mappingOf(options), flagOf(wantlist)), { unknowns: true }),
-    'query q': plugin('name, *terms, wantlist=true, **options', 'list', 'Runs a lookup, and always gives a list.',
-      (c, _, name, terms, _list, options) => callLookup(c, stringOf(name), listOf(terms), mappingOf(options), true), { unknowns: true }),
-    range: plugin('*bounds', 'any', 'The ints from a start (0 if left out) up to but not including a stop, by a step.',
-      (_c, _, bounds) => range(listOf(bounds))),
-    dict: plugin('*pairs, **members', 'dict', 'A dict from pairs or named arguments.',
-      (_c, _, pairs, members) => dictFromArguments(pairs, members), { unknowns: true }),
-    namespace: plugin('*pairs, **members', 'any', 'An object whose attributes can be set from inside a loop.',
-      (_c, _, pairs, members) => new Namespace(dictFromArguments(pairs, members)), { mutates: true, markers: true }),
-    undef: plugin('hint=none', 'member', 'An undefined value, with a hint for whoever must set it.',
+      (c, _, name, terms, wantlist = false, options) => callLookup(c, stringOf(name), listOf(terms), mappingOf(options), flagOf(wantlist)),
+      { unknowns: true },
+    ),
+    'query q': plugin(
+      'name, *terms, wantlist=true, **options',
+      'list',
+      'Runs a lookup, and always gives a list.',
+      (c, _, name, terms, _list, options) => callLookup(c, stringOf(name), listOf(terms), mappingOf(options), true),
+      { unknowns: true },
+    ),
+    range: plugin('*bounds', 'any', 'The ints from a start (0 if left out) up to but not including a stop, by a step.', (_c, _, bounds) =>
+      range(listOf(bounds)),
+    ),
+    dict: plugin(
+      '*pairs, **members',
+      'dict',
+      'A dict from pairs or named arguments.',
+      (_c, _, pairs, members) => dictFromArguments(pairs, members),
+      { unknowns: true },
+    ),
+    namespace: plugin(
+      '*pairs, **members',
+      'any',
+      'An object whose attributes can be set from inside a loop.',
+      (_c, _, pairs, members) => new Namespace(dictFromArguments(pairs, members)),
+      { mutates: true, markers: true },
+    ),
+    undef: plugin(
+      'hint=none',
+      'member',
+      'An undefined value, with a hint for whoever must set it.',
       (_c, _, hint = null) =>
-      new Undefined('undef()', { container: null, message: hint === null ? 'a value is required here' : str(hint) })),
-    now: plugin('utc=false, fmt=none', 'any', 'The current date and time.',
+        new Undefined('undef()', { container: null, message: hint === null ? 'a value is required here' : str(hint) }),
+    ),
+    now: plugin(
+      'utc=false, fmt=none',
+      'any',
+      'The current date and time.',
       (_c, _, _utc, format = null) =>
-      new Unknown({ kind: 'random', text: 'the time of the run' }, { type: format === null ? undefined : 'str' })),
-    lipsum: plugin('n=5, html=true, min=20, max=100', 'str', 'Random filler text.',
-      () => new Unknown({ kind: 'random', text: 'random text' }, { type: 'str' })),
-    cycler: plugin('*items', 'any', 'Gives the items in turn through `next()`.',
-      (_c, _, items) => new Cycler(listOf(items)), { mutates: true }),
-    joiner: plugin("sep=', '", 'any', 'A function that gives nothing on its first call, and the separator after that.',
-      (_c, _, separator = ', ') => joiner(separator), { mutates: true }),
+        new Unknown({ kind: 'random', text: 'the time of the run' }, { type: format === null ? undefined : 'str' }),
+    ),
+    lipsum: plugin(
+      'n=5, html=true, min=20, max=100',
+      'str',
+      'Random filler text.',
+      () => new Unknown({ kind: 'random', text: 'random text' }, { type: 'str' }),
+    ),
+    cycler: plugin('*items', 'any', 'Gives the items in turn through `next()`.', (_c, _, items) => new Cycler(listOf(items)), {
+      mutates: true,
+    }),
+    joiner: plugin(
+      "sep=', '",
+      'any',
+      'A function that gives nothing on its first call, and the separator after that.',
+      (_c, _, separator = ', ') => joiner(separator),
+      { mutates: true },
+    ),
   }));
 }
 

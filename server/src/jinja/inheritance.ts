@@ -68,11 +68,13 @@ export function overrideBlock(run: Run, name: string, body: Block): void {
 export function compileBlock(name: string | undefined, body: Block): Block {
   return (run, output) => {
     const versions = [...((name !== undefined && run.blocks?.get(name)) || []), body];
-    const version = (at: number): Block => (_, into) => {
-      const scope = new Scope(run.scope);
-      if (at + 1 < versions.length) scope.set('super', new Callable('super', () => capture(run, version(at + 1))));
-      run.within(scope, () => versions[at]?.(run, into));
-    };
+    const version =
+      (at: number): Block =>
+      (_, into) => {
+        const scope = new Scope(run.scope);
+        if (at + 1 < versions.length) scope.set('super', new Callable('super', () => capture(run, version(at + 1))));
+        run.within(scope, () => versions[at]?.(run, into));
+      };
     version(0)(run, output);
   };
 }

@@ -54,7 +54,8 @@ function joinLists(a: Value, b: Value, cause: Cause): PartialList | undefined {
   const [left, right] = [listMembers(a), listMembers(b)];
   if (!left || !right || left.length * right.length > 1_000_000) return undefined;
   const open = [a, b].some((list) => list instanceof PartialList && list.open);
-  const lacks = (list: Value, one: Value): boolean => (list instanceof PartialList ? list.excludes.includes(one) : listMembers(list)?.length === 0);
+  const lacks = (list: Value, one: Value): boolean =>
+    list instanceof PartialList ? list.excludes.includes(one) : listMembers(list)?.length === 0;
   const excludes = ([a, b].find((list) => list instanceof PartialList)?.excludes ?? []).filter((one) => lacks(a, one) && lacks(b, one));
   return new PartialList(cause, joinMembers(left, right, cause), open, excludes, mayBeUndefined(a) || mayBeUndefined(b));
 }
@@ -148,5 +149,11 @@ export function overCandidates(operands: readonly Value[], compute: (operands: r
     cause ??= operand.cause;
     combinations = combinations.flatMap((chosen) => candidates.map((one) => chosen.with(at, one)));
   }
-  return cause && joinOutcomes(combinations.map((combination) => outcomeOf(() => compute(combination))), cause);
+  return (
+    cause &&
+    joinOutcomes(
+      combinations.map((combination) => outcomeOf(() => compute(combination))),
+      cause,
+    )
+  );
 }

@@ -27,8 +27,14 @@ const WORDS: readonly (readonly [TokenKind, RegExp])[] = [
 /** What a `#jinja2:` first line can change. */
 const DEFAULTS: ReadonlyMap<string, string> = new Map(
   Object.entries({
-    variable_start_string: '{{', variable_end_string: '}}', block_start_string: '{%', block_end_string: '%}',
-    comment_start_string: '{#', comment_end_string: '#}', trim_blocks: 'True', lstrip_blocks: 'False',
+    variable_start_string: '{{',
+    variable_end_string: '}}',
+    block_start_string: '{%',
+    block_end_string: '%}',
+    comment_start_string: '{#',
+    comment_end_string: '#}',
+    trim_blocks: 'True',
+    lstrip_blocks: 'False',
   }),
 );
 
@@ -65,7 +71,13 @@ class Lexer {
     const pairs = [...(line[1] ?? '').matchAll(/(\w+)\s*:\s*(?:'([^']+)'|"([^"]+)"|(\w+))/g)];
     this.settings = new Map([...DEFAULTS, ...pairs.map((pair) => [pair[1] ?? '', pair[2] ?? pair[3] ?? pair[4] ?? ''] as const)]);
     const starts = ['variable', 'block', 'comment'].map((kind) => this.setting(`${kind}_start_string`));
-    this.opener = new RegExp(`(${starts.sort((a, b) => b.length - a.length).map(escapeRegExp).join('|')})([-+]?)`, 'g');
+    this.opener = new RegExp(
+      `(${starts
+        .sort((a, b) => b.length - a.length)
+        .map(escapeRegExp)
+        .join('|')})([-+]?)`,
+      'g',
+    );
     this.push('comment', line[0], line[0].length);
   }
 

@@ -1,8 +1,9 @@
 import { Float, type Scalar } from '../base/scalars';
 import { integer } from './numbers';
 
-const ESCAPES =
-  new Map(Object.entries({ '\n': '', '\\': '\\', "'": "'", '"': '"', a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' }));
+const ESCAPES = new Map(
+  Object.entries({ '\n': '', '\\': '\\', "'": "'", '"': '"', a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' }),
+);
 
 /** Applies Python's string escapes. Undefined if one is malformed. */
 export function unescape(text: string): string | undefined {

@@ -30,8 +30,10 @@ function unwrapped(found: Value): Value {
   if (found instanceof Unknown) {
     const listed = overCandidates([found], ([one = null]) => unwrapped(one));
     const isText = found instanceof PartialList && !found.open && found.members.every((one) => !one.doubt && typeName(one.value) === 'str');
-    return listed ??
-      new Unknown(found.cause, { type: isText || found.traits.type === 'str' ? 'str' : undefined, maybeUndefined: mayBeUndefined(found) });
+    return (
+      listed ??
+      new Unknown(found.cause, { type: isText || found.traits.type === 'str' ? 'str' : undefined, maybeUndefined: mayBeUndefined(found) })
+    );
   }
   if (!Array.isArray(found) || found.length === 0) return found;
   if (found.length === 1) return found[0] ?? null;

@@ -14,16 +14,19 @@ import { mayBeUndefined, memberOf, Unknown, type Cause } from './unknown';
 import { Dict, tuple, Undefined, type Value } from './values';
 
 function lookup(options: string, doc: string, run: (context: Context, terms: Value[], ...options: Value[]) => Value): Plugin {
-  return plugin(`*terms, ${options && `${options}, `}**options`, 'list', doc,
-    (c, _, terms, ...rest) => run(c, listOf(terms), ...rest), { unknowns: true });
+  return plugin(`*terms, ${options && `${options}, `}**options`, 'list', doc, (c, _, terms, ...rest) => run(c, listOf(terms), ...rest), {
+    unknowns: true,
+  });
 }
 
 /** A lookup that asks the controller or the network when it runs. */
 function external(name: string, options: string, doc: string, givesText = true): Plugin {
   return lookup(options, doc, (_, terms) => {
     const [first] = terms;
-    const cause: Cause = { kind: name === 'random_choice' ? 'random' : 'lookup',
-      text: `lookup('${name}'${typeof first === 'string' && name === 'env' ? `, ${brief(first)}` : ''})` };
+    const cause: Cause = {
+      kind: name === 'random_choice' ? 'random' : 'lookup',
+      text: `lookup('${name}'${typeof first === 'string' && name === 'env' ? `, ${brief(first)}` : ''})`,
+    };
     return givesText ? terms.map(() => new Unknown(cause, { type: 'str' })) : new Unknown(cause, { type: 'list' });
   });
 }
@@ -43,7 +46,7 @@ function variable({ resolver, dialect }: Context, term: Value, fallback: Value |
 function opened(terms: Value[]): Value {
   const start: Listing = { members: [], more: undefined };
   const listing = (term: Value): Listing =>
-    (['list', 'tuple', 'range', 'unknown'].includes(typeName(term)) ? listingOf(term) : { ...start, members: [certain(term)] });
+    ['list', 'tuple', 'range', 'unknown'].includes(typeName(term)) ? listingOf(term) : { ...start, members: [certain(term)] };
   if (terms.some((term) => term instanceof Unknown)) return fromListing(terms.map(listing).reduce(concatListings, start));
   return terms.flatMap((term) => (Array.isArray(touch(term)) ? term : [term])).map(touch);
 }
@@ -51,7 +54,8 @@ function opened(terms: Value[]): Value {
 function combined({ dialect }: Context, terms: Value[], rows: (lists: Value[][]) => Value[][]): Value {
   if (terms.length === 0) throw valueError('the lookup needs at least one list');
   return rows(terms.map((term) => (Array.isArray(known(term)) || dialect.native ? itemsOf(term) : [term]))).map((row) =>
-    listOf(opened(row)));
+    listOf(opened(row)),
+  );
 }
 
 function subelements([source = null, path, flags = new Dict(), extra]: Value[]): Value {
@@ -84,8 +88,10 @@ function sequence(term: string, options: Dict): Value[] {
   const short = /^(?:(\w+)-)?(\w+)(?:\/(\w+))?(?::(.+))?$/.exec(term);
   const pairs = short
     ? ['start', 'end', 'stride', 'format'].map((name, at) => [name, short[at + 1]])
-    : [...term.matchAll(/([^\s=]+)(?:=(?:"([^"]*)"|'([^']*)'|(\S*)))?/g)].map(([, name, ...values]) =>
-      [name, values.find((one) => one !== undefined) ?? '']);
+    : [...term.matchAll(/([^\s=]+)(?:=(?:"([^"]*)"|'([^']*)'|(\S*)))?/g)].map(([, name, ...values]) => [
+        name,
+        values.find((one) => one !== undefined) ?? '',
+      ]);
   for (const [name = '', value] of pairs) {
     if (!/^(start|end|stride|count|format)$/.test(name)) throw valueError(`sequence has no setting '${name}'`);
     if (value !== undefined) settings.set(name, value);
@@ -106,45 +112,77 @@ function sequence(term: string, options: Dict): Value[] {
 function hostNames({ resolver }: Context, terms: Value[]): Value {
   const groups = dictOf(resolver.variable('groups') ?? new Dict()).entries();
   const members = new Map(groups.map(([name, hosts]) => [textOf(name), listOf(hosts).map(textOf)]));
-  return matchHosts(terms.flat().flatMap((term) => splitPattern(textOf(term))).join(','), members);
+  return matchHosts(
+    terms
+      .flat()
+      .flatMap((term) => splitPattern(textOf(term)))
+      .join(','),
+    members,
+  );
 }
 
 function dictItems(term: Value): Listing {
   if (term instanceof Unknown) return listingOf(new Unknown(term.cause, { maybeUndefined: mayBeUndefined(term) }));
   if (!(touch(term) instanceof Dict)) throw typeError(`the dict lookup needs a dict, not ${described(term)}`);
   const dict = mappingOf(term);
-  return { members: dict.entries().map(([key, value]) => certain(new Dict([['key', key], ['value', value]]))), more: dict.open?.cause };
+  return {
+    members: dict.entries().map(([key, value]) =>
+      certain(
+        new Dict([
+          ['key', key],
+          ['value', value],
+        ]),
+      ),
+    ),
+    more: dict.open?.cause,
+  };
 }
 
 export const builtinLookups = (): Plugins => ({
-  vars: lookup('default=none', 'The values of the variables with these names.',
-    (c, terms, fallback) => terms.map((term) => variable(c, term, fallback))),
+  vars: lookup('default=none', 'The values of the variables with these names.', (c, terms, fallback) =>
+    terms.map((term) => variable(c, term, fallback)),
+  ),
   varnames: lookup('', 'The names of the variables that match these regular expressions.', ({ resolver }, terms) =>
-    terms.map((term) => compileRegex(stringOf(term))).flatMap((regex) => resolver.names().filter((name) => regex.find(name)))),
+    terms.map((term) => compileRegex(stringOf(term))).flatMap((regex) => resolver.names().filter((name) => regex.find(name))),
+  ),
   dict: lookup('', 'The entries of a dict, each with `key` and `value`.', (_, terms) =>
-    fromListing(terms.map(dictItems).reduce(concatListings, { members: [], more: undefined }))),
+    fromListing(terms.map(dictItems).reduce(concatListings, { members: [], more: undefined })),
+  ),
   items: lookup('', 'The terms, with lists opened by one level.', (_, terms) => opened(terms)),
   list: lookup('', 'The terms as they are.', (_, terms) => terms),
   indexed_items: lookup('', 'Pairs of a position and an item.', (_, terms) => listOf(opened(terms)).map((item, at) => tuple([at, item]))),
   nested: lookup('', 'Every combination of one item from each list.', (c, terms) => combined(c, terms, product)),
-  together: lookup('', 'The lists side by side; short ones are filled with null.',
-    (c, terms) => combined(c, terms, (lists) => zip(lists, null))),
+  together: lookup('', 'The lists side by side; short ones are filled with null.', (c, terms) =>
+    combined(c, terms, (lists) => zip(lists, null)),
+  ),
   subelements: lookup('', 'Pairs of a dict and each item of the list under one of its keys.', (_, terms) => subelements(terms)),
   sequence: lookup('', 'Numbers as text, from `start=`, `end=` or `count=`, `stride=` and `format=`.', (c, terms, options) =>
-    (terms.length === 0 && c.dialect.minor >= 18 ? [''] : terms).flatMap((term) => sequence(textOf(term), dictOf(options)))),
+    (terms.length === 0 && c.dialect.minor >= 18 ? [''] : terms).flatMap((term) => sequence(textOf(term), dictOf(options))),
+  ),
   inventory_hostnames: lookup('', 'The hosts that an inventory pattern selects.', hostNames),
   config: external('config', "on_missing='error'", "The value of one of Ansible's settings.", false),
-  csvfile: external('csvfile', "file='ansible.csv', col=1, delimiter='TAB', default=none",
-    'A cell from the row of a CSV file that starts with the term.', false),
+  csvfile: external(
+    'csvfile',
+    "file='ansible.csv', col=1, delimiter='TAB', default=none",
+    'A cell from the row of a CSV file that starts with the term.',
+    false,
+  ),
   env: external('env', "default=''", 'An environment variable on the controller.'),
   file: external('file', 'lstrip=false, rstrip=true', 'The content of a file on the controller.'),
   fileglob: external('fileglob', '', 'The files on the controller that match a wildcard.', false),
   first_found: external('first_found', 'files=[], paths=[], skip=false', 'The path of the first of these files that exists.', false),
-  ini: external('ini', "section='global', file='ansible.ini', type='ini', re=false, default=''", 'A value from an INI or properties file.',
-    false),
+  ini: external(
+    'ini',
+    "section='global', file='ansible.ini', type='ini', re=false, default=''",
+    'A value from an INI or properties file.',
+    false,
+  ),
   lines: external('lines', '', 'The lines that a command prints on the controller.', false),
-  password: external('password', 'length=20, chars=none, encrypt=none, seed=none',
-    'A generated password, kept in a file on the controller.'),
+  password: external(
+    'password',
+    'length=20, chars=none, encrypt=none, seed=none',
+    'A generated password, kept in a file on the controller.',
+  ),
   pipe: external('pipe', '', 'What a command prints on the controller.'),
   random_choice: external('random_choice', '', 'One of the terms, at random.', false),
   template: external('template', 'template_vars={}, convert_data=true', 'A template file, rendered.', false),
@@ -153,8 +191,10 @@ export const builtinLookups = (): Plugins => ({
 });
 
 export const collectionLookups = (): Plugins => ({
-  'community.general.flattened flattened': lookup('', 'The terms, with lists opened at every depth.',
-    (_, terms) => flatten(terms, Infinity, false)),
-  'community.general.cartesian cartesian': lookup('', 'Every combination of one item from each list.',
-    (c, terms) => combined(c, terms, product)),
+  'community.general.flattened flattened': lookup('', 'The terms, with lists opened at every depth.', (_, terms) =>
+    flatten(terms, Infinity, false),
+  ),
+  'community.general.cartesian cartesian': lookup('', 'Every combination of one item from each list.', (c, terms) =>
+    combined(c, terms, product),
+  ),
 });

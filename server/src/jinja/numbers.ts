@@ -57,7 +57,11 @@ export function fixed(value: number, digits: number): string {
   return /^50*$/.test(long.slice(cut)) && /[02468]$/.test(kept) ? kept : value.toFixed(digits);
 }
 
-const PREFIXES = new Map([['0b', 2], ['0o', 8], ['0x', 16]]);
+const PREFIXES = new Map([
+  ['0b', 2],
+  ['0o', 8],
+  ['0x', 16],
+]);
 
 /** Python's `int(text, base)`. Undefined if it is no int. */
 export function parseInteger(text: string, base = 10): number | bigint | undefined {
@@ -78,7 +82,10 @@ export function parseInteger(text: string, base = 10): number | bigint | undefin
 
 /** Python's `float(text)`. Undefined if it is no float. */
 export function parseReal(text: string): number | undefined {
-  const clean = text.trim().toLowerCase().replace(/(?<=\d)_(?=\d)/g, '');
+  const clean = text
+    .trim()
+    .toLowerCase()
+    .replace(/(?<=\d)_(?=\d)/g, '');
   if (/^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/.test(clean)) return Number(clean);
   if (/^[+-]?inf(inity)?$/.test(clean)) return clean.startsWith('-') ? -Infinity : Infinity;
   return /^[+-]?nan$/.test(clean) ? NaN : undefined;

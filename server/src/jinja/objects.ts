@@ -47,22 +47,39 @@ export class Loop extends Callable {
   }
 
   override attribute(name: string): Value | undefined {
-    const { index, items: { length } } = this;
+    const {
+      index,
+      items: { length },
+    } = this;
     switch (name) {
-      case 'index': return index + 1;
-      case 'index0': return index;
-      case 'revindex': return length - index;
-      case 'revindex0': return length - index - 1;
-      case 'first': return index === 0;
-      case 'last': return index === length - 1;
-      case 'length': return length;
-      case 'depth': return this.depth + 1;
-      case 'depth0': return this.depth;
-      case 'previtem': return this.neighbour(name, index - 1);
-      case 'nextitem': return this.neighbour(name, index + 1);
-      case 'cycle': return new Callable(name, (values) => values[index % values.length] ?? null);
-      case 'changed': return new Callable(name, (values) => this.changed(values));
-      default: return undefined;
+      case 'index':
+        return index + 1;
+      case 'index0':
+        return index;
+      case 'revindex':
+        return length - index;
+      case 'revindex0':
+        return length - index - 1;
+      case 'first':
+        return index === 0;
+      case 'last':
+        return index === length - 1;
+      case 'length':
+        return length;
+      case 'depth':
+        return this.depth + 1;
+      case 'depth0':
+        return this.depth;
+      case 'previtem':
+        return this.neighbour(name, index - 1);
+      case 'nextitem':
+        return this.neighbour(name, index + 1);
+      case 'cycle':
+        return new Callable(name, (values) => values[index % values.length] ?? null);
+      case 'changed':
+        return new Callable(name, (values) => this.changed(values));
+      default:
+        return undefined;
     }
   }
 }

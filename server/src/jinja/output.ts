@@ -21,15 +21,21 @@ export class KeptText extends PyObject {
 
 function withoutOmit(value: Value, native: boolean, leaf: (value: Value) => Value): Value {
   if (value instanceof PartialList && native && value.members.some((member) => member.value === OMIT)) {
-    return new PartialList(value.cause, value.members.filter((member) => member.value !== OMIT), value.open, value.excludes,
-      mayBeUndefined(value));
+    return new PartialList(
+      value.cause,
+      value.members.filter((member) => member.value !== OMIT),
+      value.open,
+      value.excludes,
+      mayBeUndefined(value),
+    );
   }
   if (!holds(value, HOLDS.marker | HOLDS.omit | HOLDS.sequence | HOLDS.object)) return value;
   const own = leaf(touch(value));
   if (Array.isArray(own)) return own.filter((item) => !native || item !== OMIT).map((item) => withoutOmit(item, native, leaf));
   if (!(own instanceof Dict)) return own;
-  const dict = new Dict(own.entries().flatMap(([key, member]) =>
-    (member === OMIT ? [] : [[key, withoutOmit(member, native, leaf)] as const])));
+  const dict = new Dict(
+    own.entries().flatMap(([key, member]) => (member === OMIT ? [] : [[key, withoutOmit(member, native, leaf)] as const])),
+  );
   if (own.open) dict.open = own.open;
   return dict;
 }
@@ -53,7 +59,10 @@ function show(native: boolean, value: Value): string {
 }
 
 export function toText(run: Run, parts: readonly Value[]): string | Unknown {
-  return concatenate(parts.map((part) => (part instanceof KeptText ? part.text : part)), (part) => show(run.dialect.native, part));
+  return concatenate(
+    parts.map((part) => (part instanceof KeptText ? part.text : part)),
+    (part) => show(run.dialect.native, part),
+  );
 }
 
 /** Up to 2.18 a value is printed and parsed back, which leaves a number as text and may turn text into anything. */
@@ -76,9 +85,8 @@ function oldResult(run: Run, parts: readonly Value[]): Value {
   }
   const text = toText(run, printed);
   if (typeof text === 'string') return parseBack(text);
-  const mayBeData = typeof first === 'string'
-    ? /^[[{]/.test(first)
-    : printed.every((part) => typeof part !== 'string' || part.trim() === '');
+  const mayBeData =
+    typeof first === 'string' ? /^[[{]/.test(first) : printed.every((part) => typeof part !== 'string' || part.trim() === '');
   return mayBeData ? new Unknown(text.cause, { maybeUndefined: mayBeUndefined(text) }) : text;
 }
 
@@ -96,7 +104,9 @@ export function resultOf(run: Run, parts: readonly Value[]): Value {
   if (run.dialect.native) return nativeResult(run, parts);
   if (run.mode !== 'value') return toText(run, parts);
   const [only = ''] = parts;
-  return run.dialect.nativeResults && parts.length === 1 && typeof only !== 'string' && !(only instanceof KeptText) ? only : oldResult(run, parts);
+  return run.dialect.nativeResults && parts.length === 1 && typeof only !== 'string' && !(only instanceof KeptText)
+    ? only
+    : oldResult(run, parts);
 }
 
 /** Checks what a `{{ }}` gave. */

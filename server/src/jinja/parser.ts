@@ -95,8 +95,13 @@ class Parser extends ExpressionParser {
         return { kind: 'with', assignments: this.assignments(), body: this.lastSection(opening, 'endwith') };
       case 'macro': {
         const { text: name, start, end } = this.name("the macro's name");
-        return { kind: 'macro', name, nameSpan: { start, end }, parameters: this.parameters(),
-          body: this.lastSection(opening, 'endmacro') };
+        return {
+          kind: 'macro',
+          name,
+          nameSpan: { start, end },
+          parameters: this.parameters(),
+          body: this.lastSection(opening, 'endmacro'),
+        };
       }
       case 'call': {
         const parameters = this.at('(') ? this.parameters() : [];
@@ -105,8 +110,11 @@ class Parser extends ExpressionParser {
         return { kind: 'callBlock', parameters, call, body: this.lastSection(opening, 'endcall') };
       }
       case 'filter':
-        return { kind: 'filterBlock', filter: this.moreFilters(this.filter(this.captured())),
-          body: this.lastSection(opening, 'endfilter') };
+        return {
+          kind: 'filterBlock',
+          filter: this.moreFilters(this.filter(this.captured())),
+          body: this.lastSection(opening, 'endfilter'),
+        };
       case 'block': {
         const name = this.name("the block's name").text;
         this.accept('scoped');

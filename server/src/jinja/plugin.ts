@@ -49,8 +49,9 @@ export function plugin(signature: string, returns: Plugin['returns'], doc: strin
 }
 
 export function byName(...tables: Plugins[]): Map<string, Plugin> {
-  return new Map(tables.flatMap((table) =>
-    Object.entries(table).flatMap(([names, one]) => names.split(' ').map((name) => [name, one] as const))));
+  return new Map(
+    tables.flatMap((table) => Object.entries(table).flatMap(([names, one]) => names.split(' ').map((name) => [name, one] as const))),
+  );
 }
 
 export const NO_KEYWORDS: Keywords = new Map();

@@ -36,8 +36,12 @@ const MAX_PATHS = 32;
 function changesValues(node: AnyNode): boolean {
   if (node.kind === 'attribute') return isMutator(node.name);
   if (node.kind === 'name') return node.name === 'cycler' || node.name === 'joiner';
-  return node.kind === 'include' || node.kind === 'extends' || node.kind === 'import' ||
-    (node.kind === 'set' && node.target.kind === 'attribute');
+  return (
+    node.kind === 'include' ||
+    node.kind === 'extends' ||
+    node.kind === 'import' ||
+    (node.kind === 'set' && node.target.kind === 'attribute')
+  );
 }
 
 function compileFile({ body }: ParsedTemplate, style: Style): Block {
@@ -187,6 +191,7 @@ export function evaluateExpression(resolver: Resolver, template: Template, expre
 
 export function renderFile(resolver: Resolver, template: Template, mode: 'text' | 'display'): Value {
   const parsed = parseTemplateFile(template.source);
-  return execute(resolver, template, programOf(resolver, parsed, parsed), mode,
-    (run, output) => withFinalNewlines(template.source, toText(run, output)));
+  return execute(resolver, template, programOf(resolver, parsed, parsed), mode, (run, output) =>
+    withFinalNewlines(template.source, toText(run, output)),
+  );
 }

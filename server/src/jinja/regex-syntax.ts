@@ -36,7 +36,7 @@ class Translator {
     private flags: string,
     private readonly unicode: boolean,
   ) {
-    for (let global; (global = this.take(/\(\?([aiLmsux]+)\)/y)); ) this.flags += global[1];
+    for (let global; (global = this.take(/\(\?([aiLmsux]+)\)/y));) this.flags += global[1];
     this.ignoreCase = this.flags.includes('i') && !/\(\?[a-z]*-[a-z]*i/.test(pattern);
   }
 

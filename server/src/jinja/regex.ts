@@ -68,8 +68,10 @@ export class Regex {
     if (regex) return regex;
     const { source, ignoreCase } = unicode ? translate(this.pattern, this.flags, true) : this.translation;
     try {
-      regex = new RegExp(anchoring === 'search' ? source : `^(?:${source})${anchoring === 'fullmatch' ? '$' : ''}`,
-        ignoreCase ? 'giu' : 'gu');
+      regex = new RegExp(
+        anchoring === 'search' ? source : `^(?:${source})${anchoring === 'fullmatch' ? '$' : ''}`,
+        ignoreCase ? 'giu' : 'gu',
+      );
     } catch {
       throw valueError(`${brief(this.pattern)} is no valid regular expression`);
     }
@@ -104,11 +106,13 @@ export class Regex {
 
   /** Python's `re.subn`. */
   replace(subject: string, replacement: string, most = Infinity): { text: string; count: number } {
-    const parts = [...replacement.matchAll(/\\g<([^>]*)>|\\(?![0-7]{3})([1-9]\d?)|\\[0-7]{1,3}|\\[^]?|[^\\]+/g)].map(([part, name, number]) => {
-      if ((name ?? number) !== undefined) return this.groupNumber(name ?? number ?? '');
-      if (/^\\([c-eg-mo-qsuw-zA-Z]|$)/.test(part)) throw valueError(`the replacement ${brief(replacement)} has the bad escape ${part}`);
-      return /^\\['"\n]/.test(part) ? part : (unescape(part) ?? part);
-    });
+    const parts = [...replacement.matchAll(/\\g<([^>]*)>|\\(?![0-7]{3})([1-9]\d?)|\\[0-7]{1,3}|\\[^]?|[^\\]+/g)].map(
+      ([part, name, number]) => {
+        if ((name ?? number) !== undefined) return this.groupNumber(name ?? number ?? '');
+        if (/^\\([c-eg-mo-qsuw-zA-Z]|$)/.test(part)) throw valueError(`the replacement ${brief(replacement)} has the bad escape ${part}`);
+        return /^\\['"\n]/.test(part) ? part : (unescape(part) ?? part);
+      },
+    );
     const matches = this.findAll(subject, most);
     let [text, done] = ['', 0];
     for (const { index, groups } of matches) {

@@ -29,10 +29,27 @@ interface Tables {
 
 const BUILDERS: Record<PluginKind, () => Tables> = {
   filter: () => ({
-    jinja: byName(jinjaLogicFilters(), jinjaTextFilters(), jinjaListFilters(), jinjaSortFilters(), selectFilters(), jinjaDictFilters(),
-      jinjaNumberFilters(), jinjaEncodingFilters()),
-    ansible: byName(logicFilters(), textFilters(), listFilters(), setFilters(), dictFilters(), numberFilters(), regexFilters(),
-      pathFilters(), encodingFilters()),
+    jinja: byName(
+      jinjaLogicFilters(),
+      jinjaTextFilters(),
+      jinjaListFilters(),
+      jinjaSortFilters(),
+      selectFilters(),
+      jinjaDictFilters(),
+      jinjaNumberFilters(),
+      jinjaEncodingFilters(),
+    ),
+    ansible: byName(
+      logicFilters(),
+      textFilters(),
+      listFilters(),
+      setFilters(),
+      dictFilters(),
+      numberFilters(),
+      regexFilters(),
+      pathFilters(),
+      encodingFilters(),
+    ),
     collections: byName(communityFilters(), networkFilters()),
   }),
   test: () => ({ jinja: byName(jinjaTests()), ansible: byName(ansibleTests()), collections: new Map() }),
@@ -47,20 +64,24 @@ export function tablesOf(kind: PluginKind): Tables {
 
 /** Short names that ansible-core redirects to a collection, and that are not modelled. */
 const REDIRECTED: Record<PluginKind, string> = {
-  filter: 'gcp_kms_decrypt gcp_kms_encrypt random_mac k8s_config_resource_name cidr_merge next_nth_usable network_in_usable ' +
+  filter:
+    'gcp_kms_decrypt gcp_kms_encrypt random_mac k8s_config_resource_name cidr_merge next_nth_usable network_in_usable ' +
     'reduce_on_network previous_nth_usable slaac hwaddr macaddr ip4_hex ipsubnet parse_cli parse_cli_textfsm parse_xml type5_pw hash_salt ' +
     'comp_type5 vlan_parser',
   test: '',
-  lookup: 'aws_account_attribute aws_secret aws_service_ip_ranges aws_ssm avi chef_databag conjur_variable consul_kv cpm_metering cpm_status credstash ' +
+  lookup:
+    'aws_account_attribute aws_secret aws_service_ip_ranges aws_ssm avi chef_databag conjur_variable consul_kv cpm_metering cpm_status credstash ' +
     'cyberarkpassword dig dnstxt etcd filetree gcp_storage_file grafana_dashboard hashi_vault hiera k8s keyring laps_password lastpass lmdb_kv ' +
     'manifold mongodb nios nios_next_ip nios_next_network onepassword onepassword_raw openshift passwordstore rabbitmq redis shelvefile skydive',
 };
 
 /** The namespaces of the collections in the `ansible` package. */
 const NAMESPACES = new Set(
-  ('amazon ansible arista awx azure check_point chocolatey cisco cloudscale_ch community containers cyberark dellemc f5networks fedora fortinet google ' +
+  (
+    'amazon ansible arista awx azure check_point chocolatey cisco cloudscale_ch community containers cyberark dellemc f5networks fedora fortinet google ' +
     'grafana hetzner hitachivantara ibm ieisystem infinidat infoblox inspur junipernetworks kaytus kubernetes kubevirt lowlydba microsoft netapp ' +
-    'netapp_eseries netbox ngine_io openstack ovirt purestorage ravendb redhat splunk telekom_mms theforeman vmware vultr vyos wti').split(' '),
+    'netapp_eseries netbox ngine_io openstack ovirt purestorage ravendb redhat splunk telekom_mms theforeman vmware vultr vyos wti'
+  ).split(' '),
 );
 
 const BUILTIN_PREFIX = /^ansible\.(builtin|legacy)\./;
@@ -103,8 +124,10 @@ export function pluginFor({ dialect, resolver }: Context, kind: PluginKind, name
   if (!exists && !resolver.options.mayHavePlugin?.(kind, name)) {
     throw new TemplateError(kind === 'lookup' ? 'other' : 'syntax', `there is no ${kind} named '${name}'`);
   }
-  const cause: Cause = { kind: exists ? (kind === 'lookup' ? 'lookup' : 'unmodelled') : 'plugin',
-    text: kind === 'lookup' ? `lookup('${name}')` : `the ${kind} '${name}'` };
+  const cause: Cause = {
+    kind: exists ? (kind === 'lookup' ? 'lookup' : 'unmodelled') : 'plugin',
+    text: kind === 'lookup' ? `lookup('${name}')` : `the ${kind} '${name}'`,
+  };
   const type = kind === 'lookup' ? 'list' : kind === 'test' ? 'bool' : undefined;
   return plugin('*args, **options', 'any', '', () => new Unknown(cause, { type }), { markers: true, unknowns: true });
 }

@@ -149,8 +149,9 @@ export class Resolver {
     for (const frame of frames.slice(tooDeep || exhausted ? 0 : head + 1)) frame.provisional = true;
     if (tooDeep) return pastLimit(`${2 * LIMITS.expressionDepth} variables that each use the next`);
     if (!(raw instanceof Template) || head < 0) return pastLimit(`${MAX_CYCLES} references of a value to itself`);
-    return new Failure(new TemplateError('other',
-      `${brief(raw)} needs its own value`, { template: raw, span: { start: 0, end: raw.source.length } }));
+    return new Failure(
+      new TemplateError('other', `${brief(raw)} needs its own value`, { template: raw, span: { start: 0, end: raw.source.length } }),
+    );
   }
 
   /** Up to 2.18 one bad member spoils the whole. Later it is kept as a marker, which is as good as expanding on use. */

@@ -49,9 +49,8 @@ export function capture(run: Run, body: Block, scope = new Scope(run.scope)): Va
 function compileOutput({ expression }: OutputStatement, style: Style): Block {
   const evaluate = compile(expression, style);
   const makesText = expression.kind === 'filter' && builtinPlugin('filter', expression.name)?.keepsText && !expression.name.includes('.');
-  const passes = expression.kind === 'filter'
-    ? PASSING.test(expression.name)
-    : expression.kind !== 'binary' && expression.kind !== 'literal';
+  const passes =
+    expression.kind === 'filter' ? PASSING.test(expression.name) : expression.kind !== 'binary' && expression.kind !== 'literal';
   const isKept = (run: Run, value: Value): boolean => passes && typeof value === 'string' && run.resolver.isKeptAsText(value);
   const markKept = (run: Run, value: Value): Value => {
     if (typeof value === 'string') return (makesText && value !== OMIT_TEXT) || isKept(run, value) ? new KeptText(value) : value;
@@ -113,8 +112,10 @@ function compileSet(node: SetStatement, style: Style): Block {
 
 function compileMacro(node: MacroStatement | CallBlockStatement, style: Style): (run: Run) => Callable {
   const name = node.kind === 'macro' ? node.name : 'caller';
-  const parameters =
-    node.parameters.map((parameter) => ({ name: parameter.name, fallback: parameter.fallback && compile(parameter.fallback, style) }));
+  const parameters = node.parameters.map((parameter) => ({
+    name: parameter.name,
+    fallback: parameter.fallback && compile(parameter.fallback, style),
+  }));
   const body = compileBody(node.body, style);
   const used = new Set<string>();
   walk(node.body, (part) => void (part.kind === 'name' && used.add(part.name)));
@@ -210,8 +211,9 @@ function runForDisplay(run: Run, output: Value[], node: Statement, block: Block)
     if (!(error instanceof TemplateError || error instanceof Unknown) || (error instanceof Unknown && error.cause.kind === 'limit')) {
       throw error;
     }
-    const unknown =
-      new Unknown(error instanceof Unknown ? error.cause : { kind: 'unmodelled', text: error.message }, { maybeUndefined: true });
+    const unknown = new Unknown(error instanceof Unknown ? error.cause : { kind: 'unmodelled', text: error.message }, {
+      maybeUndefined: true,
+    });
     walk(node, (part) => void (part.kind === 'set' && part.target.kind !== 'attribute' && assign(run, part.target, unknown)));
     [output.length, run.template] = [length, template];
     output.push(`‹${template.source.slice(node.start, node.end)}›`);

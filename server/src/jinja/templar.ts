@@ -61,8 +61,14 @@ export class Templar {
 
   /** A lookup as `with_NAME` runs it, on terms that are expanded already. Gives a list or an Unknown. */
   query(name: string, terms: Value[], options = new Dict()): Value {
-    const { resolver, options: { dialect } } = this;
-    return finalize(withBudget(() => runLookup({ resolver, dialect }, name, terms, options)), dialect.native);
+    const {
+      resolver,
+      options: { dialect },
+    } = this;
+    return finalize(
+      withBudget(() => runLookup({ resolver, dialect }, name, terms, options)),
+      dialect.native,
+    );
   }
 
   /** A `.j2` file as the template module writes it. */

@@ -4,8 +4,13 @@ import type { Lexed, Token } from './lexer';
 
 const HINTS = new Map(
   Object.entries({
-    '=': "Compare with '=='.", '&&': "Write 'and'.", '!': "Write 'not'.", '?': "Write 'a if test else b'.",
-    AND: "Write 'and'.", OR: "Write 'or'.", '#': 'An expression cannot hold a comment.',
+    '=': "Compare with '=='.",
+    '&&': "Write 'and'.",
+    '!': "Write 'not'.",
+    '?': "Write 'a if test else b'.",
+    AND: "Write 'and'.",
+    OR: "Write 'or'.",
+    '#': 'An expression cannot hold a comment.',
   }),
 );
 

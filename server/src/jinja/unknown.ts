@@ -59,8 +59,9 @@ export class PartialList extends Unknown {
 }
 
 export function mayBeUndefined(value: Value | undefined): boolean {
-  return value instanceof Unknown &&
-    (value.traits.maybeUndefined ?? value.traits.candidates?.some((one) => one instanceof Undefined) ?? false);
+  return (
+    value instanceof Unknown && (value.traits.maybeUndefined ?? value.traits.candidates?.some((one) => one instanceof Undefined) ?? false)
+  );
 }
 
 /** What an operation on an unknown value gives. */

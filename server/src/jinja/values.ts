@@ -115,7 +115,10 @@ export function slotOf(key: Value): unknown {
   if (typeof key === 'boolean') return Number(key);
   if (key instanceof Float) return key.value;
   if (Array.isArray(key)) {
-    return `\0(${key.map(slotOf).map((slot) => (typeof slot === 'string' ? JSON.stringify(slot) : String(slot))).join()})`;
+    return `\0(${key
+      .map(slotOf)
+      .map((slot) => (typeof slot === 'string' ? JSON.stringify(slot) : String(slot)))
+      .join()})`;
   }
   return key;
 }

@@ -5,8 +5,9 @@ function present(...nodes: (AnyNode | undefined)[]): AnyNode[] {
 }
 
 export function argumentsOf(node: Arguments): Expr[] {
-  return [...node.args, ...node.keywords.map((keyword) => keyword.value), node.spreadArgs, node.spreadKeywords].filter((one) =>
-    one !== undefined);
+  return [...node.args, ...node.keywords.map((keyword) => keyword.value), node.spreadArgs, node.spreadKeywords].filter(
+    (one) => one !== undefined,
+  );
 }
 
 function fallbacks(parameters: readonly Parameter[]): Expr[] {
@@ -16,28 +17,59 @@ function fallbacks(parameters: readonly Parameter[]): Expr[] {
 /** In source order. The targets of `for`, `set` and `with` are among them. */
 export function children(node: AnyNode): readonly AnyNode[] {
   switch (node.kind) {
-    case 'literal': case 'name': case 'missing': case 'captured': case 'text': return [];
-    case 'list': case 'tuple': return node.items;
-    case 'dict': return node.entries.flatMap((entry) => [entry.key, entry.value]);
-    case 'attribute': return [node.object];
-    case 'item': return [node.object, node.index];
-    case 'slice': return present(node.object, node.from, node.to, node.step);
-    case 'call': return [node.callee, ...argumentsOf(node)];
-    case 'filter': case 'test': return [node.input, ...argumentsOf(node)];
-    case 'unary': return [node.operand];
-    case 'binary': case 'logical': return [node.left, node.right];
-    case 'compare': return [node.left, node.right, ...node.more.map((comparison) => comparison.right)];
-    case 'conditional': return present(node.then, node.test, node.otherwise);
-    case 'output': return [node.expression];
-    case 'if': return [...node.branches.flatMap((branch) => [branch.test, ...branch.body]), ...node.otherwise];
-    case 'for': return [...present(node.target, node.iterable, node.filter), ...node.body, ...node.otherwise];
-    case 'set': return [node.target, node.value, ...(node.body ?? [])];
-    case 'with': return [...node.assignments.flatMap(({ target, value }) => [target, value]), ...node.body];
-    case 'macro': return [...fallbacks(node.parameters), ...node.body];
-    case 'callBlock': return [...fallbacks(node.parameters), node.call, ...node.body];
-    case 'filterBlock': return [node.filter, ...node.body];
-    case 'block': return node.body;
-    case 'include': case 'extends': case 'import': return [node.template];
+    case 'literal':
+    case 'name':
+    case 'missing':
+    case 'captured':
+    case 'text':
+      return [];
+    case 'list':
+    case 'tuple':
+      return node.items;
+    case 'dict':
+      return node.entries.flatMap((entry) => [entry.key, entry.value]);
+    case 'attribute':
+      return [node.object];
+    case 'item':
+      return [node.object, node.index];
+    case 'slice':
+      return present(node.object, node.from, node.to, node.step);
+    case 'call':
+      return [node.callee, ...argumentsOf(node)];
+    case 'filter':
+    case 'test':
+      return [node.input, ...argumentsOf(node)];
+    case 'unary':
+      return [node.operand];
+    case 'binary':
+    case 'logical':
+      return [node.left, node.right];
+    case 'compare':
+      return [node.left, node.right, ...node.more.map((comparison) => comparison.right)];
+    case 'conditional':
+      return present(node.then, node.test, node.otherwise);
+    case 'output':
+      return [node.expression];
+    case 'if':
+      return [...node.branches.flatMap((branch) => [branch.test, ...branch.body]), ...node.otherwise];
+    case 'for':
+      return [...present(node.target, node.iterable, node.filter), ...node.body, ...node.otherwise];
+    case 'set':
+      return [node.target, node.value, ...(node.body ?? [])];
+    case 'with':
+      return [...node.assignments.flatMap(({ target, value }) => [target, value]), ...node.body];
+    case 'macro':
+      return [...fallbacks(node.parameters), ...node.body];
+    case 'callBlock':
+      return [...fallbacks(node.parameters), node.call, ...node.body];
+    case 'filterBlock':
+      return [node.filter, ...node.body];
+    case 'block':
+      return node.body;
+    case 'include':
+    case 'extends':
+    case 'import':
+      return [node.template];
   }
 }
 
@@ -82,13 +114,26 @@ export function freeNames(parsed: ParsedTemplate | ParsedCondition): NameExpr[] 
       all([node.target.kind === 'attribute' ? node.target : undefined, node.value], bound);
       if (node.body) inner(node.body, bound);
     } else if (node.kind === 'with') {
-      all(node.assignments.map(({ value }) => value), bound);
-      inner(node.body, bound, node.assignments.flatMap(({ target }) => namesIn(target)));
+      all(
+        node.assignments.map(({ value }) => value),
+        bound,
+      );
+      inner(
+        node.body,
+        bound,
+        node.assignments.flatMap(({ target }) => namesIn(target)),
+      );
     } else if (node.kind === 'macro' || node.kind === 'callBlock') {
       if (node.kind === 'callBlock') visit(node.call, bound);
       // A macro runs later, so it also sees what the template defines after it.
-      const names = [...node.parameters.map(({ name }) => name), ...roots.flatMap(namesSetBy), ...namesSetBy(node), 'caller', 'varargs',
-        'kwargs'];
+      const names = [
+        ...node.parameters.map(({ name }) => name),
+        ...roots.flatMap(namesSetBy),
+        ...namesSetBy(node),
+        'caller',
+        'varargs',
+        'kwargs',
+      ];
       all([...fallbacks(node.parameters), ...node.body], new Set([...bound, ...names]));
     } else if (node.kind === 'block') inner(node.body, bound, ['super']);
     else all(children(node), bound);
@@ -100,7 +145,9 @@ export function freeNames(parsed: ParsedTemplate | ParsedCondition): NameExpr[] 
 
 /** The operands of a chain of one operator, or the node itself. */
 export function operandsOf(node: Expr, operator: 'and' | 'or'): Expr[] {
-  return node.kind === 'logical' && node.operator === operator ? [...operandsOf(node.left, operator), ...operandsOf(node.right, operator)] : [node];
+  return node.kind === 'logical' && node.operator === operator
+    ? [...operandsOf(node.left, operator), ...operandsOf(node.right, operator)]
+    : [node];
 }
 
 export function stringIn(node: Expr | undefined): string | undefined {

@@ -42,12 +42,16 @@ export class Actions {
   listen(): lsp.ServerCapabilities {
     const { server } = this;
     server.connection.onCodeAction(server.guard('codeAction', (params, token) => this.provide(params, token)));
-    server.connection.onCodeActionResolve(async (action, token) => (await server.attempt('codeAction/resolve', () => this.resolve(action, token))) ?? action);
-    server.connection.onExecuteCommand(server.guard('executeCommand', ({ command, arguments: args = [] }, token) => {
-      const handler = this.commands.get(command);
-      if (!handler) throw new ResponseError(ErrorCodes.InvalidParams, `There is no command "${command}".`);
-      return handler(args, token);
-    }));
+    server.connection.onCodeActionResolve(
+      async (action, token) => (await server.attempt('codeAction/resolve', () => this.resolve(action, token))) ?? action,
+    );
+    server.connection.onExecuteCommand(
+      server.guard('executeCommand', ({ command, arguments: args = [] }, token) => {
+        const handler = this.commands.get(command);
+        if (!handler) throw new ResponseError(ErrorCodes.InvalidParams, `There is no command "${command}".`);
+        return handler(args, token);
+      }),
+    );
     return {
       codeActionProvider: { codeActionKinds: [...new Set(this.providers.flatMap(({ kinds }) => kinds))], resolveProvider: true },
       executeCommandProvider: { commands: [...this.commands.keys()] },

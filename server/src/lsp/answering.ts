@@ -18,7 +18,12 @@ export const memoryOf = perObject((server: Server) => {
   return memory;
 });
 
-export async function plansFor(server: Server, cursor: Cursor, purpose: Purpose, token: lsp.CancellationToken): Promise<ReadyPlans | undefined> {
+export async function plansFor(
+  server: Server,
+  cursor: Cursor,
+  purpose: Purpose,
+  token: lsp.CancellationToken,
+): Promise<ReadyPlans | undefined> {
   const ready = memoryOf(server).at(cursor, purpose);
   if (!ready || ready.state === 'valid') return ready;
   await server.planned(cursor.file.path, token, { within: PATIENCE[purpose][ready.state] });

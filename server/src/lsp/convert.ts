@@ -71,11 +71,16 @@ export class Converter {
     return { changes: Object.fromEntries(byUri) };
   }
 
-  private changesFor(edit: FileEdit): (lsp.CreateFile | { textDocument: lsp.OptionalVersionedTextDocumentIdentifier; edits: lsp.TextEdit[] })[] {
+  private changesFor(
+    edit: FileEdit,
+  ): (lsp.CreateFile | { textDocument: lsp.OptionalVersionedTextDocumentIdentifier; edits: lsp.TextEdit[] })[] {
     const uri = this.uri(edit.path);
     const textDocument = { uri, version: this.documents.versionOf(edit.path) ?? null };
     const file = this.workspace.source(edit.path) ?? new SourceFile(edit.path, '');
     if ('edits' in edit) return [{ textDocument, edits: edit.edits.map((each) => textEditOf(file, each)) }];
-    return [{ kind: 'create', uri }, { textDocument, edits: [textEditOf(file, { start: 0, end: 0, text: edit.create })] }];
+    return [
+      { kind: 'create', uri },
+      { textDocument, edits: [textEditOf(file, { start: 0, end: 0, text: edit.create })] },
+    ];
   }
 }

@@ -19,6 +19,8 @@ export function diagnosticOf({ rule, severity, location, message, related }: Fin
     code: rule,
     codeDescription: { href: uriOfPath(joinPath(PACKAGE_ROOT, ruleDocumentation(rule))) },
     message,
-    ...(related.length > 0 ? { relatedInformation: related.map((each) => ({ location: convert.location(each.location), message: each.message })) } : {}),
+    ...(related.length > 0
+      ? { relatedInformation: related.map((each) => ({ location: convert.location(each.location), message: each.message })) }
+      : {}),
   };
 }

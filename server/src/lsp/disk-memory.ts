@@ -46,10 +46,22 @@ export class DiskMemory implements FileSystem {
   private readonly realPaths: Answers<string | undefined>;
 
   constructor(disk: FileSystem) {
-    this.contents = new Answers((path) => disk.read(path), (a, b) => (a && b ? Buffer.compare(a, b) === 0 : a === b));
-    this.stats = new Answers((path) => disk.stat(path), (a, b) => a?.kind === b?.kind && isTooLarge(a) === isTooLarge(b));
-    this.listings = new Answers((path) => disk.list(path), (a, b) => a.join('/') === b.join('/'));
-    this.realPaths = new Answers((path) => disk.realPath(path), (a, b) => a === b);
+    this.contents = new Answers(
+      (path) => disk.read(path),
+      (a, b) => (a && b ? Buffer.compare(a, b) === 0 : a === b),
+    );
+    this.stats = new Answers(
+      (path) => disk.stat(path),
+      (a, b) => a?.kind === b?.kind && isTooLarge(a) === isTooLarge(b),
+    );
+    this.listings = new Answers(
+      (path) => disk.list(path),
+      (a, b) => a.join('/') === b.join('/'),
+    );
+    this.realPaths = new Answers(
+      (path) => disk.realPath(path),
+      (a, b) => a === b,
+    );
   }
 
   read(path: string): Uint8Array | undefined {
@@ -71,7 +83,8 @@ export class DiskMemory implements FileSystem {
   /** What has changed since it was asked about: at, below and above the paths of `hints`, or anywhere. */
   takeChanges(hints?: readonly string[]): string[] {
     // A file behind a link is reported under its real path, which has the same name.
-    const isNear = (path: string, hint: string): boolean => isInside(hint, path) || isInside(path, hint) || baseName(path) === baseName(hint);
+    const isNear = (path: string, hint: string): boolean =>
+      isInside(hint, path) || isInside(path, hint) || baseName(path) === baseName(hint);
     const isSuspect = (path: string): boolean => !hints || hints.length > MAX_HINTS || hints.some((hint) => isNear(path, hint));
     // A name that no file has makes the workspace look at the layout again, and keep the files that it has parsed.
     const layout = [...this.listings.takeChanged(isSuspect), ...this.realPaths.takeChanged(isSuspect)].map((path) => `${path}/\0`);

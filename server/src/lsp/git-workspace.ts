@@ -21,7 +21,9 @@ async function topOf(workspace: Workspace, path: string): Promise<string> {
   try {
     return workspace.realPath(normalizePath(await gitLine(folder, ['rev-parse', '--show-toplevel'])));
   } catch (error) {
-    throw error instanceof GitError && /not a git repository/.test(error.message) ? new InputError(`${path} is not in a git repository.`) : error;
+    throw error instanceof GitError && /not a git repository/.test(error.message)
+      ? new InputError(`${path} is not in a git repository.`)
+      : error;
   }
 }
 
@@ -64,23 +66,40 @@ async function readTree(top: string, ref: string, root: string): Promise<{ entri
   if (likely.some(({ size }) => Number.isNaN(size))) throw incomplete;
   let room = PRELOAD_BYTES;
   const preloaded = likely.filter(({ size }) => size <= LIMITS.fileBytes && (room -= size) >= 0);
-  return { entries, blobs: await readBlobs(top, preloaded.map(({ id }) => id)) };
+  return {
+    entries,
+    blobs: await readBlobs(
+      top,
+      preloaded.map(({ id }) => id),
+    ),
+  };
 }
 
 /**
  * The same paths as they are at a git ref, in the repository that holds `path`. `.rolecast.yml` stays as it is now, so that both
  * versions are planned in the same circumstances. Each of `fallbacks` that the ref lacks comes from disk.
  */
-export async function workspaceAtRef(workspace: Workspace, path: string, ref: string, fallbacks: readonly string[] = []): Promise<Workspace> {
+export async function workspaceAtRef(
+  workspace: Workspace,
+  path: string,
+  ref: string,
+  fallbacks: readonly string[] = [],
+): Promise<Workspace> {
   const top = await topOf(workspace, path);
   const { root, config, configFolder, configPath } = projectFor(workspace, path);
   const [{ entries, blobs }, dependencies] = await Promise.all([readTree(top, ref, workspace.realPath(root)), dependenciesOf(top)]);
   const ofConfig = [...config.customHosts.values()].flatMap(({ file }) => file ?? []).concat(config.hosts ?? []);
-  const kept = [...fallbacks, ...ofConfig.map((name) => resolvePath(configFolder, name))].flatMap((each) => workspace.fileSystem.realPath(each) ?? []);
+  const kept = [...fallbacks, ...ofConfig.map((name) => resolvePath(configFolder, name))].flatMap(
+    (each) => workspace.fileSystem.realPath(each) ?? [],
+  );
   const fileSystem = new GitFileSystem(workspace.fileSystem, {
-    top, entries, fromDisk: [...dependencies, ...kept], blob: (id) => blobs.get(id) ?? readBlobNow(top, id),
+    top,
+    entries,
+    fromDisk: [...dependencies, ...kept],
+    blob: (id) => blobs.get(id) ?? readBlobNow(top, id),
   });
-  if (fileSystem.isOnDisk(workspace.realPath(path))) throw new InputError(`${path} is not tracked by git, so "${ref}" has no version of it.`);
+  if (fileSystem.isOnDisk(workspace.realPath(path)))
+    throw new InputError(`${path} is not tracked by git, so "${ref}" has no version of it.`);
   const atRef = new Workspace(fileSystem, workspace.folders);
   return configPath === undefined ? atRef : atRef.withEdits(new Map([[configPath, workspace.goodDocument(configPath)?.file.text ?? '']]));
 }
@@ -97,13 +116,24 @@ export async function likelyRefs(workspace: Workspace, path: string): Promise<Re
   const list = async (count: number, patterns: readonly string[]): Promise<RefChoice[]> => {
     const format = '--format=%(refname:short)%00%(symref)%00%(contents:subject)';
     const lines = (await gitLine(top, ['for-each-ref', '--sort=-creatordate', `--count=${count}`, format, ...patterns])).split('\n');
-    return lines.map((line) => line.split('\0')).flatMap(([ref, target, description = '']) => (ref && !target ? [{ ref, description }] : []));
+    return lines
+      .map((line) => line.split('\0'))
+      .flatMap(([ref, target, description = '']) => (ref && !target ? [{ ref, description }] : []));
   };
   const lastCommits = async (): Promise<RefChoice[]> => {
-    const lines = (await gitLine(top, ['rev-list', '--max-count=2', '--first-parent', '--format=>%s', '--ignore-missing', 'HEAD', '--'])).split('\n');
-    return lines.filter((line) => line.startsWith('>')).map((line, index) => ({ ref: index === 0 ? 'HEAD' : 'HEAD~1', description: line.slice(1) }));
+    const lines = (
+      await gitLine(top, ['rev-list', '--max-count=2', '--first-parent', '--format=>%s', '--ignore-missing', 'HEAD', '--'])
+    ).split('\n');
+    return lines
+      .filter((line) => line.startsWith('>'))
+      .map((line, index) => ({ ref: index === 0 ? 'HEAD' : 'HEAD~1', description: line.slice(1) }));
   };
   const main = ['heads', 'remotes/*'].flatMap((place) => ['main', 'master', 'devel', 'develop'].map((name) => `refs/${place}/${name}`));
-  const all = await Promise.all([lastCommits(), list(MAX_BRANCHES, main), list(MAX_BRANCHES, ['refs/heads', 'refs/remotes']), list(MAX_TAGS, ['refs/tags'])]);
+  const all = await Promise.all([
+    lastCommits(),
+    list(MAX_BRANCHES, main),
+    list(MAX_BRANCHES, ['refs/heads', 'refs/remotes']),
+    list(MAX_TAGS, ['refs/tags']),
+  ]);
   return [...new Map(all.flat().map((choice) => [choice.ref, choice])).values()];
 }

@@ -8,7 +8,13 @@ const MAX_OUTPUT_BYTES = 512 * 1024 * 1024;
 const SAFE_FLAGS = ['--no-pager', '-c', 'core.fsmonitor=', '-c', 'core.hooksPath=/dev/null', '-c', 'protocol.allow=never'];
 
 /** A partial clone would fetch what it lacks. Older gits do not know the first variable, and are stopped by the second. */
-const SAFE_ENVIRONMENT = { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none', GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' };
+const SAFE_ENVIRONMENT = {
+  GIT_NO_LAZY_FETCH: '1',
+  GIT_ALLOW_PROTOCOL: 'none',
+  GIT_OPTIONAL_LOCKS: '0',
+  GIT_TERMINAL_PROMPT: '0',
+  LC_ALL: 'C',
+};
 
 /** Git sets these for its hooks, where they would override the folder that we name. */
 const LOCATING_VARIABLE = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX)$/;
@@ -16,7 +22,13 @@ const LOCATING_VARIABLE = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX)$/;
 function processOptions(): { cwd: string; env: NodeJS.ProcessEnv; maxBuffer: number; windowsHide: boolean; encoding: 'buffer' } {
   const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !LOCATING_VARIABLE.test(name)));
   // Windows looks for a program in the current folder first, so that must not be the repository.
-  return { cwd: dirname(process.execPath), env: { ...inherited, ...SAFE_ENVIRONMENT }, maxBuffer: MAX_OUTPUT_BYTES, windowsHide: true, encoding: 'buffer' };
+  return {
+    cwd: dirname(process.execPath),
+    env: { ...inherited, ...SAFE_ENVIRONMENT },
+    maxBuffer: MAX_OUTPUT_BYTES,
+    windowsHide: true,
+    encoding: 'buffer',
+  };
 }
 
 /** Git ran, and refused. */

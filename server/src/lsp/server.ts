@@ -56,7 +56,11 @@ export class Server {
   /** Grows with every `changed`. Work that began at another generation is stale. */
   generation = 0;
   private readonly listeners: { [Name in keyof Events]: ((...args: Events[Name]) => unknown)[] } = {
-    ready: [], changed: [], configured: [], closed: [], analysed: [],
+    ready: [],
+    changed: [],
+    configured: [],
+    closed: [],
+    analysed: [],
   };
 
   constructor(
@@ -112,7 +116,8 @@ export class Server {
       const { generation } = this;
       const analysis = this.session.analysisFor(path, ownTasksOnly);
       if (!analysis) return undefined;
-      const giveUp = (): boolean => generation !== this.generation || token?.isCancellationRequested === true || performance.now() > deadline;
+      const giveUp = (): boolean =>
+        generation !== this.generation || token?.isCancellationRequested === true || performance.now() > deadline;
       if ((await inSlices(analysis.work(variants), giveUp)) && generation === this.generation) return analysis;
       if (token?.isCancellationRequested) throw cancelled();
       if (performance.now() > deadline) return undefined;
@@ -120,7 +125,10 @@ export class Server {
   }
 
   /** Wraps a request's handler: see `attempt`. */
-  guard<P, R>(name: string, handler: (params: P, token: lsp.CancellationToken) => R | Promise<R>): (params: P, token: lsp.CancellationToken) => Promise<NonNullable<R> | null> {
+  guard<P, R>(
+    name: string,
+    handler: (params: P, token: lsp.CancellationToken) => R | Promise<R>,
+  ): (params: P, token: lsp.CancellationToken) => Promise<NonNullable<R> | null> {
     return async (params, token) => (await this.attempt(name, () => handler(params, token))) ?? null;
   }
 

@@ -44,7 +44,8 @@ export function readSettings(...sources: unknown[]): Settings {
   const read = <T>(key: string, fits: (value: unknown) => value is T, expected: string): T | undefined => {
     const value = given.get(key);
     // Lua cannot tell an empty list from an empty table.
-    if (value === undefined || value === null || value === '' || (typeof value === 'object' && Object.keys(value).length === 0)) return undefined;
+    if (value === undefined || value === null || value === '' || (typeof value === 'object' && Object.keys(value).length === 0))
+      return undefined;
     if (fits(value)) return value;
     problems.push(`The setting rolecast.${key} must be ${expected}, and is ignored.`);
     return undefined;
@@ -55,7 +56,9 @@ export function readSettings(...sources: unknown[]): Settings {
   const selinux = SELINUX_MODES.find((each) => each === mode);
   if (mode !== undefined && !selinux) problems.push(`The setting rolecast.selinux cannot be "${mode}".${didYouMean(mode, SELINUX_MODES)}`);
   return {
-    given, problems, selinux,
+    given,
+    problems,
+    selinux,
     hosts: read('hosts', isTexts, 'a list of host ids'),
     groups: read('groups', isTexts, 'a list of names'),
     extraVars: read('extraVars', isRecord, 'an object of names and values'),
@@ -74,9 +77,16 @@ export function readSettings(...sources: unknown[]): Settings {
 /** A relative inventory is taken from the first workspace folder that has it. */
 export function scenarioOf(settings: Settings, workspace: Workspace): Scenario {
   const { hosts, groups, extraVars, inventory, ansible, selinux, arch } = settings;
-  const places = inventory === undefined ? [] : (workspace.folders.length > 0 ? workspace.folders : ['/']).map((folder) => resolvePath(folder, inventory));
+  const places =
+    inventory === undefined
+      ? []
+      : (workspace.folders.length > 0 ? workspace.folders : ['/']).map((folder) => resolvePath(folder, inventory));
   return {
-    hosts, groups, ansible, selinux, arch,
+    hosts,
+    groups,
+    ansible,
+    selinux,
+    arch,
     name: settings.scenario,
     alone: settings.alone || undefined,
     vars: valuesTable(Object.entries(extraVars ?? {}).map(([name, value]) => [name, asTemplates(fromJs(value))])),

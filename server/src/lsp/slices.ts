@@ -12,7 +12,7 @@ export async function breathe(): Promise<void> {
 
 /** Runs `work` to its end, with a pause for other requests every few milliseconds. Undefined if it was given up. */
 export async function inSlices<T>(work: Iterator<unknown, T>, giveUp: () => boolean): Promise<{ readonly value: T } | undefined> {
-  for (let until = performance.now() + SLICE_MILLISECONDS; ; ) {
+  for (let until = performance.now() + SLICE_MILLISECONDS; ;) {
     const next = work.next();
     if (next.done) return { value: next.value };
     if (performance.now() < until) continue;

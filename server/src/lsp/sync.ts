@@ -27,12 +27,14 @@ function syncFolders(server: Server): void {
   const { workspaceFolders, rootUri } = server.initializeParams;
   workspace.folders = pathsOf(workspaceFolders ?? (rootUri ? [{ uri: rootUri }] : []));
   // The protocol library takes this notification for itself while it answers `initialize`.
-  server.on('ready', () => connection.onNotification('workspace/didChangeWorkspaceFolders', ({ event }: lsp.DidChangeWorkspaceFoldersParams) => {
-    const [added, removed] = [pathsOf(event.added), pathsOf(event.removed)];
-    workspace.folders = [...workspace.folders.filter((folder) => !removed.includes(folder)), ...added];
-    workspace.changedOnDisk([...added, ...removed]);
-    server.configure(server.settings);
-  }));
+  server.on('ready', () =>
+    connection.onNotification('workspace/didChangeWorkspaceFolders', ({ event }: lsp.DidChangeWorkspaceFoldersParams) => {
+      const [added, removed] = [pathsOf(event.added), pathsOf(event.removed)];
+      workspace.folders = [...workspace.folders.filter((folder) => !removed.includes(folder)), ...added];
+      workspace.changedOnDisk([...added, ...removed]);
+      server.configure(server.settings);
+    }),
+  );
 }
 
 function syncSettings(server: Server): void {
@@ -42,10 +44,12 @@ function syncSettings(server: Server): void {
     if (JSON.stringify([...settings.given]) !== JSON.stringify([...server.settings.given])) server.configure(settings);
   };
   apply(undefined);
-  connection.onDidChangeConfiguration(({ settings }) => server.background('configuration', async () => {
-    const section = sectionOf(settings);
-    apply(section === undefined && client.workspace?.configuration ? await connection.workspace.getConfiguration('rolecast') : section);
-  }));
+  connection.onDidChangeConfiguration(({ settings }) =>
+    server.background('configuration', async () => {
+      const section = sectionOf(settings);
+      apply(section === undefined && client.workspace?.configuration ? await connection.workspace.getConfiguration('rolecast') : section);
+    }),
+  );
   if (client.workspace?.didChangeConfiguration?.dynamicRegistration) {
     server.on('ready', () => connection.client.register(DidChangeConfigurationNotification.type, { section: 'rolecast' }));
   }
@@ -86,7 +90,9 @@ function syncDisk(server: Server): void {
     if (rereadDisk(server, paths)) server.emit('changed', undefined);
   };
   connection.onDidChangeWatchedFiles(({ changes }) => reread(pathsOf(changes).filter((path) => !NEVER_ANSIBLE.test(path))));
-  connection.onDidSaveTextDocument(({ textDocument }) => reread(canWatch(server) && server.workspace.folders.length > 0 ? pathsOf([textDocument]) : undefined));
+  connection.onDidSaveTextDocument(({ textDocument }) =>
+    reread(canWatch(server) && server.workspace.folders.length > 0 ? pathsOf([textDocument]) : undefined),
+  );
   if (!canWatch(server)) return;
   // Vars files, inventories and templates can have any name, and a deleted folder is reported as the folder alone.
   server.on('ready', () => connection.client.register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: '**/*' }] }));

@@ -4,7 +4,10 @@ import { builtinName } from './task-action';
 import type { Task } from './tasks';
 import { sliceTemplate } from './values';
 
-const BARE_ARGUMENTS = new Map([['debug', 'var'], ['assert', 'that']]);
+const BARE_ARGUMENTS = new Map([
+  ['debug', 'var'],
+  ['assert', 'that'],
+]);
 
 /** The expression in `debug: var=NAME` or `assert: that=NAME`, which `sitesOf` leaves out. */
 export function bareArgumentSites(task: Task): ExpressionSite[] {
@@ -16,5 +19,15 @@ export function bareArgumentSites(task: Task): ExpressionSite[] {
   if (scalar?.kind !== 'scalar' || start < 0) return [];
   // Padded, so that its spans are also those of the scalar's text.
   const template = sliceTemplate(scalar, ' '.repeat(start) + value, 0);
-  return [{ template, ...parseSite(template, true), isCondition: module === 'assert', location: scalar, scalar, owner: task, keyword: task.module }];
+  return [
+    {
+      template,
+      ...parseSite(template, true),
+      isCondition: module === 'assert',
+      location: scalar,
+      scalar,
+      owner: task,
+      keyword: task.module,
+    },
+  ];
 }

@@ -60,7 +60,8 @@ class SiteCollector {
     for (const { key, value } of map.entries) {
       const place = { owner, keyword: textOf(key) ?? '' };
       if (CONDITION_KEYWORDS.has(place.keyword)) this.conditions(value, place);
-      else if (TASK_LISTS.has(place.keyword) || (!owner && ROLE_LISTS.has(place.keyword))) this.list(value, TASK_LISTS.has(place.keyword), place);
+      else if (TASK_LISTS.has(place.keyword) || (!owner && ROLE_LISTS.has(place.keyword)))
+        this.list(value, TASK_LISTS.has(place.keyword), place);
       else {
         if (value.kind === 'map') this.conditions(value.get(bareArgument(place.keyword, owner)), place);
         this.data(value, place);
@@ -69,7 +70,8 @@ class SiteCollector {
   }
 
   private conditions(node: YamlNode | undefined, place: Place): void {
-    for (const item of itemsOf(node)) if (item.kind === 'scalar') this.scalar(item, place, place.keyword.endsWith('debug') ? 'value' : true);
+    for (const item of itemsOf(node))
+      if (item.kind === 'scalar') this.scalar(item, place, place.keyword.endsWith('debug') ? 'value' : true);
   }
 
   private scalar(scalar: YamlScalar, place: Place, bare: boolean | 'value'): void {
@@ -104,7 +106,8 @@ export const sitesOf = perObject((root: YamlNode): readonly ExpressionSite[] => 
   else if (root.kind === 'map' && /\/meta\/[^/]+$/.test(root.file.path)) {
     const dependencies = root.get('dependencies');
     if (dependencies) collector.list(dependencies, false, { owner: undefined, keyword: 'dependencies' });
-  } else if (root.kind === 'map') for (const { key, value } of root.entries) collector.data(value, { owner: undefined, keyword: textOf(key) ?? '' });
+  } else if (root.kind === 'map')
+    for (const { key, value } of root.entries) collector.data(value, { owner: undefined, keyword: textOf(key) ?? '' });
   return collector.sites;
 });
 

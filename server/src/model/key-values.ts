@@ -20,7 +20,11 @@ export interface KeyValues {
 
 /** The options that `command`, `shell`, `raw` and `script` take out of their free text. */
 const FREE_FORM_KEYS = new Set(['creates', 'removes', 'chdir', 'executable', 'warn', 'stdin', 'stdin_add_newline', 'strip_empty_ends']);
-const JINJA_BLOCKS = [['{{', '}}'], ['{%', '%}'], ['{#', '#}']] as const;
+const JINJA_BLOCKS = [
+  ['{{', '}}'],
+  ['{%', '%}'],
+  ['{#', '#}'],
+] as const;
 
 /** Reads `name=curl state={{ wanted }}` as Ansible reads module arguments and `-e`. */
 export function parseKeyValues(text: string, freeForm: boolean): KeyValues {

@@ -28,23 +28,80 @@ export interface Keywords {
 
 /** The keywords that plays, roles, blocks and tasks all take. */
 export const COMMON_KEYWORDS: ReadonlySet<string> = new Set([
-  'any_errors_fatal', 'become', 'become_exe', 'become_flags', 'become_method', 'become_user', 'check_mode', 'collections', 'connection',
-  'debugger', 'delegate_facts', 'delegate_to', 'diff', 'environment', 'ignore_errors', 'ignore_unreachable', 'module_defaults', 'name',
-  'no_log', 'port', 'remote_user', 'run_once', 'tags', 'throttle', 'timeout', 'vars', 'when',
+  'any_errors_fatal',
+  'become',
+  'become_exe',
+  'become_flags',
+  'become_method',
+  'become_user',
+  'check_mode',
+  'collections',
+  'connection',
+  'debugger',
+  'delegate_facts',
+  'delegate_to',
+  'diff',
+  'environment',
+  'ignore_errors',
+  'ignore_unreachable',
+  'module_defaults',
+  'name',
+  'no_log',
+  'port',
+  'remote_user',
+  'run_once',
+  'tags',
+  'throttle',
+  'timeout',
+  'vars',
+  'when',
 ]);
 
 export const TASK_KEYWORDS: ReadonlySet<string> = new Set([
-  ...COMMON_KEYWORDS, 'action', 'args', 'async', 'changed_when', 'delay', 'failed_when', 'listen', 'local_action', 'loop', 'loop_control',
-  'notify', 'poll', 'register', 'retries', 'until',
+  ...COMMON_KEYWORDS,
+  'action',
+  'args',
+  'async',
+  'changed_when',
+  'delay',
+  'failed_when',
+  'listen',
+  'local_action',
+  'loop',
+  'loop_control',
+  'notify',
+  'poll',
+  'register',
+  'retries',
+  'until',
   // Gone from Ansible, but still no module names.
-  'always_run', 'static', 'sudo', 'sudo_user', 'su', 'su_user',
+  'always_run',
+  'static',
+  'sudo',
+  'sudo_user',
+  'su',
+  'su_user',
 ]);
 
 export const CONDITION_KEYWORDS: ReadonlySet<string> = new Set(['when', 'changed_when', 'failed_when', 'until', 'break_when']);
 
 const SETTINGS = new Set([
-  'async', 'become', 'become_method', 'become_user', 'check_mode', 'delay', 'diff', 'environment', 'ignore_errors', 'no_log', 'notify', 'poll',
-  'remote_user', 'retries', 'throttle', 'timeout',
+  'async',
+  'become',
+  'become_method',
+  'become_user',
+  'check_mode',
+  'delay',
+  'diff',
+  'environment',
+  'ignore_errors',
+  'no_log',
+  'notify',
+  'poll',
+  'remote_user',
+  'retries',
+  'throttle',
+  'timeout',
 ]);
 
 export function conditionsOf(node: YamlNode | undefined): Condition[] {
@@ -76,6 +133,9 @@ export function keywordsOf(node: YamlMap): Keywords {
     environment: rawOf(node, 'environment'),
     moduleDefaults: rawOf(node, 'module_defaults'),
     notify: node.get('notify') && itemsOf(node.get('notify')).map(rawValue),
-    settings: node.entries.filter(({ key }) => SETTINGS.has(String(key.value))).map(({ value }) => rawValue(value)).filter(hasTemplates),
+    settings: node.entries
+      .filter(({ key }) => SETTINGS.has(String(key.value)))
+      .map(({ value }) => rawValue(value))
+      .filter(hasTemplates),
   };
 }

@@ -27,7 +27,8 @@ function conditionsEvidence({ value }: YamlEntry): number {
   if (value.kind === 'map') return -1;
   const items = value.kind === 'seq' ? value.items : [value];
   if (value.kind === 'seq' && items.some((item) => isConditionItem(item) && !/\sif\s/.test(textOf(item) ?? ''))) return 1;
-  const fits = (item: YamlNode): boolean => item.kind === 'scalar' && (item.value === null || isConditionItem(item) || isTemplated(textOf(item) ?? ''));
+  const fits = (item: YamlNode): boolean =>
+    item.kind === 'scalar' && (item.value === null || isConditionItem(item) || isTemplated(textOf(item) ?? ''));
   return items.every(fits) ? 0 : -1;
 }
 
@@ -70,7 +71,8 @@ function namesLoopedWithAll(text: string): string[] {
 
 /** The variables that a text filters as condition maps: `NAME | dict2items | selectattr('value', 'all')`. */
 export function namesFilteredByAll(text: string): string[] {
-  const use = /(\w+)\s*(?:\|[^{}]*?)?\|\s*(?:ansible\.builtin\.)?dict2items\s*\|\s*selectattr\(\s*['"]+value['"]+\s*,\s*['"]+(?:ansible\.builtin\.)?all\b/g;
+  const use =
+    /(\w+)\s*(?:\|[^{}]*?)?\|\s*(?:ansible\.builtin\.)?dict2items\s*\|\s*selectattr\(\s*['"]+value['"]+\s*,\s*['"]+(?:ansible\.builtin\.)?all\b/g;
   const filtered = text.includes('dict2items') ? [...text.matchAll(use)].flatMap((match) => match[1] ?? []) : [];
   return /\bis\s+(ansible\.builtin\.)?all\b/.test(text) ? [...filtered, ...namesLoopedWithAll(text)] : filtered;
 }

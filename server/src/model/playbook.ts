@@ -39,21 +39,23 @@ function lowerPlay(node: YamlMap): PlaybookItem[] {
   if (target) return [{ kind: 'import', ...keywordsOf(node), target }];
   const hosts = node.get('hosts');
   if (!hosts) return [];
-  return [{
-    kind: 'play',
-    ...keywordsOf(node),
-    name: textOf(node.get('name')) ?? textsOf(hosts).join(','),
-    hosts: rawValue(hosts),
-    gatherFacts: rawOf(node, 'gather_facts'),
-    varsFiles: itemsOf(node.get('vars_files')).map(itemsOf),
-    prompts: itemsOf(node.get('vars_prompt')).flatMap((prompt) => textOf(mapOf(prompt)?.get('name')) ?? []),
-    collections: textsOf(node.get('collections')),
-    preTasks: tasksOf(node.get('pre_tasks')),
-    roles: roleCallsOf(node.get('roles')),
-    tasks: tasksOf(node.get('tasks')),
-    postTasks: tasksOf(node.get('post_tasks')),
-    handlers: tasksOf(node.get('handlers')),
-  }];
+  return [
+    {
+      kind: 'play',
+      ...keywordsOf(node),
+      name: textOf(node.get('name')) ?? textsOf(hosts).join(','),
+      hosts: rawValue(hosts),
+      gatherFacts: rawOf(node, 'gather_facts'),
+      varsFiles: itemsOf(node.get('vars_files')).map(itemsOf),
+      prompts: itemsOf(node.get('vars_prompt')).flatMap((prompt) => textOf(mapOf(prompt)?.get('name')) ?? []),
+      collections: textsOf(node.get('collections')),
+      preTasks: tasksOf(node.get('pre_tasks')),
+      roles: roleCallsOf(node.get('roles')),
+      tasks: tasksOf(node.get('tasks')),
+      postTasks: tasksOf(node.get('post_tasks')),
+      handlers: tasksOf(node.get('handlers')),
+    },
+  ];
 }
 
 export function isPlaybook(root: YamlNode | undefined): boolean {

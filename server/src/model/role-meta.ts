@@ -36,7 +36,8 @@ export interface RoleOption {
 const GALAXY_KEYS = new Set(['role', 'src', 'scm', 'version']);
 
 function lowerCall(node: YamlNode): RoleCall[] {
-  if (node.kind === 'scalar') return node.value === null ? [] : [{ kind: 'role', node, nameNode: node, params: NO_VARS, keywords: undefined }];
+  if (node.kind === 'scalar')
+    return node.value === null ? [] : [{ kind: 'role', node, nameNode: node, params: NO_VARS, keywords: undefined }];
   const nameNode = node.kind === 'map' ? (node.get('role') ?? node.get('name') ?? node.get('src')) : undefined;
   if (node.kind !== 'map' || !nameNode) return [];
   const isParameter = (key: string): boolean => !COMMON_KEYWORDS.has(key) && key !== 'role' && !(node.get('src') && GALAXY_KEYS.has(key));

@@ -55,8 +55,17 @@ function compile(schema: object): Compiled | undefined {
     // Loaded on first use, as it would slow every start.
     const { default: Validator } = (modern ? require('ajv/dist/2020') : require('ajv')) as { default: typeof Ajv };
     const ajv = new Validator({
-      allErrors: true, verbose: true, ownProperties: true, strict: false, logger: false, meta: false, validateSchema: false,
-      validateFormats: false, unicodeRegExp: false, inlineRefs: false, code: { optimize: false },
+      allErrors: true,
+      verbose: true,
+      ownProperties: true,
+      strict: false,
+      logger: false,
+      meta: false,
+      validateSchema: false,
+      validateFormats: false,
+      unicodeRegExp: false,
+      inlineRefs: false,
+      code: { optimize: false },
     });
     const validate = ajv.addSchema({ ...schema, $id: undefined, id: undefined, $async: false }, ROOT).getSchema(ROOT);
     compiled = validate && { ajv, validate, pointers: pointersOf(schema, '', new Map()) };
@@ -107,7 +116,14 @@ function blame(compiled: Compiled, errors: readonly ErrorObject[]): ErrorObject[
       return errorsOf(compiled.ajv.getSchema(`${ROOT}#${compiled.pointers.get(error.schema)}/${branch}`), error.data);
     });
     index -= branches.flat().length;
-    kept.push(secondFit === undefined ? nearestBranch(error, branches.map((branch) => blame(compiled, branch))) : [error]);
+    kept.push(
+      secondFit === undefined
+        ? nearestBranch(
+            error,
+            branches.map((branch) => blame(compiled, branch)),
+          )
+        : [error],
+    );
   }
   return kept.reverse().flat();
 }
@@ -115,7 +131,10 @@ function blame(compiled: Compiled, errors: readonly ErrorObject[]): ErrorObject[
 function nearestBranch(error: ErrorObject, branches: ErrorObject[][]): ErrorObject[] {
   const wrongType = ({ keyword, instancePath }: ErrorObject): boolean => keyword === 'type' && instancePath === '';
   const [best] = branches.filter((branch) => !branch.some(wrongType)).sort((a, b) => distance(a) - distance(b));
-  const types = branches.flat().filter(wrongType).flatMap(({ params }) => params.type as string);
+  const types = branches
+    .flat()
+    .filter(wrongType)
+    .flatMap(({ params }) => params.type as string);
   if (!best) return [{ ...error, keyword: 'type', params: { type: types } }];
   return best.length === 0 ? [error] : best.map((inner) => ({ ...inner, instancePath: error.instancePath + inner.instancePath }));
 }

@@ -1,9 +1,17 @@
 import type { ErrorObject } from 'ajv';
 import { nearest } from '../base/nearest';
 
-const TYPE_NAMES = new Map(Object.entries({
-  string: 'text', array: 'a list', object: 'a mapping', boolean: 'true or false', number: 'a number', integer: 'a whole number', null: 'empty',
-}));
+const TYPE_NAMES = new Map(
+  Object.entries({
+    string: 'text',
+    array: 'a list',
+    object: 'a mapping',
+    boolean: 'true or false',
+    number: 'a number',
+    integer: 'a whole number',
+    null: 'empty',
+  }),
+);
 /** More choices than this are not listed. */
 const MOST_CHOICES = 16;
 

@@ -30,7 +30,8 @@ export interface Action {
 }
 
 const COMMAND_MODULES = /(^|\.)(win_)?(command|shell)$|(^|\.)(raw|script)$/;
-const FREE_FORM_MODULES = /^(ansible\.(builtin|legacy)\.)?(include(_tasks|_role|_vars)?|import_(tasks|role|playbook)|meta|group_by|add_host)$/;
+const FREE_FORM_MODULES =
+  /^(ansible\.(builtin|legacy)\.)?(include(_tasks|_role|_vars)?|import_(tasks|role|playbook)|meta|group_by|add_host)$/;
 
 /** The name without the prefix that ansible-core's own modules may have. */
 export function builtinName(module: string): string {
@@ -54,7 +55,12 @@ class ActionReader {
 
   private readText(scalar: YamlScalar, skip: number): void {
     if (typeof scalar.value !== 'string' || scalar.tag === 'vault') {
-      this.arguments.set(FREE_FORM, { value: scalar.tag ? rawValue(scalar) : (textOf(scalar) ?? ''), key: undefined, location: scalar, node: scalar });
+      this.arguments.set(FREE_FORM, {
+        value: scalar.tag ? rawValue(scalar) : (textOf(scalar) ?? ''),
+        key: undefined,
+        location: scalar,
+        node: scalar,
+      });
       return;
     }
     const whole = scalar.value;
@@ -68,7 +74,12 @@ class ActionReader {
     const at = (start: number, end: number): Location => scalar.locate({ start: skip + start, end: skip + end });
     for (const { key, value, keySpan, valueSpan } of pairs) {
       const location = at(valueSpan.start, valueSpan.end);
-      this.arguments.set(key, { value: part(value, skip + valueSpan.start), key: at(keySpan.start, keySpan.end), location, node: undefined });
+      this.arguments.set(key, {
+        value: part(value, skip + valueSpan.start),
+        key: at(keySpan.start, keySpan.end),
+        location,
+        node: undefined,
+      });
     }
     const free = pairs.length === 0 ? text : rest;
     if (free.trim() === '') return;
@@ -95,7 +106,9 @@ function callOf(task: YamlMap): Call {
     const start = head.indexOf(module);
     return { module, moduleLocation: text.locate({ start, end: start + module.length }), input: action, skip: head.length };
   }
-  const entry = task.entries.find(({ key }) => typeof key.value === 'string' && !TASK_KEYWORDS.has(key.value) && !key.value.startsWith('with_'));
+  const entry = task.entries.find(
+    ({ key }) => typeof key.value === 'string' && !TASK_KEYWORDS.has(key.value) && !key.value.startsWith('with_'),
+  );
   return { module: textOf(entry?.key) ?? '', moduleLocation: entry?.key ?? task, input: entry?.value, skip: 0 };
 }
 

@@ -34,7 +34,14 @@ function setFact(attempt: Attempt, args: Dict): void {
     const argument = task.arguments.get(str(key));
     if (name instanceof TemplateError) run.fault = templateFault(name, 'arguments');
     else if (name instanceof Unknown) host.loseTrack(name.cause);
-    else if (name !== 'cacheable') definitions.push({ name: str(name), value: storedValue(attempt, value), location: argument?.key ?? task.node, node: argument?.node, secret: secret || readsSecret(run.scope, argument?.value ?? null) });
+    else if (name !== 'cacheable')
+      definitions.push({
+        name: str(name),
+        value: storedValue(attempt, value),
+        location: argument?.key ?? task.node,
+        node: argument?.node,
+        secret: secret || readsSecret(run.scope, argument?.value ?? null),
+      });
   }
   host.state.assign('facts', definitions, effectDoubt);
   if (!toBoolean(args.get('cacheable') ?? false)) return;
@@ -46,7 +53,11 @@ function setFact(attempt: Attempt, args: Dict): void {
 /** `that` may also be `k=v` text, or a template that yields the list. */
 function assertionsOf({ task, evaluation }: Attempt, args: Dict): readonly Condition[] {
   const [first] = task.that;
-  const isOneTemplate = task.that.length === 1 && first?.value instanceof Template && task.arguments.get('that')?.node === first.node && /^\{\{.*\}\}$/s.test(first.value.source.trim());
+  const isOneTemplate =
+    task.that.length === 1 &&
+    first?.value instanceof Template &&
+    task.arguments.get('that')?.node === first.node &&
+    /^\{\{.*\}\}$/s.test(first.value.source.trim());
   const computed = isOneTemplate ? evaluation.expand(first.value) : args.get('that');
   if (computed instanceof TemplateError || computed === undefined || (isOneTemplate && !Array.isArray(computed))) return task.that;
   return [computed].flat().map((each) => ({ node: first?.node ?? task.node, value: typeof each === 'string' ? new Template(each) : each }));
@@ -55,7 +66,8 @@ function assertionsOf({ task, evaluation }: Attempt, args: Dict): readonly Condi
 function assert(attempt: Attempt, args: Dict): void {
   const { run, evaluation } = attempt;
   const { falseAt, doubt, error } = evaluation.all(assertionsOf(attempt, args));
-  if (falseAt) run.fault = { kind: 'guard', phase: 'action', message: 'its assertion is false', location: falseAt.node, condition: falseAt };
+  if (falseAt)
+    run.fault = { kind: 'guard', phase: 'action', message: 'its assertion is false', location: falseAt.node, condition: falseAt };
   else if (error) run.fault = templateFault(error.error, 'action', error.condition);
   if (doubt && !falseAt) run.outcomeDoubt = doubt;
 }
@@ -75,7 +87,8 @@ function groupBy({ host, run }: Attempt, args: Dict): void {
   const unknown = firstUnknown(names);
   if (unknown) return host.update({ unknownGroup: unknown.cause });
   const groups = new Map(host.state.groups);
-  for (const name of names.map((each) => str(each).replaceAll(' ', '-'))) if (name !== 'all' && (!groups.has(name) || !run.doubt)) groups.set(name, run.doubt);
+  for (const name of names.map((each) => str(each).replaceAll(' ', '-')))
+    if (name !== 'all' && (!groups.has(name) || !run.doubt)) groups.set(name, run.doubt);
   host.update({ groups });
 }
 
@@ -92,7 +105,13 @@ function meta({ host, run }: Attempt, args: Dict): void {
 }
 
 const ACTIONS = new Map<string, (attempt: Attempt, args: Dict) => void>([
-  ['set_fact', setFact], ['include_vars', includeVars], ['assert', assert], ['debug', debug], ['fail', fail], ['group_by', groupBy], ['meta', meta],
+  ['set_fact', setFact],
+  ['include_vars', includeVars],
+  ['assert', assert],
+  ['debug', debug],
+  ['fail', fail],
+  ['group_by', groupBy],
+  ['meta', meta],
 ]);
 
 export function act(attempt: Attempt, args: Dict): void {

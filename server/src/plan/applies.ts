@@ -61,33 +61,44 @@ function ofClauses(clauses: readonly Clause[]): Verdict {
 }
 
 function variablesDeciding(clause: Clause): string[] {
-  return decidingClauses(clause).flatMap(({ readings }) => readings).filter(({ level }) => level !== 'fact').map(({ variable }) => variable);
+  return decidingClauses(clause)
+    .flatMap(({ readings }) => readings)
+    .filter(({ level }) => level !== 'fact')
+    .map(({ variable }) => variable);
 }
 
 function blockerIn(clauses: readonly Clause[]): string | undefined {
-  const failing = clauses.flatMap((clause) => (clause.operator === 'and' ? clause.children : [clause])).filter(({ outcome }) => outcome === 'false');
+  const failing = clauses
+    .flatMap((clause) => (clause.operator === 'and' ? clause.children : [clause]))
+    .filter(({ outcome }) => outcome === 'false');
   const variables = failing.map(variablesDeciding);
   return variables.some((names) => names.length === 0) ? undefined : variables[0]?.[0];
 }
 
-const clausesOf = (step: Step, conditions: readonly Condition[]): Clause[] => conditions.map((condition) => conditionClause(step.deciding.scope, condition));
+const clausesOf = (step: Step, conditions: readonly Condition[]): Clause[] =>
+  conditions.map((condition) => conditionClause(step.deciding.scope, condition));
 
 function ofStep({ verdict, deciding }: Step): Applies {
   // A task that is certainly reached applies, though only a real run knows how it ends.
-  if (verdict === 'depends') return deciding.doubt || deciding.skippedBy ? { verdict, cause: deciding.doubt ?? deciding.input } : { verdict: 'runs' };
+  if (verdict === 'depends')
+    return deciding.doubt || deciding.skippedBy ? { verdict, cause: deciding.doubt ?? deciding.input } : { verdict: 'runs' };
   return { verdict };
 }
 
 function ofContainer(step: Step, item: TaskItem): Applies {
   const verdict = ofClauses(clausesOf(step, conditionsThrough(step, item)));
-  return verdict === 'depends' || (verdict === 'runs' && step.frame.doubt) ? { verdict: 'depends', cause: step.deciding.doubt } : { verdict };
+  return verdict === 'depends' || (verdict === 'runs' && step.frame.doubt)
+    ? { verdict: 'depends', cause: step.deciding.doubt }
+    : { verdict };
 }
 
 /** For an item with conditions. `variants` are the host's further plans, which know of what the defaults never reach. */
 export function itemApplies(plan: HostPlan, item: TaskItem, variants: readonly HostPlan[]): Applies {
   const onPlan = (each: HostPlan): Applies | undefined => {
     const steps = stepsFor(each, item);
-    return strongest(isContainer(item) ? steps.filter(({ task }) => task === steps[0]?.task).map((step) => ofContainer(step, item)) : steps.map(ofStep));
+    return strongest(
+      isContainer(item) ? steps.filter(({ task }) => task === steps[0]?.task).map((step) => ofContainer(step, item)) : steps.map(ofStep),
+    );
   };
   const found = onPlan(plan);
   if (found && found.verdict !== 'skipped') return found;
@@ -96,14 +107,20 @@ export function itemApplies(plan: HostPlan, item: TaskItem, variants: readonly H
   if (needed) return { verdict: 'skipped', offBy: needed };
   const [opened] = variants.filter((each) => (onPlan(each)?.verdict ?? 'skipped') !== 'skipped').flatMap((each) => stepsFor(each, item));
   if (!opened) return step ? { ...SKIPPED, blocker: () => blockerIn(clausesOf(step, conditionsThrough(step, item))) } : SKIPPED;
-  const gates = trailOf(opened.frame).reverse().flatMap((each) => each.gates ?? []);
+  const gates = trailOf(opened.frame)
+    .reverse()
+    .flatMap((each) => each.gates ?? []);
   return { verdict: 'skipped', offBy: assumptionsFor(plan.scope, [...gates, ...conditionsThrough(opened, item)]) ?? [] };
 }
 
 function entryAssumptions(scope: Scope, map: PackageMap, entry: YamlEntry): Assumption[] | undefined {
   const fields = map.form === 'structured' ? mapOf(entry.value) : undefined;
   if (mapOf(fields?.get('os'))?.entries.length && entryClauses(scope, map, entry).at(-1)?.outcome === 'false') return undefined;
-  const found = assumptionsFor(scope, entryConditions(map, entry).map((node) => ({ value: rawValue(node) })), false);
+  const found = assumptionsFor(
+    scope,
+    entryConditions(map, entry).map((node) => ({ value: rawValue(node) })),
+    false,
+  );
   const groups = entryGroups(map, entry);
   const [name] = groups.some((each) => scope.standing.groups.has(each)) ? [] : groups;
   return found && (name === undefined ? found : [...found, { kind: 'group', name }]);
@@ -117,7 +134,9 @@ export function entryApplies(plan: HostPlan, map: PackageMap, entry: YamlEntry, 
   if (isConsumed && (!step || !bindings.some(({ definition }) => definition.node === map.node))) return SKIPPED;
   const name = textOf(entry.key);
   const runs = step?.runs ?? [];
-  const action = strongest(runs.flatMap((run) => (run.packages ?? []).filter((each) => each.name === name).map((each) => ({ ...each, run }))));
+  const action = strongest(
+    runs.flatMap((run) => (run.packages ?? []).filter((each) => each.name === name).map((each) => ({ ...each, run }))),
+  );
   if (action) return { verdict: action.verdict, cause: action.doubt ?? action.run.doubt, failsWithTask: true };
   const isSettled = step !== undefined && runs.every((run) => run.verdict === 'skipped' || (run.packages && !run.unknownPackages));
   const verdict = isSettled ? 'skipped' : ofClauses(entryClauses(scope, map, entry));
@@ -126,6 +145,7 @@ export function entryApplies(plan: HostPlan, map: PackageMap, entry: YamlEntry, 
   if (verdict !== 'skipped') return { verdict };
   const own = entryAssumptions(scope, map, entry);
   const ofTask = own && step?.verdict === 'skipped' ? assumptionsFor(step.deciding.scope, conditionsOf(step)) : [];
-  const blocker = (): string | undefined => blockerIn([...entryClauses(scope, map, entry), ...(step ? clausesOf(step, conditionsOf(step)) : [])]);
+  const blocker = (): string | undefined =>
+    blockerIn([...entryClauses(scope, map, entry), ...(step ? clausesOf(step, conditionsOf(step)) : [])]);
   return { verdict, offBy: own && ofTask && merge(ofTask, own), blocker };
 }

@@ -72,7 +72,8 @@ class Arrivals implements Observer {
 
   leave(item: Hop['item']): void {
     if (item.kind === 'play') this.plays.push({ play: item, since: this.playStart, until: this.state.time });
-    for (const { site, next } of this.waiting.get(item) ?? []) if (site.hops[next]?.item === item || site.hops[next - 1]?.item === item) this.arrive(site);
+    for (const { site, next } of this.waiting.get(item) ?? [])
+      if (site.hops[next]?.item === item || site.hops[next - 1]?.item === item) this.arrive(site);
   }
 }
 
@@ -107,10 +108,22 @@ function hasBeenThrough(earlier: Play, play: Play | undefined, groups: readonly 
 
 const signatureOf = perObject(({ scenario, semantics, groups, inventory, varsFrom }: Setup) => {
   const vars = [...(scenario.vars?.values() ?? [])].map(({ name, value, node }) => [name, node ? node.file.slice(node) : repr(value)]);
-  return JSON.stringify([semantics.version, groups, inventory?.path, scenario.inventoryHost, scenario.tags, scenario.skipTags, varsFrom.map(({ path }) => path), vars, [...(scenario.assume ?? [])]]);
+  return JSON.stringify([
+    semantics.version,
+    groups,
+    inventory?.path,
+    scenario.inventoryHost,
+    scenario.tags,
+    scenario.skipTags,
+    varsFrom.map(({ path }) => path),
+    vars,
+    [...(scenario.assume ?? [])],
+  ]);
 });
 
-const routeOf = perObject(({ hops, role }: CallSite) => `${role.path} ${hops.map(({ item }) => `${item.node.file.path}:${lineOf(item.node)}`).join(' ')}`);
+const routeOf = perObject(
+  ({ hops, role }: CallSite) => `${role.path} ${hops.map(({ item }) => `${item.node.file.path}:${lineOf(item.node)}`).join(' ')}`,
+);
 
 const arrivalsOf = perObject<Project, Map<string, WeakMap<Host, Arrival>>>(() => new Map());
 
@@ -122,7 +135,9 @@ function storeFor(setup: Setup, site: CallSite): WeakMap<Host, Arrival> {
 
 const listedByFile = perObject(({ listed }: Reads) => {
   const definitions = [...listed].flatMap((table) => [...table.values()]);
-  return new Map([...groupBy(definitions, ({ location }) => location?.file.path)].map(([path, all]) => [path, new Set(all.map(({ name }) => name))]));
+  return new Map(
+    [...groupBy(definitions, ({ location }) => location?.file.path)].map(([path, all]) => [path, new Set(all.map(({ name }) => name))]),
+  );
 });
 
 const staleness = (): Map<Reads, Map<number, boolean>> => new Map();
@@ -131,18 +146,32 @@ function isStillGood({ project, inventory }: Setup, arrival: Arrival): boolean {
   const { workspace } = project;
   const { names, files } = arrival.reads;
   const matters = (path: string): boolean => {
-    if (files.has(path) || path === project.configPath || inventory?.files.includes(path) || /\.(cfg|py)$|\/(meta|group_vars|host_vars)\/|\/galaxy\.yml$/.test(path)) return true;
+    if (
+      files.has(path) ||
+      path === project.configPath ||
+      inventory?.files.includes(path) ||
+      /\.(cfg|py)$|\/(meta|group_vars|host_vars)\/|\/galaxy\.yml$/.test(path)
+    )
+      return true;
     if (path.endsWith('.j2')) return false;
     const document = workspace.goodDocument(path);
     if (!document || document.problems.length > 0) return true;
     if (document.root?.kind !== 'map') return document.file.text.includes('import_');
     const keys = [...varsOf(document.root).keys()];
     const wereListed = listedByFile(arrival.reads).get(path);
-    return keys.some((name) => names.has(name)) || (wereListed !== undefined && keys.filter((name) => wereListed.has(name)).length !== Math.max(keys.length, wereListed.size));
+    return (
+      keys.some((name) => names.has(name)) ||
+      (wereListed !== undefined && keys.filter((name) => wereListed.has(name)).length !== Math.max(keys.length, wereListed.size))
+    );
   };
   const { revision } = arrival;
   // The hosts share what was read, so they share the answer.
-  const isStale = (): boolean => cached(cached(project.derive(staleness), arrival.reads, () => new Map()), revision, () => workspace.changedSince(revision).some(matters));
+  const isStale = (): boolean =>
+    cached(
+      cached(project.derive(staleness), arrival.reads, () => new Map()),
+      revision,
+      () => workspace.changedSince(revision).some(matters),
+    );
   if (revision !== workspace.revision && isStale()) return false;
   arrival.revision = workspace.revision;
   return true;
@@ -167,7 +196,11 @@ export function* prepareCallSites(contexts: readonly PlanContext[]): Generator<v
     for (const host of setup.hosts) {
       const known = storeFor(setup, setup.callSite).get(host);
       if (known && isStillGood(setup, known)) continue;
-      cached(cached(walks, host, () => new Map()), key, () => ({ context, sites: [] as CallSite[] })).sites.push(setup.callSite);
+      cached(
+        cached(walks, host, () => new Map()),
+        key,
+        () => ({ context, sites: [] as CallSite[] }),
+      ).sites.push(setup.callSite);
     }
   }
   for (const [host, byKey] of walks) {

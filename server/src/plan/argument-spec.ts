@@ -13,14 +13,17 @@ import type { RoleRun } from './role-run';
 import type { Run, Step } from './steps';
 
 const taskFor = perObject((spec: YamlEntry): Task | undefined =>
-  spec.value.kind === 'map' ? syntheticTask(spec.value, "Validate the role's arguments", 'validate_argument_spec') : undefined);
+  spec.value.kind === 'map' ? syntheticTask(spec.value, "Validate the role's arguments", 'validate_argument_spec') : undefined,
+);
 
 function complaint({ name, type, choices }: RoleOption, value: Value): string | undefined {
   if (value === null || value instanceof Undefined || firstUnknown(value)) return undefined;
   const isCollection = Array.isArray(value) || value instanceof Dict;
-  const hasWrongType = (type === 'bool' && toBoolean(value) === undefined)
-    || (type === 'int' && (isCollection || (typeof value === 'string' && !/^\s*[-+]?[\d_]+(\.0*)?\s*$/.test(value))))
-    || (type === 'dict' && Array.isArray(value)) || (type === 'list' && value instanceof Dict);
+  const hasWrongType =
+    (type === 'bool' && toBoolean(value) === undefined) ||
+    (type === 'int' && (isCollection || (typeof value === 'string' && !/^\s*[-+]?[\d_]+(\.0*)?\s*$/.test(value)))) ||
+    (type === 'dict' && Array.isArray(value)) ||
+    (type === 'list' && value instanceof Dict);
   if (hasWrongType) return `${name} is ${brief(value)}, which is no ${type}`;
   const allowed = choices.map((choice) => str(rawValue(choice)));
   const isAllowed = (each: Value): boolean => allowed.includes(str(each)) || toBoolean(each) !== undefined;
@@ -48,5 +51,15 @@ export function validateArguments(host: HostRun, { role, parts, call }: RoleRun,
   if (!run.fault && !run.input) return undefined;
   if (run.fault && !run.doubt) run.verdict = 'fails';
   const onFailure = frame.rescued ? 'rescued' : 'stops';
-  return { task, frame, scope, module: task.module, verdict: run.verdict, runs: [run], deciding: run, onFailure, unsupported: host.state.unsupported };
+  return {
+    task,
+    frame,
+    scope,
+    module: task.module,
+    verdict: run.verdict,
+    runs: [run],
+    deciding: run,
+    onFailure,
+    unsupported: host.state.unsupported,
+  };
 }

@@ -31,7 +31,12 @@ export function describeAssumption(assumption: Assumption): string {
 
 export function isSameAssumption(a: Assumption, b: Assumption): boolean {
   if (a.kind !== b.kind || a.name !== b.name) return false;
-  return a.kind !== 'variable' || b.kind !== 'variable' || (a.value instanceof Unknown && b.value instanceof Unknown) || identical(a.value, b.value);
+  return (
+    a.kind !== 'variable' ||
+    b.kind !== 'variable' ||
+    (a.value instanceof Unknown && b.value instanceof Unknown) ||
+    identical(a.value, b.value)
+  );
 }
 
 export function isCompatible(some: readonly Assumption[], others: readonly Assumption[]): boolean {
@@ -45,11 +50,17 @@ const MAX_DEPTH = 6;
 export function isOption(scope: Scope, name: string): boolean {
   const [binding] = scope.bindings(name);
   if (binding ? !USERS_LEVELS.has(binding.level) || hasTemplates(binding.definition.value) : scope.find(name) !== undefined) return false;
-  return !/^(ansible_|item$|omit$|lookup$|query$|q$|vars$|range$|dict$)/.test(name) && !isSetByRoles(scope.standing.context.setup.project, name);
+  return (
+    !/^(ansible_|item$|omit$|lookup$|query$|q$|vars$|range$|dict$)/.test(name) && !isSetByRoles(scope.standing.context.setup.project, name)
+  );
 }
 
 const literalOf = (node: Expr): Value | undefined => (node.kind === 'literal' ? node.value : undefined);
-const anyValue = (name: string): Assumption => ({ kind: 'variable', name, value: new Unknown({ kind: 'input', text: `the value of ${name}`, variable: name }) });
+const anyValue = (name: string): Assumption => ({
+  kind: 'variable',
+  name,
+  value: new Unknown({ kind: 'input', text: `the value of ${name}`, variable: name }),
+});
 
 export function withoutConversions(node: Expr): Expr {
   return node.kind === 'filter' && /(^|\.)(bool|default|d|lower|string)$/.test(node.name) ? withoutConversions(node.input) : node;
@@ -62,7 +73,12 @@ export function groupTested(left: Expr, right: Expr): string | undefined {
   if (list.kind === 'name' && list.name === 'group_names') return left.kind === 'literal' ? String(left.value) : undefined;
   if (left.kind !== 'name' || left.name !== 'inventory_hostname') return undefined;
   if (list.kind === 'attribute' && isGroups(list.object)) return list.name;
-  const key = list.kind === 'item' && isGroups(list.object) ? list.index : list.kind === 'call' && list.callee.kind === 'attribute' && isGroups(list.callee.object) ? list.args[0] : undefined;
+  const key =
+    list.kind === 'item' && isGroups(list.object)
+      ? list.index
+      : list.kind === 'call' && list.callee.kind === 'attribute' && isGroups(list.callee.object)
+        ? list.args[0]
+        : undefined;
   return key?.kind === 'literal' ? String(key.value) : undefined;
 }
 
@@ -74,9 +90,11 @@ class Solver {
     const truth = new Evaluation(this.scope).attempt((templar) => truthy(templar.evaluate(node, template)));
     // `inventory_hostname in groups.x` is not known to be false, since the group may not exist; but it is true for a member.
     if (truth === want || (truth instanceof Unknown && truth.cause.kind !== 'inventory')) return [];
-    if (truth instanceof Unknown && node.kind !== 'logical') return this.solveLeaf(node, template, want, depth)?.filter(({ kind }) => kind === 'group') ?? [];
+    if (truth instanceof Unknown && node.kind !== 'logical')
+      return this.solveLeaf(node, template, want, depth)?.filter(({ kind }) => kind === 'group') ?? [];
     if (node.kind === 'unary' && node.operator === 'not') return this.solve(node.operand, template, !want, depth);
-    if (node.kind !== 'logical') return this.solveLeaf(node, template, want, depth) ?? (truth instanceof TemplateError ? undefined : this.loosen(node));
+    if (node.kind !== 'logical')
+      return this.solveLeaf(node, template, want, depth) ?? (truth instanceof TemplateError ? undefined : this.loosen(node));
     const left = this.solve(node.left, template, want, depth);
     if ((node.operator === 'or') === want) return left ?? this.solve(node.right, template, want, depth);
     const right = left && this.solve(node.right, template, want, depth);
@@ -88,14 +106,24 @@ class Solver {
   private solveLeaf(leaf: Expr, template: Template, want: boolean, depth: number): Assumption[] | undefined {
     const node = withoutConversions(leaf);
     if (node.kind === 'name') return this.setTo(node.name, want, depth);
-    if (node.kind !== 'compare' || node.more.length > 0 || want === (node.operator === '!=' || node.operator === 'not in')) return undefined;
+    if (node.kind !== 'compare' || node.more.length > 0 || want === (node.operator === '!=' || node.operator === 'not in'))
+      return undefined;
     const isMembership = node.operator.endsWith('in');
     const group = isMembership ? groupTested(node.left, node.right) : undefined;
-    if (group !== undefined) return this.scope.standing.context.setup.scenario.inventoryHost === undefined ? [{ kind: 'group', name: group }] : undefined;
+    if (group !== undefined)
+      return this.scope.standing.context.setup.scenario.inventoryHost === undefined ? [{ kind: 'group', name: group }] : undefined;
     const subject = withoutConversions(node.left);
-    const [wanted] = isMembership ? ('items' in node.right ? node.right.items : []) : node.operator.endsWith('=') && !/[<>]/.test(node.operator) ? [node.right] : [];
+    const [wanted] = isMembership
+      ? 'items' in node.right
+        ? node.right.items
+        : []
+      : node.operator.endsWith('=') && !/[<>]/.test(node.operator)
+        ? [node.right]
+        : [];
     const value = wanted && literalOf(wanted);
-    return subject.kind === 'name' && value !== undefined && isOption(this.scope, subject.name) ? [{ kind: 'variable', name: subject.name, value }] : undefined;
+    return subject.kind === 'name' && value !== undefined && isOption(this.scope, subject.name)
+      ? [{ kind: 'variable', name: subject.name, value }]
+      : undefined;
   }
 
   private setTo(name: string, want: boolean, depth: number): Assumption[] | undefined {
@@ -120,8 +148,11 @@ class Solver {
 export function merge(some: readonly Assumption[], others: readonly Assumption[]): Assumption[] | undefined {
   const isVague = (each: Assumption): boolean => each.kind === 'variable' && each.value instanceof Unknown;
   const all = [...some, ...others];
-  const kept = all.filter((each, index) => all.findIndex((other) => isSameAssumption(each, other)) === index
-    && !(isVague(each) && all.some((other) => other.kind === 'variable' && other.name === each.name && !isVague(other))));
+  const kept = all.filter(
+    (each, index) =>
+      all.findIndex((other) => isSameAssumption(each, other)) === index &&
+      !(isVague(each) && all.some((other) => other.kind === 'variable' && other.name === each.name && !isVague(other))),
+  );
   return isCompatible(kept, kept) ? kept : undefined;
 }
 
@@ -132,9 +163,22 @@ export function assumptionsFor(scope: Scope, conditions: readonly Pick<Condition
   let assumptions: Assumption[] | undefined = [];
   for (const { value } of conditions) {
     const node = value instanceof Template ? soleExpression(value, bare) : undefined;
-    const found = node && value instanceof Template ? (outcomes ? outcomes.of(node, scope, () => solve(node, value)) : solve(node, value)) : value === false ? undefined : [];
-    const mayFollowFromEarlier: boolean = assumptions.some((each) => each.kind === 'variable' && value instanceof Template && value.source.includes(each.name));
-    assumptions = found ? merge(assumptions, found) : mayFollowFromEarlier && !/ansible_/.test(String(value instanceof Template && value.source)) ? assumptions : undefined;
+    const found =
+      node && value instanceof Template
+        ? outcomes
+          ? outcomes.of(node, scope, () => solve(node, value))
+          : solve(node, value)
+        : value === false
+          ? undefined
+          : [];
+    const mayFollowFromEarlier: boolean = assumptions.some(
+      (each) => each.kind === 'variable' && value instanceof Template && value.source.includes(each.name),
+    );
+    assumptions = found
+      ? merge(assumptions, found)
+      : mayFollowFromEarlier && !/ansible_/.test(String(value instanceof Template && value.source))
+        ? assumptions
+        : undefined;
     if (!assumptions) return undefined;
   }
   return assumptions;

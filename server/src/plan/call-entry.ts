@@ -14,7 +14,9 @@ import { writtenParts } from './role-run';
 
 /** The role is planned once, for whichever item the loop at its call site has. */
 function loopVariables({ item }: Hop): VarTable {
-  return item.kind === 'task' && item.loop ? unknownItem(item.loop, { kind: 'input', text: 'the loop at the call site' }).variables : NO_VARS;
+  return item.kind === 'task' && item.loop
+    ? unknownItem(item.loop, { kind: 'input', text: 'the loop at the call site' }).variables
+    : NO_VARS;
 }
 
 function conditionsAt({ item }: Hop): readonly Condition[] {
@@ -72,5 +74,9 @@ export function enterCallSite(host: HostRun, site: CallSite): Frame {
   }
   // The conditions under which one entry point is called say nothing about another.
   const conditions = site.tasksFrom === host.context.setup.tasksFrom ? closed : [];
-  return amended(frame, { conditions, tags: frame.tags.filter((tag) => tag !== 'never'), trail: frame.trail && { ...frame.trail, parent: undefined } });
+  return amended(frame, {
+    conditions,
+    tags: frame.tags.filter((tag) => tag !== 'never'),
+    trail: frame.trail && { ...frame.trail, parent: undefined },
+  });
 }

@@ -41,7 +41,11 @@ function stoppedBefore(plan: HostPlan, step: Step): Objection[] {
     return false;
   };
   if (!stop || isAlways(step)) return [];
-  return objection('failed', `the run stops before that, since "${taskTitle(stop.task)}" fails: ${reasonOf(stop)}`, explainStep(stop).location);
+  return objection(
+    'failed',
+    `the run stops before that, since "${taskTitle(stop.task)}" fails: ${reasonOf(stop)}`,
+    explainStep(stop).location,
+  );
 }
 
 /** Parts of the plan that could do anything. */
@@ -59,9 +63,15 @@ function unknownPackages(plan: HostPlan): Objection[] {
 
 /** `nginx` stands for `nginx=1.24` too. */
 function installOf(plan: HostPlan, wanted: string): { name: string; verdict: Step['verdict']; step: Step } | undefined {
-  const all = plan.steps.flatMap((step) => step.runs.flatMap((run) => run.packages ?? [])
-    .filter(({ name, state, manager, verdict }) => state !== 'absent' && verdict !== 'skipped' && (name === wanted || bareName(name, manager) === wanted))
-    .map(({ name, state, verdict }) => ({ name, step, verdict: state === 'unknown' && verdict === 'runs' ? 'depends' : verdict })));
+  const all = plan.steps.flatMap((step) =>
+    step.runs
+      .flatMap((run) => run.packages ?? [])
+      .filter(
+        ({ name, state, manager, verdict }) =>
+          state !== 'absent' && verdict !== 'skipped' && (name === wanted || bareName(name, manager) === wanted),
+      )
+      .map(({ name, state, verdict }) => ({ name, step, verdict: state === 'unknown' && verdict === 'runs' ? 'depends' : verdict })),
+  );
   return all.find(({ verdict }) => verdict === 'runs') ?? strongest(all);
 }
 
@@ -81,7 +91,9 @@ export function checkInstalls(plan: HostPlan, wanted: string, others: Others): O
   if (found?.verdict === 'depends') return undecidedInstall(plan, found.name);
   const doubts = found ? [] : [...unknownPackages(plan), ...blindSpots(plan, 'undecided')];
   if (doubts.length > 0) return doubts;
-  const names = packageRows(others()).filter(({ absent }) => !absent).map(({ name }) => name);
+  const names = packageRows(others())
+    .filter(({ absent }) => !absent)
+    .map(({ name }) => name);
   const { summary, location } = whyPackage(plan, found?.name ?? wanted, others());
   const hint = location || names.includes(wanted) ? '' : `.${didYouMean(wanted, names)}`;
   return objection('failed', `it is not installed: ${summary}${hint}`, location);
@@ -99,7 +111,8 @@ export function checkNeverInstalls(plan: HostPlan, unwanted: string): Objection[
 export function tasksByName({ plans, setup }: Analysis): Map<string, Set<Task>> {
   const byName = new Map<string, Set<Task>>();
   const add = (task: Task, role: Role | undefined): void => {
-    for (const name of [taskTitle(task), ...(role ? [`${role.name} : ${taskTitle(task)}`] : [])]) byName.set(name, (byName.get(name) ?? new Set<Task>()).add(task));
+    for (const name of [taskTitle(task), ...(role ? [`${role.name} : ${taskTitle(task)}`] : [])])
+      byName.set(name, (byName.get(name) ?? new Set<Task>()).add(task));
   };
   const steps = plans.flatMap((plan) => plan.steps);
   for (const { task, frame } of steps) add(task, frame.roles[0]);
@@ -107,7 +120,8 @@ export function tasksByName({ plans, setup }: Analysis): Map<string, Set<Task>> 
   const roles = new Set([setup.role ?? [], steps.flatMap(({ frame }) => frame.roles), mayHideRoles ? setup.project.roles : []].flat());
   for (const role of roles) {
     const files = [...role.files('tasks'), ...role.files('handlers')];
-    for (const task of files.flatMap((file) => flattenTasks(tasksOf(role.project.load(file)?.root)))) if (task.inclusion?.dynamic !== false) add(task, role);
+    for (const task of files.flatMap((file) => flattenTasks(tasksOf(role.project.load(file)?.root))))
+      if (task.inclusion?.dynamic !== false) add(task, role);
   }
   return byName;
 }
@@ -124,7 +138,11 @@ export function checkRuns(plan: HostPlan, tasks: ReadonlySet<Task>, others: Othe
   const why = explainTask(plan, task, visits.length > 0 ? [] : others());
   if (why.verdict === 'depends') return undecided(why);
   if (visits.length === 0 && plan.problems.length > 0) return blindSpots(plan, 'undecided');
-  return objection('failed', `it ${why.verdict === 'fails' ? 'fails' : visits.length > 0 ? 'is skipped' : 'does not run'}: ${why.summary}`, why.location);
+  return objection(
+    'failed',
+    `it ${why.verdict === 'fails' ? 'fails' : visits.length > 0 ? 'is skipped' : 'does not run'}: ${why.summary}`,
+    why.location,
+  );
 }
 
 /** A task that the host never reaches counts as skipped. */
@@ -138,15 +156,22 @@ export function checkSkips(plan: HostPlan, tasks: ReadonlySet<Task>): Objection[
 
 /** Any command may fail on a real run, so a role's own check of a result is only noted. A fault that waits behind a doubt is not. */
 export function checkNothingFails(plan: HostPlan): Objection[] {
-  const ofSteps = plan.steps.filter(({ onFailure }) => onFailure === 'stops').flatMap((step) => {
-    const run = step.verdict === 'fails' ? step.deciding : step.runs.find((each) => each.verdict === 'depends' && (each.fault ?? each.input ?? each.outcomeDoubt));
-    if (!run) return [];
-    const why = explainStep(step, run);
-    const title = `"${taskTitle(step.task)}"`;
-    if (run.verdict === 'fails') return objection('failed', `${title} fails: ${why.summary}`, why.location);
-    if (run.input) return undecided({ ...why, cause: run.input, summary: `${title} depends on ${run.input.text}` });
-    const isBreakage = run.fault !== undefined && run.fault.kind !== 'guard';
-    return isBreakage || why.cause?.kind === 'input' ? undecided({ ...why, summary: `${title} ${why.summary}` }) : objection('note', `${title} ${why.summary}`, why.location);
-  });
+  const ofSteps = plan.steps
+    .filter(({ onFailure }) => onFailure === 'stops')
+    .flatMap((step) => {
+      const run =
+        step.verdict === 'fails'
+          ? step.deciding
+          : step.runs.find((each) => each.verdict === 'depends' && (each.fault ?? each.input ?? each.outcomeDoubt));
+      if (!run) return [];
+      const why = explainStep(step, run);
+      const title = `"${taskTitle(step.task)}"`;
+      if (run.verdict === 'fails') return objection('failed', `${title} fails: ${why.summary}`, why.location);
+      if (run.input) return undecided({ ...why, cause: run.input, summary: `${title} depends on ${run.input.text}` });
+      const isBreakage = run.fault !== undefined && run.fault.kind !== 'guard';
+      return isBreakage || why.cause?.kind === 'input'
+        ? undecided({ ...why, summary: `${title} ${why.summary}` })
+        : objection('note', `${title} ${why.summary}`, why.location);
+    });
   return [...ofSteps, ...blindSpots(plan, 'undecided')];
 }

@@ -82,7 +82,8 @@ function readingsOf(scope: Scope, root: Expr, template: Template): Reading[] {
     const text = oneLine(template.source.slice(node.start, node.end));
     const [binding] = scope.bindings(variable);
     const raw = binding?.definition.value;
-    const derivation = (): Clause | undefined => (node.kind === 'name' && raw instanceof Template ? templateClause(scope, raw, false) : undefined);
+    const derivation = (): Clause | undefined =>
+      node.kind === 'name' && raw instanceof Template ? templateClause(scope, raw, false) : undefined;
     const value = isSecret(scope, variable) ? 'hidden' : showValue(valueOf(scope, node, template));
     readings.set(text, { text, variable, value, level: binding?.level, location: binding?.definition.location, derivation });
     if (node.kind === 'item') for (const inner of readingsOf(scope, node.index, template)) readings.set(inner.text, inner);
@@ -99,7 +100,9 @@ function outcomeOf(truth: boolean | Unknown | TemplateError): Pick<Clause, 'outc
 /** Marks what a short circuit leaves out. */
 export function shortCircuit(clauses: readonly Clause[], operator: 'and' | 'or'): Clause[] {
   const last = clauses.findIndex(({ outcome }) => outcome === 'error' || outcome === (operator === 'and' ? 'false' : 'true'));
-  return clauses.map((clause, index) => (last >= 0 && index > last ? { ...clause, outcome: 'unused', note: undefined, children: [], readings: [] } : clause));
+  return clauses.map((clause, index) =>
+    last >= 0 && index > last ? { ...clause, outcome: 'unused', note: undefined, children: [], readings: [] } : clause,
+  );
 }
 
 export function expressionClause(scope: Scope, node: Expr, template: Template): Clause {
@@ -125,7 +128,14 @@ export function templateClause(scope: Scope, raw: Value, bare: boolean, location
   if (node && raw instanceof Template) return { ...expressionClause(scope, node, raw), ...outcomeOf(truth) };
   const text = raw instanceof Template ? oneLine(raw.source) : showValue(raw);
   const outcome = typeof assumed === 'boolean' ? { ...outcomeOf(assumed), note: ASSUMED } : outcomeOf(truth);
-  return { text, location: location ?? (raw instanceof Template ? locate(raw) : undefined), ...outcome, operator: undefined, children: [], readings: [] };
+  return {
+    text,
+    location: location ?? (raw instanceof Template ? locate(raw) : undefined),
+    ...outcome,
+    operator: undefined,
+    children: [],
+    readings: [],
+  };
 }
 
 export function conditionClause(scope: Scope, { value, node }: Condition): Clause {
@@ -143,7 +153,12 @@ export function decidingClauses(clause: Clause): Clause[] {
 export function describeClause(clause: Clause): string {
   const leaves = decidingClauses(clause);
   const shown = leaves.length === 1 && clause.operator !== 'not' ? (leaves[0] ?? clause) : clause;
-  const readings = new Map(leaves.flatMap((leaf) => leaf.readings).filter(({ text }) => text !== shown.text).map(({ text, value }) => [text, value]));
+  const readings = new Map(
+    leaves
+      .flatMap((leaf) => leaf.readings)
+      .filter(({ text }) => text !== shown.text)
+      .map(({ text, value }) => [text, value]),
+  );
   const values = [...readings].map(([text, value]) => `${text} is ${value}`).join(', ');
   const verb = shown.outcome === 'error' ? 'cannot be evaluated' : `is ${shown.note === ASSUMED ? 'assumed to be ' : ''}${shown.outcome}`;
   return `\`${shown.text}\` ${verb}${values ? ` (${values})` : ''}`;

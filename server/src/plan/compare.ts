@@ -40,7 +40,8 @@ export function isEmpty({ packages, tasks }: PlanDifference): boolean {
 }
 
 function packageChanges(before: HostPlan, after: HostPlan): PackageChange[] {
-  const index = (plan: HostPlan): Map<string, PackageCell[]> => groupBy(packagesOf(plan), ({ name, state, manager }) => `${name} ${state === 'absent'} ${manager === 'pip'}`);
+  const index = (plan: HostPlan): Map<string, PackageCell[]> =>
+    groupBy(packagesOf(plan), ({ name, state, manager }) => `${name} ${state === 'absent'} ${manager === 'pip'}`);
   const [old, current] = [index(before), index(after)];
   // A package whose task gains or loses `no_log` neither comes nor goes.
   const isHiddenIn = (plan: HostPlan, cell: PackageCell | undefined): boolean =>
@@ -58,9 +59,15 @@ const PACKAGE_NAMES = /^(name|pkg|package)$/;
 export function argumentValues(step: Step, isHidden = false): Map<string, string[]> {
   const { project, role } = step.scope.standing.context.setup;
   const hasPackages = step.runs.some(({ packages }) => packages?.length) && !isHidden;
-  const entries = step.runs.flatMap((run) => (run.skippedBy ? [] : (run.args?.entries() ?? []))).filter(([name]) => !(hasPackages && PACKAGE_NAMES.test(str(name))));
+  const entries = step.runs
+    .flatMap((run) => (run.skippedBy ? [] : (run.args?.entries() ?? [])))
+    .filter(([name]) => !(hasPackages && PACKAGE_NAMES.test(str(name))));
   const show = (values: typeof entries): string[] => {
-    const texts = values.map(([, value]) => repr(value).replaceAll(`${role?.path ?? project.root}/`, '').replaceAll(project.root, '.'));
+    const texts = values.map(([, value]) =>
+      repr(value)
+        .replaceAll(`${role?.path ?? project.root}/`, '')
+        .replaceAll(project.root, '.'),
+    );
     return hasPackages ? [...new Set(texts)].sort() : texts;
   };
   return new Map([...groupBy(entries, ([name]) => str(name))].map(([name, values]) => [name, show(values)]));
@@ -78,11 +85,15 @@ export function changedArguments(before: Step, after: Step): string[] {
 
 /** Tasks are matched by role, name and module, so that moving one to another line or file is no change. */
 function taskChanges(before: HostPlan, after: HostPlan): TaskChange[] {
-  const index = (plan: HostPlan): Map<string, Step[]> => groupBy(plan.steps.filter(({ verdict }) => verdict !== 'skipped'), ({ task, frame, module }) => {
-    const [role] = frame.roles;
-    const owner = !role || role === plan.scope.frame.roles[0] ? '' : relativePath(role.project.root, role.path);
-    return `${owner}\0${task.name || (task.inclusion ? taskTitle(task) : '')}\0${module}`;
-  });
+  const index = (plan: HostPlan): Map<string, Step[]> =>
+    groupBy(
+      plan.steps.filter(({ verdict }) => verdict !== 'skipped'),
+      ({ task, frame, module }) => {
+        const [role] = frame.roles;
+        const owner = !role || role === plan.scope.frame.roles[0] ? '' : relativePath(role.project.root, role.path);
+        return `${owner}\0${task.name || (task.inclusion ? taskTitle(task) : '')}\0${module}`;
+      },
+    );
   const [old, current] = [index(before), index(after)];
   return [...new Set([...current.keys(), ...old.keys()])].flatMap((key) => {
     const [was, is] = [old.get(key) ?? [], current.get(key) ?? []];
@@ -92,7 +103,12 @@ function taskChanges(before: HostPlan, after: HostPlan): TaskChange[] {
     return Array.from({ length: Math.max(was.length, added.length) }, (_, position): TaskChange => {
       const [a, b] = [was[position], added[position]];
       const task = (b ?? a)?.task;
-      return { title: task ? taskTitle(task) : '', before: a, after: b, changedArguments: a && b && a.verdict === b.verdict ? changedArguments(a, b) : [] };
+      return {
+        title: task ? taskTitle(task) : '',
+        before: a,
+        after: b,
+        changedArguments: a && b && a.verdict === b.verdict ? changedArguments(a, b) : [],
+      };
     });
   });
 }
@@ -115,10 +131,18 @@ export function analyseIn(workspace: Workspace, { path, role, scenario, hosts, h
 
 /** The new text of each file that the edits touch. */
 export function textsAfter(workspace: Workspace, edits: readonly FileEdit[]): Map<string, string> {
-  return new Map([...groupBy(edits, ({ path }) => path)].map(([path, all]) => {
-    const text = all.flatMap((each) => ('create' in each ? each.create : []))[0] ?? workspace.source(path)?.text ?? '';
-    return [path, applyEdits(text, all.flatMap((each) => ('edits' in each ? each.edits : [])))];
-  }));
+  return new Map(
+    [...groupBy(edits, ({ path }) => path)].map(([path, all]) => {
+      const text = all.flatMap((each) => ('create' in each ? each.create : []))[0] ?? workspace.source(path)?.text ?? '';
+      return [
+        path,
+        applyEdits(
+          text,
+          all.flatMap((each) => ('edits' in each ? each.edits : [])),
+        ),
+      ];
+    }),
+  );
 }
 
 export function workspaceAfter(workspace: Workspace, edits: readonly FileEdit[]): Workspace {

@@ -58,8 +58,11 @@ export class PlanContext {
 
   findTaskFile(name: string, task: Task, frame: Frame): Found {
     const key = `${name}\0${frame.playbookFolder}\0${frame.roles[0]?.path}\0${frame.inHandlers}\0${frame.includes.join('\0')}`;
-    return cached(cached(this.taskFiles, task, () => new Map<string, Found>()), key, () =>
-      firstExisting(this.setup.project, taskFileCandidates(name, frame, task.inclusion?.dynamic === true, task.node.file.path)));
+    return cached(
+      cached(this.taskFiles, task, () => new Map<string, Found>()),
+      key,
+      () => firstExisting(this.setup.project, taskFileCandidates(name, frame, task.inclusion?.dynamic === true, task.node.file.path)),
+    );
   }
 
   roleRun(role: Role, call: RoleCall | Task | undefined, parts: RoleParts, frame: Frame): RoleRun {
@@ -81,7 +84,8 @@ export class PlanContext {
   private findRolesOfPlay(playFrame: Frame): RoleRun[] {
     const { play } = playFrame;
     const lenders = this.setup.varsFrom.map((role) => this.roleRun(role, undefined, {}, playFrame));
-    if (!play) return this.setup.role ? [...lenders, this.roleRun(this.setup.role, undefined, { tasks: this.setup.tasksFrom }, playFrame)] : lenders;
+    if (!play)
+      return this.setup.role ? [...lenders, this.roleRun(this.setup.role, undefined, { tasks: this.setup.tasksFrom }, playFrame)] : lenders;
     const calls = this.callsLoadedWith(play).flatMap(({ hops }) => {
       const hop = hops.at(-1);
       return hop?.kind === 'role' && (hop.item.kind === 'task' || hops.at(-2)?.kind === 'play') ? [hop] : [];
@@ -96,7 +100,9 @@ export class PlanContext {
 
   inventoryVariables(playbookFolder: string | undefined, groups: readonly string[], host: string): InventoryVariables {
     const { project, inventory } = this.setup;
-    return cached(project.derive(inventories), [inventory?.path, playbookFolder, host, ...groups].join('\0'), () => inventoryVariables(project, inventory, playbookFolder, groups, host));
+    return cached(project.derive(inventories), [inventory?.path, playbookFolder, host, ...groups].join('\0'), () =>
+      inventoryVariables(project, inventory, playbookFolder, groups, host),
+    );
   }
 }
 

@@ -35,7 +35,14 @@ export function analyseLike(target: Target, like: Setup, tasksFrom = like.scenar
   const setup = setUp(target, scenario);
   const isSameEntry = target.path === like.path && tasksFrom === like.scenario.tasksFrom;
   const twin = isSameEntry && target.role && callSite && twinCall(target.role, callSite, like.scenario.callSite !== undefined);
-  return new Analysis({ ...setup, hosts, hostSource, semantics, ansibleSource, ...(twin && { callSite: twin, tasksFrom: like.tasksFrom }) });
+  return new Analysis({
+    ...setup,
+    hosts,
+    hostSource,
+    semantics,
+    ansibleSource,
+    ...(twin && { callSite: twin, tasksFrom: like.tasksFrom }),
+  });
 }
 
 /** The same role or playbook in another version of the project. Undefined if that lacks it, or lacks the entry point. */

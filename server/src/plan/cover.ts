@@ -64,12 +64,16 @@ class Branches {
 
   add(plan: HostPlan, { task, runs, verdict, deciding }: Step): void {
     const reach = (kind: Branch['kind'], key: Task | string, isSure: boolean): void => {
-      const found = cached(cached(this.byKind, kind, () => new Map<Task | string, Reach>()), key, () => {
-        const name = typeof key !== 'string' ? taskTitle(key) : kind.endsWith('-file') ? relativePath(this.root, key) : key;
-        const made: Reach = { branch: { kind, name, location: task.node }, surely: new Set(), maybe: new Set() };
-        this.all.push(made);
-        return made;
-      });
+      const found = cached(
+        cached(this.byKind, kind, () => new Map<Task | string, Reach>()),
+        key,
+        () => {
+          const name = typeof key !== 'string' ? taskTitle(key) : kind.endsWith('-file') ? relativePath(this.root, key) : key;
+          const made: Reach = { branch: { kind, name, location: task.node }, surely: new Set(), maybe: new Set() };
+          this.all.push(made);
+          return made;
+        },
+      );
       (isSure ? found.surely : found.maybe).add(plan);
     };
     if (verdict === 'runs' || verdict === 'depends') reach('task', task, verdict === 'runs');
@@ -88,8 +92,11 @@ class Branches {
 function unusedFiles({ role, project, tasksFrom }: Setup, tasks: readonly Task[], branches: Branches): Branch[] {
   if (!role) return [];
   const visited = new Set([...tasks.map(({ node }) => node.file.path), ...role.entryFiles('tasks', tasksFrom)]);
-  const holdsActions = (path: string): boolean => flattenTasks(tasksOf(project.load(path)?.root)).some(({ inclusion }) => inclusion?.dynamic !== false);
-  const taskFiles = role.files('tasks').filter((path) => !visited.has(path) && holdsActions(path) && entryPointFor(role, path) === tasksFrom);
+  const holdsActions = (path: string): boolean =>
+    flattenTasks(tasksOf(project.load(path)?.root)).some(({ inclusion }) => inclusion?.dynamic !== false);
+  const taskFiles = role
+    .files('tasks')
+    .filter((path) => !visited.has(path) && holdsActions(path) && entryPointFor(role, path) === tasksFrom);
   const varsFiles = role.files('vars').filter((path) => !role.entryFiles('vars').includes(path) && !branches.has('vars-file', path));
   const branch = (kind: Branch['kind'], path: string): Branch => ({ kind, name: relativePath(project.root, path), location: undefined });
   return [...taskFiles.map((path) => branch('task-file', path)), ...varsFiles.map((path) => branch('vars-file', path))];
@@ -97,11 +104,16 @@ function unusedFiles({ role, project, tasksFrom }: Setup, tasks: readonly Task[]
 
 function uncoveredIn(setup: Setup, plans: readonly HostPlan[], branches: Branches): Branch[] {
   const tasks = [...new Set(plans.flatMap(({ steps }) => steps.map(({ task }) => task)))];
-  const packages = packageRows(plans).map(({ name, absent, cells }): Branch =>
-    ({ kind: absent ? 'removal' : 'package', name, location: cells.find(Boolean)?.step.task.node }));
+  const packages = packageRows(plans).map(({ name, absent, cells }): Branch => ({
+    kind: absent ? 'removal' : 'package',
+    name,
+    location: cells.find(Boolean)?.step.task.node,
+  }));
   return [
     ...unusedFiles(setup, tasks, branches),
-    ...tasks.filter((task) => !branches.has('task', task)).map((task): Branch => ({ kind: 'task', name: taskTitle(task), location: task.node })),
+    ...tasks
+      .filter((task) => !branches.has('task', task))
+      .map((task): Branch => ({ kind: 'task', name: taskTitle(task), location: task.node })),
     ...packages.filter(({ kind, name }) => !branches.has(kind, name)),
   ];
 }
@@ -117,16 +129,23 @@ export function coverOf({ plans, setup }: Analysis): Cover {
     }
   }
   // A host on which the run stops is no use in a test matrix, unless no other takes the branch.
-  const needs = branches.all.map(({ branch, surely, maybe }) => {
-    const takers = [...(surely.size > 0 ? surely : maybe)];
-    const sound = takers.filter((plan) => !stops.get(plan));
-    return { branch, takers: sound.length > 0 || branch.kind === 'skip' ? sound : takers };
-  }).filter(({ takers }) => takers.length > 0);
-  const distinct = [...groupBy(needs, ({ takers }) => takers.map(({ host }) => host.id).join()).values()].flatMap((same) => same.slice(0, 1));
-  const chosen = smallestCover(distinct.map(({ takers }) => takers), ({ host }) => (host.mainstream ? 0 : host.supported ? 1 : 2));
+  const needs = branches.all
+    .map(({ branch, surely, maybe }) => {
+      const takers = [...(surely.size > 0 ? surely : maybe)];
+      const sound = takers.filter((plan) => !stops.get(plan));
+      return { branch, takers: sound.length > 0 || branch.kind === 'skip' ? sound : takers };
+    })
+    .filter(({ takers }) => takers.length > 0);
+  const distinct = [...groupBy(needs, ({ takers }) => takers.map(({ host }) => host.id).join()).values()].flatMap((same) =>
+    same.slice(0, 1),
+  );
+  const chosen = smallestCover(
+    distinct.map(({ takers }) => takers),
+    ({ host }) => (host.mainstream ? 0 : host.supported ? 1 : 2),
+  );
 
   const hosts: CoveringHost[] = [];
-  for (let left = needs, waiting = chosen; ; ) {
+  for (let left = needs, waiting = chosen; ;) {
     const gain = (plan: HostPlan): number => left.filter(({ takers }) => takers.includes(plan)).length;
     const [plan, ...rest] = waiting.toSorted((a, b) => gain(b) - gain(a));
     if (!plan) break;

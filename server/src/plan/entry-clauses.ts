@@ -7,7 +7,14 @@ import { showValue, templateClause, type Clause } from './clauses';
 import type { Scope } from './scope';
 
 function factClause(text: string, location: Location, holds: boolean, variable: string, value: string): Clause {
-  const reading = { text: variable, variable, value, level: variable === 'group_names' ? 'magic' : 'fact', location: undefined, derivation: () => undefined } as const;
+  const reading = {
+    text: variable,
+    variable,
+    value,
+    level: variable === 'group_names' ? 'magic' : 'fact',
+    location: undefined,
+    derivation: () => undefined,
+  } as const;
   return { text, location, outcome: holds ? 'true' : 'false', note: undefined, operator: undefined, children: [], readings: [reading] };
 }
 
@@ -15,16 +22,29 @@ function osClause(scope: Scope, os: YamlMap): Clause {
   const fact = (name: string): string => textFact(scope.host.facts, name);
   const oneOf = (name: string, node: YamlNode): Clause => {
     const wanted = itemsOf(node).map(rawValue);
-    return factClause(`ansible_${name} in ${showValue(wanted)}`, node, wanted.includes(fact(name)), `ansible_${name}`, showValue(fact(name)));
+    return factClause(
+      `ansible_${name} in ${showValue(wanted)}`,
+      node,
+      wanted.includes(fact(name)),
+      `ansible_${name}`,
+      showValue(fact(name)),
+    );
   };
   const combine = (operator: 'and' | 'or', children: Clause[], location: Location): Clause => {
-    const holds = operator === 'or' ? children.some(({ outcome }) => outcome === 'true') : children.every(({ outcome }) => outcome === 'true');
+    const holds =
+      operator === 'or' ? children.some(({ outcome }) => outcome === 'true') : children.every(({ outcome }) => outcome === 'true');
     const text = children.map((child) => (child.operator ? `(${child.text})` : child.text)).join(` ${operator} `);
-    return children.length === 1 && children[0] ? children[0] : { text, location, outcome: holds ? 'true' : 'false', note: undefined, operator, children, readings: [] };
+    return children.length === 1 && children[0]
+      ? children[0]
+      : { text, location, outcome: holds ? 'true' : 'false', note: undefined, operator, children, readings: [] };
   };
   const families = os.get('families');
   const distributions = (mapOf(os.get('distributions'))?.entries ?? []).map(({ key, value }) => {
-    const lists = [['major_versions', 'major_version'], ['versions', 'version'], ['releases', 'release']].flatMap(([field = '', name]) => {
+    const lists = [
+      ['major_versions', 'major_version'],
+      ['versions', 'version'],
+      ['releases', 'release'],
+    ].flatMap(([field = '', name]) => {
       const node = mapOf(value)?.get(field);
       return node ? [oneOf(`distribution_${name}`, node)] : [];
     });
@@ -41,7 +61,17 @@ export function entryClauses(scope: Scope, { form }: PackageMap, { value }: Yaml
   const names = [...scope.standing.groups.keys()];
   return [
     ...(enabled ? [asClause(enabled)] : []),
-    ...(groups ? [factClause(`in one of the groups ${textsOf(groups).join(', ')}`, groups, textsOf(groups).some((name) => names.includes(name)), 'group_names', showValue(names))] : []),
+    ...(groups
+      ? [
+          factClause(
+            `in one of the groups ${textsOf(groups).join(', ')}`,
+            groups,
+            textsOf(groups).some((name) => names.includes(name)),
+            'group_names',
+            showValue(names),
+          ),
+        ]
+      : []),
     ...(os?.kind === 'map' && os.entries.length > 0 ? [osClause(scope, os)] : []),
   ];
 }

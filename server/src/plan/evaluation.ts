@@ -24,7 +24,8 @@ export function inputCause(name: string): Cause {
 /** The name behind an error, if it is one that the role leaves to its user. A name that the role sets on other hosts is a fault here. */
 export function inputBehind(error: TemplateError, scope: Scope): string | undefined {
   const missing = error.undefined;
-  if (!missing || missing.container !== undefined || !/^\w+$/.test(missing.name) || scope.find(missing.name) !== undefined) return undefined;
+  if (!missing || missing.container !== undefined || !/^\w+$/.test(missing.name) || scope.find(missing.name) !== undefined)
+    return undefined;
   const { name } = missing;
   if (name.startsWith('ansible_distribution')) return undefined;
   const [role] = scope.frame.roles;
@@ -86,7 +87,8 @@ export class Evaluation {
     const { input } = this;
     const decide = (templar: Templar): boolean | Unknown => templar.condition(raw);
     const outcome = raw instanceof Template ? this.recall(conditionKey(raw), decide) : this.attempt(decide);
-    const assumed = outcome instanceof Unknown ? this.scope.standing.context.setup.scenario.assume?.get(conditionText(raw) ?? '') : undefined;
+    const assumed =
+      outcome instanceof Unknown ? this.scope.standing.context.setup.scenario.assume?.get(conditionText(raw) ?? '') : undefined;
     if (assumed !== undefined) this.input = input;
     return assumed ?? outcome;
   }

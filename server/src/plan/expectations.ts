@@ -64,25 +64,44 @@ function remarksOn(test: ConfigTest, analysis: Analysis): Remark[] {
   const { plans, setup } = analysis;
   let everyPlan: readonly HostPlan[] | undefined;
   const others = (): readonly HostPlan[] => {
-    const hosts = availableHosts(undefined).filter(({ mainstream }) => mainstream).map((host) => hostVariant(host, setup.scenario));
+    const hosts = availableHosts(undefined)
+      .filter(({ mainstream }) => mainstream)
+      .map((host) => hostVariant(host, setup.scenario));
     return (everyPlan ??= [...plans, ...new Analysis({ ...setup, hosts }).plans]);
   };
   const judge = (claim: Claim, check: (plan: HostPlan) => Objection[]): Remark[] => {
     const all = plans.flatMap((plan) => check(plan).map((each) => ({ ...each, host: plan.host.id })));
-    return [...groupBy(all, ({ kind, message, location }) => `${kind} ${message} ${location?.file.path} ${location?.start}`).values()].flatMap((same) =>
-      same.slice(0, 1).map(({ kind, message, location }) => ({ kind, message, location, claim, hosts: [...new Set(same.map(({ host }) => host))] })));
+    return [
+      ...groupBy(all, ({ kind, message, location }) => `${kind} ${message} ${location?.file.path} ${location?.start}`).values(),
+    ].flatMap((same) =>
+      same
+        .slice(0, 1)
+        .map(({ kind, message, location }) => ({ kind, message, location, claim, hosts: [...new Set(same.map(({ host }) => host))] })),
+    );
   };
-  const claim = (key: string, name: string | undefined, text: string): Claim =>
-    ({ text, location: itemsOf(test.node.get(key)).find((item) => textOf(item) === name) ?? test.node.entry(key)?.key ?? test.node });
+  const claim = (key: string, name: string | undefined, text: string): Claim => ({
+    text,
+    location: itemsOf(test.node.get(key)).find((item) => textOf(item) === name) ?? test.node.entry(key)?.key ?? test.node,
+  });
   const byName = test.runs.length + test.skips.length > 0 ? tasksByName(analysis) : new Map<string, Set<Task>>();
   const judgeTask = (key: 'runs' | 'skips', name: string, check: (plan: HostPlan, tasks: ReadonlySet<Task>) => Objection[]): Remark[] => {
     const [tasks, claimed] = [byName.get(name), claim(key, name, `${key} "${name}"`)];
     if (tasks) return judge(claimed, (plan) => check(plan, tasks));
-    return [{ kind: 'failed', claim: claimed, hosts: [], location: undefined, message: `there is no such task.${didYouMean(name, byName.keys())}` }];
+    return [
+      {
+        kind: 'failed',
+        claim: claimed,
+        hosts: [],
+        location: undefined,
+        message: `there is no such task.${didYouMean(name, byName.keys())}`,
+      },
+    ];
   };
   return [
     ...test.installs.flatMap((name) => judge(claim('installs', name, `installs ${name}`), (plan) => checkInstalls(plan, name, others))),
-    ...test.neverInstalls.flatMap((name) => judge(claim('never_installs', name, `never installs ${name}`), (plan) => checkNeverInstalls(plan, name))),
+    ...test.neverInstalls.flatMap((name) =>
+      judge(claim('never_installs', name, `never installs ${name}`), (plan) => checkNeverInstalls(plan, name)),
+    ),
     ...test.runs.flatMap((name) => judgeTask('runs', name, (plan, tasks) => checkRuns(plan, tasks, others))),
     ...test.skips.flatMap((name) => judgeTask('skips', name, checkSkips)),
     ...(test.nothingFails ? judge(claim('nothing_fails', undefined, 'nothing fails'), checkNothingFails) : []),
@@ -91,9 +110,19 @@ function remarksOn(test: ConfigTest, analysis: Analysis): Remark[] {
 
 /** Plans a host at a time, so that a caller can answer other requests in between. */
 export function* testWork(project: Project, test: ConfigTest): Generator<void, TestResult> {
-  const error = (message: string, at: Location, location?: Location): Remark => ({ kind: 'error', message, location, hosts: [], claim: { text: test.name, location: at } });
-  const result = (remarks: readonly Remark[], hosts: readonly string[] = []): TestResult =>
-    ({ test, hosts, remarks, status: WORST_FIRST.find((kind) => remarks.some((remark) => remark.kind === kind)) ?? 'passed' });
+  const error = (message: string, at: Location, location?: Location): Remark => ({
+    kind: 'error',
+    message,
+    location,
+    hosts: [],
+    claim: { text: test.name, location: at },
+  });
+  const result = (remarks: readonly Remark[], hosts: readonly string[] = []): TestResult => ({
+    test,
+    hosts,
+    remarks,
+    status: WORST_FIRST.find((kind) => remarks.some((remark) => remark.kind === kind)) ?? 'passed',
+  });
   const { node } = test;
   // A misspelt key would otherwise leave a test that passes without checking it.
   const mistakes = project.configResult.problems.filter(({ start }) => start >= node.start && start <= node.end);
@@ -104,8 +133,13 @@ export function* testWork(project: Project, test: ConfigTest): Generator<void, T
   try {
     const analysis = analysisOf(project, test);
     yield* analysis.work(false);
-    const refusals = problemsOf(analysis.plans).filter(({ kind }) => kind !== 'unresolved').map(({ message, location }) => error(message, node, location));
-    return result(refusals.length > 0 ? refusals : remarksOn(test, analysis), analysis.setup.hosts.map(({ id }) => id));
+    const refusals = problemsOf(analysis.plans)
+      .filter(({ kind }) => kind !== 'unresolved')
+      .map(({ message, location }) => error(message, node, location));
+    return result(
+      refusals.length > 0 ? refusals : remarksOn(test, analysis),
+      analysis.setup.hosts.map(({ id }) => id),
+    );
   } catch (thrown) {
     if (!(thrown instanceof InputError)) throw thrown;
     return result([error(thrown.message, node)]);

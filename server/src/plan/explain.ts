@@ -24,7 +24,12 @@ export interface Explanation {
   readonly step: Step | undefined;
 }
 
-const SKIPPED_BY = { 'empty-loop': 'its loop has no items', tags: 'its tags are not selected', 'not-notified': 'no task notifies it', verbosity: 'it prints only under -v' };
+const SKIPPED_BY = {
+  'empty-loop': 'its loop has no items',
+  tags: 'its tags are not selected',
+  'not-notified': 'no task notifies it',
+  verbosity: 'it prints only under -v',
+};
 
 export function causeOf(run: Run): Cause | undefined {
   return run.verdict === 'depends' ? (run.doubt ?? run.outcomeDoubt ?? run.input) : undefined;
@@ -51,7 +56,8 @@ export function reasonOf(step: Step, run: Run = step.deciding): string {
   const { skippedBy, scope, verdict } = run;
   if (verdict === 'skipped') return typeof skippedBy === 'object' ? describeCondition(scope, skippedBy) : SKIPPED_BY[skippedBy ?? 'tags'];
   if (verdict === 'fails') return faultText(step, run) + (step.onFailure === 'stops' ? '' : ` (the failure is ${step.onFailure})`);
-  if (verdict === 'depends') return `depends on ${causeOf(run)?.text ?? 'a real run'}${run.fault ? `; it may fail: ${faultText(step, run)}` : ''}`;
+  if (verdict === 'depends')
+    return `depends on ${causeOf(run)?.text ?? 'a real run'}${run.fault ? `; it may fail: ${faultText(step, run)}` : ''}`;
   const conditions = conditionsOf(step);
   if (conditions.length > 0) return conditions.map((condition) => describeCondition(scope, condition)).join('; ');
   return step.frame.inHandlers ? 'it is notified' : 'it has no condition';
@@ -60,7 +66,10 @@ export function reasonOf(step: Step, run: Run = step.deciding): string {
 export function explainStep(step: Step, run: Run = step.deciding): Explanation {
   const { scope, skippedBy, doubtedBy, fault, verdict } = run;
   const own = [...conditionsOf(step), ...(run.args ? step.task.that : [])];
-  const clauses = shortCircuit(own.map((condition) => conditionClause(scope, condition)), 'and');
+  const clauses = shortCircuit(
+    own.map((condition) => conditionClause(scope, condition)),
+    'and',
+  );
   const deciding = typeof skippedBy === 'object' ? skippedBy.node : (fault?.location ?? doubtedBy?.node);
   return { verdict, summary: reasonOf(step, run), location: deciding ?? step.task.node, clauses, cause: causeOf(run), step };
 }
@@ -74,16 +83,27 @@ export function explainAbsence(plan: HostPlan, task: Task, elsewhere: Step | und
   for (const { node, kind, title } of elsewhere ? trailOf(elsewhere.frame) : []) {
     const item = node?.kind === 'map' && kind !== 'play' ? lowerItem(node) : undefined;
     const include = item?.kind === 'task' ? strongest(stepsOf(plan, item)) : undefined;
-    if (kind === 'play' && !plan.steps.some(({ frame }) => frame.play?.node === node)) return notReached(`the play "${title}" does not run on this host`, node);
+    if (kind === 'play' && !plan.steps.some(({ frame }) => frame.play?.node === node))
+      return notReached(`the play "${title}" does not run on this host`, node);
     if (!include) continue;
     const why = explainStep(include);
-    const names = include.runs.flatMap((run) => run.included ?? []).map((each) => (each.kind === 'role' ? each.role.name : each.name.replace(/.*\//, '')));
-    const what = names.length > 0 ? `includes ${names.join(', ')} here` : `${why.verdict === 'skipped' ? 'is skipped' : 'includes nothing'}: ${why.summary}`;
-    if (include.verdict !== 'depends' || names.length > 0) return { ...why, verdict: 'skipped', summary: `not reached: "${taskTitle(include.task)}" ${what}` };
+    const names = include.runs
+      .flatMap((run) => run.included ?? [])
+      .map((each) => (each.kind === 'role' ? each.role.name : each.name.replace(/.*\//, '')));
+    const what =
+      names.length > 0
+        ? `includes ${names.join(', ')} here`
+        : `${why.verdict === 'skipped' ? 'is skipped' : 'includes nothing'}: ${why.summary}`;
+    if (include.verdict !== 'depends' || names.length > 0)
+      return { ...why, verdict: 'skipped', summary: `not reached: "${taskTitle(include.task)}" ${what}` };
     return { ...why, summary: `"${taskTitle(include.task)}" ${why.summary}` };
   }
-  const last = elsewhere && plan.steps.findLast((step) => metaAction(step)?.startsWith('end_') || (step.verdict === 'fails' && step.onFailure === 'rescued'));
-  return last ? { ...explainStep(last), verdict: 'skipped', summary: `not reached after "${taskTitle(last.task)}"` } : notReached('not reached', task.node);
+  const last =
+    elsewhere &&
+    plan.steps.findLast((step) => metaAction(step)?.startsWith('end_') || (step.verdict === 'fails' && step.onFailure === 'rescued'));
+  return last
+    ? { ...explainStep(last), verdict: 'skipped', summary: `not reached after "${taskTitle(last.task)}"` }
+    : notReached('not reached', task.node);
 }
 
 /** `others` are the plans of the other hosts. */

@@ -39,7 +39,10 @@ export class FactVariables {
   ) {
     const facts = new Dict([...known, ...added]);
     if (!host.real || !gathered) {
-      facts.open = { cause: { kind: 'fact', text: "the real host's facts" }, get: (key) => (typeof key === 'string' ? this.unrecorded(key)?.value : undefined) };
+      facts.open = {
+        cause: { kind: 'fact', text: "the real host's facts" },
+        get: (key) => (typeof key === 'string' ? this.unrecorded(key)?.value : undefined),
+      };
     }
     const topLevel = injected ? [...[...known].map(([name, value]): [string, Value] => [PREFIX + name, value]), ...added] : [];
     this.dict = facts;
@@ -63,7 +66,9 @@ export class FactVariables {
   }
 
   with(added: ReadonlyMap<string, Value>): FactVariables {
-    return added.size === 0 ? this : cached(this.extended, added, () => new FactVariables(this.host, this.known, this.gathered, this.injected, added));
+    return added.size === 0
+      ? this
+      : cached(this.extended, added, () => new FactVariables(this.host, this.known, this.gathered, this.injected, added));
   }
 }
 
@@ -72,7 +77,9 @@ const sharedValues = new Map<string, Value>();
 /** Equal facts of different hosts are one object, for the same reason. */
 function sharedValue(json: unknown): Value {
   const text = typeof json === 'object' ? JSON.stringify(json) : '';
-  return text !== '' && text.length < 200 && sharedValues.size < MAX_UNLISTED_FACTS ? cached(sharedValues, text, () => fromJs(json)) : fromJs(json);
+  return text !== '' && text.length < 200 && sharedValues.size < MAX_UNLISTED_FACTS
+    ? cached(sharedValues, text, () => fromJs(json))
+    : fromJs(json);
 }
 
 const variablesOfHost = perObject<Host, Map<string, FactVariables>>(() => new Map());

@@ -51,19 +51,54 @@ export interface Frame extends FileSearch {
 
 export function rootFrame(playbookFolder: string): Frame {
   return {
-    playbookFolder, roles: [], includes: [], inHandlers: false, play: undefined, role: undefined, trail: undefined, depth: 0, params: [], vars: [],
-    conditions: [], tags: [], settings: [], environment: [], moduleDefaults: [], ignoreErrors: undefined, delegateTo: undefined, noLog: undefined,
-    notify: undefined, rescued: false, doubt: undefined,
+    playbookFolder,
+    roles: [],
+    includes: [],
+    inHandlers: false,
+    play: undefined,
+    role: undefined,
+    trail: undefined,
+    depth: 0,
+    params: [],
+    vars: [],
+    conditions: [],
+    tags: [],
+    settings: [],
+    environment: [],
+    moduleDefaults: [],
+    ignoreErrors: undefined,
+    delegateTo: undefined,
+    noLog: undefined,
+    notify: undefined,
+    rescued: false,
+    doubt: undefined,
   };
 }
 
 /** Spelled out, since frames are read in the hottest loops, and V8 gives spread copies many shapes and slow paths. */
 export function amended(frame: Frame, changes: Partial<Frame>): Frame {
   const copy: Frame = {
-    playbookFolder: frame.playbookFolder, roles: frame.roles, includes: frame.includes, inHandlers: frame.inHandlers, play: frame.play, role: frame.role,
-    trail: frame.trail, depth: frame.depth, params: frame.params, vars: frame.vars, conditions: frame.conditions, tags: frame.tags,
-    settings: frame.settings, environment: frame.environment, moduleDefaults: frame.moduleDefaults, ignoreErrors: frame.ignoreErrors,
-    delegateTo: frame.delegateTo, noLog: frame.noLog, notify: frame.notify, rescued: frame.rescued, doubt: frame.doubt,
+    playbookFolder: frame.playbookFolder,
+    roles: frame.roles,
+    includes: frame.includes,
+    inHandlers: frame.inHandlers,
+    play: frame.play,
+    role: frame.role,
+    trail: frame.trail,
+    depth: frame.depth,
+    params: frame.params,
+    vars: frame.vars,
+    conditions: frame.conditions,
+    tags: frame.tags,
+    settings: frame.settings,
+    environment: frame.environment,
+    moduleDefaults: frame.moduleDefaults,
+    ignoreErrors: frame.ignoreErrors,
+    delegateTo: frame.delegateTo,
+    noLog: frame.noLog,
+    notify: frame.notify,
+    rescued: frame.rescued,
+    doubt: frame.doubt,
   };
   return Object.assign(copy, changes);
 }
@@ -74,8 +109,21 @@ function extended<T>(outer: readonly T[], inner: readonly T[]): readonly T[] {
 
 const listOf = (value: Value | undefined): Value[] => (value === undefined ? [] : [value]);
 
-function handsDownNothing({ when, tags, settings, environment, moduleDefaults, ignoreErrors, delegateTo, noLog, notify }: Keywords): boolean {
-  return when.length + tags.length + settings.length === 0 && (environment ?? moduleDefaults ?? ignoreErrors ?? delegateTo ?? noLog ?? notify) === undefined;
+function handsDownNothing({
+  when,
+  tags,
+  settings,
+  environment,
+  moduleDefaults,
+  ignoreErrors,
+  delegateTo,
+  noLog,
+  notify,
+}: Keywords): boolean {
+  return (
+    when.length + tags.length + settings.length === 0 &&
+    (environment ?? moduleDefaults ?? ignoreErrors ?? delegateTo ?? noLog ?? notify) === undefined
+  );
 }
 
 /** Hands down keywords, but not `vars`, whose precedence differs from place to place. */
@@ -95,7 +143,9 @@ export function inherit(frame: Frame, keywords: Keywords | undefined): Frame {
 }
 
 function inheritWithVars(frame: Frame, keywords: Keywords | undefined): Frame {
-  return keywords?.vars.size ? amended(inherit(frame, keywords), { vars: over('block var', keywords.vars, frame.vars) }) : inherit(frame, keywords);
+  return keywords?.vars.size
+    ? amended(inherit(frame, keywords), { vars: over('block var', keywords.vars, frame.vars) })
+    : inherit(frame, keywords);
 }
 
 /** `imports` are the `import_playbook` lines that led to the play. */
@@ -120,7 +170,14 @@ function enterInclusion(frame: Frame, task: Task, loopVariables: VarTable): Fram
 
 export function enterTaskFile(frame: Frame, task: Task, file: { name: string; path: string }, loopVariables: VarTable): Frame {
   const dynamic = task.inclusion?.dynamic === true;
-  const trail: Trail = { kind: dynamic ? 'include' : 'import', title: taskTitle(task), node: task.node, path: file.path, gates: dynamic ? task.when : [], parent: frame.trail };
+  const trail: Trail = {
+    kind: dynamic ? 'include' : 'import',
+    title: taskTitle(task),
+    node: task.node,
+    path: file.path,
+    gates: dynamic ? task.when : [],
+    parent: frame.trail,
+  };
   return amended(enterInclusion(frame, task, loopVariables), { includes: [file.name, ...frame.includes], depth: frame.depth + 1, trail });
 }
 

@@ -16,8 +16,14 @@ export function mayReadTheHost(scope: Scope, text: string, seen = new Set<string
     if (seen.has(name) || !seen.add(name)) return false;
     const [binding] = scope.bindings(name);
     if (!binding) return scope.frame.roles[0]?.assigned('vars').has(name) === true;
-    const { level, definition: { node, value } } = binding;
-    return ['fact', 'include_vars', 'set_fact'].includes(level) || (node !== undefined && hasTemplates(value) && mayReadTheHost(scope, node.file.slice(node), seen));
+    const {
+      level,
+      definition: { node, value },
+    } = binding;
+    return (
+      ['fact', 'include_vars', 'set_fact'].includes(level) ||
+      (node !== undefined && hasTemplates(value) && mayReadTheHost(scope, node.file.slice(node), seen))
+    );
   });
 }
 
@@ -27,8 +33,11 @@ export function noteUnsupported(host: HostRun, step: Step): void {
   if (fault?.kind !== 'guard' || host.state.unsupported) return;
   // In a rescue it passes on another task's failure.
   if (trailOf(step.frame).some(({ kind }) => kind === 'rescue')) return;
-  const conditions = fault.condition ? [fault.condition] : [...conditionsOf(step), ...trailOf(step.frame).flatMap(({ gates }) => gates ?? [])];
-  const isOfHost = (name: string): boolean => isFactName(name) || ['include_vars', 'set_fact'].includes(scope.bindings(name)[0]?.level ?? '');
+  const conditions = fault.condition
+    ? [fault.condition]
+    : [...conditionsOf(step), ...trailOf(step.frame).flatMap(({ gates }) => gates ?? [])];
+  const isOfHost = (name: string): boolean =>
+    isFactName(name) || ['include_vars', 'set_fact'].includes(scope.bindings(name)[0]?.level ?? '');
   const names = namesReadBy(scope, (templar) => conditions.forEach(({ value }) => templar.condition(value)));
   const isChosenByFile = conditions.length === 0 && step.frame.includes.length > 0;
   const testsForUnset = [...names].some((name) => step.frame.roles[0]?.assigned('vars').has(name));

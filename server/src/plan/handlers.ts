@@ -39,7 +39,8 @@ export class Handlers {
     for (const run of runs) {
       const changed = run.result instanceof Dict ? run.result.get('changed') : undefined;
       if (run.skippedBy || run.verdict === 'fails' || changed === false) continue;
-      const doubt: Cause | undefined = changed === true ? run.doubt : { kind: 'result', text: `whether "${taskTitle(task)}" changes anything` };
+      const doubt: Cause | undefined =
+        changed === true ? run.doubt : { kind: 'result', text: `whether "${taskTitle(task)}" changes anything` };
       for (const name of names.flatMap((each) => expandQuietly(run.scope, each) ?? [])) {
         const key = name instanceof Unknown ? ANY_NAME : str(name);
         if (!this.notified.has(key) || !doubt) this.notified.set(key, name instanceof Unknown ? name.cause : doubt);
@@ -76,7 +77,9 @@ export class Handlers {
 
   private namesOf({ task, frame }: Handler): string[] {
     const raw: Value[] = [rawOf(task.node, 'name') ?? '', ...task.listen];
-    const names = raw.flatMap((each) => (typeof each === 'string' ? each : (expandQuietly(this.walker.host.scope(frame, task), each) ?? []))).map(str);
+    const names = raw
+      .flatMap((each) => (typeof each === 'string' ? each : (expandQuietly(this.walker.host.scope(frame, task), each) ?? [])))
+      .map(str);
     return [...names, ...frame.roles.slice(0, 1).map((role) => `${role.name} : ${names[0] ?? ''}`), ANY_NAME];
   }
 
@@ -86,11 +89,15 @@ export class Handlers {
     if (this.notified.size === 0 || this.flushing) return;
     this.flushing = true;
     for (const handler of this.all()) {
-      const doubts = this.namesOf(handler).filter((name) => this.notified.has(name)).map((name) => this.notified.get(name));
+      const doubts = this.namesOf(handler)
+        .filter((name) => this.notified.has(name))
+        .map((name) => this.notified.get(name));
       if (doubts.length === 0 || walker.host.halt) continue;
       const doubt = doubts.includes(undefined) ? undefined : doubts[0];
       this.listed.add(handler.task);
-      walker.host.state.branch(doubt, () => walker.items([handler.task], amended(handler.frame, { doubt: weightier(handler.frame.doubt, doubt) })));
+      walker.host.state.branch(doubt, () =>
+        walker.items([handler.task], amended(handler.frame, { doubt: weightier(handler.frame.doubt, doubt) })),
+      );
     }
     this.notified.clear();
     this.flushing = false;
@@ -99,9 +106,15 @@ export class Handlers {
   /** On the way to a role notifications are not followed, so any handler may have run. */
   private doubtWhatTheySet(): void {
     const { host } = this.walker;
-    const lists = this.roles.flatMap(({ role, parts }) => role.entryFiles('handlers', parts.handlers).map((file) => tasksOf(host.load(file)?.root)));
+    const lists = this.roles.flatMap(({ role, parts }) =>
+      role.entryFiles('handlers', parts.handlers).map((file) => tasksOf(host.load(file)?.root)),
+    );
     const names = flattenTasks([...lists.flat(), ...(host.playFrame.play?.handlers ?? [])]).flatMap(assignedNames);
-    host.state.assign('facts', names.map((name) => ({ name, value: BY_HANDLER })), BY_HANDLER.cause);
+    host.state.assign(
+      'facts',
+      names.map((name) => ({ name, value: BY_HANDLER })),
+      BY_HANDLER.cause,
+    );
   }
 
   /** Ends a play, and lists the handlers that nothing notified. `only` narrows those to one role's. */
@@ -109,7 +122,8 @@ export class Handlers {
     const { walker } = this;
     this.flush();
     const handlers = walker.observer || walker.host.halt ? [] : only ? this.ofRole(only) : this.all();
-    for (const { task, frame } of handlers) if (!this.listed.has(task)) walker.record(skippedStep(walker.host, task, frame, 'not-notified'));
+    for (const { task, frame } of handlers)
+      if (!this.listed.has(task)) walker.record(skippedStep(walker.host, task, frame, 'not-notified'));
     this.roles = [];
     this.notified.clear();
     this.listed.clear();

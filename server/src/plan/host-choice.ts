@@ -11,7 +11,10 @@ import { readSetupOutput } from '../project/setup-output';
 import { didYouMean, type Scenario } from './scenario';
 
 const recordedHosts = perObject((file: SourceFile) =>
-  readSetupOutput(file).map(({ name, facts, files }) => hostFromFacts(name ?? baseName(file.path).replace(/\.\w+$/, ''), facts, new Map(Object.entries(files ?? {})))));
+  readSetupOutput(file).map(({ name, facts, files }) =>
+    hostFromFacts(name ?? baseName(file.path).replace(/\.\w+$/, ''), facts, new Map(Object.entries(files ?? {}))),
+  ),
+);
 
 function hostsInFile(project: Project, path: string): Host[] {
   if (project.workspace.isTooLarge(path)) throw new InputError(`${path}: ${project.workspace.document(path)?.problems[0]?.message ?? ''}`);
@@ -23,10 +26,16 @@ function hostsInFile(project: Project, path: string): Host[] {
 const customCache = new WeakMap<CustomHost, { base: Host; host: Host }>();
 
 function customHost(project: Project, id: string, custom: CustomHost): Host {
-  const base = custom.file === undefined ? findHost(custom.like ?? '') : hostsInFile(project, resolvePath(project.configFolder, custom.file))[0];
+  const base =
+    custom.file === undefined ? findHost(custom.like ?? '') : hostsInFile(project, resolvePath(project.configFolder, custom.file))[0];
   if (!base) {
     const where = `${custom.node.file.path}:${lineOf(custom.node)}`;
-    throw new InputError(`${where}: there is no host "${custom.like}".${didYouMean(custom.like ?? '', HOSTS.map((host) => host.id))}`);
+    throw new InputError(
+      `${where}: there is no host "${custom.like}".${didYouMean(
+        custom.like ?? '',
+        HOSTS.map((host) => host.id),
+      )}`,
+    );
   }
   const known = customCache.get(custom);
   const host = known?.base === base ? known.host : deriveHost(id, base, custom.file === undefined ? custom : { title: id, ...custom });

@@ -54,7 +54,9 @@ export class HostRun {
   }
 
   /** For the parts of the state that scopes do not follow by themselves. */
-  update(changes: Partial<Pick<HostState, 'groups' | 'unknownGroup' | 'addedFacts' | 'gathered' | 'uncertain' | 'assumptions' | 'exposed'>>): void {
+  update(
+    changes: Partial<Pick<HostState, 'groups' | 'unknownGroup' | 'addedFacts' | 'gathered' | 'uncertain' | 'assumptions' | 'exposed'>>,
+  ): void {
     Object.assign(this.state, changes);
     this.standing = undefined;
   }
@@ -71,13 +73,18 @@ export class HostRun {
   }
 
   report(kind: Problem['kind'], location: Location, message: string): void {
-    if (!this.problems.some((each) => each.location.start === location.start && each.message === message)) this.problems.push({ kind, location, message });
+    if (!this.problems.some((each) => each.location.start === location.start && each.message === message))
+      this.problems.push({ kind, location, message });
   }
 
   /** After something that could not be followed: it may have set `names`, and may have defined any other. */
   loseTrack(cause: Cause, names: Iterable<string> = []): void {
     const value = anything(cause);
-    this.state.assign('facts', [...names].map((name) => ({ name, value })), cause);
+    this.state.assign(
+      'facts',
+      [...names].map((name) => ({ name, value })),
+      cause,
+    );
     if (!this.state.uncertain) this.update({ uncertain: cause });
   }
 }

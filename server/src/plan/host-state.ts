@@ -41,7 +41,10 @@ export class HostState {
 
   /** A state that goes on by itself from here, with what was set during `stretches` in doubt. */
   fork(stretches?: readonly Stretch[]): HostState {
-    return Object.assign(new HostState(), this, { facts: this.facts.fork(this.time, stretches), includedVars: this.includedVars.fork(this.time, stretches) });
+    return Object.assign(new HostState(), this, {
+      facts: this.facts.fork(this.time, stretches),
+      includedVars: this.includedVars.fork(this.time, stretches),
+    });
   }
 
   assign(history: 'facts' | 'includedVars', definitions: Iterable<Definition>, doubt: Cause | undefined): void {
@@ -59,7 +62,12 @@ export class HostState {
   /** After one pass that stands for any number: nothing can be said of a value that each of them may build on. */
   forgetSince(since: number, cause: Cause): void {
     const value = anything(cause);
-    for (const history of ['facts', 'includedVars'] as const) this.assign(history, this[history].namesSetAfter(since).map((name) => ({ name, value })), undefined);
+    for (const history of ['facts', 'includedVars'] as const)
+      this.assign(
+        history,
+        this[history].namesSetAfter(since).map((name) => ({ name, value })),
+        undefined,
+      );
   }
 
   doubtSince(since: number, doubt: Cause): void {

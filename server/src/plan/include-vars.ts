@@ -24,10 +24,18 @@ export function loadVarsFile(host: HostRun, path: string): VarTable | { cause: C
     host.report('limit', { file: document.file, start: problem.start, end: problem.end }, problem.message);
     return { cause: { kind: 'limit', text: `${baseName(path)}, which is past Rolecast's limits` } };
   }
-  const isMapping = document && (!document.root || document.root.kind === 'map' || (document.root.kind === 'scalar' && document.root.value === null));
+  const isMapping =
+    document && (!document.root || document.root.kind === 'map' || (document.root.kind === 'scalar' && document.root.value === null));
   if (isMapping && !problem) return varsOf(document.root);
   const location = document && problem && { file: document.file, start: problem.start, end: problem.end };
-  return { fault: { kind: 'bad-file', phase: 'action', message: `${baseName(path)} ${problem ? `is not valid: ${problem.message}` : 'is not a mapping of variables'}`, location } };
+  return {
+    fault: {
+      kind: 'bad-file',
+      phase: 'action',
+      message: `${baseName(path)} ${problem ? `is not valid: ${problem.message}` : 'is not a mapping of variables'}`,
+      location,
+    },
+  };
 }
 
 function missingFile(name: string): Fault {
@@ -42,7 +50,15 @@ function filesInFolder({ host, frame, task, run }: Attempt, args: Dict, name: st
   if (!host.project.mayRead(folder)) return onController(name);
   if (!host.project.workspace.isDirectory(folder)) return missingFile(name);
   const matches = (file: string, pattern: string): boolean =>
-    expandQuietly(run.scope.with(valuesTable([['file', baseName(file)], ['pattern', pattern]])), MATCHES) === true;
+    expandQuietly(
+      run.scope.with(
+        valuesTable([
+          ['file', baseName(file)],
+          ['pattern', pattern],
+        ]),
+      ),
+      MATCHES,
+    ) === true;
   const depth = Number(str(args.get('depth') ?? 0)) || Infinity;
   const extensions = [args.get('extensions') ?? ['yaml', 'yml', 'json']].flat().map(str);
   const ignored = [args.get('ignore_files') ?? []].flat().map(str);
@@ -53,7 +69,9 @@ function filesInFolder({ host, frame, task, run }: Attempt, args: Dict, name: st
     .sort((a, b) => (dirName(a) === dirName(b) ? 0 : dirName(a) < dirName(b) ? -1 : 1));
   const isValid = (file: string): boolean => extensions.includes(extension(file).slice(1));
   const invalid = toBoolean(args.get('ignore_unknown_extensions') ?? false) ? undefined : files.find((file) => !isValid(file));
-  return invalid ? { kind: 'bad-file', phase: 'action', message: `${baseName(invalid)} does not have the extension of a vars file` } : files.filter(isValid);
+  return invalid
+    ? { kind: 'bad-file', phase: 'action', message: `${baseName(invalid)} does not have the extension of a vars file` }
+    : files.filter(isValid);
 }
 
 const MATCHES = new Template('{{ file is search(pattern) }}');
@@ -69,7 +87,9 @@ function filesNamed(attempt: Attempt, args: Dict, name: Value): string[] | Unkno
 function load(attempt: Attempt, args: Dict, name: Value, doubt: Cause | undefined): void {
   const { host, run, frame, task } = attempt;
   const files = filesNamed(attempt, args, name);
-  const loaded = Array.isArray(files) ? files.map((file) => loadVarsFile(host, file)) : [files instanceof Unknown ? { cause: files.cause } : { fault: files }];
+  const loaded = Array.isArray(files)
+    ? files.map((file) => loadVarsFile(host, file))
+    : [files instanceof Unknown ? { cause: files.cause } : { fault: files }];
   const tables: VarTable[] = [];
   for (const each of loaded) {
     if ('cause' in each) host.loseTrack(each.cause, files instanceof Unknown ? frame.roles[0]?.assigned('vars') : []);
@@ -85,10 +105,16 @@ function load(attempt: Attempt, args: Dict, name: Value, doubt: Cause | undefine
   if (tables.length === 0) return;
   const definitions = [...mergeTables(tables).values()];
   const holder = args.get('name');
-  const gathered: Definition = { name: str(holder ?? ''), value: new Dict(definitions.map((each) => [each.name, each.value])), location: task.arguments.get('name')?.location };
+  const gathered: Definition = {
+    name: str(holder ?? ''),
+    value: new Dict(definitions.map((each) => [each.name, each.value])),
+    location: task.arguments.get('name')?.location,
+  };
   const merges = args.get('hash_behaviour') === 'merge';
   const merged = (each: Definition): Definition =>
-    (merges ? { name: each.name, location: each.location, node: each.node, value: mergeHashes(run.scope.find(each.name), each.value) } : each);
+    merges
+      ? { name: each.name, location: each.location, node: each.node, value: mergeHashes(run.scope.find(each.name), each.value) }
+      : each;
   const hidden = ({ name, value, location, node }: Definition): Definition => ({ name, value, location, node, secret: true });
   const assigned = (holder ? [gathered] : definitions).map(merged);
   host.state.assign('includedVars', isNoLog(run.scope) ? assigned.map(hidden) : assigned, doubt);

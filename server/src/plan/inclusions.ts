@@ -34,8 +34,12 @@ function resolveFile(host: HostRun, task: Task, frame: Frame, name: string): Res
   if (!problem) return { kind: 'tasks', name, path: found.path };
   const location = { file: document.file, start: problem.start, end: problem.end };
   if (problem.kind === 'limit') host.report('limit', location, problem.message);
-  if (problem.kind === 'limit' || problem.kind === 'vault') return { kind: 'unknown', cause: { kind: problem.kind, text: `${baseName(name)}, which cannot be read` } };
-  return { kind: 'fault', fault: { kind: 'bad-file', phase: 'action', message: `${baseName(name)} is not valid: ${problem.message}`, location } };
+  if (problem.kind === 'limit' || problem.kind === 'vault')
+    return { kind: 'unknown', cause: { kind: problem.kind, text: `${baseName(name)}, which cannot be read` } };
+  return {
+    kind: 'fault',
+    fault: { kind: 'bad-file', phase: 'action', message: `${baseName(name)} is not valid: ${problem.message}`, location },
+  };
 }
 
 function resolveRole(host: HostRun, frame: Frame, name: string, args: Dict): Resolution {

@@ -3,8 +3,23 @@ import type { Definition, VarTable } from '../model/variables';
 
 /** Ansible's levels of variable precedence, lowest first. */
 export type Level =
-  | 'role default' | 'group var' | 'host var' | 'fact' | 'play var' | 'vars file' | 'role var' | 'block var' | 'task var'
-  | 'include_vars' | 'set_fact' | 'role param' | 'include param' | 'extra var' | 'assumed' | 'magic' | 'loop';
+  | 'role default'
+  | 'group var'
+  | 'host var'
+  | 'fact'
+  | 'play var'
+  | 'vars file'
+  | 'role var'
+  | 'block var'
+  | 'task var'
+  | 'include_vars'
+  | 'set_fact'
+  | 'role param'
+  | 'include param'
+  | 'extra var'
+  | 'assumed'
+  | 'magic'
+  | 'loop';
 
 export interface Layer {
   readonly level: Level;

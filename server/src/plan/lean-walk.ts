@@ -20,12 +20,15 @@ function argumentsText({ arguments: given }: Task): string {
   return [...given.values()].map(({ location }) => location.file.slice(location)).join('\n');
 }
 
-export const changesPackages = perObject((task: Task) => CHANGES_PACKAGES.test(task.module.replace(/.*\./, '')) || MENTIONS_PACKAGES.test(argumentsText(task)));
+export const changesPackages = perObject(
+  (task: Task) => CHANGES_PACKAGES.test(task.module.replace(/.*\./, '')) || MENTIONS_PACKAGES.test(argumentsText(task)),
+);
 
 const effectOf = perObject((task: Task): 'state' | 'guard' | 'result' | 'none' => {
   const module = builtinName(task.module);
   if (task.inclusion || SETS_STATE.test(module) || module.includes('{{') || changesPackages(task)) return 'state';
-  if (task.register) return MAY_BE_A_PROBE.test(argumentsText(task) + (task.loop?.node.file.slice(task.loop.node) ?? '')) ? 'state' : 'result';
+  if (task.register)
+    return MAY_BE_A_PROBE.test(argumentsText(task) + (task.loop?.node.file.slice(task.loop.node) ?? '')) ? 'state' : 'result';
   return module === 'assert' || module === 'fail' ? 'guard' : 'none';
 });
 

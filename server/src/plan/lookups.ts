@@ -26,7 +26,10 @@ export interface LookupCall {
 /** No file was found under any of `names`. */
 export class FileNotFound extends TemplateError {
   constructor(readonly names: readonly string[]) {
-    super('other', names.length === 1 ? `there is no file ${names[0]}` : `none of these files exists: ${names.join(', ') || '(the list is empty)'}`);
+    super(
+      'other',
+      names.length === 1 ? `there is no file ${names[0]}` : `none of these files exists: ${names.join(', ') || '(the list is empty)'}`,
+    );
   }
 }
 
@@ -45,15 +48,20 @@ export function findDataFile(scope: Scope, name: string, subfolder: string | und
   const { project } = scope.standing.context.setup;
   const folders = searchFolders(scope);
   if (foundFiles(project).size > MAX_FOUND_FILES) foundFiles(project).clear();
-  return cached(foundFiles(project), [name, subfolder, ...folders].join('\0'), () => firstExisting(project, dataFileCandidates(name, subfolder, folders)));
+  return cached(foundFiles(project), [name, subfolder, ...folders].join('\0'), () =>
+    firstExisting(project, dataFileCandidates(name, subfolder, folders)),
+  );
 }
 
 function readText(scope: Scope, path: string): SourceFile | Unknown {
   const { project } = scope.standing.context.setup;
   scope.standing.reads?.files.add(path);
   const file = project.read(path);
-  if (!file || project.workspace.isTooLarge(path)) return new Unknown({ kind: 'limit', text: `${baseName(path)}, which is too large or no file` }, { type: 'str' });
-  return file.text.startsWith('$ANSIBLE_VAULT;') ? new Unknown({ kind: 'vault', text: `the vaulted file ${baseName(path)}` }, { type: 'str' }) : file;
+  if (!file || project.workspace.isTooLarge(path))
+    return new Unknown({ kind: 'limit', text: `${baseName(path)}, which is too large or no file` }, { type: 'str' });
+  return file.text.startsWith('$ANSIBLE_VAULT;')
+    ? new Unknown({ kind: 'vault', text: `the vaulted file ${baseName(path)}` }, { type: 'str' })
+    : file;
 }
 
 export function readTemplate(scope: Scope, name: string): Template | undefined {
@@ -75,7 +83,8 @@ export function firstFound(scope: Scope, terms: readonly Value[], keywords: Dict
     if (term instanceof Dict) options = term;
     const files = splitNames(term instanceof Dict ? term.get('files') : term, /[,;]/);
     const paths = splitNames(options.get('paths'), /[,;]|(?<!^[a-zA-Z]):/);
-    const joined = (path: Value, file: Value): Value => firstUnknown([path, file]) ?? (str(file).startsWith('/') ? file : `${str(path)}/${str(file)}`);
+    const joined = (path: Value, file: Value): Value =>
+      firstUnknown([path, file]) ?? (str(file).startsWith('/') ? file : `${str(path)}/${str(file)}`);
     return paths.length === 0 ? files : paths.flatMap((path) => files.map((file) => joined(path, file)));
   };
   const names = (terms.length > 0 ? terms : [keywords.get('files') ?? []]).flatMap(namesOf);
@@ -110,12 +119,21 @@ function readEach(scope: Scope, terms: readonly Value[], subfolder: string, conv
 function fileGlob(scope: Scope, pattern: string): Value[] | Unknown {
   const { workspace } = scope.standing.context.setup.project;
   const name = baseName(pattern);
-  if (/[?[]/.test(pattern) || dirName(pattern).includes('*')) return new Unknown({ kind: 'unmodelled', text: `the files that match ${pattern}` });
-  const matchesIn = (folder: string): string[] => workspace.list(folder)
-    .filter((each) => (name.startsWith('.') || !each.startsWith('.')) && fitsParts(name.split('*'), each))
-    .map((each) => joinPath(folder, each))
-    .filter((path) => workspace.isFile(path));
-  if (name === pattern) return searchFolders(scope).flatMap((folder) => [joinPath(folder, 'files'), folder]).map(matchesIn).find((each) => each.length > 0) ?? [];
+  if (/[?[]/.test(pattern) || dirName(pattern).includes('*'))
+    return new Unknown({ kind: 'unmodelled', text: `the files that match ${pattern}` });
+  const matchesIn = (folder: string): string[] =>
+    workspace
+      .list(folder)
+      .filter((each) => (name.startsWith('.') || !each.startsWith('.')) && fitsParts(name.split('*'), each))
+      .map((each) => joinPath(folder, each))
+      .filter((path) => workspace.isFile(path));
+  if (name === pattern)
+    return (
+      searchFolders(scope)
+        .flatMap((folder) => [joinPath(folder, 'files'), folder])
+        .map(matchesIn)
+        .find((each) => each.length > 0) ?? []
+    );
   const found = findDataFile(scope, dirName(pattern), 'files');
   return found === 'outside' ? onController(pattern) : found === 'missing' ? [] : matchesIn(found.path);
 }
@@ -124,16 +142,22 @@ const MAX_TEMPLATE_DEPTH = 16;
 let templateDepth = 0;
 
 function renderFile(scope: Scope, file: SourceFile, { options, templar }: LookupCall): Value {
-  if (options.keys().some((key) => /_string$/.test(str(key)))) return new Unknown({ kind: 'unmodelled', text: 'a template with its own delimiters' });
+  if (options.keys().some((key) => /_string$/.test(str(key))))
+    return new Unknown({ kind: 'unmodelled', text: 'a template with its own delimiters' });
   if (templateDepth >= MAX_TEMPLATE_DEPTH) throw valueError(`${baseName(file.path)} looks itself up without end`);
   const given = options.get('template_vars');
   const locals = valuesTable([
-    ['ansible_managed', scope.find('ansible_managed') instanceof Unknown ? 'Ansible managed' : (scope.find('ansible_managed') ?? 'Ansible managed')],
+    [
+      'ansible_managed',
+      scope.find('ansible_managed') instanceof Unknown ? 'Ansible managed' : (scope.find('ansible_managed') ?? 'Ansible managed'),
+    ],
     ...(given instanceof Dict ? given.entries().map(([key, value]) => [str(key), value] as const) : []),
   ]);
   templateDepth++;
   try {
-    return (given instanceof Dict || file.text.includes('ansible_managed') ? scope.with(locals).templar() : templar).render(fileTemplate(file));
+    return (given instanceof Dict || file.text.includes('ansible_managed') ? scope.with(locals).templar() : templar).render(
+      fileTemplate(file),
+    );
   } finally {
     templateDepth--;
   }
@@ -142,7 +166,8 @@ function renderFile(scope: Scope, file: SourceFile, { options, templar }: Lookup
 /** Undefined for a lookup that is not one of these. */
 export function projectLookup(scope: Scope, call: LookupCall): Value | undefined {
   const { name, terms, options } = call;
-  if (name === 'first_found') return firstFound(scope, terms, options, scope.standing.context.setup.semantics.firstFoundPrefersFiles ? 'files' : undefined);
+  if (name === 'first_found')
+    return firstFound(scope, terms, options, scope.standing.context.setup.semantics.firstFoundPrefersFiles ? 'files' : undefined);
   if (name !== 'file' && name !== 'template' && name !== 'fileglob') return undefined;
   const unknown = firstUnknown(terms);
   if (unknown) return new Unknown(unknown.cause);

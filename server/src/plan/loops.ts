@@ -26,7 +26,8 @@ export interface LoopItem {
 function definedCandidates(raw: Value, templar: Templar, inFiles: boolean): Value | undefined {
   const member = (each: Value): Value | undefined => definedCandidates(each, templar, inFiles);
   if (Array.isArray(raw)) return raw.map(member).filter((each) => each !== undefined);
-  if (raw instanceof Dict && inFiles) return new Dict(raw.entries().flatMap(([key, value]) => ((each) => (each === undefined ? [] : [[key, each] as const]))(member(value))));
+  if (raw instanceof Dict && inFiles)
+    return new Dict(raw.entries().flatMap(([key, value]) => ((each) => (each === undefined ? [] : [[key, each] as const]))(member(value))));
   try {
     return templar.expand(raw);
   } catch (error) {
@@ -52,14 +53,27 @@ function listOf(task: Task, loop: Loop, scope: Scope, templar: Templar): Value {
 }
 
 function variablesOf(loop: Loop, value: Value, position: { index: number; items: Value[] } | Unknown): VarTable {
-  const variables: [string, Value][] = [[loop.variable, value], ['ansible_loop_var', loop.variable]];
-  if (loop.indexVariable) variables.push([loop.indexVariable, position instanceof Unknown ? position : position.index], ['ansible_index_var', loop.indexVariable]);
+  const variables: [string, Value][] = [
+    [loop.variable, value],
+    ['ansible_loop_var', loop.variable],
+  ];
+  if (loop.indexVariable)
+    variables.push(
+      [loop.indexVariable, position instanceof Unknown ? position : position.index],
+      ['ansible_index_var', loop.indexVariable],
+    );
   if (loop.extended && position instanceof Unknown) variables.push(['ansible_loop', new Unknown(position.cause, { type: 'dict' })]);
   else if (loop.extended && !(position instanceof Unknown)) {
     const { index, items } = position;
     const details = new Dict([
-      ['allitems', items], ['index', index + 1], ['index0', index], ['first', index === 0], ['last', index === items.length - 1],
-      ['length', items.length], ['revindex', items.length - index], ['revindex0', items.length - index - 1],
+      ['allitems', items],
+      ['index', index + 1],
+      ['index0', index],
+      ['first', index === 0],
+      ['last', index === items.length - 1],
+      ['length', items.length],
+      ['revindex', items.length - index],
+      ['revindex0', items.length - index - 1],
     ]);
     if (index > 0) details.set('previtem', items[index - 1] ?? null);
     if (index < items.length - 1) details.set('nextitem', items[index + 1] ?? null);
@@ -96,12 +110,19 @@ function evaluateItems(task: Task, loop: Loop, scope: Scope, templar: Templar): 
   const items = listOf(task, loop, scope, templar);
   if (items instanceof PartialList) {
     const position = new Unknown(items.cause, { type: 'int' });
-    const members = items.members.slice(0, LIMITS.loopItems).map(({ value, doubt }) => ({ value, doubt, repeated: false, variables: variablesOf(loop, value, position) }));
+    const members = items.members
+      .slice(0, LIMITS.loopItems)
+      .map(({ value, doubt }) => ({ value, doubt, repeated: false, variables: variablesOf(loop, value, position) }));
     return items.open || items.members.length > members.length ? [...members, unknownItem(loop, items.cause)] : members;
   }
   if (items instanceof Unknown) return [unknownItem(loop, items.cause)];
   if (!Array.isArray(items)) throw valueError(`loop needs a list, and got ${described(items)}`);
-  const known = items.slice(0, LIMITS.loopItems).map((value, index) => ({ value, doubt: undefined, repeated: false, variables: variablesOf(loop, value, { index, items }) }));
+  const known = items
+    .slice(0, LIMITS.loopItems)
+    .map((value, index) => ({ value, doubt: undefined, repeated: false, variables: variablesOf(loop, value, { index, items }) }));
   if (known.length === items.length) return known;
-  return [...known, unknownItem(loop, { kind: 'limit', text: `the items after the first ${LIMITS.loopItems}, which is Rolecast's limit for a loop` })];
+  return [
+    ...known,
+    unknownItem(loop, { kind: 'limit', text: `the items after the first ${LIMITS.loopItems}, which is Rolecast's limit for a loop` }),
+  ];
 }

@@ -18,19 +18,43 @@ function ofController(name: string, type: TypeName): [string, Value] {
 }
 
 /** Connection variables and the like, which an inventory may set and which are otherwise not known. */
-export const FALLBACK_MAGIC: VarTable = valuesTable([...MAGIC_VARIABLES.keys()]
-  .filter((name) => /^(ansible_|inventory_(dir|file))/.test(name) && !/^ansible_(loop|index_var|failed_|parent_role|role_name$)/.test(name))
-  .map((name) => [name, new Unknown({ kind: 'inventory', text: `how Ansible is run (${name})`, variable: name }, { maybeUndefined: true })]));
+export const FALLBACK_MAGIC: VarTable = valuesTable(
+  [...MAGIC_VARIABLES.keys()]
+    .filter(
+      (name) => /^(ansible_|inventory_(dir|file))/.test(name) && !/^ansible_(loop|index_var|failed_|parent_role|role_name$)/.test(name),
+    )
+    .map((name) => [
+      name,
+      new Unknown({ kind: 'inventory', text: `how Ansible is run (${name})`, variable: name }, { maybeUndefined: true }),
+    ]),
+);
 
 /** The same for every host and play. */
 export const runMagic = perObject((semantics: Semantics): VarTable => {
   // The patch release is not known. Checks against it nearly always set a floor, which the last release of a line passes.
   const full = `${semantics.version}.99`;
   return valuesTable([
-    ['ansible_version', new Dict([['full', full], ['string', full], ['major', 2], ['minor', semantics.minor], ['revision', 99]])],
-    ['ansible_check_mode', false], ['ansible_diff_mode', false], ['ansible_verbosity', 0], ['hostvars', HOSTVARS],
-    ...['ansible_play_hosts', 'ansible_play_hosts_all', 'ansible_play_batch', 'play_hosts'].map((name): [string, Value] => [name, PLAY_HOSTS]),
-    ofController('ansible_playbook_python', 'str'), ofController('ansible_forks', 'int'), ofController('ansible_inventory_sources', 'list'),
+    [
+      'ansible_version',
+      new Dict([
+        ['full', full],
+        ['string', full],
+        ['major', 2],
+        ['minor', semantics.minor],
+        ['revision', 99],
+      ]),
+    ],
+    ['ansible_check_mode', false],
+    ['ansible_diff_mode', false],
+    ['ansible_verbosity', 0],
+    ['hostvars', HOSTVARS],
+    ...['ansible_play_hosts', 'ansible_play_hosts_all', 'ansible_play_batch', 'play_hosts'].map((name): [string, Value] => [
+      name,
+      PLAY_HOSTS,
+    ]),
+    ofController('ansible_playbook_python', 'str'),
+    ofController('ansible_forks', 'int'),
+    ofController('ansible_inventory_sources', 'list'),
   ]);
 });
 
@@ -47,7 +71,12 @@ export interface Membership {
 function groupNames({ groups, unknownGroup }: Membership): Value {
   const sorted = [...groups].sort(([a], [b]) => (a < b ? -1 : 1));
   const doubt = unknownGroup ?? sorted.find(([, each]) => each)?.[1];
-  if (doubt) return new PartialList(doubt, sorted.map(([value, each]) => ({ value, doubt: each })), unknownGroup !== undefined);
+  if (doubt)
+    return new PartialList(
+      doubt,
+      sorted.map(([value, each]) => ({ value, doubt: each })),
+      unknownGroup !== undefined,
+    );
   return sorted.length > 0 ? sorted.map(([name]) => name) : ['ungrouped'];
 }
 
@@ -60,7 +89,13 @@ function membersOf(group: string, { groups, unknownGroup, inventory, name }: Mem
   const self = name ?? SELF;
   const members = [...(listed ?? []).map((value) => ({ value, doubt: undefined })), ...(isMember || doubt ? [{ value: self, doubt }] : [])];
   const open = isMember || !listed;
-  return new PartialList(ofInventory(`the hosts of ${group}`), members, open, isMember || doubt ? [] : [self], !listed && !(isMember && !doubt));
+  return new PartialList(
+    ofInventory(`the hosts of ${group}`),
+    members,
+    open,
+    isMember || doubt ? [] : [self],
+    !listed && !(isMember && !doubt),
+  );
 }
 
 const MAX_MEMBERSHIPS = 200;
@@ -72,15 +107,22 @@ export function membershipMagic(membership: Membership): VarTable {
   const { groups, unknownGroup, inventory, name } = membership;
   const tables = tablesOf(inventory ?? NO_INVENTORY);
   if (tables.size > MAX_MEMBERSHIPS) tables.clear();
-  return cached(tables, JSON.stringify([name, unknownGroup?.text, [...groups].map(([group, doubt]) => [group, doubt?.text]).sort()]), () => {
-    const members = new Map<string, Value | undefined>();
-    const byGroup = new Dict();
-    byGroup.open = { cause: ofInventory('groups'), get: (key) => (typeof key === 'string' ? cached(members, key, () => membersOf(key, membership)) : undefined) };
-    return valuesTable([
-      ['group_names', groupNames(membership)],
-      ['groups', byGroup],
-      ['inventory_hostname', name ?? SELF],
-      ['inventory_hostname_short', name?.replace(/\..*/, '') ?? new Unknown(SELF.cause, { type: 'str' })],
-    ]);
-  });
+  return cached(
+    tables,
+    JSON.stringify([name, unknownGroup?.text, [...groups].map(([group, doubt]) => [group, doubt?.text]).sort()]),
+    () => {
+      const members = new Map<string, Value | undefined>();
+      const byGroup = new Dict();
+      byGroup.open = {
+        cause: ofInventory('groups'),
+        get: (key) => (typeof key === 'string' ? cached(members, key, () => membersOf(key, membership)) : undefined),
+      };
+      return valuesTable([
+        ['group_names', groupNames(membership)],
+        ['groups', byGroup],
+        ['inventory_hostname', name ?? SELF],
+        ['inventory_hostname_short', name?.replace(/\..*/, '') ?? new Unknown(SELF.cause, { type: 'str' })],
+      ]);
+    },
+  );
 }

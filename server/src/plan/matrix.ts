@@ -28,13 +28,28 @@ export interface TaskRow {
 
 /** What a plan installs and removes, in order. The packages of a `no_log` task are left out. */
 export function packagesOf(plan: HostPlan): PackageCell[] {
-  return plan.steps.flatMap((step) => step.runs.flatMap((run) => (run.packages && !isNoLog(run.scope) ? run.packages.map(({ name, state, manager, verdict, doubt, byCommand }) => ({ name, state, manager, verdict, doubt, byCommand, step })) : [])));
+  return plan.steps.flatMap((step) =>
+    step.runs.flatMap((run) =>
+      run.packages && !isNoLog(run.scope)
+        ? run.packages.map(({ name, state, manager, verdict, doubt, byCommand }) => ({
+            name,
+            state,
+            manager,
+            verdict,
+            doubt,
+            byCommand,
+            step,
+          }))
+        : [],
+    ),
+  );
 }
 
 /** By name, removals last. The entries of package maps are there even if no host gets them. */
 export function packageRows(plans: readonly HostPlan[]): PackageRow[] {
   const rows = new Map<string, PackageRow>();
-  const rowFor = (name: string, absent: boolean): PackageRow => cached(rows, `${Number(absent)}${name}`, () => ({ name, absent, cells: plans.map(() => undefined) }));
+  const rowFor = (name: string, absent: boolean): PackageRow =>
+    cached(rows, `${Number(absent)}${name}`, () => ({ name, absent, cells: plans.map(() => undefined) }));
   plans.forEach((plan, column) => {
     for (const cell of packagesOf(plan)) {
       const { cells } = rowFor(cell.name, cell.state === 'absent');
@@ -72,7 +87,12 @@ export function taskRows(plans: readonly HostPlan[]): TaskRow[] {
       return place;
     };
     for (const step of plan.steps) {
-      const keys = trailOf(step.frame).reverse().flatMap(({ node, path, kind, title }) => [node ?? (step.frame.inHandlers ? `handlers of ${title}` : title), path ?? (kind === 'role' ? title : '')]);
+      const keys = trailOf(step.frame)
+        .reverse()
+        .flatMap(({ node, path, kind, title }) => [
+          node ?? (step.frame.inHandlers ? `handlers of ${title}` : title),
+          path ?? (kind === 'role' ? title : ''),
+        ]);
       const place = [...keys.filter((key) => key !== ''), step.task.node].reduce(enter, root);
       place.row ??= { task: step.task, sample: step, cells: plans.map(() => undefined) };
       place.row.cells[column] = strongest([place.row.cells[column] ?? step, step]);

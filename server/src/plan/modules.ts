@@ -13,7 +13,13 @@ import { commandPackages, modulePackages } from './packages';
 import { anything } from './shared-unknowns';
 import type { Attempt } from './task-runner';
 
-const DNF_BACKENDS = new Map([['yum', 'yum'], ['yum4', 'dnf'], ['dnf', 'dnf'], ['dnf4', 'dnf'], ['dnf5', 'dnf5']]);
+const DNF_BACKENDS = new Map([
+  ['yum', 'yum'],
+  ['yum4', 'dnf'],
+  ['dnf', 'dnf'],
+  ['dnf4', 'dnf'],
+  ['dnf5', 'dnf5'],
+]);
 export const COMMAND_MODULES: ReadonlySet<string> = new Set(['command', 'shell', 'raw']);
 
 /** What `ansible_facts.pkg_mgr` says, which a cacheable `set_fact` can change. */
@@ -26,7 +32,8 @@ function packageManager({ run, host }: Attempt): Value {
 function noBackend({ host, task }: Attempt, manager: string): Obstacle {
   const module = task.module.replace(/.*\./, '');
   if (host.host.ostree) return { kind: 'ostree', message: `${module} has no working backend on an ostree host`, certain: true };
-  if (manager === 'unknown') return { kind: 'no-manager', message: `${module} finds no package manager that this ansible-core can use`, certain: true };
+  if (manager === 'unknown')
+    return { kind: 'no-manager', message: `${module} finds no package manager that this ansible-core can use`, certain: true };
   return { kind: 'wrong-manager', message: `${module} cannot work where the package manager is ${manager}`, certain: true };
 }
 
@@ -39,7 +46,8 @@ function backendOf(attempt: Attempt, args: Dict): string | Unknown | Obstacle {
   // Up to 2.14 dnf is a plain module, with no choice of backend.
   if (module !== 'package' && module !== 'yum' && (module !== 'dnf' || !semantics.hasDnf5)) return module;
   const given = args.get('use') ?? args.get('use_backend') ?? 'auto';
-  const configured = module === 'package' && semantics.hasPackageUse ? run.scope.bindings('ansible_package_use')[0]?.definition.value : undefined;
+  const configured =
+    module === 'package' && semantics.hasPackageUse ? run.scope.bindings('ansible_package_use')[0]?.definition.value : undefined;
   const isAuto = given === 'auto' || (given === 'yum' && module !== 'package');
   const manager = isAuto ? (expandQuietly(run.scope, configured) ?? packageManager(attempt)) : given;
   if (manager instanceof Unknown) return manager;
@@ -53,7 +61,9 @@ const findings = perObject((task: Task) => new Unknown({ kind: 'result', text: `
 
 function addFacts({ module, host, task, run }: Attempt, args: Dict): void {
   if (module === 'setup' && !host.state.gathered && run.delegate === undefined) host.update({ gathered: true });
-  const names = factsSetBy(module).map((name) => name.replace('*', str(args.get('database') ?? ''))).filter((name) => !name.includes('?'));
+  const names = factsSetBy(module)
+    .map((name) => name.replace('*', str(args.get('database') ?? '')))
+    .filter((name) => !name.includes('?'));
   if (names.length === 0 || module === 'setup' || run.fault) return;
   const value = run.doubt ? anything(findings(task).cause) : findings(task);
   host.update({ addedFacts: new Map([...host.state.addedFacts, ...names.map((name) => [name, value] as const)]) });
@@ -75,9 +85,13 @@ export function callModule(attempt: Attempt, args: Dict): void {
       const value = args.get(name);
       return value === undefined || firstUnknown(value) ? undefined : toJs(value);
     };
-    run.obstacle = typeof backend === 'string' ? moduleObstacle(backend, option, host.host, host.context.setup.semantics, host.state.installed) : backend;
+    run.obstacle =
+      typeof backend === 'string'
+        ? moduleObstacle(backend, option, host.host, host.context.setup.semantics, host.state.installed)
+        : backend;
     if (run.obstacle?.kind === 'selinux' && args.get('ignore_selinux_state') instanceof Unknown) run.obstacle = undefined;
-    if (run.obstacle?.certain) run.fault = { kind: 'module', phase: 'action', message: run.obstacle.message, location: attempt.task.moduleLocation };
+    if (run.obstacle?.certain)
+      run.fault = { kind: 'module', phase: 'action', message: run.obstacle.message, location: attempt.task.moduleLocation };
   }
   if (COMMAND_MODULES.has(module)) commandPackages(run, args);
   else modulePackages(run, args, typeof backend === 'string' ? backend : module, backend instanceof Unknown ? backend.cause : undefined);

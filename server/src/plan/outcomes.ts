@@ -53,7 +53,14 @@ export class Outcomes {
     for (const names of asked ?? []) for (const name of names) reads.delete(name);
     const names = [...reads.keys()];
     if (names.length > ALWAYS_ASKED) this.noteChanging(scope);
-    const path = { names, values: [...reads.values()], outcome, forks: undefined, open: names.map((_, position) => position), changingCount: -1 };
+    const path = {
+      names,
+      values: [...reads.values()],
+      outcome,
+      forks: undefined,
+      open: names.map((_, position) => position),
+      changingCount: -1,
+    };
     if (fork) fork.set(answer, path);
     else trees.set(key, path);
     return outcome;

@@ -7,7 +7,10 @@ import { Dict, type Value } from '../jinja/values';
 import { FREE_FORM } from '../model/task-action';
 import type { PackageAction, Run } from './steps';
 
-const STATE_ALIASES = new Map([['installed', 'present'], ['removed', 'absent']]);
+const STATE_ALIASES = new Map([
+  ['installed', 'present'],
+  ['removed', 'absent'],
+]);
 const ON_DELEGATE: Cause = { kind: 'inventory', text: 'the host that it is delegated to' };
 
 /** The names in an argument, and the cause if there may be others. */
@@ -54,7 +57,8 @@ const VERBS = new Map<string, readonly [install: RegExp, remove: RegExp]>([
   ['apk', [/^add$/, /^del$/]],
   ['pacman', [/^-S(?!.*[silgc])/, /^-R/]],
 ]);
-const TAKES_A_VALUE = /^(-[otcxd]|--(option|target-release|repo|enablerepo|disablerepo|exclude|setopt|releasever|installroot|from|type|virtual|repository))$/;
+const TAKES_A_VALUE =
+  /^(-[otcxd]|--(option|target-release|repo|enablerepo|disablerepo|exclude|setopt|releasever|installroot|from|type|virtual|repository))$/;
 const WRAPPERS = /^(sudo|env|nice|time|then|do|else|!|\w+=.*)$/;
 
 export function commandText(args: Dict): Value | undefined {
@@ -66,11 +70,15 @@ function packagesOfCommand(words: readonly string[], doubt: Cause | undefined): 
   const start = words.findIndex((word) => !WRAPPERS.test(word));
   const manager = words[start]?.replace(/.*\//, '') ?? '';
   const [install, remove] = VERBS.get(manager) ?? [];
-  const rest = words.slice(start + 1).filter((word, index, all) => !TAKES_A_VALUE.test(all[index - 1] ?? '') && (!word.startsWith('-') || /^-[SR]/.test(word)));
+  const rest = words
+    .slice(start + 1)
+    .filter((word, index, all) => !TAKES_A_VALUE.test(all[index - 1] ?? '') && (!word.startsWith('-') || /^-[SR]/.test(word)));
   const [verb = '', ...names] = rest;
   const state = install?.test(verb) ? 'present' : remove?.test(verb) ? 'absent' : undefined;
   if (!state) return [];
-  return names.filter((name) => !/^-|[$`(){}]/.test(name)).map((name) => ({ name, state, manager, verdict: 'runs', doubt, byCommand: true }));
+  return names
+    .filter((name) => !/^-|[$`(){}]/.test(name))
+    .map((name) => ({ name, state, manager, verdict: 'runs', doubt, byCommand: true }));
 }
 
 const IN_A_SCRIPT: Cause = { kind: 'result', text: 'the rest of its script' };

@@ -22,8 +22,14 @@ export function passesOf({ task: { loop }, frame, runs }: Step, isLean: boolean)
   const passes = runs.flatMap((run) =>
     (run.included ?? []).map((included): Pass => {
       const doubt = weightier(run.doubt, run.outcomeDoubt);
-      return { included, doubt, loopVariables: loop ? run.scope.locals : NO_VARS, isRepeated: run.item instanceof Unknown && doubt !== undefined };
-    }));
+      return {
+        included,
+        doubt,
+        loopVariables: loop ? run.scope.locals : NO_VARS,
+        isRepeated: run.item instanceof Unknown && doubt !== undefined,
+      };
+    }),
+  );
   const vague = passes.filter(({ doubt }) => isLean || doubt !== frame.doubt);
   if (!loop || vague.length <= MAX_VAGUE_PASSES) return passes;
   const targetOf = ({ included }: Pass): unknown => (included.kind === 'role' ? included.role : included.path);

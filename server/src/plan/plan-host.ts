@@ -15,7 +15,9 @@ import { Walker } from './walker';
 function walkRole(run: HostRun, role: Role, ownOnly: boolean): Frame {
   const { context, playFrame } = run;
   const { callSite, tasksFrom } = context.setup;
-  const frame = callSite ? enterCallSite(run, callSite) : enterRole(playFrame, context.roleRun(role, undefined, { tasks: tasksFrom }, playFrame), undefined, NO_VARS);
+  const frame = callSite
+    ? enterCallSite(run, callSite)
+    : enterRole(playFrame, context.roleRun(role, undefined, { tasks: tasksFrom }, playFrame), undefined, NO_VARS);
   if (!frame.role) return frame;
   const walker = new Walker(run, undefined, ownOnly);
   run.state.completed = new Map([...run.state.completed].filter(([key]) => key !== frame.role?.key));
@@ -27,13 +29,29 @@ function walkRole(run: HostRun, role: Role, ownOnly: boolean): Frame {
 /** Plans the setup's role or playbook on one host. `assumptions` change options, groups or the host itself, to look behind the defaults. */
 export function planHost(context: PlanContext, host: Host, assumptions: readonly Assumption[] = []): HostPlan {
   const { role, callSite, path } = context.setup;
-  const changed = assumptions.reduce((each, { kind, name }) =>
-    hostVariant(each, { selinux: kind === 'selinux' ? 'disabled' : undefined, arch: kind === 'arch' ? name : undefined }), host);
+  const changed = assumptions.reduce(
+    (each, { kind, name }) =>
+      hostVariant(each, { selinux: kind === 'selinux' ? 'disabled' : undefined, arch: kind === 'arch' ? name : undefined }),
+    host,
+  );
   const state = callSite ? stateAtCallSite(context, changed, callSite) : initialState(context, changed);
-  Object.assign(state, { assumptions, gathered: role !== undefined || !context.setup.project.workspace.isFile(path), ended: undefined, roleEnded: undefined, blockLeft: undefined });
+  Object.assign(state, {
+    assumptions,
+    gathered: role !== undefined || !context.setup.project.workspace.isFile(path),
+    ended: undefined,
+    roleEnded: undefined,
+    blockLeft: undefined,
+  });
   const run = new HostRun(context, changed, state);
   const ownOnly = context.options.ownOnly === true || assumptions.length > 0;
   const frame = role && walkRole(run, role, ownOnly);
   if (!role) walkPlaybook(new Walker(run, undefined, ownOnly), path, () => false);
-  return { host: changed, steps: run.steps, earlier: state.earlier, scope: run.scope(frame ?? run.playFrame), problems: run.problems, assumptions: state.assumptions };
+  return {
+    host: changed,
+    steps: run.steps,
+    earlier: state.earlier,
+    scope: run.scope(frame ?? run.playFrame),
+    problems: run.problems,
+    assumptions: state.assumptions,
+  };
 }

@@ -51,7 +51,11 @@ const LISTED_MANAGERS = new Set(['apt', 'yum', 'dnf', 'dnf5', 'zypper', 'pacman'
 
 /** Each problem once, whichever hosts meet it. */
 export function problemsOf(plans: readonly HostPlan[]): Problem[] {
-  return [...new Map(plans.flatMap((plan) => plan.problems).map((each) => [`${each.location.file.path} ${each.location.start} ${each.message}`, each])).values()];
+  return [
+    ...new Map(
+      plans.flatMap((plan) => plan.problems).map((each) => [`${each.location.file.path} ${each.location.start} ${each.message}`, each]),
+    ).values(),
+  ];
 }
 
 /** Paths are given from the folder `base`. */
@@ -62,15 +66,25 @@ export function planJson(setup: Setup, plans: readonly HostPlan[], base: string)
     places.set(location, place);
     return place;
   };
-  const packageJson = ({ name, state, manager, verdict, step, byCommand }: PackageCell): PackageJson =>
-    ({ name, state, manager, verdict, ...placeOf(step.task.node), ...(byCommand ? { command: true } : {}) });
+  const packageJson = ({ name, state, manager, verdict, step, byCommand }: PackageCell): PackageJson => ({
+    name,
+    state,
+    manager,
+    verdict,
+    ...placeOf(step.task.node),
+    ...(byCommand ? { command: true } : {}),
+  });
   const isListed = ({ manager, byCommand }: PackageCell): boolean => LISTED_MANAGERS.has(manager) && !byCommand;
   const hostJson = (plan: HostPlan): HostJson => {
     const packages = packagesOf(plan);
     return {
       host: plan.host.id,
       tasks: plan.steps.map((step) => ({
-        ...placeOf(step.task.node), name: step.task.name, module: step.task.module, verdict: step.verdict, reason: reasonOf(step),
+        ...placeOf(step.task.node),
+        name: step.task.name,
+        module: step.task.module,
+        verdict: step.verdict,
+        reason: reasonOf(step),
         ...(step.frame.inHandlers ? { handler: true } : {}),
       })),
       packages: packages.filter(isListed).map(packageJson),

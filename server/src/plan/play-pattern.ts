@@ -10,7 +10,10 @@ export function patternText(hosts: Value): string {
 }
 
 function termsOf(pattern: string): string[] {
-  return pattern.split(/[:,](?![^[]*\])/).map((term) => term.trim()).filter(Boolean);
+  return pattern
+    .split(/[:,](?![^[]*\])/)
+    .map((term) => term.trim())
+    .filter(Boolean);
 }
 
 /** The groups that a play's `hosts` asks a host to be in. */
@@ -33,6 +36,8 @@ export function playMatches(pattern: string, name: string, groups: readonly stri
   const whole = (term: string): string => term.replace(/\[[^\]]*\]$/, '');
   // At best the host is in every slice that adds hosts and in none that takes them away; at worst the reverse.
   const atBest = terms.flatMap((term) => (!isPositional(term) ? term : term.startsWith('!') ? [] : whole(term)));
-  const atWorst = terms.map((term) => (!isPositional(term) ? term : term.startsWith('!') ? whole(term) : `${term.startsWith('&') ? '&' : ''}\0none`));
+  const atWorst = terms.map((term) =>
+    !isPositional(term) ? term : term.startsWith('!') ? whole(term) : `${term.startsWith('&') ? '&' : ''}\0none`,
+  );
   return matches(atWorst) || (matches(atBest) && 'maybe');
 }

@@ -38,12 +38,15 @@ function loadVarsFiles(host: HostRun, frame: Frame, alternatives: readonly YamlN
 /** Puts a play's variables in force, and returns the frame of its tasks. */
 export function startPlay(host: HostRun, play: Play, imports: readonly PlaybookImport[]): Frame {
   const frame = enterPlay(play, imports);
-  const prompts = valuesTable(play.prompts.map((name) => [name, new Unknown({ kind: 'input', text: `the answer to the prompt for ${name}`, variable: name })]));
+  const prompts = valuesTable(
+    play.prompts.map((name) => [name, new Unknown({ kind: 'input', text: `the answer to the prompt for ${name}`, variable: name })]),
+  );
   let layers: readonly Layer[] = layersOf('play var', prompts, ...imports.map(({ vars }) => vars), play.vars);
   host.setPlay(frame, layers);
   for (const alternatives of play.varsFiles) host.setPlay(frame, (layers = loadVarsFiles(host, frame, alternatives, layers)));
   // The play's defaults and vars come from roles that are found by reading the files that import them.
-  for (const { hops } of host.reads ? host.context.callsLoadedWith(play) : []) for (const { item } of hops) host.reads?.files.add(item.node.file.path);
+  for (const { hops } of host.reads ? host.context.callsLoadedWith(play) : [])
+    for (const { item } of hops) host.reads?.files.add(item.node.file.path);
   return frame;
 }
 
@@ -56,7 +59,11 @@ function targeting(host: HostRun, play: Play, frame: Frame): false | Cause | und
   const name = inventoryName(host.context, host.host) ?? host.host.id;
   const { groups } = host.scope(frame).standing;
   const matchesWith = (wanted: (doubt: Cause | undefined) => boolean): boolean | 'maybe' =>
-    playMatches(pattern, name, [...groups].filter(([, doubt]) => wanted(doubt)).map(([group]) => group));
+    playMatches(
+      pattern,
+      name,
+      [...groups].filter(([, doubt]) => wanted(doubt)).map(([group]) => group),
+    );
   const [certainly, possibly] = [matchesWith((doubt) => !doubt), matchesWith(() => true)];
   if (certainly === true && possibly === true) return undefined;
   const cause: Cause = { kind: 'inventory', text: `whether the host is one of ${pattern}` };
@@ -71,7 +78,9 @@ function walkPlay(walker: Walker, play: Play, imports: readonly PlaybookImport[]
   host.setPlay(enterPlay(play, imports), layersOf('play var', ...imports.map(({ vars }) => vars), play.vars));
   const doubt = isSure ? undefined : targeting(host, play, host.playFrame);
   if (doubt === false) return;
-  const gathers = toBoolean(expandQuietly(host.scope(host.playFrame), play.gatherFacts) ?? host.project.ansibleConfig?.gathering !== 'explicit');
+  const gathers = toBoolean(
+    expandQuietly(host.scope(host.playFrame), play.gatherFacts) ?? host.project.ansibleConfig?.gathering !== 'explicit',
+  );
   if (gathers !== false && !state.gathered) host.update({ gathered: true });
   const frame = amended(startPlay(host, play, imports), { doubt });
   walker.observer?.enter(play);
@@ -102,7 +111,8 @@ export function walkPlaybook(walker: Walker, path: string, isSure: (play: Play) 
     const document = target === undefined ? undefined : host.load(target);
     const [problem] = document?.problems ?? [];
     if (imports.includes(item)) host.report('refused', item.node, `Ansible refuses to start: ${baseName(path)} imports itself.`);
-    else if (document && problem) host.report(problem.kind === 'limit' ? 'limit' : 'refused', { file: document.file, ...problem }, problem.message);
+    else if (document && problem)
+      host.report(problem.kind === 'limit' ? 'limit' : 'refused', { file: document.file, ...problem }, problem.message);
     else if (document) {
       walker.observer?.enter(item);
       walkPlaybook(walker, document.file.path, isSure, [...imports, item]);

@@ -14,17 +14,32 @@ export function probe(host: Host, module: string, args: Dict, cause: Cause): [st
     if (text === undefined || args.has('creates') || args.has('removes')) return undefined;
     const trimmed = text.replace(/\n+$/, '');
     const lines = trimmed === '' ? [] : trimmed.split('\n');
-    return [['changed', true], ['rc', 0], ['stdout', module === 'raw' ? text : trimmed], ['stdout_lines', lines], ['stderr', ''], ['stderr_lines', []]];
+    return [
+      ['changed', true],
+      ['rc', 0],
+      ['stdout', module === 'raw' ? text : trimmed],
+      ['stdout_lines', lines],
+      ['stderr', ''],
+      ['stderr_lines', []],
+    ];
   }
   const path = args.get('path') ?? args.get('src') ?? args.get('dest') ?? args.get('name');
   if (typeof path !== 'string') return undefined;
   const text = host.files.get(path);
   if (module === 'slurp' && text !== undefined) {
-    return [['changed', false], ['content', Buffer.from(text).toString('base64')], ['encoding', 'base64'], ['source', path]];
+    return [
+      ['changed', false],
+      ['content', Buffer.from(text).toString('base64')],
+      ['encoding', 'base64'],
+      ['source', path],
+    ];
   }
   if (module !== 'stat' || (text === undefined && path !== OSTREE_MARKER)) return undefined;
   const exists = path === OSTREE_MARKER ? host.ostree : true;
   const stat = new Dict([['exists', exists]]);
   if (exists) stat.open = { cause, get: () => new Unknown(cause, { maybeUndefined: true }) };
-  return [['changed', false], ['stat', stat]];
+  return [
+    ['changed', false],
+    ['stat', stat],
+  ];
 }

@@ -30,18 +30,23 @@ export function namesBehindArguments({ task, scope }: Step, run: Run): ReadonlyS
   return cached(ofRun, run, () => {
     const { loop } = task;
     const ofLoop = loop ? namesReadBy(scope, (templar) => templar.expand(loop.value)) : [];
-    return new Set([...namesReadBy(run.scope, (templar) => [task.args, ...task.computedArgs].map((raw) => templar.expand(raw))), ...ofLoop]);
+    return new Set([
+      ...namesReadBy(run.scope, (templar) => [task.args, ...task.computedArgs].map((raw) => templar.expand(raw))),
+      ...ofLoop,
+    ]);
   });
 }
 
 function occurrences(node: YamlNode, text: string, exact: boolean): Location[] {
   if (node.kind === 'seq') return node.items.flatMap((item) => occurrences(item, text, exact));
-  if (node.kind === 'map') return node.entries.flatMap(({ key, value }) => [...(exact ? occurrences(key, text, true) : []), ...occurrences(value, text, exact)]);
+  if (node.kind === 'map')
+    return node.entries.flatMap(({ key, value }) => [...(exact ? occurrences(key, text, true) : []), ...occurrences(value, text, exact)]);
   const written = textOf(node) ?? '';
   if (exact) return written === text ? [node] : [];
   const isEdge = (index: number): boolean => !/[\w.+-]/.test(written.charAt(index));
   for (let start = written.indexOf(text); start >= 0 && text !== ''; start = written.indexOf(text, start + 1)) {
-    if (isEdge(start - 1) && isEdge(start + text.length)) return [typeof node.value === 'string' ? node.locate({ start, end: start + text.length }) : node];
+    if (isEdge(start - 1) && isEdge(start + text.length))
+      return [typeof node.value === 'string' ? node.locate({ start, end: start + text.length }) : node];
   }
   return [];
 }
@@ -63,7 +68,8 @@ export function originsOfText(step: Step, run: Run, text: string): Location[] {
   };
   follow(namesBehindArguments(step, run));
   for (let trail = frame.trail; trail; trail = trail.parent) {
-    const loop = trail.node?.kind === 'map' ? trail.node.entries.find(({ key }) => /^(loop|with_\w+)$/.test(String(key.value)))?.value : undefined;
+    const loop =
+      trail.node?.kind === 'map' ? trail.node.entries.find(({ key }) => /^(loop|with_\w+)$/.test(String(key.value)))?.value : undefined;
     if (loop) seen.add(loop);
     if (loop) follow(loop.file.slice(loop).match(/\w+/g) ?? []);
   }

@@ -16,7 +16,20 @@ import type { Attempt } from './task-runner';
 
 // What tasks register. A result is an open dict: the few keys that are certain, over any number that only a real run knows.
 
-const NEVER_CHANGES = new Set(['set_fact', 'include_vars', 'assert', 'fail', 'debug', 'stat', 'slurp', 'find', 'setup', 'package_facts', 'service_facts', 'getent']);
+const NEVER_CHANGES = new Set([
+  'set_fact',
+  'include_vars',
+  'assert',
+  'fail',
+  'debug',
+  'stat',
+  'slurp',
+  'find',
+  'setup',
+  'package_facts',
+  'service_facts',
+  'getent',
+]);
 
 const causeOf = perObject((task: Task): Cause => ({ kind: 'result', text: `the result of "${taskTitle(task)}"`, variable: task.register }));
 const anyResult = perObject((task: Task) => new Unknown(causeOf(task), { maybeUndefined: true }));
@@ -28,26 +41,42 @@ function openResult(task: Task, known: [string, Value][], module?: string): Dict
     if (key === 'skipped' && module !== undefined && !mayBeSkippedByModule(task)) return undefined;
     const type = fields?.get(str(key))?.type;
     // A type is promised only for the few that no module leaves null.
-    return type && /^(rc|changed|failed|std(out|err)(_lines)?)$/.test(str(key)) ? new Unknown(causeOf(task), { type, maybeUndefined: true }) : anyResult(task);
+    return type && /^(rc|changed|failed|std(out|err)(_lines)?)$/.test(str(key))
+      ? new Unknown(causeOf(task), { type, maybeUndefined: true })
+      : anyResult(task);
   };
   result.open = { cause: causeOf(task), get };
   return result;
 }
 
-const mayBeSkippedByModule = (task: Task): boolean => ['creates', 'removes'].some((name) => task.arguments.has(name)) || task.node.get('check_mode') !== undefined;
+const mayBeSkippedByModule = (task: Task): boolean =>
+  ['creates', 'removes'].some((name) => task.arguments.has(name)) || task.node.get('check_mode') !== undefined;
 
 /** The result of a task that may or may not run. */
 const doubtfulResult = perObject((task: Task) => openResult(task, []));
 /** For the results that are the same on every host. */
 const plainResults = perObject<Task, Map<string, Dict>>(() => new Map());
 
-export const SKIPPED_RESULT = new Dict([['changed', false], ['skipped', true], ['skip_reason', 'Conditional result was False']]);
-const EMPTY_LOOP_RESULT = new Dict([['changed', false], ['skipped', true], ['skipped_reason', 'No items in the list'], ['results', []]]);
+export const SKIPPED_RESULT = new Dict([
+  ['changed', false],
+  ['skipped', true],
+  ['skip_reason', 'Conditional result was False'],
+]);
+const EMPTY_LOOP_RESULT = new Dict([
+  ['changed', false],
+  ['skipped', true],
+  ['skipped_reason', 'No items in the list'],
+  ['results', []],
+]);
 
 function moduleResult({ task, frame, module, run, host }: Attempt): Dict {
   const answer = run.args && run.delegate === undefined && !run.fault ? probe(host.host, module, run.args, causeOf(task)) : undefined;
   if (answer) return openResult(task, [['failed', false], ...answer], module);
-  const mayFail = (task.ignoreErrors ?? frame.ignoreErrors ?? false) !== false || task.failedWhen.length > 0 || frame.rescued || run.outcomeDoubt !== undefined;
+  const mayFail =
+    (task.ignoreErrors ?? frame.ignoreErrors ?? false) !== false ||
+    task.failedWhen.length > 0 ||
+    frame.rescued ||
+    run.outcomeDoubt !== undefined;
   const failed = run.fault && !run.outcomeDoubt ? true : mayFail ? undefined : false;
   const key = `${module} ${failed}`;
   const known: [string, Value][] = failed === undefined ? [] : [['failed', failed]];
@@ -68,7 +97,10 @@ export function judgeResult(attempt: Attempt): void {
   const notifies = (task.notify ?? frame.notify) !== undefined;
   if (!task.register && !notifies && task.changedWhen.length === 0 && task.failedWhen.length === 0) return;
   let result = moduleResult(attempt);
-  for (const [key, conditions] of [['changed', task.changedWhen], ['failed', task.failedWhen]] as const) {
+  for (const [key, conditions] of [
+    ['changed', task.changedWhen],
+    ['failed', task.failedWhen],
+  ] as const) {
     if (conditions.length === 0) continue;
     const scope = task.register ? run.scope.with(valuesTable([[task.register, result]])) : run.scope;
     const { falseAt, doubt, error } = new Evaluation(scope).all(conditions);
@@ -78,7 +110,13 @@ export function judgeResult(attempt: Attempt): void {
       if (outcome === false) run.fault = undefined;
       else run.outcomeDoubt = causeOf(task);
     } else if (key === 'failed' && outcome === true && (NEVER_CHANGES.has(attempt.module) || result.size > 1)) {
-      run.fault ??= { kind: 'guard', phase: 'result', message: 'its failed_when is true', condition: conditions.at(-1), location: conditions.at(-1)?.node };
+      run.fault ??= {
+        kind: 'guard',
+        phase: 'result',
+        message: 'its failed_when is true',
+        condition: conditions.at(-1),
+        location: conditions.at(-1)?.node,
+      };
     }
     result = withOutcome(result, key, outcome);
   }
@@ -100,7 +138,11 @@ export function register(attempt: Attempt): void {
   // The plan goes on past a failure, and what the task should have set must not fail all over again.
   if (run.fault && run.fault.phase !== 'action' && !frame.rescued && (task.ignoreErrors ?? frame.ignoreErrors) === undefined) {
     const value = anything({ kind: 'result', text: `"${taskTitle(task)}", which may fail` });
-    host.state.assign('facts', assignedNames(task).map((name) => ({ name, value })), run.verdict === 'fails' ? undefined : value.cause);
+    host.state.assign(
+      'facts',
+      assignedNames(task).map((name) => ({ name, value })),
+      run.verdict === 'fails' ? undefined : value.cause,
+    );
     if (attempt.module === 'include_vars' || task.inclusion) host.loseTrack(value.cause);
   }
   if (!task.register) return;
@@ -112,10 +154,26 @@ export function register(attempt: Attempt): void {
 export function registerLoop(host: HostRun, task: Task, frame: Frame, runs: readonly Run[], hasDoubtfulItems: boolean): void {
   if (!task.register || !task.loop) return;
   const { variable } = task.loop;
-  const results = runs.map(({ result, item }) => (result instanceof Dict ? result : SKIPPED_RESULT).copy().set(variable, item ?? null).set('ansible_loop_var', variable));
-  if (hasDoubtfulItems) return assignResult(host, task, frame, openResult(task, [['results', new Unknown(causeOf(task), { type: 'list' })]]));
+  const results = runs.map(({ result, item }) =>
+    (result instanceof Dict ? result : SKIPPED_RESULT)
+      .copy()
+      .set(variable, item ?? null)
+      .set('ansible_loop_var', variable),
+  );
+  if (hasDoubtfulItems)
+    return assignResult(host, task, frame, openResult(task, [['results', new Unknown(causeOf(task), { type: 'list' })]]));
   if (runs.every(({ skippedBy }) => skippedBy)) {
-    return assignResult(host, task, frame, new Dict([['results', results], ['skipped', true], ['changed', false], ['msg', 'All items skipped']]));
+    return assignResult(
+      host,
+      task,
+      frame,
+      new Dict([
+        ['results', results],
+        ['skipped', true],
+        ['changed', false],
+        ['msg', 'All items skipped'],
+      ]),
+    );
   }
   assignResult(host, task, frame, openResult(task, [['results', results]]));
 }

@@ -3,7 +3,15 @@ import type { Location } from '../base/source';
 import type { Host } from '../catalog/hosts';
 import { FREE_FORM } from '../model/task-action';
 import type { Analysis } from './analysis';
-import { argumentValues, changedArguments, comparePlans, HIDDEN_ARGUMENTS, type PackageChange, type PlanDifference, type TaskChange } from './compare';
+import {
+  argumentValues,
+  changedArguments,
+  comparePlans,
+  HIDDEN_ARGUMENTS,
+  type PackageChange,
+  type PlanDifference,
+  type TaskChange,
+} from './compare';
 import { causeOf, reasonOf } from './explain';
 import { namesBehindArguments } from './reads';
 import { isSecret } from './secrets';
@@ -59,11 +67,25 @@ const SECRET_NAME = /(^|_)(pass(word|wd|phrase)?|secret|token|credentials?|(api|
 function packageDelta({ name, before, after }: PackageChange): PackageDelta[] {
   const cell = after ?? before;
   const side = (each: typeof cell): PackageDelta['after'] => each && { state: each.state, verdict: each.verdict };
-  return cell ? [{ kind: 'package', name, manager: cell.manager, location: cell.step.task.node, isGone: !after, before: side(before), after: side(after) }] : [];
+  return cell
+    ? [
+        {
+          kind: 'package',
+          name,
+          manager: cell.manager,
+          location: cell.step.task.node,
+          isGone: !after,
+          before: side(before),
+          after: side(after),
+        },
+      ]
+    : [];
 }
 
 function readsSecret(step: Step): boolean {
-  return step.runs.some((run) => run.args && [...namesBehindArguments(step, run)].some((name) => SECRET_NAME.test(name) || isSecret(run.scope, name)));
+  return step.runs.some(
+    (run) => run.args && [...namesBehindArguments(step, run)].some((name) => SECRET_NAME.test(name) || isSecret(run.scope, name)),
+  );
 }
 
 /** What is left of `values` when each of `others` has taken one that equals it. */
@@ -95,21 +117,27 @@ function reasonFor(step: Step | undefined): string | undefined {
 function taskDeltas({ tasks: changes, before: old, after: current }: PlanDifference): Delta[] {
   const gone = new Set(changes.filter(({ after }) => !after));
   const isRenamed = ({ before }: TaskChange, after: Step): boolean =>
-    before?.module === after.module && before.verdict === after.verdict && changedArguments(before, after).length === 0
-    && before.task.node.file.path === after.task.node.file.path && packageNames(before) === packageNames(after);
-  const oldNames = new Map(changes.map((change) => {
-    const { before, after } = change;
-    const twin = after && !before ? [...gone].find((each) => isRenamed(each, after)) : undefined;
-    if (twin) gone.delete(twin);
-    return [change, twin?.title];
-  }));
+    before?.module === after.module &&
+    before.verdict === after.verdict &&
+    changedArguments(before, after).length === 0 &&
+    before.task.node.file.path === after.task.node.file.path &&
+    packageNames(before) === packageNames(after);
+  const oldNames = new Map(
+    changes.map((change) => {
+      const { before, after } = change;
+      const twin = after && !before ? [...gone].find((each) => isRenamed(each, after)) : undefined;
+      if (twin) gone.delete(twin);
+      return [change, twin?.title];
+    }),
+  );
   return changes.flatMap((change): Delta[] => {
     const { title: name, before, after } = change;
     const [step, oldName] = [after ?? before, oldNames.get(change)];
     if (!step || (!after && !gone.has(change))) return [];
     if (before && after && before.verdict === after.verdict) return argumentDeltas(name, change.changedArguments, before, after);
     const verdicts = { before: (oldName === undefined ? before : after)?.verdict, after: after?.verdict };
-    const isRepeat = !(before && after) && (after ? old : current).steps.some((each) => each.verdict !== 'skipped' && isSameTask(each, step));
+    const isRepeat =
+      !(before && after) && (after ? old : current).steps.some((each) => each.verdict !== 'skipped' && isSameTask(each, step));
     const facts = { reason: reasonFor(after), isHandler: step.frame.inHandlers, isRepeat, oldName };
     return [{ kind: 'task', name, location: step.task.node, isGone: !after, ...verdicts, ...facts }];
   });
@@ -118,7 +146,11 @@ function taskDeltas({ tasks: changes, before: old, after: current }: PlanDiffere
 const isSameTask = ({ task, module }: Step, other: Step): boolean =>
   task.name !== '' && task.name === other.task.name && module === other.module && task.node.file.path === other.task.node.file.path;
 
-const packageNames = ({ runs }: Step): string => runs.flatMap((run) => run.packages ?? []).map(({ name }) => name).join();
+const packageNames = ({ runs }: Step): string =>
+  runs
+    .flatMap((run) => run.packages ?? [])
+    .map(({ name }) => name)
+    .join();
 
 /** Host by host. A side is undefined where the role or playbook does not exist; the hosts of the two are the same. */
 export function reviewOf(before: Analysis | undefined, after: Analysis | undefined): HostReview[] {

@@ -13,7 +13,12 @@ import { layersOf, type Layer } from './layers';
 export type RoleParts = Readonly<Partial<Record<'tasks' | 'vars' | 'defaults' | 'handlers', string | undefined>>>;
 
 export function rolePartsOf(argument: (name: string) => string | undefined): RoleParts {
-  return { tasks: argument('tasks_from'), vars: argument('vars_from'), defaults: argument('defaults_from'), handlers: argument('handlers_from') };
+  return {
+    tasks: argument('tasks_from'),
+    vars: argument('vars_from'),
+    defaults: argument('defaults_from'),
+    handlers: argument('handlers_from'),
+  };
 }
 
 export function writtenParts(call: RoleCall | Task): RoleParts {
@@ -65,23 +70,39 @@ export class RoleRun {
     const chain = this.chain();
     const [entry, ownVars] = [this.entryVars, role.variables('vars', parts.vars)];
     this.params = [...layersOf('role param', own?.params ?? NO_VARS), ...(parent?.params ?? [])];
-    this.vars = layersOf('role var',
+    this.vars = layersOf(
+      'role var',
       ...(context.semantics.roleEntryVarsPrivate ? [entry, ownVars] : [ownVars, entry]),
       mergeTables(dependencies.toReversed().map((each) => each.variables('vars'))),
-      ...chain.flatMap((each) => [each.role.variables('vars', each.parts.vars), each.entryVars]));
-    this.defaults = layersOf('role default', ...new Set([
-      ...[this, ...chain].map((each) => each.role.variables('defaults', each.parts.defaults)),
-      ...dependencies.map((each) => each.variables('defaults')),
-    ]));
+      ...chain.flatMap((each) => [each.role.variables('vars', each.parts.vars), each.entryVars]),
+    );
+    this.defaults = layersOf(
+      'role default',
+      ...new Set([
+        ...[this, ...chain].map((each) => each.role.variables('defaults', each.parts.defaults)),
+        ...dependencies.map((each) => each.variables('defaults')),
+      ]),
+    );
     this.magic = valuesTable([
-      ['role_path', role.path], ['role_name', role.name], ['ansible_role_name', role.name],
-      ...(call?.kind === 'task' && parent ? ([
-        ['ansible_parent_role_names', chain.map((each) => each.role.name)], ['ansible_parent_role_paths', chain.map((each) => each.role.path)],
-      ] as [string, string[]][]) : []),
+      ['role_path', role.path],
+      ['role_name', role.name],
+      ['ansible_role_name', role.name],
+      ...(call?.kind === 'task' && parent
+        ? ([
+            ['ansible_parent_role_names', chain.map((each) => each.role.name)],
+            ['ansible_parent_role_paths', chain.map((each) => each.role.path)],
+          ] as [string, string[]][])
+        : []),
     ]);
     const written = (node: YamlNode | undefined): string => node?.file.slice(node) ?? '';
     const params = [...(own?.params.values() ?? [])].map(({ name, node }) => `${name}=${written(node)}`).sort();
-    this.key = JSON.stringify([role.path, params, parts, call?.kind === 'task', ...['when', 'tags', 'vars'].map((key) => (own || key === 'vars' ? written(keywords?.node.get(key)) : ''))]);
+    this.key = JSON.stringify([
+      role.path,
+      params,
+      parts,
+      call?.kind === 'task',
+      ...['when', 'tags', 'vars'].map((key) => (own || key === 'vars' ? written(keywords?.node.get(key)) : '')),
+    ]);
   }
 
   /** Its meta and task files. Its vars files count as read only once one of their variables is. */
@@ -92,7 +113,8 @@ export class RoleRun {
   get unreadableFiles(): readonly YamlDocument[] {
     const { role, parts } = this;
     return (this.unreadable ??= ROLE_PARTS.flatMap((part) => role.entryFiles(part, part === 'meta' ? undefined : parts[part]))
-      .flatMap((path) => role.project.load(path) ?? []).filter(({ problems }) => problems.length > 0));
+      .flatMap((path) => role.project.load(path) ?? [])
+      .filter(({ problems }) => problems.length > 0));
   }
 
   private chain(): RoleRun[] {
@@ -106,10 +128,11 @@ export class RoleRun {
 
   private findDependencies(): Role[] {
     const seen = new Set([this.role]);
-    const below = (role: Role): Role[] => role.meta.dependencies.flatMap((call) => {
-      const dependency = findRole(role.project, textOf(call.nameNode) ?? '', { ...this.context, from: role });
-      return dependency && !seen.has(dependency) && seen.add(dependency) ? [...below(dependency), dependency] : [];
-    });
+    const below = (role: Role): Role[] =>
+      role.meta.dependencies.flatMap((call) => {
+        const dependency = findRole(role.project, textOf(call.nameNode) ?? '', { ...this.context, from: role });
+        return dependency && !seen.has(dependency) && seen.add(dependency) ? [...below(dependency), dependency] : [];
+      });
     return below(this.role);
   }
 
@@ -128,6 +151,7 @@ export class RoleRun {
 /** Later roles win. */
 export function lentBy(roles: readonly RoleRun[]): Lent {
   if (roles.length === 0) return { vars: [], defaults: [] };
-  const merged = (part: 'vars' | 'defaults'): VarTable => mergeTables([...new Set(roles.flatMap((role) => role.lends(part)).reverse())].reverse());
+  const merged = (part: 'vars' | 'defaults'): VarTable =>
+    mergeTables([...new Set(roles.flatMap((role) => role.lends(part)).reverse())].reverse());
   return { vars: layersOf('role var', merged('vars')), defaults: layersOf('role default', merged('defaults')) };
 }

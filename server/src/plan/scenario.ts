@@ -55,7 +55,10 @@ export function amend(base: Scenario, top: Scenario): Scenario {
 export function withConfig(project: Project, scenario: Scenario): Scenario {
   const { config } = project;
   const named = scenario.name === undefined ? {} : config.scenarios.get(scenario.name);
-  if (!named) throw new InputError(`There is no scenario "${scenario.name}" in .rolecast.yml.${didYouMean(scenario.name ?? '', config.scenarios.keys())}`);
+  if (!named)
+    throw new InputError(
+      `There is no scenario "${scenario.name}" in .rolecast.yml.${didYouMean(scenario.name ?? '', config.scenarios.keys())}`,
+    );
   const layers = [configuredScenario(project, config.defaults), configuredScenario(project, named), scenario];
   return layers.reduce(amend, { hosts: config.hosts, ansible: config.ansible });
 }

@@ -42,7 +42,8 @@ function inFacts(facts: FactVariables, name: string, visit: Visit): boolean {
 }
 
 function inHistory(history: History, time: number, level: Level, name: string, visit: Visit): boolean {
-  for (let version = history.at(name, time); version; version = version.otherwise) if (visit(version.definition, level, version.doubt)) return true;
+  for (let version = history.at(name, time); version; version = version.otherwise)
+    if (visit(version.definition, level, version.doubt)) return true;
   return false;
 }
 
@@ -100,22 +101,24 @@ export class Scope implements Variables {
     const { role } = frame;
     const taskVars = task?.vars ?? NO_VARS;
     const areParams = task?.inclusion?.dynamic === true;
-    return inTable(this.locals, 'loop', name, visit)
-      || inLayers(standing.top, name, visit)
-      || (role !== undefined && inTable(role.magic, 'magic', name, visit))
-      || (areParams && inTable(taskVars, 'include param', name, visit))
-      || inLayers(frame.params, name, visit)
-      || (role !== undefined && inLayers(role.params, name, visit))
-      || inHistory(standing.setFacts, time, 'set_fact', name, visit)
-      || inHistory(standing.includedVars, time, 'include_vars', name, visit)
-      || (!areParams && inTable(taskVars, 'task var', name, visit))
-      || inLayers(frame.vars, name, visit)
-      || (role !== undefined && inLayers(role.vars, name, visit))
-      || inLayers(standing.play, name, visit)
-      || inFacts(standing.facts, name, visit)
-      || inLayers(standing.inventory, name, visit)
-      || (role !== undefined && inLayers(role.defaults, name, visit))
-      || inLayers(standing.playDefaults, name, visit);
+    return (
+      inTable(this.locals, 'loop', name, visit) ||
+      inLayers(standing.top, name, visit) ||
+      (role !== undefined && inTable(role.magic, 'magic', name, visit)) ||
+      (areParams && inTable(taskVars, 'include param', name, visit)) ||
+      inLayers(frame.params, name, visit) ||
+      (role !== undefined && inLayers(role.params, name, visit)) ||
+      inHistory(standing.setFacts, time, 'set_fact', name, visit) ||
+      inHistory(standing.includedVars, time, 'include_vars', name, visit) ||
+      (!areParams && inTable(taskVars, 'task var', name, visit)) ||
+      inLayers(frame.vars, name, visit) ||
+      (role !== undefined && inLayers(role.vars, name, visit)) ||
+      inLayers(standing.play, name, visit) ||
+      inFacts(standing.facts, name, visit) ||
+      inLayers(standing.inventory, name, visit) ||
+      (role !== undefined && inLayers(role.defaults, name, visit)) ||
+      inLayers(standing.playDefaults, name, visit)
+    );
   }
 
   /** Every definition of a name that is in scope: the one that wins, then those that it overrides. */
@@ -156,10 +159,13 @@ export class Scope implements Variables {
     const certain = merges ? -1 : bindings.findIndex(({ doubt }) => !doubt);
     const candidates = certain < 0 ? bindings : bindings.slice(0, certain + 1);
     for (const { definition } of candidates) if (definition.location) reads?.files.add(definition.location.file.path);
-    return candidates.reduceRight<Value | undefined>((lower, { definition, doubt }) => {
-      const value = merges ? mergeHashes(lower, definition.value) : definition.value;
-      return doubt ? perhapsAssigned({ name, value }, lower, doubt) : value;
-    }, merges ? undefined : this.unbound(name));
+    return candidates.reduceRight<Value | undefined>(
+      (lower, { definition, doubt }) => {
+        const value = merges ? mergeHashes(lower, definition.value) : definition.value;
+        return doubt ? perhapsAssigned({ name, value }, lower, doubt) : value;
+      },
+      merges ? undefined : this.unbound(name),
+    );
   }
 
   /** The tables in which a name may differ between two scopes of one role. The roles' own defaults and vars are not among them. */
@@ -171,7 +177,13 @@ export class Scope implements Variables {
   names(): Set<string> {
     const { standing, frame, time } = this;
     recording?.set(EVERY_NAME, undefined);
-    const layers = [standing.play, standing.playDefaults, frame.role?.params ?? [], frame.role?.vars ?? [], frame.role?.defaults ?? []].flat();
+    const layers = [
+      standing.play,
+      standing.playDefaults,
+      frame.role?.params ?? [],
+      frame.role?.vars ?? [],
+      frame.role?.defaults ?? [],
+    ].flat();
     const tables = [...this.changingTables(), frame.role?.magic ?? NO_VARS, ...layers.map(({ table }) => table)];
     for (const table of tables) standing.reads?.listed.add(table);
     const names = new Set([...standing.setFacts.namesAt(time), ...standing.includedVars.namesAt(time)]);

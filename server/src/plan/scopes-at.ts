@@ -53,7 +53,8 @@ export function viewpointOfItem(plan: HostPlan, item: TaskItem): Viewpoint {
 
 export function viewpointOfTemplate(plan: HostPlan, path: string): Viewpoint {
   const name = baseName(path);
-  const renders = (step: Step): boolean => step.module === 'template' && step.runs.some((run) => baseName(str(run.args?.get('src') ?? step.task.args.get('src') ?? '')) === name);
+  const renders = (step: Step): boolean =>
+    step.module === 'template' && step.runs.some((run) => baseName(str(run.args?.get('src') ?? step.task.args.get('src') ?? '')) === name);
   const step = strongest(plan.steps.filter(renders));
   const run = step?.runs.find(({ args }) => baseName(str(args?.get('src') ?? '')) === name);
   return { ...viewpoint(plan, step, run !== undefined), ...(run ? { scope: run.scope } : {}) };
@@ -65,7 +66,9 @@ export function viewpointAt(plan: HostPlan, document: YamlDocument, offset: numb
   if (item) return viewpointOfItem(plan, item);
   if (document.root?.kind !== 'map') {
     const play = playsOf(document.root).find(({ node }) => touches(node, offset));
-    const step = plan.steps.findLast(({ task, frame }) => (play ? frame.play === play : task.node.file === document.file && task.node.start <= offset));
+    const step = plan.steps.findLast(({ task, frame }) =>
+      play ? frame.play === play : task.node.file === document.file && task.node.start <= offset,
+    );
     return { plan, step: undefined, reached: step !== undefined, scope: step?.scope ?? plan.scope };
   }
   const definition = [...varsOf(document.root).values()].findLast(({ location }) => (location?.start ?? 0) <= offset);

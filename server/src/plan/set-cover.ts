@@ -23,6 +23,10 @@ export function smallestCover<T>(needs: readonly (readonly T[])[], penalty: (ite
       search(option.rest, [...items, option.item], sum + penalty(option.item));
     }
   };
-  search(needs.toSorted((a, b) => a.length - b.length), [], 0);
+  search(
+    needs.toSorted((a, b) => a.length - b.length),
+    [],
+    0,
+  );
   return best?.items ?? [];
 }

@@ -79,7 +79,12 @@ function chooseEntryPoint(role: Role, scenario: Scenario): string | undefined {
   const { tasksFrom } = scenario;
   if (tasksFrom === undefined) return entryPointFor(role, role.path);
   if (role.entryFiles('tasks', tasksFrom).length > 0 || entryPointName(tasksFrom) === undefined) return entryPointName(tasksFrom);
-  throw new InputError(`The role ${role.name} has no task file "${tasksFrom}".${didYouMean(tasksFrom, entryPointsOf(role).map((name) => name ?? 'main'))}`);
+  throw new InputError(
+    `The role ${role.name} has no task file "${tasksFrom}".${didYouMean(
+      tasksFrom,
+      entryPointsOf(role).map((name) => name ?? 'main'),
+    )}`,
+  );
 }
 
 function chooseCall(role: Role, scenario: Scenario): Pick<Setup, 'callSite' | 'tasksFrom'> {
@@ -91,14 +96,22 @@ function chooseCall(role: Role, scenario: Scenario): Pick<Setup, 'callSite' | 't
   }
   const sites = callSitesOf(role);
   const callSite = sites.find((site) => site.id === scenario.callSite);
-  if (!callSite) throw new InputError(`The role ${role.name} is not called at ${scenario.callSite}.${didYouMean(scenario.callSite, sites.map(({ id }) => id))}`);
+  if (!callSite)
+    throw new InputError(
+      `The role ${role.name} is not called at ${scenario.callSite}.${didYouMean(
+        scenario.callSite,
+        sites.map(({ id }) => id),
+      )}`,
+    );
   return { callSite, tasksFrom: scenario.tasksFrom === undefined ? callSite.tasksFrom : tasksFrom };
 }
 
 const inventories = (): Map<string, InventorySource> => new Map();
 
 function chooseInventory({ project }: Target, scenario: Scenario): InventorySource | undefined {
-  const configured = scenario.alone ? undefined : project.ansibleConfig?.inventory.find((path) => project.workspace.kind(path) && project.mayRead(path));
+  const configured = scenario.alone
+    ? undefined
+    : project.ansibleConfig?.inventory.find((path) => project.workspace.kind(path) && project.mayRead(path));
   const path = scenario.inventory ?? configured;
   const source = path === undefined ? undefined : cached(project.derive(inventories), path, () => loadInventory(project, path));
   const { inventoryHost } = scenario;
@@ -109,7 +122,13 @@ function chooseInventory({ project }: Target, scenario: Scenario): InventorySour
 function roleNamed({ project, role }: Target, name: string): Role {
   const isFolder = isAbsolutePath(name) && project.workspace.isDirectory(name) && project.mayRead(name);
   const found = isFolder ? project.role(name) : findRole(project, name, { playbookFolder: project.root, from: role, collections: [] });
-  if (!found) throw new InputError(`There is no role "${name}".${didYouMean(name, project.roles.map((each) => each.name))}`);
+  if (!found)
+    throw new InputError(
+      `There is no role "${name}".${didYouMean(
+        name,
+        project.roles.map((each) => each.name),
+      )}`,
+    );
   return found;
 }
 
@@ -117,7 +136,10 @@ function groupsOfPlays(project: Project, playbook: string, seen = new Set<string
   if (seen.has(playbook)) return [];
   seen.add(playbook);
   return playsOf(project.load(playbook)?.root).flatMap((item) =>
-    item.kind === 'play' ? groupsNamedIn(item.hosts) : groupsOfPlays(project, resolvePath(dirName(playbook), textOf(item.target) ?? ''), seen));
+    item.kind === 'play'
+      ? groupsNamedIn(item.hosts)
+      : groupsOfPlays(project, resolvePath(dirName(playbook), textOf(item.target) ?? ''), seen),
+  );
 }
 
 /** Throws an `InputError` if the scenario names something that does not exist. */
@@ -125,15 +147,25 @@ export function setUp(target: Target, given: Scenario): Setup {
   const { project, role } = target;
   const { ansibleConfig } = project;
   const scenario = withConfig(project, given);
-  const version = scenario.ansible === undefined ? requiredAnsible(project) : { version: scenario.ansible, source: given.ansible ? 'chosen' : '.rolecast.yml' };
+  const version =
+    scenario.ansible === undefined
+      ? requiredAnsible(project)
+      : { version: scenario.ansible, source: given.ansible ? 'chosen' : '.rolecast.yml' };
   const choice: HostChoice = scenario.hosts?.length
     ? { hosts: resolveHosts(project, scenario.hosts), source: given.hosts ? 'chosen' : '.rolecast.yml' }
     : claimedHosts(project, role);
   const groupsFromPlays = !role && !scenario.alone && !scenario.groups && scenario.inventoryHost === undefined;
   return {
-    project, role, scenario, groupsFromPlays,
+    project,
+    role,
+    scenario,
+    groupsFromPlays,
     path: target.path,
-    semantics: withSettings(semanticsFor(version.version), ansibleConfig?.jinjaNative === true, ansibleConfig?.allowBrokenConditionals === true),
+    semantics: withSettings(
+      semanticsFor(version.version),
+      ansibleConfig?.jinjaNative === true,
+      ansibleConfig?.allowBrokenConditionals === true,
+    ),
     ansibleSource: version.source,
     hosts: choice.hosts.map((host) => hostVariant(host, scenario)),
     hostSource: choice.source,

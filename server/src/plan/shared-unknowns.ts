@@ -42,5 +42,11 @@ export function isAlike(a: Value | undefined, b: Value | undefined): boolean {
   if (a === b) return true;
   if (a instanceof Unknown) return b instanceof Unknown && isLikeUnknown(a, b);
   if (a instanceof Dict) return b instanceof Dict && a.open === b.open && isAlike(a.keys(), b.keys()) && isAlike(a.values(), b.values());
-  return Array.isArray(a) && Array.isArray(b) && a.constructor === b.constructor && a.length === b.length && a.every((each, index) => isAlike(each, b[index]));
+  return (
+    Array.isArray(a) &&
+    Array.isArray(b) &&
+    a.constructor === b.constructor &&
+    a.length === b.length &&
+    a.every((each, index) => isAlike(each, b[index]))
+  );
 }

@@ -42,9 +42,11 @@ const faults = new WeakMap<Run, Fault | false>();
 /** Why the file of a `template` task cannot be rendered. */
 export function renderingFault(step: Step, run: Run): Fault | undefined {
   if (step.module !== 'template') return undefined;
-  return cached(faults, run, () => {
-    const template = renderedTemplate(step, run);
-    const outcome = template && new Evaluation(run.scope).recall(template, (templar) => templar.render(template));
-    return outcome instanceof TemplateError && templateFault(outcome, 'action');
-  }) || undefined;
+  return (
+    cached(faults, run, () => {
+      const template = renderedTemplate(step, run);
+      const outcome = template && new Evaluation(run.scope).recall(template, (templar) => templar.render(template));
+      return outcome instanceof TemplateError && templateFault(outcome, 'action');
+    }) || undefined
+  );
 }

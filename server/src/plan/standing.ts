@@ -72,7 +72,8 @@ function runVariables({ context, playFrame }: StandingParts): VarTable {
 }
 
 const assumedVariables = perObject((assumptions: readonly Assumption[]) =>
-  valuesTable(assumptions.flatMap((each) => (each.kind === 'variable' ? [[each.name, each.value] as const] : []))));
+  valuesTable(assumptions.flatMap((each) => (each.kind === 'variable' ? [[each.name, each.value] as const] : []))),
+);
 
 const magicOf = perObject<PlanContext, (membership: VarTable) => Map<Play | undefined, VarTable>>(() => perObject(() => new Map()));
 
@@ -84,19 +85,36 @@ export function standingOf(parts: StandingParts): Standing {
   const groups = new Map(state.groups);
   const assumedGroups = state.assumptions.flatMap((each) => (each.kind === 'group' ? [each.name] : []));
   for (const group of withAncestors(context, assumedGroups)) groups.set(group, undefined);
-  const certainGroups = withAncestors(context, [...groups].flatMap(([group, doubt]) => (doubt ? [] : [group])));
-  const { groupTables, hostTables, unreadable } = context.inventoryVariables(playFrame.play && playFrame.playbookFolder, certainGroups, name ?? host.id);
+  const certainGroups = withAncestors(
+    context,
+    [...groups].flatMap(([group, doubt]) => (doubt ? [] : [group])),
+  );
+  const { groupTables, hostTables, unreadable } = context.inventoryVariables(
+    playFrame.play && playFrame.playbookFolder,
+    certainGroups,
+    name ?? host.id,
+  );
   const membership = membershipMagic({ groups, unknownGroup: state.unknownGroup, inventory: inventory?.inventory, name });
   const assumed = assumedVariables(state.assumptions);
-  const [lent, exposed] = [context.lentTo(playFrame), lentBy(state.exposed.map((each) => context.roleRun(each.role, undefined, each.parts, playFrame)))];
+  const [lent, exposed] = [
+    context.lentTo(playFrame),
+    lentBy(state.exposed.map((each) => context.roleRun(each.role, undefined, each.parts, playFrame))),
+  ];
   const changing: VarTable[] = [];
   const standing: Standing = {
-    context, host, groups, reads, changing,
+    context,
+    host,
+    groups,
+    reads,
+    changing,
     mergesHashes: ansibleConfig?.hashMerge === true,
     setFacts: state.facts,
     includedVars: state.includedVars,
     top: [
-      ...layersOf('magic', cached(magicOf(context)(membership), playFrame.play, () => mergeTables([runMagic(semantics), runVariables(parts), membership]))),
+      ...layersOf(
+        'magic',
+        cached(magicOf(context)(membership), playFrame.play, () => mergeTables([runMagic(semantics), runVariables(parts), membership])),
+      ),
       ...layersOf('assumed', assumed),
       ...layersOf('extra var', scenario.vars ?? NO_VARS),
     ],
@@ -104,7 +122,9 @@ export function standingOf(parts: StandingParts): Standing {
     facts: factVariables(host, semantics, state.gathered, ansibleConfig?.injectFacts !== false).with(state.addedFacts),
     inventory: [...layersOf('host var', ...hostTables.toReversed()), ...layersOf('group var', ...groupTables.toReversed())],
     playDefaults: [...exposed.defaults, ...lent.defaults],
-    uncertain: state.uncertain ?? (unreadable[0] === undefined ? undefined : { kind: 'vault', text: 'a vaulted or unreadable file of the inventory' }),
+    uncertain:
+      state.uncertain ??
+      (unreadable[0] === undefined ? undefined : { kind: 'vault', text: 'a vaulted or unreadable file of the inventory' }),
   };
   const layers = [...standing.top, ...exposed.vars, ...exposed.defaults, ...playVars, ...standing.inventory];
   changing.push(standing.facts.table, ...layers.map(({ table }) => table));

@@ -21,7 +21,10 @@ export function describeSetup(setup: Setup, plans: readonly HostPlan[]): [label:
     ['Hosts', `${hosts.length} (${setup.hostSource})`],
     ['Groups', groups.length > 0 ? groups.join(', ') + (setup.groupsFromPlays ? ' (all that the plays name)' : '') : 'none'],
     ['Inventory', inventory && relativePath(project.root, inventory.path)],
-    ['Note', tooOld.length > 0 && `ansible-core ${semantics.version} needs a newer Python than the system's on ${describeHosts(tooOld, hosts)}`],
+    [
+      'Note',
+      tooOld.length > 0 && `ansible-core ${semantics.version} needs a newer Python than the system's on ${describeHosts(tooOld, hosts)}`,
+    ],
   ];
   return lines.flatMap(([label, text]) => (text ? [[label, text] as [string, string]] : []));
 }

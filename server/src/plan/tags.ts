@@ -10,8 +10,10 @@ export function isSelectedByTags(scope: Scope, rawTags: readonly Value[]): boole
   const own = rawTags.flatMap((raw) => expandQuietly(scope, raw) ?? []).map(str);
   const tags = new Set(own.length > 0 ? own : ['untagged']);
   const wanted = only.length > 0 ? only : ['all'];
-  const selected = tags.has('always') || wanted.some((tag) => tags.has(tag))
-    || (!tags.has('never') && (wanted.includes('all') || (wanted.includes('tagged') && own.length > 0)));
+  const selected =
+    tags.has('always') ||
+    wanted.some((tag) => tags.has(tag)) ||
+    (!tags.has('never') && (wanted.includes('all') || (wanted.includes('tagged') && own.length > 0)));
   if (skip.includes('all')) return selected && tags.has('always') && !skip.includes('always');
   return selected && !skip.some((tag) => tags.has(tag)) && !(skip.includes('tagged') && own.length > 0);
 }

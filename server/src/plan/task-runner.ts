@@ -38,7 +38,9 @@ function moduleOf(task: Task, scope: Scope): string {
 }
 
 function defaultsFor({ frame, task, module, evaluation, host }: Attempt): Dict[] {
-  const entries = [...frame.moduleDefaults, task.moduleDefaults ?? null].flat().flatMap((each) => (each instanceof Dict ? each.entries() : []));
+  const entries = [...frame.moduleDefaults, task.moduleDefaults ?? null]
+    .flat()
+    .flatMap((each) => (each instanceof Dict ? each.entries() : []));
   const raw = entries.findLast(([name]) => moduleName(str(name), host.context.setup.semantics) === module)?.[1];
   const defaults = raw === undefined ? undefined : evaluation.expand(raw);
   return defaults instanceof Dict ? [defaults] : [];
@@ -65,7 +67,8 @@ function argumentsOf(attempt: Attempt): Dict | Fault {
     if (value instanceof Unknown) merged.open = { cause: value.cause, get: () => new Unknown(value.cause, { maybeUndefined: true }) };
     else if (value instanceof Dict) for (const [key, member] of value.entries()) merged.set(key, member);
     else if (typeof value === 'string') for (const pair of parseKeyValues(value, false).pairs) merged.set(pair.key, pair.value);
-    else if (value !== OMIT && value !== null) return { kind: 'arguments', phase: 'arguments', message: `its arguments must be a mapping, and are ${described(value)}` };
+    else if (value !== OMIT && value !== null)
+      return { kind: 'arguments', phase: 'arguments', message: `its arguments must be a mapping, and are ${described(value)}` };
   }
   for (const [key, member] of own.entries()) merged.set(key, member);
   return merged;
@@ -86,7 +89,8 @@ function findDelegate({ task, frame, evaluation, run }: Attempt): Fault | undefi
   const raw = task.delegateTo ?? frame.delegateTo;
   const delegate = raw === undefined || task.inclusion ? null : evaluation.expand(raw);
   if (delegate instanceof TemplateError) return templateFault(delegate, 'arguments');
-  if (delegate !== null && delegate !== '' && delegate !== OMIT && delegate !== run.scope.find('inventory_hostname')) run.delegate = delegate;
+  if (delegate !== null && delegate !== '' && delegate !== OMIT && delegate !== run.scope.find('inventory_hostname'))
+    run.delegate = delegate;
   return undefined;
 }
 
@@ -149,7 +153,16 @@ class TaskRunner {
   private attempt(scope: Scope, item?: LoopItem): Attempt {
     const { host, task, frame, module } = this;
     const run: Run = { scope, item: item?.value, verdict: 'runs', doubt: weightier(this.doubt, item?.doubt) };
-    return { host, task, frame, module, run, evaluation: new Evaluation(scope), effectDoubt: item?.doubt ?? host.state.roleEnded ?? host.state.blockLeft, repeated: item?.repeated ?? false };
+    return {
+      host,
+      task,
+      frame,
+      module,
+      run,
+      evaluation: new Evaluation(scope),
+      effectDoubt: item?.doubt ?? host.state.roleEnded ?? host.state.blockLeft,
+      repeated: item?.repeated ?? false,
+    };
   }
 
   private finish(attempt: Attempt, input?: Cause): Run {
@@ -227,5 +240,15 @@ export function runTask(host: HostRun, task: Task, frame: Frame): Step {
 export function skippedStep(host: HostRun, task: Task, frame: Frame, skippedBy: NonNullable<Run['skippedBy']>): Step {
   const scope = host.scope(frame, task);
   const deciding: Run = { scope, item: undefined, verdict: 'skipped', skippedBy };
-  return { task, frame, scope, module: moduleOf(task, scope), verdict: 'skipped', runs: [deciding], deciding, onFailure: 'stops', unsupported: host.state.unsupported };
+  return {
+    task,
+    frame,
+    scope,
+    module: moduleOf(task, scope),
+    verdict: 'skipped',
+    runs: [deciding],
+    deciding,
+    onFailure: 'stops',
+    unsupported: host.state.unsupported,
+  };
 }

@@ -13,7 +13,8 @@ import { conditionsOf, type HostPlan, type Step } from './steps';
 
 const MAX_ROUNDS = 4;
 const FEW_HOSTS = 6;
-const USES_SELINUX = /ansible_selinux|facts\W+(get\W+)?selinux|\b(selinux_permissive|seboolean|sefcontext|seport|selogin|semanage|semodule|[sg]etsebool|setenforce|chcon)\b|[\s.]selinux:/;
+const USES_SELINUX =
+  /ansible_selinux|facts\W+(get\W+)?selinux|\b(selinux_permissive|seboolean|sefcontext|seport|selogin|semanage|semodule|[sg]etsebool|setenforce|chcon)\b|[\s.]selinux:/;
 const READS_ARCHITECTURE = /ansible_(architecture|machine)\b|facts\W+(architecture|machine)\b/;
 
 const mentionsIn = perObject<SourceFile, Map<RegExp, boolean>>(() => new Map());
@@ -35,12 +36,19 @@ class Wishes {
     this.opened.set(plan.host.id, opened);
     const steps = plan.steps.filter((step) => isOwnStep(this.setup, step));
     const isOff = ({ verdict, deciding }: Step): boolean =>
-      (verdict === 'skipped' ? typeof deciding.skippedBy === 'object' : deciding.doubtedBy !== undefined && deciding.doubt?.kind === 'inventory');
+      verdict === 'skipped'
+        ? typeof deciding.skippedBy === 'object'
+        : deciding.doubtedBy !== undefined && deciding.doubt?.kind === 'inventory';
     for (const step of steps) if (step.verdict !== 'skipped' && !isOff(step)) opened.add(step.task);
     const wish = (key: object, find: () => Assumption[] | undefined): void => {
       if (opened.has(key) || this.granted.has(key) || this.pending.has(key)) return;
       const found = find();
-      const all = found?.length ? merge(found, applied.filter((each) => isCompatible([each], found))) : undefined;
+      const all = found?.length
+        ? merge(
+            found,
+            applied.filter((each) => isCompatible([each], found)),
+          )
+        : undefined;
       if (all) this.pending.set(key, all);
     };
     for (const step of steps) if (isOff(step)) wish(step.task, () => assumptionsFor(step.deciding.scope, conditionsOf(step)));
@@ -51,10 +59,15 @@ class Wishes {
     for (const map of this.setup.role?.packageMaps ?? []) {
       for (const entry of map.node.entries) {
         const conditions = entryConditions(map, entry).map((each) => ({ value: rawValue(each) }));
-        const groups = entryGroups(map, entry).slice(0, 1).filter((name) => !this.setup.groups.includes(name));
+        const groups = entryGroups(map, entry)
+          .slice(0, 1)
+          .filter((name) => !this.setup.groups.includes(name));
         // A condition that this host's facts keep false may well hold on another, so each is taken by itself.
         const found = conditions.flatMap((condition) => assumptionsFor(scope, [condition], false) ?? []);
-        const all = merge(found, groups.map((name): Assumption => ({ kind: 'group', name })));
+        const all = merge(
+          found,
+          groups.map((name): Assumption => ({ kind: 'group', name })),
+        );
         if (all?.length) this.pending.set(entry, all);
       }
     }
@@ -80,7 +93,10 @@ class Wishes {
 
 /** The changes to a host that the target's own text could notice. */
 function hostChanges({ scenario, role, project, path, hosts }: Setup, host: Host): Assumption[] {
-  const mentions = (pattern: RegExp): boolean => (role?.yamlFiles ?? [path]).flatMap((file) => project.read(file) ?? []).some((file) => cached(mentionsIn(file), pattern, () => pattern.test(file.text)));
+  const mentions = (pattern: RegExp): boolean =>
+    (role?.yamlFiles ?? [path])
+      .flatMap((file) => project.read(file) ?? [])
+      .some((file) => cached(mentionsIn(file), pattern, () => pattern.test(file.text)));
   if (host.real) return [];
   const changes: Assumption[] = [];
   if (!scenario.selinux && selinuxStatus(host) === 'enabled' && mentions(USES_SELINUX)) {
@@ -88,7 +104,10 @@ function hostChanges({ scenario, role, project, path, hosts }: Setup, host: Host
   }
   // A map by architecture seldom differs between the releases of a family, so one of them stands for all.
   const isUsual = (each: Host): boolean => each.mainstream && textFact(each.facts, 'architecture') === 'x86_64';
-  const isTried = hosts.length <= FEW_HOSTS ? textFact(host.facts, 'architecture') === 'x86_64' : hosts.findLast((each) => isUsual(each) && each.facts.os_family === host.facts.os_family) === host;
+  const isTried =
+    hosts.length <= FEW_HOSTS
+      ? textFact(host.facts, 'architecture') === 'x86_64'
+      : hosts.findLast((each) => isUsual(each) && each.facts.os_family === host.facts.os_family) === host;
   if (!scenario.arch && isTried && mentions(READS_ARCHITECTURE)) changes.push({ kind: 'arch', name: 'aarch64' });
   return changes;
 }
@@ -96,7 +115,9 @@ function hostChanges({ scenario, role, project, path, hosts }: Setup, host: Host
 /** Later rounds try the other values of options, and among many hosts only on the last of each family and package manager. */
 function oneOfEachKind(hosts: readonly Host[]): readonly Host[] {
   const kinds = groupBy(hosts, ({ facts }) => `${textFact(facts, 'os_family')} ${textFact(facts, 'pkg_mgr')}`);
-  return hosts.length <= FEW_HOSTS ? hosts : [...kinds.values()].flatMap((kind) => kind.findLast((host) => host.mainstream) ?? kind.slice(-1));
+  return hosts.length <= FEW_HOSTS
+    ? hosts
+    : [...kinds.values()].flatMap((kind) => kind.findLast((host) => host.mainstream) ?? kind.slice(-1));
 }
 
 /** Yields each further plan as it is made. */

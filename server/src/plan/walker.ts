@@ -72,7 +72,11 @@ export class Walker {
       const doubt: Cause | undefined = host.halt ? undefined : { kind: 'result', text: 'whether a task of the block fails' };
       host.halt = undefined;
       host.state.branch(doubt, () => {
-        host.state.assign('facts', ['ansible_failed_task', 'ansible_failed_result'].map((name) => ({ name, value: FAILED_TASK })), undefined);
+        host.state.assign(
+          'facts',
+          ['ansible_failed_task', 'ansible_failed_result'].map((name) => ({ name, value: FAILED_TASK })),
+          undefined,
+        );
         this.items(block.rescue, amended(enterBlock(frame, block, 'rescue'), { doubt: weightier(frame.doubt, doubt) }));
       });
     }
@@ -98,7 +102,11 @@ export class Walker {
     const { context } = host;
     // What is too much for one host will be for the others, and trying again on each would take minutes.
     if (this.visited > LIMITS.stepsPerHost / (context.hasOverflowed ? 50 : 1)) {
-      host.report('limit', task.node, `The plan stops here, at Rolecast's limit of ${LIMITS.stepsPerHost} tasks and loop items for a host.`);
+      host.report(
+        'limit',
+        task.node,
+        `The plan stops here, at Rolecast's limit of ${LIMITS.stepsPerHost} tasks and loop items for a host.`,
+      );
       [host.halt, context.hasOverflowed] = ['limit', true];
       return;
     }
@@ -108,7 +116,8 @@ export class Walker {
     if (limit) host.report('limit', task.node, `"${taskTitle(task)}" is not fully evaluated: it depends on ${limit.text}.`);
     this.record(step);
     if (step.verdict === 'skipped') return;
-    if (step.module !== 'meta' && this.ran !== true) this.ran = step.runs.some((run) => !run.skippedBy && !run.doubt) || (step.deciding.doubt ?? step.deciding.input);
+    if (step.module !== 'meta' && this.ran !== true)
+      this.ran = step.runs.some((run) => !run.skippedBy && !run.doubt) || (step.deciding.doubt ?? step.deciding.input);
     this.handlers.notify(step);
     if (metaAction(step) === 'flush_handlers') this.handlers.flush();
     if (task.inclusion) this.follow(step);
@@ -129,12 +138,16 @@ export class Walker {
     const { host } = this;
     const evaluation = new Evaluation(host.scope(frame, task));
     const args = evaluation.expand(task.args);
-    const name = args instanceof Dict ? (args.get(task.inclusion?.argument ?? '') ?? '') : new Unknown({ kind: 'include', text: 'an import that cannot be templated' });
+    const name =
+      args instanceof Dict
+        ? (args.get(task.inclusion?.argument ?? '') ?? '')
+        : new Unknown({ kind: 'include', text: 'an import that cannot be templated' });
     const resolution = resolve(host, task, frame, args instanceof Dict ? args : new Dict(), name);
     if (resolution.kind === 'tasks' || resolution.kind === 'role') return this.include(task, resolution, frame, NO_VARS);
     const cause: Cause = resolution.kind === 'unknown' ? resolution.cause : { kind: 'include', text: 'a file that could not be imported' };
     host.loseTrack(cause, namesAtRisk(task, frame));
-    if (resolution.kind === 'fault') host.report('refused', resolution.fault.location ?? task.node, `Ansible refuses to start: ${resolution.fault.message}`);
+    if (resolution.kind === 'fault')
+      host.report('refused', resolution.fault.location ?? task.node, `Ansible refuses to start: ${resolution.fault.message}`);
     else if (args instanceof TemplateError) host.report('refused', task.node, `Ansible refuses to start: ${args.message}`);
     else host.report('unresolved', task.node, `"${taskTitle(task)}" is not followed: it depends on ${cause.text}.`);
   }
@@ -144,7 +157,12 @@ export class Walker {
     const isRepeat = frame.doubt !== undefined && trailOf(frame).some(({ node }) => node === call.node);
     if (!isRepeat && frame.depth < LIMITS.includeDepth) return true;
     const cause: Cause = { kind: 'include', text: `how often line ${lineOf(call.node)} includes itself` };
-    if (!isRepeat) this.host.report('limit', call.node, `Includes nest deeper than Rolecast's limit of ${LIMITS.includeDepth} here: they may form a cycle.`);
+    if (!isRepeat)
+      this.host.report(
+        'limit',
+        call.node,
+        `Includes nest deeper than Rolecast's limit of ${LIMITS.includeDepth} here: they may form a cycle.`,
+      );
     this.host.loseTrack(cause, frame.roles[0]?.assigned('tasks'));
     // A cycle with two ways around would otherwise take 2^64 steps.
     if (!isRepeat) this.host.halt = 'limit';
@@ -153,7 +171,8 @@ export class Walker {
 
   private include(task: Task, included: Included, frame: Frame, loopVariables: VarTable): void {
     if (!this.mayEnter(task, frame)) return;
-    if (included.kind === 'tasks') return this.items(tasksOf(this.host.load(included.path)?.root), enterTaskFile(frame, task, included, loopVariables));
+    if (included.kind === 'tasks')
+      return this.items(tasksOf(this.host.load(included.path)?.root), enterTaskFile(frame, task, included, loopVariables));
     const isPublic = toBoolean(expandQuietly(this.host.scope(frame, task), task.args.get('public')) ?? !task.inclusion?.dynamic) === true;
     const wasLoaded = !task.inclusion?.dynamic && this.host.context.rolesOfPlay(this.host.playFrame).some(({ call }) => call === task);
     const { exposed } = this.host.state;
@@ -178,7 +197,10 @@ export class Walker {
 
   private callRole(role: Role, call: RoleCall | Task, parts: RoleParts, frame: Frame, loopVariables: VarTable): void {
     if (this.host.context.setup.scenario.ownTasksOnly && followsOwnTasks(frame, call)) {
-      return this.host.loseTrack({ kind: 'include', text: `what the role ${role.name} sets` }, [...role.assigned('tasks'), ...role.assigned('vars')]);
+      return this.host.loseTrack({ kind: 'include', text: `what the role ${role.name} sets` }, [
+        ...role.assigned('tasks'),
+        ...role.assigned('vars'),
+      ]);
     }
     const run = this.host.context.roleRun(role, call, parts, frame);
     this.observer?.enter(call, role);
@@ -216,10 +238,17 @@ export class Walker {
   private checkFiles(run: RoleRun): void {
     const { host } = this;
     for (const path of run.loadedFiles) host.reads?.files.add(path);
-    for (const { file, problems: [problem] } of run.unreadableFiles) {
+    for (const {
+      file,
+      problems: [problem],
+    } of run.unreadableFiles) {
       if (!problem) continue;
       host.reads?.files.add(file.path);
-      host.report(problem.kind === 'limit' ? 'limit' : problem.kind === 'vault' ? 'unresolved' : 'refused', { file, start: problem.start, end: problem.end }, problem.message);
+      host.report(
+        problem.kind === 'limit' ? 'limit' : problem.kind === 'vault' ? 'unresolved' : 'refused',
+        { file, start: problem.start, end: problem.end },
+        problem.message,
+      );
       host.loseTrack({ kind: problem.kind === 'vault' ? 'vault' : 'include', text: `a file of ${run.role.name} that cannot be read` });
     }
   }

@@ -19,7 +19,10 @@ export function parseAnsibleConfig(file: SourceFile): AnsibleConfig {
   const settings = readDefaultsSection(file.text);
   const flag = (key: string): boolean => /^(?:y|yes|on|1|t|true)$/i.test(settings.get(key) ?? '');
   const paths = (key: string, separator = ':'): string[] => {
-    const entries = (settings.get(key) ?? '').split(separator).map((entry) => entry.trim()).filter((entry) => entry !== '');
+    const entries = (settings.get(key) ?? '')
+      .split(separator)
+      .map((entry) => entry.trim())
+      .filter((entry) => entry !== '');
     return entries.map((entry) => (/^~|\$|\{\{/.test(entry) ? entry : resolvePath(dirName(file.path), entry)));
   };
   return {
@@ -50,7 +53,14 @@ function readDefaultsSection(text: string): Map<string, string> {
     } else if (line.startsWith('[')) [section, last] = [line.slice(1, line.lastIndexOf(']')), undefined];
     else if (separator > 0) {
       last = { key: line.slice(0, separator).trim().toLowerCase(), indent };
-      if (section === 'defaults') settings.set(last.key, line.slice(separator + 1).trim().replace(/^(["'])(.*)\1$/, '$2'));
+      if (section === 'defaults')
+        settings.set(
+          last.key,
+          line
+            .slice(separator + 1)
+            .trim()
+            .replace(/^(["'])(.*)\1$/, '$2'),
+        );
     }
   }
   return settings;

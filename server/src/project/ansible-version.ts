@@ -13,12 +13,14 @@ const PACKAGE_TO_CORE = 7;
 
 /** The newest known version that a list of constraints allows. They are compared by release line, since patch releases share semantics. */
 function newestAllowed(constraints: string, isPackage: boolean): string | undefined {
-  const limits = [...constraints.matchAll(/(===?|~=|<=|<|>=|>)\s*(\d+)(?:\.(\d+))?(?:\.(\d+))?/g)].map(([, operator, major, minor, patch]) => {
-    const line = isPackage && Number(major) > 2 ? Number(major) + PACKAGE_TO_CORE : Number(major) > 2 ? Infinity : Number(minor ?? 0);
-    const isFirstOfLine = !Number(patch) && (!isPackage || !Number(minor));
-    if (operator === '~=' && !isPackage && patch === undefined) return Infinity;
-    return operator?.startsWith('>') ? Infinity : operator === '<' && isFirstOfLine ? line - 1 : line;
-  });
+  const limits = [...constraints.matchAll(/(===?|~=|<=|<|>=|>)\s*(\d+)(?:\.(\d+))?(?:\.(\d+))?/g)].map(
+    ([, operator, major, minor, patch]) => {
+      const line = isPackage && Number(major) > 2 ? Number(major) + PACKAGE_TO_CORE : Number(major) > 2 ? Infinity : Number(minor ?? 0);
+      const isFirstOfLine = !Number(patch) && (!isPackage || !Number(minor));
+      if (operator === '~=' && !isPackage && patch === undefined) return Infinity;
+      return operator?.startsWith('>') ? Infinity : operator === '<' && isFirstOfLine ? line - 1 : line;
+    },
+  );
   if (limits.length === 0) return undefined;
   return ANSIBLE_VERSIONS.findLast((version) => Number(version.slice(2)) <= Math.min(...limits)) ?? ANSIBLE_VERSIONS[0];
 }

@@ -68,7 +68,14 @@ class CallFinder {
 
   *inPlay(play: Play, outer: readonly Hop[]): Generator<CallSite> {
     const hops: Hop[] = [...outer, { kind: 'play', item: play }];
-    const place = { playbookFolder: dirName(play.node.file.path), roles: [], includes: [], inHandlers: false, collections: play.collections, hops };
+    const place = {
+      playbookFolder: dirName(play.node.file.path),
+      roles: [],
+      includes: [],
+      inHandlers: false,
+      collections: play.collections,
+      hops,
+    };
     yield* this.inItems(play.preTasks, place);
     for (const call of play.roles) yield* this.inCall(call, place);
     yield* this.inItems([...play.tasks, ...play.postTasks], place);
@@ -102,7 +109,9 @@ class CallFinder {
       } else if (item.inclusion && !(this.onlyStatic && item.inclusion.dynamic)) {
         const { of, argument, dynamic } = item.inclusion;
         if (of === 'tasks') yield* this.inIncludedFile(item, literalArgument(item, argument), dynamic, place);
-        else for (const role of this.rolesNamed(item, argument, place)) yield* this.inRole(role, item, literalArgument(item, 'tasks_from'), place);
+        else
+          for (const role of this.rolesNamed(item, argument, place))
+            yield* this.inRole(role, item, literalArgument(item, 'tasks_from'), place);
       }
     }
   }
@@ -148,12 +157,25 @@ const UNDOES_OR_AMENDS = /reset|remove|uninstall|teardown|destroy|delete|clean|u
 /** The likeliest way to run the project first: a playbook that no other imports, near the root, and not one that undoes or amends. */
 function rankedPlaybooks(project: Project): string[] {
   const paths = project.files.filter((path) => project.mayBePlaybook(path));
-  const imported = new Set(paths.filter((path) => !isTestFile(project, path)).flatMap((path) =>
-    [...(project.read(path)?.text ?? '').matchAll(/import_playbook:\s*["']?([^\s"']+)/g)].map((match) => resolvePath(dirName(path), match[1] ?? ''))));
+  const imported = new Set(
+    paths
+      .filter((path) => !isTestFile(project, path))
+      .flatMap((path) =>
+        [...(project.read(path)?.text ?? '').matchAll(/import_playbook:\s*["']?([^\s"']+)/g)].map((match) =>
+          resolvePath(dirName(path), match[1] ?? ''),
+        ),
+      ),
+  );
   const rank = (path: string): number =>
-    (isTestFile(project, path) ? 10_000 : 0) + (imported.has(path) && !/^site\./.test(baseName(path)) && dirName(path) !== project.root ? 1000 : 0)
-    + (UNDOES_OR_AMENDS.test(baseName(path)) ? 100 : 0) + 2 * path.split('/').length - (/^(site|main)\./.test(baseName(path)) ? 1 : 0);
-  return paths.map((path) => ({ path, rank: rank(path) })).sort((a, b) => a.rank - b.rank).map(({ path }) => path);
+    (isTestFile(project, path) ? 10_000 : 0) +
+    (imported.has(path) && !/^site\./.test(baseName(path)) && dirName(path) !== project.root ? 1000 : 0) +
+    (UNDOES_OR_AMENDS.test(baseName(path)) ? 100 : 0) +
+    2 * path.split('/').length -
+    (/^(site|main)\./.test(baseName(path)) ? 1 : 0);
+  return paths
+    .map((path) => ({ path, rank: rank(path) }))
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ path }) => path);
 }
 
 /** Call sites, found only as far as they are asked for: the first is often known after a few files. */
@@ -168,7 +190,10 @@ class CallGraph {
   *sitesOf(role: Role, isSearched: (playbook: string) => boolean): Generator<CallSite> {
     for (const playbook of this.playbooks) {
       if (!isSearched(playbook)) continue;
-      const search = cached(this.searches, playbook, () => ({ found: [] as CallSite[], rest: new CallFinder(this.project, playbook).inPlaybook(playbook, []) }));
+      const search = cached(this.searches, playbook, () => ({
+        found: [] as CallSite[],
+        rest: new CallFinder(this.project, playbook).inPlaybook(playbook, []),
+      }));
       for (let index = 0; ; index++) {
         const next = index < search.found.length ? undefined : search.rest.next();
         if (next && !next.done) search.found.push(next.value);
@@ -201,13 +226,17 @@ export function callSitesOf(role: Role): CallSite[] {
 
 /** Whether a call happens only under some condition, or only if a templated name comes out as this one. */
 function isConditional({ hops }: CallSite): boolean {
-  return hops.some(({ item }) => (item.kind === 'role' ? item.keywords?.when.length : item.when.length > 0 || (item.kind === 'task' && hasTemplates(item.args))));
+  return hops.some(({ item }) =>
+    item.kind === 'role' ? item.keywords?.when.length : item.when.length > 0 || (item.kind === 'task' && hasTemplates(item.args)),
+  );
 }
 
 /** The first call site outside tests that `accepts` takes. If that one is conditional, then the most direct in its playbook. */
 export function findCallSite(role: Role, accepts: (site: CallSite) => boolean): CallSite | undefined {
   let best: CallSite | undefined;
-  for (const site of graphOf(role.project).sitesOf(role, (playbook) => (best ? playbook === best.playbook : !isTestFile(role.project, playbook)))) {
+  for (const site of graphOf(role.project).sitesOf(role, (playbook) =>
+    best ? playbook === best.playbook : !isTestFile(role.project, playbook),
+  )) {
     if (!accepts(site)) continue;
     if (!isConditional(site)) return site;
     if (!best || site.hops.length < best.hops.length) best = site;

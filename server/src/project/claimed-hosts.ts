@@ -8,7 +8,8 @@ import type { Role } from './role';
 
 export interface HostChoice {
   readonly hosts: readonly Host[];
-  readonly source: 'chosen' | '.rolecast.yml' | 'galaxy_info.platforms' | 'Molecule images' | 'the systems that the project names' | 'mainstream releases';
+  readonly source:
+    'chosen' | '.rolecast.yml' | 'galaxy_info.platforms' | 'Molecule images' | 'the systems that the project names' | 'mainstream releases';
 }
 
 const inCatalogOrder = (hosts: readonly Host[]): Host[] => HOSTS.filter((host) => hosts.includes(host));
@@ -28,7 +29,11 @@ const namesTestedIn = perObject((file: SourceFile) => {
 
 /** `RedHat.yml`, `setup-debian-12.yml` and `fedora-coreos.yml` name systems too. */
 function namesInFileName(path: string): string[] {
-  const words = baseName(path).replace(/\.\w+$/, '').split(/[-_. ]/).map(squeezed).filter(Boolean);
+  const words = baseName(path)
+    .replace(/\.\w+$/, '')
+    .split(/[-_. ]/)
+    .map(squeezed)
+    .filter(Boolean);
   return [...words, ...words.slice(1).map((word, index) => `${words[index] ?? ''}${word}`)];
 }
 
@@ -41,7 +46,11 @@ function hostsByName(): Map<string, Host[]> {
       return [key, mainstream.length > 0 ? mainstream : [usual.findLast((host) => host.supported) ?? usual.at(-1) ?? []].flat()];
     });
   const byName = new Map<string, Host[]>();
-  const names = [(host: Host) => host.product, (host: Host) => textFact(host.facts, 'distribution'), (host: Host) => textFact(host.facts, 'os_family')];
+  const names = [
+    (host: Host) => host.product,
+    (host: Host) => textFact(host.facts, 'distribution'),
+    (host: Host) => textFact(host.facts, 'os_family'),
+  ];
   for (const [name, hosts] of names.flatMap(named)) byName.set(name, [...(byName.get(name) ?? []), ...hosts]);
   // In file names `arch` mostly means the processor.
   byName.delete('arch');
@@ -52,10 +61,12 @@ let knownNames: Map<string, Host[]> | undefined;
 
 function namedHosts(project: Project): Host[] {
   const paths = project.files.filter((path) => /\.ya?ml$/.test(path) && !isTestFile(project, path));
-  const names = new Set(paths.flatMap((path) => {
-    const file = project.read(path);
-    return [...(file ? namesTestedIn(file) : []), ...(/\/(tasks|vars|defaults)\//.test(path) ? namesInFileName(path) : [])];
-  }));
+  const names = new Set(
+    paths.flatMap((path) => {
+      const file = project.read(path);
+      return [...(file ? namesTestedIn(file) : []), ...(/\/(tasks|vars|defaults)\//.test(path) ? namesInFileName(path) : [])];
+    }),
+  );
   const byName = (knownNames ??= hostsByName());
   return [...names].flatMap((name) => byName.get(name) ?? []);
 }
@@ -64,7 +75,10 @@ function namedHosts(project: Project): Host[] {
 export function claimedHosts(project: Project, role: Role | undefined): HostChoice {
   const roles = role ? [role] : [];
   const sources: [HostChoice['source'], () => readonly Host[]][] = [
-    ['galaxy_info.platforms', () => roles.flatMap(({ meta }) => meta.platforms).flatMap(({ name, versions }) => galaxyPlatformHosts(name, [...versions]))],
+    [
+      'galaxy_info.platforms',
+      () => roles.flatMap(({ meta }) => meta.platforms).flatMap(({ name, versions }) => galaxyPlatformHosts(name, [...versions])),
+    ],
     ['Molecule images', () => moleculeHosts(project, role)],
     ['the systems that the project names', () => project.derive(namedHosts)],
   ];

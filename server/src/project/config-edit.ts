@@ -20,7 +20,9 @@ type Json = Readonly<Record<string, unknown>>;
 
 /** `vars` holds plain JSON values. */
 export type NewScenario = Optional<Omit<ConfigScenario, 'vars' | 'assume'> & { vars: Json; assume: Readonly<Record<string, boolean>> }>;
-export type NewExpectation = { readonly path: string } & Optional<Omit<ConfigTest, 'node' | 'scenario'> & { scenario: string | NewScenario }>;
+export type NewExpectation = { readonly path: string } & Optional<
+  Omit<ConfigTest, 'node' | 'scenario'> & { scenario: string | NewScenario }
+>;
 export type NewHost = Optional<Omit<CustomHost, 'node'>>;
 
 const CLAIM_LISTS = ['installs', 'never_installs', 'runs', 'skips'];
@@ -51,7 +53,8 @@ function replaceValue(map: YamlMap, { key, span }: YamlEntry, value: unknown): T
 function changeEntry(map: YamlMap, key: string, value: unknown): TextEdit[] {
   const entry = map.entry(key);
   if (entry && isSame(jsonOf(entry.value), value)) return [];
-  if (!entry || !map.written.includes(entry)) return addEntry(map, key, map.flow ? inlineYaml(value, true) : yamlAfterKey(value).replace(/^ /, ''));
+  if (!entry || !map.written.includes(entry))
+    return addEntry(map, key, map.flow ? inlineYaml(value, true) : yamlAfterKey(value).replace(/^ /, ''));
   const isAlias = entry.value.start < entry.span.start;
   const isEmptyMap = entry.value.kind === 'map' && entry.value.entries.length === 0;
   return (isAlias || isEmptyMap ? undefined : changeWithin(entry.value, value)) ?? replaceValue(map, entry, value);
@@ -101,7 +104,8 @@ function editConfig(project: Project, change: (config: Json) => Json): FileEdit[
   const wanted = plain(change(recordOf(document.root && jsonOf(document.root))));
   for (let step = 0; !isSame(document.root && jsonOf(document.root), wanted); step++) {
     const edits = document.root && document.problems.length === 0 && step < MAX_STEPS ? changeWithin(document.root, wanted) : undefined;
-    if (!edits?.length) throw new InputError(`${path}: this cannot be added to the file as it is written, so nothing was saved. Add it by hand.`);
+    if (!edits?.length)
+      throw new InputError(`${path}: this cannot be added to the file as it is written, so nothing was saved. Add it by hand.`);
     document = parse(applyEdits(document.file.text, edits));
   }
   const [problem] = readConfig(document).problems;
@@ -124,7 +128,10 @@ export function addExpectation(project: Project, { name, path, hosts, scenario, 
   const inPlace = typeof scenario === 'object' ? written(scenario) : scenario;
   const test = written({ name, path, hosts, scenario: inPlace, ...claims, nothingFails: nothingFails || undefined });
   const isTwin = (other: Json): boolean =>
-    other.path === path && isSame(listOf(other.hosts), listOf(hosts)) && isSame(other.scenario, test.scenario) && (name ?? other.name) === other.name;
+    other.path === path &&
+    isSame(listOf(other.hosts), listOf(hosts)) &&
+    isSame(other.scenario, test.scenario) &&
+    (name ?? other.name) === other.name;
   return editConfig(project, (config) => {
     const tests = listOf(config.tests).map(recordOf);
     const twin = tests.find(isTwin);

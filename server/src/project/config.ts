@@ -70,7 +70,14 @@ export interface Config {
 export type ConfigProblem = Location & { readonly message: string };
 
 export const EMPTY_CONFIG: Config = {
-  customHosts: new Map(), defaults: {}, scenarios: new Map(), rules: new Map(), exclude: [], rolesPath: [], collectionsPath: [], tests: [],
+  customHosts: new Map(),
+  defaults: {},
+  scenarios: new Map(),
+  rules: new Map(),
+  exclude: [],
+  rolesPath: [],
+  collectionsPath: [],
+  tests: [],
 };
 
 const FORMAT_VERSION = 1;

@@ -23,7 +23,11 @@ export function filesIncludedBy(role: Role, path: string): string[] {
     const [first = '', ...rest] = parts;
     const tail = [first.replace(/^(\.\.?\/|tasks\/)+/, ''), ...rest];
     const folders = relativePath(role.path, file).split('/');
-    return folders.some((_, index) => fitsParts(tail, folders.slice(index).join('/'))) || fitsParts(parts, file) || parts.at(-1)?.endsWith(`/${baseName(file)}`) === true;
+    return (
+      folders.some((_, index) => fitsParts(tail, folders.slice(index).join('/'))) ||
+      fitsParts(parts, file) ||
+      parts.at(-1)?.endsWith(`/${baseName(file)}`) === true
+    );
   };
   return role.files('tasks').filter((file) => file !== path && names.some((parts) => fits(file, parts)));
 }
@@ -55,5 +59,7 @@ export function entryPointFor(role: Role, path: string): string | undefined {
   const isTaskFile = role.files('tasks').includes(path);
   if (role.entryFiles('tasks').length > 0 && (!isTaskFile || filesReachedFrom(role, undefined).includes(path))) return undefined;
   const names = entryPointsOf(role);
-  return isTaskFile ? names.find((name) => filesReachedFrom(role, name).includes(path)) : (findCallSite(role, () => true)?.tasksFrom ?? names[0]);
+  return isTaskFile
+    ? names.find((name) => filesReachedFrom(role, name).includes(path))
+    : (findCallSite(role, () => true)?.tasksFrom ?? names[0]);
 }

@@ -31,7 +31,11 @@ export function taskFileCandidates(name: string, search: FileSearch, dynamic: bo
   const folders = dynamic ? [...ofRole, ...besideIncludes, own] : [...besideIncludes, own, ...ofRole];
   // Ansible also tries a `tasks` folder below the including file's, which need not exist for `../name` to lead back out of it.
   const nested = dynamic ? besideIncludes.map((folder) => joinPath(folder, 'tasks')) : [];
-  return [...new Set([...folders, ...nested, search.playbookFolder, joinPath(search.playbookFolder, 'tasks')].map((folder) => resolvePath(folder, name)))];
+  return [
+    ...new Set(
+      [...folders, ...nested, search.playbookFolder, joinPath(search.playbookFolder, 'tasks')].map((folder) => resolvePath(folder, name)),
+    ),
+  ];
 }
 
 /** Ansible's `ansible_search_path`. */
@@ -42,11 +46,16 @@ export function searchPath(search: FileSearch, taskFile: string): string[] {
 /** The paths that Ansible tries for a vars file, a template or a file to copy. `subfolder` is `vars`, `templates` or `files`. */
 export function dataFileCandidates(name: string, subfolder: string | undefined, folders: readonly string[]): string[] {
   if (isAbsolute(name)) return [name.startsWith('~') ? name : resolvePath('/', name)];
-  const inFolder = (folder: string): string[] => [...(subfolder ? [resolvePath(joinPath(folder, subfolder), name)] : []), resolvePath(folder, name)];
+  const inFolder = (folder: string): string[] => [
+    ...(subfolder ? [resolvePath(joinPath(folder, subfolder), name)] : []),
+    resolvePath(folder, name),
+  ];
   return folders.flatMap((folder) => {
     // Below a role's tasks folder, the role's own subfolder is tried first.
     const parent = dirName(folder);
-    const ofRole = parent.endsWith('/tasks') ? [resolvePath(joinPath(dirName(parent), subfolder ?? '.'), name), resolvePath(parent, name)] : [];
+    const ofRole = parent.endsWith('/tasks')
+      ? [resolvePath(joinPath(dirName(parent), subfolder ?? '.'), name), resolvePath(parent, name)]
+      : [];
     return [...ofRole, ...inFolder(folder)];
   });
 }
@@ -59,7 +68,9 @@ export function firstExisting(project: Project, candidates: readonly string[]): 
   if (path !== undefined) return { path };
   const [first] = candidates;
   const leaves = (each: string): boolean => each.startsWith('~') || !project.mayRead(each);
-  return first !== undefined && (leaves(first) || candidates.some((each) => project.workspace.kind(each) && leaves(each))) ? 'outside' : 'missing';
+  return first !== undefined && (leaves(first) || candidates.some((each) => project.workspace.kind(each) && leaves(each)))
+    ? 'outside'
+    : 'missing';
 }
 
 export function pathOf(found: Found): string | undefined {

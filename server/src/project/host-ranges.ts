@@ -20,7 +20,8 @@ export function expandHosts(pattern: string, location: Location): { names: strin
 
 function rangeOf(range: string, most: number, location: Location): string[] {
   const refuse = (cause: string): Error => inputErrorAt(location, `The host range \`[${range}]\` ${cause}.`);
-  const [, begin = '', end = '', stride = '1'] = /^(\d*):(\d+)(?::(\d+))?$/.exec(range) ?? /^([a-z]):([a-z])(?::(\d+))?$/i.exec(range) ?? [];
+  const [, begin = '', end = '', stride = '1'] =
+    /^(\d*):(\d+)(?::(\d+))?$/.exec(range) ?? /^([a-z]):([a-z])(?::(\d+))?$/i.exec(range) ?? [];
   const step = Number(stride);
   if (end === '' || step === 0) throw refuse('must be `[begin:end]` or `[begin:end:step]`, with numbers or single letters');
   const letters = LETTERS.includes(end);

@@ -27,7 +27,15 @@ export class InventoryBuilder implements Inventory {
   }
 
   addGroup(name: string, location?: Location): GroupNode {
-    const group = this.groups.get(name) ?? { name, vars: [], priority: 1, depth: 0, hosts: new Set(), children: new Set(), parents: new Set() };
+    const group = this.groups.get(name) ?? {
+      name,
+      vars: [],
+      priority: 1,
+      depth: 0,
+      hosts: new Set(),
+      children: new Set(),
+      parents: new Set(),
+    };
     if (location) group.location ??= location;
     this.groups.set(name, group);
     return group;

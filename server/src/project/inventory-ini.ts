@@ -64,7 +64,12 @@ function readHostLine(line: Location, group: string, builder: InventoryBuilder):
   if (pattern === '' || pattern === '---' || (pattern.endsWith(':') && !pattern.endsWith('::'))) {
     throw inputErrorAt(line, `\`${pattern}\` is not a host name. If this is YAML, the file's name must end in .yml.`);
   }
-  builder.addHosts(group, pattern, location, settings.map(([word, where]) => variableOf(word, where, false)));
+  builder.addHosts(
+    group,
+    pattern,
+    location,
+    settings.map(([word, where]) => variableOf(word, where, false)),
+  );
 }
 
 /** The location of the result is that of the name. */
@@ -74,5 +79,9 @@ function variableOf(text: string, location: Location, trim: boolean): InventoryV
   const name = text.slice(0, equals).trim();
   const written = trim ? text.slice(equals + 1).trim() : text.slice(equals + 1);
   const literal = pythonLiteral(written);
-  return { name, value: asTemplates(literal === undefined ? written : literal), location: { ...location, end: location.start + name.length } };
+  return {
+    name,
+    value: asTemplates(literal === undefined ? written : literal),
+    location: { ...location, end: location.start + name.length },
+  };
 }

@@ -25,7 +25,12 @@ export function loadInventory(project: Project, path: string): InventorySource {
   const files = isFolder ? filesBelow(workspace, path, enter).filter((file) => !NO_INVENTORY.test(file)) : [path];
   const large = files.find((file) => workspace.isTooLarge(file));
   if (large) throw new InputError(`${large}: ${workspace.document(large)?.problems[0]?.message ?? ''}`);
-  return { path, folder: isFolder ? path : dirName(path), files, inventory: readInventory(files.flatMap((file) => project.read(file) ?? [])) };
+  return {
+    path,
+    folder: isFolder ? path : dirName(path),
+    files,
+    inventory: readInventory(files.flatMap((file) => project.read(file) ?? [])),
+  };
 }
 
 export interface InventoryVariables {
@@ -38,7 +43,11 @@ export interface InventoryVariables {
 
 /** The variables that a host gets from an inventory and from beside the playbook. `groups` are in order of precedence, without `all`. */
 export function inventoryVariables(
-  project: Project, source: InventorySource | undefined, playbookFolder: string | undefined, groups: readonly string[], host: string,
+  project: Project,
+  source: InventorySource | undefined,
+  playbookFolder: string | undefined,
+  groups: readonly string[],
+  host: string,
 ): InventoryVariables {
   const folders = [...new Set([source?.folder, playbookFolder])].flatMap((folder) => folder ?? []);
   const unreadable: string[] = [];
@@ -47,8 +56,14 @@ export function inventoryVariables(
     if (document?.problems.length) unreadable.push(file);
     return varsOf(document?.root);
   };
-  const fromFolders = (kind: string, names: readonly string[]): VarTable[] => folders.filter((folder) => project.workspace.isDirectory(`${folder}/${kind}`)).flatMap((folder) => names.map((name) =>
-    mergeTables(findYamlFiles(project.workspace, joinPath(folder, kind), name, { folders: true, bareFirst: true }).map(load))));
+  const fromFolders = (kind: string, names: readonly string[]): VarTable[] =>
+    folders
+      .filter((folder) => project.workspace.isDirectory(`${folder}/${kind}`))
+      .flatMap((folder) =>
+        names.map((name) =>
+          mergeTables(findYamlFiles(project.workspace, joinPath(folder, kind), name, { folders: true, bareFirst: true }).map(load)),
+        ),
+      );
   const inline = (name: string): VarTable => tableOf(source?.inventory.groups.get(name)?.vars ?? []);
   return {
     groupTables: [inline('all'), ...groups.map(inline), ...fromFolders('group_vars', ['all']), ...fromFolders('group_vars', groups)],

@@ -10,7 +10,10 @@ const indexesOf = perObject<Project, Map<string, PackageIndex | undefined>>(() =
 
 /** The ids of the hosts that have a stored index. */
 export function indexedHosts({ workspace, configFolder }: Project): string[] {
-  return workspace.list(joinPath(configFolder, INDEX_FOLDER)).filter((name) => name.endsWith('.txt')).map((name) => name.slice(0, -4));
+  return workspace
+    .list(joinPath(configFolder, INDEX_FOLDER))
+    .filter((name) => name.endsWith('.txt'))
+    .map((name) => name.slice(0, -4));
 }
 
 /** What `rolecast index add` stored for a host. Throws an InputError if the file is damaged. */

@@ -8,7 +8,8 @@ const ROOT_MARKERS = ['ansible.cfg', 'galaxy.yml', 'MANIFEST.json'];
 
 /** The parent of any folder named `roles` could be a home folder, so it must show some sign of being a project. */
 export function holdsProject(workspace: Workspace, folder: string): boolean {
-  const isSign = (name: string): boolean => /^(\.git|\.rolecast.*|ansible\.cfg|playbooks|tasks|group_vars|MANIFEST\.json|[^.].*\.ya?ml)$/.test(name);
+  const isSign = (name: string): boolean =>
+    /^(\.git|\.rolecast.*|ansible\.cfg|playbooks|tasks|group_vars|MANIFEST\.json|[^.].*\.ya?ml)$/.test(name);
   return workspace.folders.some((opened) => isInside(opened, folder)) || workspace.list(folder).some(isSign);
 }
 
@@ -19,7 +20,7 @@ function isInRolesOfProject(workspace: Workspace, folder: string): boolean {
 /** A path and the folders above it, up to the top of its git checkout. A role that is a checkout of its own inside a project is not the top. */
 export function ancestorsOf(workspace: Workspace, path: string): string[] {
   const folders = [path];
-  for (let folder = path; dirName(folder) !== folder; ) {
+  for (let folder = path; dirName(folder) !== folder;) {
     if (workspace.kind(joinPath(folder, '.git')) && !isInRolesOfProject(workspace, folder)) break;
     folder = dirName(folder);
     folders.push(folder);
@@ -32,12 +33,14 @@ export function findRoot(workspace: Workspace, path: string): string {
   const folders = ancestorsOf(workspace, workspace.isDirectory(path) ? path : dirName(path));
   const has = (folder: string, name: string): boolean => workspace.kind(joinPath(folder, name)) !== undefined;
   const isMarked = (folder: string): boolean =>
-    has(folder, CONFIG_FILE) || (ROOT_MARKERS.some((name) => has(folder, name)) && !(isInRolesOfProject(workspace, folder) && looksLikeRole(workspace, folder)));
+    has(folder, CONFIG_FILE) ||
+    (ROOT_MARKERS.some((name) => has(folder, name)) && !(isInRolesOfProject(workspace, folder) && looksLikeRole(workspace, folder)));
   const marked = folders.find(isMarked);
   if (marked !== undefined) return marked;
   const roles = folders.filter((folder) => baseName(folder) === 'roles');
   const ofProject = roles.find((folder) => holdsProject(workspace, dirName(folder)) && !looksLikeRole(workspace, dirName(folder)));
   if (ofProject !== undefined) return dirName(ofProject);
-  const above = folders.slice(0, 4).find((folder) => looksLikeRole(workspace, folder)) ?? folders.slice(0, 3).find((folder) => has(folder, 'roles'));
+  const above =
+    folders.slice(0, 4).find((folder) => looksLikeRole(workspace, folder)) ?? folders.slice(0, 3).find((folder) => has(folder, 'roles'));
   return roles[0] === undefined ? (above ?? folders[0] ?? path) : dirName(roles[0]);
 }

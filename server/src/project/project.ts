@@ -35,7 +35,9 @@ export class Project {
   ) {
     const roles = joinPath(root, 'roles');
     this.extent = workspace.isDirectory(roles) && !holdsProject(workspace, root) ? roles : root;
-    this.configPath = ancestorsOf(workspace, root).map((folder) => joinPath(folder, CONFIG_FILE)).find((path) => workspace.isFile(path));
+    this.configPath = ancestorsOf(workspace, root)
+      .map((folder) => joinPath(folder, CONFIG_FILE))
+      .find((path) => workspace.isFile(path));
   }
 
   /** Computes something about the project once for each edit. `compute` is also the key, so it must not be made anew for each call. */
@@ -79,8 +81,13 @@ export class Project {
   /** A repository is not trusted: its includes, lookups and links reach only the workspace and the roles that it uses. */
   mayRead(path: string): boolean {
     const { workspace } = this;
-    const isBelow = (folders: readonly string[]): boolean => folders.some((folder) => isInside(workspace.realPath(folder), workspace.realPath(path)));
-    return cached(this.readable, path, () => isBelow([this.extent, ...(this.configPath === undefined ? [] : [this.configFolder]), ...workspace.folders])) || isBelow(this.outsideRoles);
+    const isBelow = (folders: readonly string[]): boolean =>
+      folders.some((folder) => isInside(workspace.realPath(folder), workspace.realPath(path)));
+    return (
+      cached(this.readable, path, () =>
+        isBelow([this.extent, ...(this.configPath === undefined ? [] : [this.configFolder]), ...workspace.folders]),
+      ) || isBelow(this.outsideRoles)
+    );
   }
 
   read(path: string): SourceFile | undefined {
@@ -112,7 +119,8 @@ export class Project {
   /** Every file of the project, but for what roles only copy or render. */
   get files(): readonly string[] {
     const enter = (folder: string): boolean =>
-      !HOLDS_NO_ANSIBLE.has(baseName(folder)) && (this.mayRead(folder) || (looksLikeRole(this.workspace, folder) && Boolean(this.role(folder))));
+      !HOLDS_NO_ANSIBLE.has(baseName(folder)) &&
+      (this.mayRead(folder) || (looksLikeRole(this.workspace, folder) && Boolean(this.role(folder))));
     return (this.allFiles ??= filesBelow(this.workspace, this.extent, enter));
   }
 
@@ -127,7 +135,10 @@ export class Project {
 
   /** A quick test that parses nothing, and may say yes too often. */
   mayBePlaybook(path: string): boolean {
-    const file = /\.ya?ml$/.test(path) && !/\/(tasks|handlers|vars|defaults|meta|group_vars|host_vars)\//.test(path.slice(this.root.length)) && this.read(path);
+    const file =
+      /\.ya?ml$/.test(path) &&
+      !/\/(tasks|handlers|vars|defaults|meta|group_vars|host_vars)\//.test(path.slice(this.root.length)) &&
+      this.read(path);
     return file ? mentionsPlays(file) : false;
   }
 }
@@ -141,7 +152,9 @@ const mentionsPlays = perObject((file: SourceFile) => PLAYBOOK_LINE.test(file.te
 
 function findRoles(project: Project): Role[] {
   const folders = new Set(project.files.flatMap((file) => /^(.*)\/(?:tasks|defaults|meta|handlers|vars)\//.exec(file)?.[1] ?? []));
-  return [...folders].filter((folder) => isInside(project.root, folder) && looksLikeRole(project.workspace, folder)).map((folder) => project.role(folder));
+  return [...folders]
+    .filter((folder) => isInside(project.root, folder) && looksLikeRole(project.workspace, folder))
+    .map((folder) => project.role(folder));
 }
 
 function findPlaybooks(project: Project): string[] {

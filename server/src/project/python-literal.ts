@@ -7,7 +7,11 @@ const TOKEN = /#.*|[rRuUbB]?(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')|[\w.]+(?:(?<
 const INT = /^(?:0(?:_?0)*|[1-9](?:_?\d)*|0[xX](?:_?[\da-fA-F])+|0[oO](?:_?[0-7])+|0[bB](?:_?[01])+)$/;
 const FLOAT = /^(?=.*[.eE])(?:\d(?:_?\d)*(?:\.(?:\d(?:_?\d)*)?)?|\.\d(?:_?\d)*)(?:[eE][-+]?\d+)?$/;
 const STRING = /^[rRuUbB]?["']./;
-const CONSTANTS = new Map<string, Value>([['True', true], ['False', false], ['None', null]]);
+const CONSTANTS = new Map<string, Value>([
+  ['True', true],
+  ['False', false],
+  ['None', null],
+]);
 
 /** What Python's `ast.literal_eval` makes of a value in an INI inventory, or undefined if it is no literal. Tuples and sets become lists. */
 export function pythonLiteral(text: string): Value | undefined {

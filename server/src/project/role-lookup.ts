@@ -35,7 +35,8 @@ function collectionCandidates(project: Project, name: string, search: RoleSearch
   const named = collection && role ? [[collection, role.replaceAll('.', '/')]] : [];
   const listed = [...(search.from?.meta.collections ?? []), ...search.collections].map((each) => [each, name]);
   return [...named, ...listed].flatMap(([each = '', folder = '']) =>
-    collectionFolders(project, each, search.playbookFolder).map((base) => joinPath(base, `roles/${folder}`)));
+    collectionFolders(project, each, search.playbookFolder).map((base) => joinPath(base, `roles/${folder}`)),
+  );
 }
 
 /** A checkout of a role is seldom in a folder with the name that its own tests call it by. */
@@ -62,7 +63,8 @@ function searchRole(project: Project, name: string, search: RoleSearch): Role | 
     search.playbookFolder,
     project.root,
   ];
-  const isRole = (path: string): boolean => looksLikeRole(workspace, path) || ROLE_PARTS.some((part) => workspace.isDirectory(joinPath(path, part)));
+  const isRole = (path: string): boolean =>
+    looksLikeRole(workspace, path) || ROLE_PARTS.some((part) => workspace.isDirectory(joinPath(path, part)));
   const inCollection = collectionCandidates(project, name, search).filter((path) => !name.includes('..') && workspace.isDirectory(path));
   const inFolders = folders.flatMap((folder) => {
     const path = resolvePath(folder, name);

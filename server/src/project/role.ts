@@ -15,9 +15,11 @@ export type RolePart = 'tasks' | 'handlers' | 'defaults' | 'vars' | 'meta';
 export const ROLE_PARTS: readonly RolePart[] = ['tasks', 'handlers', 'defaults', 'vars', 'meta'];
 
 export function looksLikeRole(workspace: Workspace, folder: string): boolean {
-  const hasMain = (part: RolePart): boolean => findYamlFiles(workspace, joinPath(folder, part), 'main', { folders: true, bareFirst: false }).some(hasYamlExtension);
+  const hasMain = (part: RolePart): boolean =>
+    findYamlFiles(workspace, joinPath(folder, part), 'main', { folders: true, bareFirst: false }).some(hasYamlExtension);
   const hasBareTasks = (): boolean => workspace.isFile(joinPath(folder, 'tasks/main'));
-  const isUnderRoles = (): boolean => folder.includes('/roles/') && ROLE_PARTS.some((part) => workspace.isDirectory(joinPath(folder, part)));
+  const isUnderRoles = (): boolean =>
+    folder.includes('/roles/') && ROLE_PARTS.some((part) => workspace.isDirectory(joinPath(folder, part)));
   return hasMain('tasks') || hasMain('defaults') || hasMain('meta') || hasBareTasks() || isUnderRoles();
 }
 
@@ -48,7 +50,9 @@ export class Role {
   /** The files that Ansible loads for a part: `main`, or what `tasks_from` and its like name. */
   entryFiles(part: RolePart, from?: string): readonly string[] {
     const options = { folders: part === 'defaults' || part === 'vars', bareFirst: from !== undefined };
-    return cached(this.found, `${part}/${from ?? ''}`, () => findYamlFiles(this.project.workspace, joinPath(this.path, part), from ?? 'main', options));
+    return cached(this.found, `${part}/${from ?? ''}`, () =>
+      findYamlFiles(this.project.workspace, joinPath(this.path, part), from ?? 'main', options),
+    );
   }
 
   /** Every YAML file of a part. */
@@ -86,8 +90,11 @@ export class Role {
   /** The names that it sets while it runs, on whichever host: by `set_fact` and `register`, or in vars files other than `main`. */
   assigned(by: 'tasks' | 'vars'): ReadonlySet<string> {
     return this.derive(`assigned/${by}`, () => {
-      if (by === 'tasks') return new Set(this.files('tasks').flatMap((file) => flattenTasks(tasksOf(this.rootOf(file))).flatMap(assignedNames)));
-      const included = (['vars', 'defaults'] as const).flatMap((part) => this.files(part).filter((file) => !this.entryFiles(part).includes(file)));
+      if (by === 'tasks')
+        return new Set(this.files('tasks').flatMap((file) => flattenTasks(tasksOf(this.rootOf(file))).flatMap(assignedNames)));
+      const included = (['vars', 'defaults'] as const).flatMap((part) =>
+        this.files(part).filter((file) => !this.entryFiles(part).includes(file)),
+      );
       return new Set(included.flatMap((file) => [...varsOf(this.rootOf(file)).keys()]));
     });
   }

@@ -25,7 +25,13 @@ const HOW = 'Save the output of `ansible HOST -m setup`, without a filter.';
 
 /** Reads real machines' facts: what `ansible -m setup` prints in any of its forms, or a fact cache entry. Throws an `InputError`. */
 export function readSetupOutput(original: SourceFile): RecordedHost[] {
-  const file = new SourceFile(original.path, original.text.replace(/^\ufeff/, '').replace(COLOUR, '').replace(/\r+\n|\r/g, '\n'));
+  const file = new SourceFile(
+    original.path,
+    original.text
+      .replace(/^\ufeff/, '')
+      .replace(COLOUR, '')
+      .replace(/\r+\n|\r/g, '\n'),
+  );
   const results = [...file.text.matchAll(RESULT)];
   if (results.length === 0) return hostsOf(readData(file, 0, file.text.length), undefined, (cause) => errorAt(file, 0, cause));
   return results.flatMap((result, index) => {
@@ -62,7 +68,10 @@ function readData(file: SourceFile, start: number, end: number): unknown {
   }
   const from = isYaml ? 0 : (opening?.index ?? 0);
   const withoutWarnings = text.slice(from).replace(/^\[[A-Z ]*WARNING\].*/gm, (line) => ' '.repeat(line.length));
-  const { root, problems: [problem] } = parseYaml(new SourceFile(file.path, withoutWarnings));
+  const {
+    root,
+    problems: [problem],
+  } = parseYaml(new SourceFile(file.path, withoutWarnings));
   if (problem && (opening || isYaml)) {
     throw errorAt(file, start + from + problem.start, `The facts are cut off or damaged. ${problem.message}`);
   }
@@ -101,7 +110,9 @@ function hostsOf(data: unknown, name: string | undefined, refuse: (cause: string
 /** From 2.19 a cache entry holds its facts as JSON text, in which a value may be wrapped with its tags. */
 function readPayload(text: string): unknown {
   try {
-    return JSON.parse(text, (_, value: unknown) => (isRecord(value) && '__ansible_type' in value && 'value' in value ? value.value : value));
+    return JSON.parse(text, (_, value: unknown) =>
+      isRecord(value) && '__ansible_type' in value && 'value' in value ? value.value : value,
+    );
   } catch {
     return undefined;
   }

@@ -16,7 +16,9 @@ const keysIn = perObject((file: SourceFile) => {
 });
 
 function runTimeSetters(project: Project): { files: SourceFile[]; answers: Map<string, boolean> } {
-  const paths = project.files.filter((path) => /\/(tasks|vars)\/.*\.ya?ml$/.test(path.slice(project.root.length)) && !isTestFile(project, path));
+  const paths = project.files.filter(
+    (path) => /\/(tasks|vars)\/.*\.ya?ml$/.test(path.slice(project.root.length)) && !isTestFile(project, path),
+  );
   return { files: paths.flatMap((path) => project.read(path) ?? []), answers: new Map() };
 }
 
@@ -29,13 +31,23 @@ export function isSetByRoles(project: Project, name: string): boolean {
 const pluginFiles = perObject((project: Project) => project.files.filter((path) => /\/(\w+_plugins|plugins\/\w+)\/.*\.py$/.test(path)));
 
 function lacksADependency(project: Project): boolean {
-  return project.roles.some((from) => from.meta.dependencies.some(({ nameNode }) =>
-    !findRole(project, textOf(nameNode) ?? '', { playbookFolder: project.root, from, collections: [] })));
+  return project.roles.some((from) =>
+    from.meta.dependencies.some(
+      ({ nameNode }) => !findRole(project, textOf(nameNode) ?? '', { playbookFolder: project.root, from, collections: [] }),
+    ),
+  );
 }
 
 /** Whether the project, or a role that it lacks, may bring a filter, test or lookup of this name. Its code is searched as text, and never run. */
 export function mayHavePlugin(project: Project, kind: string, name: string): boolean {
-  if (name.includes('.') || (project.ansibleConfig?.pluginPaths ?? []).some((path) => path.includes(kind) && !project.mayRead(path))) return true;
-  return project.derive(lacksADependency) || pluginFiles(project).some((path) =>
-    path.slice(project.root.length).includes(kind) && (baseName(path) === `${name}.py` || (project.read(path)?.text.includes(name) ?? true)));
+  if (name.includes('.') || (project.ansibleConfig?.pluginPaths ?? []).some((path) => path.includes(kind) && !project.mayRead(path)))
+    return true;
+  return (
+    project.derive(lacksADependency) ||
+    pluginFiles(project).some(
+      (path) =>
+        path.slice(project.root.length).includes(kind) &&
+        (baseName(path) === `${name}.py` || (project.read(path)?.text.includes(name) ?? true)),
+    )
+  );
 }

@@ -54,7 +54,10 @@ export class Workspace {
       return;
     }
     if (before && !this.lastGood.has(path) && !path.endsWith('.j2')) this.lastGood.set(path, parsed(before));
-    this.overlays.set(path, text.length > LIMITS.fileBytes ? tooLarge(path, text) : { file: new SourceFile(path, text), refusal: undefined });
+    this.overlays.set(
+      path,
+      text.length > LIMITS.fileBytes ? tooLarge(path, text) : { file: new SourceFile(path, text), refusal: undefined },
+    );
     this.changedAt.set(path, ++this.revision);
     if (!before) this.forgetLayout();
   }
@@ -122,7 +125,9 @@ export class Workspace {
   list(path: string): readonly string[] {
     return cached(this.listings, path, () => {
       if (!this.isDirectory(path)) return [];
-      const unsaved = [...this.overlays.keys()].filter((each) => each.startsWith(`${path}/`)).map((each) => each.slice(path.length + 1).replace(/\/.*/, ''));
+      const unsaved = [...this.overlays.keys()]
+        .filter((each) => each.startsWith(`${path}/`))
+        .map((each) => each.slice(path.length + 1).replace(/\/.*/, ''));
       return [...new Set([...this.fileSystem.list(path), ...unsaved])].sort();
     });
   }

@@ -16,7 +16,8 @@ export function filesBelow(workspace: Workspace, folder: string, enter: (folder:
   const top = workspace.realPath(folder);
   const visit = (current: string, depth: number): void => {
     const real = workspace.realPath(current);
-    const isLinkWithin = depth > 0 && (isInside(real, top) || (isInside(top, real) && real.slice(top.length) !== current.slice(folder.length)));
+    const isLinkWithin =
+      depth > 0 && (isInside(real, top) || (isInside(top, real) && real.slice(top.length) !== current.slice(folder.length)));
     if (depth > MAX_FOLDER_DEPTH || seen.has(real) || isLinkWithin) return;
     seen.add(real);
     for (const name of workspace.list(current)) {
@@ -32,7 +33,12 @@ export function filesBelow(workspace: Workspace, folder: string, enter: (folder:
 }
 
 /** The files that Ansible loads for `name` in a folder: `name.yml` and its like, or all that a folder of that name holds. */
-export function findYamlFiles(workspace: Workspace, folder: string, name: string, options: { folders: boolean; bareFirst: boolean }): string[] {
+export function findYamlFiles(
+  workspace: Workspace,
+  folder: string,
+  name: string,
+  options: { folders: boolean; bareFirst: boolean },
+): string[] {
   if (!workspace.isDirectory(folder)) return [];
   for (const ending of options.bareFirst ? ['', ...YAML_EXTENSIONS] : [...YAML_EXTENSIONS, '']) {
     const path = joinPath(folder, name + ending);

@@ -34,8 +34,18 @@ export class Refusal extends Error {
 
 const TAGS = {
   scalar: [
-    '!unsafe', '!vault', '!vault-encrypted', '!',
-    '!!str', '!!int', '!!float', '!!bool', '!!null', '!!binary', '!!timestamp', '!!python/unicode',
+    '!unsafe',
+    '!vault',
+    '!vault-encrypted',
+    '!',
+    '!!str',
+    '!!int',
+    '!!float',
+    '!!bool',
+    '!!null',
+    '!!binary',
+    '!!timestamp',
+    '!!python/unicode',
   ],
   seq: ['!unsafe', '!', '!!seq', '!!omap', '!!pairs'],
   map: ['!unsafe', '!', '!!map', '!!set', '!!python/dict'],
@@ -129,7 +139,14 @@ export class Builder {
     return this.scalar(style, start, end, value, body, properties);
   }
 
-  private scalar(style: Style, start: number, end: number, text: string, body: ScalarBody | undefined, properties?: Properties): YamlScalar {
+  private scalar(
+    style: Style,
+    start: number,
+    end: number,
+    text: string,
+    body: ScalarBody | undefined,
+    properties?: Properties,
+  ): YamlScalar {
     this.nodes++;
     let value: Scalar | undefined = text;
     let tag: YamlScalar['tag'] = this.unsafe ? 'unsafe' : undefined;
@@ -186,7 +203,11 @@ export class Builder {
     }
     if (tag && !TAGS[node.kind].includes(this.tagName(tag))) {
       const advice = 'Text that starts with `!` needs quotes, and a condition is negated with `not`.';
-      this.report(tag.start, tag.end, `YAML reads \`${this.file.slice(tag)}\` as a tag, and Ansible has no such tag for this value. ${advice}`);
+      this.report(
+        tag.start,
+        tag.end,
+        `YAML reads \`${this.file.slice(tag)}\` as a tag, and Ansible has no such tag for this value. ${advice}`,
+      );
     }
     this.deepest = Math.max(this.deepest, properties.deepest);
     this.unsafe = properties.unsafe;
@@ -206,7 +227,8 @@ export class Builder {
       this.reach(this.depth + anchor.height, start, end);
       return anchor.node;
     }
-    if (anchor) this.report(start, end, `\`*${name}\` stands inside the value that it names. Rolecast does not read endless values.`, 'limit');
+    if (anchor)
+      this.report(start, end, `\`*${name}\` stands inside the value that it names. Rolecast does not read endless values.`, 'limit');
     else if (!ANCHOR_NAME.test(name)) this.report(start, end, MESSAGES.leadingStar);
     else {
       const similar = nearest(name, this.anchors.keys(), 2);

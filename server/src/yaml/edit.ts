@@ -99,7 +99,12 @@ export function blockSpan(file: SourceFile, span: Span): Span {
 export function addEntry(map: YamlMap, key: string, valueText: string, position = map.written.length): TextEdit[] {
   const keyText = formatScalar(key, map.flow && map.written[0]?.key.style === 'double' ? 'double' : 'plain', map.flow);
   const space = valueText === '' || valueText.startsWith('\n') ? '' : ' ';
-  return insert(map, map.written.map(({ span }) => span), `${keyText}:${space}${valueText}`, position);
+  return insert(
+    map,
+    map.written.map(({ span }) => span),
+    `${keyText}:${space}${valueText}`,
+    position,
+  );
 }
 
 /** `text` is the item's YAML, without a dash. */
@@ -109,7 +114,11 @@ export function addItem(seq: YamlSeq, text: string, position = seq.items.length)
 
 /** Removes an entry of `map.written`, with its comments. A map that loses its last entry becomes `{}`. */
 export function removeEntry(map: YamlMap, entry: YamlEntry): TextEdit[] {
-  return remove(map, map.written.map(({ span }) => span), map.written.indexOf(entry));
+  return remove(
+    map,
+    map.written.map(({ span }) => span),
+    map.written.indexOf(entry),
+  );
 }
 
 /** Removes an item, given as its node or its index, with its comments. A list that loses its last item becomes `[]`. */
@@ -139,7 +148,10 @@ function insert(collection: YamlMap | YamlSeq, members: readonly Span[], text: s
   if (flow && !ownLine) return [next ? insertion(next.start, `${text}, `) : insertion(neighbour.end, `, ${text}`)];
 
   const indent = indentOf({ file, ...neighbour });
-  const lines = text.replace(/\n+$/, '').replace(/\n(?=.)/g, `\n${indent}`).replaceAll('\n', file.eol);
+  const lines = text
+    .replace(/\n+$/, '')
+    .replace(/\n(?=.)/g, `\n${indent}`)
+    .replaceAll('\n', file.eol);
   if (next && !ownLine) return [insertion(next.start, lines + file.eol + indent)];
   if (next) return [insertion(blockSpan(file, next).start, indent + lines + (flow ? ',' : '') + file.eol)];
   const lineEnd = lineAt(file, neighbour.end).end;

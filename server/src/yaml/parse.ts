@@ -21,7 +21,11 @@ export function parseYaml(file: SourceFile): YamlDocument {
   try {
     const root = new BlockParser(new Tokens(lexable(builder), origin), builder).document();
     const problems = builder.problems.sort((a, b) => a.start - b.start);
-    return { file, root, problems: problems.map((problem) => ({ ...problem, message: withSpaceHint(file, problem.start, problem.message) })) };
+    return {
+      file,
+      root,
+      problems: problems.map((problem) => ({ ...problem, message: withSpaceHint(file, problem.start, problem.message) })),
+    };
   } catch (error) {
     if (error instanceof Refusal) return { file, root: undefined, problems: [error.problem] };
     const message = `Rolecast cannot read this file: ${messageOf(error)}`;
@@ -36,7 +40,12 @@ function refuseUnread(text: string): YamlProblem | undefined {
   }
   const vault = VAULT_HEADER.exec(text);
   if (!vault) return undefined;
-  return { kind: 'vault', start: 0, end: vault[0].length, message: 'This file is encrypted with Ansible Vault, so what it holds is unknown.' };
+  return {
+    kind: 'vault',
+    start: 0,
+    end: vault[0].length,
+    message: 'This file is encrypted with Ansible Vault, so what it holds is unknown.',
+  };
 }
 
 /** Ansible tries JSON first, whatever the file's name. Python's JSON also has `NaN` and `Infinity`. */

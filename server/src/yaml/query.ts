@@ -46,7 +46,7 @@ export function nodePathAt(root: YamlNode | undefined, offset: number): PathStep
   while (text[before - 1] === ' ') before--;
   const at = text[before - 1] === ':' || text[before - 1] === '-' ? before : offset;
   const holds = (span: Span): boolean => touches(span, offset) || span.end === at;
-  for (let node: YamlNode | undefined = root; node && holds(node); ) {
+  for (let node: YamlNode | undefined = root; node && holds(node);) {
     path.push(node);
     if (node.kind === 'map') {
       const entry: YamlEntry | undefined = node.written.findLast(({ span }) => holds(span));

@@ -1,7 +1,10 @@
 import { Float, type Scalar } from '../base/scalars';
 
 // The plain scalars that PyYAML gives a type to. They are those of YAML 1.1, less `y`, `n`, and floats without a dot or an exponent's sign.
-const WORDS = new Map<string, Scalar>([['', null], ['~', null]]);
+const WORDS = new Map<string, Scalar>([
+  ['', null],
+  ['~', null],
+]);
 for (const [word, value] of Object.entries({ null: null, yes: true, true: true, on: true, no: false, false: false, off: false })) {
   for (const form of [word, word.toUpperCase(), word.charAt(0).toUpperCase() + word.slice(1)]) WORDS.set(form, value);
 }

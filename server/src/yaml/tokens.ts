@@ -1,8 +1,24 @@
 import { CST, Lexer } from 'yaml';
 
 export type TokenType =
-  | 'plain' | 'quoted' | 'block-header' | 'alias' | 'anchor' | 'tag' | 'directive' | '---' | '...' | 'end'
-  | '-' | '?' | ':' | ',' | '[' | ']' | '{' | '}';
+  | 'plain'
+  | 'quoted'
+  | 'block-header'
+  | 'alias'
+  | 'anchor'
+  | 'tag'
+  | 'directive'
+  | '---'
+  | '...'
+  | 'end'
+  | '-'
+  | '?'
+  | ':'
+  | ','
+  | '['
+  | ']'
+  | '{'
+  | '}';
 
 /**
  * The meaningful tokens of the `yaml` package's lexer, one at a time. That lexer follows YAML 1.2, which is stricter about
@@ -70,16 +86,39 @@ export class Tokens {
 function typeOf(lexeme: string): TokenType | 'newline' | 'blank' {
   const char = lexeme[0];
   switch (char) {
-    case ' ': case '\t': case '#': case CST.BOM: return 'blank';
-    case '\n': case '\r': return 'newline';
-    case '-': return lexeme === '-' ? '-' : '---';
-    case '"': case "'": return 'quoted';
-    case '?': case ':': case ',': case '[': case ']': case '{': case '}': return char;
-    case '|': case '>': return 'block-header';
-    case '*': return 'alias';
-    case '&': return 'anchor';
-    case '!': return 'tag';
-    case '.': return '...';
-    default: return 'directive';
+    case ' ':
+    case '\t':
+    case '#':
+    case CST.BOM:
+      return 'blank';
+    case '\n':
+    case '\r':
+      return 'newline';
+    case '-':
+      return lexeme === '-' ? '-' : '---';
+    case '"':
+    case "'":
+      return 'quoted';
+    case '?':
+    case ':':
+    case ',':
+    case '[':
+    case ']':
+    case '{':
+    case '}':
+      return char;
+    case '|':
+    case '>':
+      return 'block-header';
+    case '*':
+      return 'alias';
+    case '&':
+      return 'anchor';
+    case '!':
+      return 'tag';
+    case '.':
+      return '...';
+    default:
+      return 'directive';
   }
 }

@@ -12,7 +12,10 @@ const keyText = (key: string, inFlow: boolean): string => formatScalar(key, key 
 export function inlineYaml(value: unknown, inFlow: boolean): string {
   if (typeof value === 'string') return formatScalar(value, 'plain', inFlow);
   if (Array.isArray(value)) return `[${value.map((item) => inlineYaml(item, true)).join(', ')}]`;
-  if (isRecord(value)) return `{${entriesOf(value).map(([key, item]) => `${keyText(key, true)}: ${inlineYaml(item, true)}`).join(', ')}}`;
+  if (isRecord(value))
+    return `{${entriesOf(value)
+      .map(([key, item]) => `${keyText(key, true)}: ${inlineYaml(item, true)}`)
+      .join(', ')}}`;
   // YAML 1.1 takes an exponent only after a point.
   return String(value ?? null).replace(/^(-?\d+)e/, '$1.0e');
 }

@@ -14,7 +14,8 @@ pkgs:
     - "{{ 'time_servers' in group_names }}"
 #- tasks/main.yml`;
 
-const when = (condition: string, options = {}) => completeAt(`${DEFAULTS}\n- ping:\n  when: ${condition}\n- debug:\n    msg: "done"`, options);
+const when = (condition: string, options = {}) =>
+  completeAt(`${DEFAULTS}\n- ping:\n  when: ${condition}\n- debug:\n    msg: "done"`, options);
 
 describe('values to compare with', () => {
   test('are those of the hosts first, each with the hosts that match', () => {
@@ -52,12 +53,17 @@ describe('values to compare with', () => {
     for (const before of ["ansible_distribution == 'Rocky' and ", "\n    - ansible_distribution == 'Rocky'\n    - "]) {
       expect(when(`${before}ansible_distribution_major_version == '$0'`).labels[0]).toBe('9');
     }
-    expect(when("ansible_distribution == 'Debian' and ansible_distribution_release == '$0'").labels.slice(0, 2)).toEqual(['bookworm', 'trixie']);
+    expect(when("ansible_distribution == 'Debian' and ansible_distribution_release == '$0'").labels.slice(0, 2)).toEqual([
+      'bookworm',
+      'trixie',
+    ]);
   });
 
   test('include a release of the project’s own', () => {
     const config = '#- .rolecast.yml\nhosts: [rocky-9, next]\ncustom_hosts:\n  next: { like: debian-13, version: "14" }';
-    const { item } = completeAt(`${config}\n#- tasks/main.yml\n- ping:\n  when: ansible_distribution_major_version == '$0'`, { hosts: undefined });
+    const { item } = completeAt(`${config}\n#- tasks/main.yml\n- ping:\n  when: ansible_distribution_major_version == '$0'`, {
+      hosts: undefined,
+    });
     expect(item('14').rank).toBe(0);
   });
 
@@ -72,7 +78,8 @@ describe('values to compare with', () => {
 });
 
 describe('groups', () => {
-  const project = (line: string) => completeAt(`
+  const project = (line: string) =>
+    completeAt(`
     #- site.yml
     - hosts: web:&staging
       roles: [app]
@@ -120,11 +127,14 @@ describe('names', () => {
   });
 
   test('are not offered in plain text, comments or task names', () => {
-    for (const fixture of ['- debug:\n    msg: "a$0 {{ b }}"', '- ping:\n  # ans$0', '- name: Ins$0\n  ping:', '- ping:\n  when: a # b$0']) expect(completeAt(fixture).labels).toEqual([]);
+    for (const fixture of ['- debug:\n    msg: "a$0 {{ b }}"', '- ping:\n  # ans$0', '- name: Ins$0\n  ping:', '- ping:\n  when: a # b$0'])
+      expect(completeAt(fixture).labels).toEqual([]);
   });
 
   test('work in k=v, block scalars and open quotes', () => {
-    expect(completeAt(`${DEFAULTS}\n- file: path=/a mode={{ po$0 }} state=file`).accept('port')).toBe('- file: path=/a mode={{ port }} state=file');
+    expect(completeAt(`${DEFAULTS}\n- file: path=/a mode={{ po$0 }} state=file`).accept('port')).toBe(
+      '- file: path=/a mode={{ port }} state=file',
+    );
     expect(completeAt(`${DEFAULTS}\n- ping:\n  when: >-\n    true and\n    site.$0`).accept('root')).toBe('site.root');
     expect(completeAt(`${DEFAULTS}\n- debug:\n    msg: "{{ site.r$0\n- debug:\n    msg: "b"`).accept('root')).toBe('msg: "{{ site.root');
   });
@@ -164,13 +174,18 @@ describe('keys', () => {
 
   test('of what no_log hides are not given away', () => {
     const secret = '- set_fact: { login: { hunter2: 1 }, token: hunter2 }\n  no_log: true\n- ping:\n  when: ';
-    for (const typed of ['login.$0', "token == '$0'", '$0']) expect(JSON.stringify(completeAt(secret + typed).items.map((each) => [each, each.doc?.()]))).not.toContain('hunter2');
+    for (const typed of ['login.$0', "token == '$0'", '$0'])
+      expect(JSON.stringify(completeAt(secret + typed).items.map((each) => [each, each.doc?.()]))).not.toContain('hunter2');
   });
 });
 
 describe('filters, tests and lookups', () => {
   test('are ranked by the type of their input', () => {
-    expect([when('users | $0').labels[0], when('site | $0').labels[0], when('port is $0').labels[0]]).toEqual(['length', 'dict2items', 'defined']);
+    expect([when('users | $0').labels[0], when('site | $0').labels[0], when('port is $0').labels[0]]).toEqual([
+      'length',
+      'dict2items',
+      'defined',
+    ]);
     expect(when('users | $0').labels).not.toContain('port');
   });
 
@@ -190,7 +205,9 @@ describe('filters, tests and lookups', () => {
 describe('whole conditions', () => {
   test('say where they hold', () => {
     const { accept, item } = when("ansible_pkg_mgr == 'apt' and $0");
-    expect(accept('Debian 13 and later')).toBe("when: ansible_pkg_mgr == 'apt' and ansible_distribution == 'Debian' and ansible_distribution_major_version | int >= 13");
+    expect(accept('Debian 13 and later')).toBe(
+      "when: ansible_pkg_mgr == 'apt' and ansible_distribution == 'Debian' and ansible_distribution_major_version | int >= 13",
+    );
     expect(item('not on ostree').doc!()).toContain('True on Debian, Ubuntu, Rocky.');
   });
 
@@ -201,7 +218,8 @@ describe('whole conditions', () => {
 });
 
 describe('a template', () => {
-  const template = (text: string) => completeAt(`${DEFAULTS}\n- template: src=a.j2 dest=/a\n  vars: { local: 1 }\n#- templates/a.j2\n${text}`);
+  const template = (text: string) =>
+    completeAt(`${DEFAULTS}\n- template: src=a.j2 dest=/a\n  vars: { local: 1 }\n#- templates/a.j2\n${text}`);
 
   test('sees the variables of its task, and its own', () => {
     expect(template('{% set n = 1 %}{{ $0 }}').labels).toEqual(expect.arrayContaining(['local', 'n', 'template_host']));
@@ -217,8 +235,16 @@ describe('a template', () => {
 });
 
 test.each([
-  [' ', 'port == $0', true], [' ', 'port $0', false], ['.', 'site.$0', true], ['.', 'port == 1.$0', false], ['|', 'port |$0', true], ['|', '|$0', false],
-  ["'", "ansible_os_family == '$0'", true], ["'", "ansible_os_family == 'Debian'$0", false], ['[', 'ansible_facts[$0]', true], ['=', 'port ==$0', false],
+  [' ', 'port == $0', true],
+  [' ', 'port $0', false],
+  ['.', 'site.$0', true],
+  ['.', 'port == 1.$0', false],
+  ['|', 'port |$0', true],
+  ['|', '|$0', false],
+  ["'", "ansible_os_family == '$0'", true],
+  ["'", "ansible_os_family == 'Debian'$0", false],
+  ['[', 'ansible_facts[$0]', true],
+  ['=', 'port ==$0', false],
 ])('typing %j in %s opens the list: %s', (trigger, typed, opens) => {
   expect(when(typed, { trigger }).labels.length > 0).toBe(opens);
 });

@@ -2,7 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { completeAt } from '../asking';
 
 const CONSUMER = `#- tasks/main.yml\n- package:\n    name: "{{ pkgs | dict2items | selectattr('value', 'all') | map(attribute='key') }}"`;
-const inMap = (text: string, options = {}) => completeAt(`${CONSUMER}\n#- vars/main.yml\npkgs:\n  curl:\n    - "{{ ansible_os_family == 'Debian' }}"\n${text}\n  zip: []`, options);
+const inMap = (text: string, options = {}) =>
+  completeAt(`${CONSUMER}\n#- vars/main.yml\npkgs:\n  curl:\n    - "{{ ansible_os_family == 'Debian' }}"\n${text}\n  zip: []`, options);
 
 describe('a map of conditions', () => {
   test.each([
@@ -42,7 +43,10 @@ describe('a map of conditions', () => {
 });
 
 describe('a structured map', () => {
-  const entry = (text: string) => completeAt(`#- tasks/main.yml\n- ping:\n  when: "'db' in group_names"\n#- vars/main.yml\npkgs:\n  curl:\n    os:\n      families: [Debian]\n  git:\n${text}`);
+  const entry = (text: string) =>
+    completeAt(
+      `#- tasks/main.yml\n- ping:\n  when: "'db' in group_names"\n#- vars/main.yml\npkgs:\n  curl:\n    os:\n      families: [Debian]\n  git:\n${text}`,
+    );
 
   test.each([
     ['    $0', ['os', 'groups', 'enabled']],
@@ -68,11 +72,15 @@ describe('a structured map', () => {
 describe('package names', () => {
   test('are those of the hosts where the task acts', () => {
     expect(completeAt('- apt:\n    name: conntr$0').labels).toEqual(['conntrack']);
-    expect(completeAt("- package:\n    name:\n      - conntr$0\n  when: ansible_os_family == 'RedHat'").labels).toEqual(['conntrack-tools']);
+    expect(completeAt("- package:\n    name:\n      - conntr$0\n  when: ansible_os_family == 'RedHat'").labels).toEqual([
+      'conntrack-tools',
+    ]);
   });
 
   test('are those of the hosts that load the vars file', () => {
-    const { labels } = completeAt('- include_vars: "{{ ansible_os_family }}.yml"\n#- vars/RedHat.yml\nweb_packages: [httpd]\n#- vars/Debian.yml\nweb_packages:\n  - conntr$0');
+    const { labels } = completeAt(
+      '- include_vars: "{{ ansible_os_family }}.yml"\n#- vars/RedHat.yml\nweb_packages: [httpd]\n#- vars/Debian.yml\nweb_packages:\n  - conntr$0',
+    );
     expect(labels).toEqual(['conntrack']);
   });
 
@@ -149,10 +157,21 @@ app_mode: fast
 });
 
 test('a new task can be a whole one for each family', () => {
-  expect(completeAt('- ping:\n- inst$0').accept('install per family')).toBe([
-    '- name: Install packages on Debian', '  ansible.builtin.apt:', '    name: ', '    state: present', "  when: ansible_facts['os_family'] == 'Debian'", '',
-    '- name: Install packages on RedHat', '  ansible.builtin.dnf:', '    name: ', '    state: present', "  when: ansible_facts['os_family'] == 'RedHat'",
-  ].join('\n'));
+  expect(completeAt('- ping:\n- inst$0').accept('install per family')).toBe(
+    [
+      '- name: Install packages on Debian',
+      '  ansible.builtin.apt:',
+      '    name: ',
+      '    state: present',
+      "  when: ansible_facts['os_family'] == 'Debian'",
+      '',
+      '- name: Install packages on RedHat',
+      '  ansible.builtin.dnf:',
+      '    name: ',
+      '    state: present',
+      "  when: ansible_facts['os_family'] == 'RedHat'",
+    ].join('\n'),
+  );
 });
 
 describe('.rolecast.yml', () => {

@@ -2,7 +2,11 @@ import { describe, expect, test } from 'vitest';
 import { hoverAt, rawHoverAt } from '../asking';
 
 /** The fixture with the cursor at the first `text` after `#- FILE`. */
-const on = (fixture: string, text: string, options = {}) => hoverAt(fixture.replace(text.replace('$0', ''), () => (text.includes('$0') ? text : `$0${text}`)), options);
+const on = (fixture: string, text: string, options = {}) =>
+  hoverAt(
+    fixture.replace(text.replace('$0', ''), () => (text.includes('$0') ? text : `$0${text}`)),
+    options,
+  );
 
 const ROLE = `
   #- vars/main.yml
@@ -35,13 +39,18 @@ const ROLE = `
 
 describe('a package', () => {
   test('says where it is installed, why not elsewhere, and its other names', () => {
-    expect(on(ROLE, 'conntrack:')).toBe([
-      '`conntrack` is installed on **Debian 12, Ubuntu**', '',
-      '| Hosts | Why not |', '| :-- | :-- |',
-      "| Debian 13 | `ansible_distribution_major_version != '13'` is false (`ansible_distribution_major_version` is `'13'`) |",
-      "| Fedora CoreOS, Rocky | `ansible_os_family == 'Debian'` is false |", '',
-      'Called `conntrack-tools` on Fedora CoreOS, Rocky.',
-    ].join('\n'));
+    expect(on(ROLE, 'conntrack:')).toBe(
+      [
+        '`conntrack` is installed on **Debian 12, Ubuntu**',
+        '',
+        '| Hosts | Why not |',
+        '| :-- | :-- |',
+        "| Debian 13 | `ansible_distribution_major_version != '13'` is false (`ansible_distribution_major_version` is `'13'`) |",
+        "| Fedora CoreOS, Rocky | `ansible_os_family == 'Debian'` is false |",
+        '',
+        'Called `conntrack-tools` on Fedora CoreOS, Rocky.',
+      ].join('\n'),
+    );
   });
 
   test('says what would switch it on, where the task that takes the map allows', () => {
@@ -55,19 +64,27 @@ describe('a package', () => {
   });
 
   test('is found in arguments, k=v, variables and commands', () => {
-    const guarded = (task: string) => hoverAt(`#- defaults/main.yml\ntools: [git]\n#- tasks/main.yml\n- ${task}\n  when: ansible_distribution == 'Ubuntu'`);
-    for (const task of ['apt:\n    name: [zip, $0git]', 'apt: name=zip,g$0it', 'shell: apt-get install -y $0git']) expect(guarded(task)).toContain('`git` is installed on **Ubuntu**');
-    expect(hoverAt('#- defaults/main.yml\ntools: [$0git]\n#- tasks/main.yml\n- apt: name={{ tools }}')).toMatch(/installed on \*\*Debian, Ubuntu\*\*; fails on/);
+    const guarded = (task: string) =>
+      hoverAt(`#- defaults/main.yml\ntools: [git]\n#- tasks/main.yml\n- ${task}\n  when: ansible_distribution == 'Ubuntu'`);
+    for (const task of ['apt:\n    name: [zip, $0git]', 'apt: name=zip,g$0it', 'shell: apt-get install -y $0git'])
+      expect(guarded(task)).toContain('`git` is installed on **Ubuntu**');
+    expect(hoverAt('#- defaults/main.yml\ntools: [$0git]\n#- tasks/main.yml\n- apt: name={{ tools }}')).toMatch(
+      /installed on \*\*Debian, Ubuntu\*\*; fails on/,
+    );
     expect(hoverAt('- apt: name=git\n- user:\n    name: $0git')).toBe('');
   });
 
   test('of a structured map gets its reasons too', () => {
-    const text = hoverAt('- apt:\n    name: "{{ [] if pkgs else [] }}"\n#- vars/main.yml\npkgs:\n  $0git:\n    groups: [dev]\n    os:\n      families: [Debian]');
+    const text = hoverAt(
+      '- apt:\n    name: "{{ [] if pkgs else [] }}"\n#- vars/main.yml\npkgs:\n  $0git:\n    groups: [dev]\n    os:\n      families: [Debian]',
+    );
     expect(text).toContain('With the host in the group `dev`, it would be installed on Debian, Ubuntu.');
   });
 
   test('and the map says what each host gets', () => {
-    expect(on(ROLE, 'pkgs:')).toMatch(/lists 3 packages\n\nInstalled on Debian, Ubuntu, Rocky: `httpd`\.[^]*\| Debian 12, Ubuntu \| `conntrack` \|/);
+    expect(on(ROLE, 'pkgs:')).toMatch(
+      /lists 3 packages\n\nInstalled on Debian, Ubuntu, Rocky: `httpd`\.[^]*\| Debian 12, Ubuntu \| `conntrack` \|/,
+    );
   });
 });
 
@@ -79,7 +96,9 @@ describe('an expression', () => {
   });
 
   test('says what it depends on, and where it fails', () => {
-    expect(hoverAt('- command: id\n  register: out\n- ping:\n  when: out.rc $0== 0')).toBe('`out.rc == 0` depends on the result of "command"');
+    expect(hoverAt('- command: id\n  register: out\n- ping:\n  when: out.rc $0== 0')).toBe(
+      '`out.rc == 0` depends on the result of "command"',
+    );
     expect(hoverAt("- ping:\n  when: ansible_selinux.mode $0== 'enforcing'")).toMatch(/\| Debian, Ubuntu \| ✗ .*'mode'/);
   });
 
@@ -93,7 +112,9 @@ describe('an expression', () => {
     const text = on(ROLE, 'service | upper');
     expect(text).toContain("| Fedora CoreOS, Rocky | `'chronyd'` |");
     expect(text).toContain('Set by [vars/RedHat.yml:1](file:///project/vars/RedHat.yml#L1) (include_vars) on Fedora CoreOS, Rocky');
-    expect(hoverAt('- debug:\n    msg: "{{ $0a }}"\n  vars: { a: 2 }\n#- defaults/main.yml\na: 1')).toMatch(/^`a` is `2` on all hosts[^]*- Set by .*task var.*\n- Overrides \[defaults/);
+    expect(hoverAt('- debug:\n    msg: "{{ $0a }}"\n  vars: { a: 2 }\n#- defaults/main.yml\na: 1')).toMatch(
+      /^`a` is `2` on all hosts[^]*- Set by .*task var.*\n- Overrides \[defaults/,
+    );
     expect(on(ROLE, 'want_ntp }}')).toContain('Whether to keep the clock right.');
     expect(on(ROLE, 'service: chrony\n')).toContain('differs by host');
     expect(on(ROLE, 'service: chronyd')).toContain('This definition is not loaded on Debian, Ubuntu.');
@@ -114,7 +135,9 @@ describe('an expression', () => {
   });
 
   test('of a registered field has its doc', () => {
-    expect(hoverAt('- command: id\n  register: out\n- ping:\n  when: out.$0rc == 0')).toContain('The exit status. Registered by "command", at [tasks/main.yml:1]');
+    expect(hoverAt('- command: id\n  register: out\n- ping:\n  when: out.$0rc == 0')).toContain(
+      'The exit status. Registered by "command", at [tasks/main.yml:1]',
+    );
   });
 
   test('is read while half typed', () => {
@@ -124,23 +147,38 @@ describe('an expression', () => {
 
 describe('a task', () => {
   test('says where it runs', () => {
-    for (const text of ['Install them', "when: ansible_pkg_mgr"]) expect(on(ROLE, text)).toMatch(/^"Install them" runs on \*\*Debian, Ubuntu, Rocky\*\*[^]*\| Fedora CoreOS \| `ansible_pkg_mgr/);
+    for (const text of ['Install them', 'when: ansible_pkg_mgr'])
+      expect(on(ROLE, text)).toMatch(/^"Install them" runs on \*\*Debian, Ubuntu, Rocky\*\*[^]*\| Fedora CoreOS \| `ansible_pkg_mgr/);
   });
 
   test('says what was assumed, and what is not simulated', () => {
     const site = '#- site.yml\n- hosts: all\n  roles:\n    - { role: a, when: want_a }\n#- roles/a/defaults/main.yml\nwant_a: false';
-    expect(hoverAt(`${site}\n#- roles/a/tasks/main.yml\n- name: $0Ping\n  ping:`)).toMatch(/runs on \*\*all hosts[^]*Planned with `want_a: true`/);
-    expect(hoverAt('#- site.yml\n- hosts: localhost\n  tasks:\n    - name: $0Ping\n      ping:\n- hosts: all')).toContain('is for the controller');
+    expect(hoverAt(`${site}\n#- roles/a/tasks/main.yml\n- name: $0Ping\n  ping:`)).toMatch(
+      /runs on \*\*all hosts[^]*Planned with `want_a: true`/,
+    );
+    expect(hoverAt('#- site.yml\n- hosts: localhost\n  tasks:\n    - name: $0Ping\n      ping:\n- hosts: all')).toContain(
+      'is for the controller',
+    );
   });
 
   test('a block, an import and a role say where their conditions hold', () => {
-    expect(hoverAt("- $0when: ansible_distribution == 'Ubuntu'\n  block:\n    - ping:\n      when: false")).toContain('"block" applies on **Ubuntu**');
-    expect(hoverAt("- import_tasks: a.yml\n  $0when: ansible_distribution == 'Ubuntu'\n#- tasks/a.yml\n- ping:")).toContain('applies on **Ubuntu**');
-    expect(hoverAt("#- roles/a/tasks/main.yml\n- ping:\n#- site.yml\n- hosts: all\n  roles:\n    - role: a\n      $0when: ansible_distribution == 'Ubuntu'")).toContain('`when` holds on **Ubuntu**');
+    expect(hoverAt("- $0when: ansible_distribution == 'Ubuntu'\n  block:\n    - ping:\n      when: false")).toContain(
+      '"block" applies on **Ubuntu**',
+    );
+    expect(hoverAt("- import_tasks: a.yml\n  $0when: ansible_distribution == 'Ubuntu'\n#- tasks/a.yml\n- ping:")).toContain(
+      'applies on **Ubuntu**',
+    );
+    expect(
+      hoverAt(
+        "#- roles/a/tasks/main.yml\n- ping:\n#- site.yml\n- hosts: all\n  roles:\n    - role: a\n      $0when: ansible_distribution == 'Ubuntu'",
+      ),
+    ).toContain('`when` holds on **Ubuntu**');
   });
 
   test('its module says what it needs and becomes, and no more beside the Ansible extension', () => {
-    expect(on(ROLE, 'package:')).toMatch(/Hands its options[^]*Needs: [^]*\| Debian, Ubuntu \| ✓ becomes `apt` \|[^]*\| Fedora CoreOS \| – skipped/);
+    expect(on(ROLE, 'package:')).toMatch(
+      /Hands its options[^]*Needs: [^]*\| Debian, Ubuntu \| ✓ becomes `apt` \|[^]*\| Fedora CoreOS \| – skipped/,
+    );
     expect(on(ROLE, 'package:', { beside: true })).toMatch(/^`package` on each host\n\nNeeds: /);
     expect(hoverAt('- $0apt: name=a')).toContain('| Rocky | ✗ `apt` needs apt, and this host uses dnf |');
     expect(hoverAt('- name: a\n  $0debug: msg=a')).toBe('');
@@ -183,13 +221,17 @@ describe('what is not shown', () => {
   });
 
   test('a vaulted value', () => {
-    expect(hoverAt('- debug:\n    msg: "{{ $0key }}"\n#- defaults/main.yml\nkey: !vault |\n  $ANSIBLE_VAULT;1.1;AES256\n  6162')).toMatch(/^`key` depends on a vaulted value/);
+    expect(hoverAt('- debug:\n    msg: "{{ $0key }}"\n#- defaults/main.yml\nkey: !vault |\n  $ANSIBLE_VAULT;1.1;AES256\n  6162')).toMatch(
+      /^`key` depends on a vaulted value/,
+    );
   });
 
   test('Markdown of the user’s', () => {
     const text = rawHoverAt('- name: "$0[x](command:a) <img src=x> **b**"\n  ping:');
     expect(text).toContain('\\[x\\]\\(command:a\\) \\<img src=x\\> \\*\\*b\\*\\*');
-    expect(rawHoverAt('- debug:\n    msg: "{{ $0a }}"\n#- defaults/main.yml\n# ![x](http://a/b)\na: "`|[x](y)"')).toMatch(/``'`\|\[x\]\(y\)'``[^]*\\!\\\[x/);
+    expect(rawHoverAt('- debug:\n    msg: "{{ $0a }}"\n#- defaults/main.yml\n# ![x](http://a/b)\na: "`|[x](y)"')).toMatch(
+      /``'`\|\[x\]\(y\)'``[^]*\\!\\\[x/,
+    );
   });
 
   test('anything in YAML that is not Ansible', () => {
@@ -198,7 +240,7 @@ describe('what is not shown', () => {
 });
 
 test('.rolecast.yml explains hosts and rules', () => {
-  expect(hoverAt('#- .rolecast.yml\nhosts: [$0rocky-9]')).toContain("| `distribution` | `Rocky` |");
+  expect(hoverAt('#- .rolecast.yml\nhosts: [$0rocky-9]')).toContain('| `distribution` | `Rocky` |');
   expect(hoverAt('#- .rolecast.yml\nhosts: [$0rocky-*]')).toContain('`rocky-9`');
   expect(hoverAt('#- .rolecast.yml\nrules:\n  $0yaml-syntax: off')).toMatch(/^`yaml-syntax`\n\n.+/);
 });

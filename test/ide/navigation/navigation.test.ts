@@ -14,7 +14,13 @@ import { openFixture, ROOT } from '../../support/project';
 function open(fixture: string) {
   const { workspace, cursor, files } = openFixture(fixture);
   const session = new Session(workspace, { hosts: ['debian-12', 'ubuntu-24.04', 'rocky-9'] });
-  return { session, files, workspace, project: projectFor(workspace, ROOT), subject: (cursor && subjectAt(session, cursor.path, cursor.offset))! };
+  return {
+    session,
+    files,
+    workspace,
+    project: projectFor(workspace, ROOT),
+    subject: (cursor && subjectAt(session, cursor.path, cursor.offset))!,
+  };
 }
 
 const short = (path: string) => path.slice(ROOT.length + 1);
@@ -60,10 +66,13 @@ describe('definition', () => {
     ['- debug: {msg: "{{ user.i$0d }}"}\n  loop: [{id: 1}]\n  loop_control: {loop_var: user}', ['tasks/main.yml:3 id']],
     ['- debug: {msg: "{% for x in [1] %}{{ $0x }}{% endfor %}"}', ['tasks/main.yml:2 x']],
     ['- include_vars: "{{ ansible_os_family }}.y$0ml"', ['vars/Debian.yml:1', 'vars/RedHat.yml:1']],
-    ['- include_vars: "{{ it$0em }}"\n  with_first_found: ["{{ ansible_distribution }}.yml", RedHat.yml]', ['vars/RedHat.yml:1', 'vars/Debian.yml:1']],
+    [
+      '- include_vars: "{{ it$0em }}"\n  with_first_found: ["{{ ansible_distribution }}.yml", RedHat.yml]',
+      ['vars/RedHat.yml:1', 'vars/Debian.yml:1'],
+    ],
     ['- import_tasks: ot$0her.yml', ['tasks/other.yml:1']],
     ['- template: src=a$0.j2 dest=/a', ['templates/a.j2:1']],
-    ['- debug: {msg: "{{ lookup(\'template\', \'a$0.j2\') }}"}', ['templates/a.j2:1']],
+    ["- debug: {msg: \"{{ lookup('template', 'a$0.j2') }}\"}", ['templates/a.j2:1']],
     ['- command: id\n  notify: restart$0 web', ['handlers/main.yml:1 restart web']],
     ['- command: id\n  notify: [web$0 changed]', ['handlers/main.yml:3 web changed']],
     ['- debug:\n    msg: "{{ sett$0ings |', ['defaults/main.yml:2 settings']],
@@ -71,12 +80,14 @@ describe('definition', () => {
   ])('%s', (task, expected) => expect(definitions(withTask(task))).toEqual(expected));
 
   it('goes from a template to what its task sees', () => {
-    expect(definitions(`
+    expect(
+      definitions(`
       #- tasks/main.yml
       - template: {src: a.j2, dest: /a}
         vars: {port: 1}
       #- templates/a.j2
-      {{ po$0rt }}`)).toEqual(['tasks/main.yml:2 port']);
+      {{ po$0rt }}`),
+    ).toEqual(['tasks/main.yml:2 port']);
   });
 
   const ROLES = '\n#- roles/web/tasks/main.yml\n- debug:\n#- roles/web/tasks/extra.yml\n- debug:\n#- more.yml\n- hosts: all\n';
@@ -97,7 +108,11 @@ describe('definition', () => {
 describe('references', () => {
   it('finds definitions and uses, and not what only has the same spelling', () => {
     const { subject } = open(withTask('- service: {name: "{{ ser$0vice }} {{ x.service }}"} # service'));
-    expect(referencesTo(subject).map(show)).toEqual(['defaults/main.yml:1', 'tasks/main.yml:2', 'vars/Debian.yml:1', 'vars/RedHat.yml:1', 'vars/Solaris.yml:1'].map((each) => `${each} service`));
+    expect(referencesTo(subject).map(show)).toEqual(
+      ['defaults/main.yml:1', 'tasks/main.yml:2', 'vars/Debian.yml:1', 'vars/RedHat.yml:1', 'vars/Solaris.yml:1'].map(
+        (each) => `${each} service`,
+      ),
+    );
     expect(highlightsOf(subject).map(show)).toEqual(['tasks/main.yml:2 service']);
   });
 
@@ -105,12 +120,17 @@ describe('references', () => {
     const found = (text: string) => referencesTo(open(withTask(text)).subject).map(show);
     expect(found('- debug: {var: settings.t$0ls}')).toEqual(['defaults/main.yml:2 tls', 'defaults/main.yml:3 tls', 'tasks/main.yml:2 tls']);
     expect(found('- debug:\n  notify: re$0start web')).toEqual(['handlers/main.yml:1 restart web', 'tasks/main.yml:3 restart web']);
-    expect(found('- import_tasks: o$0ther.yml\n- include_tasks: ./other.yml')).toEqual(['tasks/main.yml:2 other.yml', 'tasks/main.yml:3 ./other.yml']);
+    expect(found('- import_tasks: o$0ther.yml\n- include_tasks: ./other.yml')).toEqual([
+      'tasks/main.yml:2 other.yml',
+      'tasks/main.yml:3 ./other.yml',
+    ]);
   });
 
   it('links the files that exist', () => {
     const { project } = open(withTask('- template: {src: "a.j2"}\n- template: {src: gone.j2}\n- copy: {src: /etc/passwd}'));
-    expect(linksIn(project, project.read(`${ROOT}/tasks/main.yml`)!).map(({ location, target }) => [show(location), short(target)])).toEqual([['tasks/main.yml:2 a.j2', 'templates/a.j2']]);
+    expect(
+      linksIn(project, project.read(`${ROOT}/tasks/main.yml`)!).map(({ location, target }) => [show(location), short(target)]),
+    ).toEqual([['tasks/main.yml:2 a.j2', 'templates/a.j2']]);
   });
 });
 
@@ -123,7 +143,9 @@ describe('rename', () => {
     expect(files).toEqual(open(fixture.replaceAll('OLD', name)).files);
   }
 
-  it('changes a variable wherever Ansible would see it', () => check(`
+  it('changes a variable wherever Ansible would see it', () =>
+    check(
+      `
     #- roles/web/defaults/main.yml
     $0OLD: 80
     url: 'x:{{ OLD }} ''{{ OLD }}'' port'
@@ -156,29 +178,42 @@ describe('rename', () => {
     #- inventory/more.yml
     all: {children: {port: {hosts: {b: {OLD: 1}}}}}
     #- inventory/group_vars/all
-    OLD: 3`, 'port', 'web_port'));
+    OLD: 3`,
+      'port',
+      'web_port',
+    ));
 
-  it("keeps a template's own name to the template", () => check(`
+  it("keeps a template's own name to the template", () =>
+    check(
+      `
     #- defaults/main.yml
     user: a
     #- templates/a.j2
-    {{ user }}{% for $0OLD in [user] %}{{ OLD.name }}{% endfor %}`, 'user', 'each'));
+    {{ user }}{% for $0OLD in [user] %}{{ OLD.name }}{% endfor %}`,
+      'user',
+      'each',
+    ));
 
-  it('changes a handler and its notifications', () => check(`
+  it('changes a handler and its notifications', () =>
+    check(
+      `
     #- roles/web/handlers/main.yml
     - name: $0OLD
       debug:
     #- roles/web/tasks/main.yml
     - name: restart web
       command: id
-      notify: ['OLD', "web : OLD"]`, 'restart web', 'Restart the server'));
+      notify: ['OLD', "web : OLD"]`,
+      'restart web',
+      'Restart the server',
+    ));
 
   const BASE = '#- defaults/main.yml\n$0web_port: 1\ntaken: 2\n#- tasks/main.yml\n- debug:\n';
   it.each([
     ['    msg: "{{ vars[prefix ~ \'_port\'] }}"', /vars\[prefix ~ '_port'\]` in tasks\/main.yml:2 computes/],
     ['    msg: "{{ lookup(\'vars\', item) }}"\n  loop: [web_port]', /computes/],
     ['    msg: "{{ hostvars[h][key] }}"', /computes/],
-    ['    msg: "{{ q(\'varnames\', \'^web_\') }}"', /computes/],
+    ["    msg: \"{{ q('varnames', '^web_') }}\"", /computes/],
     ['    msg: "{% for h in hostvars.values() %}{{ h.web_port }}{% endfor %}"', /may read it from `hostvars`/],
     ['    msg: "{{ web_port | }}"', /syntax error/],
     ['- set_fact: {"{{ item }}_port": 1}', /name is computed/],
@@ -191,15 +226,25 @@ describe('rename', () => {
 
   it.each([
     '    msg: "{{ lookup(\'vars\', item) }}"\n  loop: [taken]',
-    '    msg: "{{ q(\'varnames\', \'^db_\') }}"',
+    "    msg: \"{{ q('varnames', '^db_') }}\"",
     '    msg: "{% for key in [\'taken\'] %}{{ vars[key] }}{% endfor %}"',
-  ])('goes ahead where a computed name cannot be this one: %s', (text) => expect(rename(open(BASE + text).subject, 'port_of_web')).toHaveLength(1));
+  ])('goes ahead where a computed name cannot be this one: %s', (text) =>
+    expect(rename(open(BASE + text).subject, 'port_of_web')).toHaveLength(1),
+  );
 
-  it.each([['taken', /already defined in defaults\/main.yml:2/], ['a-b', /no variable name/], ['groups', /reserved/], ['yes', /reserved/]])(
-    'refuses the new name %s', (name, reason) => expect(() => rename(open(BASE).subject, name)).toThrow(reason));
+  it.each([
+    ['taken', /already defined in defaults\/main.yml:2/],
+    ['a-b', /no variable name/],
+    ['groups', /reserved/],
+    ['yes', /reserved/],
+  ])('refuses the new name %s', (name, reason) => expect(() => rename(open(BASE).subject, name)).toThrow(reason));
 
-  it.each([['ansible_os$0_family', /a fact/], ['it$0em', /loop_var/], ['in$0put', /nothing in the project defines it/], ['a.k$0ey', /A key/]])(
-    'refuses %s', (text, reason) => expect(() => prepareRename(open(`- debug:\n  when: ${text}`).subject)).toThrow(reason));
+  it.each([
+    ['ansible_os$0_family', /a fact/],
+    ['it$0em', /loop_var/],
+    ['in$0put', /nothing in the project defines it/],
+    ['a.k$0ey', /A key/],
+  ])('refuses %s', (text, reason) => expect(() => prepareRename(open(`- debug:\n  when: ${text}`).subject)).toThrow(reason));
 });
 
 describe('symbols', () => {
@@ -223,19 +268,36 @@ describe('symbols', () => {
       httpd: ["{{ a == 1 }}", "{{ b }}"]
     password: secret`;
   const lines = (symbols: readonly OutlineSymbol[], indent = ''): string[] =>
-    symbols.flatMap(({ kind, name, detail, children }) => [`${indent}${kind} ${name}${detail && ` (${detail})`}`, ...lines(children, `${indent}  `)]);
+    symbols.flatMap(({ kind, name, detail, children }) => [
+      `${indent}${kind} ${name}${detail && ` (${detail})`}`,
+      ...lines(children, `${indent}  `),
+    ]);
 
   it('outlines a playbook and a package map', () => {
     const { project } = open(PROJECT);
     expect(lines(outlineOf(project, `${ROOT}/site.yml`))).toEqual([
-      'play Web (hosts: web)', '  variable port', '  section roles', '    role web (role)', '  section tasks', '    block block (when a or b)',
-      '      task Ask (command)', '        variable out', '      section rescue', '        include include_tasks x.yml',
+      'play Web (hosts: web)',
+      '  variable port',
+      '  section roles',
+      '    role web (role)',
+      '  section tasks',
+      '    block block (when a or b)',
+      '      task Ask (command)',
+      '        variable out',
+      '      section rescue',
+      '        include include_tasks x.yml',
     ]);
-    expect(lines(outlineOf(project, `${ROOT}/roles/web/vars/main.yml`))).toEqual(['map pkgs (2 packages)', '  package curl (always)', '  package httpd (a == 1 and b)', 'variable password']);
+    expect(lines(outlineOf(project, `${ROOT}/roles/web/vars/main.yml`))).toEqual([
+      'map pkgs (2 packages)',
+      '  package curl (always)',
+      '  package httpd (a == 1 and b)',
+      'variable password',
+    ]);
   });
 
   it('searches the project', () => {
-    const found = (query: string) => workspaceSymbols(open(PROJECT).project, query).map(({ kind, name, container }) => `${kind} ${name} ${container}`.trim());
+    const found = (query: string) =>
+      workspaceSymbols(open(PROJECT).project, query).map(({ kind, name, container }) => `${kind} ${name} ${container}`.trim());
     expect(found('WEB')).toEqual(['role web', 'play Web site.yml']);
     expect(found('http')).toEqual(['package httpd web']);
   });

@@ -18,7 +18,13 @@ function open(fixture: string, eol = '\n') {
   const inEol = (at: number) => files[path]!.slice(0, at).replaceAll('\n', eol).length;
   const span = { start: inEol(offset), end: inEol(Math.max(offset, files[path]!.indexOf('$1'))) };
   const texts = Object.fromEntries(Object.entries(files).map(([name, text]) => [name, text.replace('$1', '').replaceAll('\n', eol)]));
-  return { path, span, session: new Session(new Workspace(new MemoryFileSystem(texts), [ROOT]), { hosts: ['debian-12', 'ubuntu-24.04', 'rocky-9', 'fedora-42'] }) };
+  return {
+    path,
+    span,
+    session: new Session(new Workspace(new MemoryFileSystem(texts), [ROOT]), {
+      hosts: ['debian-12', 'ubuntu-24.04', 'rocky-9', 'fedora-42'],
+    }),
+  };
 }
 
 function run(id: string, fixture: string, answers: Answers = {}, eol = '\n') {
@@ -37,7 +43,9 @@ function check(id: string, before: string, after: string, answers: Answers = {})
   const { files } = parseFixture(after);
   const { texts, note } = run(id, before, answers);
   expect(texts).toEqual(files);
-  expect(run(id, before, answers, '\r\n').texts).toEqual(Object.fromEntries(Object.entries(files).map(([path, text]) => [path, text.replaceAll('\n', '\r\n')])));
+  expect(run(id, before, answers, '\r\n').texts).toEqual(
+    Object.fromEntries(Object.entries(files).map(([path, text]) => [path, text.replaceAll('\n', '\r\n')])),
+  );
   return note;
 }
 
@@ -51,32 +59,54 @@ const withMap = (entries: string) => `${CONSUMER}#- vars/main.yml\npkgs:\n${entr
 const mapFile = (entries: string) => `#- vars/main.yml\npkgs:\n${entries}`;
 
 describe('split-and', () => {
-  it('makes a list, without needless parentheses', () => check('split-and',
-    '- debug:\n  when: x is defined $0and (x == 1 or x == 2)  # why',
-    '- debug:\n  when:\n    - x is defined\n    - x == 1 or x == 2  # why'));
+  it('makes a list, without needless parentheses', () =>
+    check(
+      'split-and',
+      '- debug:\n  when: x is defined $0and (x == 1 or x == 2)  # why',
+      '- debug:\n  when:\n    - x is defined\n    - x == 1 or x == 2  # why',
+    ));
 
   it('splits an item, and a folded text', () => {
-    check('split-and', `- debug:\n  when:\n  - "'a' in group_names $0and true"\n  - true`, `- debug:\n  when:\n  - "'a' in group_names"\n  - "true"\n  - true`);
-    check('split-and', '- debug:\n  when: >-\n    1 == 1 $0and\n    2 == 2\n  tags: a', '- debug:\n  when:\n    - 1 == 1\n    - 2 == 2\n  tags: a');
+    check(
+      'split-and',
+      `- debug:\n  when:\n  - "'a' in group_names $0and true"\n  - true`,
+      `- debug:\n  when:\n  - "'a' in group_names"\n  - "true"\n  - true`,
+    );
+    check(
+      'split-and',
+      '- debug:\n  when: >-\n    1 == 1 $0and\n    2 == 2\n  tags: a',
+      '- debug:\n  when:\n    - 1 == 1\n    - 2 == 2\n  tags: a',
+    );
   });
 
   it('keeps a guard in a map with what it guards', () => {
-    check('split-and', withMap(`  a:\n    - "{{ $0ansible_os_family == 'Debian' and x is defined and x.y == 1 }}"`),
-      mapFile(`  a:\n    - "{{ ansible_os_family == 'Debian' }}"\n    - "{{ x is defined and x.y == 1 }}"`));
+    check(
+      'split-and',
+      withMap(`  a:\n    - "{{ $0ansible_os_family == 'Debian' and x is defined and x.y == 1 }}"`),
+      mapFile(`  a:\n    - "{{ ansible_os_family == 'Debian' }}"\n    - "{{ x is defined and x.y == 1 }}"`),
+    );
     expect(() => run('split-and', withMap('  a:\n    - "{{ $0x is defined and x.y }}"'))).toThrow('guards the other');
   });
 
   it('refuses what only the old dialect would break', () => {
-    expect(() => run('split-and', `${withMap(`  a:\n    - "{{ $0ansible_os_family == 'Debian' and by_os[ansible_os_family] }}"`)}\nby_os: {Debian: true}`))
-      .toThrow(/with ansible-core 2.18: "package" would fail/);
+    expect(() =>
+      run(
+        'split-and',
+        `${withMap(`  a:\n    - "{{ $0ansible_os_family == 'Debian' and by_os[ansible_os_family] }}"`)}\nby_os: {Debian: true}`,
+      ),
+    ).toThrow(/with ansible-core 2.18: "package" would fail/);
   });
 
   it('looks behind the options', () => {
-    expect(() => run('split-and', '#- defaults/main.yml\non_: false\nword: a\n#- tasks/main.yml\n- debug:\n  when: on_ $0and word and 1 == 1')).toThrow(/with `on_: true`: "debug" would fail/);
+    expect(() =>
+      run('split-and', '#- defaults/main.yml\non_: false\nword: a\n#- tasks/main.yml\n- debug:\n  when: on_ $0and word and 1 == 1'),
+    ).toThrow(/with `on_: true`: "debug" would fail/);
   });
 
   it.each(['when: a $0and b or c', 'when: not (a $0and b)', 'when: &w a $0and b', 'tags: "{{ a $0and b }}"', 'when: a $0and'])(
-    'is not offered at %s', (line) => expect(offered(`- debug:\n  ${line}`)).not.toContain('split-and'));
+    'is not offered at %s',
+    (line) => expect(offered(`- debug:\n  ${line}`)).not.toContain('split-and'),
+  );
 });
 
 describe('use-ansible-facts', () => {
@@ -88,24 +118,34 @@ describe('use-ansible-facts', () => {
 
   it('changes one use, or all', () => {
     check('use-ansible-facts', BEFORE, BEFORE.replace('$0ansible_distribution', "ansible_facts['distribution']"));
-    check('use-ansible-facts-in-file', BEFORE, `
+    check(
+      'use-ansible-facts-in-file',
+      BEFORE,
+      `
       - name: On {{ ansible_facts['distribution'] }}
         debug: msg={{ ansible_facts['hostname'] }}
         when: 'ansible_facts["os_family"] == "Debian" and ansible_user is defined'
-        tags: ["{{ ansible_facts['system'] }}"]`);
+        tags: ["{{ ansible_facts['system'] }}"]`,
+    );
   });
 
-  it('works in a template', () => check('use-ansible-facts', '- debug:\n#- templates/a.j2\n{{ $0ansible_fqdn }}', "#- templates/a.j2\n{{ ansible_facts['fqdn'] }}"));
+  it('works in a template', () =>
+    check('use-ansible-facts', '- debug:\n#- templates/a.j2\n{{ $0ansible_fqdn }}', "#- templates/a.j2\n{{ ansible_facts['fqdn'] }}"));
 
   it('refuses where the project sets the variable', () => {
-    expect(() => run('use-ansible-facts', '- set_fact: {ansible_os_family: RedHat}\n- debug: {var: $0ansible_os_family}')).toThrow('tasks/main.yml:1 sets `ansible_os_family`');
+    expect(() => run('use-ansible-facts', '- set_fact: {ansible_os_family: RedHat}\n- debug: {var: $0ansible_os_family}')).toThrow(
+      'tasks/main.yml:1 sets `ansible_os_family`',
+    );
   });
 
   it('is not offered for a connection variable', () => expect(offered('- debug:\n    var: $0ansible_user')).toEqual([]));
 });
 
 describe('extract-tasks', () => {
-  it('moves tasks out of a block with their comments', () => check('extract-tasks', `
+  it('moves tasks out of a block with their comments', () =>
+    check(
+      'extract-tasks',
+      `
     - block:
         - debug:
         # About it.
@@ -113,7 +153,8 @@ describe('extract-tasks', () => {
           user: {name: a}
 
         - command: id
-    $1    - ping:`, `
+    $1    - ping:`,
+      `
     #- tasks/set-up-the-user.yml
     ---
     # About it.
@@ -126,10 +167,16 @@ describe('extract-tasks', () => {
         - debug:
         - name: Set up the user
           import_tasks: set-up-the-user.yml
-        - ping:`));
+        - ping:`,
+    ));
 
-  it('puts those of a play under tasks/', () => check('extract-tasks', '#- site.yml\n- hosts: all\n  tasks:\n    $0- ansible.builtin.ping:$1',
-    '#- tasks/ping.yml\n---\n- ansible.builtin.ping:\n#- site.yml\n- hosts: all\n  tasks:\n    - name: Ping\n      ansible.builtin.import_tasks: tasks/ping.yml', { name: 'ping' }));
+  it('puts those of a play under tasks/', () =>
+    check(
+      'extract-tasks',
+      '#- site.yml\n- hosts: all\n  tasks:\n    $0- ansible.builtin.ping:$1',
+      '#- tasks/ping.yml\n---\n- ansible.builtin.ping:\n#- site.yml\n- hosts: all\n  tasks:\n    - name: Ping\n      ansible.builtin.import_tasks: tasks/ping.yml',
+      { name: 'ping' },
+    ));
 
   it('refuses a name that is taken or leaves the folder, and to part an anchor from its alias', () => {
     expect(() => run('extract-tasks', '$0- ping:$1', { name: 'main' })).toThrow('exists already');
@@ -137,23 +184,41 @@ describe('extract-tasks', () => {
     expect(() => run('extract-tasks', '$0- debug: &a {msg: a}$1\n- debug: *a')).toThrow('no longer be valid YAML');
   });
 
-  it.each(['$0- ping:', '- debug:\n    $0msg$1: a'])('is not offered at %s', (text) => expect(offered(text)).not.toContain('extract-tasks'));
+  it.each(['$0- ping:', '- debug:\n    $0msg$1: a'])('is not offered at %s', (text) =>
+    expect(offered(text)).not.toContain('extract-tasks'),
+  );
 });
 
 describe('only-on and not-on', () => {
   const DEBIAN = { hosts: hostChoices().find(({ hosts, kind }) => kind === 'distribution' && hosts.includes('debian-12'))!.hosts };
 
-  it('guards a task, and its handler goes with it', () => check('only-on',
-    '#- handlers/main.yml\n- name: h\n  ping:\n#- tasks/main.yml\n- $0command: id\n  notify: h\n  when: true',
-    "- command: id\n  notify: h\n  when:\n    - ansible_facts['distribution'] == 'Debian'\n    - true", DEBIAN));
+  it('guards a task, and its handler goes with it', () =>
+    check(
+      'only-on',
+      '#- handlers/main.yml\n- name: h\n  ping:\n#- tasks/main.yml\n- $0command: id\n  notify: h\n  when: true',
+      "- command: id\n  notify: h\n  when:\n    - ansible_facts['distribution'] == 'Debian'\n    - true",
+      DEBIAN,
+    ));
 
   it('guards an entry of a map', () => {
-    check('not-on', withMap('  $0a: []  # why\n  b: []'), mapFile(`  a:  # why\n    - "{{ ansible_facts['distribution'] != 'Debian' }}"\n  b: []`), DEBIAN);
-    check('only-on', withMap('  $0a:\n  - "{{ true }}"'), mapFile(`  a:\n  - "{{ ansible_facts['distribution'] == 'Debian' }}"\n  - "{{ true }}"`), DEBIAN);
+    check(
+      'not-on',
+      withMap('  $0a: []  # why\n  b: []'),
+      mapFile(`  a:  # why\n    - "{{ ansible_facts['distribution'] != 'Debian' }}"\n  b: []`),
+      DEBIAN,
+    );
+    check(
+      'only-on',
+      withMap('  $0a:\n  - "{{ true }}"'),
+      mapFile(`  a:\n  - "{{ ansible_facts['distribution'] == 'Debian' }}"\n  - "{{ true }}"`),
+      DEBIAN,
+    );
   });
 
   it('refuses where a later task needs the result', () => {
-    expect(() => run('not-on', '- $0command: id\n  register: out\n- debug: {msg: "{{ out.stdout }}"}', DEBIAN)).toThrow(/"debug" would fail.*\(on Debian/);
+    expect(() => run('not-on', '- $0command: id\n  register: out\n- debug: {msg: "{{ out.stdout }}"}', DEBIAN)).toThrow(
+      /"debug" would fail.*\(on Debian/,
+    );
   });
 
   it.each([
@@ -168,7 +233,9 @@ describe('only-on and not-on', () => {
     for (const { label, hosts } of hostChoices()) {
       const chosen = HOSTS.filter(({ id }) => hosts.includes(id));
       const analysis = onEveryHost({ ...analyseFixture('- ping:').setup, hosts: chosen });
-      expect(conditionFor(analysis, chosenHosts(analysis, hosts), analysis.setup.hosts, new SourceFile('', '')), label).toBeTypeOf('string');
+      expect(conditionFor(analysis, chosenHosts(analysis, hosts), analysis.setup.hosts, new SourceFile('', '')), label).toBeTypeOf(
+        'string',
+      );
     }
   });
 
@@ -176,13 +243,17 @@ describe('only-on and not-on', () => {
 });
 
 describe('add-package', () => {
-  const ADDED = mapFile(`  apache2:\n    - "{{ ansible_facts['os_family'] == 'Debian' }}"\n  curl: []\n  httpd:\n    - "{{ ansible_facts['os_family'] == 'RedHat' }}"\n  tar: []`);
+  const ADDED = mapFile(
+    `  apache2:\n    - "{{ ansible_facts['os_family'] == 'Debian' }}"\n  curl: []\n  httpd:\n    - "{{ ansible_facts['os_family'] == 'RedHat' }}"\n  tar: []`,
+  );
 
   it('adds each name in its sorted place', () => void check('add-package', withMap('  $0curl: []\n  tar: []'), ADDED, { name: 'httpd' }));
   it('takes the name from a key with no value', () => void check('add-package', withMap('  curl: []\n  tar: []\n  apache2:$0'), ADDED));
 
   it('says what it does not know', () => {
-    expect(check('add-package', withMap('  $0curl: []'), mapFile('  curl: []\n  zzz: []'), { name: 'zzz' })).toContain('does not know its name');
+    expect(check('add-package', withMap('  $0curl: []'), mapFile('  curl: []\n  zzz: []'), { name: 'zzz' })).toContain(
+      'does not know its name',
+    );
   });
 
   it('refuses what is there already', () => expect(() => run('add-package', withMap('  $0curl: []'), { name: 'curl' })).toThrow('already'));
@@ -206,7 +277,11 @@ describe('vars-files-to-map', () => {
     web_packages: [apache24]`;
 
   it('moves the lists that some host loads', () => {
-    expect(check('vars-files-to-map', role('web_packages'), `
+    expect(
+      check(
+        'vars-files-to-map',
+        role('web_packages'),
+        `
       #- vars/Debian.yml
       service: apache2
       #- vars/RedHat.yml
@@ -221,19 +296,26 @@ describe('vars-files-to-map', () => {
         curl: []
         httpd:
           - "{{ ansible_os_family == 'RedHat' }}"
-      web_packages: "{{ pkgs | dict2items | selectattr('value', 'all') | map(attribute='key') | list }}"`)).toContain('Solaris.yml');
+      web_packages: "{{ pkgs | dict2items | selectattr('value', 'all') | map(attribute='key') | list }}"`,
+      ),
+    ).toContain('Solaris.yml');
   });
 
   it('says where a failure becomes an empty list', () => {
-    const guarded = role('web_packages').replace('.yml"', `.yml"\n      when: ansible_os_family in ['Debian', 'RedHat']`).replace('- package: {name:', '- set_fact: {wanted:');
+    const guarded = role('web_packages')
+      .replace('.yml"', `.yml"\n      when: ansible_os_family in ['Debian', 'RedHat']`)
+      .replace('- package: {name:', '- set_fact: {wanted:');
     expect(run('vars-files-to-map', guarded).note).toMatch(/RedHat family the role failed for lack of `web_packages`/);
   });
 
   it('lets a copy of the list be sorted', () => {
-    expect(run('vars-files-to-map', role('copy').replace('- package:', '- set_fact: {copy: "{{ web_packages }}"}\n    - package:')).texts).toHaveProperty([`${ROOT}/vars/main.yml`]);
+    expect(
+      run('vars-files-to-map', role('copy').replace('- package:', '- set_fact: {copy: "{{ web_packages }}"}\n    - package:')).texts,
+    ).toHaveProperty([`${ROOT}/vars/main.yml`]);
   });
 
-  it('refuses where the order matters', () => expect(() => run('vars-files-to-map', role('web_packages[0]'))).toThrow(/`apache2` would now be installed \(on Debian family\)/));
+  it('refuses where the order matters', () =>
+    expect(() => run('vars-files-to-map', role('web_packages[0]'))).toThrow(/`apache2` would now be installed \(on Debian family\)/));
 });
 
 describe('install-tasks-to-map', () => {
@@ -250,7 +332,11 @@ describe('install-tasks-to-map', () => {
       become: true
     - ping:`;
 
-  it('makes one task and a map', () => check('install-tasks-to-map', tasks(), `
+  it('makes one task and a map', () =>
+    check(
+      'install-tasks-to-map',
+      tasks(),
+      `
     - name: Install packages
       package:
         name: "{{ pkgs | dict2items | selectattr('value', 'all') | map(attribute='key') | list }}"
@@ -268,23 +354,35 @@ describe('install-tasks-to-map', () => {
         - "{{ ansible_os_family == 'Debian' or (ansible_pkg_mgr == 'dnf' and want is defined and want) }}"
       # EL has another name.
       httpd:
-        - "{{ ansible_pkg_mgr == 'dnf' and want is defined and want }}"`));
+        - "{{ ansible_pkg_mgr == 'dnf' and want is defined and want }}"`,
+    ));
 
   it('adds to the variables that the role has', () => {
-    const { texts } = run('install-tasks-to-map', '#- vars/main.yml\npkgs: 1\n#- tasks/main.yml\n- $0package: name=a\n- package: name=b\n  when: ansible_os_family == "Suse"');
+    const { texts } = run(
+      'install-tasks-to-map',
+      '#- vars/main.yml\npkgs: 1\n#- tasks/main.yml\n- $0package: name=a\n- package: name=b\n  when: ansible_os_family == "Suse"',
+    );
     expect(texts[`${ROOT}/vars/main.yml`]).toBe(`pkgs: 1\n\nproject_pkgs:\n  a: []\n  b:\n    - "{{ ansible_os_family == 'Suse' }}"\n`);
   });
 
   it("keeps a playbook's map in the task", () => {
-    const { texts } = run('install-tasks-to-map', '#- site.yml\n- hosts: all\n  tasks:\n    - $0package: name=a\n    - package: name=b\n      when: wanted is defined');
-    expect(texts[`${ROOT}/site.yml`]).toContain('      vars:\n        pkgs:\n          a: []\n          b:\n            - "{{ wanted is defined }}"\n');
+    const { texts } = run(
+      'install-tasks-to-map',
+      '#- site.yml\n- hosts: all\n  tasks:\n    - $0package: name=a\n    - package: name=b\n      when: wanted is defined',
+    );
+    expect(texts[`${ROOT}/site.yml`]).toContain(
+      '      vars:\n        pkgs:\n          a: []\n          b:\n            - "{{ wanted is defined }}"\n',
+    );
   });
 
   it('refuses where one undefined name would take the whole map down', () => {
-    expect(() => run('install-tasks-to-map', '- $0package: name=a\n- package: name=b\n  when: wanted')).toThrow('whether `a` is installed would depend on');
+    expect(() => run('install-tasks-to-map', '- $0package: name=a\n- package: name=b\n  when: wanted')).toThrow(
+      'whether `a` is installed would depend on',
+    );
   });
 
-  it('refuses an option that one task cannot keep', () => expect(() => run('install-tasks-to-map', tasks(', enablerepo: epel'))).toThrow('`enablerepo`'));
+  it('refuses an option that one task cannot keep', () =>
+    expect(() => run('install-tasks-to-map', tasks(', enablerepo: epel'))).toThrow('`enablerepo`'));
 
   it('is not offered across another task', () => {
     expect(offered('- $0apt: name=a\n  when: a\n- ping:\n- dnf: name=b\n  when: b')).not.toContain('install-tasks-to-map');
@@ -316,7 +414,11 @@ describe('structured-to-conditions', () => {
   const QUERY = `[? value | (enabled == null || enabled) && ${BY_FAMILY}].key`;
 
   it('changes the map and its task, and drops the schema check', () => {
-    expect(check('structured-to-conditions', role(QUERY, '- ansible.utils.validate: {data: "{{ pkgs }}"}'), `
+    expect(
+      check(
+        'structured-to-conditions',
+        role(QUERY, '- ansible.utils.validate: {data: "{{ pkgs }}"}'),
+        `
       #- tasks/main.yml
       - name: Install
         package:
@@ -330,17 +432,23 @@ describe('structured-to-conditions', () => {
         # Everywhere.
         c: []
         d:
-          - "{{ want }}"`)).toContain('was removed');
+          - "{{ want }}"`,
+      ),
+    ).toContain('was removed');
   });
 
   it('adds a package to the structured form, and limits one', () => {
     const vars = (id: string, fixture: string, answers: Answers) => run(id, fixture, answers).texts[`${ROOT}/vars/main.yml`];
     expect(vars('add-package', role(QUERY), { name: 'httpd' })).toContain('  apache2:\n    os:\n      families: [Debian]\n  b: *debian');
-    expect(vars('not-on', role(QUERY).replace('$0', '').replace('d:\n', '$0d:\n'), { hosts: ['ubuntu-*'] })).toContain(`enabled: "{{ ansible_facts['distribution'] != 'Ubuntu' and want }}"`);
+    expect(vars('not-on', role(QUERY).replace('$0', '').replace('d:\n', '$0d:\n'), { hosts: ['ubuntu-*'] })).toContain(
+      `enabled: "{{ ansible_facts['distribution'] != 'Ubuntu' and want }}"`,
+    );
   });
 
   it('refuses where the task reads the map in its own way', () => {
-    expect(() => run('structured-to-conditions', role(`[? value | enabled == null && ${BY_FAMILY}].key`))).toThrow(/with `want: true`: `d` would now be installed/);
+    expect(() => run('structured-to-conditions', role(`[? value | enabled == null && ${BY_FAMILY}].key`))).toThrow(
+      /with `want: true`: `d` would now be installed/,
+    );
   });
 
   it('refuses where something else reads it', () => {

@@ -16,6 +16,8 @@ export function installCommand(source: string): (...args: string[]) => string {
 
 export function assertPlansBaseline(rolecast: (...args: string[]) => string): void {
   const { hosts } = JSON.parse(rolecast('plan', 'roles/baseline', '--host', 'debian-12', '--format', 'json'));
-  const installed = hosts[0].packages.filter(({ verdict }: { verdict: string }) => verdict === 'runs').map(({ name }: { name: string }) => name);
+  const installed = hosts[0].packages
+    .filter(({ verdict }: { verdict: string }) => verdict === 'runs')
+    .map(({ name }: { name: string }) => name);
   assert.ok(installed.includes('auditd') && !installed.includes('audit'), `debian-12 gets: ${installed.join(', ')}`);
 }

@@ -37,7 +37,10 @@ interface Options {
 }
 
 /** The real server in memory, over the project of a fixture, and a client for it. Paths are relative to the project. */
-export async function startEditor(fixture: string, { settings, capabilities = FULL_CLIENT, folders = [ROOT], features = [] }: Options = {}) {
+export async function startEditor(
+  fixture: string,
+  { settings, capabilities = FULL_CLIENT, folders = [ROOT], features = [] }: Options = {},
+) {
   const { files, cursor, fileSystem } = openFixture(fixture);
   const [up, down] = [new PassThrough(), new PassThrough()];
   const watchDog = { shutdownReceived: false, initialize() {}, exit() {} };
@@ -67,20 +70,25 @@ export async function startEditor(fixture: string, { settings, capabilities = FU
   const documents = new Map<string, TextDocument>();
   const document = (path: string) => documents.get(uri(path))!;
   const sent = (method: string) => received.filter((each) => each.method === method).map(({ params }) => params);
-  const until = <T>(find: () => T | undefined) => new Promise<T>((resolve) => {
-    const check = () => {
-      const found = find();
-      if (found === undefined) return;
-      waiting.delete(check);
-      resolve(found);
-    };
-    waiting.add(check);
-    check();
-  });
-  const published = (path: string): lsp.PublishDiagnosticsParams[] => sent('textDocument/publishDiagnostics').filter((each) => each.uri === uri(path));
+  const until = <T>(find: () => T | undefined) =>
+    new Promise<T>((resolve) => {
+      const check = () => {
+        const found = find();
+        if (found === undefined) return;
+        waiting.delete(check);
+        resolve(found);
+      };
+      waiting.add(check);
+      check();
+    });
+  const published = (path: string): lsp.PublishDiagnosticsParams[] =>
+    sent('textDocument/publishDiagnostics').filter((each) => each.uri === uri(path));
   const change = (target: TextDocument, contentChanges: lsp.TextDocumentContentChangeEvent[]) => {
     TextDocument.update(target, contentChanges, target.version + 1);
-    return connection.sendNotification('textDocument/didChange', { textDocument: { uri: target.uri, version: target.version }, contentChanges });
+    return connection.sendNotification('textDocument/didChange', {
+      textDocument: { uri: target.uri, version: target.version },
+      contentChanges,
+    });
   };
   const rangeOf = (path: string, text: string): lsp.Range => {
     const start = document(path).getText().indexOf(text);
@@ -89,11 +97,25 @@ export async function startEditor(fixture: string, { settings, capabilities = FU
   };
 
   const workspaceFolders = folders.map((folder) => ({ uri: uri(folder), name: folder }));
-  const result: lsp.InitializeResult = await connection.sendRequest('initialize', { processId: null, rootUri: null, workspaceFolders, capabilities, initializationOptions: settings });
+  const result: lsp.InitializeResult = await connection.sendRequest('initialize', {
+    processId: null,
+    rootUri: null,
+    workspaceFolders,
+    capabilities,
+    initializationOptions: settings,
+  });
   await connection.sendNotification('initialized', {});
 
   return {
-    connection, fileSystem, cursor, uri, sent, until, published, rangeOf, document,
+    connection,
+    fileSystem,
+    cursor,
+    uri,
+    sent,
+    until,
+    published,
+    rangeOf,
+    document,
     capabilities: result.capabilities,
     open(path: string, text = files[path.startsWith('/') ? path : `${ROOT}/${path}`]!, languageId = 'yaml') {
       documents.set(uri(path), TextDocument.create(uri(path), languageId, 1, text));
@@ -108,7 +130,9 @@ export async function startEditor(fixture: string, { settings, capabilities = FU
     diagnostics: (path: string) => until(() => published(path).findLast(({ version }) => version === document(path).version)?.diagnostics),
     /** For open documents. */
     async apply({ changes = {}, documentChanges = [] }: lsp.WorkspaceEdit) {
-      const edited = documentChanges.flatMap((each) => ('edits' in each ? [[each.textDocument.uri, each.edits as lsp.TextEdit[]] as const] : []));
+      const edited = documentChanges.flatMap((each) =>
+        'edits' in each ? [[each.textDocument.uri, each.edits as lsp.TextEdit[]] as const] : [],
+      );
       for (const [target, edits] of [...Object.entries(changes), ...edited]) {
         await change(documents.get(target)!, [{ text: TextDocument.applyEdits(documents.get(target)!, edits) }]);
       }

@@ -17,7 +17,10 @@ export function temporaryFolder() {
 /** A real repository whose one commit holds the fixture. */
 export function repository(fixture: string) {
   const top = temporaryFolder();
-  const settings = ['user.name=Test', 'user.email=test@example.com', 'commit.gpgsign=false', 'core.autocrlf=false'].flatMap((each) => ['-c', each]);
+  const settings = ['user.name=Test', 'user.email=test@example.com', 'commit.gpgsign=false', 'core.autocrlf=false'].flatMap((each) => [
+    '-c',
+    each,
+  ]);
   const git = (...args: string[]) => execFileSync('git', [...settings, ...args], { cwd: top, encoding: 'utf8', stdio: 'pipe' }).trim();
   const put = (path: string, text: string) => {
     mkdirSync(dirname(join(top, path)), { recursive: true });
@@ -29,14 +32,27 @@ export function repository(fixture: string) {
   write(fixture);
   commit('The start');
   return {
-    top, git, put, write, commit,
-    replace: (path: string, old: string, text: string) => put(path, readFileSync(join(top, path), 'utf8').replace(old, () => text)),
+    top,
+    git,
+    put,
+    write,
+    commit,
+    replace: (path: string, old: string, text: string) =>
+      put(
+        path,
+        readFileSync(join(top, path), 'utf8').replace(old, () => text),
+      ),
     remove: (path: string) => rmSync(join(top, path), { recursive: true }),
     async rolecast(...args: string[]) {
       let [stdout, stderr] = ['', ''];
       const status = await run(args, {
-        cwd: top, fileSystem: diskFileSystem, columns: undefined, colour: false,
-        out: (text) => (stdout += text), err: (text) => (stderr += text), readInput: async () => '',
+        cwd: top,
+        fileSystem: diskFileSystem,
+        columns: undefined,
+        colour: false,
+        out: (text) => (stdout += text),
+        err: (text) => (stderr += text),
+        readInput: async () => '',
       });
       return { status, stdout, stderr };
     },

@@ -31,7 +31,10 @@ const COLOURED: Record<string, [yaml: string, colours: string]> = {
   'escaped double quotes': ['a: "{{ x ~ \\"y\\" }} z"', 'var:x str:\\"y\\"'],
   'single quotes': [`a: '{{ x ~ "y" ~ ''z'' }} w'`, `var:x str:"y" str:''z''`],
   'a plain scalar': ['a: echo {{ x | int + 1 }} done', 'var:x fn:int const:1'],
-  'statements in a block': ['a: |\n  {% for x in range(n) -%}\n  text {{ x }}\n  {% endfor %}', 'key:for var:x key:in fn:range var:n var:x key:endfor'],
+  'statements in a block': [
+    'a: |\n  {% for x in range(n) -%}\n  text {{ x }}\n  {% endfor %}',
+    'key:for var:x key:in fn:range var:n var:x key:endfor',
+  ],
   'an expression over two lines': ['a: "{{ x\n  if y else none }}"', 'var:x key:if var:y key:else const:none'],
   'nested dictionaries': ['a: "{{ {1: {2: x}} | f }} y"', 'const:1 const:2 var:x fn:f'],
   'a flow sequence': ['a: ["{{ x }}", y]', 'var:x'],
@@ -40,7 +43,10 @@ const COLOURED: Record<string, [yaml: string, colours: string]> = {
   'a list at the indent of its key': ['- name: n\n  when:\n  - a\n  - b\n  tags: c', 'var:a var:b'],
   'quoted conditions': [`- when:\n    - "'a' in b"\n    - '"c" in d'`, `str:'a' key:in var:b str:"c" key:in var:d`],
   'a folded condition': [`- when: >-\n    'a' in b and\n    c\n- d`, "str:'a' key:in var:b key:and var:c"],
-  'every keyword': ['- changed_when: a\n  failed_when: b\n  until: c\n  assert:\n    that:\n      - d\n    msg: e', 'var:a var:b var:c var:d'],
+  'every keyword': [
+    '- changed_when: a\n  failed_when: b\n  until: c\n  assert:\n    that:\n      - d\n    msg: e',
+    'var:a var:b var:c var:d',
+  ],
 };
 
 const HALF_TYPED = [

@@ -10,13 +10,21 @@ async function edit(path: string, before: string, text: string) {
   const { document } = editor;
   const start = document.getText().indexOf(before);
   await rolecast();
-  await editor.edit((builder) => builder.replace(new vscode.Range(document.positionAt(start), document.positionAt(start + before.length)), text.replace('$0', '')));
+  await editor.edit((builder) =>
+    builder.replace(new vscode.Range(document.positionAt(start), document.positionAt(start + before.length)), text.replace('$0', '')),
+  );
   return { editor, uri: document.uri, position: document.positionAt(start + text.indexOf('$0')) };
 }
 
 function suggestion(uri: vscode.Uri, position: vscode.Position, label: string) {
   return eventually(`the suggestion ${label}`, async () => {
-    const { items } = await vscode.commands.executeCommand<vscode.CompletionList>('vscode.executeCompletionItemProvider', uri, position, undefined, 10);
+    const { items } = await vscode.commands.executeCommand<vscode.CompletionList>(
+      'vscode.executeCompletionItemProvider',
+      uri,
+      position,
+      undefined,
+      10,
+    );
     return items.find((item) => typeof item.label === 'object' && item.label.label === label);
   });
 }

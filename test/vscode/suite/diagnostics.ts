@@ -5,7 +5,9 @@ import { eventually, exampleUri, openExample } from '../editor';
 const VARS = 'roles/baseline/vars/main.yml';
 
 const diagnosticOn = (document: vscode.TextDocument, text: string) =>
-  vscode.languages.getDiagnostics(document.uri).find(({ source, range }) => source === 'rolecast' && document.getText(range).includes(text));
+  vscode.languages
+    .getDiagnostics(document.uri)
+    .find(({ source, range }) => source === 'rolecast' && document.getText(range).includes(text));
 
 describe('diagnostics', () => {
   for (const language of ['yaml', 'ansible']) {
@@ -13,10 +15,18 @@ describe('diagnostics', () => {
       const document = await vscode.languages.setTextDocumentLanguage((await openExample(VARS)).document, language);
       const { range, code } = await eventually('the diagnostic', () => diagnosticOn(document, 'Redhat'));
       assert.ok((await vscode.workspace.fs.stat((code as { target: vscode.Uri }).target)).size > 0);
-      const [fix] = await vscode.commands.executeCommand<vscode.CodeAction[]>('vscode.executeCodeActionProvider', document.uri, range, 'quickfix');
+      const [fix] = await vscode.commands.executeCommand<vscode.CodeAction[]>(
+        'vscode.executeCodeActionProvider',
+        document.uri,
+        range,
+        'quickfix',
+      );
       assert.ok(await vscode.workspace.applyEdit(fix!.edit!));
       assert.ok(!document.getText().includes('Redhat'));
-      await eventually('the diagnostic to go', () => !vscode.languages.getDiagnostics(document.uri).some((each) => each.range.isEqual(range)));
+      await eventually(
+        'the diagnostic to go',
+        () => !vscode.languages.getDiagnostics(document.uri).some((each) => each.range.isEqual(range)),
+      );
     });
   }
 

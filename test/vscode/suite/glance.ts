@@ -15,7 +15,11 @@ async function withSetting(key: string, value: unknown, action: () => Promise<un
 }
 
 async function hintAfter(document: vscode.TextDocument, text: string) {
-  const hints = await vscode.commands.executeCommand<vscode.InlayHint[]>('vscode.executeInlayHintProvider', document.uri, new vscode.Range(0, 0, document.lineCount, 0));
+  const hints = await vscode.commands.executeCommand<vscode.InlayHint[]>(
+    'vscode.executeInlayHintProvider',
+    document.uri,
+    new vscode.Range(0, 0, document.lineCount, 0),
+  );
   return hints.find(({ position }) => document.lineAt(position).text.trim() === text)?.label;
 }
 
@@ -23,13 +27,18 @@ describe('at a glance', () => {
   it('shows inlay hints, which follow the settings', async () => {
     const { document } = await openExample(VARS);
     assert.equal(await eventually('a hint', () => hintAfter(document, 'apparmor:')), ' → Debian, Ubuntu');
-    await withSetting('hosts', ['rocky-9'], () => eventually('another hint', async () => (await hintAfter(document, 'apparmor:')) === ' → never'));
+    await withSetting('hosts', ['rocky-9'], () =>
+      eventually('another hint', async () => (await hintAfter(document, 'apparmor:')) === ' → never'),
+    );
   });
 
   it('shows code lenses when asked to', async () => {
     const { document } = await openExample(VARS);
     await withSetting('codeLens', true, async () => {
-      const lens = await eventually('a lens', async () => (await vscode.commands.executeCommand<vscode.CodeLens[]>('vscode.executeCodeLensProvider', document.uri))[0]);
+      const lens = await eventually(
+        'a lens',
+        async () => (await vscode.commands.executeCommand<vscode.CodeLens[]>('vscode.executeCodeLensProvider', document.uri))[0],
+      );
       assert.equal(lens.command?.command, 'rolecast.showPlan');
     });
   });

@@ -11,27 +11,47 @@ async function at(path: string, text: string) {
   const { document } = await openExample(`${ROLE}/${path}`);
   const start = document.getText().indexOf(text);
   assert.ok(start >= 0, text);
-  return { document, uri: document.uri, position: document.positionAt(start + 1), range: new vscode.Range(document.positionAt(start), document.positionAt(start + text.length)) };
+  return {
+    document,
+    uri: document.uri,
+    position: document.positionAt(start + 1),
+    range: new vscode.Range(document.positionAt(start), document.positionAt(start + text.length)),
+  };
 }
 
 async function definitions(path: string, text: string) {
   const { uri, position } = await at(path, text);
-  return (await run<vscode.LocationLink[]>('vscode.executeDefinitionProvider', uri, position)).map(({ targetUri }) => nameOf(targetUri)).sort();
+  return (await run<vscode.LocationLink[]>('vscode.executeDefinitionProvider', uri, position))
+    .map(({ targetUri }) => nameOf(targetUri))
+    .sort();
 }
 
 describe('navigation', () => {
   it('goes to a variable, a handler, and the file that each host includes', async () => {
     assert.deepEqual(await definitions('tasks/main.yml', 'baseline_packages'), ['vars/main.yml']);
     assert.deepEqual(await definitions('tasks/time.yml', 'Restart chrony'), ['handlers/main.yml']);
-    assert.deepEqual(await definitions('tasks/main.yml', 'prepare-'), ['tasks/prepare-Debian.yml', 'tasks/prepare-RedHat.yml', 'tasks/prepare-Suse.yml']);
+    assert.deepEqual(await definitions('tasks/main.yml', 'prepare-'), [
+      'tasks/prepare-Debian.yml',
+      'tasks/prepare-RedHat.yml',
+      'tasks/prepare-Suse.yml',
+    ]);
   });
 
   it('finds references, highlights, links and symbols', async () => {
     const { uri, position } = await at('tasks/main.yml', 'baseline_ostree');
-    assert.ok((await run<vscode.Location[]>('vscode.executeReferenceProvider', uri, position)).some((each) => nameOf(each.uri) === 'tasks/detect.yml'));
+    assert.ok(
+      (await run<vscode.Location[]>('vscode.executeReferenceProvider', uri, position)).some(
+        (each) => nameOf(each.uri) === 'tasks/detect.yml',
+      ),
+    );
     assert.equal((await run<unknown[]>('vscode.executeDocumentHighlights', uri, position)).length, 2);
-    assert.deepEqual((await run<vscode.DocumentLink[]>('vscode.executeLinkProvider', uri)).map(({ target }) => nameOf(target!)), ['tasks/detect.yml', 'tasks/time.yml']);
-    assert.ok((await run<vscode.DocumentSymbol[]>('vscode.executeDocumentSymbolProvider', uri)).some(({ name }) => name === 'Keep the clock right'));
+    assert.deepEqual(
+      (await run<vscode.DocumentLink[]>('vscode.executeLinkProvider', uri)).map(({ target }) => nameOf(target!)),
+      ['tasks/detect.yml', 'tasks/time.yml'],
+    );
+    assert.ok(
+      (await run<vscode.DocumentSymbol[]>('vscode.executeDocumentSymbolProvider', uri)).some(({ name }) => name === 'Keep the clock right'),
+    );
     assert.ok((await run<vscode.SymbolInformation[]>('vscode.executeWorkspaceSymbolProvider', 'tcpdump')).length > 0);
   });
 
@@ -69,7 +89,7 @@ describe('refactorings', () => {
     const { range } = await at('tasks/time.yml', 'ansible_system');
     assert.ok((await offered(uri, range, 'Use')).edit);
     await vscode.workspace.applyEdit((await offered(uri, range, 'Split')).edit!);
-    assert.ok(document.getText().endsWith("  when:\n    - ansible_system == 'Linux'\n    - \"true\"\n"));
+    assert.ok(document.getText().endsWith('  when:\n    - ansible_system == \'Linux\'\n    - "true"\n'));
   });
 
   it('asks for hosts in a quick pick', async () => {

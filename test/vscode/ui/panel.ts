@@ -10,7 +10,8 @@ const panel = () => workbench.webview();
 const button = (name: string | RegExp) => panel().getByRole('button', { name, exact: true });
 const tab = (name: string) => panel().getByRole('tab', { name });
 /** By what a screen reader says of it. */
-const cell = (label: string, host: string, verdict = '') => panel().getByRole('gridcell', { name: new RegExp(`^${label} on [^:]*${host}[^:]*: ${verdict}`) });
+const cell = (label: string, host: string, verdict = '') =>
+  panel().getByRole('gridcell', { name: new RegExp(`^${label} on [^:]*${host}[^:]*: ${verdict}`) });
 const rowLabels = () => panel().locator('[role="rowheader"] .label').allTextContents();
 const why = () => panel().getByRole('complementary', { name: 'Why' });
 const inProject = (path: string) => join(workbench.folder, path);
@@ -83,10 +84,20 @@ describe('the host panel', () => {
   });
 
   it('compares the working tree with git, and two hosts', async () => {
-    const git = (...args: string[]) => execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.org', '-c', 'commit.gpgsign=false', ...args], { cwd: workbench.folder });
-    for (const args of [['init', '--quiet'], ['add', '.'], ['commit', '--quiet', '--message', 'Start']]) git(...args);
+    const git = (...args: string[]) =>
+      execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.org', '-c', 'commit.gpgsign=false', ...args], {
+        cwd: workbench.folder,
+      });
+    for (const args of [
+      ['init', '--quiet'],
+      ['add', '.'],
+      ['commit', '--quiet', '--message', 'Start'],
+    ])
+      git(...args);
     await tab('Compare').click();
-    await panel().getByRole('option', { name: /^task Configure chrony: differs, dest: \/etc\/chrony\/chrony.conf → \/etc\/chrony.conf/ }).waitFor();
+    await panel()
+      .getByRole('option', { name: /^task Configure chrony: differs, dest: \/etc\/chrony\/chrony.conf → \/etc\/chrony.conf/ })
+      .waitFor();
     await panel().getByLabel('What to compare').selectOption('git');
     await panel().getByRole('option', { name: 'package apparmor: only with the working tree' }).waitFor();
     await revert();
@@ -98,10 +109,16 @@ describe('the host panel', () => {
     await panel().getByRole('searchbox').fill('ro');
     await eventually(rowLabels, (labels) => assert.deepEqual(labels, ['chrony', 'iproute', 'iproute2', 'software-properties-common']));
     await button('A column for every host').click();
-    await eventually(() => panel().getByRole('columnheader').count(), (count) => assert.equal(count, 13));
+    await eventually(
+      () => panel().getByRole('columnheader').count(),
+      (count) => assert.equal(count, 13),
+    );
     await button('Copy or export').click();
     await workbench.pick('Copy as CSV');
-    await eventually(() => workbench.page.evaluate(() => navigator.clipboard.readText()), (text) => assert.match(text, /^package,.*\r?\nchrony,.*,fails,.*\r?\niproute,/));
+    await eventually(
+      () => workbench.page.evaluate(() => navigator.clipboard.readText()),
+      (text) => assert.match(text, /^package,.*\r?\nchrony,.*,fails,.*\r?\niproute,/),
+    );
     await button('A column for every host').click();
     await panel().getByRole('searchbox').fill('');
   });
@@ -119,8 +136,12 @@ describe('the host panel', () => {
   });
 
   it('shows one host in run order', async () => {
-    await panel().getByRole('columnheader', { name: /^fedora-42/ }).click();
-    await panel().getByRole('option', { name: /^Load the settings.*loads roles\/baseline\/vars\/RedHat.yml/ }).waitFor();
+    await panel()
+      .getByRole('columnheader', { name: /^fedora-42/ })
+      .click();
+    await panel()
+      .getByRole('option', { name: /^Load the settings.*loads roles\/baseline\/vars\/RedHat.yml/ })
+      .waitFor();
     await tab('Packages').click();
   });
 
@@ -147,17 +168,30 @@ describe('the host panel', () => {
     await workbench.page.locator('.quick-input-box input').fill('building');
     await workbench.press('Enter');
     await button('Take back: scenario building').waitFor();
-    assert.match(readFileSync(inProject('.rolecast.yml'), 'utf8'), /# Run these[^]*building:\n +groups: \[builders\]\n +vars:\s+baseline_debug_tools: true/);
+    assert.match(
+      readFileSync(inProject('.rolecast.yml'), 'utf8'),
+      /# Run these[^]*building:\n +groups: \[builders\]\n +vars:\s+baseline_debug_tools: true/,
+    );
     await workbench.runCommand('Notifications: Clear All Notifications');
   });
 
   it('picks hosts, finds the covering ones, and imports a real one', async () => {
     await button(/^12 hosts/).click();
     await button('Covering hosts').click();
-    await panel().getByText(/These \d+ of 12 take every branch/).waitFor();
+    await panel()
+      .getByText(/These \d+ of 12 take every branch/)
+      .waitFor();
     await panel().getByRole('checkbox', { name: 'debian-11', exact: true }).click();
-    await panel().getByRole('columnheader', { name: /debian-11/ }).waitFor();
-    const facts = { ansible_distribution: 'Debian', ansible_os_family: 'Debian', ansible_distribution_version: '12', ansible_distribution_major_version: '12', ansible_pkg_mgr: 'apt' };
+    await panel()
+      .getByRole('columnheader', { name: /debian-11/ })
+      .waitFor();
+    const facts = {
+      ansible_distribution: 'Debian',
+      ansible_os_family: 'Debian',
+      ansible_distribution_version: '12',
+      ansible_distribution_major_version: '12',
+      ansible_pkg_mgr: 'apt',
+    };
     writeFileSync(inProject('web1.json'), JSON.stringify({ ansible_facts: facts }));
     await button('Import a real host…').click();
     await workbench.pick('web1.json');
@@ -171,7 +205,9 @@ describe('the host panel', () => {
     await button('What if').click();
     await panel().getByLabel('Entry point').selectOption('upgrade');
     await button('Close What if').click();
-    await panel().getByRole('heading', { name: /from upgrade/ }).waitFor();
+    await panel()
+      .getByRole('heading', { name: /from upgrade/ })
+      .waitFor();
     const [path, moved] = ['roles/baseline/tasks/upgrade.yml', 'upgrade.bak'].map(inProject) as [string, string];
     renameSync(path, moved);
     try {
@@ -185,7 +221,10 @@ describe('the host panel', () => {
   it('writes the expectation for a cell', async () => {
     await cell('apparmor', 'rocky-10', 'not installed').click();
     await button(/^Write the expectation/).click();
-    await eventually(() => readFileSync(inProject('.rolecast.yml'), 'utf8'), (text) => assert.match(text, /hosts: \[rocky-10\]\n +never_installs: \[apparmor\]/));
+    await eventually(
+      () => readFileSync(inProject('.rolecast.yml'), 'utf8'),
+      (text) => assert.match(text, /hosts: \[rocky-10\]\n +never_installs: \[apparmor\]/),
+    );
     await workbench.runCommand('Notifications: Clear All Notifications');
   });
 
@@ -201,7 +240,9 @@ describe('the host panel', () => {
       await why().getByRole('button', { name: 'false' }).click();
       await cell('<img src=x>', 'debian-12', 'skipped').click();
       await workbench.press('Control+End');
-      await why().getByRole('heading', { name: /Task 1999/ }).waitFor();
+      await why()
+        .getByRole('heading', { name: /Task 1999/ })
+        .waitFor();
     } finally {
       rmSync(inProject('many.yml'));
     }

@@ -15,7 +15,11 @@ describe('the Testing view', () => {
     await workbench.type(', auditd');
     await workbench.runCommand('Test: Run All Tests');
     await row(/\.rolecast\.yml \(Failed\)/).waitFor();
-    await page.locator('.part.editor').getByText(/never.installs.auditd,.on.debian-12/).first().waitFor();
+    await page
+      .locator('.part.editor')
+      .getByText(/never.installs.auditd,.on.debian-12/)
+      .first()
+      .waitFor();
     await workbench.screenshot('.cache/screenshots/testing.png');
     await workbench.runCommand('File: Revert File');
     await workbench.runCommand('Test: Clear All Results');

@@ -32,7 +32,9 @@ function parseRow(line: string): ConflictRow {
 }
 
 export function conflictRows(): readonly ConflictRow[] {
-  return (rows ??= CONFLICTS.split('\n').filter((line) => /^\w/.test(line)).map(parseRow));
+  return (rows ??= CONFLICTS.split('\n')
+    .filter((line) => /^\w/.test(line))
+    .map(parseRow));
 }
 
 function rivals({ why, names }: ConflictRow, name: string): readonly string[] {
@@ -45,7 +47,8 @@ function rivals({ why, names }: ConflictRow, name: string): readonly string[] {
 export function conflictsOn(name: string, system: System): Conflict[] {
   const conflicts = new Map<string, Conflict>();
   for (const row of conflictRows().filter(({ selectors }) => matches(selectors, system))) {
-    for (const rival of rivals(row, name)) conflicts.set(rival, { with: rival, why: row.why, ...evidenceFor(row.sources, 'present', system) });
+    for (const rival of rivals(row, name))
+      conflicts.set(rival, { with: rival, why: row.why, ...evidenceFor(row.sources, 'present', system) });
   }
   return [...conflicts.values()];
 }

@@ -33,7 +33,13 @@ function aptLines(collect: Collect): ReadLine {
     const continued = /^[ \t]/.test(line);
     if (!continued) wanted = /^(package|provides):/i.test(line);
     if (!wanted) return;
-    for (const entry of line.slice(continued ? 0 : line.indexOf(':') + 1).split(',')) collect(entry.trim().split(/[\s(:]/, 1).join());
+    for (const entry of line.slice(continued ? 0 : line.indexOf(':') + 1).split(','))
+      collect(
+        entry
+          .trim()
+          .split(/[\s(:]/, 1)
+          .join(),
+      );
   };
 }
 
@@ -46,7 +52,11 @@ function apkLines(collect: Collect): ReadLine {
 function listLines(collect: Collect, fileName: string): ReadLine {
   return (line, number) => {
     // `dnf repoquery --provides` prints "name = version".
-    const name = line.split(/[#<=>]/, 1).join().trim().replace(/:(amd64|arm64|i386|all)$/, '');
+    const name = line
+      .split(/[#<=>]/, 1)
+      .join()
+      .trim()
+      .replace(/:(amd64|arm64|i386|all)$/, '');
     if (NAME.test(name)) collect(name);
     else if (name !== '' && !CAPABILITY.test(name)) throw new InputError(`${fileName}:${number}: this is not a package name. ${EXPECTED}`);
   };

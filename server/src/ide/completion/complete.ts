@@ -38,7 +38,13 @@ function inPlannedFile(around: Surroundings, trigger: string | undefined): Sugge
  * The best come first. `cursor` is from `typingCursorAt`; `ready` is undefined for a file that no role or playbook holds; `trigger` is
  * the character that was just typed, if that is why the list is asked for.
  */
-export function complete(workspace: Workspace, cursor: Cursor, ready: ReadyPlans | undefined, manners: Manners, trigger?: string): Suggestion[] {
+export function complete(
+  workspace: Workspace,
+  cursor: Cursor,
+  ready: ReadyPlans | undefined,
+  manners: Manners,
+  trigger?: string,
+): Suggestion[] {
   const { file, offset } = cursor;
   if (!mayOpenAt(file, offset, trigger)) return [];
   const spot = isConfigFile(file.path) ? yamlSpotOf(cursor) : undefined;

@@ -30,7 +30,12 @@ const lookUp = (table: Schema['properties'], key: string): Schema | undefined =>
 
 /** With references followed, and a list standing for its items. */
 function resolved(node: Schema): Schema {
-  const parts = [node.items, lookUp(schema.definitions, node.$ref?.replace(/.*\//, '') ?? ''), ...(node.allOf ?? []), ...(node.anyOf ?? [])];
+  const parts = [
+    node.items,
+    lookUp(schema.definitions, node.$ref?.replace(/.*\//, '') ?? ''),
+    ...(node.allOf ?? []),
+    ...(node.anyOf ?? []),
+  ];
   return parts.reduce<Schema>((all, part) => (part ? { ...resolved(part), ...all } : all), node);
 }
 
@@ -54,7 +59,13 @@ export function hostsFor(project: Project): readonly Host[] {
 function hostProposals(hosts: readonly Host[], withPatterns: boolean): Proposal[] {
   const patterns = ['all', ...new Set(hosts.flatMap(({ id }) => (/-[\d.]+$/.test(id) ? [id.replace(/[\d.]+$/, '*')] : [])))];
   return [
-    ...hosts.map((host): Proposal => ({ label: host.id, kind: 'value', rank: 0, detail: host.title, doc: () => joinBlocks(hostBlocks(host)) })),
+    ...hosts.map((host): Proposal => ({
+      label: host.id,
+      kind: 'value',
+      rank: 0,
+      detail: host.title,
+      doc: () => joinBlocks(hostBlocks(host)),
+    })),
     ...(withPatterns ? patterns : []).map((label): Proposal => ({ label, kind: 'value', rank: 1 })),
   ];
 }

@@ -26,7 +26,9 @@ function looseFiles(around: Surroundings, fits: (path: string) => boolean): Prop
     setup: { project },
     cursor,
   } = around;
-  const paths = project.files.filter((path) => hasYamlExtension(path) && !path.slice(project.root.length).includes('/roles/') && fits(path));
+  const paths = project.files.filter(
+    (path) => hasYamlExtension(path) && !path.slice(project.root.length).includes('/roles/') && fits(path),
+  );
   return fileProposals(
     around,
     paths.filter((path) => !isTestFile(project, path) || isTestFile(project, cursor.file.path)),
@@ -35,7 +37,9 @@ function looseFiles(around: Surroundings, fits: (path: string) => boolean): Prop
 }
 
 function hasShape(project: Project, path: string, start: RegExp): boolean {
-  return !project.mayBePlaybook(path) && start.test(/^[^\s#%].*/m.exec(project.read(path)?.text.replace(/^\ufeff?---/m, '') ?? '')?.[0] ?? '');
+  return (
+    !project.mayBePlaybook(path) && start.test(/^[^\s#%].*/m.exec(project.read(path)?.text.replace(/^\ufeff?---/m, '') ?? '')?.[0] ?? '')
+  );
 }
 
 export function varsFileProposals(around: Surroundings): Proposal[] {

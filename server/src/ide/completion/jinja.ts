@@ -144,7 +144,9 @@ function atKeyword(spot: JinjaSpot): Suggestion[] {
   if (/\{%[-+]?\s*$/.test(before))
     return placeJinja(spot, span, keywords('if,for,set,else,elif,endif,endfor,include,import,from,macro,endmacro,raw,endraw'));
   const isInCode = around.cursor.site?.mode !== 'text' || /\{[{%](?:(?![%}]\})[^])*$/.test(before);
-  return isInCode && /[\w'")\]]\s+$/.test(before) ? placeJinja(spot, span, keywords('and,or,in,not in,is,is not,is defined,==,!=,if,else')) : [];
+  return isInCode && /[\w'")\]]\s+$/.test(before)
+    ? placeJinja(spot, span, keywords('and,or,in,not in,is,is not,is defined,==,!=,if,else'))
+    : [];
 }
 
 /** What the typed character must have begun, for the list to open by itself. */

@@ -36,7 +36,11 @@ const UNSEEN_KEYS = new Map(
 );
 
 /** An expression's value on each host, and for each item of the loops around it. What `no_log` hides is left out. */
-export function valuesOf({ around, template, scopesOf }: JinjaSpot, node: Expr, views = around.reached): { view: Viewpoint; value: Value }[] {
+export function valuesOf(
+  { around, template, scopesOf }: JinjaSpot,
+  node: Expr,
+  views = around.reached,
+): { view: Viewpoint; value: Value }[] {
   return views.flatMap((view) =>
     scopesOf(view).flatMap((scope) => {
       const value = valueOf(scope, node, template);
@@ -64,7 +68,8 @@ function keyProposals({ around }: JinjaSpot, values: readonly { view: Viewpoint;
   const byKey = new Map<string, { views: Set<Viewpoint>; members: Set<Value> }>();
   for (const { view, value } of values) {
     for (const [key, member] of value instanceof Dict ? value.entries() : []) {
-      const seen = typeof key === 'string' ? cached(byKey, key, () => ({ views: new Set<Viewpoint>(), members: new Set<Value>() })) : undefined;
+      const seen =
+        typeof key === 'string' ? cached(byKey, key, () => ({ views: new Set<Viewpoint>(), members: new Set<Value>() })) : undefined;
       seen?.views.add(view);
       seen?.members.add(member);
     }

@@ -46,7 +46,9 @@ function inStructuredEntry(around: Surroundings, spot: YamlSpot, keys: readonly 
     if (second !== 'distributions' || list !== undefined) return [];
     return placeKeys(
       spot,
-      distribution === undefined ? factValues(around, 'distribution').map((each) => ({ ...each, text: ': {$0}' })) : keyProposals(VERSION_KEYS),
+      distribution === undefined
+        ? factValues(around, 'distribution').map((each) => ({ ...each, text: ': {$0}' }))
+        : keyProposals(VERSION_KEYS),
     );
   }
   if (!spot.isItem) return [];
@@ -72,7 +74,11 @@ export function completePackages(around: Surroundings, spot: YamlSpot): Suggesti
   // A name that some host lacks will need a condition.
   const needsCondition = (label: string): boolean => around.hosts.some((host) => nameStatus('package', label, host).status === 'missing');
   const entryFor = ({ label }: Proposal): Partial<Proposal> =>
-    place.form === 'structured' ? { text: ': {$0}' } : needsCondition(label) ? { text: ':\n  - $0', continues: true } : { text: ':${1: []}' };
+    place.form === 'structured'
+      ? { text: ': {$0}' }
+      : needsCondition(label)
+        ? { text: ':\n  - $0', continues: true }
+        : { text: ':${1: []}' };
   return spot.mayBeKey
     ? placeKeys(
         spot,

@@ -21,7 +21,8 @@ export function takesPackages({ task, module, keysInOwner: [keyword = '', option
   if (!task || deeper !== undefined) return false;
   if (/^(loop|with_items|with_list)$/.test(keyword)) {
     return (
-      option === undefined && names.some(({ value }) => value instanceof Template && value.source.replace(/[{}\s]/g, '') === task.loop?.variable)
+      option === undefined &&
+      names.some(({ value }) => value instanceof Template && value.source.replace(/[{}\s]/g, '') === task.loop?.variable)
     );
   }
   if (keyword !== task.module && keyword !== 'args') return false;

@@ -11,7 +11,8 @@ const USUAL = new Map(
     'filter str': 'default bool int lower length replace split regex_replace regex_search trim upper quote',
     'filter bool': 'bool default ternary',
     'filter int': 'int default string',
-    'filter list': 'length join map select selectattr reject rejectattr first last unique sort flatten difference intersect union list default',
+    'filter list':
+      'length join map select selectattr reject rejectattr first last unique sort flatten difference intersect union list default',
     'filter dict': 'dict2items combine default length to_json to_nice_yaml',
     test: 'defined undefined version match search truthy none',
     'test result': 'succeeded failed changed skipped defined',
@@ -22,7 +23,13 @@ const USUAL = new Map(
 );
 
 const SNIPPETS = new Map(
-  Object.entries({ default: 'default($1)', version: "version('$1', '${2:>=}')", lookup: "lookup('$1')", query: "query('$1')", map: 'map($1)' }),
+  Object.entries({
+    default: 'default($1)',
+    version: "version('$1', '${2:>=}')",
+    lookup: "lookup('$1')",
+    query: "query('$1')",
+    map: 'map($1)',
+  }),
 );
 
 function callText(name: string, { signature }: PluginDoc, kind: string): string | undefined {

@@ -43,7 +43,9 @@ const inventoryPaths = perObject((project: Project) =>
 );
 
 const groupsWithVariables = perObject((project: Project) =>
-  project.files.flatMap((path) => (isTestFile(project, path) ? [] : (/\/group_vars\/([^/]+?)(?:\.ya?ml|\.json|\/.*)?$/.exec(path)?.[1] ?? []))),
+  project.files.flatMap((path) =>
+    isTestFile(project, path) ? [] : (/\/group_vars\/([^/]+?)(?:\.ya?ml|\.json|\/.*)?$/.exec(path)?.[1] ?? []),
+  ),
 );
 
 /** The groups of the project's inventories, plays and conditions. `typed` is the text at the cursor in `file`, which is no evidence. */
@@ -51,7 +53,11 @@ export function groupProposals(project: Project, file: SourceFile, typed: string
   const uses = new Map<string, number>();
   for (const name of sourcesOf(project, yamlPaths(project)).flatMap(groupsUsedIn)) uses.set(name, (uses.get(name) ?? 0) + 1);
   if (uses.get(typed) === 1) uses.delete(typed);
-  const listed = new Set([...sourcesOf(project, inventoryPaths(project)).flatMap(groupsListedIn), ...groupsWithVariables(project), ...more]);
+  const listed = new Set([
+    ...sourcesOf(project, inventoryPaths(project)).flatMap(groupsListedIn),
+    ...groupsWithVariables(project),
+    ...more,
+  ]);
   const names = [...new Set([...uses.keys(), ...listed])].filter((name) => name !== 'ungrouped');
   const usedHere = (name: string): number => Number(groupsUsedIn(file).includes(name));
   return names

@@ -18,7 +18,9 @@ const MANAGERS = new Map([
 export function taskSnippets(around: Surroundings): Proposal[] {
   const file = modelFile(around);
   const fact = (name: string): string => factReference(name, file);
-  const isShort = /^[ -]+(package|apt|dnf|command|shell|template|file|copy|set_fact|include_tasks|import_tasks):/m.test(around.cursor.file.text);
+  const isShort = /^[ -]+(package|apt|dnf|command|shell|template|file|copy|set_fact|include_tasks|import_tasks):/m.test(
+    around.cursor.file.text,
+  );
   const module = (name: string): string => (isShort ? name : (fullModuleName(name) ?? name));
   const families = [...groupBy(around.hosts, ({ facts }) => textFact(facts, 'os_family')).keys()].filter((family) => MANAGERS.has(family));
   const install = (family: string, index: number): string =>

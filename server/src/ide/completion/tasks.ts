@@ -24,7 +24,9 @@ function optionValues(around: Surroundings, option: string, typed: string): Prop
       : option === 'name'
         ? NAMED_BY_MODULE.get(around.module)
         : undefined;
-  return kind ? nameProposals(around, kind, actingHosts(around), typed) : (pathProposals(around, option) ?? choiceProposals(around, option));
+  return kind
+    ? nameProposals(around, kind, actingHosts(around), typed)
+    : (pathProposals(around, option) ?? choiceProposals(around, option));
 }
 
 /** In `module: name=value ...`, or a module's free-form text. */

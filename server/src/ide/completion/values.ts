@@ -51,7 +51,11 @@ function hostsLeft({ around, nodes, template }: JinjaSpot): readonly Viewpoint[]
 export const byName = (a: Proposal, b: Proposal): number => a.label.localeCompare(b.label, 'en', { numeric: true });
 
 /** Values with the hosts that have them. Those of `wanted` hosts come first, then the commonest. */
-export function valuesByHost(around: Surroundings, pairs: readonly { host: Host; value: Value }[], wanted: readonly Host[]): ValueProposal[] {
+export function valuesByHost(
+  around: Surroundings,
+  pairs: readonly { host: Host; value: Value }[],
+  wanted: readonly Host[],
+): ValueProposal[] {
   const plain = pairs.filter(({ value }) => value !== '' && (typeof value === 'string' || typeof value === 'number'));
   return [...groupBy(plain, ({ value }) => value)]
     .sort(([, a], [, b]) => b.length - a.length)
@@ -140,7 +144,9 @@ export function elementProposals(spot: JinjaSpot, container: Expr, typed: string
   const kind = factOf(container) === 'packages' ? 'package' : factOf(container) === 'services' ? 'service' : undefined;
   if (kind) {
     const names = new Set(hostsOf(around.reached).flatMap((host) => [...knownNames(kind, host)]));
-    return asText([...names].map((name) => ({ label: kind === 'service' ? `${name}.service` : name, kind: 'value', rank: 0, detail: kind })));
+    return asText(
+      [...names].map((name) => ({ label: kind === 'service' ? `${name}.service` : name, kind: 'value', rank: 0, detail: kind })),
+    );
   }
   const pairs = valuesOf(spot, container).flatMap(({ view, value }) =>
     (typeof value === 'string' ? [value] : membersOf(value)).map((each) => ({ host: view.plan.host, value: each })),

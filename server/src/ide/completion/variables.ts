@@ -10,7 +10,8 @@ export function completeVariables(around: Surroundings, spot: YamlSpot): Suggest
   const { cursor, views } = around;
   const path = variablePath(cursor).slice(0, cursor.onKey ? -1 : undefined);
   const [variable, below] = path;
-  if (variable) return !below && spot.mayBeValue && !spot.isItem ? placeValues(spot, knownValues(around, textOf(variable.key) ?? '', '')) : [];
+  if (variable)
+    return !below && spot.mayBeValue && !spot.isItem ? placeValues(spot, knownValues(around, textOf(variable.key) ?? '', '')) : [];
   const inVarsFile = cursor.keys.length === 0 && !spot.isItem && /\/(group_vars|host_vars|vars)\//.test(cursor.file.path);
   if (!spot.mayBeKey || !(inVarsFile || cursor.keys.at(-1) === 'vars')) return undefined;
   const scopesOf = ({ plan }: (typeof views)[number]): [typeof plan.scope] => [plan.scope];

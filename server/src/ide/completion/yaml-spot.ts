@@ -38,7 +38,15 @@ export function yamlSpotOf(cursor: Cursor): YamlSpot | undefined {
           ? holder.items.flatMap((item) => (item === scalar ? [] : (textOf(item) ?? [])))
           : [];
   const mayBeKey = (onKey || startsLine) && /^\w[\w.+-]*$/.test(text);
-  return { cursor, scalar, typed: text.replace(PLACEHOLDER, ''), mayBeKey, mayBeValue: !onKey && (isItem || !startsLine), isItem, siblings };
+  return {
+    cursor,
+    scalar,
+    typed: text.replace(PLACEHOLDER, ''),
+    mayBeKey,
+    mayBeValue: !onKey && (isItem || !startsLine),
+    isItem,
+    siblings,
+  };
 }
 
 function contentOf({ cursor, scalar }: YamlSpot, span?: Span): Span {
@@ -58,7 +66,11 @@ export function placeValues(spot: YamlSpot, proposals: readonly (Proposal & { is
       const isSafe =
         part !== undefined || !isText || (/^[A-Za-z_][\w./+-]*$/.test(text) && !/^(y|n|yes|no|on|off|true|false|null)$/i.test(text));
       if (isSafe) return { ...proposal, span, text: text + closer };
-      return { ...proposal, span, text: quote ? formatScalar(text, scalar.style).slice(1, -1) + closer : formatScalar(text, 'plain', true) };
+      return {
+        ...proposal,
+        span,
+        text: quote ? formatScalar(text, scalar.style).slice(1, -1) + closer : formatScalar(text, 'plain', true),
+      };
     });
 }
 
@@ -68,7 +80,8 @@ export function placeKeys(spot: YamlSpot, proposals: readonly Proposal[]): Sugge
   const span = contentOf(spot);
   const isBare = scalar.style === 'plain' && !/^\s*:/.test(cursor.file.text.slice(span.end, span.end + 20));
   const indent = ' '.repeat(
-    /^\s*(.*)$/s.exec(cursor.file.text.slice(cursor.file.lineSpan(cursor.file.positionAt(span.start).line).start, span.start))?.[1]?.length ?? 0,
+    /^\s*(.*)$/s.exec(cursor.file.text.slice(cursor.file.lineSpan(cursor.file.positionAt(span.start).line).start, span.start))?.[1]
+      ?.length ?? 0,
   );
   return proposals
     .filter(({ label }) => !siblings.includes(label))
@@ -82,7 +95,12 @@ export function placeKeys(spot: YamlSpot, proposals: readonly Proposal[]): Sugge
 /** The word at the cursor in a text such as `name=a,b state=present`, and the option that it is a value of. */
 export function wordOf({ cursor, scalar }: YamlSpot): { span: Span; option: string | undefined; isFirst: boolean } {
   const [text, index] = [textOf(scalar) ?? '', scalar.indexAt(cursor.offset)];
-  const [, option, list = '', word = ''] = /(?:(\w+)=["']?)?([^\s=]*,)?([^\s=,"']*)$/.exec(text.slice(Math.max(0, index - 300), index)) ?? [];
+  const [, option, list = '', word = ''] =
+    /(?:(\w+)=["']?)?([^\s=]*,)?([^\s=,"']*)$/.exec(text.slice(Math.max(0, index - 300), index)) ?? [];
   const start = index - word.length;
-  return { span: { start, end: index + (/^[^\s=,"']*/.exec(text.slice(index))?.[0].length ?? 0) }, option, isFirst: start === 0 && list === '' };
+  return {
+    span: { start, end: index + (/^[^\s=,"']*/.exec(text.slice(index))?.[0].length ?? 0) },
+    option,
+    isFirst: start === 0 && list === '',
+  };
 }

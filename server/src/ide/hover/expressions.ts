@@ -98,7 +98,8 @@ function docAt(node: Expr, parent: AnyNode | undefined, index: number): { span: 
     doc && { span, blocks: pluginBlocks(kind, doc) };
   if ((node.kind === 'filter' || node.kind === 'test') && touches(node.nameSpan, index))
     return found(node.kind, node.nameSpan, pluginDoc(node.kind, node.name));
-  if (node.kind === 'name' && parent?.kind === 'call' && parent.callee === node) return found('function', node, FUNCTION_DOCS.get(node.name));
+  if (node.kind === 'name' && parent?.kind === 'call' && parent.callee === node)
+    return found('function', node, FUNCTION_DOCS.get(node.name));
   const kind = pluginKindNamedBy(node, parent);
   return kind && node.kind === 'literal' && typeof node.value === 'string' ? found(kind, node, pluginDoc(kind, node.value)) : undefined;
 }
@@ -147,6 +148,8 @@ export function expressionCard(around: Surroundings): Card | undefined {
     return { span, blocks: [...variableBlocks(around, subjectOf(node), test && `${truthBlocks(around, subjectOf(test))[0]}.`), footer] };
   }
   const isCondition = isTest(node) || (node === site.nodes[0] && CONDITION_KEYWORDS.has(site.keyword));
-  const value = isCondition ? truthBlocks(around, subjectOf(node)) : valueBlocks(around, titleOf(template, node), valueRows(subjectOf(node)));
+  const value = isCondition
+    ? truthBlocks(around, subjectOf(node))
+    : valueBlocks(around, titleOf(template, node), valueRows(subjectOf(node)));
   return { span, blocks: [...(doc?.blocks ?? []), ...value, footer] };
 }

@@ -25,7 +25,9 @@ function definitionCard(around: Surroundings): Card | undefined {
   const isRegister = !cursor.onKey && around.keysInOwner.join() === 'register';
   const path = variablePath(cursor);
   const keys = isRegister ? [textOf(cursor.scalar) ?? ''] : path.map(({ key }) => textOf(key) ?? '');
-  const isInMaps = cursor.yamlPath.slice(path[0] ? cursor.yamlPath.indexOf(path[0]) : 0).every((step) => isEntry(step) || step.kind !== 'seq');
+  const isInMaps = cursor.yamlPath
+    .slice(path[0] ? cursor.yamlPath.indexOf(path[0]) : 0)
+    .every((step) => isEntry(step) || step.kind !== 'seq');
   if (!cursor.scalar || !(isRegister || (cursor.onKey && keys.length > 0 && isInMaps)) || !keys.every((key) => /^[A-Za-z_]\w*$/.test(key)))
     return undefined;
   const isAssigned = isRegister || (task !== undefined && around.keysInOwner[0] !== 'vars');
@@ -37,7 +39,8 @@ function definitionCard(around: Surroundings): Card | undefined {
     span: cursor.scalar,
     blocks: [
       ...variableBlocks(around, subject),
-      without.length > 0 && `This definition is not loaded on ${without.length < views.length ? hostsMarkdown(around, without) : 'any host'}.`,
+      without.length > 0 &&
+        `This definition is not loaded on ${without.length < views.length ? hostsMarkdown(around, without) : 'any host'}.`,
     ],
   };
 }
@@ -48,7 +51,8 @@ function cardAt(around: Surroundings): Card | undefined {
   const card =
     (around.cursor.nodes.at(-1)?.kind === 'literal' && !around.cursor.site?.isCondition ? packageCard(around) : undefined) ??
     expressionCard(around);
-  const whole = around.task && /^(retries|delay)$/.test(around.keysInOwner.join()) ? waitBlocks(around, around.task) : includeBlocks(around);
+  const whole =
+    around.task && /^(retries|delay)$/.test(around.keysInOwner.join()) ? waitBlocks(around, around.task) : includeBlocks(around);
   return card && whole ? { span: card.span, blocks: [...whole, '---', ...card.blocks] } : card;
 }
 

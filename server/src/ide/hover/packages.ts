@@ -90,10 +90,7 @@ function consumerRemedy({ step }: Viewpoint): Assumption[] | undefined {
 /** For an entry that was edited after the plans were made: its own conditions, and then the task that takes the map. */
 function foretell(view: Viewpoint, map: PackageMap, entry: YamlEntry): Omit<Outcome, 'host'> {
   const clauses = shortCircuit(entryClauses(view.step?.scope ?? view.scope, map, entry), 'and');
-  const [deciding, doubtful] = [
-    stoppingClause(clauses),
-    clauses.find(({ outcome }) => outcome === 'unknown'),
-  ];
+  const [deciding, doubtful] = [stoppingClause(clauses), clauses.find(({ outcome }) => outcome === 'unknown')];
   if (deciding) return { clauses, verdict: deciding.outcome === 'false' ? 'skipped' : 'fails', summary: describeClause(deciding) };
   if (!view.step) return { clauses, verdict: 'skipped', summary: `no task that this host reaches takes \`${map.definition.name}\`` };
   if (view.step.verdict !== 'runs') return explainStep(view.step);

@@ -30,8 +30,7 @@ function conditionOutcome({ plan, scope }: Viewpoint, conditions: readonly Condi
     conditions.map((condition) => conditionClause(scope, condition)),
     'and',
   );
-  const deciding =
-    stoppingClause(clauses) ?? clauses.find(({ outcome }) => outcome === 'unknown');
+  const deciding = stoppingClause(clauses) ?? clauses.find(({ outcome }) => outcome === 'unknown');
   if (!deciding) return { host: plan.host, clauses, verdict: 'runs', summary: '' };
   if (deciding.outcome === 'unknown') return { host: plan.host, clauses, verdict: 'depends', summary: `depends on ${deciding.note ?? ''}` };
   const isFalse = deciding.outcome === 'false';

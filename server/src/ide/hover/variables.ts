@@ -93,7 +93,9 @@ function definitionLines(around: Surroundings, name: string, { views, scopesOf }
     if (level === 'assumed') return [{ wins: true, text: 'Assumed, so that the role is called at all' }];
     const where = location ? `${locationLink(around, location)} (${escapeMarkdown(level)})` : `the ${escapeMarkdown(level)}`;
     const on = winning.length < views.length ? ` on ${hostsMarkdown(around, hostsOf(winning.map(({ view }) => view)))}` : '';
-    return [{ wins: winning.length > 0, text: winning.length > 0 ? `${doubt ? 'Perhaps set' : 'Set'} by ${where}${on}` : `Overrides ${where}` }];
+    return [
+      { wins: winning.length > 0, text: winning.length > 0 ? `${doubt ? 'Perhaps set' : 'Set'} by ${where}${on}` : `Overrides ${where}` },
+    ];
   });
   const ordered = lines.sort((a, b) => Number(b.wins) - Number(a.wins)).map(({ text }) => text);
   const shown =

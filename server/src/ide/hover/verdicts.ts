@@ -55,7 +55,10 @@ function reasonRows({ task }: Surroundings, outcomes: readonly Outcome[]): HostR
       const clauses = same.flatMap((outcome) => falseClause(outcome) ?? []);
       const why = clauses[0]
         ? `${messageMarkdown(lead(first), true)}${codeSpan(shorten(clauses[0].text, 100), true)} is false${sharedReadings(clauses)}`
-        : messageMarkdown(first.verdict === 'fails' && !first.summary.includes('fails: ') ? `fails: ${first.summary}` : first.summary, true);
+        : messageMarkdown(
+            first.verdict === 'fails' && !first.summary.includes('fails: ') ? `fails: ${first.summary}` : first.summary,
+            true,
+          );
       return same.map(({ host }) => ({ host, text: isMixed ? `${MARKS[first.verdict]} ${why}` : why }));
     });
 }

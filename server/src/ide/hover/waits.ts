@@ -66,7 +66,9 @@ export function waitBlocks(around: Surroundings, task: Task): Blocks {
   if (task.until.length === 0 && given === undefined) return ['`delay` does nothing without `retries` or `until`'];
   if (task.until.length === 0 && minor < 16) return [`\`retries\` does nothing without \`until\` in ansible-core ${version}`];
   const rows = around.reached.map(({ plan, scope }): HostRow => {
-    const [retries = 0, delay = 0] = [given ?? DEFAULT_RETRIES, rawOf(task.node, 'delay') ?? DEFAULT_DELAY].map((raw) => numberOf(scope, raw));
+    const [retries = 0, delay = 0] = [given ?? DEFAULT_RETRIES, rawOf(task.node, 'delay') ?? DEFAULT_DELAY].map((raw) =>
+      numberOf(scope, raw),
+    );
     if (typeof retries === 'string') return { host: plan.host, text: `depends on ${escapeMarkdown(retries)}` };
     const [pauses, pause] = [Math.max(0, Math.trunc(retries)), typeof delay === 'number' && delay < 0 ? 1 : delay];
     const attempts = pauses === 0 ? '1 attempt' : `${pauses + 1} attempts`;

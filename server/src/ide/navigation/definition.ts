@@ -64,7 +64,9 @@ function sourcesOf({ project, cursor }: Subject, viewpoints: readonly Viewpoint[
   const role = project.roleOf(cursor.file.path);
   const own = written.filter(({ file }) => (role ? project.roleOf(file.path) === role : file.path === cursor.file.path));
   const isAnsibles = MAGIC_VARIABLES.has(name) || bindings.some((each) => each.length > 0);
-  const others = isAnsibles ? [] : written.sort((a, b) => Number(isTestFile(project, a.file.path)) - Number(isTestFile(project, b.file.path)));
+  const others = isAnsibles
+    ? []
+    : written.sort((a, b) => Number(isTestFile(project, a.file.path)) - Number(isTestFile(project, b.file.path)));
   return (own.length > 0 ? own : others).map((location) => ({ location, value: location.value }));
 }
 
@@ -81,10 +83,22 @@ function descend(sources: readonly Source[], keys: readonly (string | undefined)
     if (node?.kind === 'seq') {
       const items = itemsOf(node).map((item) => ({ location: item, value: item }));
       // A loop's variable stands for each of its items.
-      return key === undefined || /^\d+$/.test(key) ? descend(items.filter((_, at) => key === undefined || at === Number(key)), rest, find, depth) : node.items.filter(mapOf).flatMap(below);
+      return key === undefined || /^\d+$/.test(key)
+        ? descend(
+            items.filter((_, at) => key === undefined || at === Number(key)),
+            rest,
+            find,
+            depth,
+          )
+        : node.items.filter(mapOf).flatMap(below);
     }
     const entries = mapOf(node)?.entries.filter((entry) => key === undefined || String(entry.key.value) === key) ?? [];
-    return descend(entries.map((entry) => ({ location: entry.key, value: entry.value })), rest, find, depth);
+    return descend(
+      entries.map((entry) => ({ location: entry.key, value: entry.value })),
+      rest,
+      find,
+      depth,
+    );
   };
   return sources.flatMap(({ value }) => below(value));
 }
@@ -117,7 +131,10 @@ function filesMeant(session: Session, { project, cursor }: Subject, reference: F
   const task = planned && itemAt(itemsIn(planned), offsetInOlder(cursor.file.text, planned.file.text, cursor.offset));
   const plans = task?.kind === 'task' ? (session.analysisFor(cursor.file.path)?.plans ?? []) : [];
   const runs = plans.flatMap((plan) => (task?.kind === 'task' ? stepsOf(plan, task) : [])).flatMap((step) => step.runs);
-  const loaded = byFrequency(runs.flatMap((run) => filesOfRun(run, reference)), (path) => path);
+  const loaded = byFrequency(
+    runs.flatMap((run) => filesOfRun(run, reference)),
+    (path) => path,
+  );
   return loaded.length > 0 ? loaded : fittingTargets(project, reference);
 }
 
@@ -125,7 +142,8 @@ function filesMeant(session: Session, { project, cursor }: Subject, reference: F
 function handlersMeant(project: Project, { name, role, keyword, file }: HandlerMention): Location[] {
   const owner = (path: string): string => project.roleOf(path)?.path ?? path;
   const all = mentionsOfHandler(project, name).filter((each) => (each.keyword === 'notify') !== (keyword === 'notify'));
-  const isNear = (each: HandlerMention): boolean => (role ? owner(each.file.path).endsWith(`/${role.replace(/^\w+\.\w+\./, '')}`) : owner(each.file.path) === owner(file.path));
+  const isNear = (each: HandlerMention): boolean =>
+    role ? owner(each.file.path).endsWith(`/${role.replace(/^\w+\.\w+\./, '')}`) : owner(each.file.path) === owner(file.path);
   const near = all.filter(isNear);
   return near.length > 0 ? [...near, ...all.filter((each) => each.keyword === 'listen' && !role)] : all;
 }
@@ -140,24 +158,35 @@ function upToDate(project: Project, location: Location): Location {
 function locationsFor(session: Session, subject: Subject): Location[] {
   const { project } = subject;
   switch (subject.kind) {
-    case 'local': return subject.local.writes.flatMap((span) => inCurrent(subject, subject.site, span));
-    case 'handler': return handlersMeant(project, subject.mention);
-    case 'file': return filesMeant(session, subject, subject.reference).flatMap((path) => project.read(path) ?? []).map((file) => ({ file, start: 0, end: 0 }));
-    case 'key': return variableDefinitions(session, subject, subject.path[0] === 'hostvars' ? subject.path.slice(2) : subject.path);
+    case 'local':
+      return subject.local.writes.flatMap((span) => inCurrent(subject, subject.site, span));
+    case 'handler':
+      return handlersMeant(project, subject.mention);
+    case 'file':
+      return filesMeant(session, subject, subject.reference)
+        .flatMap((path) => project.read(path) ?? [])
+        .map((file) => ({ file, start: 0, end: 0 }));
+    case 'key':
+      return variableDefinitions(session, subject, subject.path[0] === 'hostvars' ? subject.path.slice(2) : subject.path);
     case 'variable': {
       const { occurrence, cursor } = subject;
       if (occurrence.access === 'read') return variableDefinitions(session, subject, [occurrence.name]);
       // From one definition to the others. Given only the place itself, an editor shows the references.
       const written = occurrencesOf(project, occurrence.name).filter(({ access }) => access !== 'read');
-      return written.sort((a, b) => Number(b.file === cursor.file && touches(b, cursor.offset)) - Number(a.file === cursor.file && touches(a, cursor.offset)));
+      return written.sort(
+        (a, b) => Number(b.file === cursor.file && touches(b, cursor.offset)) - Number(a.file === cursor.file && touches(a, cursor.offset)),
+      );
     }
   }
 }
 
 /** Whether `definitionsOf` reads the plans, so that a caller can make them first. */
 export function needsPlans(subject: Subject): boolean {
-  return subject.kind === 'key' || (subject.kind === 'variable' && subject.occurrence.access === 'read')
-    || (subject.kind === 'file' && subject.reference.name instanceof Template);
+  return (
+    subject.kind === 'key' ||
+    (subject.kind === 'variable' && subject.occurrence.access === 'read') ||
+    (subject.kind === 'file' && subject.reference.name instanceof Template)
+  );
 }
 
 export function definitionsOf(session: Session, subject: Subject): Location[] {

@@ -59,11 +59,23 @@ function referencesOfTask(task: Task): FileReference[] {
     if (value === undefined || !location) return [];
     const { file, start, end } = node ? innerOf(node) : location;
     const name = module === 'script' && typeof value === 'string' ? value.replace(/\s.*/s, '') : value;
-    return [{ file, start, end: name === value ? end : start + String(name).length, kind: parts.includes(argument) ? 'role part' : kind, name, task, argument }];
+    return [
+      {
+        file,
+        start,
+        end: name === value ? end : start + String(name).length,
+        kind: parts.includes(argument) ? 'role part' : kind,
+        name,
+        task,
+        argument,
+      },
+    ];
   });
   // A name that is all template takes its text from the loop or the task's variables.
   const isOpen = own.some(({ name }) => name instanceof Template && literalParts(name).join('') === '');
-  const listed = isOpen ? [loop?.node, task.node.get('vars')].flatMap(scalarsOf).filter(({ value }) => kind === 'role' || /\.\w+$/.test(String(value))) : [];
+  const listed = isOpen
+    ? [loop?.node, task.node.get('vars')].flatMap(scalarsOf).filter(({ value }) => kind === 'role' || /\.\w+$/.test(String(value)))
+    : [];
   return [...own, ...listed.map((node) => reference(kind, node))];
 }
 
@@ -78,17 +90,26 @@ export function referencesInSite({ nodes, template }: ExpressionSite): FileRefer
     if (node.kind === 'include' || node.kind === 'extends' || node.kind === 'import') add('templates', node.template);
     if (node.kind !== 'call' || node.callee.kind !== 'name' || !/^(lookup|query|q)$/.test(node.callee.name)) return;
     const lookup = builtinName(stringIn(node.args[0]) ?? '');
-    if (lookup === 'file' || lookup === 'template') for (const each of node.args.slice(1)) add(lookup === 'file' ? 'files' : 'templates', each);
+    if (lookup === 'file' || lookup === 'template')
+      for (const each of node.args.slice(1)) add(lookup === 'file' ? 'files' : 'templates', each);
   });
   return found;
 }
 
 export const referencesIn = perObject((document: YamlDocument): readonly FileReference[] => {
   const { root, file } = document;
-  const ofPlays = playsOf(root).flatMap((play) => (play.kind === 'import' ? [reference('playbook', play.target)]
-    : [...play.roles.map(({ nameNode }) => reference('role', nameNode)), ...play.varsFiles.flat().map((node) => reference('vars', node))]));
+  const ofPlays = playsOf(root).flatMap((play) =>
+    play.kind === 'import'
+      ? [reference('playbook', play.target)]
+      : [...play.roles.map(({ nameNode }) => reference('role', nameNode)), ...play.varsFiles.flat().map((node) => reference('vars', node))],
+  );
   const dependencies = /\/meta\/[^/]+$/.test(file.path) ? metaOf(root).dependencies.map(({ nameNode }) => reference('role', nameNode)) : [];
-  return [...(root ? sitesOf(root).flatMap(referencesInSite) : []), ...ofPlays, ...dependencies, ...flattenTasks(itemsIn(document)).flatMap(referencesOfTask)];
+  return [
+    ...(root ? sitesOf(root).flatMap(referencesInSite) : []),
+    ...ofPlays,
+    ...dependencies,
+    ...flattenTasks(itemsIn(document)).flatMap(referencesOfTask),
+  ];
 });
 
 /** The file that shows best what a role does. */
@@ -98,11 +119,19 @@ export function frontFile(role: Role, tasksFrom?: string): string | undefined {
 
 function searchFor(project: Project, path: string): FileSearch {
   const role = project.roleOf(path);
-  return { playbookFolder: role ? project.root : dirName(path), roles: role ? [role] : [], includes: [], inHandlers: path.includes('/handlers/') };
+  return {
+    playbookFolder: role ? project.root : dirName(path),
+    roles: role ? [role] : [],
+    includes: [],
+    inHandlers: path.includes('/handlers/'),
+  };
 }
 
 function roleFile(project: Project, { file, kind, task, argument }: FileReference, name: string): string | undefined {
-  const { playbookFolder, roles: [from] } = searchFor(project, file.path);
+  const {
+    playbookFolder,
+    roles: [from],
+  } = searchFor(project, file.path);
   const collections = playsOf(project.load(file.path)?.root).flatMap((play) => (play.kind === 'play' ? play.collections : []));
   const roleName = kind === 'role' ? name : task && literalArgument(task, task.inclusion?.argument ?? '');
   const role = roleName ? findRole(project, roleName, { playbookFolder, from, collections }) : undefined;
@@ -116,13 +145,22 @@ export function literalTarget(project: Project, reference: FileReference): strin
   const search = searchFor(project, file.path);
   const written = reference.name instanceof Template ? reference.name.source : reference.name;
   if (typeof written !== 'string' || written === '') return undefined;
-  const name = written.replace(/^\{\{\s*role_path\s*\}\}/, () => search.roles[0]?.path ?? '{{').replace(/^\{\{\s*playbook_dir\s*\}\}/, () => search.playbookFolder);
+  const name = written
+    .replace(/^\{\{\s*role_path\s*\}\}/, () => search.roles[0]?.path ?? '{{')
+    .replace(/^\{\{\s*playbook_dir\s*\}\}/, () => search.playbookFolder);
   if (name.includes('{{')) return undefined;
   if (kind === 'role' || kind === 'role part') return roleFile(project, reference, name);
-  const inCollection = /^\w+\.\w+\.(\w+)$/.exec(name)?.slice(1).map((each) => joinPath(project.root, `playbooks/${each}.yml`)) ?? [];
-  const candidates = kind === 'playbook' ? [resolvePath(dirName(file.path), name), ...inCollection]
-    : kind === 'tasks' ? taskFileCandidates(name, search, task?.inclusion?.dynamic ?? true, file.path)
-      : dataFileCandidates(name, kind, [...searchPath(search, file.path), project.root]);
+  const inCollection =
+    /^\w+\.\w+\.(\w+)$/
+      .exec(name)
+      ?.slice(1)
+      .map((each) => joinPath(project.root, `playbooks/${each}.yml`)) ?? [];
+  const candidates =
+    kind === 'playbook'
+      ? [resolvePath(dirName(file.path), name), ...inCollection]
+      : kind === 'tasks'
+        ? taskFileCandidates(name, search, task?.inclusion?.dynamic ?? true, file.path)
+        : dataFileCandidates(name, kind, [...searchPath(search, file.path), project.root]);
   return pathOf(firstExisting(project, candidates));
 }
 
@@ -134,6 +172,7 @@ export function fittingTargets(project: Project, { kind, name, file }: FileRefer
   if (kind === 'role') return project.roles.filter((role) => fitsParts(parts, role.name)).flatMap((role) => frontFile(role) ?? []);
   const base = project.roleOf(file.path)?.path ?? dirName(file.path);
   const folder = joinPath(base, kind);
-  const fits = (path: string): boolean => [relativePath(folder, path), relativePath(base, path), baseName(path), path].some((each) => fitsParts(parts, each));
+  const fits = (path: string): boolean =>
+    [relativePath(folder, path), relativePath(base, path), baseName(path), path].some((each) => fitsParts(parts, each));
   return filesBelow(project.workspace, folder).filter((path) => path !== file.path && project.mayRead(path) && fits(path));
 }

@@ -18,17 +18,22 @@ export function kindOf(project: Project, path: string): FileKind {
   if (isTemplateFile(below)) return 'template';
   if (below.includes('/files/') && project.roleOf(path)) return 'other';
   const isData = /\/(tasks|handlers|vars|defaults|meta|group_vars|host_vars)\//.test(below);
-  if (isData && (hasYamlExtension(path) || extension(path) === '' || /\/host_vars\/[^/]+$/.test(below))) return /^[A-Z]+(\.md)?$/.test(baseName(path)) ? 'other' : 'yaml';
+  if (isData && (hasYamlExtension(path) || extension(path) === '' || /\/host_vars\/[^/]+$/.test(below)))
+    return /^[A-Z]+(\.md)?$/.test(baseName(path)) ? 'other' : 'yaml';
   if (/\.ya?ml$/.test(path)) return NOT_ANSIBLE.test(baseName(path)) ? 'other' : 'yaml';
   const isListed = project.ansibleConfig?.inventory.includes(path) === true;
-  return isListed || (/inventor|\/(hosts|production|staging)(\.ini)?$/.test(below) && /^(\.ini)?$/.test(extension(path))) ? 'inventory' : 'other';
+  return isListed || (/inventor|\/(hosts|production|staging)(\.ini)?$/.test(below) && /^(\.ini)?$/.test(extension(path)))
+    ? 'inventory'
+    : 'other';
 }
 
 /** Unlike `project.files`, with templates, and with the `files` folders of tests, which often hold variables. */
 export const searchedFiles = perObject((project: Project): readonly string[] => {
   const enter = (folder: string): boolean => baseName(folder) !== 'venv' && project.mayRead(folder);
   const own = project.configPath === undefined ? [] : [project.configPath];
-  return [...new Set([...project.files, ...filesBelow(project.workspace, project.root, enter), ...own])].filter((path) => kindOf(project, path) !== 'other');
+  return [...new Set([...project.files, ...filesBelow(project.workspace, project.root, enter), ...own])].filter(
+    (path) => kindOf(project, path) !== 'other',
+  );
 });
 
 /** Only these need parsing. */
@@ -50,6 +55,7 @@ export function ansibleProjectOf(session: Session, path: string): Project | unde
   const root = kind === 'yaml' ? session.workspace.document(path)?.root : undefined;
   if (isPlaybook(root)) return project;
   const isAnsibleProject = project.roles.length > 0 || project.playbooks.length > 0;
-  const isUsed = (): boolean => kind !== 'yaml' || path.includes('inventor') || filesMentioning(project, baseName(path)).some((file) => file.path !== path);
+  const isUsed = (): boolean =>
+    kind !== 'yaml' || path.includes('inventor') || filesMentioning(project, baseName(path)).some((file) => file.path !== path);
   return isAnsibleProject && isUsed() ? project : undefined;
 }

@@ -28,7 +28,10 @@ function mentions(node: YamlNode | undefined, keyword: HandlerMention['keyword']
 }
 
 function notifications(item: TaskItem): HandlerMention[] {
-  const inner = item.kind === 'block' ? [...item.body, ...item.rescue, ...item.always].flatMap(notifications) : mentions(item.inclusion?.apply?.node.get('notify'), 'notify');
+  const inner =
+    item.kind === 'block'
+      ? [...item.body, ...item.rescue, ...item.always].flatMap(notifications)
+      : mentions(item.inclusion?.apply?.node.get('notify'), 'notify');
   return [...mentions(item.node.get('notify'), 'notify'), ...inner];
 }
 
@@ -49,6 +52,8 @@ export function handlerMentionsOf(project: Project, file: SourceFile): readonly 
 export function mentionsOfHandler(project: Project, name: string): HandlerMention[] {
   // Quoting and folding may change the rest of it.
   const [longestWord = ''] = name.split(/[\s'"\\]+/).sort((a, b) => b.length - a.length);
-  const files = filesMentioning(project, longestWord).filter(({ text, path }) => /notify|handlers/.test(text) || path.includes('/handlers'));
+  const files = filesMentioning(project, longestWord).filter(
+    ({ text, path }) => /notify|handlers/.test(text) || path.includes('/handlers'),
+  );
   return files.flatMap((file) => handlerMentionsOf(project, file).filter((each) => each.name === name));
 }

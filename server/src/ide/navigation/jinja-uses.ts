@@ -33,7 +33,9 @@ export function isVariableTable(node: Expr): boolean {
 const keywordOf = (node: FilterExpr, wanted: string): Expr | undefined => node.keywords.find(({ name }) => name === wanted)?.value;
 
 function tableArgument(node: FilterExpr): Expr | undefined {
-  return /(^|\.)(map|extract)$/.test(node.name) ? [...node.args, keywordOf(node, 'container')].find((each) => isName(each, 'hostvars')) : undefined;
+  return /(^|\.)(map|extract)$/.test(node.name)
+    ? [...node.args, keywordOf(node, 'container')].find((each) => isName(each, 'hostvars'))
+    : undefined;
 }
 
 /** What `extract` takes from each host's variables. */
@@ -44,7 +46,8 @@ function extractedKey(node: FilterExpr): Expr | undefined {
 
 /** Whether it is a list of such tables, as in `groups.web | map('extract', hostvars)`. */
 export function isListOfTables(node: Expr): boolean {
-  if (node.kind === 'call') return node.callee.kind === 'attribute' && node.callee.name === 'values' && isName(node.callee.object, 'hostvars');
+  if (node.kind === 'call')
+    return node.callee.kind === 'attribute' && node.callee.name === 'values' && isName(node.callee.object, 'hostvars');
   if (node.kind !== 'filter') return false;
   if (node.name === 'map') return tableArgument(node) !== undefined && extractedKey(node) === undefined;
   return /^(list|sort|unique|reverse|selectattr|rejectattr)$/.test(node.name) && isListOfTables(node.input);
@@ -54,7 +57,8 @@ export function isListOfTables(node: Expr): boolean {
 function keysOf(node: AnyNode): readonly (Expr | undefined)[] {
   if (node.kind === 'item') return isVariableTable(node.object) ? [node.index] : [];
   if (node.kind === 'compare') return node.operator.endsWith('in') && isVariableTable(node.right) ? [node.left] : [];
-  if (node.kind === 'call' && node.callee.kind === 'attribute') return node.callee.name === 'get' && isVariableTable(node.callee.object) ? [node.args[0]] : [];
+  if (node.kind === 'call' && node.callee.kind === 'attribute')
+    return node.callee.name === 'get' && isVariableTable(node.callee.object) ? [node.args[0]] : [];
   if (node.kind === 'call') return lookupOf(node) === 'vars' ? node.args.slice(1) : [];
   if (node.kind !== 'filter') return [];
   const key = extractedKey(node);
@@ -76,13 +80,15 @@ export const usesIn = perObject((site: ExpressionSite): { names: readonly NameUs
   if (!/var(s|names)/.test(source)) return { names, computed };
   walk(site.nodes, (node) => {
     const { start, end } = node;
-    if (node.kind === 'attribute' && isVariableTable(node.object)
-      && !DICT_METHODS.has(node.name)) names.push({ name: node.name, ...node.nameSpan, indirect: true });
-    if (node.kind === 'call' && lookupOf(node) === 'varnames') computed.push(...node.args.slice(1).map((key) => ({ start, end, key, byPattern: true })));
+    if (node.kind === 'attribute' && isVariableTable(node.object) && !DICT_METHODS.has(node.name))
+      names.push({ name: node.name, ...node.nameSpan, indirect: true });
+    if (node.kind === 'call' && lookupOf(node) === 'varnames')
+      computed.push(...node.args.slice(1).map((key) => ({ start, end, key, byPattern: true })));
     for (const key of keysOf(node)) {
       // `attribute='name.key'` goes on into the variable.
       const name = /^\w+(?=\.|$)/.exec(stringIn(key) ?? '')?.[0];
-      if (key && name && source.startsWith(name, key.start + 1)) names.push({ name, start: key.start + 1, end: key.start + 1 + name.length, indirect: true });
+      if (key && name && source.startsWith(name, key.start + 1))
+        names.push({ name, start: key.start + 1, end: key.start + 1 + name.length, indirect: true });
       else if (key) computed.push({ start, end, key, byPattern: false });
     }
   });

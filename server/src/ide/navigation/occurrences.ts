@@ -72,7 +72,12 @@ class Collector {
     if (task.loop?.lookup === 'vars') for (const name of itemsOf(task.loop.node)) this.named(name, 'read');
     if (module === 'include_vars') this.named(task.arguments.get('name')?.location);
     for (const [name, { key, node }] of task.arguments) {
-      const isSet = module === 'set_fact' ? name !== 'cacheable' : module === 'add_host' ? !HOST_OPTIONS.has(name) : module === 'include' && name !== FREE_FORM;
+      const isSet =
+        module === 'set_fact'
+          ? name !== 'cacheable'
+          : module === 'add_host'
+            ? !HOST_OPTIONS.has(name)
+            : module === 'include' && name !== FREE_FORM;
       if (key && isSet) this.at(key, 'write', node);
     }
   }
@@ -95,7 +100,8 @@ class Collector {
 
   meta(root: YamlMap): void {
     this.roleCalls(metaOf(root).dependencies);
-    for (const { value } of mapOf(root.get('argument_specs'))?.entries ?? []) for (const { key, node } of optionsOf(value)) this.at(key, 'declare', node);
+    for (const { value } of mapOf(root.get('argument_specs'))?.entries ?? [])
+      for (const { key, node } of optionsOf(value)) this.at(key, 'declare', node);
   }
 
   groups(node: YamlNode | undefined, seen = new Set<YamlNode>()): void {
@@ -129,10 +135,14 @@ class Collector {
 }
 
 function isInventory(root: YamlMap): boolean {
-  const isGroup = (node: YamlNode): boolean => node.kind === 'map' && node.entries.every(({ key }) => /^(hosts|vars|children)$/.test(textOf(key) ?? ''));
+  const isGroup = (node: YamlNode): boolean =>
+    node.kind === 'map' && node.entries.every(({ key }) => /^(hosts|vars|children)$/.test(textOf(key) ?? ''));
   const groups = root.entries.map(({ value }) => value);
-  return !/\/(vars|defaults|group_vars|host_vars)\//.test(root.file.path)
-    && groups.some(isGroup) && groups.every((each) => isGroup(each) || itemsOf(each).length === 0);
+  return (
+    !/\/(vars|defaults|group_vars|host_vars)\//.test(root.file.path) &&
+    groups.some(isGroup) &&
+    groups.every((each) => isGroup(each) || itemsOf(each).length === 0)
+  );
 }
 
 /** Anchors bring the same place more than once. */
@@ -156,9 +166,13 @@ const occurrencesInTemplate = perObject((file: SourceFile) => readsIn(templateFi
 export const occurrencesInIni = perObject((file: SourceFile): Occurrence[] | undefined => {
   try {
     const { groups, hosts } = readInventory([file]);
-    const variables = [...groups.values(), ...hosts.values()].flatMap(({ vars }) => vars).filter(({ name, location }) => file.slice(location) === name);
+    const variables = [...groups.values(), ...hosts.values()]
+      .flatMap(({ vars }) => vars)
+      .filter(({ name, location }) => file.slice(location) === name);
     const writes = variables.map(({ name, location: { start, end } }): Occurrence => ({ file, start, end, name, access: 'write' }));
-    const reads = occurrencesInTemplate(file).filter(({ start }) => !/^\s*[#;]/.test(file.slice(file.lineSpan(file.positionAt(start).line))));
+    const reads = occurrencesInTemplate(file).filter(
+      ({ start }) => !/^\s*[#;]/.test(file.slice(file.lineSpan(file.positionAt(start).line))),
+    );
     return distinct([...writes, ...reads]);
   } catch (error) {
     if (error instanceof InputError) return undefined;

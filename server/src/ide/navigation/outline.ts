@@ -24,10 +24,18 @@ export interface OutlineSymbol {
 const MAX_DETAIL = 100;
 
 /** What an alias brings in lies elsewhere, and a symbol must hold its name and its children. */
-function symbol(kind: OutlineSymbol['kind'], name: string, detail: string, span: Span, nameSpan: Span | undefined, children: readonly OutlineSymbol[] = []): OutlineSymbol {
+function symbol(
+  kind: OutlineSymbol['kind'],
+  name: string,
+  detail: string,
+  span: Span,
+  nameSpan: Span | undefined,
+  children: readonly OutlineSymbol[] = [],
+): OutlineSymbol {
   const text = oneLine(detail);
   return {
-    kind, span,
+    kind,
+    span,
     name: oneLine(name) || `(${kind})`,
     detail: clipped(text, MAX_DETAIL),
     nameSpan: nameSpan && contains(span, nameSpan) ? nameSpan : { start: span.start, end: span.start },
@@ -36,7 +44,12 @@ function symbol(kind: OutlineSymbol['kind'], name: string, detail: string, span:
 }
 
 function conditionText(node: YamlNode | undefined): string {
-  const parts = textsOf(node).map((text) => text.trim().replace(/^\{\{(.*)\}\}$/s, '$1').trim());
+  const parts = textsOf(node).map((text) =>
+    text
+      .trim()
+      .replace(/^\{\{(.*)\}\}$/s, '$1')
+      .trim(),
+  );
   return parts.map((text) => (parts.length > 1 && /\sor\s/.test(text) ? `(${text})` : text)).join(' and ');
 }
 
@@ -62,7 +75,13 @@ class Outliner {
     const span = { start, end: Math.max(end, value?.end ?? 0) };
     if (value?.kind !== 'map' || !this.packageMaps.has(name)) {
       // No values: they may be secrets.
-      return symbol('variable', name, value?.kind === 'seq' ? `list of ${value.items.length}` : value?.kind === 'map' ? 'dict' : '', span, definition);
+      return symbol(
+        'variable',
+        name,
+        value?.kind === 'seq' ? `list of ${value.items.length}` : value?.kind === 'map' ? 'dict' : '',
+        span,
+        definition,
+      );
     }
     const packages = value.entries.map((entry) => {
       const detail = entry.value.kind === 'map' ? entry.value.entries.map(({ key }) => textOf(key)).join(', ') : conditionText(entry.value);
@@ -91,22 +110,40 @@ class Outliner {
   }
 
   roles(calls: readonly RoleCall[]): OutlineSymbol[] {
-    return calls.map(({ node, nameNode }) => symbol('role', textOf(nameNode) ?? '', `role${when(mapOf(node))}`, node, nameNode, this.variables(node)));
+    return calls.map(({ node, nameNode }) =>
+      symbol('role', textOf(nameNode) ?? '', `role${when(mapOf(node))}`, node, nameNode, this.variables(node)),
+    );
   }
 
   play(play: PlaybookItem): OutlineSymbol {
     const { node } = play;
-    if (play.kind === 'import') return symbol('include', textOf(play.target) ?? '', `import_playbook${when(node)}`, node, play.target, this.variables(node));
+    if (play.kind === 'import')
+      return symbol('include', textOf(play.target) ?? '', `import_playbook${when(node)}`, node, play.target, this.variables(node));
     const lists = ['pre_tasks', 'tasks', 'post_tasks', 'handlers'].flatMap((key) =>
-      this.section(node, key, this.items(tasksOf(node.get(key)), key === 'handlers')));
+      this.section(node, key, this.items(tasksOf(node.get(key)), key === 'handlers')),
+    );
     const children = this.variables(node, [...lists, ...this.section(node, 'roles', this.roles(play.roles))]);
-    return symbol('play', play.name, `hosts: ${textsOf(node.get('hosts')).join(', ')}`, node, node.get('name') ?? node.get('hosts'), children);
+    return symbol(
+      'play',
+      play.name,
+      `hosts: ${textsOf(node.get('hosts')).join(', ')}`,
+      node,
+      node.get('name') ?? node.get('hosts'),
+      children,
+    );
   }
 
   meta(root: YamlMap): OutlineSymbol[] {
     const entryPoints = (mapOf(root.get('argument_specs'))?.entries ?? []).map(({ key, value, span }) => {
       const options = optionsOf(value).map((option) =>
-        symbol('variable', option.name, `${option.type ?? 'str'}${option.required ? ', required' : ''}`, { start: option.key.start, end: Math.max(option.key.end, option.node?.end ?? 0) }, option.key));
+        symbol(
+          'variable',
+          option.name,
+          `${option.type ?? 'str'}${option.required ? ', required' : ''}`,
+          { start: option.key.start, end: Math.max(option.key.end, option.node?.end ?? 0) },
+          option.key,
+        ),
+      );
       return symbol('section', textOf(key) ?? '', 'entry point', span, key, options);
     });
     return [...this.section(root, 'dependencies', this.roles(metaOf(root).dependencies)), ...entryPoints];
@@ -125,8 +162,10 @@ export function outlineOf(project: Project, path: string): OutlineSymbol[] {
   const root = document?.root;
   if (!document || !root) return [];
   const maps = root.kind === 'map' ? (project.roleOf(path)?.packageMaps ?? []) : [];
-  const outliner = new Outliner(occurrencesInDocument(document)
-    .filter(({ access }) => access === 'write'), new Set(maps.map(({ definition }) => definition.name)));
+  const outliner = new Outliner(
+    occurrencesInDocument(document).filter(({ access }) => access === 'write'),
+    new Set(maps.map(({ definition }) => definition.name)),
+  );
   if (root.kind === 'map') return /\/meta\/[^/]+$/.test(path) ? outliner.meta(root) : outliner.variables(root);
   if (isPlaybook(root)) return playsOf(root).map((play) => outliner.play(play));
   return outliner.items(tasksOf(root), path.includes('/handlers/'));

@@ -27,7 +27,8 @@ export function fileReferencesIn(project: Project, file: SourceFile): readonly F
 function keyReferences(project: Project, file: SourceFile, path: readonly (string | undefined)[]): Reference[] {
   const [name, ...keys] = path;
   const keysBelow = (node: YamlNode | undefined, [key, ...rest]: typeof keys): Location[] =>
-    (mapOf(node)?.entries ?? []).filter((entry) => key === undefined || String(entry.key.value) === key)
+    (mapOf(node)?.entries ?? [])
+      .filter((entry) => key === undefined || String(entry.key.value) === key)
       .flatMap((entry) => (rest.length === 0 ? [innerOf(entry.key)] : keysBelow(entry.value, rest)));
   const written = occurrencesIn(project, file).filter((each) => each.name === name && each.access === 'write');
   const found = written.flatMap(({ value }) => keysBelow(value, keys)).map((key) => marked(key, true));
@@ -48,15 +49,21 @@ function search(subject: Subject, only: SourceFile | undefined): Reference[] {
   switch (subject.kind) {
     case 'local': {
       const { local, site } = subject;
-      return [...local.writes, ...local.reads].flatMap((span) => inCurrent(subject, site, span).map((each) => marked(each, local.writes.includes(span))));
+      return [...local.writes, ...local.reads].flatMap((span) =>
+        inCurrent(subject, site, span).map((each) => marked(each, local.writes.includes(span))),
+      );
     }
     case 'variable': {
       const { name } = subject.occurrence;
       const { owner, file: here } = subject.cursor;
       // `item` is another variable in each loop.
       const within = name === 'item' && owner?.kind === 'task' && owner.loop ? owner.node : undefined;
-      const all = (name === 'item' ? [here] : filesWith(name)).flatMap((file) => occurrencesIn(project, file)).filter((each) => each.name === name);
-      return all.filter(({ start }) => !within || (within.start <= start && start <= within.end)).map((each) => marked(each, each.access !== 'read'));
+      const all = (name === 'item' ? [here] : filesWith(name))
+        .flatMap((file) => occurrencesIn(project, file))
+        .filter((each) => each.name === name);
+      return all
+        .filter(({ start }) => !within || (within.start <= start && start <= within.end))
+        .map((each) => marked(each, each.access !== 'read'));
     }
     case 'key': {
       const { path } = subject;
@@ -65,17 +72,27 @@ function search(subject: Subject, only: SourceFile | undefined): Reference[] {
     }
     case 'handler': {
       const { name } = subject.mention;
-      return (only ? handlerMentionsOf(project, only).filter((each) => each.name === name) : mentionsOfHandler(project, name)).map(ofMention);
+      return (only ? handlerMentionsOf(project, only).filter((each) => each.name === name) : mentionsOfHandler(project, name)).map(
+        ofMention,
+      );
     }
     case 'file': {
       const { reference } = subject;
       const target = literalTarget(project, reference);
       if (target === undefined) return [];
-      const identity = (each: FileReference, path: string | undefined): unknown => (each.kind === 'role' && path ? project.roleOf(path) : path);
+      const identity = (each: FileReference, path: string | undefined): unknown =>
+        each.kind === 'role' && path ? project.roleOf(path) : path;
       const wanted = identity(reference, target);
-      const files = only ? [only] : filesMentioning(project, baseName(reference.kind === 'role' ? (project.roleOf(target)?.path ?? '') : target).replace(/\.ya?ml$/, ''));
-      return files.flatMap((file) => fileReferencesIn(project, file))
-        .filter((each) => identity(each, literalTarget(project, each)) === wanted).map((each) => marked(each, false));
+      const files = only
+        ? [only]
+        : filesMentioning(
+            project,
+            baseName(reference.kind === 'role' ? (project.roleOf(target)?.path ?? '') : target).replace(/\.ya?ml$/, ''),
+          );
+      return files
+        .flatMap((file) => fileReferencesIn(project, file))
+        .filter((each) => identity(each, literalTarget(project, each)) === wanted)
+        .map((each) => marked(each, false));
     }
   }
 }

@@ -21,7 +21,8 @@ import { localsOf } from './template-locals';
 import { unreadableMention, unseenUse } from './unseen-uses';
 
 const ANSIBLES_OWN = /^(ansible_.*|item|omit|vars|lookup|query|q|range|dict|namespace|now|undef|loop)$/;
-const KEYWORDS = /^(and|as|assert|async|await|break|class|continue|def|del|elif|else|except|finally|for|from|global|if|import|in|is|lambda|nonlocal|not|or|pass|raise|return|try|while|with|yield|[Nn]one)$/;
+const KEYWORDS =
+  /^(and|as|assert|async|await|break|class|continue|def|del|elif|else|except|finally|for|from|global|if|import|in|is|lambda|nonlocal|not|or|pass|raise|return|try|while|with|yield|[Nn]one)$/;
 
 const isAnsibles = (name: string): boolean => ANSIBLES_OWN.test(name) || MAGIC_VARIABLES.has(name);
 
@@ -30,50 +31,74 @@ function refuse(name: string, reason: string | undefined): void {
 }
 
 function checkVariableName(name: string): void {
-  if (!/^[A-Za-z_]\w*$/.test(name)) throw new InputError(`"${name}" is no variable name: use letters, digits and underscores, and no digit first.`);
-  if (isAnsibles(name) || KEYWORDS.test(name) || TASK_KEYWORDS.has(name)
-    || formatScalar(name) !== name) throw new InputError(`\`${name}\` is a reserved name.`);
+  if (!/^[A-Za-z_]\w*$/.test(name))
+    throw new InputError(`"${name}" is no variable name: use letters, digits and underscores, and no digit first.`);
+  if (isAnsibles(name) || KEYWORDS.test(name) || TASK_KEYWORDS.has(name) || formatScalar(name) !== name)
+    throw new InputError(`\`${name}\` is a reserved name.`);
 }
 
 function byFile(edits: readonly (TextEdit & Pick<Location, 'file'>)[]): FileEdit[] {
-  return [...groupBy(edits, ({ file }) => file.path)].map(([path, all]) => ({ path, edits: all.map(({ start, end, text }) => ({ start, end, text })) }));
+  return [...groupBy(edits, ({ file }) => file.path)].map(([path, all]) => ({
+    path,
+    edits: all.map(({ start, end, text }) => ({ start, end, text })),
+  }));
 }
 
-const replaced = (locations: readonly Location[], text: string): FileEdit[] => byFile(locations.map(({ file, start, end }) => ({ file, start, end, text })));
+const replaced = (locations: readonly Location[], text: string): FileEdit[] =>
+  byFile(locations.map(({ file, start, end }) => ({ file, start, end, text })));
 
 function clash(project: Project, name: string, newName: string): string | undefined {
   const [taken] = occurrencesOf(project, newName);
   if (taken) return `\`${newName}\` is already ${taken.access === 'read' ? 'used' : 'defined'} in ${fileAndLine(project.root, taken)}`;
-  const capturing = filesWithWord(project, newName).flatMap((file) => sitesIn(project, file))
+  const capturing = filesWithWord(project, newName)
+    .flatMap((file) => sitesIn(project, file))
     .find((site) => localsOf(site).some((local) => local.name === newName) && usesIn(site).names.some((use) => use.name === name));
   return capturing && `the template in ${fileAndLine(project.root, capturing.location)} has a \`${newName}\` of its own`;
 }
 
 function renameVariable(project: Project, name: string, newName: string | undefined): FileEdit[] {
   if (isAnsibles(name)) {
-    refuse(name, name === 'item' ? 'Ansible gives this name. Choose another with `loop_control.loop_var`' : 'it is a fact, or a name that Ansible gives a meaning');
+    refuse(
+      name,
+      name === 'item'
+        ? 'Ansible gives this name. Choose another with `loop_control.loop_var`'
+        : 'it is a fact, or a name that Ansible gives a meaning',
+    );
   }
   const occurrences = occurrencesOf(project, name);
-  if (occurrences.every(({ access }) => access === 'read')) refuse(name, 'nothing in the project defines it, so its definition would keep the old name');
+  if (occurrences.every(({ access }) => access === 'read'))
+    refuse(name, 'nothing in the project defines it, so its definition would keep the old name');
   if (newName !== undefined) checkVariableName(newName);
   refuse(name, (newName === undefined ? undefined : clash(project, name, newName)) ?? unseenUse(project, name, newName, occurrences));
   return replaced(occurrences, newName ?? name);
 }
 
 function renameLocal(subject: Subject & { kind: 'local' }, newName: string | undefined): FileEdit[] {
-  const { local: { name, shared, conditional }, site, project, cursor } = subject;
+  const {
+    local: { name, shared, conditional },
+    site,
+    project,
+    cursor,
+  } = subject;
   if (site.errors.length > 0) refuse(name, 'the template has a syntax error');
   const others = site.scalar ? [] : filesWithWord(project, name).filter((file) => file !== cursor.file);
-  const linked = others.find(({ path, text }) => /\{%/.test(text) && text.includes(baseName(cursor.file.path)) || (cursor.file.text.includes(baseName(path)) && !/\.ya?ml$/.test(path)));
+  const linked = others.find(
+    ({ path, text }) =>
+      (/\{%/.test(text) && text.includes(baseName(cursor.file.path))) ||
+      (cursor.file.text.includes(baseName(path)) && !/\.ya?ml$/.test(path)),
+  );
   if (linked) refuse(name, `${relativePath(project.root, linked.path)} mentions it, and one of the two templates brings in the other`);
-  if (conditional && occurrencesOf(project, name)
-    .some(({ access }) => access !== 'read')) refuse(name, 'it is set only in some cases, and is a variable of the project in the others');
+  if (conditional && occurrencesOf(project, name).some(({ access }) => access !== 'read'))
+    refuse(name, 'it is set only in some cases, and is a variable of the project in the others');
   if (newName === undefined) return [];
   checkVariableName(newName);
-  if ([...localsOf(site), ...usesIn(site).names].some((each) => each.name === newName)) refuse(name, `the template already has a \`${newName}\``);
+  if ([...localsOf(site), ...usesIn(site).names].some((each) => each.name === newName))
+    refuse(name, `the template already has a \`${newName}\``);
   walk(site.nodes, (node) => {
-    const isNamed = node.kind === 'call' ? node.keywords.some((each) => each.name === name) : node.kind === 'import'
-      && node.bindings.some((each) => each.name === name);
+    const isNamed =
+      node.kind === 'call'
+        ? node.keywords.some((each) => each.name === name)
+        : node.kind === 'import' && node.bindings.some((each) => each.name === name);
     if (shared && isNamed) refuse(name, 'a call or an import refers to it by this name');
   });
   return replaced(highlightsOf(subject), newName);
@@ -88,8 +113,8 @@ function renameHandler(project: Project, name: string, newName: string | undefin
   for (const mention of filesMentioning(project, /notify|listen|handlers/).flatMap((file) => handlerMentionsOf(project, file))) {
     const parts = isTemplated(mention.name) && mention.keyword === 'notify' ? literalParts(rawValue(mention.scalar)) : undefined;
     const isNear = (): boolean => roles.has(project.roleOf(mention.file.path)) || mention.name.includes(name);
-    if (parts && fitsParts(parts, name) && (parts.join('') !== ''
-      || isNear())) refuse(name, `the \`notify\` in ${fileAndLine(project.root, mention)} is computed, and could be this name`);
+    if (parts && fitsParts(parts, name) && (parts.join('') !== '' || isNear()))
+      refuse(name, `the \`notify\` in ${fileAndLine(project.root, mention)} is computed, and could be this name`);
   }
   if (newName === undefined) return [];
   if (newName.trim() === '' || isTemplated(newName) || /\n| : /.test(newName)) {
@@ -97,21 +122,33 @@ function renameHandler(project: Project, name: string, newName: string | undefin
   }
   const [taken] = mentionsOfHandler(project, newName);
   if (taken) refuse(name, `\`${newName}\` is already used in ${fileAndLine(project.root, taken)}`);
-  return byFile(mentions.flatMap(({ scalar, file }) => {
-    const { length } = String(scalar.value);
-    return replaceInScalar(scalar, { start: length - name.length, end: length }, newName).map((edit) => ({ ...edit, file }));
-  }));
+  return byFile(
+    mentions.flatMap(({ scalar, file }) => {
+      const { length } = String(scalar.value);
+      return replaceInScalar(scalar, { start: length - name.length, end: length }, newName).map((edit) => ({ ...edit, file }));
+    }),
+  );
 }
 
 function nameOf(subject: Subject): string | undefined {
-  return subject.kind === 'variable' ? subject.occurrence.name : subject.kind === 'local' ? subject.local.name : subject.kind === 'handler' ? subject.mention.name : undefined;
+  return subject.kind === 'variable'
+    ? subject.occurrence.name
+    : subject.kind === 'local'
+      ? subject.local.name
+      : subject.kind === 'handler'
+        ? subject.mention.name
+        : undefined;
 }
 
 function editsFor(subject: Subject, newName: string | undefined): FileEdit[] {
   if (subject.kind === 'local') return renameLocal(subject, newName);
   if (subject.kind === 'variable') return renameVariable(subject.project, subject.occurrence.name, newName);
   if (subject.kind === 'handler') return renameHandler(subject.project, subject.mention.name, newName);
-  throw new InputError(subject.kind === 'key' ? 'A key inside a variable cannot be renamed: filters and loops read keys in ways that cannot be followed.' : 'Only variables and handlers can be renamed.');
+  throw new InputError(
+    subject.kind === 'key'
+      ? 'A key inside a variable cannot be renamed: filters and loops read keys in ways that cannot be followed.'
+      : 'Only variables and handlers can be renamed.',
+  );
 }
 
 /** The name to offer for editing. Throws an `InputError` with the reason if no new name would do. */

@@ -49,7 +49,8 @@ function namedAt(project: Project, cursor: Cursor): [Named, Location | undefined
   const occurrence = occurrences.find(isHere);
   const reference = (document ? referencesIn(document) : referencesInSite(templateFileSite(file))).find(isHere);
   // In the name of a file, `item` and facts have no definition to go to, and the files are what is wanted.
-  const yields = (name: string | undefined): boolean => reference !== undefined && /^(item$|ansible_|role_path$|playbook_dir$|lookup$)/.test(name ?? '');
+  const yields = (name: string | undefined): boolean =>
+    reference !== undefined && /^(item$|ansible_|role_path$|playbook_dir$|lookup$)/.test(name ?? '');
   if (occurrence && !yields(occurrence.name)) return [{ kind: 'variable', occurrence }, occurrence];
   const access = nodes.findLast((node) => touches(keySpan(node) ?? { start: -1, end: -1 }, index));
   const path = access && keyPath(access);
@@ -57,7 +58,9 @@ function namedAt(project: Project, cursor: Cursor): [Named, Location | undefined
   if (reference) return [{ kind: 'file', reference }, reference];
   const mention = document && handlerMentionsIn(document).find((each) => isHere(each.scalar));
   if (mention) return [{ kind: 'handler', mention }, mention];
-  const holder = cursor.onKey ? occurrences.findLast(({ value, access: how }) => how === 'write' && value?.kind === 'map' && isHere(value)) : undefined;
+  const holder = cursor.onKey
+    ? occurrences.findLast(({ value, access: how }) => how === 'write' && value?.kind === 'map' && isHere(value))
+    : undefined;
   if (!holder || !scalar) return undefined;
   return [{ kind: 'key', path: [...cursor.keys.slice(cursor.keys.indexOf(holder.name)), String(scalar.value)] }, scalar];
 }

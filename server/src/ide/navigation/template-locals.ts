@@ -51,7 +51,10 @@ class Binder {
       this.bind(node.target, bound, true);
     } else if (node.kind === 'with') {
       const inner = new Map(bound);
-      this.all(node.assignments.map(({ value }) => value), bound);
+      this.all(
+        node.assignments.map(({ value }) => value),
+        bound,
+      );
       for (const { target } of node.assignments) this.bind(target, inner);
       this.all(node.body, inner);
     } else if (node.kind === 'macro' || node.kind === 'callBlock') {

@@ -25,8 +25,14 @@ import { localsOf, type Local } from './template-locals';
 function partsOf(node: Expr): string[] {
   const text = stringIn(node);
   if (text !== undefined) return text.split(/\{\{.*?\}\}/);
-  const format = node.kind === 'binary' && node.operator === '%' ? node.left : node.kind === 'filter' && node.name === 'format' ? node.input
-    : node.kind === 'call' && node.callee.kind === 'attribute' && node.callee.name === 'format' ? node.callee.object : undefined;
+  const format =
+    node.kind === 'binary' && node.operator === '%'
+      ? node.left
+      : node.kind === 'filter' && node.name === 'format'
+        ? node.input
+        : node.kind === 'call' && node.callee.kind === 'attribute' && node.callee.name === 'format'
+          ? node.callee.object
+          : undefined;
   if (format) return stringIn(format)?.split(/%[sd]|\{\w*\}/) ?? ['', ''];
   if (node.kind !== 'binary' || !'~+'.includes(node.operator)) return ['', ''];
   const [left, right] = [partsOf(node.left), partsOf(node.right)];
@@ -36,10 +42,17 @@ function partsOf(node: Expr): string[] {
 const SEARCH = new Template('{{ "yes" if name is search(pattern) else "no" }}');
 
 function matchesPattern(pattern: string, name: string): boolean {
-  const values = new Map([['name', name], ['pattern', pattern]]);
+  const values = new Map([
+    ['name', name],
+    ['pattern', pattern],
+  ]);
   const { dialect } = semanticsFor(NEWEST_ANSIBLE);
   try {
-    return new Templar({ find: (each) => values.get(each), names: () => values.keys() }, { dialect, parseYaml: parseYamlValue }).render(SEARCH) !== 'no';
+    return (
+      new Templar({ find: (each) => values.get(each), names: () => values.keys() }, { dialect, parseYaml: parseYamlValue }).render(
+        SEARCH,
+      ) !== 'no'
+    );
   } catch (error) {
     if (error instanceof TemplateError) return true;
     throw error;
@@ -50,7 +63,8 @@ function matchesPattern(pattern: string, name: string): boolean {
 function listedFor(site: ExpressionSite, { writes }: Local): (string | undefined)[] | undefined {
   let values: (string | undefined)[] | undefined;
   walk(site.nodes, (node) => {
-    if (node.kind === 'for' && writes.length === 1 && writes[0] === node.target && 'items' in node.iterable) values = node.iterable.items.map(stringIn);
+    if (node.kind === 'for' && writes.length === 1 && writes[0] === node.target && 'items' in node.iterable)
+      values = node.iterable.items.map(stringIn);
   });
   return values?.includes(undefined) ? undefined : values;
 }
@@ -66,14 +80,17 @@ function couldYield({ key, byPattern }: ComputedUse, site: ExpressionSite, name:
   const loop = owner?.kind === 'task' ? owner.loop : undefined;
   const source = key.kind !== 'name' ? undefined : key.name === loop?.variable ? loop.node : owner?.vars.get(key.name)?.node;
   const candidates = scalarsOf(source).map((scalar) => literalParts(rawValue(scalar)));
-  return candidates.length === 0 || candidates.some((each) => each.join('') === '') ? undefined : candidates.some((each) => fitsParts(each, name));
+  return candidates.length === 0 || candidates.some((each) => each.join('') === '')
+    ? undefined
+    : candidates.some((each) => fitsParts(each, name));
 }
 
 /** Whether the name stands anywhere as a piece of data, from where it could reach a computed lookup. */
 function isSpelledAsText(project: Project, name: string, occurrences: readonly Occurrence[]): boolean {
   const asData = new RegExp(`(?<=['"]|[-:,] |\\[)${name}(?=['",\\]]|[ \\t]*(#.*)?\\r?$)`, 'gm');
   return filesWithWord(project, name).some((file) =>
-    [...file.text.matchAll(asData)].some(({ index }) => !occurrences.some((each) => each.file === file && each.start === index)));
+    [...file.text.matchAll(asData)].some(({ index }) => !occurrences.some((each) => each.file === file && each.start === index)),
+  );
 }
 
 function computedUse(project: Project, names: readonly string[], occurrences: readonly Occurrence[]): string | undefined {
@@ -85,7 +102,8 @@ function computedUse(project: Project, names: readonly string[], occurrences: re
       for (const use of usesIn(site).computed) {
         const name = names.find((each) => couldYield(use, site, each) ?? (asData.includes(each) || owners.has(owner(file.path))));
         const text = site.template.source.slice(use.start, use.end).replace(/\s+/g, ' ');
-        if (name) return `\`${text}\` in ${fileAndLine(project.root, locate(site.template, use) ?? site.location)} computes a variable's name, which could be \`${name}\``;
+        if (name)
+          return `\`${text}\` in ${fileAndLine(project.root, locate(site.template, use) ?? site.location)} computes a variable's name, which could be \`${name}\``;
       }
     }
   }
@@ -98,7 +116,8 @@ export function unreadableMention(project: Project, text: string, isVariable: bo
     const [file, kind, shown] = [project.read(path), kindOf(project, path), relativePath(project.root, path)];
     if (!file || (kind !== 'yaml' && !isVariable)) continue;
     if (project.workspace.isTooLarge(path) && kind !== 'inventory') return `${shown} is too large to be searched`;
-    if (file.text.startsWith('$ANSIBLE_VAULT;') && (isVariable || /\/(tasks|handlers)\//.test(path))) return `${shown} is vaulted, and may use it`;
+    if (file.text.startsWith('$ANSIBLE_VAULT;') && (isVariable || /\/(tasks|handlers)\//.test(path)))
+      return `${shown} is vaulted, and may use it`;
     const start = file.text.includes(text) ? file.text.search(wordPattern(text)) : -1;
     if (start < 0) continue;
     const place = (at: number): string => fileAndLine(project.root, { file, start: at, end: at });
@@ -107,10 +126,14 @@ export function unreadableMention(project: Project, text: string, isVariable: bo
     if (kind === 'template' && /^#jinja2:.*_string/.test(file.text)) return `${shown} mentions it, and has delimiters of its own`;
     const [problem] = (kind === 'yaml' && project.workspace.document(path)?.problems) || [];
     // A Kubernetes manifest has several documents, which Ansible would refuse. Only Jinja in it can be a use.
-    if (problem && (!/^apiVersion:/m.test(file.text) || /\{[{%]/.test(file.text))) return `${shown} mentions it, and has a syntax error on line ${lineOf({ file, ...problem })}`;
-    const broken = isVariable ? sitesIn(project, file).find((site) => site.errors.length > 0 && site.template.source.includes(text)) : undefined;
+    if (problem && (!/^apiVersion:/m.test(file.text) || /\{[{%]/.test(file.text)))
+      return `${shown} mentions it, and has a syntax error on line ${lineOf({ file, ...problem })}`;
+    const broken = isVariable
+      ? sitesIn(project, file).find((site) => site.errors.length > 0 && site.template.source.includes(text))
+      : undefined;
     if (broken?.errors[0]?.limit) return `${shown} mentions it, and its Jinja is too large to be searched`;
-    if (broken) return `the Jinja at ${fileAndLine(project.root, locate(broken.template, broken.errors[0]) ?? broken.location)} mentions it, and has a syntax error`;
+    if (broken)
+      return `the Jinja at ${fileAndLine(project.root, locate(broken.template, broken.errors[0]) ?? broken.location)} mentions it, and has a syntax error`;
   }
   return undefined;
 }
@@ -121,38 +144,55 @@ function tableAliases(project: Project): Set<string> {
     const expression = soleExpression(site.template, false);
     return expression !== undefined && (isVariableTable(expression) || isListOfTables(expression));
   };
-  return new Set(filesMentioning(project, 'hostvars').flatMap((file) => {
-    const tables = sitesIn(project, file).filter((site) => site.template.source.includes('hostvars') && isTable(site));
-    return occurrencesIn(project, file).filter(({ value }) => tables.some(({ scalar }) => scalar === value)).map(({ name }) => name);
-  }));
+  return new Set(
+    filesMentioning(project, 'hostvars').flatMap((file) => {
+      const tables = sitesIn(project, file).filter((site) => site.template.source.includes('hostvars') && isTable(site));
+      return occurrencesIn(project, file)
+        .filter(({ value }) => tables.some(({ scalar }) => scalar === value))
+        .map(({ name }) => name);
+    }),
+  );
 }
 
 /** What a site does with a name besides reading it plainly. It reads after the place. */
 function oddUseIn(site: ExpressionSite, name: string, aliases: ReadonlySet<string>): { span: Span; what: string } | undefined {
-  const { owner, template: { source } } = site;
+  const {
+    owner,
+    template: { source },
+  } = site;
   const [conditional] = localsOf(site).find((each) => each.name === name && each.conditional)?.writes ?? [];
   if (conditional) return { span: conditional, what: 'sets it only in some cases, so a later use may be either' };
   const { names } = usesIn(site);
   const loop = owner?.kind === 'task' ? owner.loop : undefined;
   const loopsOverTables = loop !== undefined && /\bhostvars\b(?!\s*\[[^\]]*\]+\s*[.[]|\s*,\s*['"[])/.test(loop.node.file.slice(loop.node));
   const mayBeTable = (node: Expr): boolean => {
-    if (node.kind === 'item') return node.object.kind === 'name' ? aliases.has(node.object.name) : node.object.kind === 'filter' && mayBeTable(node.object);
+    if (node.kind === 'item')
+      return node.object.kind === 'name' ? aliases.has(node.object.name) : node.object.kind === 'filter' && mayBeTable(node.object);
     if (node.kind === 'attribute') return node.name === 'value' && mayBeTable(node.object);
     if (node.kind === 'filter') return isListOfTables(node.input) || isVariableTable(node.input) || mayBeTable(node.input);
     if (node.kind !== 'name') return false;
     const isFree = names.some(({ start }) => start === node.start);
-    return node.name === 'hostvars' || (isFree ? aliases.has(node.name) || (loopsOverTables && node.name === loop.variable) : source.includes('hostvars'));
+    return (
+      node.name === 'hostvars' ||
+      (isFree ? aliases.has(node.name) || (loopsOverTables && node.name === loop.variable) : source.includes('hostvars'))
+    );
   };
   const inBraces = new RegExp(`\\{\\{[^}]*\\b${name}\\b`);
-  const holdsName = (node: Expr): boolean => (stringIn(node) ?? '').search(wordPattern(name)) >= 0 && !names.some(({ start }) => start === node.start + 1);
+  const holdsName = (node: Expr): boolean =>
+    (stringIn(node) ?? '').search(wordPattern(name)) >= 0 && !names.some(({ start }) => start === node.start + 1);
   const whatOf = (node: AnyNode): string | undefined => {
     if (node.kind === 'literal' && inBraces.test(stringIn(node) ?? '')) return 'uses it in a template inside a string';
-    const isPassed = node.kind === 'call' ? node.keywords.some((each) => each.name === name) : node.kind === 'literal' && node.value === name;
+    const isPassed =
+      node.kind === 'call' ? node.keywords.some((each) => each.name === name) : node.kind === 'literal' && node.value === name;
     if (isPassed && source.includes('template_vars')) return 'passes it in `template_vars`';
-    const reads = node.kind === 'attribute' ? node.name === name && mayBeTable(node.object)
-      : node.kind === 'item' ? holdsName(node.index) && mayBeTable(node.object)
-        : node.kind === 'filter' ? argumentsOf(node).some(holdsName) && mayBeTable(node.input)
-          : node.kind === 'call' && node.callee.kind === 'attribute' && node.args.some(holdsName) && mayBeTable(node.callee.object);
+    const reads =
+      node.kind === 'attribute'
+        ? node.name === name && mayBeTable(node.object)
+        : node.kind === 'item'
+          ? holdsName(node.index) && mayBeTable(node.object)
+          : node.kind === 'filter'
+            ? argumentsOf(node).some(holdsName) && mayBeTable(node.input)
+            : node.kind === 'call' && node.callee.kind === 'attribute' && node.args.some(holdsName) && mayBeTable(node.callee.object);
     return reads ? 'may read it from `hostvars`' : undefined;
   };
   let found: ReturnType<typeof oddUseIn>;
@@ -164,7 +204,9 @@ function oddUseIn(site: ExpressionSite, name: string, aliases: ReadonlySet<strin
 }
 
 function oddUse(project: Project, name: string): string | undefined {
-  for (const site of filesWithWord(project, name).flatMap((file) => sitesIn(project, file)).filter(({ template }) => template.source.includes(name))) {
+  for (const site of filesWithWord(project, name)
+    .flatMap((file) => sitesIn(project, file))
+    .filter(({ template }) => template.source.includes(name))) {
     const odd = oddUseIn(site, name, project.derive(tableAliases));
     if (odd) return `${fileAndLine(project.root, locate(site.template, odd.span) ?? site.location)} ${odd.what}`;
   }
@@ -173,13 +215,18 @@ function oddUse(project: Project, name: string): string | undefined {
 
 /** A `set_fact` whose key is built from parts that fit the name. */
 function computedDefinition(project: Project, name: string): string | undefined {
-  const tasks = filesMentioning(project, /\}\}\w*["']\s*:|\}\}\w*=/).filter(({ text }) => text.includes('set_fact')).flatMap((file) => tasksIn(project, file));
+  const tasks = filesMentioning(project, /\}\}\w*["']\s*:|\}\}\w*=/)
+    .filter(({ text }) => text.includes('set_fact'))
+    .flatMap((file) => tasksIn(project, file));
   for (const task of tasks.filter(({ module }) => builtinName(module) === 'set_fact')) {
     const fitting = [...task.arguments.keys()].filter(isTemplated).find((key) => {
       const parts = literalParts(new Template(key));
-      return parts.join('') === '' ? task.node.file.slice(task.loop?.node ?? task.node).search(wordPattern(name)) >= 0 : fitsParts(parts, name);
+      return parts.join('') === ''
+        ? task.node.file.slice(task.loop?.node ?? task.node).search(wordPattern(name)) >= 0
+        : fitsParts(parts, name);
     });
-    if (fitting) return `\`${fitting}\` in ${fileAndLine(project.root, task.node)} sets a variable whose name is computed, and could be this one`;
+    if (fitting)
+      return `\`${fitting}\` in ${fileAndLine(project.root, task.node)} sets a variable whose name is computed, and could be this one`;
   }
   return undefined;
 }
@@ -187,13 +234,26 @@ function computedDefinition(project: Project, name: string): string | undefined 
 /** A file that is rendered, though neither its name nor its folder says so. */
 function strayTemplate(project: Project, name: string): string | undefined {
   const references = filesMentioning(project, /template['"]?\s*[:,]/).flatMap((file) => fileReferencesIn(project, file));
-  const odd = references.filter(({ kind, name: written }) => kind === 'templates' && !(typeof written === 'string' && written.endsWith('.j2')));
-  const path = odd.flatMap((each) => literalTarget(project, each) ?? [])
+  const odd = references.filter(
+    ({ kind, name: written }) => kind === 'templates' && !(typeof written === 'string' && written.endsWith('.j2')),
+  );
+  const path = odd
+    .flatMap((each) => literalTarget(project, each) ?? [])
     .find((each) => kindOf(project, each) === 'other' && (project.read(each)?.text.search(wordPattern(name)) ?? -1) >= 0);
   return path && `${relativePath(project.root, path)} mentions it, and is a template outside a \`templates\` folder`;
 }
 
-export function unseenUse(project: Project, name: string, newName: string | undefined, occurrences: readonly Occurrence[]): string | undefined {
-  return unreadableMention(project, name, true) ?? oddUse(project, name) ?? strayTemplate(project, name) ?? computedDefinition(project, name)
-    ?? computedUse(project, newName === undefined ? [name] : [name, newName], occurrences);
+export function unseenUse(
+  project: Project,
+  name: string,
+  newName: string | undefined,
+  occurrences: readonly Occurrence[],
+): string | undefined {
+  return (
+    unreadableMention(project, name, true) ??
+    oddUse(project, name) ??
+    strayTemplate(project, name) ??
+    computedDefinition(project, name) ??
+    computedUse(project, newName === undefined ? [name] : [name, newName], occurrences)
+  );
 }

@@ -20,11 +20,14 @@ export function workspaceSymbols(project: Project, query: string): WorkspaceSymb
   if (project.roles.length === 0 && project.playbooks.length === 0) return [];
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
   const matches = (text: string): boolean => words.every((word) => text.toLowerCase().includes(word));
-  const found = project.roles.filter(({ name }) => matches(name)).flatMap((role): WorkspaceSymbol[] => {
-    const file = project.read(frontFile(role) ?? '');
-    return file ? [{ name: role.name, kind: 'role', container: '', location: { file, start: 0, end: 0 } }] : [];
-  });
-  const files = words.length === 0 ? [] : filesMentioning(project, '').filter(({ path, text }) => kindOf(project, path) === 'yaml' && matches(text));
+  const found = project.roles
+    .filter(({ name }) => matches(name))
+    .flatMap((role): WorkspaceSymbol[] => {
+      const file = project.read(frontFile(role) ?? '');
+      return file ? [{ name: role.name, kind: 'role', container: '', location: { file, start: 0, end: 0 } }] : [];
+    });
+  const files =
+    words.length === 0 ? [] : filesMentioning(project, '').filter(({ path, text }) => kindOf(project, path) === 'yaml' && matches(text));
   for (const file of files.sort((a, b) => Number(isTestFile(project, a.path)) - Number(isTestFile(project, b.path)))) {
     if (found.length >= MAX_SYMBOLS) break;
     const container = project.roleOf(file.path)?.name ?? relativePath(project.root, file.path);

@@ -21,10 +21,13 @@ function selectionAt({ cursor, span }: Place): { list: YamlSeq; first: number; l
   // A selection may start in the comments above the first task.
   const lists = taskListsAt(cursor.yamlPath.length === 0 && root ? { ...cursor, yamlPath: [root] } : cursor);
   for (const list of lists) {
-    const touched = list.items.map((_, index) => ({ index, ...itemSpan(list, index) })).filter((item) => item.start < end && span.start < item.end);
+    const touched = list.items
+      .map((_, index) => ({ index, ...itemSpan(list, index) }))
+      .filter((item) => item.start < end && span.start < item.end);
     const [first, last] = [touched[0], touched.at(-1)];
     const isWhole = first && last && (touched.length > 1 || (lineOf(span.start) <= lineOf(first.start) && end >= last.end));
-    if (isWhole && lineOf(end) <= lineOf(Math.max(list.end, last.end)) + Number(list === root) * file.lineCount) return { list, first: first.index, last: last.index };
+    if (isWhole && lineOf(end) <= lineOf(Math.max(list.end, last.end)) + Number(list === root) * file.lineCount)
+      return { list, first: first.index, last: last.index };
   }
   return undefined;
 }
@@ -33,14 +36,22 @@ export const extractTasks: Refactoring = {
   id: 'extract-tasks',
   kind: 'extract',
   offer(place) {
-    const { project, role, cursor: { file, document }, span } = place;
+    const {
+      project,
+      role,
+      cursor: { file, document },
+      span,
+    } = place;
     const selection = span.end > span.start ? selectionAt(place) : undefined;
     if (!selection) return undefined;
     const { list, first, last } = selection;
     const inPlaybook = isPlaybook(document?.root);
     const folder = inPlaybook ? joinPath(dirName(file.path), 'tasks') : dirName(file.path);
     const suggestion = (): string => {
-      const words = tasksOf(list)[first]?.name.replace(/\{\{.*?\}\}|^.*\| /g, '').toLowerCase().match(/[a-z0-9]+/g) ?? ['extracted'];
+      const words = tasksOf(list)
+        [first]?.name.replace(/\{\{.*?\}\}|^.*\| /g, '')
+        .toLowerCase()
+        .match(/[a-z0-9]+/g) ?? ['extracted'];
       const stem = words.slice(0, MAX_WORDS).join(role?.files('tasks').some((each) => /_[^/]*$/.test(each)) ? '_' : '-');
       for (let number = 1; ; number++) {
         const name = `${stem}${number > 1 ? `-${number}` : ''}${/\.yaml$/.test(file.path) ? '.yaml' : '.yml'}`;
@@ -62,14 +73,24 @@ export const extractTasks: Refactoring = {
         const isHead = /^\ufeff?(---\s*)?$/.test(file.text.slice(0, lines.start)) && span.start > lines.start;
         const start = isHead ? file.lineSpan(file.positionAt(span.start).line).start : lines.start;
         const indent = indentOf({ file, ...itemSpan(list, first) });
-        const moved = file.text.slice(start, lines.end).replace(new RegExp(`^ {0,${indent.length}}`, 'gm'), '').replace(/(?<!\n)$/, file.eol);
+        const moved = file.text
+          .slice(start, lines.end)
+          .replace(new RegExp(`^ {0,${indent.length}}`, 'gm'), '')
+          .replace(/(?<!\n)$/, file.eol);
         const name = relativePath(dirName(file.path), path);
-        const title = relativePath(folder, path).replace(/\.ya?ml$/, '').replace(/[-_/]+/g, ' ').replace(/^./, (letter) => letter.toUpperCase());
+        const title = relativePath(folder, path)
+          .replace(/\.ya?ml$/, '')
+          .replace(/[-_/]+/g, ' ')
+          .replace(/^./, (letter) => letter.toUpperCase());
         const module = file.text.includes('ansible.builtin.') ? 'ansible.builtin.import_tasks' : 'import_tasks';
         const text = `${indent}- name: ${formatScalar(title)}${file.eol}${indent}  ${module}: ${name}${file.eol}`;
-        const order = ({ steps }: HostPlan): string => steps.map(({ task, verdict }) => `${task.name} ${task.module} ${verdict}`).join('\n');
+        const order = ({ steps }: HostPlan): string =>
+          steps.map(({ task, verdict }) => `${task.name} ${task.module} ${verdict}`).join('\n');
         return {
-          edits: [{ path, create: `---${file.eol}${moved}` }, { path: file.path, edits: [{ start, end: lines.end, text }] }],
+          edits: [
+            { path, create: `---${file.eol}${moved}` },
+            { path: file.path, edits: [{ start, end: lines.end, text }] },
+          ],
           objection: (before, after) => (order(before) === order(after) ? undefined : 'other tasks would run'),
         };
       },

@@ -22,9 +22,13 @@ interface FactUse extends NameUse {
 
 function factsIn(site: ExpressionSite | undefined): FactUse[] {
   // `ansible_local` keeps its prefix inside `ansible_facts`.
-  const isFact = (name: string): boolean => name.startsWith(PREFIX)
-    && FACT_DOCS.has(name.slice(PREFIX.length)) && name !== 'ansible_local' && !MAGIC_VARIABLES.has(name);
-  return site && site.errors.length === 0 ? usesIn(site).names.filter(({ name, indirect }) => !indirect && isFact(name)).map((use) => ({ ...use, site })) : [];
+  const isFact = (name: string): boolean =>
+    name.startsWith(PREFIX) && FACT_DOCS.has(name.slice(PREFIX.length)) && name !== 'ansible_local' && !MAGIC_VARIABLES.has(name);
+  return site && site.errors.length === 0
+    ? usesIn(site)
+        .names.filter(({ name, indirect }) => !indirect && isFact(name))
+        .map((use) => ({ ...use, site }))
+    : [];
 }
 
 function spelling({ name, site }: FactUse): string {
@@ -43,8 +47,9 @@ function editsIn({ scalar, template }: ExpressionSite, uses: readonly FactUse[])
 
 function propose({ project, cursor }: Place, uses: readonly FactUse[]): Proposal {
   // Setting the variable does not change the fact, so the two would part.
-  const overrides = [...new Set(uses.map(({ name }) => name))].flatMap((name) =>
-    occurrencesOf(project, name).find(({ access, file }) => access === 'write' && !isTestFile(project, file.path)) ?? []);
+  const overrides = [...new Set(uses.map(({ name }) => name))].flatMap(
+    (name) => occurrencesOf(project, name).find(({ access, file }) => access === 'write' && !isTestFile(project, file.path)) ?? [],
+  );
   const reason = overrides.map((each) => `${fileAndLine(project.root, each)} sets \`${each.name}\``).join(', ');
   const moved = uses.filter(({ name }) => !overrides.some((each) => each.name === name));
   if (moved.length === 0) throw new InputError(`${reason}, which \`ansible_facts\` would not show.`);
@@ -58,7 +63,8 @@ function propose({ project, cursor }: Place, uses: readonly FactUse[]): Proposal
   };
 }
 
-const sitesOfFile = ({ document, site }: Cursor): readonly (ExpressionSite | undefined)[] => (document?.root ? sitesOf(document.root) : [site]);
+const sitesOfFile = ({ document, site }: Cursor): readonly (ExpressionSite | undefined)[] =>
+  document?.root ? sitesOf(document.root) : [site];
 const factAt = ({ cursor: { site, index } }: Place): FactUse | undefined => factsIn(site).find((use) => touches(use, index));
 
 export const oneFact: Refactoring = {

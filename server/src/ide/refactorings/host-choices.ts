@@ -8,7 +8,10 @@ import { resolveHosts } from '../../plan/host-choice';
 import { hostCondition } from '../../rules/fixes/host-condition';
 import type { HostChoice } from './refactoring';
 
-export const factOf = (name: string) => (host: Host): string => textFact(host.facts, name);
+export const factOf =
+  (name: string) =>
+  (host: Host): string =>
+    textFact(host.facts, name);
 
 /** Families, then distributions, then releases. One that is the same hosts as an earlier one is left out. */
 export function hostChoices(): HostChoice[] {
@@ -17,8 +20,11 @@ export function hostChoices(): HostChoice[] {
   const all: HostChoice[] = [
     ...families.map(([name, hosts]) => ({ label: `${name} family`, kind: 'family' as const, hosts: ids(hosts) })),
     { label: 'ostree hosts', kind: 'family', hosts: ids(HOSTS.filter(({ ostree }) => ostree)) },
-    ...[...groupBy(HOSTS, factOf('distribution')).values()].map((hosts) =>
-      ({ label: [...new Set(hosts.map(({ product }) => product))].join(', '), kind: 'distribution' as const, hosts: ids(hosts) })),
+    ...[...groupBy(HOSTS, factOf('distribution')).values()].map((hosts) => ({
+      label: [...new Set(hosts.map(({ product }) => product))].join(', '),
+      kind: 'distribution' as const,
+      hosts: ids(hosts),
+    })),
     ...HOSTS.map(({ id, title }) => ({ label: title, kind: 'release' as const, hosts: [id] })),
   ];
   return all.filter(({ hosts }, index) => all.findIndex((other) => other.hosts.join() === hosts.join()) === index);
@@ -39,5 +45,10 @@ export function conditionFor({ setup }: Analysis, wanted: readonly Host[], among
   if (unwanted.length === 0) return undefined;
   const condition = hostCondition(wanted, unwanted, { file, semantics: setup.semantics });
   if (condition !== undefined) return condition;
-  throw new InputError(`The usual facts do not tell ${describeHosts(wanted.map(({ id }) => id), among)} from the other hosts.`);
+  throw new InputError(
+    `The usual facts do not tell ${describeHosts(
+      wanted.map(({ id }) => id),
+      among,
+    )} from the other hosts.`,
+  );
 }

@@ -26,25 +26,37 @@ const shortName = (task: Task): string => task.module.replace(/^.*\./, '');
 
 function argumentText(task: Task, name: string): string | undefined {
   const argument = task.arguments.get(name);
-  return argument && (argument.node ? textOf(argument.node) : argument.location.file.slice(argument.location).replace(/^(["'])(.*)\1$/s, '$2'));
+  return (
+    argument && (argument.node ? textOf(argument.node) : argument.location.file.slice(argument.location).replace(/^(["'])(.*)\1$/s, '$2'))
+  );
 }
 
-const stateOf = (task: Task): string => (argumentText(task, 'state') ?? 'present').replace(/^installed$/, 'present').replace(/^removed$/, 'absent');
+const stateOf = (task: Task): string =>
+  (argumentText(task, 'state') ?? 'present').replace(/^installed$/, 'present').replace(/^removed$/, 'absent');
 
 /** Undefined unless they are all written out. */
 function namesOf(task: Task): string[] | undefined {
   const key = NAME_KEYS.find((each) => task.arguments.has(each)) ?? '';
   const { node } = task.arguments.get(key) ?? {};
-  const isLooped = task.loop !== undefined && /^(items|list|loop)$/.test(task.loop.lookup ?? 'loop') && argumentText(task, key)?.replace(/\s/g, '') === `{{${task.loop.variable}}}`;
+  const isLooped =
+    task.loop !== undefined &&
+    /^(items|list|loop)$/.test(task.loop.lookup ?? 'loop') &&
+    argumentText(task, key)?.replace(/\s/g, '') === `{{${task.loop.variable}}}`;
   const list = isLooped ? task.loop?.node : node;
-  const names = list?.kind === 'seq' ? itemsOf(list).map(textOf) : isLooped ? [undefined] : (argumentText(task, key)?.split(/\s*,\s*/) ?? [undefined]);
+  const names =
+    list?.kind === 'seq' ? itemsOf(list).map(textOf) : isLooped ? [undefined] : (argumentText(task, key)?.split(/\s*,\s*/) ?? [undefined]);
   const plain = names.flatMap((name) => (name === undefined || isTemplated(name) ? [] : [name]));
   return plain.length === names.length && (isLooped || !task.loop) ? plain : undefined;
 }
 
 function isInstall(item: TaskItem | undefined): item is Task {
-  return item?.kind === 'task' && /^(package|apt|yum|dnf5?|zypper|pacman|apk)$/.test(shortName(item)) && packageModule(shortName(item)) !== undefined
-    && item.computedArgs.length === 0 && namesOf(item) !== undefined;
+  return (
+    item?.kind === 'task' &&
+    /^(package|apt|yum|dnf5?|zypper|pacman|apk)$/.test(shortName(item)) &&
+    packageModule(shortName(item)) !== undefined &&
+    item.computedArgs.length === 0 &&
+    namesOf(item) !== undefined
+  );
 }
 
 /** Only tests of facts can stand apart: before 2.19 every condition of a map is evaluated, whatever the earlier ones say. */
@@ -58,29 +70,36 @@ function eitherOf(tasks: readonly Task[]): string[] {
   const alternatives = tasks.map(conditionsOf);
   if (alternatives.some((each) => each.length === 0)) return [];
   const texts = [...new Set(alternatives.map((each) => each.map(asOperand).join(' and ')))];
-  return texts.length === 1 ? (alternatives[0] ?? []) : [texts.map((text) => (/\s(and|if)\s/.test(text) ? `(${text})` : text)).join(' or ')];
+  return texts.length === 1
+    ? (alternatives[0] ?? [])
+    : [texts.map((text) => (/\s(and|if)\s/.test(text) ? `(${text})` : text)).join(' or ')];
 }
 
 /** The lines of the keywords that all the tasks share. Any other cannot be kept. */
 function sharedKeywords(tasks: readonly Task[]): string[] {
-  const isOwn = (task: Task, key: string): boolean => ['name', 'when', 'args', 'loop', 'loop_control', task.module].includes(key) || key.startsWith('with_');
+  const isOwn = (task: Task, key: string): boolean =>
+    ['name', 'when', 'args', 'loop', 'loop_control', task.module].includes(key) || key.startsWith('with_');
   const entries = tasks.flatMap((task) => task.node.entries.filter(({ key }) => !isOwn(task, String(key.value))));
   return [...groupBy(entries, ({ key }) => key.value)].map(([key, all]) => {
     const [text = '', ...others] = new Set(all.map(entryText));
-    if (all.length < tasks.length || others.length > 0) throw new InputError(`The tasks differ in \`${String(key)}\`, which one task cannot keep.`);
+    if (all.length < tasks.length || others.length > 0)
+      throw new InputError(`The tasks differ in \`${String(key)}\`, which one task cannot keep.`);
     return text;
   });
 }
 
 function optionLines(tasks: readonly Task[]): string[] {
-  const names = new Set(tasks.flatMap((task) => [...task.arguments.keys()]).filter((name) => name !== 'state' && !NAME_KEYS.includes(name)));
+  const names = new Set(
+    tasks.flatMap((task) => [...task.arguments.keys()]).filter((name) => name !== 'state' && !NAME_KEYS.includes(name)),
+  );
   return [...names].map((name) => {
     const having = tasks.filter((task) => task.arguments.has(name));
     const [value, ...others] = new Set(having.map((task) => argumentText(task, name)));
     const isLiteral = /^(\d+|yes|no|true|false)$/i.test(value ?? '');
-    if (value !== undefined && others.length === 0 && having.length === tasks.length) return `  ${name}: ${isLiteral ? value : formatScalar(value)}`;
-    if (!CACHE_OPTIONS.has(name) || others.length > 0
-      || !isLiteral) throw new InputError(`The tasks differ in the option \`${name}\`, which one task cannot keep.`);
+    if (value !== undefined && others.length === 0 && having.length === tasks.length)
+      return `  ${name}: ${isLiteral ? value : formatScalar(value)}`;
+    if (!CACHE_OPTIONS.has(name) || others.length > 0 || !isLiteral)
+      throw new InputError(`The tasks differ in the option \`${name}\`, which one task cannot keep.`);
     const literal = (value ?? '').toLowerCase().replace('yes', 'true').replace('no', 'false');
     const condition = eitherOf(having).map(asOperand).join(' and ');
     return `  ${name}: ${condition ? formatScalar(`{{ ${literal} if ${condition} else omit }}`, 'double') : literal}`;
@@ -90,18 +109,30 @@ function optionLines(tasks: readonly Task[]): string[] {
 function propose({ project, role, cursor: { file } }: Place, list: YamlSeq, tasks: readonly [Task, ...Task[]]): Proposal {
   const first = itemSpan(list, list.items.indexOf(tasks[0].node));
   const span = { start: first.start, end: file.lineSpan(file.positionAt(tasks.at(-1)?.node.end ?? 0).line).end };
-  const comments = commentsIn(file, span, tasks.map(({ node }) => node));
+  const comments = commentsIn(
+    file,
+    span,
+    tasks.map(({ node }) => node),
+  );
   const commentsOf = (task: Task): string[] => {
     const from = blockSpan(file, tasks[tasks.indexOf(task) - 1]?.node ?? { start: 0, end: 0 }).end;
-    return comments.filter(({ start }) => (task === tasks[0] || start >= from) && start < blockSpan(file, task.node).end).map(({ text }) => text);
+    return comments
+      .filter(({ start }) => (task === tasks[0] || start >= from) && start < blockSpan(file, task.node).end)
+      .map(({ text }) => text);
   };
-  const uses = tasks.flatMap((task) => (namesOf(task) ?? []).map((name, index) => ({ name, task, comments: index === 0 ? commentsOf(task) : [] })));
-  const entries = [...groupBy(uses, ({ name }) => name)].map(([name, all]): NewEntry =>
-    ({ name, conditions: eitherOf(all.map(({ task }) => task)), comments: all.flatMap((each) => each.comments) }));
+  const uses = tasks.flatMap((task) =>
+    (namesOf(task) ?? []).map((name, index) => ({ name, task, comments: index === 0 ? commentsOf(task) : [] })),
+  );
+  const entries = [...groupBy(uses, ({ name }) => name)].map(([name, all]): NewEntry => ({
+    name,
+    conditions: eitherOf(all.map(({ task }) => task)),
+    comments: all.flatMap((each) => each.comments),
+  }));
   const mapName = freeMapName(project, [role?.name ?? 'play']);
   const [state, shared] = [stateOf(tasks[0]), sharedKeywords(tasks)];
   const title = state === 'absent' ? 'Remove packages' : TITLE;
-  if (shared.some((text) => text.startsWith('vars:'))) throw new InputError('The tasks have `vars` of their own, which the map would not see.');
+  if (shared.some((text) => text.startsWith('vars:')))
+    throw new InputError('The tasks have `vars` of their own, which the map would not see.');
   const lines = [
     `name: ${title}`,
     `${tasks.some(({ module }) => module.includes('.')) ? 'ansible.builtin.' : ''}package:`,
@@ -123,8 +154,10 @@ function propose({ project, role, cursor: { file } }: Place, list: YamlSeq, task
     changesMap: true,
     // Where the module cannot work, it is all one which package is the first to fail.
     allowsPackage: ({ before, after }) => [before, after].every((each) => each?.step.deciding.fault?.kind === 'module'),
-    allowsTask: ({ before, after }) => (!before || comesFrom(before, old)) && (!after || isNew(after))
-      && (after?.verdict !== 'fails' || after.deciding.fault?.kind === 'module'),
+    allowsTask: ({ before, after }) =>
+      (!before || comesFrom(before, old)) &&
+      (!after || isNew(after)) &&
+      (after?.verdict !== 'fails' || after.deciding.fault?.kind === 'module'),
     objection(before, after) {
       const managers = (steps: typeof before.steps): string =>
         [...new Set(steps.flatMap(({ runs }) => runs.flatMap(({ packages = [] }) => packages.map(({ manager }) => manager))))].join(', ');
@@ -151,6 +184,9 @@ export const installTasksToMap: Refactoring = {
     while (joins(items[to + 1])) to++;
     const [first, ...rest] = items.slice(from, to + 1).filter(isInstall);
     if (!first || rest.length === 0 || [first, ...rest].every(({ when }) => when.length === 0)) return undefined;
-    return { title: `Turn these ${rest.length + 1} install tasks into a package map`, propose: () => propose(place, list, [first, ...rest]) };
+    return {
+      title: `Turn these ${rest.length + 1} install tasks into a package map`,
+      propose: () => propose(place, list, [first, ...rest]),
+    };
   },
 };

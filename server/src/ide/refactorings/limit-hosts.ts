@@ -32,21 +32,25 @@ function entryEdit({ node, form }: PackageMap, entry: YamlEntry, condition: stri
     return edit([{ start: key.end, end, text: `:${file.text.slice(value.end, end)}${text.replaceAll('\n', file.eol + indentOf(key))}` }]);
   };
   const isEmpty = value.kind === 'scalar' ? value.value === null : (value.kind === 'seq' ? value.items : value.entries).length === 0;
-  if (isEmpty && !node.flow) return block(form === 'conditions' ? conditionsValue([condition], listIndentOf(node)) : `\n  enabled: ${conditionItem(condition)}`);
+  if (isEmpty && !node.flow)
+    return block(form === 'conditions' ? conditionsValue([condition], listIndentOf(node)) : `\n  enabled: ${conditionItem(condition)}`);
   if (value.kind === 'seq') return edit(addItem(value, conditionItem(condition), 0));
   if (value.kind === 'scalar') throw new InputError(`The conditions of \`${textOf(key)}\` are no list.`);
   const enabled = value.entry('enabled');
   if (!enabled) return edit(addEntry(value, 'enabled', conditionItem(condition), 0));
   const old = /^\{\{((?:(?!\}\}).)*)\}\}$/s.exec(textOf(enabled.value) ?? '');
-  if (!old?.[1] || enabled.value.kind !== 'scalar'
-    || !isWrittenIn(value, enabled)) throw new InputError(`\`enabled\` of \`${textOf(key)}\` is not one expression of its own.`);
-  return edit(replaceInScalar(enabled.value, { start: 0, end: old[0].length }, `{{ ${asOperand(condition)} and ${asOperand(old[1].trim())} }}`));
+  if (!old?.[1] || enabled.value.kind !== 'scalar' || !isWrittenIn(value, enabled))
+    throw new InputError(`\`enabled\` of \`${textOf(key)}\` is not one expression of its own.`);
+  return edit(
+    replaceInScalar(enabled.value, { start: 0, end: old[0].length }, `{{ ${asOperand(condition)} and ${asOperand(old[1].trim())} }}`),
+  );
 }
 
 function limitEntry(analysis: Analysis, map: PackageMap, entry: YamlEntry, condition: string, isOut: (host: Host) => boolean): Proposal {
   const name = textOf(entry.key);
   const consumers = new Set(analysis.plans.map((plan) => consumerOf(plan, map)?.task.name));
-  const count = (plan: HostPlan): number => packagesOf(plan).filter((each) => each.name === name && consumers.has(each.step.task.name)).length;
+  const count = (plan: HostPlan): number =>
+    packagesOf(plan).filter((each) => each.name === name && consumers.has(each.step.task.name)).length;
   return {
     edits: [entryEdit(map, entry, condition)],
     changesMap: true,
@@ -54,7 +58,8 @@ function limitEntry(analysis: Analysis, map: PackageMap, entry: YamlEntry, condi
     allowsPackage: (change, host) => isOut(host) && change.name === name && !change.after,
     // A task that is left with no packages may be skipped, or run for nothing.
     allowsTask: ({ before, after }, host) => isOut(host) && consumers.has(before?.task.name ?? '\0') && after?.verdict !== 'fails',
-    objection: (before, after) => (isOut(after.host) && count(after) > 0 && count(after) >= count(before) ? `\`${name}\` would still be there` : undefined),
+    objection: (before, after) =>
+      isOut(after.host) && count(after) > 0 && count(after) >= count(before) ? `\`${name}\` would still be there` : undefined,
   };
 }
 
@@ -83,8 +88,11 @@ function limiting(id: string, words: string, keepsChosen: boolean): Refactoring 
       const { owner, file, offset, keys } = place.cursor;
       const { map, entry } = mapAt(place) ?? {};
       // Not on every line of every task, or the editor's light bulb would never go out.
-      const isAtHead = owner && (file.positionAt(owner.node.start).line === file.positionAt(offset).line
-        || keys.at(-1) === 'when' || place.cursor.scalar?.value === 'when');
+      const isAtHead =
+        owner &&
+        (file.positionAt(owner.node.start).line === file.positionAt(offset).line ||
+          keys.at(-1) === 'when' ||
+          place.cursor.scalar?.value === 'when');
       const item = isAtHead ? owner : undefined;
       const what = item ? `this ${item.kind}` : map && entry ? textOf(entry.key) : undefined;
       if (what === undefined) return undefined;

@@ -33,7 +33,9 @@ export function selectionOf(name: string): string {
 
 export function conditionItem(condition: string): string {
   // Single quotes need no escape inside YAML's double ones.
-  const text = condition.replace(/'(?:\\.|[^'\\])*'|"((?:\\.|[^"\\])*)"/g, (string, inner?: string) => (inner === undefined || /['\\]/.test(inner) ? string : `'${inner}'`));
+  const text = condition.replace(/'(?:\\.|[^'\\])*'|"((?:\\.|[^"\\])*)"/g, (string, inner?: string) =>
+    inner === undefined || /['\\]/.test(inner) ? string : `'${inner}'`,
+  );
   return formatScalar(`{{ ${text} }}`, 'double');
 }
 
@@ -47,7 +49,8 @@ export function conditionsValue(conditions: readonly string[], indent = '  ', fl
 export function listIndentOf(map: YamlMap): string {
   for (const { key, value } of map.written) {
     if (value.kind === 'seq' && !value.flow && value.start > key.start) return indentOf(value).slice(indentOf(key).length);
-    if (value.kind === 'map' && !value.flow && value.start > key.start && value.written.some((each) => each.value.kind === 'seq')) return listIndentOf(value);
+    if (value.kind === 'map' && !value.flow && value.start > key.start && value.written.some((each) => each.value.kind === 'seq'))
+      return listIndentOf(value);
   }
   return '  ';
 }
@@ -67,9 +70,14 @@ export interface NewEntry {
 
 /** The value of a new map, for `addEntry`. */
 export function mapValue(entries: readonly NewEntry[]): string {
-  return [...entries].sort((a, b) => compareNames(a.name, b.name)).map(({ name, conditions, comments }) =>
-    [...new Set(comments)].map((comment) => `\n  ${comment}`)
-      .join('') + `\n  ${formatScalar(name)}:${conditions.length > 0 ? '' : ' '}${conditionsValue(conditions, '    ')}`).join('');
+  return [...entries]
+    .sort((a, b) => compareNames(a.name, b.name))
+    .map(
+      ({ name, conditions, comments }) =>
+        [...new Set(comments)].map((comment) => `\n  ${comment}`).join('') +
+        `\n  ${formatScalar(name)}:${conditions.length > 0 ? '' : ' '}${conditionsValue(conditions, '    ')}`,
+    )
+    .join('');
 }
 
 /** `pkgs`, unless the project has that already. */
@@ -96,24 +104,44 @@ export function addRoleVariables(role: Role, variables: readonly (readonly [name
     const edits = variables.flatMap(([name, value]) => addEntry(root, name, value));
     return { path, edits: edits.map((edit, index) => (index === 0 ? { ...edit, text: file.eol + edit.text } : edit)) };
   }
-  if (root?.kind === 'map' && root.entries.length === 0) return { path, edits: [{ start: root.start, end: root.end, text: text.trimEnd().replaceAll('\n', file.eol) }] };
-  if (root && (root.kind !== 'scalar' || root.value !== null)) throw new InputError('vars/main.yml is not written as a block of variables.');
+  if (root?.kind === 'map' && root.entries.length === 0)
+    return { path, edits: [{ start: root.start, end: root.end, text: text.trimEnd().replaceAll('\n', file.eol) }] };
+  if (root && (root.kind !== 'scalar' || root.value !== null))
+    throw new InputError('vars/main.yml is not written as a block of variables.');
   const end = /^\.\.\.\s*$/m.exec(file.text)?.index ?? file.text.length;
-  return { path, edits: [{ start: end, end, text: (/(^|\n)$/.test(file.text.slice(0, end)) ? text : `\n${text}`).replaceAll('\n', file.eol) }] };
+  return {
+    path,
+    edits: [{ start: end, end, text: (/(^|\n)$/.test(file.text.slice(0, end)) ? text : `\n${text}`).replaceAll('\n', file.eol) }],
+  };
 }
 
 /** The `os` of the structured form for exactly the `wanted` hosts. */
 export function structuredOs(wanted: readonly Host[], among: readonly Host[]): Record<string, unknown> {
   const isWhole = (fact: string, value: string): boolean => among.every((host) => factOf(fact)(host) !== value || wanted.includes(host));
   const families = [...new Set(wanted.map(factOf('os_family')))].filter((family) => isWhole('os_family', family));
-  const rest = groupBy(wanted.filter((host) => !families.includes(factOf('os_family')(host))), factOf('distribution'));
+  const rest = groupBy(
+    wanted.filter((host) => !families.includes(factOf('os_family')(host))),
+    factOf('distribution'),
+  );
   const distributions = [...rest].map(([name, hosts]) => {
     const majors = [...new Set(hosts.map(factOf('distribution_major_version')))];
-    const isShared = among.some((host) => !wanted.includes(host) && factOf('distribution')(host) === name
-      && majors.includes(factOf('distribution_major_version')(host)));
-    return [name, isWhole('distribution', name) ? {} : isShared ? { versions: [...new Set(hosts.map(factOf('distribution_version')))] } : { major_versions: majors }];
+    const isShared = among.some(
+      (host) =>
+        !wanted.includes(host) && factOf('distribution')(host) === name && majors.includes(factOf('distribution_major_version')(host)),
+    );
+    return [
+      name,
+      isWhole('distribution', name)
+        ? {}
+        : isShared
+          ? { versions: [...new Set(hosts.map(factOf('distribution_version')))] }
+          : { major_versions: majors },
+    ];
   });
-  return { families: families.length > 0 ? families : undefined, distributions: distributions.length > 0 ? Object.fromEntries(distributions) : undefined };
+  return {
+    families: families.length > 0 ? families : undefined,
+    distributions: distributions.length > 0 ? Object.fromEntries(distributions) : undefined,
+  };
 }
 
 /** In parentheses where `and` would bind tighter than it does. */

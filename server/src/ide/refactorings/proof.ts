@@ -41,12 +41,13 @@ export function onEveryHost(setup: Setup): Analysis {
 
 function checkSyntax(before: Workspace, after: Workspace, { edits }: Proposal): void {
   const brokenSites = (document: YamlDocument | undefined): number =>
-    (document?.root ? sitesOf(document.root).filter(({ errors }) => errors.length > 0).length : 0);
+    document?.root ? sitesOf(document.root).filter(({ errors }) => errors.length > 0).length : 0;
   for (const { path } of edits.filter((each) => !isTemplateFile(each.path))) {
     const [old, document] = [before.document(path), after.document(path)];
     if (old?.problems[0]) throw new InputError(`${baseName(path)} has a syntax error. Mend that first.`);
     if (document?.problems[0]) throw new InputError(`${baseName(path)} would no longer be valid YAML: ${document.problems[0].message}`);
-    if (edits.length === 1 && brokenSites(document) > brokenSites(old)) throw new InputError(`The Jinja in ${baseName(path)} would no longer be valid.`);
+    if (edits.length === 1 && brokenSites(document) > brokenSites(old))
+      throw new InputError(`The Jinja in ${baseName(path)} would no longer be valid.`);
   }
 }
 
@@ -66,10 +67,12 @@ function optionsBehind(conditions: readonly string[], plans: readonly HostPlan[]
 }
 
 const isOpen = (option: Assumption): boolean => option.kind === 'variable' && option.value instanceof Unknown;
-const madeDefinite = (option: Assumption): Assumption => (isOpen(option) ? { kind: 'variable', name: option.name, value: 'something-else' } : option);
+const madeDefinite = (option: Assumption): Assumption =>
+  isOpen(option) ? { kind: 'variable', name: option.name, value: 'something-else' } : option;
 
 function distinctOptions(all: readonly Options[]): Options[] {
-  const isSame = (a: Options, b: Options): boolean => a.length === b.length && a.every((one) => b.some((other) => isSameAssumption(one, other)));
+  const isSame = (a: Options, b: Options): boolean =>
+    a.length === b.length && a.every((one) => b.some((other) => isSameAssumption(one, other)));
   return all.filter((each, index) => all.findIndex((other) => isSame(each, other)) === index);
 }
 
@@ -94,7 +97,8 @@ function describeTask({ title, before, after, changedArguments }: TaskChange): s
   const fault = after?.deciding.fault;
   if (changedArguments.length > 0) return `"${title}" would get another \`${changedArguments.join('`, `')}\``;
   if (after?.verdict === 'fails' && fault) return `"${title}" would fail: ${fault.message.replace(/\.$/, '')}`;
-  if (after?.verdict === 'depends') return `"${title}" would depend on ${(after.deciding.doubt ?? after.deciding.input)?.text ?? 'a real run'}`;
+  if (after?.verdict === 'depends')
+    return `"${title}" would depend on ${(after.deciding.doubt ?? after.deciding.input)?.text ?? 'a real run'}`;
   return `"${title}" would ${!after ? 'no longer run' : before ? `run, and not ${before.verdict === 'fails' ? 'fail' : 'depend on a real run'}` : 'now run'}`;
 }
 
@@ -104,7 +108,9 @@ function differences(proposal: Proposal, before: HostPlan, after: HostPlan): str
   const failsAnyway = (change: TaskChange): boolean => change.before?.verdict === 'fails' && change.after?.verdict === 'fails';
   const changed = tasks.filter((each) => !failsAnyway(each) && !proposal.allowsTask?.(each, host));
   const failing = changed.filter((each) => each.after?.verdict === 'fails');
-  const refused = after.problems.find(({ kind, message }) => kind === 'refused' && !before.problems.some((each) => each.message === message));
+  const refused = after.problems.find(
+    ({ kind, message }) => kind === 'refused' && !before.problems.some((each) => each.message === message),
+  );
   // A failure explains all the rest.
   if (failing.length > 0) return failing.slice(0, 1).map(describeTask);
   const lost = packages.filter((each) => !proposal.allowsPackage?.(each, host)).map(describePackage);
@@ -114,9 +120,17 @@ function differences(proposal: Proposal, before: HostPlan, after: HostPlan): str
 
 function refusal(found: readonly { text: string; host: Host }[], among: readonly Host[], circumstances: readonly string[]): InputError {
   const all = [...groupBy(found, ({ text }) => text)];
-  const shown = all.slice(0, MAX_DIFFERENCES_SHOWN).map(([text, where]) => `${text} (on ${describeHosts(where.map(({ host }) => host.id), among).replace(/^all$/, 'every host')})`);
+  const shown = all.slice(0, MAX_DIFFERENCES_SHOWN).map(
+    ([text, where]) =>
+      `${text} (on ${describeHosts(
+        where.map(({ host }) => host.id),
+        among,
+      ).replace(/^all$/, 'every host')})`,
+  );
   const more = all.length > shown.length ? `; and ${all.length - shown.length} more` : '';
-  return new InputError(`It would change what happens${circumstances.length > 0 ? ` with ${circumstances.join(', ')}` : ''}: ${shown.join('; ')}${more}.`);
+  return new InputError(
+    `It would change what happens${circumstances.length > 0 ? ` with ${circumstances.join(', ')}` : ''}: ${shown.join('; ')}${more}.`,
+  );
 }
 
 /**
@@ -150,8 +164,12 @@ export function* prove(own: Analysis, wide: Analysis, proposal: Proposal): Gener
   yield* own.work(true);
   const general = distinctOptions(own.variants.map(({ assumptions }) => assumptions));
   const [widest = []] = general;
-  const near = distinctOptions(optionsBehind(proposal.conditions ?? [], own.plans).flatMap((options) =>
-    [options, [...options, ...widest.filter((each) => isCompatible([each], options) && !options.some((other) => isSameAssumption(each, other)))]]));
+  const near = distinctOptions(
+    optionsBehind(proposal.conditions ?? [], own.plans).flatMap((options) => [
+      options,
+      [...options, ...widest.filter((each) => isCompatible([each], options) && !options.some((other) => isSameAssumption(each, other)))],
+    ]),
+  );
   // What options decide seldom differs between the releases of a distribution.
   const samples = [...groupBy(own.setup.hosts, ({ product }) => product).values()].flatMap((hosts) => hosts.slice(-1));
   const all = distinctOptions([...near.filter((each) => each.length <= 4), ...general, ...near]);

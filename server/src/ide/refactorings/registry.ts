@@ -16,7 +16,16 @@ import { structuredToConditions } from './structured-to-conditions';
 import { varsFilesToMap } from './vars-files-to-map';
 
 const REFACTORINGS: readonly Refactoring[] = [
-  extractTasks, splitAnd, oneFact, factsInFile, addPackage, varsFilesToMap, installTasksToMap, structuredToConditions, onlyOn, notOn,
+  extractTasks,
+  splitAnd,
+  oneFact,
+  factsInFile,
+  addPackage,
+  varsFilesToMap,
+  installTasksToMap,
+  structuredToConditions,
+  onlyOn,
+  notOn,
 ];
 
 export interface Outcome extends Evidence {
@@ -28,7 +37,9 @@ export interface Outcome extends Evidence {
 function placeAt(session: Session, path: string, span: Span): Place | undefined {
   const { workspace } = session;
   const target = session.targetFor(path);
-  const isSound = target && (isTemplateFile(path) || (!/\/files\//.test(path.slice(target.path.length)) && workspace.document(path)?.problems.length === 0));
+  const isSound =
+    target &&
+    (isTemplateFile(path) || (!/\/files\//.test(path.slice(target.path.length)) && workspace.document(path)?.problems.length === 0));
   const blanks = workspace.source(path)?.slice(span).search(/\S|$/) ?? 0;
   const cursor = isSound ? cursorAt(session, path, span.start + blanks) : undefined;
   return target && cursor && { project: target.project, role: target.role, cursor, span };

@@ -23,7 +23,11 @@ import { conditionsValue, listIndentOf, mapAt, selectionOf } from './map-text';
 import type { Proposal, Refactoring } from './refactoring';
 import { isWithin } from './task-text';
 
-const VERSION_FACTS = new Map([['major_versions', 'distribution_major_version'], ['versions', 'distribution_version'], ['releases', 'distribution_release']]);
+const VERSION_FACTS = new Map([
+  ['major_versions', 'distribution_major_version'],
+  ['versions', 'distribution_version'],
+  ['releases', 'distribution_release'],
+]);
 
 /** A number stays one, since it never matched a fact before either. */
 function literal(node: YamlNode): string {
@@ -37,7 +41,9 @@ function literal(node: YamlNode): string {
 function onlyKeys(node: YamlNode | undefined, keys: readonly string[]): YamlMap | undefined {
   const odd = mapOf(node)?.entries.find(({ key }) => !keys.includes(String(key.value)));
   if (odd) {
-    throw new InputError(`\`${textOf(odd.key)}\` on line ${odd.key.file.positionAt(odd.key.start).line + 1} is no key of the structured form, and would be lost.`);
+    throw new InputError(
+      `\`${textOf(odd.key)}\` on line ${odd.key.file.positionAt(odd.key.start).line + 1} is no key of the structured form, and would be lost.`,
+    );
   }
   return mapOf(node);
 }
@@ -45,24 +51,43 @@ function onlyKeys(node: YamlNode | undefined, keys: readonly string[]): YamlMap 
 function osConditions(node: YamlNode | undefined, style: SourceFile): string[] {
   const os = onlyKeys(node, ['families', 'distributions']);
   const oneOf = (fact: string, values: readonly YamlNode[]): string[] =>
-    (values.length === 0 ? [] : [`${factReference(fact, style)} ${values.length === 1 ? `== ${values.map(literal).join()}` : `in [${values.map(literal).join(', ')}]`}`]);
+    values.length === 0
+      ? []
+      : [
+          `${factReference(fact, style)} ${values.length === 1 ? `== ${values.map(literal).join()}` : `in [${values.map(literal).join(', ')}]`}`,
+        ];
   const distributions = (mapOf(os?.get('distributions'))?.entries ?? []).map(({ key, value }) => ({
-    key, versions: (onlyKeys(value, [...VERSION_FACTS.keys()])?.entries ?? [])
-      .flatMap((each) => oneOf(VERSION_FACTS.get(String(each.key.value)) ?? '', itemsOf(each.value))),
+    key,
+    versions: (onlyKeys(value, [...VERSION_FACTS.keys()])?.entries ?? []).flatMap((each) =>
+      oneOf(VERSION_FACTS.get(String(each.key.value)) ?? '', itemsOf(each.value)),
+    ),
   }));
   const alternatives = [
     oneOf('os_family', itemsOf(os?.get('families'))),
-    oneOf('distribution', distributions.filter(({ versions }) => versions.length === 0).map(({ key }) => key)),
-    ...distributions.filter(({ versions }) => versions.length > 0).map(({ key, versions }) => [...oneOf('distribution', [key]), versions.join(' or ')]),
+    oneOf(
+      'distribution',
+      distributions.filter(({ versions }) => versions.length === 0).map(({ key }) => key),
+    ),
+    ...distributions
+      .filter(({ versions }) => versions.length > 0)
+      .map(({ key, versions }) => [...oneOf('distribution', [key]), versions.join(' or ')]),
   ].filter((each) => each.length > 0);
   if (alternatives.length <= 1) return alternatives.flat();
-  return [alternatives.map((parts) => (parts.length > 1 ? `(${parts.map((part) => (part.includes(' or ') ? `(${part})` : part)).join(' and ')})` : parts.join())).join(' or ')];
+  return [
+    alternatives
+      .map((parts) =>
+        parts.length > 1 ? `(${parts.map((part) => (part.includes(' or ') ? `(${part})` : part)).join(' and ')})` : parts.join(),
+      )
+      .join(' or '),
+  ];
 }
 
 function conditionsOf({ value }: YamlEntry, style: SourceFile): string[] {
   const entry = onlyKeys(value, ['enabled', 'groups', 'os']);
   const enabled = entry?.get('enabled');
-  const groups = itemsOf(entry?.get('groups')).map((group) => `${literal(group)} in group_names`).join(' or ');
+  const groups = itemsOf(entry?.get('groups'))
+    .map((group) => `${literal(group)} in group_names`)
+    .join(' or ');
   const conditions = [...osConditions(entry?.get('os'), style), ...(groups ? [groups] : [])];
   if (enabled?.kind !== 'scalar' || enabled.value === null || enabled.value === true) return conditions;
   const expression = enabled.value === false ? undefined : soleExpression(templateOf(enabled), false);
@@ -80,7 +105,10 @@ function entryEdit(entry: YamlEntry, conditions: readonly string[], indent: stri
   const comments = commentsIn(file, replaced, [value]);
   const [beside] = comments.filter(({ start }) => start < lineEnd(key.end));
   const gap = beside ? (/\s*$/.exec(file.text.slice(key.end, beside.start))?.[0] ?? '') + beside.text : '';
-  const below = comments.filter((each) => each !== beside).map(({ text }) => `\n${indent}${text}`).join('');
+  const below = comments
+    .filter((each) => each !== beside)
+    .map(({ text }) => `\n${indent}${text}`)
+    .join('');
   const text = conditions.length === 0 ? `: []${gap}${below}` : `:${gap}${below}${conditionsValue(conditions, indent)}`;
   return { ...replaced, text: text.replaceAll('\n', file.eol + indentOf(key)) };
 }
@@ -93,17 +121,25 @@ function consumerEdit(task: Task, name: string): { edit: FileEdit; gone: Locatio
   if (target?.kind !== 'scalar') throw new InputError(`"${taskTitle(task)}" does not name its packages in one expression under \`name\`.`);
   const mentions = (where: Location, word: string): boolean => file.slice(where).search(wordPattern(word)) >= 0;
   const { loop } = task;
-  const loopEntries = loop && mentions(target, loop.variable) ? node.written.filter(({ key, value }) =>
-    value === loop.node || key.value === 'loop_control') : [];
+  const loopEntries =
+    loop && mentions(target, loop.variable)
+      ? node.written.filter(({ key, value }) => value === loop.node || key.value === 'loop_control')
+      : [];
   const when = node.entry('when');
   const ofItem = loop && loopEntries.length > 0 ? itemsOf(when?.value).filter((each) => mentions(each, loop.variable)) : [];
   const vars = mapOf(node.get('vars'));
   const gone: Location[] = [target, ...ofItem, ...loopEntries.map(({ value }) => value)];
   const usesOf = (word: string): number[] => [...file.slice(node).matchAll(wordPattern(word))].map(({ index }) => node.start + index);
   const unused: YamlEntry[] = [];
-  for (let more = true; more; ) {
-    const next = vars?.written.find((entry) => !unused.includes(entry) && usesOf(String(entry.key.value)).every((at) =>
-      [entry.span, ...gone].some((span) => touches(span, at)) || commentsIn(file, node, [node]).some((span) => touches(span, at))));
+  for (let more = true; more;) {
+    const next = vars?.written.find(
+      (entry) =>
+        !unused.includes(entry) &&
+        usesOf(String(entry.key.value)).every(
+          (at) =>
+            [entry.span, ...gone].some((span) => touches(span, at)) || commentsIn(file, node, [node]).some((span) => touches(span, at)),
+        ),
+    );
     if (next) {
       unused.push(next);
       gone.push({ file, ...next.span });
@@ -115,8 +151,9 @@ function consumerEdit(task: Task, name: string): { edit: FileEdit; gone: Locatio
   const edits = [
     { start: target.start, end: target.end, text: formatScalar(`{{ ${selectionOf(name)} }}`, 'double') },
     ...drops(node, loopEntries),
-    ...(ofItem.length > 0 && ofItem.length === itemsOf(when?.value).length ? drops(node, [when]) : ofItem.flatMap((item) =>
-      (when?.value.kind === 'seq' ? removeItem(when.value, item) : []))),
+    ...(ofItem.length > 0 && ofItem.length === itemsOf(when?.value).length
+      ? drops(node, [when])
+      : ofItem.flatMap((item) => (when?.value.kind === 'seq' ? removeItem(when.value, item) : []))),
     ...(unused.length === vars?.written.length ? drops(node, [node.entry('vars')]) : drops(vars, unused)),
   ];
   return { edit: { path: file.path, edits }, gone };
@@ -129,11 +166,16 @@ function taskRemoval({ node }: Task): FileEdit {
 }
 
 function propose(project: Project, map: PackageMap, analysis: Analysis): Proposal {
-  const { node, definition: { name } } = map;
+  const {
+    node,
+    definition: { name },
+  } = map;
   const consumers = [...new Set(analysis.plans.flatMap((plan) => consumerOf(plan, map)?.task ?? []))];
   const [consumer] = consumers;
   if (!consumer) throw new InputError(`No task that installs \`${name}\` was found, so it cannot be changed along with the map.`);
-  const unknown = analysis.plans.map((plan) => consumerOf(plan, map)?.runs.find((run) => run.unknownPackages)?.unknownPackages).find(Boolean);
+  const unknown = analysis.plans
+    .map((plan) => consumerOf(plan, map)?.runs.find((run) => run.unknownPackages)?.unknownPackages)
+    .find(Boolean);
   if (unknown) throw new InputError(`What "${taskTitle(consumer)}" installs depends on ${unknown.text}, so nothing can be proved.`);
   const changes = consumers.map((task) => consumerEdit(task, name));
   const checks = new Set<Task>();
@@ -145,7 +187,10 @@ function propose(project: Project, map: PackageMap, analysis: Analysis): Proposa
     if (role && role !== project.roleOf(node.file.path) && role.variables('vars').has(name)) continue;
     const task = tasksIn(project, use.file).find((each) => isWithin(each.node, use));
     if (task && /(^|\.)validate$/.test(task.module) && !task.register) checks.add(task);
-    else throw new InputError(`${fileAndLine(project.root, use)} also ${use.access === 'read' ? 'reads' : 'defines'} \`${name}\`, and expects the structured form.`);
+    else
+      throw new InputError(
+        `${fileAndLine(project.root, use)} also ${use.access === 'read' ? 'reads' : 'defines'} \`${name}\`, and expects the structured form.`,
+      );
   }
   const converted = node.written.map((entry) => ({ entry, conditions: conditionsOf(entry, consumer.node.file) }));
   const edits = converted.map(({ entry, conditions }) => entryEdit(entry, conditions, listIndentOf(node)));
@@ -154,9 +199,12 @@ function propose(project: Project, map: PackageMap, analysis: Analysis): Proposa
     conditions: converted.flatMap(({ conditions }) => conditions),
     changesMap: true,
     // Without its loop, the task also runs on a host that has no packages to get.
-    allowsTask: ({ before, after }) => (before ? checks.has(before.task)
-      && !after : consumers.some((task) => task.name === after?.task.name) && after?.verdict === 'runs'),
-    note: checks.size > 0 ? `${[...checks].map((task) => `"${taskTitle(task)}"`).join(', ')} checked the structured form and was removed. Its schema is no longer needed.` : undefined,
+    allowsTask: ({ before, after }) =>
+      before ? checks.has(before.task) && !after : consumers.some((task) => task.name === after?.task.name) && after?.verdict === 'runs',
+    note:
+      checks.size > 0
+        ? `${[...checks].map((task) => `"${taskTitle(task)}"`).join(', ')} checked the structured form and was removed. Its schema is no longer needed.`
+        : undefined,
   };
 }
 
@@ -166,6 +214,9 @@ export const structuredToConditions: Refactoring = {
   offer(place) {
     const map = mapAt(place)?.map;
     if (map?.form !== 'structured' || map.node.flow || map.node.entries.length !== map.node.written.length) return undefined;
-    return { title: `Turn ${map.definition.name} into lists of conditions`, propose: ({ analysis }) => propose(place.project, map, analysis) };
+    return {
+      title: `Turn ${map.definition.name} into lists of conditions`,
+      propose: ({ analysis }) => propose(place.project, map, analysis),
+    };
   },
 };

@@ -40,7 +40,8 @@ function listsOf(role: Role, name: string, { plans }: Analysis): List[] {
   for (const plan of plans) {
     const [winner] = plan.scope.bindings(name).filter(({ definition }) => lists.some(({ entry }) => entry.key === definition.location));
     const list = lists.find(({ entry }) => entry.key === winner?.definition.location);
-    if (list && winner?.doubt) throw new InputError(`Whether ${plan.host.title} loads ${baseName(list.root.file.path)} depends on ${winner.doubt.text}.`);
+    if (list && winner?.doubt)
+      throw new InputError(`Whether ${plan.host.title} loads ${baseName(list.root.file.path)} depends on ${winner.doubt.text}.`);
     list?.hosts.push(plan.host);
   }
   return lists;
@@ -54,7 +55,9 @@ function packagesIn({ root: { file }, entry }: List): { name: string; comments: 
   return itemsOf(value).map((item, index, all) => {
     const name = textOf(item);
     if (value.kind !== 'seq' || name === undefined || isTemplated(name)) {
-      throw new InputError(`\`${textOf(key)}\` in ${baseName(file.path)} is not a list of plain names, and the keys of a map are not templated.`);
+      throw new InputError(
+        `\`${textOf(key)}\` in ${baseName(file.path)} is not a list of plain names, and the keys of a map are not templated.`,
+      );
     }
     const end = index === all.length - 1 ? Infinity : file.lineSpan(file.positionAt(itemSpan(value, index).end).line).end;
     const own = comments.filter(({ start }) => done <= start && start < end);
@@ -79,33 +82,49 @@ function onlyReorders({ before, after, changedArguments }: TaskChange): boolean 
     const value = step?.deciding.args?.get(name);
     return Array.isArray(value) ? [...new Set(value.map((each) => repr(each)))].sort().join() : undefined;
   };
-  return after?.module === 'set_fact' && changedArguments.length > 0
-    && changedArguments.every((name) => sorted(before, name) !== undefined && sorted(before, name) === sorted(after, name));
+  return (
+    after?.module === 'set_fact' &&
+    changedArguments.length > 0 &&
+    changedArguments.every((name) => sorted(before, name) !== undefined && sorted(before, name) === sorted(after, name))
+  );
 }
 
 function propose({ project, cursor }: Place, role: Role, name: string, analysis: Analysis): Proposal {
   const all = listsOf(role, name, analysis);
   const isMain = ({ root }: List): boolean => role.entryFiles('vars').includes(root.file.path);
   const lists = all.filter((list) => list.hosts.length > 0 || isMain(list));
-  if (lists.filter(({ hosts }) => hosts.length > 0).length < 2) throw new InputError(`No two hosts of the catalog get \`${name}\` from different files.`);
+  if (lists.filter(({ hosts }) => hosts.length > 0).length < 2)
+    throw new InputError(`No two hosts of the catalog get \`${name}\` from different files.`);
   // A host that has no vars file never gets as far as the packages.
-  const among = analysis.plans.filter((plan) =>
-    asFarAsItGets(plan, false) === plan || lists.some(({ hosts }) => hosts.includes(plan.host))).map(({ host }) => host);
+  const among = analysis.plans
+    .filter((plan) => asFarAsItGets(plan, false) === plan || lists.some(({ hosts }) => hosts.includes(plan.host)))
+    .map(({ host }) => host);
   const style = project.read(mainVarsPath(role));
-  const file = [style, ...role.files('tasks').map((path) => project.read(path))].find((each) => each?.text.includes('ansible_')) ?? cursor.file;
-  const packages = lists.flatMap((list) => packagesIn(list).map((each) => ({ ...each, hosts: list.hosts }))).filter(({ hosts }) => hosts.length > 0);
+  const file =
+    [style, ...role.files('tasks').map((path) => project.read(path))].find((each) => each?.text.includes('ansible_')) ?? cursor.file;
+  const packages = lists
+    .flatMap((list) => packagesIn(list).map((each) => ({ ...each, hosts: list.hosts })))
+    .filter(({ hosts }) => hosts.length > 0);
   const entries = [...groupBy(packages, (each) => each.name)].map(([key, where]): NewEntry => {
     const wanted = among.filter((host) => where.some(({ hosts }) => hosts.includes(host)));
-    return { name: key, conditions: [conditionFor(analysis, wanted, among, file) ?? []].flat(), comments: where.flatMap(({ comments }) => comments) };
+    return {
+      name: key,
+      conditions: [conditionFor(analysis, wanted, among, file) ?? []].flat(),
+      comments: where.flatMap(({ comments }) => comments),
+    };
   });
   if (entries.length === 0) throw new InputError(`\`${name}\` is empty on every host.`);
   const mapName = freeMapName(project, [name.replace(PACKAGE_WORD, '$1').replace(/^_+|_+$/g, '') || role.name]);
   const selection = formatScalar(`{{ ${selectionOf(mapName)} }}`, 'double');
   const main = lists.find(isMain);
-  const inPlace = main && { path: main.root.file.path, edits: [{ start: main.entry.key.end, end: main.entry.span.end, text: `: ${selection}` }] };
+  const inPlace = main && {
+    path: main.root.file.path,
+    edits: [{ start: main.entry.key.end, end: main.entry.span.end, text: `: ${selection}` }],
+  };
   const added = addRoleVariables(role, [[mapName, mapValue(entries)], ...(main ? [] : [[name, selection] as const])]);
   const left = all.filter((list) => !lists.includes(list)).map(({ root }) => baseName(root.file.path));
-  const shown = left.length > MAX_FILES_NAMED ? [...left.slice(0, MAX_FILES_NAMED - 1), `${left.length - MAX_FILES_NAMED + 1} more files`] : left;
+  const shown =
+    left.length > MAX_FILES_NAMED ? [...left.slice(0, MAX_FILES_NAMED - 1), `${left.length - MAX_FILES_NAMED + 1} more files`] : left;
   const lacksIt = (plan: HostPlan): boolean =>
     plan.scope.bindings(name).length === 0 && plan.steps.some(({ deciding }) => deciding.fault?.message.includes(name));
   const failed = analysis.plans.filter(lacksIt).map(({ host }) => host.id);
@@ -113,10 +132,14 @@ function propose({ project, cursor }: Place, role: Role, name: string, analysis:
     edits: together(...lists.filter((list) => list !== main).map(removal), ...(inPlace ? [inPlace] : []), added) ?? [],
     changesMap: true,
     allowsTask: (change, host) => failed.includes(host.id) || onlyReorders(change),
-    note: [
-      left.length > 0 && `\`${name}\` stays in ${shown.join(', ')}, which no host of the catalog loads. There it still beats the map.`,
-      failed.length > 0 && `On ${describeHosts(failed, analysis.setup.hosts)} the role failed for lack of \`${name}\`, which is now an empty list there.`,
-    ].filter(Boolean).join(' ') || undefined,
+    note:
+      [
+        left.length > 0 && `\`${name}\` stays in ${shown.join(', ')}, which no host of the catalog loads. There it still beats the map.`,
+        failed.length > 0 &&
+          `On ${describeHosts(failed, analysis.setup.hosts)} the role failed for lack of \`${name}\`, which is now an empty list there.`,
+      ]
+        .filter(Boolean)
+        .join(' ') || undefined,
   };
 }
 
@@ -124,12 +147,16 @@ export const varsFilesToMap: Refactoring = {
   id: 'vars-files-to-map',
   kind: 'rewrite',
   offer(place) {
-    const { role, cursor: { file, document, offset } } = place;
+    const {
+      role,
+      cursor: { file, document, offset },
+    } = place;
     const entry = mapOf(document?.root)?.entries.find(({ span }) => span.start <= offset && offset <= span.end);
     const name = textOf(entry?.key) ?? '';
     if (!role || entry?.value.kind !== 'seq' || !PACKAGE_WORD.test(name) || !role.files('vars').includes(file.path)) return undefined;
     const isElsewhere = role.files('vars').some((path) => path !== file.path && role.project.read(path)?.text.includes(`${name}:`));
-    return isElsewhere ? { title: `Turn the per-OS lists of ${name} into a package map`, propose: ({ analysis }) =>
-      propose(place, role, name, analysis) } : undefined;
+    return isElsewhere
+      ? { title: `Turn the per-OS lists of ${name} into a package map`, propose: ({ analysis }) => propose(place, role, name, analysis) }
+      : undefined;
   },
 };

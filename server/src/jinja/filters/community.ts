@@ -25,13 +25,24 @@ function removeKeys(value: Value, matches: (key: Value) => boolean): Value {
   if (Array.isArray(value)) return value.map((item) => removeKeys(item, matches));
   if (value instanceof Unknown && ['list', 'dict', undefined].includes(value.traits.type)) return derive(value, value.traits.type);
   if (!(value instanceof Dict)) return value;
-  return new Dict(dictOf(value).entries().flatMap(([key, member]) => (matches(key) ? [] : [[key, removeKeys(member, matches)] as const])));
+  return new Dict(
+    dictOf(value)
+      .entries()
+      .flatMap(([key, member]) => (matches(key) ? [] : [[key, removeKeys(member, matches)] as const])),
+  );
 }
 
 function keysOfEach(keeps: boolean, doc: string): Plugin {
   return plugin("target, matching_parameter='equal'", 'list', doc, (_, value, target, mode = 'equal') => {
     const matches = keyMatcher(target, mode);
-    return listOf(value).map((item) => new Dict(dictOf(item).entries().filter(([key]) => matches(key) === keeps)));
+    return listOf(value).map(
+      (item) =>
+        new Dict(
+          dictOf(item)
+            .entries()
+            .filter(([key]) => matches(key) === keeps),
+        ),
+    );
   });
 }
 
@@ -42,16 +53,30 @@ function counter(value: Value): Dict {
 }
 
 export const communityFilters = (): Plugins => ({
-  'community.general.json_query json_query': plugin('expr', 'any', 'What a JMESPath query finds in the value.',
-    (_, value, query) => jsonQuery(value, stringOf(query))),
-  'community.general.version_sort': plugin('reverse=false', 'list', 'Versions in order, compared part by part.',
-    (_, value, reverse = false) => sortedBy(itemsOf(value), (item) => looseParts(stringOf(item)), flagOf(reverse))),
+  'community.general.json_query json_query': plugin('expr', 'any', 'What a JMESPath query finds in the value.', (_, value, query) =>
+    jsonQuery(value, stringOf(query)),
+  ),
+  'community.general.version_sort': plugin(
+    'reverse=false',
+    'list',
+    'Versions in order, compared part by part.',
+    (_, value, reverse = false) => sortedBy(itemsOf(value), (item) => looseParts(stringOf(item)), flagOf(reverse)),
+  ),
   'community.general.dict': plugin('', 'dict', 'A list of pairs as a dict.', (_, value) => dictFrom(value)),
-  'community.general.dict_kv': plugin('key', 'dict', 'A dict that holds the value under this key.',
-    (_, value, key) => new Dict([[keyOf(key), value]]), { unknowns: true }),
+  'community.general.dict_kv': plugin(
+    'key',
+    'dict',
+    'A dict that holds the value under this key.',
+    (_, value, key) => new Dict([[keyOf(key), value]]),
+    { unknowns: true },
+  ),
   'community.general.counter': plugin('', 'dict', 'How often each item occurs.', (_, value) => counter(value)),
   'community.general.keep_keys': keysOfEach(true, 'Each dict of a list with only these keys.'),
   'community.general.remove_keys': keysOfEach(false, 'Each dict of a list without these keys.'),
-  'ansible.utils.remove_keys': plugin("target, matching_parameter='equality'", 'any', 'The value without these keys, at any depth.',
-    (_, value, target, mode = 'equality') => removeKeys(known(value), keyMatcher(target, mode))),
+  'ansible.utils.remove_keys': plugin(
+    "target, matching_parameter='equality'",
+    'any',
+    'The value without these keys, at any depth.',
+    (_, value, target, mode = 'equality') => removeKeys(known(value), keyMatcher(target, mode)),
+  ),
 });

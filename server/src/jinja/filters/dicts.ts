@@ -92,24 +92,45 @@ function rekey(value: Value, key: Value, duplicates: Value): Value {
 }
 
 export const jinjaDictFilters = (): Plugins => ({
-  items: plugin('', 'list', "A dict's pairs of key and value.",
-    (_, value) => (value instanceof Undefined ? [] : entriesOf(value, tuple)), { markers: 'old', readsItems: 'values' }),
+  items: plugin('', 'list', "A dict's pairs of key and value.", (_, value) => (value instanceof Undefined ? [] : entriesOf(value, tuple)), {
+    markers: 'old',
+    readsItems: 'values',
+  }),
   attr: plugin('name', 'member', "An object's attribute; never a dict's key.", (c, value, name) => {
     if (value instanceof PyObject) return getAttribute(c, value, stringOf(name));
-    return methodOf(c, value, stringOf(name)) ??
-      new Undefined(stringOf(name), { container: value, key: name, message: `${described(value)} has no attribute ${brief(name)}` });
+    return (
+      methodOf(c, value, stringOf(name)) ??
+      new Undefined(stringOf(name), { container: value, key: name, message: `${described(value)} has no attribute ${brief(name)}` })
+    );
   }),
 });
 
 export const dictFilters = (): Plugins => ({
-  dict2items: plugin("key_name='key', value_name='value'", 'list', 'A dict as a list of `{key, value}` dicts.',
+  dict2items: plugin(
+    "key_name='key', value_name='value'",
+    'list',
+    'A dict as a list of `{key, value}` dicts.',
     (_, value, keyName = 'key', valueName = 'value') =>
-    entriesOf(value, ([key, member]) => new Dict().set(keyOf(keyName), key).set(keyOf(valueName), touch(member)))),
-  items2dict: plugin("key_name='key', value_name='value'", 'dict', 'A list of `{key, value}` dicts as one dict.',
-    (_, value, keyName = 'key', valueName = 'value') => itemsToDict(value, keyName, valueName)),
-  combine: plugin("*dicts, recursive=false, list_merge='replace'", 'dict', 'The dicts merged into one; later ones win.',
+      entriesOf(value, ([key, member]) => new Dict().set(keyOf(keyName), key).set(keyOf(valueName), touch(member))),
+  ),
+  items2dict: plugin(
+    "key_name='key', value_name='value'",
+    'dict',
+    'A list of `{key, value}` dicts as one dict.',
+    (_, value, keyName = 'key', valueName = 'value') => itemsToDict(value, keyName, valueName),
+  ),
+  combine: plugin(
+    "*dicts, recursive=false, list_merge='replace'",
+    'dict',
+    'The dicts merged into one; later ones win.',
     (_, value, others, recursive = false, listMerge = 'replace') =>
-    combine([value, ...listOf(others)], flagOf(recursive), stringOf(listMerge)), { unknowns: true }),
-  rekey_on_member: plugin("key, duplicates='error'", 'dict', 'A dict of the items, each under the value of one of its keys.',
-    (_, value, key, duplicates = 'error') => rekey(value, key, duplicates)),
+      combine([value, ...listOf(others)], flagOf(recursive), stringOf(listMerge)),
+    { unknowns: true },
+  ),
+  rekey_on_member: plugin(
+    "key, duplicates='error'",
+    'dict',
+    'A dict of the items, each under the value of one of its keys.',
+    (_, value, key, duplicates = 'error') => rekey(value, key, duplicates),
+  ),
 });

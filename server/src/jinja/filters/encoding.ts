@@ -46,8 +46,12 @@ function toYaml(value: Value, indent: Value, flow: Value, options: Dict): string
   const entries = (dict: Dict): [Value, Value][] => (new Set(dict.keys().map(typeName)).size > 1 ? dict.entries() : ordered(dict));
   const flag = (name: string): boolean => flagOf(options.get(name) ?? false);
   const text = writeYaml(serializable(value), {
-    indent: spaces, width: width < 0 ? Infinity : width > 2 * spaces ? width : 80, flow: flow === null ? null : flagOf(flow),
-    explicitStart: flag('explicit_start'), explicitEnd: flag('explicit_end'), entries,
+    indent: spaces,
+    width: width < 0 ? Infinity : width > 2 * spaces ? width : 80,
+    flow: flow === null ? null : flagOf(flow),
+    explicitStart: flag('explicit_start'),
+    explicitEnd: flag('explicit_end'),
+    entries,
   });
   checkText(text.length);
   return text;
@@ -64,7 +68,8 @@ function fromYaml({ resolver }: Context, text: string): Value {
   try {
     return plainData(resolver.options.parseYaml(text));
   } catch (error) {
-    throw error instanceof TemplateError || error instanceof Unknown ? error
+    throw error instanceof TemplateError || error instanceof Unknown
+      ? error
       : valueError(`not YAML: ${error instanceof Error ? error.message : brief(text)}`);
   }
 }
@@ -136,27 +141,52 @@ const KEEPS_TEXT = { keepsText: true } as const;
 
 export const jinjaEncodingFilters = (): Plugins => ({
   tojson: plugin('indent=none', 'str', 'The value as JSON with sorted keys, safe to put in HTML.', (_, value, indent = null) =>
-    toJson(value, indent, true, new Dict()).replace(/[<>&']/g, (char) => `\\u00${char.charCodeAt(0).toString(16)}`)),
+    toJson(value, indent, true, new Dict()).replace(/[<>&']/g, (char) => `\\u00${char.charCodeAt(0).toString(16)}`),
+  ),
   pprint: plugin('', 'str', 'The value as Python would print it.', prettyPrint),
   urlencode: plugin('', 'str', 'Text escaped for a URL, or a dict as a query string.', (_, value) => urlEncode(value)),
 });
 
 export const encodingFilters = (): Plugins => ({
-  to_json: plugin('indent=none, sort_keys=false, **options', 'str', 'The value as JSON.',
-    (_, value, indent = null, sorted = false, options) => toJson(value, indent, sorted, dictOf(options)), KEEPS_TEXT),
-  to_nice_json: plugin('indent=4, sort_keys=true, **options', 'str', 'The value as indented JSON with sorted keys.',
-    (_, value, indent = 4, sorted = true, options) =>
-    toJson(value, indent, sorted, dictOf(options).copy().set('separators', [',', ': '])), KEEPS_TEXT),
+  to_json: plugin(
+    'indent=none, sort_keys=false, **options',
+    'str',
+    'The value as JSON.',
+    (_, value, indent = null, sorted = false, options) => toJson(value, indent, sorted, dictOf(options)),
+    KEEPS_TEXT,
+  ),
+  to_nice_json: plugin(
+    'indent=4, sort_keys=true, **options',
+    'str',
+    'The value as indented JSON with sorted keys.',
+    (_, value, indent = 4, sorted = true, options) => toJson(value, indent, sorted, dictOf(options).copy().set('separators', [',', ': '])),
+    KEEPS_TEXT,
+  ),
   from_json: plugin('**options', 'any', 'The value that a JSON text holds.', (_, value) => parseJson(stringOf(value))),
-  to_yaml: plugin('indent=2, default_flow_style=none, **options', 'str',
+  to_yaml: plugin(
+    'indent=2, default_flow_style=none, **options',
+    'str',
     'The value as YAML, with the innermost lists and dicts in brackets.',
-    (_, value, indent = 2, flow = null, options) => toYaml(value, indent, flow, dictOf(options)), KEEPS_TEXT),
-  to_nice_yaml: plugin('indent=4, default_flow_style=false, **options', 'str', 'The value as YAML in block style.',
-    (_, value, indent = 4, flow = false, options) => toYaml(value, indent, flow, dictOf(options)), KEEPS_TEXT),
-  from_yaml: plugin('', 'any', 'The value that a YAML text holds.',
-    (c, value) => (typeof value === 'string' ? fromYaml(c, value) : value), { markers: 'old' }),
+    (_, value, indent = 2, flow = null, options) => toYaml(value, indent, flow, dictOf(options)),
+    KEEPS_TEXT,
+  ),
+  to_nice_yaml: plugin(
+    'indent=4, default_flow_style=false, **options',
+    'str',
+    'The value as YAML in block style.',
+    (_, value, indent = 4, flow = false, options) => toYaml(value, indent, flow, dictOf(options)),
+    KEEPS_TEXT,
+  ),
+  from_yaml: plugin(
+    '',
+    'any',
+    'The value that a YAML text holds.',
+    (c, value) => (typeof value === 'string' ? fromYaml(c, value) : value),
+    { markers: 'old' },
+  ),
   from_yaml_all: plugin('', 'any', 'The list of the documents in a YAML text.', (c, value) =>
-    (typeof value === 'string' ? fromYamlAll(c, value) : value === null && c.dialect.native ? [] : value)),
+    typeof value === 'string' ? fromYamlAll(c, value) : value === null && c.dialect.native ? [] : value,
+  ),
   b64encode: textFilter("encoding='utf-8', urlsafe=false", 'The text in Base64.', (text, encoding = 'utf-8', urlSafe = false) => {
     const encoded = Buffer.from(text, encodingOf(encoding)).toString('base64');
     checkText(encoded.length);
@@ -176,8 +206,13 @@ export const encodingFilters = (): Plugins => ({
     if (result === undefined) throw valueError(`a URL has no part ${brief(part)}`);
     return result;
   }),
-  to_datetime: plugin("format='%Y-%m-%d %H:%M:%S'", 'any', 'The date and time that a text holds.',
-    (_, value, format = '%Y-%m-%d %H:%M:%S') => parseTime(stringOf(value), stringOf(format))),
-  strftime: plugin('second=none, utc=false', 'str', 'A time, or the current one, in this format.',
-    (_, value, second, utc) => strftime(stringOf(value), second, utc)),
+  to_datetime: plugin(
+    "format='%Y-%m-%d %H:%M:%S'",
+    'any',
+    'The date and time that a text holds.',
+    (_, value, format = '%Y-%m-%d %H:%M:%S') => parseTime(stringOf(value), stringOf(format)),
+  ),
+  strftime: plugin('second=none, utc=false', 'str', 'A time, or the current one, in this format.', (_, value, second, utc) =>
+    strftime(stringOf(value), second, utc),
+  ),
 });

@@ -38,8 +38,10 @@ function length(value: Value): Value {
 
 function end(value: Value, which: 'first' | 'last'): Value {
   if (value instanceof PartialList && !value.open && !value.members.some((member) => isMarker(member.value))) {
-    const choices =
-      [...value.members.map((member) => member.value), ...(value.members.every((member) => member.doubt) ? [noItem([], which)] : [])];
+    const choices = [
+      ...value.members.map((member) => member.value),
+      ...(value.members.every((member) => member.doubt) ? [noItem([], which)] : []),
+    ];
     return choices.reduce((a, b) => join(a, b, value.cause));
   }
   const item = itemsOf(value).at(which === 'first' ? 0 : -1);
@@ -111,8 +113,10 @@ function slice(items: Value[], count: number, fill: Value): Value {
   spend(count);
   const [size, longer] = [Math.floor(items.length / count), items.length % count];
   const start = (column: number): number => column * size + Math.min(column, longer);
-  return Array.from({ length: count },
-    (_, at) => [...items.slice(start(at), start(at + 1)), ...(fill !== null && at >= longer ? [fill] : [])]);
+  return Array.from({ length: count }, (_, at) => [
+    ...items.slice(start(at), start(at + 1)),
+    ...(fill !== null && at >= longer ? [fill] : []),
+  ]);
 }
 
 function subelements(source: Value, path: Value, skipMissing: boolean): Value {
@@ -166,51 +170,94 @@ function relisted(value: Value, change: (members: readonly Member[]) => readonly
 
 export const jinjaListFilters = (): Plugins => ({
   'length count': plugin('', 'int', 'The number of items, keys or characters.', (_, value) => length(value), { unknowns: true }),
-  list: plugin('', 'list', "The items as a list: a dict's keys, a string's characters.", (c, value) => {
-    if (value instanceof PartialList || (typeName(value) === 'list' && !c.mutates)) return value;
-    return relisted(value, (members) => members);
-  }, { unknowns: true, readsItems: true }),
+  list: plugin(
+    '',
+    'list',
+    "The items as a list: a dict's keys, a string's characters.",
+    (c, value) => {
+      if (value instanceof PartialList || (typeName(value) === 'list' && !c.mutates)) return value;
+      return relisted(value, (members) => members);
+    },
+    { unknowns: true, readsItems: true },
+  ),
   first: plugin('', 'member', 'The first item; undefined if there is none.', (_, value) => end(value, 'first'), { unknowns: true }),
   last: plugin('', 'member', 'The last item; undefined if there is none.', (_, value) => end(value, 'last'), { unknowns: true }),
-  reverse: plugin('', 'any', 'The items, or the text, backwards.', (_, value) => {
-    if (!(value instanceof PartialList) && typeof known(value) === 'string') return reversed(stringOf(value));
-    return relisted(value, (members) => members.toReversed());
-  }, { unknowns: true, readsItems: true }),
-  join: plugin("d='', attribute=none", 'str', 'The items as one text, with the separator between them.',
+  reverse: plugin(
+    '',
+    'any',
+    'The items, or the text, backwards.',
+    (_, value) => {
+      if (!(value instanceof PartialList) && typeof known(value) === 'string') return reversed(stringOf(value));
+      return relisted(value, (members) => members.toReversed());
+    },
+    { unknowns: true, readsItems: true },
+  ),
+  join: plugin(
+    "d='', attribute=none",
+    'str',
+    'The items as one text, with the separator between them.',
     (c, value, separator = '', attribute = null) => {
-    const between = textOf(separator);
-    return concatenate(itemsOf(value).map(pathGetter(c, attribute)).flatMap((item, at) => (at === 0 ? [item] : [between, item])));
-  }),
+      const between = textOf(separator);
+      return concatenate(
+        itemsOf(value)
+          .map(pathGetter(c, attribute))
+          .flatMap((item, at) => (at === 0 ? [item] : [between, item])),
+      );
+    },
+  ),
   sum: plugin('attribute=none, start=0', 'any', 'The total of the items, or of one attribute of each.', sum),
-  batch: plugin('linecount, fill_with=none', 'list', 'The items in lists of this size.',
-    (_, value, size, fill = null) => batch(itemsOf(value), intOf(size), fill)),
-  slice: plugin('slices, fill_with=none', 'list', 'The items in this many lists.',
-    (_, value, count, fill = null) => slice(itemsOf(value), intOf(count), fill)),
+  batch: plugin('linecount, fill_with=none', 'list', 'The items in lists of this size.', (_, value, size, fill = null) =>
+    batch(itemsOf(value), intOf(size), fill),
+  ),
+  slice: plugin('slices, fill_with=none', 'list', 'The items in this many lists.', (_, value, count, fill = null) =>
+    slice(itemsOf(value), intOf(count), fill),
+  ),
 });
 
 export const listFilters = (): Plugins => ({
-  flatten: plugin('levels=none, skip_nulls=true', 'list', 'The items of nested lists as one list, without nulls.',
-    (_, value, levels = null, skipNulls = true) =>
-      flatten(value, levels === null ? Infinity : realOf(levels), flagOf(skipNulls)), { unknowns: true }),
+  flatten: plugin(
+    'levels=none, skip_nulls=true',
+    'list',
+    'The items of nested lists as one list, without nulls.',
+    (_, value, levels = null, skipNulls = true) => flatten(value, levels === null ? Infinity : realOf(levels), flagOf(skipNulls)),
+    { unknowns: true },
+  ),
   zip: plugin('*lists, strict=false', 'list', 'The lists side by side, as long as the shortest.', (_, value, others, strict = false) => {
     const lists = [value, ...listOf(others)].map(itemsOf);
     if (flagOf(strict) && lists.some((list) => list.length !== lists[0]?.length)) throw valueError('the lists differ in length');
     return zip(lists).map(tuple);
   }),
-  zip_longest: plugin('*lists, fillvalue=none', 'list', 'The lists side by side, as long as the longest.',
-    (_, value, others, fill = null) => zip([value, ...listOf(others)].map(itemsOf), fill).map(tuple)),
-  product: plugin('*lists, repeat=1', 'list', 'Every combination of one item from each list.',
-    (_, value, others, times = 1) => product(listOf(arithmetic('*', [value, ...listOf(others)], intOf(times))).map(itemsOf)).map(tuple)),
-  permutations: plugin('r=none', 'list', 'Every ordering of this many items.',
-    (_, value, size = null) => arrangements(itemsOf(value), optionalInt(size) ?? itemsOf(value).length, true)),
-  combinations: plugin('r', 'list', 'Every choice of this many items.',
-    (_, value, size) => arrangements(itemsOf(value), intOf(size), false)),
-  subelements: plugin('subelements, skip_missing=false', 'list', 'Pairs of a dict and each item of the list under one of its keys.',
-    (_, value, path, skip = false) => subelements(value, path, flagOf(skip))),
-  extract: plugin('container, morekeys=none', 'member', 'What the container holds under this key, and then under the further keys.',
-    extract, { unknowns: true }),
-  random: plugin('start=none, step=none, seed=none', 'member', 'A random item, or a random int below this one.',
-    (_, value) => random(value)),
+  zip_longest: plugin(
+    '*lists, fillvalue=none',
+    'list',
+    'The lists side by side, as long as the longest.',
+    (_, value, others, fill = null) => zip([value, ...listOf(others)].map(itemsOf), fill).map(tuple),
+  ),
+  product: plugin('*lists, repeat=1', 'list', 'Every combination of one item from each list.', (_, value, others, times = 1) =>
+    product(listOf(arithmetic('*', [value, ...listOf(others)], intOf(times))).map(itemsOf)).map(tuple),
+  ),
+  permutations: plugin('r=none', 'list', 'Every ordering of this many items.', (_, value, size = null) =>
+    arrangements(itemsOf(value), optionalInt(size) ?? itemsOf(value).length, true),
+  ),
+  combinations: plugin('r', 'list', 'Every choice of this many items.', (_, value, size) =>
+    arrangements(itemsOf(value), intOf(size), false),
+  ),
+  subelements: plugin(
+    'subelements, skip_missing=false',
+    'list',
+    'Pairs of a dict and each item of the list under one of its keys.',
+    (_, value, path, skip = false) => subelements(value, path, flagOf(skip)),
+  ),
+  extract: plugin(
+    'container, morekeys=none',
+    'member',
+    'What the container holds under this key, and then under the further keys.',
+    extract,
+    { unknowns: true },
+  ),
+  random: plugin('start=none, step=none, seed=none', 'member', 'A random item, or a random int below this one.', (_, value) =>
+    random(value),
+  ),
   shuffle: plugin('seed=none', 'any', 'The items in random order.', (_, value) => {
     if (!Array.isArray(value) && typeof value !== 'string' && !(value instanceof Dict)) return value;
     const items = itemsOf(value);

@@ -23,7 +23,16 @@ function withDefault({ dialect }: Context, value: Value, fallback: Value = '', b
 function ternary(_: Context, value: Value, yes: Value, no: Value, none: Value = null): Value {
   if (value === null && none !== null) return none instanceof Unknown ? join(none, no, none.cause) : none;
   const truth = truthy(value);
-  const result = truth instanceof Unknown ? either(truth, () => yes, () => no) : truth ? yes : no;
+  const result =
+    truth instanceof Unknown
+      ? either(
+          truth,
+          () => yes,
+          () => no,
+        )
+      : truth
+        ? yes
+        : no;
   return value instanceof Unknown && !value.traits.type && none !== null ? join(result, none, value.cause) : result;
 }
 
@@ -58,17 +67,26 @@ function typeDebug({ dialect }: Context, value: Value): Value {
 const STRING_CLASSES = ['str', 'AnsibleUnicode', 'AnsibleUnsafeText'];
 
 export const jinjaLogicFilters = (): Plugins => ({
-  'default d': plugin("default_value='', boolean=false", 'any',
+  'default d': plugin(
+    "default_value='', boolean=false",
+    'any',
     'The value, or the default if it is undefined (with `true`: or empty, false or null).',
-    withDefault, { markers: true, unknowns: true }),
+    withDefault,
+    { markers: true, unknowns: true },
+  ),
 });
 
 export const logicFilters = (): Plugins => ({
-  bool: plugin('', 'bool', "True for `true`, 1, `'yes'`, `'on'`, `'true'` and `'1'` in any case; false for the rest.",
-    bool, { unknowns: true }),
-  ternary: plugin('true_val, false_val, none_val=none', 'any', 'The first argument if the value is truthy, else the second.',
-    ternary, { markers: true, unknowns: true }),
-  mandatory: plugin('msg=none', 'any', 'The value; it fails with the message if the value is undefined.',
-    mandatory, { markers: true, unknowns: true }),
+  bool: plugin('', 'bool', "True for `true`, 1, `'yes'`, `'on'`, `'true'` and `'1'` in any case; false for the rest.", bool, {
+    unknowns: true,
+  }),
+  ternary: plugin('true_val, false_val, none_val=none', 'any', 'The first argument if the value is truthy, else the second.', ternary, {
+    markers: true,
+    unknowns: true,
+  }),
+  mandatory: plugin('msg=none', 'any', 'The value; it fails with the message if the value is undefined.', mandatory, {
+    markers: true,
+    unknowns: true,
+  }),
   type_debug: plugin('', 'str', "The name of the value's Python type.", typeDebug, { markers: true }),
 });

@@ -70,29 +70,57 @@ function answer(net: Network, query: string, value: Value): Value {
   const range = usable(net);
   if (!range && /(?<!size)_usable$/.test(query)) throw valueError(`${brief(value)} is no network`);
   switch (query) {
-    case '': return net.hasPrefix ? net.cidr() : net.text();
-    case 'address': case 'ip': return isHost || (net.bits === 128 && size > 1n) ? net.text() : null;
-    case 'host': return size <= 2n || address !== first ? net.cidr() : null;
-    case 'address/prefix': case 'host/prefix': return size <= 2n || (address !== first && address !== last) ? net.cidr() : false;
-    case 'bool': return true;
-    case 'cidr': return net.cidr();
-    case 'net': return size > 1n && address === first ? net.cidr() : null;
-    case 'network': case 'network_id': return net.text(first);
-    case 'subnet': case 'network/prefix': return net.cidr(first);
-    case 'netmask': return net.text((1n << BigInt(net.bits)) - size);
-    case 'hostmask': case 'wildcard': return net.text(size - 1n);
-    case 'broadcast': return size > 2n ? net.text(last) : null;
-    case 'prefix': return net.prefix;
-    case 'size': return integer(size);
-    case 'size_usable': return range ? integer(range[1] - range[0] + 1n) : 0;
-    case 'first_usable': return range ? net.text(range[0]) : null;
-    case 'last_usable': return range ? net.text(range[1]) : null;
-    case 'range_usable': return range ? `${net.text(range[0])}-${net.text(range[1])}` : null;
-    case 'next_usable': return range && address < range[1] ? net.text(address + 1n) : null;
-    case 'previous_usable': return range && address > range[0] ? net.text(address - 1n) : null;
-    case 'version': return net.bits === 32 ? 4 : 6;
-    case 'type': return size > 1n && address === first ? 'network' : 'address';
-    case 'wrap': return net.bits === 32 ? value : `[${net.text()}]${net.hasPrefix ? `/${net.prefix}` : ''}`;
+    case '':
+      return net.hasPrefix ? net.cidr() : net.text();
+    case 'address':
+    case 'ip':
+      return isHost || (net.bits === 128 && size > 1n) ? net.text() : null;
+    case 'host':
+      return size <= 2n || address !== first ? net.cidr() : null;
+    case 'address/prefix':
+    case 'host/prefix':
+      return size <= 2n || (address !== first && address !== last) ? net.cidr() : false;
+    case 'bool':
+      return true;
+    case 'cidr':
+      return net.cidr();
+    case 'net':
+      return size > 1n && address === first ? net.cidr() : null;
+    case 'network':
+    case 'network_id':
+      return net.text(first);
+    case 'subnet':
+    case 'network/prefix':
+      return net.cidr(first);
+    case 'netmask':
+      return net.text((1n << BigInt(net.bits)) - size);
+    case 'hostmask':
+    case 'wildcard':
+      return net.text(size - 1n);
+    case 'broadcast':
+      return size > 2n ? net.text(last) : null;
+    case 'prefix':
+      return net.prefix;
+    case 'size':
+      return integer(size);
+    case 'size_usable':
+      return range ? integer(range[1] - range[0] + 1n) : 0;
+    case 'first_usable':
+      return range ? net.text(range[0]) : null;
+    case 'last_usable':
+      return range ? net.text(range[1]) : null;
+    case 'range_usable':
+      return range ? `${net.text(range[0])}-${net.text(range[1])}` : null;
+    case 'next_usable':
+      return range && address < range[1] ? net.text(address + 1n) : null;
+    case 'previous_usable':
+      return range && address > range[0] ? net.text(address - 1n) : null;
+    case 'version':
+      return net.bits === 32 ? 4 : 6;
+    case 'type':
+      return size > 1n && address === first ? 'network' : 'address';
+    case 'wrap':
+      return net.bits === 32 ? value : `[${net.text()}]${net.hasPrefix ? `/${net.prefix}` : ''}`;
   }
   if (/^-?\d+$/.test(query)) {
     const nth = BigInt(query) + (query.startsWith('-') ? last + 1n : first);
@@ -133,18 +161,26 @@ function nthHost(value: Value, index: Value): Value {
 }
 
 function named(name: string, signature: string, doc: string, run: (value: Value, ...args: Value[]) => Value): [string, Plugin] {
-  return [`ansible.utils.${name} ansible.netcommon.${name} ${name}`,
-    plugin(signature, 'any', doc, (_, value, ...args) => run(whollyKnown(value), ...args))];
+  return [
+    `ansible.utils.${name} ansible.netcommon.${name} ${name}`,
+    plugin(signature, 'any', doc, (_, value, ...args) => run(whollyKnown(value), ...args)),
+  ];
 }
 
-export const networkFilters = (): Plugins => Object.fromEntries([
-  named('ipaddr', "query=''", 'The IP address or network if it is one, else false; or the part that the query names.',
-    (value, asked = '') => query(value, asked)),
-  named('ipv4', "query=''", 'Like `ipaddr`, for IPv4 only.', (value, asked = '') => query(value, asked, 32)),
-  named('ipv6', "query=''", 'Like `ipaddr`, for IPv6 only.', (value, asked = '') => query(value, asked, 128)),
-  named('ipwrap', '', 'An IPv6 address in brackets; anything else as it is.', wrap),
-  named('ipmath', 'amount', 'The address this many places further on.', add),
-  named('nthhost', 'query', 'The address at this position in a network.', nthHost),
-  named('network_in_network', 'test', 'Whether the network holds another network or address.',
-    (value, other) => required(value).holds(required(other))),
-]);
+export const networkFilters = (): Plugins =>
+  Object.fromEntries([
+    named(
+      'ipaddr',
+      "query=''",
+      'The IP address or network if it is one, else false; or the part that the query names.',
+      (value, asked = '') => query(value, asked),
+    ),
+    named('ipv4', "query=''", 'Like `ipaddr`, for IPv4 only.', (value, asked = '') => query(value, asked, 32)),
+    named('ipv6', "query=''", 'Like `ipaddr`, for IPv6 only.', (value, asked = '') => query(value, asked, 128)),
+    named('ipwrap', '', 'An IPv6 address in brackets; anything else as it is.', wrap),
+    named('ipmath', 'amount', 'The address this many places further on.', add),
+    named('nthhost', 'query', 'The address at this position in a network.', nthHost),
+    named('network_in_network', 'test', 'Whether the network holds another network or address.', (value, other) =>
+      required(value).holds(required(other)),
+    ),
+  ]);

@@ -78,29 +78,51 @@ function optionalText(value: Value): string | undefined {
 }
 
 export const jinjaNumberFilters = (): Plugins => ({
-  int: plugin('default=0, base=10', 'int', 'The value as an int, or the default if it is no number.',
-    (_, value, fallback = 0, base = 10) => toInt(value, fallback, base), { unknowns: true }),
-  float: plugin('default=0.0', 'float', 'The value as a float, or the default if it is no number.', (_, value, fallback = new Float(0)) => {
-    if (value instanceof Unknown) return derive(value, fallback instanceof Float ? 'float' : undefined);
-    const real = realFrom(value);
-    return real === undefined ? fallback : new Float(real);
-  }, { unknowns: true }),
+  int: plugin(
+    'default=0, base=10',
+    'int',
+    'The value as an int, or the default if it is no number.',
+    (_, value, fallback = 0, base = 10) => toInt(value, fallback, base),
+    { unknowns: true },
+  ),
+  float: plugin(
+    'default=0.0',
+    'float',
+    'The value as a float, or the default if it is no number.',
+    (_, value, fallback = new Float(0)) => {
+      if (value instanceof Unknown) return derive(value, fallback instanceof Float ? 'float' : undefined);
+      const real = realFrom(value);
+      return real === undefined ? fallback : new Float(real);
+    },
+    { unknowns: true },
+  ),
   abs: plugin('', 'any', 'The number without its sign.', (_, value) => signed(realOf(value) < 0 ? '-' : '+', value)),
-  round: plugin("precision=0, method='common'", 'any',
+  round: plugin(
+    "precision=0, method='common'",
+    'any',
     "The number rounded; a half goes to the even digit, unless the method is `'ceil'` or `'floor'`.",
-    (_, value, digits = 0, method = 'common') => round(value, intOf(digits), method)),
-  filesizeformat: plugin('binary=false', 'str', 'A number of bytes as `13.0 kB`.',
-    (_, value, binary = false) => fileSize(value, flagOf(binary))),
+    (_, value, digits = 0, method = 'common') => round(value, intOf(digits), method),
+  ),
+  filesizeformat: plugin('binary=false', 'str', 'A number of bytes as `13.0 kB`.', (_, value, binary = false) =>
+    fileSize(value, flagOf(binary)),
+  ),
 });
 
 export const numberFilters = (): Plugins => ({
   log: plugin('base=e', 'float', 'The logarithm.', (_, value, base = new Float(Math.E)) =>
-    finite(realOf(base) === 10 ? Math.log10(realOf(value)) : Math.log(realOf(value)) / Math.log(realOf(base)))),
+    finite(realOf(base) === 10 ? Math.log10(realOf(value)) : Math.log(realOf(value)) / Math.log(realOf(base))),
+  ),
   pow: plugin('y', 'float', 'The number raised to a power, as a float.', (_, value, power) => finite(realOf(value) ** realOf(power))),
   root: plugin('base=2', 'float', 'The square root, or another root.', (_, value, base = 2) =>
-    finite(realOf(base) === 2 ? Math.sqrt(realOf(value)) : realOf(value) ** (1 / realOf(base)))),
-  human_readable: plugin('isbits=false, unit=none', 'str', 'A number of bytes as `1.50 KB`.',
-    (_, value, isBits = false, unit = null) => humanReadable(realOf(value), flagOf(isBits), optionalText(unit))),
-  human_to_bytes: plugin('default_unit=none, isbits=false', 'int', 'A size such as `2G` as a number of bytes.',
-    (_, value, unit = null, isBits = false) => humanToBytes(textOf(value), optionalText(unit), flagOf(isBits))),
+    finite(realOf(base) === 2 ? Math.sqrt(realOf(value)) : realOf(value) ** (1 / realOf(base))),
+  ),
+  human_readable: plugin('isbits=false, unit=none', 'str', 'A number of bytes as `1.50 KB`.', (_, value, isBits = false, unit = null) =>
+    humanReadable(realOf(value), flagOf(isBits), optionalText(unit)),
+  ),
+  human_to_bytes: plugin(
+    'default_unit=none, isbits=false',
+    'int',
+    'A size such as `2G` as a number of bytes.',
+    (_, value, unit = null, isBits = false) => humanToBytes(textOf(value), optionalText(unit), flagOf(isBits)),
+  ),
 });

@@ -60,20 +60,28 @@ export const pathFilters = (): Plugins => ({
   dirname: pathFilter('str', 'A path without its last part.', (path) => splitPath(path, '/')[0]),
   splitext: pathFilter('any', 'A pair of the path without its extension, and the extension.', splitExtension),
   normpath: { ...pathFilter('str', 'A path without `.`, `..` and doubled slashes.', normalize), since: 15 },
-  path_join: plugin('', 'str', 'A list of parts as one path; an absolute part starts it anew.',
-    (_, value) => (typeof value === 'string' ? value : joinPaths(listOf(value).map(stringOf)))),
-  commonpath: plugin('', 'str', 'The longest folder that a list of paths share.',
-    (_, value) => commonPath(listOf(value).map(stringOf)), { since: 15 }),
-  relpath: plugin("start='.'", 'str', 'The path as seen from another folder.',
-    (_, value, start = '.') => relativePath(stringOf(value), stringOf(start))),
+  path_join: plugin('', 'str', 'A list of parts as one path; an absolute part starts it anew.', (_, value) =>
+    typeof value === 'string' ? value : joinPaths(listOf(value).map(stringOf)),
+  ),
+  commonpath: plugin('', 'str', 'The longest folder that a list of paths share.', (_, value) => commonPath(listOf(value).map(stringOf)), {
+    since: 15,
+  }),
+  relpath: plugin("start='.'", 'str', 'The path as seen from another folder.', (_, value, start = '.') =>
+    relativePath(stringOf(value), stringOf(start)),
+  ),
   realpath: pathFilter('str', 'The path with links followed, on the controller.', () => onController('the links', 'str')),
-  expanduser: pathFilter('str', "The path with a leading `~` replaced by the controller's home folder.",
-    (path) => (path.startsWith('~') ? onController('the home folder', 'str') : path)),
-  expandvars: pathFilter('str', "The text with the controller's `$VARIABLES` filled in.",
-    (path) => (path.includes('$') ? onController('the environment', 'str') : path)),
+  expanduser: pathFilter('str', "The path with a leading `~` replaced by the controller's home folder.", (path) =>
+    path.startsWith('~') ? onController('the home folder', 'str') : path,
+  ),
+  expandvars: pathFilter('str', "The text with the controller's `$VARIABLES` filled in.", (path) =>
+    path.includes('$') ? onController('the environment', 'str') : path,
+  ),
   fileglob: pathFilter('list', 'The files on the controller that match a wildcard.', () => onController('the files', 'list')),
   win_basename: pathFilter('str', 'The last part of a Windows path.', (path) => splitPath(splitDrive(path)[1], '\\/')[1]),
-  win_dirname: pathFilter('str', 'A Windows path without its last part.',
-    (path) => splitDrive(path)[0] + splitPath(splitDrive(path)[1], '\\/')[0]),
+  win_dirname: pathFilter(
+    'str',
+    'A Windows path without its last part.',
+    (path) => splitDrive(path)[0] + splitPath(splitDrive(path)[1], '\\/')[0],
+  ),
   win_splitdrive: pathFilter('any', 'A pair of the drive and the rest of a Windows path.', (path) => tuple(splitDrive(path))),
 });

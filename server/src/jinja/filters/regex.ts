@@ -11,14 +11,21 @@ export function regexOf(pattern: Value, ignoreCase: Value = false, multiline: Va
 }
 
 function replace(
-  { dialect }: Context, value: Value, pattern: Value = '', replacement: Value = '', ...options: (Value | undefined)[]
+  { dialect }: Context,
+  value: Value,
+  pattern: Value = '',
+  replacement: Value = '',
+  ...options: (Value | undefined)[]
 ): Value {
   const [ignoreCase, multiline, most, required] = options;
   if ((most !== undefined || required !== undefined) && dialect.minor < 17) {
     throw typeError('regex_replace takes a count only from ansible-core 2.17 on');
   }
-  const { text, count } =
-    regexOf(pattern, ignoreCase, multiline).replace(textOf(value), stringOf(replacement), intOf(most ?? 0) || Infinity);
+  const { text, count } = regexOf(pattern, ignoreCase, multiline).replace(
+    textOf(value),
+    stringOf(replacement),
+    intOf(most ?? 0) || Infinity,
+  );
   if (required && count !== intOf(required)) {
     throw valueError(`${brief(pattern)} should match ${brief(required)} times, and matches ${count} times`);
   }
@@ -39,19 +46,31 @@ function search(_: Context, value: Value, pattern: Value, references: Value, nam
 }
 
 function findAll(_: Context, value: Value, pattern: Value, multiline?: Value, ignoreCase?: Value): Value {
-  return regexOf(pattern, ignoreCase, multiline).findAll(textOf(value)).map(({ groups }) =>
-    (groups.length <= 2 ? (groups.at(-1) ?? '') : tuple(groups.slice(1).map((group) => group ?? ''))));
+  return regexOf(pattern, ignoreCase, multiline)
+    .findAll(textOf(value))
+    .map(({ groups }) => (groups.length <= 2 ? (groups.at(-1) ?? '') : tuple(groups.slice(1).map((group) => group ?? ''))));
 }
 
 export const regexFilters = (): Plugins => ({
-  regex_replace: plugin("pattern='', replacement='', ignorecase=false, multiline=false, count=0, mandatory_count=0", 'str',
-    'The text with each match replaced; `\\1` and `\\g<name>` stand for groups.', replace),
-  regex_search: plugin('regex, *groups, **options', 'any', 'The first match, or the list of the groups named; null if nothing matches.',
-    search),
+  regex_replace: plugin(
+    "pattern='', replacement='', ignorecase=false, multiline=false, count=0, mandatory_count=0",
+    'str',
+    'The text with each match replaced; `\\1` and `\\g<name>` stand for groups.',
+    replace,
+  ),
+  regex_search: plugin(
+    'regex, *groups, **options',
+    'any',
+    'The first match, or the list of the groups named; null if nothing matches.',
+    search,
+  ),
   regex_findall: plugin('regex, multiline=false, ignorecase=false', 'list', 'Every match, or its groups if the pattern has any.', findAll),
-  regex_escape: textFilter("re_type='python'", 'The text with the special characters of a regular expression escaped.',
+  regex_escape: textFilter(
+    "re_type='python'",
+    'The text with the special characters of a regular expression escaped.',
     (text, type = 'python') => {
-    if (type !== 'python' && type !== 'posix_basic') throw valueError(`re_type is 'python' or 'posix_basic', not ${brief(type)}`);
-    return text.replace(type === 'python' ? /[()[\]{}?*+\-|^$\\.&~# \t\n\r\v\f]/g : /[\].[^$*\\]/g, '\\$&');
-  }),
+      if (type !== 'python' && type !== 'posix_basic') throw valueError(`re_type is 'python' or 'posix_basic', not ${brief(type)}`);
+      return text.replace(type === 'python' ? /[()[\]{}?*+\-|^$\\.&~# \t\n\r\v\f]/g : /[\].[^$*\\]/g, '\\$&');
+    },
+  ),
 });

@@ -44,15 +44,18 @@ function selection(byAttribute: boolean, keeps: boolean, doc: string): Plugin {
     const rest = given.slice(byAttribute ? 1 : 0);
     const test = rest.length > 0 ? applier(context, 'test', rest, mappingOf(options)) : (item: Value): Value => item;
     const listing = listingOf(value);
-    return fromListing(keepMembers(listing, (item) => (keeps ? truthy(test(get(item))) : not(truthy(test(get(item)))))),
-      excludesOf(listing));
+    return fromListing(
+      keepMembers(listing, (item) => (keeps ? truthy(test(get(item))) : not(truthy(test(get(item)))))),
+      excludesOf(listing),
+    );
   };
   return plugin(byAttribute ? '*attribute_test_args, **options' : '*test_args, **options', 'list', doc, run, { unknowns: true });
 }
 
 export const selectFilters = (): Plugins => ({
-  map: plugin('*filter_args, **options', 'list', 'Each item put through a filter, or with `attribute=` one member of each.',
-    map, { unknowns: true }),
+  map: plugin('*filter_args, **options', 'list', 'Each item put through a filter, or with `attribute=` one member of each.', map, {
+    unknowns: true,
+  }),
   select: selection(false, true, 'The items that pass a test, or the truthy ones.'),
   reject: selection(false, false, 'The items that fail a test, or the falsy ones.'),
   selectattr: selection(true, true, 'The items whose attribute passes a test, or is truthy.'),

@@ -73,22 +73,37 @@ function intersect(a: Listing, b: Listing): Listing {
 }
 
 function setFilter(
-  doc: string, combine: (a: Listing, b: Listing) => Listing, excludes: (a: Listing, b: Listing) => readonly Value[] = () => [],
+  doc: string,
+  combine: (a: Listing, b: Listing) => Listing,
+  excludes: (a: Listing, b: Listing) => readonly Value[] = () => [],
 ): Plugin {
-  return plugin('other', 'list', doc, (_, value, other) => {
-    const [a, b] = [listingOf(value), listingOf(other)];
-    return fromListing(combine(a, b), excludes(a, b));
-  }, { unknowns: true });
+  return plugin(
+    'other',
+    'list',
+    doc,
+    (_, value, other) => {
+      const [a, b] = [listingOf(value), listingOf(other)];
+      return fromListing(combine(a, b), excludes(a, b));
+    },
+    { unknowns: true },
+  );
 }
 
 export const setFilters = (): Plugins => ({
-  unique: plugin('case_sensitive=none, attribute=none', 'list', 'The items without repeats, ignoring case unless told otherwise.',
-    unique, { unknowns: true }),
-  union: setFilter('The items that are in either list, each once.', (a, b) => distinct(concatListings(a, b)), (a, b) =>
-    [...excludesOf(a), ...excludesOf(b)].filter((item) => listingHolds(a, item) === false && listingHolds(b, item) === false)),
+  unique: plugin('case_sensitive=none, attribute=none', 'list', 'The items without repeats, ignoring case unless told otherwise.', unique, {
+    unknowns: true,
+  }),
+  union: setFilter(
+    'The items that are in either list, each once.',
+    (a, b) => distinct(concatListings(a, b)),
+    (a, b) => [...excludesOf(a), ...excludesOf(b)].filter((item) => listingHolds(a, item) === false && listingHolds(b, item) === false),
+  ),
   intersect: setFilter('The items that are in both lists, each once.', intersect, (a, b) => [...excludesOf(a), ...excludesOf(b)]),
-  difference: setFilter('The items that are not in the other list, each once.', difference, (a, b) =>
-    [...excludesOf(a), ...b.members.filter((member) => !member.doubt).map((member) => member.value)]),
-  symmetric_difference: setFilter('The items that are in just one of the lists.',
-    (a, b) => concatListings(difference(a, b), difference(b, a))),
+  difference: setFilter('The items that are not in the other list, each once.', difference, (a, b) => [
+    ...excludesOf(a),
+    ...b.members.filter((member) => !member.doubt).map((member) => member.value),
+  ]),
+  symmetric_difference: setFilter('The items that are in just one of the lists.', (a, b) =>
+    concatListings(difference(a, b), difference(b, a)),
+  ),
 });

@@ -60,15 +60,29 @@ function groupBy(context: Context, value: Value, attribute: Value, fallback: Val
 }
 
 export const jinjaSortFilters = (): Plugins => ({
-  sort: plugin('reverse=false, case_sensitive=false, attribute=none', 'list', 'The items in order, ignoring case unless told otherwise.',
-    sort, { unknowns: true, readsItems: true }),
+  sort: plugin(
+    'reverse=false, case_sensitive=false, attribute=none',
+    'list',
+    'The items in order, ignoring case unless told otherwise.',
+    sort,
+    { unknowns: true, readsItems: true },
+  ),
   min: plugin('case_sensitive=false, attribute=none', 'member', 'The smallest item.', extreme(-1, 'smallest')),
   max: plugin('case_sensitive=false, attribute=none', 'member', 'The largest item.', extreme(1, 'largest')),
-  groupby: plugin('attribute, default=none, case_sensitive=false', 'list',
-    "Pairs of an attribute's value and the items that have it, in order.", groupBy),
-  dictsort: plugin("case_sensitive=false, by='key', reverse=false", 'list', "A dict's pairs, in the order of their keys or values.",
+  groupby: plugin(
+    'attribute, default=none, case_sensitive=false',
+    'list',
+    "Pairs of an attribute's value and the items that have it, in order.",
+    groupBy,
+  ),
+  dictsort: plugin(
+    "case_sensitive=false, by='key', reverse=false",
+    'list',
+    "A dict's pairs, in the order of their keys or values.",
     (c, value, caseSensitive = false, by = 'key', reverse = false) => {
       if (by !== 'key' && by !== 'value') throw valueError("dictsort sorts by 'key' or 'value'");
       return sortedBy(dictOf(value).entries().map(tuple), sortKey(c, by === 'key' ? 0 : 1, caseSensitive), flagOf(reverse));
-    }, { readsItems: 'values' }),
+    },
+    { readsItems: 'values' },
+  ),
 });

@@ -30,7 +30,10 @@ function truncate(text: string, length: Value = 255, killWords: Value = false, e
 }
 
 function wrapLine(line: string, width: number, breakLong: boolean, atHyphens: boolean): string[] {
-  const chunks = line.split(atHyphens ? /(\s+)|(?<=\p{L}{2}-)(?=\p{L}-?\p{L})/u : /(\s+)/).filter((chunk) => chunk).reverse();
+  const chunks = line
+    .split(atHyphens ? /(\s+)|(?<=\p{L}{2}-)(?=\p{L}-?\p{L})/u : /(\s+)/)
+    .filter((chunk) => chunk)
+    .reverse();
   const lines: string[] = [];
   while (chunks.length > 0) {
     if (lines.length > 0 && chunks.at(-1)?.trim() === '') chunks.pop();
@@ -49,7 +52,9 @@ function wrapLine(line: string, width: number, breakLong: boolean, atHyphens: bo
 function wordWrap(text: string, width: Value = 79, breakLong: Value = true, separator: Value = null, atHyphens: Value = true): string {
   if (intOf(width) <= 0) throw valueError('the width must be more than 0');
   const between = separator === null ? '\n' : stringOf(separator);
-  return splitLines(text).map((line) => wrapLine(line, intOf(width), flagOf(breakLong), flagOf(atHyphens)).join(between)).join(between);
+  return splitLines(text)
+    .map((line) => wrapLine(line, intOf(width), flagOf(breakLong), flagOf(atHyphens)).join(between))
+    .join(between);
 }
 
 const ENTITIES = new Map(Object.entries({ '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&#34;', "'": '&#39;' }));
@@ -60,7 +65,10 @@ function escapeHtml(text: string): string {
 }
 
 function stripTags(text: string): string {
-  const plain = text.replace(/<!--[^]*?-->|<[^<>]*>/g, '').trim().replace(/\s+/g, ' ');
+  const plain = text
+    .replace(/<!--[^]*?-->|<[^<>]*>/g, '')
+    .trim()
+    .replace(/\s+/g, ' ');
   return plain.replace(/&(?:#(\d{1,5})|(\w+));/g, (whole, code?: string, name = '') => {
     const char = code ? String.fromCodePoint(Number(code)) : NAMED.get(name as string);
     if (char === undefined) throw unmodelled(`the HTML entity ${whole}`);
@@ -69,8 +77,11 @@ function stripTags(text: string): string {
 }
 
 const COMMENT_STYLES = new Map<Value, readonly [string, string, string]>([
-  ['plain', ['', '# ', '']], ['erlang', ['', '% ', '']], ['c', ['', '// ', '']], ['cblock', ['/*', ' * ', ' */']],
-    ['xml', ['<!--', ' - ', '-->']],
+  ['plain', ['', '# ', '']],
+  ['erlang', ['', '% ', '']],
+  ['c', ['', '// ', '']],
+  ['cblock', ['/*', ' * ', ' */']],
+  ['xml', ['<!--', ' - ', '-->']],
 ]);
 
 function comment(text: string, style: Value, options: Dict): string {
@@ -84,8 +95,9 @@ function comment(text: string, style: Value, options: Dict): string {
     return Array.from({ length: count }, () => option(name, decoration.trimEnd()));
   };
   const lines = text.split(newline).map((line, at, all) => (line === '' && at < all.length - 1 ? decoration.trimEnd() : decoration + line));
-  const above = [option('beginning', marks[0]), ...border('prefix')].filter((line) => line !== '').map((line) =>
-    (line === newline ? '' : line));
+  const above = [option('beginning', marks[0]), ...border('prefix')]
+    .filter((line) => line !== '')
+    .map((line) => (line === newline ? '' : line));
   return [...above, ...lines, ...border('postfix'), ...[option('end', marks[2])].filter((line) => line !== '')].join(newline);
 }
 
@@ -105,18 +117,28 @@ export const jinjaTextFilters = (): Plugins => ({
   upper: textFilter('', 'The text in upper case.', (text) => text.toUpperCase()),
   capitalize: textFilter('', 'The first character in upper case, and the rest in lower case.', capitalize),
   title: textFilter('', 'Each word capitalised.', (text) => text.replace(/[^-\s({[<]+/g, capitalize)),
-  trim: textFilter('chars=none', 'The text without white space, or these characters, at either end.',
-    (text, chars = null) => strip(text, chars, true, true)),
+  trim: textFilter('chars=none', 'The text without white space, or these characters, at either end.', (text, chars = null) =>
+    strip(text, chars, true, true),
+  ),
   replace: textFilter('old, new, count=none', 'The text with each `old` replaced by `new`.', (text, old, next, count = null) =>
-    replace(text, textOf(old), textOf(next), optionalInt(count) ?? -1)),
+    replace(text, textOf(old), textOf(next), optionalInt(count) ?? -1),
+  ),
   center: textFilter('width=80', 'The text centred in spaces.', (text, width = 80) => center(text, intOf(width))),
-  indent: plugin('width=4, first=false, blank=false', 'str', 'Each line but the first indented.',
-    (_, value, ...args) => indent(stringOf(value), ...args)),
-  truncate: plugin("length=255, killwords=false, end='...', leeway=none", 'str', 'The text cut to a length, at a space unless `killwords`.',
-    (_, value, ...args) => truncate(stringOf(value), ...args)),
-  wordwrap: plugin('width=79, break_long_words=true, wrapstring=none, break_on_hyphens=true', 'str',
+  indent: plugin('width=4, first=false, blank=false', 'str', 'Each line but the first indented.', (_, value, ...args) =>
+    indent(stringOf(value), ...args),
+  ),
+  truncate: plugin(
+    "length=255, killwords=false, end='...', leeway=none",
+    'str',
+    'The text cut to a length, at a space unless `killwords`.',
+    (_, value, ...args) => truncate(stringOf(value), ...args),
+  ),
+  wordwrap: plugin(
+    'width=79, break_long_words=true, wrapstring=none, break_on_hyphens=true',
+    'str',
     'The text broken into lines of at most this width.',
-    (_, value, ...args) => wordWrap(stringOf(value), ...args)),
+    (_, value, ...args) => wordWrap(stringOf(value), ...args),
+  ),
   wordcount: plugin('', 'int', 'The number of words.', (_, value) => textOf(value).match(/[\p{L}\p{N}_]+/gu)?.length ?? 0),
   format: textFilter('*args, **named', "Fills the text's `%s` and `%(name)s` fields.", (text, args, named) => {
     if (listOf(args).length > 0 && dictOf(named).size > 0) throw valueError('format takes arguments with names or without, not both');
@@ -125,19 +147,30 @@ export const jinjaTextFilters = (): Plugins => ({
   'escape e forceescape': textFilter('', 'The text with `&`, `<`, `>` and quotes written as HTML entities.', escapeHtml),
   safe: textFilter('', 'Marks text as safe HTML, which changes nothing in Ansible.', (text) => text),
   striptags: textFilter('', 'The text without HTML tags, and with single spaces.', stripTags),
-  urlize: plugin('*args, **options', 'str', 'The text with its URLs turned into HTML links.',
-    () => unmodelled("the filter 'urlize'", 'str')),
+  urlize: plugin('*args, **options', 'str', 'The text with its URLs turned into HTML links.', () =>
+    unmodelled("the filter 'urlize'", 'str'),
+  ),
   xmlattr: plugin('autospace=true', 'str', 'A dict as XML attributes.', (_, value, space = true) => {
-    const pairs = dictOf(value).entries().filter(([, member]) => member !== null && !(member instanceof Undefined));
+    const pairs = dictOf(value)
+      .entries()
+      .filter(([, member]) => member !== null && !(member instanceof Undefined));
     const text = pairs.map(([key, member]) => `${escapeHtml(textOf(key))}="${escapeHtml(textOf(member))}"`).join(' ');
     return text && flagOf(space) ? ` ${text}` : text;
   }),
 });
 
 export const textFilters = (): Plugins => ({
-  split: plugin('sep=none, maxsplit=-1', 'list', 'The parts of the text between separators, or between white space.',
-    (_, value, separator = null, most = -1) => split(stringOf(value), separator, intOf(most))),
+  split: plugin(
+    'sep=none, maxsplit=-1',
+    'list',
+    'The parts of the text between separators, or between white space.',
+    (_, value, separator = null, most = -1) => split(stringOf(value), separator, intOf(most)),
+  ),
   quote: plugin('', 'str', 'The text quoted as one word for a POSIX shell.', (_, value) => shellQuote(value === null ? '' : textOf(value))),
-  comment: plugin("style='plain', **options", 'str', 'The text as a comment: `plain`, `c`, `cblock`, `erlang` or `xml`.',
-    (_, value, style = 'plain', options) => comment(stringOf(value), style, dictOf(options))),
+  comment: plugin(
+    "style='plain', **options",
+    'str',
+    'The text as a comment: `plain`, `c`, `cblock`, `erlang` or `xml`.',
+    (_, value, style = 'plain', options) => comment(stringOf(value), style, dictOf(options)),
+  ),
 });

@@ -12,8 +12,9 @@ export interface UrlParts {
 }
 
 export function splitUrl(url: string): UrlParts {
-  const parts = /^(?:([a-z][a-z\d+.-]*):)?(?:\/\/([^/?#]*))?([^?#]*)(?:\?([^#]*))?(?:#(.*))?/is.exec(url.trimStart().replace(/[\t\r\n]/g,
-    ''));
+  const parts = /^(?:([a-z][a-z\d+.-]*):)?(?:\/\/([^/?#]*))?([^?#]*)(?:\?([^#]*))?(?:#(.*))?/is.exec(
+    url.trimStart().replace(/[\t\r\n]/g, ''),
+  );
   const [, scheme = '', netloc = '', path = '', query = '', fragment = ''] = parts ?? [];
   return { scheme: scheme.toLowerCase(), netloc, path, query, fragment };
 }
@@ -25,13 +26,17 @@ export function urlDict(url: string): Dict {
   const [, bracketed, plain, port] = /^(?:\[([^\]]*)\]|([^:]*))(?::(.*))?/.exec(netloc.slice(at + 1)) ?? [];
   if (port && (!/^\d+$/.test(port) || Number(port) > 65535)) throw valueError(`${brief(port)} is no port`);
   const hostname = (bracketed ?? plain)?.toLowerCase() || null;
-  return new Dict(Object.entries({ fragment, hostname, netloc, password, path, port: port ? Number(port) : null, query, scheme,
-    username }));
+  return new Dict(
+    Object.entries({ fragment, hostname, netloc, password, path, port: port ? Number(port) : null, query, scheme, username }),
+  );
 }
 
 function percentEncode(text: string): string {
-  return [...Buffer.from(text)].map((byte) =>
-    (/[\w.~-]/.test(String.fromCharCode(byte)) ? String.fromCharCode(byte) : `%${Buffer.of(byte).toString('hex').toUpperCase()}`)).join('');
+  return [...Buffer.from(text)]
+    .map((byte) =>
+      /[\w.~-]/.test(String.fromCharCode(byte)) ? String.fromCharCode(byte) : `%${Buffer.of(byte).toString('hex').toUpperCase()}`,
+    )
+    .join('');
 }
 
 export function urlEncode(value: Value): string {

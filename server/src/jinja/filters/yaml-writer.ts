@@ -22,8 +22,21 @@ const OTHER_TYPE = new RegExp(
 );
 const NEEDS_ESCAPES = /[^\n -~\xa0-\ud7ff\ue000-\ufefe\uff00-\ufffd]| \n|\n /;
 const NOT_PLAIN = /^(?:---|\.\.\.|[ #,[\]{}&*!|>'"%@`]|[-?](?: |$))|:(?: |$)| #| $|\n/;
-const ESCAPES = new Map(Object.entries({ '\0': '0', '\x07': 'a', '\b': 'b', '\t': 't', '\n': 'n', '\v': 'v', '\f': 'f', '\r': 'r',
-  '\x1b': 'e', '"': '"', '\\': '\\' }));
+const ESCAPES = new Map(
+  Object.entries({
+    '\0': '0',
+    '\x07': 'a',
+    '\b': 'b',
+    '\t': 't',
+    '\n': 'n',
+    '\v': 'v',
+    '\f': 'f',
+    '\r': 'r',
+    '\x1b': 'e',
+    '"': '"',
+    '\\': '\\',
+  }),
+);
 
 function isCollection(value: Value): value is Value[] | Dict {
   return Array.isArray(value) || value instanceof Dict;
@@ -31,7 +44,9 @@ function isCollection(value: Value): value is Value[] | Dict {
 
 function plainText(value: Value): string {
   if (!(value instanceof Float)) return value === null || typeof value === 'boolean' ? String(value) : str(value);
-  return floatText(value.value).replace(/^(-?\d)e/, '$1.0e').replace(/inf|nan/, '.$&');
+  return floatText(value.value)
+    .replace(/^(-?\d)e/, '$1.0e')
+    .replace(/inf|nan/, '.$&');
 }
 
 /** Lays YAML out as Ansible does: which collections get brackets, which strings get quotes, and where long lines break. */
@@ -102,9 +117,8 @@ class YamlWriter {
   /** Starts where the cursor is, which is at `indent`. */
   block(value: Value, indent: number): void {
     const deeper = indent + this.style.indent;
-    const members: [Value | undefined, Value][] = value instanceof Dict
-      ? this.style.entries(value)
-      : (value as Value[]).map((item) => [undefined, item]);
+    const members: [Value | undefined, Value][] =
+      value instanceof Dict ? this.style.entries(value) : (value as Value[]).map((item) => [undefined, item]);
     members.forEach(([key, member], at) => {
       if (at > 0) this.newLine(indent);
       if (key !== undefined) this.scalar(key, deeper, false, false);

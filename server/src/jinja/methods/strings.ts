@@ -39,7 +39,9 @@ export function reversed(text: string): string {
 }
 
 export function rsplit(text: string, separator: Value, most: number): string[] {
-  return split(reversed(text), separator === null ? null : reversed(stringOf(separator)), most).map(reversed).reverse();
+  return split(reversed(text), separator === null ? null : reversed(stringOf(separator)), most)
+    .map(reversed)
+    .reverse();
 }
 
 export function splitLines(text: string, keepEnds: Value = false): string[] {

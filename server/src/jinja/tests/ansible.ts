@@ -30,13 +30,19 @@ function changed(result: Value): Truth {
   const results = result instanceof Dict && !result.has('changed') ? result.get('results') : undefined;
   if (results instanceof Unknown) throw results;
   if (Array.isArray(results) && results.length === 0) throw valueError("a result without 'changed' has no results");
-  return flag(result, 'changed',
-    Array.isArray(results) && results[0] instanceof Dict && some(listingOf(results), (one) => flag(one, 'changed')));
+  return flag(
+    result,
+    'changed',
+    Array.isArray(results) && results[0] instanceof Dict && some(listingOf(results), (one) => flag(one, 'changed')),
+  );
 }
 
 function regexTest(anchoring: Anchoring, doc: string): Plugin {
-  return test("pattern='', ignorecase=false, multiline=false", doc, (_, value, pattern = '', ignoreCase, multiline) =>
-    regexOf(pattern, ignoreCase, multiline).find(textOf(value), anchoring) !== undefined);
+  return test(
+    "pattern='', ignorecase=false, multiline=false",
+    doc,
+    (_, value, pattern = '', ignoreCase, multiline) => regexOf(pattern, ignoreCase, multiline).find(textOf(value), anchoring) !== undefined,
+  );
 }
 
 function isSubset(part: Value, whole: Value): Truth {
@@ -65,41 +71,85 @@ const SEES_UNKNOWNS = { unknowns: true } as const;
 
 export const ansibleTests = (): Plugins => ({
   'failed failure': resultTest('Whether the task failed.', (result) => flag(result, 'failed')),
-  'succeeded success successful': resultTest('Whether the task did not fail; a skipped one counts.',
-    (result) => not(flag(result, 'failed'))),
+  'succeeded success successful': resultTest('Whether the task did not fail; a skipped one counts.', (result) =>
+    not(flag(result, 'failed')),
+  ),
   'changed change': resultTest('Whether the task changed something.', changed),
   'skipped skip': resultTest('Whether the task was skipped.', (result) => flag(result, 'skipped')),
   unreachable: resultTest('Whether the host could not be reached.', (result) => flag(result, 'unreachable')),
   reachable: resultTest('Whether the host could be reached.', (result) => not(flag(result, 'unreachable'))),
   started: resultTest('Whether the async task has started.', (result) => flag(result, 'started', true)),
   finished: resultTest('Whether the async task has finished.', (result) => flag(result, 'finished', true)),
-  timedout: { ...resultTest('Whether the task ran out of time.', (result) =>
-    flagOf(flag(result, 'timedout')) && flag(mappingOf(result).get('timedout') ?? null, 'period')), since: 18 },
+  timedout: {
+    ...resultTest(
+      'Whether the task ran out of time.',
+      (result) => flagOf(flag(result, 'timedout')) && flag(mappingOf(result).get('timedout') ?? null, 'period'),
+    ),
+    since: 18,
+  },
   match: regexTest('match', 'Whether a regular expression matches at the start of the text.'),
   search: regexTest('search', 'Whether a regular expression matches anywhere in the text.'),
-  regex: test("pattern='', ignorecase=false, multiline=false, match_type='search'",
+  regex: test(
+    "pattern='', ignorecase=false, multiline=false, match_type='search'",
     'Whether a regular expression matches: `search`, `match` or `fullmatch`.',
     (_, value, pattern = '', ignoreCase, multiline, type = 'search') => {
       if (type !== 'search' && type !== 'match' && type !== 'fullmatch') throw valueError(`there is no match type ${brief(type)}`);
       return regexOf(pattern, ignoreCase, multiline).find(textOf(value), type) !== undefined;
-    }),
-  'version version_compare': test("version, operator='eq', strict=none, version_type=none",
-    'Compares two versions part by part, so that 9.10 comes after 9.4.', compareVersions),
+    },
+  ),
+  'version version_compare': test(
+    "version, operator='eq', strict=none, version_type=none",
+    'Compares two versions part by part, so that 9.10 comes after 9.4.',
+    compareVersions,
+  ),
   any: plugin('', 'bool', 'Whether any item is truthy.', (_, value) => some(listingOf(value), truthy), SEES_UNKNOWNS),
-  all: plugin('', 'bool', 'Whether every item is truthy; an empty list passes.',
-    (_, value) => not(some(listingOf(value), (item) => not(truthy(item)))), SEES_UNKNOWNS),
-  truthy: plugin('convert_bool=false', 'bool', 'Whether the value counts as true in Python.',
-    (_, value, convert) => isTruthy(value, convert), SEES_UNKNOWNS),
-  falsy: plugin('convert_bool=false', 'bool', 'Whether the value counts as false in Python.',
-    (_, value, convert) => not(isTruthy(value, convert)), SEES_UNKNOWNS),
-  contains: plugin('value', 'bool', 'Whether the list, dict or text holds the value.',
-    (_, value, item) => contains(value, item), SEES_UNKNOWNS),
-  'subset issubset': plugin('other', 'bool', 'Whether every item is in the other list.',
-    (_, value, other) => isSubset(value, other), SEES_UNKNOWNS),
-  'superset issuperset': plugin('other', 'bool', 'Whether it holds every item of the other list.',
-    (_, value, other) => isSubset(other, value), SEES_UNKNOWNS),
-  'nan isnan': test('', 'Whether the value is the float "not a number".',
-    (_, value) => value instanceof Float && Number.isNaN(value.value)),
+  all: plugin(
+    '',
+    'bool',
+    'Whether every item is truthy; an empty list passes.',
+    (_, value) => not(some(listingOf(value), (item) => not(truthy(item)))),
+    SEES_UNKNOWNS,
+  ),
+  truthy: plugin(
+    'convert_bool=false',
+    'bool',
+    'Whether the value counts as true in Python.',
+    (_, value, convert) => isTruthy(value, convert),
+    SEES_UNKNOWNS,
+  ),
+  falsy: plugin(
+    'convert_bool=false',
+    'bool',
+    'Whether the value counts as false in Python.',
+    (_, value, convert) => not(isTruthy(value, convert)),
+    SEES_UNKNOWNS,
+  ),
+  contains: plugin(
+    'value',
+    'bool',
+    'Whether the list, dict or text holds the value.',
+    (_, value, item) => contains(value, item),
+    SEES_UNKNOWNS,
+  ),
+  'subset issubset': plugin(
+    'other',
+    'bool',
+    'Whether every item is in the other list.',
+    (_, value, other) => isSubset(value, other),
+    SEES_UNKNOWNS,
+  ),
+  'superset issuperset': plugin(
+    'other',
+    'bool',
+    'Whether it holds every item of the other list.',
+    (_, value, other) => isSubset(other, value),
+    SEES_UNKNOWNS,
+  ),
+  'nan isnan': test(
+    '',
+    'Whether the value is the float "not a number".',
+    (_, value) => value instanceof Float && Number.isNaN(value.value),
+  ),
   'abs is_abs': test('', 'Whether the path is absolute.', (_, value) => stringOf(value).startsWith('/')),
   'directory is_dir': fileTest('Whether the path is a folder'),
   'file is_file': fileTest('Whether the path is a file'),
@@ -111,7 +161,11 @@ export const ansibleTests = (): Plugins => ({
   vaulted_file: { ...fileTest('Whether the file is encrypted with a vault'), since: 18 },
   vault_encrypted: plugin('', 'bool', 'Whether the value is encrypted with a vault.', () => false, { markers: 'old' }),
   uri: test('schemes=none', 'Whether the text is a URI.', (_, value, schemes = null) => isUri(value, schemes)),
-  url: test('schemes=none', 'Whether the text is a URL with a host.', (_, value, schemes = null) =>
-    isUri(value, schemes) && (splitUrl(stringOf(value)).netloc !== '' || splitUrl(stringOf(value)).scheme === 'file')),
+  url: test(
+    'schemes=none',
+    'Whether the text is a URL with a host.',
+    (_, value, schemes = null) =>
+      isUri(value, schemes) && (splitUrl(stringOf(value)).netloc !== '' || splitUrl(stringOf(value)).scheme === 'file'),
+  ),
   urn: test('', 'Whether the text is a URN.', (_, value) => isUri(value, ['urn'])),
 });

@@ -21,16 +21,27 @@ function isDefined(_: Context, value: Value): Truth {
 }
 
 function typeTest(doc: string, ...types: string[]): Plugin {
-  return plugin('', 'bool', doc, ({ dialect }, value) => {
-    if (value instanceof Unknown && (!value.traits.type || mayBeUndefined(value))) throw value;
-    return types.includes(value === OMIT && !dialect.native ? 'str' : typeName(value));
-  }, { markers: 'old', unknowns: true });
+  return plugin(
+    '',
+    'bool',
+    doc,
+    ({ dialect }, value) => {
+      if (value instanceof Unknown && (!value.traits.type || mayBeUndefined(value))) throw value;
+      return types.includes(value === OMIT && !dialect.native ? 'str' : typeName(value));
+    },
+    { markers: 'old', unknowns: true },
+  );
 }
 
 function sameAs(value: Value, other: Value): Truth {
   const isSingleton = (one: Value): boolean => one === null || typeof one === 'boolean';
-  if (value instanceof Unknown && value.traits.type && !mayBeUndefined(value) && isSingleton(other) &&
-    typeName(value) !== typeName(other)) {
+  if (
+    value instanceof Unknown &&
+    value.traits.type &&
+    !mayBeUndefined(value) &&
+    isSingleton(other) &&
+    typeName(value) !== typeName(other)
+  ) {
     return false;
   }
   const unknown = [value, other].find((one) => one instanceof Unknown);
@@ -44,8 +55,10 @@ function constant(value: Value, doc: string): Plugin {
 }
 
 function comparison(operator: CompareOperator, doc: string): Plugin {
-  return plugin(operator === 'in' ? 'seq' : 'other', 'bool', doc,
-    (_, value, other) => compare(operator, value, other), { markers: 'old', unknowns: true });
+  return plugin(operator === 'in' ? 'seq' : 'other', 'bool', doc, (_, value, other) => compare(operator, value, other), {
+    markers: 'old',
+    unknowns: true,
+  });
 }
 
 function leaves(value: Value, divisor: Value, remainder: number): Truth {
@@ -53,16 +66,22 @@ function leaves(value: Value, divisor: Value, remainder: number): Truth {
 }
 
 function exists(kind: PluginKind): Plugin {
-  return test('', `Whether there is a ${kind} of this name.`, (c, name) =>
-    findPlugin(kind, textOf(known(name)), c.dialect.minor) !== undefined || unmodelled('the plugins that are installed', 'bool'));
+  return test(
+    '',
+    `Whether there is a ${kind} of this name.`,
+    (c, name) =>
+      findPlugin(kind, textOf(known(name)), c.dialect.minor) !== undefined || unmodelled('the plugins that are installed', 'bool'),
+  );
 }
 
 const SEQUENCES = ['str', 'list', 'tuple', 'dict', 'range'];
 
 export const jinjaTests = (): Plugins => ({
   defined: plugin('', 'bool', 'Whether the variable or key exists.', isDefined, { markers: true, unknowns: true }),
-  undefined: plugin('', 'bool', 'Whether the variable or key does not exist.',
-    (c, value) => not(isDefined(c, value)), { markers: true, unknowns: true }),
+  undefined: plugin('', 'bool', 'Whether the variable or key does not exist.', (c, value) => not(isDefined(c, value)), {
+    markers: true,
+    unknowns: true,
+  }),
   none: constant(null, 'Whether the value is null.'),
   true: constant(true, 'Whether the value is the boolean true, and not just truthy.'),
   false: constant(false, 'Whether the value is the boolean false, and not just falsy.'),
@@ -73,14 +92,32 @@ export const jinjaTests = (): Plugins => ({
   string: typeTest('Whether the value is a string.', 'str'),
   mapping: typeTest('Whether the value is a dict.', 'dict'),
   sequence: typeTest('Whether the value is a list, a string or a dict.', ...SEQUENCES),
-  iterable: { ...typeTest('Whether the value can be looped over, as lists, strings and dicts can.', ...SEQUENCES, 'dict_keys',
-    'dict_values', 'dict_items'), markers: undefined },
-  callable: plugin('', 'bool', 'Whether the value is a function or a macro.',
-    (_, value) => value instanceof Callable || value instanceof Undefined, { markers: 'old' }),
-  escaped: test('', 'Whether the text is marked as safe HTML.',
-    (_, value) => typeof value === 'string' && unmodelled("a string's HTML mark", 'bool')),
-  sameas: plugin('other', 'bool', 'Whether the two are one object.',
-    (_, value, other) => sameAs(value, other), { markers: 'old', unknowns: true }),
+  iterable: {
+    ...typeTest(
+      'Whether the value can be looped over, as lists, strings and dicts can.',
+      ...SEQUENCES,
+      'dict_keys',
+      'dict_values',
+      'dict_items',
+    ),
+    markers: undefined,
+  },
+  callable: plugin(
+    '',
+    'bool',
+    'Whether the value is a function or a macro.',
+    (_, value) => value instanceof Callable || value instanceof Undefined,
+    { markers: 'old' },
+  ),
+  escaped: test(
+    '',
+    'Whether the text is marked as safe HTML.',
+    (_, value) => typeof value === 'string' && unmodelled("a string's HTML mark", 'bool'),
+  ),
+  sameas: plugin('other', 'bool', 'Whether the two are one object.', (_, value, other) => sameAs(value, other), {
+    markers: 'old',
+    unknowns: true,
+  }),
   'eq == equalto': comparison('==', 'Whether the two are equal.'),
   'ne !=': comparison('!=', 'Whether the two differ.'),
   'lt < lessthan': comparison('<', 'Whether the value is less than the other.'),

@@ -9,14 +9,28 @@ import { brief } from '../python';
 import type { Value } from '../values';
 
 const OPERATORS = new Map<Value, CompareOperator>([
-  ['==', '=='], ['=', '=='], ['eq', '=='], ['!=', '!='], ['<>', '!='], ['ne', '!='],
-  ['<', '<'], ['lt', '<'], ['<=', '<='], ['le', '<='], ['>', '>'], ['gt', '>'], ['>=', '>='], ['ge', '>='],
+  ['==', '=='],
+  ['=', '=='],
+  ['eq', '=='],
+  ['!=', '!='],
+  ['<>', '!='],
+  ['ne', '!='],
+  ['<', '<'],
+  ['lt', '<'],
+  ['<=', '<='],
+  ['le', '<='],
+  ['>', '>'],
+  ['gt', '>'],
+  ['>=', '>='],
+  ['ge', '>='],
 ]);
 
 /** Runs of digits become numbers; dots only separate. */
 export function looseParts(version: string): Value[] {
-  return version.split(/(\d+|[a-z]+|\.)/).filter((part) => part !== '' && part !== '.').map((part) =>
-    (/^\d/.test(part) ? (parseInteger(part) ?? part) : part));
+  return version
+    .split(/(\d+|[a-z]+|\.)/)
+    .filter((part) => part !== '' && part !== '.')
+    .map((part) => (/^\d/.test(part) ? (parseInteger(part) ?? part) : part));
 }
 
 function loose(a: string, b: string): number {
@@ -32,8 +46,8 @@ function invalid(version: string, type: string): never {
 }
 
 function strictParts(version: string): Value[] {
-  const [, major, minor, patch = 0, stage = 'final', build = 0] = /^(\d+)\.(\d+)(?:\.(\d+))?(?:([ab])(\d+))?$/.exec(version) ??
-    invalid(version, 'strict');
+  const [, major, minor, patch = 0, stage = 'final', build = 0] =
+    /^(\d+)\.(\d+)(?:\.(\d+))?(?:([ab])(\d+))?$/.exec(version) ?? invalid(version, 'strict');
   return [Number(major), Number(minor), Number(patch), stage, Number(build)];
 }
 
@@ -49,12 +63,20 @@ function python(a: string, b: string): number {
 }
 
 const SCHEMES = new Map<Value, (a: string, b: string) => number>([
-  ['loose', loose], ['strict', (a, b) => order(strictParts(a), strictParts(b))], ['semver', semantic], ['semantic', semantic],
-    ['pep440', python],
+  ['loose', loose],
+  ['strict', (a, b) => order(strictParts(a), strictParts(b))],
+  ['semver', semantic],
+  ['semantic', semantic],
+  ['pep440', python],
 ]);
 
 export function compareVersions(
-  _: Context, value: Value, other: Value, operator: Value = 'eq', strict: Value = null, type: Value = null,
+  _: Context,
+  value: Value,
+  other: Value,
+  operator: Value = 'eq',
+  strict: Value = null,
+  type: Value = null,
 ): Value {
   if (strict !== null && type !== null) throw valueError("give either 'strict' or 'version_type', not both");
   if (!flagOf(value) || !flagOf(other)) throw valueError(`cannot compare the versions ${brief(value)} and ${brief(other)}: one is empty`);

@@ -8,7 +8,9 @@ import { mannersFor, markup, memoryOf, plansFor } from '../answering';
 import { rangeOf, textEditOf } from '../convert';
 import type { Server } from '../server';
 
-export const capabilities: lsp.ServerCapabilities = { completionProvider: { triggerCharacters: TRIGGER_CHARACTERS, resolveProvider: true } };
+export const capabilities: lsp.ServerCapabilities = {
+  completionProvider: { triggerCharacters: TRIGGER_CHARACTERS, resolveProvider: true },
+};
 
 const KINDS: Record<SuggestionKind, lsp.CompletionItemKind> = {
   variable: CompletionItemKind.Variable,
@@ -86,6 +88,8 @@ export function register(server: Server): void {
       list === last.list && typeof index === 'number'
         ? await server.attempt('completion docs', () => last.suggestions[index]?.doc?.())
         : undefined;
-    return doc ? { ...item, documentation: markup(doc, server.client.textDocument?.completion?.completionItem?.documentationFormat) } : item;
+    return doc
+      ? { ...item, documentation: markup(doc, server.client.textDocument?.completion?.completionItem?.documentationFormat) }
+      : item;
   });
 }

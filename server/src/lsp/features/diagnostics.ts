@@ -67,11 +67,14 @@ class Diagnostics {
     const { generation } = server;
     const shown = this.shown.get(path) ?? { syntax: '', findings: [], wasLong: false };
     this.shown.set(path, shown);
-    const showSyntax = (): void => server.background('diagnostics', () => generation === server.generation && this.publishSyntax(path, shown));
+    const showSyntax = (): void =>
+      server.background('diagnostics', () => generation === server.generation && this.publishSyntax(path, shown));
     if (shown.wasLong) showSyntax();
     const timer = shown.wasLong ? undefined : setTimeout(showSyntax, LONG_MILLISECONDS);
     const started = performance.now();
-    const checked = await withProgress(server, `planning ${baseName(path)}`, checkerOf(server).check(path)).finally(() => clearTimeout(timer));
+    const checked = await withProgress(server, `planning ${baseName(path)}`, checkerOf(server).check(path)).finally(() =>
+      clearTimeout(timer),
+    );
     if (!checked || generation !== server.generation) return;
     const { analysis, findings } = checked;
     const took = performance.now() - started;
@@ -87,7 +90,10 @@ class Diagnostics {
   private publishSyntax(path: string, shown: Shown): void {
     const syntax = checkerOf(this.server).withoutPlan(path).filter(isSyntax);
     if (messagesOf(syntax) === shown.syntax) return;
-    const older = settle(projectFor(this.server.workspace, path), shown.findings.filter((finding) => !isSyntax(finding)));
+    const older = settle(
+      projectFor(this.server.workspace, path),
+      shown.findings.filter((finding) => !isSyntax(finding)),
+    );
     this.publish(path, shown, [...syntax, ...older]);
   }
 

@@ -20,13 +20,18 @@ export function register(server: Server): void {
 }
 
 /** Each with the text that its offsets are in. */
-async function glances(server: Server, params: lsp.CodeLensParams & { range?: lsp.Range }, token: lsp.CancellationToken): Promise<[Glance, SourceFile][]> {
+async function glances(
+  server: Server,
+  params: lsp.CodeLensParams & { range?: lsp.Range },
+  token: lsp.CancellationToken,
+): Promise<[Glance, SourceFile][]> {
   const file = server.convert.file(params.textDocument);
   while (file && hasGlances(server.session.analysisFor(file.path, true), file.path)) {
     const analysis = await server.planned(file.path, token, { variants: true, ownTasksOnly: true });
     if (!analysis) break;
     // This answer makes a client keep the hints that it has, where an empty one would make them flicker.
-    if (server.convert.file(params.textDocument) !== file) throw new ResponseError(LSPErrorCodes.ContentModified, 'The document has changed.');
+    if (server.convert.file(params.textDocument) !== file)
+      throw new ResponseError(LSPErrorCodes.ContentModified, 'The document has changed.');
     const { generation } = server;
     const work = glancesIn(analysis, file.path, params.range && spanOf(file, params.range));
     const done = await inSlices(work, () => generation !== server.generation || token.isCancellationRequested);
@@ -37,15 +42,25 @@ async function glances(server: Server, params: lsp.CodeLensParams & { range?: ls
 }
 
 function registerHints(server: Server): void {
-  server.connection.languages.inlayHint.on(server.guard('inlayHint', async (params, token) =>
-    (server.settings.inlayHints ? await glances(server, params, token) : []).map(([{ offset, label, tooltip }, file]): lsp.InlayHint =>
-      ({ position: file.positionAt(offset), label, tooltip: { kind: 'markdown', value: tooltip }, paddingLeft: true }))));
-  server.connection.onCodeLens(server.guard('codeLens', async (params, token) =>
-    (server.settings.codeLens ? await glances(server, params, token) : []).map(([{ start, label }, file]): lsp.CodeLens => ({
-      range: rangeOf(file, { start, end: start }),
-      // VS Code would draw `$(name)` as an icon.
-      command: { title: label.replaceAll('$(', '\\$('), command: 'rolecast.showPlan' },
-    }))));
+  server.connection.languages.inlayHint.on(
+    server.guard('inlayHint', async (params, token) =>
+      (server.settings.inlayHints ? await glances(server, params, token) : []).map(([{ offset, label, tooltip }, file]): lsp.InlayHint => ({
+        position: file.positionAt(offset),
+        label,
+        tooltip: { kind: 'markdown', value: tooltip },
+        paddingLeft: true,
+      })),
+    ),
+  );
+  server.connection.onCodeLens(
+    server.guard('codeLens', async (params, token) =>
+      (server.settings.codeLens ? await glances(server, params, token) : []).map(([{ start, label }, file]): lsp.CodeLens => ({
+        range: rangeOf(file, { start, end: start }),
+        // VS Code would draw `$(name)` as an icon.
+        command: { title: label.replaceAll('$(', '\\$('), command: 'rolecast.showPlan' },
+      })),
+    ),
+  );
 }
 
 /** A client asks again by itself for the document that is edited, but not when another file or a setting changes what holds there. */
@@ -56,13 +71,17 @@ function registerRefresh(server: Server): void {
   const refresh = (): void => {
     if (isDue) return;
     isDue = true;
-    setTimeout(() => server.background('refresh', () => {
-      isDue = false;
-      return Promise.allSettled([
-        client.workspace?.inlayHint?.refreshSupport && connection.languages.inlayHint.refresh(),
-        client.workspace?.codeLens?.refreshSupport && connection.sendRequest('workspace/codeLens/refresh'),
-      ]);
-    }), 100).unref();
+    setTimeout(
+      () =>
+        server.background('refresh', () => {
+          isDue = false;
+          return Promise.allSettled([
+            client.workspace?.inlayHint?.refreshSupport && connection.languages.inlayHint.refresh(),
+            client.workspace?.codeLens?.refreshSupport && connection.sendRequest('workspace/codeLens/refresh'),
+          ]);
+        }),
+      100,
+    ).unref();
   };
   server.on('configured', refresh);
   server.on('closed', (path) => versions.delete(path));
@@ -83,19 +102,27 @@ function registerPin(server: Server): void {
     const host = [...analysis.setup.hosts, ...availableHosts(analysis.setup.project)].find(({ id }) => id === pinned);
     const skipped = host && server.settings.dimSkipped ? skippedOn(analysis, path, host) : { wholeFile: false, spans: [] };
     await connection.sendNotification(SKIPPED, {
-      uri: convert.uri(path), version: documents.versionOf(path), host: host?.id ?? null,
-      wholeFile: skipped.wholeFile, ranges: skipped.spans.map((span) => rangeOf(file, span)),
+      uri: convert.uri(path),
+      version: documents.versionOf(path),
+      host: host?.id ?? null,
+      wholeFile: skipped.wholeFile,
+      ranges: skipped.spans.map((span) => rangeOf(file, span)),
     } satisfies SkippedParams);
   };
   server.on('analysed', send);
-  connection.onNotification(PIN_HOST, (params: PinParams | undefined) => server.background(PIN_HOST, async () => {
-    pinned = typeof params?.host === 'string' ? params.host : null;
-    for (const path of documents.paths) await send(path, await server.planned(path, undefined, { ownTasksOnly: true }));
-  }));
-  connection.onRequest(PIN_CHOICES, server.guard(PIN_CHOICES, (params: { uri?: string } | undefined): PinChoice[] => {
-    const path = convert.path(params?.uri ?? '');
-    const setup = path === undefined ? undefined : server.session.analysisFor(path)?.setup;
-    const hosts = new Map([...(setup?.hosts ?? []), ...availableHosts(setup?.project)].map((host) => [host.id, host]));
-    return [...hosts.values()].map(({ id, title }) => ({ id, title, planned: setup?.hosts.some((host) => host.id === id) === true }));
-  }));
+  connection.onNotification(PIN_HOST, (params: PinParams | undefined) =>
+    server.background(PIN_HOST, async () => {
+      pinned = typeof params?.host === 'string' ? params.host : null;
+      for (const path of documents.paths) await send(path, await server.planned(path, undefined, { ownTasksOnly: true }));
+    }),
+  );
+  connection.onRequest(
+    PIN_CHOICES,
+    server.guard(PIN_CHOICES, (params: { uri?: string } | undefined): PinChoice[] => {
+      const path = convert.path(params?.uri ?? '');
+      const setup = path === undefined ? undefined : server.session.analysisFor(path)?.setup;
+      const hosts = new Map([...(setup?.hosts ?? []), ...availableHosts(setup?.project)].map((host) => [host.id, host]));
+      return [...hosts.values()].map(({ id, title }) => ({ id, title, planned: setup?.hosts.some((host) => host.id === id) === true }));
+    }),
+  );
 }

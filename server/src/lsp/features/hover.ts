@@ -16,7 +16,10 @@ export function register(server: Server): void {
       if (!cursor || !/\S/.test(cursor.file.text.slice(Math.max(0, cursor.offset - 1), cursor.offset + 1))) return null;
       const found = hover(server.workspace, cursor, await plansFor(server, cursor, 'hover', token), mannersFor(server, cursor.file.path));
       return (
-        found && { range: rangeOf(cursor.file, found.span), contents: markup(found.markdown, server.client.textDocument?.hover?.contentFormat) }
+        found && {
+          range: rangeOf(cursor.file, found.span),
+          contents: markup(found.markdown, server.client.textDocument?.hover?.contentFormat),
+        }
       );
     }),
   );

@@ -23,12 +23,27 @@ export const capabilities: lsp.ServerCapabilities = {
 };
 
 const SYMBOL_KINDS: Record<OutlineSymbol['kind'], SymbolKind> = {
-  play: SymbolKind.Class, role: SymbolKind.Module, section: SymbolKind.Namespace, block: SymbolKind.Struct, task: SymbolKind.Function,
-  include: SymbolKind.File, handler: SymbolKind.Event, variable: SymbolKind.Variable, map: SymbolKind.Object, package: SymbolKind.Package,
+  play: SymbolKind.Class,
+  role: SymbolKind.Module,
+  section: SymbolKind.Namespace,
+  block: SymbolKind.Struct,
+  task: SymbolKind.Function,
+  include: SymbolKind.File,
+  handler: SymbolKind.Event,
+  variable: SymbolKind.Variable,
+  map: SymbolKind.Object,
+  package: SymbolKind.Package,
 };
 
 function nested(file: SourceFile, { name, kind, detail, span, nameSpan, children }: OutlineSymbol): lsp.DocumentSymbol {
-  return { name, detail, kind: SYMBOL_KINDS[kind], range: rangeOf(file, span), selectionRange: rangeOf(file, nameSpan), children: children.map((child) => nested(file, child)) };
+  return {
+    name,
+    detail,
+    kind: SYMBOL_KINDS[kind],
+    range: rangeOf(file, span),
+    selectionRange: rangeOf(file, nameSpan),
+    children: children.map((child) => nested(file, child)),
+  };
 }
 
 function flat(uri: string, { name, kind, range, children = [] }: lsp.DocumentSymbol, containerName = ''): lsp.SymbolInformation[] {
@@ -50,55 +65,97 @@ export function register(server: Server): void {
   };
   server.on('analysed', (_path, { setup }) => projectRoots.add(setup.project.root));
 
-  connection.onDefinition(server.guard('definition', async (params, token) => {
-    const first = subjectOf(params);
-    if (first && needsPlans(first)) await server.planned(first.cursor.file.path, token);
-    const subject = first && subjectOf(params);
-    if (!subject) return null;
-    const locations = definitionsOf(session, subject).map((location) => convert.location(location));
-    if (!client.textDocument?.definition?.linkSupport) return locations;
-    const originSelectionRange = rangeOf(subject.cursor.file, subject.span);
-    return locations.map(({ uri, range }): lsp.LocationLink => ({ originSelectionRange, targetUri: uri, targetRange: range, targetSelectionRange: range }));
-  }));
+  connection.onDefinition(
+    server.guard('definition', async (params, token) => {
+      const first = subjectOf(params);
+      if (first && needsPlans(first)) await server.planned(first.cursor.file.path, token);
+      const subject = first && subjectOf(params);
+      if (!subject) return null;
+      const locations = definitionsOf(session, subject).map((location) => convert.location(location));
+      if (!client.textDocument?.definition?.linkSupport) return locations;
+      const originSelectionRange = rangeOf(subject.cursor.file, subject.span);
+      return locations.map(({ uri, range }): lsp.LocationLink => ({
+        originSelectionRange,
+        targetUri: uri,
+        targetRange: range,
+        targetSelectionRange: range,
+      }));
+    }),
+  );
 
-  connection.onReferences(server.guard('references', (params) => {
-    const subject = subjectOf(params);
-    return subject && referencesTo(subject)
-      .filter(({ isDefinition }) => params.context?.includeDeclaration !== false || !isDefinition).map((each) => convert.location(each));
-  }));
+  connection.onReferences(
+    server.guard('references', (params) => {
+      const subject = subjectOf(params);
+      return (
+        subject &&
+        referencesTo(subject)
+          .filter(({ isDefinition }) => params.context?.includeDeclaration !== false || !isDefinition)
+          .map((each) => convert.location(each))
+      );
+    }),
+  );
 
-  connection.onDocumentHighlight(server.guard('documentHighlight', (params) => {
-    const subject = subjectOf(params);
-    return subject && highlightsOf(subject)
-      .map((each) => ({ range: rangeOf(each.file, each), kind: each.isDefinition ? DocumentHighlightKind.Write : DocumentHighlightKind.Read }));
-  }));
+  connection.onDocumentHighlight(
+    server.guard('documentHighlight', (params) => {
+      const subject = subjectOf(params);
+      return (
+        subject &&
+        highlightsOf(subject).map((each) => ({
+          range: rangeOf(each.file, each),
+          kind: each.isDefinition ? DocumentHighlightKind.Write : DocumentHighlightKind.Read,
+        }))
+      );
+    }),
+  );
 
-  connection.onPrepareRename(server.guard('prepareRename', (params) => {
-    const subject = subjectOf(params);
-    return subject && { range: rangeOf(subject.cursor.file, subject.span), placeholder: prepareRename(subject) };
-  }));
+  connection.onPrepareRename(
+    server.guard('prepareRename', (params) => {
+      const subject = subjectOf(params);
+      return subject && { range: rangeOf(subject.cursor.file, subject.span), placeholder: prepareRename(subject) };
+    }),
+  );
 
-  connection.onRenameRequest(server.guard('rename', (params) => {
-    const subject = subjectOf(params);
-    return subject && convert.workspaceEdit(rename(subject, params.newName));
-  }));
+  connection.onRenameRequest(
+    server.guard('rename', (params) => {
+      const subject = subjectOf(params);
+      return subject && convert.workspaceEdit(rename(subject, params.newName));
+    }),
+  );
 
-  connection.onDocumentSymbol(server.guard('documentSymbol', ({ textDocument }) => {
-    const found = opened(textDocument);
-    const symbols = found && outlineOf(found.project, found.file.path).map((each) => nested(found.file, each));
-    return client.textDocument?.documentSymbol?.hierarchicalDocumentSymbolSupport ? symbols : symbols?.flatMap((each) => flat(textDocument.uri, each));
-  }));
+  connection.onDocumentSymbol(
+    server.guard('documentSymbol', ({ textDocument }) => {
+      const found = opened(textDocument);
+      const symbols = found && outlineOf(found.project, found.file.path).map((each) => nested(found.file, each));
+      return client.textDocument?.documentSymbol?.hierarchicalDocumentSymbolSupport
+        ? symbols
+        : symbols?.flatMap((each) => flat(textDocument.uri, each));
+    }),
+  );
 
-  connection.onWorkspaceSymbol(server.guard('workspaceSymbol', ({ query }) => {
-    const projects = new Set([...server.workspace.folders, ...projectRoots].map((folder) => projectFor(server.workspace, folder)));
-    const symbols = [...projects].flatMap((project) => workspaceSymbols(project, query));
-    const byPlace = new Map(symbols.map((each) => [`${each.kind} ${each.location.start} ${each.location.file.path}`, each]));
-    return [...byPlace.values()].map(({ name, kind, container, location }) =>
-      ({ name, kind: SYMBOL_KINDS[kind], containerName: container, location: convert.location(location) }));
-  }));
+  connection.onWorkspaceSymbol(
+    server.guard('workspaceSymbol', ({ query }) => {
+      const projects = new Set([...server.workspace.folders, ...projectRoots].map((folder) => projectFor(server.workspace, folder)));
+      const symbols = [...projects].flatMap((project) => workspaceSymbols(project, query));
+      const byPlace = new Map(symbols.map((each) => [`${each.kind} ${each.location.start} ${each.location.file.path}`, each]));
+      return [...byPlace.values()].map(({ name, kind, container, location }) => ({
+        name,
+        kind: SYMBOL_KINDS[kind],
+        containerName: container,
+        location: convert.location(location),
+      }));
+    }),
+  );
 
-  connection.onDocumentLinks(server.guard('documentLink', ({ textDocument }) => {
-    const found = opened(textDocument);
-    return found && linksIn(found.project, found.file).map(({ location, target }) => ({ range: rangeOf(found.file, location), target: convert.uri(target) }));
-  }));
+  connection.onDocumentLinks(
+    server.guard('documentLink', ({ textDocument }) => {
+      const found = opened(textDocument);
+      return (
+        found &&
+        linksIn(found.project, found.file).map(({ location, target }) => ({
+          range: rangeOf(found.file, location),
+          target: convert.uri(target),
+        }))
+      );
+    }),
+  );
 }

@@ -29,16 +29,24 @@ async function quickFixes(server: Server, request: ActionRequest): Promise<lsp.C
   const { convert } = server;
   const { start, end } = request.span;
   const findings = (await findingsIn(server, request)).filter(({ location }) => location.start <= end && start <= location.end);
-  const actionsOf = (finding: Finding, fixes: readonly Fix[]): lsp.CodeAction[] => fixes.filter(({ edits }) => convert.canApply(edits)).map((fix, index) => ({
-    title: fix.title.replaceAll('`', ''),
-    kind: CodeActionKind.QuickFix,
-    diagnostics: [diagnosticOf(finding, convert)],
-    isPreferred: fix.safe && index === 0,
-    edit: convert.workspaceEdit(fix.edits),
-  }));
+  const actionsOf = (finding: Finding, fixes: readonly Fix[]): lsp.CodeAction[] =>
+    fixes
+      .filter(({ edits }) => convert.canApply(edits))
+      .map((fix, index) => ({
+        title: fix.title.replaceAll('`', ''),
+        kind: CodeActionKind.QuickFix,
+        diagnostics: [diagnosticOf(finding, convert)],
+        isPreferred: fix.safe && index === 0,
+        edit: convert.workspaceEdit(fix.edits),
+      }));
   // A comment does not help a file that Ansible cannot read.
-  const ignorable = findings.filter(({ rule }, index) => rule !== 'yaml-syntax' && findings.findIndex((other) => other.rule === rule) === index);
-  return [...findings.flatMap((finding) => actionsOf(finding, finding.fixes)), ...ignorable.flatMap((finding) => actionsOf(finding, [ignoreFix(finding)]))];
+  const ignorable = findings.filter(
+    ({ rule }, index) => rule !== 'yaml-syntax' && findings.findIndex((other) => other.rule === rule) === index,
+  );
+  return [
+    ...findings.flatMap((finding) => actionsOf(finding, finding.fixes)),
+    ...ignorable.flatMap((finding) => actionsOf(finding, [ignoreFix(finding)])),
+  ];
 }
 
 /** The safe fixes that touch only this file and not each other. It is worked out only when asked for by its kind. */
@@ -52,5 +60,7 @@ async function fixAll(server: Server, request: ActionRequest): Promise<lsp.CodeA
     const edits = fix.edits.flatMap((each) => ('edits' in each ? each.edits : []));
     if (!edits.some((edit) => chosen.some((other) => meet(edit, other)))) chosen.push(...edits);
   }
-  return chosen.length === 0 ? [] : [{ title: 'Apply all safe Rolecast fixes', kind: FIX_ALL, edit: server.convert.workspaceEdit([{ path, edits: chosen }]) }];
+  return chosen.length === 0
+    ? []
+    : [{ title: 'Apply all safe Rolecast fixes', kind: FIX_ALL, edit: server.convert.workspaceEdit([{ path, edits: chosen }]) }];
 }

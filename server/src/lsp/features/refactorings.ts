@@ -32,7 +32,11 @@ class Refactorings {
     const resolves = client.textDocument?.codeAction?.resolveSupport?.properties.includes('edit') === true;
     return offersAt(session, path, span).map(({ refactoring: { id, kind }, offer: { title, questions } }) => {
       const params: RefactorParams = { id, uri: convert.uri(path), range: rangeOf(file, span) };
-      return { title, kind: KINDS[kind], ...(resolves && !questions ? { data: params } : { command: { title, command: REFACTOR, arguments: [params] } }) };
+      return {
+        title,
+        kind: KINDS[kind],
+        ...(resolves && !questions ? { data: params } : { command: { title, command: REFACTOR, arguments: [params] } }),
+      };
     });
   }
 
@@ -51,24 +55,35 @@ class Refactorings {
     const proof = inSlices(refactor(server.session, path, offer, params), () => token.isCancellationRequested || isStale());
     const outcome = (await withProgress(server, 'Comparing plans before and after', proof))?.value;
     if (isStale()) throw new InputError('A file changed while the plans were compared. Try again.');
-    if (outcome && !server.convert.canApply(outcome.edits)) throw new InputError('It needs a new file, and this editor does not let a server make one.');
+    if (outcome && !server.convert.canApply(outcome.edits))
+      throw new InputError('It needs a new file, and this editor does not let a server make one.');
     return outcome;
   }
 
   private show(type: MessageType, message: string): void {
     // An editor may make links of brackets, and the message quotes the user's files.
     const plain = message.replaceAll('](', '] (');
-    this.server.background('showMessage', () => this.server.connection.sendNotification(ShowMessageNotification.type, { type, message: plain }));
+    this.server.background('showMessage', () =>
+      this.server.connection.sendNotification(ShowMessageNotification.type, { type, message: plain }),
+    );
   }
 
   /** Editors resolve an action to preview it, so a refusal or a note waits in a command until it is really chosen. */
   async resolve(action: lsp.CodeAction, token: lsp.CancellationToken): Promise<lsp.CodeAction> {
     const params = readParams(action.data);
-    const showing = (text: string, isRefusal: boolean): lsp.Command => ({ title: action.title, command: SHOW, arguments: [text, isRefusal] });
+    const showing = (text: string, isRefusal: boolean): lsp.Command => ({
+      title: action.title,
+      command: SHOW,
+      arguments: [text, isRefusal],
+    });
     try {
       const outcome = await this.work(params, token);
       if (!outcome) return action;
-      return { ...action, edit: this.server.convert.workspaceEdit(outcome.edits), ...(outcome.note && { command: showing(outcome.note, false) }) };
+      return {
+        ...action,
+        edit: this.server.convert.workspaceEdit(outcome.edits),
+        ...(outcome.note && { command: showing(outcome.note, false) }),
+      };
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       return { ...action, command: showing(error.message, true) };
@@ -81,9 +96,14 @@ class Refactorings {
 
   /** The protocol can offer a choice of one, which serves for hosts. Undefined if the user declines. */
   private async answersFor(params: RefactorParams): Promise<Answers | undefined> {
-    const question = this.offerFor(params).offer.questions?.().find(({ key, optional }) => !optional && params[key] === undefined);
+    const question = this.offerFor(params)
+      .offer.questions?.()
+      .find(({ key, optional }) => !optional && params[key] === undefined);
     if (question?.key !== 'hosts') return {};
-    const chosen = await this.server.connection.window.showInformationMessage(question.prompt, ...question.choices.map(({ label }) => ({ title: label })));
+    const chosen = await this.server.connection.window.showInformationMessage(
+      question.prompt,
+      ...question.choices.map(({ label }) => ({ title: label })),
+    );
     const hosts = question.choices.find(({ label }) => label === chosen?.title)?.hosts;
     return hosts && { hosts };
   }
@@ -95,7 +115,10 @@ class Refactorings {
       const outcome = answers && (await this.work({ ...params, ...answers }, token));
       if (!outcome) return { applied: false };
       this.server.log(`${params.id}: compared on ${outcome.hosts} hosts, with the defaults and ${outcome.options} other sets of options.`);
-      const result = await connection.workspace.applyEdit({ label: this.offerFor(params).offer.title, edit: convert.workspaceEdit(outcome.edits) });
+      const result = await connection.workspace.applyEdit({
+        label: this.offerFor(params).offer.title,
+        edit: convert.workspaceEdit(outcome.edits),
+      });
       const applied = result?.applied !== false;
       if (applied && outcome.note) this.tell([outcome.note, false]);
       return { applied };
@@ -116,6 +139,8 @@ export function register(server: Server): void {
   });
   server.actions.addCommand(REFACTOR, ([params], token) => refactorings.execute(readParams(params), token));
   server.actions.addCommand(SHOW, (args) => refactorings.tell(args));
-  server.connection.onRequest(REFACTORING_QUESTIONS, server.guard(REFACTORING_QUESTIONS, (params: unknown) =>
-    refactorings.offerFor(readParams(params)).offer.questions?.() ?? []));
+  server.connection.onRequest(
+    REFACTORING_QUESTIONS,
+    server.guard(REFACTORING_QUESTIONS, (params: unknown) => refactorings.offerFor(readParams(params)).offer.questions?.() ?? []),
+  );
 }

@@ -42,21 +42,31 @@ function projectOf(server: Server, params: Params): Project | undefined {
 
 function testsById(project: Project | undefined): Map<string, ConfigTest> {
   const seen = new Map<string, number>();
-  return new Map((project?.config.tests ?? []).map((test) => {
-    seen.set(test.name, (seen.get(test.name) ?? 0) + 1);
-    return [`${test.name}#${seen.get(test.name)}`, test];
-  }));
+  return new Map(
+    (project?.config.tests ?? []).map((test) => {
+      seen.set(test.name, (seen.get(test.name) ?? 0) + 1);
+      return [`${test.name}#${seen.get(test.name)}`, test];
+    }),
+  );
 }
 
 /** Plans fall back on the last good version of a half-typed file. A test must not pass on that. */
 function halfTyped(server: Server): TestMessageJson[] {
   const { workspace } = server;
-  return server.documents.paths.filter((path) => /\.ya?ml$/.test(path)).flatMap((path) => {
-    const document = workspace.document(path);
-    if (!document || document === workspace.goodDocument(path)) return [];
-    const [problem = { start: 0, end: 0, message: 'An expression in it is incomplete.' }] = document.problems;
-    return [{ kind: 'error', message: `The unsaved text cannot be read. ${problem.message}`, location: server.convert.location({ file: document.file, ...problem }) }];
-  });
+  return server.documents.paths
+    .filter((path) => /\.ya?ml$/.test(path))
+    .flatMap((path) => {
+      const document = workspace.document(path);
+      if (!document || document === workspace.goodDocument(path)) return [];
+      const [problem = { start: 0, end: 0, message: 'An expression in it is incomplete.' }] = document.problems;
+      return [
+        {
+          kind: 'error',
+          message: `The unsaved text cannot be read. ${problem.message}`,
+          location: server.convert.location({ file: document.file, ...problem }),
+        },
+      ];
+    });
 }
 
 async function run(server: Server, params: Params, token: lsp.CancellationToken): Promise<TestResultJson | undefined> {
@@ -68,11 +78,15 @@ async function run(server: Server, params: Params, token: lsp.CancellationToken)
     if (!project || !test) return undefined;
     const broken = halfTyped(server).filter(({ location }) => project.mayRead(convert.path(location.uri) ?? ''));
     if (broken.length > 0) return { status: 'error', messages: broken };
-    const result = (await inSlices(testWork(project, test), () => generation !== server.generation || token.isCancellationRequested))?.value;
+    const result = (await inSlices(testWork(project, test), () => generation !== server.generation || token.isCancellationRequested))
+      ?.value;
     if (token.isCancellationRequested) throw cancelled();
     if (!result) continue;
     const messages = result.remarks.map((remark) => ({
-      kind: remark.kind, message: remarkText(remark, result), location: convert.location(remark.claim.location), cause: remark.location && convert.location(remark.location),
+      kind: remark.kind,
+      message: remarkText(remark, result),
+      location: convert.location(remark.claim.location),
+      cause: remark.location && convert.location(remark.location),
     }));
     return { status: result.status, messages };
   }
@@ -80,7 +94,19 @@ async function run(server: Server, params: Params, token: lsp.CancellationToken)
 
 /** `rolecast/tests` lists the tests of a `.rolecast.yml`, and `rolecast/runTest` runs one, or gives null if it is gone. */
 export function register(server: Server): void {
-  server.connection.onRequest('rolecast/tests', server.guard('rolecast/tests', (params: Params) =>
-    [...testsById(projectOf(server, params))].map(([id, { name, path, node }]): TestJson => ({ id, name, path, range: rangeOf(node.file, node) }))));
-  server.connection.onRequest('rolecast/runTest', server.guard('rolecast/runTest', (params: Params, token) => run(server, params, token)));
+  server.connection.onRequest(
+    'rolecast/tests',
+    server.guard('rolecast/tests', (params: Params) =>
+      [...testsById(projectOf(server, params))].map(([id, { name, path, node }]): TestJson => ({
+        id,
+        name,
+        path,
+        range: rangeOf(node.file, node),
+      })),
+    ),
+  );
+  server.connection.onRequest(
+    'rolecast/runTest',
+    server.guard('rolecast/runTest', (params: Params, token) => run(server, params, token)),
+  );
 }
