@@ -77,3 +77,15 @@ test('one fault is one finding', () => {
   const specs = '#- meta/argument_specs.yml\nargument_specs: { main: { options: { backend: { choices: [bridge, overlay] } } } }';
   expect(rulesIn(when("backend == 'hybrid'", defaults('backend: bridge') + specs))).toEqual(['dead-option']);
 });
+
+test('a vars file that the project makes at run time is a hint', () => {
+  const role = '- include_vars: urls.yml\n';
+  const maker = '#- tasks/fetch.yml\n- get_url:\n    url: https://example.org/a\n    dest: "{{ role_path }}/vars/urls.yml"';
+  check('missing-file')(role, both, [{ severity: 'error', message: 'correct the name' }]);
+  check('missing-file')(`${role}#- .gitignore\nvars/urls.yml`, both, [{ severity: 'hint' }]);
+  check('missing-file')(role + maker, both, [{ severity: 'hint' }]);
+});
+
+test('a floor for all families in an assert is a hint', () => {
+  check('version-of-other-distribution')('- assert: { that: ansible_distribution_major_version | int >= 9 }', both, [{ severity: 'hint' }]);
+});

@@ -72,7 +72,20 @@ function wordMisses(all: readonly Miss[]): string {
   const names = [...new Set(all.flatMap((miss) => miss.names))].map((name) => `\`${name}\``);
   const listed = wordList(names.length > MAX_NAMED + 1 ? [...names.slice(0, MAX_NAMED), `${names.length - MAX_NAMED} more`] : names, 'or');
   if (isChoice) return `\`first_found\` finds no file${listed && `, since there is no ${listed}`}. Add a file for it, or a fallback that exists`;
-  return `there is no file ${listed}. Add ${names.length > 1 ? 'them' : 'it'}, or choose the file by something that these hosts share with the others`;
+  const isChosen = all.some(({ step, run }) => namesBehindArguments(step, run).size > 0);
+  const otherwise = isChosen ? 'choose the file by something that these hosts share with the others' : 'correct the name';
+  return `there is no file ${listed}. Add ${names.length > 1 ? 'them' : 'it'}, or ${otherwise}`;
+}
+
+/** Whether the project makes the file at run time: git ignores it, or a task has a `dest` that ends as its name is written. */
+function isGenerated({ project }: RuleContext, miss: Miss): boolean {
+  const place = placeOf(miss);
+  const tail = `/${baseName(place.file.slice(place).replace(/["']/g, ''))}`;
+  const ignored = (project.read(joinPath(project.root, '.gitignore'))?.text ?? '').split(/\s+/).map(baseName);
+  const writes = (line: string): boolean => /\bdest:.*(playbook_dir|role_path)/.test(line) && line.replace(/["'\s]+$/, '').endsWith(tail);
+  const hasWriter = (text = ''): boolean => text.includes(tail) && text.split('\n').some(writes);
+  return miss.names.some((name) => ignored.includes(baseName(name)))
+    || project.files.some((path) => /\.ya?ml$/.test(path) && hasWriter(project.read(path)?.text));
 }
 
 /** Undefined where the user, or an earlier task, is likely to supply the file. */
@@ -85,6 +98,7 @@ function severityFor(context: RuleContext, miss: Miss): Severity | undefined {
   const by = peers.some((peer) => peer.plan.host.facts.os_family === family) ? 'distribution' : 'os_family';
   const isOption = (name: string): boolean => /default|assumed|param|extra|group|host var/.test(run.scope.bindings(name)[0]?.level ?? 'default');
   const isByHost = read.some((name) => isOfHost(miss, name));
+  if (run.fault && peers.length === 0 && isGenerated(context, miss)) return 'hint';
   if (run.fault) return isByHost ? onClaimed(context, plan.host, by, 'error') : read.some(isOption) && peers.length === 0 ? 'hint' : 'error';
   const isMade = stepsBefore(plan, step).some(({ module, deciding }) => module === 'fetch' || deciding.delegate !== undefined);
   if (isMade && step.module !== 'template' && peers.length === 0) return undefined;

@@ -91,9 +91,11 @@ function checkFamilies(survey: Survey, test: VersionTest, arrivals: readonly Arr
   const hits = arrivals.filter((arrival) => familyOf(arrival.plan.host) !== intended && holdsOn(test, arrival) && !isNamed(arrival, test.spot.site, false));
   // "From this release on" mostly asks for something that any current system has.
   const isFloor = (test.relation === '>=' || test.relation === '>') !== test.negated && /[<>]/.test(test.relation);
+  // In an `assert`, it only lets more hosts in.
+  const isHarmless = owner?.kind === 'task' && builtinName(owner.module) === 'assert';
   survey.report(hits, {
     location: locationOf(test.spot),
-    severity: (isFloor ? survey.hostsAreChosen : survey.hostsAreListed) ? 'warning' : 'hint',
+    severity: (isFloor ? survey.hostsAreChosen && !isHarmless : survey.hostsAreListed) ? 'warning' : 'hint',
     message: (hosts) => `\`${sourceOf(test.spot)}\` does not ask which system it is, so it is ${String(!test.negated)} on ${hosts} as well as in the ${intended} family. `
       + 'Test `ansible_distribution` or `ansible_os_family` too.',
   });

@@ -33,6 +33,7 @@ pair  debian>=12 ubuntu>=24.04  ufw iptables-persistent  @apt
 pair  debian>=12 ubuntu>=24.04  ufw netfilter-persistent  @apt
 pair  deb  docker.io docker-ce  @model
 pair  deb  containerd containerd.io  @model
+pair  deb  docker.io containerd.io  @model
 pair  deb  runc containerd.io  @model
 pair  ubuntu el>=8 fedora  mariadb-server mysql-server  @model
 pair  ubuntu  mariadb-client mysql-client  @model

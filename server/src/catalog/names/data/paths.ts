@@ -46,6 +46,7 @@ pam-password:
 grub-folder:
   /boot/grub  in deb alpine arch  no el>=8 fedora suse  @model
   /boot/grub2  in rpm  no deb alpine arch  @model
+/etc/ssh/sshd_config  in deb rh alpine arch  no opensuse-tumbleweed (the default is in /usr/etc/ssh; settings go in /etc/ssh/sshd_config.d)  @model
 /etc/ssh/sshd_config.d  in debian>=11 ubuntu el>=9 fedora amazon=2023 arch  no debian=10 el<=8 amazon=2  @model
 sftp-server:
   /usr/lib/openssh/sftp-server  in deb  no rpm alpine arch  @contents
