@@ -34,7 +34,8 @@ describe('a fault on a host', () => {
   });
 
   test('behind an option is a warning that names only that option', () => {
-    expect(pings(`
+    expect(
+      pings(`
       - { debug: , when: other }
       - include_tasks: more.yml
         when: wanted
@@ -42,23 +43,32 @@ describe('a fault on a host', () => {
       - ping:
       #- defaults/main.yml
       other: false
-      wanted: false`)).toEqual(['warning on every host with `wanted: true`']);
+      wanted: false`),
+    ).toEqual(['warning on every host with `wanted: true`']);
   });
 
   test('behind the option of a call site names it', () => {
-    expect(pings(`
+    expect(
+      pings(
+        `
       #- site.yml
       - hosts: all
         roles: [{ role: web, when: web_enabled }]
       #- roles/web/defaults/main.yml
       web_enabled: false
       #- roles/web/tasks/main.yml
-      - ping:`, {}, { hosts }, 'roles/web')).toEqual(['warning on every host with `web_enabled: true`']);
+      - ping:`,
+        {},
+        { hosts },
+        'roles/web',
+      ),
+    ).toEqual(['warning on every host with `web_enabled: true`']);
   });
 
   test('names the hosts that need an option apart from those that do not', () => {
-    expect(pings(`- { ping: , when: "ansible_os_family == 'Debian' or wanted" }\n#- defaults/main.yml\nwanted: false`))
-      .toEqual([expect.stringMatching(/^error on Debian, Ubuntu, and on .* with `wanted: true`$/)]);
+    expect(pings(`- { ping: , when: "ansible_os_family == 'Debian' or wanted" }\n#- defaults/main.yml\nwanted: false`)).toEqual([
+      expect.stringMatching(/^error on Debian, Ubuntu, and on .* with `wanted: true`$/),
+    ]);
   });
 
   test.each([
@@ -73,7 +83,9 @@ describe('a fault on a host', () => {
 
   test('is a warning at most where it rests on a label or an accepted doubt', () => {
     expect(pings('- ping:', { modelLabelled: true })).toEqual(['warning on every host']);
-    expect(pings('- { command: x, register: r }\n- { ping: , when: r.rc == 0 }', { despite: () => true })).toEqual(['warning on every host']);
+    expect(pings('- { command: x, register: r }\n- { ping: , when: r.rc == 0 }', { despite: () => true })).toEqual([
+      'warning on every host',
+    ]);
   });
 
   test('on a host that Ansible cannot manage is reported only if the host was chosen', () => {
@@ -125,7 +137,11 @@ describe('while a file is half typed', () => {
   }
 
   test('older findings move with the text, without their fixes', () => {
-    expect(typed('a: 1\na: 2\nb: "{{ 1 + }}"\nc: 1\nc: 2\n')).toEqual([['duplicate-key', true, 'a', 0], ['jinja-syntax', true, '}}', 0], ['duplicate-key', true, 'c', 0]]);
+    expect(typed('a: 1\na: 2\nb: "{{ 1 + }}"\nc: 1\nc: 2\n')).toEqual([
+      ['duplicate-key', true, 'a', 0],
+      ['jinja-syntax', true, '}}', 0],
+      ['duplicate-key', true, 'c', 0],
+    ]);
   });
 
   test('one whose text has changed is dropped', () => {
@@ -139,9 +155,13 @@ test("YAML that is not Ansible's gets no finding", () => {
 });
 
 test('a rule that throws costs only itself', () => {
-  const spy = vi.spyOn(RULES[0]!, 'checkFile').mockImplementation(() => { throw new Error('broken'); });
+  const spy = vi.spyOn(RULES[0]!, 'checkFile').mockImplementation(() => {
+    throw new Error('broken');
+  });
   onTestFinished(() => spy.mockRestore());
   const onError = vi.fn();
-  expect(checkAnalysis(analyseFixture('- { ping: , when: 1 = 1 }', { hosts }), { onError }).map(({ rule }) => rule)).toContain('jinja-syntax');
+  expect(checkAnalysis(analyseFixture('- { ping: , when: 1 = 1 }', { hosts }), { onError }).map(({ rule }) => rule)).toContain(
+    'jinja-syntax',
+  );
   expect(onError).toHaveBeenCalledWith(RULES[0]!.id, new Error('broken'));
 });

@@ -33,7 +33,11 @@ export interface Expected {
 export function checkFiles(files: Files, { path, ...scenario }: TestScenario = {}) {
   const workspace = new Workspace(new MemoryFileSystem(files), [ROOT]);
   const analysis = analyse(targetAt(workspace, path ? `${ROOT}/${path}` : ROOT, ROOT), scenario);
-  const options = { onError: (_: string, error: unknown) => { throw error; } };
+  const options = {
+    onError: (_: string, error: unknown) => {
+      throw error;
+    },
+  };
   const findings = [...checkFile(workspace, `${ROOT}/.rolecast.yml`, options), ...checkAnalysis(analysis, options)];
   return { analysis, findings, workspace };
 }
@@ -49,7 +53,8 @@ export function applyFix(files: Files, fix: Fix): Files {
   return changed;
 }
 
-export const show = ({ rule, severity, location, message }: Finding) => `${severity} ${rule} at \`${location.file.slice(location)}\`: ${message}`;
+export const show = ({ rule, severity, location, message }: Finding) =>
+  `${severity} ${rule} at \`${location.file.slice(location)}\`: ${message}`;
 
 const commentsIn = (text: string) => [...text.matchAll(/(?:^|\s)(# .*?)\r?$/gm)].map((match) => match[1]);
 
@@ -57,21 +62,38 @@ const commentsIn = (text: string) => [...text.matchAll(/(?:^|\s)(# .*?)\r?$/gm)]
 function effectsOn({ plans }: Analysis, host: string) {
   const steps = plans.find((plan) => plan.host.id === host)?.steps.filter((step) => step.verdict !== 'skipped') ?? [];
   return steps.map(({ task, verdict, runs }) =>
-    [task.name, verdict, ...runs.flatMap((run) => run.packages ?? []).map(({ name, state }) => `${name} ${state}`).sort()].join(' | '));
+    [
+      task.name,
+      verdict,
+      ...runs
+        .flatMap((run) => run.packages ?? [])
+        .map(({ name, state }) => `${name} ${state}`)
+        .sort(),
+    ].join(' | '),
+  );
 }
 
-function proveFix(files: Files, scenario: TestScenario, before: ReturnType<typeof checkFiles>, finding: Finding, fix: Fix, expected: Expected) {
+function proveFix(
+  files: Files,
+  scenario: TestScenario,
+  before: ReturnType<typeof checkFiles>,
+  finding: Finding,
+  fix: Fix,
+  expected: Expected,
+) {
   const changed = applyFix(files, fix);
   const after = checkFiles(changed, scenario);
   const about = `after "${fix.title}":\n${fix.edits.map(({ path }) => changed[path]).join('\n')}\n${after.findings.map(show).join('\n')}\n`;
   const count = (findings: Finding[], rule: string) => findings.filter((each) => each.rule === rule).length;
   expect(count(after.findings, finding.rule), `the finding is gone ${about}`).toBeLessThan(count(before.findings, finding.rule));
   for (const { rule, severity } of after.findings) {
-    if (severity !== 'hint') expect(count(after.findings, rule), `no new ${rule} ${about}`).toBeLessThanOrEqual(count(before.findings, rule));
+    if (severity !== 'hint')
+      expect(count(after.findings, rule), `no new ${rule} ${about}`).toBeLessThanOrEqual(count(before.findings, rule));
   }
   for (const { path } of fix.edits) {
     const problems = (workspace: Workspace) => workspace.document(path)?.problems.length ?? 0;
-    if (/\.ya?ml$/.test(path)) expect(problems(after.workspace), `the YAML parses ${about}`).toBeLessThanOrEqual(Math.max(problems(before.workspace) - 1, 0));
+    if (/\.ya?ml$/.test(path))
+      expect(problems(after.workspace), `the YAML parses ${about}`).toBeLessThanOrEqual(Math.max(problems(before.workspace) - 1, 0));
     expect(commentsIn(changed[path]!), `comments are kept ${about}`).toEqual(expect.arrayContaining(commentsIn(files[path] ?? '')));
     if (files[path]?.includes('\r\n')) expect(changed[path], `line ends are kept ${about}`).not.toMatch(/(?<!\r)\n/);
   }
@@ -86,7 +108,10 @@ function proveFix(files: Files, scenario: TestScenario, before: ReturnType<typeo
 }
 
 function compare(files: Files, finding: Finding, { at, severity, hosts, message, fixed, safe }: Expected) {
-  const { location, fixes: [fix] } = finding;
+  const {
+    location,
+    fixes: [fix],
+  } = finding;
   const lf = (text: string) => text.replaceAll('\r\n', '\n');
   if (at !== undefined) expect(lf(location.file.slice(location)), show(finding)).toBe(at);
   if (severity) expect(finding.severity, show(finding)).toBe(severity);

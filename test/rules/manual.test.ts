@@ -12,7 +12,11 @@ describe.each(RULES)('the manual of $id', (rule) => {
   });
 
   test('has a good example that is quiet', () => {
-    expect(findingsOf(good, scenario).filter((finding) => finding.severity !== 'hint' || finding.rule === rule.id).map(show)).toEqual([]);
+    expect(
+      findingsOf(good, scenario)
+        .filter((finding) => finding.severity !== 'hint' || finding.rule === rule.id)
+        .map(show),
+    ).toEqual([]);
   });
 });
 

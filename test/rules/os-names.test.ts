@@ -46,8 +46,13 @@ describe('unknown-os-name', () => {
   });
 
   test.each([
-    "ansible_architecture == 'amd64'", "ansible_system == 'linux'", "ansible_selinux.status == 'enforcing'", "ansible_service_mgr == 'systemctl'",
-    "ansible_distribution is match('^(Debian|centos)$')", "ansible_pkg_mgr == 'ipkg'", "hostvars['a'].ansible_os_family == 'debian'",
+    "ansible_architecture == 'amd64'",
+    "ansible_system == 'linux'",
+    "ansible_selinux.status == 'enforcing'",
+    "ansible_service_mgr == 'systemctl'",
+    "ansible_distribution is match('^(Debian|centos)$')",
+    "ansible_pkg_mgr == 'ipkg'",
+    "hostvars['a'].ansible_os_family == 'debian'",
   ])('finds %s', (condition) => {
     check(when(condition), usual, 'some');
   });
@@ -76,32 +81,52 @@ describe('unknown-os-name', () => {
   });
 
   test('follows a fact through variables, and a list into its file', () => {
-    check(when('distro in supported + extra', defaults('distro: "{{ ansible_distribution | lower }}"\nextra: []\nsupported:\n  - debian\n  - Rocky  # new')), usual,
-      [{ at: 'Rocky', hosts: ['rocky-9'], fixed: '- rocky  # new', safe: true }]);
+    check(
+      when(
+        'distro in supported + extra',
+        defaults('distro: "{{ ansible_distribution | lower }}"\nextra: []\nsupported:\n  - debian\n  - Rocky  # new'),
+      ),
+      usual,
+      [{ at: 'Rocky', hosts: ['rocky-9'], fixed: '- rocky  # new', safe: true }],
+    );
   });
 
   test('reads the keys of a map that a fact indexes', () => {
-    check(shows("{{ names[ansible_os_family] | default('x') }}", defaults('names:\n  Debian: a\n  Redhat: b\n  default: c')), usual, [{ at: 'Redhat', fixed: 'RedHat: b' }]);
+    check(shows("{{ names[ansible_os_family] | default('x') }}", defaults('names:\n  Debian: a\n  Redhat: b\n  default: c')), usual, [
+      { at: 'Redhat', fixed: 'RedHat: b' },
+    ]);
   });
 
   test('a distribution among the keys for families matters if it has a value of its own', () => {
-    const role = (value: string) => shows("{{ names.get(ansible_os_family) }}", defaults(`names:\n  Debian: a\n  Ubuntu: ${value}`));
+    const role = (value: string) => shows('{{ names.get(ansible_os_family) }}', defaults(`names:\n  Debian: a\n  Ubuntu: ${value}`));
     check(role('b'), usual, [{ at: 'Ubuntu', severity: 'warning', hosts: ['ubuntu-24.04'], fixed: false }]);
     check(role('a'), usual, [{ severity: 'hint' }]);
   });
 
   test('lets one map serve both facts', () => {
-    check(shows('{{ names[ansible_distribution] | default(names[ansible_os_family]) }}', defaults('names: { Ubuntu: a, Suse: b }')), usual, []);
+    check(
+      shows('{{ names[ansible_distribution] | default(names[ansible_os_family]) }}', defaults('names: { Ubuntu: a, Suse: b }')),
+      usual,
+      [],
+    );
   });
 
   test('follows the items of a loop', () => {
-    check(when('item.os == ansible_distribution', '  loop:\n    - { os: Debian }\n    - { os: ubuntu }'), usual, [{ at: 'ubuntu', hosts: ['ubuntu-24.04'] }]);
+    check(when('item.os == ansible_distribution', '  loop:\n    - { os: Debian }\n    - { os: ubuntu }'), usual, [
+      { at: 'ubuntu', hosts: ['ubuntu-24.04'] },
+    ]);
   });
 
   test('looks into templates and package maps', () => {
-    check(renders("{% set os = ansible_os_family %}{% if os == 'debian' %}a{% endif %}"), usual, [{ at: "'debian'", hosts: ['debian-12', 'ubuntu-24.04'] }]);
+    check(renders("{% set os = ansible_os_family %}{% if os == 'debian' %}a{% endif %}"), usual, [
+      { at: "'debian'", hosts: ['debian-12', 'ubuntu-24.04'] },
+    ]);
     check(installs(`  tar:\n    - "{{ ansible_distribution == 'Centos' }}"`), usual, [{ hosts: ['centos-stream-9'] }]);
-    check(shows('{{ pkgs }}', '#- vars/main.yml\npkgs:\n  tar:\n    os:\n      families: [Ubuntu]\n      distributions: { Centos: {} }'), usual, ['Ubuntu', 'Centos']);
+    check(
+      shows('{{ pkgs }}', '#- vars/main.yml\npkgs:\n  tar:\n    os:\n      families: [Ubuntu]\n      distributions: { Centos: {} }'),
+      usual,
+      ['Ubuntu', 'Centos'],
+    );
   });
 });
 
@@ -110,9 +135,13 @@ describe('relative-left-out', () => {
   const [debian, redHat] = [when("ansible_distribution == 'Debian'"), when("ansible_distribution == 'RedHat'")];
 
   test('finds the relatives that get no branch', () => {
-    check(debian + redHat, on('debian-12', 'ubuntu-24.04', 'rhel-9', 'rocky-9'),
-      [{ hosts: ['ubuntu-24.04'], fixed: "ansible_os_family == 'Debian'" }, { hosts: ['rocky-9'] }]);
-    check(when("ansible_distribution == 'CentOS' or ansible_distribution == 'RedHat'"), on('rhel-9', 'almalinux-9'), [{ hosts: ['almalinux-9'], fixed: false }]);
+    check(debian + redHat, on('debian-12', 'ubuntu-24.04', 'rhel-9', 'rocky-9'), [
+      { hosts: ['ubuntu-24.04'], fixed: "ansible_os_family == 'Debian'" },
+      { hosts: ['rocky-9'] },
+    ]);
+    check(when("ansible_distribution == 'CentOS' or ansible_distribution == 'RedHat'"), on('rhel-9', 'almalinux-9'), [
+      { hosts: ['almalinux-9'], fixed: false },
+    ]);
   });
 
   test('is a hint where the relative is only implied by the platform EL', () => {
@@ -120,16 +149,21 @@ describe('relative-left-out', () => {
     check(when("ansible_distribution in ['RedHat', 'CentOS']", meta), {}, [{ severity: 'hint' }]);
   });
 
-  test.each([debian, debian + redHat + when("ansible_distribution == 'Ubuntu'"), debian + redHat + when("ansible_os_family == 'Debian'")])('is quiet on %s', (role) => {
-    check(role, on('debian-12', 'ubuntu-24.04', 'rhel-9'), []);
-  });
+  test.each([debian, debian + redHat + when("ansible_distribution == 'Ubuntu'"), debian + redHat + when("ansible_os_family == 'Debian'")])(
+    'is quiet on %s',
+    (role) => {
+      check(role, on('debian-12', 'ubuntu-24.04', 'rhel-9'), []);
+    },
+  );
 });
 
 describe('package-manager-left-out', () => {
   const check = checker(packageManagerLeftOut);
 
   test('finds a host with the successor', () => {
-    check(when("ansible_pkg_mgr in ['yum', 'dnf']"), on('rocky-9', 'fedora-42'), [{ at: "'dnf'", severity: 'warning', hosts: ['fedora-42'] }]);
+    check(when("ansible_pkg_mgr in ['yum', 'dnf']"), on('rocky-9', 'fedora-42'), [
+      { at: "'dnf'", severity: 'warning', hosts: ['fedora-42'] },
+    ]);
     check(when("ansible_pkg_mgr == 'yum'", when("ansible_pkg_mgr == 'apt'")), on('rocky-9'), [{ severity: 'warning' }]);
   });
 
@@ -145,7 +179,10 @@ describe('miswritten-comparison', () => {
     ["ansible_distribution == 'Debian' or 'Ubuntu' or 'Kali'", "ansible_distribution in ['Debian', 'Ubuntu', 'Kali']"],
     ["ansible_distribution != 'Debian' and 'Ubuntu'", "ansible_distribution not in ['Debian', 'Ubuntu']"],
     ["ansible_distribution == ('Debian' or 'Ubuntu')", "ansible_distribution in ['Debian', 'Ubuntu']"],
-    ["ansible_os_family == 'RedHat' and (ansible_distribution_major_version == '8' or '9')", "(ansible_distribution_major_version in ['8', '9'])"],
+    [
+      "ansible_os_family == 'RedHat' and (ansible_distribution_major_version == '8' or '9')",
+      "(ansible_distribution_major_version in ['8', '9'])",
+    ],
     ["ansible_distribution == ['Debian', 'Ubuntu']", "ansible_distribution in ['Debian', 'Ubuntu']"],
     ["ansible_distribution in ['Debian' 'Ubuntu', 'Rocky']", "['Debian', 'Ubuntu', 'Rocky']"],
     ["ansible_distribution in ['Debian, Ubuntu']", "['Debian', 'Ubuntu']"],
@@ -189,10 +226,16 @@ describe('misspelt-fact', () => {
   const check = checker(misspeltFact);
 
   test.each([
-    ['ansible_os_familly', 'ansible_os_family'], ['ansible_distrubution_version', 'ansible_distribution_version'], ['ansilbe_os_family', 'ansible_os_family'],
-    ["ansible_facts['ansible_os_family']", "ansible_facts['os_family']"], ['ansible_facts.distribution_major', 'ansible_facts.distribution_major_version'],
-    ['ansible_distribution_codename', 'ansible_distribution_release'], ['ansible_selinux.state', 'ansible_selinux.status'], ['ansible_fact.system', 'ansible_facts.system'],
-    ["hostvars['a'].ansible_architeture", "hostvars['a'].ansible_architecture"], ['ansible_default_ipv4.adress', 'ansible_default_ipv4.address'],
+    ['ansible_os_familly', 'ansible_os_family'],
+    ['ansible_distrubution_version', 'ansible_distribution_version'],
+    ['ansilbe_os_family', 'ansible_os_family'],
+    ["ansible_facts['ansible_os_family']", "ansible_facts['os_family']"],
+    ['ansible_facts.distribution_major', 'ansible_facts.distribution_major_version'],
+    ['ansible_distribution_codename', 'ansible_distribution_release'],
+    ['ansible_selinux.state', 'ansible_selinux.status'],
+    ['ansible_fact.system', 'ansible_facts.system'],
+    ["hostvars['a'].ansible_architeture", "hostvars['a'].ansible_architecture"],
+    ['ansible_default_ipv4.adress', 'ansible_default_ipv4.address'],
   ])('mends %s', (written, fixed) => {
     check(shows(`{{ ${written} }}`), usual, [{ severity: 'error', fixed }]);
   });
@@ -202,8 +245,14 @@ describe('misspelt-fact', () => {
   });
 
   test.each([
-    'ansible_eth0.ipv4', 'ansible_ssh_user', 'ansible_architecture2', 'ansible_facts.ansible_local', 'ansible_os_name', 'result.ansible_facts.ansible_os_family',
-    'ansible_local.os_famly', 'ansible_interface',
+    'ansible_eth0.ipv4',
+    'ansible_ssh_user',
+    'ansible_architecture2',
+    'ansible_facts.ansible_local',
+    'ansible_os_name',
+    'result.ansible_facts.ansible_os_family',
+    'ansible_local.os_famly',
+    'ansible_interface',
   ])('is quiet on %s', (written) => {
     check(shows(`{{ ${written} }}`, defaults('ansible_interface: eth0')), usual, []);
   });
@@ -213,10 +262,14 @@ describe('misspelt-variable', () => {
   const check = checker(misspeltVariable);
   const known = defaults('web_packages: [a]\nweb_uid: 1\nweb_port1: 1\nweb_enabled: true');
 
-  test.each([['web_pakages', 'web_packages'], ['web_package', 'web_packages'], ['web_enbaled | default(false)', 'web_enabled'], ['inventory_hostnme', 'inventory_hostname']])(
-    'mends %s', (written, fixed) => {
-      check(shows(`{{ ${written} }}`, known), usual, [{ severity: 'warning', fixed: `{{ ${fixed} ` }]);
-    });
+  test.each([
+    ['web_pakages', 'web_packages'],
+    ['web_package', 'web_packages'],
+    ['web_enbaled | default(false)', 'web_enabled'],
+    ['inventory_hostnme', 'inventory_hostname'],
+  ])('mends %s', (written, fixed) => {
+    check(shows(`{{ ${written} }}`, known), usual, [{ severity: 'warning', fixed: `{{ ${fixed} ` }]);
+  });
 
   test.each(['web_gid', 'web_port2', 'web_secret', 'web_disabled', '_web_packages'])('takes %s for an input', (written) => {
     check(shows(`{{ ${written} }}`, known), usual, []);
@@ -232,9 +285,15 @@ describe('unknown-plugin', () => {
   const check = checker(unknownPlugin);
 
   test.each([
-    ["'a' | defualt('b')", "| default('b')"], ["'a' | ansible.builtin.lowr", 'ansible.builtin.lower'], ["'a' is defiend", 'is defined'], ['[] | len', '| length'],
-    ["['a'] | map('uper') | list", "map('upper')"], ["[] | selectattr('a', 'equals', 1) | list", "'equalto'"], ["lookup('evn', 'HOME')", "lookup('env'"],
-    ["'1' | version_compare('2', '<')", "'1' is version_compare('2', '<')"], ["'a' | search('a') | ternary(1, 2)", "('a' is search('a')) | ternary"],
+    ["'a' | defualt('b')", "| default('b')"],
+    ["'a' | ansible.builtin.lowr", 'ansible.builtin.lower'],
+    ["'a' is defiend", 'is defined'],
+    ['[] | len', '| length'],
+    ["['a'] | map('uper') | list", "map('upper')"],
+    ["[] | selectattr('a', 'equals', 1) | list", "'equalto'"],
+    ["lookup('evn', 'HOME')", "lookup('env'"],
+    ["'1' | version_compare('2', '<')", "'1' is version_compare('2', '<')"],
+    ["'a' | search('a') | ternary(1, 2)", "('a' is search('a')) | ternary"],
   ])('mends %s', (written, fixed) => {
     check(shows(`{{ ${written} }}`), usual, [{ severity: 'error', fixed }]);
   });

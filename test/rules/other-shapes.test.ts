@@ -8,7 +8,8 @@ const rulesIn = (role: string) => findingsOf(role, both).map(({ rule }) => rule)
 const both = on('debian-12', 'rocky-9');
 
 test('a handler that only some hosts have', () => {
-  const role = (name: string) => `- copy: { dest: /etc/a, content: a }\n  notify: ${name}\n#- handlers/main.yml\n- name: Restart Debian\n  debug:`;
+  const role = (name: string) =>
+    `- copy: { dest: /etc/a, content: a }\n  notify: ${name}\n#- handlers/main.yml\n- name: Restart Debian\n  debug:`;
   check('missing-handler')(role('Restart {{ ansible_os_family }}'), both, [{ hosts: ['rocky-9'] }]);
   check('missing-handler')(`${role('Restart {{ ansible_os_family }}')}\n  listen: Restart RedHat`, both, []);
   check('missing-handler')(role('restart debian'), both, [{ message: 'Write `Restart Debian`' }]);
@@ -23,19 +24,22 @@ test('package facts that only some hosts gather', () => {
 });
 
 test('an assert that cannot find a guessed host in its table has refused it', () => {
-  const role = "- assert: { that: 'versions[ansible_os_family] > 0' }\n#- vars/main.yml\nversions: { Debian: 1 }\n#- vars/RedHat.yml\na: 1\n#- vars/Debian.yml\na: 2";
+  const role =
+    "- assert: { that: 'versions[ansible_os_family] > 0' }\n#- vars/main.yml\nversions: { Debian: 1 }\n#- vars/RedHat.yml\na: 1\n#- vars/Debian.yml\na: 2";
   expect(findingsOf(role).filter(({ severity }) => severity !== 'hint')).toEqual([]);
   check('undefined-on-host')(role, both, [{ severity: 'error' }]);
 });
 
 test('a program that only some hosts get', () => {
-  const role = "- apt: { name: unzip }\n  when: ansible_os_family == 'Debian'\n- unarchive: { src: /tmp/a.zip, dest: /opt, remote_src: true }";
+  const role =
+    "- apt: { name: unzip }\n  when: ansible_os_family == 'Debian'\n- unarchive: { src: /tmp/a.zip, dest: /opt, remote_src: true }";
   check('missing-requirement')(role, both, [{ hosts: ['rocky-9'] }]);
   check('missing-requirement')(role.replace('a.zip', 'a.tgz'), both, []);
 });
 
 test('the one file for a system, beside a fallback', () => {
-  const role = '- include_vars: "{{ item }}"\n  with_first_found: ["{{ ansible_os_family }}.yml", default.yml]\n#- vars/default.yml\na: 1\n#- vars/redhat.yml\na: 2';
+  const role =
+    '- include_vars: "{{ item }}"\n  with_first_found: ["{{ ansible_os_family }}.yml", default.yml]\n#- vars/default.yml\na: 1\n#- vars/redhat.yml\na: 2';
   check('unused-os-file')(role, both, [{ severity: 'warning', message: '`RedHat.yml`' }]);
 });
 
@@ -45,7 +49,9 @@ test('an import whose name needs a fact', () => {
 });
 
 test('`=` in a free-form file name', () => {
-  check('task-fails')(`- include_vars: "{{ 'a' if ansible_os_family == 'Debian' else 'b' }}.yml"\n#- vars/a.yml\na: 1`, both, [{ message: 'under `file:`' }]);
+  check('task-fails')(`- include_vars: "{{ 'a' if ansible_os_family == 'Debian' else 'b' }}.yml"\n#- vars/a.yml\na: 1`, both, [
+    { message: 'under `file:`' },
+  ]);
 });
 
 test('what ansible-core has removed', () => {
@@ -56,7 +62,9 @@ test('what ansible-core has removed', () => {
 });
 
 test('Jinja in k=v text', () => {
-  check('unknown-os-name')(`- assert: quiet=true that="ansible_os_family != 'Redhat'"`, both, [{ fixed: `that="ansible_os_family != 'RedHat'"` }]);
+  check('unknown-os-name')(`- assert: quiet=true that="ansible_os_family != 'Redhat'"`, both, [
+    { fixed: `that="ansible_os_family != 'RedHat'"` },
+  ]);
   check('misspelt-fact')('- debug: var=ansible_distrbution', both, [{ at: 'ansible_distrbution', fixed: 'var=ansible_distribution' }]);
 });
 
@@ -73,7 +81,9 @@ test('a group that the project counts on is a hint', () => {
 });
 
 test('one fault is one finding', () => {
-  expect(rulesIn(installs(`  tar:\n    - "{{ ansible_os_family == 'Debian' }}"\n    - "{{ ansible_os_family == 'RedHat' }}"`))).toEqual(['package-never-chosen']);
+  expect(rulesIn(installs(`  tar:\n    - "{{ ansible_os_family == 'Debian' }}"\n    - "{{ ansible_os_family == 'RedHat' }}"`))).toEqual([
+    'package-never-chosen',
+  ]);
   const specs = '#- meta/argument_specs.yml\nargument_specs: { main: { options: { backend: { choices: [bridge, overlay] } } } }';
   expect(rulesIn(when("backend == 'hybrid'", defaults('backend: bridge') + specs))).toEqual(['dead-option']);
 });

@@ -33,7 +33,9 @@ describe('package-condition-always-true', () => {
     [`"{{ ${DEBIAN} or 'Suse' }}"`, "ansible_os_family in ['Debian', 'Suse']"],
     ['is_wanted', 'is_wanted'],
   ])('mends %s', (item, fixed) => {
-    check(withItems([`${item}  # why`], 'is_wanted: true'), two, [{ at: item, severity: 'error', fixed: `- "{{ ${fixed} }}"  # why`, safe: true }]);
+    check(withItems([`${item}  # why`], 'is_wanted: true'), two, [
+      { at: item, severity: 'error', fixed: `- "{{ ${fixed} }}"  # why`, safe: true },
+    ]);
   });
 
   test('unquotes false', () => {
@@ -67,13 +69,26 @@ describe('package-condition-always-true', () => {
   });
 
   test('is quiet for what works', () => {
-    check(withItems([...braced(DEBIAN, 'wanted', 'proxy', 'text | bool'), 'false', `>\n      {{ ${DEBIAN} }}`], 'wanted: false\nproxy: http://proxy\ntext: "no"'), two, []);
+    check(
+      withItems(
+        [...braced(DEBIAN, 'wanted', 'proxy', 'text | bool'), 'false', `>\n      {{ ${DEBIAN} }}`],
+        'wanted: false\nproxy: http://proxy\ntext: "no"',
+      ),
+      two,
+      [],
+    );
     check('- ping:\n#- vars/main.yml\npackages:\n  RedHat: ["openssl >= 3", curl]', two, []);
   });
 
   test('checks `enabled` of the structured form, and the vars of a play', () => {
-    check('- ping:\n#- vars/main.yml\npkgs:\n  a: { enabled: wanted_here, os: { families: [Debian] } }', two, [{ severity: 'warning', fixed: '"{{ wanted_here }}"' }]);
-    check(`#- site.yml\n- hosts: all\n  vars:\n    pkgs:\n      rsync: ["${DEBIAN}"]\n  tasks:\n  ${INSTALL.replace('\n', '\n  ')}`, { ...two, path: 'site.yml' }, [{ severity: 'error' }]);
+    check('- ping:\n#- vars/main.yml\npkgs:\n  a: { enabled: wanted_here, os: { families: [Debian] } }', two, [
+      { severity: 'warning', fixed: '"{{ wanted_here }}"' },
+    ]);
+    check(
+      `#- site.yml\n- hosts: all\n  vars:\n    pkgs:\n      rsync: ["${DEBIAN}"]\n  tasks:\n  ${INSTALL.replace('\n', '\n  ')}`,
+      { ...two, path: 'site.yml' },
+      [{ severity: 'error' }],
+    );
   });
 });
 
@@ -109,7 +124,9 @@ describe('package-condition-unguarded', () => {
 
   test('joins a guard and what it guards, where all is evaluated', () => {
     const fixture = withItems(braced(...conditions));
-    check(fixture, { hosts, ansible: '2.16' }, [{ hosts: ['kylin-10'], severity: 'error', fixed: `- "{{ ${conditions.join(' and ')} }}"` }]);
+    check(fixture, { hosts, ansible: '2.16' }, [
+      { hosts: ['kylin-10'], severity: 'error', fixed: `- "{{ ${conditions.join(' and ')} }}"` },
+    ]);
     expect(findingsOf(fixture, { hosts, ansible: '2.16' }).filter(({ severity }) => severity !== 'hint')).toHaveLength(1);
     check(fixture, { hosts }, []);
   });
@@ -154,19 +171,28 @@ describe('package-never-chosen', () => {
 
   test("finds versions and code names of the structured form that are not its distribution's", () => {
     const ubuntu = '{ major_versions: ["22.04", "14"], versions: ["24", "14.04"], releases: [bookworm, trusty] }';
-    check(`- ping:\n#- vars/main.yml\npkgs:\n  tar: { os: { distributions: { Ubuntu: ${ubuntu} } } }`, two, ['"22.04"', '"24"', 'bookworm']);
+    check(`- ping:\n#- vars/main.yml\npkgs:\n  tar: { os: { distributions: { Ubuntu: ${ubuntu} } } }`, two, [
+      '"22.04"',
+      '"24"',
+      'bookworm',
+    ]);
   });
 });
 
 test('package-installed-and-removed names the hosts on which both hold', () => {
   const { bad, scenario = {} } = packageInstalledAndRemoved.manual;
-  const [finding] = checker(packageInstalledAndRemoved)(bad, scenario, [{ hosts: ['ubuntu-24.04'], message: 'removed and then installed' }]);
+  const [finding] = checker(packageInstalledAndRemoved)(bad, scenario, [
+    { hosts: ['ubuntu-24.04'], message: 'removed and then installed' },
+  ]);
   expect(finding!.location.start).toBeLessThan(finding!.related[0]!.location.start);
 });
 
 describe('duplicate-key in a package map', () => {
   const check = checker(duplicateKey);
-  const entry = (...conditions: string[]) => `  rsync:\n${braced(...conditions).map((item) => `    - ${item}  # ${item.length}\n`).join('')}`;
+  const entry = (...conditions: string[]) =>
+    `  rsync:\n${braced(...conditions)
+      .map((item) => `    - ${item}  # ${item.length}\n`)
+      .join('')}`;
 
   test('merges with `or`, and keeps what both ask for apart', () => {
     const fixed = `- "{{ ${DEBIAN} or ansible_os_family == 'RedHat' }}"\n    - "{{ wanted }}"`;
@@ -180,11 +206,16 @@ describe('duplicate-key in a package map', () => {
 
 describe('unsorted-packages', () => {
   const check = checker(unsortedPackages);
-  const list = (names: string) => names.split(' ').map((name) => `  ${name}: []`).join('\n');
+  const list = (names: string) =>
+    names
+      .split(' ')
+      .map((name) => `  ${name}: []`)
+      .join('\n');
 
   test('moves an entry with its comments', () => {
     check(role(`${list('curl rsync tar')}\n  # for archives\n  gzip:\n    - true  # always\n${list('unzip')}`), two, [
-      { at: 'gzip', severity: 'hint', safe: true, fixed: 'curl: []\n  # for archives\n  gzip:\n    - true  # always\n  rsync' }]);
+      { at: 'gzip', severity: 'hint', safe: true, fixed: 'curl: []\n  # for archives\n  gzip:\n    - true  # always\n  rsync' },
+    ]);
     check(role(list('unzip curl rsync tar')), two, [{ at: 'unzip', fixed: 'tar: []\n  unzip: []\n' }]);
   });
 
@@ -205,7 +236,8 @@ describe('unsorted-packages', () => {
 
 describe('package-map-schema', () => {
   const check = checker(packageMapSchema);
-  const structured = (entry: string, more = '- ping:') => `${more}\n#- vars/main.yml\npkgs:\n  tar: { os: { families: [Debian] } }\n  zip: ${entry}`;
+  const structured = (entry: string, more = '- ping:') =>
+    `${more}\n#- vars/main.yml\npkgs:\n  tar: { os: { families: [Debian] } }\n  zip: ${entry}`;
 
   test.each([
     ['{ os: { distributions: { Ubuntu: { versions: [24.10] } } } }', '["24.10"]'],
@@ -222,8 +254,15 @@ describe('package-map-schema', () => {
   });
 
   test("uses the role's own schema", () => {
-    check(structured('{ groups: [a-b] }', `- ansible.utils.validate: { criteria: "{{ lookup('file', 'rules.json') }}", data: "{{ pkgs }}" }
+    check(
+      structured(
+        '{ groups: [a-b] }',
+        `- ansible.utils.validate: { criteria: "{{ lookup('file', 'rules.json') }}", data: "{{ pkgs }}" }
 #- files/rules.json
-{ "additionalProperties": { "properties": { "groups": { "items": { "pattern": "^[a-z]*$" } } } } }`), two, [{ at: 'a-b', severity: 'error' }]);
+{ "additionalProperties": { "properties": { "groups": { "items": { "pattern": "^[a-z]*$" } } } } }`,
+      ),
+      two,
+      [{ at: 'a-b', severity: 'error' }],
+    );
   });
 });

@@ -11,7 +11,8 @@ export function shows(text: string, rest = '') {
 export const defaults = (text: string) => `#- defaults/main.yml\n${text}\n`;
 export const on = (...hosts: string[]) => ({ hosts });
 
-export const renders = (template: string, rest = '') => `- name: Render\n  template: { src: a.j2, dest: /etc/a }\n${rest}#- templates/a.j2\n${template}\n`;
+export const renders = (template: string, rest = '') =>
+  `- name: Render\n  template: { src: a.j2, dest: /etc/a }\n${rest}#- templates/a.j2\n${template}\n`;
 
 export const installs = (map: string) => `- name: Install
   package:

@@ -20,16 +20,25 @@ describe('yaml-syntax', () => {
     ['"a" in b', `'"a" in b'`, false],
     ['*.conf', '"*.conf"', false],
   ])('quotes %s', (written, fixed, safe) => {
-    check(`
+    check(
+      `
       - debug:
-          msg: ${written}`, one, [{ severity: 'error', fixed: `msg: ${fixed}`, safe }]);
+          msg: ${written}`,
+      one,
+      [{ severity: 'error', fixed: `msg: ${fixed}`, safe }],
+    );
   });
 
   test('reports a broken file once, and nothing else in it', () => {
-    expect(findingsOf(`
+    expect(
+      findingsOf(
+        `
       - debug:
           msg: a
-         when: x = 1`, one).map(({ rule }) => rule)).toEqual(['yaml-syntax']);
+         when: x = 1`,
+        one,
+      ).map(({ rule }) => rule),
+    ).toEqual(['yaml-syntax']);
   });
 
   test('leaves a script beside the metadata alone', () => {
@@ -37,14 +46,18 @@ describe('yaml-syntax', () => {
   });
 
   test('reports the file of a dependency, and leaves a vaulted file alone', () => {
-    check(`
+    check(
+      `
       #- roles/web/meta/main.yml
       dependencies: [base]
       #- roles/web/vars/main.yml
       $ANSIBLE_VAULT;1.1;AES256
       6162
       #- roles/base/tasks/main.yml
-      - ping: "x`, { ...one, path: 'roles/web' }, [{ message: 'never closed' }]);
+      - ping: "x`,
+      { ...one, path: 'roles/web' },
+      [{ message: 'never closed' }],
+    );
   });
 });
 
@@ -92,18 +105,23 @@ describe('jinja-syntax', () => {
   });
 
   test('checks templates, with the delimiters of their header', () => {
-    check(`
+    check(
+      `
       - template: { src: a.j2, dest: /a }
       #- templates/a.j2
       {% if a && b %}
       {% endif %}
       #- templates/b.j2
       #jinja2:variable_start_string:'[%', variable_end_string:'%]'
-      {{ .Values }} [% n + %]`, one, [{ at: '&&', fixed: 'a and b' }, '%]']);
+      {{ .Values }} [% n + %]`,
+      one,
+      [{ at: '&&', fixed: 'a and b' }, '%]'],
+    );
   });
 
   test('leaves alone what is not rendered, or has the delimiters of its task', () => {
-    check(`
+    check(
+      `
       - template: { src: a.j2, dest: /a, variable_start_string: "[[", variable_end_string: "]]" }
       - copy: { src: ../templates/b.j2, dest: /b }
       #- templates/a.j2
@@ -111,7 +129,10 @@ describe('jinja-syntax', () => {
       #- templates/b.j2
       {{ .Values }}
       #- templates/README.md
-      {{ .Values }}`, one, []);
+      {{ .Values }}`,
+      one,
+      [],
+    );
   });
 
   test('knows of extensions', () => {
@@ -125,11 +146,15 @@ describe('duplicate-key', () => {
   const check = checker(duplicateKey);
 
   test('merges two conditions', () => {
-    check(`
+    check(
+      `
       - ping:
         when: a is defined  # first
         when:
-          - b is defined  # second`, one, [{ at: 'when', severity: 'warning', fixed: '    - a is defined\n    - b is defined', safe: false }]);
+          - b is defined  # second`,
+      one,
+      [{ at: 'when', severity: 'warning', fixed: '    - a is defined\n    - b is defined', safe: false }],
+    );
   });
 
   test('is a hint for equal values', () => {
@@ -163,21 +188,32 @@ describe('invalid-structure', () => {
 });
 
 test('refused-to-start names a circle of dependencies', () => {
-  checker(refusedToStart)(`
+  checker(refusedToStart)(
+    `
     #- roles/a/meta/main.yml
     dependencies: [b]
     #- roles/b/meta/main.yml
-    dependencies: [a]`, { ...one, path: 'roles/a' }, [{ severity: 'error', message: 'depends on itself' }]);
+    dependencies: [a]`,
+    { ...one, path: 'roles/a' },
+    [{ severity: 'error', message: 'depends on itself' }],
+  );
 });
 
 test('invalid-config names the nearest host, rule and key', () => {
-  checker(invalidConfig)(`
+  checker(invalidConfig)(
+    `
     - ping:  #rolecast: ignore[yaml-sintax]
     #- .rolecast.yml
     exclud: [x]
     rules: { duplicate-keys: off }
     scenarios:
-      old: { hosts: [debain-12, "rocky-*", all] }`, one, [
-    { at: 'exclud', message: '`exclude`' }, { fixed: 'duplicate-key: off' }, { fixed: '[debian-12,' }, { at: 'yaml-sintax', severity: 'hint' },
-  ]);
+      old: { hosts: [debain-12, "rocky-*", all] }`,
+    one,
+    [
+      { at: 'exclud', message: '`exclude`' },
+      { fixed: 'duplicate-key: off' },
+      { fixed: '[debian-12,' },
+      { at: 'yaml-sintax', severity: 'hint' },
+    ],
+  );
 });

@@ -34,8 +34,11 @@ describe('lookup-as-list', () => {
   });
 
   test.each([
-    loops("lookup('fileglob', '*.conf', wantlist=true)"), loops("lookup('fileglob', '*.conf').split(',')"), loops("lookup('vars', 'items_of')"),
-    when("lookup('fileglob', '*.conf') | length > 0"), shows("{{ lookup('env', 'HOME') | length }}"),
+    loops("lookup('fileglob', '*.conf', wantlist=true)"),
+    loops("lookup('fileglob', '*.conf').split(',')"),
+    loops("lookup('vars', 'items_of')"),
+    when("lookup('fileglob', '*.conf') | length > 0"),
+    shows("{{ lookup('env', 'HOME') | length }}"),
   ])('is quiet on %s', (role) => {
     check(role, two, []);
   });
@@ -58,7 +61,9 @@ describe('mapping-as-list', () => {
   });
 
   test.each([
-    shows("{{ hostvars.values() | selectattr('a', 'defined') | list }}"), shows("{{ users | map('upper') | list }}", users), loops('users | list', users),
+    shows("{{ hostvars.values() | selectattr('a', 'defined') | list }}"),
+    shows("{{ users | map('upper') | list }}", users),
+    loops('users | list', users),
     shows("{{ users | selectattr('admin') | list }}", defaults('users: {}')),
   ])('is quiet on %s', (role) => {
     check(role, two, []);
@@ -68,9 +73,12 @@ describe('mapping-as-list', () => {
 describe('hostvars-as-cluster', () => {
   const check = checker(hostvarsAsCluster);
 
-  test.each(['{{ hostvars | length }}', '{% for host in hostvars %}{{ host }}{% endfor %}', '{{ hostvars.keys() | list }}'])('is a hint on %s', (text) => {
-    check(shows(text), two, [{ at: 'hostvars', severity: 'hint' }]);
-  });
+  test.each(['{{ hostvars | length }}', '{% for host in hostvars %}{{ host }}{% endfor %}', '{{ hostvars.keys() | list }}'])(
+    'is a hint on %s',
+    (text) => {
+      check(shows(text), two, [{ at: 'hostvars', severity: 'hint' }]);
+    },
+  );
 
   test('is quiet where hostvars is only looked into', () => {
     check(shows("{{ groups.a | map('extract', hostvars) | list }} {{ hostvars['a'].keys() }}"), two, []);
@@ -86,14 +94,23 @@ describe('membership-by-groups', () => {
     check(role, workers, [{ severity: 'warning', fixed: "when: ('reflectors' not in group_names) and true", safe: true }]);
     check(role, two, [{ severity: 'hint', message: 'group_names' }]);
     check(role, { ...two, groups: ['reflectors'] }, [{ severity: 'hint' }]);
-    check(`${role}#- hosts.ini\n[workers]\na`, { ...two, inventory: '/project/hosts.ini' }, [{ severity: 'warning', message: 'The inventory has no group' }]);
+    check(`${role}#- hosts.ini\n[workers]\na`, { ...two, inventory: '/project/hosts.ini' }, [
+      { severity: 'warning', message: 'The inventory has no group' },
+    ]);
   });
 
-  test.each(["groups['a'] is defined and inventory_hostname in groups['a']", "\n    - \"'a' in groups\"\n    - inventory_hostname in groups.a"])('sees the guard in %s', (condition) => {
+  test.each([
+    "groups['a'] is defined and inventory_hostname in groups['a']",
+    '\n    - "\'a\' in groups"\n    - inventory_hostname in groups.a',
+  ])('sees the guard in %s', (condition) => {
     check(when(condition), workers, [{ severity: 'hint' }]);
   });
 
-  test.each(["inventory_hostname in groups['a'] | default([])", "inventory_hostname in groups.get('a', [])", 'inventory_hostname in groups.all'])('is quiet on %s', (condition) => {
+  test.each([
+    "inventory_hostname in groups['a'] | default([])",
+    "inventory_hostname in groups.get('a', [])",
+    'inventory_hostname in groups.all',
+  ])('is quiet on %s', (condition) => {
     check(when(condition), workers, []);
   });
 });
@@ -101,10 +118,13 @@ describe('membership-by-groups', () => {
 describe('group-may-be-absent', () => {
   const check = checker(groupMayBeAbsent);
 
-  test.each([loops('groups.reflectors'), renders("{% for host in groups['reflectors'] %}a{% endfor %}")])('needs a reason in %s', (role) => {
-    check(role, { ...two, groups: ['workers'] }, [{ severity: 'warning', fixed: "groups.get('reflectors', [])" }]);
-    check(role, two, []);
-  });
+  test.each([loops('groups.reflectors'), renders("{% for host in groups['reflectors'] %}a{% endfor %}")])(
+    'needs a reason in %s',
+    (role) => {
+      check(role, { ...two, groups: ['workers'] }, [{ severity: 'warning', fixed: "groups.get('reflectors', [])" }]);
+      check(role, two, []);
+    },
+  );
 
   test('takes a group whose first host is used to exist, unless the inventory lacks it', () => {
     const role = shows("{{ groups['masters'][0] }}", '#- hosts.ini\n[workers]\na');
@@ -137,7 +157,9 @@ describe('skipped-result', () => {
   });
 
   test('explains a result that a skipped task replaces', () => {
-    check(registers("ansible_os_family == 'Debian'") + onRedHat + shows('{{ answer.stdout }}'), two, [{ hosts: ['debian-12'], message: 'replaces', fixed: false }]);
+    check(registers("ansible_os_family == 'Debian'") + onRedHat + shows('{{ answer.stdout }}'), two, [
+      { hosts: ['debian-12'], message: 'replaces', fixed: false },
+    ]);
   });
 
   test('is softer where only an option skips it', () => {
@@ -146,7 +168,9 @@ describe('skipped-result', () => {
   });
 
   test('finds a skipped item', () => {
-    check(registers("ansible_os_family == 'RedHat'", '  loop: [1]\n') + shows('{{ item.stdout }}', '  loop: "{{ answer.results }}"'), two, [{ hosts: ['debian-12'] }]);
+    check(registers("ansible_os_family == 'RedHat'", '  loop: [1]\n') + shows('{{ item.stdout }}', '  loop: "{{ answer.results }}"'), two, [
+      { hosts: ['debian-12'] },
+    ]);
   });
 
   test('warns where only a real run skips it', () => {
@@ -157,9 +181,12 @@ describe('skipped-result', () => {
     check(maybe + shows('{{ answer.stdout }}', '  when: answer is changed'), two, []);
   });
 
-  test.each([when('answer is not skipped and answer.rc == 0'), when('answer.rc | default(1) == 0'), when('answer.changed')])('is quiet on %s', (reader) => {
-    check(onRedHat + reader, two, []);
-  });
+  test.each([when('answer is not skipped and answer.rc == 0'), when('answer.rc | default(1) == 0'), when('answer.changed')])(
+    'is quiet on %s',
+    (reader) => {
+      check(onRedHat + reader, two, []);
+    },
+  );
 });
 
 describe('non-boolean-condition', () => {
@@ -196,8 +223,13 @@ describe('non-boolean-condition', () => {
   });
 
   test.each([
-    when("ansible_selinux and ansible_selinux.status == 'enabled'"), when('some_input'), when('not names', defaults('names: []')), when('flag', defaults('flag: false')),
-    asked + when('answer.changed'), when('"{{ test }}"', defaults('test: 1 == 1')), when("(names and true) or false", defaults('names: []')),
+    when("ansible_selinux and ansible_selinux.status == 'enabled'"),
+    when('some_input'),
+    when('not names', defaults('names: []')),
+    when('flag', defaults('flag: false')),
+    asked + when('answer.changed'),
+    when('"{{ test }}"', defaults('test: 1 == 1')),
+    when('(names and true) or false', defaults('names: []')),
   ])('is quiet on %s', (role) => {
     check(role, two, []);
   });
@@ -207,7 +239,10 @@ describe('braces-in-condition', () => {
   const check = checker(bracesInCondition);
   const known = defaults('count: 1\nname_of: a\nnames: [a]');
 
-  test.each([['count == {{ count + 1 }}', 'count == (count + 1)'], [`"'{{ name_of }}' in {{ names }}"`, 'name_of | string in names']])('mends %s', (condition, fixed) => {
+  test.each([
+    ['count == {{ count + 1 }}', 'count == (count + 1)'],
+    [`"'{{ name_of }}' in {{ names }}"`, 'name_of | string in names'],
+  ])('mends %s', (condition, fixed) => {
     check(when(condition, known), two, [{ severity: 'error', fixed }]);
     check(when(condition, known), old, [{ severity: 'hint' }]);
   });

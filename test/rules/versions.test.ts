@@ -18,7 +18,7 @@ describe('text against number', () => {
     [`${MAJOR} | int == '9'`, ['rocky-9'], `${MAJOR} | int == 9`],
     [`${FULL} >= 9.2`, el.hosts, `${FULL} is version('9.2', '>=')`],
     [`${FULL} == 8.10`, ['rocky-8'], `${FULL} == '8.10'`],
-    [`${FULL}.split('.')[0] == 9`, ['rocky-9'], "[0] | int == 9"],
+    [`${FULL}.split('.')[0] == 9`, ['rocky-9'], '[0] | int == 9'],
   ])('mends %s', (condition, hosts, fixed) => {
     check(when(condition), el, [{ severity: 'error', hosts, fixed, safe: true }]);
   });
@@ -28,8 +28,12 @@ describe('text against number', () => {
   });
 
   test('follows lists and maps into their files', () => {
-    check(when(`${MAJOR} in supported`, defaults('supported: [8, 9]')), el, [{ hosts: ['rocky-8', 'rocky-9'], fixed: `${MAJOR} | int in supported` }]);
-    check(shows(`{{ names[${MAJOR}] | default('x') }}`, defaults('names: { 9: a }')), el, [{ hosts: ['rocky-9'], fixed: `names[${MAJOR} | int]` }]);
+    check(when(`${MAJOR} in supported`, defaults('supported: [8, 9]')), el, [
+      { hosts: ['rocky-8', 'rocky-9'], fixed: `${MAJOR} | int in supported` },
+    ]);
+    check(shows(`{{ names[${MAJOR}] | default('x') }}`, defaults('names: { 9: a }')), el, [
+      { hosts: ['rocky-9'], fixed: `names[${MAJOR} | int]` },
+    ]);
     check(when(`${FULL} in supported`, defaults('supported: [22.04, 24.04]')), on('ubuntu-24.04'), [{ fixed: '["22.04", "24.04"]' }]);
   });
 
@@ -43,7 +47,13 @@ describe('text against number', () => {
     check(renders(`{% if ${MAJOR} > 8 %}a{% endif %}`), el, [{ severity: 'error', hosts: el.hosts }]);
   });
 
-  test.each([`${MAJOR} | int >= 9`, `${MAJOR} in [9, '9']`, `${MAJOR} is version(9, '>=')`, `${MAJOR} == '9'`, `${FULL} is version('9', '>=')`])('is quiet on %s', (condition) => {
+  test.each([
+    `${MAJOR} | int >= 9`,
+    `${MAJOR} in [9, '9']`,
+    `${MAJOR} is version(9, '>=')`,
+    `${MAJOR} == '9'`,
+    `${FULL} is version('9', '>=')`,
+  ])('is quiet on %s', (condition) => {
     check(when(condition), el, []);
   });
 });
@@ -53,7 +63,9 @@ describe('text order', () => {
     check(when(`${MAJOR} < '8'`), el, [{ severity: 'error', hosts: ['rocky-10'], message: 'It is true on', fixed: `${MAJOR} | int < 8` }]);
     check(when(`${FULL} >= '8.4'`), on('rocky-8', 'rocky-9'), [{ hosts: ['rocky-8'], fixed: "is version('8.4', '>=')" }]);
     check(when("ansible_version.full >= '2.9'"), on('rocky-9'), [{ severity: 'error' }]);
-    check(when("app_version < '1.9'", defaults("app_version: '1.10'")), on('rocky-9'), [{ severity: 'error', fixed: "app_version is version('1.9', '<')" }]);
+    check(when("app_version < '1.9'", defaults("app_version: '1.10'")), on('rocky-9'), [
+      { severity: 'error', fixed: "app_version is version('1.9', '<')" },
+    ]);
   });
 
   test('is a hint where another condition keeps those hosts out', () => {
@@ -93,7 +105,9 @@ describe('versions as numbers', () => {
   });
 
   test('finds an unquoted version that loses its zero', () => {
-    check(shows('python{{ python_version }}', defaults('python_version: 3.10\nphp_version: 8.0')), el, [{ at: '3.10', severity: 'warning', fixed: '"3.10"' }]);
+    check(shows('python{{ python_version }}', defaults('python_version: 3.10\nphp_version: 8.0')), el, [
+      { at: '3.10', severity: 'warning', fixed: '"3.10"' },
+    ]);
   });
 
   test('is quiet where the number holds the version', () => {
@@ -119,14 +133,20 @@ describe('precision', () => {
 
 describe('the version test on a word', () => {
   test('fails in a condition and in a template', () => {
-    check(when(`${FULL} is version('12', '>=')`), on('debian-12', 'debian-sid'), [{ severity: 'error', hosts: ['debian-sid'], message: 'n/a' }]);
+    check(when(`${FULL} is version('12', '>=')`), on('debian-12', 'debian-sid'), [
+      { severity: 'error', hosts: ['debian-sid'], message: 'n/a' },
+    ]);
     check(renders(`{{ ${MAJOR} is version('8', '>=') }}`), on('rocky-9', 'kylin-10'), [{ hosts: ['kylin-10'], message: 'V10' }]);
-    check(when("app_version is version('1.2', '>=')", defaults('app_version: v1.3')), on('rocky-9'), [{ severity: 'error', message: 'v1.3' }]);
+    check(when("app_version is version('1.2', '>=')", defaults('app_version: v1.3')), on('rocky-9'), [
+      { severity: 'error', message: 'v1.3' },
+    ]);
   });
 
   test('is guarded by the list of a package only from 2.19 on', () => {
     const role = installs(`  tar:\n    - "{{ ansible_os_family == 'Suse' }}"\n    - "{{ ${FULL} is version('15.4', '>=') }}"`);
-    expect(findingsOf(role, { ...on('opensuse-leap-15.6', 'kylin-10'), ...old })).toMatchObject([{ severity: 'error', hosts: ['kylin-10'] }]);
+    expect(findingsOf(role, { ...on('opensuse-leap-15.6', 'kylin-10'), ...old })).toMatchObject([
+      { severity: 'error', hosts: ['kylin-10'] },
+    ]);
     check(role, on('opensuse-leap-15.6', 'kylin-10'), []);
   });
 });
@@ -134,7 +154,12 @@ describe('the version test on a word', () => {
 describe('the numbers of another distribution', () => {
   const redHat = (test: string) => when(`ansible_os_family == 'RedHat' and ${MAJOR} | int ${test}`);
 
-  test.each([['< 7', 'amazon-2'], ['== 7', 'amazon-2'], ['>= 10', 'amazon-2023'], ['>= 9', 'openeuler-22.03']])('misjudges with %s', (test, host) => {
+  test.each([
+    ['< 7', 'amazon-2'],
+    ['== 7', 'amazon-2'],
+    ['>= 10', 'amazon-2023'],
+    ['>= 9', 'openeuler-22.03'],
+  ])('misjudges with %s', (test, host) => {
     check(redHat(test), { ...on('rocky-9', host), ...old }, [{ severity: 'warning', hosts: [host] }]);
   });
 
@@ -150,8 +175,12 @@ describe('the numbers of another distribution', () => {
   });
 
   test('tells Debian from Ubuntu', () => {
-    check(when(`ansible_distribution in ['Debian', 'Ubuntu'] and ${MAJOR} | int >= 13`), on('debian-12', 'ubuntu-20.04'), [{ hosts: ['ubuntu-20.04'] }]);
-    check(when(`ansible_os_family == 'Debian' and ${MAJOR} | int >= 12`), on('debian-12', 'ubuntu-20.04', 'ubuntu-24.04'), [{ hosts: ['ubuntu-20.04'] }]);
+    check(when(`ansible_distribution in ['Debian', 'Ubuntu'] and ${MAJOR} | int >= 13`), on('debian-12', 'ubuntu-20.04'), [
+      { hosts: ['ubuntu-20.04'] },
+    ]);
+    check(when(`ansible_os_family == 'Debian' and ${MAJOR} | int >= 12`), on('debian-12', 'ubuntu-20.04', 'ubuntu-24.04'), [
+      { hosts: ['ubuntu-20.04'] },
+    ]);
     check(when(`${FULL} is version('20.04', '<')`), on('debian-12', 'ubuntu-24.04'), [{ hosts: ['debian-12'] }]);
   });
 

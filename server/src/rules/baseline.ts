@@ -22,7 +22,11 @@ export interface BaselineEntry {
 const keyOf = ({ file, rule, text }: BaselineEntry): string => `${file}\0${rule}\0${text}`;
 
 function entryOf({ rule, location: { file, start } }: Finding, baselinePath: string): BaselineEntry {
-  const text = file.slice(file.lineSpan(file.positionAt(start).line)).replace(/\s+/g, ' ').trim().slice(0, MAX_TEXT);
+  const text = file
+    .slice(file.lineSpan(file.positionAt(start).line))
+    .replace(/\s+/g, ' ')
+    .trim()
+    .slice(0, MAX_TEXT);
   return { file: relativePath(dirName(baselinePath), file.path), rule, text, count: 1 };
 }
 
@@ -39,7 +43,9 @@ export const readBaseline = perObject(({ path, text }: SourceFile): readonly Bas
     throw new InputError(`${path}: this baseline is not valid JSON (${messageOf(error)}).`);
   }
   if (typeof data?.version === 'number' && data.version > FORMAT_VERSION) {
-    throw new InputError(`${path}: this baseline has format version ${data.version}, and this Rolecast reads only version ${FORMAT_VERSION}. Update Rolecast.`);
+    throw new InputError(
+      `${path}: this baseline has format version ${data.version}, and this Rolecast reads only version ${FORMAT_VERSION}. Update Rolecast.`,
+    );
   }
   if (data?.version === FORMAT_VERSION && Array.isArray(data.findings) && data.findings.every(isEntry)) return data.findings;
   throw new InputError(`${path}: this is no baseline. "rolecast check --write-baseline" makes one.`);

@@ -42,7 +42,10 @@ function applyToFile(rule: Rule, { project, role, semantics }: Surroundings, pla
   const document = rule.readsBrokenText && planned.document ? project.workspace.document(planned.file.path) : planned.document;
   const checked = { file: document?.file ?? planned.file, document };
   rule.checkFile?.({
-    project, role, semantics, ...checked,
+    project,
+    role,
+    semantics,
+    ...checked,
     ruleIds: RULE_IDS,
     get sites() {
       return sitesIn(checked);
@@ -76,7 +79,11 @@ export function* checking(analysis: Analysis, options: CheckOptions = {}): Gener
     if (rule.check) guarded(rule, options, () => context.apply(rule));
     yield;
   }
-  return finished(setup.project, context.findings.filter(({ location }) => context.wants(location.file.path)), options);
+  return finished(
+    setup.project,
+    context.findings.filter(({ location }) => context.wants(location.file.path)),
+    options,
+  );
 }
 
 /** The findings of a role or playbook, in file order. They may lie in other files that it reads. */
@@ -89,7 +96,8 @@ export function checkAnalysis(analysis: Analysis, options: CheckOptions = {}): F
 }
 
 function tasksNaming(project: Project, role: Role | undefined, template: string): YamlDocument[] {
-  const paths = role?.yamlFiles ?? project.files.filter((path) => /\.ya?ml$/.test(path) && project.read(path)?.text.includes(baseName(template)));
+  const paths =
+    role?.yamlFiles ?? project.files.filter((path) => /\.ya?ml$/.test(path) && project.read(path)?.text.includes(baseName(template)));
   return paths.flatMap((path) => project.load(path) ?? []);
 }
 
@@ -97,11 +105,17 @@ function tasksNaming(project: Project, role: Role | undefined, template: string)
  * The findings that need no plan: for `.rolecast.yml`, `group_vars` and the like, and for a file whose role or playbook cannot be planned.
  * None for a file that is not Ansible's.
  */
-export function checkFile(workspace: Workspace, path: string, options: CheckOptions & { readonly ansible?: string | undefined } = {}): Finding[] {
+export function checkFile(
+  workspace: Workspace,
+  path: string,
+  options: CheckOptions & { readonly ansible?: string | undefined } = {},
+): Finding[] {
   const project = projectFor(workspace, path);
   const role = project.roleOf(path);
   const isTemplate = role ? role.templateFiles.includes(path) : looseKindOf(project, path) === 'templates';
-  const isYaml = role ? yamlFilesOf(role).includes(path) : path === project.configPath || looseKindOf(project, path) === 'yaml' || looksLikePlaybook(project, path);
+  const isYaml = role
+    ? yamlFilesOf(role).includes(path)
+    : path === project.configPath || looseKindOf(project, path) === 'yaml' || looksLikePlaybook(project, path);
   const document = isYaml ? project.load(path) : undefined;
   const file = isTemplate ? project.read(path) : document?.file;
   if (!file || (isTemplate && !isRendered(file, tasksNaming(project, role, path)))) return [];

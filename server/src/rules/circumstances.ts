@@ -43,7 +43,10 @@ function collectNames(plan: HostPlan, step: Step, run: Run, names: Set<string>, 
     const [binding] = run.scope.bindings(name);
     const place = binding?.definition.location;
     if (!place || (binding.level !== 'set_fact' && binding.level !== 'include_vars')) continue;
-    const setter = plan.steps.find(({ task: { node }, deciding }) => (node.file === place.file && touches(node, place.start)) || deciding.loaded?.includes(place.file.path));
+    const setter = plan.steps.find(
+      ({ task: { node }, deciding }) =>
+        (node.file === place.file && touches(node, place.start)) || deciding.loaded?.includes(place.file.path),
+    );
     if (setter && !seen.has(setter)) collectNames(plan, setter, setter.deciding, names, seen);
   }
 }
@@ -56,11 +59,14 @@ export function assumptionsBehind(analysis: Analysis, { plan, step, run }: Sight
   if (!step || plan.assumptions.every(isCertain)) return plan.assumptions;
   const names = new Set<string>();
   collectNames(plan, step, run ?? step.deciding, names, new Set());
-  const written = [...trailOf(step.frame).flatMap(({ gates }) => gates ?? []), ...conditionsOf(step), step.task].map(({ node }) => node.file.slice(node)).join('\n');
+  const written = [...trailOf(step.frame).flatMap(({ gates }) => gates ?? []), ...conditionsOf(step), step.task]
+    .map(({ node }) => node.file.slice(node))
+    .join('\n');
   const readsGroups = names.has('group_names') || names.has('groups');
   const groups = readsGroups ? plan.assumptions.filter(({ kind }) => kind === 'group') : [];
   const named = groups.filter(({ name }) => written.includes(name));
-  const needed = plan.assumptions.filter((each) =>
-    isCertain(each) || (each.kind === 'group' ? (named.length > 0 ? named : groups).includes(each) : names.has(each.name)));
+  const needed = plan.assumptions.filter(
+    (each) => isCertain(each) || (each.kind === 'group' ? (named.length > 0 ? named : groups).includes(each) : names.has(each.name)),
+  );
   return needed.length > 0 ? needed : plan.assumptions;
 }

@@ -26,8 +26,17 @@ export interface Visit {
 /** Whether a variant's step came to the same as the default plan's. A template can read an option that the task's arguments do not. */
 function isRepeatOf(first: Step, again: Step): boolean {
   const isSame = (run: Run, other: Run | undefined): boolean =>
-    run.args === other?.args && run.verdict === other?.verdict && run.skippedBy === other.skippedBy && run.doubt?.text === other.doubt?.text && !run.fault && !other.fault;
-  return first.module !== 'template' && first.runs.length === again.runs.length && first.runs.every((run, index) => isSame(run, again.runs[index]));
+    run.args === other?.args &&
+    run.verdict === other?.verdict &&
+    run.skippedBy === other.skippedBy &&
+    run.doubt?.text === other.doubt?.text &&
+    !run.fault &&
+    !other.fault;
+  return (
+    first.module !== 'template' &&
+    first.runs.length === again.runs.length &&
+    first.runs.every((run, index) => isSame(run, again.runs[index]))
+  );
 }
 
 /** What the rules are given to check one role or playbook. All documents are the versions that were planned. */
@@ -62,9 +71,12 @@ export class RuleContext {
     [this.setup, this.project, this.role, this.plans, this.variants] = [setup, project, setup.role, analysis.plans, analysis.variants];
     const own = ownFiles(analysis);
     const isLoose = only !== undefined && !setup.role && !own.yaml.includes(only) && !own.templates.includes(only);
-    const paths = (kind: keyof typeof own): readonly string[] => (isLoose && looseKindOf(project, only) === kind ? [...own[kind], only] : own[kind]);
+    const paths = (kind: keyof typeof own): readonly string[] =>
+      isLoose && looseKindOf(project, only) === kind ? [...own[kind], only] : own[kind];
     this.documents = paths('yaml').flatMap((path) => project.load(path) ?? []);
-    this.templates = paths('templates').flatMap((path) => project.read(path) ?? []).filter((file) => isRendered(file, this.documents));
+    this.templates = paths('templates')
+      .flatMap((path) => project.read(path) ?? [])
+      .filter((file) => isRendered(file, this.documents));
   }
 
   /** False for a file whose findings nobody has asked for, so that a rule may skip it. */
@@ -74,7 +86,10 @@ export class RuleContext {
 
   /** The documents and templates that are wanted. */
   get files(): readonly CheckedFile[] {
-    const all = [...this.documents.map((document) => ({ file: document.file, document })), ...this.templates.map((file) => ({ file, document: undefined }))];
+    const all = [
+      ...this.documents.map((document) => ({ file: document.file, document })),
+      ...this.templates.map((file) => ({ file, document: undefined })),
+    ];
     return all.filter(({ file }) => this.wants(file.path));
   }
 
@@ -114,7 +129,11 @@ export class RuleContext {
     };
     const key = site.owner ?? (document?.root?.kind === 'map' ? document.root.entry(site.keyword) : undefined) ?? site;
     return cached(this.seenFrom, key, () =>
-      [...this.plans, ...this.variants].filter(({ host }) => isChecked(this.setup, host)).map(find).filter(({ reached, step }) => reached && !step?.unsupported));
+      [...this.plans, ...this.variants]
+        .filter(({ host }) => isChecked(this.setup, host))
+        .map(find)
+        .filter(({ reached, step }) => reached && !step?.unsupported),
+    );
   }
 
   /** Reports a fault that is the same on every host. */
@@ -143,14 +162,24 @@ export class RuleContext {
 
   private repeatsAClaim({ rule, location, hosts }: Finding): boolean {
     const isAround = (place: Location): boolean => encloses(place, location);
-    return [...this.claimedPlaces].filter(isAround).some((place) => this.findings.some((earlier) =>
-      earlier.rule !== rule && earlier.location.file === place.file && earlier.location.start === place.start && hosts.every((id) => earlier.hosts.includes(id))));
+    return [...this.claimedPlaces]
+      .filter(isAround)
+      .some((place) =>
+        this.findings.some(
+          (earlier) =>
+            earlier.rule !== rule &&
+            earlier.location.file === place.file &&
+            earlier.location.start === place.start &&
+            hosts.every((id) => earlier.hosts.includes(id)),
+        ),
+      );
   }
 
   /** Whether an earlier rule has claimed a run's fault, or has an error or a warning where the fault is written. */
   isExplained(run: Run): boolean {
     const place = run.fault?.location;
-    const isThere = ({ severity, location }: Finding): boolean => severity !== 'hint' && location.file.path === place?.file.path && overlaps(location, place);
+    const isThere = ({ severity, location }: Finding): boolean =>
+      severity !== 'hint' && location.file.path === place?.file.path && overlaps(location, place);
     return this.claimed.has(run) || this.findings.some(isThere);
   }
 

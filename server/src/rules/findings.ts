@@ -21,11 +21,19 @@ export function atMost(severity: Severity, most: Severity): Severity {
   return isAtLeast(severity, most) ? most : severity;
 }
 
-export function makeFinding(rule: string, { location, severity, message, related = [], fixes = [] }: Report, hosts: readonly string[] = []): Finding {
+export function makeFinding(
+  rule: string,
+  { location, severity, message, related = [], fixes = [] }: Report,
+  hosts: readonly string[] = [],
+): Finding {
   const { file, start, end } = location;
   let made: readonly Fix[] | undefined;
   return {
-    rule, severity, hosts, message, related,
+    rule,
+    severity,
+    hosts,
+    message,
+    related,
     location: { file, start, end },
     get fixes() {
       return (made ??= typeof fixes === 'function' ? fixes() : fixes);
@@ -55,5 +63,7 @@ export function identityOf({ rule, location, message }: Finding): string {
 
 export function inFileOrder(findings: Iterable<Finding>): Finding[] {
   const compare = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
-  return [...findings].sort((a, b) => compare(a.location.file.path, b.location.file.path) || a.location.start - b.location.start || compare(a.rule, b.rule));
+  return [...findings].sort(
+    (a, b) => compare(a.location.file.path, b.location.file.path) || a.location.start - b.location.start || compare(a.rule, b.rule),
+  );
 }

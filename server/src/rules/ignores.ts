@@ -58,13 +58,19 @@ export function ignoreFix(finding: Finding): Fix {
   const span = file.lineSpan(line);
   const start = span.start === 0 && file.text.startsWith('\ufeff') ? 1 : span.start;
   const comment = `rolecast: ignore[${rule}]`;
-  if (!isTemplate) return fixIn(location, title, false, [{ start, end: start, text: `${/^ */.exec(file.text.slice(start, span.end))?.[0] ?? ''}# ${comment}${file.eol}` }]);
+  if (!isTemplate)
+    return fixIn(location, title, false, [
+      { start, end: start, text: `${/^ */.exec(file.text.slice(start, span.end))?.[0] ?? ''}# ${comment}${file.eol}` },
+    ]);
   // Ansible drops the line end after a comment, so the output stays as it is. Inside a tag no comment can stand, so the whole file is exempted.
   const before = file.text.slice(0, start);
-  const isInTag = Math.max(before.lastIndexOf('{{'), before.lastIndexOf('{%')) > Math.max(before.lastIndexOf('}}'), before.lastIndexOf('%}'));
+  const isInTag =
+    Math.max(before.lastIndexOf('{{'), before.lastIndexOf('{%')) > Math.max(before.lastIndexOf('}}'), before.lastIndexOf('%}'));
   if (!isInTag) return fixIn(location, title, false, [{ start, end: start, text: `{# ${comment} #}${file.eol}` }]);
   const top = file.text.startsWith('#jinja2:') ? file.lineSpan(1).start : 0;
-  return fixIn(location, `Ignore \`${rule}\` in this file`, false, [{ start: top, end: top, text: `{# rolecast: ignore-file[${rule}] #}${file.eol}` }]);
+  return fixIn(location, `Ignore \`${rule}\` in this file`, false, [
+    { start: top, end: top, text: `{# rolecast: ignore-file[${rule}] #}${file.eol}` },
+  ]);
 }
 
 /** A comment cannot stand inside a scalar of several lines, so it goes above the line where the scalar starts. */

@@ -15,23 +15,32 @@ function dedent(text: string): string {
 function example(fixture: string): string {
   const text = dedent(fixture);
   const files = (text.startsWith('#- ') ? text : `#- tasks/main.yml\n${text}`).split(/^#- /m).slice(1);
-  return files.map((file) => {
-    const [path = '', ...lines] = file.trimEnd().split('\n');
-    return `\`${path}\`\n\`\`\`${path.endsWith('.j2') ? 'jinja' : 'yaml'}\n${lines.join('\n')}\n\`\`\``;
-  }).join('\n');
+  return files
+    .map((file) => {
+      const [path = '', ...lines] = file.trimEnd().split('\n');
+      return `\`${path}\`\n\`\`\`${path.endsWith('.j2') ? 'jinja' : 'yaml'}\n${lines.join('\n')}\n\`\`\``;
+    })
+    .join('\n');
 }
 
 function flagsOf({ hosts = [], groups = [], ansible, selinux, arch, tasksFrom }: NonNullable<Manual['scenario']>): string {
-  const single = Object.entries({ ansible, selinux, arch, 'tasks-from': tasksFrom }).flatMap(([name, value]) => (value ? [`--${name} ${value}`] : []));
+  const single = Object.entries({ ansible, selinux, arch, 'tasks-from': tasksFrom }).flatMap(([name, value]) =>
+    value ? [`--${name} ${value}`] : [],
+  );
   return [...hosts.map((id) => `--host ${id}`), ...groups.map((name) => `--group ${name}`), ...single].join(' ');
 }
 
 export function rulePage({ id, manual }: Rule): string {
   const flags = flagsOf(manual.scenario ?? {});
   return [
-    `# ${id}`, manual.summary, dedent(manual.why),
-    '## Example', ...(flags ? [`With \`${flags}\`:`] : []), example(manual.bad),
-    '## Mended', example(manual.good),
+    `# ${id}`,
+    manual.summary,
+    dedent(manual.why),
+    '## Example',
+    ...(flags ? [`With \`${flags}\`:`] : []),
+    example(manual.bad),
+    '## Mended',
+    example(manual.good),
     ...(manual.falseAlarms ? ['## False alarms', dedent(manual.falseAlarms)] : []),
     `To silence it in one place, write \`# rolecast: ignore[${id}]\`.`,
   ].join('\n\n');
@@ -60,5 +69,8 @@ function index(): string {
 
 /** The text of each page, by its path from the root of the package. */
 export function manualPages(): Map<string, string> {
-  return new Map([['docs/rules.md', index()], ...RULES.map((rule) => [ruleDocumentation(rule.id), `${rulePage(rule)} [All rules](../rules.md)\n\n${GENERATED}\n`] as const)]);
+  return new Map([
+    ['docs/rules.md', index()],
+    ...RULES.map((rule) => [ruleDocumentation(rule.id), `${rulePage(rule)} [All rules](../rules.md)\n\n${GENERATED}\n`] as const),
+  ]);
 }

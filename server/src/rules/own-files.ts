@@ -35,7 +35,9 @@ export function yamlFilesOf(role: Role): string[] {
     const document = role.project.load(path);
     return document?.problems.length === 0 && document.root?.kind !== 'scalar' && !document.file.text.startsWith('#!');
   };
-  return ROLE_PARTS.flatMap((part) => role.files(part).filter((path) => hasYamlExtension(path) || role.entryFiles(part).includes(path) || isData(path)));
+  return ROLE_PARTS.flatMap((part) =>
+    role.files(part).filter((path) => hasYamlExtension(path) || role.entryFiles(part).includes(path) || isData(path)),
+  );
 }
 
 /** A role's files; or a playbook, with the task files, vars files and templates that belong to no role. */
@@ -47,8 +49,10 @@ export function ownFiles(analysis: Analysis): OwnFiles {
 /** Whether a file outside any role holds Ansible's variables, tasks or a template, judged by where it lies. */
 export function looseKindOf(project: Project, path: string): keyof OwnFiles | undefined {
   const below = path.slice(dirName(project.root).length);
-  if (/\/(group_vars|host_vars)\//.test(below)) return hasYamlExtension(path) || !/\.(md|txt|rst|sh|py|bak|orig|sample|example|j2|tf|ini)$/.test(path) ? 'yaml' : undefined;
-  const isAnsible = (): boolean => project.configPath !== undefined || project.ansibleConfig !== undefined || project.roles.length + project.playbooks.length > 0;
+  if (/\/(group_vars|host_vars)\//.test(below))
+    return hasYamlExtension(path) || !/\.(md|txt|rst|sh|py|bak|orig|sample|example|j2|tf|ini)$/.test(path) ? 'yaml' : undefined;
+  const isAnsible = (): boolean =>
+    project.configPath !== undefined || project.ansibleConfig !== undefined || project.roles.length + project.playbooks.length > 0;
   if (/\/templates\/.*\.j2$/.test(below)) return isAnsible() ? 'templates' : undefined;
   return /\/(vars|tasks|handlers)\/[^/]+\.ya?ml$/.test(below) && !/\/(files|templates)\//.test(below) && isAnsible() ? 'yaml' : undefined;
 }

@@ -20,4 +20,6 @@ export const RULE_KINDS: readonly { readonly title: string; readonly rules: read
 ];
 
 /** In the order in which they run. */
-export const RULES: readonly Rule[] = RULE_KINDS.flatMap(({ rules }) => rules).sort((a, b) => Number(a.isFallback ?? false) - Number(b.isFallback ?? false));
+export const RULES: readonly Rule[] = RULE_KINDS.flatMap(({ rules }) => rules).sort(
+  (a, b) => Number(a.isFallback ?? false) - Number(b.isFallback ?? false),
+);

@@ -15,14 +15,19 @@ interface Use {
   readonly isOpen: boolean;
 }
 
-const usesIn = perObject((document: YamlDocument): Use[] => flattenTasks(itemsIn(document)).flatMap((task): Use[] => {
-  const text = document.file.slice(task.node);
-  const source = task.arguments.get('src')?.location;
-  const isOpen = source !== undefined && isTemplated(document.file.slice(source));
-  if (/(variable|block|comment)_(start|end)_string/.test(text)) return [{ kind: 'other delimiters', text, isOpen }];
-  if (/(^|\.)(win_)?template$/.test(task.module) || /['"](ansible\.builtin\.)?template['"]/.test(text)) return [{ kind: 'renders', text, isOpen }];
-  return builtinName(task.module) === 'copy' || /['"](ansible\.builtin\.)?file['"]/.test(text) ? [{ kind: 'copies', text, isOpen: false }] : [];
-}));
+const usesIn = perObject((document: YamlDocument): Use[] =>
+  flattenTasks(itemsIn(document)).flatMap((task): Use[] => {
+    const text = document.file.slice(task.node);
+    const source = task.arguments.get('src')?.location;
+    const isOpen = source !== undefined && isTemplated(document.file.slice(source));
+    if (/(variable|block|comment)_(start|end)_string/.test(text)) return [{ kind: 'other delimiters', text, isOpen }];
+    if (/(^|\.)(win_)?template$/.test(task.module) || /['"](ansible\.builtin\.)?template['"]/.test(text))
+      return [{ kind: 'renders', text, isOpen }];
+    return builtinName(task.module) === 'copy' || /['"](ansible\.builtin\.)?file['"]/.test(text)
+      ? [{ kind: 'copies', text, isOpen: false }]
+      : [];
+  }),
+);
 
 /** Whether a file under `templates/` is Jinja with the usual delimiters, or those of its own header. `documents` hold the tasks that may use it. */
 export function isRendered(file: SourceFile, documents: readonly YamlDocument[]): boolean {

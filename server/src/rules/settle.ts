@@ -13,7 +13,14 @@ import type { Finding } from './rule';
 // What happens to findings after the rules: the user's levels, exclusions and comments, and text that has changed since it was planned.
 
 const exclusionOf = perObject(({ exclude }: Config) =>
-  picomatch(exclude.map((glob) => glob.replace(/^\.?\/|\/$/g, '')).filter(Boolean).flatMap((glob) => [glob, `${glob}/**`]), { dot: true }));
+  picomatch(
+    exclude
+      .map((glob) => glob.replace(/^\.?\/|\/$/g, ''))
+      .filter(Boolean)
+      .flatMap((glob) => [glob, `${glob}/**`]),
+    { dot: true },
+  ),
+);
 
 export function isExcluded({ config, configFolder }: Project, path: string): boolean {
   return config.exclude.length > 0 && isInside(configFolder, path) && exclusionOf(config)(relativePath(configFolder, path));
@@ -25,7 +32,9 @@ function carriedOver(workspace: Workspace, location: Location): Location | undef
   if (!file || file === location.file) return location;
   const [older, newer, shift] = [location.file.text, file.text, file.text.length - location.file.text.length];
   if (newer.startsWith(older.slice(0, location.end + 1))) return { file, start: location.start, end: location.end };
-  return newer.endsWith(older.slice(Math.max(location.start - 1, 0))) ? { file, start: location.start + shift, end: location.end + shift } : undefined;
+  return newer.endsWith(older.slice(Math.max(location.start - 1, 0)))
+    ? { file, start: location.start + shift, end: location.end + shift }
+    : undefined;
 }
 
 function inCurrentText(workspace: Workspace, finding: Finding): Finding | undefined {
@@ -36,7 +45,8 @@ function inCurrentText(workspace: Workspace, finding: Finding): Finding | undefi
     return place ? [{ location: place, message: each.message }] : [];
   });
   const isHalfTyped = (path: string): boolean => path !== location.file.path && workspace.document(path) !== workspace.goodDocument(path);
-  const fixes = location === finding.location ? () => finding.fixes.filter(({ edits }) => !edits.some(({ path }) => isHalfTyped(path))) : [];
+  const fixes =
+    location === finding.location ? () => finding.fixes.filter(({ edits }) => !edits.some(({ path }) => isHalfTyped(path))) : [];
   return amended(finding, { location, related, fixes });
 }
 

@@ -63,7 +63,7 @@ export function severityOf(setup: Setup, { plan, step, run }: Sighting, report: 
 /** One finding for equal reports. Each host counts once, with its loudest sighting that needs the fewest changes. */
 export function mergeSightings(rule: string, analysis: Analysis, sighted: readonly Sighted[]): Finding | undefined {
   const isBetter = (a: Sighted, b: Sighted): boolean =>
-    (a.severity === b.severity ? a.sighting.plan.assumptions.length < b.sighting.plan.assumptions.length : isAtLeast(a.severity, b.severity));
+    a.severity === b.severity ? a.sighting.plan.assumptions.length < b.sighting.plan.assumptions.length : isAtLeast(a.severity, b.severity);
   const best = (some: readonly Sighted[]): Sighted => some.reduce((a, b) => (isBetter(b, a) ? b : a));
   const byHost = groupBy(sighted, ({ sighting }) => sighting.plan.host.id);
   const { hosts } = analysis.setup;
@@ -72,13 +72,20 @@ export function mergeSightings(rule: string, analysis: Analysis, sighted: readon
   const { report, severity } = best(chosen);
   const all = chosen.map(({ sighting }) => sighting);
   const idsOf = (some: readonly Sighting[]): string[] => some.map(({ plan }) => plan.host.id);
-  const byOptions = [...groupBy(all, (sighting) => wordAssumptions(assumptionsBehind(analysis, sighting)))].sort(([a], [b]) => a.length - b.length);
+  const byOptions = [...groupBy(all, (sighting) => wordAssumptions(assumptionsBehind(analysis, sighting)))].sort(
+    ([a], [b]) => a.length - b.length,
+  );
   const wording = byOptions.map(([options, some]) => wordHosts(idsOf(some), hosts) + options).join(', and on ');
   const { location, related, fixes } = report;
-  return makeFinding(rule, {
-    location, severity,
-    message: report.message(wording, all),
-    related: typeof related === 'function' ? related(all) : related,
-    fixes: fixes && (() => fixes(all)),
-  }, idsOf(all));
+  return makeFinding(
+    rule,
+    {
+      location,
+      severity,
+      message: report.message(wording, all),
+      related: typeof related === 'function' ? related(all) : related,
+      fixes: fixes && (() => fixes(all)),
+    },
+    idsOf(all),
+  );
 }

@@ -11,13 +11,22 @@ describe('read-only-path in commands', () => {
   const hosts = on('debian-12', 'flatcar');
 
   test.each([
-    'curl -sL https://example.org/a.tgz | tar -xz -C /usr/local/bin', 'install -m 0755 /tmp/a /usr/bin/a', 'curl -Lo /usr/bin/a https://example.org/a',
-    'echo a > /usr/share/a', 'ln -s /opt/a /usr/bin/a', 'echo a | sudo tee /lib/a',
+    'curl -sL https://example.org/a.tgz | tar -xz -C /usr/local/bin',
+    'install -m 0755 /tmp/a /usr/bin/a',
+    'curl -Lo /usr/bin/a https://example.org/a',
+    'echo a > /usr/share/a',
+    'ln -s /opt/a /usr/bin/a',
+    'echo a | sudo tee /lib/a',
   ])('finds %s', (script) => void check(`- shell: ${script}`, hosts, [{ hosts: ['flatcar'], severity: 'warning' }]));
 
   test.each([
-    'cp /usr/bin/a /opt/bin/a', 'tar -czf /tmp/a.tgz -C /usr/share a', 'ln -s /usr/bin/a', 'cp a /usr/bin/a || true', 'echo "a > /usr/a"',
-    'cp -t /opt/bin /usr/bin/a /usr/bin/b', 'mount -o remount,rw /usr && cp a /usr/bin/a',
+    'cp /usr/bin/a /opt/bin/a',
+    'tar -czf /tmp/a.tgz -C /usr/share a',
+    'ln -s /usr/bin/a',
+    'cp a /usr/bin/a || true',
+    'echo "a > /usr/a"',
+    'cp -t /opt/bin /usr/bin/a /usr/bin/b',
+    'mount -o remount,rw /usr && cp a /usr/bin/a',
   ])('leaves %s alone', (script) => void check(`- shell: ${script}`, hosts, []));
 });
 
@@ -48,8 +57,12 @@ describe('needs-bash', () => {
   });
 
   test.each([
-    '- shell: source a executable=/bin/bash', '- shell: bash -c "source a"', '- shell: (set -o pipefail) && ls', "- shell: grep '[[:space:]]' a",
-    '- shell: source a\n  vars: { ansible_shell_executable: /bin/bash }', '- shell: source a\n#- ansible.cfg\n[defaults]\nexecutable = /bin/bash',
+    '- shell: source a executable=/bin/bash',
+    '- shell: bash -c "source a"',
+    '- shell: (set -o pipefail) && ls',
+    "- shell: grep '[[:space:]]' a",
+    '- shell: source a\n  vars: { ansible_shell_executable: /bin/bash }',
+    '- shell: source a\n#- ansible.cfg\n[defaults]\nexecutable = /bin/bash',
   ])('leaves %s alone', (role) => void check(role, hosts, []));
 });
 

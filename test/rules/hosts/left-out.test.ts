@@ -14,18 +14,26 @@ describe('missing-file', () => {
   const check = checker(missingFile, taskFails);
 
   test('copies the file of the nearest system, for each host that lacks one', () => {
-    check(`
+    check(
+      `
       - include_vars: "{{ ansible_distribution }}.yml"
       #- vars/Debian.yml
       port: 1
       #- vars/RedHat.yml
-      port: 2`, on('debian-12', 'rhel-9', 'rocky-9', 'almalinux-9'), [{ severity: 'error', hosts: ['rocky-9', 'almalinux-9'], fixed: 'port: 2\n\nport: 2' }]);
+      port: 2`,
+      on('debian-12', 'rhel-9', 'rocky-9', 'almalinux-9'),
+      [{ severity: 'error', hosts: ['rocky-9', 'almalinux-9'], fixed: 'port: 2\n\nport: 2' }],
+    );
   });
 
   test.each([
     ['a task file', '- include_tasks: "setup-{{ ansible_os_family }}.yml"', 'tasks/setup-Debian.yml'],
     ['a folder for each system', '- include_tasks: "{{ ansible_os_family | lower }}/main.yml"', 'tasks/debian/main.yml'],
-    ['with_first_found', '- { include_tasks: "{{ item }}", with_first_found: ["{{ ansible_os_family }}.yml", other.yml] }', 'tasks/Debian.yml'],
+    [
+      'with_first_found',
+      '- { include_tasks: "{{ item }}", with_first_found: ["{{ ansible_os_family }}.yml", other.yml] }',
+      'tasks/Debian.yml',
+    ],
     ['the lookup', `- include_tasks: "{{ lookup('first_found', [ansible_os_family ~ '.yml']) }}"`, 'tasks/Debian.yml'],
     ['a template', '- template: { src: "{{ ansible_os_family }}.j2", dest: /etc/a }', 'templates/Debian.j2'],
     ['a file to copy', '- copy: src=a.{{ ansible_pkg_mgr }} dest=/etc/a', 'files/a.apt'],
@@ -35,11 +43,16 @@ describe('missing-file', () => {
   });
 
   test('needs no host that has the file', () => {
-    check('- include_vars: "{{ ansible_distribution }}-{{ ansible_distribution_major_version }}.yml"\n#- vars/Debian-12.yml\na: 1', on('debian-13'), [{ fixed: 'a: 1' }]);
+    check(
+      '- include_vars: "{{ ansible_distribution }}-{{ ansible_distribution_major_version }}.yml"\n#- vars/Debian-12.yml\na: 1',
+      on('debian-13'),
+      [{ fixed: 'a: 1' }],
+    );
   });
 
   test('follows a name that a vars file gives', () => {
-    check(`
+    check(
+      `
       - include_vars: "{{ ansible_os_family }}.yml"
       - template: { src: "{{ conf }}", dest: /etc/a }
       #- vars/Debian.yml
@@ -47,7 +60,10 @@ describe('missing-file', () => {
       #- vars/RedHat.yml
       conf: rpm.j2
       #- templates/deb.j2
-      text`, both, [{ hosts: ['rocky-9'], message: 'rpm.j2' }]);
+      text`,
+      both,
+      [{ hosts: ['rocky-9'], message: 'rpm.j2' }],
+    );
   });
 
   test.each([
@@ -56,7 +72,10 @@ describe('missing-file', () => {
     ['an ignored error', '- { include_vars: "{{ ansible_os_family }}.yml", ignore_errors: true }'],
     ['a file on the host', '- copy: { src: "{{ ansible_os_family }}", dest: /a, remote_src: true }'],
     ['a file that the user names', '- copy: { src: "{{ licence }}", dest: /a }\n#- defaults/main.yml\nlicence: my.lic'],
-    ['an include that leads back out of tasks/tasks', '- import_tasks: a.yml\n#- tasks/a.yml\n- include_tasks: ../b.yml\n#- tasks/b.yml\n- ping:'],
+    [
+      'an include that leads back out of tasks/tasks',
+      '- import_tasks: a.yml\n#- tasks/a.yml\n- include_tasks: ../b.yml\n#- tasks/b.yml\n- ping:',
+    ],
   ])('is quiet for %s', (_, tasks) => {
     check(`${tasks}\n#- vars/Debian.yml\na: 1`, both, []);
   });
@@ -68,10 +87,11 @@ describe('missing-file', () => {
 
 describe('unused-os-file', () => {
   const check = checker(unusedOsFile);
-  const role = (names: string, ...files: string[]) => [
-    `- include_vars: "{{ item }}"\n  with_first_found: [${names}, default.yml]`,
-    ...['default', 'Debian', ...files].map((name) => `#- vars/${name}.yml\nfor: ${name}`),
-  ].join('\n');
+  const role = (names: string, ...files: string[]) =>
+    [
+      `- include_vars: "{{ item }}"\n  with_first_found: [${names}, default.yml]`,
+      ...['default', 'Debian', ...files].map((name) => `#- vars/${name}.yml\nfor: ${name}`),
+    ].join('\n');
   const [family, distribution] = ['"{{ ansible_os_family }}.yml"', '"{{ ansible_distribution }}.yml"'];
   const release = '"{{ ansible_distribution }}-{{ ansible_distribution_major_version }}.yml"';
 
@@ -88,7 +108,11 @@ describe('unused-os-file', () => {
   });
 
   test('is quiet for fallbacks, and for systems and releases that are not checked', () => {
-    check(role(`${release}, ${family}`, 'Debian-12', 'Debian-8', 'Debian-13', 'FreeBSD', 'RedHat', 'Suse'), on('debian-12', 'ubuntu-24.04'), []);
+    check(
+      role(`${release}, ${family}`, 'Debian-12', 'Debian-8', 'Debian-13', 'FreeBSD', 'RedHat', 'Suse'),
+      on('debian-12', 'ubuntu-24.04'),
+      [],
+    );
   });
 });
 
@@ -98,8 +122,9 @@ describe('undefined-on-host', () => {
   const load = '- include_vars: "{{ ansible_os_family }}.yml"';
 
   test('reports the first use of a variable, and defines it', () => {
-    check(`${load}\n- debug: { msg: "{{ owner }}" }\n- debug: { msg: "{{ owner }}!" }\n${files}`, both,
-      [{ at: 'owner', severity: 'error', hosts: ['rocky-9'], fixed: 'owner: www' }]);
+    check(`${load}\n- debug: { msg: "{{ owner }}" }\n- debug: { msg: "{{ owner }}!" }\n${files}`, both, [
+      { at: 'owner', severity: 'error', hosts: ['rocky-9'], fixed: 'owner: www' },
+    ]);
   });
 
   test('needs no host that has it', () => {
@@ -107,7 +132,11 @@ describe('undefined-on-host', () => {
   });
 
   test('looks into templates', () => {
-    check(`${load}\n- template: { src: a.j2, dest: /a }\n${files}\n#- templates/a.j2\n{{ ansible_managed }} {{ input }}\nuser {{ owner }}`, both, ['owner']);
+    check(
+      `${load}\n- template: { src: a.j2, dest: /a }\n${files}\n#- templates/a.j2\n{{ ansible_managed }} {{ input }}\nuser {{ owner }}`,
+      both,
+      ['owner'],
+    );
   });
 
   test('finds a key that one system’s value lacks', () => {
@@ -115,14 +144,18 @@ describe('undefined-on-host', () => {
   });
 
   test('creates the file that a skipping first_found looks for', () => {
-    check(`
+    check(
+      `
       - include_vars: "{{ item }}"
         with_first_found: [{ files: ["{{ ansible_os_family }}.yml"], skip: true }]
       - debug: { msg: "{{ a }}" }
       - debug: { msg: "{{ b }}" }
       #- vars/Debian.yml
       a: 1
-      b: 2`, both, [{ at: 'a', fixed: 'b: 2' }]);
+      b: 2`,
+      both,
+      [{ at: 'a', fixed: 'b: 2' }],
+    );
   });
 
   test('finds a fact that is set in some branches', () => {
@@ -130,22 +163,33 @@ describe('undefined-on-host', () => {
   });
 
   test('adds the key of a new release', () => {
-    check(`
+    check(
+      `
       - debug: { msg: "{{ tools[ansible_distribution][ansible_distribution_major_version] }}" }
       #- defaults/main.yml
       tools:
         Debian:
           "10": [old]
           "12":
-            - new  # renamed`, on('debian-12', 'debian-13'), [{ message: 'no key `13`', fixed: '    "13":\n      - new' }]);
+            - new  # renamed`,
+      on('debian-12', 'debian-13'),
+      [{ message: 'no key `13`', fixed: '    "13":\n      - new' }],
+    );
   });
 
-  test.each([`lookup('vars', 'port_' ~ ansible_os_family | lower)`, `vars['port_' ~ ansible_os_family | lower]`])('finds a name built by %s', (expression) => {
-    check(`- debug: { msg: "{{ ${expression} }}" }\n#- vars/main.yml\nport_debian: 1`, both, [{ hosts: ['rocky-9'], message: 'port_redhat' }]);
-  });
+  test.each([`lookup('vars', 'port_' ~ ansible_os_family | lower)`, `vars['port_' ~ ansible_os_family | lower]`])(
+    'finds a name built by %s',
+    (expression) => {
+      check(`- debug: { msg: "{{ ${expression} }}" }\n#- vars/main.yml\nport_debian: 1`, both, [
+        { hosts: ['rocky-9'], message: 'port_redhat' },
+      ]);
+    },
+  );
 
   test('tries another architecture', () => {
-    check('- debug: { msg: "{{ sums[ansible_architecture] }}" }\n#- vars/main.yml\nsums: { x86_64: a }', both, [{ severity: 'warning', message: 'aarch64' }]);
+    check('- debug: { msg: "{{ sums[ansible_architecture] }}" }\n#- vars/main.yml\nsums: { x86_64: a }', both, [
+      { severity: 'warning', message: 'aarch64' },
+    ]);
   });
 
   test('finds facts that only some hosts have', () => {
@@ -156,7 +200,9 @@ describe('undefined-on-host', () => {
   });
 
   test('finds a version that has no second part', () => {
-    check(`- debug: { msg: "{{ ansible_distribution_version.split('.')[1] }}" }`, on('rocky-9', 'centos-stream-9'), [{ hosts: ['centos-stream-9'] }]);
+    check(`- debug: { msg: "{{ ansible_distribution_version.split('.')[1] }}" }`, on('rocky-9', 'centos-stream-9'), [
+      { hosts: ['centos-stream-9'] },
+    ]);
   });
 
   test.each([
@@ -164,7 +210,10 @@ describe('undefined-on-host', () => {
     ['a guard', '- { debug: { msg: "{{ owner }}" }, when: owner is defined }'],
     ['an input', '- debug: { msg: "{{ password }}" }'],
     ['a check of its own', '- { fail: , when: owner is undefined }\n- debug: { msg: "{{ owner }}" }'],
-    ['a probe of the system', '- { stat: { path: /etc/debian_version }, register: deb }\n- { debug: { msg: "{{ owner }}" }, when: deb.stat.exists }'],
+    [
+      'a probe of the system',
+      '- { stat: { path: /etc/debian_version }, register: deb }\n- { debug: { msg: "{{ owner }}" }, when: deb.stat.exists }',
+    ],
   ])('is quiet after %s', (_, tasks) => {
     check(`${load}\n${tasks}\n${files}`, both, []);
   });
@@ -172,10 +221,14 @@ describe('undefined-on-host', () => {
 
 describe('hosts that fall through', () => {
   test('get an empty name', () => {
-    checker(emptyOnHost)(`
+    checker(emptyOnHost)(
+      `
       - service: { name: "{{ names.get(ansible_os_family) }}", state: started }
       #- vars/main.yml
-      names: { Debian: cron }`, both, [{ hosts: ['rocky-9'] }]);
+      names: { Debian: cron }`,
+      both,
+      [{ hosts: ['rocky-9'] }],
+    );
   });
 
   test('get no package, unless the role stops', () => {
@@ -198,10 +251,14 @@ describe('wrong-architecture', () => {
   });
 
   test('finds a part of a URL that comes out empty', () => {
-    check(`
+    check(
+      `
       - get_url: { url: "https://example.org/tool-{{ cpu }}", dest: /tmp }
       #- defaults/main.yml
-      cpu: "{% if ansible_architecture == 'x86_64' %}amd64{% endif %}"`, arm, [{ message: '`cpu` comes out empty' }]);
+      cpu: "{% if ansible_architecture == 'x86_64' %}amd64{% endif %}"`,
+      arm,
+      [{ message: '`cpu` comes out empty' }],
+    );
   });
 
   test('finds the kernel’s name in a repository', () => {
@@ -217,13 +274,17 @@ describe('task-fails', () => {
   });
 
   test('finds a value of the wrong kind on one system', () => {
-    check(`
+    check(
+      `
       - include_vars: "{{ ansible_os_family }}.yml"
       - debug: { msg: "{{ extra + ['a'] }}" }
       #- vars/Debian.yml
       extra: []
       #- vars/RedHat.yml
-      extra:`, both, [{ severity: 'error', hosts: ['rocky-9'] }]);
+      extra:`,
+      both,
+      [{ severity: 'error', hosts: ['rocky-9'] }],
+    );
   });
 
   test('knows that the keys of a set_fact cannot see each other', () => {

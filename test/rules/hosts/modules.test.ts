@@ -17,7 +17,8 @@ describe('immutable-os', () => {
   const fedoras = on('fedora-42', 'fedora-coreos');
 
   test('mirrors a task with its loop and conditions', () => {
-    check(`
+    check(
+      `
       - name: Install tools
         package:
           name: "{{ item }}"  # one by one
@@ -25,9 +26,14 @@ describe('immutable-os', () => {
         loop:
           - tar
         become: true
-        when: ansible_os_family == 'RedHat'`, fedoras, [{
-      severity: 'error', hosts: ['fedora-coreos'], message: 'ostree',
-      fixed: `
+        when: ansible_os_family == 'RedHat'`,
+      fedoras,
+      [
+        {
+          severity: 'error',
+          hosts: ['fedora-coreos'],
+          message: 'ostree',
+          fixed: `
 - name: Install tools (ostree)
   community.general.rpm_ostree_pkg:
     name: "{{ item }}"
@@ -38,7 +44,9 @@ describe('immutable-os', () => {
   when:
     - ansible_pkg_mgr == 'atomic_container'
     - ansible_os_family == 'RedHat'`,
-    }]);
+        },
+      ],
+    );
   });
 
   test.each([
@@ -77,7 +85,11 @@ describe('read-only-path', () => {
   });
 
   test('is quiet where nothing is written', () => {
-    check('- file: { path: /usr/local/bin, state: directory }\n- file: { path: /usr/bin/a, state: absent }\n- copy: { content: a, dest: /usrdata/a }', hosts, []);
+    check(
+      '- file: { path: /usr/local/bin, state: directory }\n- file: { path: /usr/bin/a, state: absent }\n- copy: { content: a, dest: /usrdata/a }',
+      hosts,
+      [],
+    );
   });
 });
 
@@ -98,7 +110,9 @@ describe('wrong-module', () => {
   });
 
   test('names all the other families at once', () => {
-    check('- ansible.builtin.apt: { name: tar }', on('debian-12', 'rocky-9', 'fedora-42'), [{ hosts: ['rocky-9', 'fedora-42'], fixed: 'ansible.builtin.package' }]);
+    check('- ansible.builtin.apt: { name: tar }', on('debian-12', 'rocky-9', 'fedora-42'), [
+      { hosts: ['rocky-9', 'fedora-42'], fixed: 'ansible.builtin.package' },
+    ]);
   });
 
   test('knows that yum became dnf', () => {
@@ -111,7 +125,10 @@ describe('wrong-module', () => {
   });
 
   test('looks through a rescue that only fails, and goes on after it', () => {
-    check('- import_tasks: a.yml\n- apt: update_cache=yes\n#- tasks/a.yml\n- block: [apt: name=tar]\n  rescue: [fail: msg=Sorry]', both, ['apt', 'apt']);
+    check('- import_tasks: a.yml\n- apt: update_cache=yes\n#- tasks/a.yml\n- block: [apt: name=tar]\n  rescue: [fail: msg=Sorry]', both, [
+      'apt',
+      'apt',
+    ]);
   });
 
   test('finds systemd under OpenRC', () => {
@@ -151,7 +168,9 @@ describe('rejected-option', () => {
   });
 
   test('omits an option elsewhere', () => {
-    check('- package: { name: tar, enablerepo: extras }', on('debian-12', 'arch', 'rocky-9'), [{ message: '`apt` and `pacman` have', fixed: "'extras' if" }]);
+    check('- package: { name: tar, enablerepo: extras }', on('debian-12', 'arch', 'rocky-9'), [
+      { message: '`apt` and `pacman` have', fixed: "'extras' if" },
+    ]);
   });
 });
 
@@ -160,7 +179,9 @@ describe('missing-requirement', () => {
   const onDebian = (name: string) => `- { apt: name=${name}, when: ansible_os_family == 'Debian' }`;
 
   test('installs a library that other hosts get', () => {
-    check(`${onDebian('python3-pymysql')}\n- mysql_db: name=a\n- mysql_user: name=a`, both, [{ severity: 'warning', hosts: ['rocky-9'], fixed: 'name: python3-PyMySQL' }]);
+    check(`${onDebian('python3-pymysql')}\n- mysql_db: name=a\n- mysql_user: name=a`, both, [
+      { severity: 'warning', hosts: ['rocky-9'], fixed: 'name: python3-PyMySQL' },
+    ]);
   });
 
   test.each([
@@ -204,7 +225,9 @@ describe('system-wide pip', () => {
   const check = checker(pipExternallyManaged, pipForDistroPackage);
 
   test('switches to the distribution’s packages', () => {
-    check('- pip:\n    name:\n      - PyYAML\n      - lxml', on('debian-12'), [{ severity: 'error', fixed: '- package:\n    name:\n      - python3-yaml\n      - python3-lxml' }]);
+    check('- pip:\n    name:\n      - PyYAML\n      - lxml', on('debian-12'), [
+      { severity: 'error', fixed: '- package:\n    name:\n      - python3-yaml\n      - python3-lxml' },
+    ]);
   });
 
   test.each([
@@ -245,8 +268,9 @@ describe('selinux-disabled', () => {
   const rocky = on('rocky-9');
 
   test('checks a disabled host by default, and offers an option as the second fix', () => {
-    const [finding] = check('- seboolean: { name: a, state: true }', rocky,
-      [{ severity: 'warning', message: 'SELinux disabled', fixed: "| default('') == 'enabled'", safe: true, changesOtherHosts: true }]);
+    const [finding] = check('- seboolean: { name: a, state: true }', rocky, [
+      { severity: 'warning', message: 'SELinux disabled', fixed: "| default('') == 'enabled'", safe: true, changesOtherHosts: true },
+    ]);
     expect(finding!.fixes[1]!.title).toContain('project_manage_selinux');
   });
 
@@ -264,12 +288,16 @@ describe('selinux-disabled', () => {
   });
 
   test('points to a check that is too narrow', () => {
-    check(`
+    check(
+      `
       - fail:
         when: [ansible_selinux.status != 'enabled', edition == 'paid']
       - seboolean: name=a
       #- defaults/main.yml
-      edition: free`, { ...rocky, selinux: 'disabled' }, [{ severity: 'error', message: 'check at line 1' }]);
+      edition: free`,
+      { ...rocky, selinux: 'disabled' },
+      [{ severity: 'error', message: 'check at line 1' }],
+    );
   });
 
   test('still lets a task switch SELinux on', () => {
@@ -278,7 +306,9 @@ describe('selinux-disabled', () => {
 
   test('gives the mode a default', () => {
     check(`- debug:\n  when: 'ansible_selinux.mode == "enforcing"'`, both, [{ fixed: "mode | default(''disabled'') ==", safe: true }]);
-    check('- template: { src: a.j2, dest: /a }\n#- templates/a.j2\n{{ ansible_facts.selinux.mode }}', both, [{ fixed: "mode | default('disabled') }}" }]);
+    check('- template: { src: a.j2, dest: /a }\n#- templates/a.j2\n{{ ansible_facts.selinux.mode }}', both, [
+      { fixed: "mode | default('disabled') }}" },
+    ]);
   });
 
   test.each([

@@ -14,7 +14,10 @@ describe('services', () => {
     ['- command: systemctl restart apache2', 'apache2'],
     ['- command: service smbd reload', 'smbd'],
     ['- file: { path: /etc/systemd/system/cron.service.d, state: directory }\n- service: { name: cron, state: started }', 'cron'],
-    ['- copy: { content: x, dest: /etc/x }\n  notify: again\n#- handlers/main.yml\n- name: again\n  service: { name: ssh, state: restarted }', 'ssh'],
+    [
+      '- copy: { content: x, dest: /etc/x }\n  notify: again\n#- handlers/main.yml\n- name: again\n  service: { name: ssh, state: restarted }',
+      'ssh',
+    ],
   ])('%s', (tasks, at) => {
     check(tasks, both, [{ at, hosts: ['rocky-9'], severity: 'warning' }]);
   });
@@ -64,25 +67,33 @@ describe('accounts', () => {
   });
 
   test('one that an earlier role of the play creates', () => {
-    check(`
+    check(
+      `
       #- site.yml
       - hosts: all
         roles: [accounts, web]
       #- roles/accounts/tasks/main.yml
       - user: { name: www-data }
       #- roles/web/tasks/main.yml
-      - file: { path: /srv, owner: www-data }`, { ...rocky, path: 'roles/web' }, []);
+      - file: { path: /srv, owner: www-data }`,
+      { ...rocky, path: 'roles/web' },
+      [],
+    );
   });
 });
 
 describe('programs', () => {
   test('of another family or release', () => {
     check('- command: update-ca-certificates', both, [{ message: 'Use `update-ca-trust`' }]);
-    check('- shell: curl -s https://example.org/key | apt-key add -', { hosts: ['debian-12', 'debian-13'] }, [{ at: 'apt-key', hosts: ['debian-13'] }]);
+    check('- shell: curl -s https://example.org/key | apt-key add -', { hosts: ['debian-12', 'debian-13'] }, [
+      { at: 'apt-key', hosts: ['debian-13'] },
+    ]);
     check('- copy: { content: x, dest: /srv/site.conf, validate: apache2ctl -t -f %s }', both, [{ at: 'apache2ctl' }]);
     check('- command: update-grub\n  when: boot_changes', both, ['update-grub']);
     check('- shell: |\n    update-grub\n    echo done', both, [{ message: 'Does not work' }]);
-    check('- shell: { cmd: echo, executable: /bin/bash }', { hosts: ['debian-12', 'alpine-3.21'] }, [{ at: '/bin/bash', message: '`bash` first' }]);
+    check('- shell: { cmd: echo, executable: /bin/bash }', { hosts: ['debian-12', 'alpine-3.21'] }, [
+      { at: '/bin/bash', message: '`bash` first' },
+    ]);
   });
 
   test.each([
@@ -126,7 +137,9 @@ describe('paths', () => {
 describe('repositories', () => {
   test('an id of another release', () => {
     check('- command: dnf config-manager --set-enabled powertools', rocky, [{ at: 'powertools', fixed: '--set-enabled crb' }]);
-    check('- community.general.dnf_config_manager: { name: crb, state: enabled }', { hosts: ['rhel-9'] }, [{ message: 'codeready-builder-for-rhel-9' }]);
+    check('- community.general.dnf_config_manager: { name: crb, state: enabled }', { hosts: ['rhel-9'] }, [
+      { message: 'codeready-builder-for-rhel-9' },
+    ]);
     check('- dnf: { name: our-headers, enablerepo: powertools }', rocky, [{ message: 'Has no effect' }]);
     check('- dnf: { name: our-headers, enablerepo: "powertools,crb" }', rocky, []);
     check('- yum_repository: { name: powertools }\n- command: dnf config-manager --set-enabled powertools', rocky, []);
@@ -134,9 +147,13 @@ describe('repositories', () => {
 
   test('one that is built for another system', () => {
     const debs = { hosts: ['debian-12', 'ubuntu-24.04'] };
-    check('- apt_repository: { repo: "deb https://example.org/linux/ubuntu {{ ansible_distribution_release }} stable" }', debs, [{ hosts: ['debian-12'] }]);
+    check('- apt_repository: { repo: "deb https://example.org/linux/ubuntu {{ ansible_distribution_release }} stable" }', debs, [
+      { hosts: ['debian-12'] },
+    ]);
     check('- apt_repository: { repo: "deb https://example.org/linux/ubuntu jammy stable" }', debs, []);
     check('- apt_repository: { repo: "ppa:some/thing", codename: jammy }', debs, []);
-    check('- dnf: { name: "https://example.org/epel-release-latest-9.noarch.rpm" }', { hosts: ['rocky-9', 'rocky-10'] }, [{ hosts: ['rocky-10'] }]);
+    check('- dnf: { name: "https://example.org/epel-release-latest-9.noarch.rpm" }', { hosts: ['rocky-9', 'rocky-10'] }, [
+      { hosts: ['rocky-10'] },
+    ]);
   });
 });

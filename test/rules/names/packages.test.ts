@@ -9,65 +9,89 @@ const debians = { hosts: ['debian-12', 'debian-13'] };
 
 describe('finds', () => {
   test('another family’s name, and chooses by host', () => {
-    check('- package: { name: [git, apache2] }', both, [{ at: 'apache2', hosts: ['rocky-9'], severity: 'warning', message: 'Use `httpd`', fixed: `"{{ 'httpd' if`, safe: false }]);
+    check('- package: { name: [git, apache2] }', both, [
+      { at: 'apache2', hosts: ['rocky-9'], severity: 'warning', message: 'Use `httpd`', fixed: `"{{ 'httpd' if`, safe: false },
+    ]);
   });
 
   test('a removal that an index shows, as an error', () => {
-    check('- apt: name=software-properties-common state=latest', debians,
-      [{ at: 'software-properties-common', severity: 'error', message: 'removed in Debian 13', fixed: '| int < 13' }]);
+    check('- apt: name=software-properties-common state=latest', debians, [
+      { at: 'software-properties-common', severity: 'error', message: 'removed in Debian 13', fixed: '| int < 13' },
+    ]);
   });
 
   test('the vars file that has the name, and mends a spelling safely', () => {
-    const [finding] = check(`
+    const [finding] = check(
+      `
       - include_vars: "{{ ansible_os_family }}.yml"
       - package: { name: "{{ yaml_package }}" }
       #- vars/RedHat.yml
       yaml_package: python3-pyyaml
       #- vars/Suse.yml
-      yaml_package: "python3-pyyaml" # for Helm`, { hosts: ['rocky-9', 'opensuse-leap-15.6'], ansible: '2.16' }, [{ fixed: '"python3-PyYAML" # for Helm', safe: true }]);
+      yaml_package: "python3-pyyaml" # for Helm`,
+      { hosts: ['rocky-9', 'opensuse-leap-15.6'], ansible: '2.16' },
+      [{ fixed: '"python3-PyYAML" # for Helm', safe: true }],
+    );
     expect([finding!.location.file.path.split('/').at(-1), finding!.related.length]).toEqual(['Suse.yml', 1]);
   });
 
   test('a rename is not safe where other releases read the same file', () => {
-    check(`
+    check(
+      `
       - include_vars: "{{ ansible_os_family }}.yml"
       - package: { name: "{{ yaml_package }}" }
       #- vars/RedHat.yml
-      yaml_package: PyYAML`, rocky, [{ fixed: 'python3-pyyaml', safe: false }]);
+      yaml_package: PyYAML`,
+      rocky,
+      [{ fixed: 'python3-pyyaml', safe: false }],
+    );
   });
 
   test('the host’s own row of a table', () => {
-    check(`
+    check(
+      `
       - package: { name: "{{ names[ansible_os_family] }}" }
       #- vars/main.yml
       names:
         Debian: [git, libssl-dev]
-        RedHat: [git, libssl-dev]`, both, [{ fixed: 'Debian: [git, libssl-dev]\n  RedHat: [git, openssl-devel]' }]);
+        RedHat: [git, libssl-dev]`,
+      both,
+      [{ fixed: 'Debian: [git, libssl-dev]\n  RedHat: [git, openssl-devel]' }],
+    );
   });
 
   test('a name in an expression, a loop, a command, and with a version', () => {
-    check(`- package: { name: "{{ 'httpd' if ansible_distribution == 'CentOS' else 'apache2' }}" }`, both, [{ at: 'apache2', fixed: `else ('httpd' if` }]);
+    check(`- package: { name: "{{ 'httpd' if ansible_distribution == 'CentOS' else 'apache2' }}" }`, both, [
+      { at: 'apache2', fixed: `else ('httpd' if` },
+    ]);
     check('- package: { name: "{{ item }}" }\n  loop: [git, build-essential, libssl-dev]', rocky, ['build-essential', 'libssl-dev']);
     check('- shell: apt-get update && apt-get install -y git python-apt', debians, [{ at: 'python-apt', fixed: 'git python3-apt' }]);
     check('- apt: { name: "python-apt=1.8" }', debians, [{ fixed: '"python3-apt=1.8"' }]);
   });
 
   test('a key of a package map, and gives the host an entry of its own', () => {
-    check(`
+    check(
+      `
       - package: { name: "{{ pkgs | dict2items | selectattr('value', 'all') | map(attribute='key') | list }}" }
       #- vars/main.yml
       pkgs:
         conntrack:
           - "{{ ansible_os_family == 'RedHat' }}" # for the proxy
-        tar: []`, { hosts: ['rocky-9', 'openeuler-22.03', 'debian-12'] }, [{ at: 'conntrack', fixed: 'conntrack-tools:\n    - "{{ ansible_os_family' }]);
+        tar: []`,
+      { hosts: ['rocky-9', 'openeuler-22.03', 'debian-12'] },
+      [{ at: 'conntrack', fixed: 'conntrack-tools:\n    - "{{ ansible_os_family' }],
+    );
   });
 
   test('what is behind an option', () => {
-    check('- apt: { name: python-apt }\n  when: legacy\n#- defaults/main.yml\nlegacy: false', debians, [{ severity: 'warning', message: 'legacy: true' }]);
+    check('- apt: { name: python-apt }\n  when: legacy\n#- defaults/main.yml\nlegacy: false', debians, [
+      { severity: 'warning', message: 'legacy: true' },
+    ]);
   });
 
   test('only the options that its own entry of a map needs', () => {
-    check(`
+    check(
+      `
       - package: { name: "{{ pkgs | dict2items | selectattr('value', 'all') | map(attribute='key') | list }}" }
       #- vars/main.yml
       pkgs:
@@ -75,7 +99,10 @@ describe('finds', () => {
         ntp: ["{{ with_clock | bool }}"]
       #- defaults/main.yml
       with_git: false
-      with_clock: false`, rocky, [{ message: 'with `with_clock: true`: there' }]);
+      with_clock: false`,
+      rocky,
+      [{ message: 'with `with_clock: true`: there' }],
+    );
   });
 
   test('names that are put together from parts, once', () => {
@@ -92,14 +119,20 @@ describe('finds', () => {
 
   test('what EPEL does not have, a repository for other hosts, or one that comes too late', () => {
     check('- dnf: { name: epel-release }\n- dnf: { name: ntp }', rocky, ['ntp']);
-    check(`- apt_repository: { repo: deb https://example.org a b }\n  when: ansible_os_family == 'Debian'\n- package: { name: apache2 }`, both, ['apache2']);
+    check(
+      `- apt_repository: { repo: deb https://example.org a b }\n  when: ansible_os_family == 'Debian'\n- package: { name: apache2 }`,
+      both,
+      ['apache2'],
+    );
     check('- command: dnf config-manager --set-disabled ours\n- dnf: { name: ntp }', rocky, ['ntp']);
     check('- dnf: { name: ntp }\n- yum_repository: { name: ours, baseurl: "https://example.org" }', rocky, ['ntp']);
   });
 
   test('any name that a stored index lacks', () => {
     const index = '\n#- .rolecast/index/debian-12.txt\n# rolecast package index, version 1\nour-agent\npython-apt';
-    check(`- apt: { name: [our-agnet, python-apt] }${index}`, { hosts: ['debian-12'] }, [{ at: 'our-agnet', severity: 'error', message: 'Use `our-agent`', safe: false }]);
+    check(`- apt: { name: [our-agnet, python-apt] }${index}`, { hosts: ['debian-12'] }, [
+      { at: 'our-agnet', severity: 'error', message: 'Use `our-agent`', safe: false },
+    ]);
   });
 });
 
@@ -134,7 +167,8 @@ describe('is silent', () => {
 
   test('after a repository on the way to the role', () => {
     const role = '\n#- roles/clock/tasks/main.yml\n- dnf: { name: ntp }';
-    const play = (when: string) => `#- site.yml\n- hosts: all\n  pre_tasks:\n    - yum_repository: { name: ours }\n      when: ${when}\n  roles: [clock]${role}`;
+    const play = (when: string) =>
+      `#- site.yml\n- hosts: all\n  pre_tasks:\n    - yum_repository: { name: ours }\n      when: ${when}\n  roles: [clock]${role}`;
     check(play('true'), { ...rocky, path: 'roles/clock' }, []);
     check(play('false'), { ...rocky, path: 'roles/clock' }, ['ntp']);
   });

@@ -25,7 +25,9 @@ describe('conflicts', () => {
   test('with an older version or name, in an upgrade only', () => {
     check(upgrade('- dnf: { name: openvswitch3.1 }'), upgrading, [{ severity: 'hint', fixed: 'allowerasing: true' }]);
     check('- dnf: { name: agent2 }\n#- tasks/upgrade.yml\n- dnf: { name: agent3 }', upgrading, [{ message: '`agent2`' }]);
-    check(upgrade(`- dnf: { name: "{{ names['2.0'] }}" }\n#- vars/main.yml\nnames:\n  "1.0": watcher\n  "2.0": sentinel`), upgrading, [{ message: '`watcher`' }]);
+    check(upgrade(`- dnf: { name: "{{ names['2.0'] }}" }\n#- vars/main.yml\nnames:\n  "1.0": watcher\n  "2.0": sentinel`), upgrading, [
+      { message: '`watcher`' },
+    ]);
     check('- dnf: { name: openvswitch3.1 }', rhel, []);
     check(upgrade('- dnf: { name: [git, agent3] }'), upgrading, []);
   });
@@ -43,8 +45,14 @@ describe('entry points', () => {
   const parts = ['a', 'b', 'c', 'bootstrap'].map((name) => `\n#- tasks/${name}.yml\n- debug:`).join('');
 
   test('that have drifted apart', () => {
-    check(`${imports('c', 'a', 'b')}\n#- tasks/upgrade.yml\n${imports('a', 'b')}${parts}`, rhel, [{ at: 'c.yml', fixed: `${imports('c')}\n\n${imports('a')}` }]);
-    check(`${imports('install', 'update')}\n#- tasks/install.yml\n${imports('a', 'b', 'c')}\n#- tasks/update.yml\n${imports('a', 'b')}${parts}`, rhel, ['c.yml']);
+    check(`${imports('c', 'a', 'b')}\n#- tasks/upgrade.yml\n${imports('a', 'b')}${parts}`, rhel, [
+      { at: 'c.yml', fixed: `${imports('c')}\n\n${imports('a')}` },
+    ]);
+    check(
+      `${imports('install', 'update')}\n#- tasks/install.yml\n${imports('a', 'b', 'c')}\n#- tasks/update.yml\n${imports('a', 'b')}${parts}`,
+      rhel,
+      ['c.yml'],
+    );
   });
 
   test('that differ on purpose', () => {
@@ -71,7 +79,9 @@ describe('listings', () => {
   test('that are out of date', () => {
     check(units('units'), rhel, [{ fixed: '- systemd: { daemon_reload: true }\n- command' }]);
     check(files('file'), rhel, ['find']);
-    check(`- package_facts:\n- dnf: { name: nginx }\n- command: nginx -t\n  when: "'nginx' in ansible_facts.packages"`, rhel, ['package_facts']);
+    check(`- package_facts:\n- dnf: { name: nginx }\n- command: nginx -t\n  when: "'nginx' in ansible_facts.packages"`, rhel, [
+      'package_facts',
+    ]);
   });
 
   test('that are meant to be', () => {
@@ -82,7 +92,8 @@ describe('listings', () => {
 });
 
 describe('waits', () => {
-  const job = '- command: /opt/run\n  async: "{{ 10 * 60 }}"\n  poll: 0\n  register: job\n- async_status: { jid: "{{ job.ansible_job_id }}" }\n  register: s\n  until: s.finished';
+  const job =
+    '- command: /opt/run\n  async: "{{ 10 * 60 }}"\n  poll: 0\n  register: job\n- async_status: { jid: "{{ job.ansible_job_id }}" }\n  register: s\n  until: s.finished';
   const probe = '\n  register: s\n  until: s.rc == 0\n  retries: 10\n  delay: 6';
 
   test('that are too short', () => {

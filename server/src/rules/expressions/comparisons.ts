@@ -26,25 +26,48 @@ export interface Comparison {
   readonly byVersion: boolean;
 }
 
-const OPERATORS = new Map(Object.entries<CompareOperator>({
-  '==': '==', '=': '==', eq: '==', equalto: '==', '!=': '!=', '<>': '!=', ne: '!=', in: 'in',
-  '<': '<', lt: '<', lessthan: '<', '<=': '<=', le: '<=', '>': '>', gt: '>', greaterthan: '>', '>=': '>=', ge: '>=',
-}));
+const OPERATORS = new Map(
+  Object.entries<CompareOperator>({
+    '==': '==',
+    '=': '==',
+    eq: '==',
+    equalto: '==',
+    '!=': '!=',
+    '<>': '!=',
+    ne: '!=',
+    in: 'in',
+    '<': '<',
+    lt: '<',
+    lessthan: '<',
+    '<=': '<=',
+    le: '<=',
+    '>': '>',
+    gt: '>',
+    greaterthan: '>',
+    '>=': '>=',
+    ge: '>=',
+  }),
+);
 const MIRRORED = { '==': '==', '<': '>', '<=': '>=', '>': '<', '>=': '<=', in: 'has' } as const;
 
 type Parts = readonly [subject: Expr, other: Expr, relation: Relation, negated: boolean, byVersion?: boolean];
 
 function bothWays(left: Expr, operator: CompareOperator, right: Expr, negated = false): Parts[] {
   if (operator === '!=' || operator === 'not in') return bothWays(left, operator === '!=' ? '==' : 'in', right, !negated);
-  return [[left, right, operator, negated], [right, left, MIRRORED[operator], negated]];
+  return [
+    [left, right, operator, negated],
+    [right, left, MIRRORED[operator], negated],
+  ];
 }
 
 function partsOfTest(node: TestExpr): Parts[] {
   const name = bareName(node.name);
-  const argument = (index: number, keyword: string): Expr | undefined => node.args[index] ?? node.keywords.find((each) => each.name === keyword)?.value;
+  const argument = (index: number, keyword: string): Expr | undefined =>
+    node.args[index] ?? node.keywords.find((each) => each.name === keyword)?.value;
   const other = argument(0, 'version');
   if (!other) return [];
-  if (/^(match|search|regex)$/.test(name)) return node.args.length + node.keywords.length === 1 ? [[node.input, other, 'matches', node.negated]] : [];
+  if (/^(match|search|regex)$/.test(name))
+    return node.args.length + node.keywords.length === 1 ? [[node.input, other, 'matches', node.negated]] : [];
   const byVersion = name === 'version' || name === 'version_compare';
   const given = argument(1, 'operator');
   const operator = OPERATORS.get(byVersion ? (given ? (stringIn(given) ?? '') : '==') : name);
@@ -55,19 +78,34 @@ function partsOfTest(node: TestExpr): Parts[] {
 function partsOf(node: Expr): Parts[] {
   if (node.kind === 'test') return partsOfTest(node);
   if (node.kind === 'item') return [[node.index, node.object, 'key', false]];
-  if (node.kind === 'compare') return [node, ...node.more].flatMap(({ operator, right }, index, all) => bothWays(all[index - 1]?.right ?? node.left, operator, right));
+  if (node.kind === 'compare')
+    return [node, ...node.more].flatMap(({ operator, right }, index, all) => bothWays(all[index - 1]?.right ?? node.left, operator, right));
   const { object, name, args: [first] = [] } = methodOf(node) ?? {};
   if (!object || !first) return [];
-  return name === 'get' ? [[first, object, 'key', false]] : /^(startswith|endswith|find)$/.test(name ?? '') ? [[object, first, 'has', false]] : [];
+  return name === 'get'
+    ? [[first, object, 'key', false]]
+    : /^(startswith|endswith|find)$/.test(name ?? '')
+      ? [[object, first, 'has', false]]
+      : [];
 }
 
 const candidatesIn = finderOf(['compare', 'test', 'item', 'call']);
 
 /** Each comparison is listed once for each side that is no constant. */
 export const comparisonsIn = perObject((site: ExpressionSite): Comparison[] =>
-  candidatesIn(site).flatMap((spot) => partsOf(spot.node)
-    .filter(([subject]) => !['literal', 'list', 'tuple', 'dict'].includes(subject.kind))
-    .map(([subject, other, relation, negated, byVersion = false]) => ({ spot, subject: beside(spot, subject), other: beside(spot, other), relation, negated, byVersion }))));
+  candidatesIn(site).flatMap((spot) =>
+    partsOf(spot.node)
+      .filter(([subject]) => !['literal', 'list', 'tuple', 'dict'].includes(subject.kind))
+      .map(([subject, other, relation, negated, byVersion = false]) => ({
+        spot,
+        subject: beside(spot, subject),
+        other: beside(spot, other),
+        relation,
+        negated,
+        byVersion,
+      })),
+  ),
+);
 
 /** The constants that the subject is held against, wherever they are written. */
 export function constantsOf(flow: Flow, { other, relation }: Comparison): Literal[] {

@@ -76,15 +76,20 @@ export class Flow {
 
   /** What a name stands for, one step back. Empty if that is not written anywhere, or not for each of its definitions. */
   behind(spot: Spot<NameExpr>, depth = 0): Written[] {
-    const { site, node: { name } } = spot;
+    const {
+      site,
+      node: { name },
+    } = spot;
     const isTarget = (target: Expr): boolean => target.kind === 'name' && target.name === name;
     for (let outer: AnyNode | undefined = spot.node; outer; outer = parentOf(site, outer)) {
-      if (outer.kind === 'for' && isTarget(outer.target) && spot.node.start > outer.iterable.end) return this.members(beside(spot, outer.iterable), depth + 1);
+      if (outer.kind === 'for' && isTarget(outer.target) && spot.node.start > outer.iterable.end)
+        return this.members(beside(spot, outer.iterable), depth + 1);
     }
     const setters = site.mode === 'text' ? settersIn(site).filter(({ target, end }) => isTarget(target) && end <= spot.node.start) : [];
     if (setters.length > 0) return setters.map(({ value }) => beside(spot, value));
     const loop = site.owner?.kind === 'task' ? site.owner.loop : undefined;
-    if (loop?.variable === name) return /^(|items|list)$/.test(builtinName(loop.lookup ?? '')) ? this.members(this.open(loop.node), depth + 1) : [];
+    if (loop?.variable === name)
+      return /^(|items|list)$/.test(builtinName(loop.lookup ?? '')) ? this.members(this.open(loop.node), depth + 1) : [];
     const own = site.owner?.vars.get(name);
     const nodes = (own ? [own] : this.definitionsOf(name)).map(({ node }) => node);
     return nodes.every((node) => node !== undefined) ? nodes.map((node) => this.open(node)) : [];
@@ -105,12 +110,16 @@ export class Flow {
     const access = accessOf(node);
     if (!access) return [];
     return this.values(beside(spot, access.object), depth + 1).flatMap((container) =>
-      this.entries(container).filter(({ name }) => access.key === undefined || name === access.key).map(({ value }) => value));
+      this.entries(container)
+        .filter(({ name }) => access.key === undefined || name === access.key)
+        .map(({ value }) => value),
+    );
   }
 
   /** Of a mapping that is written out. */
   entries(written: Written): { name: string | undefined; key: Written; value: Written }[] {
-    if (!isSpot(written)) return written.kind === 'map' ? written.entries.map(({ key, value }) => ({ name: textOf(key), key, value: this.open(value) })) : [];
+    if (!isSpot(written))
+      return written.kind === 'map' ? written.entries.map(({ key, value }) => ({ name: textOf(key), key, value: this.open(value) })) : [];
     const entries = written.node.kind === 'dict' ? written.node.entries : [];
     return entries.map(({ key, value }) => ({ name: stringIn(key), key: beside(written, key), value: beside(written, value) }));
   }
@@ -131,7 +140,8 @@ export class Flow {
 /** The lists whose members an expression hands on. */
 function partsOf(node: Expr): readonly Expr[] {
   if (node.kind === 'binary') return node.operator === '+' ? [node.left, node.right] : [];
-  if (node.kind === 'filter') return bareName(node.name) === 'union' ? [node.input, ...node.args] : KEEPS_MEMBERS.has(bareName(node.name)) ? [node.input] : [];
+  if (node.kind === 'filter')
+    return bareName(node.name) === 'union' ? [node.input, ...node.args] : KEEPS_MEMBERS.has(bareName(node.name)) ? [node.input] : [];
   const method = methodOf(node);
   return method?.name === 'keys' ? [method.object] : [];
 }

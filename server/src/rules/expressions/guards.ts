@@ -18,7 +18,9 @@ function guardsOfChild(parent: AnyNode, child: AnyNode, need: Need): [Expr, bool
   if (parent.kind === 'conditional') return child === parent.test ? [] : [[parent.test, child === parent.then]];
   if (parent.kind !== 'if') return [];
   const own = parent.branches.findIndex(({ test, body }) => test === child || body.some((each) => each === child));
-  return parent.branches.slice(0, own < 0 ? undefined : own + 1).flatMap(({ test }, index) => (test === child ? [] : [[test, index === own]]));
+  return parent.branches
+    .slice(0, own < 0 ? undefined : own + 1)
+    .flatMap(({ test }, index) => (test === child ? [] : [[test, index === own]]));
 }
 
 /** What stands between a part of a site and the whole, the outermost first. */

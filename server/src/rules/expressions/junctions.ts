@@ -10,7 +10,8 @@ const junctionsIn = perObject<ExpressionSite, Map<Expr, object>>(() => new Map()
 /** What the tests that are joined by one operator have in common: the top of their `and` or `or`, or their list of conditions. */
 export function junctionOf(role: Role | undefined, { site, node }: Spot, operator: 'and' | 'or'): object {
   let top = node;
-  for (let parent = parentOf(site, top); parent?.kind === 'logical' && parent.operator === operator; parent = parentOf(site, top)) top = parent;
+  for (let parent = parentOf(site, top); parent?.kind === 'logical' && parent.operator === operator; parent = parentOf(site, top))
+    top = parent;
   const parent = parentOf(site, top);
   // Equal texts share their syntax tree, so a node alone would join tests that are far apart.
   const own = cached(junctionsIn(site), top, () => ({}));

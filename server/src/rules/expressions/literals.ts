@@ -18,10 +18,14 @@ export interface Literal {
 export function literalOf(written: Written): Literal | undefined {
   if (isSpot(written)) {
     const { node } = written;
-    return node.kind === 'literal' ? { written, value: node.value, text: typeof node.value === 'string' ? node.value : sourceOf(written) } : undefined;
+    return node.kind === 'literal'
+      ? { written, value: node.value, text: typeof node.value === 'string' ? node.value : sourceOf(written) }
+      : undefined;
   }
   const text = textOf(written);
-  return written.kind !== 'scalar' || text === undefined || written.tag === 'vault' || isTemplated(text) ? undefined : { written, value: written.value, text };
+  return written.kind !== 'scalar' || text === undefined || written.tag === 'vault' || isTemplated(text)
+    ? undefined
+    : { written, value: written.value, text };
 }
 
 export function literalsOf(all: readonly Written[]): Literal[] {
@@ -42,10 +46,13 @@ export function keyOf({ written }: Literal): string {
 export function replaceLiteral({ written, value, text: old }: Literal, text: string): FileEdit[] {
   if (isSpot(written)) {
     const { site, node } = written;
-    return typeof value === 'string' ? rewrite(site, { start: node.start + 1, end: node.end - 1 }, text) : rewrite(site, node, quoted(site, text));
+    return typeof value === 'string'
+      ? rewrite(site, { start: node.start + 1, end: node.end - 1 }, text)
+      : rewrite(site, node, quoted(site, text));
   }
-  const edits = written.kind === 'scalar' && typeof value === 'string'
-    ? replaceInScalar(written, { start: 0, end: old.length }, text)
-    : [{ start: written.start, end: written.end, text: formatScalar(text, 'double') }];
+  const edits =
+    written.kind === 'scalar' && typeof value === 'string'
+      ? replaceInScalar(written, { start: 0, end: old.length }, text)
+      : [{ start: written.start, end: written.end, text: formatScalar(text, 'double') }];
   return [{ path: written.file.path, edits }];
 }

@@ -63,7 +63,8 @@ export function factUseOf(flow: Flow, spot: Spot, depth = 0): FactUse | undefine
   if (base.kind !== 'name' || depth >= MAX_ALIASES) return undefined;
   const behind = flow.behind(beside(spot, base));
   const [first, ...others] = behind.every(isSpot) ? behind.map((each) => factUseOf(flow, each, depth + 1)) : [];
-  if (!first || !others.every((other) => other?.fact === first.fact && other.conversions.join() === first.conversions.join())) return undefined;
+  if (!first || !others.every((other) => other?.fact === first.fact && other.conversions.join() === first.conversions.join()))
+    return undefined;
   const isLocal = behind.every((each) => isSpot(each) && each.site === spot.site);
   return { ...first, conversions: [...first.conversions, ...(isLocal ? [] : ['variable' as const]), ...conversions] };
 }

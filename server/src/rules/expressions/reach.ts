@@ -40,7 +40,11 @@ const readsHost = new WeakMap<object, Map<object, boolean>>();
 
 function isAboutHost(guard: object, { scope }: Arrival, test: Test): boolean {
   const isOfHost = (name: string): boolean => name.startsWith('ansible_') || scope.bindings(name)[0]?.level === 'set_fact';
-  return cached(cached(readsHost, scope.standing.context, () => new Map<object, boolean>()), guard, () => [...namesReadBy(scope, test)].some(isOfHost));
+  return cached(
+    cached(readsHost, scope.standing.context, () => new Map<object, boolean>()),
+    guard,
+    () => [...namesReadBy(scope, test)].some(isOfHost),
+  );
 }
 
 /** Undefined if the test stops it. With `guard`, only the host can do so: options could be different in another run. */
@@ -83,29 +87,56 @@ export class Reach {
     const byPlan = cached(need === 'decides' ? this.deciding : this.atSite, site, () => new Map<HostPlan, readonly Arrival[]>());
     const atSite = cached(byPlan, plan, () => this.arrivalsAt(site, plan, need, depth));
     const guards = atSite.length === 0 ? [] : guardsOf(spot, need);
-    return atSite.flatMap((first) => guards.reduce<Arrival | undefined>((arrival, { spot: { node }, wanted }) =>
-      arrival && past(arrival, (templar) => truthy(templar.evaluate(node, site.template)), wanted, node), first) ?? []);
+    return atSite.flatMap(
+      (first) =>
+        guards.reduce<Arrival | undefined>(
+          (arrival, { spot: { node }, wanted }) =>
+            arrival && past(arrival, (templar) => truthy(templar.evaluate(node, site.template)), wanted, node),
+          first,
+        ) ?? [],
+    );
   }
 
   private arrivalsAt(site: ExpressionSite, plan: HostPlan, need: Need, depth: number): Arrival[] {
-    const { owner, scalar, location: { file, start } } = site;
+    const {
+      owner,
+      scalar,
+      location: { file, start },
+    } = site;
     if (owner) {
-      const steps = owner.kind === 'task' && owner.inclusion?.dynamic !== false ? stepsOf(plan, owner) : [viewpointOfItem(plan, owner).step];
+      const steps =
+        owner.kind === 'task' && owner.inclusion?.dynamic !== false ? stepsOf(plan, owner) : [viewpointOfItem(plan, owner).step];
       return steps.flatMap((step) => (step && !step.unsupported ? inStep(site, plan, step, need) : []));
     }
     const document = scalar && this.context.project.load(file.path);
     if (document?.root?.kind === 'map') return this.inVariable(site, document.root, plan, need, depth);
     const { step, scope, reached } = document ? viewpointAt(plan, document, start) : viewpointOfTemplate(plan, file.path);
     const isRendered = document !== undefined || step?.verdict !== 'skipped';
-    return reached && isRendered && !step?.unsupported ? [{ plan, step, scope, certain: !document && step !== undefined && isReached(step.deciding) }] : [];
+    return reached && isRendered && !step?.unsupported
+      ? [{ plan, step, scope, certain: !document && step !== undefined && isReached(step.deciding) }]
+      : [];
   }
 
   /** A variable is evaluated where it is used. */
   private inVariable(site: ExpressionSite, root: YamlNode, plan: HostPlan, need: Need, depth: number): Arrival[] {
-    const inForce = cached(cached(this.inForce, site.keyword, () => new Map<HostPlan, YamlNode | undefined>()), plan, () => plan.scope.bindings(site.keyword)[0]?.definition.node);
+    const inForce = cached(
+      cached(this.inForce, site.keyword, () => new Map<HostPlan, YamlNode | undefined>()),
+      plan,
+      () => plan.scope.bindings(site.keyword)[0]?.definition.node,
+    );
     if (inForce?.file !== site.location.file || !touches(inForce, site.location.start) || depth >= MAX_VARIABLES) return [];
     const path = cached(this.paths, site, () => nodePathAt(root, site.location.start));
-    if (isForOtherSystem(path.filter(isEntry).slice(1).map(({ key }) => textOf(key) ?? ''), plan.host) && need === 'decides') return [];
+    if (
+      isForOtherSystem(
+        path
+          .filter(isEntry)
+          .slice(1)
+          .map(({ key }) => textOf(key) ?? ''),
+        plan.host,
+      ) &&
+      need === 'decides'
+    )
+      return [];
     const uses = this.usesOf(site.keyword).filter((use) => use.site !== site);
     const unused = plan.steps.at(-1)?.unsupported ? [] : [{ plan, step: undefined, scope: plan.scope, certain: false }];
     const all = uses.length > 0 ? uses.flatMap((use) => this.arrivals(use, plan, need, depth + 1)) : unused;
@@ -114,8 +145,14 @@ export class Reach {
     const list = map?.form === 'conditions' ? path.at(-2) : undefined;
     const items = list && !isEntry(list) && list.kind === 'seq' ? list.items : [];
     // Up to 2.18 every condition of a package is evaluated, also after a false one.
-    const siblings = items.filter((item) => item !== site.scalar && (need === 'decides' || (this.context.setup.semantics.dialect.native && item.start < site.location.start)));
-    const last = siblings.reduce<Arrival | undefined>((arrival, item) => arrival && past(arrival, (templar) => truthy(templar.expand(rawValue(item))), true, item), first);
+    const siblings = items.filter(
+      (item) =>
+        item !== site.scalar && (need === 'decides' || (this.context.setup.semantics.dialect.native && item.start < site.location.start)),
+    );
+    const last = siblings.reduce<Arrival | undefined>(
+      (arrival, item) => arrival && past(arrival, (templar) => truthy(templar.expand(rawValue(item))), true, item),
+      first,
+    );
     return last ? [last] : [];
   }
 }
@@ -139,11 +176,17 @@ function inStep(site: ExpressionSite, plan: HostPlan, step: Step, need: Need): A
   return runs.flatMap((run) => {
     const { skippedBy, fault } = run;
     const isCondition = typeof skippedBy === 'object';
-    const readsOwnVars = keyword === 'vars' && isCondition && [...owner?.vars.keys() ?? []].some((name) => textOf(skippedBy.node)?.includes(name));
+    const readsOwnVars =
+      keyword === 'vars' && isCondition && [...(owner?.vars.keys() ?? [])].some((name) => textOf(skippedBy.node)?.includes(name));
     const comesFirst = keyword === 'when' ? isCondition : readsOwnVars || (isLoop && skippedBy === 'empty-loop');
     if ((skippedBy && !comesFirst) || (fault?.phase === 'when' && keyword !== 'when' && keyword !== 'vars')) return [];
     const doubt = keyword === 'when' ? step.frame.doubt : run.doubt;
     const start: Arrival = { plan, step, scope: run.scope, certain: doubt === undefined || doubt.kind === 'input' };
-    return conditions.reduce<Arrival | undefined>((arrival, { value }) => arrival && past(arrival, (templar) => templar.condition(value), true), start) ?? [];
+    return (
+      conditions.reduce<Arrival | undefined>(
+        (arrival, { value }) => arrival && past(arrival, (templar) => templar.condition(value), true),
+        start,
+      ) ?? []
+    );
   });
 }

@@ -37,16 +37,26 @@ export function parentOf(site: ExpressionSite, node: AnyNode): AnyNode | undefin
 }
 
 /** Makes a search for nodes of some kinds that runs once for each site. */
-export function finderOf<K extends Expr['kind']>(kinds: readonly K[], accepts?: (node: OfKind<K>) => boolean): (site: ExpressionSite) => Spot<OfKind<K>>[] {
+export function finderOf<K extends Expr['kind']>(
+  kinds: readonly K[],
+  accepts?: (node: OfKind<K>) => boolean,
+): (site: ExpressionSite) => Spot<OfKind<K>>[] {
   const isWanted = (node: AnyNode): node is OfKind<K> => kinds.includes(node.kind as K) && (accepts?.(node as OfKind<K>) ?? true);
-  return perObject((site: ExpressionSite) => nodesOf(site).filter(isWanted).map((node) => ({ site, node })));
+  return perObject((site: ExpressionSite) =>
+    nodesOf(site)
+      .filter(isWanted)
+      .map((node) => ({ site, node })),
+  );
 }
 
 export const namesIn = finderOf(['name']);
 
 /** The names that the site does not bind itself. */
 export const freeNamesIn = perObject((site: ExpressionSite): Spot<NameExpr>[] =>
-  (site.mode === 'condition' || site.errors.length > 0 ? namesIn(site) : freeNames({ body: site.nodes as Statement[], errors: [] }).map((node) => ({ site, node }))));
+  site.mode === 'condition' || site.errors.length > 0
+    ? namesIn(site)
+    : freeNames({ body: site.nodes as Statement[], errors: [] }).map((node) => ({ site, node })),
+);
 
 export function beside<T extends Expr>({ site }: Pick<Spot, 'site'>, node: T): Spot<T> {
   return { site, node };
@@ -103,7 +113,9 @@ export function accessOf(node: Expr): { object: Expr; key: string | undefined; k
 }
 
 export function methodOf(node: Expr): { object: Expr; name: string; args: readonly Expr[] } | undefined {
-  return node.kind === 'call' && node.callee.kind === 'attribute' ? { object: node.callee.object, name: node.callee.name, args: node.args } : undefined;
+  return node.kind === 'call' && node.callee.kind === 'attribute'
+    ? { object: node.callee.object, name: node.callee.name, args: node.args }
+    : undefined;
 }
 
 /** `a.b[c]` gives `a`, `b` and `*`. */
@@ -117,6 +129,7 @@ export function pathOf(node: Expr): string[] | undefined {
 /** Whether a `default` or an `is defined` stands right behind it, or behind a part of it. */
 export function hasFallback({ site, node }: Spot): boolean {
   const parent = parentOf(site, node);
-  if (parent?.kind === 'filter' || parent?.kind === 'test') return parent.input === node && /^(default|d|defined|undefined)$/.test(bareName(parent.name));
+  if (parent?.kind === 'filter' || parent?.kind === 'test')
+    return parent.input === node && /^(default|d|defined|undefined)$/.test(bareName(parent.name));
   return (parent?.kind === 'attribute' || parent?.kind === 'item') && parent.object === node && hasFallback({ site, node: parent });
 }

@@ -55,7 +55,10 @@ export class Survey {
 
   constructor(readonly context: RuleContext) {
     const { documents, templates, plans, variants, setup } = context;
-    this.sites = [...documents.map((document) => ({ file: document.file, document })), ...templates.map((file) => ({ file, document: undefined }))].flatMap(sitesIn);
+    this.sites = [
+      ...documents.map((document) => ({ file: document.file, document })),
+      ...templates.map((file) => ({ file, document: undefined })),
+    ].flatMap(sitesIn);
     this.plans = [...plans, ...variants].filter(({ host }) => isChecked(setup, host));
     this.flow = new Flow(documents, this.sites, plans[0]?.scope);
     this.reach = new Reach(context, this.sites);
@@ -91,15 +94,26 @@ export class Survey {
   /** The tests such as `os_family == 'Debian'` that must hold together with a spot. They rule out most hosts without any evaluation. */
   private pinsBeside(spot: Spot): { fact: string; value: string | undefined }[] {
     const { role } = this.context;
-    const isPin = ({ relation, negated, other, use: { fact, conversions, foreign } }: FactComparison): boolean => relation === '==' && !negated && !foreign
-      && (fact === 'os_family' || fact === 'distribution') && conversions.length === 0 && stringIn(other.node) !== undefined && this.flow.definitionsOf(`ansible_${fact}`).length === 0;
+    const isPin = ({ relation, negated, other, use: { fact, conversions, foreign } }: FactComparison): boolean =>
+      relation === '==' &&
+      !negated &&
+      !foreign &&
+      (fact === 'os_family' || fact === 'distribution') &&
+      conversions.length === 0 &&
+      stringIn(other.node) !== undefined &&
+      this.flow.definitionsOf(`ansible_${fact}`).length === 0;
     this.pins ??= groupBy(this.factComparisons.filter(isPin), (pin) => junctionOf(role, pin.spot, 'and'));
     const beside = this.pins.get(junctionOf(role, spot, 'and'))?.filter((pin) => pin.spot.node !== spot.node) ?? [];
     return beside.map(({ use, other }) => ({ fact: use.fact, value: stringIn(other.node) }));
   }
 
   /** For each host, its surest arrival at a spot that `isHit` accepts. `mayBeHit` spares the evaluation for other plans. */
-  hits(spot: Spot, need: Need, mayBeHit: (plan: HostPlan) => boolean = () => true, isHit: (arrival: Arrival) => boolean = () => true): Arrival[] {
+  hits(
+    spot: Spot,
+    need: Need,
+    mayBeHit: (plan: HostPlan) => boolean = () => true,
+    isHit: (arrival: Arrival) => boolean = () => true,
+  ): Arrival[] {
     const byHost = new Map<string, Arrival>();
     const pins = need === 'decides' ? this.pinsBeside(spot) : [];
     for (const plan of this.plans) {
@@ -124,7 +138,8 @@ export class Survey {
   explainTask({ owner, scalar }: ExpressionSite, what: 'loop' | 'conditional'): void {
     for (const { step, run } of this.faults) {
       const { phase, error, condition } = run.fault ?? {};
-      if (what === 'loop' ? step.task === owner && phase === 'loop' : error?.kind === 'conditional' && condition?.node === scalar) this.context.claim(run);
+      if (what === 'loop' ? step.task === owner && phase === 'loop' : error?.kind === 'conditional' && condition?.node === scalar)
+        this.context.claim(run);
     }
   }
 
@@ -133,7 +148,10 @@ export class Survey {
     const reports = hits.map((arrival) => {
       // `failed_when` does not hide an error in a template.
       const evenIfHandled = !fails || arrival.step?.onFailure === 'stops';
-      return { arrival, report: { location, severity: arrival.certain ? severity : atMost(severity, 'warning'), message, related, fixes, evenIfHandled } };
+      return {
+        arrival,
+        report: { location, severity: arrival.certain ? severity : atMost(severity, 'warning'), message, related, fixes, evenIfHandled },
+      };
     });
     const kept = reports.filter(({ arrival, report }) => severityOf(context.setup, arrival, report));
     for (const { arrival, report } of kept) context.reportOn(arrival, report);

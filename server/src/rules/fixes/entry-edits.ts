@@ -35,5 +35,11 @@ export function replaceWithList(map: YamlMap, entry: YamlEntry, items: readonly 
   const indent = file.eol + (value.kind === 'seq' && !value.flow && value.start > span.start ? indentOf(value) : `${indentOf(key)}  `);
   const [first, ...comments] = commentsOnLines(file, span, [key, value]);
   const lines = [...comments, ...items.map((item) => `- ${item}`)].map((line) => indent + line);
-  return [{ start: key.end, end: linesOf(file, span).end, text: `:${items.length === 0 ? ' []' : ''}${first ? ` ${first}` : ''}${lines.join('')}` }];
+  return [
+    {
+      start: key.end,
+      end: linesOf(file, span).end,
+      text: `:${items.length === 0 ? ' []' : ''}${first ? ` ${first}` : ''}${lines.join('')}`,
+    },
+  ];
 }

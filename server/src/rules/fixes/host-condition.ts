@@ -90,8 +90,10 @@ export function hostCondition(wanted: readonly Host[], unwanted: readonly Host[]
     const condition = writer.byFact(fact, wanted, unwanted);
     if (condition !== undefined) return condition;
   }
-  return shortestOf(['os_family', 'distribution'].flatMap((fact) => {
-    const excluded = writer.byParts(fact, unwanted, wanted);
-    return [writer.byParts(fact, wanted, unwanted), excluded && `not (${excluded})`];
-  }));
+  return shortestOf(
+    ['os_family', 'distribution'].flatMap((fact) => {
+      const excluded = writer.byParts(fact, unwanted, wanted);
+      return [writer.byParts(fact, wanted, unwanted), excluded && `not (${excluded})`];
+    }),
+  );
 }

@@ -49,7 +49,10 @@ export function addTask(neighbour: YamlMap, text: string, where: 'before' | 'aft
 /** An entry as written, as if its key stood in the first column, with `\n` line ends: for copying it into another task. */
 export function entryText({ key, span }: YamlEntry): string {
   const depth = indentOf(key).length;
-  return key.file.slice(span).replace(/\r\n?/g, '\n').replace(new RegExp(`\n {0,${depth}}`, 'g'), '\n');
+  return key.file
+    .slice(span)
+    .replace(/\r\n?/g, '\n')
+    .replace(new RegExp(`\n {0,${depth}}`, 'g'), '\n');
 }
 
 /** Joins the edits that are to the same file. Undefined if one of them could not be made. */
@@ -58,7 +61,10 @@ export function together(...parts: readonly (FileEdit | undefined)[]): FileEdit[
   for (const part of parts) {
     if (!part) return undefined;
     const known = byPath.get(part.path);
-    byPath.set(part.path, known && 'edits' in known && 'edits' in part ? { path: part.path, edits: [...known.edits, ...part.edits] } : part);
+    byPath.set(
+      part.path,
+      known && 'edits' in known && 'edits' in part ? { path: part.path, edits: [...known.edits, ...part.edits] } : part,
+    );
   }
   return [...byPath.values()];
 }

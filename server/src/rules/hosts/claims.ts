@@ -11,7 +11,14 @@ const squeezed = (text: string): string => text.toLowerCase().replace(/[^a-z\n]/
 
 /** The target's file names and its YAML without comments and URLs. */
 const wordingOf = perObject(({ documents, project }: RuleContext) =>
-  squeezed(documents.map(({ file }) => `${relativePath(project.root, file.path).replace(/.*\/(?=\w+\/)/, '')}\n${file.text.replace(/#.*|https?:\S+/g, '')}`).join('\n')));
+  squeezed(
+    documents
+      .map(
+        ({ file }) => `${relativePath(project.root, file.path).replace(/.*\/(?=\w+\/)/, '')}\n${file.text.replace(/#.*|https?:\S+/g, '')}`,
+      )
+      .join('\n'),
+  ),
+);
 
 export function isGuessed({ setup }: RuleContext): boolean {
   return setup.hostSource === 'mainstream releases' || setup.hostSource === 'the systems that the project names';
@@ -26,5 +33,7 @@ export function onClaimed(context: RuleContext, host: Host, by: 'os_family' | 'd
   // The roles of one playbook run on the same hosts.
   if (by === 'os_family' && (setup.callSite || !setup.role || isNamed(textFact(host.facts, 'os_family')))) return severity;
   // "Arch" is also in "archive" and "architecture".
-  return isNamed(textFact(host.facts, 'distribution')) || (host.product !== 'Arch' && isNamed(host.product)) ? atMost(severity, 'warning') : 'hint';
+  return isNamed(textFact(host.facts, 'distribution')) || (host.product !== 'Arch' && isNamed(host.product))
+    ? atMost(severity, 'warning')
+    : 'hint';
 }

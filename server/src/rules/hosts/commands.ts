@@ -16,6 +16,14 @@ export function scriptOf({ task }: Step, { args }: Run): string {
 /** The commands that a script certainly runs on the host, and whose failure it does not catch. Each starts with its program. */
 export function plainCommands(step: Step, run: Run): string[][] {
   const script = scriptOf(step, run);
-  if (run.delegate !== undefined || run.args?.has('removes') || /\|\||\{%|\b(if|case|test|which|exit)\s|command -v|\[ /.test(script)) return [];
-  return shellCommands(script).map((words) => words.slice(Math.max(0, words.findIndex((word) => !WRAPPER.test(word)))));
+  if (run.delegate !== undefined || run.args?.has('removes') || /\|\||\{%|\b(if|case|test|which|exit)\s|command -v|\[ /.test(script))
+    return [];
+  return shellCommands(script).map((words) =>
+    words.slice(
+      Math.max(
+        0,
+        words.findIndex((word) => !WRAPPER.test(word)),
+      ),
+    ),
+  );
 }

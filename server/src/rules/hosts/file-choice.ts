@@ -31,9 +31,15 @@ export function namesTriedBy(step: Step, run: Run): string[] {
 /** Makes the file `name` as a copy of another host's. Where the system names a folder, the folder is the new part. */
 export function createFromSibling(project: Project, name: string, sibling: string): Fix[] {
   const isByFolder = baseName(name) === baseName(sibling);
-  const path = isByFolder ? joinPath(dirName(dirName(sibling)), baseName(dirName(name)), baseName(name)) : joinPath(dirName(sibling), baseName(name));
+  const path = isByFolder
+    ? joinPath(dirName(dirName(sibling)), baseName(dirName(name)), baseName(name))
+    : joinPath(dirName(sibling), baseName(name));
   const text = project.read(sibling)?.text;
   if (text === undefined || text.includes('\0') || project.workspace.kind(path) || (isByFolder && !name.includes('/'))) return [];
-  const shown = (each: string): string => each.split('/').slice(isByFolder ? -2 : -1).join('/');
+  const shown = (each: string): string =>
+    each
+      .split('/')
+      .slice(isByFolder ? -2 : -1)
+      .join('/');
   return [{ title: `Create ${shown(path)} from ${shown(sibling)}`, safe: false, edits: [{ path, create: text }] }];
 }

@@ -23,8 +23,9 @@ let spellings: Map<string, string> | undefined;
 /** Former names are left out: a role may keep their files for an older Ansible. */
 function rightName(written: string): string | undefined {
   spellings ??= new Map([
-    ...MISNOMERS.filter(({ fact, kind, wrong }) => /^(distribution|os_family)$/.test(fact) && kind === 'mistake' && !/core|cos$|rasp/i.test(wrong))
-      .map(({ wrong, right }): [string, string] => [squeezed(wrong), right]),
+    ...MISNOMERS.filter(
+      ({ fact, kind, wrong }) => /^(distribution|os_family)$/.test(fact) && kind === 'mistake' && !/core|cos$|rasp/i.test(wrong),
+    ).map(({ wrong, right }): [string, string] => [squeezed(wrong), right]),
     ...HOSTS.flatMap(namesOf).map((name): [string, string] => [squeezed(name), name]),
   ]);
   return spellings.get(squeezed(written));
@@ -46,6 +47,8 @@ export function systemInName(path: string): SystemInName | undefined {
 /** A family that is also a distribution stands for that distribution alone, since the name may be meant either way. */
 export function isFor({ name, release }: SystemInName, host: Host): boolean {
   const fact = HOSTS.some(({ facts }) => facts.distribution === name) ? 'distribution' : 'os_family';
-  const releases = ['distribution_major_version', 'distribution_version', 'distribution_release'].map((each) => textFact(host.facts, each).toLowerCase());
+  const releases = ['distribution_major_version', 'distribution_version', 'distribution_release'].map((each) =>
+    textFact(host.facts, each).toLowerCase(),
+  );
   return host.facts[fact] === name && !host.ostree && (release === '' || releases.includes(release.toLowerCase()));
 }

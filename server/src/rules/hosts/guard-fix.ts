@@ -15,5 +15,8 @@ export function skipFix(context: RuleContext, failing: readonly Visit[], facts?:
   if (!first) return [];
   const unwanted = hostsOf(failing);
   const others = visitsToTask(context, first).filter(({ plan, run }) => !run.skippedBy && !unwanted.some(({ id }) => id === plan.host.id));
-  return guardFix(first, hostCondition(hostsOf(others), unwanted, { file: first.step.task.node.file, semantics: context.setup.semantics, facts }));
+  return guardFix(
+    first,
+    hostCondition(hostsOf(others), unwanted, { file: first.step.task.node.file, semantics: context.setup.semantics, facts }),
+  );
 }

@@ -18,9 +18,15 @@ const MIRRORED_KEYWORDS = /^(loop|with_\w+|loop_control|vars|become\w*|environme
 
 /** Whether a module's obstacle is this rule's to report. */
 export function isForImmutable({ plan: { host }, step, run: { obstacle, args } }: Visit): boolean {
-  if (host.ostree) return obstacle !== undefined && OF_THE_FAMILY.has(step.module) && (obstacle.kind === 'ostree' || step.module === 'atomic_container');
+  if (host.ostree)
+    return obstacle !== undefined && OF_THE_FAMILY.has(step.module) && (obstacle.kind === 'ostree' || step.module === 'atomic_container');
   if (host.facts.pkg_mgr === 'unknown' && step.module === 'unknown' && args) return true;
-  return obstacle?.kind === 'no-manager' && host.facts.os_family !== 'RedHat' && !moduleInfo(step.module)?.programs.length && !/^(dnf|yum)/.test(step.module);
+  return (
+    obstacle?.kind === 'no-manager' &&
+    host.facts.os_family !== 'RedHat' &&
+    !moduleInfo(step.module)?.programs.length &&
+    !/^(dnf|yum)/.test(step.module)
+  );
 }
 
 function optionText(name: string, { node, value }: Argument): string {
@@ -28,20 +34,30 @@ function optionText(name: string, { node, value }: Argument): string {
   const isBlockList = node.kind === 'seq' && !node.flow;
   const oneLine = (text: string): string => text.replace(/\s*\n\s*/g, ' ');
   const written = (each: typeof node): string =>
-    (each.kind === 'scalar' && /literal|folded/.test(each.style) ? formatScalar(String(each.value).trim()) : oneLine(each.file.slice(each).replace(/\s#.*/g, '')));
+    each.kind === 'scalar' && /literal|folded/.test(each.style)
+      ? formatScalar(String(each.value).trim())
+      : oneLine(each.file.slice(each).replace(/\s#.*/g, ''));
   return isBlockList ? `${name}:${node.items.map((item) => `\n  - ${written(item)}`).join('')}` : `${name}: ${written(node)}`;
 }
 
 function mirrorText({ plan, step }: Visit, condition: string): string | undefined {
   const { task } = step;
-  const names = packageModule('package')?.nameKeys.map((key) => task.arguments.get(key)).find(Boolean);
-  const states = new Set(stepsOf(plan, task).flatMap(({ runs }) => runs).flatMap(({ packages }) => packages ?? []).map(({ state }) => state));
+  const names = packageModule('package')
+    ?.nameKeys.map((key) => task.arguments.get(key))
+    .find(Boolean);
+  const states = new Set(
+    stepsOf(plan, task)
+      .flatMap(({ runs }) => runs)
+      .flatMap(({ packages }) => packages ?? [])
+      .map(({ state }) => state),
+  );
   const given = task.arguments.get('state');
   const isTemplated = given?.value instanceof Template && [...states].every((state) => state === 'present' || state === 'absent');
   if (!names || (states.has('absent') && states.size > 1 && !isTemplated)) return undefined;
   const state = given && isTemplated ? optionText('state', given) : `state: ${states.has('absent') ? 'absent' : 'present'}`;
-  const when = itemsOf(task.node.get('when'))
-    .map((node) => (node.kind === 'scalar' && typeof node.value === 'string' ? formatScalar(node.value.trim()) : node.file.slice(node)));
+  const when = itemsOf(task.node.get('when')).map((node) =>
+    node.kind === 'scalar' && typeof node.value === 'string' ? formatScalar(node.value.trim()) : node.file.slice(node),
+  );
   const copied = task.node.written.filter(({ key }) => MIRRORED_KEYWORDS.test(String(key.value))).map(entryText);
   // A copy of an anchor would be an error.
   if (copied.some((text) => /[:-] +&\w/.test(text))) return undefined;
@@ -54,12 +70,18 @@ function mirrorText({ plan, step }: Visit, condition: string): string | undefine
 }
 
 function fixesFor(visit: Visit): Fix[] {
-  const { plan, step: { task, module } } = visit;
+  const {
+    plan,
+    step: { task, module },
+  } = visit;
   const manager = factReference('pkg_mgr', task.node.file);
   const guard = plan.host.ostree ? `${manager} != 'atomic_container'` : `${manager} != '${String(plan.host.facts.pkg_mgr)}'`;
   const text = plan.host.ostree && module !== 'package_facts' ? mirrorText(visit, `${manager} == 'atomic_container'`) : undefined;
   const edits = text === undefined ? undefined : together(addGuard(task.node, guard), addTask(task.node, text, 'after'));
-  return [...(edits ? [{ title: 'Add a task that layers the same packages on ostree hosts', safe: false, edits }] : []), ...guardFix(visit, guard)];
+  return [
+    ...(edits ? [{ title: 'Add a task that layers the same packages on ostree hosts', safe: false, edits }] : []),
+    ...guardFix(visit, guard),
+  ];
 }
 
 function explanation({ plan, step }: Visit): string {
@@ -74,11 +96,15 @@ function explanation({ plan, step }: Visit): string {
 }
 
 function checkCommand(context: RuleContext, visit: Visit): void {
-  const program = visit.run.packages?.find(({ byCommand, doubt, manager }) => byCommand && !doubt && /^(dnf5?|yum)$/.test(manager))?.manager;
+  const program = visit.run.packages?.find(
+    ({ byCommand, doubt, manager }) => byCommand && !doubt && /^(dnf5?|yum)$/.test(manager),
+  )?.manager;
   if (program === undefined) return;
   reportAt(context, visit, {
-    location: visit.step.task.moduleLocation, severity: onClaimed(context, visit.plan.host, 'os_family', 'warning'),
-    message: (hosts) => `Fails on ${hosts}: \`${program}\` cannot change the packages of an ostree host. Use \`rpm_ostree_pkg\` there, or skip the task.`,
+    location: visit.step.task.moduleLocation,
+    severity: onClaimed(context, visit.plan.host, 'os_family', 'warning'),
+    message: (hosts) =>
+      `Fails on ${hosts}: \`${program}\` cannot change the packages of an ostree host. Use \`rpm_ostree_pkg\` there, or skip the task.`,
     fixes: () => fixesFor(visit).slice(-1),
   });
 }
@@ -87,9 +113,10 @@ export const immutableOs: Rule = {
   id: 'immutable-os',
   manual: {
     summary: 'A package task on a host that boots from an image: Fedora CoreOS, RHEL CoreOS or Flatcar.',
-    why: 'An ostree host looks like Fedora or RHEL in its facts, but `package` and `dnf` have no backend there, and `package_facts` lacks its '
-      + 'Python binding. Flatcar has no package manager at all.\n\nOne fix adds an `rpm_ostree_pkg` task with the same packages. It needs the '
-      + 'community.general collection, and what it layers is usable only after a reboot. The other fix skips the task on such hosts.',
+    why:
+      'An ostree host looks like Fedora or RHEL in its facts, but `package` and `dnf` have no backend there, and `package_facts` lacks its ' +
+      'Python binding. Flatcar has no package manager at all.\n\nOne fix adds an `rpm_ostree_pkg` task with the same packages. It needs the ' +
+      'community.general collection, and what it layers is usable only after a reboot. The other fix skips the task on such hosts.',
     bad: `
       - name: Install the YAML bindings
         package:
@@ -112,7 +139,8 @@ export const immutableOs: Rule = {
       if (plan.host.ostree) checkCommand(context, visit);
       if (!isForImmutable(visit)) continue;
       reportAt(context, visit, {
-        key: String(plan.host.ostree), location: step.task.moduleLocation,
+        key: String(plan.host.ostree),
+        location: step.task.moduleLocation,
         severity: onClaimed(context, plan.host, 'os_family', run.obstacle?.certain ? 'error' : 'warning'),
         message: (hosts) => `Fails on ${hosts}: ${explanation(visit)}.`,
         fixes: () => fixesFor(visit),

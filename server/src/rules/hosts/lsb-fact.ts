@@ -13,7 +13,10 @@ import { stepsBefore, textOfTask } from './reach';
 // A plan leaves the `lsb` fact unknown. Where it is usually empty, the tasks that read it are evaluated again with that.
 
 const INSTEAD = new Map([
-  ['id', 'distribution'], ['release', 'distribution_version'], ['major_release', 'distribution_major_version'], ['codename', 'distribution_release'],
+  ['id', 'distribution'],
+  ['release', 'distribution_version'],
+  ['major_release', 'distribution_major_version'],
+  ['codename', 'distribution_release'],
 ]);
 
 /** Model-labelled: these come with neither `lsb_release` nor /etc/lsb-release. */
@@ -26,7 +29,14 @@ function installsLsb(step: Step): boolean {
 function errorWithoutLsb({ step, run }: Visit, empty: Dict): TemplateError | undefined {
   const facts = run.scope.find('ansible_facts');
   if (!(facts instanceof Dict)) return undefined;
-  const evaluation = new Evaluation(run.scope.with(valuesTable([['ansible_lsb', empty], ['ansible_facts', facts.copy().set('lsb', empty)]])));
+  const evaluation = new Evaluation(
+    run.scope.with(
+      valuesTable([
+        ['ansible_lsb', empty],
+        ['ansible_facts', facts.copy().set('lsb', empty)],
+      ]),
+    ),
+  );
   const { falseAt, doubt, error } = evaluation.all(conditionsOf(step));
   if (falseAt ?? doubt) return undefined;
   const template = renderedTemplate(step, run);
@@ -45,7 +55,9 @@ export function checkLsbFact(context: RuleContext): void {
     if (!location || instead === undefined || !location.file.slice(location).includes('lsb')) continue;
     if (stepsBefore(plan, step).some(installsLsb)) continue;
     context.reportOn(visit, {
-      location, severity: onClaimed(context, plan.host, 'os_family', 'warning'), despite: () => true,
+      location,
+      severity: onClaimed(context, plan.host, 'os_family', 'warning'),
+      despite: () => true,
       message: (hosts) => `Fails on ${hosts}: the \`lsb\` fact is empty unless lsb_release is installed. Use the \`${instead}\` fact.`,
     });
   }

@@ -15,7 +15,11 @@ import { isOfHost, nearestPeer, visitsToTask } from './peers';
 import { reportAt, stepsBefore } from './reach';
 
 const MAX_NAMED = 4;
-const FOLDERS = new Map([['include_vars', 'vars'], ['include_tasks', 'tasks'], ['template', 'templates']]);
+const FOLDERS = new Map([
+  ['include_vars', 'vars'],
+  ['include_tasks', 'tasks'],
+  ['template', 'templates'],
+]);
 
 interface Miss extends Visit {
   /** All that was looked for. */
@@ -30,26 +34,41 @@ function namesMissedBy({ step, run }: Visit): readonly string[] | undefined {
 
 function placeOf({ step: { task }, run }: Visit): Location {
   if (run.fault?.phase === 'loop') return task.node.entries.find(({ value }) => value === task.loop?.node)?.key ?? task.moduleLocation;
-  return ['src', 'tasks_from', 'file', 'dir', FREE_FORM].map((name) => task.arguments.get(name)?.location).find(Boolean) ?? task.moduleLocation;
+  return (
+    ['src', 'tasks_from', 'file', 'dir', FREE_FORM].map((name) => task.arguments.get(name)?.location).find(Boolean) ?? task.moduleLocation
+  );
 }
 
 /** Of the names that were tried, the one that serves most hosts like this one. */
 function nameToCreate(host: Host, names: readonly string[]): string | undefined {
-  const isNamedAfter = (fact: string) => (name: string): boolean => name.toLowerCase().includes(textFact(host.facts, fact).toLowerCase());
+  const isNamedAfter =
+    (fact: string) =>
+    (name: string): boolean =>
+      name.toLowerCase().includes(textFact(host.facts, fact).toLowerCase());
   return names.findLast(isNamedAfter('os_family')) ?? names.findLast(isNamedAfter('distribution')) ?? names.at(-1);
 }
 
 function siblingFor(context: RuleContext, miss: Miss, name: string): string | undefined {
   const served = visitsToTask(context, miss).filter((each) => filesChosenBy(each.step, each.run).length > 0 && !namesMissedBy(each));
   const peer = nearestPeer(miss.plan.host, served);
-  const chosen = peer && visitsToTask(context, peer).filter(({ plan }) => plan === peer.plan).flatMap(({ step, run }) => filesChosenBy(step, run));
+  const chosen =
+    peer &&
+    visitsToTask(context, peer)
+      .filter(({ plan }) => plan === peer.plan)
+      .flatMap(({ step, run }) => filesChosenBy(step, run));
   const { role, project } = context;
   const folder = FOLDERS.get(miss.step.module) ?? 'files';
   const beside = role && joinPath(role.path, dirName(name).startsWith(folder) ? '.' : folder, dirName(name));
   const isAlike = (each: string): boolean => extension(each) === extension(name) && !each.startsWith('main.');
-  const listed = beside ? project.workspace.list(beside).filter(isAlike).map((each) => joinPath(beside, each)) : [];
+  const listed = beside
+    ? project.workspace
+        .list(beside)
+        .filter(isAlike)
+        .map((each) => joinPath(beside, each))
+    : [];
   const wanted = systemInName(name);
-  const isMisnamed = (path: string): boolean => ((system) => system?.name === wanted?.name && system?.release === wanted?.release)(systemInName(path));
+  const isMisnamed = (path: string): boolean =>
+    ((system) => system?.name === wanted?.name && system?.release === wanted?.release)(systemInName(path));
   const candidates = wanted && listed.some(isMisnamed) ? listed.filter(isMisnamed) : chosen?.length ? chosen : listed;
   const best = nearest(baseName(name), candidates.map(baseName));
   return candidates.find((path) => baseName(path) === best);
@@ -64,14 +83,21 @@ function fixesFor(context: RuleContext, all: readonly Miss[]): Fix[] {
   const edits = [...new Map(fixes.flatMap((fix) => fix.edits).map((edit) => [edit.path, edit])).values()];
   const [first] = fixes;
   if (!first) return [];
-  return [{ ...first, edits, title: edits.length === 1 ? first.title : `Create ${wordList(edits.map(({ path }) => baseName(path)))} from their nearest siblings` }];
+  return [
+    {
+      ...first,
+      edits,
+      title: edits.length === 1 ? first.title : `Create ${wordList(edits.map(({ path }) => baseName(path)))} from their nearest siblings`,
+    },
+  ];
 }
 
 function wordMisses(all: readonly Miss[]): string {
   const isChoice = all.some(({ names }) => names.length !== 1);
   const names = [...new Set(all.flatMap((miss) => miss.names))].map((name) => `\`${name}\``);
   const listed = wordList(names.length > MAX_NAMED + 1 ? [...names.slice(0, MAX_NAMED), `${names.length - MAX_NAMED} more`] : names, 'or');
-  if (isChoice) return `\`first_found\` finds no file${listed && `, since there is no ${listed}`}. Add a file for it, or a fallback that exists`;
+  if (isChoice)
+    return `\`first_found\` finds no file${listed && `, since there is no ${listed}`}. Add a file for it, or a fallback that exists`;
   const isChosen = all.some(({ step, run }) => namesBehindArguments(step, run).size > 0);
   const otherwise = isChosen ? 'choose the file by something that these hosts share with the others' : 'correct the name';
   return `there is no file ${listed}. Add ${names.length > 1 ? 'them' : 'it'}, or ${otherwise}`;
@@ -84,8 +110,10 @@ function isGenerated({ project }: RuleContext, miss: Miss): boolean {
   const ignored = (project.read(joinPath(project.root, '.gitignore'))?.text ?? '').split(/\s+/).map(baseName);
   const writes = (line: string): boolean => /\bdest:.*(playbook_dir|role_path)/.test(line) && line.replace(/["'\s]+$/, '').endsWith(tail);
   const hasWriter = (text = ''): boolean => text.includes(tail) && text.split('\n').some(writes);
-  return miss.names.some((name) => ignored.includes(baseName(name)))
-    || project.files.some((path) => /\.ya?ml$/.test(path) && hasWriter(project.read(path)?.text));
+  return (
+    miss.names.some((name) => ignored.includes(baseName(name))) ||
+    project.files.some((path) => /\.ya?ml$/.test(path) && hasWriter(project.read(path)?.text))
+  );
 }
 
 /** Undefined where the user, or an earlier task, is likely to supply the file. */
@@ -96,13 +124,16 @@ function severityFor(context: RuleContext, miss: Miss): Severity | undefined {
   const peers = visitsToTask(context, miss).filter(finds);
   const family = textFact(plan.host.facts, 'os_family');
   const by = peers.some((peer) => peer.plan.host.facts.os_family === family) ? 'distribution' : 'os_family';
-  const isOption = (name: string): boolean => /default|assumed|param|extra|group|host var/.test(run.scope.bindings(name)[0]?.level ?? 'default');
+  const isOption = (name: string): boolean =>
+    /default|assumed|param|extra|group|host var/.test(run.scope.bindings(name)[0]?.level ?? 'default');
   const isByHost = read.some((name) => isOfHost(miss, name));
   if (run.fault && peers.length === 0 && isGenerated(context, miss)) return 'hint';
-  if (run.fault) return isByHost ? onClaimed(context, plan.host, by, 'error') : read.some(isOption) && peers.length === 0 ? 'hint' : 'error';
+  if (run.fault)
+    return isByHost ? onClaimed(context, plan.host, by, 'error') : read.some(isOption) && peers.length === 0 ? 'hint' : 'error';
   const isMade = stepsBefore(plan, step).some(({ module, deciding }) => module === 'fetch' || deciding.delegate !== undefined);
   if (isMade && step.module !== 'template' && peers.length === 0) return undefined;
-  if (isByHost && (peers.length > 0 || !read.some(isOption))) return onClaimed(context, plan.host, by, peers.length > 0 ? 'error' : 'warning');
+  if (isByHost && (peers.length > 0 || !read.some(isOption)))
+    return onClaimed(context, plan.host, by, peers.length > 0 ? 'error' : 'warning');
   return read.some(isOption) ? undefined : step.module === 'template' ? 'warning' : 'hint';
 }
 
@@ -110,9 +141,10 @@ export const missingFile: Rule = {
   id: 'missing-file',
   manual: {
     summary: 'A vars file, task file, template or file to copy that does not exist for some host.',
-    why: 'A role that names its files after `distribution` needs one for each rebuild of RHEL, and one that uses versions needs one for each new '
-      + 'release. `first_found` fails too when none of its files exists. The fix creates the file as a copy of the one for the most similar host; '
-      + 'check the names in it.',
+    why:
+      'A role that names its files after `distribution` needs one for each rebuild of RHEL, and one that uses versions needs one for each new ' +
+      'release. `first_found` fails too when none of its files exists. The fix creates the file as a copy of the one for the most similar host; ' +
+      'check the names in it.',
     falseAlarms: 'A file that the user is to put beside the playbook.',
     bad: `
       - name: Load the settings of this system
@@ -134,7 +166,9 @@ export const missingFile: Rule = {
       const severity = severityFor(context, miss);
       if (!severity) continue;
       reportAt(context, miss, {
-        key: String(severity === 'hint'), location: placeOf(visit), severity,
+        key: String(severity === 'hint'),
+        location: placeOf(visit),
+        severity,
         message: (hosts, all) => `Fails on ${hosts}: ${wordMisses(all)}.`,
         fixes: (all) => fixesFor(context, all),
       });

@@ -10,7 +10,8 @@ import { reportAt } from './reach';
 
 /** All that a plan's handlers answer to. Undefined if one of the names is not known. */
 const handlerNames = perObject(({ steps, problems }: HostPlan): readonly string[] | undefined => {
-  const names = steps.filter(({ frame }) => frame.inHandlers)
+  const names = steps
+    .filter(({ frame }) => frame.inHandlers)
     .flatMap(({ task, scope }) => [rawOf(task.node, 'name') ?? '', ...task.listen].flatMap((each) => expandQuietly(scope, each)));
   return problems.length === 0 && names.every((name) => typeof name === 'string') ? names : undefined;
 });
@@ -54,14 +55,24 @@ export const missingHandler: Rule = {
       if (!(step.task.notify ?? step.frame.notify) || !mayAct(run) || run.fault || step.task.inclusion) continue;
       for (const name of unanswered(visit)) {
         const twin = handlerNames(plan)?.find((each) => each.toLowerCase() === name.toLowerCase());
-        const isAnsweredElsewhere = (): boolean => visitsToTask(context, visit).some((peer) =>
-          peer.plan.host.id !== plan.host.id && mayAct(peer.run) && peer.run.item === run.item && handlerNames(peer.plan) && unanswered(peer).length === 0);
+        const isAnsweredElsewhere = (): boolean =>
+          visitsToTask(context, visit).some(
+            (peer) =>
+              peer.plan.host.id !== plan.host.id &&
+              mayAct(peer.run) &&
+              peer.run.item === run.item &&
+              handlerNames(peer.plan) &&
+              unanswered(peer).length === 0,
+          );
         if ((twin === undefined && !isAnsweredElsewhere()) || isWrittenElsewhere(context, name)) continue;
         reportAt(context, visit, {
-          key: name, location: step.task.node.get('notify') ?? step.task.moduleLocation, evenIfHandled: true,
+          key: name,
+          location: step.task.node.get('notify') ?? step.task.moduleLocation,
+          evenIfHandled: true,
           severity: twin === undefined ? onClaimed(context, plan.host, 'os_family', 'warning') : 'warning',
-          message: (hosts) => `Fails on ${hosts} once the task changes something: there is no handler \`${name}\`. `
-            + (twin === undefined ? 'Add it, or let a handler `listen` to that name.' : `Write \`${twin}\`.`),
+          message: (hosts) =>
+            `Fails on ${hosts} once the task changes something: there is no handler \`${name}\`. ` +
+            (twin === undefined ? 'Add it, or let a handler `listen` to that name.' : `Write \`${twin}\`.`),
         });
       }
     }

@@ -31,13 +31,18 @@ function writtenMap(scope: Scope, node: Expr, template: Template): YamlMap | und
   if (node.kind === 'name') return mapOf(scope.bindings(node.name)[0]?.definition.node);
   if (node.kind !== 'attribute' && node.kind !== 'item') return undefined;
   const key = node.kind === 'attribute' ? node.name : valueOf(scope, node.index, template);
-  return key instanceof TemplateError || key instanceof Unknown ? undefined : mapOf(writtenMap(scope, node.object, template)?.get(str(key)));
+  return key instanceof TemplateError || key instanceof Unknown
+    ? undefined
+    : mapOf(writtenMap(scope, node.object, template)?.get(str(key)));
 }
 
 export function lookupBehind(scope: Scope, { template, span }: TemplateError): Lookup | undefined {
   if (!template || !span) return undefined;
   const found: AnyNode[] = [];
-  walk(parseSite(template, !/\{[{%]/.test(template.source)).nodes, (node) => void (node.start === span.start && node.end === span.end && found.push(node)));
+  walk(
+    parseSite(template, !/\{[{%]/.test(template.source)).nodes,
+    (node) => void (node.start === span.start && node.end === span.end && found.push(node)),
+  );
   const node = found.find((each) => each.kind === 'item' || each.kind === 'attribute');
   if (!node) return undefined;
   return {
@@ -50,14 +55,18 @@ export function lookupBehind(scope: Scope, { template, span }: TemplateError): L
 function nearestEntry(map: YamlMap, key: string, family: string): YamlEntry | undefined {
   const keys = map.entries.map((entry) => textOf(entry.key) ?? '');
   const gap = (other: string): number => Math.abs(Number(other) - Number(key));
-  const best = keys.find((each) => each.toLowerCase() === family.toLowerCase())
-    ?? keys.filter((each) => gap(each) >= 0).sort((a, b) => gap(a) - gap(b))[0] ?? nearest(key, keys);
+  const best =
+    keys.find((each) => each.toLowerCase() === family.toLowerCase()) ??
+    keys.filter((each) => gap(each) >= 0).sort((a, b) => gap(a) - gap(b))[0] ??
+    nearest(key, keys);
   return map.entries[keys.indexOf(best ?? '')];
 }
 
 /** An entry's value as `addEntry` takes it. An anchor cannot be written twice. */
 export function valueText(entry: YamlEntry): string | undefined {
-  const text = entryText(entry).slice(entry.key.end - entry.key.start).replace(/^\s*: */, '');
+  const text = entryText(entry)
+    .slice(entry.key.end - entry.key.start)
+    .replace(/^\s*: */, '');
   return /(^|[:-] +)&\w/.test(text) ? undefined : text;
 }
 
@@ -67,7 +76,18 @@ export function keyFixes(map: YamlMap | undefined, keys: ReadonlyMap<string, str
   const copies = [...keys].flatMap(([key, family]) => {
     const entry = nearestEntry(map, key, family);
     const text = entry && valueText(entry);
-    return entry && text !== undefined ? [{ title: `\`${key}\` as a copy of \`${textOf(entry.key) ?? ''}\``, edits: addEntry(map, key, text) }] : [];
+    return entry && text !== undefined
+      ? [{ title: `\`${key}\` as a copy of \`${textOf(entry.key) ?? ''}\``, edits: addEntry(map, key, text) }]
+      : [];
   });
-  return copies.length < keys.size ? [] : [fixIn(map, `Add ${copies.map(({ title }) => title).join(', ')}`, false, copies.flatMap(({ edits }) => edits))];
+  return copies.length < keys.size
+    ? []
+    : [
+        fixIn(
+          map,
+          `Add ${copies.map(({ title }) => title).join(', ')}`,
+          false,
+          copies.flatMap(({ edits }) => edits),
+        ),
+      ];
 }

@@ -34,8 +34,13 @@ const BROUGHT_BY = new Map([
 
 /** The programs that only some families come with, by the module that runs them. */
 const PROGRAMS = new Map([
-  ['ufw', 'ufw'], ['firewalld', 'firewall-cmd'], ['locale_gen', 'locale-gen'], ['alternatives', 'update-alternatives'], ['snap', 'snap'],
-  ['redhat_subscription', 'subscription-manager'], ['rhsm_repository', 'subscription-manager'],
+  ['ufw', 'ufw'],
+  ['firewalld', 'firewall-cmd'],
+  ['locale_gen', 'locale-gen'],
+  ['alternatives', 'update-alternatives'],
+  ['snap', 'snap'],
+  ['redhat_subscription', 'subscription-manager'],
+  ['rhsm_repository', 'subscription-manager'],
 ]);
 
 /** These come with what their modules manage. */
@@ -46,26 +51,48 @@ const SELDOM_STOCK = new Set(['passlib', 'seobject', 'debian']);
 
 /** The servers that these libraries talk to. A role that installs one sets its host up from nothing. */
 const SERVERS = new Map([
-  ['pymysql', /^(mysql|mariadb).*server/i], ['psycopg2', /^postgresql[\d-]*(-server)?$/],
-  ['docker', /^docker(-ce|\.io)?$/], ['libvirt', /^libvirt/], ['passlib', /^(nginx|apache2|httpd)$/],
+  ['pymysql', /^(mysql|mariadb).*server/i],
+  ['psycopg2', /^postgresql[\d-]*(-server)?$/],
+  ['docker', /^docker(-ce|\.io)?$/],
+  ['libvirt', /^libvirt/],
+  ['passlib', /^(nginx|apache2|httpd)$/],
 ]);
 
 /** Whether the host comes with no Python library at all. */
 const isBare = (host: Host): boolean => hasPythonLibrary(host, 'yaml')?.value === false;
 
 function installs(step: Step, pattern: RegExp): boolean {
-  return step.runs.some((run) => !run.skippedBy && ((run.packages ?? []).some(({ name, state }) => state !== 'absent' && pattern.test(name))
-    || (COMMAND_MODULES.has(step.module) && /\binstall\b/.test(scriptOf(step, run)) && scriptOf(step, run).split(/\s+/).some((word) => pattern.test(word)))));
+  return step.runs.some(
+    (run) =>
+      !run.skippedBy &&
+      ((run.packages ?? []).some(({ name, state }) => state !== 'absent' && pattern.test(name)) ||
+        (COMMAND_MODULES.has(step.module) &&
+          /\binstall\b/.test(scriptOf(step, run)) &&
+          scriptOf(step, run)
+            .split(/\s+/)
+            .some((word) => pattern.test(word)))),
+  );
 }
 
 /** Whether it may install anything: unknown names, a requirements file, a group, a script. */
 function mayInstallAnything(step: Step): boolean {
-  return step.module === 'script' || step.runs.some((run) => run.unknownPackages !== undefined || run.args?.has('requirements') === true
-    || (run.fault !== undefined && run.args === undefined) || (COMMAND_MODULES.has(step.module) && /pip.* install .*(-r|\$)/.test(scriptOf(step, run))));
+  return (
+    step.module === 'script' ||
+    step.runs.some(
+      (run) =>
+        run.unknownPackages !== undefined ||
+        run.args?.has('requirements') === true ||
+        (run.fault !== undefined && run.args === undefined) ||
+        (COMMAND_MODULES.has(step.module) && /pip.* install .*(-r|\$)/.test(scriptOf(step, run))),
+    )
+  );
 }
 
 function isProvided({ plan, step }: Visit, pattern: RegExp): boolean {
-  return step.scope.standing.uncertain !== undefined || stepsBefore(plan, step).some((each) => installs(each, pattern) || mayInstallAnything(each));
+  return (
+    step.scope.standing.uncertain !== undefined ||
+    stepsBefore(plan, step).some((each) => installs(each, pattern) || mayInstallAnything(each))
+  );
 }
 
 function installerIn(plans: readonly HostPlan[], pattern: RegExp): Step | undefined {
@@ -77,18 +104,35 @@ function installerIn(plans: readonly HostPlan[], pattern: RegExp): Step | undefi
 }
 
 /** Undefined where the host may well have the library. */
-function judge(context: RuleContext, visit: Visit, { module: library }: PythonLibrary): { severity: Severity; related: Related[] } | undefined {
+function judge(
+  context: RuleContext,
+  visit: Visit,
+  { module: library }: PythonLibrary,
+): { severity: Severity; related: Related[] } | undefined {
   const { plan, step } = visit;
   const stock = hasPythonLibrary(plan.host, library)?.value;
   const pattern = BROUGHT_BY.get(library) ?? new RegExp(library, 'i');
-  if (plan.host.real || stock === true || (stock === undefined && TAKEN_FOR_GRANTED.has(library)) || isProvided(visit, pattern)) return undefined;
-  const installer = installerIn([plan], pattern) ?? installerIn(context.plans.filter(({ host }) => host.id !== plan.host.id), pattern);
+  if (plan.host.real || stock === true || (stock === undefined && TAKEN_FOR_GRANTED.has(library)) || isProvided(visit, pattern))
+    return undefined;
+  const installer =
+    installerIn([plan], pattern) ??
+    installerIn(
+      context.plans.filter(({ host }) => host.id !== plan.host.id),
+      pattern,
+    );
   const message = installer && plan.steps.includes(installer) ? 'It is installed only here, later.' : 'Other hosts get it here.';
   const related = installer ? [{ location: installer.task.node, message }] : [];
   if (library === 'debian' && (plan.host.facts.distribution === 'Ubuntu' || visit.run.args?.has('install_python_debian'))) return undefined;
   const server = SERVERS.get(library);
-  const isStrong = installer !== undefined || isBare(plan.host) || (server !== undefined && stepsBefore(plan, step).some((each) => installs(each, server)));
-  return isStrong ? { severity: 'warning', related } : stock === false || SELDOM_STOCK.has(library) ? { severity: 'hint', related } : undefined;
+  const isStrong =
+    installer !== undefined ||
+    isBare(plan.host) ||
+    (server !== undefined && stepsBefore(plan, step).some((each) => installs(each, server)));
+  return isStrong
+    ? { severity: 'warning', related }
+    : stock === false || SELDOM_STOCK.has(library)
+      ? { severity: 'hint', related }
+      : undefined;
 }
 
 function packageFor({ plan: { host } }: Visit, library: PythonLibrary): string | undefined {
@@ -98,28 +142,38 @@ function packageFor({ plan: { host } }: Visit, library: PythonLibrary): string |
 /** A task for each name that the library has. */
 function installFix(context: RuleContext, all: readonly Visit[], library: PythonLibrary): Fix[] {
   const groups = [...groupBy(all, (visit) => packageFor(visit, library))];
-  const edits = together(...groups.map(([name, visits]) => {
-    const step = visits[0]?.step;
-    if (!step || name === undefined || step.frame.inHandlers) return undefined;
-    const { node } = step.task;
-    const others = context.setup.hosts.filter(({ id }) => !visits.some(({ plan }) => plan.host.id === id));
-    const condition = hostCondition(hostsOf(visits), others, { file: node.file, semantics: context.setup.semantics });
-    const text = `name: Install ${name}\nansible.builtin.package:\n  name: ${name}${condition === undefined ? '' : `\nwhen: ${condition}`}`;
-    return others.length > 0 && condition === undefined ? undefined : addTask(node, text, 'before');
-  }));
+  const edits = together(
+    ...groups.map(([name, visits]) => {
+      const step = visits[0]?.step;
+      if (!step || name === undefined || step.frame.inHandlers) return undefined;
+      const { node } = step.task;
+      const others = context.setup.hosts.filter(({ id }) => !visits.some(({ plan }) => plan.host.id === id));
+      const condition = hostCondition(hostsOf(visits), others, { file: node.file, semantics: context.setup.semantics });
+      const text = `name: Install ${name}\nansible.builtin.package:\n  name: ${name}${condition === undefined ? '' : `\nwhen: ${condition}`}`;
+      return others.length > 0 && condition === undefined ? undefined : addTask(node, text, 'before');
+    }),
+  );
   return edits ? [{ title: `Install ${library.pip} first`, safe: false, edits }] : [];
 }
 
 function checkLibrary(context: RuleContext, visit: Visit, library: PythonLibrary): void {
-  const { plan: { host }, step } = visit;
+  const {
+    plan: { host },
+    step,
+  } = visit;
   const verdict = usesSystemPython(visit) || isBare(host) ? judge(context, visit, library) : undefined;
   if (!verdict) return;
   const outcome = verdict.severity === 'hint' || hasPythonLibrary(host, library.module) === undefined ? 'May fail' : 'Fails';
   const need = `\`${step.module}\` needs ${library.pip || library.module} in the host’s Python, and no earlier task installs it there`;
   const packages = (all: readonly Visit[]): string =>
-    wordList([...new Set(all.flatMap((each) => packageFor(each, library) ?? []))].map((name) => `\`${name}\``), 'or');
+    wordList(
+      [...new Set(all.flatMap((each) => packageFor(each, library) ?? []))].map((name) => `\`${name}\``),
+      'or',
+    );
   reportAt(context, visit, {
-    key: `${library.module} ${verdict.severity} ${outcome}`, location: step.task.moduleLocation, related: verdict.related,
+    key: `${library.module} ${verdict.severity} ${outcome}`,
+    location: step.task.moduleLocation,
+    related: verdict.related,
     severity: onClaimed(context, host, 'os_family', verdict.severity),
     message: (hosts, all) => `${outcome} on ${hosts}: ${need}. Install ${packages(all) || 'it'} first.`,
     fixes: (all) => installFix(context, all, library),
@@ -127,18 +181,29 @@ function checkLibrary(context: RuleContext, visit: Visit, library: PythonLibrary
 }
 
 function checkProgram(context: RuleContext, visit: Visit, program: string): void {
-  const { plan: { host }, step } = visit;
+  const {
+    plan: { host },
+    step,
+  } = visit;
   const { status, providedBy = [] } = nameStatus('program', program, host);
   const pattern = new RegExp(`^(${[program, ...providedBy].map((name) => name.replace(/\W/g, '\\$&')).join('|')})\\b`);
   if (status !== 'missing' || isProvided(visit, pattern)) return;
   // Where a package has it and no other host comes with it, the user may be expected to have installed that.
-  const isStockElsewhere = visitsToTask(context, visit).some(({ plan, run }) => mayAct(run) && nameStatus('program', program, plan.host).status === 'present');
-  const isForeign = providedBy.length === 0 || isStockElsewhere
-    || installerIn(context.plans, pattern) !== undefined || nameStatus('package', providedBy[0] ?? '', host).status === 'missing';
+  const isStockElsewhere = visitsToTask(context, visit).some(
+    ({ plan, run }) => mayAct(run) && nameStatus('program', program, plan.host).status === 'present',
+  );
+  const isForeign =
+    providedBy.length === 0 ||
+    isStockElsewhere ||
+    installerIn(context.plans, pattern) !== undefined ||
+    nameStatus('package', providedBy[0] ?? '', host).status === 'missing';
   reportAt(context, visit, {
-    key: String(isForeign), location: step.task.moduleLocation, severity: onClaimed(context, host, 'os_family', isForeign ? 'warning' : 'hint'),
-    message: (hosts) => `${isForeign ? 'Fails' : 'May fail'} on ${hosts}: \`${step.module}\` needs the ${program} program, which is not there. `
-      + `${providedBy.length > 0 ? 'Install it first, or skip the task' : 'Skip the task there'}.`,
+    key: String(isForeign),
+    location: step.task.moduleLocation,
+    severity: onClaimed(context, host, 'os_family', isForeign ? 'warning' : 'hint'),
+    message: (hosts) =>
+      `${isForeign ? 'Fails' : 'May fail'} on ${hosts}: \`${step.module}\` needs the ${program} program, which is not there. ` +
+      `${providedBy.length > 0 ? 'Install it first, or skip the task' : 'Skip the task there'}.`,
     fixes: (all) => skipFix(context, all),
   });
 }
@@ -152,8 +217,10 @@ function checkPip(context: RuleContext, visit: Visit): void {
   const installer = installerIn(context.plans, /^py.*-pip$/);
   if (!installer) return;
   reportAt(context, visit, {
-    location: step.task.moduleLocation, severity: onClaimed(context, plan.host, 'os_family', 'warning'),
-    message: (hosts) => `Fails on ${hosts} unless the image has pip: the role installs it for other hosts only, or later. Install it first.`,
+    location: step.task.moduleLocation,
+    severity: onClaimed(context, plan.host, 'os_family', 'warning'),
+    message: (hosts) =>
+      `Fails on ${hosts} unless the image has pip: the role installs it for other hosts only, or later. Install it first.`,
     related: [{ location: installer.task.node, message: 'It is installed here.' }],
   });
 }
@@ -169,11 +236,14 @@ function seldomStockProgram({ plan: { host }, step: { module }, run: { args } }:
 function checkSeldomStock(context: RuleContext, visit: Visit, program: string): void {
   const pattern = new RegExp(`^${program}(-core|-all)?$`);
   const mayBringIt = (step: Step): boolean => installs(step, /^@|^(git|etckeeper|base-devel|zip$)/);
-  const installer = isProvided(visit, pattern) || stepsBefore(visit.plan, visit.step).some(mayBringIt) ? undefined : installerIn(context.plans, pattern);
+  const installer =
+    isProvided(visit, pattern) || stepsBefore(visit.plan, visit.step).some(mayBringIt) ? undefined : installerIn(context.plans, pattern);
   if (!installer) return;
   reportAt(context, visit, {
-    location: visit.step.task.moduleLocation, severity: onClaimed(context, visit.plan.host, 'os_family', 'warning'),
-    message: (hosts) => `Fails on ${hosts} unless the image has ${program}: the role installs it for other hosts only, or later. Install it first.`,
+    location: visit.step.task.moduleLocation,
+    severity: onClaimed(context, visit.plan.host, 'os_family', 'warning'),
+    message: (hosts) =>
+      `Fails on ${hosts} unless the image has ${program}: the role installs it for other hosts only, or later. Install it first.`,
     related: [{ location: installer.task.node, message: 'It is installed here.' }],
   });
 }
@@ -182,9 +252,10 @@ export const missingRequirement: Rule = {
   id: 'missing-requirement',
   manual: {
     summary: 'A module whose Python library or program is not on the host.',
-    why: 'Modules run on the host: the Helm modules import PyYAML there, and `mysql_db` PyMySQL. It is a warning when the role installs the library '
-      + 'for other hosts only or too late, when it installs the server but not its client library, or when the host comes with no Python libraries '
-      + 'at all. Otherwise it is a hint at most, since the user may have installed it.',
+    why:
+      'Modules run on the host: the Helm modules import PyYAML there, and `mysql_db` PyMySQL. It is a warning when the role installs the library ' +
+      'for other hosts only or too late, when it installs the server but not its client library, or when the host comes with no Python libraries ' +
+      'at all. Otherwise it is a hint at most, since the user may have installed it.',
     falseAlarms: 'The library comes with the image, or as a dependency of another package.',
     bad: `
       - name: Install the password library

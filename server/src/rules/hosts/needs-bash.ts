@@ -23,7 +23,12 @@ function bashismIn(script: string, host: Host): string | undefined {
   // A script that catches a failure, or asks which shell it is in, may have thought of this.
   if (/\bBASH|\(\s*set -\w*o pipefail|pipefail\s*(2>|\|\|)/.test(script)) return undefined;
   for (const command of shellCommands(script)) {
-    const words = command.slice(Math.max(0, command.findIndex((word) => !/^(if|then|elif|else|while|do|!)$/.test(word))));
+    const words = command.slice(
+      Math.max(
+        0,
+        command.findIndex((word) => !/^(if|then|elif|else|while|do|!)$/.test(word)),
+      ),
+    );
     const [program = ''] = words;
     if (program === 'set' && words.includes('pipefail') && lacksPipefail(host)) return 'set -o pipefail';
     if (/^(source|\[\[|pushd|shopt|declare)$/.test(program) && words.length > 1) return program;
@@ -32,13 +37,21 @@ function bashismIn(script: string, host: Host): string | undefined {
 }
 
 function hasOtherShell({ project }: RuleContext, { plan, step, run }: Visit): boolean {
-  return run.args?.has('executable') === true || step.task.computedArgs.length > 0 || run.delegate !== undefined
-    || ['ansible_shell_executable', 'ansible_shell_type'].some((name) => run.scope.bindings(name).length > 0)
-    || /^executable\s*[=:]/m.test(project.read(joinPath(project.root, 'ansible.cfg'))?.text ?? '')
-    || stepsBefore(plan, step).some((each) => /\bdash\b|(dest|path)\W+(usr\/)?bin\/sh\b|\bln .*\/bin\/sh\b/.test(textOfTask(each)));
+  return (
+    run.args?.has('executable') === true ||
+    step.task.computedArgs.length > 0 ||
+    run.delegate !== undefined ||
+    ['ansible_shell_executable', 'ansible_shell_type'].some((name) => run.scope.bindings(name).length > 0) ||
+    /^executable\s*[=:]/m.test(project.read(joinPath(project.root, 'ansible.cfg'))?.text ?? '') ||
+    stepsBefore(plan, step).some((each) => /\bdash\b|(dest|path)\W+(usr\/)?bin\/sh\b|\bln .*\/bin\/sh\b/.test(textOfTask(each)))
+  );
 }
 
-function bashFix({ step: { task: { node, module } } }: Visit): Fix[] {
+function bashFix({
+  step: {
+    task: { node, module },
+  },
+}: Visit): Fix[] {
   const entry = [node.entry('args'), node.entry(module)].find((each) => each?.value.kind === 'map');
   if (node.flow || (entry ? !isWrittenIn(node, entry) : node.entry('args'))) return [];
   const options = mapOf(entry?.value);
@@ -64,12 +77,17 @@ export const needsBash: Rule = {
   },
   check(context) {
     for (const visit of context.visitsTo('shell')) {
-      const { plan: { host }, step, run } = visit;
+      const {
+        plan: { host },
+        step,
+        run,
+      } = visit;
       const bashism = host.facts.os_family === 'Debian' ? bashismIn(scriptOf(step, run), host) : undefined;
       if (bashism === undefined || hasOtherShell(context, visit)) continue;
       const { arguments: written, moduleLocation } = step.task;
       reportAt(context, visit, {
-        key: bashism, location: (written.get(FREE_FORM) ?? written.get('cmd'))?.key ?? moduleLocation,
+        key: bashism,
+        location: (written.get(FREE_FORM) ?? written.get('cmd'))?.key ?? moduleLocation,
         severity: onClaimed(context, host, 'os_family', 'warning'),
         message: (hosts) => `\`${bashism}\` does not work on ${hosts}, where /bin/sh is dash. Add \`executable: /bin/bash\`.`,
         fixes: () => bashFix(visit),

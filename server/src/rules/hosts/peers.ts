@@ -26,7 +26,9 @@ function optionsOf({ plan }: Visit): string {
 /** The visits on which the task is carried out without a fault, with the same options but on another kind of host. */
 export function soundPeers(context: RuleContext, visit: Visit): Visit[] {
   const options = optionsOf(visit);
-  const peers = visitsToTask(context, visit).filter((peer) => peer.plan.host !== visit.plan.host && !peer.run.skippedBy && optionsOf(peer) === options);
+  const peers = visitsToTask(context, visit).filter(
+    (peer) => peer.plan.host !== visit.plan.host && !peer.run.skippedBy && optionsOf(peer) === options,
+  );
   const failing = new Set(peers.filter(faultOf).map(({ plan }) => plan));
   return peers.filter(({ plan, step }) => !failing.has(plan) && (!step.scope.standing.uncertain || visit.step.scope.standing.uncertain));
 }
@@ -40,7 +42,10 @@ export function nearestPeer<V extends Visit>(host: Host, peers: readonly V[]): V
   const same = (other: Host, fact: string): number => Number(textFact(other.facts, fact) === textFact(host.facts, fact));
   const major = ({ facts }: Host): number => Number(textFact(facts, 'distribution_major_version')) || 0;
   const likeness = ({ plan: { host: other } }: V): number =>
-    4 * same(other, 'os_family') + 2 * same(other, 'distribution') + same(other, 'pkg_mgr') + 1 / (1 + Math.abs(major(other) - major(host)));
+    4 * same(other, 'os_family') +
+    2 * same(other, 'distribution') +
+    same(other, 'pkg_mgr') +
+    1 / (1 + Math.abs(major(other) - major(host)));
   return peers.toSorted((a, b) => likeness(b) - likeness(a))[0];
 }
 
@@ -48,8 +53,13 @@ export function nearestPeer<V extends Visit>(host: Host, peers: readonly V[]): V
 export function namesBehindFault({ step, run }: Visit, fault: Fault): Set<string> {
   const conditions = fault.condition ? [fault.condition] : fault.phase === 'when' ? conditionsOf(step) : [];
   const template = run.fault ? undefined : renderedTemplate(step, run);
-  const read = namesReadBy(run.scope, (templar) => (template ? templar.render(template) : conditions.map(({ value }) => templar.condition(value))));
-  return new Set([...read, ...(conditions.length === 0 || read.has(step.task.loop?.variable ?? '') ? namesBehindArguments(step, run) : [])]);
+  const read = namesReadBy(run.scope, (templar) =>
+    template ? templar.render(template) : conditions.map(({ value }) => templar.condition(value)),
+  );
+  return new Set([
+    ...read,
+    ...(conditions.length === 0 || read.has(step.task.loop?.variable ?? '') ? namesBehindArguments(step, run) : []),
+  ]);
 }
 
 /** Whether a variable is a fact, or is set from facts or by a file that was loaded as the role ran. */

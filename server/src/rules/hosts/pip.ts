@@ -27,14 +27,17 @@ const projectOf = (requirement: string): string => requirement.replace(/[\s<>=!~
 /** Whether Ansible's modules run under the system's own Python. */
 export function usesSystemPython({ run }: Visit): boolean {
   const [binding] = run.scope.bindings('ansible_python_interpreter');
-  const python = binding && binding.level !== 'fact' && binding.level !== 'magic' ? expandQuietly(run.scope, binding.definition.value) : 'auto';
+  const python =
+    binding && binding.level !== 'fact' && binding.level !== 'magic' ? expandQuietly(run.scope, binding.definition.value) : 'auto';
   return typeof python === 'string' && SYSTEM_PYTHON.test(python);
 }
 
 function isRedirectedByEnvironment({ step, run }: Visit): boolean {
   const redirects = (value: Value | undefined): boolean => {
     if (Array.isArray(value)) return value.some(redirects);
-    return value instanceof Dict ? value.keys().some((key) => /PIP_(BREAK|TARGET|PREFIX|CONFIG)|VIRTUAL_ENV|'PATH'/.test(repr(key))) : value !== null;
+    return value instanceof Dict
+      ? value.keys().some((key) => /PIP_(BREAK|TARGET|PREFIX|CONFIG)|VIRTUAL_ENV|'PATH'/.test(repr(key)))
+      : value !== null;
   };
   return [...step.frame.environment, step.task.environment ?? null].some((raw) => redirects(expandQuietly(run.scope, raw)));
 }
@@ -51,45 +54,75 @@ function isSystemWideCommand({ step, run }: Visit): boolean {
   const script = scriptOf(step, run);
   if (!script.includes('pip') || ELSEWHERE.test(script) || /PIP_BREAK|activate|PATH=|workon/.test(script)) return false;
   return plainCommands(step, run).some(([program = '', ...rest]) => {
-    const words = SYSTEM_PIP.test(program) ? rest : SYSTEM_PYTHON.test(program) && rest[0] === '-m' && rest[1] === 'pip' ? rest.slice(2) : undefined;
-    return words ? /^(un)?install$/.test(words.find((word) => !word.startsWith('-')) ?? '')
+    const words = SYSTEM_PIP.test(program)
+      ? rest
+      : SYSTEM_PYTHON.test(program) && rest[0] === '-m' && rest[1] === 'pip'
+        ? rest.slice(2)
+        : undefined;
+    return words
+      ? /^(un)?install$/.test(words.find((word) => !word.startsWith('-')) ?? '')
       : SYSTEM_PYTHON.test(program) && baseName(rest[0] ?? '') === 'get-pip.py';
   });
 }
 
 function systemWideVisits(context: RuleContext): Visit[] {
-  return context.visitsTo('pip', ...COMMAND_MODULES).filter((visit) => !visit.run.skippedBy && visit.run.delegate === undefined
-    && (visit.step.module === 'pip' ? isSystemWideModule(visit) : isSystemWideCommand(visit)) && !isRedirectedByEnvironment(visit));
+  return context
+    .visitsTo('pip', ...COMMAND_MODULES)
+    .filter(
+      (visit) =>
+        !visit.run.skippedBy &&
+        visit.run.delegate === undefined &&
+        (visit.step.module === 'pip' ? isSystemWideModule(visit) : isSystemWideCommand(visit)) &&
+        !isRedirectedByEnvironment(visit),
+    );
 }
 
 /** Whether an earlier task removes Python's marker file or configures pip, or may have. */
 function isUnlocked({ plan, step }: Visit): boolean {
   const unlocks = /EXTERNALLY.MANAGED|pip\.conf|pip3? config|PIP_BREAK.*environment|environment.*PIP_BREAK/s;
-  return step.scope.standing.uncertain !== undefined || stepsBefore(plan, step).some((each) =>
-    each.module !== 'pip' && each.runs.some(({ args }) => args && unlocks.test(`${repr(args)} ${textOfTask(each).replace(/environment:.*/s, '')}`)));
+  return (
+    step.scope.standing.uncertain !== undefined ||
+    stepsBefore(plan, step).some(
+      (each) =>
+        each.module !== 'pip' &&
+        each.runs.some(({ args }) => args && unlocks.test(`${repr(args)} ${textOfTask(each).replace(/environment:.*/s, '')}`)),
+    )
+  );
 }
 
 /** The host's own packages for all that a task asks of pip, if it has them and no version is asked for. */
 function distroPackages({ plan, run }: Visit): string[] | undefined {
   const wanted = run.unknownPackages || run.args?.has('version') || isNoLog(run.scope) ? [] : (run.packages ?? []);
-  const found = wanted.flatMap(({ name, state }) => (state === 'present' && name === projectOf(name) ? distroPackageFor(name, plan.host).slice(0, 1) : []));
+  const found = wanted.flatMap(({ name, state }) =>
+    state === 'present' && name === projectOf(name) ? distroPackageFor(name, plan.host).slice(0, 1) : [],
+  );
   return found.length > 0 && found.length === wanted.length ? found : undefined;
 }
 
 /** Offered where one list of names suits every host that runs the task. */
 function packageFix(context: RuleContext, visit: Visit): Fix[] {
   const { task } = visit.step;
-  const lists = new Set(visitsToTask(context, visit).filter(({ run }) => !run.skippedBy).map((peer) => distroPackages(peer)?.join(', ')));
+  const lists = new Set(
+    visitsToTask(context, visit)
+      .filter(({ run }) => !run.skippedBy)
+      .map((peer) => distroPackages(peer)?.join(', ')),
+  );
   const [list] = lists;
   const name = task.arguments.get('name');
   const isPlain = !task.loop && [...task.arguments.keys()].every((key) => key === 'name' || key === 'state');
   if (lists.size > 1 || list === undefined || !name?.node || !isPlain || /#/.test(task.node.file.slice(name.node))) return [];
-  const text = name.node.kind === 'seq' && !name.node.flow ? `- ${list.replaceAll(', ', `${task.node.file.eol}${indentOf(name.node)}- `)}`
-    : list.includes(',') ? `[${list}]` : formatScalar(list);
-  return [fixIn(task.node, `Install \`${list}\` with \`package\``, false, [
-    { start: task.moduleLocation.start, end: task.moduleLocation.end, text: task.module.replace(/pip$/, 'package') },
-    { start: name.node.start, end: name.node.end, text },
-  ])];
+  const text =
+    name.node.kind === 'seq' && !name.node.flow
+      ? `- ${list.replaceAll(', ', `${task.node.file.eol}${indentOf(name.node)}- `)}`
+      : list.includes(',')
+        ? `[${list}]`
+        : formatScalar(list);
+  return [
+    fixIn(task.node, `Install \`${list}\` with \`package\``, false, [
+      { start: task.moduleLocation.start, end: task.moduleLocation.end, text: task.module.replace(/pip$/, 'package') },
+      { start: name.node.start, end: name.node.end, text },
+    ]),
+  ];
 }
 
 /** Releases whose own pip is older than 23.0.1. Model-labelled, and for Ubuntu 22.04 reported in github.com/Dynatrace/ace-box/issues/856. */
@@ -101,15 +134,23 @@ export function checkOldPip(context: RuleContext): void {
     const { plan, step, run } = visit;
     if (!OLD_PIP.test(plan.host.like) || !run.args || run.delegate !== undefined) continue;
     const [extra, executable = 'pip'] = [run.args.get('extra_args'), run.args.get('executable')];
-    const isSystem = !run.args.get('virtualenv') && typeof executable === 'string' && SYSTEM_PIP.test(executable) && usesSystemPython(visit);
-    const hasFlag = step.module === 'pip' ? isSystem && typeof extra === 'string' && extra.includes(FLAG)
-      : plainCommands(step, run).some(([program = '', ...words]) => (SYSTEM_PIP.test(program) || SYSTEM_PYTHON.test(program)) && words.includes(FLAG));
-    const upgrades = (each: Step): boolean => /get-pip|(-U|--upgrade) +pip\b|pip +(-U|--upgrade)/.test(textOfTask(each))
-      || each.runs.some(({ packages }) => packages?.some(({ name, manager }) => manager === 'pip' && projectOf(name) === 'pip'));
+    const isSystem =
+      !run.args.get('virtualenv') && typeof executable === 'string' && SYSTEM_PIP.test(executable) && usesSystemPython(visit);
+    const hasFlag =
+      step.module === 'pip'
+        ? isSystem && typeof extra === 'string' && extra.includes(FLAG)
+        : plainCommands(step, run).some(
+            ([program = '', ...words]) => (SYSTEM_PIP.test(program) || SYSTEM_PYTHON.test(program)) && words.includes(FLAG),
+          );
+    const upgrades = (each: Step): boolean =>
+      /get-pip|(-U|--upgrade) +pip\b|pip +(-U|--upgrade)/.test(textOfTask(each)) ||
+      each.runs.some(({ packages }) => packages?.some(({ name, manager }) => manager === 'pip' && projectOf(name) === 'pip'));
     if (!hasFlag || step.scope.standing.uncertain || stepsBefore(plan, step).some(upgrades)) continue;
     reportAt(context, visit, {
-      location: step.task.arguments.get('extra_args')?.location ?? step.task.moduleLocation, severity: 'warning',
-      message: (hosts) => `Fails on ${hosts}: pip is older than 23.0.1 there, and rejects \`${FLAG}\`. Set \`PIP_BREAK_SYSTEM_PACKAGES\` in \`environment\` instead.`,
+      location: step.task.arguments.get('extra_args')?.location ?? step.task.moduleLocation,
+      severity: 'warning',
+      message: (hosts) =>
+        `Fails on ${hosts}: pip is older than 23.0.1 there, and rejects \`${FLAG}\`. Set \`PIP_BREAK_SYSTEM_PACKAGES\` in \`environment\` instead.`,
     });
   }
 }
@@ -121,10 +162,12 @@ export const pipExternallyManaged: Rule = {
   id: 'pip-externally-managed',
   manual: {
     summary: 'A system-wide `pip` install where the system’s Python is externally managed.',
-    why: 'Debian 12, Ubuntu 24.04 and other recent systems mark their Python as externally managed (PEP 668), and pip refuses to change it, with '
-      + '`--user` too. Install the distribution’s package, use a `virtualenv`, or set `break_system_packages`. The fix switches to the '
-      + 'distribution’s package where one name suits all hosts.',
-    falseAlarms: 'Hosts whose image lacks the `EXTERNALLY-MANAGED` file, or whose inventory sets `ansible_python_interpreter` to a virtual environment.',
+    why:
+      'Debian 12, Ubuntu 24.04 and other recent systems mark their Python as externally managed (PEP 668), and pip refuses to change it, with ' +
+      '`--user` too. Install the distribution’s package, use a `virtualenv`, or set `break_system_packages`. The fix switches to the ' +
+      'distribution’s package where one name suits all hosts.',
+    falseAlarms:
+      'Hosts whose image lacks the `EXTERNALLY-MANAGED` file, or whose inventory sets `ansible_python_interpreter` to a virtual environment.',
     bad: `
       - name: Install the YAML bindings
         pip:
@@ -141,8 +184,11 @@ export const pipExternallyManaged: Rule = {
       const packages = visit.step.task.loop ? undefined : distroPackages(visit);
       const way = packages ? `Install ${quotedList(packages)} from the distribution` : 'Install the distribution’s package';
       reportAt(context, visit, {
-        location: visit.step.task.moduleLocation, severity: 'error', modelLabelled: visit.plan.host.like !== 'debian-12',
-        message: (hosts) => `Fails on ${hosts}: \`pip\` refuses to change the system’s Python, which is externally managed (PEP 668). ${way}, or use a virtualenv.`,
+        location: visit.step.task.moduleLocation,
+        severity: 'error',
+        modelLabelled: visit.plan.host.like !== 'debian-12',
+        message: (hosts) =>
+          `Fails on ${hosts}: \`pip\` refuses to change the system’s Python, which is externally managed (PEP 668). ${way}, or use a virtualenv.`,
         fixes: () => packageFix(context, visit),
       });
     }
@@ -171,9 +217,11 @@ export const pipForDistroPackage: Rule = {
       const packages = refused.has(visit.step.task) || visit.plan.host.ostree ? undefined : distroPackages(visit);
       if (!packages) continue;
       reportAt(context, visit, {
-        location: visit.step.task.moduleLocation, severity: 'hint',
-        message: (hosts) => `\`pip\` changes the system’s Python on ${hosts}. `
-          + `The distribution’s own package, such as ${quotedList(packages)}, is safer and gets updates.`,
+        location: visit.step.task.moduleLocation,
+        severity: 'hint',
+        message: (hosts) =>
+          `\`pip\` changes the system’s Python on ${hosts}. ` +
+          `The distribution’s own package, such as ${quotedList(packages)}, is safer and gets updates.`,
         fixes: () => packageFix(context, visit),
       });
     }

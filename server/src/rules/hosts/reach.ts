@@ -14,8 +14,11 @@ import type { HostReport } from '../sightings';
 // Whether a task that only a real run decides on can still be reached on a host.
 
 /** What a role looks at when it asks what kind of host it is on. */
-const OF_THE_SYSTEM = new RegExp('release|issue|uname|debian|ubuntu|redhat|rhel|centos|fedora|suse|flatcar|coreos|ostree|\\bapt|dpkg|yum|dnf|rpm|zypper|'
-  + 'pacman|\\bapk|selinux|enforce|sestatus|systemd|systemctl|/proc/1|externally|python|\\bpip|mount|firewall|ufw|snap', 'i');
+const OF_THE_SYSTEM = new RegExp(
+  'release|issue|uname|debian|ubuntu|redhat|rhel|centos|fedora|suse|flatcar|coreos|ostree|\\bapt|dpkg|yum|dnf|rpm|zypper|' +
+    'pacman|\\bapk|selinux|enforce|sestatus|systemd|systemctl|/proc/1|externally|python|\\bpip|mount|firewall|ufw|snap',
+  'i',
+);
 const LOOKS = /^(stat|command|shell|raw|slurp|find|systemd|service)$/;
 
 export function textOfTask({ task: { node } }: Step): string {
@@ -34,7 +37,8 @@ export function stepsBefore(plan: HostPlan, step: Step): Step[] {
 
 function isBesideTheSystem({ plan, step }: Visit, { kind, text, variable }: Cause): boolean {
   if (kind === 'input' || kind === 'inventory' || kind === 'random' || kind === 'vault') return true;
-  if (kind === 'fact') return variable !== undefined && /virtualization|processor|mem|swap|ipv|hostname|fqdn|domain|user|env/.test(variable);
+  if (kind === 'fact')
+    return variable !== undefined && /virtualization|processor|mem|swap|ipv|hostname|fqdn|domain|user|env/.test(variable);
   if (kind !== 'result') return false;
   if (variable === undefined) return text.endsWith('changes anything');
   const probe = stepsBefore(plan, step).findLast(({ task }) => task.register === variable);
@@ -43,22 +47,37 @@ function isBesideTheSystem({ plan, step }: Visit, { kind, text, variable }: Caus
   if (doubt && !isBesideTheSystem({ plan, step: probe, run: probe.deciding }, doubt)) return false;
   // A task that is allowed to fail may be a trial of whether something works here.
   if (!LOOKS.test(probe.module)) return probe.onFailure === 'stops' && probe.task.failedWhen.length === 0;
-  return !OF_THE_SYSTEM.test(probe.runs.flatMap(({ args }) => args?.values() ?? []).filter((value) => typeof value === 'string').join(' '));
+  return !OF_THE_SYSTEM.test(
+    probe.runs
+      .flatMap(({ args }) => args?.values() ?? [])
+      .filter((value) => typeof value === 'string')
+      .join(' '),
+  );
 }
 
 /** A run keeps only one of its doubts, and `a and b` only one of its causes, so each variable of a condition is looked at. */
 function isOpenOnAnySystem(visit: Visit, condition: Condition): boolean {
-  const { plan, run: { scope } } = visit;
+  const {
+    plan,
+    run: { scope },
+  } = visit;
   const { doubt } = new Evaluation(scope).all([condition]);
   if (!doubt) return true;
-  return isBesideTheSystem(visit, doubt) && [...namesReadBy(scope, (templar) => templar.condition(condition.value))].every((name) => {
-    const [binding] = scope.bindings(name);
-    if (binding?.level !== 'set_fact' && binding?.level !== 'include_vars') return true;
-    if (plan.steps.some(({ task }) => task.register === name)) return isBesideTheSystem(visit, { kind: 'result', text: '', variable: name });
-    // What the role has worked out for this host, from parts that are not all known, may never be true here.
-    const value = expandQuietly(scope, scope.find(name));
-    return value !== undefined && (!firstUnknown(value) || (value instanceof Unknown && value.traits.type === 'bool' && binding.level === 'set_fact'));
-  });
+  return (
+    isBesideTheSystem(visit, doubt) &&
+    [...namesReadBy(scope, (templar) => templar.condition(condition.value))].every((name) => {
+      const [binding] = scope.bindings(name);
+      if (binding?.level !== 'set_fact' && binding?.level !== 'include_vars') return true;
+      if (plan.steps.some(({ task }) => task.register === name))
+        return isBesideTheSystem(visit, { kind: 'result', text: '', variable: name });
+      // What the role has worked out for this host, from parts that are not all known, may never be true here.
+      const value = expandQuietly(scope, scope.find(name));
+      return (
+        value !== undefined &&
+        (!firstUnknown(value) || (value instanceof Unknown && value.traits.type === 'bool' && binding.level === 'set_fact'))
+      );
+    })
+  );
 }
 
 /** Whether all that keeps a run in doubt could come out either way on any system: a handler's turn, a file that may be there already. */
@@ -79,5 +98,6 @@ function isRescuedInVain({ step }: Visit): boolean {
 /** Reports on a visit that is reached or may well be, and claims its fault. */
 export function reportAt<V extends Visit>(context: RuleContext, visit: V, report: HostReport<V>): void {
   context.claim(visit.run);
-  if (mayBeReached(visit)) context.reportOn(visit, { ...report, despite: () => true, evenIfHandled: report.evenIfHandled ?? isRescuedInVain(visit) });
+  if (mayBeReached(visit))
+    context.reportOn(visit, { ...report, despite: () => true, evenIfHandled: report.evenIfHandled ?? isRescuedInVain(visit) });
 }

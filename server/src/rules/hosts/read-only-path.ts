@@ -14,11 +14,15 @@ import { pathsWrittenBy } from './written-paths';
 /** By module, the options that name what it writes. */
 const WRITERS = new Map([
   ...['copy', 'template', 'get_url', 'unarchive', 'assemble', 'git', 'uri'].map((module): [string, string[]] => [module, ['dest']]),
-  ...['file', 'lineinfile', 'blockinfile', 'replace', 'ini_file'].map((module): [string, string[]] => [module, ['path', 'dest', 'name', 'destfile']]),
+  ...['file', 'lineinfile', 'blockinfile', 'replace', 'ini_file'].map((module): [string, string[]] => [
+    module,
+    ['path', 'dest', 'name', 'destfile'],
+  ]),
 ]);
 
 /** Asking for a folder that is there already writes nothing. */
-const STOCK_FOLDER = /^\/(usr\/?)?(local\/?)?(s?bin|lib(64|exec)?|share|src|include|lib\/systemd(\/system)?|lib\/(modules|udev|udev\/rules|tmpfiles|sysctl)(\.d)?)?$/;
+const STOCK_FOLDER =
+  /^\/(usr\/?)?(local\/?)?(s?bin|lib(64|exec)?|share|src|include|lib\/systemd(\/system)?|lib\/(modules|udev|udev\/rules|tmpfiles|sysctl)(\.d)?)?$/;
 
 function isReadOnly(host: Host, path: string): boolean {
   if (!/^\/(usr|s?bin|lib|lib64)(\/|$)/.test(path) || path.startsWith('/usr/share/oem')) return false;
@@ -43,8 +47,9 @@ export const readOnlyPath: Rule = {
   id: 'read-only-path',
   manual: {
     summary: 'A task that writes below `/usr` on a host where that is read-only.',
-    why: 'Flatcar mounts all of `/usr` read-only, `/usr/local` included. ostree hosts do the same, except for `/usr/local`. `/bin`, `/sbin` and '
-      + '`/lib` are links into `/usr`. Put programs in `/opt/bin` on Flatcar and in `/usr/local/bin` on ostree hosts, and units and settings below `/etc`.',
+    why:
+      'Flatcar mounts all of `/usr` read-only, `/usr/local` included. ostree hosts do the same, except for `/usr/local`. `/bin`, `/sbin` and ' +
+      '`/lib` are links into `/usr`. Put programs in `/opt/bin` on Flatcar and in `/usr/local/bin` on ostree hosts, and units and settings below `/etc`.',
     falseAlarms: 'A host that has a writable file system mounted there, or that has the very same file already.',
     bad: `
       - name: Install the health check
@@ -63,11 +68,17 @@ export const readOnlyPath: Rule = {
       const { plan, step, run } = visit;
       const [option, path] = (hostTraits(plan.host).readOnlyUsr.value ? writtenPath(visit) : undefined) ?? [];
       if (option === undefined || path === undefined) continue;
-      if ([...stepsBefore(plan, step), step].some((each) => /usroverlay|admin unlock|remount|fstype\W+overlay|-t overlay/.test(textOfTask(each)))) continue;
+      if (
+        [...stepsBefore(plan, step), step].some((each) =>
+          /usroverlay|admin unlock|remount|fstype\W+overlay|-t overlay/.test(textOfTask(each)),
+        )
+      )
+        continue;
       const better = /\/s?bin(\/|$)/.test(path) ? (plan.host.ostree ? '/usr/local/bin' : '/opt/bin') : '/etc, /opt or /var';
       const what = isNoLog(run.scope) ? `its \`${option}\`` : `\`${path}\``;
       reportAt(context, visit, {
-        key: better, location: step.task.arguments.get(option)?.location ?? step.task.moduleLocation,
+        key: better,
+        location: step.task.arguments.get(option)?.location ?? step.task.moduleLocation,
         severity: onClaimed(context, plan.host, 'os_family', 'warning'),
         message: (hosts) => `Fails on ${hosts}: ${what} is on the read-only /usr. Write to ${better} there.`,
         fixes: (all) => skipFix(context, all),

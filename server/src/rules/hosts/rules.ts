@@ -17,9 +17,23 @@ import { wrongArchitecture } from './wrong-architecture';
 import { aptKeyRemoved, wrongModule } from './wrong-module';
 
 export const HOST_RULES: readonly Rule[] = [
-  missingFile, unusedOsFile, undefinedOnHost, emptyOnHost, nothingInstalled, missingHandler, wrongArchitecture,
-  immutableOs, readOnlyPath,
-  wrongModule, rejectedOption, aptKeyRemoved, dnfFeatureGone, needsBash, missingRequirement, pipExternallyManaged, pipForDistroPackage,
+  missingFile,
+  unusedOsFile,
+  undefinedOnHost,
+  emptyOnHost,
+  nothingInstalled,
+  missingHandler,
+  wrongArchitecture,
+  immutableOs,
+  readOnlyPath,
+  wrongModule,
+  rejectedOption,
+  aptKeyRemoved,
+  dnfFeatureGone,
+  needsBash,
+  missingRequirement,
+  pipExternallyManaged,
+  pipForDistroPackage,
   selinuxDisabled,
   taskFails,
 ];

@@ -30,10 +30,14 @@ function guardFor({ step }: Visit): string {
 
 function optIn({ role, project }: RuleContext, visit: Visit): Fix[] {
   if (!role) return [];
-  const name = `${baseName(role.path).replace(/^.*\.|^ansible-role-/, '').replace(/\W/g, '_').replace(/^\d/, '_$&')}_manage_selinux`;
+  const name = `${baseName(role.path)
+    .replace(/^.*\.|^ansible-role-/, '')
+    .replace(/\W/g, '_')
+    .replace(/^\d/, '_$&')}_manage_selinux`;
   const path = role.entryFiles('defaults')[0];
   const root = path === undefined ? undefined : project.load(path)?.root;
-  const created: FileEdit | undefined = path === undefined ? { path: joinPath(role.path, 'defaults/main.yml'), create: `---\n${name}: false\n` } : undefined;
+  const created: FileEdit | undefined =
+    path === undefined ? { path: joinPath(role.path, 'defaults/main.yml'), create: `---\n${name}: false\n` } : undefined;
   const declared = root?.kind === 'map' ? { path: root.file.path, edits: root.get(name) ? [] : addEntry(root, name, 'false') } : created;
   const edits = together(addGuard(visit.step.task.node, `${name} | bool and ${guardFor(visit)}`), declared);
   return edits ? [{ title: `Run the task only when the new option \`${name}\` is set too`, safe: false, edits }] : [];
@@ -44,14 +48,17 @@ function checksBefore({ plan, step }: Visit): Step[] {
   const before = plan.steps.slice(0, plan.steps.indexOf(step));
   const isAbout = (text: string): boolean => /selinux|enforc|sestatus/i.test(text);
   const probes = before.flatMap((each) => (each.task.register !== undefined && isAbout(textOfTask(each)) ? [each.task.register] : []));
-  const mentions = (each: Step): boolean => [...conditionsOf(each), ...each.task.that].map(({ node }) => node.file.slice(node))
-    .some((text) => isAbout(text) || probes.some((name) => text.includes(name)));
+  const mentions = (each: Step): boolean =>
+    [...conditionsOf(each), ...each.task.that]
+      .map(({ node }) => node.file.slice(node))
+      .some((text) => isAbout(text) || probes.some((name) => text.includes(name)));
   return before.filter((each) => /^(fail|assert|meta)$/.test(each.module) && mentions(each));
 }
 
 /** Whether the role may have stopped by now, on what it found out by itself, or may have switched SELinux on. */
 function isTakenCareOf(visit: Visit): boolean {
-  const mayStop = ({ deciding: { doubt, outcomeDoubt, skippedBy } }: Step): boolean => !skippedBy && (doubt ?? outcomeDoubt)?.kind === 'result';
+  const mayStop = ({ deciding: { doubt, outcomeDoubt, skippedBy } }: Step): boolean =>
+    !skippedBy && (doubt ?? outcomeDoubt)?.kind === 'result';
   const before = stepsBefore(visit.plan, visit.step);
   const enabling = before.findIndex(({ module, deciding }) => module === 'selinux' && deciding.args?.get('state') !== 'disabled');
   return checksBefore(visit).some(mayStop) || (enabling >= 0 && before.slice(enabling).some((each) => /reboot/.test(textOfTask(each))));
@@ -68,7 +75,7 @@ function reportTask(context: RuleContext, visit: Visit, need: string, severity: 
   const place = check && (check.task.node.file === task.node.file ? 'line' : `${baseName(check.task.node.file.path)}, line`);
   const narrow = check ? ` The check at ${place ?? ''} ${lineOf(check.task.node)} does not stop every such run.` : '';
   const isMisguarded = [...frame.conditions, ...task.when].some(({ node }) => /!=\s*\\?["']disabled/.test(node.file.slice(node)));
-  const misguarded = isMisguarded ? ' `!= \'disabled\'` also holds where its library is missing.' : '';
+  const misguarded = isMisguarded ? " `!= 'disabled'` also holds where its library is missing." : '';
   const related: Related[] = check ? [{ location: check.task.node, message: 'This check lets the run go on.' }] : [];
   // A task that is to switch SELinux on must still run where it is disabled.
   const isEnabling = visit.step.module === 'selinux' && visit.run.args?.get('state') !== 'disabled';
@@ -76,14 +83,21 @@ function reportTask(context: RuleContext, visit: Visit, need: string, severity: 
   const isSafe = task.register === undefined && visit.step.module !== 'selinux';
   const way = isEnabling ? 'Install it first, or skip the task there' : `Run the task only when \`${guardFor(visit)}\``;
   reportAt(context, visit, {
-    key: String(severity === 'hint'), location: task.moduleLocation, severity: severityOn(context, visit, severity), related,
+    key: String(severity === 'hint'),
+    location: task.moduleLocation,
+    severity: severityOn(context, visit, severity),
+    related,
     message: (hosts) => `${severity === 'hint' ? 'May fail' : 'Fails'} on ${hosts}: ${need}.${narrow}${misguarded} ${way}.`,
     fixes: (all) => (isEnabling ? skipFix(context, all) : [...guardFix(visit, guardFor(visit), isSafe), ...optIn(context, visit)]),
   });
 }
 
 function checkCommands(context: RuleContext, visit: Visit): void {
-  const { plan: { host }, step, run } = visit;
+  const {
+    plan: { host },
+    step,
+    run,
+  } = visit;
   const commands = plainCommands(step, run);
   // A shell goes on after a failure, unless it is told not to.
   const fatal = /&&|set -\w*e/.test(scriptOf(step, run)) ? commands : commands.slice(-1);
@@ -100,7 +114,8 @@ function checkCommands(context: RuleContext, visit: Visit): void {
 /** The key that a fault found missing in the `selinux` fact. */
 export function missingSelinuxKey(fault: Fault | undefined): string | undefined {
   const { container, name = '' } = fault?.error?.undefined ?? {};
-  const isFact = container instanceof Dict && container.size === 1 && /^(disabled|Missing selinux)/.test(String(container.get('status') as string));
+  const isFact =
+    container instanceof Dict && container.size === 1 && /^(disabled|Missing selinux)/.test(String(container.get('status') as string));
   return isFact && /^(mode|config_mode|type|policyvers)$/.test(name) ? name : undefined;
 }
 
@@ -109,17 +124,25 @@ function defaultFix({ project }: RuleContext, { location, error }: Fault, key: s
   const text = " | default('disabled')";
   const scalar = /\.j2$/.test(location.file.path) ? undefined : siteAt(project.load(location.file.path)?.root, location.start)?.scalar;
   const at = scalar?.indexAt(location.end) ?? location.end;
-  return [fixIn(location, 'Count a missing mode as `disabled`', true, scalar ? replaceInScalar(scalar, { start: at, end: at }, text) : [{ start: at, end: at, text }])];
+  return [
+    fixIn(
+      location,
+      'Count a missing mode as `disabled`',
+      true,
+      scalar ? replaceInScalar(scalar, { start: at, end: at }, text) : [{ start: at, end: at, text }],
+    ),
+  ];
 }
 
 export const selinuxDisabled: Rule = {
   id: 'selinux-disabled',
   manual: {
     summary: 'A task that needs SELinux, on a host where it is disabled or absent.',
-    why: '`seboolean`, `sefcontext`, `seport`, `setenforce` and their like fail unless SELinux is enabled; permissive mode is enough. The `selinux` '
-      + 'fact then has a `status` and no `mode`. The status may also be `Missing selinux Python library`, so `!= \'disabled\'` is no guard. Hosts '
-      + 'that come with SELinux are also checked with it disabled.\n\nThe first fix adds a condition that is valid in every ansible-core. The second '
-      + 'also puts the task behind a new option, which is off by default.',
+    why:
+      '`seboolean`, `sefcontext`, `seport`, `setenforce` and their like fail unless SELinux is enabled; permissive mode is enough. The `selinux` ' +
+      "fact then has a `status` and no `mode`. The status may also be `Missing selinux Python library`, so `!= 'disabled'` is no guard. Hosts " +
+      'that come with SELinux are also checked with it disabled.\n\nThe first fix adds a condition that is valid in every ansible-core. The second ' +
+      'also puts the task behind a new option, which is off by default.',
     falseAlarms: 'A fleet that never disables SELinux. Say so with `selinux: enforcing` in `.rolecast.yml`.',
     bad: `
       - name: Let the web server connect out
@@ -147,8 +170,10 @@ export const selinuxDisabled: Rule = {
       const key = missingSelinuxKey(fault);
       if (!fault || key === undefined) continue;
       reportAt(context, visit, {
-        location: fault.location ?? step.task.node, severity: severityOn(context, visit, 'error'),
-        message: (hosts) => `Fails on ${hosts}: the \`selinux\` fact has \`${key}\` only where SELinux is enabled. Test its \`status\` first, or add a \`default\`.`,
+        location: fault.location ?? step.task.node,
+        severity: severityOn(context, visit, 'error'),
+        message: (hosts) =>
+          `Fails on ${hosts}: the \`selinux\` fact has \`${key}\` only where SELinux is enabled. Test its \`status\` first, or add a \`default\`.`,
         fixes: () => defaultFix(context, fault, key),
       });
     }

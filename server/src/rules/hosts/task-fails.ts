@@ -21,14 +21,20 @@ function isPlaceholder(value: Value | undefined): boolean {
 
 /** The keys of one `set_fact` cannot see each other. */
 function isSetBeside({ step: { task } }: Visit, name: string): boolean {
-  return name !== task.register && assignedNames(task).includes(name) && !new RegExp(`\\b${name}\\b`).test(textOf(task.arguments.get(name)?.node) ?? name);
+  return (
+    name !== task.register &&
+    assignedNames(task).includes(name) &&
+    !new RegExp(`\\b${name}\\b`).test(textOf(task.arguments.get(name)?.node) ?? name)
+  );
 }
 
 /** A skipped task's result has a rule of its own, and `vars` holds whatever the user sets. */
 function isLeftAlone({ run }: Visit, { error }: Fault): boolean {
   const container = error?.undefined?.container;
   if (!error || container === undefined) return false;
-  return (container instanceof Dict && container.get('skipped') === true) || /^(host)?vars\b/.test(lookupBehind(run.scope, error)?.subject ?? '');
+  return (
+    (container instanceof Dict && container.get('skipped') === true) || /^(host)?vars\b/.test(lookupBehind(run.scope, error)?.subject ?? '')
+  );
 }
 
 function severityFor(context: RuleContext, visit: Visit, fault: Fault, names: readonly string[]): Severity {
@@ -46,7 +52,9 @@ function severityFor(context: RuleContext, visit: Visit, fault: Fault, names: re
 }
 
 function isReported({ findings }: RuleContext, place: Location): boolean {
-  return findings.some(({ severity, location }) => severity !== 'hint' && location.file.path === place.file.path && overlaps(location, place));
+  return findings.some(
+    ({ severity, location }) => severity !== 'hint' && location.file.path === place.file.path && overlaps(location, place),
+  );
 }
 
 /** Free-form text is split at `=`, even inside `{{ }}`. */
@@ -59,7 +67,12 @@ function checkVisit(context: RuleContext, visit: Visit, fault: Fault): void {
   const { plan, step, run } = visit;
   const location = fault.location ?? step.task.moduleLocation;
   // The role's own check stops this run before it gets here.
-  if (stepsBefore(plan, step).some(({ verdict, deciding, onFailure }) => verdict === 'fails' && deciding.fault?.kind === 'guard' && onFailure === 'stops')) return;
+  if (
+    stepsBefore(plan, step).some(
+      ({ verdict, deciding, onFailure }) => verdict === 'fails' && deciding.fault?.kind === 'guard' && onFailure === 'stops',
+    )
+  )
+    return;
   if (isReported(context, location) || (fault.condition && isReported(context, fault.condition.node))) return;
   const names = [...namesBehindFault(visit, fault)];
   const severity = severityFor(context, visit, fault, names);
@@ -71,7 +84,9 @@ function checkVisit(context: RuleContext, visit: Visit, fault: Fault): void {
   const { node } = step.task;
   const isInTask = location.file === node.file && overlaps(location, node);
   reportAt(context, visit, {
-    key: fault.error?.kind ?? fault.kind, location, severity,
+    key: fault.error?.kind ?? fault.kind,
+    location,
+    severity,
     message: (hosts) => `Fails on ${hosts}${severity === 'hint' ? ', unless the user’s variables prevent it' : ''}: ${why}.`,
     related: isInTask ? [] : [{ location: node, message: 'This task needs it.' }],
   });
@@ -81,9 +96,10 @@ export const taskFails: Rule = {
   id: 'task-fails',
   manual: {
     summary: 'Any other reason for which Ansible would fail at a task that it gets to.',
-    why: 'This is what no more exact rule has explained: an expression that cannot be evaluated, a loop over something that is no list, wrong '
-      + 'arguments. The role’s own `assert` and `fail` never count. A fault that comes from an empty default, which the user is '
-      + 'meant to replace, is a hint.',
+    why:
+      'This is what no more exact rule has explained: an expression that cannot be evaluated, a loop over something that is no list, wrong ' +
+      'arguments. The role’s own `assert` and `fail` never count. A fault that comes from an empty default, which the user is ' +
+      'meant to replace, is a hint.',
     bad: `
       - name: Show the tools
         debug:
@@ -100,7 +116,8 @@ export const taskFails: Rule = {
   check(context) {
     for (const visit of context.visits) {
       const fault = faultOf(visit);
-      if (fault && fault.kind !== 'guard' && !context.isExplained(visit.run) && !isLeftAlone(visit, fault)) checkVisit(context, visit, fault);
+      if (fault && fault.kind !== 'guard' && !context.isExplained(visit.run) && !isLeftAlone(visit, fault))
+        checkVisit(context, visit, fault);
     }
   },
 };

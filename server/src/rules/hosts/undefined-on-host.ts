@@ -40,7 +40,12 @@ function severityFor(context: RuleContext, { plan: { host, assumptions }, step }
   if (step.module === 'assert' && isGuessed(context)) return 'hint';
   // No role says which processors it is for, and many are for x86_64 alone.
   if (assumptions.some(({ kind }) => kind === 'arch')) return 'warning';
-  return onClaimed(context, host, peers.some(({ plan }) => plan.host.facts.os_family === host.facts.os_family) ? 'distribution' : 'os_family', 'error');
+  return onClaimed(
+    context,
+    host,
+    peers.some(({ plan }) => plan.host.facts.os_family === host.facts.os_family) ? 'distribution' : 'os_family',
+    'error',
+  );
 }
 
 function usedBy({ step, fault }: Gap): Related[] {
@@ -52,13 +57,21 @@ function usedBy({ step, fault }: Gap): Related[] {
 /** Where the vars files of other systems define a name. */
 function definitionsOf({ role, project }: RuleContext, name: string): YamlEntry[] {
   const paths = [...(role?.files('vars') ?? []), ...(role?.files('defaults') ?? [])];
-  return paths.filter((path) => systemInName(path) ?? systemInName(dirName(path))).flatMap((path) => mapOf(project.load(path)?.root)?.entry(name) ?? []);
+  return paths
+    .filter((path) => systemInName(path) ?? systemInName(dirName(path)))
+    .flatMap((path) => mapOf(project.load(path)?.root)?.entry(name) ?? []);
 }
 
 /** A task that would have set the name, had the host been of another kind. */
 function skippedSetter({ plan, step, missing }: Gap): Step | undefined {
-  return plan.steps.slice(0, plan.steps.indexOf(step)).findLast(({ task, deciding: { skippedBy, scope } }) => typeof skippedBy === 'object'
-    && assignedNames(task).includes(missing.name) && [...namesReadBy(scope, (templar) => templar.condition(skippedBy.value))].some(isFactName));
+  return plan.steps
+    .slice(0, plan.steps.indexOf(step))
+    .findLast(
+      ({ task, deciding: { skippedBy, scope } }) =>
+        typeof skippedBy === 'object' &&
+        assignedNames(task).includes(missing.name) &&
+        [...namesReadBy(scope, (templar) => templar.condition(skippedBy.value))].some(isFactName),
+    );
 }
 
 /** The file of its own system that a host has loaded by now, of those beside `sibling`. */
@@ -78,8 +91,12 @@ function defineFor(context: RuleContext, gap: Gap, model: YamlEntry): FileEdit |
   const loaders = gap.plan.steps.slice(0, gap.plan.steps.indexOf(gap.step)).filter(({ module }) => module === 'include_vars');
   const own = ownFile(gap, sibling);
   const [root, text] = [own === undefined ? undefined : mapOf(context.project.load(own)?.root), valueText(model)];
-  if (own !== undefined) return root && text !== undefined && !text.includes('*') ? { path: own, edits: addEntry(root, gap.missing.name, text) } : undefined;
-  const tried = loaders.filter(({ deciding }) => typeof deciding.skippedBy !== 'object').flatMap((step) => namesTriedBy(step, step.deciding)).findLast(systemInName);
+  if (own !== undefined)
+    return root && text !== undefined && !text.includes('*') ? { path: own, edits: addEntry(root, gap.missing.name, text) } : undefined;
+  const tried = loaders
+    .filter(({ deciding }) => typeof deciding.skippedBy !== 'object')
+    .flatMap((step) => namesTriedBy(step, step.deciding))
+    .findLast(systemInName);
   return tried === undefined ? undefined : createFromSibling(context.project, tried, sibling)[0]?.edits[0];
 }
 
@@ -104,7 +121,9 @@ function reportVariable(context: RuleContext, gap: Gap): boolean {
     ? `there is no fact \`${name}\` there. Add a \`default\``
     : `\`${name}\` is defined for other hosts only. Define it there too, or give it a default`;
   reportAt(context, gap, {
-    key: name, location: gap.fault.location ?? gap.step.task.node, severity: severityFor(context, gap, peers),
+    key: name,
+    location: gap.fault.location ?? gap.step.task.node,
+    severity: severityFor(context, gap, peers),
     message: (hosts) => `Fails on ${hosts}: ${why}.`,
     related: [...usedBy(gap), ...(place ? [{ location: place, message: 'Other hosts get it here.' }] : [])],
     fixes: (all) => definitionFix(context, all, models),
@@ -122,10 +141,19 @@ function reportKey(context: RuleContext, gap: Gap): boolean {
   const subject = lookup && lookup.subject.length <= 80 ? `\`${lookup.subject}\`` : 'the value';
   const way = isFactName(root) || !lookup ? 'Give the look-up a `default`' : 'Add it, or give the look-up a `default`';
   const lack = `${subject} has no ${Array.isArray(missing.container) ? 'item' : 'key'}`;
-  const keysOf = (all: readonly Gap[]): Map<string, string> => new Map(all.map((each) => [each.missing.name, textFact(each.plan.host.facts, 'os_family')]));
-  const wording = (all: readonly Gap[]): string => (isHidden ? 'for it' : wordList([...keysOf(all).keys()].map((key) => `\`${key}\``), 'or'));
+  const keysOf = (all: readonly Gap[]): Map<string, string> =>
+    new Map(all.map((each) => [each.missing.name, textFact(each.plan.host.facts, 'os_family')]));
+  const wording = (all: readonly Gap[]): string =>
+    isHidden
+      ? 'for it'
+      : wordList(
+          [...keysOf(all).keys()].map((key) => `\`${key}\``),
+          'or',
+        );
   reportAt(context, gap, {
-    key: `${lookup?.map?.file.path ?? ''} ${lookup?.map?.start ?? ''}`, location: fault.location ?? gap.step.task.node, severity: severityFor(context, gap, peers),
+    key: `${lookup?.map?.file.path ?? ''} ${lookup?.map?.start ?? ''}`,
+    location: fault.location ?? gap.step.task.node,
+    severity: severityFor(context, gap, peers),
     message: (hosts, all) => `Fails on ${hosts}: ${lookup || isHidden ? `${lack} ${wording(all)}` : fault.message}. ${way}.`,
     related: [...usedBy(gap), ...(lookup?.map ? [{ location: lookup.map, message: 'The map is written here.' }] : [])],
     fixes: (all) => (isHidden ? [] : keyFixes(lookup?.map, keysOf(all))),
@@ -135,24 +163,36 @@ function reportKey(context: RuleContext, gap: Gap): boolean {
 
 /** The planner takes a name that nothing defines for an input. A fact is none, nor is a name that is built from facts and written nowhere. */
 function checkInput(context: RuleContext, visit: Visit): void {
-  const { plan: { host }, step, run } = visit;
+  const {
+    plan: { host },
+    step,
+    run,
+  } = visit;
   const name = run.input?.variable;
   const squeezed = (text: string): string => text.toLowerCase().replace(/[^a-z\d]/g, '');
-  const holds = (fact: string): boolean => textFact(host.facts, fact) !== '' && squeezed(name ?? '').includes(squeezed(textFact(host.facts, fact)));
+  const holds = (fact: string): boolean =>
+    textFact(host.facts, fact) !== '' && squeezed(name ?? '').includes(squeezed(textFact(host.facts, fact)));
   if (name === undefined || run.skippedBy || !(isFactName(name) || NAMING_FACTS.some(holds))) return;
   const peers = soundPeers(context, visit).filter((peer) => peer.run.input === undefined);
   if (isFactName(name)) {
     if (host.real || factPresence(host, name.replace('ansible_', '')) !== 'absent') return;
     const message = (hosts: string): string => `Fails on ${hosts}: there is no fact \`${name}\` there. Add a \`default\`.`;
-    return reportAt(context, visit, { key: name, location: step.task.moduleLocation, severity: severityFor(context, visit, peers), message });
+    return reportAt(context, visit, {
+      key: name,
+      location: step.task.moduleLocation,
+      severity: severityFor(context, visit, peers),
+      message,
+    });
   }
   const isWritten = context.documents.some(({ file }) => file.text.includes(name));
   if (isWritten || !context.documents.some(({ file }) => /\bvars(\[|['"])/.test(file.text))) return;
   if (peers.length === 0 && ![...run.scope.names()].some((other) => other.length > 4 && other.slice(0, 4) === name.slice(0, 4))) return;
   reportAt(context, visit, {
-    location: step.task.moduleLocation, severity: atMost(severityFor(context, visit, peers), 'warning'),
-    message: (hosts, all) => `Fails on ${hosts}: the task looks up ${wordList([...new Set(all.map((each) => `\`${each.run.input?.variable ?? ''}\``))], 'or')}, `
-      + 'which nothing defines. Define it, or give the look-up a default.',
+    location: step.task.moduleLocation,
+    severity: atMost(severityFor(context, visit, peers), 'warning'),
+    message: (hosts, all) =>
+      `Fails on ${hosts}: the task looks up ${wordList([...new Set(all.map((each) => `\`${each.run.input?.variable ?? ''}\``))], 'or')}, ` +
+      'which nothing defines. Define it, or give the look-up a default.',
   });
 }
 
@@ -160,8 +200,9 @@ export const undefinedOnHost: Rule = {
   id: 'undefined-on-host',
   manual: {
     summary: 'A variable or a key of a map that the role defines for some hosts or architectures, and uses on others too.',
-    why: 'The task fails on the hosts that were left out, often a new release or a rebuild. Template files count too. The fixes copy the entry of '
-      + 'the most similar host, which you should then check.',
+    why:
+      'The task fails on the hosts that were left out, often a new release or a rebuild. Template files count too. The fixes copy the entry of ' +
+      'the most similar host, which you should then check.',
     falseAlarms: 'A variable that users of the other hosts are expected to set.',
     bad: `
       - name: Show the stream

@@ -16,13 +16,23 @@ import { isChecked } from '../../plan/setup';
 import { filesChosenBy, namesTriedBy } from './file-choice';
 import { isFor, systemInName, type SystemInName } from './file-names';
 
-const filesUsedIn = (plans: readonly HostPlan[]): Set<string> => new Set(plans.flatMap(({ steps }) => steps.flatMap((step) =>
-  [step.task.node.file.path, ...(step.task.inclusion || step.module === 'include_vars' ? step.runs.flatMap((run) => filesChosenBy(step, run)) : [])])));
+const filesUsedIn = (plans: readonly HostPlan[]): Set<string> =>
+  new Set(
+    plans.flatMap(({ steps }) =>
+      steps.flatMap((step) => [
+        step.task.node.file.path,
+        ...(step.task.inclusion || step.module === 'include_vars' ? step.runs.flatMap((run) => filesChosenBy(step, run)) : []),
+      ]),
+    ),
+  );
 
 /** The tasks that work out the name of a vars file, or of a task file. */
 function choosersOf({ project }: RuleContext, role: Role, part: 'vars' | 'tasks'): Task[] {
   const isChooser = (task: Task): boolean => (part === 'vars' ? builtinName(task.module) === 'include_vars' : task.inclusion !== undefined);
-  return role.files('tasks').flatMap((path) => flattenTasks(tasksOf(project.load(path)?.root))).filter((task) => isChooser(task) && hasTemplates(task.args));
+  return role
+    .files('tasks')
+    .flatMap((path) => flattenTasks(tasksOf(project.load(path)?.root)))
+    .filter((task) => isChooser(task) && hasTemplates(task.args));
 }
 
 function firstLine(file: SourceFile): Location {
@@ -40,33 +50,57 @@ interface Reason {
 /** Undefined if the host could load the file after all, or has a more exact one. */
 function whyUnused(plan: HostPlan, choosers: readonly Task[], path: string, system: SystemInName): Reason | undefined {
   const name = baseName(path);
-  const visits = choosers.flatMap((task) => stepsOf(plan, task)).flatMap((step) => step.runs.map((run) => ({ step, run, tried: namesTriedBy(step, run) })));
+  const visits = choosers
+    .flatMap((task) => stepsOf(plan, task))
+    .flatMap((step) => step.runs.map((run) => ({ step, run, tried: namesTriedBy(step, run) })));
   if (plan.steps.some(({ unsupported }) => unsupported)) return undefined;
   if (visits.some(({ run, tried }) => run.outcomeDoubt ?? (tried.length === 0 && !run.skippedBy))) return undefined;
   const trying = visits.filter(({ tried }) => tried.includes(name));
   const [winner] = trying.flatMap(({ step, run }) => filesChosenBy(step, run)).map(baseName);
-  const related = (some: typeof visits): Related[] => some.slice(0, 1).map(({ step }) => ({ location: step.task.node, message: 'The file is chosen here.' }));
+  const related = (some: typeof visits): Related[] =>
+    some.slice(0, 1).map(({ step }) => ({ location: step.task.node, message: 'The file is chosen here.' }));
   if (trying.length > 0) {
     const family = plan.host.facts.os_family;
-    const isWider = winner !== undefined && trying.every(({ step }) => step.runs.length === 1) && (specificity(winner) < specificity(name)
-      || (specificity(winner) === specificity(name) && systemInName(winner)?.name === family && system.name !== family && system.release === ''));
-    return isWider ? { text: `\`${winner}\` is tried first, and exists. Put the more exact name first`, related: related(trying) } : undefined;
+    const isWider =
+      winner !== undefined &&
+      trying.every(({ step }) => step.runs.length === 1) &&
+      (specificity(winner) < specificity(name) ||
+        (specificity(winner) === specificity(name) &&
+          systemInName(winner)?.name === family &&
+          system.name !== family &&
+          system.release === ''));
+    return isWider
+      ? { text: `\`${winner}\` is tried first, and exists. Put the more exact name first`, related: related(trying) }
+      : undefined;
   }
-  const alike = visits.filter(({ run, tried }) => typeof run.skippedBy !== 'object' && tried.some((each) => systemInName(each)?.prefix === system.prefix));
+  const alike = visits.filter(
+    ({ run, tried }) => typeof run.skippedBy !== 'object' && tried.some((each) => systemInName(each)?.prefix === system.prefix),
+  );
   const tried = [...new Set(alike.flatMap((visit) => visit.tried))].filter((each) => systemInName(each)?.prefix === system.prefix);
   if (tried.length === 0) return { text: 'no task names it. Include it there, or remove it', related: [] };
   const same = tried.filter((each) => systemInName(each)?.name === system.name && specificity(each) === specificity(name));
-  const shown = wordList((same.length > 0 ? same : tried).slice(-3).map((each) => `\`${each}\``), 'or');
-  return { text: `the role looks for ${shown} there. ${same.length > 0 ? 'Rename the file' : 'Look for this name too, or remove the file'}`, related: related(alike) };
+  const shown = wordList(
+    (same.length > 0 ? same : tried).slice(-3).map((each) => `\`${each}\``),
+    'or',
+  );
+  return {
+    text: `the role looks for ${shown} there. ${same.length > 0 ? 'Rename the file' : 'Look for this name too, or remove the file'}`,
+    related: related(alike),
+  };
 }
 
 /** The plans of the hosts that a file is for. A misspelt name claims no host, so one is planned for it. */
 function plansFor(context: RuleContext, system: SystemInName, choosers: readonly Task[], name: string): readonly HostPlan[] {
-  const triesInOtherCase = (plan: HostPlan): boolean => choosers.flatMap((task) => stepsOf(plan, task))
-    .some((step) => namesTriedBy(step, step.deciding).some((each) => each !== name && each.toLowerCase() === name.toLowerCase()));
+  const triesInOtherCase = (plan: HostPlan): boolean =>
+    choosers
+      .flatMap((task) => stepsOf(plan, task))
+      .some((step) => namesTriedBy(step, step.deciding).some((each) => each !== name && each.toLowerCase() === name.toLowerCase()));
   const plans = context.plans.filter((plan) => isChecked(context.setup, plan.host) && (isFor(system, plan.host) || triesInOtherCase(plan)));
   const isMisspelt = system.written !== system.name && system.written !== system.name.toLowerCase();
-  const host = plans.length === 0 && isMisspelt && system.written !== 'arch' ? HOSTS.findLast((each) => isFor(system, each) && each.supported) : undefined;
+  const host =
+    plans.length === 0 && isMisspelt && system.written !== 'arch'
+      ? HOSTS.findLast((each) => isFor(system, each) && each.supported)
+      : undefined;
   return host ? [planHost(context.analysis.context, host)] : plans;
 }
 
@@ -81,11 +115,15 @@ function checkPart(context: RuleContext, role: Role, part: 'vars' | 'tasks'): vo
   if (choosers.some((task) => !all.some((plan) => stepsOf(plan, task).length > 0))) return;
   for (const { path, system } of named) {
     const file = used.has(path) || !context.wants(path) ? undefined : context.project.read(path);
-    const hasUsedSibling = named.some((other) => used.has(other.path) && dirName(other.path) === dirName(path) && other.system.prefix === system.prefix)
-      || (system.prefix === '' && fallbacks.some((other) => used.has(other) && dirName(other) === dirName(path)));
+    const hasUsedSibling =
+      named.some((other) => used.has(other.path) && dirName(other.path) === dirName(path) && other.system.prefix === system.prefix) ||
+      (system.prefix === '' && fallbacks.some((other) => used.has(other) && dirName(other) === dirName(path)));
     const stem = baseName(path).replace(/\.ya?ml$/, '');
     const isMentioned = ({ file: { text } }: { file: SourceFile }): boolean =>
-      text.replace(/#.*/g, '').split(/[\s'"/=[\],]+/).includes(baseName(path)) || text.includes(`_from: ${stem}`);
+      text
+        .replace(/#.*/g, '')
+        .split(/[\s'"/=[\],]+/)
+        .includes(baseName(path)) || text.includes(`_from: ${stem}`);
     if (!file || !hasUsedSibling || context.documents.some(isMentioned)) continue;
     const plans = plansFor(context, system, choosers, baseName(path));
     const reasons = plans.map((plan) => (filesUsedIn([plan]).has(path) ? undefined : whyUnused(plan, choosers, path, system)));
@@ -93,7 +131,9 @@ function checkPart(context: RuleContext, role: Role, part: 'vars' | 'tasks'): vo
     if (!reason || reasons.includes(undefined)) continue;
     // A copy of what these hosts load anyway does no harm.
     const body = (text = ''): string => text.replace(/#.*|^---|\s/gm, '');
-    const isCopy = plans.every((plan) => [...filesUsedIn([plan])].some((each) => body(context.project.read(each)?.text) === body(file.text)));
+    const isCopy = plans.every((plan) =>
+      [...filesUsedIn([plan])].some((each) => body(context.project.read(each)?.text) === body(file.text)),
+    );
     const [location, severity] = [firstLine(file), isCopy ? 'hint' : 'warning'] as const;
     const message = (hosts: string): string => `\`${baseName(path)}\` is never loaded on ${hosts}: ${reason.text}.`;
     for (const plan of plans) {
@@ -107,9 +147,10 @@ export const unusedOsFile: Rule = {
   id: 'unused-os-file',
   manual: {
     summary: 'A vars or task file that is named after a system, and that this system never loads.',
-    why: 'Ansible says `Archlinux`, `Suse` and `RedHat`, and file names are case-sensitive. A file called `Arch.yml`, one named after a distribution '
-      + 'where the role asks for the family, or one that `first_found` tries after a more general file, is never read, and its hosts silently get '
-      + 'other settings. Files for systems and releases that are not checked are left alone.',
+    why:
+      'Ansible says `Archlinux`, `Suse` and `RedHat`, and file names are case-sensitive. A file called `Arch.yml`, one named after a distribution ' +
+      'where the role asks for the family, or one that `first_found` tries after a more general file, is never read, and its hosts silently get ' +
+      'other settings. Files for systems and releases that are not checked are left alone.',
     falseAlarms: 'A file that another role loads.',
     bad: `
       - name: Load the settings of this system

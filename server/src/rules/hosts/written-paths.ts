@@ -5,11 +5,17 @@ import { plainCommands, scriptOf } from './commands';
 
 /** By program, the flags that name where it writes. */
 const TARGET_FLAGS = new Map([
-  ['curl', /^(-[a-zA-Z]*o|--output)$/], ['wget', /^(-[a-z]*[OP]|--output-document|--directory-prefix)$/], ['unzip', /^-d$/],
-  ['tar', /^(-C|--directory)$/], ['cp', /^-t$/], ['mv', /^-t$/], ['install', /^-t$/],
+  ['curl', /^(-[a-zA-Z]*o|--output)$/],
+  ['wget', /^(-[a-z]*[OP]|--output-document|--directory-prefix)$/],
+  ['unzip', /^-d$/],
+  ['tar', /^(-C|--directory)$/],
+  ['cp', /^-t$/],
+  ['mv', /^-t$/],
+  ['install', /^-t$/],
 ]);
 
-const isExtracting = (words: readonly string[]): boolean => words.some((word, index) => (index === 0 ? /^-?\w*x/ : /^-[a-zA-Z]*x|^--extract$/).test(word));
+const isExtracting = (words: readonly string[]): boolean =>
+  words.some((word, index) => (index === 0 ? /^-?\w*x/ : /^-[a-zA-Z]*x|^--extract$/).test(word));
 
 function targetsOf([path = '', ...rest]: readonly string[]): string[] {
   const program = baseName(path);

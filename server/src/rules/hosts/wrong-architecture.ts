@@ -11,11 +11,29 @@ import type { Rule, Severity } from '../rule';
 import { reportAt } from './reach';
 
 /** What dpkg calls the kernel's architectures, after wiki.debian.org/Multiarch/Tuples. */
-const DEBIAN_NAMES = new Map([['x86_64', 'amd64'], ['aarch64', 'arm64'], ['armv7l', 'armhf'], ['armv6l', 'armhf'], ['ppc64le', 'ppc64el']]);
+const DEBIAN_NAMES = new Map([
+  ['x86_64', 'amd64'],
+  ['aarch64', 'arm64'],
+  ['armv7l', 'armhf'],
+  ['armv6l', 'armhf'],
+  ['ppc64le', 'ppc64el'],
+]);
 
 /** By module, the option that may hold a line of sources.list. */
-const SOURCE_OPTIONS = new Map([['apt_repository', 'repo'], ['copy', 'content'], ['lineinfile', 'line'], ['deb822_repository', 'architectures']]);
-const DOWNLOAD_OPTIONS = new Map([['get_url', 'url'], ['unarchive', 'src'], ['apt', 'deb'], ['dnf', 'name'], ['yum', 'name'], ['yum_repository', 'baseurl']]);
+const SOURCE_OPTIONS = new Map([
+  ['apt_repository', 'repo'],
+  ['copy', 'content'],
+  ['lineinfile', 'line'],
+  ['deb822_repository', 'architectures'],
+]);
+const DOWNLOAD_OPTIONS = new Map([
+  ['get_url', 'url'],
+  ['unarchive', 'src'],
+  ['apt', 'deb'],
+  ['dnf', 'name'],
+  ['yum', 'name'],
+  ['yum_repository', 'baseurl'],
+]);
 
 /** A role need not support an architecture that nobody has asked for. */
 function severityOn({ setup }: RuleContext, { plan }: Visit): Severity {
@@ -27,17 +45,23 @@ function architecturesOf({ step, run }: Visit, option: string): string[] {
   const values = [run.args?.get(option) ?? []].flat();
   if (values.some((value) => value instanceof Unknown)) return [];
   const text = values.map(str).join();
-  return (step.module === 'deb822_repository' ? text : (/^deb\s+\[[^\]]*\barch=([\w,]+)/m.exec(text)?.[1] ?? '')).split(/[, ]/).filter(Boolean);
+  return (step.module === 'deb822_repository' ? text : (/^deb\s+\[[^\]]*\barch=([\w,]+)/m.exec(text)?.[1] ?? ''))
+    .split(/[, ]/)
+    .filter(Boolean);
 }
 
 function checkSource(context: RuleContext, visit: Visit, option: string, own: string): void {
   const given = architecturesOf(visit, option);
   const kernelName = given.find((name) => DEBIAN_NAMES.has(name));
   if (given.length === 0 || given.includes(own) || given.includes('all') || (kernelName === undefined && own === 'amd64')) return;
-  const why = kernelName === undefined ? 'the repository is limited to another architecture. Leave `arch` out, or take it from the host'
-    : `apt knows no architecture \`${kernelName}\`, and calls it \`${DEBIAN_NAMES.get(kernelName) ?? ''}\`. Translate the name, or leave it out`;
+  const why =
+    kernelName === undefined
+      ? 'the repository is limited to another architecture. Leave `arch` out, or take it from the host'
+      : `apt knows no architecture \`${kernelName}\`, and calls it \`${DEBIAN_NAMES.get(kernelName) ?? ''}\`. Translate the name, or leave it out`;
   reportAt(context, visit, {
-    key: String(kernelName === undefined), location: visit.step.task.arguments.get(option)?.location ?? visit.step.task.moduleLocation, evenIfHandled: true,
+    key: String(kernelName === undefined),
+    location: visit.step.task.arguments.get(option)?.location ?? visit.step.task.moduleLocation,
+    evenIfHandled: true,
     severity: kernelName === undefined ? severityOn(context, visit) : 'warning',
     message: (hosts) => `apt finds no packages in this repository on ${hosts}: ${why}.`,
   });
@@ -48,8 +72,10 @@ function checkDownload(context: RuleContext, visit: Visit, option: string, archi
   const [built] = typeof url === 'string' && url.includes('://') ? (/(?<![a-z\d])(amd64|x86[_-]64|x64)(?![a-z\d])/i.exec(url) ?? []) : [];
   if (built === undefined) return;
   reportAt(context, visit, {
-    location: visit.step.task.arguments.get(option)?.location ?? visit.step.task.moduleLocation, severity: severityOn(context, visit),
-    message: (hosts) => `On ${hosts} this fetches a build for ${built}, which cannot run on ${architecture}. Choose the file by the \`architecture\` fact.`,
+    location: visit.step.task.arguments.get(option)?.location ?? visit.step.task.moduleLocation,
+    severity: severityOn(context, visit),
+    message: (hosts) =>
+      `On ${hosts} this fetches a build for ${built}, which cannot run on ${architecture}. Choose the file by the \`architecture\` fact.`,
   });
 }
 
@@ -61,7 +87,9 @@ function checkEmptyPart(context: RuleContext, visit: Visit, option: string): voi
     const { value, node } = run.scope.bindings(name)[0]?.definition ?? {};
     if (!node || !/x86_64/.test(node.file.slice(node)) || !['', null].some((empty) => empty === expandQuietly(run.scope, value))) continue;
     reportAt(context, visit, {
-      location: node, severity: 'warning', related: [{ location: step.task.node, message: 'This task needs it.' }],
+      location: node,
+      severity: 'warning',
+      related: [{ location: step.task.node, message: 'This task needs it.' }],
       message: (hosts) => `\`${name}\` comes out empty on ${hosts}, so a download gets a wrong URL. Add a branch for this architecture.`,
     });
   }
@@ -71,9 +99,10 @@ export const wrongArchitecture: Rule = {
   id: 'wrong-architecture',
   manual: {
     summary: 'A download or an apt repository for another processor than the host has.',
-    why: 'Ansible says `x86_64` and `aarch64` where apt says `amd64` and `arm64`, so a repository that takes the fact as it is stays empty. A download '
-      + 'that always names `amd64` succeeds on an ARM host, and the program then does not start. That is a warning where such a host was chosen, '
-      + 'and otherwise a hint.',
+    why:
+      'Ansible says `x86_64` and `aarch64` where apt says `amd64` and `arm64`, so a repository that takes the fact as it is stays empty. A download ' +
+      'that always names `amd64` succeeds on an ARM host, and the program then does not start. That is a warning where such a host was chosen, ' +
+      'and otherwise a hint.',
     falseAlarms: 'A file that is only kept for other hosts, as on a mirror.',
     bad: `
       - name: Add the vendor's repository
@@ -87,10 +116,22 @@ export const wrongArchitecture: Rule = {
   },
   check(context) {
     for (const visit of context.visitsTo(...SOURCE_OPTIONS.keys(), ...DOWNLOAD_OPTIONS.keys())) {
-      const { plan: { host }, step, run } = visit;
+      const {
+        plan: { host },
+        step,
+        run,
+      } = visit;
       const architecture = textFact(host.facts, 'architecture');
       const [own, source, download] = [DEBIAN_NAMES.get(architecture), SOURCE_OPTIONS.get(step.module), DOWNLOAD_OPTIONS.get(step.module)];
-      if (own === undefined || !mayAct(run) || run.obstacle || run.delegate !== undefined || run.args?.get('state') === 'absent' || isNoLog(run.scope)) continue;
+      if (
+        own === undefined ||
+        !mayAct(run) ||
+        run.obstacle ||
+        run.delegate !== undefined ||
+        run.args?.get('state') === 'absent' ||
+        isNoLog(run.scope)
+      )
+        continue;
       if (source !== undefined && host.facts.pkg_mgr === 'apt') checkSource(context, visit, source, own);
       if (download === undefined || architecture === 'x86_64') continue;
       checkDownload(context, visit, download, architecture);

@@ -14,7 +14,11 @@ const OWN_MANAGERS = /^(apt|yum|dnf5?|zypper|pacman|apk)$/;
 
 /** A role that uses one package manager's module and no other is plainly for that family. */
 const isForOneFamily = perObject((context: RuleContext) => {
-  const used = new Set(context.visits.map(({ step }) => step.module.replace(/^(yum|dnf5)$/, 'dnf')).filter((name) => name === 'package' || OWN_MANAGERS.test(name)));
+  const used = new Set(
+    context.visits
+      .map(({ step }) => step.module.replace(/^(yum|dnf5)$/, 'dnf'))
+      .filter((name) => name === 'package' || OWN_MANAGERS.test(name)),
+  );
   return used.size <= 1 && !used.has('package');
 });
 
@@ -25,7 +29,9 @@ export function severityOfObstacle(context: RuleContext, { plan, run }: Visit): 
 
 function swap({ step: { task } }: Visit, module: string, safe: boolean): Fix[] {
   const { start, end } = task.moduleLocation;
-  return [fixIn(task.node, `Use \`${module}\``, safe, [{ start, end, text: task.module.includes('.') ? `ansible.builtin.${module}` : module }])];
+  return [
+    fixIn(task.node, `Use \`${module}\``, safe, [{ start, end, text: task.module.includes('.') ? `ansible.builtin.${module}` : module }]),
+  ];
 }
 
 /** The module that chooses its own backend, where the task's options suit every backend. */
@@ -33,11 +39,17 @@ function portableModule(all: readonly Visit[]): Fix[] {
   const [first] = all;
   if (!first || first.step.task.module.includes('{{') || first.step.task.computedArgs.length > 0) return [];
   const hasOnly = (options: RegExp): boolean => [...first.step.task.arguments.keys()].every((name) => options.test(name));
-  if (first.run.obstacle?.kind === 'no-systemd') return hasOnly(/^(name|state|enabled)$/) && first.step.task.arguments.has('name') ? swap(first, 'service', false) : [];
+  if (first.run.obstacle?.kind === 'no-systemd')
+    return hasOnly(/^(name|state|enabled)$/) && first.step.task.arguments.has('name') ? swap(first, 'service', false) : [];
   const hasBackend = (host: Host): boolean => OWN_MANAGERS.test(String(host.facts.pkg_mgr));
-  const suits = ({ plan, run }: Visit): boolean => hasBackend(plan.host) && (run.packages ?? []).every(({ name, state }) =>
-    /^(present|latest)$/.test(state) && nameStatus('package', name, plan.host).status === 'present');
-  return packageModule(first.step.module) && first.step.module !== 'package' && hasOnly(/^(name|state)$/) && all.every(suits) ? swap(first, 'package', false) : [];
+  const suits = ({ plan, run }: Visit): boolean =>
+    hasBackend(plan.host) &&
+    (run.packages ?? []).every(
+      ({ name, state }) => /^(present|latest)$/.test(state) && nameStatus('package', name, plan.host).status === 'present',
+    );
+  return packageModule(first.step.module) && first.step.module !== 'package' && hasOnly(/^(name|state)$/) && all.every(suits)
+    ? swap(first, 'package', false)
+    : [];
 }
 
 /** One wording for all the hosts, whatever each has instead. */
@@ -48,11 +60,13 @@ function explanation({ plan, step, run }: Visit, context: RuleContext): string {
   if (isYumHost && /^(package|dnf)$/.test(step.module)) {
     return `\`${written}\` needs dnf from ansible-core 2.17 on, and there is only yum. Use an older ansible-core for it, or run \`yum\` as a command`;
   }
-  if (run.obstacle?.kind === 'no-systemd') return '`systemd` needs systemd, which is not the init system there. Use `service`, or skip the task';
+  if (run.obstacle?.kind === 'no-systemd')
+    return '`systemd` needs systemd, which is not the init system there. Use `service`, or skip the task';
   if (run.obstacle?.kind === 'missing-library') return `${message}. Leave the choice of backend to Ansible`;
   const tool = step.module === 'dnf' ? 'dnf' : /needs (.*?), and (?:this|an ostree) host/.exec(message)?.[1];
   if (tool === undefined) return `${message}. Skip the task there`;
-  if (step.module === 'package_facts') return 'its `manager` names another kind of package database than the one there. Use `manager: auto`, or skip the task';
+  if (step.module === 'package_facts')
+    return 'its `manager` names another kind of package database than the one there. Use `manager: auto`, or skip the task';
   const way = packageModule(step.module) && step.module !== 'package' ? 'Use `package`, or skip the task there' : 'Skip the task there';
   return `\`${written}\` needs ${tool}, which is not what manages packages there. ${way}`;
 }
@@ -61,8 +75,9 @@ export const wrongModule: Rule = {
   id: 'wrong-module',
   manual: {
     summary: 'A module on a kind of host where it cannot work, such as `apt` off Debian or `systemd` without systemd.',
-    why: 'The task fails, even if it only removes something. From ansible-core 2.17, `yum` is another name for `dnf`, so it also fails on hosts '
-      + 'that have only yum.\n\nThe fixes switch to `package` or `service` where the options and names suit every host, or add a condition.',
+    why:
+      'The task fails, even if it only removes something. From ansible-core 2.17, `yum` is another name for `dnf`, so it also fails on hosts ' +
+      'that have only yum.\n\nThe fixes switch to `package` or `service` where the options and names suit every host, or add a condition.',
     falseAlarms: 'A role that is meant for one family but does not say so. List its platforms in `meta/main.yml`.',
     bad: `
       - name: Remove the crash reporter
@@ -84,7 +99,9 @@ export const wrongModule: Rule = {
       const text = explanation(visit, context);
       const facts = obstacle.kind === 'no-systemd' ? ['service_mgr'] : undefined;
       reportAt(context, visit, {
-        key: text, location: visit.step.task.moduleLocation, severity: severityOfObstacle(context, visit),
+        key: text,
+        location: visit.step.task.moduleLocation,
+        severity: severityOfObstacle(context, visit),
         message: (hosts) => `Fails on ${hosts}: ${text}.`,
         fixes: (all) => [...portableModule(all), ...skipFix(context, all, facts)],
       });
@@ -96,8 +113,9 @@ export const aptKeyRemoved: Rule = {
   id: 'apt-key-removed',
   manual: {
     summary: '`apt_key` on a release that no longer has the apt-key program.',
-    why: 'apt 3, as in Debian 13, dropped apt-key, and the module fails without it. Save the key below `/etc/apt/keyrings` and name it in the '
-      + 'repository’s `signed-by`, or use `deb822_repository`, which does both.',
+    why:
+      'apt 3, as in Debian 13, dropped apt-key, and the module fails without it. Save the key below `/etc/apt/keyrings` and name it in the ' +
+      'repository’s `signed-by`, or use `deb822_repository`, which does both.',
     bad: `
       - name: Trust the vendor
         apt_key:
@@ -113,9 +131,13 @@ export const aptKeyRemoved: Rule = {
     for (const visit of context.visitsTo('apt_key')) {
       if (visit.run.obstacle?.kind !== 'missing-program') continue;
       const isRemoval = visit.run.args?.get('state') === 'absent';
-      const way = isRemoval ? 'Skip the task there' : 'Save the key below /etc/apt/keyrings with `get_url`, and name it in the repository’s `signed-by`';
+      const way = isRemoval
+        ? 'Skip the task there'
+        : 'Save the key below /etc/apt/keyrings with `get_url`, and name it in the repository’s `signed-by`';
       reportAt(context, visit, {
-        location: visit.step.task.moduleLocation, severity: 'error', modelLabelled: visit.plan.host.facts.distribution !== 'Debian',
+        location: visit.step.task.moduleLocation,
+        severity: 'error',
+        modelLabelled: visit.plan.host.facts.distribution !== 'Debian',
         message: (hosts) => `Fails on ${hosts}: \`apt_key\` needs the apt-key program, which was removed. ${way}.`,
         fixes: (all) => (isRemoval ? skipFix(context, all) : []),
       });

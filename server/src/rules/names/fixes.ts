@@ -38,7 +38,9 @@ function conditionFor({ context, place }: Written, wanted: readonly Host[], unwa
 function excluding(written: Written): string | undefined {
   const failing = hostsOf(written.failing);
   const [, fact, operator, values] = /^(\S+) (==|in) ('[^']*'|\[[^\]]*\])$/.exec(conditionFor(written, failing, written.fine) ?? '') ?? [];
-  return fact === undefined ? conditionFor(written, written.fine, failing) : `${fact} ${operator === 'in' ? 'not in' : '!='} ${values ?? ''}`;
+  return fact === undefined
+    ? conditionFor(written, written.fine, failing)
+    : `${fact} ${operator === 'in' ? 'not in' : '!='} ${values ?? ''}`;
 }
 
 /** Where the name is in the scalar's value. */
@@ -48,15 +50,21 @@ function spanOf({ name, place, scalar }: Written): { start: number; end: number 
 }
 
 const spelling = (name: string): string =>
-  name.toLowerCase().replace(/^(python\d*|py3)-(py)?|^(py|lib)|(-devel|-dev|t64|d)$/g, '').replace(/[^a-z]/g, '');
+  name
+    .toLowerCase()
+    .replace(/^(python\d*|py3)-(py)?|^(py|lib)|(-devel|-dev|t64|d)$/g, '')
+    .replace(/[^a-z]/g, '');
 
 /** Safe only for another spelling of the same thing, and if every release that could read this place agrees, checked or not. */
 function isPlainRenaming({ context, name, place, failing: [first] }: Written, newName: string): boolean {
   if (!first || !/^(package|service)$/.test(first.kind) || spelling(name) !== spelling(newName) || !first.status.source) return false;
   const labels = labelsOf(context.project, place);
   const readers = HOSTS.filter((host) => labels.every((label) => isLabelOf(host, label)));
-  return readers.includes(first.plan.host) && readers.every((host) => statusOf(first.kind, name, host).status !== 'present')
-    && statusOf(first.kind, newName, first.plan.host).status === 'present';
+  return (
+    readers.includes(first.plan.host) &&
+    readers.every((host) => statusOf(first.kind, name, host).status !== 'present') &&
+    statusOf(first.kind, newName, first.plan.host).status === 'present'
+  );
 }
 
 function renaming(written: Written): Fix[] {
@@ -87,7 +95,9 @@ function choosing(written: Written): Fix[] {
   if (isInJinja ? !isWholeLiteral : isTemplated(name)) return [];
   const edits = isInJinja
     ? replaceInScalar(scalar, { start: span.start - 1, end: span.end + 1 }, `(${expression})`)
-    : text === name ? [{ start: scalar.start, end: scalar.end, text: formatScalar(`{{ ${expression} }}`, 'double') }] : replaceInScalar(scalar, span, `{{ ${expression} }}`);
+    : text === name
+      ? [{ start: scalar.start, end: scalar.end, text: formatScalar(`{{ ${expression} }}`, 'double') }]
+      : replaceInScalar(scalar, span, `{{ ${expression} }}`);
   return [fixIn(place, `Use ${[...byNewName.keys()].map((each) => `\`${each}\``).join(' or ')} where that is its name`, false, edits)];
 }
 
@@ -103,7 +113,9 @@ function inPackageMap(written: Written, { node: map, form }: PackageMap, entry: 
   if (keeping === undefined || isShared(entry) || map.flow) return [];
   if (form === 'structured') {
     const canGuard = value.kind === 'map' && !value.entry('enabled');
-    return canGuard ? [fixIn(place, `Install \`${name}\` only when \`${keeping}\``, false, addEntry(value, 'enabled', asItem(keeping)))] : [];
+    return canGuard
+      ? [fixIn(place, `Install \`${name}\` only when \`${keeping}\``, false, addEntry(value, 'enabled', asItem(keeping)))]
+      : [];
   }
   if (value.kind !== 'seq') return [];
   const additions = newNames.sort().flatMap((newName): TextEdit[] => {
@@ -111,16 +123,28 @@ function inPackageMap(written: Written, { node: map, form }: PackageMap, entry: 
     const condition = conditionFor(written, hostsOf(some), [...fine, ...hostsOf(failing.filter((use) => !some.includes(use)))]);
     const items = [...value.items.map((item) => item.file.slice(item)), asItem(condition ?? '')];
     const next = map.written.findIndex(({ key }) => String(key.value) > newName);
-    return condition === undefined ? [] : addEntry(map, newName, items.map((item) => `\n  - ${item}`).join(''), next < 0 ? undefined : next);
+    return condition === undefined
+      ? []
+      : addEntry(map, newName, items.map((item) => `\n  - ${item}`).join(''), next < 0 ? undefined : next);
   });
-  const title = additions.length > 0
-    ? `Install ${newNames.map((each) => `\`${each}\``).join(' or ')} there instead` : `Install \`${name}\` only when \`${keeping}\``;
+  const title =
+    additions.length > 0
+      ? `Install ${newNames.map((each) => `\`${each}\``).join(' or ')} there instead`
+      : `Install \`${name}\` only when \`${keeping}\``;
   return [fixIn(place, title, false, [...addItem(value, asItem(keeping)), ...additions])];
 }
 
 function leavingOut({ name, place, scalar, parent, fine, byNewName }: Written): Fix[] {
-  if (!parent || isEntry(parent) || parent.kind !== 'seq' || parent.items.length < 2 || scalar.value !== name || fine.length > 0
-    || !byNewName.has('')) return [];
+  if (
+    !parent ||
+    isEntry(parent) ||
+    parent.kind !== 'seq' ||
+    parent.items.length < 2 ||
+    scalar.value !== name ||
+    fine.length > 0 ||
+    !byNewName.has('')
+  )
+    return [];
   return [fixIn(place, `Remove \`${name}\``, false, removeItem(parent, scalar))];
 }
 
@@ -142,7 +166,8 @@ export function nameFixes(context: RuleContext, failing: readonly Use[], peers: 
   const fine = hostsOf(peers.filter((peer) => !failingIds.has(peer.plan.host.id) && isSamePlace(originOf(project, peer), place)));
   const byNewName = groupBy(failing, ({ status }) => (status.needsRepository ? '' : (status.instead[0] ?? '')));
   const written = { context, name: first.name, place, scalar, parent, failing, fine, byNewName };
-  const map = parent && isEntry(parent) && parent.key === scalar ? role?.packageMaps.find(({ node }) => node.written.includes(parent)) : undefined;
+  const map =
+    parent && isEntry(parent) && parent.key === scalar ? role?.packageMaps.find(({ node }) => node.written.includes(parent)) : undefined;
   if (map && parent && isEntry(parent)) return inPackageMap(written, map, parent);
   return [...renaming(written), ...choosing(written), ...leavingOut(written), ...skipping(context, failing)];
 }

@@ -12,18 +12,25 @@ import { isProvided } from './provided';
 import { reportMissing } from './report';
 import { needsIn, needsInCommands, optionValues, textArgument, usesOf, type Need, type Use } from './uses';
 
-const SETS_OWNER = /^(file|copy|template|lineinfile|blockinfile|replace|ini_file|get_url|uri|unarchive|archive|assemble|htpasswd|(openssl|openssh|x509)_\w+)$/;
+const SETS_OWNER =
+  /^(file|copy|template|lineinfile|blockinfile|replace|ini_file|get_url|uri|unarchive|archive|assemble|htpasswd|(openssl|openssh|x509)_\w+)$/;
 
 /** A keyword of the task, or else of the nearest block, import or play that has it. */
 function keywordOf({ step }: Visit, key: string): YamlNode | undefined {
-  const around = trailOf(step.frame).filter(({ kind }) => kind !== 'include').map(({ node }) => node);
+  const around = trailOf(step.frame)
+    .filter(({ kind }) => kind !== 'include')
+    .map(({ node }) => node);
   return [step.task.node, ...around].map((node) => (node?.kind === 'map' ? node.get(key) : undefined)).find(Boolean);
 }
 
 function becomeUser(visit: Visit): Need[] {
   const { step, run } = visit;
-  if (!step.task.node.file.text.includes('become_user') || step.task.inclusion
-    || /^(set_fact|debug|assert|fail|include_vars|meta)$/.test(step.module)) return [];
+  if (
+    !step.task.node.file.text.includes('become_user') ||
+    step.task.inclusion ||
+    /^(set_fact|debug|assert|fail|include_vars|meta)$/.test(step.module)
+  )
+    return [];
   const [user, become] = [keywordOf(visit, 'become_user'), keywordOf(visit, 'become')];
   if (!user || !become || toBoolean(expandQuietly(run.scope, rawValue(become)) ?? false) !== true) return [];
   const name = expandQuietly(run.scope, rawValue(user));
@@ -35,8 +42,13 @@ const operands = (words: readonly string[]): string[] => words.filter((word) => 
 function usersNeeded(visit: Visit): Need[] {
   const { step, run } = visit;
   const key = SETS_OWNER.test(step.module)
-    ? 'owner' : /^(cron|authorized_key)$/.test(step.module) && !run.args?.has('cron_file') ? 'user' : undefined;
-  const inCommands = needsInCommands(visit, (program, words) => (program === 'chown' ? (operands(words)[0]?.split(':').slice(0, 1) ?? []) : []));
+    ? 'owner'
+    : /^(cron|authorized_key)$/.test(step.module) && !run.args?.has('cron_file')
+      ? 'user'
+      : undefined;
+  const inCommands = needsInCommands(visit, (program, words) =>
+    program === 'chown' ? (operands(words)[0]?.split(':').slice(0, 1) ?? []) : [],
+  );
   return [...(key && !isRemoval(visit) ? needsIn(visit, key) : []), ...inCommands, ...becomeUser(visit)];
 }
 
@@ -54,21 +66,29 @@ function groupsNeeded(visit: Visit): Need[] {
 }
 
 function makesAccount({ kind, name }: Use, deed: Deed): boolean {
-  const { step: { module }, run } = deed;
+  const {
+    step: { module },
+    run,
+  } = deed;
   if (module === 'group' && kind === 'group' && (!run.args || run.args.get('name') instanceof Unknown)) return true;
   // A new user gets a group of the same name.
   if (module === 'user' || module === kind) return textArgument(run, 'name', 'user') === name;
   const text = textOfDeed(deed);
-  return text.includes('sysusers') || (COMMAND_MODULES.has(module) && /\b(useradd|adduser|groupadd|addgroup)\b/.test(text)
-    && mentions(text.replace(/-\w*G\s+\S+/g, ''), name));
+  return (
+    text.includes('sysusers') ||
+    (COMMAND_MODULES.has(module) &&
+      /\b(useradd|adduser|groupadd|addgroup)\b/.test(text) &&
+      mentions(text.replace(/-\w*G\s+\S+/g, ''), name))
+  );
 }
 
 export const noSuchAccount: Rule = {
   id: 'no-such-account',
   manual: {
     summary: 'A system user or group that has another name on a host, such as `www-data`, `sudo` or `nogroup`.',
-    why: 'A task fails if its `owner`, `group`, `groups` or `become_user` does not exist, and so do `chown` and `usermod`. An account that an '
-      + 'earlier task creates counts as there.\n\nThe fixes write the host’s own name, or skip the task.',
+    why:
+      'A task fails if its `owner`, `group`, `groups` or `become_user` does not exist, and so do `chown` and `usermod`. An account that an ' +
+      'earlier task creates counts as there.\n\nThe fixes write the host’s own name, or skip the task.',
     falseAlarms: 'Hosts on which something else has created the account.',
     bad: `
       - name: Add the operator
@@ -86,7 +106,8 @@ export const noSuchAccount: Rule = {
     for (const uses of [usesOf(context, 'user', usersNeeded), usesOf(context, 'group', groupsNeeded)]) {
       reportMissing(context, uses, (use) => {
         const makes = (deed: Deed): boolean => makesAccount(use, deed);
-        if (isProvided(context, use, { makes, modules: /^(user|group)$/ }) || (COMMAND_MODULES.has(use.step.module) && makes(use))) return undefined;
+        if (isProvided(context, use, { makes, modules: /^(user|group)$/ }) || (COMMAND_MODULES.has(use.step.module) && makes(use)))
+          return undefined;
         return { lack: `there is no ${use.kind} \`${use.name}\``, otherwise: 'create it first, or name another' };
       });
     }

@@ -32,8 +32,12 @@ export function packagesNeeded({ plan, step, run }: Visit): Need[] {
   const needs: Need[] = [];
   for (const { name: written, state, manager, doubt } of run.packages) {
     const program = MANAGERS.get(manager);
-    if (program === undefined || (state !== 'present' && state !== 'latest')
-      || (doubt && doubt.kind !== 'input' && doubt.kind !== 'inventory')) continue;
+    if (
+      program === undefined ||
+      (state !== 'present' && state !== 'latest') ||
+      (doubt && doubt.kind !== 'input' && doubt.kind !== 'inventory')
+    )
+      continue;
     if (!cached(isNative, program, () => statusOf('program', program, plan.host).status !== 'missing')) continue;
     const name = PLAIN_NAME.test(written) ? written : bareName(written, program.replace('-get', ''));
     if (name !== undefined) needs.push({ name, written, through });
@@ -51,12 +55,23 @@ function withIndex(use: Use, index: PackageIndex): Use {
   const { name, status } = use;
   const known = { source: 'the stored package index', modelLabelled: false };
   // To dnf, `name-1.2` is a version of `name`.
-  if (index.names.has(name) || index.names.has(name.replace(/-\d.*/, ''))) return { ...use, status: { ...known, status: 'present', instead: [] } };
+  if (index.names.has(name) || index.names.has(name.replace(/-\d.*/, '')))
+    return { ...use, status: { ...known, status: 'present', instead: [] } };
   const instead = status.instead.filter((other) => index.names.has(other));
-  const near = cached(nearestNames(index), name, () => (instead.length > 0 ? undefined : nearest(name, index.names, name.length > 5 ? 2 : 1)));
+  const near = cached(nearestNames(index), name, () =>
+    instead.length > 0 ? undefined : nearest(name, index.names, name.length > 5 ? 2 : 1),
+  );
   const note = status.needsRepository ? status.note : 'it is not in the host’s package index';
-  return { ...use, status: { ...status, ...known, status: 'missing', instead: instead.length > 0 || near === undefined
-    ? instead : [near], ...(note && { note }) } };
+  return {
+    ...use,
+    status: {
+      ...status,
+      ...known,
+      status: 'missing',
+      instead: instead.length > 0 || near === undefined ? instead : [near],
+      ...(note && { note }),
+    },
+  };
 }
 
 function mayComeFromElsewhere(use: Use, isIndexed: boolean): boolean {
@@ -70,27 +85,38 @@ function mayComeFromElsewhere(use: Use, isIndexed: boolean): boolean {
 }
 
 function isForgiven(use: Use): boolean {
-  return mayBeOn(use.run, 'skip_broken') || mayBeOn(use.run, 'update_only')
-    || /--skip-(broken|unavailable)|--ignore-unknown|strict=(0|false)/i.test(textOfDeed(use));
+  return (
+    mayBeOn(use.run, 'skip_broken') ||
+    mayBeOn(use.run, 'update_only') ||
+    /--skip-(broken|unavailable)|--ignore-unknown|strict=(0|false)/i.test(textOfDeed(use))
+  );
 }
 
 /** A role may leave a repository to its users, and say so. */
 function isLeftToUsers({ role, project }: RuleContext, repository: string): boolean {
-  const text = ['README.md', 'README.rst', 'README'].map((name) => project.read(joinPath(role?.path ?? project.root, name))?.text ?? '').join();
+  const text = ['README.md', 'README.rst', 'README']
+    .map((name) => project.read(joinPath(role?.path ?? project.root, name))?.text ?? '')
+    .join();
   return (repository === 'epel' ? /\bepel\b/i : /\bcrb\b|powertools|codeready/i).test(text);
 }
 
 function addEpel({ setup }: RuleContext, all: readonly Use[]): Fix[] {
   const [first] = all;
   const canHaveIt = ({ step, plan, status }: Use): boolean =>
-    step.task === first?.step.task && status.needsRepository === 'epel' && statusOf('package', 'epel-release', plan.host).status === 'present';
+    step.task === first?.step.task &&
+    status.needsRepository === 'epel' &&
+    statusOf('package', 'epel-release', plan.host).status === 'present';
   if (!first || first.step.frame.inHandlers || !all.every(canHaveIt)) return [];
   const { node, module } = first.step.task;
   const wanted = hostsOf(all);
   const others = setup.hosts.filter(({ id }) => !wanted.some((host) => host.id === id));
   const condition = hostCondition(wanted, others, { file: node.file, semantics: setup.semantics });
-  const lines = ['name: Add EPEL', `${module.includes('.') ? 'ansible.builtin.' : ''}package:`, '  name: epel-release', ...(condition
-    ? [`when: ${condition}`] : [])];
+  const lines = [
+    'name: Add EPEL',
+    `${module.includes('.') ? 'ansible.builtin.' : ''}package:`,
+    '  name: epel-release',
+    ...(condition ? [`when: ${condition}`] : []),
+  ];
   const edit = condition !== undefined || others.length === 0 ? addTask(node, lines.join('\n'), 'before') : undefined;
   return edit ? [{ title: 'Install `epel-release` first', safe: false, edits: [edit] }] : [];
 }
@@ -99,11 +125,12 @@ export const noSuchPackage: Rule = {
   id: 'no-such-package',
   manual: {
     summary: 'A package that has another name on a host, or that its release no longer has.',
-    why: 'The package manager refuses the whole task, so the other packages in it are not installed either. A name is reported only where '
-      + '[the tables or your own package index](../package-names.md) say that it is missing, and never after a task has added a repository that '
-      + 'could have it. A package that only EPEL or CodeReady Builder has is a hint if the role’s README mentions that repository.\n\n'
-      + 'The fixes write the host’s own name, or add a condition. Only another spelling of the same package, in a place that no other system '
-      + 'reads, is safe.',
+    why:
+      'The package manager refuses the whole task, so the other packages in it are not installed either. A name is reported only where ' +
+      '[the tables or your own package index](../package-names.md) say that it is missing, and never after a task has added a repository that ' +
+      'could have it. A package that only EPEL or CodeReady Builder has is a hint if the role’s README mentions that repository.\n\n' +
+      'The fixes write the host’s own name, or add a condition. Only another spelling of the same package, in a place that no other system ' +
+      'reads, is safe.',
     falseAlarms: 'Hosts that come with further repositories. Give Rolecast their indexes with `rolecast index add`.',
     bad: `
       - name: Install the web server
@@ -125,7 +152,8 @@ export const noSuchPackage: Rule = {
       if (isForgiven(use) || mayComeFromElsewhere(use, indexes.get(use.plan.host.id) !== undefined)) return undefined;
       const { needsRepository } = use.status;
       return {
-        lack: `there is no package \`${use.name}\``, otherwise: 'leave it out there',
+        lack: `there is no package \`${use.name}\``,
+        otherwise: 'leave it out there',
         atMost: needsRepository === undefined ? 'error' : isLeftToUsers(context, needsRepository) ? 'hint' : 'warning',
         extraFixes: (all) => addEpel(context, all),
       };

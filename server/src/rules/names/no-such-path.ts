@@ -14,15 +14,24 @@ type Access = 'reads' | 'writes' | 'creates';
 const TARGET_KEYS = ['path', 'dest', 'destfile', 'name'];
 
 function accessOf(deed: Deed): Access | undefined {
-  const { step: { module }, run } = deed;
+  const {
+    step: { module },
+    run,
+  } = deed;
   const state = textArgument(run, 'state');
   if (isRemoval(deed)) return undefined;
-  if (module === 'file') return state === 'directory'
-    ? 'creates' : /^(link|hard|touch)$/.test(state ?? '') ? 'writes' : run.args?.has('state') && !state ? undefined : 'reads';
+  if (module === 'file')
+    return state === 'directory'
+      ? 'creates'
+      : /^(link|hard|touch)$/.test(state ?? '')
+        ? 'writes'
+        : run.args?.has('state') && !state
+          ? undefined
+          : 'reads';
   if (module === 'lineinfile' || module === 'blockinfile') return mayBeOn(run, 'create') ? 'creates' : 'reads';
   if (module === 'ini_file') return run.args?.has('create') && !mayBeOn(run, 'create') ? 'reads' : 'creates';
-  if (module === 'copy') return /\/$/.test(textArgument(run, 'dest') ?? '') || !/^$|\.\w+$/.test(textArgument(run, 'src') ?? '')
-    ? 'creates' : 'writes';
+  if (module === 'copy')
+    return /\/$/.test(textArgument(run, 'dest') ?? '') || !/^$|\.\w+$/.test(textArgument(run, 'src') ?? '') ? 'creates' : 'writes';
   if (/^(template|get_url|assemble)$/.test(module)) return 'writes';
   return /^(replace|unarchive)$/.test(module) ? 'reads' : undefined;
 }
@@ -30,7 +39,10 @@ function accessOf(deed: Deed): Access | undefined {
 /** The files that a lone command reads or edits. */
 function filesRead(program: string, words: readonly string[]): string[] {
   if (!/^(cat|head|tail|e?grep|sed|awk|chmod|chown|chgrp)$/.test(program)) return [];
-  return words.filter((word) => !word.startsWith('-')).slice(/^(cat|head|tail)$/.test(program) ? 0 : 1).filter((word) => /^\/[\w./-]+$/.test(word));
+  return words
+    .filter((word) => !word.startsWith('-'))
+    .slice(/^(cat|head|tail)$/.test(program) ? 0 : 1)
+    .filter((word) => /^\/[\w./-]+$/.test(word));
 }
 
 function pathsNeeded(visit: Visit): Need[] {
@@ -39,7 +51,8 @@ function pathsNeeded(visit: Visit): Need[] {
     const path = textArgument(run, ...keys);
     return path?.startsWith('/') ? [{ name: path, through: placeOfArgument(step, ...keys) }] : [];
   };
-  if (COMMAND_MODULES.has(step.module)) return [...of('chdir'), ...(commandsOf(visit).length === 1 ? needsInCommands(visit, filesRead) : [])];
+  if (COMMAND_MODULES.has(step.module))
+    return [...of('chdir'), ...(commandsOf(visit).length === 1 ? needsInCommands(visit, filesRead) : [])];
   if (step.module === 'slurp' || (step.module === 'fetch' && !run.args?.has('fail_on_missing'))) return of('src', 'path');
   const service = step.module === 'pamd' && !run.args?.has('path') ? textArgument(run, 'name') : undefined;
   if (service !== undefined) return [{ name: `/etc/pam.d/${service}`, written: service, through: placeOfArgument(step, 'name') }];
@@ -70,9 +83,10 @@ export const noSuchPath: Rule = {
   id: 'no-such-path',
   manual: {
     summary: 'A file or folder that only another family or release has, such as `/etc/sysconfig` on Debian.',
-    why: 'A task fails if it edits a file that is not there, or writes into a folder that is not. One that writes a program’s settings under '
-      + 'another system’s file name succeeds, but nothing reads them. A path that an earlier task creates counts as there.\n\n'
-      + 'The fixes write the host’s own path, or skip the task.',
+    why:
+      'A task fails if it edits a file that is not there, or writes into a folder that is not. One that writes a program’s settings under ' +
+      'another system’s file name succeeds, but nothing reads them. A path that an earlier task creates counts as there.\n\n' +
+      'The fixes write the host’s own path, or skip the task.',
     falseAlarms: 'Hosts on which something else has created the path, or where the program is told to read it.',
     bad: `
       - name: Set the time servers
@@ -95,8 +109,12 @@ export const noSuchPath: Rule = {
       const isUnread = use.step.module !== 'file' && use.status.instead.length > 0 && conceptOf('path', use.name) !== undefined;
       if (!fails && !isUnread) return undefined;
       if (isProvided(context, use, { makes: (deed) => makesPath(missing, deed), modules: /^file$/, text: missing })) return undefined;
-      if (!fails) return { outcome: 'Has no effect', lack: `nothing reads \`${use.name}\``, otherwise: 'skip the task there', atMost: 'warning' };
-      return { lack: `there is no ${isWhole ? '' : 'folder '}\`${missing}\``, otherwise: installOr(use, 'create it first, or skip the task there') };
+      if (!fails)
+        return { outcome: 'Has no effect', lack: `nothing reads \`${use.name}\``, otherwise: 'skip the task there', atMost: 'warning' };
+      return {
+        lack: `there is no ${isWhole ? '' : 'folder '}\`${missing}\``,
+        otherwise: installOr(use, 'create it first, or skip the task there'),
+      };
     });
   },
 };

@@ -26,24 +26,32 @@ function programsNeeded(visit: Visit): Need[] {
 
 function hasOwnPath(use: Use): boolean {
   const { node } = use.step.task;
-  return !use.name.startsWith('/')
-    && (/\bPATH\b|\bactivate\b|\b(alias|function) /.test(node.file.slice(node)) || use.step.frame.environment.length > 0);
+  return (
+    !use.name.startsWith('/') &&
+    (/\bPATH\b|\bactivate\b|\b(alias|function) /.test(node.file.slice(node)) || use.step.frame.environment.length > 0)
+  );
 }
 
 function makesProgram(program: string, deed: Deed): boolean {
   const { module } = deed.step;
   const text = textOfDeed(deed);
-  if (COMMAND_MODULES.has(module)) return /\b(ln|install|cp|mv|curl|wget|make)\s|alternatives\s|get-pip|ensurepip/.test(text)
-    && (mentions(text, program) || /^pip/.test(program));
-  return MAKERS.test(module) && (mentions(text, `bin/${program}`) || (/^(alternatives|script|make)$/.test(module) && text.includes(program)));
+  if (COMMAND_MODULES.has(module))
+    return (
+      /\b(ln|install|cp|mv|curl|wget|make)\s|alternatives\s|get-pip|ensurepip/.test(text) &&
+      (mentions(text, program) || /^pip/.test(program))
+    );
+  return (
+    MAKERS.test(module) && (mentions(text, `bin/${program}`) || (/^(alternatives|script|make)$/.test(module) && text.includes(program)))
+  );
 }
 
 export const noSuchProgram: Rule = {
   id: 'no-such-program',
   manual: {
     summary: 'A command whose program belongs to another family or release, such as `update-ca-certificates` or `apt-key`.',
-    why: 'The command cannot run there. A script that tests for the program or catches its failure is left alone, and so is a program that an '
-      + 'earlier task installs.\n\nThe fixes skip the task, or name the program that does the same job there. Its options may differ.',
+    why:
+      'The command cannot run there. A script that tests for the program or catches its failure is left alone, and so is a program that an ' +
+      'earlier task installs.\n\nThe fixes skip the task, or name the program that does the same job there. Its options may differ.',
     falseAlarms: 'Hosts on which something else has installed the program.',
     bad: `
       - name: Trust the new certificate
@@ -56,13 +64,20 @@ export const noSuchProgram: Rule = {
   check(context) {
     reportMissing(context, usesOf(context, 'program', programsNeeded), (use) => {
       const program = baseName(use.name);
-      if (hasOwnPath(use) || isProvided(context, use, { makes: (deed) =>
-        makesProgram(program, deed), modules: MAKERS, text: `bin/${program}` })) return undefined;
+      if (
+        hasOwnPath(use) ||
+        isProvided(context, use, { makes: (deed) => makesProgram(program, deed), modules: MAKERS, text: `bin/${program}` })
+      )
+        return undefined;
       // A shell goes on after a command that it cannot find, unless it is told not to.
-      const isFatal = commandsOf(use).at(-1)?.[0] === use.name || !commandsOf(use).some(([each]) => each === use.name)
-        || /&&|set -\w*e|pipefail/.test(textOfDeed(use));
+      const isFatal =
+        commandsOf(use).at(-1)?.[0] === use.name ||
+        !commandsOf(use).some(([each]) => each === use.name) ||
+        /&&|set -\w*e|pipefail/.test(textOfDeed(use));
       return {
-        outcome: isFatal ? 'Fails' : 'Does not work', lack: `there is no program \`${use.name}\``, otherwise: installOr(use, 'skip the task there'),
+        outcome: isFatal ? 'Fails' : 'Does not work',
+        lack: `there is no program \`${use.name}\``,
+        otherwise: installOr(use, 'skip the task there'),
         atMost: isFatal ? 'error' : 'warning',
       };
     });

@@ -8,7 +8,19 @@ import type { Rule } from '../rule';
 import { packagesNeeded } from './no-such-package';
 import { deedsBefore, followsTheUnknown, isRemoval, mentions, textOfDeed } from './past';
 import { reportMissing } from './report';
-import { actsHere, commandsOf, needsIn, needsInCommands, optionValues, placeOfArgument, statusOf, textArgument, usesOf, type Need, type Use } from './uses';
+import {
+  actsHere,
+  commandsOf,
+  needsIn,
+  needsInCommands,
+  optionValues,
+  placeOfArgument,
+  statusOf,
+  textArgument,
+  usesOf,
+  type Need,
+  type Use,
+} from './uses';
 
 function inCommand(program: string, words: readonly string[]): string[] {
   if (program === 'subscription-manager') return optionValues(words, /^--enable$/);
@@ -16,8 +28,9 @@ function inCommand(program: string, words: readonly string[]): string[] {
   const isManager = program.endsWith('config-manager') || words.includes('config-manager');
   if (!isManager) return optionValues(words, /^--enablerepo$/);
   const flag = words.findIndex((word) => /^(--set-enabled|--enable|enable)$/.test(word));
-  return flag < 0 ? words.flatMap((word) => /^(.+)\.enabled=(1|true)$/i.exec(word)?.[1] ?? []) : words.slice(flag + 1).filter((word) =>
-    !word.startsWith('-'));
+  return flag < 0
+    ? words.flatMap((word) => /^(.+)\.enabled=(1|true)$/i.exec(word)?.[1] ?? [])
+    : words.slice(flag + 1).filter((word) => !word.startsWith('-'));
 }
 
 function repositoriesNeeded(visit: Visit): Need[] {
@@ -30,16 +43,20 @@ function repositoriesNeeded(visit: Visit): Need[] {
 function isMissed(use: Use): boolean {
   const enabled = repositoriesNeeded(use).map(({ name }) => name);
   const { host } = use.plan;
-  return use.status.instead.length > 0 && !use.status.instead.some((id) => enabled.includes(id))
-    && packagesNeeded(use).some(({ name }) => statusOf('package', name, host).status !== 'present');
+  return (
+    use.status.instead.length > 0 &&
+    !use.status.instead.some((id) => enabled.includes(id)) &&
+    packagesNeeded(use).some(({ name }) => statusOf('package', name, host).status !== 'present')
+  );
 }
 
 export const noSuchRepository: Rule = {
   id: 'no-such-repository',
   manual: {
     summary: 'A dnf or yum repository that has another id on a host, such as `powertools`, which became `crb` in EL 9.',
-    why: 'Enabling an id that the host does not know fails. In the `enablerepo` of the dnf module it is passed over, and the packages that need '
-      + 'the repository are then not found.\n\nThe fixes write the host’s own id, or skip the task.',
+    why:
+      'Enabling an id that the host does not know fails. In the `enablerepo` of the dnf module it is passed over, and the packages that need ' +
+      'the repository are then not found.\n\nThe fixes write the host’s own id, or skip the task.',
     falseAlarms: 'Hosts whose repositories come from a mirror that gives them other ids.',
     bad: `
       - name: Enable the builders' repository
@@ -52,11 +69,17 @@ export const noSuchRepository: Rule = {
   check(context) {
     reportMissing(context, usesOf(context, 'repository', repositoriesNeeded), (use) => {
       const deeds = deedsBefore(use);
-      const isDefined = deeds.some((deed) =>
-        (deed.step.module === 'yum_repository' || /repos\.d|-release\b/.test(textOfDeed(deed))) && mentions(textOfDeed(deed), use.name));
+      const isDefined = deeds.some(
+        (deed) =>
+          (deed.step.module === 'yum_repository' || /repos\.d|-release\b/.test(textOfDeed(deed))) && mentions(textOfDeed(deed), use.name),
+      );
       const isOption = use.run.args?.has('enablerepo') === true;
       if (isDefined || followsTheUnknown(use, deeds) || (isOption && !isMissed(use))) return undefined;
-      return { outcome: isOption ? 'Has no effect' : 'Fails', lack: `there is no repository \`${use.name}\``, otherwise: 'skip the task there' };
+      return {
+        outcome: isOption ? 'Has no effect' : 'Fails',
+        lack: `there is no repository \`${use.name}\``,
+        otherwise: 'skip the task there',
+      };
     });
   },
 };
@@ -69,26 +92,41 @@ function aptMismatch(text: string, { facts }: Host, hasCodeName: boolean): strin
   const [, folder = '', suite = ''] = /(?<!launchpad\S*)\/(ubuntu|debian)\/?\s+([a-z]+)/.exec(text) ?? [];
   // Some vendors keep Ubuntu's suites below /debian, but none the other way round.
   return folder === 'ubuntu' && distribution === 'Debian' && suite === release
-    ? 'this is a repository for Ubuntu, which has nothing under Debian’s code names. Take the folder from `ansible_facts.distribution | lower`' : undefined;
+    ? 'this is a repository for Ubuntu, which has nothing under Debian’s code names. Take the folder from `ansible_facts.distribution | lower`'
+    : undefined;
 }
 
 function epelMismatch(text: string, { facts, like }: Host): string | undefined {
   const [, version] = /epel-release-latest-(\d+)\.noarch/.exec(text) ?? [];
   if (version === undefined || facts.os_family !== 'RedHat') return undefined;
   if (/^(fedora|amazon-2023)/.test(like)) return 'EPEL is not built for it. Skip the task there';
-  if (like === 'amazon-2') return version === '7'
-    ? undefined : 'its major version is not that of an EL release. Use `amazon-linux-extras install epel`';
+  if (like === 'amazon-2')
+    return version === '7' ? undefined : 'its major version is not that of an EL release. Use `amazon-linux-extras install epel`';
   const isEl = /^(rhel|centos|rocky|almalinux|oracle)-/.test(like);
   return isEl && version !== textFact(facts, 'distribution_major_version')
-    ? `this is EPEL for EL ${version}. Take the number from \`ansible_facts.distribution_major_version\`` : undefined;
+    ? `this is EPEL for EL ${version}. Take the number from \`ansible_facts.distribution_major_version\``
+    : undefined;
 }
 
 function mismatchOf(visit: Visit): string | undefined {
-  const { plan: { host }, step: { module }, run } = visit;
+  const {
+    plan: { host },
+    step: { module },
+    run,
+  } = visit;
   if (module === 'apt_repository') return aptMismatch(textArgument(run, 'repo') ?? '', host, run.args?.has('codename') === true);
-  if (module === 'deb822_repository') return aptMismatch(['uris', 'suites'].map((key) => [run.args?.get(key)].flat()[0]).filter((each) =>
-    typeof each === 'string').join(' '), host, false);
-  const command = commandsOf(visit).find(([program]) => /^(add-apt-repository|apt-add-repository|rpm|dnf|yum)$/.test(program ?? ''))?.join(' ');
+  if (module === 'deb822_repository')
+    return aptMismatch(
+      ['uris', 'suites']
+        .map((key) => [run.args?.get(key)].flat()[0])
+        .filter((each) => typeof each === 'string')
+        .join(' '),
+      host,
+      false,
+    );
+  const command = commandsOf(visit)
+    .find(([program]) => /^(add-apt-repository|apt-add-repository|rpm|dnf|yum)$/.test(program ?? ''))
+    ?.join(' ');
   const text = command ?? run.packages?.find(({ name }) => name.includes('epel-release-'))?.name;
   return text === undefined ? undefined : (epelMismatch(text, host) ?? aptMismatch(text, host, false));
 }
@@ -97,8 +135,9 @@ export const foreignRepository: Rule = {
   id: 'foreign-repository',
   manual: {
     summary: 'A repository that is built for another system: a PPA on Debian, or EPEL for another release.',
-    why: 'apt fails on a repository that has nothing under the host’s code name, and EPEL’s release package installs only on its own release '
-      + 'of EL.\n\nThe fix skips the task there.',
+    why:
+      'apt fails on a repository that has nothing under the host’s code name, and EPEL’s release package installs only on its own release ' +
+      'of EL.\n\nThe fix skips the task there.',
     falseAlarms: 'A vendor that keeps its packages for Debian in a folder named `ubuntu`.',
     bad: `
       - name: Add the PHP packages
@@ -116,7 +155,9 @@ export const foreignRepository: Rule = {
       const text = actsHere(visit) && !isRemoval(visit) ? mismatchOf(visit) : undefined;
       if (text === undefined) continue;
       reportAt(context, visit, {
-        key: text, location: placeOfArgument(visit.step, 'repo', 'uris', 'name', FREE_FORM, 'cmd'), modelLabelled: true,
+        key: text,
+        location: placeOfArgument(visit.step, 'repo', 'uris', 'name', FREE_FORM, 'cmd'),
+        modelLabelled: true,
         severity: onClaimed(context, visit.plan.host, 'distribution', 'warning'),
         message: (hosts) => `Fails on ${hosts}: ${text}.`,
         fixes: (all) => skipFix(context, all, ['distribution']),

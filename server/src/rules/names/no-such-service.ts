@@ -25,11 +25,14 @@ function servicesNeeded(visit: Visit): Need[] {
 }
 
 function makesUnit({ name, status }: Use, deed: Deed): boolean {
-  const { step: { module }, run } = deed;
+  const {
+    step: { module },
+    run,
+  } = deed;
   const unit = name.replace(/\.service$/, '');
   // Enabling a unit creates its aliases.
-  if (SERVICE_MODULES.test(module)) return /alias/.test(status.note ?? '') && mayBeOn(run, 'enabled')
-    && status.instead.includes(textArgument(run, 'name') ?? '');
+  if (SERVICE_MODULES.test(module))
+    return /alias/.test(status.note ?? '') && mayBeOn(run, 'enabled') && status.instead.includes(textArgument(run, 'name') ?? '');
   const text = textOfDeed(deed);
   if (module === 'unarchive' || module === 'script' || module === 'make') return text.includes(unit);
   if (!WRITERS.test(module) && !COMMAND_MODULES.has(module)) return false;
@@ -42,9 +45,10 @@ export const noSuchService: Rule = {
   id: 'no-such-service',
   manual: {
     summary: 'A service that has another name on a host, or does not exist there.',
-    why: '`service` and `systemd` fail on a unit that they cannot find, even to stop or disable it. In a handler this shows only on the day '
-      + 'that something changes. `systemctl` and `service` commands are checked too. A unit that an earlier task writes or installs counts as there.\n\n'
-      + 'The fixes write the host’s own name, or skip the task.',
+    why:
+      '`service` and `systemd` fail on a unit that they cannot find, even to stop or disable it. In a handler this shows only on the day ' +
+      'that something changes. `systemctl` and `service` commands are checked too. A unit that an earlier task writes or installs counts as there.\n\n' +
+      'The fixes write the host’s own name, or skip the task.',
     falseAlarms: 'Hosts that get the unit from somewhere that the role does not show.',
     bad: `
       - name: Start the scheduler
@@ -60,9 +64,14 @@ export const noSuchService: Rule = {
   },
   check(context) {
     reportMissing(context, usesOf(context, 'service', servicesNeeded), (use) => {
-      const makers = { makes: (deed: Deed) => makesUnit(use, deed), modules: WRITERS, text: `${use.name.replace(/\.service$/, '')}.service` };
+      const makers = {
+        makes: (deed: Deed) => makesUnit(use, deed),
+        modules: WRITERS,
+        text: `${use.name.replace(/\.service$/, '')}.service`,
+      };
       return isProvided(context, use, makers)
-        ? undefined : { lack: `there is no service \`${use.name}\``, otherwise: installOr(use, 'skip the task there') };
+        ? undefined
+        : { lack: `there is no service \`${use.name}\``, otherwise: installOr(use, 'skip the task there') };
     });
   },
 };

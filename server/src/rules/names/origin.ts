@@ -26,13 +26,18 @@ export function pathTo(project: Project, { file, start }: Location): PathStep[] 
 
 /** The words of a text that name a system or a release. */
 export function labelsIn(text: string): string[] {
-  const known = (systemWords ??= new Set(HOSTS.flatMap((host) => NAMING_FACTS.flatMap((fact) => wordsOf(textFact(host.facts, fact)).slice(0, 1)))));
+  const known = (systemWords ??= new Set(
+    HOSTS.flatMap((host) => NAMING_FACTS.flatMap((fact) => wordsOf(textFact(host.facts, fact)).slice(0, 1))),
+  ));
   return wordsOf(text).filter((word) => known.has(word) && !ORDINARY_WORDS.test(word));
 }
 
 /** Those in the keys above a place, and in its file's name. */
 export function labelsOf(project: Project, place: Location): string[] {
-  const keys = pathTo(project, place).filter(isEntry).filter(({ key }) => key.end <= place.start).map(({ key }) => textOf(key) ?? '');
+  const keys = pathTo(project, place)
+    .filter(isEntry)
+    .filter(({ key }) => key.end <= place.start)
+    .map(({ key }) => textOf(key) ?? '');
   return labelsIn([baseName(place.file.path), ...keys].join(' '));
 }
 
@@ -43,11 +48,16 @@ export function isLabelOf(host: Host, label: string): boolean {
 function findOrigin(project: Project, { plan, step, run, name, written = name, through }: Visit & Need): Location | undefined {
   const isWithin = ({ file, start, end }: Location): boolean => file === through.file && start >= through.start && end <= through.end;
   const { node } = step.task;
-  const isElsewhereInTask = (place: Location): boolean => place.file === node.file && !isWithin(place)
-    && [...step.task.arguments.values()].some(({ key, location }) => place.start >= (key ?? location).start && place.end <= location.end);
+  const isElsewhereInTask = (place: Location): boolean =>
+    place.file === node.file &&
+    !isWithin(place) &&
+    [...step.task.arguments.values()].some(({ key, location }) => place.start >= (key ?? location).start && place.end <= location.end);
   const places = originsOfText(step, run, written).filter((place) => !isElsewhereInTask(place));
-  const fit = (place: Location): number => labelsOf(project, place).reduce((sum, label) => sum + (isLabelOf(plan.host, label) ? 1 : -10), 0);
-  return places.length > 1 ? places.map((place) => ({ place, fit: fit(place) })).reduce((a, b) => (b.fit > a.fit ? b : a)).place : places[0];
+  const fit = (place: Location): number =>
+    labelsOf(project, place).reduce((sum, label) => sum + (isLabelOf(plan.host, label) ? 1 : -10), 0);
+  return places.length > 1
+    ? places.map((place) => ({ place, fit: fit(place) })).reduce((a, b) => (b.fit > a.fit ? b : a)).place
+    : places[0];
 }
 
 const origins = new WeakMap<object, Location | undefined>();

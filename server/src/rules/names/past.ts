@@ -28,11 +28,18 @@ export function deedsBefore({ plan, step, run }: Visit): Deed[] {
 
 /** Whether a role or task file that could not be followed has run, and so anything may have been done. */
 export function followsTheUnknown({ step }: Visit, deeds: readonly Deed[]): boolean {
-  return step.scope.standing.uncertain?.text.startsWith('the role ') === true
-    || deeds.some((deed) => deed.step.task.inclusion && deed.run.outcomeDoubt);
+  return (
+    step.scope.standing.uncertain?.text.startsWith('the role ') === true ||
+    deeds.some((deed) => deed.step.task.inclusion && deed.run.outcomeDoubt)
+  );
 }
 
-const textOfRun = perObject(({ args }: Run) => (args?.values() ?? []).flat().filter((value) => typeof value === 'string').join('\n'));
+const textOfRun = perObject(({ args }: Run) =>
+  (args?.values() ?? [])
+    .flat()
+    .filter((value) => typeof value === 'string')
+    .join('\n'),
+);
 
 /** The arguments as one text. Those that only a real run knows are as written. */
 export function textOfDeed({ step, run }: Deed): string {
@@ -46,7 +53,8 @@ export function isRemoval({ run }: Deed): boolean {
 }
 
 const installedIn = perObject((packages: readonly PackageAction[]) =>
-  packages.filter(({ state }) => state !== 'absent').map(({ name, manager }) => bareName(name, manager) ?? name));
+  packages.filter(({ state }) => state !== 'absent').map(({ name, manager }) => bareName(name, manager) ?? name),
+);
 
 /** Without versions. What is no plain name, such as a file or a group, is as given. */
 export function installedBy({ run }: Deed): readonly string[] {

@@ -35,11 +35,18 @@ const madeByRoles = (): Map<string, string[]> => new Map();
 
 /** The task files with a task that names both a module and a name. */
 function filesThatMake(project: Project, modules: RegExp, name: string): string[] {
-  return cached(project.derive(madeByRoles), `${modules.source} ${name}`, () => project.files.filter((path) => {
-    if (!/\/tasks\/.*\.ya?ml$/.test(path) || !project.read(path)?.text.includes(name)) return false;
-    return flattenTasks(tasksOf(project.load(path)?.root)).some(({ module, arguments: given }) => modules.test(module.replace(/.*\./, ''))
-      && ['name', 'path', 'dest'].some((key) => [given.get(key)?.value].some((value) => typeof value === 'string' && mentions(value, name))));
-  }));
+  return cached(project.derive(madeByRoles), `${modules.source} ${name}`, () =>
+    project.files.filter((path) => {
+      if (!/\/tasks\/.*\.ya?ml$/.test(path) || !project.read(path)?.text.includes(name)) return false;
+      return flattenTasks(tasksOf(project.load(path)?.root)).some(
+        ({ module, arguments: given }) =>
+          modules.test(module.replace(/.*\./, '')) &&
+          ['name', 'path', 'dest'].some((key) =>
+            [given.get(key)?.value].some((value) => typeof value === 'string' && mentions(value, name)),
+          ),
+      );
+    }),
+  );
 }
 
 export interface Makers {
@@ -57,8 +64,10 @@ export function isProvided(context: RuleContext, use: Use, { makes, modules, tex
   const inDefaultPlan = context.plans.find((plan) => plan !== use.plan && plan.host.id === use.plan.host.id)?.steps ?? [];
   const ofOtherRoles = inDefaultPlan.filter((step) => step.frame.roles[0] !== context.role && step.verdict !== 'skipped');
   const deeds = [...ofOtherRoles.flatMap((step) => step.runs.map((run) => ({ step, run }))), ...deedsBefore(use)];
-  if (followsTheUnknown(use, deeds) || isBroughtByPackage(use, [...deeds, ...own])
-    || deeds.some((deed) => !isRemoval(deed) && makes(deed))) return true;
+  if (followsTheUnknown(use, deeds) || isBroughtByPackage(use, [...deeds, ...own]) || deeds.some((deed) => !isRemoval(deed) && makes(deed)))
+    return true;
   const { role, setup, project } = context;
-  return role !== undefined && setup.callSite !== undefined && filesThatMake(project, modules, text).some((path) => !isInside(role.path, path));
+  return (
+    role !== undefined && setup.callSite !== undefined && filesThatMake(project, modules, text).some((path) => !isInside(role.path, path))
+  );
 }

@@ -26,8 +26,10 @@ export interface Wording {
 
 /** A task reads all of a package map, but one of its entries does not need the options of the others. */
 function withOwnOptions({ role }: RuleContext, use: Use, origin: Location): Use {
-  const map = use.plan.assumptions.length > 0
-    ? role?.packageMaps.find(({ node }) => node.entries.some(({ key }) => key === origin))?.node : undefined;
+  const map =
+    use.plan.assumptions.length > 0
+      ? role?.packageMaps.find(({ node }) => node.entries.some(({ key }) => key === origin))?.node
+      : undefined;
   const entry = map?.entries.find(({ key }) => key === origin);
   if (!map || !entry) return use;
   const own = [entry.value, ...allConditions(use.step).map(({ node }) => node)].map((node) => node.file.slice(node)).join('\n');
@@ -36,15 +38,29 @@ function withOwnOptions({ role }: RuleContext, use: Use, origin: Location): Use 
 }
 
 function wayOut(context: RuleContext, all: readonly Use[], { otherwise }: Wording): string {
-  const groups = [...groupBy(all, ({ status }) => (status.needsRepository ? 'enable that repository first'
-    : status.instead[0] ? `use \`${status.instead[0]}\`` : otherwise))];
-  const text = groups.map(([advice, some]) =>
-    (groups.length > 1 ? `on ${wordHosts(some.map(({ plan }) => plan.host.id), context.setup.hosts)}, ${advice}` : advice)).join('; ');
+  const groups = [
+    ...groupBy(all, ({ status }) =>
+      status.needsRepository ? 'enable that repository first' : status.instead[0] ? `use \`${status.instead[0]}\`` : otherwise,
+    ),
+  ];
+  const text = groups
+    .map(([advice, some]) =>
+      groups.length > 1
+        ? `on ${wordHosts(
+            some.map(({ plan }) => plan.host.id),
+            context.setup.hosts,
+          )}, ${advice}`
+        : advice,
+    )
+    .join('; ');
   return `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
 }
 
 function tasksOf(all: readonly Use[]): Related[] {
-  return [...groupBy(all, ({ step }) => step.task).keys()].map((task) => ({ location: task.moduleLocation, message: 'The task that uses it' }));
+  return [...groupBy(all, ({ step }) => step.task).keys()].map((task) => ({
+    location: task.moduleLocation,
+    message: 'The task that uses it',
+  }));
 }
 
 /** Reports the uses whose name the host lacks, each where the name is written. `judge` returns undefined for one that is fine after all. */
@@ -70,7 +86,9 @@ export function reportMissing(context: RuleContext, uses: readonly Use[], judge:
     const { node } = use.step.task;
     const isInTask = encloses(node, location);
     reportAt(context, origin ? withOwnOptions(context, use, origin) : use, {
-      key: `${wording.outcome ?? ''} ${wording.lack}`, location, modelLabelled: use.status.modelLabelled,
+      key: `${wording.outcome ?? ''} ${wording.lack}`,
+      location,
+      modelLabelled: use.status.modelLabelled,
       severity: atMost(loudness(context, use, peers), wording.atMost ?? 'error'),
       message(hosts, all) {
         const notes = [...new Set(all.flatMap(({ status }) => status.note ?? []))].slice(0, 2);
@@ -85,5 +103,10 @@ export function reportMissing(context: RuleContext, uses: readonly Use[], judge:
 /** For a name that a package would bring. */
 export function installOr({ status: { providedBy = [] }, plan: { host } }: Use, advice: string): string {
   const packages = providedBy.filter((name) => statusOf('package', name, host).status === 'present').slice(0, 2);
-  return packages.length > 0 ? `install ${wordList(packages.map((name) => `\`${name}\``), 'or')} first, or ${advice}` : advice;
+  return packages.length > 0
+    ? `install ${wordList(
+        packages.map((name) => `\`${name}\``),
+        'or',
+      )} first, or ${advice}`
+    : advice;
 }

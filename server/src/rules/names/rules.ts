@@ -6,4 +6,12 @@ import { noSuchProgram } from './no-such-program';
 import { foreignRepository, noSuchRepository } from './no-such-repository';
 import { noSuchService } from './no-such-service';
 
-export const NAME_RULES: readonly Rule[] = [noSuchPackage, noSuchRepository, foreignRepository, noSuchService, noSuchAccount, noSuchProgram, noSuchPath];
+export const NAME_RULES: readonly Rule[] = [
+  noSuchPackage,
+  noSuchRepository,
+  foreignRepository,
+  noSuchService,
+  noSuchAccount,
+  noSuchProgram,
+  noSuchPath,
+];

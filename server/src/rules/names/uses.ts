@@ -40,7 +40,12 @@ export function statusOf(kind: NameKind, name: string, host: Host): NameStatus {
 
 /** Whether the module gets to work on this very host. */
 export function actsHere({ run }: Visit): boolean {
-  return mayAct(run) && run.delegate === undefined && !run.fault && !/^(ostree|no-manager|wrong-manager|no-systemd)$/.test(run.obstacle?.kind ?? '');
+  return (
+    mayAct(run) &&
+    run.delegate === undefined &&
+    !run.fault &&
+    !/^(ostree|no-manager|wrong-manager|no-systemd)$/.test(run.obstacle?.kind ?? '')
+  );
 }
 
 /** Every use of a kind of name, on every host, whether or not the host has it. */
@@ -61,7 +66,12 @@ export function usesOf(context: RuleContext, kind: NameKind, needsOf: (visit: Vi
 /** The texts in a list, or in a text with commas. */
 export function wordsIn(value: Value | undefined): string[] {
   if (Array.isArray(value)) return value.flatMap(wordsIn);
-  return typeof value === 'string' ? value.split(',').map((word) => word.trim()).filter(Boolean) : [];
+  return typeof value === 'string'
+    ? value
+        .split(',')
+        .map((word) => word.trim())
+        .filter(Boolean)
+    : [];
 }
 
 /** The first of some arguments that is a known text. */
@@ -94,7 +104,8 @@ export function commandsOf({ step, run }: Visit): string[][] {
 
 /** The names that `pick` finds in a task's commands. The program comes without its folder. */
 export function needsInCommands(visit: Visit, pick: (program: string, words: readonly string[]) => readonly string[]): Need[] {
-  return commandsOf(visit).flatMap(([program = '', ...words]) => pick(program.slice(program.lastIndexOf('/') + 1), words))
+  return commandsOf(visit)
+    .flatMap(([program = '', ...words]) => pick(program.slice(program.lastIndexOf('/') + 1), words))
     .map((name) => ({ name, through: placeOfArgument(visit.step, FREE_FORM, 'cmd', 'argv') }));
 }
 

@@ -33,7 +33,12 @@ function alternativesOf(literal: Literal): Literal[] {
 }
 
 function inComparison(survey: Survey, comparison: FactComparison): Unjudged[] {
-  const { relation, use: { fact, conversions }, spot, byVersion } = comparison;
+  const {
+    relation,
+    use: { fact, conversions },
+    spot,
+    byVersion,
+  } = comparison;
   if (!isNameFact(fact) || byVersion || /[<>]/.test(relation) || conversions.some((each) => each === 'int' || each === 'float')) return [];
   const constants = constantsOf(survey.flow, comparison).filter(({ value }) => typeof value === 'string');
   const literals = relation === 'matches' ? constants.flatMap(alternativesOf) : constants;
@@ -47,15 +52,24 @@ function inStructuredEntry(entry: YamlNode): Unjudged[] {
     literalsOf(nodes).map((literal) => ({ literal, fact, conversions: [], comparison: undefined, group: entry }));
   return [
     ...named('os_family', itemsOf(os?.get('families'))),
-    ...named('distribution', distributions.map(({ key }) => key)),
-    ...named('distribution_release', distributions.flatMap(({ value }) => itemsOf(mapOf(value)?.get('releases')))),
+    ...named(
+      'distribution',
+      distributions.map(({ key }) => key),
+    ),
+    ...named(
+      'distribution_release',
+      distributions.flatMap(({ value }) => itemsOf(mapOf(value)?.get('releases'))),
+    ),
   ];
 }
 
 /** Every mention, grouped by the constant: one list may serve several facts. */
 export const mentionsOf = perObject((survey: Survey): readonly (readonly Mention[])[] => {
   const entries = (survey.context.role?.packageMaps ?? []).filter(({ form }) => form === 'structured').flatMap(({ node }) => node.entries);
-  const all = [...survey.factComparisons.flatMap((comparison) => inComparison(survey, comparison)), ...entries.flatMap(({ value }) => inStructuredEntry(value))];
+  const all = [
+    ...survey.factComparisons.flatMap((comparison) => inComparison(survey, comparison)),
+    ...entries.flatMap(({ value }) => inStructuredEntry(value)),
+  ];
   const judged = all.map((mention): Mention => ({ ...mention, wrong: judge(mention) }));
   return [...groupBy(judged, ({ literal }) => `${keyOf(literal)} ${literal.text}`).values()];
 });

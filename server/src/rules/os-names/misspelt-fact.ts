@@ -15,21 +15,24 @@ const EXPECTED = Object.entries({
   os_family: 'family distribution_family os_familly distro_family',
   distribution: 'distro os_distribution distribution_name',
   distribution_version: 'os_version distro_version os_distribution_version',
-  distribution_major_version: 'major_version distribution_major os_major_version distribution_version_major distribution_major_release major_distribution_version',
+  distribution_major_version:
+    'major_version distribution_major os_major_version distribution_version_major distribution_major_release major_distribution_version',
   distribution_release: 'distribution_codename distribution_code_name codename',
   architecture: 'arch os_architecture',
   pkg_mgr: 'package_manager pkg_manager package_mgr',
   service_mgr: 'service_manager',
 });
 
-const KEYS = new Map(Object.entries({
-  selinux: 'status mode config_mode type policyvers',
-  apparmor: 'status',
-  lsb: 'id release major_release codename description',
-  default_ipv4: 'address interface gateway netmask network broadcast macaddress mtu type alias prefix',
-  default_ipv6: 'address interface gateway macaddress mtu type prefix scope',
-  python: 'version version_info executable type has_sslcontext',
-}).map(([fact, keys]) => [fact, keys.split(' ')]));
+const KEYS = new Map(
+  Object.entries({
+    selinux: 'status mode config_mode type policyvers',
+    apparmor: 'status',
+    lsb: 'id release major_release codename description',
+    default_ipv4: 'address interface gateway netmask network broadcast macaddress mtu type alias prefix',
+    default_ipv6: 'address interface gateway macaddress mtu type prefix scope',
+    python: 'version version_info executable type has_sslcontext',
+  }).map(([fact, keys]) => [fact, keys.split(' ')]),
+);
 
 interface Slip {
   readonly spot: Spot;
@@ -41,7 +44,10 @@ interface Slip {
 
 function factMeantBy(name: string): string | undefined {
   if (FACT_DOCS.has(name) || name === 'local') return undefined;
-  return EXPECTED.find(([, names]) => names.split(' ').includes(name))?.[0] ?? (name.length > 5 ? meantBy(name, FACT_DOCS.keys(), name.length > 11 ? 2 : 1) : undefined);
+  return (
+    EXPECTED.find(([, names]) => names.split(' ').includes(name))?.[0] ??
+    (name.length > 5 ? meantBy(name, FACT_DOCS.keys(), name.length > 11 ? 2 : 1) : undefined)
+  );
 }
 
 function variableMeantBy(name: string): string | undefined {
@@ -50,7 +56,11 @@ function variableMeantBy(name: string): string | undefined {
   if (`${prefix}_` !== PREFIX) return meantBy(prefix, ['ansible']) && (FACT_DOCS.has(rest) || rest === 'facts') ? PREFIX + rest : undefined;
   if (rest.startsWith('facts_') && FACT_DOCS.has(rest.slice('facts_'.length))) return PREFIX + rest.slice('facts_'.length);
   const fact = factMeantBy(rest);
-  return fact === undefined ? (FACT_DOCS.has(rest) ? undefined : meantBy(name, ['ansible_facts', 'ansible_check_mode', 'ansible_version', 'ansible_play_hosts'])) : PREFIX + fact;
+  return fact === undefined
+    ? FACT_DOCS.has(rest)
+      ? undefined
+      : meantBy(name, ['ansible_facts', 'ansible_check_mode', 'ansible_version', 'ansible_play_hosts'])
+    : PREFIX + fact;
 }
 
 function slipInKey(spot: Spot): Slip[] {
@@ -68,7 +78,10 @@ function slipInKey(spot: Spot): Slip[] {
   }
   const keys = KEYS.get(holder.replace(/^ansible_(facts\.)?/, '')) ?? [];
   if (!holder.startsWith(PREFIX) || keys.includes(written)) return [];
-  return slip(written === 'state' && keys.includes('status') ? 'status' : meantBy(written, keys), `\`${holder}\` has no key \`${written}\``);
+  return slip(
+    written === 'state' && keys.includes('status') ? 'status' : meantBy(written, keys),
+    `\`${holder}\` has no key \`${written}\``,
+  );
 }
 
 const accessesIn = finderOf(['attribute', 'item', 'call']);
@@ -100,7 +113,11 @@ export const misspeltFact: Rule = {
     const survey = surveyOf(context);
     for (const { spot, span, written, right, why } of context.sites.flatMap(slipsIn)) {
       const isPrefixed = written === PREFIX + right;
-      if (!isPrefixed && (survey.flow.definitionsOf(written).length > 0 || (written.startsWith('an') && isNamedInProject(context.project, written)))) continue;
+      if (
+        !isPrefixed &&
+        (survey.flow.definitionsOf(written).length > 0 || (written.startsWith('an') && isNamedInProject(context.project, written)))
+      )
+        continue;
       // `ansible_facts.ansible_x | default(ansible_facts.x)` is how some roles cope with both.
       if (hasFallback(spot) && new RegExp(`\\b${right}\\b`).test(spot.site.template.source)) continue;
       const isFatal = !hasFallback(spot) && spot.node.kind !== 'call';

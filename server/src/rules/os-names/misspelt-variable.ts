@@ -20,11 +20,13 @@ function isOtherWord(name: string, known: string, vocabulary: ReadonlySet<string
   if (words.length !== others.length) return name.startsWith('_') || known.startsWith('_');
   if (at < 0) return false;
   const isPlural = word === `${other}s` || other === `${word}s`;
-  return Math.max(word.length, other.length) < MIN_WORD || (!isPlural && vocabulary.has(word)) || /^(https?|[dsu]?(tls|ssl|key))$/.test(word);
+  return (
+    Math.max(word.length, other.length) < MIN_WORD || (!isPlural && vocabulary.has(word)) || /^(https?|[dsu]?(tls|ssl|key))$/.test(word)
+  );
 }
 
 function knownNames({ context, flow }: Survey): Set<string> {
-  const inScope = [...context.plans[0]?.scope.names() ?? [], ...MAGIC_VARIABLES.keys()].filter((name) => !name.startsWith('ansible_'));
+  const inScope = [...(context.plans[0]?.scope.names() ?? []), ...MAGIC_VARIABLES.keys()].filter((name) => !name.startsWith('ansible_'));
   return new Set([...flow.assignments.keys(), ...inScope]);
 }
 
@@ -32,9 +34,10 @@ export const misspeltVariable: Rule = {
   id: 'misspelt-variable',
   manual: {
     summary: 'A variable that nothing defines, one letter away from one that is defined.',
-    why: 'The task fails where the name is read, which may be on one OS only. Any other undefined name counts as an input of the role, '
-      + 'as does a name that a README, a comment, an inventory or `argument_specs` mentions.',
-    falseAlarms: 'An input that the project does not document, with a name very like another variable\'s.',
+    why:
+      'The task fails where the name is read, which may be on one OS only. Any other undefined name counts as an input of the role, ' +
+      'as does a name that a README, a comment, an inventory or `argument_specs` mentions.',
+    falseAlarms: "An input that the project does not document, with a name very like another variable's.",
     bad: `
       - name: Install the web server
         package:
@@ -50,7 +53,8 @@ export const misspeltVariable: Rule = {
   },
   check(context) {
     const survey = surveyOf(context);
-    const isOrdinary = (name: string): boolean => !name.startsWith('ansible_') && !MAGIC_VARIABLES.has(name) && !isGlobal(name) && name !== 'item';
+    const isOrdinary = (name: string): boolean =>
+      !name.startsWith('ansible_') && !MAGIC_VARIABLES.has(name) && !isGlobal(name) && name !== 'item';
     const unknown = context.sites.flatMap(freeNamesIn).filter((spot) => isOrdinary(spot.node.name) && survey.isUndefined(spot));
     if (unknown.length === 0) return;
     const known = knownNames(survey);

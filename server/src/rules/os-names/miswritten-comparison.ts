@@ -15,14 +15,21 @@ import { valuesOfFact } from './wrong-names';
 
 const logicalsIn = finderOf(['logical']);
 /** A whole condition in quotes is another slip. */
-const isConstant = (node: Expr): boolean => node.kind === 'literal' && typeof node.value !== 'boolean' && node.value !== null
-  && !/[=<>]|\s(is|in)\s/.test(stringIn(node) ?? '');
+const isConstant = (node: Expr): boolean =>
+  node.kind === 'literal' && typeof node.value !== 'boolean' && node.value !== null && !/[=<>]|\s(is|in)\s/.test(stringIn(node) ?? '');
 
 function say({ context }: Survey, location: Location, severity: Severity, message: string, fixes: Fix[] = []): void {
   context.report({ location, severity, message, fixes });
 }
 
-function asMembership(whole: Spot, span: { start: number; end: number }, subject: Spot, negated: boolean, items: readonly string[], safe = true): Fix[] {
+function asMembership(
+  whole: Spot,
+  span: { start: number; end: number },
+  subject: Spot,
+  negated: boolean,
+  items: readonly string[],
+  safe = true,
+): Fix[] {
   const text = `${sourceOf(subject, subject.node.outer ?? subject.node)} ${negated ? 'not in' : 'in'} [${items.join(', ')}]`;
   return [{ title: `Change to \`${text}\``, safe, edits: rewrite(whole.site, span, text) }];
 }
@@ -37,7 +44,13 @@ function checkBareAlternatives(survey: Survey, site: ExpressionSite): void {
     const texts = (nodes: readonly Expr[]): string[] => nodes.map((each) => sourceOf(spot, each));
     if (operands.every(isConstant) && parent?.kind === 'compare' && parent.right === node && !/[<>]/.test(parent.operator)) {
       const message = `\`${sourceOf(spot)}\` is just one of its values, so the others are never compared. Put them in a list, and use \`in\`.`;
-      say(survey, locationOf(spot), 'error', message, asMembership(spot, parent, beside(spot, parent.left), /!|not/.test(parent.operator), texts(operands)));
+      say(
+        survey,
+        locationOf(spot),
+        'error',
+        message,
+        asMembership(spot, parent, beside(spot, parent.left), /!|not/.test(parent.operator), texts(operands)),
+      );
       continue;
     }
     const at = operands.findIndex((each, index) => index > 0 && isConstant(each));
@@ -51,8 +64,16 @@ function checkBareAlternatives(survey: Survey, site: ExpressionSite): void {
     if (!isTest && (node.operator === 'and' || comparison !== before)) continue;
     const span = { start: comparison.start, end: bare.at(-1)?.end ?? first.end };
     const effect = node.operator === 'or' ? 'makes the whole always true' : 'is compared with nothing';
-    const fixes = comparison.outer ? [] : asMembership(spot, span, beside(spot, comparison.left), comparison.operator === '!=', texts([comparison.right, ...bare]));
-    say(survey, locationOf(spot, first), 'error', `\`${sourceOf(spot, first)}\` stands alone after \`${node.operator}\`, which ${effect}. Put the values in a list, and use \`in\`.`, fixes);
+    const fixes = comparison.outer
+      ? []
+      : asMembership(spot, span, beside(spot, comparison.left), comparison.operator === '!=', texts([comparison.right, ...bare]));
+    say(
+      survey,
+      locationOf(spot, first),
+      'error',
+      `\`${sourceOf(spot, first)}\` stands alone after \`${node.operator}\`, which ${effect}. Put the values in a list, and use \`in\`.`,
+      fixes,
+    );
     survey.explain(site.location);
   }
 }
@@ -63,7 +84,12 @@ function checkShape(survey: Survey, { spot, subject, other, relation, negated, u
   const { node } = other;
   const isPlain = spot.node.kind === 'compare' && spot.node.more.length === 0;
   const membership = (items: readonly string[]): Fix[] => (isPlain ? asMembership(spot, spot.node, subject, negated, items) : []);
-  if (relation === '==' && 'items' in node && node.items.length > 0 && /^(distribution|os_family|pkg_mgr|architecture|system$)/.test(use.fact)) {
+  if (
+    relation === '==' &&
+    'items' in node &&
+    node.items.length > 0 &&
+    /^(distribution|os_family|pkg_mgr|architecture|system$)/.test(use.fact)
+  ) {
     const message = `\`${sourceOf(subject)}\` is text, and never equals a list. Use \`${negated ? 'not in' : 'in'}\`.`;
     say(survey, locationOf(other), 'error', message, membership(node.items.map((item) => sourceOf(spot, item))));
   }
@@ -71,17 +97,43 @@ function checkShape(survey: Survey, { spot, subject, other, relation, negated, u
   for (const item of items) {
     const text = stringIn(item);
     const place = beside(spot, item);
-    const parts = text === undefined || /^\w*$/.test(sourceOf(place).slice(1, -1)) ? [] : sourceOf(place).slice(1, -1).split(/['"]\s*['"]|\s*[,|]\s*|\s+or\s+/).flatMap((part) => (known().includes(part) ? [part] : part.split(' ')));
+    const parts =
+      text === undefined || /^\w*$/.test(sourceOf(place).slice(1, -1))
+        ? []
+        : sourceOf(place)
+            .slice(1, -1)
+            .split(/['"]\s*['"]|\s*[,|]\s*|\s+or\s+/)
+            .flatMap((part) => (known().includes(part) ? [part] : part.split(' ')));
     if (parts.length > 1 && parts.every((part) => known().includes(part)) && !known().includes(text ?? '')) {
       const all = items.flatMap((each) => (each === item ? parts.map((part) => quoted(spot.site, part)) : [sourceOf(spot, each)]));
       const isSubstring = relation === 'in' && item === node;
-      const effect = isSubstring ? 'so `in` looks for any part of it, and an empty value matches too' : `which \`${sourceOf(subject)}\` never equals`;
-      say(survey, locationOf(place), isSubstring ? 'hint' : 'error', `\`${sourceOf(place)}\` is one text, ${effect}. Write a list, with each name in its own quotes.`, membership(all));
+      const effect = isSubstring
+        ? 'so `in` looks for any part of it, and an empty value matches too'
+        : `which \`${sourceOf(subject)}\` never equals`;
+      say(
+        survey,
+        locationOf(place),
+        isSubstring ? 'hint' : 'error',
+        `\`${sourceOf(place)}\` is one text, ${effect}. Write a list, with each name in its own quotes.`,
+        membership(all),
+      );
     }
     const name = item.kind === 'name' ? known().find((value) => value.toLowerCase() === item.name.toLowerCase()) : undefined;
-    if (item.kind === 'name' && name !== undefined && survey.flow.behind(beside(spot, item)).length === 0 && (name === item.name || /[A-Z]/.test(item.name)) && survey.isUndefined(beside(spot, item))) {
+    if (
+      item.kind === 'name' &&
+      name !== undefined &&
+      survey.flow.behind(beside(spot, item)).length === 0 &&
+      (name === item.name || /[A-Z]/.test(item.name)) &&
+      survey.isUndefined(beside(spot, item))
+    ) {
       const fixes = [{ title: 'Put the name in quotes', safe: true, edits: rewrite(spot.site, item, quoted(spot.site, name)) }];
-      say(survey, locationOf(place), 'error', `Without quotes \`${item.name}\` is a variable, and nothing defines it. Write \`'${name}'\`.`, fixes);
+      say(
+        survey,
+        locationOf(place),
+        'error',
+        `Without quotes \`${item.name}\` is a variable, and nothing defines it. Write \`'${name}'\`.`,
+        fixes,
+      );
     }
   }
 }
@@ -94,15 +146,23 @@ interface Equality {
 /** Whether no host can have both. */
 function excludes(a: Equality, b: Equality): boolean {
   const [one, other] = [a.comparison.use, b.comparison.use];
-  if (one.fact === other.fact) return one.conversions.join() === other.conversions.join() && !a.values.some((value) => b.values.includes(value));
+  if (one.fact === other.fact)
+    return one.conversions.join() === other.conversions.join() && !a.values.some((value) => b.values.includes(value));
   if (one.conversions.length + other.conversions.length > 0) return false;
   if (one.fact === 'distribution' && other.fact === 'os_family') {
-    return b.values.every((family) => valuesOfFact('os_family').includes(family)) && a.values.every((value) => !b.values.includes(familyOf(value) ?? b.values[0] ?? ''));
+    return (
+      b.values.every((family) => valuesOfFact('os_family').includes(family)) &&
+      a.values.every((value) => !b.values.includes(familyOf(value) ?? b.values[0] ?? ''))
+    );
   }
   const ownerOf = (release: string): string | undefined => CODE_NAMES.find((each) => each.release === release)?.distribution;
   const isDebianOrUbuntu = (name: string | undefined): boolean => name === 'Debian' || name === 'Ubuntu';
-  return one.fact === 'distribution' && other.fact === 'distribution_release' && a.values.every(isDebianOrUbuntu)
-    && b.values.every((release) => isDebianOrUbuntu(ownerOf(release)) && !a.values.includes(ownerOf(release) ?? ''));
+  return (
+    one.fact === 'distribution' &&
+    other.fact === 'distribution_release' &&
+    a.values.every(isDebianOrUbuntu) &&
+    b.values.every((release) => isDebianOrUbuntu(ownerOf(release)) && !a.values.includes(ownerOf(release) ?? ''))
+  );
 }
 
 /** `a == 'X' and a == 'Y'` is never true, and `a != 'X' or a != 'Y'` always is. */
@@ -114,7 +174,9 @@ function checkContradictions(survey: Survey): void {
     const isSingle = comparisonsIn(spot.site).filter((each) => each.spot.node === spot.node).length === 1;
     return values.length > 0 && values.length === written.length && !use.foreign && !byVersion && isSingle ? [{ comparison, values }] : [];
   });
-  const byJunction = groupBy(equalities, ({ comparison: { spot, negated } }) => junctionOf(survey.context.role, spot, negated ? 'or' : 'and'));
+  const byJunction = groupBy(equalities, ({ comparison: { spot, negated } }) =>
+    junctionOf(survey.context.role, spot, negated ? 'or' : 'and'),
+  );
   for (const group of byJunction.values()) {
     const clash = (b: Equality, index: number): Equality | undefined => group.slice(0, index).find((a) => excludes(a, b) || excludes(b, a));
     const second = group.find(clash);
@@ -133,9 +195,11 @@ function checkContradictions(survey: Survey): void {
 export const miswrittenComparison: Rule = {
   id: 'miswritten-comparison',
   manual: {
-    summary: 'A comparison that does not say what it seems to: `== \'A\' or \'B\'`, a name without quotes, `== [...]`, or two tests that exclude each other.',
-    why: 'Such a condition has the same outcome on every host, or fails. `x == \'A\' or \'B\'` ends in a text, which counts as true; '
-      + '`x != \'A\' or x != \'B\'` holds for any `x`; the items of a `when` list must all hold. The fixes write `x in [\'A\', \'B\']`.',
+    summary:
+      "A comparison that does not say what it seems to: `== 'A' or 'B'`, a name without quotes, `== [...]`, or two tests that exclude each other.",
+    why:
+      "Such a condition has the same outcome on every host, or fails. `x == 'A' or 'B'` ends in a text, which counts as true; " +
+      "`x != 'A' or x != 'B'` holds for any `x`; the items of a `when` list must all hold. The fixes write `x in ['A', 'B']`.",
     bad: `
       - name: Say which family this is
         debug:

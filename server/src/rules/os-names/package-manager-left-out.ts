@@ -5,7 +5,10 @@ import { surveyOf } from '../expressions/survey';
 import type { Rule } from '../rule';
 import { mentionsOf } from './mentions';
 
-const SUCCESSORS = new Map([['yum', ['dnf', 'dnf5']], ['dnf', ['dnf5']]]);
+const SUCCESSORS = new Map([
+  ['yum', ['dnf', 'dnf5']],
+  ['dnf', ['dnf5']],
+]);
 
 export const packageManagerLeftOut: Rule = {
   id: 'package-manager-left-out',
@@ -29,7 +32,9 @@ export const packageManagerLeftOut: Rule = {
   },
   check(context) {
     const survey = surveyOf(context);
-    const mentions = mentionsOf(survey).flat().filter(({ fact }) => fact === 'pkg_mgr');
+    const mentions = mentionsOf(survey)
+      .flat()
+      .filter(({ fact }) => fact === 'pkg_mgr');
     const named = new Set(mentions.map(({ literal }) => literal.text));
     const newest = named.has('dnf') ? 'dnf' : 'yum';
     const missing = named.has('dnf5') ? [] : (SUCCESSORS.get(newest) ?? []);
@@ -46,7 +51,8 @@ export const packageManagerLeftOut: Rule = {
       survey.report(hits, {
         location: placeOf(literal.written),
         severity: isLikely ? 'warning' : 'hint',
-        message: (hosts) => `\`ansible_pkg_mgr\` is ${reported} on ${hosts}, and the role only knows \`${newest}\`. Name both, or test \`ansible_os_family\`.`,
+        message: (hosts) =>
+          `\`ansible_pkg_mgr\` is ${reported} on ${hosts}, and the role only knows \`${newest}\`. Name both, or test \`ansible_os_family\`.`,
       });
     }
   },

@@ -8,5 +8,11 @@ import { unknownOsName } from './unknown-os-name';
 import { unknownPlugin } from './unknown-plugin';
 
 export const OS_NAME_RULES: readonly Rule[] = [
-  unknownOsName, relativeLeftOut, packageManagerLeftOut, miswrittenComparison, misspeltFact, misspeltVariable, unknownPlugin,
+  unknownOsName,
+  relativeLeftOut,
+  packageManagerLeftOut,
+  miswrittenComparison,
+  misspeltFact,
+  misspeltVariable,
+  unknownPlugin,
 ];

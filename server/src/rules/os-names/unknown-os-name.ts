@@ -27,8 +27,9 @@ function isMeant(host: Host, { fact, wrong: { home, right } }: Wrong): boolean {
 
 /** Whether a name that works for the same hosts is among these. */
 function isCovered({ fact, wrong: { right, home } }: Wrong, others: readonly Mention[]): boolean {
-  const has = (wanted: string | undefined, value: string | undefined): boolean => value !== undefined
-    && others.some((other) => other.fact === wanted && !other.wrong && other.literal.text === converted(value, other.conversions));
+  const has = (wanted: string | undefined, value: string | undefined): boolean =>
+    value !== undefined &&
+    others.some((other) => other.fact === wanted && !other.wrong && other.literal.text === converted(value, other.conversions));
   const isSuseMember = (other: Mention): boolean => other.fact === fact && !other.wrong && /^(sles|opensuse)/i.test(other.literal.text);
   return has(fact, right) || has(home?.fact, home?.value) || (home?.value === 'Suse' && others.some(isSuseMember));
 }
@@ -47,16 +48,25 @@ function isShadowed(survey: Survey, { comparison, conversions, literal, wrong }:
 function hitsOf(survey: Survey, mention: Wrong): Arrival[] {
   const { comparison } = mention;
   if (comparison) return comparison.use.foreign ? [] : survey.hits(comparison.spot, 'decides', ({ host }) => isMeant(host, mention));
-  return survey.context.plans.filter(({ host }) => isMeant(host, mention)).map((plan) => ({ plan, step: undefined, scope: plan.scope, certain: true }));
+  return survey.context.plans
+    .filter(({ host }) => isMeant(host, mention))
+    .map((plan) => ({ plan, step: undefined, scope: plan.scope, certain: true }));
 }
 
 function explanation({ fact, literal: { text }, conversions, wrong: { kind, right, home } }: Wrong): string {
   const name = `\`ansible_${fact}\``;
   const shown = `\`${converted(right ?? '', conversions)}\``;
-  if (home) return `${name} is never \`${text}\`: that is a value of \`ansible_${home.fact}\`${right === undefined ? '' : `, and this fact is ${shown} there`}`;
+  if (home)
+    return `${name} is never \`${text}\`: that is a value of \`ansible_${home.fact}\`${right === undefined ? '' : `, and this fact is ${shown} there`}`;
   if (kind === 'former') return `${name} is no longer \`${text}\`: Ansible now reports ${shown}`;
   if (kind === 'elsewhere') return `${name} is never \`${text}\` on Linux, where it is ${shown}`;
-  if (right === undefined) return `${name} is never \`${text}\`: it is ${wordList(valuesOfFact(fact).slice(0, MAX_LISTED).map((each) => `\`${each}\``), 'or')}`;
+  if (right === undefined)
+    return `${name} is never \`${text}\`: it is ${wordList(
+      valuesOfFact(fact)
+        .slice(0, MAX_LISTED)
+        .map((each) => `\`${each}\``),
+      'or',
+    )}`;
   return converted(right, conversions) === right
     ? `${name} is never \`${text}\`: Ansible reports ${shown}`
     : `${name} is never \`${text}\` once its case is changed: it is then ${shown}`;
@@ -64,21 +74,36 @@ function explanation({ fact, literal: { text }, conversions, wrong: { kind, righ
 
 /** Asks the fact that has the value, where the comparison is all in one place and about nothing else. */
 function askOtherFact({ comparison, fact, conversions, literal, wrong: { home } }: Wrong): Fix[] {
-  if (!home || comparison?.relation !== '==' || comparison.spot.node.kind !== 'compare' || comparison.use.origin.site !== comparison.spot.site) return [];
+  if (
+    !home ||
+    comparison?.relation !== '==' ||
+    comparison.spot.node.kind !== 'compare' ||
+    comparison.use.origin.site !== comparison.spot.site
+  )
+    return [];
   const { spot, subject, other, negated } = comparison;
   const [from, to] = [fact, home.fact].map((each) => each.replace('selinux.', ''));
   const asked = sourceOf(subject).replace(new RegExp(`${from ?? ''}(?!\\w)`), to ?? '');
   if (!isSpot(literal.written) || literal.written.node !== other.node || asked === sourceOf(subject)) return [];
   const text = `${asked} ${negated ? '!=' : '=='} ${quoted(spot.site, converted(home.value, conversions))}`;
   // `mode` is undefined where SELinux is disabled.
-  return home.fact === 'selinux.mode' ? [] : [{ title: `Ask \`ansible_${home.fact}\``, safe: false, edits: rewrite(spot.site, spot.node, text) }];
+  return home.fact === 'selinux.mode'
+    ? []
+    : [{ title: `Ask \`ansible_${home.fact}\``, safe: false, edits: rewrite(spot.site, spot.node, text) }];
 }
 
 function fixesOf(mention: Wrong): Fix[] {
-  const { literal, conversions, wrong: { kind, right } } = mention;
+  const {
+    literal,
+    conversions,
+    wrong: { kind, right },
+  } = mention;
   const text = converted(right ?? '', conversions);
   const isWhole = literal.text === literal.value;
-  const replacement = right !== undefined && isWhole ? [{ title: `Change to \`${text}\``, safe: kind === 'spelling' || kind === 'former', edits: replaceLiteral(literal, text) }] : [];
+  const replacement =
+    right !== undefined && isWhole
+      ? [{ title: `Change to \`${text}\``, safe: kind === 'spelling' || kind === 'former', edits: replaceLiteral(literal, text) }]
+      : [];
   return [...askOtherFact(mention), ...replacement];
 }
 
@@ -99,16 +124,28 @@ function judge(survey: Survey, uses: readonly Wrong[], all: readonly Mention[]):
   const [first] = uses;
   if (!first) return;
   const location = placeOf(first.literal.written);
-  const exposed = uses.filter((use) => !isCovered(use, all.filter(({ group }) => group === use.group)) || isShadowed(survey, use));
+  const exposed = uses.filter(
+    (use) =>
+      !isCovered(
+        use,
+        all.filter(({ group }) => group === use.group),
+      ) || isShadowed(survey, use),
+  );
   const [mention] = exposed;
   if (!mention) {
     const isDeliberate = first.wrong.kind === 'former' || first.wrong.kind === 'elsewhere';
-    if (!isDeliberate) survey.context.report({ location, severity: 'hint', message: `${explanation(first)}. The name beside it already covers those hosts.` });
+    if (!isDeliberate)
+      survey.context.report({
+        location,
+        severity: 'hint',
+        message: `${explanation(first)}. The name beside it already covers those hosts.`,
+      });
     return;
   }
   const { comparison, wrong } = mention;
   const inFile = all.filter(({ literal }) => placeOf(literal.written).file === location.file);
-  const isKeptForOldAnsible = wrong.kind === 'former' && comparison !== undefined && isCovered(mention, inFile) && mention.fact === 'os_family';
+  const isKeptForOldAnsible =
+    wrong.kind === 'former' && comparison !== undefined && isCovered(mention, inFile) && mention.fact === 'os_family';
   const hits = [...new Map(exposed.flatMap((use) => hitsOf(survey, use)).map((hit) => [hit.plan.host.id, hit])).values()];
   if (hits.length === 0 && isForOtherKernels(mention)) return;
   const isElsewhere = comparison && comparison.spot.site.location.file !== location.file;
@@ -125,16 +162,19 @@ function judge(survey: Survey, uses: readonly Wrong[], all: readonly Mention[]):
 
 /** A role may give a fact a value of its own, or put right what other kernels report. */
 function isAssigned(survey: Survey, { fact, literal, wrong }: Mention): boolean {
-  return survey.flow.definitionsOf(`ansible_${fact}`).some(({ node }) => wrong?.kind === 'elsewhere' || node?.file.slice(node).includes(literal.text));
+  return survey.flow
+    .definitionsOf(`ansible_${fact}`)
+    .some(({ node }) => wrong?.kind === 'elsewhere' || node?.file.slice(node).includes(literal.text));
 }
 
 export const unknownOsName: Rule = {
   id: 'unknown-os-name',
   manual: {
     summary: 'A fact is compared with a name that it never has: `Centos`, a distribution as a family, a former name, `amd64`.',
-    why: 'The comparison is quietly false, so the hosts that it was meant for lose a task, a package or a value. The rule knows the values of '
-      + '`distribution`, `os_family`, `distribution_release`, `pkg_mgr`, `service_mgr`, `system`, `architecture` and `selinux`, and follows them '
-      + 'through variables, lists, the keys of maps and `| lower`. A wrong name beside the right one is a hint, and a former name beside the current one is fine.',
+    why:
+      'The comparison is quietly false, so the hosts that it was meant for lose a task, a package or a value. The rule knows the values of ' +
+      '`distribution`, `os_family`, `distribution_release`, `pkg_mgr`, `service_mgr`, `system`, `architecture` and `selinux`, and follows them ' +
+      'through variables, lists, the keys of maps and `| lower`. A wrong name beside the right one is a hint, and a former name beside the current one is fine.',
     falseAlarms: 'A distribution that Rolecast does not know, whose name is one letter away from one that it knows.',
     bad: `
       - name: Install the release tools
@@ -152,6 +192,7 @@ export const unknownOsName: Rule = {
     const survey = surveyOf(context);
     const mentions = mentionsOf(survey);
     const all = mentions.flat();
-    for (const uses of mentions) if (uses.every((use): use is Wrong => use.wrong !== undefined && !isAssigned(survey, use))) judge(survey, uses, all);
+    for (const uses of mentions)
+      if (uses.every((use): use is Wrong => use.wrong !== undefined && !isAssigned(survey, use))) judge(survey, uses, all);
   },
 };

@@ -21,14 +21,32 @@ interface Call {
 
 /** The filters that take another plugin's name, and where. */
 const NAMING = new Map<string, readonly [PluginKind, number]>([
-  ['map', ['filter', 0]], ['select', ['test', 0]], ['reject', ['test', 0]], ['selectattr', ['test', 1]], ['rejectattr', ['test', 1]],
+  ['map', ['filter', 0]],
+  ['select', ['test', 0]],
+  ['reject', ['test', 0]],
+  ['selectattr', ['test', 1]],
+  ['rejectattr', ['test', 1]],
 ]);
 
 /** Names from other languages. Model-labelled. */
 const EXPECTED = new Map([
-  ['filter len', 'length'], ['filter size', 'length'], ['filter str', 'string'], ['filter strip', 'trim'], ['filter lowercase', 'lower'], ['filter uppercase', 'upper'],
-  ['filter boolean', 'bool'], ['filter integer', 'int'], ['filter sorted', 'sort'], ['test bool', 'boolean'], ['test int', 'integer'], ['test dict', 'mapping'],
-  ['test str', 'string'], ['test equal', 'equalto'], ['test equals', 'equalto'], ['test null', 'none'], ['test matches', 'match'],
+  ['filter len', 'length'],
+  ['filter size', 'length'],
+  ['filter str', 'string'],
+  ['filter strip', 'trim'],
+  ['filter lowercase', 'lower'],
+  ['filter uppercase', 'upper'],
+  ['filter boolean', 'bool'],
+  ['filter integer', 'int'],
+  ['filter sorted', 'sort'],
+  ['test bool', 'boolean'],
+  ['test int', 'integer'],
+  ['test dict', 'mapping'],
+  ['test str', 'string'],
+  ['test equal', 'equalto'],
+  ['test equals', 'equalto'],
+  ['test null', 'none'],
+  ['test matches', 'match'],
 ]);
 
 const candidatesIn = finderOf(['filter', 'test', 'call']);
@@ -47,7 +65,10 @@ function callsAt(spot: ReturnType<typeof candidatesIn>[number]): Call[] {
 
 /** Those that some supported version lacks. */
 const doubtfulCallsIn = perObject((site: ExpressionSite) =>
-  candidatesIn(site).flatMap(callsAt).filter(({ kind, name }) => name !== '' && !name.includes('{') && !isKnownPlugin(kind, name, 0)));
+  candidatesIn(site)
+    .flatMap(callsAt)
+    .filter(({ kind, name }) => name !== '' && !name.includes('{') && !isKnownPlugin(kind, name, 0)),
+);
 
 /** `result | failed` becomes `result is failed`. */
 function asTest({ spot, name, span }: Call): Fix[] {
@@ -61,10 +82,13 @@ function asTest({ spot, name, span }: Call): Fix[] {
 function adviceFor(call: Call, version: string): { advice: string; fixes: Fix[] } | undefined {
   const { spot, kind, name, span } = call;
   const bare = bareName(name);
-  const change = (right: string): { advice: string; fixes: Fix[] } =>
-    ({ advice: `Did you mean \`${right}\`?`, fixes: [{ title: `Change to \`${right}\``, safe: false, edits: rewrite(spot.site, span, right) }] });
+  const change = (right: string): { advice: string; fixes: Fix[] } => ({
+    advice: `Did you mean \`${right}\`?`,
+    fixes: [{ title: `Change to \`${right}\``, safe: false, edits: rewrite(spot.site, span, right) }],
+  });
   const since = findPlugin(kind, name)?.since;
-  if (since !== undefined) return { advice: `It came with ansible-core 2.${since}, and this project is checked for ${version}.`, fixes: [] };
+  if (since !== undefined)
+    return { advice: `It came with ansible-core 2.${since}, and this project is checked for ${version}.`, fixes: [] };
   if (findPlugin(kind, name)) return change(bare);
   const expected = EXPECTED.get(`${kind} ${bare}`);
   if (expected) return change(expected);
@@ -80,7 +104,8 @@ export const unknownPlugin: Rule = {
   manual: {
     summary: 'A filter, test or lookup that does not exist, or a test that is used as a filter.',
     why: 'Ansible finds out only when it gets to the expression, which may be on one OS only. The plugins of the project and of other collections count as existing.',
-    falseAlarms: 'A plugin that is installed on the controller, or comes with a role that is not in the project, and is called by its short name.',
+    falseAlarms:
+      'A plugin that is installed on the controller, or comes with a role that is not in the project, and is called by its short name.',
     bad: `
       - name: Look for the settings
         command: test -f /etc/app.conf
@@ -101,7 +126,10 @@ export const unknownPlugin: Rule = {
         when: settings is failed`,
   },
   check(context) {
-    const { project, setup: { semantics } } = context;
+    const {
+      project,
+      setup: { semantics },
+    } = context;
     for (const call of context.sites.flatMap(doubtfulCallsIn)) {
       const { spot, kind, name, span } = call;
       if (findPlugin(kind, name, semantics.minor) || mayHavePlugin(project, kind, bareName(name))) continue;

@@ -12,7 +12,10 @@ export interface WrongName {
   readonly home?: { readonly fact: string; readonly value: string };
 }
 
-const ALIASES = new Map([['machine', 'architecture'], ['lsb.codename', 'distribution_release']]);
+const ALIASES = new Map([
+  ['machine', 'architecture'],
+  ['lsb.codename', 'distribution_release'],
+]);
 const VERSION_FACTS = /^distribution_(major_)?version$/;
 
 export function isNameFact(fact: string): boolean {
@@ -24,19 +27,35 @@ export function valuesOfFact(fact: string): string[] {
   return own === 'distribution_release' ? CODE_NAMES.map(({ release }) => release) : (FACT_VALUES.get(own) ?? []).map(({ value }) => value);
 }
 
-const inAnyCase = (text: string, values: Iterable<string>): string | undefined => [...values].find((value) => value.toLowerCase() === text.toLowerCase());
+const inAnyCase = (text: string, values: Iterable<string>): string | undefined =>
+  [...values].find((value) => value.toLowerCase() === text.toLowerCase());
 
 function inOtherFact(fact: string, text: string): WrongName | undefined {
   const elsewhere = (home: string, value: string | undefined, right: string | undefined): WrongName | undefined =>
-    (value === undefined ? undefined : { kind: 'other-fact', right, home: { fact: home, value } });
+    value === undefined ? undefined : { kind: 'other-fact', right, home: { fact: home, value } };
   if (fact === 'os_family') {
     const distribution = DISTRIBUTIONS.get(inAnyCase(text, DISTRIBUTIONS.keys()) ?? findMisnomer('distribution', text)?.right ?? '');
-    return elsewhere('distribution', distribution?.value, distribution?.family) ?? elsewhere('system', inAnyCase(text, ['Linux']), undefined);
+    return (
+      elsewhere('distribution', distribution?.value, distribution?.family) ?? elsewhere('system', inAnyCase(text, ['Linux']), undefined)
+    );
   }
-  if (fact === 'distribution') return elsewhere('os_family', inAnyCase(text, ['Suse', 'Windows', 'Darwin']), undefined) ?? elsewhere('system', inAnyCase(text, ['Linux']), undefined);
-  if (fact === 'system') return elsewhere('os_family', inAnyCase(text, ['Debian', 'RedHat', 'Suse']), undefined) ?? elsewhere('distribution', inAnyCase(text, ['Ubuntu', 'CentOS', 'Fedora']), undefined);
+  if (fact === 'distribution')
+    return (
+      elsewhere('os_family', inAnyCase(text, ['Suse', 'Windows', 'Darwin']), undefined) ??
+      elsewhere('system', inAnyCase(text, ['Linux']), undefined)
+    );
+  if (fact === 'system')
+    return (
+      elsewhere('os_family', inAnyCase(text, ['Debian', 'RedHat', 'Suse']), undefined) ??
+      elsewhere('distribution', inAnyCase(text, ['Ubuntu', 'CentOS', 'Fedora']), undefined)
+    );
   if (fact === 'selinux.status') return elsewhere('selinux.mode', inAnyCase(text, ['enforcing', 'permissive']), 'enabled');
-  if (fact === 'distribution_release') return elsewhere('distribution_version', /^\d\d\.(04|10)$/.exec(text)?.[0], CODE_NAMES.find(({ version }) => version === text)?.release);
+  if (fact === 'distribution_release')
+    return elsewhere(
+      'distribution_version',
+      /^\d\d\.(04|10)$/.exec(text)?.[0],
+      CODE_NAMES.find(({ version }) => version === text)?.release,
+    );
   return undefined;
 }
 
@@ -50,7 +69,8 @@ export function wrongName(written: string, text: string, conversions: readonly C
   const values = valuesOfFact(fact);
   const found = findMisnomer(fact, text);
   if (written === 'machine' && found?.right === 'i386') return undefined;
-  const isReported = (value: string): boolean => converted(value, conversions) === text && !MISNOMERS.some((each) => each.fact === fact && each.wrong === value);
+  const isReported = (value: string): boolean =>
+    converted(value, conversions) === text && !MISNOMERS.some((each) => each.fact === fact && each.wrong === value);
   if (text === '' || text === 'NA' || values.some(isReported)) return undefined;
   const otherFact = inOtherFact(fact, text);
   const sameName = inAnyCase(text, values);
@@ -59,7 +79,8 @@ export function wrongName(written: string, text: string, conversions: readonly C
   if (otherFact) return otherFact;
   // Short names differ by a letter all the time: apt and apk, SLES and SLED.
   const near = fact === 'architecture' || text.length > 4 ? meantBy(text, values, text.length > 8 ? 2 : 1) : meantBy(text, values, 0);
-  if (near !== undefined && !(fact === 'architecture' && /^(arm|ppc|mips|s390|sparc|sun|i\d86)/.test(text))) return { kind: 'spelling', right: findMisnomer(fact, near)?.right ?? near };
+  if (near !== undefined && !(fact === 'architecture' && /^(arm|ppc|mips|s390|sparc|sun|i\d86)/.test(text)))
+    return { kind: 'spelling', right: findMisnomer(fact, near)?.right ?? near };
   const distribution = fact === 'os_family' && text.length > 4 ? meantBy(text, DISTRIBUTIONS.keys()) : undefined;
   if (distribution !== undefined) return inOtherFact(fact, distribution);
   return CLOSED_FACTS.has(fact) ? { kind: 'impossible', right: undefined } : undefined;

@@ -32,16 +32,26 @@ export function conjuncts(node: Expr): Expr[] {
 export function isBoolean(node: Expr): boolean {
   if (node.kind === 'logical') return isBoolean(node.left) && isBoolean(node.right);
   if (node.kind === 'literal') return typeof node.value === 'boolean';
-  return node.kind === 'compare' || node.kind === 'test' || (node.kind === 'unary' && node.operator === 'not') || (node.kind === 'filter' && /(^|\.)bool$/.test(node.name));
+  return (
+    node.kind === 'compare' ||
+    node.kind === 'test' ||
+    (node.kind === 'unary' && node.operator === 'not') ||
+    (node.kind === 'filter' && /(^|\.)bool$/.test(node.name))
+  );
 }
 
 /** One expression that holds if all do. */
 export function allOf(conditions: readonly Braced[]): string {
-  return conditions.map((each) => {
-    const { expression } = each;
-    const isLoose = !expression.outer && (expression.kind === 'conditional' || (expression.kind === 'logical' && expression.operator === 'or'));
-    return isLoose && (conditions.length > 1 || expression.kind === 'conditional') ? `(${sourceOf(each, expression)})` : sourceOf(each, expression);
-  }).join(' and ');
+  return conditions
+    .map((each) => {
+      const { expression } = each;
+      const isLoose =
+        !expression.outer && (expression.kind === 'conditional' || (expression.kind === 'logical' && expression.operator === 'or'));
+      return isLoose && (conditions.length > 1 || expression.kind === 'conditional')
+        ? `(${sourceOf(each, expression)})`
+        : sourceOf(each, expression);
+    })
+    .join(' and ');
 }
 
 /** An expression as an item of a package map, in YAML. */
@@ -57,6 +67,8 @@ export function eitherOf(first: YamlNode, second: YamlNode): string[] | undefine
   const isIn = (list: readonly Braced[], one: Braced): boolean => list.some((each) => allOf([each]) === allOf([one]));
   const common = a.filter((each) => isIn(b, each));
   const own = [a, b].map((list) => list.filter((each) => !isIn(common, each)));
-  const either = own.some((list) => list.length === 0) ? [] : [own.map((list) => (list.length > 1 ? `(${allOf(list)})` : allOf(list))).join(' or ')];
+  const either = own.some((list) => list.length === 0)
+    ? []
+    : [own.map((list) => (list.length > 1 ? `(${allOf(list)})` : allOf(list))).join(' or ')];
   return [...either, ...common.map((each) => allOf([each]))].map((expression) => asItem(expression, a[0]?.scalar));
 }

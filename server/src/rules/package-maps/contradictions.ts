@@ -21,12 +21,16 @@ export interface Demand {
 }
 
 function literalsOf(nodes: readonly Expr[]): Literal[] | undefined {
-  const values = nodes.flatMap((node) => (node.kind === 'literal' && ['string', 'number', 'boolean'].includes(typeof node.value) ? [node.value as Literal] : []));
+  const values = nodes.flatMap((node) =>
+    node.kind === 'literal' && ['string', 'number', 'boolean'].includes(typeof node.value) ? [node.value as Literal] : [],
+  );
   return values.length === nodes.length ? values : undefined;
 }
 
 function subjectOf(from: Braced, node: Expr): string {
-  return sourceOf(from, node).replace(/\s+/g, '').replace(/^ansible_facts(?:\.(\w+)|\[['"](\w+)['"]\])/, 'ansible_$1$2');
+  return sourceOf(from, node)
+    .replace(/\s+/g, '')
+    .replace(/^ansible_facts(?:\.(\w+)|\[['"](\w+)['"]\])/, 'ansible_$1$2');
 }
 
 function demandOf(from: Braced, node: Expr, whole = node, holds = true): Demand {
@@ -42,7 +46,9 @@ function demandOf(from: Braced, node: Expr, whole = node, holds = true): Demand 
   if (isMembership || operator === '==' || operator === '!=') return isPositive ? { ...base, oneOf: values } : { ...base, noneOf: values };
   const [bound] = values;
   if (typeof bound !== 'number' || !holds || !base.subject.endsWith('|int')) return asTruth;
-  return operator.startsWith('>') ? { ...base, least: bound + (operator === '>' ? 1 : 0) } : { ...base, most: bound - (operator === '<' ? 1 : 0) };
+  return operator.startsWith('>')
+    ? { ...base, least: bound + (operator === '>' ? 1 : 0) }
+    : { ...base, most: bound - (operator === '<' ? 1 : 0) };
 }
 
 function allows({ oneOf, noneOf, least = -Infinity, most = Infinity }: Demand, value: Literal): boolean {
@@ -60,12 +66,26 @@ const knownValues = (fact: string): string[] => HOSTS.map(({ facts }) => textFac
 /** A distribution has one family, and a code name one distribution. Names that the catalog lacks prove nothing. */
 function clashOfFacts(bySubject: ReadonlyMap<string, Demand[]>): Demand[] | undefined {
   const on = (fact: string): Demand[] => bySubject.get(`ansible_${fact}`) ?? [];
-  for (const [narrow, wide] of [['distribution', 'os_family'], ['distribution_release', 'distribution'], ['distribution_release', 'os_family']] as const) {
+  for (const [narrow, wide] of [
+    ['distribution', 'os_family'],
+    ['distribution_release', 'distribution'],
+    ['distribution_release', 'os_family'],
+  ] as const) {
     const named = on(narrow).find(({ oneOf }) => oneOf);
     const isCodeName = (value: Literal): boolean => narrow === 'distribution' || /^[a-z]{3,}$/.test(String(value));
-    const isKnown = (fact: string, demand: Demand): boolean => demand.oneOf?.every((value) => knownValues(fact).includes(String(value))) ?? true;
-    if (!named || on(wide).length === 0 || !named.oneOf?.every(isCodeName) || !isKnown(narrow, named) || !on(wide).every((each) => isKnown(wide, each))) continue;
-    const fits = HOSTS.some(({ facts }) => [narrow, wide].every((fact) => on(fact).every((demand) => allows(demand, textFact(facts, fact)))));
+    const isKnown = (fact: string, demand: Demand): boolean =>
+      demand.oneOf?.every((value) => knownValues(fact).includes(String(value))) ?? true;
+    if (
+      !named ||
+      on(wide).length === 0 ||
+      !named.oneOf?.every(isCodeName) ||
+      !isKnown(narrow, named) ||
+      !on(wide).every((each) => isKnown(wide, each))
+    )
+      continue;
+    const fits = HOSTS.some(({ facts }) =>
+      [narrow, wide].every((fact) => on(fact).every((demand) => allows(demand, textFact(facts, fact)))),
+    );
     if (!fits) return [...on(wide), ...on(narrow)];
   }
   return undefined;
@@ -74,10 +94,17 @@ function clashOfFacts(bySubject: ReadonlyMap<string, Demand[]>): Demand[] | unde
 /** Which of yum, dnf and dnf5 a host reports depends on its release and on Ansible's, so they count as one. */
 function clashOfManager(bySubject: ReadonlyMap<string, Demand[]>): Demand[] | undefined {
   const kindOf = (manager: Literal): string => String(manager).replace(/^(yum|dnf5)$/, 'dnf');
-  const manager = bySubject.get('ansible_pkg_mgr')?.find(({ oneOf }) => oneOf?.every((value) => /^(apt|dnf|zypper|pacman|apk)$/.test(kindOf(value))));
+  const manager = bySubject
+    .get('ansible_pkg_mgr')
+    ?.find(({ oneOf }) => oneOf?.every((value) => /^(apt|dnf|zypper|pacman|apk)$/.test(kindOf(value))));
   for (const fact of manager ? ['os_family', 'distribution'] : []) {
-    const system = bySubject.get(`ansible_${fact}`)?.find(({ oneOf }) => oneOf?.every((value) => knownValues(fact).includes(String(value))));
-    const fits = HOSTS.some(({ facts }) => system?.oneOf?.includes(textFact(facts, fact)) && manager?.oneOf?.map(kindOf).includes(kindOf(textFact(facts, 'pkg_mgr'))));
+    const system = bySubject
+      .get(`ansible_${fact}`)
+      ?.find(({ oneOf }) => oneOf?.every((value) => knownValues(fact).includes(String(value))));
+    const fits = HOSTS.some(
+      ({ facts }) =>
+        system?.oneOf?.includes(textFact(facts, fact)) && manager?.oneOf?.map(kindOf).includes(kindOf(textFact(facts, 'pkg_mgr'))),
+    );
     if (system && manager && !fits) return [system, manager];
   }
   return undefined;
@@ -88,6 +115,7 @@ export function contradictionIn(conditions: readonly Braced[]): Demand[] | undef
   const demands = conditions.flatMap((each) => conjuncts(each.expression).map((node) => demandOf(each, node)));
   if (demands.length < 2) return undefined;
   const bySubject = groupBy(demands, ({ subject }) => subject);
-  const clash = [...bySubject.values()].find((same) => same.length > 1 && isImpossible(same)) ?? clashOfFacts(bySubject) ?? clashOfManager(bySubject);
+  const clash =
+    [...bySubject.values()].find((same) => same.length > 1 && isImpossible(same)) ?? clashOfFacts(bySubject) ?? clashOfManager(bySubject);
   return clash && demands.filter((demand) => clash.includes(demand));
 }

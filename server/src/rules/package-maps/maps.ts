@@ -31,27 +31,34 @@ const TESTS_ALL = /\bis\s+(ansible\.builtin\.)?all\b|['"](ansible\.builtin\.)?al
 
 /** `openssl >= 3` is a package with its version, and no condition. */
 function hasConditions({ node }: PackageMap): boolean {
-  const isCondition = (item: YamlNode): boolean => item.kind === 'scalar' && /^\s*\{\{.*\}\}\s*$|\bansible_\w+|\bgroup_names\b/s.test(String(item.value));
+  const isCondition = (item: YamlNode): boolean =>
+    item.kind === 'scalar' && /^\s*\{\{.*\}\}\s*$|\bansible_\w+|\bgroup_names\b/s.test(String(item.value));
   return node.entries.some(({ value }) => itemsOf(value).some(isCondition));
 }
 
 export function packageMapsIn({ project, role, document }: Pick<FileContext, 'project' | 'role' | 'document'>): CheckedMap[] {
   const definitions = document && document.file.path !== project.configPath ? definitionsIn(document) : [];
   if (!document || definitions.length === 0) return [];
-  const files = [document.file, ...(role?.yamlFiles ?? []).flatMap((path) => (path === document.file.path ? [] : (project.read(path) ?? [])))];
+  const files = [
+    document.file,
+    ...(role?.yamlFiles ?? []).flatMap((path) => (path === document.file.path ? [] : (project.read(path) ?? []))),
+  ];
   const filtered = new Set(files.flatMap(filteredIn));
   return definitions.flatMap((definition) => {
     const { name } = definition;
     const map = packageMapOf(definition, filtered.has(name));
     if (!map || (map.form === 'conditions' && !filtered.has(name) && !hasConditions(map))) return [];
     const readers = files.map(({ text }) => text);
-    const isTestedByAll = map.form === 'conditions' && (filtered.has(name) || readers.some((text) => text.includes(name) && TESTS_ALL.test(text)));
+    const isTestedByAll =
+      map.form === 'conditions' && (filtered.has(name) || readers.some((text) => text.includes(name) && TESTS_ALL.test(text)));
     return [{ ...map, name, isTestedByAll, readers }];
   });
 }
 
 /** Those of all the target's files, wanted or not: a fault in one explains the failure of a task in another. */
-export const packageMapsOfTarget = perObject(({ project, role, documents }: RuleContext) => documents.flatMap((document) => packageMapsIn({ project, role, document })));
+export const packageMapsOfTarget = perObject(({ project, role, documents }: RuleContext) =>
+  documents.flatMap((document) => packageMapsIn({ project, role, document })),
+);
 
 /** The values of an entry that are tested for truth. */
 export function conditionItems({ form }: PackageMap, { value }: YamlEntry): readonly YamlNode[] {

@@ -40,28 +40,44 @@ function mistakeInExpression({ semantics }: FileContext, braced: Braced): Mistak
   const { expression: node } = braced;
   const isNative = (): boolean => semantics.dialect.native || semantics.dialect.nativeResults === true;
   if (node.kind === 'filter' && /^(length|count|int)$/.test(node.name) && !isNative()) {
-    return { why: `ansible-core ${semantics.version} turns the number into text, and the text \`0\` is true`, advice: 'Add `> 0`.', fixes: append(braced, node, '> 0') };
+    return {
+      why: `ansible-core ${semantics.version} turns the number into text, and the text \`0\` is true`,
+      advice: 'Add `> 0`.',
+      fixes: append(braced, node, '> 0'),
+    };
   }
   if (node.kind === 'literal' && isText(node)) {
-    const fixes = parseCondition(String(node.value)).errors.length > 0 ? [] : replace(braced, node, 'Remove the quotes', false, String(node.value));
+    const fixes =
+      parseCondition(String(node.value)).errors.length > 0 ? [] : replace(braced, node, 'Remove the quotes', false, String(node.value));
     return { why: 'the quotes inside `{{ }}` make it text', advice: 'Remove them.', fixes };
   }
   if (/^ansible_(facts\W+)?(os_family|distribution|architecture|pkg_mgr)\W*$/.test(sourceOf(braced, node))) {
     return { why: 'this fact is a name on every host', advice: 'Compare it with the name that you mean.', fixes: [] };
   }
   if (node.kind !== 'logical' || node.operator !== 'or') return undefined;
-  const alternatives = (each: Expr): Expr[] => (each.kind === 'logical' && each.operator === 'or' ? [...alternatives(each.left), ...alternatives(each.right)] : [each]);
+  const alternatives = (each: Expr): Expr[] =>
+    each.kind === 'logical' && each.operator === 'or' ? [...alternatives(each.left), ...alternatives(each.right)] : [each];
   const [first, ...others] = alternatives(node);
   const text = others.find(isText);
   if (!first || !text || !isBoolean(first)) return undefined;
-  const fixes = first.kind === 'compare' && first.operator === '==' && others.every(isText)
-    ? replace(braced, node, 'Test with `in`', true, `${sourceOf(braced, first.left)} in [${[first.right, ...others].map((each) => sourceOf(braced, each)).join(', ')}]`) : [];
+  const fixes =
+    first.kind === 'compare' && first.operator === '==' && others.every(isText)
+      ? replace(
+          braced,
+          node,
+          'Test with `in`',
+          true,
+          `${sourceOf(braced, first.left)} in [${[first.right, ...others].map((each) => sourceOf(braced, each)).join(', ')}]`,
+        )
+      : [];
   return { why: `\`${sourceOf(braced, text)}\` stands alone after \`or\`, and any text is true`, advice: 'Test with `in [...]`.', fixes };
 }
 
 /** The role converts or evaluates its conditions' text itself. */
 function takesText({ readers }: CheckedMap): boolean {
-  return readers.some((text) => /map\(\s*['"](ansible\.builtin\.)?bool['"]|\.(value|enabled)\s*(\|\s*default\([^)]*\)\s*)?\|\s*bool\b/.test(text));
+  return readers.some((text) =>
+    /map\(\s*['"](ansible\.builtin\.)?bool['"]|\.(value|enabled)\s*(\|\s*default\([^)]*\)\s*)?\|\s*bool\b/.test(text),
+  );
 }
 
 function looksLikeCondition(text: string): boolean {
@@ -77,7 +93,9 @@ function checkValues(context: RuleContext, map: CheckedMap, entry: YamlEntry, it
   for (const node of braced ? operands(braced.expression).filter((each) => !isBoolean(each)) : [undefined]) {
     const isWhole = node === braced?.expression;
     for (const plan of plans) {
-      const value: Value | TemplateError = new Evaluation(plan.scope).attempt((templar) => (node && !isWhole ? templar.evaluate(node, template) : templar.expand(template)));
+      const value: Value | TemplateError = new Evaluation(plan.scope).attempt((templar) =>
+        node && !isWhole ? templar.evaluate(node, template) : templar.expand(template),
+      );
       if (typeof value !== 'string' || !(FALSE_TEXT.test(value) || looksLikeCondition(value))) continue;
       const variable = node?.kind === 'name' ? node.name : undefined;
       if (variable !== undefined && isSecret(plan.scope, variable)) continue;
@@ -85,13 +103,17 @@ function checkValues(context: RuleContext, map: CheckedMap, entry: YamlEntry, it
       const isFalse = FALSE_TEXT.test(value);
       const subject = braced && node ? `\`${sourceOf(braced, node)}\`` : 'This condition';
       const advice = !isFalse ? 'Put the value in `{{ }}` where it is defined' : braced ? 'Add `| bool`' : 'Write it as one `{{ }}`';
-      context.reportOn({ plan }, {
-        location: (node && locate(template, node)) ?? item,
-        severity: map.isTestedByAll ? 'error' : 'warning',
-        message: (hosts) => `${subject} is the text \`${JSON.stringify(value)}\` on ${hosts}, and any text counts as true, so \`${textOf(entry.key) ?? ''}\` is chosen wrongly. ${advice}.`,
-        related: definition ? [{ location: definition, message: `\`${variable ?? ''}\` is defined here.` }] : [],
-        fixes: () => (braced && node && isFalse ? append(braced, node, '| bool') : []),
-      });
+      context.reportOn(
+        { plan },
+        {
+          location: (node && locate(template, node)) ?? item,
+          severity: map.isTestedByAll ? 'error' : 'warning',
+          message: (hosts) =>
+            `${subject} is the text \`${JSON.stringify(value)}\` on ${hosts}, and any text counts as true, so \`${textOf(entry.key) ?? ''}\` is chosen wrongly. ${advice}.`,
+          related: definition ? [{ location: definition, message: `\`${variable ?? ''}\` is defined here.` }] : [],
+          fixes: () => (braced && node && isFalse ? append(braced, node, '| bool') : []),
+        },
+      );
     }
   }
 }
@@ -118,7 +140,8 @@ export const packageConditionAlwaysTrue: Rule = {
         for (const item of conditionItems(map, entry)) {
           const braced = bracedOf(item);
           const mistake = braced ? mistakeInExpression(context, braced) : mistakeIn(item);
-          if (!mistake || (item.kind === 'scalar' && takesText(map) && (braced !== undefined || FALSE_TEXT.test(String(item.value))))) continue;
+          if (!mistake || (item.kind === 'scalar' && takesText(map) && (braced !== undefined || FALSE_TEXT.test(String(item.value)))))
+            continue;
           const message = `This condition is always true, because ${mistake.why}. So it keeps \`${textOf(entry.key) ?? ''}\` from no host. ${mistake.advice}`;
           context.report({ location: item, severity: map.isTestedByAll ? 'error' : 'warning', message, fixes: mistake.fixes });
         }
@@ -129,8 +152,10 @@ export const packageConditionAlwaysTrue: Rule = {
     for (const map of packageMapsOfTarget(context)) {
       if (!context.wants(map.node.file.path) || takesText(map)) continue;
       const plans = context.plans.filter(({ scope }) => scope.bindings(map.name)[0]?.definition.node === map.node);
-      const isReported = (item: YamlNode): boolean => context.findings.some(({ location }) => location.file === item.file && location.start === item.start);
-      for (const entry of map.node.entries) for (const item of conditionItems(map, entry)) if (!isReported(item)) checkValues(context, map, entry, item, plans);
+      const isReported = (item: YamlNode): boolean =>
+        context.findings.some(({ location }) => location.file === item.file && location.start === item.start);
+      for (const entry of map.node.entries)
+        for (const item of conditionItems(map, entry)) if (!isReported(item)) checkValues(context, map, entry, item, plans);
     }
   },
 };

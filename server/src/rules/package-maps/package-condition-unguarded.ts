@@ -30,8 +30,15 @@ function join(map: CheckedMap, entry: YamlEntry, item: YamlNode, failures: reado
   const guards = items.filter((each) => failures.some(({ guard }) => guard === each));
   const parts = [...guards, item].flatMap((each) => bracedOf(each) ?? []);
   const written = (each: YamlNode): string => each.file.slice(each);
-  if (parts.length <= guards.length || isShared(entry) || items.some((each) => !parts.some(({ scalar }) => scalar === each) && written(each).includes('\n'))) return [];
-  const joined = items.flatMap((each) => (each === item ? [asItem(allOf(parts), parts[0]?.scalar)] : guards.includes(each) ? [] : [written(each)]));
+  if (
+    parts.length <= guards.length ||
+    isShared(entry) ||
+    items.some((each) => !parts.some(({ scalar }) => scalar === each) && written(each).includes('\n'))
+  )
+    return [];
+  const joined = items.flatMap((each) =>
+    each === item ? [asItem(allOf(parts), parts[0]?.scalar)] : guards.includes(each) ? [] : [written(each)],
+  );
   return [fixIn(item, 'Join the conditions with `and`', true, replaceWithList(map.node, entry, joined))];
 }
 
@@ -47,18 +54,26 @@ function checkEntry(context: RuleContext, visit: Visit, map: CheckedMap, entry: 
     const input = error.undefined && error.undefined.container === undefined ? error.undefined.name : undefined;
     const guard = items.find((each, at) => outcomes[at] === false && (input === undefined || each.file.slice(each).includes(input)));
     if (!guard) continue;
-    const why = semantics.dialect.native ? 'It comes before the condition that rules the host out'
+    const why = semantics.dialect.native
+      ? 'It comes before the condition that rules the host out'
       : `ansible-core ${semantics.version} evaluates every condition of an entry, even after a false one`;
     context.claim(visit.run);
     context.claimPlace(item);
-    context.reportOn<Failure>({ ...visit, guard }, {
-      location: item,
-      severity: 'error',
-      message: (hosts) => `This condition of \`${textOf(entry.key) ?? ''}\` fails on ${hosts}, and with it all of \`${map.name}\`: `
-        + `${error.message.replace(/\.$/, '')}. ${why}. Join the two with \`and\`.`,
-      related: [{ location: guard, message: 'This is false there, but does not guard it.' }, { location: visit.step.task.node, message: 'The task that fails.' }],
-      fixes: (failures) => join(map, entry, item, failures),
-    });
+    context.reportOn<Failure>(
+      { ...visit, guard },
+      {
+        location: item,
+        severity: 'error',
+        message: (hosts) =>
+          `This condition of \`${textOf(entry.key) ?? ''}\` fails on ${hosts}, and with it all of \`${map.name}\`: ` +
+          `${error.message.replace(/\.$/, '')}. ${why}. Join the two with \`and\`.`,
+        related: [
+          { location: guard, message: 'This is false there, but does not guard it.' },
+          { location: visit.step.task.node, message: 'The task that fails.' },
+        ],
+        fixes: (failures) => join(map, entry, item, failures),
+      },
+    );
   }
 }
 

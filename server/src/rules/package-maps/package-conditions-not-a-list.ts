@@ -21,19 +21,34 @@ function effectOf(context: RuleContext, { value }: YamlEntry): 'fails' | 'always
   if (braced && isBoolean(braced.expression)) return 'fails';
   const [plan] = context.plans;
   const result = plan && new Evaluation(plan.scope).expand(raw);
-  return result instanceof TemplateError ? undefined : typeof result === 'boolean' ? 'fails' : typeof result === 'string' && result !== '' ? 'always' : undefined;
+  return result instanceof TemplateError
+    ? undefined
+    : typeof result === 'boolean'
+      ? 'fails'
+      : typeof result === 'string' && result !== ''
+        ? 'always'
+        : undefined;
 }
 
 function fixesFor({ node }: CheckedMap, entry: YamlEntry): Fix[] {
   const { value } = entry;
   if (value.kind !== 'scalar' || isShared(entry)) return [];
-  if (value.value === null || value.value === true) return [fixIn(node, 'Write `[]`, for every host', true, replaceWithList(node, entry, []))];
+  if (value.value === null || value.value === true)
+    return [fixIn(node, 'Write `[]`, for every host', true, replaceWithList(node, entry, []))];
   const braced = bracedOf(value);
   const [mended] = mistakeIn(value)?.fixes ?? [];
   const [edit] = mended?.edits.flatMap((each) => ('edits' in each ? each.edits : [])) ?? [];
   const written = value.file.slice(value);
-  const item = braced ? (written.includes('\n') ? asItem(sourceOf(braced, braced.expression)) : written) : value.value === false ? 'false' : edit?.text;
-  return item === undefined ? [] : [fixIn(node, 'Make it a list of one condition', mended?.safe ?? true, replaceWithList(node, entry, [item]))];
+  const item = braced
+    ? written.includes('\n')
+      ? asItem(sourceOf(braced, braced.expression))
+      : written
+    : value.value === false
+      ? 'false'
+      : edit?.text;
+  return item === undefined
+    ? []
+    : [fixIn(node, 'Make it a list of one condition', mended?.safe ?? true, replaceWithList(node, entry, [item]))];
 }
 
 export const packageConditionsNotAList: Rule = {
@@ -62,7 +77,10 @@ export const packageConditionsNotAList: Rule = {
         const { key, value } = entry;
         const isEmpty = value.kind === 'scalar' && value.value === null;
         const what = isEmpty ? 'has no value' : value.kind === 'map' ? 'is a mapping' : 'is a single value';
-        const consequence = effect === 'fails' ? `The test \`all\` fails on it, and with it all of \`${map.name}\`` : 'It passes the test `all` on every host, whatever it says';
+        const consequence =
+          effect === 'fails'
+            ? `The test \`all\` fails on it, and with it all of \`${map.name}\``
+            : 'It passes the test `all` on every host, whatever it says';
         const advice = isEmpty ? 'Write `[]` for a package that every host gets' : 'Write each condition as an item, `- "{{ ... }}"`';
         context.report({
           location: isEmpty || value.kind === 'map' || value.start < key.start ? key : value,
@@ -71,7 +89,8 @@ export const packageConditionsNotAList: Rule = {
           fixes: () => fixesFor(map, entry),
         });
       }
-      if (fails) for (const visit of context.visits) if (visit.run.fault?.kind === 'template' && readsMap(visit, map)) context.claim(visit.run);
+      if (fails)
+        for (const visit of context.visits) if (visit.run.fault?.kind === 'template' && readsMap(visit, map)) context.claim(visit.run);
     }
   },
 };

@@ -62,7 +62,8 @@ export const packageInstalledAndRemoved: Rule = {
           location: removal,
           severity: 'warning',
           evenIfHandled: true,
-          message: (hosts) => `\`${name}\` is ${isRemoval ? 'installed and then removed' : 'removed and then installed'} on ${hosts}, in every run. Make the two conditions exclude each other.`,
+          message: (hosts) =>
+            `\`${name}\` is ${isRemoval ? 'installed and then removed' : 'removed and then installed'} on ${hosts}, in every run. Make the two conditions exclude each other.`,
           related: [{ location: installation, message: 'It is installed here.' }],
         });
       }

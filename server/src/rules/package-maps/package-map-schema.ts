@@ -33,7 +33,10 @@ const parsedSchema = perObject(({ text }: SourceFile): object | undefined => {
 function shippedSchema({ project, role }: FileContext, { name }: CheckedMap): SourceFile | undefined {
   const paths = role ? filesBelow(project.workspace, joinPath(role.path, 'files')).filter((path) => path.endsWith('.json')) : [];
   if (!role || paths.length === 0) return undefined;
-  const tasks = role.files('tasks').flatMap((path) => flattenTasks(tasksOf(project.load(path)?.root))).map(({ node }) => node.file.slice(node));
+  const tasks = role
+    .files('tasks')
+    .flatMap((path) => flattenTasks(tasksOf(project.load(path)?.root)))
+    .map(({ node }) => node.file.slice(node));
   const validations = tasks.filter((text) => text.includes('validate') && text.split(/[^\w.-]+/).includes(name));
   const isNamedAfter = (path: string): boolean => baseName(path).replace(/[-_.]schema\.json$/, '/') === `${name}/`;
   const path = paths.find((each) => validations.some((text) => text.includes(baseName(each)))) ?? paths.find(isNamedAfter);
@@ -46,12 +49,18 @@ const problemsOf = perObject<YamlNode, Map<object, SchemaProblem[]>>(() => new M
 function isRolesOwnWay({ readers }: CheckedMap, { keyword, node }: SchemaProblem): boolean {
   const others = readers.map((text) => text.replace(node.file.text, ''));
   if (keyword === 'additionalProperties') return others.some((text) => text.split(/\W+/).includes(textOf(node) ?? ''));
-  return node.kind === 'scalar' && typeof node.value !== 'string' && others.some((text) => /versions\b.*map\(['"](string|int)['"]|\|\s*(int|float)\)?\s+in\b.*versions\b/.test(text));
+  return (
+    node.kind === 'scalar' &&
+    typeof node.value !== 'string' &&
+    others.some((text) => /versions\b.*map\(['"](string|int)['"]|\|\s*(int|float)\)?\s+in\b.*versions\b/.test(text))
+  );
 }
 
 function fixesFor({ keyword, node, message }: SchemaProblem): Fix[] {
   const written = node.file.slice(node);
-  const replace = (title: string, safe: boolean, text: string): Fix[] => [fixIn(node, title, safe, [{ start: node.start, end: node.end, text }])];
+  const replace = (title: string, safe: boolean, text: string): Fix[] => [
+    fixIn(node, title, safe, [{ start: node.start, end: node.end, text }]),
+  ];
   const meant = /Did you mean `([^`]+)`/.exec(message)?.[1];
   if (node.kind !== 'scalar' || written.includes('\n')) return [];
   if (meant !== undefined) return replace(`Write \`${meant}\``, false, formatScalar(meant));
@@ -96,7 +105,10 @@ export const packageMapSchema: Rule = {
       for (const problem of schema ? cached(problemsOf(map.node), schema, () => checkSchema(map.node, schema)) : []) {
         const { node, keyword, message } = problem;
         // What a template gives is not what is written. Text in the place of a condition has a rule of its own.
-        const isComputed = node.kind === 'scalar' && typeof node.value === 'string' && (isTemplated(node.value) || (message.startsWith('`enabled`') && mistakeIn(node)));
+        const isComputed =
+          node.kind === 'scalar' &&
+          typeof node.value === 'string' &&
+          (isTemplated(node.value) || (message.startsWith('`enabled`') && mistakeIn(node)));
         if ((isComputed && keyword !== 'additionalProperties') || (!shipped && isRolesOwnWay(map, problem))) continue;
         const why = message.endsWith('Put it in quotes.') ? ' Facts are text, so it matches no host as it is.' : '';
         context.report({

@@ -22,14 +22,18 @@ export const packageNameNotTemplated: Rule = {
     for (const map of packageMapsOfTarget(context)) {
       for (const { key } of map.node.entries.filter((entry) => isTemplated(textOf(entry.key) ?? ''))) {
         for (const visit of context.visits) {
-          const { step: { task }, run } = visit;
+          const {
+            step: { task },
+            run,
+          } = visit;
           // A key that passes through a loop's item or another variable is templated there.
           const isDirect = !task.loop && /\bdict2items\b/.test(task.node.file.slice(task.arguments.get('name')?.location ?? key));
           if (!isDirect || !run.packages?.some(({ name }) => name === key.value) || !readsMap(visit, map)) continue;
           context.reportOn(visit, {
             location: key,
             severity: 'error',
-            message: (hosts) => `A key is not templated, so on ${hosts} the package manager is asked for \`${textOf(key) ?? ''}\`. Give each name an entry, with a condition.`,
+            message: (hosts) =>
+              `A key is not templated, so on ${hosts} the package manager is asked for \`${textOf(key) ?? ''}\`. Give each name an entry, with a condition.`,
             related: [{ location: task.node, message: 'The task that fails.' }],
           });
         }

@@ -13,10 +13,15 @@ import { unmatchableReleases } from './unmatchable-releases';
 /** Items that each name a value were most likely meant as alternatives. */
 function joinWithOr(map: CheckedMap, entry: YamlEntry, clash: readonly Demand[]): Fix[] {
   const items = conditionItems(map, entry);
-  const areAlternatives = clash.every(({ from, node, oneOf }) => node === from.expression && oneOf?.every((value) => typeof value !== 'boolean'));
-  if (!areAlternatives || map.form !== 'conditions' || isShared(entry) || items.some((item) => item.file.slice(item).includes('\n'))) return [];
+  const areAlternatives = clash.every(
+    ({ from, node, oneOf }) => node === from.expression && oneOf?.every((value) => typeof value !== 'boolean'),
+  );
+  if (!areAlternatives || map.form !== 'conditions' || isShared(entry) || items.some((item) => item.file.slice(item).includes('\n')))
+    return [];
   const joined = asItem(clash.map(({ from, node }) => sourceOf(from, node)).join(' or '), clash[0]?.from.scalar);
-  const kept = items.flatMap((item) => (item === clash[0]?.from.scalar ? [joined] : clash.some(({ from }) => from.scalar === item) ? [] : [item.file.slice(item)]));
+  const kept = items.flatMap((item) =>
+    item === clash[0]?.from.scalar ? [joined] : clash.some(({ from }) => from.scalar === item) ? [] : [item.file.slice(item)],
+  );
   return [fixIn(map.node, 'Join the conditions with `or`', false, replaceWithList(map.node, entry, kept))];
 }
 

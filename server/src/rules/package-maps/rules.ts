@@ -9,6 +9,12 @@ import { packageNeverChosen } from './package-never-chosen';
 import { unsortedPackages } from './unsorted-packages';
 
 export const PACKAGE_MAP_RULES: readonly Rule[] = [
-  packageConditionAlwaysTrue, packageConditionsNotAList, packageConditionUnguarded, packageNeverChosen, packageInstalledAndRemoved,
-  packageNameNotTemplated, packageMapSchema, unsortedPackages,
+  packageConditionAlwaysTrue,
+  packageConditionsNotAList,
+  packageConditionUnguarded,
+  packageNeverChosen,
+  packageInstalledAndRemoved,
+  packageNameNotTemplated,
+  packageMapSchema,
+  unsortedPackages,
 ];

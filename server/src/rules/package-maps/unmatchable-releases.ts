@@ -24,16 +24,24 @@ function whyNot(distribution: string, field: string, text: string): string | und
   if (field === 'versions' && /^\d+$/.test(text) && distribution !== 'Debian' && versions.every(isDotted)) {
     return `its versions look like \`${versions.at(-1) ?? ''}\`, not \`${text}\`. List it under \`major_versions\`.`;
   }
-  const owner = field === 'releases' && /^[a-z]{3,}$/.test(text) ? HOSTS.find(({ facts }) => facts.distribution_release === text) : undefined;
-  return owner && !valuesOf('distribution_release', distribution).includes(text) ? `\`${text}\` is a release of ${owner.product}.` : undefined;
+  const owner =
+    field === 'releases' && /^[a-z]{3,}$/.test(text) ? HOSTS.find(({ facts }) => facts.distribution_release === text) : undefined;
+  return owner && !valuesOf('distribution_release', distribution).includes(text)
+    ? `\`${text}\` is a release of ${owner.product}.`
+    : undefined;
 }
 
 /** In the structured form: versions and code names that cannot be those of the distribution that they are listed under. */
 export function unmatchableReleases({ value }: YamlEntry): Unmatchable[] {
   const distributions = mapOf(mapOf(mapOf(value)?.get('os'))?.get('distributions'))?.entries ?? [];
-  return distributions.flatMap(({ key, value: fields }) => (mapOf(fields)?.entries ?? []).flatMap((field) => itemsOf(field.value).flatMap((node) => {
-    const distribution = textOf(key) ?? '';
-    const why = node.kind === 'scalar' && typeof node.value === 'string' ? whyNot(distribution, textOf(field.key) ?? '', node.value) : undefined;
-    return why === undefined ? [] : [{ node, distribution, why }];
-  })));
+  return distributions.flatMap(({ key, value: fields }) =>
+    (mapOf(fields)?.entries ?? []).flatMap((field) =>
+      itemsOf(field.value).flatMap((node) => {
+        const distribution = textOf(key) ?? '';
+        const why =
+          node.kind === 'scalar' && typeof node.value === 'string' ? whyNot(distribution, textOf(field.key) ?? '', node.value) : undefined;
+        return why === undefined ? [] : [{ node, distribution, why }];
+      }),
+    ),
+  );
 }

@@ -41,17 +41,28 @@ interface Stray {
 }
 
 const straysIn = perObject((map: YamlMap): Stray[] => {
-  const entries = map.written.filter((entry) => nameOf(entry) !== '<<' && map.written.find(({ key }) => key.value === entry.key.value) === entry);
+  const entries = map.written.filter(
+    (entry) => nameOf(entry) !== '<<' && map.written.find(({ key }) => key.value === entry.key.value) === entry,
+  );
   // Ansible's `sort` ignores case. Other tools do not, and some pass over punctuation.
-  const orders = [(name: string) => name.toLowerCase(), (name: string) => name, (name: string) => name.toLowerCase().replace(/[^a-z\d]/g, '')];
-  const [best] = orders.map((keyOf) => ({ keyOf, sorted: longestSorted(entries, keyOf) })).sort((a, b) => b.sorted.length - a.sorted.length);
-  if (!best || best.sorted.length < LEAST_SORTED || entries.length - best.sorted.length > Math.max(1, entries.length * MOST_UNSORTED)) return [];
+  const orders = [
+    (name: string) => name.toLowerCase(),
+    (name: string) => name,
+    (name: string) => name.toLowerCase().replace(/[^a-z\d]/g, ''),
+  ];
+  const [best] = orders
+    .map((keyOf) => ({ keyOf, sorted: longestSorted(entries, keyOf) }))
+    .sort((a, b) => b.sorted.length - a.sorted.length);
+  if (!best || best.sorted.length < LEAST_SORTED || entries.length - best.sorted.length > Math.max(1, entries.length * MOST_UNSORTED))
+    return [];
   const { keyOf, sorted } = best;
-  return entries.filter((entry) => !sorted.includes(entry)).flatMap((entry): Stray[] => {
-    const next = sorted.find((each) => keyOf(nameOf(each)) > keyOf(nameOf(entry)));
-    const neighbour = next ?? sorted.at(-1);
-    return neighbour ? [{ entry, neighbour, side: next ? 'before' : 'after' }] : [];
-  });
+  return entries
+    .filter((entry) => !sorted.includes(entry))
+    .flatMap((entry): Stray[] => {
+      const next = sorted.find((each) => keyOf(nameOf(each)) > keyOf(nameOf(entry)));
+      const neighbour = next ?? sorted.at(-1);
+      return neighbour ? [{ entry, neighbour, side: next ? 'before' : 'after' }] : [];
+    });
 });
 
 function move(map: YamlMap, { entry, neighbour, side }: Stray): Fix[] {

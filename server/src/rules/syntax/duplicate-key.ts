@@ -23,10 +23,12 @@ const duplicatesIn = perObject((root: YamlNode): Duplicate[] => {
   const nodes = new Set([root]);
   for (const node of nodes) {
     if (node.kind === 'scalar') continue;
-    for (const child of node.kind === 'seq' ? node.items : node.written.map(({ value }) => value)) if (child.kind !== 'scalar') nodes.add(child);
+    for (const child of node.kind === 'seq' ? node.items : node.written.map(({ value }) => value))
+      if (child.kind !== 'scalar') nodes.add(child);
     if (node.kind !== 'map' || new Set(node.written.map(({ key }) => key.value)).size === node.written.length) continue;
     for (const [key, same] of groupBy(node.written, (entry) => entry.key.value)) {
-      if (key !== '<<') same.forEach((lost, index) => duplicates.push(...same.slice(index + 1, index + 2).map((kept) => ({ map: node, lost, kept }))));
+      if (key !== '<<')
+        same.forEach((lost, index) => duplicates.push(...same.slice(index + 1, index + 2).map((kept) => ({ map: node, lost, kept }))));
     }
   }
   return duplicates;
@@ -41,16 +43,25 @@ function merge({ map, lost, kept }: Duplicate, title: string, safe: boolean, ite
 function itemsOfBoth({ map, lost, kept }: Duplicate): string[] | undefined {
   const items = [lost, kept].flatMap(({ value }) => itemsOf(value));
   if (items.some((item) => item.kind !== 'scalar' || item.tag)) return undefined;
-  return items.map((item) => (item.kind === 'scalar' && typeof item.value === 'string' ? formatScalar(item.value.trim(), item.style, map.flow) : item.file.slice(item)));
+  return items.map((item) =>
+    item.kind === 'scalar' && typeof item.value === 'string'
+      ? formatScalar(item.value.trim(), item.style, map.flow)
+      : item.file.slice(item),
+  );
 }
 
 function fixesFor(duplicate: Duplicate, isSame: boolean, isPackage: boolean): Fix[] {
   const { map, lost, kept } = duplicate;
   const remove = (entry: YamlEntry, title: string): Fix[] =>
-    (isShared(entry) && entry.value.start >= entry.span.start ? [] : [fixIn(map, title, isSame, removeKeepingComments(map, entry))]);
+    isShared(entry) && entry.value.start >= entry.span.start ? [] : [fixIn(map, title, isSame, removeKeepingComments(map, entry))];
   if (isSame) return remove(kept, 'Remove the repeated entry');
   const key = String(kept.key.value);
-  const isList = CONDITION_KEYWORDS.has(key) || key === 'that' || key === 'tags' || key === 'notify' || (lost.value.kind === 'seq' && kept.value.kind === 'seq');
+  const isList =
+    CONDITION_KEYWORDS.has(key) ||
+    key === 'that' ||
+    key === 'tags' ||
+    key === 'notify' ||
+    (lost.value.kind === 'seq' && kept.value.kind === 'seq');
   return [
     ...(isPackage ? merge(duplicate, 'Merge the two entries with `or`', true, eitherOf(lost.value, kept.value)) : []),
     ...(isList && !isPackage ? merge(duplicate, 'Merge the two into one list', false, itemsOfBoth(duplicate)) : []),
@@ -84,11 +95,15 @@ export const duplicateKey: Rule = {
       const [name, line] = [`\`${textOf(kept.key) ?? 'null'}\``, lineOf(lost.key)];
       const isSame = JSON.stringify(jsonOf(lost.value)) === JSON.stringify(jsonOf(kept.value));
       const isPackage = packageMapsIn(context).some(({ node, form }) => node === map && form === 'conditions');
-      const consequence = isPackage ? 'so the hosts of the first do not get the package. Merge them with `or`' : 'and ignores the first. Merge them, or remove one';
+      const consequence = isPackage
+        ? 'so the hosts of the first do not get the package. Merge them with `or`'
+        : 'and ignores the first. Merge them, or remove one';
       context.report({
         location: kept.key,
         severity: isSame ? 'hint' : 'warning',
-        message: isSame ? `${name} is on line ${line} already, with the same value. Remove one.` : `${name} is on line ${line} already. Ansible keeps only this entry, ${consequence}.`,
+        message: isSame
+          ? `${name} is on line ${line} already, with the same value. Remove one.`
+          : `${name} is on line ${line} already. Ansible keeps only this entry, ${consequence}.`,
         related: [{ location: lost.key, message: 'The entry that is ignored.' }],
         fixes: () => fixesFor(duplicate, isSame, isPackage),
       });

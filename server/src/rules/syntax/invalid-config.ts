@@ -14,7 +14,12 @@ import type { Rule, Severity } from '../rule';
 
 function reportUnknown({ report }: FileContext, node: YamlNode, what: string, meant: string | undefined, severity: Severity): void {
   const message = `There is no ${what} \`${textOf(node) ?? ''}\`.${meant === undefined ? '' : ` Did you mean \`${meant}\`?`}`;
-  report({ location: node, severity, message, fixes: meant === undefined ? [] : [fixIn(node, `Write \`${meant}\``, false, [{ start: node.start, end: node.end, text: meant }])] });
+  report({
+    location: node,
+    severity,
+    message,
+    fixes: meant === undefined ? [] : [fixIn(node, `Write \`${meant}\``, false, [{ start: node.start, end: node.end, text: meant }])],
+  });
 }
 
 function checkHosts(context: FileContext, root: YamlMap, config: Config): void {
@@ -26,12 +31,14 @@ function checkHosts(context: FileContext, root: YamlMap, config: Config): void {
   const check = (node: YamlNode, ids: readonly string[], isSpec: boolean): void => {
     const spec = textOf(node);
     if (spec === undefined || ids.includes(spec)) return;
-    if (isSpec && (spec === 'all' || ids.some((id) => fitsParts(spec.split('*'), id)) || workspace.isFile(resolvePath(configFolder, spec)))) return;
+    if (isSpec && (spec === 'all' || ids.some((id) => fitsParts(spec.split('*'), id)) || workspace.isFile(resolvePath(configFolder, spec))))
+      return;
     const isPath = /\.json$|\//.test(spec);
     const newest = HOSTS.findLast(({ id, mainstream }) => mainstream && id.startsWith(`${spec.toLowerCase()}-`))?.id;
     reportUnknown(context, node, isPath ? 'file of facts' : 'host', isPath ? undefined : (newest ?? nearest(spec, ids)), 'error');
   };
-  for (const node of holders.flatMap((holder) => itemsOf(mapOf(holder)?.get('hosts')))) check(node, [...builtIn, ...config.customHosts.keys()], true);
+  for (const node of holders.flatMap((holder) => itemsOf(mapOf(holder)?.get('hosts'))))
+    check(node, [...builtIn, ...config.customHosts.keys()], true);
   for (const node of valuesOf('custom_hosts').flatMap((host) => itemsOf(mapOf(host)?.get('like')))) check(node, builtIn, false);
 }
 
@@ -71,7 +78,12 @@ export const invalidConfig: Rule = {
         const location = { file, start: at, end: at + id.length };
         const meant = nearest(id, ruleIds) ?? '';
         const fixes = [fixIn(location, `Write \`${meant}\``, false, [{ start: at, end: location.end, text: meant }])];
-        report({ location, severity: 'hint', message: `There is no rule \`${id}\`, so this silences nothing. Did you mean \`${meant}\`?`, fixes });
+        report({
+          location,
+          severity: 'hint',
+          message: `There is no rule \`${id}\`, so this silences nothing. Did you mean \`${meant}\`?`,
+          fixes,
+        });
       }
     }
     if (file.path !== project.configPath || !document || document.problems.length > 0) return;

@@ -12,9 +12,26 @@ export interface Repair {
 const MAX_STEPS = 12;
 
 const SPELLINGS: readonly (readonly [wrong: string, right: string])[] = [
-  ['===', '=='], ['!==', '!='], ['=>', '>='], ['=<', '<='], ['<>', '!='], ['=', '=='], ['&&', 'and'], ['||', 'or'], ['!', 'not'],
-  ['AND', 'and'], ['OR', 'or'], ['NOT', 'not'], ['IN', 'in'], ['IS', 'is'], ['else if', 'elif'], ['elseif', 'elif'], ['elsif', 'elif'],
-  ['end if', 'endif'], ['end for', 'endfor'], ['fi', 'endif'],
+  ['===', '=='],
+  ['!==', '!='],
+  ['=>', '>='],
+  ['=<', '<='],
+  ['<>', '!='],
+  ['=', '=='],
+  ['&&', 'and'],
+  ['||', 'or'],
+  ['!', 'not'],
+  ['AND', 'and'],
+  ['OR', 'or'],
+  ['NOT', 'not'],
+  ['IN', 'in'],
+  ['IS', 'is'],
+  ['else if', 'elif'],
+  ['elseif', 'elif'],
+  ['elsif', 'elif'],
+  ['end if', 'endif'],
+  ['end for', 'endfor'],
+  ['fi', 'endif'],
 ];
 
 function respellings(source: string, problem: SyntaxProblem): Repair[] {
@@ -24,7 +41,8 @@ function respellings(source: string, problem: SyntaxProblem): Repair[] {
     const start = source.lastIndexOf(wrong, at);
     const end = start + wrong.length;
     const [before, after] = [source.charAt(start - 1), source.charAt(end)];
-    if (start < 0 || end <= at || (/\w/.test(wrong) && /\w/.test(before + after)) || (wrong === '=' && /[=~!<>]/.test(before + after))) return [];
+    if (start < 0 || end <= at || (/\w/.test(wrong) && /\w/.test(before + after)) || (wrong === '=' && /[=~!<>]/.test(before + after)))
+      return [];
     const isWord = /^\w/.test(right) && !/\w/.test(wrong);
     const text = isWord ? `${/[^\s(]/.test(before) ? ' ' : ''}${right}${/\S/.test(after) ? ' ' : ''}` : right;
     // `!a == b` means `(not a) == b` elsewhere, and `not (a == b)` here. `{{ a = 1 }}` may have been meant to assign.
@@ -42,19 +60,27 @@ function withoutInnerBraces(source: string, { start }: SyntaxProblem): Repair[] 
 }
 
 function closers(source: string, { start, end, message }: SyntaxProblem, eol: string): Repair[] {
-  const insert = (at: number, text: string, safe: boolean, name = text.trim()): Repair => ({ title: `Add the missing \`${name}\``, safe, edit: { start: at, end: at, text } });
+  const insert = (at: number, text: string, safe: boolean, name = text.trim()): Repair => ({
+    title: `Add the missing \`${name}\``,
+    safe,
+    edit: { start: at, end: at, text },
+  });
   const endOfText = source.trimEnd().length;
   const statement = /^This has no '(\{% \w+ %\})'/.exec(message)?.[1];
   if (statement) return [insert(endOfText, (source.trim().includes('\n') ? eol : '') + statement, false)];
   const quote = /^This string has no closing (['"])/.exec(message)?.[1];
   const isMismatched = end - start > 1 && /['"]/.test(source.charAt(end - 1));
-  if (quote && isMismatched) return [{ title: 'Close the string with the quote that opens it', safe: true, edit: { start: end - 1, end, text: quote } }];
+  if (quote && isMismatched)
+    return [{ title: 'Close the string with the quote that opens it', safe: true, edit: { start: end - 1, end, text: quote } }];
   if (quote) return [insert(end, quote, false)];
   const beforeToken = source.slice(0, start).trimEnd().length;
   const isAtEnd = message.endsWith('after this.');
   const found = source.slice(start, end);
   const closer = source.lastIndexOf('{%', start) > source.lastIndexOf('{{', start) ? '%}' : '}}';
-  const halfClosed = found === '}' || found === '}}' || found === '%}' || found === '%' ? [{ ...insert(start, closer, true), edit: { start, end, text: closer } }] : [];
+  const halfClosed =
+    found === '}' || found === '}}' || found === '%}' || found === '%'
+      ? [{ ...insert(start, closer, true), edit: { start, end, text: closer } }]
+      : [];
   return [
     ...(message.includes("'}}'") || message.includes("'%}'") ? halfClosed : []),
     ...(isAtEnd ? [insert(endOfText, ` ${closer}`, true)] : []),
@@ -74,7 +100,12 @@ function difference(before: string, after: string): TextEdit {
 }
 
 /** One edit that leaves fewer problems. The parser names one problem in a tag, so that may take several steps. */
-export function repairFor(source: string, first: SyntaxProblem, problemsOf: (source: string) => readonly SyntaxProblem[], eol: string): Repair | undefined {
+export function repairFor(
+  source: string,
+  first: SyntaxProblem,
+  problemsOf: (source: string) => readonly SyntaxProblem[],
+  eol: string,
+): Repair | undefined {
   const count = problemsOf(source).length;
   const steps: Repair[] = [];
   let [text, problem] = [source, first];
@@ -91,7 +122,9 @@ export function repairFor(source: string, first: SyntaxProblem, problemsOf: (sou
     if (!trial) return undefined;
     steps.push(trial.repair);
     if (trial.problems.length < count || !trial.next) {
-      const title = [...new Set(steps.map((step) => step.title))].map((each, index) => (index === 0 ? each : each.replace(/^./, (letter) => letter.toLowerCase()))).join(', ');
+      const title = [...new Set(steps.map((step) => step.title))]
+        .map((each, index) => (index === 0 ? each : each.replace(/^./, (letter) => letter.toLowerCase())))
+        .join(', ');
       return { title, safe: steps.every(({ safe }) => safe), edit: difference(source, trial.after) };
     }
     [text, problem] = [trial.after, trial.next];

@@ -26,8 +26,12 @@ function fixesFor(site: ExpressionSite, problem: SyntaxProblem): Fix[] {
 /** Text for another template language or a shell, which only needs to be kept from Jinja. */
 function adviceFor({ scalar, template }: ExpressionSite, { start }: SyntaxProblem): string {
   const opener = Math.max(template.source.lastIndexOf('{{', start), template.source.lastIndexOf('${#', start));
-  const isForeign = opener >= 0 && /^(\$\{#|\{\{-?\s*(\.\w|\$|(json|range|index|printf|if|with|template) +[.$"]))/.test(template.source.slice(opener, opener + 40));
-  return isForeign ? ` If this text is not meant for Jinja, put it inside \`{% raw %}\` and \`{% endraw %}\`${scalar ? ', or tag the value `!unsafe`' : ''}.` : '';
+  const isForeign =
+    opener >= 0 &&
+    /^(\$\{#|\{\{-?\s*(\.\w|\$|(json|range|index|printf|if|with|template) +[.$"]))/.test(template.source.slice(opener, opener + 40));
+  return isForeign
+    ? ` If this text is not meant for Jinja, put it inside \`{% raw %}\` and \`{% endraw %}\`${scalar ? ', or tag the value `!unsafe`' : ''}.`
+    : '';
 }
 
 function severityOf({ project, semantics }: FileContext, site: ExpressionSite, { message }: SyntaxProblem): Severity | undefined {

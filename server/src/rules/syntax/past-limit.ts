@@ -17,11 +17,15 @@ export const pastLimit: Rule = {
   },
   readsBrokenText: true,
   checkFile({ project, file, document, sites, report }) {
-    const problems = document?.problems ?? (project.workspace.isTooLarge(file.path) ? (project.workspace.document(file.path)?.problems ?? []) : []);
-    for (const { kind, start, end, message } of problems) if (kind === 'limit') report({ location: { file, start, end }, severity: 'warning', message });
+    const problems =
+      document?.problems ?? (project.workspace.isTooLarge(file.path) ? (project.workspace.document(file.path)?.problems ?? []) : []);
+    for (const { kind, start, end, message } of problems)
+      if (kind === 'limit') report({ location: { file, start, end }, severity: 'warning', message });
     for (const { errors, location } of sites) {
-      const limit = errors.length === 0 ? undefined : (document ? errors : parseTemplateFile(file.text).errors).find((error) => error.limit)?.limit;
-      if (limit) report({ location, severity: 'warning', message: `This Jinja is not checked, as it is past a limit of Rolecast's: ${limit}.` });
+      const limit =
+        errors.length === 0 ? undefined : (document ? errors : parseTemplateFile(file.text).errors).find((error) => error.limit)?.limit;
+      if (limit)
+        report({ location, severity: 'warning', message: `This Jinja is not checked, as it is past a limit of Rolecast's: ${limit}.` });
     }
   },
   check(context) {

@@ -10,13 +10,27 @@ import { isYamlProblem } from './yaml-syntax';
 function checkImportsByFact(context: RuleContext): void {
   for (const site of context.sites) {
     const { owner, keyword, template, location } = site;
-    if (owner?.kind !== 'task' || owner.inclusion?.dynamic !== false || keyword !== owner.module || /\bd(efault)?\(|defined/.test(template.source)) continue;
-    const fact = freeNamesIn(site).map(({ node }) => node.name).find(isFactName);
+    if (
+      owner?.kind !== 'task' ||
+      owner.inclusion?.dynamic !== false ||
+      keyword !== owner.module ||
+      /\bd(efault)?\(|defined/.test(template.source)
+    )
+      continue;
+    const fact = freeNamesIn(site)
+      .map(({ node }) => node.name)
+      .find(isFactName);
     const isGiven = ({ scope }: HostPlan): boolean => scope.bindings(fact ?? '').some(({ definition }) => definition.node !== undefined);
     if (fact === undefined || context.plans.some(isGiven)) continue;
-    const [module, { moduleLocation: { start, end } }] = [owner.module.replace('import_', 'include_'), owner];
+    const [
+      module,
+      {
+        moduleLocation: { start, end },
+      },
+    ] = [owner.module.replace('import_', 'include_'), owner];
     context.report({
-      location, severity: 'error',
+      location,
+      severity: 'error',
       message: `Ansible refuses to start: imports are read before there are any facts, so \`${fact}\` is undefined. Use \`${module}\`.`,
       fixes: () => [fixIn(location, `Use \`${module}\``, false, [{ start, end, text: module }])],
     });
@@ -49,7 +63,10 @@ export const refusedToStart: Rule = {
         if (kind !== 'refused' || isYamlProblem(context.project, problem)) continue;
         if (explained.some((each) => each.file.path === location.file.path && overlaps(each, location))) continue;
         const why = message.replace(/^Ansible refuses to start: /, '').replace(/\.$/, '');
-        context.reportOn({ plan }, { key: why, location, severity: 'error', message: (hosts) => `Ansible refuses to start on ${hosts}: ${why}.` });
+        context.reportOn(
+          { plan },
+          { key: why, location, severity: 'error', message: (hosts) => `Ansible refuses to start on ${hosts}: ${why}.` },
+        );
       }
     }
   },
@@ -74,7 +91,8 @@ export const notFollowed: Rule = {
   isFallback: true,
   check(context) {
     for (const { kind, location, message } of context.plans.flatMap(({ problems }) => problems)) {
-      const isOwn = kind === 'unresolved' && context.documents.some(({ file, problems }) => file === location.file && problems.length === 0);
+      const isOwn =
+        kind === 'unresolved' && context.documents.some(({ file, problems }) => file === location.file && problems.length === 0);
       if (isOwn) context.report({ location, severity: 'hint', message });
     }
   },

@@ -17,7 +17,8 @@ function checkTask({ semantics, report }: FileContext, task: Task): void {
   const { start, end } = task.moduleLocation;
   const text = `${task.module}_tasks`;
   report({
-    location: task.moduleLocation, severity: 'warning',
+    location: task.moduleLocation,
+    severity: 'warning',
     message: `ansible-core ${semantics.version} refuses to start on \`include\`, which was removed in 2.16. Use \`include_tasks\` or \`import_tasks\`.`,
     fixes: () => [fixIn(task.moduleLocation, `Use \`${text}\``, false, [{ start, end, text }])],
   });

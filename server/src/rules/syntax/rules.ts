@@ -10,6 +10,14 @@ import { unmanageableHost } from './unmanageable-host';
 import { yamlSyntax } from './yaml-syntax';
 
 export const SYNTAX_RULES: readonly Rule[] = [
-  yamlSyntax, jinjaSyntax, duplicateKey, invalidStructure, removedFromAnsible, refusedToStart, notFollowed, pastLimit,
-  unmanageableHost, invalidConfig,
+  yamlSyntax,
+  jinjaSyntax,
+  duplicateKey,
+  invalidStructure,
+  removedFromAnsible,
+  refusedToStart,
+  notFollowed,
+  pastLimit,
+  unmanageableHost,
+  invalidConfig,
 ];

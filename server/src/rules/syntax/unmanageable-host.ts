@@ -42,10 +42,14 @@ export const unmanageableHost: Rule = {
     const tooOld = hosts.filter((host) => !canManage(host, semantics));
     const location = tooOld.length > 0 ? placeOfClaim(context) : undefined;
     if (!location) return;
-    const where = wordHosts(tooOld.map(({ id }) => id), hosts);
+    const where = wordHosts(
+      tooOld.map(({ id }) => id),
+      hosts,
+    );
     const isSkipped = tooOld.some((host) => !isChecked(setup, host));
-    const message = `ansible-core ${semantics.version} needs Python ${semantics.minTargetPython.join('.')}, and the system's is older on ${where}`
-      + `${isSkipped ? ', so nothing else is reported there' : ''}. Install a newer Python there, or name the Ansible that you run in \`.rolecast.yml\`.`;
+    const message =
+      `ansible-core ${semantics.version} needs Python ${semantics.minTargetPython.join('.')}, and the system's is older on ${where}` +
+      `${isSkipped ? ', so nothing else is reported there' : ''}. Install a newer Python there, or name the Ansible that you run in \`.rolecast.yml\`.`;
     context.report({ location, severity: 'hint', message });
   },
 };

@@ -24,8 +24,11 @@ function quote(document: YamlDocument, problem: YamlProblem): Fix[] {
   const { file, start, end } = value;
   const written = file.slice(value);
   // Quoted text folds its line breaks as plain text does.
-  const text = !/[\r\n]/.test(written) ? formatScalar(written, /["\\]/.test(written) ? 'plain' : 'double')
-    : /["\\]/.test(written) ? `'${written.replaceAll("'", "''")}'` : `"${written}"`;
+  const text = !/[\r\n]/.test(written)
+    ? formatScalar(written, /["\\]/.test(written) ? 'plain' : 'double')
+    : /["\\]/.test(written)
+      ? `'${written.replaceAll("'", "''")}'`
+      : `"${written}"`;
   const edits = [{ start, end, text }];
   if (parseYaml(new SourceFile(file.path, applyEdits(file.text, edits))).problems.length >= document.problems.length) return [];
   // `a: b: c` may as well lack a line break, and `"a"b` have a stray quote.
@@ -33,7 +36,9 @@ function quote(document: YamlDocument, problem: YamlProblem): Fix[] {
 }
 
 export function isYamlProblem(project: Project, { location, message }: Problem): boolean {
-  return project.load(location.file.path)?.problems.some((each) => each.start === location.start && message.endsWith(each.message)) ?? false;
+  return (
+    project.load(location.file.path)?.problems.some((each) => each.start === location.start && message.endsWith(each.message)) ?? false
+  );
 }
 
 export const yamlSyntax: Rule = {
@@ -55,7 +60,8 @@ export const yamlSyntax: Rule = {
     if (!document) return;
     for (const problem of document.problems.slice(0, MAX_PROBLEMS)) {
       const { kind, start, end, message } = problem;
-      if (kind !== 'limit' && kind !== 'vault') report({ location: { file, start, end }, severity: 'error', message, fixes: () => quote(document, problem) });
+      if (kind !== 'limit' && kind !== 'vault')
+        report({ location: { file, start, end }, severity: 'error', message, fixes: () => quote(document, problem) });
     }
   },
   /** For the files of a dependency or an imported playbook. */
@@ -63,7 +69,8 @@ export const yamlSyntax: Rule = {
     for (const problem of context.plans.flatMap(({ problems }) => problems)) {
       const { kind, location } = problem;
       if (kind !== 'refused' || !isYamlProblem(context.project, problem)) continue;
-      const message = context.project.load(location.file.path)?.problems.find(({ start }) => start === location.start)?.message ?? problem.message;
+      const message =
+        context.project.load(location.file.path)?.problems.find(({ start }) => start === location.start)?.message ?? problem.message;
       context.report({ location, severity: 'error', message });
     }
   },

@@ -14,7 +14,10 @@ function withoutBraces(site: ExpressionSite): Fix[] {
     const prefix = text + source.slice(at, node.start - Number(isQuoted));
     if (/['"]/.test(prefix.replace(/'[^']*'|"[^"]*"/g, '')) || (!isQuoted && /[\w.]/.test(before + after))) return [];
     const spot = beside({ site }, node.expression);
-    [text, at] = [prefix + (isQuoted ? `${asOperand(spot)} | string` : spot.node.kind === 'filter' ? `(${sourceOf(spot)})` : asOperand(spot)), node.end + Number(isQuoted)];
+    [text, at] = [
+      prefix + (isQuoted ? `${asOperand(spot)} | string` : spot.node.kind === 'filter' ? `(${sourceOf(spot)})` : asOperand(spot)),
+      node.end + Number(isQuoted),
+    ];
   }
   return [{ title: 'Remove the braces', safe: false, edits: rewrite(site, { start: 0, end: at }, text) }];
 }
@@ -23,8 +26,9 @@ export const bracesInCondition: Rule = {
   id: 'braces-in-condition',
   manual: {
     summary: 'A part of a condition is in `{{ }}`.',
-    why: 'A condition is already an expression. Up to ansible-core 2.18 the braces were filled in first; from 2.19 on the task fails. '
-      + 'Braces around the whole condition, or inside a string, still work, and are left alone.',
+    why:
+      'A condition is already an expression. Up to ansible-core 2.18 the braces were filled in first; from 2.19 on the task fails. ' +
+      'Braces around the whole condition, or inside a string, still work, and are left alone.',
     bad: `
       - name: Say that there are many workers
         debug:
@@ -41,7 +45,10 @@ export const bracesInCondition: Rule = {
       workers: 4`,
   },
   check(context) {
-    const { dialect: { native }, version } = context.setup.semantics;
+    const {
+      dialect: { native },
+      version,
+    } = context.setup.semantics;
     for (const site of context.sites) {
       if (!site.isCondition || site.mode !== 'text' || site.errors.length > 0 || wholeOf(site)) continue;
       const first = site.nodes.find((node) => node.kind === 'output');

@@ -25,13 +25,17 @@ const MAX_LISTED = 6;
 
 function optionOf({ subject }: Comparison): string | undefined {
   const { base, conversions } = unwrap(subject.node);
-  return base.kind === 'name' && conversions.length === 0 && base.name !== 'item' && !base.name.startsWith('ansible_') ? base.name : undefined;
+  return base.kind === 'name' && conversions.length === 0 && base.name !== 'item' && !base.name.startsWith('ansible_')
+    ? base.name
+    : undefined;
 }
 
 function declaredChoices({ context: { role, project } }: Survey): Choices[] {
   const file = role?.entryFiles('meta', 'argument_specs')[0] ?? role?.entryFiles('meta')[0];
   const specs = mapOf(mapOf(file === undefined ? undefined : project.load(file)?.root)?.get('argument_specs'))?.entries ?? [];
-  return specs.flatMap(({ value }) => optionsOf(value)).filter(({ type }) => type !== 'list')
+  return specs
+    .flatMap(({ value }) => optionsOf(value))
+    .filter(({ type }) => type !== 'list')
     .map(({ name, choices, key }) => ({ name, values: literalsOf(choices), location: key }));
 }
 
@@ -43,14 +47,18 @@ function assertedChoices(survey: Survey): Choices[] {
     const whole = task && (isAssert || (builtinName(task.module) === 'fail' && site.keyword === 'when')) ? wholeOf(site) : undefined;
     if (!task || !whole) return [];
     const parts = isAssert ? operandsOf(whole.node, 'and') : [whole.node];
-    return comparisonsIn(site).filter(({ spot, relation, negated }) => relation === 'in' && negated !== isAssert && parts.includes(spot.node)).flatMap((comparison) => {
-      const name = optionOf(comparison);
-      const values = constantsOf(survey.flow, comparison);
-      const isAlways = task.when.every(({ node }) => node === site.scalar || node.file.slice(node) === `${name ?? ''} is defined`);
-      const isComplete = values.length > 0 && values.length === survey.flow.members(comparison.other).length && comparison.other.node.kind !== 'binary';
-      const isMet = (): boolean => survey.context.plans.every(({ steps }) => steps.some((step) => step.task === task && step.frame.conditions.length === 0));
-      return name !== undefined && isAlways && isComplete && isMet() ? [{ name, values, location: locationOf(comparison.spot) }] : [];
-    });
+    return comparisonsIn(site)
+      .filter(({ spot, relation, negated }) => relation === 'in' && negated !== isAssert && parts.includes(spot.node))
+      .flatMap((comparison) => {
+        const name = optionOf(comparison);
+        const values = constantsOf(survey.flow, comparison);
+        const isAlways = task.when.every(({ node }) => node === site.scalar || node.file.slice(node) === `${name ?? ''} is defined`);
+        const isComplete =
+          values.length > 0 && values.length === survey.flow.members(comparison.other).length && comparison.other.node.kind !== 'binary';
+        const isMet = (): boolean =>
+          survey.context.plans.every(({ steps }) => steps.some((step) => step.task === task && step.frame.conditions.length === 0));
+        return name !== undefined && isAlways && isComplete && isMet() ? [{ name, values, location: locationOf(comparison.spot) }] : [];
+      });
   });
 }
 
@@ -58,8 +66,9 @@ export const deadOption: Rule = {
   id: 'dead-option',
   manual: {
     summary: 'An option is compared with a value that the role does not accept.',
-    why: 'The accepted values come from `choices` in `argument_specs`, or from the role\'s own `assert`. A branch for any other value can never run. '
-      + 'It is a hint, unless the value looks like a slip for an accepted one.',
+    why:
+      "The accepted values come from `choices` in `argument_specs`, or from the role's own `assert`. A branch for any other value can never run. " +
+      'It is a hint, unless the value looks like a slip for an accepted one.',
     bad: `
       - name: Check the backend
         assert:
@@ -99,7 +108,8 @@ export const deadOption: Rule = {
           severity: right === undefined ? 'hint' : 'warning',
           message: `\`${name}\` is never \`${text}\`${listed}. ${right === undefined ? 'Remove this branch, or accept the value again.' : `Did you mean \`${right}\`?`}`,
           related: [{ location: first.location, message: 'The accepted values' }],
-          fixes: () => (right === undefined ? [] : [{ title: `Change to \`${right}\``, safe: false, edits: replaceLiteral(literal, right) }]),
+          fixes: () =>
+            right === undefined ? [] : [{ title: `Change to \`${right}\``, safe: false, edits: replaceLiteral(literal, right) }],
         });
       }
     }

@@ -19,9 +19,10 @@ export const groupMayBeAbsent: Rule = {
   id: 'group-may-be-absent',
   manual: {
     summary: 'The hosts of a group are counted or gone through, and the inventory may not have that group.',
-    why: 'An empty group gives `[]`, but one that the inventory does not name is undefined, and the task fails. '
-      + 'It is reported where the group is not in the inventory, or not among the groups chosen for a role that is checked alone. '
-      + 'Without an inventory it is a hint if the project has a play for the group, or takes its first host.',
+    why:
+      'An empty group gives `[]`, but one that the inventory does not name is undefined, and the task fails. ' +
+      'It is reported where the group is not in the inventory, or not among the groups chosen for a role that is checked alone. ' +
+      'Without an inventory it is a hint if the project has a play for the group, or takes its first host.',
     falseAlarms: 'A group that every real inventory has, though the host that is checked is not in it. Choose an inventory to settle that.',
     bad: `
       - name: Say that there are reflectors
@@ -44,7 +45,8 @@ export const groupMayBeAbsent: Rule = {
       if (reason === undefined || (use === 'member' && !context.setup.inventory) || isGuarded(survey, spot, group)) continue;
       const text = `groups.get(${quoted(spot.site, group)}, [])`;
       context.report({
-        location: locationOf(spot), severity: !context.setup.inventory && isTakenForGranted(survey, group) ? 'hint' : 'warning',
+        location: locationOf(spot),
+        severity: !context.setup.inventory && isTakenForGranted(survey, group) ? 'hint' : 'warning',
         message: `${reason}, and without it \`${sourceOf(spot)}\` fails. ${use === 'list' ? `Write \`${text}\`.` : 'Add the group, or correct its name.'}`,
         fixes: () => (use === 'list' ? [{ title: `Change to \`${text}\``, safe: false, edits: rewrite(spot.site, spot.node, text) }] : []),
       });

@@ -18,15 +18,20 @@ export const hostvarsAsCluster: Rule = {
           msg: "{{ groups.get('cluster', []) | difference(ansible_play_hosts_all) }}"`,
   },
   checkFile({ sites, report }) {
-    for (const spot of sites.filter(({ template }) => template.source.includes('hostvars')).flatMap(namesIn).filter(({ node }) => node.name === 'hostvars')) {
+    for (const spot of sites
+      .filter(({ template }) => template.source.includes('hostvars'))
+      .flatMap(namesIn)
+      .filter(({ node }) => node.name === 'hostvars')) {
       const { site, node } = spot;
       const above = parentOf(site, parentOf(site, node) ?? node);
       const method = above?.kind === 'call' ? methodOf(above) : undefined;
       const isListed = method?.object === node && /^(keys|items|values)$/.test(method.name);
       if (!isListed && !listUsesIn(site).some((use) => use.spot.node === node && !use.attribute && use.by !== 'loop')) continue;
       report({
-        location: locationOf(spot), severity: 'hint',
-        message: '`hostvars` has every host of the inventory, `localhost` and unrelated ones too. If only some are meant, name their group, or use `ansible_play_hosts_all`.',
+        location: locationOf(spot),
+        severity: 'hint',
+        message:
+          '`hostvars` has every host of the inventory, `localhost` and unrelated ones too. If only some are meant, name their group, or use `ansible_play_hosts_all`.',
       });
     }
   },

@@ -16,8 +16,29 @@ export interface ListUse {
 
 const SET_FILTERS = new Set(['difference', 'intersect', 'union', 'symmetric_difference', 'zip', 'product']);
 const LIST_FILTERS = new Set([
-  ...SET_FILTERS, 'select', 'reject', 'selectattr', 'rejectattr', 'map', 'first', 'last', 'sort', 'unique', 'join', 'list', 'min', 'max', 'sum', 'random',
-  'shuffle', 'flatten', 'reverse', 'batch', 'groupby', 'length', 'count',
+  ...SET_FILTERS,
+  'select',
+  'reject',
+  'selectattr',
+  'rejectattr',
+  'map',
+  'first',
+  'last',
+  'sort',
+  'unique',
+  'join',
+  'list',
+  'min',
+  'max',
+  'sum',
+  'random',
+  'shuffle',
+  'flatten',
+  'reverse',
+  'batch',
+  'groupby',
+  'length',
+  'count',
 ]);
 
 export const listUsesIn = perObject((site: ExpressionSite): ListUse[] => {
@@ -25,7 +46,8 @@ export const listUsesIn = perObject((site: ExpressionSite): ListUse[] => {
   const uses = nodesOf(site).flatMap((node): ListUse[] => {
     if (node.kind === 'for') return [use(node.iterable, 'for')];
     if (node.kind === 'item') return node.index.kind === 'literal' && typeof node.index.value === 'number' ? [use(node.object, '[]')] : [];
-    if (node.kind === 'binary' && node.operator === '+') return node.right.kind === 'list' ? [use(node.left, '+')] : node.left.kind === 'list' ? [use(node.right, '+')] : [];
+    if (node.kind === 'binary' && node.operator === '+')
+      return node.right.kind === 'list' ? [use(node.left, '+')] : node.left.kind === 'list' ? [use(node.right, '+')] : [];
     const name = node.kind === 'filter' ? bareName(node.name) : '';
     if (node.kind !== 'filter' || !LIST_FILTERS.has(name)) return [];
     const attribute = /attr$|^groupby$/.test(name) ? node.args[0] : node.keywords.find((each) => each.name === 'attribute')?.value;

@@ -10,12 +10,31 @@ import { listUsesIn, onlyTestsEmptiness, type ListUse } from './list-uses';
 
 /** The lookups that give any number of texts, and those that give any number of lists or mappings. */
 const OF_TEXTS = new Set(['inventory_hostnames', 'fileglob', 'lines', 'sequence', 'varnames', 'url']);
-const OF_DATA = new Set(['dict', 'subelements', 'nested', 'together', 'cartesian', 'indexed_items', 'filetree', 'items', 'list', 'flattened']);
+const OF_DATA = new Set([
+  'dict',
+  'subelements',
+  'nested',
+  'together',
+  'cartesian',
+  'indexed_items',
+  'filetree',
+  'items',
+  'list',
+  'flattened',
+]);
 
 const lookupsIn = finderOf(['call'], ({ callee, args, keywords, spreadArgs }) => {
   const name = shortName(stringIn(args[0]) ?? '');
-  const givesSeveral = OF_TEXTS.has(name) || OF_DATA.has(name) || (/^(env|file|vars|pipe|template)$/.test(name) && (args.length > 2 || spreadArgs !== undefined));
-  return callee.kind === 'name' && callee.name === 'lookup' && givesSeveral && !keywords.some((each) => /^(wantlist|split_lines)$/.test(each.name));
+  const givesSeveral =
+    OF_TEXTS.has(name) ||
+    OF_DATA.has(name) ||
+    (/^(env|file|vars|pipe|template)$/.test(name) && (args.length > 2 || spreadArgs !== undefined));
+  return (
+    callee.kind === 'name' &&
+    callee.name === 'lookup' &&
+    givesSeveral &&
+    !keywords.some((each) => /^(wantlist|split_lines)$/.test(each.name))
+  );
 });
 
 function severityOf(survey: Survey, call: Spot<CallExpr>, use: ListUse): Severity | undefined {
@@ -33,8 +52,9 @@ export const lookupAsList: Rule = {
   id: 'lookup-as-list',
   manual: {
     summary: 'The result of `lookup` is used as a list.',
-    why: '`lookup` joins several texts with commas, and unwraps a single result. A list filter then works on characters without any error, and `loop` fails. '
-      + '`query` always gives a list.',
+    why:
+      '`lookup` joins several texts with commas, and unwraps a single result. A list filter then works on characters without any error, and `loop` fails. ' +
+      '`query` always gives a list.',
     bad: `
       - name: Name the hosts that are no workers
         debug:
@@ -58,9 +78,15 @@ export const lookupAsList: Rule = {
         if (!severity || reported.has(`${location.start} ${location.file.path}`)) continue;
         reported.add(`${location.start} ${location.file.path}`);
         const isDirect = call.site === use.spot.site;
-        const effect = use.by === 'loop' ? '`loop` then fails' : use.by.startsWith('with_') ? `\`${use.by}\` then runs once for all of them` : `\`${use.by}\` then gets no list`;
+        const effect =
+          use.by === 'loop'
+            ? '`loop` then fails'
+            : use.by.startsWith('with_')
+              ? `\`${use.by}\` then runs once for all of them`
+              : `\`${use.by}\` then gets no list`;
         context.report({
-          location, severity,
+          location,
+          severity,
           message: `\`lookup\` joins several texts into one and unwraps a single result, and ${effect}. Use \`query\`, which always gives a list.`,
           related: isDirect ? [] : [{ location: locationOf(use.spot), message: 'It is used as a list here' }],
           fixes: () => [{ title: 'Change to `query`', safe: isDirect, edits: rewrite(call.site, call.node.callee, 'query') }],

@@ -41,7 +41,8 @@ export const loopedResult: Rule = {
       const isAsked = (): boolean => survey.reach.usesOf(name).some((use) => use.site.owner === spot.site.owner && hasFallback(use));
       if (!place || !isLooped) continue;
       context.report({
-        location: locationOf(spot), severity: isAsked() ? 'hint' : 'warning',
+        location: locationOf(spot),
+        severity: isAsked() ? 'hint' : 'warning',
         message: `\`${name}\` is registered by a loop, so it has no \`${key}\`. Each item of \`${name}.results\` has its own.`,
         related: [{ location: place, message: 'It is registered here' }],
       });

@@ -15,41 +15,57 @@ const HOST_LISTS = /^(groups\.[^.]+|(ansible_)?play_hosts(_all)?|ansible_play_ba
 const isOfEntry = (attribute: ListUse['attribute']): boolean => /^(key|value)\b/.test(stringIn(attribute) ?? '');
 
 function kindOf(survey: Survey, written: Written, depth = 0): Kind | undefined {
-  const kinds = survey.flow.values(written).map((value): Kind | 'empty' | undefined => {
-    if (!isSpot(value)) return value.kind === 'map' ? (value.entries.length > 0 ? 'mapping' : 'empty') : undefined;
-    const { node } = value;
-    if (node.kind === 'dict') return node.entries.length > 0 ? 'mapping' : 'empty';
-    if (node.kind === 'list' && node.items.length === 0) return 'empty';
-    if (node.kind === 'filter' && bareName(node.name) === 'dict2items' && node.args.length + node.keywords.length === 0) return 'entries';
-    const method = methodOf(node);
-    const inner = node.kind === 'filter' && bareName(node.name) === 'list' ? node.input : method?.name === 'keys' ? method.object : undefined;
-    const innerKind = inner && depth < 3 ? kindOf(survey, beside(value, inner), depth + 1) : undefined;
-    if (innerKind === 'entries') return innerKind;
-    if (innerKind) return innerKind === 'hostvars' || innerKind === 'hosts' ? 'hosts' : 'keys';
-    const path = pathOf(node)?.join('.') ?? '';
-    return path === 'hostvars' ? 'hostvars' : MAPPINGS.test(path) ? 'mapping' : HOST_LISTS.test(path) ? 'hosts' : undefined;
-  }).filter((kind) => kind !== 'empty');
+  const kinds = survey.flow
+    .values(written)
+    .map((value): Kind | 'empty' | undefined => {
+      if (!isSpot(value)) return value.kind === 'map' ? (value.entries.length > 0 ? 'mapping' : 'empty') : undefined;
+      const { node } = value;
+      if (node.kind === 'dict') return node.entries.length > 0 ? 'mapping' : 'empty';
+      if (node.kind === 'list' && node.items.length === 0) return 'empty';
+      if (node.kind === 'filter' && bareName(node.name) === 'dict2items' && node.args.length + node.keywords.length === 0) return 'entries';
+      const method = methodOf(node);
+      const inner =
+        node.kind === 'filter' && bareName(node.name) === 'list' ? node.input : method?.name === 'keys' ? method.object : undefined;
+      const innerKind = inner && depth < 3 ? kindOf(survey, beside(value, inner), depth + 1) : undefined;
+      if (innerKind === 'entries') return innerKind;
+      if (innerKind) return innerKind === 'hostvars' || innerKind === 'hosts' ? 'hosts' : 'keys';
+      const path = pathOf(node)?.join('.') ?? '';
+      return path === 'hostvars' ? 'hostvars' : MAPPINGS.test(path) ? 'mapping' : HOST_LISTS.test(path) ? 'hosts' : undefined;
+    })
+    .filter((kind) => kind !== 'empty');
   return kinds.every((kind) => kind === kinds[0]) ? kinds[0] : undefined;
 }
 
 function fixesOf({ spot, attribute }: ListUse, kind: Kind): Fix[] {
-  const change = (text: string): Fix[] => [{ title: `Change to \`${text}\``, safe: false, edits: rewrite(spot.site, extentOf(spot.node), text) }];
+  const change = (text: string): Fix[] => [
+    { title: `Change to \`${text}\``, safe: false, edits: rewrite(spot.site, extentOf(spot.node), text) },
+  ];
   const extract = `map(${quoted(spot.site, 'extract')}, hostvars)`;
   if (kind === 'keys') return [];
   const path = `value.${stringIn(attribute) ?? ''}`;
-  if (kind === 'entries' && attribute) return [{ title: `Change to \`${path}\``, safe: false, edits: rewrite(spot.site, attribute, quoted(spot.site, path)) }];
+  if (kind === 'entries' && attribute)
+    return [{ title: `Change to \`${path}\``, safe: false, edits: rewrite(spot.site, attribute, quoted(spot.site, path)) }];
   if (kind === 'hosts') return change(`${asOperand(spot)} | ${extract}`);
   if (!attribute || isOfEntry(attribute)) return change(`${asOperand(spot)} | dict2items`);
-  return change(kind === 'hostvars' ? `groups[${quoted(spot.site, 'all')}] | ${extract}` : `${spot.node.kind === 'filter' ? `(${sourceOf(spot)})` : asOperand(spot)}.values()`);
+  return change(
+    kind === 'hostvars'
+      ? `groups[${quoted(spot.site, 'all')}] | ${extract}`
+      : `${spot.node.kind === 'filter' ? `(${sourceOf(spot)})` : asOperand(spot)}.values()`,
+  );
 }
 
 function messageOf(spot: Spot, by: string, kind: Kind): string {
   const name = `\`${sourceOf(spot)}\``;
   if (by === 'loop') return `${name} is a mapping, and \`loop\` fails on anything but a list. Add \`| dict2items\`.`;
-  if (kind === 'hosts') return `${name} holds host names, so \`${by}\` finds none of their variables. Fetch those with \`map('extract', hostvars)\`.`;
-  if (kind === 'entries') return `The items of ${name} have only \`key\` and \`value\`, so \`${by}\` finds nothing else. Start the attribute with \`value.\`.`;
+  if (kind === 'hosts')
+    return `${name} holds host names, so \`${by}\` finds none of their variables. Fetch those with \`map('extract', hostvars)\`.`;
+  if (kind === 'entries')
+    return `The items of ${name} have only \`key\` and \`value\`, so \`${by}\` finds nothing else. Start the attribute with \`value.\`.`;
   if (kind === 'keys') return `${name} holds only keys, so \`${by}\` finds no attribute on them. Use \`.values()\` or \`dict2items\`.`;
-  const [what, advice] = kind === 'hostvars' ? ['host names, and none of the `hostvars` behind them', "`map('extract', hostvars)` on a group"] : ['keys', '`.values()`'];
+  const [what, advice] =
+    kind === 'hostvars'
+      ? ['host names, and none of the `hostvars` behind them', "`map('extract', hostvars)` on a group"]
+      : ['keys', '`.values()`'];
   return `${name} is a mapping, so \`${by}\` sees only its ${what}. Use ${advice}, or \`dict2items\`.`;
 }
 
@@ -57,8 +73,9 @@ export const mappingAsList: Rule = {
   id: 'mapping-as-list',
   manual: {
     summary: '`hostvars`, another mapping or a list of host names goes into `selectattr`, `map(attribute=...)` or `loop`.',
-    why: 'Going through a mapping gives its keys. They are text and have no attributes, so `selectattr(\'x\', \'defined\')` is quietly empty, '
-      + 'and `selectattr(\'x\', \'undefined\')` keeps everything.',
+    why:
+      "Going through a mapping gives its keys. They are text and have no attributes, so `selectattr('x', 'defined')` is quietly empty, " +
+      "and `selectattr('x', 'undefined')` keeps everything.",
     falseAlarms: 'A default that is a mapping, where every user sets a list.',
     bad: `
       - name: Name the addresses
@@ -76,7 +93,12 @@ export const mappingAsList: Rule = {
       const kind = by === 'loop' || /^[a-z_]/i.test(stringIn(attribute) ?? '') ? kindOf(survey, spot) : undefined;
       if (!kind || (by === 'loop' && kind !== 'mapping' && kind !== 'hostvars') || (kind === 'entries' && isOfEntry(attribute))) continue;
       const isCertain = survey.hits(spot, 'evaluated').some(({ certain }) => certain);
-      context.report({ location: locationOf(spot), severity: isCertain ? 'error' : 'warning', message: messageOf(spot, by, kind), fixes: () => fixesOf(use, kind) });
+      context.report({
+        location: locationOf(spot),
+        severity: isCertain ? 'error' : 'warning',
+        message: messageOf(spot, by, kind),
+        fixes: () => fixesOf(use, kind),
+      });
       survey.explain(spot.site.location);
       if (by === 'loop') survey.explainTask(spot.site, 'loop');
     }

@@ -5,15 +5,23 @@ import { isGuarded, reasonToMiss } from './absent-groups';
 
 const membershipsIn = finderOf(['compare'], ({ left, operator, right, more }) => {
   const list = right.kind === 'call' ? undefined : accessOf(right);
-  return left.kind === 'name' && left.name === 'inventory_hostname' && operator.endsWith('in') && more.length === 0
-    && list?.object.kind === 'name' && list.object.name === 'groups' && list.key !== 'all' && list.key !== 'ungrouped';
+  return (
+    left.kind === 'name' &&
+    left.name === 'inventory_hostname' &&
+    operator.endsWith('in') &&
+    more.length === 0 &&
+    list?.object.kind === 'name' &&
+    list.object.name === 'groups' &&
+    list.key !== 'all' &&
+    list.key !== 'ungrouped'
+  );
 });
 
 export const membershipByGroups: Rule = {
   id: 'membership-by-groups',
   manual: {
-    summary: 'Membership is tested with `inventory_hostname in groups[\'x\']`, which fails if the inventory has no such group.',
-    why: '`\'x\' in group_names` asks the same and is simply false then. It is a warning where the group is not in the inventory or not among the groups chosen, and a hint otherwise.',
+    summary: "Membership is tested with `inventory_hostname in groups['x']`, which fails if the inventory has no such group.",
+    why: "`'x' in group_names` asks the same and is simply false then. It is a warning where the group is not in the inventory or not among the groups chosen, and a hint otherwise.",
     bad: `
       - name: Greet the reflectors
         debug:
@@ -39,7 +47,9 @@ export const membershipByGroups: Rule = {
       const fixes = (): Fix[] => [{ title: `Change to \`${text}\``, safe: isLikely, edits: rewrite(site, node, written) }];
       const fault = `\`${sourceOf(spot, node.right)}\` fails`;
       context.report({
-        location: locationOf(spot), severity: isLikely ? 'warning' : 'hint', fixes,
+        location: locationOf(spot),
+        severity: isLikely ? 'warning' : 'hint',
+        fixes,
         message: `${isLikely ? `${reason}, and without it ${fault}` : `${fault} if the inventory has no such group`}. Write \`${text}\`.`,
       });
       if (isLikely) survey.explain(locationOf(spot));

@@ -13,7 +13,15 @@ import { surveyOf, valueAt, type Survey } from '../expressions/survey';
 import type { Fix, Rule } from '../rule';
 import { resultsOf, typeOfValue, writtenType, type ResultType } from './result-types';
 
-const WORDS: Record<ResultType, string> = { bool: 'a boolean', str: 'text', int: 'a number', float: 'a number', list: 'a list', dict: 'a mapping', none: 'null' };
+const WORDS: Record<ResultType, string> = {
+  bool: 'a boolean',
+  str: 'text',
+  int: 'a number',
+  float: 'a number',
+  list: 'a list',
+  dict: 'a mapping',
+  none: 'null',
+};
 
 /** The truths with which a part ends the evaluation and is the result: `x and y` gives `x` only if that is false. */
 function leaksOf({ site, node }: Spot): Set<boolean> {
@@ -24,12 +32,14 @@ function leaksOf({ site, node }: Spot): Set<boolean> {
   return leaks;
 }
 
-const readsAsFlag = (value: Value | undefined): boolean => typeof value === 'string' && /^(true|false|yes|no|on|off|0|1)$/i.test(value.trim());
+const readsAsFlag = (value: Value | undefined): boolean =>
+  typeof value === 'string' && /^(true|false|yes|no|on|off|0|1)$/i.test(value.trim());
 const readsAsFalse = (value: Value | undefined): boolean => typeof value === 'string' && /^(false|no|off|0)$/i.test(value.trim());
 
 /** Text that says yes or no, though only a real run knows which: `{% if x %}true{% else %}false{% endif %}`. */
 function isWrittenAsFlag({ flow }: Survey, { node }: Spot): boolean {
-  const texts = node.kind === 'name' ? flow.definitionsOf(node.name).map(({ node: value, task }) => textOf(value) ?? task?.args.get(node.name)) : [];
+  const texts =
+    node.kind === 'name' ? flow.definitionsOf(node.name).map(({ node: value, task }) => textOf(value) ?? task?.args.get(node.name)) : [];
   return texts.some((text) => typeof text === 'string' && /(^|%\}\s*|['"])(true|false|yes|no)($|\s*\{%|['"])/i.test(text));
 }
 
@@ -45,7 +55,9 @@ function fixesOf(spot: Spot, value: Value | undefined, isFlag: boolean): Fix[] {
   const text = `${asOperand(spot)} ${ending}`;
   const edits = rewrite(site, extentOf(node), parentOf(site, node)?.kind === 'conditional' ? `(${text})` : text);
   // `find` gives -1 for "not found", which counts as true.
-  return /\.find\(/.test(sourceOf(spot)) ? [] : [{ title: `Add \`${ending}\``, safe: !isFlag || (readsAsFlag(value) && !readsAsFalse(value)), edits }];
+  return /\.find\(/.test(sourceOf(spot))
+    ? []
+    : [{ title: `Add \`${ending}\``, safe: !isFlag || (readsAsFlag(value) && !readsAsFalse(value)), edits }];
 }
 
 function checkResult(survey: Survey, spot: Spot): void {
@@ -71,28 +83,53 @@ function checkResult(survey: Survey, spot: Spot): void {
   const first = misread[0] ?? hits[0];
   const value = first && values.get(first);
   const type = (value === undefined ? undefined : typeOfValue(value)) ?? written;
-  const isComputed = node.kind !== 'name' && values.size === 0 && (leaks.has(true) || type !== 'dict') && (type !== 'str' || site.mode === 'condition');
+  const isComputed =
+    node.kind !== 'name' && values.size === 0 && (leaks.has(true) || type !== 'dict') && (type !== 'str' || site.mode === 'condition');
   if (type === undefined || (!first && !isComputed)) return;
 
-  const { dialect: { native }, version } = context.setup.semantics;
+  const {
+    dialect: { native },
+    version,
+  } = context.setup.semantics;
   const isStrict = native && !context.project.ansibleConfig?.allowBrokenConditionals;
   const isQuoted = node.kind === 'literal' && type === 'str' && node.value !== '';
   const isSure = leaks.size === 2 || !(value instanceof Unknown);
-  const isShown = first && !(value instanceof Unknown) && node.kind !== 'literal' && (readsAsFlag(value) || value === '') && !isSecret(first.scope, pathOf(node)?.[0] ?? '');
+  const isShown =
+    first &&
+    !(value instanceof Unknown) &&
+    node.kind !== 'literal' &&
+    (readsAsFlag(value) || value === '') &&
+    !isSecret(first.scope, pathOf(node)?.[0] ?? '');
   const what = `\`${sourceOf(spot)}\` is ${WORDS[type]}${isShown ? ` (\`${showValue(value ?? null)}\`)` : ''}`;
   const fixes = fixesOf(spot, value, readsAsFlag(value) || (type === 'str' && isWrittenAsFlag(survey, spot)));
   const advice = fixes[0] ? ` ${fixes[0].title}.` : ' Compare it with something.';
   const location = locationOf(spot);
   if (isStrict) {
     survey.report(hits, {
-      location, fails: true, severity: isSure ? 'error' : 'warning', otherwise: first ? undefined : 'warning', fixes: () => fixes,
-      message: (hosts) => `${hosts && `Fails on ${hosts}: `}${what}, and ansible-core ${version} takes only a boolean as a condition.${advice}`,
+      location,
+      fails: true,
+      severity: isSure ? 'error' : 'warning',
+      otherwise: first ? undefined : 'warning',
+      fixes: () => fixes,
+      message: (hosts) =>
+        `${hosts && `Fails on ${hosts}: `}${what}, and ansible-core ${version} takes only a boolean as a condition.${advice}`,
     });
     survey.explainTask(site, 'conditional');
   } else if (misread.length > 0 || isQuoted) {
-    survey.report(isQuoted ? hits : misread, { location, severity: 'warning', otherwise: 'warning', fixes: () => fixes, message: () => `${what}, which counts as true whatever it says.${advice}` });
+    survey.report(isQuoted ? hits : misread, {
+      location,
+      severity: 'warning',
+      otherwise: 'warning',
+      fixes: () => fixes,
+      message: () => `${what}, which counts as true whatever it says.${advice}`,
+    });
   } else {
-    context.report({ location, severity: 'hint', fixes, message: `${what}. From ansible-core 2.19 on, a condition that gives no boolean fails.${advice}` });
+    context.report({
+      location,
+      severity: 'hint',
+      fixes,
+      message: `${what}. From ansible-core 2.19 on, a condition that gives no boolean fails.${advice}`,
+    });
   }
 }
 
@@ -101,24 +138,31 @@ function checkConstants(survey: Survey): void {
   for (const { plan, step, run } of survey.faults) {
     const { error, condition } = run.fault ?? {};
     const node = condition?.node;
-    if (error?.kind !== 'conditional' || !node || (node.kind === 'scalar' && typeof node.value === 'string' && node.value.trim() !== '')) continue;
+    if (error?.kind !== 'conditional' || !node || (node.kind === 'scalar' && typeof node.value === 'string' && node.value.trim() !== ''))
+      continue;
     survey.context.claim(run);
     const advice = node.kind === 'map' ? 'YAML reads this as a mapping: put it in quotes.' : 'Write `true` or `false`.';
-    survey.context.reportOn({ plan, step, run }, { location: node, severity: 'error', message: (hosts) => `Fails on ${hosts}: ${error.message}. ${advice}` });
+    survey.context.reportOn(
+      { plan, step, run },
+      { location: node, severity: 'error', message: (hosts) => `Fails on ${hosts}: ${error.message}. ${advice}` },
+    );
   }
 }
 
 /** Other rules explain the stray text in `x == 'a' or 'b'`. */
 function isExplained({ context }: Survey, { location: { file, start, end } }: ExpressionSite): boolean {
-  return context.findings.some(({ rule, location }) => rule === 'miswritten-comparison' && location.file === file && location.start >= start && location.end <= end);
+  return context.findings.some(
+    ({ rule, location }) => rule === 'miswritten-comparison' && location.file === file && location.start >= start && location.end <= end,
+  );
 }
 
 export const nonBooleanCondition: Rule = {
   id: 'non-boolean-condition',
   manual: {
     summary: 'A condition gives text, a number, a list or a mapping.',
-    why: 'From ansible-core 2.19 on that fails the task. Older versions take any text that is not empty as true, `\'false\'` too. '
-      + 'Under those it is a hint, unless the text says the opposite of what it counts as. `is truthy` keeps the old meaning in every version.',
+    why:
+      "From ansible-core 2.19 on that fails the task. Older versions take any text that is not empty as true, `'false'` too. " +
+      'Under those it is a hint, unless the text says the opposite of what it counts as. `is truthy` keeps the old meaning in every version.',
     bad: `
       - name: Say that SELinux is on
         debug:

@@ -15,9 +15,19 @@ import type { Survey } from '../expressions/survey';
 export type ResultType = TypeName | 'none';
 
 /** Filters that give text, or nothing, but never a boolean. */
-const NEVER_BOOLEAN = new Map<string, TypeName>([['regex_search', 'str'], ['regex_findall', 'list']]);
+const NEVER_BOOLEAN = new Map<string, TypeName>([
+  ['regex_search', 'str'],
+  ['regex_findall', 'list'],
+]);
 const METHODS = new Map<string, TypeName>([
-  ['startswith', 'bool'], ['endswith', 'bool'], ['find', 'int'], ['count', 'int'], ['strip', 'str'], ['lower', 'str'], ['split', 'list'], ['keys', 'list'],
+  ['startswith', 'bool'],
+  ['endswith', 'bool'],
+  ['find', 'int'],
+  ['count', 'int'],
+  ['strip', 'str'],
+  ['lower', 'str'],
+  ['split', 'list'],
+  ['keys', 'list'],
 ]);
 const MAX_DEPTH = 4;
 
@@ -40,14 +50,16 @@ function common(types: readonly (ResultType | undefined)[]): ResultType | undefi
 }
 
 function typeOfRegistered(survey: Survey, [name = '', ...keys]: readonly string[]): ResultType | undefined {
-  return common(survey.flow.definitionsOf(name).map(({ task }) => {
-    if (task?.register !== name) return undefined;
-    const [outer, inner, ...more] = keys;
-    if (outer === undefined) return 'dict';
-    if (task.loop) return outer === 'changed' ? 'bool' : outer === 'results' && inner === undefined ? 'list' : undefined;
-    const field = resultFields(moduleName(task.module, survey.context.setup.semantics)).get(outer);
-    return more.length > 0 ? undefined : (inner === undefined ? field : field?.fields?.get(inner))?.type;
-  }));
+  return common(
+    survey.flow.definitionsOf(name).map(({ task }) => {
+      if (task?.register !== name) return undefined;
+      const [outer, inner, ...more] = keys;
+      if (outer === undefined) return 'dict';
+      if (task.loop) return outer === 'changed' ? 'bool' : outer === 'results' && inner === undefined ? 'list' : undefined;
+      const field = resultFields(moduleName(task.module, survey.context.setup.semantics)).get(outer);
+      return more.length > 0 ? undefined : (inner === undefined ? field : field?.fields?.get(inner))?.type;
+    }),
+  );
 }
 
 function typeOfRead(survey: Survey, spot: Spot, depth: number): ResultType | undefined {
@@ -69,12 +81,21 @@ export function writtenType(survey: Survey, written: Written, depth = 0): Result
   const { node } = written;
   if (depth > MAX_DEPTH) return undefined;
   switch (node.kind) {
-    case 'compare': case 'test': return 'bool';
-    case 'literal': return typeOfValue(node.value);
-    case 'list': case 'dict': return node.kind;
-    case 'unary': return node.operator === 'not' ? 'bool' : 'int';
-    case 'binary': return node.operator === '~' ? 'str' : undefined;
-    case 'logical': case 'conditional': return common(resultsOf(node).map((each) => writtenType(survey, beside(written, each), depth)));
+    case 'compare':
+    case 'test':
+      return 'bool';
+    case 'literal':
+      return typeOfValue(node.value);
+    case 'list':
+    case 'dict':
+      return node.kind;
+    case 'unary':
+      return node.operator === 'not' ? 'bool' : 'int';
+    case 'binary':
+      return node.operator === '~' ? 'str' : undefined;
+    case 'logical':
+    case 'conditional':
+      return common(resultsOf(node).map((each) => writtenType(survey, beside(written, each), depth)));
     case 'filter': {
       const name = bareName(node.name);
       if (name === 'default' || name === 'd') {
@@ -85,10 +106,15 @@ export function writtenType(survey: Survey, written: Written, depth = 0): Result
       return returns === 'any' || returns === 'member' ? undefined : returns;
     }
     case 'call': {
-      const isText = node.callee.kind === 'name' && node.callee.name === 'lookup' && /\b(env|file|pipe)$/.test(stringIn(node.args[0]) ?? '') && node.keywords.length === 0;
+      const isText =
+        node.callee.kind === 'name' &&
+        node.callee.name === 'lookup' &&
+        /\b(env|file|pipe)$/.test(stringIn(node.args[0]) ?? '') &&
+        node.keywords.length === 0;
       if (node.callee.kind === 'name') return isText ? 'str' : /^(query|q)$/.test(node.callee.name) ? 'list' : undefined;
       return METHODS.get(methodOf(node)?.name ?? '') ?? typeOfRead(survey, written, depth);
     }
-    default: return typeOfRead(survey, written, depth);
+    default:
+      return typeOfRead(survey, written, depth);
   }
 }

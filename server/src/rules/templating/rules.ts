@@ -11,6 +11,14 @@ import { nonBooleanCondition } from './non-boolean-condition';
 import { skippedResult } from './skipped-result';
 
 export const TEMPLATING_RULES: readonly Rule[] = [
-  lookupAsList, mappingAsList, hostvarsAsCluster, membershipByGroups, groupMayBeAbsent, skippedResult, loopedResult, nonBooleanCondition,
-  bracesInCondition, deadOption,
+  lookupAsList,
+  mappingAsList,
+  hostvarsAsCluster,
+  membershipByGroups,
+  groupMayBeAbsent,
+  skippedResult,
+  loopedResult,
+  nonBooleanCondition,
+  bracesInCondition,
+  deadOption,
 ];

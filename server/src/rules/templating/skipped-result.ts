@@ -19,8 +19,18 @@ import { atMost } from '../findings';
 import { addGuard } from '../fixes/task-edits';
 import type { Fix, Rule, Severity } from '../rule';
 
-const SKIPPED = new Dict([['changed', false], ['skipped', true]]);
-const EMPTY = new Map([['stdout', "''"], ['stderr', "''"], ['stdout_lines', '[]'], ['stderr_lines', '[]'], ['files', '[]'], ['results', '[]']]);
+const SKIPPED = new Dict([
+  ['changed', false],
+  ['skipped', true],
+]);
+const EMPTY = new Map([
+  ['stdout', "''"],
+  ['stderr', "''"],
+  ['stdout_lines', '[]'],
+  ['stderr_lines', '[]'],
+  ['files', '[]'],
+  ['results', '[]'],
+]);
 
 function isOfSkipped(error: unknown): error is TemplateError {
   const container = error instanceof TemplateError ? error.undefined?.container : undefined;
@@ -29,7 +39,11 @@ function isOfSkipped(error: unknown): error is TemplateError {
 
 function spotAt({ sites }: Survey, { template, span }: TemplateError): Spot | undefined {
   const site = sites.find((each) => each.template === template);
-  const node = site && nodesOf(site).find((each) => each.start === span?.start && each.end === span.end && (each.kind === 'attribute' || each.kind === 'item'));
+  const node =
+    site &&
+    nodesOf(site).find(
+      (each) => each.start === span?.start && each.end === span.end && (each.kind === 'attribute' || each.kind === 'item'),
+    );
   return site && (node?.kind === 'attribute' || node?.kind === 'item') ? beside({ site }, node) : undefined;
 }
 
@@ -39,24 +53,31 @@ function fixesOf(spot: Spot | undefined, step: Step, key: string): Fix[] {
   const { site, node } = spot;
   const parent = parentOf(site, node);
   const fallback = parent?.kind === 'attribute' || parent?.kind === 'item' ? undefined : EMPTY.get(key);
-  const guard = site.owner === step.task && addGuard(step.task.node, `${site.template.source.slice(holder.start, holder.end)} is not skipped`);
+  const guard =
+    site.owner === step.task && addGuard(step.task.node, `${site.template.source.slice(holder.start, holder.end)} is not skipped`);
   const end = { start: node.end, end: node.end };
   const fixes: Fix[] = [
     ...(guard ? [{ title: 'Skip this task too', safe: false, edits: [guard] }] : []),
-    ...(fallback ? [{ title: `Add \`| default(${fallback})\``, safe: fallback === '[]', edits: rewrite(site, end, ` | default(${fallback})`) }] : []),
+    ...(fallback
+      ? [{ title: `Add \`| default(${fallback})\``, safe: fallback === '[]', edits: rewrite(site, end, ` | default(${fallback})`) }]
+      : []),
   ];
   return fallback === '[]' ? fixes.reverse() : fixes;
 }
 
 /** The tasks before a step that register a name, the last one first. */
 function registrars({ steps }: HostPlan, before: Step, name: string | undefined): Step[] {
-  return steps.slice(0, steps.indexOf(before)).filter(({ task }) => name !== undefined && task.register === name).reverse();
+  return steps
+    .slice(0, steps.indexOf(before))
+    .filter(({ task }) => name !== undefined && task.register === name)
+    .reverse();
 }
 
 /** A task that only an option skips may be meant to have that option set, above all if its default is empty. */
 function loudnessOfSkip({ deciding: { skippedBy, scope } }: Step): Severity {
   const names = typeof skippedBy === 'object' ? [...namesReadBy(scope, (templar) => templar.condition(skippedBy.value))] : [];
-  if (names.length === 0 || !names.every((name) => scope.bindings(name)[0]?.level === 'role default' || scope.find(name) === undefined)) return 'error';
+  if (names.length === 0 || !names.every((name) => scope.bindings(name)[0]?.level === 'role default' || scope.find(name) === undefined))
+    return 'error';
   return names.some((name) => (scope.find(name) ?? '') === '') ? 'hint' : 'warning';
 }
 
@@ -69,18 +90,30 @@ function report(survey: Survey, { plan, step, run }: Visit, error: TemplateError
   const [source, earlier] = registrars(plan, step, loopText === undefined ? root : /\w+(?=\W+results)/.exec(loopText)?.[0]);
   const title = source ? `"${taskTitle(source.task)}"` : 'the task that registers it';
   const overwrites = earlier && earlier.verdict !== 'skipped';
-  const advice = overwrites ? `A skipped task registers too, and so replaces the result of "${taskTitle(earlier.task)}". Give each a name of its own.`
+  const advice = overwrites
+    ? `A skipped task registers too, and so replaces the result of "${taskTitle(earlier.task)}". Give each a name of its own.`
     : 'Add the same condition here, or a `default`.';
-  survey.context.reportOn({ plan, step, run }, {
-    location,
-    severity: source && !condition ? atMost(severity, loudnessOfSkip(source)) : severity,
-    despite: (doubt) => doubt.kind === 'result' && condition !== undefined,
-    message: (hosts) => (condition
-      ? `Fails whenever \`${oneLine(textOf(condition.node) ?? '')}\` is false: ${title} is then skipped, and its result has no \`${key}\`. ${advice}`
-      : `Fails on ${hosts}: ${title} is skipped there, so its result has no \`${key}\`. ${advice}`),
-    related: source ? [{ location: source.task.node.get('register') ?? source.task.node, message: 'The result is registered here, also when the task is skipped' }] : [],
-    fixes: () => (overwrites ? [] : fixesOf(spotAt(survey, error), step, key)),
-  });
+  survey.context.reportOn(
+    { plan, step, run },
+    {
+      location,
+      severity: source && !condition ? atMost(severity, loudnessOfSkip(source)) : severity,
+      despite: (doubt) => doubt.kind === 'result' && condition !== undefined,
+      message: (hosts) =>
+        condition
+          ? `Fails whenever \`${oneLine(textOf(condition.node) ?? '')}\` is false: ${title} is then skipped, and its result has no \`${key}\`. ${advice}`
+          : `Fails on ${hosts}: ${title} is skipped there, so its result has no \`${key}\`. ${advice}`,
+      related: source
+        ? [
+            {
+              location: source.task.node.get('register') ?? source.task.node,
+              message: 'The result is registered here, also when the task is skipped',
+            },
+          ]
+        : [],
+      fixes: () => (overwrites ? [] : fixesOf(spotAt(survey, error), step, key)),
+    },
+  );
 }
 
 function checkTemplates(survey: Survey, registered: readonly string[]): void {
@@ -88,7 +121,8 @@ function checkTemplates(survey: Survey, registered: readonly string[]): void {
     const names = registered.filter((name) => file.text.includes(name));
     for (const plan of survey.plans) {
       const { step, scope, reached } = viewpointOfTemplate(plan, file.path);
-      if (!reached || !step || !names.some((name) => ((value) => value instanceof Dict && value.has('skipped'))(scope.find(name)))) continue;
+      if (!reached || !step || !names.some((name) => ((value) => value instanceof Dict && value.has('skipped'))(scope.find(name))))
+        continue;
       const error = new Evaluation(scope).attempt((templar) => templar.render(fileTemplate(file)));
       if (isOfSkipped(error)) report(survey, { plan, step, run: step.deciding }, error, 'error');
     }
@@ -102,7 +136,15 @@ function checkUnguarded(survey: Survey, visit: Visit, name: string): void {
   const { plan, step, run } = visit;
   const [source] = registrars(plan, step, name);
   const condition = source?.deciding.doubtedBy;
-  if (!source || !condition || source.task.loop || source.deciding.doubt?.kind !== 'result' || step.frame.inHandlers || step.task.register === name) return;
+  if (
+    !source ||
+    !condition ||
+    source.task.loop ||
+    source.deciding.doubt?.kind !== 'result' ||
+    step.frame.inHandlers ||
+    step.task.register === name
+  )
+    return;
   const shared = new Set(gatesOf(source).map(({ node }) => textOf(node)));
   const gates = gatesOf(step).map(({ node }) => textOf(node));
   if (gates.includes(textOf(condition.node)) || step.frame.doubt !== source.frame.doubt) return;
@@ -110,7 +152,9 @@ function checkUnguarded(survey: Survey, visit: Visit, name: string): void {
   const { falseAt, doubt, error } = evaluation.all(conditionsOf(step).filter(({ node }) => !shared.has(textOf(node))));
   if (falseAt || doubt) return;
   const { task } = step;
-  const failure = error?.error ?? (task.that.length > 0 ? evaluation.all(task.that).error?.error : evaluation.expand([task.loop?.value ?? null, task.args]));
+  const failure =
+    error?.error ??
+    (task.that.length > 0 ? evaluation.all(task.that).error?.error : evaluation.expand([task.loop?.value ?? null, task.args]));
   if (isOfSkipped(failure) && (isReached(run) || run.doubt?.variable === name)) report(survey, visit, failure, 'warning', condition);
 }
 
@@ -129,8 +173,9 @@ export const skippedResult: Rule = {
   id: 'skipped-result',
   manual: {
     summary: 'A task reads the output of an earlier one that was skipped.',
-    why: 'A skipped task still registers its variable, but with no `stdout`, `rc` or `stat`. So `is defined` is no guard, and of two tasks that register '
-      + 'the same name, the later one wins even if it is skipped.',
+    why:
+      'A skipped task still registers its variable, but with no `stdout`, `rc` or `stat`. So `is defined` is no guard, and of two tasks that register ' +
+      'the same name, the later one wins even if it is skipped.',
     bad: `
       - name: List the repository files
         command: ls /etc/yum.repos.d
@@ -159,7 +204,9 @@ export const skippedResult: Rule = {
       context.claim(visit.run);
       report(survey, visit, error, 'error');
     }
-    const registered = [...survey.flow.assignments].filter(([name, all]) => all.some(({ task }) => task?.register === name)).map(([name]) => name);
+    const registered = [...survey.flow.assignments]
+      .filter(([name, all]) => all.some(({ task }) => task?.register === name))
+      .map(([name]) => name);
     checkTemplates(survey, registered);
     const conditional = registered.filter((name) => survey.flow.assignments.get(name)?.some(({ task }) => task?.node.get('when')));
     if (conditional.length > 0) checkDoubtful(context, survey, conditional);

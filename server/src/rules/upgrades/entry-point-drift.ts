@@ -46,8 +46,9 @@ export const entryPointDrift: Rule = {
   id: 'entry-point-drift',
   manual: {
     summary: 'A task file that installing imports and upgrading does not, though the two share their other files.',
-    why: 'Hosts that are upgraded never get what the file does, and so differ from new ones. Files named for what is done only once, such as '
-      + '`bootstrap.yml`, are left alone.\n\nThe fix copies the import into the upgrade.',
+    why:
+      'Hosts that are upgraded never get what the file does, and so differ from new ones. Files named for what is done only once, such as ' +
+      '`bootstrap.yml`, are left alone.\n\nThe fix copies the import into the upgrade.',
     falseAlarms: 'A file that only new hosts need.',
     bad: `
       - import_tasks: packages.yml
@@ -86,8 +87,15 @@ export const entryPointDrift: Rule = {
       if (!role || ours.length < MIN_SHARED) continue;
       const reached = reachedFrom(role, upgrade);
       // What the files that call the upgrade import runs along with it.
-      const alongside = new Set(files.map((path) => filesIncludedBy(role, path)).filter((included) => included.includes(upgrade)).flat());
-      for (const sibling of files.filter((path) => dirName(path) === dirName(upgrade) && INSTALL_NAME.test(baseName(path)) && !reached.has(path))) {
+      const alongside = new Set(
+        files
+          .map((path) => filesIncludedBy(role, path))
+          .filter((included) => included.includes(upgrade))
+          .flat(),
+      );
+      for (const sibling of files.filter(
+        (path) => dirName(path) === dirName(upgrade) && INSTALL_NAME.test(baseName(path)) && !reached.has(path),
+      )) {
         const theirs = importsOf(role, sibling);
         const shared = theirs.filter(({ path }) => reached.has(path));
         const lacking = theirs.filter(({ path }) => !reached.has(path) && !alongside.has(path) && !ONCE.test(baseName(path)));
@@ -96,9 +104,11 @@ export const entryPointDrift: Rule = {
         for (const missing of lacking) {
           const { task, path } = missing;
           context.report({
-            location: task.arguments.get(task.inclusion?.argument ?? '')?.location ?? task.moduleLocation, severity: 'hint',
-            message: `${show(upgrade)} shares ${shared.length} task files with this one, but not ${show(path)}, so upgraded hosts miss what it does. `
-              + 'Import it there too, unless only new hosts need it.',
+            location: task.arguments.get(task.inclusion?.argument ?? '')?.location ?? task.moduleLocation,
+            severity: 'hint',
+            message:
+              `${show(upgrade)} shares ${shared.length} task files with this one, but not ${show(path)}, so upgraded hosts miss what it does. ` +
+              'Import it there too, unless only new hosts need it.',
             related: ours.slice(0, 1).map((each) => ({ location: each.task.moduleLocation, message: 'The imports of the upgrade' })),
             fixes: () => importFix(missing, theirs, ours, `Import ${show(path)} in ${show(upgrade)}`),
           });

@@ -26,11 +26,17 @@ function removeFirst(context: RuleContext, all: readonly Visit[], rival: string)
   const wanted = hostsOf(all);
   const others = context.setup.hosts.filter(({ id }) => !wanted.some((host) => host.id === id));
   const condition = hostCondition(wanted, others, { file: node.file, semantics: context.setup.semantics });
-  const lines = [`name: Remove ${rival}`, `${module.includes('.') ? 'ansible.builtin.' : ''}package:`, `  name: ${rival}`, '  state: absent'];
+  const lines = [
+    `name: Remove ${rival}`,
+    `${module.includes('.') ? 'ansible.builtin.' : ''}package:`,
+    `  name: ${rival}`,
+    '  state: absent',
+  ];
   const conditions = [...(condition ? [condition] : []), ...first.step.task.when.map((each) => each.node.file.slice(each.node))];
   const isSimple = (condition !== undefined || others.length === 0) && !conditions.some((text) => /\n|\bitem\b/.test(text));
-  const edit = isSimple && addTask(node, [...lines, ...(conditions.length > 0
-    ? ['when:', ...conditions.map((text) => `  - ${text}`)] : [])].join('\n'), 'before');
+  const edit =
+    isSimple &&
+    addTask(node, [...lines, ...(conditions.length > 0 ? ['when:', ...conditions.map((text) => `  - ${text}`)] : [])].join('\n'), 'before');
   return edit ? [{ title: `Remove \`${rival}\` first`, safe: false, edits: [edit] }] : [];
 }
 
@@ -45,7 +51,10 @@ interface Clash {
 
 function report(context: RuleContext, use: Use, { rival, severity, message, cure, installer }: Clash): void {
   reportAt(context, use, {
-    key: `${use.name} ${rival}`, location: originOf(context.project, use) ?? use.through, severity, message,
+    key: `${use.name} ${rival}`,
+    location: originOf(context.project, use) ?? use.through,
+    severity,
+    message,
     related: [
       { location: use.step.task.moduleLocation, message: `The task that installs \`${use.name}\`` },
       ...(installer ? [{ location: installer.step.task.moduleLocation, message: `The task that installs \`${rival}\`` }] : []),
@@ -61,9 +70,15 @@ function report(context: RuleContext, use: Use, { rival, severity, message, cure
 /** Whether the rival has been taken out of the way, or this package is there already. */
 function isSettled({ name }: Use, rival: string, deeds: readonly Deed[]): boolean {
   const last = deeds.findLastIndex((deed) => installedBy(deed).includes(rival));
-  return deeds.slice(last + 1).some((deed) => removedBy(deed).some((removed) => covers(removed, rival)) || installedBy(deed).includes(name)
-    || (/\bswap\b|\brpm\s+(-e|--erase)/.test(textOfDeed(deed)) && mentions(textOfDeed(deed), rival))
-    || (deed.run.args?.get('state') === 'absent' && deed.run.unknownPackages !== undefined));
+  return deeds
+    .slice(last + 1)
+    .some(
+      (deed) =>
+        removedBy(deed).some((removed) => covers(removed, rival)) ||
+        installedBy(deed).includes(name) ||
+        (/\bswap\b|\brpm\s+(-e|--erase)/.test(textOfDeed(deed)) && mentions(textOfDeed(deed), rival)) ||
+        (deed.run.args?.get('state') === 'absent' && deed.run.unknownPackages !== undefined),
+    );
 }
 
 const certainIn = perObject(({ packages = [] }: Run) => packages.filter(({ state, doubt }) => state !== 'absent' && !doubt).map(nameOf));
@@ -72,10 +87,17 @@ function withCompanion(use: Use, { with: rival }: Conflict): Clash | undefined {
   const { name, run, plan } = use;
   const names = certainIn(run);
   const isFirst = names.includes(rival) && names.indexOf(rival) < names.indexOf(name);
-  if (!isFirst || statusOf('package', rival, plan.host).status === 'missing'
-    || (run.packages?.[0]?.byCommand && /[;&\n]/.test(textOfDeed(use).trim()))) return undefined;
-  return { rival, severity: 'warning', message: (hosts) =>
-    `Fails on ${hosts}: \`${name}\` and \`${rival}\` conflict, so they cannot be installed together. Keep one.` };
+  if (
+    !isFirst ||
+    statusOf('package', rival, plan.host).status === 'missing' ||
+    (run.packages?.[0]?.byCommand && /[;&\n]/.test(textOfDeed(use).trim()))
+  )
+    return undefined;
+  return {
+    rival,
+    severity: 'warning',
+    message: (hosts) => `Fails on ${hosts}: \`${name}\` and \`${rival}\` conflict, so they cannot be installed together. Keep one.`,
+  };
 }
 
 function withInstalled(use: Use, { with: rival, why }: Conflict, deeds: readonly Deed[]): Clash | undefined {
@@ -83,29 +105,44 @@ function withInstalled(use: Use, { with: rival, why }: Conflict, deeds: readonly
   if (!installer || statusOf('package', rival, use.plan.host).status === 'missing') return undefined;
   const { name } = use;
   if (use.plan.host.facts.pkg_mgr === 'apt') {
-    return { rival, installer, severity: 'hint', message: (hosts) =>
-      `On ${hosts}, installing \`${name}\` removes \`${rival}\`, which an earlier task installs. Keep one.` };
+    return {
+      rival,
+      installer,
+      severity: 'hint',
+      message: (hosts) => `On ${hosts}, installing \`${name}\` removes \`${rival}\`, which an earlier task installs. Keep one.`,
+    };
   }
   return {
-    rival, installer, severity: use.plan.assumptions.length > 0 ? 'hint' : 'warning', cure: why === 'versioned' ? 'erase' : 'erase-or-remove',
-    message: (hosts) => `Fails on ${hosts}: \`${name}\` conflicts with \`${rival}\`, which an earlier task installs. Keep one, or allow erasing.`,
+    rival,
+    installer,
+    severity: use.plan.assumptions.length > 0 ? 'hint' : 'warning',
+    cure: why === 'versioned' ? 'erase' : 'erase-or-remove',
+    message: (hosts) =>
+      `Fails on ${hosts}: \`${name}\` conflicts with \`${rival}\`, which an earlier task installs. Keep one, or allow erasing.`,
   };
 }
 
 function withPreinstalled(context: RuleContext, use: Use, { with: rival, modelLabelled }: Conflict): Clash {
   const way = visitsToTask(context, use).every((each) => each.run.skippedBy || usesDnf(each))
-    ? 'Add `allowerasing: true`' : 'Install it with `dnf` and `allowerasing: true`';
+    ? 'Add `allowerasing: true`'
+    : 'Install it with `dnf` and `allowerasing: true`';
   return {
-    rival, cure: 'erase', severity: modelLabelled ? 'hint' : onClaimed(context, use.plan.host, 'distribution', 'warning'),
-    message: (hosts) => `${modelLabelled ? 'May fail' : 'Fails'} on ${hosts}: \`${use.name}\` conflicts with \`${rival}\`, which the host comes with. ${way}, or leave it out there.`,
+    rival,
+    cure: 'erase',
+    severity: modelLabelled ? 'hint' : onClaimed(context, use.plan.host, 'distribution', 'warning'),
+    message: (hosts) =>
+      `${modelLabelled ? 'May fail' : 'Fails'} on ${hosts}: \`${use.name}\` conflicts with \`${rival}\`, which the host comes with. ${way}, or leave it out there.`,
   };
 }
 
 function withPredecessor({ name }: Use, rival: string, isVersion: boolean): Clash {
   return {
-    rival, severity: 'hint', cure: isVersion ? 'erase' : 'erase-or-remove',
-    message: (hosts) => `On ${hosts}, an upgrade may find \`${rival}\` installed, and fails if \`${name}\` conflicts with it. `
-      + (isVersion ? 'With `allowerasing: true`, dnf swaps them in one step.' : 'Remove it first, or allow erasing.'),
+    rival,
+    severity: 'hint',
+    cure: isVersion ? 'erase' : 'erase-or-remove',
+    message: (hosts) =>
+      `On ${hosts}, an upgrade may find \`${rival}\` installed, and fails if \`${name}\` conflicts with it. ` +
+      (isVersion ? 'With `allowerasing: true`, dnf swaps them in one step.' : 'Remove it first, or allow erasing.'),
   };
 }
 
@@ -114,8 +151,11 @@ function formerName({ project }: RuleContext, use: Use): string | undefined {
   const place = originOf(project, use);
   const [map, entry] = place ? pathTo(project, place).slice(-3) : [];
   if (!map || !entry || isEntry(map) || map.kind !== 'map' || !isEntry(entry)) return undefined;
-  if (!map.entries.every(({ key }) => /^v?\d+\.\d+/.test(textOf(key) ?? ''))
-    || textOf(entry.key) === use.plan.host.facts.distribution_version) return undefined;
+  if (
+    !map.entries.every(({ key }) => /^v?\d+\.\d+/.test(textOf(key) ?? '')) ||
+    textOf(entry.key) === use.plan.host.facts.distribution_version
+  )
+    return undefined;
   const names = map.entries.slice(0, map.entries.indexOf(entry)).flatMap(({ value }) => textOf(value) ?? []);
   return names.findLast((name) => /^[\w.+-]+$/.test(name) && withoutNumbers(name) !== withoutNumbers(use.name));
 }
@@ -123,16 +163,20 @@ function formerName({ project }: RuleContext, use: Use): string | undefined {
 /** Another version in the same family of names that the target also has, such as `agent2` beside `agent3`. */
 function otherVersion(context: RuleContext, { name, run }: Use): string | undefined {
   if (!/\d/.test(name) || /^(python|lib|java|kernel|gcc)/.test(name)) return undefined;
-  const isOther = (word: string): boolean => word !== name && /\d/.test(word) && withoutNumbers(word) === withoutNumbers(name)
-    && !run.packages?.some((each) => each.name === word);
-  return wordingOf(context).match(/[a-z][\w.+-]*/gi)?.find(isOther);
+  const isOther = (word: string): boolean =>
+    word !== name && /\d/.test(word) && withoutNumbers(word) === withoutNumbers(name) && !run.packages?.some((each) => each.name === word);
+  return wordingOf(context)
+    .match(/[a-z][\w.+-]*/gi)
+    ?.find(isOther);
 }
 
 function inUpgrade(context: RuleContext, use: Use, conflicts: readonly Conflict[]): Clash | undefined {
-  const renamed = conflicts.find(({ why, with: rival }) => why === 'renamed' && mentions(wordingOf(context), rival))?.with
-    ?? formerName(context, use);
+  const renamed =
+    conflicts.find(({ why, with: rival }) => why === 'renamed' && mentions(wordingOf(context), rival))?.with ?? formerName(context, use);
   if (renamed !== undefined) return withPredecessor(use, renamed, false);
-  const older = conflicts.filter(({ why, with: rival }) => why === 'versioned' && rival.localeCompare(use.name, 'en', { numeric: true }) < 0);
+  const older = conflicts.filter(
+    ({ why, with: rival }) => why === 'versioned' && rival.localeCompare(use.name, 'en', { numeric: true }) < 0,
+  );
   const version = otherVersion(context, use) ?? older.at(-1)?.with;
   return version === undefined ? undefined : withPredecessor(use, version, true);
 }
@@ -143,7 +187,8 @@ function clashOf(context: RuleContext, use: Use, conflicts: readonly Conflict[],
   const deeds = deedsBefore(use);
   const clashes = [
     ...conflicts.map((conflict) =>
-      (conflict.why === 'preinstalled' ? withPreinstalled(context, use, conflict) : withInstalled(use, conflict, deeds))),
+      conflict.why === 'preinstalled' ? withPreinstalled(context, use, conflict) : withInstalled(use, conflict, deeds),
+    ),
     isUpgrade ? inUpgrade(context, use, conflicts) : undefined,
   ];
   return followsTheUnknown(use, deeds) ? undefined : clashes.find((clash) => clash && !isSettled(use, clash.rival, deeds));
@@ -153,9 +198,10 @@ export const packageConflict: Rule = {
   id: 'package-conflict',
   manual: {
     summary: 'A package that conflicts with one that the host comes with, that the role installs too, or that an upgrade will find.',
-    why: 'dnf refuses to remove a package to make room for another, unless `allowerasing` is set. So `curl` fails on Amazon Linux 2023, which '
-      + 'comes with `curl-minimal`. An upgrade fails likewise where a package has changed its name, or carries its version in it; since '
-      + 'nothing shows what the host has, that is a hint.\n\nThe fixes add `allowerasing`, or a task that removes the old package.',
+    why:
+      'dnf refuses to remove a package to make room for another, unless `allowerasing` is set. So `curl` fails on Amazon Linux 2023, which ' +
+      'comes with `curl-minimal`. An upgrade fails likewise where a package has changed its name, or carries its version in it; since ' +
+      'nothing shows what the host has, that is a hint.\n\nThe fixes add `allowerasing`, or a task that removes the old package.',
     falseAlarms: 'A new package that declares that it replaces the old one, or that can be installed beside it.',
     bad: `
       - name: Install the download tool
@@ -172,12 +218,18 @@ export const packageConflict: Rule = {
     const reported = new Map<object, Set<string>>();
     const upgrades = new Map<object, boolean>();
     for (const use of packageUses(context)) {
-      const { name, plan: { host }, step, status } = use;
+      const {
+        name,
+        plan: { host },
+        step,
+        status,
+      } = use;
       const conflicts = rivalsOf(name, host);
       const isUpgrade = cached(upgrades, step, () => usesDnf(use) && isInUpgrade(use));
       if ((conflicts.length === 0 && !isUpgrade) || status.status === 'missing') continue;
       const told = cached(reported, step.task, () => new Set<string>());
-      const clash = use.plan.assumptions.length > 0 && told.has(`${host.id} ${name}`) ? undefined : clashOf(context, use, conflicts, isUpgrade);
+      const clash =
+        use.plan.assumptions.length > 0 && told.has(`${host.id} ${name}`) ? undefined : clashOf(context, use, conflicts, isUpgrade);
       if (!clash) continue;
       told.add(`${host.id} ${name}`);
       report(context, use, clash);

@@ -15,15 +15,19 @@ const MAX_REMOVED = 3;
 function replaces({ name, plan }: Use, removed: string, removal: Visit): boolean {
   // A removal under a condition is meant for a rare case, such as a wrong version. A long list is a clean-up.
   if (covers(removed, name)) return !removal.run.doubt && removedBy(removal).length <= MAX_REMOVED;
-  if (rivalsOf(name, plan.host).some(({ why, with: rival }) => rival === removed && (why === 'versioned' || why === 'preinstalled'))) return true;
+  if (rivalsOf(name, plan.host).some(({ why, with: rival }) => rival === removed && (why === 'versioned' || why === 'preinstalled')))
+    return true;
   return /\d/.test(name) && /\d/.test(removed) && !name.startsWith('python') && withoutNumbers(removed) === withoutNumbers(name);
 }
 
 function inOneStep(context: RuleContext, removal: Visit, use: Use): Fix[] {
   const { node } = removal.step.task;
   const list = listHolding(context.project, node);
-  const isAlone = removal.step.runs.length === 1 && removal.run.packages?.length === 1 && !removal.step.task.register
-    && !removal.run.packages[0]?.byCommand;
+  const isAlone =
+    removal.step.runs.length === 1 &&
+    removal.run.packages?.length === 1 &&
+    !removal.step.task.register &&
+    !removal.run.packages[0]?.byCommand;
   if (!list?.items.includes(use.step.task.node) || !isAlone || !usesDnf(use)) return [];
   const removing = { path: node.file.path, edits: removeItem(list, node) };
   const losesComment = removing.edits.some((edit) => node.file.slice(edit).includes('#'));
@@ -35,8 +39,9 @@ export const removeThenInstall: Rule = {
   id: 'remove-then-install',
   manual: {
     summary: 'A package that is removed in one task, and installed in another version in the next.',
-    why: 'Between the two the host has neither, and it stays so if the second fails. That can cut it off, where the package carries its network. '
-      + 'A removal whose glob also matches the new package repeats this on every run.\n\nThe fix lets dnf swap them in one transaction.',
+    why:
+      'Between the two the host has neither, and it stays so if the second fails. That can cut it off, where the package carries its network. ' +
+      'A removal whose glob also matches the new package repeats this on every run.\n\nThe fix lets dnf swap them in one transaction.',
     falseAlarms: 'A clean start that is wanted, or versions that do not conflict, so that dnf would keep both.',
     bad: `
       - name: Remove the old switch
@@ -59,14 +64,18 @@ export const removeThenInstall: Rule = {
     for (const removal of removals) {
       const { plan, step } = removal;
       const at = plan.steps.indexOf(step);
-      const next = plan.steps.slice(at + 1).filter(({ verdict }) => verdict !== 'skipped').slice(0, MAX_GAP);
+      const next = plan.steps
+        .slice(at + 1)
+        .filter(({ verdict }) => verdict !== 'skipped')
+        .slice(0, MAX_GAP);
       const uses = next.flatMap((each) => usesIn.get(each) ?? []);
       for (const removed of removedBy(removal)) {
         const use = uses.find((each) => replaces(each, removed, removal));
         if (!use) continue;
         const way = usesDnf(use) ? 'Let one task swap them, with `allowerasing: true`' : 'Let one task replace it';
         context.reportOn(removal, {
-          location: step.task.moduleLocation, severity: 'hint',
+          location: step.task.moduleLocation,
+          severity: 'hint',
           message: (hosts) =>
             `On ${hosts}, \`${removed}\` is removed before \`${use.name}\` is installed, so the host has neither if that fails. ${way}.`,
           related: [{ location: use.step.task.moduleLocation, message: `The task that installs \`${use.name}\`` }],

@@ -10,8 +10,16 @@ import { mentions, textOfDeed } from '../names/past';
 import { mayBeOn } from '../names/uses';
 import type { Fix, Rule } from '../rule';
 
-const DEFAULTS = new Map([['retries', 3], ['delay', 5], ['poll', 15]]);
-const SECONDS = new Map([['s', 1], ['m', 60], ['h', 3600]]);
+const DEFAULTS = new Map([
+  ['retries', 3],
+  ['delay', 5],
+  ['poll', 15],
+]);
+const SECONDS = new Map([
+  ['s', 1],
+  ['m', 60],
+  ['h', 3600],
+]);
 const TIME_LIMIT = /\btimeout[=\s]+(\d+)([smh]?)\b/;
 const IN_WORDS = /\b(?:up to|(?:may|can|might) take(?: about| around)?)\s+(\d+)\s*(s(?=ec|\b)|m(?=in|\b)|h(?=our|\b))/i;
 
@@ -37,8 +45,9 @@ function jobOf(step: Step): Job | undefined {
   const { task, deciding: run } = step;
   const text = textOfDeed({ step, run });
   const limit = task.node.get('async');
-  const isDetached = limit ? numberOf(step, 'poll') === 0 : mayBeOn(run, 'no_block')
-    || /--no-block|--detach|\bnohup\b|\bsystemd-run\b|&\s*$/.test(text);
+  const isDetached = limit
+    ? numberOf(step, 'poll') === 0
+    : mayBeOn(run, 'no_block') || /--no-block|--detach|\bnohup\b|\bsystemd-run\b|&\s*$/.test(text);
   const limits = [limit && numberOf(step, 'async'), secondsIn(text, TIME_LIMIT)].flatMap((seconds) => seconds ?? []);
   return isDetached && limits.length > 0 ? { seconds: Math.min(...limits), location: limit ?? task.moduleLocation } : undefined;
 }
@@ -58,7 +67,11 @@ function awaitedBy({ plan, step }: Visit): Job | undefined {
 function moreRetries({ task: { node } }: Step, retries: number): Fix[] {
   const entry = node.entry('retries');
   const isPlain = entry?.value.kind === 'scalar' && /^\d+$/.test(String(entry.value.value)) && isWrittenIn(node, entry);
-  const edits = entry ? (isPlain ? [{ start: entry.value.start, end: entry.value.end, text: String(retries) }] : undefined) : addEntry(node, 'retries', String(retries));
+  const edits = entry
+    ? isPlain
+      ? [{ start: entry.value.start, end: entry.value.end, text: String(retries) }]
+      : undefined
+    : addEntry(node, 'retries', String(retries));
   return edits ? [fixIn(node, `Retry ${retries} times`, false, edits)] : [];
 }
 
@@ -66,8 +79,9 @@ export const retryBudget: Rule = {
   id: 'retry-budget',
   manual: {
     summary: 'A wait whose `retries` × `delay` is shorter than the job may take.',
-    why: 'The wait fails while the job is still within its own limit: its `async`, a `timeout` in its command, or an "up to 20 minutes" in '
-      + 'the wait’s name. That shows only on slow hosts.\n\nThe fix raises `retries` to cover the limit.',
+    why:
+      'The wait fails while the job is still within its own limit: its `async`, a `timeout` in its command, or an "up to 20 minutes" in ' +
+      'the wait’s name. That shows only on slow hosts.\n\nThe fix raises `retries` to cover the limit.',
     falseAlarms: 'A limit that was set far higher than the job ever needs.',
     bad: `
       - command: /usr/local/bin/rebuild
@@ -95,15 +109,26 @@ export const retryBudget: Rule = {
     for (const visit of context.visits) {
       const { step, run } = visit;
       const { until, node, moduleLocation } = step.task;
-      const job = (until.length > 0 || node.entry('retries')) && run === step.deciding && (mayAct(run) || run.doubt) ? awaitedBy(visit) : undefined;
+      const job =
+        (until.length > 0 || node.entry('retries')) && run === step.deciding && (mayAct(run) || run.doubt) ? awaitedBy(visit) : undefined;
       const [retries, delay] = job ? [numberOf(step, 'retries'), numberOf(step, 'delay')] : [];
       // Each try may itself wait.
-      if (!job || retries === undefined || !delay || retries * delay >= job.seconds || /timeout/.test(node.file.slice(node))
-        || step.module.startsWith('wait_for')) continue;
+      if (
+        !job ||
+        retries === undefined ||
+        !delay ||
+        retries * delay >= job.seconds ||
+        /timeout/.test(node.file.slice(node)) ||
+        step.module.startsWith('wait_for')
+      )
+        continue;
       const needed = Math.ceil(job.seconds / delay) + 1;
       context.reportOn(visit, {
-        key: `${retries} ${delay} ${job.seconds}`, location: node.entry('retries')?.key ?? moduleLocation, severity: 'hint',
-        message: () => `This gives up after ${retries} × ${delay} s = ${retries * delay} s, but the job may take ${job.seconds} s. Retry ${needed} times to wait that long.`,
+        key: `${retries} ${delay} ${job.seconds}`,
+        location: node.entry('retries')?.key ?? moduleLocation,
+        severity: 'hint',
+        message: () =>
+          `This gives up after ${retries} × ${delay} s = ${retries * delay} s, but the job may take ${job.seconds} s. Retry ${needed} times to wait that long.`,
         related: [{ location: job.location, message: 'How long the job may take' }],
         fixes: () => moreRetries(step, needed),
       });

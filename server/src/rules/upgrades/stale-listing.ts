@@ -24,10 +24,16 @@ interface Listing {
 const ON_PURPOSE = /before|\bold|_old|previous|prior|orig|exist|initial|(^|[_ ])pre[_ ]/i;
 
 const textOf = perObject(({ node }: Task) =>
-  node.entries.filter(({ key }) => key.value !== 'name').map(({ value }) => node.file.slice(value)).join('\n'));
+  node.entries
+    .filter(({ key }) => key.value !== 'name')
+    .map(({ value }) => node.file.slice(value))
+    .join('\n'),
+);
 const commandOf = (deed: Deed): string => (COMMAND_MODULES.has(deed.step.module) ? textOfDeed(deed) : '');
 const targetOf = ({ step, run }: Deed): string =>
-  (/^(copy|template|file|get_url|unarchive|lineinfile|blockinfile|replace)$/.test(step.module) ? (textArgument(run, 'dest', 'path') ?? '') : '');
+  /^(copy|template|file|get_url|unarchive|lineinfile|blockinfile|replace)$/.test(step.module)
+    ? (textArgument(run, 'dest', 'path') ?? '')
+    : '';
 
 function changesUnits(deed: Deed): boolean {
   return mayBeOn(deed.run, 'daemon_reload') || commandOf(deed).includes('daemon-reload') || /\/systemd\/system\//.test(targetOf(deed));
@@ -39,8 +45,13 @@ function changesMounts(deed: Deed): boolean {
 
 /** Whether the reader asks about a package that the task installs, or about its service. */
 function installsWhatIsAsked(deed: Deed, reader: Task): boolean {
-  const asked = textOf(reader).match(/(?<=['"])[\w.@+-]+(?=['"])/g)?.map((word) => word.replace(/\.service$/, '')) ?? [];
-  return installedBy(deed).some((name) => asked.some((word) => word === name || word === `${name}d` || conceptOf('service', word) === name));
+  const asked =
+    textOf(reader)
+      .match(/(?<=['"])[\w.@+-]+(?=['"])/g)
+      ?.map((word) => word.replace(/\.service$/, '')) ?? [];
+  return installedBy(deed).some((name) =>
+    asked.some((word) => word === name || word === `${name}d` || conceptOf('service', word) === name),
+  );
 }
 
 function ofFacts(fact: 'packages' | 'services'): Listing {
@@ -58,8 +69,9 @@ function ofFacts(fact: 'packages' | 'services'): Listing {
 }
 
 function ofFiles(folders: readonly string[]): Pick<Listing, 'what' | 'isChangedBy'> {
-  const fills = (deed: Deed): boolean => /^(copy|template|get_url|unarchive)$/.test(deed.step.module)
-    && folders.some((folder) => isInside(folder.replace(/\/$/, ''), targetOf(deed)));
+  const fills = (deed: Deed): boolean =>
+    /^(copy|template|get_url|unarchive)$/.test(deed.step.module) &&
+    folders.some((folder) => isInside(folder.replace(/\/$/, ''), targetOf(deed)));
   // Listing first is how a role finds the files that are not its own.
   return { what: 'files', isChangedBy: (deed, reader) => fills(deed) && !/\babsent\b|\brm\s|\bmv\s|backup/.test(textOf(reader)) };
 }
@@ -69,15 +81,22 @@ function subjectOf(visit: Visit): Pick<Listing, 'what' | 'isChangedBy'> | undefi
   const command = commandOf(visit);
   if (/\bsystemctl\b.*\blist-(unit|timers|sockets)/.test(command)) return { what: 'units', isChangedBy: changesUnits };
   if (/\brpm\s+-qa|\bdpkg(-query)?\s+(-l|-W|--get-selections)|\b(dnf|yum|apt)\s.*\blist\b/.test(command)) {
-    return { what: 'packages', isChangedBy: (deed, reader) => (deed.run.packages?.length ?? 0) > 0 && !/\babsent\b|\bremove\b/.test(textOf(reader)) };
+    return {
+      what: 'packages',
+      isChangedBy: (deed, reader) => (deed.run.packages?.length ?? 0) > 0 && !/\babsent\b|\bremove\b/.test(textOf(reader)),
+    };
   }
-  if (/^(findmnt|mount\s*($|\|)|swapon\s+(-s|--show))|\/proc\/(mounts|swaps)/.test(command)) return { what: 'mounts', isChangedBy: changesMounts };
+  if (/^(findmnt|mount\s*($|\|)|swapon\s+(-s|--show))|\/proc\/(mounts|swaps)/.test(command))
+    return { what: 'mounts', isChangedBy: changesMounts };
   const [, folder] = /^(?:ls|find)\s+(?:-\w+\s+)*(\/[\w./-]+)/.exec(command) ?? [];
   return folder === undefined ? undefined : ofFiles([folder]);
 }
 
 function listingOf(visit: Visit): Listing | undefined {
-  const { module, task: { register, name } } = visit.step;
+  const {
+    module,
+    task: { register, name },
+  } = visit.step;
   if (module === 'package_facts' || module === 'service_facts') return ofFacts(module === 'package_facts' ? 'packages' : 'services');
   const subject = register === undefined || ON_PURPOSE.test(`${register} ${name}`) ? undefined : subjectOf(visit);
   return subject && register !== undefined ? { ...subject, isUsedIn: (text) => mentions(text, register) } : undefined;
@@ -91,9 +110,11 @@ function staleUse(plan: HostPlan, lister: Step, listing: Listing): { change: Ste
     if (step.verdict === 'skipped') continue;
     if (lister.module.endsWith('_facts') ? step.module === lister.module : step.task.register === register) return undefined;
     const isUse = listing.isUsedIn(textOf(step.task));
-    const isWalk = lister.module.endsWith('_facts')
-      || (step.task.loop !== undefined && listing.isUsedIn(step.task.node.file.slice(step.task.loop.node)));
-    const changes = (earlier: Step): boolean => earlier.runs.some((run) => mayAct(run) && listing.isChangedBy({ step: earlier, run }, step.task));
+    const isWalk =
+      lister.module.endsWith('_facts') ||
+      (step.task.loop !== undefined && listing.isUsedIn(step.task.node.file.slice(step.task.loop.node)));
+    const changes = (earlier: Step): boolean =>
+      earlier.runs.some((run) => mayAct(run) && listing.isChangedBy({ step: earlier, run }, step.task));
     const change = isUse && isWalk && step.module !== 'debug' ? since.findLast(changes) : undefined;
     if (change) return { change, reader: step };
     // A listing that has been acted on is a plan of work, and the changes are a part of it.
@@ -111,15 +132,18 @@ function listLater({ project }: RuleContext, lister: Task, reader: Task, isFacts
   const removal = removeItem(list, node);
   const keeps = isFacts || removal.some((edit) => node.file.slice(edit).includes('#'));
   const edits = keeps ? together(adding) : together({ path: node.file.path, edits: removal }, adding);
-  return edits ? [{ title: keeps ? 'List them again before they are used' : 'List them just before they are used', safe: false, edits }] : [];
+  return edits
+    ? [{ title: keeps ? 'List them again before they are used' : 'List them just before they are used', safe: false, edits }]
+    : [];
 }
 
 export const staleListing: Rule = {
   id: 'stale-listing',
   manual: {
     summary: 'A listing of units, packages, mounts or files that is used after a task has changed them.',
-    why: 'A registered result, like `package_facts` and `service_facts`, shows the host as it was. The task that uses it then acts on what is '
-      + 'gone, or misses what is new, often only on the first run.\n\nThe fix lists them just before they are used.',
+    why:
+      'A registered result, like `package_facts` and `service_facts`, shows the host as it was. The task that uses it then acts on what is ' +
+      'gone, or misses what is new, often only on the first run.\n\nThe fix lists them just before they are used.',
     falseAlarms: 'A listing that is meant to show the earlier state. A name such as `units_before` says so.',
     bad: `
       - service_facts:
@@ -141,10 +165,15 @@ export const staleListing: Rule = {
       if (!stale) continue;
       const { change, reader } = stale;
       context.reportOn(visit, {
-        location: step.task.moduleLocation, severity: 'hint',
-        message: (hosts) => `On ${hosts}, the ${listing.what} are listed here, but "${taskTitle(change.task)}" changes them before `
-          + `"${taskTitle(reader.task)}" uses the list. List them after the change.`,
-        related: [{ location: change.task.moduleLocation, message: 'The change' }, { location: reader.task.moduleLocation, message: 'The use' }],
+        location: step.task.moduleLocation,
+        severity: 'hint',
+        message: (hosts) =>
+          `On ${hosts}, the ${listing.what} are listed here, but "${taskTitle(change.task)}" changes them before ` +
+          `"${taskTitle(reader.task)}" uses the list. List them after the change.`,
+        related: [
+          { location: change.task.moduleLocation, message: 'The change' },
+          { location: reader.task.moduleLocation, message: 'The use' },
+        ],
         fixes: () => listLater(context, step.task, reader.task, step.module.endsWith('_facts')),
       });
     }

@@ -57,7 +57,9 @@ export function usesDnf({ plan, run }: Visit): boolean {
 }
 
 export function mayErase(visit: Visit): boolean {
-  return mayBeOn(visit.run, 'allowerasing') || (visit.run.packages?.[0]?.byCommand === true && textOfDeed(visit).includes('--allowerasing'));
+  return (
+    mayBeOn(visit.run, 'allowerasing') || (visit.run.packages?.[0]?.byCommand === true && textOfDeed(visit).includes('--allowerasing'))
+  );
 }
 
 /** Undefined where the task also runs on a host whose module would refuse the option. */
@@ -65,13 +67,14 @@ export function allowErasing(context: RuleContext, visit: Visit): FileEdit | und
   const { task } = visit.step;
   const given = task.node.get(task.module);
   const path = task.node.file.path;
-  if (!given || task.arguments.has('allowerasing')
-    || !visitsToTask(context, visit).every((each) => each.run.skippedBy || usesDnf(each))) return undefined;
+  if (!given || task.arguments.has('allowerasing') || !visitsToTask(context, visit).every((each) => each.run.skippedBy || usesDnf(each)))
+    return undefined;
   if (!visit.run.packages?.[0]?.byCommand) {
     if (given.kind === 'map') return { path, edits: addEntry(given, 'allowerasing', 'true') };
     const end = given.kind === 'scalar' ? String(given.value).trimEnd().length : 0;
     return given.kind === 'scalar' && String(given.value).includes('=')
-      ? { path, edits: replaceInScalar(given, { start: end, end }, ' allowerasing=true') } : undefined;
+      ? { path, edits: replaceInScalar(given, { start: end, end }, ' allowerasing=true') }
+      : undefined;
   }
   const script = given.kind === 'map' ? given.get('cmd') : given;
   const verb = script?.kind === 'scalar' ? /\b(dnf5?|yum)\s[^;&|\n]*?\binstall\b/.exec(String(script.value)) : null;

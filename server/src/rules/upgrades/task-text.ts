@@ -6,7 +6,10 @@ import { pathTo } from '../names/origin';
 /** A task as written, as if it stood in the first column, with `\n` line ends: for `addTask`. */
 export function taskText(task: YamlMap): string {
   const depth = task.file.positionAt(task.start).character;
-  return task.file.slice(task).replace(/\r\n?/g, '\n').replace(new RegExp(`\n {1,${Math.max(depth, 1)}}`, 'g'), '\n');
+  return task.file
+    .slice(task)
+    .replace(/\r\n?/g, '\n')
+    .replace(new RegExp(`\n {1,${Math.max(depth, 1)}}`, 'g'), '\n');
 }
 
 export function listHolding(project: Project, task: YamlMap): YamlSeq | undefined {

@@ -11,9 +11,14 @@ const NEGATED = { '==': '!=', '<': '>=', '<=': '>', '>': '<=', '>=': '<', in: 'n
 function subjectFor(test: VersionTest, wanted: VersionTest['of']): string | undefined {
   const { base } = unwrap(test.subject.node);
   const isDirect = test.origin.node === base;
-  const text = sourceOf(test.subject).includes('default') ? sourceOf(test.subject).replace(/\s*\|\s*(int|float)$/, '') : asOperand(beside(test.subject, base));
+  const text = sourceOf(test.subject).includes('default')
+    ? sourceOf(test.subject).replace(/\s*\|\s*(int|float)$/, '')
+    : asOperand(beside(test.subject, base));
   if (test.of === wanted) return isDirect || wanted === 'major' || test.conversions.every((each) => each === 'variable') ? text : undefined;
-  const changed = wanted === 'major' ? text.replace('distribution_version', 'distribution_major_version') : text.replace('distribution_major_version', 'distribution_version');
+  const changed =
+    wanted === 'major'
+      ? text.replace('distribution_version', 'distribution_major_version')
+      : text.replace('distribution_major_version', 'distribution_version');
   return isDirect && changed !== text ? changed : undefined;
 }
 
@@ -21,7 +26,8 @@ function subjectFor(test: VersionTest, wanted: VersionTest['of']): string | unde
 export function properTest(survey: Survey, test: VersionTest): Fix[] {
   const { spot, other, relation, negated, constants } = test;
   const written = 'items' in other.node ? other.node.items : [other.node];
-  const isInline = constants.length === written.length && constants.every((each) => isSpot(each.written) && written.includes(each.written.node));
+  const isInline =
+    constants.length === written.length && constants.every((each) => isSpot(each.written) && written.includes(each.written.node));
   const isChain = spot.node.kind === 'compare' && spot.node.more.length > 0;
   if (!isInline || isChain || relation === 'key' || relation === 'has' || relation === 'matches') return [];
   const dotted = constants.filter(({ text }) => text.includes('.')).length;
@@ -31,9 +37,10 @@ export function properTest(survey: Survey, test: VersionTest): Fix[] {
   const operator = negated ? NEGATED[relation] : relation;
   const values = constants.map(({ text }) => (isWhole ? String(Number(text)) : quoted(spot.site, text))).join(', ');
   const isOrder = /[<>]/.test(relation);
-  const text = isOrder && !isWhole
-    ? `${subject} is version(${values}, ${quoted(spot.site, operator)})`
-    : `${subject}${isWhole ? ' | int' : ''} ${operator} ${relation === 'in' ? `[${values}]` : values}`;
+  const text =
+    isOrder && !isWhole
+      ? `${subject} is version(${values}, ${quoted(spot.site, operator)})`
+      : `${subject}${isWhole ? ' | int' : ''} ${operator} ${relation === 'in' ? `[${values}]` : values}`;
   if (text === sourceOf(spot)) return [];
   const isSafe = test.isFact && survey.hits(spot, 'evaluated', (plan) => !isNumeric(versionOn(plan, test))).length === 0;
   return [{ title: `Change to \`${text}\``, safe: isSafe, edits: rewrite(spot.site, spot.node, text) }];

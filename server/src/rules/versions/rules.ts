@@ -8,5 +8,11 @@ import { versionPrecision } from './version-precision';
 import { versionTypeMismatch } from './version-type-mismatch';
 
 export const VERSION_RULES: readonly Rule[] = [
-  versionTypeMismatch, versionOrderedAsText, versionCutAsText, versionAsNumber, versionPrecision, versionNotComparable, versionOfOtherDistribution,
+  versionTypeMismatch,
+  versionOrderedAsText,
+  versionCutAsText,
+  versionAsNumber,
+  versionPrecision,
+  versionNotComparable,
+  versionOfOtherDistribution,
 ];

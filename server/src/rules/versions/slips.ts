@@ -37,7 +37,9 @@ export const losesZero = ({ value, text }: Literal): boolean => value instanceof
 /** The constants whose type differs from the version's, without a twin of the right type. */
 export function mistyped(test: VersionTest, native: boolean): Literal[] {
   const fits = ({ value }: Literal): boolean => isNumber(value) === (typeOf(test, native) !== 'str');
-  return test.byVersion || !test.isFact ? [] : test.constants.filter((each) => !fits(each) && !test.constants.some((twin) => fits(twin) && twin.text === each.text));
+  return test.byVersion || !test.isFact
+    ? []
+    : test.constants.filter((each) => !fits(each) && !test.constants.some((twin) => fits(twin) && twin.text === each.text));
 }
 
 function causeOf(test: VersionTest, native: boolean): Cause | undefined {
@@ -82,19 +84,21 @@ function mayDiffer(plan: HostPlan, test: VersionTest, cause: Cause): boolean {
   return test.of === 'major' || lengths.some((length) => length !== partsOf(version).length);
 }
 
-export const slipsOf = perObject((survey: Survey): readonly Slip[] => versionTestsOf(survey).flatMap((test) => {
-  const cause = causeOf(test, survey.context.setup.semantics.dialect.native);
-  if (!cause) return [];
-  let fails = false;
-  const isHit = (arrival: Arrival): boolean => {
-    const [outcome, meant] = [outcomeAt(arrival, test), meantOn(arrival.plan, test)];
-    if (outcome instanceof TemplateError) return cause === 'type' && outcome.kind === 'type' && (fails = true);
-    return typeof outcome === 'boolean' && meant !== undefined && outcome !== meant;
-  };
-  const need = cause === 'type' && /[<>]/.test(test.relation) ? 'evaluated' : 'decides';
-  const hits = survey.hits(test.spot, need, (plan) => mayDiffer(plan, test, cause), isHit);
-  return [{ test, cause, hits, fails }];
-}));
+export const slipsOf = perObject((survey: Survey): readonly Slip[] =>
+  versionTestsOf(survey).flatMap((test) => {
+    const cause = causeOf(test, survey.context.setup.semantics.dialect.native);
+    if (!cause) return [];
+    let fails = false;
+    const isHit = (arrival: Arrival): boolean => {
+      const [outcome, meant] = [outcomeAt(arrival, test), meantOn(arrival.plan, test)];
+      if (outcome instanceof TemplateError) return cause === 'type' && outcome.kind === 'type' && (fails = true);
+      return typeof outcome === 'boolean' && meant !== undefined && outcome !== meant;
+    };
+    const need = cause === 'type' && /[<>]/.test(test.relation) ? 'evaluated' : 'decides';
+    const hits = survey.hits(test.spot, need, (plan) => mayDiffer(plan, test, cause), isHit);
+    return [{ test, cause, hits, fails }];
+  }),
+);
 
 /** "It is false on Rocky 10 (`10`), where it should be true." */
 export function wordEffect({ test, fails }: Slip, hosts: string, hits: readonly Arrival[]): string {
@@ -104,7 +108,9 @@ export function wordEffect({ test, fails }: Slip, hosts: string, hits: readonly 
   if (test.relation === 'key') return ` The entry is not found on ${hosts}.`;
   const outcomes = new Set(hits.map(({ plan }) => meantOn(plan, test) === test.negated));
   const [outcome] = outcomes;
-  return outcomes.size > 1 ? ` It comes out the wrong way on ${hosts}.` : ` It is ${String(outcome)} on ${hosts}, where it should be ${String(!outcome)}.`;
+  return outcomes.size > 1
+    ? ` It comes out the wrong way on ${hosts}.`
+    : ` It is ${String(outcome)} on ${hosts}, where it should be ${String(!outcome)}.`;
 }
 
 /** The other places that take part. */

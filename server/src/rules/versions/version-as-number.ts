@@ -10,14 +10,22 @@ import { losesZero, relatedTo, slipsOf, wordEffect, type Slip } from './slips';
 import { isNumeric, versionOn } from './version-tests';
 
 const lostZero = ({ text }: Literal): string => `Without quotes \`${text}\` is the number ${Number(text)}, which is another version.`;
-const quote = (literal: Literal): Fix[] => [{ title: 'Put the version in quotes', safe: true, edits: replaceLiteral(literal, literal.text) }];
+const quote = (literal: Literal): Fix[] => [
+  { title: 'Put the version in quotes', safe: true, edits: replaceLiteral(literal, literal.text) },
+];
 
 function checkTest(survey: Survey, slip: Slip): void {
   const { test, hits } = slip;
   const unquoted = test.byVersion ? test.constants.find(losesZero) : undefined;
   if (unquoted) {
     const message = (hosts: string, all: Slip['hits']): string => `${lostZero(unquoted)}${wordEffect(slip, hosts, all)} Put it in quotes.`;
-    survey.report(hits, { location: placeOf(unquoted.written), severity: 'error', otherwise: 'warning', message, fixes: () => quote(unquoted) });
+    survey.report(hits, {
+      location: placeOf(unquoted.written),
+      severity: 'error',
+      otherwise: 'warning',
+      message,
+      fixes: () => quote(unquoted),
+    });
     return;
   }
   const versions = hits.map(({ plan }) => versionOn(plan, test));
@@ -28,7 +36,8 @@ function checkTest(survey: Survey, slip: Slip): void {
   survey.report(hits, {
     location: locationOf(test.spot),
     severity: isNumeric(version) ? 'error' : survey.hostsAreListed ? 'warning' : 'hint',
-    message: (hosts, all) => `\`${sourceOf(test.subject)}\` makes ${filter === 'int' ? Math.trunc(number) : number} of the version \`${version}\`.${wordEffect(slip, hosts, all)} ${advice}`,
+    message: (hosts, all) =>
+      `\`${sourceOf(test.subject)}\` makes ${filter === 'int' ? Math.trunc(number) : number} of the version \`${version}\`.${wordEffect(slip, hosts, all)} ${advice}`,
     related: relatedTo(test),
     fixes: () => (isNumeric(version) ? properTest(survey, test) : []),
   });
@@ -38,9 +47,16 @@ function checkTest(survey: Survey, slip: Slip): void {
 function checkDefinitions(context: RuleContext, survey: Survey, reported: ReadonlySet<YamlNode>): void {
   for (const [name, assignments] of survey.flow.assignments) {
     if (!/(version|release)s?$/.test(name)) continue;
-    const nodes = assignments.flatMap(({ node }) => (node?.kind === 'seq' ? node.items : (node ?? []))).filter((node) => !reported.has(node));
+    const nodes = assignments
+      .flatMap(({ node }) => (node?.kind === 'seq' ? node.items : (node ?? [])))
+      .filter((node) => !reported.has(node));
     for (const literal of nodes.flatMap((node) => literalOf(node) ?? []).filter(losesZero)) {
-      context.report({ location: placeOf(literal.written), severity: 'warning', message: `${lostZero(literal)} Put it in quotes.`, fixes: () => quote(literal) });
+      context.report({
+        location: placeOf(literal.written),
+        severity: 'warning',
+        message: `${lostZero(literal)} Put it in quotes.`,
+        fixes: () => quote(literal),
+      });
     }
   }
 }
@@ -49,8 +65,9 @@ export const versionAsNumber: Rule = {
   id: 'version-as-number',
   manual: {
     summary: 'A version is turned into a number that cannot hold it: `| float` on 8.10, `20.10` without quotes, `| int` on `n/a`.',
-    why: 'As a number 8.10 is 8.1, and so older than 8.4. `| int` drops the minor version, and gives 0 for what is no number, '
-      + 'which makes Debian testing or Kylin the oldest release of all.',
+    why:
+      'As a number 8.10 is 8.1, and so older than 8.4. `| int` drops the minor version, and gives 0 for what is no number, ' +
+      'which makes Debian testing or Kylin the oldest release of all.',
     bad: `
       - name: Say that this is a late release
         debug:

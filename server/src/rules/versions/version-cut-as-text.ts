@@ -25,9 +25,13 @@ function checkFirstCharacter(survey: Survey, spot: ReturnType<typeof firstCharac
   const hits = survey.hits(spot, 'decides', (plan) => /^\d\d/.test(majorOn(plan)));
   const major = sourceOf(whole).replace('distribution_version', 'distribution_major_version');
   survey.report(hits, {
-    location: locationOf(spot), severity: survey.hostsAreListed ? 'error' : 'warning', otherwise: 'hint',
-    message: (hosts) => `\`${sourceOf(spot)}\` is only the first digit of the version${hosts && `, which on ${hosts} has more`}. Use \`ansible_distribution_major_version\`.`,
-    fixes: () => (major.includes('major') ? [{ title: `Change to \`${major}\``, safe: false, edits: rewrite(spot.site, spot.node, major) }] : []),
+    location: locationOf(spot),
+    severity: survey.hostsAreListed ? 'error' : 'warning',
+    otherwise: 'hint',
+    message: (hosts) =>
+      `\`${sourceOf(spot)}\` is only the first digit of the version${hosts && `, which on ${hosts} has more`}. Use \`ansible_distribution_major_version\`.`,
+    fixes: () =>
+      major.includes('major') ? [{ title: `Change to \`${major}\``, safe: false, edits: rewrite(spot.site, spot.node, major) }] : [],
   });
 }
 
@@ -37,30 +41,45 @@ const threeCharactersIn = finderOf(['slice'], (node) => (!node.from || isInt(nod
 function checkPythonMinor(survey: Survey, spot: ReturnType<typeof threeCharactersIn>[number]): void {
   const use = factUseOf(survey.flow, beside(spot, spot.node.object));
   if (use?.fact !== 'python_version' || use.foreign) return;
-  survey.report(survey.hits(spot, 'decides', ({ host }) => /^3\.\d\d/.test(textFact(host.facts, 'python_version'))), {
-    location: locationOf(spot), severity: 'warning', otherwise: 'hint',
-    message: (hosts) => `\`${sourceOf(spot)}\` is \`3.1\` from Python 3.10 on${hosts && `, as on ${hosts}`}. Use \`.split('.')[:2] | join('.')\`.`,
-  });
+  survey.report(
+    survey.hits(spot, 'decides', ({ host }) => /^3\.\d\d/.test(textFact(host.facts, 'python_version'))),
+    {
+      location: locationOf(spot),
+      severity: 'warning',
+      otherwise: 'hint',
+      message: (hosts) =>
+        `\`${sourceOf(spot)}\` is \`3.1\` from Python 3.10 on${hosts && `, as on ${hosts}`}. Use \`.split('.')[:2] | join('.')\`.`,
+    },
+  );
 }
 
 /** `'8' in version` also holds for 9.8 and 18.04. */
 function checkPart(survey: Survey, { spot, other, relation, negated, use }: FactComparison): void {
   const wanted = stringIn(other.node) ?? '';
-  const isAnywhere = relation === 'has' ? methodOf(spot.node) === undefined : relation === 'matches' && spot.node.kind === 'test' && !spot.node.name.endsWith('match');
+  const isAnywhere =
+    relation === 'has'
+      ? methodOf(spot.node) === undefined
+      : relation === 'matches' && spot.node.kind === 'test' && !spot.node.name.endsWith('match');
   if (!isAnywhere || !isNumeric(wanted) || use.foreign || !VERSION_FACT.test(use.fact)) return;
   const isOther = ({ host }: HostPlan): boolean => !`${textFact(host.facts, 'distribution_version')}.`.startsWith(`${wanted}.`);
-  survey.report(survey.hits(spot, 'decides', isOther, (arrival) => valueAt(arrival, spot) === !negated), {
-    location: locationOf(spot), severity: 'warning',
-    message: (hosts) => `This looks for \`${wanted}\` anywhere in the version, and so finds it on ${hosts} too. Compare \`ansible_distribution_major_version\` with \`==\`.`,
-  });
+  survey.report(
+    survey.hits(spot, 'decides', isOther, (arrival) => valueAt(arrival, spot) === !negated),
+    {
+      location: locationOf(spot),
+      severity: 'warning',
+      message: (hosts) =>
+        `This looks for \`${wanted}\` anywhere in the version, and so finds it on ${hosts} too. Compare \`ansible_distribution_major_version\` with \`==\`.`,
+    },
+  );
 }
 
 export const versionCutAsText: Rule = {
   id: 'version-cut-as-text',
   manual: {
     summary: 'The major version is taken to be the first character of the version, or is looked for anywhere in it.',
-    why: '`ansible_distribution_version[0]` is `1` on release 10, and `\'8\' in ansible_distribution_version` also holds on 9.8. '
-      + '`ansible_python_version[:3]` is `3.1` on Python 3.12.',
+    why:
+      "`ansible_distribution_version[0]` is `1` on release 10, and `'8' in ansible_distribution_version` also holds on 9.8. " +
+      '`ansible_python_version[:3]` is `3.1` on Python 3.12.',
     bad: `
       - name: Say which release this is
         debug:

@@ -18,30 +18,47 @@ function guard(spot: VersionSpot): Fix[] {
   const { site, node } = spot;
   const text = `${asOperand(beside(spot, node.input))} is match(${quoted(site, '[0-9]')}) and ${sourceOf(spot)}`;
   const isWhole = site.nodes.some((each) => each === node || (each.kind === 'output' && each.expression === node));
-  return [{ title: 'Compare only a version that starts with a digit', safe: false, edits: rewrite(site, node, isWhole || node.outer ? text : `(${text})`) }];
+  return [
+    {
+      title: 'Compare only a version that starts with a digit',
+      safe: false,
+      edits: rewrite(site, node, isWhole || node.outer ? text : `(${text})`),
+    },
+  ];
 }
 
 function checkTest(survey: Survey, spot: VersionSpot): void {
   const input = beside(spot, spot.node.input);
   const use = factUseOf(survey.flow, input);
-  const isOfSystem = use !== undefined && !use.foreign && /^distribution_(major_)?version$/.test(use.fact) && isNumeric(stringIn(spot.node.args[0]) ?? '0');
+  const isOfSystem =
+    use !== undefined && !use.foreign && /^distribution_(major_)?version$/.test(use.fact) && isNumeric(stringIn(spot.node.args[0]) ?? '0');
   const location = locationOf(spot);
-  const hasFault = (plan: HostPlan): boolean => survey.faults.some((visit) => visit.plan === plan && visit.run.fault?.location?.file === location.file);
-  const mayFail = (plan: HostPlan): boolean => (isOfSystem ? !isNumeric(textFact(plan.host.facts, 'distribution_version')) : !spot.site.scalar || hasFault(plan));
+  const hasFault = (plan: HostPlan): boolean =>
+    survey.faults.some((visit) => visit.plan === plan && visit.run.fault?.location?.file === location.file);
+  const mayFail = (plan: HostPlan): boolean =>
+    isOfSystem ? !isNumeric(textFact(plan.host.facts, 'distribution_version')) : !spot.site.scalar || hasFault(plan);
   const fails = (arrival: Arrival): boolean => {
     const outcome = valueAt(arrival, spot);
-    return outcome instanceof TemplateError && outcome.message.startsWith('cannot compare the versions') && outcome.template === spot.site.template;
+    return (
+      outcome instanceof TemplateError &&
+      outcome.message.startsWith('cannot compare the versions') &&
+      outcome.template === spot.site.template
+    );
   };
   const hits = survey.hits(spot, 'evaluated', mayFail, fails);
   const [first] = hits;
   if (!first) return;
   const values = [...new Set(hits.map((hit) => `\`${showValue(valueAt(hit, input), 40)}\``))].join(' or ');
   const against = spot.node.args[0] ? ` with \`${showValue(valueAt(first, beside(spot, spot.node.args[0])), 40)}\`` : '';
-  const advice = isOfSystem ? 'Test the distribution first, in the same expression.' : 'Both must be numbers parted by dots, or start with the same prefix.';
+  const advice = isOfSystem
+    ? 'Test the distribution first, in the same expression.'
+    : 'Both must be numbers parted by dots, or start with the same prefix.';
   survey.report(hits, {
-    location, fails: true,
+    location,
+    fails: true,
     severity: isOfSystem && !survey.hostsAreListed ? 'warning' : 'error',
-    message: (hosts) => `Fails on ${hosts}: \`${sourceOf(input)}\` is ${values}, which the \`version\` test cannot compare${against}. ${advice}`,
+    message: (hosts) =>
+      `Fails on ${hosts}: \`${sourceOf(input)}\` is ${values}, which the \`version\` test cannot compare${against}. ${advice}`,
     fixes: () => (isOfSystem ? guard(spot) : []),
   });
   survey.explain(location);
@@ -51,8 +68,9 @@ export const versionNotComparable: Rule = {
   id: 'version-not-comparable',
   manual: {
     summary: 'The `version` test meets a version that is no number: `n/a` on Debian testing, `NA` on Arch, `V10` on Kylin.',
-    why: 'The test fails when one side has a word where the other has a number. Up to ansible-core 2.18 every condition of a package map is evaluated, '
-      + 'so a test of the family protects it only inside the same `{{ }}`.',
+    why:
+      'The test fails when one side has a word where the other has a number. Up to ansible-core 2.18 every condition of a package map is evaluated, ' +
+      'so a test of the family protects it only inside the same `{{ }}`.',
     bad: `
       - name: Say that this is a current release
         debug:

@@ -27,14 +27,20 @@ const hostsOf = (arrivals: readonly Arrival[]): Host[] => arrivals.map(({ plan }
 function isNamed({ step, plan }: Arrival, site: ExpressionSite, wholeFile: boolean): boolean {
   const conditions = step ? conditionsOf(step).map(({ node }) => node.file.slice(node)) : [];
   // One name among several in a list shows no such thought.
-  const texts = wholeFile ? [site.location.file.text] : [site.template.source, ...conditions].map((text) => text.replace(/(?<!not )in\s*[[(][^\])]*,[^\])]*/g, ''));
-  return texts.some((text) => new RegExp(`["']${distributionOf(plan.host).replace(/\W.*/, '')}`, 'i').test(text)) && distributionOf(plan.host) !== familyOf(plan.host);
+  const texts = wholeFile
+    ? [site.location.file.text]
+    : [site.template.source, ...conditions].map((text) => text.replace(/(?<!not )in\s*[[(][^\])]*,[^\])]*/g, ''));
+  return (
+    texts.some((text) => new RegExp(`["']${distributionOf(plan.host).replace(/\W.*/, '')}`, 'i').test(text)) &&
+    distributionOf(plan.host) !== familyOf(plan.host)
+  );
 }
 
 function leaveOut({ site }: Spot, hits: readonly Arrival[]): Fix[] {
   const names = [...new Set(hostsOf(hits).map(distributionOf))].map((name) => `'${name}'`);
   const fact = factReference('distribution', site.location.file);
-  const edit = site.owner && addGuard(site.owner.node, names.length > 1 ? `${fact} not in [${names.join(', ')}]` : `${fact} != ${names.join()}`);
+  const edit =
+    site.owner && addGuard(site.owner.node, names.length > 1 ? `${fact} not in [${names.join(', ')}]` : `${fact} != ${names.join()}`);
   return edit ? [{ title: `Skip the task on ${names.join(', ').replaceAll("'", '')}`, safe: false, edits: [edit] }] : [];
 }
 
@@ -52,7 +58,8 @@ function misfire(survey: Survey, test: VersionTest, scale: Scale, arrival: Arriv
   const differing = counterparts.filter((major) => isMeantFor(test, [major, Infinity]) !== holds).length;
   const task = site.keyword === 'when' && site.owner ? site.owner.node.file.slice(site.owner.node) : '';
   if (isEquality) return distributionOf(host) === 'Amazon' && differing > 0 && isChosen && !test.negated ? 'warning' : undefined;
-  if (differing === counterparts.length || (scale === 'EL' && holds !== test.negated && ONLY_ON_EL.test(task))) return survey.hostsAreListed ? 'warning' : 'hint';
+  if (differing === counterparts.length || (scale === 'EL' && holds !== test.negated && ONLY_ON_EL.test(task)))
+    return survey.hostsAreListed ? 'warning' : 'hint';
   return differing > 0 ? (isChosen ? 'warning' : 'hint') : undefined;
 }
 
@@ -71,11 +78,15 @@ function checkFamily(survey: Survey, test: VersionTest, arrivals: readonly Arriv
   const outcome = holdsOn(test, first) !== test.negated;
   const likeness = `${distributionOf(host)} has numbers of its own (\`${versionOn(first.plan, test)}\`)`;
   const same = hits.filter((hit) => holdsOn(test, hit) === holdsOn(test, first));
-  const splitsDistribution = arrivals.some((each) => !same.includes(each) && hostsOf(same).map(distributionOf).includes(distributionOf(each.plan.host)));
+  const splitsDistribution = arrivals.some(
+    (each) => !same.includes(each) && hostsOf(same).map(distributionOf).includes(distributionOf(each.plan.host)),
+  );
   survey.report(same, {
-    location: locationOf(test.spot), severity,
-    message: (hosts) => `\`${sourceOf(test.spot)}\` counts in ${scale} releases, but is ${outcome ? 'also true' : 'false'} on ${hosts}: ${likeness}. `
-      + 'Test `ansible_distribution` too.',
+    location: locationOf(test.spot),
+    severity,
+    message: (hosts) =>
+      `\`${sourceOf(test.spot)}\` counts in ${scale} releases, but is ${outcome ? 'also true' : 'false'} on ${hosts}: ${likeness}. ` +
+      'Test `ansible_distribution` too.',
     fixes: () => (outcome && test.spot.site.keyword === 'when' && !splitsDistribution ? leaveOut(test.spot, same) : []),
   });
 }
@@ -86,9 +97,12 @@ function checkFamilies(survey: Survey, test: VersionTest, arrivals: readonly Arr
   // What `set_fact` stores may well be used behind such a test.
   if (owner?.kind === 'task' && builtinName(owner.module) === 'set_fact' && !test.spot.site.isCondition) return;
   const numbers = test.constants.map(({ text }) => partsOf(text)[0] ?? 0);
-  const distance = ({ plan }: Arrival): number => Math.min(...numbers.map((number) => Math.abs((partsOf(versionOn(plan, test))[0] ?? 0) - number)));
+  const distance = ({ plan }: Arrival): number =>
+    Math.min(...numbers.map((number) => Math.abs((partsOf(versionOn(plan, test))[0] ?? 0) - number)));
   const intended = familyOf(arrivals.reduce((a, b) => (distance(b) < distance(a) ? b : a)).plan.host);
-  const hits = arrivals.filter((arrival) => familyOf(arrival.plan.host) !== intended && holdsOn(test, arrival) && !isNamed(arrival, test.spot.site, false));
+  const hits = arrivals.filter(
+    (arrival) => familyOf(arrival.plan.host) !== intended && holdsOn(test, arrival) && !isNamed(arrival, test.spot.site, false),
+  );
   // "From this release on" mostly asks for something that any current system has.
   const isFloor = (test.relation === '>=' || test.relation === '>') !== test.negated && /[<>]/.test(test.relation);
   // In an `assert`, it only lets more hosts in.
@@ -96,8 +110,9 @@ function checkFamilies(survey: Survey, test: VersionTest, arrivals: readonly Arr
   survey.report(hits, {
     location: locationOf(test.spot),
     severity: (isFloor ? survey.hostsAreChosen && !isHarmless : survey.hostsAreListed) ? 'warning' : 'hint',
-    message: (hosts) => `\`${sourceOf(test.spot)}\` does not ask which system it is, so it is ${String(!test.negated)} on ${hosts} as well as in the ${intended} family. `
-      + 'Test `ansible_distribution` or `ansible_os_family` too.',
+    message: (hosts) =>
+      `\`${sourceOf(test.spot)}\` does not ask which system it is, so it is ${String(!test.negated)} on ${hosts} as well as in the ${intended} family. ` +
+      'Test `ansible_distribution` or `ansible_os_family` too.',
   });
 }
 
@@ -116,17 +131,26 @@ function maySpread(survey: Survey, test: VersionTest): boolean {
 function checkAddresses(survey: Survey, site: ExpressionSite): void {
   if (site.mode !== 'text' || site.keyword === 'name' || !site.template.source.includes('version')) return;
   for (const node of nodesOf(site)) {
-    const before = node.kind === 'output' ? BEFORE_EL_VERSION.exec(site.template.source.slice(Math.max(node.start - 24, 0), node.start))?.[0] : undefined;
+    const before =
+      node.kind === 'output'
+        ? BEFORE_EL_VERSION.exec(site.template.source.slice(Math.max(node.start - 24, 0), node.start))?.[0]
+        : undefined;
     if (node.kind !== 'output' || before === undefined || !/\S*(:\/\/|\.rpm)/.test(site.template.source)) continue;
     const spot = beside({ site }, node.expression);
     const use = factUseOf(survey.flow, spot);
     if (use?.fact !== 'distribution_major_version' || use.foreign) continue;
-    const hits = survey.hits(spot, 'decides', ({ host }) => familyOf(host) === 'RedHat' && !host.ostree && scaleOn(host) !== 'EL', ({ step }) => step !== undefined);
+    const hits = survey.hits(
+      spot,
+      'decides',
+      ({ host }) => familyOf(host) === 'RedHat' && !host.ostree && scaleOn(host) !== 'EL',
+      ({ step }) => step !== undefined,
+    );
     const made = hits[0] && `${before}${textFact(hits[0].plan.host.facts, 'distribution_major_version')}`;
     survey.report(hits, {
       location: locationOf(spot),
       severity: survey.hostsAreListed ? 'warning' : 'hint',
-      message: (hosts) => `This gives \`${made ?? ''}\` on ${hosts}, which is no release of Enterprise Linux. Map that distribution to a release, or leave it out.`,
+      message: (hosts) =>
+        `This gives \`${made ?? ''}\` on ${hosts}, which is no release of Enterprise Linux. Map that distribution to a release, or leave it out.`,
       fixes: () => leaveOut(spot, hits),
     });
   }
@@ -136,9 +160,10 @@ export const versionOfOtherDistribution: Rule = {
   id: 'version-of-other-distribution',
   manual: {
     summary: 'A version number that is meant for one distribution also decides on others, which count differently.',
-    why: 'Amazon Linux (2, 2023), Fedora and openEuler are in the RedHat family, and Ubuntu is in Debian\'s. `major | int < 7` is true on Amazon Linux 2, '
-      + 'which is like EL 7, and an address with `el{{ major }}` leads nowhere. Without any test of the system, `== \'10\'` is both Debian 10 and EL 10. '
-      + 'It is a hint unless the project lists its hosts.',
+    why:
+      "Amazon Linux (2, 2023), Fedora and openEuler are in the RedHat family, and Ubuntu is in Debian's. `major | int < 7` is true on Amazon Linux 2, " +
+      "which is like EL 7, and an address with `el{{ major }}` leads nowhere. Without any test of the system, `== '10'` is both Debian 10 and EL 10. " +
+      'It is a hint unless the project lists its hosts.',
     falseAlarms: 'Which releases are alike is a model-labelled judgement, and a task may suit the other distribution all the same.',
     bad: `
       - name: Say that there is no systemd
@@ -158,10 +183,25 @@ export const versionOfOtherDistribution: Rule = {
   },
   check(context) {
     const survey = surveyOf(context);
-    if (new Set(survey.plans.map(({ host }) => scaleOn(host))).size === 1 && survey.plans.every(({ host }) => scaleOn(host) && scaleOn(host) !== 'Fedora')) return;
-    const faulty = new Set(slipsOf(survey).filter(({ cause, hits }) => cause === 'type' || hits.length > 0).map(({ test }) => test));
+    if (
+      new Set(survey.plans.map(({ host }) => scaleOn(host))).size === 1 &&
+      survey.plans.every(({ host }) => scaleOn(host) && scaleOn(host) !== 'Fedora')
+    )
+      return;
+    const faulty = new Set(
+      slipsOf(survey)
+        .filter(({ cause, hits }) => cause === 'type' || hits.length > 0)
+        .map(({ test }) => test),
+    );
     for (const test of versionTestsOf(survey)) {
-      if (test.of === 'other' || test.foreign || test.relation === 'key' || faulty.has(test) || !context.wants(test.spot.site.location.file.path)) continue;
+      if (
+        test.of === 'other' ||
+        test.foreign ||
+        test.relation === 'key' ||
+        faulty.has(test) ||
+        !context.wants(test.spot.site.location.file.path)
+      )
+        continue;
       if (!maySpread(survey, test)) continue;
       const arrivals = survey.hits(test.spot, 'decides', (plan) => isNumeric(versionOn(plan, test)));
       const families = new Set(hostsOf(arrivals).map(familyOf));

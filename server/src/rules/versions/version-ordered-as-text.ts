@@ -7,7 +7,7 @@ import { relatedTo, slipsOf, wordEffect } from './slips';
 export const versionOrderedAsText: Rule = {
   id: 'version-ordered-as-text',
   manual: {
-    summary: 'Versions are ordered as text, where `\'10\'` comes before `\'8\'`.',
+    summary: "Versions are ordered as text, where `'10'` comes before `'8'`.",
     why: 'It works until a number gains a digit: EL 10, Ansible 2.10, release 8.10. It is an error where one of the hosts is such a release, and a hint otherwise.',
     bad: `
       - name: Say that this is a current release
@@ -28,8 +28,10 @@ export const versionOrderedAsText: Rule = {
       const advice = test.of === 'major' ? 'Compare numbers, with `| int`.' : 'Use `is version`.';
       survey.report(hits, {
         location: locationOf(test.spot),
-        severity: 'error', otherwise: 'hint',
-        message: (hosts, all) => `\`${sourceOf(test.subject)}\` is ordered as text, where 10 comes before 9.${wordEffect(slip, hosts, all)} ${advice}`,
+        severity: 'error',
+        otherwise: 'hint',
+        message: (hosts, all) =>
+          `\`${sourceOf(test.subject)}\` is ordered as text, where 10 comes before 9.${wordEffect(slip, hosts, all)} ${advice}`,
         related: relatedTo(test),
         fixes: () => properTest(survey, test),
       });

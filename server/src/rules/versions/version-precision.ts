@@ -9,8 +9,9 @@ export const versionPrecision: Rule = {
   id: 'version-precision',
   manual: {
     summary: 'The whole version is compared with a major one, or the major version with a whole one.',
-    why: '`ansible_distribution_version` is `12.11` on Debian 12, which is not equal to `12` and is greater than it. '
-      + '`ansible_distribution_major_version` is `22` on Ubuntu 22.04, which is less than `22.04`.',
+    why:
+      '`ansible_distribution_version` is `12.11` on Debian 12, which is not equal to `12` and is greater than it. ' +
+      '`ansible_distribution_major_version` is `22` on Ubuntu 22.04, which is less than `22.04`.',
     bad: `
       - name: Say which release this is
         debug:
@@ -29,10 +30,17 @@ export const versionPrecision: Rule = {
       const { test, hits } = slip;
       const [first] = hits;
       const version = first ? versionOn(first.plan, test) : '';
-      const constant = test.constants.map(({ text }) => text).find((text) => partsOf(text)[0] === partsOf(version)[0]) ?? test.constants[0]?.text ?? '';
+      const constant =
+        test.constants.map(({ text }) => text).find((text) => partsOf(text)[0] === partsOf(version)[0]) ?? test.constants[0]?.text ?? '';
       const [subject, isMajor] = [`\`${sourceOf(test.subject)}\``, test.of === 'major'];
-      const fault = isMajor ? `${subject} has no minor version, unlike \`${constant}\`.` : `${subject} is \`${version}\`, which does not count as \`${constant}\`.`;
-      const advice = isMajor ? 'Use `ansible_distribution_version`.' : constant.includes('.') ? 'Compare as many parts as the fact has.' : 'Use `ansible_distribution_major_version`.';
+      const fault = isMajor
+        ? `${subject} has no minor version, unlike \`${constant}\`.`
+        : `${subject} is \`${version}\`, which does not count as \`${constant}\`.`;
+      const advice = isMajor
+        ? 'Use `ansible_distribution_version`.'
+        : constant.includes('.')
+          ? 'Compare as many parts as the fact has.'
+          : 'Use `ansible_distribution_major_version`.';
       const isNeverEqual = isMajor && !/[<>]/.test(test.relation) && test.constants.every(({ text }) => /\.\d*[1-9]/.test(text));
       survey.report(hits, {
         location: locationOf(test.spot),

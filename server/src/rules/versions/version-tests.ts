@@ -23,18 +23,25 @@ export interface VersionTest extends Comparison {
 }
 
 const FACTS = new Map<string, VersionTest['of']>([
-  ['distribution_major_version', 'major'], ['lsb.major_release', 'major'], ['distribution_version', 'full'], ['lsb.release', 'full'],
-  ...['distribution_minor_version', 'ansible_version.full', 'ansible_version.string', 'python_version', 'kernel', 'userspace_bits'].map((fact) => [fact, 'other'] as const),
+  ['distribution_major_version', 'major'],
+  ['lsb.major_release', 'major'],
+  ['distribution_version', 'full'],
+  ['lsb.release', 'full'],
+  ...['distribution_minor_version', 'ansible_version.full', 'ansible_version.string', 'python_version', 'kernel', 'userspace_bits'].map(
+    (fact) => [fact, 'other'] as const,
+  ),
 ]);
 
 export const isNumber = (value: unknown): boolean => typeof value === 'number' || value instanceof Float;
 export const isNumeric = (text: string): boolean => /^\d+(\.\d+)*$/.test(text);
 export const partsOf = (text: string): number[] => text.split('.').map(Number);
 
-const namedVersionsIn = perObject((site: Spot['site']) => comparisonsIn(site).filter(({ subject, relation }) => {
-  const name = pathOf(unwrap(subject.node).base)?.join('.') ?? '';
-  return relation !== 'key' && /version(\.stdout)?$/.test(name) && !/^(ansible_|hostvars)/.test(name);
-}));
+const namedVersionsIn = perObject((site: Spot['site']) =>
+  comparisonsIn(site).filter(({ subject, relation }) => {
+    const name = pathOf(unwrap(subject.node).base)?.join('.') ?? '';
+    return relation !== 'key' && /version(\.stdout)?$/.test(name) && !/^(ansible_|hostvars)/.test(name);
+  }),
+);
 
 export const versionTestsOf = perObject((survey: Survey): readonly VersionTest[] => {
   const ofFacts = survey.factComparisons.flatMap((comparison) => {
@@ -43,16 +50,21 @@ export const versionTestsOf = perObject((survey: Survey): readonly VersionTest[]
     return of ? [{ ...comparison, of, conversions, origin, foreign, isFact: true }] : [];
   });
   const taken = new Set(survey.factComparisons.map(({ subject }) => subject.node));
-  const ofVariables = survey.sites.flatMap(namedVersionsIn).filter(({ subject }) => !taken.has(subject.node)).map((comparison) => {
-    const { base, conversions } = unwrap(comparison.subject.node);
-    return { ...comparison, of: 'other' as const, conversions, origin: beside(comparison.subject, base), foreign: false, isFact: false };
-  });
-  return [...ofFacts, ...ofVariables].filter(({ relation }) => relation !== 'has' && relation !== 'matches').flatMap((test) => {
-    const constants = constantsOf(survey.flow, test).filter(({ text }) => isNumeric(text));
-    // A variable that has several values is compared with only one of them at a time.
-    const isUsable = constants.length === 1 || (constants.length > 1 && (test.relation === 'in' || test.relation === 'key'));
-    return isUsable ? [{ ...test, constants }] : [];
-  });
+  const ofVariables = survey.sites
+    .flatMap(namedVersionsIn)
+    .filter(({ subject }) => !taken.has(subject.node))
+    .map((comparison) => {
+      const { base, conversions } = unwrap(comparison.subject.node);
+      return { ...comparison, of: 'other' as const, conversions, origin: beside(comparison.subject, base), foreign: false, isFact: false };
+    });
+  return [...ofFacts, ...ofVariables]
+    .filter(({ relation }) => relation !== 'has' && relation !== 'matches')
+    .flatMap((test) => {
+      const constants = constantsOf(survey.flow, test).filter(({ text }) => isNumeric(text));
+      // A variable that has several values is compared with only one of them at a time.
+      const isUsable = constants.length === 1 || (constants.length > 1 && (test.relation === 'in' || test.relation === 'key'));
+      return isUsable ? [{ ...test, constants }] : [];
+    });
 });
 
 /** The whole version that the test is about, or `''` where only a real run knows it. */
@@ -74,5 +86,13 @@ function order(version: readonly number[], constant: readonly number[]): number 
 export function isMeantFor({ relation, constants }: VersionTest, version: readonly number[]): boolean {
   const orders = constants.map(({ text }) => order(version, partsOf(text)));
   const [first = 0] = orders;
-  return relation === '<' ? first < 0 : relation === '<=' ? first <= 0 : relation === '>' ? first > 0 : relation === '>=' ? first >= 0 : orders.includes(0);
+  return relation === '<'
+    ? first < 0
+    : relation === '<='
+      ? first <= 0
+      : relation === '>'
+        ? first > 0
+        : relation === '>='
+          ? first >= 0
+          : orders.includes(0);
 }

@@ -21,15 +21,18 @@ function fixesOf(survey: Survey, test: VersionTest, native: boolean): Fix[] {
   const edits = wrong.flatMap((literal) => replaceLiteral(literal, literal.text)).flatMap((edit) => ('edits' in edit ? [edit] : []));
   const [first] = edits;
   const isOneFile = first && edits.every(({ path }) => path === first.path);
-  return isOneFile ? [{ title: 'Put the versions in quotes', safe: false, edits: [{ path: first.path, edits: edits.flatMap((edit) => edit.edits) }] }] : [];
+  return isOneFile
+    ? [{ title: 'Put the versions in quotes', safe: false, edits: [{ path: first.path, edits: edits.flatMap((edit) => edit.edits) }] }]
+    : [];
 }
 
 export const versionTypeMismatch: Rule = {
   id: 'version-type-mismatch',
   manual: {
     summary: 'A version fact, which is text, is compared with a number or looked up among numbers; or the reverse.',
-    why: '`\'9\' == 9` is false and `\'9\' >= 8` fails. The same goes for a list of numbers and for a map with numbers as keys. '
-      + 'Up to ansible-core 2.18, a variable that holds `"{{ ... | int }}"` is text again when it is read, so `| int` belongs where it is compared.',
+    why:
+      "`'9' == 9` is false and `'9' >= 8` fails. The same goes for a list of numbers and for a map with numbers as keys. " +
+      'Up to ansible-core 2.18, a variable that holds `"{{ ... | int }}"` is text again when it is read, so `| int` belongs where it is compared.',
     bad: `
       - name: Say which release this is
         debug:
@@ -44,19 +47,29 @@ export const versionTypeMismatch: Rule = {
   },
   check(context) {
     const survey = surveyOf(context);
-    const { dialect: { native }, version } = context.setup.semantics;
+    const {
+      dialect: { native },
+      version,
+    } = context.setup.semantics;
     for (const slip of slipsOf(survey).filter(({ cause }) => cause === 'type')) {
       const { test, hits, fails } = slip;
       const isText = typeOf(test, native) === 'str';
-      const isTextAgain = isText && test.conversions.some((each) => each === 'int' || each === 'float') && test.conversions.at(-1) === 'variable';
+      const isTextAgain =
+        isText && test.conversions.some((each) => each === 'int' || each === 'float') && test.conversions.at(-1) === 'variable';
       if (isTextAgain && context.project.ansibleConfig?.jinjaNative) continue;
       const shown = mistyped(test, native)[0]?.text ?? '';
       const subject = `\`${sourceOf(test.subject)}\` is ${isText ? 'text' : 'a number'}${isTextAgain ? ` (ansible-core ${version} turns a variable's number into text)` : ''}`;
       const clash = `${/[<>]/.test(test.relation) ? 'cannot be ordered against' : 'never equals'} ${isText ? `the number ${shown}` : `the text \`'${shown}'\``}`;
-      const advice = !isText ? 'Compare numbers with numbers.' : test.of === 'major' ? 'Add `| int`.' : 'Put the version in quotes, and order it with `is version`.';
+      const advice = !isText
+        ? 'Compare numbers with numbers.'
+        : test.of === 'major'
+          ? 'Add `| int`.'
+          : 'Put the version in quotes, and order it with `is version`.';
       survey.report(hits, {
         location: locationOf(test.spot),
-        severity: 'error', otherwise: 'warning', fails,
+        severity: 'error',
+        otherwise: 'warning',
+        fails,
         message: (hosts, all) => `${subject}, and ${clash}.${wordEffect(slip, hosts, all)} ${advice}`,
         related: relatedTo(test),
         fixes: () => fixesOf(survey, test, native),
