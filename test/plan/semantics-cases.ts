@@ -339,6 +339,23 @@ export const SEMANTICS_CASES: Record<string, { fixture: string; scenario?: Scena
           - assert: {that: [passed == 1, "'made' in group_names"]}
     `,
   },
+  'tests of a role’s own files': {
+    fixture: `
+      #- site.yml
+      ${PLAY}
+        roles: [r]
+      #- roles/r/vars/there.yml
+      loaded: true
+      #- roles/r/tasks/main.yml
+      - include_vars: "{{ file }}"
+        loop: [absent.yml, there.yml]
+        vars: {file: "{{ role_path }}/vars/{{ item }}"}
+        when: file is file
+      - assert: {that: [loaded, "(role_path ~ '/vars') is directory", "(role_path ~ '/vars') is not file"]}
+      - {name: skipped, debug: {}, when: "(role_path ~ '/templates/absent.j2') is exists"}
+      - {debug: {}, when: "(role_path ~ '/tasks/../vars/there.yml') is exists"}
+    `,
+  },
   tags: {
     scenario: { tags: ['x'], skipTags: ['y'] },
     args: ['--tags', 'x', '--skip-tags', 'y'],

@@ -43,6 +43,16 @@ test('the one file for a system, beside a fallback', () => {
   check('unused-os-file')(role, both, [{ severity: 'warning', message: '`RedHat.yml`' }]);
 });
 
+test('an option that matters by keeping a set_fact off is named', () => {
+  const role = [
+    '- set_fact: { wanted: "2.0" }\n  when: not offline',
+    '- debug:\n  when: offline',
+    `- debug:\n  when: [strict, "wanted is version('1.0', '>')"]`,
+    '#- defaults/main.yml\n{ wanted: latest, offline: false, strict: false }',
+  ].join('\n');
+  check('version-not-comparable')(role, both, [{ message: 'with `offline: true` and `strict: true`' }]);
+});
+
 test('an import whose name needs a fact', () => {
   const role = '- import_tasks: "{{ ansible_os_family }}.yml"\n#- tasks/Debian.yml\n- ping:\n#- tasks/RedHat.yml\n- ping:';
   check('refused-to-start')(role, both, [{ severity: 'error', fixed: 'include_tasks:' }]);

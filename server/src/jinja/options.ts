@@ -19,6 +19,8 @@ export interface Variables {
 
 export type PluginKind = 'filter' | 'test' | 'lookup';
 
+export type PathKind = 'file' | 'directory' | 'missing';
+
 export interface TemplarOptions {
   readonly dialect: Dialect;
   /** For `from_yaml`. Whatever it throws becomes the filter's error. */
@@ -28,6 +30,8 @@ export interface TemplarOptions {
    * lookup it does not have.
    */
   lookup?(name: string, terms: Value[], options: Dict, templar: Templar): Value | undefined;
+  /** For `is file` and its like. Undefined where only the controller can tell. */
+  pathKind?(path: string): PathKind | undefined;
   /** For `include`, `import` and `extends`. */
   readTemplate?(name: string): Template | undefined;
   /** Whether the project may bring a plugin of this name, so that its result is unknown and not an error. */

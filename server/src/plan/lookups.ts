@@ -1,7 +1,8 @@
 import { cached, perObject } from '../base/cache';
-import { baseName, dirName, joinPath } from '../base/paths';
+import { baseName, dirName, isAbsolutePath, isInside, joinPath, resolvePath } from '../base/paths';
 import type { SourceFile } from '../base/source';
 import { TemplateError, valueError } from '../jinja/errors';
+import type { PathKind } from '../jinja/options';
 import { firstUnknown, str, toBoolean } from '../jinja/python';
 import type { Templar } from '../jinja/templar';
 import type { Template } from '../jinja/template';
@@ -51,6 +52,14 @@ export function findDataFile(scope: Scope, name: string, subfolder: string | und
   return cached(foundFiles(project), [name, subfolder, ...folders].join('\0'), () =>
     firstExisting(project, dataFileCandidates(name, subfolder, folders)),
   );
+}
+
+/** Only a role's own source is known. Tasks make and remove other files of the controller, those in a role's `files` too. */
+export function pathKind(project: Project, name: string): PathKind | undefined {
+  const path = isAbsolutePath(name) ? resolvePath('/', name) : undefined;
+  const role = path !== undefined && project.mayRead(path) ? project.roleOf(path) : undefined;
+  if (path === undefined || !role || isInside(joinPath(role.path, 'files'), path)) return undefined;
+  return project.workspace.kind(path) ?? 'missing';
 }
 
 function readText(scope: Scope, path: string): SourceFile | Unknown {

@@ -12,7 +12,7 @@ import type { Frame } from './frame';
 import { mergeHashes } from './hash-merge';
 import type { History } from './history';
 import type { Binding, Layer, Level } from './layers';
-import { projectLookup, readTemplate } from './lookups';
+import { pathKind, projectLookup, readTemplate } from './lookups';
 import { FALLBACK_MAGIC } from './magic-variables';
 import { anything, perhapsAssigned } from './shared-unknowns';
 import type { Standing } from './standing';
@@ -198,6 +198,7 @@ export class Scope implements Variables {
       dialect: setup.semantics.dialect,
       parseYaml: parseYamlValue,
       lookup: (name, terms, options, templar) => projectLookup(this, { name, terms, options, templar }),
+      pathKind: (path) => pathKind(setup.project, path),
       readTemplate: (name) => readTemplate(this, name),
       mayHavePlugin: (kind, name) => mayHavePlugin(setup.project, kind, name),
       memo,

@@ -2,7 +2,7 @@ import { touches } from '../base/source';
 import { wordList } from '../base/words';
 import { describeHosts } from '../catalog/host-groups';
 import { HOSTS, type Host } from '../catalog/hosts';
-import type { Analysis } from '../plan/analysis';
+import { stepsOf, type Analysis } from '../plan/analysis';
 import { describeAssumption, type Assumption } from '../plan/assumptions';
 import { trailOf } from '../plan/frame';
 import { namesBehindArguments, namesReadBy } from '../plan/reads';
@@ -53,12 +53,18 @@ function collectNames(plan: HostPlan, step: Step, run: Run, names: Set<string>, 
 
 /** Of the changes that a plan was made with, those that the fault needs. Those that open the call site always count. */
 export function assumptionsBehind(analysis: Analysis, { plan, step, run }: Sighting): readonly Assumption[] {
-  const atCallSite = analysis.plans.find(({ host }) => host.id === plan.host.id)?.assumptions ?? [];
+  const base = analysis.plans.find(({ host }) => host.id === plan.host.id);
+  const atCallSite = base?.assumptions ?? [];
   const isCertain = (assumption: Assumption): boolean =>
     assumption.kind === 'selinux' || assumption.kind === 'arch' || atCallSite.some(({ name }) => name === assumption.name);
   if (!step || plan.assumptions.every(isCertain)) return plan.assumptions;
   const names = new Set<string>();
   collectNames(plan, step, run ?? step.deciding, names, new Set());
+  // An option may also matter by keeping off a task that would have set one of these variables.
+  const [usual] = base ? stepsOf(base, step.task) : [];
+  const usualNames = new Set<string>();
+  if (base && usual) collectNames(base, usual, usual.deciding, usualNames, new Set());
+  for (const name of usualNames) names.add(name);
   const written = [...trailOf(step.frame).flatMap(({ gates }) => gates ?? []), ...conditionsOf(step), step.task]
     .map(({ node }) => node.file.slice(node))
     .join('\n');

@@ -6,6 +6,7 @@ import { typeError, valueError } from '../errors';
 import { onController } from '../filters/paths';
 import { regexOf } from '../filters/regex';
 import { splitUrl } from '../filters/urls';
+import type { PathKind } from '../options';
 import { listingHolds, listingOf, some } from '../partial';
 import { plugin, type Plugin, type Plugins } from '../plugin';
 import { brief, described, not, toBoolean, truthy, type Truth } from '../python';
@@ -59,6 +60,14 @@ function isTruthy(value: Value, convert: Value = false): Truth {
 
 function fileTest(doc: string): Plugin {
   return test('*other', `${doc}, on the controller.`, () => onController('the files', 'bool'));
+}
+
+function pathTest(doc: string, ...kinds: PathKind[]): Plugin {
+  return test('', `${doc}, on the controller.`, ({ resolver }, path) => {
+    resolver.markVolatile();
+    const kind = typeof path === 'string' ? resolver.options.pathKind?.(path) : undefined;
+    return kind ? kinds.includes(kind) : onController('the files', 'bool');
+  });
 }
 
 function isUri(value: Value, schemes: Value): boolean {
@@ -151,10 +160,10 @@ export const ansibleTests = (): Plugins => ({
     (_, value) => value instanceof Float && Number.isNaN(value.value),
   ),
   'abs is_abs': test('', 'Whether the path is absolute.', (_, value) => stringOf(value).startsWith('/')),
-  'directory is_dir': fileTest('Whether the path is a folder'),
-  'file is_file': fileTest('Whether the path is a file'),
+  'directory is_dir': pathTest('Whether the path is a folder', 'directory'),
+  'file is_file': pathTest('Whether the path is a file', 'file'),
   'link is_link': fileTest('Whether the path is a symbolic link'),
-  exists: fileTest('Whether the path exists'),
+  exists: pathTest('Whether the path exists', 'file', 'directory'),
   link_exists: fileTest('Whether the path exists, if only as a broken link'),
   'mount is_mount': fileTest('Whether the path is a mount point'),
   'same_file is_same_file': fileTest('Whether two paths lead to one file'),
