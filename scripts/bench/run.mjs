@@ -72,7 +72,7 @@ async function measureProject(subject, { wants, withPeers, edits, scratch }) {
 }
 
 function measureGrowth(scratch) {
-  const measure = (name, size) => coldRuns(generateProject(join(scratch, name), size), ['check', '.', '--format', 'json'], 3);
+  const measure = (name, size) => coldRuns(generateProject(join(scratch, 'growth', name), size), ['check', '.', '--format', 'json'], 3);
   const base = measure('base', BASE_SIZE);
   row(
     Object.entries(BASE_SIZE)
