@@ -44,6 +44,20 @@ describe.each(DIALECTS)('ansible-core 2.$minor', (dialect) => {
     expect([run('file', 'one').value, run('file', 'two').value]).toEqual(['one', 'two']);
   });
 
+  test('equal texts share their results in the memo, but each keeps its own errors', () => {
+    const [memo, first, second] = [new Memo(), new Template('{{ 6 // n }}'), new Template('{{ 6 // n }}')];
+    const run = (template: Template, n: number) => {
+      try {
+        return new Templar({ find: () => n, names: () => [] }, { dialect, memo, parseYaml: parseJson }).expand(template);
+      } catch (error) {
+        return (error as TemplateError).template;
+      }
+    };
+    expect([run(first, 2), run(second, 3), run(second, 2), run(first, 3)].map(Number)).toEqual([3, 2, 3, 2]);
+    expect(run(first, 0)).toBe(first);
+    expect(run(second, 0)).toBe(second);
+  });
+
   test('observe hears of each node that was evaluated', () => {
     const heard: string[] = [];
     const observe = (template, node, value) => heard.push(`${template.source.slice(node.start, node.end)}=${repr(value)}`);

@@ -11,13 +11,16 @@ const WORTH_KEEPING = 24;
 /** The number of parts times UNIT, plus the flags. Values never change, so each container is walked once. */
 const summaries = new WeakMap<object, number>();
 
+const isLeaf = (value: Value): boolean => typeof value !== 'object' || value instanceof Template;
+const isFewScalars = (value: Value[] | Dict): boolean => Array.isArray(value) && value.length < WORTH_KEEPING && value.every(isLeaf);
+
 function summary(value: Value): number {
   if (typeof value !== 'object' || value === null) return UNIT;
   if (value instanceof Template) return UNIT + HOLDS.template;
   if (!Array.isArray(value) && !(value instanceof Dict)) {
     return UNIT + (isMarker(value) ? HOLDS.marker : value === OMIT ? HOLDS.omit : value instanceof PyObject ? HOLDS.object : 0);
   }
-  let result = summaries.get(value);
+  let result = isFewScalars(value) ? undefined : summaries.get(value);
   if (result !== undefined) return result;
   let [size, flags] = [1, value instanceof Sequence ? HOLDS.sequence : 0];
   for (const member of Array.isArray(value) ? value : value.values()) {

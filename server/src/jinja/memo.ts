@@ -1,4 +1,6 @@
 import { Float } from '../base/scalars';
+import { TextCache } from './cache';
+import { Template } from './template';
 import type { Value } from './values';
 
 /** A variable as it was found. */
@@ -12,6 +14,8 @@ export type Dependency = Read | Result;
 /** A result with more dependencies is not copied into the results that use it, so that it is checked once for all of them. */
 const INLINE_LIMIT = 24;
 const RESULTS_KEPT = 10;
+const SCALARS_KEPT = 64;
+const TEXT_KEPT = 200_000;
 
 /** What a raw value expands to, and what that rests on. */
 export class Result {
@@ -32,8 +36,9 @@ export class Result {
     if (this.flat) return this.uses;
     const unique = new Map<unknown, Dependency>();
     for (const use of this.uses) {
-      const parts = use instanceof Result && use.dependencies.length <= INLINE_LIMIT ? use.dependencies : [use];
-      for (const part of parts) unique.set(part instanceof Result ? part : part.name, part);
+      if (!(use instanceof Result)) unique.set(use.name, use);
+      else if (use.dependencies.length > INLINE_LIMIT) unique.set(use, use);
+      else for (const part of use.dependencies) unique.set(part instanceof Result ? part : part.name, part);
     }
     this.flat = true;
     return (this.uses = [...unique.values()]);
@@ -44,18 +49,85 @@ export function sameRaw(a: Value | undefined, b: Value | undefined): boolean {
   return a === b || (a instanceof Float && b instanceof Float && Object.is(a.value, b.value));
 }
 
+/** The variable that a text reads next, and by its value what follows. */
+interface Fork {
+  readonly name: string;
+  readonly next: Map<Value | undefined, Fork | Result>;
+}
+
+/** The results of one text that are scalars made from scalars. They name no place, so they serve wherever it is written, and after an edit. */
+interface ScalarResults {
+  root: Fork | Result | undefined;
+  count: number;
+}
+
+interface Entry {
+  readonly memo: Memo;
+  readonly scalars: ScalarResults | undefined;
+  /** The most recently used comes first. */
+  readonly results: Result[];
+  /** Since the last hit. */
+  misses: number;
+}
+
+/** A Templar's view of its variables. */
+export interface Reader {
+  read(name: string): Read;
+  stillHolds(result: Result): boolean;
+}
+
+const isScalar = (value: Value | undefined): boolean => typeof value !== 'object' || value === null;
+const isScalarRead = (dependency: Dependency): dependency is Read => !(dependency instanceof Result) && isScalar(dependency.raw);
+
+/** False if the result is not of that kind, or there is no room. */
+function addScalar(scalars: ScalarResults, result: Result): boolean {
+  const reads = result.dependencies;
+  if (scalars.count >= SCALARS_KEPT || !isScalar(result.value) || !reads.every(isScalarRead)) return false;
+  const from = (at: number): Fork | Result => {
+    const read = reads[at];
+    return read ? { name: read.name, next: new Map([[read.raw, from(at + 1)]]) } : result;
+  };
+  let [node, depth] = [scalars.root, 0];
+  scalars.root ??= from(0);
+  while (node) {
+    const read = reads[depth++];
+    if (node instanceof Result || node.name !== read?.name) return false;
+    const { next } = node;
+    node = next.get(read.raw);
+    if (!node) next.set(read.raw, from(depth));
+  }
+  scalars.count++;
+  return true;
+}
+
 /** Results shared by the Templars of all hosts and tasks, for one dialect. They go when their raw value does. */
 export class Memo {
-  /** The most recently used result comes first. `misses` counts those since the last hit. */
-  private readonly entries = new WeakMap<object, { readonly results: Result[]; misses: number }>();
+  private readonly entries = new WeakMap<object, Entry>();
+  private readonly byText = new TextCache<ScalarResults>(() => ({ root: undefined, count: 0 }), TEXT_KEPT);
 
-  find(raw: object, holds: (result: Result) => boolean): Result | undefined {
-    const entry = this.entries.get(raw);
-    if (!entry) return undefined;
+  private entryOf(raw: object): Entry {
+    const isTemplate = raw instanceof Template;
+    // Templates are many, and a WeakMap of them all slows every lookup and collection. So the first memo keeps its entry in them.
+    let entry = isTemplate ? (raw.remembered as Entry | undefined) : undefined;
+    if (entry?.memo === this) return entry;
+    const isFree = isTemplate && !entry;
+    entry = isFree ? undefined : this.entries.get(raw);
+    if (entry) return entry;
+    entry = { memo: this, scalars: isTemplate ? this.byText.get(raw.source) : undefined, results: [], misses: 0 };
+    if (isFree) raw.remembered = entry;
+    else this.entries.set(raw, entry);
+    return entry;
+  }
+
+  find(raw: object, reader: Reader): Result | undefined {
+    const entry = this.entryOf(raw);
+    let node = entry.scalars?.root;
+    while (node && !(node instanceof Result)) node = node.next.get(reader.read(node.name).raw);
+    if (node) return node;
     const { results } = entry;
     for (let at = 0; at < results.length; at++) {
       const result = results[at];
-      if (!result || !holds(result)) continue;
+      if (!result || !reader.stillHolds(result)) continue;
       entry.misses = 0;
       for (let to = at; to > 0; to--) results[to] = results[to - 1] ?? result;
       return (results[0] = result);
@@ -64,8 +136,8 @@ export class Memo {
   }
 
   add(raw: object, result: Result): void {
-    const entry = this.entries.get(raw);
-    if (!entry) return void this.entries.set(raw, { results: [result], misses: 0 });
+    const entry = this.entryOf(raw);
+    if (entry.scalars && addScalar(entry.scalars, result)) return;
     entry.results.unshift(result);
     // A value that differs for every loop item would only pay for checking older results.
     entry.results.splice(++entry.misses > RESULTS_KEPT ? 1 : RESULTS_KEPT);

@@ -72,10 +72,12 @@ export function listingHolds(listing: Listing, item: Value): Truth {
 }
 
 export function keepMembers(listing: Listing, passes: (item: Value) => Truth): Listing {
-  const members = listing.members.flatMap(({ value, doubt }) => {
-    const answer = perhaps(doubt, () => passes(value));
-    return answer === false ? [] : [{ value, doubt: doubt ?? (answer === true ? undefined : answer.cause) }];
-  });
+  const members: Member[] = [];
+  for (const member of listing.members) {
+    const { value, doubt } = member;
+    const answer = doubt ? perhaps(doubt, () => passes(value)) : passes(value);
+    if (answer !== false) members.push(answer === true || doubt ? member : { value, doubt: answer.cause });
+  }
   return { ...listing, members };
 }
 

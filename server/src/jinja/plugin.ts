@@ -75,6 +75,7 @@ function parametersOf(signature: string): Parameter[] {
 }
 
 function bind(name: string, signature: string, args: readonly Value[], keywords: Keywords): Value[] {
+  if (signature === '' && args.length === 0 && keywords.size === 0) return [];
   const parameters = parametersOf(signature);
   let [position, named] = [0, 0];
   const isOwn = (keyword: string): boolean => parameters.some((parameter) => parameter.name === keyword && !parameter.stars);
@@ -127,7 +128,7 @@ function itemsRead({ readsItems }: Plugin, input: Value): readonly Value[] {
 /** Runs a plugin under the rules that all share for undefined and unknown operands. */
 export function invoke(context: Context, name: string, callee: Plugin, input: Value, args: readonly Value[], keywords: Keywords): Value {
   const { native } = context.dialect;
-  const operands = keywords.size === 0 ? [input, ...args] : [input, ...args, ...keywords.values()];
+  const operands = args.length + keywords.size === 0 ? [input] : [input, ...args, ...keywords.values()];
   if (callee.markers !== true) {
     const marker = native ? operands.find(isMarker) : undefined;
     if (marker) return marker;

@@ -2,7 +2,7 @@ import { LIMITS } from '../base/limits';
 import { pastLimit } from './budget';
 import { HOLDS, holds } from './contents';
 import { TemplateError } from './errors';
-import { Result, sameRaw, type Memo, type Read } from './memo';
+import { Result, sameRaw, type Memo, type Read, type Reader } from './memo';
 import type { TemplarOptions, Variables } from './options';
 import { brief } from './python';
 import { evaluateTemplate } from './program';
@@ -22,7 +22,7 @@ const MAX_CYCLES = 200;
 const SHORT_LIST = 4;
 
 /** Expands raw values for one Templar, and notes what each result rests on. */
-export class Resolver {
+export class Resolver implements Reader {
   private readonly memo: Memo | undefined;
   private readonly frames: Frame[] = [];
   private readonly reads = new Map<string, Read>();
@@ -53,7 +53,7 @@ export class Resolver {
   }
 
   /** Checking remembered results asks for the same names many times. */
-  private read(name: string): Read {
+  read(name: string): Read {
     let read = this.reads.get(name);
     if (!read) this.reads.set(name, (read = { name, raw: this.variables.find(name) }));
     return read;
@@ -106,12 +106,12 @@ export class Resolver {
   }
 
   private remembered(raw: object): Result | undefined {
-    const result = this.memo?.find(raw, (candidate) => this.stillHolds(candidate));
-    if (result) (this.results ??= new Map()).set(raw, result);
+    const result = this.memo?.find(raw, this);
+    if (result && typeof result.value === 'object') (this.results ??= new Map()).set(raw, result);
     return result;
   }
 
-  private stillHolds(result: Result): boolean {
+  stillHolds(result: Result): boolean {
     const { dependencies } = result;
     const large = dependencies.length > 8;
     let verdict = large ? this.verdicts?.get(result) : undefined;
@@ -163,7 +163,8 @@ export class Resolver {
       values.push(value);
     }
     if (!(raw instanceof Dict)) return like(raw as Value[], values);
-    const dict = new Dict(raw.keys().map((key, at) => [key, values[at] ?? null]));
+    const dict = new Dict();
+    raw.keys().forEach((key, at) => dict.set(key, values[at] ?? null));
     if (raw.open) dict.open = raw.open;
     return dict;
   }

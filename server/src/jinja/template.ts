@@ -2,6 +2,9 @@ import { Dict, type Value } from './values';
 
 /** A string that is to be templated. A plain JS string is never templated. */
 export class Template {
+  /** For the `Memo` alone. */
+  remembered: object | undefined;
+
   constructor(
     readonly source: string,
     /** Where the text was written. It means nothing to this layer. */

@@ -39,13 +39,14 @@ export class History {
 
   constructor(
     private readonly past?: Past,
-    public hasSecrets = false,
+    /** The names that a `no_log` task has ever set. */
+    public secrets: readonly string[] = [],
   ) {}
 
   /** A history that goes on by itself from `time`, with what was set during `stretches` in doubt. */
   fork(time: number, stretches: readonly Stretch[] = []): History {
     const addsNothing = this.past && this.own.size === 0 && stretches.length === 0;
-    return new History(addsNothing ? this.past : new Past(this, time, stretches), this.hasSecrets);
+    return new History(addsNothing ? this.past : new Past(this, time, stretches), this.secrets);
   }
 
   /** The tables of names that it looks in. They may hold names that were set after a fork. */
@@ -68,7 +69,7 @@ export class History {
   }
 
   set(definition: Definition, time: number, doubt: Cause | undefined): void {
-    this.hasSecrets ||= definition.secret === true;
+    if (definition.secret && !this.secrets.includes(definition.name)) this.secrets = [...this.secrets, definition.name];
     const previous = this.at(definition.name, time);
     this.own.set(definition.name, { definition, time, doubt, otherwise: doubt && previous, previous });
   }

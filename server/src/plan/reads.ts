@@ -1,8 +1,9 @@
-import { cached } from '../base/cache';
+import { cached, perObject } from '../base/cache';
 import type { Location } from '../base/source';
 import { TemplateError } from '../jinja/errors';
 import type { Templar } from '../jinja/templar';
-import { textOf } from '../model/values';
+import type { Value } from '../jinja/values';
+import { hasTemplates, textOf } from '../model/values';
 import type { YamlNode } from '../yaml/nodes';
 import type { Scope } from './scope';
 import type { Run, Step } from './steps';
@@ -21,6 +22,15 @@ export function namesReadBy(scope: Scope, evaluate: (templar: Templar) => unknow
     if (!(error instanceof TemplateError)) throw error;
   }
   return names;
+}
+
+const readsKey = perObject<object, object>(() => ({}));
+
+/** The variables that templating a value reads. */
+export function namesBehindValue(scope: Scope, raw: Value): ReadonlySet<string> {
+  if (!hasTemplates(raw)) return new Set();
+  const read = (): Set<string> => namesReadBy(scope, (templar) => templar.expand(raw));
+  return scope.standing.context.outcomes?.of(readsKey(raw as object), scope, read) ?? read();
 }
 
 const ofRun = new WeakMap<Run, ReadonlySet<string>>();

@@ -78,10 +78,11 @@ function moduleResult({ task, frame, module, run, host }: Attempt): Dict {
     frame.rescued ||
     run.outcomeDoubt !== undefined;
   const failed = run.fault && !run.outcomeDoubt ? true : mayFail ? undefined : false;
-  const key = `${module} ${failed}`;
-  const known: [string, Value][] = failed === undefined ? [] : [['failed', failed]];
-  if (NEVER_CHANGES.has(module)) known.push(['changed', false]);
-  return cached(plainResults(task), key, () => openResult(task, known, module));
+  return cached(plainResults(task), `${module} ${failed}`, () => {
+    const known: [string, Value][] = failed === undefined ? [] : [['failed', failed]];
+    if (NEVER_CHANGES.has(module)) known.push(['changed', false]);
+    return openResult(task, known, module);
+  });
 }
 
 const undecided = perObject((task: Task) => new Unknown(causeOf(task), { type: 'bool' }));

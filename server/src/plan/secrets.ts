@@ -2,10 +2,12 @@ import { toBoolean } from '../jinja/python';
 import type { Value } from '../jinja/values';
 import { hasTemplates } from '../model/values';
 import { expandQuietly } from './evaluation';
-import { namesReadBy } from './reads';
+import { namesBehindValue } from './reads';
 import type { Scope } from './scope';
 
 // Vaulted values are never known in the first place. These are the others that must not be shown or exported.
+
+const secretNames = ({ standing }: Scope): string[] => [...standing.setFacts.secrets, ...standing.includedVars.secrets];
 
 /** Whether the task that a scope belongs to has `no_log`, or may have. */
 export function isNoLog(scope: Scope): boolean {
@@ -25,11 +27,13 @@ export function isSecret(scope: Scope, variable: string): boolean {
 
 /** Whether templating a value reads what a `no_log` task has set. */
 export function readsSecret(scope: Scope, raw: Value): boolean {
-  if (!hasTemplates(raw) || !(scope.standing.setFacts.hasSecrets || scope.standing.includedVars.hasSecrets)) return false;
-  return [...namesReadBy(scope, (templar) => templar.expand(raw))].some((name) => scope.bindings(name)[0]?.definition.secret);
+  const secrets = secretNames(scope);
+  if (secrets.length === 0 || !hasTemplates(raw)) return false;
+  const names = namesBehindValue(scope, raw);
+  return secrets.some((name) => names.has(name) && scope.bindings(name)[0]?.definition.secret);
 }
 
 /** A quick test: if it is false, no variable of the scope is secret. */
 export function mayHoldSecrets(scope: Scope): boolean {
-  return scope.standing.setFacts.hasSecrets || scope.standing.includedVars.hasSecrets || isNoLog(scope);
+  return secretNames(scope).length > 0 || isNoLog(scope);
 }

@@ -11,10 +11,10 @@ const MAX_SHARED = 10_000;
 const unknowns = new Map<string, Unknown>();
 
 /** A value of which nothing is known, not even that it is defined. */
-export function anything(cause: Cause): Unknown {
+export const anything = perObject((cause: Cause): Unknown => {
   if (unknowns.size > MAX_SHARED) unknowns.clear();
   return cached(unknowns, `${cause.kind} ${cause.variable} ${cause.text}`, () => new Unknown(cause, { maybeUndefined: true }));
-}
+});
 
 const MAX_JOINS = 256;
 const joinsOf = perObject<Unknown, Map<Value, Map<Value, Value>>>(() => new Map());

@@ -3,6 +3,7 @@ import type { Host } from '../catalog/hosts';
 import type { Cause } from '../jinja/unknown';
 import type { Play } from '../model/playbook';
 import { mergeTables, NO_VARS, valuesTable, type VarTable } from '../model/variables';
+import type { InventoryVariables } from '../project/inventory-source';
 import type { Assumption } from './assumptions';
 import type { PlanContext } from './context';
 import { factVariables, type FactVariables } from './fact-variables';
@@ -77,24 +78,46 @@ const assumedVariables = perObject((assumptions: readonly Assumption[]) =>
 
 const magicOf = perObject<PlanContext, (membership: VarTable) => Map<Play | undefined, VarTable>>(() => perObject(() => new Map()));
 
-export function standingOf(parts: StandingParts): Standing {
-  const { context, host, state, playFrame, playVars, reads } = parts;
-  const { semantics, scenario, project, inventory } = context.setup;
-  const { ansibleConfig } = project;
+/** What follows from the groups that a host is in. */
+interface Belonging {
+  readonly groups: Standing['groups'];
+  readonly certainGroups: readonly string[];
+  readonly membership: VarTable;
+}
+
+const lastBelongings = new WeakMap<Standing['groups'], { readonly key: readonly unknown[]; readonly belonging: Belonging }>();
+
+/** A plan asks again at each play and each change of its state, and seldom gets another answer. */
+function belongingOf({ context, host, state }: StandingParts): Belonging {
+  const inventory = context.setup.inventory?.inventory;
   const name = inventoryName(context, host);
+  const assumedGroups = state.assumptions.filter(({ kind }) => kind === 'group').map((each) => each.name);
+  const key = [inventory, name, state.unknownGroup, assumedGroups.join()];
+  const last = lastBelongings.get(state.groups);
+  if (last?.key.every((part, at) => part === key[at])) return last.belonging;
   const groups = new Map(state.groups);
-  const assumedGroups = state.assumptions.flatMap((each) => (each.kind === 'group' ? [each.name] : []));
   for (const group of withAncestors(context, assumedGroups)) groups.set(group, undefined);
   const certainGroups = withAncestors(
     context,
-    [...groups].flatMap(([group, doubt]) => (doubt ? [] : [group])),
+    [...groups.keys()].filter((group) => !groups.get(group)),
   );
-  const { groupTables, hostTables, unreadable } = context.inventoryVariables(
-    playFrame.play && playFrame.playbookFolder,
-    certainGroups,
-    name ?? host.id,
-  );
-  const membership = membershipMagic({ groups, unknownGroup: state.unknownGroup, inventory: inventory?.inventory, name });
+  const belonging = { groups, certainGroups, membership: membershipMagic({ groups, unknownGroup: state.unknownGroup, inventory, name }) };
+  lastBelongings.set(state.groups, { key, belonging });
+  return belonging;
+}
+
+const inventoryLayers = perObject(({ hostTables, groupTables }: InventoryVariables) => [
+  ...layersOf('host var', ...hostTables.toReversed()),
+  ...layersOf('group var', ...groupTables.toReversed()),
+]);
+
+export function standingOf(parts: StandingParts): Standing {
+  const { context, host, state, playFrame, playVars, reads } = parts;
+  const { semantics, scenario, project } = context.setup;
+  const { ansibleConfig } = project;
+  const { groups, certainGroups, membership } = belongingOf(parts);
+  const name = inventoryName(context, host) ?? host.id;
+  const ofInventory = context.inventoryVariables(playFrame.play && playFrame.playbookFolder, certainGroups, name);
   const assumed = assumedVariables(state.assumptions);
   const [lent, exposed] = [
     context.lentTo(playFrame),
@@ -120,11 +143,11 @@ export function standingOf(parts: StandingParts): Standing {
     ],
     play: [...exposed.vars, ...lent.vars, ...playVars],
     facts: factVariables(host, semantics, state.gathered, ansibleConfig?.injectFacts !== false).with(state.addedFacts),
-    inventory: [...layersOf('host var', ...hostTables.toReversed()), ...layersOf('group var', ...groupTables.toReversed())],
+    inventory: inventoryLayers(ofInventory),
     playDefaults: [...exposed.defaults, ...lent.defaults],
     uncertain:
       state.uncertain ??
-      (unreadable[0] === undefined ? undefined : { kind: 'vault', text: 'a vaulted or unreadable file of the inventory' }),
+      (ofInventory.unreadable[0] === undefined ? undefined : { kind: 'vault', text: 'a vaulted or unreadable file of the inventory' }),
   };
   const layers = [...standing.top, ...exposed.vars, ...exposed.defaults, ...playVars, ...standing.inventory];
   changing.push(standing.facts.table, ...layers.map(({ table }) => table));

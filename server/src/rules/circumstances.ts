@@ -1,3 +1,4 @@
+import { cached } from '../base/cache';
 import { touches } from '../base/source';
 import { wordList } from '../base/words';
 import { describeHosts } from '../catalog/host-groups';
@@ -51,6 +52,16 @@ function collectNames(plan: HostPlan, step: Step, run: Run, names: Set<string>, 
   }
 }
 
+const namesOfRun = new WeakMap<Run, Set<string>>();
+
+function namesBehind(plan: HostPlan, step: Step, run: Run): ReadonlySet<string> {
+  return cached(namesOfRun, run, () => {
+    const names = new Set<string>();
+    collectNames(plan, step, run, names, new Set());
+    return names;
+  });
+}
+
 /** Of the changes that a plan was made with, those that the fault needs. Those that open the call site always count. */
 export function assumptionsBehind(analysis: Analysis, { plan, step, run }: Sighting): readonly Assumption[] {
   const base = analysis.plans.find(({ host }) => host.id === plan.host.id);
@@ -58,13 +69,10 @@ export function assumptionsBehind(analysis: Analysis, { plan, step, run }: Sight
   const isCertain = (assumption: Assumption): boolean =>
     assumption.kind === 'selinux' || assumption.kind === 'arch' || atCallSite.some(({ name }) => name === assumption.name);
   if (!step || plan.assumptions.every(isCertain)) return plan.assumptions;
-  const names = new Set<string>();
-  collectNames(plan, step, run ?? step.deciding, names, new Set());
+  const names = new Set(namesBehind(plan, step, run ?? step.deciding));
   // An option may also matter by keeping off a task that would have set one of these variables.
   const [usual] = base ? stepsOf(base, step.task) : [];
-  const usualNames = new Set<string>();
-  if (base && usual) collectNames(base, usual, usual.deciding, usualNames, new Set());
-  for (const name of usualNames) names.add(name);
+  if (base && usual) for (const name of namesBehind(base, usual, usual.deciding)) names.add(name);
   const written = [...trailOf(step.frame).flatMap(({ gates }) => gates ?? []), ...conditionsOf(step), step.task]
     .map(({ node }) => node.file.slice(node))
     .join('\n');

@@ -116,7 +116,7 @@ export class RuleContext {
   /** The visits to some modules, by the catalog's names. */
   visitsTo(...modules: readonly string[]): readonly Visit[] {
     const byModule = (this.byModule ??= groupBy(this.visits, ({ step }) => step.module));
-    return modules.flatMap((module) => byModule.get(module) ?? []);
+    return ([] as Visit[]).concat(...modules.map((module) => byModule.get(module) ?? []));
   }
 
   /** The variables that a piece of Jinja sees, in each plan that gets to its task, loads its vars file or renders its template. */

@@ -3,9 +3,14 @@ import type { Expr } from '../../jinja/ast';
 import type { ExpressionSite } from '../../model/expressions';
 import { itemsOf } from '../../model/values';
 import type { Role } from '../../project/role';
+import type { YamlMap } from '../../yaml/nodes';
 import { parentOf, type Spot } from './spots';
 
 const junctionsIn = perObject<ExpressionSite, Map<Expr, object>>(() => new Map());
+const entriesByCondition = perObject(
+  ({ entries }: YamlMap) =>
+    new Map<object | undefined, object>(entries.flatMap((entry) => itemsOf(entry.value).map((item) => [item, entry] as const))),
+);
 
 /** What the tests that are joined by one operator have in common: the top of their `and` or `or`, or their list of conditions. */
 export function junctionOf(role: Role | undefined, { site, node }: Spot, operator: 'and' | 'or'): object {
@@ -17,6 +22,6 @@ export function junctionOf(role: Role | undefined, { site, node }: Spot, operato
   const own = cached(junctionsIn(site), top, () => ({}));
   if (operator === 'or' || (parent && parent.kind !== 'output')) return own;
   if (site.isCondition) return site.owner?.node.get(site.keyword) ?? own;
-  const maps = role?.packageMaps.filter(({ form, definition }) => form === 'conditions' && definition.name === site.keyword) ?? [];
-  return maps.flatMap((map) => map.node.entries).find(({ value }) => itemsOf(value).some((item) => item === site.scalar)) ?? own;
+  const map = role?.packageMaps.find(({ form, node }) => form === 'conditions' && entriesByCondition(node).has(site.scalar));
+  return (map && entriesByCondition(map.node).get(site.scalar)) ?? own;
 }

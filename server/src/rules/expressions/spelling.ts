@@ -1,7 +1,13 @@
 import { nearest } from '../../base/nearest';
+import { TextCache } from '../../jinja/cache';
 
-const squeezed = (text: string): string => text.toLowerCase().replace(/[\s_-]/g, '');
-const withoutDigits = (text: string): string => text.replace(/\d/g, '');
+/** Each unknown word is compared with the same thousands of known ones. */
+const spellings = new TextCache((text) => {
+  const squeezed = text.toLowerCase().replace(/[\s_-]/g, '');
+  return { squeezed, letters: squeezed.replace(/\d/g, '') };
+}, 1_000_000);
+
+const squeezed = (text: string): string => spellings.get(text).squeezed;
 
 function swapsNeighbours(a: string, b: string): boolean {
   if (a.length !== b.length) return false;
@@ -12,10 +18,10 @@ function swapsNeighbours(a: string, b: string): boolean {
 
 /** The known word that `word` is a slip for: in case, in separators, or by up to `maxEdits` letters. Another digit makes another word. */
 export function meantBy(word: string, known: Iterable<string>, maxEdits = 1): string | undefined {
-  const plain = squeezed(word);
+  const { squeezed: plain, letters } = spellings.get(word);
   const near = [...known].filter((each) => each !== word && Math.abs(each.length - word.length) <= maxEdits + 2);
   const same = near.find((each) => squeezed(each) === plain);
   if (same !== undefined || word.length < 3) return same;
-  const others = near.filter((each) => each.length >= 3 && withoutDigits(squeezed(each)) !== withoutDigits(plain));
+  const others = near.filter((each) => each.length >= 3 && spellings.get(each).letters !== letters);
   return others.find((each) => swapsNeighbours(squeezed(each), plain)) ?? (word.length < 4 ? undefined : nearest(word, others, maxEdits));
 }

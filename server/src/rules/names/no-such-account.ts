@@ -1,3 +1,5 @@
+import { perObject } from '../../base/cache';
+import type { SourceFile } from '../../base/source';
 import { toBoolean } from '../../jinja/python';
 import { Unknown } from '../../jinja/unknown';
 import { rawValue } from '../../model/values';
@@ -23,10 +25,12 @@ function keywordOf({ step }: Visit, key: string): YamlNode | undefined {
   return [step.task.node, ...around].map((node) => (node?.kind === 'map' ? node.get(key) : undefined)).find(Boolean);
 }
 
+const mentionsBecomeUser = perObject(({ text }: SourceFile) => text.includes('become_user'));
+
 function becomeUser(visit: Visit): Need[] {
   const { step, run } = visit;
   if (
-    !step.task.node.file.text.includes('become_user') ||
+    !mentionsBecomeUser(step.task.node.file) ||
     step.task.inclusion ||
     /^(set_fact|debug|assert|fail|include_vars|meta)$/.test(step.module)
   )

@@ -67,7 +67,7 @@ function tasksOf(all: readonly Use[]): Related[] {
 export function reportMissing(context: RuleContext, uses: readonly Use[], judge: (use: Use) => Wording | undefined): void {
   const reported = new Map<object, Set<string>>();
   const composed = new Set<Run>();
-  const byName = new Map<string, Use[]>();
+  let byName: Map<string, Use[]> | undefined;
   for (const use of uses) {
     if (use.status.status !== 'missing') continue;
     const identity = `${use.plan.host.id} ${use.name}`;
@@ -76,7 +76,7 @@ export function reportMissing(context: RuleContext, uses: readonly Use[], judge:
     if ((use.plan.assumptions.length > 0 && told.has(identity)) || (use.kind !== 'package' && isLookedUpFirst(use))) continue;
     const wording = judge(use);
     if (!wording || waitsOnTheSystem(use) || isOptedInto(context, use)) continue;
-    const peers = cached(byName, use.name, () => uses.filter(({ name }) => name === use.name));
+    const peers = (byName ??= groupBy(uses, ({ name }) => name)).get(use.name) ?? [];
     const origin = originOf(context.project, use);
     // Names that are put together from parts share a place, and mostly a cause.
     if (!origin && composed.has(use.run)) continue;

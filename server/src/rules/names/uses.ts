@@ -1,4 +1,4 @@
-import { cached } from '../../base/cache';
+import { cached, perObject } from '../../base/cache';
 import type { Location } from '../../base/source';
 import type { Host } from '../../catalog/hosts';
 import { nameStatus, type NameKind, type NameStatus } from '../../catalog/names/lookup';
@@ -48,12 +48,14 @@ export function actsHere({ run }: Visit): boolean {
   );
 }
 
+const actingVisits = perObject(({ visits }: RuleContext) => visits.filter(actsHere));
+
 /** Every use of a kind of name, on every host, whether or not the host has it. */
 export function usesOf(context: RuleContext, kind: NameKind, needsOf: (visit: Visit) => readonly Need[]): Use[] {
   const uses: Use[] = [];
-  for (const visit of context.visits) {
+  for (const visit of actingVisits(context)) {
     const { plan, step, run } = visit;
-    const needs = actsHere(visit) ? needsOf(visit) : [];
+    const needs = needsOf(visit);
     if (needs.length === 0) continue;
     const known = statusesOn(kind, plan.host);
     for (const { name, written, through } of needs) {
@@ -95,15 +97,14 @@ export function needsIn({ step, run }: Visit, ...keys: readonly string[]): Need[
   return key === undefined ? [] : wordsIn(run.args?.get(key)).map((name) => ({ name, through: placeOfArgument(step, key) }));
 }
 
-const commands = new WeakMap<Run, string[][]>();
-
 /** The commands that a `command`, `shell` or `raw` task certainly runs. */
 export function commandsOf({ step, run }: Visit): string[][] {
-  return COMMAND_MODULES.has(step.module) ? cached(commands, run, () => plainCommands(step, run)) : [];
+  return COMMAND_MODULES.has(step.module) ? plainCommands(step, run) : [];
 }
 
 /** The names that `pick` finds in a task's commands. The program comes without its folder. */
 export function needsInCommands(visit: Visit, pick: (program: string, words: readonly string[]) => readonly string[]): Need[] {
+  if (!COMMAND_MODULES.has(visit.step.module)) return [];
   return commandsOf(visit)
     .flatMap(([program = '', ...words]) => pick(program.slice(program.lastIndexOf('/') + 1), words))
     .map((name) => ({ name, through: placeOfArgument(visit.step, FREE_FORM, 'cmd', 'argv') }));

@@ -23,6 +23,8 @@ const example = (condition: string): string => `
         chrony:
           - "{{ ${condition} }}"`;
 
+const isRemovalState = (state: string): boolean => state === 'absent' || state === 'removed';
+
 /** One looped task often reads both maps, so their names must tell them apart. */
 function placeOf(maps: readonly CheckedMap[], { step, run }: Visit, name: string, isRemoval: boolean): Location {
   const places = originsOfText(step, run, name);
@@ -43,14 +45,16 @@ export const packageInstalledAndRemoved: Rule = {
     const maps = packageMapsOfTarget(context);
     const keys = maps.flatMap(({ node }) => node.entries.map(({ key }) => key));
     if (keys.length === 0) return;
-    const names = new Set(keys.map(textOf));
+    const mapped = new Set(keys.map(textOf));
+    const removed = context.visits.flatMap(({ run }) => run.packages?.filter(({ state }) => isRemovalState(state)) ?? []);
+    const names = new Set(removed.map(({ name }) => name).filter((name) => mapped.has(name)));
     const seen = new Map<HostPlan, Map<string, Visit>>();
     for (const visit of context.visits) {
       for (const { name, state, manager, verdict } of visit.run.packages ?? []) {
         if (verdict !== 'runs' || state === 'unknown' || !names.has(name) || visit.run.delegate !== undefined) continue;
         const ofPlan = seen.get(visit.plan) ?? new Map<string, Visit>();
         const keyOf = (isRemoval: boolean): string => `${isRemoval} ${manager === 'pip'} ${name}`;
-        const isRemoval = state === 'absent' || state === 'removed';
+        const isRemoval = isRemovalState(state);
         seen.set(visit.plan, ofPlan.set(keyOf(isRemoval), visit));
         const earlier = ofPlan.get(keyOf(!isRemoval));
         if (!earlier) continue;
