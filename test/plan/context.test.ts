@@ -104,6 +104,9 @@ test.each([
   ['requirements.txt', 'ansible==2.9.6', '2.14'],
   ['requirements.txt', 'ansible-lint==6.0.0', '2.20'],
   ['.rolecast.yml', 'ansible: 2.19', '2.19'],
+  ['.rolecast.yml', 'hosts: [centos-7]', '2.20'],
+  ['meta/main.yml', 'galaxy_info: { platforms: [{ name: EL, versions: [7, 8] }] }', '2.16'],
+  ['meta/main.yml', 'galaxy_info: { platforms: [{ name: EL, versions: [8, 9] }] }', '2.20'],
 ])('%s with %s means ansible-core %s', (file, text, version) => {
   expect(analyseFixture(`- debug:\n#- ${file}\n${text}`).setup.semantics.version).toBe(version);
 });

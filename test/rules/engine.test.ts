@@ -90,8 +90,8 @@ describe('a fault on a host', () => {
 
   test('on a host that Ansible cannot manage is reported only if the host was chosen', () => {
     const role = '- ping:\n#- meta/main.yml\ngalaxy_info: { platforms: [{ name: EL, versions: ["7"] }] }';
-    expect(pings(role, {}, {})).toEqual([]);
-    expect(pings(role, {}, { hosts: ['centos-7'] })).toHaveLength(1);
+    expect(pings(role, {}, { ansible: '2.20' })).toEqual([]);
+    expect(pings(role, {}, { ansible: '2.20', hosts: ['centos-7'] })).toHaveLength(1);
   });
 });
 

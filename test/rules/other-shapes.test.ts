@@ -109,3 +109,62 @@ test('a vars file that the project makes at run time is a hint', () => {
 test('a floor for all families in an assert is a hint', () => {
   check('version-of-other-distribution')('- assert: { that: ansible_distribution_major_version | int >= 9 }', both, [{ severity: 'hint' }]);
 });
+
+test('a version, group or file for another package manager', () => {
+  const spec = check('foreign-package-spec');
+  const role = (name: string, module = 'package') => `- ${module}:\n    name: "${name}"`;
+  spec(role('nginx=1.22.1'), both, [{ hosts: ['rocky-9'], message: 'Write `nginx-1.22.1`' }]);
+  spec(role('nginx-1.22.1'), both, [{ hosts: ['debian-12'], message: 'Write `nginx=1.22.1*`' }]);
+  spec(role('@Development Tools'), both, [{ hosts: ['debian-12'] }]);
+  spec(role('/opt/agent.rpm'), both, [{ hosts: ['debian-12'] }]);
+  spec(role('/opt/agent.deb', 'apt'), on('debian-12'), [{ message: 'in `deb`' }]);
+  for (const name of ['postgresql-9.6', 'linux-image-6.1.0-13-amd64', 'nginx >= 1.22']) spec(role(name), both, []);
+  spec(role('agent-1.2.3', 'apt'), on('debian-12'), []);
+});
+
+test('groups under dnf 5, which commands name by id', () => {
+  const fedora = on('fedora-42', 'rocky-9');
+  check('dnf-feature-gone')('- command: dnf groupinstall -y development-tools', fedora, [{ hosts: ['fedora-42'] }]);
+  check('dnf-feature-gone')('- command: dnf group install -y "Development Tools"', fedora, [{ hosts: ['fedora-42'] }]);
+  check('dnf-feature-gone')('- command: dnf group install -y development-tools\n- dnf: { name: "@Development Tools" }', fedora, []);
+});
+
+test('Debian’s archive on Ubuntu', () => {
+  const role = '- apt_repository: { repo: "deb http://deb.debian.org/debian {{ ansible_distribution_release }}-backports main" }';
+  check('foreign-repository')(role, on('debian-12', 'ubuntu-24.04'), [{ hosts: ['ubuntu-24.04'] }]);
+});
+
+test('a Python that the role chooses', () => {
+  const role = (python: string) => `- ping:\n  vars:\n    ansible_python_interpreter: ${python}`;
+  expect(rulesIn(role('/usr/bin/python'))).toEqual(['no-such-program']);
+  expect(rulesIn(role('/usr/bin/python3'))).toEqual([]);
+});
+
+test('what venv, cron and pip need', () => {
+  const needs = check('missing-requirement');
+  const venv = '- command: python3 -m venv /opt/app';
+  needs(`- package: { name: python3-pip }\n${venv}`, both, [{ severity: 'warning', hosts: ['debian-12'] }]);
+  needs(venv, both, [{ severity: 'hint' }]);
+  needs(`- apt: { name: python3-venv }\n${venv}`, on('debian-12'), []);
+  const cron = '- cron: { name: a, job: b }';
+  needs(cron, on('amazon-2023', 'rocky-9'), [{ severity: 'warning', hosts: ['amazon-2023'] }]);
+  needs(`- package: { name: cronie }\n${cron}`, on('amazon-2023', 'rocky-9'), []);
+  needs('- pip: { name: docker }', on('fedora-coreos', 'rocky-9'), [{ hosts: ['fedora-coreos'] }]);
+});
+
+test('an option that comes from the environment hides nothing', () => {
+  const role = `- package: { name: libselinux-python }\n  when: not lookup('env', 'SLIM') | bool`;
+  check('no-such-package')(role, on('rocky-9'), [{ severity: 'warning', changesOtherHosts: true }]);
+});
+
+test('a major version in a range', () => {
+  check('version-type-mismatch')(when('ansible_distribution_major_version in range(8, 10)'), both, [
+    { fixed: 'version | int in range', changesOtherHosts: true },
+  ]);
+  check('version-type-mismatch')(when('ansible_distribution_major_version | int in range(8, 10)'), both, []);
+});
+
+test('a hypervisor in the wrong case', () => {
+  check('unknown-os-name')(when("ansible_virtualization_type == 'vmware'"), both, [{ fixed: "'VMware'" }]);
+  check('unknown-os-name')(when("ansible_virtualization_type in ['docker', 'lxd', 'wsl', 'hyperv']"), both, []);
+});

@@ -88,6 +88,9 @@ export const FACT_VALUES: ReadonlyMap<string, readonly OsName[]> = new Map([
   ['selinux.mode', named('enforcing|permissive|disabled|unknown', collectors)],
   ['selinux.config_mode', named('enforcing|permissive|disabled|unknown', collectors)],
   ['apparmor.status', named('enabled|disabled', collectors)],
+  ['virtualization_role', named('guest|host|NA', collectors)],
+  ['virtualization_type', named('kvm|VMware|virtualbox|xen|VirtualPC|docker|podman|lxc|container|containerd|openstack|oVirt|RHEV|RHV|KubeVirt|'
+    + 'parallels|openvz|bhyve|uml|linux_vserver|powervm_lx86|ibm_systemz|PR/SM|NA', collectors)],
 ]);
 
 /** Facts that can have no value outside `FACT_VALUES`. The others pass on text from the host, such as the name of process 1. */

@@ -38,6 +38,11 @@ export function builtinName(module: string): string {
   return module.replace(/^ansible\.(builtin|legacy)\./, '');
 }
 
+/** Whether `k=v` text was split at an `=` inside Jinja, which leaves half an expression as a key. */
+export function isSplitInJinja({ arguments: given }: Pick<Action, 'arguments'>): boolean {
+  return [...given.keys()].some((key) => key.split(/\{[{%]/).length > key.split(/[}%]\}/).length);
+}
+
 class ActionReader {
   readonly arguments = new Map<string, Argument>();
   readonly computedArgs: Value[] = [];

@@ -6,7 +6,7 @@ import { canManage, type Host } from '../catalog/hosts';
 import { semanticsFor, withSettings, type Semantics } from '../catalog/semantics';
 import { isPlaybook, playsOf } from '../model/playbook';
 import { textOf } from '../model/values';
-import { requiredAnsible } from '../project/ansible-version';
+import { ansibleFor } from '../project/ansible-version';
 import { callSitesOf, entryPointName, findCallSite, type CallSite } from '../project/call-sites';
 import { claimedHosts, type HostChoice } from '../project/claimed-hosts';
 import { entryPointFor, entryPointsOf } from '../project/entry-points';
@@ -147,13 +147,13 @@ export function setUp(target: Target, given: Scenario): Setup {
   const { project, role } = target;
   const { ansibleConfig } = project;
   const scenario = withConfig(project, given);
-  const version =
-    scenario.ansible === undefined
-      ? requiredAnsible(project)
-      : { version: scenario.ansible, source: given.ansible ? 'chosen' : '.rolecast.yml' };
   const choice: HostChoice = scenario.hosts?.length
     ? { hosts: resolveHosts(project, scenario.hosts), source: given.hosts ? 'chosen' : '.rolecast.yml' }
     : claimedHosts(project, role);
+  const version =
+    scenario.ansible === undefined
+      ? ansibleFor(project, scenario.hosts?.length ? [] : choice.hosts)
+      : { version: scenario.ansible, source: given.ansible ? 'chosen' : '.rolecast.yml' };
   const groupsFromPlays = !role && !scenario.alone && !scenario.groups && scenario.inventoryHost === undefined;
   return {
     project,

@@ -1,5 +1,6 @@
 import { joinPath } from '../base/paths';
-import { ANSIBLE_VERSIONS, NEWEST_ANSIBLE } from '../catalog/semantics';
+import { canManage, type Host } from '../catalog/hosts';
+import { ANSIBLE_VERSIONS, NEWEST_ANSIBLE, semanticsFor } from '../catalog/semantics';
 import type { Project } from './project';
 
 export interface VersionChoice {
@@ -7,6 +8,8 @@ export interface VersionChoice {
   /** What decided it, to show to the user. */
   readonly source: string;
 }
+
+const UNSTATED: VersionChoice = { version: NEWEST_ANSIBLE, source: 'the newest' };
 
 /** The `ansible` package of major version N holds ansible-core 2.(N + 7). */
 const PACKAGE_TO_CORE = 7;
@@ -34,5 +37,13 @@ export function requiredAnsible(project: Project): VersionChoice {
     { version: runtime && newestAllowed(runtime, false), source: 'meta/runtime.yml' },
     { version: pin && newestAllowed(pin, !core), source: 'requirements.txt' },
   ].flatMap(({ version, source }) => (version ? [{ version, source }] : []));
-  return choices.sort((a, b) => a.version.localeCompare(b.version))[0] ?? { version: NEWEST_ANSIBLE, source: 'the newest' };
+  return choices.sort((a, b) => a.version.localeCompare(b.version))[0] ?? UNSTATED;
+}
+
+/** If a project names no version and the newest can manage none of the hosts that it claims, its users must be running an older one. */
+export function ansibleFor(project: Project, claimed: readonly Host[]): VersionChoice {
+  const required = requiredAnsible(project);
+  const managesAny = (version: string): boolean => claimed.some((host) => canManage(host, semanticsFor(version)));
+  const version = required === UNSTATED ? ANSIBLE_VERSIONS.findLast(managesAny) : undefined;
+  return version === undefined || version === required.version ? required : { version, source: 'the newest that can manage its hosts' };
 }

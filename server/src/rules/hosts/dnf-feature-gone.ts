@@ -47,6 +47,18 @@ function configManagerFault(visit: Visit): string | undefined {
     : undefined;
 }
 
+/** https://dnf5.readthedocs.io/en/latest/changes_from_dnf4.7.html. Ansible's own module still finds a group by its name. */
+function groupFault(visit: Visit): string | undefined {
+  const commands = visit.plan.host.facts.pkg_mgr === 'dnf5' ? dnfCommands(visit) : [];
+  if (commands.some((words) => words.includes('groupinstall')))
+    return 'dnf 5 has no `groupinstall`. Write `group install`, with the group’s id';
+  const isByName = (words: string[]): boolean =>
+    words.includes('install') && words.some((word) => /^[A-Z@]\w* \w/.test(word) && (word.startsWith('@') || words.includes('group')));
+  return commands.some(isByName)
+    ? 'dnf 5 finds a group by its id, such as `development-tools`, and not by its name. Write the id'
+    : undefined;
+}
+
 function streamFault(visit: Visit): string | undefined {
   const { plan, step, run } = visit;
   if (!lacksStreams(plan.host) || plan.host.ostree || run.fault) return undefined;
@@ -70,10 +82,11 @@ function streamFault(visit: Visit): string | undefined {
 export const dnfFeatureGone: Rule = {
   id: 'dnf-feature-gone',
   manual: {
-    summary: 'A module stream on a release that has none, or a form of `dnf config-manager` that the host’s dnf does not take.',
+    summary:
+      'A module stream on a release that has none, or a form of `dnf config-manager` or `dnf group` that the host’s dnf does not take.',
     why:
       'EL 10, Fedora and Amazon Linux have no module streams such as `@nodejs:20`. dnf 5, which Fedora has from release 41, replaced the ' +
-      'flags of `config-manager` with subcommands.',
+      'flags of `config-manager` with subcommands, and takes groups only by their ids.',
     falseAlarms: 'A repository with streams that something else has added.',
     bad: `
       - name: Install Node.js
@@ -92,7 +105,10 @@ export const dnfFeatureGone: Rule = {
         step,
         run,
       } = visit;
-      const fault = host.facts.os_family === 'RedHat' && !run.skippedBy ? (configManagerFault(visit) ?? streamFault(visit)) : undefined;
+      const fault =
+        host.facts.os_family === 'RedHat' && !run.skippedBy
+          ? (configManagerFault(visit) ?? groupFault(visit) ?? streamFault(visit))
+          : undefined;
       if (fault === undefined) continue;
       reportAt(context, visit, {
         key: fault,

@@ -3,7 +3,7 @@ import { nearest } from '../../base/nearest';
 import type { Location } from '../../base/source';
 import { wordList } from '../../base/words';
 import { textFact, type Host } from '../../catalog/hosts';
-import { FREE_FORM } from '../../model/task-action';
+import { FREE_FORM, isSplitInJinja } from '../../model/task-action';
 import { namesBehindArguments } from '../../plan/reads';
 import { sourceOf } from '../../plan/sources';
 import type { RuleContext, Visit } from '../context';
@@ -27,6 +27,7 @@ interface Miss extends Visit {
 }
 
 function namesMissedBy({ step, run }: Visit): readonly string[] | undefined {
+  if (isSplitInJinja(step.task)) return undefined;
   if (run.fault) return run.fault.kind === 'missing-file' ? (run.fault.names ?? []) : undefined;
   const source = sourceOf(step, run);
   return source && source.path === undefined ? [source.name] : undefined;

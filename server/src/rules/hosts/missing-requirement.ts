@@ -39,6 +39,7 @@ const PROGRAMS = new Map([
   ['locale_gen', 'locale-gen'],
   ['alternatives', 'update-alternatives'],
   ['snap', 'snap'],
+  ['cron', 'crontab'],
   ['redhat_subscription', 'subscription-manager'],
   ['rhsm_repository', 'subscription-manager'],
 ]);
@@ -208,20 +209,36 @@ function checkProgram(context: RuleContext, visit: Visit, program: string): void
   });
 }
 
-/** Images differ in whether they have pip, so only a role that installs it for some hosts says that they lack it. */
+/** Images differ in whether they have pip, so only a bare one, or a role that installs it for some hosts, says that they lack it. */
 function checkPip(context: RuleContext, visit: Visit): void {
   const { plan, step, run } = visit;
   const pattern = /^py.*-pip$|^pip\d?$|virtualenv|venv$/;
   if (run.args?.has('virtualenv') || run.args?.has('executable') || !usesSystemPython(visit) || isProvided(visit, pattern)) return;
   if (stepsBefore(plan, step).some((each) => /ensurepip|get-pip|easy_install/.test(textOfTask(each)))) return;
   const installer = installerIn(context.plans, /^py.*-pip$/);
-  if (!installer) return;
+  if (!installer && !isBare(plan.host)) return;
+  const why = installer ? 'the role installs it for other hosts only, or later' : 'no earlier task installs it';
   reportAt(context, visit, {
     location: step.task.moduleLocation,
-    severity: onClaimed(context, plan.host, 'os_family', 'warning'),
-    message: (hosts) =>
-      `Fails on ${hosts} unless the image has pip: the role installs it for other hosts only, or later. Install it first.`,
-    related: [{ location: installer.task.node, message: 'It is installed here.' }],
+    severity: onClaimed(context, plan.host, installer ? 'os_family' : 'distribution', 'warning'),
+    message: (hosts) => `Fails on ${hosts} unless the image has pip: ${why}. Install it first.`,
+    related: installer && [{ location: installer.task.node, message: 'It is installed here.' }],
+  });
+}
+
+/** Debian keeps `ensurepip` in a package of its own, which `python3-pip` does not bring: https://packages.debian.org/stable/python3-venv */
+function checkVenv(context: RuleContext, visit: Visit): void {
+  const { plan, step, run } = visit;
+  const command = COMMAND_MODULES.has(step.module)
+    ? scriptOf(step, run)
+    : run.args?.has('virtualenv') && run.args.get('virtualenv_command');
+  if (typeof command !== 'string' || !/(^|\s)(\/usr\/bin\/)?python3 -m venv\b(?!.*--without-pip)/.test(command)) return;
+  if (plan.host.facts.os_family !== 'Debian' || plan.host.real || isProvided(visit, /venv$|^python3.*-full$|^(pipx|tox)$/)) return;
+  const setsUpPython = stepsBefore(plan, step).some((each) => installs(each, /^python3(-pip|-dev)?$/));
+  reportAt(context, visit, {
+    location: step.task.moduleLocation,
+    severity: onClaimed(context, plan.host, 'os_family', setsUpPython ? 'warning' : 'hint'),
+    message: (hosts) => `Fails on ${hosts} unless the image has \`python3-venv\`, which no earlier task installs. Install it first.`,
   });
 }
 
@@ -291,6 +308,7 @@ export const missingRequirement: Rule = {
       const program = PROGRAMS.get(step.module);
       if (program !== undefined && !needs.has(step.module)) checkProgram(context, visit, program);
       if (step.module === 'pip' && !needs.has(step.module)) checkPip(context, visit);
+      checkVenv(context, visit);
       const seldomStock = seldomStockProgram(visit);
       if (seldomStock !== undefined && !needs.has(seldomStock)) checkSeldomStock(context, visit, seldomStock);
       if (!run.doubt) told.set(plan, new Set([...needs, step.module, seldomStock ?? '', ...pythonLibraries.map(({ module }) => module)]));

@@ -37,6 +37,8 @@ export function stepsBefore(plan: HostPlan, step: Step): Step[] {
 
 function isBesideTheSystem({ plan, step }: Visit, { kind, text, variable }: Cause): boolean {
   if (kind === 'input' || kind === 'inventory' || kind === 'random' || kind === 'vault') return true;
+  // The controller's environment is another way to give an option.
+  if (kind === 'lookup') return text.startsWith("lookup('env'");
   if (kind === 'fact')
     return variable !== undefined && /virtualization|processor|mem|swap|ipv|hostname|fqdn|domain|user|env/.test(variable);
   if (kind !== 'result') return false;

@@ -1,5 +1,6 @@
 import type { Location } from '../../base/source';
 import { Dict, type Value } from '../../jinja/values';
+import { isSplitInJinja } from '../../model/task-action';
 import { assignedNames } from '../../model/tasks';
 import { textOf } from '../../model/values';
 import { isNoLog, isSecret } from '../../plan/secrets';
@@ -57,12 +58,6 @@ function isReported({ findings }: RuleContext, place: Location): boolean {
   );
 }
 
-/** Free-form text is split at `=`, even inside `{{ }}`. */
-function cutAtEquals({ module, task }: Step): string | undefined {
-  const isCut = /^include_(vars|tasks)$/.test(module) && [...task.arguments.keys()].some((name) => name.includes('{{'));
-  return isCut ? 'Ansible takes the `=` in this name for `option=value`. Put the name under `file:`' : undefined;
-}
-
 function checkVisit(context: RuleContext, visit: Visit, fault: Fault): void {
   const { plan, step, run } = visit;
   const location = fault.location ?? step.task.moduleLocation;
@@ -80,7 +75,7 @@ function checkVisit(context: RuleContext, visit: Visit, fault: Fault): void {
   // A value that only a variant tried, and that `argument_specs` refuses, is `dead-option`'s to report.
   if (severity === 'hint' && fault.kind === 'arguments' && plan.assumptions.length > 0 && /\/meta\/[^/]+$/.test(location.file.path)) return;
   if (severity === 'hint' && (isHidden || step.onFailure !== 'stops' || fault.message.includes('mandatory'))) return;
-  const why = isHidden ? 'this cannot be evaluated (`no_log` hides the details)' : (cutAtEquals(step) ?? fault.message);
+  const why = isHidden ? 'this cannot be evaluated (`no_log` hides the details)' : fault.message;
   const { node } = step.task;
   const isInTask = location.file === node.file && overlaps(location, node);
   reportAt(context, visit, {
@@ -116,7 +111,13 @@ export const taskFails: Rule = {
   check(context) {
     for (const visit of context.visits) {
       const fault = faultOf(visit);
-      if (fault && fault.kind !== 'guard' && !context.isExplained(visit.run) && !isLeftAlone(visit, fault))
+      if (
+        fault &&
+        fault.kind !== 'guard' &&
+        !isSplitInJinja(visit.step.task) &&
+        !context.isExplained(visit.run) &&
+        !isLeftAlone(visit, fault)
+      )
         checkVisit(context, visit, fault);
     }
   },

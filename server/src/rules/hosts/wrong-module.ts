@@ -68,7 +68,8 @@ function explanation({ plan, step, run }: Visit, context: RuleContext): string {
   if (step.module === 'package_facts')
     return 'its `manager` names another kind of package database than the one there. Use `manager: auto`, or skip the task';
   const way = packageModule(step.module) && step.module !== 'package' ? 'Use `package`, or skip the task there' : 'Skip the task there';
-  return `\`${written}\` needs ${tool}, which is not what manages packages there. ${way}`;
+  const why = step.module === 'yum_repository' ? 'which is not there' : 'which is not what manages packages there';
+  return `\`${written}\` needs ${tool}, ${why}. ${way}`;
 }
 
 export const wrongModule: Rule = {

@@ -1,6 +1,7 @@
 import { baseName } from '../../base/paths';
 import { shellWords } from '../../base/shell';
 import { FREE_FORM } from '../../model/task-action';
+import { expandQuietly } from '../../plan/evaluation';
 import { COMMAND_MODULES } from '../../plan/modules';
 import type { Visit } from '../context';
 import type { Rule } from '../rule';
@@ -11,6 +12,8 @@ import { commandsOf, needsIn, placeOfArgument, textArgument, usesOf, type Need, 
 
 const MAKERS = /^(copy|template|file|get_url|unarchive|alternatives|script|make|pip)$/;
 const VALIDATES = /^(copy|template|lineinfile|blockinfile|replace|assemble)$/;
+const WITHOUT_PYTHON = /^(raw|script|set_fact|debug|assert|fail|meta|include_vars|add_host|group_by|pause|reboot|wait_for_connection)$/;
+const INTERPRETER = 'ansible_python_interpreter';
 
 function programsNeeded(visit: Visit): Need[] {
   const { step } = visit;
@@ -22,6 +25,18 @@ function programsNeeded(visit: Visit): Need[] {
   const programs = new Set(commandsOf(visit).flatMap(([program]) => program ?? []));
   const through = placeOfArgument(step, FREE_FORM, 'cmd', 'argv');
   return [...[...programs].map((name) => ({ name, through })), ...(step.module === 'shell' ? needsIn(visit, 'executable') : [])];
+}
+
+/** The Python that the target's own files choose for a module. */
+function interpreterNeeded({ step, run }: Visit): Need[] {
+  if (step.task.inclusion || WITHOUT_PYTHON.test(step.module)) return [];
+  const [binding] = run.scope.bindings(INTERPRETER);
+  const { node, value } = binding?.definition ?? {};
+  const name =
+    node && !binding?.doubt && /^(set_fact|include_vars|(role|block|task|play) var)$/.test(binding?.level ?? '')
+      ? expandQuietly(run.scope, value)
+      : undefined;
+  return node && typeof name === 'string' && name.startsWith('/usr/bin/') ? [{ name, through: node }] : [];
 }
 
 function hasOwnPath(use: Use): boolean {
@@ -62,7 +77,9 @@ export const noSuchProgram: Rule = {
     scenario: { hosts: ['debian-12', 'rocky-9'] },
   },
   check(context) {
-    reportMissing(context, usesOf(context, 'program', programsNeeded), (use) => {
+    const choosesPython = context.documents.some(({ file }) => file.text.includes(INTERPRETER));
+    const uses = [...usesOf(context, 'program', programsNeeded), ...(choosesPython ? usesOf(context, 'program', interpreterNeeded) : [])];
+    reportMissing(context, uses, (use) => {
       const program = baseName(use.name);
       if (
         hasOwnPath(use) ||

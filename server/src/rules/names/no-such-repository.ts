@@ -89,6 +89,8 @@ function aptMismatch(text: string, { facts }: Host, hasCodeName: boolean): strin
   if (distribution === 'Debian' && /(^|\s)ppa:/.test(text) && !hasCodeName) {
     return 'a PPA is built only for Ubuntu, and has nothing under Debian’s code names. Skip the task there';
   }
+  if (distribution === 'Ubuntu' && new RegExp(`\\.debian\\.org/\\S+\\s+${release}\\b`).test(text))
+    return 'this is Debian’s archive, which has nothing under Ubuntu’s code names. Skip the task there';
   const [, folder = '', suite = ''] = /(?<!launchpad\S*)\/(ubuntu|debian)\/?\s+([a-z]+)/.exec(text) ?? [];
   // Some vendors keep Ubuntu's suites below /debian, but none the other way round.
   return folder === 'ubuntu' && distribution === 'Debian' && suite === release

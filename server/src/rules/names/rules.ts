@@ -1,4 +1,5 @@
 import type { Rule } from '../rule';
+import { foreignPackageSpec } from './foreign-package-spec';
 import { noSuchAccount } from './no-such-account';
 import { noSuchPackage } from './no-such-package';
 import { noSuchPath } from './no-such-path';
@@ -8,6 +9,7 @@ import { noSuchService } from './no-such-service';
 
 export const NAME_RULES: readonly Rule[] = [
   noSuchPackage,
+  foreignPackageSpec,
   noSuchRepository,
   foreignRepository,
   noSuchService,

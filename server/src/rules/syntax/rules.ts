@@ -6,6 +6,7 @@ import { jinjaSyntax } from './jinja-syntax';
 import { pastLimit } from './past-limit';
 import { notFollowed, refusedToStart } from './plan-problems';
 import { removedFromAnsible } from './removed-from-ansible';
+import { splitAtEquals } from './split-at-equals';
 import { unmanageableHost } from './unmanageable-host';
 import { yamlSyntax } from './yaml-syntax';
 
@@ -14,6 +15,7 @@ export const SYNTAX_RULES: readonly Rule[] = [
   jinjaSyntax,
   duplicateKey,
   invalidStructure,
+  splitAtEquals,
   removedFromAnsible,
   refusedToStart,
   notFollowed,

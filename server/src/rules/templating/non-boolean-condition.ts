@@ -10,6 +10,7 @@ import { isSecret } from '../../plan/secrets';
 import type { Arrival } from '../expressions/reach';
 import { asOperand, bareName, beside, locationOf, parentOf, pathOf, rewrite, sourceOf, wholeOf, type Spot } from '../expressions/spots';
 import { surveyOf, valueAt, type Survey } from '../expressions/survey';
+import { mentions } from '../names/past';
 import type { Fix, Rule } from '../rule';
 import { resultsOf, typeOfValue, writtenType, type ResultType } from './result-types';
 
@@ -60,6 +61,11 @@ function fixesOf(spot: Spot, value: Value | undefined, isFlag: boolean): Fix[] {
     : [{ title: `Add \`${ending}\``, safe: !isFlag || (readsAsFlag(value) && !readsAsFalse(value)), edits }];
 }
 
+/** Of a value that a later task may replace with a boolean, the one that it has otherwise. */
+function likeliestFault(value: Value | TemplateError): Value | TemplateError {
+  return (value instanceof Unknown && value.traits.candidates?.find(readsAsFlag)) || value;
+}
+
 function checkResult(survey: Survey, spot: Spot): void {
   const { context } = survey;
   const { site, node } = spot;
@@ -68,7 +74,7 @@ function checkResult(survey: Survey, spot: Spot): void {
   if (written === 'bool' || leaks.size === 0) return;
   const values = new Map<Arrival, Value>();
   const isHit = (arrival: Arrival): boolean => {
-    const value = valueAt(arrival, spot);
+    const value = likeliestFault(valueAt(arrival, spot));
     if (value instanceof TemplateError) return false;
     const type = typeOfValue(value) ?? (value instanceof Unknown ? written : undefined);
     // Text in braces is evaluated once more, as an expression.
@@ -83,8 +89,13 @@ function checkResult(survey: Survey, spot: Spot): void {
   const first = misread[0] ?? hits[0];
   const value = first && values.get(first);
   const type = (value === undefined ? undefined : typeOfValue(value)) ?? written;
+  // An empty list keeps a loop's condition from being evaluated, until someone fills it.
+  const isOwnLoop = type === 'list' && site.owner?.kind === 'task' && mentions(textOf(site.owner.loop?.node) ?? '', sourceOf(spot));
   const isComputed =
-    node.kind !== 'name' && values.size === 0 && (leaks.has(true) || type !== 'dict') && (type !== 'str' || site.mode === 'condition');
+    (node.kind !== 'name' || isOwnLoop) &&
+    values.size === 0 &&
+    (leaks.has(true) || type !== 'dict') &&
+    (type !== 'str' || site.mode === 'condition');
   if (type === undefined || (!first && !isComputed)) return;
 
   const {
@@ -93,7 +104,7 @@ function checkResult(survey: Survey, spot: Spot): void {
   } = context.setup.semantics;
   const isStrict = native && !context.project.ansibleConfig?.allowBrokenConditionals;
   const isQuoted = node.kind === 'literal' && type === 'str' && node.value !== '';
-  const isSure = leaks.size === 2 || !(value instanceof Unknown);
+  const isSure = value instanceof Unknown ? leaks.size === 2 : !first || !(valueAt(first, spot) instanceof Unknown);
   const isShown =
     first &&
     !(value instanceof Unknown) &&

@@ -7,8 +7,11 @@ import { lookupAsList } from './lookup-as-list';
 import { loopedResult } from './looped-result';
 import { mappingAsList } from './mapping-as-list';
 import { membershipByGroups } from './membership-by-groups';
+import { misreadResult } from './misread-result';
 import { nonBooleanCondition } from './non-boolean-condition';
+import { overwrittenResult } from './overwritten-result';
 import { skippedResult } from './skipped-result';
+import { textAsBoolean } from './text-as-boolean';
 
 export const TEMPLATING_RULES: readonly Rule[] = [
   lookupAsList,
@@ -17,8 +20,11 @@ export const TEMPLATING_RULES: readonly Rule[] = [
   membershipByGroups,
   groupMayBeAbsent,
   skippedResult,
+  overwrittenResult,
   loopedResult,
+  misreadResult,
   nonBooleanCondition,
+  textAsBoolean,
   bracesInCondition,
   deadOption,
 ];

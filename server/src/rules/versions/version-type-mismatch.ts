@@ -26,6 +26,21 @@ function fixesOf(survey: Survey, test: VersionTest, native: boolean): Fix[] {
     : [];
 }
 
+/** `ansible_distribution_major_version in range(8, 10)` */
+function checkRanges(survey: Survey): void {
+  for (const { spot, subject, other, relation, use } of survey.factComparisons) {
+    const callee = other.node.kind === 'call' && other.node.callee.kind === 'name' ? other.node.callee.name : undefined;
+    if (callee !== 'range' || relation !== 'in' || use.fact !== 'distribution_major_version' || use.conversions.length > 0) continue;
+    const edits = rewrite(subject.site, extentOf(subject.node), `${asOperand(subject)} | int`);
+    survey.context.report({
+      location: locationOf(spot),
+      severity: 'warning',
+      message: `\`${sourceOf(subject)}\` is text, and is never in a range of numbers. Add \`| int\`.`,
+      fixes: () => [{ title: 'Add `| int`', safe: false, edits }],
+    });
+  }
+}
+
 export const versionTypeMismatch: Rule = {
   id: 'version-type-mismatch',
   manual: {
@@ -51,6 +66,7 @@ export const versionTypeMismatch: Rule = {
       dialect: { native },
       version,
     } = context.setup.semantics;
+    checkRanges(survey);
     for (const slip of slipsOf(survey).filter(({ cause }) => cause === 'type')) {
       const { test, hits, fails } = slip;
       const isText = typeOf(test, native) === 'str';

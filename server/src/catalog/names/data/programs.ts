@@ -52,6 +52,7 @@ initramfs:
   mkinitrd  in el<=8 amazon=2  no deb el>=9 fedora from dracut,dracut-core  @model
 
 # Services and accounts
+crontab  in ubuntu el amazon=2 from cron,cronie  no amazon=2023 coreos flatcar arch from cronie  @amazon-683
 service-manager:
   systemctl  in deb rpm arch flatcar  no alpine  @contents
   rc-service  in alpine  no deb rpm arch from openrc  @model

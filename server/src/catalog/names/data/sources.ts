@@ -57,6 +57,7 @@ export const SOURCES: Readonly<Record<string, Source>> = {
   'samples-2': { title: 'Rudd-O/ansible-samples#2', missing: ['el=7'] },
   'scripts-209': { title: 'akhilnarang/scripts#209', missing: ['ubuntu=24.04'] },
   'sftp-role-52': { title: 'johanmeiring/ansible-sftp#52', missing: ['el=8'] },
+  'amazon-683': { title: 'amazonlinux/amazon-linux-2023#683', missing: ['amazon=2023'] },
   'stereum-2303': { title: 'stereum-dev/ethereum-node#2303', missing: ['ubuntu=26.04'] },
   'threatstack-87': { title: 'threatstack/threatstack-ansible#87', missing: ['ubuntu=22.04'] },
   'wazuh-456': { title: 'wazuh/wazuh-indexer#456', missing: ['ubuntu=24.04'] },

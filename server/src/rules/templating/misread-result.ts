@@ -1,0 +1,83 @@
+import { Float } from '../../base/scalars';
+import { moduleName } from '../../catalog/modules';
+import { resultFields, type ResultField } from '../../catalog/results';
+import { comparisonsIn, type Comparison } from '../expressions/comparisons';
+import { accessOf, beside, finderOf, hasFallback, locationOf, rewrite, sourceOf, type Spot } from '../expressions/spots';
+import { surveyOf, type Survey } from '../expressions/survey';
+import { overlaps } from '../findings';
+import type { Rule } from '../rule';
+
+const fieldsIn = finderOf(['attribute', 'item'], (node) => accessOf(node)?.object.kind === 'name');
+
+/** The fields of the result that `name.key` reads, if one kind of module registers the name and nothing else sets it. */
+function fieldsBehind({ flow, context }: Survey, { node }: Spot): ReadonlyMap<string, ResultField> | undefined {
+  const object = accessOf(node)?.object;
+  if (object?.kind !== 'name') return undefined;
+  const tasks = (flow.assignments.get(object.name) ?? []).map(({ task }) => task);
+  const [first] = tasks;
+  const isPlain = tasks.every((task) => task?.register === object.name && !task.loop && task.module === first?.module);
+  return first && isPlain ? resultFields(moduleName(first.module, context.setup.semantics)) : undefined;
+}
+
+/** `result.exists` for `result.stat.exists` */
+function checkStat(survey: Survey, spot: Spot): void {
+  const { object, key = '' } = accessOf(spot.node) ?? {};
+  const fields = fieldsBehind(survey, spot);
+  if (!object || !fields || fields.has(key) || !fields.get('stat')?.fields?.has(key)) return;
+  const name = sourceOf(beside(spot, object));
+  survey.context.report({
+    location: locationOf(spot),
+    severity: 'warning',
+    message: `The result of \`stat\` has no \`${key}\`, so this ${hasFallback(spot) ? 'is never defined' : 'fails'}. Write \`${name}.stat.${key}\`.`,
+    fixes: () => [{ title: 'Add `.stat`', safe: false, edits: rewrite(spot.site, { start: object.end, end: object.end }, '.stat') }],
+  });
+}
+
+function checkTypes(survey: Survey, { spot, subject, other, relation, byVersion }: Comparison): void {
+  const key = accessOf(subject.node)?.key ?? '';
+  if (other.node.kind !== 'literal' || byVersion || !/^(rc|stdout|status)$/.test(key) || !/^[=<>]/.test(relation)) return;
+  const { value } = other.node;
+  const type = fieldsBehind(survey, subject)?.get(key)?.type;
+  const isText = type === 'str' && (typeof value === 'number' || value instanceof Float);
+  const isNumber = type === 'int' && typeof value === 'string' && /^\d+$/.test(value);
+  const location = locationOf(spot);
+  const isTold = survey.context.findings.some((each) => each.location.file === location.file && overlaps(each.location, location));
+  if ((!isText && !isNumber) || isTold) return;
+  const { end } = subject.node;
+  const conversion = value instanceof Float ? '| float' : '| int';
+  const fix = isText
+    ? { title: `Add \`${conversion}\``, safe: false, edits: rewrite(spot.site, { start: end, end }, ` ${conversion}`) }
+    : { title: 'Remove the quotes', safe: false, edits: rewrite(spot.site, other.node, String(value)) };
+  const clash = `${relation === '==' ? 'never equals' : 'cannot be ordered against'} ${isText ? 'a number' : 'text'}`;
+  survey.context.report({
+    location,
+    severity: 'warning',
+    message: `\`${sourceOf(subject)}\` is ${isText ? 'text' : 'a number'}, and ${clash}. ${fix.title}.`,
+    fixes: () => [fix],
+  });
+}
+
+const example = (condition: string): string => `
+      - name: Count the repositories
+        shell: ls /opt/repos | wc -l
+        register: count
+      - name: Say so
+        debug:
+        when: ${condition}`;
+
+export const misreadResult: Rule = {
+  id: 'misread-result',
+  manual: {
+    summary: 'A registered result is misread: `rc` as text, `stdout` as a number, or `exists` without `.stat`.',
+    why: 'Text never equals a number, so the test always comes out the same way, and ordering the two fails.',
+    bad: example('count.stdout == 0'),
+    good: example('count.stdout | int == 0'),
+  },
+  check(context) {
+    const survey = surveyOf(context);
+    for (const site of context.sites) {
+      for (const spot of fieldsIn(site)) checkStat(survey, spot);
+      for (const comparison of comparisonsIn(site)) checkTypes(survey, comparison);
+    }
+  },
+};

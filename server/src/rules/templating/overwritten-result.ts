@@ -1,0 +1,86 @@
+import { stepsOf } from '../../plan/analysis';
+import { taskTitle, type Task } from '../../model/tasks';
+import type { HostPlan, Step } from '../../plan/steps';
+import type { Arrival } from '../expressions/reach';
+import { locationOf, type Spot } from '../expressions/spots';
+import { surveyOf, type Survey } from '../expressions/survey';
+import type { Rule } from '../rule';
+
+interface Loss {
+  readonly ran: Step;
+  readonly skipped: Step;
+}
+
+const mayRun = (plan: HostPlan, task: Task): boolean => stepsOf(plan, task).some(({ verdict }) => verdict !== 'skipped');
+
+/** A name such as `result` is often used again for something else. Two tasks do one job only if each host runs one of them. */
+function areAlternatives({ plans }: Survey, { ran, skipped }: Loss): boolean {
+  const others = plans.filter((plan) => mayRun(plan, skipped.task));
+  return others.length > 0 && !others.some((plan) => mayRun(plan, ran.task));
+}
+
+/** The result that a skipped task has replaced before any task read it. */
+function lossBefore({ plan, step, scope }: Arrival, name: string, readers: ReadonlySet<object | undefined>): Loss | undefined {
+  // A task that fails on the result is left to `skipped-result`.
+  if (!step || step.runs.some(({ fault }) => fault) || scope.bindings(name)[0]?.level !== 'set_fact') return undefined;
+  const earlier = plan.steps.slice(0, plan.steps.indexOf(step)).filter(({ task }) => task.register === name || readers.has(task));
+  const skipped = earlier.findLast(({ task }) => task.register === name);
+  if (typeof skipped?.deciding.skippedBy !== 'object' || skipped.verdict !== 'skipped') return undefined;
+  const ran = earlier.slice(0, earlier.indexOf(skipped)).findLast(({ task, verdict }) => task.register !== name || verdict !== 'skipped');
+  return ran?.task.register === name ? { ran, skipped } : undefined;
+}
+
+function checkUse(survey: Survey, spot: Spot, name: string, readers: ReadonlySet<object | undefined>): void {
+  const losses = new Map<Arrival, Loss>();
+  const hits = survey.hits(spot, 'decides', undefined, (arrival) => {
+    const loss = lossBefore(arrival, name, readers);
+    return loss !== undefined && areAlternatives(survey, loss) && losses.set(arrival, loss).has(arrival);
+  });
+  const loss = hits[0] && losses.get(hits[0]);
+  if (!loss) return;
+  const { ran, skipped } = loss;
+  survey.report(hits, {
+    location: locationOf(spot),
+    severity: 'warning',
+    message: (hosts) =>
+      `On ${hosts}, \`${name}\` no longer holds the result of "${taskTitle(ran.task)}": "${taskTitle(skipped.task)}" is skipped, ` +
+      'and registers all the same. Give each a name of its own.',
+    related: [
+      { location: ran.task.node.get('register') ?? ran.task.node, message: 'The result that is lost' },
+      { location: skipped.task.node.get('register') ?? skipped.task.node, message: 'The skipped task that replaces it' },
+    ],
+  });
+}
+
+const example = (first: string, second: string, condition: string): string => `
+      - name: Install with apt
+        apt: { name: git }
+        register: ${first}
+        when: ansible_facts.os_family == 'Debian'
+      - name: Install with dnf
+        dnf: { name: git }
+        register: ${second}
+        when: ansible_facts.os_family == 'RedHat'
+      - name: Set it up
+        command: git config --system core.autocrlf false
+        when: ${condition}`;
+
+export const overwrittenResult: Rule = {
+  id: 'overwritten-result',
+  manual: {
+    summary: 'Tasks for different systems register one name, so that a skipped one replaces the result of the one that ran.',
+    why: 'A skipped task registers too. Nothing fails, but `changed` and `failed` are then always false on the systems whose task comes first.',
+    bad: example('installed', 'installed', 'installed is changed'),
+    good: example('by_apt', 'by_dnf', 'by_apt is changed or by_dnf is changed'),
+    scenario: { hosts: ['debian-12', 'rocky-9'] },
+  },
+  check(context) {
+    const survey = surveyOf(context);
+    for (const [name, assignments] of survey.flow.assignments) {
+      if (assignments.filter(({ task }) => task?.register === name).length < 2) continue;
+      const uses = survey.reach.usesOf(name).filter(({ site: { owner } }) => owner?.kind !== 'task' || owner.register !== name);
+      const readers = new Set(uses.map(({ site }) => site.owner));
+      for (const spot of uses) checkUse(survey, spot, name, readers);
+    }
+  },
+};

@@ -1,0 +1,119 @@
+import { extentOf, type AnyNode, type Expr } from '../../jinja/ast';
+import { TemplateError } from '../../jinja/errors';
+import type { Value } from '../../jinja/values';
+import type { ExpressionSite } from '../../model/expressions';
+import { comparisonsIn } from '../expressions/comparisons';
+import { isSpot } from '../expressions/flow';
+import { bareName, beside, finderOf, locationOf, namesIn, parentOf, pathOf, rewrite, sourceOf, type Spot } from '../expressions/spots';
+import { surveyOf, valueAt, type Survey } from '../expressions/survey';
+import type { Rule } from '../rule';
+
+const readsIn = finderOf(['name', 'attribute', 'item'], (node) => pathOf(node) !== undefined);
+const truthTestsIn = finderOf(['test'], ({ name, args }) => /^(true|false)$/.test(name) && args.length === 0);
+
+/** What `true` or `false` says, as a boolean or as text. `no` and `off` are left out: they are often meant as text. */
+function meaningOf(value: Value | TemplateError): boolean | undefined {
+  if (typeof value === 'boolean') return value;
+  return typeof value === 'string' && /^\s*(true|false)\s*$/i.test(value) ? /true/i.test(value) : undefined;
+}
+
+/** Whether only the truth of a part is used. A part that is a condition's result is left to `non-boolean-condition`. */
+function isTested(site: ExpressionSite, node: AnyNode): boolean {
+  const parent = parentOf(site, node);
+  switch (parent?.kind) {
+    case 'unary':
+      return parent.operator === 'not';
+    case 'conditional':
+      return parent.test === node;
+    case 'if':
+      return parent.branches.some(({ test }) => test === node);
+    case 'filter':
+      return parent.input === node && bareName(parent.name) === 'ternary';
+    case 'logical':
+      return (parent.operator === 'and' && parent.left === node) || isTested(site, parent);
+    default:
+      return false;
+  }
+}
+
+/** Spares the evaluation of all that is nowhere written as text. */
+function mayBeText({ flow }: Survey, spot: Spot): boolean {
+  return flow
+    .values(spot)
+    .some((written) =>
+      isSpot(written)
+        ? /['"](true|false)['"]/i.test(sourceOf(written))
+        : written.kind === 'scalar' && typeof written.value === 'string' && /\b(true|false)\b/i.test(written.value),
+    );
+}
+
+/** A site that also prints the value, or tests it in a second way, knows what it holds. */
+function isOnlyUse(spot: Spot, isAlike: (node: Expr) => boolean = () => false): boolean {
+  const source = sourceOf(spot);
+  const candidates = spot.node.kind === 'name' ? namesIn(spot.site) : readsIn(spot.site);
+  return candidates.every((other) => other.node === spot.node || sourceOf(other) !== source || isAlike(other.node));
+}
+
+function checkTruth(survey: Survey, spot: Spot): void {
+  const { site, node } = spot;
+  if (!isTested(site, node) || !mayBeText(survey, spot) || !isOnlyUse(spot, (other) => isTested(site, other))) return;
+  const isMisread = (value: Value | TemplateError): boolean => typeof value === 'string' && meaningOf(value) === false;
+  const hits = survey.hits(spot, 'decides', undefined, (arrival) => isMisread(valueAt(arrival, spot)));
+  const { end } = extentOf(node);
+  survey.report(hits, {
+    location: locationOf(spot),
+    severity: 'warning',
+    message: (hosts) => `\`${sourceOf(spot)}\` is the text \`'false'\` on ${hosts}, and any text counts as true. Add \`| bool\`.`,
+    fixes: () => [{ title: 'Add `| bool`', safe: false, edits: rewrite(site, { start: end, end }, ' | bool') }],
+  });
+}
+
+function checkComparison(survey: Survey, spot: Spot, subject: Spot, constant: Value, negated: boolean): void {
+  const meaning = meaningOf(constant);
+  const isText = typeof constant === 'boolean';
+  if (meaning === undefined || !pathOf(subject.node) || (isText && !mayBeText(survey, subject)) || !isOnlyUse(subject)) return;
+  const isMissed = (value: Value | TemplateError): boolean => typeof value !== typeof constant && meaningOf(value) === meaning;
+  const hits = survey.hits(spot, 'decides', undefined, (arrival) => isMissed(valueAt(arrival, subject)));
+  const test = `${meaning === negated ? 'not ' : ''}${sourceOf(subject)} | bool`;
+  const [has, wanted] = isText ? [`the text \`'${meaning}'\``, 'a boolean'] : [`the boolean \`${meaning}\``, 'text'];
+  survey.report(hits, {
+    location: locationOf(spot),
+    severity: 'warning',
+    message: (hosts) => `\`${sourceOf(subject)}\` is ${has} on ${hosts}, which never equals ${wanted}. Write \`${test}\`.`,
+    fixes: () => [{ title: `Change to \`${test}\``, safe: false, edits: rewrite(spot.site, spot.node, test) }],
+  });
+}
+
+export const textAsBoolean: Rule = {
+  id: 'text-as-boolean',
+  manual: {
+    summary: 'The text `false` is taken for a boolean, or a boolean is compared with the text `true`.',
+    why:
+      '`{% if %}true{% else %}false{% endif %}` and a quoted `"false"` are text, and any text that is not empty counts as true: under ' +
+      '`not`, in an `if` and in `ternary`. Up to ansible-core 2.18 `set_fact` turned such text into a boolean, which hid the mistake.',
+    bad: `
+      - name: Use the plain repository
+        debug:
+        when: not is_enterprise
+      #- vars/main.yml
+      is_enterprise: "{% if ansible_facts.os_family == 'RedHat' %}true{% else %}false{% endif %}"`,
+    good: `
+      - name: Use the plain repository
+        debug:
+        when: not is_enterprise
+      #- vars/main.yml
+      is_enterprise: "{{ ansible_facts.os_family == 'RedHat' }}"`,
+    scenario: { hosts: ['debian-12', 'rocky-9'] },
+  },
+  check(context) {
+    const survey = surveyOf(context);
+    for (const site of context.sites) {
+      for (const spot of readsIn(site)) checkTruth(survey, spot);
+      for (const spot of truthTestsIn(site))
+        checkComparison(survey, spot, beside(spot, spot.node.input), spot.node.name === 'true', spot.node.negated);
+      for (const { spot, subject, other, relation, negated, byVersion } of comparisonsIn(site))
+        if (relation === '==' && !byVersion && other.node.kind === 'literal')
+          checkComparison(survey, spot, subject, other.node.value, negated);
+    }
+  },
+};

@@ -1,0 +1,100 @@
+import { describe, test } from 'vitest';
+import { splitAtEquals } from '../../server/src/rules/syntax/split-at-equals';
+import { misreadResult } from '../../server/src/rules/templating/misread-result';
+import { nonBooleanCondition } from '../../server/src/rules/templating/non-boolean-condition';
+import { overwrittenResult } from '../../server/src/rules/templating/overwritten-result';
+import { textAsBoolean } from '../../server/src/rules/templating/text-as-boolean';
+import { checker } from './harness';
+import { defaults, on, renders, shows, when } from './shapes';
+
+const both = on('debian-12', 'rocky-9');
+
+describe('text-as-boolean', () => {
+  const check = checker(textAsBoolean);
+  const flag = defaults(`flag: "{% if ansible_os_family == 'RedHat' %}true{% else %}false{% endif %}"`);
+
+  test.each([
+    when('not flag', flag),
+    when('flag and 1 == 1', flag),
+    shows("{{ flag | ternary('a', 'b') }}", flag),
+    renders('{% if flag %}a{% endif %}', flag),
+  ])('the text false is tested in %s', (role) => check(role, both, [{ at: 'flag', hosts: ['debian-12'], fixed: 'flag | bool' }]));
+
+  test.each([
+    ['flag is true', flag, 'when: flag | bool'],
+    ['flag != true', flag, 'when: not flag | bool'],
+    ["flag == 'true'", defaults('flag: true'), 'when: flag | bool'],
+  ])('%s never matches', (condition, rest, fixed) => check(when(condition, rest), on('rocky-9'), [{ at: condition, fixed }]));
+
+  test.each([
+    when('not flag | bool', flag),
+    when("flag == 'false'", flag),
+    when("flag == 'true' or flag == true", defaults('flag: true')),
+    renders('{% if flag %}verbose = {{ flag }}{% endif %}', flag),
+    renders('{% if login %}a{% endif %}', defaults('login: "no"')),
+  ])('quiet on %s', (role) => check(role, both, []));
+
+  test('set_fact made a boolean of it up to 2.18', () => {
+    const role = `- set_fact: { made: "{{ flag }}" }\n${when('not made', flag)}`;
+    check(role, { ...both, ansible: '2.18' }, []);
+    check(role, both, ['made']);
+  });
+});
+
+describe('non-boolean-condition', () => {
+  const check = checker(nonBooleanCondition);
+
+  test('text that a later task may replace with a boolean', () => {
+    const role = `- set_fact: { again: "false" }\n- command: probe\n  register: probe\n- set_fact: { again: true }\n  when: probe.stdout == ''\n`;
+    check(role + when('again'), both, [{ at: 'again', severity: 'warning' }]);
+  });
+
+  test('a list that is empty by default guards its own loop', () => {
+    check(`- debug:\n  loop: "{{ extras }}"\n  when: extras\n${defaults('extras: []')}`, both, [{ at: 'extras', severity: 'warning' }]);
+  });
+});
+
+describe('overwritten-result', () => {
+  const check = checker(overwrittenResult);
+  const task = (condition: string) => `- command: work\n  register: done\n  until: done is succeeded\n  when: ${condition}\n`;
+  const [debian, redHat] = [task("ansible_os_family == 'Debian'"), task("ansible_os_family == 'RedHat'")];
+
+  test('the system whose task comes first loses its result', () =>
+    check(debian + redHat + when('done is changed'), both, [{ hosts: ['debian-12'] }]));
+  test('a name that is used again for another job', () => check(task('true') + redHat + when('done is changed'), both, []));
+  test('each result is read in time', () => check(debian + when('done.changed') + redHat + when('done.changed'), both, []));
+  test('a reader for the second system only', () =>
+    check(debian + redHat + when("[done.changed, ansible_os_family == 'RedHat']"), both, []));
+});
+
+describe('misread-result', () => {
+  const check = checker(misreadResult);
+  const after = (action: string, condition: string) => `- ${action}\n  register: r\n${when(condition)}`;
+
+  test.each([
+    ['command: probe', 'r.rc == "0"', 'r.rc == 0'],
+    ['command: probe', 'r.stdout > 1', 'r.stdout | int > 1'],
+    ['stat: { path: /a }', 'r.exists', 'r.stat.exists'],
+  ])('%s, then %s', (action, condition, fixed) => check(after(action, condition), both, [{ fixed, changesOtherHosts: true }]));
+
+  test.each([
+    ['command: probe', 'r.rc == 0 and r.stdout == "1"'],
+    ['stat: { path: /a }', 'r.stat.exists and not r.failed'],
+    ['my_module: {}', 'r.stdout == 1 or r.exists'],
+  ])('quiet on %s, then %s', (action, condition) => check(after(action, condition), both, []));
+});
+
+describe('split-at-equals', () => {
+  const check = checker(splitAtEquals);
+  const vars = '#- vars/a.yml\na: 1';
+
+  test('a keyword argument splits it too', () => {
+    const text = `"{{ lookup('first_found', ['a.yml'], errors='ignore') }}"`;
+    check(`- name: Load\n  include_vars: ${text} # per system\n${vars}`, both, [{ at: text, fixed: `include_vars:\n    file: ${text}` }]);
+  });
+
+  test.each([`debug: msg="{{ 1 == 1 }}"`, `command: "{{ 'a' if 1 == 1 else 'b' }}"`, `set_fact: "{{ 'a' }}={{ 1 == 1 }}"`])(
+    'quiet on %s',
+    (action) => check(`- ${action}`, both, []),
+  );
+});
