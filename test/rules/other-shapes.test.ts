@@ -58,12 +58,6 @@ test('an import whose name needs a fact', () => {
   check('refused-to-start')(role, both, [{ severity: 'error', fixed: 'include_tasks:' }]);
 });
 
-test('`=` in a free-form file name', () => {
-  check('task-fails')(`- include_vars: "{{ 'a' if ansible_os_family == 'Debian' else 'b' }}.yml"\n#- vars/a.yml\na: 1`, both, [
-    { message: 'under `file:`' },
-  ]);
-});
-
 test('what ansible-core has removed', () => {
   const include = '- include: a.yml\n#- tasks/a.yml\n- ping:';
   check('removed-from-ansible')(include, both, [{ fixed: 'include_tasks: a.yml' }]);
@@ -167,4 +161,11 @@ test('a major version in a range', () => {
 test('a hypervisor in the wrong case', () => {
   check('unknown-os-name')(when("ansible_virtualization_type == 'vmware'"), both, [{ fixed: "'VMware'" }]);
   check('unknown-os-name')(when("ansible_virtualization_type in ['docker', 'lxd', 'wsl', 'hyperv']"), both, []);
+});
+
+test('a handler is no easier to reach than the task that notifies it', () => {
+  const role = (condition: string) =>
+    `- package_facts:\n- command: open-port\n  when: ${condition}\n  notify: r\n#- handlers/main.yml\n- name: r\n  service: { name: ufw, state: restarted }`;
+  expect(rulesIn(role(`"'ufw' in ansible_facts.packages"`))).toEqual([]);
+  expect(rulesIn(role('true'))).toContain('no-such-service');
 });

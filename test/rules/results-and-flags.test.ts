@@ -1,10 +1,11 @@
-import { describe, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { splitAtEquals } from '../../server/src/rules/syntax/split-at-equals';
 import { misreadResult } from '../../server/src/rules/templating/misread-result';
 import { nonBooleanCondition } from '../../server/src/rules/templating/non-boolean-condition';
 import { overwrittenResult } from '../../server/src/rules/templating/overwritten-result';
 import { textAsBoolean } from '../../server/src/rules/templating/text-as-boolean';
-import { checker } from './harness';
+import { parseFixture } from '../support/project';
+import { checker, checkFiles } from './harness';
 import { defaults, on, renders, shows, when } from './shapes';
 
 const both = on('debian-12', 'rocky-9');
@@ -49,6 +50,12 @@ describe('non-boolean-condition', () => {
     check(role + when('again'), both, [{ at: 'again', severity: 'warning' }]);
   });
 
+  test('up to 2.18, set_fact makes a boolean of each text that it may be given', () => {
+    const role = `- command: probe\n  register: probe\n- set_fact: { pull: "{% if probe.stdout %}true{% else %}false{% endif %}" }\n${when('pull')}`;
+    check(role, { ...both, ansible: '2.18' }, []);
+    expect(checkFiles(parseFixture(role).files, { ...both, ansible: '2.18' }).analysis.plans[0]!.steps.at(-1)!.verdict).toBe('depends');
+  });
+
   test('a list that is empty by default guards its own loop', () => {
     check(`- debug:\n  loop: "{{ extras }}"\n  when: extras\n${defaults('extras: []')}`, both, [{ at: 'extras', severity: 'warning' }]);
   });
@@ -89,7 +96,7 @@ describe('split-at-equals', () => {
   const vars = '#- vars/a.yml\na: 1';
 
   test('a keyword argument splits it too', () => {
-    const text = `"{{ lookup('first_found', ['a.yml'], errors='ignore') }}"`;
+    const text = `"{{ lookup('first_found', ['vars/a.yml'], errors='ignore') }}"`;
     check(`- name: Load\n  include_vars: ${text} # per system\n${vars}`, both, [{ at: text, fixed: `include_vars:\n    file: ${text}` }]);
   });
 

@@ -1,4 +1,6 @@
+import { perObject } from '../base/cache';
 import { TemplateError } from '../jinja/errors';
+import { join } from '../jinja/join';
 import { firstUnknown, str, toBoolean } from '../jinja/python';
 import { isTemplated, Template } from '../jinja/template';
 import { Unknown } from '../jinja/unknown';
@@ -17,11 +19,22 @@ import type { Attempt } from './task-runner';
 
 // What Ansible does by itself, without a module on the host.
 
+function asBoolean(value: Value): Value {
+  const word = typeof value === 'string' ? value.toLowerCase() : '';
+  return word === 'true' || word === 'yes' ? true : word === 'false' || word === 'no' ? false : value;
+}
+
+const candidatesAsBooleans = perObject((value: Unknown): Value => {
+  const { candidates = [] } = value.traits;
+  const isChanged = candidates.some((each) => asBoolean(each) !== each);
+  return isChanged ? candidates.map(asBoolean).reduce((a, b) => join(a, b, value.cause)) : value;
+});
+
 function storedValue({ host, repeated, run }: Attempt, value: Value): Value {
   // After any number of items, nothing can be said of a value that each of them builds on.
   if (repeated && run.doubt && typeof value === 'object' && value !== null) return anything(run.doubt);
-  const word = typeof value === 'string' && host.context.setup.semantics.setFactConvertsBooleans ? value.toLowerCase() : '';
-  return word === 'true' || word === 'yes' ? true : word === 'false' || word === 'no' ? false : value;
+  if (!host.context.setup.semantics.setFactConvertsBooleans) return value;
+  return value instanceof Unknown ? candidatesAsBooleans(value) : asBoolean(value);
 }
 
 function setFact(attempt: Attempt, args: Dict): void {

@@ -152,7 +152,7 @@ export function setUp(target: Target, given: Scenario): Setup {
     : claimedHosts(project, role);
   const version =
     scenario.ansible === undefined
-      ? ansibleFor(project, scenario.hosts?.length ? [] : choice.hosts)
+      ? ansibleFor(project, choice.source === 'galaxy_info.platforms' || choice.source === 'Molecule images' ? choice.hosts : [])
       : { version: scenario.ansible, source: given.ansible ? 'chosen' : '.rolecast.yml' };
   const groupsFromPlays = !role && !scenario.alone && !scenario.groups && scenario.inventoryHost === undefined;
   return {

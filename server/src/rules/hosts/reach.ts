@@ -1,8 +1,9 @@
 import { firstUnknown } from '../../jinja/python';
 import { Unknown, type Cause } from '../../jinja/unknown';
 import type { Condition } from '../../model/keywords';
+import type { Value } from '../../jinja/values';
 import { builtinName } from '../../model/task-action';
-import { tasksOf, type TaskItem } from '../../model/tasks';
+import { tasksOf, taskTitle, type TaskItem } from '../../model/tasks';
 import { mapOf } from '../../model/values';
 import { Evaluation, expandQuietly } from '../../plan/evaluation';
 import { trailOf } from '../../plan/frame';
@@ -35,6 +36,17 @@ export function stepsBefore(plan: HostPlan, step: Step): Step[] {
   return [...plan.earlier, ...plan.steps.slice(0, plan.steps.indexOf(step))].filter(({ verdict }) => verdict !== 'skipped');
 }
 
+/** A handler is no easier to reach than the tasks that notify it. `doubt` names the first of them. */
+function mayBeNotified(plan: HostPlan, handler: Step, doubt: string): boolean {
+  const notified = ({ task, frame }: Step): readonly Value[] => task.notify ?? frame.notify ?? [];
+  const notifiers = stepsBefore(plan, handler).filter((step) => notified(step).length > 0);
+  const names = notifiers.filter(({ task }) => doubt.includes(`"${taskTitle(task)}"`)).flatMap(notified);
+  return notifiers.some(
+    (step) =>
+      notified(step).some((name) => names.includes(name)) && (step.frame.inHandlers || mayBeReached({ plan, step, run: step.deciding })),
+  );
+}
+
 function isBesideTheSystem({ plan, step }: Visit, { kind, text, variable }: Cause): boolean {
   if (kind === 'input' || kind === 'inventory' || kind === 'random' || kind === 'vault') return true;
   // The controller's environment is another way to give an option.
@@ -42,7 +54,7 @@ function isBesideTheSystem({ plan, step }: Visit, { kind, text, variable }: Caus
   if (kind === 'fact')
     return variable !== undefined && /virtualization|processor|mem|swap|ipv|hostname|fqdn|domain|user|env/.test(variable);
   if (kind !== 'result') return false;
-  if (variable === undefined) return text.endsWith('changes anything');
+  if (variable === undefined) return text.endsWith('changes anything') && mayBeNotified(plan, step, text);
   const probe = stepsBefore(plan, step).findLast(({ task }) => task.register === variable);
   if (!probe || probe.deciding.fault) return false;
   const { doubt } = probe.deciding;
