@@ -169,3 +169,20 @@ test('a handler is no easier to reach than the task that notifies it', () => {
   expect(rulesIn(role(`"'ufw' in ansible_facts.packages"`))).toEqual([]);
   expect(rulesIn(role('true'))).toContain('no-such-service');
 });
+
+test('an option that opens one task does not hide another', () => {
+  const role = `- apt: { name: ntp }\n  when: [not late, wanted]\n- debug:\n  when: late\n${defaults('{ late: false, wanted: false }')}`;
+  check('wrong-module')(role, on('rocky-9'), [{ message: 'with `wanted: true`:' }]);
+});
+
+test('an option that is named after the tool says that the host has it', () => {
+  const role = (option: string) => `- apt_repository: { repo: a }\n  when: ${option}\n${defaults(`${option}: false`)}`;
+  expect(rulesIn(role('use_apt_mirror'))).toEqual([]);
+  expect(rulesIn(role('use_mirror'))).toEqual(['wrong-module']);
+});
+
+test('a role that looks whether /usr can be written', () => {
+  const role = `- stat: { path: /usr }\n  register: usr\n- file: { path: /usr/libexec/app, state: directory }\n  when: usr.stat.writeable`;
+  check('read-only-path')(role, on('fedora-coreos'), []);
+  check('read-only-path')(role.replace('path: /usr }', 'path: /srv }'), on('fedora-coreos'), [{ changesOtherHosts: true }]);
+});

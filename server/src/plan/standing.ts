@@ -72,7 +72,7 @@ function runVariables({ context, playFrame }: StandingParts): VarTable {
   ]);
 }
 
-const assumedVariables = perObject((assumptions: readonly Assumption[]) =>
+export const assumedVariables = perObject((assumptions: readonly Assumption[]) =>
   valuesTable(assumptions.flatMap((each) => (each.kind === 'variable' ? [[each.name, each.value] as const] : []))),
 );
 

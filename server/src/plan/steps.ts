@@ -11,7 +11,7 @@ import { FREE_FORM } from '../model/task-action';
 import type { Task } from '../model/tasks';
 import type { Role } from '../project/role';
 import type { Assumption } from './assumptions';
-import type { Frame } from './frame';
+import { trailOf, type Frame } from './frame';
 import type { RoleParts } from './role-run';
 import type { Scope } from './scope';
 
@@ -175,4 +175,9 @@ export function limitMetBy({ runs, frame }: Step): Cause | undefined {
     if (cause) return cause;
   }
   return undefined;
+}
+
+/** Its own conditions and those of all that is around it. */
+export function allConditions(step: Step): Condition[] {
+  return [...trailOf(step.frame).flatMap(({ gates }) => gates ?? []), ...conditionsOf(step)];
 }

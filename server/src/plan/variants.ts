@@ -1,13 +1,12 @@
 import { cached, groupBy, perObject } from '../base/cache';
 import type { SourceFile } from '../base/source';
 import { selinuxStatus, textFact, type Host } from '../catalog/hosts';
-import { entryConditions, entryGroups } from '../model/package-map';
-import { rawValue } from '../model/values';
-import { assumptionsFor, isCompatible, merge, type Assumption } from './assumptions';
+import type { Assumption } from './assumptions';
 import type { PlanContext } from './context';
 import { planHost } from './plan-host';
 import { isChecked, type Setup } from './setup';
-import { conditionsOf, type HostPlan, type Step } from './steps';
+import type { HostPlan } from './steps';
+import { Wishes } from './wishes';
 
 // A plan uses the defaults. A check also looks behind them, with a few more plans in which what is off is switched on.
 
@@ -18,78 +17,6 @@ const USES_SELINUX =
 const READS_ARCHITECTURE = /ansible_(architecture|machine)\b|facts\W+(architecture|machine)\b/;
 
 const mentionsIn = perObject<SourceFile, Map<RegExp, boolean>>(() => new Map());
-
-export function isOwnStep({ role }: Setup, step: Step): boolean {
-  return step.frame.roles[0] === role;
-}
-
-/** What would open each task or package that is off in these plans, and that no plan has opened for the host yet. */
-class Wishes {
-  private readonly opened = new Map<string, Set<object>>();
-  private readonly granted = new Set<object>();
-  private readonly pending = new Map<object, Assumption[]>();
-
-  constructor(private readonly setup: Setup) {}
-
-  collect(plan: HostPlan, applied: readonly Assumption[]): void {
-    const opened = this.opened.get(plan.host.id) ?? new Set<object>();
-    this.opened.set(plan.host.id, opened);
-    const steps = plan.steps.filter((step) => isOwnStep(this.setup, step));
-    const isOff = ({ verdict, deciding }: Step): boolean =>
-      verdict === 'skipped'
-        ? typeof deciding.skippedBy === 'object'
-        : deciding.doubtedBy !== undefined && deciding.doubt?.kind === 'inventory';
-    for (const step of steps) if (step.verdict !== 'skipped' && !isOff(step)) opened.add(step.task);
-    const wish = (key: object, find: () => Assumption[] | undefined): void => {
-      if (opened.has(key) || this.granted.has(key) || this.pending.has(key)) return;
-      const found = find();
-      const all = found?.length
-        ? merge(
-            found,
-            applied.filter((each) => isCompatible([each], found)),
-          )
-        : undefined;
-      if (all) this.pending.set(key, all);
-    };
-    for (const step of steps) if (isOff(step)) wish(step.task, () => assumptionsFor(step.deciding.scope, conditionsOf(step)));
-  }
-
-  /** Package maps take part in the first round only: each round costs a plan for every host, and maps often list alternatives. */
-  collectEntries({ scope }: HostPlan): void {
-    for (const map of this.setup.role?.packageMaps ?? []) {
-      for (const entry of map.node.entries) {
-        const conditions = entryConditions(map, entry).map((each) => ({ value: rawValue(each) }));
-        const groups = entryGroups(map, entry)
-          .slice(0, 1)
-          .filter((name) => !this.setup.groups.includes(name));
-        // A condition that this host's facts keep false may well hold on another, so each is taken by itself.
-        const found = conditions.flatMap((condition) => assumptionsFor(scope, [condition], false) ?? []);
-        const all = merge(
-          found,
-          groups.map((name): Assumption => ({ kind: 'group', name })),
-        );
-        if (all?.length) this.pending.set(entry, all);
-      }
-    }
-  }
-
-  forgetEntries(): void {
-    for (const key of this.pending.keys()) if (!('kind' in key)) this.pending.delete(key);
-  }
-
-  /** As many of the wishes as go together. */
-  grant(): Assumption[] {
-    let chosen: Assumption[] = [];
-    for (const [key, assumptions] of this.pending) {
-      const together = isCompatible(assumptions, chosen) ? merge(chosen, assumptions) : undefined;
-      if (!together) continue;
-      chosen = together;
-      this.pending.delete(key);
-      this.granted.add(key);
-    }
-    return chosen;
-  }
-}
 
 /** The changes to a host that the target's own text could notice. */
 function hostChanges({ scenario, role, project, path, hosts }: Setup, host: Host): Assumption[] {

@@ -5,9 +5,8 @@ import { describeHosts } from '../catalog/host-groups';
 import { HOSTS, type Host } from '../catalog/hosts';
 import { stepsOf, type Analysis } from '../plan/analysis';
 import { describeAssumption, type Assumption } from '../plan/assumptions';
-import { trailOf } from '../plan/frame';
 import { namesBehindArguments, namesReadBy } from '../plan/reads';
-import { conditionsOf, type HostPlan, type Run, type Step } from '../plan/steps';
+import { allConditions, type HostPlan, type Run, type Step } from '../plan/steps';
 import type { Sighting } from './sightings';
 
 // Words for where and when a fault shows.
@@ -36,7 +35,7 @@ export function wordAssumptions(assumptions: readonly Assumption[]): string {
 function collectNames(plan: HostPlan, step: Step, run: Run, names: Set<string>, seen: Set<Step>): void {
   seen.add(step);
   const { task } = step;
-  const conditions = [...trailOf(step.frame).flatMap(({ gates }) => gates ?? []), ...conditionsOf(step), ...task.that, ...task.failedWhen];
+  const conditions = [...allConditions(step), ...task.that, ...task.failedWhen];
   const read = conditions.flatMap(({ value }) => [...namesReadBy(run.scope, (templar) => templar.condition(value))]);
   for (const name of [...read, ...namesBehindArguments(step, run)]) {
     if (names.has(name)) continue;
@@ -73,9 +72,7 @@ export function assumptionsBehind(analysis: Analysis, { plan, step, run }: Sight
   // An option may also matter by keeping off a task that would have set one of these variables.
   const [usual] = base ? stepsOf(base, step.task) : [];
   if (base && usual) for (const name of namesBehind(base, usual, usual.deciding)) names.add(name);
-  const written = [...trailOf(step.frame).flatMap(({ gates }) => gates ?? []), ...conditionsOf(step), step.task]
-    .map(({ node }) => node.file.slice(node))
-    .join('\n');
+  const written = [...allConditions(step), step.task].map(({ node }) => node.file.slice(node)).join('\n');
   const readsGroups = names.has('group_names') || names.has('groups');
   const groups = readsGroups ? plan.assumptions.filter(({ kind }) => kind === 'group') : [];
   const named = groups.filter(({ name }) => written.includes(name));

@@ -5,7 +5,7 @@ import { stepsOf, type Analysis } from '../plan/analysis';
 import { viewpointAt, viewpointOfItem, viewpointOfTemplate, type Viewpoint } from '../plan/scopes-at';
 import { isChecked, type Setup } from '../plan/setup';
 import type { HostPlan, Run, Step } from '../plan/steps';
-import { isOwnStep } from '../plan/variants';
+import { isOwnStep } from '../plan/wishes';
 import type { Project } from '../project/project';
 import type { Role } from '../project/role';
 import type { YamlDocument } from '../yaml/nodes';

@@ -2,7 +2,7 @@ import { dirName, joinPath, resolvePath } from '../base/paths';
 import { playsOf } from '../model/playbook';
 import { textOf } from '../model/values';
 import type { Analysis } from '../plan/analysis';
-import { isOwnStep } from '../plan/variants';
+import { isOwnStep } from '../plan/wishes';
 import type { Project } from '../project/project';
 import { ROLE_PARTS, type Role } from '../project/role';
 import { filesBelow, hasYamlExtension } from '../project/yaml-files';

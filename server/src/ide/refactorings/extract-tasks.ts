@@ -48,10 +48,8 @@ export const extractTasks: Refactoring = {
     const inPlaybook = isPlaybook(document?.root);
     const folder = inPlaybook ? joinPath(dirName(file.path), 'tasks') : dirName(file.path);
     const suggestion = (): string => {
-      const words = tasksOf(list)
-        [first]?.name.replace(/\{\{.*?\}\}|^.*\| /g, '')
-        .toLowerCase()
-        .match(/[a-z0-9]+/g) ?? ['extracted'];
+      const title = tasksOf(list)[first]?.name.replace(/\{\{.*?\}\}|^.*\| /g, '');
+      const words = title?.toLowerCase().match(/[a-z0-9]+/g) ?? ['extracted'];
       const stem = words.slice(0, MAX_WORDS).join(role?.files('tasks').some((each) => /_[^/]*$/.test(each)) ? '_' : '-');
       for (let number = 1; ; number++) {
         const name = `${stem}${number > 1 ? `-${number}` : ''}${/\.yaml$/.test(file.path) ? '.yaml' : '.yml'}`;

@@ -1,9 +1,9 @@
 import { isFactName } from '../../plan/guards';
 import { namesReadBy } from '../../plan/reads';
-import { isReached, type Step } from '../../plan/steps';
+import { allConditions, isReached, type Step } from '../../plan/steps';
 import type { RuleContext } from '../context';
 import { onClaimed } from './claims';
-import { allConditions, textOfTask } from './reach';
+import { textOfTask } from './reach';
 
 // A plan leaves `packages` and `services` unknown, since the play may have gathered them. A role that gathers them itself does not count on that.
 

@@ -2,14 +2,14 @@ import { packageModule } from '../../catalog/modules';
 import { Template } from '../../jinja/template';
 import { isFactName } from '../../plan/guards';
 import { namesBehindArguments, namesReadBy } from '../../plan/reads';
-import { mayAct, type HostPlan, type Step } from '../../plan/steps';
-import { isOwnStep } from '../../plan/variants';
+import { allConditions, mayAct, type HostPlan, type Step } from '../../plan/steps';
+import { isOwnStep } from '../../plan/wishes';
 import type { RuleContext, Visit } from '../context';
 import type { Rule } from '../rule';
 import { onClaimed } from './claims';
 import { skipFix } from './guard-fix';
 import { isOfHost, visitsToTask } from './peers';
-import { allConditions, reportAt, stepsBefore } from './reach';
+import { reportAt, stepsBefore } from './reach';
 
 // Hosts that fall through a role's branches without an error from Jinja.
 

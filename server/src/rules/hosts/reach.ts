@@ -1,14 +1,14 @@
 import { firstUnknown } from '../../jinja/python';
 import { Unknown, type Cause } from '../../jinja/unknown';
-import type { Condition } from '../../model/keywords';
 import type { Value } from '../../jinja/values';
+import type { Condition } from '../../model/keywords';
 import { builtinName } from '../../model/task-action';
 import { tasksOf, taskTitle, type TaskItem } from '../../model/tasks';
 import { mapOf } from '../../model/values';
 import { Evaluation, expandQuietly } from '../../plan/evaluation';
 import { trailOf } from '../../plan/frame';
 import { namesReadBy } from '../../plan/reads';
-import { conditionsOf, type HostPlan, type Step } from '../../plan/steps';
+import { allConditions, type HostPlan, type Step } from '../../plan/steps';
 import type { RuleContext, Visit } from '../context';
 import type { HostReport } from '../sightings';
 
@@ -17,18 +17,13 @@ import type { HostReport } from '../sightings';
 /** What a role looks at when it asks what kind of host it is on. */
 const OF_THE_SYSTEM = new RegExp(
   'release|issue|uname|debian|ubuntu|redhat|rhel|centos|fedora|suse|flatcar|coreos|ostree|\\bapt|dpkg|yum|dnf|rpm|zypper|' +
-    'pacman|\\bapk|selinux|enforce|sestatus|systemd|systemctl|/proc/1|externally|python|\\bpip|mount|firewall|ufw|snap',
+    'pacman|\\bapk|selinux|enforce|sestatus|systemd|systemctl|/proc/1|externally|python|\\bpip|mount|firewall|ufw|snap|/usr/?( |$)',
   'i',
 );
 const LOOKS = /^(stat|command|shell|raw|slurp|find|systemd|service)$/;
 
 export function textOfTask({ task: { node } }: Step): string {
   return node.file.slice(node);
-}
-
-/** Its own conditions and those of all that is around it. */
-export function allConditions(step: Step): Condition[] {
-  return [...trailOf(step.frame).flatMap(({ gates }) => gates ?? []), ...conditionsOf(step)];
 }
 
 /** The steps that may have run before this one, those on the way to the role first. */

@@ -4,7 +4,7 @@ import { isSplitInJinja } from '../../model/task-action';
 import { assignedNames } from '../../model/tasks';
 import { textOf } from '../../model/values';
 import { isNoLog, isSecret } from '../../plan/secrets';
-import type { Fault, Step } from '../../plan/steps';
+import type { Fault } from '../../plan/steps';
 import type { RuleContext, Visit } from '../context';
 import { overlaps } from '../findings';
 import type { Rule, Severity } from '../rule';

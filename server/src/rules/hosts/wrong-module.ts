@@ -2,6 +2,8 @@ import { perObject } from '../../base/cache';
 import type { Host } from '../../catalog/hosts';
 import { packageModule } from '../../catalog/modules';
 import { nameStatus } from '../../catalog/names/lookup';
+import type { Assumption } from '../../plan/assumptions';
+import { assumptionsBehind } from '../circumstances';
 import type { RuleContext, Visit } from '../context';
 import { fixIn } from '../findings';
 import type { Fix, Rule, Severity } from '../rule';
@@ -72,6 +74,13 @@ function explanation({ plan, step, run }: Visit, context: RuleContext): string {
   return `\`${written}\` needs ${tool}, ${why}. ${way}`;
 }
 
+/** Whoever sets `rhsm_repo_id` has hosts on which `rhsm_repository` works. */
+function isOptedInto({ analysis }: RuleContext, visit: Visit): boolean {
+  const [tool = ''] = visit.step.module.split('_');
+  const namesIt = ({ kind, name }: Assumption): boolean => kind === 'variable' && name.split('_').includes(tool);
+  return tool !== 'package' && visit.plan.assumptions.some(namesIt) && assumptionsBehind(analysis, visit).some(namesIt);
+}
+
 export const wrongModule: Rule = {
   id: 'wrong-module',
   manual: {
@@ -97,6 +106,10 @@ export const wrongModule: Rule = {
     for (const visit of context.visits) {
       const { obstacle } = visit.run;
       if (!obstacle || /^(selinux|bad-option|missing-program)$/.test(obstacle.kind) || isForImmutable(visit)) continue;
+      if (isOptedInto(context, visit)) {
+        context.claim(visit.run);
+        continue;
+      }
       const text = explanation(visit, context);
       const facts = obstacle.kind === 'no-systemd' ? ['service_mgr'] : undefined;
       reportAt(context, visit, {

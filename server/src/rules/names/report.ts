@@ -1,11 +1,11 @@
 import { cached, groupBy } from '../../base/cache';
 import { encloses, type Location } from '../../base/source';
 import { wordList } from '../../base/words';
-import { isReached, type Run } from '../../plan/steps';
+import { allConditions, isReached, type Run } from '../../plan/steps';
 import { wordHosts } from '../circumstances';
 import type { RuleContext } from '../context';
 import { atMost } from '../findings';
-import { allConditions, reportAt } from '../hosts/reach';
+import { reportAt } from '../hosts/reach';
 import type { Fix, Related, Severity } from '../rule';
 import { nameFixes } from './fixes';
 import { isLookedUpFirst, isOptedInto, loudness, waitsOnTheSystem } from './loudness';

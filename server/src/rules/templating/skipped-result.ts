@@ -8,10 +8,9 @@ import { taskTitle } from '../../model/tasks';
 import { fileTemplate, locate, textOf } from '../../model/values';
 import { valuesTable } from '../../model/variables';
 import { Evaluation } from '../../plan/evaluation';
-import { trailOf } from '../../plan/frame';
 import { namesReadBy } from '../../plan/reads';
 import { viewpointOfTemplate } from '../../plan/scopes-at';
-import { conditionsOf, isReached, type HostPlan, type Step } from '../../plan/steps';
+import { allConditions, conditionsOf, isReached, type HostPlan, type Step } from '../../plan/steps';
 import type { RuleContext, Visit } from '../context';
 import { accessOf, beside, nodesOf, parentOf, rewrite, type Spot } from '../expressions/spots';
 import { surveyOf, type Survey } from '../expressions/survey';
@@ -129,8 +128,6 @@ function checkTemplates(survey: Survey, registered: readonly string[]): void {
   }
 }
 
-const gatesOf = (step: Step): Condition[] => [...trailOf(step.frame).flatMap(({ gates }) => gates ?? []), ...conditionsOf(step)];
-
 /** A task that only a real run may skip, and a later one that reads its output whatever happens. */
 function checkUnguarded(survey: Survey, visit: Visit, name: string): void {
   const { plan, step, run } = visit;
@@ -145,8 +142,8 @@ function checkUnguarded(survey: Survey, visit: Visit, name: string): void {
     step.task.register === name
   )
     return;
-  const shared = new Set(gatesOf(source).map(({ node }) => textOf(node)));
-  const gates = gatesOf(step).map(({ node }) => textOf(node));
+  const shared = new Set(allConditions(source).map(({ node }) => textOf(node)));
+  const gates = allConditions(step).map(({ node }) => textOf(node));
   if (gates.includes(textOf(condition.node)) || step.frame.doubt !== source.frame.doubt) return;
   const evaluation = new Evaluation(run.scope.with(valuesTable([[name, SKIPPED]])));
   const { falseAt, doubt, error } = evaluation.all(conditionsOf(step).filter(({ node }) => !shared.has(textOf(node))));
