@@ -81,15 +81,15 @@ function byFamilies(among: readonly Host[], chosen: ReadonlySet<Host>, allowExce
   return [...parts.filter((part) => !part.includes(' family but ')), ...parts.filter((part) => part.includes(' family but '))];
 }
 
-function wordHosts(ids: readonly string[], among: readonly Host[]): string {
+function wordHosts(ids: readonly string[], among: readonly Host[], allowExceptions: boolean): string {
   const wanted = new Set(ids);
   if (wanted.size === 0) return 'none';
   const rank = (host: Host): number => HOSTS.findIndex(({ id }) => id === host.id) + 1 || Infinity;
   const hosts = among.toSorted((a, b) => rank(a) - rank(b) || 0);
   const chosen = new Set(hosts.filter((host) => wanted.has(host.id)));
   const strangers = [...wanted].filter((id) => !among.some((host) => host.id === id));
-  const listed = [...orByOstree(hosts, chosen, (some) => byFamilies(hosts, some, true)), ...strangers];
-  if (strangers.length > 0) return listed.join(', ');
+  const listed = [...orByOstree(hosts, chosen, (some) => byFamilies(hosts, some, allowExceptions)), ...strangers];
+  if (strangers.length > 0 || !allowExceptions) return listed.join(', ');
   if (chosen.size === hosts.length) return 'all';
   const excepted = orByOstree(hosts, others(hosts, chosen), (some) => byFamilies(hosts, some, false));
   return shortest([listed, [`all but ${excepted.join(', ')}`]]).join(', ');
@@ -99,6 +99,6 @@ function wordHosts(ids: readonly string[], among: readonly Host[]): string {
 const wordingsAmong = perObject<readonly Host[], Map<string, string>>(() => new Map());
 
 /** The shortest natural wording of some of the hosts: `Debian, Ubuntu`, `RedHat family`, `all but Flatcar`, `Debian 12+`, `all`, `none`. */
-export function describeHosts(ids: readonly string[], among: readonly Host[]): string {
-  return cached(wordingsAmong(among), ids.join('\n'), () => wordHosts(ids, among));
+export function describeHosts(ids: readonly string[], among: readonly Host[], allowExceptions = true): string {
+  return cached(wordingsAmong(among), [allowExceptions, ...ids].join('\n'), () => wordHosts(ids, among, allowExceptions));
 }

@@ -16,10 +16,10 @@ const MAX_NAMED = 4;
 let lastHosts: readonly Host[] = [];
 
 /** Reads after "on": `Debian 12+`, `every host`, `every host but Flatcar`. */
-export function wordHosts(ids: readonly string[], among: readonly Host[]): string {
+export function wordHosts(ids: readonly string[], among: readonly Host[], allowExceptions = true): string {
   // Wordings are cached for a list of hosts, and each keystroke makes an equal list anew.
   if (lastHosts.length !== among.length || lastHosts.some((host, index) => host !== among[index])) lastHosts = among;
-  const wording = describeHosts(ids, lastHosts);
+  const wording = describeHosts(ids, lastHosts, allowExceptions);
   if (!/^all\b/.test(wording)) return wording;
   if (ids.length > 3) return wording.replace(/^all/, 'every host');
   return ids.map((id) => HOSTS.find((host) => host.id === id)?.title ?? id).join(', ');

@@ -75,7 +75,8 @@ export function mergeSightings(rule: string, analysis: Analysis, sighted: readon
   const byOptions = [...groupBy(all, (sighting) => wordAssumptions(assumptionsBehind(analysis, sighting)))].sort(
     ([a], [b]) => a.length - b.length,
   );
-  const wording = byOptions.map(([options, some]) => wordHosts(idsOf(some), hosts) + options).join(', and on ');
+  // "Every host but EL, and on EL with..." reads like a contradiction.
+  const wording = byOptions.map(([options, some]) => wordHosts(idsOf(some), hosts, byOptions.length === 1) + options).join(', and on ');
   const { location, related, fixes } = report;
   return makeFinding(
     rule,

@@ -122,8 +122,8 @@ function checkResult(survey: Survey, spot: Spot): void {
       severity: isSure ? 'error' : 'warning',
       otherwise: first ? undefined : 'warning',
       fixes: () => fixes,
-      message: (hosts) =>
-        `${hosts && `Fails on ${hosts}: `}${what}, and ansible-core ${version} takes only a boolean as a condition.${advice}`,
+      message: (hosts, all) =>
+        `${hosts && `${all.some(({ certain }) => certain) ? 'Fails' : 'Can fail'} on ${hosts}: `}${what}, and ansible-core ${version} takes only a boolean as a condition.${advice}`,
     });
     survey.explainTask(site, 'conditional');
   } else if (misread.length > 0 || isQuoted) {
