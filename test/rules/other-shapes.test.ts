@@ -186,3 +186,18 @@ test('a role that looks whether /usr can be written', () => {
   check('read-only-path')(role, on('fedora-coreos'), []);
   check('read-only-path')(role.replace('path: /usr }', 'path: /srv }'), on('fedora-coreos'), [{ changesOtherHosts: true }]);
 });
+
+test.each([
+  ['wanted is truthy', '`wanted: true`'],
+  ['usual is falsy', '`usual: false`'],
+  ['group in group_names', 'the host in the group `web`'],
+  ['inventory_hostname in groups.get(group, [])', 'the host in the group `web`'],
+])('a task behind %s is checked with %s', (condition, change) => {
+  const role = `- apt: { name: tar }\n  when: ${condition}\n${defaults('{ wanted: false, usual: true, group: web }')}`;
+  check('wrong-module')(role, on('rocky-9'), [{ message: `with ${change}:` }]);
+});
+
+test('an option that ends the run does not hide the tasks after it', () => {
+  const role = `- debug:\n  when: dry\n- meta: end_host\n  when: dry\n- apt: { name: tar }\n  when: wanted\n${defaults('{ dry: false, wanted: false }')}`;
+  check('wrong-module')(role, on('rocky-9'), [{ message: 'with `wanted: true`:' }]);
+});

@@ -66,11 +66,15 @@ export function withoutConversions(node: Expr): Expr {
   return node.kind === 'filter' && /(^|\.)(bool|default|d|lower|string)$/.test(node.name) ? withoutConversions(node.input) : node;
 }
 
-/** The group that a test of membership names. */
-export function groupTested(left: Expr, right: Expr): string | undefined {
+/** The group that a test of membership names. `valueOf` may know names that are not written out. */
+export function groupTested(left: Expr, right: Expr, valueOf: (node: Expr) => unknown = literalOf): string | undefined {
+  const nameOf = (node: Expr | undefined): string | undefined => {
+    const value = node && valueOf(node);
+    return typeof value === 'string' ? value : undefined;
+  };
   const list = withoutConversions(right);
   const isGroups = (node: Expr): boolean => node.kind === 'name' && node.name === 'groups';
-  if (list.kind === 'name' && list.name === 'group_names') return left.kind === 'literal' ? String(left.value) : undefined;
+  if (list.kind === 'name' && list.name === 'group_names') return nameOf(left);
   if (left.kind !== 'name' || left.name !== 'inventory_hostname') return undefined;
   if (list.kind === 'attribute' && isGroups(list.object)) return list.name;
   const key =
@@ -79,7 +83,7 @@ export function groupTested(left: Expr, right: Expr): string | undefined {
       : list.kind === 'call' && list.callee.kind === 'attribute' && isGroups(list.callee.object)
         ? list.args[0]
         : undefined;
-  return key?.kind === 'literal' ? String(key.value) : undefined;
+  return nameOf(key);
 }
 
 /** Looks for changes that give an expression the truth value wanted. Facts stay as they are. */
@@ -106,10 +110,13 @@ class Solver {
   private solveLeaf(leaf: Expr, template: Template, want: boolean, depth: number): Assumption[] | undefined {
     const node = withoutConversions(leaf);
     if (node.kind === 'name') return this.setTo(node.name, want, depth);
+    if (node.kind === 'test' && /^(truthy|true|falsy|false)$/.test(node.name))
+      return this.solveLeaf(node.input, template, (want !== node.negated) === node.name.startsWith('t'), depth);
     if (node.kind !== 'compare' || node.more.length > 0 || want === (node.operator === '!=' || node.operator === 'not in'))
       return undefined;
     const isMembership = node.operator.endsWith('in');
-    const group = isMembership ? groupTested(node.left, node.right) : undefined;
+    const valueOf = (each: Expr): unknown => new Evaluation(this.scope).attempt((templar) => templar.evaluate(each, template));
+    const group = isMembership ? groupTested(node.left, node.right, valueOf) : undefined;
     if (group !== undefined)
       return this.scope.standing.context.setup.scenario.inventoryHost === undefined ? [{ kind: 'group', name: group }] : undefined;
     const subject = withoutConversions(node.left);

@@ -1,7 +1,9 @@
 import { perObject } from '../base/cache';
 import { entryConditions, entryGroups } from '../model/package-map';
+import { FREE_FORM } from '../model/task-action';
+import { literalArgument } from '../model/tasks';
 import { rawValue } from '../model/values';
-import { assumptionsFor, isCompatible, merge, type Assumption } from './assumptions';
+import { assumptionsFor, isCompatible, isSameAssumption, merge, type Assumption } from './assumptions';
 import { Evaluation } from './evaluation';
 import { namesReadBy } from './reads';
 import type { Setup } from './setup';
@@ -35,6 +37,8 @@ export class Wishes {
   private readonly opened = new Map<string, Set<object>>();
   private readonly granted = new Set<object>();
   private readonly pending = new Map<object, Wish>();
+  /** What would open each `meta` task that ends the run. */
+  private readonly exits: (readonly Assumption[])[] = [];
 
   constructor(private readonly setup: Setup) {}
 
@@ -54,6 +58,7 @@ export class Wishes {
       const kept = applied.filter((each) => isCompatible([each], found));
       const assumptions = found.length > 0 ? merge(found, kept) : undefined;
       if (assumptions) this.pending.set(task, { assumptions, step });
+      if (assumptions && step.module === 'meta' && /^\s*end_/.test(literalArgument(task, FREE_FORM) ?? '')) this.exits.push(found);
     }
   }
 
@@ -80,11 +85,17 @@ export class Wishes {
     for (const key of this.pending.keys()) if (!('kind' in key)) this.pending.delete(key);
   }
 
+  private endsEarly(assumptions: readonly Assumption[]): boolean {
+    return this.exits.some((exit) => exit.every((needed) => assumptions.some((each) => isSameAssumption(each, needed))));
+  }
+
   /** As many of the wishes as go together. */
   grant(): Assumption[] {
     let chosen: Assumption[] = [];
     const served: Wish[] = [];
-    for (const [key, wish] of this.pending) {
+    // An early end would hide the tasks of the other wishes, so it waits until they have had their turn.
+    const goingOn = [...this.pending].filter(([, { assumptions }]) => !this.endsEarly(assumptions));
+    for (const [key, wish] of goingOn.length > 0 ? goingOn : [...this.pending]) {
       const together = isCompatible(wish.assumptions, chosen) ? merge(chosen, wish.assumptions) : undefined;
       if (!together) continue;
       const added = together.filter((each) => !chosen.includes(each));
