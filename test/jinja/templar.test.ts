@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
+import { TextCache } from '../../server/src/jinja/cache';
 import { FILTER_DOCS, LOOKUP_DOCS, TEST_DOCS } from '../../server/src/jinja/docs';
 import type { TemplateError } from '../../server/src/jinja/errors';
 import { matchHosts } from '../../server/src/jinja/host-pattern';
 import { parseJson, toJs, writeJson } from '../../server/src/jinja/json';
 import { Memo } from '../../server/src/jinja/memo';
-import { repr } from '../../server/src/jinja/python';
 import { isKnownPlugin } from '../../server/src/jinja/registry';
 import { Templar } from '../../server/src/jinja/templar';
 import { Template } from '../../server/src/jinja/template';
@@ -56,13 +56,6 @@ describe.each(DIALECTS)('ansible-core 2.$minor', (dialect) => {
     expect([run(first, 2), run(second, 3), run(second, 2), run(first, 3)].map(Number)).toEqual([3, 2, 3, 2]);
     expect(run(first, 0)).toBe(first);
     expect(run(second, 0)).toBe(second);
-  });
-
-  test('observe hears of each node that was evaluated', () => {
-    const heard: string[] = [];
-    const observe = (template, node, value) => heard.push(`${template.source.slice(node.start, node.end)}=${repr(value)}`);
-    templar({ d: { a: 1 } }, { dialect, observe }).condition(new Template('d.a == 1 or never'));
-    expect(heard).toEqual(["d={'a': 1}", 'd.a=1', '1=1', 'd.a == 1=True', 'd.a == 1 or never=True']);
   });
 
   const FILES = {
@@ -134,4 +127,11 @@ test('every filter, test and lookup has a doc', () => {
     isKnownPlugin('test', 'lst'),
     isKnownPlugin('lookup', 'dig'),
   ]).toEqual([false, true, false, true]);
+});
+
+test('a text that is no longer asked for leaves the cache, though it is far from full', () => {
+  const made: string[] = [];
+  const cache = new TextCache((text) => made.push(text));
+  for (const text of ['kept', 'stale', ...Array<string>(250_000).fill('kept'), 'stale']) cache.get(text);
+  expect(made).toEqual(['kept', 'stale', 'stale']);
 });

@@ -1,3 +1,6 @@
+/** About a hundred edits. Each leaves a text that is never asked for again, and those alone would take thousands to fill the cache. */
+const ASKED_PER_TURNOVER = 100_000;
+
 /**
  * Remembers what was made from a text. What was not asked for during one turnover is dropped, so memory stays flat over
  * any number of edits.
@@ -6,6 +9,7 @@ export class TextCache<T> {
   private recent = new Map<string, T>();
   private older = new Map<string, T>();
   private weight = 0;
+  private asked = 0;
 
   constructor(
     private readonly make: (text: string) => T,
@@ -14,15 +18,20 @@ export class TextCache<T> {
   ) {}
 
   get(text: string): T {
+    if (++this.asked > ASKED_PER_TURNOVER) this.turnOver();
     let value = this.recent.get(text);
     if (value !== undefined) return value;
     value = this.older.get(text);
     // A slice of a file's text keeps the whole file alive; joining makes a copy that does not.
     const own = [text.slice(0, 1), text.slice(1)].join('');
     value ??= this.make(own);
+    if (this.weight + text.length > this.capacity) this.turnOver();
     this.weight += text.length + 100;
-    if (this.weight > this.capacity) [this.older, this.recent, this.weight] = [this.recent, new Map(), text.length];
     this.recent.set(own, value);
     return value;
+  }
+
+  private turnOver(): void {
+    [this.older, this.recent, this.weight, this.asked] = [this.recent, new Map(), 0, 0];
   }
 }

@@ -19,8 +19,6 @@ import { BLANK, Dict, Failure, OMIT, tuple, Undefined, type Value } from './valu
 export type Evaluate = (run: Run) => Value;
 
 export interface Style {
-  /** Reports each node's value to `observe`. */
-  readonly observed: boolean;
   /** Expands `{{ }}` inside string literals, as a condition does from 2.19 on. */
   readonly embedded: boolean;
 }
@@ -63,7 +61,7 @@ function compilePath(last: Step, style: Style): Evaluate {
   }
   const start = compile(root, style);
   const variable = root.kind === 'name' && root.name !== 'omit' ? root : undefined;
-  const firstKey = style.observed ? undefined : literalKey(steps[0]?.node);
+  const firstKey = literalKey(steps[0]?.node);
   const keyedName = variable && firstKey !== undefined ? `${variable.name}.${firstKey}` : undefined;
   const laterSteps = steps.slice(1);
   return (run) => {
@@ -78,9 +76,8 @@ function compilePath(last: Step, style: Style): Evaluate {
     else if (variable.name === 'vars') value = varsDict(run);
     else {
       const raw = resolver.find(variable.name);
-      isRaw = run.dialect.native && !run.mutates && isRawContainer(raw) && (!style.observed || resolver.isExpanding(raw));
+      isRaw = run.dialect.native && !run.mutates && isRawContainer(raw);
       value = isRaw ? (raw ?? null) : nameValue(run, variable, raw);
-      if (style.observed && !isRaw) resolver.options.observe?.(run.template, variable, value);
     }
     for (const step of byKey === undefined ? steps : laterSteps) {
       const { node } = step;
@@ -95,7 +92,6 @@ function compilePath(last: Step, style: Style): Evaluate {
         isRaw = false;
         value = placed(run, node, node.kind === 'attribute' ? getAttribute(run, container, node.name) : getItem(run, container, key));
       }
-      if (style.observed && !isRaw && node !== last) resolver.options.observe?.(run.template, node, value);
     }
     return isRaw ? resolver.resolve(value) : value;
   };
@@ -158,7 +154,8 @@ function compileCompare(node: CompareExpr, style: Style): Evaluate {
   return (run) => from(run, 0, left(run));
 }
 
-function compileNode(node: Expr, style: Style): Evaluate {
+/** Turns an expression into a closure. */
+export function compile(node: Expr, style: Style): Evaluate {
   switch (node.kind) {
     case 'literal': {
       const { value } = node;
@@ -232,15 +229,4 @@ function compileNode(node: Expr, style: Style): Evaluate {
         throw new TemplateError('syntax', 'Expected an expression.', { template: run.template, span: node });
       };
   }
-}
-
-/** Turns an expression into a closure. */
-export function compile(node: Expr, style: Style): Evaluate {
-  const evaluate = compileNode(node, style);
-  if (!style.observed) return evaluate;
-  return (run) => {
-    const value = evaluate(run);
-    run.resolver.options.observe?.(run.template, node, value);
-    return value;
-  };
 }

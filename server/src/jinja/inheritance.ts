@@ -22,7 +22,7 @@ function runFile(run: Run, names: Value, scope: Scope, output: Value[]): void {
   run.template = template;
   run.depth++;
   try {
-    run.within(scope, () => fileProgram(run, template)(run, output));
+    run.within(scope, () => fileProgram(template)(run, output));
   } finally {
     run.depth--;
   }

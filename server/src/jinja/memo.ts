@@ -15,7 +15,7 @@ export type Dependency = Read | Result;
 const INLINE_LIMIT = 24;
 const RESULTS_KEPT = 10;
 const SCALARS_KEPT = 64;
-const TEXT_KEPT = 200_000;
+const TEXT_KEPT = 60_000;
 
 /** What a raw value expands to, and what that rests on. */
 export class Result {

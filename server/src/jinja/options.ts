@@ -1,4 +1,3 @@
-import type { Expr } from './ast';
 import type { Dialect } from './dialect';
 import type { Memo } from './memo';
 import type { Templar } from './templar';
@@ -37,6 +36,4 @@ export interface TemplarOptions {
   /** Whether the project may bring a plugin of this name, so that its result is unknown and not an error. */
   mayHavePlugin?(kind: PluginKind, name: string): boolean;
   readonly memo?: Memo;
-  /** Hears of every expression that is evaluated. The memo is not used then. */
-  observe?(template: Template, node: Expr, value: Value): void;
 }

@@ -83,11 +83,10 @@ function compileProgram(parsed: Parsed, style: Style): Program {
 /** A syntax tree's program for each Style. */
 const programs = new WeakMap<object, Program[]>();
 
-function programOf(resolver: Resolver, key: object, parsed: Parsed, embedded = false): Program {
-  const observed = resolver.options.observe !== undefined;
+function programOf(key: object, parsed: Parsed, embedded = false): Program {
   let variants = programs.get(key);
   if (!variants) programs.set(key, (variants = []));
-  return (variants[Number(observed) + 2 * Number(embedded)] ??= compileProgram(parsed, { observed, embedded }));
+  return (variants[Number(embedded)] ??= compileProgram(parsed, { embedded }));
 }
 
 function start(run: Run, program: Program, output: Value[]): void {
@@ -108,9 +107,9 @@ function start(run: Run, program: Program, output: Value[]): void {
 }
 
 /** The body of a file that a running template includes. */
-export function fileProgram({ resolver }: Run, template: Template): Block {
+export function fileProgram(template: Template): Block {
   const parsed = parseTemplateFile(template.source);
-  return (run, output) => start(run, programOf(resolver, parsed, parsed), output);
+  return (run, output) => start(run, programOf(parsed, parsed), output);
 }
 
 type Finish = (run: Run, output: Value[]) => Value;
@@ -167,12 +166,9 @@ function bareValue(resolver: Resolver, { source }: Template, { body }: ParsedTem
 export function evaluateTemplate(resolver: Resolver, template: Template): Value {
   const parsed = parseTemplate(template.source);
   const bare = resolver.options.dialect.native ? undefined : bareValue(resolver, template, parsed);
-  if (bare !== undefined) {
-    walk(parsed.body, (node) => void (node.kind === 'name' && resolver.options.observe?.(template, node, bare)));
-    return bare;
-  }
+  if (bare !== undefined) return bare;
   try {
-    return execute(resolver, template, programOf(resolver, parsed, parsed), 'value', finishValue);
+    return execute(resolver, template, programOf(parsed, parsed), 'value', finishValue);
   } catch (error) {
     if (error instanceof TemplateError) return error.marker ?? new Failure(error);
     throw error;
@@ -182,16 +178,16 @@ export function evaluateTemplate(resolver: Resolver, template: Template): Value 
 const finishExpression: Finish = (_, [value = null]) => value;
 
 export function evaluateCondition(resolver: Resolver, template: Template, parsed: ParsedCondition, embedded: boolean): Value {
-  return execute(resolver, template, programOf(resolver, parsed, parsed, embedded), 'value', finishExpression);
+  return execute(resolver, template, programOf(parsed, parsed, embedded), 'value', finishExpression);
 }
 
 export function evaluateExpression(resolver: Resolver, template: Template, expression: Expr): Value {
-  return execute(resolver, template, programOf(resolver, expression, { expression, errors: [] }), 'value', finishExpression);
+  return execute(resolver, template, programOf(expression, { expression, errors: [] }), 'value', finishExpression);
 }
 
 export function renderFile(resolver: Resolver, template: Template, mode: 'text' | 'display'): Value {
   const parsed = parseTemplateFile(template.source);
-  return execute(resolver, template, programOf(resolver, parsed, parsed), mode, (run, output) =>
+  return execute(resolver, template, programOf(parsed, parsed), mode, (run, output) =>
     withFinalNewlines(template.source, toText(run, output)),
   );
 }

@@ -35,7 +35,7 @@ export class Resolver implements Reader {
     private readonly variables: Variables,
     readonly options: TemplarOptions,
   ) {
-    this.memo = options.observe ? undefined : options.memo;
+    this.memo = options.memo;
   }
 
   get keyed(): string | undefined {
@@ -78,10 +78,6 @@ export class Resolver implements Reader {
 
   isKeptAsText(text: string): boolean {
     return this.current?.texts?.has(text) ?? false;
-  }
-
-  isExpanding(raw: Value): boolean {
-    return this.frames.some((frame) => frame.raw === raw);
   }
 
   /** The expanded value, or undefined if there is no such variable. */

@@ -17,7 +17,7 @@ export function namesReadBy(scope: Scope, evaluate: (templar: Templar) => unknow
     return scope.find(name);
   };
   try {
-    evaluate(scope.templar(undefined, { find, names: () => scope.names() }));
+    evaluate(scope.templar({ find, names: () => scope.names() }));
   } catch (error) {
     if (!(error instanceof TemplateError)) throw error;
   }

@@ -1,6 +1,6 @@
 import type { Host } from '../catalog/hosts';
 import { isGlobal } from '../jinja/globals';
-import { Templar, type TemplarOptions, type Variables } from '../jinja/templar';
+import { Templar, type Variables } from '../jinja/templar';
 import type { Cause } from '../jinja/unknown';
 import { Dict, type Value } from '../jinja/values';
 import type { Task } from '../model/tasks';
@@ -192,7 +192,7 @@ export class Scope implements Variables {
   }
 
   /** An evaluator over these variables. Its methods throw a `TemplateError`. */
-  templar(observe?: TemplarOptions['observe'], variables: Variables = this): Templar {
+  templar(variables: Variables = this): Templar {
     const { setup, memo } = this.standing.context;
     return new Templar(variables, {
       dialect: setup.semantics.dialect,
@@ -202,7 +202,6 @@ export class Scope implements Variables {
       readTemplate: (name) => readTemplate(this, name),
       mayHavePlugin: (kind, name) => mayHavePlugin(setup.project, kind, name),
       memo,
-      observe,
     });
   }
 }
