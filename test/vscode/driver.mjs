@@ -153,9 +153,15 @@ class Workbench {
     // A key press is lost while the workbench starts, or while a webview takes the focus.
     for (let tries = 0; tries < 20; tries++) {
       await this.press('F1');
-      if (await this.#appears(this.#input, 3000)) break;
+      if (
+        await this.#input.fill(text, { timeout: 3000 }).then(
+          () => true,
+          () => false,
+        )
+      )
+        return;
     }
-    await this.#input.fill(text);
+    throw new Error(`The palette does not open for "${text}".`);
   }
 
   async #choose(command, label) {
