@@ -2,7 +2,7 @@ import { LIMITS } from '../base/limits';
 import { pastLimit } from './budget';
 import { HOLDS, holds } from './contents';
 import { TemplateError } from './errors';
-import { Result, sameRaw, type Memo, type Read, type Reader } from './memo';
+import { Result, sameRaw, type Read, type Reader } from './memo';
 import type { TemplarOptions, Variables } from './options';
 import { brief } from './python';
 import { evaluateTemplate } from './program';
@@ -23,7 +23,6 @@ const SHORT_LIST = 4;
 
 /** Expands raw values for one Templar, and notes what each result rests on. */
 export class Resolver implements Reader {
-  private readonly memo: Memo | undefined;
   private readonly frames: Frame[] = [];
   private readonly reads = new Map<string, Read>();
   private results: Map<object, Result> | undefined;
@@ -34,9 +33,7 @@ export class Resolver implements Reader {
     readonly templar: Templar,
     private readonly variables: Variables,
     readonly options: TemplarOptions,
-  ) {
-    this.memo = options.memo;
-  }
+  ) {}
 
   get keyed(): string | undefined {
     return this.variables.keyed;
@@ -48,7 +45,7 @@ export class Resolver implements Reader {
 
   find(name: string): Value | undefined {
     const read = this.read(name);
-    if (this.memo) this.current?.use(read);
+    if (this.options.memo) this.current?.use(read);
     return read.raw;
   }
 
@@ -94,7 +91,7 @@ export class Resolver implements Reader {
     if (current && Array.isArray(raw) && raw.length <= SHORT_LIST && this.frames.at(-1)?.raw instanceof Dict) return this.members(raw);
     const result = this.results?.get(raw) ?? this.remembered(raw) ?? this.compute(raw);
     if (current) {
-      if (this.memo) current.use(result);
+      if (this.options.memo) current.use(result);
       current.volatile ||= result.volatile;
       if (result.texts) for (const text of result.texts) (current.texts ??= new Set()).add(text);
     }
@@ -102,7 +99,7 @@ export class Resolver implements Reader {
   }
 
   private remembered(raw: object): Result | undefined {
-    const result = this.memo?.find(raw, this);
+    const result = this.options.memo?.find(raw, this);
     if (result && typeof result.value === 'object') (this.results ??= new Map()).set(raw, result);
     return result;
   }
@@ -130,7 +127,7 @@ export class Resolver implements Reader {
     }
     if (refusal || frame.provisional) return frame.result;
     (this.results ??= new Map()).set(raw, frame.result);
-    if (!frame.result.volatile) this.memo?.add(raw, frame.result);
+    if (!frame.result.volatile) this.options.memo?.add(raw, frame.result);
     return frame.result;
   }
 

@@ -10,6 +10,7 @@ import { soleExpression } from '../model/expressions';
 import type { Condition } from '../model/keywords';
 import { hasTemplates } from '../model/values';
 import { isSetByRoles } from '../project/text-index';
+import { valueOf } from './clauses';
 import { Evaluation } from './evaluation';
 import type { Scope } from './scope';
 
@@ -66,10 +67,10 @@ export function withoutConversions(node: Expr): Expr {
   return node.kind === 'filter' && /(^|\.)(bool|default|d|lower|string)$/.test(node.name) ? withoutConversions(node.input) : node;
 }
 
-/** The group that a test of membership names. `valueOf` may know names that are not written out. */
-export function groupTested(left: Expr, right: Expr, valueOf: (node: Expr) => unknown = literalOf): string | undefined {
+/** The group that a test of membership names. `evaluate` may know names that are not written out. */
+export function groupTested(left: Expr, right: Expr, evaluate: (node: Expr) => unknown = literalOf): string | undefined {
   const nameOf = (node: Expr | undefined): string | undefined => {
-    const value = node && valueOf(node);
+    const value = node && evaluate(node);
     return typeof value === 'string' ? value : undefined;
   };
   const list = withoutConversions(right);
@@ -115,8 +116,7 @@ class Solver {
     if (node.kind !== 'compare' || node.more.length > 0 || want === (node.operator === '!=' || node.operator === 'not in'))
       return undefined;
     const isMembership = node.operator.endsWith('in');
-    const valueOf = (each: Expr): unknown => new Evaluation(this.scope).attempt((templar) => templar.evaluate(each, template));
-    const group = isMembership ? groupTested(node.left, node.right, valueOf) : undefined;
+    const group = isMembership ? groupTested(node.left, node.right, (each) => valueOf(this.scope, each, template)) : undefined;
     if (group !== undefined)
       return this.scope.standing.context.setup.scenario.inventoryHost === undefined ? [{ kind: 'group', name: group }] : undefined;
     const subject = withoutConversions(node.left);

@@ -3,6 +3,7 @@ import type { Location } from '../base/source';
 import { TemplateError } from '../jinja/errors';
 import type { Templar } from '../jinja/templar';
 import type { Value } from '../jinja/values';
+import type { Condition } from '../model/keywords';
 import { hasTemplates, textOf } from '../model/values';
 import type { YamlNode } from '../yaml/nodes';
 import type { Scope } from './scope';
@@ -22,6 +23,11 @@ export function namesReadBy(scope: Scope, evaluate: (templar: Templar) => unknow
     if (!(error instanceof TemplateError)) throw error;
   }
   return names;
+}
+
+/** The variables that a condition reads. */
+export function namesInCondition(scope: Scope, { value }: Condition): string[] {
+  return [...namesReadBy(scope, (templar) => templar.condition(value))];
 }
 
 const readsKey = perObject<object, object>(() => ({}));

@@ -1,6 +1,5 @@
 import { toBoolean } from '../jinja/python';
 import type { Value } from '../jinja/values';
-import { hasTemplates } from '../model/values';
 import { expandQuietly } from './evaluation';
 import { namesBehindValue } from './reads';
 import type { Scope } from './scope';
@@ -28,7 +27,7 @@ export function isSecret(scope: Scope, variable: string): boolean {
 /** Whether templating a value reads what a `no_log` task has set. */
 export function readsSecret(scope: Scope, raw: Value): boolean {
   const secrets = secretNames(scope);
-  if (secrets.length === 0 || !hasTemplates(raw)) return false;
+  if (secrets.length === 0) return false;
   const names = namesBehindValue(scope, raw);
   return secrets.some((name) => names.has(name) && scope.bindings(name)[0]?.definition.secret);
 }

@@ -5,7 +5,7 @@ import { literalArgument } from '../model/tasks';
 import { rawValue } from '../model/values';
 import { assumptionsFor, isCompatible, isSameAssumption, merge, type Assumption } from './assumptions';
 import { Evaluation } from './evaluation';
-import { namesReadBy } from './reads';
+import { namesInCondition } from './reads';
 import type { Setup } from './setup';
 import { assumedVariables } from './standing';
 import { allConditions, conditionsOf, type HostPlan, type Step } from './steps';
@@ -20,15 +20,14 @@ export function isOwnStep({ role }: Setup, step: Step): boolean {
   return step.frame.roles[0] === role;
 }
 
-const namesInConditions = perObject(
-  (step: Step) =>
-    new Set(allConditions(step).flatMap(({ value }) => [...namesReadBy(step.deciding.scope, (templar) => templar.condition(value))])),
+const namesBehindStep = perObject(
+  (step: Step) => new Set(allConditions(step).flatMap((condition) => namesInCondition(step.deciding.scope, condition))),
 );
 
 /** Whether the changes for other tasks close this one again, as `late: true` does under `when: not late`. */
 function isSpoilt({ step, assumptions }: Wish, others: readonly Assumption[], together: readonly Assumption[]): boolean {
   const isNews = (other: Assumption): boolean => other.kind === 'variable' && !assumptions.some(({ name }) => name === other.name);
-  if (!step || !others.some((other) => isNews(other) && namesInConditions(step).has(other.name))) return false;
+  if (!step || !others.some((other) => isNews(other) && namesBehindStep(step).has(other.name))) return false;
   return new Evaluation(step.deciding.scope.with(assumedVariables(together))).all(allConditions(step)).falseAt !== undefined;
 }
 
@@ -82,7 +81,7 @@ export class Wishes {
   }
 
   forgetEntries(): void {
-    for (const key of this.pending.keys()) if (!('kind' in key)) this.pending.delete(key);
+    for (const [key, { step }] of this.pending) if (!step) this.pending.delete(key);
   }
 
   private endsEarly(assumptions: readonly Assumption[]): boolean {

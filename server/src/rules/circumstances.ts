@@ -5,7 +5,7 @@ import { describeHosts } from '../catalog/host-groups';
 import { HOSTS, type Host } from '../catalog/hosts';
 import { stepsOf, type Analysis } from '../plan/analysis';
 import { describeAssumption, type Assumption } from '../plan/assumptions';
-import { namesBehindArguments, namesReadBy } from '../plan/reads';
+import { namesBehindArguments, namesInCondition } from '../plan/reads';
 import { allConditions, type HostPlan, type Run, type Step } from '../plan/steps';
 import type { Sighting } from './sightings';
 
@@ -36,7 +36,7 @@ function collectNames(plan: HostPlan, step: Step, run: Run, names: Set<string>, 
   seen.add(step);
   const { task } = step;
   const conditions = [...allConditions(step), ...task.that, ...task.failedWhen];
-  const read = conditions.flatMap(({ value }) => [...namesReadBy(run.scope, (templar) => templar.condition(value))]);
+  const read = conditions.flatMap((condition) => namesInCondition(run.scope, condition));
   for (const name of [...read, ...namesBehindArguments(step, run)]) {
     if (names.has(name)) continue;
     names.add(name);
@@ -80,4 +80,9 @@ export function assumptionsBehind(analysis: Analysis, { plan, step, run }: Sight
     (each) => isCertain(each) || (each.kind === 'group' ? (named.length > 0 ? named : groups).includes(each) : names.has(each.name)),
   );
   return needed.length > 0 ? needed : plan.assumptions;
+}
+
+/** Whether the fault needs a change of some kind. Its plan is asked first, which takes no evaluation. */
+export function needsAssumption(analysis: Analysis, sighting: Sighting, isMeant: (assumption: Assumption) => boolean): boolean {
+  return sighting.plan.assumptions.some(isMeant) && assumptionsBehind(analysis, sighting).some(isMeant);
 }

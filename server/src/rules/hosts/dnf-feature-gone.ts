@@ -47,7 +47,7 @@ function configManagerFault(visit: Visit): string | undefined {
     : undefined;
 }
 
-/** https://dnf5.readthedocs.io/en/latest/changes_from_dnf4.7.html. Ansible's own module still finds a group by its name. */
+/** As reported in asdf-vm/asdf-erlang#328 and theos/theos#830. Ansible's own module still finds a group by its name. */
 function groupFault(visit: Visit): string | undefined {
   const commands = visit.plan.host.facts.pkg_mgr === 'dnf5' ? dnfCommands(visit) : [];
   if (commands.some((words) => words.includes('groupinstall')))

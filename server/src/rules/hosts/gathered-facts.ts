@@ -1,5 +1,5 @@
 import { isFactName } from '../../plan/guards';
-import { namesReadBy } from '../../plan/reads';
+import { namesInCondition } from '../../plan/reads';
 import { allConditions, isReached, type Step } from '../../plan/steps';
 import type { RuleContext } from '../context';
 import { onClaimed } from './claims';
@@ -13,7 +13,7 @@ const GATHERERS = new Map([
 ]);
 
 function isSkippedForItsSystem({ deciding: { skippedBy, scope } }: Step): boolean {
-  return typeof skippedBy === 'object' && [...namesReadBy(scope, (templar) => templar.condition(skippedBy.value))].some(isFactName);
+  return typeof skippedBy === 'object' && namesInCondition(scope, skippedBy).some(isFactName);
 }
 
 export function checkGatheredFacts(context: RuleContext): void {

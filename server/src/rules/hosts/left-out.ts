@@ -1,7 +1,7 @@
 import { packageModule } from '../../catalog/modules';
 import { Template } from '../../jinja/template';
 import { isFactName } from '../../plan/guards';
-import { namesBehindArguments, namesReadBy } from '../../plan/reads';
+import { namesBehindArguments, namesInCondition } from '../../plan/reads';
 import { allConditions, mayAct, type HostPlan, type Step } from '../../plan/steps';
 import { isOwnStep } from '../../plan/wishes';
 import type { RuleContext, Visit } from '../context';
@@ -91,9 +91,7 @@ function branchesMissed(context: RuleContext, plan: HostPlan, before: Step): Ste
     .slice(0, plan.steps.indexOf(before))
     .filter(
       ({ deciding: { skippedBy, scope } }) =>
-        typeof skippedBy === 'object' &&
-        gates.has(skippedBy) &&
-        [...namesReadBy(scope, (templar) => templar.condition(skippedBy.value))].some(isFactName),
+        typeof skippedBy === 'object' && gates.has(skippedBy) && namesInCondition(scope, skippedBy).some(isFactName),
     );
 }
 

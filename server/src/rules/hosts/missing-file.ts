@@ -27,10 +27,9 @@ interface Miss extends Visit {
 }
 
 function namesMissedBy({ step, run }: Visit): readonly string[] | undefined {
-  if (isSplitInJinja(step.task)) return undefined;
-  if (run.fault) return run.fault.kind === 'missing-file' ? (run.fault.names ?? []) : undefined;
+  if (run.fault) return run.fault.kind === 'missing-file' && !isSplitInJinja(step.task) ? (run.fault.names ?? []) : undefined;
   const source = sourceOf(step, run);
-  return source && source.path === undefined ? [source.name] : undefined;
+  return source && source.path === undefined && !isSplitInJinja(step.task) ? [source.name] : undefined;
 }
 
 function placeOf({ step: { task }, run }: Visit): Location {

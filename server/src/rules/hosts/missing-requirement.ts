@@ -226,7 +226,7 @@ function checkPip(context: RuleContext, visit: Visit): void {
   });
 }
 
-/** Debian keeps `ensurepip` in a package of its own, which `python3-pip` does not bring: https://packages.debian.org/stable/python3-venv */
+/** Model-labelled: Debian keeps `ensurepip` in a package of its own, which `python3-pip` does not bring. */
 function checkVenv(context: RuleContext, visit: Visit): void {
   const { plan, step, run } = visit;
   const command = COMMAND_MODULES.has(step.module)

@@ -7,7 +7,7 @@ import { tasksOf, taskTitle, type TaskItem } from '../../model/tasks';
 import { mapOf } from '../../model/values';
 import { Evaluation, expandQuietly } from '../../plan/evaluation';
 import { trailOf } from '../../plan/frame';
-import { namesReadBy } from '../../plan/reads';
+import { namesInCondition } from '../../plan/reads';
 import { allConditions, type HostPlan, type Step } from '../../plan/steps';
 import type { RuleContext, Visit } from '../context';
 import type { HostReport } from '../sightings';
@@ -74,7 +74,7 @@ function isOpenOnAnySystem(visit: Visit, condition: Condition): boolean {
   if (!doubt) return true;
   return (
     isBesideTheSystem(visit, doubt) &&
-    [...namesReadBy(scope, (templar) => templar.condition(condition.value))].every((name) => {
+    namesInCondition(scope, condition).every((name) => {
       const [binding] = scope.bindings(name);
       if (binding?.level !== 'set_fact' && binding?.level !== 'include_vars') return true;
       if (plan.steps.some(({ task }) => task.register === name))

@@ -10,7 +10,7 @@ import { assignedNames } from '../../model/tasks';
 import { mapOf } from '../../model/values';
 import { varsOf } from '../../model/variables';
 import { isFactName } from '../../plan/guards';
-import { namesReadBy } from '../../plan/reads';
+import { namesInCondition } from '../../plan/reads';
 import { isNoLog, isSecret } from '../../plan/secrets';
 import type { Fault, HostPlan, Step } from '../../plan/steps';
 import { addEntry } from '../../yaml/edit';
@@ -68,9 +68,7 @@ function skippedSetter({ plan, step, missing }: Gap): Step | undefined {
     .slice(0, plan.steps.indexOf(step))
     .findLast(
       ({ task, deciding: { skippedBy, scope } }) =>
-        typeof skippedBy === 'object' &&
-        assignedNames(task).includes(missing.name) &&
-        [...namesReadBy(scope, (templar) => templar.condition(skippedBy.value))].some(isFactName),
+        typeof skippedBy === 'object' && assignedNames(task).includes(missing.name) && namesInCondition(scope, skippedBy).some(isFactName),
     );
 }
 

@@ -3,7 +3,7 @@ import type { Host } from '../../catalog/hosts';
 import { packageModule } from '../../catalog/modules';
 import { nameStatus } from '../../catalog/names/lookup';
 import type { Assumption } from '../../plan/assumptions';
-import { assumptionsBehind } from '../circumstances';
+import { needsAssumption } from '../circumstances';
 import type { RuleContext, Visit } from '../context';
 import { fixIn } from '../findings';
 import type { Fix, Rule, Severity } from '../rule';
@@ -78,7 +78,7 @@ function explanation({ plan, step, run }: Visit, context: RuleContext): string {
 function isOptedInto({ analysis }: RuleContext, visit: Visit): boolean {
   const [tool = ''] = visit.step.module.split('_');
   const namesIt = ({ kind, name }: Assumption): boolean => kind === 'variable' && name.split('_').includes(tool);
-  return tool !== 'package' && visit.plan.assumptions.some(namesIt) && assumptionsBehind(analysis, visit).some(namesIt);
+  return tool !== 'package' && needsAssumption(analysis, visit, namesIt);
 }
 
 export const wrongModule: Rule = {

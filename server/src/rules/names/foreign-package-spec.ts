@@ -1,4 +1,3 @@
-import { FREE_FORM } from '../../model/task-action';
 import type { PackageAction } from '../../plan/steps';
 import type { RuleContext, Visit } from '../context';
 import { onClaimed } from '../hosts/claims';
@@ -6,7 +5,7 @@ import { visitsToTask } from '../hosts/peers';
 import { reportAt } from '../hosts/reach';
 import type { Rule } from '../rule';
 import { originOf } from './origin';
-import { actsHere, mayBeOn, placeOfArgument } from './uses';
+import { actingVisits, mayBeOn, placeOfPackages } from './uses';
 
 const LIKE_DNF = /^(dnf5?|yum)$/;
 const OTHER_MANAGERS = /^(apt|apt-get|zypper|pacman|apk)$/;
@@ -52,14 +51,14 @@ export const foreignPackageSpec: Rule = {
     scenario: { hosts: ['debian-12', 'rocky-9'] },
   },
   check(context) {
-    for (const visit of context.visits) {
+    for (const visit of actingVisits(context)) {
       const { plan, step, run } = visit;
-      if (!run.packages || !actsHere(visit) || mayBeOn(run, 'skip_broken')) continue;
+      if (!run.packages || mayBeOn(run, 'skip_broken')) continue;
       for (const action of run.packages) {
         const isWanted = !action.doubt && (action.state === 'present' || action.state === 'latest');
         const text = isWanted ? complaint(context, visit, action) : undefined;
         if (text === undefined) continue;
-        const through = placeOfArgument(step, 'name', 'pkg', 'package', FREE_FORM, 'cmd', 'argv');
+        const through = placeOfPackages(step);
         reportAt(context, visit, {
           key: text.replace(/dnf5|yum/, 'dnf'),
           location: originOf(context.project, { ...visit, name: action.name, through }) ?? through,

@@ -4,7 +4,7 @@ import { HOSTS, textFact, type Host } from '../../catalog/hosts';
 import type { Assumption } from '../../plan/assumptions';
 import { isFactName } from '../../plan/guards';
 import { allConditions, type Step } from '../../plan/steps';
-import { assumptionsBehind } from '../circumstances';
+import { needsAssumption } from '../circumstances';
 import type { RuleContext, Visit } from '../context';
 import { isGuessed, onClaimed } from '../hosts/claims';
 import { stepsBefore } from '../hosts/reach';
@@ -54,7 +54,7 @@ export function isOptedInto({ analysis }: RuleContext, use: Use): boolean {
     if (systems.length > 0) return !systems.some((label) => isLabelOf(plan.host, label));
     return option.kind === 'variable' && isOptional && option.name.split('_').some((word) => word.length > 2 && name.includes(word));
   };
-  return plan.assumptions.some(optsIn) && assumptionsBehind(analysis, use).some(optsIn);
+  return needsAssumption(analysis, use, optsIn);
 }
 
 const wordingOf = perObject(({ documents }: RuleContext) =>

@@ -3,7 +3,6 @@ import { joinPath } from '../../base/paths';
 import { nearest } from '../../base/nearest';
 import type { PackageIndex } from '../../catalog/names/index-format';
 import { bareName } from '../../catalog/names/lookup';
-import { FREE_FORM } from '../../model/task-action';
 import { packageIndexOf } from '../../project/package-index';
 import type { RuleContext, Visit } from '../context';
 import { hostCondition } from '../fixes/host-condition';
@@ -13,7 +12,7 @@ import type { Fix, Rule } from '../rule';
 import { addedBy, enabledFor } from './added-repositories';
 import { deedsBefore, followsTheUnknown, textOfDeed } from './past';
 import { reportMissing } from './report';
-import { mayBeOn, placeOfArgument, statusOf, usesOf, type Need, type Use } from './uses';
+import { mayBeOn, placeOfPackages, statusOf, usesOf, type Need, type Use } from './uses';
 
 /** By module or program, the program that a host must have for it to work. */
 const MANAGERS = new Map([
@@ -27,7 +26,7 @@ const PLAIN_NAME = /^[a-z][a-z\d]*(-[a-z][a-z\d]*)*$/;
 /** The packages that the host's own package manager is asked to install. */
 export function packagesNeeded({ plan, step, run }: Visit): Need[] {
   if (!run.packages) return [];
-  const through = placeOfArgument(step, 'name', 'pkg', 'package', FREE_FORM, 'cmd', 'argv');
+  const through = placeOfPackages(step);
   const isNative = new Map<string, boolean>();
   const needs: Need[] = [];
   for (const { name: written, state, manager, doubt } of run.packages) {

@@ -48,7 +48,7 @@ export function actsHere({ run }: Visit): boolean {
   );
 }
 
-const actingVisits = perObject(({ visits }: RuleContext) => visits.filter(actsHere));
+export const actingVisits = perObject(({ visits }: RuleContext) => visits.filter(actsHere));
 
 /** Every use of a kind of name, on every host, whether or not the host has it. */
 export function usesOf(context: RuleContext, kind: NameKind, needsOf: (visit: Visit) => readonly Need[]): Use[] {
@@ -91,6 +91,10 @@ export function placeOfArgument({ task }: Step, ...keys: readonly string[]): Loc
   return keys.map((key) => task.arguments.get(key)).find(Boolean)?.location ?? task.moduleLocation;
 }
 
+export function placeOfPackages(step: Step): Location {
+  return placeOfArgument(step, 'name', 'pkg', 'package', FREE_FORM, 'cmd', 'argv');
+}
+
 /** The names in the first of some arguments that is given. */
 export function needsIn({ step, run }: Visit, ...keys: readonly string[]): Need[] {
   const key = keys.find((each) => run.args?.has(each));
@@ -104,7 +108,6 @@ export function commandsOf({ step, run }: Visit): string[][] {
 
 /** The names that `pick` finds in a task's commands. The program comes without its folder. */
 export function needsInCommands(visit: Visit, pick: (program: string, words: readonly string[]) => readonly string[]): Need[] {
-  if (!COMMAND_MODULES.has(visit.step.module)) return [];
   return commandsOf(visit)
     .flatMap(([program = '', ...words]) => pick(program.slice(program.lastIndexOf('/') + 1), words))
     .map((name) => ({ name, through: placeOfArgument(visit.step, FREE_FORM, 'cmd', 'argv') }));

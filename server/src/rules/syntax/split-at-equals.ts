@@ -15,8 +15,7 @@ function underFile({ node, moduleLocation }: Task, value: YamlNode): TextEdit[] 
   const { file } = node;
   const gap = file.text.slice(moduleLocation.end, value.start);
   if (!/^: +$/.test(gap) || file.slice(value).includes('\n') || file.text[node.start] === '{') return undefined;
-  const lineEnd = file.text.includes('\r\n') ? '\r\n' : '\n';
-  return [{ start: moduleLocation.end, end: value.start, text: `:${lineEnd}${indentOf(node)}  file: ` }];
+  return [{ start: moduleLocation.end, end: value.start, text: `:${file.eol}${indentOf(node)}  file: ` }];
 }
 
 function checkTask({ report }: FileContext, task: Task): void {

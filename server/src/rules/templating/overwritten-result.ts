@@ -1,5 +1,5 @@
-import { stepsOf } from '../../plan/analysis';
 import { taskTitle, type Task } from '../../model/tasks';
+import { stepsOf } from '../../plan/analysis';
 import type { HostPlan, Step } from '../../plan/steps';
 import type { Arrival } from '../expressions/reach';
 import { locationOf, type Spot } from '../expressions/spots';
@@ -31,12 +31,11 @@ function lossBefore({ plan, step, scope }: Arrival, name: string, readers: Reado
 }
 
 function checkUse(survey: Survey, spot: Spot, name: string, readers: ReadonlySet<object | undefined>): void {
-  const losses = new Map<Arrival, Loss>();
   const hits = survey.hits(spot, 'decides', undefined, (arrival) => {
     const loss = lossBefore(arrival, name, readers);
-    return loss !== undefined && areAlternatives(survey, loss) && losses.set(arrival, loss).has(arrival);
+    return loss !== undefined && areAlternatives(survey, loss);
   });
-  const loss = hits[0] && losses.get(hits[0]);
+  const loss = hits[0] && lossBefore(hits[0], name, readers);
   if (!loss) return;
   const { ran, skipped } = loss;
   survey.report(hits, {

@@ -8,7 +8,7 @@ import { taskTitle } from '../../model/tasks';
 import { fileTemplate, locate, textOf } from '../../model/values';
 import { valuesTable } from '../../model/variables';
 import { Evaluation } from '../../plan/evaluation';
-import { namesReadBy } from '../../plan/reads';
+import { namesInCondition } from '../../plan/reads';
 import { viewpointOfTemplate } from '../../plan/scopes-at';
 import { allConditions, conditionsOf, isReached, type HostPlan, type Step } from '../../plan/steps';
 import type { RuleContext, Visit } from '../context';
@@ -74,7 +74,7 @@ function registrars({ steps }: HostPlan, before: Step, name: string | undefined)
 
 /** A task that only an option skips may be meant to have that option set, above all if its default is empty. */
 function loudnessOfSkip({ deciding: { skippedBy, scope } }: Step): Severity {
-  const names = typeof skippedBy === 'object' ? [...namesReadBy(scope, (templar) => templar.condition(skippedBy.value))] : [];
+  const names = typeof skippedBy === 'object' ? namesInCondition(scope, skippedBy) : [];
   if (names.length === 0 || !names.every((name) => scope.bindings(name)[0]?.level === 'role default' || scope.find(name) === undefined))
     return 'error';
   return names.some((name) => (scope.find(name) ?? '') === '') ? 'hint' : 'warning';

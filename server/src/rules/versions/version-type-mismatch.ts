@@ -1,12 +1,16 @@
 import { extentOf } from '../../jinja/ast';
 import { isSpot } from '../expressions/flow';
 import { replaceLiteral } from '../expressions/literals';
-import { asOperand, locationOf, rewrite, sourceOf } from '../expressions/spots';
+import { asOperand, locationOf, rewrite, sourceOf, type Spot } from '../expressions/spots';
 import { surveyOf, type Survey } from '../expressions/survey';
 import type { Fix, Rule } from '../rule';
 import { properTest } from './rewrites';
 import { mistyped, relatedTo, slipsOf, typeOf, wordEffect } from './slips';
 import type { VersionTest } from './version-tests';
+
+function addInt(subject: Spot, safe: boolean): Fix {
+  return { title: 'Add `| int`', safe, edits: rewrite(subject.site, extentOf(subject.node), `${asOperand(subject)} | int`) };
+}
 
 function fixesOf(survey: Survey, test: VersionTest, native: boolean): Fix[] {
   const proper = properTest(survey, test);
@@ -15,7 +19,7 @@ function fixesOf(survey: Survey, test: VersionTest, native: boolean): Fix[] {
   const wrong = mistyped(test, native);
   const isText = typeOf(test, native) === 'str';
   if (isText && test.of === 'major' && wrong.length === constants.length && constants.every(({ value }) => typeof value === 'number')) {
-    return [{ title: 'Add `| int`', safe: true, edits: rewrite(subject.site, extentOf(subject.node), `${asOperand(subject)} | int`) }];
+    return [addInt(subject, true)];
   }
   if (!isText || /[<>]/.test(relation) || wrong.some(({ written }) => isSpot(written))) return [];
   const edits = wrong.flatMap((literal) => replaceLiteral(literal, literal.text)).flatMap((edit) => ('edits' in edit ? [edit] : []));
@@ -31,12 +35,11 @@ function checkRanges(survey: Survey): void {
   for (const { spot, subject, other, relation, use } of survey.factComparisons) {
     const callee = other.node.kind === 'call' && other.node.callee.kind === 'name' ? other.node.callee.name : undefined;
     if (callee !== 'range' || relation !== 'in' || use.fact !== 'distribution_major_version' || use.conversions.length > 0) continue;
-    const edits = rewrite(subject.site, extentOf(subject.node), `${asOperand(subject)} | int`);
     survey.context.report({
       location: locationOf(spot),
       severity: 'warning',
       message: `\`${sourceOf(subject)}\` is text, and is never in a range of numbers. Add \`| int\`.`,
-      fixes: () => [{ title: 'Add `| int`', safe: false, edits }],
+      fixes: () => [addInt(subject, false)],
     });
   }
 }
