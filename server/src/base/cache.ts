@@ -26,6 +26,34 @@ export function perObject<K extends object, V>(compute: (key: K) => V): (key: K)
   };
 }
 
+interface Branch<V> {
+  next: Map<unknown, Branch<V>> | undefined;
+  leaf: { readonly value: V } | undefined;
+}
+
+/** A cache whose key has several parts, each compared by identity. It spares joining them to a text. */
+export class KeyedCache<V> {
+  private size = 0;
+  private root: Branch<V> = { next: undefined, leaf: undefined };
+
+  /** Past `limit` values, it starts afresh. */
+  constructor(private readonly limit = Infinity) {}
+
+  get(key: readonly unknown[], make: () => V): V {
+    if (this.size > this.limit) [this.root, this.size] = [{ next: undefined, leaf: undefined }, 0];
+    let branch = this.root;
+    for (let at = 0; at < key.length; at++) {
+      const branches = (branch.next ??= new Map<unknown, Branch<V>>());
+      let next = branches.get(key[at]);
+      if (!next) branches.set(key[at], (next = { next: undefined, leaf: undefined }));
+      branch = next;
+    }
+    if (branch.leaf) return branch.leaf.value;
+    this.size++;
+    return (branch.leaf = { value: make() }).value;
+  }
+}
+
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
   const groups = new Map<K, T[]>();
   for (const item of items) {

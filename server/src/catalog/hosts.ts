@@ -1,3 +1,4 @@
+import { perObject } from '../base/cache';
 import { majorOf, type SelinuxMode, type System } from './host-recipes';
 import { HOST_ROWS, type HostRow } from './host-table';
 import type { Semantics } from './semantics';
@@ -156,9 +157,11 @@ export function factsFor(host: Host, semantics: Semantics): Facts {
   return facts;
 }
 
+const pythonOf = perObject((host: Host) => textFact(host.facts, 'python_version').split('.').map(Number));
+
 /** Whether the host's own Python is new enough for this Ansible. True where its version is not known. */
 export function canManage(host: Host, { minTargetPython: [leastMajor, leastMinor] }: Semantics): boolean {
-  const [major, minor] = textFact(host.facts, 'python_version').split('.').map(Number);
+  const [major, minor] = pythonOf(host);
   if (!major || minor === undefined) return true;
   return major > leastMajor || (major === leastMajor && minor >= leastMinor);
 }

@@ -12,6 +12,8 @@ export interface Obstacle {
   readonly certain: boolean;
 }
 
+type PackageNames = Iterable<string> & Pick<ReadonlySet<string>, 'has'>;
+
 interface Call {
   readonly module: string;
   readonly option: OptionReader;
@@ -21,7 +23,7 @@ interface Call {
   readonly manager: string;
   /** Whether an earlier task installed one of these packages. */
   readonly hasInstalled: (...names: string[]) => boolean;
-  readonly installed: ReadonlySet<string>;
+  readonly installed: PackageNames;
 }
 
 type Check = (call: Call) => Obstacle | undefined;
@@ -217,7 +219,7 @@ export function moduleObstacle(
   option: OptionReader,
   host: Host,
   semantics: Semantics,
-  installed: ReadonlySet<string>,
+  installed: PackageNames,
 ): Obstacle | undefined {
   const manager = hasOnlyYum(host) ? 'yum' : textFact(host.facts, 'pkg_mgr');
   const check = OTHER_CHECKS.get(module) ?? (manager ? MANAGER_CHECKS.get(module) : undefined);

@@ -48,6 +48,6 @@ const FACTS_SET = new Map([
 ]);
 
 /** The keys that a module other than `setup` adds to `ansible_facts`. A final `*` stands for any text. */
-export function factsSetBy(name: string): string[] {
-  return [...(FACTS_SET.get(name) ?? [])];
+export function factsSetBy(name: string): readonly string[] {
+  return FACTS_SET.get(name) ?? [];
 }

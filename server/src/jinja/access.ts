@@ -81,7 +81,8 @@ export function pathGetter(context: Context, path: Value, fallback: Value = null
     if (fallback !== null && value instanceof Unknown) return orElse(value, fallback);
     return fallback !== null && value instanceof Undefined ? fallback : value;
   };
-  return (item) => keys.reduce(step, item);
+  const [only] = keys;
+  return keys.length === 1 && only !== undefined ? (item) => step(item, only) : (item) => keys.reduce(step, item);
 }
 
 /** The value, or the fallback if it turns out undefined. */

@@ -35,3 +35,11 @@ export class TextCache<T> {
     [this.older, this.recent, this.weight, this.asked] = [this.recent, new Map(), 0, 0];
   }
 }
+
+const LONGEST_NAME = 80;
+const names = new TextCache((text) => text, 1_000_000);
+
+/** One copy of a short text for all that use it. V8 compares a slice of a longer text with another four times as slowly. */
+export function sharedName(text: string): string {
+  return text.length > LONGEST_NAME ? text : names.get(text);
+}

@@ -2,6 +2,7 @@ import type { Span } from '../base/source';
 import { getAttribute, getItem, getSlice } from './access';
 import { arithmetic, signed } from './arithmetic';
 import type { AttributeExpr, CompareExpr, DictExpr, Expr, ItemExpr, LogicalExpr, NameExpr } from './ast';
+import { sharedName } from './cache';
 import { keyOf } from './coerce';
 import { compare } from './compare';
 import { compileCall, compilePlugin } from './compile-calls';
@@ -62,7 +63,7 @@ function compilePath(last: Step, style: Style): Evaluate {
   const start = compile(root, style);
   const variable = root.kind === 'name' && root.name !== 'omit' ? root : undefined;
   const firstKey = literalKey(steps[0]?.node);
-  const keyedName = variable && firstKey !== undefined ? `${variable.name}.${firstKey}` : undefined;
+  const keyedName = variable && firstKey !== undefined ? sharedName(`${variable.name}.${firstKey}`) : undefined;
   const laterSteps = steps.slice(1);
   return (run) => {
     const { resolver } = run;

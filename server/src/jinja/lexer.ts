@@ -1,5 +1,6 @@
 import type { Span } from '../base/source';
 import type { SyntaxProblem } from './ast';
+import { sharedName } from './cache';
 
 export type TokenKind = 'text' | 'comment' | 'open' | 'close' | 'name' | 'string' | 'number' | 'operator' | 'invalid' | 'end';
 
@@ -61,7 +62,7 @@ class Lexer {
   }
 
   private push(kind: TokenKind, text: string, end: number): void {
-    this.tokens.push({ kind, text, start: this.at, end });
+    this.tokens.push({ kind, text: kind === 'name' || kind === 'string' ? sharedName(text) : text, start: this.at, end });
     this.at = end;
   }
 

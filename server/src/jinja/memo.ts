@@ -1,7 +1,7 @@
 import { Float } from '../base/scalars';
 import { TextCache } from './cache';
 import { Template } from './template';
-import type { Value } from './values';
+import type { Dict, Value } from './values';
 
 /** A variable as it was found. */
 export interface Read {
@@ -28,20 +28,27 @@ export class Result {
   private flat = false;
 
   use(dependency: Dependency): void {
-    if (this.uses.at(-1) !== dependency) this.uses.push(dependency);
+    if (this.uses.length === 0 || this.uses[this.uses.length - 1] !== dependency) this.uses.push(dependency);
   }
 
   /** Each once, in the order of evaluation: a check that stops at the first difference reads only what evaluating would. */
   get dependencies(): readonly Dependency[] {
     if (this.flat) return this.uses;
-    const unique = new Map<unknown, Dependency>();
-    for (const use of this.uses) {
-      if (!(use instanceof Result)) unique.set(use.name, use);
-      else if (use.dependencies.length > INLINE_LIMIT) unique.set(use, use);
-      else for (const part of use.dependencies) unique.set(part instanceof Result ? part : part.name, part);
-    }
     this.flat = true;
-    return (this.uses = [...unique.values()]);
+    if (this.uses.length === 1 && !(this.uses[0] instanceof Result)) return this.uses;
+    const unique: Dependency[] = [];
+    const keys = new Set<unknown>();
+    const add = (one: Dependency): void => {
+      const key = one instanceof Result ? one : one.name;
+      if (keys.has(key)) return;
+      keys.add(key);
+      unique.push(one);
+    };
+    for (const use of this.uses) {
+      if (!(use instanceof Result) || use.dependencies.length > INLINE_LIMIT) add(use);
+      else use.dependencies.forEach(add);
+    }
+    return (this.uses = unique);
   }
 }
 
@@ -61,6 +68,12 @@ interface ScalarResults {
   count: number;
 }
 
+/** What a large map was last expanded to, and by position the lists in it. */
+export interface Expansion {
+  value: Dict | undefined;
+  readonly lists: (Result | undefined)[];
+}
+
 interface Entry {
   readonly memo: Memo;
   readonly scalars: ScalarResults | undefined;
@@ -68,6 +81,7 @@ interface Entry {
   readonly results: Result[];
   /** Since the last hit. */
   misses: number;
+  last: Expansion | undefined;
 }
 
 /** A Templar's view of its variables. */
@@ -113,10 +127,14 @@ export class Memo {
     const isFree = isTemplate && !entry;
     entry = isFree ? undefined : this.entries.get(raw);
     if (entry) return entry;
-    entry = { memo: this, scalars: isTemplate ? this.byText.get(raw.source) : undefined, results: [], misses: 0 };
+    entry = { memo: this, scalars: isTemplate ? this.byText.get(raw.source) : undefined, results: [], misses: 0, last: undefined };
     if (isFree) raw.remembered = entry;
     else this.entries.set(raw, entry);
     return entry;
+  }
+
+  lastExpansionOf(raw: Dict): Expansion {
+    return (this.entryOf(raw).last ??= { value: undefined, lists: new Array<undefined>(raw.size) });
   }
 
   find(raw: object, reader: Reader): Result | undefined {

@@ -1,8 +1,9 @@
 import { LIMITS } from '../base/limits';
+import { sameItems } from '../base/lists';
 import { pastLimit } from './budget';
 import { HOLDS, holds } from './contents';
 import { TemplateError } from './errors';
-import { Result, sameRaw, type Read, type Reader } from './memo';
+import { Result, sameRaw, type Dependency, type Expansion, type Read, type Reader } from './memo';
 import type { TemplarOptions, Variables } from './options';
 import { brief } from './python';
 import { evaluateTemplate } from './program';
@@ -20,6 +21,7 @@ interface Frame {
 /** Members that read their own container are expanded again for each other, which grows too fast to follow for long. */
 const MAX_CYCLES = 200;
 const SHORT_LIST = 4;
+const LARGE_MAP = 8;
 
 /** Expands raw values for one Templar, and notes what each result rests on. */
 export class Resolver implements Reader {
@@ -40,7 +42,7 @@ export class Resolver implements Reader {
   }
 
   private get current(): Result | undefined {
-    return this.frames.at(-1)?.result;
+    return this.frames.length === 0 ? undefined : this.frames[this.frames.length - 1]?.result;
   }
 
   find(name: string): Value | undefined {
@@ -86,10 +88,11 @@ export class Resolver implements Reader {
   /** Never throws: what fails becomes an Undefined or a Failure. */
   resolve(raw: Value): Value {
     if (typeof raw !== 'object' || raw === null || !holds(raw, HOLDS.template)) return raw;
+    return this.used(this.results?.get(raw) ?? this.remembered(raw) ?? this.compute(raw));
+  }
+
+  private used(result: Result): Value {
     const { current } = this;
-    // For a short list in a map, as in a package map, checking a remembered result costs as much as going through it.
-    if (current && Array.isArray(raw) && raw.length <= SHORT_LIST && this.frames.at(-1)?.raw instanceof Dict) return this.members(raw);
-    const result = this.results?.get(raw) ?? this.remembered(raw) ?? this.compute(raw);
     if (current) {
       if (this.options.memo) current.use(result);
       current.volatile ||= result.volatile;
@@ -109,12 +112,17 @@ export class Resolver implements Reader {
     const large = dependencies.length > 8;
     let verdict = large ? this.verdicts?.get(result) : undefined;
     if (verdict !== undefined) return verdict;
-    verdict = dependencies.every((one) => (one instanceof Result ? this.stillHolds(one) : sameRaw(this.read(one.name).raw, one.raw)));
+    verdict = true;
+    for (let at = 0; verdict && at < dependencies.length; at++) {
+      const one = dependencies[at] as Dependency;
+      verdict = one instanceof Result ? this.stillHolds(one) : sameRaw(this.read(one.name).raw, one.raw);
+    }
     if (large) (this.verdicts ??= new Map()).set(result, verdict);
     return verdict;
   }
 
-  private compute(raw: Value & object): Result {
+  /** `keep` takes a result that holds beyond this way in. */
+  private compute(raw: Value & object, keep?: (result: Result) => void): Result {
     const { frames } = this;
     const frame = { raw, result: new Result(), provisional: false };
     if (frames.length === 0) this.cycles = 0;
@@ -125,10 +133,13 @@ export class Resolver implements Reader {
     } finally {
       frames.pop();
     }
-    if (refusal || frame.provisional) return frame.result;
-    (this.results ??= new Map()).set(raw, frame.result);
-    if (!frame.result.volatile) this.options.memo?.add(raw, frame.result);
-    return frame.result;
+    const { result } = frame;
+    if (refusal || frame.provisional) return result;
+    if (!keep) (this.results ??= new Map()).set(raw, result);
+    if (result.volatile) return result;
+    if (keep) keep(result);
+    else this.options.memo?.add(raw, result);
+    return result;
   }
 
   /** What a value gives that is part of a cycle, or too deep in a chain of variables. */
@@ -149,16 +160,27 @@ export class Resolver implements Reader {
 
   /** Up to 2.18 one bad member spoils the whole. Later it is kept as a marker, which is as good as expanding on use. */
   private members(raw: Value): Value {
-    const values: Value[] = [];
-    for (const member of raw instanceof Dict ? raw.values() : (raw as Value[])) {
-      const value = this.resolve(member);
+    const values = raw instanceof Dict ? raw.values() : [...(raw as Value[])];
+    const last = raw instanceof Dict && raw.size >= LARGE_MAP ? this.options.memo?.lastExpansionOf(raw) : undefined;
+    for (let at = 0; at < values.length; at++) {
+      const member = values[at] ?? null;
+      const value = last && isShortList(member) ? this.listInMap(member, last, at) : this.resolve(member);
       if (isMarker(value) && !this.options.dialect.native) return value;
-      values.push(value);
+      values[at] = value;
     }
     if (!(raw instanceof Dict)) return like(raw as Value[], values);
-    const dict = new Dict();
-    raw.keys().forEach((key, at) => dict.set(key, values[at] ?? null));
-    if (raw.open) dict.open = raw.open;
-    return dict;
+    if (!last) return raw.copy(values);
+    return last.value && sameItems(last.value.values(), values) ? last.value : (last.value = raw.copy(values));
+  }
+
+  /** From one host to the next, most entries of a package map read nothing that differs, and the rest mostly come out the same. */
+  private listInMap(raw: Value[], { lists }: Expansion, at: number): Value {
+    const before = lists[at];
+    if (before && this.stillHolds(before)) return this.used(before);
+    const result = this.compute(raw, (made) => (lists[at] = made));
+    if (Array.isArray(before?.value) && Array.isArray(result.value) && sameItems(before.value, result.value)) result.value = before.value;
+    return this.used(result);
   }
 }
+
+const isShortList = (raw: Value): raw is Value[] => Array.isArray(raw) && raw.length <= SHORT_LIST && raw[0] instanceof Template;

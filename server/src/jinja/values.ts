@@ -1,6 +1,7 @@
-import { Float, type Scalar } from '../base/scalars';
+import type { Scalar } from '../base/scalars';
 import type { Span } from '../base/source';
 import type { TemplateError } from './errors';
+import { Keys } from './keys';
 import type { Template } from './template';
 import type { Cause, Unknown } from './unknown';
 
@@ -47,80 +48,68 @@ export interface OpenKeys {
   get(key: Value): Value | undefined;
 }
 
+const NO_KEYS = new Keys().shared();
+
 /** An ordered mapping with Python's key equality: `1`, `1.0` and `true` are one key, and `'1'` is another. */
 export class Dict {
   /** Set if the dict is only partly known. `get` asks it; `has`, `size` and the iterators see the stored keys alone. */
   open?: OpenKeys;
-  private readonly slots = new Map<unknown, Value>();
-  /** The keys that are not their own slot. */
-  private originals: Map<unknown, Value> | undefined;
+  private ownKeys = NO_KEYS;
+  private members: Value[] = [];
 
   constructor(entries?: Iterable<readonly [Value, Value]>) {
-    if (entries) for (const [key, value] of entries) this.set(key, value);
+    if (entries) for (const entry of entries) this.set(entry[0], entry[1]);
   }
 
   get size(): number {
-    return this.slots.size;
+    return this.members.length;
   }
 
   get(key: Value): Value | undefined {
-    const value = this.slots.get(slotOf(key));
-    return value === undefined ? this.open?.get(key) : value;
+    const position = this.ownKeys.positionOf(key);
+    return position < 0 ? this.open?.get(key) : this.members[position];
   }
 
   has(key: Value): boolean {
-    return this.slots.has(slotOf(key));
+    return this.ownKeys.positionOf(key) >= 0;
   }
 
   set(key: Value, value: Value): this {
-    const slot = slotOf(key);
-    if (slot !== key && !this.slots.has(slot)) (this.originals ??= new Map()).set(slot, key);
-    this.slots.set(slot, value);
+    const position = this.ownKeys.positionOf(key);
+    if (position < 0) (this.ownKeys = this.ownKeys.own()).add(key);
+    this.members[position < 0 ? this.members.length : position] = value;
     return this;
   }
 
+  /** Takes time in proportion to the dict's size, unless the key is the last. */
   delete(key: Value): boolean {
-    const slot = slotOf(key);
-    this.originals?.delete(slot);
-    return this.slots.delete(slot);
+    const position = this.ownKeys.positionOf(key);
+    if (position < 0) return false;
+    (this.ownKeys = this.ownKeys.own()).remove(position);
+    this.members.splice(position, 1);
+    return true;
   }
 
   keys(): Value[] {
-    const slots = [...this.slots.keys()];
-    const originals = this.originals;
-    return (originals ? slots.map((slot) => originals.get(slot) ?? slot) : slots) as Value[];
+    return this.ownKeys.all.slice();
   }
 
   values(): Value[] {
-    return [...this.slots.values()];
+    return this.members.slice();
   }
 
   entries(): [Value, Value][] {
-    const entries = [...this.slots] as [Value, Value][];
-    if (this.originals) for (const entry of entries) entry[0] = this.originals.get(entry[0]) ?? entry[0];
-    return entries;
+    return this.ownKeys.all.map((key, position) => [key, this.members[position] ?? null]);
   }
 
-  /** A shallow copy that is free to change. */
-  copy(): Dict {
-    const copy = new Dict(this.entries());
-    if (this.open) copy.open = this.open;
+  /** A shallow copy that is free to change. With `values`, which it keeps, it has those under the same keys. */
+  copy(values = this.values()): Dict {
+    const copy = new Dict();
+    copy.ownKeys = this.ownKeys.shared();
+    copy.members = values;
+    copy.open = this.open;
     return copy;
   }
-}
-
-/** What stands for a key in a JS Map or Set, so that keys that Python finds equal collide. */
-export function slotOf(key: Value): unknown {
-  if (typeof key === 'string' || typeof key === 'number') return key;
-  if (typeof key === 'boolean') return Number(key);
-  if (key instanceof Float) return key.value;
-  if (Array.isArray(key)) {
-    return `\0(${key
-      .map(slotOf)
-      .map((slot) => (typeof slot === 'string' ? JSON.stringify(slot) : String(slot)))
-      .join()})`;
-  }
-  return key;
 }
 
 /** The value of `omit`, which drops the argument that holds it. */

@@ -1,5 +1,6 @@
 import { perObject } from '../base/cache';
 import { SourceFile, type Location, type Span } from '../base/source';
+import { sharedName } from '../jinja/cache';
 import { holds, HOLDS } from '../jinja/contents';
 import { valueError } from '../jinja/errors';
 import { isTemplated, Template } from '../jinja/template';
@@ -44,14 +45,20 @@ export function locate(template: Template | undefined, span?: Span): Location | 
   return template && originOf(template)?.locate(span ?? { start: 0, end: template.source.length });
 }
 
+const plainScalar = ({ value }: YamlScalar): Value => (typeof value === 'string' ? sharedName(value) : value);
+
 function scalarValue(scalar: YamlScalar): Value {
   if (scalar.tag === 'vault') return VAULTED;
-  return typeof scalar.value === 'string' && scalar.tag !== 'unsafe' && isTemplated(scalar.value) ? templateOf(scalar) : scalar.value;
+  return typeof scalar.value === 'string' && scalar.tag !== 'unsafe' && isTemplated(scalar.value)
+    ? templateOf(scalar)
+    : plainScalar(scalar);
 }
 
 function convert(node: YamlNode, member: (node: YamlNode) => Value): Value {
   if (node.kind === 'scalar') return node.value;
-  return node.kind === 'seq' ? node.items.map(member) : new Dict(node.entries.map((entry) => [entry.key.value, member(entry.value)]));
+  return node.kind === 'seq'
+    ? node.items.map(member)
+    : new Dict(node.entries.map((entry) => [plainScalar(entry.key), member(entry.value)]));
 }
 
 const collectionValue = perObject((node: YamlNode) => convert(node, rawValue));

@@ -1,5 +1,6 @@
 import { perObject } from '../base/cache';
 import type { Location } from '../base/source';
+import { sharedName } from '../jinja/cache';
 import type { Value } from '../jinja/values';
 import type { YamlEntry, YamlNode } from '../yaml/nodes';
 import { itemsOf, rawValue, textOf } from './values';
@@ -27,7 +28,7 @@ class WrittenDefinition implements Definition {
   private raw: Value | undefined;
 
   constructor({ key, value }: YamlEntry) {
-    this.name = textOf(key) ?? '';
+    this.name = sharedName(textOf(key) ?? '');
     this.location = key;
     this.node = value;
   }
@@ -56,7 +57,9 @@ export function varsOf(node: YamlNode | undefined): VarTable {
 }
 
 export function valuesTable(values: Iterable<readonly [string, Value]>): VarTable {
-  return tableOf([...values].map(([name, value]) => ({ name, value })));
+  const table = new Map<string, Definition>();
+  for (const [name, value] of values) table.set(name, { name, value });
+  return table;
 }
 
 /** Later tables win. */

@@ -1,4 +1,5 @@
 import { perObject } from '../base/cache';
+import { sharedName } from '../jinja/cache';
 import { TemplateError } from '../jinja/errors';
 import { join } from '../jinja/join';
 import { firstUnknown, str, toBoolean } from '../jinja/python';
@@ -49,7 +50,7 @@ function setFact(attempt: Attempt, args: Dict): void {
     else if (name instanceof Unknown) host.loseTrack(name.cause);
     else if (name !== 'cacheable')
       definitions.push({
-        name: str(name),
+        name: sharedName(str(name)),
         value: storedValue(attempt, value),
         location: argument?.key ?? task.node,
         node: argument?.node,

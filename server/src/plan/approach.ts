@@ -1,4 +1,4 @@
-import { cached, groupBy, perObject } from '../base/cache';
+import { cached, groupBy, KeyedCache, perObject } from '../base/cache';
 import { lineOf } from '../base/source';
 import type { Host } from '../catalog/hosts';
 import { repr } from '../jinja/python';
@@ -125,12 +125,10 @@ const routeOf = perObject(
   ({ hops, role }: CallSite) => `${role.path} ${hops.map(({ item }) => `${item.node.file.path}:${lineOf(item.node)}`).join(' ')}`,
 );
 
-const arrivalsOf = perObject<Project, Map<string, WeakMap<Host, Arrival>>>(() => new Map());
+const arrivalsOf = perObject<Project, KeyedCache<WeakMap<Host, Arrival>>>(() => new KeyedCache(MAX_CACHED_SITES));
 
 function storeFor(setup: Setup, site: CallSite): WeakMap<Host, Arrival> {
-  const stores = arrivalsOf(setup.project);
-  if (stores.size > MAX_CACHED_SITES) stores.clear();
-  return cached(stores, routeOf(site) + signatureOf(setup), () => new WeakMap<Host, Arrival>());
+  return arrivalsOf(setup.project).get([signatureOf(setup), routeOf(site)], () => new WeakMap<Host, Arrival>());
 }
 
 const listedByFile = perObject(({ listed }: Reads) => {

@@ -10,7 +10,7 @@ import { Evaluation, inputCause } from './evaluation';
 import type { Frame } from './frame';
 import type { HostRun } from './host-run';
 import type { RoleRun } from './role-run';
-import type { Run, Step } from './steps';
+import { newRun, type Step } from './steps';
 
 const taskFor = perObject((spec: YamlEntry): Task | undefined =>
   spec.value.kind === 'map' ? syntheticTask(spec.value, "Validate the role's arguments", 'validate_argument_spec') : undefined,
@@ -41,7 +41,7 @@ export function validateArguments(host: HostRun, { role, parts, call }: RoleRun,
   const evaluation = new Evaluation(scope);
   const { falseAt, doubt, error } = evaluation.all(frame.conditions);
   if (falseAt || error) return undefined;
-  const run: Run = { scope, item: undefined, verdict: 'depends', doubt: frame.doubt ?? doubt };
+  const run = newRun(scope, undefined, 'depends', frame.doubt ?? doubt);
   for (const option of optionsOf(spec.value)) {
     const value = scope.find(option.name) === undefined ? undefined : evaluation.attempt((templar) => templar.variable(option.name));
     const message = value === undefined || value instanceof TemplateError ? undefined : complaint(option, value);

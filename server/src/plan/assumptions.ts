@@ -165,7 +165,7 @@ export function merge(some: readonly Assumption[], others: readonly Assumption[]
 
 /** What a user would have to change for conditions to hold, or at least not be false. Undefined if the host's facts forbid it. */
 export function assumptionsFor(scope: Scope, conditions: readonly Pick<Condition, 'value'>[], bare = true): Assumption[] | undefined {
-  const { outcomes } = scope.standing.context;
+  const { outcomes } = scope.standing;
   const solve = (node: Expr, template: Template): Assumption[] | undefined => new Solver(scope).solve(node, template, true, 0);
   let assumptions: Assumption[] | undefined = [];
   for (const { value } of conditions) {

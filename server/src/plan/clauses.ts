@@ -122,7 +122,7 @@ export function expressionClause(scope: Scope, node: Expr, template: Template): 
 /** `bare`: a condition as under `when`. Otherwise a value that is taken for its truth, as in a package map. */
 export function templateClause(scope: Scope, raw: Value, bare: boolean, location?: Location): Clause {
   const truth = new Evaluation(scope).attempt((templar) => (bare ? templar.condition(raw) : truthy(templar.expand(raw))));
-  const assumed = bare && truth instanceof Unknown ? new Evaluation(scope).decide(raw) : undefined;
+  const assumed = bare && truth instanceof Unknown ? new Evaluation(scope).decide({ value: raw }) : undefined;
   const node = raw instanceof Template && typeof assumed !== 'boolean' ? soleExpression(raw, bare) : undefined;
   // The whole can differ from its expression: from 2.19 a condition that gives no boolean fails.
   if (node && raw instanceof Template) return { ...expressionClause(scope, node, raw), ...outcomeOf(truth) };

@@ -1,4 +1,4 @@
-import { cached, perObject } from '../base/cache';
+import { cached, KeyedCache, perObject } from '../base/cache';
 import type { Semantics } from '../catalog/semantics';
 import { Memo } from '../jinja/memo';
 import type { Play } from '../model/playbook';
@@ -6,20 +6,22 @@ import type { RoleCall } from '../model/role-meta';
 import type { Task } from '../model/tasks';
 import { staticCallsIn, type CallSite } from '../project/call-sites';
 import { firstExisting, taskFileCandidates, type Found } from '../project/file-lookup';
-import { inventoryVariables, type InventoryVariables } from '../project/inventory-source';
 import type { Project } from '../project/project';
 import type { Role } from '../project/role';
 import { findRole } from '../project/role-lookup';
+import { Changing } from './changing';
 import type { Frame } from './frame';
 import { Outcomes } from './outcomes';
 import { lentBy, RoleRun, runKey, writtenParts, type Lent, type RoleParts } from './role-run';
+import { Settings } from './settings';
 import type { Setup } from './setup';
 import type { Reads } from './standing';
 
 const memosOf = perObject<Project, Map<Semantics, Memo>>(() => new Map());
 
+const assignedIn = perObject<Project, Set<string>>(() => new Set());
+
 const staticCalls = (): Map<Play, CallSite[]> => new Map();
-const inventories = (): Map<string, InventoryVariables> => new Map();
 
 export interface PlanOptions {
   /** False is the mode against which the caches are tested. */
@@ -32,14 +34,22 @@ export interface PlanOptions {
 export class PlanContext {
   readonly memo: Memo | undefined;
   readonly outcomes: Outcomes | undefined;
+  /** Those on the way to the role are kept apart, so that all that they rest on is in `approachReads`. */
+  readonly approachOutcomes: Outcomes | undefined;
+  /** Every name that a task has set, in any plan of the project: a host's state at a call site outlives its context. */
+  readonly assigned: Set<string>;
+  readonly settings = new Settings(this);
   /** Set once a host has had more steps than the limit. */
   hasOverflowed = false;
+  /** The catalog's name for each task's module, where no template gives it. */
+  readonly modules = new Map<Task, string>();
   /** For each `assert` and `fail` that was asked about: whether it may be about the host. */
   readonly guards = new Map<Task, boolean>();
   /** What the ways to the role have read. All hosts share it, as they share outcomes. */
   readonly approachReads: Reads = { names: new Set(), files: new Set(), listed: new Set() };
   private readonly topRuns = new Map<object | undefined, Map<string, RoleRun>>();
-  private readonly taskFiles = new Map<Task, Map<string, Found>>();
+  private readonly foundRoles = new KeyedCache<Role | undefined>();
+  private readonly taskFiles = new KeyedCache<Found>();
   private readonly playRoles = new Map<Play | undefined, RoleRun[]>();
   private readonly lent = new Map<Play | undefined, Lent>();
 
@@ -48,20 +58,25 @@ export class PlanContext {
     readonly options: PlanOptions = {},
   ) {
     this.memo = options.cached === false ? undefined : memoFor(setup);
-    this.outcomes = this.memo && new Outcomes();
+    this.assigned = assignedIn(setup.project);
+    const changing = new Changing(this.assigned);
+    this.outcomes = this.memo && new Outcomes(changing);
+    this.approachOutcomes = this.memo && new Outcomes(changing);
   }
 
   findRole(name: string, frame: Frame): Role | undefined {
-    const search = { playbookFolder: frame.playbookFolder, from: frame.roles[0], collections: frame.play?.collections ?? [] };
-    return findRole(this.setup.project, name, search);
+    const find = (): Role | undefined =>
+      findRole(this.setup.project, name, {
+        playbookFolder: frame.playbookFolder,
+        from: frame.roles[0],
+        collections: frame.play?.collections ?? [],
+      });
+    return this.foundRoles.get([frame.play, frame.roles[0], name], find);
   }
 
   findTaskFile(name: string, task: Task, frame: Frame): Found {
-    const key = `${name}\0${frame.playbookFolder}\0${frame.roles[0]?.path}\0${frame.inHandlers}\0${frame.includes.join('\0')}`;
-    return cached(
-      cached(this.taskFiles, task, () => new Map<string, Found>()),
-      key,
-      () => firstExisting(this.setup.project, taskFileCandidates(name, frame, task.inclusion?.dynamic === true, task.node.file.path)),
+    return this.taskFiles.get([task, name, frame.playbookFolder, frame.roles[0], frame.inHandlers, ...frame.includes], () =>
+      firstExisting(this.setup.project, taskFileCandidates(name, frame, task.inclusion?.dynamic === true, task.node.file.path)),
     );
   }
 
@@ -96,13 +111,6 @@ export class PlanContext {
 
   lentTo(playFrame: Frame): Lent {
     return cached(this.lent, playFrame.play, () => lentBy(this.rolesOfPlay(playFrame)));
-  }
-
-  inventoryVariables(playbookFolder: string | undefined, groups: readonly string[], host: string): InventoryVariables {
-    const { project, inventory } = this.setup;
-    return cached(project.derive(inventories), [inventory?.path, playbookFolder, host, ...groups].join('\0'), () =>
-      inventoryVariables(project, inventory, playbookFolder, groups, host),
-    );
   }
 }
 

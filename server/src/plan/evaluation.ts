@@ -1,4 +1,3 @@
-import { perObject } from '../base/cache';
 import { oneLine } from '../base/words';
 import { TemplateError } from '../jinja/errors';
 import type { Templar } from '../jinja/templar';
@@ -13,9 +12,6 @@ import type { Scope } from './scope';
 import { weightier, type Fault } from './steps';
 
 const MAX_INPUTS = 32;
-
-/** The same text means one thing as a condition and another as a value. */
-const conditionKey = perObject<Template, object>(() => ({}));
 
 export function inputCause(name: string): Cause {
   return { kind: 'input', text: `${name}, which nothing defines`, variable: name };
@@ -68,7 +64,7 @@ export class Evaluation {
 
   /** As `attempt`, for a computation that `key` stands for, and that depends on nothing but variables and files. */
   recall<T>(key: object, compute: (templar: Templar) => T): T | TemplateError {
-    const { outcomes } = this.scope.standing.context;
+    const { outcomes } = this.scope.standing;
     if (!outcomes || this.input) return this.attempt(compute);
     const { value, input } = outcomes.of(key, this.scope, () => {
       const fresh = new Evaluation(this.scope);
@@ -83,10 +79,11 @@ export class Evaluation {
   }
 
   /** One condition. Where only a real run could tell, the scenario may assume the outcome. */
-  decide(raw: Value): boolean | Unknown | TemplateError {
+  decide(condition: Pick<Condition, 'value'>): boolean | Unknown | TemplateError {
+    const raw = condition.value;
     const { input } = this;
     const decide = (templar: Templar): boolean | Unknown => templar.condition(raw);
-    const outcome = raw instanceof Template ? this.recall(conditionKey(raw), decide) : this.attempt(decide);
+    const outcome = raw instanceof Template ? this.recall(condition, decide) : this.attempt(decide);
     const assumed =
       outcome instanceof Unknown ? this.scope.standing.context.setup.scenario.assume?.get(conditionText(raw) ?? '') : undefined;
     if (assumed !== undefined) this.input = input;
@@ -95,9 +92,9 @@ export class Evaluation {
 
   /** Evaluates in order, and stops at the first that is false or fails. */
   all(conditions: readonly Condition[]): Judgement {
-    const judgement: Judgement = {};
+    const judgement: Judgement = { falseAt: undefined, doubt: undefined, doubtedBy: undefined, error: undefined };
     for (const condition of conditions) {
-      const outcome = this.decide(condition.value);
+      const outcome = this.decide(condition);
       if (outcome === false) judgement.falseAt = condition;
       if (outcome instanceof TemplateError) judgement.error = { error: outcome, condition };
       if (judgement.falseAt ?? judgement.error) break;
@@ -110,7 +107,7 @@ export class Evaluation {
   }
 }
 
-/** What became of a list of conditions. If it is empty, all hold. */
+/** What became of a list of conditions. If nothing is set, all hold. */
 export interface Judgement {
   falseAt?: Condition;
   doubt?: Cause;

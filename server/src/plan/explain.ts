@@ -47,7 +47,7 @@ const wordingKey = perObject<Condition, object>(() => ({}));
 /** Most conditions read the same values on every host, so their wording is kept too. */
 function describeCondition(scope: Scope, condition: Condition): string {
   const describe = (): string => describeClause(conditionClause(scope, condition));
-  const { outcomes } = scope.standing.context;
+  const { outcomes } = scope.standing;
   return outcomes && !mayHoldSecrets(scope) ? outcomes.of(wordingKey(condition), scope, describe) : describe();
 }
 

@@ -1,7 +1,8 @@
-import { cached, perObject } from '../base/cache';
+import { cached, KeyedCache, perObject } from '../base/cache';
 import { FACT_DOCS, factPresence } from '../catalog/facts';
 import { factsFor, type Host } from '../catalog/hosts';
 import type { Semantics } from '../catalog/semantics';
+import { sharedName } from '../jinja/cache';
 import { fromJs } from '../jinja/json';
 import { Unknown } from '../jinja/unknown';
 import { Dict, type Value } from '../jinja/values';
@@ -44,7 +45,7 @@ export class FactVariables {
         get: (key) => (typeof key === 'string' ? this.unrecorded(key)?.value : undefined),
       };
     }
-    const topLevel = injected ? [...[...known].map(([name, value]): [string, Value] => [PREFIX + name, value]), ...added] : [];
+    const topLevel = injected ? [...[...known].map(([name, value]): [string, Value] => [sharedName(PREFIX + name), value]), ...added] : [];
     this.dict = facts;
     this.table = valuesTable([...topLevel, ['ansible_facts', facts]]);
   }
@@ -82,10 +83,10 @@ function sharedValue(json: unknown): Value {
     : fromJs(json);
 }
 
-const variablesOfHost = perObject<Host, Map<string, FactVariables>>(() => new Map());
+const variablesOfHost = perObject<Host, KeyedCache<FactVariables>>(() => new KeyedCache());
 
 export function factVariables(host: Host, semantics: Semantics, gathered: boolean, injected: boolean): FactVariables {
-  return cached(variablesOfHost(host), `${semantics.version} ${gathered} ${injected}`, () => {
+  return variablesOfHost(host).get([semantics, gathered, injected], () => {
     const facts = gathered ? Object.entries(factsFor(host, semantics)) : [];
     return new FactVariables(host, new Map(facts.map(([name, value]) => [name, sharedValue(value)])), gathered, injected);
   });

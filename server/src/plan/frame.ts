@@ -1,3 +1,4 @@
+import { joined } from '../base/lists';
 import { dirName } from '../base/paths';
 import type { Cause } from '../jinja/unknown';
 import type { Value } from '../jinja/values';
@@ -103,10 +104,6 @@ export function amended(frame: Frame, changes: Partial<Frame>): Frame {
   return Object.assign(copy, changes);
 }
 
-function extended<T>(outer: readonly T[], inner: readonly T[]): readonly T[] {
-  return inner.length === 0 ? outer : outer.length === 0 ? inner : [...outer, ...inner];
-}
-
 const listOf = (value: Value | undefined): Value[] => (value === undefined ? [] : [value]);
 
 function handsDownNothing({
@@ -130,11 +127,11 @@ function handsDownNothing({
 export function inherit(frame: Frame, keywords: Keywords | undefined): Frame {
   if (!keywords || handsDownNothing(keywords)) return frame;
   return amended(frame, {
-    conditions: extended(frame.conditions, keywords.when),
-    tags: extended(frame.tags, keywords.tags),
-    settings: extended(frame.settings, keywords.settings),
-    environment: extended(frame.environment, listOf(keywords.environment)),
-    moduleDefaults: extended(frame.moduleDefaults, listOf(keywords.moduleDefaults)),
+    conditions: joined(frame.conditions, keywords.when),
+    tags: joined(frame.tags, keywords.tags),
+    settings: joined(frame.settings, keywords.settings),
+    environment: joined(frame.environment, listOf(keywords.environment)),
+    moduleDefaults: joined(frame.moduleDefaults, listOf(keywords.moduleDefaults)),
     ignoreErrors: keywords.ignoreErrors ?? frame.ignoreErrors,
     delegateTo: keywords.delegateTo ?? frame.delegateTo,
     noLog: keywords.noLog ?? frame.noLog,

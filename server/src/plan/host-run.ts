@@ -10,7 +10,8 @@ import { HostState } from './host-state';
 import type { Layer } from './layers';
 import { Scope } from './scope';
 import { anything } from './shared-unknowns';
-import { inventoryName, standingOf, withAncestors, type Reads, type Standing } from './standing';
+import { withAncestors } from './settings';
+import { inventoryName, standingOf, type Reads, type Standing } from './standing';
 import type { Problem, Step } from './steps';
 
 /** Why the tasks that follow are not run: a failure on its way to a `rescue`, or a `meta` task. */
@@ -19,7 +20,7 @@ export type Halt = 'failure' | 'end_role' | 'end_host' | 'limit';
 export function initialState(context: PlanContext, host: Host): HostState {
   const { groups, inventory } = context.setup;
   const listed = inventory?.inventory.hosts.get(inventoryName(context, host) ?? '')?.groups ?? [];
-  const state = new HostState();
+  const state = new HostState(context.assigned);
   state.groups = new Map(withAncestors(context, [...groups, ...listed]).map((group) => [group, undefined]));
   return state;
 }

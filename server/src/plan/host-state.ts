@@ -4,9 +4,13 @@ import type { Definition } from '../model/variables';
 import type { Role } from '../project/role';
 import type { Assumption } from './assumptions';
 import { History, type Stretch } from './history';
+import { Installed } from './installed';
 import type { RoleParts } from './role-run';
 import { anything } from './shared-unknowns';
 import type { Step } from './steps';
+
+const NOTHING_INSTALLED = new Installed();
+const NONE: ReadonlyMap<string, never> = new Map<string, never>();
 
 /** What a run has done to a host so far. It holds no role's defaults or vars, so a copy stays good while those are edited. */
 export class HostState {
@@ -14,11 +18,11 @@ export class HostState {
   facts = new History();
   includedVars = new History();
   /** The groups that it is in, each with the reason if it may not be. */
-  groups: ReadonlyMap<string, Cause | undefined> = new Map();
+  groups: ReadonlyMap<string, Cause | undefined> = NONE;
   /** Set if it may have joined a group whose name is not known. */
   unknownGroup: Cause | undefined;
   /** Facts that modules added: `packages`, `services`. */
-  addedFacts: ReadonlyMap<string, Value> = new Map();
+  addedFacts: ReadonlyMap<string, Value> = NONE;
   gathered = true;
   /** Set once something that could not be followed may have defined any variable. */
   uncertain: Cause | undefined;
@@ -32,16 +36,19 @@ export class HostState {
   blockLeft: Cause | undefined;
   unsupported: Step | undefined;
   assumptions: readonly Assumption[] = [];
-  installed: ReadonlySet<string> = new Set();
+  installed = NOTHING_INSTALLED;
   earlier: readonly Step[] = [];
   /** The roles of this play that have run, by key, each with the reason if it may not have. */
-  completed: ReadonlyMap<string, Cause | undefined> = new Map();
+  completed: ReadonlyMap<string, Cause | undefined> = NONE;
   /** Roles that were made public after the play began. */
   exposed: readonly { readonly role: Role; readonly parts: RoleParts }[] = [];
 
+  /** Every name that it is given goes into `assigned`. */
+  constructor(private readonly assigned: Set<string>) {}
+
   /** A state that goes on by itself from here, with what was set during `stretches` in doubt. */
   fork(stretches?: readonly Stretch[]): HostState {
-    return Object.assign(new HostState(), this, {
+    return Object.assign(new HostState(this.assigned), this, {
       facts: this.facts.fork(this.time, stretches),
       includedVars: this.includedVars.fork(this.time, stretches),
     });
@@ -49,7 +56,10 @@ export class HostState {
 
   assign(history: 'facts' | 'includedVars', definitions: Iterable<Definition>, doubt: Cause | undefined): void {
     this.time++;
-    for (const definition of definitions) this[history].set(definition, this.time, doubt);
+    for (const definition of definitions) {
+      this.assigned.add(definition.name);
+      this[history].set(definition, this.time, doubt);
+    }
   }
 
   /** Inside something that may not run, its own assignments are certain. Only afterwards are they in doubt. */

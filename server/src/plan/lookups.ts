@@ -1,4 +1,4 @@
-import { cached, perObject } from '../base/cache';
+import { KeyedCache, perObject } from '../base/cache';
 import { baseName, dirName, isAbsolutePath, isInside, joinPath, resolvePath } from '../base/paths';
 import type { SourceFile } from '../base/source';
 import { TemplateError, valueError } from '../jinja/errors';
@@ -42,15 +42,14 @@ function searchFolders({ frame, task }: Scope): string[] {
 
 const MAX_FOUND_FILES = 20_000;
 /** A project stands only as long as its layout, so these stay true. */
-const foundFiles = perObject<Project, Map<string, Found>>(() => new Map());
+const foundFiles = perObject<Project, KeyedCache<Found>>(() => new KeyedCache(MAX_FOUND_FILES));
 
 /** A vars file, a template or a file to copy, as a task in this scope would find it. */
 export function findDataFile(scope: Scope, name: string, subfolder: string | undefined): Found {
   const { project } = scope.standing.context.setup;
-  const folders = searchFolders(scope);
-  if (foundFiles(project).size > MAX_FOUND_FILES) foundFiles(project).clear();
-  return cached(foundFiles(project), [name, subfolder, ...folders].join('\0'), () =>
-    firstExisting(project, dataFileCandidates(name, subfolder, folders)),
+  const { frame, task } = scope;
+  return foundFiles(project).get([frame.playbookFolder, task?.node.file.path, subfolder, ...frame.roles, name], () =>
+    firstExisting(project, dataFileCandidates(name, subfolder, searchFolders(scope))),
   );
 }
 

@@ -91,19 +91,26 @@ export function unknownItem(loop: Loop, cause: Cause): LoopItem {
   });
 }
 
-const lastItems = perObject<PlanContext, Map<Loop, readonly LoopItem[]>>(() => new Map());
+const TWINS_KEPT = 48;
 
-/** Throws a `TemplateError` where Ansible would fail. An item that the last host had too is the same object, so what came of it is recalled. */
+/** For each position in a loop, the different items that hosts have had there; the latest first. */
+const earlierItems = perObject<PlanContext, Map<Loop, LoopItem[][]>>(() => new Map());
+
+const isTwin = (a: LoopItem, b: LoopItem): boolean =>
+  a.doubt?.text === b.doubt?.text && a.repeated === b.repeated && isAlike(a.value, b.value);
+
+/** Throws a `TemplateError` where Ansible would fail. An item that another host had too is the same object, so what came of it is recalled. */
 export function loopItems(task: Task, loop: Loop, scope: Scope, templar: Templar): LoopItem[] {
   const { context } = scope.standing;
-  const earlier = context.outcomes && !loop.extended && !loop.indexVariable ? lastItems(context).get(loop) : undefined;
-  const items = evaluateItems(task, loop, scope, templar).map((item, index) => {
-    const twin = earlier?.[index];
-    const isTwin = twin && twin.doubt?.text === item.doubt?.text && twin.repeated === item.repeated && isAlike(twin.value, item.value);
-    return isTwin ? twin : item;
+  const items = evaluateItems(task, loop, scope, templar);
+  if (!context.outcomes || loop.extended || loop.indexVariable) return items;
+  const earlier = cached(earlierItems(context), loop, () => []);
+  return items.map((item, index) => {
+    const others = (earlier[index] ??= []);
+    const twin = others.find((other) => isTwin(other, item));
+    if (!twin && others.unshift(item) > TWINS_KEPT) others.pop();
+    return twin ?? item;
   });
-  lastItems(context).set(loop, items);
-  return items;
 }
 
 function evaluateItems(task: Task, loop: Loop, scope: Scope, templar: Templar): LoopItem[] {

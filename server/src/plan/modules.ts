@@ -11,6 +11,7 @@ import { taskTitle, type Task } from '../model/tasks';
 import { expandQuietly } from './evaluation';
 import { commandPackages, modulePackages } from './packages';
 import { anything } from './shared-unknowns';
+import type { PackageAction } from './steps';
 import type { Attempt } from './task-runner';
 
 const DNF_BACKENDS = new Map([
@@ -61,18 +62,20 @@ const findings = perObject((task: Task) => new Unknown({ kind: 'result', text: `
 
 function addFacts({ module, host, task, run }: Attempt, args: Dict): void {
   if (module === 'setup' && !host.state.gathered && run.delegate === undefined) host.update({ gathered: true });
-  const names = factsSetBy(module)
-    .map((name) => name.replace('*', str(args.get('database') ?? '')))
-    .filter((name) => !name.includes('?'));
+  const written = factsSetBy(module);
+  if (written.length === 0) return;
+  const names = written.map((name) => name.replace('*', str(args.get('database') ?? ''))).filter((name) => !name.includes('?'));
   if (names.length === 0 || module === 'setup' || run.fault) return;
   const value = run.doubt ? anything(findings(task).cause) : findings(task);
   host.update({ addedFacts: new Map([...host.state.addedFacts, ...names.map((name) => [name, value] as const)]) });
 }
 
-function noteInstalled({ host, run }: Attempt): void {
-  const { state } = host;
-  const names = (run.packages ?? []).filter((each) => each.state !== 'absent' && !state.installed.has(each.name)).map(({ name }) => name);
-  if (names.length > 0 && !run.fault) state.installed = new Set([...state.installed, ...names]);
+const installedBy = perObject(
+  (packages: readonly PackageAction[]) => new Set(packages.filter(({ state }) => state !== 'absent').map(({ name }) => name)),
+);
+
+function noteInstalled({ host: { state }, run }: Attempt): void {
+  if (run.packages && !run.fault) state.installed = state.installed.with(installedBy(run.packages));
 }
 
 /** Hands a task to its module, as far as can be told without a host. */

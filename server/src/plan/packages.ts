@@ -1,3 +1,5 @@
+import { cached, KeyedCache, perObject } from '../base/cache';
+import { collect } from '../base/lists';
 import { shellCommands } from '../base/shell';
 import { packageModule } from '../catalog/modules';
 import { candidatesOf } from '../jinja/join';
@@ -5,7 +7,7 @@ import { str } from '../jinja/python';
 import { PartialList, Unknown, type Cause, type Member } from '../jinja/unknown';
 import { Dict, type Value } from '../jinja/values';
 import { FREE_FORM } from '../model/task-action';
-import type { PackageAction, Run } from './steps';
+import type { PackageAction, Run, Verdict } from './steps';
 
 const STATE_ALIASES = new Map([
   ['installed', 'present'],
@@ -27,6 +29,9 @@ function membersOf(value: Value, doubt: Cause | undefined, others: Cause[]): Mem
   return (candidates ?? []).flatMap((each) => membersOf(each, doubt ?? value.cause, others));
 }
 
+/** Hosts share their arguments, and so their lists of packages and what the rules make of those. */
+const listedIn = perObject<Dict, KeyedCache<{ packages: readonly PackageAction[]; more: Cause | undefined }>>(() => new KeyedCache());
+
 /** Notes the packages of a package module. `manager` is the module that acts, or the one written if none can. */
 export function modulePackages(run: Run, args: Dict, manager: string, managerDoubt: Cause | undefined): void {
   const module = packageModule(manager) ?? (run.backend ? packageModule('package') : undefined);
@@ -35,17 +40,31 @@ export function modulePackages(run: Run, args: Dict, manager: string, managerDou
   const given = args.get('state') ?? 'present';
   const state = given instanceof Unknown ? 'unknown' : (STATE_ALIASES.get(str(given)) ?? (str(given ?? '') || 'present'));
   const doubt = run.delegate === undefined ? (managerDoubt ?? (given instanceof Unknown ? given.cause : undefined)) : ON_DELEGATE;
-  const others: Cause[] = [];
-  const splits = module.splitsCommas && !Array.isArray(names);
-  const packages: PackageAction[] = [];
-  for (const member of membersOf(names, doubt, others)) {
-    for (const part of splits ? str(member.value).split(',') : [str(member.value)]) {
-      const name = part.trim();
-      if (name !== '') packages.push({ name, state, manager, verdict: 'runs', doubt: member.doubt, byCommand: false });
-    }
-  }
+  const { packages, more } = listedIn(args).get([module, manager, doubt], () => {
+    const others: Cause[] = [];
+    const splits = module.splitsCommas && !Array.isArray(names);
+    const listed = collect(membersOf(names, doubt, others), (member) =>
+      (splits ? str(member.value).split(',') : [str(member.value)])
+        .map((part): PackageAction => ({ name: part.trim(), state, manager, verdict: 'runs', doubt: member.doubt, byCommand: false }))
+        .filter(({ name }) => name !== ''),
+    );
+    return { packages: listed, more: others[0] };
+  });
   run.packages = packages;
-  if (others[0]) run.unknownPackages = others[0];
+  run.unknownPackages = more;
+}
+
+const byVerdict = perObject<readonly PackageAction[], Map<Verdict, readonly PackageAction[]>>(() => new Map());
+
+/** The packages of a run that has come to a verdict. */
+export function withVerdict(packages: readonly PackageAction[], verdict: Verdict): readonly PackageAction[] {
+  const verdictOf = ({ doubt }: PackageAction): Verdict => (doubt && verdict === 'runs' ? 'depends' : verdict);
+  return cached(byVerdict(packages), verdict, () =>
+    packages.map((each) => {
+      const { name, state, manager, doubt, byCommand } = each;
+      return { name, state, manager, verdict: verdictOf(each), doubt, byCommand };
+    }),
+  );
 }
 
 /** By program, the verbs that install or remove. */
@@ -88,6 +107,9 @@ export function commandPackages(run: Run, args: Dict): void {
   const text = commandText(args);
   if (typeof text !== 'string' || !/\b(apt|aptitude|t?dnf5?|microdnf|yum|zypper|rpm-ostree|apk|pacman)\b/.test(text)) return;
   const doubt = run.delegate === undefined ? (/\|\||\b(if|case)\s/.test(text) ? IN_A_SCRIPT : undefined) : ON_DELEGATE;
-  const packages = shellCommands(text).flatMap((words) => packagesOfCommand(words, doubt));
+  const { packages } = listedIn(args).get([doubt], () => ({
+    packages: shellCommands(text).flatMap((words) => packagesOfCommand(words, doubt)),
+    more: undefined,
+  }));
   if (packages.length > 0) run.packages = packages;
 }

@@ -1,4 +1,5 @@
 import { groupBy } from '../base/cache';
+import { collect } from '../base/lists';
 import { Unknown, type Cause } from '../jinja/unknown';
 import { NO_VARS, type VarTable } from '../model/variables';
 import { unknownItem } from './loops';
@@ -19,7 +20,7 @@ const ANY_ITEM: Cause = { kind: 'result', text: 'an earlier loop' };
 
 /** One for each item of the loop. But many that are in doubt, or that nobody will look at, become one for each file or role. */
 export function passesOf({ task: { loop }, frame, runs }: Step, isLean: boolean): Pass[] {
-  const passes = runs.flatMap((run) =>
+  const passes = collect(runs, (run) =>
     (run.included ?? []).map((included): Pass => {
       const doubt = weightier(run.doubt, run.outcomeDoubt);
       return {

@@ -20,7 +20,8 @@ function walkRole(run: HostRun, role: Role, ownOnly: boolean): Frame {
     : enterRole(playFrame, context.roleRun(role, undefined, { tasks: tasksFrom }, playFrame), undefined, NO_VARS);
   if (!frame.role) return frame;
   const walker = new Walker(run, undefined, ownOnly);
-  run.state.completed = new Map([...run.state.completed].filter(([key]) => key !== frame.role?.key));
+  if (run.state.completed.has(frame.role.key))
+    run.state.completed = new Map([...run.state.completed].filter(([key]) => key !== frame.role?.key));
   walker.role(frame.role, frame);
   walker.handlers.finish(frame.role);
   return frame;
@@ -35,13 +36,9 @@ export function planHost(context: PlanContext, host: Host, assumptions: readonly
     host,
   );
   const state = callSite ? stateAtCallSite(context, changed, callSite) : initialState(context, changed);
-  Object.assign(state, {
-    assumptions,
-    gathered: role !== undefined || !context.setup.project.workspace.isFile(path),
-    ended: undefined,
-    roleEnded: undefined,
-    blockLeft: undefined,
-  });
+  state.assumptions = assumptions;
+  state.gathered = role !== undefined || !context.setup.project.workspace.isFile(path);
+  state.ended = state.roleEnded = state.blockLeft = undefined;
   const run = new HostRun(context, changed, state);
   const ownOnly = context.options.ownOnly === true || assumptions.length > 0;
   const frame = role && walkRole(run, role, ownOnly);

@@ -1,3 +1,5 @@
+import { KeyedCache } from '../base/cache';
+import { sharedName } from '../jinja/cache';
 import { matchHosts } from '../jinja/host-pattern';
 import { str } from '../jinja/python';
 import { Template } from '../jinja/template';
@@ -27,8 +29,15 @@ export function isControllerOnly(pattern: string): boolean {
   return termsOf(pattern).every((term) => CONTROLLER.test(term));
 }
 
+const MATCHES_KEPT = 5000;
+const knownMatches = new KeyedCache<boolean | 'maybe'>(MATCHES_KEPT);
+
 /** Whether a play runs on a host. `maybe`: it picks hosts by position (`etcd[0]`), and the host's is not known. */
 export function playMatches(pattern: string, name: string, groups: readonly string[]): boolean | 'maybe' {
+  return knownMatches.get([sharedName(pattern), ...groups, name], () => matchPlay(pattern, name, groups));
+}
+
+function matchPlay(pattern: string, name: string, groups: readonly string[]): boolean | 'maybe' {
   const members = new Map(['all', ...groups].map((group) => [group, [name]]));
   const terms = termsOf(pattern);
   const isPositional = (term: string): boolean => /\[-?\d*(:-?\d*)?\]$/.test(term) && !term.startsWith('~');

@@ -1,3 +1,4 @@
+import { perObject } from '../base/cache';
 import { baseName, dirName, resolvePath } from '../base/paths';
 import { firstUnknown, str, toBoolean } from '../jinja/python';
 import { Unknown, type Cause } from '../jinja/unknown';
@@ -35,13 +36,14 @@ function loadVarsFiles(host: HostRun, frame: Frame, alternatives: readonly YamlN
   return below;
 }
 
+const answersTo = perObject(({ prompts }: Play) =>
+  valuesTable(prompts.map((name) => [name, new Unknown({ kind: 'input', text: `the answer to the prompt for ${name}`, variable: name })])),
+);
+
 /** Puts a play's variables in force, and returns the frame of its tasks. */
 export function startPlay(host: HostRun, play: Play, imports: readonly PlaybookImport[]): Frame {
   const frame = enterPlay(play, imports);
-  const prompts = valuesTable(
-    play.prompts.map((name) => [name, new Unknown({ kind: 'input', text: `the answer to the prompt for ${name}`, variable: name })]),
-  );
-  let layers: readonly Layer[] = layersOf('play var', prompts, ...imports.map(({ vars }) => vars), play.vars);
+  let layers: readonly Layer[] = layersOf('play var', answersTo(play), ...imports.map(({ vars }) => vars), play.vars);
   host.setPlay(frame, layers);
   for (const alternatives of play.varsFiles) host.setPlay(frame, (layers = loadVarsFiles(host, frame, alternatives, layers)));
   // The play's defaults and vars come from roles that are found by reading the files that import them.

@@ -36,7 +36,7 @@ const readsKey = perObject<object, object>(() => ({}));
 export function namesBehindValue(scope: Scope, raw: Value): ReadonlySet<string> {
   if (!hasTemplates(raw)) return new Set();
   const read = (): Set<string> => namesReadBy(scope, (templar) => templar.expand(raw));
-  return scope.standing.context.outcomes?.of(readsKey(raw as object), scope, read) ?? read();
+  return scope.standing.outcomes?.of(readsKey(raw as object), scope, read) ?? read();
 }
 
 const ofRun = new WeakMap<Run, ReadonlySet<string>>();

@@ -1,10 +1,12 @@
-import { cached, perObject } from '../base/cache';
+import { KeyedCache, perObject } from '../base/cache';
 import { resultFields } from '../catalog/results';
 import { str } from '../jinja/python';
 import { Unknown, type Cause } from '../jinja/unknown';
 import { Dict, type Value } from '../jinja/values';
+import type { Condition } from '../model/keywords';
 import { assignedNames, taskTitle, type Task } from '../model/tasks';
 import { valuesTable } from '../model/variables';
+import type { PlanContext } from './context';
 import { Evaluation, templateFault } from './evaluation';
 import type { Frame } from './frame';
 import type { HostRun } from './host-run';
@@ -55,7 +57,7 @@ const mayBeSkippedByModule = (task: Task): boolean =>
 /** The result of a task that may or may not run. */
 const doubtfulResult = perObject((task: Task) => openResult(task, []));
 /** For the results that are the same on every host. */
-const plainResults = perObject<Task, Map<string, Dict>>(() => new Map());
+const plainResults = perObject<Task, KeyedCache<Dict>>(() => new KeyedCache());
 
 export const SKIPPED_RESULT = new Dict([
   ['changed', false],
@@ -78,7 +80,7 @@ function moduleResult({ task, frame, module, run, host }: Attempt): Dict {
     frame.rescued ||
     run.outcomeDoubt !== undefined;
   const failed = run.fault && !run.outcomeDoubt ? true : mayFail ? undefined : false;
-  return cached(plainResults(task), `${module} ${failed}`, () => {
+  return plainResults(task).get([module, failed], () => {
     const known: [string, Value][] = failed === undefined ? [] : [['failed', failed]];
     if (NEVER_CHANGES.has(module)) known.push(['changed', false]);
     return openResult(task, known, module);
@@ -86,10 +88,10 @@ function moduleResult({ task, frame, module, run, host }: Attempt): Dict {
 }
 
 const undecided = perObject((task: Task) => new Unknown(causeOf(task), { type: 'bool' }));
-const amendedResults = perObject<Dict, Map<string, Dict>>(() => new Map());
+const amendedResults = perObject<Dict, KeyedCache<Dict>>(() => new KeyedCache());
 
 function withOutcome(result: Dict, key: 'changed' | 'failed', outcome: boolean | Unknown): Dict {
-  return cached(amendedResults(result), `${key} ${outcome instanceof Unknown ? '?' : outcome}`, () => result.copy().set(key, outcome));
+  return amendedResults(result).get([key, outcome], () => result.copy().set(key, outcome));
 }
 
 /** Applies `changed_when` and `failed_when`, which can turn a failure into a success and are themselves able to fail. */
@@ -97,31 +99,23 @@ export function judgeResult(attempt: Attempt): void {
   const { task, frame, run } = attempt;
   const notifies = (task.notify ?? frame.notify) !== undefined;
   if (!task.register && !notifies && task.changedWhen.length === 0 && task.failedWhen.length === 0) return;
-  let result = moduleResult(attempt);
-  for (const [key, conditions] of [
-    ['changed', task.changedWhen],
-    ['failed', task.failedWhen],
-  ] as const) {
-    if (conditions.length === 0) continue;
-    const scope = task.register ? run.scope.with(valuesTable([[task.register, result]])) : run.scope;
-    const { falseAt, doubt, error } = new Evaluation(scope).all(conditions);
-    const outcome = falseAt ? false : doubt || error ? undecided(task) : true;
-    if (error && !doubt) run.fault ??= templateFault(error.error, 'result', error.condition);
-    else if (key === 'failed' && run.fault?.phase === 'action' && outcome !== true) {
-      if (outcome === false) run.fault = undefined;
-      else run.outcomeDoubt = causeOf(task);
-    } else if (key === 'failed' && outcome === true && (NEVER_CHANGES.has(attempt.module) || result.size > 1)) {
-      run.fault ??= {
-        kind: 'guard',
-        phase: 'result',
-        message: 'its failed_when is true',
-        condition: conditions.at(-1),
-        location: conditions.at(-1)?.node,
-      };
-    }
-    result = withOutcome(result, key, outcome);
+  run.result = judged(attempt, judged(attempt, moduleResult(attempt), 'changed', task.changedWhen), 'failed', task.failedWhen);
+}
+
+function judged({ task, run, module }: Attempt, result: Dict, key: 'changed' | 'failed', conditions: readonly Condition[]): Dict {
+  if (conditions.length === 0) return result;
+  const scope = task.register ? run.scope.with(valuesTable([[task.register, result]])) : run.scope;
+  const { falseAt, doubt, error } = new Evaluation(scope).all(conditions);
+  const outcome = falseAt ? false : doubt || error ? undecided(task) : true;
+  if (error && !doubt) run.fault ??= templateFault(error.error, 'result', error.condition);
+  else if (key === 'failed' && run.fault?.phase === 'action' && outcome !== true) {
+    if (outcome === false) run.fault = undefined;
+    else run.outcomeDoubt = causeOf(task);
+  } else if (key === 'failed' && outcome === true && (NEVER_CHANGES.has(module) || result.size > 1)) {
+    const condition = conditions.at(-1);
+    run.fault ??= { kind: 'guard', phase: 'result', message: 'its failed_when is true', condition, location: condition?.node };
   }
-  run.result = result;
+  return withOutcome(result, key, outcome);
 }
 
 function resultOf({ task, run, effectDoubt }: Attempt): Value {
@@ -154,27 +148,34 @@ export function register(attempt: Attempt): void {
 
 export function registerLoop(host: HostRun, task: Task, frame: Frame, runs: readonly Run[], hasDoubtfulItems: boolean): void {
   if (!task.register || !task.loop) return;
-  const { variable } = task.loop;
+  if (hasDoubtfulItems) return assignResult(host, task, frame, doubtfulLoopResult(task));
+  const last = lastLoopResults(host.context).get(task);
+  if (last?.runs.length === runs.length && last.runs.every((run, at) => isSameResult(run, runs[at])))
+    return assignResult(host, task, frame, last.result);
+  const result = loopResult(task, task.loop.variable, runs);
+  lastLoopResults(host.context).set(task, { runs, result });
+  assignResult(host, task, frame, result);
+}
+
+const doubtfulLoopResult = perObject((task: Task) => openResult(task, [['results', new Unknown(causeOf(task), { type: 'list' })]]));
+
+/** A result that the last host had too is the same object, so that what comes of it is recalled. */
+const lastLoopResults = perObject<PlanContext, Map<Task, { runs: readonly Run[]; result: Dict }>>(() => new Map());
+
+const isSameResult = (a: Run, b: Run | undefined): boolean => a.result === b?.result && a.item === b?.item && a.skippedBy === b?.skippedBy;
+
+function loopResult(task: Task, variable: string, runs: readonly Run[]): Dict {
   const results = runs.map(({ result, item }) =>
     (result instanceof Dict ? result : SKIPPED_RESULT)
       .copy()
       .set(variable, item ?? null)
       .set('ansible_loop_var', variable),
   );
-  if (hasDoubtfulItems)
-    return assignResult(host, task, frame, openResult(task, [['results', new Unknown(causeOf(task), { type: 'list' })]]));
-  if (runs.every(({ skippedBy }) => skippedBy)) {
-    return assignResult(
-      host,
-      task,
-      frame,
-      new Dict([
-        ['results', results],
-        ['skipped', true],
-        ['changed', false],
-        ['msg', 'All items skipped'],
-      ]),
-    );
-  }
-  assignResult(host, task, frame, openResult(task, [['results', results]]));
+  if (!runs.every(({ skippedBy }) => skippedBy)) return openResult(task, [['results', results]]);
+  return new Dict([
+    ['results', results],
+    ['skipped', true],
+    ['changed', false],
+    ['msg', 'All items skipped'],
+  ]);
 }

@@ -29,7 +29,8 @@ function inTable(table: VarTable, level: Level, name: string, visit: Visit): boo
 }
 
 function inLayers(layers: readonly Layer[], name: string, visit: Visit): boolean {
-  for (const { table, level } of layers) {
+  for (let at = 0; at < layers.length; at++) {
+    const { table, level } = layers[at] as Layer;
     const definition = table.get(name);
     if (definition && visit(definition, level)) return true;
   }
@@ -59,6 +60,8 @@ const takeFirst: Visit = (definition, _level, doubt) => {
 };
 
 let recording: Map<string, Value | undefined> | undefined;
+
+export const isRecording = (): boolean => recording !== undefined;
 
 /** Notes in `reads` what any scope is asked for while `compute` runs, with the first answer for each name. */
 export function recordReads<T>(reads: Map<string, Value | undefined>, compute: () => T): T {
@@ -100,7 +103,8 @@ export class Scope implements Variables {
     const { standing, frame, time, task } = this;
     const { role } = frame;
     const taskVars = task?.vars ?? NO_VARS;
-    const areParams = task?.inclusion?.dynamic === true;
+    const areParams = taskVars.size > 0 && task?.inclusion?.dynamic === true;
+    const mayBeAssigned = standing.context.assigned.has(name);
     return (
       inTable(this.locals, 'loop', name, visit) ||
       inLayers(standing.top, name, visit) ||
@@ -108,8 +112,8 @@ export class Scope implements Variables {
       (areParams && inTable(taskVars, 'include param', name, visit)) ||
       inLayers(frame.params, name, visit) ||
       (role !== undefined && inLayers(role.params, name, visit)) ||
-      inHistory(standing.setFacts, time, 'set_fact', name, visit) ||
-      inHistory(standing.includedVars, time, 'include_vars', name, visit) ||
+      (mayBeAssigned && inHistory(standing.setFacts, time, 'set_fact', name, visit)) ||
+      (mayBeAssigned && inHistory(standing.includedVars, time, 'include_vars', name, visit)) ||
       (!areParams && inTable(taskVars, 'task var', name, visit)) ||
       inLayers(frame.vars, name, visit) ||
       (role !== undefined && inLayers(role.vars, name, visit)) ||
@@ -138,7 +142,7 @@ export class Scope implements Variables {
 
   /** A variable before templating. */
   find(name: string): Value | undefined {
-    const raw = name.startsWith(FACT_KEY) ? this.fact(name.slice(FACT_KEY.length)) : this.resolve(name);
+    const raw = name[FACTS.length] === '.' && name.startsWith(FACT_KEY) ? this.fact(name.slice(FACT_KEY.length)) : this.resolve(name);
     if (recording && !recording.has(name)) recording.set(name, raw);
     return raw;
   }
@@ -168,14 +172,8 @@ export class Scope implements Variables {
     );
   }
 
-  /** The tables in which a name may differ between two scopes of one role. The roles' own defaults and vars are not among them. */
-  changingTables(): VarTable[] {
-    const { standing, frame, task } = this;
-    return [this.locals, task?.vars ?? NO_VARS, ...[...frame.params, ...frame.vars].map(({ table }) => table), ...standing.changing];
-  }
-
   names(): Set<string> {
-    const { standing, frame, time } = this;
+    const { standing, frame, time, task } = this;
     recording?.set(EVERY_NAME, undefined);
     const layers = [
       standing.play,
@@ -184,7 +182,16 @@ export class Scope implements Variables {
       frame.role?.vars ?? [],
       frame.role?.defaults ?? [],
     ].flat();
-    const tables = [...this.changingTables(), frame.role?.magic ?? NO_VARS, ...layers.map(({ table }) => table)];
+    const around = [...frame.params, ...frame.vars].map(({ table }) => table);
+    const tables = [
+      this.locals,
+      task?.vars ?? NO_VARS,
+      ...around,
+      standing.facts.table,
+      ...standing.changing,
+      frame.role?.magic ?? NO_VARS,
+      ...layers.map(({ table }) => table),
+    ];
     for (const table of tables) standing.reads?.listed.add(table);
     const names = new Set([...standing.setFacts.namesAt(time), ...standing.includedVars.namesAt(time)]);
     for (const table of tables) for (const name of table.keys()) names.add(name);

@@ -1,3 +1,4 @@
+import { joined } from '../base/lists';
 import { toBoolean } from '../jinja/python';
 import type { Value } from '../jinja/values';
 import { expandQuietly } from './evaluation';
@@ -6,7 +7,7 @@ import type { Scope } from './scope';
 
 // Vaulted values are never known in the first place. These are the others that must not be shown or exported.
 
-const secretNames = ({ standing }: Scope): string[] => [...standing.setFacts.secrets, ...standing.includedVars.secrets];
+const secretNames = ({ standing }: Scope): readonly string[] => joined(standing.setFacts.secrets, standing.includedVars.secrets);
 
 /** Whether the task that a scope belongs to has `no_log`, or may have. */
 export function isNoLog(scope: Scope): boolean {

@@ -1,4 +1,5 @@
 import { perObject } from '../base/cache';
+import { collect, joined } from '../base/lists';
 import type { Location } from '../base/source';
 import type { Host } from '../catalog/hosts';
 import type { Obstacle } from '../catalog/module-support';
@@ -96,6 +97,30 @@ export interface Run {
   result?: Value;
 }
 
+/** Has every field, so that all runs have one shape for V8. */
+export function newRun(scope: Scope, item: Value | undefined, verdict: Verdict, doubt: Cause | undefined): Run {
+  return {
+    scope,
+    item,
+    verdict,
+    skippedBy: undefined,
+    doubt,
+    doubtedBy: undefined,
+    input: undefined,
+    outcomeDoubt: undefined,
+    fault: undefined,
+    args: undefined,
+    backend: undefined,
+    obstacle: undefined,
+    delegate: undefined,
+    packages: undefined,
+    unknownPackages: undefined,
+    loaded: undefined,
+    included: undefined,
+    result: undefined,
+  };
+}
+
 /** A task, as one host meets it. */
 export interface Step {
   readonly task: Task;
@@ -152,7 +177,7 @@ export function weightier(first: Cause | undefined, second: Cause | undefined): 
 
 /** All the conditions of a step, the inherited ones first. */
 export function conditionsOf({ frame, task }: Pick<Step, 'frame' | 'task'>): readonly Condition[] {
-  return frame.conditions.length === 0 ? task.when : [...frame.conditions, ...task.when];
+  return joined(frame.conditions, task.when);
 }
 
 /** What a `meta` task does, if it certainly runs. */
@@ -171,7 +196,7 @@ export const causesIn = perObject((args: Dict): readonly Cause[] => {
 export function limitMetBy({ runs, frame }: Step): Cause | undefined {
   const isLimit = (cause: Cause | undefined): boolean => cause?.kind === 'limit' && cause !== frame.doubt;
   for (const { doubt, outcomeDoubt, args } of runs) {
-    const cause = [doubt, outcomeDoubt].find(isLimit) ?? (args && causesIn(args).find(isLimit));
+    const cause = isLimit(doubt) ? doubt : isLimit(outcomeDoubt) ? outcomeDoubt : args && causesIn(args).find(isLimit);
     if (cause) return cause;
   }
   return undefined;
@@ -179,5 +204,5 @@ export function limitMetBy({ runs, frame }: Step): Cause | undefined {
 
 /** Its own conditions and those of all that is around it. */
 export function allConditions(step: Step): Condition[] {
-  return [...trailOf(step.frame).flatMap(({ gates }) => gates ?? []), ...conditionsOf(step)];
+  return collect(trailOf(step.frame), ({ gates }) => gates ?? []).concat(conditionsOf(step));
 }

@@ -1,5 +1,7 @@
-import { perObject } from '../base/cache';
+import { cached, perObject } from '../base/cache';
+import { joined } from '../base/lists';
 import { moduleName } from '../catalog/modules';
+import { sharedName } from '../jinja/cache';
 import { TemplateError } from '../jinja/errors';
 import { described, str, toBoolean } from '../jinja/python';
 import { Template } from '../jinja/template';
@@ -13,9 +15,10 @@ import { Evaluation, expandQuietly, templateFault } from './evaluation';
 import type { Frame } from './frame';
 import type { HostRun } from './host-run';
 import { loopItems, type LoopItem } from './loops';
+import { withVerdict } from './packages';
 import { judgeResult, register, registerLoop } from './results';
 import type { Scope } from './scope';
-import { causesIn, conditionsOf, strongest, weightier, type Fault, type PackageAction, type Run, type Step, type Verdict } from './steps';
+import { causesIn, conditionsOf, newRun, strongest, weightier, type Fault, type Run, type Step } from './steps';
 import { isSelectedByTags } from './tags';
 
 /** A task on its way to a verdict for one item. */
@@ -33,8 +36,12 @@ export interface Attempt {
 }
 
 function moduleOf(task: Task, scope: Scope): string {
-  const written = task.module.includes('{{') ? expandQuietly(scope, new Template(task.module)) : task.module;
-  return typeof written === 'string' ? moduleName(written, scope.standing.context.setup.semantics) : task.module;
+  const { modules, setup } = scope.standing.context;
+  const known = modules.get(task);
+  if (known !== undefined) return known;
+  if (!task.module.includes('{{')) return cached(modules, task, () => sharedName(moduleName(task.module, setup.semantics)));
+  const written = expandQuietly(scope, new Template(task.module));
+  return typeof written === 'string' ? moduleName(written, setup.semantics) : task.module;
 }
 
 function defaultsFor({ frame, task, module, evaluation, host }: Attempt): Dict[] {
@@ -76,11 +83,9 @@ function argumentsOf(attempt: Attempt): Dict | Fault {
 
 function checkSettings({ task, frame, module, evaluation }: Attempt): Fault | undefined {
   if (task.inclusion || module === 'meta') return undefined;
-  for (const settings of [frame.settings, task.settings]) {
-    for (const raw of settings) {
-      const value = evaluation.expand(raw);
-      if (value instanceof TemplateError) return templateFault(value, 'arguments');
-    }
+  for (const raw of joined(frame.settings, task.settings)) {
+    const value = evaluation.expand(raw);
+    if (value instanceof TemplateError) return templateFault(value, 'arguments');
   }
   return undefined;
 }
@@ -99,7 +104,10 @@ function passesConditions(attempt: Attempt): boolean {
   const { task, frame, evaluation, run } = attempt;
   if (frame.conditions.length === 0 && task.when.length === 0) return true;
   const { falseAt, doubt, doubtedBy, error } = evaluation.all(conditionsOf(attempt));
-  if (doubt && weightier(run.doubt, doubt) === doubt) Object.assign(run, { doubt, doubtedBy });
+  if (doubt && weightier(run.doubt, doubt) === doubt) {
+    run.doubt = doubt;
+    run.doubtedBy = doubtedBy;
+  }
   attempt.effectDoubt ??= doubt;
   if (falseAt) run.skippedBy = falseAt;
   if (error) run.fault = templateFault(error.error, 'when', error.condition);
@@ -130,9 +138,13 @@ function settle(run: Run): void {
   else if (run.doubt ?? run.outcomeDoubt) run.verdict = 'depends';
   else if (run.fault) run.verdict = 'fails';
   else run.verdict = run.input ? 'depends' : 'runs';
-  const { verdict } = run;
-  const verdictOf = ({ doubt }: PackageAction): Verdict => (doubt && verdict === 'runs' ? 'depends' : verdict);
-  run.packages &&= run.packages.map((each) => (verdictOf(each) === each.verdict ? each : { ...each, verdict: verdictOf(each) }));
+  run.packages &&= withVerdict(run.packages, run.verdict);
+}
+
+function skipped(run: Run, skippedBy: Run['skippedBy']): Run {
+  run.verdict = 'skipped';
+  run.skippedBy = skippedBy;
+  return run;
 }
 
 class TaskRunner {
@@ -152,7 +164,7 @@ class TaskRunner {
 
   private attempt(scope: Scope, item?: LoopItem): Attempt {
     const { host, task, frame, module } = this;
-    const run: Run = { scope, item: item?.value, verdict: 'runs', doubt: weightier(this.doubt, item?.doubt) };
+    const run = newRun(scope, item?.value, 'runs', weightier(this.doubt, item?.doubt));
     return {
       host,
       task,
@@ -177,7 +189,7 @@ class TaskRunner {
   private runs(): Run[] {
     const { host, task, frame } = this;
     const whole = this.attempt(this.scope);
-    if (!isSelectedByTags(this.scope, [...frame.tags, ...task.tags])) return [{ ...whole.run, verdict: 'skipped', skippedBy: 'tags' }];
+    if (!isSelectedByTags(this.scope, joined(frame.tags, task.tags))) return [skipped(whole.run, 'tags')];
     const { loop } = task;
     if (!loop) {
       perform(whole);
@@ -194,21 +206,27 @@ class TaskRunner {
     if (input) this.conditionsWithoutLoop(whole);
     if (whole.run.skippedBy || items.length === 0) {
       whole.run.skippedBy ??= 'empty-loop';
-      return [this.finish({ ...whole, evaluation: new Evaluation(this.scope) })];
+      whole.evaluation.input = undefined;
+      return [this.finish(whole)];
     }
     const runs: Run[] = [];
     let broken: Cause | undefined;
     for (const item of items) {
-      const attempt = this.attempt(host.scope(frame, task).with(item.variables), broken ? { ...item, doubt: item.doubt ?? broken } : item);
+      const attempt = this.attempt(this.scopeNow().with(item.variables), broken ? { ...item, doubt: item.doubt ?? broken } : item);
       perform(attempt);
       runs.push(this.finish(attempt, input));
       if (loop.breakWhen.length === 0) continue;
-      const { falseAt, doubt, error } = new Evaluation(host.scope(frame, task).with(item.variables)).all(loop.breakWhen);
+      const { falseAt, doubt, error } = new Evaluation(this.scopeNow().with(item.variables)).all(loop.breakWhen);
       if (!falseAt && !error && !doubt && !item.doubt) break;
       if (!falseAt) broken ??= doubt ?? item.doubt;
     }
     registerLoop(host, task, frame, runs, broken !== undefined || items.some(({ doubt }) => doubt));
     return runs;
+  }
+
+  /** An item sees what the items before it have set. */
+  private scopeNow(): Scope {
+    return this.host.scope(this.frame, this.task);
   }
 
   private conditionsWithoutLoop({ run }: Attempt): void {
@@ -239,7 +257,7 @@ export function runTask(host: HostRun, task: Task, frame: Frame): Step {
 /** A task that is listed but not evaluated. */
 export function skippedStep(host: HostRun, task: Task, frame: Frame, skippedBy: NonNullable<Run['skippedBy']>): Step {
   const scope = host.scope(frame, task);
-  const deciding: Run = { scope, item: undefined, verdict: 'skipped', skippedBy };
+  const deciding = skipped(newRun(scope, undefined, 'skipped', undefined), skippedBy);
   return {
     task,
     frame,

@@ -6,8 +6,8 @@ import { rawValue } from '../model/values';
 import { assumptionsFor, isCompatible, isSameAssumption, merge, type Assumption } from './assumptions';
 import { Evaluation } from './evaluation';
 import { namesInCondition } from './reads';
+import { assumedVariables } from './settings';
 import type { Setup } from './setup';
-import { assumedVariables } from './standing';
 import { allConditions, conditionsOf, type HostPlan, type Step } from './steps';
 
 /** The changes that would open a task, or an entry of a package map. */

@@ -41,6 +41,11 @@ export interface InventoryVariables {
   readonly unreadable: readonly string[];
 }
 
+/** Whether a host that the inventory does not list may yet have variables of its own. */
+export function hasHostVariables({ workspace }: Project, source: InventorySource | undefined, playbookFolder: string | undefined): boolean {
+  return [source?.folder, playbookFolder].some((folder) => folder !== undefined && workspace.isDirectory(`${folder}/host_vars`));
+}
+
 /** The variables that a host gets from an inventory and from beside the playbook. `groups` are in order of precedence, without `all`. */
 export function inventoryVariables(
   project: Project,

@@ -28,16 +28,17 @@ export class Role {
   private readonly found = new Map<string, readonly string[]>();
   private readonly derived = new Map<string, unknown>();
   private derivedAt = -1;
+  private readonly mainFiles = new Map<RolePart, readonly string[]>();
+  private allYaml: readonly string[] | undefined;
+  /** As a playbook would name it: its path below `roles/`, or its folder. */
+  readonly name: string;
 
   constructor(
     readonly project: Project,
     readonly path: string,
-  ) {}
-
-  /** As a playbook would name it: its path below `roles/`, or its folder. */
-  get name(): string {
-    const at = this.path.lastIndexOf('/roles/');
-    return at >= this.project.root.length ? this.path.slice(at + '/roles/'.length) : baseName(this.path);
+  ) {
+    const at = path.lastIndexOf('/roles/');
+    this.name = at >= project.root.length ? path.slice(at + '/roles/'.length) : baseName(path);
   }
 
   private derive<T>(key: string, compute: () => T): T {
@@ -49,10 +50,12 @@ export class Role {
 
   /** The files that Ansible loads for a part: `main`, or what `tasks_from` and its like name. */
   entryFiles(part: RolePart, from?: string): readonly string[] {
-    const options = { folders: part === 'defaults' || part === 'vars', bareFirst: from !== undefined };
-    return cached(this.found, `${part}/${from ?? ''}`, () =>
-      findYamlFiles(this.project.workspace, joinPath(this.path, part), from ?? 'main', options),
-    );
+    const find = (): string[] =>
+      findYamlFiles(this.project.workspace, joinPath(this.path, part), from ?? 'main', {
+        folders: part === 'defaults' || part === 'vars',
+        bareFirst: from !== undefined,
+      });
+    return from ? cached(this.found, `${part}/${from}`, find) : cached(this.mainFiles, part, find);
   }
 
   /** Every YAML file of a part. */
@@ -61,8 +64,8 @@ export class Role {
     return cached(this.found, part, () => filesBelow(this.project.workspace, joinPath(this.path, part)).filter(isYaml));
   }
 
-  get yamlFiles(): string[] {
-    return ROLE_PARTS.flatMap((part) => this.files(part));
+  get yamlFiles(): readonly string[] {
+    return (this.allYaml ??= ROLE_PARTS.flatMap((part) => this.files(part)));
   }
 
   get templateFiles(): readonly string[] {
@@ -74,22 +77,27 @@ export class Role {
   }
 
   variables(part: 'defaults' | 'vars', from?: string): VarTable {
-    return this.derive(`${part}/${from ?? ''}`, () => mergeTables(this.entryFiles(part, from).map((file) => varsOf(this.rootOf(file)))));
+    return this.derive(from ? `${part}/${from}` : part, () =>
+      mergeTables(this.entryFiles(part, from).map((file) => varsOf(this.rootOf(file)))),
+    );
   }
 
   get meta(): RoleMeta {
-    return metaOf(this.rootOf(this.entryFiles('meta')[0]));
+    return this.derive('meta', () => metaOf(this.rootOf(this.entryFiles('meta')[0])));
   }
 
   /** An entry point's part of `argument_specs`. */
   argumentSpec(entryPoint = 'main'): YamlEntry | undefined {
-    const file = this.entryFiles('meta', 'argument_specs')[0] ?? this.entryFiles('meta')[0];
-    return mapOf(mapOf(this.rootOf(file))?.get('argument_specs'))?.entry(entryPoint);
+    const specs = this.derive('specs', () => {
+      const file = this.entryFiles('meta', 'argument_specs')[0] ?? this.entryFiles('meta')[0];
+      return mapOf(mapOf(this.rootOf(file))?.get('argument_specs'));
+    });
+    return specs?.entry(entryPoint);
   }
 
   /** The names that it sets while it runs, on whichever host: by `set_fact` and `register`, or in vars files other than `main`. */
   assigned(by: 'tasks' | 'vars'): ReadonlySet<string> {
-    return this.derive(`assigned/${by}`, () => {
+    return this.derive(by === 'tasks' ? 'set by tasks' : 'set by vars files', () => {
       if (by === 'tasks')
         return new Set(this.files('tasks').flatMap((file) => flattenTasks(tasksOf(this.rootOf(file))).flatMap(assignedNames)));
       const included = (['vars', 'defaults'] as const).flatMap((part) =>

@@ -134,7 +134,7 @@ export class Workspace {
 
   /** With links followed. What does not exist on disk is placed in its nearest real folder. */
   realPath(path: string): string {
-    const real = cached(this.realPaths, path, () => this.fileSystem.realPath(path));
+    const real = cached(this.realPaths, path, () => (this.kind(path) ? this.fileSystem.realPath(path) : undefined));
     if (real !== undefined) return real;
     const parent = dirName(path);
     return parent === path ? path : this.realPath(parent).replace(/\/$/, '') + path.slice(parent.replace(/\/$/, '').length);

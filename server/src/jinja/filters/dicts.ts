@@ -68,6 +68,15 @@ function entriesOf(value: Value, make: (entry: [Value, Value]) => Value): Value 
   return dict.open ? fromListing({ members: items.map(certain), more: dict.open.cause }) : items;
 }
 
+function dictToItems(value: Value, keyName: Value, valueName: Value): Value {
+  let first: Dict | undefined;
+  return entriesOf(value, ([key, member]) =>
+    first?.size === 2
+      ? first.copy([key, touch(member)])
+      : (first = new Dict().set(keyOf(keyName), key).set(keyOf(valueName), touch(member))),
+  );
+}
+
 function itemsToDict(value: Value, keyName: Value, valueName: Value): Value {
   const member = (item: Value, name: Value): Value => {
     const found = mappingOf(item).get(name);
@@ -110,8 +119,7 @@ export const dictFilters = (): Plugins => ({
     "key_name='key', value_name='value'",
     'list',
     'A dict as a list of `{key, value}` dicts.',
-    (_, value, keyName = 'key', valueName = 'value') =>
-      entriesOf(value, ([key, member]) => new Dict().set(keyOf(keyName), key).set(keyOf(valueName), touch(member))),
+    (_, value, keyName = 'key', valueName = 'value') => dictToItems(value, keyName, valueName),
   ),
   items2dict: plugin(
     "key_name='key', value_name='value'",

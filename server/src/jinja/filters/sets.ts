@@ -1,11 +1,12 @@
 import { spend } from '../budget';
 import { flagOf, isHashable } from '../coerce';
 import { valueError } from '../errors';
+import { slotOf } from '../keys';
 import { concatListings, excludesOf, fromListing, keepMembers, listingHolds, listingOf, type Listing } from '../partial';
 import { plugin, type Context, type Plugin, type Plugins } from '../plugin';
 import { equals, firstUnknown, not, touch, type Truth } from '../python';
 import { Unknown, type Member } from '../unknown';
-import { slotOf, type Value } from '../values';
+import { type Value } from '../values';
 import { sortKey } from './sorting';
 
 function isSimple(value: Value): boolean {

@@ -185,6 +185,7 @@ const dictMethods = (): Map<string, Plugin> =>
     }),
     pop: mutator('key, default=none', (_, self, key, fallback) => {
       const value = dictOf(self).get(keyOf(key));
+      spend(dictOf(self).size / 100);
       if (!dictOf(self).delete(key) && fallback === undefined) throw valueError(`there is no key ${brief(key)} to pop`);
       return value === undefined ? fallback : value;
     }),
@@ -195,7 +196,7 @@ const dictMethods = (): Map<string, Plugin> =>
       return tuple(last);
     }),
     clear: mutator('', (_, self) => {
-      for (const key of dictOf(self).keys()) dictOf(self).delete(key);
+      for (const key of dictOf(self).keys().reverse()) dictOf(self).delete(key);
       return null;
     }),
   });

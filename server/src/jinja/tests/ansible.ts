@@ -76,6 +76,10 @@ function isUri(value: Value, schemes: Value): boolean {
   return schemes === null || listOf(schemes).includes(scheme);
 }
 
+/** As the conditions of a package map mostly are. */
+const isBooleans = (value: Value): value is boolean[] =>
+  Array.isArray(value) && value.length < 10 && value.every((item) => typeof item === 'boolean');
+
 const SEES_UNKNOWNS = { unknowns: true } as const;
 
 export const ansibleTests = (): Plugins => ({
@@ -116,7 +120,7 @@ export const ansibleTests = (): Plugins => ({
     '',
     'bool',
     'Whether every item is truthy; an empty list passes.',
-    (_, value) => not(some(listingOf(value), (item) => not(truthy(item)))),
+    (_, value) => (isBooleans(value) ? !value.includes(false) : not(some(listingOf(value), (item) => not(truthy(item))))),
     SEES_UNKNOWNS,
   ),
   truthy: plugin(

@@ -1,0 +1,17 @@
+export function sameItems(a: readonly unknown[], b: readonly unknown[]): boolean {
+  if (a.length !== b.length) return false;
+  for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return false;
+  return true;
+}
+
+/** As `flatMap`, which V8 runs ten times as slowly. For what is done once for each host and task. */
+export function collect<T, U>(items: readonly T[], partsOf: (item: T) => readonly U[]): U[] {
+  const all: U[] = [];
+  for (const item of items) for (const part of partsOf(item)) all.push(part);
+  return all;
+}
+
+/** One list after the other. It may be one of the two, so it must not be changed. */
+export function joined<T>(first: readonly T[], second: readonly T[]): readonly T[] {
+  return second.length === 0 ? first : first.length === 0 ? second : first.concat(second);
+}
