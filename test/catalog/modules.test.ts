@@ -55,7 +55,7 @@ describe('module docs', () => {
 describe('obstacles', () => {
   function obstacle(module, host, { installed = [], ansible = '2.20', ...args } = {}) {
     const options = new Map(Object.entries(args));
-    return moduleObstacle(module, (name) => options.get(name), findHost(host) ?? host, semanticsFor(ansible), new Set(installed));
+    return moduleObstacle(module, (name) => options.get(name), findHost(host) ?? host, semanticsFor(ansible), installed);
   }
   const disabled = withSelinux(findHost('rhel-9')!, 'disabled');
 

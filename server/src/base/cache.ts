@@ -34,13 +34,16 @@ interface Branch<V> {
 /** A cache whose key has several parts, each compared by identity. It spares joining them to a text. */
 export class KeyedCache<V> {
   private size = 0;
-  private root: Branch<V> = { next: undefined, leaf: undefined };
+  private root: Branch<V> | undefined;
 
   /** Past `limit` values, it starts afresh. */
   constructor(private readonly limit = Infinity) {}
 
   get(key: readonly unknown[], make: () => V): V {
-    if (this.size > this.limit) [this.root, this.size] = [{ next: undefined, leaf: undefined }, 0];
+    if (!this.root || this.size > this.limit) {
+      this.root = { next: undefined, leaf: undefined };
+      this.size = 0;
+    }
     let branch = this.root;
     for (let at = 0; at < key.length; at++) {
       const branches = (branch.next ??= new Map<unknown, Branch<V>>());

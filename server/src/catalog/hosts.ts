@@ -30,7 +30,8 @@ export interface Host {
 
 /** A fact that is text, or `''`. */
 export function textFact(facts: Facts, name: string): string {
-  const value = Object.hasOwn(facts, name) ? facts[name] : undefined;
+  // What an object inherits is never text.
+  const value = facts[name];
   return typeof value === 'string' ? value : '';
 }
 

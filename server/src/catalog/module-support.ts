@@ -1,5 +1,6 @@
 import { hostTraits } from './host-traits';
 import { hasOnlyYum, type Host, selinuxStatus, textFact } from './hosts';
+import { FULLY_LISTED } from './module-docs/packages';
 import { type OptionReader, rejectedOption } from './module-options';
 import type { Semantics } from './semantics';
 
@@ -12,7 +13,9 @@ export interface Obstacle {
   readonly certain: boolean;
 }
 
-type PackageNames = Iterable<string> & Pick<ReadonlySet<string>, 'has'>;
+interface PackageNames {
+  some(isMeant: (name: string) => boolean): boolean;
+}
 
 interface Call {
   readonly module: string;
@@ -132,7 +135,7 @@ const needsOstree: Check = ({ module, host }) =>
   host.ostree ? undefined : { kind: 'wrong-manager', certain: false, message: `\`${module}\` works only on a host booted from ostree` };
 
 function hasInstalledSelinux({ installed }: Call): boolean {
-  return [...installed].some((name) => /selinux|policycoreutils/.test(name));
+  return installed.some((name) => /selinux|policycoreutils/.test(name));
 }
 
 /** For the modules that change a running policy. */
@@ -221,9 +224,10 @@ export function moduleObstacle(
   semantics: Semantics,
   installed: PackageNames,
 ): Obstacle | undefined {
+  if (!OTHER_CHECKS.has(module) && !MANAGER_CHECKS.has(module) && !FULLY_LISTED.includes(module)) return undefined;
   const manager = hasOnlyYum(host) ? 'yum' : textFact(host.facts, 'pkg_mgr');
   const check = OTHER_CHECKS.get(module) ?? (manager ? MANAGER_CHECKS.get(module) : undefined);
-  const hasInstalled = (...names: string[]): boolean => names.some((name) => installed.has(name));
+  const hasInstalled = (...names: string[]): boolean => installed.some((name) => names.includes(name));
   const obstacle = check?.({ module, option, host, semantics, manager, installed, hasInstalled });
   if (obstacle) return obstacle;
   const message = rejectedOption(module === 'yum' && manager.startsWith('dnf') ? manager : module, option, semantics);

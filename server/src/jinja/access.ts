@@ -63,6 +63,8 @@ function unknownItem(context: Context, container: Value, key: Value, unknown: Un
 
 /** `container[key]`: a key wins over a method. */
 export function getItem(context: Context, container: Value, key: Value): Value {
+  const plain = typeof key === 'string' && container instanceof Dict && !container.open ? container.get(key) : undefined;
+  if (plain !== undefined && !(plain instanceof Template)) return plain;
   if (isMarker(container)) return container;
   if (isMarker(key)) return container instanceof Dict || context.dialect.native ? touch(key) : key;
   const unknown = container instanceof Unknown ? container : firstUnknown(key);

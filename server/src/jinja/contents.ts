@@ -11,26 +11,30 @@ const WORTH_KEEPING = 24;
 /** The number of parts times UNIT, plus the flags. Values never change, so each container is walked once. */
 const summaries = new WeakMap<object, number>();
 
-const isLeaf = (value: Value): boolean => typeof value !== 'object' || value instanceof Template;
-const isFewScalars = (value: Value[] | Dict): boolean => Array.isArray(value) && value.length < WORTH_KEEPING && value.every(isLeaf);
-
 function summary(value: Value): number {
   if (typeof value !== 'object' || value === null) return UNIT;
+  if (Array.isArray(value)) return summaryOfAll(value, value);
   if (value instanceof Template) return UNIT + HOLDS.template;
-  if (!Array.isArray(value) && !(value instanceof Dict)) {
-    return UNIT + (isMarker(value) ? HOLDS.marker : value === OMIT ? HOLDS.omit : value instanceof PyObject ? HOLDS.object : 0);
-  }
-  let result = isFewScalars(value) ? undefined : summaries.get(value);
-  if (result !== undefined) return result;
-  let [size, flags] = [1, value instanceof Sequence ? HOLDS.sequence : 0];
-  for (const member of Array.isArray(value) ? value : value.values()) {
-    const inner = summary(member);
+  if (value instanceof Dict) return summaryOfAll(value, value.members);
+  return UNIT + (isMarker(value) ? HOLDS.marker : value === OMIT ? HOLDS.omit : value instanceof PyObject ? HOLDS.object : 0);
+}
+
+function summaryOfAll(container: Value[] | Dict, members: readonly Value[]): number {
+  let mayBeKept = members.length >= WORTH_KEEPING;
+  for (let at = 0; !mayBeKept && at < members.length; at++)
+    mayBeKept = typeof members[at] === 'object' && !(members[at] instanceof Template);
+  const kept = mayBeKept ? summaries.get(container) : undefined;
+  if (kept !== undefined) return kept;
+  let size = 1;
+  let flags = container instanceof Sequence ? HOLDS.sequence : 0;
+  for (let at = 0; at < members.length; at++) {
+    const member = members[at] ?? null;
+    const inner = typeof member === 'object' ? summary(member) : UNIT;
     size = Math.min(size + Math.floor(inner / UNIT), 2 ** 24);
     flags |= inner % UNIT;
   }
-  result = size * UNIT + flags;
-  if (size > WORTH_KEEPING) summaries.set(value, result);
-  return result;
+  if (size > WORTH_KEEPING) summaries.set(container, size * UNIT + flags);
+  return size * UNIT + flags;
 }
 
 export function holds(value: Value, flags: number): boolean {

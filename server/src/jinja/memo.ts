@@ -24,31 +24,29 @@ export class Result {
   volatile = false;
   /** Texts that are not to be parsed back into data (up to 2.18). */
   texts: Set<string> | undefined;
-  private uses: Dependency[] = [];
+  /** In the order of evaluation: a check that stops at the first difference reads only what evaluating would. */
+  dependencies: Dependency[] = [];
+  /** The number of the last Resolver that checked it, and what that found. */
+  checkedBy = -1;
+  held = false;
   private flat = false;
 
   use(dependency: Dependency): void {
-    if (this.uses.length === 0 || this.uses[this.uses.length - 1] !== dependency) this.uses.push(dependency);
+    const { dependencies } = this;
+    if (dependencies.length === 0 || dependencies[dependencies.length - 1] !== dependency) dependencies.push(dependency);
   }
 
-  /** Each once, in the order of evaluation: a check that stops at the first difference reads only what evaluating would. */
-  get dependencies(): readonly Dependency[] {
-    if (this.flat) return this.uses;
-    this.flat = true;
-    if (this.uses.length === 1 && !(this.uses[0] instanceof Result)) return this.uses;
-    const unique: Dependency[] = [];
-    const keys = new Set<unknown>();
-    const add = (one: Dependency): void => {
-      const key = one instanceof Result ? one : one.name;
-      if (keys.has(key)) return;
-      keys.add(key);
-      unique.push(one);
-    };
-    for (const use of this.uses) {
-      if (!(use instanceof Result) || use.dependencies.length > INLINE_LIMIT) add(use);
-      else use.dependencies.forEach(add);
+  /** Lists each dependency once, so that a check is quicker. Most results are never used again, and are spared this. */
+  flatten(): readonly Dependency[] {
+    const uses = this.dependencies;
+    if (this.flat || (uses.length === 1 && !(uses[0] instanceof Result))) return uses;
+    const unique = new Map<unknown, Dependency>();
+    for (const use of uses) {
+      const parts = use instanceof Result ? use.flatten() : undefined;
+      for (const part of parts && parts.length <= INLINE_LIMIT ? parts : [use]) unique.set(part instanceof Result ? part : part.name, part);
     }
-    return (this.uses = unique);
+    this.flat = true;
+    return (this.dependencies = [...unique.values()]);
   }
 }
 
@@ -78,7 +76,7 @@ interface Entry {
   readonly memo: Memo;
   readonly scalars: ScalarResults | undefined;
   /** The most recently used comes first. */
-  readonly results: Result[];
+  results: Result[];
   /** Since the last hit. */
   misses: number;
   last: Expansion | undefined;
@@ -95,8 +93,8 @@ const isScalarRead = (dependency: Dependency): dependency is Read => !(dependenc
 
 /** False if the result is not of that kind, or there is no room. */
 function addScalar(scalars: ScalarResults, result: Result): boolean {
-  const reads = result.dependencies;
-  if (scalars.count >= SCALARS_KEPT || !isScalar(result.value) || !reads.every(isScalarRead)) return false;
+  const reads = scalars.count < SCALARS_KEPT && isScalar(result.value) ? result.flatten() : undefined;
+  if (!reads?.every(isScalarRead)) return false;
   const from = (at: number): Fork | Result => {
     const read = reads[at];
     return read ? { name: read.name, next: new Map([[read.raw, from(at + 1)]]) } : result;
@@ -147,6 +145,7 @@ export class Memo {
       const result = results[at];
       if (!result || !reader.stillHolds(result)) continue;
       entry.misses = 0;
+      result.flatten();
       for (let to = at; to > 0; to--) results[to] = results[to - 1] ?? result;
       return (results[0] = result);
     }
@@ -156,8 +155,8 @@ export class Memo {
   add(raw: object, result: Result): void {
     const entry = this.entryOf(raw);
     if (entry.scalars && addScalar(entry.scalars, result)) return;
-    entry.results.unshift(result);
     // A value that differs for every loop item would only pay for checking older results.
-    entry.results.splice(++entry.misses > RESULTS_KEPT ? 1 : RESULTS_KEPT);
+    if (++entry.misses > RESULTS_KEPT) entry.results = [result];
+    else if (entry.results.unshift(result) > RESULTS_KEPT) entry.results.pop();
   }
 }

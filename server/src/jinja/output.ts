@@ -91,6 +91,7 @@ function oldResult(run: Run, parts: readonly Value[]): Value {
 }
 
 function nativeResult(run: Run, parts: readonly Value[]): Value {
+  if (parts.length === 1) return parts[0] ?? null;
   const printed = parts.filter((part) => part !== null);
   return printed.length <= 1 ? (printed[0] ?? null) : (printed.find(isMarker) ?? toText(run, printed));
 }

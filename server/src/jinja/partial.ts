@@ -78,9 +78,13 @@ export function keepMembers(listing: Listing, passes: (item: Value) => Truth): L
     const answer = doubt ? perhaps(doubt, () => passes(value)) : passes(value);
     if (answer !== false) members.push(answer === true || doubt ? member : { value, doubt: answer.cause });
   }
-  return { ...listing, members };
+  return { members, more: listing.more, source: listing.source };
 }
 
 export function mapMembers(listing: Listing, change: (item: Value) => Value): Listing {
-  return { ...listing, members: listing.members.map(({ value, doubt }) => ({ value: perhaps(doubt, () => change(value)), doubt })) };
+  const members = listing.members.map(({ value, doubt }) => ({
+    value: doubt ? perhaps(doubt, () => change(value)) : change(value),
+    doubt,
+  }));
+  return { members, more: listing.more, source: listing.source };
 }

@@ -125,18 +125,23 @@ function itemsRead({ readsItems }: Plugin, input: Value): readonly Value[] {
   return Array.isArray(input) ? input : input instanceof Dict && readsItems === 'values' ? input.values() : [];
 }
 
+const isData = (value: Value | undefined): boolean => typeof value !== 'object' || Array.isArray(value) || value instanceof Dict;
+
 /** Runs a plugin under the rules that all share for undefined and unknown operands. */
 export function invoke(context: Context, name: string, callee: Plugin, input: Value, args: readonly Value[], keywords: Keywords): Value {
   const { native } = context.dialect;
-  const operands = args.length + keywords.size === 0 ? [input] : [input, ...args, ...keywords.values()];
-  if (callee.markers !== true) {
+  const operands =
+    args.length + keywords.size === 0 ? [input] : keywords.size === 0 ? [input, ...args] : [input, ...args, ...keywords.values()];
+  let isPlain = true;
+  for (let at = 0; at < operands.length; at++) isPlain &&= isData(operands[at]);
+  if (!isPlain && callee.markers !== true) {
     const marker = native ? operands.find(isMarker) : undefined;
     if (marker) return marker;
     if (!callee.markers) touch(input);
   }
   const member = native && callee.readsItems ? itemsRead(callee, input).find(isMarker) : undefined;
   if (member) return member;
-  const unknown = callee.mutates ? undefined : operands.find((operand) => operand instanceof Unknown);
+  const unknown = isPlain || callee.mutates ? undefined : operands.find((operand) => operand instanceof Unknown);
   if (unknown) {
     const listed = overCandidates(operands, ([one = null, ...rest]) => {
       const named = new Map([...keywords.keys()].map((keyword, at) => [keyword, rest[args.length + at] ?? null]));
@@ -147,7 +152,8 @@ export function invoke(context: Context, name: string, callee: Plugin, input: Va
   const bound = bind(name, callee.signature, args, keywords);
   if (unknown && !callee.unknowns) return unknownResult(callee, unknown, operands);
   try {
-    const result = callee.run(context, input === OMIT ? omitFor(callee, native) : input, ...bound);
+    const subject = input === OMIT ? omitFor(callee, native) : input;
+    const result = bound.length === 0 ? callee.run(context, subject) : callee.run(context, subject, ...bound);
     if (callee.keepsText && !native && typeof result === 'string' && !name.includes('.')) context.resolver.keepAsText(result);
     // From 2.19 on an undefined argument makes the result undefined, whether it is used or not.
     const doubtful = unknown && native && callee.markers !== true ? operands.slice(1).find(mayBeUndefined) : undefined;

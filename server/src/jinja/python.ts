@@ -187,7 +187,7 @@ export function described(value: Value): string {
 export function findDeep<T>(value: Value, pick: (part: Value) => T | undefined): T | undefined {
   if (typeof value !== 'object') return undefined;
   let found = pick(value);
-  const members = Array.isArray(value) ? value : value instanceof Dict ? value.values() : [];
+  const members = Array.isArray(value) ? value : value instanceof Dict ? value.members : [];
   for (let index = 0; found === undefined && index < members.length; index++) found = findDeep(members[index] ?? null, pick);
   return found;
 }

@@ -23,13 +23,17 @@ const MAX_CYCLES = 200;
 const SHORT_LIST = 4;
 const LARGE_MAP = 8;
 
+let resolvers = 0;
+
 /** Expands raw values for one Templar, and notes what each result rests on. */
 export class Resolver implements Reader {
   private readonly frames: Frame[] = [];
   private readonly reads = new Map<string, Read>();
   private results: Map<object, Result> | undefined;
-  private verdicts: Map<Result, boolean> | undefined;
+  private readonly number = resolvers++;
   private cycles = 0;
+  /** The result of the last frame. */
+  private current: Result | undefined;
 
   constructor(
     readonly templar: Templar,
@@ -39,10 +43,6 @@ export class Resolver implements Reader {
 
   get keyed(): string | undefined {
     return this.variables.keyed;
-  }
-
-  private get current(): Result | undefined {
-    return this.frames.length === 0 ? undefined : this.frames[this.frames.length - 1]?.result;
   }
 
   find(name: string): Value | undefined {
@@ -87,7 +87,7 @@ export class Resolver implements Reader {
 
   /** Never throws: what fails becomes an Undefined or a Failure. */
   resolve(raw: Value): Value {
-    if (typeof raw !== 'object' || raw === null || !holds(raw, HOLDS.template)) return raw;
+    if (typeof raw !== 'object' || raw === null || !(raw instanceof Template || holds(raw, HOLDS.template))) return raw;
     return this.used(this.results?.get(raw) ?? this.remembered(raw) ?? this.compute(raw));
   }
 
@@ -108,17 +108,15 @@ export class Resolver implements Reader {
   }
 
   stillHolds(result: Result): boolean {
+    if (result.checkedBy === this.number) return result.held;
     const { dependencies } = result;
-    const large = dependencies.length > 8;
-    let verdict = large ? this.verdicts?.get(result) : undefined;
-    if (verdict !== undefined) return verdict;
-    verdict = true;
-    for (let at = 0; verdict && at < dependencies.length; at++) {
+    let isValid = true;
+    for (let at = 0; isValid && at < dependencies.length; at++) {
       const one = dependencies[at] as Dependency;
-      verdict = one instanceof Result ? this.stillHolds(one) : sameRaw(this.read(one.name).raw, one.raw);
+      isValid = one instanceof Result ? this.stillHolds(one) : sameRaw(this.read(one.name).raw, one.raw);
     }
-    if (large) (this.verdicts ??= new Map()).set(result, verdict);
-    return verdict;
+    result.checkedBy = this.number;
+    return (result.held = isValid);
   }
 
   /** `keep` takes a result that holds beyond this way in. */
@@ -127,11 +125,14 @@ export class Resolver implements Reader {
     const frame = { raw, result: new Result(), provisional: false };
     if (frames.length === 0) this.cycles = 0;
     const refusal = this.refusal(raw);
+    const outer = this.current;
     frames.push(frame);
+    this.current = frame.result;
     try {
       frame.result.value = refusal ?? (raw instanceof Template ? evaluateTemplate(this, raw) : this.members(raw));
     } finally {
       frames.pop();
+      this.current = outer;
     }
     const { result } = frame;
     if (refusal || frame.provisional) return result;
@@ -164,13 +165,14 @@ export class Resolver implements Reader {
     const last = raw instanceof Dict && raw.size >= LARGE_MAP ? this.options.memo?.lastExpansionOf(raw) : undefined;
     for (let at = 0; at < values.length; at++) {
       const member = values[at] ?? null;
+      if (typeof member !== 'object') continue;
       const value = last && isShortList(member) ? this.listInMap(member, last, at) : this.resolve(member);
       if (isMarker(value) && !this.options.dialect.native) return value;
       values[at] = value;
     }
     if (!(raw instanceof Dict)) return like(raw as Value[], values);
     if (!last) return raw.copy(values);
-    return last.value && sameItems(last.value.values(), values) ? last.value : (last.value = raw.copy(values));
+    return last.value && sameItems(last.value.members, values) ? last.value : (last.value = raw.copy(values));
   }
 
   /** From one host to the next, most entries of a package map read nothing that differs, and the rest mostly come out the same. */

@@ -55,19 +55,19 @@ export class Dict {
   /** Set if the dict is only partly known. `get` asks it; `has`, `size` and the iterators see the stored keys alone. */
   open?: OpenKeys;
   private ownKeys = NO_KEYS;
-  private members: Value[] = [];
+  private ownValues: Value[] = [];
 
   constructor(entries?: Iterable<readonly [Value, Value]>) {
     if (entries) for (const entry of entries) this.set(entry[0], entry[1]);
   }
 
   get size(): number {
-    return this.members.length;
+    return this.ownValues.length;
   }
 
   get(key: Value): Value | undefined {
     const position = this.ownKeys.positionOf(key);
-    return position < 0 ? this.open?.get(key) : this.members[position];
+    return position < 0 ? this.open?.get(key) : this.ownValues[position];
   }
 
   has(key: Value): boolean {
@@ -77,7 +77,7 @@ export class Dict {
   set(key: Value, value: Value): this {
     const position = this.ownKeys.positionOf(key);
     if (position < 0) (this.ownKeys = this.ownKeys.own()).add(key);
-    this.members[position < 0 ? this.members.length : position] = value;
+    this.ownValues[position < 0 ? this.ownValues.length : position] = value;
     return this;
   }
 
@@ -86,8 +86,13 @@ export class Dict {
     const position = this.ownKeys.positionOf(key);
     if (position < 0) return false;
     (this.ownKeys = this.ownKeys.own()).remove(position);
-    this.members.splice(position, 1);
+    this.ownValues.splice(position, 1);
     return true;
+  }
+
+  /** The values, without a copy. */
+  get members(): readonly Value[] {
+    return this.ownValues;
   }
 
   keys(): Value[] {
@@ -95,18 +100,18 @@ export class Dict {
   }
 
   values(): Value[] {
-    return this.members.slice();
+    return this.ownValues.slice();
   }
 
   entries(): [Value, Value][] {
-    return this.ownKeys.all.map((key, position) => [key, this.members[position] ?? null]);
+    return this.ownKeys.all.map((key, position) => [key, this.ownValues[position] ?? null]);
   }
 
   /** A shallow copy that is free to change. With `values`, which it keeps, it has those under the same keys. */
   copy(values = this.values()): Dict {
     const copy = new Dict();
     copy.ownKeys = this.ownKeys.shared();
-    copy.members = values;
+    copy.ownValues = values;
     copy.open = this.open;
     return copy;
   }

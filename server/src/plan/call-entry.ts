@@ -74,9 +74,11 @@ export function enterCallSite(host: HostRun, site: CallSite): Frame {
   }
   // The conditions under which one entry point is called say nothing about another.
   const conditions = site.tasksFrom === host.context.setup.tasksFrom ? closed : [];
-  return amended(frame, {
-    conditions,
-    tags: frame.tags.filter((tag) => tag !== 'never'),
-    trail: frame.trail && { ...frame.trail, parent: undefined },
-  });
+  return frame.inner.get(['call site', ...conditions], () =>
+    amended(frame, {
+      conditions,
+      tags: frame.tags.filter((tag) => tag !== 'never'),
+      trail: frame.trail && { ...frame.trail, parent: undefined },
+    }),
+  );
 }

@@ -10,7 +10,7 @@ import type { Project } from '../project/project';
 import type { Role } from '../project/role';
 import { findRole } from '../project/role-lookup';
 import { Changing } from './changing';
-import type { Frame } from './frame';
+import { rootFrame, type Frame } from './frame';
 import { Outcomes } from './outcomes';
 import { lentBy, RoleRun, runKey, writtenParts, type Lent, type RoleParts } from './role-run';
 import { Settings } from './settings';
@@ -38,6 +38,7 @@ export class PlanContext {
   readonly approachOutcomes: Outcomes | undefined;
   /** Every name that a task has set, in any plan of the project: a host's state at a call site outlives its context. */
   readonly assigned: Set<string>;
+  readonly rootFrame: Frame;
   readonly settings = new Settings(this);
   /** Set once a host has had more steps than the limit. */
   hasOverflowed = false;
@@ -58,6 +59,7 @@ export class PlanContext {
     readonly options: PlanOptions = {},
   ) {
     this.memo = options.cached === false ? undefined : memoFor(setup);
+    this.rootFrame = rootFrame(setup.project.root);
     this.assigned = assignedIn(setup.project);
     const changing = new Changing(this.assigned);
     this.outcomes = this.memo && new Outcomes(changing);

@@ -1,4 +1,5 @@
 import { oneLine } from '../base/words';
+import { TextCache } from '../jinja/cache';
 import { TemplateError } from '../jinja/errors';
 import type { Templar } from '../jinja/templar';
 import { Template } from '../jinja/template';
@@ -17,6 +18,14 @@ export function inputCause(name: string): Cause {
   return { kind: 'input', text: `${name}, which nothing defines`, variable: name };
 }
 
+const NONE: readonly string[] = [];
+
+/** One object for each name, so that what was computed from it on one host serves the next. */
+const unknownInputs = new TextCache((name) => {
+  const cause = inputCause(name);
+  return { cause, table: valuesTable([[name, new Unknown(cause)]]) };
+}, 100_000);
+
 /** The name behind an error, if it is one that the role leaves to its user. A name that the role sets on other hosts is a fault here. */
 export function inputBehind(error: TemplateError, scope: Scope): string | undefined {
   const missing = error.undefined;
@@ -25,7 +34,8 @@ export function inputBehind(error: TemplateError, scope: Scope): string | undefi
   const { name } = missing;
   if (name.startsWith('ansible_distribution')) return undefined;
   const [role] = scope.frame.roles;
-  for (const file of role?.yamlFiles ?? []) scope.standing.reads?.files.add(file);
+  const { reads } = scope.standing;
+  if (reads) for (const file of role?.yamlFiles ?? []) reads.files.add(file);
   return role?.assigned('tasks').has(name) || role?.assigned('vars').has(name) ? undefined : name;
 }
 
@@ -38,9 +48,10 @@ export function conditionText(raw: Value): string | undefined {
 export class Evaluation {
   /** The first input that was missing. */
   input: Cause | undefined;
+  /** With the missing inputs as unknowns. */
   private current: Scope;
   private templar: Templar | undefined;
-  private inputs = 0;
+  private missing: readonly string[] = NONE;
 
   constructor(readonly scope: Scope) {
     this.current = scope;
@@ -52,26 +63,33 @@ export class Evaluation {
         return compute((this.templar ??= this.current.templar()));
       } catch (error) {
         if (!(error instanceof TemplateError)) throw error;
-        const name = this.inputs < MAX_INPUTS ? inputBehind(error, this.current) : undefined;
+        const name = this.missing.length < MAX_INPUTS ? inputBehind(error, this.current) : undefined;
         if (name === undefined) return error;
-        this.inputs++;
-        this.input ??= inputCause(name);
-        this.current = this.current.with(valuesTable([[name, new Unknown(inputCause(name))]]));
-        this.templar = undefined;
+        this.miss(name);
       }
     }
   }
 
+  private miss(name: string): void {
+    const { cause, table } = unknownInputs.get(name);
+    this.input ??= cause;
+    this.missing = [...this.missing, name];
+    this.current = this.current.with(table);
+    this.templar = undefined;
+  }
+
   /** As `attempt`, for a computation that `key` stands for, and that depends on nothing but variables and files. */
   recall<T>(key: object, compute: (templar: Templar) => T): T | TemplateError {
-    const { outcomes } = this.scope.standing;
-    if (!outcomes || this.input) return this.attempt(compute);
-    const { value, input } = outcomes.of(key, this.scope, () => {
-      const fresh = new Evaluation(this.scope);
-      return { value: fresh.attempt(compute), input: fresh.input };
-    });
+    const { current } = this;
+    const evaluate = (): { value: T | TemplateError; missing: readonly string[] } => {
+      const fresh = new Evaluation(current);
+      return { value: fresh.attempt(compute), missing: fresh.missing };
+    };
+    const { outcomes } = current.standing;
+    const { value, missing } = outcomes ? outcomes.of(key, current, evaluate) : evaluate();
     // The inputs that were missing must stay unknown for the rest of this evaluation.
-    return input ? this.attempt(compute) : value;
+    if (missing.length > 0) for (const name of missing) this.miss(name);
+    return value;
   }
 
   expand(raw: Value): Value | TemplateError {
@@ -93,8 +111,10 @@ export class Evaluation {
   /** Evaluates in order, and stops at the first that is false or fails. */
   all(conditions: readonly Condition[]): Judgement {
     const judgement: Judgement = { falseAt: undefined, doubt: undefined, doubtedBy: undefined, error: undefined };
-    for (const condition of conditions) {
+    for (let at = 0; at < conditions.length; at++) {
+      const condition = conditions[at] as Condition;
       const outcome = this.decide(condition);
+      if (outcome === true) continue;
       if (outcome === false) judgement.falseAt = condition;
       if (outcome instanceof TemplateError) judgement.error = { error: outcome, condition };
       if (judgement.falseAt ?? judgement.error) break;

@@ -1,3 +1,4 @@
+import { KeyedCache } from '../base/cache';
 import { joined } from '../base/lists';
 import { dirName } from '../base/paths';
 import type { Cause } from '../jinja/unknown';
@@ -48,6 +49,8 @@ export interface Frame extends FileSearch {
   readonly rescued: boolean;
   /** Why the tasks here may not be reached. */
   readonly doubt: Cause | undefined;
+  /** The frames that have been entered from this one. Hosts share them. */
+  readonly inner: KeyedCache<Frame>;
 }
 
 export function rootFrame(playbookFolder: string): Frame {
@@ -73,6 +76,7 @@ export function rootFrame(playbookFolder: string): Frame {
     notify: undefined,
     rescued: false,
     doubt: undefined,
+    inner: new KeyedCache(),
   };
 }
 
@@ -100,6 +104,7 @@ export function amended(frame: Frame, changes: Partial<Frame>): Frame {
     notify: frame.notify,
     rescued: frame.rescued,
     doubt: frame.doubt,
+    inner: new KeyedCache(),
   };
   return Object.assign(copy, changes);
 }
@@ -145,17 +150,29 @@ function inheritWithVars(frame: Frame, keywords: Keywords | undefined): Frame {
     : inherit(frame, keywords);
 }
 
+export function withDoubt(frame: Frame, doubt: Cause | undefined): Frame {
+  return doubt === frame.doubt ? frame : frame.inner.get([doubt], () => amended(frame, { doubt }));
+}
+
+export function forHandlers(frame: Frame): Frame {
+  return frame.inner.get(['handlers'], () => amended(frame, { inHandlers: true }));
+}
+
 /** `imports` are the `import_playbook` lines that led to the play. */
-export function enterPlay(play: Play, imports: readonly Keywords[]): Frame {
-  const frame = [...imports, play].reduce(inherit, rootFrame(dirName(play.node.file.path)));
-  return amended(frame, { play, trail: { kind: 'play', title: play.name, node: play.node, parent: undefined } });
+export function enterPlay(root: Frame, play: Play, imports: readonly Keywords[]): Frame {
+  return root.inner.get([play, ...imports], () => {
+    const frame = [...imports, play].reduce(inherit, rootFrame(dirName(play.node.file.path)));
+    return amended(frame, { play, trail: { kind: 'play', title: play.name, node: play.node, parent: undefined } });
+  });
 }
 
 export function enterBlock(frame: Frame, block: Block, kind: 'block' | 'rescue' | 'always' = 'block'): Frame {
-  const title = kind === 'block' ? block.name || kind : kind;
-  const node = kind === 'block' ? block.node : (block.node.entry(kind)?.key ?? block.node);
-  const rescued = frame.rescued || (kind === 'block' && block.rescue.length > 0);
-  return amended(inheritWithVars(frame, block), { rescued, trail: { kind, title, node, parent: frame.trail } });
+  return frame.inner.get([block, kind], () => {
+    const title = kind === 'block' ? block.name || kind : kind;
+    const node = kind === 'block' ? block.node : (block.node.entry(kind)?.key ?? block.node);
+    const rescued = frame.rescued || (kind === 'block' && block.rescue.length > 0);
+    return amended(inheritWithVars(frame, block), { rescued, trail: { kind, title, node, parent: frame.trail } });
+  });
 }
 
 /** An import hands down its keywords; an include only its `vars`, its loop's variables and what it `apply`s. */
@@ -166,6 +183,10 @@ function enterInclusion(frame: Frame, task: Task, loopVariables: VarTable): Fram
 }
 
 export function enterTaskFile(frame: Frame, task: Task, file: { name: string; path: string }, loopVariables: VarTable): Frame {
+  return frame.inner.get([task, file.name, file.path, loopVariables], () => frameOfFile(frame, task, file, loopVariables));
+}
+
+function frameOfFile(frame: Frame, task: Task, file: { name: string; path: string }, loopVariables: VarTable): Frame {
   const dynamic = task.inclusion?.dynamic === true;
   const trail: Trail = {
     kind: dynamic ? 'include' : 'import',
@@ -179,6 +200,10 @@ export function enterTaskFile(frame: Frame, task: Task, file: { name: string; pa
 }
 
 export function enterRole(frame: Frame, role: RoleRun, call: RoleCall | Task | undefined, loopVariables: VarTable): Frame {
+  return frame.inner.get([role, call, loopVariables], () => frameOfRole(frame, role, call, loopVariables));
+}
+
+function frameOfRole(frame: Frame, role: RoleRun, call: RoleCall | Task | undefined, loopVariables: VarTable): Frame {
   const inner = call?.kind === 'task' ? enterInclusion(frame, call, loopVariables) : inherit(frame, call?.keywords);
   const gates = call?.kind === 'task' && call.inclusion?.dynamic ? call.when : [];
   const trail: Trail = { kind: 'role', title: role.role.name, node: call?.node, gates, parent: frame.trail };

@@ -1,3 +1,5 @@
+import { perObject } from '../base/cache';
+import { collect } from '../base/lists';
 import { str } from '../jinja/python';
 import { Unknown, type Cause } from '../jinja/unknown';
 import { Dict, type Value } from '../jinja/values';
@@ -6,7 +8,7 @@ import { assignedNames, flattenTasks, taskTitle, tasksOf, type Task, type TaskIt
 import { NO_VARS } from '../model/variables';
 import { pathOf } from '../project/file-lookup';
 import { expandQuietly } from './evaluation';
-import { amended, enterBlock, enterRole, enterTaskFile, trailOf, type Frame } from './frame';
+import { enterBlock, enterRole, enterTaskFile, forHandlers, trailOf, withDoubt, type Frame } from './frame';
 import type { RoleRun } from './role-run';
 import { weightier, type Step } from './steps';
 import { skippedStep } from './task-runner';
@@ -20,6 +22,9 @@ interface Handler {
 /** Stands for a notification whose name is not known. */
 const ANY_NAME = '\0';
 
+const listOf = (value: Value | undefined): Value[] => (Array.isArray(value) ? value : value === undefined || value === null ? [] : [value]);
+const changeBy = perObject((task: Task): Cause => ({ kind: 'result', text: `whether "${taskTitle(task)}" changes anything` }));
+
 /** A play's handlers: which are notified, and running them. */
 export class Handlers {
   private roles: RoleRun[] = [];
@@ -30,6 +35,7 @@ export class Handlers {
   constructor(private readonly walker: Walker) {}
 
   add(role: RoleRun): void {
+    if (role.role.entryFiles('handlers', role.parts.handlers).length === 0) return;
     if (!this.roles.some((each) => each.role === role.role && each.parts.handlers === role.parts.handlers)) this.roles.push(role);
   }
 
@@ -39,9 +45,8 @@ export class Handlers {
     for (const run of runs) {
       const changed = run.result instanceof Dict ? run.result.get('changed') : undefined;
       if (run.skippedBy || run.verdict === 'fails' || changed === false) continue;
-      const doubt: Cause | undefined =
-        changed === true ? run.doubt : { kind: 'result', text: `whether "${taskTitle(task)}" changes anything` };
-      for (const name of names.flatMap((each) => expandQuietly(run.scope, each) ?? [])) {
+      const doubt = changed === true ? run.doubt : changeBy(task);
+      for (const name of collect(names, (each) => listOf(expandQuietly(run.scope, each)))) {
         const key = name instanceof Unknown ? ANY_NAME : str(name);
         if (!this.notified.has(key) || !doubt) this.notified.set(key, name instanceof Unknown ? name.cause : doubt);
       }
@@ -50,7 +55,7 @@ export class Handlers {
 
   private handlersIn(items: readonly TaskItem[], frame: Frame): Handler[] {
     const { host } = this.walker;
-    return items.flatMap((item) => {
+    return collect(items, (item) => {
       if (item.kind === 'block') return this.handlersIn(item.body, enterBlock(frame, item));
       if (item.inclusion?.of !== 'tasks' || item.inclusion.dynamic) return [{ task: item, frame }];
       const name = str(expandQuietly(host.scope(frame, item), item.args.get(item.inclusion.argument)) ?? '');
@@ -63,23 +68,24 @@ export class Handlers {
   private ofRole(run: RoleRun): Handler[] {
     const { host } = this.walker;
     const files = run.role.entryFiles('handlers', run.parts.handlers);
-    const frame = amended(enterRole(host.playFrame, run, undefined, NO_VARS), { inHandlers: true });
-    return files.flatMap((file) => this.handlersIn(tasksOf(host.load(file)?.root), frame));
+    if (files.length === 0) return [];
+    const frame = forHandlers(enterRole(host.playFrame, run, undefined, NO_VARS));
+    return collect(files, (file) => this.handlersIn(tasksOf(host.load(file)?.root), frame));
   }
 
   /** In the order in which Ansible runs them. */
   private all(): Handler[] {
     const { context, playFrame } = this.walker.host;
     if (playFrame.play) for (const role of context.rolesOfPlay(playFrame)) this.add(role);
-    const ofPlay = this.handlersIn(playFrame.play?.handlers ?? [], amended(playFrame, { inHandlers: true }));
-    return [...this.roles.flatMap((role) => this.ofRole(role)), ...ofPlay];
+    const ofPlay = this.handlersIn(playFrame.play?.handlers ?? [], forHandlers(playFrame));
+    return collect(this.roles, (role) => this.ofRole(role)).concat(ofPlay);
   }
 
   private namesOf({ task, frame }: Handler): string[] {
     const raw: Value[] = [rawOf(task.node, 'name') ?? '', ...task.listen];
-    const names = raw
-      .flatMap((each) => (typeof each === 'string' ? each : (expandQuietly(this.walker.host.scope(frame, task), each) ?? [])))
-      .map(str);
+    const names = collect(raw, (each) =>
+      typeof each === 'string' ? [each] : listOf(expandQuietly(this.walker.host.scope(frame, task), each)),
+    ).map(str);
     return [...names, ...frame.roles.slice(0, 1).map((role) => `${role.name} : ${names[0] ?? ''}`), ANY_NAME];
   }
 
@@ -95,9 +101,7 @@ export class Handlers {
       if (doubts.length === 0 || walker.host.halt) continue;
       const doubt = doubts.includes(undefined) ? undefined : doubts[0];
       this.listed.add(handler.task);
-      walker.host.state.branch(doubt, () =>
-        walker.items([handler.task], amended(handler.frame, { doubt: weightier(handler.frame.doubt, doubt) })),
-      );
+      walker.host.state.branch(doubt, () => walker.items([handler.task], withDoubt(handler.frame, weightier(handler.frame.doubt, doubt))));
     }
     this.notified.clear();
     this.flushing = false;
@@ -106,15 +110,10 @@ export class Handlers {
   /** On the way to a role notifications are not followed, so any handler may have run. */
   private doubtWhatTheySet(): void {
     const { host } = this.walker;
-    const lists = this.roles.flatMap(({ role, parts }) =>
+    const lists = collect(this.roles, ({ role, parts }) =>
       role.entryFiles('handlers', parts.handlers).map((file) => tasksOf(host.load(file)?.root)),
     );
-    const names = flattenTasks([...lists.flat(), ...(host.playFrame.play?.handlers ?? [])]).flatMap(assignedNames);
-    host.state.assign(
-      'facts',
-      names.map((name) => ({ name, value: BY_HANDLER })),
-      BY_HANDLER.cause,
-    );
+    host.state.assign('facts', collect([...lists, host.playFrame.play?.handlers ?? []], setByHandlers), BY_HANDLER.cause);
   }
 
   /** Ends a play, and lists the handlers that nothing notified. `only` narrows those to one role's. */
@@ -131,3 +130,8 @@ export class Handlers {
 }
 
 const BY_HANDLER = new Unknown({ kind: 'result', text: 'whether a handler ran' }, { maybeUndefined: true });
+const setByHandlers = perObject((handlers: readonly TaskItem[]) =>
+  flattenTasks(handlers)
+    .flatMap(assignedNames)
+    .map((name) => ({ name, value: BY_HANDLER })),
+);

@@ -5,7 +5,7 @@ import type { Task } from '../model/tasks';
 import type { Project } from '../project/project';
 import type { YamlDocument } from '../yaml/nodes';
 import type { PlanContext } from './context';
-import { rootFrame, type Frame } from './frame';
+import type { Frame } from './frame';
 import { HostState } from './host-state';
 import type { Layer } from './layers';
 import { Scope } from './scope';
@@ -41,7 +41,7 @@ export class HostRun {
     /** Given on the way to a role, where only what tasks leave behind matters, and is cached. */
     readonly reads?: Reads,
   ) {
-    this.playFrame = rootFrame(context.setup.project.root);
+    this.playFrame = context.rootFrame;
   }
 
   get project(): Project {

@@ -1,22 +1,20 @@
-/** The packages that tasks have installed so far. Adding to them copies nothing. */
+import type { PackageAction } from './steps';
+
+/** The packages that tasks have installed so far. They are seldom asked for, so adding to them does no work. */
 export class Installed {
   constructor(
-    private readonly latest: ReadonlySet<string> = new Set(),
+    private readonly latest: readonly PackageAction[] = [],
     private readonly earlier?: Installed,
   ) {}
 
-  with(names: ReadonlySet<string>): Installed {
-    return names.size === 0 ? this : new Installed(names, this);
+  with(packages: readonly PackageAction[]): Installed {
+    return packages.length === 0 ? this : new Installed(packages, this);
   }
 
-  has(name: string): boolean {
-    if (this.latest.has(name)) return true;
-    for (let each = this.earlier; each; each = each.earlier) if (each.latest.has(name)) return true;
+  some(isMeant: (name: string) => boolean): boolean {
+    const installs = ({ state, name }: PackageAction): boolean => state !== 'absent' && isMeant(name);
+    if (this.latest.some(installs)) return true;
+    for (let each = this.earlier; each; each = each.earlier) if (each.latest.some(installs)) return true;
     return false;
-  }
-
-  *[Symbol.iterator](): Iterator<string> {
-    yield* this.latest;
-    for (let each = this.earlier; each; each = each.earlier) yield* each.latest;
   }
 }

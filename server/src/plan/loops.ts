@@ -9,6 +9,7 @@ import { builtinName } from '../model/task-action';
 import type { Loop, Task } from '../model/tasks';
 import { valuesTable, type VarTable } from '../model/variables';
 import type { PlanContext } from './context';
+import type { Evaluation } from './evaluation';
 import { firstFound } from './lookups';
 import type { Scope } from './scope';
 import { isAlike } from './shared-unknowns';
@@ -99,8 +100,12 @@ const earlierItems = perObject<PlanContext, Map<Loop, LoopItem[][]>>(() => new M
 const isTwin = (a: LoopItem, b: LoopItem): boolean =>
   a.doubt?.text === b.doubt?.text && a.repeated === b.repeated && isAlike(a.value, b.value);
 
-/** Throws a `TemplateError` where Ansible would fail. An item that another host had too is the same object, so what came of it is recalled. */
-export function loopItems(task: Task, loop: Loop, scope: Scope, templar: Templar): LoopItem[] {
+export function itemsOfLoop(task: Task, loop: Loop, evaluation: Evaluation): readonly LoopItem[] | TemplateError {
+  return evaluation.recall(loop, (templar) => sharedItems(task, loop, evaluation.scope, templar));
+}
+
+/** An item that another host had too is the same object, so what came of it is recalled. */
+function sharedItems(task: Task, loop: Loop, scope: Scope, templar: Templar): LoopItem[] {
   const { context } = scope.standing;
   const items = evaluateItems(task, loop, scope, templar);
   if (!context.outcomes || loop.extended || loop.indexVariable) return items;

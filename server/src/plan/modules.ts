@@ -11,7 +11,6 @@ import { taskTitle, type Task } from '../model/tasks';
 import { expandQuietly } from './evaluation';
 import { commandPackages, modulePackages } from './packages';
 import { anything } from './shared-unknowns';
-import type { PackageAction } from './steps';
 import type { Attempt } from './task-runner';
 
 const DNF_BACKENDS = new Map([
@@ -70,12 +69,8 @@ function addFacts({ module, host, task, run }: Attempt, args: Dict): void {
   host.update({ addedFacts: new Map([...host.state.addedFacts, ...names.map((name) => [name, value] as const)]) });
 }
 
-const installedBy = perObject(
-  (packages: readonly PackageAction[]) => new Set(packages.filter(({ state }) => state !== 'absent').map(({ name }) => name)),
-);
-
 function noteInstalled({ host: { state }, run }: Attempt): void {
-  if (run.packages && !run.fault) state.installed = state.installed.with(installedBy(run.packages));
+  if (run.packages && !run.fault) state.installed = state.installed.with(run.packages);
 }
 
 /** Hands a task to its module, as far as can be told without a host. */

@@ -1,5 +1,4 @@
 import { cached, KeyedCache, perObject } from '../base/cache';
-import { collect } from '../base/lists';
 import { shellCommands } from '../base/shell';
 import { packageModule } from '../catalog/modules';
 import { candidatesOf } from '../jinja/join';
@@ -43,11 +42,13 @@ export function modulePackages(run: Run, args: Dict, manager: string, managerDou
   const { packages, more } = listedIn(args).get([module, manager, doubt], () => {
     const others: Cause[] = [];
     const splits = module.splitsCommas && !Array.isArray(names);
-    const listed = collect(membersOf(names, doubt, others), (member) =>
-      (splits ? str(member.value).split(',') : [str(member.value)])
-        .map((part): PackageAction => ({ name: part.trim(), state, manager, verdict: 'runs', doubt: member.doubt, byCommand: false }))
-        .filter(({ name }) => name !== ''),
-    );
+    const listed: PackageAction[] = [];
+    const add = (name: string, member: Member): unknown =>
+      name !== '' && listed.push({ name, state, manager, verdict: 'runs', doubt: member.doubt, byCommand: false });
+    for (const member of membersOf(names, doubt, others)) {
+      if (splits) for (const part of str(member.value).split(',')) add(part.trim(), member);
+      else add(str(member.value).trim(), member);
+    }
     return { packages: listed, more: others[0] };
   });
   run.packages = packages;
@@ -59,6 +60,7 @@ const byVerdict = perObject<readonly PackageAction[], Map<Verdict, readonly Pack
 /** The packages of a run that has come to a verdict. */
 export function withVerdict(packages: readonly PackageAction[], verdict: Verdict): readonly PackageAction[] {
   const verdictOf = ({ doubt }: PackageAction): Verdict => (doubt && verdict === 'runs' ? 'depends' : verdict);
+  if (packages.every((each) => each.verdict === verdictOf(each))) return packages;
   return cached(byVerdict(packages), verdict, () =>
     packages.map((each) => {
       const { name, state, manager, doubt, byCommand } = each;

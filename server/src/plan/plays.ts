@@ -1,13 +1,15 @@
 import { perObject } from '../base/cache';
 import { baseName, dirName, resolvePath } from '../base/paths';
+import { TextCache } from '../jinja/cache';
 import { firstUnknown, str, toBoolean } from '../jinja/python';
 import { Unknown, type Cause } from '../jinja/unknown';
 import { playsOf, type Play, type PlaybookImport } from '../model/playbook';
 import { rawValue } from '../model/values';
 import { valuesTable } from '../model/variables';
+import type { CallSite } from '../project/call-sites';
 import type { YamlNode } from '../yaml/nodes';
 import { Evaluation, expandQuietly } from './evaluation';
-import { amended, enterPlay, type Frame } from './frame';
+import { enterPlay, withDoubt, type Frame } from './frame';
 import type { HostRun } from './host-run';
 import { loadVarsFile } from './include-vars';
 import { layersOf, over, type Layer } from './layers';
@@ -40,17 +42,22 @@ const answersTo = perObject(({ prompts }: Play) =>
   valuesTable(prompts.map((name) => [name, new Unknown({ kind: 'input', text: `the answer to the prompt for ${name}`, variable: name })])),
 );
 
+const filesOfCalls = perObject(
+  (calls: readonly CallSite[]) => new Set(calls.flatMap(({ hops }) => hops.map(({ item }) => item.node.file.path))),
+);
+
 /** Puts a play's variables in force, and returns the frame of its tasks. */
 export function startPlay(host: HostRun, play: Play, imports: readonly PlaybookImport[]): Frame {
-  const frame = enterPlay(play, imports);
+  const frame = enterPlay(host.context.rootFrame, play, imports);
   let layers: readonly Layer[] = layersOf('play var', answersTo(play), ...imports.map(({ vars }) => vars), play.vars);
   host.setPlay(frame, layers);
   for (const alternatives of play.varsFiles) host.setPlay(frame, (layers = loadVarsFiles(host, frame, alternatives, layers)));
   // The play's defaults and vars come from roles that are found by reading the files that import them.
-  for (const { hops } of host.reads ? host.context.callsLoadedWith(play) : [])
-    for (const { item } of hops) host.reads?.files.add(item.node.file.path);
+  if (host.reads) for (const path of filesOfCalls(host.context.callsLoadedWith(play))) host.reads.files.add(path);
   return frame;
 }
+
+const membershipCauses = new TextCache((pattern): Cause => ({ kind: 'inventory', text: `whether the host is one of ${pattern}` }), 100_000);
 
 /** False if the play does not run on the host; else the reason, if there is one, why it may not. */
 function targeting(host: HostRun, play: Play, frame: Frame): false | Cause | undefined {
@@ -68,7 +75,7 @@ function targeting(host: HostRun, play: Play, frame: Frame): false | Cause | und
     );
   const [certainly, possibly] = [matchesWith((doubt) => !doubt), matchesWith(() => true)];
   if (certainly === true && possibly === true) return undefined;
-  const cause: Cause = { kind: 'inventory', text: `whether the host is one of ${pattern}` };
+  const cause = membershipCauses.get(pattern);
   return certainly || possibly || (host.state.unknownGroup && !isControllerOnly(pattern)) ? cause : false;
 }
 
@@ -77,14 +84,14 @@ function walkPlay(walker: Walker, play: Play, imports: readonly PlaybookImport[]
   const { host, handlers } = walker;
   const { state } = host;
   Object.assign(state, { completed: new Map(), ended: undefined, exposed: [] });
-  host.setPlay(enterPlay(play, imports), layersOf('play var', ...imports.map(({ vars }) => vars), play.vars));
+  host.setPlay(enterPlay(host.context.rootFrame, play, imports), layersOf('play var', ...imports.map(({ vars }) => vars), play.vars));
   const doubt = isSure ? undefined : targeting(host, play, host.playFrame);
   if (doubt === false) return;
   const gathers = toBoolean(
     expandQuietly(host.scope(host.playFrame), play.gatherFacts) ?? host.project.ansibleConfig?.gathering !== 'explicit',
   );
   if (gathers !== false && !state.gathered) host.update({ gathered: true });
-  const frame = amended(startPlay(host, play, imports), { doubt });
+  const frame = withDoubt(startPlay(host, play, imports), doubt);
   walker.observer?.enter(play);
   state.branch(doubt, () => {
     walker.items(play.preTasks, frame);

@@ -1,20 +1,25 @@
-import { cached, perObject } from '../base/cache';
+import { cached, groupBy, perObject } from '../base/cache';
+import { collect } from '../base/lists';
 import type { Location } from '../base/source';
 import { TemplateError } from '../jinja/errors';
 import type { Templar } from '../jinja/templar';
 import type { Value } from '../jinja/values';
 import type { Condition } from '../model/keywords';
 import { hasTemplates, textOf } from '../model/values';
-import type { YamlNode } from '../yaml/nodes';
-import type { Scope } from './scope';
+import type { YamlNode, YamlScalar } from '../yaml/nodes';
+import { Evaluation } from './evaluation';
+import { itemsOfLoop } from './loops';
+import { recordReads, type Scope } from './scope';
 import type { Run, Step } from './steps';
+
+/** Single facts are asked for as `ansible_facts.os_family`. */
+const variableOf = (name: string): string => (name.includes('.') ? name.slice(0, name.indexOf('.')) : name);
 
 /** The variables that an evaluation reads, directly or through others. It may fail; what it read until then counts. */
 export function namesReadBy(scope: Scope, evaluate: (templar: Templar) => unknown): Set<string> {
   const names = new Set<string>();
   const find = (name: string): ReturnType<Scope['find']> => {
-    // A remembered result asks for single facts, as `ansible_facts.os_family`.
-    names.add(name.replace(/\..*/s, ''));
+    names.add(variableOf(name));
     return scope.find(name);
   };
   try {
@@ -44,21 +49,28 @@ const ofRun = new WeakMap<Run, ReadonlySet<string>>();
 /** The variables behind a run's loop and arguments. */
 export function namesBehindArguments({ task, scope }: Step, run: Run): ReadonlySet<string> {
   return cached(ofRun, run, () => {
-    const { loop } = task;
-    const ofLoop = loop ? namesReadBy(scope, (templar) => templar.expand(loop.value)) : [];
-    return new Set([
-      ...namesReadBy(run.scope, (templar) => [task.args, ...task.computedArgs].map((raw) => templar.expand(raw))),
-      ...ofLoop,
-    ]);
+    const reads = new Map<string, Value | undefined>();
+    // The plan has evaluated the same, so this only asks for the variables again.
+    recordReads(reads, () => {
+      const evaluation = new Evaluation(run.scope);
+      for (const raw of [task.args, ...task.computedArgs]) if (evaluation.expand(raw) instanceof TemplateError) break;
+      if (task.loop) itemsOfLoop(task, task.loop, new Evaluation(scope));
+    });
+    return new Set([...reads.keys()].map(variableOf));
   });
 }
 
-function occurrences(node: YamlNode, text: string, exact: boolean): Location[] {
-  if (node.kind === 'seq') return node.items.flatMap((item) => occurrences(item, text, exact));
-  if (node.kind === 'map')
-    return node.entries.flatMap(({ key, value }) => [...(exact ? occurrences(key, text, true) : []), ...occurrences(value, text, exact)]);
+/** In the order in which they are written. */
+function scalarsBelow(node: YamlNode, withKeys: boolean): YamlScalar[] {
+  if (node.kind === 'scalar') return [node];
+  if (node.kind === 'seq') return collect(node.items, (item) => scalarsBelow(item, withKeys));
+  return collect(node.entries, ({ key, value }) => (withKeys ? [key, ...scalarsBelow(value, true)] : scalarsBelow(value, false)));
+}
+
+const scalarsByText = perObject((node: YamlNode) => groupBy(scalarsBelow(node, true), (scalar) => textOf(scalar) ?? ''));
+
+function wordIn(node: YamlScalar, text: string): Location[] {
   const written = textOf(node) ?? '';
-  if (exact) return written === text ? [node] : [];
   const isEdge = (index: number): boolean => !/[\w.+-]/.test(written.charAt(index));
   for (let start = written.indexOf(text); start >= 0 && text !== ''; start = written.indexOf(text, start + 1)) {
     if (isEdge(start - 1) && isEdge(start + text.length))
@@ -89,7 +101,8 @@ export function originsOfText(step: Step, run: Run, text: string): Location[] {
     if (loop) seen.add(loop);
     if (loop) follow(loop.file.slice(loop).match(/\w+/g) ?? []);
   }
-  const places = [...nodes, ...seen].flatMap((node) => node ?? []);
-  const exact = places.map((node) => occurrences(node, text, true));
-  return [...exact.flat(), ...places.flatMap((node, index) => (exact[index]?.length ? [] : occurrences(node, text, false)))];
+  const places = [...nodes, ...seen].filter((node) => node !== undefined);
+  const exact = (node: YamlNode): readonly Location[] => scalarsByText(node).get(text) ?? [];
+  const others = collect(places, (node) => (exact(node).length > 0 ? [] : scalarsBelow(node, false)));
+  return [...collect(places, exact), ...collect(others, (scalar) => wordIn(scalar, text))];
 }

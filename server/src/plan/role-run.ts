@@ -1,4 +1,4 @@
-import { cached } from '../base/cache';
+import { cached, perObject } from '../base/cache';
 import type { Semantics } from '../catalog/semantics';
 import type { RoleCall } from '../model/role-meta';
 import { literalArgument, type Task } from '../model/tasks';
@@ -21,9 +21,9 @@ export function rolePartsOf(argument: (name: string) => string | undefined): Rol
   };
 }
 
-export function writtenParts(call: RoleCall | Task): RoleParts {
-  return call.kind === 'task' ? rolePartsOf((name) => literalArgument(call, name)) : {};
-}
+export const writtenParts = perObject((call: RoleCall | Task) =>
+  rolePartsOf((name) => (call.kind === 'task' ? literalArgument(call, name) : undefined)),
+);
 
 export function runKey({ path }: Role, { tasks, vars, defaults, handlers }: RoleParts): string {
   return (tasks ?? vars ?? defaults ?? handlers) === undefined ? path : [path, tasks, vars, defaults, handlers].join('\0');

@@ -14,7 +14,7 @@ import { act } from './actions';
 import { Evaluation, expandQuietly, templateFault } from './evaluation';
 import type { Frame } from './frame';
 import type { HostRun } from './host-run';
-import { loopItems, type LoopItem } from './loops';
+import { itemsOfLoop, type LoopItem } from './loops';
 import { withVerdict } from './packages';
 import { judgeResult, register, registerLoop } from './results';
 import type { Scope } from './scope';
@@ -195,7 +195,7 @@ class TaskRunner {
       perform(whole);
       return [this.finish(whole)];
     }
-    const items = whole.evaluation.recall(loop, (templar) => loopItems(task, loop, this.scope, templar));
+    const items = itemsOfLoop(task, loop, whole.evaluation);
     if (items instanceof TemplateError) {
       // An undefined loop is forgiven if the conditions are false without it. Any other error in it is not.
       if (items.kind === 'undefined') this.conditionsWithoutLoop(whole);

@@ -12,7 +12,7 @@ import type { Hop } from '../project/call-sites';
 import type { Role } from '../project/role';
 import { validateArguments } from './argument-spec';
 import { Evaluation, expandQuietly } from './evaluation';
-import { amended, enterBlock, enterRole, enterTaskFile, trailOf, type Frame } from './frame';
+import { enterBlock, enterRole, enterTaskFile, trailOf, withDoubt, type Frame } from './frame';
 import { noteUnsupported } from './guards';
 import { Handlers } from './handlers';
 import type { HostRun } from './host-run';
@@ -30,6 +30,7 @@ export interface Observer {
   leave(item: Hop['item']): void;
 }
 
+const BLOCK_FAILS: Cause = { kind: 'result', text: 'whether a task of the block fails' };
 const FAILED_TASK = new Unknown({ kind: 'result', text: 'the task that failed' }, { type: 'dict' });
 
 /** Follows blocks, includes and roles for one host. */
@@ -69,7 +70,7 @@ export class Walker {
     this.items(block.body, enterBlock(frame, block));
     if (block.rescue.length > 0) host.state.blockLeft = blockLeft;
     if (block.rescue.length > 0 && (host.halt === 'failure' || !host.halt)) {
-      const doubt: Cause | undefined = host.halt ? undefined : { kind: 'result', text: 'whether a task of the block fails' };
+      const doubt = host.halt ? undefined : BLOCK_FAILS;
       host.halt = undefined;
       host.state.branch(doubt, () => {
         host.state.assign(
@@ -77,7 +78,7 @@ export class Walker {
           ['ansible_failed_task', 'ansible_failed_result'].map((name) => ({ name, value: FAILED_TASK })),
           undefined,
         );
-        this.items(block.rescue, amended(enterBlock(frame, block, 'rescue'), { doubt: weightier(frame.doubt, doubt) }));
+        this.items(block.rescue, withDoubt(enterBlock(frame, block, 'rescue'), weightier(frame.doubt, doubt)));
       });
     }
     if (block.always.length === 0 || (host.halt && host.halt !== 'failure')) return;
@@ -129,7 +130,7 @@ export class Walker {
     for (const { included, loopVariables, doubt, isRepeated } of passesOf(step, this.isLean(frame))) {
       if (this.host.halt) return;
       const since = state.time;
-      state.branch(doubt === frame.doubt ? undefined : doubt, () => this.include(task, included, amended(frame, { doubt }), loopVariables));
+      state.branch(doubt === frame.doubt ? undefined : doubt, () => this.include(task, included, withDoubt(frame, doubt), loopVariables));
       if (doubt && isRepeated) state.forgetSince(since, doubt);
     }
   }
@@ -222,7 +223,7 @@ export class Walker {
     const [outerRan, outerEnded] = [this.ran, host.state.roleEnded];
     this.ran = undefined;
     host.state.branch(doubt, () => {
-      const inner = doubt ? amended(frame, { doubt: weightier(frame.doubt, doubt) }) : frame;
+      const inner = withDoubt(frame, weightier(frame.doubt, doubt));
       const refusal = validateArguments(host, run, inner);
       if (refusal) this.record(refusal);
       for (const file of role.entryFiles('tasks', run.parts.tasks)) this.items(tasksOf(host.load(file)?.root), inner);
@@ -237,7 +238,7 @@ export class Walker {
   /** Ansible loads a role's main files before it runs anything. */
   private checkFiles(run: RoleRun): void {
     const { host } = this;
-    for (const path of run.loadedFiles) host.reads?.files.add(path);
+    if (host.reads) for (const path of run.loadedFiles) host.reads.files.add(path);
     for (const {
       file,
       problems: [problem],

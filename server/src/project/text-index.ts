@@ -1,4 +1,4 @@
-import { cached, perObject } from '../base/cache';
+import { perObject } from '../base/cache';
 import { baseName } from '../base/paths';
 import type { SourceFile } from '../base/source';
 import { textOf } from '../model/values';
@@ -15,17 +15,45 @@ const keysIn = perObject((file: SourceFile) => {
   return keys;
 });
 
-function runTimeSetters(project: Project): { files: SourceFile[]; answers: Map<string, boolean> } {
-  const paths = project.files.filter(
-    (path) => /\/(tasks|vars)\/.*\.ya?ml$/.test(path.slice(project.root.length)) && !isTestFile(project, path),
-  );
-  return { files: paths.flatMap((path) => project.read(path) ?? []), answers: new Map() };
+/** The names that roles' tasks and vars files set, kept up to date file by file. */
+class Setters {
+  private readonly counts = new Map<string, number>();
+  private readonly counted = new Map<string, SourceFile | undefined>();
+  private revision: number;
+
+  constructor(private readonly project: Project) {
+    this.revision = project.workspace.revision;
+    for (const path of project.files)
+      if (/\/(tasks|vars)\/.*\.ya?ml$/.test(path.slice(project.root.length)) && !isTestFile(project, path)) this.count(path);
+  }
+
+  private count(path: string): void {
+    const add = (file: SourceFile | undefined, change: number): void => {
+      for (const name of file ? keysIn(file) : []) {
+        const count = (this.counts.get(name) ?? 0) + change;
+        if (count > 0) this.counts.set(name, count);
+        else this.counts.delete(name);
+      }
+    };
+    add(this.counted.get(path), -1);
+    this.counted.set(path, this.project.read(path));
+    add(this.counted.get(path), 1);
+  }
+
+  has(name: string): boolean {
+    const { workspace } = this.project;
+    if (this.revision !== workspace.revision)
+      for (const path of workspace.changedSince(this.revision)) if (this.counted.has(path)) this.count(path);
+    this.revision = workspace.revision;
+    return this.counts.has(name);
+  }
 }
+
+const settersOf = perObject((project: Project) => new Setters(project));
 
 /** Whether some role's tasks or vars files may set a name. Such a name is no option of the user's, even if it has a default. */
 export function isSetByRoles(project: Project, name: string): boolean {
-  const { files, answers } = project.derive(runTimeSetters);
-  return cached(answers, name, () => files.some((file) => keysIn(file).has(name)));
+  return settersOf(project).has(name);
 }
 
 const pluginFiles = perObject((project: Project) => project.files.filter((path) => /\/(\w+_plugins|plugins\/\w+)\/.*\.py$/.test(path)));

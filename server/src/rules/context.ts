@@ -102,9 +102,10 @@ export class RuleContext {
   get visits(): readonly Visit[] {
     if (this.allVisits) return this.allVisits;
     const visits: Visit[] = [];
+    const defaults = new Map(this.plans.map((plan) => [plan.host, plan]));
     for (const plan of [...this.plans, ...this.variants]) {
       if (!isChecked(this.setup, plan.host)) continue;
-      const base = this.plans.find((each) => each !== plan && each.host === plan.host);
+      const base = defaults.get(plan.host) === plan ? undefined : defaults.get(plan.host);
       const isNews = (step: Step): boolean => !base || !stepsOf(base, step.task).some((each) => isRepeatOf(each, step));
       for (const step of plan.steps) {
         if (!step.unsupported && isOwnStep(this.setup, step) && isNews(step)) for (const run of step.runs) visits.push({ plan, step, run });

@@ -37,7 +37,7 @@ export function actingHosts(around: Surroundings): Host[] {
     module,
     setup: { semantics },
   } = around;
-  const able = preferring(around.reached, ({ plan }) => !moduleObstacle(module, () => undefined, plan.host, semantics, new Set()));
+  const able = preferring(around.reached, ({ plan }) => !moduleObstacle(module, () => undefined, plan.host, semantics, []));
   return hostsOf(around.task ? preferring(able, ({ step }) => step?.verdict !== 'skipped') : able);
 }
 

@@ -1,4 +1,5 @@
-import { cached, groupBy } from '../../base/cache';
+import { cached, groupBy, KeyedCache, perObject } from '../../base/cache';
+import { collect } from '../../base/lists';
 import { touches } from '../../base/source';
 import { textFact, type Host } from '../../catalog/hosts';
 import { DISTRIBUTIONS } from '../../catalog/os-names';
@@ -16,9 +17,9 @@ import type { Scope } from '../../plan/scope';
 import { viewpointAt, viewpointOfItem, viewpointOfTemplate } from '../../plan/scopes-at';
 import { conditionsOf, isReached, type HostPlan, type Step } from '../../plan/steps';
 import type { YamlNode } from '../../yaml/nodes';
-import { isEntry, nodePathAt, type PathStep } from '../../yaml/query';
+import { isEntry, nodePathAt } from '../../yaml/query';
 import type { RuleContext } from '../context';
-import { guardsOf, type Need } from './guards';
+import { guardsOf, type Guard, type Need } from './guards';
 import { namesIn, type Spot } from './spots';
 
 /** A host at a part of an expression. */
@@ -28,6 +29,14 @@ export interface Arrival {
   readonly scope: Scope;
   /** False if it also takes an option, or something that only a real run knows. */
   readonly certain: boolean;
+}
+
+interface PlaceInVariable {
+  /** Those above it inside the variable, in lower case. */
+  readonly keys: readonly string[];
+  readonly uses: readonly Spot[];
+  /** The other conditions of its package. */
+  readonly siblings: readonly YamlNode[];
 }
 
 const MAX_RUNS = 12;
@@ -47,22 +56,22 @@ function isAboutHost(guard: object, { scope }: Arrival, test: Test): boolean {
   );
 }
 
-/** Undefined if the test stops it. With `guard`, only the host can do so: options could be different in another run. */
-function past(arrival: Arrival, test: Test, wanted: boolean, guard?: object): Arrival | undefined {
-  const truth = new Evaluation(arrival.scope).attempt(test);
+/** Undefined if the test, which `key` stands for, stops it. With `guard`, only the host can do so: options could be different in another run. */
+function past(arrival: Arrival, key: object, test: Test, wanted: boolean, guard?: object): Arrival | undefined {
+  const truth = new Evaluation(arrival.scope).recall(key, test);
   if (truth === wanted) return arrival;
   if (truth instanceof TemplateError) return undefined;
   const isOpen = truth instanceof Unknown || (guard !== undefined && !isAboutHost(guard, arrival, test));
-  return isOpen ? { ...arrival, certain: false } : undefined;
+  return isOpen ? { plan: arrival.plan, step: arrival.step, scope: arrival.scope, certain: false } : undefined;
 }
 
 let systemNames: ReadonlySet<string> | undefined;
 
 /** An entry under the name of an OS is taken to be for that OS alone. */
 function isForOtherSystem(keys: readonly string[], { facts }: Host): boolean {
-  const own = [textFact(facts, 'distribution'), textFact(facts, 'os_family')].map((name) => name.toLowerCase());
+  const isOwn = (key: string): boolean => ['distribution', 'os_family'].some((fact) => textFact(facts, fact).toLowerCase() === key);
   const names = (systemNames ??= new Set(['suse', ...[...DISTRIBUTIONS.keys()].map((name) => name.toLowerCase())]));
-  return keys.map((key) => key.toLowerCase()).some((key) => names.has(key) && !own.includes(key));
+  return keys.some((key) => names.has(key) && !isOwn(key));
 }
 
 /** Says on which hosts Ansible gets to a part of an expression, and with which variables. */
@@ -70,7 +79,8 @@ export class Reach {
   private readonly atSite = new Map<ExpressionSite, Map<HostPlan, readonly Arrival[]>>();
   private readonly deciding = new Map<ExpressionSite, Map<HostPlan, readonly Arrival[]>>();
   private readonly inForce = new Map<string, Map<HostPlan, YamlNode | undefined>>();
-  private readonly paths = new Map<ExpressionSite, readonly PathStep[]>();
+  private readonly guards = new KeyedCache<readonly Guard[]>();
+  private readonly places = new Map<ExpressionSite, PlaceInVariable>();
   private usesByName: Map<string, Spot[]> | undefined;
 
   constructor(
@@ -82,19 +92,17 @@ export class Reach {
     return (this.usesByName ??= groupBy(this.sites.flatMap(namesIn), ({ node }) => node.name)).get(name) ?? [];
   }
 
-  arrivals(spot: Spot, plan: HostPlan, need: Need, depth = 0): Arrival[] {
+  arrivals(spot: Spot, plan: HostPlan, need: Need, depth = 0): readonly Arrival[] {
     const { site } = spot;
     const byPlan = cached(need === 'decides' ? this.deciding : this.atSite, site, () => new Map<HostPlan, readonly Arrival[]>());
     const atSite = cached(byPlan, plan, () => this.arrivalsAt(site, plan, need, depth));
-    const guards = atSite.length === 0 ? [] : guardsOf(spot, need);
-    return atSite.flatMap(
-      (first) =>
-        guards.reduce<Arrival | undefined>(
-          (arrival, { spot: { node }, wanted }) =>
-            arrival && past(arrival, (templar) => truthy(templar.evaluate(node, site.template)), wanted, node),
-          first,
-        ) ?? [],
-    );
+    const guards = atSite.length === 0 ? [] : this.guards.get([site, spot.node, need], () => guardsOf(spot, need));
+    if (guards.length === 0) return atSite;
+    const pass = (arrival: Arrival | undefined, guard: Guard): Arrival | undefined => {
+      const { node } = guard.spot;
+      return arrival && past(arrival, guard, (templar) => truthy(templar.evaluate(node, site.template)), guard.wanted, node);
+    };
+    return atSite.map((first) => guards.reduce(pass, first)).filter((arrival) => arrival !== undefined);
   }
 
   private arrivalsAt(site: ExpressionSite, plan: HostPlan, need: Need, depth: number): Arrival[] {
@@ -106,7 +114,7 @@ export class Reach {
     if (owner) {
       const steps =
         owner.kind === 'task' && owner.inclusion?.dynamic !== false ? stepsOf(plan, owner) : [viewpointOfItem(plan, owner).step];
-      return steps.flatMap((step) => (step && !step.unsupported ? inStep(site, plan, step, need) : []));
+      return collect(steps, (step) => (step && !step.unsupported ? inStep(site, plan, step, need) : []));
     }
     const document = scalar && this.context.project.load(file.path);
     if (document?.root?.kind === 'map') return this.inVariable(site, document.root, plan, need, depth);
@@ -125,37 +133,36 @@ export class Reach {
       () => plan.scope.bindings(site.keyword)[0]?.definition.node,
     );
     if (inForce?.file !== site.location.file || !touches(inForce, site.location.start) || depth >= MAX_VARIABLES) return [];
-    const path = cached(this.paths, site, () => nodePathAt(root, site.location.start));
-    if (
-      isForOtherSystem(
-        path
-          .filter(isEntry)
-          .slice(1)
-          .map(({ key }) => textOf(key) ?? ''),
-        plan.host,
-      ) &&
-      need === 'decides'
-    )
-      return [];
-    const uses = this.usesOf(site.keyword).filter((use) => use.site !== site);
+    const { keys, uses, siblings } = cached(this.places, site, () => this.placeOf(site, root, inForce));
+    if (need === 'decides' && isForOtherSystem(keys, plan.host)) return [];
     const unused = plan.steps.at(-1)?.unsupported ? [] : [{ plan, step: undefined, scope: plan.scope, certain: false }];
-    const all = uses.length > 0 ? uses.flatMap((use) => this.arrivals(use, plan, need, depth + 1)) : unused;
-    const first = all.find(({ certain }) => certain) ?? all[0];
-    const map = this.context.role?.packageMaps.find(({ node }) => node === inForce);
+    const all = uses.length > 0 ? collect(uses, (use) => this.arrivals(use, plan, need, depth + 1)) : unused;
+    let arrival = all.find(({ certain }) => certain) ?? all[0];
+    for (const item of siblings) {
+      // Up to 2.18 every condition of a package is evaluated, also after a false one.
+      const counts = need === 'decides' || (this.context.setup.semantics.dialect.native && item.start < site.location.start);
+      if (arrival && counts) arrival = past(arrival, item, (templar) => truthy(templar.expand(rawValue(item))), true, item);
+    }
+    return arrival ? [arrival] : [];
+  }
+
+  private placeOf(site: ExpressionSite, root: YamlNode, variable: YamlNode): PlaceInVariable {
+    const path = nodePathAt(root, site.location.start);
+    const map = this.context.role?.packageMaps.find(({ node }) => node === variable);
     const list = map?.form === 'conditions' ? path.at(-2) : undefined;
-    const items = list && !isEntry(list) && list.kind === 'seq' ? list.items : [];
-    // Up to 2.18 every condition of a package is evaluated, also after a false one.
-    const siblings = items.filter(
-      (item) =>
-        item !== site.scalar && (need === 'decides' || (this.context.setup.semantics.dialect.native && item.start < site.location.start)),
-    );
-    const last = siblings.reduce<Arrival | undefined>(
-      (arrival, item) => arrival && past(arrival, (templar) => truthy(templar.expand(rawValue(item))), true, item),
-      first,
-    );
-    return last ? [last] : [];
+    return {
+      keys: path
+        .filter(isEntry)
+        .slice(1)
+        .map(({ key }) => textOf(key)?.toLowerCase() ?? ''),
+      uses: this.usesOf(site.keyword).filter((use) => use.site !== site),
+      siblings: list && !isEntry(list) && list.kind === 'seq' ? list.items.filter((item) => item !== site.scalar) : [],
+    };
   }
 }
+
+const conditionsIn = perObject<YamlNode, readonly Condition[]>(itemConditions);
+const conditionsUnder = (node: YamlNode | undefined): readonly Condition[] => (node ? conditionsIn(node) : []);
 
 /** The conditions that stand between a task's start and one of its sites. */
 function conditionsBefore({ owner, scalar, keyword }: ExpressionSite, step: Step, need: Need): readonly Condition[] {
@@ -165,7 +172,7 @@ function conditionsBefore({ owner, scalar, keyword }: ExpressionSite, step: Step
   };
   const all = conditionsOf(step);
   if (keyword === 'when') return others(all.slice(0, all.findLastIndex((each) => owner?.when.includes(each)) + 1));
-  return others(step.task.that.some(({ node }) => node === scalar) ? step.task.that : itemConditions(owner?.node.get(keyword)));
+  return others(step.task.that.some(({ node }) => node === scalar) ? step.task.that : conditionsUnder(owner?.node.get(keyword)));
 }
 
 function inStep(site: ExpressionSite, plan: HostPlan, step: Step, need: Need): Arrival[] {
@@ -173,7 +180,7 @@ function inStep(site: ExpressionSite, plan: HostPlan, step: Step, need: Need): A
   const conditions = site.isCondition ? conditionsBefore(site, step, need) : [];
   const isLoop = keyword === 'loop' || keyword.startsWith('with_');
   const runs = isLoop || owner !== step.task ? [step.deciding] : step.runs.slice(0, MAX_RUNS);
-  return runs.flatMap((run) => {
+  return collect(runs, (run) => {
     const { skippedBy, fault } = run;
     const isCondition = typeof skippedBy === 'object';
     const readsOwnVars =
@@ -182,11 +189,10 @@ function inStep(site: ExpressionSite, plan: HostPlan, step: Step, need: Need): A
     if ((skippedBy && !comesFirst) || (fault?.phase === 'when' && keyword !== 'when' && keyword !== 'vars')) return [];
     const doubt = keyword === 'when' ? step.frame.doubt : run.doubt;
     const start: Arrival = { plan, step, scope: run.scope, certain: doubt === undefined || doubt.kind === 'input' };
-    return (
-      conditions.reduce<Arrival | undefined>(
-        (arrival, { value }) => arrival && past(arrival, (templar) => templar.condition(value), true),
-        start,
-      ) ?? []
+    const last = conditions.reduce<Arrival | undefined>(
+      (arrival, condition) => arrival && past(arrival, condition, (templar) => templar.condition(condition.value), true),
+      start,
     );
+    return last ? [last] : [];
   });
 }

@@ -1,4 +1,4 @@
-import { perObject } from '../../base/cache';
+import { cached, perObject } from '../../base/cache';
 import type { FileEdit } from '../../base/file-edits';
 import type { Location, Span } from '../../base/source';
 import { oneLine } from '../../base/words';
@@ -17,23 +17,39 @@ export interface Spot<T extends Expr = Expr> {
 
 type OfKind<K extends Expr['kind']> = Extract<Expr, { kind: K }>;
 
-const treeOf = perObject((site: ExpressionSite) => {
+interface Tree {
+  readonly parents: ReadonlyMap<AnyNode, AnyNode | undefined>;
+  readonly nodes: readonly AnyNode[];
+  readonly kinds: ReadonlySet<string>;
+}
+
+function treeFrom(roots: readonly AnyNode[]): Tree {
   const parents = new Map<AnyNode, AnyNode | undefined>();
   const add = (node: AnyNode, parent: AnyNode | undefined): void => {
     parents.set(node, parent);
     for (const child of children(node)) add(child, node);
   };
-  // What is half typed says too little to be judged.
-  if (site.errors.length === 0) for (const node of site.nodes) add(node, undefined);
-  return parents;
-});
+  for (const node of roots) add(node, undefined);
+  const nodes = [...parents.keys()];
+  return { parents, nodes, kinds: new Set(nodes.map(({ kind }) => kind)) };
+}
 
-export function nodesOf(site: ExpressionSite): AnyNode[] {
-  return [...treeOf(site).keys()];
+const NO_TREE = treeFrom([]);
+/** By the first node: equal texts share their syntax, also from one edit to the next. */
+const trees = new WeakMap<AnyNode, Tree>();
+
+function treeOf({ nodes, errors }: ExpressionSite): Tree {
+  // What is half typed says too little to be judged.
+  const first = errors.length === 0 ? nodes[0] : undefined;
+  return first ? (trees.get(first) ?? cached(trees, first, () => treeFrom(nodes))) : NO_TREE;
+}
+
+export function nodesOf(site: ExpressionSite): readonly AnyNode[] {
+  return treeOf(site).nodes;
 }
 
 export function parentOf(site: ExpressionSite, node: AnyNode): AnyNode | undefined {
-  return treeOf(site).get(node);
+  return treeOf(site).parents.get(node);
 }
 
 /** Makes a search for nodes of some kinds that runs once for each site. */
@@ -42,11 +58,15 @@ export function finderOf<K extends Expr['kind']>(
   accepts?: (node: OfKind<K>) => boolean,
 ): (site: ExpressionSite) => Spot<OfKind<K>>[] {
   const isWanted = (node: AnyNode): node is OfKind<K> => kinds.includes(node.kind as K) && (accepts?.(node as OfKind<K>) ?? true);
-  return perObject((site: ExpressionSite) =>
+  const find = perObject((site: ExpressionSite) =>
     nodesOf(site)
       .filter(isWanted)
       .map((node) => ({ site, node })),
   );
+  return (site) => {
+    const present = treeOf(site).kinds;
+    return kinds.some((kind) => present.has(kind)) ? find(site) : [];
+  };
 }
 
 export const namesIn = finderOf(['name']);

@@ -1,4 +1,4 @@
-import { cached, groupBy, perObject } from '../../base/cache';
+import { cached, groupBy, KeyedCache, perObject } from '../../base/cache';
 import type { Location } from '../../base/source';
 import { textFact } from '../../catalog/hosts';
 import type { NameExpr } from '../../jinja/ast';
@@ -49,6 +49,7 @@ export class Survey {
   /** With the defaults first. */
   readonly plans: readonly HostPlan[];
   private readonly undefinedNames = new Map<string, boolean>();
+  private readonly pinned = new KeyedCache<readonly HostPlan[]>();
   private compared: readonly FactComparison[] | undefined;
   private pins: Map<object, FactComparison[]> | undefined;
   private failing: readonly Visit[] | undefined;
@@ -107,6 +108,10 @@ export class Survey {
     return beside.map(({ use, other }) => ({ fact: use.fact, value: stringIn(other.node) }));
   }
 
+  private plansWhere(plans: readonly HostPlan[], fact: string, value: string | undefined): readonly HostPlan[] {
+    return this.pinned.get([plans, fact, value], () => plans.filter(({ host }) => textFact(host.facts, fact) === value));
+  }
+
   /** For each host, its surest arrival at a spot that `isHit` accepts. `mayBeHit` spares the evaluation for other plans. */
   hits(
     spot: Spot,
@@ -116,9 +121,10 @@ export class Survey {
   ): Arrival[] {
     const byHost = new Map<string, Arrival>();
     const pins = need === 'decides' ? this.pinsBeside(spot) : [];
-    for (const plan of this.plans) {
+    const plans = pins.reduce((all, { fact, value }) => this.plansWhere(all, fact, value), this.plans);
+    for (const plan of plans) {
       const known = byHost.get(plan.host.id);
-      if (known?.certain || pins.some(({ fact, value }) => textFact(plan.host.facts, fact) !== value) || !mayBeHit(plan)) continue;
+      if (known?.certain || !mayBeHit(plan)) continue;
       const hit = this.reach.arrivals(spot, plan, need).filter(isHit);
       const best = hit.find(({ certain }) => certain) ?? known ?? hit[0];
       if (best) byHost.set(plan.host.id, best);

@@ -1,4 +1,5 @@
 import { perObject } from '../../base/cache';
+import { joined } from '../../base/lists';
 import type { SourceFile } from '../../base/source';
 import { toBoolean } from '../../jinja/python';
 import { Unknown } from '../../jinja/unknown';
@@ -12,7 +13,7 @@ import type { Rule } from '../rule';
 import { isRemoval, mentions, textOfDeed, type Deed } from './past';
 import { isProvided } from './provided';
 import { reportMissing } from './report';
-import { needsIn, needsInCommands, optionValues, textArgument, usesOf, type Need, type Use } from './uses';
+import { byArguments, needsIn, needsInCommands, optionValues, textArgument, usesOf, type Need, type Use } from './uses';
 
 const SETS_OWNER =
   /^(file|copy|template|lineinfile|blockinfile|replace|ini_file|get_url|uri|unarchive|archive|assemble|htpasswd|(openssl|openssh|x509)_\w+)$/;
@@ -53,7 +54,7 @@ function usersNeeded(visit: Visit): Need[] {
   const inCommands = needsInCommands(visit, (program, words) =>
     program === 'chown' ? (operands(words)[0]?.split(':').slice(0, 1) ?? []) : [],
   );
-  return [...(key && !isRemoval(visit) ? needsIn(visit, key) : []), ...inCommands, ...becomeUser(visit)];
+  return [...(key && !isRemoval(visit) ? needsIn(visit, key) : []), ...inCommands];
 }
 
 function groupsInCommand(program: string, words: readonly string[]): string[] {
@@ -107,7 +108,11 @@ export const noSuchAccount: Rule = {
     scenario: { hosts: ['debian-12', 'rocky-9'] },
   },
   check(context) {
-    for (const uses of [usesOf(context, 'user', usersNeeded), usesOf(context, 'group', groupsNeeded)]) {
+    const inArguments = byArguments(usersNeeded);
+    for (const uses of [
+      usesOf(context, 'user', (visit) => joined(inArguments(visit), becomeUser(visit))),
+      usesOf(context, 'group', byArguments(groupsNeeded)),
+    ]) {
       reportMissing(context, uses, (use) => {
         const makes = (deed: Deed): boolean => makesAccount(use, deed);
         if (isProvided(context, use, { makes, modules: /^(user|group)$/ }) || (COMMAND_MODULES.has(use.step.module) && makes(use)))

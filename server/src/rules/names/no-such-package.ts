@@ -1,8 +1,11 @@
-import { cached, perObject } from '../../base/cache';
+import { cached, KeyedCache, perObject } from '../../base/cache';
+import { joined } from '../../base/lists';
 import { joinPath } from '../../base/paths';
 import { nearest } from '../../base/nearest';
+import type { Location } from '../../base/source';
 import type { PackageIndex } from '../../catalog/names/index-format';
 import { bareName } from '../../catalog/names/lookup';
+import type { PackageAction } from '../../plan/steps';
 import { packageIndexOf } from '../../project/package-index';
 import type { RuleContext, Visit } from '../context';
 import { hostCondition } from '../fixes/host-condition';
@@ -23,13 +26,12 @@ const MANAGERS = new Map([
 
 const PLAIN_NAME = /^[a-z][a-z\d]*(-[a-z][a-z\d]*)*$/;
 
-/** The packages that the host's own package manager is asked to install. */
-export function packagesNeeded({ plan, step, run }: Visit): Need[] {
-  if (!run.packages) return [];
-  const through = placeOfPackages(step);
-  const isNative = new Map<string, boolean>();
-  const needs: Need[] = [];
-  for (const { name: written, state, manager, doubt } of run.packages) {
+/** By the program that would install them. Hosts share their lists of packages. */
+const needsByProgram = perObject<readonly PackageAction[], KeyedCache<[string, Need[]][]>>(() => new KeyedCache());
+
+function needsIn(packages: readonly PackageAction[], through: Location): [string, Need[]][] {
+  const byProgram = new Map<string, Need[]>();
+  for (const { name: written, state, manager, doubt } of packages) {
     const program = MANAGERS.get(manager);
     if (
       program === undefined ||
@@ -37,11 +39,20 @@ export function packagesNeeded({ plan, step, run }: Visit): Need[] {
       (doubt && doubt.kind !== 'input' && doubt.kind !== 'inventory')
     )
       continue;
-    if (!cached(isNative, program, () => statusOf('program', program, plan.host).status !== 'missing')) continue;
     const name = PLAIN_NAME.test(written) ? written : bareName(written, program.replace('-get', ''));
-    if (name !== undefined) needs.push({ name, written, through });
+    if (name !== undefined) cached(byProgram, program, () => []).push({ name, written, through });
   }
-  return needs;
+  return [...byProgram];
+}
+
+/** The packages that the host's own package manager is asked to install. */
+export function packagesNeeded({ plan, step, run: { packages } }: Visit): readonly Need[] {
+  if (!packages) return [];
+  const all = needsByProgram(packages).get([step.task], () => needsIn(packages, placeOfPackages(step)));
+  return all.reduce<readonly Need[]>(
+    (needs, [program, more]) => (statusOf('program', program, plan.host).status === 'missing' ? needs : joined(needs, more)),
+    [],
+  );
 }
 
 /** Every package that a host's own manager is asked to install. */
@@ -143,10 +154,11 @@ export const noSuchPackage: Rule = {
   },
   check(context) {
     const indexes = new Map(context.setup.hosts.map(({ id }) => [id, packageIndexOf(context.project, id)]));
-    const uses = packageUses(context).map((use) => {
+    const indexed = (use: Use): Use => {
       const index = indexes.get(use.plan.host.id);
       return index ? withIndex(use, index) : use;
-    });
+    };
+    const uses = [...indexes.values()].some(Boolean) ? packageUses(context).map(indexed) : packageUses(context);
     reportMissing(context, uses, (use) => {
       if (isForgiven(use) || mayComeFromElsewhere(use, indexes.get(use.plan.host.id) !== undefined)) return undefined;
       const { needsRepository } = use.status;

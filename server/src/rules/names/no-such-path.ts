@@ -6,7 +6,18 @@ import type { Rule } from '../rule';
 import { isRemoval, mentions, textOfDeed, type Deed } from './past';
 import { isProvided } from './provided';
 import { installOr, reportMissing } from './report';
-import { commandsOf, mayBeOn, needsInCommands, placeOfArgument, statusOf, textArgument, usesOf, type Need, type Use } from './uses';
+import {
+  byArguments,
+  commandsOf,
+  mayBeOn,
+  needsInCommands,
+  placeOfArgument,
+  statusOf,
+  textArgument,
+  usesOf,
+  type Need,
+  type Use,
+} from './uses';
 
 /** `reads`: the path must exist. `writes`: its folder must. `creates`: the task makes the folders too. */
 type Access = 'reads' | 'writes' | 'creates';
@@ -101,7 +112,7 @@ export const noSuchPath: Rule = {
     scenario: { hosts: ['debian-12', 'rocky-9'] },
   },
   check(context) {
-    reportMissing(context, usesOf(context, 'path', pathsNeeded), (use) => {
+    reportMissing(context, usesOf(context, 'path', byArguments(pathsNeeded)), (use) => {
       const missing = firstMissing(use);
       const isWhole = missing === use.name.replace(/\/+$/, '');
       const access = use.name === textArgument(use.run, ...TARGET_KEYS) ? accessOf(use) : 'reads';

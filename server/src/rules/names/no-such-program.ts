@@ -8,7 +8,7 @@ import type { Rule } from '../rule';
 import { mentions, textOfDeed, type Deed } from './past';
 import { isProvided } from './provided';
 import { installOr, reportMissing } from './report';
-import { commandsOf, needsIn, placeOfArgument, textArgument, usesOf, type Need, type Use } from './uses';
+import { byArguments, commandsOf, needsIn, placeOfArgument, textArgument, usesOf, type Need, type Use } from './uses';
 
 const MAKERS = /^(copy|template|file|get_url|unarchive|alternatives|script|make|pip)$/;
 const VALIDATES = /^(copy|template|lineinfile|blockinfile|replace|assemble)$/;
@@ -78,7 +78,10 @@ export const noSuchProgram: Rule = {
   },
   check(context) {
     const choosesPython = context.documents.some(({ file }) => file.text.includes(INTERPRETER));
-    const uses = [...usesOf(context, 'program', programsNeeded), ...(choosesPython ? usesOf(context, 'program', interpreterNeeded) : [])];
+    const uses = [
+      ...usesOf(context, 'program', byArguments(programsNeeded)),
+      ...(choosesPython ? usesOf(context, 'program', interpreterNeeded) : []),
+    ];
     reportMissing(context, uses, (use) => {
       const program = baseName(use.name);
       if (

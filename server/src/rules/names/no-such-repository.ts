@@ -9,6 +9,7 @@ import { packagesNeeded } from './no-such-package';
 import { deedsBefore, followsTheUnknown, isRemoval, mentions, textOfDeed } from './past';
 import { reportMissing } from './report';
 import {
+  byArguments,
   actsHere,
   commandsOf,
   needsIn,
@@ -67,7 +68,7 @@ export const noSuchRepository: Rule = {
     scenario: { hosts: ['rocky-8', 'rocky-9'], ansible: '2.16' },
   },
   check(context) {
-    reportMissing(context, usesOf(context, 'repository', repositoriesNeeded), (use) => {
+    reportMissing(context, usesOf(context, 'repository', byArguments(repositoriesNeeded)), (use) => {
       const deeds = deedsBefore(use);
       const isDefined = deeds.some(
         (deed) =>

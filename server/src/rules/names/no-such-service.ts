@@ -4,7 +4,7 @@ import type { Rule } from '../rule';
 import { mentions, textOfDeed, type Deed } from './past';
 import { isProvided } from './provided';
 import { installOr, reportMissing } from './report';
-import { mayBeOn, needsIn, needsInCommands, textArgument, usesOf, type Need, type Use } from './uses';
+import { byArguments, mayBeOn, needsIn, needsInCommands, textArgument, usesOf, type Need, type Use } from './uses';
 
 const SERVICE_MODULES = /^(service|systemd|sysvinit)$/;
 const WRITERS = /^(copy|template|file|get_url|ini_file|blockinfile)$/;
@@ -63,7 +63,7 @@ export const noSuchService: Rule = {
     scenario: { hosts: ['debian-12', 'rocky-9'] },
   },
   check(context) {
-    reportMissing(context, usesOf(context, 'service', servicesNeeded), (use) => {
+    reportMissing(context, usesOf(context, 'service', byArguments(servicesNeeded)), (use) => {
       const makers = {
         makes: (deed: Deed) => makesUnit(use, deed),
         modules: WRITERS,

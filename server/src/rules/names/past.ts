@@ -1,5 +1,6 @@
-import { perObject } from '../../base/cache';
+import { cached, perObject } from '../../base/cache';
 import { bareName } from '../../catalog/names/lookup';
+import type { Dict } from '../../jinja/values';
 import { COMMAND_MODULES } from '../../plan/modules';
 import { mayAct, type PackageAction, type Run, type Step } from '../../plan/steps';
 import type { Visit } from '../context';
@@ -34,22 +35,24 @@ export function followsTheUnknown({ step }: Visit, deeds: readonly Deed[]): bool
   );
 }
 
-const textOfRun = perObject(({ args }: Run) =>
-  (args?.values() ?? [])
-    .flat()
-    .filter((value) => typeof value === 'string')
-    .join('\n'),
-);
+function writtenText({ task }: Step, args: Dict | undefined): string {
+  const texts = (args?.values() ?? []).flat().filter((value) => typeof value === 'string');
+  const unknown = [...task.arguments].filter(([key]) => typeof args?.get(key) !== 'string' && !Array.isArray(args?.get(key)));
+  return [texts.join('\n'), ...unknown.map(([, { location }]) => location.file.slice(location))].join('\n');
+}
+
+/** By the arguments, which most hosts share, or else by the task. */
+const texts = perObject<object, Map<object, string>>(() => new Map());
 
 /** The arguments as one text. Those that only a real run knows are as written. */
 export function textOfDeed({ step, run }: Deed): string {
   if (COMMAND_MODULES.has(step.module) && run.args) return scriptOf(step, run);
-  const unknown = [...step.task.arguments].filter(([key]) => typeof run.args?.get(key) !== 'string' && !Array.isArray(run.args?.get(key)));
-  return [textOfRun(run), ...unknown.map(([, { location }]) => location.file.slice(location))].join('\n');
+  return cached(texts(run.args ?? step.task), step.task, () => writtenText(step, run.args));
 }
 
 export function isRemoval({ run }: Deed): boolean {
-  return /^(absent|removed|disabled)$/.test(String(run.args?.get('state')));
+  const state = run.args?.get('state');
+  return state === 'absent' || state === 'removed' || state === 'disabled';
 }
 
 const installedIn = perObject((packages: readonly PackageAction[]) =>

@@ -1,9 +1,9 @@
-import { cached, perObject } from '../../base/cache';
+import { cached, KeyedCache, perObject } from '../../base/cache';
 import type { Location } from '../../base/source';
 import type { Host } from '../../catalog/hosts';
 import { nameStatus, type NameKind, type NameStatus } from '../../catalog/names/lookup';
 import { toBoolean } from '../../jinja/python';
-import type { Value } from '../../jinja/values';
+import type { Dict, Value } from '../../jinja/values';
 import { FREE_FORM } from '../../model/task-action';
 import { COMMAND_MODULES } from '../../plan/modules';
 import { mayAct, type Run, type Step } from '../../plan/steps';
@@ -25,10 +25,10 @@ export interface Use extends Visit, Need {
 }
 
 const MAX_REMEMBERED = 5000;
-const statuses = new Map<string, Map<string, NameStatus>>();
+const statuses = new KeyedCache<Map<string, NameStatus>>();
 
 function statusesOn(kind: NameKind, { like }: Host): Map<string, NameStatus> {
-  return cached(statuses, kind + like, () => new Map<string, NameStatus>());
+  return statuses.get([kind, like], () => new Map<string, NameStatus>());
 }
 
 /** `nameStatus`, remembered: every keystroke asks about the same names. */
@@ -44,11 +44,24 @@ export function actsHere({ run }: Visit): boolean {
     mayAct(run) &&
     run.delegate === undefined &&
     !run.fault &&
-    !/^(ostree|no-manager|wrong-manager|no-systemd)$/.test(run.obstacle?.kind ?? '')
+    !(run.obstacle && /^(ostree|no-manager|wrong-manager|no-systemd)$/.test(run.obstacle.kind))
   );
 }
 
 export const actingVisits = perObject(({ visits }: RuleContext) => visits.filter(actsHere));
+
+/** For needs that follow from a task's module and arguments alone, which most hosts share. */
+export function byArguments(needsOf: (visit: Visit) => readonly Need[]): (visit: Visit) => readonly Need[] {
+  const known = new Map<Dict | undefined, { step: Step; needs: readonly Need[] }>();
+  return (visit) => {
+    const { step, run } = visit;
+    const last = known.get(run.args);
+    if (last?.step.task === step.task && last.step.module === step.module) return last.needs;
+    const needs = needsOf(visit);
+    known.set(run.args, { step, needs });
+    return needs;
+  };
+}
 
 /** Every use of a kind of name, on every host, whether or not the host has it. */
 export function usesOf(context: RuleContext, kind: NameKind, needsOf: (visit: Visit) => readonly Need[]): Use[] {

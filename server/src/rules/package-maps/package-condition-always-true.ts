@@ -4,6 +4,7 @@ import { parseCondition } from '../../jinja/parser';
 import { Template } from '../../jinja/template';
 import type { Value } from '../../jinja/values';
 import { locate, rawValue, textOf } from '../../model/values';
+import { valueOf } from '../../plan/clauses';
 import { Evaluation } from '../../plan/evaluation';
 import { isSecret } from '../../plan/secrets';
 import type { HostPlan } from '../../plan/steps';
@@ -93,9 +94,7 @@ function checkValues(context: RuleContext, map: CheckedMap, entry: YamlEntry, it
   for (const node of braced ? operands(braced.expression).filter((each) => !isBoolean(each)) : [undefined]) {
     const isWhole = node === braced?.expression;
     for (const plan of plans) {
-      const value: Value | TemplateError = new Evaluation(plan.scope).attempt((templar) =>
-        node && !isWhole ? templar.evaluate(node, template) : templar.expand(template),
-      );
+      const value = node && !isWhole ? valueOf(plan.scope, node, template) : new Evaluation(plan.scope).expand(template);
       if (typeof value !== 'string' || !(FALSE_TEXT.test(value) || looksLikeCondition(value))) continue;
       const variable = node?.kind === 'name' ? node.name : undefined;
       if (variable !== undefined && isSecret(plan.scope, variable)) continue;

@@ -1,7 +1,7 @@
 import { cached, perObject } from '../../base/cache';
 import type { Conflict } from '../../catalog/names/lookup';
 import { textOf } from '../../model/values';
-import type { Run } from '../../plan/steps';
+import type { Run, Step } from '../../plan/steps';
 import { isEntry } from '../../yaml/query';
 import type { RuleContext, Visit } from '../context';
 import { hostCondition } from '../fixes/host-condition';
@@ -216,7 +216,7 @@ export const packageConflict: Rule = {
   },
   check(context) {
     const reported = new Map<object, Set<string>>();
-    const upgrades = new Map<object, boolean>();
+    let last: { step: Step; isUpgrade: boolean } | undefined;
     for (const use of packageUses(context)) {
       const {
         name,
@@ -225,7 +225,8 @@ export const packageConflict: Rule = {
         status,
       } = use;
       const conflicts = rivalsOf(name, host);
-      const isUpgrade = cached(upgrades, step, () => usesDnf(use) && isInUpgrade(use));
+      if (last?.step !== step) last = { step, isUpgrade: usesDnf(use) && isInUpgrade(use) };
+      const { isUpgrade } = last;
       if ((conflicts.length === 0 && !isUpgrade) || status.status === 'missing') continue;
       const told = cached(reported, step.task, () => new Set<string>());
       const clash =

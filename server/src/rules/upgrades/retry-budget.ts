@@ -1,4 +1,6 @@
+import { perObject } from '../../base/cache';
 import type { Location } from '../../base/source';
+import type { Task } from '../../model/tasks';
 import { rawValue } from '../../model/values';
 import { expandQuietly } from '../../plan/evaluation';
 import { mayAct, type Step } from '../../plan/steps';
@@ -45,12 +47,15 @@ function jobOf(step: Step): Job | undefined {
   const { task, deciding: run } = step;
   const text = textOfDeed({ step, run });
   const limit = task.node.get('async');
+  if (!limit && !text.includes('timeout')) return undefined;
   const isDetached = limit
     ? numberOf(step, 'poll') === 0
     : mayBeOn(run, 'no_block') || /--no-block|--detach|\bnohup\b|\bsystemd-run\b|&\s*$/.test(text);
   const limits = [limit && numberOf(step, 'async'), secondsIn(text, TIME_LIMIT)].flatMap((seconds) => seconds ?? []);
   return isDetached && limits.length > 0 ? { seconds: Math.min(...limits), location: limit ?? task.moduleLocation } : undefined;
 }
+
+const secondsSaidIn = perObject(({ node }: Task) => secondsIn(node.file.slice(node), IN_WORDS));
 
 function awaitedBy({ plan, step }: Visit): Job | undefined {
   const { node } = step.task;
@@ -60,7 +65,7 @@ function awaitedBy({ plan, step }: Visit): Job | undefined {
   const launcher = step.module === 'async_status' ? earlier.findLast(isAwaited) : earlier.at(-1);
   // A job whose result is registered is waited for by `async_status`, and not by whatever comes next.
   const job = launcher && (step.module === 'async_status' || !launcher.task.register) ? jobOf(launcher) : undefined;
-  const said = secondsIn(written, IN_WORDS);
+  const said = secondsSaidIn(step.task);
   return job ?? (said === undefined ? undefined : { seconds: said, location: node.get('name') ?? step.task.moduleLocation });
 }
 

@@ -1,4 +1,4 @@
-import { cached } from '../../base/cache';
+import { KeyedCache } from '../../base/cache';
 import type { FileEdit } from '../../base/file-edits';
 import { baseName } from '../../base/paths';
 import type { Host } from '../../catalog/hosts';
@@ -26,14 +26,12 @@ export function withoutNumbers(name: string): string {
   return name.replace(/-?\d+(\.\d+)*/g, '');
 }
 
-const MAX_REMEMBERED = 5000;
-const conflicts = new Map<string, Map<string, Conflict[]>>();
+const MAX_REMEMBERED = 50_000;
+const conflicts = new KeyedCache<Conflict[]>(MAX_REMEMBERED);
 
 /** `conflictsOf`, remembered. */
 export function rivalsOf(name: string, host: Host): readonly Conflict[] {
-  const known = cached(conflicts, host.like, () => new Map<string, Conflict[]>());
-  if (known.size > MAX_REMEMBERED) known.clear();
-  return cached(known, name, () => conflictsOf(name, host));
+  return conflicts.get([host.like, name], () => conflictsOf(name, host));
 }
 
 export function nameOf({ name, manager }: PackageAction): string {

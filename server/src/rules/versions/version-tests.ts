@@ -1,6 +1,7 @@
 import { perObject } from '../../base/cache';
 import { Float } from '../../base/scalars';
 import { textFact } from '../../catalog/hosts';
+import { TextCache } from '../../jinja/cache';
 import type { HostPlan } from '../../plan/steps';
 import { comparisonsIn, constantsOf, type Comparison } from '../expressions/comparisons';
 import type { Literal } from '../expressions/literals';
@@ -34,7 +35,8 @@ const FACTS = new Map<string, VersionTest['of']>([
 
 export const isNumber = (value: unknown): boolean => typeof value === 'number' || value instanceof Float;
 export const isNumeric = (text: string): boolean => /^\d+(\.\d+)*$/.test(text);
-export const partsOf = (text: string): number[] => text.split('.').map(Number);
+const knownParts = new TextCache((text) => text.split('.').map(Number), 100_000);
+export const partsOf = (text: string): readonly number[] => knownParts.get(text);
 
 const namedVersionsIn = perObject((site: Spot['site']) =>
   comparisonsIn(site).filter(({ subject, relation }) => {
