@@ -22,6 +22,8 @@ export class Result {
   value: Value = null;
   /** It rests on more than variables, such as files. */
   volatile = false;
+  /** It holds for as long as its dependencies do. */
+  isLasting = false;
   /** Texts that are not to be parsed back into data (up to 2.18). */
   texts: Set<string> | undefined;
   /** In the order of evaluation: a check that stops at the first difference reads only what evaluating would. */

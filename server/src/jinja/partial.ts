@@ -73,18 +73,17 @@ export function listingHolds(listing: Listing, item: Value): Truth {
 
 export function keepMembers(listing: Listing, passes: (item: Value) => Truth): Listing {
   const members: Member[] = [];
+  const perhapsPasses = (value: Value, doubt: Cause): Truth => perhaps(doubt, () => passes(value));
   for (const member of listing.members) {
     const { value, doubt } = member;
-    const answer = doubt ? perhaps(doubt, () => passes(value)) : passes(value);
+    const answer = doubt ? perhapsPasses(value, doubt) : passes(value);
     if (answer !== false) members.push(answer === true || doubt ? member : { value, doubt: answer.cause });
   }
   return { members, more: listing.more, source: listing.source };
 }
 
 export function mapMembers(listing: Listing, change: (item: Value) => Value): Listing {
-  const members = listing.members.map(({ value, doubt }) => ({
-    value: doubt ? perhaps(doubt, () => change(value)) : change(value),
-    doubt,
-  }));
+  const perhapsChanged = (value: Value, doubt: Cause): Value => perhaps(doubt, () => change(value));
+  const members = listing.members.map(({ value, doubt }) => ({ value: doubt ? perhapsChanged(value, doubt) : change(value), doubt }));
   return { members, more: listing.more, source: listing.source };
 }

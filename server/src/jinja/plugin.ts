@@ -75,7 +75,6 @@ function parametersOf(signature: string): Parameter[] {
 }
 
 function bind(name: string, signature: string, args: readonly Value[], keywords: Keywords): Value[] {
-  if (signature === '' && args.length === 0 && keywords.size === 0) return [];
   const parameters = parametersOf(signature);
   let [position, named] = [0, 0];
   const isOwn = (keyword: string): boolean => parameters.some((parameter) => parameter.name === keyword && !parameter.stars);
@@ -125,15 +124,14 @@ function itemsRead({ readsItems }: Plugin, input: Value): readonly Value[] {
   return Array.isArray(input) ? input : input instanceof Dict && readsItems === 'values' ? input.values() : [];
 }
 
-const isData = (value: Value | undefined): boolean => typeof value !== 'object' || Array.isArray(value) || value instanceof Dict;
+const NO_VALUES: readonly Value[] = [];
+const isData = (value: Value): boolean => typeof value !== 'object' || Array.isArray(value) || value instanceof Dict;
 
 /** Runs a plugin under the rules that all share for undefined and unknown operands. */
 export function invoke(context: Context, name: string, callee: Plugin, input: Value, args: readonly Value[], keywords: Keywords): Value {
   const { native } = context.dialect;
-  const operands =
-    args.length + keywords.size === 0 ? [input] : keywords.size === 0 ? [input, ...args] : [input, ...args, ...keywords.values()];
-  let isPlain = true;
-  for (let at = 0; at < operands.length; at++) isPlain &&= isData(operands[at]);
+  const isPlain = isData(input) && args.every(isData) && (keywords.size === 0 || [...keywords.values()].every(isData));
+  const operands = isPlain ? NO_VALUES : [input, ...args, ...keywords.values()];
   if (!isPlain && callee.markers !== true) {
     const marker = native ? operands.find(isMarker) : undefined;
     if (marker) return marker;
@@ -142,14 +140,9 @@ export function invoke(context: Context, name: string, callee: Plugin, input: Va
   const member = native && callee.readsItems ? itemsRead(callee, input).find(isMarker) : undefined;
   if (member) return member;
   const unknown = isPlain || callee.mutates ? undefined : operands.find((operand) => operand instanceof Unknown);
-  if (unknown) {
-    const listed = overCandidates(operands, ([one = null, ...rest]) => {
-      const named = new Map([...keywords.keys()].map((keyword, at) => [keyword, rest[args.length + at] ?? null]));
-      return invoke(context, name, callee, one, rest.slice(0, args.length), named);
-    });
-    if (listed !== undefined) return listed;
-  }
-  const bound = bind(name, callee.signature, args, keywords);
+  const listed = unknown && invokeOnCandidates(context, name, callee, operands, [...keywords.keys()]);
+  if (listed !== undefined) return listed;
+  const bound = callee.signature === '' && args.length + keywords.size === 0 ? NO_VALUES : bind(name, callee.signature, args, keywords);
   if (unknown && !callee.unknowns) return unknownResult(callee, unknown, operands);
   try {
     const subject = input === OMIT ? omitFor(callee, native) : input;
@@ -163,4 +156,19 @@ export function invoke(context: Context, name: string, callee: Plugin, input: Va
     if (native && error instanceof TemplateError && error.marker) return error.marker;
     throw error;
   }
+}
+
+/** The last of the operands are those of `keywords`. */
+function invokeOnCandidates(
+  context: Context,
+  name: string,
+  callee: Plugin,
+  operands: readonly Value[],
+  keywords: readonly string[],
+): Value | undefined {
+  const positional = operands.length - 1 - keywords.length;
+  return overCandidates(operands, ([one = null, ...rest]) => {
+    const named = new Map(keywords.map((keyword, at) => [keyword, rest[positional + at] ?? null]));
+    return invoke(context, name, callee, one, rest.slice(0, positional), named);
+  });
 }

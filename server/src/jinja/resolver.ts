@@ -119,8 +119,7 @@ export class Resolver implements Reader {
     return (result.held = isValid);
   }
 
-  /** `keep` takes a result that holds beyond this way in. */
-  private compute(raw: Value & object, keep?: (result: Result) => void): Result {
+  private compute(raw: Value & object, remembers = true): Result {
     const { frames } = this;
     const frame = { raw, result: new Result(), provisional: false };
     if (frames.length === 0) this.cycles = 0;
@@ -136,17 +135,17 @@ export class Resolver implements Reader {
     }
     const { result } = frame;
     if (refusal || frame.provisional) return result;
-    if (!keep) (this.results ??= new Map()).set(raw, result);
-    if (result.volatile) return result;
-    if (keep) keep(result);
-    else this.options.memo?.add(raw, result);
+    result.isLasting = !result.volatile;
+    if (remembers) (this.results ??= new Map()).set(raw, result);
+    if (remembers && result.isLasting) this.options.memo?.add(raw, result);
     return result;
   }
 
   /** What a value gives that is part of a cycle, or too deep in a chain of variables. */
   private refusal(raw: Value): Value | undefined {
     const { frames } = this;
-    const head = raw instanceof Template ? frames.findIndex((frame) => frame.raw === raw) : -1;
+    let head = raw instanceof Template ? frames.length - 1 : -1;
+    while (head >= 0 && frames[head]?.raw !== raw) head--;
     const tooDeep = frames.length > 2 * LIMITS.expressionDepth;
     const exhausted = this.cycles > MAX_CYCLES;
     if (head < 0 && !tooDeep && !exhausted) return undefined;
@@ -179,7 +178,8 @@ export class Resolver implements Reader {
   private listInMap(raw: Value[], { lists }: Expansion, at: number): Value {
     const before = lists[at];
     if (before && this.stillHolds(before)) return this.used(before);
-    const result = this.compute(raw, (made) => (lists[at] = made));
+    const result = this.compute(raw, false);
+    if (result.isLasting) lists[at] = result;
     if (Array.isArray(before?.value) && Array.isArray(result.value) && sameItems(before.value, result.value)) result.value = before.value;
     return this.used(result);
   }

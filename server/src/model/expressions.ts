@@ -124,7 +124,8 @@ export function siteAt(root: YamlNode | undefined, offset: number): ExpressionSi
 /** The expression of a bare condition, or of a text that is exactly one `{{ }}`. */
 export function soleExpression(template: Template, bare: boolean): Expr | undefined {
   const { mode, nodes, errors } = parseSite(template, bare);
-  const [first, ...rest] = nodes.filter((node) => node.kind !== 'text' || node.text !== '\n');
-  if (errors.length > 0 || !first || rest.length > 0) return undefined;
+  const parts = nodes.length === 1 ? nodes : nodes.filter((node) => node.kind !== 'text' || node.text !== '\n');
+  const first = parts[0];
+  if (errors.length > 0 || !first || parts.length > 1) return undefined;
   return mode === 'condition' ? (first as Expr) : first.kind === 'output' ? first.expression : undefined;
 }

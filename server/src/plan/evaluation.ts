@@ -44,6 +44,15 @@ export function conditionText(raw: Value): string | undefined {
   return raw instanceof Template ? oneLine(raw.source) : undefined;
 }
 
+interface Attempted<T> {
+  readonly value: T | TemplateError;
+  readonly missing: readonly string[];
+}
+
+const apply = <T>(templar: Templar, compute: (templar: Templar) => T): T => compute(templar);
+const expand = (templar: Templar, raw: Value): Value => templar.expand(raw);
+const decide = (templar: Templar, raw: Value): boolean | Unknown => templar.condition(raw);
+
 /** Evaluates for one task or loop item. Where an input is missing, it notes that and goes on as if its value were unknown. */
 export class Evaluation {
   /** The first input that was missing. */
@@ -80,28 +89,37 @@ export class Evaluation {
 
   /** As `attempt`, for a computation that `key` stands for, and that depends on nothing but variables and files. */
   recall<T>(key: object, compute: (templar: Templar) => T): T | TemplateError {
+    return this.recallFor(key, compute, apply<T>);
+  }
+
+  /** `compute` is given its `subject`, so that the many calls that find an outcome make no closure. */
+  private recallFor<S, T>(key: object, subject: S, compute: (templar: Templar, subject: S) => T): T | TemplateError {
     const { current } = this;
-    const evaluate = (): { value: T | TemplateError; missing: readonly string[] } => {
-      const fresh = new Evaluation(current);
-      return { value: fresh.attempt(compute), missing: fresh.missing };
-    };
-    const { outcomes } = current.standing;
-    const { value, missing } = outcomes ? outcomes.of(key, current, evaluate) : evaluate();
+    const { value, missing } = current.standing.outcomes?.known<Attempted<T>>(key, current)?.outcome ?? this.learn(key, subject, compute);
     // The inputs that were missing must stay unknown for the rest of this evaluation.
     if (missing.length > 0) for (const name of missing) this.miss(name);
     return value;
   }
 
+  private learn<S, T>(key: object, subject: S, compute: (templar: Templar, subject: S) => T): Attempted<T> {
+    const { current } = this;
+    const evaluate = (): Attempted<T> => {
+      const fresh = new Evaluation(current);
+      return { value: fresh.attempt((templar) => compute(templar, subject)), missing: fresh.missing };
+    };
+    return current.standing.outcomes?.learn(key, current, evaluate) ?? evaluate();
+  }
+
   expand(raw: Value): Value | TemplateError {
-    return hasTemplates(raw) ? this.recall(raw as object, (templar) => templar.expand(raw)) : raw;
+    return hasTemplates(raw) ? this.recallFor(raw as object, raw, expand) : raw;
   }
 
   /** One condition. Where only a real run could tell, the scenario may assume the outcome. */
   decide(condition: Pick<Condition, 'value'>): boolean | Unknown | TemplateError {
     const raw = condition.value;
+    if (typeof raw === 'boolean') return raw;
     const { input } = this;
-    const decide = (templar: Templar): boolean | Unknown => templar.condition(raw);
-    const outcome = raw instanceof Template ? this.recall(condition, decide) : this.attempt(decide);
+    const outcome = this.recallFor(condition, raw, decide);
     const assumed =
       outcome instanceof Unknown ? this.scope.standing.context.setup.scenario.assume?.get(conditionText(raw) ?? '') : undefined;
     if (assumed !== undefined) this.input = input;

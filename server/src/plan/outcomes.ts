@@ -11,13 +11,13 @@ interface Path {
   /** Whether it may have read a name that nothing defines. Such a name is unknown after what could not be followed, as `uncertain` says. */
   readonly readsUnbound: boolean;
   readonly uncertain: Cause | undefined;
-  forks: (Map<Value | undefined, Path> | undefined)[] | undefined;
+  forks: (Map<unknown, Path> | undefined)[] | undefined;
   /** The positions of the names that can differ, as known at one `version` of those. */
   open: readonly number[];
   version: number;
 }
 
-type Trees = Map<object, Path>;
+type Trees = Map<unknown, Path>;
 
 const MAX_FORKS = 256;
 
@@ -27,6 +27,7 @@ const MAX_FORKS = 256;
  */
 export class Outcomes {
   private readonly byPlay = new Map<unknown, Map<unknown, Trees>>();
+  private answer: Value | undefined;
   private last: { readonly play: unknown; readonly role: unknown; readonly trees: Trees } | undefined;
 
   constructor(private readonly changing: Changing) {}
@@ -38,48 +39,66 @@ export class Outcomes {
     let byRole = this.byPlay.get(play);
     if (!byRole) this.byPlay.set(play, (byRole = new Map<unknown, Trees>()));
     let trees = byRole.get(role);
-    if (!trees) byRole.set(role, (trees = new Map<object, Path>()));
+    if (!trees) byRole.set(role, (trees = new Map<unknown, Path>()));
     this.last = { play, role, trees };
     return trees;
   }
 
-  of<T>(key: object, scope: Scope, compute: () => T): T {
-    const trees = this.treesAt(scope);
+  /** Undefined if no scope with these values has come this way yet. */
+  known<T>(key: object, scope: Scope): { readonly outcome: T } | undefined {
     this.changing.note(scope);
-    let fork: Map<Value | undefined, Path> | undefined;
-    let answer: Value | undefined;
-    let passed: { path: Path; at: number }[] | undefined;
-    for (let path = trees.get(key); path; path = fork.get(answer)) {
-      const { names, values } = path;
-      const open = this.toAsk(path, scope);
-      let at = -1;
-      for (let index = 0; at < 0 && index < open.length; index++) {
-        const position = open[index] ?? 0;
-        answer = scope.find(names[position] ?? '');
-        if (answer !== values[position]) at = position;
-      }
-      if (at < 0) return path.outcome as T;
-      fork = (path.forks ??= [])[at] ??= new Map();
-      (passed ??= []).push({ path, at });
+    let path = this.treesAt(scope).get(key);
+    while (path) {
+      const at = this.firstDifference(path, scope);
+      if (at < 0) return path as { outcome: T };
+      path = path.forks?.[at]?.get(this.answer);
     }
+    return undefined;
+  }
+
+  of<T>(key: object, scope: Scope, compute: () => T): T {
+    const known = this.known<T>(key, scope);
+    return known ? known.outcome : this.learn(key, scope, compute);
+  }
+
+  /** For what is not `known`. */
+  learn<T>(key: object, scope: Scope, compute: () => T): T {
     const reads = new Map<string, Value | undefined>();
     const outcome = recordReads(reads, compute);
-    if (reads.has(EVERY_NAME) || (fork?.size ?? 0) >= MAX_FORKS) return outcome;
-    for (const { path, at } of passed ?? []) for (let position = 0; position <= at; position++) reads.delete(path.names[position] ?? '');
+    if (reads.has(EVERY_NAME)) return outcome;
+    let fork = this.treesAt(scope);
+    let branch: unknown = key;
+    for (let path = fork.get(branch); path; path = fork.get(branch)) {
+      const at = this.firstDifference(path, scope);
+      if (at < 0) return outcome;
+      for (let position = 0; position <= at; position++) reads.delete(path.names[position] ?? '');
+      branch = this.answer;
+      fork = (path.forks ??= [])[at] ??= new Map();
+      if (fork.size >= MAX_FORKS) return outcome;
+    }
     const values = [...reads.values()];
-    const path: Path = {
+    fork.set(branch, {
       names: [...reads.keys()],
       values,
       outcome,
-      readsUnbound: values.some((value) => value === undefined || value instanceof Unknown),
+      readsUnbound: values.some(mayBeUnbound),
       uncertain: scope.standing.uncertain,
       forks: undefined,
       open: [],
       version: -1,
-    };
-    if (fork) fork.set(answer, path);
-    else trees.set(key, path);
+    });
     return outcome;
+  }
+
+  /** The position of the first name that has another value in this scope, which is left in `answer`; or -1. */
+  private firstDifference(path: Path, scope: Scope): number {
+    const open = this.toAsk(path, scope);
+    for (let index = 0; index < open.length; index++) {
+      const position = open[index] ?? 0;
+      this.answer = scope.find(path.names[position] ?? '');
+      if (this.answer !== path.values[position]) return position;
+    }
+    return -1;
   }
 
   private toAsk(path: Path, { standing }: Scope): readonly number[] {
@@ -97,6 +116,8 @@ export class Outcomes {
     return path.open;
   }
 }
+
+const mayBeUnbound = (value: Value | undefined): boolean => value === undefined || value instanceof Unknown;
 
 function isSameCause(a: Cause | undefined, b: Cause | undefined): boolean {
   return a?.text === b?.text && a?.kind === b?.kind && a?.variable === b?.variable;

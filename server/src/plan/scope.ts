@@ -158,7 +158,12 @@ export class Scope implements Variables {
     if (!this.search(name, takeFirst) || !found) return this.unbound(name);
     if (reads && found.location) reads.files.add(found.location.file.path);
     const merges = this.standing.mergesHashes && found.value instanceof Dict && name !== FACTS && !this.locals.has(name);
-    if (!foundInDoubt && !merges) return found.value;
+    return foundInDoubt || merges ? this.combined(name, merges) : found.value;
+  }
+
+  /** Of a name whose first definition does not hide the others. */
+  private combined(name: string, merges: boolean): Value | undefined {
+    const { reads } = this.standing;
     const bindings = this.bindings(name);
     const certain = merges ? -1 : bindings.findIndex(({ doubt }) => !doubt);
     const candidates = certain < 0 ? bindings : bindings.slice(0, certain + 1);

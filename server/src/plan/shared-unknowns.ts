@@ -37,16 +37,16 @@ function isLikeUnknown(a: Unknown, b: Unknown): boolean {
   return isPlain(a) && isPlain(b) && a.cause.text === b.cause.text && JSON.stringify(a.traits) === JSON.stringify(b.traits);
 }
 
+function areAlike(a: readonly Value[], b: readonly Value[]): boolean {
+  if (a.length !== b.length) return false;
+  for (let at = 0; at < a.length; at++) if (a[at] !== b[at] && !isAlike(a[at], b[at])) return false;
+  return true;
+}
+
 /** Whether one value can stand for another, though each has unknowns of its own. */
 export function isAlike(a: Value | undefined, b: Value | undefined): boolean {
-  if (a === b) return true;
-  if (a instanceof Unknown) return b instanceof Unknown && isLikeUnknown(a, b);
-  if (a instanceof Dict) return b instanceof Dict && a.open === b.open && isAlike(a.keys(), b.keys()) && isAlike(a.values(), b.values());
-  return (
-    Array.isArray(a) &&
-    Array.isArray(b) &&
-    a.constructor === b.constructor &&
-    a.length === b.length &&
-    a.every((each, index) => isAlike(each, b[index]))
-  );
+  if (a === b || typeof a !== 'object') return a === b;
+  if (Array.isArray(a)) return Array.isArray(b) && a.constructor === b.constructor && areAlike(a, b);
+  if (a instanceof Dict) return b instanceof Dict && a.open === b.open && areAlike(a.members, b.members) && areAlike(a.keys(), b.keys());
+  return a instanceof Unknown && b instanceof Unknown && isLikeUnknown(a, b);
 }

@@ -80,14 +80,17 @@ export class Project {
 
   /** A repository is not trusted: its includes, lookups and links reach only the workspace and the roles that it uses. */
   mayRead(path: string): boolean {
+    let isOwn = this.readable.get(path);
+    if (isOwn === undefined) {
+      isOwn = this.isBelow([this.extent, ...(this.configPath === undefined ? [] : [this.configFolder]), ...this.workspace.folders], path);
+      this.readable.set(path, isOwn);
+    }
+    return isOwn || this.isBelow(this.outsideRoles, path);
+  }
+
+  private isBelow(folders: readonly string[], path: string): boolean {
     const { workspace } = this;
-    const isBelow = (folders: readonly string[]): boolean =>
-      folders.some((folder) => isInside(workspace.realPath(folder), workspace.realPath(path)));
-    return (
-      cached(this.readable, path, () =>
-        isBelow([this.extent, ...(this.configPath === undefined ? [] : [this.configFolder]), ...workspace.folders]),
-      ) || isBelow(this.outsideRoles)
-    );
+    return folders.some((folder) => isInside(workspace.realPath(folder), workspace.realPath(path)));
   }
 
   read(path: string): SourceFile | undefined {

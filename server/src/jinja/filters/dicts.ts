@@ -61,16 +61,17 @@ function combine(terms: Value[], recursive: boolean, listMerge: string): Value {
   return dicts.map(mappingOf).reduceRight((high, low) => merge(low, high, recursive, listMerge));
 }
 
-function entriesOf(value: Value, make: (entry: [Value, Value]) => Value): Value {
+function entriesOf(value: Value, make: (key: Value, member: Value) => Value): Value {
   const dict = mappingOf(value);
   spend(dict.size / 5);
-  const items = dict.entries().map(make);
+  const { members } = dict;
+  const items = dict.keys().map((key, at) => make(key, members[at] ?? null));
   return dict.open ? fromListing({ members: items.map(certain), more: dict.open.cause }) : items;
 }
 
 function dictToItems(value: Value, keyName: Value, valueName: Value): Value {
   let first: Dict | undefined;
-  return entriesOf(value, ([key, member]) =>
+  return entriesOf(value, (key, member) =>
     first?.size === 2
       ? first.copy([key, touch(member)])
       : (first = new Dict().set(keyOf(keyName), key).set(keyOf(valueName), touch(member))),
@@ -101,10 +102,13 @@ function rekey(value: Value, key: Value, duplicates: Value): Value {
 }
 
 export const jinjaDictFilters = (): Plugins => ({
-  items: plugin('', 'list', "A dict's pairs of key and value.", (_, value) => (value instanceof Undefined ? [] : entriesOf(value, tuple)), {
-    markers: 'old',
-    readsItems: 'values',
-  }),
+  items: plugin(
+    '',
+    'list',
+    "A dict's pairs of key and value.",
+    (_, value) => (value instanceof Undefined ? [] : entriesOf(value, (key, member) => tuple([key, member]))),
+    { markers: 'old', readsItems: 'values' },
+  ),
   attr: plugin('name', 'member', "An object's attribute; never a dict's key.", (c, value, name) => {
     if (value instanceof PyObject) return getAttribute(c, value, stringOf(name));
     return (

@@ -46,8 +46,11 @@ export const packageInstalledAndRemoved: Rule = {
     const keys = maps.flatMap(({ node }) => node.entries.map(({ key }) => key));
     if (keys.length === 0) return;
     const mapped = new Set(keys.map(textOf));
-    const removed = context.visits.flatMap(({ run }) => run.packages?.filter(({ state }) => isRemovalState(state)) ?? []);
+    const removed = [...new Set(context.visits.map(({ run }) => run.packages))].flatMap(
+      (all) => all?.filter(({ state }) => isRemovalState(state)) ?? [],
+    );
     const names = new Set(removed.map(({ name }) => name).filter((name) => mapped.has(name)));
+    if (names.size === 0) return;
     const seen = new Map<HostPlan, Map<string, Visit>>();
     for (const visit of context.visits) {
       for (const { name, state, manager, verdict } of visit.run.packages ?? []) {
