@@ -36,6 +36,8 @@ class Past {
 /** Variables that tasks set. Every version is kept, so that a scope is only a point in time and nothing is copied. */
 export class History {
   private readonly own = new Map<string, Version>();
+  /** Its own versions, in the order of time. */
+  private readonly log: Version[] = [];
 
   constructor(
     private readonly past?: Past,
@@ -50,7 +52,7 @@ export class History {
   }
 
   /** The tables of names that it looks in. They may hold names that were set after a fork. */
-  get tables(): readonly ReadonlyMap<string, unknown>[] {
+  private get tables(): readonly ReadonlyMap<string, unknown>[] {
     return [this.own, ...(this.past?.history.tables ?? [])];
   }
 
@@ -65,13 +67,23 @@ export class History {
   }
 
   namesSetAfter(time: number): string[] {
-    return [...this.own].flatMap(([name, version]) => (version.time > time ? [name] : []));
+    return this.latestAfter(time).map(({ definition }) => definition.name);
+  }
+
+  private latestAfter(time: number): Version[] {
+    const first = this.log.findLastIndex((version) => version.time <= time) + 1;
+    return this.log.slice(first).filter((version) => this.own.get(version.definition.name) === version);
+  }
+
+  private add(version: Version): void {
+    this.own.set(version.definition.name, version);
+    this.log.push(version);
   }
 
   set(definition: Definition, time: number, doubt: Cause | undefined): void {
     if (definition.secret && !this.secrets.includes(definition.name)) this.secrets = [...this.secrets, definition.name];
     const previous = this.at(definition.name, time);
-    this.own.set(definition.name, { definition, time, doubt, otherwise: doubt && previous, previous });
+    this.add({ definition, time, doubt, otherwise: doubt && previous, previous });
   }
 
   /** A version as it stands if the stretches may not have happened. */
@@ -85,10 +97,9 @@ export class History {
 
   /** Puts in doubt, from `time` on, what was set during a stretch. */
   doubt(stretch: Stretch, time: number): void {
-    for (const [name, version] of this.own) {
-      if (version.time <= stretch.since) continue;
+    for (const version of this.latestAfter(stretch.since)) {
       const { definition, doubt, otherwise } = this.inDoubt(version, [stretch]);
-      this.own.set(name, { definition, time, doubt, otherwise, previous: version });
+      this.add({ definition, time, doubt, otherwise, previous: version });
     }
   }
 }

@@ -1,4 +1,4 @@
-import { cached, perObject } from '../base/cache';
+import { cached, KeyedCache, perObject } from '../base/cache';
 import type { Semantics } from '../catalog/semantics';
 import type { RoleCall } from '../model/role-meta';
 import { literalArgument, type Task } from '../model/tasks';
@@ -41,6 +41,14 @@ export interface Lent {
   readonly defaults: readonly Layer[];
 }
 
+const merges = (): KeyedCache<VarTable> => new KeyedCache();
+
+/** Each role of a play is planned in a context of its own, and all of them merge the same thousands of variables. */
+function mergedOnce({ project }: Role, tables: readonly VarTable[]): VarTable {
+  const filled = tables.filter(({ size }) => size > 0);
+  return project.derive(merges).get(filled, () => mergeTables(filled));
+}
+
 /** A role as one place calls it. It is the same on every host, and shared by them. */
 export class RoleRun {
   readonly params: readonly Layer[];
@@ -73,7 +81,10 @@ export class RoleRun {
     this.vars = layersOf(
       'role var',
       ...(context.semantics.roleEntryVarsPrivate ? [entry, ownVars] : [ownVars, entry]),
-      mergeTables(dependencies.toReversed().map((each) => each.variables('vars'))),
+      mergedOnce(
+        role,
+        dependencies.toReversed().map((each) => each.variables('vars')),
+      ),
       ...chain.flatMap((each) => [each.role.variables('vars', each.parts.vars), each.entryVars]),
     );
     this.defaults = layersOf(
@@ -150,8 +161,9 @@ export class RoleRun {
 
 /** Later roles win. */
 export function lentBy(roles: readonly RoleRun[]): Lent {
-  if (roles.length === 0) return { vars: [], defaults: [] };
+  const [first] = roles;
+  if (!first) return { vars: [], defaults: [] };
   const merged = (part: 'vars' | 'defaults'): VarTable =>
-    mergeTables([...new Set(roles.flatMap((role) => role.lends(part)).reverse())].reverse());
+    mergedOnce(first.role, [...new Set(roles.flatMap((role) => role.lends(part)).reverse())].reverse());
   return { vars: layersOf('role var', merged('vars')), defaults: layersOf('role default', merged('defaults')) };
 }
