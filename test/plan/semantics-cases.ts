@@ -356,6 +356,20 @@ export const SEMANTICS_CASES: Record<string, { fixture: string; scenario?: Scena
       - {debug: {}, when: "(role_path ~ '/tasks/../vars/there.yml') is exists"}
     `,
   },
+  'what changed_when and failed_when see': {
+    fixture: `
+      #- site.yml
+      ${PLAY}
+        tasks:
+          - {set_fact: {fresh: true}, changed_when: fresh}
+          - {set_fact: {fresh: false}, failed_when: fresh}
+          - {set_fact: {last: "{{ item }}"}, failed_when: last != item, loop: [a, b]}
+          - {include_vars: more.yml, failed_when: loaded != 1}
+          - {name: fails, set_fact: {count: 2}, failed_when: count == 2, ignore_errors: true}
+      #- vars/more.yml
+      loaded: 1
+    `,
+  },
   tags: {
     scenario: { tags: ['x'], skipTags: ['y'] },
     args: ['--tags', 'x', '--skip-tags', 'y'],

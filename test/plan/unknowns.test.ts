@@ -235,3 +235,12 @@ test('an include is followed once for many items that are in doubt, and for each
   expect(visits('r is changed')).toEqual(['depends']);
   expect(visits('item < 5')).toEqual(['skipped', 'runs', 'runs', 'runs']);
 });
+
+test.each(['2.17', '2.20'])('a missing input among the names of a first_found lookup leaves it open, on %s', (ansible) => {
+  const fixture = `
+    - name: load
+      include_vars: "{{ lookup('first_found', params) }}"
+      vars: {params: {files: [absent.yml, "{{ family }}.yml"]}}
+  `;
+  expect(verdicts(fixture, { ansible })).toEqual({ load: 'depends' });
+});

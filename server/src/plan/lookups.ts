@@ -3,7 +3,7 @@ import { baseName, dirName, isAbsolutePath, isInside, joinPath, resolvePath } fr
 import type { SourceFile } from '../base/source';
 import { TemplateError, valueError } from '../jinja/errors';
 import type { PathKind } from '../jinja/options';
-import { firstUnknown, str, toBoolean } from '../jinja/python';
+import { findDeep, firstUnknown, str, toBoolean, touch } from '../jinja/python';
 import type { Templar } from '../jinja/templar';
 import type { Template } from '../jinja/template';
 import { Unknown } from '../jinja/unknown';
@@ -174,9 +174,10 @@ function renderFile(scope: Scope, file: SourceFile, { options, templar }: Lookup
 /** Undefined for a lookup that is not one of these. */
 export function projectLookup(scope: Scope, call: LookupCall): Value | undefined {
   const { name, terms, options } = call;
+  if (name !== 'first_found' && name !== 'file' && name !== 'template' && name !== 'fileglob') return undefined;
+  findDeep([terms, options.get('files') ?? null, options.get('paths') ?? null], (part) => void touch(part));
   if (name === 'first_found')
     return firstFound(scope, terms, options, scope.standing.context.setup.semantics.firstFoundPrefersFiles ? 'files' : undefined);
-  if (name !== 'file' && name !== 'template' && name !== 'fileglob') return undefined;
   const unknown = firstUnknown(terms);
   if (unknown) return new Unknown(unknown.cause);
   if (name === 'template') return readEach(scope, terms, 'templates', (file) => renderFile(scope, file, call));

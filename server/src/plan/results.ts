@@ -102,9 +102,16 @@ export function judgeResult(attempt: Attempt): void {
   run.result = judged(attempt, judged(attempt, moduleResult(attempt), 'changed', task.changedWhen), 'failed', task.failedWhen);
 }
 
-function judged({ task, run, module }: Attempt, result: Dict, key: 'changed' | 'failed', conditions: readonly Condition[]): Dict {
+function judged(
+  { host, task, frame, run, module }: Attempt,
+  result: Dict,
+  key: 'changed' | 'failed',
+  conditions: readonly Condition[],
+): Dict {
   if (conditions.length === 0) return result;
-  const scope = task.register ? run.scope.with(valuesTable([[task.register, result]])) : run.scope;
+  // The conditions see the facts that the task itself has just set.
+  const now = host.scope(frame, task).with(run.scope.locals);
+  const scope = task.register ? now.with(valuesTable([[task.register, result]])) : now;
   const { falseAt, doubt, error } = new Evaluation(scope).all(conditions);
   const outcome = falseAt ? false : doubt || error ? undecided(task) : true;
   if (error && !doubt) run.fault ??= templateFault(error.error, 'result', error.condition);

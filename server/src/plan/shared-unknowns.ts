@@ -21,7 +21,7 @@ const joinsOf = perObject<Unknown, Map<Value, Map<Value, Value>>>(() => new Map(
 
 /** A value that was perhaps assigned, over what holds otherwise. */
 export function perhapsAssigned({ name, value }: Definition, otherwise: Value | undefined, doubt: Cause): Value {
-  if (value === otherwise) return value;
+  if (value === otherwise || (value instanceof Unknown && isAlike(value, otherwise))) return value;
   const any = anything(doubt);
   if (hasTemplates(value) || hasTemplates(otherwise ?? null)) return any;
   const byValue = joinsOf(any);
