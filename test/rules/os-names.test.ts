@@ -14,6 +14,10 @@ const usual = on('debian-12', 'ubuntu-24.04', 'centos-stream-9', 'rocky-9', 'ope
 describe('unknown-os-name', () => {
   const check = checker(unknownOsName);
 
+  test('accepts a former name that is mapped to the current one', () => {
+    check(shows("{{ (ansible_os_family == 'Rocky') | ternary('RedHat', ansible_os_family) }}"), usual, []);
+  });
+
   test.each([
     ["ansible_distribution == 'Centos'", 'CentOS', ['centos-stream-9']],
     ["ansible_facts['os_family'] != 'Redhat'", 'RedHat', ['centos-stream-9', 'rocky-9']],

@@ -135,6 +135,25 @@ describe('jinja-syntax', () => {
     );
   });
 
+  test('tells a rendered file from others of a like name', () => {
+    check(
+      `
+      - template: { src: app/values.conf, dest: /etc/service.yaml }
+      - template: src={{ item }} dest=/etc/
+        loop: [my_cluster.yaml.j2]
+      #- templates/app/values.conf
+      {% if a && b %}{% endif %}
+      #- templates/chart/values.conf
+      {{ .Values }}
+      #- templates/chart/service.yaml
+      {{ .Values }}
+      #- templates/chart/cluster.yaml
+      {{ .Values }}`,
+      one,
+      ['&&'],
+    );
+  });
+
   test('knows of extensions', () => {
     const role = '- debug: { msg: "{% do [].append(1) %}" }';
     check(role, one, [{ severity: 'warning', message: 'jinja2_extensions' }]);

@@ -1,6 +1,6 @@
 import { perObject } from '../base/cache';
 import { baseName } from '../base/paths';
-import type { SourceFile } from '../base/source';
+import { encloses, type SourceFile } from '../base/source';
 import { isTemplated } from '../jinja/template';
 import { builtinName } from '../model/task-action';
 import { flattenTasks } from '../model/tasks';
@@ -10,31 +10,43 @@ import type { YamlDocument } from '../yaml/nodes';
 /** What a task may do with a file of `templates/`. */
 interface Use {
   readonly kind: 'renders' | 'copies' | 'other delimiters';
+  /** The task, without its destination. */
   readonly text: string;
+  /** Its `src`, if that is plain text. */
+  readonly source: string | undefined;
   /** It may take a file that its text does not name. */
   readonly isOpen: boolean;
 }
 
 const usesIn = perObject((document: YamlDocument): Use[] =>
   flattenTasks(itemsIn(document)).flatMap((task): Use[] => {
-    const text = document.file.slice(task.node);
-    const source = task.arguments.get('src')?.location;
-    const isOpen = source !== undefined && isTemplated(document.file.slice(source));
-    if (/(variable|block|comment)_(start|end)_string/.test(text)) return [{ kind: 'other delimiters', text, isOpen }];
-    if (/(^|\.)(win_)?template$/.test(task.module) || /['"](ansible\.builtin\.)?template['"]/.test(text))
-      return [{ kind: 'renders', text, isOpen }];
+    const { file } = document;
+    const [src, dest] = [task.arguments.get('src'), task.arguments.get('dest')?.location];
+    const isApart = dest && encloses(task.node, dest);
+    const text = isApart ? file.text.slice(task.node.start, dest.start) + file.text.slice(dest.end, task.node.end) : file.slice(task.node);
+    const isOpen = src !== undefined && isTemplated(file.slice(src.location));
+    const source = typeof src?.value === 'string' ? src.value : undefined;
+    if (/(variable|block|comment)_(start|end)_string/.test(text)) return [{ kind: 'other delimiters', text, source, isOpen }];
+    if (/(^|\.)(win_)?template$/.test(task.module)) return [{ kind: 'renders', text, source, isOpen }];
+    if (/['"](ansible\.builtin\.)?template['"]/.test(text)) return [{ kind: 'renders', text, source: undefined, isOpen }];
     return builtinName(task.module) === 'copy' || /['"](ansible\.builtin\.)?file['"]/.test(text)
-      ? [{ kind: 'copies', text, isOpen: false }]
+      ? [{ kind: 'copies', text, source: undefined, isOpen: false }]
       : [];
   }),
 );
 
+function names({ text, source }: Use, path: string): boolean {
+  if (source !== undefined) return path.endsWith(`/${source.replace(/^.*\.\/|^\//, '')}`);
+  const name = baseName(path);
+  const parts = text.split(name);
+  return parts.slice(1).some((after, index) => !/[\w.-]$/.test(parts[index] ?? '') && !/^[\w.-]/.test(after));
+}
+
 /** Whether a file under `templates/` is Jinja with the usual delimiters, or those of its own header. `documents` hold the tasks that may use it. */
 export function isRendered(file: SourceFile, documents: readonly YamlDocument[]): boolean {
   if (file.text.includes('\0')) return false;
-  const name = baseName(file.path);
   const uses = documents.flatMap(usesIn);
-  const naming = uses.filter(({ text }) => text.includes(name));
+  const naming = uses.filter((use) => names(use, file.path));
   if (naming.length > 0) return naming.some(({ kind }) => kind === 'renders');
-  return name.endsWith('.j2') && !uses.some(({ kind, isOpen }) => kind === 'other delimiters' && isOpen);
+  return file.path.endsWith('.j2') && !uses.some(({ kind, isOpen }) => kind === 'other delimiters' && isOpen);
 }

@@ -157,3 +157,10 @@ describe('repositories', () => {
     ]);
   });
 });
+
+test('settings under another system’s path are read, if the role’s own unit names them', () => {
+  const settings = '- copy: { content: x, dest: /etc/chrony.conf }';
+  check(settings, debian, [{ message: 'nothing reads' }]);
+  check(`${settings}\n#- templates/chronyd.service.j2\nExecStart=/usr/sbin/chronyd -f /etc/chrony.conf`, debian, []);
+  check(`${settings}\n#- files/chronyd.service\nExecStart=/usr/sbin/chronyd -f /etc/chrony.conf`, debian, []);
+});

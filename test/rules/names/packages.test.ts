@@ -194,3 +194,16 @@ test('a family that only another playbook names is a hint', () => {
   check(project('base'), { path: 'roles/web' }, [{ severity: 'warning' }]);
   check(project('plain'), { path: 'roles/web' }, [{ severity: 'hint' }]);
 });
+
+test('a package that only a user could name is not the role’s fault', () => {
+  check(
+    `
+    - debug: { msg: It is too new }
+      when: java == 'openjdk-21-jdk'
+    - apt: { name: "{{ java }}" }
+    #- defaults/main.yml
+    java: openjdk-17-jdk`,
+    { hosts: ['debian-12'] },
+    [],
+  );
+});

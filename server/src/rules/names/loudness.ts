@@ -45,11 +45,12 @@ export function waitsOnTheSystem({ plan, step, run }: Visit): boolean {
   );
 }
 
-/** Whether it takes an option that is named for another system, or by which users say that they have the thing. */
+/** Whether it takes an option that is the name itself, is named for another system, or by which users say that they have the thing. */
 export function isOptedInto({ analysis }: RuleContext, use: Use): boolean {
   const { kind, name, status, plan } = use;
   const isOptional = kind === 'package' ? name.endsWith('-release') : status.providedBy !== undefined;
   const optsIn = (option: Assumption): boolean => {
+    if (option.kind === 'variable' && option.value === name) return true;
     const systems = option.kind === 'variable' ? labelsIn(option.name).filter((label) => !/^\d/.test(label)) : [];
     if (systems.length > 0) return !systems.some((label) => isLabelOf(plan.host, label));
     return option.kind === 'variable' && isOptional && option.name.split('_').some((word) => word.length > 2 && name.includes(word));

@@ -1,7 +1,8 @@
-import { dirName } from '../../base/paths';
+import { dirName, joinPath } from '../../base/paths';
 import { conceptOf } from '../../catalog/names/lookup';
 import { COMMAND_MODULES } from '../../plan/modules';
-import type { Visit } from '../context';
+import { filesBelow } from '../../project/yaml-files';
+import type { RuleContext, Visit } from '../context';
 import type { Rule } from '../rule';
 import { isRemoval, mentions, textOfDeed, type Deed } from './past';
 import { isProvided } from './provided';
@@ -90,6 +91,14 @@ function makesPath(missing: string, deed: Deed): boolean {
   return mentions(textOfDeed(deed), missing) || (access === 'creates' && target === undefined);
 }
 
+/** As in a unit's `ExecStart=chronyd -f PATH`. */
+function isPassedToProgram({ documents, templates, role, project }: RuleContext, path: string): boolean {
+  const copied = (role ? filesBelow(project.workspace, joinPath(role.path, 'files')) : []).filter((each) => each.endsWith('.service'));
+  const files = [...documents.map(({ file }) => file), ...templates, ...copied.flatMap((each) => project.read(each) ?? [])];
+  const endsInOption = (before: string): boolean => /\s(-[cf]|--conf(ig)?(-?file)?)[ =]?$/.test(before.slice(-20));
+  return files.some(({ text }) => text.split(path).slice(0, -1).some(endsInOption));
+}
+
 export const noSuchPath: Rule = {
   id: 'no-such-path',
   manual: {
@@ -118,7 +127,7 @@ export const noSuchPath: Rule = {
       const access = use.name === textArgument(use.run, ...TARGET_KEYS) ? accessOf(use) : 'reads';
       const fails = access === 'reads' || (access === 'writes' && (!isWhole || use.name.endsWith('/')));
       const isUnread = use.step.module !== 'file' && use.status.instead.length > 0 && conceptOf('path', use.name) !== undefined;
-      if (!fails && !isUnread) return undefined;
+      if (!fails && (!isUnread || isPassedToProgram(context, use.name))) return undefined;
       if (isProvided(context, use, { makes: (deed) => makesPath(missing, deed), modules: /^file$/, text: missing })) return undefined;
       if (!fails)
         return { outcome: 'Has no effect', lack: `nothing reads \`${use.name}\``, otherwise: 'skip the task there', atMost: 'warning' };

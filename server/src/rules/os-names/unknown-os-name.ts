@@ -26,11 +26,21 @@ function isMeant(host: Host, { fact, wrong: { home, right } }: Wrong): boolean {
 }
 
 /** Whether a name that works for the same hosts is among these. */
-function isCovered({ fact, wrong: { right, home } }: Wrong, others: readonly Mention[]): boolean {
+function isCovered({ fact, comparison, wrong: { kind, right, home } }: Wrong, others: readonly Mention[]): boolean {
   const has = (wanted: string | undefined, value: string | undefined): boolean =>
     value !== undefined &&
     others.some((other) => other.fact === wanted && !other.wrong && other.literal.text === converted(value, other.conversions));
   const isSuseMember = (other: Mention): boolean => other.fact === fact && !other.wrong && /^(sles|opensuse)/i.test(other.literal.text);
+  // `'RedHat' if os_family == 'Rocky' else os_family` puts an older Ansible's answer right.
+  const { location } = comparison?.spot.site ?? {};
+  if (
+    kind === 'former' &&
+    location?.file
+      .slice(location)
+      .split(/['"]/)
+      .includes(right ?? '\0')
+  )
+    return true;
   return has(fact, right) || has(home?.fact, home?.value) || (home?.value === 'Suse' && others.some(isSuseMember));
 }
 
