@@ -127,6 +127,19 @@ function taskList(depth: number, inclusions: object[]): fc.Arbitrary<object[]> {
 
 const INCLUSIONS = [{ include_tasks: 'part.yml' }, { import_tasks: 'part.yml' }];
 
+const BY_HOST = {
+  i: '{{ ansible_distribution_major_version | int }}',
+  p: "{{ ansible_os_family == 'Debian' }}",
+  s: '{{ ansible_facts.distribution_major_version }}',
+  l: "{{ pkgs | dict2items | selectattr('value', 'all') | map(attribute='key') | list }}",
+};
+const packageMap = fc
+  .array(fc.subarray(['{{ p }}', '{{ q }}', '{{ i | int > 9 }}', "{{ ansible_pkg_mgr == 'dnf' }}"], { maxLength: 2 }), {
+    minLength: 8,
+    maxLength: 10,
+  })
+  .map((lists) => Object.fromEntries(lists.map((conditions, index) => [index === 0 ? 'a' : String(index + 3), conditions])));
+
 /** A role's files, by their path in it. A `rescue` around its tasks keeps a failure from ending the playbook. */
 export const generatedRole = fc
   .record({
@@ -144,3 +157,8 @@ export const generatedRole = fc
     'tasks/main.yml': [main, last].map((block) => ({ block, rescue: [{ meta: 'noop' }] })),
     'tasks/part.yml': part,
   }));
+
+/** The same, with some defaults that differ from host to host. */
+export const roleForManyHosts = fc
+  .tuple(generatedRole, fc.subarray(Object.entries(BY_HOST), { minLength: 2 }), packageMap)
+  .map(([role, byHost, pkgs]) => ({ ...role, 'defaults/main.yml': { ...role['defaults/main.yml'], ...Object.fromEntries(byHost), pkgs } }));

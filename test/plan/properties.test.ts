@@ -11,7 +11,7 @@ import { MemoryFileSystem } from '../../server/src/project/memory-file-system';
 import { Workspace } from '../../server/src/project/workspace';
 import { ROOT } from '../support/project';
 import { ANSIBLE_BIN, ansibleVersion, plannedVerdicts, realVerdicts } from '../support/real-ansible';
-import { generatedRole, VARIABLES } from './generated-roles';
+import { generatedRole, roleForManyHosts, VARIABLES } from './generated-roles';
 
 const seed = Number(process.env.SEED ?? 1);
 const toYaml = (data: unknown) => stringify(data, { version: '1.1', aliasDuplicateObjects: false, lineWidth: 0 });
@@ -68,14 +68,16 @@ test('cached and uncached plans agree after random edits', () => {
     { hosts: 'all', roles: ['before'] },
     { hosts: 'all', roles: ['beside', 'target'] },
   ]);
+  const hosts = ['debian-12', 'rocky-9', 'debian-13', 'rocky-10'];
+  const threeRoles = fc.tuple(roleForManyHosts, roleForManyHosts, roleForManyHosts);
   const edit = fc.record({
     role: fc.constantFrom('before', 'beside', 'target'),
-    from: generatedRole,
+    from: roleForManyHosts,
     file: fc.nat(4),
     saved: fc.boolean(),
   });
   fc.assert(
-    fc.property(fc.tuple(generatedRole, generatedRole, generatedRole), fc.array(edit, { minLength: 4, maxLength: 6 }), (roles, edits) => {
+    fc.property(threeRoles, fc.array(edit, { minLength: 4, maxLength: 6 }), (roles, edits) => {
       const files: Record<string, string> = {
         [`${ROOT}/site.yml`]: site,
         ...filesOf(roles[0], 'before'),
@@ -85,7 +87,7 @@ test('cached and uncached plans agree after random edits', () => {
       const fileSystem = new MemoryFileSystem(files);
       const workspace = new Workspace(fileSystem, [ROOT]);
       const jsonOf = (each: Workspace, cached: boolean) => {
-        const analysis = new Analysis(setUp(targetAt(each, `${ROOT}/roles/target`, ROOT), { hosts: ['debian-12', 'rocky-9'] }), { cached });
+        const analysis = new Analysis(setUp(targetAt(each, `${ROOT}/roles/target`, ROOT), { hosts }), { cached });
         return planJson(analysis.setup, [...analysis.plans, ...analysis.variants], ROOT);
       };
       jsonOf(workspace, true);
