@@ -244,3 +244,41 @@ test.each(['2.17', '2.20'])('a missing input among the names of a first_found lo
   `;
   expect(verdicts(fixture, { ansible })).toEqual({ load: 'depends' });
 });
+
+test('the keys of a fact that differ from machine to machine are unknown, not absent', () => {
+  const fixture = `
+    - {name: interpreter, command: "{{ ansible_python.executable }} -V"}
+    - {name: policy, debug: {}, when: ansible_facts.selinux.policyvers > 30}
+    - {name: absent, debug: {}, when: ansible_python.nothing is defined}
+  `;
+  expect(verdicts(fixture, { hosts: ['rocky-9'] })).toEqual({ interpreter: 'runs', policy: 'depends', absent: 'skipped' });
+});
+
+test('an inventory is not the last word on a group that tasks fill', () => {
+  const fixture = `
+    #- ansible.cfg
+    [defaults]
+    inventory = hosts
+    #- hosts
+    [db]
+    one
+    #- site.yml
+    - hosts: all
+      tasks:
+        - {name: before, debug: {}, when: "'primary' in group_names"}
+        - add_host: {name: one, groups: "primary, db"}
+        - {name: joined, debug: {}, when: "'primary' in group_names"}
+        - {name: added, debug: {}, when: "groups['primary'] | length > 0"}
+        - {name: sorted, debug: {}, when: "groups['os_debian'] | length > 0"}
+        - {name: closed, debug: {}, when: "groups['web'] is defined"}
+    #- roles/sort/tasks/main.yml
+    - group_by: key=os_{{ ansible_os_family | lower }}
+  `;
+  expect(verdicts(fixture, {}, 'site.yml')).toEqual({
+    before: 'skipped',
+    joined: 'depends',
+    added: 'depends',
+    sorted: 'depends',
+    closed: 'skipped',
+  });
+});

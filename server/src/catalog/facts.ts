@@ -10,6 +10,12 @@ export interface FactDoc {
 
 type Row = readonly [name: string, type: TypeName, doc: string];
 
+/** The keys of a simulated host's facts that every real one has too, with values that differ from machine to machine. */
+export function unrecordedKeys(fact: string, value: unknown): readonly (readonly [key: string, type: TypeName])[] {
+  if (fact === 'python') return [['executable', 'str'], ['type', 'str'], ['has_sslcontext', 'bool']];
+  return fact === 'selinux' && (value as { status?: unknown }).status === 'enabled' ? [['policyvers', 'int']] : [];
+}
+
 /** What a full `setup` returns on every Linux host. */
 const ALWAYS: readonly Row[] = [
   ['distribution', 'str', 'The name of the operating system: `Debian`, `Ubuntu`, `RedHat`, `Rocky`.'],

@@ -2,9 +2,10 @@ import { applyEdits, SourceFile, touches, type Span, type TextEdit } from '../ba
 import type { AnyNode } from '../jinja/ast';
 import { children } from '../jinja/walk';
 import { siteAt, templateFileSite, type ExpressionSite } from '../model/expressions';
+import { itemsIn } from '../model/playbook';
 import type { TaskItem } from '../model/tasks';
 import { originOf, textOf } from '../model/values';
-import { itemAt, itemsIn, offsetInOlder, viewpointAt, viewpointOfTemplate, type Viewpoint } from '../plan/scopes-at';
+import { itemAt, offsetInOlder, viewpointAt, viewpointOfTemplate, type Viewpoint } from '../plan/scopes-at';
 import type { HostPlan } from '../plan/steps';
 import { isTemplateFile } from '../project/template-files';
 import type { YamlDocument, YamlScalar } from '../yaml/nodes';

@@ -3,8 +3,8 @@ import { resultFields, type ResultField } from '../catalog/results';
 import type { Expr } from '../jinja/ast';
 import { Template } from '../jinja/template';
 import { soleExpression } from '../model/expressions';
+import { itemsIn } from '../model/playbook';
 import { flattenTasks, tasksOf, type Task } from '../model/tasks';
-import { itemsIn } from '../plan/scopes-at';
 import { accessPath } from './expression-values';
 import type { Surroundings } from './surroundings';
 

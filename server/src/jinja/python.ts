@@ -180,6 +180,7 @@ export function brief(value: Value): string {
 
 /** A value with its type, for an error message: `str '9'`. */
 export function described(value: Value): string {
+  if (value instanceof Undefined) return 'an undefined value';
   return value === null || value === OMIT || value instanceof PyObject ? brief(value) : `${typeName(value)} ${brief(value)}`;
 }
 

@@ -1,6 +1,6 @@
 import { perObject } from '../base/cache';
 import type { Value } from '../jinja/values';
-import type { YamlMap, YamlNode } from '../yaml/nodes';
+import type { YamlDocument, YamlMap, YamlNode } from '../yaml/nodes';
 import { keywordsOf, rawOf, type Keywords } from './keywords';
 import { roleCallsOf, type RoleCall } from './role-meta';
 import { builtinName } from './task-action';
@@ -71,4 +71,9 @@ export function playsOf(root: YamlNode | undefined): readonly PlaybookItem[] {
 /** A play's own task lists, handlers included. */
 export function playTasks(play: Play): TaskItem[] {
   return [...play.preTasks, ...play.tasks, ...play.postTasks, ...play.handlers];
+}
+
+/** The tasks and blocks of a task file or playbook. */
+export function itemsIn({ root }: YamlDocument): readonly TaskItem[] {
+  return isPlaybook(root) ? playsOf(root).flatMap((item) => (item.kind === 'play' ? playTasks(item) : [])) : tasksOf(root);
 }

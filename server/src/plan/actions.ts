@@ -4,7 +4,7 @@ import { TemplateError } from '../jinja/errors';
 import { join } from '../jinja/join';
 import { firstUnknown, str, toBoolean } from '../jinja/python';
 import { isTemplated, Template } from '../jinja/template';
-import { Unknown } from '../jinja/unknown';
+import { Unknown, type Cause } from '../jinja/unknown';
 import type { Dict, Value } from '../jinja/values';
 import type { Condition } from '../model/keywords';
 import { FREE_FORM } from '../model/task-action';
@@ -96,14 +96,26 @@ function fail({ run }: Attempt): void {
   run.fault = { kind: 'guard', phase: 'action', message: 'it is there to stop the run' };
 }
 
-function groupBy({ host, run }: Attempt, args: Dict): void {
-  const names = [args.get('key') ?? args.get(FREE_FORM) ?? [], args.get('parents') ?? []].flat();
+function joinGroups({ host }: Attempt, names: Value[], doubt: Cause | undefined): void {
   const unknown = firstUnknown(names);
   if (unknown) return host.update({ unknownGroup: unknown.cause });
   const groups = new Map(host.state.groups);
   for (const name of names.map((each) => str(each).replaceAll(' ', '-')))
-    if (name !== 'all' && (!groups.has(name) || !run.doubt)) groups.set(name, run.doubt);
+    if (name !== 'all' && (!groups.has(name) || !doubt)) groups.set(name, doubt);
   host.update({ groups });
+}
+
+function groupBy(attempt: Attempt, args: Dict): void {
+  joinGroups(attempt, [args.get('key') ?? args.get(FREE_FORM) ?? [], args.get('parents') ?? []].flat(), attempt.run.doubt);
+}
+
+const ADDED: Cause = { kind: 'inventory', text: 'which hosts add_host adds' };
+
+/** The host that it adds may be this one. */
+function addHost(attempt: Attempt, args: Dict): void {
+  const given = [args.get('groups') ?? args.get('groupname') ?? args.get('group') ?? []].flat();
+  const names = given.flatMap((each): Value[] => (typeof each === 'string' ? each.split(',').map((name) => name.trim()) : [each]));
+  joinGroups(attempt, names, ADDED);
 }
 
 function meta({ host, run }: Attempt, args: Dict): void {
@@ -125,6 +137,7 @@ const ACTIONS = new Map<string, (attempt: Attempt, args: Dict) => void>([
   ['debug', debug],
   ['fail', fail],
   ['group_by', groupBy],
+  ['add_host', addHost],
   ['meta', meta],
 ]);
 

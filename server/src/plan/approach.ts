@@ -7,6 +7,7 @@ import type { Play } from '../model/playbook';
 import { hasTemplates } from '../model/values';
 import { varsOf } from '../model/variables';
 import type { CallSite, Hop } from '../project/call-sites';
+import { MAKES_GROUPS } from '../project/made-groups';
 import type { Project } from '../project/project';
 import type { Role } from '../project/role';
 import type { PlanContext } from './context';
@@ -154,7 +155,7 @@ function isStillGood({ project, inventory }: Setup, arrival: Arrival): boolean {
     if (path.endsWith('.j2')) return false;
     const document = workspace.goodDocument(path);
     if (!document || document.problems.length > 0) return true;
-    if (document.root?.kind !== 'map') return document.file.text.includes('import_');
+    if (document.root?.kind !== 'map') return document.file.text.includes('import_') || MAKES_GROUPS.test(document.file.text);
     const keys = [...varsOf(document.root).keys()];
     const wereListed = listedByFile(arrival.reads).get(path);
     return (

@@ -1,5 +1,5 @@
 import { cached, KeyedCache, perObject } from '../base/cache';
-import { FACT_DOCS, factPresence } from '../catalog/facts';
+import { FACT_DOCS, factPresence, unrecordedKeys } from '../catalog/facts';
 import { factsFor, type Host } from '../catalog/hosts';
 import type { Semantics } from '../catalog/semantics';
 import { sharedName } from '../jinja/cache';
@@ -76,11 +76,18 @@ export class FactVariables {
 const sharedValues = new Map<string, Value>();
 
 /** Equal facts of different hosts are one object, for the same reason. */
-function sharedValue(json: unknown): Value {
-  const text = typeof json === 'object' ? JSON.stringify(json) : '';
-  return text !== '' && text.length < 200 && sharedValues.size < MAX_UNLISTED_FACTS
-    ? cached(sharedValues, text, () => fromJs(json))
-    : fromJs(json);
+function sharedValue({ real }: Host, name: string, json: unknown): Value {
+  if (typeof json !== 'object' || json === null) return fromJs(json);
+  const make = (): Value => {
+    const value = fromJs(json);
+    for (const [key, type] of real ? [] : unrecordedKeys(name, json)) {
+      const cause = { kind: 'fact', text: `the real host's ${PREFIX}${name}.${key}`, variable: PREFIX + name } as const;
+      if (value instanceof Dict && !value.has(key)) value.set(key, new Unknown(cause, { type }));
+    }
+    return value;
+  };
+  const text = JSON.stringify([real, name, json]);
+  return text.length < 220 && sharedValues.size < MAX_UNLISTED_FACTS ? cached(sharedValues, text, make) : make();
 }
 
 const variablesOfHost = perObject<Host, KeyedCache<FactVariables>>(() => new KeyedCache());
@@ -88,6 +95,6 @@ const variablesOfHost = perObject<Host, KeyedCache<FactVariables>>(() => new Key
 export function factVariables(host: Host, semantics: Semantics, gathered: boolean, injected: boolean): FactVariables {
   return variablesOfHost(host).get([semantics, gathered, injected], () => {
     const facts = gathered ? Object.entries(factsFor(host, semantics)) : [];
-    return new FactVariables(host, new Map(facts.map(([name, value]) => [name, sharedValue(value)])), gathered, injected);
+    return new FactVariables(host, new Map(facts.map(([name, value]) => [name, sharedValue(host, name, value)])), gathered, injected);
   });
 }

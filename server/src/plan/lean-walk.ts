@@ -11,7 +11,7 @@ import { conditionsOf } from './steps';
 
 // Short cuts for tasks that nobody will look at. Each leaves the host's state as it would be, or less certain.
 
-const SETS_STATE = /^(set_fact|include_vars|meta|group_by|setup|gather_facts|getent|\w+_facts)$/;
+const SETS_STATE = /^(set_fact|include_vars|meta|group_by|add_host|setup|gather_facts|getent|\w+_facts)$/;
 const CHANGES_PACKAGES = /^(package|apt|yum|dnf|zypper|pacman|apk|pip|rpm|deb822|rhsm|redhat_subscription|copr)/;
 const MENTIONS_PACKAGES = /\b(install|repos?|repositor(y|ies)|repos\.d|sources\.list)\b/;
 const MAY_BE_A_PROBE = /release|_version|ostree-booted/;

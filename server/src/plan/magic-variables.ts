@@ -66,6 +66,7 @@ export interface Membership {
   readonly inventory: Inventory | undefined;
   /** Its name in the inventory, if it stands for one of its hosts. */
   readonly name: string | undefined;
+  mayGrow(group: string): boolean;
 }
 
 function groupNames({ groups, unknownGroup }: Membership): Value {
@@ -80,15 +81,17 @@ function groupNames({ groups, unknownGroup }: Membership): Value {
   return sorted.length > 0 ? sorted.map(([name]) => name) : ['ungrouped'];
 }
 
-function membersOf(group: string, { groups, unknownGroup, inventory, name }: Membership): Value | undefined {
+function membersOf(group: string, { groups, unknownGroup, inventory, name, mayGrow }: Membership): Value | undefined {
   const listed = inventory?.dynamic === false && inventory.groups.has(group) ? inventory.hostsOf(group) : undefined;
+  const isClosed = inventory?.dynamic === false && !mayGrow(group);
   const isMember = group === 'all' || groups.has(group);
   const doubt = isMember ? groups.get(group) : unknownGroup;
-  if (name !== undefined && listed?.includes(name) === isMember && !doubt) return listed;
-  if (!listed && !isMember && !doubt && inventory?.dynamic === false) return group === 'ungrouped' ? [] : undefined;
+  if (isClosed && name !== undefined && listed?.includes(name) === isMember && !doubt) return listed;
+  if (isClosed && !listed && !isMember && !doubt) return group === 'ungrouped' ? [] : undefined;
   const self = name ?? SELF;
-  const members = [...(listed ?? []).map((value) => ({ value, doubt: undefined })), ...(isMember || doubt ? [{ value: self, doubt }] : [])];
-  const open = isMember || !listed;
+  const isAdded = (isMember || doubt !== undefined) && !listed?.includes(name ?? '');
+  const members = [...(listed ?? []).map((value) => ({ value, doubt: undefined })), ...(isAdded ? [{ value: self, doubt }] : [])];
+  const open = isMember || !listed || !isClosed;
   return new PartialList(
     ofInventory(`the hosts of ${group}`),
     members,

@@ -1,8 +1,8 @@
 import { baseName } from '../base/paths';
 import { touches } from '../base/source';
 import { str } from '../jinja/python';
-import { isPlaybook, playsOf, playTasks } from '../model/playbook';
-import { tasksOf, type TaskItem } from '../model/tasks';
+import { itemsIn, playsOf } from '../model/playbook';
+import type { TaskItem } from '../model/tasks';
 import { varsOf } from '../model/variables';
 import type { YamlDocument } from '../yaml/nodes';
 import { stepsOf } from './analysis';
@@ -19,11 +19,6 @@ export interface Viewpoint {
   readonly step: Step | undefined;
   /** False for a task that the host never meets, and a vars file that it never loads. */
   readonly reached: boolean;
-}
-
-/** The tasks and blocks of a task file or playbook. */
-export function itemsIn({ root }: YamlDocument): readonly TaskItem[] {
-  return isPlaybook(root) ? playsOf(root).flatMap((item) => (item.kind === 'play' ? playTasks(item) : [])) : tasksOf(root);
 }
 
 /** The innermost task or block at an offset. Blank lines after one count as its own, since that is where it is continued. */

@@ -4,6 +4,7 @@ import type { Cause } from '../jinja/unknown';
 import type { Play } from '../model/playbook';
 import { mergeTables, NO_VARS, valuesTable, type VarTable } from '../model/variables';
 import { hasHostVariables, inventoryVariables, type InventoryVariables } from '../project/inventory-source';
+import { mayGrowAtRunTime } from '../project/made-groups';
 import type { Assumption } from './assumptions';
 import type { PlanContext } from './context';
 import type { Frame } from './frame';
@@ -83,7 +84,13 @@ export class Settings {
     );
     const magic = mergeTables([
       cached(this.runTables, playFrame.play, () => mergeTables([runMagic(semantics), runVariables(context, playFrame)])),
-      membershipMagic({ groups, unknownGroup: state.unknownGroup, inventory: source?.inventory, name }),
+      membershipMagic({
+        groups,
+        unknownGroup: state.unknownGroup,
+        inventory: source?.inventory,
+        name,
+        mayGrow: (group) => mayGrowAtRunTime(project, group),
+      }),
     ]);
     const lent = context.lentTo(playFrame);
     const exposed = lentBy(state.exposed.map((each) => context.roleRun(each.role, undefined, each.parts, playFrame)));

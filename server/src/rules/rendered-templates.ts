@@ -2,9 +2,9 @@ import { perObject } from '../base/cache';
 import { baseName } from '../base/paths';
 import { encloses, type SourceFile } from '../base/source';
 import { isTemplated } from '../jinja/template';
+import { itemsIn } from '../model/playbook';
 import { builtinName } from '../model/task-action';
 import { flattenTasks } from '../model/tasks';
-import { itemsIn } from '../plan/scopes-at';
 import type { YamlDocument } from '../yaml/nodes';
 
 /** What a task may do with a file of `templates/`. */

@@ -2,9 +2,9 @@ import { perObject } from '../../base/cache';
 import { isTemplated, type Template } from '../../jinja/template';
 import { bareArgumentSites } from '../../model/bare-arguments';
 import { parseSite, sitesOf, type ExpressionSite } from '../../model/expressions';
+import { itemsIn } from '../../model/playbook';
 import { flattenTasks } from '../../model/tasks';
 import { templateOf } from '../../model/values';
-import { itemsIn } from '../../plan/scopes-at';
 import type { YamlDocument, YamlNode, YamlScalar } from '../../yaml/nodes';
 
 function siteOf(scalar: YamlScalar, template: Template): ExpressionSite {

@@ -1,9 +1,8 @@
 import { perObject } from '../../base/cache';
 import type { Location, SourceFile } from '../../base/source';
-import { isPlaybook, playsOf } from '../../model/playbook';
+import { isPlaybook, itemsIn, playsOf } from '../../model/playbook';
 import { flattenTasks, tasksOf, type TaskItem } from '../../model/tasks';
 import { itemsOf } from '../../model/values';
-import { itemsIn } from '../../plan/scopes-at';
 import type { Project } from '../../project/project';
 import type { YamlDocument, YamlNode, YamlScalar } from '../../yaml/nodes';
 import { filesMentioning, kindOf } from './files';

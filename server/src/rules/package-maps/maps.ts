@@ -1,12 +1,11 @@
 import { perObject } from '../../base/cache';
 import type { SourceFile } from '../../base/source';
 import { namesFilteredByAll, packageMapOf, type PackageMap } from '../../model/package-map';
-import { playsOf } from '../../model/playbook';
+import { itemsIn, playsOf } from '../../model/playbook';
 import { flattenTasks } from '../../model/tasks';
 import { itemsOf, mapOf } from '../../model/values';
 import { varsOf, type Definition } from '../../model/variables';
 import { namesBehindArguments } from '../../plan/reads';
-import { itemsIn } from '../../plan/scopes-at';
 import type { YamlDocument, YamlEntry, YamlNode } from '../../yaml/nodes';
 import type { RuleContext, Visit } from '../context';
 import type { FileContext } from '../file-context';

@@ -1,6 +1,6 @@
+import { itemsIn } from '../../model/playbook';
 import { builtinName } from '../../model/task-action';
 import { flattenTasks, type Task } from '../../model/tasks';
-import { itemsIn } from '../../plan/scopes-at';
 import type { FileContext } from '../file-context';
 import { fixIn } from '../findings';
 import type { Rule } from '../rule';

@@ -1,7 +1,7 @@
 import type { TextEdit } from '../../base/source';
+import { itemsIn } from '../../model/playbook';
 import { builtinName, isSplitInJinja } from '../../model/task-action';
 import { flattenTasks, type Task } from '../../model/tasks';
-import { itemsIn } from '../../plan/scopes-at';
 import { indentOf } from '../../yaml/edit';
 import type { YamlNode } from '../../yaml/nodes';
 import type { FileContext } from '../file-context';
