@@ -279,6 +279,11 @@ describe('misspelt-variable', () => {
     check(shows(`{{ ${written} }}`, known), usual, []);
   });
 
+  test('takes a name that is read again and again, or in two files, for an input', () => {
+    check(shows('{{ web_pakages }} {{ web_pakages }} {{ web_pakages }}', known), usual, []);
+    check(shows('{{ web_pakages }}', `${known}#- tasks/more.yml\n${shows('{{ web_pakages }}')}`), usual, []);
+  });
+
   test('believes the README, and names that a template binds', () => {
     check(shows('{{ web_package }}', `${known}#- README.md\nSet \`web_package\`.`), usual, []);
     check(renders('{% for web_package in web_packages %}{{ web_package }}{% endfor %}', known), usual, []);

@@ -195,3 +195,9 @@ describe('the numbers of another distribution', () => {
     check(role, on('rocky-9', 'amazon-2023'), [{ hosts: ['amazon-2023'], message: 'el/2023' }]);
   });
 });
+
+test('a version that the user is to fill in is a hint', () => {
+  const task = when("old_version | string is version('13', '>=')");
+  check(task + defaults("old_version: ''"), on('debian-12'), [{ severity: 'hint' }]);
+  check(task + defaults('old_version: latest'), on('debian-12'), [{ severity: 'error' }]);
+});

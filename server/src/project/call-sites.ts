@@ -187,20 +187,23 @@ class CallGraph {
     this.playbooks = rankedPlaybooks(project);
   }
 
+  *sitesIn(playbook: string): Generator<CallSite> {
+    const search = cached(this.searches, playbook, () => ({
+      found: [] as CallSite[],
+      rest: new CallFinder(this.project, playbook).inPlaybook(playbook, []),
+    }));
+    for (let index = 0; ; index++) {
+      const next = index < search.found.length ? undefined : search.rest.next();
+      if (next && !next.done) search.found.push(next.value);
+      const site = search.found[index];
+      if (!site) return;
+      yield site;
+    }
+  }
+
   *sitesOf(role: Role, isSearched: (playbook: string) => boolean): Generator<CallSite> {
     for (const playbook of this.playbooks) {
-      if (!isSearched(playbook)) continue;
-      const search = cached(this.searches, playbook, () => ({
-        found: [] as CallSite[],
-        rest: new CallFinder(this.project, playbook).inPlaybook(playbook, []),
-      }));
-      for (let index = 0; ; index++) {
-        const next = index < search.found.length ? undefined : search.rest.next();
-        if (next && !next.done) search.found.push(next.value);
-        const site = search.found[index];
-        if (!site) break;
-        if (site.role === role) yield site;
-      }
+      if (isSearched(playbook)) for (const site of this.sitesIn(playbook)) if (site.role === role) yield site;
     }
   }
 }
@@ -222,6 +225,11 @@ export function callSitesOf(role: Role): CallSite[] {
   const byId = new Map<string, CallSite>();
   for (const site of graphOf(role.project).sitesOf(role, () => true)) if (!byId.has(site.id)) byId.set(site.id, site);
   return [...byId.values()];
+}
+
+/** The calls of a playbook, found only as far as they are asked for. */
+export function callSitesIn(project: Project, playbook: string): Iterable<CallSite> {
+  return graphOf(project).sitesIn(playbook);
 }
 
 /** Whether a call happens only under some condition, or only if a templated name comes out as this one. */

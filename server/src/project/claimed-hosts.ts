@@ -59,8 +59,8 @@ function hostsByName(): Map<string, Host[]> {
 
 let knownNames: Map<string, Host[]> | undefined;
 
-function namedHosts(project: Project): Host[] {
-  const paths = project.files.filter((path) => /\.ya?ml$/.test(path) && !isTestFile(project, path));
+/** The hosts that some files name, in their conditions or by their own names. */
+export function hostsNamedIn(project: Project, paths: readonly string[]): Host[] {
   const names = new Set(
     paths.flatMap((path) => {
       const file = project.read(path);
@@ -69,6 +69,13 @@ function namedHosts(project: Project): Host[] {
   );
   const byName = (knownNames ??= hostsByName());
   return [...names].flatMap((name) => byName.get(name) ?? []);
+}
+
+function namedHosts(project: Project): Host[] {
+  return hostsNamedIn(
+    project,
+    project.files.filter((path) => /\.ya?ml$/.test(path) && !isTestFile(project, path)),
+  );
 }
 
 /** The hosts that a project says it supports, where the user has chosen none. */

@@ -297,6 +297,16 @@ describe('task-fails', () => {
     check(`- assert: { that: servers | length > 0 }\n${tasks}`, both, []);
   });
 
+  test('takes `undef()` and `omit` in a default for a request to the user', () => {
+    const task = '- debug: { msg: x }\n  loop: "{{ nodes }}"\n#- defaults/main.yml\n';
+    check(`${task}nodes: "{{ undef(hint='Set it') }}"`, both, []);
+    check(`${task}nodes: "{{ cluster | default(omit) }}"`, both, [{ severity: 'hint' }]);
+  });
+
+  test('is only a warning for a variable that an extra var is to replace', () => {
+    check('- debug: { msg: "{{ on }}" }\n#- vars/main.yml\n"on": "{{ on | bool }}"', both, [{ severity: 'warning' }]);
+  });
+
   test('hides what no_log hides', () => {
     check(`- { debug: { msg: "{{ 'secret' + 1 }}" }, no_log: true }`, both, [{ message: /^(?!.*secret)/ }]);
   });

@@ -139,6 +139,26 @@ describe('wrong-module', () => {
     check('- apt_key: { id: A, state: absent }', on('debian-12', 'debian-13'), [{ severity: 'error', fixed: '| int < 13' }]);
   });
 
+  describe('where the hosts are guessed from the whole project', () => {
+    const project = (roles: string, tasks = '[]') => `
+      #- site.yml
+      - { hosts: all, roles: ${roles}, tasks: ${tasks} }
+      #- roles/web/tasks/main.yml
+      - apt: { name: git }
+      - package: { name: tar }
+      #- roles/base/tasks/main.yml
+      - { debug: {}, when: "ansible_os_family in ['Debian', 'RedHat']" }`;
+
+    test('counts a family that the role’s playbook serves, and no other', () => {
+      check(project('[base, web]'), { path: 'roles/web' }, [{ severity: 'error' }]);
+      check(project('[web]'), { path: 'roles/web' }, [{ severity: 'hint' }]);
+    });
+
+    test('takes a playbook whose own tasks have one package manager to be for that family', () => {
+      check(project('[base]', '[{ apt: { name: git } }]'), { path: 'site.yml' }, [{ severity: 'hint' }]);
+    });
+  });
+
   test('is a hint for a role that is plainly for one family', () => {
     check('- apt: name=tar', {}, [{ severity: 'hint' }]);
     check('- apt: update_cache=yes\n- package: name=tar', {}, [{ severity: 'warning' }]);

@@ -1,6 +1,6 @@
-import { describe, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { NAME_RULES } from '../../../server/src/rules/names/rules';
-import { checker } from '../harness';
+import { checker, findingsOf } from '../harness';
 
 const check = checker(...NAME_RULES);
 const both = { hosts: ['debian-12', 'rocky-9'] };
@@ -163,4 +163,9 @@ test('settings under another system’s path are read, if the role’s own unit 
   check(settings, debian, [{ message: 'nothing reads' }]);
   check(`${settings}\n#- templates/chronyd.service.j2\nExecStart=/usr/sbin/chronyd -f /etc/chrony.conf`, debian, []);
   check(`${settings}\n#- files/chronyd.service\nExecStart=/usr/sbin/chronyd -f /etc/chrony.conf`, debian, []);
+});
+
+test('a number in the middle of a package’s name is no version', () => {
+  const findings = findingsOf('- package: { name: java-1.8.0-openjdk-headless }', both);
+  expect(findings.map(({ rule }) => rule)).toEqual(['no-such-package']);
 });

@@ -207,3 +207,22 @@ test('a package that only a user could name is not the role’s fault', () => {
     [],
   );
 });
+
+describe('a repository that another part of the project adds', () => {
+  const project = (name: string, other: string) => `
+    #- roles/app/tasks/main.yml
+    - { package: { name: ${name} }, when: "ansible_os_family in ['Debian', 'RedHat']" }
+    #- roles/repositories/tasks/main.yml
+    - ${other}`;
+
+  test('makes a package of EPEL a hint, where the hosts are guessed', () => {
+    check(project('fail2ban', 'debug:'), { path: 'roles/app' }, [{ severity: 'warning' }]);
+    check(project('fail2ban', 'dnf: { name: epel-release }'), { path: 'roles/app' }, [{ severity: 'hint' }]);
+  });
+
+  test('makes a vendor’s other version a hint', () => {
+    const scenario = { path: 'roles/app', hosts: ['ubuntu-24.04'] };
+    check(project('postgresql-15', 'debug:'), scenario, [{ severity: 'warning' }]);
+    check(project('postgresql-15', 'apt_repository: { repo: "deb https://apt.postgresql.org/x y" }'), scenario, [{ severity: 'hint' }]);
+  });
+});

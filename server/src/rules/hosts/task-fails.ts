@@ -1,5 +1,5 @@
 import type { Location } from '../../base/source';
-import { Dict, type Value } from '../../jinja/values';
+import { Dict } from '../../jinja/values';
 import { isSplitInJinja } from '../../model/task-action';
 import { assignedNames } from '../../model/tasks';
 import { textOf } from '../../model/values';
@@ -7,18 +7,12 @@ import { isNoLog, isSecret } from '../../plan/secrets';
 import type { Fault } from '../../plan/steps';
 import type { RuleContext, Visit } from '../context';
 import { overlaps } from '../findings';
+import { isLeftToFill, isUsers } from '../placeholders';
 import type { Rule, Severity } from '../rule';
 import { onClaimed } from './claims';
 import { lookupBehind } from './missing-key';
 import { faultOf, namesBehindFault, soundPeers } from './peers';
 import { reportAt, stepsBefore } from './reach';
-
-const USERS_LEVELS = /^(role default|group var|host var|assumed)$/;
-
-function isPlaceholder(value: Value | undefined): boolean {
-  if (value instanceof Dict) return value.size === 0 || value.values().some(isPlaceholder);
-  return Array.isArray(value) ? value.length === 0 : value === undefined || value === null || value === '' || value === false;
-}
 
 /** The keys of one `set_fact` cannot see each other. */
 function isSetBeside({ step: { task } }: Visit, name: string): boolean {
@@ -29,10 +23,11 @@ function isSetBeside({ step: { task } }: Visit, name: string): boolean {
   );
 }
 
-/** A skipped task's result has a rule of its own, and `vars` holds whatever the user sets. */
+/** A skipped task's result has a rule of its own, `vars` holds whatever the user sets, and `undef()` asks the user for a value. */
 function isLeftAlone({ run }: Visit, { error }: Fault): boolean {
   const container = error?.undefined?.container;
   if (!error || container === undefined) return false;
+  if (error.undefined?.name === 'undef()') return true;
   return (
     (container instanceof Dict && container.get('skipped') === true) || /^(host)?vars\b/.test(lookupBehind(run.scope, error)?.subject ?? '')
   );
@@ -46,10 +41,11 @@ function severityFor(context: RuleContext, visit: Visit, fault: Fault, names: re
   const missing = fault.error?.undefined;
   if (missing && missing.container === undefined) return isSetBeside(visit, missing.name) ? 'error' : 'hint';
   const levelOf = (name: string): string => run.scope.bindings(name)[0]?.level ?? '';
-  const isUsers = (name: string): boolean => USERS_LEVELS.test(levelOf(name));
-  const isUnset = (name: string): boolean => levelOf(name) === 'assumed' || (isUsers(name) && isPlaceholder(run.scope.find(name)));
+  const isUnset = (name: string): boolean => levelOf(name) === 'assumed' || isLeftToFill(run.scope, name);
   if (fault.kind === 'arguments' || run.input || names.some(isUnset) || plan.assumptions.length > 0) return 'hint';
-  return names.some((name) => isUsers(name) || /set_fact|param|loop/.test(levelOf(name))) ? 'warning' : 'error';
+  // An extra var would end the cycle in `name: "{{ name | bool }}"`.
+  if (fault.message.endsWith('needs its own value')) return 'warning';
+  return names.some((name) => isUsers(run.scope, name) || /set_fact|param|loop/.test(levelOf(name))) ? 'warning' : 'error';
 }
 
 function isReported({ findings }: RuleContext, place: Location): boolean {

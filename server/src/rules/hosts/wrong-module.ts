@@ -7,7 +7,7 @@ import { needsAssumption } from '../circumstances';
 import type { RuleContext, Visit } from '../context';
 import { fixIn } from '../findings';
 import type { Fix, Rule, Severity } from '../rule';
-import { onClaimed } from './claims';
+import { isGuessed, onClaimed } from './claims';
 import { skipFix } from './guard-fix';
 import { isForImmutable } from './immutable-os';
 import { reportAt } from './reach';
@@ -26,7 +26,10 @@ const isForOneFamily = perObject((context: RuleContext) => {
 
 export function severityOfObstacle(context: RuleContext, { plan, run }: Visit): Severity {
   if (context.setup.hostSource === 'mainstream releases') return isForOneFamily(context) ? 'hint' : 'warning';
-  return onClaimed(context, plan.host, 'os_family', run.obstacle?.certain ? 'error' : 'warning');
+  const isDoubtful = isGuessed(context) && isForOneFamily(context) && run.obstacle?.kind === 'wrong-manager';
+  // A playbook knows its hosts better than the roles that it calls do.
+  if (isDoubtful && !context.role) return 'hint';
+  return onClaimed(context, plan.host, 'os_family', run.obstacle?.certain && !isDoubtful ? 'error' : 'warning');
 }
 
 function swap({ step: { task } }: Visit, module: string, safe: boolean): Fix[] {

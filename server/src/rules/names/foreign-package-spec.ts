@@ -10,7 +10,7 @@ import { actingVisits, mayBeOn, placeOfPackages } from './uses';
 const LIKE_DNF = /^(dnf5?|yum)$/;
 const OTHER_MANAGERS = /^(apt|apt-get|zypper|pacman|apk)$/;
 /** Some packages have two numbers in their name, such as `postgresql-9.6`, and kernels and libraries may have three. */
-const DASHED_VERSION = /^(?!linux-|lib)([a-z][\w.+-]*?)-(\d+\.\d+\.\d[\w.*-]*)$/;
+const DASHED_VERSION = /^(?!linux-|lib)([a-z][\w.+-]*?)-(\d+\.\d+\.\d[\w.*]*(?:-[\d*][\w.*-]*)?)$/;
 
 function goesToDnfToo(context: RuleContext, visit: Visit, spec: string): boolean {
   return visitsToTask(context, visit).some(({ run }) => run.packages?.some(({ name, manager }) => name === spec && LIKE_DNF.test(manager)));

@@ -1,6 +1,5 @@
 import { cached, KeyedCache, perObject } from '../../base/cache';
 import { joined } from '../../base/lists';
-import { joinPath } from '../../base/paths';
 import { nearest } from '../../base/nearest';
 import type { Location } from '../../base/source';
 import type { PackageIndex } from '../../catalog/names/index-format';
@@ -15,6 +14,7 @@ import type { Fix, Rule } from '../rule';
 import { addedBy, enabledFor } from './added-repositories';
 import { deedsBefore, followsTheUnknown, textOfDeed } from './past';
 import { reportMissing } from './report';
+import { isSuppliedElsewhere } from './supplied-elsewhere';
 import { mayBeOn, placeOfPackages, statusOf, usesOf, type Need, type Use } from './uses';
 
 /** By module or program, the program that a host must have for it to work. */
@@ -102,14 +102,6 @@ function isForgiven(use: Use): boolean {
   );
 }
 
-/** A role may leave a repository to its users, and say so. */
-function isLeftToUsers({ role, project }: RuleContext, repository: string): boolean {
-  const text = ['README.md', 'README.rst', 'README']
-    .map((name) => project.read(joinPath(role?.path ?? project.root, name))?.text ?? '')
-    .join();
-  return (repository === 'epel' ? /\bepel\b/i : /\bcrb\b|powertools|codeready/i).test(text);
-}
-
 function addEpel({ setup }: RuleContext, all: readonly Use[]): Fix[] {
   const [first] = all;
   const canHaveIt = ({ step, plan, status }: Use): boolean =>
@@ -138,7 +130,8 @@ export const noSuchPackage: Rule = {
     why:
       'The package manager refuses the whole task, so the other packages in it are not installed either. A name is reported only where ' +
       '[the tables or your own package index](../package-names.md) say that it is missing, and never after a task has added a repository that ' +
-      'could have it. A package that only EPEL or CodeReady Builder has is a hint if the role’s README mentions that repository.\n\n' +
+      'could have it. A package that only EPEL or CodeReady Builder has is a hint if the role’s README mentions that repository, or, where the hosts are guessed, ' +
+      'if another part of the project enables it. So is a package whose vendor’s repository another role adds.\n\n' +
       'The fixes write the host’s own name, or add a condition. Only another spelling of the same package, in a place that no other system ' +
       'reads, is safe.',
     falseAlarms: 'Hosts that come with further repositories. Give Rolecast their indexes with `rolecast index add`.',
@@ -165,7 +158,7 @@ export const noSuchPackage: Rule = {
       return {
         lack: `there is no package \`${use.name}\``,
         otherwise: 'leave it out there',
-        atMost: needsRepository === undefined ? 'error' : isLeftToUsers(context, needsRepository) ? 'hint' : 'warning',
+        atMost: isSuppliedElsewhere(context, use) ? 'hint' : needsRepository === undefined ? 'error' : 'warning',
         extraFixes: (all) => addEpel(context, all),
       };
     });

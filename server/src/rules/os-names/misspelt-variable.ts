@@ -5,9 +5,11 @@ import { meantBy } from '../expressions/spelling';
 import { freeNamesIn, hasFallback, locationOf, rewrite } from '../expressions/spots';
 import { surveyOf, type Survey } from '../expressions/survey';
 import type { Rule } from '../rule';
-import { isNamedInProject } from './project-words';
+import { filesUsing, isNamedInProject } from './project-words';
 
 const MIN_WORD = 4;
+/** A slip is copied once, perhaps. A name that is used more often is an input. */
+const MAX_REPEATS = 2;
 
 const stemOf = (name: string): string => name.replace(/s?(_+|$)/g, '');
 
@@ -36,7 +38,7 @@ export const misspeltVariable: Rule = {
     summary: 'A variable that nothing defines, one letter away from one that is defined.',
     why:
       'The task fails where the name is read, which may be on one OS only. Any other undefined name counts as an input of the role, ' +
-      'as does a name that a README, a comment, an inventory or `argument_specs` mentions.',
+      'as does a name that a README, a comment, an inventory or `argument_specs` mentions, or that is read three times or in two files.',
     falseAlarms: "An input that the project does not document, with a name very like another variable's.",
     bad: `
       - name: Install the web server
@@ -65,6 +67,7 @@ export const misspeltVariable: Rule = {
       vocabulary ??= new Set([...known].flatMap((each) => each.toLowerCase().split('_')));
       if (isOtherWord(name, right, vocabulary) || isNamedInProject(context.project, name)) continue;
       const uses = survey.reach.usesOf(name);
+      if (uses.length > MAX_REPEATS || filesUsing(context.project, name) > 1) continue;
       const isOptional = uses.some(hasFallback);
       const [definition] = survey.flow.definitionsOf(right);
       const isRightUsed = survey.reach.usesOf(right).length > 0;

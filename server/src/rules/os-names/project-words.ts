@@ -19,3 +19,9 @@ export function isNamedInProject(project: Project, name: string): boolean {
     return all.some(({ text, isProse }) => text.includes(name) && (isProse ? inProse : asSetting).test(text));
   });
 }
+
+/** The number of files, templates aside, in which a name stands. */
+export function filesUsing(project: Project, name: string): number {
+  const word = new RegExp(`\\b${name.replace(/\W/g, '.')}\\b`);
+  return project.derive(texts).all.filter(({ text }) => text.includes(name) && word.test(text)).length;
+}

@@ -7,6 +7,7 @@ import { factUseOf } from '../expressions/operands';
 import type { Arrival } from '../expressions/reach';
 import { asOperand, bareName, beside, finderOf, locationOf, quoted, rewrite, sourceOf } from '../expressions/spots';
 import { surveyOf, valueAt, type Survey } from '../expressions/survey';
+import { isLeftToFill } from '../placeholders';
 import type { Fix, Rule } from '../rule';
 import { isNumeric } from './version-tests';
 
@@ -53,10 +54,12 @@ function checkTest(survey: Survey, spot: VersionSpot): void {
   const advice = isOfSystem
     ? 'Test the distribution first, in the same expression.'
     : 'Both must be numbers parted by dots, or start with the same prefix.';
+  const names = sourceOf(input).match(/\w+/g) ?? [];
+  const awaitsUser = hits.every(({ scope }) => names.some((name) => isLeftToFill(scope, name)));
   survey.report(hits, {
     location,
     fails: true,
-    severity: isOfSystem && !survey.hostsAreListed ? 'warning' : 'error',
+    severity: awaitsUser ? 'hint' : isOfSystem && !survey.hostsAreListed ? 'warning' : 'error',
     message: (hosts) =>
       `Fails on ${hosts}: \`${sourceOf(input)}\` is ${values}, which the \`version\` test cannot compare${against}. ${advice}`,
     fixes: () => (isOfSystem ? guard(spot) : []),

@@ -1,0 +1,19 @@
+import { Dict, OMIT, type Value } from '../jinja/values';
+import { expandQuietly } from '../plan/evaluation';
+import type { Scope } from '../plan/scope';
+
+function isPlaceholder(value: Value | undefined): boolean {
+  if (value instanceof Dict) return value.size === 0 || value.values().some(isPlaceholder);
+  return Array.isArray(value) ? value.length === 0 : value === undefined || value === null || value === '' || value === false;
+}
+
+/** Whether a variable's value comes from a place that users override. */
+export function isUsers(scope: Scope, name: string): boolean {
+  return /^(role default|group var|host var|assumed)$/.test(scope.bindings(name)[0]?.level ?? '');
+}
+
+/** Whether a variable has an empty default, which the user is meant to replace. */
+export function isLeftToFill(scope: Scope, name: string): boolean {
+  const raw = scope.find(name);
+  return isUsers(scope, name) && (isPlaceholder(raw) || expandQuietly(scope, raw) === OMIT);
+}
