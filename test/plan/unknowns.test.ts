@@ -282,3 +282,36 @@ test('an inventory is not the last word on a group that tasks fill', () => {
     closed: 'skipped',
   });
 });
+
+test.each([
+  ['{}', "x | combine({'k' ~ item: item}, recursive=true)", 'x.absent is defined'],
+  ['[]', '[x, x]', 'x | length > 1'],
+  ['[]', 'x + [item]', '7 in x'],
+])('a loop that may or may not build on %s with %s ends', (start, next, question) => {
+  const afterRounds = (rounds: number) =>
+    verdicts(`
+      - {command: probe, register: r}
+      - set_fact: {x: ${start}}
+      - {set_fact: {x: "{{ ${next} }}"}, loop: "{{ range(${rounds}) | list }}", when: item | string in r.stdout}
+      - {name: ask, debug: {}, when: "${question}"}
+    `).ask;
+  expect(afterRounds(40)).toBe(start === '{}' ? 'skipped' : 'depends');
+  expect(afterRounds(400)).toBe('depends');
+});
+
+test('after a vars file that is missing, the defaults that it would have replaced are unknown', () => {
+  const fixture = `
+    - {name: load, include_vars: "{{ ansible_os_family }}.yml"}
+    - {name: use, debug: {}, when: server == 'httpd'}
+    #- defaults/main.yml
+    server: httpd
+    #- vars/Suse.yml
+    server: apache2
+  `;
+  expect(verdicts(fixture)).toEqual({ load: 'fails', use: 'depends' });
+});
+
+test('a lookup of a folder is unknown, and is past no limit', () => {
+  const plan = planOf(`- {name: read, debug: {}, when: "lookup('file', '') == 'x'"}`);
+  expect([plan.steps[0]!.verdict, plan.problems]).toEqual(['depends', []]);
+});

@@ -284,6 +284,12 @@ describe('misspelt-variable', () => {
     check(shows('{{ web_pakages }}', `${known}#- tasks/more.yml\n${shows('{{ web_pakages }}')}`), usual, []);
   });
 
+  test('lets a role refuse an old name', () => {
+    check(`- assert: { that: web_Packages is not defined }\n${known}`, usual, []);
+    check(`- { fail: {}, when: web_Packages is defined }\n${known}`, usual, []);
+    check(`- assert: { that: web_Packages is defined }\n${known}`, usual, ['web_Packages']);
+  });
+
   test('believes the README, and names that a template binds', () => {
     check(shows('{{ web_package }}', `${known}#- README.md\nSet \`web_package\`.`), usual, []);
     check(renders('{% for web_package in web_packages %}{{ web_package }}{% endfor %}', known), usual, []);

@@ -5,7 +5,7 @@ import { nonBooleanCondition } from '../../server/src/rules/templating/non-boole
 import { overwrittenResult } from '../../server/src/rules/templating/overwritten-result';
 import { textAsBoolean } from '../../server/src/rules/templating/text-as-boolean';
 import { parseFixture } from '../support/project';
-import { checker, checkFiles } from './harness';
+import { checker, checkFiles, findingsOf } from './harness';
 import { defaults, on, renders, shows, when } from './shapes';
 
 const both = on('debian-12', 'rocky-9');
@@ -104,4 +104,16 @@ describe('split-at-equals', () => {
     'quiet on %s',
     (action) => check(`- ${action}`, both, []),
   );
+});
+
+test('an unguarded read of a result that may be skipped is a hint behind an option', () => {
+  const role = (gate: string) => `
+    - { command: probe, register: found }
+    - { command: look, register: out, when: found.stdout == 'x' }
+    - { debug: { msg: "{{ out.stdout }}" }, when: ${gate} }
+    #- defaults/main.yml
+    desktop: false`;
+  const severities = (gate: string) => findingsOf(role(gate), { hosts: ['debian-12'] }).map(({ rule, severity }) => `${rule} ${severity}`);
+  expect(severities('not desktop')).toEqual(['skipped-result warning']);
+  expect(severities('desktop')).toEqual(['skipped-result hint']);
 });

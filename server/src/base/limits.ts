@@ -12,6 +12,7 @@ export const LIMITS = {
   evaluationText: 10_000_000,
   regexMilliseconds: 100,
   includeDepth: 64,
+  doubtfulAssignments: 100,
   loopItems: 2_000,
   stepsPerHost: 50_000,
   indexBytes: 500 * 1024 * 1024,

@@ -1,5 +1,6 @@
 import { spend } from './budget';
 import { Template } from './template';
+import { PartialList, Unknown } from './unknown';
 import { Dict, isMarker, like, OMIT, PyObject, Sequence, type Value } from './values';
 
 /** What a value can hold, at any depth. */
@@ -16,10 +17,17 @@ function summary(value: Value): number {
   if (Array.isArray(value)) return summaryOfAll(value, value);
   if (value instanceof Template) return UNIT + HOLDS.template;
   if (value instanceof Dict) return summaryOfAll(value, value.members);
+  if (value instanceof Unknown) return sizeOfUnknown(value) * UNIT;
   return UNIT + (isMarker(value) ? HOLDS.marker : value === OMIT ? HOLDS.omit : value instanceof PyObject ? HOLDS.object : 0);
 }
 
-function summaryOfAll(container: Value[] | Dict, members: readonly Value[]): number {
+/** What is known of it counts, or a loop could nest it without bound. */
+function sizeOfUnknown(value: Unknown): number {
+  const parts = value instanceof PartialList ? value.members.map((member) => member.value) : value.traits.candidates;
+  return parts ? Math.floor(summaryOfAll(value, parts) / UNIT) : 1;
+}
+
+function summaryOfAll(container: object, members: readonly Value[]): number {
   let mayBeKept = members.length >= WORTH_KEEPING;
   for (let at = 0; !mayBeKept && at < members.length; at++)
     mayBeKept = typeof members[at] === 'object' && !(members[at] instanceof Template);
@@ -57,6 +65,6 @@ export function deepCopy(value: Value): Value {
     const member = open?.get(key);
     return member === undefined ? undefined : deepCopy(member);
   };
-  if (open) copy.open = { cause: open.cause, get };
+  if (open) copy.open = { ...open, get };
   return copy;
 }

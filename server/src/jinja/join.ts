@@ -1,10 +1,13 @@
 import { Float } from '../base/scalars';
+import { sizeOf } from './contents';
 import { TemplateError } from './errors';
+import { keysDerivedFrom } from './open-keys';
 import { holdsMarker, truthy, typeName } from './python';
 import { mayBeUndefined, PartialList, Unknown, type Cause, type Member, type TypeName } from './unknown';
 import { Dict, Failure, Sequence, Undefined, type Value } from './values';
 
 const MAX_CANDIDATES = 16;
+const MAX_JOINED_PARTS = 20_000;
 const TYPE_NAMES: readonly TypeName[] = ['bool', 'int', 'float', 'str', 'list', 'dict'];
 
 /** Whether one can stand for the other. Stricter than `==`, for which `1` and `true` are equal. */
@@ -69,12 +72,13 @@ function joinDicts(a: Dict, b: Dict, cause: Cause): Dict {
     return join(left === undefined ? absent : left, right === undefined ? absent : right, cause);
   };
   const result = new Dict(a.keys().flatMap((key) => (b.has(key) ? [[key, get(key) ?? null] as const] : [])));
-  if (a.open || b.open || !identical(a.keys(), b.keys())) result.open = { cause, get };
+  if (a.open || b.open || !identical(a.keys(), b.keys())) result.open = keysDerivedFrom([a, b], cause, get);
   return result;
 }
 
 /** The value that is one of two. */
 export function join(a: Value, b: Value, cause: Cause): Value {
+  if (a !== b && sizeOf(a) + sizeOf(b) > MAX_JOINED_PARTS) return new Unknown(cause, { maybeUndefined: true });
   if (identical(a, b)) return a;
   if (a instanceof Failure || b instanceof Failure) return new Unknown(cause, { maybeUndefined: true });
   // A member that would raise an error is only maybe there, so nothing may touch it.

@@ -44,6 +44,8 @@ export function like(model: Value[], items: Value[]): Value[] {
 /** The part of a dict that is not stored: a host's unrecorded facts, other hosts' variables. */
 export interface OpenKeys {
   readonly cause: Cause;
+  /** How many dicts, each made from the next, an answer may go through. */
+  readonly depth?: number;
   /** Undefined if the key is certainly absent. */
   get(key: Value): Value | undefined;
 }

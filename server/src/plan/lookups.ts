@@ -65,8 +65,9 @@ function readText(scope: Scope, path: string): SourceFile | Unknown {
   const { project } = scope.standing.context.setup;
   scope.standing.reads?.files.add(path);
   const file = project.read(path);
-  if (!file || project.workspace.isTooLarge(path))
-    return new Unknown({ kind: 'limit', text: `${baseName(path)}, which is too large or no file` }, { type: 'str' });
+  if (!file) return new Unknown({ kind: 'lookup', text: `${baseName(path)}, which is no file`, mayFail: true }, { type: 'str' });
+  if (project.workspace.isTooLarge(path))
+    return new Unknown({ kind: 'limit', text: `${baseName(path)}, which is too large` }, { type: 'str' });
   return file.text.startsWith('$ANSIBLE_VAULT;')
     ? new Unknown({ kind: 'vault', text: `the vaulted file ${baseName(path)}` }, { type: 'str' })
     : file;

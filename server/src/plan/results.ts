@@ -145,7 +145,8 @@ export function register(attempt: Attempt): void {
       assignedNames(task).map((name) => ({ name, value })),
       run.verdict === 'fails' ? undefined : value.cause,
     );
-    if (attempt.module === 'include_vars' || task.inclusion) host.loseTrack(value.cause);
+    if (attempt.module === 'include_vars') host.loseTrack(value.cause, frame.roles[0]?.assigned('vars'));
+    else if (task.inclusion) host.loseTrack(value.cause);
   }
   if (!task.register) return;
   const result = resultOf(attempt);

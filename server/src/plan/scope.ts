@@ -1,3 +1,4 @@
+import { LIMITS } from '../base/limits';
 import type { Host } from '../catalog/hosts';
 import { isGlobal } from '../jinja/globals';
 import { Templar, type Variables } from '../jinja/templar';
@@ -130,7 +131,7 @@ export class Scope implements Variables {
     const bindings: Binding[] = [];
     this.search(name, (definition, level, doubt) => {
       if (!bindings.some((each) => each.definition === definition)) bindings.push({ definition, level, doubt });
-      return false;
+      return bindings.length > LIMITS.doubtfulAssignments;
     });
     return bindings;
   }
@@ -168,6 +169,8 @@ export class Scope implements Variables {
     const certain = merges ? -1 : bindings.findIndex(({ doubt }) => !doubt);
     const candidates = certain < 0 ? bindings : bindings.slice(0, certain + 1);
     for (const { definition } of candidates) if (definition.location) reads?.files.add(definition.location.file.path);
+    const [latest] = bindings;
+    if (latest?.doubt && candidates.length > LIMITS.doubtfulAssignments) return anything(latest.doubt);
     return candidates.reduceRight<Value | undefined>(
       (lower, { definition, doubt }) => {
         const value = merges ? mergeHashes(lower, definition.value) : definition.value;

@@ -12,8 +12,9 @@ export function isUsers(scope: Scope, name: string): boolean {
   return /^(role default|group var|host var|assumed)$/.test(scope.bindings(name)[0]?.level ?? '');
 }
 
-/** Whether a variable has an empty default, which the user is meant to replace. */
+/** Whether a variable has an empty default, which the user is meant to replace, or is a fact with such an empty part. */
 export function isLeftToFill(scope: Scope, name: string): boolean {
   const raw = scope.find(name);
+  if (scope.bindings(name)[0]?.level === 'set_fact') return raw instanceof Dict && !raw.open && isPlaceholder(raw);
   return isUsers(scope, name) && (isPlaceholder(raw) || expandQuietly(scope, raw) === OMIT);
 }

@@ -307,6 +307,10 @@ describe('task-fails', () => {
     check('- debug: { msg: "{{ on }}" }\n#- vars/main.yml\n"on": "{{ on | bool }}"', both, [{ severity: 'warning' }]);
   });
 
+  test('is a hint for an empty part of a fact that holds the user’s settings', () => {
+    check('- set_fact: { site: { clusters: [] } }\n- debug: { msg: "{{ site.clusters | first }}" }', both, [{ severity: 'hint' }]);
+  });
+
   test('hides what no_log hides', () => {
     check(`- { debug: { msg: "{{ 'secret' + 1 }}" }, no_log: true }`, both, [{ message: /^(?!.*secret)/ }]);
   });

@@ -5,6 +5,7 @@ import { contains } from '../compare';
 import { typeError, valueError } from '../errors';
 import { methodOf } from '../methods/methods';
 import { certain, fromListing } from '../partial';
+import { keysDerivedFrom } from '../open-keys';
 import { plugin, type Plugins } from '../plugin';
 import { brief, described, equals, findDeep, touch } from '../python';
 import { mayBeUndefined, Unknown, type Cause } from '../unknown';
@@ -41,7 +42,7 @@ export function merge(low: Dict, high: Dict, recursive: boolean, listMerge: stri
   };
   const result = new Dict([...low.keys(), ...high.keys()].map((key) => [key, get(key) ?? null]));
   const open = high.open ?? low.open;
-  if (open) result.open = { cause: open.cause, get };
+  if (open) result.open = keysDerivedFrom([low, high], open.cause, get);
   return result;
 }
 

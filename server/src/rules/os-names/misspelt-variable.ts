@@ -1,8 +1,9 @@
 import { groupBy } from '../../base/cache';
 import { MAGIC_VARIABLES } from '../../catalog/facts';
 import { isGlobal } from '../../jinja/globals';
+import { builtinName } from '../../model/task-action';
 import { meantBy } from '../expressions/spelling';
-import { freeNamesIn, hasFallback, locationOf, rewrite } from '../expressions/spots';
+import { freeNamesIn, hasFallback, locationOf, parentOf, rewrite, type Spot } from '../expressions/spots';
 import { surveyOf, type Survey } from '../expressions/survey';
 import type { Rule } from '../rule';
 import { filesUsing, isNamedInProject } from './project-words';
@@ -25,6 +26,14 @@ function isOtherWord(name: string, known: string, vocabulary: ReadonlySet<string
   return (
     Math.max(word.length, other.length) < MIN_WORD || (!isPlural && vocabulary.has(word)) || /^(https?|[dsu]?(tls|ssl|key))$/.test(word)
   );
+}
+
+/** A role that has renamed a variable may stop if the old name is set. */
+function refusesIt({ site, node }: Spot): boolean {
+  const test = parentOf(site, node);
+  if (test?.kind !== 'test' || site.owner?.kind !== 'task' || !/^(un)?defined$/.test(test.name)) return false;
+  const holdsIfSet = (test.name === 'defined') !== test.negated;
+  return builtinName(site.owner.module) === (holdsIfSet ? 'fail' : 'assert');
 }
 
 function knownNames({ context, flow }: Survey): Set<string> {
@@ -67,7 +76,7 @@ export const misspeltVariable: Rule = {
       vocabulary ??= new Set([...known].flatMap((each) => each.toLowerCase().split('_')));
       if (isOtherWord(name, right, vocabulary) || isNamedInProject(context.project, name)) continue;
       const uses = survey.reach.usesOf(name);
-      if (uses.length > MAX_REPEATS || filesUsing(context.project, name) > 1) continue;
+      if (uses.length > MAX_REPEATS || filesUsing(context.project, name) > 1 || uses.every(refusesIt)) continue;
       const isOptional = uses.some(hasFallback);
       const [definition] = survey.flow.definitionsOf(right);
       const isRightUsed = survey.reach.usesOf(right).length > 0;

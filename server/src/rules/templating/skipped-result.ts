@@ -152,7 +152,9 @@ function checkUnguarded(survey: Survey, visit: Visit, name: string): void {
   const failure =
     error?.error ??
     (task.that.length > 0 ? evaluation.all(task.that).error?.error : evaluation.expand([task.loop?.value ?? null, task.args]));
-  if (isOfSkipped(failure) && (isReached(run) || run.doubt?.variable === name)) report(survey, visit, failure, 'warning', condition);
+  if (!isOfSkipped(failure) || !(isReached(run) || run.doubt?.variable === name)) return;
+  // Whoever switches a task on may know that the host has what the earlier one looks for.
+  report(survey, visit, failure, survey.context.plans.includes(plan) ? 'warning' : 'hint', condition);
 }
 
 function checkDoubtful(context: RuleContext, survey: Survey, registered: readonly string[]): void {
