@@ -15,6 +15,9 @@ export const LIMITS = {
   doubtfulAssignments: 100,
   loopItems: 2_000,
   stepsPerHost: 50_000,
+  /** What entering a role or an imported playbook counts as. */
+  stepsPerRole: 20,
+  nestedTemplates: 1_000,
   indexBytes: 500 * 1024 * 1024,
   indexNames: 1_000_000,
 } as const;

@@ -5,7 +5,7 @@ import { isPlaybook, playsOf } from '../model/playbook';
 import { textOf } from '../model/values';
 import type { Scenario } from '../plan/scenario';
 import { targetAt } from '../plan/setup';
-import { callsIn, callSitesOf, type CallSite } from '../project/call-sites';
+import { callSitesIn, callSitesOf, type CallSite } from '../project/call-sites';
 import { calledEntryPointsOf, entryPointFor } from '../project/entry-points';
 import { projectFor, type Project } from '../project/project';
 import { looksLikeRole, type Role } from '../project/role';
@@ -102,7 +102,7 @@ function folderJobs(workspace: Workspace, folder: string, scenario: Scenario): J
 
 /** A playbook's own tasks, and each entry point of the project's roles as the playbook first calls it. */
 function playbookJobs(project: Project, path: string): Job[] {
-  const calls = callsIn(project, path).filter(
+  const calls = [...callSitesIn(project, path)].filter(
     ({ role }) => isInside(project.root, role.path) && projectFor(project.workspace, role.path) === project,
   );
   const first = [...groupBy(calls, ({ role, tasksFrom }) => `${role.path}#${tasksFrom ?? ''}`).values()].flatMap((same) =>

@@ -154,13 +154,16 @@ class Solver {
 /** A definite value refines "set to something". */
 export function merge(some: readonly Assumption[], others: readonly Assumption[]): Assumption[] | undefined {
   const isVague = (each: Assumption): boolean => each.kind === 'variable' && each.value instanceof Unknown;
-  const all = [...some, ...others];
-  const kept = all.filter(
-    (each, index) =>
-      all.findIndex((other) => isSameAssumption(each, other)) === index &&
-      !(isVague(each) && all.some((other) => other.kind === 'variable' && other.name === each.name && !isVague(other))),
-  );
-  return isCompatible(kept, kept) ? kept : undefined;
+  const kept = new Map<string, Assumption>();
+  for (const each of [...some, ...others]) {
+    const key = `${each.kind} ${each.name}`;
+    const earlier = kept.get(key);
+    if (earlier && (isVague(each) || isSameAssumption(each, earlier))) continue;
+    if (earlier && !isVague(earlier)) return undefined;
+    kept.delete(key);
+    kept.set(key, each);
+  }
+  return [...kept.values()];
 }
 
 /** What a user would have to change for conditions to hold, or at least not be false. Undefined if the host's facts forbid it. */

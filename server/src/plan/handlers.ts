@@ -60,7 +60,7 @@ export class Handlers {
       if (item.inclusion?.of !== 'tasks' || item.inclusion.dynamic) return [{ task: item, frame }];
       const name = str(expandQuietly(host.scope(frame, item), item.args.get(item.inclusion.argument)) ?? '');
       const path = pathOf(host.context.findTaskFile(name, item, frame));
-      if (path === undefined || trailOf(frame).some((each) => each.path === path)) return [];
+      if (path === undefined || trailOf(frame).some((each) => each.path === path) || !this.walker.mayGoOn(item.node, 1)) return [];
       return this.handlersIn(tasksOf(host.load(path)?.root), enterTaskFile(frame, item, { name, path }, NO_VARS));
     });
   }

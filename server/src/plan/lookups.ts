@@ -1,6 +1,8 @@
 import { KeyedCache, perObject } from '../base/cache';
+import { LIMITS } from '../base/limits';
 import { baseName, dirName, isAbsolutePath, isInside, joinPath, resolvePath } from '../base/paths';
 import type { SourceFile } from '../base/source';
+import { pastLimit } from '../jinja/budget';
 import { TemplateError, valueError } from '../jinja/errors';
 import type { PathKind } from '../jinja/options';
 import { findDeep, firstUnknown, str, toBoolean, touch } from '../jinja/python';
@@ -149,11 +151,15 @@ function fileGlob(scope: Scope, pattern: string): Value[] | Unknown {
 
 const MAX_TEMPLATE_DEPTH = 16;
 let templateDepth = 0;
+/** Since the outermost one began. */
+let templatesRendered = 0;
 
 function renderFile(scope: Scope, file: SourceFile, { options, templar }: LookupCall): Value {
   if (options.keys().some((key) => /_string$/.test(str(key))))
     return new Unknown({ kind: 'unmodelled', text: 'a template with its own delimiters' });
   if (templateDepth >= MAX_TEMPLATE_DEPTH) throw valueError(`${baseName(file.path)} looks itself up without end`);
+  templatesRendered = templateDepth === 0 ? 0 : templatesRendered + 1;
+  if (templatesRendered > LIMITS.nestedTemplates) return pastLimit(`${LIMITS.nestedTemplates} templates that one template looks up`);
   const given = options.get('template_vars');
   const locals = valuesTable([
     [

@@ -1,4 +1,5 @@
 import { perObject } from '../base/cache';
+import { LIMITS } from '../base/limits';
 import { baseName, dirName, resolvePath } from '../base/paths';
 import { TextCache } from '../jinja/cache';
 import { firstUnknown, str, toBoolean } from '../jinja/python';
@@ -123,6 +124,7 @@ export function walkPlaybook(walker: Walker, path: string, isSure: (play: Play) 
     else if (document && problem)
       host.report(problem.kind === 'limit' ? 'limit' : 'refused', { file: document.file, ...problem }, problem.message);
     else if (document) {
+      if (!walker.mayGoOn(item.node, LIMITS.stepsPerRole)) return;
       walker.observer?.enter(item);
       walkPlaybook(walker, document.file.path, isSure, [...imports, item]);
     } else {

@@ -1,5 +1,5 @@
 import { LIMITS } from '../base/limits';
-import { lineOf } from '../base/source';
+import { lineOf, type Location } from '../base/source';
 import { TemplateError } from '../jinja/errors';
 import { toBoolean } from '../jinja/python';
 import { Unknown, type Cause } from '../jinja/unknown';
@@ -98,19 +98,22 @@ export class Walker {
     else if (step.onFailure === 'stops') noteUnsupported(host, step);
   }
 
-  task(task: Task, frame: Frame): void {
+  /** Counts what is about to be done against the limit of a host's plan. False, with the plan stopped, once that is reached. */
+  mayGoOn(place: Location, steps: number): boolean {
     const { host } = this;
     const { context } = host;
+    this.visited += steps;
     // What is too much for one host will be for the others, and trying again on each would take minutes.
-    if (this.visited > LIMITS.stepsPerHost / (context.hasOverflowed ? 50 : 1)) {
-      host.report(
-        'limit',
-        task.node,
-        `The plan stops here, at Rolecast's limit of ${LIMITS.stepsPerHost} tasks and loop items for a host.`,
-      );
-      [host.halt, context.hasOverflowed] = ['limit', true];
-      return;
-    }
+    if (this.visited <= LIMITS.stepsPerHost / (context.hasOverflowed ? 50 : 1)) return true;
+    if (host.halt !== 'limit')
+      host.report('limit', place, `The plan stops here, at Rolecast's limit of ${LIMITS.stepsPerHost} tasks and loop items for a host.`);
+    [host.halt, context.hasOverflowed] = ['limit', true];
+    return false;
+  }
+
+  task(task: Task, frame: Frame): void {
+    const { host } = this;
+    if (!this.mayGoOn(task.node, 0)) return;
     const step = runTask(host, task, frame);
     this.visited += step.runs.length;
     const limit = this.observer ? undefined : limitMetBy(step);
@@ -171,7 +174,7 @@ export class Walker {
   }
 
   private include(task: Task, included: Included, frame: Frame, loopVariables: VarTable): void {
-    if (!this.mayEnter(task, frame)) return;
+    if (!this.mayEnter(task, frame) || !this.mayGoOn(task.node, 1)) return;
     if (included.kind === 'tasks')
       return this.items(tasksOf(this.host.load(included.path)?.root), enterTaskFile(frame, task, included, loopVariables));
     const isPublic = toBoolean(expandQuietly(this.host.scope(frame, task), task.args.get('public')) ?? !task.inclusion?.dynamic) === true;
@@ -203,6 +206,7 @@ export class Walker {
         ...role.assigned('vars'),
       ]);
     }
+    if (!this.mayGoOn(call.node, LIMITS.stepsPerRole)) return;
     const run = this.host.context.roleRun(role, call, parts, frame);
     this.observer?.enter(call, role);
     this.role(run, enterRole(frame, run, call, loopVariables));

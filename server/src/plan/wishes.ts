@@ -97,7 +97,7 @@ export class Wishes {
     for (const [key, wish] of goingOn.length > 0 ? goingOn : [...this.pending]) {
       const together = isCompatible(wish.assumptions, chosen) ? merge(chosen, wish.assumptions) : undefined;
       if (!together) continue;
-      const added = together.filter((each) => !chosen.includes(each));
+      const added = wish.assumptions.filter((each) => together.includes(each) && !chosen.includes(each));
       if (isSpoilt(wish, chosen, together) || served.some((other) => isSpoilt(other, added, together))) continue;
       chosen = together;
       served.push(wish);

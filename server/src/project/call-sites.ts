@@ -147,11 +147,6 @@ export function staticCallsIn(project: Project, play: Play): CallSite[] {
   return [...new CallFinder(project, play.node.file.path, true).inPlay(play, [])];
 }
 
-/** Every call of a role that a playbook may make, directly or not. */
-export function callsIn(project: Project, playbook: string): CallSite[] {
-  return [...new CallFinder(project, playbook).inPlaybook(playbook, [])];
-}
-
 const UNDOES_OR_AMENDS = /reset|remove|uninstall|teardown|destroy|delete|clean|upgrade|update|scale|recover|restore|backup|restart/;
 
 /** The likeliest way to run the project first: a playbook that no other imports, near the root, and not one that undoes or amends. */
@@ -227,7 +222,7 @@ export function callSitesOf(role: Role): CallSite[] {
   return [...byId.values()];
 }
 
-/** The calls of a playbook, found only as far as they are asked for. */
+/** Every call of a role that a playbook may make, directly or not. They are found only as far as they are asked for. */
 export function callSitesIn(project: Project, playbook: string): Iterable<CallSite> {
   return graphOf(project).sitesIn(playbook);
 }

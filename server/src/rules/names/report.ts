@@ -1,4 +1,4 @@
-import { cached, groupBy } from '../../base/cache';
+import { cached, groupBy, KeyedCache } from '../../base/cache';
 import { encloses, type Location } from '../../base/source';
 import { wordList } from '../../base/words';
 import { allConditions, isReached, type Run } from '../../plan/steps';
@@ -23,6 +23,9 @@ export interface Wording {
   readonly atMost?: Severity;
   readonly extraFixes?: (all: readonly Use[]) => Fix[];
 }
+
+/** Of one task on one host. Each takes a look at all that went before it, which in nested loops would take minutes. */
+const MAX_RUNS_JUDGED = 50;
 
 /** A task reads all of a package map, but one of its entries does not need the options of the others. */
 function withOwnOptions({ role }: RuleContext, use: Use, origin: Location): Use {
@@ -67,9 +70,13 @@ function tasksOf(all: readonly Use[]): Related[] {
 export function reportMissing(context: RuleContext, uses: readonly Use[], judge: (use: Use) => Wording | undefined): void {
   const reported = new Map<object, Set<string>>();
   const composed = new Set<Run>();
+  const judged = new KeyedCache<Set<Run>>();
   let byName: Map<string, Use[]> | undefined;
   for (const use of uses) {
     if (use.status.status !== 'missing') continue;
+    const runs = judged.get([use.plan, use.step.task], () => new Set());
+    if (runs.size >= MAX_RUNS_JUDGED && !runs.has(use.run)) continue;
+    runs.add(use.run);
     const identity = `${use.plan.host.id} ${use.name}`;
     const told = cached(reported, use.step.task, () => new Set<string>());
     // Options add nothing to what is wrong without them.
