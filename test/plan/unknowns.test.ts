@@ -315,3 +315,15 @@ test('a lookup of a folder is unknown, and is past no limit', () => {
   const plan = planOf(`- {name: read, debug: {}, when: "lookup('file', '') == 'x'"}`);
   expect([plan.steps[0]!.verdict, plan.problems]).toEqual(['depends', []]);
 });
+
+test('a file that a task of the role writes is unknown, not missing', () => {
+  const fixture = `
+    - {template: {src: a.j2, dest: "{{ role_path }}/vars/made.yml"}, delegate_to: localhost}
+    - {copy: {content: '[]', dest: steps.yml}, delegate_to: localhost}
+    - {copy: {content: '', dest: /etc/app/absent.yml}}
+    - {name: missing, include_vars: absent.yml, ignore_errors: true}
+    - {name: vars, include_vars: made.yml}
+    - {name: tasks, include_tasks: steps.yml}
+  `;
+  expect(verdicts(fixture)).toEqual({ missing: 'fails', vars: 'depends', tasks: 'depends' });
+});

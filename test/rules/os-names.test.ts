@@ -290,6 +290,10 @@ describe('misspelt-variable', () => {
     check(`- assert: { that: web_Packages is defined }\n${known}`, usual, ['web_Packages']);
   });
 
+  test('believes the template of a vars file', () => {
+    check(shows('{{ web_package }}', `${known}#- templates/vars.yml.j2\nweb_package: a`), usual, []);
+  });
+
   test('believes the README, and names that a template binds', () => {
     check(shows('{{ web_package }}', `${known}#- README.md\nSet \`web_package\`.`), usual, []);
     check(renders('{% for web_package in web_packages %}{{ web_package }}{% endfor %}', known), usual, []);

@@ -92,12 +92,13 @@ test('one fault is one finding', () => {
   expect(rulesIn(when("backend == 'hybrid'", defaults('backend: bridge') + specs))).toEqual(['dead-option']);
 });
 
-test('a vars file that the project makes at run time is a hint', () => {
+test('a vars file that the project makes at run time is a hint, or nothing if the role itself makes it', () => {
   const role = '- include_vars: urls.yml\n';
   const maker = '#- tasks/fetch.yml\n- get_url:\n    url: https://example.org/a\n    dest: "{{ role_path }}/vars/urls.yml"';
   check('missing-file')(role, both, [{ severity: 'error', message: 'correct the name' }]);
   check('missing-file')(`${role}#- .gitignore\nvars/urls.yml`, both, [{ severity: 'hint' }]);
-  check('missing-file')(role + maker, both, [{ severity: 'hint' }]);
+  check('missing-file')(role + maker, both, []);
+  check('missing-file')(role + maker.replace('tasks/fetch', 'playbooks/tasks/fetch'), both, [{ severity: 'hint' }]);
 });
 
 test('a floor for all families in an assert is a hint', () => {

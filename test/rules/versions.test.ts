@@ -201,3 +201,10 @@ test('a version that the user is to fill in is a hint', () => {
   check(task + defaults("old_version: ''"), on('debian-12'), [{ severity: 'hint' }]);
   check(task + defaults('old_version: latest'), on('debian-12'), [{ severity: 'error' }]);
 });
+
+test('a version that a template inside the condition gives is not compared as written', () => {
+  const templated = when(`"'1.0' is version('{{ least }}', '>=')"`);
+  check(`${templated}${when("('1.0') is version('x', '>=')")}${defaults('least: 1')}`, { ...on('debian-12'), ...old }, [
+    { message: "`'x'`" },
+  ]);
+});

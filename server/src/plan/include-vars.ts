@@ -11,6 +11,7 @@ import { expandQuietly } from './evaluation';
 import { mergeHashes } from './hash-merge';
 import type { HostRun } from './host-run';
 import { findDataFile, onController } from './lookups';
+import { madeAtRunTime } from './made-files';
 import { isNoLog } from './secrets';
 import type { Fault } from './steps';
 import type { Attempt } from './task-runner';
@@ -81,7 +82,8 @@ function filesNamed(attempt: Attempt, args: Dict, name: Value): string[] | Unkno
   if (unknown) return unknown;
   if (args.has('dir')) return filesInFolder(attempt, args, str(name));
   const found = findDataFile(attempt.run.scope, str(name).replace(/\n+$/, ''), 'vars');
-  return found === 'outside' ? onController(str(name)) : found === 'missing' ? missingFile(str(name)) : [found.path];
+  if (found === 'missing') return madeAtRunTime(attempt.host, attempt.task, attempt.frame, str(name)) ?? missingFile(str(name));
+  return found === 'outside' ? onController(str(name)) : [found.path];
 }
 
 function load(attempt: Attempt, args: Dict, name: Value, doubt: Cause | undefined): void {

@@ -7,6 +7,7 @@ import type { Task } from '../model/tasks';
 import type { Frame } from './frame';
 import type { HostRun } from './host-run';
 import { onController } from './lookups';
+import { madeAtRunTime } from './made-files';
 import { rolePartsOf } from './role-run';
 import type { Fault, Included } from './steps';
 import type { Attempt } from './task-runner';
@@ -27,7 +28,10 @@ function missing(what: string, name: string): Resolution {
 function resolveFile(host: HostRun, task: Task, frame: Frame, name: string): Resolution {
   const found = host.context.findTaskFile(name, task, frame);
   if (found === 'outside') return { kind: 'unknown', cause: onController(name).cause };
-  if (found === 'missing') return missing('task file', name);
+  if (found === 'missing') {
+    const made = task.inclusion?.dynamic ? madeAtRunTime(host, task, frame, name) : undefined;
+    return made ? { kind: 'unknown', cause: made.cause } : missing('task file', name);
+  }
   const document = host.load(found.path);
   const [problem] = document?.problems ?? [];
   if (!document) return missing('task file', name);

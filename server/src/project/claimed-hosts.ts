@@ -12,6 +12,11 @@ export interface HostChoice {
     'chosen' | '.rolecast.yml' | 'galaxy_info.platforms' | 'Molecule images' | 'the systems that the project names' | 'mainstream releases';
 }
 
+/** Whether nobody has listed the hosts. */
+export function isGuess(source: HostChoice['source']): boolean {
+  return source === 'mainstream releases' || source === 'the systems that the project names';
+}
+
 const inCatalogOrder = (hosts: readonly Host[]): Host[] => HOSTS.filter((host) => hosts.includes(host));
 const squeezed = (name: string): string => name.toLowerCase().replace(/[^a-z]/g, '');
 
@@ -59,6 +64,11 @@ function hostsByName(): Map<string, Host[]> {
 
 let knownNames: Map<string, Host[]> | undefined;
 
+/** The hosts that a system's name stands for. None for any other word. */
+export function hostsCalled(name: string): readonly Host[] {
+  return (knownNames ??= hostsByName()).get(squeezed(name)) ?? [];
+}
+
 /** The hosts that some files name, in their conditions or by their own names. */
 export function hostsNamedIn(project: Project, paths: readonly string[]): Host[] {
   const names = new Set(
@@ -67,8 +77,7 @@ export function hostsNamedIn(project: Project, paths: readonly string[]): Host[]
       return [...(file ? namesTestedIn(file) : []), ...(/\/(tasks|vars|defaults)\//.test(path) ? namesInFileName(path) : [])];
     }),
   );
-  const byName = (knownNames ??= hostsByName());
-  return [...names].flatMap((name) => byName.get(name) ?? []);
+  return [...names].flatMap(hostsCalled);
 }
 
 function namedHosts(project: Project): Host[] {

@@ -12,9 +12,11 @@ export function isUsers(scope: Scope, name: string): boolean {
   return /^(role default|group var|host var|assumed)$/.test(scope.bindings(name)[0]?.level ?? '');
 }
 
-/** Whether a variable has an empty default, which the user is meant to replace, or is a fact with such an empty part. */
+/** Whether a variable is left empty for the user to fill: as a default, as a blank in a vars file, or as a part of a fact. */
 export function isLeftToFill(scope: Scope, name: string): boolean {
   const raw = scope.find(name);
-  if (scope.bindings(name)[0]?.level === 'set_fact') return raw instanceof Dict && !raw.open && isPlaceholder(raw);
+  const level = scope.bindings(name)[0]?.level;
+  if (level === 'include_vars' || level === 'vars file') return raw === null;
+  if (level === 'set_fact') return raw instanceof Dict && !raw.open && isPlaceholder(raw);
   return isUsers(scope, name) && (isPlaceholder(raw) || expandQuietly(scope, raw) === OMIT);
 }

@@ -1,9 +1,12 @@
 import { groupBy } from '../base/cache';
+import { baseName } from '../base/paths';
 import type { Location } from '../base/source';
+import type { Host } from '../catalog/hosts';
 import type { Cause } from '../jinja/unknown';
 import type { Analysis } from '../plan/analysis';
 import { isChecked, type Setup } from '../plan/setup';
 import { isReached, type HostPlan, type Run, type Step } from '../plan/steps';
+import { hostsCalled, isGuess } from '../project/claimed-hosts';
 import { assumptionsBehind, wordAssumptions, wordHosts } from './circumstances';
 import { atMost, isAtLeast, makeFinding } from './findings';
 import type { Finding, Fix, Related, Severity } from './rule';
@@ -50,10 +53,17 @@ function isHandled(step: Step, run: Run | undefined): boolean {
   return step.onFailure !== 'stops' || (step.task.failedWhen.length > 0 && !run?.fault);
 }
 
+/** Where the hosts are a guess, a role that is called `ubuntu` or `install/redhat` is for that family alone. */
+function isForOtherSystem({ role, hostSource }: Setup, { facts }: Host): boolean {
+  if (!role || !isGuess(hostSource)) return false;
+  const named = hostsCalled(baseName(role.path));
+  return named.length > 0 && !named.some((host) => host.facts.os_family === facts.os_family);
+}
+
 /** Undefined if nothing is to be said. */
 export function severityOf(setup: Setup, { plan, step, run }: Sighting, report: HostReport): Severity | undefined {
   if (!isChecked(setup, plan.host) || step?.unsupported || run?.skippedBy) return undefined;
-  if (report.severity === 'hint') return 'hint';
+  if (report.severity === 'hint' || isForOtherSystem(setup, plan.host)) return 'hint';
   if (step && !report.evenIfHandled && isHandled(step, run)) return undefined;
   const doubt = run && !isReached(run) ? run.doubt : undefined;
   if (doubt && !report.despite?.(doubt)) return undefined;

@@ -42,6 +42,10 @@ describe('missing-file', () => {
     check(`${task}\n#- ${path}\n- ping:`, both, [{ severity: 'error', hosts: ['rocky-9'], fixed: '- ping:' }]);
   });
 
+  test('names a file by itself, not by its place on this machine', () => {
+    check('- template: { src: "{{ role_path }}/templates/a.j2", dest: /a }', both, [{ message: 'no file `a.j2`' }]);
+  });
+
   test('needs no host that has the file', () => {
     check(
       '- include_vars: "{{ ansible_distribution }}-{{ ansible_distribution_major_version }}.yml"\n#- vars/Debian-12.yml\na: 1',
@@ -231,6 +235,15 @@ describe('hosts that fall through', () => {
     );
   });
 
+  test('are not those for which the same item of a loop is empty', () => {
+    const fixture = `
+      - file: { path: "{{ item }}", state: directory }
+        loop: ["{{ root }}", "/srv/{{ ansible_os_family }}"]
+      #- defaults/main.yml
+      root: ''`;
+    checker(emptyOnHost)(fixture, both, []);
+  });
+
   test('get no package, unless the role stops', () => {
     const tasks = `- { include_tasks: deb.yml, when: ansible_os_family == 'Debian' }\n- service: { name: nginx, state: started }\n#- tasks/deb.yml\n- apt: name=nginx`;
     checker(nothingInstalled)(tasks, both, [{ at: "ansible_os_family == 'Debian'", hosts: ['rocky-9'] }]);
@@ -309,6 +322,12 @@ describe('task-fails', () => {
 
   test('is a hint for an empty part of a fact that holds the user’s settings', () => {
     check('- set_fact: { site: { clusters: [] } }\n- debug: { msg: "{{ site.clusters | first }}" }', both, [{ severity: 'hint' }]);
+  });
+
+  test('is a hint for a blank in a vars file', () => {
+    check('- include_vars: input.yml\n- debug: { msg: "{{ address | length }}" }\n#- vars/input.yml\naddress:', both, [
+      { severity: 'hint' },
+    ]);
   });
 
   test('hides what no_log hides', () => {

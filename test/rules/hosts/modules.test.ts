@@ -154,6 +154,10 @@ describe('wrong-module', () => {
       check(project('[web]'), { path: 'roles/web' }, [{ severity: 'hint' }]);
     });
 
+    test('takes a role that is named after a system to be for its family', () => {
+      check(project('[base, ubuntu]').replace('roles/web/', 'roles/ubuntu/'), { path: 'roles/ubuntu' }, [{ severity: 'hint' }]);
+    });
+
     test('takes a playbook whose own tasks have one package manager to be for that family', () => {
       check(project('[base]', '[{ apt: { name: git } }]'), { path: 'site.yml' }, [{ severity: 'hint' }]);
     });

@@ -3,11 +3,13 @@ import type { Location } from '../../base/source';
 import { textFact } from '../../catalog/hosts';
 import type { NameExpr } from '../../jinja/ast';
 import type { TemplateError } from '../../jinja/errors';
+import { unmodelled } from '../../jinja/unknown';
 import type { Value } from '../../jinja/values';
 import { stringIn } from '../../jinja/walk';
 import type { ExpressionSite } from '../../model/expressions';
 import { valueOf } from '../../plan/clauses';
 import type { HostPlan } from '../../plan/steps';
+import { isGuess } from '../../project/claimed-hosts';
 import type { RuleContext, Visit } from '../context';
 import { sitesIn } from '../file-context';
 import { atMost, overlaps } from '../findings';
@@ -67,7 +69,7 @@ export class Survey {
 
   /** Whether the project lists its hosts. Otherwise they are a guess, and what hits only an unusual one is no cause for a warning. */
   get hostsAreListed(): boolean {
-    return !['mainstream releases', 'the systems that the project names'].includes(this.context.setup.hostSource);
+    return !isGuess(this.context.setup.hostSource);
   }
 
   /** By the user, for this project: not just the platforms on which a role's author has tried it. */
@@ -168,5 +170,7 @@ export class Survey {
 export const surveyOf = perObject((context: RuleContext) => new Survey(context));
 
 export function valueAt({ scope }: Pick<Arrival, 'scope'>, { site, node }: Spot): Value | TemplateError {
-  return valueOf(scope, node, site.template);
+  // Ansible templates a condition before it reads it, so a text such as `'{{ name }}'` does not stay as it is.
+  const isTemplatedFirst = site.isCondition && site.template.source.slice(node.start, node.end).includes('{{');
+  return isTemplatedFirst ? unmodelled('a template inside a condition') : valueOf(scope, node, site.template);
 }

@@ -2,7 +2,7 @@ import { cached, perObject } from '../../base/cache';
 import { relativePath } from '../../base/paths';
 import { textFact, type Host } from '../../catalog/hosts';
 import { callSitesIn } from '../../project/call-sites';
-import { hostsNamedIn } from '../../project/claimed-hosts';
+import { hostsNamedIn, isGuess } from '../../project/claimed-hosts';
 import type { Role } from '../../project/role';
 import type { RuleContext } from '../context';
 import { atMost } from '../findings';
@@ -24,7 +24,7 @@ const wordingOf = perObject(({ documents, project }: RuleContext) =>
 );
 
 export function isGuessed({ setup }: RuleContext): boolean {
-  return setup.hostSource === 'mainstream releases' || setup.hostSource === 'the systems that the project names';
+  return isGuess(setup.hostSource);
 }
 
 const answersOf = perObject<RuleContext, Map<string, boolean>>(() => new Map());

@@ -26,7 +26,7 @@ const NEEDED = new Map([
   ['unarchive', ['src', 'dest']],
 ]);
 
-function isEmpty({ run }: Visit, option: string): boolean {
+function isEmpty({ run }: Pick<Visit, 'run'>, option: string): boolean {
   const value = run.args?.get(option);
   return value === null || (typeof value === 'string' && value.trim() === '');
 }
@@ -58,7 +58,7 @@ export const emptyOnHost: Rule = {
       // dnf takes an empty name as nothing to do.
       if (option === undefined || !argument || run.fault || /^(dnf|yum)/.test(run.backend ?? step.module)) continue;
       const isFilledElsewhere = visitsToTask(context, visit).some(
-        (peer) => peer.plan.host.id !== plan.host.id && mayAct(peer.run) && !isEmpty(peer, option),
+        (peer) => peer.plan.host.id !== plan.host.id && mayAct(peer.run) && !peer.step.runs.some((each) => isEmpty({ run: each }, option)),
       );
       if (!isFilledElsewhere || ![...namesBehindArguments(step, run)].some((name) => isOfHost(visit, name))) continue;
       reportAt(context, visit, {

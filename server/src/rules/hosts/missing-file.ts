@@ -1,4 +1,4 @@
-import { baseName, dirName, extension, joinPath } from '../../base/paths';
+import { baseName, dirName, extension, isAbsolutePath, joinPath } from '../../base/paths';
 import { nearest } from '../../base/nearest';
 import type { Location } from '../../base/source';
 import { wordList } from '../../base/words';
@@ -29,7 +29,8 @@ interface Miss extends Visit {
 function namesMissedBy({ step, run }: Visit): readonly string[] | undefined {
   if (run.fault) return run.fault.kind === 'missing-file' && !isSplitInJinja(step.task) ? (run.fault.names ?? []) : undefined;
   const source = sourceOf(step, run);
-  return source && source.path === undefined && !isSplitInJinja(step.task) ? [source.name] : undefined;
+  if (!source || source.path !== undefined || isSplitInJinja(step.task)) return undefined;
+  return [isAbsolutePath(source.name) ? baseName(source.name) : source.name];
 }
 
 function placeOf({ step: { task }, run }: Visit): Location {

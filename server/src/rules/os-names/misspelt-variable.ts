@@ -75,6 +75,8 @@ export const misspeltVariable: Rule = {
       if (right === undefined) continue;
       vocabulary ??= new Set([...known].flatMap((each) => each.toLowerCase().split('_')));
       if (isOtherWord(name, right, vocabulary) || isNamedInProject(context.project, name)) continue;
+      // A template may be that of a vars file.
+      if (context.templates.some(({ text }) => `\n${text}`.includes(`\n${name}:`))) continue;
       const uses = survey.reach.usesOf(name);
       if (uses.length > MAX_REPEATS || filesUsing(context.project, name) > 1 || uses.every(refusesIt)) continue;
       const isOptional = uses.some(hasFallback);
