@@ -1,8 +1,6 @@
 import { extentOf, type Expr } from '../../jinja/ast';
-import { TemplateError } from '../../jinja/errors';
 import { parseCondition } from '../../jinja/parser';
 import { Template } from '../../jinja/template';
-import type { Value } from '../../jinja/values';
 import { locate, rawValue, textOf } from '../../model/values';
 import { valueOf } from '../../plan/clauses';
 import { Evaluation } from '../../plan/evaluation';
