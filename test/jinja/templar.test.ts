@@ -135,3 +135,10 @@ test('a text that is no longer asked for leaves the cache, though it is far from
   for (const text of ['kept', 'stale', ...Array<string>(250_000).fill('kept'), 'stale']) cache.get(text);
   expect(made).toEqual(['kept', 'stale', 'stale']);
 });
+
+test('items2dict takes positions in pairs, as ansible-core does', () => {
+  const byPosition = (items: string, last = 1) => expand(`{{ ${items} | items2dict(key_name=0, value_name=${last}) | to_json }}`);
+  expect(byPosition("['a', 'b'] | zip([1, 2])")).toBe('{"a": 1, "b": 2}');
+  expect(byPosition("[['a', 1, 2]]", -1)).toBe('{"a": 2}');
+  expect(byPosition("[['a']]")).toHaveProperty('kind');
+});

@@ -330,6 +330,18 @@ describe('task-fails', () => {
     ]);
   });
 
+  test('is a hint for a group that the project’s inventory lacks', () => {
+    const fixture = `
+      - debug: { msg: "{{ groups[wanted] }}" }
+        vars: { wanted: mon }
+      #- ansible.cfg
+      [defaults]
+      inventory = hosts
+      #- hosts
+      one`;
+    check(fixture, both, [{ severity: 'hint' }]);
+  });
+
   test('hides what no_log hides', () => {
     check(`- { debug: { msg: "{{ 'secret' + 1 }}" }, no_log: true }`, both, [{ message: /^(?!.*secret)/ }]);
   });

@@ -131,6 +131,20 @@ describe('wrong-module', () => {
     ]);
   });
 
+  test('believes a user who chooses the format of its packages', () => {
+    const role = (choice: string) => `- { yum: { name: app }, when: "source == '${choice}'" }\n#- defaults/main.yml\nsource: git`;
+    check(role('rpm'), both, []);
+    check(role('stable'), both, [{ hosts: ['debian-12'] }]);
+  });
+
+  test('is quiet where a package is removed only if a look has found it', () => {
+    const role = (unit: string) => `
+      - { systemd: { name: ${unit} }, register: unit }
+      - { apt: { name: apport, state: absent }, when: unit.status.LoadState == 'loaded' }`;
+    check(role('apport.service'), both, []);
+    check(role('app.service'), both, [{ hosts: ['rocky-9'] }]);
+  });
+
   test('finds systemd under OpenRC', () => {
     check('- systemd: { name: a, state: started }', on('debian-12', 'alpine-3.21'), [{ fixed: '- service:' }]);
   });

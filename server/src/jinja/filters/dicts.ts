@@ -81,7 +81,8 @@ function dictToItems(value: Value, keyName: Value, valueName: Value): Value {
 
 function itemsToDict(value: Value, keyName: Value, valueName: Value): Value {
   const member = (item: Value, name: Value): Value => {
-    const found = mappingOf(item).get(name);
+    const parts = typeof item === 'string' ? [...item] : item;
+    const found = Array.isArray(parts) && typeof name === 'number' ? parts.at(name) : mappingOf(item).get(name);
     if (found === undefined) throw typeError(`${brief(item)} has no key ${brief(name)}`);
     return found;
   };

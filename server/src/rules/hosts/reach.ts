@@ -42,7 +42,7 @@ function mayBeNotified(plan: HostPlan, handler: Step, doubt: string): boolean {
   );
 }
 
-function isBesideTheSystem({ plan, step }: Visit, { kind, text, variable }: Cause): boolean {
+function isBesideTheSystem({ plan, step, run }: Visit, { kind, text, variable }: Cause): boolean {
   if (kind === 'input' || kind === 'inventory' || kind === 'random' || kind === 'vault') return true;
   // The controller's environment is another way to give an option.
   if (kind === 'lookup') return text.startsWith("lookup('env'");
@@ -56,12 +56,13 @@ function isBesideTheSystem({ plan, step }: Visit, { kind, text, variable }: Caus
   if (doubt && !isBesideTheSystem({ plan, step: probe, run: probe.deciding }, doubt)) return false;
   // A task that is allowed to fail may be a trial of whether something works here.
   if (!LOOKS.test(probe.module)) return probe.onFailure === 'stops' && probe.task.failedWhen.length === 0;
-  return !OF_THE_SYSTEM.test(
-    probe.runs
-      .flatMap(({ args }) => args?.values() ?? [])
-      .filter((value) => typeof value === 'string')
-      .join(' '),
-  );
+  const lookedFor = probe.runs
+    .flatMap(({ args }) => args?.values() ?? [])
+    .filter((value) => typeof value === 'string')
+    .join(' ');
+  // What is removed only where it is found may never be on this system.
+  const isRemovedIfFound = run.packages?.some(({ name, state }) => state === 'absent' && lookedFor.includes(name));
+  return !OF_THE_SYSTEM.test(lookedFor) && !isRemovedIfFound;
 }
 
 /** A run keeps only one of its doubts, and `a and b` only one of its causes, so each variable of a condition is looked at. */

@@ -40,6 +40,8 @@ function severityFor(context: RuleContext, visit: Visit, fault: Fault, names: re
   // Another entry point may have set it, or the user.
   const missing = fault.error?.undefined;
   if (missing && missing.container === undefined) return isSetBeside(visit, missing.name) ? 'error' : 'hint';
+  // Another inventory may have the group.
+  if (missing?.container instanceof Dict && missing.container.open?.cause.kind === 'inventory') return 'hint';
   const levelOf = (name: string): string => run.scope.bindings(name)[0]?.level ?? '';
   const isUnset = (name: string): boolean => levelOf(name) === 'assumed' || isLeftToFill(run.scope, name);
   if (fault.kind === 'arguments' || run.input || names.some(isUnset) || plan.assumptions.length > 0) return 'hint';

@@ -77,10 +77,13 @@ function explanation({ plan, step, run }: Visit, context: RuleContext): string {
   return `\`${written}\` needs ${tool}, ${why}. ${way}`;
 }
 
-/** Whoever sets `rhsm_repo_id` has hosts on which `rhsm_repository` works. */
+/** Whoever sets `rhsm_repo_id` has hosts on which `rhsm_repository` works, and whoever sets `source: rpm` has some with `yum`. */
 function isOptedInto({ analysis }: RuleContext, visit: Visit): boolean {
   const [tool = ''] = visit.step.module.split('_');
-  const namesIt = ({ kind, name }: Assumption): boolean => kind === 'variable' && name.split('_').includes(tool);
+  const formats = /^(yum|dnf5?|rpm|zypper)$/.test(tool) ? /^(rpm|yum|dnf)$/ : tool === 'apt' ? /^(deb|apt)$/ : undefined;
+  const namesIt = (option: Assumption): boolean =>
+    option.kind === 'variable' &&
+    (option.name.split('_').includes(tool) || (typeof option.value === 'string' && formats?.test(option.value) === true));
   return tool !== 'package' && needsAssumption(analysis, visit, namesIt);
 }
 
