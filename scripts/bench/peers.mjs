@@ -2,7 +2,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { ansible, ansibleLint } from '../tools.mjs';
-import { timed } from './measure.mjs';
+import { percentile, timed } from './measure.mjs';
 
 /** Answers every module with success, and `setup` with the host's facts. It starts nothing and connects nowhere. */
 const CONNECTION = `
@@ -47,11 +47,15 @@ function environment(bin, scratch) {
   };
 }
 
+/** The median of three runs, since the first also fills Python's caches. */
 export function lintTime({ project, role }, scratch) {
   const program = ansibleLint();
-  const run = timed(program, ['--offline', '--nocolor', role], { cwd: project, env: environment(dirname(program), scratch) });
-  if (run.status !== 0 && run.status !== 2) throw new Error(`ansible-lint failed:\n${run.stderr}`);
-  return run.milliseconds;
+  const times = Array.from({ length: 3 }, () => {
+    const run = timed(program, ['--offline', '--nocolor', role], { cwd: project, env: environment(dirname(program), scratch) });
+    if (run.status !== 0 && run.status !== 2) throw new Error(`ansible-lint failed:\n${run.stderr}`);
+    return run.milliseconds;
+  });
+  return percentile(times, 0.5);
 }
 
 /** `hosts` are as `rolecast hosts --format json` gives them. The role's lookups and plugins do run on this machine. */
