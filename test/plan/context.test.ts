@@ -161,6 +161,18 @@ test('argument_specs fails a wrong choice, and waits for a required option', () 
   expect([first('mode: a'), first('mode: c'), first('other: 1')]).toEqual([['runs'], ['fails', 'runs'], ['depends', 'runs']]);
 });
 
+test('argument_specs checks the options inside an option too', () => {
+  const first = (defaults: string) =>
+    planOf(`
+    - debug:
+    #- defaults/main.yml
+    backup: ${defaults}
+    #- meta/argument_specs.yml
+    argument_specs: {main: {options: {backup: {type: dict, options: {mode: {required: true, choices: [a, b]}}}}}}
+  `).steps.map(({ verdict }) => verdict);
+  expect([first('{mode: a}'), first('{mode: c}'), first('{}')]).toEqual([['runs'], ['fails', 'runs'], ['depends', 'runs']]);
+});
+
 test('ansible.cfg can merge dicts, and can allow conditions that are no booleans', () => {
   const fixture = (config: string) => `
     #- ansible.cfg

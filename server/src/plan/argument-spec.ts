@@ -31,6 +31,17 @@ function complaint({ name, type, choices }: RoleOption, value: Value): string | 
   return `${name} is ${brief(value)}, and must be one of ${allowed.join(', ')}`;
 }
 
+type Given = readonly [option: RoleOption, value: Value | undefined];
+
+/** An option with its value, then the `options` inside it with theirs. Undefined stands for a value that is not given. */
+function withInnerOptions(option: RoleOption, value: Value | undefined): Given[] {
+  const holders = [value ?? []].flat().filter((each) => each instanceof Dict);
+  const inner = holders.flatMap((holder) =>
+    optionsOf(option.node).flatMap((each) => withInnerOptions({ ...each, name: `${option.name}.${each.name}` }, holder.get(each.name))),
+  );
+  return [[option, value], ...inner];
+}
+
 /** The task that Ansible puts first in a role with `argument_specs`. It is in the plan only where it does not simply pass. */
 export function validateArguments(host: HostRun, { role, parts, call }: RoleRun, frame: Frame): Step | undefined {
   const spec = call?.kind === 'task' && call.args.get('rolespec_validate') === false ? undefined : role.argumentSpec(parts.tasks);
@@ -42,9 +53,12 @@ export function validateArguments(host: HostRun, { role, parts, call }: RoleRun,
   const { falseAt, doubt, error } = evaluation.all(frame.conditions);
   if (falseAt || error) return undefined;
   const run = newRun(scope, undefined, 'depends', frame.doubt ?? doubt);
-  for (const option of optionsOf(spec.value)) {
+  const given = optionsOf(spec.value).flatMap((option) => {
     const value = scope.find(option.name) === undefined ? undefined : evaluation.attempt((templar) => templar.variable(option.name));
-    const message = value === undefined || value instanceof TemplateError ? undefined : complaint(option, value);
+    return value instanceof TemplateError ? [] : withInnerOptions(option, value);
+  });
+  for (const [option, value] of given) {
+    const message = value === undefined ? undefined : complaint(option, value);
     if (value === undefined && option.required) run.input ??= inputCause(option.name);
     if (message) run.fault ??= { kind: 'arguments', phase: 'action', message, location: option.key };
   }
