@@ -126,7 +126,7 @@ export class Scope implements Variables {
     );
   }
 
-  /** Every definition of a name that is in scope: the one that wins, then those that it overrides. */
+  /** The definitions of a name that are in scope: the one that wins, then those that it overrides, up to one past the limit. */
   bindings(name: string): Binding[] {
     const bindings: Binding[] = [];
     this.search(name, (definition, level, doubt) => {
