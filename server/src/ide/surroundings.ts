@@ -1,3 +1,4 @@
+import { sameItems } from '../base/lists';
 import { baseName } from '../base/paths';
 import { describeHosts } from '../catalog/host-groups';
 import type { Host } from '../catalog/hosts';
@@ -26,7 +27,7 @@ let lastHosts: readonly Host[] = [];
 
 /** The same array for the same hosts, since wordings and lists of names are cached on it. */
 function intern(hosts: readonly Host[]): readonly Host[] {
-  if (hosts.length !== lastHosts.length || hosts.some((host, index) => host !== lastHosts[index])) lastHosts = hosts;
+  if (!sameItems(hosts, lastHosts)) lastHosts = hosts;
   return lastHosts;
 }
 

@@ -43,11 +43,11 @@ export function modulePackages(run: Run, args: Dict, manager: string, managerDou
     const others: Cause[] = [];
     const splits = module.splitsCommas && !Array.isArray(names);
     const listed: PackageAction[] = [];
-    const add = (name: string, member: Member): unknown =>
-      name !== '' && listed.push({ name, state, manager, verdict: 'runs', doubt: member.doubt, byCommand: false });
     for (const member of membersOf(names, doubt, others)) {
-      if (splits) for (const part of str(member.value).split(',')) add(part.trim(), member);
-      else add(str(member.value).trim(), member);
+      for (const part of splits ? str(member.value).split(',') : [str(member.value)]) {
+        const name = part.trim();
+        if (name !== '') listed.push({ name, state, manager, verdict: 'runs', doubt: member.doubt, byCommand: false });
+      }
     }
     return { packages: listed, more: others[0] };
   });

@@ -1,5 +1,6 @@
 import type { Host } from '../catalog/hosts';
-import { Unknown, type Cause } from '../jinja/unknown';
+import { anyKeys } from '../jinja/open-keys';
+import type { Cause } from '../jinja/unknown';
 import { Dict, type Value } from '../jinja/values';
 import { COMMAND_MODULES } from './modules';
 import { commandText } from './packages';
@@ -37,7 +38,7 @@ export function probe(host: Host, module: string, args: Dict, cause: Cause): [st
   if (module !== 'stat' || (text === undefined && path !== OSTREE_MARKER)) return undefined;
   const exists = path === OSTREE_MARKER ? host.ostree : true;
   const stat = new Dict([['exists', exists]]);
-  if (exists) stat.open = { cause, get: () => new Unknown(cause, { maybeUndefined: true }) };
+  if (exists) stat.open = anyKeys(cause);
   return [
     ['changed', false],
     ['stat', stat],

@@ -3,6 +3,7 @@ import { joined } from '../base/lists';
 import { moduleName } from '../catalog/modules';
 import { sharedName } from '../jinja/cache';
 import { TemplateError } from '../jinja/errors';
+import { anyKeys } from '../jinja/open-keys';
 import { described, str, toBoolean } from '../jinja/python';
 import { Template } from '../jinja/template';
 import { Unknown, type Cause } from '../jinja/unknown';
@@ -71,7 +72,7 @@ function argumentsOf(attempt: Attempt): Dict | Fault {
   for (const raw of task.computedArgs) {
     const value = evaluation.expand(raw);
     if (value instanceof TemplateError) return templateFault(value, 'arguments');
-    if (value instanceof Unknown) merged.open = { cause: value.cause, get: () => new Unknown(value.cause, { maybeUndefined: true }) };
+    if (value instanceof Unknown) merged.open = anyKeys(value.cause);
     else if (value instanceof Dict) for (const [key, member] of value.entries()) merged.set(key, member);
     else if (typeof value === 'string') for (const pair of parseKeyValues(value, false).pairs) merged.set(pair.key, pair.value);
     else if (value !== OMIT && value !== null)

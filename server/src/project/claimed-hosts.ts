@@ -3,7 +3,7 @@ import { baseName } from '../base/paths';
 import type { SourceFile } from '../base/source';
 import { galaxyPlatformHosts, imageHosts } from '../catalog/host-variants';
 import { HOSTS, textFact, type Host } from '../catalog/hosts';
-import { isTestFile, type Project } from './project';
+import { yamlPaths, type Project } from './project';
 import type { Role } from './role';
 
 export interface HostChoice {
@@ -81,10 +81,7 @@ export function hostsNamedIn(project: Project, paths: readonly string[]): Host[]
 }
 
 function namedHosts(project: Project): Host[] {
-  return hostsNamedIn(
-    project,
-    project.files.filter((path) => /\.ya?ml$/.test(path) && !isTestFile(project, path)),
-  );
+  return hostsNamedIn(project, yamlPaths(project));
 }
 
 /** The hosts that a project says it supports, where the user has chosen none. */

@@ -169,6 +169,11 @@ export function isTestFile(project: Project, path: string): boolean {
   return /\/(tests?|molecule|examples?|integration)\//.test(path.slice(project.root.length));
 }
 
+/** Its YAML files, without those of tests and examples. */
+export const yamlPaths = perObject((project: Project) =>
+  project.files.filter((path) => /\.ya?ml$/.test(path) && !isTestFile(project, path)),
+);
+
 const projectsOf = new WeakMap<Workspace, { layoutRevision: number; byRoot: Map<string, Project> }>();
 
 /** The project that holds a file or folder. */

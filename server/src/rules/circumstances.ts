@@ -1,4 +1,5 @@
 import { cached } from '../base/cache';
+import { sameItems } from '../base/lists';
 import { touches } from '../base/source';
 import { wordList } from '../base/words';
 import { describeHosts } from '../catalog/host-groups';
@@ -18,7 +19,7 @@ let lastHosts: readonly Host[] = [];
 /** Reads after "on": `Debian 12+`, `every host`, `every host but Flatcar`. */
 export function wordHosts(ids: readonly string[], among: readonly Host[], allowExceptions = true): string {
   // Wordings are cached for a list of hosts, and each keystroke makes an equal list anew.
-  if (lastHosts.length !== among.length || lastHosts.some((host, index) => host !== among[index])) lastHosts = among;
+  if (!sameItems(lastHosts, among)) lastHosts = among;
   const wording = describeHosts(ids, lastHosts, allowExceptions);
   if (!/^all\b/.test(wording)) return wording;
   if (ids.length > 3) return wording.replace(/^all/, 'every host');

@@ -3,12 +3,10 @@ import { InputError } from '../../base/errors';
 import type { SourceFile } from '../../base/source';
 import { groupsNamedIn } from '../../plan/play-pattern';
 import { readInventory } from '../../project/inventory';
-import { isTestFile, type Project } from '../../project/project';
+import { isTestFile, yamlPaths, type Project } from '../../project/project';
 import type { Proposal } from './suggestion';
 
 // What the whole project says of groups and values. It is read from each file's text, since parsing all would take too long.
-
-const yamlPaths = perObject((project: Project) => project.files.filter((path) => /\.ya?ml$/.test(path) && !isTestFile(project, path)));
 
 function sourcesOf(project: Project, paths: readonly string[]): SourceFile[] {
   return paths.flatMap((path) => project.read(path) ?? []);

@@ -5,7 +5,7 @@ import { contains } from '../compare';
 import { typeError, valueError } from '../errors';
 import { methodOf } from '../methods/methods';
 import { certain, fromListing } from '../partial';
-import { keysDerivedFrom } from '../open-keys';
+import { anyKeys, keysDerivedFrom } from '../open-keys';
 import { plugin, type Plugins } from '../plugin';
 import { brief, described, equals, findDeep, touch } from '../python';
 import { mayBeUndefined, Unknown, type Cause } from '../unknown';
@@ -48,7 +48,7 @@ export function merge(low: Dict, high: Dict, recursive: boolean, listMerge: stri
 
 function anyDict(cause: Cause): Dict {
   const dict = new Dict();
-  dict.open = { cause, get: () => new Unknown(cause, { maybeUndefined: true }) };
+  dict.open = anyKeys(cause);
   return dict;
 }
 

@@ -6,7 +6,7 @@ import { concatListings, excludesOf, fromListing, keepMembers, listingHolds, lis
 import { plugin, type Context, type Plugin, type Plugins } from '../plugin';
 import { equals, firstUnknown, not, touch, type Truth } from '../python';
 import { Unknown, type Member } from '../unknown';
-import { type Value } from '../values';
+import type { Value } from '../values';
 import { sortKey } from './sorting';
 
 function isSimple(value: Value): boolean {

@@ -27,6 +27,8 @@ export function isGuessed({ setup }: RuleContext): boolean {
   return isGuess(setup.hostSource);
 }
 
+export const isCommonFamily = (family: string): boolean => /^(Debian|RedHat|Suse)$/.test(family);
+
 const answersOf = perObject<RuleContext, Map<string, boolean>>(() => new Map());
 
 /** The roles of one playbook run on the same hosts. But one role that was written for more systems does not bring a rare one into it. */
@@ -38,7 +40,7 @@ function isPlaybookFor({ project, setup }: RuleContext, family: string): boolean
   const naming = new Set<Role>();
   for (const { role, hops } of callSitesIn(project, playbook)) {
     if (namesIt([...role.yamlFiles, ...hops.map(({ item }) => item.node.file.path)])) naming.add(role);
-    if (naming.size >= (/^(Debian|RedHat|Suse)$/.test(family) ? 1 : 2)) return true;
+    if (naming.size >= (isCommonFamily(family) ? 1 : 2)) return true;
   }
   return false;
 }

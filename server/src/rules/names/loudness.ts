@@ -6,7 +6,7 @@ import { isFactName } from '../../plan/guards';
 import { allConditions, type Step } from '../../plan/steps';
 import { needsAssumption } from '../circumstances';
 import type { RuleContext, Visit } from '../context';
-import { isGuessed, onClaimed } from '../hosts/claims';
+import { isCommonFamily, isGuessed, onClaimed } from '../hosts/claims';
 import { stepsBefore } from '../hosts/reach';
 import type { Severity } from '../rule';
 import { isLabelOf, labelsIn } from './origin';
@@ -68,7 +68,7 @@ function isFamilyMeant(context: RuleContext, { plan: { host, earlier } }: Use): 
   const namesIt = (step: Step): boolean =>
     family.test(baseName(step.task.node.file.path)) || allConditions(step).some(({ node }) => family.test(node.file.slice(node)));
   // One role that was written for more systems does not bring a rare one into the play.
-  return family.test(wordingOf(context)) || (/^(Debian|RedHat|Suse)$/.test(textFact(host.facts, 'os_family')) && earlier.some(namesIt));
+  return family.test(wordingOf(context)) || (isCommonFamily(textFact(host.facts, 'os_family')) && earlier.some(namesIt));
 }
 
 /** Where the hosts are only guessed, a name of another system may just mean that the role is not for this one. */

@@ -1,6 +1,6 @@
 import { cached } from '../../base/cache';
 import { isInside, joinPath } from '../../base/paths';
-import { isTestFile } from '../../project/project';
+import { yamlPaths } from '../../project/project';
 import type { RuleContext } from '../context';
 import { isGuessed } from '../hosts/claims';
 import type { Use } from './uses';
@@ -14,7 +14,7 @@ const filesByPattern = (): Map<string, string[]> => new Map();
 
 function isInOtherTasks({ project, setup }: RuleContext, pattern: RegExp): boolean {
   const paths = cached(project.derive(filesByPattern), pattern.source, () =>
-    project.files.filter((path) => /\.ya?ml$/.test(path) && pattern.test(project.read(path)?.text ?? '') && !isTestFile(project, path)),
+    yamlPaths(project).filter((path) => pattern.test(project.read(path)?.text ?? '')),
   );
   return paths.some((path) => !isInside(setup.path, path));
 }

@@ -25,23 +25,24 @@ function isMeant(host: Host, { fact, wrong: { home, right } }: Wrong): boolean {
   return home ? factOn(host, home.fact) === home.value : factOn(host, fact) === right;
 }
 
+/** `'RedHat' if os_family == 'Rocky' else os_family` puts an older Ansible's answer right. */
+function isMappedToCurrent({ comparison, wrong: { kind, right } }: Wrong): boolean {
+  if (kind !== 'former' || !comparison || right === undefined) return false;
+  const { location } = comparison.spot.site;
+  return location.file.slice(location).split(/['"]/).includes(right);
+}
+
 /** Whether a name that works for the same hosts is among these. */
-function isCovered({ fact, comparison, wrong: { kind, right, home } }: Wrong, others: readonly Mention[]): boolean {
+function isCovered(mention: Wrong, others: readonly Mention[]): boolean {
+  const { fact } = mention;
+  const { right, home } = mention.wrong;
   const has = (wanted: string | undefined, value: string | undefined): boolean =>
     value !== undefined &&
     others.some((other) => other.fact === wanted && !other.wrong && other.literal.text === converted(value, other.conversions));
   const isSuseMember = (other: Mention): boolean => other.fact === fact && !other.wrong && /^(sles|opensuse)/i.test(other.literal.text);
-  // `'RedHat' if os_family == 'Rocky' else os_family` puts an older Ansible's answer right.
-  const { location } = comparison?.spot.site ?? {};
-  if (
-    kind === 'former' &&
-    location?.file
-      .slice(location)
-      .split(/['"]/)
-      .includes(right ?? '\0')
-  )
-    return true;
-  return has(fact, right) || has(home?.fact, home?.value) || (home?.value === 'Suse' && others.some(isSuseMember));
+  return (
+    isMappedToCurrent(mention) || has(fact, right) || has(home?.fact, home?.value) || (home?.value === 'Suse' && others.some(isSuseMember))
+  );
 }
 
 /** In a map, a wrong key beside the right one is harmless only if both give the same. */
