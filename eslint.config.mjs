@@ -3,8 +3,22 @@ import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
 /** From the bottom up. A folder may import only from earlier rows. */
-const LAYERS = [['base'], ['jinja', 'yaml'], ['catalog'], ['model'], ['project'], ['plan'], ['rules'], ['ide'], ['lsp'], ['cli']];
-const DOORS = ['lsp', 'cli'];
+const LAYERS = [
+  ['base'],
+  ['jinja', 'yaml'],
+  ['catalog'],
+  ['model'],
+  ['project'],
+  ['package-index', 'git'],
+  ['plan'],
+  ['semantic'],
+  ['rules'],
+  ['review'],
+  ['ide'],
+  ['lsp'],
+  ['cli'],
+];
+const DOORS = ['lsp', 'cli', 'git', 'package-index'];
 
 const layerRules = LAYERS.flatMap((row, level) =>
   row.map((folder) => {
@@ -15,7 +29,11 @@ const layerRules = LAYERS.flatMap((row, level) =>
     if (forbidden.length > 0)
       patterns.push({ regex: `^(\\.\\./)+(${forbidden.join('|')})(/|$)`, message: 'Imports go only downward: see docs/architecture.md.' });
     if (!DOORS.includes(folder))
-      patterns.push({ regex: '^(vscode|node:(child_process|net|https?)$)', message: 'Only lsp and cli know protocols and processes.' });
+      patterns.push({
+        regex: '^(vscode|node:(child_process|net|https?)$)',
+        message: `Only ${DOORS.join(', ')} know protocols and processes.`,
+      });
+    if (folder !== 'plan') patterns.push({ regex: '^(\\.\\./)+plan/(?!query/)', message: 'Other layers import only plan/query.' });
     return { files: [`server/src/${folder}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
   }),
 );

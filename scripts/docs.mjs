@@ -11,7 +11,7 @@ await main(async () => {
   installDependencies();
   const { build } = await import('esbuild');
   const { outputFiles } = await build({
-    entryPoints: [inProject('server/src/rules/manual.ts')],
+    entryPoints: [inProject('server/src/rules/engine/manual.ts')],
     bundle: true,
     platform: 'node',
     write: false,

@@ -2,8 +2,8 @@ import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { InputError } from '../../server/src/base/errors';
 import { parseIndex, writeIndex } from '../../server/src/catalog/names/index-format';
-import { readPackageIndex } from '../../server/src/catalog/names/index-readers';
-import { unpackText } from '../../server/src/catalog/names/index-unpack';
+import { readPackageIndex } from '../../server/src/package-index/readers';
+import { unpackText } from '../../server/src/package-index/unpack';
 
 const PACKAGES = `Package: mawk
 Provides: awk, text-tool (= 1.0),

@@ -5,7 +5,7 @@ import { cursorAt, typingCursorAt } from '../../server/src/ide/cursor';
 import { hover } from '../../server/src/ide/hover/hover';
 import { currentPlans } from '../../server/src/ide/ready-plans';
 import { Session } from '../../server/src/ide/session';
-import type { Scenario } from '../../server/src/plan/scenario';
+import type { Scenario } from '../../server/src/plan/setup/scenario';
 import { openFixture } from '../support/project';
 
 export const HOSTS = ['debian-12', 'debian-13', 'ubuntu-24.04', 'rocky-9', 'fedora-coreos'];

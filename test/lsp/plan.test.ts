@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import type { PlanJson } from '../../server/src/plan/plan-json';
+import type { PlanJson } from '../../server/src/plan/query/plan-json';
 import { startEditor } from './support/editor';
 
 const TASKS = 'roles/web/tasks/main.yml';

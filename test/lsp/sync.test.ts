@@ -3,7 +3,7 @@ import type { InlayHint } from 'vscode-languageserver';
 import { readSettings } from '../../server/src/lsp/settings';
 import type { Feature, Server } from '../../server/src/lsp/server';
 import { pathOfUri, uriOfPath } from '../../server/src/lsp/uris';
-import type { PlanJson } from '../../server/src/plan/plan-json';
+import type { PlanJson } from '../../server/src/plan/query/plan-json';
 import { ROOT } from '../support/project';
 import { startEditor } from './support/editor';
 

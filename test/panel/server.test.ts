@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import type { Choices, PlanView, Requests } from '../../server/src/ide/panel/messages';
-import type { PlanJson } from '../../server/src/plan/plan-json';
+import type { PlanJson } from '../../server/src/plan/query/plan-json';
 import { startEditor } from '../lsp/support/editor';
 import { rolecast } from '../support/project';
 import { picture } from './support';

@@ -4,7 +4,7 @@ import type { Choices, Column, Row } from '../../server/src/ide/panel/messages';
 import { tableOf } from '../../server/src/ide/panel/table';
 import { planView } from '../../server/src/ide/panel/view';
 import { whyView } from '../../server/src/ide/panel/why';
-import { checkAnalysis } from '../../server/src/rules/check';
+import { checkAnalysis } from '../../server/src/rules/engine/check';
 import { analyseFixture, ROOT } from '../support/project';
 
 export const HOSTS = ['debian-12', 'ubuntu-24.04', 'rocky-9'];

@@ -3,7 +3,7 @@ import { Marks } from '../../server/src/ide/panel/marks';
 import type { Severity } from '../../server/src/ide/panel/messages';
 import { optionsView } from '../../server/src/ide/panel/options';
 import { planView } from '../../server/src/ide/panel/view';
-import type { Finding } from '../../server/src/rules/rule';
+import type { Finding } from '../../server/src/rules/engine/rule';
 import { heads, panelOf, picture } from './support';
 
 const MAP = `

@@ -4,7 +4,7 @@ import { comparisonView } from '../../server/src/ide/panel/comparison';
 import { exportText } from '../../server/src/ide/panel/export';
 import type { ClauseView } from '../../server/src/ide/panel/messages';
 import { optionsView } from '../../server/src/ide/panel/options';
-import { comparePlans } from '../../server/src/plan/compare';
+import { comparePlans } from '../../server/src/review/compare';
 import { HOSTS, panelOf } from './support';
 
 const outline = (clauses: readonly ClauseView[], depth = 0): string[] =>
@@ -107,7 +107,7 @@ describe('what a task does', () => {
   });
 
   it('is compared between hosts by value', () => {
-    const { workspace } = table.plans[0]!.scope.standing.context.setup.project;
+    const { workspace } = table.plans[0]!.scope.hostScope.context.setup.project;
     expect(
       comparisonView(workspace, 'a', 'b', [comparePlans(table.plans[0]!, table.plans[2]!)]).groups[0]!.changes.map(({ label, detail }) => [
         label,

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { reasonOf } from '../../server/src/plan/explain';
+import { reasonOf } from '../../server/src/plan/query/explain';
 import { analyseFixture } from '../support/project';
 
 const reasons = (fixture: string, scenario = {}) =>

@@ -1,7 +1,7 @@
 import { taskTitle } from '../../server/src/model/tasks';
-import { reasonOf } from '../../server/src/plan/explain';
-import { packagesOf } from '../../server/src/plan/matrix';
-import type { Scenario } from '../../server/src/plan/scenario';
+import { reasonOf } from '../../server/src/plan/query/explain';
+import { packagesOf } from '../../server/src/plan/query/matrix';
+import type { Scenario } from '../../server/src/plan/setup/scenario';
 import { analyseFixture } from '../support/project';
 
 export function planOf(fixture: string, scenario: Scenario = {}, path = '.') {

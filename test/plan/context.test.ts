@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { describeAssumption } from '../../server/src/plan/assumptions';
+import { describeAssumption } from '../../server/src/plan/variants/assumptions';
 import { analyseFixture } from '../support/project';
 import { planOf, verdicts } from './check';
 

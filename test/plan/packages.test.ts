@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { explainPackage } from '../../server/src/plan/explain-package';
+import { explainPackage } from '../../server/src/plan/query/explain-package';
 import { analyseFixture } from '../support/project';
 import { packages, verdicts } from './check';
 

@@ -1,4 +1,4 @@
-import type { Scenario } from '../../server/src/plan/scenario';
+import type { Scenario } from '../../server/src/plan/setup/scenario';
 
 // Playbooks that act on nothing, so that real Ansible can run them too. A task runs unless its name starts with
 // `skipped` or `fails`; `old:` and `new:` before that word limit it to the versions before or from 2.19.

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { reasonOf } from '../../server/src/plan/explain';
-import { taskRows } from '../../server/src/plan/matrix';
+import { reasonOf } from '../../server/src/plan/query/explain';
+import { taskRows } from '../../server/src/plan/query/matrix';
 import { analyseFixture, parseFixture } from '../support/project';
 import { ANSIBLE_BIN, ansibleVersion, plannedVerdicts, realVerdicts } from '../support/real-ansible';
 import { SEMANTICS_CASES } from './semantics-cases';

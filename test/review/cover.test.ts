@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { coverOf } from '../../server/src/plan/cover';
-import { smallestCover } from '../../server/src/plan/set-cover';
+import { coverOf } from '../../server/src/review/cover';
+import { smallestCover } from '../../server/src/review/set-cover';
 import { analyseFixture, rolecast } from '../support/project';
 
 const ROLE = `

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { likelyRefs, workspaceAtRef } from '../../server/src/lsp/git-workspace';
+import { likelyRefs, workspaceAtRef } from '../../server/src/git/git-workspace';
 import { diskFileSystem } from '../../server/src/project/disk-file-system';
 import { Workspace } from '../../server/src/project/workspace';
 import { repository, temporaryFolder } from './support/repository';

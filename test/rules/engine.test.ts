@@ -1,13 +1,13 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { analyse } from '../../server/src/plan/analysis';
-import type { Scenario } from '../../server/src/plan/scenario';
-import { targetAt } from '../../server/src/plan/setup';
-import { checkAnalysis, checkFile } from '../../server/src/rules/check';
-import { RuleContext } from '../../server/src/rules/context';
-import { ignoreFix } from '../../server/src/rules/ignores';
+import { analyse } from '../../server/src/plan/query/analysis';
+import type { Scenario } from '../../server/src/plan/setup/scenario';
+import { targetAt } from '../../server/src/plan/setup/setup';
+import { checkAnalysis, checkFile } from '../../server/src/rules/engine/check';
+import { RuleContext } from '../../server/src/rules/engine/context';
+import { ignoreFix } from '../../server/src/rules/engine/ignores';
 import { RULES } from '../../server/src/rules/registry';
-import type { Rule } from '../../server/src/rules/rule';
-import type { HostReport } from '../../server/src/rules/sightings';
+import type { Rule } from '../../server/src/rules/engine/rule';
+import type { HostReport } from '../../server/src/rules/engine/occurrences';
 import { analyseFixture, openFixture, parseFixture, ROOT } from '../support/project';
 import { applyFix, checkFiles, findingsOf } from './harness';
 

@@ -1,12 +1,12 @@
 import { expect } from 'vitest';
 import { applyEdits } from '../../server/src/base/source';
-import { analyse, type Analysis } from '../../server/src/plan/analysis';
-import type { Scenario } from '../../server/src/plan/scenario';
-import { targetAt } from '../../server/src/plan/setup';
+import { analyse, type Analysis } from '../../server/src/plan/query/analysis';
+import type { Scenario } from '../../server/src/plan/setup/scenario';
+import { targetAt } from '../../server/src/plan/setup/setup';
 import { MemoryFileSystem } from '../../server/src/project/memory-file-system';
 import { Workspace } from '../../server/src/project/workspace';
-import { checkAnalysis, checkFile } from '../../server/src/rules/check';
-import type { Finding, Fix, Rule, Severity } from '../../server/src/rules/rule';
+import { checkAnalysis, checkFile } from '../../server/src/rules/engine/check';
+import type { Finding, Fix, Rule, Severity } from '../../server/src/rules/engine/rule';
 import { parseFixture, ROOT } from '../support/project';
 
 type Files = Record<string, string>;

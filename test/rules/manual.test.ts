@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { manualPages } from '../../server/src/rules/manual';
+import { manualPages } from '../../server/src/rules/engine/manual';
 import { RULES } from '../../server/src/rules/registry';
 import { checker, findingsOf, show } from './harness';
 

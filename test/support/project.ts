@@ -1,7 +1,7 @@
 import { run } from '../../server/src/cli/run';
-import { analyse } from '../../server/src/plan/analysis';
-import type { Scenario } from '../../server/src/plan/scenario';
-import { targetAt } from '../../server/src/plan/setup';
+import { analyse } from '../../server/src/plan/query/analysis';
+import type { Scenario } from '../../server/src/plan/setup/scenario';
+import { targetAt } from '../../server/src/plan/setup/setup';
 import { MemoryFileSystem } from '../../server/src/project/memory-file-system';
 import { Workspace } from '../../server/src/project/workspace';
 

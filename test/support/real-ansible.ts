@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { lineOf } from '../../server/src/base/source';
-import type { HostPlan } from '../../server/src/plan/steps';
+import type { HostPlan } from '../../server/src/plan/walk/steps';
 import { ROOT } from './project';
 
 /** The folder of `ansible-playbook`. `npm test` installs it; a bare vitest run skips the tests that need it. */

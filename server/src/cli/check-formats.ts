@@ -3,7 +3,7 @@ import { relativePath } from '../base/paths';
 import type { Location, SourceFile, Span } from '../base/source';
 import type { Workspace } from '../project/workspace';
 import { RULES } from '../rules/registry';
-import type { Finding, Fix } from '../rules/rule';
+import type { Finding, Fix } from '../rules/engine/rule';
 import { printable } from './terminal-text';
 
 // What `check` prints for programs. Lines and columns start at 1, and an end is the column after the last character.

@@ -1,15 +1,14 @@
 import { InputError } from '../base/errors';
 import { isInside } from '../base/paths';
 import { lineOf } from '../base/source';
-import { Analysis, finish } from '../plan/analysis';
-import { prepareCallSites } from '../plan/approach';
-import type { Scenario } from '../plan/scenario';
-import { setUp, type Setup } from '../plan/setup';
+import { Analysis, finish } from '../plan/query/analysis';
+import { prepareCallSites } from '../plan/query/steps';
+import { setUp, type Scenario, type Setup } from '../plan/query/setup';
 import { projectFor } from '../project/project';
 import type { Workspace } from '../project/workspace';
-import { checkAnalysis, checkFile, type CheckOptions } from '../rules/check';
-import { identityOf, inFileOrder, isAtLeast } from '../rules/findings';
-import type { Finding } from '../rules/rule';
+import { checkAnalysis, checkFile, type CheckOptions } from '../rules/engine/check';
+import { identityOf, inFileOrder, isAtLeast } from '../rules/engine/findings';
+import type { Finding } from '../rules/engine/rule';
 import { unmanageableHost } from '../rules/syntax/unmanageable-host';
 import type { Job } from './check-targets';
 

@@ -3,16 +3,15 @@ import { InputError } from '../base/errors';
 import { baseName, dirName, isInside, joinPath, resolvePath } from '../base/paths';
 import { isPlaybook, playsOf } from '../model/playbook';
 import { textOf } from '../model/values';
-import type { Scenario } from '../plan/scenario';
-import { targetAt } from '../plan/setup';
+import { targetAt, type Scenario } from '../plan/query/setup';
 import { callSitesIn, callSitesOf, type CallSite } from '../project/call-sites';
 import { calledEntryPointsOf, entryPointFor } from '../project/entry-points';
 import { projectFor, type Project } from '../project/project';
 import { looksLikeRole, type Role } from '../project/role';
 import type { Workspace } from '../project/workspace';
 import { filesBelow } from '../project/yaml-files';
-import { looseKindOf, looksLikePlaybook } from '../rules/own-files';
-import { isExcluded } from '../rules/settle';
+import { looseKindOf, looksLikePlaybook } from '../semantic/own-files';
+import { isExcluded } from '../rules/engine/filter';
 
 /** One thing to check. It names no object of a workspace, so it can be checked again after a fix. */
 export interface Job {

@@ -2,7 +2,7 @@ import { groupBy } from '../base/cache';
 import { relativePath } from '../base/paths';
 import type { Location } from '../base/source';
 import { counted, wordList } from '../base/words';
-import type { Finding, Severity } from '../rules/rule';
+import type { Finding, Severity } from '../rules/engine/rule';
 import type { Applied } from './check-fix';
 import type { Outcome } from './check-run';
 import type { Terminal } from './command';

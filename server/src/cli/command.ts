@@ -1,7 +1,7 @@
 import { parseArgs, type ParseArgsConfig } from 'node:util';
 import { InputError, messageOf } from '../base/errors';
 import { resolvePath } from '../base/paths';
-import { didYouMean } from '../plan/scenario';
+import { didYouMean } from '../plan/query/setup';
 import type { FileSystem } from '../project/file-system';
 
 /** All that a command knows of the outside, so that tests can run it in memory. */

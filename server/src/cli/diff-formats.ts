@@ -2,7 +2,7 @@ import { codeSpan, escapeMarkdown, messageMarkdown } from '../base/markdown';
 import { fileAndLine, relativePath } from '../base/paths';
 import { lineOf } from '../base/source';
 import { counted } from '../base/words';
-import type { Delta } from '../plan/review';
+import type { Delta } from '../review/review';
 import type { Terminal } from './command';
 import { headline, sectionsOf, type Comparison, type Line, type Section } from './diff-report';
 import { printable, styled, type Style } from './terminal-text';

@@ -1,7 +1,7 @@
 import { groupBy } from '../base/cache';
 import type { Location } from '../base/source';
 import { counted } from '../base/words';
-import type { ArgumentDelta, Delta, HostReview, PackageDelta, TaskDelta } from '../plan/review';
+import type { ArgumentDelta, Delta, HostReview, PackageDelta, TaskDelta } from '../review/review';
 import { hostsLabel } from './wording';
 
 export interface Comparison {

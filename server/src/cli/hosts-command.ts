@@ -1,7 +1,7 @@
 import { InputError } from '../base/errors';
 import { factsFor, textFact } from '../catalog/hosts';
 import { NEWEST_ANSIBLE, semanticsFor } from '../catalog/semantics';
-import { availableHosts } from '../plan/host-choice';
+import { availableHosts } from '../plan/query/setup';
 import { projectFor } from '../project/project';
 import { Workspace } from '../project/workspace';
 import { oneOf, parseFlags, type Command } from './command';

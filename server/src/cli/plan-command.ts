@@ -1,7 +1,7 @@
 import { fileAndLine } from '../base/paths';
-import { analyse, type Analysis } from '../plan/analysis';
-import { planJson, problemsOf } from '../plan/plan-json';
-import { targetAt } from '../plan/setup';
+import { analyse, type Analysis } from '../plan/query/analysis';
+import { planJson, problemsOf } from '../plan/query/plan-json';
+import { targetAt } from '../plan/query/setup';
 import { oneOf, onePath, parseFlags, type Command, type Terminal } from './command';
 import { explainText } from './plan-explain';
 import { planMarkdown, planText } from './plan-text';

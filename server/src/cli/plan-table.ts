@@ -1,11 +1,11 @@
 import { groupBy } from '../base/cache';
 import { describeHosts } from '../catalog/host-groups';
 import { taskTitle } from '../model/tasks';
-import type { Analysis } from '../plan/analysis';
-import { reasonOf } from '../plan/explain';
-import { trailOf } from '../plan/frame';
-import { packageRows, taskRows, type TaskRow } from '../plan/matrix';
-import type { Step, Verdict } from '../plan/steps';
+import type { Analysis } from '../plan/query/analysis';
+import { reasonOf } from '../plan/query/explain';
+import { trailOf } from '../plan/query/scope';
+import { packageRows, taskRows, type TaskRow } from '../plan/query/matrix';
+import type { Step, Verdict } from '../plan/query/steps';
 
 // A plan as the text and Markdown formats both show it.
 

@@ -1,8 +1,8 @@
 import { escapeMarkdown, markdownTable, messageMarkdown } from '../base/markdown';
 import { fileAndLine } from '../base/paths';
 import { taskTitle } from '../model/tasks';
-import type { Analysis } from '../plan/analysis';
-import { describeSetup, targetTitle } from '../plan/summary';
+import type { Analysis } from '../plan/query/analysis';
+import { describeSetup, targetTitle } from '../plan/query/summary';
 import type { Terminal } from './command';
 import { MARKS, planTable, type PlanTable, type TableRow } from './plan-table';
 import { columns, fit, printable, styled, VERDICT_STYLES, widthOf } from './terminal-text';

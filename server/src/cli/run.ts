@@ -1,6 +1,6 @@
 import { version } from '../../../package.json';
 import { InputError } from '../base/errors';
-import { didYouMean } from '../plan/scenario';
+import { didYouMean } from '../plan/query/setup';
 import type { Command, Terminal } from './command';
 import { HELP } from './help';
 

@@ -5,7 +5,7 @@ import { SELINUX_MODES } from '../catalog/host-variants';
 import { asTemplates } from '../jinja/template';
 import { parseKeyValues } from '../model/key-values';
 import { mergeTables, valuesTable, varsOf, type VarTable } from '../model/variables';
-import type { Scenario } from '../plan/scenario';
+import type { Scenario } from '../plan/query/setup';
 import { Workspace } from '../project/workspace';
 import type { YamlDocument } from '../yaml/nodes';
 import { parseYaml } from '../yaml/parse';

@@ -1,4 +1,4 @@
-import type { Verdict } from '../plan/steps';
+import type { Verdict } from '../plan/query/steps';
 import type { Terminal } from './command';
 
 const CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };

@@ -1,7 +1,7 @@
 import { InputError } from '../base/errors';
 import { fileAndLine, isInside, relativePath, resolvePath } from '../base/paths';
-import { runTest, testPath } from '../plan/expectations';
-import { didYouMean } from '../plan/scenario';
+import { runTest, testPath } from '../review/expectations';
+import { didYouMean } from '../plan/query/setup';
 import type { ConfigTest } from '../project/config';
 import { projectFor, type Project } from '../project/project';
 import { Workspace } from '../project/workspace';

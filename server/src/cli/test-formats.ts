@@ -1,7 +1,7 @@
 import { fileAndLine, relativePath } from '../base/paths';
 import { lineOf, type Location } from '../base/source';
 import { counted } from '../base/words';
-import { remarkText, type Remark, type TestResult } from '../plan/expectations';
+import { remarkText, type Remark, type TestResult } from '../review/expectations';
 import type { Terminal } from './command';
 import { printable, styled, type Style } from './terminal-text';
 

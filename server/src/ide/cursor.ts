@@ -5,8 +5,8 @@ import { siteAt, templateFileSite, type ExpressionSite } from '../model/expressi
 import { itemsIn } from '../model/playbook';
 import type { TaskItem } from '../model/tasks';
 import { originOf, textOf } from '../model/values';
-import { itemAt, offsetInOlder, viewpointAt, viewpointOfTemplate, type Viewpoint } from '../plan/scopes-at';
-import type { HostPlan } from '../plan/steps';
+import { itemAt, offsetInOlder, viewpointAt, viewpointOfTemplate, type Viewpoint } from '../plan/query/scopes-at';
+import type { HostPlan } from '../plan/query/steps';
 import { isTemplateFile } from '../project/template-files';
 import type { YamlDocument, YamlScalar } from '../yaml/nodes';
 import { parseYaml } from '../yaml/parse';

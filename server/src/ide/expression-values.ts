@@ -6,11 +6,9 @@ import { PartialList, Unknown } from '../jinja/unknown';
 import { Dict, isMarker, type Value } from '../jinja/values';
 import { children } from '../jinja/walk';
 import { tableOf, type Definition } from '../model/variables';
-import { valueOf } from '../plan/clauses';
-import { namesReadBy } from '../plan/reads';
-import type { Scope } from '../plan/scope';
-import type { Viewpoint } from '../plan/scopes-at';
-import { isSecret } from '../plan/secrets';
+import { valueOf } from '../plan/query/clauses';
+import { isSecret, namesReadBy, type Scope } from '../plan/query/scope';
+import type { Viewpoint } from '../plan/query/scopes-at';
 import { preferring, type Surroundings } from './surroundings';
 
 // What completion and hover both ask about the expression at the cursor.

@@ -2,12 +2,11 @@ import { cached, perObject } from '../base/cache';
 import type { Span } from '../base/source';
 import type { Host } from '../catalog/hosts';
 import { flattenTasks, type Task, type TaskItem } from '../model/tasks';
-import type { Analysis } from '../plan/analysis';
-import { entryApplies, stepsFor } from '../plan/applies';
-import { consumerOf } from '../plan/explain-package';
-import { hostVariant } from '../plan/host-choice';
-import { planHost } from '../plan/plan-host';
-import type { HostPlan } from '../plan/steps';
+import type { Analysis } from '../plan/query/analysis';
+import { entryApplies, stepsFor } from '../plan/query/applies';
+import { consumerOf } from '../plan/query/explain-package';
+import { hostVariant } from '../plan/query/setup';
+import { planHost, type HostPlan } from '../plan/query/steps';
 import { childrenOf, subjectsIn } from './glance-subjects';
 
 /** What one host leaves out of a file. */

@@ -2,7 +2,7 @@ import type { SourceFile, Span } from '../base/source';
 import type { PackageMap } from '../model/package-map';
 import { itemsIn } from '../model/playbook';
 import type { TaskItem } from '../model/tasks';
-import type { Analysis } from '../plan/analysis';
+import type { Analysis } from '../plan/query/analysis';
 import type { YamlDocument } from '../yaml/nodes';
 
 /** What in a file can apply or not. While the file is half typed, these come from its last good version. */

@@ -3,8 +3,8 @@ import { messageMarkdown } from '../base/markdown';
 import { clipped } from '../base/words';
 import { describeHosts } from '../catalog/host-groups';
 import type { Host } from '../catalog/hosts';
-import type { Applies } from '../plan/applies';
-import { describeAssumption, type Assumption } from '../plan/assumptions';
+import type { Applies } from '../plan/query/applies';
+import { describeAssumption, type Assumption } from '../plan/query/variants';
 
 export interface OnHost extends Applies {
   readonly host: string;

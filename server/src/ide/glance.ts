@@ -1,10 +1,10 @@
 import { groupBy } from '../base/cache';
 import type { Span } from '../base/source';
 import type { TaskItem } from '../model/tasks';
-import type { Analysis } from '../plan/analysis';
-import { entryApplies, itemApplies, stepsFor, type Applies } from '../plan/applies';
-import { consumerOf, isRemovalMap } from '../plan/explain-package';
-import type { HostPlan } from '../plan/steps';
+import type { Analysis } from '../plan/query/analysis';
+import { entryApplies, itemApplies, stepsFor, type Applies } from '../plan/query/applies';
+import { consumerOf, isRemovalMap } from '../plan/query/explain-package';
+import type { HostPlan } from '../plan/query/steps';
 import { childrenOf, subjectsIn } from './glance-subjects';
 import { wordingOf, type Wording } from './glance-wording';
 

@@ -1,9 +1,9 @@
 import { touches, type Span } from '../base/source';
 import { varsOf } from '../model/variables';
-import type { Analysis } from '../plan/analysis';
-import { packageMapsOf } from '../plan/explain-package';
-import type { Setup } from '../plan/setup';
-import type { HostPlan } from '../plan/steps';
+import type { Analysis } from '../plan/query/analysis';
+import { packageMapsOf } from '../plan/query/explain-package';
+import type { Setup } from '../plan/query/setup';
+import type { HostPlan } from '../plan/query/steps';
 import { isTemplateFile } from '../project/template-files';
 import type { YamlDocument, YamlNode } from '../yaml/nodes';
 import type { Cursor } from './cursor';

@@ -1,7 +1,6 @@
 import { InputError } from '../base/errors';
-import { Analysis } from '../plan/analysis';
-import { amend, type Scenario } from '../plan/scenario';
-import { setUp, targetHolding, type Target } from '../plan/setup';
+import { Analysis } from '../plan/query/analysis';
+import { amend, setUp, targetHolding, type Scenario, type Target } from '../plan/query/setup';
 import { entryPointFor } from '../project/entry-points';
 import { isTestFile, projectFor } from '../project/project';
 import type { Workspace } from '../project/workspace';

@@ -7,8 +7,8 @@ import { namesFilteredByAll, packageMapOf, type PackageMap } from '../model/pack
 import type { Task } from '../model/tasks';
 import { textOf } from '../model/values';
 import { entriesTable } from '../model/variables';
-import type { Viewpoint } from '../plan/scopes-at';
-import type { Setup } from '../plan/setup';
+import type { Viewpoint } from '../plan/query/scopes-at';
+import type { Setup } from '../plan/query/setup';
 import { CONFIG_FILE } from '../project/project-root';
 import type { YamlEntry, YamlMap } from '../yaml/nodes';
 import { isEntry } from '../yaml/query';

@@ -1,9 +1,9 @@
 import { perObject } from '../base/cache';
 import { InputError } from '../base/errors';
 import { ANSIBLE_VERSIONS } from '../catalog/semantics';
-import type { Analysis } from '../plan/analysis';
-import { checkFile, checking, type CheckOptions } from '../rules/check';
-import type { Finding } from '../rules/rule';
+import type { Analysis } from '../plan/query/analysis';
+import { checkFile, checking, type CheckOptions } from '../rules/engine/check';
+import type { Finding } from '../rules/engine/rule';
 import type { Server } from './server';
 import { inSlices } from './slices';
 

@@ -1,8 +1,8 @@
 import { DiagnosticSeverity } from 'vscode-languageserver';
 import type * as lsp from 'vscode-languageserver';
 import { joinPath, normalizePath } from '../base/paths';
-import { ruleDocumentation } from '../rules/check';
-import type { Finding } from '../rules/rule';
+import { ruleDocumentation } from '../rules/engine/check';
+import type { Finding } from '../rules/engine/rule';
 import { rangeOf, type Converter } from './convert';
 import { uriOfPath } from './uris';
 

@@ -4,7 +4,7 @@ import { SELINUX_MODES } from '../catalog/host-variants';
 import { fromJs } from '../jinja/json';
 import { asTemplates } from '../jinja/template';
 import { valuesTable } from '../model/variables';
-import { didYouMean, type Scenario } from '../plan/scenario';
+import { didYouMean, type Scenario } from '../plan/query/setup';
 import type { Workspace } from '../project/workspace';
 
 /** The settings under `rolecast.`, which are also the keys of `initializationOptions`. What is empty is undefined. */

@@ -1,6 +1,5 @@
 import { Dict, OMIT, type Value } from '../jinja/values';
-import { expandQuietly } from '../plan/evaluation';
-import type { Scope } from '../plan/scope';
+import { expandQuietly, type Scope } from '../plan/query/scope';
 
 function isPlaceholder(value: Value | undefined): boolean {
   if (value instanceof Dict) return value.size === 0 || value.values().some(isPlaceholder);

@@ -2,7 +2,7 @@ import { HOST_RULES } from './hosts/rules';
 import { NAME_RULES } from './names/rules';
 import { OS_NAME_RULES } from './os-names/rules';
 import { PACKAGE_MAP_RULES } from './package-maps/rules';
-import type { Rule } from './rule';
+import type { Rule } from './engine/rule';
 import { SYNTAX_RULES } from './syntax/rules';
 import { TEMPLATING_RULES } from './templating/rules';
 import { UPGRADE_RULES } from './upgrades/rules';

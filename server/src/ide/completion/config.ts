@@ -1,7 +1,7 @@
 import { InputError } from '../../base/errors';
 import { HOSTS, type Host } from '../../catalog/hosts';
 import { ANSIBLE_VERSIONS } from '../../catalog/semantics';
-import { availableHosts } from '../../plan/host-choice';
+import { availableHosts } from '../../plan/query/setup';
 import schema from '../../project/config-schema.json';
 import type { Project } from '../../project/project';
 import { RULES } from '../../rules/registry';

@@ -3,8 +3,8 @@ import { CONNECTION_VARIABLES } from '../../catalog/magic-variables';
 import type { SourceFile } from '../../base/source';
 import { FUNCTION_DOCS } from '../../jinja/docs';
 import { optionsOf } from '../../model/role-meta';
-import type { Binding } from '../../plan/layers';
-import type { Viewpoint } from '../../plan/scopes-at';
+import type { Binding } from '../../plan/query/scope';
+import type { Viewpoint } from '../../plan/query/scopes-at';
 import { factReference } from '../../rules/fixes/host-condition';
 import { joinBlocks } from '../hover/layout';
 import { subjectNamed, variableBlocks, type Subject } from '../hover/variables';
@@ -67,7 +67,7 @@ export function bindingsIn(views: readonly Viewpoint[], scopesOf: Subject['scope
   const bindings = new Map<string, Binding>();
   for (const [index, scope] of views.flatMap((view) => scopesOf(view).slice(0, 1)).entries()) {
     // Hosts differ only in what they load or set as they run, and listing all the names of each would take too long.
-    const { setFacts, includedVars, play } = scope.standing;
+    const { setFacts, includedVars, play } = scope.hostScope;
     const ofVarsFiles = play.flatMap(({ level, table }) => (level === 'vars file' ? [...table.keys()] : []));
     for (const name of index === 0 ? scope.names() : [...setFacts.namesAt(Infinity), ...includedVars.namesAt(Infinity), ...ofVarsFiles]) {
       const [binding] = bindings.has(name) ? [] : scope.bindings(name);

@@ -2,10 +2,10 @@ import { groupBy } from '../../base/cache';
 import { codeSpan, messageMarkdown } from '../../base/markdown';
 import type { Host } from '../../catalog/hosts';
 import { taskTitle } from '../../model/tasks';
-import { assumedIn, describeAssumption, type Assumption } from '../../plan/assumptions';
-import { decidingClauses, type Clause } from '../../plan/clauses';
-import type { Explanation } from '../../plan/explain';
-import type { Verdict } from '../../plan/steps';
+import { assumedIn, describeAssumption, type Assumption } from '../../plan/query/variants';
+import { decidingClauses, type Clause } from '../../plan/query/clauses';
+import type { Explanation } from '../../plan/query/explain';
+import type { Verdict } from '../../plan/query/steps';
 import type { Surroundings } from '../surroundings';
 import { hostsMarkdown, hostTable, MARKS, shorten, type Blocks, type HostRow } from './layout';
 

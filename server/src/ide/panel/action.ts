@@ -8,13 +8,10 @@ import { FREE_FORM } from '../../model/task-action';
 import { taskTitle } from '../../model/tasks';
 import { originOf } from '../../model/values';
 import { valuesTable } from '../../model/variables';
-import { showValue } from '../../plan/clauses';
-import { reasonOf } from '../../plan/explain';
-import { readTemplate } from '../../plan/lookups';
-import { namesBehindArguments, namesReadBy } from '../../plan/reads';
-import type { Scope } from '../../plan/scope';
-import { isNoLog, isSecret } from '../../plan/secrets';
-import type { HostPlan, Run, Step } from '../../plan/steps';
+import { showValue } from '../../plan/query/clauses';
+import { reasonOf } from '../../plan/query/explain';
+import { isNoLog, isSecret, namesBehindArguments, namesReadBy, readTemplate, type Scope } from '../../plan/query/scope';
+import type { HostPlan, Run, Step } from '../../plan/query/steps';
 import type { ActionView, RunView, StepView } from './messages';
 import { placeOf, startOfFile } from './places';
 import type { Table } from './table';
@@ -49,7 +46,7 @@ function showsSecret(step: Step, run: Run): boolean {
   return isNoLog(run.scope) || [...namesBehindArguments(step, run)].some((name) => isSecret(run.scope, name));
 }
 
-const rootOf = (scope: Scope): string => scope.standing.context.setup.project.root;
+const rootOf = (scope: Scope): string => scope.hostScope.context.setup.project.root;
 
 /** Each with its name, which is empty for free-form text. */
 export function argumentsOf(step: Step, run: Run): [string, string][] {

@@ -2,7 +2,7 @@ import { InputError } from '../../base/errors';
 import { SourceFile } from '../../base/source';
 import { rawValue } from '../../model/values';
 import { tableOf, type Definition } from '../../model/variables';
-import type { Scenario } from '../../plan/scenario';
+import type { Scenario } from '../../plan/query/setup';
 import type { YamlNode } from '../../yaml/nodes';
 import { parseYaml } from '../../yaml/parse';
 import type { Choices } from './messages';

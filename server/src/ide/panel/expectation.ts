@@ -1,6 +1,6 @@
 import { taskTitle } from '../../model/tasks';
-import { packagesOf } from '../../plan/matrix';
-import { strongest, type HostPlan } from '../../plan/steps';
+import { packagesOf } from '../../plan/query/matrix';
+import { strongest, type HostPlan } from '../../plan/query/steps';
 import type { Line, Table } from './table';
 
 export interface CellExpectation {

@@ -1,7 +1,7 @@
 import { groupBy } from '../../base/cache';
 import type { Location } from '../../base/source';
-import { SEVERITIES } from '../../rules/findings';
-import type { Finding } from '../../rules/rule';
+import { SEVERITIES } from '../../rules/engine/findings';
+import type { Finding } from '../../rules/engine/rule';
 import type { YamlNode } from '../../yaml/nodes';
 import type { Row } from './messages';
 import type { Line } from './table';

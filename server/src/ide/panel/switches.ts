@@ -1,10 +1,10 @@
 import { textOf } from '../../model/values';
-import { entryApplies, itemApplies } from '../../plan/applies';
-import type { Assumption } from '../../plan/assumptions';
-import { isRemovalMap, packageMapsOf, type PackageKey } from '../../plan/explain-package';
-import type { TaskRow } from '../../plan/matrix';
-import { isSecret } from '../../plan/secrets';
-import type { HostPlan } from '../../plan/steps';
+import { entryApplies, itemApplies } from '../../plan/query/applies';
+import type { Assumption } from '../../plan/query/variants';
+import { isRemovalMap, packageMapsOf, type PackageKey } from '../../plan/query/explain-package';
+import type { TaskRow } from '../../plan/query/matrix';
+import { isSecret } from '../../plan/query/scope';
+import type { HostPlan } from '../../plan/query/steps';
 import type { Offer } from './messages';
 import { yamlText } from './yaml-text';
 

@@ -1,11 +1,11 @@
 import { baseName, relativePath } from '../../base/paths';
 import { counted } from '../../base/words';
 import { sitesOf } from '../../model/expressions';
-import type { Analysis } from '../../plan/analysis';
-import { assumedIn } from '../../plan/assumptions';
-import { problemsOf } from '../../plan/plan-json';
-import type { Setup } from '../../plan/setup';
-import { describeSetup } from '../../plan/summary';
+import type { Analysis } from '../../plan/query/analysis';
+import { assumedIn } from '../../plan/query/variants';
+import { problemsOf } from '../../plan/query/plan-json';
+import type { Setup } from '../../plan/query/setup';
+import { describeSetup } from '../../plan/query/summary';
 import { hostView, mergedColumns, singleColumns } from './columns';
 import type { Marks } from './marks';
 import type { Circumstance, Matrix, Notice, PlanView } from './messages';

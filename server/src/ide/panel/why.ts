@@ -1,9 +1,9 @@
 import { InputError } from '../../base/errors';
-import { decidingClauses, stoppingClause, type Clause, type Reading } from '../../plan/clauses';
-import { explainAbsence, explainStep, type Explanation } from '../../plan/explain';
-import { explainPackage } from '../../plan/explain-package';
-import { conditionText } from '../../plan/evaluation';
-import type { HostPlan } from '../../plan/steps';
+import { decidingClauses, stoppingClause, type Clause, type Reading } from '../../plan/query/clauses';
+import { explainAbsence, explainStep, type Explanation } from '../../plan/query/explain';
+import { explainPackage } from '../../plan/query/explain-package';
+import { conditionText } from '../../plan/query/scope';
+import type { HostPlan } from '../../plan/query/steps';
 import { actionView } from './action';
 import { expectationOf } from './expectation';
 import type { Marks } from './marks';

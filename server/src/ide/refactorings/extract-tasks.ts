@@ -3,7 +3,7 @@ import { InputError } from '../../base/errors';
 import { dirName, isInside, joinPath, relativePath } from '../../base/paths';
 import { isPlaybook } from '../../model/playbook';
 import { tasksOf } from '../../model/tasks';
-import type { HostPlan } from '../../plan/steps';
+import type { HostPlan } from '../../plan/query/steps';
 import { blockSpan, formatScalar, indentOf } from '../../yaml/edit';
 import type { YamlSeq } from '../../yaml/nodes';
 import { itemSpan } from '../../yaml/query';

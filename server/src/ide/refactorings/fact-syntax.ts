@@ -6,7 +6,7 @@ import { applyEdits, touches, type TextEdit } from '../../base/source';
 import { FACT_DOCS } from '../../catalog/facts';
 import { MAGIC_VARIABLES } from '../../catalog/magic-variables';
 import { sitesOf, type ExpressionSite } from '../../model/expressions';
-import type { HostPlan } from '../../plan/steps';
+import type { HostPlan } from '../../plan/query/steps';
 import { isTestFile } from '../../project/project';
 import { replaceInScalar } from '../../yaml/edit';
 import type { Cursor } from '../cursor';

@@ -3,8 +3,8 @@ import { InputError } from '../../base/errors';
 import type { SourceFile } from '../../base/source';
 import { describeHosts } from '../../catalog/host-groups';
 import { HOSTS, textFact, type Host } from '../../catalog/hosts';
-import type { Analysis } from '../../plan/analysis';
-import { resolveHosts } from '../../plan/host-choice';
+import type { Analysis } from '../../plan/query/analysis';
+import { resolveHosts } from '../../plan/query/setup';
 import { hostCondition } from '../../rules/fixes/host-condition';
 import type { HostChoice } from './refactoring';
 

@@ -1,9 +1,9 @@
 import type { FileEdit } from '../../base/file-edits';
 import type { Span } from '../../base/source';
 import type { Host } from '../../catalog/hosts';
-import type { Analysis } from '../../plan/analysis';
-import type { PackageChange, TaskChange } from '../../plan/compare';
-import type { HostPlan } from '../../plan/steps';
+import type { Analysis } from '../../plan/query/analysis';
+import type { PackageChange, TaskChange } from '../../review/compare';
+import type { HostPlan } from '../../plan/query/steps';
 import type { Project } from '../../project/project';
 import type { Role } from '../../project/role';
 import type { Cursor } from '../cursor';

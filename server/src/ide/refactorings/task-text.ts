@@ -1,8 +1,8 @@
 import { contains, type Location } from '../../base/source';
 import { playsOf } from '../../model/playbook';
 import { tasksOf } from '../../model/tasks';
-import { trailOf } from '../../plan/frame';
-import type { Step } from '../../plan/steps';
+import { trailOf } from '../../plan/query/scope';
+import type { Step } from '../../plan/query/steps';
 import type { YamlSeq } from '../../yaml/nodes';
 import { isEntry } from '../../yaml/query';
 import type { Cursor } from '../cursor';

@@ -6,8 +6,8 @@ import { baseName } from '../../base/paths';
 import { projectFor } from '../../project/project';
 import { CONFIG_FILE } from '../../project/project-root';
 import { RULES } from '../../rules/registry';
-import type { Finding } from '../../rules/rule';
-import { settle } from '../../rules/settle';
+import type { Finding } from '../../rules/engine/rule';
+import { filterFindings } from '../../rules/engine/filter';
 import { checkerOf } from '../checker';
 import { diagnosticOf } from '../diagnostic';
 import { withProgress } from '../progress';
@@ -90,7 +90,7 @@ class Diagnostics {
   private publishSyntax(path: string, shown: Shown): void {
     const syntax = checkerOf(this.server).withoutPlan(path).filter(isSyntax);
     if (messagesOf(syntax) === shown.syntax) return;
-    const older = settle(
+    const older = filterFindings(
       projectFor(this.server.workspace, path),
       shown.findings.filter((finding) => !isSyntax(finding)),
     );

@@ -1,7 +1,7 @@
 import type * as lsp from 'vscode-languageserver';
 import { InputError } from '../../base/errors';
-import type { Analysis } from '../../plan/analysis';
-import { planJson, type HostJson, type PlanJson } from '../../plan/plan-json';
+import type { Analysis } from '../../plan/query/analysis';
+import { planJson, type HostJson, type PlanJson } from '../../plan/query/plan-json';
 import type { Server } from '../server';
 import { inSlices } from '../slices';
 

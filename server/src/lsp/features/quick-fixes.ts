@@ -1,8 +1,8 @@
 import { CodeActionKind } from 'vscode-languageserver';
 import type * as lsp from 'vscode-languageserver';
 import { meet, type TextEdit } from '../../base/source';
-import { ignoreFix } from '../../rules/ignores';
-import type { Finding, Fix } from '../../rules/rule';
+import { ignoreFix } from '../../rules/engine/ignores';
+import type { Finding, Fix } from '../../rules/engine/rule';
 import type { ActionRequest } from '../actions';
 import { checkerOf } from '../checker';
 import { diagnosticOf } from '../diagnostic';

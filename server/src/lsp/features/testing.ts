@@ -1,6 +1,6 @@
 import type * as lsp from 'vscode-languageserver';
 import { InputError } from '../../base/errors';
-import { remarkText, testWork, type TestResult } from '../../plan/expectations';
+import { remarkText, testWork, type TestResult } from '../../review/expectations';
 import type { ConfigTest } from '../../project/config';
 import { projectFor, type Project } from '../../project/project';
 import { cancelled } from '../cancellation';

@@ -8,7 +8,7 @@ import { builtinName } from '../../model/task-action';
 import type { Task, TaskItem } from '../../model/tasks';
 import { textOf } from '../../model/values';
 import { varsOf, type Definition } from '../../model/variables';
-import type { Scope } from '../../plan/scope';
+import type { Scope } from '../../plan/query/scope';
 import type { YamlDocument, YamlNode, YamlScalar } from '../../yaml/nodes';
 import { accessOf, bareName, beside, methodOf, nodesOf, parentOf, siteOfValue, wholeOf, type Spot } from './spots';
 

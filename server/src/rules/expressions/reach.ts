@@ -10,15 +10,13 @@ import { Unknown } from '../../jinja/unknown';
 import type { ExpressionSite } from '../../model/expressions';
 import { conditionsOf as itemConditions, type Condition } from '../../model/keywords';
 import { rawValue, textOf } from '../../model/values';
-import { stepsOf } from '../../plan/analysis';
-import { Evaluation } from '../../plan/evaluation';
-import { namesReadBy } from '../../plan/reads';
-import type { Scope } from '../../plan/scope';
-import { viewpointAt, viewpointOfItem, viewpointOfTemplate } from '../../plan/scopes-at';
-import { conditionsOf, isReached, type HostPlan, type Step } from '../../plan/steps';
+import { stepsOf } from '../../plan/query/analysis';
+import { Evaluation, namesReadBy, type Scope } from '../../plan/query/scope';
+import { viewpointAt, viewpointOfItem, viewpointOfTemplate } from '../../plan/query/scopes-at';
+import { conditionsOf, isReached, type HostPlan, type Step } from '../../plan/query/steps';
 import type { YamlNode } from '../../yaml/nodes';
 import { isEntry, nodePathAt } from '../../yaml/query';
-import type { RuleContext } from '../context';
+import type { RuleContext } from '../engine/context';
 import { guardsOf, type Guard, type Need } from './guards';
 import { namesIn, type Spot } from './spots';
 
@@ -50,7 +48,7 @@ const readsHost = new WeakMap<object, Map<object, boolean>>();
 function isAboutHost(guard: object, { scope }: Arrival, test: Test): boolean {
   const isOfHost = (name: string): boolean => name.startsWith('ansible_') || scope.bindings(name)[0]?.level === 'set_fact';
   return cached(
-    cached(readsHost, scope.standing.context, () => new Map<object, boolean>()),
+    cached(readsHost, scope.hostScope.context, () => new Map<object, boolean>()),
     guard,
     () => [...namesReadBy(scope, test)].some(isOfHost),
   );

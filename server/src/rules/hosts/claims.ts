@@ -4,9 +4,9 @@ import { textFact, type Host } from '../../catalog/hosts';
 import { callSitesIn } from '../../project/call-sites';
 import { hostsNamedIn, isGuess } from '../../project/claimed-hosts';
 import type { Role } from '../../project/role';
-import type { RuleContext } from '../context';
-import { atMost } from '../findings';
-import type { Severity } from '../rule';
+import type { RuleContext } from '../engine/context';
+import { atMost } from '../engine/findings';
+import type { Severity } from '../engine/rule';
 
 // A role that lists no platforms is checked on hosts that are only guessed. That it leaves one of those out may be just what its author meant.
 

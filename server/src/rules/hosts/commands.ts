@@ -2,8 +2,7 @@ import { shellCommands } from '../../base/shell';
 import { TextCache } from '../../jinja/cache';
 import { Template } from '../../jinja/template';
 import { FREE_FORM } from '../../model/task-action';
-import { commandText } from '../../plan/packages';
-import type { Run, Step } from '../../plan/steps';
+import { commandText, type Run, type Step } from '../../plan/query/steps';
 
 const WRAPPER = /^(sudo|env|nice|time|-[EH]|\w+=.*)$/;
 

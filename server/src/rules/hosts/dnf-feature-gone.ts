@@ -1,8 +1,8 @@
 import { baseName } from '../../base/paths';
 import { textFact, type Host } from '../../catalog/hosts';
-import { COMMAND_MODULES } from '../../plan/modules';
-import type { Visit } from '../context';
-import type { Rule } from '../rule';
+import { COMMAND_MODULES } from '../../plan/query/steps';
+import type { Visit } from '../engine/context';
+import type { Rule } from '../engine/rule';
 import { onClaimed } from './claims';
 import { plainCommands } from './commands';
 import { skipFix } from './guard-fix';

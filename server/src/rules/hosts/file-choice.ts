@@ -1,11 +1,10 @@
 import { baseName, dirName, joinPath } from '../../base/paths';
 import { Dict, type Value } from '../../jinja/values';
-import { expandQuietly } from '../../plan/evaluation';
-import { namesBehindArguments } from '../../plan/reads';
-import { sourceOf } from '../../plan/sources';
-import type { Run, Step } from '../../plan/steps';
+import { expandQuietly, namesBehindArguments } from '../../plan/query/scope';
+import { sourceOf } from '../../plan/query/sources';
+import type { Run, Step } from '../../plan/query/steps';
 import type { Project } from '../../project/project';
-import type { Fix } from '../rule';
+import type { Fix } from '../engine/rule';
 
 // Tasks that choose a file by what the host is.
 

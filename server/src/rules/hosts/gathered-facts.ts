@@ -1,7 +1,6 @@
-import { isFactName } from '../../plan/guards';
-import { namesInCondition } from '../../plan/reads';
-import { allConditions, isReached, type Step } from '../../plan/steps';
-import type { RuleContext } from '../context';
+import { allConditions, isFactName, isReached, type Step } from '../../plan/query/steps';
+import { namesInCondition } from '../../plan/query/scope';
+import type { RuleContext } from '../engine/context';
 import { onClaimed } from './claims';
 import { textOfTask } from './reach';
 

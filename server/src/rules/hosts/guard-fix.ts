@@ -1,7 +1,7 @@
 import { hostCondition } from '../fixes/host-condition';
 import { addGuard } from '../fixes/task-edits';
-import type { RuleContext, Visit } from '../context';
-import type { Fix } from '../rule';
+import type { RuleContext, Visit } from '../engine/context';
+import type { Fix } from '../engine/rule';
 import { hostsOf, visitsToTask } from './peers';
 
 export function guardFix({ step }: Visit, condition: string | undefined, safe = false): Fix[] {

@@ -1,11 +1,10 @@
 import { packageModule } from '../../catalog/modules';
 import { Template } from '../../jinja/template';
-import { isFactName } from '../../plan/guards';
-import { namesBehindArguments, namesInCondition } from '../../plan/reads';
-import { allConditions, mayAct, type HostPlan, type Step } from '../../plan/steps';
-import { isOwnStep } from '../../plan/wishes';
-import type { RuleContext, Visit } from '../context';
-import type { Rule } from '../rule';
+import { allConditions, isFactName, mayAct, type HostPlan, type Step } from '../../plan/query/steps';
+import { namesBehindArguments, namesInCondition } from '../../plan/query/scope';
+import { isOwnStep } from '../../plan/query/variants';
+import type { RuleContext, Visit } from '../engine/context';
+import type { Rule } from '../engine/rule';
 import { onClaimed } from './claims';
 import { skipFix } from './guard-fix';
 import { isOfHost, visitsToTask } from './peers';
@@ -128,7 +127,7 @@ export const nothingInstalled: Rule = {
       )
         continue;
       if (
-        visit.step.scope.standing.uncertain ||
+        visit.step.scope.hostScope.uncertain ||
         stepsBefore(plan, visit.step).some((step) => bringsSoftware(step) || step.verdict === 'fails')
       )
         continue;

@@ -3,10 +3,10 @@ import { TemplateError } from '../../jinja/errors';
 import { Dict } from '../../jinja/values';
 import { locate } from '../../model/values';
 import { valuesTable } from '../../model/variables';
-import { Evaluation } from '../../plan/evaluation';
-import { renderedTemplate } from '../../plan/sources';
-import { conditionsOf, isReached, type Step } from '../../plan/steps';
-import type { RuleContext, Visit } from '../context';
+import { Evaluation } from '../../plan/query/scope';
+import { renderedTemplate } from '../../plan/query/sources';
+import { conditionsOf, isReached, type Step } from '../../plan/query/steps';
+import type { RuleContext, Visit } from '../engine/context';
 import { onClaimed } from './claims';
 import { stepsBefore, textOfTask } from './reach';
 

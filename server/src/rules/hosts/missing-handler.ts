@@ -1,9 +1,9 @@
 import { perObject } from '../../base/cache';
 import { rawOf } from '../../model/keywords';
-import { expandQuietly } from '../../plan/evaluation';
-import { mayAct, type HostPlan } from '../../plan/steps';
-import type { RuleContext, Visit } from '../context';
-import type { Rule } from '../rule';
+import { expandQuietly } from '../../plan/query/scope';
+import { mayAct, type HostPlan } from '../../plan/query/steps';
+import type { RuleContext, Visit } from '../engine/context';
+import type { Rule } from '../engine/rule';
 import { onClaimed } from './claims';
 import { visitsToTask } from './peers';
 import { reportAt } from './reach';

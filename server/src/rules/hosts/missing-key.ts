@@ -7,14 +7,13 @@ import { Unknown } from '../../jinja/unknown';
 import { walk } from '../../jinja/walk';
 import { parseSite } from '../../model/expressions';
 import { mapOf, textOf } from '../../model/values';
-import { valueOf } from '../../plan/clauses';
-import { namesReadBy } from '../../plan/reads';
-import type { Scope } from '../../plan/scope';
+import { valueOf } from '../../plan/query/clauses';
+import { namesReadBy, type Scope } from '../../plan/query/scope';
 import { addEntry } from '../../yaml/edit';
 import type { YamlEntry, YamlMap } from '../../yaml/nodes';
-import { fixIn } from '../findings';
+import { fixIn } from '../engine/findings';
 import { entryText } from '../fixes/task-edits';
-import type { Fix } from '../rule';
+import type { Fix } from '../engine/rule';
 
 // The map behind a look-up that found nothing.
 

@@ -4,12 +4,11 @@ import { hasPythonLibrary } from '../../catalog/host-traits';
 import type { Host } from '../../catalog/hosts';
 import { moduleInfo, type PythonLibrary } from '../../catalog/modules';
 import { distroPackageFor, nameStatus } from '../../catalog/names/lookup';
-import { COMMAND_MODULES } from '../../plan/modules';
-import { mayAct, type HostPlan, type Step } from '../../plan/steps';
-import type { RuleContext, Visit } from '../context';
+import { COMMAND_MODULES, mayAct, type HostPlan, type Step } from '../../plan/query/steps';
+import type { RuleContext, Visit } from '../engine/context';
 import { hostCondition } from '../fixes/host-condition';
 import { addTask, together } from '../fixes/task-edits';
-import type { Fix, Related, Rule, Severity } from '../rule';
+import type { Fix, Related, Rule, Severity } from '../engine/rule';
 import { onClaimed } from './claims';
 import { scriptOf } from './commands';
 import { skipFix } from './guard-fix';
@@ -91,7 +90,7 @@ function mayInstallAnything(step: Step): boolean {
 
 function isProvided({ plan, step }: Visit, pattern: RegExp): boolean {
   return (
-    step.scope.standing.uncertain !== undefined ||
+    step.scope.hostScope.uncertain !== undefined ||
     stepsBefore(plan, step).some((each) => installs(each, pattern) || mayInstallAnything(each))
   );
 }

@@ -1,10 +1,9 @@
 import { groupBy, perObject } from '../../base/cache';
 import { textFact, type Host } from '../../catalog/hosts';
-import { isFactName } from '../../plan/guards';
-import { namesBehindArguments, namesReadBy } from '../../plan/reads';
-import { renderedTemplate, renderingFault } from '../../plan/sources';
-import { conditionsOf, type Fault } from '../../plan/steps';
-import type { RuleContext, Visit } from '../context';
+import { conditionsOf, isFactName, type Fault } from '../../plan/query/steps';
+import { namesBehindArguments, namesReadBy } from '../../plan/query/scope';
+import { renderedTemplate, renderingFault } from '../../plan/query/sources';
+import type { RuleContext, Visit } from '../engine/context';
 
 // How the same task fares on other hosts.
 
@@ -30,7 +29,7 @@ export function soundPeers(context: RuleContext, visit: Visit): Visit[] {
     (peer) => peer.plan.host !== visit.plan.host && !peer.run.skippedBy && optionsOf(peer) === options,
   );
   const failing = new Set(peers.filter(faultOf).map(({ plan }) => plan));
-  return peers.filter(({ plan, step }) => !failing.has(plan) && (!step.scope.standing.uncertain || visit.step.scope.standing.uncertain));
+  return peers.filter(({ plan, step }) => !failing.has(plan) && (!step.scope.hostScope.uncertain || visit.step.scope.hostScope.uncertain));
 }
 
 export function hostsOf(visits: readonly Visit[]): Host[] {

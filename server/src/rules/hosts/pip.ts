@@ -4,14 +4,12 @@ import { hostTraits } from '../../catalog/host-traits';
 import { distroPackageFor } from '../../catalog/names/lookup';
 import { repr, toBoolean } from '../../jinja/python';
 import { Dict, type Value } from '../../jinja/values';
-import { expandQuietly } from '../../plan/evaluation';
-import { COMMAND_MODULES } from '../../plan/modules';
-import { isNoLog } from '../../plan/secrets';
-import type { Step } from '../../plan/steps';
+import { expandQuietly, isNoLog } from '../../plan/query/scope';
+import { COMMAND_MODULES, type Step } from '../../plan/query/steps';
 import { formatScalar, indentOf } from '../../yaml/edit';
-import type { RuleContext, Visit } from '../context';
-import { fixIn } from '../findings';
-import type { Fix, Rule } from '../rule';
+import type { RuleContext, Visit } from '../engine/context';
+import { fixIn } from '../engine/findings';
+import type { Fix, Rule } from '../engine/rule';
 import { plainCommands, scriptOf } from './commands';
 import { visitsToTask } from './peers';
 import { reportAt, stepsBefore, textOfTask } from './reach';
@@ -81,7 +79,7 @@ function systemWideVisits(context: RuleContext): Visit[] {
 function isUnlocked({ plan, step }: Visit): boolean {
   const unlocks = /EXTERNALLY.MANAGED|pip\.conf|pip3? config|PIP_BREAK.*environment|environment.*PIP_BREAK/s;
   return (
-    step.scope.standing.uncertain !== undefined ||
+    step.scope.hostScope.uncertain !== undefined ||
     stepsBefore(plan, step).some(
       (each) =>
         each.module !== 'pip' &&
@@ -145,7 +143,7 @@ export function checkOldPip(context: RuleContext): void {
     const upgrades = (each: Step): boolean =>
       /get-pip|(-U|--upgrade) +pip\b|pip +(-U|--upgrade)/.test(textOfTask(each)) ||
       each.runs.some(({ packages }) => packages?.some(({ name, manager }) => manager === 'pip' && projectOf(name) === 'pip'));
-    if (!hasFlag || step.scope.standing.uncertain || stepsBefore(plan, step).some(upgrades)) continue;
+    if (!hasFlag || step.scope.hostScope.uncertain || stepsBefore(plan, step).some(upgrades)) continue;
     reportAt(context, visit, {
       location: step.task.arguments.get('extra_args')?.location ?? step.task.moduleLocation,
       severity: 'warning',

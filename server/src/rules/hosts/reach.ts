@@ -5,12 +5,10 @@ import type { Condition } from '../../model/keywords';
 import { builtinName } from '../../model/task-action';
 import { tasksOf, taskTitle, type TaskItem } from '../../model/tasks';
 import { mapOf } from '../../model/values';
-import { Evaluation, expandQuietly } from '../../plan/evaluation';
-import { trailOf } from '../../plan/frame';
-import { namesInCondition } from '../../plan/reads';
-import { allConditions, type HostPlan, type Step } from '../../plan/steps';
-import type { RuleContext, Visit } from '../context';
-import type { HostReport } from '../sightings';
+import { Evaluation, expandQuietly, namesInCondition, trailOf } from '../../plan/query/scope';
+import { allConditions, type HostPlan, type Step } from '../../plan/query/steps';
+import type { RuleContext, Visit } from '../engine/context';
+import type { HostReport } from '../engine/occurrences';
 
 // Whether a task that only a real run decides on can still be reached on a host.
 

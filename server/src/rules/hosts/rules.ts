@@ -1,4 +1,4 @@
-import type { Rule } from '../rule';
+import type { Rule } from '../engine/rule';
 import { dnfFeatureGone } from './dnf-feature-gone';
 import { immutableOs } from './immutable-os';
 import { emptyOnHost, nothingInstalled } from './left-out';

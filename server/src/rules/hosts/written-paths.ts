@@ -1,6 +1,5 @@
 import { baseName } from '../../base/paths';
-import { COMMAND_MODULES } from '../../plan/modules';
-import type { Run, Step } from '../../plan/steps';
+import { COMMAND_MODULES, type Run, type Step } from '../../plan/query/steps';
 import { plainCommands, scriptOf } from './commands';
 
 /** By program, the flags that name where it writes. */

@@ -2,12 +2,10 @@ import { textFact } from '../../catalog/hosts';
 import { str } from '../../jinja/python';
 import { Template } from '../../jinja/template';
 import { Unknown } from '../../jinja/unknown';
-import { expandQuietly } from '../../plan/evaluation';
-import { namesReadBy } from '../../plan/reads';
-import { isNoLog } from '../../plan/secrets';
-import { mayAct } from '../../plan/steps';
-import type { RuleContext, Visit } from '../context';
-import type { Rule, Severity } from '../rule';
+import { expandQuietly, isNoLog, namesReadBy } from '../../plan/query/scope';
+import { mayAct } from '../../plan/query/steps';
+import type { RuleContext, Visit } from '../engine/context';
+import type { Rule, Severity } from '../engine/rule';
 import { reportAt } from './reach';
 
 /** What dpkg calls the kernel's architectures, after wiki.debian.org/Multiarch/Tuples. */

@@ -1,8 +1,7 @@
 import { cached } from '../../base/cache';
 import { packageModule } from '../../catalog/modules';
 import { Unknown } from '../../jinja/unknown';
-import { COMMAND_MODULES } from '../../plan/modules';
-import type { Run } from '../../plan/steps';
+import { COMMAND_MODULES, type Run } from '../../plan/query/steps';
 import { installedBy, isRemoval, textOfDeed, type Deed } from './past';
 import { textArgument, wordsIn } from './uses';
 

@@ -6,13 +6,13 @@ import type { PackageMap } from '../../model/package-map';
 import { addEntry, addItem, formatScalar, removeItem, replaceInScalar } from '../../yaml/edit';
 import type { YamlEntry, YamlScalar } from '../../yaml/nodes';
 import { isEntry, type PathStep } from '../../yaml/query';
-import type { RuleContext } from '../context';
-import { fixIn } from '../findings';
+import type { RuleContext } from '../engine/context';
+import { fixIn } from '../engine/findings';
 import { isShared, removeKeepingComments } from '../fixes/entry-edits';
 import { hostCondition } from '../fixes/host-condition';
 import { skipFix } from '../hosts/guard-fix';
 import { hostsOf } from '../hosts/peers';
-import type { Fix } from '../rule';
+import type { Fix } from '../engine/rule';
 import { isLabelOf, isSamePlace, labelsOf, originOf, pathTo } from './origin';
 import { statusOf, type Use } from './uses';
 

@@ -1,9 +1,9 @@
-import type { PackageAction } from '../../plan/steps';
-import type { RuleContext, Visit } from '../context';
+import type { PackageAction } from '../../plan/query/steps';
+import type { RuleContext, Visit } from '../engine/context';
 import { onClaimed } from '../hosts/claims';
 import { visitsToTask } from '../hosts/peers';
 import { reportAt } from '../hosts/reach';
-import type { Rule } from '../rule';
+import type { Rule } from '../engine/rule';
 import { originOf } from './origin';
 import { actingVisits, mayBeOn, placeOfPackages } from './uses';
 

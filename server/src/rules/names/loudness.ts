@@ -1,14 +1,13 @@
 import { perObject } from '../../base/cache';
 import { baseName } from '../../base/paths';
 import { HOSTS, textFact, type Host } from '../../catalog/hosts';
-import type { Assumption } from '../../plan/assumptions';
-import { isFactName } from '../../plan/guards';
-import { allConditions, type Step } from '../../plan/steps';
-import { needsAssumption } from '../circumstances';
-import type { RuleContext, Visit } from '../context';
+import type { Assumption } from '../../plan/query/variants';
+import { allConditions, isFactName, type Step } from '../../plan/query/steps';
+import { needsAssumption } from '../engine/host-wording';
+import type { RuleContext, Visit } from '../engine/context';
 import { isCommonFamily, isGuessed, onClaimed } from '../hosts/claims';
 import { stepsBefore } from '../hosts/reach';
-import type { Severity } from '../rule';
+import type { Severity } from '../engine/rule';
 import { isLabelOf, labelsIn } from './origin';
 import { statusOf, type Use } from './uses';
 

@@ -1,9 +1,9 @@
 import { dirName, joinPath } from '../../base/paths';
 import { conceptOf } from '../../catalog/names/lookup';
-import { COMMAND_MODULES } from '../../plan/modules';
+import { COMMAND_MODULES } from '../../plan/query/steps';
 import { filesBelow } from '../../project/yaml-files';
-import type { RuleContext, Visit } from '../context';
-import type { Rule } from '../rule';
+import type { RuleContext, Visit } from '../engine/context';
+import type { Rule } from '../engine/rule';
 import { isRemoval, mentions, textOfDeed, type Deed } from './past';
 import { isProvided } from './provided';
 import { installOr, reportMissing } from './report';

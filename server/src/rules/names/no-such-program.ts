@@ -1,10 +1,10 @@
 import { baseName } from '../../base/paths';
 import { shellWords } from '../../base/shell';
 import { FREE_FORM } from '../../model/task-action';
-import { expandQuietly } from '../../plan/evaluation';
-import { COMMAND_MODULES } from '../../plan/modules';
-import type { Visit } from '../context';
-import type { Rule } from '../rule';
+import { expandQuietly } from '../../plan/query/scope';
+import { COMMAND_MODULES } from '../../plan/query/steps';
+import type { Visit } from '../engine/context';
+import type { Rule } from '../engine/rule';
 import { mentions, textOfDeed, type Deed } from './past';
 import { isProvided } from './provided';
 import { installOr, reportMissing } from './report';

@@ -1,10 +1,10 @@
 import { textFact, type Host } from '../../catalog/hosts';
 import { FREE_FORM } from '../../model/task-action';
-import type { Visit } from '../context';
+import type { Visit } from '../engine/context';
 import { onClaimed } from '../hosts/claims';
 import { skipFix } from '../hosts/guard-fix';
 import { reportAt } from '../hosts/reach';
-import type { Rule } from '../rule';
+import type { Rule } from '../engine/rule';
 import { packagesNeeded } from './no-such-package';
 import { deedsBefore, followsTheUnknown, isRemoval, mentions, textOfDeed } from './past';
 import { reportMissing } from './report';

@@ -1,6 +1,6 @@
-import { COMMAND_MODULES } from '../../plan/modules';
-import type { Visit } from '../context';
-import type { Rule } from '../rule';
+import { COMMAND_MODULES } from '../../plan/query/steps';
+import type { Visit } from '../engine/context';
+import type { Rule } from '../engine/rule';
 import { mentions, textOfDeed, type Deed } from './past';
 import { isProvided } from './provided';
 import { installOr, reportMissing } from './report';

@@ -3,10 +3,10 @@ import { baseName } from '../../base/paths';
 import type { Location } from '../../base/source';
 import { HOSTS, textFact, type Host } from '../../catalog/hosts';
 import { textOf } from '../../model/values';
-import { originsOfText } from '../../plan/reads';
+import { originsOfText } from '../../plan/query/scope';
 import type { Project } from '../../project/project';
 import { isEntry, nodePathAt, type PathStep } from '../../yaml/query';
-import type { Visit } from '../context';
+import type { Visit } from '../engine/context';
 import type { Need } from './uses';
 
 // Where a name is written. A table by system may hold it several times, and only the keys above it tell which is the host's.

@@ -1,9 +1,8 @@
 import { cached, perObject } from '../../base/cache';
 import { bareName } from '../../catalog/names/lookup';
 import type { Dict } from '../../jinja/values';
-import { COMMAND_MODULES } from '../../plan/modules';
-import { mayAct, type PackageAction, type Run, type Step } from '../../plan/steps';
-import type { Visit } from '../context';
+import { COMMAND_MODULES, mayAct, type PackageAction, type Run, type Step } from '../../plan/query/steps';
+import type { Visit } from '../engine/context';
 import { scriptOf } from '../hosts/commands';
 
 // What has been done to a host before a task: by the role, by what it depends on, and on the way to it.
@@ -30,7 +29,7 @@ export function deedsBefore({ plan, step, run }: Visit): Deed[] {
 /** Whether a role or task file that could not be followed has run, and so anything may have been done. */
 export function followsTheUnknown({ step }: Visit, deeds: readonly Deed[]): boolean {
   return (
-    step.scope.standing.uncertain?.text.startsWith('the role ') === true ||
+    step.scope.hostScope.uncertain?.text.startsWith('the role ') === true ||
     deeds.some((deed) => deed.step.task.inclusion && deed.run.outcomeDoubt)
   );
 }

@@ -1,12 +1,12 @@
 import { cached, groupBy, KeyedCache } from '../../base/cache';
 import { encloses, type Location } from '../../base/source';
 import { wordList } from '../../base/words';
-import { allConditions, isReached, type Run } from '../../plan/steps';
-import { wordHosts } from '../circumstances';
-import type { RuleContext } from '../context';
-import { atMost } from '../findings';
+import { allConditions, isReached, type Run } from '../../plan/query/steps';
+import { wordHosts } from '../engine/host-wording';
+import type { RuleContext } from '../engine/context';
+import { atMost } from '../engine/findings';
 import { reportAt } from '../hosts/reach';
-import type { Fix, Related, Severity } from '../rule';
+import type { Fix, Related, Severity } from '../engine/rule';
 import { nameFixes } from './fixes';
 import { isLookedUpFirst, isOptedInto, loudness, waitsOnTheSystem } from './loudness';
 import { originOf } from './origin';

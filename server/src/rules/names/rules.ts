@@ -1,4 +1,4 @@
-import type { Rule } from '../rule';
+import type { Rule } from '../engine/rule';
 import { foreignPackageSpec } from './foreign-package-spec';
 import { noSuchAccount } from './no-such-account';
 import { noSuchPackage } from './no-such-package';

@@ -1,7 +1,7 @@
 import { cached } from '../../base/cache';
 import { isInside, joinPath } from '../../base/paths';
 import { yamlPaths } from '../../project/project';
-import type { RuleContext } from '../context';
+import type { RuleContext } from '../engine/context';
 import { isGuessed } from '../hosts/claims';
 import type { Use } from './uses';
 

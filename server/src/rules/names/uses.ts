@@ -5,9 +5,8 @@ import { nameStatus, type NameKind, type NameStatus } from '../../catalog/names/
 import { toBoolean } from '../../jinja/python';
 import type { Dict, Value } from '../../jinja/values';
 import { FREE_FORM } from '../../model/task-action';
-import { COMMAND_MODULES } from '../../plan/modules';
-import { mayAct, type Run, type Step } from '../../plan/steps';
-import type { RuleContext, Visit } from '../context';
+import { COMMAND_MODULES, mayAct, type Run, type Step } from '../../plan/query/steps';
+import type { RuleContext, Visit } from '../engine/context';
 import { plainCommands } from '../hosts/commands';
 
 /** A name that a task needs the host to have. */

@@ -5,7 +5,7 @@ import type { ExpressionSite } from '../../model/expressions';
 import { meantBy } from '../expressions/spelling';
 import { accessOf, finderOf, hasFallback, locationOf, namesIn, pathOf, rewrite, type Spot } from '../expressions/spots';
 import { surveyOf } from '../expressions/survey';
-import type { Rule } from '../rule';
+import type { Rule } from '../engine/rule';
 import { isNamedInProject } from './project-words';
 
 const PREFIX = 'ansible_';

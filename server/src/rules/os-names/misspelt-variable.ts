@@ -5,7 +5,7 @@ import { builtinName } from '../../model/task-action';
 import { meantBy } from '../expressions/spelling';
 import { freeNamesIn, hasFallback, locationOf, parentOf, rewrite, type Spot } from '../expressions/spots';
 import { surveyOf, type Survey } from '../expressions/survey';
-import type { Rule } from '../rule';
+import type { Rule } from '../engine/rule';
 import { filesUsing, isNamedInProject } from './project-words';
 
 const MIN_WORD = 4;

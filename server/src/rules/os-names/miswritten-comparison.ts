@@ -10,7 +10,7 @@ import { literalsOf } from '../expressions/literals';
 import { converted } from '../expressions/operands';
 import { beside, finderOf, locationOf, parentOf, quoted, rewrite, sourceOf, type Spot } from '../expressions/spots';
 import { surveyOf, type FactComparison, type Survey } from '../expressions/survey';
-import type { Finding, Fix, Rule, Severity } from '../rule';
+import type { Finding, Fix, Rule, Severity } from '../engine/rule';
 import { valuesOfFact } from './wrong-names';
 
 const logicalsIn = finderOf(['logical']);

@@ -1,8 +1,8 @@
 import { factsFor, textFact } from '../../catalog/hosts';
-import type { HostPlan } from '../../plan/steps';
+import type { HostPlan } from '../../plan/query/steps';
 import { placeOf } from '../expressions/literals';
 import { surveyOf } from '../expressions/survey';
-import type { Rule } from '../rule';
+import type { Rule } from '../engine/rule';
 import { mentionsOf } from './mentions';
 
 const SUCCESSORS = new Map([

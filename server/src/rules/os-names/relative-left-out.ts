@@ -4,7 +4,7 @@ import { familyOf } from '../../catalog/os-names';
 import { converted } from '../expressions/operands';
 import { locationOf, quoted, rewrite, sourceOf } from '../expressions/spots';
 import { surveyOf, type FactComparison } from '../expressions/survey';
-import type { Fix, Rule } from '../rule';
+import type { Fix, Rule } from '../engine/rule';
 import { mentionsOf, type Mention } from './mentions';
 
 /** The distributions whose names people use for a family, and those that such a test is then nearly always meant for. Model-labelled. */

@@ -1,4 +1,4 @@
-import type { Rule } from '../rule';
+import type { Rule } from '../engine/rule';
 import { misspeltFact } from './misspelt-fact';
 import { misspeltVariable } from './misspelt-variable';
 import { miswrittenComparison } from './miswritten-comparison';

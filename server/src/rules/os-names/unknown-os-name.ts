@@ -7,7 +7,7 @@ import { converted } from '../expressions/operands';
 import type { Arrival } from '../expressions/reach';
 import { locationOf, quoted, rewrite, sourceOf } from '../expressions/spots';
 import { surveyOf, type Survey } from '../expressions/survey';
-import type { Fix, Rule, Severity } from '../rule';
+import type { Fix, Rule, Severity } from '../engine/rule';
 import { mentionsOf, type Mention } from './mentions';
 import { valuesOfFact, type WrongName } from './wrong-names';
 

@@ -10,7 +10,7 @@ import { mayHavePlugin } from '../../project/text-index';
 import { meantBy } from '../expressions/spelling';
 import { bareName, finderOf, locationOf, rewrite, sourceOf, type Spot } from '../expressions/spots';
 import { surveyOf } from '../expressions/survey';
-import type { Fix, Rule } from '../rule';
+import type { Fix, Rule } from '../engine/rule';
 
 interface Call {
   readonly spot: Spot;
@@ -137,7 +137,7 @@ export const unknownPlugin: Rule = {
       const found = adviceFor(call, semantics.version);
       const hits = survey.hits(spot, 'evaluated');
       // A template that no task renders may be meant for another program, and an unresolved role may bring any plugin.
-      const isDoubtful = (hits.length === 0 && !spot.site.scalar) || hits.some(({ scope }) => scope.standing.uncertain);
+      const isDoubtful = (hits.length === 0 && !spot.site.scalar) || hits.some(({ scope }) => scope.hostScope.uncertain);
       context.report({
         location: locationOf(spot, span),
         severity: !found ? (isDoubtful ? 'hint' : 'warning') : hits.some(({ certain }) => certain) ? 'error' : 'warning',

@@ -3,8 +3,8 @@ import type { AnyNode } from '../../jinja/ast';
 import { parseCondition, parseTemplate } from '../../jinja/parser';
 import { isTemplated } from '../../jinja/template';
 import type { YamlNode, YamlScalar } from '../../yaml/nodes';
-import { fixIn } from '../findings';
-import type { Fix } from '../rule';
+import { fixIn } from '../engine/findings';
+import type { Fix } from '../engine/rule';
 import { asItem, isBoolean } from './conditions';
 
 // Conditions that are true by the way they are written, whatever the host.

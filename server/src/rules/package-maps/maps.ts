@@ -5,10 +5,10 @@ import { itemsIn, playsOf } from '../../model/playbook';
 import { flattenTasks } from '../../model/tasks';
 import { itemsOf, mapOf } from '../../model/values';
 import { varsOf, type Definition } from '../../model/variables';
-import { namesBehindArguments } from '../../plan/reads';
+import { namesBehindArguments } from '../../plan/query/scope';
 import type { YamlDocument, YamlEntry, YamlNode } from '../../yaml/nodes';
-import type { RuleContext, Visit } from '../context';
-import type { FileContext } from '../file-context';
+import type { RuleContext, Visit } from '../engine/context';
+import type { FileContext } from '../engine/file-context';
 
 export interface CheckedMap extends PackageMap {
   readonly name: string;

@@ -1,12 +1,12 @@
 import { TemplateError } from '../../jinja/errors';
 import { truthy } from '../../jinja/python';
 import { rawValue, textOf } from '../../model/values';
-import type { Scope } from '../../plan/scope';
+import type { Scope } from '../../plan/query/scope';
 import type { YamlEntry, YamlNode } from '../../yaml/nodes';
-import type { RuleContext, Visit } from '../context';
-import { fixIn } from '../findings';
+import type { RuleContext, Visit } from '../engine/context';
+import { fixIn } from '../engine/findings';
 import { isShared, replaceWithList } from '../fixes/entry-edits';
-import type { Fix, Rule } from '../rule';
+import type { Fix, Rule } from '../engine/rule';
 import { allOf, asItem, bracedOf } from './conditions';
 import { roleWithMap } from './examples';
 import { conditionItems, packageMapsOfTarget, readsMap, type CheckedMap } from './maps';

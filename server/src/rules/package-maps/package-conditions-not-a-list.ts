@@ -1,12 +1,12 @@
 import { TemplateError } from '../../jinja/errors';
 import { Template } from '../../jinja/template';
 import { rawValue, textOf } from '../../model/values';
-import { Evaluation } from '../../plan/evaluation';
+import { Evaluation } from '../../plan/query/scope';
 import type { YamlEntry } from '../../yaml/nodes';
-import type { RuleContext } from '../context';
-import { fixIn } from '../findings';
+import type { RuleContext } from '../engine/context';
+import { fixIn } from '../engine/findings';
 import { isShared, replaceWithList } from '../fixes/entry-edits';
-import type { Fix, Rule } from '../rule';
+import type { Fix, Rule } from '../engine/rule';
 import { mistakeIn } from './always-true-text';
 import { asItem, bracedOf, isBoolean, sourceOf } from './conditions';
 import { roleWithMap } from './examples';

@@ -1,10 +1,10 @@
 import type { Location } from '../../base/source';
 import { textOf } from '../../model/values';
-import { isRemovalMap } from '../../plan/explain-package';
-import { originsOfText } from '../../plan/reads';
-import type { HostPlan } from '../../plan/steps';
-import type { Visit } from '../context';
-import type { Rule } from '../rule';
+import { isRemovalMap } from '../../plan/query/explain-package';
+import { originsOfText } from '../../plan/query/scope';
+import type { HostPlan } from '../../plan/query/steps';
+import type { Visit } from '../engine/context';
+import type { Rule } from '../engine/rule';
 import { packageMapsOfTarget, type CheckedMap } from './maps';
 
 const example = (condition: string): string => `

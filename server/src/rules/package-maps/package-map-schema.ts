@@ -8,9 +8,9 @@ import { textOf } from '../../model/values';
 import { filesBelow } from '../../project/yaml-files';
 import { formatScalar } from '../../yaml/edit';
 import type { YamlNode } from '../../yaml/nodes';
-import type { FileContext } from '../file-context';
-import { fixIn } from '../findings';
-import type { Fix, Rule } from '../rule';
+import type { FileContext } from '../engine/file-context';
+import { fixIn } from '../engine/findings';
+import type { Fix, Rule } from '../engine/rule';
 import { mistakeIn } from './always-true-text';
 import { packageMapsIn, type CheckedMap } from './maps';
 

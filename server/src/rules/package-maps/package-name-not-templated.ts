@@ -1,6 +1,6 @@
 import { isTemplated } from '../../jinja/template';
 import { textOf } from '../../model/values';
-import type { Rule } from '../rule';
+import type { Rule } from '../engine/rule';
 import { roleWithMap } from './examples';
 import { packageMapsOfTarget, readsMap } from './maps';
 

@@ -1,9 +1,9 @@
 import { wordList } from '../../base/words';
 import { locate, textOf } from '../../model/values';
 import type { YamlEntry } from '../../yaml/nodes';
-import { fixIn } from '../findings';
+import { fixIn } from '../engine/findings';
 import { isShared, replaceWithList } from '../fixes/entry-edits';
-import type { Fix, Rule } from '../rule';
+import type { Fix, Rule } from '../engine/rule';
 import { asItem, bracedOf, sourceOf } from './conditions';
 import { contradictionIn, type Demand } from './contradictions';
 import { roleWithMap } from './examples';

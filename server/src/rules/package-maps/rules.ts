@@ -1,4 +1,4 @@
-import type { Rule } from '../rule';
+import type { Rule } from '../engine/rule';
 import { packageConditionAlwaysTrue } from './package-condition-always-true';
 import { packageConditionUnguarded } from './package-condition-unguarded';
 import { packageConditionsNotAList } from './package-conditions-not-a-list';

@@ -4,8 +4,8 @@ import { textOf } from '../../model/values';
 import { blockSpan } from '../../yaml/edit';
 import type { YamlEntry, YamlMap } from '../../yaml/nodes';
 import { parseYaml } from '../../yaml/parse';
-import { fixIn } from '../findings';
-import type { Fix, Rule } from '../rule';
+import { fixIn } from '../engine/findings';
+import type { Fix, Rule } from '../engine/rule';
 import { roleWithMap } from './examples';
 import { packageMapsIn } from './maps';
 

@@ -5,11 +5,11 @@ import { jsonOf } from '../../model/schema-check';
 import { itemsOf, textOf } from '../../model/values';
 import { formatScalar } from '../../yaml/edit';
 import type { YamlEntry, YamlMap, YamlNode } from '../../yaml/nodes';
-import { fixIn } from '../findings';
+import { fixIn } from '../engine/findings';
 import { isShared, removeKeepingComments, replaceWithList } from '../fixes/entry-edits';
 import { eitherOf } from '../package-maps/conditions';
 import { packageMapsIn } from '../package-maps/maps';
-import type { Fix, Rule } from '../rule';
+import type { Fix, Rule } from '../engine/rule';
 
 interface Duplicate {
   readonly map: YamlMap;

@@ -6,11 +6,11 @@ import { fitsParts } from '../../model/name-pattern';
 import { itemsOf, mapOf, textOf } from '../../model/values';
 import { readConfig, type Config } from '../../project/config';
 import type { YamlMap, YamlNode } from '../../yaml/nodes';
-import { configuredBaseline, readBaseline } from '../baseline';
-import type { FileContext } from '../file-context';
-import { fixIn } from '../findings';
-import { directivesIn } from '../ignores';
-import type { Rule, Severity } from '../rule';
+import { configuredBaseline, readBaseline } from '../engine/baseline';
+import type { FileContext } from '../engine/file-context';
+import { fixIn } from '../engine/findings';
+import { directivesIn } from '../engine/ignores';
+import type { Rule, Severity } from '../engine/rule';
 
 function reportUnknown({ report }: FileContext, node: YamlNode, what: string, meant: string | undefined, severity: Severity): void {
   const message = `There is no ${what} \`${textOf(node) ?? ''}\`.${meant === undefined ? '' : ` Did you mean \`${meant}\`?`}`;

@@ -6,9 +6,9 @@ import { isPlaybook } from '../../model/playbook';
 import { lowerItem } from '../../model/tasks';
 import { itemsOf, textOf } from '../../model/values';
 import type { YamlEntry, YamlMap, YamlNode } from '../../yaml/nodes';
-import type { FileContext } from '../file-context';
-import { fixIn, type Report } from '../findings';
-import type { Rule } from '../rule';
+import type { FileContext } from '../engine/file-context';
+import { fixIn, type Report } from '../engine/findings';
+import type { Rule } from '../engine/rule';
 
 const BLOCK_PARTS = ['block', 'rescue', 'always'];
 const PLAY_PARTS = ['pre_tasks', 'tasks', 'post_tasks', 'handlers'];

@@ -4,9 +4,9 @@ import { Template } from '../../jinja/template';
 import { parseSite, type ExpressionSite } from '../../model/expressions';
 import { locate } from '../../model/values';
 import { replaceInScalar } from '../../yaml/edit';
-import type { FileContext } from '../file-context';
-import { fixIn } from '../findings';
-import type { Fix, Rule, Severity } from '../rule';
+import type { FileContext } from '../engine/file-context';
+import { fixIn } from '../engine/findings';
+import type { Fix, Rule, Severity } from '../engine/rule';
 import { repairFor } from './jinja-repairs';
 
 const MAX_PROBLEMS = 20;

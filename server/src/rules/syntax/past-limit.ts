@@ -1,5 +1,5 @@
 import { parseTemplateFile } from '../../jinja/parser';
-import type { Rule } from '../rule';
+import type { Rule } from '../engine/rule';
 
 const nested = (depth: number): string => '['.repeat(depth) + ']'.repeat(depth);
 

@@ -1,9 +1,8 @@
-import { isFactName } from '../../plan/guards';
-import type { HostPlan } from '../../plan/steps';
-import type { RuleContext } from '../context';
+import { isFactName, type HostPlan } from '../../plan/query/steps';
+import type { RuleContext } from '../engine/context';
 import { freeNamesIn } from '../expressions/spots';
-import { fixIn, overlaps } from '../findings';
-import type { Rule } from '../rule';
+import { fixIn, overlaps } from '../engine/findings';
+import type { Rule } from '../engine/rule';
 import { isYamlProblem } from './yaml-syntax';
 
 /** A plan follows such an import all the same, so that the rest of the role is checked. */

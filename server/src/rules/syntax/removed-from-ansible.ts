@@ -1,9 +1,9 @@
 import { itemsIn } from '../../model/playbook';
 import { builtinName } from '../../model/task-action';
 import { flattenTasks, type Task } from '../../model/tasks';
-import type { FileContext } from '../file-context';
-import { fixIn } from '../findings';
-import type { Rule } from '../rule';
+import type { FileContext } from '../engine/file-context';
+import { fixIn } from '../engine/findings';
+import type { Rule } from '../engine/rule';
 
 function checkTask({ semantics, report }: FileContext, task: Task): void {
   const module = builtinName(task.module);

@@ -1,4 +1,4 @@
-import type { Rule } from '../rule';
+import type { Rule } from '../engine/rule';
 import { duplicateKey } from './duplicate-key';
 import { invalidConfig } from './invalid-config';
 import { invalidStructure } from './invalid-structure';

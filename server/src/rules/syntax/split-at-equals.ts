@@ -4,9 +4,9 @@ import { builtinName, isSplitInJinja } from '../../model/task-action';
 import { flattenTasks, type Task } from '../../model/tasks';
 import { indentOf } from '../../yaml/edit';
 import type { YamlNode } from '../../yaml/nodes';
-import type { FileContext } from '../file-context';
-import { fixIn } from '../findings';
-import type { Rule } from '../rule';
+import type { FileContext } from '../engine/file-context';
+import { fixIn } from '../engine/findings';
+import type { Rule } from '../engine/rule';
 
 const TAKES_A_FILE = /^(include_(tasks|vars)|import_tasks)$/;
 

@@ -1,10 +1,10 @@
 import type { Location } from '../../base/source';
 import { canManage } from '../../catalog/hosts';
 import { mapOf } from '../../model/values';
-import { wordHosts } from '../circumstances';
-import type { RuleContext } from '../context';
-import type { Rule } from '../rule';
-import { isChecked } from '../../plan/setup';
+import { wordHosts } from '../engine/host-wording';
+import type { RuleContext } from '../engine/context';
+import type { Rule } from '../engine/rule';
+import { isChecked } from '../../plan/query/setup';
 
 /** Where the role claims its platforms; else the start of its tasks, or of the playbook. */
 function placeOfClaim({ setup, project, role }: RuleContext): Location | undefined {

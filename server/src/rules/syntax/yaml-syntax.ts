@@ -1,12 +1,12 @@
 import { applyEdits, SourceFile, type Location } from '../../base/source';
-import type { Problem } from '../../plan/steps';
+import type { Problem } from '../../plan/query/steps';
 import type { Project } from '../../project/project';
 import { formatScalar } from '../../yaml/edit';
 import type { YamlDocument, YamlProblem } from '../../yaml/nodes';
 import { parseYaml } from '../../yaml/parse';
 import { isEntry, nodePathAt } from '../../yaml/query';
-import { fixIn } from '../findings';
-import type { Fix, Rule } from '../rule';
+import { fixIn } from '../engine/findings';
+import type { Fix, Rule } from '../engine/rule';
 
 /** Past these, more are mostly echoes of the first. */
 const MAX_PROBLEMS = 20;

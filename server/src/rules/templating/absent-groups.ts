@@ -1,4 +1,4 @@
-import { conditionsOf } from '../../plan/steps';
+import { conditionsOf } from '../../plan/query/steps';
 import type { Spot } from '../expressions/spots';
 import type { Survey } from '../expressions/survey';
 

@@ -1,7 +1,7 @@
 import type { ExpressionSite } from '../../model/expressions';
 import { asOperand, beside, rewrite, sourceOf, wholeOf } from '../expressions/spots';
 import { surveyOf } from '../expressions/survey';
-import type { Fix, Rule } from '../rule';
+import type { Fix, Rule } from '../engine/rule';
 
 /** None where the braces build a name, or a part of a string. */
 function withoutBraces(site: ExpressionSite): Fix[] {

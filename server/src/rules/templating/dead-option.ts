@@ -12,7 +12,7 @@ import { unwrap } from '../expressions/operands';
 import { meantBy } from '../expressions/spelling';
 import { locationOf, wholeOf } from '../expressions/spots';
 import { surveyOf, type Survey } from '../expressions/survey';
-import type { Rule } from '../rule';
+import type { Rule } from '../engine/rule';
 
 /** The values that a role accepts for an option. */
 interface Choices {

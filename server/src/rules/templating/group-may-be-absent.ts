@@ -1,6 +1,6 @@
 import { accessOf, finderOf, hasFallback, locationOf, parentOf, quoted, rewrite, sourceOf, type Spot } from '../expressions/spots';
 import { surveyOf } from '../expressions/survey';
-import type { Rule } from '../rule';
+import type { Rule } from '../engine/rule';
 import { isGuarded, isTakenForGranted, reasonToMiss } from './absent-groups';
 
 const groupsIn = finderOf(['attribute', 'item'], (node) => {

@@ -1,5 +1,5 @@
 import { locationOf, methodOf, namesIn, parentOf } from '../expressions/spots';
-import type { Rule } from '../rule';
+import type { Rule } from '../engine/rule';
 import { listUsesIn } from './list-uses';
 
 export const hostvarsAsCluster: Rule = {

@@ -5,7 +5,7 @@ import { stringIn } from '../../jinja/walk';
 import { isSpot } from '../expressions/flow';
 import { beside, finderOf, locationOf, rewrite, type Spot } from '../expressions/spots';
 import { surveyOf, valueAt, type Survey } from '../expressions/survey';
-import type { Rule, Severity } from '../rule';
+import type { Rule, Severity } from '../engine/rule';
 import { listUsesIn, onlyTestsEmptiness, type ListUse } from './list-uses';
 
 /** The lookups that give any number of texts, and those that give any number of lists or mappings. */

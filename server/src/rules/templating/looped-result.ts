@@ -1,6 +1,6 @@
 import { accessOf, finderOf, hasFallback, locationOf } from '../expressions/spots';
 import { surveyOf } from '../expressions/survey';
-import type { Rule } from '../rule';
+import type { Rule } from '../engine/rule';
 
 const outputsIn = finderOf(['attribute', 'item'], (node) => {
   const { object, key = '' } = accessOf(node) ?? {};

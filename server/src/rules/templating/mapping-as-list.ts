@@ -3,7 +3,7 @@ import { stringIn } from '../../jinja/walk';
 import { isSpot, type Written } from '../expressions/flow';
 import { asOperand, bareName, beside, locationOf, methodOf, pathOf, quoted, rewrite, sourceOf, type Spot } from '../expressions/spots';
 import { surveyOf, type Survey } from '../expressions/survey';
-import type { Fix, Rule } from '../rule';
+import type { Fix, Rule } from '../engine/rule';
 import { listUsesIn, type ListUse } from './list-uses';
 
 /** `hosts`: a list of host names. `keys`: those of another mapping, already taken out of it. `entries`: from `dict2items`. */

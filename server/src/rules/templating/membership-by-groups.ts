@@ -1,6 +1,6 @@
 import { accessOf, finderOf, locationOf, quoted, rewrite, sourceOf } from '../expressions/spots';
 import { surveyOf } from '../expressions/survey';
-import type { Fix, Rule } from '../rule';
+import type { Fix, Rule } from '../engine/rule';
 import { isGuarded, reasonToMiss } from './absent-groups';
 
 const membershipsIn = finderOf(['compare'], ({ left, operator, right, more }) => {

@@ -4,8 +4,8 @@ import { resultFields, type ResultField } from '../../catalog/results';
 import { comparisonsIn, type Comparison } from '../expressions/comparisons';
 import { accessOf, beside, finderOf, hasFallback, locationOf, rewrite, sourceOf, type Spot } from '../expressions/spots';
 import { surveyOf, type Survey } from '../expressions/survey';
-import { overlaps } from '../findings';
-import type { Rule } from '../rule';
+import { overlaps } from '../engine/findings';
+import type { Rule } from '../engine/rule';
 
 const fieldsIn = finderOf(['attribute', 'item'], (node) => accessOf(node)?.object.kind === 'name');
 

@@ -5,13 +5,13 @@ import { Unknown } from '../../jinja/unknown';
 import type { Value } from '../../jinja/values';
 import type { ExpressionSite } from '../../model/expressions';
 import { textOf } from '../../model/values';
-import { showValue } from '../../plan/clauses';
-import { isSecret } from '../../plan/secrets';
+import { showValue } from '../../plan/query/clauses';
+import { isSecret } from '../../plan/query/scope';
 import type { Arrival } from '../expressions/reach';
 import { asOperand, bareName, beside, locationOf, parentOf, pathOf, rewrite, sourceOf, wholeOf, type Spot } from '../expressions/spots';
 import { surveyOf, valueAt, type Survey } from '../expressions/survey';
 import { mentions } from '../names/past';
-import type { Fix, Rule } from '../rule';
+import type { Fix, Rule } from '../engine/rule';
 import { resultsOf, typeOfValue, writtenType, type ResultType } from './result-types';
 
 const WORDS: Record<ResultType, string> = {

@@ -1,10 +1,10 @@
 import { taskTitle, type Task } from '../../model/tasks';
-import { stepsOf } from '../../plan/analysis';
-import type { HostPlan, Step } from '../../plan/steps';
+import { stepsOf } from '../../plan/query/analysis';
+import type { HostPlan, Step } from '../../plan/query/steps';
 import type { Arrival } from '../expressions/reach';
 import { locationOf, type Spot } from '../expressions/spots';
 import { surveyOf, type Survey } from '../expressions/survey';
-import type { Rule } from '../rule';
+import type { Rule } from '../engine/rule';
 
 interface Loss {
   readonly ran: Step;

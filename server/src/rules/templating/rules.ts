@@ -1,4 +1,4 @@
-import type { Rule } from '../rule';
+import type { Rule } from '../engine/rule';
 import { bracesInCondition } from './braces-in-condition';
 import { deadOption } from './dead-option';
 import { groupMayBeAbsent } from './group-may-be-absent';

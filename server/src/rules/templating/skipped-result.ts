@@ -7,16 +7,15 @@ import type { Condition } from '../../model/keywords';
 import { taskTitle } from '../../model/tasks';
 import { fileTemplate, locate, textOf } from '../../model/values';
 import { valuesTable } from '../../model/variables';
-import { Evaluation } from '../../plan/evaluation';
-import { namesInCondition } from '../../plan/reads';
-import { viewpointOfTemplate } from '../../plan/scopes-at';
-import { allConditions, conditionsOf, isReached, type HostPlan, type Step } from '../../plan/steps';
-import type { RuleContext, Visit } from '../context';
+import { Evaluation, namesInCondition } from '../../plan/query/scope';
+import { viewpointOfTemplate } from '../../plan/query/scopes-at';
+import { allConditions, conditionsOf, isReached, type HostPlan, type Step } from '../../plan/query/steps';
+import type { RuleContext, Visit } from '../engine/context';
 import { accessOf, beside, nodesOf, parentOf, rewrite, type Spot } from '../expressions/spots';
 import { surveyOf, type Survey } from '../expressions/survey';
-import { atMost } from '../findings';
+import { atMost } from '../engine/findings';
 import { addGuard } from '../fixes/task-edits';
-import type { Fix, Rule, Severity } from '../rule';
+import type { Fix, Rule, Severity } from '../engine/rule';
 
 const SKIPPED = new Dict([
   ['changed', false],

@@ -6,7 +6,7 @@ import { comparisonsIn } from '../expressions/comparisons';
 import { isSpot } from '../expressions/flow';
 import { bareName, beside, finderOf, locationOf, namesIn, parentOf, pathOf, rewrite, sourceOf, type Spot } from '../expressions/spots';
 import { surveyOf, valueAt, type Survey } from '../expressions/survey';
-import type { Rule } from '../rule';
+import type { Rule } from '../engine/rule';
 
 const readsIn = finderOf(['name', 'attribute', 'item'], (node) => pathOf(node) !== undefined);
 const truthTestsIn = finderOf(['test'], ({ name, args }) => /^(true|false)$/.test(name) && args.length === 0);

@@ -3,7 +3,7 @@ import { flattenTasks, literalArgument, tasksOf, type Task } from '../../model/t
 import { filesIncludedBy } from '../../project/entry-points';
 import type { Role } from '../../project/role';
 import { addTask } from '../fixes/task-edits';
-import type { Fix, Rule } from '../rule';
+import type { Fix, Rule } from '../engine/rule';
 import { UPGRADE_WORD } from './swapping';
 import { taskText } from './task-text';
 

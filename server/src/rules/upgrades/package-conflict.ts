@@ -1,9 +1,9 @@
 import { cached, perObject } from '../../base/cache';
 import type { Conflict } from '../../catalog/names/lookup';
 import { textOf } from '../../model/values';
-import type { Run, Step } from '../../plan/steps';
+import type { Run, Step } from '../../plan/query/steps';
 import { isEntry } from '../../yaml/query';
-import type { RuleContext, Visit } from '../context';
+import type { RuleContext, Visit } from '../engine/context';
 import { hostCondition } from '../fixes/host-condition';
 import { addTask } from '../fixes/task-edits';
 import { onClaimed } from '../hosts/claims';
@@ -13,7 +13,7 @@ import { packageUses } from '../names/no-such-package';
 import { originOf, pathTo } from '../names/origin';
 import { deedsBefore, followsTheUnknown, installedBy, mentions, textOfDeed, type Deed } from '../names/past';
 import { statusOf, type Use } from '../names/uses';
-import type { Fix, Rule, Severity } from '../rule';
+import type { Fix, Rule, Severity } from '../engine/rule';
 import { allowErasing, covers, isInUpgrade, mayErase, nameOf, removedBy, rivalsOf, usesDnf, withoutNumbers } from './swapping';
 
 /** The target's YAML without comments. */

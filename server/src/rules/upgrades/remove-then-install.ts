@@ -1,10 +1,10 @@
 import { groupBy } from '../../base/cache';
 import { removeItem } from '../../yaml/edit';
-import type { RuleContext, Visit } from '../context';
+import type { RuleContext, Visit } from '../engine/context';
 import { together } from '../fixes/task-edits';
 import { packageUses } from '../names/no-such-package';
 import { actsHere, type Use } from '../names/uses';
-import type { Fix, Rule } from '../rule';
+import type { Fix, Rule } from '../engine/rule';
 import { allowErasing, covers, mayErase, removedBy, rivalsOf, usesDnf, withoutNumbers } from './swapping';
 import { listHolding } from './task-text';
 

@@ -2,15 +2,15 @@ import { perObject } from '../../base/cache';
 import type { Location } from '../../base/source';
 import type { Task } from '../../model/tasks';
 import { rawValue } from '../../model/values';
-import { expandQuietly } from '../../plan/evaluation';
-import { mayAct, type Step } from '../../plan/steps';
+import { expandQuietly } from '../../plan/query/scope';
+import { mayAct, type Step } from '../../plan/query/steps';
 import { addEntry } from '../../yaml/edit';
-import type { Visit } from '../context';
-import { fixIn } from '../findings';
+import type { Visit } from '../engine/context';
+import { fixIn } from '../engine/findings';
 import { isWrittenIn } from '../fixes/task-edits';
 import { mentions, textOfDeed } from '../names/past';
 import { mayBeOn } from '../names/uses';
-import type { Fix, Rule } from '../rule';
+import type { Fix, Rule } from '../engine/rule';
 
 const DEFAULTS = new Map([
   ['retries', 3],

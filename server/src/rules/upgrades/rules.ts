@@ -1,4 +1,4 @@
-import type { Rule } from '../rule';
+import type { Rule } from '../engine/rule';
 import { entryPointDrift } from './entry-point-drift';
 import { packageConflict } from './package-conflict';
 import { removeThenInstall } from './remove-then-install';

@@ -2,14 +2,13 @@ import { perObject } from '../../base/cache';
 import { isInside } from '../../base/paths';
 import { conceptOf } from '../../catalog/names/lookup';
 import { taskTitle, type Task } from '../../model/tasks';
-import { COMMAND_MODULES } from '../../plan/modules';
-import { mayAct, type HostPlan, type Step } from '../../plan/steps';
+import { COMMAND_MODULES, mayAct, type HostPlan, type Step } from '../../plan/query/steps';
 import { removeItem } from '../../yaml/edit';
-import type { RuleContext, Visit } from '../context';
+import type { RuleContext, Visit } from '../engine/context';
 import { addTask, together } from '../fixes/task-edits';
 import { installedBy, isRemoval, mentions, textOfDeed, type Deed } from '../names/past';
 import { actsHere, mayBeOn, textArgument, wordsIn } from '../names/uses';
-import type { Fix, Rule } from '../rule';
+import type { Fix, Rule } from '../engine/rule';
 import { listHolding, taskText } from './task-text';
 
 /** What a task lists, and which later tasks change that. */

@@ -2,7 +2,7 @@ import { isSpot } from '../expressions/flow';
 import { unwrap } from '../expressions/operands';
 import { asOperand, beside, quoted, rewrite, sourceOf } from '../expressions/spots';
 import type { Survey } from '../expressions/survey';
-import type { Fix } from '../rule';
+import type { Fix } from '../engine/rule';
 import { isNumeric, versionOn, type VersionTest } from './version-tests';
 
 const NEGATED = { '==': '!=', '<': '>=', '<=': '>', '>': '<=', '>=': '<', in: 'not in' } as const;

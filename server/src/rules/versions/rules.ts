@@ -1,4 +1,4 @@
-import type { Rule } from '../rule';
+import type { Rule } from '../engine/rule';
 import { versionAsNumber } from './version-as-number';
 import { versionCutAsText } from './version-cut-as-text';
 import { versionNotComparable } from './version-not-comparable';

@@ -4,12 +4,12 @@ import { encloses } from '../../base/source';
 import { TemplateError } from '../../jinja/errors';
 import { Dict, type Value } from '../../jinja/values';
 import { contains } from '../../jinja/compare';
-import type { HostPlan } from '../../plan/steps';
+import type { HostPlan } from '../../plan/query/steps';
 import { placeOf, type Literal } from '../expressions/literals';
 import type { Arrival } from '../expressions/reach';
 import { locationOf } from '../expressions/spots';
 import { valueAt, type Survey } from '../expressions/survey';
-import type { Related } from '../rule';
+import type { Related } from '../engine/rule';
 import { counterpartsOf, scaleOf } from './numbering';
 import { isMeantFor, isNumber, isNumeric, partsOf, versionOn, versionTestsOf, type VersionTest } from './version-tests';
 

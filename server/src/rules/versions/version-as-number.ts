@@ -1,10 +1,10 @@
 import type { YamlNode } from '../../yaml/nodes';
-import type { RuleContext } from '../context';
+import type { RuleContext } from '../engine/context';
 import { isSpot } from '../expressions/flow';
 import { literalOf, placeOf, replaceLiteral, type Literal } from '../expressions/literals';
 import { locationOf, sourceOf } from '../expressions/spots';
 import { surveyOf, type Survey } from '../expressions/survey';
-import type { Fix, Rule } from '../rule';
+import type { Fix, Rule } from '../engine/rule';
 import { properTest } from './rewrites';
 import { losesZero, relatedTo, slipsOf, wordEffect, type Slip } from './slips';
 import { isNumeric, versionOn } from './version-tests';

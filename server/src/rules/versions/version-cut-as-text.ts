@@ -1,11 +1,11 @@
 import { textFact } from '../../catalog/hosts';
 import type { Expr } from '../../jinja/ast';
 import { stringIn } from '../../jinja/walk';
-import type { HostPlan } from '../../plan/steps';
+import type { HostPlan } from '../../plan/query/steps';
 import { factUseOf } from '../expressions/operands';
 import { beside, finderOf, locationOf, methodOf, rewrite, sourceOf } from '../expressions/spots';
 import { surveyOf, valueAt, type FactComparison, type Survey } from '../expressions/survey';
-import type { Rule } from '../rule';
+import type { Rule } from '../engine/rule';
 import { isNumeric } from './version-tests';
 
 const VERSION_FACT = /^distribution_(major_)?version$/;

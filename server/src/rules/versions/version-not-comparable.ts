@@ -1,14 +1,14 @@
 import { textFact } from '../../catalog/hosts';
 import { TemplateError } from '../../jinja/errors';
 import { stringIn } from '../../jinja/walk';
-import { showValue } from '../../plan/clauses';
-import type { HostPlan } from '../../plan/steps';
+import { showValue } from '../../plan/query/clauses';
+import type { HostPlan } from '../../plan/query/steps';
 import { factUseOf } from '../expressions/operands';
 import type { Arrival } from '../expressions/reach';
 import { asOperand, bareName, beside, finderOf, locationOf, quoted, rewrite, sourceOf } from '../expressions/spots';
 import { surveyOf, valueAt, type Survey } from '../expressions/survey';
 import { isLeftToFill } from '../placeholders';
-import type { Fix, Rule } from '../rule';
+import type { Fix, Rule } from '../engine/rule';
 import { isNumeric } from './version-tests';
 
 const versionTestsIn = finderOf(['test'], ({ name }) => /^version(_compare)?$/.test(bareName(name)));

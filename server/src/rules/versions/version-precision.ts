@@ -1,6 +1,6 @@
 import { locationOf, sourceOf } from '../expressions/spots';
 import { surveyOf } from '../expressions/survey';
-import type { Rule } from '../rule';
+import type { Rule } from '../engine/rule';
 import { properTest } from './rewrites';
 import { relatedTo, slipsOf, wordEffect } from './slips';
 import { partsOf, versionOn } from './version-tests';

@@ -2,7 +2,7 @@ import { perObject } from '../../base/cache';
 import { Float } from '../../base/scalars';
 import { textFact } from '../../catalog/hosts';
 import { TextCache } from '../../jinja/cache';
-import type { HostPlan } from '../../plan/steps';
+import type { HostPlan } from '../../plan/query/steps';
 import { comparisonsIn, constantsOf, type Comparison } from '../expressions/comparisons';
 import type { Literal } from '../expressions/literals';
 import { unwrap, type Conversion } from '../expressions/operands';

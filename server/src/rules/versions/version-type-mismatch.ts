@@ -3,7 +3,7 @@ import { isSpot } from '../expressions/flow';
 import { replaceLiteral } from '../expressions/literals';
 import { asOperand, locationOf, rewrite, sourceOf, type Spot } from '../expressions/spots';
 import { surveyOf, type Survey } from '../expressions/survey';
-import type { Fix, Rule } from '../rule';
+import type { Fix, Rule } from '../engine/rule';
 import { properTest } from './rewrites';
 import { mistyped, relatedTo, slipsOf, typeOf, wordEffect } from './slips';
 import type { VersionTest } from './version-tests';

@@ -1,0 +1,76 @@
+import { groupBy, perObject } from '../../base/cache';
+import type { Task } from '../../model/tasks';
+import { PlanContext, type PlanOptions } from '../walk/context';
+import { planHost } from '../walk/plan-host';
+import type { Scenario } from '../setup/scenario';
+import { setUp, type Setup, type Target } from '../setup/setup';
+import type { HostPlan, Step } from '../walk/steps';
+import { planVariants } from '../variants/variants';
+
+/** The plans of one target in one scenario, made when first asked for. It holds for one revision of the workspace. */
+export class Analysis {
+  readonly context: PlanContext;
+  readonly revision: number;
+  private readonly made: HostPlan[] = [];
+  private readonly madeVariants: HostPlan[] = [];
+  private variantsToMake: Iterator<HostPlan> | undefined;
+
+  constructor(
+    readonly setup: Setup,
+    options: PlanOptions = {},
+  ) {
+    this.context = new PlanContext(setup, options);
+    this.revision = setup.project.workspace.revision;
+  }
+
+  get isCurrent(): boolean {
+    return this.revision === this.setup.project.workspace.revision;
+  }
+
+  /** Makes the plans one at a time, so that a caller can answer other requests in between, or give up. */
+  *work(withVariants: boolean): Generator<void> {
+    for (let host = this.setup.hosts[this.made.length]; host; host = this.setup.hosts[this.made.length]) {
+      this.made.push(planHost(this.context, host));
+      yield;
+    }
+    if (!withVariants) return;
+    this.variantsToMake ??= planVariants(this.context, this.made);
+    for (let next = this.variantsToMake.next(); !next.done; next = this.variantsToMake.next()) {
+      this.madeVariants.push(next.value);
+      yield;
+    }
+  }
+
+  /** The plans that are made so far, for a caller that cannot wait. */
+  get ready(): readonly HostPlan[] {
+    return this.made;
+  }
+
+  /** One for each host, with the defaults. */
+  get plans(): readonly HostPlan[] {
+    finish(this.work(false));
+    return this.made;
+  }
+
+  /** Further plans, with options switched on, SELinux disabled or another architecture. Each says which in its `assumptions`. */
+  get variants(): readonly HostPlan[] {
+    finish(this.work(true));
+    return this.madeVariants;
+  }
+}
+
+export function finish(work: Iterator<unknown>): void {
+  while (!work.next().done);
+}
+
+/** Throws an `InputError` if the scenario names something that does not exist. */
+export function analyse(target: Target, scenario: Scenario = {}): Analysis {
+  return new Analysis(setUp(target, scenario));
+}
+
+const stepsByTask = perObject((plan: HostPlan) => groupBy(plan.steps, (step) => step.task));
+
+/** Each visit of a host to a task. None if the host never gets there. */
+export function stepsOf(plan: HostPlan, task: Task): readonly Step[] {
+  return stepsByTask(plan).get(task) ?? [];
+}

@@ -1,0 +1,9 @@
+// What other layers may use to read variables as a step sees them.
+
+export { conditionText, Evaluation, expandQuietly } from '../scope/evaluation';
+export { trailOf, type Trail } from '../scope/frame';
+export { type Binding } from '../scope/layers';
+export { findDataFile, readTemplate } from '../scope/lookups';
+export { namesBehindArguments, namesInCondition, namesReadBy, originsOfText } from '../scope/reads';
+export { Scope } from '../scope/scope';
+export { isNoLog, isSecret } from '../scope/secrets';

@@ -1,0 +1,22 @@
+// What other layers may use to read a plan.
+
+export { prepareCallSites } from '../walk/approach';
+export { isFactName } from '../walk/guards';
+export { COMMAND_MODULES } from '../walk/modules';
+export { commandText } from '../walk/packages';
+export { planHost } from '../walk/plan-host';
+export {
+  allConditions,
+  conditionsOf,
+  isReached,
+  mayAct,
+  strongest,
+  VERDICTS,
+  type Fault,
+  type HostPlan,
+  type PackageAction,
+  type Problem,
+  type Run,
+  type Step,
+  type Verdict,
+} from '../walk/steps';

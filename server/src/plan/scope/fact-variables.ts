@@ -1,0 +1,100 @@
+import { cached, KeyedCache, perObject } from '../../base/cache';
+import { FACT_DOCS, factPresence, unrecordedKeys } from '../../catalog/facts';
+import { factsFor, type Host } from '../../catalog/hosts';
+import type { Semantics } from '../../catalog/semantics';
+import { sharedName } from '../../jinja/cache';
+import { fromJs } from '../../jinja/json';
+import { Unknown } from '../../jinja/unknown';
+import { Dict, type Value } from '../../jinja/values';
+import { valuesTable, type Definition, type VarTable } from '../../model/variables';
+
+const PREFIX = 'ansible_';
+const MAX_UNLISTED_FACTS = 5000;
+
+const unknownFacts = new Map<string, Definition>();
+
+/** One object for each name, so that what was computed from it on one host serves the next. */
+function unknownFact(name: string, certain: boolean): Definition {
+  if (unknownFacts.size > MAX_UNLISTED_FACTS) unknownFacts.clear();
+  return cached(unknownFacts, `${certain}${name}`, () => {
+    const cause = { kind: 'fact', text: `the real host's ${PREFIX}${name}`, variable: PREFIX + name } as const;
+    return { name: PREFIX + name, value: new Unknown(cause, { type: FACT_DOCS.get(name)?.type, maybeUndefined: !certain }) };
+  });
+}
+
+const NOT_GATHERED = new Unknown({ kind: 'fact', text: 'a fact cache, since no facts have been gathered yet' }, { maybeUndefined: true });
+
+/** A host's facts as variables, in both spellings. */
+export class FactVariables {
+  readonly table: VarTable;
+  readonly dict: Dict;
+  private readonly extended = new WeakMap<object, FactVariables>();
+
+  constructor(
+    private readonly host: Host,
+    private readonly known: ReadonlyMap<string, Value>,
+    private readonly gathered: boolean,
+    private readonly injected: boolean,
+    /** Those of modules other than `setup`, which become variables without a prefix. */
+    added: ReadonlyMap<string, Value> = new Map(),
+  ) {
+    const facts = new Dict([...known, ...added]);
+    if (!host.real || !gathered) {
+      facts.open = {
+        cause: { kind: 'fact', text: "the real host's facts" },
+        get: (key) => (typeof key === 'string' ? this.unrecorded(key)?.value : undefined),
+      };
+    }
+    const topLevel = injected ? [...[...known].map(([name, value]): [string, Value] => [sharedName(PREFIX + name), value]), ...added] : [];
+    this.dict = facts;
+    this.table = valuesTable([...topLevel, ['ansible_facts', facts]]);
+  }
+
+  private unrecorded(name: string): Definition | undefined {
+    if (!this.gathered) return { name: PREFIX + name, value: NOT_GATHERED };
+    const presence = factPresence(this.host, name);
+    return presence === 'absent' ? undefined : unknownFact(name, presence === 'present');
+  }
+
+  /** A fact that every real host has, though the simulated one cannot say what it is. */
+  certain(variable: string): Definition | undefined {
+    return variable.startsWith(PREFIX) && FACT_DOCS.has(variable.slice(PREFIX.length)) ? this.possible(variable) : undefined;
+  }
+
+  /** Any other `ansible_*` name may be a fact too, unless something defines it. */
+  possible(variable: string): Definition | undefined {
+    return this.injected && variable.startsWith(PREFIX) ? this.unrecorded(variable.slice(PREFIX.length)) : undefined;
+  }
+
+  with(added: ReadonlyMap<string, Value>): FactVariables {
+    return added.size === 0
+      ? this
+      : cached(this.extended, added, () => new FactVariables(this.host, this.known, this.gathered, this.injected, added));
+  }
+}
+
+const sharedValues = new Map<string, Value>();
+
+/** Equal facts of different hosts are one object, for the same reason. */
+function sharedValue({ real }: Host, name: string, json: unknown): Value {
+  if (typeof json !== 'object' || json === null) return fromJs(json);
+  const make = (): Value => {
+    const value = fromJs(json);
+    for (const [key, type] of real ? [] : unrecordedKeys(name, json)) {
+      const cause = { kind: 'fact', text: `the real host's ${PREFIX}${name}.${key}`, variable: PREFIX + name } as const;
+      if (value instanceof Dict && !value.has(key)) value.set(key, new Unknown(cause, { type }));
+    }
+    return value;
+  };
+  const text = JSON.stringify([real, name, json]);
+  return text.length < 220 && sharedValues.size < MAX_UNLISTED_FACTS ? cached(sharedValues, text, make) : make();
+}
+
+const variablesOfHost = perObject<Host, KeyedCache<FactVariables>>(() => new KeyedCache());
+
+export function factVariables(host: Host, semantics: Semantics, gathered: boolean, injected: boolean): FactVariables {
+  return variablesOfHost(host).get([semantics, gathered, injected], () => {
+    const facts = gathered ? Object.entries(factsFor(host, semantics)) : [];
+    return new FactVariables(host, new Map(facts.map(([name, value]) => [name, sharedValue(host, name, value)])), gathered, injected);
+  });
+}

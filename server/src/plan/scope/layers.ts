@@ -1,0 +1,43 @@
+import type { Cause } from '../../jinja/unknown';
+import type { Definition, VarTable } from '../../model/variables';
+
+/** Ansible's levels of variable precedence, lowest first. */
+export type Level =
+  | 'role default'
+  | 'group var'
+  | 'host var'
+  | 'fact'
+  | 'play var'
+  | 'vars file'
+  | 'role var'
+  | 'block var'
+  | 'task var'
+  | 'include_vars'
+  | 'set_fact'
+  | 'role param'
+  | 'include param'
+  | 'extra var'
+  | 'assumed'
+  | 'magic'
+  | 'loop';
+
+export interface Layer {
+  readonly level: Level;
+  readonly table: VarTable;
+}
+
+export interface Binding {
+  readonly level: Level;
+  readonly definition: Definition;
+  /** Set if the task that made it may not have run, so that the next binding may be the one in force. */
+  readonly doubt?: Cause | undefined;
+}
+
+/** Lists of layers have the winner first, and no empty table. */
+export function layersOf(level: Level, ...tables: readonly VarTable[]): Layer[] {
+  return tables.filter((table) => table.size > 0).map((table) => ({ level, table }));
+}
+
+export function over(level: Level, table: VarTable, below: readonly Layer[]): readonly Layer[] {
+  return table.size === 0 ? below : [{ level, table }, ...below];
+}

@@ -1,0 +1,116 @@
+import { cached, perObject } from '../../base/cache';
+import { sameItems } from '../../base/lists';
+import type { Cause } from '../../jinja/unknown';
+import type { Play } from '../../model/playbook';
+import { mergeTables, NO_VARS, valuesTable, type VarTable } from '../../model/variables';
+import { hasHostVariables, inventoryVariables, type InventoryVariables } from '../../project/inventory-source';
+import { mayGrowAtRunTime } from '../../project/made-groups';
+import type { Assumption } from '../variants/assumptions';
+import type { PlanContext } from '../walk/context';
+import type { Frame } from './frame';
+import { layersOf } from './layers';
+import { membershipMagic, runMagic, UNKNOWN_PLAYBOOK_DIR } from './magic-variables';
+import { lentBy } from './role-run';
+import type { HostScope, HostScopeParts } from './host-scope';
+
+/** The part of a host scope that follows from the play, the groups and the options. Most hosts share it. */
+export type PlayScope = Pick<HostScope, 'top' | 'play' | 'inventory' | 'playDefaults' | 'changing' | 'groups' | 'uncertain'>;
+
+const SETTINGS_KEPT = 8;
+const UNREADABLE: Cause = { kind: 'vault', text: 'a vaulted or unreadable file of the inventory' };
+
+/** The groups with all their ancestors, in order of precedence. */
+export function withAncestors({ setup }: PlanContext, groups: Iterable<string>): string[] {
+  return (setup.inventory?.inventory.ancestry(groups) ?? [...groups].sort()).filter((group) => group !== 'all' && group !== 'ungrouped');
+}
+
+function runVariables({ setup }: PlanContext, playFrame: Frame): VarTable {
+  const { tags, skipTags } = setup.scenario;
+  return valuesTable([
+    ['playbook_dir', playFrame.play ? playFrame.playbookFolder : UNKNOWN_PLAYBOOK_DIR],
+    ['ansible_run_tags', tags?.length ? [...tags] : ['all']],
+    ['ansible_skip_tags', [...(skipTags ?? [])]],
+  ]);
+}
+
+export const assumedVariables = perObject((assumptions: readonly Assumption[]) =>
+  valuesTable(assumptions.flatMap((each) => (each.kind === 'variable' ? [[each.name, each.value] as const] : []))),
+);
+
+const inventories = (): Map<string, InventoryVariables> => new Map();
+
+export class PlayScopes {
+  /** For each play, the latest first. */
+  private readonly kept = new Map<Play | undefined, { readonly key: readonly unknown[]; readonly setting: PlayScope }[]>();
+  private readonly runTables = new Map<Play | undefined, VarTable>();
+  private readonly withHostVariables = new Map<Play | undefined, boolean>();
+
+  constructor(private readonly context: PlanContext) {}
+
+  /** `name` is the host's in the inventory, if it stands for one of its hosts. */
+  of(parts: HostScopeParts, name: string | undefined): PlayScope {
+    const { state, playFrame, playVars, host } = parts;
+    const key: unknown[] = [name, this.mayDifferByHost(playFrame) && host.id, state.unknownGroup];
+    state.groups.forEach((doubt, group) => key.push(group, doubt));
+    for (const each of state.assumptions) key.push(each);
+    for (const { table } of playVars) key.push(table);
+    for (const each of state.exposed) key.push(this.context.roleRun(each.role, undefined, each.parts, playFrame));
+    const kept = cached(this.kept, playFrame.play, () => []);
+    for (const each of kept) if (sameItems(each.key, key)) return each.setting;
+    const setting = this.make(parts, name);
+    if (kept.unshift({ key, setting }) > SETTINGS_KEPT) kept.pop();
+    return setting;
+  }
+
+  private mayDifferByHost({ play, playbookFolder }: Frame): boolean {
+    const { project, inventory } = this.context.setup;
+    return cached(this.withHostVariables, play, () => hasHostVariables(project, inventory, play && playbookFolder));
+  }
+
+  private make({ host, state, playFrame, playVars }: HostScopeParts, name: string | undefined): PlayScope {
+    const { context } = this;
+    const { semantics, scenario, project, inventory: source } = context.setup;
+    const groups = new Map(state.groups);
+    const assumedGroups = state.assumptions.filter(({ kind }) => kind === 'group').map((each) => each.name);
+    for (const group of withAncestors(context, assumedGroups)) groups.set(group, undefined);
+    const certainGroups = withAncestors(
+      context,
+      [...groups.keys()].filter((group) => !groups.get(group)),
+    );
+    const folder = playFrame.play && playFrame.playbookFolder;
+    const known = name ?? host.id;
+    const ofInventory = cached(project.derive(inventories), [source?.path, folder, known, ...certainGroups].join('\0'), () =>
+      inventoryVariables(project, source, folder, certainGroups, known),
+    );
+    const magic = mergeTables([
+      cached(this.runTables, playFrame.play, () => mergeTables([runMagic(semantics), runVariables(context, playFrame)])),
+      membershipMagic({
+        groups,
+        unknownGroup: state.unknownGroup,
+        inventory: source?.inventory,
+        name,
+        mayGrow: (group) => mayGrowAtRunTime(project, group),
+      }),
+    ]);
+    const lent = context.lentTo(playFrame);
+    const exposed = lentBy(state.exposed.map((each) => context.roleRun(each.role, undefined, each.parts, playFrame)));
+    const top = [
+      ...layersOf('magic', magic),
+      ...layersOf('assumed', assumedVariables(state.assumptions)),
+      ...layersOf('extra var', scenario.vars ?? NO_VARS),
+    ];
+    const inventory = [
+      ...layersOf('host var', ...ofInventory.hostTables.toReversed()),
+      ...layersOf('group var', ...ofInventory.groupTables.toReversed()),
+    ];
+    return {
+      top,
+      play: [...exposed.vars, ...lent.vars, ...playVars],
+      inventory,
+      playDefaults: [...exposed.defaults, ...lent.defaults],
+      changing: [...top, ...exposed.vars, ...exposed.defaults, ...playVars, ...inventory].map(({ table }) => table),
+      groups,
+      uncertain: ofInventory.unreadable.length > 0 ? UNREADABLE : undefined,
+    };
+  }
+}

@@ -1,0 +1,169 @@
+import { cached, KeyedCache, perObject } from '../../base/cache';
+import type { Semantics } from '../../catalog/semantics';
+import type { RoleCall } from '../../model/role-meta';
+import { literalArgument, type Task } from '../../model/tasks';
+import { textOf } from '../../model/values';
+import { mergeTables, NO_VARS, valuesTable, type VarTable } from '../../model/variables';
+import { ROLE_PARTS, type Role } from '../../project/role';
+import { findRole } from '../../project/role-lookup';
+import type { YamlDocument, YamlNode } from '../../yaml/nodes';
+import { layersOf, type Layer } from './layers';
+
+/** What `tasks_from` and its like choose. */
+export type RoleParts = Readonly<Partial<Record<'tasks' | 'vars' | 'defaults' | 'handlers', string | undefined>>>;
+
+export function rolePartsOf(argument: (name: string) => string | undefined): RoleParts {
+  return {
+    tasks: argument('tasks_from'),
+    vars: argument('vars_from'),
+    defaults: argument('defaults_from'),
+    handlers: argument('handlers_from'),
+  };
+}
+
+export const writtenParts = perObject((call: RoleCall | Task) =>
+  rolePartsOf((name) => (call.kind === 'task' ? literalArgument(call, name) : undefined)),
+);
+
+export function runKey({ path }: Role, { tasks, vars, defaults, handlers }: RoleParts): string {
+  return (tasks ?? vars ?? defaults ?? handlers) === undefined ? path : [path, tasks, vars, defaults, handlers].join('\0');
+}
+
+export interface RoleContext {
+  readonly semantics: Semantics;
+  readonly playbookFolder: string;
+  readonly collections: readonly string[];
+}
+
+/** Variables that roles lend to a whole play. */
+export interface Lent {
+  readonly vars: readonly Layer[];
+  readonly defaults: readonly Layer[];
+}
+
+const merges = (): KeyedCache<VarTable> => new KeyedCache();
+
+/** Each role of a play is planned in a context of its own, and all of them merge the same thousands of variables. */
+function mergedOnce({ project }: Role, tables: readonly VarTable[]): VarTable {
+  const filled = tables.filter(({ size }) => size > 0);
+  return project.derive(merges).get(filled, () => mergeTables(filled));
+}
+
+/** A role as one place calls it. It is the same on every host, and shared by them. */
+export class RoleRun {
+  readonly params: readonly Layer[];
+  readonly vars: readonly Layer[];
+  readonly defaults: readonly Layer[];
+  readonly magic: VarTable;
+  /** Two calls with the same key are one, to Ansible, and the second does not run. */
+  readonly key: string;
+  private readonly entryVars: VarTable;
+  private allDependencies: Role[] | undefined;
+  private files: string[] | undefined;
+  private unreadable: YamlDocument[] | undefined;
+  private readonly children = new Map<object, Map<string, RoleRun>>();
+
+  constructor(
+    readonly role: Role,
+    readonly call: RoleCall | Task | undefined,
+    readonly parts: RoleParts,
+    /** The role that depends on it or includes it. */
+    readonly parent: RoleRun | undefined,
+    private readonly context: RoleContext,
+  ) {
+    const own = call?.kind === 'role' ? call : undefined;
+    const keywords = call?.kind === 'task' ? call : own?.keywords;
+    this.entryVars = keywords?.vars ?? NO_VARS;
+    const dependencies = this.dependencies().reverse();
+    const chain = this.chain();
+    const [entry, ownVars] = [this.entryVars, role.variables('vars', parts.vars)];
+    this.params = [...layersOf('role param', own?.params ?? NO_VARS), ...(parent?.params ?? [])];
+    this.vars = layersOf(
+      'role var',
+      ...(context.semantics.roleEntryVarsPrivate ? [entry, ownVars] : [ownVars, entry]),
+      mergedOnce(
+        role,
+        dependencies.toReversed().map((each) => each.variables('vars')),
+      ),
+      ...chain.flatMap((each) => [each.role.variables('vars', each.parts.vars), each.entryVars]),
+    );
+    this.defaults = layersOf(
+      'role default',
+      ...new Set([
+        ...[this, ...chain].map((each) => each.role.variables('defaults', each.parts.defaults)),
+        ...dependencies.map((each) => each.variables('defaults')),
+      ]),
+    );
+    this.magic = valuesTable([
+      ['role_path', role.path],
+      ['role_name', role.name],
+      ['ansible_role_name', role.name],
+      ...(call?.kind === 'task' && parent
+        ? ([
+            ['ansible_parent_role_names', chain.map((each) => each.role.name)],
+            ['ansible_parent_role_paths', chain.map((each) => each.role.path)],
+          ] as [string, string[]][])
+        : []),
+    ]);
+    const written = (node: YamlNode | undefined): string => node?.file.slice(node) ?? '';
+    const params = [...(own?.params.values() ?? [])].map(({ name, node }) => `${name}=${written(node)}`).sort();
+    this.key = JSON.stringify([
+      role.path,
+      params,
+      parts,
+      call?.kind === 'task',
+      ...['when', 'tags', 'vars'].map((key) => (own || key === 'vars' ? written(keywords?.node.get(key)) : '')),
+    ]);
+  }
+
+  /** Its meta and task files. Its vars files count as read only once one of their variables is. */
+  get loadedFiles(): readonly string[] {
+    return (this.files ??= [...this.role.entryFiles('meta'), ...this.role.entryFiles('tasks', this.parts.tasks)]);
+  }
+
+  get unreadableFiles(): readonly YamlDocument[] {
+    const { role, parts } = this;
+    return (this.unreadable ??= ROLE_PARTS.flatMap((part) => role.entryFiles(part, part === 'meta' ? undefined : parts[part]))
+      .flatMap((path) => role.project.load(path) ?? [])
+      .filter(({ problems }) => problems.length > 0));
+  }
+
+  private chain(): RoleRun[] {
+    return this.parent ? [this.parent, ...this.parent.chain()] : [];
+  }
+
+  /** All that it depends on, directly or not, in the order in which they run. */
+  private dependencies(): Role[] {
+    return [...(this.allDependencies ??= this.findDependencies())];
+  }
+
+  private findDependencies(): Role[] {
+    const seen = new Set([this.role]);
+    const below = (role: Role): Role[] =>
+      role.meta.dependencies.flatMap((call) => {
+        const dependency = findRole(role.project, textOf(call.nameNode) ?? '', { ...this.context, from: role });
+        return dependency && !seen.has(dependency) && seen.add(dependency) ? [...below(dependency), dependency] : [];
+      });
+    return below(this.role);
+  }
+
+  child(role: Role, call: RoleCall | Task, parts: RoleParts): RoleRun {
+    const byTarget = cached(this.children, call, () => new Map<string, RoleRun>());
+    return cached(byTarget, runKey(role, parts), () => new RoleRun(role, call, parts, this, this.context));
+  }
+
+  /** Lowest precedence first. */
+  lends(part: 'vars' | 'defaults'): VarTable[] {
+    const leaked = part === 'vars' && !this.context.semantics.roleEntryVarsPrivate ? [this.entryVars] : [];
+    return [...this.dependencies().map((each) => each.variables(part)), ...leaked, this.role.variables(part, this.parts[part])];
+  }
+}
+
+/** Later roles win. */
+export function lentBy(roles: readonly RoleRun[]): Lent {
+  const [first] = roles;
+  if (!first) return { vars: [], defaults: [] };
+  const merged = (part: 'vars' | 'defaults'): VarTable =>
+    mergedOnce(first.role, [...new Set(roles.flatMap((role) => role.lends(part)).reverse())].reverse());
+  return { vars: layersOf('role var', merged('vars')), defaults: layersOf('role default', merged('defaults')) };
+}

@@ -1,0 +1,231 @@
+import { LIMITS } from '../../base/limits';
+import type { Host } from '../../catalog/hosts';
+import { isGlobal } from '../../jinja/globals';
+import { Templar, type Variables } from '../../jinja/templar';
+import type { Cause } from '../../jinja/unknown';
+import { Dict, type Value } from '../../jinja/values';
+import type { Task } from '../../model/tasks';
+import { hasTemplates, parseYamlValue } from '../../model/values';
+import { mergeTables, NO_VARS, type Definition, type VarTable } from '../../model/variables';
+import { mayHavePlugin } from '../../project/text-index';
+import type { FactVariables } from './fact-variables';
+import type { Frame } from './frame';
+import { mergeHashes } from './hash-merge';
+import type { History } from './history';
+import type { Binding, Layer, Level } from './layers';
+import { pathKind, projectLookup, readTemplate } from './lookups';
+import { FALLBACK_MAGIC } from './magic-variables';
+import { anything, perhapsAssigned } from './shared-unknowns';
+import type { HostScope } from './host-scope';
+
+const FACTS = 'ansible_facts';
+const FACT_KEY = `${FACTS}.`;
+
+/** Returns true to stop the search. */
+type Visit = (definition: Definition, level: Level, doubt?: Cause) => boolean;
+
+function inTable(table: VarTable, level: Level, name: string, visit: Visit): boolean {
+  const definition = table.size === 0 ? undefined : table.get(name);
+  return definition !== undefined && visit(definition, level);
+}
+
+function inLayers(layers: readonly Layer[], name: string, visit: Visit): boolean {
+  for (let at = 0; at < layers.length; at++) {
+    const { table, level } = layers[at] as Layer;
+    const definition = table.get(name);
+    if (definition && visit(definition, level)) return true;
+  }
+  return false;
+}
+
+function inFacts(facts: FactVariables, name: string, visit: Visit): boolean {
+  const definition = facts.table.get(name) ?? facts.certain(name);
+  return definition !== undefined && visit(definition, 'fact');
+}
+
+function inHistory(history: History, time: number, level: Level, name: string, visit: Visit): boolean {
+  for (let version = history.at(name, time); version; version = version.otherwise)
+    if (visit(version.definition, level, version.doubt)) return true;
+  return false;
+}
+
+const isBuiltIn = (name: string): boolean => name === 'omit' || name === 'vars' || isGlobal(name);
+
+// `find` is the hottest path of the planner, so its visitor is made once and reports through these.
+let found: Definition | undefined;
+let foundInDoubt = false;
+const takeFirst: Visit = (definition, _level, doubt) => {
+  found = definition;
+  foundInDoubt = doubt !== undefined;
+  return true;
+};
+
+let recording: Map<string, Value | undefined> | undefined;
+
+export const isRecording = (): boolean => recording !== undefined;
+
+/** Notes in `reads` what any scope is asked for while `compute` runs, with the first answer for each name. */
+export function recordReads<T>(reads: Map<string, Value | undefined>, compute: () => T): T {
+  const outer = recording;
+  recording = reads;
+  try {
+    return compute();
+  } finally {
+    recording = outer;
+    if (outer) for (const [name, raw] of reads) if (!outer.has(name)) outer.set(name, raw);
+  }
+}
+
+/** The variables that a task sees on one host at one moment. It never changes, so it can be asked again long after the plan was made. */
+export class Scope implements Variables {
+  constructor(
+    readonly hostScope: HostScope,
+    readonly frame: Frame,
+    private readonly time: number,
+    readonly task: Task | undefined,
+    /** Loop variables, and whatever else is laid over all the rest. */
+    readonly locals: VarTable = NO_VARS,
+  ) {}
+
+  get keyed(): string {
+    return FACTS;
+  }
+
+  get host(): Host {
+    return this.hostScope.host;
+  }
+
+  with(locals: VarTable): Scope {
+    return new Scope(
+      this.hostScope,
+      this.frame,
+      this.time,
+      this.task,
+      this.locals.size === 0 ? locals : mergeTables([this.locals, locals]),
+    );
+  }
+
+  /** Ansible's precedence, highest first. */
+  private search(name: string, visit: Visit): boolean {
+    const { hostScope, frame, time, task } = this;
+    const { role } = frame;
+    const taskVars = task?.vars ?? NO_VARS;
+    const areParams = taskVars.size > 0 && task?.inclusion?.dynamic === true;
+    const mayBeAssigned = hostScope.context.assigned.has(name);
+    return (
+      inTable(this.locals, 'loop', name, visit) ||
+      inLayers(hostScope.top, name, visit) ||
+      (role !== undefined && inTable(role.magic, 'magic', name, visit)) ||
+      (areParams && inTable(taskVars, 'include param', name, visit)) ||
+      inLayers(frame.params, name, visit) ||
+      (role !== undefined && inLayers(role.params, name, visit)) ||
+      (mayBeAssigned && inHistory(hostScope.setFacts, time, 'set_fact', name, visit)) ||
+      (mayBeAssigned && inHistory(hostScope.includedVars, time, 'include_vars', name, visit)) ||
+      (!areParams && inTable(taskVars, 'task var', name, visit)) ||
+      inLayers(frame.vars, name, visit) ||
+      (role !== undefined && inLayers(role.vars, name, visit)) ||
+      inLayers(hostScope.play, name, visit) ||
+      inFacts(hostScope.facts, name, visit) ||
+      inLayers(hostScope.inventory, name, visit) ||
+      (role !== undefined && inLayers(role.defaults, name, visit)) ||
+      inLayers(hostScope.playDefaults, name, visit)
+    );
+  }
+
+  /** The definitions of a name that are in scope: the one that wins, then those that it overrides, up to one past the limit. */
+  bindings(name: string): Binding[] {
+    const bindings: Binding[] = [];
+    this.search(name, (definition, level, doubt) => {
+      if (!bindings.some((each) => each.definition === definition)) bindings.push({ definition, level, doubt });
+      return bindings.length > LIMITS.doubtfulAssignments;
+    });
+    return bindings;
+  }
+
+  private unbound(name: string): Value | undefined {
+    const { facts, uncertain } = this.hostScope;
+    return (FALLBACK_MAGIC.get(name) ?? facts.possible(name))?.value ?? (uncertain && !isBuiltIn(name) ? anything(uncertain) : undefined);
+  }
+
+  /** A variable before templating. */
+  find(name: string): Value | undefined {
+    const raw = name[FACTS.length] === '.' && name.startsWith(FACT_KEY) ? this.fact(name.slice(FACT_KEY.length)) : this.resolve(name);
+    if (recording && !recording.has(name)) recording.set(name, raw);
+    return raw;
+  }
+
+  private fact(key: string): Value | undefined {
+    const facts = this.resolve(FACTS);
+    return facts instanceof Dict && (facts === this.hostScope.facts.dict || !hasTemplates(facts)) ? facts.get(key) : undefined;
+  }
+
+  private resolve(name: string): Value | undefined {
+    const { reads } = this.hostScope;
+    reads?.names.add(name);
+    if (!this.search(name, takeFirst) || !found) return this.unbound(name);
+    if (reads && found.location) reads.files.add(found.location.file.path);
+    const merges = this.hostScope.mergesHashes && found.value instanceof Dict && name !== FACTS && !this.locals.has(name);
+    return foundInDoubt || merges ? this.combined(name, merges) : found.value;
+  }
+
+  /** Of a name whose first definition does not hide the others. */
+  private combined(name: string, merges: boolean): Value | undefined {
+    const { reads } = this.hostScope;
+    const bindings = this.bindings(name);
+    const certain = merges ? -1 : bindings.findIndex(({ doubt }) => !doubt);
+    const candidates = certain < 0 ? bindings : bindings.slice(0, certain + 1);
+    for (const { definition } of candidates) if (definition.location) reads?.files.add(definition.location.file.path);
+    const [latest] = bindings;
+    if (latest?.doubt && candidates.length > LIMITS.doubtfulAssignments) return anything(latest.doubt);
+    return candidates.reduceRight<Value | undefined>(
+      (lower, { definition, doubt }) => {
+        const value = merges ? mergeHashes(lower, definition.value) : definition.value;
+        return doubt ? perhapsAssigned({ name, value }, lower, doubt) : value;
+      },
+      merges ? undefined : this.unbound(name),
+    );
+  }
+
+  names(): Set<string> {
+    const { hostScope, frame, time, task } = this;
+    recording?.set(EVERY_NAME, undefined);
+    const layers = [
+      hostScope.play,
+      hostScope.playDefaults,
+      frame.role?.params ?? [],
+      frame.role?.vars ?? [],
+      frame.role?.defaults ?? [],
+    ].flat();
+    const around = [...frame.params, ...frame.vars].map(({ table }) => table);
+    const tables = [
+      this.locals,
+      task?.vars ?? NO_VARS,
+      ...around,
+      hostScope.facts.table,
+      ...hostScope.changing,
+      frame.role?.magic ?? NO_VARS,
+      ...layers.map(({ table }) => table),
+    ];
+    for (const table of tables) hostScope.reads?.listed.add(table);
+    const names = new Set([...hostScope.setFacts.namesAt(time), ...hostScope.includedVars.namesAt(time)]);
+    for (const table of tables) for (const name of table.keys()) names.add(name);
+    return names;
+  }
+
+  /** An evaluator over these variables. Its methods throw a `TemplateError`. */
+  templar(variables: Variables = this): Templar {
+    const { setup, memo } = this.hostScope.context;
+    return new Templar(variables, {
+      dialect: setup.semantics.dialect,
+      parseYaml: parseYamlValue,
+      lookup: (name, terms, options, templar) => projectLookup(this, { name, terms, options, templar }),
+      pathKind: (path) => pathKind(setup.project, path),
+      readTemplate: (name) => readTemplate(this, name),
+      mayHavePlugin: (kind, name) => mayHavePlugin(setup.project, kind, name),
+      memo,
+    });
+  }
+}
+
+/** Stands among the names that were read, when all of them were listed. */
+export const EVERY_NAME = '*';

@@ -1,0 +1,177 @@
+import { cached } from '../../base/cache';
+import { InputError } from '../../base/errors';
+import { dirName, isAbsolutePath, relativePath, resolvePath } from '../../base/paths';
+import { lineOf } from '../../base/source';
+import { canManage, type Host } from '../../catalog/hosts';
+import { semanticsFor, withSettings, type Semantics } from '../../catalog/semantics';
+import { isPlaybook, playsOf } from '../../model/playbook';
+import { textOf } from '../../model/values';
+import { ansibleFor } from '../../project/ansible-version';
+import { callSitesOf, entryPointName, findCallSite, type CallSite } from '../../project/call-sites';
+import { claimedHosts, type HostChoice } from '../../project/claimed-hosts';
+import { entryPointFor, entryPointsOf } from '../../project/entry-points';
+import { loadInventory, type InventorySource } from '../../project/inventory-source';
+import { projectFor, type Project } from '../../project/project';
+import { looksLikeRole, type Role } from '../../project/role';
+import { findRole } from '../../project/role-lookup';
+import type { Workspace } from '../../project/workspace';
+import { hostVariant, resolveHosts } from './host-choice';
+import { groupsNamedIn } from './play-pattern';
+import { didYouMean, withConfig, type Scenario } from './scenario';
+
+/** What is planned. `role` is absent for a playbook. */
+export interface Target {
+  readonly project: Project;
+  readonly path: string;
+  readonly role: Role | undefined;
+}
+
+/** A target with every choice made. It holds for one revision of the workspace. */
+export interface Setup extends Target {
+  readonly scenario: Scenario;
+  readonly semantics: Semantics;
+  readonly ansibleSource: string;
+  readonly hosts: readonly Host[];
+  readonly hostSource: HostChoice['source'];
+  readonly groups: readonly string[];
+  /** Set where no group was chosen for a playbook, so that the host was put in all that its plays name. */
+  readonly groupsFromPlays: boolean;
+  readonly inventory: InventorySource | undefined;
+  readonly callSite: CallSite | undefined;
+  readonly tasksFrom: string | undefined;
+  readonly varsFrom: readonly Role[];
+}
+
+/** A host that the project's Ansible cannot manage is checked only if the user asked for it. */
+export function isChecked({ hostSource, semantics }: Setup, host: Host): boolean {
+  return hostSource === 'chosen' || hostSource === '.rolecast.yml' || canManage(host, semantics);
+}
+
+export function roleTarget(role: Role): Target {
+  return { project: role.project, path: role.path, role };
+}
+
+/** The role or playbook that holds a file, if there is one. */
+export function targetHolding(workspace: Workspace, path: string): Target | undefined {
+  const project = projectFor(workspace, path);
+  const role = project.roleOf(path);
+  if (role) return roleTarget(role);
+  return /\.ya?ml$/.test(path) && isPlaybook(project.load(path)?.root) ? { project, path, role: undefined } : undefined;
+}
+
+/** For a path that the user gave: a role's folder or a playbook. */
+export function targetAt(workspace: Workspace, path: string, cwd: string): Target {
+  const project = projectFor(workspace, path);
+  const shown = (each: string): string => relativePath(cwd, each) || '.';
+  if (workspace.isDirectory(path) && looksLikeRole(workspace, path)) return roleTarget(project.role(path));
+  const document = workspace.isFile(path) ? workspace.document(path) : undefined;
+  const [problem] = document?.problems ?? [];
+  if (document && problem) throw new InputError(`${shown(path)}:${lineOf({ file: document.file, ...problem })}: ${problem.message}`);
+  if (isPlaybook(document?.root)) return { project, path, role: undefined };
+  const holder = workspace.kind(path) && project.roleOf(path);
+  const around = workspace.isDirectory(project.root) ? project : projectFor(workspace, cwd);
+  const candidates = holder ? [holder.path] : [...around.roles.map((role) => role.path), ...around.playbooks];
+  const what = workspace.kind(path) ? 'is neither a role nor a playbook' : 'does not exist';
+  throw new InputError(`${shown(path)} ${what}.${didYouMean(shown(path), candidates.map(shown))}`);
+}
+
+function chooseEntryPoint(role: Role, scenario: Scenario): string | undefined {
+  const { tasksFrom } = scenario;
+  if (tasksFrom === undefined) return entryPointFor(role, role.path);
+  if (role.entryFiles('tasks', tasksFrom).length > 0 || entryPointName(tasksFrom) === undefined) return entryPointName(tasksFrom);
+  throw new InputError(
+    `The role ${role.name} has no task file "${tasksFrom}".${didYouMean(
+      tasksFrom,
+      entryPointsOf(role).map((name) => name ?? 'main'),
+    )}`,
+  );
+}
+
+function chooseCall(role: Role, scenario: Scenario): Pick<Setup, 'callSite' | 'tasksFrom'> {
+  const tasksFrom = chooseEntryPoint(role, scenario);
+  if (scenario.alone) return { callSite: undefined, tasksFrom };
+  if (scenario.callSite === undefined) {
+    const callSite = findCallSite(role, (site) => site.tasksFrom === tasksFrom) ?? findCallSite(role, () => true);
+    return { callSite, tasksFrom };
+  }
+  const sites = callSitesOf(role);
+  const callSite = sites.find((site) => site.id === scenario.callSite);
+  if (!callSite)
+    throw new InputError(
+      `The role ${role.name} is not called at ${scenario.callSite}.${didYouMean(
+        scenario.callSite,
+        sites.map(({ id }) => id),
+      )}`,
+    );
+  return { callSite, tasksFrom: scenario.tasksFrom === undefined ? callSite.tasksFrom : tasksFrom };
+}
+
+const inventories = (): Map<string, InventorySource> => new Map();
+
+function chooseInventory({ project }: Target, scenario: Scenario): InventorySource | undefined {
+  const configured = scenario.alone
+    ? undefined
+    : project.ansibleConfig?.inventory.find((path) => project.workspace.kind(path) && project.mayRead(path));
+  const path = scenario.inventory ?? configured;
+  const source = path === undefined ? undefined : cached(project.derive(inventories), path, () => loadInventory(project, path));
+  const { inventoryHost } = scenario;
+  if (inventoryHost === undefined || source?.inventory.hosts.has(inventoryHost)) return source;
+  throw new InputError(`The inventory has no host "${inventoryHost}".${didYouMean(inventoryHost, source?.inventory.hosts.keys() ?? [])}`);
+}
+
+function roleNamed({ project, role }: Target, name: string): Role {
+  const isFolder = isAbsolutePath(name) && project.workspace.isDirectory(name) && project.mayRead(name);
+  const found = isFolder ? project.role(name) : findRole(project, name, { playbookFolder: project.root, from: role, collections: [] });
+  if (!found)
+    throw new InputError(
+      `There is no role "${name}".${didYouMean(
+        name,
+        project.roles.map((each) => each.name),
+      )}`,
+    );
+  return found;
+}
+
+function groupsOfPlays(project: Project, playbook: string, seen = new Set<string>()): string[] {
+  if (seen.has(playbook)) return [];
+  seen.add(playbook);
+  return playsOf(project.load(playbook)?.root).flatMap((item) =>
+    item.kind === 'play'
+      ? groupsNamedIn(item.hosts)
+      : groupsOfPlays(project, resolvePath(dirName(playbook), textOf(item.target) ?? ''), seen),
+  );
+}
+
+/** Throws an `InputError` if the scenario names something that does not exist. */
+export function setUp(target: Target, given: Scenario): Setup {
+  const { project, role } = target;
+  const { ansibleConfig } = project;
+  const scenario = withConfig(project, given);
+  const choice: HostChoice = scenario.hosts?.length
+    ? { hosts: resolveHosts(project, scenario.hosts), source: given.hosts ? 'chosen' : '.rolecast.yml' }
+    : claimedHosts(project, role);
+  const version =
+    scenario.ansible === undefined
+      ? ansibleFor(project, choice.source === 'galaxy_info.platforms' || choice.source === 'Molecule images' ? choice.hosts : [])
+      : { version: scenario.ansible, source: given.ansible ? 'chosen' : '.rolecast.yml' };
+  const groupsFromPlays = !role && !scenario.alone && !scenario.groups && scenario.inventoryHost === undefined;
+  return {
+    project,
+    role,
+    scenario,
+    groupsFromPlays,
+    path: target.path,
+    semantics: withSettings(
+      semanticsFor(version.version),
+      ansibleConfig?.jinjaNative === true,
+      ansibleConfig?.allowBrokenConditionals === true,
+    ),
+    ansibleSource: version.source,
+    hosts: choice.hosts.map((host) => hostVariant(host, scenario)),
+    hostSource: choice.source,
+    groups: groupsFromPlays ? [...new Set(groupsOfPlays(project, target.path))] : (scenario.groups ?? []),
+    inventory: chooseInventory(target, scenario),
+    varsFrom: (scenario.varsFrom ?? []).map((name) => roleNamed(target, name)),
+    ...(role ? chooseCall(role, scenario) : { callSite: undefined, tasksFrom: undefined }),
+  };
+}

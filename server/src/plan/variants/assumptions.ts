@@ -1,0 +1,200 @@
+import type { Expr } from '../../jinja/ast';
+import { TemplateError } from '../../jinja/errors';
+import { identical } from '../../jinja/join';
+import { repr, truthy } from '../../jinja/python';
+import { Template } from '../../jinja/template';
+import { Unknown } from '../../jinja/unknown';
+import type { Value } from '../../jinja/values';
+import { walk } from '../../jinja/walk';
+import { soleExpression } from '../../model/expressions';
+import type { Condition } from '../../model/keywords';
+import { hasTemplates } from '../../model/values';
+import { isSetByRoles } from '../../project/text-index';
+import { valueOf } from '../query/clauses';
+import { Evaluation } from '../scope/evaluation';
+import type { Scope } from '../scope/scope';
+
+/** A change that a user could make: to an option, to the host's groups, or to the host. An unknown `value` means "set to something else". */
+export type Assumption =
+  | { readonly kind: 'variable'; readonly name: string; readonly value: Value }
+  | { readonly kind: 'group'; readonly name: string }
+  | { readonly kind: 'selinux'; readonly name: 'disabled' }
+  | { readonly kind: 'arch'; readonly name: string };
+
+/** Reads after "with". */
+export function describeAssumption(assumption: Assumption): string {
+  const { kind, name } = assumption;
+  if (kind === 'group') return `the host in the group \`${name}\``;
+  if (kind !== 'variable') return kind === 'selinux' ? 'SELinux disabled' : `the architecture ${name}`;
+  const { value } = assumption;
+  return value instanceof Unknown ? `\`${name}\` set` : `\`${name}: ${typeof value === 'string' ? value : repr(value).toLowerCase()}\``;
+}
+
+export function isSameAssumption(a: Assumption, b: Assumption): boolean {
+  if (a.kind !== b.kind || a.name !== b.name) return false;
+  return (
+    a.kind !== 'variable' ||
+    b.kind !== 'variable' ||
+    (a.value instanceof Unknown && b.value instanceof Unknown) ||
+    identical(a.value, b.value)
+  );
+}
+
+export function isCompatible(some: readonly Assumption[], others: readonly Assumption[]): boolean {
+  return some.every((a) => others.every((b) => a.kind !== b.kind || a.name !== b.name || isSameAssumption(a, b)));
+}
+
+const USERS_LEVELS = new Set(['role default', 'group var', 'host var', 'play var', 'vars file']);
+const MAX_DEPTH = 6;
+
+/** Whether a variable is the user's to set: undefined or a plain default, and set by no role as it runs. */
+export function isOption(scope: Scope, name: string): boolean {
+  const [binding] = scope.bindings(name);
+  if (binding ? !USERS_LEVELS.has(binding.level) || hasTemplates(binding.definition.value) : scope.find(name) !== undefined) return false;
+  return (
+    !/^(ansible_|item$|omit$|lookup$|query$|q$|vars$|range$|dict$)/.test(name) && !isSetByRoles(scope.hostScope.context.setup.project, name)
+  );
+}
+
+const literalOf = (node: Expr): Value | undefined => (node.kind === 'literal' ? node.value : undefined);
+const anyValue = (name: string): Assumption => ({
+  kind: 'variable',
+  name,
+  value: new Unknown({ kind: 'input', text: `the value of ${name}`, variable: name }),
+});
+
+export function withoutConversions(node: Expr): Expr {
+  return node.kind === 'filter' && /(^|\.)(bool|default|d|lower|string)$/.test(node.name) ? withoutConversions(node.input) : node;
+}
+
+/** The group that a test of membership names. `evaluate` may know names that are not written out. */
+export function groupTested(left: Expr, right: Expr, evaluate: (node: Expr) => unknown = literalOf): string | undefined {
+  const nameOf = (node: Expr | undefined): string | undefined => {
+    const value = node && evaluate(node);
+    return typeof value === 'string' ? value : undefined;
+  };
+  const list = withoutConversions(right);
+  const isGroups = (node: Expr): boolean => node.kind === 'name' && node.name === 'groups';
+  if (list.kind === 'name' && list.name === 'group_names') return nameOf(left);
+  if (left.kind !== 'name' || left.name !== 'inventory_hostname') return undefined;
+  if (list.kind === 'attribute' && isGroups(list.object)) return list.name;
+  const key =
+    list.kind === 'item' && isGroups(list.object)
+      ? list.index
+      : list.kind === 'call' && list.callee.kind === 'attribute' && isGroups(list.callee.object)
+        ? list.args[0]
+        : undefined;
+  return nameOf(key);
+}
+
+/** Looks for changes that give an expression the truth value wanted. Facts stay as they are. */
+class Solver {
+  constructor(private readonly scope: Scope) {}
+
+  solve(node: Expr, template: Template, want: boolean, depth: number): Assumption[] | undefined {
+    const truth = new Evaluation(this.scope).attempt((templar) => truthy(templar.evaluate(node, template)));
+    // `inventory_hostname in groups.x` is not known to be false, since the group may not exist; but it is true for a member.
+    if (truth === want || (truth instanceof Unknown && truth.cause.kind !== 'inventory')) return [];
+    if (truth instanceof Unknown && node.kind !== 'logical')
+      return this.solveLeaf(node, template, want, depth)?.filter(({ kind }) => kind === 'group') ?? [];
+    if (node.kind === 'unary' && node.operator === 'not') return this.solve(node.operand, template, !want, depth);
+    if (node.kind !== 'logical')
+      return this.solveLeaf(node, template, want, depth) ?? (truth instanceof TemplateError ? undefined : this.loosen(node));
+    const left = this.solve(node.left, template, want, depth);
+    if ((node.operator === 'or') === want) return left ?? this.solve(node.right, template, want, depth);
+    const right = left && this.solve(node.right, template, want, depth);
+    // `x is defined and x.y`: the right side cannot be evaluated until the left holds.
+    if (left && !right && left.some((each) => each.kind === 'variable' && each.value instanceof Unknown)) return left;
+    return left && right ? merge(left, right) : undefined;
+  }
+
+  private solveLeaf(leaf: Expr, template: Template, want: boolean, depth: number): Assumption[] | undefined {
+    const node = withoutConversions(leaf);
+    if (node.kind === 'name') return this.setTo(node.name, want, depth);
+    if (node.kind === 'test' && /^(truthy|true|falsy|false)$/.test(node.name))
+      return this.solveLeaf(node.input, template, (want !== node.negated) === node.name.startsWith('t'), depth);
+    if (node.kind !== 'compare' || node.more.length > 0 || want === (node.operator === '!=' || node.operator === 'not in'))
+      return undefined;
+    const isMembership = node.operator.endsWith('in');
+    const group = isMembership ? groupTested(node.left, node.right, (each) => valueOf(this.scope, each, template)) : undefined;
+    if (group !== undefined)
+      return this.scope.hostScope.context.setup.scenario.inventoryHost === undefined ? [{ kind: 'group', name: group }] : undefined;
+    const subject = withoutConversions(node.left);
+    const [wanted] = isMembership
+      ? 'items' in node.right
+        ? node.right.items
+        : []
+      : node.operator.endsWith('=') && !/[<>]/.test(node.operator)
+        ? [node.right]
+        : [];
+    const value = wanted && literalOf(wanted);
+    return subject.kind === 'name' && value !== undefined && isOption(this.scope, subject.name)
+      ? [{ kind: 'variable', name: subject.name, value }]
+      : undefined;
+  }
+
+  private setTo(name: string, want: boolean, depth: number): Assumption[] | undefined {
+    const raw = this.scope.find(name);
+    if (isOption(this.scope, name)) {
+      const isSwitch = raw === undefined || typeof raw === 'boolean' || (typeof raw === 'string' && /^(yes|no|true|false)$/i.test(raw));
+      return [isSwitch ? { kind: 'variable', name, value: want } : anyValue(name)];
+    }
+    const derived = raw instanceof Template && depth < MAX_DEPTH ? soleExpression(raw, false) : undefined;
+    return derived && raw instanceof Template ? this.solve(derived, raw, want, depth + 1) : undefined;
+  }
+
+  /** An expression that reads nothing but options can come out either way. */
+  private loosen(node: Expr): Assumption[] | undefined {
+    const names = new Set<string>();
+    walk(node, (each) => each.kind !== 'name' || names.add(each.name));
+    return names.size > 0 && [...names].every((name) => isOption(this.scope, name)) ? [...names].map(anyValue) : undefined;
+  }
+}
+
+/** A definite value refines "set to something". */
+export function merge(some: readonly Assumption[], others: readonly Assumption[]): Assumption[] | undefined {
+  const isVague = (each: Assumption): boolean => each.kind === 'variable' && each.value instanceof Unknown;
+  const kept = new Map<string, Assumption>();
+  for (const each of [...some, ...others]) {
+    const key = `${each.kind} ${each.name}`;
+    const earlier = kept.get(key);
+    if (earlier && (isVague(each) || isSameAssumption(each, earlier))) continue;
+    if (earlier && !isVague(earlier)) return undefined;
+    kept.delete(key);
+    kept.set(key, each);
+  }
+  return [...kept.values()];
+}
+
+/** What a user would have to change for conditions to hold, or at least not be false. Undefined if the host's facts forbid it. */
+export function assumptionsFor(scope: Scope, conditions: readonly Pick<Condition, 'value'>[], bare = true): Assumption[] | undefined {
+  const { outcomes } = scope.hostScope;
+  const solve = (node: Expr, template: Template): Assumption[] | undefined => new Solver(scope).solve(node, template, true, 0);
+  let assumptions: Assumption[] | undefined = [];
+  for (const { value } of conditions) {
+    const node = value instanceof Template ? soleExpression(value, bare) : undefined;
+    const found =
+      node && value instanceof Template
+        ? outcomes
+          ? outcomes.of(node, scope, () => solve(node, value))
+          : solve(node, value)
+        : value === false
+          ? undefined
+          : [];
+    const mayFollowFromEarlier: boolean = assumptions.some(
+      (each) => each.kind === 'variable' && value instanceof Template && value.source.includes(each.name),
+    );
+    assumptions = found
+      ? merge(assumptions, found)
+      : mayFollowFromEarlier && !/ansible_/.test(String(value instanceof Template && value.source))
+        ? assumptions
+        : undefined;
+    if (!assumptions) return undefined;
+  }
+  return assumptions;
+}
+
+/** What any of the plans assumes, in words, each once. */
+export function assumedIn(plans: readonly { readonly assumptions: readonly Assumption[] }[]): string[] {
+  return [...new Set(plans.flatMap(({ assumptions }) => assumptions.map(describeAssumption)))];
+}

@@ -1,0 +1,146 @@
+import { perObject } from '../../base/cache';
+import { sharedName } from '../../jinja/cache';
+import { TemplateError } from '../../jinja/errors';
+import { join } from '../../jinja/join';
+import { firstUnknown, str, toBoolean } from '../../jinja/python';
+import { isTemplated, Template } from '../../jinja/template';
+import { Unknown, type Cause } from '../../jinja/unknown';
+import type { Dict, Value } from '../../jinja/values';
+import type { Condition } from '../../model/keywords';
+import { FREE_FORM } from '../../model/task-action';
+import type { Definition } from '../../model/variables';
+import { templateFault } from '../scope/evaluation';
+import { includeVars } from './include-vars';
+import { resolveInclusion } from './inclusions';
+import { callModule } from './modules';
+import { isNoLog, readsSecret } from '../scope/secrets';
+import { anything } from '../scope/shared-unknowns';
+import { weightier } from './steps';
+import type { Attempt } from './task-runner';
+
+// What Ansible does by itself, without a module on the host.
+
+function asBoolean(value: Value): Value {
+  const word = typeof value === 'string' ? value.toLowerCase() : '';
+  return word === 'true' || word === 'yes' ? true : word === 'false' || word === 'no' ? false : value;
+}
+
+const candidatesAsBooleans = perObject((value: Unknown): Value => {
+  const { candidates = [] } = value.traits;
+  const isChanged = candidates.some((each) => asBoolean(each) !== each);
+  return isChanged ? candidates.map(asBoolean).reduce((a, b) => join(a, b, value.cause)) : value;
+});
+
+function storedValue({ host, repeated, run }: Attempt, value: Value): Value {
+  // After any number of items, nothing can be said of a value that each of them builds on.
+  if (repeated && run.doubt && typeof value === 'object' && value !== null) return anything(run.doubt);
+  if (!host.context.setup.semantics.setFactConvertsBooleans) return value;
+  return value instanceof Unknown ? candidatesAsBooleans(value) : asBoolean(value);
+}
+
+function setFact(attempt: Attempt, args: Dict): void {
+  const { host, task, run, evaluation, effectDoubt } = attempt;
+  const definitions: Definition[] = [];
+  const secret = isNoLog(run.scope);
+  if (args.open) host.loseTrack(args.open.cause);
+  for (const [key, value] of args.entries()) {
+    const name = isTemplated(str(key)) ? evaluation.expand(new Template(str(key))) : key;
+    const argument = task.arguments.get(str(key));
+    if (name instanceof TemplateError) run.fault = templateFault(name, 'arguments');
+    else if (name instanceof Unknown) host.loseTrack(name.cause);
+    else if (name !== 'cacheable')
+      definitions.push({
+        name: sharedName(str(name)),
+        value: storedValue(attempt, value),
+        location: argument?.key ?? task.node,
+        node: argument?.node,
+        secret: secret || readsSecret(run.scope, argument?.value ?? null),
+      });
+  }
+  host.state.assign('facts', definitions, effectDoubt);
+  if (!toBoolean(args.get('cacheable') ?? false)) return;
+  const doubt = weightier(run.doubt, effectDoubt);
+  const facts = definitions.map(({ name, value }) => [name.replace(/^ansible_/, ''), doubt ? anything(doubt) : value] as const);
+  host.update({ addedFacts: new Map([...host.state.addedFacts, ...facts]) });
+}
+
+/** `that` may also be `k=v` text, or a template that yields the list. */
+function assertionsOf({ task, evaluation }: Attempt, args: Dict): readonly Condition[] {
+  const [first] = task.that;
+  const isOneTemplate =
+    task.that.length === 1 &&
+    first?.value instanceof Template &&
+    task.arguments.get('that')?.node === first.node &&
+    /^\{\{.*\}\}$/s.test(first.value.source.trim());
+  const computed = isOneTemplate ? evaluation.expand(first.value) : args.get('that');
+  if (computed instanceof TemplateError || computed === undefined || (isOneTemplate && !Array.isArray(computed))) return task.that;
+  return [computed].flat().map((each) => ({ node: first?.node ?? task.node, value: typeof each === 'string' ? new Template(each) : each }));
+}
+
+function assert(attempt: Attempt, args: Dict): void {
+  const { run, evaluation } = attempt;
+  const { falseAt, doubt, error } = evaluation.all(assertionsOf(attempt, args));
+  if (falseAt)
+    run.fault = { kind: 'guard', phase: 'action', message: 'its assertion is false', location: falseAt.node, condition: falseAt };
+  else if (error) run.fault = templateFault(error.error, 'action', error.condition);
+  if (doubt && !falseAt) run.outcomeDoubt = doubt;
+}
+
+function debug({ run }: Attempt, args: Dict): void {
+  const verbosity = args.get('verbosity') ?? 0;
+  if (verbosity instanceof Unknown) run.outcomeDoubt = verbosity.cause;
+  else if (Number(str(verbosity)) > 0) run.skippedBy = 'verbosity';
+}
+
+function fail({ run }: Attempt): void {
+  run.fault = { kind: 'guard', phase: 'action', message: 'it is there to stop the run' };
+}
+
+function joinGroups({ host }: Attempt, names: Value[], doubt: Cause | undefined): void {
+  const unknown = firstUnknown(names);
+  if (unknown) return host.update({ unknownGroup: unknown.cause });
+  const groups = new Map(host.state.groups);
+  for (const name of names.map((each) => str(each).replaceAll(' ', '-')))
+    if (name !== 'all' && (!groups.has(name) || !doubt)) groups.set(name, doubt);
+  host.update({ groups });
+}
+
+function groupBy(attempt: Attempt, args: Dict): void {
+  joinGroups(attempt, [args.get('key') ?? args.get(FREE_FORM) ?? [], args.get('parents') ?? []].flat(), attempt.run.doubt);
+}
+
+const ADDED: Cause = { kind: 'inventory', text: 'which hosts add_host adds' };
+
+/** The host that it adds may be this one. */
+function addHost(attempt: Attempt, args: Dict): void {
+  const given = [args.get('groups') ?? args.get('groupname') ?? args.get('group') ?? []].flat();
+  const names = given.flatMap((each): Value[] => (typeof each === 'string' ? each.split(',').map((name) => name.trim()) : [each]));
+  joinGroups(attempt, names, ADDED);
+}
+
+function meta({ host, run }: Attempt, args: Dict): void {
+  const what = str(args.get(FREE_FORM) ?? '').trim();
+  if (what === 'end_role' && !host.context.setup.semantics.hasEndRole) {
+    run.fault = { kind: 'arguments', phase: 'action', message: 'meta: end_role needs ansible-core 2.18' };
+  } else if (/^end_(host|play|batch|role)$/.test(what)) {
+    const ended = what === 'end_role' ? 'roleEnded' : 'ended';
+    if (!host.state.ended) host.state.endedAt = host.state.time;
+    if (run.doubt) host.state[ended] = weightier(host.state[ended], run.doubt);
+    else host.halt = what === 'end_role' ? 'end_role' : 'end_host';
+  }
+}
+
+const ACTIONS = new Map<string, (attempt: Attempt, args: Dict) => void>([
+  ['set_fact', setFact],
+  ['include_vars', includeVars],
+  ['assert', assert],
+  ['debug', debug],
+  ['fail', fail],
+  ['group_by', groupBy],
+  ['add_host', addHost],
+  ['meta', meta],
+]);
+
+export function act(attempt: Attempt, args: Dict): void {
+  (attempt.task.inclusion ? resolveInclusion : (ACTIONS.get(attempt.module) ?? callModule))(attempt, args);
+}

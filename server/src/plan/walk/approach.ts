@@ -1,0 +1,211 @@
+import { cached, groupBy, KeyedCache, perObject } from '../../base/cache';
+import { lineOf } from '../../base/source';
+import type { Host } from '../../catalog/hosts';
+import { repr } from '../../jinja/python';
+import type { Cause } from '../../jinja/unknown';
+import type { Play } from '../../model/playbook';
+import { hasTemplates } from '../../model/values';
+import { varsOf } from '../../model/variables';
+import type { CallSite, Hop } from '../../project/call-sites';
+import { MAKES_GROUPS } from '../../project/made-groups';
+import type { Project } from '../../project/project';
+import type { Role } from '../../project/role';
+import type { PlanContext } from './context';
+import { HostRun, initialState } from './host-run';
+import type { HostState } from './host-state';
+import { groupsNamedIn, isControllerOnly, patternText, playMatches } from '../setup/play-pattern';
+import { walkPlaybook } from './plays';
+import type { Setup } from '../setup/setup';
+import type { Reads } from '../scope/host-scope';
+import { Walker, type Observer } from './walker';
+
+// The way from a playbook's start to a role's call site. It is walked for what it leaves behind, and kept while what it read is unchanged.
+
+interface Arrival {
+  readonly state: HostState;
+  readonly reads: Reads;
+  revision: number;
+}
+
+const ARRIVED = new Error('every call site has been reached');
+const MAX_CACHED_SITES = 400;
+
+const passagesTo = perObject<CallSite, (play: Play) => Map<string, boolean>>(() => perObject(() => new Map()));
+const doubtAbout = perObject((play: Play): Cause => ({ kind: 'inventory', text: `whether the host is one of ${patternText(play.hosts)}` }));
+
+/** Forks the host's state at each call site; or, if the host never gets that far, where it leaves the way. */
+class Arrivals implements Observer {
+  readonly states = new Map<CallSite, HostState>();
+  /** The sites, by the next hop that each waits for and the last that it passed. */
+  private readonly waiting = new Map<object, { site: CallSite; next: number }[]>();
+  /** Every play is walked as if it ran. What those for other groups have set is put in doubt on arrival. */
+  private readonly plays: { play: Play; since: number; until: number }[] = [];
+  private playStart = 0;
+
+  constructor(
+    private readonly sites: readonly CallSite[],
+    private readonly state: HostState,
+  ) {
+    for (const site of sites) {
+      const progress = { site, next: 0 };
+      for (const { item } of site.hops) cached(this.waiting, item, (): (typeof progress)[] => []).push(progress);
+    }
+  }
+
+  private arrive(site: CallSite): void {
+    if (this.states.has(site)) return;
+    const { state } = this;
+    const groups = [...state.groups].flatMap(([name, doubt]) => (doubt ? [] : [name]));
+    const key = groups.join();
+    const others = this.plays.filter(({ play }) => !cached(passagesTo(site)(play), key, () => hasBeenThrough(play, playOf(site), groups)));
+    this.states.set(site, state.fork(others.map(({ play, since, until }) => ({ since, until, doubt: doubtAbout(play) }))));
+    if (this.states.size === this.sites.length) throw ARRIVED;
+  }
+
+  enter(item: Hop['item'], role?: Role): void {
+    if (item.kind === 'play') this.playStart = this.state.time;
+    for (const progress of this.waiting.get(item) ?? []) {
+      const hop = progress.site.hops[progress.next];
+      if (hop?.item !== item || (hop.kind === 'role' && hop.role !== role)) continue;
+      if (++progress.next === progress.site.hops.length) this.arrive(progress.site);
+    }
+  }
+
+  leave(item: Hop['item']): void {
+    if (item.kind === 'play') this.plays.push({ play: item, since: this.playStart, until: this.state.time });
+    for (const { site, next } of this.waiting.get(item) ?? [])
+      if (site.hops[next]?.item === item || site.hops[next - 1]?.item === item) this.arrive(site);
+  }
+}
+
+export function playOf(site: CallSite): Play | undefined {
+  return site.hops.flatMap((hop) => (hop.kind === 'play' ? [hop.item] : []))[0];
+}
+
+/** The sites must share their playbook. */
+function walkTo(context: PlanContext, host: Host, sites: readonly CallSite[]): Map<CallSite, Arrival> {
+  const state = initialState(context, host);
+  const reads = context.approachReads;
+  const arrivals = new Arrivals(sites, state);
+  const called = new Set(sites.map(playOf));
+  const isWalked = (play: Play): boolean => called.has(play) || !isControllerOnly(patternText(play.hosts));
+  try {
+    walkPlaybook(new Walker(new HostRun(context, host, state, reads), arrivals), sites[0]?.playbook ?? '', isWalked);
+  } catch (error) {
+    if (error !== ARRIVED) throw error;
+  }
+  const { revision } = context.setup.project.workspace;
+  return new Map(sites.map((site) => [site, { state: arrivals.states.get(site) ?? state, reads, revision }]));
+}
+
+/** Whether a host that gets to one play has been through an earlier one. */
+function hasBeenThrough(earlier: Play, play: Play | undefined, groups: readonly string[]): boolean {
+  const hostsOf = (each: Play | undefined): string => (each ? each.node.file.slice(each.node.get('hosts') ?? each.node) : '');
+  if (hostsOf(earlier) === hostsOf(play)) return true;
+  const possible = play && !hasTemplates(earlier.hosts) ? groupsNamedIn(play.hosts) : [];
+  const matches = (more: readonly string[]): boolean => playMatches(patternText(earlier.hosts), 'host', [...groups, ...more]) === true;
+  return matches([]) || (possible.length > 0 && possible.every((group) => matches([group])));
+}
+
+const signatureOf = perObject(({ scenario, semantics, groups, inventory, varsFrom }: Setup) => {
+  const vars = [...(scenario.vars?.values() ?? [])].map(({ name, value, node }) => [name, node ? node.file.slice(node) : repr(value)]);
+  return JSON.stringify([
+    semantics.version,
+    groups,
+    inventory?.path,
+    scenario.inventoryHost,
+    scenario.tags,
+    scenario.skipTags,
+    varsFrom.map(({ path }) => path),
+    vars,
+    [...(scenario.assume ?? [])],
+  ]);
+});
+
+const routeOf = perObject(
+  ({ hops, role }: CallSite) => `${role.path} ${hops.map(({ item }) => `${item.node.file.path}:${lineOf(item.node)}`).join(' ')}`,
+);
+
+const arrivalsOf = perObject<Project, KeyedCache<WeakMap<Host, Arrival>>>(() => new KeyedCache(MAX_CACHED_SITES));
+
+function storeFor(setup: Setup, site: CallSite): WeakMap<Host, Arrival> {
+  return arrivalsOf(setup.project).get([signatureOf(setup), routeOf(site)], () => new WeakMap<Host, Arrival>());
+}
+
+const listedByFile = perObject(({ listed }: Reads) => {
+  const definitions = [...listed].flatMap((table) => [...table.values()]);
+  return new Map(
+    [...groupBy(definitions, ({ location }) => location?.file.path)].map(([path, all]) => [path, new Set(all.map(({ name }) => name))]),
+  );
+});
+
+const staleness = (): Map<Reads, Map<number, boolean>> => new Map();
+
+function isStillGood({ project, inventory }: Setup, arrival: Arrival): boolean {
+  const { workspace } = project;
+  const { names, files } = arrival.reads;
+  const matters = (path: string): boolean => {
+    if (
+      files.has(path) ||
+      path === project.configPath ||
+      inventory?.files.includes(path) ||
+      /\.(cfg|py)$|\/(meta|group_vars|host_vars)\/|\/galaxy\.yml$/.test(path)
+    )
+      return true;
+    if (path.endsWith('.j2')) return false;
+    const document = workspace.goodDocument(path);
+    if (!document || document.problems.length > 0) return true;
+    if (document.root?.kind !== 'map') return document.file.text.includes('import_') || MAKES_GROUPS.test(document.file.text);
+    const keys = [...varsOf(document.root).keys()];
+    const wereListed = listedByFile(arrival.reads).get(path);
+    return (
+      keys.some((name) => names.has(name)) ||
+      (wereListed !== undefined && keys.filter((name) => wereListed.has(name)).length !== Math.max(keys.length, wereListed.size))
+    );
+  };
+  const { revision } = arrival;
+  // The hosts share what was read, so they share the answer.
+  const isStale = (): boolean =>
+    cached(
+      cached(project.derive(staleness), arrival.reads, () => new Map()),
+      revision,
+      () => workspace.changedSince(revision).some(matters),
+    );
+  if (revision !== workspace.revision && isStale()) return false;
+  arrival.revision = workspace.revision;
+  return true;
+}
+
+/** What the playbook has done to a host by the time it calls the role. The caller may change the result. */
+export function stateAtCallSite(context: PlanContext, host: Host, site: CallSite): HostState {
+  const store = context.memo ? storeFor(context.setup, site) : undefined;
+  let arrival = store?.get(host);
+  if (!arrival || !isStillGood(context.setup, arrival)) arrival = walkTo(context, host, [site]).get(site);
+  if (arrival) store?.set(host, arrival);
+  return arrival?.state.fork() ?? initialState(context, host);
+}
+
+/** Walks each playbook once for many roles, rather than once for each. It only fills the cache. */
+export function* prepareCallSites(contexts: readonly PlanContext[]): Generator<void> {
+  const walks = new Map<Host, Map<string, { context: PlanContext; sites: CallSite[] }>>();
+  for (const context of contexts) {
+    const { setup } = context;
+    if (!setup.callSite) continue;
+    const key = `${setup.callSite.playbook} ${signatureOf(setup)}`;
+    for (const host of setup.hosts) {
+      const known = storeFor(setup, setup.callSite).get(host);
+      if (known && isStillGood(setup, known)) continue;
+      cached(
+        cached(walks, host, () => new Map()),
+        key,
+        () => ({ context, sites: [] as CallSite[] }),
+      ).sites.push(setup.callSite);
+    }
+  }
+  for (const [host, byKey] of walks) {
+    for (const { context, sites } of byKey.values()) {
+      for (const [site, arrival] of walkTo(context, host, [...new Set(sites)])) storeFor(context.setup, site).set(host, arrival);
+      yield;
+    }
+  }
+}

@@ -1,0 +1,121 @@
+import { cached, KeyedCache, perObject } from '../../base/cache';
+import type { Semantics } from '../../catalog/semantics';
+import { Memo } from '../../jinja/memo';
+import type { Play } from '../../model/playbook';
+import type { RoleCall } from '../../model/role-meta';
+import type { Task } from '../../model/tasks';
+import { staticCallsIn, type CallSite } from '../../project/call-sites';
+import { firstExisting, taskFileCandidates, type Found } from '../../project/file-lookup';
+import type { Project } from '../../project/project';
+import type { Role } from '../../project/role';
+import { findRole } from '../../project/role-lookup';
+import { Changing } from '../scope/changing';
+import { rootFrame, type Frame } from '../scope/frame';
+import { Outcomes } from '../scope/outcomes';
+import { lentBy, RoleRun, runKey, writtenParts, type Lent, type RoleParts } from '../scope/role-run';
+import { PlayScopes } from '../scope/play-scope';
+import type { Setup } from '../setup/setup';
+import type { Reads } from '../scope/host-scope';
+
+const memosOf = perObject<Project, Map<Semantics, Memo>>(() => new Map());
+
+const assignedIn = perObject<Project, Set<string>>(() => new Set());
+
+const staticCalls = (): Map<Play, CallSite[]> => new Map();
+
+export interface PlanOptions {
+  /** False is the mode against which the caches are tested. */
+  readonly cached?: boolean;
+  /** For a check: the tasks of the roles that the target calls are followed only for what they leave behind, and most are not listed. */
+  readonly ownOnly?: boolean;
+}
+
+/** What does not depend on the host, worked out once for all the plans of a setup. */
+export class PlanContext {
+  readonly memo: Memo | undefined;
+  readonly outcomes: Outcomes | undefined;
+  /** Those on the way to the role are kept apart, so that all that they rest on is in `approachReads`. */
+  readonly approachOutcomes: Outcomes | undefined;
+  /** Every name that a task has set, in any plan of the project: a host's state at a call site outlives its context. */
+  readonly assigned: Set<string>;
+  readonly rootFrame: Frame;
+  readonly playScopes = new PlayScopes(this);
+  /** Set once a host has had more steps than the limit. */
+  hasOverflowed = false;
+  /** The catalog's name for each task's module, where no template gives it. */
+  readonly modules = new Map<Task, string>();
+  /** For each `assert` and `fail` that was asked about: whether it may be about the host. */
+  readonly guards = new Map<Task, boolean>();
+  /** What the ways to the role have read. All hosts share it, as they share outcomes. */
+  readonly approachReads: Reads = { names: new Set(), files: new Set(), listed: new Set() };
+  private readonly topRuns = new Map<object | undefined, Map<string, RoleRun>>();
+  private readonly foundRoles = new KeyedCache<Role | undefined>();
+  private readonly taskFiles = new KeyedCache<Found>();
+  private readonly playRoles = new Map<Play | undefined, RoleRun[]>();
+  private readonly lent = new Map<Play | undefined, Lent>();
+
+  constructor(
+    readonly setup: Setup,
+    readonly options: PlanOptions = {},
+  ) {
+    this.memo = options.cached === false ? undefined : memoFor(setup);
+    this.rootFrame = rootFrame(setup.project.root);
+    this.assigned = assignedIn(setup.project);
+    const changing = new Changing(this.assigned);
+    this.outcomes = this.memo && new Outcomes(changing);
+    this.approachOutcomes = this.memo && new Outcomes(changing);
+  }
+
+  findRole(name: string, frame: Frame): Role | undefined {
+    const find = (): Role | undefined =>
+      findRole(this.setup.project, name, {
+        playbookFolder: frame.playbookFolder,
+        from: frame.roles[0],
+        collections: frame.play?.collections ?? [],
+      });
+    return this.foundRoles.get([frame.play, frame.roles[0], name], find);
+  }
+
+  findTaskFile(name: string, task: Task, frame: Frame): Found {
+    return this.taskFiles.get([task, name, frame.playbookFolder, frame.roles[0], frame.inHandlers, ...frame.includes], () =>
+      firstExisting(this.setup.project, taskFileCandidates(name, frame, task.inclusion?.dynamic === true, task.node.file.path)),
+    );
+  }
+
+  roleRun(role: Role, call: RoleCall | Task | undefined, parts: RoleParts, frame: Frame): RoleRun {
+    if (frame.role && call) return frame.role.child(role, call, parts);
+    const context = { semantics: this.setup.semantics, playbookFolder: frame.playbookFolder, collections: frame.play?.collections ?? [] };
+    const byTarget = cached(this.topRuns, call, () => new Map<string, RoleRun>());
+    return cached(byTarget, runKey(role, parts), () => new RoleRun(role, call, parts, undefined, context));
+  }
+
+  callsLoadedWith(play: Play): readonly CallSite[] {
+    return cached(this.setup.project.derive(staticCalls), play, () => staticCallsIn(this.setup.project, play));
+  }
+
+  /** The roles that are loaded with a play, without their dependencies: those under `roles`, then those imported. */
+  rolesOfPlay(playFrame: Frame): readonly RoleRun[] {
+    return cached(this.playRoles, playFrame.play, () => this.findRolesOfPlay(playFrame));
+  }
+
+  private findRolesOfPlay(playFrame: Frame): RoleRun[] {
+    const { play } = playFrame;
+    const lenders = this.setup.varsFrom.map((role) => this.roleRun(role, undefined, {}, playFrame));
+    if (!play)
+      return this.setup.role ? [...lenders, this.roleRun(this.setup.role, undefined, { tasks: this.setup.tasksFrom }, playFrame)] : lenders;
+    const calls = this.callsLoadedWith(play).flatMap(({ hops }) => {
+      const hop = hops.at(-1);
+      return hop?.kind === 'role' && (hop.item.kind === 'task' || hops.at(-2)?.kind === 'play') ? [hop] : [];
+    });
+    const ordered = [...calls.filter(({ item }) => item.kind === 'role'), ...calls.filter(({ item }) => item.kind === 'task')];
+    return [...lenders, ...ordered.map(({ role, item }) => this.roleRun(role, item, writtenParts(item), playFrame))];
+  }
+
+  lentTo(playFrame: Frame): Lent {
+    return cached(this.lent, playFrame.play, () => lentBy(this.rolesOfPlay(playFrame)));
+  }
+}
+
+function memoFor({ project, semantics }: Setup): Memo {
+  return cached(memosOf(project), semantics, () => new Memo());
+}

@@ -1,0 +1,91 @@
+import type { Location } from '../../base/source';
+import type { Host } from '../../catalog/hosts';
+import type { Cause } from '../../jinja/unknown';
+import type { Task } from '../../model/tasks';
+import type { Project } from '../../project/project';
+import type { YamlDocument } from '../../yaml/nodes';
+import type { PlanContext } from './context';
+import type { Frame } from '../scope/frame';
+import { HostState } from './host-state';
+import type { Layer } from '../scope/layers';
+import { Scope } from '../scope/scope';
+import { anything } from '../scope/shared-unknowns';
+import { withAncestors } from '../scope/play-scope';
+import { inventoryName, hostScopeOf, type Reads, type HostScope } from '../scope/host-scope';
+import type { Problem, Step } from './steps';
+
+/** Why the tasks that follow are not run: a failure on its way to a `rescue`, or a `meta` task. */
+export type Halt = 'failure' | 'end_role' | 'end_host' | 'limit';
+
+export function initialState(context: PlanContext, host: Host): HostState {
+  const { groups, inventory } = context.setup;
+  const listed = inventory?.inventory.hosts.get(inventoryName(context, host) ?? '')?.groups ?? [];
+  const state = new HostState(context.assigned);
+  state.groups = new Map(withAncestors(context, [...groups, ...listed]).map((group) => [group, undefined]));
+  return state;
+}
+
+/** One host on its way through a plan. */
+export class HostRun {
+  readonly steps: Step[] = [];
+  readonly problems: Problem[] = [];
+  halt: Halt | undefined;
+  playFrame: Frame;
+  private playVars: readonly Layer[] = [];
+  private hostScope: HostScope | undefined;
+
+  constructor(
+    readonly context: PlanContext,
+    readonly host: Host,
+    readonly state: HostState,
+    /** Given on the way to a role, where only what tasks leave behind matters, and is cached. */
+    readonly reads?: Reads,
+  ) {
+    this.playFrame = context.rootFrame;
+  }
+
+  get project(): Project {
+    return this.context.setup.project;
+  }
+
+  scope(frame: Frame, task?: Task): Scope {
+    const { context, host, state, playFrame, playVars, reads } = this;
+    this.hostScope ??= hostScopeOf({ context, host, state, playFrame, playVars, reads });
+    return new Scope(this.hostScope, frame, state.time, task);
+  }
+
+  /** For the parts of the state that scopes do not follow by themselves. */
+  update(
+    changes: Partial<Pick<HostState, 'groups' | 'unknownGroup' | 'addedFacts' | 'gathered' | 'uncertain' | 'assumptions' | 'exposed'>>,
+  ): void {
+    Object.assign(this.state, changes);
+    this.hostScope = undefined;
+  }
+
+  setPlay(frame: Frame, playVars: readonly Layer[]): void {
+    this.playFrame = frame;
+    this.playVars = playVars;
+    this.hostScope = undefined;
+  }
+
+  load(path: string): YamlDocument | undefined {
+    this.reads?.files.add(path);
+    return this.project.load(path);
+  }
+
+  report(kind: Problem['kind'], location: Location, message: string): void {
+    if (!this.problems.some((each) => each.location.start === location.start && each.message === message))
+      this.problems.push({ kind, location, message });
+  }
+
+  /** After something that could not be followed: it may have set `names`, and may have defined any other. */
+  loseTrack(cause: Cause, names: Iterable<string> = []): void {
+    const value = anything(cause);
+    this.state.assign(
+      'facts',
+      [...names].map((name) => ({ name, value })),
+      cause,
+    );
+    if (!this.state.uncertain) this.update({ uncertain: cause });
+  }
+}

@@ -1,0 +1,131 @@
+import { baseName, dirName, extension, joinPath, relativePath, resolvePath } from '../../base/paths';
+import { candidatesOf } from '../../jinja/join';
+import { firstUnknown, str, toBoolean } from '../../jinja/python';
+import { Template } from '../../jinja/template';
+import { Unknown, type Cause } from '../../jinja/unknown';
+import { Dict, type Value } from '../../jinja/values';
+import { FREE_FORM } from '../../model/task-action';
+import { mergeTables, valuesTable, varsOf, type Definition, type VarTable } from '../../model/variables';
+import { filesBelow } from '../../project/yaml-files';
+import { expandQuietly } from '../scope/evaluation';
+import { mergeHashes } from '../scope/hash-merge';
+import type { HostRun } from './host-run';
+import { findDataFile, onController } from '../scope/lookups';
+import { madeAtRunTime } from './made-files';
+import { isNoLog } from '../scope/secrets';
+import type { Fault } from './steps';
+import type { Attempt } from './task-runner';
+
+/** A file's variables; a cause if they cannot be known; a fault if Ansible would refuse it. */
+export function loadVarsFile(host: HostRun, path: string): VarTable | { cause: Cause } | { fault: Fault } {
+  const document = host.load(path);
+  const [problem] = document?.problems ?? [];
+  if (problem?.kind === 'vault') return { cause: { kind: 'vault', text: `the vaulted file ${baseName(path)}` } };
+  if (document && problem?.kind === 'limit') {
+    host.report('limit', { file: document.file, start: problem.start, end: problem.end }, problem.message);
+    return { cause: { kind: 'limit', text: `${baseName(path)}, which is past Rolecast's limits` } };
+  }
+  const isMapping =
+    document && (!document.root || document.root.kind === 'map' || (document.root.kind === 'scalar' && document.root.value === null));
+  if (isMapping && !problem) return varsOf(document.root);
+  const location = document && problem && { file: document.file, start: problem.start, end: problem.end };
+  return {
+    fault: {
+      kind: 'bad-file',
+      phase: 'action',
+      message: `${baseName(path)} ${problem ? `is not valid: ${problem.message}` : 'is not a mapping of variables'}`,
+      location,
+    },
+  };
+}
+
+function missingFile(name: string): Fault {
+  const shown = name.startsWith('/') ? baseName(name) : name;
+  return { kind: 'missing-file', phase: 'action', message: `there is no vars file ${shown}`, names: [shown] };
+}
+
+function filesInFolder({ host, frame, task, run }: Attempt, args: Dict, name: string): string[] | Unknown | Fault {
+  const [role] = frame.roles;
+  const base = role ? joinPath(role.path, name.split('/')[0] === 'vars' ? '.' : 'vars') : dirName(task.node.file.path);
+  const folder = resolvePath(base, name);
+  if (!host.project.mayRead(folder)) return onController(name);
+  if (!host.project.workspace.isDirectory(folder)) return missingFile(name);
+  const matches = (file: string, pattern: string): boolean =>
+    expandQuietly(
+      run.scope.with(
+        valuesTable([
+          ['file', baseName(file)],
+          ['pattern', pattern],
+        ]),
+      ),
+      MATCHES,
+    ) === true;
+  const depth = Number(str(args.get('depth') ?? 0)) || Infinity;
+  const extensions = [args.get('extensions') ?? ['yaml', 'yml', 'json']].flat().map(str);
+  const ignored = [args.get('ignore_files') ?? []].flat().map(str);
+  const pattern = args.get('files_matching');
+  const files = filesBelow(host.project.workspace, folder)
+    .filter((file) => relativePath(folder, file).split('/').length <= depth)
+    .filter((file) => (!pattern || matches(file, str(pattern))) && !ignored.some((each) => matches(file, `${each}$`)))
+    .sort((a, b) => (dirName(a) === dirName(b) ? 0 : dirName(a) < dirName(b) ? -1 : 1));
+  const isValid = (file: string): boolean => extensions.includes(extension(file).slice(1));
+  const invalid = toBoolean(args.get('ignore_unknown_extensions') ?? false) ? undefined : files.find((file) => !isValid(file));
+  return invalid
+    ? { kind: 'bad-file', phase: 'action', message: `${baseName(invalid)} does not have the extension of a vars file` }
+    : files.filter(isValid);
+}
+
+const MATCHES = new Template('{{ file is search(pattern) }}');
+
+function filesNamed(attempt: Attempt, args: Dict, name: Value): string[] | Unknown | Fault {
+  const unknown = firstUnknown(name);
+  if (unknown) return unknown;
+  if (args.has('dir')) return filesInFolder(attempt, args, str(name));
+  const found = findDataFile(attempt.run.scope, str(name).replace(/\n+$/, ''), 'vars');
+  if (found === 'missing') return madeAtRunTime(attempt.host, attempt.task, attempt.frame, str(name)) ?? missingFile(str(name));
+  return found === 'outside' ? onController(str(name)) : [found.path];
+}
+
+function load(attempt: Attempt, args: Dict, name: Value, doubt: Cause | undefined): void {
+  const { host, run, frame, task } = attempt;
+  const files = filesNamed(attempt, args, name);
+  const loaded = Array.isArray(files)
+    ? files.map((file) => loadVarsFile(host, file))
+    : [files instanceof Unknown ? { cause: files.cause } : { fault: files }];
+  const tables: VarTable[] = [];
+  for (const each of loaded) {
+    if ('cause' in each) host.loseTrack(each.cause, files instanceof Unknown ? frame.roles[0]?.assigned('vars') : []);
+    else if ('fault' in each) run.fault = each.fault;
+    else tables.push(each);
+  }
+  if (files instanceof Unknown) run.outcomeDoubt = files.cause;
+  // The plan goes on past the failure, and what the file should have defined must not fail all over again.
+  if (run.fault && !frame.rescued && (task.ignoreErrors ?? frame.ignoreErrors) === undefined && task.failedWhen.length === 0) {
+    host.loseTrack({ kind: 'include', text: 'a vars file that could not be loaded' }, frame.roles[0]?.assigned('vars'));
+  }
+  if (Array.isArray(files)) run.loaded = [...(run.loaded ?? []), ...files];
+  if (tables.length === 0) return;
+  const definitions = [...mergeTables(tables).values()];
+  const holder = args.get('name');
+  const gathered: Definition = {
+    name: str(holder ?? ''),
+    value: new Dict(definitions.map((each) => [each.name, each.value])),
+    location: task.arguments.get('name')?.location,
+  };
+  const merges = args.get('hash_behaviour') === 'merge';
+  const merged = (each: Definition): Definition =>
+    merges
+      ? { name: each.name, location: each.location, node: each.node, value: mergeHashes(run.scope.find(each.name), each.value) }
+      : each;
+  const hidden = ({ name, value, location, node }: Definition): Definition => ({ name, value, location, node, secret: true });
+  const assigned = (holder ? [gathered] : definitions).map(merged);
+  host.state.assign('includedVars', isNoLog(run.scope) ? assigned.map(hidden) : assigned, doubt);
+}
+
+export function includeVars(attempt: Attempt, args: Dict): void {
+  const name = args.get('dir') ?? args.get('file') ?? args.get(FREE_FORM) ?? '';
+  const candidates = name instanceof Unknown ? candidatesOf(name) : undefined;
+  if (!candidates || !(name instanceof Unknown)) return load(attempt, args, name, attempt.effectDoubt);
+  for (const candidate of candidates) load(attempt, args, candidate, name.cause);
+  attempt.run.outcomeDoubt = name.cause;
+}

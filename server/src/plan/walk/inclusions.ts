@@ -1,0 +1,89 @@
+import { baseName } from '../../base/paths';
+import { candidatesOf } from '../../jinja/join';
+import { firstUnknown, str } from '../../jinja/python';
+import { Unknown, type Cause } from '../../jinja/unknown';
+import type { Dict, Value } from '../../jinja/values';
+import type { Task } from '../../model/tasks';
+import type { Frame } from '../scope/frame';
+import type { HostRun } from './host-run';
+import { onController } from '../scope/lookups';
+import { madeAtRunTime } from './made-files';
+import { rolePartsOf } from '../scope/role-run';
+import type { Fault, Included } from './steps';
+import type { Attempt } from './task-runner';
+
+/** What an include or import brings in; a cause if that cannot be followed; a fault if Ansible would fail. */
+export type Resolution = Included | { readonly kind: 'unknown'; readonly cause: Cause } | { readonly kind: 'fault'; readonly fault: Fault };
+
+/** Roles from Galaxy are seldom checked in, so one that is not found is no fault. */
+export function absentRole(name: string): Cause {
+  return { kind: 'include', text: `the role ${name}, which is not in the project` };
+}
+
+function missing(what: string, name: string): Resolution {
+  const shown = name.startsWith('/') ? baseName(name) : name;
+  return { kind: 'fault', fault: { kind: 'missing-file', phase: 'action', message: `there is no ${what} ${shown}`, names: [shown] } };
+}
+
+function resolveFile(host: HostRun, task: Task, frame: Frame, name: string): Resolution {
+  const found = host.context.findTaskFile(name, task, frame);
+  if (found === 'outside') return { kind: 'unknown', cause: onController(name).cause };
+  if (found === 'missing') {
+    const made = task.inclusion?.dynamic ? madeAtRunTime(host, task, frame, name) : undefined;
+    return made ? { kind: 'unknown', cause: made.cause } : missing('task file', name);
+  }
+  const document = host.load(found.path);
+  const [problem] = document?.problems ?? [];
+  if (!document) return missing('task file', name);
+  if (!problem) return { kind: 'tasks', name, path: found.path };
+  const location = { file: document.file, start: problem.start, end: problem.end };
+  if (problem.kind === 'limit') host.report('limit', location, problem.message);
+  if (problem.kind === 'limit' || problem.kind === 'vault')
+    return { kind: 'unknown', cause: { kind: problem.kind, text: `${baseName(name)}, which cannot be read` } };
+  return {
+    kind: 'fault',
+    fault: { kind: 'bad-file', phase: 'action', message: `${baseName(name)} is not valid: ${problem.message}`, location },
+  };
+}
+
+function resolveRole(host: HostRun, frame: Frame, name: string, args: Dict): Resolution {
+  const role = host.context.findRole(name, frame);
+  if (!role) return { kind: 'unknown', cause: absentRole(name) };
+  const parts = rolePartsOf((key) => (args.get(key) === undefined || args.get(key) === null ? undefined : str(args.get(key) ?? '')));
+  const unknown = firstUnknown(['tasks_from', 'vars_from', 'defaults_from'].map((key) => args.get(key) ?? null));
+  if (unknown) return { kind: 'unknown', cause: unknown.cause };
+  for (const part of ['tasks', 'vars', 'defaults'] as const) {
+    const from = parts[part];
+    const isMissing = from !== undefined && role.entryFiles(part, from).length === 0 && role.files(part).length > 0;
+    if (isMissing) return missing(`${part} file in the role ${name} named`, from);
+  }
+  return { kind: 'role', role, parts };
+}
+
+export function resolve(host: HostRun, task: Task, frame: Frame, args: Dict, name: Value): Resolution {
+  if (name instanceof Unknown) return { kind: 'unknown', cause: name.cause };
+  return task.inclusion?.of === 'role' ? resolveRole(host, frame, str(name), args) : resolveFile(host, task, frame, str(name).trim());
+}
+
+/** The variables that whatever could not be followed may have set. */
+export function namesAtRisk(task: Task, frame: Frame): string[] {
+  const [role] = frame.roles;
+  return task.inclusion?.of === 'tasks' && role ? [...role.assigned('tasks')] : [];
+}
+
+/** The action of `include_tasks` and `include_role`. */
+export function resolveInclusion({ host, task, frame, run }: Attempt, args: Dict): void {
+  const name = args.get(task.inclusion?.argument ?? '') ?? '';
+  const included: Included[] = [];
+  if (name instanceof Unknown) run.outcomeDoubt = name.cause;
+  for (const candidate of (name instanceof Unknown && candidatesOf(name)) || [name]) {
+    const resolution = resolve(host, task, frame, args, candidate);
+    if (resolution.kind === 'fault') run.fault = resolution.fault;
+    else if (resolution.kind === 'unknown') {
+      run.outcomeDoubt = resolution.cause;
+      host.loseTrack(resolution.cause, namesAtRisk(task, frame));
+    } else included.push(resolution);
+  }
+  if (run.fault && !frame.rescued) host.loseTrack({ kind: 'include', text: 'a file that could not be included' });
+  run.included = included;
+}

@@ -1,0 +1,140 @@
+import { cached, perObject } from '../../base/cache';
+import { LIMITS } from '../../base/limits';
+import { TemplateError, valueError } from '../../jinja/errors';
+import { described } from '../../jinja/python';
+import type { Templar } from '../../jinja/templar';
+import { PartialList, Unknown, type Cause } from '../../jinja/unknown';
+import { Dict, type Value } from '../../jinja/values';
+import { builtinName } from '../../model/task-action';
+import type { Loop, Task } from '../../model/tasks';
+import { valuesTable, type VarTable } from '../../model/variables';
+import type { PlanContext } from './context';
+import type { Evaluation } from '../scope/evaluation';
+import { firstFound } from '../scope/lookups';
+import type { Scope } from '../scope/scope';
+import { isAlike } from '../scope/shared-unknowns';
+
+export interface LoopItem {
+  readonly value: Value;
+  readonly variables: VarTable;
+  /** Why it may not be among the items. */
+  readonly doubt: Cause | undefined;
+  /** Stands for any number of items that are not known. */
+  readonly repeated: boolean;
+}
+
+/** Expands a candidate list, leaving out the candidates that use an undefined variable. */
+function definedCandidates(raw: Value, templar: Templar, inFiles: boolean): Value | undefined {
+  const member = (each: Value): Value | undefined => definedCandidates(each, templar, inFiles);
+  if (Array.isArray(raw)) return raw.map(member).filter((each) => each !== undefined);
+  if (raw instanceof Dict && inFiles)
+    return new Dict(raw.entries().flatMap(([key, value]) => ((each) => (each === undefined ? [] : [[key, each] as const]))(member(value))));
+  try {
+    return templar.expand(raw);
+  } catch (error) {
+    if (error instanceof TemplateError && error.kind === 'undefined' && !(raw instanceof Dict)) return undefined;
+    throw error;
+  }
+}
+
+const asTerms = (value: Value | undefined): Value[] => (Array.isArray(value) ? value : value === undefined ? [] : [value]);
+
+function listOf(task: Task, loop: Loop, scope: Scope, templar: Templar): Value {
+  const lookup = loop.lookup && builtinName(loop.lookup);
+  if (lookup === 'first_found') {
+    const terms = definedCandidates(loop.value, templar, scope.hostScope.context.setup.semantics.firstFoundSkipsUndefinedFiles);
+    const subfolder = task.module.includes('template') ? 'templates' : task.module.includes('var') ? 'vars' : 'files';
+    return firstFound(scope, asTerms(terms), new Dict(), subfolder);
+  }
+  const value = templar.expand(loop.value);
+  if (!lookup) return value;
+  const isFlat = (list: PartialList): boolean => list.members.every((member) => !Array.isArray(member.value));
+  if (value instanceof PartialList && (lookup === 'list' || (lookup === 'items' && isFlat(value)))) return value;
+  return value instanceof Unknown ? new Unknown(value.cause) : templar.query(lookup, asTerms(value));
+}
+
+function variablesOf(loop: Loop, value: Value, position: { index: number; items: Value[] } | Unknown): VarTable {
+  const variables: [string, Value][] = [
+    [loop.variable, value],
+    ['ansible_loop_var', loop.variable],
+  ];
+  if (loop.indexVariable)
+    variables.push(
+      [loop.indexVariable, position instanceof Unknown ? position : position.index],
+      ['ansible_index_var', loop.indexVariable],
+    );
+  if (loop.extended && position instanceof Unknown) variables.push(['ansible_loop', new Unknown(position.cause, { type: 'dict' })]);
+  else if (loop.extended && !(position instanceof Unknown)) {
+    const { index, items } = position;
+    const details = new Dict([
+      ['allitems', items],
+      ['index', index + 1],
+      ['index0', index],
+      ['first', index === 0],
+      ['last', index === items.length - 1],
+      ['length', items.length],
+      ['revindex', items.length - index],
+      ['revindex0', items.length - index - 1],
+    ]);
+    if (index > 0) details.set('previtem', items[index - 1] ?? null);
+    if (index < items.length - 1) details.set('nextitem', items[index + 1] ?? null);
+    variables.push(['ansible_loop', details]);
+  }
+  return valuesTable(variables);
+}
+
+const unknownItems = perObject<Loop, Map<string, LoopItem>>(() => new Map());
+
+export function unknownItem(loop: Loop, cause: Cause): LoopItem {
+  return cached(unknownItems(loop), cause.text, () => {
+    const value = new Unknown(cause);
+    return { value, variables: variablesOf(loop, value, new Unknown(cause, { type: 'int' })), doubt: cause, repeated: true };
+  });
+}
+
+const TWINS_KEPT = 48;
+
+/** For each position in a loop, the different items that hosts have had there; the latest first. */
+const earlierItems = perObject<PlanContext, Map<Loop, LoopItem[][]>>(() => new Map());
+
+const isTwin = (a: LoopItem, b: LoopItem): boolean =>
+  a.doubt?.text === b.doubt?.text && a.repeated === b.repeated && isAlike(a.value, b.value);
+
+export function itemsOfLoop(task: Task, loop: Loop, evaluation: Evaluation): readonly LoopItem[] | TemplateError {
+  return evaluation.recall(loop, (templar) => sharedItems(task, loop, evaluation.scope, templar));
+}
+
+/** An item that another host had too is the same object, so what came of it is recalled. */
+function sharedItems(task: Task, loop: Loop, scope: Scope, templar: Templar): LoopItem[] {
+  const { context } = scope.hostScope;
+  const items = evaluateItems(task, loop, scope, templar);
+  if (!context.outcomes || loop.extended || loop.indexVariable) return items;
+  const earlier = cached(earlierItems(context), loop, () => []);
+  return items.map((item, index) => {
+    const others = (earlier[index] ??= []);
+    const twin = others.find((other) => isTwin(other, item));
+    if (!twin && others.unshift(item) > TWINS_KEPT) others.pop();
+    return twin ?? item;
+  });
+}
+
+function evaluateItems(task: Task, loop: Loop, scope: Scope, templar: Templar): LoopItem[] {
+  const items = listOf(task, loop, scope, templar);
+  if (items instanceof PartialList) {
+    const position = new Unknown(items.cause, { type: 'int' });
+    const members = items.members
+      .slice(0, LIMITS.loopItems)
+      .map(({ value, doubt }) => ({ value, doubt, repeated: false, variables: variablesOf(loop, value, position) }));
+    return items.open || items.members.length > members.length ? [...members, unknownItem(loop, items.cause)] : members;
+  }
+  if (items instanceof Unknown) return [unknownItem(loop, items.cause)];
+  if (!Array.isArray(items)) throw valueError(`loop needs a list, and got ${described(items)}`);
+  const known = items
+    .slice(0, LIMITS.loopItems)
+    .map((value, index) => ({ value, doubt: undefined, repeated: false, variables: variablesOf(loop, value, { index, items }) }));
+  if (known.length === items.length) return known;
+  return [
+    ...known,
+    unknownItem(loop, { kind: 'limit', text: `the items after the first ${LIMITS.loopItems}, which is Rolecast's limit for a loop` }),
+  ];
+}

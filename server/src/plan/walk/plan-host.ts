@@ -1,0 +1,54 @@
+import type { Host } from '../../catalog/hosts';
+import { NO_VARS } from '../../model/variables';
+import type { Role } from '../../project/role';
+import { stateAtCallSite } from './approach';
+import type { Assumption } from '../variants/assumptions';
+import { enterCallSite } from './call-entry';
+import type { PlanContext } from './context';
+import { enterRole, type Frame } from '../scope/frame';
+import { hostVariant } from '../setup/host-choice';
+import { HostRun, initialState } from './host-run';
+import { walkPlaybook } from './plays';
+import type { HostPlan } from './steps';
+import { Walker } from './walker';
+
+function walkRole(run: HostRun, role: Role, ownOnly: boolean): Frame {
+  const { context, playFrame } = run;
+  const { callSite, tasksFrom } = context.setup;
+  const frame = callSite
+    ? enterCallSite(run, callSite)
+    : enterRole(playFrame, context.roleRun(role, undefined, { tasks: tasksFrom }, playFrame), undefined, NO_VARS);
+  if (!frame.role) return frame;
+  const walker = new Walker(run, undefined, ownOnly);
+  if (run.state.completed.has(frame.role.key))
+    run.state.completed = new Map([...run.state.completed].filter(([key]) => key !== frame.role?.key));
+  walker.role(frame.role, frame);
+  walker.handlers.finish(frame.role);
+  return frame;
+}
+
+/** Plans the setup's role or playbook on one host. `assumptions` change options, groups or the host itself, to look behind the defaults. */
+export function planHost(context: PlanContext, host: Host, assumptions: readonly Assumption[] = []): HostPlan {
+  const { role, callSite, path } = context.setup;
+  const changed = assumptions.reduce(
+    (each, { kind, name }) =>
+      hostVariant(each, { selinux: kind === 'selinux' ? 'disabled' : undefined, arch: kind === 'arch' ? name : undefined }),
+    host,
+  );
+  const state = callSite ? stateAtCallSite(context, changed, callSite) : initialState(context, changed);
+  state.assumptions = assumptions;
+  state.gathered = role !== undefined || !context.setup.project.workspace.isFile(path);
+  state.ended = state.roleEnded = state.blockLeft = undefined;
+  const run = new HostRun(context, changed, state);
+  const ownOnly = context.options.ownOnly === true || assumptions.length > 0;
+  const frame = role && walkRole(run, role, ownOnly);
+  if (!role) walkPlaybook(new Walker(run, undefined, ownOnly), path, () => false);
+  return {
+    host: changed,
+    steps: run.steps,
+    earlier: state.earlier,
+    scope: run.scope(frame ?? run.playFrame),
+    problems: run.problems,
+    assumptions: state.assumptions,
+  };
+}

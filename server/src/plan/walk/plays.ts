@@ -1,0 +1,135 @@
+import { perObject } from '../../base/cache';
+import { LIMITS } from '../../base/limits';
+import { baseName, dirName, resolvePath } from '../../base/paths';
+import { TextCache } from '../../jinja/cache';
+import { firstUnknown, str, toBoolean } from '../../jinja/python';
+import { Unknown, type Cause } from '../../jinja/unknown';
+import { playsOf, type Play, type PlaybookImport } from '../../model/playbook';
+import { rawValue } from '../../model/values';
+import { valuesTable } from '../../model/variables';
+import type { CallSite } from '../../project/call-sites';
+import type { YamlNode } from '../../yaml/nodes';
+import { Evaluation, expandQuietly } from '../scope/evaluation';
+import { enterPlay, withDoubt, type Frame } from '../scope/frame';
+import type { HostRun } from './host-run';
+import { loadVarsFile } from './include-vars';
+import { layersOf, over, type Layer } from '../scope/layers';
+import { findDataFile, onController } from '../scope/lookups';
+import { isControllerOnly, patternText, playMatches } from '../setup/play-pattern';
+import { inventoryName } from '../scope/host-scope';
+import type { Walker } from './walker';
+
+function loadVarsFiles(host: HostRun, frame: Frame, alternatives: readonly YamlNode[], below: readonly Layer[]): readonly Layer[] {
+  const scope = host.scope(frame);
+  for (const node of alternatives) {
+    const name = expandQuietly(scope, rawValue(node));
+    if (name === undefined) return below;
+    const found = firstUnknown(name) ?? findDataFile(scope, str(name), 'vars');
+    if (found === 'missing') continue;
+    const loaded = found instanceof Unknown ? found : found === 'outside' ? onController(str(name)) : loadVarsFile(host, found.path);
+    if ('cause' in loaded) host.loseTrack(loaded.cause);
+    else if ('fault' in loaded) host.report('refused', loaded.fault.location ?? node, loaded.fault.message);
+    else return over('vars file', loaded, below);
+    return below;
+  }
+  const [first] = alternatives;
+  // Files of secrets and local settings are often kept out of the repository.
+  if (first) host.report('unresolved', first, `The vars file ${first.file.slice(first)} is not in the project.`);
+  if (first) host.loseTrack({ kind: 'include', text: 'a vars file that is not in the project' });
+  return below;
+}
+
+const answersTo = perObject(({ prompts }: Play) =>
+  valuesTable(prompts.map((name) => [name, new Unknown({ kind: 'input', text: `the answer to the prompt for ${name}`, variable: name })])),
+);
+
+const filesOfCalls = perObject(
+  (calls: readonly CallSite[]) => new Set(calls.flatMap(({ hops }) => hops.map(({ item }) => item.node.file.path))),
+);
+
+/** Puts a play's variables in force, and returns the frame of its tasks. */
+export function startPlay(host: HostRun, play: Play, imports: readonly PlaybookImport[]): Frame {
+  const frame = enterPlay(host.context.rootFrame, play, imports);
+  let layers: readonly Layer[] = layersOf('play var', answersTo(play), ...imports.map(({ vars }) => vars), play.vars);
+  host.setPlay(frame, layers);
+  for (const alternatives of play.varsFiles) host.setPlay(frame, (layers = loadVarsFiles(host, frame, alternatives, layers)));
+  // The play's defaults and vars come from roles that are found by reading the files that import them.
+  if (host.reads) for (const path of filesOfCalls(host.context.callsLoadedWith(play))) host.reads.files.add(path);
+  return frame;
+}
+
+const membershipCauses = new TextCache((pattern): Cause => ({ kind: 'inventory', text: `whether the host is one of ${pattern}` }), 100_000);
+
+/** False if the play does not run on the host; else the reason, if there is one, why it may not. */
+function targeting(host: HostRun, play: Play, frame: Frame): false | Cause | undefined {
+  const hosts = new Evaluation(host.scope(frame)).expand(play.hosts);
+  const unknown = hosts instanceof Unknown || Array.isArray(hosts) || typeof hosts === 'string' ? firstUnknown(hosts) : undefined;
+  if (unknown) return unknown.cause;
+  const pattern = Array.isArray(hosts) || typeof hosts === 'string' ? patternText(hosts) : '';
+  const name = inventoryName(host.context, host.host) ?? host.host.id;
+  const { groups } = host.scope(frame).hostScope;
+  const matchesWith = (wanted: (doubt: Cause | undefined) => boolean): boolean | 'maybe' =>
+    playMatches(
+      pattern,
+      name,
+      [...groups].filter(([, doubt]) => wanted(doubt)).map(([group]) => group),
+    );
+  const [certainly, possibly] = [matchesWith((doubt) => !doubt), matchesWith(() => true)];
+  if (certainly === true && possibly === true) return undefined;
+  const cause = membershipCauses.get(pattern);
+  return certainly || possibly || (host.state.unknownGroup && !isControllerOnly(pattern)) ? cause : false;
+}
+
+/** `isSure`: the host is taken to be one of the play's. */
+function walkPlay(walker: Walker, play: Play, imports: readonly PlaybookImport[], isSure: boolean): void {
+  const { host, handlers } = walker;
+  const { state } = host;
+  Object.assign(state, { completed: new Map(), ended: undefined, exposed: [] });
+  host.setPlay(enterPlay(host.context.rootFrame, play, imports), layersOf('play var', ...imports.map(({ vars }) => vars), play.vars));
+  const doubt = isSure ? undefined : targeting(host, play, host.playFrame);
+  if (doubt === false) return;
+  const gathers = toBoolean(
+    expandQuietly(host.scope(host.playFrame), play.gatherFacts) ?? host.project.ansibleConfig?.gathering !== 'explicit',
+  );
+  if (gathers !== false && !state.gathered) host.update({ gathered: true });
+  const frame = withDoubt(startPlay(host, play, imports), doubt);
+  walker.observer?.enter(play);
+  state.branch(doubt, () => {
+    walker.items(play.preTasks, frame);
+    handlers.flush();
+    for (const call of play.roles) if (!host.halt) walker.roleEntry(call, frame);
+    walker.items(play.tasks, frame);
+    handlers.flush();
+    walker.items(play.postTasks, frame);
+    handlers.finish();
+  });
+  walker.observer?.leave(play);
+  if (state.ended) state.doubtSince(state.endedAt, state.ended);
+  if (host.halt !== 'limit') host.halt = undefined;
+}
+
+export function walkPlaybook(walker: Walker, path: string, isSure: (play: Play) => boolean, imports: readonly PlaybookImport[] = []): void {
+  const { host } = walker;
+  for (const item of playsOf(host.load(path)?.root)) {
+    if (host.halt) return;
+    if (item.kind === 'play') {
+      walkPlay(walker, item, imports, isSure(item));
+      continue;
+    }
+    const name = expandQuietly(host.scope(host.playFrame).with(item.vars), rawValue(item.target));
+    const target = typeof name === 'string' ? resolvePath(dirName(path), name) : undefined;
+    const document = target === undefined ? undefined : host.load(target);
+    const [problem] = document?.problems ?? [];
+    if (imports.includes(item)) host.report('refused', item.node, `Ansible refuses to start: ${baseName(path)} imports itself.`);
+    else if (document && problem)
+      host.report(problem.kind === 'limit' ? 'limit' : 'refused', { file: document.file, ...problem }, problem.message);
+    else if (document) {
+      if (!walker.mayGoOn(item.node, LIMITS.stepsPerRole)) return;
+      walker.observer?.enter(item);
+      walkPlaybook(walker, document.file.path, isSure, [...imports, item]);
+    } else {
+      host.report('unresolved', item.target, `The playbook ${item.node.file.slice(item.target)} is not in the project.`);
+      host.loseTrack({ kind: 'include', text: 'a playbook that is not in the project' });
+    }
+  }
+}

@@ -1,0 +1,19 @@
+import { str } from '../../jinja/python';
+import type { Value } from '../../jinja/values';
+import { expandQuietly } from '../scope/evaluation';
+import type { Scope } from '../scope/scope';
+
+/** Whether `--tags` and `--skip-tags` leave a task in the run. With neither, only `never` takes one out. */
+export function isSelectedByTags(scope: Scope, rawTags: readonly Value[]): boolean {
+  const { tags: only = [], skipTags: skip = [] } = scope.hostScope.context.setup.scenario;
+  if (only.length === 0 && skip.length === 0) return !rawTags.includes('never') || rawTags.includes('always');
+  const own = rawTags.flatMap((raw) => expandQuietly(scope, raw) ?? []).map(str);
+  const tags = new Set(own.length > 0 ? own : ['untagged']);
+  const wanted = only.length > 0 ? only : ['all'];
+  const selected =
+    tags.has('always') ||
+    wanted.some((tag) => tags.has(tag)) ||
+    (!tags.has('never') && (wanted.includes('all') || (wanted.includes('tagged') && own.length > 0)));
+  if (skip.includes('all')) return selected && tags.has('always') && !skip.includes('always');
+  return selected && !skip.some((tag) => tags.has(tag)) && !(skip.includes('tagged') && own.length > 0);
+}

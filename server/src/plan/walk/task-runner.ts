@@ -1,0 +1,273 @@
+import { cached, perObject } from '../../base/cache';
+import { joined } from '../../base/lists';
+import { moduleName } from '../../catalog/modules';
+import { sharedName } from '../../jinja/cache';
+import { TemplateError } from '../../jinja/errors';
+import { anyKeys } from '../../jinja/open-keys';
+import { described, str, toBoolean } from '../../jinja/python';
+import { Template } from '../../jinja/template';
+import { Unknown, type Cause } from '../../jinja/unknown';
+import { Dict, OMIT, type Value } from '../../jinja/values';
+import { parseKeyValues } from '../../model/key-values';
+import { builtinName } from '../../model/task-action';
+import type { Task } from '../../model/tasks';
+import { act } from './actions';
+import { Evaluation, expandQuietly, templateFault } from '../scope/evaluation';
+import type { Frame } from '../scope/frame';
+import type { HostRun } from './host-run';
+import { itemsOfLoop, type LoopItem } from './loops';
+import { withVerdict } from './packages';
+import { judgeResult, register, registerLoop } from './results';
+import type { Scope } from '../scope/scope';
+import { causesIn, conditionsOf, newRun, strongest, weightier, type Fault, type Run, type Step } from './steps';
+import { isSelectedByTags } from './tags';
+
+/** A task on its way to a verdict for one item. */
+export interface Attempt {
+  readonly host: HostRun;
+  readonly task: Task;
+  readonly frame: Frame;
+  readonly module: string;
+  readonly evaluation: Evaluation;
+  readonly run: Run;
+  /** Why what it does may not happen, beyond the doubt over everything around it. */
+  effectDoubt: Cause | undefined;
+  /** It stands for any number of loop items. */
+  readonly repeated: boolean;
+}
+
+function moduleOf(task: Task, scope: Scope): string {
+  const { modules, setup } = scope.hostScope.context;
+  const known = modules.get(task);
+  if (known !== undefined) return known;
+  if (!task.module.includes('{{')) return cached(modules, task, () => sharedName(moduleName(task.module, setup.semantics)));
+  const written = expandQuietly(scope, new Template(task.module));
+  return typeof written === 'string' ? moduleName(written, setup.semantics) : task.module;
+}
+
+function defaultsFor({ frame, task, module, evaluation, host }: Attempt): Dict[] {
+  const entries = [...frame.moduleDefaults, task.moduleDefaults ?? null]
+    .flat()
+    .flatMap((each) => (each instanceof Dict ? each.entries() : []));
+  const raw = entries.findLast(([name]) => moduleName(str(name), host.context.setup.semantics) === module)?.[1];
+  const defaults = raw === undefined ? undefined : evaluation.expand(raw);
+  return defaults instanceof Dict ? [defaults] : [];
+}
+
+const writtenArguments = perObject((task: Task): Dict => {
+  const module = builtinName(task.module);
+  // These hold bare expressions, which are not templated as arguments are.
+  const bare = module === 'assert' && task.that.length > 0 ? 'that' : module === 'debug' ? 'var' : undefined;
+  if (!task.inclusion && (!bare || !task.args.has(bare))) return task.args;
+  return new Dict(task.args.entries().filter(([name]) => name !== (bare ?? 'apply')));
+});
+
+function argumentsOf(attempt: Attempt): Dict | Fault {
+  const { task, frame, evaluation } = attempt;
+  const own = evaluation.expand(writtenArguments(task));
+  if (own instanceof TemplateError) return templateFault(own, 'arguments');
+  if (!(own instanceof Dict)) return new Dict();
+  if (task.computedArgs.length === 0 && frame.moduleDefaults.length === 0 && task.moduleDefaults === undefined) return own;
+  const merged = new Dict(defaultsFor(attempt).flatMap((each) => each.entries()));
+  for (const raw of task.computedArgs) {
+    const value = evaluation.expand(raw);
+    if (value instanceof TemplateError) return templateFault(value, 'arguments');
+    if (value instanceof Unknown) merged.open = anyKeys(value.cause);
+    else if (value instanceof Dict) for (const [key, member] of value.entries()) merged.set(key, member);
+    else if (typeof value === 'string') for (const pair of parseKeyValues(value, false).pairs) merged.set(pair.key, pair.value);
+    else if (value !== OMIT && value !== null)
+      return { kind: 'arguments', phase: 'arguments', message: `its arguments must be a mapping, and are ${described(value)}` };
+  }
+  for (const [key, member] of own.entries()) merged.set(key, member);
+  return merged;
+}
+
+function checkSettings({ task, frame, module, evaluation }: Attempt): Fault | undefined {
+  if (task.inclusion || module === 'meta') return undefined;
+  for (const raw of joined(frame.settings, task.settings)) {
+    const value = evaluation.expand(raw);
+    if (value instanceof TemplateError) return templateFault(value, 'arguments');
+  }
+  return undefined;
+}
+
+function findDelegate({ task, frame, evaluation, run }: Attempt): Fault | undefined {
+  const raw = task.delegateTo ?? frame.delegateTo;
+  const delegate = raw === undefined || task.inclusion ? null : evaluation.expand(raw);
+  if (delegate instanceof TemplateError) return templateFault(delegate, 'arguments');
+  if (delegate !== null && delegate !== '' && delegate !== OMIT && delegate !== run.scope.find('inventory_hostname'))
+    run.delegate = delegate;
+  return undefined;
+}
+
+/** Whether the conditions let the task go on. */
+function passesConditions(attempt: Attempt): boolean {
+  const { task, frame, evaluation, run } = attempt;
+  if (frame.conditions.length === 0 && task.when.length === 0) return true;
+  const { falseAt, doubt, doubtedBy, error } = evaluation.all(conditionsOf(attempt));
+  if (doubt && weightier(run.doubt, doubt) === doubt) {
+    run.doubt = doubt;
+    run.doubtedBy = doubtedBy;
+  }
+  attempt.effectDoubt ??= doubt;
+  if (falseAt) run.skippedBy = falseAt;
+  if (error) run.fault = templateFault(error.error, 'when', error.condition);
+  return !falseAt && !error;
+}
+
+function perform(attempt: Attempt): void {
+  const { run, host, task, frame, evaluation } = attempt;
+  const delegatesFirst = host.context.setup.semantics.delegateBeforeWhen;
+  if (delegatesFirst) run.fault = findDelegate(attempt);
+  if (run.fault || !passesConditions(attempt)) return;
+  const args = (delegatesFirst ? undefined : findDelegate(attempt)) ?? checkSettings(attempt) ?? argumentsOf(attempt);
+  if (!(args instanceof Dict)) {
+    run.fault = args;
+    return;
+  }
+  run.args = args;
+  const unsure = causesIn(args).find(({ mayFail }) => mayFail);
+  if (unsure) run.outcomeDoubt = unsure;
+  // Where its failure would not stop the host, a task that lacks an input may or may not have had its effect.
+  if (frame.rescued || (task.ignoreErrors ?? frame.ignoreErrors) !== undefined) attempt.effectDoubt ??= evaluation.input ?? unsure;
+  act(attempt, args);
+  if (!run.skippedBy) judgeResult(attempt);
+}
+
+function settle(run: Run): void {
+  if (run.skippedBy) run.verdict = run.input ? 'depends' : 'skipped';
+  else if (run.doubt ?? run.outcomeDoubt) run.verdict = 'depends';
+  else if (run.fault) run.verdict = 'fails';
+  else run.verdict = run.input ? 'depends' : 'runs';
+  run.packages &&= withVerdict(run.packages, run.verdict);
+}
+
+function skipped(run: Run, skippedBy: Run['skippedBy']): Run {
+  run.verdict = 'skipped';
+  run.skippedBy = skippedBy;
+  return run;
+}
+
+class TaskRunner {
+  private readonly scope: Scope;
+  private readonly module: string;
+  private readonly doubt: Cause | undefined;
+
+  constructor(
+    private readonly host: HostRun,
+    private readonly task: Task,
+    private readonly frame: Frame,
+  ) {
+    this.scope = host.scope(frame, task);
+    this.module = moduleOf(task, this.scope);
+    this.doubt = weightier(frame.doubt, host.state.ended ?? host.state.roleEnded ?? host.state.blockLeft);
+  }
+
+  private attempt(scope: Scope, item?: LoopItem): Attempt {
+    const { host, task, frame, module } = this;
+    const run = newRun(scope, item?.value, 'runs', weightier(this.doubt, item?.doubt));
+    return {
+      host,
+      task,
+      frame,
+      module,
+      run,
+      evaluation: new Evaluation(scope),
+      effectDoubt: item?.doubt ?? host.state.roleEnded ?? host.state.blockLeft,
+      repeated: item?.repeated ?? false,
+    };
+  }
+
+  private finish(attempt: Attempt, input?: Cause): Run {
+    const { run, evaluation } = attempt;
+    const missing = input ?? evaluation.input;
+    if (missing) run.input = missing;
+    settle(run);
+    register(attempt);
+    return run;
+  }
+
+  private runs(): Run[] {
+    const { host, task, frame } = this;
+    const whole = this.attempt(this.scope);
+    if (!isSelectedByTags(this.scope, joined(frame.tags, task.tags))) return [skipped(whole.run, 'tags')];
+    const { loop } = task;
+    if (!loop) {
+      perform(whole);
+      return [this.finish(whole)];
+    }
+    const items = itemsOfLoop(task, loop, whole.evaluation);
+    if (items instanceof TemplateError) {
+      // An undefined loop is forgiven if the conditions are false without it. Any other error in it is not.
+      if (items.kind === 'undefined') this.conditionsWithoutLoop(whole);
+      if (!whole.run.skippedBy) whole.run.fault = templateFault(items, 'loop');
+      return [this.finish(whole)];
+    }
+    const { input } = whole.evaluation;
+    if (input) this.conditionsWithoutLoop(whole);
+    if (whole.run.skippedBy || items.length === 0) {
+      whole.run.skippedBy ??= 'empty-loop';
+      whole.evaluation.input = undefined;
+      return [this.finish(whole)];
+    }
+    const runs: Run[] = [];
+    let broken: Cause | undefined;
+    for (const item of items) {
+      const attempt = this.attempt(this.scopeNow().with(item.variables), broken ? { ...item, doubt: item.doubt ?? broken } : item);
+      perform(attempt);
+      runs.push(this.finish(attempt, input));
+      if (loop.breakWhen.length === 0) continue;
+      const { falseAt, doubt, error } = new Evaluation(this.scopeNow().with(item.variables)).all(loop.breakWhen);
+      if (!falseAt && !error && !doubt && !item.doubt) break;
+      if (!falseAt) broken ??= doubt ?? item.doubt;
+    }
+    registerLoop(host, task, frame, runs, broken !== undefined || items.some(({ doubt }) => doubt));
+    return runs;
+  }
+
+  /** An item sees what the items before it have set. */
+  private scopeNow(): Scope {
+    return this.host.scope(this.frame, this.task);
+  }
+
+  private conditionsWithoutLoop({ run }: Attempt): void {
+    const evaluation = new Evaluation(this.scope);
+    const { falseAt, doubt } = evaluation.all(conditionsOf({ frame: this.frame, task: this.task }));
+    if (evaluation.input) return;
+    if (falseAt) run.skippedBy = falseAt;
+    else run.doubt = weightier(run.doubt, doubt);
+  }
+
+  step(): Step {
+    const { host, task, frame, scope, module } = this;
+    const { unsupported } = host.state;
+    const runs = this.runs();
+    const deciding = strongest(runs) ?? this.attempt(scope).run;
+    const ignored: Value | undefined = expandQuietly(scope, task.ignoreErrors ?? frame.ignoreErrors);
+    const isIgnored = ignored instanceof Unknown || (ignored !== undefined && toBoolean(ignored) === true);
+    const onFailure = isIgnored && builtinName(task.module) !== 'meta' ? 'ignored' : frame.rescued ? 'rescued' : 'stops';
+    return { task, frame, scope, module, verdict: deciding.verdict, runs, deciding, onFailure, unsupported };
+  }
+}
+
+/** Evaluates a task on a host, and applies what it does to the host's state. What it includes is left to the caller. */
+export function runTask(host: HostRun, task: Task, frame: Frame): Step {
+  return new TaskRunner(host, task, frame).step();
+}
+
+/** A task that is listed but not evaluated. */
+export function skippedStep(host: HostRun, task: Task, frame: Frame, skippedBy: NonNullable<Run['skippedBy']>): Step {
+  const scope = host.scope(frame, task);
+  const deciding = skipped(newRun(scope, undefined, 'skipped', undefined), skippedBy);
+  return {
+    task,
+    frame,
+    scope,
+    module: moduleOf(task, scope),
+    verdict: 'skipped',
+    runs: [deciding],
+    deciding,
+    onFailure: 'stops',
+    unsupported: host.state.unsupported,
+  };
+}

@@ -1,0 +1,131 @@
+import { InputError } from '../../base/errors';
+import { baseName } from '../../base/paths';
+import { semanticsFor } from '../../catalog/semantics';
+import type { Analysis } from '../../plan/query/analysis';
+import { requiredAnsible } from '../../project/ansible-version';
+import { projectFor, type Project } from '../../project/project';
+import type { Role } from '../../project/role';
+import type { Workspace } from '../../project/workspace';
+import type { YamlDocument } from '../../yaml/nodes';
+import { configuredBaseline, notInBaseline } from './baseline';
+import { RuleContext } from './context';
+import { sitesIn, type CheckedFile, type FileContext } from './file-context';
+import { makeFinding } from './findings';
+import { looseKindOf, looksLikePlaybook, yamlFilesOf } from '../../semantic/own-files';
+import { RULES } from '../registry';
+import { isRendered } from '../../semantic/rendered-templates';
+import type { Finding, Rule } from './rule';
+import { filterFindings } from './filter';
+
+export interface CheckOptions {
+  /** Only this file's findings are wanted. */
+  readonly only?: string | undefined;
+  /** Also reports what the baseline of `.rolecast.yml` lists. */
+  readonly withoutBaseline?: boolean | undefined;
+  /** Hears of a rule that threw. The other rules still run. */
+  readonly onError?: ((rule: string, error: unknown) => void) | undefined;
+}
+
+type Surroundings = Pick<FileContext, 'project' | 'role' | 'semantics'>;
+
+const RULE_IDS = RULES.map(({ id }) => id);
+
+function guarded(rule: Rule, { onError }: CheckOptions, run: () => void): void {
+  try {
+    run();
+  } catch (error) {
+    onError?.(rule.id, error);
+  }
+}
+
+function applyToFile(rule: Rule, { project, role, semantics }: Surroundings, planned: CheckedFile, findings: Finding[]): void {
+  const document = rule.readsBrokenText && planned.document ? project.workspace.document(planned.file.path) : planned.document;
+  const checked = { file: document?.file ?? planned.file, document };
+  rule.checkFile?.({
+    project,
+    role,
+    semantics,
+    ...checked,
+    ruleIds: RULE_IDS,
+    get sites() {
+      return sitesIn(checked);
+    },
+    report: (report) => void findings.push(makeFinding(rule.id, report)),
+  });
+}
+
+function finished(project: Project, found: readonly Finding[], { withoutBaseline }: CheckOptions): Finding[] {
+  const findings = filterFindings(project, found);
+  const path = withoutBaseline ? undefined : configuredBaseline(project);
+  const baseline = path === undefined ? undefined : project.read(path);
+  try {
+    return baseline ? notInBaseline(findings, baseline) : findings;
+  } catch (error) {
+    // `invalid-config` says what is wrong with it.
+    if (error instanceof InputError) return findings;
+    throw error;
+  }
+}
+
+/** Yields between hosts and between rules, so that a caller can answer other requests, or give up. */
+export function* checking(analysis: Analysis, options: CheckOptions = {}): Generator<void, Finding[]> {
+  yield* analysis.work(true);
+  const { setup } = analysis;
+  const context = new RuleContext(analysis, options.only);
+  const { files } = context;
+  // A rule that is off still runs, or a fallback would report what it finds under another name.
+  for (const rule of RULES) {
+    if (rule.checkFile) for (const file of files) guarded(rule, options, () => applyToFile(rule, setup, file, context.findings));
+    if (rule.check) guarded(rule, options, () => context.apply(rule));
+    yield;
+  }
+  return finished(
+    setup.project,
+    context.findings.filter(({ location }) => context.wants(location.file.path)),
+    options,
+  );
+}
+
+/** The findings of a role or playbook, in file order. They may lie in other files that it reads. */
+export function checkAnalysis(analysis: Analysis, options: CheckOptions = {}): Finding[] {
+  const work = checking(analysis, options);
+  for (;;) {
+    const next = work.next();
+    if (next.done) return next.value;
+  }
+}
+
+function tasksNaming(project: Project, role: Role | undefined, template: string): YamlDocument[] {
+  const paths =
+    role?.yamlFiles ?? project.files.filter((path) => /\.ya?ml$/.test(path) && project.read(path)?.text.includes(baseName(template)));
+  return paths.flatMap((path) => project.load(path) ?? []);
+}
+
+/**
+ * The findings that need no plan: for `.rolecast.yml`, `group_vars` and the like, and for a file whose role or playbook cannot be planned.
+ * None for a file that is not Ansible's.
+ */
+export function checkFile(
+  workspace: Workspace,
+  path: string,
+  options: CheckOptions & { readonly ansible?: string | undefined } = {},
+): Finding[] {
+  const project = projectFor(workspace, path);
+  const role = project.roleOf(path);
+  const isTemplate = role ? role.templateFiles.includes(path) : looseKindOf(project, path) === 'templates';
+  const isYaml = role
+    ? yamlFilesOf(role).includes(path)
+    : path === project.configPath || looseKindOf(project, path) === 'yaml' || looksLikePlaybook(project, path);
+  const document = isYaml ? project.load(path) : undefined;
+  const file = isTemplate ? project.read(path) : document?.file;
+  if (!file || (isTemplate && !isRendered(file, tasksNaming(project, role, path)))) return [];
+  const semantics = semanticsFor(options.ansible ?? project.config.ansible ?? requiredAnsible(project).version);
+  const findings: Finding[] = [];
+  for (const rule of RULES) guarded(rule, options, () => applyToFile(rule, { project, role, semantics }, { file, document }, findings));
+  return finished(project, findings, options);
+}
+
+/** The path of a rule's page, from the root of the package. */
+export function ruleDocumentation(id: string): string {
+  return `docs/rules/${id}.md`;
+}

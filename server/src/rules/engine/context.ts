@@ -1,0 +1,201 @@
+import { cached, groupBy } from '../../base/cache';
+import { encloses, type Location, type SourceFile } from '../../base/source';
+import type { ExpressionSite } from '../../model/expressions';
+import { stepsOf, type Analysis } from '../../plan/query/analysis';
+import { viewpointAt, viewpointOfItem, viewpointOfTemplate, type Viewpoint } from '../../plan/query/scopes-at';
+import { isChecked, type Setup } from '../../plan/query/setup';
+import type { HostPlan, Run, Step } from '../../plan/query/steps';
+import { isOwnStep } from '../../plan/query/variants';
+import type { Project } from '../../project/project';
+import type { Role } from '../../project/role';
+import type { YamlDocument } from '../../yaml/nodes';
+import { sitesIn, type CheckedFile } from './file-context';
+import { makeFinding, overlaps, type Report } from './findings';
+import { looseKindOf, ownFiles } from '../../semantic/own-files';
+import { isRendered } from '../../semantic/rendered-templates';
+import type { Finding, Rule } from './rule';
+import { mergeOccurrences, severityOf, type HostReport, type Reported, type Occurrence } from './occurrences';
+
+/** A host at one item of one task. */
+export interface Visit {
+  readonly plan: HostPlan;
+  readonly step: Step;
+  readonly run: Run;
+}
+
+/** Whether a variant's step came to the same as the default plan's. A template can read an option that the task's arguments do not. */
+function isRepeatOf(first: Step, again: Step): boolean {
+  const isSame = (run: Run, other: Run | undefined): boolean =>
+    run.args === other?.args &&
+    run.verdict === other?.verdict &&
+    run.skippedBy === other.skippedBy &&
+    run.doubt?.text === other.doubt?.text &&
+    !run.fault &&
+    !other.fault;
+  return (
+    first.module !== 'template' &&
+    first.runs.length === again.runs.length &&
+    first.runs.every((run, index) => isSame(run, again.runs[index]))
+  );
+}
+
+/** What the rules are given to check one role or playbook. All documents are the versions that were planned. */
+export class RuleContext {
+  readonly setup: Setup;
+  readonly project: Project;
+  readonly role: Role | undefined;
+  /** One for each host, with the defaults. */
+  readonly plans: readonly HostPlan[];
+  readonly variants: readonly HostPlan[];
+  /** The target's own YAML files. */
+  readonly documents: readonly YamlDocument[];
+  /** Its templates that are rendered as Jinja with the usual delimiters. */
+  readonly templates: readonly SourceFile[];
+  /** What the rules so far have found. */
+  readonly findings: Finding[] = [];
+  private ruleId = '';
+  private readonly reported = new Map<string, Reported[]>();
+  private readonly claimed = new Set<Run>();
+  private readonly claimedPlaces = new Set<Location>();
+  private readonly seenFrom = new Map<object, readonly Viewpoint[]>();
+  private allVisits: readonly Visit[] | undefined;
+  private byModule: Map<string, Visit[]> | undefined;
+  private allSites: readonly ExpressionSite[] | undefined;
+
+  constructor(
+    readonly analysis: Analysis,
+    private readonly only?: string,
+  ) {
+    const { setup } = analysis;
+    const { project } = setup;
+    [this.setup, this.project, this.role, this.plans, this.variants] = [setup, project, setup.role, analysis.plans, analysis.variants];
+    const own = ownFiles(analysis);
+    const isLoose = only !== undefined && !setup.role && !own.yaml.includes(only) && !own.templates.includes(only);
+    const paths = (kind: keyof typeof own): readonly string[] =>
+      isLoose && looseKindOf(project, only) === kind ? [...own[kind], only] : own[kind];
+    this.documents = paths('yaml').flatMap((path) => project.load(path) ?? []);
+    this.templates = paths('templates')
+      .flatMap((path) => project.read(path) ?? [])
+      .filter((file) => isRendered(file, this.documents));
+  }
+
+  /** False for a file whose findings nobody has asked for, so that a rule may skip it. */
+  wants(path: string): boolean {
+    return this.only === undefined || this.only === path;
+  }
+
+  /** The documents and templates that are wanted. */
+  get files(): readonly CheckedFile[] {
+    const all = [
+      ...this.documents.map((document) => ({ file: document.file, document })),
+      ...this.templates.map((file) => ({ file, document: undefined })),
+    ];
+    return all.filter(({ file }) => this.wants(file.path));
+  }
+
+  /** All the Jinja in the files that are wanted. */
+  get sites(): readonly ExpressionSite[] {
+    return (this.allSites ??= this.files.flatMap(sitesIn));
+  }
+
+  /** Every run of the target's own tasks on a host that it supports, skipped ones too. The default plans come first, then what is new in the variants. */
+  get visits(): readonly Visit[] {
+    if (this.allVisits) return this.allVisits;
+    const visits: Visit[] = [];
+    const defaults = new Map(this.plans.map((plan) => [plan.host, plan]));
+    for (const plan of [...this.plans, ...this.variants]) {
+      if (!isChecked(this.setup, plan.host)) continue;
+      const base = defaults.get(plan.host) === plan ? undefined : defaults.get(plan.host);
+      const isNews = (step: Step): boolean => !base || !stepsOf(base, step.task).some((each) => isRepeatOf(each, step));
+      for (const step of plan.steps) {
+        if (!step.unsupported && isOwnStep(this.setup, step) && isNews(step)) for (const run of step.runs) visits.push({ plan, step, run });
+      }
+    }
+    return (this.allVisits = visits);
+  }
+
+  /** The visits to some modules, by the catalog's names. */
+  visitsTo(...modules: readonly string[]): readonly Visit[] {
+    const byModule = (this.byModule ??= groupBy(this.visits, ({ step }) => step.module));
+    return ([] as Visit[]).concat(...modules.map((module) => byModule.get(module) ?? []));
+  }
+
+  /** The variables that a piece of Jinja sees, in each plan that gets to its task, loads its vars file or renders its template. */
+  viewpoints(site: ExpressionSite): readonly Viewpoint[] {
+    const { file, start } = site.location;
+    const document = site.scalar && this.project.load(file.path);
+    const find = (plan: HostPlan): Viewpoint => {
+      if (site.owner) return viewpointOfItem(plan, site.owner);
+      return document ? viewpointAt(plan, document, start) : viewpointOfTemplate(plan, file.path);
+    };
+    const key = site.owner ?? (document?.root?.kind === 'map' ? document.root.entry(site.keyword) : undefined) ?? site;
+    return cached(this.seenFrom, key, () =>
+      [...this.plans, ...this.variants]
+        .filter(({ host }) => isChecked(this.setup, host))
+        .map(find)
+        .filter(({ reached, step }) => reached && !step?.unsupported),
+    );
+  }
+
+  /** Reports a fault that is the same on every host. */
+  report(report: Report): void {
+    this.findings.push(makeFinding(this.ruleId, report));
+  }
+
+  /** Reports a fault on one host: at a visit, a viewpoint, or just in a plan. It may be toned down or dropped; see `severityOf`. */
+  reportOn<S extends Occurrence>(occurrence: S, typed: HostReport<S>): void {
+    const report = typed as unknown as HostReport;
+    const severity = severityOf(this.setup, occurrence, report);
+    if (!severity) return;
+    const { file, start, end } = report.location;
+    cached(this.reported, `${file.path}\0${start}\0${end}\0${report.key ?? ''}`, (): Reported[] => []).push({
+      occurrence,
+      report,
+      severity,
+    });
+  }
+
+  /** Says that a run's fault has been explained, so that a fallback leaves it alone. */
+  claim(run: Run): void {
+    this.claimed.add(run);
+  }
+
+  /** Says that this rule's finding at a place is the whole story there, so that later rules add none within it for the same hosts. */
+  claimPlace(location: Location): void {
+    this.claimedPlaces.add(location);
+  }
+
+  private repeatsAClaim({ rule, location, hosts }: Finding): boolean {
+    const isAround = (place: Location): boolean => encloses(place, location);
+    return [...this.claimedPlaces]
+      .filter(isAround)
+      .some((place) =>
+        this.findings.some(
+          (earlier) =>
+            earlier.rule !== rule &&
+            earlier.location.file === place.file &&
+            earlier.location.start === place.start &&
+            hosts.every((id) => earlier.hosts.includes(id)),
+        ),
+      );
+  }
+
+  /** Whether an earlier rule has claimed a run's fault, or has an error or a warning where the fault is written. */
+  isExplained(run: Run): boolean {
+    const place = run.fault?.location;
+    const isThere = ({ severity, location }: Finding): boolean =>
+      severity !== 'hint' && location.file.path === place?.file.path && overlaps(location, place);
+    return this.claimed.has(run) || this.findings.some(isThere);
+  }
+
+  /** For the engine: runs a rule's `check`. */
+  apply(rule: Rule): void {
+    this.ruleId = rule.id;
+    this.reported.clear();
+    rule.check?.(this);
+    for (const reported of this.reported.values()) {
+      const finding = mergeOccurrences(rule.id, this.analysis, reported);
+      if (finding && !this.repeatsAClaim(finding)) this.findings.push(finding);
+    }
+  }
+}

@@ -1,0 +1,69 @@
+import type { Location, Span, TextEdit } from '../../base/source';
+import type { Finding, Fix, Related, Severity } from './rule';
+
+/** What a rule says of a fault that is the same on every host. */
+export interface Report {
+  readonly location: Location;
+  readonly severity: Severity;
+  readonly message: string;
+  readonly related?: readonly Related[] | undefined;
+  /** A function is called only when someone asks for the fixes. */
+  readonly fixes?: readonly Fix[] | (() => readonly Fix[]) | undefined;
+}
+
+export const SEVERITIES: readonly Severity[] = ['hint', 'warning', 'error'];
+
+export function isAtLeast(severity: Severity, least: Severity): boolean {
+  return SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(least);
+}
+
+export function atMost(severity: Severity, most: Severity): Severity {
+  return isAtLeast(severity, most) ? most : severity;
+}
+
+export function makeFinding(
+  rule: string,
+  { location, severity, message, related = [], fixes = [] }: Report,
+  hosts: readonly string[] = [],
+): Finding {
+  const { file, start, end } = location;
+  let made: readonly Fix[] | undefined;
+  return {
+    rule,
+    severity,
+    hosts,
+    message,
+    related,
+    location: { file, start, end },
+    get fixes() {
+      return (made ??= typeof fixes === 'function' ? fixes() : fixes);
+    },
+  };
+}
+
+/** A changed copy. Unlike a spread, it does not build the fixes. */
+export function amended(finding: Finding, changes: Partial<Report>, hosts = finding.hosts): Finding {
+  const { rule, location, severity, message, related } = finding;
+  return makeFinding(rule, { location, severity, message, related, fixes: () => finding.fixes, ...changes }, hosts);
+}
+
+/** A fix that edits the file of `place`. */
+export function fixIn(place: Pick<Location, 'file'>, title: string, safe: boolean, edits: readonly TextEdit[]): Fix {
+  return { title, safe, edits: [{ path: place.file.path, edits }] };
+}
+
+export function overlaps(a: Span, b: Span): boolean {
+  return a.start === b.start || (a.start < b.end && b.start < a.end);
+}
+
+/** Equal for findings that say the same of the same place. */
+export function identityOf({ rule, location, message }: Finding): string {
+  return `${rule}\0${location.file.path}\0${location.start}\0${message}`;
+}
+
+export function inFileOrder(findings: Iterable<Finding>): Finding[] {
+  const compare = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
+  return [...findings].sort(
+    (a, b) => compare(a.location.file.path, b.location.file.path) || a.location.start - b.location.start || compare(a.rule, b.rule),
+  );
+}

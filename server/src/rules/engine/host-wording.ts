@@ -1,0 +1,89 @@
+import { cached } from '../../base/cache';
+import { sameItems } from '../../base/lists';
+import { touches } from '../../base/source';
+import { wordList } from '../../base/words';
+import { describeHosts } from '../../catalog/host-groups';
+import { HOSTS, type Host } from '../../catalog/hosts';
+import { stepsOf, type Analysis } from '../../plan/query/analysis';
+import { describeAssumption, type Assumption } from '../../plan/query/variants';
+import { namesBehindArguments, namesInCondition } from '../../plan/query/scope';
+import { allConditions, type HostPlan, type Run, type Step } from '../../plan/query/steps';
+import type { Occurrence } from './occurrences';
+
+// Words for where and when a fault shows.
+
+const MAX_NAMED = 4;
+
+let lastHosts: readonly Host[] = [];
+
+/** Reads after "on": `Debian 12+`, `every host`, `every host but Flatcar`. */
+export function wordHosts(ids: readonly string[], among: readonly Host[], allowExceptions = true): string {
+  // Wordings are cached for a list of hosts, and each keystroke makes an equal list anew.
+  if (!sameItems(lastHosts, among)) lastHosts = among;
+  const wording = describeHosts(ids, lastHosts, allowExceptions);
+  if (!/^all\b/.test(wording)) return wording;
+  if (ids.length > 3) return wording.replace(/^all/, 'every host');
+  return ids.map((id) => HOSTS.find((host) => host.id === id)?.title ?? id).join(', ');
+}
+
+/** Empty, or starts with a space. */
+export function wordAssumptions(assumptions: readonly Assumption[]): string {
+  const named = assumptions.slice(0, MAX_NAMED).map(describeAssumption);
+  return named.length === 0 ? '' : ` with ${wordList(assumptions.length > MAX_NAMED ? [...named, 'further options'] : named)}`;
+}
+
+/** The variables that decide whether a run happens and what it does, also through the tasks that set them. */
+function collectNames(plan: HostPlan, step: Step, run: Run, names: Set<string>, seen: Set<Step>): void {
+  seen.add(step);
+  const { task } = step;
+  const conditions = [...allConditions(step), ...task.that, ...task.failedWhen];
+  const read = conditions.flatMap((condition) => namesInCondition(run.scope, condition));
+  for (const name of [...read, ...namesBehindArguments(step, run)]) {
+    if (names.has(name)) continue;
+    names.add(name);
+    const [binding] = run.scope.bindings(name);
+    const place = binding?.definition.location;
+    if (!place || (binding.level !== 'set_fact' && binding.level !== 'include_vars')) continue;
+    const setter = plan.steps.find(
+      ({ task: { node }, deciding }) =>
+        (node.file === place.file && touches(node, place.start)) || deciding.loaded?.includes(place.file.path),
+    );
+    if (setter && !seen.has(setter)) collectNames(plan, setter, setter.deciding, names, seen);
+  }
+}
+
+const namesOfRun = new WeakMap<Run, Set<string>>();
+
+function namesBehind(plan: HostPlan, step: Step, run: Run): ReadonlySet<string> {
+  return cached(namesOfRun, run, () => {
+    const names = new Set<string>();
+    collectNames(plan, step, run, names, new Set());
+    return names;
+  });
+}
+
+/** Of the changes that a plan was made with, those that the fault needs. Those that open the call site always count. */
+export function assumptionsBehind(analysis: Analysis, { plan, step, run }: Occurrence): readonly Assumption[] {
+  const base = analysis.plans.find(({ host }) => host.id === plan.host.id);
+  const atCallSite = base?.assumptions ?? [];
+  const isCertain = (assumption: Assumption): boolean =>
+    assumption.kind === 'selinux' || assumption.kind === 'arch' || atCallSite.some(({ name }) => name === assumption.name);
+  if (!step || plan.assumptions.every(isCertain)) return plan.assumptions;
+  const names = new Set(namesBehind(plan, step, run ?? step.deciding));
+  // An option may also matter by keeping off a task that would have set one of these variables.
+  const [usual] = base ? stepsOf(base, step.task) : [];
+  if (base && usual) for (const name of namesBehind(base, usual, usual.deciding)) names.add(name);
+  const written = [...allConditions(step), step.task].map(({ node }) => node.file.slice(node)).join('\n');
+  const readsGroups = names.has('group_names') || names.has('groups');
+  const groups = readsGroups ? plan.assumptions.filter(({ kind }) => kind === 'group') : [];
+  const named = groups.filter(({ name }) => written.includes(name));
+  const needed = plan.assumptions.filter(
+    (each) => isCertain(each) || (each.kind === 'group' ? (named.length > 0 ? named : groups).includes(each) : names.has(each.name)),
+  );
+  return needed.length > 0 ? needed : plan.assumptions;
+}
+
+/** Whether the fault needs a change of some kind. Its plan is asked first, which takes no evaluation. */
+export function needsAssumption(analysis: Analysis, occurrence: Occurrence, isMeant: (assumption: Assumption) => boolean): boolean {
+  return occurrence.plan.assumptions.some(isMeant) && assumptionsBehind(analysis, occurrence).some(isMeant);
+}
