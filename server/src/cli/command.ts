@@ -2,12 +2,13 @@ import { parseArgs, type ParseArgsConfig } from 'node:util';
 import { InputError, messageOf } from '../base/errors';
 import { resolvePath } from '../base/paths';
 import { didYouMean } from '../plan/query/setup';
-import type { FileSystem } from '../project/file-system';
+import type { Environment, FileSystem } from '../project/file-system';
 
 /** All that a command knows of the outside, so that tests can run it in memory. */
 export interface Terminal {
   readonly cwd: string;
   readonly fileSystem: FileSystem;
+  readonly env: Environment;
   /** Undefined if stdout is no terminal. */
   readonly columns: number | undefined;
   readonly colour: boolean;

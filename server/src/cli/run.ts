@@ -21,7 +21,8 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
 ]);
 
 /** Runs a command line, and returns its exit status. */
-export async function run([name, ...args]: readonly string[], terminal: Terminal): Promise<number> {
+export async function run([name, ...args]: readonly string[], outside: Omit<Terminal, 'env'>): Promise<number> {
+  const terminal: Terminal = { ...outside, env: outside.fileSystem.env ?? {} };
   if (name === '--version' || name === '-v') {
     terminal.out(`${version}\n`);
     return 0;

@@ -18,6 +18,7 @@ function stat(path: string): FileStat | undefined {
 }
 
 export const diskFileSystem: FileSystem = {
+  env: process.env,
   stat,
   // Reading a FIFO would block, and a device may never end.
   read: (path) => (stat(path)?.kind === 'file' ? attempt(() => readFileSync(path)) : undefined),

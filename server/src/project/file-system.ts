@@ -3,8 +3,13 @@ export interface FileStat {
   readonly size: number;
 }
 
+/** The variables of a process. */
+export type Environment = Readonly<Record<string, string | undefined>>;
+
 /** All that the project layer may ask of a disk. Paths are normalized, and nothing throws. */
 export interface FileSystem {
+  /** Those of the process that reads the disk. They say where Ansible and Rolecast keep their files. */
+  readonly env?: Environment;
   read(path: string): Uint8Array | undefined;
   /** Follows links. Anything but a file or a folder, such as a FIFO or a device, is undefined. */
   stat(path: string): FileStat | undefined;

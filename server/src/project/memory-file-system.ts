@@ -1,12 +1,15 @@
 import { baseName, dirName, normalizePath } from '../base/paths';
-import type { FileStat, FileSystem } from './file-system';
+import type { Environment, FileStat, FileSystem } from './file-system';
 
 /** Files held in memory. A folder exists while it holds a file. */
 export class MemoryFileSystem implements FileSystem {
   private readonly files = new Map<string, Uint8Array>();
   private readonly folders = new Map<string, Set<string>>();
 
-  constructor(files: Record<string, string | Uint8Array> = {}) {
+  constructor(
+    files: Record<string, string | Uint8Array> = {},
+    readonly env: Environment = {},
+  ) {
     for (const [path, content] of Object.entries(files)) this.set(path, content);
   }
 

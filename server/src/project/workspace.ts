@@ -6,7 +6,7 @@ import { decodeText } from '../base/text';
 import { sitesOf } from '../model/expressions';
 import type { YamlDocument, YamlProblem } from '../yaml/nodes';
 import { parseYaml } from '../yaml/parse';
-import type { FileSystem } from './file-system';
+import type { Environment, FileSystem } from './file-system';
 
 interface Content {
   readonly file: SourceFile;
@@ -45,6 +45,10 @@ export class Workspace {
     readonly fileSystem: FileSystem,
     public folders: readonly string[] = [],
   ) {}
+
+  get env(): Environment {
+    return this.fileSystem.env ?? {};
+  }
 
   /** Sets the unsaved text of a file. */
   edit(path: string, text: string): void {
