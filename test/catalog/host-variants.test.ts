@@ -26,6 +26,7 @@ describe('variants', () => {
     expect(facts).toMatchObject({ architecture: 'aarch64', machine: 'aarch64' });
     expect(facts).not.toHaveProperty('userspace_architecture');
     expect(withArchitecture(host('debian-12'), 'amd64').facts).toEqual(host('debian-12').facts);
+    expect(withArchitecture(host('freebsd-14'), 'x86_64').facts.architecture).toBe('amd64');
     expect(() => withArchitecture(host('debian-12'), 'aarch46')).toThrow('Did you mean aarch64?');
   });
 });
@@ -74,7 +75,9 @@ describe('real machines', () => {
   it('makes up no file and no likeness', () => {
     const silverblue = hostFromFacts('desk', { distribution: 'Fedora', distribution_version: '42', pkg_mgr: 'atomic_container' });
     expect([...silverblue.files.keys()]).toEqual(['/run/ostree-booted']);
-    expect(hostFromFacts('bsd', { distribution: 'FreeBSD', distribution_version: '14.1' }).like).toBe('');
+    expect(hostFromFacts('bsd', { distribution: 'FreeBSD', distribution_version: '14.1' }).like).toBe('freebsd-14');
+    expect(hostFromFacts('bsd', { distribution: 'OpenBSD', distribution_version: '7.6' }).like).toBe('');
+    expect(hostFromFacts('small', { distribution: 'Alpine', distribution_version: '3.23.0' }).like).toBe('alpine-3.23');
     expect(hostFromFacts('old', { distribution: 'CentOS', distribution_version: '8.5' }).like).toBe('rhel-8');
   });
 
@@ -97,7 +100,13 @@ describe('claimed hosts', () => {
     ['opensuse', ['15.4'], 'opensuse-leap-15.6'],
     ['SLES', ['15SP3'], 'sles-15'],
     ['ArchLinux', [], 'arch'],
-    ['FreeBSD', ['all'], ''],
+    ['FreeBSD', ['all'], 'freebsd-14 freebsd-15'],
+    ['FreeBSD', ['14.1', '12'], 'freebsd-14'],
+    ['MacOSX', ['all'], 'macos-15'],
+    ['Alpine', ['all'], 'alpine-3.22 alpine-3.23 alpine-3.24'],
+    ['Alpine', ['3.18', '3.23'], 'alpine-3.21 alpine-3.23'],
+    ['SLES', ['all'], 'sles-16'],
+    ['OpenBSD', ['all'], ''],
   ])('platform %s %j', (name, versions, expected) => expect(ids(galaxyPlatformHosts(name, versions))).toBe(expected));
 
   it.each(
@@ -125,6 +134,11 @@ describe('claimed hosts', () => {
       'amazonlinux:2': 'amazon-2',
       'opensuse/tumbleweed': 'opensuse-tumbleweed',
       'fedora/fedora-coreos:stable': 'fedora-coreos',
+      'alpine:latest': 'alpine-3.24',
+      'alpine:3.22': 'alpine-3.22',
+      'python:3.13-alpine3.23': 'alpine-3.23',
+      'python:3.13-alpine': 'alpine-3.24',
+      'generic/freebsd14': 'freebsd-14',
       'archive/tool': '',
       'nginx:latest': '',
     }),

@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { InputError } from '../../server/src/base/errors';
 import { FACT_DOCS, factPresence } from '../../server/src/catalog/facts';
 import { hasPythonLibrary, hostTraits } from '../../server/src/catalog/host-traits';
+import { MAINSTREAM } from '../../server/src/catalog/host-table';
 import { canManage, factsFor, findHost, HOSTS } from '../../server/src/catalog/hosts';
 import { CODE_NAMES, codeNameOf, FACT_VALUES, familyOf, findMisnomer, MISNOMERS } from '../../server/src/catalog/os-names';
 import { ANSIBLE_VERSIONS, NEWEST_ANSIBLE, semanticsFor } from '../../server/src/catalog/semantics';
@@ -38,6 +39,10 @@ describe('built-in hosts', () => {
     ['debian-12', '2.14', 'distribution_version', '12'],
     ['debian-12', '2.15', 'distribution_version', '12.11'],
     ['debian-sid', '2.14', 'distribution_major_version', 'NA'],
+    ['freebsd-14', '2.20', 'distribution_release', '14.4-RELEASE'],
+    ['freebsd-15', '2.20', 'architecture', 'amd64'],
+    ['macos-15', '2.20', 'os_family', 'Darwin'],
+    ['macos-15', '2.20', 'distribution_file_path', undefined],
     ['raspbian-12', '2.20', 'distribution', 'Debian'],
     ['opensuse-leap-16.0', '2.20', 'distribution_release', '0'],
   ])('%s under %s has %s %s', (id, version, name, value) => expect(factOn(id, version, name)).toBe(value));
@@ -56,8 +61,8 @@ describe('built-in hosts', () => {
       '2.16',
       '2.17',
       '2.19',
-      '2.20',
-      '2.20',
+      NEWEST_ANSIBLE,
+      NEWEST_ANSIBLE,
     ]);
   });
 
@@ -81,17 +86,24 @@ describe('built-in hosts', () => {
     }
   });
 
+  it('judges support by a fixed day, not by the clock', () => {
+    expect(['alpine-3.21', 'sles-15', 'fedora-coreos', 'rhcos-4', 'debian-sid'].filter((id) => host(id).supported)).toEqual([]);
+    expect(['alpine-3.22', 'sles-16', 'fedora-45', 'arch'].filter((id) => !host(id).supported)).toEqual([]);
+    expect(host('debian-12').endOfSupport).toBe('2028-06-30');
+    expect([...MAINSTREAM].filter((id) => !host(id).mainstream)).toEqual([]);
+  });
+
   it('is listed in docs/hosts.md', () => {
-    const rows = HOSTS.map((each) => {
-      const { distribution, os_family, distribution_version, distribution_release, pkg_mgr, python_version } = each.facts;
-      const facts = [distribution, os_family, distribution_version, distribution_release || '""', pkg_mgr].map((value) => `\`${value}\``);
-      const newest = ANSIBLE_VERSIONS.findLast((version) => canManage(each, semanticsFor(version)));
-      const support = each.mainstream ? 'mainstream' : each.supported ? 'yes' : 'no';
-      return `| ${[`\`${each.id}\``, ...facts, python_version.replace(/\.\d+$/, ''), newest, support].join(' | ')} |`;
-    });
-    const page = readFileSync(new URL('../../docs/hosts.md', import.meta.url), 'utf8').split(/\r?\n/);
-    const first = page.findIndex((line) => line.startsWith('| id |')) + 2;
-    expect(page.slice(first, page.indexOf('', first))).toEqual(rows);
+    const page = readFileSync(new URL('../../docs/hosts.md', import.meta.url), 'utf8').split('\n## ')[1];
+    const listed = [...page.matchAll(/^\| `([a-z-]+)` \| ([^|]*)\|/gm)].flatMap(([, name, releases]) =>
+      releases.includes('rolling')
+        ? [name]
+        : releases
+            .trim()
+            .split(', ')
+            .map((release) => `${name}-${release.replaceAll('*', '')}`),
+    );
+    expect(listed.toSorted()).toEqual(HOSTS.map(({ id }) => id).toSorted());
   });
 });
 
@@ -105,6 +117,15 @@ describe('facts that a host lacks', () => {
     ['distribution_minor_version', 'absent'],
     ['ansible_os_family', 'absent'],
   ])('%s is %s', (name, presence) => expect(factPresence(host('rocky-9'), name)).toBe(presence));
+
+  it('knows what the collectors of other systems leave out', () => {
+    expect(['mounts', 'memory_mb', 'memtotal_mb'].map((name) => factPresence(host('macos-15'), name))).toEqual([
+      'absent',
+      'absent',
+      'present',
+    ]);
+    expect(factPresence(host('freebsd-14'), 'mounts')).toBe('present');
+  });
 });
 
 describe('names of systems', () => {

@@ -1,5 +1,5 @@
 import type { TypeName } from '../jinja/unknown';
-import type { Host } from './hosts';
+import { type Host, textFact } from './hosts';
 
 export { MAGIC_VARIABLES } from './magic-variables';
 
@@ -130,12 +130,24 @@ export const FACT_DOCS: ReadonlyMap<string, FactDoc> = new Map([...ALWAYS, ...SO
 
 const ALWAYS_GATHERED = new Set(ALWAYS.map(([name]) => name));
 
+const NEEDS_PROC = 'cmdline proc_cmdline processor_nproc memory_mb device_links';
+const OF_FIRMWARE = [...ALWAYS_GATHERED].filter((name) => /^(bios|board|chassis|product)_/.test(name) && name !== 'product_name').join(' ');
+
+/** By the fact `system`: what its collectors in ansible-core 2.20 do not report. `?` marks what they report on some machines. */
+const NOT_GATHERED_ON = new Map(Object.entries({
+  FreeBSD: `${NEEDS_PROC} processor_vcpus? processor_threads_per_core?`,
+  Darwin: `${NEEDS_PROC} ${OF_FIRMWARE} processor_count processor_threads_per_core swaptotal_mb swapfree_mb mounts devices form_factor system_vendor`,
+}).map(([system, names]) => [system, new Set(names.split(' '))]));
+
 /**
  * What to make of a name that the host's facts lack. `present`: always gathered, but only a real machine knows the value.
  * `maybe`: it could be a fact, as any interface's name is.
  */
 export function factPresence(host: Host, name: string): 'absent' | 'present' | 'maybe' {
   if (host.real) return 'absent';
+  const lacking = NOT_GATHERED_ON.get(textFact(host.facts, 'system'));
+  if (lacking?.has(name)) return 'absent';
+  if (lacking?.has(`${name}?`)) return 'maybe';
   if (ALWAYS_GATHERED.has(name)) return 'present';
   // A Debian derived without a point release has a minor version all the same.
   if (name === 'distribution_minor_version' && host.facts.distribution === 'Debian' && host.like !== host.id) return 'maybe';

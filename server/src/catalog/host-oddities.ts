@@ -1,13 +1,6 @@
 /** Systems whose release files follow no pattern that another built-in host shares. */
 import { DEB, lsbRelease, onOstree, redHatSupport, releaseFiles, RHEL, RPM, SUSE, type System } from './host-recipes';
 
-export const ALPINE: System = {
-  product: 'Alpine', distribution: 'Alpine', family: 'Alpine', version: '3.21.4', release: 'NA',
-  recognisedBy: ['/etc/alpine-release', 'Alpine'], manager: 'apk', init: 'openrc', selinux: 'missing',
-  osRelease: 'NAME="Alpine Linux"; ID=alpine; VERSION_ID=3.21.4; PRETTY_NAME="Alpine Linux v3.21"',
-  files: releaseFiles('3.21.4', 'alpine'),
-};
-
 export const ARCH: System = {
   product: 'Arch', distribution: 'Archlinux', family: 'Archlinux', version: 'NA', release: 'NA',
   recognisedBy: ['/etc/arch-release', 'Archlinux'], manager: 'pacman', selinux: 'missing',
@@ -90,6 +83,18 @@ export const SLES_15: System = {
   ...SUSE, product: 'SLES', distribution: 'SLES', version: '15.6', release: '6',
   osRelease: 'NAME="SLES"; VERSION="15-SP6"; VERSION_ID="15.6"; PRETTY_NAME="SUSE Linux Enterprise Server 15 SP6"; ID="sles"; '
     + 'ID_LIKE="suse"; CPE_NAME="cpe:/o:suse:sles:15:sp6"',
+};
+
+export const SLES_16: System = {
+  ...SUSE, product: 'SLES', distribution: 'SLES', version: '16.0', release: '0', selinux: 'enforcing', apparmor: false,
+  osRelease: 'NAME="SLES"; PRETTY_NAME="SUSE Linux Enterprise Server 16.0"; VARIANT="Enterprise Server"; VARIANT_ID="server"; VERSION="16.0"; '
+    + 'VERSION_ID="16.0"; ID="sles"; ID_LIKE="suse opensuse"; CPE_NAME="cpe:/o:suse:sles:16:16.0"',
+};
+
+/** With Homebrew installed, and the Python of Apple's command line tools. */
+export const MACOS_15: System = {
+  product: 'macOS', kernelName: 'Darwin', distribution: 'MacOSX', family: 'Darwin', version: '15.7.2', release: '24.6.0',
+  manager: 'homebrew', init: 'launchd', selinux: 'missing',
 };
 
 export const TUMBLEWEED: System = {

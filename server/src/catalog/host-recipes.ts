@@ -5,13 +5,15 @@ export type SelinuxMode = 'enforcing' | 'permissive' | 'disabled';
 export interface System {
   /** What people call it, without a version. */
   readonly product: string;
+  /** What `uname -s` prints, if not `Linux`. */
+  readonly kernelName?: string;
   readonly distribution: string;
   readonly family: string;
   readonly version: string;
   readonly release: string;
   readonly minor?: string;
-  /** The file that Ansible recognises it by: its path, its variety, and the text searched for. */
-  readonly recognisedBy: readonly [path: string, variety: string, searchString?: string];
+  /** The file that Ansible recognises a Linux by: its path, its variety, and the text searched for. */
+  readonly recognisedBy?: readonly [path: string, variety: string, searchString?: string];
   readonly manager: string;
   readonly init?: string;
   /** `missing`: there is no libselinux. */
@@ -19,7 +21,7 @@ export interface System {
   readonly selinuxPolicy?: string;
   readonly apparmor?: boolean;
   /** `KEY=value` fields in the real order and quoting, parted by `; `. Links, colours and bug-tracker fields are left out. */
-  readonly osRelease: string;
+  readonly osRelease?: string;
   /** There is no copy in /usr/lib. */
   readonly etcOnly?: boolean;
   readonly files?: Readonly<Record<string, string>>;
@@ -88,7 +90,7 @@ export function raspbian(version: string, release: string): System {
     product: 'Raspberry Pi OS',
     version: majorOf(version),
     apparmor: false,
-    osRelease: `${system.osRelease}; ID_LIKE=debian`,
+    osRelease: `${system.osRelease ?? ''}; ID_LIKE=debian`,
   };
 }
 
@@ -258,6 +260,41 @@ export function leap(version: string): System {
     osRelease:
       `NAME="openSUSE Leap"; VERSION="${version}"; ID="opensuse-leap"; ID_LIKE="suse opensuse"; VERSION_ID="${version}"; ` +
       `PRETTY_NAME="openSUSE Leap ${version}"; CPE_NAME="cpe:/o:opensuse:leap:${version}"`,
+  };
+}
+
+export function alpine(version: string): System {
+  return {
+    product: 'Alpine',
+    distribution: 'Alpine',
+    family: 'Alpine',
+    version,
+    release: 'NA',
+    recognisedBy: ['/etc/alpine-release', 'Alpine'],
+    manager: 'apk',
+    init: 'openrc',
+    selinux: 'missing',
+    osRelease: `NAME="Alpine Linux"; ID=alpine; VERSION_ID=${version}; PRETTY_NAME="Alpine Linux v${version.replace(/\.\d+$/, '')}"`,
+    files: releaseFiles(version, 'alpine'),
+  };
+}
+
+export function freeBsd(version: string): System {
+  const release = `${version}-RELEASE`;
+  return {
+    product: 'FreeBSD',
+    kernelName: 'FreeBSD',
+    distribution: 'FreeBSD',
+    family: 'FreeBSD',
+    version,
+    release,
+    manager: 'pkgng',
+    init: 'bsdinit',
+    selinux: 'missing',
+    etcOnly: true,
+    osRelease:
+      `NAME=FreeBSD; VERSION="${release}"; VERSION_ID="${version}"; ID=freebsd; PRETTY_NAME="FreeBSD ${release}"; ` +
+      `CPE_NAME="cpe:/o:freebsd:freebsd:${version}"`,
   };
 }
 

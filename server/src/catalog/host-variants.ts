@@ -2,7 +2,7 @@
 import { InputError } from '../base/errors';
 import { nearest } from '../base/nearest';
 import { majorOf, type SelinuxMode } from './host-recipes';
-import { type Facts, findHost, type Host, HOSTS, machineFacts, selinuxFacts, textFact } from './hosts';
+import { type Facts, findHost, type Host, HOSTS, machineFacts, nearestAlpine, selinuxFacts, textFact } from './hosts';
 import { codeNameOf, FACT_VALUES, familyOf, findMisnomer } from './os-names';
 
 export type { SelinuxMode };
@@ -15,10 +15,18 @@ export function withSelinux(host: Host, mode: SelinuxMode): Host {
   return { ...host, facts: { ...host.facts, ...selinuxFacts(mode) } };
 }
 
+/** What `uname -m` prints on other systems, for the name that it prints on Linux. */
+const MACHINE_NAMES = new Map([
+  ['FreeBSD x86_64', 'amd64'],
+  ['FreeBSD aarch64', 'arm64'],
+  ['Darwin aarch64', 'arm64'],
+]);
+
 /** Takes what `uname -m` prints, or a package architecture such as `arm64`. */
 export function withArchitecture(host: Host, architecture: string): Host {
   const lowered = architecture.toLowerCase();
-  const machine = /^i[3-6]86$/.test(lowered) ? lowered : (findMisnomer('architecture', lowered)?.right ?? lowered);
+  const onLinux = /^i[3-6]86$/.test(lowered) ? lowered : (findMisnomer('architecture', lowered)?.right ?? lowered);
+  const machine = MACHINE_NAMES.get(`${textFact(host.facts, 'system')} ${onLinux}`) ?? onLinux;
   const known = FACT_VALUES.get('architecture')?.map(({ value }) => value) ?? [];
   if (!known.includes(textFact(machineFacts(machine), 'architecture'))) {
     throw new InputError(`Unknown architecture "${architecture}". Did you mean ${nearest(architecture, known) ?? 'x86_64'}?`);
@@ -39,6 +47,7 @@ function withoutPrefixes(facts: Facts): Facts {
 function releaseKey(facts: Facts): string {
   const version = textFact(facts, 'distribution_version');
   if (facts.distribution === 'Ubuntu') return version;
+  if (facts.distribution === 'Alpine') return version.split('.', 2).join('.');
   return /^(n\/a|NA)$|\/sid$/.test(version) ? 'rolling' : majorOf(version);
 }
 
@@ -55,7 +64,8 @@ function sameRelease(facts: Facts, ostree: boolean): Host | undefined {
 
 function likeOf(facts: Facts, ostree: boolean): string | undefined {
   const rebuilt = !ostree && RHEL_REBUILDS.has(textFact(facts, 'distribution')) ? findHost(`rhel-${releaseKey(facts)}`) : undefined;
-  return (sameRelease(facts, ostree) ?? rebuilt)?.id;
+  const alpine = facts.distribution === 'Alpine' ? nearestAlpine(textFact(facts, 'distribution_version')) : undefined;
+  return (sameRelease(facts, ostree) ?? rebuilt ?? alpine)?.id;
 }
 
 /** Release files with each mention of the old version (whole, or its first parts) and code name replaced. */
@@ -82,6 +92,7 @@ function reversioned(files: ReadonlyMap<string, string>, from: Facts, to: Facts)
 function releaseAt(base: Facts, version: string): string | undefined {
   const release = textFact(base, 'distribution_release');
   if (base.os_family === 'Suse' && /^\d+$/.test(release)) return version.split('.')[1] ?? '0';
+  if (base.system === 'FreeBSD') return `${version}-RELEASE`;
   if (['', 'NA', 'Stream', 'clear-linux-os'].includes(release)) return release;
   if (releaseKey(base) === releaseKey({ ...base, distribution_version: version })) return release;
   return codeNameOf(textFact(base, 'distribution'), version);

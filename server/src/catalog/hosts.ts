@@ -1,6 +1,6 @@
 import { perObject } from '../base/cache';
 import { majorOf, type SelinuxMode, type System } from './host-recipes';
-import { HOST_ROWS, type HostRow } from './host-table';
+import { HOST_ROWS, type HostRow, MAINSTREAM, SUPPORT_AS_OF, UNSTABLE } from './host-table';
 import type { Semantics } from './semantics';
 
 /** Plain JSON values, under keys without `ansible_`. Test a user's key with `Object.hasOwn`. */
@@ -15,7 +15,9 @@ export interface Host {
   readonly facts: Facts;
   /** Release files that certainly exist, by path. */
   readonly files: ReadonlyMap<string, string>;
-  /** Still gets updates from its makers. */
+  /** The last day of updates from its makers, as `2028-06-30`, where they have named one. */
+  readonly endOfSupport?: string;
+  /** Still gets updates on the day `SUPPORT_AS_OF`. */
   readonly supported: boolean;
   /** Supported and commonly targeted: checked when a project claims no hosts. */
   readonly mainstream: boolean;
@@ -57,14 +59,22 @@ export function machineFacts(machine: string): Facts {
   };
 }
 
-function distributionFacts({ distribution, family, version, minor, release, recognisedBy, files }: System): Facts {
+function releaseFileFacts({ recognisedBy, files }: System): Facts {
+  if (!recognisedBy) return {};
   const [path, variety, searchString] = recognisedBy;
   return {
-    distribution,
     ...(files?.[path] === '' ? {} : { distribution_file_parsed: true }),
     distribution_file_path: path,
     ...(searchString ? { distribution_file_search_string: searchString } : {}),
     distribution_file_variety: variety,
+  };
+}
+
+function distributionFacts(system: System): Facts {
+  const { distribution, family, version, minor, release } = system;
+  return {
+    distribution,
+    ...releaseFileFacts(system),
     distribution_major_version: majorOf(version),
     ...(minor ? { distribution_minor_version: minor } : {}),
     distribution_release: release,
@@ -81,31 +91,35 @@ function pythonFacts(version: string): Facts {
   };
 }
 
-function buildHost([id, title, support, system, kernel, python, source, machine = 'x86_64']: HostRow): Host {
-  const osRelease = `${system.osRelease.replaceAll('; ', '\n')}\n`;
-  const paths = system.etcOnly ? ['/etc/os-release'] : ['/etc/os-release', '/usr/lib/os-release'];
-  const files = new Map([...paths.map((path) => [path, osRelease] as const), ...Object.entries(system.files ?? {})]);
+function osReleaseFiles({ osRelease, etcOnly }: System): [path: string, text: string][] {
+  if (osRelease === undefined) return [];
+  const paths = etcOnly ? ['/etc/os-release'] : ['/etc/os-release', '/usr/lib/os-release'];
+  return paths.map((path) => [path, `${osRelease.replaceAll('; ', '\n')}\n`]);
+}
+
+function buildHost([id, title, endOfSupport, system, kernel, python, source, machine = 'x86_64']: HostRow): Host {
+  const files = new Map([...osReleaseFiles(system), ...Object.entries(system.files ?? {})]);
   const facts = {
     ...distributionFacts(system),
     pkg_mgr: system.manager,
     service_mgr: system.init ?? 'systemd',
-    system: 'Linux',
+    system: system.kernelName ?? 'Linux',
     ...machineFacts(machine),
     kernel,
     ...selinuxFacts(system.selinux, system.selinuxPolicy),
     apparmor: { status: system.apparmor ? 'enabled' : 'disabled' },
     ...pythonFacts(python),
   };
-  const mainstream = support === 'mainstream';
-  const supported = mainstream || support === 'supported';
+  const supported = !UNSTABLE.has(id) && (endOfSupport === undefined || endOfSupport >= SUPPORT_AS_OF);
   return {
     id,
     title,
     product: system.product,
     facts,
     files,
+    endOfSupport,
     supported,
-    mainstream,
+    mainstream: supported && MAINSTREAM.has(id),
     like: id,
     real: false,
     ostree: files.has('/run/ostree-booted'),
@@ -120,6 +134,18 @@ const BY_ID = new Map(HOSTS.map((host) => [host.id, host]));
 
 export function findHost(id: string): Host | undefined {
   return BY_ID.get(id);
+}
+
+/** Alpine's releases differ little, so the nearest stands for one that the catalog lacks, and the newest for `3` or `edge`. */
+export function nearestAlpine(version: string): Host | undefined {
+  const minorOf = (text: string): number => Number(/^v?3\.(\d+)/.exec(text)?.[1] ?? Infinity);
+  const all = HOSTS.filter((host) => host.product === 'Alpine');
+  return all.find((host) => minorOf(textFact(host.facts, 'distribution_version')) >= minorOf(version)) ?? all.at(-1);
+}
+
+/** True too where the fact was not gathered. */
+export function isLinux({ facts }: Host): boolean {
+  return (facts.system ?? 'Linux') === 'Linux';
 }
 
 /** EL 7 and Amazon Linux 2, which have yum and no dnf. */

@@ -21,8 +21,8 @@ const COLLECTIONS: readonly (readonly [collections: string, modules: string])[] 
   [
     'community.general',
     `alternatives apk apt_rpm archive atomic_container copr dnf_config_manager dnf_versionlock flatpak flatpak_remote gem
-    homebrew htpasswd ini_file locale_gen macports make modprobe npm openbsd_pkg opkg pacman pacman_key pipx pkgin pkgng portage
-    redhat_subscription rhsm_repository rpm_ostree_pkg sefcontext selinux_permissive selogin seport snap swupd timezone ufw xbps xml
+    homebrew homebrew_cask homebrew_services homebrew_tap htpasswd ini_file launchd locale_gen macports make mas modprobe npm openbsd_pkg opkg
+    osx_defaults pacman pacman_key pipx pkgin pkgng portage portinstall sysrc redhat_subscription rhsm_repository rpm_ostree_pkg sefcontext selinux_permissive selogin seport snap swupd timezone ufw xbps xml
     yum_versionlock zypper zypper_repository`,
   ],
   ['kubernetes.core community.kubernetes', 'helm helm_info helm_plugin helm_repository k8s k8s_drain k8s_exec k8s_info k8s_scale'],

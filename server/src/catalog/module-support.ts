@@ -6,7 +6,15 @@ import type { Semantics } from './semantics';
 
 export interface Obstacle {
   readonly kind:
-    'wrong-manager' | 'ostree' | 'no-manager' | 'selinux' | 'no-systemd' | 'missing-program' | 'missing-library' | 'bad-option';
+    | 'wrong-manager'
+    | 'wrong-system'
+    | 'ostree'
+    | 'no-manager'
+    | 'selinux'
+    | 'no-systemd'
+    | 'missing-program'
+    | 'missing-library'
+    | 'bad-option';
   /** Reads after "Fails on HOST: ", and has no full stop. */
   readonly message: string;
   /** The module cannot work on this kind of host, so the verdict is `fails`. Otherwise it is a finding beside the task. */
@@ -112,6 +120,7 @@ const noBackend: Check = ({ module, option, host, manager, semantics }) => {
 /** The values of the `manager` option that read each kind of package database. */
 function databaseReaders(manager: string): readonly string[] | undefined {
   if (RPM_MANAGERS.includes(manager)) return ['rpm', 'yum', 'dnf', 'dnf5', 'zypper'];
+  if (manager === 'pkgng') return ['pkg', 'pkgng', 'pkg5'];
   return ['apt', 'pacman', 'apk'].includes(manager) ? [manager] : undefined;
 }
 
@@ -122,7 +131,7 @@ const packageFacts: Check = (call) => {
     const message = '`package_facts` needs python3-rpm, which an ostree host lacks until a task layers it';
     return { kind: 'ostree', certain: !host.real && host.like === 'fedora-coreos', message };
   }
-  if (manager === 'unknown' || manager === 'swupd') {
+  if (['unknown', 'swupd', 'homebrew'].includes(manager)) {
     return { kind: 'no-manager', certain: !host.real, message: '`package_facts` finds no package database that it can read on this host' };
   }
   const asked = [option('manager') ?? 'auto'].flat().flatMap((name) => (typeof name === 'string' ? name.toLowerCase().split(',') : 'auto'));
@@ -167,6 +176,18 @@ const systemd: Check = ({ host, hasInstalled }) => {
   return { kind: 'no-systemd', certain, message: `\`systemd\` needs systemd, and this host uses ${init}. \`service\` works with both` };
 };
 
+/** For a module that drives a part of one kind of kernel or system. */
+function needsSystem(system: string, title = system): Check {
+  return ({ module, host }) =>
+    (host.facts.system ?? system) === system
+      ? undefined
+      : { kind: 'wrong-system', certain: false, message: `\`${module}\` works only on ${title}` };
+}
+
+function each(modules: string, check: Check): [string, Check][] {
+  return modules.split(' ').map((module) => [module, check]);
+}
+
 /** Checks that rest on the host's package manager. */
 const MANAGER_CHECKS = new Map<string, Check>([
   ['apt', needsApt],
@@ -180,7 +201,10 @@ const MANAGER_CHECKS = new Map<string, Check>([
   ['dnf5', dnf5],
   ['yum_repository', yumRepository],
   // Other hosts may have rpm without being managed by it.
-  ['rpm_key', (call) => needsTool('rpm', RPM_MANAGERS, ['apt', 'apk', 'pacman'].includes(call.manager) && !call.host.real)(call)],
+  [
+    'rpm_key',
+    (call) => needsTool('rpm', RPM_MANAGERS, ['apt', 'apk', 'pacman', 'pkgng', 'homebrew'].includes(call.manager) && !call.host.real)(call),
+  ],
   ['zypper', needsTool('zypper', ['zypper'], true)],
   ['zypper_repository', needsTool('zypper', ['zypper'], true)],
   ['pacman', needsTool('pacman', ['pacman'], true)],
@@ -211,6 +235,9 @@ const OTHER_CHECKS = new Map<string, Check>([
   ['selinux', needsSelinuxInstalled],
   ['selinux_permissive', needsSelinuxInstalled],
   ['systemd', systemd],
+  ...each('alternatives firewalld flatpak iptables locale_gen modprobe snap ufw', needsSystem('Linux')),
+  ...each('portinstall sysrc', needsSystem('FreeBSD')),
+  ...each('launchd macports mas osx_defaults', needsSystem('Darwin', 'macOS')),
 ]);
 
 /**

@@ -20,14 +20,20 @@ export const hosts: Command = (args, terminal) => {
   const all = availableHosts(projectFor(new Workspace(terminal.fileSystem), terminal.cwd)).map((host) => ({
     id: host.id,
     title: host.title,
+    endOfSupport: host.endOfSupport ?? null,
     facts: factsFor(host, semantics),
   }));
   if (format === 'json') terminal.out(`${JSON.stringify({ version: 1, hosts: all })}\n`);
   else
     terminal.out(
       columns([
-        ['id', 'title', ...SHOWN_FACTS],
-        ...all.map(({ id, title, facts }) => [id, title, ...SHOWN_FACTS.map((name) => textFact(facts, name))]),
+        ['id', 'title', ...SHOWN_FACTS, 'end of support'],
+        ...all.map(({ id, title, endOfSupport, facts }) => [
+          id,
+          title,
+          ...SHOWN_FACTS.map((name) => textFact(facts, name)),
+          endOfSupport ?? '',
+        ]),
       ]),
     );
   return 0;
