@@ -38,7 +38,8 @@ describe('the call site', () => {
   test('is left out for a role alone, and is that of a test only when chosen', () => {
     expect(verdicts(PROJECT, { alone: true }, 'roles/app')).toMatchObject({ prepared: 'skipped', param: 'skipped' });
     expect(analyseFixture(PROJECT, { callSite: 'tests/test.yml:2' }, 'roles/app').setup.callSite?.playbook).toBe('/project/tests/test.yml');
-    expect(() => analyseFixture(PROJECT, { callSite: 'site.yml:8' }, 'roles/app')).toThrow('Did you mean "site.yml:7"?');
+    expect(analyseFixture(PROJECT, { callSite: 'site.yml:8' }, 'roles/app').setup.callSite?.id).toMatch(/^site.yml:/);
+    expect(() => analyseFixture(PROJECT, { callSite: 'other.yml:8' }, 'roles/app')).toThrow('is not called at other.yml:8');
   });
 
   test('is found behind a templated name, whose option is then set', () => {
@@ -118,7 +119,7 @@ test.each([
   [
     '#- vars/fedora-coreos.yml\na: "{{ ansible_os_family == \'Alpine\' }}"',
     'the systems that the project names',
-    ['alpine-3.21', 'fedora-44', 'fedora-coreos'],
+    ['alpine-3.24', 'fedora-44', 'fedora-coreos'],
   ],
 ])('claimed hosts come from %s', (file, source, ids) => {
   const { setup } = analyseFixture(`- debug:\n${file}`);

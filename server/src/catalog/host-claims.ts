@@ -1,6 +1,6 @@
 /** The built-in hosts that a project means by a Galaxy platform or a test image. A release that the catalog lacks gives none. */
 import { majorOf } from './host-recipes';
-import { type Host, HOSTS, textFact } from './hosts';
+import { type Host, HOSTS, nearestAlpine, textFact } from './hosts';
 import { CODE_NAMES } from './os-names';
 
 /** Spellings, in lower case and without separators. The first match wins. */
@@ -29,10 +29,12 @@ const SPELLINGS: readonly (readonly [spelling: RegExp, products: readonly string
   [/^openeuler/, ['openEuler']],
   [/^kylin/, ['Kylin']],
   [/^(uos|uniontech)/, ['UnionTech']],
+  [/^freebsd/, ['FreeBSD']],
+  [/^(macosx?|osx|darwin)/, ['macOS']],
 ];
 
 /** One host stands for every release of these. */
-const ANY_RELEASE = new Set(['Alpine', 'Arch', 'Clear Linux', 'Fedora CoreOS', 'Flatcar', 'RHCOS']);
+const ANY_RELEASE = new Set(['Arch', 'Clear Linux', 'Fedora CoreOS', 'Flatcar', 'RHCOS']);
 
 interface Named {
   readonly hosts: readonly Host[];
@@ -57,6 +59,8 @@ function readName(text: string): Named | undefined {
 
 function isRelease(host: Host, written: string): boolean {
   if (ANY_RELEASE.has(host.product)) return true;
+  if (host.product === 'Alpine') return /^(v?\d|edge$)/.test(written) && host === nearestAlpine(written);
+  if (host.product === 'macOS' && written === 'sequoia') return true;
   if (/^[a-z]{3}/.test(written)) {
     if (host.id === 'debian-sid') return ['sid', 'unstable', 'testing', 'forky'].includes(written);
     return written === textFact(host.facts, 'distribution_release') || (written === 'tumbleweed' && host.product === 'Tumbleweed');
@@ -108,7 +112,9 @@ export function imageHosts(image: string): Host[] {
   if (byCodeName.length > 0) return byCodeName;
   if (codeNameHosts(words)) return [];
   const numberIn = (text: string | undefined): string | undefined => /^(?:stream|v)?(\d[\d.]*)/.exec(text ?? '')?.[1];
-  const version = [...inPath, ...inTag].find((each) => each.version)?.version ?? numberIn(segments.at(-1)) ?? numberIn(tag);
+  // In `python:3.13-alpine` the number is Python's.
+  const ownNumber = inPath.length > 0 ? (numberIn(segments.at(-1)) ?? numberIn(tag)) : undefined;
+  const version = [...inPath, ...inTag].find((each) => each.version)?.version ?? ownNumber;
   if (version) return named.hosts.filter((host) => isRelease(host, version));
   if (/[${]|oldstable|rolling|devel|rawhide/.test(resolved)) return [];
   const newest = inSupport(named.hosts.filter((host) => host.product === named.hosts[0]?.product));

@@ -3,9 +3,10 @@ import { dirName, resolvePath } from '../base/paths';
 import { SourceFile } from '../base/source';
 import { SELINUX_MODES } from '../catalog/host-variants';
 import { asTemplates } from '../jinja/template';
+import { Dict } from '../jinja/values';
 import { parseKeyValues } from '../model/key-values';
 import { mergeTables, valuesTable, varsOf, type VarTable } from '../model/variables';
-import type { Scenario } from '../plan/query/setup';
+import { resultFrom, type Scenario } from '../plan/query/setup';
 import { Workspace } from '../project/workspace';
 import type { YamlDocument } from '../yaml/nodes';
 import { parseYaml } from '../yaml/parse';
@@ -15,8 +16,11 @@ export const SCENARIO_FLAGS = {
   host: { type: 'string', multiple: true },
   group: { type: 'string', multiple: true },
   'extra-vars': { type: 'string', short: 'e', multiple: true },
-  inventory: { type: 'string', short: 'i' },
-  as: { type: 'string' },
+  inventory: { type: 'string', short: 'i', multiple: true },
+  limit: { type: 'string', short: 'l', multiple: true },
+  as: { type: 'string', multiple: true },
+  assume: { type: 'string', multiple: true },
+  result: { type: 'string', multiple: true },
   'tasks-from': { type: 'string' },
   alone: { type: 'boolean' },
   'call-site': { type: 'string' },
@@ -52,6 +56,22 @@ function extraVars(text: string, workspace: Workspace, cwd: string): VarTable {
   return valuesTable(pairs.map(({ key, value }) => [key, asTemplates(value)]));
 }
 
+/** `CONDITION` is taken as true; `CONDITION=false` and `CONDITION=true` say which. */
+function assumption(text: string): [string, boolean] {
+  const [, condition = text, outcome] = /^(.*[^=!<>])=(true|false)$/is.exec(text) ?? [];
+  return [condition.trim(), outcome?.toLowerCase() !== 'false'];
+}
+
+/** `NAME=TEXT` for a command's output, or `NAME={...}` for the fields of a result. */
+function taskResult(text: string): [string, Dict] {
+  const [, name, value = ''] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+  if (name === undefined)
+    throw new InputError(`--result ${text}: write NAME=OUTPUT or NAME={rc: 1}, with a task's name or its \`register\`.`);
+  if (!value.startsWith('{')) return [name, resultFrom(value)];
+  const fields = variablesIn(parseYaml(new SourceFile('--result', value)));
+  return [name, new Dict([...fields].map(([key, field]) => [key, field.value]))];
+}
+
 const commaSeparated = (values: readonly string[] | undefined): string[] | undefined =>
   values
     ?.flatMap((value) => value.split(','))
@@ -72,17 +92,21 @@ export function openWorkspace(
     named.push(path);
     return path;
   };
-  const inventory = flags.inventory === undefined ? undefined : resolvePath(cwd, flags.inventory);
-  if (inventory !== undefined) named.push(workspace.isDirectory(inventory) ? inventory : dirName(inventory));
+  const inventory = flags.inventory?.map((path) => resolvePath(cwd, path));
+  for (const path of inventory ?? []) named.push(workspace.isDirectory(path) ? path : dirName(path));
+  if (flags.as && flags.as.length > 1) throw new InputError(`--as takes one machine. For several, write --limit ${flags.as.join(',')}.`);
   const scenario: Scenario = {
     name: flags.scenario,
     hosts: flags.host
       ?.flatMap((spec) => (workspace.isFile(resolvePath(cwd, spec)) ? spec : spec.split(',')))
-      .map((spec) => pathIfAny(spec, 'file')),
+      .map((spec) => pathIfAny(spec, spec.includes('/') && workspace.isDirectory(resolvePath(cwd, spec)) ? 'directory' : 'file')),
     groups: commaSeparated(flags.group),
     vars: mergeTables((flags['extra-vars'] ?? []).map((text) => extraVars(text, workspace, cwd))),
     inventory,
-    inventoryHost: flags.as,
+    limit: flags.limit?.join(','),
+    inventoryHost: flags.as?.[0],
+    assume: flags.assume && new Map(flags.assume.map(assumption)),
+    results: flags.result && new Map(flags.result.map(taskResult)),
     tasksFrom: flags['tasks-from'],
     alone: flags.alone,
     callSite: flags['call-site'],

@@ -1,5 +1,5 @@
 import { cached, perObject } from '../base/cache';
-import { baseName, dirName, fileAndLine, resolvePath } from '../base/paths';
+import { baseName, dirName, fileAndLine, relativePath, resolvePath } from '../base/paths';
 import type { Location, SourceFile } from '../base/source';
 import { fitsParts, literalParts, variablePart } from '../model/name-pattern';
 import { playsOf, type Play, type PlaybookImport } from '../model/playbook';
@@ -220,6 +220,30 @@ export function callSitesOf(role: Role): CallSite[] {
   const byId = new Map<string, CallSite>();
   for (const site of graphOf(role.project).sitesOf(role, () => true)) if (!byId.has(site.id)) byId.set(site.id, site);
   return [...byId.values()];
+}
+
+function labelOf({ hops }: CallSite): string {
+  const [call, around] = [hops.at(-1)?.item, hops.at(-2)?.item];
+  return call?.kind === 'task' ? call.name : around?.kind === 'play' ? around.name : '';
+}
+
+/** `FILE#NAME`, with the name of the task or play. Unlike the id, it outlives edits above the call, so it is what gets stored. */
+export function callSiteKey(site: CallSite): string {
+  const { file, start } = site.location;
+  const isEarlierTwin = (other: CallSite): boolean =>
+    other.location.file.path === file.path && other.location.start < start && labelOf(other) === labelOf(site);
+  const earlier = callSitesOf(site.role).filter(isEarlierTwin).length;
+  return `${relativePath(site.role.project.root, file.path)}#${labelOf(site)}${earlier > 0 ? `#${earlier + 1}` : ''}`;
+}
+
+/** By its key or id. A name or line that has changed since it was stored still finds the file's only call of the role. */
+export function callSiteNamed(role: Role, name: string): CallSite | undefined {
+  const sites = callSitesOf(role);
+  const exact = sites.find(({ id }) => id === name);
+  if (exact) return exact;
+  const path = resolvePath(role.project.root, name.replace(/#.*|:\d+$/s, ''));
+  const inFile = sites.filter(({ location }) => location.file.path === path);
+  return inFile.length === 1 ? inFile[0] : inFile.find((site) => callSiteKey(site) === name);
 }
 
 /** Every call of a role that a playbook may make, directly or not. They are found only as far as they are asked for. */

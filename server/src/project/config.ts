@@ -13,10 +13,13 @@ export interface ConfigScenario {
   readonly groups?: readonly string[];
   readonly vars?: YamlMap;
   readonly assume?: ReadonlyMap<string, boolean>;
-  readonly inventory?: string;
+  /** By a task's name or `register`: the result to take for it. */
+  readonly results?: YamlMap;
+  readonly inventory?: readonly string[];
+  readonly limit?: string;
   readonly tasksFrom?: string;
   readonly alone?: boolean;
-  /** `FILE:LINE` */
+  /** `FILE#NAME`, or `FILE:LINE`. */
   readonly callSite?: string;
   readonly varsFrom?: readonly string[];
   readonly tags?: readonly string[];
@@ -30,6 +33,8 @@ export interface ConfigScenario {
 export interface CustomHost {
   readonly like?: string;
   readonly file?: string;
+  /** Its name in `file`, where that is not its id. */
+  readonly machine?: string;
   readonly version?: string;
   readonly release?: string;
   readonly title?: string;
@@ -51,11 +56,23 @@ export interface ConfigTest {
   readonly node: YamlMap;
 }
 
+/** An entry of `fleet`. */
+export interface FleetEntry {
+  /** A group, a machine or a pattern of the inventory. */
+  readonly pattern: string;
+  /** Its machines run any of these. */
+  readonly hosts: readonly string[];
+  readonly location: Location;
+}
+
 export type RuleLevel = 'error' | 'warning' | 'hint' | 'off';
 
 export interface Config {
   readonly ansible?: string;
   readonly hosts?: readonly string[];
+  readonly fleet: readonly FleetEntry[];
+  /** Files or folders with the facts of the inventory's machines. */
+  readonly facts: readonly string[];
   readonly customHosts: ReadonlyMap<string, CustomHost>;
   readonly defaults: ConfigScenario;
   readonly scenarios: ReadonlyMap<string, ConfigScenario>;
@@ -70,6 +87,8 @@ export interface Config {
 export type ConfigProblem = Location & { readonly message: string };
 
 export const EMPTY_CONFIG: Config = {
+  fleet: [],
+  facts: [],
   customHosts: new Map(),
   defaults: {},
   scenarios: new Map(),
@@ -114,6 +133,8 @@ class ConfigReader {
     return defined({
       ansible: this.ansible(root.get('ansible')),
       hosts: this.list(root.get('hosts')),
+      fleet: this.fleet(root.get('fleet')),
+      facts: this.list(root.get('facts')) ?? [],
       customHosts: this.named(root.get('custom_hosts'), (node) => this.customHost(node)),
       defaults: this.scenario(root.get('defaults')),
       scenarios,
@@ -127,6 +148,13 @@ class ConfigReader {
     });
   }
 
+  private fleet(node: YamlNode | undefined): FleetEntry[] {
+    return (this.map(node)?.entries ?? []).flatMap(({ key, value }) => {
+      const [pattern, hosts] = [this.text(key), this.list(value)];
+      return pattern !== undefined && hosts?.length ? [{ pattern, hosts, location: key }] : [];
+    });
+  }
+
   private scenario(node: YamlNode | undefined): ConfigScenario {
     const map = this.map(node);
     if (!map) return {};
@@ -135,7 +163,9 @@ class ConfigReader {
       groups: this.list(map.get('groups')),
       vars: this.map(map.get('vars')),
       assume: map.get('assume') && this.named(map.get('assume'), (each) => this.flag(each)),
-      inventory: this.text(map.get('inventory')),
+      results: this.map(map.get('results')),
+      inventory: this.list(map.get('inventory')),
+      limit: this.text(map.get('limit')),
       tasksFrom: this.text(map.get('tasks_from')),
       alone: this.flag(map.get('alone')),
       callSite: this.text(map.get('call_site')),
@@ -157,7 +187,16 @@ class ConfigReader {
       return this.report(node.entry('file')?.key ?? node, 'A host has either `like` or `file`, not both.');
     }
     const facts = this.map(node.get('facts'));
-    return defined({ like, file, version, release, title, facts: facts && (jsonOf(facts) as Record<string, unknown>), node });
+    return defined({
+      like,
+      file,
+      machine: this.text(node.get('machine')),
+      version,
+      release,
+      title,
+      facts: facts && (jsonOf(facts) as Record<string, unknown>),
+      node,
+    });
   }
 
   private test(value: YamlNode, scenarios: ReadonlyMap<string, ConfigScenario>): ConfigTest | undefined {

@@ -1,36 +1,51 @@
+import { perObject } from '../base/cache';
 import { InputError } from '../base/errors';
+import { sameItems } from '../base/lists';
 import { baseName, dirName, joinPath } from '../base/paths';
+import type { SourceFile } from '../base/source';
 import { mergeTables, tableOf, varsOf, type VarTable } from '../model/variables';
 import { readInventory, type Inventory } from './inventory';
 import type { Project } from './project';
 import { filesBelow, findYamlFiles } from './yaml-files';
 
+/** One or more inventories, read as one. */
 export interface InventorySource {
+  /** The files and folders that were named. */
+  readonly paths: readonly string[];
+  /** The paths as one text, to key a cache. */
   readonly path: string;
-  /** Where its `group_vars` and `host_vars` are. */
-  readonly folder: string;
+  /** Where their `group_vars` and `host_vars` are. A later one wins. */
+  readonly folders: readonly string[];
   readonly files: readonly string[];
   readonly inventory: Inventory;
 }
 
 const NO_INVENTORY = /\.(orig|bak|cfg|retry|pyc|pyo|swp|rpm|md|txt|rst|creds|gpg)$/;
 
-/** `path` is a file or a folder of them. */
-export function loadInventory(project: Project, path: string): InventorySource {
+function filesOf(project: Project, path: string): string[] {
   const { workspace } = project;
   if (!workspace.kind(path)) throw new InputError(`${path}: there is no such inventory.`);
   if (!project.mayRead(path)) throw new InputError(`${path}: the inventory is outside the workspace.`);
-  const isFolder = workspace.isDirectory(path);
   const enter = (folder: string): boolean => !/^(group_vars|host_vars|vars_plugins)$/.test(baseName(folder));
-  const files = isFolder ? filesBelow(workspace, path, enter).filter((file) => !NO_INVENTORY.test(file)) : [path];
+  const files = workspace.isDirectory(path) ? filesBelow(workspace, path, enter).filter((file) => !NO_INVENTORY.test(file)) : [path];
   const large = files.find((file) => workspace.isTooLarge(file));
   if (large) throw new InputError(`${large}: ${workspace.document(large)?.problems[0]?.message ?? ''}`);
-  return {
-    path,
-    folder: isFolder ? path : dirName(path),
-    files,
-    inventory: readInventory(files.flatMap((file) => project.read(file) ?? [])),
-  };
+  return files;
+}
+
+const loaded = perObject<Project, Map<string, { texts: readonly SourceFile[]; source: InventorySource }>>(() => new Map());
+
+/** Each path is a file or a folder of them. The result is the same object until one of the files changes. Throws an `InputError`. */
+export function loadInventory(project: Project, paths: readonly string[]): InventorySource {
+  const path = paths.join(',');
+  const known = loaded(project).get(path);
+  const files = known?.source.files ?? paths.flatMap((each) => filesOf(project, each));
+  const texts = files.flatMap((file) => project.read(file) ?? []);
+  if (known && sameItems(known.texts, texts)) return known.source;
+  const folders = [...new Set(paths.map((each) => (project.workspace.isDirectory(each) ? each : dirName(each))))];
+  const source = { paths, path, folders, files, inventory: readInventory(texts) };
+  loaded(project).set(path, { texts, source });
+  return source;
 }
 
 export interface InventoryVariables {
@@ -43,7 +58,9 @@ export interface InventoryVariables {
 
 /** Whether a host that the inventory does not list may yet have variables of its own. */
 export function hasHostVariables({ workspace }: Project, source: InventorySource | undefined, playbookFolder: string | undefined): boolean {
-  return [source?.folder, playbookFolder].some((folder) => folder !== undefined && workspace.isDirectory(`${folder}/host_vars`));
+  return [...(source?.folders ?? []), playbookFolder].some(
+    (folder) => folder !== undefined && workspace.isDirectory(`${folder}/host_vars`),
+  );
 }
 
 /** The variables that a host gets from an inventory and from beside the playbook. `groups` are in order of precedence, without `all`. */
@@ -54,7 +71,7 @@ export function inventoryVariables(
   groups: readonly string[],
   host: string,
 ): InventoryVariables {
-  const folders = [...new Set([source?.folder, playbookFolder])].flatMap((folder) => folder ?? []);
+  const folders = [...new Set([...(source?.folders ?? []), playbookFolder])].flatMap((folder) => folder ?? []);
   const unreadable: string[] = [];
   const load = (file: string): VarTable => {
     const document = project.load(file);

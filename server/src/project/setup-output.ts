@@ -13,6 +13,8 @@ export interface RecordedHost {
   /** Named as in `ansible_facts`: without the `ansible_` prefix, which only `ansible_local` keeps. */
   facts: Json;
   title?: string;
+  /** Only some of the machine's facts were kept. */
+  partial?: true;
   /** The text of files on the host, by path. */
   files?: Record<string, string>;
 }
@@ -133,6 +135,7 @@ function hostOf(data: unknown, name: string | undefined, refuse: (cause: string)
   if (found !== record.facts) return { name, facts };
   const host: RecordedHost = { name: typeof record.id === 'string' ? record.id : name, facts };
   if (typeof record.title === 'string') host.title = record.title;
+  if (record.partial === true) host.partial = true;
   if (isRecord(record.files)) {
     host.files = Object.fromEntries(Object.entries(record.files).filter((file): file is [string, string] => typeof file[1] === 'string'));
   }

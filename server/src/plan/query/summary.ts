@@ -20,7 +20,7 @@ export function describeSetup(setup: Setup, plans: readonly HostPlan[]): [label:
     ['Ansible', `${semantics.version} (${setup.ansibleSource})`],
     ['Hosts', `${hosts.length} (${setup.hostSource})`],
     ['Groups', groups.length > 0 ? groups.join(', ') + (setup.groupsFromPlays ? ' (all that the plays name)' : '') : 'none'],
-    ['Inventory', inventory && relativePath(project.root, inventory.path)],
+    ['Inventory', inventory && inventory.paths.map((path) => relativePath(project.root, path)).join(', ')],
     [
       'Note',
       tooOld.length > 0 && `ansible-core ${semantics.version} needs a newer Python than the system's on ${describeHosts(tooOld, hosts)}`,

@@ -1,65 +1,72 @@
 import { perObject } from '../../base/cache';
-import { InputError } from '../../base/errors';
-import { baseName, resolvePath } from '../../base/paths';
-import { lineOf, type SourceFile } from '../../base/source';
-import { deriveHost, hostFromFacts, withArchitecture, withSelinux } from '../../catalog/host-variants';
+import { InputError, inputErrorAt } from '../../base/errors';
+import { resolvePath } from '../../base/paths';
+import { deriveHost, withArchitecture, withSelinux } from '../../catalog/host-variants';
 import { findHost, HOSTS, type Host } from '../../catalog/hosts';
 import { fitsParts } from '../../model/name-pattern';
 import type { CustomHost } from '../../project/config';
+import { machineNamed, machinesIn } from '../../project/machine-facts';
 import type { Project } from '../../project/project';
-import { readSetupOutput } from '../../project/setup-output';
 import { didYouMean, type Scenario } from './scenario';
-
-const recordedHosts = perObject((file: SourceFile) =>
-  readSetupOutput(file).map(({ name, facts, files }) =>
-    hostFromFacts(name ?? baseName(file.path).replace(/\.\w+$/, ''), facts, new Map(Object.entries(files ?? {}))),
-  ),
-);
-
-function hostsInFile(project: Project, path: string): Host[] {
-  if (project.workspace.isTooLarge(path)) throw new InputError(`${path}: ${project.workspace.document(path)?.problems[0]?.message ?? ''}`);
-  const file = project.read(path);
-  if (!file) throw new InputError(`${path}: there is no such file of facts in the workspace.`);
-  return recordedHosts(file);
-}
 
 const customCache = new WeakMap<CustomHost, { base: Host; host: Host }>();
 
-function customHost(project: Project, id: string, custom: CustomHost): Host {
+/** Throws an `InputError` if what it is made from is missing or unreadable. */
+export function customHost(project: Project, id: string, custom: CustomHost): Host {
+  const { file, machine, like = '' } = custom;
   const base =
-    custom.file === undefined ? findHost(custom.like ?? '') : hostsInFile(project, resolvePath(project.configFolder, custom.file))[0];
+    file === undefined
+      ? findHost(like)
+      : machineNamed(project, resolvePath(project.configFolder, file), machine ?? id, machine !== undefined).host;
   if (!base) {
-    const where = `${custom.node.file.path}:${lineOf(custom.node)}`;
-    throw new InputError(
-      `${where}: there is no host "${custom.like}".${didYouMean(
-        custom.like ?? '',
-        HOSTS.map((host) => host.id),
-      )}`,
-    );
+    const ids = HOSTS.map((host) => host.id);
+    throw inputErrorAt(custom.node, `there is no host "${like}".${didYouMean(like, ids)}`);
   }
   const known = customCache.get(custom);
-  const host = known?.base === base ? known.host : deriveHost(id, base, custom.file === undefined ? custom : { title: id, ...custom });
+  const host = known?.base === base ? known.host : deriveHost(id, base, file === undefined ? custom : { title: id, ...custom });
   customCache.set(custom, { base, host });
   return host;
 }
 
-/** The built-in hosts and those of `.rolecast.yml`. */
-export function availableHosts(project: Project | undefined): Host[] {
-  const custom = project ? [...project.config.customHosts].map(([id, each]) => customHost(project, id, each)) : [];
-  return [...HOSTS.filter((host) => !custom.some(({ id }) => id === host.id)), ...custom];
+/** Gives what `find` finds. If the user's input stops it, that costs only those hosts. */
+function unlessBad(find: () => Host[], onBad: (error: InputError) => void): Host[] {
+  try {
+    return find();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    onBad(error);
+    return [];
+  }
 }
 
-/** Each spec is an id, a glob such as `debian-*`, `all`, or a file of facts. */
-export function resolveHosts(project: Project, specs: readonly string[]): Host[] {
+const ignore = (): void => undefined;
+
+/** The built-in hosts and those of `.rolecast.yml`, without any whose definition is at fault. */
+export function availableHosts(project: Project | undefined): Host[] {
+  if (!project) return [...HOSTS];
+  const { customHosts } = project.config;
+  const custom = [...customHosts].flatMap(([id, each]) => unlessBad(() => [customHost(project, id, each)], ignore));
+  return [...HOSTS.filter(({ id }) => !customHosts.has(id)), ...custom];
+}
+
+function hostsOfSpec(project: Project, available: readonly Host[], spec: string): Host[] {
+  const matches = available.filter((host) => spec === 'all' || fitsParts(spec.split('*'), host.id));
+  if (matches.length > 0) return matches;
+  const custom = project.config.customHosts.get(spec);
+  if (custom) return [customHost(project, spec, custom)];
+  const path = resolvePath(project.configFolder, spec);
+  if (/\.json$|[/\\]/.test(spec) || project.workspace.kind(path)) return machinesIn(project, path).map(({ host }) => host);
+  const ids = available.map((host) => host.id);
+  const newest = available.findLast((host) => host.id.startsWith(`${spec.toLowerCase()}-`) && host.mainstream)?.id;
+  throw new InputError(`There is no host "${spec}".${didYouMean(spec, newest ? [newest] : ids)} "rolecast hosts" lists them.`);
+}
+
+/** Each spec is an id, a glob such as `debian-*`, `all`, or a file or folder of facts. A bad one throws, unless `onBad` takes it. */
+export function resolveHosts(project: Project, specs: readonly string[], onBad?: (error: InputError) => void): Host[] {
   const available = availableHosts(project);
   const hosts = specs.flatMap((spec) => {
-    const matches = available.filter((host) => spec === 'all' || fitsParts(spec.split('*'), host.id));
-    if (matches.length > 0) return matches;
-    const path = resolvePath(project.configFolder, spec);
-    if (/\.json$|[/\\]/.test(spec) || project.workspace.isFile(path)) return hostsInFile(project, path);
-    const ids = available.map((host) => host.id);
-    const newest = available.findLast((host) => host.id.startsWith(`${spec.toLowerCase()}-`) && host.mainstream)?.id;
-    throw new InputError(`There is no host "${spec}".${didYouMean(spec, newest ? [newest] : ids)} "rolecast hosts" lists them.`);
+    const find = (): Host[] => hostsOfSpec(project, available, spec);
+    return onBad ? unlessBad(find, onBad) : find();
   });
   return [...new Map(hosts.map((host) => [host.id, host])).values()];
 }

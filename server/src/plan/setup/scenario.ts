@@ -1,10 +1,15 @@
+import { perObject } from '../../base/cache';
 import { InputError } from '../../base/errors';
 import { nearest } from '../../base/nearest';
 import { resolvePath } from '../../base/paths';
 import type { SelinuxMode } from '../../catalog/host-variants';
+import { str } from '../../jinja/python';
+import { Template } from '../../jinja/template';
+import { Dict, type Value } from '../../jinja/values';
 import { mergeTables, NO_VARS, varsOf, type VarTable } from '../../model/variables';
 import type { ConfigScenario } from '../../project/config';
 import type { Project } from '../../project/project';
+import type { YamlMap } from '../../yaml/nodes';
 
 /** The circumstances of a run. What is left out comes from `.rolecast.yml`, then from the project. Paths are absolute. */
 export interface Scenario {
@@ -17,12 +22,16 @@ export interface Scenario {
   readonly vars?: VarTable | undefined;
   /** By their text: the outcomes to take for conditions that only a real run could decide. */
   readonly assume?: ReadonlyMap<string, boolean> | undefined;
-  readonly inventory?: string | undefined;
+  /** By a task's name or its `register`: fields of the result to take for it. */
+  readonly results?: ReadonlyMap<string, Dict> | undefined;
+  readonly inventory?: string | readonly string[] | undefined;
+  /** A pattern of the inventory's machines, each of which is planned as itself. */
+  readonly limit?: string | undefined;
   /** The host of the inventory that each simulated host stands for. */
   readonly inventoryHost?: string | undefined;
   readonly tasksFrom?: string | undefined;
   readonly alone?: boolean | undefined;
-  /** A `CallSite`'s id. */
+  /** A call site's key or id. */
   readonly callSite?: string | undefined;
   /** Names or folders of roles. */
   readonly varsFrom?: readonly string[] | undefined;
@@ -40,15 +49,33 @@ export function didYouMean(word: string, candidates: Iterable<string>): string {
   return match === undefined ? '' : ` Did you mean "${match}"?`;
 }
 
-export function configuredScenario(project: Project, { vars, inventory, ...rest }: ConfigScenario): Scenario {
-  return { ...rest, vars: varsOf(vars), inventory: inventory && resolvePath(project.configFolder, inventory) };
+/** Text stands for the output of a command that succeeded. */
+export function resultFrom(value: Value): Dict {
+  return value instanceof Dict
+    ? value
+    : new Dict([
+        ['stdout', value instanceof Template ? value.source : str(value)],
+        ['rc', 0],
+      ]);
 }
 
-/** Each field of `top` replaces that of `base`, except that extra vars and assumed conditions add up. */
+const resultsIn = perObject((node: YamlMap) => new Map([...varsOf(node)].map(([name, { value }]) => [name, resultFrom(value)])));
+
+export function configuredScenario(project: Project, { vars, results, inventory, ...rest }: ConfigScenario): Scenario {
+  return {
+    ...rest,
+    vars: varsOf(vars),
+    results: results && resultsIn(results),
+    inventory: inventory?.map((path) => resolvePath(project.configFolder, path)),
+  };
+}
+
+/** Each field of `top` replaces that of `base`, except that extra vars, assumed conditions and results add up. */
 export function amend(base: Scenario, top: Scenario): Scenario {
   const given = Object.fromEntries(Object.entries(top).filter(([, value]) => value !== undefined));
   const assume = base.assume && top.assume ? { assume: new Map([...base.assume, ...top.assume]) } : {};
-  return { ...base, ...given, ...assume, vars: mergeTables([base.vars ?? NO_VARS, top.vars ?? NO_VARS]) };
+  const results = base.results && top.results ? { results: new Map([...base.results, ...top.results]) } : {};
+  return { ...base, ...given, ...assume, ...results, vars: mergeTables([base.vars ?? NO_VARS, top.vars ?? NO_VARS]) };
 }
 
 /** Fills in what `.rolecast.yml` says. */

@@ -1,4 +1,3 @@
-import { cached } from '../../base/cache';
 import { InputError } from '../../base/errors';
 import { dirName, isAbsolutePath, relativePath, resolvePath } from '../../base/paths';
 import { lineOf } from '../../base/source';
@@ -7,8 +6,9 @@ import { semanticsFor, withSettings, type Semantics } from '../../catalog/semant
 import { isPlaybook, playsOf } from '../../model/playbook';
 import { textOf } from '../../model/values';
 import { ansibleFor } from '../../project/ansible-version';
-import { callSitesOf, entryPointName, findCallSite, type CallSite } from '../../project/call-sites';
-import { claimedHosts, type HostChoice } from '../../project/claimed-hosts';
+import { callSiteKey, callSiteNamed, callSitesOf, entryPointName, findCallSite, type CallSite } from '../../project/call-sites';
+import { claimedHosts, isGuess, type HostChoice } from '../../project/claimed-hosts';
+import { membersFor, type Fleet } from '../../project/fleet/fleet';
 import { entryPointFor, entryPointsOf } from '../../project/entry-points';
 import { loadInventory, type InventorySource } from '../../project/inventory-source';
 import { projectFor, type Project } from '../../project/project';
@@ -33,6 +33,10 @@ export interface Setup extends Target {
   readonly ansibleSource: string;
   readonly hosts: readonly Host[];
   readonly hostSource: HostChoice['source'];
+  /** Why these hosts, and what each stands for. */
+  readonly fleet: Fleet;
+  /** Hosts that `.rolecast.yml` names and that were left out, each as a message. */
+  readonly hostErrors: readonly string[];
   readonly groups: readonly string[];
   /** Set where no group was chosen for a playbook, so that the host was put in all that its plays name. */
   readonly groupsFromPlays: boolean;
@@ -94,26 +98,23 @@ function chooseCall(role: Role, scenario: Scenario): Pick<Setup, 'callSite' | 't
     const callSite = findCallSite(role, (site) => site.tasksFrom === tasksFrom) ?? findCallSite(role, () => true);
     return { callSite, tasksFrom };
   }
-  const sites = callSitesOf(role);
-  const callSite = sites.find((site) => site.id === scenario.callSite);
+  const callSite = callSiteNamed(role, scenario.callSite);
   if (!callSite)
     throw new InputError(
       `The role ${role.name} is not called at ${scenario.callSite}.${didYouMean(
         scenario.callSite,
-        sites.map(({ id }) => id),
+        callSitesOf(role).map(scenario.callSite.includes('#') ? callSiteKey : ({ id }) => id),
       )}`,
     );
   return { callSite, tasksFrom: scenario.tasksFrom === undefined ? callSite.tasksFrom : tasksFrom };
 }
 
-const inventories = (): Map<string, InventorySource> => new Map();
-
 function chooseInventory({ project }: Target, scenario: Scenario): InventorySource | undefined {
   const configured = scenario.alone
     ? undefined
-    : project.ansibleConfig?.inventory.find((path) => project.workspace.kind(path) && project.mayRead(path));
-  const path = scenario.inventory ?? configured;
-  const source = path === undefined ? undefined : cached(project.derive(inventories), path, () => loadInventory(project, path));
+    : project.ansibleConfig?.inventory.filter((path) => project.workspace.kind(path) && project.mayRead(path));
+  const paths = [scenario.inventory ?? configured ?? []].flat();
+  const source = paths.length === 0 ? undefined : loadInventory(project, paths);
   const { inventoryHost } = scenario;
   if (inventoryHost === undefined || source?.inventory.hosts.has(inventoryHost)) return source;
   throw new InputError(`The inventory has no host "${inventoryHost}".${didYouMean(inventoryHost, source?.inventory.hosts.keys() ?? [])}`);
@@ -147,9 +148,11 @@ export function setUp(target: Target, given: Scenario): Setup {
   const { project, role } = target;
   const { ansibleConfig } = project;
   const scenario = withConfig(project, given);
-  const choice: HostChoice = scenario.hosts?.length
-    ? { hosts: resolveHosts(project, scenario.hosts), source: given.hosts ? 'chosen' : '.rolecast.yml' }
-    : claimedHosts(project, role);
+  const hostErrors: string[] = [];
+  const named = resolveHosts(project, scenario.hosts ?? [], given.hosts ? undefined : ({ message }) => hostErrors.push(message));
+  const choice: HostChoice =
+    named.length > 0 ? { hosts: named, source: given.hosts ? 'chosen' : '.rolecast.yml' } : claimedHosts(project, role);
+  const basis = isGuess(choice.source) ? 'guessed' : choice.source === 'Molecule images' ? 'inferred' : 'declared';
   const version =
     scenario.ansible === undefined
       ? ansibleFor(project, choice.source === 'galaxy_info.platforms' || choice.source === 'Molecule images' ? choice.hosts : [])
@@ -169,6 +172,8 @@ export function setUp(target: Target, given: Scenario): Setup {
     ansibleSource: version.source,
     hosts: choice.hosts.map((host) => hostVariant(host, scenario)),
     hostSource: choice.source,
+    fleet: { members: membersFor(choice.hosts, basis), unsimulated: [] },
+    hostErrors,
     groups: groupsFromPlays ? [...new Set(groupsOfPlays(project, target.path))] : (scenario.groups ?? []),
     inventory: chooseInventory(target, scenario),
     varsFrom: (scenario.varsFrom ?? []).map((name) => roleNamed(target, name)),

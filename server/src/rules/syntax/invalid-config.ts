@@ -4,7 +4,9 @@ import { resolvePath } from '../../base/paths';
 import { HOSTS } from '../../catalog/hosts';
 import { fitsParts } from '../../model/name-pattern';
 import { itemsOf, mapOf, textOf } from '../../model/values';
+import { customHost } from '../../plan/query/setup';
 import { readConfig, type Config } from '../../project/config';
+import { machinesIn } from '../../project/machine-facts';
 import type { YamlMap, YamlNode } from '../../yaml/nodes';
 import { configuredBaseline, readBaseline } from '../engine/baseline';
 import type { FileContext } from '../engine/file-context';
@@ -31,26 +33,36 @@ function checkHosts(context: FileContext, root: YamlMap, config: Config): void {
   const check = (node: YamlNode, ids: readonly string[], isSpec: boolean): void => {
     const spec = textOf(node);
     if (spec === undefined || ids.includes(spec)) return;
-    if (isSpec && (spec === 'all' || ids.some((id) => fitsParts(spec.split('*'), id)) || workspace.isFile(resolvePath(configFolder, spec))))
+    if (isSpec && (spec === 'all' || ids.some((id) => fitsParts(spec.split('*'), id)) || workspace.kind(resolvePath(configFolder, spec))))
       return;
     const isPath = /\.json$|\//.test(spec);
     const newest = HOSTS.findLast(({ id, mainstream }) => mainstream && id.startsWith(`${spec.toLowerCase()}-`))?.id;
     reportUnknown(context, node, isPath ? 'file of facts' : 'host', isPath ? undefined : (newest ?? nearest(spec, ids)), 'error');
   };
-  for (const node of holders.flatMap((holder) => itemsOf(mapOf(holder)?.get('hosts'))))
-    check(node, [...builtIn, ...config.customHosts.keys()], true);
+  const specs = [...holders.map((holder) => mapOf(holder)?.get('hosts')), ...valuesOf('fleet')].flatMap(itemsOf);
+  for (const node of specs) check(node, [...builtIn, ...config.customHosts.keys()], true);
   for (const node of valuesOf('custom_hosts').flatMap((host) => itemsOf(mapOf(host)?.get('like')))) check(node, builtIn, false);
 }
 
-function checkBaseline({ project, report }: FileContext, location: YamlNode | undefined): void {
-  const path = configuredBaseline(project);
-  const file = path === undefined ? undefined : project.read(path);
+/** Reports, at the setting that names a file, why it cannot be read. */
+function tryReading({ project, report }: FileContext, location: YamlNode | undefined, read: () => unknown): void {
   try {
-    if (file) readBaseline(file);
+    read();
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     if (location) report({ location, severity: 'error', message: error.message.replace(`${project.configFolder}/`, '') });
   }
+}
+
+function checkFiles(context: FileContext, root: YamlMap, config: Config): void {
+  const { project } = context;
+  const path = configuredBaseline(project);
+  const baseline = path === undefined ? undefined : project.read(path);
+  if (baseline) tryReading(context, root.get('baseline'), () => readBaseline(baseline));
+  for (const [id, host] of config.customHosts) tryReading(context, host.node.get('file'), () => customHost(project, id, host));
+  const pathOf = (node: YamlNode): string => resolvePath(project.configFolder, textOf(node) ?? '');
+  const listed = itemsOf(root.get('hosts')).filter((node) => project.workspace.isFile(pathOf(node)));
+  for (const node of [...itemsOf(root.get('facts')), ...listed]) tryReading(context, node, () => machinesIn(project, pathOf(node)));
 }
 
 export const invalidConfig: Rule = {
@@ -92,7 +104,7 @@ export const invalidConfig: Rule = {
     const root = mapOf(document.root);
     if (!root) return;
     checkHosts(context, root, config);
-    checkBaseline(context, root.get('baseline'));
+    checkFiles(context, root, config);
     // A newer Rolecast may have the rule.
     for (const { key } of mapOf(root.get('rules'))?.entries ?? []) {
       if (!ruleIds.includes(textOf(key) ?? '')) reportUnknown(context, key, 'rule', nearest(textOf(key) ?? '', ruleIds), 'warning');

@@ -1,0 +1,46 @@
+import { perObject } from '../base/cache';
+import { baseName, dirName, isInside, joinPath, resolvePath } from '../base/paths';
+import { itemsOf, mapOf, textOf } from '../model/values';
+import type { YamlDocument } from '../yaml/nodes';
+import type { Project } from './project';
+import { ancestorsOf } from './project-root';
+import type { Role } from './role';
+
+/** The folders into which `ansible-galaxy` installs the roles of a requirements file. */
+const requiredNames = perObject(({ root }: YamlDocument) =>
+  itemsOf(mapOf(root) ? mapOf(root)?.get('roles') : root).flatMap((item) => {
+    const written = textOf(mapOf(item)?.get('name')) ?? textOf(mapOf(item)?.get('src') ?? item);
+    const [source = '', , name] = written?.split(',') ?? [];
+    return source === '' ? [] : [name ?? baseName(source).replace(/\.(git|tar\.gz)$/, '')];
+  }),
+);
+
+const requirementFiles = perObject((project: Project) =>
+  project.files.filter((path) => /(requirements|galaxy)[^/]*\.ya?ml$/.test(baseName(path))),
+);
+
+function requiredRoles(project: Project): Set<string> {
+  const documents = requirementFiles(project).flatMap((path) => (path.includes('/molecule/') ? [] : (project.load(path) ?? [])));
+  return new Set(documents.flatMap(requiredNames));
+}
+
+const submodules = perObject(({ workspace, root }: Project) =>
+  ancestorsOf(workspace, root).flatMap((folder) =>
+    [...(workspace.source(joinPath(folder, '.gitmodules'))?.text ?? '').matchAll(/^\s*path\s*=\s*(.*\S)/gm)]
+      .map(([, path = '']) => resolvePath(folder, path))
+      .filter((path) => !isInside(path, root)),
+  ),
+);
+
+/** Whether a role is somebody else's: installed by Galaxy, listed in a requirements file, a git submodule, or part of an installed collection. */
+export function isThirdParty({ project, path }: Role): boolean {
+  const { workspace, root } = project;
+  if (path === root) return false;
+  const collection = dirName(dirName(path));
+  return (
+    workspace.isFile(joinPath(path, 'meta/.galaxy_install_info')) ||
+    (collection !== root && workspace.isFile(joinPath(collection, 'MANIFEST.json'))) ||
+    project.derive(requiredRoles).has(baseName(path)) ||
+    submodules(project).some((folder) => isInside(folder, path))
+  );
+}
