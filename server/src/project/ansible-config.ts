@@ -130,8 +130,12 @@ interface ConfigSources {
   readonly cwd: string;
 }
 
-export function parseAnsibleConfig(file: SourceFile | undefined, env: Environment = {}, cwd = dirName(file?.path ?? '/')): AnsibleConfig {
-  const sources = { file, env, cwd };
+export function parseAnsibleConfig(file: SourceFile, env: Environment = {}, cwd = dirName(file.path)): AnsibleConfig {
+  return configFrom({ file, env, cwd });
+}
+
+function configFrom(sources: ConfigSources): AnsibleConfig {
+  const { file } = sources;
   const setting = (variable: string, ...keys: string[]): Setting => new Setting(sources, variable.split(' '), keys);
   const inventory = setting('ANSIBLE_INVENTORY', 'inventory');
   const cache = setting('ANSIBLE_CACHE_PLUGIN', 'fact_caching').text ?? 'memory';
@@ -208,7 +212,7 @@ export function readAnsibleConfig(project: Project, cwd: string): AnsibleConfig 
     chosen === undefined ? undefined : workspace.source(workspace.isDirectory(chosen) ? joinPath(chosen, 'ansible.cfg') : chosen);
   const file = named ?? project.read(joinPath(root, 'ansible.cfg'));
   if (!file && !hasSettings(env)) return undefined;
-  return cached(configsOf(file ?? NO_FILE), project, () => parseAnsibleConfig(file, env, cwd));
+  return cached(configsOf(file ?? NO_FILE), project, () => configFrom({ file, env, cwd }));
 }
 
 const hasSettings = perObject((env: Environment) => Object.keys(env).some((name) => name.startsWith('ANSIBLE_')));
