@@ -84,7 +84,9 @@ function proveFix(
   const changed = applyFix(files, fix);
   const after = checkFiles(changed, scenario);
   const about = `after "${fix.title}":\n${fix.edits.map(({ path }) => changed[path]).join('\n')}\n${after.findings.map(show).join('\n')}\n`;
-  const count = (findings: Finding[], rule: string) => findings.filter((each) => each.rule === rule).length;
+  // A warning may be mended to a hint.
+  const counts = ({ severity }: Finding) => severity !== 'hint' || finding.severity === 'hint';
+  const count = (findings: Finding[], rule: string) => findings.filter((each) => each.rule === rule && counts(each)).length;
   expect(count(after.findings, finding.rule), `the finding is gone ${about}`).toBeLessThan(count(before.findings, finding.rule));
   for (const { rule, severity } of after.findings) {
     if (severity !== 'hint')

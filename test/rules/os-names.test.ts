@@ -91,7 +91,7 @@ describe('unknown-os-name', () => {
         defaults('distro: "{{ ansible_distribution | lower }}"\nextra: []\nsupported:\n  - debian\n  - Rocky  # new'),
       ),
       usual,
-      [{ at: 'Rocky', hosts: ['rocky-9'], fixed: '- rocky  # new', safe: true }],
+      [{ at: 'Rocky', hosts: ['rocky-9'], fixed: '- rocky  # new', safe: false }],
     );
   });
 

@@ -34,7 +34,7 @@ describe('package-condition-always-true', () => {
     ['is_wanted', 'is_wanted'],
   ])('mends %s', (item, fixed) => {
     check(withItems([`${item}  # why`], 'is_wanted: true'), two, [
-      { at: item, severity: 'error', fixed: `- "{{ ${fixed} }}"  # why`, safe: true },
+      { at: item, severity: 'error', fixed: `- "{{ ${fixed} }}"  # why`, safe: false },
     ]);
   });
 
@@ -196,7 +196,7 @@ describe('duplicate-key in a package map', () => {
 
   test('merges with `or`, and keeps what both ask for apart', () => {
     const fixed = `- "{{ ${DEBIAN} or ansible_os_family == 'RedHat' }}"\n    - "{{ wanted }}"`;
-    check(role(entry(DEBIAN, 'wanted') + entry("ansible_os_family == 'RedHat'", 'wanted'), 'wanted: true'), two, [{ fixed, safe: true }]);
+    check(role(entry(DEBIAN, 'wanted') + entry("ansible_os_family == 'RedHat'", 'wanted'), 'wanted: true'), two, [{ fixed, safe: false }]);
   });
 
   test('lets an entry without conditions win', () => {
@@ -214,7 +214,7 @@ describe('unsorted-packages', () => {
 
   test('moves an entry with its comments', () => {
     check(role(`${list('curl rsync tar')}\n  # for archives\n  gzip:\n    - true  # always\n${list('unzip')}`), two, [
-      { at: 'gzip', severity: 'hint', safe: true, fixed: 'curl: []\n  # for archives\n  gzip:\n    - true  # always\n  rsync' },
+      { at: 'gzip', severity: 'hint', safe: false, fixed: 'curl: []\n  # for archives\n  gzip:\n    - true  # always\n  rsync' },
     ]);
     check(role(list('unzip curl rsync tar')), two, [{ at: 'unzip', fixed: 'tar: []\n  unzip: []\n' }]);
   });

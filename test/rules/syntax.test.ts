@@ -66,16 +66,16 @@ describe('jinja-syntax', () => {
   const defaults = '\n#- defaults/main.yml\na: true\nb: true\nn: 1';
 
   test.each([
-    ['n = 1', '=', 'n == 1', true],
+    ['n = 1', '=', 'n == 1', false],
     ['n === 1', '=', 'n == 1', true],
     ['n => 1', '=', 'n >= 1', true],
     ['a && b', '&&', 'a and b', true],
     ['a||b', '||', 'a or b', true],
     ['a AND b', 'AND', 'a and b', true],
-    ['a and !b', '!', 'a and not b', true],
+    ['a and !b', '!', 'a and not b', false],
     ['NOT a', 'a', 'not a', true],
-    ['n = 1 && !b || n = 2', '=', 'n == 1 and not b or n == 2', true],
-    [`n != 'x"`, `'x"`, "n != 'x'\n", true],
+    ['n = 1 && !b || n = 2', '=', 'n == 1 and not b or n == 2', false],
+    [`n != 'x"`, `'x"`, "n != 'x'\n", false],
     ['(a or b', 'b', '(a or b)', false],
     ['a or b)', ')', 'a or b\n', false],
   ])('mends the condition %s', (written, at, fixed, safe) => {
@@ -83,10 +83,12 @@ describe('jinja-syntax', () => {
   });
 
   test.each([
-    ['{{ n + {{ n }} }}', '{{ n + n }}', true],
-    ['{{ 2 * {{ n + 1 }} }}', '{{ 2 * (n + 1) }}', true],
-    ['{{ n } x', '{{ n }} x', true],
-    ['{{ n', '{{ n }}', true],
+    ['{{ n + {{ n }} }}', '{{ n + n }}', false],
+    ['{{ 2 * {{ n + 1 }} }}', '{{ 2 * (n + 1) }}', false],
+    ['{{ m.{{ n }}.home }}', '{{ m[n].home }}', false],
+    ['{{ a && b }}', '{{ a and b }}', false],
+    ['{{ n } x', '{{ n }} x', false],
+    ['{{ n', '{{ n }}', false],
     ["{{ n | default('x' }}", "{{ n | default('x') }}", false],
     ["{{ n == 'x }}", "{{ n == 'x' }}", false],
     ['{% if a %}x', '{% if a %}x{% endif %}', false],
@@ -94,6 +96,13 @@ describe('jinja-syntax', () => {
   ])('mends the text %s', (written, fixed, safe) => {
     check(`- debug:\n    msg: "${written}"${defaults}`, one, [{ fixed, safe }]);
   });
+
+  test.each(['{{ ansible_{{ n }}.ipv4 }}', '{{ a | default({{ n }}/{{ n }}) }}'])(
+    'offers nothing for the braces that build %s',
+    (written) => {
+      check(`- debug:\n    msg: "${written}"${defaults}`, one, [{ fixed: false }]);
+    },
+  );
 
   test('finds the place through a folded scalar', () => {
     check(`- ping:\n  when: >-\n    a and\n    n = 1${defaults}`, one, [{ at: '=', fixed: 'a and\n    n == 1' }]);
@@ -178,6 +187,19 @@ describe('duplicate-key', () => {
 
   test('is a hint for equal values', () => {
     check('#- defaults/main.yml\na: 1\nb: { c: 1, c: 1 }\na: 1', one, [{ at: 'c', severity: 'hint', fixed: '{ c: 1 }', safe: true }, 'a']);
+  });
+
+  test.each([
+    ['1', '1.0'],
+    ['12345678901234567890', '12345678901234567891'],
+    ['{ 80: a }', '{ "80": a }'],
+    ['"{{ b }}"', '!unsafe "{{ b }}"'],
+  ])('does not take %s and %s for equal', (first, last) => {
+    check(`#- defaults/main.yml\nb: 1\na: ${first}\na: ${last}`, one, [{ severity: 'warning', fixed: `b: 1\na: ${last}`, safe: false }]);
+  });
+
+  test('keeps a comment out of the block above', () => {
+    check('#- defaults/main.yml\na: 1\nb: |\n  text\na: 1\n    # why', one, [{ fixed: '  text\n# why', safe: true }]);
   });
 
   test('takes an override of a merged key for none', () => {

@@ -89,9 +89,14 @@ describe('membership-by-groups', () => {
   const check = checker(membershipByGroups);
   const workers = { ...two, groups: ['workers'] };
 
+  test('offers the group that was meant', () => {
+    const role = `${when("inventory_hostname not in groups['master']")}#- hosts.ini\n[masters]\na`;
+    check(role, { ...two, inventory: '/project/hosts.ini' }, [{ fixed: "groups['masters']", safe: false }]);
+  });
+
   test('is a warning only with a reason', () => {
     const role = when('inventory_hostname not in groups.reflectors and true');
-    check(role, workers, [{ severity: 'warning', fixed: "when: ('reflectors' not in group_names) and true", safe: true }]);
+    check(role, workers, [{ severity: 'warning', fixed: "when: ('reflectors' not in group_names) and true", safe: false }]);
     check(role, two, [{ severity: 'hint', message: 'group_names' }]);
     check(role, { ...two, groups: ['reflectors'] }, [{ severity: 'hint' }]);
     check(`${role}#- hosts.ini\n[workers]\na`, { ...two, inventory: '/project/hosts.ini' }, [
@@ -203,8 +208,9 @@ describe('non-boolean-condition', () => {
     ['- assert:\n    that: ansible_distribution', 'is truthy'],
     [when("names and ansible_system == 'Linux'", defaults('names: []')), 'names is truthy and'],
   ])('mends %s', (role, fixed) => {
-    check(role, two, [{ severity: 'error', fixed, safe: true }]);
-    check(role, old, [{ severity: 'hint', fixed }]);
+    // Text that Ansible now refuses may say `false`.
+    check(role, two, [{ severity: 'error', fixed, safe: /names|\.rc/.test(fixed) }]);
+    check(role, old, [{ severity: 'hint', fixed, safe: !fixed.includes('bool') }]);
   });
 
   test('warns of text that says false under the older versions', () => {

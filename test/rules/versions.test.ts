@@ -20,7 +20,7 @@ describe('text against number', () => {
     [`${FULL} == 8.10`, ['rocky-8'], `${FULL} == '8.10'`],
     [`${FULL}.split('.')[0] == 9`, ['rocky-9'], '[0] | int == 9'],
   ])('mends %s', (condition, hosts, fixed) => {
-    check(when(condition), el, [{ severity: 'error', hosts, fixed, safe: true }]);
+    check(when(condition), el, [{ severity: 'error', hosts, fixed, safe: false }]);
   });
 
   test('is a warning where no host has that release', () => {

@@ -1,4 +1,4 @@
-import { applyEdits, SourceFile, type Span, type TextEdit } from '../base/source';
+import { applyEdits, meet, SourceFile, type Span, type TextEdit } from '../base/source';
 import type { YamlDocument, YamlMap, YamlNode, YamlScalar, YamlSeq } from './nodes';
 import { parseYaml } from './parse';
 import { commentsIn, itemSpan, scalarsOf } from './query';
@@ -47,7 +47,7 @@ function keepsUntouched(before: YamlNode, after: YamlNode | undefined, edits: re
       if (!twin || edits.some((edit) => edit.start <= start && start < edit.end)) return isTouched(key ?? { start, end: start + 1 });
       if (key && !isKept(key, twin.key)) return false;
       const isAlias = value.start < start;
-      return isAlias ? twin.value.start === moved(value.start) || isTouched(value) : isKept(value, twin.value);
+      return isAlias ? meet(twin.value, { start: moved(value.start), end: moved(value.end) }) : isKept(value, twin.value);
     });
   };
   return isKept(before, after);

@@ -9,7 +9,10 @@ export type Severity = 'error' | 'warning' | 'hint';
 
 export interface Fix {
   readonly title: string;
-  /** Whether `check --fix` may apply it: it does what the author plainly meant, and changes nothing on the hosts that were fine. */
+  /**
+   * Whether `check --fix` and fix-all may apply it. It must change no behaviour, on any host and whatever the variables hold, or replace a
+   * form that Ansible refuses by its documented equivalent. Anything else is a guess about intent.
+   */
   readonly safe: boolean;
   readonly edits: readonly FileEdit[];
 }

@@ -1,7 +1,6 @@
 import { cached, perObject } from '../../base/cache';
 import type { FileEdit } from '../../base/file-edits';
 import type { Location, Span } from '../../base/source';
-import { oneLine } from '../../base/words';
 import { extentOf, type AnyNode, type Expr, type NameExpr, type Statement } from '../../jinja/ast';
 import { children, freeNames, stringIn } from '../../jinja/walk';
 import { parseSite, type ExpressionSite } from '../../model/expressions';
@@ -99,18 +98,39 @@ export function locationOf({ site, node }: Spot, span: Span = node): Location {
   return locate(site.template, span) ?? site.location;
 }
 
+/** Its text on one line. White space inside a string stays. */
 export function sourceOf({ site, node }: Spot, span: Span = node): string {
-  return oneLine(site.template.source.slice(span.start, span.end));
+  return site.template.source
+    .slice(span.start, span.end)
+    .replace(/('[^'\n]*'|"[^"\n]*")|\s+/g, (_, string?: string) => string ?? ' ')
+    .trim();
 }
+
+const isLoose = ({ kind }: Expr): boolean => ['unary', 'binary', 'logical', 'compare', 'conditional', 'test'].includes(kind);
 
 /** Its text, in parentheses unless a filter or test can follow it as it is. */
 export function asOperand(spot: Spot): string {
-  const isLoose = ['unary', 'binary', 'logical', 'compare', 'conditional', 'test'].includes(spot.node.kind);
-  return isLoose ? `(${sourceOf(spot)})` : sourceOf(spot, extentOf(spot.node));
+  return isLoose(spot.node) ? `(${sourceOf(spot)})` : sourceOf(spot, extentOf(spot.node));
 }
 
 export function rewrite({ scalar, location }: ExpressionSite, { start, end }: Span, text: string): FileEdit[] {
   return [{ path: location.file.path, edits: scalar ? replaceInScalar(scalar, { start, end }, text) : [{ start, end, text }] }];
+}
+
+/** Puts a filter, test or comparison after a part, whose own text stays as it is. Adds the parentheses that either side needs. */
+export function append(spot: Spot, suffix: string): FileEdit[] {
+  const { site, node } = spot;
+  const { start, end } = extentOf(node);
+  const written = site.template.source.slice(start, end);
+  const operand = isLoose(node) && !node.outer ? `(${written})` : written;
+  const needsParentheses = !suffix.startsWith('|') && takesWhatFollows(site, end);
+  if (!needsParentheses && operand === written) return rewrite(site, { start: end, end }, ` ${suffix}`);
+  return rewrite(site, { start, end }, needsParentheses ? `(${operand} ${suffix})` : `${operand} ${suffix}`);
+}
+
+/** Whether a test that ended here would take the next word for its argument, or be bound by the next operator. */
+export function takesWhatFollows({ template }: ExpressionSite, offset: number): boolean {
+  return /^\s*(\||(if|in|not|is)\b)/.test(template.source.slice(offset));
 }
 
 /** A Jinja string in the quotes that the site's YAML does not need escaped. */

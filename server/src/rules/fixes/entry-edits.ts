@@ -23,8 +23,13 @@ export function removeKeepingComments(map: YamlMap, entry: YamlEntry): TextEdit[
   const { file } = map;
   const lines = linesOf(file, entry.span);
   if (map.flow || file.text.slice(lines.start, entry.span.start).trim() !== '') return removeEntry(map, entry);
-  const comments = commentsOnLines(file, entry.span, [entry.key, entry.value]).map((comment) => indentOf(entry.key) + comment + file.eol);
-  return [{ start: lines.start, end: file.lineSpan(file.positionAt(lines.end).line + 1).start, text: comments.join('') }];
+  // A comment that is indented further could become part of a block scalar above, so those below the entry move out too.
+  const below = new RegExp(`(?:\\s*[\\r\\n][ \\t]{${indentOf(entry.key).length + 1},}#.*)*`, 'y');
+  below.lastIndex = lines.end;
+  const end = lines.end + (below.exec(file.text)?.[0].length ?? 0);
+  const comments = commentsOnLines(file, { start: entry.span.start, end }, [entry.key, entry.value]);
+  const text = comments.map((comment) => indentOf(entry.key) + comment + file.eol).join('');
+  return [{ start: lines.start, end: file.lineSpan(file.positionAt(end).line + 1).start, text }];
 }
 
 /** Gives an entry a list as its value, in a block with the comments that the old value had. `items` are YAML, of one line each. */

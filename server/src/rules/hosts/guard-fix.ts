@@ -4,9 +4,9 @@ import type { RuleContext, Visit } from '../engine/context';
 import type { Fix } from '../engine/rule';
 import { hostsOf, visitsToTask } from './peers';
 
-export function guardFix({ step }: Visit, condition: string | undefined, safe = false): Fix[] {
+export function guardFix({ step }: Visit, condition: string | undefined): Fix[] {
   const edit = condition === undefined ? undefined : addGuard(step.task.node, condition);
-  return edit ? [{ title: `Run the task only when \`${condition ?? ''}\``, safe, edits: [edit] }] : [];
+  return edit ? [{ title: `Run the task only when \`${condition ?? ''}\``, safe: false, edits: [edit] }] : [];
 }
 
 /** Skips a task on the hosts where it fails. `facts` are those that say best why it does. */

@@ -1,10 +1,13 @@
 import { moduleInfo, packageModule } from '../../catalog/modules';
 import { Template } from '../../jinja/template';
+import { TASK_KEYWORDS } from '../../model/keywords';
+import type { Task, TaskItem } from '../../model/tasks';
 import { formatScalar } from '../../yaml/edit';
 import { itemsOf } from '../../model/values';
 import type { Argument } from '../../model/task-action';
 import { stepsOf } from '../../plan/query/analysis';
 import type { RuleContext, Visit } from '../engine/context';
+import { surveyOf } from '../expressions/survey';
 import { factReference } from '../fixes/host-condition';
 import { addGuard, addTask, entryText, together } from '../fixes/task-edits';
 import type { Fix, Rule } from '../engine/rule';
@@ -14,7 +17,10 @@ import { reportAt } from './reach';
 
 /** The modules that would work on the host's family, were the host not immutable. */
 const OF_THE_FAMILY = new Set(['package', 'package_facts', 'dnf', 'dnf5', 'yum', 'atomic_container']);
-const MIRRORED_KEYWORDS = /^(loop|with_\w+|loop_control|vars|become\w*|environment|tags|notify|listen|no_log|ignore_errors)$/;
+/** The twin task has its own of these. It copies every other keyword. */
+const OWN_KEYWORDS = new Set(['name', 'when', 'args', 'action', 'local_action']);
+
+const RESULT_KEYWORDS = new Set(['until', 'changed_when', 'failed_when']);
 
 /** Whether a module's obstacle is this rule's to report. */
 export function isForImmutable({ plan: { host }, step, run: { obstacle, args } }: Visit): boolean {
@@ -58,7 +64,8 @@ function mirrorText({ plan, step }: Visit, condition: string): string | undefine
   const when = itemsOf(task.node.get('when')).map((node) =>
     node.kind === 'scalar' && typeof node.value === 'string' ? formatScalar(node.value.trim()) : node.file.slice(node),
   );
-  const copied = task.node.written.filter(({ key }) => MIRRORED_KEYWORDS.test(String(key.value))).map(entryText);
+  const isCopied = (key: string): boolean => (TASK_KEYWORDS.has(key) || key.startsWith('with_')) && !OWN_KEYWORDS.has(key);
+  const copied = task.node.entries.filter(({ key }) => isCopied(String(key.value))).map(entryText);
   // A copy of an anchor would be an error.
   if (copied.some((text) => /[:-] +&\w/.test(text))) return undefined;
   return [
@@ -69,14 +76,24 @@ function mirrorText({ plan, step }: Visit, condition: string): string | undefine
   ].join('\n');
 }
 
-function fixesFor(visit: Visit): Fix[] {
+/** A skipped task registers too, so of two twins the second would replace the result of the first. */
+function isResultReadElsewhere(context: RuleContext, task: Task): boolean {
+  if (task.register === undefined) return false;
+  const registersIt = (owner: TaskItem | undefined): boolean => owner?.kind === 'task' && owner.register === task.register;
+  return surveyOf(context)
+    .reach.usesOf(task.register)
+    .some(({ site }) => !registersIt(site.owner) || !RESULT_KEYWORDS.has(site.keyword));
+}
+
+function fixesFor(context: RuleContext, visit: Visit): Fix[] {
   const {
     plan,
     step: { task, module },
   } = visit;
   const manager = factReference('pkg_mgr', task.node.file);
   const guard = plan.host.ostree ? `${manager} != 'atomic_container'` : `${manager} != '${String(plan.host.facts.pkg_mgr)}'`;
-  const text = plan.host.ostree && module !== 'package_facts' ? mirrorText(visit, `${manager} == 'atomic_container'`) : undefined;
+  const canMirror = plan.host.ostree && module !== 'package_facts' && !isResultReadElsewhere(context, task);
+  const text = canMirror ? mirrorText(visit, `${manager} == 'atomic_container'`) : undefined;
   const edits = text === undefined ? undefined : together(addGuard(task.node, guard), addTask(task.node, text, 'after'));
   return [
     ...(edits ? [{ title: 'Add a task that layers the same packages on ostree hosts', safe: false, edits }] : []),
@@ -105,7 +122,7 @@ function checkCommand(context: RuleContext, visit: Visit): void {
     severity: onClaimed(context, visit.plan.host, 'os_family', 'warning'),
     message: (hosts) =>
       `Fails on ${hosts}: \`${program}\` cannot change the packages of an ostree host. Use \`rpm_ostree_pkg\` there, or skip the task.`,
-    fixes: () => fixesFor(visit).slice(-1),
+    fixes: () => fixesFor(context, visit).slice(-1),
   });
 }
 
@@ -116,7 +133,7 @@ export const immutableOs: Rule = {
     why:
       'An ostree host looks like Fedora or RHEL in its facts, but `package` and `dnf` have no backend there, and `package_facts` lacks its ' +
       'Python binding. Flatcar has no package manager at all.\n\nOne fix adds an `rpm_ostree_pkg` task with the same packages. It needs the ' +
-      'community.general collection, and what it layers is usable only after a reboot. The other fix skips the task on such hosts.',
+      'community.general collection, and what it layers is usable only after a reboot. It is not offered where another task reads the result. The other fix skips the task on such hosts.',
     bad: `
       - name: Install the YAML bindings
         package:
@@ -143,7 +160,7 @@ export const immutableOs: Rule = {
         location: step.task.moduleLocation,
         severity: onClaimed(context, plan.host, 'os_family', run.obstacle?.certain ? 'error' : 'warning'),
         message: (hosts) => `Fails on ${hosts}: ${explanation(visit)}.`,
-        fixes: () => fixesFor(visit),
+        fixes: () => fixesFor(context, visit),
       });
     }
   },

@@ -78,8 +78,7 @@ function reportTask(context: RuleContext, visit: Visit, need: string, severity: 
   const related: Related[] = check ? [{ location: check.task.node, message: 'This check lets the run go on.' }] : [];
   // A task that is to switch SELinux on must still run where it is disabled.
   const isEnabling = visit.step.module === 'selinux' && visit.run.args?.get('state') !== 'disabled';
-  // What reads a registered result would fail next.
-  const isSafe = task.register === undefined && visit.step.module !== 'selinux';
+
   const way = isEnabling ? 'Install it first, or skip the task there' : `Run the task only when \`${guardFor(visit)}\``;
   reportAt(context, visit, {
     key: String(severity === 'hint'),
@@ -87,7 +86,7 @@ function reportTask(context: RuleContext, visit: Visit, need: string, severity: 
     severity: severityOn(context, visit, severity),
     related,
     message: (hosts) => `${severity === 'hint' ? 'May fail' : 'Fails'} on ${hosts}: ${need}.${narrow}${misguarded} ${way}.`,
-    fixes: (all) => (isEnabling ? skipFix(context, all) : [...guardFix(visit, guardFor(visit), isSafe), ...optIn(context, visit)]),
+    fixes: (all) => (isEnabling ? skipFix(context, all) : [...guardFix(visit, guardFor(visit)), ...optIn(context, visit)]),
   });
 }
 
@@ -127,7 +126,7 @@ function defaultFix({ project }: RuleContext, { location, error }: Fault, key: s
     fixIn(
       location,
       'Count a missing mode as `disabled`',
-      true,
+      false,
       scalar ? replaceInScalar(scalar, { start: at, end: at }, text) : [{ start: at, end: at, text }],
     ),
   ];

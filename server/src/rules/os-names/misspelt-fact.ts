@@ -125,7 +125,7 @@ export const misspeltFact: Rule = {
         location: locationOf(spot, span),
         severity: isFatal && survey.hits(spot, 'evaluated').some(({ certain }) => certain) ? 'error' : 'warning',
         message: `${why}, ${isFatal ? 'and reading it fails' : 'and it is always undefined'}. Write \`${right}\`.`,
-        fixes: () => [{ title: `Change to \`${right}\``, safe: isFatal, edits: rewrite(spot.site, span, right) }],
+        fixes: () => [{ title: `Change to \`${right}\``, safe: false, edits: rewrite(spot.site, span, right) }],
       });
       survey.explain(locationOf(spot));
     }

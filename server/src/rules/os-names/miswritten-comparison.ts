@@ -22,16 +22,9 @@ function say({ context }: Survey, location: Location, severity: Severity, messag
   context.report({ location, severity, message, fixes });
 }
 
-function asMembership(
-  whole: Spot,
-  span: { start: number; end: number },
-  subject: Spot,
-  negated: boolean,
-  items: readonly string[],
-  safe = true,
-): Fix[] {
+function asMembership(whole: Spot, span: { start: number; end: number }, subject: Spot, negated: boolean, items: readonly string[]): Fix[] {
   const text = `${sourceOf(subject, subject.node.outer ?? subject.node)} ${negated ? 'not in' : 'in'} [${items.join(', ')}]`;
-  return [{ title: `Change to \`${text}\``, safe, edits: rewrite(whole.site, span, text) }];
+  return [{ title: `Change to \`${text}\``, safe: false, edits: rewrite(whole.site, span, text) }];
 }
 
 /** `x == 'a' or 'b'`, and `x == ('a' or 'b')`. */
@@ -126,7 +119,7 @@ function checkShape(survey: Survey, { spot, subject, other, relation, negated, u
       (name === item.name || /[A-Z]/.test(item.name)) &&
       survey.isUndefined(beside(spot, item))
     ) {
-      const fixes = [{ title: 'Put the name in quotes', safe: true, edits: rewrite(spot.site, item, quoted(spot.site, name)) }];
+      const fixes = [{ title: 'Put the name in quotes', safe: false, edits: rewrite(spot.site, item, quoted(spot.site, name)) }];
       say(
         survey,
         locationOf(place),

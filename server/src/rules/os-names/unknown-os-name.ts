@@ -107,14 +107,12 @@ function fixesOf(mention: Wrong): Fix[] {
   const {
     literal,
     conversions,
-    wrong: { kind, right },
+    wrong: { right },
   } = mention;
   const text = converted(right ?? '', conversions);
   const isWhole = literal.text === literal.value;
   const replacement =
-    right !== undefined && isWhole
-      ? [{ title: `Change to \`${text}\``, safe: kind === 'spelling' || kind === 'former', edits: replaceLiteral(literal, text) }]
-      : [];
+    right !== undefined && isWhole ? [{ title: `Change to \`${text}\``, safe: false, edits: replaceLiteral(literal, text) }] : [];
   return [...askOtherFact(mention), ...replacement];
 }
 

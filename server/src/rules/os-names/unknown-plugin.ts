@@ -8,7 +8,7 @@ import { stringIn } from '../../jinja/walk';
 import type { ExpressionSite } from '../../model/expressions';
 import { mayHavePlugin } from '../../project/text-index';
 import { meantBy } from '../expressions/spelling';
-import { bareName, finderOf, locationOf, rewrite, sourceOf, type Spot } from '../expressions/spots';
+import { bareName, finderOf, locationOf, rewrite, takesWhatFollows, type Spot } from '../expressions/spots';
 import { surveyOf } from '../expressions/survey';
 import type { Fix, Rule } from '../engine/rule';
 
@@ -74,9 +74,12 @@ const doubtfulCallsIn = perObject((site: ExpressionSite) =>
 function asTest({ spot, name, span }: Call): Fix[] {
   const { site, node } = spot;
   if (node.kind !== 'filter' || node.nameSpan !== span) return [];
-  const text = `${sourceOf(spot, extentOf(node.input))} is ${site.template.source.slice(span.start, node.end)}`;
-  const isFollowed = /^\s*(\||if\b|in\b|not\b|is\b)/.test(site.template.source.slice(node.end));
-  return [{ title: `Change to \`is ${name}\``, safe: true, edits: rewrite(site, node, isFollowed ? `(${text})` : text) }];
+  const { source } = site.template;
+  const input = extentOf(node.input);
+  const text = `${source.slice(node.start, input.end)} is ${source.slice(span.start, node.end)}`;
+  // Until 2.9, Ansible took its own tests as filters too. With one of Jinja's, another filter may have been meant.
+  const safe = tablesOf('test').ansible.has(bareName(name));
+  return [{ title: `Change to \`is ${name}\``, safe, edits: rewrite(site, node, takesWhatFollows(site, node.end) ? `(${text})` : text) }];
 }
 
 function adviceFor(call: Call, version: string): { advice: string; fixes: Fix[] } | undefined {

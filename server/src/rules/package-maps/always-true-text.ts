@@ -18,16 +18,13 @@ export interface Mistake {
   readonly fixes: readonly Fix[];
 }
 
-function rewrite(node: YamlNode, title: string, safe: boolean, text: string): Fix[] {
-  return [fixIn(node, title, safe, [{ start: node.start, end: node.end, text }])];
+function rewrite(node: YamlNode, title: string, text: string): Fix[] {
+  return [fixIn(node, title, false, [{ start: node.start, end: node.end, text }])];
 }
 
-/** `safe` may be withdrawn for an expression that does not look like a test. */
-function wrap(node: YamlNode, title: string, safe: boolean, source: string): Fix[] {
+function wrap(node: YamlNode, title: string, source: string): Fix[] {
   const text = source.replace(/\s*\n\s*/g, ' ').trim();
-  const { expression, errors } = parseCondition(text);
-  const isTest = isBoolean(expression) || expression.kind === 'logical' || /\w_\w/.test(text);
-  return errors.length > 0 ? [] : rewrite(node, title, safe && isTest, asItem(text, node.kind === 'scalar' ? node : undefined));
+  return parseCondition(text).errors.length > 0 ? [] : rewrite(node, title, asItem(text, node.kind === 'scalar' ? node : undefined));
 }
 
 function plainText(scalar: YamlScalar, text: string): Mistake | undefined {
@@ -36,14 +33,14 @@ function plainText(scalar: YamlScalar, text: string): Mistake | undefined {
     return {
       why: `\`"${text}"\` is text, and no boolean`,
       advice: 'Write `false` without quotes.',
-      fixes: rewrite(scalar, 'Write `false`', true, 'false'),
+      fixes: rewrite(scalar, 'Write `false`', 'false'),
     };
   }
   const inner = text.trim().replace(/^\$?(?:\{ ?)+(.*?)(?: ?\})*$|^(.*?)\}\}$/s, '$1$2');
   return {
     why: 'without `{{ }}` it is only text',
     advice: 'Put it in `{{ }}`.',
-    fixes: wrap(scalar, 'Put the condition in `{{ }}`', true, inner),
+    fixes: wrap(scalar, 'Put the condition in `{{ }}`', inner),
   };
 }
 
@@ -76,21 +73,13 @@ function mixedText(scalar: YamlScalar, source: string): Mistake | undefined {
   const joined = asOneExpression(source, nodes);
   if (isOnlySpace && outputs === 1) {
     const why = 'the white space outside `{{ }}` turns its result into text, and even the text `False` is true';
-    return {
-      why,
-      advice: 'Remove the white space.',
-      fixes: wrap(scalar, 'Remove the white space', true, joined).map((fix) => ({ ...fix, safe: true })),
-    };
+    return { why, advice: 'Remove the white space.', fixes: wrap(scalar, 'Remove the white space', joined) };
   }
   const why =
     outputs > 1
       ? 'several `{{ }}` give text, and even the text `False and False` is true'
       : 'the text outside `{{ }}` turns the result into text, which is never evaluated';
-  return {
-    why,
-    advice: 'Put the whole condition in one `{{ }}`.',
-    fixes: wrap(scalar, 'Put the whole condition in one `{{ }}`', !isOnlySpace, joined),
-  };
+  return { why, advice: 'Put the whole condition in one `{{ }}`.', fixes: wrap(scalar, 'Put the whole condition in one `{{ }}`', joined) };
 }
 
 export const mistakeIn = perObject((item: YamlNode): Mistake | undefined => {
@@ -102,7 +91,7 @@ export const mistakeIn = perObject((item: YamlNode): Mistake | undefined => {
   const isSingleBraces =
     item.kind === 'map' && item.flow && item.entries.every(({ value }) => value.kind === 'scalar' && value.value === null);
   if (isSingleBraces) {
-    const fixes = wrap(item, 'Put the condition in `"{{ }}"`', true, item.file.slice(item).slice(1, -1));
+    const fixes = wrap(item, 'Put the condition in `"{{ }}"`', item.file.slice(item).slice(1, -1));
     return { why: 'YAML reads single braces as a mapping', advice: 'Put it in `"{{ }}"`.', fixes };
   }
   const advice = 'Write one `"{{ }}"`, with `or` for alternatives.';

@@ -22,14 +22,14 @@ function operands(node: Expr): Expr[] {
   return node.kind === 'unary' && node.operator === 'not' ? operands(node.operand) : [node];
 }
 
-function replace(braced: Braced, node: Expr, title: string, safe: boolean, text: string): Fix[] {
-  return [fixIn(braced.scalar, title, safe, replaceInScalar(braced.scalar, extentOf(node), text))];
+function replace(braced: Braced, node: Expr, title: string, text: string): Fix[] {
+  return [fixIn(braced.scalar, title, false, replaceInScalar(braced.scalar, extentOf(node), text))];
 }
 
 function append(braced: Braced, node: Expr, suffix: string): Fix[] {
   const source = sourceOf(braced, node);
   const isTight = node.outer !== undefined || !['conditional', 'binary', 'logical'].includes(node.kind);
-  return replace(braced, node, `Add \`${suffix}\``, true, `${isTight ? source : `(${source})`} ${suffix}`);
+  return replace(braced, node, `Add \`${suffix}\``, `${isTight ? source : `(${source})`} ${suffix}`);
 }
 
 const isText = (node: Expr): boolean => node.kind === 'literal' && typeof node.value === 'string' && node.value !== '';
@@ -46,7 +46,7 @@ function mistakeInExpression({ semantics }: FileContext, braced: Braced): Mistak
   }
   if (node.kind === 'literal' && isText(node)) {
     const fixes =
-      parseCondition(String(node.value)).errors.length > 0 ? [] : replace(braced, node, 'Remove the quotes', false, String(node.value));
+      parseCondition(String(node.value)).errors.length > 0 ? [] : replace(braced, node, 'Remove the quotes', String(node.value));
     return { why: 'the quotes inside `{{ }}` make it text', advice: 'Remove them.', fixes };
   }
   if (/^ansible_(facts\W+)?(os_family|distribution|architecture|pkg_mgr)\W*$/.test(sourceOf(braced, node))) {
@@ -64,7 +64,6 @@ function mistakeInExpression({ semantics }: FileContext, braced: Braced): Mistak
           braced,
           node,
           'Test with `in`',
-          true,
           `${sourceOf(braced, first.left)} in [${[first.right, ...others].map((each) => sourceOf(braced, each)).join(', ')}]`,
         )
       : [];

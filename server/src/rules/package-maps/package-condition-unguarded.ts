@@ -39,7 +39,7 @@ function join(map: CheckedMap, entry: YamlEntry, item: YamlNode, failures: reado
   const joined = items.flatMap((each) =>
     each === item ? [asItem(allOf(parts), parts[0]?.scalar)] : guards.includes(each) ? [] : [written(each)],
   );
-  return [fixIn(item, 'Join the conditions with `and`', true, replaceWithList(map.node, entry, joined))];
+  return [fixIn(item, 'Join the conditions with `and`', false, replaceWithList(map.node, entry, joined))];
 }
 
 function checkEntry(context: RuleContext, visit: Visit, map: CheckedMap, entry: YamlEntry): void {

@@ -34,7 +34,7 @@ function fixesFor({ node }: CheckedMap, entry: YamlEntry): Fix[] {
   const { value } = entry;
   if (value.kind !== 'scalar' || isShared(entry)) return [];
   if (value.value === null || value.value === true)
-    return [fixIn(node, 'Write `[]`, for every host', true, replaceWithList(node, entry, []))];
+    return [fixIn(node, 'Write `[]`, for every host', false, replaceWithList(node, entry, []))];
   const braced = bracedOf(value);
   const [mended] = mistakeIn(value)?.fixes ?? [];
   const [edit] = mended?.edits.flatMap((each) => ('edits' in each ? each.edits : [])) ?? [];
@@ -46,9 +46,7 @@ function fixesFor({ node }: CheckedMap, entry: YamlEntry): Fix[] {
     : value.value === false
       ? 'false'
       : edit?.text;
-  return item === undefined
-    ? []
-    : [fixIn(node, 'Make it a list of one condition', mended?.safe ?? true, replaceWithList(node, entry, [item]))];
+  return item === undefined ? [] : [fixIn(node, 'Make it a list of one condition', false, replaceWithList(node, entry, [item]))];
 }
 
 export const packageConditionsNotAList: Rule = {

@@ -58,17 +58,15 @@ function isRolesOwnWay({ readers }: CheckedMap, { keyword, node }: SchemaProblem
 
 function fixesFor({ keyword, node, message }: SchemaProblem): Fix[] {
   const written = node.file.slice(node);
-  const replace = (title: string, safe: boolean, text: string): Fix[] => [
-    fixIn(node, title, safe, [{ start: node.start, end: node.end, text }]),
-  ];
+  const replace = (title: string, text: string): Fix[] => [fixIn(node, title, false, [{ start: node.start, end: node.end, text }])];
   const meant = /Did you mean `([^`]+)`/.exec(message)?.[1];
   if (node.kind !== 'scalar' || written.includes('\n')) return [];
-  if (meant !== undefined) return replace(`Write \`${meant}\``, false, formatScalar(meant));
+  if (meant !== undefined) return replace(`Write \`${meant}\``, formatScalar(meant));
   if (keyword !== 'type') return [];
-  if (message.endsWith('Put it in quotes.')) return replace('Put it in quotes', true, `"${written}"`);
-  if (node.value === null) return message.includes('must be a mapping') && written === '' ? replace('Write `{}`', true, ' {}') : [];
+  if (message.endsWith('Put it in quotes.')) return replace('Put it in quotes', `"${written}"`);
+  if (node.value === null) return message.includes('must be a mapping') && written === '' ? replace('Write `{}`', ' {}') : [];
   const item = typeof node.value === 'string' ? formatScalar(node.value, node.style, true) : `"${written}"`;
-  return message.includes('must be a list') && !written.includes(',') ? replace('Make it a list', true, `[${item}]`) : [];
+  return message.includes('must be a list') && !written.includes(',') ? replace('Make it a list', `[${item}]`) : [];
 }
 
 const example = (versions: string): string => `

@@ -1,9 +1,7 @@
 import { perObject } from '../../base/cache';
-import { applyEdits, SourceFile } from '../../base/source';
 import { textOf } from '../../model/values';
 import { blockSpan } from '../../yaml/edit';
 import type { YamlEntry, YamlMap } from '../../yaml/nodes';
-import { parseYaml } from '../../yaml/parse';
 import { fixIn } from '../engine/findings';
 import type { Fix, Rule } from '../engine/rule';
 import { roleWithMap } from './examples';
@@ -75,9 +73,8 @@ function move(map: YamlMap, { entry, neighbour, side }: Stray): Fix[] {
     { start: from.start - (isLastLine(from.end) ? file.eol.length : 0), end: from.end, text: '' },
     { start: at, end: at, text: isLastLine(from.end) ? text + file.eol : isLastLine(at) ? file.eol + text.trimEnd() : text },
   ];
-  // An alias must stay below its anchor.
-  if (map.flow || (/[&*]/.test(text) && parseYaml(new SourceFile(file.path, applyEdits(file.text, edits))).problems.length > 0)) return [];
-  return [fixIn(map, `Move \`${nameOf(entry)}\` ${side} \`${nameOf(neighbour)}\``, true, edits)];
+  if (map.flow) return [];
+  return [fixIn(map, `Move \`${nameOf(entry)}\` ${side} \`${nameOf(neighbour)}\``, false, edits)];
 }
 
 export const unsortedPackages: Rule = {

@@ -1,10 +1,10 @@
 import { groupBy, perObject } from '../../base/cache';
 import { lineOf } from '../../base/source';
 import { CONDITION_KEYWORDS } from '../../model/keywords';
-import { jsonOf } from '../../model/schema-check';
 import { itemsOf, textOf } from '../../model/values';
 import { formatScalar } from '../../yaml/edit';
 import type { YamlEntry, YamlMap, YamlNode } from '../../yaml/nodes';
+import { sameData } from '../../yaml/same-data';
 import { fixIn } from '../engine/findings';
 import { isShared, removeKeepingComments, replaceWithList } from '../fixes/entry-edits';
 import { eitherOf } from '../package-maps/conditions';
@@ -35,9 +35,9 @@ const duplicatesIn = perObject((root: YamlNode): Duplicate[] => {
 });
 
 /** Both entries' items as one list, in the place of the entry that Ansible keeps. */
-function merge({ map, lost, kept }: Duplicate, title: string, safe: boolean, items: readonly string[] | undefined): Fix[] {
+function merge({ map, lost, kept }: Duplicate, title: string, items: readonly string[] | undefined): Fix[] {
   if (!items || isShared(lost) || isShared(kept)) return [];
-  return [fixIn(map, title, safe, [...removeKeepingComments(map, lost), ...replaceWithList(map, kept, items)])];
+  return [fixIn(map, title, false, [...removeKeepingComments(map, lost), ...replaceWithList(map, kept, items)])];
 }
 
 function itemsOfBoth({ map, lost, kept }: Duplicate): string[] | undefined {
@@ -63,8 +63,8 @@ function fixesFor(duplicate: Duplicate, isSame: boolean, isPackage: boolean): Fi
     key === 'notify' ||
     (lost.value.kind === 'seq' && kept.value.kind === 'seq');
   return [
-    ...(isPackage ? merge(duplicate, 'Merge the two entries with `or`', true, eitherOf(lost.value, kept.value)) : []),
-    ...(isList && !isPackage ? merge(duplicate, 'Merge the two into one list', false, itemsOfBoth(duplicate)) : []),
+    ...(isPackage ? merge(duplicate, 'Merge the two entries with `or`', eitherOf(lost.value, kept.value)) : []),
+    ...(isList && !isPackage ? merge(duplicate, 'Merge the two into one list', itemsOfBoth(duplicate)) : []),
     ...remove(lost, `Remove the entry on line ${lineOf(lost.key)}, which is ignored`),
   ];
 }
@@ -93,7 +93,7 @@ export const duplicateKey: Rule = {
     for (const duplicate of context.document?.root ? duplicatesIn(context.document.root) : []) {
       const { map, lost, kept } = duplicate;
       const [name, line] = [`\`${textOf(kept.key) ?? 'null'}\``, lineOf(lost.key)];
-      const isSame = JSON.stringify(jsonOf(lost.value)) === JSON.stringify(jsonOf(kept.value));
+      const isSame = sameData(lost.value, kept.value);
       const isPackage = packageMapsIn(context).some(({ node, form }) => node === map && form === 'conditions');
       const consequence = isPackage
         ? 'so the hosts of the first do not get the package. Merge them with `or`'

@@ -1,5 +1,6 @@
 import { applyEdits, type TextEdit } from '../../base/source';
 import type { SyntaxProblem } from '../../jinja/ast';
+import { findPlugin } from '../../jinja/registry';
 
 // Guesses at what a writer meant. Each is kept only if the parser then gets further.
 
@@ -34,6 +35,9 @@ const SPELLINGS: readonly (readonly [wrong: string, right: string])[] = [
   ['fi', 'endif'],
 ];
 
+/** `=` may be what is left of `!=` or `>=`. `!a == b` is `(not a) == b` in other languages, and `not (a == b)` in Jinja. */
+const AMBIGUOUS = new Set(['=', '!']);
+
 function respellings(source: string, problem: SyntaxProblem): Repair[] {
   return SPELLINGS.flatMap(([wrong, right]) => {
     // `NOT x` is noticed only at the name that follows it.
@@ -45,47 +49,54 @@ function respellings(source: string, problem: SyntaxProblem): Repair[] {
       return [];
     const isWord = /^\w/.test(right) && !/\w/.test(wrong);
     const text = isWord ? `${/[^\s(]/.test(before) ? ' ' : ''}${right}${/\S/.test(after) ? ' ' : ''}` : right;
-    // `!a == b` means `(not a) == b` elsewhere, and `not (a == b)` here. `{{ a = 1 }}` may have been meant to assign.
-    const mayAssign = wrong === '=' && /\{\{-?\s*(?!ansible_)\w+\s*$/.test(source.slice(Math.max(0, start - 100), start));
-    const isDoubtful = mayAssign || (wrong === '!' && /^\s*[\w.]+\s*[=!<>]=/.test(source.slice(end)));
-    return [{ title: `Write \`${right}\` for \`${wrong}\``, safe: !isDoubtful, edit: { start, end, text } }];
+    // In `{{ }}`, the text may be meant for another template language. `x || bool` may have one bar too many.
+    const isInOutput = source.lastIndexOf('{{', start) > source.lastIndexOf('{%', start);
+    const isPipe = wrong === '||' && findPlugin('filter', /^\s*([\w.]*)/.exec(source.slice(end))?.[1] ?? '') !== undefined;
+    const safe = !AMBIGUOUS.has(wrong) && !isInOutput && !isPipe;
+    return [{ title: `Write \`${right}\` for \`${wrong}\``, safe, edit: { start, end, text } }];
   });
 }
 
-function withoutInnerBraces(source: string, { start }: SyntaxProblem): Repair[] {
-  const [whole, inner] = /^\{\{([^{}]+)\}\}/.exec(source.slice(start)) ?? [];
+/** `a.{{ b }}` becomes `a[b]`. Braces that build a name or a path have no such equivalent. */
+function withoutInnerBraces(source: string, problem: SyntaxProblem): Repair[] {
+  const start = source.indexOf('{{', problem.start - 1);
+  const [whole, inner] = start < 0 || start > problem.end ? [] : (/^\{\{([^{}]+)\}\}/.exec(source.slice(start)) ?? []);
   if (whole === undefined || inner === undefined) return [];
-  const text = /^[\w.[\]'"]+$/.test(inner.trim()) ? inner.trim() : `(${inner.trim()})`;
-  return [{ title: 'Remove the inner braces', safe: true, edit: { start, end: start + whole.length, text } }];
+  const end = start + whole.length;
+  const [before, after] = [source.charAt(start - 1), source.charAt(end)];
+  if (/[\w/}-]/.test(before) || /[\w/{-]/.test(after)) return [];
+  const operand = /^[\w.[\]'"]+$/.test(inner.trim()) ? inner.trim() : `(${inner.trim()})`;
+  const edit = before === '.' ? { start: start - 1, end, text: `[${inner.trim()}]` } : { start, end, text: operand };
+  return [{ title: 'Remove the inner braces', safe: false, edit }];
 }
 
 function closers(source: string, { start, end, message }: SyntaxProblem, eol: string): Repair[] {
-  const insert = (at: number, text: string, safe: boolean, name = text.trim()): Repair => ({
-    title: `Add the missing \`${name}\``,
-    safe,
+  const insert = (at: number, text: string): Repair => ({
+    title: `Add the missing \`${text.trim()}\``,
+    safe: false,
     edit: { start: at, end: at, text },
   });
   const endOfText = source.trimEnd().length;
   const statement = /^This has no '(\{% \w+ %\})'/.exec(message)?.[1];
-  if (statement) return [insert(endOfText, (source.trim().includes('\n') ? eol : '') + statement, false)];
+  if (statement) return [insert(endOfText, (source.trim().includes('\n') ? eol : '') + statement)];
   const quote = /^This string has no closing (['"])/.exec(message)?.[1];
   const isMismatched = end - start > 1 && /['"]/.test(source.charAt(end - 1));
   if (quote && isMismatched)
-    return [{ title: 'Close the string with the quote that opens it', safe: true, edit: { start: end - 1, end, text: quote } }];
-  if (quote) return [insert(end, quote, false)];
+    return [{ title: 'Close the string with the quote that opens it', safe: false, edit: { start: end - 1, end, text: quote } }];
+  if (quote) return [insert(end, quote)];
   const beforeToken = source.slice(0, start).trimEnd().length;
   const isAtEnd = message.endsWith('after this.');
   const found = source.slice(start, end);
   const closer = source.lastIndexOf('{%', start) > source.lastIndexOf('{{', start) ? '%}' : '}}';
   const halfClosed =
     found === '}' || found === '}}' || found === '%}' || found === '%'
-      ? [{ ...insert(start, closer, true), edit: { start, end, text: closer } }]
+      ? [{ ...insert(start, closer), edit: { start, end, text: closer } }]
       : [];
   return [
     ...(message.includes("'}}'") || message.includes("'%}'") ? halfClosed : []),
-    ...(isAtEnd ? [insert(endOfText, ` ${closer}`, true)] : []),
-    // Where a bracket belongs is a guess.
-    ...[')', ']'].map((bracket) => insert(isAtEnd ? endOfText : beforeToken, bracket, false)),
+    ...(isAtEnd ? [insert(endOfText, ` ${closer}`)] : []),
+
+    ...[')', ']'].map((bracket) => insert(isAtEnd ? endOfText : beforeToken, bracket)),
     ...(found === ')' || found === ']' ? [{ title: `Remove the stray \`${found}\``, safe: false, edit: { start, end, text: '' } }] : []),
   ];
 }
@@ -111,13 +122,17 @@ export function repairFor(
   let [text, problem] = [source, first];
   while (steps.length < MAX_STEPS) {
     const { start } = problem;
-    const trials = [...respellings(text, problem), ...withoutInnerBraces(text, problem), ...closers(text, problem, eol)].map((repair) => {
+    const inPlace = [...respellings(text, problem), ...withoutInnerBraces(text, problem)];
+    const trials = [...inPlace, ...closers(text, problem, eol)].map((repair) => {
       const after = applyEdits(text, [repair.edit]);
       const problems = problemsOf(after);
       return { repair, after, problems, next: problems.find((each) => each.start >= Math.min(start, repair.edit.start)) };
     });
-    const isProgress = ({ repair: { edit, safe }, problems, next }: (typeof trials)[number]): boolean =>
-      safe && problems.length === count && next !== undefined && next.start >= edit.start + edit.text.length;
+    const isProgress = ({ repair, problems, next }: (typeof trials)[number]): boolean =>
+      inPlace.includes(repair) &&
+      problems.length === count &&
+      next !== undefined &&
+      next.start >= repair.edit.start + repair.edit.text.length;
     const trial = trials.find((each) => each.problems.length < count || isProgress(each));
     if (!trial) return undefined;
     steps.push(trial.repair);

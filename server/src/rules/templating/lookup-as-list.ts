@@ -89,7 +89,7 @@ export const lookupAsList: Rule = {
           severity,
           message: `\`lookup\` joins several texts into one and unwraps a single result, and ${effect}. Use \`query\`, which always gives a list.`,
           related: isDirect ? [] : [{ location: locationOf(use.spot), message: 'It is used as a list here' }],
-          fixes: () => [{ title: 'Change to `query`', safe: isDirect, edits: rewrite(call.site, call.node.callee, 'query') }],
+          fixes: () => [{ title: 'Change to `query`', safe: false, edits: rewrite(call.site, call.node.callee, 'query') }],
         });
         if (severity !== 'hint') survey.explainTask(use.spot.site, 'loop');
       }

@@ -1,3 +1,4 @@
+import { meantBy } from '../expressions/spelling';
 import { accessOf, finderOf, locationOf, quoted, rewrite, sourceOf } from '../expressions/spots';
 import { surveyOf } from '../expressions/survey';
 import type { Fix, Rule } from '../engine/rule';
@@ -44,13 +45,21 @@ export const membershipByGroups: Rule = {
       const text = `${/^[\w.'"-]+$/.test(group) ? group : `(${group})`} ${node.operator} group_names`;
       // YAML would take a leading quote for its own.
       const written = node.start === 0 && site.scalar?.style === 'plain' && node.end < site.template.source.length ? `(${text})` : text;
-      const fixes = (): Fix[] => [{ title: `Change to \`${text}\``, safe: isLikely, edits: rewrite(site, node, written) }];
+      const meant = isLikely ? meantBy(key, context.setup.inventory?.inventory.groups.keys() ?? []) : undefined;
+      // Where the name is misspelt, `group_names` would hide the mistake.
+      const fixes = (): Fix[] => [
+        {
+          title: `Change to \`${meant ?? text}\``,
+          safe: false,
+          edits: meant && keySpan ? rewrite(site, keySpan, meant) : rewrite(site, node, written),
+        },
+      ];
       const fault = `\`${sourceOf(spot, node.right)}\` fails`;
       context.report({
         location: locationOf(spot),
         severity: isLikely ? 'warning' : 'hint',
         fixes,
-        message: `${isLikely ? `${reason}, and without it ${fault}` : `${fault} if the inventory has no such group`}. Write \`${text}\`.`,
+        message: `${isLikely ? `${reason}, and without it ${fault}` : `${fault} if the inventory has no such group`}. ${meant ? `Did you mean \`${meant}\`?` : `Write \`${text}\`.`}`,
       });
       if (isLikely) survey.explain(locationOf(spot));
     }

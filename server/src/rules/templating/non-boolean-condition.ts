@@ -1,4 +1,3 @@
-import { extentOf } from '../../jinja/ast';
 import { TemplateError } from '../../jinja/errors';
 import { truthy } from '../../jinja/python';
 import { Unknown } from '../../jinja/unknown';
@@ -8,7 +7,19 @@ import { textOf } from '../../model/values';
 import { showValue } from '../../plan/query/clauses';
 import { isSecret } from '../../plan/query/scope';
 import type { Arrival } from '../expressions/reach';
-import { asOperand, bareName, beside, locationOf, parentOf, pathOf, rewrite, sourceOf, wholeOf, type Spot } from '../expressions/spots';
+import {
+  append,
+  bareName,
+  beside,
+  locationOf,
+  methodOf,
+  parentOf,
+  pathOf,
+  rewrite,
+  sourceOf,
+  wholeOf,
+  type Spot,
+} from '../expressions/spots';
 import { surveyOf, valueAt, type Survey } from '../expressions/survey';
 import { mentions } from '../names/past';
 import type { Fix, Rule } from '../engine/rule';
@@ -44,7 +55,7 @@ function isWrittenAsFlag({ flow }: Survey, { node }: Spot): boolean {
   return texts.some((text) => typeof text === 'string' && /(^|%\}\s*|['"])(true|false|yes|no)($|\s*\{%|['"])/i.test(text));
 }
 
-function fixesOf(spot: Spot, value: Value | undefined, isFlag: boolean): Fix[] {
+function fixesOf(spot: Spot, isFlag: boolean, mayBeMisread: boolean): Fix[] {
   const { site, node } = spot;
   if (node.kind === 'literal') {
     const isQuotedCondition = typeof node.value === 'string' && /[=<>]|\s(is|in)\s/.test(node.value);
@@ -53,12 +64,11 @@ function fixesOf(spot: Spot, value: Value | undefined, isFlag: boolean): Fix[] {
   }
   const isCount = node.kind === 'filter' && /^(length|count)$/.test(bareName(node.name));
   const ending = isFlag ? '| bool' : isCount ? '> 0' : 'is truthy';
-  const text = `${asOperand(spot)} ${ending}`;
-  const edits = rewrite(site, extentOf(node), parentOf(site, node)?.kind === 'conditional' ? `(${text})` : text);
   // `find` gives -1 for "not found", which counts as true.
-  return /\.find\(/.test(sourceOf(spot))
-    ? []
-    : [{ title: `Add \`${ending}\``, safe: !isFlag || (readsAsFlag(value) && !readsAsFalse(value)), edits }];
+  if (methodOf(node)?.name === 'find') return [];
+  // What braces give is evaluated once more, as an expression.
+  const safe = !isFlag && !mayBeMisread && site.mode === 'condition';
+  return [{ title: `Add \`${ending}\``, safe, edits: append(spot, ending) }];
 }
 
 /** Of a value that a later task may replace with a boolean, the one that it has otherwise. */
@@ -112,7 +122,9 @@ function checkResult(survey: Survey, spot: Spot): void {
     (readsAsFlag(value) || value === '') &&
     !isSecret(first.scope, pathOf(node)?.[0] ?? '');
   const what = `\`${sourceOf(spot)}\` is ${WORDS[type]}${isShown ? ` (\`${showValue(value ?? null)}\`)` : ''}`;
-  const fixes = fixesOf(spot, value, readsAsFlag(value) || (type === 'str' && isWrittenAsFlag(survey, spot)));
+  const isFlag = readsAsFlag(value) || (type === 'str' && isWrittenAsFlag(survey, spot));
+  // On another machine the text may be `false`: Ansible now stops there, and `is truthy` would run the task.
+  const fixes = fixesOf(spot, isFlag, isStrict && (type === 'str' || type === 'none'));
   const advice = fixes[0] ? ` ${fixes[0].title}.` : ' Compare it with something.';
   const location = locationOf(spot);
   if (isStrict) {

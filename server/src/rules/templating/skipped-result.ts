@@ -56,9 +56,7 @@ function fixesOf(spot: Spot | undefined, step: Step, key: string): Fix[] {
   const end = { start: node.end, end: node.end };
   const fixes: Fix[] = [
     ...(guard ? [{ title: 'Skip this task too', safe: false, edits: [guard] }] : []),
-    ...(fallback
-      ? [{ title: `Add \`| default(${fallback})\``, safe: fallback === '[]', edits: rewrite(site, end, ` | default(${fallback})`) }]
-      : []),
+    ...(fallback ? [{ title: `Add \`| default(${fallback})\``, safe: false, edits: rewrite(site, end, ` | default(${fallback})`) }] : []),
   ];
   return fallback === '[]' ? fixes.reverse() : fixes;
 }

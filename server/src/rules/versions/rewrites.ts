@@ -1,9 +1,8 @@
 import { isSpot } from '../expressions/flow';
 import { unwrap } from '../expressions/operands';
 import { asOperand, beside, quoted, rewrite, sourceOf } from '../expressions/spots';
-import type { Survey } from '../expressions/survey';
 import type { Fix } from '../engine/rule';
-import { isNumeric, versionOn, type VersionTest } from './version-tests';
+import { type VersionTest } from './version-tests';
 
 const NEGATED = { '==': '!=', '<': '>=', '<=': '>', '>': '<=', '>=': '<', in: 'not in' } as const;
 
@@ -23,7 +22,7 @@ function subjectFor(test: VersionTest, wanted: VersionTest['of']): string | unde
 }
 
 /** Writes the test anew: whole numbers with `| int`, others with `version`. None where its constants are written elsewhere. */
-export function properTest(survey: Survey, test: VersionTest): Fix[] {
+export function properTest(test: VersionTest): Fix[] {
   const { spot, other, relation, negated, constants } = test;
   const written = 'items' in other.node ? other.node.items : [other.node];
   const isInline =
@@ -42,6 +41,6 @@ export function properTest(survey: Survey, test: VersionTest): Fix[] {
       ? `${subject} is version(${values}, ${quoted(spot.site, operator)})`
       : `${subject}${isWhole ? ' | int' : ''} ${operator} ${relation === 'in' ? `[${values}]` : values}`;
   if (text === sourceOf(spot)) return [];
-  const isSafe = test.isFact && survey.hits(spot, 'evaluated', (plan) => !isNumeric(versionOn(plan, test))).length === 0;
-  return [{ title: `Change to \`${text}\``, safe: isSafe, edits: rewrite(spot.site, spot.node, text) }];
+
+  return [{ title: `Change to \`${text}\``, safe: false, edits: rewrite(spot.site, spot.node, text) }];
 }

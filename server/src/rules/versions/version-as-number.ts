@@ -11,7 +11,7 @@ import { isNumeric, versionOn } from './version-tests';
 
 const lostZero = ({ text }: Literal): string => `Without quotes \`${text}\` is the number ${Number(text)}, which is another version.`;
 const quote = (literal: Literal): Fix[] => [
-  { title: 'Put the version in quotes', safe: true, edits: replaceLiteral(literal, literal.text) },
+  { title: 'Put the version in quotes', safe: false, edits: replaceLiteral(literal, literal.text) },
 ];
 
 function checkTest(survey: Survey, slip: Slip): void {
@@ -39,7 +39,7 @@ function checkTest(survey: Survey, slip: Slip): void {
     message: (hosts, all) =>
       `\`${sourceOf(test.subject)}\` makes ${filter === 'int' ? Math.trunc(number) : number} of the version \`${version}\`.${wordEffect(slip, hosts, all)} ${advice}`,
     related: relatedTo(test),
-    fixes: () => (isNumeric(version) ? properTest(survey, test) : []),
+    fixes: () => (isNumeric(version) ? properTest(test) : []),
   });
 }
 

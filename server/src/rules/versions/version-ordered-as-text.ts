@@ -33,7 +33,7 @@ export const versionOrderedAsText: Rule = {
         message: (hosts, all) =>
           `\`${sourceOf(test.subject)}\` is ordered as text, where 10 comes before 9.${wordEffect(slip, hosts, all)} ${advice}`,
         related: relatedTo(test),
-        fixes: () => properTest(survey, test),
+        fixes: () => properTest(test),
       });
     }
   },

@@ -49,7 +49,7 @@ export const versionPrecision: Rule = {
         otherwise: isNeverEqual ? 'warning' : undefined,
         message: (hosts, all) => `${fault}${wordEffect(slip, hosts, all)} ${advice}`,
         related: relatedTo(test),
-        fixes: () => properTest(survey, test).map((fix) => ({ ...fix, safe: fix.safe && !test.byVersion })),
+        fixes: () => properTest(test),
       });
     }
   },

@@ -1,25 +1,24 @@
-import { extentOf } from '../../jinja/ast';
 import { isSpot } from '../expressions/flow';
 import { replaceLiteral } from '../expressions/literals';
-import { asOperand, locationOf, rewrite, sourceOf, type Spot } from '../expressions/spots';
+import { append, locationOf, sourceOf, type Spot } from '../expressions/spots';
 import { surveyOf, type Survey } from '../expressions/survey';
 import type { Fix, Rule } from '../engine/rule';
 import { properTest } from './rewrites';
 import { mistyped, relatedTo, slipsOf, typeOf, wordEffect } from './slips';
 import type { VersionTest } from './version-tests';
 
-function addInt(subject: Spot, safe: boolean): Fix {
-  return { title: 'Add `| int`', safe, edits: rewrite(subject.site, extentOf(subject.node), `${asOperand(subject)} | int`) };
+function addInt(subject: Spot): Fix {
+  return { title: 'Add `| int`', safe: false, edits: append(subject, '| int') };
 }
 
-function fixesOf(survey: Survey, test: VersionTest, native: boolean): Fix[] {
-  const proper = properTest(survey, test);
+function fixesOf(test: VersionTest, native: boolean): Fix[] {
+  const proper = properTest(test);
   if (proper.length > 0) return proper;
   const { subject, constants, relation } = test;
   const wrong = mistyped(test, native);
   const isText = typeOf(test, native) === 'str';
   if (isText && test.of === 'major' && wrong.length === constants.length && constants.every(({ value }) => typeof value === 'number')) {
-    return [addInt(subject, true)];
+    return [addInt(subject)];
   }
   if (!isText || /[<>]/.test(relation) || wrong.some(({ written }) => isSpot(written))) return [];
   const edits = wrong.flatMap((literal) => replaceLiteral(literal, literal.text)).flatMap((edit) => ('edits' in edit ? [edit] : []));
@@ -39,7 +38,7 @@ function checkRanges(survey: Survey): void {
       location: locationOf(spot),
       severity: 'warning',
       message: `\`${sourceOf(subject)}\` is text, and is never in a range of numbers. Add \`| int\`.`,
-      fixes: () => [addInt(subject, false)],
+      fixes: () => [addInt(subject)],
     });
   }
 }
@@ -91,7 +90,7 @@ export const versionTypeMismatch: Rule = {
         fails,
         message: (hosts, all) => `${subject}, and ${clash}.${wordEffect(slip, hosts, all)} ${advice}`,
         related: relatedTo(test),
-        fixes: () => fixesOf(survey, test, native),
+        fixes: () => fixesOf(test, native),
       });
       survey.explain(locationOf(test.spot));
     }
