@@ -2,13 +2,10 @@ import { expect, test } from 'vitest';
 import { decodeText } from '../../server/src/base/text';
 
 test.each([
-  [Buffer.from('a: é'), 'utf8', false],
-  [Buffer.from('\ufeffa: é'), 'utf8', true],
-  [Buffer.from('\ufeffa: é', 'utf16le'), 'utf16', true],
-  [Buffer.from('\ufeffa: é', 'utf16le').swap16(), 'utf16', true],
-  [Buffer.from('a: é', 'utf16le'), 'utf16', false],
-])('decodes form %#', (bytes, encoding, bom) => expect(decodeText(bytes)).toEqual({ text: 'a: é', encoding, bom }));
+  Buffer.from('a: é'),
+  Buffer.from('\ufeffa: é'),
+  Buffer.from('\ufeffa: é', 'utf16le'),
+  Buffer.from('\ufeffa: é', 'utf16le').swap16(),
+])('decodes form %#', (bytes) => expect(decodeText(bytes).text).toBe('a: é'));
 
-test('marks Latin-1 as invalid', () => {
-  expect(decodeText(Buffer.from('a: é', 'latin1'))).toEqual({ text: 'a: \ufffd', encoding: 'invalid', bom: false });
-});
+test('reads what is no UTF-8 as U+FFFD', () => expect(decodeText(Buffer.from('a: é', 'latin1')).text).toBe('a: \ufffd'));

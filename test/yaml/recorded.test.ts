@@ -1,8 +1,8 @@
+import { isUtf8 } from 'node:buffer';
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { Float } from '../../server/src/base/scalars';
 import { lineOf } from '../../server/src/base/source';
-import { decodeText } from '../../server/src/base/text';
 import type { YamlNode } from '../../server/src/yaml/nodes';
 import { parse } from './helpers';
 
@@ -47,9 +47,9 @@ function expected(value: unknown): unknown {
 
 test.each(Object.keys(recorded))('%s loads as in Ansible', (name) => {
   const outcome = OWN[name] ?? recorded[name]!['2.20']!;
-  const { text, encoding, bom } = decodeText(read(name));
-  if (encoding !== 'utf8') return expect(outcome.error).toContain('utf-8');
-  const { file, root, problems } = parse(bom ? `\ufeff${text}` : text);
+  const bytes = Buffer.from(read(name));
+  if (!isUtf8(bytes)) return expect(outcome.error).toContain('utf-8');
+  const { file, root, problems } = parse(bytes.toString());
   if (outcome.error === undefined) {
     expect(problems).toEqual([]);
     expect(actual(root)).toEqual(expected(outcome.value));

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { messageOf } from '../base/errors';
 import type { FileEdit } from '../base/file-edits';
 import { isInside } from '../base/paths';
@@ -34,7 +35,7 @@ function mayWrite(workspace: Workspace, paths: readonly string[], path: string):
   const isIn = (named: string): boolean =>
     [named, projectFor(workspace, named).root].some((folder) => isInside(workspace.realPath(folder), workspace.realPath(path)));
   const bytes = workspace.fileSystem.read(path);
-  return paths.some(isIn) && !isExcluded(projectFor(workspace, path), path) && (!bytes || decodeText(bytes).encoding === 'utf8');
+  return paths.some(isIn) && !isExcluded(projectFor(workspace, path), path) && (!bytes || isUtf8(bytes));
 }
 
 function collide(a: FileEdit, b: FileEdit): boolean {
@@ -114,7 +115,7 @@ export function writeTexts(original: Workspace, texts: ReadonlyMap<string, strin
     try {
       if (now?.text === text) continue;
       if (now?.text !== original.source(path)?.text) failures.set(path, 'it changed while it was being checked');
-      else replaceFile(original.realPath(path), now?.bom ? `\ufeff${text}` : text);
+      else replaceFile(original.realPath(path), bytes?.[0] === 0xef && bytes[1] === 0xbb ? `\ufeff${text}` : text);
     } catch (error) {
       failures.set(path, messageOf(error));
     }

@@ -20,7 +20,8 @@ SCENARIO:
   --host ID|FILE.json|all   repeatable; a glob such as 'debian-*' works too. FILE is the output of "ansible HOST -m setup"
   --group NAME              repeatable; the groups that the simulated host is in
   -e KEY=VALUE|@FILE|JSON   repeatable; extra vars
-  -i INVENTORY              groups, group_vars and host_vars
+  -i INVENTORY              repeatable; groups, group_vars and host_vars
+  -l, --limit PATTERN       those machines of the inventory, each with its own groups, variables and system
   --as NAME                 the host of the inventory that the simulated host stands for
   --tasks-from FILE         a role's other entry point
   --alone                   the role by itself, not as the project calls it
@@ -30,6 +31,8 @@ SCENARIO:
   --selinux enforcing|permissive|disabled
   --arch NAME               x86_64, aarch64...
   --ansible VERSION         whose semantics apply: 2.14 to 2.20
+  --assume 'CONDITION[=false]'   repeatable; the outcome of a condition that only a real run knows
+  --result NAME=OUTPUT      repeatable; the result of the task with that name or register, also as NAME={rc: 1}
   --scenario NAME           a scenario of .rolecast.yml
 
 Exit status: 0; 1 for a finding, a difference or a failed expectation; 2 for a wrong call or unreadable input.

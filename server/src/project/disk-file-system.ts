@@ -19,6 +19,7 @@ function stat(path: string): FileStat | undefined {
 
 export const diskFileSystem: FileSystem = {
   env: process.env,
+  cwd: normalizePath(process.cwd()),
   stat,
   // Reading a FIFO would block, and a device may never end.
   read: (path) => (stat(path)?.kind === 'file' ? attempt(() => readFileSync(path)) : undefined),

@@ -10,6 +10,8 @@ export type Environment = Readonly<Record<string, string | undefined>>;
 export interface FileSystem {
   /** Those of the process that reads the disk. They say where Ansible and Rolecast keep their files. */
   readonly env?: Environment;
+  /** That process's working folder. */
+  readonly cwd?: string;
   read(path: string): Uint8Array | undefined;
   /** Follows links. Anything but a file or a folder, such as a FIFO or a device, is undefined. */
   stat(path: string): FileStat | undefined;

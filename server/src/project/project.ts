@@ -3,17 +3,14 @@ import { baseName, dirName, isInside, joinPath, resolvePath } from '../base/path
 import type { SourceFile } from '../base/source';
 import { isPlaybook } from '../model/playbook';
 import type { YamlDocument } from '../yaml/nodes';
-import { parseAnsibleConfig } from './ansible-config';
+import { readAnsibleConfig, type AnsibleConfig } from './ansible-config';
 import { EMPTY_CONFIG, readConfig, type Config } from './config';
 import { ancestorsOf, CONFIG_FILE, findRoot, holdsProject } from './project-root';
 import { looksLikeRole, Role, ROLE_PARTS } from './role';
 import type { Workspace } from './workspace';
 import { filesBelow } from './yaml-files';
 
-type AnsibleConfig = ReturnType<typeof parseAnsibleConfig>;
-
 const configOf = perObject(readConfig);
-const ansibleConfigOf = perObject(parseAnsibleConfig);
 const PLAYBOOK_LINE = /(^[ \t]*(-\s+)?|[{,]\s*)["']?(hosts|(ansible\.builtin\.)?import_playbook)["']?\s*:/m;
 const HOLDS_NO_ANSIBLE = new Set(['files', 'templates', 'venv']);
 
@@ -65,7 +62,7 @@ export class Project {
   }
 
   get ansibleConfig(): AnsibleConfig | undefined {
-    return this.derive(readAnsibleConfig);
+    return this.derive(ansibleConfigOf);
   }
 
   get rolesPath(): string[] {
@@ -146,9 +143,8 @@ export class Project {
   }
 }
 
-function readAnsibleConfig(project: Project): AnsibleConfig | undefined {
-  const file = project.read(joinPath(project.root, 'ansible.cfg'));
-  return file && ansibleConfigOf(file);
+function ansibleConfigOf(project: Project): AnsibleConfig | undefined {
+  return readAnsibleConfig(project, project.workspace.fileSystem.cwd ?? project.root);
 }
 
 const mentionsPlays = perObject((file: SourceFile) => PLAYBOOK_LINE.test(file.text));

@@ -1,6 +1,7 @@
+import { isUtf8 } from 'node:buffer';
 import { cached } from '../base/cache';
 import { LIMITS } from '../base/limits';
-import { dirName, isInside } from '../base/paths';
+import { baseName, dirName, isInside } from '../base/paths';
 import { SourceFile } from '../base/source';
 import { decodeText } from '../base/text';
 import { sitesOf } from '../model/expressions';
@@ -38,6 +39,7 @@ export class Workspace {
   private readonly settled = new WeakSet<YamlDocument>();
   private readonly kinds = new Map<string, 'file' | 'directory' | undefined>();
   private readonly listings = new Map<string, readonly string[]>();
+  private readonly diskListings = new Map<string, ReadonlySet<string>>();
   private readonly realPaths = new Map<string, string | undefined>();
 
   /** `folders` are those that the user opened: a project may read what is in them. */
@@ -95,7 +97,7 @@ export class Workspace {
   }
 
   private forgetLayout(): void {
-    for (const store of [this.kinds, this.listings, this.realPaths, this.changedAt]) store.clear();
+    for (const store of [this.kinds, this.listings, this.diskListings, this.realPaths, this.changedAt]) store.clear();
     for (const [path, content] of this.contents) if (!content) this.contents.delete(path);
     this.layoutRevision++;
   }
@@ -113,8 +115,22 @@ export class Workspace {
   kind(path: string): 'file' | 'directory' | undefined {
     return cached(this.kinds, path, () => {
       if (this.overlays.has(path)) return 'file';
-      return this.fileSystem.stat(path)?.kind ?? ([...this.overlays.keys()].some((each) => isInside(path, each)) ? 'directory' : undefined);
+      const onDisk = this.fileSystem.stat(path)?.kind;
+      if (onDisk && !this.differsInCase(path)) return onDisk;
+      return [...this.overlays.keys()].some((each) => isInside(path, each)) ? 'directory' : undefined;
     });
+  }
+
+  /** Ansible mostly runs on Linux, where `Redhat.yml` is not `RedHat.yml`, though this disk may ignore case. What the user opened is exempt. */
+  private differsInCase(path: string): boolean {
+    const [parent, name] = [dirName(path), baseName(path)];
+    if (parent === path || [...this.folders, this.fileSystem.cwd ?? ''].some((folder) => isInside(path, folder))) return false;
+    const names = this.namesOnDisk(parent);
+    return names.has(name) ? !this.kind(parent) : [...names].some((each) => each.toLowerCase() === name.toLowerCase());
+  }
+
+  private namesOnDisk(folder: string): ReadonlySet<string> {
+    return cached(this.diskListings, folder, () => new Set(this.fileSystem.list(folder)));
   }
 
   isFile(path: string): boolean {
@@ -132,7 +148,7 @@ export class Workspace {
       const unsaved = [...this.overlays.keys()]
         .filter((each) => each.startsWith(`${path}/`))
         .map((each) => each.slice(path.length + 1).replace(/\/.*/, ''));
-      return [...new Set([...this.fileSystem.list(path), ...unsaved])].sort();
+      return [...new Set([...this.namesOnDisk(path), ...unsaved])].sort();
     });
   }
 
@@ -153,9 +169,10 @@ export class Workspace {
     if ((this.fileSystem.stat(path)?.size ?? 0) > LIMITS.fileBytes) return tooLarge(path);
     const bytes = this.fileSystem.read(path);
     if (!bytes) return undefined;
-    const { text, encoding } = decodeText(bytes);
-    const message = `Ansible reads only UTF-8, and this file is ${encoding === 'utf16' ? 'UTF-16' : 'in another encoding'}. Save it as UTF-8.`;
-    return { file: new SourceFile(path, text), refusal: encoding === 'utf8' ? undefined : { kind: 'syntax', message } };
+    const file = new SourceFile(path, decodeText(bytes).text);
+    if (file.text.startsWith('\0GITCRYPT')) return { file, refusal: { kind: 'vault', message: 'The file is encrypted with git-crypt.' } };
+    const message = 'Ansible reads only UTF-8, and this file is in UTF-16 or another encoding. Save it as UTF-8.';
+    return { file, refusal: isUtf8(bytes) ? undefined : { kind: 'syntax', message } };
   }
 
   source(path: string): SourceFile | undefined {

@@ -52,7 +52,7 @@ export function looseKindOf(project: Project, path: string): keyof OwnFiles | un
   if (/\/(group_vars|host_vars)\//.test(below))
     return hasYamlExtension(path) || !/\.(md|txt|rst|sh|py|bak|orig|sample|example|j2|tf|ini)$/.test(path) ? 'yaml' : undefined;
   const isAnsible = (): boolean =>
-    project.configPath !== undefined || project.ansibleConfig !== undefined || project.roles.length + project.playbooks.length > 0;
+    project.configPath !== undefined || project.ansibleConfig?.file !== undefined || project.roles.length + project.playbooks.length > 0;
   if (/\/templates\/.*\.j2$/.test(below)) return isAnsible() ? 'templates' : undefined;
   return /\/(vars|tasks|handlers)\/[^/]+\.ya?ml$/.test(below) && !/\/(files|templates)\//.test(below) && isAnsible() ? 'yaml' : undefined;
 }

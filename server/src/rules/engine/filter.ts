@@ -9,6 +9,7 @@ import type { Workspace } from '../../project/workspace';
 import { amended, identityOf, inFileOrder } from './findings';
 import { isIgnored } from './ignores';
 import type { Finding } from './rule';
+import { verifiedFixes } from './verify-fixes';
 
 // What happens to findings after the rules: the user's levels, exclusions and comments, and text that has changed since it was planned.
 
@@ -46,7 +47,13 @@ function inCurrentText(workspace: Workspace, finding: Finding): Finding | undefi
   });
   const isHalfTyped = (path: string): boolean => path !== location.file.path && workspace.document(path) !== workspace.goodDocument(path);
   const fixes =
-    location === finding.location ? () => finding.fixes.filter(({ edits }) => !edits.some(({ path }) => isHalfTyped(path))) : [];
+    location === finding.location
+      ? () =>
+          verifiedFixes(
+            workspace,
+            finding.fixes.filter(({ edits }) => !edits.some(({ path }) => isHalfTyped(path))),
+          )
+      : [];
   return amended(finding, { location, related, fixes });
 }
 

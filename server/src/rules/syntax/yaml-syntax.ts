@@ -8,7 +8,7 @@ import { isEntry, nodePathAt } from '../../yaml/query';
 import { fixIn } from '../engine/findings';
 import type { Fix, Rule } from '../engine/rule';
 
-/** Past these, more are mostly echoes of the first. */
+/** Past these, more syntax errors are mostly echoes of the first. */
 const MAX_PROBLEMS = 20;
 
 /** The value that the parser read in spite of the problem. */
@@ -30,7 +30,9 @@ function quote(document: YamlDocument, problem: YamlProblem): Fix[] {
       ? `'${written.replaceAll("'", "''")}'`
       : `"${written}"`;
   const edits = [{ start, end, text }];
-  if (parseYaml(new SourceFile(file.path, applyEdits(file.text, edits))).problems.length >= document.problems.length) return [];
+  const mends = (): boolean =>
+    parseYaml(new SourceFile(file.path, applyEdits(file.text, edits))).problems.length < document.problems.length;
+  if (problem.kind === 'syntax' && !mends()) return [];
   // `a: b: c` may as well lack a line break, and `"a"b` have a stray quote.
   return [fixIn(value, 'Put the value in quotes', problem.kind === 'unquoted-template', edits)];
 }
@@ -58,7 +60,7 @@ export const yamlSyntax: Rule = {
   readsBrokenText: true,
   checkFile({ file, document, report }) {
     if (!document) return;
-    for (const problem of document.problems.slice(0, MAX_PROBLEMS)) {
+    for (const problem of document.problems.filter(({ kind }, index) => index < MAX_PROBLEMS || kind === 'unquoted-template')) {
       const { kind, start, end, message } = problem;
       if (kind !== 'limit' && kind !== 'vault')
         report({ location: { file, start, end }, severity: 'error', message, fixes: () => quote(document, problem) });
