@@ -21,7 +21,7 @@ export interface Obstacle {
   readonly certain: boolean;
 }
 
-interface PackageNames {
+export interface PackageNames {
   some(isMeant: (name: string) => boolean): boolean;
 }
 

@@ -26,6 +26,7 @@ function external(name: string, options: string, doc: string, givesText = true):
     const cause: Cause = {
       kind: name === 'random_choice' ? 'random' : 'lookup',
       text: `lookup('${name}'${typeof first === 'string' && name === 'env' ? `, ${brief(first)}` : ''})`,
+      lookup: name,
     };
     return givesText ? terms.map(() => new Unknown(cause, { type: 'str' })) : new Unknown(cause, { type: 'list' });
   });

@@ -1,12 +1,18 @@
+import type { Location } from '../base/source';
 import { Undefined, type Value } from './values';
 
 /** Why only a real run can know a value. */
 export interface Cause {
   readonly kind: 'input' | 'fact' | 'inventory' | 'result' | 'lookup' | 'plugin' | 'vault' | 'random' | 'include' | 'limit' | 'unmodelled';
-  /** Reads after "depends on": `the result of "Check swap"`, `lookup('env')`. */
+  /** For people alone. Reads after "depends on": `the result of "Check swap"`, `lookup('env')`. */
   readonly text: string;
   /** The variable that a user could set to settle it. */
   readonly variable?: string;
+  /** Of a `result`: what `task` registers, or whether it changes anything. */
+  readonly of?: 'register' | 'change';
+  readonly task?: Location;
+  /** The name of a `lookup`. */
+  readonly lookup?: string;
   /** As things stand it would be an error, such as a file that is not there, though a real run may find otherwise. */
   readonly mayFail?: boolean;
 }

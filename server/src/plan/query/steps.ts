@@ -2,8 +2,7 @@
 
 export { prepareCallSites } from '../walk/approach';
 export { isFactName } from '../walk/guards';
-export { COMMAND_MODULES } from '../walk/modules';
-export { commandText } from '../walk/packages';
+export { COMMAND_MODULES, commandText } from '../walk/packages';
 export { planHost } from '../walk/plan-host';
 export {
   allConditions,

@@ -19,6 +19,8 @@ export interface Trail {
   readonly title: string;
   /** Where it is called or written. The role that is planned alone has no such place. */
   readonly node: YamlNode | undefined;
+  /** The task that brings in a file. */
+  readonly task?: Task;
   /** The file that an import or include brings in. */
   readonly path?: string;
   /** The conditions of an include, which its tasks do not inherit. */
@@ -192,6 +194,7 @@ function frameOfFile(frame: Frame, task: Task, file: { name: string; path: strin
     kind: dynamic ? 'include' : 'import',
     title: taskTitle(task),
     node: task.node,
+    task,
     path: file.path,
     gates: dynamic ? task.when : [],
     parent: frame.trail,

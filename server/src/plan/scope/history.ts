@@ -1,9 +1,12 @@
 import { cached } from '../../base/cache';
 import type { Cause } from '../../jinja/unknown';
 import type { Definition } from '../../model/variables';
+import type { Scope } from './scope';
 
 export interface Version {
   readonly definition: Definition;
+  /** The scope of the task that made it. */
+  readonly setter: Scope | undefined;
   readonly time: number;
   /** Set if the assignment may not have happened; `otherwise` is then what holds without it. */
   readonly doubt: Cause | undefined;
@@ -80,26 +83,26 @@ export class History {
     this.log.push(version);
   }
 
-  set(definition: Definition, time: number, doubt: Cause | undefined): void {
+  set(definition: Definition, time: number, doubt: Cause | undefined, setter: Scope | undefined): void {
     if (definition.secret && !this.secrets.includes(definition.name)) this.secrets = [...this.secrets, definition.name];
     const previous = this.at(definition.name, time);
-    this.add({ definition, time, doubt, otherwise: doubt && previous, previous });
+    this.add({ definition, setter, time, doubt, otherwise: doubt && previous, previous });
   }
 
   /** A version as it stands if the stretches may not have happened. */
   inDoubt(version: Version, stretches: readonly Stretch[]): Version {
-    const { definition, time, previous } = version;
+    const { definition, setter, time, previous } = version;
     const stretch = stretches.find(({ since, until }) => since < time && time <= until);
     if (!stretch) return version;
     const otherwise = version.doubt ? version.otherwise : this.at(definition.name, stretch.since);
-    return { definition, time, doubt: stretch.doubt, otherwise: otherwise && this.inDoubt(otherwise, stretches), previous };
+    return { definition, setter, time, doubt: stretch.doubt, otherwise: otherwise && this.inDoubt(otherwise, stretches), previous };
   }
 
   /** Puts in doubt, from `time` on, what was set during a stretch. */
   doubt(stretch: Stretch, time: number): void {
     for (const version of this.latestAfter(stretch.since)) {
-      const { definition, doubt, otherwise } = this.inDoubt(version, [stretch]);
-      this.add({ definition, time, doubt, otherwise, previous: version });
+      const { definition, setter, doubt, otherwise } = this.inDoubt(version, [stretch]);
+      this.add({ definition, setter, time, doubt, otherwise, previous: version });
     }
   }
 }

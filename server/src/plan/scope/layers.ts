@@ -1,5 +1,6 @@
 import type { Cause } from '../../jinja/unknown';
 import type { Definition, VarTable } from '../../model/variables';
+import type { Scope } from './scope';
 
 /** Ansible's levels of variable precedence, lowest first. */
 export type Level =
@@ -31,6 +32,8 @@ export interface Binding {
   readonly definition: Definition;
   /** Set if the task that made it may not have run, so that the next binding may be the one in force. */
   readonly doubt?: Cause | undefined;
+  /** The scope of the task that set or registered it. */
+  readonly setter?: Scope | undefined;
 }
 
 /** Lists of layers have the winner first, and no empty table. */

@@ -22,7 +22,7 @@ const FACTS = 'ansible_facts';
 const FACT_KEY = `${FACTS}.`;
 
 /** Returns true to stop the search. */
-type Visit = (definition: Definition, level: Level, doubt?: Cause) => boolean;
+type Visit = (definition: Definition, level: Level, doubt?: Cause, setter?: Scope) => boolean;
 
 function inTable(table: VarTable, level: Level, name: string, visit: Visit): boolean {
   const definition = table.size === 0 ? undefined : table.get(name);
@@ -45,7 +45,7 @@ function inFacts(facts: FactVariables, name: string, visit: Visit): boolean {
 
 function inHistory(history: History, time: number, level: Level, name: string, visit: Visit): boolean {
   for (let version = history.at(name, time); version; version = version.otherwise)
-    if (visit(version.definition, level, version.doubt)) return true;
+    if (visit(version.definition, level, version.doubt, version.setter)) return true;
   return false;
 }
 
@@ -135,8 +135,8 @@ export class Scope implements Variables {
   /** The definitions of a name that are in scope: the one that wins, then those that it overrides, up to one past the limit. */
   bindings(name: string): Binding[] {
     const bindings: Binding[] = [];
-    this.search(name, (definition, level, doubt) => {
-      if (!bindings.some((each) => each.definition === definition)) bindings.push({ definition, level, doubt });
+    this.search(name, (definition, level, doubt, setter) => {
+      if (!bindings.some((each) => each.definition === definition)) bindings.push({ definition, level, doubt, setter });
       return bindings.length > LIMITS.doubtfulAssignments;
     });
     return bindings;

@@ -12,6 +12,7 @@ const unknowns = new Map<string, Unknown>();
 
 /** A value of which nothing is known, not even that it is defined. */
 export const anything = perObject((cause: Cause): Unknown => {
+  if (cause.task) return new Unknown(cause, { maybeUndefined: true });
   if (unknowns.size > MAX_SHARED) unknowns.clear();
   return cached(unknowns, `${cause.kind} ${cause.variable} ${cause.text}`, () => new Unknown(cause, { maybeUndefined: true }));
 });

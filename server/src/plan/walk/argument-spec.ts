@@ -75,5 +75,6 @@ export function validateArguments(host: HostRun, { role, parts, call }: RoleRun,
     deciding: run,
     onFailure,
     unsupported: host.state.unsupported,
+    before: host.state.log,
   };
 }

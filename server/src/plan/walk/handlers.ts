@@ -23,7 +23,12 @@ interface Handler {
 const ANY_NAME = '\0';
 
 const listOf = (value: Value | undefined): Value[] => (Array.isArray(value) ? value : value === undefined || value === null ? [] : [value]);
-const changeBy = perObject((task: Task): Cause => ({ kind: 'result', text: `whether "${taskTitle(task)}" changes anything` }));
+const changeBy = perObject((task: Task): Cause => ({
+  kind: 'result',
+  text: `whether "${taskTitle(task)}" changes anything`,
+  of: 'change',
+  task: task.node,
+}));
 
 /** A play's handlers: which are notified, and running them. */
 export class Handlers {

@@ -3,13 +3,13 @@ import type { Value } from '../../jinja/values';
 import type { Definition } from '../../model/variables';
 import type { Role } from '../../project/role';
 import type { Assumption } from '../variants/assumptions';
+import type { EffectLog } from '../effects/log';
+import type { Scope } from '../scope/scope';
 import { History, type Stretch } from '../scope/history';
-import { Installed } from './installed';
 import type { RoleParts } from '../scope/role-run';
 import { anything } from '../scope/shared-unknowns';
 import type { Step } from './steps';
 
-const NOTHING_INSTALLED = new Installed();
 const NONE: ReadonlyMap<string, never> = new Map<string, never>();
 
 /** What a run has done to a host so far. It holds no role's defaults or vars, so a copy stays good while those are edited. */
@@ -36,7 +36,9 @@ export class HostState {
   blockLeft: Cause | undefined;
   unsupported: Step | undefined;
   assumptions: readonly Assumption[] = [];
-  installed = NOTHING_INSTALLED;
+  log: EffectLog | undefined;
+  /** The scope of the task that is being run, for the variables that it sets. */
+  setter: Scope | undefined;
   earlier: readonly Step[] = [];
   /** The roles of this play that have run, by key, each with the reason if it may not have. */
   completed: ReadonlyMap<string, Cause | undefined> = NONE;
@@ -58,8 +60,12 @@ export class HostState {
     this.time++;
     for (const definition of definitions) {
       this.assigned.add(definition.name);
-      this[history].set(definition, this.time, doubt);
+      this[history].set(definition, this.time, doubt, this.setter);
     }
+  }
+
+  append(entry: EffectLog['entry']): void {
+    this.log = { entry, previous: this.log };
   }
 
   /** Inside something that may not run, its own assignments are certain. Only afterwards are they in doubt. */

@@ -2,6 +2,7 @@ import { cached, perObject } from '../../base/cache';
 import type { Cause } from '../../jinja/unknown';
 import { builtinName } from '../../model/task-action';
 import type { Task } from '../../model/tasks';
+import { hasEffects } from '../effects/changes';
 import { Evaluation, type Judgement } from '../scope/evaluation';
 import { trailOf, type Frame } from '../scope/frame';
 import { mayReadTheHost } from './guards';
@@ -32,6 +33,8 @@ const effectOf = perObject((task: Task): 'state' | 'guard' | 'result' | 'none' =
   return module === 'assert' || module === 'fail' ? 'guard' : 'none';
 });
 
+const actsOnHost = perObject((task: Task) => hasEffects(task.module.replace(/.*\./, '').replace('systemd_service', 'systemd')));
+
 function isAboutTheHost(host: HostRun, task: Task, frame: Frame): boolean {
   if (task.when.length === 0 && task.that.length === 0) return true;
   return cached(host.context.guards, task, () => {
@@ -51,7 +54,13 @@ export function mayRun(host: HostRun, task: Task, frame: Frame): true | Cause | 
 /** Does the little that is needed for a task, and returns true; or returns false if it must be run in full. */
 export function passOver(host: HostRun, task: Task, frame: Frame): boolean {
   const effect = effectOf(task);
-  if (effect !== 'result') return effect === 'none' || (effect === 'guard' && !isAboutTheHost(host, task, frame));
+  if (effect === 'state' || effect === 'guard') return effect === 'guard' && !isAboutTheHost(host, task, frame);
+  const { state } = host;
+  const scope = host.scope(frame, task);
+  if (actsOnHost(task)) state.append(scope);
+  if (effect === 'none') return true;
+  state.setter = scope;
   assignResult(host, task, frame, task.loop || mayRun(host, task, frame) ? undefined : SKIPPED_RESULT);
+  state.setter = undefined;
   return true;
 }

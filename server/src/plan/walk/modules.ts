@@ -1,6 +1,6 @@
 import { perObject } from '../../base/cache';
 import { factsFor, textFact } from '../../catalog/hosts';
-import { moduleObstacle, type Obstacle } from '../../catalog/module-support';
+import { moduleObstacle, type Obstacle, type PackageNames } from '../../catalog/module-support';
 import { moduleName } from '../../catalog/modules';
 import { factsSetBy } from '../../catalog/results';
 import { toJs } from '../../jinja/json';
@@ -9,7 +9,8 @@ import { Unknown } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
 import { taskTitle, type Task } from '../../model/tasks';
 import { expandQuietly } from '../scope/evaluation';
-import { commandPackages, modulePackages } from './packages';
+import { effectsIn } from '../effects/effects';
+import { COMMAND_MODULES, commandPackages, modulePackages } from './packages';
 import { anything } from '../scope/shared-unknowns';
 import type { Attempt } from './task-runner';
 
@@ -20,7 +21,6 @@ const DNF_BACKENDS = new Map([
   ['dnf4', 'dnf'],
   ['dnf5', 'dnf5'],
 ]);
-export const COMMAND_MODULES: ReadonlySet<string> = new Set(['command', 'shell', 'raw']);
 
 /** What `ansible_facts.pkg_mgr` says, which a cacheable `set_fact` can change. */
 function packageManager({ run, host }: Attempt): Value {
@@ -69,8 +69,11 @@ function addFacts({ module, host, task, run }: Attempt, args: Dict): void {
   host.update({ addedFacts: new Map([...host.state.addedFacts, ...names.map((name) => [name, value] as const)]) });
 }
 
-function noteInstalled({ host: { state }, run }: Attempt): void {
-  if (run.packages && !run.fault) state.installed = state.installed.with(run.packages);
+/** The packages that earlier tasks have installed. They are seldom asked for. */
+function installedOn({ state: { log } }: Attempt['host']): PackageNames {
+  return {
+    some: (isMeant) => effectsIn(log, 'package').some(({ action, name, run }) => action === 'install' && !run.fault && isMeant(name)),
+  };
 }
 
 /** Hands a task to its module, as far as can be told without a host. */
@@ -84,15 +87,12 @@ export function callModule(attempt: Attempt, args: Dict): void {
       return value === undefined || firstUnknown(value) ? undefined : toJs(value);
     };
     run.obstacle =
-      typeof backend === 'string'
-        ? moduleObstacle(backend, option, host.host, host.context.setup.semantics, host.state.installed)
-        : backend;
+      typeof backend === 'string' ? moduleObstacle(backend, option, host.host, host.context.setup.semantics, installedOn(host)) : backend;
     if (run.obstacle?.kind === 'selinux' && args.get('ignore_selinux_state') instanceof Unknown) run.obstacle = undefined;
     if (run.obstacle?.certain)
       run.fault = { kind: 'module', phase: 'action', message: run.obstacle.message, location: attempt.task.moduleLocation };
   }
   if (COMMAND_MODULES.has(module)) commandPackages(run, args);
   else modulePackages(run, args, typeof backend === 'string' ? backend : module, backend instanceof Unknown ? backend.cause : undefined);
-  noteInstalled(attempt);
   addFacts(attempt, args);
 }

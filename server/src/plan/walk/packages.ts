@@ -8,6 +8,8 @@ import { Dict, type Value } from '../../jinja/values';
 import { FREE_FORM } from '../../model/task-action';
 import type { PackageAction, Run, Verdict } from './steps';
 
+export const COMMAND_MODULES: ReadonlySet<string> = new Set(['command', 'shell', 'raw']);
+
 const STATE_ALIASES = new Map([
   ['installed', 'present'],
   ['removed', 'absent'],

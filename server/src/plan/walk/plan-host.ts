@@ -47,6 +47,7 @@ export function planHost(context: PlanContext, host: Host, assumptions: readonly
     host: changed,
     steps: run.steps,
     earlier: state.earlier,
+    log: state.log,
     scope: run.scope(frame ?? run.playFrame),
     problems: run.problems,
     assumptions: state.assumptions,

@@ -2,8 +2,7 @@ import type { Host } from '../../catalog/hosts';
 import { anyKeys } from '../../jinja/open-keys';
 import type { Cause } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
-import { COMMAND_MODULES } from './modules';
-import { commandText } from './packages';
+import { COMMAND_MODULES, commandText } from './packages';
 
 const OSTREE_MARKER = '/run/ostree-booted';
 

@@ -33,7 +33,13 @@ const NEVER_CHANGES = new Set([
   'getent',
 ]);
 
-const causeOf = perObject((task: Task): Cause => ({ kind: 'result', text: `the result of "${taskTitle(task)}"`, variable: task.register }));
+const causeOf = perObject((task: Task): Cause => ({
+  kind: 'result',
+  text: `the result of "${taskTitle(task)}"`,
+  variable: task.register,
+  of: 'register',
+  task: task.node,
+}));
 const anyResult = perObject((task: Task) => new Unknown(causeOf(task), { maybeUndefined: true }));
 
 function openResult(task: Task, known: [string, Value][], module?: string): Dict {

@@ -11,6 +11,7 @@ import type { Condition } from '../../model/keywords';
 import { FREE_FORM } from '../../model/task-action';
 import type { Task } from '../../model/tasks';
 import type { Role } from '../../project/role';
+import type { EffectLog } from '../effects/log';
 import type { Assumption } from '../variants/assumptions';
 import { trailOf, type Frame } from '../scope/frame';
 import type { RoleParts } from '../scope/role-run';
@@ -137,6 +138,8 @@ export interface Step {
   readonly onFailure: 'stops' | 'ignored' | 'rescued';
   /** The earlier `assert` or `fail` by which the project says that it does not support this host. */
   readonly unsupported: Step | undefined;
+  /** What was done to the host before it. */
+  readonly before: EffectLog | undefined;
 }
 
 /** Something that kept a part of the plan from being made. */
@@ -153,6 +156,8 @@ export interface HostPlan {
   readonly steps: readonly Step[];
   /** The steps on the way to the role that install packages or add repositories. */
   readonly earlier: readonly Step[];
+  /** All that was done to the host, on the way to the role too. */
+  readonly log: EffectLog | undefined;
   /** The variables at the end, as a last task of the role or play would see them. */
   readonly scope: Scope;
   readonly problems: readonly Problem[];
@@ -203,6 +208,6 @@ export function limitMetBy({ runs, frame }: Step): Cause | undefined {
 }
 
 /** Its own conditions and those of all that is around it. */
-export function allConditions(step: Step): Condition[] {
+export function allConditions(step: Pick<Step, 'frame' | 'task'>): Condition[] {
   return collect(trailOf(step.frame), ({ gates }) => gates ?? []).concat(conditionsOf(step));
 }

@@ -165,6 +165,7 @@ class TaskRunner {
 
   private attempt(scope: Scope, item?: LoopItem): Attempt {
     const { host, task, frame, module } = this;
+    host.state.setter = scope;
     const run = newRun(scope, item?.value, 'runs', weightier(this.doubt, item?.doubt));
     return {
       host,
@@ -240,13 +241,14 @@ class TaskRunner {
 
   step(): Step {
     const { host, task, frame, scope, module } = this;
-    const { unsupported } = host.state;
+    const { unsupported, log: before } = host.state;
     const runs = this.runs();
     const deciding = strongest(runs) ?? this.attempt(scope).run;
+    host.state.setter = undefined;
     const ignored: Value | undefined = expandQuietly(scope, task.ignoreErrors ?? frame.ignoreErrors);
     const isIgnored = ignored instanceof Unknown || (ignored !== undefined && toBoolean(ignored) === true);
     const onFailure = isIgnored && builtinName(task.module) !== 'meta' ? 'ignored' : frame.rescued ? 'rescued' : 'stops';
-    return { task, frame, scope, module, verdict: deciding.verdict, runs, deciding, onFailure, unsupported };
+    return { task, frame, scope, module, verdict: deciding.verdict, runs, deciding, onFailure, unsupported, before };
   }
 }
 
@@ -269,5 +271,6 @@ export function skippedStep(host: HostRun, task: Task, frame: Frame, skippedBy: 
     deciding,
     onFailure: 'stops',
     unsupported: host.state.unsupported,
+    before: host.state.log,
   };
 }

@@ -10,6 +10,7 @@ import { rawValue } from '../../model/values';
 import { NO_VARS, type VarTable } from '../../model/variables';
 import type { Hop } from '../../project/call-sites';
 import type { Role } from '../../project/role';
+import { hasEffects } from '../effects/changes';
 import { validateArguments } from './argument-spec';
 import { Evaluation, expandQuietly } from '../scope/evaluation';
 import { enterBlock, enterRole, enterTaskFile, trailOf, withDoubt, type Frame } from '../scope/frame';
@@ -92,6 +93,8 @@ export class Walker {
     const { host } = this;
     if (!this.observer) host.steps.push(step);
     else if (step.verdict !== 'skipped' && changesPackages(step.task)) host.state.earlier = [...host.state.earlier, step];
+    if (step.verdict !== 'skipped' && hasEffects(step.module)) host.state.append(step);
+    if (step.task.inclusion && step.deciding.outcomeDoubt && !step.deciding.included) host.state.append(step.deciding.outcomeDoubt);
     if (step.onFailure === 'rescued') host.state.blockLeft ??= step.deciding.input;
     if (step.verdict !== 'fails') return;
     if (step.onFailure === 'rescued') host.halt = 'failure';
@@ -150,6 +153,7 @@ export class Walker {
     if (resolution.kind === 'tasks' || resolution.kind === 'role') return this.include(task, resolution, frame, NO_VARS);
     const cause: Cause = resolution.kind === 'unknown' ? resolution.cause : { kind: 'include', text: 'a file that could not be imported' };
     host.loseTrack(cause, namesAtRisk(task, frame));
+    host.state.append(cause);
     if (resolution.kind === 'fault')
       host.report('refused', resolution.fault.location ?? task.node, `Ansible refuses to start: ${resolution.fault.message}`);
     else if (args instanceof TemplateError) host.report('refused', task.node, `Ansible refuses to start: ${args.message}`);
@@ -195,6 +199,7 @@ export class Walker {
     else {
       const cause = absentRole(typeof name === 'string' ? name : call.node.file.slice(call.nameNode));
       host.loseTrack(cause);
+      host.state.append(cause);
       host.report('unresolved', call.nameNode, `What follows may depend on ${cause.text}.`);
     }
   }

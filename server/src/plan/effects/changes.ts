@@ -1,0 +1,150 @@
+import { baseName } from '../../base/paths';
+import { packageModule } from '../../catalog/modules';
+import { toBoolean } from '../../jinja/python';
+import { FREE_FORM } from '../../model/task-action';
+import { COMMAND_MODULES } from '../walk/packages';
+import type { Run, Step } from '../walk/steps';
+import { commandChanges } from './command-changes';
+import { UNKNOWN_PART, type Change } from './effect';
+import { argumentTexts, scriptText } from './known-text';
+
+// What a module does to a host, by its arguments.
+
+/** A module's call, for reading its arguments. */
+class Call {
+  constructor(
+    private readonly step: Step,
+    private readonly run: Run,
+  ) {}
+
+  texts(...keys: readonly string[]): string[] {
+    return argumentTexts(this.step, this.run, ...keys);
+  }
+
+  get state(): string | undefined {
+    return this.texts('state')[0];
+  }
+
+  get action(): 'add' | 'remove' {
+    return this.state === 'absent' || this.state === 'disabled' ? 'remove' : 'add';
+  }
+
+  /** Undefined where it is not given, or not known. */
+  flag(key: string): boolean | undefined {
+    const value = toBoolean(this.texts(key)[0] ?? '');
+    return typeof value === 'boolean' && this.texts(key).length > 0 ? value : undefined;
+  }
+
+  file(action: Extract<Change, { kind: 'file' }>['action']): Change[] {
+    return this.texts('dest', 'path', 'destfile', 'name').map((name) => ({ kind: 'file', action, name }));
+  }
+}
+
+function written(call: Call): Change[] {
+  const [source = ''] = call.texts('src');
+  if (source.endsWith('/')) return call.file('unpack');
+  return call.file('write').map((each) => (each.name.endsWith('/') ? { ...each, name: each.name + baseName(source) } : each) as Change);
+}
+
+function file(call: Call): Change[] {
+  const { state = 'file' } = call;
+  if (state === 'absent') return call.file('remove');
+  if (state === 'link' || state === 'hard') return call.file('link');
+  return call.file(state === 'file' ? 'attributes' : state === 'touch' ? 'write' : 'directory');
+}
+
+function repository(...keys: readonly string[]): (call: Call) => Change[] {
+  return (call) => call.texts(...keys).map((name) => ({ kind: 'repository', action: call.action, name }));
+}
+
+function user(call: Call): Change[] {
+  // A new user gets a group of the same name, unless it is given another.
+  const kinds = call.action === 'add' && call.texts('group').length === 0 ? (['user', 'group'] as const) : (['user'] as const);
+  return call.texts('name', 'user').flatMap((name) => kinds.map((kind) => ({ kind, action: call.action, name })));
+}
+
+function service(call: Call): Change[] {
+  const actions = [
+    call.flag('masked') ? 'mask' : undefined,
+    call.texts('enabled').length === 0 ? undefined : call.flag('enabled') === false ? 'disable' : 'enable',
+    call.state === undefined ? undefined : call.state === 'stopped' ? 'stop' : 'start',
+  ] as const;
+  return call
+    .texts('name', 'service', 'unit')
+    .flatMap((name) =>
+      actions.flatMap((action): Change[] => (action ? [{ kind: 'unit', action, name: name.replace(/\.service$/, '') }] : [])),
+    );
+}
+
+const MODULES: Readonly<Record<string, (call: Call) => Change[]>> = {
+  'copy template get_url uri assemble': written,
+  'lineinfile blockinfile replace ini_file': (call) => call.file('edit'),
+  'unarchive git synchronize': (call) => call.file('unpack'),
+  file,
+  alternatives: (call) =>
+    (call.texts('link').length > 0 ? call.texts('link') : call.texts('name').map((name) => `/usr/bin/${name}`)).map((name) => ({
+      kind: 'file',
+      action: 'link',
+      name,
+    })),
+  'apt_repository apt_repo': repository('repo'),
+  deb822_repository: repository('uris', 'name'),
+  zypper_repository: repository('repo', 'name'),
+  'yum_repository copr dnf_config_manager rhsm_repository': repository('name'),
+  user,
+  group: (call) => call.texts('name').map((name) => ({ kind: 'group', action: call.action, name })),
+  'service systemd sysvinit': service,
+  selinux: (call) => call.texts('state').map((name) => ({ kind: 'selinux', action: 'set', name })),
+  mount: (call) => call.texts('path', 'name').map((name) => ({ kind: 'mount', action: 'set', name })),
+  reboot: () => [{ kind: 'reboot', action: 'run', name: '' }],
+  'script make': (call) => [{ kind: 'script', action: 'run', name: call.texts(FREE_FORM, 'cmd', 'chdir')[0] ?? '' }],
+};
+
+const BY_MODULE = new Map(Object.entries(MODULES).flatMap(([names, changes]) => names.split(' ').map((name) => [name, changes] as const)));
+
+/** By the catalog's name. */
+export function hasEffects(module: string): boolean {
+  return BY_MODULE.has(module) || COMMAND_MODULES.has(module) || packageModule(module) !== undefined;
+}
+
+function packageChanges(step: Step, run: Run, call: Call): Change[] {
+  const manager = run.backend ?? step.module;
+  const listed = (run.packages ?? []).map(({ name, state, manager }): Change => ({
+    kind: 'package',
+    action: state === 'absent' ? 'remove' : 'install',
+    name,
+    manager,
+  }));
+  const module = packageModule(step.module);
+  if (!module) return listed;
+  const partlyKnown = run.unknownPackages || !run.args ? call.texts(...module.nameKeys).filter((name) => name.includes(UNKNOWN_PART)) : [];
+  const names = [...partlyKnown, ...call.texts('deb'), ...call.texts('requirements').map(() => UNKNOWN_PART)];
+  const action = call.state === 'absent' || call.state === 'removed' ? 'remove' : 'install';
+  return [...listed, ...names.map((name): Change => ({ kind: 'package', action, name, manager }))];
+}
+
+const REPOSITORY_FILE =
+  /^\/etc\/(yum\.repos\.d\/|zypp\/repos\.d\/|apt\/sources\.list|apk\/repositories|pacman\.(conf|d\/)|pkg\/)|\.(repo|sources)$/;
+const RELEASE_PACKAGE = /(?<!lsb)[-_](release|repos?|keyring)\b|^pgdg|^@.*:/;
+const UNIT_FILE = /\/(?:systemd\/system|init\.d|rc\.d)\/([^/]+?)(?:\.service)?$/;
+
+/** What follows from a change: a file in the right folder is a repository or a unit too. */
+function implied(change: Change, call: Call): Change[] {
+  const { kind, action, name } = change;
+  if (kind === 'package') return action === 'install' && RELEASE_PACKAGE.test(name) ? [{ kind: 'repository', action: 'add', name }] : [];
+  if (kind !== 'file' || action === 'directory' || action === 'attributes') return [];
+  if (REPOSITORY_FILE.test(name))
+    return [{ kind: 'repository', action: action === 'remove' ? action : 'add', name: call.texts('section')[0] ?? name }];
+  if (action === 'remove') return [];
+  if (name.includes('/sysusers.d/')) return (['user', 'group'] as const).map((kind) => ({ kind, action: 'add', name: UNKNOWN_PART }));
+  const unit = UNIT_FILE.exec(name)?.[1];
+  return unit === undefined ? [] : [{ kind: 'unit', action: 'add', name: unit }];
+}
+
+/** What a run does to the host that it acts on. */
+export function changesOf(step: Step, run: Run): Change[] {
+  const { module } = step;
+  const call = new Call(step, run);
+  const own = COMMAND_MODULES.has(module) ? commandChanges(scriptText(step, run), module !== 'command') : BY_MODULE.get(module)?.(call);
+  return [...packageChanges(step, run, call), ...(own ?? [])].flatMap((change) => [change, ...implied(change, call)]);
+}

@@ -1,0 +1,54 @@
+import { perObject } from '../../base/cache';
+import { traitOfFact } from '../../catalog/probes';
+import type { Cause } from '../../jinja/unknown';
+import { Evaluation } from '../scope/evaluation';
+import { allConditions, type HostPlan, type Run, type Step } from '../walk/steps';
+import { provenanceOfConditions, type Probe } from './provenance';
+
+// Whether a task that only a real run decides on can still be reached on a host.
+
+/** Whether an unknown could be the very thing that keeps a task from this kind of system. Results are judged by their probes. */
+function mayTellTheSystem({ kind, variable, lookup, of }: Cause): boolean {
+  if (kind === 'fact') return variable === undefined || traitOfFact(variable.replace(/^ansible_/, '')) !== undefined;
+  if (kind === 'result') return of !== 'register' && of !== 'change';
+  // The controller's environment is another way to give an option.
+  return kind === 'lookup' ? lookup !== 'env' : !['input', 'inventory', 'random', 'vault'].includes(kind);
+}
+
+/** What is removed only where it is found may never be on this system. */
+function isRemovedIfFound({ packages = [] }: Run, { subjects }: Probe): boolean {
+  return packages.some(({ name, state }) => state === 'absent' && subjects.some((subject) => subject.name.endsWith(name)));
+}
+
+function areConditionsOpen(step: Step, run: Run): boolean {
+  return allConditions(step).every((condition) => {
+    const { doubt } = new Evaluation(run.scope).all([condition]);
+    if (!doubt) return true;
+    const { probes, traits } = provenanceOfConditions(run.scope, [condition]);
+    return (
+      !mayTellTheSystem(doubt) &&
+      !traits.has('software') &&
+      [...probes].every((probe) => probe.traits.length === 0 && !isRemovedIfFound(run, probe))
+    );
+  });
+}
+
+/** A handler is no easier to reach than the tasks that notify it. */
+function mayBeNotified(plan: HostPlan, { task: node }: Cause): boolean {
+  const notified = ({ task, frame }: Step): readonly unknown[] => task.notify ?? frame.notify ?? [];
+  const names = plan.steps.filter(({ task }) => task.node === node).flatMap(notified);
+  return plan.steps.some(
+    (step) =>
+      notified(step).some((name) => names.includes(name)) && (step.frame.inHandlers || mayBeReached({ plan, step, run: step.deciding })),
+  );
+}
+
+const answers = perObject<Run, { answer?: boolean }>(() => ({}));
+
+/** Whether all that keeps a run in doubt could come out either way on any system: a handler's turn, a file that may be there already. */
+export function mayBeReached({ plan, step, run }: { readonly plan: HostPlan; readonly step: Step; readonly run: Run }): boolean {
+  const { skippedBy, doubt } = run;
+  if (skippedBy || !doubt) return !skippedBy;
+  return (answers(run).answer ??=
+    !mayTellTheSystem(doubt) && (doubt.of !== 'change' || mayBeNotified(plan, doubt)) && areConditionsOpen(step, run));
+}
