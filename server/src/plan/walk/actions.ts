@@ -54,6 +54,7 @@ function setFact(attempt: Attempt, args: Dict): void {
         value: storedValue(attempt, value),
         location: argument?.key ?? task.node,
         node: argument?.node,
+        setIn: run.scope,
         secret: secret || readsSecret(run.scope, argument?.value ?? null),
       });
   }
