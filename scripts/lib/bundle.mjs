@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, cpSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 import { notices } from './notices.mjs';
 import { ROOT, fromRoot } from './project.mjs';
@@ -20,6 +21,17 @@ const lazyLibraries = {
       // The LSP library's two entries must share their classes, and the Node one has them all.
       const library = path === 'vscode-languageserver' ? `${path}/node` : path;
       return LAZY_LIBRARIES.includes(library) ? { path: `./${libraryFile(library)}.js`, external: true } : undefined;
+    });
+  },
+};
+
+/** A `*.data.json` file goes to dist/data/ as it is, and is read only when a `require()` asks for it. */
+const lazyData = {
+  name: 'lazy-data',
+  setup(bundler) {
+    bundler.onResolve({ filter: /\.data\.json$/ }, ({ path, resolveDir }) => {
+      cpSync(join(resolveDir, path), fromRoot('dist/data', basename(path)));
+      return { path: `./data/${basename(path)}`, external: true };
     });
   },
 };
@@ -47,7 +59,7 @@ export async function bundle({ debug = false } = {}) {
   const doors = Object.entries(DOORS);
   const core = doors.map(([name, source]) => `exports.${name} = () => require('./${source}');`).join('\n');
   const builds = [
-    { ...node, stdin: { contents: core, resolveDir: ROOT }, outfile: 'dist/core.js', plugins: [lazyLibraries] },
+    { ...node, stdin: { contents: core, resolveDir: ROOT }, outfile: 'dist/core.js', plugins: [lazyLibraries, lazyData] },
     {
       ...node,
       entryPoints: LAZY_LIBRARIES.map((library) => ({ in: library, out: libraryFile(library) })),

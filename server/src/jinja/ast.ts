@@ -273,8 +273,16 @@ export type Statement =
 
 export type AnyNode = Expr | Statement;
 
+/** What is wrong, where a repair may follow from it. */
+export type SyntaxCause =
+  /** `closer` is the missing quote or end tag. */
+  | { readonly kind: 'open-string' | 'open-statement'; readonly closer: string }
+  | { readonly kind: 'expected'; readonly isTagEnd: boolean; readonly isAtEnd: boolean }
+  | { readonly kind: 'unknown-statement'; readonly name: string };
+
 export interface SyntaxProblem extends Span {
   readonly message: string;
+  readonly cause?: SyntaxCause | undefined;
   /** Names the limit of ours that the source is past. It may well be valid. */
   readonly limit?: string;
 }

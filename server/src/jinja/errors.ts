@@ -4,11 +4,14 @@ import type { Undefined } from './values';
 
 export type ErrorKind = 'undefined' | 'type' | 'syntax' | 'conditional' | 'other';
 
+/** The errors that rules tell apart from others of their kind. */
+export type ErrorCause = 'incomparable-versions' | 'self-reference' | 'mandatory';
+
 export interface ErrorDetails {
+  readonly cause?: ErrorCause;
   readonly template?: Template;
   readonly span?: Span;
   readonly undefined?: Undefined;
-  readonly fatal?: boolean;
 }
 
 /** What Ansible would fail with. It is no JS `Error`, because it is thrown often and a stack trace is costly. */
@@ -16,6 +19,7 @@ export class TemplateError {
   /** The innermost place: the failing node, inside the variable's own template. */
   template: Template | undefined;
   span: Span | undefined;
+  readonly cause: ErrorCause | undefined;
   readonly undefined: Undefined | undefined;
   /** The Undefined that the failed template stands for, so that `default` can catch it. A `mandatory` one is past catching. */
   readonly marker: Undefined | undefined;
@@ -27,8 +31,9 @@ export class TemplateError {
   ) {
     this.template = details.template;
     this.span = details.span;
+    this.cause = details.cause;
     this.undefined = details.undefined;
-    this.marker = details.fatal ? undefined : details.undefined;
+    this.marker = details.cause === 'mandatory' ? undefined : details.undefined;
   }
 }
 

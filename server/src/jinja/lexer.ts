@@ -177,7 +177,12 @@ class Lexer {
     const close = closer === undefined ? -1 : source.indexOf(closer, at + 1);
     const text = close < 0 ? source.slice(at + 1) : source.slice(at + 1, close).trimEnd();
     this.push('string', text, at + 1 + text.length);
-    this.errors.push({ start: at, end: this.at, message: `This string has no closing ${quote}.` });
+    this.errors.push({
+      start: at,
+      end: this.at,
+      message: `This string has no closing ${quote}.`,
+      cause: { kind: 'open-string', closer: quote },
+    });
   }
 
   finish(): Lexed {

@@ -38,7 +38,7 @@ class Parser extends ExpressionParser {
   }
 
   private closeTag(closer = '%}'): void {
-    if (this.token.kind !== 'close') this.expected(`'${closer}'`);
+    if (this.token.kind !== 'close') this.expected(`'${closer}'`, true);
     while (!this.atTagEnd) this.next();
     this.next();
   }
@@ -65,7 +65,8 @@ class Parser extends ExpressionParser {
       return { body, tag: this.next().text };
     }
     this.quiet = this.errors.some((error) => error.start >= opening.start);
-    this.fail(opening, `This has no '{% ${tags.at(-1)} %}'.`);
+    const closer = `{% ${tags.at(-1)} %}`;
+    this.fail(opening, `This has no '${closer}'.`, { kind: 'open-statement', closer });
     return { body, tag: undefined };
   }
 
@@ -143,7 +144,8 @@ class Parser extends ExpressionParser {
       return { kind: keyword, template, ignoreMissing };
     }
     const stray = /^(end|else$|elif$)/.test(keyword);
-    this.fail(opening, stray ? `This '${keyword}' belongs to no open statement.` : `There is no '${keyword}' statement.`);
+    const message = stray ? `This '${keyword}' belongs to no open statement.` : `There is no '${keyword}' statement.`;
+    this.fail(opening, message, { kind: 'unknown-statement', name: keyword });
     return undefined;
   }
 

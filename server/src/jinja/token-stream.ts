@@ -1,5 +1,5 @@
 import type { Span } from '../base/source';
-import type { SyntaxProblem } from './ast';
+import type { SyntaxCause, SyntaxProblem } from './ast';
 import type { Lexed, Token } from './lexer';
 
 const HINTS = new Map(
@@ -74,16 +74,21 @@ export class TokenStream {
     return gap;
   }
 
-  protected expected(what: string): void {
+  protected expected(what: string, isTagEnd = false): void {
     const { token } = this;
-    if (token.kind === 'end') return this.fail(this.tokens[this.index - 1] ?? token, `Expected ${what} after this.`);
+    const cause = { kind: 'expected', isTagEnd, isAtEnd: token.kind === 'end' } as const;
+    if (token.kind === 'end') return this.fail(this.tokens[this.index - 1] ?? token, `Expected ${what} after this.`, cause);
     const hint = token.kind === 'string' ? undefined : HINTS.get(token.text);
-    this.fail(token, `Expected ${what}, but found ${token.kind === 'string' ? 'a string' : `'${token.text}'`}.${hint ? ` ${hint}` : ''}`);
+    this.fail(
+      token,
+      `Expected ${what}, but found ${token.kind === 'string' ? 'a string' : `'${token.text}'`}.${hint ? ` ${hint}` : ''}`,
+      cause,
+    );
   }
 
-  protected fail({ start, end }: Span, message: string): void {
+  protected fail({ start, end }: Span, message: string, cause?: SyntaxCause): void {
     const echo = this.quiet || (this.lexed.errors[0]?.start ?? Infinity) <= start;
-    if (!echo) this.errors.push({ start, end, message });
+    if (!echo) this.errors.push({ start, end, message, cause });
     this.quiet = true;
   }
 }

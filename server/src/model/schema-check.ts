@@ -5,7 +5,7 @@ import { LIMITS } from '../base/limits';
 import { Float } from '../base/scalars';
 import type { Location } from '../base/source';
 import type { YamlEntry, YamlNode } from '../yaml/nodes';
-import { schemaMessage } from './schema-messages';
+import { meantBy, schemaMessage, typesWanted } from './schema-messages';
 
 export interface SchemaProblem extends Location {
   readonly message: string;
@@ -13,6 +13,12 @@ export interface SchemaProblem extends Location {
   readonly node: YamlNode;
   /** The JSON Schema keyword that failed, or `limit` if checking took too long to finish. */
   readonly keyword: string;
+  /** The key whose value is at fault. */
+  readonly owner?: string | undefined;
+  /** The JSON types that would do. */
+  readonly types?: readonly string[];
+  /** The allowed key or value that is nearest to the one written. */
+  readonly meant?: string | undefined;
 }
 
 interface Compiled {
@@ -159,7 +165,17 @@ function problemOf(root: YamlNode, error: ErrorObject): SchemaProblem {
   const hasOwnText = node.end > node.start && (node.kind === 'scalar' || node.flow);
   const { file, start, end } = key ?? (hasOwnText ? node : (owner?.key ?? headOf(node)));
   const subject = key ? `The key \`${String(badKey)}\`` : owner ? `\`${keyText(owner)}\`` : node === root ? 'This' : 'This item';
-  return { file, start, end, node: key ?? node, keyword: error.keyword, message: schemaMessage(error, subject) };
+  return {
+    file,
+    start,
+    end,
+    node: key ?? node,
+    keyword: error.keyword,
+    owner: owner && keyText(owner),
+    types: typesWanted(error),
+    meant: meantBy(error),
+    message: schemaMessage(error, subject),
+  };
 }
 
 /** The first line of a node. */

@@ -16,25 +16,24 @@ const TYPE_NAMES = new Map(
 const MOST_CHOICES = 16;
 
 /** One of Ajv's errors in a YAML writer's words. `subject` names the value at fault. */
-export function schemaMessage({ keyword, params, data, parentSchema, message }: ErrorObject, subject: string): string {
+export function schemaMessage(error: ErrorObject, subject: string): string {
+  const { keyword, params, data, parentSchema, message } = error;
   switch (keyword) {
     case 'additionalProperties':
     case 'unevaluatedProperties': {
       const key = String(params.additionalProperty ?? params.unevaluatedProperty);
-      return `Unknown key \`${key}\`.${advice(key, Object.keys((parentSchema?.properties as object | undefined) ?? {}))}`;
+      return `Unknown key \`${key}\`.${advice(error)}`;
     }
     case 'required':
       return `${subject} needs the key \`${String(params.missingProperty)}\`.`;
     case 'type': {
-      const types = [...new Set([params.type as string | string[]].flat())];
+      const types = typesWanted(error);
       const wanted = types.filter((type) => type !== 'null' || types.length === 1).map((type) => TYPE_NAMES.get(type) ?? type);
       const quote = types.includes('string') && (typeof data === 'number' || typeof data === 'boolean') ? ' Put it in quotes.' : '';
       return `${subject} must be ${wanted.join(' or ')}, but it is ${describe(data)}.${quote}`;
     }
-    case 'enum': {
-      const choices = (params.allowedValues as unknown[]).filter((choice) => typeof choice === 'string' || typeof choice === 'number');
-      return `${subject} cannot be ${typeof data === 'string' ? `\`${data}\`` : describe(data)}.${advice(String(data), choices.map(String))}`;
-    }
+    case 'enum':
+      return `${subject} cannot be ${typeof data === 'string' ? `\`${data}\`` : describe(data)}.${advice(error)}`;
     case 'const':
       return `${subject} must be \`${JSON.stringify(params.allowedValue)}\`${data === JSON.stringify(params.allowedValue) ? ', without quotes' : ''}.`;
     case 'pattern':
@@ -62,8 +61,26 @@ function describe(data: unknown): string {
   return TYPE_NAMES.get(data === null ? 'null' : Array.isArray(data) ? 'array' : typeof data) ?? 'something else';
 }
 
-function advice(written: string, choices: readonly string[]): string {
-  const similar = nearest(written, choices, choices.length > MOST_CHOICES ? Infinity : Math.max(2, Math.floor(written.length / 2)));
-  if (similar !== undefined) return ` Did you mean \`${similar}\`?`;
+export function typesWanted({ keyword, params }: ErrorObject): string[] {
+  return keyword === 'type' ? [...new Set([params.type as string | string[]].flat())] : [];
+}
+
+function choicesOf({ keyword, params, parentSchema }: ErrorObject): string[] {
+  if (keyword.endsWith('Properties')) return Object.keys((parentSchema?.properties as object | undefined) ?? {});
+  const values = keyword === 'enum' ? (params.allowedValues as unknown[]) : [];
+  return values.filter((choice) => typeof choice === 'string' || typeof choice === 'number').map(String);
+}
+
+export function meantBy(error: ErrorObject): string | undefined {
+  const { keyword, params, data } = error;
+  const written: unknown = keyword === 'enum' ? String(data) : (params.additionalProperty ?? params.unevaluatedProperty);
+  if (typeof written !== 'string') return undefined;
+  const choices = choicesOf(error);
+  return nearest(written, choices, choices.length > MOST_CHOICES ? Infinity : Math.max(2, Math.floor(written.length / 2)));
+}
+
+function advice(error: ErrorObject): string {
+  const [meant, choices] = [meantBy(error), choicesOf(error)];
+  if (meant !== undefined) return ` Did you mean \`${meant}\`?`;
   return choices.length === 0 ? '' : ` Use one of ${choices.map((choice) => `\`${choice}\``).join(', ')}.`;
 }

@@ -2,7 +2,7 @@ import { LIMITS } from '../base/limits';
 import { nearest } from '../base/nearest';
 import type { Scalar } from '../base/scalars';
 import type { SourceFile, Span } from '../base/source';
-import { MESSAGES } from './messages';
+import { lacksQuotes, MESSAGES, type Complaint } from './messages';
 import type { YamlEntry, YamlNode, YamlProblem, YamlScalar } from './nodes';
 import { isDate, isRealDate, resolveAs, resolveJson, resolvePlain } from './resolve';
 import { readScalarText, type ScalarBody, type Style } from './scalar-text';
@@ -76,8 +76,9 @@ export class Builder {
     return this.problems.length >= MOST_PROBLEMS;
   }
 
-  report(start: number, end: number, message: string, kind: YamlProblem['kind'] = 'syntax'): void {
-    if (!this.gaveUp && this.problems.at(-1)?.start !== start) this.problems.push({ kind, start, end, message });
+  report(start: number, end: number, complaint: Complaint, kind: YamlProblem['kind'] = 'syntax'): void {
+    if (!this.gaveUp && this.problems.at(-1)?.start !== start)
+      this.problems.push({ kind, start, end, ...(typeof complaint === 'string' ? { message: complaint } : complaint) });
   }
 
   private refuse(start: number, end: number, excess: string): never {
@@ -161,7 +162,8 @@ export class Builder {
       value = this.json ? resolveJson(text) : resolvePlain(text);
       if (isDate(text)) {
         tag = 'date';
-        if (!isRealDate(text)) this.report(start, end, `YAML reads \`${text}\` as a date, and there is no such date. Put it in quotes.`);
+        if (!isRealDate(text))
+          this.report(start, end, lacksQuotes(`YAML reads \`${text}\` as a date, and there is no such date. Put it in quotes.`));
       }
     }
     return new ScalarNode(this.file, start, end, style, value === undefined ? text : value, tag, body, this.inFlow);
@@ -206,7 +208,7 @@ export class Builder {
       this.report(
         tag.start,
         tag.end,
-        `YAML reads \`${this.file.slice(tag)}\` as a tag, and Ansible has no such tag for this value. ${advice}`,
+        lacksQuotes(`YAML reads \`${this.file.slice(tag)}\` as a tag, and Ansible has no such tag for this value. ${advice}`),
       );
     }
     this.deepest = Math.max(this.deepest, properties.deepest);

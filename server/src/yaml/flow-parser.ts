@@ -1,6 +1,6 @@
 import type { Builder, Properties } from './builder';
 import { endsLine, indentedEnd, lineEnd, quotedEnd, templateEnd, trimEnd } from './extents';
-import { MESSAGES } from './messages';
+import { lacksQuotes, MESSAGES, type Complaint } from './messages';
 import type { YamlEntry, YamlNode } from './nodes';
 import type { Tokens } from './tokens';
 
@@ -17,9 +17,9 @@ export function checkPlain(builder: Builder, start: number, end: number, isKeyOr
   const { text } = builder.file;
   const char = text[start];
   if (char === '@' || char === '`' || char === '%' || char === ',' || char === '|' || char === '>' || char === ']' || char === '}') {
-    builder.report(start, end, `A value that starts with ${char === '`' ? 'a backquote' : `\`${char}\``} needs quotes.`);
+    builder.report(start, end, lacksQuotes(`A value that starts with ${char === '`' ? 'a backquote' : `\`${char}\``} needs quotes.`));
   } else if (!isKeyOrTagged && ((char === '=' && end === start + 1) || (end === start + 2 && text.startsWith('<<', start)))) {
-    builder.report(start, end, `A bare \`${text.slice(start, end)}\` has a meaning of its own in YAML. Put it in quotes.`);
+    builder.report(start, end, lacksQuotes(`A bare \`${text.slice(start, end)}\` has a meaning of its own in YAML. Put it in quotes.`));
   }
 }
 
@@ -69,7 +69,7 @@ export class FlowParser {
     this.tokens.next();
   }
 
-  private fail(start: number, end: number, message: string): void {
+  private fail(start: number, end: number, message: Complaint): void {
     if (!this.broken) this.builder.report(start, end, message);
     this.broken = true;
   }

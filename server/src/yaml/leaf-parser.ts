@@ -1,7 +1,7 @@
 import type { Builder, Properties } from './builder';
 import { blockBody, colonFollows, endsLine, indentedEnd, lineEnd, quotedEnd, templateEnd, trimEnd, valueEnd } from './extents';
 import { checkPlain, FlowParser, startsTemplate } from './flow-parser';
-import { MESSAGES } from './messages';
+import { MESSAGES, type Complaint } from './messages';
 import type { YamlNode } from './nodes';
 import type { Tokens } from './tokens';
 
@@ -77,7 +77,7 @@ export class LeafParser {
   }
 
   /** Reports a value that lacks quotes, and reads it as if it had them. */
-  private asText(start: number, end: number, message: string, kind?: 'unquoted-template'): YamlNode {
+  private asText(start: number, end: number, message: Complaint, kind?: 'unquoted-template'): YamlNode {
     end = Math.max(end, start + 1);
     this.builder.report(start, end, message, kind);
     this.tokens.resume(end);

@@ -46,6 +46,8 @@ export interface YamlMap extends Location {
 export interface YamlProblem extends Span {
   readonly kind: 'syntax' | 'unquoted-template' | 'limit' | 'vault';
   readonly message: string;
+  /** Quotes around the value would cure it. */
+  readonly lacksQuotes?: boolean;
 }
 
 export interface YamlDocument {

@@ -108,7 +108,7 @@ export function placeJinja(spot: JinjaSpot, within: Span, proposals: readonly Pr
 /** The inside of the string that is being typed, and the quote that it still lacks. */
 export function stringAt({ template: { source }, index, errors }: JinjaSpot, literal: Span): { inside: Span; closer: string } {
   const quote = source.charAt(literal.start);
-  const isOpen = errors.some(({ message, start }) => start >= literal.start && message.startsWith('This string has no closing'));
+  const isOpen = errors.some(({ cause, start }) => start >= literal.start && cause?.kind === 'open-string');
   const typedEnd = index + PLACEHOLDER.length;
   const end = isOpen ? typedEnd + (/^[\w.-]*/.exec(source.slice(typedEnd))?.[0].length ?? 0) : literal.end - 1;
   return { inside: { start: literal.start + 1, end }, closer: isOpen ? quote : '' };

@@ -52,7 +52,7 @@ function bool({ dialect }: Context, value: Value): Value {
 function mandatory(_: Context, value: Value, message: Value = null): Value {
   if (!(value instanceof Undefined)) return value;
   const text = message === null ? `${value.message}, but it is mandatory` : textOf(message);
-  throw new TemplateError('undefined', text, { template: value.template, span: value.span, undefined: value, fatal: true });
+  throw new TemplateError('undefined', text, { template: value.template, span: value.span, undefined: value, cause: 'mandatory' });
 }
 
 function typeDebug({ dialect }: Context, value: Value): Value {

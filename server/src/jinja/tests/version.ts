@@ -1,12 +1,16 @@
 import type { CompareOperator } from '../ast';
 import { flagOf, textOf } from '../coerce';
 import { compare, order } from '../compare';
-import { typeError, valueError } from '../errors';
+import { TemplateError, valueError, type ErrorKind } from '../errors';
 import { pep440, semverParse } from '../libraries';
 import { parseInteger } from '../numbers';
 import type { Context } from '../plugin';
 import { brief } from '../python';
 import type { Value } from '../values';
+
+function incomparable(kind: ErrorKind, a: Value, b: Value, why: string): TemplateError {
+  return new TemplateError(kind, `cannot compare the versions ${brief(a)} and ${brief(b)}: ${why}`, { cause: 'incomparable-versions' });
+}
 
 const OPERATORS = new Map<Value, CompareOperator>([
   ['==', '=='],
@@ -37,7 +41,7 @@ function loose(a: string, b: string): number {
   try {
     return order(looseParts(a), looseParts(b));
   } catch {
-    throw typeError(`cannot compare the versions ${brief(a)} and ${brief(b)}: one has a number where the other has text`);
+    throw incomparable('type', a, b, 'one has a number where the other has text');
   }
 }
 
@@ -79,7 +83,7 @@ export function compareVersions(
   type: Value = null,
 ): Value {
   if (strict !== null && type !== null) throw valueError("give either 'strict' or 'version_type', not both");
-  if (!flagOf(value) || !flagOf(other)) throw valueError(`cannot compare the versions ${brief(value)} and ${brief(other)}: one is empty`);
+  if (!flagOf(value) || !flagOf(other)) throw incomparable('other', value, other, 'one is empty');
   const scheme = SCHEMES.get(flagOf(strict) ? 'strict' : flagOf(type) ? type : 'loose');
   if (!scheme) throw valueError(`there is no version type ${brief(type)}`);
   const relation = OPERATORS.get(operator);

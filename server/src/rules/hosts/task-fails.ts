@@ -46,7 +46,7 @@ function severityFor(context: RuleContext, visit: Visit, fault: Fault, names: re
   const isUnset = (name: string): boolean => levelOf(name) === 'assumed' || isLeftToFill(run.scope, name);
   if (fault.kind === 'arguments' || run.input || names.some(isUnset) || plan.assumptions.length > 0) return 'hint';
   // An extra var would end the cycle in `name: "{{ name | bool }}"`.
-  if (fault.message.endsWith('needs its own value')) return 'warning';
+  if (fault.error?.cause === 'self-reference') return 'warning';
   return names.some((name) => isUsers(run.scope, name) || /set_fact|param|loop/.test(levelOf(name))) ? 'warning' : 'error';
 }
 
@@ -72,7 +72,7 @@ function checkVisit(context: RuleContext, visit: Visit, fault: Fault): void {
   const isHidden = fault.kind === 'template' && (isNoLog(run.scope) || names.some((name) => isSecret(run.scope, name)));
   // A value that only a variant tried, and that `argument_specs` refuses, is `dead-option`'s to report.
   if (severity === 'hint' && fault.kind === 'arguments' && plan.assumptions.length > 0 && /\/meta\/[^/]+$/.test(location.file.path)) return;
-  if (severity === 'hint' && (isHidden || step.onFailure !== 'stops' || fault.message.includes('mandatory'))) return;
+  if (severity === 'hint' && (isHidden || step.onFailure !== 'stops' || fault.error?.cause === 'mandatory')) return;
   const why = isHidden ? 'this cannot be evaluated (`no_log` hides the details)' : fault.message;
   const { node } = step.task;
   const isInTask = location.file === node.file && overlaps(location, node);

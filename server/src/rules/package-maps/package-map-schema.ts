@@ -56,17 +56,21 @@ function isRolesOwnWay({ readers }: CheckedMap, { keyword, node }: SchemaProblem
   );
 }
 
-function fixesFor({ keyword, node, message }: SchemaProblem): Fix[] {
+/** A number or a boolean where text is wanted. */
+const lacksQuotes = ({ node, types }: SchemaProblem): boolean =>
+  types?.includes('string') === true && node.kind === 'scalar' && node.value !== null && typeof node.value !== 'string';
+
+function fixesFor(problem: SchemaProblem): Fix[] {
+  const { keyword, node, meant, types = [] } = problem;
   const written = node.file.slice(node);
   const replace = (title: string, text: string): Fix[] => [fixIn(node, title, false, [{ start: node.start, end: node.end, text }])];
-  const meant = /Did you mean `([^`]+)`/.exec(message)?.[1];
   if (node.kind !== 'scalar' || written.includes('\n')) return [];
   if (meant !== undefined) return replace(`Write \`${meant}\``, formatScalar(meant));
   if (keyword !== 'type') return [];
-  if (message.endsWith('Put it in quotes.')) return replace('Put it in quotes', `"${written}"`);
-  if (node.value === null) return message.includes('must be a mapping') && written === '' ? replace('Write `{}`', ' {}') : [];
+  if (lacksQuotes(problem)) return replace('Put it in quotes', `"${written}"`);
+  if (node.value === null) return types[0] === 'object' && written === '' ? replace('Write `{}`', ' {}') : [];
   const item = typeof node.value === 'string' ? formatScalar(node.value, node.style, true) : `"${written}"`;
-  return message.includes('must be a list') && !written.includes(',') ? replace('Make it a list', `[${item}]`) : [];
+  return types[0] === 'array' && !written.includes(',') ? replace('Make it a list', `[${item}]`) : [];
 }
 
 const example = (versions: string): string => `
@@ -106,9 +110,9 @@ export const packageMapSchema: Rule = {
         const isComputed =
           node.kind === 'scalar' &&
           typeof node.value === 'string' &&
-          (isTemplated(node.value) || (message.startsWith('`enabled`') && mistakeIn(node)));
+          (isTemplated(node.value) || (problem.owner === 'enabled' && mistakeIn(node)));
         if ((isComputed && keyword !== 'additionalProperties') || (!shipped && isRolesOwnWay(map, problem))) continue;
-        const why = message.endsWith('Put it in quotes.') ? ' Facts are text, so it matches no host as it is.' : '';
+        const why = lacksQuotes(problem) ? ' Facts are text, so it matches no host as it is.' : '';
         context.report({
           location: problem,
           severity: shipped && keyword !== 'limit' ? 'error' : 'warning',

@@ -70,22 +70,22 @@ function withoutInnerBraces(source: string, problem: SyntaxProblem): Repair[] {
   return [{ title: 'Remove the inner braces', safe: false, edit }];
 }
 
-function closers(source: string, { start, end, message }: SyntaxProblem, eol: string): Repair[] {
+function closers(source: string, { start, end, cause }: SyntaxProblem, eol: string): Repair[] {
   const insert = (at: number, text: string): Repair => ({
     title: `Add the missing \`${text.trim()}\``,
     safe: false,
     edit: { start: at, end: at, text },
   });
   const endOfText = source.trimEnd().length;
-  const statement = /^This has no '(\{% \w+ %\})'/.exec(message)?.[1];
+  const statement = cause?.kind === 'open-statement' ? cause.closer : undefined;
   if (statement) return [insert(endOfText, (source.trim().includes('\n') ? eol : '') + statement)];
-  const quote = /^This string has no closing (['"])/.exec(message)?.[1];
+  const quote = cause?.kind === 'open-string' ? cause.closer : undefined;
   const isMismatched = end - start > 1 && /['"]/.test(source.charAt(end - 1));
   if (quote && isMismatched)
     return [{ title: 'Close the string with the quote that opens it', safe: false, edit: { start: end - 1, end, text: quote } }];
   if (quote) return [insert(end, quote)];
   const beforeToken = source.slice(0, start).trimEnd().length;
-  const isAtEnd = message.endsWith('after this.');
+  const isAtEnd = cause?.kind === 'expected' && cause.isAtEnd;
   const found = source.slice(start, end);
   const closer = source.lastIndexOf('{%', start) > source.lastIndexOf('{{', start) ? '%}' : '}}';
   const halfClosed =
@@ -93,7 +93,7 @@ function closers(source: string, { start, end, message }: SyntaxProblem, eol: st
       ? [{ ...insert(start, closer), edit: { start, end, text: closer } }]
       : [];
   return [
-    ...(message.includes("'}}'") || message.includes("'%}'") ? halfClosed : []),
+    ...(cause?.kind === 'expected' && cause.isTagEnd ? halfClosed : []),
     ...(isAtEnd ? [insert(endOfText, ` ${closer}`)] : []),
 
     ...[')', ']'].map((bracket) => insert(isAtEnd ? endOfText : beforeToken, bracket)),

@@ -10,7 +10,9 @@ import type { Fix, Rule, Severity } from '../engine/rule';
 import { repairFor } from './jinja-repairs';
 
 const MAX_PROBLEMS = 20;
-const OF_AN_EXTENSION = /^There is no '(do|break|continue|trans|pluralize|debug)' statement|^This 'endtrans'/;
+const OF_EXTENSIONS = new Set(['do', 'break', 'continue', 'trans', 'endtrans', 'pluralize', 'debug']);
+
+const needsExtension = ({ cause }: SyntaxProblem): boolean => cause?.kind === 'unknown-statement' && OF_EXTENSIONS.has(cause.name);
 
 function problemsIn({ scalar, mode, isCondition }: ExpressionSite, source: string): readonly SyntaxProblem[] {
   return (scalar ? parseSite(new Template(source), isCondition || mode === 'condition') : parseTemplateFile(source)).errors;
@@ -34,10 +36,10 @@ function adviceFor({ scalar, template }: ExpressionSite, { start }: SyntaxProble
     : '';
 }
 
-function severityOf({ project, semantics }: FileContext, site: ExpressionSite, { message }: SyntaxProblem): Severity | undefined {
+function severityOf({ project, semantics }: FileContext, site: ExpressionSite, problem: SyntaxProblem): Severity | undefined {
   const hasExtensions = (): boolean => /^\s*jinja2_extensions\s*[=:]/m.test(project.read(`${project.root}/ansible.cfg`)?.text ?? '');
   // The project that uses a role may switch the extension on.
-  if (OF_AN_EXTENSION.test(message)) return hasExtensions() ? undefined : 'warning';
+  if (needsExtension(problem)) return hasExtensions() ? undefined : 'warning';
   // From 2.19 on, a task whose name is broken still runs.
   return semantics.dialect.native && site.scalar && site.owner?.node.get('name') === site.scalar ? 'warning' : 'error';
 }
@@ -72,7 +74,7 @@ export const jinjaSyntax: Rule = {
         const severity = problem.limit ? undefined : severityOf(context, site, problem);
         const location = locate(template, problem);
         if (!severity || !location) continue;
-        const extension = OF_AN_EXTENSION.test(problem.message) ? ' It needs `jinja2_extensions` in `ansible.cfg`.' : '';
+        const extension = needsExtension(problem) ? ' It needs `jinja2_extensions` in `ansible.cfg`.' : '';
         const message = `Invalid Jinja: ${problem.message.replace(/(?<!\w)'([^'`]+)'(?!\w)/g, '`$1`')}${extension}${adviceFor(site, problem)}`;
         context.report({ location, severity, message, fixes: () => fixesFor(site, problem) });
       }

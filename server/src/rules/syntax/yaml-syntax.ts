@@ -19,7 +19,7 @@ function valueAt({ file, root }: YamlDocument, problem: YamlProblem): Location {
 }
 
 function quote(document: YamlDocument, problem: YamlProblem): Fix[] {
-  if (problem.kind !== 'unquoted-template' && !/\b(in|needs|other) quotes\b/.test(problem.message)) return [];
+  if (!problem.lacksQuotes) return [];
   const value = valueAt(document, problem);
   const { file, start, end } = value;
   const written = file.slice(value);

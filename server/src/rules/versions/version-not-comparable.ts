@@ -40,11 +40,7 @@ function checkTest(survey: Survey, spot: VersionSpot): void {
     isOfSystem ? !isNumeric(textFact(plan.host.facts, 'distribution_version')) : !spot.site.scalar || hasFault(plan);
   const fails = (arrival: Arrival): boolean => {
     const outcome = valueAt(arrival, spot);
-    return (
-      outcome instanceof TemplateError &&
-      outcome.message.startsWith('cannot compare the versions') &&
-      outcome.template === spot.site.template
-    );
+    return outcome instanceof TemplateError && outcome.cause === 'incomparable-versions' && outcome.template === spot.site.template;
   };
   const hits = survey.hits(spot, 'evaluated', mayFail, fails);
   const [first] = hits;
