@@ -1,9 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import type { Choices, PlanView, Requests } from '../../server/src/ide/panel/messages';
 import type { PlanJson } from '../../server/src/plan/query/plan-json';
-import { startEditor } from '../lsp/support/editor';
 import { rolecast } from '../support/project';
-import { picture } from './support';
+import { openPanel as openPanelOn, picture } from './support';
 
 const TASKS = 'tasks/main.yml';
 const ROLE = `
@@ -20,17 +18,7 @@ const ROLE = `
   Nothing.`;
 const CONFIG = '# Ours.\nhosts: [debian-12, rocky-9]\n';
 
-async function openPanel() {
-  const editor = await startEditor(`${ROLE}\n  #- .rolecast.yml\n${CONFIG.replace(/^(?=.)/gm, '  ')}`);
-  await editor.open(TASKS);
-  await editor.open('.rolecast.yml');
-  editor.connection.onRequest('workspace/applyEdit', async ({ edit }) => (await editor.apply(edit), { applied: true }));
-  const ask = <K extends keyof Requests>(kind: K, params: Requests[K]['params'], path = TASKS): Promise<Requests[K]['answer']> =>
-    editor.connection.sendRequest('rolecast/panel', { kind, params, uri: editor.uri(path) });
-  const view = async (choices: Choices = {}, path = TASKS) =>
-    (await ask('view', { findings: true, choices: [['/project', choices]] }, path)) as PlanView;
-  return { editor, ask, view, config: () => editor.document('.rolecast.yml').getText() };
-}
+const openPanel = () => openPanelOn(`${ROLE}\n  #- .rolecast.yml\n${CONFIG.replace(/^(?=.)/gm, '  ')}`);
 
 describe('rolecast/panel', () => {
   it('follows unsaved edits, and says when it shows the last good version', async () => {
@@ -94,15 +82,6 @@ describe('rolecast/panel', () => {
     expect(config()).toMatch(/installs: \[gdb\][^]*tasks_from: upgrade[^]*skips: \[Upgrade\]/);
     const { status, stdout } = await rolecast(`${ROLE}\n  #- .rolecast.yml\n${config().replace(/^(?=.)/gm, '  ')}`, ['test']);
     expect([status, stdout]).toEqual([0, expect.stringContaining('2 passed')]);
-  });
-
-  it('imports a real host, and refuses a file that is none or lies outside', async () => {
-    const { ask, view, config } = await openPanel();
-    await expect(ask('importHost', { file: '/project/notes.txt' })).rejects.toThrow('notes.txt');
-    await expect(ask('importHost', { file: '/elsewhere/web1.json' })).rejects.toThrow('outside the workspace');
-    expect(config()).toBe(CONFIG);
-    expect((await ask('importHost', { file: '/project/web1.json' })).id).toBe('web1');
-    expect((await view()).hosts.map(({ id }) => id)).toEqual(['debian-12', 'web1', 'rocky-9']);
   });
 
   it('compares two entry points, and names the covering hosts', async () => {

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { collectPaths, isFromWebview, restoredState } from '../../client/src/extension/panel-validation';
-import { listChoices } from '../../client/src/panel/choices';
+import { listChoices } from '../../server/src/ide/panel/choice-list';
 import { layOut } from '../../client/src/panel/layout';
 import { filterRows, foldRows, rowAtLine } from '../../client/src/panel/rows';
 import type { Choices } from '../../server/src/ide/panel/messages';

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import type { FileEdit } from '../../server/src/base/file-edits';
 import { jsonOf } from '../../server/src/model/schema-check';
 import { workspaceAfter } from '../../server/src/review/compare';
-import { addCustomHost, addExpectation, saveScenario } from '../../server/src/project/config-edit';
+import { addCustomHosts, addExpectation, saveScenario } from '../../server/src/project/config-edit';
 import { MemoryFileSystem } from '../../server/src/project/memory-file-system';
 import { projectFor, type Project } from '../../server/src/project/project';
 import { Workspace } from '../../server/src/project/workspace';
@@ -55,9 +55,9 @@ describe('edits to .rolecast.yml', () => {
   });
 
   it("add a host of one's own to the listed hosts", () => {
-    expect(edited('hosts:\n  - arch # ours\n', (project) => addCustomHost(project, 'web1', { file: 'hosts/web1.json' })).text).toBe(
-      'hosts:\n  - arch # ours\n  - web1\ncustom_hosts:\n  web1:\n    file: hosts/web1.json\n',
-    );
+    expect(
+      edited('hosts:\n  - arch # ours\n', (project) => addCustomHosts(project, new Map([['web1', { file: 'hosts/web1.json' }]]))).text,
+    ).toBe('hosts:\n  - arch # ours\n  - web1\ncustom_hosts:\n  web1:\n    file: hosts/web1.json\n');
   });
 
   it('refuse a file that is broken, and a change that would break it', () => {
@@ -85,7 +85,7 @@ describe('edits to .rolecast.yml', () => {
           (project) => saveScenario(project, key, { vars: first, groups: [item] }),
           (project) => saveScenario(project, key, { vars: second, groups: [item] }),
           (project) => addExpectation(project, { path: 'p', runs: [item] }),
-          (project) => addCustomHost(project, key, { like: 'arch', facts: first }),
+          (project) => addCustomHosts(project, new Map([[key, { like: 'arch', facts: first }]])),
         );
         expect(problems).toEqual([]);
         expect(config.scenarios.get(key)!.groups).toEqual([item]);

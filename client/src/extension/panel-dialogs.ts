@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Errands, ExportFormat, Place } from '../../../server/src/ide/panel/messages';
-import { serverPath, type Ask } from './panel-link';
+import { serverPath, withoutLinks, type Ask } from './panel-link';
 
 // The panel's actions that need a dialog of VS Code's, or that write a file.
 
@@ -30,22 +30,24 @@ export async function exportRows(ask: Ask, selection: Omit<Errands['export']['pa
   if (uri) await vscode.workspace.fs.writeFile(uri, Buffer.from(text));
 }
 
-/** Saves `.rolecast.yml` after the server has edited it, unless that would save the user's own edits too. */
-async function editConfig<T>(
+type Show = (place: Place) => Promise<void>;
+
+/** Saves what the server has edited, unless that would save the user's own edits too. */
+export async function editConfig<T extends Place | { place: Place; files: readonly string[] }>(
   edit: () => Promise<T>,
-  placeOf: (answer: T) => Place,
-  done: string,
-  show: (place: Place) => Promise<void>,
+  done: (answer: T) => string,
+  show: Show,
 ): Promise<T> {
   const dirty = vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty);
   const answer = await edit();
-  const document = await vscode.workspace.openTextDocument(vscode.Uri.file(placeOf(answer).path));
-  if (!dirty.includes(document)) await document.save();
-  void vscode.window.showInformationMessage(done, 'Show').then((choice) => choice && show(placeOf(answer)));
+  const { place, files } = 'files' in answer ? answer : { place: answer as Place, files: [(answer as Place).path] };
+  for (const path of files) {
+    const document = await vscode.workspace.openTextDocument(vscode.Uri.file(path));
+    if (!dirty.includes(document)) await document.save();
+  }
+  void vscode.window.showInformationMessage(withoutLinks(done(answer)), 'Show').then((choice) => choice && show(place));
   return answer;
 }
-
-type Show = (place: Place) => Promise<void>;
 
 /** The name, unless the user gave up. */
 export async function saveScenario(ask: Ask, show: Show): Promise<string | undefined> {
@@ -57,8 +59,7 @@ export async function saveScenario(ask: Ask, show: Show): Promise<string | undef
   if (name !== undefined)
     await editConfig(
       () => ask('saveScenario', { name }),
-      (place) => place,
-      `The scenario ${name} is in .rolecast.yml.`,
+      () => `The scenario ${name} is in .rolecast.yml.`,
       show,
     );
   return name;
@@ -67,26 +68,55 @@ export async function saveScenario(ask: Ask, show: Show): Promise<string | undef
 export async function writeExpectation(ask: Ask, cell: Errands['expect']['params'], show: Show): Promise<void> {
   await editConfig(
     () => ask('expect', cell),
-    (place) => place,
-    'The expectation is among the tests in .rolecast.yml.',
+    () => 'The expectation is among the tests in .rolecast.yml.',
     show,
   );
 }
 
-/** The new host's id, unless the user gave up. */
-export async function importHost(ask: Ask, show: Show): Promise<string | undefined> {
+const MAX_NAMES = 5;
+const named = (names: readonly string[]): string =>
+  names.length > MAX_NAMES ? `${names.slice(0, MAX_NAMES).join(', ')} and ${names.length - MAX_NAMES} more` : names.join(', ');
+
+/** Undefined if the user gave up. */
+async function askAboutImport(ask: Ask, file: string): Promise<Errands['importHosts']['params'] | undefined> {
+  const { names, taken, hasPrivateFacts, isInWorkspace } = await ask('machines', { file });
+  const ways = [
+    {
+      copy: true,
+      label: 'Import a copy with only the facts that planning uses',
+      detail: 'It goes in .rolecast/hosts, and is fit to commit.',
+    },
+    { copy: false, label: 'Use the file as it is', detail: 'It can hold the environment, keys and addresses of a machine.' },
+  ];
+  const way =
+    isInWorkspace && hasPrivateFacts
+      ? await vscode.window.showQuickPick(ways, { title: `Import ${named(names)}` })
+      : { copy: !isInWorkspace };
+  if (!way || taken.length === 0) return way && { file, copy: way.copy };
+  const answers = [
+    { ifTaken: 'keep both', label: 'Keep both', detail: 'The new one gets a number.' },
+    { ifTaken: 'replace', label: 'Replace' },
+  ] as const;
+  const answer = await vscode.window.showQuickPick(answers, { title: `.rolecast.yml has ${named(taken)} already` });
+  return answer && { file, copy: way.copy, ifTaken: answer.ifTaken };
+}
+
+/** The ids of the new hosts, unless the user gave up. */
+export async function importHosts(ask: Ask, show: Show): Promise<readonly string[] | undefined> {
   const defaultUri = vscode.workspace.workspaceFolders?.[0]?.uri;
   const [uri] =
-    (await vscode.window.showOpenDialog({ title: 'The output of "ansible HOST -m setup"', openLabel: 'Import', defaultUri })) ?? [];
-  if (!uri) return undefined;
+    (await vscode.window.showOpenDialog({ title: 'The output of "ansible HOSTS -m setup"', openLabel: 'Import', defaultUri })) ?? [];
+  const params = uri && (await askAboutImport(ask, serverPath(uri)));
   return (
-    await editConfig(
-      () => ask('importHost', { file: serverPath(uri) }),
-      ({ place }) => place,
-      'The host is among the custom hosts in .rolecast.yml.',
-      show,
-    )
-  ).id;
+    params &&
+    (
+      await editConfig(
+        () => ask('importHosts', params),
+        ({ ids }) => `.rolecast.yml now has ${named(ids)}.`,
+        show,
+      )
+    ).ids
+  );
 }
 
 /** Offers the project's task files, for a panel that has nothing to follow yet. */

@@ -27,3 +27,8 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 export function serverPath(uri: vscode.Uri): string {
   return process.platform === 'win32' ? uri.fsPath.replaceAll('\\', '/') : uri.fsPath;
 }
+
+/** A notification turns `[text](command:...)` into a link, and a message may quote a repository's text. */
+export function withoutLinks(message: string): string {
+  return message.replaceAll('](', '] (');
+}

@@ -2,8 +2,8 @@ import { randomBytes } from 'node:crypto';
 import * as vscode from 'vscode';
 import { State, type LanguageClient } from 'vscode-languageclient/node';
 import type { FromWebview, Place, Reply, ToWebview } from '../../../server/src/ide/panel/messages';
-import { copy, exportRows, importHost, pickRole, saveScenario, writeExpectation } from './panel-dialogs';
-import { askAbout, messageOf, serverPath, type Ask } from './panel-link';
+import { copy, exportRows, importHosts, pickRole, saveScenario, writeExpectation } from './panel-dialogs';
+import { askAbout, messageOf, serverPath, withoutLinks, type Ask } from './panel-link';
 import { collectPaths, isFromWebview, restoredState } from './panel-validation';
 
 const VIEW_TYPE = 'rolecast.plan';
@@ -165,7 +165,7 @@ class HostPanel {
       case 'saveScenario':
         return saveScenario(this.ask, show).then((name) => void (name && this.post({ type: 'scenarioSaved', name })));
       case 'importHost':
-        return importHost(this.ask, show).then((id) => void (id && this.post({ type: 'hostImported', id })));
+        return importHosts(this.ask, show).then((ids) => ids && this.post({ type: 'hostsImported', ids }));
       case 'browse':
         return pickRole().then((uri) => uri && this.show(uri));
       case 'ready':
@@ -182,11 +182,6 @@ class HostPanel {
       }
     }
   }
-}
-
-/** A notification turns `[text](command:...)` into a link, and a message may quote a repository's text. */
-function withoutLinks(message: string): string {
-  return message.replaceAll('](', '] (');
 }
 
 export function registerPanel(context: vscode.ExtensionContext, client: LanguageClient): void {

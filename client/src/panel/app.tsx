@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Choices, MatrixName, PlanView, View } from '../../../server/src/ide/panel/messages';
 import { listen, send } from './bridge';
-import { listChoices, withMember } from './choices';
+import { listChoices, withMember } from '../../../server/src/ide/panel/choice-list';
 import { CompareTab } from './compare-tab';
 import { Header } from './header';
 import { HostTab } from './host-tab';
@@ -126,15 +126,8 @@ export function App(): JSX.Element {
     const stop = listen((message) => {
       if (message.type === 'cursor') setCursor(message);
       if (message.type === 'scenarioSaved') rechoose(() => ({ name: message.name }));
-      if (message.type === 'hostImported')
-        rechoose((choices, { hosts }) => ({
-          ...choices,
-          hosts: withMember(
-            hosts.map(({ id }) => id),
-            message.id,
-            true,
-          ),
-        }));
+      if (message.type === 'hostsImported')
+        rechoose((choices) => ({ ...choices, hosts: choices.hosts && [...new Set([...choices.hosts, ...message.ids])] }));
       if (message.type !== 'follow') return;
       update({ uri: message.uri, pinned: message.pinned });
       refresh();

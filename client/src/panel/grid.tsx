@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { MatrixName, Row } from '../../../server/src/ide/panel/messages';
 import { open } from './bridge';
-import { withMember } from './choices';
+import { withMember } from '../../../server/src/ide/panel/choice-list';
 import { GridHead, GridRow, HEAD, INDENT, measure, ROW_HEIGHT, titlesOf } from './grid-parts';
 import { layOut } from './layout';
 import { foldRows, isFiltering, isHeading, toggleKey } from './rows';

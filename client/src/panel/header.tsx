@@ -2,7 +2,7 @@ import type { JSX, TargetedKeyboardEvent } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Circumstance, Notice } from '../../../server/src/ide/panel/messages';
 import { send } from './bridge';
-import { listChoices } from './choices';
+import { listChoices } from '../../../server/src/ide/panel/choice-list';
 import { isHeading } from './rows';
 import type { Context, Tab } from './state';
 import { Icon, Message, PlaceLink, Tool } from './widgets';

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { ask, send } from './bridge';
-import { withMember } from './choices';
+import { withMember } from '../../../server/src/ide/panel/choice-list';
 import { Section, type Props } from './what-if-section';
 import { Button, Check } from './widgets';
 

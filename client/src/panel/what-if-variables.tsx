@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { VariableOption } from '../../../server/src/ide/panel/messages';
 import { open } from './bridge';
-import { withEntry } from './choices';
+import { withEntry } from '../../../server/src/ide/panel/choice-list';
 import { matchesSearch } from './rows';
 import type { Context } from './state';
 import { Section, type Props } from './what-if-section';

@@ -1,7 +1,7 @@
 import type { JSX, TargetedEvent } from 'preact';
 import type { Choices } from '../../../server/src/ide/panel/messages';
 import { send, useAnswer } from './bridge';
-import { listChoices, withMember } from './choices';
+import { listChoices, withMember } from '../../../server/src/ide/panel/choice-list';
 import { Pane } from './pane';
 import { withChoices, type Context } from './state';
 import { Hosts } from './what-if-hosts';

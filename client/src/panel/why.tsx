@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import type { Choices, MatrixName, Offer, WhyView } from '../../../server/src/ide/panel/messages';
 import { open, send, useAnswer } from './bridge';
-import { withEntry } from './choices';
+import { withEntry } from '../../../server/src/ide/panel/choice-list';
 import { focusContent, Pane } from './pane';
 import { isHeading } from './rows';
 import type { Context } from './state';

@@ -62,7 +62,8 @@ export class Converter {
 
   /** With the documents' versions where the client takes them, so that it refuses an edit to text that has changed since. */
   workspaceEdit(edits: readonly FileEdit[]): lsp.WorkspaceEdit {
-    const changes = edits.flatMap((edit) => this.changesFor(edit));
+    // VS Code undoes an edit in one step only if its files are made before any text changes.
+    const changes = edits.flatMap((edit) => this.changesFor(edit)).sort((a, b) => Number('edits' in a) - Number('edits' in b));
     if (this.client.workspace?.workspaceEdit?.documentChanges) return { documentChanges: changes };
     const byUri = new Map<string, lsp.TextEdit[]>();
     for (const change of changes) {

@@ -1,4 +1,4 @@
-import { LSPErrorCodes, ResponseError } from 'vscode-languageserver';
+import { LSPErrorCodes, ResponseError, ShowMessageNotification } from 'vscode-languageserver';
 import type * as lsp from 'vscode-languageserver';
 import { InputError } from '../base/errors';
 import { isInside } from '../base/paths';
@@ -147,6 +147,12 @@ export class Server {
   /** Starts work that no request waits for. A fault is logged. */
   background(name: string, action: () => unknown): void {
     (async () => action())().catch((error: unknown) => this.logFault(name, error));
+  }
+
+  show(type: lsp.MessageType, message: string): void {
+    // VS Code makes a link, which may run a command, of `[text](target)`, and a message may quote the user's files.
+    const params = { type, message: message.replaceAll('](', '] (') };
+    this.background('showMessage', () => this.connection.sendNotification(ShowMessageNotification.type, params));
   }
 
   log(message: string): void {

@@ -1,14 +1,13 @@
-import { isDeepStrictEqual } from 'node:util';
 import { InputError, inputErrorAt } from '../base/errors';
 import type { FileEdit } from '../base/file-edits';
 import { joinPath } from '../base/paths';
 import { isRecord } from '../base/records';
 import { applyEdits, SourceFile, type TextEdit } from '../base/source';
 import { jsonOf } from '../model/schema-check';
-import { addEntry, addItem, indentOf, removeEntry } from '../yaml/edit';
-import type { YamlEntry, YamlMap, YamlNode } from '../yaml/nodes';
+import { itemsOf, mapOf, textsOf } from '../model/values';
+import type { YamlMap } from '../yaml/nodes';
 import { parseYaml } from '../yaml/parse';
-import { blockYaml, inlineYaml, yamlAfterKey } from '../yaml/write';
+import { holdsValue, stepTowards } from '../yaml/reconcile';
 import { readConfig, type ConfigScenario, type ConfigTest, type CustomHost } from './config';
 import type { Project } from './project';
 import { CONFIG_FILE } from './project-root';
@@ -18,13 +17,17 @@ import { CONFIG_FILE } from './project-root';
 type Optional<T> = { readonly [K in keyof T]?: T[K] | undefined };
 type Json = Readonly<Record<string, unknown>>;
 
-/** `vars` holds plain JSON values. */
-export type NewScenario = Optional<Omit<ConfigScenario, 'vars' | 'assume'> & { vars: Json; assume: Readonly<Record<string, boolean>> }>;
+/** The values of `vars` and `results` are JSON, or `Typed`. */
+export type NewScenario = Optional<
+  Omit<ConfigScenario, 'vars' | 'assume' | 'results'> & { vars: Json; results: Json; assume: Readonly<Record<string, boolean>> }
+>;
 export type NewExpectation = { readonly path: string } & Optional<
   Omit<ConfigTest, 'node' | 'scenario'> & { scenario: string | NewScenario }
 >;
 export type NewHost = Optional<Omit<CustomHost, 'node'>>;
 
+/** Lists whose order means nothing. */
+const SETS = ['hosts', 'groups', 'tags', 'skip_tags'];
 const CLAIM_LISTS = ['installs', 'never_installs', 'runs', 'skips'];
 
 /** With the keys of the file, and without what says nothing. */
@@ -34,47 +37,8 @@ function written(fields: object): Json {
   return Object.fromEntries(entries.map(([key, value]) => [key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`), value]));
 }
 
-/** With no prototypes or undefined fields to tell equal values apart. */
-const plain = (value: unknown): unknown => JSON.parse(JSON.stringify(value ?? null));
-const isSame = (a: unknown, b: unknown): boolean => isDeepStrictEqual(plain(a), plain(b));
 const recordOf = (value: unknown): Json => (isRecord(value) ? value : {});
 const listOf = (value: unknown): unknown[] => (value === undefined || value === null ? [] : [value].flat());
-
-function replaceValue(map: YamlMap, { key, span }: YamlEntry, value: unknown): TextEdit[] {
-  const { file } = map;
-  const text = map.flow ? ` ${inlineYaml(value, true)}` : yamlAfterKey(value).replaceAll('\n', file.eol + indentOf(map));
-  const lineEnd = file.lineSpan(file.positionAt(span.end).line).end;
-  // A comment beside the key stays there, above a new block.
-  const comment = text.startsWith(file.eol) ? file.text.slice(span.end, lineEnd) : '';
-  return [{ start: key.end, end: span.end + comment.length, text: `:${comment}${text}` }];
-}
-
-/** Edits that turn an entry's value into another, and touch only what differs. */
-function changeEntry(map: YamlMap, key: string, value: unknown): TextEdit[] {
-  const entry = map.entry(key);
-  if (entry && isSame(jsonOf(entry.value), value)) return [];
-  if (!entry || !map.written.includes(entry))
-    return addEntry(map, key, map.flow ? inlineYaml(value, true) : yamlAfterKey(value).replace(/^ /, ''));
-  const isAlias = entry.value.start < entry.span.start;
-  const isEmptyMap = entry.value.kind === 'map' && entry.value.entries.length === 0;
-  return (isAlias || isEmptyMap ? undefined : changeWithin(entry.value, value)) ?? replaceValue(map, entry, value);
-}
-
-/** One step towards `value`, since the edits of two steps could overlap. Undefined if the node must be written anew. */
-function changeWithin(node: YamlNode, value: unknown): TextEdit[] | undefined {
-  if (node.kind === 'map' && isRecord(value)) {
-    const changed = Object.entries(value).find(([key, item]) => ((old) => !old || !isSame(jsonOf(old), item))(node.get(key)));
-    if (changed) return changeEntry(node, ...changed);
-    const spare = node.written.find(({ key }) => !Object.hasOwn(value, String(key.value)));
-    return spare && removeEntry(node, spare);
-  }
-  if (node.kind !== 'seq' || !Array.isArray(value) || node.items.length === 0 || value.length < node.items.length) return undefined;
-  const index = node.items.findIndex((item, at) => !isSame(jsonOf(item), value[at]));
-  const item = node.items[index];
-  if (item) return changeWithin(item, value[index]);
-  const added: unknown = value[node.items.length];
-  return addItem(node, (node.flow ? undefined : blockYaml(added)) ?? inlineYaml(added, node.flow));
-}
 
 /** The one edit that covers all that differs. */
 function editBetween(before: string, after: string): TextEdit[] {
@@ -88,9 +52,9 @@ function editBetween(before: string, after: string): TextEdit[] {
   return [{ start, end: before.length - tail, text: after.slice(start, after.length - tail) }];
 }
 
-const MAX_STEPS = 500;
+const MAX_STEPS = 2000;
 
-function editConfig(project: Project, change: (config: Json) => Json): FileEdit[] {
+function editConfig(project: Project, change: (config: Json, root: YamlMap | undefined) => Json): FileEdit[] {
   const path = project.configPath ?? joinPath(project.root, CONFIG_FILE);
   const original = project.workspace.document(path);
   const [broken] = original ? readConfig(original).problems : [];
@@ -101,9 +65,9 @@ function editConfig(project: Project, change: (config: Json) => Json): FileEdit[
     const { text, eol } = document.file;
     document = parse(`${text}${/[^\n\r\ufeff]$/.test(text) ? eol : ''}version: 1${eol}`);
   }
-  const wanted = plain(change(recordOf(document.root && jsonOf(document.root))));
-  for (let step = 0; !isSame(document.root && jsonOf(document.root), wanted); step++) {
-    const edits = document.root && document.problems.length === 0 && step < MAX_STEPS ? changeWithin(document.root, wanted) : undefined;
+  const wanted = change(recordOf(document.root && jsonOf(document.root)), mapOf(document.root));
+  for (let step = 0; !holdsValue(document.root, wanted); step++) {
+    const edits = document.root && document.problems.length === 0 && step < MAX_STEPS ? stepTowards(document.root, wanted) : undefined;
     if (!edits?.length)
       throw new InputError(`${path}: this cannot be added to the file as it is written, so nothing was saved. Add it by hand.`);
     document = parse(applyEdits(document.file.text, edits));
@@ -117,24 +81,35 @@ function checkName(name: string, what: string): void {
   if (name.trim() === '') throw new InputError(`A ${what} needs a name.`);
 }
 
+/** The items that were there keep their order, and so their comments. One item that stood alone still does. */
+function inOrderOf(old: unknown, value: unknown): unknown {
+  const items = [...new Set([...listOf(old).filter((each) => listOf(value).includes(each)), ...listOf(value)])];
+  return items.length === 1 && items[0] === old ? old : items;
+}
+
 /** A scenario of that name is replaced. */
 export function saveScenario(project: Project, name: string, scenario: NewScenario): FileEdit[] {
   checkName(name, 'scenario');
-  return editConfig(project, (config) => ({ ...config, scenarios: { ...recordOf(config.scenarios), [name]: written(scenario) } }));
+  return editConfig(project, (config) => {
+    const scenarios = recordOf(config.scenarios);
+    const old = recordOf(Object.hasOwn(scenarios, name) ? scenarios[name] : undefined);
+    const fields = Object.entries(written(scenario)).map(([key, value]) => [key, SETS.includes(key) ? inOrderOf(old[key], value) : value]);
+    return { ...config, scenarios: { ...scenarios, [name]: Object.fromEntries(fields) } };
+  });
 }
 
-/** It joins a test of the same path, hosts and scenario, unless it is given another name. */
+/** It joins a test of the same path, hosts and scenario. `name` is for a new test, and gets a number if another has it. */
 export function addExpectation(project: Project, { name, path, hosts, scenario, nothingFails, ...claims }: NewExpectation): FileEdit[] {
   const inPlace = typeof scenario === 'object' ? written(scenario) : scenario;
-  const test = written({ name, path, hosts, scenario: inPlace, ...claims, nothingFails: nothingFails || undefined });
-  const isTwin = (other: Json): boolean =>
-    other.path === path &&
-    isSame(listOf(other.hosts), listOf(hosts)) &&
-    isSame(other.scenario, test.scenario) &&
-    (name ?? other.name) === other.name;
-  return editConfig(project, (config) => {
+  const isTwin = (other: YamlMap | undefined): boolean =>
+    holdsValue(other?.get('path'), path) &&
+    textsOf(other?.get('hosts')).join() === (hosts ?? []).join() &&
+    holdsValue(other?.get('scenario'), inPlace);
+  return editConfig(project, (config, root) => {
     const tests = listOf(config.tests).map(recordOf);
-    const twin = tests.find(isTwin);
+    const twin = tests[itemsOf(root?.get('tests')).map(mapOf).findIndex(isTwin)];
+    const free = name && freeName(name, ' ', (each) => tests.some((other) => other.name === each));
+    const test = written({ name: free, path, hosts, scenario: inPlace, ...claims, nothingFails: nothingFails || undefined });
     if (!twin) return { ...config, tests: [...tests, test] };
     const lists = CLAIM_LISTS.flatMap((key) => {
       const added = listOf(test[key]).filter((each) => !listOf(twin[key]).includes(each));
@@ -145,12 +120,36 @@ export function addExpectation(project: Project, { name, path, hosts, scenario, 
   });
 }
 
-/** A host of that id is replaced. Where the file lists the project's hosts, it is added to them. */
-export function addCustomHost(project: Project, id: string, host: NewHost): FileEdit[] {
-  checkName(id, 'host');
+/** `name`, or that with the first number that is not taken. */
+export function freeName(name: string, separator: string, isTaken: (name: string) => boolean): string {
+  let free = name;
+  for (let number = 2; isTaken(free); number++) free = `${name}${separator}${number}`;
+  return free;
+}
+
+/** Hosts of these ids are replaced. Where the file lists the project's hosts, they are added to them. */
+export function addCustomHosts(project: Project, added: ReadonlyMap<string, NewHost>): FileEdit[] {
+  for (const id of added.keys()) checkName(id, 'host');
   return editConfig(project, (config) => {
     const listed = listOf(config.hosts);
-    const hosts = listed.length === 0 || listed.includes(id) || listed.includes('all') ? config.hosts : [...listed, id];
-    return { ...config, hosts, custom_hosts: { ...recordOf(config.custom_hosts), [id]: written(host) } };
+    const missing = listed.length === 0 || listed.includes('all') ? [] : [...added.keys()].filter((id) => !listed.includes(id));
+    const entries = [...added].map(([id, host]) => [id, written(host)]);
+    return {
+      ...config,
+      hosts: missing.length > 0 ? [...listed, ...missing] : config.hosts,
+      custom_hosts: { ...recordOf(config.custom_hosts), ...Object.fromEntries(entries) },
+    };
+  });
+}
+
+/** Says under `fleet` which hosts each group or machine runs. */
+export function declareSystems(project: Project, systems: ReadonlyMap<string, readonly string[]>): FileEdit[] {
+  return editConfig(project, (config) => {
+    const old = recordOf(config.fleet);
+    const entries = [...systems].map(([name, hosts]) => [
+      name,
+      hosts.length === 1 && !Array.isArray(old[name]) ? hosts[0] : inOrderOf(old[name], hosts),
+    ]);
+    return { ...config, fleet: { ...old, ...Object.fromEntries(entries) } };
   });
 }

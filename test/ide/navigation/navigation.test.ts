@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { applyEdits, lineOf, type Location } from '../../../server/src/base/source';
 import { definitionsOf } from '../../../server/src/ide/navigation/definition';
-import { ansibleProjectOf } from '../../../server/src/ide/navigation/files';
+import { ansibleProjectOf } from '../../../server/src/ide/ansible-files';
 import { outlineOf, type OutlineSymbol } from '../../../server/src/ide/navigation/outline';
 import { highlightsOf, linksIn, referencesTo } from '../../../server/src/ide/navigation/references';
 import { prepareRename, rename } from '../../../server/src/ide/navigation/rename';
@@ -217,7 +217,6 @@ describe('rename', () => {
     ['    msg: "{% for h in hostvars.values() %}{{ h.web_port }}{% endfor %}"', /may read it from `hostvars`/],
     ['    msg: "{{ web_port | }}"', /syntax error/],
     ['- set_fact: {"{{ item }}_port": 1}', /name is computed/],
-    ['- template: {src: ../files/a.conf}\n#- files/a.conf\n{{ web_port }}', /files\/a.conf mentions it/],
     ['#- vars/a.yml\na: [web_port', /vars\/a.yml mentions it, and has a syntax error/],
     ['#- vars/a.yml\n$ANSIBLE_VAULT;1.1;AES256\n00', /vars\/a.yml is vaulted/],
     ['#- action_plugins/a.py\ntask_vars["web_port"]', /the plugin action_plugins\/a.py:1/],

@@ -6,7 +6,7 @@ import { TextDocument } from 'vscode-languageserver-textdocument';
 import { FEATURES } from '../../../server/src/lsp/features';
 import { serve } from '../../../server/src/lsp/serve';
 import type { Feature } from '../../../server/src/lsp/server';
-import { uriOfPath } from '../../../server/src/lsp/uris';
+import { pathOfUri, uriOfPath } from '../../../server/src/lsp/uris';
 import { openFixture, ROOT } from '../../support/project';
 
 export const FULL_CLIENT: lsp.ClientCapabilities = {
@@ -96,6 +96,11 @@ export async function startEditor(
     return { start: document(path).positionAt(start), end: document(path).positionAt(start + text.length) };
   };
 
+  function open(path: string, text = files[path.startsWith('/') ? path : `${ROOT}/${path}`]!, languageId = 'yaml') {
+    documents.set(uri(path), TextDocument.create(uri(path), languageId, 1, text));
+    return connection.sendNotification('textDocument/didOpen', { textDocument: { uri: uri(path), languageId, version: 1, text } });
+  }
+
   const workspaceFolders = folders.map((folder) => ({ uri: uri(folder), name: folder }));
   const result: lsp.InitializeResult = await connection.sendRequest('initialize', {
     processId: null,
@@ -117,10 +122,7 @@ export async function startEditor(
     rangeOf,
     document,
     capabilities: result.capabilities,
-    open(path: string, text = files[path.startsWith('/') ? path : `${ROOT}/${path}`]!, languageId = 'yaml') {
-      documents.set(uri(path), TextDocument.create(uri(path), languageId, 1, text));
-      return connection.sendNotification('textDocument/didOpen', { textDocument: { uri: uri(path), languageId, version: 1, text } });
-    },
+    open,
     close: (path: string) => connection.sendNotification('textDocument/didClose', { textDocument: { uri: uri(path) } }),
     /** Types over the first `before`. */
     replace: (path: string, before: string, text: string) => change(document(path), [{ range: rangeOf(path, before), text }]),
@@ -128,12 +130,13 @@ export async function startEditor(
     at: (path: string, text: string) => ({ textDocument: { uri: uri(path) }, position: rangeOf(path, text).start }),
     /** The latest for the document's current version. */
     diagnostics: (path: string) => until(() => published(path).findLast(({ version }) => version === document(path).version)?.diagnostics),
-    /** For open documents. */
+    /** It opens the documents that are not open, as an editor does. */
     async apply({ changes = {}, documentChanges = [] }: lsp.WorkspaceEdit) {
       const edited = documentChanges.flatMap((each) =>
         'edits' in each ? [[each.textDocument.uri, each.edits as lsp.TextEdit[]] as const] : [],
       );
       for (const [target, edits] of [...Object.entries(changes), ...edited]) {
+        if (!documents.has(target)) await open(pathOfUri(target)!, files[pathOfUri(target)!] ?? '');
         await change(documents.get(target)!, [{ text: TextDocument.applyEdits(documents.get(target)!, edits) }]);
       }
     },

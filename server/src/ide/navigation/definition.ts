@@ -15,10 +15,12 @@ import { filesBelow } from '../../project/yaml-files';
 import type { YamlMap, YamlNode } from '../../yaml/nodes';
 import { viewpointsAt } from '../cursor';
 import type { Session } from '../session';
-import { fittingTargets, frontFile, literalTarget, type FileReference } from './file-references';
-import { mentionsOfHandler, type HandlerMention } from './handlers';
-import { distinct, innerOf, occurrencesOf } from './occurrences';
-import { inCurrent, keyPath, type Subject } from './subject';
+import { fittingTargets, frontFile, literalTarget, type FileReference } from '../../semantic/file-references';
+import { mentionsOfHandler, type HandlerMention } from '../../semantic/handlers';
+import { distinct, occurrencesOf } from '../../semantic/occurrences';
+import { inCurrent, type Subject } from './subject';
+import { keyPath } from '../../semantic/jinja-uses';
+import { innerOf } from '../../semantic/sites';
 
 interface Source {
   readonly location: Location;

@@ -7,9 +7,9 @@ import { taskTitle, tasksOf, type TaskItem } from '../../model/tasks';
 import { mapOf, textOf, textsOf } from '../../model/values';
 import type { Project } from '../../project/project';
 import type { YamlMap, YamlNode } from '../../yaml/nodes';
-import { kindOf } from './files';
-import { occurrencesInDocument, sitesIn, type Occurrence } from './occurrences';
-import { localsOf } from './template-locals';
+import { kindOf } from '../../semantic/files';
+import { occurrencesInDocument, sitesIn, type Occurrence } from '../../semantic/occurrences';
+import { localsOf } from '../../semantic/template-locals';
 
 export interface OutlineSymbol {
   readonly name: string;

@@ -1,15 +1,16 @@
 import { baseName } from '../../base/paths';
 import type { Location, SourceFile } from '../../base/source';
 import { walk } from '../../jinja/walk';
-import { templateFileSite } from '../../model/expressions';
 import { locate, mapOf } from '../../model/values';
 import type { Project } from '../../project/project';
 import type { YamlNode } from '../../yaml/nodes';
-import { literalTarget, referencesIn, referencesInSite, type FileReference } from './file-references';
-import { filesMentioning, kindOf } from './files';
-import { handlerMentionsOf, mentionsOfHandler, type HandlerMention } from './handlers';
-import { distinct, filesWithWord, innerOf, occurrencesIn, sitesIn } from './occurrences';
-import { inCurrent, keyPath, keySpan, type Subject } from './subject';
+import { literalTarget, type FileReference } from '../../semantic/file-references';
+import { fileReferencesIn, filesMentioning } from '../../semantic/files';
+import { handlerMentionsOf, mentionsOfHandler, type HandlerMention } from '../../semantic/handlers';
+import { distinct, filesWithWord, occurrencesIn, sitesIn } from '../../semantic/occurrences';
+import { inCurrent, type Subject } from './subject';
+import { keyPath, keySpan } from '../../semantic/jinja-uses';
+import { innerOf } from '../../semantic/sites';
 
 export interface Reference extends Location {
   readonly isDefinition: boolean;
@@ -17,12 +18,6 @@ export interface Reference extends Location {
 
 const marked = ({ file, start, end }: Location, isDefinition: boolean): Reference => ({ file, start, end, isDefinition });
 const ofMention = (mention: HandlerMention): Reference => marked(mention, mention.keyword !== 'notify');
-
-export function fileReferencesIn(project: Project, file: SourceFile): readonly FileReference[] {
-  const kind = kindOf(project, file.path);
-  const document = kind === 'yaml' ? project.workspace.document(file.path) : undefined;
-  return document ? referencesIn(document) : kind === 'template' ? referencesInSite(templateFileSite(file)) : [];
-}
 
 function keyReferences(project: Project, file: SourceFile, path: readonly (string | undefined)[]): Reference[] {
   const [name, ...keys] = path;

@@ -11,15 +11,17 @@ import { fitsParts, literalParts } from '../../model/name-pattern';
 import { rawValue } from '../../model/values';
 import type { Project } from '../../project/project';
 import { formatScalar, replaceInScalar } from '../../yaml/edit';
-import { filesMentioning } from './files';
-import { handlerMentionsOf, mentionsOfHandler } from './handlers';
-import { usesIn } from './jinja-uses';
-import { filesWithWord, occurrencesOf, sitesIn } from './occurrences';
+import { filesMentioning } from '../../semantic/files';
+import { handlerMentionsOf, mentionsOfHandler } from '../../semantic/handlers';
+import { usesIn } from '../../semantic/jinja-uses';
+import { distinct, filesWithWord, occurrencesOf, sitesIn } from '../../semantic/occurrences';
 import { highlightsOf } from './references';
 import type { Subject } from './subject';
-import { localsOf } from './template-locals';
-import { unreadableMention, unseenUse } from './unseen-uses';
+import { localsOf } from '../../semantic/template-locals';
+import { strayFiles, unreadableMention, unseenUse } from './unseen-uses';
+import { namespacesOf, usesOfNamespace } from '../../semantic/namespaces';
 
+const MAX_FILES_NAMED = 3;
 const ANSIBLES_OWN = /^(ansible_.*|item|omit|vars|lookup|query|q|range|dict|namespace|now|undef|loop)$/;
 const KEYWORDS =
   /^(and|as|assert|async|await|break|class|continue|def|del|elif|else|except|finally|for|from|global|if|import|in|is|lambda|nonlocal|not|or|pass|raise|return|try|while|with|yield|[Nn]one)$/;
@@ -70,7 +72,8 @@ function renameVariable(project: Project, name: string, newName: string | undefi
     refuse(name, 'nothing in the project defines it, so its definition would keep the old name');
   if (newName !== undefined) checkVariableName(newName);
   refuse(name, (newName === undefined ? undefined : clash(project, name, newName)) ?? unseenUse(project, name, newName, occurrences));
-  return replaced(occurrences, newName ?? name);
+  const asKeys = [...new Set(namespacesOf(project).map((each) => each.name))].flatMap((each) => usesOfNamespace(project, each).keys);
+  return replaced(distinct([...occurrences, ...asKeys.filter((key) => key.name === name)]), newName ?? name);
 }
 
 function renameLocal(subject: Subject & { kind: 'local' }, newName: string | undefined): FileEdit[] {
@@ -130,19 +133,22 @@ function renameHandler(project: Project, name: string, newName: string | undefin
   );
 }
 
-function nameOf(subject: Subject): string | undefined {
-  return subject.kind === 'variable'
-    ? subject.occurrence.name
-    : subject.kind === 'local'
-      ? subject.local.name
-      : subject.kind === 'handler'
-        ? subject.mention.name
-        : undefined;
+/** The variable at the cursor. After `include_vars` with `name: os`, `os.user` is the variable `user` of a file. */
+export function variableOf(subject: Subject): string | undefined {
+  if (subject.kind === 'variable') return subject.occurrence.name;
+  const isLoaded =
+    subject.kind === 'key' && subject.path.length === 2 && namespacesOf(subject.project).some(({ name }) => name === subject.path[0]);
+  return isLoaded ? subject.path[1] : undefined;
+}
+
+export function nameOf(subject: Subject): string | undefined {
+  return subject.kind === 'local' ? subject.local.name : subject.kind === 'handler' ? subject.mention.name : variableOf(subject);
 }
 
 function editsFor(subject: Subject, newName: string | undefined): FileEdit[] {
   if (subject.kind === 'local') return renameLocal(subject, newName);
-  if (subject.kind === 'variable') return renameVariable(subject.project, subject.occurrence.name, newName);
+  const variable = variableOf(subject);
+  if (variable !== undefined) return renameVariable(subject.project, variable, newName);
   if (subject.kind === 'handler') return renameHandler(subject.project, subject.mention.name, newName);
   throw new InputError(
     subject.kind === 'key'
@@ -160,4 +166,12 @@ export function prepareRename(subject: Subject): string {
 /** Throws an `InputError` with the reason where a use may be missed, or the new name is taken. */
 export function rename(subject: Subject, newName: string): FileEdit[] {
   return newName === nameOf(subject) ? [] : editsFor(subject, newName);
+}
+
+/** Names the files that were left alone although they have a key or a use of the variable's name. */
+export function renameNote(subject: Subject): string | undefined {
+  const name = variableOf(subject);
+  const paths = name === undefined ? [] : strayFiles(subject.project, name).map(({ path }) => relativePath(subject.project.root, path));
+  const shown = paths.length > MAX_FILES_NAMED ? [...paths.slice(0, MAX_FILES_NAMED), `${paths.length - MAX_FILES_NAMED} more`] : paths;
+  return paths.length > 0 ? `\`${name}\` stays as it is in ${shown.join(', ')}, which no playbook or role loads.` : undefined;
 }

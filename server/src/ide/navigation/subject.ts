@@ -1,16 +1,16 @@
 import { touches, type Location, type Span } from '../../base/source';
-import type { AnyNode, Expr } from '../../jinja/ast';
-import { stringIn } from '../../jinja/walk';
 import { templateFileSite, type ExpressionSite } from '../../model/expressions';
 import { locate } from '../../model/values';
 import type { Project } from '../../project/project';
+import { ansibleProjectOf } from '../ansible-files';
 import { cursorAt, type Cursor } from '../cursor';
 import type { Session } from '../session';
-import { referencesIn, referencesInSite, type FileReference } from './file-references';
-import { ansibleProjectOf, kindOf } from './files';
-import { handlerMentionsIn, type HandlerMention } from './handlers';
-import { occurrencesIn, occurrencesInDocument, type Occurrence } from './occurrences';
-import { localsOf, type Local } from './template-locals';
+import { referencesIn, referencesInSite, type FileReference } from '../../semantic/file-references';
+import { kindOf } from '../../semantic/files';
+import { handlerMentionsIn, type HandlerMention } from '../../semantic/handlers';
+import { occurrencesIn, occurrencesInDocument, type Occurrence } from '../../semantic/occurrences';
+import { localsOf, type Local } from '../../semantic/template-locals';
+import { keyPath, keySpan } from '../../semantic/jinja-uses';
 
 type Named =
   | { readonly kind: 'variable'; readonly occurrence: Occurrence }
@@ -22,21 +22,6 @@ type Named =
 
 /** The thing that is named at a cursor. `span` is its text in the current file. */
 export type Subject = Named & { readonly project: Project; readonly cursor: Cursor; readonly span: Span };
-
-/** `a.b['c']` as its names. */
-export function keyPath(node: AnyNode): (string | undefined)[] | undefined {
-  if (node.kind === 'name') return [node.name];
-  if (node.kind !== 'attribute' && node.kind !== 'item') return undefined;
-  const outer = keyPath(node.object);
-  const keyOf = (index: Expr): string | undefined => (index.kind === 'literal' ? String(index.value) : undefined);
-  return outer && [...outer, node.kind === 'attribute' ? node.name : keyOf(node.index)];
-}
-
-/** Where the last key of `a.b` or `a['b']` is written. */
-export function keySpan(node: AnyNode): Span | undefined {
-  if (node.kind === 'attribute') return node.nameSpan;
-  return node.kind === 'item' && stringIn(node.index) !== undefined ? { start: node.index.start + 1, end: node.index.end - 1 } : undefined;
-}
 
 function namedAt(project: Project, cursor: Cursor): [Named, Location | undefined] | undefined {
   const { file, offset, document, site, index, nodes, scalar } = cursor;

@@ -1,23 +1,33 @@
-import { fileAndLine, relativePath } from '../../base/paths';
-import { lineOf, type Span } from '../../base/source';
+import { baseName, dirName, fileAndLine, isInside, relativePath } from '../../base/paths';
+import { lineOf, type SourceFile, type Span } from '../../base/source';
 import type { AnyNode, Expr } from '../../jinja/ast';
 import { TemplateError } from '../../jinja/errors';
 import { Templar } from '../../jinja/templar';
 import { isTemplated, Template } from '../../jinja/template';
 import { argumentsOf, stringIn, walk } from '../../jinja/walk';
-import { soleExpression, type ExpressionSite } from '../../model/expressions';
+import { soleExpression, templateFileSite, type ExpressionSite } from '../../model/expressions';
 import { fitsParts, literalParts } from '../../model/name-pattern';
 import { builtinName } from '../../model/task-action';
 import { locate, parseYamlValue, rawValue } from '../../model/values';
 import { NEWEST_ANSIBLE, semanticsFor } from '../../catalog/semantics';
 import type { Project } from '../../project/project';
 import { scalarsOf } from '../../yaml/query';
-import { literalTarget } from './file-references';
-import { filesMentioning, kindOf, searchedFiles, wordPattern } from './files';
-import { isListOfTables, isVariableTable, usesIn, type ComputedUse } from './jinja-uses';
-import { filesWithWord, occurrencesIn, occurrencesInIni, sitesIn, tasksIn, type Occurrence } from './occurrences';
-import { fileReferencesIn } from './references';
-import { localsOf, type Local } from './template-locals';
+import { fittingTargets, literalTarget } from '../../semantic/file-references';
+import { candidatesMentioning, fileReferencesIn, filesMentioning, kindOf, wordPattern } from '../../semantic/files';
+import { isListOfTables, isVariableTable, usesIn, type ComputedUse } from '../../semantic/jinja-uses';
+import {
+  filesWithWord,
+  occurrencesIn,
+  occurrencesInDocument,
+  occurrencesInIni,
+  sitesIn,
+  tasksIn,
+  type Occurrence,
+} from '../../semantic/occurrences';
+import { localsOf, type Local } from '../../semantic/template-locals';
+import { mayLoad, namespacesOf, usesOfNamespace } from '../../semantic/namespaces';
+import { isTemplateFile } from '../../project/template-files';
+import { hasYamlExtension } from '../../project/yaml-files';
 
 // Why a rename may miss a use of a variable. Each reason reads after "cannot be renamed: ".
 
@@ -112,9 +122,11 @@ function computedUse(project: Project, names: readonly string[], occurrences: re
 
 /** A file that holds the text, or may, and that cannot be searched. */
 export function unreadableMention(project: Project, text: string, isVariable: boolean): string | undefined {
-  for (const path of searchedFiles(project)) {
-    const [file, kind, shown] = [project.read(path), kindOf(project, path), relativePath(project.root, path)];
-    if (!file || (kind !== 'yaml' && !isVariable)) continue;
+  for (const file of candidatesMentioning(project, '')) {
+    const { path } = file;
+    if (!file.text.includes(text) && !file.text.startsWith('$ANSIBLE_VAULT;') && !project.workspace.isTooLarge(path)) continue;
+    const [kind, shown] = [kindOf(project, path), relativePath(project.root, path)];
+    if (kind === 'other' || (kind !== 'yaml' && !isVariable)) continue;
     if (project.workspace.isTooLarge(path) && kind !== 'inventory') return `${shown} is too large to be searched`;
     if (file.text.startsWith('$ANSIBLE_VAULT;') && (isVariable || /\/(tasks|handlers)\//.test(path)))
       return `${shown} is vaulted, and may use it`;
@@ -125,9 +137,7 @@ export function unreadableMention(project: Project, text: string, isVariable: bo
     if (kind === 'inventory' && !occurrencesInIni(file)) return `${shown} mentions it, and is no valid inventory`;
     if (kind === 'template' && /^#jinja2:.*_string/.test(file.text)) return `${shown} mentions it, and has delimiters of its own`;
     const [problem] = (kind === 'yaml' && project.workspace.document(path)?.problems) || [];
-    // A Kubernetes manifest has several documents, which Ansible would refuse. Only Jinja in it can be a use.
-    if (problem && (!/^apiVersion:/m.test(file.text) || /\{[{%]/.test(file.text)))
-      return `${shown} mentions it, and has a syntax error on line ${lineOf({ file, ...problem })}`;
+    if (problem) return `${shown} mentions it, and has a syntax error on line ${lineOf({ file, ...problem })}`;
     const broken = isVariable
       ? sitesIn(project, file).find((site) => site.errors.length > 0 && site.template.source.includes(text))
       : undefined;
@@ -231,16 +241,48 @@ function computedDefinition(project: Project, name: string): string | undefined 
   return undefined;
 }
 
-/** A file that is rendered, though neither its name nor its folder says so. */
-function strayTemplate(project: Project, name: string): string | undefined {
-  const references = filesMentioning(project, /template['"]?\s*[:,]/).flatMap((file) => fileReferencesIn(project, file));
-  const odd = references.filter(
-    ({ kind, name: written }) => kind === 'templates' && !(typeof written === 'string' && written.endsWith('.j2')),
-  );
-  const path = odd
-    .flatMap((each) => literalTarget(project, each) ?? [])
-    .find((each) => kindOf(project, each) === 'other' && (project.read(each)?.text.search(wordPattern(name)) ?? -1) >= 0);
-  return path && `${relativePath(project.root, path)} mentions it, and is a template outside a \`templates\` folder`;
+/** The files that are not known to be Ansible's, and that would define or read the variable if they were. */
+export function strayFiles(project: Project, name: string): SourceFile[] {
+  return candidatesMentioning(project, name).filter((file) => {
+    if (kindOf(project, file.path) !== 'other') return false;
+    if (isTemplateFile(file.path)) return usesIn(templateFileSite(file)).names.some((each) => each.name === name);
+    const document = hasYamlExtension(file.path) ? project.workspace.document(file.path) : undefined;
+    return document !== undefined && occurrencesInDocument(document).some((each) => each.name === name);
+  });
+}
+
+/** A stray file that a computed name could load. A name that fits files in the usual folder is taken to mean those. */
+function maybeLoaded(project: Project, name: string): string | undefined {
+  const strays = strayFiles(project, name);
+  if (strays.length === 0) return undefined;
+  const computed = filesMentioning(project, /include|vars_files|template/)
+    .flatMap((file) => fileReferencesIn(project, file))
+    .filter((each) => each.name instanceof Template && literalTarget(project, each) === undefined);
+  for (const { path } of strays) {
+    const loader = computed.find((each) => {
+      const parts = literalParts(each.name);
+      const base = project.roleOf(each.file.path)?.path ?? dirName(each.file.path);
+      if (!(isTemplateFile(path) ? ['templates'] : ['vars', 'tasks']).includes(each.kind) || !isInside(base, path)) return false;
+      if (parts.join('') === '') return isTemplateFile(path);
+      const names = [relativePath(base, path), ...(parts[0] === '' ? [path] : [])];
+      const isNear = parts.join('').includes('/') || names[0] === baseName(path);
+      return isNear && names.some((each) => fitsParts(parts, each)) && fittingTargets(project, each).length === 0;
+    });
+    if (loader)
+      return `${relativePath(project.root, path)} mentions it, and the computed name in ${fileAndLine(project.root, loader)} may load that file`;
+  }
+  return undefined;
+}
+
+/** A file that defines the variable is loaded under a name, and that is used other than key by key. */
+function namespaceUse(project: Project, name: string, occurrences: readonly Occurrence[]): string | undefined {
+  for (const namespace of namespacesOf(project)) {
+    const { keys, others } = usesOfNamespace(project, namespace.name);
+    const holdsIt = occurrences.some(({ file, access }) => access === 'write' && mayLoad(project, namespace, file.path));
+    if (others[0] && (holdsIt || keys.some((key) => key.name === name)))
+      return `it is a key of \`${namespace.name}\`, which ${fileAndLine(project.root, others[0])} takes as a whole`;
+  }
+  return undefined;
 }
 
 export function unseenUse(
@@ -252,7 +294,8 @@ export function unseenUse(
   return (
     unreadableMention(project, name, true) ??
     oddUse(project, name) ??
-    strayTemplate(project, name) ??
+    maybeLoaded(project, name) ??
+    namespaceUse(project, name, occurrences) ??
     computedDefinition(project, name) ??
     computedUse(project, newName === undefined ? [name] : [name, newName], occurrences)
   );

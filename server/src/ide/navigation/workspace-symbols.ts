@@ -1,8 +1,8 @@
 import { relativePath } from '../../base/paths';
 import type { Location } from '../../base/source';
 import { isTestFile, type Project } from '../../project/project';
-import { frontFile } from './file-references';
-import { filesMentioning, kindOf } from './files';
+import { frontFile } from '../../semantic/file-references';
+import { filesMentioning, kindOf } from '../../semantic/files';
 import { outlineOf, type OutlineSymbol } from './outline';
 
 export interface WorkspaceSymbol {

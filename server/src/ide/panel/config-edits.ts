@@ -1,14 +1,15 @@
 import { InputError } from '../../base/errors';
 import type { FileEdit } from '../../base/file-edits';
 import { relativePath } from '../../base/paths';
-import { findHost } from '../../catalog/hosts';
-import { jsonOf } from '../../model/schema-check';
+import { describeHosts } from '../../catalog/host-groups';
+import { textOf } from '../../model/values';
 import type { Analysis } from '../../plan/query/analysis';
-import { resolveHosts, type Setup } from '../../plan/query/setup';
-import { addCustomHost, addExpectation, saveScenario, type NewScenario } from '../../project/config-edit';
-import type { Project } from '../../project/project';
-import type { YamlNode } from '../../yaml/nodes';
-import { scalarsOf } from '../../yaml/query';
+import type { Setup } from '../../plan/query/setup';
+import { callSiteKey, callSiteNamed } from '../../project/call-sites';
+import { addExpectation, saveScenario, type NewScenario } from '../../project/config-edit';
+import type { YamlMap } from '../../yaml/nodes';
+import { Typed } from '../../yaml/write';
+import { listChoices } from './choice-list';
 import { parseValue } from './choices';
 import { expectationOf } from './expectation';
 import type { Choices, Errands } from './messages';
@@ -17,24 +18,20 @@ import { lineIn, planOn } from './why';
 
 // What the panel writes to `.rolecast.yml`. Each function throws an `InputError` if it cannot.
 
-function plainJson(name: string, node: YamlNode | undefined): [string, unknown] {
-  const isTagged = node && [...scalarsOf(node)].some(({ tag }) => tag === 'vault' || tag === 'unsafe');
-  if (isTagged)
-    throw new InputError(`The value of ${name} has a tag that would be lost, so nothing was saved. Add it to .rolecast.yml by hand.`);
-  return [name, node ? jsonOf(node) : ''];
-}
+const typedFields = (map: YamlMap | undefined): [string, Typed][] =>
+  (map?.entries ?? []).map(({ key, value }) => [textOf(key) ?? '', new Typed(value)]);
 
-/** The choices, over the scenario that they amend, and with the entry point that the open file implies. */
-function scenarioToSave({ project, tasksFrom }: Setup, { name, vars = [], assume = [], ...chosen }: Choices): NewScenario {
+/** The choices, over the scenario that they amend. */
+function scenarioToSave({ project, role }: Setup, { name, vars = [], assume = [], ...chosen }: Choices): NewScenario {
   const base = (name === undefined ? undefined : project.config.scenarios.get(name)) ?? {};
+  const site = role && chosen.callSite !== undefined ? callSiteNamed(role, chosen.callSite) : undefined;
+  const typed = vars.map(([variable, text]) => [variable, ((node) => (node ? new Typed(node) : ''))(parseValue(variable, text))]);
   return {
     ...base,
-    ...(tasksFrom === undefined ? {} : { tasksFrom }),
     ...chosen,
-    vars: Object.fromEntries([
-      ...(base.vars?.entries ?? []).map(({ key, value }) => plainJson(String(key.value), value)),
-      ...vars.map(([variable, text]) => plainJson(variable, parseValue(variable, text))),
-    ]),
+    ...(site && { callSite: callSiteKey(site) }),
+    vars: Object.fromEntries([...typedFields(base.vars), ...typed]),
+    results: Object.fromEntries(typedFields(base.results)),
     assume: Object.fromEntries([...(base.assume ?? []), ...assume]),
   };
 }
@@ -53,20 +50,20 @@ export function expectationEdits(analysis: Analysis, choices: Choices, { matrix,
   );
   if (!expectation) throw new InputError('A test cannot say this of all the hosts in this column.');
   const isJustNamed = Object.keys(choices).every((key) => key === 'name' || key === 'hosts') && setup.tasksFrom === undefined;
+  const path = relativePath(setup.project.configFolder, setup.path) || '.';
+  const title = `${setup.role?.name ?? path}${setup.tasksFrom === undefined ? '' : ` (${setup.tasksFrom})`}`;
+  const where = describeHosts(hosts, setup.hosts).replace(/^all$/, 'all its hosts');
+  const circumstances = listChoices({ ...choices, hosts: undefined, tasksFrom: undefined, vars: undefined }).map(({ label }) => label);
   return addExpectation(setup.project, {
-    path: relativePath(setup.project.configFolder, setup.path) || '.',
+    name: [
+      `${title} on ${hosts.length === 1 ? hosts[0] : where}`,
+      ...circumstances,
+      ...(choices.vars ?? []).map(([name]) => `${name} set`),
+    ].join(', '),
+    path,
     hosts,
-    scenario: isJustNamed ? choices.name : { ...scenarioToSave(setup, choices), hosts: undefined },
+    // A test has no open file to imply its entry point.
+    scenario: isJustNamed ? choices.name : { ...scenarioToSave(setup, { ...choices, tasksFrom: setup.tasksFrom }), hosts: undefined },
     [expectation.field]: [expectation.name],
   });
-}
-
-/** The file is not copied, since facts include a machine's environment variables. */
-export function hostEdits(project: Project, file: string): { id: string; edits: FileEdit[] } {
-  if (!project.mayRead(file))
-    throw new InputError(`${file} is outside the workspace. Copy it into the project, so that .rolecast.yml can name it.`);
-  const [host] = resolveHosts(project, [file]);
-  if (!host) throw new InputError(`${file} holds no facts.`);
-  const id = findHost(host.id) || host.id === 'all' ? `my-${host.id}` : host.id;
-  return { id, edits: addCustomHost(project, id, { file: relativePath(project.configFolder, file) }) };
 }

@@ -257,7 +257,21 @@ export interface Errands {
   };
   saveScenario: { params: { readonly name: string }; answer: Place };
   expect: { params: { readonly matrix: MatrixName; readonly row: string; readonly hosts: readonly string[] }; answer: Place };
-  importHost: { params: { readonly file: string }; answer: { readonly id: string; readonly place: Place } };
+  machines: {
+    params: { readonly file: string };
+    /** `taken` are the ids that `.rolecast.yml` has already. */
+    answer: {
+      readonly names: readonly string[];
+      readonly taken: readonly string[];
+      readonly hasPrivateFacts: boolean;
+      readonly isInWorkspace: boolean;
+    };
+  };
+  importHosts: {
+    /** `copy`: name a copy with only the facts that planning uses, and not the file itself. */
+    params: { readonly file: string; readonly copy?: boolean; readonly ifTaken?: 'replace' | 'keep both' };
+    answer: { readonly ids: readonly string[]; readonly place: Place; readonly files: readonly string[] };
+  };
 }
 
 export type Requests = Questions & Errands;
@@ -296,4 +310,4 @@ export type ToWebview =
   | { readonly type: 'follow'; readonly uri: string | undefined; readonly pinned: boolean }
   | { readonly type: 'cursor'; readonly path: string; readonly line: number }
   | { readonly type: 'scenarioSaved'; readonly name: string }
-  | { readonly type: 'hostImported'; readonly id: string };
+  | { readonly type: 'hostsImported'; readonly ids: readonly string[] };

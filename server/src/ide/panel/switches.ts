@@ -1,12 +1,12 @@
-import { textOf } from '../../model/values';
-import { entryApplies, itemApplies } from '../../plan/query/applies';
+import { itemApplies } from '../../plan/query/applies';
 import type { Assumption } from '../../plan/query/variants';
-import { isRemovalMap, packageMapsOf, type PackageKey } from '../../plan/query/explain-package';
+import type { PackageKey } from '../../plan/query/explain-package';
 import type { TaskRow } from '../../plan/query/matrix';
 import { isSecret } from '../../plan/query/scope';
 import type { HostPlan } from '../../plan/query/steps';
 import type { Offer } from './messages';
 import { yamlText } from './yaml-text';
+import { packageSwitches } from '../../plan/query/switches';
 
 // The groups and options that would switch on what is off by default.
 
@@ -27,13 +27,8 @@ function switchOf(assumptions: readonly Assumption[] | undefined): Switch | unde
   return isComplete ? { kind: 'switch', text: parts.filter(Boolean).join(', '), groups, vars } : undefined;
 }
 
-export function packageSwitch(plan: HostPlan, { name, absent }: PackageKey): Switch | undefined {
-  const maps = packageMapsOf(plan).filter((map) => isRemovalMap(map) === absent);
-  return maps.flatMap((map) =>
-    map.node.entries
-      .filter(({ key }) => textOf(key) === name)
-      .flatMap((entry) => switchOf(entryApplies(plan, map, entry, true).offBy) ?? []),
-  )[0];
+export function packageSwitch(plan: HostPlan, key: PackageKey): Switch | undefined {
+  return switchOf(packageSwitches(plan, key));
 }
 
 export function taskSwitch(plan: HostPlan, { task, sample }: TaskRow): Switch | undefined {

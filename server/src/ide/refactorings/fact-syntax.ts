@@ -10,8 +10,8 @@ import type { HostPlan } from '../../plan/query/steps';
 import { isTestFile } from '../../project/project';
 import { replaceInScalar } from '../../yaml/edit';
 import type { Cursor } from '../cursor';
-import { usesIn, type NameUse } from '../navigation/jinja-uses';
-import { occurrencesOf } from '../navigation/occurrences';
+import { usesIn, type NameUse } from '../../semantic/jinja-uses';
+import { occurrencesOf } from '../../semantic/occurrences';
 import type { Place, Proposal, Refactoring } from './refactoring';
 
 const PREFIX = 'ansible_';

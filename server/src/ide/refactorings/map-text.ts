@@ -11,7 +11,7 @@ import type { Project } from '../../project/project';
 import type { Role } from '../../project/role';
 import { addEntry, formatScalar, indentOf } from '../../yaml/edit';
 import type { YamlEntry, YamlMap } from '../../yaml/nodes';
-import { occurrencesOf } from '../navigation/occurrences';
+import { occurrencesOf } from '../../semantic/occurrences';
 import { factOf } from './host-choices';
 import type { Place } from './refactoring';
 
@@ -69,9 +69,8 @@ export interface NewEntry {
 }
 
 /** The value of a new map, for `addEntry`. */
-export function mapValue(entries: readonly NewEntry[]): string {
-  return [...entries]
-    .sort((a, b) => compareNames(a.name, b.name))
+export function mapValue(entries: readonly NewEntry[], isSorted = true): string {
+  return (isSorted ? entries.toSorted((a, b) => compareNames(a.name, b.name)) : entries)
     .map(
       ({ name, conditions, comments }) =>
         [...new Set(comments)].map((comment) => `\n  ${comment}`).join('') +

@@ -18,6 +18,8 @@ import { isTemplateFile } from '../../project/template-files';
 import type { Workspace } from '../../project/workspace';
 import type { YamlDocument } from '../../yaml/nodes';
 import type { Proposal } from './refactoring';
+import { taskTitle } from '../../model/tasks';
+import { renderedBy } from './rendered';
 
 /** The last version that evaluates every condition of a map. */
 const OLD_DIALECT = '2.18';
@@ -100,6 +102,21 @@ function describeTask({ title, before, after, changedArguments }: TaskChange): s
   return `"${title}" would ${!after ? 'no longer run' : before ? `run, and not ${before.verdict === 'fails' ? 'fail' : 'depend on a real run'}` : 'now run'}`;
 }
 
+/** A task that comes or goes is a difference of its own, so only those that both plans have are looked at. */
+function changedTemplates(proposal: Proposal, before: HostPlan, after: HostPlan): string[] {
+  const index = ({ steps }: HostPlan): Map<string, Step[]> =>
+    groupBy(
+      steps.filter(({ module, verdict }) => module === 'template' && verdict !== 'skipped'),
+      ({ task }) => taskTitle(task),
+    );
+  const current = index(after);
+  return [...index(before)].flatMap(([title, was]) => {
+    const is = current.get(title);
+    const isSame = is?.length !== was.length || was.flatMap(renderedBy).join('\0') === is.flatMap(renderedBy).join('\0');
+    return isSame || proposal.allowsFiles?.(before.host) ? [] : `"${title}" would write another text`;
+  });
+}
+
 function differences(proposal: Proposal, before: HostPlan, after: HostPlan): string[] {
   const { packages, tasks } = comparePlans(before, after);
   const { host } = before;
@@ -112,7 +129,12 @@ function differences(proposal: Proposal, before: HostPlan, after: HostPlan): str
   // A failure explains all the rest.
   if (failing.length > 0) return failing.slice(0, 1).map(describeTask);
   const lost = packages.filter((each) => !proposal.allowsPackage?.(each, host)).map(describePackage);
-  const found = [...(refused ? [`Ansible would refuse it: ${refused.message}`] : []), ...changed.map(describeTask), ...lost];
+  const found = [
+    ...(refused ? [`Ansible would refuse it: ${refused.message}`] : []),
+    ...changed.map(describeTask),
+    ...lost,
+    ...changedTemplates(proposal, before, after),
+  ];
   return found.length > 0 ? found : [proposal.objection?.(before, after) ?? []].flat();
 }
 

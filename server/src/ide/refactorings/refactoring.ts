@@ -44,6 +44,8 @@ export interface Proposal {
   readonly changesMap?: boolean;
   allowsPackage?(change: PackageChange, host: Host): boolean;
   allowsTask?(change: TaskChange, host: Host): boolean;
+  /** Whether the files that this host gets may differ. */
+  allowsFiles?(host: Host): boolean;
   /** What else is wrong, on this host. It reads after the hosts' names. */
   objection?(before: HostPlan, after: HostPlan): string | undefined;
   /** Something for the user to know or do afterwards. */

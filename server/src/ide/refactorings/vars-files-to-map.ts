@@ -18,9 +18,12 @@ import { blockSpan, formatScalar, removeEntry } from '../../yaml/edit';
 import type { YamlEntry, YamlMap } from '../../yaml/nodes';
 import { commentsIn, itemSpan } from '../../yaml/query';
 import { conditionFor } from './host-choices';
-import { addRoleVariables, freeMapName, mainVarsPath, mapValue, selectionOf, type NewEntry } from './map-text';
+import { addRoleVariables, compareNames, freeMapName, mainVarsPath, mapValue, selectionOf, type NewEntry } from './map-text';
 import { asFarAsItGets } from './proof';
 import type { Place, Proposal, Refactoring } from './refactoring';
+import { encloses } from '../../base/source';
+import type { Project } from '../../project/project';
+import { occurrencesOf } from '../../semantic/occurrences';
 
 const MAX_FILES_NAMED = 5;
 
@@ -89,6 +92,26 @@ function onlyReorders({ before, after, changedArguments }: TaskChange): boolean 
   );
 }
 
+/** Whether something other than a task that installs the list, or copies it, reads it. */
+function orderMatters(project: Project, name: string, { plans }: Analysis): boolean {
+  const blind = plans
+    .flatMap(({ steps }) => steps)
+    .filter(({ module, runs }) => module === 'set_fact' || runs.some(({ packages }) => packages));
+  return occurrencesOf(project, name).some(
+    (use) => use.access === 'read' && !blind.some(({ task: { node } }) => node.file.path === use.file.path && encloses(node, use)),
+  );
+}
+
+/** One order that keeps each list's own. Where the lists contradict each other there is none, and the proof will say what that changes. */
+function mergedOrder(lists: readonly (readonly string[])[]): string[] {
+  const order: string[] = [];
+  for (let rest = lists; rest.some((list) => list.length > 0); rest = rest.map((list) => list.filter((each) => each !== order.at(-1)))) {
+    const heads = rest.flatMap((list) => list.slice(0, 1)).sort(compareNames);
+    order.push(heads.find((head) => rest.every((list) => list.indexOf(head) <= 0)) ?? heads[0] ?? '');
+  }
+  return order;
+}
+
 function propose({ project, cursor }: Place, role: Role, name: string, analysis: Analysis): Proposal {
   const all = listsOf(role, name, analysis);
   const isMain = ({ root }: List): boolean => role.entryFiles('vars').includes(root.file.path);
@@ -114,6 +137,10 @@ function propose({ project, cursor }: Place, role: Role, name: string, analysis:
     };
   });
   if (entries.length === 0) throw new InputError(`\`${name}\` is empty on every host.`);
+  const order = orderMatters(project, name, analysis)
+    ? mergedOrder(lists.filter(({ hosts }) => hosts.length > 0).map((list) => packagesIn(list).map((each) => each.name)))
+    : undefined;
+  if (order) entries.sort((a, b) => order.indexOf(a.name) - order.indexOf(b.name));
   const mapName = freeMapName(project, [name.replace(PACKAGE_WORD, '$1').replace(/^_+|_+$/g, '') || role.name]);
   const selection = formatScalar(`{{ ${selectionOf(mapName)} }}`, 'double');
   const main = lists.find(isMain);
@@ -121,7 +148,7 @@ function propose({ project, cursor }: Place, role: Role, name: string, analysis:
     path: main.root.file.path,
     edits: [{ start: main.entry.key.end, end: main.entry.span.end, text: `: ${selection}` }],
   };
-  const added = addRoleVariables(role, [[mapName, mapValue(entries)], ...(main ? [] : [[name, selection] as const])]);
+  const added = addRoleVariables(role, [[mapName, mapValue(entries, !order)], ...(main ? [] : [[name, selection] as const])]);
   const left = all.filter((list) => !lists.includes(list)).map(({ root }) => baseName(root.file.path));
   const shown =
     left.length > MAX_FILES_NAMED ? [...left.slice(0, MAX_FILES_NAMED - 1), `${left.length - MAX_FILES_NAMED + 1} more files`] : left;
@@ -132,6 +159,7 @@ function propose({ project, cursor }: Place, role: Role, name: string, analysis:
     edits: together(...lists.filter((list) => list !== main).map(removal), ...(inPlace ? [inPlace] : []), added) ?? [],
     changesMap: true,
     allowsTask: (change, host) => failed.includes(host.id) || onlyReorders(change),
+    allowsFiles: (host) => failed.includes(host.id),
     note:
       [
         left.length > 0 && `\`${name}\` stays in ${shown.join(', ')}, which no host of the catalog loads. There it still beats the map.`,

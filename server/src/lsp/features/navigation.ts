@@ -1,16 +1,19 @@
-import { DocumentHighlightKind, SymbolKind } from 'vscode-languageserver';
+import { DocumentHighlightKind, MessageType, SymbolKind } from 'vscode-languageserver';
 import type * as lsp from 'vscode-languageserver';
 import type { SourceFile } from '../../base/source';
 import { definitionsOf, needsPlans } from '../../ide/navigation/definition';
-import { ansibleProjectOf } from '../../ide/navigation/files';
+import { ansibleProjectOf } from '../../ide/ansible-files';
 import { outlineOf, type OutlineSymbol } from '../../ide/navigation/outline';
 import { highlightsOf, linksIn, referencesTo } from '../../ide/navigation/references';
-import { prepareRename, rename } from '../../ide/navigation/rename';
+import { prepareRename, rename, renameNote } from '../../ide/navigation/rename';
 import { subjectAt, type Subject } from '../../ide/navigation/subject';
 import { workspaceSymbols } from '../../ide/navigation/workspace-symbols';
 import { projectFor, type Project } from '../../project/project';
 import { rangeOf } from '../convert';
 import type { Server } from '../server';
+import { proveRename } from '../../ide/navigation/rename-proof';
+import { cancelled } from '../cancellation';
+import { proved } from '../proving';
 
 export const capabilities: lsp.ServerCapabilities = {
   definitionProvider: true,
@@ -116,9 +119,14 @@ export function register(server: Server): void {
   );
 
   connection.onRenameRequest(
-    server.guard('rename', (params) => {
+    server.guard('rename', async (params, token) => {
       const subject = subjectOf(params);
-      return subject && convert.workspaceEdit(rename(subject, params.newName));
+      if (!subject) return null;
+      const edits = rename(subject, params.newName);
+      if (edits.length > 0 && !(await proved(server, proveRename(session, subject, params.newName, edits), token))) throw cancelled();
+      const note = edits.length > 0 ? renameNote(subject) : undefined;
+      if (note) server.show(MessageType.Info, note);
+      return convert.workspaceEdit(edits);
     }),
   );
 

@@ -5,7 +5,7 @@ import { baseName, normalizePath } from '../../base/paths';
 import { stepViews } from '../../ide/panel/action';
 import { scenarioOf } from '../../ide/panel/choices';
 import { comparisonView } from '../../ide/panel/comparison';
-import { expectationEdits, hostEdits, scenarioEdits } from '../../ide/panel/config-edits';
+import { expectationEdits, scenarioEdits } from '../../ide/panel/config-edits';
 import { exportText } from '../../ide/panel/export';
 import { Marks } from '../../ide/panel/marks';
 import type { Choices, Comparison, ComparisonView, PanelRequest, Place, Requests, View } from '../../ide/panel/messages';
@@ -23,6 +23,7 @@ import { cancelled } from '../cancellation';
 import { likelyRefs, workspaceAtRef } from '../../git/git-workspace';
 import type { Server } from '../server';
 import { inSlices } from '../slices';
+import { importEdits, importView } from '../../ide/panel/import-machines';
 
 export const capabilities: lsp.ServerCapabilities = {};
 
@@ -122,7 +123,7 @@ class Panel {
     const [edit] = edits;
     if (!edit) throw new InputError('There is nothing to save.');
     const [file, start] = [workspace.source(edit.path), 'edits' in edit ? (edit.edits[0]?.start ?? 0) : 0];
-    const isNeeded = 'create' in edit || edit.edits.length > 0;
+    const isNeeded = edits.some((each) => 'create' in each || each.edits.length > 0);
     if (isNeeded && !(await connection.workspace.applyEdit(convert.workspaceEdit(edits))).applied)
       throw new InputError(`The editor did not change ${edit.path}.`);
     return file ? placeOf({ file, start, end: start }) : startOfFile(edit.path);
@@ -156,9 +157,11 @@ class Panel {
         return this.apply(scenarioEdits(analysis, choices, request.params.name));
       case 'expect':
         return this.apply(expectationEdits(analysis, choices, request.params));
-      case 'importHost': {
-        const { id, edits } = hostEdits(analysis.setup.project, normalizePath(request.params.file));
-        return { id, place: await this.apply(edits) };
+      case 'machines':
+        return importView(analysis.setup.project, normalizePath(request.params.file));
+      case 'importHosts': {
+        const { ids, edits } = importEdits(analysis.setup.project, { ...request.params, file: normalizePath(request.params.file) });
+        return { ids, place: await this.apply(edits), files: edits.map((edit) => edit.path) };
       }
       default:
         throw new InputError('rolecast/panel has no such request.');

@@ -1,14 +1,13 @@
-import { CodeActionKind, MessageType, ShowMessageNotification } from 'vscode-languageserver';
+import { CodeActionKind, MessageType } from 'vscode-languageserver';
 import type * as lsp from 'vscode-languageserver';
 import { InputError } from '../../base/errors';
 import type { Answers, Offer } from '../../ide/refactorings/refactoring';
 import { findOffer, offersAt, refactor, type Outcome } from '../../ide/refactorings/registry';
 import type { ActionRequest } from '../actions';
 import { rangeOf, spanOf } from '../convert';
-import { withProgress } from '../progress';
+import { proved } from '../proving';
 import { REFACTOR, REFACTORING_QUESTIONS, type RefactorParams } from '../refactoring-protocol';
 import type { Server } from '../server';
-import { inSlices } from '../slices';
 
 export const capabilities: lsp.ServerCapabilities = {};
 
@@ -50,22 +49,10 @@ class Refactorings {
   private async work(params: RefactorParams, token: lsp.CancellationToken): Promise<Outcome | undefined> {
     const { server } = this;
     const { path, offer } = this.offerFor(params);
-    const { revision } = server.workspace;
-    const isStale = (): boolean => revision !== server.workspace.revision;
-    const proof = inSlices(refactor(server.session, path, offer, params), () => token.isCancellationRequested || isStale());
-    const outcome = (await withProgress(server, 'Comparing plans before and after', proof))?.value;
-    if (isStale()) throw new InputError('A file changed while the plans were compared. Try again.');
+    const outcome = (await proved(server, refactor(server.session, path, offer, params), token))?.value;
     if (outcome && !server.convert.canApply(outcome.edits))
       throw new InputError('It needs a new file, and this editor does not let a server make one.');
     return outcome;
-  }
-
-  private show(type: MessageType, message: string): void {
-    // An editor may make links of brackets, and the message quotes the user's files.
-    const plain = message.replaceAll('](', '] (');
-    this.server.background('showMessage', () =>
-      this.server.connection.sendNotification(ShowMessageNotification.type, { type, message: plain }),
-    );
   }
 
   /** Editors resolve an action to preview it, so a refusal or a note waits in a command until it is really chosen. */
@@ -91,7 +78,7 @@ class Refactorings {
   }
 
   tell([text, isRefusal]: readonly unknown[]): void {
-    this.show(isRefusal ? MessageType.Warning : MessageType.Info, `${isRefusal ? 'Rolecast changed nothing. ' : ''}${String(text)}`);
+    this.server.show(isRefusal ? MessageType.Warning : MessageType.Info, `${isRefusal ? 'Rolecast changed nothing. ' : ''}${String(text)}`);
   }
 
   /** The protocol can offer a choice of one, which serves for hosts. Undefined if the user declines. */

@@ -1,25 +1,25 @@
-import { perObject } from '../../base/cache';
-import { baseName, dirName, joinPath, relativePath, resolvePath } from '../../base/paths';
-import type { Location } from '../../base/source';
-import type { Expr } from '../../jinja/ast';
-import { Template } from '../../jinja/template';
-import type { Value } from '../../jinja/values';
-import { stringIn, walk } from '../../jinja/walk';
-import { sitesOf, type ExpressionSite } from '../../model/expressions';
-import { fitsParts, literalParts } from '../../model/name-pattern';
-import { itemsIn, playsOf } from '../../model/playbook';
-import { metaOf } from '../../model/role-meta';
-import { builtinName, FREE_FORM } from '../../model/task-action';
-import { flattenTasks, literalArgument, type Task } from '../../model/tasks';
-import { locate, rawValue } from '../../model/values';
-import { dataFileCandidates, firstExisting, pathOf, searchPath, taskFileCandidates, type FileSearch } from '../../project/file-lookup';
-import type { Project } from '../../project/project';
-import { ROLE_PARTS, type Role, type RolePart } from '../../project/role';
-import { findRole } from '../../project/role-lookup';
-import { filesBelow } from '../../project/yaml-files';
-import type { YamlDocument, YamlNode } from '../../yaml/nodes';
-import { scalarsOf } from '../../yaml/query';
-import { innerOf } from './occurrences';
+import { cached, perObject } from '../base/cache';
+import { baseName, dirName, joinPath, relativePath, resolvePath } from '../base/paths';
+import type { Location } from '../base/source';
+import type { Expr } from '../jinja/ast';
+import { Template } from '../jinja/template';
+import type { Value } from '../jinja/values';
+import { stringIn, walk } from '../jinja/walk';
+import { sitesOf, type ExpressionSite } from '../model/expressions';
+import { fitsParts, literalParts } from '../model/name-pattern';
+import { itemsIn, playsOf } from '../model/playbook';
+import { metaOf } from '../model/role-meta';
+import { builtinName, FREE_FORM } from '../model/task-action';
+import { flattenTasks, literalArgument, type Task } from '../model/tasks';
+import { locate, rawValue } from '../model/values';
+import { dataFileCandidates, firstExisting, pathOf, searchPath, taskFileCandidates, type FileSearch } from '../project/file-lookup';
+import type { Project } from '../project/project';
+import { ROLE_PARTS, type Role, type RolePart } from '../project/role';
+import { findRole } from '../project/role-lookup';
+import { filesBelow } from '../project/yaml-files';
+import type { YamlDocument, YamlNode } from '../yaml/nodes';
+import { scalarsOf } from '../yaml/query';
+import { innerOf } from './sites';
 
 /** Text that names a file or a role. */
 export interface FileReference extends Location {
@@ -175,3 +175,22 @@ export function fittingTargets(project: Project, { kind, name, file }: FileRefer
     [relativePath(folder, path), relativePath(base, path), baseName(path), path].some((each) => fitsParts(parts, each));
   return filesBelow(project.workspace, folder).filter((path) => path !== file.path && project.mayRead(path) && fits(path));
 }
+
+/** The folder that a templated name spells out, as `env` in `env/{{ stage }}.yml`, with the files there that fit. */
+function fittingInNamedFolder(project: Project, reference: FileReference): string[] {
+  const source = reference.name instanceof Template ? reference.name.source : '';
+  const [, folder, rest] = /^((?:\{\{\s*(?:playbook_dir|role_path)\s*\}\}\/)?[^{]+)\/([^]*\{\{[^]*)$/.exec(source) ?? [];
+  const found = folder === undefined ? undefined : literalTarget(project, { ...reference, name: folder });
+  if (found === undefined || rest === undefined) return [];
+  const parts = literalParts(new Template(rest));
+  return filesBelow(project.workspace, found).filter((path) => project.mayRead(path) && fitsParts(parts, relativePath(found, path)));
+}
+
+/** The file or folder that a reference names; or, for a templated name, the files that fit it in the folder that it spells out. */
+export const targetsOf = (project: Project, reference: FileReference): readonly string[] =>
+  cached(project.derive(knownTargets), reference, () => {
+    const literal = literalTarget(project, reference);
+    return literal === undefined ? fittingInNamedFolder(project, reference) : [literal];
+  });
+
+const knownTargets = (): Map<FileReference, readonly string[]> => new Map();

@@ -1,17 +1,17 @@
-import { perObject } from '../../base/cache';
-import { InputError } from '../../base/errors';
-import type { Location, SourceFile } from '../../base/source';
-import { templateFileSite, type ExpressionSite } from '../../model/expressions';
-import { isPlaybook, itemsIn, playsOf } from '../../model/playbook';
-import { metaOf, optionsOf, type RoleCall } from '../../model/role-meta';
-import { builtinName, FREE_FORM } from '../../model/task-action';
-import { flattenTasks, tasksOf, type Task, type TaskItem } from '../../model/tasks';
-import { itemsOf, locate, mapOf, textOf } from '../../model/values';
-import { readInventory } from '../../project/inventory';
-import type { Project } from '../../project/project';
-import type { YamlDocument, YamlMap, YamlNode } from '../../yaml/nodes';
-import { everySiteOf } from './every-site';
-import { filesMentioning, kindOf, wordPattern } from './files';
+import { perObject } from '../base/cache';
+import { InputError } from '../base/errors';
+import type { Location, SourceFile } from '../base/source';
+import { templateFileSite, type ExpressionSite } from '../model/expressions';
+import { isPlaybook, itemsIn, playsOf } from '../model/playbook';
+import { metaOf, optionsOf, type RoleCall } from '../model/role-meta';
+import { builtinName, FREE_FORM } from '../model/task-action';
+import { flattenTasks, tasksOf, type Task, type TaskItem } from '../model/tasks';
+import { itemsOf, locate, mapOf } from '../model/values';
+import { readInventory } from '../project/inventory';
+import type { Project } from '../project/project';
+import type { YamlDocument, YamlMap, YamlNode } from '../yaml/nodes';
+import { everySiteOf, scenariosIn } from './sites';
+import { filesMentioning, isYamlInventory, kindOf, wordPattern } from './files';
 import { usesIn } from './jinja-uses';
 
 /** A variable's name where it is written, without quotes. `declare` is an option of `argument_specs`. */
@@ -20,11 +20,6 @@ export interface Occurrence extends Location {
   readonly access: 'read' | 'write' | 'declare';
   /** The value, where a definition has one. */
   readonly value?: YamlNode | undefined;
-}
-
-/** A scalar's text without its quotes. */
-export function innerOf(node: YamlNode): Location {
-  return node.kind === 'scalar' && typeof node.value === 'string' ? node.locate({ start: 0, end: node.value.length }) : node;
 }
 
 function readsIn(site: ExpressionSite): Occurrence[] {
@@ -113,9 +108,9 @@ class Collector {
     }
   }
 
-  /** Variables by host, group or scenario. */
-  eachOwner(node: YamlNode | undefined, key?: string): void {
-    for (const { value } of mapOf(node)?.entries ?? []) this.variables(key === undefined ? value : mapOf(value)?.get(key));
+  /** Variables by host or group. */
+  eachOwner(node: YamlNode | undefined): void {
+    for (const { value } of mapOf(node)?.entries ?? []) this.variables(value);
   }
 
   map(root: YamlMap): void {
@@ -126,22 +121,10 @@ class Collector {
       for (const key of ['group_vars', 'host_vars']) this.eachOwner(inventory?.get(key));
       this.groups(inventory?.get('hosts'));
     } else if (path.endsWith('/.rolecast.yml')) {
-      this.variables(root.get('vars'));
-      this.eachOwner(root.get('scenarios'), 'vars');
-    } else if (isInventory(root)) this.groups(root);
-    else if (!root.get('apiVersion')) this.variables(root);
+      for (const scenario of scenariosIn(root)) this.variables(scenario.get('vars'));
+    } else if (isYamlInventory(root)) this.groups(root);
+    else this.variables(root);
   }
-}
-
-function isInventory(root: YamlMap): boolean {
-  const isGroup = (node: YamlNode): boolean =>
-    node.kind === 'map' && node.entries.every(({ key }) => /^(hosts|vars|children)$/.test(textOf(key) ?? ''));
-  const groups = root.entries.map(({ value }) => value);
-  return (
-    !/\/(vars|defaults|group_vars|host_vars)\//.test(root.file.path) &&
-    groups.some(isGroup) &&
-    groups.every((each) => isGroup(each) || itemsOf(each).length === 0)
-  );
 }
 
 /** Anchors bring the same place more than once. */

@@ -1,4 +1,6 @@
-import type { Choices } from '../../../server/src/ide/panel/messages';
+import type { Choices } from './messages';
+
+// The webview imports this too, so it imports only types.
 
 /** Sets one entry of `vars` or `assume`, or without a value drops it. */
 export function withEntry<T>(

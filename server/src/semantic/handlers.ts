@@ -1,10 +1,10 @@
-import { perObject } from '../../base/cache';
-import type { Location, SourceFile } from '../../base/source';
-import { isPlaybook, itemsIn, playsOf } from '../../model/playbook';
-import { flattenTasks, tasksOf, type TaskItem } from '../../model/tasks';
-import { itemsOf } from '../../model/values';
-import type { Project } from '../../project/project';
-import type { YamlDocument, YamlNode, YamlScalar } from '../../yaml/nodes';
+import { perObject } from '../base/cache';
+import type { Location, SourceFile } from '../base/source';
+import { isPlaybook, itemsIn, playsOf } from '../model/playbook';
+import { flattenTasks, tasksOf, type TaskItem } from '../model/tasks';
+import { itemsOf } from '../model/values';
+import type { Project } from '../project/project';
+import type { YamlDocument, YamlNode, YamlScalar } from '../yaml/nodes';
 import { filesMentioning, kindOf } from './files';
 import { distinct } from './occurrences';
 

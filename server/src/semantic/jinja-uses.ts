@@ -1,9 +1,9 @@
-import { perObject } from '../../base/cache';
-import type { Span } from '../../base/source';
-import type { AnyNode, Expr, FilterExpr, Statement } from '../../jinja/ast';
-import { freeNames, stringIn, walk } from '../../jinja/walk';
-import type { ExpressionSite } from '../../model/expressions';
-import { builtinName } from '../../model/task-action';
+import { perObject } from '../base/cache';
+import type { Span } from '../base/source';
+import type { AnyNode, Expr, FilterExpr, Statement } from '../jinja/ast';
+import { freeNames, stringIn, walk } from '../jinja/walk';
+import type { ExpressionSite } from '../model/expressions';
+import { builtinName } from '../model/task-action';
 
 // Spans are into the site's template.
 
@@ -94,3 +94,18 @@ export const usesIn = perObject((site: ExpressionSite): { names: readonly NameUs
   });
   return { names, computed };
 });
+
+/** `a.b['c']` as its names. */
+export function keyPath(node: AnyNode): (string | undefined)[] | undefined {
+  if (node.kind === 'name') return [node.name];
+  if (node.kind !== 'attribute' && node.kind !== 'item') return undefined;
+  const outer = keyPath(node.object);
+  const keyOf = (index: Expr): string | undefined => (index.kind === 'literal' ? String(index.value) : undefined);
+  return outer && [...outer, node.kind === 'attribute' ? node.name : keyOf(node.index)];
+}
+
+/** Where the last key of `a.b` or `a['b']` is written. */
+export function keySpan(node: AnyNode): Span | undefined {
+  if (node.kind === 'attribute') return node.nameSpan;
+  return node.kind === 'item' && stringIn(node.index) !== undefined ? { start: node.index.start + 1, end: node.index.end - 1 } : undefined;
+}

@@ -1,8 +1,8 @@
-import { perObject } from '../../base/cache';
-import type { Span } from '../../base/source';
-import type { AnyNode, Expr } from '../../jinja/ast';
-import { children } from '../../jinja/walk';
-import type { ExpressionSite } from '../../model/expressions';
+import { perObject } from '../base/cache';
+import type { Span } from '../base/source';
+import type { AnyNode, Expr } from '../jinja/ast';
+import { children } from '../jinja/walk';
+import type { ExpressionSite } from '../model/expressions';
 
 /** A name that a template binds by itself: by `set`, `for`, `with`, `macro` or `import`. Spans are into the template's source. */
 export interface Local {

@@ -1,0 +1,26 @@
+import { perObject } from '../../base/cache';
+import { trailOf } from '../scope/frame';
+import type { HostPlan, Step } from '../walk/steps';
+
+// A plan goes on past a task that fails, so that one fault does not hide the rest. A real run does not.
+
+/** The first task that certainly fails and that nothing rescues or ignores. */
+export const stopOf = perObject((plan: HostPlan): Step | undefined =>
+  plan.steps.find(({ verdict, onFailure }) => verdict === 'fails' && onFailure === 'stops'),
+);
+
+/** The `always` of a block around the failed task still runs. */
+function runsAnyway(step: Step, stop: Step): boolean {
+  const around = new Set(trailOf(stop.frame).flatMap(({ node }) => node ?? []));
+  return trailOf(step.frame).some(({ kind, node }) => kind === 'always' && node !== undefined && around.has(node));
+}
+
+const stepsPastStop = perObject((plan: HostPlan): ReadonlySet<Step> => {
+  const stop = stopOf(plan);
+  return new Set(stop ? plan.steps.slice(plan.steps.indexOf(stop) + 1).filter((step) => !runsAnyway(step, stop)) : []);
+});
+
+/** The failure that ends a real run before it gets to a step. */
+export function stopBefore(plan: HostPlan, step: Step): Step | undefined {
+  return stepsPastStop(plan).has(step) ? stopOf(plan) : undefined;
+}

@@ -1,0 +1,164 @@
+import { cached, perObject } from '../base/cache';
+import { baseName, dirName, extension, isInside, joinPath, resolvePath } from '../base/paths';
+import type { SourceFile } from '../base/source';
+import { templateFileSite } from '../model/expressions';
+import { isPlaybook } from '../model/playbook';
+import { itemsOf, textOf } from '../model/values';
+import type { Project } from '../project/project';
+import { isTemplateFile } from '../project/template-files';
+import { filesBelow, hasYamlExtension } from '../project/yaml-files';
+import type { YamlNode } from '../yaml/nodes';
+import { referencesIn, referencesInSite, targetsOf, type FileReference } from './file-references';
+
+// A file is Ansible's by its place, by a shape that only Ansible's files have, or because such a file loads it.
+
+/** `yaml` has tasks, plays or variables, `inventory` is an INI inventory, `code` is a plugin, and `other` is not known to be Ansible's. */
+export type FileKind = 'yaml' | 'template' | 'inventory' | 'code' | 'other';
+
+const PLUGIN = /\/(\w+_plugins|plugins\/(?!modules|module_utils|doc_fragments)\w+)\/.*\.py$/;
+const PARTS = /\/(tasks|handlers|vars|defaults|templates)(?=\/)/g;
+
+/** Whether a YAML file is a mapping of groups. */
+export function isYamlInventory(root: YamlNode | undefined): boolean {
+  if (root?.kind !== 'map' || /\/(vars|defaults|group_vars|host_vars)\//.test(root.file.path)) return false;
+  const isGroup = (node: YamlNode): boolean =>
+    node.kind === 'map' && node.entries.every(({ key }) => /^(hosts|vars|children)$/.test(textOf(key) ?? ''));
+  const groups = root.entries.map(({ value }) => value);
+  return groups.some(isGroup) && groups.every((each) => isGroup(each) || itemsOf(each).length === 0);
+}
+
+/** Sections of variables or children, or a host with a variable after its name. */
+const hasInventoryLines = ({ text }: SourceFile): boolean =>
+  /^\s*\[[^\s\]]+:(vars|children)\]|^[^\s#;=]+ .*\bansible_\w+=/m.test(text) ||
+  (/^\s*\[[^\s\]]+\]/m.test(text) && /^[\w.[\]:-]+([ \t]+\w+=("[^"]*"|'[^']*'|\S*))+\s*(#.*)?$/m.test(text));
+
+function configuredInventories({ ansibleConfig, config, configFolder }: Project): string[] {
+  const scenarios = [config.defaults, ...config.scenarios.values(), ...config.tests.map(({ scenario }) => scenario)];
+  const written = scenarios.flatMap((each) => (typeof each === 'object' ? (each.inventory ?? []) : []));
+  return [...(ansibleConfig?.inventory ?? []), ...written.map((path) => resolvePath(configFolder, path))];
+}
+
+function inventoryKind(project: Project, path: string): FileKind {
+  const suffix = extension(path);
+  const isListed = project.derive(configuredInventories).includes(path);
+  const file = isListed || hasYamlExtension(path) || suffix === '' || suffix === '.ini' ? project.read(path) : undefined;
+  if (!file || file.text.startsWith('#!')) return 'other';
+  const mayBeYaml = (suffix === '' || hasYamlExtension(path)) && /\b(hosts|vars|children)["']?\s*:/.test(file.text);
+  if (mayBeYaml && isYamlInventory(project.workspace.document(path)?.root)) return 'yaml';
+  if (hasYamlExtension(path)) return 'other';
+  const isPlaced = /\/inventor(y|ies)(\/|$|\.ini$)|\/hosts(\.ini)?$/.test(path.slice(project.root.length));
+  return isListed || (isPlaced && !isNote(path)) || hasInventoryLines(file) ? 'inventory' : 'other';
+}
+
+/** Such as `README` or `OWNERS`. */
+const isNote = (path: string): boolean => /^[A-Z]+$/.test(baseName(path));
+
+/** One that is too broken to show its plays counts too. */
+function isPlaybookFile(project: Project, path: string): boolean {
+  const document = project.mayBePlaybook(path) ? project.load(path) : undefined;
+  return document !== undefined && (isPlaybook(document.root) || (document.problems.length > 0 && document.root?.kind === 'seq'));
+}
+
+/** The `tasks`, `vars` or like folder that holds a file, if it lies beside a playbook. */
+function partBesidePlaybook(project: Project, path: string): string | undefined {
+  const holdsPlaybook = (folder: string): boolean =>
+    folder === project.root
+      ? project.playbooks.length > 0
+      : project.workspace.list(folder).some((name) => isPlaybookFile(project, joinPath(folder, name)));
+  return [...path.matchAll(PARTS)].find(({ index }) => index >= project.root.length && holdsPlaybook(path.slice(0, index)))?.[1];
+}
+
+function findPlacedKind(project: Project, path: string): FileKind {
+  const below = path.slice(project.root.length);
+  if (path === project.configPath || /\/molecule\/[^/]+\/molecule\.yml$/.test(below)) return 'yaml';
+  if (PLUGIN.test(below)) return 'code';
+  const role = project.roleOf(path);
+  const isData = hasYamlExtension(path) || (extension(path) === '' && !isNote(path));
+  const part = role && path !== role.path ? path.slice(role.path.length + 1).replace(/\/.*/, '') : undefined;
+  if (part === 'files') return 'other';
+  if (part !== undefined) return part === 'templates' || /\.j2$/.test(path) ? 'template' : isData ? 'yaml' : 'other';
+  if (/\/(group|host)_vars\//.test(path) && !/\.j2$/.test(path))
+    return isData || (/_vars\/[^/]+$/.test(path) && !/\.(md|txt|rst|bak|orig|sample|example)$|\/[A-Z]+$/.test(path)) ? 'yaml' : 'other';
+  const beside = partBesidePlaybook(project, path);
+  if (beside !== undefined) return beside === 'templates' ? 'template' : isData ? 'yaml' : 'other';
+  if (isTemplateFile(below)) return 'other';
+  return isPlaybookFile(project, path) ? 'yaml' : inventoryKind(project, path);
+}
+
+const placedKinds = (): Map<string, FileKind> => new Map();
+const loadedKinds = (): Map<string, FileKind> => new Map();
+const placedKind = (project: Project, path: string): FileKind =>
+  cached(project.derive(placedKinds), path, () => findPlacedKind(project, path));
+
+/** Unlike `project.files`, with the folders `templates` and `files`. */
+export const allFiles = perObject((project: Project): readonly string[] => {
+  const enter = (folder: string): boolean => baseName(folder) !== 'venv' && project.mayRead(folder);
+  const own = project.configPath === undefined ? [] : [project.configPath];
+  return [...new Set([...project.files, ...filesBelow(project.workspace, project.root, enter), ...own])];
+});
+
+function referencesOfKind(project: Project, file: SourceFile, kind: FileKind): readonly FileReference[] {
+  const document = kind === 'yaml' ? project.workspace.document(file.path) : undefined;
+  return document ? referencesIn(document) : kind === 'template' ? referencesInSite(templateFileSite(file)) : [];
+}
+
+/** Only the files that spell its name or its folder's are parsed. `asking` are the files that wait for the answer. */
+function loadedKind(project: Project, path: string, asking: ReadonlySet<string>): FileKind {
+  const words = [baseName(path).replace(/\..*/, ''), ...(dirName(path) === project.root ? [] : [baseName(dirName(path))])];
+  const waiting = new Set([...asking, path]);
+  const isData = hasYamlExtension(path) || extension(path) === '';
+  for (const other of allFiles(project)) {
+    const placed = waiting.has(other) ? undefined : placedKind(project, other);
+    const file = placed && (placed !== 'other' || /\.(ya?ml|j2)$/.test(other)) ? project.read(other) : undefined;
+    if (!placed || !file || !words.some((word) => file.text.includes(word)) || !/include|import|vars_files|template/.test(file.text))
+      continue;
+    const kind = placed !== 'other' ? placed : other.endsWith('.j2') ? 'template' : 'yaml';
+    const loader = referencesOfKind(project, file, kind).find(
+      (each) =>
+        (each.kind === 'templates' || each.kind === 'vars' || each.kind === 'tasks') &&
+        targetsOf(project, each).some((target) => target === path || (each.argument === 'dir' && isData && isInside(target, path))),
+    );
+    if (loader && (placed !== 'other' || loadedKind(project, other, waiting) !== 'other'))
+      return loader.kind === 'templates' ? 'template' : 'yaml';
+  }
+  return 'other';
+}
+
+export function kindOf(project: Project, path: string): FileKind {
+  const placed = placedKind(project, path);
+  return placed === 'other' ? cached(project.derive(loadedKinds), path, () => loadedKind(project, path, new Set())) : placed;
+}
+
+/** The files and roles that a file of Ansible's names. */
+export function fileReferencesIn(project: Project, file: SourceFile): readonly FileReference[] {
+  return referencesOfKind(project, file, kindOf(project, file.path));
+}
+
+const wordsIn = perObject(({ text }: SourceFile) => (/template|vars/.test(text) ? new Set(text.match(/[\w.-]+/g)) : undefined));
+
+/** The files that are Ansible's by their place, YAML and Jinja files, and those whose names a task may give. The rest is never read. */
+function candidateFiles(project: Project): SourceFile[] {
+  const spelled = project.files.flatMap((path) => {
+    const file = /\.ya?ml$/.test(path) ? project.read(path) : undefined;
+    return (file && wordsIn(file)) ?? [];
+  });
+  const mayBeLoaded = (path: string): boolean =>
+    hasYamlExtension(path) || isTemplateFile(path) || spelled.some((words) => words.has(baseName(path)));
+  return allFiles(project).flatMap((path) =>
+    placedKind(project, path) !== 'other' || mayBeLoaded(path) ? (project.read(path) ?? []) : [],
+  );
+}
+
+/** Ansible's or not: any file that could be, and that holds the text. */
+export function candidatesMentioning(project: Project, text: string | RegExp): SourceFile[] {
+  return project.derive(candidateFiles).filter((file) => (typeof text === 'string' ? file.text.includes(text) : text.test(file.text)));
+}
+
+/** The files of Ansible's that hold a text. Only these need parsing. */
+export function filesMentioning(project: Project, text: string | RegExp): SourceFile[] {
+  return candidatesMentioning(project, text).filter(({ path }) => kindOf(project, path) !== 'other');
+}
+
+export function wordPattern(name: string): RegExp {
+  return new RegExp(`(?<!\\w)${name.replace(/[^\w]/g, '\\$&')}(?!\\w)`, 'g');
+}
