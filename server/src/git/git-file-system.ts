@@ -1,6 +1,6 @@
 import { cached } from '../base/cache';
 import { baseName, dirName, isAbsolutePath, isInside, joinPath, normalizePath } from '../base/paths';
-import type { FileStat, FileSystem } from '../project/file-system';
+import type { Environment, FileStat, FileSystem } from '../project/file-system';
 
 export interface TreeEntry {
   readonly path: string;
@@ -40,6 +40,10 @@ export class GitFileSystem implements FileSystem {
     const absent = snapshot.fromDisk.filter((path) => path !== snapshot.top && isInside(snapshot.top, path) && !this.has(path));
     for (const path of absent) this.addToFolders(path);
     this.diskRoots = new Set([...absent, ...snapshot.entries.filter(({ kind }) => kind === 'submodule').map(({ path }) => path)]);
+  }
+
+  get env(): Environment | undefined {
+    return this.disk.env;
   }
 
   private addToFolders(path: string): void {

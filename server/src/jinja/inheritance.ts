@@ -11,12 +11,13 @@ import { Unknown } from './unknown';
 import { Callable, Dict, Undefined, type Value } from './values';
 
 /** Runs another template file. One that cannot be read is unknown: it may be on a search path that only a real run has. */
-function runFile(run: Run, names: Value, scope: Scope, output: Value[]): void {
+function runFile(run: Run, names: Value, scope: Scope, output: Value[], ignoreMissing = false): void {
   const { resolver, template: outer } = run;
   resolver.markVolatile();
   spend(10);
   const wanted = (Array.isArray(names) ? names : [names]).map(stringOf);
   const template = wanted.map((name) => resolver.options.readTemplate?.(name)).find((found) => found !== undefined);
+  if (!template && ignoreMissing) return;
   if (!template) throw new Unknown({ kind: 'include', text: `the template ${wanted.join(' or ')}` });
   if (run.depth > LIMITS.includeDepth) throw pastLimit(`${LIMITS.includeDepth} nested includes`);
   run.template = template;
@@ -34,7 +35,7 @@ export function compileInclude(node: IncludeStatement, style: Style): Block {
   return (run, output) => {
     const { blocks } = run;
     if (node.kind === 'include') run.blocks = undefined;
-    runFile(run, names(run), new Scope(run.scope), output);
+    runFile(run, names(run), new Scope(run.scope), output, node.ignoreMissing);
     run.blocks = blocks;
   };
 }

@@ -36,8 +36,29 @@ const DEFAULTS: ReadonlyMap<string, string> = new Map(
     comment_end_string: '#}',
     trim_blocks: 'True',
     lstrip_blocks: 'False',
+    keep_trailing_newline: 'False',
+    newline_sequence: '\\n',
   }),
 );
+
+export interface Header {
+  /** With its line break. */
+  readonly length: number;
+  /** Each value as it is written, without quotes. */
+  readonly settings: ReadonlyMap<string, string>;
+}
+
+/** A template's `#jinja2:` first line. */
+export function headerOf(source: string): Header | undefined {
+  const line = /^#jinja2:(.*)\r?\n/.exec(source);
+  if (!line) return undefined;
+  const pairs = [...(line[1] ?? '').matchAll(/(\w+)\s*:\s*(?:'([^']+)'|"([^"]+)"|(\w+))/g)];
+  return { length: line[0].length, settings: new Map(pairs.map((pair) => [pair[1] ?? '', pair[2] ?? pair[3] ?? pair[4] ?? ''])) };
+}
+
+export function newlineOf(header: Header | undefined): string {
+  return (header?.settings.get('newline_sequence') ?? '\n').replace('\\r', '\r').replace('\\n', '\n');
+}
 
 export function escapeRegExp(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
@@ -48,6 +69,7 @@ class Lexer {
   readonly errors: SyntaxProblem[] = [];
   private at = 0;
   private settings = DEFAULTS;
+  private newline = '\n';
   private opener = /(\{[{%#])([-+]?)/g;
 
   constructor(private readonly source: string) {}
@@ -67,10 +89,10 @@ class Lexer {
   }
 
   private header(): void {
-    const line = /^#jinja2:(.*)\r?\n/.exec(this.source);
-    if (!line) return;
-    const pairs = [...(line[1] ?? '').matchAll(/(\w+)\s*:\s*(?:'([^']+)'|"([^"]+)"|(\w+))/g)];
-    this.settings = new Map([...DEFAULTS, ...pairs.map((pair) => [pair[1] ?? '', pair[2] ?? pair[3] ?? pair[4] ?? ''] as const)]);
+    const header = headerOf(this.source);
+    if (!header) return;
+    this.settings = new Map([...DEFAULTS, ...header.settings]);
+    this.newline = newlineOf(header);
     const starts = ['variable', 'block', 'comment'].map((kind) => this.setting(`${kind}_start_string`));
     this.opener = new RegExp(
       `(${starts
@@ -79,7 +101,7 @@ class Lexer {
         .join('|')})([-+]?)`,
       'g',
     );
-    this.push('comment', line[0], line[0].length);
+    this.push('comment', this.source.slice(0, header.length), header.length);
   }
 
   template(): void {
@@ -96,7 +118,8 @@ class Lexer {
       }
     }
     // Jinja drops one final line break.
-    this.text(Math.max(this.at, source.length - (/\r?\n$/.exec(source.slice(-2))?.[0].length ?? 0)), '', false);
+    const dropped = this.setting('keep_trailing_newline') === 'False' ? (/\r?\n$/.exec(source.slice(-2))?.[0].length ?? 0) : 0;
+    this.text(Math.max(this.at, source.length - dropped), '', false);
   }
 
   private text(end: number, sign: string, beforeBlock: boolean): void {
@@ -106,7 +129,7 @@ class Lexer {
       const line = text.lastIndexOf('\n') + 1;
       if ((line > 0 || this.at === 0 || this.source[this.at - 1] === '\n') && text.slice(line).trim() === '') text = text.slice(0, line);
     }
-    if (text !== '') this.push('text', text.replace(/\r\n?/g, '\n'), end);
+    if (text !== '') this.push('text', text.replace(this.newline === '\n' ? /\r\n?/g : /\r\n?|\n/g, this.newline), end);
     this.at = end;
   }
 

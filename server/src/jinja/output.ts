@@ -117,7 +117,7 @@ export function checkOutput(run: Run, value: Value): void {
   if ((!run.dialect.native || run.mode !== 'value') && holds(value, HOLDS.marker)) findDeep(value, (part) => void touch(part));
 }
 
-function finalNewlines(text: string): number {
+export function finalNewlines(text: string): number {
   let count = 0;
   while (text[text.length - 1 - count] === '\n') count++;
   return count;

@@ -11,7 +11,7 @@ import { resultOf, toText, withFinalNewlines } from './output';
 import { parseTemplate, parseTemplateFile } from './parser';
 import { builtinPlugin, pluginFor } from './registry';
 import type { Resolver } from './resolver';
-import { Paths, Run, type Block, type Mode } from './run';
+import { Paths, Run, type Block, type Mode, type Tracer } from './run';
 import { compileBody } from './statements';
 import type { Template } from './template';
 import { Unknown } from './unknown';
@@ -93,7 +93,7 @@ function start(run: Run, program: Program, output: Value[]): void {
   const { problem } = program;
   if (problem?.limit) throw new Unknown({ kind: 'limit', text: `an expression past a limit: ${problem.limit}` });
   if (problem) throw new TemplateError('syntax', problem.message, { template: run.template, span: problem });
-  if (run.mode !== 'display') {
+  if (!run.tracer) {
     for (const { node, inBranch } of program.doubtful) {
       run.at = node.nameSpan;
       if (!inBranch || !run.dialect.native) pluginFor(run, node.kind, node.name);
@@ -185,9 +185,21 @@ export function evaluateExpression(resolver: Resolver, template: Template, expre
   return execute(resolver, template, programOf(expression, { expression, errors: [] }), 'value', finishExpression);
 }
 
-export function renderFile(resolver: Resolver, template: Template, mode: 'text' | 'display'): Value {
+export function renderFile(resolver: Resolver, template: Template): Value {
   const parsed = parseTemplateFile(template.source);
-  return execute(resolver, template, programOf(parsed, parsed), mode, (run, output) =>
+  return execute(resolver, template, programOf(parsed, parsed), 'text', (run, output) =>
     withFinalNewlines(template.source, toText(run, output)),
   );
+}
+
+/** Runs a template once, under a tracer. Gives what stopped it as a whole, if anything did. */
+export function runTraced(
+  resolver: Resolver,
+  template: Template,
+  parsed: ParsedTemplate,
+  tracer: Tracer,
+): TemplateError | Unknown | undefined {
+  const program = programOf(parsed, parsed);
+  const outcome = withBudget(() => runOnce(new Run(resolver, template, 'text', program.mutates, undefined, tracer), program, () => null));
+  return outcome instanceof TemplateError || outcome instanceof Unknown ? outcome : undefined;
 }

@@ -104,8 +104,8 @@ export class Regex {
     return this.findAll(subject, 1, anchoring)[0];
   }
 
-  /** Python's `re.subn`. */
-  replace(subject: string, replacement: string, most = Infinity): { text: string; count: number } {
+  /** Gives what a replacement with backreferences comes to for a match. */
+  expander(replacement: string): (match: Match) => string {
     const parts = [...replacement.matchAll(/\\g<([^>]*)>|\\(?![0-7]{3})([1-9]\d?)|\\[0-7]{1,3}|\\[^]?|[^\\]+/g)].map(
       ([part, name, number]) => {
         if ((name ?? number) !== undefined) return this.groupNumber(name ?? number ?? '');
@@ -113,10 +113,17 @@ export class Regex {
         return /^\\['"\n]/.test(part) ? part : (unescape(part) ?? part);
       },
     );
+    return ({ groups }) => parts.map((part) => (typeof part === 'string' ? part : (groups[part] ?? ''))).join('');
+  }
+
+  /** Python's `re.subn`. */
+  replace(subject: string, replacement: string, most = Infinity): { text: string; count: number } {
+    const expand = this.expander(replacement);
     const matches = this.findAll(subject, most);
     let [text, done] = ['', 0];
-    for (const { index, groups } of matches) {
-      text += subject.slice(done, index) + parts.map((part) => (typeof part === 'string' ? part : (groups[part] ?? ''))).join('');
+    for (const match of matches) {
+      const { index, groups } = match;
+      text += subject.slice(done, index) + expand(match);
       done = index + (groups[0]?.length ?? 0);
       if (text.length > LIMITS.evaluationText) checkText(text.length);
     }

@@ -1,4 +1,5 @@
 import type { Span } from '../base/source';
+import type { Statement } from './ast';
 import { deepCopy } from './contents';
 import type { Dialect } from './dialect';
 import type { Context } from './plugin';
@@ -28,10 +29,15 @@ export class Scope {
   }
 }
 
-/** `value` is for a YAML string; `text` for a file; `display` shows what it cannot tell as source. */
-export type Mode = 'value' | 'text' | 'display';
+/** `value` is for a YAML string, and `text` for a file. */
+export type Mode = 'value' | 'text';
 
 export type Block = (run: Run, output: Value[]) => void;
+
+/** Runs each statement in place of the evaluator, to watch what it prints and to go on where it cannot be run. */
+export interface Tracer {
+  statement(run: Run, output: Value[], node: Statement, block: Block): void;
+}
 
 /** The ways through a template whose tests are unknown. It is run once for each. */
 export class Paths {
@@ -75,6 +81,7 @@ export class Run implements Context {
     /** Whether the template may change a value in place. */
     readonly mutates: boolean,
     private readonly paths: Paths | undefined,
+    readonly tracer?: Tracer,
   ) {
     this.dialect = resolver.options.dialect;
   }

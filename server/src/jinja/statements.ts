@@ -5,10 +5,10 @@ import { itemsOf } from './coerce';
 import { compile, type Style } from './compile';
 import { compileCall } from './compile-calls';
 import { deepCopy } from './contents';
-import { TemplateError, typeError, valueError } from './errors';
+import { typeError, valueError } from './errors';
 import { compileBlock, compileImport, compileInclude } from './inheritance';
 import { Loop, Namespace } from './objects';
-import { checkOutput, KeptText, resultOf, toText } from './output';
+import { checkOutput, KeptText, resultOf } from './output';
 import { described, OMIT_TEXT, touch, truthy } from './python';
 import { builtinPlugin } from './registry';
 import { Scope, type Block, type Run } from './run';
@@ -60,15 +60,8 @@ function compileOutput({ expression }: OutputStatement, style: Style): Block {
   return (run, output) => {
     const value = run.mutates ? deepCopy(evaluate(run)) : evaluate(run);
     checkOutput(run, value);
-    if (run.mode === 'display') output.push(decidedText(run, value));
-    else output.push(run.dialect.native || run.mode === 'text' ? value : markKept(run, value));
+    output.push(run.dialect.native || run.mode === 'text' ? value : markKept(run, value));
   };
-}
-
-function decidedText(run: Run, value: Value): string {
-  const text = toText(run, [value]);
-  if (text instanceof Unknown) throw text;
-  return text;
 }
 
 function compileFor(node: ForStatement, style: Style): Block {
@@ -200,31 +193,11 @@ function compileStatement(node: Statement, style: Style): Block {
   }
 }
 
-/** Shows a statement that cannot be run as its source. What it might have set is unknown from then on. */
-function runForDisplay(run: Run, output: Value[], node: Statement, block: Block): void {
-  const [{ length }, { template }] = [output, run];
-  try {
-    block(run, output);
-    if (output.slice(length).every((part) => typeof part === 'string')) return;
-    output.push(...output.splice(length).map((part) => decidedText(run, part)));
-  } catch (error) {
-    if (!(error instanceof TemplateError || error instanceof Unknown) || (error instanceof Unknown && error.cause.kind === 'limit')) {
-      throw error;
-    }
-    const unknown = new Unknown(error instanceof Unknown ? error.cause : { kind: 'unmodelled', text: error.message }, {
-      maybeUndefined: true,
-    });
-    walk(node, (part) => void (part.kind === 'set' && part.target.kind !== 'attribute' && assign(run, part.target, unknown)));
-    [output.length, run.template] = [length, template];
-    output.push(`‹${template.source.slice(node.start, node.end)}›`);
-  }
-}
-
 export function compileBody(nodes: readonly Statement[], style: Style): Block {
   const steps = nodes.map((node) => ({ node, block: compileStatement(node, style) }));
   return (run, output) => {
     for (const { node, block } of steps) {
-      if (run.mode === 'display') runForDisplay(run, output, node, block);
+      if (run.tracer) run.tracer.statement(run, output, node, block);
       else block(run, output);
     }
   };

@@ -9,6 +9,7 @@ import { evaluateExpression, renderFile } from './program';
 import { touch } from './python';
 import { Resolver } from './resolver';
 import { Template } from './template';
+import { traceTemplate, type Trace } from './trace';
 import { derive, Unknown } from './unknown';
 import { Dict, Failure, Undefined, type Value } from './values';
 
@@ -73,18 +74,19 @@ export class Templar {
 
   /** A `.j2` file as the template module writes it. */
   render(template: Template): string | Unknown {
-    const text = renderFile(this.resolver, template, 'text');
+    const text = renderFile(this.resolver, template);
     return typeof text === 'string' ? text : derive(text as Unknown, 'str');
   }
 
-  /** A `.j2` file for display: a part that is unknown or fails is shown as its source, in ‹ ›. */
+  /** As `render`, line by line, with a marker for each part that is unknown or fails. `kind` says where the text is written. */
+  trace(template: Template, kind: 'file' | 'scalar' = 'file'): Trace {
+    return traceTemplate(this.resolver, template, kind);
+  }
+
+  /** The text of `trace`. */
   renderPartly(template: Template): string {
-    try {
-      const text = renderFile(this.resolver, template, 'display');
-      if (typeof text === 'string') return text;
-    } catch (error) {
-      if (!(error instanceof TemplateError)) throw error;
-    }
-    return `‹${template.source}›`;
+    return this.trace(template)
+      .lines.map(({ text }) => text)
+      .join('');
   }
 }
