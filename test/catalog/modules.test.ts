@@ -78,13 +78,6 @@ describe('obstacles', () => {
     ['selinux', 'debian-12', {}, 'selinux', false],
     ['systemd', 'alpine-3.21', {}, 'no-systemd', true],
     ['systemd', hostFromFacts('box', { distribution: 'Debian', service_mgr: 'bash' }), {}, 'no-systemd', false],
-    ['apt', 'debian-12', { state: 'installed' }, 'bad-option', false],
-    ['apt', 'debian-12', { enablerepo: 'epel' }, 'bad-option', false],
-    ['dnf', 'rocky-9', { cache_valid_time: 0 }, 'bad-option', false],
-    ['yum', 'centos-7', { ansible: '2.16', allowerasing: true }, 'bad-option', false],
-    ['swupd', 'clearlinux', { update_cache: true }, 'bad-option', false],
-    ['rpm_ostree_pkg', 'fedora-coreos', { state: 'latest' }, 'bad-option', false],
-    ['pip', 'debian-12', { ansible: '2.16', break_system_packages: true }, 'bad-option', false],
   ])('%s meets one (%#)', (module, host, call, kind, certain) => {
     const found = obstacle(module, host, call)!;
     expect(found).toMatchObject({ kind, certain });

@@ -1,7 +1,5 @@
 import { hostTraits } from './host-traits';
 import { hasOnlyYum, type Host, selinuxStatus, textFact } from './hosts';
-import { FULLY_LISTED } from './module-docs/packages';
-import { type OptionReader, rejectedOption } from './module-options';
 import type { Semantics } from './semantics';
 
 export interface Obstacle {
@@ -20,6 +18,9 @@ export interface Obstacle {
   /** The module cannot work on this kind of host, so the verdict is `fails`. Otherwise it is a finding beside the task. */
   readonly certain: boolean;
 }
+
+/** A task's argument as a plain value; undefined when it is absent or unknown. */
+export type OptionReader = (name: string) => unknown;
 
 export interface PackageNames {
   some(isMeant: (name: string) => boolean): boolean;
@@ -251,12 +252,9 @@ export function moduleObstacle(
   semantics: Semantics,
   installed: PackageNames,
 ): Obstacle | undefined {
-  if (!OTHER_CHECKS.has(module) && !MANAGER_CHECKS.has(module) && !FULLY_LISTED.includes(module)) return undefined;
+  if (!OTHER_CHECKS.has(module) && !MANAGER_CHECKS.has(module)) return undefined;
   const manager = hasOnlyYum(host) ? 'yum' : textFact(host.facts, 'pkg_mgr');
   const check = OTHER_CHECKS.get(module) ?? (manager ? MANAGER_CHECKS.get(module) : undefined);
   const hasInstalled = (...names: string[]): boolean => installed.some((name) => names.includes(name));
-  const obstacle = check?.({ module, option, host, semantics, manager, installed, hasInstalled });
-  if (obstacle) return obstacle;
-  const message = rejectedOption(module === 'yum' && manager.startsWith('dnf') ? manager : module, option, semantics);
-  return message ? { kind: 'bad-option', certain: false, message } : undefined;
+  return check?.({ module, option, host, semantics, manager, installed, hasInstalled });
 }

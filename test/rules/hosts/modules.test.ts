@@ -3,7 +3,7 @@ import { immutableOs } from '../../../server/src/rules/hosts/immutable-os';
 import { missingRequirement } from '../../../server/src/rules/hosts/missing-requirement';
 import { pipExternallyManaged, pipForDistroPackage } from '../../../server/src/rules/hosts/pip';
 import { readOnlyPath } from '../../../server/src/rules/hosts/read-only-path';
-import { rejectedOption } from '../../../server/src/rules/hosts/rejected-option';
+import { rejectedOption } from '../../../server/src/rules/modules/rejected-option';
 import { selinuxDisabled } from '../../../server/src/rules/hosts/selinux-disabled';
 import { taskFails } from '../../../server/src/rules/hosts/task-fails';
 import { aptKeyRemoved, wrongModule } from '../../../server/src/rules/hosts/wrong-module';
@@ -307,7 +307,7 @@ describe('selinux-disabled', () => {
 
   test('checks a disabled host by default, and offers an option as the second fix', () => {
     const [finding] = check('- seboolean: { name: a, state: true }', rocky, [
-      { severity: 'warning', message: 'SELinux disabled', fixed: "| default('') == 'enabled'", safe: true, changesOtherHosts: true },
+      { severity: 'warning', message: 'SELinux disabled', fixed: "| default('') == 'enabled'", safe: false, changesOtherHosts: true },
     ]);
     expect(finding!.fixes[1]!.title).toContain('project_manage_selinux');
   });
@@ -343,7 +343,7 @@ describe('selinux-disabled', () => {
   });
 
   test('gives the mode a default', () => {
-    check(`- debug:\n  when: 'ansible_selinux.mode == "enforcing"'`, both, [{ fixed: "mode | default(''disabled'') ==", safe: true }]);
+    check(`- debug:\n  when: 'ansible_selinux.mode == "enforcing"'`, both, [{ fixed: "mode | default(''disabled'') ==", safe: false }]);
     check('- template: { src: a.j2, dest: /a }\n#- templates/a.j2\n{{ ansible_facts.selinux.mode }}', both, [
       { fixed: "mode | default('disabled') }}" },
     ]);

@@ -1,7 +1,5 @@
-/** Modules that install packages. The options of those in `FULLY_LISTED` are complete but for dead ones, so that another module's is an error. */
+/** Modules that install packages. */
 import type { ModuleEntries } from './entry';
-
-export const FULLY_LISTED: readonly string[] = ['apt', 'yum', 'dnf', 'dnf5', 'zypper', 'pacman', 'apk', 'swupd', 'rpm_ostree_pkg', 'pip'];
 
 const STATE = 'Whether the packages are installed.';
 const ANY_STATE = `state str=present|absent|latest|installed|removed: ${STATE}`;

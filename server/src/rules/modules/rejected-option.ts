@@ -1,0 +1,161 @@
+import { groupBy } from '../../base/cache';
+import type { Location } from '../../base/source';
+import { wordList } from '../../base/words';
+import { singleQuoted } from '../../jinja/literals';
+import { TASK_KEYWORDS } from '../../model/keywords';
+import type { Task } from '../../model/tasks';
+import { formatScalar } from '../../yaml/edit';
+import type { RuleContext, Visit } from '../engine/context';
+import { fixIn } from '../engine/findings';
+import type { Fix, Rule, Severity } from '../engine/rule';
+import { hostCondition } from '../fixes/host-condition';
+import { hostsOf, visitsToTask } from '../hosts/peers';
+import { checkOldPip } from '../hosts/pip';
+import { reportAt } from '../hosts/reach';
+import { severityOfObstacle } from '../hosts/wrong-module';
+import { actingSteps, refusedArguments, stopsThePlay, type Refusal, type RefusedArgument } from './refusals';
+import { wordRelease } from './releases';
+
+/** States that some modules take, or took before Ansible 2.9, for the one that all of them take. */
+const STATE_SYNONYMS = new Map([
+  ['installed', 'present'],
+  ['removed', 'absent'],
+  ['running', 'started'],
+]);
+const MAX_LISTED_CHOICES = 10;
+
+const quoted = (names: readonly string[]): string[] => names.map((name) => `\`${name}\``);
+
+function synonymOf({ option, value = '', valid }: Refusal): string | undefined {
+  const state = option === 'state' ? STATE_SYNONYMS.get(value) : undefined;
+  return state !== undefined && valid.includes(state) ? state : undefined;
+}
+
+/** Reads after "has" or "have". */
+function complaint({ kind, option, value, life, release }: Refusal): string {
+  if (kind === 'not-boolean') return `a boolean \`${option}\`, which cannot be \`${value ?? ''}\``;
+  const lacks = value === undefined ? `no option \`${option}\`` : `no \`${option}: ${value}\``;
+  return kind === 'not yet' ? `${lacks} before ${wordRelease(release, life.since ?? '')}` : lacks;
+}
+
+function advice(refusal: Refusal): string {
+  const { kind, option, value, valid, release } = refusal;
+  const meant = synonymOf(refusal) ?? refusal.meant;
+  if (kind === 'not-boolean') return 'Write `true` or `false`.';
+  if (kind === 'not yet') return `This project is checked for ${wordRelease(release, release.version)}.`;
+  if (value === undefined && TASK_KEYWORDS.has(option)) return 'It is a keyword of the task: put it beside the module’s name.';
+  if (meant !== undefined) return `Did you mean \`${meant}\`?`;
+  if (value === undefined) return 'Remove it.';
+  return valid.length <= MAX_LISTED_CHOICES ? `It takes ${wordList(quoted(valid), 'or')}.` : 'See the module’s choices.';
+}
+
+function respelling(task: Task, refusal: Refusal, location: Location): Fix[] {
+  const synonym = synonymOf(refusal);
+  const text = synonym ?? refusal.meant;
+  const written = refusal.value ?? refusal.option;
+  const at = location.file.slice(location).indexOf(written);
+  const isLiteral = refusal.value === undefined || task.args.get(refusal.option) === refusal.value;
+  if (text === undefined || at < 0 || !isLiteral || (refusal.value === undefined && task.arguments.has(text))) return [];
+  const start = location.start + at;
+  const title = refusal.value === undefined ? `Change to \`${text}\`` : `Use \`${refusal.option}: ${text}\``;
+  return [fixIn(location, title, synonym !== undefined, [{ start, end: start + written.length, text }])];
+}
+
+function omitElsewhere(context: RuleContext, failing: readonly Visit[], option: string): Fix[] {
+  const [first] = failing;
+  const argument = first?.step.task.arguments.get(option);
+  if (!first || argument?.node?.kind !== 'scalar') return [];
+  const { node, value, location } = argument;
+  const { file, start, end } = location;
+  const unwanted = hostsOf(failing);
+  const others = visitsToTask(context, first).filter(({ plan, run }) => run.args && !unwanted.some(({ id }) => id === plan.host.id));
+  const condition = hostCondition(hostsOf(others), unwanted, { file, semantics: context.setup.semantics });
+  if (condition === undefined || (typeof value === 'object' && value !== null)) return [];
+  const literal = typeof value === 'string' ? singleQuoted(value) : typeof value === 'boolean' ? String(value) : file.slice(node);
+  const text = formatScalar(`{{ ${literal} if ${condition} else omit }}`, 'double');
+  return [fixIn(location, `Pass \`${option}\` only where it is known`, false, [{ start, end, text }])];
+}
+
+/** A collection may have gained the option since the tables were made. */
+const mostSeverity = (refusal: Refusal): Severity =>
+  refusal.kind === 'unknown' && refusal.release.mayBeNewer && (synonymOf(refusal) ?? refusal.meant) === undefined ? 'warning' : 'error';
+
+function reportAsWritten(context: RuleContext, { task, refusal, location }: RefusedArgument): void {
+  // The task may be guarded by a test of Ansible's version.
+  if (refusal.kind === 'not yet' && actingSteps(context, task).length === 0) return;
+  context.report({
+    location,
+    severity: stopsThePlay(context, task) ? mostSeverity(refusal) : 'warning',
+    message: `\`${refusal.module}\` has ${complaint(refusal)}, so the task fails. ${advice(refusal)}`,
+    related: refusal.release.related,
+    fixes: () => respelling(task, refusal, location),
+  });
+}
+
+/** One sentence for the backends that say the same. */
+function wordRefusals(refusals: readonly Refusal[]): string {
+  return [...groupBy(refusals, complaint)]
+    .map(([text, same]) => {
+      const modules = [...new Set(same.map(({ module }) => module))];
+      return `${wordList(quoted(modules))} ${modules.length > 1 ? 'have' : 'has'} ${text}`;
+    })
+    .join('; ');
+}
+
+function reportOnHost(context: RuleContext, { task, refusal, location }: RefusedArgument, visit: Visit): void {
+  const isHandedOn = visit.step.module === 'package';
+  const isOfOtherBackend = isHandedOn && refusal.value === undefined && refusal.meant === undefined;
+  const through = isHandedOn ? '`package` passes its arguments on as they are, and ' : '';
+  const way = isOfOtherBackend ? 'Pass `omit` there, or use a task for each package manager.' : advice(refusal);
+  reportAt(
+    context,
+    { ...visit, refusal },
+    {
+      key: refusal.option,
+      location,
+      severity: isHandedOn ? severityOfObstacle(context, visit) : mostSeverity(refusal),
+      message: (hosts, all) => `Fails on ${hosts}: ${through}${wordRefusals(all.map((each) => each.refusal))}. ${way}`,
+      fixes: (all) => (isOfOtherBackend ? omitElsewhere(context, all, refusal.option) : respelling(task, refusal, location)),
+    },
+  );
+}
+
+export const rejectedOption: Rule = {
+  id: 'rejected-option',
+  manual: {
+    summary: 'An option or a value that the module does not take, such as `state: running` or `enable:` for `enabled:`.',
+    why:
+      'A module fails on an option that it does not know, a value that is not among its choices, and a boolean that is none. Rolecast knows ' +
+      'the modules of ansible-core and of [the main collections](../hosts.md#modules-and-plugins), by version.\n\n' +
+      '`package` hands its arguments to `apt`, `dnf` or another module as they are, so an option may fail on some hosts only. ' +
+      'An old pip rejects `--break-system-packages` in the same way.',
+    falseAlarms: 'A module of the same name that is installed on the controller, or an option that a collection gained very recently.',
+    bad: `
+      - name: Install nginx
+        package:
+          name: nginx
+          cache_valid_time: 3600
+      - name: Start it
+        service:
+          name: nginx
+          state: running`,
+    good: `
+      - name: Install nginx
+        package:
+          name: nginx
+          cache_valid_time: "{{ 3600 if ansible_facts.os_family == 'Debian' else omit }}"
+      - name: Start it
+        service:
+          name: nginx
+          state: started`,
+    scenario: { hosts: ['debian-12', 'rocky-9'] },
+  },
+  check(context) {
+    checkOldPip(context);
+    for (const refused of refusedArguments(context)) {
+      if (refused.refusal.kind === 'removed' || refused.refusal.kind === 'deprecated') continue;
+      if (refused.visit) reportOnHost(context, refused, refused.visit);
+      else reportAsWritten(context, refused);
+    }
+  },
+};
