@@ -43,6 +43,7 @@ const SET_BY_ANSIBLE: Readonly<Record<string, string>> = {
   ansible_loop: 'With `loop_control.extended`: `index`, `first`, `last`, `length`, `previtem`, `nextitem` and more.',
   ansible_loop_var: 'In a loop, the name of the variable that holds the item.',
   ansible_index_var: 'In a loop, the name given as `loop_control.index_var`.',
+  _task: 'In `register` and a task’s own conditions: its `result`, `loop_result` and `polymorphic_result`. From ansible-core 2.21.',
   ansible_failed_task: 'In `rescue`, the task that failed.',
   ansible_failed_result: 'In `rescue`, the result of the task that failed.',
   ansible_delegated_vars: 'In a delegated task, the variables of the delegate, under its name.',

@@ -29,6 +29,30 @@ export interface Semantics {
   readonly delegateBeforeWhen: boolean;
   /** `ansible_os_family` and the like give a deprecation warning. */
   readonly injectedFactsDeprecated: boolean;
+  /** `vars:` may be a list of mappings. */
+  readonly varsMayBeAList: boolean;
+  /** `loop_control.break_when` */
+  readonly hasBreakWhen: boolean;
+  /** A variable cannot be named after a keyword of Python. Otherwise only Jinja's constants and `not` are refused. */
+  readonly refusesPythonKeywords: boolean;
+  /** `import_role` takes `public`, and a `private_role_vars` that is set decides for includes too. */
+  readonly importsMayBePrivate: boolean;
+  /** A play's `validate_argspec` */
+  readonly hasPlayArgumentSpec: boolean;
+  /** `register` takes a mapping of expressions, and `_task` holds a task's own result. */
+  readonly hasRegisterProjections: boolean;
+  /** `include_role` takes `rescuable`. */
+  readonly hasRescuableRoles: boolean;
+  /** A `tasks_from` or the like that names no file is an error even where the role lacks that whole folder. */
+  readonly requiresRoleFiles: boolean;
+  /** A loop's `label` that cannot be templated fails the item. Otherwise it is a warning. */
+  readonly labelMayFail: boolean;
+  /** The result of a loop that ran has `skipped: false`. */
+  readonly loopResultHasSkipped: boolean;
+  /** `lookup('first_found')` picks `templates`, `vars` or `files` by the task's action, as the loop always did. */
+  readonly firstFoundFollowsAction: boolean;
+  /** `delegate_to: ''` fails the task. Otherwise only a template that gives nothing does. */
+  readonly refusesEmptyDelegate: boolean;
   /** The oldest Python in which modules run. */
   readonly minTargetPython: readonly [major: number, minor: number];
 }
@@ -49,15 +73,27 @@ function semanticsOf(minor: number): Semantics {
     firstFoundSkipsUndefinedFiles: minor >= 15,
     delegateBeforeWhen: minor >= 19,
     injectedFactsDeprecated: minor >= 20,
+    varsMayBeAList: minor <= 17,
+    hasBreakWhen: minor >= 18,
+    refusesPythonKeywords: minor <= 18,
+    importsMayBePrivate: minor >= 17,
+    hasPlayArgumentSpec: minor >= 20,
+    hasRegisterProjections: minor >= 21,
+    hasRescuableRoles: minor >= 21,
+    requiresRoleFiles: minor >= 21,
+    labelMayFail: minor <= 20,
+    loopResultHasSkipped: minor <= 20,
+    firstFoundFollowsAction: minor >= 21,
+    refusesEmptyDelegate: minor >= 22,
     minTargetPython: minor >= 20 ? [3, 9] : minor >= 18 ? [3, 8] : minor === 17 ? [3, 7] : [2, 7],
   };
 }
 
-const BY_VERSION = new Map([14, 15, 16, 17, 18, 19, 20].map(semanticsOf).map((semantics) => [semantics.version, semantics]));
+const BY_VERSION = new Map([14, 15, 16, 17, 18, 19, 20, 21, 22].map(semanticsOf).map((semantics) => [semantics.version, semantics]));
 
 /** Oldest first. */
 export const ANSIBLE_VERSIONS: readonly string[] = [...BY_VERSION.keys()];
-export const NEWEST_ANSIBLE = '2.20';
+export const NEWEST_ANSIBLE = '2.22';
 
 /** The same object for every spelling of a version (`2.18`, `2.18.3`), so it can key a cache. */
 export function semanticsFor(version: string): Semantics {

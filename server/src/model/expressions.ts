@@ -60,6 +60,7 @@ class SiteCollector {
     for (const { key, value } of map.entries) {
       const place = { owner, keyword: textOf(key) ?? '' };
       if (CONDITION_KEYWORDS.has(place.keyword)) this.conditions(value, place);
+      else if (place.keyword === 'register' && owner && value.kind === 'map') this.projections(value, place);
       else if (TASK_LISTS.has(place.keyword) || (!owner && ROLE_LISTS.has(place.keyword)))
         this.list(value, TASK_LISTS.has(place.keyword), place);
       else {
@@ -67,6 +68,10 @@ class SiteCollector {
         this.data(value, place);
       }
     }
+  }
+
+  private projections({ entries }: YamlMap, place: Place): void {
+    for (const { value } of entries) if (value.kind === 'scalar') this.scalar(value, place, 'value');
   }
 
   private conditions(node: YamlNode | undefined, place: Place): void {

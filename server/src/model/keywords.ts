@@ -18,6 +18,8 @@ export interface Keywords {
   readonly vars: VarTable;
   readonly ignoreErrors: Value | undefined;
   readonly delegateTo: Value | undefined;
+  readonly delegateFacts: Value | undefined;
+  readonly runOnce: Value | undefined;
   readonly noLog: Value | undefined;
   readonly environment: Value | undefined;
   readonly moduleDefaults: Value | undefined;
@@ -100,6 +102,7 @@ const SETTINGS = new Set([
   'poll',
   'remote_user',
   'retries',
+  'run_once',
   'throttle',
   'timeout',
 ]);
@@ -129,6 +132,8 @@ export function keywordsOf(node: YamlMap): Keywords {
     vars: varsOf(node.get('vars')),
     ignoreErrors: rawOf(node, 'ignore_errors'),
     delegateTo: node.get('local_action') ? 'localhost' : (rawOf(node, 'delegate_to') ?? undefined),
+    delegateFacts: rawOf(node, 'delegate_facts'),
+    runOnce: rawOf(node, 'run_once'),
     noLog: rawOf(node, 'no_log'),
     environment: rawOf(node, 'environment'),
     moduleDefaults: rawOf(node, 'module_defaults'),

@@ -30,7 +30,7 @@ export interface PlaybookImport extends Keywords {
 
 export type PlaybookItem = Play | PlaybookImport;
 
-function importTarget(node: YamlMap): YamlNode | undefined {
+export function importTarget(node: YamlMap): YamlNode | undefined {
   return node.entries.find(({ key }) => typeof key.value === 'string' && builtinName(key.value) === 'import_playbook')?.value;
 }
 

@@ -1,4 +1,5 @@
 import { perObject } from '../base/cache';
+import { toBoolean } from '../jinja/python';
 import type { YamlMap, YamlNode } from '../yaml/nodes';
 import { COMMON_KEYWORDS, keywordsOf, type Keywords } from './keywords';
 import { itemsOf, mapOf, rawValue, textOf, textsOf } from './values';
@@ -49,7 +50,7 @@ export function roleCallsOf(node: YamlNode | undefined): RoleCall[] {
   return itemsOf(node).flatMap(lowerCall);
 }
 
-const isTrue = (node: YamlNode | undefined): boolean => node !== undefined && rawValue(node) === true;
+const isTrue = (node: YamlNode | undefined): boolean => node !== undefined && toBoolean(rawValue(node)) === true;
 
 function lowerMeta(root: YamlMap | undefined): RoleMeta {
   const galaxy = mapOf(root?.get('galaxy_info'));

@@ -38,6 +38,11 @@ export function builtinName(module: string): string {
   return module.replace(/^ansible\.(builtin|legacy)\./, '');
 }
 
+/** Whether a module accepts text that is no `k=v` pair. */
+export function takesFreeForm(module: string): boolean {
+  return COMMAND_MODULES.test(module) || FREE_FORM_MODULES.test(module) || builtinName(module) === 'set_fact';
+}
+
 /** Whether `k=v` text was split at an `=` inside Jinja, which leaves half an expression as a key. */
 export function isSplitInJinja({ arguments: given }: Pick<Action, 'arguments'>): boolean {
   return [...given.keys()].some((key) => key.split(/\{[{%]/).length > key.split(/[}%]\}/).length);

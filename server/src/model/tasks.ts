@@ -1,9 +1,12 @@
 import { perObject } from '../base/cache';
+import { toBoolean } from '../jinja/python';
+import { isTemplated } from '../jinja/template';
 import { Dict, type Value } from '../jinja/values';
 import type { YamlMap, YamlNode } from '../yaml/nodes';
-import { conditionsOf, keywordsOf, type Condition, type Keywords } from './keywords';
+import { conditionsOf, keywordsOf, rawOf, type Condition, type Keywords } from './keywords';
 import { actionOf, builtinName, FREE_FORM, type Action } from './task-action';
-import { itemsOf, mapOf, rawValue, textOf } from './values';
+import { hasTemplates, itemsOf, mapOf, rawValue, sliceTemplate, textOf, textsOf } from './values';
+import { NO_VARS, tableOf, type VarTable } from './variables';
 
 export interface Loop {
   /** The lookup of a `with_*` loop; undefined for `loop`. */
@@ -13,6 +16,11 @@ export interface Loop {
   readonly variable: string;
   readonly indexVariable: string | undefined;
   readonly extended: boolean;
+  /** Whether `ansible_loop` has `allitems`. */
+  readonly withAllItems: boolean;
+  /** The options of `loop_control` that are templates, and that are evaluated once before the first item. */
+  readonly computedControl: Dict | undefined;
+  readonly label: Value | undefined;
   readonly breakWhen: readonly Condition[];
 }
 
@@ -31,12 +39,15 @@ export interface Task extends Keywords, Action {
   readonly inclusion: Inclusion | undefined;
   readonly loop: Loop | undefined;
   readonly register: string | undefined;
+  /** A `register` that is a mapping. Each value is its expression as a template. */
+  readonly projections: VarTable;
   readonly changedWhen: readonly Condition[];
   readonly failedWhen: readonly Condition[];
   readonly until: readonly Condition[];
   /** The conditions of an `assert`. */
   readonly that: readonly Condition[];
-  readonly listen: readonly Value[];
+  /** Ansible does not template these. */
+  readonly listen: readonly string[];
 }
 
 export interface Block extends Keywords {
@@ -53,14 +64,18 @@ function loopOf(task: YamlMap): Loop | undefined {
   const entry = task.entry('loop') ?? task.entries.find(({ key }) => typeof key.value === 'string' && key.value.startsWith('with_'));
   if (!entry || (entry.value.kind === 'scalar' && entry.value.value === null)) return undefined;
   const control = mapOf(task.get('loop_control'));
-  const extended = control?.get('extended');
+  const option = (name: string): Value | undefined => control && rawOf(control, name);
+  const computed = ['loop_var', 'index_var', 'extended', 'extended_allitems', 'pause'].filter((name) => hasTemplates(option(name) ?? null));
   return {
     lookup: entry.key.value === 'loop' ? undefined : String(entry.key.value).slice('with_'.length),
     node: entry.value,
     value: rawValue(entry.value),
     variable: textOf(control?.get('loop_var')) ?? 'item',
     indexVariable: textOf(control?.get('index_var')),
-    extended: extended !== undefined && rawValue(extended) !== false,
+    extended: toBoolean(option('extended') ?? false) !== false,
+    withAllItems: toBoolean(option('extended_allitems') ?? true) !== false,
+    computedControl: computed.length === 0 ? undefined : new Dict(computed.map((name) => [name, option(name) ?? null])),
+    label: option('label'),
     breakWhen: conditionsOf(control?.get('break_when')),
   };
 }
@@ -83,6 +98,18 @@ function assertionsOf(action: Action): Condition[] {
   return conditionsOf(that?.node);
 }
 
+function projectionsOf(register: YamlNode | undefined): VarTable {
+  if (register?.kind !== 'map') return NO_VARS;
+  const open = '{{ ';
+  return tableOf(
+    register.entries.map(({ key, value: node }) => {
+      const isExpression = node.kind === 'scalar' && typeof node.value === 'string' && !isTemplated(node.value);
+      const value = isExpression ? sliceTemplate(node, `${open}${node.value} }}`, -open.length) : rawValue(node);
+      return { name: textOf(key) ?? '', value, location: key, node };
+    }),
+  );
+}
+
 function lowerTask(node: YamlMap): Task {
   const action = actionOf(node);
   return {
@@ -93,11 +120,12 @@ function lowerTask(node: YamlMap): Task {
     inclusion: inclusionOf(action),
     loop: loopOf(node),
     register: textOf(node.get('register')),
+    projections: projectionsOf(node.get('register')),
     changedWhen: conditionsOf(node.get('changed_when')),
     failedWhen: conditionsOf(node.get('failed_when')),
     until: conditionsOf(node.get('until')),
     that: assertionsOf(action),
-    listen: itemsOf(node.get('listen')).map(rawValue),
+    listen: textsOf(node.get('listen')),
   };
 }
 
@@ -133,7 +161,7 @@ export function taskTitle(task: Task): string {
 /** The variables that a task sets by name: its `register`, and the keys of a `set_fact`. */
 export function assignedNames(task: Task): string[] {
   const facts = builtinName(task.module) === 'set_fact' ? [...task.arguments.keys()].filter((name) => name !== 'cacheable') : [];
-  return task.register ? [...facts, task.register] : facts;
+  return task.register ? [...facts, task.register] : [...facts, ...task.projections.keys()];
 }
 
 /** An argument's text, if it is written without a template. */

@@ -18,6 +18,10 @@ export interface TemplateOrigin {
 
 export const VAULTED = new Unknown({ kind: 'vault', text: 'a vaulted value' }, { type: 'str' });
 
+/** SOPS encrypts each value of a file, and leaves its names readable. */
+const SOPS_VALUE = 'ENC[AES256_GCM,';
+const ENCRYPTED_BY_SOPS = new Unknown({ kind: 'vault', text: 'a value that SOPS encrypted' });
+
 /** A scalar's text as a template. The same scalar always gives the same object, which is what results are memoised on. */
 export const templateOf = perObject((scalar: YamlScalar) => new Template(String(scalar.value), scalar));
 
@@ -28,9 +32,10 @@ export const fileTemplate = perObject((file: SourceFile) => {
 
 /** A part of a scalar's text as a template. */
 export function sliceTemplate(scalar: YamlScalar, source: string, start: number): Template {
+  const inScalar = (index: number): number => Math.min(Math.max(start + index, 0), String(scalar.value).length);
   const origin: TemplateOrigin = {
     file: scalar.file,
-    locate: (span) => scalar.locate({ start: start + span.start, end: start + span.end }),
+    locate: (span) => scalar.locate({ start: inScalar(span.start), end: inScalar(span.end) }),
     indexAt: (offset) => scalar.indexAt(offset) - start,
   };
   return new Template(source, origin);
@@ -49,6 +54,7 @@ const plainScalar = ({ value }: YamlScalar): Value => (typeof value === 'string'
 
 function scalarValue(scalar: YamlScalar): Value {
   if (scalar.tag === 'vault') return VAULTED;
+  if (typeof scalar.value === 'string' && scalar.value.startsWith(SOPS_VALUE)) return ENCRYPTED_BY_SOPS;
   return typeof scalar.value === 'string' && scalar.tag !== 'unsafe' && isTemplated(scalar.value)
     ? templateOf(scalar)
     : plainScalar(scalar);

@@ -52,6 +52,8 @@ export interface AnsibleConfig {
   readonly forks: number | undefined;
   readonly strategy: string | undefined;
   readonly ansibleManaged: string | undefined;
+  /** The shell that runs commands on a host. */
+  readonly executable: string | undefined;
 
   readonly jinjaNative: boolean;
   /** By their last name: `do`, `loopcontrols`. */
@@ -184,6 +186,7 @@ function configFrom(sources: ConfigSources): AnsibleConfig {
     verbosity: setting('ANSIBLE_VERBOSITY', 'verbosity').number ?? 0,
     forks: setting('ANSIBLE_FORKS', 'forks').number,
     strategy: setting('ANSIBLE_STRATEGY', 'strategy').text,
+    executable: setting('ANSIBLE_EXECUTABLE', 'executable').text,
     ansibleManaged: new Setting(sources, [], ['ansible_managed']).text,
 
     jinjaNative: setting('ANSIBLE_JINJA2_NATIVE', 'jinja2_native').flag ?? false,

@@ -7,6 +7,8 @@ export interface VersionChoice {
   readonly version: string;
   /** What decided it, to show to the user. */
   readonly source: string;
+  /** To say once, if the project requires a version that is newer than any that Rolecast knows. */
+  readonly note?: string;
 }
 
 const UNSTATED: VersionChoice = { version: NEWEST_ANSIBLE, source: 'the newest' };
@@ -14,30 +16,47 @@ const UNSTATED: VersionChoice = { version: NEWEST_ANSIBLE, source: 'the newest' 
 /** The `ansible` package of major version N holds ansible-core 2.(N + 7). */
 const PACKAGE_TO_CORE = 7;
 
-/** The newest known version that a list of constraints allows. They are compared by release line, since patch releases share semantics. */
-function newestAllowed(constraints: string, isPackage: boolean): string | undefined {
-  const limits = [...constraints.matchAll(/(===?|~=|<=|<|>=|>)\s*(\d+)(?:\.(\d+))?(?:\.(\d+))?/g)].map(
-    ([, operator, major, minor, patch]) => {
+/** The oldest and the newest minor version that a list of constraints allows. Patch releases share semantics, so they do not count. */
+function allowedRange(constraints: string, isPackage: boolean): { oldest: number; newest: number } | undefined {
+  const ranges = [...constraints.matchAll(/(===?|~=|<=|<|>=|>)\s*(\d+)(?:\.(\d+))?(?:\.(\d+))?/g)].map(
+    ([, operator = '', major, minor, patch]) => {
       const line = isPackage && Number(major) > 2 ? Number(major) + PACKAGE_TO_CORE : Number(major) > 2 ? Infinity : Number(minor ?? 0);
       const isFirstOfLine = !Number(patch) && (!isPackage || !Number(minor));
-      if (operator === '~=' && !isPackage && patch === undefined) return Infinity;
-      return operator?.startsWith('>') ? Infinity : operator === '<' && isFirstOfLine ? line - 1 : line;
+      if (operator.startsWith('<')) return { oldest: 0, newest: operator === '<' && isFirstOfLine ? line - 1 : line };
+      const isOpen = operator.startsWith('>') || (operator === '~=' && !isPackage && patch === undefined);
+      return { oldest: line, newest: isOpen ? Infinity : line };
     },
   );
-  if (limits.length === 0) return undefined;
-  return ANSIBLE_VERSIONS.findLast((version) => Number(version.slice(2)) <= Math.min(...limits)) ?? ANSIBLE_VERSIONS[0];
+  if (ranges.length === 0) return undefined;
+  return { oldest: Math.max(...ranges.map(({ oldest }) => oldest)), newest: Math.min(...ranges.map(({ newest }) => newest)) };
 }
+
+function requirementsOf(project: Project): { source: string; oldest: number; newest: number }[] {
+  const textOf = (name: string): string => project.read(joinPath(project.root, name))?.text ?? '';
+  const runtime = /^requires_ansible:(.*)$/m.exec(textOf('meta/runtime.yml'))?.[1] ?? '';
+  const [, core, pin = ''] = /^ansible([-_]core)?\s*([=<>~][^#;\n]*)/m.exec(textOf('requirements.txt')) ?? [];
+  return [
+    { source: 'meta/runtime.yml', range: allowedRange(runtime, false) },
+    { source: 'requirements.txt', range: allowedRange(pin, !core) },
+  ].flatMap(({ source, range }) => (range ? [{ source, ...range }] : []));
+}
+
+const minorOf = (version: string): number => semanticsFor(version).minor;
 
 /** The newest ansible-core that the project's own files allow. */
 export function requiredAnsible(project: Project): VersionChoice {
-  const textOf = (name: string): string => project.read(joinPath(project.root, name))?.text ?? '';
-  const runtime = /^requires_ansible:(.*)$/m.exec(textOf('meta/runtime.yml'))?.[1];
-  const [, core, pin] = /^ansible([-_]core)?\s*([=<>~][^#;\n]*)/m.exec(textOf('requirements.txt')) ?? [];
-  const choices = [
-    { version: runtime && newestAllowed(runtime, false), source: 'meta/runtime.yml' },
-    { version: pin && newestAllowed(pin, !core), source: 'requirements.txt' },
-  ].flatMap(({ version, source }) => (version ? [{ version, source }] : []));
-  return choices.sort((a, b) => a.version.localeCompare(b.version))[0] ?? UNSTATED;
+  const requirements = requirementsOf(project);
+  const strictest = requirements.toSorted((a, b) => Math.sign(a.newest - b.newest) || 0)[0];
+  if (!strictest) return UNSTATED;
+  const version = ANSIBLE_VERSIONS.findLast((each) => minorOf(each) <= strictest.newest) ?? ANSIBLE_VERSIONS[0] ?? NEWEST_ANSIBLE;
+  const unmet = version === NEWEST_ANSIBLE ? requirements.find(({ oldest }) => oldest > minorOf(NEWEST_ANSIBLE)) : undefined;
+  if (!unmet) return { version, source: strictest.source };
+  const required = Number.isFinite(unmet.oldest) ? `ansible-core 2.${unmet.oldest}` : 'a later ansible-core';
+  return {
+    version,
+    source: `the newest that Rolecast knows; ${unmet.source} requires ${required}`,
+    note: `${unmet.source} requires ${required}, which Rolecast does not know yet. It follows ${version}.`,
+  };
 }
 
 /** If a project names no version and the newest can manage none of the hosts that it claims, its users must be running an older one. */
