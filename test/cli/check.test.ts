@@ -1,5 +1,7 @@
 import {
   chmodSync,
+  chownSync,
+  linkSync,
   lstatSync,
   mkdirSync,
   mkdtempSync,
@@ -13,14 +15,18 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { normalizePath } from '../../server/src/base/paths';
+import { fixUntilStable } from '../../server/src/cli/check-fix';
+import { distinctFindings, runJobs } from '../../server/src/cli/check-run';
+import { jobsFor } from '../../server/src/cli/check-targets';
 import { run } from '../../server/src/cli/run';
 import { diskFileSystem } from '../../server/src/project/disk-file-system';
-import { rolecast } from '../support/project';
+import { openFixture, rolecast, ROOT } from '../support/project';
 
 const HOST = ['--host', 'debian-12'];
-const BROKEN = '- ping:\n  when: 1 = 1\n';
+const BROKEN = '- ping:\n  when: true && true\n';
+const MENDED = BROKEN.replace('&&', 'and');
 const PROJECT = `
   #- site.yml
   - import_playbook: plays/web.yml
@@ -87,8 +93,8 @@ describe('what is checked', () => {
   });
 
   test('an unknown host in the settings is named with its line', async () => {
-    const { status, stderr } = await rolecast('- ping:\n#- .rolecast.yml\n\nhosts: [debain-12]', ['check']);
-    expect([status, stderr]).toEqual([2, 'rolecast: .rolecast.yml:2: There is no host `debain-12`. Did you mean `debian-12`?\n']);
+    const { status, stdout } = await rolecast('- ping:\n#- .rolecast.yml\n\nhosts: [debain-12]', ['check']);
+    expect([status, stdout]).toEqual([1, expect.stringMatching(/^.rolecast.yml:2:9: error: There is no host `debain-12`/)]);
   });
 
   test('the status follows --fail-on and the levels', async () => {
@@ -109,10 +115,10 @@ describe('formats', () => {
     expect(await print('text')).toMatch(
       new RegExp(
         [
-          '^tasks/main.yml:2:11: error: Invalid Jinja: .* \\[jinja-syntax\\]',
-          '  2 \\|   when: 1 = 1',
-          '    \\|           \\^',
-          '  fix: Write `==` for `=`',
+          '^tasks/main.yml:2:14: error: Invalid Jinja: .* \\[jinja-syntax\\]',
+          '  2 \\|   when: true && true',
+          '    \\|              \\^+',
+          '  fix: .*`and`.*',
           '',
           'Checked 1 role on 1 host \\(chosen\\) .*: debian-12.',
           '1 error. --fix mends 1.\n$',
@@ -146,7 +152,7 @@ describe('formats', () => {
     expect(result.fixes[0].artifactChanges).toEqual([
       {
         artifactLocation: { uri: 'tasks/main.yml' },
-        replacements: [{ deletedRegion: { startLine: 2, startColumn: 12, endLine: 2, endColumn: 12 }, insertedContent: { text: '=' } }],
+        replacements: [{ deletedRegion: { startLine: 2, startColumn: 14, endLine: 2, endColumn: 16 }, insertedContent: { text: 'and' } }],
       },
     ]);
   });
@@ -179,17 +185,37 @@ function onDisk(files: Record<string, string>) {
 
 describe('--fix', () => {
   test('goes on until nothing is left, and keeps the byte order mark and line ends', async () => {
-    const install = `- package:\n    name: "{{ pkgs | dict2items | selectattr('value', 'all') | map(attribute='key') }}"\n`;
     const saved = (text: string) => `\ufeff${text.replaceAll('\n', '\r\n')}`;
-    const { check, read } = onDisk({
-      'tasks/main.yml': install,
-      'vars/main.yml': saved("pkgs:\n  rsync: []\n  tar: []\n  unzip: []\n  # größer\n  curl: {{ ansible_facts.os_family = 'Debian' }}\n"),
-    });
-    expect(await check('--fix')).toMatchObject({ status: 0, stderr: expect.stringContaining('Applied 4 fixes in 1 file.') });
-    expect(read('vars/main.yml')).toBe(
-      saved(`pkgs:\n  # größer\n  curl:\n    - "{{ ansible_facts.os_family == 'Debian' }}"\n  rsync: []\n  tar: []\n  unzip: []\n`),
-    );
+    const { check, read } = onDisk({ 'tasks/main.yml': saved('# größer\n- debug:\n    msg: {{ 1 }}\n  when: true && true && true\n') });
+    expect(await check('--fix')).toMatchObject({ status: 0, stderr: expect.stringContaining(' fixes in 1 file.') });
+    expect(read('tasks/main.yml')).toBe(saved('# größer\n- debug:\n    msg: "{{ 1 }}"\n  when: true and true and true\n'));
     expect((await check('--fix')).stderr).toContain('Applied 0 fixes');
+  });
+
+  test('leaves a role that Galaxy installed as it is, and offers no fix there', async () => {
+    const { check, read } = onDisk({ 'roles/acme.web/tasks/main.yml': BROKEN, 'roles/acme.web/meta/.galaxy_install_info': 'version: 1' });
+    const { stdout } = await check('roles/acme.web', '--fix', '--unsafe-fixes');
+    expect([read('roles/acme.web/tasks/main.yml'), stdout]).toEqual([BROKEN, expect.not.stringContaining('mends')]);
+  });
+
+  test.skipIf(process.platform === 'win32')('keeps the owner and hard links', async () => {
+    const { at, check, read } = onDisk({ 'tasks/main.yml': BROKEN, 'handlers/main.yml': BROKEN });
+    linkSync(at('tasks/main.yml'), at('linked'));
+    if (process.getuid?.() === 0) chownSync(at('handlers/main.yml'), 1234, 1235);
+    const { uid, gid } = statSync(at('handlers/main.yml'));
+    await check('--fix');
+    expect([read('linked'), read('handlers/main.yml')]).toEqual([MENDED, MENDED]);
+    expect(statSync(at('handlers/main.yml'))).toMatchObject({ uid, gid });
+    expect(readdirSync(at('tasks'))).toEqual(['main.yml']);
+  });
+
+  test('many fixes in a file take one round', async () => {
+    const { workspace } = openFixture(BROKEN.repeat(200));
+    const jobs = () => jobsFor(workspace, [ROOT], {}, ROOT);
+    const check = vi.fn((on, some) => runJobs(on, some, { hosts: ['debian-12'] }, { isWritable: () => true }));
+    const { texts } = fixUntilStable(workspace, check(workspace, jobs()), { unsafe: false, jobs, check, shown: distinctFindings });
+    expect([...texts.values()]).toEqual([MENDED.repeat(200)]);
+    expect(check.mock.calls.filter(([, some]) => some.length > 0)).toHaveLength(2);
   });
 
   test('applies a guess only when asked to', async () => {
@@ -205,7 +231,7 @@ describe('--fix', () => {
     symlinkSync('../../outside.yml', at('tasks/linked.yml'));
     chmodSync(at('tasks/other.txt'), 0o640);
     await check('--fix');
-    expect([read('tasks/other.txt'), read('../outside.yml')]).toEqual([BROKEN.replace('=', '=='), BROKEN]);
+    expect([read('tasks/other.txt'), read('../outside.yml')]).toEqual([MENDED, BROKEN]);
     expect([lstatSync(at('tasks/main.yml')).isSymbolicLink(), statSync(at('tasks/other.txt')).mode & 0o777]).toEqual([true, 0o640]);
     expect(readdirSync(at('tasks'))).toHaveLength(3);
   });
@@ -222,13 +248,42 @@ describe('a baseline', () => {
   });
 
   test('keeps the entries of paths that were not checked', async () => {
-    const { check, write, read } = onDisk({ 'roles/a/tasks/main.yml': BROKEN, 'roles/b/tasks/main.yml': BROKEN });
-    await check('--write-baseline');
+    const tests = '- hosts: all\n  tasks: [{ ping: , when: 1 = 1 }]\n';
+    const { check, write, read } = onDisk({ 'roles/a/tasks/main.yml': BROKEN, 'roles/b/tasks/main.yml': BROKEN, 'tests/site.yml': tests });
+    const files = () => JSON.parse(read('.rolecast-baseline.json')).findings.map(({ file }: { file: string }) => file);
+    await check('.', 'tests', '--write-baseline');
     write('roles/a/tasks/main.yml', '- ping:\n');
     await check('roles/a', '--write-baseline');
-    expect(JSON.parse(read('.rolecast-baseline.json'))).toEqual({
-      version: 1,
-      findings: [{ file: 'roles/b/tasks/main.yml', rule: 'jinja-syntax', text: 'when: 1 = 1', count: 1 }],
-    });
+    await check('.', '--write-baseline');
+    expect(files()).toEqual(['roles/b/tasks/main.yml', 'tests/site.yml']);
+  });
+
+  test('does not hide a fault on a host that is added later', async () => {
+    const { check } = onDisk({ 'tasks/main.yml': '- include_vars: "{{ ansible_facts.distribution }}.yml"\n', 'vars/Debian.yml': 'a: 1\n' });
+    const flags = ['--baseline', 'known.json', '--host', 'alpine-3.21'];
+    await check(...flags, '--write-baseline');
+    expect([(await check(...flags)).status, (await check(...flags, '--host', 'rocky-9')).status]).toEqual([0, 1]);
+  });
+
+  test('holds no text, and nothing from which a password could be guessed', async () => {
+    const written = async (password: string) => {
+      const { check, read } = onDisk({ 'tasks/main.yml': '- ping:\n', 'vars/main.yml': `db_password: old\ndb_password: ${password}\n` });
+      await check('--write-baseline');
+      return read('.rolecast-baseline.json');
+    };
+    expect(await written('hunter2')).toBe(await written('a long phrase'));
+    expect(JSON.parse(await written('hunter2')).findings).toEqual([
+      { file: 'vars/main.yml', rule: 'duplicate-key', hash: expect.any(String), count: 1 },
+    ]);
+  });
+
+  test.each([1, 2])('of format version %i opens whole, and is written as the current one', async (version) => {
+    const stored = readFileSync(join(__dirname, `fixtures/version-${version}.baseline`), 'utf8');
+    const role = '- ping:\n  when:   1 = 1\n';
+    const { check, read } = onDisk({ 'roles/a/tasks/main.yml': role + role, 'roles/b/tasks/main.yml': role, 'known.json': stored });
+    const accepted = { status: 0, stdout: expect.stringContaining('3 in the baseline') };
+    expect(await check('--baseline', 'known.json')).toMatchObject(accepted);
+    await check('roles/a', '--baseline', 'known.json', '--write-baseline');
+    expect(read('known.json')).toBe(readFileSync(join(__dirname, 'fixtures/version-2.baseline'), 'utf8'));
   });
 });

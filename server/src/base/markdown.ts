@@ -1,13 +1,17 @@
+import { UNPRINTABLE } from './words';
+
+const asLine = (text: string): string => text.replace(/\s*[\r\n]\s*|\t/g, ' ').replace(UNPRINTABLE, '\ufffd');
+
 /** A user's text as Markdown that shows just that text, on one line, and in a table too. */
 export function escapeMarkdown(text: string): string {
-  return text
-    .replace(/\s*[\r\n]\s*/g, ' ')
-    .replace(/[\\`*_{}[\]()<>#!|~&$@]|:(?=\/\/)|(?<=\bwww)\./g, (character) => (character === '@' ? '@\u200b' : `\\${character}`));
+  return asLine(text).replace(/[\\`*_{}[\]()<>#!|~&$@]|:(?=\/\/)|(?<=\bwww)\./g, (character) =>
+    character === '@' ? '@\u200b' : `\\${character}`,
+  );
 }
 
 /** A user's text as a code span. In a table even a code span needs its bars escaped. */
 export function codeSpan(text: string, inTable = false): string {
-  const line = text.replace(/\s*[\r\n]\s*/g, ' ');
+  const line = asLine(text);
   const fence = '`'.repeat((line.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0) + 1);
   const padding = /^`|`$/.test(line) || line === '' ? ' ' : '';
   return fence + padding + (inTable ? line.replace(/(\\*)\|/g, '$1$1\\|') : line) + padding + fence;

@@ -17,6 +17,9 @@ export function clipped(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length - 1)}…` : text;
 }
 
+/** Control characters, and those that change the direction of text. */
+export const UNPRINTABLE = /[\p{Cc}\u061c\u200e\u200f\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+
 export function oneLine(text: string): string {
   return text.replace(/\s+/g, ' ').trim();
 }

@@ -1,5 +1,5 @@
 import { InputError, messageOf } from '../base/errors';
-import { dirName, isInside, joinPath, relativePath, resolvePath } from '../base/paths';
+import { dirName, joinPath, relativePath, resolvePath } from '../base/paths';
 import { SourceFile } from '../base/source';
 import { decodeText } from '../base/text';
 import { counted } from '../base/words';
@@ -10,8 +10,8 @@ import { baselineText, configuredBaseline, notInBaseline, readBaseline } from '.
 import { isAtLeast } from '../rules/engine/findings';
 import { rulePage } from '../rules/engine/manual';
 import { RULES } from '../rules/registry';
-import type { Finding } from '../rules/engine/rule';
-import { fixUntilStable, writeTexts } from './check-fix';
+import type { MaskedFinding } from '../rules/engine/masking';
+import { fixUntilStable, writableFiles, writeTexts } from './check-fix';
 import { findingsJson, githubAnnotations, sarifLog } from './check-formats';
 import { distinctFindings, runJobs, type Outcome } from './check-run';
 import { jobsFor, type Job } from './check-targets';
@@ -54,18 +54,13 @@ function loadBaseline(path: string, { fileSystem }: Terminal): SourceFile | unde
   return file;
 }
 
-/** What the baseline says of other paths than those checked stays in it. */
-function writeBaseline(
-  path: string,
-  findings: readonly Finding[],
-  paths: readonly string[],
-  workspace: Workspace,
-  terminal: Terminal,
-): void {
+/** What the baseline says of files that were not checked stays in it, for as long as they exist. */
+function writeBaseline(path: string, outcomes: readonly Outcome[], workspace: Workspace, terminal: Terminal): void {
   const old = loadBaseline(path, terminal);
-  const reported = new Set(findings.map(({ location }) => location.file.path));
-  const isChecked = (file: string): boolean => reported.has(file) || paths.some((each) => isInside(each, file));
-  const kept = (old ? readBaseline(old) : []).filter(({ file }) => !isChecked(resolvePath(dirName(path), file)));
+  const findings = distinctFindings(outcomes);
+  const checked = new Set(outcomes.flatMap((outcome) => outcome.checked));
+  const isKept = (file: string): boolean => !checked.has(file) && workspace.isFile(file);
+  const kept = (old ? readBaseline(old) : []).filter(({ file }) => isKept(resolvePath(dirName(path), file)));
   try {
     replaceFile(workspace.realPath(path), baselineText(path, findings, kept));
   } catch (error) {
@@ -106,33 +101,38 @@ export const check: Command = (args, terminal) => {
       );
     crashed.add(rule);
   };
-  const run = (on: Workspace, some: readonly Job[]): Outcome[] => runJobs(on, some, scenario, { onError });
-  const shown = (some: readonly Outcome[]): Finding[] =>
+  const isWritable = writableFiles(workspace, paths);
+  const run = (on: Workspace, some: readonly Job[]): Outcome[] => runJobs(on, some, scenario, { onError, isWritable });
+  const shown = (some: readonly Outcome[]): MaskedFinding[] =>
     baseline ? notInBaseline(distinctFindings(some), baseline) : distinctFindings(some);
-  let outcomes = run(workspace, jobs);
+  let outcomes: readonly Outcome[] = run(workspace, jobs);
 
   let failures = new Map<string, string>();
   if (values.fix) {
-    const { texts, applied } = fixUntilStable(workspace, outcomes, { paths, unsafe: values['unsafe-fixes'] === true, check: run, shown });
-    failures = writeTexts(workspace, texts);
+    const jobsIn = (on: Workspace): Job[] => jobsFor(on, paths, scenario, cwd);
+    const fixed = fixUntilStable(workspace, outcomes, { unsafe: values['unsafe-fixes'] === true, jobs: jobsIn, check: run, shown });
+    failures = writeTexts(workspace, fixed.texts);
     terminal.err(
       appliedText(
-        applied.filter(({ fix }) => !fix.edits.some(({ path }) => failures.has(path))),
+        fixed.applied.filter(({ fix }) => !fix.edits.some(({ path }) => failures.has(path))),
         cwd,
       ),
     );
     for (const [path, why] of failures) terminal.err(`rolecast: ${printable(`${relativePath(cwd, path)} was not fixed: ${why}`)}.\n`);
-    if (texts.size > 0) outcomes = run((workspace = new Workspace(terminal.fileSystem, workspace.folders)), jobs);
+    workspace = failures.size > 0 ? new Workspace(terminal.fileSystem, workspace.folders) : fixed.workspace;
+    outcomes = failures.size > 0 ? run(workspace, jobsIn(workspace)) : fixed.outcomes;
   }
 
   const all = distinctFindings(outcomes);
-  if (isWriting && baselinePath !== undefined) writeBaseline(baselinePath, all, paths, workspace, terminal);
+  if (isWriting && baselinePath !== undefined) writeBaseline(baselinePath, outcomes, workspace, terminal);
   if (isWriting && baselinePath !== configuredBaseline(project))
     terminal.err('To use it, pass --baseline, or name it under `baseline` in .rolecast.yml.\n');
   const findings = isWriting ? [] : shown(outcomes);
   const summary = (): string => summaryText(outcomes, findings, all.length - findings.length, terminal);
   if (format === 'text') terminal.out(findings.map((finding) => findingText(finding, terminal)).join('') + summary());
-  else if (format === 'github') terminal.out(githubAnnotations(findings, cwd) + summary());
-  else terminal.out(format === 'json' ? findingsJson(findings, cwd) : sarifLog(findings, workspace, cwd));
+  else if (format === 'github') {
+    terminal.annotate(githubAnnotations(findings, cwd));
+    terminal.out(summary());
+  } else terminal.out(format === 'json' ? findingsJson(findings, cwd) : sarifLog(findings, workspace, cwd));
   return failures.size > 0 ? 2 : findings.some(({ severity }) => isAtLeast(severity, failOn)) ? 1 : 0;
 };

@@ -1,18 +1,20 @@
 import { isUtf8 } from 'node:buffer';
+import { cached, groupBy } from '../base/cache';
 import { messageOf } from '../base/errors';
 import type { FileEdit } from '../base/file-edits';
 import { isInside } from '../base/paths';
-import { meet, SourceFile } from '../base/source';
+import { meet, type Span, type TextEdit } from '../base/source';
 import { decodeText } from '../base/text';
-import { textsAfter } from '../review/compare';
 import { projectFor } from '../project/project';
-import { isTemplateFile } from '../project/template-files';
+import { isThirdParty } from '../project/third-party';
 import type { Workspace } from '../project/workspace';
-import type { Finding, Fix } from '../rules/engine/rule';
+import { yamlDocumentAt } from '../project/yaml-files';
+import { textsAfter } from '../review/compare';
 import { isExcluded } from '../rules/engine/filter';
-import { parseYaml } from '../yaml/parse';
+import type { Finding, Fix } from '../rules/engine/rule';
+import { effectOfEdits } from '../yaml/edit-effect';
 import type { Outcome } from './check-run';
-import type { Job } from './check-targets';
+import { jobKey, type Job } from './check-targets';
 import { replaceFile } from './write-file';
 
 const MAX_ROUNDS = 100;
@@ -23,99 +25,131 @@ export interface Applied {
 }
 
 export interface Fixing {
-  /** The paths of the call. Only their projects are written to. */
-  readonly paths: readonly string[];
   readonly unsafe: boolean;
+  /** A fix may make a playbook of a file that could not be read as one. */
+  jobs(workspace: Workspace): readonly Job[];
   check(workspace: Workspace, jobs: readonly Job[]): Outcome[];
   /** The findings that the user would be shown. */
   shown(outcomes: readonly Outcome[]): Finding[];
 }
 
-function mayWrite(workspace: Workspace, paths: readonly string[], path: string): boolean {
-  const isIn = (named: string): boolean =>
-    [named, projectFor(workspace, named).root].some((folder) => isInside(workspace.realPath(folder), workspace.realPath(path)));
-  const bytes = workspace.fileSystem.read(path);
-  return paths.some(isIn) && !isExcluded(projectFor(workspace, path), path) && (!bytes || isUtf8(bytes));
+export interface Fixed {
+  readonly texts: ReadonlyMap<string, string>;
+  readonly applied: readonly Applied[];
+  /** With the new texts, and what a check of it gives. */
+  readonly workspace: Workspace;
+  readonly outcomes: readonly Outcome[];
 }
 
-function collide(a: FileEdit, b: FileEdit): boolean {
-  return a.path === b.path && ('create' in a || 'create' in b || a.edits.some((x) => b.edits.some((y) => meet(x, y))));
+/** Whether `--fix` may write a file: it is in a project of the `paths` that were named, and is the project's own. */
+export function writableFiles(workspace: Workspace, paths: readonly string[]): (path: string) => boolean {
+  const folders = paths.flatMap((named) => [named, projectFor(workspace, named).root]).map((folder) => workspace.realPath(folder));
+  // The next `ansible-galaxy install` would undo the fix, and no diff would show it.
+  const isInstalled = (path: string): boolean => {
+    const role = projectFor(workspace, path).roleOf(path);
+    return role !== undefined && isThirdParty(role);
+  };
+  const known = new Map<string, boolean>();
+  return (path) =>
+    cached(known, path, () => {
+      const real = workspace.realPath(path);
+      return (
+        folders.some((folder) => isInside(folder, real)) &&
+        !isExcluded(projectFor(workspace, path), path) &&
+        ![path, real].some(isInstalled) &&
+        isUtf8(workspace.fileSystem.read(path) ?? new Uint8Array())
+      );
+    });
 }
 
-function breaksYaml(workspace: Workspace, texts: ReadonlyMap<string, string>): boolean {
-  return [...texts].some(
-    ([path, text]) =>
-      !isTemplateFile(path) && parseYaml(new SourceFile(path, text)).problems.length > (workspace.document(path)?.problems.length ?? 0),
-  );
-}
+const WHOLE_FILE: Span = { start: 0, end: Infinity };
+const textEditsOf = (edit: FileEdit): readonly TextEdit[] => ('edits' in edit ? edit.edits : []);
 
 /** As many fixes as do not touch each other. The rest are found again in the next round. */
-function chooseFixes(workspace: Workspace, findings: readonly Finding[], { paths, unsafe }: Fixing): Applied[] {
-  const chosen: Applied[] = [];
-  const edits: FileEdit[] = [];
-  const isAllowed = (edit: FileEdit): boolean => mayWrite(workspace, paths, edit.path) && 'create' in edit !== workspace.isFile(edit.path);
-  for (const finding of findings) {
+function apart(workspace: Workspace, findings: readonly Finding[], unsafe: boolean): Applied[] {
+  const taken = new Map<string, { path: string; spans: Span[] }>();
+  const placesIn = (path: string): { path: string; spans: Span[] } => cached(taken, workspace.realPath(path), () => ({ path, spans: [] }));
+  const spansOf = (edit: FileEdit): readonly Span[] => ('create' in edit ? [WHOLE_FILE] : edit.edits);
+  const isFree = (edit: FileEdit): boolean => {
+    const { path, spans } = placesIn(edit.path);
+    return path === edit.path && 'create' in edit !== workspace.isFile(path) && !spansOf(edit).some((a) => spans.some((b) => meet(a, b)));
+  };
+  return findings.flatMap((finding) => {
     const fix = finding.fixes.find(({ safe }) => safe || unsafe);
-    if (!fix?.edits.every(isAllowed) || fix.edits.some((edit) => edits.some((other) => collide(edit, other)))) continue;
-    if (
-      breaksYaml(
-        workspace,
-        textsAfter(workspace, [...edits.filter(({ path }) => fix.edits.some((edit) => edit.path === path)), ...fix.edits]),
-      )
-    )
-      continue;
-    chosen.push({ finding, fix });
-    edits.push(...fix.edits);
+    if (!fix?.edits.every(isFree)) return [];
+    for (const edit of fix.edits) placesIn(edit.path).spans.push(...spansOf(edit));
+    return [{ finding, fix }];
+  });
+}
+
+/** Each fix has been verified alone. Where they break YAML together, half of them wait for the next round. */
+function compatible(workspace: Workspace, chosen: readonly Applied[]): readonly Applied[] {
+  const byFile = groupBy(
+    chosen.flatMap(({ fix }) => fix.edits),
+    ({ path }) => path,
+  );
+  for (const [path, edits] of byFile) {
+    const document = edits.length < 2 ? undefined : yamlDocumentAt(workspace, path);
+    if (!document || effectOfEdits(document, edits.flatMap(textEditsOf)) !== 'spills') continue;
+    const inFile = chosen.filter(({ fix }) => fix.edits.some((edit) => edit.path === path));
+    const waiting = new Set(inFile.slice(Math.floor(inFile.length / 2)));
+    return compatible(
+      workspace,
+      chosen.filter((each) => !waiting.has(each)),
+    );
   }
   return chosen;
 }
 
 /** Applies fixes in memory until none is left, or they go round in a circle. */
-export function fixUntilStable(
-  start: Workspace,
-  first: readonly Outcome[],
-  fixing: Fixing,
-): { texts: Map<string, string>; applied: Applied[] } {
+export function fixUntilStable(start: Workspace, first: readonly Outcome[], fixing: Fixing): Fixed {
   const texts = new Map<string, string>();
   const applied: Applied[] = [];
   const seen = new Set<string>();
-  let [workspace, outcomes] = [start, first];
-  for (let round = 0; round < MAX_ROUNDS; round++) {
-    const chosen = chooseFixes(workspace, fixing.shown(outcomes), fixing);
-    if (chosen.length === 0 && outcomes.length === first.length) break;
+  const hasFixes = ({ findings }: Outcome): boolean => findings.some(({ fixes }) => fixes.some(({ safe }) => safe || fixing.unsafe));
+  let [workspace, outcomes, isComplete] = [start, first, true];
+  for (let round = 0; ; round++) {
+    const chosen = round < MAX_ROUNDS ? compatible(workspace, apart(workspace, fixing.shown(outcomes), fixing.unsafe)) : [];
     const changed = textsAfter(
       workspace,
       chosen.flatMap(({ fix }) => fix.edits),
     );
     const state = JSON.stringify([...changed]);
-    if (chosen.length > 0 && seen.has(state)) break;
-    seen.add(state);
-    for (const [path, text] of changed) texts.set(path, text);
-    applied.push(...chosen);
-    workspace = workspace.withEdits(changed);
-    // Only what still has something to fix is checked again, and at the end everything once more.
-    const again =
-      chosen.length === 0
-        ? first
-        : outcomes.filter(({ findings }) => findings.some(({ fixes }) => fixes.some(({ safe }) => safe || fixing.unsafe)));
-    outcomes = fixing.check(
-      workspace,
-      again.map(({ job }) => job),
-    );
+    if (chosen.length > 0 && !seen.has(state)) {
+      seen.add(state);
+      for (const [path, text] of changed) texts.set(path, text);
+      applied.push(...chosen);
+      workspace = workspace.withEdits(changed);
+      // Only what had something to fix is checked again, until that is done.
+      outcomes = fixing.check(
+        workspace,
+        outcomes.filter(hasFixes).map(({ job }) => job),
+      );
+      isComplete = false;
+    } else if (isComplete) return { texts, applied, workspace, outcomes };
+    else {
+      const done = new Map(outcomes.map((outcome) => [jobKey(outcome.job), outcome]));
+      const jobs = fixing.jobs(workspace);
+      const rest = jobs.filter((job) => !done.has(jobKey(job)));
+      for (const outcome of fixing.check(workspace, rest)) done.set(jobKey(outcome.job), outcome);
+      [outcomes, isComplete] = [jobs.flatMap((job) => done.get(jobKey(job)) ?? []), true];
+    }
   }
-  return { texts, applied };
 }
+
+const UTF8_BOM = Buffer.from('\ufeff');
 
 /** Writes the new texts through links, and returns why for each file that it could not write. */
 export function writeTexts(original: Workspace, texts: ReadonlyMap<string, string>): Map<string, string> {
   const failures = new Map<string, string>();
   for (const [path, text] of texts) {
     const bytes = original.fileSystem.read(path);
-    const now = bytes && decodeText(bytes);
+    const now = bytes && decodeText(bytes).text;
+    const bom = bytes && UTF8_BOM.equals(bytes.subarray(0, UTF8_BOM.length)) ? '\ufeff' : '';
     try {
-      if (now?.text === text) continue;
-      if (now?.text !== original.source(path)?.text) failures.set(path, 'it changed while it was being checked');
-      else replaceFile(original.realPath(path), bytes?.[0] === 0xef && bytes[1] === 0xbb ? `\ufeff${text}` : text);
+      if (now === text) continue;
+      if (now !== original.source(path)?.text) failures.set(path, 'it changed while it was being checked');
+      else replaceFile(original.realPath(path), bom + text);
     } catch (error) {
       failures.set(path, messageOf(error));
     }

@@ -1,8 +1,10 @@
 import { version } from '../../../package.json';
 import { relativePath } from '../base/paths';
+import type { Secrets } from '../base/secrets';
 import type { Location, SourceFile, Span } from '../base/source';
 import type { Workspace } from '../project/workspace';
 import { RULES } from '../rules/registry';
+import { fileSecrets, type MaskedFinding } from '../rules/engine/masking';
 import type { Finding, Fix } from '../rules/engine/rule';
 import { printable } from './terminal-text';
 
@@ -56,7 +58,7 @@ function sarifText(text: string): { text: string } {
   return { text: escaped.includes('](') ? escaped.replace(/[\\[\]]/g, '\\$&') : escaped };
 }
 
-export function sarifLog(findings: readonly Finding[], workspace: Workspace, cwd: string): string {
+export function sarifLog(findings: readonly MaskedFinding[], workspace: Workspace, cwd: string): string {
   const artifactOf = (path: string): object => ({ uri: relativePath(cwd, path).split('/').map(encodeURIComponent).join('/') });
   const regionOf = (file: SourceFile, span: Span): object => {
     const { line, column, endLine, endColumn } = rangeOf(file, span);
@@ -65,10 +67,12 @@ export function sarifLog(findings: readonly Finding[], workspace: Workspace, cwd
   const locationOf = (location: Location): object => ({
     physicalLocation: { artifactLocation: artifactOf(location.file.path), region: regionOf(location.file, location) },
   });
-  const fixOf = ({ title, safe, edits }: Fix): object[] => {
+  const fixOf = ({ title, safe, edits }: Fix, secrets: Secrets): object[] => {
     const artifactChanges = edits.flatMap((edit) => {
       const file = workspace.source(edit.path);
       if (!file || !('edits' in edit) || edit.edits.length === 0) return [];
+      // A masked fix would write the mark into the file.
+      if (edit.edits.some(({ text }) => [secrets, fileSecrets(workspace, file)].some((each) => each.spansIn(text).length > 0))) return [];
       const replacements = edit.edits.map((each) => ({ deletedRegion: regionOf(file, each), insertedContent: { text: each.text } }));
       return [{ artifactLocation: artifactOf(edit.path), replacements }];
     });
@@ -79,14 +83,14 @@ export function sarifLog(findings: readonly Finding[], workspace: Workspace, cwd
     const why = manual.why.trim().replace(/\n +/g, '\n');
     return { id, shortDescription: sarifText(manual.summary), help: { ...sarifText(why), markdown: why.replace(/[{}]/g, '$&$&') } };
   });
-  const results = findings.map(({ rule, severity, location, hosts, message, related, fixes }) => ({
+  const results = findings.map(({ rule, severity, location, hosts, message, related, fixes, secrets }) => ({
     ruleId: rule,
     ruleIndex: RULES.findIndex(({ id }) => id === rule),
     level: SARIF_LEVELS[severity],
     message: sarifText(message),
     locations: [locationOf(location)],
     relatedLocations: related.map((each, index) => ({ id: index + 1, ...locationOf(each.location), message: sarifText(each.message) })),
-    fixes: fixes.flatMap(fixOf),
+    fixes: fixes.flatMap((fix) => fixOf(fix, secrets)),
     properties: { hosts },
   }));
   const run = { tool: { driver: { name: 'Rolecast', semanticVersion: version, rules } }, columnKind: 'utf16CodeUnits', results };

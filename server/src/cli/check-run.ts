@@ -8,6 +8,7 @@ import { projectFor } from '../project/project';
 import type { Workspace } from '../project/workspace';
 import { checkAnalysis, checkFile, type CheckOptions } from '../rules/engine/check';
 import { identityOf, inFileOrder, isAtLeast } from '../rules/engine/findings';
+import type { MaskedFinding } from '../rules/engine/masking';
 import type { Finding } from '../rules/engine/rule';
 import { unmanageableHost } from '../rules/syntax/unmanageable-host';
 import type { Job } from './check-targets';
@@ -17,7 +18,9 @@ const BATCH = 300;
 
 export interface Outcome {
   readonly job: Job;
-  readonly findings: readonly Finding[];
+  readonly findings: readonly MaskedFinding[];
+  /** The files that the rules read whole. */
+  readonly checked: readonly string[];
   /** Absent for a file that is checked without a plan. */
   readonly setup: Pick<Setup, 'hosts' | 'hostSource' | 'semantics' | 'ansibleSource'> | undefined;
 }
@@ -38,20 +41,25 @@ function analysisOf(workspace: Workspace, { kind, path, tasksFrom, callSite }: J
   }
 }
 
+export interface RunOptions extends Pick<CheckOptions, 'onError'> {
+  /** A fix that edits any other file is not offered. */
+  readonly isWritable: (path: string) => boolean;
+}
+
 /** With its fixes built, a finding no longer keeps its analysis in memory. */
-function detached(finding: Finding, { onError }: CheckOptions): Finding {
-  const { rule, severity, location, hosts, message, related } = finding;
-  const plain = { rule, severity, location, hosts, message, related };
+function detached(finding: MaskedFinding, { onError, isWritable }: RunOptions): MaskedFinding {
+  const { rule, severity, location, hosts, message, related, secrets } = finding;
+  const plain = { rule, severity, location, hosts, message, related, secrets };
   try {
-    return { ...plain, fixes: finding.fixes.map(({ title, safe, edits }) => ({ title, safe, edits })) };
+    const fixes = finding.fixes.filter(({ edits }) => edits.every(({ path }) => isWritable(path)));
+    return { ...plain, fixes: fixes.map(({ title, safe, edits }) => ({ title, safe, edits })) };
   } catch (error) {
     onError?.(rule, error);
     return { ...plain, fixes: [] };
   }
 }
 
-export function runJobs(workspace: Workspace, jobs: readonly Job[], scenario: Scenario, given: CheckOptions): Outcome[] {
-  const options = { ...given, withoutBaseline: true, ansible: scenario.ansible };
+export function runJobs(workspace: Workspace, jobs: readonly Job[], scenario: Scenario, given: RunOptions): Outcome[] {
   const outcomes: Outcome[] = [];
   for (let first = 0; first < jobs.length; first += BATCH) {
     const batch = jobs.slice(first, first + BATCH);
@@ -59,17 +67,19 @@ export function runJobs(workspace: Workspace, jobs: readonly Job[], scenario: Sc
     finish(prepareCallSites(analyses.flatMap((analysis) => analysis?.context ?? [])));
     for (const job of batch) {
       const analysis = analyses.shift();
+      const options = { onError: given.onError, withoutBaseline: true, ansible: scenario.ansible, checked: new Set<string>() };
       const found = analysis ? checkAnalysis(analysis, options) : checkFile(workspace, job.path, options);
-      const findings = found.filter(({ location }) => job.within?.some((path) => isInside(path, location.file.path)) ?? true);
-      outcomes.push({ job, findings: findings.map((finding) => detached(finding, options)), setup: analysis?.setup });
+      const isWanted = (file: string): boolean => job.within?.some((path) => isInside(path, file)) ?? true;
+      const findings = found.filter(({ location }) => isWanted(location.file.path)).map((finding) => detached(finding, given));
+      outcomes.push({ job, findings, checked: [...options.checked].filter(isWanted), setup: analysis?.setup });
     }
   }
   return outcomes;
 }
 
 /** Two entry points or playbooks often meet the same fault. Of what they say about one place, what the other covers is dropped. */
-export function distinctFindings(outcomes: readonly Outcome[]): Finding[] {
-  const byPlace = new Map<string, { finding: Finding; job: Job }[]>();
+export function distinctFindings(outcomes: readonly Outcome[]): MaskedFinding[] {
+  const byPlace = new Map<string, { finding: MaskedFinding; job: Job }[]>();
   const covers = (a: Finding, b: Finding): boolean =>
     isAtLeast(a.severity, b.severity) && (identityOf(a) === identityOf(b) || b.hosts.every((id) => a.hosts.includes(id)));
   for (const { job, findings } of outcomes) {
@@ -81,5 +91,5 @@ export function distinctFindings(outcomes: readonly Outcome[]): Finding[] {
       byPlace.set(key, [...known.filter((each) => each.job === job || !covers(finding, each.finding)), { finding, job }]);
     }
   }
-  return inFileOrder([...byPlace.values()].flat().map(({ finding }) => finding));
+  return inFileOrder([...byPlace.values()].flat().map(({ finding }) => finding)) as MaskedFinding[];
 }

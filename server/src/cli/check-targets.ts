@@ -24,6 +24,8 @@ export interface Job {
   readonly within?: readonly string[] | undefined;
 }
 
+export const jobKey = ({ kind, path, tasksFrom, callSite }: Job): string => `${kind} ${path} ${tasksFrom ?? ''} ${callSite ?? ''}`;
+
 function roleJobs(role: Role, scenario: Scenario, within?: string): Job[] {
   const { workspace, config } = role.project;
   const chosen = scenario.tasksFrom ?? config.scenarios.get(scenario.name ?? '')?.tasksFrom ?? config.defaults.tasksFrom;
@@ -135,7 +137,7 @@ export function jobsFor(workspace: Workspace, paths: readonly string[], scenario
     if (found.length === 0) throw new InputError(`${path} holds no role or playbook.`);
     const { configPath } = projectFor(workspace, path);
     for (const job of [...(configPath === undefined ? [] : [{ kind: 'file', path: configPath } satisfies Job]), ...found] as Job[]) {
-      const key = `${job.kind} ${job.path} ${job.tasksFrom ?? ''} ${job.callSite ?? ''}`;
+      const key = jobKey(job);
       const known = jobs.get(key);
       const within = known ? known.within && job.within && [...known.within, ...job.within] : job.within;
       if (!isExcluded(projectFor(workspace, job.path), job.path)) jobs.set(key, { ...job, within });

@@ -14,8 +14,13 @@ export interface Terminal {
   readonly colour: boolean;
   out(text: string): void;
   err(text: string): void;
+  /** As `out`, for lines that a CI runner is meant to obey. */
+  annotate(text: string): void;
   readInput(): Promise<string>;
 }
+
+/** The process, or a test's stand-in for it. */
+export type Outside = Omit<Terminal, 'env' | 'annotate'>;
 
 /** Returns the exit status. An `InputError` becomes a message and status 2. */
 export type Command = (args: string[], terminal: Terminal) => number | Promise<number>;

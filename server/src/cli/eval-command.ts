@@ -6,6 +6,7 @@ import { firstUnknown, repr } from '../jinja/python';
 import { isTemplated, Template } from '../jinja/template';
 import { analyse } from '../plan/query/analysis';
 import { Evaluation, type Scope } from '../plan/query/scope';
+import { maskedValue, secretsBehind } from '../plan/query/secrets';
 import { targetHolding } from '../plan/query/setup';
 import { projectFor } from '../project/project';
 import { parseFlags, type Command } from './command';
@@ -16,9 +17,13 @@ import { printable } from './terminal-text';
 function answerOn(scope: Scope, template: Template, isCondition: boolean): { text: string; failed: boolean } {
   const evaluation = new Evaluation(scope);
   const value = isCondition ? evaluation.attempt((templar) => templar.condition(template)) : evaluation.expand(template);
-  if (value instanceof TemplateError) return { text: `error: ${value.message}`, failed: true };
+  const secrets = secretsBehind(scope, (templar) => (isCondition ? templar.condition(template) : templar.expand(template)));
+  if (value instanceof TemplateError) return { text: `error: ${secrets.mask(value.message)}`, failed: true };
   const cause = evaluation.input ?? firstUnknown(value)?.cause;
-  return { text: cause ? `depends on ${cause.text}` : typeof value === 'boolean' ? String(value) : repr(value), failed: false };
+  return {
+    text: cause ? `depends on ${secrets.mask(cause.text)}` : typeof value === 'boolean' ? String(value) : repr(maskedValue(value, secrets)),
+    failed: false,
+  };
 }
 
 export const evaluate: Command = async (args, terminal) => {

@@ -1,8 +1,9 @@
 import { version } from '../../../package.json';
 import { InputError } from '../base/errors';
 import { didYouMean } from '../plan/query/setup';
-import type { Command, Terminal } from './command';
+import type { Command, Outside } from './command';
 import { HELP } from './help';
+import { guarded } from './output-guard';
 
 /** Each is loaded only when it is called. */
 const COMMANDS = new Map<string, () => Promise<Command>>([
@@ -21,8 +22,9 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
 ]);
 
 /** Runs a command line, and returns its exit status. */
-export async function run([name, ...args]: readonly string[], outside: Omit<Terminal, 'env'>): Promise<number> {
-  const terminal: Terminal = { ...outside, env: outside.fileSystem.env ?? {} };
+export async function run(line: readonly string[], outside: Outside): Promise<number> {
+  const [name, ...args] = line;
+  const terminal = guarded(outside, line);
   if (name === '--version' || name === '-v') {
     terminal.out(`${version}\n`);
     return 0;

@@ -1,3 +1,4 @@
+import { UNPRINTABLE } from '../base/words';
 import type { Verdict } from '../plan/query/steps';
 import type { Terminal } from './command';
 
@@ -13,7 +14,7 @@ export function styled({ colour }: Terminal, style: Style, text: string): string
 
 /** A role's text on one line, with nothing that a terminal would take for a command. */
 export function printable(text: string): string {
-  return text.replace(/\s*[\r\n\t]\s*/g, ' ').replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
+  return text.replace(/\s*[\r\n\t]\s*/g, ' ').replace(UNPRINTABLE, '\ufffd');
 }
 
 const ASCII = /^[ -~]*$/;

@@ -58,6 +58,7 @@ export function compilePlugin(node: FilterExpr | TestExpr, style: Style): Evalua
     if (call instanceof Unknown) return call;
     run.at = node;
     const result = placed(run, node, invoke(run, name, callee, value, call.args, call.keywords));
+    run.resolver.options.watcher?.operation([value, ...call.args, ...call.keywords.values()], result);
     return negated ? not(truthy(result)) : result;
   };
 }
@@ -98,6 +99,8 @@ export function compileCall(node: CallExpr, style: Style, extra?: (run: Run) => 
       keywords = new Map([...keywords].map(([key, value]) => [key, run.resolver.resolve(asTemplates(value))]));
     }
     run.at = node;
-    return placed(run, node, call(run, callee, { args, keywords }));
+    const result = placed(run, node, call(run, callee, { args, keywords }));
+    run.resolver.options.watcher?.call(callee, [...args, ...keywords.values()], result);
+    return result;
   };
 }

@@ -84,6 +84,7 @@ function compilePath(last: Step, style: Style): Evaluate {
       const { node } = step;
       const key = step.key(run);
       const member = isRaw ? rawMember(value, key, node) : undefined;
+      const outer = value;
       run.at = node;
       if (member !== undefined) {
         isRaw = isRawContainer(member);
@@ -93,6 +94,7 @@ function compilePath(last: Step, style: Style): Evaluate {
         isRaw = false;
         value = placed(run, node, node.kind === 'attribute' ? getAttribute(run, container, node.name) : getItem(run, container, key));
       }
+      resolver.options.watcher?.member(outer, key, value);
     }
     return isRaw ? resolver.resolve(value) : value;
   };
@@ -181,7 +183,9 @@ export function compile(node: Expr, style: Style): Evaluate {
       return (run) => {
         const [container, values] = [object(run), bounds.map((bound) => (bound ? bound(run) : null))];
         run.at = node;
-        return getSlice(container, values);
+        const part = getSlice(container, values);
+        run.resolver.options.watcher?.operation([container], part);
+        return part;
       };
     }
     case 'call':
@@ -202,7 +206,9 @@ export function compile(node: Expr, style: Style): Evaluate {
       return (run) => {
         const [a, b] = [left(run), right(run)];
         run.at = node;
-        return arithmetic(node.operator, a, b);
+        const result = arithmetic(node.operator, a, b);
+        run.resolver.options.watcher?.operation([a, b], result);
+        return result;
       };
     }
     case 'logical':

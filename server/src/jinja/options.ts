@@ -20,6 +20,15 @@ export type PluginKind = 'filter' | 'test' | 'lookup';
 
 export type PathKind = 'file' | 'directory' | 'missing';
 
+/** Sees each step by which an evaluation gets one value from others. */
+export interface Watcher {
+  /** An attribute or item. `container` and `value` may not be expanded yet. */
+  member(container: Value, key: Value, value: Value): void;
+  call(callee: Value, args: readonly Value[], result: Value): void;
+  /** A filter, test, slice or operator. */
+  operation(operands: readonly Value[], result: Value): void;
+}
+
 export interface TemplarOptions {
   readonly dialect: Dialect;
   /** For `from_yaml`. Whatever it throws becomes the filter's error. */
@@ -35,5 +44,7 @@ export interface TemplarOptions {
   readTemplate?(name: string): Template | undefined;
   /** Whether the project may bring a plugin of this name, so that its result is unknown and not an error. */
   mayHavePlugin?(kind: PluginKind, name: string): boolean;
-  readonly memo?: Memo;
+  readonly memo?: Memo | undefined;
+  /** It misses what the memo answers, so give it none. */
+  readonly watcher?: Watcher;
 }

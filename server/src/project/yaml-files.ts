@@ -1,4 +1,6 @@
 import { extension, isInside, joinPath } from '../base/paths';
+import type { YamlDocument } from '../yaml/nodes';
+import { isTemplateFile } from './template-files';
 import type { Workspace } from './workspace';
 
 const YAML_EXTENSIONS = ['.yml', '.yaml', '.json'];
@@ -47,4 +49,11 @@ export function findYamlFiles(
     if (kind && options.folders) return filesBelow(workspace, path).filter((file) => hasYamlExtension(file) || extension(file) === '');
   }
   return [];
+}
+
+/** The parsed file, unless it is a template, a settings file or something else that Ansible does not read as YAML. */
+export function yamlDocumentAt(workspace: Workspace, path: string): YamlDocument | undefined {
+  const isYaml =
+    /\.(ya?ml|json)$/.test(path) || /\/(tasks|handlers|vars|defaults|meta|group_vars|host_vars)\/(?!(.*\/)?files\/)/.test(path);
+  return isYaml && !isTemplateFile(path) ? workspace.document(path) : undefined;
 }

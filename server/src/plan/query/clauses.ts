@@ -1,9 +1,11 @@
 import { perObject } from '../../base/cache';
 import type { Location } from '../../base/source';
+import { Secrets } from '../../base/secrets';
 import { clipped, oneLine } from '../../base/words';
 import { extentOf, type Expr } from '../../jinja/ast';
 import { TemplateError } from '../../jinja/errors';
 import { repr, truthy } from '../../jinja/python';
+import type { Templar } from '../../jinja/templar';
 import { Template } from '../../jinja/template';
 import { Unknown } from '../../jinja/unknown';
 import { Dict, Undefined, type Value } from '../../jinja/values';
@@ -15,6 +17,7 @@ import { Evaluation } from '../scope/evaluation';
 import type { Level } from '../scope/layers';
 import type { Scope } from '../scope/scope';
 import { isSecret } from '../scope/secrets';
+import { maskedValue, mayQuoteValues, secretsBehind } from './secrets';
 
 // Reasons are built on demand, by evaluating the parts of a condition again in the scope that the plan kept.
 
@@ -73,7 +76,19 @@ export function rootName(node: Expr): string | undefined {
   return node.kind === 'name' ? node.name : node.kind === 'attribute' || node.kind === 'item' ? rootName(node.object) : undefined;
 }
 
-function readingsOf(scope: Scope, root: Expr, template: Template): Reading[] {
+/** The value of a variable or a part of one, ready to show. The secrets in it are added to `met`. */
+function shownReading(scope: Scope, node: Expr, template: Template, met: Secrets): { value: string; isMasked: boolean } {
+  const value = valueOf(scope, node, template);
+  const holdsNoText =
+    typeof value === 'boolean' || value === null || value instanceof Undefined || (value instanceof Unknown && !value.traits.candidates);
+  if (holdsNoText || scope.bindings(rootName(node) ?? '')[0]?.level === 'fact') return { value: showValue(value), isMasked: false };
+  const secrets = secretsBehind(scope, (templar) => templar.evaluate(node, template));
+  met.addAll(secrets);
+  const shown = value instanceof TemplateError ? secrets.mask(showValue(value)) : showValue(maskedValue(value, secrets));
+  return { value: shown, isMasked: shown !== showValue(value) };
+}
+
+function readingsOf(scope: Scope, root: Expr, template: Template, met: Secrets): Reading[] {
   const readings = new Map<string, Reading>();
   walk(root, (each, parent) => {
     const node = each as Expr;
@@ -82,11 +97,12 @@ function readingsOf(scope: Scope, root: Expr, template: Template): Reading[] {
     const text = oneLine(template.source.slice(node.start, node.end));
     const [binding] = scope.bindings(variable);
     const raw = binding?.definition.value;
+    const { value, isMasked } = isSecret(scope, variable) ? { value: 'hidden', isMasked: true } : shownReading(scope, node, template, met);
+    // What a secret is made from is as good as the secret.
     const derivation = (): Clause | undefined =>
-      node.kind === 'name' && raw instanceof Template ? templateClause(scope, raw, false) : undefined;
-    const value = isSecret(scope, variable) ? 'hidden' : showValue(valueOf(scope, node, template));
+      !isMasked && node.kind === 'name' && raw instanceof Template ? templateClause(scope, raw, false) : undefined;
     readings.set(text, { text, variable, value, level: binding?.level, location: binding?.definition.location, derivation });
-    if (node.kind === 'item') for (const inner of readingsOf(scope, node.index, template)) readings.set(inner.text, inner);
+    if (node.kind === 'item') for (const inner of readingsOf(scope, node.index, template, met)) readings.set(inner.text, inner);
     return false;
   });
   return [...readings.values()];
@@ -97,6 +113,14 @@ function outcomeOf(truth: boolean | Unknown | TemplateError): Pick<Clause, 'outc
   return truth instanceof Unknown ? { outcome: 'unknown', note: truth.cause.text } : { outcome: 'error', note: truth.message };
 }
 
+/** The outcome of a test, with the secrets masked that its error or cause may quote. */
+function tried(scope: Scope, test: (templar: Templar) => boolean | Unknown): Pick<Clause, 'outcome' | 'note'> {
+  const truth = new Evaluation(scope).attempt(test);
+  const { outcome, note } = outcomeOf(truth);
+  const quotesValues = truth instanceof Unknown ? mayQuoteValues(truth.cause) : truth instanceof TemplateError;
+  return { outcome, note: note !== undefined && quotesValues ? secretsBehind(scope, test).mask(note) : note };
+}
+
 /** Marks what a short circuit leaves out. */
 export function shortCircuit(clauses: readonly Clause[], operator: 'and' | 'or'): Clause[] {
   const last = clauses.findIndex(({ outcome }) => outcome === 'error' || outcome === (operator === 'and' ? 'false' : 'true'));
@@ -105,33 +129,35 @@ export function shortCircuit(clauses: readonly Clause[], operator: 'and' | 'or')
   );
 }
 
-export function expressionClause(scope: Scope, node: Expr, template: Template): Clause {
+/** `met` collects the secrets that its parts read, which the text may spell out to compare with. */
+export function expressionClause(scope: Scope, node: Expr, template: Template, met = new Secrets()): Clause {
   const { start, end } = extentOf(node);
-  const truth = new Evaluation(scope).attempt((templar) => truthy(templar.evaluate(node, template)));
-  const common = { text: oneLine(template.source.slice(start, end)), location: locate(template, { start, end }), ...outcomeOf(truth) };
-  if (node.kind === 'logical') {
-    const children = operandsOf(node, node.operator).map((operand) => expressionClause(scope, operand, template));
-    return { ...common, operator: node.operator, children: shortCircuit(children, node.operator), readings: [] };
-  }
-  if (node.kind === 'unary' && node.operator === 'not' && node.operand.kind === 'logical') {
-    return { ...common, operator: 'not', children: [expressionClause(scope, node.operand, template)], readings: [] };
-  }
-  return { ...common, operator: undefined, children: [], readings: readingsOf(scope, node, template) };
+  const part = (operand: Expr): Clause => expressionClause(scope, operand, template, met);
+  const parts: Pick<Clause, 'operator' | 'children' | 'readings'> =
+    node.kind === 'logical'
+      ? { operator: node.operator, children: shortCircuit(operandsOf(node, node.operator).map(part), node.operator), readings: [] }
+      : node.kind === 'unary' && node.operator === 'not' && node.operand.kind === 'logical'
+        ? { operator: 'not', children: [part(node.operand)], readings: [] }
+        : { operator: undefined, children: [], readings: readingsOf(scope, node, template, met) };
+  return {
+    text: met.mask(oneLine(template.source.slice(start, end))),
+    location: locate(template, { start, end }),
+    ...tried(scope, (templar) => truthy(templar.evaluate(node, template))),
+    ...parts,
+  };
 }
 
 /** `bare`: a condition as under `when`. Otherwise a value that is taken for its truth, as in a package map. */
 export function templateClause(scope: Scope, raw: Value, bare: boolean, location?: Location): Clause {
-  const truth = new Evaluation(scope).attempt((templar) => (bare ? templar.condition(raw) : truthy(templar.expand(raw))));
-  const assumed = bare && truth instanceof Unknown ? new Evaluation(scope).decide({ value: raw }) : undefined;
+  const whole = tried(scope, (templar) => (bare ? templar.condition(raw) : truthy(templar.expand(raw))));
+  const assumed = bare && whole.outcome === 'unknown' ? new Evaluation(scope).decide({ value: raw }) : undefined;
   const node = raw instanceof Template && typeof assumed !== 'boolean' ? soleExpression(raw, bare) : undefined;
   // The whole can differ from its expression: from 2.19 a condition that gives no boolean fails.
-  if (node && raw instanceof Template) return { ...expressionClause(scope, node, raw), ...outcomeOf(truth) };
-  const text = raw instanceof Template ? oneLine(raw.source) : showValue(raw);
-  const outcome = typeof assumed === 'boolean' ? { ...outcomeOf(assumed), note: ASSUMED } : outcomeOf(truth);
+  if (node && raw instanceof Template) return { ...expressionClause(scope, node, raw), ...whole };
   return {
-    text,
+    text: new Secrets().mask(raw instanceof Template ? oneLine(raw.source) : showValue(raw)),
     location: location ?? (raw instanceof Template ? locate(raw) : undefined),
-    ...outcome,
+    ...(typeof assumed === 'boolean' ? { ...outcomeOf(assumed), note: ASSUMED } : whole),
     operator: undefined,
     children: [],
     readings: [],

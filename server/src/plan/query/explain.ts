@@ -5,6 +5,7 @@ import type { Condition } from '../../model/keywords';
 import { lowerItem, taskTitle, type Task } from '../../model/tasks';
 import { stepsOf } from './analysis';
 import { conditionClause, describeClause, shortCircuit, type Clause } from './clauses';
+import { mayQuoteValues, secretsOfRun } from './secrets';
 import { trailOf } from '../scope/frame';
 import type { Scope } from '../scope/scope';
 import { isNoLog, mayHoldSecrets } from '../scope/secrets';
@@ -38,8 +39,15 @@ export function causeOf(run: Run): Cause | undefined {
 function faultText(step: Step, run: Run): string {
   const { fault, scope } = run;
   if (!fault) return '';
-  if (fault.kind === 'guard' && fault.condition) return `${fault.message}: ${describeClause(conditionClause(scope, fault.condition))}`;
-  return isNoLog(step.scope) && fault.kind !== 'module' && fault.error?.kind !== 'undefined' ? 'an error that no_log hides' : fault.message;
+  const message = secretsOfRun(step, run).mask(fault.message);
+  if (fault.kind === 'guard' && fault.condition) return `${message}: ${describeClause(conditionClause(scope, fault.condition))}`;
+  return isNoLog(step.scope) && fault.kind !== 'module' && fault.error?.kind !== 'undefined' ? 'an error that no_log hides' : message;
+}
+
+function causeText(step: Step, run: Run): string {
+  const cause = causeOf(run);
+  if (!cause) return 'a real run';
+  return mayQuoteValues(cause) && cause !== step.frame.doubt ? secretsOfRun(step, run).mask(cause.text) : cause.text;
 }
 
 const wordingKey = perObject<Condition, object>(() => ({}));
@@ -56,8 +64,7 @@ export function reasonOf(step: Step, run: Run = step.deciding): string {
   const { skippedBy, scope, verdict } = run;
   if (verdict === 'skipped') return typeof skippedBy === 'object' ? describeCondition(scope, skippedBy) : SKIPPED_BY[skippedBy ?? 'tags'];
   if (verdict === 'fails') return faultText(step, run) + (step.onFailure === 'stops' ? '' : ` (the failure is ${step.onFailure})`);
-  if (verdict === 'depends')
-    return `depends on ${causeOf(run)?.text ?? 'a real run'}${run.fault ? `; it may fail: ${faultText(step, run)}` : ''}`;
+  if (verdict === 'depends') return `depends on ${causeText(step, run)}${run.fault ? `; it may fail: ${faultText(step, run)}` : ''}`;
   const conditions = conditionsOf(step);
   if (conditions.length > 0) return conditions.map((condition) => describeCondition(scope, condition)).join('; ');
   return step.frame.inHandlers ? 'it is notified' : 'it has no condition';

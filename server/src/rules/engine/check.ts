@@ -11,6 +11,7 @@ import { configuredBaseline, notInBaseline } from './baseline';
 import { RuleContext } from './context';
 import { sitesIn, type CheckedFile, type FileContext } from './file-context';
 import { makeFinding } from './findings';
+import { masked, type MaskedFinding } from './masking';
 import { looseKindOf, looksLikePlaybook, yamlFilesOf } from '../../semantic/own-files';
 import { RULES } from '../registry';
 import { isRendered } from '../../semantic/rendered-templates';
@@ -22,6 +23,8 @@ export interface CheckOptions {
   readonly only?: string | undefined;
   /** Also reports what the baseline of `.rolecast.yml` lists. */
   readonly withoutBaseline?: boolean | undefined;
+  /** Collects the files that the rules have read whole. */
+  readonly checked?: Set<string> | undefined;
   /** Hears of a rule that threw. The other rules still run. */
   readonly onError?: ((rule: string, error: unknown) => void) | undefined;
 }
@@ -54,9 +57,8 @@ function applyToFile(rule: Rule, { project, role, semantics }: Surroundings, pla
   });
 }
 
-function finished(project: Project, found: readonly Finding[], { withoutBaseline }: CheckOptions): Finding[] {
-  const findings = filterFindings(project, found);
-  const path = withoutBaseline ? undefined : configuredBaseline(project);
+function withoutAccepted(project: Project, findings: Finding[]): Finding[] {
+  const path = configuredBaseline(project);
   const baseline = path === undefined ? undefined : project.read(path);
   try {
     return baseline ? notInBaseline(findings, baseline) : findings;
@@ -67,12 +69,20 @@ function finished(project: Project, found: readonly Finding[], { withoutBaseline
   }
 }
 
+function finished(project: Project, found: readonly Finding[], options: CheckOptions, context?: RuleContext): MaskedFinding[] {
+  const findings = filterFindings(project, found);
+  return (options.withoutBaseline ? findings : withoutAccepted(project, findings)).map((finding) =>
+    masked(project.workspace, finding, context?.occurrencesOf(finding) ?? []),
+  );
+}
+
 /** Yields between hosts and between rules, so that a caller can answer other requests, or give up. */
-export function* checking(analysis: Analysis, options: CheckOptions = {}): Generator<void, Finding[]> {
+export function* checking(analysis: Analysis, options: CheckOptions = {}): Generator<void, MaskedFinding[]> {
   yield* analysis.work(true);
   const { setup } = analysis;
   const context = new RuleContext(analysis, options.only);
   const { files } = context;
+  for (const { file } of files) options.checked?.add(file.path);
   // A rule that is off still runs, or a fallback would report what it finds under another name.
   for (const rule of RULES) {
     if (rule.checkFile) for (const file of files) guarded(rule, options, () => applyToFile(rule, setup, file, context.findings));
@@ -83,11 +93,12 @@ export function* checking(analysis: Analysis, options: CheckOptions = {}): Gener
     setup.project,
     context.findings.filter(({ location }) => context.wants(location.file.path)),
     options,
+    context,
   );
 }
 
 /** The findings of a role or playbook, in file order. They may lie in other files that it reads. */
-export function checkAnalysis(analysis: Analysis, options: CheckOptions = {}): Finding[] {
+export function checkAnalysis(analysis: Analysis, options: CheckOptions = {}): MaskedFinding[] {
   const work = checking(analysis, options);
   for (;;) {
     const next = work.next();
@@ -109,7 +120,7 @@ export function checkFile(
   workspace: Workspace,
   path: string,
   options: CheckOptions & { readonly ansible?: string | undefined } = {},
-): Finding[] {
+): MaskedFinding[] {
   const project = projectFor(workspace, path);
   const role = project.roleOf(path);
   const isTemplate = role ? role.templateFiles.includes(path) : looseKindOf(project, path) === 'templates';
@@ -121,6 +132,7 @@ export function checkFile(
   if (!file || (isTemplate && !isRendered(file, tasksNaming(project, role, path)))) return [];
   const semantics = semanticsFor(options.ansible ?? project.config.ansible ?? requiredAnsible(project).version);
   const findings: Finding[] = [];
+  options.checked?.add(path);
   for (const rule of RULES) guarded(rule, options, () => applyToFile(rule, { project, role, semantics }, { file, document }, findings));
   return finished(project, findings, options);
 }

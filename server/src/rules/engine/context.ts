@@ -39,6 +39,9 @@ function isRepeatOf(first: Step, again: Step): boolean {
   );
 }
 
+/** Stays the same when a finding is carried over to edited text, or given another level. */
+const wordingOf = ({ rule, location, message }: Finding): string => `${rule}\0${location.file.slice(location)}\0${message}`;
+
 /** What the rules are given to check one role or playbook. All documents are the versions that were planned. */
 export class RuleContext {
   readonly setup: Setup;
@@ -55,6 +58,7 @@ export class RuleContext {
   readonly findings: Finding[] = [];
   private ruleId = '';
   private readonly reported = new Map<string, Reported[]>();
+  private readonly behind = new Map<string, Occurrence[][]>();
   private readonly claimed = new Set<Run>();
   private readonly claimedPlaces = new Set<Location>();
   private readonly seenFrom = new Map<object, readonly Viewpoint[]>();
@@ -188,6 +192,11 @@ export class RuleContext {
     return this.claimed.has(run) || this.findings.some(isThere);
   }
 
+  /** For the engine: where a finding was met. One that is the same on every host is seen from the first. */
+  occurrencesOf(finding: Finding): readonly Occurrence[] {
+    return this.behind.get(wordingOf(finding))?.flat() ?? this.plans.slice(0, 1).map((plan) => ({ plan }));
+  }
+
   /** For the engine: runs a rule's `check`. */
   apply(rule: Rule): void {
     this.ruleId = rule.id;
@@ -195,7 +204,9 @@ export class RuleContext {
     rule.check?.(this);
     for (const reported of this.reported.values()) {
       const finding = mergeOccurrences(rule.id, this.analysis, reported);
-      if (finding && !this.repeatsAClaim(finding)) this.findings.push(finding);
+      if (!finding || this.repeatsAClaim(finding)) continue;
+      this.findings.push(finding);
+      cached(this.behind, wordingOf(finding), (): Occurrence[][] => []).push(reported.map(({ occurrence }) => occurrence));
     }
   }
 }

@@ -4,8 +4,8 @@ import { isInside, relativePath } from '../../base/paths';
 import type { Location } from '../../base/source';
 import type { Config } from '../../project/config';
 import type { Project } from '../../project/project';
-import { isTemplateFile } from '../../project/template-files';
 import type { Workspace } from '../../project/workspace';
+import { yamlDocumentAt } from '../../project/yaml-files';
 import { amended, identityOf, inFileOrder } from './findings';
 import { isIgnored } from './ignores';
 import type { Finding } from './rule';
@@ -59,7 +59,7 @@ function inCurrentText(workspace: Workspace, finding: Finding): Finding | undefi
 
 /** What a parser makes of broken YAML is a guess, so only the break itself is reported. */
 function isEcho(workspace: Workspace, { rule, location: { file } }: Finding): boolean {
-  const document = rule === 'yaml-syntax' || isTemplateFile(file.path) ? undefined : workspace.document(file.path);
+  const document = rule === 'yaml-syntax' ? undefined : yamlDocumentAt(workspace, file.path);
   return document?.file === file && document.problems.some(({ kind }) => kind === 'syntax');
 }
 

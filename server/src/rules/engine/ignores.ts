@@ -2,6 +2,7 @@ import { perObject } from '../../base/cache';
 import type { SourceFile } from '../../base/source';
 import { isTemplateFile } from '../../project/template-files';
 import type { Workspace } from '../../project/workspace';
+import { yamlDocumentAt } from '../../project/yaml-files';
 import { parseYaml } from '../../yaml/parse';
 import { isEntry, nodePathAt } from '../../yaml/query';
 import { fixIn } from './findings';
@@ -37,7 +38,7 @@ export function isIgnored(workspace: Workspace, { rule, location }: Finding): bo
   const { file, start } = location;
   const directives = directivesIn(file).filter(({ rules }) => rules.length === 0 || rules.includes(rule));
   if (directives.length === 0) return false;
-  const path = isTemplateFile(file.path) ? [] : nodePathAt(workspace.document(file.path)?.root, start);
+  const path = nodePathAt(yamlDocumentAt(workspace, file.path)?.root, start);
   const starts = path.flatMap((step, index) => {
     const parent = path[index - 1];
     return isEntry(step) ? [step.span.start] : parent && !isEntry(parent) && parent.kind === 'seq' ? [step.start] : [];
