@@ -11,7 +11,17 @@ const PANEL = 'client/src/panel/main.tsx';
 const CONFIG_SCHEMA = 'server/src/project/config-schema.json';
 
 /** Each is a file of its own in dist/lib/, so that Node does not even parse it until a `require()` or `import()` asks for it. */
-const LAZY_LIBRARIES = ['ajv', 'ajv/dist/2020', 'fzstd', 'jmespath', 'saxes', 'vscode-languageserver/node', 'xz-decompress'];
+const LAZY_LIBRARIES = [
+  'ajv',
+  'ajv/dist/2020',
+  'diff',
+  'fzstd',
+  'jmespath',
+  'saxes',
+  'smol-toml',
+  'vscode-languageserver/node',
+  'xz-decompress',
+];
 const libraryFile = (library) => `lib/${library.replaceAll('/', '-')}`;
 
 const lazyLibraries = {

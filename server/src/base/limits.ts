@@ -14,6 +14,8 @@ export const LIMITS = {
   includeDepth: 64,
   doubtfulAssignments: 100,
   loopItems: 2_000,
+  /** Sets of options that are planned besides the defaults, for one role or playbook. */
+  optionSets: 64,
   stepsPerHost: 50_000,
   /** What entering a role or an imported playbook counts as. */
   stepsPerRole: 20,

@@ -1,4 +1,5 @@
 import { HOST_RULES } from './hosts/rules';
+import { MODULE_RULES } from './modules/rules';
 import { NAME_RULES } from './names/rules';
 import { OS_NAME_RULES } from './os-names/rules';
 import { PACKAGE_MAP_RULES } from './package-maps/rules';
@@ -13,6 +14,7 @@ export const RULE_KINDS: readonly { readonly title: string; readonly rules: read
   { title: 'Package maps', rules: PACKAGE_MAP_RULES },
   { title: 'Names of systems, facts and variables', rules: OS_NAME_RULES },
   { title: 'Versions', rules: VERSION_RULES },
+  { title: 'Modules and plugins', rules: MODULE_RULES },
   { title: 'What a host cannot do', rules: HOST_RULES },
   { title: 'Names that differ between systems', rules: NAME_RULES },
   { title: 'Templating', rules: TEMPLATING_RULES },

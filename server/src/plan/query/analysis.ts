@@ -1,4 +1,5 @@
 import { groupBy, perObject } from '../../base/cache';
+import type { Location } from '../../base/source';
 import type { Task } from '../../model/tasks';
 import { PlanContext, type PlanOptions } from '../walk/context';
 import { planHost } from '../walk/plan-host';
@@ -13,7 +14,8 @@ export class Analysis {
   readonly revision: number;
   private readonly made: HostPlan[] = [];
   private readonly madeVariants: HostPlan[] = [];
-  private variantsToMake: Iterator<HostPlan> | undefined;
+  private variantsToMake: Iterator<HostPlan, Location[] | undefined> | undefined;
+  private leftOff: readonly Location[] = [];
 
   constructor(
     readonly setup: Setup,
@@ -35,10 +37,12 @@ export class Analysis {
     }
     if (!withVariants) return;
     this.variantsToMake ??= planVariants(this.context, this.made);
-    for (let next = this.variantsToMake.next(); !next.done; next = this.variantsToMake.next()) {
+    let next = this.variantsToMake.next();
+    for (; !next.done; next = this.variantsToMake.next()) {
       this.madeVariants.push(next.value);
       yield;
     }
+    this.leftOff = next.value ?? this.leftOff;
   }
 
   /** The plans that are made so far, for a caller that cannot wait. */
@@ -56,6 +60,12 @@ export class Analysis {
   get variants(): readonly HostPlan[] {
     finish(this.work(true));
     return this.madeVariants;
+  }
+
+  /** The tasks and package entries that an option would turn on, but that the limit on variants has left out. */
+  get pastVariantLimit(): readonly Location[] {
+    finish(this.work(true));
+    return this.leftOff;
   }
 }
 

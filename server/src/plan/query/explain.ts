@@ -30,6 +30,7 @@ const SKIPPED_BY = {
   tags: 'its tags are not selected',
   'not-notified': 'no task notifies it',
   verbosity: 'it prints only under -v',
+  'run-once': 'it runs once, on the first host of the play',
 };
 
 export function causeOf(run: Run): Cause | undefined {

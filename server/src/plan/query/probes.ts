@@ -52,6 +52,8 @@ function subjectsOf(step: Step, run: Run): Subject[] {
   return named('package', run.packages?.map(({ name }) => name) ?? []);
 }
 
+const isOfSomeSystems = (unit: string): boolean => conceptOf('service', unit) !== undefined;
+
 const LOOKS = new Set(['stat', 'slurp', 'find', 'getent', ...COMMAND_MODULES]);
 
 function traitOf({ kind, name }: Subject, isAllowedToFail: boolean): Trait | undefined {
@@ -65,7 +67,10 @@ export const probeOf = perObject((step: Step): Probe => {
   const subjects = step.runs.flatMap((run) => (run.skippedBy || run.delegate !== undefined ? [] : subjectsOf(step, run)));
   const isAllowedToFail = frame.rescued || task.failedWhen.length > 0 || (task.ignoreErrors ?? frame.ignoreErrors ?? false) !== false;
   const asksForUnit =
-    subjects.some(({ kind }) => kind === 'service') && !LOOKS.has(module) && !task.args.has('state') && !task.args.has('enabled');
+    subjects.some(({ kind, name }) => kind === 'service' && isOfSomeSystems(name)) &&
+    !LOOKS.has(module) &&
+    !task.args.has('state') &&
+    !task.args.has('enabled');
   if (asksForUnit || module === 'package_facts' || module === 'service_facts') return { step, subjects, traits: ['software'] };
   // Any other module that is allowed to fail may be a trial of whether something works here.
   if (!LOOKS.has(module)) return { step, subjects, traits: isAllowedToFail ? ['software'] : [] };

@@ -12,4 +12,4 @@ export {
   withoutConversions,
   type Assumption,
 } from '../variants/assumptions';
-export { isOwnStep } from '../variants/wishes';
+export { isOwnStep } from '../variants/option-search';

@@ -1,16 +1,17 @@
-import { cached, groupBy, perObject } from '../../base/cache';
-import type { SourceFile } from '../../base/source';
+import { cached, perObject } from '../../base/cache';
+import { LIMITS } from '../../base/limits';
+import type { Location, SourceFile } from '../../base/source';
 import { selinuxStatus, textFact, type Host } from '../../catalog/hosts';
+import type { Task } from '../../model/tasks';
 import type { Assumption } from './assumptions';
 import type { PlanContext } from '../walk/context';
 import { planHost } from '../walk/plan-host';
 import { isChecked, type Setup } from '../setup/setup';
 import type { HostPlan } from '../walk/steps';
-import { Wishes } from './wishes';
+import { OptionSearch } from './option-search';
 
 // A plan uses the defaults. A check also looks behind them, with a few more plans in which what is off is switched on.
 
-const MAX_ROUNDS = 4;
 const FEW_HOSTS = 6;
 const USES_SELINUX =
   /ansible_selinux|facts\W+(get\W+)?selinux|\b(selinux_permissive|seboolean|sefcontext|seport|selogin|semanage|semodule|[sg]etsebool|setenforce|chcon)\b|[\s.]selinux:/;
@@ -39,37 +40,35 @@ function hostChanges({ scenario, role, project, path, hosts }: Setup, host: Host
   return changes;
 }
 
-/** Later rounds try the other values of options, and among many hosts only on the last of each family and package manager. */
-function oneOfEachKind(hosts: readonly Host[]): readonly Host[] {
-  const kinds = groupBy(hosts, ({ facts }) => `${textFact(facts, 'os_family')} ${textFact(facts, 'pkg_mgr')}`);
-  return hosts.length <= FEW_HOSTS
-    ? hosts
-    : [...kinds.values()].flatMap((kind) => kind.findLast((host) => host.mainstream) ?? kind.slice(-1));
-}
+const usesSelinux = perObject(({ node }: Task) => USES_SELINUX.test(node.file.slice(node)));
 
-/** Yields each further plan as it is made. */
-export function* planVariants(context: PlanContext, plans: readonly HostPlan[]): Generator<HostPlan> {
+/** Yields each further plan as it is made. Returns the tasks and entries that stayed off because there were too many rounds. */
+export function* planVariants(context: PlanContext, defaults: readonly HostPlan[]): Generator<HostPlan, Location[]> {
   const { setup } = context;
-  const wishes = new Wishes(setup);
-  for (const plan of plans) wishes.collect(plan, []);
-  if (plans[0]) wishes.collectEntries(plans[0]);
-  const hosts = plans.filter(({ host, steps }) => isChecked(setup, host) && !steps[0]?.unsupported).map(({ host }) => host);
-  let widest: Assumption[] = [];
-  for (let round = 0; round < MAX_ROUNDS; round++) {
-    const assumptions = wishes.grant();
-    if (assumptions.length === 0) break;
-    wishes.forgetEntries();
-    if (round === 0) widest = assumptions;
-    for (const host of round === 0 ? hosts : oneOfEachKind(hosts)) {
-      const plan = planHost(context, host, assumptions);
-      wishes.collect(plan, assumptions);
+  const plans = defaults.filter(({ host, steps }) => isChecked(setup, host) && !steps[0]?.unsupported);
+  const search = new OptionSearch(setup);
+  for (const plan of plans) search.learn(plan, []);
+  search.addEntries(plans);
+  const withSelinuxTasks: HostPlan[] = [];
+  for (let count = 0; count < LIMITS.optionSets; count++) {
+    const round = search.nextRound();
+    if (!round) break;
+    const made = new Map<Host, HostPlan>();
+    for (const { host } of plans) {
+      if (!round.hosts.has(host)) continue;
+      const plan = planHost(context, host, round.assumptions);
+      if (search.learn(plan, round.assumptions).some(({ task }) => usesSelinux(task))) withSelinuxTasks.push(plan);
+      made.set(host, plan);
       yield plan;
     }
+    search.endRound(round, ({ task }, host) => !made.get(host)?.steps.some((step) => step.task === task));
   }
-  for (const host of hosts) {
+  for (const { host } of plans) {
     for (const change of hostChanges(setup, host)) {
       yield planHost(context, host, [change]);
-      if (widest.length > 0 && change.kind === 'selinux') yield planHost(context, host, [change, ...widest]);
+      for (const plan of change.kind === 'selinux' ? withSelinuxTasks : [])
+        if (plan.host === host) yield planHost(context, host, [change, ...plan.assumptions]);
     }
   }
+  return search.remaining;
 }

@@ -119,6 +119,8 @@ const signatureOf = perObject(({ scenario, semantics, groups, inventory, varsFro
     varsFrom.map(({ path }) => path),
     vars,
     [...(scenario.assume ?? [])],
+    [...(scenario.results ?? [])].map(([name, result]) => [name, repr(result)]),
+    scenario.limit,
   ]);
 });
 
@@ -148,6 +150,7 @@ function isStillGood({ project, inventory }: Setup, arrival: Arrival): boolean {
     if (
       files.has(path) ||
       path === project.configPath ||
+      path === project.ansibleConfig?.file?.path ||
       inventory?.files.includes(path) ||
       /\.(cfg|py)$|\/(meta|group_vars|host_vars)\/|\/galaxy\.yml$/.test(path)
     )

@@ -68,7 +68,7 @@ export interface Run {
   readonly item: Value | undefined;
   verdict: Verdict;
   /** What keeps it from running. It can be set under `depends`, where an input decides only between failing and being skipped. */
-  skippedBy?: Condition | 'empty-loop' | 'tags' | 'not-notified' | 'verbosity';
+  skippedBy?: Condition | 'empty-loop' | 'tags' | 'not-notified' | 'verbosity' | 'run-once';
   /** Why it may not be reached, or may be skipped. */
   doubt?: Cause | undefined;
   /** The condition that `doubt` comes from, if it is one. */
@@ -94,6 +94,8 @@ export interface Run {
   loaded?: readonly string[];
   /** More than one, where the name is one of a few. */
   included?: readonly Included[];
+  /** The names in its `notify` that no handler of the play answers to. */
+  unanswered?: readonly string[];
   /** What it registers. */
   result?: Value;
 }
@@ -118,6 +120,7 @@ export function newRun(scope: Scope, item: Value | undefined, verdict: Verdict, 
     unknownPackages: undefined,
     loaded: undefined,
     included: undefined,
+    unanswered: undefined,
     result: undefined,
   };
 }

@@ -8,7 +8,6 @@ import { missingRequirement } from './missing-requirement';
 import { needsBash } from './needs-bash';
 import { pipExternallyManaged, pipForDistroPackage } from './pip';
 import { readOnlyPath } from './read-only-path';
-import { rejectedOption } from './rejected-option';
 import { selinuxDisabled } from './selinux-disabled';
 import { taskFails } from './task-fails';
 import { undefinedOnHost } from './undefined-on-host';
@@ -27,7 +26,6 @@ export const HOST_RULES: readonly Rule[] = [
   immutableOs,
   readOnlyPath,
   wrongModule,
-  rejectedOption,
   aptKeyRemoved,
   dnfFeatureGone,
   needsBash,

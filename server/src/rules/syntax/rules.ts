@@ -5,7 +5,6 @@ import { invalidStructure } from './invalid-structure';
 import { jinjaSyntax } from './jinja-syntax';
 import { pastLimit } from './past-limit';
 import { notFollowed, refusedToStart } from './plan-problems';
-import { removedFromAnsible } from './removed-from-ansible';
 import { splitAtEquals } from './split-at-equals';
 import { unmanageableHost } from './unmanageable-host';
 import { yamlSyntax } from './yaml-syntax';
@@ -16,7 +15,6 @@ export const SYNTAX_RULES: readonly Rule[] = [
   duplicateKey,
   invalidStructure,
   splitAtEquals,
-  removedFromAnsible,
   refusedToStart,
   notFollowed,
   pastLimit,

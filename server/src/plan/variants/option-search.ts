@@ -1,0 +1,160 @@
+import { cached, perObject } from '../../base/cache';
+import type { Location } from '../../base/source';
+import type { Host } from '../../catalog/hosts';
+import { entryConditions, entryGroups, type PackageMap } from '../../model/package-map';
+import { FREE_FORM } from '../../model/task-action';
+import { literalArgument } from '../../model/tasks';
+import { rawValue } from '../../model/values';
+import { Evaluation } from '../scope/evaluation';
+import { assumedVariables } from '../scope/play-scope';
+import { namesInCondition } from '../scope/reads';
+import type { Setup } from '../setup/setup';
+import { allConditions, conditionsOf, type HostPlan, type Step } from '../walk/steps';
+import { assumptionsFor, isCompatible, isSameAssumption, merge, type Assumption } from './assumptions';
+
+/** A task or an entry of a package map that is off, with the changes that should turn it on for some hosts. */
+interface Goal {
+  readonly place: Location;
+  readonly assumptions: readonly Assumption[];
+  readonly hosts: Set<Host>;
+  /** Absent for an entry. */
+  readonly step?: Step;
+  /** It stayed off beside the changes for other goals, so it gets a plan of its own. */
+  readonly alone?: boolean;
+}
+
+/** Changes that go together, and the hosts to plan them on. */
+export interface Round {
+  readonly assumptions: readonly Assumption[];
+  readonly hosts: ReadonlySet<Host>;
+  readonly goals: readonly Goal[];
+}
+
+export function isOwnStep({ role }: Setup, step: Step): boolean {
+  return step.frame.roles[0] === role;
+}
+
+function isOff({ verdict, deciding }: Step): boolean {
+  return verdict === 'skipped'
+    ? typeof deciding.skippedBy === 'object'
+    : deciding.doubtedBy !== undefined && deciding.doubt?.kind === 'inventory';
+}
+
+const includesAll = (all: readonly Assumption[], some: readonly Assumption[]): boolean =>
+  some.every((one) => all.some((each) => isSameAssumption(each, one)));
+
+const namesBehindStep = perObject(
+  (step: Step) => new Set(allConditions(step).flatMap((condition) => namesInCondition(step.deciding.scope, condition))),
+);
+
+/** Whether the changes for other goals turn this one off again, as `late: true` does under `when: not late`. */
+function isUndone({ step, assumptions }: Goal, others: readonly Assumption[], together: readonly Assumption[]): boolean {
+  const isNew = (other: Assumption): boolean => other.kind === 'variable' && !assumptions.some(({ name }) => name === other.name);
+  if (!step || !others.some((other) => isNew(other) && namesBehindStep(step).has(other.name))) return false;
+  return new Evaluation(step.deciding.scope.with(assumedVariables(together))).all(allConditions(step)).falseAt !== undefined;
+}
+
+const conditionsOfEntries = perObject((map: PackageMap) =>
+  map.node.entries.map((entry) => ({ entry, conditions: entryConditions(map, entry).map((each) => ({ value: rawValue(each) })) })),
+);
+
+/** Finds sets of options that, between them, turn on every task and package that some option can. */
+export class OptionSearch {
+  /** By host, the tasks that have been on in some plan. */
+  private readonly opened = new Map<Host, Set<object>>();
+  /** By task, the hosts for which it has been a goal. */
+  private readonly tried = new Map<object, Set<Host>>();
+  private pending: Goal[] = [];
+  /** The changes that would turn on each `meta` task that ends the run. */
+  private readonly exits: (readonly Assumption[])[] = [];
+
+  constructor(private readonly setup: Setup) {}
+
+  /** What is still off. */
+  get remaining(): Location[] {
+    return [...new Set(this.pending.map(({ place }) => place))];
+  }
+
+  /** Takes in a plan, made with the changes in `applied`. Returns the steps that are on for the first time. */
+  learn(plan: HostPlan, applied: readonly Assumption[]): Step[] {
+    const opened = cached(this.opened, plan.host, () => new Set<object>());
+    const steps = plan.steps.filter((step) => isOwnStep(this.setup, step));
+    const fresh = steps.filter((step) => step.verdict !== 'skipped' && !isOff(step) && !opened.has(step.task));
+    for (const { task } of fresh) opened.add(task);
+    for (const step of steps) if (isOff(step) && !opened.has(step.task)) this.addTask(step, plan.host, applied);
+    return fresh;
+  }
+
+  private addTask(step: Step, host: Host, applied: readonly Assumption[]): void {
+    const { task, deciding } = step;
+    if (this.tried.get(task)?.has(host)) return;
+    const found = assumptionsFor(deciding.scope, conditionsOf(step)) ?? [];
+    // The task may lie in a file that only the applied changes bring in.
+    const kept = applied.filter((each) => isCompatible([each], found));
+    const assumptions = found.length > 0 ? merge(found, kept) : undefined;
+    if (!assumptions) return;
+    cached(this.tried, task, () => new Set<Host>()).add(host);
+    const twin = this.pending.find((goal) => goal.step?.task === task && !goal.alone && includesAll(goal.assumptions, found));
+    if (twin) return void twin.hosts.add(host);
+    this.pending.push({ place: task.node, assumptions, step, hosts: new Set([host]) });
+    if (step.module === 'meta' && /^\s*end_/.test(literalArgument(task, FREE_FORM) ?? '')) this.exits.push(found);
+  }
+
+  /** Adds the entries of the role's package maps, from the default plans. */
+  addEntries(plans: readonly HostPlan[]): void {
+    const [first] = plans;
+    if (!first) return;
+    for (const map of this.setup.role?.packageMaps ?? []) {
+      for (const { entry, conditions } of conditionsOfEntries(map)) {
+        const groups = entryGroups(map, entry)
+          .slice(0, 1)
+          .filter((name) => !this.setup.groups.includes(name));
+        // A condition that the first host's facts keep false may well hold on another, so each is taken by itself.
+        const solved = conditions.map((condition) => assumptionsFor(first.scope, [condition], false));
+        const assumptions = merge(
+          solved.flatMap((each) => each ?? []),
+          groups.map((name): Assumption => ({ kind: 'group', name })),
+        );
+        if (!assumptions?.length) continue;
+        const others = conditions.filter((_, at) => !solved[at]?.length);
+        const hosts = plans.filter(({ scope }) => others.every((condition) => assumptionsFor(scope, [condition], false)));
+        if (hosts.length > 0) this.pending.push({ place: entry.key, assumptions, hosts: new Set(hosts.map(({ host }) => host)) });
+      }
+    }
+  }
+
+  private withoutOpened(goal: Goal): Goal[] {
+    for (const host of goal.hosts) if (goal.step && this.opened.get(host)?.has(goal.step.task)) goal.hosts.delete(host);
+    return goal.hosts.size > 0 ? [goal] : [];
+  }
+
+  /** Merges the goals whose changes do not conflict, so that one plan for each host covers them. Undefined once none is left. */
+  nextRound(): Round | undefined {
+    // An early end would hide the tasks of the other goals, so it waits until they have had their turn.
+    const goingOn = this.pending.filter(({ assumptions }) => !this.exits.some((exit) => includesAll(assumptions, exit)));
+    const goals: Goal[] = [];
+    let chosen: readonly Assumption[] = [];
+    for (const goal of goingOn.length > 0 ? goingOn : this.pending) {
+      const isSame = includesAll(chosen, goal.assumptions) && includesAll(goal.assumptions, chosen);
+      if (goals.length > 0 && (goal.alone || goals[0]?.alone) && !isSame) continue;
+      const together = isCompatible(goal.assumptions, chosen) ? merge(chosen, goal.assumptions) : undefined;
+      if (!together) continue;
+      const added = goal.assumptions.filter((each) => together.includes(each) && !chosen.includes(each));
+      if (goals.length > 0 && (isUndone(goal, chosen, together) || goals.some((other) => isUndone(other, added, together)))) continue;
+      chosen = together;
+      goals.push(goal);
+    }
+    this.pending = this.pending.filter((goal) => !goals.includes(goal));
+    return goals.length > 0 ? { assumptions: chosen, goals, hosts: new Set(goals.flatMap(({ hosts }) => [...hosts])) } : undefined;
+  }
+
+  /** Call it once a round's plans have been learnt. `hidden` tells a task that one of them never got to. */
+  endRound({ assumptions, goals }: Round, hidden: (step: Step, host: Host) => boolean): void {
+    const retried = goals.flatMap((goal): Goal[] => {
+      const { step } = goal;
+      if (!step || goal.alone || includesAll(goal.assumptions, assumptions)) return [];
+      return [{ ...goal, alone: true, hosts: new Set([...goal.hosts].filter((host) => hidden(step, host))) }];
+    });
+    this.pending = [...this.pending, ...retried].flatMap((goal) => this.withoutOpened(goal));
+  }
+}

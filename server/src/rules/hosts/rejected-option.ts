@@ -1,1 +1,0 @@
-export { rejectedOption } from '../modules/rejected-option';

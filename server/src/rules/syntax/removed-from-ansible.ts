@@ -1,1 +1,0 @@
-export { removedFromAnsible } from '../modules/removed-from-ansible';

@@ -1,0 +1,42 @@
+import { describe, expect, it } from 'vitest';
+import { LIMITS } from '../../server/src/base/limits';
+import { analyseFixture } from '../support/project';
+
+const stores = (count: number) => Array.from({ length: count }, (_, n) => `- { name: s${n}, debug: , when: "store == 's${n}'" }`);
+const analyse = (tasks: string[], hosts = ['debian-12']) =>
+  analyseFixture([...tasks, '#- defaults/main.yml', 'store: none', 'early: false', 'late: false'].join('\n'), { hosts });
+
+function tasksThatRun(analysis: ReturnType<typeof analyse>) {
+  const runs = analysis.variants.flatMap(({ host, steps }) =>
+    steps.filter(({ verdict }) => verdict === 'runs').map(({ task }) => `${task.name} on ${host.id}`),
+  );
+  return [...new Set(runs)].sort();
+}
+
+describe('variants', () => {
+  it('try every value of an option on every host, whatever the order', () => {
+    const [forward, backward] = [stores(9), stores(9).reverse()].map((tasks) => analyse(tasks, ['debian-*', 'ubuntu-*']));
+    expect(tasksThatRun(forward!)).toHaveLength(9 * forward!.plans.length);
+    expect(tasksThatRun(backward!)).toEqual(tasksThatRun(forward!));
+    expect(forward!.pastVariantLimit).toEqual([]);
+  });
+
+  it('are planned only on the hosts whose facts allow the task', () => {
+    const analysis = analyse([`- { name: a, debug: , when: [late, "ansible_os_family == 'RedHat'"] }`], ['debian-12', 'rocky-9']);
+    expect(analysis.variants.map(({ host }) => host.id)).toEqual(['rocky-9']);
+  });
+
+  it('give a task a plan of its own where another option hides it', () => {
+    const analysis = analyse([
+      '- { name: a, set_fact: { done: true }, when: early }',
+      '- { name: go, include_tasks: more.yml, when: done is not defined }',
+      '#- tasks/more.yml',
+      '- { name: b, debug: , when: late }',
+    ]);
+    expect(tasksThatRun(analysis)).toEqual(expect.arrayContaining(['a on debian-12', 'b on debian-12']));
+  });
+
+  it('say what their limit leaves out', () => {
+    expect(analyse(stores(LIMITS.optionSets + 3)).pastVariantLimit).toHaveLength(3);
+  });
+});
