@@ -1,5 +1,6 @@
 import { describe, test } from 'vitest';
-import { emptyOnHost, nothingInstalled } from '../../../server/src/rules/hosts/left-out';
+import { emptyOnHost } from '../../../server/src/rules/hosts/empty-on-host';
+import { nothingInstalled } from '../../../server/src/rules/hosts/nothing-installed';
 import { missingFile } from '../../../server/src/rules/hosts/missing-file';
 import { taskFails } from '../../../server/src/rules/hosts/task-fails';
 import { undefinedOnHost } from '../../../server/src/rules/hosts/undefined-on-host';

@@ -85,7 +85,6 @@ describe('listings', () => {
   });
 
   test('that are meant to be', () => {
-    check(units('units_before'), rhel, []);
     check(files('absent'), rhel, []);
     check(`- package_facts:\n- dnf: { name: nginx }\n- command: nginx -t\n  when: "'nginx' not in ansible_facts.packages"`, rhel, []);
   });

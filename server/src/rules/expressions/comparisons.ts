@@ -108,7 +108,7 @@ export const comparisonsIn = perObject((site: ExpressionSite): Comparison[] =>
 );
 
 /** The constants that the subject is held against, wherever they are written. */
-export function constantsOf(flow: Flow, { other, relation }: Comparison): Literal[] {
+export function constantsOf(flow: Flow, { other, relation }: Pick<Comparison, 'other' | 'relation'>): Literal[] {
   if (relation === 'key') return literalsOf(flow.values(other).flatMap((value) => flow.entries(value).map(({ key }) => key)));
   return literalsOf(relation === 'in' ? flow.members(other).flatMap((member) => flow.values(member)) : flow.values(other));
 }

@@ -11,7 +11,8 @@ import type { ExpressionSite } from '../../model/expressions';
 import { conditionsOf as itemConditions, type Condition } from '../../model/keywords';
 import { rawValue, textOf } from '../../model/values';
 import { stepsOf } from '../../plan/query/analysis';
-import { Evaluation, namesReadBy, type Scope } from '../../plan/query/scope';
+import { provenanceOf } from '../../plan/query/provenance';
+import { Evaluation, type Scope } from '../../plan/query/scope';
 import { viewpointAt, viewpointOfItem, viewpointOfTemplate } from '../../plan/query/scopes-at';
 import { conditionsOf, isReached, type HostPlan, type Step } from '../../plan/query/steps';
 import type { YamlNode } from '../../yaml/nodes';
@@ -42,15 +43,14 @@ const MAX_VARIABLES = 3;
 
 type Test = (templar: Templar) => boolean | Unknown;
 
-/** Whether a guard reads facts, or what tasks have made of them. One host answers for all. */
+/** Whether a guard depends on the system. One host answers for all. */
 const readsHost = new WeakMap<object, Map<object, boolean>>();
 
 function isAboutHost(guard: object, { scope }: Arrival, test: Test): boolean {
-  const isOfHost = (name: string): boolean => name.startsWith('ansible_') || scope.bindings(name)[0]?.level === 'set_fact';
   return cached(
     cached(readsHost, scope.hostScope.context, () => new Map<object, boolean>()),
     guard,
-    () => [...namesReadBy(scope, test)].some(isOfHost),
+    () => provenanceOf(scope, test).traits.size > 0,
   );
 }
 

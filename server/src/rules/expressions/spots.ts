@@ -81,11 +81,14 @@ export function beside<T extends Expr>({ site }: Pick<Spot, 'site'>, node: T): S
   return { site, node };
 }
 
-/** The site of a variable's value in a file that is not being checked. */
-export const siteOfValue = perObject((scalar: YamlScalar): ExpressionSite => {
+function siteOfScalar(scalar: YamlScalar, isCondition: boolean): ExpressionSite {
   const template = templateOf(scalar);
-  return { template, ...parseSite(template, false), isCondition: false, location: scalar, scalar, owner: undefined, keyword: '' };
-});
+  return { template, ...parseSite(template, isCondition), isCondition, location: scalar, scalar, owner: undefined, keyword: '' };
+}
+
+/** The sites of a variable's value and of a condition, in a file that may not be among those checked. */
+export const siteOfValue = perObject((scalar: YamlScalar) => siteOfScalar(scalar, false));
+export const siteOfCondition = perObject((scalar: YamlScalar) => siteOfScalar(scalar, true));
 
 /** The expression of a bare condition, or of a text that is one `{{ }}`. */
 export function wholeOf(site: ExpressionSite): Spot | undefined {

@@ -1,6 +1,6 @@
 import { baseName } from '../../base/paths';
 import { HOSTS, textFact, type Host } from '../../catalog/hosts';
-import { MISNOMERS } from '../../catalog/os-names';
+import { CODE_NAMES, MISNOMERS } from '../../catalog/os-names';
 
 // What the name of a file such as `setup-Ubuntu-22.yml` says about the hosts that it is for.
 
@@ -51,4 +51,31 @@ export function isFor({ name, release }: SystemInName, host: Host): boolean {
     textFact(host.facts, each).toLowerCase(),
   );
   return host.facts[fact] === name && !host.ostree && (release === '' || releases.includes(release.toLowerCase()));
+}
+
+/** A version or a code name as a number. `NaN` for anything else. */
+export function releaseNumber(release: string): number {
+  return parseFloat(CODE_NAMES.find((each) => each.release === release.toLowerCase())?.version ?? release);
+}
+
+/** The item whose release is closest to a number. Of two as close, the older one. */
+export function closestRelease<T>(wanted: number, items: readonly T[], releaseOf: (item: T) => string): T | undefined {
+  const gap = (item: T): number => releaseNumber(releaseOf(item)) - wanted;
+  return items.filter((item) => !Number.isNaN(gap(item))).sort((a, b) => Math.abs(gap(a)) - Math.abs(gap(b)) || gap(a) - gap(b))[0];
+}
+
+/** Of files that are named after releases, the one of the host's own system whose release is closest to its own. */
+export function closestFile(host: Host, paths: readonly string[]): string | undefined {
+  const distribution = textFact(host.facts, 'distribution');
+  const stemOf = (path: string): string => baseName(path).replace(/\.\w+$/, '');
+  const releaseFor = (name: string) => (path: string) => {
+    const system = systemInName(path);
+    const codeName = CODE_NAMES.find(({ release }) => release === stemOf(path));
+    return system?.name === name ? system.release : codeName?.distribution === name ? codeName.version : '';
+  };
+  const version = parseFloat(textFact(host.facts, 'distribution_version'));
+  const wanted = distribution === 'Ubuntu' ? version : Math.trunc(version);
+  return (
+    closestRelease(wanted, paths, releaseFor(distribution)) ?? closestRelease(wanted, paths, releaseFor(textFact(host.facts, 'os_family')))
+  );
 }

@@ -6,19 +6,35 @@ import { textFact, type Host } from '../../catalog/hosts';
 import { FREE_FORM, isSplitInJinja } from '../../model/task-action';
 import { namesBehindArguments } from '../../plan/query/scope';
 import { sourceOf } from '../../plan/query/sources';
+import { mayBeWritten } from '../../project/made-files';
+import type { YamlDocument } from '../../yaml/nodes';
 import type { RuleContext, Visit } from '../engine/context';
 import type { Fix, Rule, Severity } from '../engine/rule';
 import { onClaimed } from './claims';
 import { createFromSibling, filesChosenBy } from './file-choice';
-import { systemInName } from './file-names';
-import { isOfHost, nearestPeer, visitsToTask } from './peers';
-import { reportAt, stepsBefore } from './reach';
+import { closestFile, systemInName } from './file-names';
+import { earlierSteps, isOfHost, nearestPeer, visitsToTask } from './peers';
+import { reportAt } from './reach';
 
 const MAX_NAMED = 4;
 const FOLDERS = new Map([
   ['include_vars', 'vars'],
   ['include_tasks', 'tasks'],
   ['template', 'templates'],
+]);
+
+/** Where a variable has the value that the role gives it, whoever uses the role. */
+const FIXED_LEVELS = new Set([
+  'role var',
+  'block var',
+  'task var',
+  'play var',
+  'vars file',
+  'include_vars',
+  'set_fact',
+  'fact',
+  'magic',
+  'loop',
 ]);
 
 interface Miss extends Visit {
@@ -70,7 +86,13 @@ function siblingFor(context: RuleContext, miss: Miss, name: string): string | un
   const wanted = systemInName(name);
   const isMisnamed = (path: string): boolean =>
     ((system) => system?.name === wanted?.name && system?.release === wanted?.release)(systemInName(path));
-  const candidates = wanted && listed.some(isMisnamed) ? listed.filter(isMisnamed) : chosen?.length ? chosen : listed;
+  const misnamed = wanted && listed.find(isMisnamed);
+  const closest = closestFile(
+    miss.plan.host,
+    listed.filter((path) => systemInName(path)?.prefix === wanted?.prefix),
+  );
+  if (misnamed ?? closest) return misnamed ?? closest;
+  const candidates = chosen?.length ? chosen : listed;
   const best = nearest(baseName(name), candidates.map(baseName));
   return candidates.find((path) => baseName(path) === best);
 }
@@ -104,17 +126,12 @@ function wordMisses(all: readonly Miss[]): string {
   return `there is no file ${listed}. Add ${names.length > 1 ? 'them' : 'it'}, or ${otherwise}`;
 }
 
-/** Whether the project makes the file at run time: git ignores it, or a task has a `dest` that ends as its name is written. */
-function isGenerated({ project }: RuleContext, miss: Miss): boolean {
-  const place = placeOf(miss);
-  const tail = `/${baseName(place.file.slice(place).replace(/["']/g, ''))}`;
+/** Whether the project makes the file at run time: git ignores it, or a task may write it. */
+function isGenerated({ project }: RuleContext, { names }: Miss): boolean {
   const ignored = (project.read(joinPath(project.root, '.gitignore'))?.text ?? '').split(/\s+/).map(baseName);
-  const writes = (line: string): boolean => /\bdest:.*(playbook_dir|role_path)/.test(line) && line.replace(/["'\s]+$/, '').endsWith(tail);
-  const hasWriter = (text = ''): boolean => text.includes(tail) && text.split('\n').some(writes);
-  return (
-    miss.names.some((name) => ignored.includes(baseName(name))) ||
-    project.files.some((path) => /\.ya?ml$/.test(path) && hasWriter(project.read(path)?.text))
-  );
+  const naming = (name: string): YamlDocument[] =>
+    project.files.flatMap((path) => (/\.ya?ml$/.test(path) && project.read(path)?.text.includes(name) ? (project.load(path) ?? []) : []));
+  return names.map(baseName).some((name) => ignored.includes(name) || mayBeWritten(naming(name), name));
 }
 
 /** Undefined where the user, or an earlier task, is likely to supply the file. */
@@ -125,13 +142,14 @@ function severityFor(context: RuleContext, miss: Miss): Severity | undefined {
   const peers = visitsToTask(context, miss).filter(finds);
   const family = textFact(plan.host.facts, 'os_family');
   const by = peers.some((peer) => peer.plan.host.facts.os_family === family) ? 'distribution' : 'os_family';
-  const isOption = (name: string): boolean =>
-    /default|assumed|param|extra|group|host var/.test(run.scope.bindings(name)[0]?.level ?? 'default');
+  const isOption = (name: string): boolean => !FIXED_LEVELS.has(run.scope.bindings(name)[0]?.level ?? '');
   const isByHost = read.some((name) => isOfHost(miss, name));
   if (run.fault && peers.length === 0 && isGenerated(context, miss)) return 'hint';
   if (run.fault)
     return isByHost ? onClaimed(context, plan.host, by, 'error') : read.some(isOption) && peers.length === 0 ? 'hint' : 'error';
-  const isMade = stepsBefore(plan, step).some(({ module, deciding }) => module === 'fetch' || deciding.delegate !== undefined);
+  const isMade = earlierSteps(miss).some(
+    ({ module, deciding }) => !deciding.skippedBy && (module === 'fetch' || deciding.delegate !== undefined),
+  );
   if (isMade && step.module !== 'template' && peers.length === 0) return undefined;
   if (isByHost && (peers.length > 0 || !read.some(isOption)))
     return onClaimed(context, plan.host, by, peers.length > 0 ? 'error' : 'warning');

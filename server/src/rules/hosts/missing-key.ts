@@ -14,6 +14,7 @@ import type { YamlEntry, YamlMap } from '../../yaml/nodes';
 import { fixIn } from '../engine/findings';
 import { entryText } from '../fixes/task-edits';
 import type { Fix } from '../engine/rule';
+import { closestRelease, releaseNumber } from './file-names';
 
 // The map behind a look-up that found nothing.
 
@@ -53,10 +54,10 @@ export function lookupBehind(scope: Scope, { template, span }: TemplateError): L
 
 function nearestEntry(map: YamlMap, key: string, family: string): YamlEntry | undefined {
   const keys = map.entries.map((entry) => textOf(entry.key) ?? '');
-  const gap = (other: string): number => Math.abs(Number(other) - Number(key));
+
   const best =
     keys.find((each) => each.toLowerCase() === family.toLowerCase()) ??
-    keys.filter((each) => gap(each) >= 0).sort((a, b) => gap(a) - gap(b))[0] ??
+    closestRelease(releaseNumber(key), keys, (each) => each) ??
     nearest(key, keys);
   return map.entries[keys.indexOf(best ?? '')];
 }

@@ -3,6 +3,7 @@ import { shellCommands } from '../../base/shell';
 import { textFact, type Host } from '../../catalog/hosts';
 import { FREE_FORM } from '../../model/task-action';
 import { mapOf } from '../../model/values';
+import { effectsIn } from '../../plan/query/effects';
 import { addEntry } from '../../yaml/edit';
 import type { RuleContext, Visit } from '../engine/context';
 import { fixIn } from '../engine/findings';
@@ -10,7 +11,7 @@ import { isWrittenIn } from '../fixes/task-edits';
 import type { Fix, Rule } from '../engine/rule';
 import { onClaimed } from './claims';
 import { scriptOf } from './commands';
-import { reportAt, stepsBefore, textOfTask } from './reach';
+import { reportAt } from './reach';
 
 /** Debian 12's dash 0.5.12-2 refuses it. That Debian 13 and Ubuntu 24.10 are the first to take it is model-labelled. */
 function lacksPipefail({ facts }: Host): boolean {
@@ -23,27 +24,24 @@ function bashismIn(script: string, host: Host): string | undefined {
   // A script that catches a failure, or asks which shell it is in, may have thought of this.
   if (/\bBASH|\(\s*set -\w*o pipefail|pipefail\s*(2>|\|\|)/.test(script)) return undefined;
   for (const command of shellCommands(script)) {
-    const words = command.slice(
-      Math.max(
-        0,
-        command.findIndex((word) => !/^(if|then|elif|else|while|do|!)$/.test(word)),
-      ),
-    );
+    const words = command.slice(command.findIndex((word) => !/^(if|then|elif|else|while|do|!)$/.test(word)));
     const [program = ''] = words;
+    if (/^(grep|test|case|\[)$/.test(program) && words.some((word) => word.includes('bash'))) return undefined;
     if (program === 'set' && words.includes('pipefail') && lacksPipefail(host)) return 'set -o pipefail';
     if (/^(source|\[\[|pushd|shopt|declare)$/.test(program) && words.length > 1) return program;
   }
   return undefined;
 }
 
-function hasOtherShell({ project }: RuleContext, { plan, step, run }: Visit): boolean {
+function hasOtherShell({ project }: RuleContext, { step, run }: Visit): boolean {
   return (
     run.args?.has('executable') === true ||
     step.task.computedArgs.length > 0 ||
     run.delegate !== undefined ||
     ['ansible_shell_executable', 'ansible_shell_type'].some((name) => run.scope.bindings(name).length > 0) ||
     /^executable\s*[=:]/m.test(project.read(joinPath(project.root, 'ansible.cfg'))?.text ?? '') ||
-    stepsBefore(plan, step).some((each) => /\bdash\b|(dest|path)\W+(usr\/)?bin\/sh\b|\bln .*\/bin\/sh\b/.test(textOfTask(each)))
+    effectsIn(step.before, 'file').some(({ name }) => name === '/bin/sh' || name === '/usr/bin/sh') ||
+    effectsIn(step.before, 'program').some(({ name, words }) => name === 'dpkg-reconfigure' && words.includes('dash'))
   );
 }
 

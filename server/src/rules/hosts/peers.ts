@@ -1,6 +1,7 @@
 import { groupBy, perObject } from '../../base/cache';
 import { textFact, type Host } from '../../catalog/hosts';
-import { conditionsOf, isFactName, type Fault } from '../../plan/query/steps';
+import { dependsOnSystem, provenanceOfConditions, provenanceOfVariable } from '../../plan/query/provenance';
+import { conditionsOf, type Fault, type Step } from '../../plan/query/steps';
 import { namesBehindArguments, namesReadBy } from '../../plan/query/scope';
 import { renderedTemplate, renderingFault } from '../../plan/query/sources';
 import type { RuleContext, Visit } from '../engine/context';
@@ -61,10 +62,17 @@ export function namesBehindFault({ step, run }: Visit, fault: Fault): Set<string
   ]);
 }
 
-/** Whether a variable is a fact, or is set from facts or by a file that was loaded as the role ran. */
-export function isOfHost({ run: { scope } }: Visit, name: string): boolean {
-  const [binding] = scope.bindings(name);
-  const node = binding?.definition.node;
-  if (binding?.level === 'set_fact') return node !== undefined && (node.file.slice(node).match(/\w+/g) ?? []).some(isFactName);
-  return binding?.level === 'include_vars' || isFactName(name);
+/** Whether a variable could have another value on another system or architecture. */
+export function isOfHost({ run }: Visit, name: string): boolean {
+  return provenanceOfVariable(run.scope, name).traits.size > 0;
+}
+
+/** Whether a step is skipped for the kind of system that the host is. */
+export function isSkippedForSystem({ deciding: { skippedBy, scope } }: Step): boolean {
+  return typeof skippedBy === 'object' && dependsOnSystem(provenanceOfConditions(scope, [skippedBy]));
+}
+
+/** The steps of a plan before this one, skipped ones too. For what they did to the host, ask `effectsBefore`. */
+export function earlierSteps({ plan, step }: Pick<Visit, 'plan' | 'step'>): Step[] {
+  return plan.steps.slice(0, plan.steps.indexOf(step));
 }

@@ -1,25 +1,17 @@
-import { normalizePath } from '../../base/paths';
+import { isInside, normalizePath } from '../../base/paths';
 import { hostTraits } from '../../catalog/host-traits';
 import type { Host } from '../../catalog/hosts';
-import { str } from '../../jinja/python';
+import { effectsIn, effectsOf } from '../../plan/query/effects';
 import { COMMAND_MODULES } from '../../plan/query/steps';
 import { isNoLog } from '../../plan/query/scope';
 import type { Visit } from '../engine/context';
 import type { Rule } from '../engine/rule';
 import { onClaimed } from './claims';
+import { plainCommands } from './commands';
 import { skipFix } from './guard-fix';
-import { reportAt, stepsBefore, textOfTask } from './reach';
-import { pathsWrittenBy } from './written-paths';
+import { reportAt } from './reach';
 
-/** By module, the options that name what it writes. */
-const WRITERS = new Map([
-  ...['copy', 'template', 'get_url', 'unarchive', 'assemble', 'git', 'uri'].map((module): [string, string[]] => [module, ['dest']]),
-  ...['file', 'lineinfile', 'blockinfile', 'replace', 'ini_file'].map((module): [string, string[]] => [
-    module,
-    ['path', 'dest', 'name', 'destfile'],
-  ]),
-]);
-
+const WRITERS = 'copy template get_url unarchive assemble git uri file lineinfile blockinfile replace ini_file'.split(' ');
 /** Asking for a folder that is there already writes nothing. */
 const STOCK_FOLDER =
   /^\/(usr\/?)?(local\/?)?(s?bin|lib(64|exec)?|share|src|include|lib\/systemd(\/system)?|lib\/(modules|udev|udev\/rules|tmpfiles|sysctl)(\.d)?)?$/;
@@ -30,17 +22,21 @@ function isReadOnly(host: Host, path: string): boolean {
   return /^(Flatcar|Coreos)$/.test(String(host.facts.distribution)) || !/^\/usr\/local(\/|$)/.test(path);
 }
 
-function writtenPath({ plan, step, run }: Visit): [option: string, path: string] | undefined {
-  const { args, delegate } = run;
-  const byCommand = pathsWrittenBy(step, run).find((path) => path.startsWith('/') && isReadOnly(plan.host, normalizePath(path)));
-  if (byCommand !== undefined) return ['cmd', byCommand];
-  const option = WRITERS.get(step.module)?.find((name) => args?.has(name));
-  const value = option === undefined ? undefined : args?.get(option);
-  if (option === undefined || typeof value !== 'string' || !value.startsWith('/') || delegate !== undefined) return undefined;
-  const [path, state] = [normalizePath(value), str(args?.get('state') ?? '')];
-  if (!isReadOnly(plan.host, path) || state === 'absent') return undefined;
-  if (step.module === 'file' && (state === 'directory' ? STOCK_FOLDER.test(path) : !/^(link|hard|touch)$/.test(state))) return undefined;
-  return [option, path];
+function writtenPath({ plan, step, run }: Visit): string | undefined {
+  if (!run.args || (COMMAND_MODULES.has(step.module) && plainCommands(step, run).length === 0)) return undefined;
+  return effectsOf(step)
+    .filter((effect) => effect.run === run && effect.kind === 'file' && effect.action !== 'remove' && effect.action !== 'attributes')
+    .map(({ action, name }) => ({ action, path: normalizePath(name) }))
+    .find(({ action, path }) => isReadOnly(plan.host, path) && !(action === 'directory' && STOCK_FOLDER.test(path)))?.path;
+}
+
+/** Whether this task or an earlier one mounts something over the path, or unlocks an ostree host's /usr. */
+function isMadeWritable({ step }: Visit, path: string): boolean {
+  return [...effectsIn(step.before, 'mount'), ...effectsIn(step.before, 'program'), ...effectsOf(step)].some((effect) =>
+    effect.kind === 'program'
+      ? effect.words.some((word) => word === 'usroverlay' || word === 'usr-overlay' || (effect.name === 'ostree' && word === 'unlock'))
+      : effect.kind === 'mount' && (effect.name === '/usr' || isInside(effect.name, path)),
+  );
 }
 
 export const readOnlyPath: Rule = {
@@ -64,16 +60,11 @@ export const readOnlyPath: Rule = {
     scenario: { hosts: ['debian-12', 'flatcar'] },
   },
   check(context) {
-    for (const visit of context.visitsTo(...WRITERS.keys(), ...COMMAND_MODULES)) {
+    for (const visit of context.visitsTo(...WRITERS, ...COMMAND_MODULES)) {
       const { plan, step, run } = visit;
-      const [option, path] = (hostTraits(plan.host).readOnlyUsr.value ? writtenPath(visit) : undefined) ?? [];
-      if (option === undefined || path === undefined) continue;
-      if (
-        [...stepsBefore(plan, step), step].some((each) =>
-          /usroverlay|admin unlock|remount|fstype\W+overlay|-t overlay/.test(textOfTask(each)),
-        )
-      )
-        continue;
+      const path = hostTraits(plan.host).readOnlyUsr.value ? writtenPath(visit) : undefined;
+      if (path === undefined || isMadeWritable(visit, path)) continue;
+      const option = ['dest', 'path', 'destfile', 'name'].find((name) => run.args?.has(name)) ?? 'cmd';
       const better = /\/s?bin(\/|$)/.test(path) ? (plan.host.ostree ? '/usr/local/bin' : '/opt/bin') : '/etc, /opt or /var';
       const what = isNoLog(run.scope) ? `its \`${option}\`` : `\`${path}\``;
       reportAt(context, visit, {

@@ -1,11 +1,13 @@
 import type { Rule } from '../engine/rule';
 import { dnfFeatureGone } from './dnf-feature-gone';
+import { emptyOnHost } from './empty-on-host';
 import { immutableOs } from './immutable-os';
-import { emptyOnHost, nothingInstalled } from './left-out';
+
 import { missingFile } from './missing-file';
 import { missingHandler } from './missing-handler';
 import { missingRequirement } from './missing-requirement';
 import { needsBash } from './needs-bash';
+import { nothingInstalled } from './nothing-installed';
 import { pipExternallyManaged, pipForDistroPackage } from './pip';
 import { readOnlyPath } from './read-only-path';
 import { selinuxDisabled } from './selinux-disabled';

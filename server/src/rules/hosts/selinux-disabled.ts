@@ -2,8 +2,14 @@ import type { FileEdit } from '../../base/file-edits';
 import { baseName, joinPath } from '../../base/paths';
 import { lineOf } from '../../base/source';
 import { selinuxStatus } from '../../catalog/hosts';
+import { shortName } from '../../jinja/registry';
 import { Dict } from '../../jinja/values';
+import { itemsIn } from '../../model/playbook';
+import { flattenTasks } from '../../model/tasks';
+import { effectsBefore } from '../../plan/query/effects';
+import { provenanceOfConditions, provenanceOfGuards } from '../../plan/query/provenance';
 import { COMMAND_MODULES, conditionsOf, type Fault, type Step } from '../../plan/query/steps';
+import { Project } from '../../project/project';
 import { addEntry, replaceInScalar } from '../../yaml/edit';
 import { siteAt } from '../../model/expressions';
 import type { RuleContext, Visit } from '../engine/context';
@@ -14,8 +20,8 @@ import type { Fix, Related, Rule, Severity } from '../engine/rule';
 import { onClaimed } from './claims';
 import { plainCommands, scriptOf } from './commands';
 import { guardFix, skipFix } from './guard-fix';
-import { faultOf } from './peers';
-import { reportAt, stepsBefore, textOfTask } from './reach';
+import { earlierSteps, faultOf } from './peers';
+import { reportAt } from './reach';
 
 /** They exit with an error while SELinux is disabled. */
 const NEEDS_RUNNING_POLICY = /^(setenforce|setsebool|getsebool)$/;
@@ -43,24 +49,28 @@ function optIn({ role, project }: RuleContext, visit: Visit): Fix[] {
 }
 
 /** The earlier tasks that stop a run because of SELinux. */
-function checksBefore({ plan, step }: Visit): Step[] {
-  const before = plan.steps.slice(0, plan.steps.indexOf(step));
-  const isAbout = (text: string): boolean => /selinux|enforc|sestatus/i.test(text);
-  const probes = before.flatMap((each) => (each.task.register !== undefined && isAbout(textOfTask(each)) ? [each.task.register] : []));
-  const mentions = (each: Step): boolean =>
-    [...conditionsOf(each), ...each.task.that]
-      .map(({ node }) => node.file.slice(node))
-      .some((text) => isAbout(text) || probes.some((name) => text.includes(name)));
-  return before.filter((each) => /^(fail|assert|meta)$/.test(each.module) && mentions(each));
+function checksBefore(visit: Visit): Step[] {
+  const readsSelinux = (step: Step): boolean =>
+    provenanceOfConditions(step.deciding.scope, [...conditionsOf(step), ...step.task.that]).traits.has('selinux');
+  return earlierSteps(visit).filter((step) => /^(fail|assert|meta)$/.test(step.module) && readsSelinux(step));
 }
 
-/** Whether the role may have stopped by now, on what it found out by itself, or may have switched SELinux on. */
-function isTakenCareOf(visit: Visit): boolean {
+function switchesSelinuxOn(project: Project): boolean {
+  const paths = project.files.filter((path) => /\.ya?ml$/.test(path) && project.read(path)?.text.includes('selinux:'));
+  const tasks = paths.flatMap((path) => project.load(path) ?? []).flatMap((document) => flattenTasks(itemsIn(document)));
+  return tasks.some(({ module, args }) => shortName(module) === 'selinux' && args.get('state') === 'enforcing');
+}
+
+/** Whether the role may have stopped by now, on what it found out by itself, or the project keeps SELinux on. */
+function isTakenCareOf({ project, setup }: RuleContext, visit: Visit): boolean {
   const mayStop = ({ deciding: { doubt, outcomeDoubt, skippedBy } }: Step): boolean =>
     !skippedBy && (doubt ?? outcomeDoubt)?.kind === 'result';
-  const before = stepsBefore(visit.plan, visit.step);
-  const enabling = before.findIndex(({ module, deciding }) => module === 'selinux' && deciding.args?.get('state') !== 'disabled');
-  return checksBefore(visit).some(mayStop) || (enabling >= 0 && before.slice(enabling).some((each) => /reboot/.test(textOfTask(each))));
+  const setting = effectsBefore(visit, 'selinux').findLast(({ step }) => step.module === 'selinux');
+  const isOn = setting !== undefined && setting.name !== 'disabled';
+  // A project that keeps SELinux on has no host like the one that was assumed.
+  const isAssumed = visit.plan.assumptions.some(({ kind }) => kind === 'selinux');
+  if (isAssumed && (isOn || (setup.callSite && project.derive(switchesSelinuxOn)))) return true;
+  return (isOn && effectsBefore(visit, 'reboot').length > 0) || checksBefore(visit).some(mayStop);
 }
 
 function severityOn(context: RuleContext, { plan: { host } }: Visit, severity: Severity): Severity {
@@ -68,13 +78,15 @@ function severityOn(context: RuleContext, { plan: { host } }: Visit, severity: S
 }
 
 function reportTask(context: RuleContext, visit: Visit, need: string, severity: Severity): void {
-  if (isTakenCareOf(visit)) return context.claim(visit.run);
-  const { task, frame } = visit.step;
+  if (isTakenCareOf(context, visit)) return context.claim(visit.run);
+  const { task } = visit.step;
   const check = checksBefore(visit).at(-1);
   const place = check && (check.task.node.file === task.node.file ? 'line' : `${baseName(check.task.node.file.path)}, line`);
   const narrow = check ? ` The check at ${place ?? ''} ${lineOf(check.task.node)} does not stop every such run.` : '';
-  const isMisguarded = [...frame.conditions, ...task.when].some(({ node }) => /!=\s*\\?["']disabled/.test(node.file.slice(node)));
-  const misguarded = isMisguarded ? " `!= 'disabled'` also holds where its library is missing." : '';
+  const passesGuard = ({ plan, step, run }: Visit): boolean =>
+    selinuxStatus(plan.host) !== 'disabled' && provenanceOfGuards(step, run).facts.has('selinux');
+  const misguarded = (all: readonly Visit[]): string =>
+    all.some(passesGuard) ? " `!= 'disabled'` also holds where its library is missing." : '';
   const related: Related[] = check ? [{ location: check.task.node, message: 'This check lets the run go on.' }] : [];
   // A task that is to switch SELinux on must still run where it is disabled.
   const isEnabling = visit.step.module === 'selinux' && visit.run.args?.get('state') !== 'disabled';
@@ -85,7 +97,7 @@ function reportTask(context: RuleContext, visit: Visit, need: string, severity: 
     location: task.moduleLocation,
     severity: severityOn(context, visit, severity),
     related,
-    message: (hosts) => `${severity === 'hint' ? 'May fail' : 'Fails'} on ${hosts}: ${need}.${narrow}${misguarded} ${way}.`,
+    message: (hosts, all) => `${severity === 'hint' ? 'May fail' : 'Fails'} on ${hosts}: ${need}.${narrow}${misguarded(all)} ${way}.`,
     fixes: (all) => (isEnabling ? skipFix(context, all) : [...guardFix(visit, guardFor(visit)), ...optIn(context, visit)]),
   });
 }

@@ -11,8 +11,8 @@ import { isLeftToFill, isUsers } from '../placeholders';
 import type { Rule, Severity } from '../engine/rule';
 import { onClaimed } from './claims';
 import { lookupBehind } from './missing-key';
-import { faultOf, namesBehindFault, soundPeers } from './peers';
-import { reportAt, stepsBefore } from './reach';
+import { earlierSteps, faultOf, namesBehindFault, soundPeers } from './peers';
+import { reportAt } from './reach';
 
 /** The keys of one `set_fact` cannot see each other. */
 function isSetBeside({ step: { task } }: Visit, name: string): boolean {
@@ -61,7 +61,7 @@ function checkVisit(context: RuleContext, visit: Visit, fault: Fault): void {
   const location = fault.location ?? step.task.moduleLocation;
   // The role's own check stops this run before it gets here.
   if (
-    stepsBefore(plan, step).some(
+    earlierSteps(visit).some(
       ({ verdict, deciding, onFailure }) => verdict === 'fails' && deciding.fault?.kind === 'guard' && onFailure === 'stops',
     )
   )

@@ -10,20 +10,20 @@ import { assignedNames } from '../../model/tasks';
 import { mapOf } from '../../model/values';
 import { varsOf } from '../../model/variables';
 import { isFactName, type Fault, type HostPlan, type Step } from '../../plan/query/steps';
-import { isNoLog, isSecret, namesInCondition } from '../../plan/query/scope';
+import { isNoLog, isSecret } from '../../plan/query/scope';
 import { addEntry } from '../../yaml/edit';
 import type { YamlEntry } from '../../yaml/nodes';
 import type { RuleContext, Visit } from '../engine/context';
 import { atMost } from '../engine/findings';
 import type { Fix, Related, Rule, Severity } from '../engine/rule';
+import { checkAbsentFacts } from './absent-facts';
 import { isGuessed, onClaimed } from './claims';
 import { createFromSibling, namesTriedBy } from './file-choice';
-import { systemInName } from './file-names';
-import { checkGatheredFacts } from './gathered-facts';
-import { checkLsbFact } from './lsb-fact';
+import { closestFile, systemInName } from './file-names';
+
 import { keyFixes, lookupBehind, valueText } from './missing-key';
-import { faultOf, isOfHost, nearestPeer, soundPeers } from './peers';
-import { mayBeReached, reportAt, stepsBefore } from './reach';
+import { earlierSteps, faultOf, isOfHost, isSkippedForSystem, nearestPeer, soundPeers } from './peers';
+import { mayBeReached, reportAt } from './reach';
 import { missingSelinuxKey } from './selinux-disabled';
 
 const NAMING_FACTS = ['os_family', 'distribution', 'distribution_major_version', 'distribution_release', 'pkg_mgr', 'architecture'];
@@ -61,18 +61,13 @@ function definitionsOf({ role, project }: RuleContext, name: string): YamlEntry[
 }
 
 /** A task that would have set the name, had the host been of another kind. */
-function skippedSetter({ plan, step, missing }: Gap): Step | undefined {
-  return plan.steps
-    .slice(0, plan.steps.indexOf(step))
-    .findLast(
-      ({ task, deciding: { skippedBy, scope } }) =>
-        typeof skippedBy === 'object' && assignedNames(task).includes(missing.name) && namesInCondition(scope, skippedBy).some(isFactName),
-    );
+function skippedSetter(gap: Gap): Step | undefined {
+  return earlierSteps(gap).findLast((step) => assignedNames(step.task).includes(gap.missing.name) && isSkippedForSystem(step));
 }
 
 /** The file of its own system that a host has loaded by now, of those beside `sibling`. */
-function ownFile({ plan, step }: Gap, sibling: string): string | undefined {
-  const loaded = stepsBefore(plan, step).flatMap(({ runs }) => runs.flatMap((run) => run.loaded ?? []));
+function ownFile(gap: Gap, sibling: string): string | undefined {
+  const loaded = earlierSteps(gap).flatMap(({ runs }) => runs.flatMap((run) => run.loaded ?? []));
   return loaded.findLast((path) => dirName(path) === dirName(sibling) && systemInName(path));
 }
 
@@ -84,7 +79,7 @@ function lackedTogether(context: RuleContext, gap: Gap): string[] {
 
 function defineFor(context: RuleContext, gap: Gap, model: YamlEntry): FileEdit | undefined {
   const sibling = model.key.file.path;
-  const loaders = gap.plan.steps.slice(0, gap.plan.steps.indexOf(gap.step)).filter(({ module }) => module === 'include_vars');
+  const loaders = earlierSteps(gap).filter(({ module }) => module === 'include_vars');
   const own = ownFile(gap, sibling);
   const [root, text] = [own === undefined ? undefined : mapOf(context.project.load(own)?.root), valueText(model)];
   if (own !== undefined)
@@ -99,7 +94,12 @@ function defineFor(context: RuleContext, gap: Gap, model: YamlEntry): FileEdit |
 function definitionFix(context: RuleContext, all: readonly Gap[], models: readonly YamlEntry[]): Fix[] {
   const edits = all.map((gap) => {
     const place = nearestPeer(gap.plan.host, soundPeers(context, gap))?.run.scope.bindings(gap.missing.name)[0]?.definition.location;
-    const model = models.find(({ key }) => key.file === place?.file) ?? models[0];
+    const closest =
+      closestFile(
+        gap.plan.host,
+        models.map(({ key }) => key.file.path),
+      ) ?? place?.file.path;
+    const model = models.find(({ key }) => key.file.path === closest) ?? models[0];
     return model && defineFor(context, gap, model);
   });
   const byPath = new Map(edits.flatMap((edit) => (edit ? [[edit.path, edit] as const] : [])));
@@ -218,8 +218,7 @@ export const undefinedOnHost: Rule = {
     scenario: { hosts: ['rocky-8', 'rocky-9'] },
   },
   check(context) {
-    checkLsbFact(context);
-    checkGatheredFacts(context);
+    checkAbsentFacts(context);
     // A host stops at the first use of a name, and one definition mends them all.
     const told = new Map<HostPlan, Set<string>>();
     for (const visit of context.visits) {

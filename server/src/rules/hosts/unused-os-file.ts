@@ -1,7 +1,8 @@
+import { cached, perObject } from '../../base/cache';
 import { baseName, dirName } from '../../base/paths';
 import type { Location, SourceFile } from '../../base/source';
 import { wordList } from '../../base/words';
-import { HOSTS } from '../../catalog/hosts';
+import { HOSTS, type Host } from '../../catalog/hosts';
 import { flattenTasks, tasksOf, type Task } from '../../model/tasks';
 import { builtinName } from '../../model/task-action';
 import { hasTemplates } from '../../model/values';
@@ -88,19 +89,25 @@ function whyUnused(plan: HostPlan, choosers: readonly Task[], path: string, syst
   };
 }
 
-/** The plans of the hosts that a file is for. A misspelt name claims no host, so one is planned for it. */
-function plansFor(context: RuleContext, system: SystemInName, choosers: readonly Task[], name: string): readonly HostPlan[] {
+const extraPlans = perObject<RuleContext, Map<Host, HostPlan>>(() => new Map());
+
+/** A plan for a built-in host, whether or not it is checked. */
+function planFor(context: RuleContext, host: Host): HostPlan {
+  return (
+    context.plans.find((plan) => plan.host.id === host.id) ??
+    cached(extraPlans(context), host, () => planHost(context.analysis.context, host))
+  );
+}
+
+const hostsFor = (system: SystemInName): Host[] => HOSTS.filter((host) => isFor(system, host)).reverse();
+
+/** The checked hosts that a file is for, and those that look for its name in another case. */
+function checkedPlansFor(context: RuleContext, system: SystemInName, choosers: readonly Task[], name: string): HostPlan[] {
   const triesInOtherCase = (plan: HostPlan): boolean =>
     choosers
       .flatMap((task) => stepsOf(plan, task))
       .some((step) => namesTriedBy(step, step.deciding).some((each) => each !== name && each.toLowerCase() === name.toLowerCase()));
-  const plans = context.plans.filter((plan) => isChecked(context.setup, plan.host) && (isFor(system, plan.host) || triesInOtherCase(plan)));
-  const isMisspelt = system.written !== system.name && system.written !== system.name.toLowerCase();
-  const host =
-    plans.length === 0 && isMisspelt && system.written !== 'arch'
-      ? HOSTS.findLast((each) => isFor(system, each) && each.supported)
-      : undefined;
-  return host ? [planHost(context.analysis.context, host)] : plans;
+  return context.plans.filter((plan) => isChecked(context.setup, plan.host) && (isFor(system, plan.host) || triesInOtherCase(plan)));
 }
 
 function checkPart(context: RuleContext, role: Role, part: 'vars' | 'tasks'): void {
@@ -114,31 +121,57 @@ function checkPart(context: RuleContext, role: Role, part: 'vars' | 'tasks'): vo
   if (choosers.some((task) => !all.some((plan) => stepsOf(plan, task).length > 0))) return;
   for (const { path, system } of named) {
     const file = used.has(path) || !context.wants(path) ? undefined : context.project.read(path);
-    const hasUsedSibling =
-      named.some((other) => used.has(other.path) && dirName(other.path) === dirName(path) && other.system.prefix === system.prefix) ||
-      (system.prefix === '' && fallbacks.some((other) => used.has(other) && dirName(other) === dirName(path)));
+    const siblings = named.filter(
+      (other) => other.path !== path && dirName(other.path) === dirName(path) && other.system.prefix === system.prefix,
+    );
+    const isLoadedByItsHost = (other: (typeof named)[number]): boolean =>
+      hostsFor(other.system)
+        .slice(0, 1)
+        .some((host) => filesUsedIn([planFor(context, host)]).has(other.path));
+    const hasUsedSibling = (): boolean =>
+      siblings.some((other) => used.has(other.path)) ||
+      (system.prefix === '' && fallbacks.some((other) => used.has(other) && dirName(other) === dirName(path))) ||
+      (choosers.length > 0 && siblings.some(isLoadedByItsHost));
     const stem = baseName(path).replace(/\.ya?ml$/, '');
     const isMentioned = ({ file: { text } }: { file: SourceFile }): boolean =>
       text
         .replace(/#.*/g, '')
         .split(/[\s'"/=[\],]+/)
         .includes(baseName(path)) || text.includes(`_from: ${stem}`);
-    if (!file || !hasUsedSibling || context.documents.some(isMentioned)) continue;
-    const plans = plansFor(context, system, choosers, baseName(path));
-    const reasons = plans.map((plan) => (filesUsedIn([plan]).has(path) ? undefined : whyUnused(plan, choosers, path, system)));
-    const [reason] = reasons;
-    if (!reason || reasons.includes(undefined)) continue;
+    if (!file || context.documents.some(isMentioned)) continue;
+    const checked = checkedPlansFor(context, system, choosers, baseName(path));
+    // In a file's name, `arch` mostly means the processor.
+    const hosts = checked.length > 0 ? checked.map(({ host }) => host) : system.written === 'arch' ? [] : hostsFor(system);
+    const reasonOn = (host: Host): Reason | undefined =>
+      filesUsedIn([planFor(context, host)]).has(path) ? undefined : whyUnused(planFor(context, host), choosers, path, system);
+    const reason = hosts[0] && hosts.every(reasonOn) && hasUsedSibling() && reasonOn(hosts[0]);
+    if (!reason) continue;
+    const plans = hosts.map((host) => planFor(context, host));
     // A copy of what these hosts load anyway does no harm.
     const body = (text = ''): string => text.replace(/#.*|^---|\s/gm, '');
     const isCopy = plans.every((plan) =>
       [...filesUsedIn([plan])].some((each) => body(context.project.read(each)?.text) === body(file.text)),
     );
-    const [location, severity] = [firstLine(file), isCopy ? 'hint' : 'warning'] as const;
-    const message = (hosts: string): string => `\`${baseName(path)}\` is never loaded on ${hosts}: ${reason.text}.`;
-    for (const plan of plans) {
-      if (context.plans.includes(plan)) context.reportOn({ plan }, { location, severity, message, related: reason.related });
-      else context.report({ location, severity, message: message(wordHosts([plan.host.id], HOSTS)), related: reason.related });
-    }
+    const isMisspelt = system.written !== system.name && system.written !== system.name.toLowerCase();
+    const [location, severity] = [
+      firstLine(file),
+      isCopy || (checked.length === 0 && !isMisspelt && context.setup.callSite) ? 'hint' : 'warning',
+    ] as const;
+    const message = (names: string): string => `\`${baseName(path)}\` is never loaded on ${names}: ${reason.text}.`;
+    const { related } = reason;
+    for (const plan of checked) context.reportOn({ plan }, { location, severity, message, related });
+    if (checked.length === 0)
+      context.report({
+        location,
+        severity,
+        message: message(
+          wordHosts(
+            hosts.map(({ id }) => id),
+            HOSTS,
+          ),
+        ),
+        related,
+      });
   }
 }
 
@@ -149,7 +182,7 @@ export const unusedOsFile: Rule = {
     why:
       'Ansible says `Archlinux`, `Suse` and `RedHat`, and file names are case-sensitive. A file called `Arch.yml`, one named after a distribution ' +
       'where the role asks for the family, or one that `first_found` tries after a more general file, is never read, and its hosts silently get ' +
-      'other settings. Files for systems and releases that are not checked are left alone.',
+      'other settings. A file for a system that is not checked is tried on its built-in hosts.',
     falseAlarms: 'A file that another role loads.',
     bad: `
       - name: Load the settings of this system

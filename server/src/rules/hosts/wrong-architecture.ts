@@ -2,6 +2,7 @@ import { textFact } from '../../catalog/hosts';
 import { str } from '../../jinja/python';
 import { Template } from '../../jinja/template';
 import { Unknown } from '../../jinja/unknown';
+import { provenanceOfVariable } from '../../plan/query/provenance';
 import { expandQuietly, isNoLog, namesReadBy } from '../../plan/query/scope';
 import { mayAct } from '../../plan/query/steps';
 import type { RuleContext, Visit } from '../engine/context';
@@ -83,7 +84,8 @@ function checkEmptyPart(context: RuleContext, visit: Visit, option: string): voi
   const url = step.task.args.get(option);
   for (const name of url instanceof Template ? namesReadBy(run.scope, (templar) => templar.expand(url)) : []) {
     const { value, node } = run.scope.bindings(name)[0]?.definition ?? {};
-    if (!node || !/x86_64/.test(node.file.slice(node)) || !['', null].some((empty) => empty === expandQuietly(run.scope, value))) continue;
+    const isEmpty = ['', null].some((empty) => empty === expandQuietly(run.scope, value));
+    if (!node || !isEmpty || !provenanceOfVariable(run.scope, name).traits.has('architecture')) continue;
     reportAt(context, visit, {
       location: node,
       severity: 'warning',

@@ -1,19 +1,40 @@
 import { groupBy } from '../../base/cache';
 import { textFact, type Host } from '../../catalog/hosts';
 import { familyOf } from '../../catalog/os-names';
+import { flattenTasks, type TaskItem } from '../../model/tasks';
+import { stepsOf } from '../../plan/query/analysis';
+import { effectsOf } from '../../plan/query/effects';
+import type { HostPlan } from '../../plan/query/steps';
 import { converted } from '../expressions/operands';
 import { locationOf, quoted, rewrite, sourceOf } from '../expressions/spots';
-import { surveyOf, type FactComparison } from '../expressions/survey';
+import { Survey, surveyOf, type FactComparison } from '../expressions/survey';
 import type { Fix, Rule } from '../engine/rule';
 import { mentionsOf, type Mention } from './mentions';
 
-/** The distributions whose names people use for a family, and those that such a test is then nearly always meant for. Model-labelled. */
-const STAND_INS = new Map([
-  ['RedHat', ['RedHat', 'CentOS']],
-  ['Debian', ['Debian']],
+/** By family, the distributions that nearly always need the same tasks. Model-labelled. */
+const RELATIVES = new Map([
+  ['RedHat', ['RedHat', 'CentOS', 'Rocky', 'AlmaLinux', 'OracleLinux']],
+  ['Debian', ['Debian', 'Ubuntu']],
 ]);
-const RELATIVES = new Set(['RedHat', 'CentOS', 'Rocky', 'AlmaLinux', 'OracleLinux', 'Ubuntu']);
-const OF_ONE_VENDOR = /subscription|rhsm|rhui|codeready|insights|backports|debian\.org|centos[.-]|rhel-/i;
+/** Lists that hold one of these pairs are meant for all the rebuilds of RHEL. */
+const PAIRS = [
+  ['RedHat', 'CentOS'],
+  ['RedHat', 'Rocky'],
+  ['RedHat', 'AlmaLinux'],
+];
+const TWINS = ['Rocky', 'AlmaLinux'];
+const VENDORS_MODULES = /subscription|rhsm|rhn_|repository|insights|_key$/;
+const VENDORS_PROGRAMS = new Set(['subscription-manager', 'insights-client']);
+
+/** Repositories and subscriptions differ from vendor to vendor. */
+function isForOneVendor({ context }: Survey, owner: TaskItem): boolean {
+  const tasks = flattenTasks([owner]);
+  const effects = context.plans.flatMap((plan) => tasks.flatMap((task) => stepsOf(plan, task).flatMap(effectsOf)));
+  return (
+    tasks.some(({ module }) => VENDORS_MODULES.test(module)) ||
+    effects.some(({ kind, name }) => kind === 'repository' || (kind === 'program' && VENDORS_PROGRAMS.has(name)))
+  );
+}
 
 const distributionOf = ({ facts }: Host): string => textFact(facts, 'distribution');
 const says = ({ literal, conversions }: Mention, name: string): boolean => literal.text === converted(name, conversions);
@@ -26,13 +47,52 @@ function askFamily({ spot, subject, use }: FactComparison, family: string): Fix[
     : [{ title: `Change to \`${text}\``, safe: false, edits: rewrite(spot.site, spot.node, text) }];
 }
 
+const covers = (mention: Mention, host: Host): boolean =>
+  mention.fact === 'os_family'
+    ? says(mention, textFact(host.facts, 'os_family'))
+    : (mention.wrong?.right ?? mention.literal.text).toLowerCase() === distributionOf(host).toLowerCase();
+
+/** Whether the names beside each other in a task's conditions were meant for a host that they leave out. */
+function leavesOut(group: readonly Mention[], all: readonly Mention[], host: Host): boolean {
+  const [distribution, family] = [distributionOf(host), textFact(host.facts, 'os_family')];
+  const isNamed = (name: string, among = group): boolean => among.some((each) => each.fact === 'distribution' && says(each, name));
+  const relatives = RELATIVES.get(family) ?? [];
+  if (!relatives.includes(distribution) || group.some((each) => each.fact === 'distribution' && covers(each, host))) return false;
+  const isSeveral = relatives.filter((name) => isNamed(name)).length > 1;
+  if (
+    PAIRS.some((pair) => pair.every((name) => isNamed(name))) ||
+    (isSeveral && TWINS.includes(distribution) && TWINS.some((name) => isNamed(name)))
+  ) {
+    // The host may have a branch of its own in the same file.
+    const file = group[0]?.comparison?.spot.site.location.file;
+    const branches = groupBy(
+      all.filter(({ comparison }) => comparison?.spot.site.location.file === file),
+      (each) => each.group,
+    );
+    const isOwnBranch = (branch: readonly Mention[]): boolean =>
+      branch.some((each) => each.fact === 'distribution' && covers(each, host)) &&
+      !relatives.some((name) => isNamed(name) && isNamed(name, branch));
+    return family === 'RedHat' && ![...branches.values()].some(isOwnBranch);
+  }
+  // A lone name shows no such intent, unless the role also has a branch for another family and none for "the rest".
+  const ofDistribution = all.filter(({ fact }) => fact === 'distribution');
+  return (
+    (isNamed(family) || (family === 'RedHat' && isNamed('CentOS'))) &&
+    !all.some((each) => covers(each, host)) &&
+    ofDistribution.some((each) => !group.includes(each) && isOutside(each, family)) &&
+    !ofDistribution.some((each) => each.comparison?.negated)
+  );
+}
+
+const isOutside = (mention: Mention, family: string): boolean => ![family, undefined].includes(familyOf(mention.literal.text));
+
 export const relativeLeftOut: Rule = {
   id: 'relative-left-out',
   manual: {
-    summary: 'A role chooses by `ansible_distribution` as if `RedHat` or `Debian` were the family, and a relative gets no branch.',
+    summary: 'A list of distributions leaves out a sibling, or `RedHat` or `Debian` is tested as if it were the family.',
     why:
       'Rocky, AlmaLinux and Oracle Linux are not `RedHat` or `CentOS`, and Ubuntu is not `Debian`: only their `ansible_os_family` is. ' +
-      'It is reported where the project lists such a host, and the role names neither it nor its family.',
+      'It is reported where the project lists such a host, and it has no branch of its own.',
     falseAlarms: "A task that really is for one vendor's system only.",
     bad: `
       - name: Install the name tools
@@ -52,40 +112,24 @@ export const relativeLeftOut: Rule = {
     const mentions = mentionsOf(survey)
       .flat()
       .filter(({ fact }) => fact === 'distribution' || fact === 'os_family');
-    const isKnownToRole = (host: Host): boolean =>
-      mentions.some((mention) =>
-        mention.fact === 'os_family'
-          ? says(mention, textFact(host.facts, 'os_family'))
-          : says(mention, mention.wrong ? '' : distributionOf(host)) || mention.wrong?.right === distributionOf(host),
-      );
-    const ofDistribution = mentions.filter(({ fact }) => fact === 'distribution');
-    for (const [comparison, names] of groupBy(ofDistribution, (mention) => mention.comparison)) {
-      const { site } = comparison?.spot ?? {};
-      if (!comparison || !site || comparison.negated || comparison.use.foreign || !['==', 'in'].includes(comparison.relation)) continue;
-      if (!site.owner || OF_ONE_VENDOR.test(site.owner.node.file.slice(site.owner.node))) continue;
-      for (const [family, standIns] of STAND_INS) {
-        const beside = ofDistribution.filter(({ group }) => group === names[0]?.group);
-        const isOutside = (mention: Mention): boolean => ![family, undefined].includes(familyOf(mention.literal.text));
-        const namesSeveral = standIns.length > 1 && standIns.every((name) => beside.some((mention) => says(mention, name)));
-        const first = beside.find((mention) => standIns.some((name) => says(mention, name)));
-        // A lone name shows no such intent, unless the role also has a branch for another family and none for "the rest".
-        const chooses =
-          ofDistribution.some((each) => each.group !== first?.group && isOutside(each)) &&
-          !ofDistribution.some((each) => each.comparison?.negated);
-        if (first?.comparison !== comparison || !(namesSeveral || chooses)) continue;
-        const isLeftOut = (host: Host): boolean =>
-          RELATIVES.has(distributionOf(host)) && textFact(host.facts, 'os_family') === family && !isKnownToRole(host);
-        survey.report(
-          survey.hits(comparison.spot, 'decides', ({ host }) => isLeftOut(host)),
-          {
-            location: locationOf(comparison.spot),
-            // Galaxy's `EL` does not say which of the rebuilds are meant.
-            severity: family === 'RedHat' && context.setup.hostSource === 'galaxy_info.platforms' ? 'hint' : 'warning',
-            message: (hosts) =>
-              `This is false on ${hosts}, which the role names nowhere: \`${family}\` is the family there, not the distribution. Test \`ansible_os_family\`.`,
-            fixes: () => (beside.length === names.length && !names.some(isOutside) ? askFamily(comparison, family) : []),
-          },
-        );
+    for (const group of groupBy(mentions, (mention) => mention.group).values()) {
+      for (const [family, relatives] of RELATIVES) {
+        const names = group.filter(({ fact }) => fact === 'distribution');
+        const { comparison } = names.find((mention) => relatives.some((name) => says(mention, name))) ?? {};
+        const owner = comparison?.spot.site.owner;
+        if (!comparison || !owner || comparison.negated || comparison.use.foreign || !['==', 'in'].includes(comparison.relation)) continue;
+        const isLeftOut = ({ host }: HostPlan): boolean => host.facts.os_family === family && leavesOut(group, mentions, host);
+        const hits = survey.hits(comparison.spot, 'decides', isLeftOut);
+        if (hits.length === 0 || isForOneVendor(survey, owner)) continue;
+        const isWhole = names.every((mention) => mention.comparison === comparison && !isOutside(mention, family));
+        survey.report(hits, {
+          location: locationOf(comparison.spot),
+          // Galaxy's `EL` does not say which of the rebuilds are meant.
+          severity: family === 'RedHat' && context.setup.hostSource === 'galaxy_info.platforms' ? 'hint' : 'warning',
+          message: (hosts) =>
+            `This is false on ${hosts}: \`${family}\` is the family there, not the distribution. Add it, or test \`ansible_os_family\`.`,
+          fixes: () => (isWhole ? askFamily(comparison, family) : []),
+        });
       }
     }
   },

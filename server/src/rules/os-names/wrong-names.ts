@@ -77,11 +77,13 @@ export function wrongName(written: string, text: string, conversions: readonly C
   if (sameName !== undefined && !found && !(otherFact && fact === 'distribution')) return { kind: 'spelling', right: sameName };
   if (found && (found.kind === 'former' || !otherFact)) return { kind: found.kind, right: found.right };
   if (otherFact) return otherFact;
-  // Short names differ by a letter all the time: apt and apk, SLES and SLED.
-  const near = fact === 'architecture' || text.length > 4 ? meantBy(text, values, text.length > 8 ? 2 : 1) : meantBy(text, values, 0);
+  // The names of tools differ by a letter all the time: apt and apk, dnf and tdnf.
+  const mayBeSlip = text.length > 4 || /^(architecture|distribution|distribution_release|os_family)$/.test(fact);
+  const near = meantBy(text, values, text.length > 8 ? 2 : Number(mayBeSlip));
   if (near !== undefined && !(fact === 'architecture' && /^(arm|ppc|mips|s390|sparc|sun|i\d86)/.test(text)))
     return { kind: 'spelling', right: findMisnomer(fact, near)?.right ?? near };
-  const distribution = fact === 'os_family' && text.length > 4 ? meantBy(text, DISTRIBUTIONS.keys()) : undefined;
-  if (distribution !== undefined) return inOtherFact(fact, distribution);
+  const distribution = fact === 'os_family' ? meantBy(text, DISTRIBUTIONS.keys()) : undefined;
+  const family = fact === 'distribution' ? meantBy(text, ['Suse']) : undefined;
+  if (distribution ?? family) return inOtherFact(fact, distribution ?? family ?? '');
   return CLOSED_FACTS.has(fact) ? { kind: 'impossible', right: undefined } : undefined;
 }

@@ -1,40 +1,50 @@
+import { stringIn } from '../../jinja/walk';
+import type { ExpressionSite } from '../../model/expressions';
 import { conditionsOf } from '../../plan/query/steps';
-import type { Spot } from '../expressions/spots';
-import type { Survey } from '../expressions/survey';
+import { mayGrowAtRunTime } from '../../project/made-groups';
+import { Project } from '../../project/project';
+import { accessOf, hasFallback, methodOf, namesIn, parentOf, siteOfCondition, type Spot } from '../expressions/spots';
+import { Survey } from '../expressions/survey';
 
 /** Why the group may well not exist. Reads before a comma. */
 export function reasonToMiss({ context: { setup, project } }: Survey, group: string): string | undefined {
   const { inventory, scenario, role, callSite } = setup;
-  const isMadeByTasks = (): boolean =>
-    project.files.some((path) => /\.ya?ml$/.test(path) && /\b(group_by|add_host):/.test(project.read(path)?.text ?? ''));
-  if (setup.groups.includes(group)) return undefined;
-  if (inventory)
-    return inventory.inventory.dynamic || inventory.inventory.groups.has(group) || isMadeByTasks()
-      ? undefined
-      : `The inventory has no group \`${group}\``;
-  return role && !callSite && scenario.groups?.length && !isMadeByTasks() ? `\`${group}\` is not among the groups chosen` : undefined;
+  const isMissing = inventory
+    ? !inventory.inventory.dynamic && !inventory.inventory.groups.has(group)
+    : role && !callSite && scenario.groups?.length;
+  if (!isMissing || setup.groups.includes(group) || mayGrowAtRunTime(project, group)) return undefined;
+  return inventory ? `The inventory has no group \`${group}\`` : `\`${group}\` is not among the groups chosen`;
 }
 
-/** Whether the project shows that its inventories have the group: it takes one of its hosts, has a play for it, or lists it in a sample. */
-export function isTakenForGranted({ context: { project, documents } }: Survey, group: string): boolean {
-  const name = group.replace(/\W/g, '.');
-  const member = new RegExp(`groups(\\.${name}|\\[["']${name}["']\\])(\\[0\\]|\\.0|\\s*\\|\\s*first)`);
-  const listed = new RegExp(`^[ -]*hosts: *["']?${name}["']?\\s*$|^\\[${name}(:children)?\\]`, 'm');
-  return (
-    documents.some(({ file }) => member.test(file.text)) ||
-    project.files.some((path) => /\.(ya?ml|ini)$|\/(hosts|inventory)$/.test(path) && listed.test(project.read(path)?.text ?? ''))
-  );
+/** The groups that a play is for, or that a sample inventory lists. */
+function listedGroups(project: Project): Set<string> {
+  const texts = project.files
+    .filter((path) => /\.(ya?ml|ini)$|\/(hosts|inventory)$/.test(path))
+    .map((path) => project.read(path)?.text ?? '');
+  return new Set(texts.flatMap((text) => [...text.matchAll(/^(?:[ -]*hosts: *["']?|\[)([\w.-]+)/gm)].map(([, name = '']) => name)));
+}
+
+export const isListedInProject = (project: Project, group: string): boolean => project.derive(listedGroups).has(group);
+
+/** Whether a site asks if the group exists: `'x' in groups`, `'x' in group_names`, `groups.x is defined`, `groups.get('x')`. */
+function asksFor(site: ExpressionSite, group: string): boolean {
+  return namesIn(site).some(({ node }) => {
+    const parent = parentOf(site, node);
+    if (!parent || (node.name !== 'groups' && node.name !== 'group_names')) return false;
+    const call = parentOf(site, parent);
+    if (call?.kind === 'call' && methodOf(call)?.name === 'get') return accessOf(call)?.key === group;
+    const test = call?.kind === 'call' ? parentOf(site, call) : parent;
+    if (test?.kind === 'compare') return test.operator.endsWith('in') && stringIn(test.left) === group;
+    return (
+      (parent.kind === 'attribute' || parent.kind === 'item') && accessOf(parent)?.key === group && hasFallback({ site, node: parent })
+    );
+  });
 }
 
 /** Whether a condition before it, or the same expression, asks if the group exists. */
 export function isGuarded(survey: Survey, spot: Spot, group: string): boolean {
-  const name = group.replace(/\W/g, '.');
-  const guard = new RegExp(
-    `${name}["']+\\s+(not\\s+)?in\\s+group(s\\b(?![[.](?!keys))|_names)|groups\\W+(get\\W+)?${name}\\W*(is\\s+(not\\s+)?(un)?defined|\\|\\s*d|,|\\))`,
-  );
   const steps = survey.hits(spot, 'evaluated').flatMap(({ step }) => step ?? []);
-  return (
-    steps.length === 0 ||
-    [spot.site.template.source, ...steps.flatMap(conditionsOf).map(({ node }) => node.file.slice(node))].some((text) => guard.test(text))
-  );
+  const conditions = new Set(steps.flatMap(conditionsOf).map(({ node }) => node));
+  const sites = [...conditions].flatMap((node) => (node.kind === 'scalar' ? [siteOfCondition(node)] : []));
+  return steps.length === 0 || [spot.site, ...sites].some((site) => asksFor(site, group));
 }

@@ -1,7 +1,7 @@
 import { accessOf, finderOf, hasFallback, locationOf, parentOf, quoted, rewrite, sourceOf, type Spot } from '../expressions/spots';
-import { surveyOf } from '../expressions/survey';
+import { Survey, surveyOf } from '../expressions/survey';
 import type { Rule } from '../engine/rule';
-import { isGuarded, isTakenForGranted, reasonToMiss } from './absent-groups';
+import { isGuarded, isListedInProject, reasonToMiss } from './absent-groups';
 
 const groupsIn = finderOf(['attribute', 'item'], (node) => {
   const { object, key = 'all' } = accessOf(node) ?? {};
@@ -13,6 +13,12 @@ function useOf({ site, node }: Spot): 'member' | 'membership' | 'list' {
   const parent = parentOf(site, node);
   if (parent?.kind === 'item' || (parent?.kind === 'filter' && /^(first|last|random)$/.test(parent.name))) return 'member';
   return parent?.kind === 'compare' && parent.left.kind === 'name' && parent.left.name === 'inventory_hostname' ? 'membership' : 'list';
+}
+
+/** Whether the project shows that its inventories have the group. */
+function isTakenForGranted({ sites, context }: Survey, group: string): boolean {
+  const takesMember = (spot: Spot): boolean => accessOf(spot.node)?.key === group && useOf(spot) === 'member';
+  return sites.flatMap(groupsIn).some(takesMember) || isListedInProject(context.project, group);
 }
 
 export const groupMayBeAbsent: Rule = {

@@ -1,3 +1,4 @@
+import { Dict } from '../../jinja/values';
 import { taskTitle, type Task } from '../../model/tasks';
 import { stepsOf } from '../../plan/query/analysis';
 import type { HostPlan, Step } from '../../plan/query/steps';
@@ -5,6 +6,7 @@ import type { Arrival } from '../expressions/reach';
 import { locationOf, type Spot } from '../expressions/spots';
 import { surveyOf, type Survey } from '../expressions/survey';
 import type { Rule } from '../engine/rule';
+import { earlierSteps } from '../hosts/peers';
 
 interface Loss {
   readonly ran: Step;
@@ -22,8 +24,9 @@ function areAlternatives({ plans }: Survey, { ran, skipped }: Loss): boolean {
 /** The result that a skipped task has replaced before any task read it. */
 function lossBefore({ plan, step, scope }: Arrival, name: string, readers: ReadonlySet<object | undefined>): Loss | undefined {
   // A task that fails on the result is left to `skipped-result`.
-  if (!step || step.runs.some(({ fault }) => fault) || scope.bindings(name)[0]?.level !== 'set_fact') return undefined;
-  const earlier = plan.steps.slice(0, plan.steps.indexOf(step)).filter(({ task }) => task.register === name || readers.has(task));
+  const value = scope.find(name);
+  if (!step || !(value instanceof Dict && value.has('skipped')) || step.runs.some(({ fault }) => fault)) return undefined;
+  const earlier = earlierSteps({ plan, step }).filter(({ task }) => task.register === name || readers.has(task));
   const skipped = earlier.findLast(({ task }) => task.register === name);
   if (typeof skipped?.deciding.skippedBy !== 'object' || skipped.verdict !== 'skipped') return undefined;
   const ran = earlier.slice(0, earlier.indexOf(skipped)).findLast(({ task, verdict }) => task.register !== name || verdict !== 'skipped');

@@ -7,7 +7,9 @@ import type { Condition } from '../../model/keywords';
 import { taskTitle } from '../../model/tasks';
 import { fileTemplate, locate, textOf } from '../../model/values';
 import { valuesTable } from '../../model/variables';
-import { Evaluation, namesInCondition } from '../../plan/query/scope';
+import { stepsOf } from '../../plan/query/analysis';
+import { provenanceOfVariable } from '../../plan/query/provenance';
+import { Evaluation, namesInCondition, Scope } from '../../plan/query/scope';
 import { viewpointOfTemplate } from '../../plan/query/scopes-at';
 import { allConditions, conditionsOf, isReached, type HostPlan, type Step } from '../../plan/query/steps';
 import type { RuleContext, Visit } from '../engine/context';
@@ -61,12 +63,10 @@ function fixesOf(spot: Spot | undefined, step: Step, key: string): Fix[] {
   return fallback === '[]' ? fixes.reverse() : fixes;
 }
 
-/** The tasks before a step that register a name, the last one first. */
-function registrars({ steps }: HostPlan, before: Step, name: string | undefined): Step[] {
-  return steps
-    .slice(0, steps.indexOf(before))
-    .filter(({ task }) => name !== undefined && task.register === name)
-    .reverse();
+/** The task whose result a variable holds, also through a loop or `set_fact`. */
+function registeredBy(plan: HostPlan, scope: Scope, name: string | undefined): Step | undefined {
+  const [probe] = name === undefined ? [] : provenanceOfVariable(scope, name).probes;
+  return probe && (stepsOf(plan, probe.step.task).findLast((step) => step.frame === probe.step.frame) ?? probe.step);
 }
 
 /** A task that only an option skips may be meant to have that option set, above all if its default is empty. */
@@ -81,9 +81,8 @@ function report(survey: Survey, { plan, step, run }: Visit, error: TemplateError
   const location: Location = locate(error.template, error.span) ?? step.task.node;
   const key = error.undefined?.name ?? '';
   const written = oneLine(location.file.slice(location));
-  const root = /^\w+/.exec(written)?.[0];
-  const loopText = root === step.task.loop?.variable ? textOf(step.task.loop?.node) : undefined;
-  const [source, earlier] = registrars(plan, step, loopText === undefined ? root : /\w+(?=\W+results)/.exec(loopText)?.[0]);
+  const source = registeredBy(plan, run.scope, /^\w+/.exec(written)?.[0]);
+  const earlier = source && registeredBy(plan, source.scope, source.task.register);
   const title = source ? `"${taskTitle(source.task)}"` : 'the task that registers it';
   const overwrites = earlier && earlier.verdict !== 'skipped';
   const advice = overwrites
@@ -128,7 +127,7 @@ function checkTemplates(survey: Survey, registered: readonly string[]): void {
 /** A task that only a real run may skip, and a later one that reads its output whatever happens. */
 function checkUnguarded(survey: Survey, visit: Visit, name: string): void {
   const { plan, step, run } = visit;
-  const [source] = registrars(plan, step, name);
+  const source = registeredBy(plan, run.scope, name);
   const condition = source?.deciding.doubtedBy;
   if (
     !source ||

@@ -1,8 +1,9 @@
 import { cached, perObject } from '../../base/cache';
 import type { Conflict } from '../../catalog/names/lookup';
 import { textOf } from '../../model/values';
+import { effectsBefore, gapIn, scriptText, type Effect } from '../../plan/query/effects';
 import type { Run, Step } from '../../plan/query/steps';
-import { isEntry } from '../../yaml/query';
+import { isEntry, scalarsOf } from '../../yaml/query';
 import type { RuleContext, Visit } from '../engine/context';
 import { hostCondition } from '../fixes/host-condition';
 import { addTask } from '../fixes/task-edits';
@@ -11,13 +12,14 @@ import { hostsOf, visitsToTask } from '../hosts/peers';
 import { reportAt } from '../hosts/reach';
 import { packageUses } from '../names/no-such-package';
 import { originOf, pathTo } from '../names/origin';
-import { deedsBefore, followsTheUnknown, installedBy, mentions, textOfDeed, type Deed } from '../names/past';
 import { statusOf, type Use } from '../names/uses';
 import type { Fix, Rule, Severity } from '../engine/rule';
-import { allowErasing, covers, isInUpgrade, mayErase, nameOf, removedBy, rivalsOf, usesDnf, withoutNumbers } from './swapping';
+import { allowErasing, covers, isInUpgrade, mayErase, nameOf, rivalsOf, usesDnf, withoutNumbers } from './swapping';
 
-/** The target's YAML without comments. */
-const wordingOf = perObject(({ documents }: RuleContext) => documents.map(({ file }) => file.text.replace(/#.*/g, '')).join('\n'));
+/** The words of the target's values. */
+const wordsOf = perObject(({ documents }: RuleContext) =>
+  documents.flatMap(({ root }) => scalarsOf(root)).flatMap(({ value }): string[] => String(value).match(/[a-z][\w.+-]*/gi) ?? []),
+);
 
 function removeFirst(context: RuleContext, all: readonly Visit[], rival: string): Fix[] {
   const [first] = all;
@@ -46,7 +48,7 @@ interface Clash {
   message(hosts: string): string;
   /** `erase`: only a swap in one transaction is harmless. */
   readonly cure?: 'erase' | 'erase-or-remove';
-  readonly installer?: Deed | undefined;
+  readonly installer?: Effect | undefined;
 }
 
 function report(context: RuleContext, use: Use, { rival, severity, message, cure, installer }: Clash): void {
@@ -68,17 +70,14 @@ function report(context: RuleContext, use: Use, { rival, severity, message, cure
 }
 
 /** Whether the rival has been taken out of the way, or this package is there already. */
-function isSettled({ name }: Use, rival: string, deeds: readonly Deed[]): boolean {
-  const last = deeds.findLastIndex((deed) => installedBy(deed).includes(rival));
-  return deeds
-    .slice(last + 1)
-    .some(
-      (deed) =>
-        removedBy(deed).some((removed) => covers(removed, rival)) ||
-        installedBy(deed).includes(name) ||
-        (/\bswap\b|\brpm\s+(-e|--erase)/.test(textOfDeed(deed)) && mentions(textOfDeed(deed), rival)) ||
-        (deed.run.args?.get('state') === 'absent' && deed.run.unknownPackages !== undefined),
-    );
+function isSettled(use: Use, rival: string, earlier: readonly Effect<'package'>[]): boolean {
+  const last = earlier.findLastIndex((effect) => effect.action === 'install' && nameOf(effect) === rival);
+  const isErased = ({ name, words }: Effect<'program'>): boolean =>
+    words.includes(rival) && (words.includes('swap') || (name === 'rpm' && words.some((word) => word === '-e' || word === '--erase')));
+  return (
+    earlier.slice(last + 1).some((effect) => (effect.action === 'remove' ? covers(nameOf(effect), rival) : nameOf(effect) === use.name)) ||
+    effectsBefore(use, 'program').some(isErased)
+  );
 }
 
 const certainIn = perObject(({ packages = [] }: Run) => packages.filter(({ state, doubt }) => state !== 'absent' && !doubt).map(nameOf));
@@ -90,7 +89,7 @@ function withCompanion(use: Use, { with: rival }: Conflict): Clash | undefined {
   if (
     !isFirst ||
     statusOf('package', rival, plan.host).status === 'missing' ||
-    (run.packages?.[0]?.byCommand && /[;&\n]/.test(textOfDeed(use).trim()))
+    (run.packages?.[0]?.byCommand && /[;&\n]/.test(scriptText(use.step, run).trim()))
   )
     return undefined;
   return {
@@ -100,8 +99,8 @@ function withCompanion(use: Use, { with: rival }: Conflict): Clash | undefined {
   };
 }
 
-function withInstalled(use: Use, { with: rival, why }: Conflict, deeds: readonly Deed[]): Clash | undefined {
-  const installer = deeds.findLast((deed) => !deed.run.doubt && installedBy(deed).includes(rival));
+function withInstalled(use: Use, { with: rival, why }: Conflict, earlier: readonly Effect<'package'>[]): Clash | undefined {
+  const installer = earlier.findLast((effect) => !effect.run.doubt && effect.action === 'install' && nameOf(effect) === rival);
   if (!installer || statusOf('package', rival, use.plan.host).status === 'missing') return undefined;
   const { name } = use;
   if (use.plan.host.facts.pkg_mgr === 'apt') {
@@ -165,14 +164,12 @@ function otherVersion(context: RuleContext, { name, run }: Use): string | undefi
   if (!/\d/.test(name) || /^(python|lib|java|kernel|gcc)/.test(name)) return undefined;
   const isOther = (word: string): boolean =>
     word !== name && /\d/.test(word) && withoutNumbers(word) === withoutNumbers(name) && !run.packages?.some((each) => each.name === word);
-  return wordingOf(context)
-    .match(/[a-z][\w.+-]*/gi)
-    ?.find(isOther);
+  return wordsOf(context).find(isOther);
 }
 
 function inUpgrade(context: RuleContext, use: Use, conflicts: readonly Conflict[]): Clash | undefined {
   const renamed =
-    conflicts.find(({ why, with: rival }) => why === 'renamed' && mentions(wordingOf(context), rival))?.with ?? formerName(context, use);
+    conflicts.find(({ why, with: rival }) => why === 'renamed' && wordsOf(context).includes(rival))?.with ?? formerName(context, use);
   if (renamed !== undefined) return withPredecessor(use, renamed, false);
   const older = conflicts.filter(
     ({ why, with: rival }) => why === 'versioned' && rival.localeCompare(use.name, 'en', { numeric: true }) < 0,
@@ -184,14 +181,14 @@ function inUpgrade(context: RuleContext, use: Use, conflicts: readonly Conflict[
 function clashOf(context: RuleContext, use: Use, conflicts: readonly Conflict[], isUpgrade: boolean): Clash | undefined {
   const together = conflicts.map((conflict) => withCompanion(use, conflict)).find(Boolean);
   if (together || mayErase(use)) return together;
-  const deeds = deedsBefore(use);
+  const earlier = effectsBefore(use, 'package');
   const clashes = [
     ...conflicts.map((conflict) =>
-      conflict.why === 'preinstalled' ? withPreinstalled(context, use, conflict) : withInstalled(use, conflict, deeds),
+      conflict.why === 'preinstalled' ? withPreinstalled(context, use, conflict) : withInstalled(use, conflict, earlier),
     ),
     isUpgrade ? inUpgrade(context, use, conflicts) : undefined,
   ];
-  return followsTheUnknown(use, deeds) ? undefined : clashes.find((clash) => clash && !isSettled(use, clash.rival, deeds));
+  return gapIn(use.step.before) ? undefined : clashes.find((clash) => clash && !isSettled(use, clash.rival, earlier));
 }
 
 export const packageConflict: Rule = {

@@ -2,13 +2,15 @@ import { perObject } from '../../base/cache';
 import type { Location } from '../../base/source';
 import type { Task } from '../../model/tasks';
 import { rawValue } from '../../model/values';
+import { scriptText } from '../../plan/query/effects';
+import { provenanceOfArguments } from '../../plan/query/provenance';
 import { expandQuietly } from '../../plan/query/scope';
-import { mayAct, type Step } from '../../plan/query/steps';
+import { COMMAND_MODULES, mayAct, type Step } from '../../plan/query/steps';
 import { addEntry } from '../../yaml/edit';
 import type { Visit } from '../engine/context';
 import { fixIn } from '../engine/findings';
 import { isWrittenIn } from '../fixes/task-edits';
-import { mentions, textOfDeed } from '../names/past';
+import { earlierSteps } from '../hosts/peers';
 import { mayBeOn } from '../names/uses';
 import type { Fix, Rule } from '../engine/rule';
 
@@ -45,9 +47,9 @@ interface Job {
 /** How long a task that does not wait for its work allows that work to take. */
 function jobOf(step: Step): Job | undefined {
   const { task, deciding: run } = step;
-  const text = textOfDeed({ step, run });
+  const text = COMMAND_MODULES.has(step.module) ? scriptText(step, run) : '';
   const limit = task.node.get('async');
-  if (!limit && !text.includes('timeout')) return undefined;
+
   const isDetached = limit
     ? numberOf(step, 'poll') === 0
     : mayBeOn(run, 'no_block') || /--no-block|--detach|\bnohup\b|\bsystemd-run\b|&\s*$/.test(text);
@@ -57,14 +59,13 @@ function jobOf(step: Step): Job | undefined {
 
 const secondsSaidIn = perObject(({ node }: Task) => secondsIn(node.file.slice(node), IN_WORDS));
 
-function awaitedBy({ plan, step }: Visit): Job | undefined {
+function awaitedBy(visit: Visit): Job | undefined {
+  const { step, run } = visit;
   const { node } = step.task;
-  const written = node.file.slice(node);
-  const earlier = plan.steps.slice(0, plan.steps.indexOf(step)).filter(({ verdict }) => verdict !== 'skipped');
-  const isAwaited = ({ task: { register } }: Step): boolean => register !== undefined && mentions(written, register);
-  const launcher = step.module === 'async_status' ? earlier.findLast(isAwaited) : earlier.at(-1);
+  const [probe] = step.module === 'async_status' ? provenanceOfArguments(step, run).probes : [];
+  const launcher = probe?.step ?? earlierSteps(visit).findLast(({ verdict }) => verdict !== 'skipped');
   // A job whose result is registered is waited for by `async_status`, and not by whatever comes next.
-  const job = launcher && (step.module === 'async_status' || !launcher.task.register) ? jobOf(launcher) : undefined;
+  const job = launcher && (probe || !launcher.task.register) ? jobOf(launcher) : undefined;
   const said = secondsSaidIn(step.task);
   return job ?? (said === undefined ? undefined : { seconds: said, location: node.get('name') ?? step.task.moduleLocation });
 }

@@ -1,126 +1,137 @@
-import { perObject } from '../../base/cache';
+import { cached, groupBy } from '../../base/cache';
 import { isInside } from '../../base/paths';
 import { conceptOf } from '../../catalog/names/lookup';
+import { repr } from '../../jinja/python';
+import { stringIn } from '../../jinja/walk';
 import { taskTitle, type Task } from '../../model/tasks';
-import { COMMAND_MODULES, mayAct, type HostPlan, type Step } from '../../plan/query/steps';
+import { argumentTexts, commandsIn, effectsOf, operandsOf, scriptText, type Effect } from '../../plan/query/effects';
+import { COMMAND_MODULES, type Step } from '../../plan/query/steps';
 import { removeItem } from '../../yaml/edit';
 import type { RuleContext, Visit } from '../engine/context';
+import { comparisonsIn } from '../expressions/comparisons';
+import { finderOf, parentOf, pathOf } from '../expressions/spots';
+import { Survey, surveyOf } from '../expressions/survey';
 import { addTask, together } from '../fixes/task-edits';
-import { installedBy, isRemoval, mentions, textOfDeed, type Deed } from '../names/past';
-import { actsHere, mayBeOn, textArgument, wordsIn } from '../names/uses';
+import { actsHere, mayBeOn } from '../names/uses';
 import type { Fix, Rule } from '../engine/rule';
 import { listHolding, taskText } from './task-text';
 
-/** What a task lists, and which later tasks change that. */
+/** What a task lists, and which effects change that. */
 interface Listing {
   readonly what: string;
-  isUsedIn(text: string): boolean;
-  /** `reader` is the task that uses the listing. */
-  isChangedBy(deed: Deed, reader: Task): boolean;
+  /** `reader` is the step that uses the listing. */
+  isChangedBy(effect: Effect, reader: Step): boolean;
 }
 
-/** Names that say that the earlier state is what is wanted. */
-const ON_PURPOSE = /before|\bold|_old|previous|prior|orig|exist|initial|(^|[_ ])pre[_ ]/i;
+const FACTS = new Map([
+  ['package_facts', 'packages'],
+  ['service_facts', 'services'],
+]);
+const REMOVERS = new Set(['rm', 'mv']);
+const UNITS: Listing = {
+  what: 'units',
+  isChangedBy: (effect) =>
+    (effect.kind === 'unit' && effect.action === 'add') || (effect.kind === 'program' && effect.words.includes('daemon-reload')),
+};
+const MOUNTS: Listing = {
+  what: 'mounts',
+  isChangedBy: (effect) =>
+    effect.kind === 'mount' ||
+    (effect.kind === 'program' && ['umount', 'swapon', 'swapoff'].includes(effect.name) && effect.words.length > 0),
+};
 
-const textOf = perObject(({ node }: Task) =>
-  node.entries
-    .filter(({ key }) => key.value !== 'name')
-    .map(({ value }) => node.file.slice(value))
-    .join('\n'),
-);
-const commandOf = (deed: Deed): string => (COMMAND_MODULES.has(deed.step.module) ? textOfDeed(deed) : '');
-const targetOf = ({ step, run }: Deed): string =>
-  /^(copy|template|file|get_url|unarchive|lineinfile|blockinfile|replace)$/.test(step.module)
-    ? (textArgument(run, 'dest', 'path') ?? '')
-    : '';
-
-function changesUnits(deed: Deed): boolean {
-  return mayBeOn(deed.run, 'daemon_reload') || commandOf(deed).includes('daemon-reload') || /\/systemd\/system\//.test(targetOf(deed));
+/** Listing first is how a role finds what is not its own, in order to remove it. */
+function removes(step: Step): boolean {
+  const { module, task, deciding: run } = step;
+  const words = COMMAND_MODULES.has(module) ? commandsIn.get(scriptText(step, run)).flat() : [];
+  return task.args.get('state') === 'absent' || words.some((word) => REMOVERS.has(word) || word === 'remove');
 }
 
-function changesMounts(deed: Deed): boolean {
-  return deed.step.module === 'mount' || /\b(u?mount|swapo(n|ff))\s+\S/.test(commandOf(deed));
+const PACKAGES: Listing = { what: 'packages', isChangedBy: ({ kind }, reader) => kind === 'package' && !removes(reader) };
+
+function filesIn(folders: readonly string[]): Listing {
+  const fills = ({ kind, action, name }: Effect): boolean =>
+    kind === 'file' && (action === 'write' || action === 'unpack') && folders.some((folder) => isInside(folder.replace(/\/$/, ''), name));
+  return { what: 'files', isChangedBy: (effect, reader) => fills(effect) && !removes(reader) };
 }
 
-/** Whether the reader asks about a package that the task installs, or about its service. */
-function installsWhatIsAsked(deed: Deed, reader: Task): boolean {
-  const asked =
-    textOf(reader)
-      .match(/(?<=['"])[\w.@+-]+(?=['"])/g)
-      ?.map((word) => word.replace(/\.service$/, '')) ?? [];
-  return installedBy(deed).some((name) =>
-    asked.some((word) => word === name || word === `${name}d` || conceptOf('service', word) === name),
-  );
+function listingOf({ step, run }: Visit): Listing | undefined {
+  if (step.module === 'find') return filesIn(argumentTexts(step, run, 'paths', 'path'));
+  const [program = '', ...words] = commandsIn.get(scriptText(step, run))[0] ?? [];
+  const has = (...wanted: string[]): boolean => words.some((word) => wanted.some((each) => word.startsWith(each)));
+  if (program === 'systemctl') return has('list-unit', 'list-timers', 'list-sockets') ? UNITS : undefined;
+  if (/^(rpm|dpkg|dpkg-query|dnf|yum|apt)$/.test(program)) return has('-qa', '-l', '-W', '--get-selections', 'list') ? PACKAGES : undefined;
+  if (program === 'findmnt' || (program === 'mount' && words.length === 0) || has('/proc/mounts', '/proc/swaps')) return MOUNTS;
+  if (program === 'swapon') return has('-s', '--show') ? MOUNTS : undefined;
+  const [folder = ''] = operandsOf(words);
+  return (program === 'ls' || program === 'find') && folder.startsWith('/') ? filesIn([folder]) : undefined;
 }
 
-function ofFacts(fact: 'packages' | 'services'): Listing {
-  const pattern = new RegExp(`ansible_facts\\W+${fact}\\b|\\b${fact}\\[|\\bin ${fact}\\b`);
-  const writesUnit = (deed: Deed, reader: Task): boolean => {
-    const [, unit] = /\/systemd\/system\/([^/]+\.service)$/.exec(targetOf(deed)) ?? [];
-    return fact === 'services' && unit !== undefined && !isRemoval(deed) && mentions(textOf(reader), unit);
-  };
-  return {
-    what: fact,
-    // A test for absence asks whether this run has brought it.
-    isUsedIn: (text) => pattern.test(text) && !/\bnot\b|undefined/.test(text),
-    isChangedBy: (deed, reader) => installsWhatIsAsked(deed, reader) || writesUnit(deed, reader),
-  };
+/** By task, the names that it looks for in a fact. A test for absence asks whether this run has brought it, and is left out. */
+function namesAskedOf({ sites }: Survey, fact: string): Map<object | undefined, string[]> {
+  const asked = sites.flatMap(comparisonsIn).flatMap(({ spot, subject, other, relation, negated }) => {
+    const name = relation === 'has' && !negated && pathOf(subject.node)?.at(-1) === fact ? stringIn(other.node) : undefined;
+    return name === undefined ? [] : [{ owner: spot.site.owner, name }];
+  });
+  const read = sites.flatMap(accessesIn).flatMap(({ site, node }) => {
+    const [holder, name = '*'] = pathOf(node)?.slice(-2) ?? [];
+    const test = parentOf(site, node);
+    const asksIfAbsent = test?.kind === 'test' && (test.name === 'undefined') !== test.negated;
+    return holder === fact && !asksIfAbsent ? [{ owner: site.owner, name }] : [];
+  });
+  const byOwner = groupBy([...asked, ...read], ({ owner }) => owner);
+  return new Map([...byOwner].map(([owner, all]) => [owner, all.map(({ name }) => name.replace(/\.service$/, ''))]));
 }
 
-function ofFiles(folders: readonly string[]): Pick<Listing, 'what' | 'isChangedBy'> {
-  const fills = (deed: Deed): boolean =>
-    /^(copy|template|get_url|unarchive)$/.test(deed.step.module) &&
-    folders.some((folder) => isInside(folder.replace(/\/$/, ''), targetOf(deed)));
-  // Listing first is how a role finds the files that are not its own.
-  return { what: 'files', isChangedBy: (deed, reader) => fills(deed) && !/\babsent\b|\brm\s|\bmv\s|backup/.test(textOf(reader)) };
+const accessesIn = finderOf(['attribute', 'item']);
+
+interface StaleUse {
+  readonly what: string;
+  readonly change: Step;
+  readonly reader: Step;
 }
 
-function subjectOf(visit: Visit): Pick<Listing, 'what' | 'isChangedBy'> | undefined {
-  if (visit.step.module === 'find') return ofFiles(wordsIn(visit.run.args?.get('paths') ?? visit.run.args?.get('path')));
-  const command = commandOf(visit);
-  if (/\bsystemctl\b.*\blist-(unit|timers|sockets)/.test(command)) return { what: 'units', isChangedBy: changesUnits };
-  if (/\brpm\s+-qa|\bdpkg(-query)?\s+(-l|-W|--get-selections)|\b(dnf|yum|apt)\s.*\blist\b/.test(command)) {
-    return {
-      what: 'packages',
-      isChangedBy: (deed, reader) => (deed.run.packages?.length ?? 0) > 0 && !/\babsent\b|\bremove\b/.test(textOf(reader)),
-    };
-  }
-  if (/^(findmnt|mount\s*($|\|)|swapon\s+(-s|--show))|\/proc\/(mounts|swaps)/.test(command))
-    return { what: 'mounts', isChangedBy: changesMounts };
-  const [, folder] = /^(?:ls|find)\s+(?:-\w+\s+)*(\/[\w./-]+)/.exec(command) ?? [];
-  return folder === undefined ? undefined : ofFiles([folder]);
+/** The steps that may run after a listing, until it is made again. */
+function stepsAfter({ plan, step: lister }: Visit): Step[] {
+  const later = plan.steps.slice(plan.steps.indexOf(lister) + 1).filter(({ verdict }) => verdict !== 'skipped');
+  const isRepeat = ({ module, task, deciding }: Step): boolean =>
+    FACTS.has(lister.module)
+      ? module === lister.module
+      : task.register === lister.task.register ||
+        (module === lister.module && repr(deciding.args ?? null) === repr(lister.deciding.args ?? null));
+  const end = later.findIndex(isRepeat);
+  return end < 0 ? later : later.slice(0, end);
 }
 
-function listingOf(visit: Visit): Listing | undefined {
-  const {
-    module,
-    task: { register, name },
-  } = visit.step;
-  if (module === 'package_facts' || module === 'service_facts') return ofFacts(module === 'package_facts' ? 'packages' : 'services');
-  const subject = register === undefined || ON_PURPOSE.test(`${register} ${name}`) ? undefined : subjectOf(visit);
-  return subject && register !== undefined ? { ...subject, isUsedIn: (text) => mentions(text, register) } : undefined;
-}
-
-/** The first task that uses a listing after something has changed what it lists. */
-function staleUse(plan: HostPlan, lister: Step, listing: Listing): { change: Step; reader: Step } | undefined {
-  const since: Step[] = [];
-  const { register } = lister.task;
-  for (const step of plan.steps.slice(plan.steps.indexOf(lister) + 1)) {
-    if (step.verdict === 'skipped') continue;
-    if (lister.module.endsWith('_facts') ? step.module === lister.module : step.task.register === register) return undefined;
-    const isUse = listing.isUsedIn(textOf(step.task));
-    const isWalk =
-      lister.module.endsWith('_facts') ||
-      (step.task.loop !== undefined && listing.isUsedIn(step.task.node.file.slice(step.task.loop.node)));
-    const changes = (earlier: Step): boolean =>
-      earlier.runs.some((run) => mayAct(run) && listing.isChangedBy({ step: earlier, run }, step.task));
-    const change = isUse && isWalk && step.module !== 'debug' ? since.findLast(changes) : undefined;
-    if (change) return { change, reader: step };
-    // A listing that has been acted on is a plan of work, and the changes are a part of it.
-    if (isUse && !lister.module.endsWith('_facts')) return undefined;
-    since.push(step);
+function staleFact(visit: Visit, what: string, asked: ReadonlyMap<object | undefined, readonly string[]>): StaleUse | undefined {
+  const later = asked.size === 0 ? [] : stepsAfter(visit);
+  for (const [index, reader] of later.entries()) {
+    const names = reader.module === 'debug' ? undefined : asked.get(reader.task);
+    const brings = ({ kind, action, name }: Effect): boolean =>
+      (action === 'install' || (kind === 'unit' && action === 'add' && what === 'services')) &&
+      (names ?? []).some((word) => word === name || word === `${name}d` || conceptOf('service', word) === name);
+    const change = names && later.slice(0, index).findLast((step) => effectsOf(step).some(brings));
+    if (change) return { what, change, reader };
   }
   return undefined;
+}
+
+/** Only the first use counts: a listing that has been acted on is a plan of work, and the changes are a part of it. */
+function staleResult({ reach }: Survey, visit: Visit): StaleUse | undefined {
+  const { register } = visit.step.task;
+  const listing = register === undefined ? undefined : listingOf(visit);
+  if (register === undefined || !listing) return undefined;
+  const sites = reach.usesOf(register).map(({ site }) => site);
+  const later = stepsAfter(visit);
+  const index = later.findIndex(({ task }) => sites.some(({ owner }) => owner === task));
+  const reader = later[index];
+  const isLoopedOver = sites.some(({ owner, keyword }) => owner === reader?.task && (keyword === 'loop' || keyword.startsWith('with_')));
+  if (!reader || !isLoopedOver || reader.module === 'debug') return undefined;
+  const reloads = ({ deciding }: Step): boolean => listing === UNITS && mayBeOn(deciding, 'daemon_reload');
+  const change = later
+    .slice(0, index)
+    .findLast((step) => reloads(step) || effectsOf(step).some((effect) => listing.isChangedBy(effect, reader)));
+  return change && { what: listing.what, change, reader };
 }
 
 function listLater({ project }: RuleContext, lister: Task, reader: Task, isFacts: boolean): Fix[] {
@@ -143,7 +154,7 @@ export const staleListing: Rule = {
     why:
       'A registered result, like `package_facts` and `service_facts`, shows the host as it was. The task that uses it then acts on what is ' +
       'gone, or misses what is new, often only on the first run.\n\nThe fix lists them just before they are used.',
-    falseAlarms: 'A listing that is meant to show the earlier state. A name such as `units_before` says so.',
+    falseAlarms: 'A listing that is meant to show the earlier state. ',
     bad: `
       - service_facts:
       - package: { name: firewalld }
@@ -157,23 +168,31 @@ export const staleListing: Rule = {
     scenario: { hosts: ['rocky-9'] },
   },
   check(context) {
-    for (const visit of context.visitsTo('command', 'shell', 'raw', 'find', 'package_facts', 'service_facts')) {
-      const { plan, step } = visit;
-      const listing = actsHere(visit) ? listingOf(visit) : undefined;
-      const stale = listing && staleUse(plan, step, listing);
+    const survey = surveyOf(context);
+    const asked = new Map<string, ReturnType<typeof namesAskedOf>>();
+    for (const visit of context.visitsTo(...COMMAND_MODULES, 'find', ...FACTS.keys()).filter(actsHere)) {
+      const { step } = visit;
+      const fact = FACTS.get(step.module);
+      const stale = fact
+        ? staleFact(
+            visit,
+            fact,
+            cached(asked, fact, () => namesAskedOf(survey, fact)),
+          )
+        : staleResult(survey, visit);
       if (!stale) continue;
-      const { change, reader } = stale;
+      const { what, change, reader } = stale;
       context.reportOn(visit, {
         location: step.task.moduleLocation,
         severity: 'hint',
         message: (hosts) =>
-          `On ${hosts}, the ${listing.what} are listed here, but "${taskTitle(change.task)}" changes them before ` +
+          `On ${hosts}, the ${what} are listed here, but "${taskTitle(change.task)}" changes them before ` +
           `"${taskTitle(reader.task)}" uses the list. List them after the change.`,
         related: [
           { location: change.task.moduleLocation, message: 'The change' },
           { location: reader.task.moduleLocation, message: 'The use' },
         ],
-        fixes: () => listLater(context, step.task, reader.task, step.module.endsWith('_facts')),
+        fixes: () => listLater(context, step.task, reader.task, fact !== undefined),
       });
     }
   },

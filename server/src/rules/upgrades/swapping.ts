@@ -3,12 +3,12 @@ import type { FileEdit } from '../../base/file-edits';
 import { baseName } from '../../base/paths';
 import type { Host } from '../../catalog/hosts';
 import { bareName, conflictsOf, type Conflict } from '../../catalog/names/lookup';
+import { scriptText } from '../../plan/query/effects';
 import { trailOf } from '../../plan/query/scope';
 import type { PackageAction } from '../../plan/query/steps';
 import { addEntry, replaceInScalar } from '../../yaml/edit';
 import type { RuleContext, Visit } from '../engine/context';
 import { visitsToTask } from '../hosts/peers';
-import { textOfDeed, type Deed } from '../names/past';
 import { mayBeOn } from '../names/uses';
 
 // What the rules about replacing one package by another have in common.
@@ -34,7 +34,7 @@ export function rivalsOf(name: string, host: Host): readonly Conflict[] {
   return conflicts.get([host.like, name], () => conflictsOf(name, host));
 }
 
-export function nameOf({ name, manager }: PackageAction): string {
+export function nameOf({ name, manager }: Pick<PackageAction, 'name' | 'manager'>): string {
   return /[\d=<>:.]/.test(name) ? (bareName(name, manager.replace('-get', '')) ?? name) : name;
 }
 
@@ -45,7 +45,7 @@ export function covers(removed: string, name: string): boolean {
   return name.startsWith(head) && rest.every((part) => name.includes(part, head.length));
 }
 
-export function removedBy({ run }: Deed): string[] {
+export function removedBy({ run }: Visit): string[] {
   return (run.packages ?? []).filter(({ state }) => state === 'absent').map(nameOf);
 }
 
@@ -56,7 +56,8 @@ export function usesDnf({ plan, run }: Visit): boolean {
 
 export function mayErase(visit: Visit): boolean {
   return (
-    mayBeOn(visit.run, 'allowerasing') || (visit.run.packages?.[0]?.byCommand === true && textOfDeed(visit).includes('--allowerasing'))
+    mayBeOn(visit.run, 'allowerasing') ||
+    (visit.run.packages?.[0]?.byCommand === true && scriptText(visit.step, visit.run).includes('--allowerasing'))
   );
 }
 

@@ -2,11 +2,13 @@ import { groupBy } from '../../base/cache';
 import { textFact, type Host } from '../../catalog/hosts';
 import type { ExpressionSite } from '../../model/expressions';
 import { builtinName } from '../../model/task-action';
+import { expandQuietly } from '../../plan/query/scope';
 import { conditionsOf, type HostPlan } from '../../plan/query/steps';
+import { constantsOf } from '../expressions/comparisons';
 import { factUseOf } from '../expressions/operands';
 import type { Arrival } from '../expressions/reach';
 import { beside, locationOf, nodesOf, sourceOf, type Spot } from '../expressions/spots';
-import { surveyOf, type Survey } from '../expressions/survey';
+import { surveyOf, type FactComparison, type Survey } from '../expressions/survey';
 import { addGuard } from '../fixes/task-edits';
 import { factReference } from '../fixes/host-condition';
 import type { Fix, Rule, Severity } from '../engine/rule';
@@ -24,16 +26,17 @@ const familyOf = (host: Host): string => textFact(host.facts, 'os_family');
 const hostsOf = (arrivals: readonly Arrival[]): Host[] => arrivals.map(({ plan }) => plan.host);
 
 /** Whether the author has thought of the host's distribution, in the conditions or beside them. */
-function isNamed({ step, plan }: Arrival, site: ExpressionSite, wholeFile: boolean): boolean {
-  const conditions = step ? conditionsOf(step).map(({ node }) => node.file.slice(node)) : [];
-  // One name among several in a list shows no such thought.
-  const texts = wholeFile
-    ? [site.location.file.text]
-    : [site.template.source, ...conditions].map((text) => text.replace(/(?<!not )in\s*[[(][^\])]*,[^\])]*/g, ''));
-  return (
-    texts.some((text) => new RegExp(`["']${distributionOf(plan.host).replace(/\W.*/, '')}`, 'i').test(text)) &&
-    distributionOf(plan.host) !== familyOf(plan.host)
-  );
+function isNamed(survey: Survey, { step, plan }: Arrival, site: ExpressionSite, wholeFile: boolean): boolean {
+  const distribution = distributionOf(plan.host);
+  const conditions = new Set<object | undefined>(step ? conditionsOf(step).map(({ node }) => node) : []);
+  const names = ({ spot, other, relation, negated, use }: FactComparison): boolean => {
+    const isNear = wholeFile ? spot.site.location.file === site.location.file : spot.site === site || conditions.has(spot.site.scalar);
+    const constants = isNear && use.fact === 'distribution' ? constantsOf(survey.flow, { other, relation }) : [];
+    // One name among several in a list shows no such thought.
+    const isSingledOut = wholeFile || negated || constants.length === 1;
+    return isSingledOut && constants.some(({ text }) => text !== '' && distribution.toLowerCase().startsWith(text.toLowerCase()));
+  };
+  return distribution !== familyOf(plan.host) && survey.factComparisons.some(names);
 }
 
 function leaveOut({ site }: Spot, hits: readonly Arrival[]): Fix[] {
@@ -53,7 +56,7 @@ function misfire(survey: Survey, test: VersionTest, scale: Scale, arrival: Arriv
   const counterparts = counterpartsOf(host, scale);
   const holds = holdsOn(test, arrival);
   const isEquality = !/[<>]/.test(test.relation);
-  if (!counterparts || isNamed(arrival, site, isEquality)) return undefined;
+  if (!counterparts || isNamed(survey, arrival, site, isEquality)) return undefined;
   const isChosen = survey.hostsAreChosen;
   const differing = counterparts.filter((major) => isMeantFor(test, [major, Infinity]) !== holds).length;
   const task = site.keyword === 'when' && site.owner ? site.owner.node.file.slice(site.owner.node) : '';
@@ -101,7 +104,7 @@ function checkFamilies(survey: Survey, test: VersionTest, arrivals: readonly Arr
     Math.min(...numbers.map((number) => Math.abs((partsOf(versionOn(plan, test))[0] ?? 0) - number)));
   const intended = familyOf(arrivals.reduce((a, b) => (distance(b) < distance(a) ? b : a)).plan.host);
   const hits = arrivals.filter(
-    (arrival) => familyOf(arrival.plan.host) !== intended && holdsOn(test, arrival) && !isNamed(arrival, test.spot.site, false),
+    (arrival) => familyOf(arrival.plan.host) !== intended && holdsOn(test, arrival) && !isNamed(survey, arrival, test.spot.site, false),
   );
   // "From this release on" mostly asks for something that any current system has.
   const isFloor = (test.relation === '>=' || test.relation === '>') !== test.negated && /[<>]/.test(test.relation);
@@ -127,6 +130,12 @@ function maySpread(survey: Survey, test: VersionTest): boolean {
   return /[<>]/.test(test.relation) ? hosts.length > 0 : hosts.some((host) => scaleOn(host) !== scaleOf(test, hosts));
 }
 
+/** An address with the host's distribution in it is numbered as that is. */
+function namesOwnSystem({ plan, scope }: Arrival, { template }: ExpressionSite): boolean {
+  const address = expandQuietly(scope, template);
+  return typeof address === 'string' && address.toLowerCase().includes(`/${distributionOf(plan.host).toLowerCase()}/`);
+}
+
 /** `https://example.com/el/{{ ansible_distribution_major_version }}/` */
 function checkAddresses(survey: Survey, site: ExpressionSite): void {
   if (site.mode !== 'text' || site.keyword === 'name' || !site.template.source.includes('version')) return;
@@ -143,7 +152,7 @@ function checkAddresses(survey: Survey, site: ExpressionSite): void {
       spot,
       'decides',
       ({ host }) => familyOf(host) === 'RedHat' && !host.ostree && scaleOn(host) !== 'EL',
-      ({ step }) => step !== undefined,
+      (arrival) => arrival.step !== undefined && !namesOwnSystem(arrival, site),
     );
     const made = hits[0] && `${before}${textFact(hits[0].plan.host.facts, 'distribution_major_version')}`;
     survey.report(hits, {

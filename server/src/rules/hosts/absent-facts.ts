@@ -1,0 +1,64 @@
+import type { Expr } from '../../jinja/ast';
+import { effectsBefore } from '../../plan/query/effects';
+import type { HostPlan } from '../../plan/query/steps';
+import { RuleContext } from '../engine/context';
+import type { Related } from '../engine/rule';
+import type { Arrival } from '../expressions/reach';
+import { finderOf, hasFallback, locationOf, pathOf, type Spot } from '../expressions/spots';
+import { surveyOf } from '../expressions/survey';
+import { onClaimed } from './claims';
+import { isSkippedForSystem } from './peers';
+
+// A plan leaves `lsb`, `packages` and `services` unknown. Here they are judged where the host is sure to lack them.
+
+const INSTEAD_OF_LSB = new Map([
+  ['id', 'distribution'],
+  ['release', 'distribution_version'],
+  ['major_release', 'distribution_major_version'],
+  ['codename', 'distribution_release'],
+]);
+
+const factReadsIn = finderOf(['attribute', 'item'], (node) => /^(lsb\.\w+|packages|services)$/.test(factOf(node)));
+
+function factOf(node: Expr): string {
+  const path = pathOf(node)?.join('.') ?? '';
+  return /^ansible_(?:facts\.|(?=lsb\.))(.*)/.exec(path)?.[1] ?? '';
+}
+
+/** Model-labelled: these come with neither `lsb_release` nor /etc/lsb-release. */
+const lacksLsb = ({ host }: HostPlan): boolean => !host.real && /^(RedHat|Alpine)$/.test(String(host.facts.os_family));
+
+const hasInstalledLsb = ({ step }: Arrival): boolean =>
+  step !== undefined && effectsBefore({ step }, 'package').some(({ name }) => name.includes('lsb'));
+
+function reportRead(context: RuleContext, spot: Spot, hits: readonly Arrival[], why: string, related: readonly Related[] = []): void {
+  for (const hit of hits.filter(({ certain }) => certain)) {
+    context.reportOn(hit, {
+      location: locationOf(spot),
+      severity: onClaimed(context, hit.plan.host, 'os_family', 'warning'),
+      message: (hosts) => `Fails on ${hosts}: ${why}.`,
+      related,
+    });
+  }
+}
+
+export function checkAbsentFacts(context: RuleContext): void {
+  const survey = surveyOf(context);
+  for (const spot of survey.sites.flatMap(factReadsIn).filter((each) => !hasFallback(each))) {
+    const fact = factOf(spot.node);
+    const instead = INSTEAD_OF_LSB.get(fact.slice('lsb.'.length));
+    if (instead !== undefined) {
+      const hits = survey.hits(spot, 'evaluated', lacksLsb, (arrival) => !hasInstalledLsb(arrival));
+      reportRead(context, spot, hits, `the \`lsb\` fact is empty unless lsb_release is installed. Use the \`${instead}\` fact`);
+    }
+    // The play may have gathered them. A role that gathers them itself does not count on that.
+    if (fact.startsWith('lsb.') || context.setup.callSite) continue;
+    const module = fact === 'packages' ? 'package_facts' : 'service_facts';
+    const gatherers = context.visitsTo(module);
+    const skipsAll = (plan: HostPlan): boolean =>
+      gatherers.some((each) => each.plan === plan) && plan.steps.every((step) => step.module !== module || isSkippedForSystem(step));
+    const why = `\`${module}\` is skipped there, so there is no \`ansible_facts.${fact}\`. Gather it there too, or add a \`default\``;
+    const related = gatherers.slice(0, 1).map(({ step }) => ({ location: step.task.node, message: 'Other hosts gather it here.' }));
+    reportRead(context, spot, survey.hits(spot, 'evaluated', skipsAll), why, related);
+  }
+}

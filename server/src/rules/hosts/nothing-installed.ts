@@ -1,0 +1,151 @@
+import { groupBy, perObject } from '../../base/cache';
+import { baseName } from '../../base/paths';
+import { packageModule } from '../../catalog/modules';
+import type { Condition } from '../../model/keywords';
+import { argumentTexts, effectsIn, effectsOf, gapIn, mayBeNamed, UNKNOWN_PART, type Effect } from '../../plan/query/effects';
+import { dependsOnSystem, provenanceOfArguments, provenanceOfGuards } from '../../plan/query/provenance';
+import { allConditions, COMMAND_MODULES, mayAct, type HostPlan, type Step } from '../../plan/query/steps';
+import { isOwnStep } from '../../plan/query/variants';
+import { RuleContext, type Visit } from '../engine/context';
+import type { Rule } from '../engine/rule';
+import { onClaimed } from './claims';
+import { plainCommands } from './commands';
+import { earlierSteps, isSkippedForSystem } from './peers';
+import { reportAt } from './reach';
+
+/** A service, a program or a folder below /etc that a task needs the host to have. */
+interface Need {
+  readonly kind: 'service' | 'program' | 'folder';
+  readonly name: string;
+}
+
+/** What most systems come with. Model-labelled. */
+const PREINSTALLED =
+  /^((open)?ssh|systemd|cron|r?syslog|firewall|iptables|nftables|chrony|audit|dbus|Network|python|perl$|bash$|sudo|curl$|wget$|tar$|gzip$|gpg|openssl$|ca-cert|selinux|apt|dpkg|rpm|yum|dnf|zypper|locale|hostname|grub|logrotate)/;
+
+/** Programs whose packages have other names. Model-labelled. */
+const PACKAGES_OF_PROGRAMS: readonly (readonly [program: RegExp, packages: RegExp])[] = [
+  [/^(java|javac|keytool)$/, /jdk|jre/],
+  [/^(psql|pg_\w+|createdb|createuser)$/, /^postgresql/],
+  [/^(mysql|mysqladmin|mariadb)$/, /^(default-)?(mysql|mariadb)/],
+  [/^(node|npm)$/, /^nodejs/],
+  [/^(a2(en|dis)(mod|site|conf)|apache2?ctl)$/, /^(apache2|httpd)$/],
+  [/^go$/, /^golang/],
+  [/^gem$/, /^ruby/],
+  [/^redis-cli$/, /^redis/],
+];
+
+function provides(packageName: string, { kind, name }: Need): boolean {
+  if (kind === 'folder') return packageName === name;
+  if (kind === 'service') return packageName.includes(name.replace(/d$/, ''));
+  const isNamesake = packageName.startsWith(name) && /^([\d.]*|-(ce|cli|server|core)|\.io)$/.test(packageName.slice(name.length));
+  return isNamesake || PACKAGES_OF_PROGRAMS.some(([program, packages]) => program.test(name) && packages.test(packageName));
+}
+
+function needsOf({ step, run }: Visit): Need[] {
+  const isCertain = !COMMAND_MODULES.has(step.module) || plainCommands(step, run).length > 0;
+  const needs = effectsOf(step).flatMap((effect): Need[] => {
+    const { kind, action, name } = effect;
+    if (effect.run !== run || !isCertain || name.includes(UNKNOWN_PART)) return [];
+    if (kind === 'unit' && (action === 'start' || action === 'enable')) return [{ kind: 'service', name }];
+    const isWrite = kind === 'file' && (action === 'write' || action === 'edit') && !run.args?.has('create');
+    const folder = isWrite ? /^\/etc\/([^/]+)\/./.exec(name)?.[1] : undefined;
+    return kind === 'program' ? [{ kind, name }] : folder === undefined ? [] : [{ kind: 'folder', name: folder }];
+  });
+  return needs.filter(({ name }) => name.length > 1 && !PREINSTALLED.test(name));
+}
+
+/** The packages that a step installs, or would install were it not skipped. */
+const packagesOf = perObject((step: Step): string[] => {
+  const keys = packageModule(step.module)?.nameKeys ?? [];
+  if (step.verdict !== 'skipped')
+    return effectsOf(step).flatMap(({ kind, action, name }) => (kind === 'package' && action === 'install' ? [name] : []));
+  return argumentTexts(step, step.deciding, 'state')[0] === 'absent' ? [] : argumentTexts(step, step.deciding, ...keys);
+});
+
+/** Whether something before the task may have brought what it needs. `elsewhere` are the packages of the hosts that do get it. */
+function mayBeProvided(visit: Visit, need: Need, elsewhere: ReadonlySet<string>): boolean {
+  const { before } = visit.step;
+  // A package that is chosen for this system may be the same thing under another name.
+  const isChosen = ({ step, run }: Effect): boolean =>
+    [provenanceOfGuards(step, run), provenanceOfArguments(step, run)].some(dependsOnSystem);
+  const mayHoldIt = ({ action, name }: Effect): boolean =>
+    action === 'unpack' ||
+    (need.kind === 'folder' ? name.startsWith(`/etc/${need.name}`) : baseName(name) === need.name || name.endsWith(UNKNOWN_PART));
+  return (
+    gapIn(before) !== undefined ||
+    [...effectsIn(before, 'script'), ...effectsOf(visit.step)].some(({ kind }) => kind === 'script' || kind === 'package') ||
+    effectsIn(before, 'unit').some((each) => each.action === 'add' && mayBeNamed(each, need.name)) ||
+    effectsIn(before, 'file').some(mayHoldIt) ||
+    effectsIn(before, 'package').some(
+      (each) =>
+        each.action === 'install' &&
+        (each.name.includes(UNKNOWN_PART) || provides(each.name, need) || (!elsewhere.has(each.name) && isChosen(each))),
+    )
+  );
+}
+
+/** Reports the first need of a host that only the branches which it skips would meet. */
+function checkPlan(context: RuleContext, plan: HostPlan, installers: readonly Step[], visits: readonly Visit[]): void {
+  const gates = new Set(installers.flatMap(allConditions));
+  const missed = plan.steps.filter((step) => gates.has(step.deciding.skippedBy as Condition) && isSkippedForSystem(step));
+  const withheld = installers.filter((step) =>
+    missed.some(({ deciding }) => allConditions(step).includes(deciding.skippedBy as Condition)),
+  );
+  if (withheld.length === 0) return;
+  for (const visit of visits) {
+    for (const need of needsOf(visit)) {
+      const providers = withheld.filter((step) => packagesOf(step).some((name) => provides(name, need)));
+      const earlier = providers.length === 0 ? [] : earlierSteps(visit);
+      const conditions = providers.flatMap(allConditions);
+      const condition = earlier.findLast(({ deciding }) => conditions.includes(deciding.skippedBy as Condition))?.deciding.skippedBy;
+      if (typeof condition !== 'object' || earlier.some(({ verdict }) => verdict === 'fails')) continue;
+      const served = context.plans.filter(({ steps }) => providers.some((step) => step.verdict !== 'skipped' && steps.includes(step)));
+      const elsewhere = new Set(served.flatMap(({ log }) => effectsIn(log, 'package').map(({ name }) => name)));
+      if (mayBeProvided(visit, need, elsewhere)) continue;
+      const use = { service: `starting \`${need.name}\``, program: `running \`${need.name}\``, folder: `writing to \`/etc/${need.name}\`` }[
+        need.kind
+      ];
+      return reportAt(context, visit, {
+        location: condition.node,
+        severity: onClaimed(context, plan.host, 'distribution', 'warning'),
+        message: (hosts) =>
+          `No branch installs what is needed on ${hosts}, so ${use} fails there. Add a branch, or stop early with an \`assert\`.`,
+        related: [{ location: visit.step.task.node, message: 'This task needs it.' }],
+      });
+    }
+  }
+}
+
+export const nothingInstalled: Rule = {
+  id: 'nothing-installed',
+  manual: {
+    summary: 'A host that none of the role’s installing branches is for, though a later task needs what they install.',
+    why:
+      'Each branch is skipped without a word, and the run fails later on a service, a program or a folder below `/etc` that does not exist. ' +
+      'Add a branch for the host, or stop early with an `assert` that names the systems which the role supports.',
+    falseAlarms: 'Software that the host’s image comes with.',
+    bad: `
+      - apt: { name: nginx }
+        when: ansible_facts.os_family == 'Debian'
+      - dnf: { name: nginx }
+        when: ansible_facts.os_family == 'RedHat'
+      - service: { name: nginx, state: started }`,
+    good: `
+      - package: { name: nginx }
+      - service: { name: nginx, state: started }`,
+    scenario: { hosts: ['debian-12', 'rocky-9', 'opensuse-leap-15.6'] },
+  },
+  check(context) {
+    const installers = context.plans.flatMap(({ steps }) =>
+      steps.filter((step) => packageModule(step.module) && isOwnStep(context.setup, step) && allConditions(step).length > 0),
+    );
+    if (installers.length === 0) return;
+    const acting = context.visits.filter(({ step, run }) => mayAct(run) && !run.fault && !packageModule(step.module));
+    for (const [plan, visits] of groupBy(acting, (visit) => visit.plan)) {
+      const { ostree, facts } = plan.host;
+      const canInstall = !ostree && (facts.pkg_mgr !== 'unknown' || facts.os_family === 'RedHat');
+      if (canInstall && context.plans.includes(plan)) checkPlan(context, plan, installers, visits);
+    }
+  },
+};
