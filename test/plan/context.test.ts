@@ -98,16 +98,16 @@ test('variants switch on options and groups, but nothing that a role sets itself
 
 test.each([
   ['meta/runtime.yml', 'requires_ansible: ">=2.18.0,<2.19.0"', '2.18'],
-  ['meta/runtime.yml', 'requires_ansible: ">=2.15"', '2.20'],
+  ['meta/runtime.yml', 'requires_ansible: ">=2.15"', '2.22'],
   ['requirements.txt', 'ansible==9.5.1', '2.16'],
   ['requirements.txt', 'ansible<11', '2.17'],
   ['requirements.txt', 'ansible-core~=2.17.1', '2.17'],
   ['requirements.txt', 'ansible==2.9.6', '2.14'],
-  ['requirements.txt', 'ansible-lint==6.0.0', '2.20'],
+  ['requirements.txt', 'ansible-lint==6.0.0', '2.22'],
   ['.rolecast.yml', 'ansible: 2.19', '2.19'],
-  ['.rolecast.yml', 'hosts: [centos-7]', '2.20'],
+  ['.rolecast.yml', 'hosts: [centos-7]', '2.22'],
   ['meta/main.yml', 'galaxy_info: { platforms: [{ name: EL, versions: [7, 8] }] }', '2.16'],
-  ['meta/main.yml', 'galaxy_info: { platforms: [{ name: EL, versions: [8, 9] }] }', '2.20'],
+  ['meta/main.yml', 'galaxy_info: { platforms: [{ name: EL, versions: [8, 9] }] }', '2.22'],
 ])('%s with %s means ansible-core %s', (file, text, version) => {
   expect(analyseFixture(`- debug:\n#- ${file}\n${text}`).setup.semantics.version).toBe(version);
 });
@@ -119,7 +119,7 @@ test.each([
   [
     '#- vars/fedora-coreos.yml\na: "{{ ansible_os_family == \'Alpine\' }}"',
     'the systems that the project names',
-    ['alpine-3.24', 'fedora-44', 'fedora-coreos'],
+    ['alpine-3.23', 'alpine-3.24', 'fedora-coreos'],
   ],
 ])('claimed hosts come from %s', (file, source, ids) => {
   const { setup } = analyseFixture(`- debug:\n${file}`);

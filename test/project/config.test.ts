@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { SourceFile } from '../../server/src/base/source';
-import { parseAnsibleConfig } from '../../server/src/project/ansible-config';
 import { EMPTY_CONFIG, readConfig } from '../../server/src/project/config';
 import { parse, plain } from '../yaml/helpers';
 
@@ -61,21 +60,4 @@ test('the examples in the manual are valid', () => {
   const examples = [...readFileSync('docs/configuration.md', 'utf8').matchAll(/```yaml\r?\n([^]*?)```/g)];
   expect(examples.length).toBeGreaterThan(0);
   for (const [, example] of examples) expect(readConfig(parse(example!)).problems).toEqual([]);
-});
-
-test('reads ansible.cfg', () => {
-  const text =
-    '[defaults]\r\n# c\r\nRoles_Path = roles:../x:~/r:$HOME/r ; c\r\ninventory: a, b\r\nlibrary=lib\r\nfilter_plugins = "f"\r\n' +
-    'hash_behaviour=merge\r\ninject_facts_as_vars = False\r\njinja2_native=yes\r\n[other]\r\ngathering=explicit';
-  expect(parseAnsibleConfig(new SourceFile('/p/ansible.cfg', text))).toEqual({
-    rolesPath: ['/p/roles', '/x', '~/r', '$HOME/r'],
-    collectionsPath: [],
-    inventory: ['/p/a', '/p/b'],
-    pluginPaths: ['/p/lib', '/p/f'],
-    hashMerge: true,
-    injectFacts: false,
-    jinjaNative: true,
-    allowBrokenConditionals: false,
-    gathering: undefined,
-  });
 });

@@ -57,6 +57,11 @@ function readName(text: string): Named | undefined {
   return undefined;
 }
 
+/** Every release of the system that a name stands for. */
+export function productHosts(name: string): readonly Host[] {
+  return readName(name.trim())?.hosts ?? [];
+}
+
 function isRelease(host: Host, written: string): boolean {
   if (ANY_RELEASE.has(host.product)) return true;
   if (host.product === 'Alpine') return /^(v?\d|edge$)/.test(written) && host === nearestAlpine(written);

@@ -32,6 +32,10 @@ export interface CallSite {
   readonly hops: readonly Hop[];
 }
 
+export function playOf({ hops }: CallSite): Play | undefined {
+  return hops.flatMap((hop) => (hop.kind === 'play' ? [hop.item] : []))[0];
+}
+
 interface Place extends FileSearch {
   readonly collections: readonly string[];
   readonly hops: readonly Hop[];

@@ -42,6 +42,14 @@ export interface CustomHost {
   readonly node: YamlMap;
 }
 
+/** Texts that a file which the plan writes must have, and must not. */
+export interface ExpectedFile {
+  readonly dest: string;
+  readonly contains: readonly string[];
+  readonly lacks: readonly string[];
+  readonly node: YamlMap;
+}
+
 export interface ConfigTest {
   /** The path, if the test has no name. */
   readonly name: string;
@@ -53,6 +61,7 @@ export interface ConfigTest {
   readonly runs: readonly string[];
   readonly skips: readonly string[];
   readonly nothingFails: boolean;
+  readonly files: readonly ExpectedFile[];
   readonly node: YamlMap;
 }
 
@@ -219,6 +228,12 @@ class ConfigReader {
       runs: this.list(node.get('runs')) ?? [],
       skips: this.list(node.get('skips')) ?? [],
       nothingFails: this.flag(node.get('nothing_fails')) ?? false,
+      files: [...this.named(node.get('files'), (each) => this.map(each))].map(([dest, file]) => ({
+        dest,
+        contains: this.list(file.get('contains')) ?? [],
+        lacks: this.list(file.get('lacks')) ?? [],
+        node: file,
+      })),
       node,
     });
   }

@@ -3,8 +3,8 @@ import { InputError } from '../base/errors';
 import { sameItems } from '../base/lists';
 import { baseName, dirName, joinPath } from '../base/paths';
 import type { SourceFile } from '../base/source';
-import { mergeTables, tableOf, varsOf, type VarTable } from '../model/variables';
-import { readInventory, type Inventory } from './inventory';
+import { tableOf, varsOf, type VarTable } from '../model/variables';
+import { readInventory, type Group, type Inventory, type InventoryHost } from './inventory';
 import type { Project } from './project';
 import { filesBelow, findYamlFiles } from './yaml-files';
 
@@ -63,6 +63,46 @@ export function hasHostVariables({ workspace }: Project, source: InventorySource
   );
 }
 
+/** A table for each file that gives a group or machine variables, in the order in which Ansible loads them. */
+function tablesIn(
+  project: Project,
+  folders: readonly (string | undefined)[],
+  kind: string,
+  names: readonly string[],
+  unreadable: string[],
+): VarTable[] {
+  const { workspace, ansibleConfig } = project;
+  const load = (file: string): VarTable => {
+    const document = project.load(file);
+    if (document?.problems.length) unreadable.push(file);
+    return varsOf(document?.root);
+  };
+  const existing =
+    ansibleConfig?.readsVarsFolders === false
+      ? []
+      : folders.filter((folder) => folder !== undefined && workspace.isDirectory(`${folder}/${kind}`));
+  return existing.flatMap((folder = '') =>
+    names.flatMap((name) =>
+      name === '' ? [] : findYamlFiles(workspace, joinPath(folder, kind), name, { folders: true, bareFirst: true }).map(load),
+    ),
+  );
+}
+
+const inlineTable = perObject((owner: Group | InventoryHost) => tableOf(owner.vars));
+
+/** A machine's own variables, lowest precedence first. */
+export function hostTablesOf(
+  project: Project,
+  source: InventorySource | undefined,
+  playbookFolder: string | undefined,
+  host: string,
+  unreadable: string[] = [],
+): VarTable[] {
+  const listed = source?.inventory.hosts.get(host);
+  const folders = [...new Set([...(source?.folders ?? []), playbookFolder])];
+  return [...(listed ? [inlineTable(listed)] : []), ...tablesIn(project, folders, 'host_vars', [host], unreadable)];
+}
+
 /** The variables that a host gets from an inventory and from beside the playbook. `groups` are in order of precedence, without `all`. */
 export function inventoryVariables(
   project: Project,
@@ -71,25 +111,24 @@ export function inventoryVariables(
   groups: readonly string[],
   host: string,
 ): InventoryVariables {
-  const folders = [...new Set([...(source?.folders ?? []), playbookFolder])].flatMap((folder) => folder ?? []);
   const unreadable: string[] = [];
-  const load = (file: string): VarTable => {
-    const document = project.load(file);
-    if (document?.problems.length) unreadable.push(file);
-    return varsOf(document?.root);
+  const besideInventory = source?.folders ?? [];
+  const inline = (names: readonly string[]): VarTable[] =>
+    names.flatMap((name) => source?.inventory.groups.get(name) ?? []).map(inlineTable);
+  const sources: Record<string, () => VarTable[]> = {
+    all_inventory: () => inline(['all']),
+    groups_inventory: () => inline(groups),
+    all_plugins_inventory: () => tablesIn(project, besideInventory, 'group_vars', ['all'], unreadable),
+    all_plugins_play: () => tablesIn(project, [playbookFolder], 'group_vars', ['all'], unreadable),
+    groups_plugins_inventory: () => tablesIn(project, besideInventory, 'group_vars', groups, unreadable),
+    groups_plugins_play: () => tablesIn(project, [playbookFolder], 'group_vars', groups, unreadable),
   };
-  const fromFolders = (kind: string, names: readonly string[]): VarTable[] =>
-    folders
-      .filter((folder) => project.workspace.isDirectory(`${folder}/${kind}`))
-      .flatMap((folder) =>
-        names.map((name) =>
-          mergeTables(findYamlFiles(project.workspace, joinPath(folder, kind), name, { folders: true, bareFirst: true }).map(load)),
-        ),
-      );
-  const inline = (name: string): VarTable => tableOf(source?.inventory.groups.get(name)?.vars ?? []);
+  const order = project.ansibleConfig?.groupPrecedence ?? Object.keys(sources);
+  const tables = order.flatMap((name) => (Object.hasOwn(sources, name) ? (sources[name]?.() ?? []) : []));
   return {
-    groupTables: [inline('all'), ...groups.map(inline), ...fromFolders('group_vars', ['all']), ...fromFolders('group_vars', groups)],
-    hostTables: [tableOf(source?.inventory.hosts.get(host)?.vars ?? []), ...fromFolders('host_vars', [host])],
-    unreadable,
+    // A folder that is beside both the inventory and the playbook is read twice, and counts where it is read last.
+    groupTables: tables.filter((table, index) => tables.lastIndexOf(table) === index),
+    hostTables: hostTablesOf(project, source, playbookFolder, host, unreadable),
+    unreadable: [...new Set(unreadable)],
   };
 }

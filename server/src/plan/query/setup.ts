@@ -1,7 +1,10 @@
 // What other layers may use to choose what to plan.
 
-export { basisOf, hostInfo, type Basis, type Evidence, type Fleet, type HostInfo, type Member } from '../../project/fleet/fleet';
+export { basisOf, hostInfo, mayRun, type Basis, type Evidence, type Fleet, type HostInfo, type Member } from '../../project/fleet/fleet';
 export { availableHosts, customHost, hostVariant, resolveHosts } from '../setup/host-choice';
 export { groupsNamedIn, isControllerOnly, patternText } from '../setup/play-pattern';
 export { amend, configuredScenario, didYouMean, resultFrom, withConfig, type Scenario } from '../setup/scenario';
-export { isChecked, setUp, targetAt, targetHolding, type Setup, type Target } from '../setup/setup';
+export { claimsOf } from '../setup/fleet-choice';
+export { surveyFleet, type Survey, type SurveyEntry } from '../setup/fleet-survey';
+export { machineOf, systemIdOf } from '../setup/machine-hosts';
+export { callSiteOn, isChecked, setUp, targetAt, targetHolding, type Setup, type Target } from '../setup/setup';

@@ -8,6 +8,7 @@ import type { Frame } from './frame';
 import type { History } from './history';
 import type { HostState } from '../walk/host-state';
 import type { Layer } from './layers';
+import { machineOf } from '../setup/machine-hosts';
 import type { Outcomes } from './outcomes';
 
 /** What the evaluation of a host's tasks has looked at. */
@@ -37,13 +38,15 @@ export interface HostScope {
   readonly changing: readonly VarTable[];
   readonly groups: ReadonlyMap<string, Cause | undefined>;
   readonly uncertain: Cause | undefined;
+  /** A file of its `group_vars` or `host_vars` is encrypted or broken. */
+  readonly hasUnreadVariables: boolean;
   readonly mergesHashes: boolean;
   readonly reads: Reads | undefined;
 }
 
 /** The host's name in the inventory, if it stands for one of its hosts. */
 export function inventoryName({ setup }: PlanContext, host: Host): string | undefined {
-  return setup.scenario.inventoryHost ?? (setup.inventory?.inventory.hosts.has(host.id) ? host.id : undefined);
+  return machineOf(host) ?? setup.scenario.inventoryHost ?? (setup.inventory?.inventory.hosts.has(host.id) ? host.id : undefined);
 }
 
 export interface HostScopeParts {
@@ -77,6 +80,7 @@ export function hostScopeOf(parts: HostScopeParts): HostScope {
     changing: state.addedFacts.size === 0 ? playScope.changing : [facts.table, ...playScope.changing],
     groups: playScope.groups,
     uncertain: state.uncertain ?? playScope.uncertain,
+    hasUnreadVariables: playScope.hasUnreadVariables,
     mergesHashes: ansibleConfig?.hashMerge === true,
     reads,
   };

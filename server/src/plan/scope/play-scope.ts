@@ -5,6 +5,8 @@ import type { Play } from '../../model/playbook';
 import { mergeTables, NO_VARS, valuesTable, type VarTable } from '../../model/variables';
 import { hasHostVariables, inventoryVariables, type InventoryVariables } from '../../project/inventory-source';
 import { mayGrowAtRunTime } from '../../project/made-groups';
+import { certainGroupsIn } from '../setup/play-pattern';
+import type { Setup } from '../setup/setup';
 import type { Assumption } from '../variants/assumptions';
 import type { PlanContext } from '../walk/context';
 import type { Frame } from './frame';
@@ -14,7 +16,10 @@ import { lentBy } from './role-run';
 import type { HostScope, HostScopeParts } from './host-scope';
 
 /** The part of a host scope that follows from the play, the groups and the options. Most hosts share it. */
-export type PlayScope = Pick<HostScope, 'top' | 'play' | 'inventory' | 'playDefaults' | 'changing' | 'groups' | 'uncertain'>;
+export type PlayScope = Pick<
+  HostScope,
+  'top' | 'play' | 'inventory' | 'playDefaults' | 'changing' | 'groups' | 'uncertain' | 'hasUnreadVariables'
+>;
 
 const SETTINGS_KEPT = 8;
 const UNREADABLE: Cause = { kind: 'vault', text: 'a vaulted or unreadable file of the inventory' };
@@ -22,6 +27,11 @@ const UNREADABLE: Cause = { kind: 'vault', text: 'a vaulted or unreadable file o
 /** The groups with all their ancestors, in order of precedence. */
 export function withAncestors({ setup }: PlanContext, groups: Iterable<string>): string[] {
   return (setup.inventory?.inventory.ancestry(groups) ?? [...groups].sort()).filter((group) => group !== 'all' && group !== 'ungrouped');
+}
+
+/** A host that gets a role from a play is in the groups that the play asks for. */
+function groupsOfCaller({ role, scenario }: Setup, play: Play | undefined, name: string | undefined): string[] {
+  return role && play && name === undefined && !scenario.groups ? certainGroupsIn(play.hosts) : [];
 }
 
 function runVariables({ setup }: PlanContext, playFrame: Frame): VarTable {
@@ -72,7 +82,8 @@ export class PlayScopes {
     const { semantics, scenario, project, inventory: source } = context.setup;
     const groups = new Map(state.groups);
     const assumedGroups = state.assumptions.filter(({ kind }) => kind === 'group').map((each) => each.name);
-    for (const group of withAncestors(context, assumedGroups)) groups.set(group, undefined);
+    const ofPlay = groupsOfCaller(context.setup, playFrame.play, name);
+    for (const group of withAncestors(context, [...assumedGroups, ...ofPlay])) groups.set(group, undefined);
     const certainGroups = withAncestors(
       context,
       [...groups.keys()].filter((group) => !groups.get(group)),
@@ -110,6 +121,7 @@ export class PlayScopes {
       playDefaults: [...exposed.defaults, ...lent.defaults],
       changing: [...top, ...exposed.vars, ...exposed.defaults, ...playVars, ...inventory].map(({ table }) => table),
       groups,
+      hasUnreadVariables: ofInventory.unreadable.length > 0,
       uncertain: ofInventory.unreadable.length > 0 ? UNREADABLE : undefined,
     };
   }

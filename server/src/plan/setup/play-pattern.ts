@@ -25,6 +25,13 @@ export function groupsNamedIn(hosts: Value): string[] {
   return names.filter((name) => /^[\w.-]+$/.test(name) && name !== 'all' && !CONTROLLER.test(name));
 }
 
+/** The groups that every host of a play is in: its only one, and those after `&`. */
+export function certainGroupsIn(hosts: Value): string[] {
+  const terms = hosts instanceof Template ? [] : termsOf(patternText(hosts));
+  const added = terms.filter((term) => !/^[&!]/.test(term));
+  return groupsNamedIn([...(added.length === 1 ? added : []), ...terms.filter((term) => term.startsWith('&'))]);
+}
+
 export function isControllerOnly(pattern: string): boolean {
   return termsOf(pattern).every((term) => CONTROLLER.test(term));
 }

@@ -1,21 +1,21 @@
 import { InputError } from '../../base/errors';
-import { dirName, isAbsolutePath, relativePath, resolvePath } from '../../base/paths';
+import { isAbsolutePath, relativePath } from '../../base/paths';
 import { lineOf } from '../../base/source';
 import { canManage, type Host } from '../../catalog/hosts';
 import { semanticsFor, withSettings, type Semantics } from '../../catalog/semantics';
-import { isPlaybook, playsOf } from '../../model/playbook';
-import { textOf } from '../../model/values';
+import { isPlaybook } from '../../model/playbook';
 import { ansibleFor } from '../../project/ansible-version';
 import { callSiteKey, callSiteNamed, callSitesOf, entryPointName, findCallSite, type CallSite } from '../../project/call-sites';
-import { claimedHosts, isGuess, type HostChoice } from '../../project/claimed-hosts';
-import { membersFor, type Fleet } from '../../project/fleet/fleet';
+import { hostInfo, mayRun } from '../../project/fleet/fleet';
 import { entryPointFor, entryPointsOf } from '../../project/entry-points';
 import { loadInventory, type InventorySource } from '../../project/inventory-source';
 import { projectFor, type Project } from '../../project/project';
 import { looksLikeRole, type Role } from '../../project/role';
 import { findRole } from '../../project/role-lookup';
 import type { Workspace } from '../../project/workspace';
-import { hostVariant, resolveHosts } from './host-choice';
+import { fleetsOf, playsIn } from './fleets';
+import { hostVariant } from './host-choice';
+import { chooseHosts, type ChosenHosts } from './hosts-of-target';
 import { groupsNamedIn } from './play-pattern';
 import { didYouMean, withConfig, type Scenario } from './scenario';
 
@@ -27,16 +27,10 @@ export interface Target {
 }
 
 /** A target with every choice made. It holds for one revision of the workspace. */
-export interface Setup extends Target {
+export interface Setup extends Target, ChosenHosts {
   readonly scenario: Scenario;
   readonly semantics: Semantics;
   readonly ansibleSource: string;
-  readonly hosts: readonly Host[];
-  readonly hostSource: HostChoice['source'];
-  /** Why these hosts, and what each stands for. */
-  readonly fleet: Fleet;
-  /** Hosts that `.rolecast.yml` names and that were left out, each as a message. */
-  readonly hostErrors: readonly string[];
   readonly groups: readonly string[];
   /** Set where no group was chosen for a playbook, so that the host was put in all that its plays name. */
   readonly groupsFromPlays: boolean;
@@ -47,8 +41,20 @@ export interface Setup extends Target {
 }
 
 /** A host that the project's Ansible cannot manage is checked only if the user asked for it. */
-export function isChecked({ hostSource, semantics }: Setup, host: Host): boolean {
-  return hostSource === 'chosen' || hostSource === '.rolecast.yml' || canManage(host, semantics);
+export function isChecked(setup: Setup, host: Host): boolean {
+  return canManage(host, setup.semantics) || (setup.hostSource !== 'galaxy_info.platforms' && hostInfo(setup, host).basis === 'declared');
+}
+
+/** The call through which a host gets the role. Hosts of other groups get it from other plays. */
+export function callSiteOn({ callSite, otherCallSites }: Setup, host: Host): CallSite | undefined {
+  return otherCallSites?.get(host.id) ?? callSite;
+}
+
+/** The groups that a host starts in. In a playbook, those are the ones whose plays run on its system. */
+export function groupsOn({ groups, groupsFromPlays, fleet }: Setup, host: Host): readonly string[] {
+  const plays = [...(groupsFromPlays ? (fleet.ofPlay ?? []) : [])];
+  if (plays.length === 0 || !plays.some(([, members]) => members.some((member) => mayRun(member, host)))) return groups;
+  return plays.flatMap(([play, members]) => (members.some((member) => mayRun(member, host)) ? groupsNamedIn(play.hosts) : []));
 }
 
 export function roleTarget(role: Role): Target {
@@ -109,13 +115,23 @@ function chooseCall(role: Role, scenario: Scenario): Pick<Setup, 'callSite' | 't
   return { callSite, tasksFrom: scenario.tasksFrom === undefined ? callSite.tasksFrom : tasksFrom };
 }
 
-function chooseInventory({ project }: Target, scenario: Scenario): InventorySource | undefined {
+/** Of several that lie in the project, such as staging and production, the user must choose. */
+function onlyInventory(project: Project): InventorySource | undefined {
+  const { source } = fleetsOf(project, undefined);
+  if (!source || source.paths.length === 1) return source;
+  throw new InputError(
+    `The project has several inventories. Name one with -i: ${source.paths.map((path) => relativePath(project.root, path)).join(', ')}.`,
+  );
+}
+
+export function chooseInventory(project: Project, scenario: Scenario): InventorySource | undefined {
   const configured = scenario.alone
     ? undefined
     : project.ansibleConfig?.inventory.filter((path) => project.workspace.kind(path) && project.mayRead(path));
   const paths = [scenario.inventory ?? configured ?? []].flat();
-  const source = paths.length === 0 ? undefined : loadInventory(project, paths);
-  const { inventoryHost } = scenario;
+  const { inventoryHost, limit } = scenario;
+  const needsOne = paths.length === 0 && (limit ?? inventoryHost) !== undefined;
+  const source = needsOne ? onlyInventory(project) : paths.length === 0 ? undefined : loadInventory(project, paths);
   if (inventoryHost === undefined || source?.inventory.hosts.has(inventoryHost)) return source;
   throw new InputError(`The inventory has no host "${inventoryHost}".${didYouMean(inventoryHost, source?.inventory.hosts.keys() ?? [])}`);
 }
@@ -133,31 +149,21 @@ function roleNamed({ project, role }: Target, name: string): Role {
   return found;
 }
 
-function groupsOfPlays(project: Project, playbook: string, seen = new Set<string>()): string[] {
-  if (seen.has(playbook)) return [];
-  seen.add(playbook);
-  return playsOf(project.load(playbook)?.root).flatMap((item) =>
-    item.kind === 'play'
-      ? groupsNamedIn(item.hosts)
-      : groupsOfPlays(project, resolvePath(dirName(playbook), textOf(item.target) ?? ''), seen),
-  );
-}
-
 /** Throws an `InputError` if the scenario names something that does not exist. */
 export function setUp(target: Target, given: Scenario): Setup {
   const { project, role } = target;
   const { ansibleConfig } = project;
   const scenario = withConfig(project, given);
-  const hostErrors: string[] = [];
-  const named = resolveHosts(project, scenario.hosts ?? [], given.hosts ? undefined : ({ message }) => hostErrors.push(message));
-  const choice: HostChoice =
-    named.length > 0 ? { hosts: named, source: given.hosts ? 'chosen' : '.rolecast.yml' } : claimedHosts(project, role);
-  const basis = isGuess(choice.source) ? 'guessed' : choice.source === 'Molecule images' ? 'inferred' : 'declared';
+  const inventory = chooseInventory(project, scenario);
+  const call = role ? chooseCall(role, scenario) : { callSite: undefined, tasksFrom: undefined };
+  const chosen = chooseHosts({ project, role, path: target.path, scenario, inventory, ...call }, given.hosts !== undefined);
+  const isListed = chosen.hostSource !== 'chosen' && chosen.hostSource !== '.rolecast.yml';
   const version =
     scenario.ansible === undefined
-      ? ansibleFor(project, choice.source === 'galaxy_info.platforms' || choice.source === 'Molecule images' ? choice.hosts : [])
+      ? ansibleFor(project, isListed ? chosen.hosts : [])
       : { version: scenario.ansible, source: given.ansible ? 'chosen' : '.rolecast.yml' };
-  const groupsFromPlays = !role && !scenario.alone && !scenario.groups && scenario.inventoryHost === undefined;
+  const groupsFromPlays = !role && !scenario.alone && !scenario.groups && (scenario.inventoryHost ?? scenario.limit) === undefined;
+  const groupsOfPlays = (): string[] => [...new Set(playsIn(project, target.path).flatMap(({ hosts }) => groupsNamedIn(hosts)))];
   return {
     project,
     role,
@@ -170,13 +176,11 @@ export function setUp(target: Target, given: Scenario): Setup {
       ansibleConfig?.allowBrokenConditionals === true,
     ),
     ansibleSource: version.source,
-    hosts: choice.hosts.map((host) => hostVariant(host, scenario)),
-    hostSource: choice.source,
-    fleet: { members: membersFor(choice.hosts, basis), unsimulated: [] },
-    hostErrors,
-    groups: groupsFromPlays ? [...new Set(groupsOfPlays(project, target.path))] : (scenario.groups ?? []),
-    inventory: chooseInventory(target, scenario),
+    ...chosen,
+    hosts: chosen.hosts.map((host) => hostVariant(host, scenario)),
+    groups: groupsFromPlays ? groupsOfPlays() : (scenario.groups ?? []),
+    inventory,
     varsFrom: (scenario.varsFrom ?? []).map((name) => roleNamed(target, name)),
-    ...(role ? chooseCall(role, scenario) : { callSite: undefined, tasksFrom: undefined }),
+    ...call,
   };
 }

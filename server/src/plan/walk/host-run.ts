@@ -12,13 +12,15 @@ import { Scope } from '../scope/scope';
 import { anything } from '../scope/shared-unknowns';
 import { withAncestors } from '../scope/play-scope';
 import { inventoryName, hostScopeOf, type Reads, type HostScope } from '../scope/host-scope';
+import { groupsOn } from '../setup/setup';
 import type { Problem, Step } from './steps';
 
 /** Why the tasks that follow are not run: a failure on its way to a `rescue`, or a `meta` task. */
 export type Halt = 'failure' | 'end_role' | 'end_host' | 'limit';
 
 export function initialState(context: PlanContext, host: Host): HostState {
-  const { groups, inventory } = context.setup;
+  const { inventory } = context.setup;
+  const groups = groupsOn(context.setup, host);
   const listed = inventory?.inventory.hosts.get(inventoryName(context, host) ?? '')?.groups ?? [];
   const state = new HostState(context.assigned);
   state.groups = new Map(withAncestors(context, [...groups, ...listed]).map((group) => [group, undefined]));

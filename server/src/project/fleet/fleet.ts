@@ -41,7 +41,20 @@ export interface Fleet {
   /** For a playbook, the members that each play runs on. A play that is not listed runs on all. */
   readonly ofPlay?: ReadonlyMap<Play, readonly Member[]>;
   readonly unsimulated: readonly Unsimulated[];
+  /** The members are machines that exist, so their SELinux mode and architecture are not in question. */
+  readonly isDeployment: boolean;
 }
+
+/** Where a setup's hosts come from, in words for the user. */
+export type HostSource =
+  | 'chosen'
+  | '.rolecast.yml'
+  | 'gathered facts'
+  | 'the machines of the limit'
+  | 'galaxy_info.platforms'
+  | 'Molecule images'
+  | 'the systems that the project names'
+  | 'mainstream releases';
 
 /** What is known of one simulated host, from all the members that may run it. */
 export type HostInfo = Omit<Member, 'hosts'>;

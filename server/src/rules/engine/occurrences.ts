@@ -1,17 +1,17 @@
-import { groupBy } from '../../base/cache';
-import { baseName } from '../../base/paths';
+import { cached, groupBy } from '../../base/cache';
 import type { Location } from '../../base/source';
-import type { Host } from '../../catalog/hosts';
 import type { Cause } from '../../jinja/unknown';
 import type { Analysis } from '../../plan/query/analysis';
-import { isChecked, type Setup } from '../../plan/query/setup';
-import { isReached, type HostPlan, type Run, type Step } from '../../plan/query/steps';
-import { hostsCalled, isGuess } from '../../project/claimed-hosts';
+import { hostInfo, machineOf, systemIdOf } from '../../plan/query/setup';
+import type { HostPlan, Run, Step } from '../../plan/query/steps';
 import { assumptionsBehind, wordAssumptions, wordHosts } from './host-wording';
-import { atMost, isAtLeast, makeFinding } from './findings';
+import { isAtLeast, makeFinding } from './findings';
 import type { Finding, Fix, Related, Severity } from './rule';
+import { severityOf, Spread } from './severity';
 
-// The one place that decides how loud a fault on a host may be, and that merges the hosts.
+export { severityOf };
+
+// Merges what a rule reports on each host into findings.
 
 /**
  * Where a fault shows. With `run`, the task must be reached and not skipped. Leave `run` out for a fault that is there although the task
@@ -49,29 +49,43 @@ export interface Reported {
   readonly severity: Severity;
 }
 
-function isHandled(step: Step, run: Run | undefined): boolean {
-  return step.onFailure !== 'stops' || (step.task.failedWhen.length > 0 && !run?.fault);
+/** The findings for all that one rule has reported, in sets of equal reports. */
+export function findingsOf(rule: string, analysis: Analysis, sets: readonly (readonly Reported[])[]): Finding[] {
+  const placeOf = ({ report: { location } }: Reported): string => `${location.file.path}\0${location.start}`;
+  const byPlace = groupBy(sets.flat(), placeOf);
+  const spreads = new Map<string, Spread>();
+  const judged = (each: Reported): Reported[] => {
+    const place = placeOf(each);
+    const spread = cached(spreads, place, () => new Spread(analysis, byPlace.get(place)?.map(({ occurrence }) => occurrence) ?? []));
+    const severity = spread.severityOf(each.occurrence, each.report, each.severity);
+    return severity ? [{ ...each, severity }] : [];
+  };
+  return sets.flatMap((reported) => merged(rule, analysis, reported.flatMap(judged)) ?? []);
 }
 
-/** Where the hosts are a guess, a role that is called `ubuntu` or `install/redhat` is for that family alone. */
-function isForOtherSystem({ role, hostSource }: Setup, { facts }: Host): boolean {
-  if (!role || !isGuess(hostSource)) return false;
-  const named = hostsCalled(baseName(role.path));
-  return named.length > 0 && !named.some((host) => host.facts.os_family === facts.os_family);
+export function mergeOccurrences(rule: string, analysis: Analysis, reported: readonly Reported[]): Finding | undefined {
+  return findingsOf(rule, analysis, [reported])[0];
 }
 
-/** Undefined if nothing is to be said. */
-export function severityOf(setup: Setup, { plan, step, run }: Occurrence, report: HostReport): Severity | undefined {
-  if (!isChecked(setup, plan.host) || step?.unsupported || run?.skippedBy) return undefined;
-  if (report.severity === 'hint' || isForOtherSystem(setup, plan.host)) return 'hint';
-  if (step && !report.evenIfHandled && isHandled(step, run)) return undefined;
-  const doubt = run && !isReached(run) ? run.doubt : undefined;
-  if (doubt && !report.despite?.(doubt)) return undefined;
-  return doubt || report.modelLabelled || plan.assumptions.length > 0 ? atMost(report.severity, 'warning') : report.severity;
+const MACHINES_NAMED = 3;
+
+/** Reads after "on". */
+function wordSystems({ setup }: Analysis, some: readonly Occurrence[], allowExceptions: boolean): string {
+  const hosts = some.map(({ plan }) => plan.host);
+  if (hosts.every((host) => hostInfo(setup, host).standsInFor !== undefined)) return 'every host';
+  if (!hosts.some(machineOf))
+    return wordHosts(
+      hosts.map(({ id }) => id),
+      setup.hosts,
+      allowExceptions,
+    );
+  const machines = [...new Set(hosts.flatMap((host) => hostInfo(setup, host).machines))];
+  const more = machines.length > MACHINES_NAMED ? ` and ${machines.length - MACHINES_NAMED} more` : '';
+  return `${machines.slice(0, MACHINES_NAMED).join(', ')}${more} (${[...new Set(hosts.map(systemIdOf))].join(', ')})`;
 }
 
 /** One finding for equal reports. Each host counts once, with its loudest occurrence that needs the fewest changes. */
-export function mergeOccurrences(rule: string, analysis: Analysis, reported: readonly Reported[]): Finding | undefined {
+function merged(rule: string, analysis: Analysis, reported: readonly Reported[]): Finding | undefined {
   const isBetter = (a: Reported, b: Reported): boolean =>
     a.severity === b.severity
       ? a.occurrence.plan.assumptions.length < b.occurrence.plan.assumptions.length
@@ -83,12 +97,11 @@ export function mergeOccurrences(rule: string, analysis: Analysis, reported: rea
   if (chosen.length === 0) return undefined;
   const { report, severity } = best(chosen);
   const all = chosen.map(({ occurrence }) => occurrence);
-  const idsOf = (some: readonly Occurrence[]): string[] => some.map(({ plan }) => plan.host.id);
   const byOptions = [...groupBy(all, (occurrence) => wordAssumptions(assumptionsBehind(analysis, occurrence)))].sort(
     ([a], [b]) => a.length - b.length,
   );
   // "Every host but EL, and on EL with..." reads like a contradiction.
-  const wording = byOptions.map(([options, some]) => wordHosts(idsOf(some), hosts, byOptions.length === 1) + options).join(', and on ');
+  const wording = byOptions.map(([options, some]) => wordSystems(analysis, some, byOptions.length === 1) + options).join(', and on ');
   const { location, related, fixes } = report;
   return makeFinding(
     rule,
@@ -99,6 +112,6 @@ export function mergeOccurrences(rule: string, analysis: Analysis, reported: rea
       related: typeof related === 'function' ? related(all) : related,
       fixes: fixes && (() => fixes(all)),
     },
-    idsOf(all),
+    [...new Set(all.map(({ plan }) => systemIdOf(plan.host)))],
   );
 }

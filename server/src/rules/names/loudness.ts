@@ -1,20 +1,14 @@
-import { perObject } from '../../base/cache';
-import { baseName } from '../../base/paths';
-import { HOSTS, textFact, type Host } from '../../catalog/hosts';
 import type { Assumption } from '../../plan/query/variants';
-import { allConditions, isFactName, type Step } from '../../plan/query/steps';
+import { allConditions, isFactName } from '../../plan/query/steps';
 import { needsAssumption } from '../engine/host-wording';
 import type { RuleContext, Visit } from '../engine/context';
-import { isCommonFamily, isGuessed, onClaimed } from '../hosts/claims';
 import { stepsBefore } from '../hosts/reach';
 import type { Severity } from '../engine/rule';
 import { isLabelOf, labelsIn } from './origin';
-import { statusOf, type Use } from './uses';
+import { type Use } from './uses';
 
 // Whether a name that a host lacks is the role's fault.
 
-/** The systems that people mean when they name a family. */
-const COMMON_HOSTS = /^(debian|ubuntu|rhel|centos|rocky|almalinux)-/;
 const SYSTEM_WORD =
   /(^|_)(os|dist(ro|ribution)?|platform|family|flavou?r|pkg_(mgr|manager|type)|package_(manager|type)|rhel|el\d*|deb|rpm)($|_)/;
 const LOOKS = /^(stat|command|shell|raw|slurp|find|getent|service|systemd)$/;
@@ -57,41 +51,5 @@ export function isOptedInto({ analysis }: RuleContext, use: Use): boolean {
   return needsAssumption(analysis, use, optsIn);
 }
 
-const wordingOf = perObject(({ documents }: RuleContext) =>
-  documents.map(({ file }) => `${baseName(file.path)}\n${file.text.replace(/#.*|https?:\S+/g, '')}`).join('\n'),
-);
-
-/** Whether the target, or a task that has run on the way to it, names the host's family. Other playbooks may be for other systems. */
-function isFamilyMeant(context: RuleContext, { plan: { host, earlier } }: Use): boolean {
-  const family = new RegExp(`(?<![a-z])${textFact(host.facts, 'os_family').replace(/\W/g, '.')}(?![a-z])`, 'i');
-  const namesIt = (step: Step): boolean =>
-    family.test(baseName(step.task.node.file.path)) || allConditions(step).some(({ node }) => family.test(node.file.slice(node)));
-  // One role that was written for more systems does not bring a rare one into the play.
-  return family.test(wordingOf(context)) || (isCommonFamily(textFact(host.facts, 'os_family')) && earlier.some(namesIt));
-}
-
-/** Where the hosts are only guessed, a name of another system may just mean that the role is not for this one. */
-export function loudness(context: RuleContext, use: Use, peers: readonly Use[]): Severity {
-  if (!isGuessed(context)) return 'error';
-  const {
-    kind,
-    name,
-    status,
-    plan: { host },
-  } = use;
-  const shares =
-    (fact: string, one = host) =>
-    (other: Host): boolean =>
-      textFact(other.facts, fact) === textFact(one.facts, fact);
-  const hasIt = (other: Host): boolean => statusOf(kind, name, other).status === 'present';
-  if (use.plan.steps.some(({ verdict, deciding }) => verdict === 'fails' && deciding.obstacle?.kind === 'wrong-manager')) return 'hint';
-  const isCommon = COMMON_HOSTS.test(host.like);
-  const isOfAnotherRelease = isCommon && !status.needsRepository && HOSTS.filter(shares('distribution')).some(hasIt);
-  const isLeftOut = (other: Host): boolean => other.supported && !context.setup.hosts.some(shares('distribution', other));
-  const failsEverywhere =
-    peers.every((peer) => peer.status.status === 'missing') &&
-    !HOSTS.some((other) => isLeftOut(other) && shares('os_family')(other) && hasIt(other));
-  if (isOfAnotherRelease || (isCommon && failsEverywhere)) return 'warning';
-  const isOfAnotherFamily = status.needsRepository !== undefined || !HOSTS.filter(shares('os_family')).some(hasIt);
-  return isOfAnotherFamily && isFamilyMeant(context, use) ? 'warning' : onClaimed(context, host, 'distribution', 'warning');
-}
+/** To be deleted with its last caller: `engine/severity.ts` decides whether a host was meant. */
+export const loudness: (context: RuleContext, use: Use, peers: readonly Use[]) => Severity = () => 'error';

@@ -1,0 +1,175 @@
+import { cached } from '../../base/cache';
+import { usualReleases } from '../../catalog/host-mentions';
+import { HOSTS, type Host } from '../../catalog/hosts';
+import type { Play } from '../../model/playbook';
+import { callSitesOf, playOf, type CallSite } from '../../project/call-sites';
+import { overlap, type Clue } from '../../project/fleet/clue';
+import { branchesOfPlay, branchesOfRole, mainBranchesOfRole, platformsOf } from '../../project/fleet/code-clues';
+import type { Fleet, HostSource, Member, Unsimulated } from '../../project/fleet/fleet';
+import { ANY_HOST, anyOf, fromPool, guessed, narrow, NO_POOL, standIns } from '../../project/fleet/infer';
+import { imagesOfRole } from '../../project/fleet/project-clues';
+import { isTestFile } from '../../project/project';
+import type { Role } from '../../project/role';
+import { isThirdParty } from '../../project/third-party';
+import { asMember, eachOf, fleetsOf, isOnController, isUnconditional, playsIn, type Fleets } from './fleets';
+
+// The systems of one role or playbook, where the user has chosen no hosts.
+
+export interface FleetChoice {
+  readonly fleet: Fleet;
+  readonly source: HostSource;
+  /** By host id, the id of the first call through which it gets the role. */
+  readonly callSites?: ReadonlyMap<string, string>;
+}
+
+const CONTROLLER = 'the machine that runs Ansible';
+
+/** In the catalog's order, and then the user's own. */
+export function hostsOf(members: readonly Member[]): Host[] {
+  const byId = new Map(members.flatMap(({ hosts }) => hosts.map((host) => [host.id, host] as const)));
+  return [...new Set([...HOSTS.flatMap(({ id }) => byId.get(id) ?? []), ...byId.values()])];
+}
+
+function unsimulatedIn(members: readonly Member[]): Unsimulated[] {
+  const all = members.flatMap(({ standsInFor: name, evidence: [first] }) =>
+    name !== undefined && first ? [{ name, location: first.location }] : [],
+  );
+  return [...new Map(all.map((each) => [each.name, each])).values()];
+}
+
+/** A stand-in is of use only where no system is simulated. */
+function withoutSpareStandIns(members: readonly Member[]): readonly Member[] {
+  const real = members.filter(({ standsInFor }) => standsInFor === undefined);
+  return real.length > 0 ? real : members.slice(0, 1);
+}
+
+function sourceOf(members: readonly Member[], fleets: Fleets): HostSource {
+  if (members.every(({ basis }) => basis === 'guessed')) return 'mainstream releases';
+  if (members.some(({ basis }) => basis !== 'declared')) return 'the systems that the project names';
+  return fleets.project.config.fleet.length > 0 ? '.rolecast.yml' : 'gathered facts';
+}
+
+function choiceOf(fleets: Fleets, all: readonly Member[], source?: HostSource): FleetChoice {
+  const members = withoutSpareStandIns(all);
+  return {
+    fleet: { members, unsimulated: unsimulatedIn(all), isDeployment: fleets.isDeployment },
+    source: source ?? sourceOf(members, fleets),
+  };
+}
+
+/**
+ * Code that has a branch for a system claims it. Where `isOpen`, that adds the system; otherwise it singles out those of the machines'
+ * systems that the branch is for.
+ */
+function withBranches(members: readonly Member[], branches: readonly Clue[], isOpen: boolean): Member[] {
+  const claims = branches.flatMap((clue): Member[] => {
+    const within = members.flatMap((member) => {
+      const hosts = member.basis === 'inferred' && member.standsInFor === undefined ? overlap(member.hosts, clue.hosts) : [];
+      return hosts.length > 0 ? [{ ...member, hosts }] : [];
+    });
+    if (within.length > 0 || !isOpen) return within;
+    const hosts = usualReleases(clue.hosts);
+    return hosts.length === 0 ? [] : [asMember({ hosts, basis: 'inferred', evidence: [clue.evidence] })];
+  });
+  const isKnown = (claim: Member): boolean =>
+    members.some(
+      ({ basis, hosts }) =>
+        basis !== 'guessed' && hosts.length === claim.hosts.length && overlap(hosts, claim.hosts).length === hosts.length,
+    );
+  return [...members, ...claims.filter((claim) => !isKnown(claim))];
+}
+
+/** Each release that a role lists is a member. Those that are not simulated are listed, and stood in for only if there is no other. */
+function byPlatforms(fleets: Fleets, platforms: readonly Clue[], basis: Member['basis']): FleetChoice {
+  const members = platforms.flatMap((clue): Member[] =>
+    clue.missing === undefined
+      ? clue.hosts.map((host) => asMember({ hosts: [host], basis, evidence: [clue.evidence] }))
+      : [asMember(anyOf([clue]) ?? standIns(clue.missing, [clue.evidence]))],
+  );
+  return choiceOf(fleets, members, 'galaxy_info.platforms');
+}
+
+/** A role by what it says of itself. */
+function ofRoleAlone(fleets: Fleets, role: Role, tasksFrom: string | undefined): FleetChoice {
+  const { evidence, isDeployment } = fleets;
+  const platforms = platformsOf(role);
+  if (platforms.length > 0) return byPlatforms(fleets, platforms, isDeployment ? 'inferred' : 'declared');
+  const needs = narrow(ANY_HOST, fleets.needsOfRole(role, tasksFrom));
+  const tests = evidence.testsOf(role);
+  const tested = eachOf(
+    tests.length > 0 || isDeployment ? tests : [...evidence.readme.supported, ...evidence.images],
+    isDeployment ? needs : ANY_HOST,
+  );
+  if (tested.length > 0)
+    return choiceOf(fleets, tested, tested[0]?.evidence[0]?.location.file.path.includes('/molecule/') ? 'Molecule images' : undefined);
+  const branches = branchesOfRole(role);
+  const pool = isDeployment ? { ...NO_POOL, used: branches } : { ...evidence.pool, named: [] };
+  return choiceOf(fleets, withBranches([asMember(fromPool(pool, needs))], branches, true));
+}
+
+function ofCalledRole(fleets: Fleets, role: Role, sites: readonly CallSite[]): FleetChoice {
+  const ofSite = (site: CallSite): readonly Member[] => ((play) => (play ? fleets.ofPlay(play, site.playbook) : []))(playOf(site));
+  const callSites = new Map<string, string>();
+  for (const site of sites) for (const { id } of hostsOf(ofSite(site))) if (!callSites.has(id)) callSites.set(id, site.id);
+  const members = [...new Set(sites.flatMap(ofSite))];
+  const branches = isThirdParty(role)
+    ? []
+    : [...(fleets.isDeployment ? mainBranchesOfRole(role) : branchesOfRole(role)), ...platformsOf(role).filter(({ exact }) => exact)];
+  const isOpen = fleets.isDeployment ? members.every(({ basis }) => basis === 'guessed') : fleets.evidence.readme.supported.length === 0;
+  return { ...choiceOf(fleets, withBranches(members, branches, isOpen)), callSites };
+}
+
+/** `isPinned`: the user chose the call site, so no other counts. */
+export function fleetOfRole(
+  fleets: Fleets,
+  role: Role,
+  tasksFrom: string | undefined,
+  callSite: CallSite | undefined,
+  isPinned: boolean,
+): FleetChoice {
+  return cached(fleets.derived, `role ${role.path}#${tasksFrom ?? ''} ${callSite?.id ?? ''} ${isPinned}`, (): FleetChoice => {
+    const { project, isDeployment } = fleets;
+    const hasOwnClaim = (): boolean =>
+      role.path === project.root || (!isThirdParty(role) && fleets.evidence.readme.supported.length === 0 && platformsOf(role).length > 0);
+    if (!callSite || isTestFile(project, callSite.playbook) || (!isDeployment && hasOwnClaim()))
+      return ofRoleAlone(fleets, role, tasksFrom);
+    const isAnother = (site: CallSite): boolean => {
+      const play = playOf(site);
+      const isReal = play !== undefined && !isOnController(play) && !isTestFile(project, site.playbook);
+      return isReal && site.id !== callSite.id && site.tasksFrom === callSite.tasksFrom;
+    };
+    const others = isDeployment && !isPinned ? callSitesOf(role).filter(isAnother) : [];
+    return ofCalledRole(fleets, role, [callSite, ...others.filter(isUnconditional), ...others.filter((site) => !isUnconditional(site))]);
+  }) as FleetChoice;
+}
+
+export function fleetOfPlaybook(fleets: Fleets, path: string): FleetChoice {
+  return cached(fleets.derived, `playbook ${path}`, (): FleetChoice => {
+    const plays = playsIn(fleets.project, path);
+    const isOpen = !fleets.isDeployment && fleets.evidence.readme.supported.length === 0;
+    const membersOf = (play: Play): readonly Member[] => {
+      const members = fleets.ofPlay(play, path);
+      return withBranches(members, branchesOfPlay(play), isOpen || members.every(({ basis }) => basis === 'guessed'));
+    };
+    const isAside = (play: Play): boolean =>
+      isOnController(play) && !plays.every(isOnController) && !fleets.ofPlay(play, path).some(({ basis }) => basis === 'declared');
+    const all = new Map(plays.filter((play) => !isAside(play)).map((play) => [play, membersOf(play)]));
+    const ofPlay = new Map([...all].map(([play, members]) => [play, withoutSpareStandIns(members)]));
+    const members = [...new Set([...ofPlay.values()].flat())];
+    if (members.length === 0) members.push(asMember(guessed()));
+    // The fleet's hosts stand in for the controller, which saves planning it on every mainstream release.
+    const controller = [asMember({ hosts: hostsOf(members), basis: 'guessed', evidence: [], standsInFor: CONTROLLER })];
+    for (const play of plays.filter(isAside)) ofPlay.set(play, controller);
+    const fleet = { members, ofPlay, unsimulated: unsimulatedIn([...all.values()].flat()), isDeployment: fleets.isDeployment };
+    return { fleet, source: sourceOf(members, fleets) };
+  }) as FleetChoice;
+}
+
+/** What a role says that it supports, and what its Molecule scenarios or CI matrix run it on. */
+export function claimsOf(role: Role): { claimed: readonly Member[]; tested: readonly Member[] } {
+  const platforms = platformsOf(role);
+  return {
+    claimed: platforms.length > 0 ? byPlatforms(fleetsOf(role.project, undefined), platforms, 'declared').fleet.members : [],
+    tested: eachOf(imagesOfRole(role.project, role.path)),
+  };
+}

@@ -1,0 +1,220 @@
+import { cached, groupBy, perObject } from '../../base/cache';
+import { baseName, dirName, resolvePath } from '../../base/paths';
+import { encloses, lineOf, type SourceFile } from '../../base/source';
+import { galaxyPlatformHosts, productHosts } from '../../catalog/host-claims';
+import { codeNamesIn, familyHosts } from '../../catalog/host-mentions';
+import { HOSTS, textFact, type Host } from '../../catalog/hosts';
+import { itemsIn, type Play } from '../../model/playbook';
+import { flattenTasks, literalArgument, tasksOf, type Task, type TaskItem } from '../../model/tasks';
+import { itemsOf, mapOf, textOf, textsOf } from '../../model/values';
+import type { YamlDocument } from '../../yaml/nodes';
+import type { Project } from '../project';
+import type { Role } from '../role';
+import { clueFrom, distinct, familiesOf, type Clue } from './clue';
+
+// What a project's own tasks say of its systems. Text is searched first, so that most files need not be parsed.
+
+const squeezed = (name: string): string => name.toLowerCase().replace(/[^a-z]/g, '');
+
+const hostsByFact = new Map<string, Map<string, Host[]>>();
+
+function hostsWith(fact: 'os_family' | 'distribution', name: string): Host[] | undefined {
+  const byName = cached(hostsByFact, fact, () =>
+    groupBy(HOSTS, (host) => squeezed(host.ostree && fact === 'distribution' ? host.product : textFact(host.facts, fact))),
+  );
+  return byName.get(squeezed(name));
+}
+
+/** `Debian` and `RedHat` are both a family and a distribution. */
+function hostsCalled(name: string, asFamily: boolean): Host[] | undefined {
+  const [first, second] = asFamily ? (['os_family', 'distribution'] as const) : (['distribution', 'os_family'] as const);
+  return hostsWith(first, name) ?? hostsWith(second, name);
+}
+
+const TESTS_SYSTEM = /os_family|distribution|pkg_mgr|ansible_system\b|ansible_lsb/;
+
+/** The systems that are quoted on lines that test the OS. */
+const testedIn = perObject((file: SourceFile): Clue[] => {
+  if (!TESTS_SYSTEM.test(file.text)) return [];
+  return [...file.text.matchAll(/^[^#\n]*(?:os_family|distribution)\b.*$/gm)].flatMap(({ 0: line, index }) =>
+    [...line.matchAll(/["']([A-Za-z][A-Za-z ]*)["']/g)].flatMap(({ 0: quoted, 1: name = '', index: start }) => {
+      const before = line.slice(0, start);
+      const hosts = hostsCalled(name, before.lastIndexOf('os_family') > before.lastIndexOf('distribution'));
+      return hosts ? [clueFrom({ start, end: start + quoted.length, hosts, exact: false }, file, index, `a test for ${name}`)] : [];
+    }),
+  );
+});
+
+/** `RedHat.yml`, `setup-debian-12.yml` and `fedora-coreos.yml` name systems too. */
+const namedBy = perObject((file: SourceFile): Clue[] => {
+  if (!/\/(tasks|vars|defaults)\//.test(file.path)) return [];
+  const words = baseName(file.path)
+    .replace(/\.\w+$/, '')
+    .split(/[-_. ]/);
+  const pairs = words.slice(1).map((word, index) => `${words[index] ?? ''}${word}`);
+  const hosts = [...pairs.filter((pair) => !/\d/.test(pair)), ...words].map((name) => hostsCalled(name, true)).find(Boolean);
+  return hosts ? [clueFrom({ start: 0, end: 0, hosts, exact: false }, file, 0, 'the name of the file')] : [];
+});
+
+export const branchesIn = perObject((file: SourceFile): Clue[] => distinct([...testedIn(file), ...namedBy(file)]));
+
+export function filesOf(project: Project, paths: readonly string[]): SourceFile[] {
+  return paths.flatMap((path) => project.read(path) ?? []);
+}
+
+/** The systems for which a role has conditions or files. */
+export function branchesOfRole(role: Role): Clue[] {
+  return distinct(filesOf(role.project, role.yamlFiles).flatMap(branchesIn));
+}
+
+/** The families that a role tests for, and the systems that it has files for. A test for one distribution may be a passing exception. */
+export function mainBranchesOfRole(role: Role): Clue[] {
+  const isFamily = ({ hosts }: Clue): boolean => hosts === hostsWith('os_family', textFact(hosts[0]?.facts ?? {}, 'os_family'));
+  return distinct(filesOf(role.project, role.yamlFiles).flatMap((file) => [...testedIn(file).filter(isFamily), ...namedBy(file)]));
+}
+
+export function branchesOfPlay({ node }: Play): Clue[] {
+  return distinct(testedIn(node.file).filter(({ evidence }) => encloses(node, evidence.location)));
+}
+
+/** A role that is called `ubuntu` or `install/redhat` is for that system. */
+export function nameOfRole(role: Role): Clue[] {
+  const hosts = hostsCalled(baseName(role.path), true);
+  const [file] = filesOf(role.project, role.yamlFiles);
+  return hosts && file ? [clueFrom({ start: 0, end: 0, hosts, exact: false }, file, 0, 'the name of the role')] : [];
+}
+
+/** A clue for each release under `galaxy_info.platforms`. One of a system that is not simulated allows no host. */
+export function platformsOf(role: Role): Clue[] {
+  const [path] = role.entryFiles('meta');
+  const galaxy = mapOf(mapOf(path === undefined ? undefined : role.project.load(path)?.root)?.get('galaxy_info'));
+  return itemsOf(galaxy?.get('platforms')).flatMap((item) => {
+    const name = textOf(mapOf(item)?.get('name'));
+    const versions = textsOf(mapOf(item)?.get('versions'));
+    if (name === undefined) return [];
+    return (versions.length > 0 ? versions : ['all']).map((version): Clue => {
+      const hosts = galaxyPlatformHosts(name, [version]);
+      const title = /^(all|any)$/i.test(version) ? name : `${name} ${version}`;
+      const evidence = { location: item, text: `the platform ${title}` };
+      return hosts.length > 0 ? { hosts, exact: true, evidence } : { hosts: productHosts(name), exact: false, missing: title, evidence };
+    });
+  });
+}
+
+/** The modules that work in one family only. */
+const FAMILY_OF_MODULE = new Map(
+  Object.entries({
+    Debian: 'apt apt_key apt_repository deb822_repository debconf dpkg_selections',
+    RedHat: 'yum dnf dnf5 yum_repository redhat_subscription rhsm_repository',
+    Suse: 'zypper zypper_repository',
+    Archlinux: 'pacman pacman_key',
+    Alpine: 'apk',
+    FreeBSD: 'pkgng portinstall sysrc',
+    Darwin: 'homebrew_cask osx_defaults launchd mas',
+  }).flatMap(([family, modules]) => modules.split(' ').map((module) => [module, family] as const)),
+);
+const USES_MODULE = new RegExp(`^[ \\t-]*(?:\\w+\\.\\w+\\.)?(${[...FAMILY_OF_MODULE.keys()].join('|')}):`, 'gm');
+
+const familyCache = new Map<string, Host[]>();
+
+function hostsOfModule(module: string): Host[] | undefined {
+  const family = FAMILY_OF_MODULE.get(module.slice(module.lastIndexOf('.') + 1));
+  return family === undefined ? undefined : cached(familyCache, family, () => familyHosts(family).filter(({ ostree }) => !ostree));
+}
+
+/** The family modules that a file uses, guarded or not. */
+export const modulesIn = perObject((file: SourceFile): Clue[] =>
+  distinct(
+    [...file.text.matchAll(USES_MODULE)].map(({ 0: line, 1: module = '', index }) =>
+      clueFrom({ start: 0, end: line.length, hosts: hostsOfModule(module) ?? [], exact: false }, file, index, `the module \`${module}\``),
+    ),
+  ),
+);
+
+const REPOSITORY =
+  /^[^#\n]*?(\bppa:[\w~]|\bdeb (?:\[[^\]\n]*\] )?https?:.*|\bsuites:.*|https?:\S*\b(?:el|epel|rhel|centos)\b\S*|https?:\S*\.el\d+\b)/gm;
+
+function systemOfRepository(text: string): Pick<Clue, 'hosts' | 'exact'> | undefined {
+  // A code name that is part of a longer word, as in `kubernetes-xenial`, is a vendor's name for all releases.
+  const release = codeNamesIn(text).find(({ start, exact }) => exact && /[\s["']/.test(text.charAt(start - 1)));
+  if (release) return release;
+  if (/^ppa:|^deb .*\/ubuntu\b/.test(text)) return { hosts: productHosts('Ubuntu'), exact: false };
+  const major = /(?:\.el|\b(?:el|epel|rhel|centos|epel-release-latest)[/-]?)(\d+)\b/.exec(text)?.[1];
+  const hosts = major === undefined || text.startsWith('deb') ? [] : galaxyPlatformHosts('EL', [major]);
+  return hosts.length > 0 ? { hosts, exact: true } : undefined;
+}
+
+/** The systems and releases that the addresses of package repositories are for. */
+export const repositoriesIn = perObject((file: SourceFile): Clue[] =>
+  [...(/ppa:|deb |suites:|https?:/.test(file.text) ? file.text.matchAll(REPOSITORY) : [])].flatMap(({ 0: line, 1: text = '', index }) => {
+    const system = systemOfRepository(text);
+    const span = { start: line.length - text.length, end: line.length };
+    return system ? [clueFrom({ ...system, ...span }, file, index, 'the address of a repository')] : [];
+  }),
+);
+
+function unguardedTasks(items: readonly TaskItem[], anyCondition: boolean): Task[] {
+  return items.flatMap((item) => {
+    if ((item.when.length > 0 && !anyCondition) || item.delegateTo !== undefined || item.ignoreErrors) return [];
+    return item.kind === 'task' ? [item] : item.rescue.length > 0 ? [] : unguardedTasks(item.body, anyCondition);
+  });
+}
+
+function cluesOfTask({ node, module, moduleLocation }: Task): Clue[] {
+  const hosts = hostsOfModule(module);
+  if (!hosts) return [];
+  const evidence = { location: moduleLocation, text: `\`${module}\` with no guard` };
+  return [{ hosts, exact: false, evidence }, ...repositoriesIn(node.file).filter((clue) => encloses(node, clue.evidence.location))];
+}
+
+/** The family modules that some tasks use with no guard, through the files that they include by a fixed name. */
+function unguardedIn(project: Project, items: readonly TaskItem[], folder: string, anyCondition: boolean, seen: Set<string>): Clue[] {
+  return unguardedTasks(items, anyCondition).flatMap((task) => {
+    const name = task.inclusion?.of === 'tasks' ? literalArgument(task, task.inclusion.argument) : undefined;
+    if (name === undefined) return cluesOfTask(task);
+    const path = [dirName(task.node.file.path), folder]
+      .map((base) => resolvePath(base, name))
+      .find((each) => project.workspace.isFile(each));
+    if (path === undefined || seen.has(path)) return [];
+    return unguardedIn(project, tasksOf(project.load(path)?.root), folder, anyCondition, seen.add(path));
+  });
+}
+
+/** Code that has a branch for another family means to run there, so its unguarded module is a slip and no evidence. */
+function unlessMeantForMore(clues: readonly Clue[], meant: readonly Clue[]): Clue[] {
+  const used = familiesOf(clues);
+  return [...familiesOf(meant)].every((family) => used.has(family)) ? [...clues] : [];
+}
+
+/** What a role needs of its host. Where it never tests the OS and uses one family's modules, no condition is a guard. */
+export function needsOfRole(role: Role, tasksFrom: string | undefined): Clue[] {
+  const { project } = role;
+  const files = filesOf(project, role.yamlFiles);
+  const modules = files.flatMap(modulesIn);
+  const meant = [...branchesOfRole(role), ...platformsOf(role)];
+  if (unlessMeantForMore(modules, meant).length === 0) return [];
+  const anyCondition = familiesOf(modules).size === 1 && !files.some(({ text }) => TESTS_SYSTEM.test(text));
+  const items = role.entryFiles('tasks', tasksFrom).flatMap((path) => tasksOf(project.load(path)?.root));
+  return unlessMeantForMore(unguardedIn(project, items, `${role.path}/tasks`, anyCondition, new Set()), meant);
+}
+
+/** What a play's own tasks need of its hosts. */
+export function needsOfPlay(project: Project, play: Play): Clue[] {
+  const { file } = play.node;
+  const anyCondition = familiesOf(modulesIn(file)).size === 1 && !TESTS_SYSTEM.test(file.slice(play.node));
+  const items = [...play.preTasks, ...play.tasks, ...play.postTasks];
+  return unlessMeantForMore(unguardedIn(project, items, dirName(file.path), anyCondition, new Set()), branchesOfPlay(play));
+}
+
+/** Equal for two versions of a role's file that give the same evidence and call the same roles. */
+export function evidenceDigest(document: YamlDocument): string {
+  const { file } = document;
+  const items = document.root?.kind === 'seq' ? itemsIn(document) : [];
+  const matters = (task: Task): boolean => task.inclusion !== undefined || hostsOfModule(task.module) !== undefined;
+  const tasks = [flattenTasks(items), unguardedTasks(items, true), unguardedTasks(items, false)].map((some) =>
+    some.filter(matters).map((task) => [lineOf(task.moduleLocation), task.inclusion && file.slice(task.node)]),
+  );
+  const clues = [...branchesIn(file), ...modulesIn(file), ...repositoriesIn(file)];
+  const places = clues.map(({ hosts, evidence }) => [lineOf(evidence.location), evidence.text, hosts.map(({ id }) => id)]);
+  return JSON.stringify([tasks, places, TESTS_SYSTEM.test(file.text)]);
+}

@@ -1,0 +1,135 @@
+import { perObject } from '../../base/cache';
+import { baseName, dirName, isInside, joinPath } from '../../base/paths';
+import type { SourceFile } from '../../base/source';
+import { imageHosts } from '../../catalog/host-claims';
+import { systemInName, systemsInProse } from '../../catalog/host-mentions';
+import type { Project } from '../project';
+import { ancestorsOf } from '../project-root';
+import { filesBelow } from '../yaml-files';
+import { clueFrom, distinct, type Clue } from './clue';
+import { filesOf } from './code-clues';
+
+// What the files around the Ansible code say of its systems: images and the README.
+
+function imageClue(file: SourceFile, image: string, start: number): Clue[] {
+  const name = image.replace(/\$\{\w+:?-([^}]*)\}/g, '$1');
+  const mention = systemInName(name);
+  // `debian:latest` and `linode/arch` name no release, and yet mean one.
+  const hosts = mention?.exact || mention?.missing || /[${*]/.test(name) ? [] : imageHosts(name);
+  const system = hosts.length > 0 && (!mention || name.endsWith(':latest')) ? { hosts, exact: true } : mention;
+  return system ? [clueFrom({ ...system, start: 0, end: image.length }, file, start, `the image \`${image}\``)] : [];
+}
+
+function imagesMatching(pattern: RegExp): (file: SourceFile) => Clue[] {
+  return perObject((file: SourceFile) =>
+    [...file.text.matchAll(pattern)].flatMap(({ 0: match, 1: image = '', index }) =>
+      imageClue(file, image, index + match.lastIndexOf(image)),
+    ),
+  );
+}
+
+const moleculeImages = imagesMatching(/^[ \t-]*(?:image|box):[ \t]*["']?([^\s"']+)/gm);
+const vagrantBoxes = imagesMatching(/^[^#\n]*?(?:box|image)\w*["']?\s*(?:=>?|:|\|\|=)[^"'\n]*["']([^"'\n]+)["']/gim);
+/** The attributes by which providers choose a machine's image. */
+const terraformImages = imagesMatching(
+  /^[ \t]*(?:\w*(?:image|template|ami|iso)\w*|clone|os|offer|family|values)[ \t]*=[ \t]*\[?"([^"\n]+)"/gm,
+);
+
+/** The systems in a test matrix. The machine that runs the job, and the image that holds its tools, are not among them. */
+const matrixImages = perObject((file: SourceFile): Clue[] => {
+  if (!/molecule|ansible-playbook|kitchen|vagrant/i.test(file.text)) return [];
+  const blocks = file.text.matchAll(/^([ \t]*)(?:matrix|env):.*\n(?:\1[ \t-].*\n?|[ \t]*\r?\n)*/gm);
+  const runners = /runs-on:.*matrix\./.test(file.text) ? /^(ubuntu|macos)-(latest|[\d.]+)(-arm)?$/ : /-latest$/;
+  return [...blocks].flatMap(({ 0: block, index }) =>
+    [...block.replace(/#.*/g, (comment) => ' '.repeat(comment.length)).matchAll(/[\w./-]+(?::[\w.-]+)?/g)]
+      .filter(([word]) => !runners.test(word) && systemInName(word))
+      .flatMap((word) => imageClue(file, word[0], index + word.index)),
+  );
+});
+
+export interface Readme {
+  /** Under a heading, or on a line, that speaks of support or tests. */
+  readonly supported: readonly Clue[];
+  /** Releases that it names elsewhere. */
+  readonly mentioned: readonly Clue[];
+}
+
+const OF_SUPPORT = /\b(support|compatib|tested|platforms?\b|operating systems?\b|distributions\b|distros\b)/i;
+const DENIES = /\b(not|no longer|unsupported|dropped|deprecated|removed|untested)\b|n't\b/i;
+
+const readmeOf = perObject((file: SourceFile): Readme => {
+  const blank = (text: string): string => text.replace(/[^\n]/g, ' ');
+  const text = file.text.replace(/^```[^]*?^```|<!--[^]*?-->|\]\([^)\n]*\)|https?:\S+/gm, blank);
+  const readme = { supported: [] as Clue[], mentioned: [] as Clue[] };
+  /** The heading, and the sentence that leads into a list. */
+  let [heading, lead] = ['', ''];
+  for (const { 0: line, index } of text.matchAll(/^.*\S.*$/gm)) {
+    const isItem = /^\s*([-*+|]|\d+\.)/.test(line);
+    if (line.startsWith('#')) heading = line;
+    else if (/^(=|-){3,}\s*$/.test(line)) heading = lead;
+    if (!isItem) lead = line.replace(/.*\. /, '');
+    if (DENIES.test(`${line} ${isItem ? lead : ''}`)) continue;
+    const isList = isItem && OF_SUPPORT.test(`${heading} ${lead}`);
+    for (const mention of systemsInProse(line)) {
+      const clue = clueFrom(mention, file, index, 'the README');
+      const hasRelease = (mention.exact && mention.hosts.length > 0 && /\d/.test(line)) || mention.missing !== undefined;
+      if (isList || (hasRelease && /\b(support|tested)/i.test(line))) readme.supported.push(clue);
+      else if (hasRelease) readme.mentioned.push(clue);
+    }
+  }
+  return readme;
+});
+
+export function readmeIn(project: Project, folders: readonly string[]): Readme {
+  const paths = folders.flatMap((folder) =>
+    project.workspace.list(folder).flatMap((name) => (/^readme(\.(md|rst|txt|adoc))?$/i.test(name) ? joinPath(folder, name) : [])),
+  );
+  const readmes = filesOf(project, paths).map(readmeOf);
+  return {
+    supported: distinct(readmes.flatMap(({ supported }) => supported)),
+    mentioned: distinct(readmes.flatMap(({ mentioned }) => mentioned)),
+  };
+}
+
+const FOLDERS_ABOVE = 2;
+const TERRAFORM_DEPTH = 3;
+
+/** The project's root, then the folders of its repository above that: Ansible often lives beside Terraform. */
+export const foldersAround = perObject((project: Project) =>
+  ancestorsOf(project.workspace, project.root)
+    .slice(0, 1 + FOLDERS_ABOVE)
+    .filter((folder) => project.mayRead(folder)),
+);
+
+function readerOf(path: string): ((file: SourceFile) => Clue[]) | undefined {
+  if (/\/molecule\/(.*\/)?(molecule|config)\.yml$/.test(path)) return moleculeImages;
+  if (baseName(path) === 'Vagrantfile') return vagrantBoxes;
+  if (/\.(tf|tfvars)$/.test(path)) return terraformImages;
+  return /\/(\.(github|gitea|forgejo)\/workflows\/[^/]*|\.gitlab-ci|\.travis)\.ya?ml$/.test(path) ? matrixImages : undefined;
+}
+
+function ciFilesIn({ workspace }: Project, folder: string): string[] {
+  const workflows = ['.github', '.gitea', '.forgejo'].map((name) => joinPath(folder, name, 'workflows'));
+  return [folder, ...workflows].flatMap((each) => workspace.list(each).map((name) => joinPath(each, name)));
+}
+
+const imageFiles = perObject((project: Project): string[] => {
+  const { workspace, root } = project;
+  const top = foldersAround(project).at(-1) ?? root;
+  const depth = (folder: string): number => folder.slice(top.length).split('/').length - 1;
+  const isBeside = (folder: string): boolean => folder !== root && depth(folder) <= TERRAFORM_DEPTH && project.mayRead(folder);
+  const beside = top === root ? [] : filesBelow(workspace, top, isBeside).filter((path) => /\.(tf|tfvars)$/.test(path));
+  const paths = [...project.files, ...foldersAround(project).flatMap((folder) => ciFilesIn(project, folder)), ...beside];
+  return [...new Set(paths)].filter(readerOf);
+});
+
+/** The images that the files which `isWanted` takes build machines from. */
+export function imagesIn(project: Project, isWanted: (path: string) => boolean): Clue[] {
+  const files = filesOf(project, imageFiles(project).filter(isWanted));
+  return distinct(files.flatMap((file) => readerOf(file.path)?.(file) ?? []));
+}
+
+/** The images that a role is tested on. CI counts only where the role is the whole project. */
+export function imagesOfRole(project: Project, folder: string): Clue[] {
+  return imagesIn(project, (path) => isInside(folder, dirName(path)) && !/\.(tf|tfvars)$/.test(path));
+}

@@ -1,0 +1,73 @@
+import { cached } from '../../base/cache';
+import { isInside } from '../../base/paths';
+import type { SourceFile } from '../../base/source';
+import { isLinux } from '../../catalog/hosts';
+import { yamlPaths, type Project } from '../project';
+import type { Role } from '../role';
+import { isThirdParty } from '../third-party';
+import { distinct, familiesOf, overlap, type Clue } from './clue';
+import { branchesIn, filesOf, modulesIn, repositoriesIn } from './code-clues';
+import type { Pool } from './infer';
+import { foldersAround, imagesIn, imagesOfRole, readmeIn, type Readme } from './project-clues';
+
+const ROLE_FOLDER = /^(.*)\/(?:tasks|defaults|meta|handlers|vars|molecule|tests?)\/|^(.*)\/Vagrantfile$/;
+
+/** What a project's own files say of its systems, gathered when first asked for. Third-party roles lend nothing. */
+export class ProjectEvidence {
+  private readonly foreign = new Map<string, boolean>();
+  private readonly made = new Map<string, unknown>();
+
+  constructor(private readonly project: Project) {}
+
+  private once<T>(key: string, make: () => T): T {
+    return cached(this.made, key, make) as T;
+  }
+
+  private readonly isOwn = (path: string): boolean => {
+    const [, folder, beside] = ROLE_FOLDER.exec(path) ?? [];
+    const role = folder ?? beside;
+    return (
+      role === undefined || !cached(this.foreign, role, () => isInside(this.project.root, role) && isThirdParty(this.project.role(role)))
+    );
+  };
+
+  private get code(): readonly SourceFile[] {
+    return this.once('code', () => filesOf(this.project, yamlPaths(this.project).filter(this.isOwn)));
+  }
+
+  get readme(): Readme {
+    return this.once('readme', () => {
+      const { supported, mentioned } = readmeIn(this.project, foldersAround(this.project));
+      // A README names macOS for the user's own computer far more often than for a host.
+      const isOfHosts = (clue: Clue): boolean =>
+        clue.hosts.some(isLinux) || this.code.flatMap(modulesIn).some(({ hosts }) => overlap(hosts, clue.hosts).length > 0);
+      return { supported: supported.filter(isOfHosts), mentioned: mentioned.filter(isOfHosts) };
+    });
+  }
+
+  get images(): readonly Clue[] {
+    return this.once('images', () => imagesIn(this.project, this.isOwn));
+  }
+
+  get pool(): Pool {
+    return this.once('pool', () => ({
+      named: [...this.images, ...this.readme.supported, ...this.readme.mentioned],
+      used: distinct([...this.code.flatMap(branchesIn), ...this.code.flatMap(modulesIn)]),
+      repositories: distinct(this.code.flatMap(repositoriesIn)),
+    }));
+  }
+
+  /** Whether several files have branches for more than one family. */
+  get isWrittenForMany(): boolean {
+    return this.once('many', () => {
+      const branching = this.code.map(branchesIn).filter((clues) => clues.length > 0);
+      return branching.length > 2 && familiesOf(branching.flat()).size > 1;
+    });
+  }
+
+  /** The systems that a role's own tests run on, else those that its own README lists. */
+  testsOf({ path }: Role): readonly Clue[] {
+    const images = imagesOfRole(this.project, path);
+    return images.length > 0 ? images : readmeIn(this.project, [path]).supported;
+  }
+}

@@ -1,0 +1,196 @@
+import { groupBy } from '../../base/cache';
+import type { Host } from '../../catalog/hosts';
+import { stepsOf, type Analysis } from '../../plan/query/analysis';
+import { dependsOnSystem, provenanceOfArguments, provenanceOfConditions } from '../../plan/query/provenance';
+import { isChecked, mayRun, type Member, type Setup } from '../../plan/query/setup';
+import { isReached, type HostPlan, type Run, type Step } from '../../plan/query/steps';
+import { describeAssumption } from '../../plan/query/variants';
+import { isThirdParty } from '../../project/third-party';
+import { atMost, inFileOrder, isAtLeast } from './findings';
+import { assumptionsBehind } from './host-wording';
+import type { HostReport, Occurrence } from './occurrences';
+import type { Finding, Severity } from './rule';
+
+// A rule says how bad a fault is where it happens. This table alone says how sure Rolecast is that it happens to the user.
+
+/** The most that a finding may be in each circumstance; the lowest that applies wins. docs/deployments.md has the same rows. */
+export const SEVERITY_TABLE = {
+  'the fault does not depend on the OS': 'error',
+  'declared system': 'error',
+  'inferred, and it breaks on every system that the evidence allows': 'warning',
+  'inferred, and it breaks on some of them': 'hint',
+  'guessed, and it breaks on all that reach the task': 'warning',
+  'guessed, and it breaks on some': undefined,
+  'the real system is not simulated': undefined,
+  'the task is skipped, its failure is handled, or the role refuses the host': undefined,
+  'a real run decides whether the task is reached, whatever the OS': 'warning',
+  'what decides that may be a guard for the OS': undefined,
+  'the fact about the OS is model-labelled': 'warning',
+  'a vault or a dynamic inventory may replace the value': 'hint',
+  'one assumption: options, SELinux disabled, or another architecture': 'warning',
+  'two assumptions': 'hint',
+  'an assumption about a deployment’s machines, or a third-party role’s options': undefined,
+} as const satisfies Record<string, Severity | undefined>;
+
+type Circumstance = keyof typeof SEVERITY_TABLE;
+
+function lowest(severity: Severity, circumstances: readonly (Circumstance | false | undefined)[]): Severity | undefined {
+  return circumstances.reduce<Severity | undefined>((sofar, circumstance) => {
+    const most = circumstance ? SEVERITY_TABLE[circumstance] : sofar;
+    return sofar && most && atMost(sofar, most);
+  }, severity);
+}
+
+function isHandled(step: Step, run: Run | undefined): boolean {
+  return step.onFailure !== 'stops' || (step.task.failedWhen.length > 0 && !run?.fault);
+}
+
+function reach(setup: Setup, { plan, step, run }: Occurrence, report: HostReport): Circumstance | undefined {
+  const isFailure = report.severity !== 'hint';
+  if (
+    !isChecked(setup, plan.host) ||
+    step?.unsupported ||
+    run?.skippedBy ||
+    (isFailure && step && !report.evenIfHandled && isHandled(step, run))
+  )
+    return 'the task is skipped, its failure is handled, or the role refuses the host';
+  const doubt = isFailure && run && !isReached(run) ? run.doubt : undefined;
+  if (!doubt) return undefined;
+  return report.despite?.(doubt)
+    ? 'a real run decides whether the task is reached, whatever the OS'
+    : 'what decides that may be a guard for the OS';
+}
+
+/** By reach and by the source of the fact, which one host's plan tells. Undefined if nothing is to be said. */
+export function severityOf(setup: Setup, occurrence: Occurrence, report: HostReport): Severity | undefined {
+  return lowest(report.severity, [reach(setup, occurrence, report), report.modelLabelled && 'the fact about the OS is model-labelled']);
+}
+
+const BELOW_THE_INVENTORY = new Set(['role default', 'group var', 'host var']);
+
+/** Whether the task fails over what a variable lacks, and variables that nobody can read may define it otherwise. */
+function mayBeReplaced({ inventory }: Setup, { step, run }: Occurrence): boolean {
+  const fault = run?.fault;
+  if (!step || !run || !fault || !(fault.kind === 'guard' || fault.kind === 'missing-file' || fault.error?.kind === 'undefined'))
+    return false;
+  if (!inventory?.inventory.dynamic && !run.scope.hostScope.hasUnreadVariables) return false;
+  const provenance = fault.condition ? provenanceOfConditions(run.scope, [fault.condition]) : provenanceOfArguments(step, run);
+  const isReplaceable = (name: string): boolean => BELOW_THE_INVENTORY.has(run.scope.bindings(name)[0]?.level ?? '');
+  return !dependsOnSystem(provenance) && [...provenance.options].some(isReplaceable);
+}
+
+function assumed(analysis: Analysis, occurrence: Occurrence): Circumstance | undefined {
+  const { plan } = occurrence;
+  if (plan.assumptions.length === 0) return undefined;
+  const { fleet, role } = analysis.setup;
+  // To ask what a role does is to suppose that it is called.
+  const ofCall = analysis.plans.find(({ host }) => host.id === plan.host.id)?.assumptions ?? [];
+  const needed = assumptionsBehind(analysis, occurrence).filter(({ name }) => !ofCall.some((each) => each.name === name));
+  const kinds = new Set(needed.map(({ kind }) => (kind === 'selinux' || kind === 'arch' ? kind : 'options')));
+  const isOfMachine = kinds.has('selinux') || kinds.has('arch');
+  if ((isOfMachine && fleet.isDeployment) || (kinds.size > 0 && role && analysis.setup.callSite && isThirdParty(role)))
+    return 'an assumption about a deployment’s machines, or a third-party role’s options';
+  return kinds.size > 1 ? 'two assumptions' : 'one assumption: options, SELinux disabled, or another architecture';
+}
+
+/** Whether Ansible itself fails here, by a value that no fact about the OS went into. */
+function isFreeOfTheSystem({ step, run }: Occurrence, report: HostReport): boolean {
+  if (!step) return report.severity === 'error';
+  const fault = run?.fault;
+  if (!run || !fault || fault.kind === 'module' || fault.kind === 'guard') return false;
+  return fault.phase === 'when' || fault.phase === 'result' || !dependsOnSystem(provenanceOfArguments(step, run));
+}
+
+/** Judges the occurrences of a fault at one place, which takes all the hosts. */
+export class Spread {
+  private readonly broken: ReadonlySet<string>;
+  private readonly spared = new Map<string, ReadonlySet<string>>();
+
+  constructor(
+    private readonly analysis: Analysis,
+    occurrences: readonly Occurrence[],
+  ) {
+    this.broken = new Set(occurrences.map(({ plan }) => plan.host.id));
+  }
+
+  /** The hosts that get to the task, under the same assumptions, and are not broken there. */
+  private sparedAt({ plan, step, run }: Occurrence): ReadonlySet<string> {
+    const { analysis } = this;
+    const assumptionsOf = ({ assumptions }: HostPlan): string => assumptions.map(describeAssumption).join();
+    const key = `${step?.task.node.file.path}:${step?.task.node.start} ${run !== undefined} ${assumptionsOf(plan)}`;
+    const known = this.spared.get(key);
+    if (known) return known;
+    const alike = analysis.plans.includes(plan)
+      ? analysis.plans
+      : analysis.variants.filter((each) => assumptionsOf(each) === assumptionsOf(plan));
+    const getsThere = (other: HostPlan): boolean =>
+      !step || stepsOf(other, step.task).some((each) => !each.unsupported && (!run || each.runs.some(({ skippedBy }) => !skippedBy)));
+    const spared = alike.filter((other) => !this.broken.has(other.host.id) && isChecked(analysis.setup, other.host) && getsThere(other));
+    const ids = new Set(spared.map(({ host }) => host.id));
+    this.spared.set(key, ids);
+    return ids;
+  }
+
+  private basis(occurrence: Occurrence, report: HostReport): Circumstance[] {
+    const { fleet } = this.analysis.setup;
+    const { host } = occurrence.plan;
+    const play = occurrence.step?.frame.play;
+    const members = ((play && fleet.ofPlay?.get(play)) ?? fleet.members).filter((member) => mayRun(member, host));
+    const isDeclared = ({ basis, standsInFor }: Member): boolean => basis === 'declared' && standsInFor === undefined;
+    if (members.some(isDeclared) || !fleet.members.some((member) => mayRun(member, host))) return ['declared system'];
+    const spared = this.sparedAt(occurrence);
+    if (spared.size === 0 && isFreeOfTheSystem(occurrence, report)) return ['the fault does not depend on the OS'];
+    const breaksOnAll = (hosts: readonly Host[]): boolean => !hosts.some(({ id }) => spared.has(id));
+    return members.map(({ basis, hosts, standsInFor }) => {
+      if (standsInFor !== undefined) return 'the real system is not simulated';
+      if (basis === 'guessed')
+        return breaksOnAll(hosts) ? 'guessed, and it breaks on all that reach the task' : 'guessed, and it breaks on some';
+      return breaksOnAll(hosts)
+        ? 'inferred, and it breaks on every system that the evidence allows'
+        : 'inferred, and it breaks on some of them';
+    });
+  }
+
+  /** `severity` is what `severityOf` gave. Of the members that may run the host, the one with the most to say counts. */
+  severityOf(occurrence: Occurrence, report: HostReport, severity: Severity): Severity | undefined {
+    const byMember = this.basis(occurrence, report).flatMap((circumstance) => lowest(severity, [circumstance]) ?? []);
+    const loudest = byMember.find((each) => byMember.every((other) => isAtLeast(each, other)));
+    const isReplaceable = loudest !== undefined && mayBeReplaced(this.analysis.setup, occurrence);
+    return (
+      loudest &&
+      lowest(loudest, [assumed(this.analysis, occurrence), isReplaceable && 'a vault or a dynamic inventory may replace the value'])
+    );
+  }
+}
+
+/** Somebody else's role is reported only for how the project calls it: no hints, and nothing in tasks that no host gets to. */
+export function asCalled({ setup, plans }: Analysis, findings: readonly Finding[]): readonly Finding[] {
+  const { role, scenario, callSite } = setup;
+  if (!role || scenario.alone || findings.length === 0 || !isThirdParty(role)) return findings;
+  const steps = callSite ? plans.flatMap((plan) => plan.steps) : [];
+  const isRun = ({ location }: Finding): boolean => {
+    const { path } = location.file;
+    if (!role.files('tasks').includes(path) && !role.files('handlers').includes(path)) return callSite !== undefined;
+    const inFile = steps.filter(({ task }) => task.node.file.path === path);
+    const around = inFile.filter(({ task: { node } }) => node.start <= location.start && location.start <= node.end);
+    return (around.length > 0 ? around : inFile).some(({ verdict }) => verdict !== 'skipped');
+  };
+  return findings.filter(
+    (finding) => !finding.location.file.path.startsWith(`${role.path}/`) || (finding.severity !== 'hint' && isRun(finding)),
+  );
+}
+
+export const MAX_HINTS = 20;
+
+/** Keeps all errors and warnings, and hints up to the limit: one of each rule in turn, so that no rule crowds out the others. */
+export function withFewHints(findings: readonly Finding[]): { shown: Finding[]; hidden: number } {
+  const hints = findings.filter(({ severity }) => severity === 'hint');
+  const ranked = [...groupBy(hints, ({ rule }) => rule).values()].flatMap((same) => same.map((finding, turn) => ({ finding, turn })));
+  const hidden = new Set(
+    ranked
+      .sort((a, b) => a.turn - b.turn)
+      .slice(MAX_HINTS)
+      .map(({ finding }) => finding),
+  );
+  return { shown: inFileOrder(findings.filter((finding) => !hidden.has(finding))), hidden: hidden.size };
+}
