@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { SourceFile } from '../../server/src/base/source';
 import { EMPTY_CONFIG, readConfig } from '../../server/src/project/config';
 import { parse, plain } from '../yaml/helpers';
 

@@ -41,6 +41,8 @@ function selinuxMode({ facts }: Host): string {
   return textFact(selinux, 'mode') || 'disabled';
 }
 
+const OF_ONE_MACHINE = new Set(['kernel', 'virtualization_type', 'virtualization_role', 'fips']);
+
 /** For each machine, a host that has only what machines of its kind share, so that one plan holds for them all. */
 function systemsOfMachines(machines: readonly RecordedMachine[]): Map<string, Host> {
   const traitsOf = (host: Host): string[] => [
@@ -60,8 +62,7 @@ function systemsOfMachines(machines: readonly RecordedMachine[]): Map<string, Ho
   };
   const systems = samples.map((sample): Host => {
     const title = `${sample.product} ${textFact(sample.facts, 'distribution_version')}`;
-    const facts = systemFacts(sample);
-    for (const name of ['kernel', 'virtualization_type', 'virtualization_role', 'fips']) delete (facts as Record<string, unknown>)[name];
+    const facts = Object.fromEntries(Object.entries(systemFacts(sample)).filter(([name]) => !OF_ONE_MACHINE.has(name)));
     return { ...deriveHost(idOf(sample), { ...sample, facts }, { title }), real: false };
   });
   return new Map(kinds.flatMap((kind, index) => kind.map(({ name }) => [name, systems[index] as Host])));
