@@ -17,8 +17,8 @@ class Client {
     this.rootUri = pathToFileURL(project).href;
     this.uri = pathToFileURL(file).href;
     this.text = readFileSync(file, 'utf8');
-    this.connection.onNotification('textDocument/publishDiagnostics', ({ uri, version }) => {
-      if (uri === this.uri && version === this.version) this.#waiting?.();
+    this.connection.onNotification('textDocument/publishDiagnostics', ({ uri, version, diagnostics }) => {
+      if (uri === this.uri && version === this.version) this.#waiting?.(diagnostics);
     });
     this.connection.listen();
     const match = CONDITION.exec(this.text);
@@ -39,17 +39,27 @@ class Client {
     await this.#diagnostics();
   }
 
-  /** Gives one condition a text that it has never had, so that no cache has seen it. Resolves with its diagnostics. */
-  edit() {
-    const text = this.text.replace(
-      CONDITION,
-      (whole, _start, _fact, end) => `${whole.slice(0, -end.length)} and ${++this.version} > 0${end}`,
-    );
+  /**
+   * Gives one condition a text that it has never had, so that no cache has seen it. Every other text fails on some hosts, by comparing a
+   * version with a number. Resolves once that finding has come or gone.
+   */
+  async edit() {
+    const isFaulty = ++this.version % 2 === 0;
+    const test = `${isFaulty ? 'ansible_distribution_major_version' : 0} < ${this.version}`;
+    const text = this.text.replace(CONDITION, (whole, _start, _fact, end) => `${whole.slice(0, -end.length)} and ${test}${end}`);
     this.connection.sendNotification('textDocument/didChange', {
       textDocument: { uri: this.uri, version: this.version },
       contentChanges: [{ text }],
     });
-    return this.#diagnostics();
+    const isCaused = ({ range, severity }) => range.start.line === this.position.line && severity <= 2;
+    if ((await this.#diagnostics()).some(isCaused) !== isFaulty) throw new Error('The first diagnostics do not follow the edit.');
+  }
+
+  /** Quick fixes wait for the whole check, variants included. */
+  checked() {
+    const range = { start: { line: 0, character: 0 }, end: { line: 0, character: 0 } };
+    const context = { diagnostics: [], only: ['quickfix'] };
+    return this.connection.sendRequest('textDocument/codeAction', { textDocument: { uri: this.uri }, range, context });
   }
 
   ask(method) {
@@ -87,13 +97,18 @@ export async function startUp(project, file) {
 export async function latencies(project, file) {
   const client = new Client(project, file);
   await client.open({ hosts: ['all'] });
-  const times = { diagnostics: [], completion: [], hover: [] };
-  for (let run = 0; run < 200; run++) times.diagnostics.push(await elapsed(() => client.edit()));
+  const times = { diagnostics: [], complete: [], completion: [], hover: [] };
+  for (let run = 0; run < 200; run++) {
+    const first = await elapsed(() => client.edit());
+    times.diagnostics.push(first);
+    times.complete.push(first + (await elapsed(() => client.checked())));
+  }
   for (let run = 0; run < 200; run++) {
     const method = run % 2 ? 'hover' : 'completion';
     const published = client.edit();
     times[method].push(await elapsed(() => client.ask(method)));
     await published;
+    await client.checked();
   }
   client.close();
   return Object.fromEntries(
@@ -108,6 +123,7 @@ export async function memoryOverEdits(project, file, edits) {
   const samples = [];
   for (let done = 1; done <= edits; done++) {
     await client.edit();
+    await client.checked();
     if (done % Math.ceil(edits / 5) === 0) samples.push(client.megabytes);
   }
   client.close();

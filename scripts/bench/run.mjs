@@ -46,8 +46,9 @@ async function measureProject(subject, { wants, withPeers, edits, scratch }) {
   const hosts = Array.from({ length: PLANNED_HOSTS }, (_, index) => all[Math.floor((index * all.length) / PLANNED_HOSTS)]);
   const lint = withPeers && peer('ansible-lint on the role', () => lintTime(subject, scratch));
   if (wants('editor')) {
-    const { diagnostics, completion, hover } = await latencies(project, file);
-    row(`edit to diagnostics on ${all.length} hosts, p95`, `${beside(diagnostics.p95, lint)}, median ${time(diagnostics.median)}`);
+    const { diagnostics, complete, completion, hover } = await latencies(project, file);
+    row(`edit to its finding on ${all.length} hosts, p95`, `${beside(diagnostics.p95, lint)}, median ${time(diagnostics.median)}`);
+    row('the same, complete with variants, p95', `${beside(complete.p95, lint)}, median ${time(complete.median)}`);
     row('completion after an edit, p95', time(completion.p95));
     row('hover after an edit, p95', time(hover.p95));
     row('server start to first diagnostics', time(await startUp(project, file)));
@@ -62,7 +63,13 @@ async function measureProject(subject, { wants, withPeers, edits, scratch }) {
     );
     row('cold plan at its call site', beside(coldRuns(project, plan, 7).milliseconds, playbook));
     const check = coldRuns(project, ['check', '.', '--format', 'json'], 3);
-    row('cold check of the whole project', `${time(check.milliseconds)}, ${check.megabytes.toFixed(0)} MB`);
+    row('cold check of the whole project', `${beside(check.milliseconds, lint)}, ${check.megabytes.toFixed(0)} MB`);
+    const [one, every] = ['debian-12', 'all'].map((host) => coldRuns(project, ['check', '.', '--host', host, '--format', 'json'], 3));
+    row('the same on one host', `${time(one.milliseconds)}, ${one.megabytes.toFixed(0)} MB`);
+    row(
+      `the same on ${all.length} hosts`,
+      `${time(every.milliseconds)} (${(every.milliseconds / one.milliseconds).toFixed(1)}x one host), ${every.megabytes.toFixed(0)} MB`,
+    );
   }
   if (wants('memory'))
     row(

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { copyFileSync, cpSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, cpSync, existsSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 import { notices } from './notices.mjs';
@@ -8,6 +8,7 @@ import { ROOT, fromRoot } from './project.mjs';
 /** The launchers in dist/, and what each starts. Both are in core.js, so that their common code ships once. */
 const DOORS = { rolecast: 'server/src/cli/main.ts', server: 'server/src/lsp/main.ts' };
 const PANEL = 'client/src/panel/main.tsx';
+const BUNDLED_INDEXES = 'server/src/package-index/bundled';
 const CONFIG_SCHEMA = 'server/src/project/config-schema.json';
 
 /** Each is a file of its own in dist/lib/, so that Node does not even parse it until a `require()` or `import()` asks for it. */
@@ -15,10 +16,10 @@ const LAZY_LIBRARIES = [
   'ajv',
   'ajv/dist/2020',
   'diff',
-  'fzstd',
+  'fzstd', 'http-proxy-agent', 'https-proxy-agent',
   'jmespath',
-  'saxes',
-  'smol-toml',
+  'proxy-from-env', 'saxes',
+  'smol-toml', 'tar-stream',
   'vscode-languageserver/node',
   'xz-decompress',
 ];
@@ -85,6 +86,7 @@ export async function bundle({ debug = false } = {}) {
   for (const [name] of doors) {
     writeFileSync(fromRoot('dist', `${name}.js`), `#!/usr/bin/env node\nrequire('./code-cache.js').load().${name}();\n`, { mode: 0o755 });
   }
+  if (existsSync(fromRoot(BUNDLED_INDEXES))) cpSync(fromRoot(BUNDLED_INDEXES), fromRoot('dist/bundled'), { recursive: true });
   copyFileSync(fromRoot('scripts/lib/code-cache.cjs'), fromRoot('dist/code-cache.js'));
   if (!debug) saveByteCode();
   copyFileSync(fromRoot(CONFIG_SCHEMA), fromRoot('dist/config-schema.json'));

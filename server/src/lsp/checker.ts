@@ -4,8 +4,12 @@ import { ANSIBLE_VERSIONS } from '../catalog/semantics';
 import type { Analysis } from '../plan/query/analysis';
 import { checkFile, checking, type CheckOptions } from '../rules/engine/check';
 import type { Finding } from '../rules/engine/rule';
+import { VariantEffect } from './provisional-findings';
 import type { Server } from './server';
-import { inSlices } from './slices';
+import { breathe, inSlices } from './slices';
+
+/** So few take less time than running the rules a second time. */
+const FEW_VARIANTS = 12;
 
 export interface Checked {
   /** An error if the settings or `.rolecast.yml` name something that does not exist. The findings are then those that need no plan. */
@@ -16,9 +20,12 @@ export interface Checked {
 /** The findings of open documents, made once for diagnostics and quick fixes alike. */
 class Checker {
   private readonly running = new Map<string, Promise<Checked | undefined>>();
+  private readonly variantEffects = new Map<string, VariantEffect>();
   private generation = -1;
 
-  constructor(private readonly server: Server) {}
+  constructor(private readonly server: Server) {
+    server.on('closed', (path) => this.variantEffects.delete(path));
+  }
 
   /** Undefined if something changes before it is done. */
   check(path: string): Promise<Checked | undefined> {
@@ -39,14 +46,33 @@ class Checker {
     return { only, onError: (rule, error) => this.server.logFault(`The rule ${rule}`, error) };
   }
 
+  /** Where the last check had many variants, the findings of the default plans are announced first. */
+  private async inTwoPasses(path: string, analysis: Analysis, giveUp: () => boolean): Promise<Finding[] | undefined> {
+    const pass = async (defaultsOnly: boolean): Promise<Finding[] | undefined> =>
+      (await inSlices(checking(analysis, { ...this.options(path), defaultsOnly }), giveUp))?.value;
+    const effect = this.variantEffects.get(path);
+    const early = effect && (await pass(true));
+    if (giveUp()) return undefined;
+    if (effect && early) {
+      this.server.emit('provisional', path, effect.appliedTo(analysis.setup.project, early));
+      await breathe();
+    }
+    const complete = await pass(false);
+    if (!complete) return undefined;
+    const ofDefaults = analysis.variants.length > FEW_VARIANTS ? (early ?? (await pass(true))) : undefined;
+    if (ofDefaults) this.variantEffects.set(path, new VariantEffect(ofDefaults, complete));
+    else this.variantEffects.delete(path);
+    return giveUp() ? undefined : complete;
+  }
+
   private async run(path: string): Promise<Checked | undefined> {
     const { server, generation } = this;
     try {
       // As on the command line, an inventory's variables are checked without a plan.
       const analysis = /\/(group|host)_vars\//.test(path) ? undefined : server.session.tryAnalysis(path, true);
       if (!analysis || analysis instanceof InputError) return { analysis, findings: this.withoutPlan(path) };
-      const done = await inSlices(checking(analysis, this.options(path)), () => generation !== server.generation);
-      return done && { analysis, findings: done.value };
+      const findings = await this.inTwoPasses(path, analysis, () => generation !== server.generation);
+      return findings && { analysis, findings };
     } catch (error) {
       if (!(error instanceof InputError)) server.logFault(`Planning ${path}`, error);
       return { analysis: error instanceof InputError ? error : undefined, findings: this.withoutPlan(path) };

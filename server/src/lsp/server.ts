@@ -30,6 +30,8 @@ export interface Events {
   /** The settings or the panel's choices have changed. `changed` follows. */
   configured: [];
   closed: [path: string, uri: string];
+  /** A document's findings before the variants are planned. */
+  provisional: [path: string, findings: readonly Finding[]];
   /** The plans of an open document's target are made, and these are the document's findings. A playbook's analysis has `ownTasksOnly`. */
   analysed: [path: string, analysis: Analysis, findings: readonly Finding[]];
 }
@@ -60,6 +62,7 @@ export class Server {
     changed: [],
     configured: [],
     closed: [],
+    provisional: [],
     analysed: [],
   };
 

@@ -27,7 +27,7 @@ interface Shown {
   /** What was published last, as text to compare with. */
   params?: string;
   syntax: string;
-  /** Of the last check that ran to its end. */
+  /** Of the last check, or of its first pass. */
   findings: readonly Finding[];
   wasLong: boolean;
 }
@@ -86,6 +86,13 @@ class Diagnostics {
     else if (analysis) server.emit('analysed', path, analysis, findings);
   }
 
+  publishProvisional(path: string, findings: readonly Finding[]): void {
+    const shown = this.shown.get(path);
+    if (!shown) return;
+    shown.findings = findings;
+    this.publish(path, shown, findings);
+  }
+
   /** Only if a syntax error has come or gone, so that most versions are published once. The older findings stay meanwhile. */
   private publishSyntax(path: string, shown: Shown): void {
     const syntax = checkerOf(this.server).withoutPlan(path).filter(isSyntax);
@@ -129,6 +136,7 @@ function messagesOf(findings: readonly Finding[]): string {
 export function register(server: Server): void {
   const diagnostics = new Diagnostics(server);
   server.on('changed', (path) => diagnostics.refresh(path));
+  server.on('provisional', (path, findings) => diagnostics.publishProvisional(path, findings));
   server.on('closed', (path, uri) => diagnostics.clear(path, uri));
   server.on('ready', () => server.documents.paths.length === 0 && diagnostics.refresh(undefined));
 }

@@ -40,7 +40,7 @@ export function planHost(context: PlanContext, host: Host, assumptions: readonly
   state.gathered = role !== undefined || !context.setup.project.workspace.isFile(path);
   state.ended = state.roleEnded = state.blockLeft = undefined;
   const run = new HostRun(context, changed, state);
-  const ownOnly = context.options.ownOnly === true || assumptions.length > 0;
+  const ownOnly = context.options.ownOnly ?? assumptions.length > 0;
   const frame = role && walkRole(run, role, ownOnly);
   if (!role) walkPlaybook(new Walker(run, undefined, ownOnly), path, () => false);
   return {

@@ -21,6 +21,8 @@ import { filterFindings } from './filter';
 export interface CheckOptions {
   /** Only this file's findings are wanted. */
   readonly only?: string | undefined;
+  /** Leaves out the variants, for a first answer that comes sooner. */
+  readonly defaultsOnly?: boolean | undefined;
   /** Also reports what the baseline of `.rolecast.yml` lists. */
   readonly withoutBaseline?: boolean | undefined;
   /** Collects the files that the rules have read whole. */
@@ -78,9 +80,9 @@ function finished(project: Project, found: readonly Finding[], options: CheckOpt
 
 /** Yields between hosts and between rules, so that a caller can answer other requests, or give up. */
 export function* checking(analysis: Analysis, options: CheckOptions = {}): Generator<void, MaskedFinding[]> {
-  yield* analysis.work(true);
+  yield* analysis.work(!options.defaultsOnly);
   const { setup } = analysis;
-  const context = new RuleContext(analysis, options.only);
+  const context = new RuleContext(analysis, options.only, options.defaultsOnly);
   const { files } = context;
   for (const { file } of files) options.checked?.add(file.path);
   // A rule that is off still runs, or a fallback would report what it finds under another name.

@@ -69,10 +69,12 @@ export class RuleContext {
   constructor(
     readonly analysis: Analysis,
     private readonly only?: string,
+    defaultsOnly = false,
   ) {
     const { setup } = analysis;
     const { project } = setup;
-    [this.setup, this.project, this.role, this.plans, this.variants] = [setup, project, setup.role, analysis.plans, analysis.variants];
+    [this.setup, this.project, this.role, this.plans] = [setup, project, setup.role, analysis.plans];
+    this.variants = defaultsOnly ? [] : analysis.variants;
     const own = ownFiles(analysis);
     const isLoose = only !== undefined && !setup.role && !own.yaml.includes(only) && !own.templates.includes(only);
     const paths = (kind: keyof typeof own): readonly string[] =>
