@@ -19,7 +19,8 @@ it('publishes what the default plans find first, and keeps what the variants fou
     await editor.connection.sendRequest('textDocument/codeAction', request);
     await editor.diagnostics(TASKS);
     const { version } = editor.document(TASKS);
-    return editor.published(TASKS)
+    return editor
+      .published(TASKS)
       .filter((params) => params.version === version)
       .map((params) => [...new Set(params.diagnostics.map(({ range }: Diagnostic) => range.start.line))]);
   };

@@ -3,7 +3,8 @@ import { filterFindings } from '../rules/engine/filter';
 import type { Finding } from '../rules/engine/rule';
 
 /** Equal for a finding that an edit elsewhere has only moved. */
-const keyOf = ({ rule, severity, message, location }: Finding): string => `${rule}\0${severity}\0${message}\0${location.file.slice(location)}`;
+const keyOf = ({ rule, severity, message, location }: Finding): string =>
+  `${rule}\0${severity}\0${message}\0${location.file.slice(location)}`;
 
 /** What the variants changed about the findings of the default plans, in one check of a file. */
 export class VariantEffect {

@@ -94,7 +94,10 @@ export class Walker {
     if (!this.observer) host.steps.push(step);
     else if (step.verdict !== 'skipped' && changesPackages(step.task)) host.state.earlier = [...host.state.earlier, step];
     if (step.verdict !== 'skipped' && hasEffects(step.module)) host.state.append(step);
-    if (step.task.inclusion && step.deciding.outcomeDoubt && !step.deciding.included) host.state.append(step.deciding.outcomeDoubt);
+    for (const { skippedBy, included, outcomeDoubt, input } of step.task.inclusion ? step.runs : []) {
+      const gap = skippedBy || included?.length ? undefined : (outcomeDoubt ?? input);
+      if (gap) host.state.append(gap);
+    }
     if (step.onFailure === 'rescued') host.state.blockLeft ??= step.deciding.input;
     if (step.verdict !== 'fails') return;
     if (step.onFailure === 'rescued') host.halt = 'failure';
