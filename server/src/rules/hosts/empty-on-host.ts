@@ -48,7 +48,7 @@ export const emptyOnHost: Rule = {
   check(context) {
     for (const visit of context.visitsTo(...NEEDED.keys())) {
       const { plan, step, run } = visit;
-      const option = NEEDED.get(step.module)?.find((name) => isEmpty(visit, name) && step.task.args.get(name) instanceof Template);
+      const option = NEEDED.get(step.module)?.find((name) => step.task.args.get(name) instanceof Template && isEmpty(visit, name));
       const argument = option === undefined ? undefined : step.task.arguments.get(option);
       // dnf takes an empty name as nothing to do.
       if (option === undefined || !argument || run.fault || /^(dnf|yum)/.test(run.backend ?? step.module)) continue;

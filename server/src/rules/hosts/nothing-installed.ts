@@ -1,4 +1,4 @@
-import { groupBy, perObject } from '../../base/cache';
+import { cached, perObject } from '../../base/cache';
 import { baseName } from '../../base/paths';
 import { packageModule } from '../../catalog/modules';
 import type { Condition } from '../../model/keywords';
@@ -18,6 +18,8 @@ interface Need {
   readonly kind: 'service' | 'program' | 'folder';
   readonly name: string;
 }
+
+const NEEDS_SOFTWARE = new Set([...COMMAND_MODULES, 'service', 'systemd', 'template', 'copy', 'lineinfile', 'replace']);
 
 /** What most systems come with. Model-labelled. */
 const PREINSTALLED =
@@ -43,10 +45,10 @@ function provides(packageName: string, { kind, name }: Need): boolean {
 }
 
 function needsOf({ step, run }: Visit): Need[] {
-  const isCertain = !COMMAND_MODULES.has(step.module) || plainCommands(step, run).length > 0;
+  if (!mayAct(run) || run.fault || (COMMAND_MODULES.has(step.module) && plainCommands(step, run).length === 0)) return [];
   const needs = effectsOf(step).flatMap((effect): Need[] => {
     const { kind, action, name } = effect;
-    if (effect.run !== run || !isCertain || name.includes(UNKNOWN_PART)) return [];
+    if (effect.run !== run || name.includes(UNKNOWN_PART)) return [];
     if (kind === 'unit' && (action === 'start' || action === 'enable')) return [{ kind: 'service', name }];
     const isWrite = kind === 'file' && (action === 'write' || action === 'edit') && !run.args?.has('create');
     const folder = isWrite ? /^\/etc\/([^/]+)\/./.exec(name)?.[1] : undefined;
@@ -57,10 +59,10 @@ function needsOf({ step, run }: Visit): Need[] {
 
 /** The packages that a step installs, or would install were it not skipped. */
 const packagesOf = perObject((step: Step): string[] => {
-  const keys = packageModule(step.module)?.nameKeys ?? [];
   if (step.verdict !== 'skipped')
-    return effectsOf(step).flatMap(({ kind, action, name }) => (kind === 'package' && action === 'install' ? [name] : []));
-  return argumentTexts(step, step.deciding, 'state')[0] === 'absent' ? [] : argumentTexts(step, step.deciding, ...keys);
+    return step.runs.flatMap(({ packages = [] }) => packages.filter(({ state }) => state !== 'absent').map(({ name }) => name));
+  const keys = packageModule(step.module)?.nameKeys ?? [];
+  return step.task.args.get('state') === 'absent' ? [] : argumentTexts(step, step.deciding, ...keys);
 });
 
 /** Whether something before the task may have brought what it needs. `elsewhere` are the packages of the hosts that do get it. */
@@ -86,17 +88,22 @@ function mayBeProvided(visit: Visit, need: Need, elsewhere: ReadonlySet<string>)
 }
 
 /** Reports the first need of a host that only the branches which it skips would meet. */
-function checkPlan(context: RuleContext, plan: HostPlan, installers: readonly Step[], visits: readonly Visit[]): void {
-  const gates = new Set(installers.flatMap(allConditions));
-  const missed = plan.steps.filter((step) => gates.has(step.deciding.skippedBy as Condition) && isSkippedForSystem(step));
-  const withheld = installers.filter((step) =>
-    missed.some(({ deciding }) => allConditions(step).includes(deciding.skippedBy as Condition)),
-  );
-  if (withheld.length === 0) return;
-  for (const visit of visits) {
-    for (const need of needsOf(visit)) {
+function checkPlan(context: RuleContext, plan: HostPlan, gated: ReadonlyMap<unknown, readonly Step[]>): void {
+  const missed = plan.steps.filter((step) => gated.has(step.deciding.skippedBy) && isSkippedForSystem(step));
+  const gates = new Set(missed.map(({ deciding }) => deciding.skippedBy));
+  // A skipped task stands for itself only on this host: others that skip it add nothing.
+  const withheld = [...gates]
+    .flatMap((gate) => gated.get(gate) ?? [])
+    .filter((step) => step.verdict !== 'skipped' || missed.includes(step));
+  const names = [...new Set(withheld.flatMap(packagesOf))];
+  const later = missed[0] && names.length > 0 ? plan.steps.slice(plan.steps.indexOf(missed[0])) : [];
+  for (const step of later.filter((each) => NEEDS_SOFTWARE.has(each.module) && isOwnStep(context.setup, each))) {
+    for (const { visit, need } of step.runs.flatMap((run) =>
+      needsOf({ plan, step, run }).map((need) => ({ visit: { plan, step, run }, need })),
+    )) {
+      if (!names.some((name) => provides(name, need))) continue;
       const providers = withheld.filter((step) => packagesOf(step).some((name) => provides(name, need)));
-      const earlier = providers.length === 0 ? [] : earlierSteps(visit);
+      const earlier = earlierSteps(visit);
       const conditions = providers.flatMap(allConditions);
       const condition = earlier.findLast(({ deciding }) => conditions.includes(deciding.skippedBy as Condition))?.deciding.skippedBy;
       if (typeof condition !== 'object' || earlier.some(({ verdict }) => verdict === 'fails')) continue;
@@ -137,15 +144,13 @@ export const nothingInstalled: Rule = {
     scenario: { hosts: ['debian-12', 'rocky-9', 'opensuse-leap-15.6'] },
   },
   check(context) {
-    const installers = context.plans.flatMap(({ steps }) =>
-      steps.filter((step) => packageModule(step.module) && isOwnStep(context.setup, step) && allConditions(step).length > 0),
-    );
-    if (installers.length === 0) return;
-    const acting = context.visits.filter(({ step, run }) => mayAct(run) && !run.fault && !packageModule(step.module));
-    for (const [plan, visits] of groupBy(acting, (visit) => visit.plan)) {
+    const gated = new Map<unknown, Step[]>();
+    for (const step of context.plans.flatMap(({ steps }) => steps.filter(({ module }) => packageModule(module)))) {
+      if (isOwnStep(context.setup, step)) for (const gate of allConditions(step)) cached(gated, gate, (): Step[] => []).push(step);
+    }
+    for (const plan of gated.size === 0 ? [] : context.plans) {
       const { ostree, facts } = plan.host;
-      const canInstall = !ostree && (facts.pkg_mgr !== 'unknown' || facts.os_family === 'RedHat');
-      if (canInstall && context.plans.includes(plan)) checkPlan(context, plan, installers, visits);
+      if (!ostree && (facts.pkg_mgr !== 'unknown' || facts.os_family === 'RedHat')) checkPlan(context, plan, gated);
     }
   },
 };

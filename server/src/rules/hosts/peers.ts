@@ -1,17 +1,17 @@
 import { groupBy, perObject } from '../../base/cache';
 import { textFact, type Host } from '../../catalog/hosts';
 import { dependsOnSystem, provenanceOfConditions, provenanceOfVariable } from '../../plan/query/provenance';
-import { conditionsOf, type Fault, type Step } from '../../plan/query/steps';
+import { conditionsOf, type Fault, type HostPlan, type Step } from '../../plan/query/steps';
 import { namesBehindArguments, namesReadBy } from '../../plan/query/scope';
 import { renderedTemplate, renderingFault } from '../../plan/query/sources';
 import type { RuleContext, Visit } from '../engine/context';
 
 // How the same task fares on other hosts.
 
-const byTask = perObject((context: RuleContext) => groupBy(context.visits, ({ step }) => step.task));
+export const visitsByTask = perObject((context: RuleContext) => groupBy(context.visits, ({ step }) => step.task));
 
 export function visitsToTask(context: RuleContext, { step }: Visit): readonly Visit[] {
-  return byTask(context).get(step.task) ?? [];
+  return visitsByTask(context).get(step.task) ?? [];
 }
 
 /** A run's fault, or that of the file that it renders. */
@@ -19,18 +19,25 @@ export function faultOf({ step, run }: Visit): Fault | undefined {
   return run.fault ?? renderingFault(step, run);
 }
 
-function optionsOf({ plan }: Visit): string {
-  return plan.assumptions.flatMap(({ kind, name }) => (kind === 'variable' || kind === 'group' ? [name] : [])).join();
-}
+const optionsOf = perObject(({ assumptions }: HostPlan) =>
+  assumptions.flatMap(({ kind, name }) => (kind === 'variable' || kind === 'group' ? [name] : [])).join(),
+);
+
+/** Of one task's visits, by the options that were changed: those in whose plan it is carried out without a fault. */
+const soundAmong = perObject((visits: readonly Visit[]) => {
+  const reached = visits.filter(({ run }) => !run.skippedBy);
+  const failing = new Set(reached.filter(faultOf).map(({ plan }) => plan));
+  return groupBy(
+    reached.filter(({ plan }) => !failing.has(plan)),
+    ({ plan }) => optionsOf(plan),
+  );
+});
 
 /** The visits on which the task is carried out without a fault, with the same options but on another kind of host. */
 export function soundPeers(context: RuleContext, visit: Visit): Visit[] {
-  const options = optionsOf(visit);
-  const peers = visitsToTask(context, visit).filter(
-    (peer) => peer.plan.host !== visit.plan.host && !peer.run.skippedBy && optionsOf(peer) === options,
-  );
-  const failing = new Set(peers.filter(faultOf).map(({ plan }) => plan));
-  return peers.filter(({ plan, step }) => !failing.has(plan) && (!step.scope.hostScope.uncertain || visit.step.scope.hostScope.uncertain));
+  const peers = soundAmong(visitsToTask(context, visit)).get(optionsOf(visit.plan)) ?? [];
+  const isUncertain = ({ step }: Visit): boolean => step.scope.hostScope.uncertain !== undefined;
+  return peers.filter((peer) => peer.plan.host !== visit.plan.host && (!isUncertain(peer) || isUncertain(visit)));
 }
 
 export function hostsOf(visits: readonly Visit[]): Host[] {

@@ -60,9 +60,10 @@ export const readOnlyPath: Rule = {
     scenario: { hosts: ['debian-12', 'flatcar'] },
   },
   check(context) {
-    for (const visit of context.visitsTo(...WRITERS, ...COMMAND_MODULES)) {
+    const readOnly = new Set(context.setup.hosts.filter((host) => hostTraits(host).readOnlyUsr.value).map(({ id }) => id));
+    for (const visit of readOnly.size === 0 ? [] : context.visitsTo(...WRITERS, ...COMMAND_MODULES)) {
       const { plan, step, run } = visit;
-      const path = hostTraits(plan.host).readOnlyUsr.value ? writtenPath(visit) : undefined;
+      const path = readOnly.has(plan.host.id) ? writtenPath(visit) : undefined;
       if (path === undefined || isMadeWritable(visit, path)) continue;
       const option = ['dest', 'path', 'destfile', 'name'].find((name) => run.args?.has(name)) ?? 'cmd';
       const better = /\/s?bin(\/|$)/.test(path) ? (plan.host.ostree ? '/usr/local/bin' : '/opt/bin') : '/etc, /opt or /var';

@@ -1,4 +1,3 @@
-import { groupBy } from '../../base/cache';
 import type { Location } from '../../base/source';
 import { oneLine } from '../../base/words';
 import { TemplateError } from '../../jinja/errors';
@@ -18,6 +17,7 @@ import { surveyOf, type Survey } from '../expressions/survey';
 import { atMost } from '../engine/findings';
 import { addGuard } from '../fixes/task-edits';
 import type { Fix, Rule, Severity } from '../engine/rule';
+import { visitsByTask } from '../hosts/peers';
 
 const SKIPPED = new Dict([
   ['changed', false],
@@ -127,7 +127,8 @@ function checkTemplates(survey: Survey, registered: readonly string[]): void {
 /** A task that only a real run may skip, and a later one that reads its output whatever happens. */
 function checkUnguarded(survey: Survey, visit: Visit, name: string): void {
   const { plan, step, run } = visit;
-  const source = registeredBy(plan, run.scope, name);
+  const setter = run.scope.bindings(name)[0]?.setter;
+  const source = setter?.task && stepsOf(plan, setter.task).findLast(({ frame }) => frame === setter.frame);
   const condition = source?.deciding.doubtedBy;
   if (
     !source ||
@@ -154,7 +155,7 @@ function checkUnguarded(survey: Survey, visit: Visit, name: string): void {
 }
 
 function checkDoubtful(context: RuleContext, survey: Survey, registered: readonly string[]): void {
-  const byTask = groupBy(context.visits, ({ step }) => step.task);
+  const byTask = visitsByTask(context);
   for (const name of registered) {
     const readers = new Set(survey.reach.usesOf(name).flatMap(({ site }) => (site.owner?.kind === 'task' ? site.owner : [])));
     for (const task of readers) {

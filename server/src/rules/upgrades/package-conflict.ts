@@ -179,8 +179,7 @@ function inUpgrade(context: RuleContext, use: Use, conflicts: readonly Conflict[
 }
 
 function clashOf(context: RuleContext, use: Use, conflicts: readonly Conflict[], isUpgrade: boolean): Clash | undefined {
-  const together = conflicts.map((conflict) => withCompanion(use, conflict)).find(Boolean);
-  if (together || mayErase(use)) return together;
+  if (mayErase(use)) return undefined;
   const earlier = effectsBefore(use, 'package');
   const clashes = [
     ...conflicts.map((conflict) =>
@@ -226,11 +225,13 @@ export const packageConflict: Rule = {
       const { isUpgrade } = last;
       if ((conflicts.length === 0 && !isUpgrade) || status.status === 'missing') continue;
       const told = cached(reported, step.task, () => new Set<string>());
-      const clash =
-        use.plan.assumptions.length > 0 && told.has(`${host.id} ${name}`) ? undefined : clashOf(context, use, conflicts, isUpgrade);
-      if (!clash) continue;
-      told.add(`${host.id} ${name}`);
-      report(context, use, clash);
+      const key = `${host.id} ${name}`;
+      // Looking at earlier tasks is costly, so a variant does it only for the packages that it adds.
+      const isNew = use.plan.assumptions.length === 0 || !told.has(key);
+      const together = conflicts.map((conflict) => withCompanion(use, conflict)).find(Boolean);
+      const clash = together ?? (isNew ? clashOf(context, use, conflicts, isUpgrade) : undefined);
+      told.add(key);
+      if (clash) report(context, use, clash);
     }
   },
 };

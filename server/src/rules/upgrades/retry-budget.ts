@@ -10,7 +10,7 @@ import { addEntry } from '../../yaml/edit';
 import type { Visit } from '../engine/context';
 import { fixIn } from '../engine/findings';
 import { isWrittenIn } from '../fixes/task-edits';
-import { earlierSteps } from '../hosts/peers';
+import { earlierSteps, visitsByTask } from '../hosts/peers';
 import { mayBeOn } from '../names/uses';
 import type { Fix, Rule } from '../engine/rule';
 
@@ -47,6 +47,7 @@ interface Job {
 /** How long a task that does not wait for its work allows that work to take. */
 function jobOf(step: Step): Job | undefined {
   const { task, deciding: run } = step;
+  if (!task.node.get('async') && !COMMAND_MODULES.has(step.module)) return undefined;
   const text = COMMAND_MODULES.has(step.module) ? scriptText(step, run) : '';
   const limit = task.node.get('async');
 
@@ -112,11 +113,11 @@ export const retryBudget: Rule = {
     scenario: { hosts: ['debian-12'] },
   },
   check(context) {
-    for (const visit of context.visits) {
+    const waits = [...visitsByTask(context)].filter(([{ until, node }]) => until.length > 0 || node.entry('retries'));
+    for (const visit of waits.flatMap(([, visits]) => visits)) {
       const { step, run } = visit;
-      const { until, node, moduleLocation } = step.task;
-      const job =
-        (until.length > 0 || node.entry('retries')) && run === step.deciding && (mayAct(run) || run.doubt) ? awaitedBy(visit) : undefined;
+      const { node, moduleLocation } = step.task;
+      const job = run === step.deciding && (mayAct(run) || run.doubt) ? awaitedBy(visit) : undefined;
       const [retries, delay] = job ? [numberOf(step, 'retries'), numberOf(step, 'delay')] : [];
       // Each try may itself wait.
       if (

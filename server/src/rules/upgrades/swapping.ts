@@ -1,11 +1,13 @@
-import { KeyedCache } from '../../base/cache';
+import { perObject } from '../../base/cache';
 import type { FileEdit } from '../../base/file-edits';
 import { baseName } from '../../base/paths';
 import type { Host } from '../../catalog/hosts';
 import { bareName, conflictsOf, type Conflict } from '../../catalog/names/lookup';
+import { TextCache } from '../../jinja/cache';
+import type { Task } from '../../model/tasks';
 import { scriptText } from '../../plan/query/effects';
 import { trailOf } from '../../plan/query/scope';
-import type { PackageAction } from '../../plan/query/steps';
+import type { PackageAction, Step } from '../../plan/query/steps';
 import { addEntry, replaceInScalar } from '../../yaml/edit';
 import type { RuleContext, Visit } from '../engine/context';
 import { visitsToTask } from '../hosts/peers';
@@ -17,22 +19,23 @@ export const UPGRADE_WORD = /upgrad|updat|migrat/i;
 
 /** Whether the task's file, or one that leads to it, is named for an upgrade. */
 export function isInUpgrade({ step }: Visit): boolean {
-  const paths = [step.task.node.file.path, ...trailOf(step.frame).flatMap(({ path, node }) => [path ?? '', node?.file.path ?? ''])];
-  return paths.some((path) => UPGRADE_WORD.test(baseName(path)) || /\/upgrades?\//.test(path)) || /upgrad|migrat/i.test(step.task.name);
+  return namesUpgrade(step.task) || leadsThroughUpgrade(step.frame);
 }
+
+const isUpgradePath = (path = ''): boolean => UPGRADE_WORD.test(baseName(path)) || /\/upgrades?\//.test(path);
+const namesUpgrade = perObject(({ node, name }: Task) => isUpgradePath(node.file.path) || /upgrad|migrat/i.test(name));
+const leadsThroughUpgrade = perObject((frame: Step['frame']) =>
+  trailOf(frame).some(({ path, node }) => isUpgradePath(path) || isUpgradePath(node?.file.path)),
+);
 
 /** `openvswitch` of `openvswitch3.1`, `postgresql-server` of `postgresql15-server`. */
 export function withoutNumbers(name: string): string {
   return name.replace(/-?\d+(\.\d+)*/g, '');
 }
 
-const MAX_REMEMBERED = 50_000;
-const conflicts = new KeyedCache<Conflict[]>(MAX_REMEMBERED);
+const conflictsOn = perObject((host: Host) => new TextCache((name) => conflictsOf(name, host), 100_000));
 
-/** `conflictsOf`, remembered. */
-export function rivalsOf(name: string, host: Host): readonly Conflict[] {
-  return conflicts.get([host.like, name], () => conflictsOf(name, host));
-}
+export const rivalsOf = (name: string, host: Host): readonly Conflict[] => conflictsOn(host).get(name);
 
 export function nameOf({ name, manager }: Pick<PackageAction, 'name' | 'manager'>): string {
   return /[\d=<>:.]/.test(name) ? (bareName(name, manager.replace('-get', '')) ?? name) : name;
