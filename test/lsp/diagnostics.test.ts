@@ -103,7 +103,7 @@ describe('a name that does not exist', () => {
   it('in .rolecast.yml is told too', async () => {
     const editor = await startEditor(`${PROJECT}  #- .rolecast.yml\n  hosts: [rokcy-9]\n`);
     await editor.open(TASKS);
-    expect((await editor.until(() => editor.sent('window/showMessage')[0])).message).toContain('Did you mean "rocky-9"?');
+    expect((await editor.until(() => editor.published('.rolecast.yml')[0]?.diagnostics[0])).message).toContain('rocky-9');
   });
 
   it('cannot put a link into the message', async () => {
@@ -152,14 +152,23 @@ describe('a finding in a condition', () => {
 
 describe('a package map', () => {
   const MAP = `pkgs:\n  a:\n    - ansible_facts.os_family == 'Debian'\n  b:\n    - ansible_facts.os_family == 'RedHat'\n`;
+  const REPEATED = 'a: 1\na: 1\nb: 2\nb: 2\n';
+  const fixAll = async (editor: Awaited<ReturnType<typeof startEditor>>, text: string) => {
+    await editor.open(VARS, text);
+    return actionsAt(editor, VARS, editor.rangeOf(VARS, ':'), ['source.fixAll']);
+  };
 
-  it('gets all its safe fixes at once', async () => {
+  it('gets all its safe fixes at once, and no guess', async () => {
     const editor = await startEditor(PROJECT, { settings });
-    await editor.open(VARS, MAP);
-    const [all, ...others] = await actionsAt(editor, VARS, editor.rangeOf(VARS, 'pkgs'), ['source.fixAll']);
+    const [all, ...others] = await fixAll(editor, MAP + REPEATED);
     expect([all!.kind, others]).toEqual(['source.fixAll.rolecast', []]);
     await editor.apply(all!.edit!);
-    expect(editor.document(VARS).getText()).toBe(MAP.replace(/- (.*)/g, '- "{{ $1 }}"'));
+    expect(editor.document(VARS).getText()).toBe(`${MAP}a: 1\nb: 2\n`);
+  });
+
+  it('is not fixed on save in a role that Galaxy installed', async () => {
+    const installed = `  #- ${VARS.replace(/vars\/.*/, 'meta/.galaxy_install_info')}\n  version: 1.0.0\n`;
+    expect(await fixAll(await startEditor(PROJECT + installed, { settings }), REPEATED)).toEqual([]);
   });
 
   it('points from a duplicate key to the other', async () => {

@@ -5,13 +5,14 @@ import { registerPanel } from './panel';
 import { PinnedHost } from './pinned-host';
 import { askBeforeRefactoring } from './refactorings';
 import { registerTesting } from './testing';
+import { registerPreview } from './preview';
 
 const SECTION = 'rolecast';
 
 /** Red Hat's extension gives role files the id `ansible`; without it they are `yaml`, and templates have no id of their own. */
 const DOCUMENTS = [
   ...['yaml', 'ansible', 'jinja', 'ansible-jinja'].map((language) => ({ scheme: 'file', language })),
-  ...['**/*.j2', '**/.rolecast.yml', '**/{group_vars,host_vars}/**'].map((pattern) => ({ scheme: 'file', pattern })),
+  ...['**/*.j2', '**/templates/**', '**/.rolecast.yml', '**/{group_vars,host_vars}/**'].map((pattern) => ({ scheme: 'file', pattern })),
   ...['yaml', 'ansible'].map((language) => ({ scheme: 'untitled', language })),
 ];
 const NEVER_ANSIBLE = /\/(\.git|node_modules)\//;
@@ -63,6 +64,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<Roleca
     vscode.commands.registerCommand('rolecast.showLog', () => client.outputChannel.show()),
     ...underlineHints(),
     registerTesting(client),
+    registerPreview(client),
   );
   await client.start();
   registerPanel(context, client);

@@ -32,3 +32,6 @@ export function serverPath(uri: vscode.Uri): string {
 export function withoutLinks(message: string): string {
   return message.replaceAll('](', '] (');
 }
+
+/** VS Code would draw `$(name)` as an icon. */
+export const withoutIcons = (text: string): string => text.replaceAll('$(', '\\$(');

@@ -10,6 +10,8 @@ const VIEW_TYPE = 'rolecast.plan';
 /** Lets a burst of keystrokes pass, and the diagnostics go first. */
 const REFRESH_MILLISECONDS = 120;
 
+const WITH_DIALOG: readonly FromWebview['type'][] = ['export', 'saveScenario', 'importHost', 'browse'];
+
 function pageOf(webview: vscode.Webview, dist: vscode.Uri): string {
   const nonce = randomBytes(18).toString('base64');
   const asset = (name: string): string => webview.asWebviewUri(vscode.Uri.joinPath(dist, name)).toString();
@@ -145,6 +147,8 @@ class HostPanel {
     if (!isFromWebview(message))
       return this.client.outputChannel.appendLine('The host panel sent a message that is not valid. It was ignored.');
     await this.act(message).catch((error: unknown) => void vscode.window.showErrorMessage(`Rolecast: ${withoutLinks(messageOf(error))}`));
+    // A dialog leaves the keyboard outside the webview.
+    if (WITH_DIALOG.includes(message.type) && !this.isDisposed && this.panel.active) this.panel.reveal();
   }
 
   private async act(message: FromWebview): Promise<void> {

@@ -91,7 +91,8 @@ export class PinnedHost {
     }
     const active = this.skippedIn(vscode.window.activeTextEditor?.document.uri);
     void vscode.commands.executeCommand('setContext', 'rolecast.inAnsibleFile', active !== undefined);
-    if (!active || !vscode.workspace.getConfiguration('rolecast').get('dimSkipped', true)) return this.item.hide();
+    const settings = vscode.workspace.getConfiguration('rolecast', vscode.window.activeTextEditor?.document.uri);
+    if (!active || !settings.get('dimSkipped', true)) return this.item.hide();
     this.item.text =
       active.host === null
         ? '$(pin) Pin host'

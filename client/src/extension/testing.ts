@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { State, type LanguageClient } from 'vscode-languageclient/node';
 import type { TestJson, TestMessageJson, TestResultJson } from '../../../server/src/lsp/features/testing';
 import { messageOf } from './panel-link';
+import { messageMarkdown } from '../../../server/src/base/markdown';
 
 const CONFIG_GLOB = '**/.rolecast.yml';
 const RELIST_MILLISECONDS = 200;
@@ -105,7 +106,8 @@ class Tests implements vscode.Disposable {
   }
 
   private messageOf(remark: TestMessageJson): vscode.TestMessage {
-    const result = new vscode.TestMessage(this.textOf(remark));
+    // The peek wraps Markdown, and cuts plain text off at its edge.
+    const result = new vscode.TestMessage(new vscode.MarkdownString(messageMarkdown(this.textOf(remark))));
     result.location = this.client.protocol2CodeConverter.asLocation(remark.location);
     return result;
   }

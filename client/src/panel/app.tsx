@@ -13,7 +13,7 @@ import { choicesFor, useStoredState, withChoices, type Context, type State, type
 import { useView } from './use-view';
 import { WhatIfPane } from './what-if';
 import { WhyPane } from './why';
-import { Button, Message, Placeholder } from './widgets';
+import { Button, Home, Message, Placeholder } from './widgets';
 
 const tabOf = ({ tab }: State, view: PlanView): Tab => tab ?? (view.packages.rows.length > 0 ? 'packages' : 'tasks');
 
@@ -51,7 +51,7 @@ function Plan(context: Context): JSX.Element {
     return () => removeEventListener('keydown', onKeyDown);
   }, []);
   return (
-    <>
+    <Home.Provider value={view}>
       <Header {...context} tab={tab} />
       <div class="split">
         <div class="content" id="content" role="tabpanel" aria-labelledby={`tab-${tab}`}>
@@ -66,7 +66,7 @@ function Plan(context: Context): JSX.Element {
         {state.pane === 'why' && <WhyPane {...context} />}
         {state.pane === 'whatIf' && <WhatIfPane {...context} />}
       </div>
-    </>
+    </Home.Provider>
   );
 }
 
@@ -127,7 +127,10 @@ export function App(): JSX.Element {
       if (message.type === 'cursor') setCursor(message);
       if (message.type === 'scenarioSaved') rechoose(() => ({ name: message.name }));
       if (message.type === 'hostsImported')
-        rechoose((choices) => ({ ...choices, hosts: choices.hosts && [...new Set([...choices.hosts, ...message.ids])] }));
+        rechoose((choices) => ({
+          ...choices,
+          hosts: choices.hosts?.length ? [...new Set([...choices.hosts, ...message.ids])] : choices.hosts,
+        }));
       if (message.type !== 'follow') return;
       update({ uri: message.uri, pinned: message.pinned });
       refresh();

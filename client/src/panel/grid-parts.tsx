@@ -3,7 +3,7 @@ import { useMemo } from 'preact/hooks';
 import type { Column, HostView, MatrixName } from '../../../server/src/ide/panel/messages';
 import { bandsOf, headOf, type Layout, type Measure } from './layout';
 import { isHeading, type ShownRow } from './rows';
-import { Icon, SeverityIcon, severityOf, standingOf, VerdictIcon, verdictWord } from './widgets';
+import { Icon, SeverityIcon, severityOf, standingOf, STOPPED, VerdictIcon, verdictWord } from './widgets';
 
 export const ROW_HEIGHT = 24;
 export const INDENT = 12;
@@ -37,9 +37,11 @@ interface HeadProps extends Columns {
   /** The column that has the focus, if this row has it. */
   readonly focused: number | undefined;
   readonly selected: number;
+  /** Sets the width of the row labels. Without one it goes back to what fits. */
+  readonly resize: (width: number | undefined) => void;
 }
 
-export function GridHead({ columns, titles, layout, caption, focused, selected }: HeadProps): JSX.Element {
+export function GridHead({ columns, titles, layout, caption, focused, selected, resize }: HeadProps): JSX.Element {
   return (
     <div class={`grid-head${layout.isUpright ? ' upright' : ''}`} role="rowgroup">
       <div class="grid-row families" aria-hidden="true">
@@ -53,6 +55,15 @@ export function GridHead({ columns, titles, layout, caption, focused, selected }
       <div class="grid-row heads" role="row" aria-rowindex={1} data-row={HEAD}>
         <div class="row-head caption" role="columnheader" data-column={HEAD} tabIndex={focused === HEAD ? 0 : -1}>
           {caption}
+          <div
+            class="column-sash"
+            title="Drag to resize, or press Shift+Left and Shift+Right. Double-click to fit."
+            onPointerDown={(event) => event.currentTarget.setPointerCapture(event.pointerId)}
+            onPointerMove={({ currentTarget: sash, pointerId, clientX }) =>
+              sash.hasPointerCapture(pointerId) && resize(clientX - (sash.parentElement?.getBoundingClientRect().left ?? 0))
+            }
+            onDblClick={() => resize(undefined)}
+          />
         </div>
         {columns.map((column, index) => {
           const { names, more } = headOf(column);
@@ -136,10 +147,11 @@ function drawRow({ row, expanded, columns, titles, matrix, index, focused, isSel
         const standing = standingOf(row.cells.charAt(host));
         const severity = severityOf(row.marks?.charAt(host));
         const icon = standing !== 'fails' || isBlank ? severity : undefined;
-        const words = `${verdictWord(standing, matrix, row.key)}${severity ? `, has a finding: ${severity}` : ''}`;
+        const isStopped = row.stopped?.charAt(host) === 'x';
+        const words = `${verdictWord(standing, matrix, row.key)}${isStopped ? STOPPED : ''}${severity ? `, has a finding: ${severity}` : ''}`;
         return (
           <div
-            class={`cell ${isBlank ? '' : standing}${severity ? ` has-${severity}` : ''}${icon ? ' has-icon' : ''}${edge(columns, column)}`}
+            class={`cell ${isBlank ? '' : standing}${isStopped && !isBlank ? ' stopped' : ''}${severity ? ` has-${severity}` : ''}${icon ? ' has-icon' : ''}${edge(columns, column)}`}
             role="gridcell"
             data-column={column}
             tabIndex={focused === column ? 0 : -1}
@@ -147,7 +159,7 @@ function drawRow({ row, expanded, columns, titles, matrix, index, focused, isSel
             aria-label={`${row.label} on ${titles[column]}: ${words}`}
             title={isBlank ? undefined : `${titles[column]}: ${words}`}
           >
-            {!isBlank && !row.needs && <VerdictIcon standing={standing} />}
+            {!isBlank && !row.needs && <VerdictIcon standing={standing} isStopped={isStopped} />}
             {icon && <SeverityIcon severity={icon} />}
           </div>
         );

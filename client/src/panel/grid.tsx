@@ -11,6 +11,8 @@ import { rowAfterKey, scrollToRow, useViewport } from './viewport';
 
 const LONGEST_LABELS = 5;
 const LABEL_MARGIN = 44;
+const MIN_CHOSEN_WIDTH = 80;
+const RESIZE_STEP = 40;
 
 function widestLabel(rows: readonly Row[], isTree: boolean): number {
   const longest = rows.toSorted((a, b) => b.label.length + 2 * b.depth - a.label.length - 2 * a.depth).slice(0, LONGEST_LABELS);
@@ -41,7 +43,11 @@ export function Grid({ view, state, update, matrix, rows }: Context & { matrix: 
   };
   const { width, page, indexes } = useViewport(scroller, ROW_HEIGHT, shown.length, at.row);
   const wanted = useMemo(() => widestLabel(view[matrix].rows, matrix === 'tasks'), [view, matrix]);
-  const layout = useMemo(() => layOut(columns, width, wanted, measure), [columns, width, wanted]);
+  const indent = useMemo(() => view[matrix].rows.reduce((deepest, { depth }) => Math.max(deepest, depth), 0) * INDENT, [view, matrix]);
+  const fit = (labels: number): number => Math.max(MIN_CHOSEN_WIDTH, Math.min(labels, width - MIN_CHOSEN_WIDTH));
+  const chosen = ((labels) => labels && fit(labels))(state.labelWidths[matrix]);
+  const layout = useMemo(() => layOut(columns, width, wanted, measure, indent, chosen), [columns, width, wanted, indent, chosen]);
+  const resize = (labels: number | undefined): void => update({ labelWidths: { ...state.labelWidths, [matrix]: labels && fit(labels) } });
 
   useLayoutEffect(() => {
     scrollToRow(scroller.current, selected, ROW_HEIGHT, scroller.current?.querySelector('.grid-head')?.clientHeight);
@@ -95,12 +101,13 @@ export function Grid({ view, state, update, matrix, rows }: Context & { matrix: 
     if (!(event.target as Element).closest('.twistie')) open(shown[positionOf(event)?.[0] ?? HEAD]?.row.place, true);
   };
   const onKeyDown = (event: KeyboardEvent): void => {
-    const { key, ctrlKey, metaKey, altKey } = event;
+    const { key, ctrlKey, metaKey, altKey, shiftKey } = event;
     const { row, expanded } = shown[at.row] ?? {};
     const isOnTree = row !== undefined && at.column === HEAD;
     const nextRow = rowAfterKey(event, at.row, shown.length, Math.max(1, page - 4));
     if (altKey || ((ctrlKey || metaKey) && !/^(Home|End|Enter)$/.test(key))) return;
     if (key === 'Enter' && (ctrlKey || metaKey)) open(row?.place, true);
+    else if (shiftKey && /^Arrow(Left|Right)$/.test(key)) resize(layout.labelWidth + (key === 'ArrowLeft' ? -RESIZE_STEP : RESIZE_STEP));
     else if (key === ' ' || key === 'Enter') activate(at.row, at.column, key === ' ' && isOnTree);
     else if (key === 'ArrowUp' && at.row <= 0) moveTo(HEAD, at.column);
     else if ((key === 'Home' || key === 'End') && !ctrlKey && !metaKey) moveTo(at.row, key === 'Home' ? HEAD : columns.length - 1);
@@ -139,6 +146,7 @@ export function Grid({ view, state, update, matrix, rows }: Context & { matrix: 
         titles={titles}
         layout={layout}
         caption={caption}
+        resize={resize}
         selected={selected < 0 ? HEAD : at.column}
         focused={at.row === HEAD ? at.column : undefined}
       />

@@ -6,17 +6,17 @@ import { List, type ListItem } from './list';
 import { Search } from './matrix-tab';
 import { matchesSearch } from './rows';
 import type { Context } from './state';
-import { Message, Placeholder, Select, Tool, VerdictIcon } from './widgets';
+import { Message, Placeholder, Select, STOPPED, Tool, VerdictIcon } from './widgets';
 
 const STEP_HEIGHT = 44;
 
 type NumberedStep = StepView & { readonly number: number };
 
-function stepItem({ number, verdict, title, module, summary }: NumberedStep): ListItem {
+function stepItem({ number, verdict, title, module, summary, isStopped }: NumberedStep): ListItem {
   const content = (
     <>
       <span class="number">{number + 1}</span>
-      <VerdictIcon standing={verdict} />
+      <VerdictIcon standing={verdict} isStopped={isStopped} />
       <span class="text">
         <span class="label">{title}</span>
         <span class="detail">{module}</span>
@@ -24,7 +24,7 @@ function stepItem({ number, verdict, title, module, summary }: NumberedStep): Li
       <span class="summary">{verdict === 'runs' ? summary : <Message text={summary} />}</span>
     </>
   );
-  return { class: `step ${verdict}`, label: `${title}: ${verdict}. ${summary}`, content };
+  return { class: `step ${verdict}`, label: `${title}: ${verdict}${isStopped ? STOPPED : ''}. ${summary}`, content };
 }
 
 function Steps({ state, update, host, steps }: Context & { host: string; steps: readonly NumberedStep[] }): JSX.Element {

@@ -5,6 +5,9 @@ import type { Column } from '../../../server/src/ide/panel/messages';
 const MIN_LABEL_WIDTH = 150;
 /** Heads stand upright before the row labels get less of the width than this. */
 const LABEL_SHARE = 0.36;
+/** What even the deepest label keeps for its text, up to a share of the width. */
+const READABLE_WIDTH = 260;
+const MAX_LABEL_SHARE = 0.6;
 const MAX_LABEL_SLACK = 120;
 const MAX_LABEL_WIDTH = 520;
 const MIN_LEVEL_WIDTH = 44;
@@ -49,22 +52,24 @@ function evenOut(widths: readonly number[], room: number, most: number): number[
   return widths.map((width) => Math.max(width, floor));
 }
 
-/** `wanted` is the width of the longest row label. */
-export function layOut(columns: readonly Column[], width: number, wanted: number, measure: Measure): Layout {
+/** `wanted` is the width of the longest row label, and `indent` that of the deepest. `chosen` is a width that the user gave the labels. */
+export function layOut(columns: readonly Column[], width: number, wanted: number, measure: Measure, indent = 0, chosen?: number): Layout {
   const starts = new Set(familiesOf(columns).map(({ start }) => start));
   const available = width - END_MARGIN - starts.size * FAMILY_GAP;
   const level = columns.map((column) =>
     Math.ceil(Math.max(MIN_LEVEL_WIDTH, ...linesOf(column).map((line) => Math.min(measure(line, 11) + HEAD_PADDING, MAX_HEAD_WIDTH)))),
   );
-  const comfortable = Math.min(wanted, Math.max(MIN_LABEL_WIDTH, available * LABEL_SHARE));
+  const comfortable =
+    chosen ??
+    Math.min(wanted, Math.max(MIN_LABEL_WIDTH, available * LABEL_SHARE, Math.min(indent + READABLE_WIDTH, available * MAX_LABEL_SHARE)));
   const isUpright = sum(level) + comfortable > available;
   const least = isUpright ? columns.map(() => UPRIGHT_WIDTH) : level;
-  const labelWidth = Math.min(wanted, MAX_LABEL_WIDTH, Math.max(available - sum(least), comfortable));
+  const labelWidth = chosen ?? Math.min(wanted, MAX_LABEL_WIDTH, Math.max(available - sum(least), comfortable));
   const widths = evenOut(least, available - labelWidth, isUpright ? MAX_UPRIGHT_WIDTH : MAX_LEVEL_WIDTH);
   return {
     isUpright,
     widths: widths.map((each, index) => each + (starts.has(index) ? FAMILY_GAP : 0)),
-    labelWidth: Math.floor(Math.max(labelWidth, Math.min(MAX_LABEL_WIDTH, wanted + MAX_LABEL_SLACK, available - sum(widths)))),
+    labelWidth: Math.floor(chosen ?? Math.max(labelWidth, Math.min(MAX_LABEL_WIDTH, wanted + MAX_LABEL_SLACK, available - sum(widths)))),
   };
 }
 

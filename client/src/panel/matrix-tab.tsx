@@ -24,7 +24,7 @@ export function Search({ state, update, label }: Pick<Context, 'state' | 'update
   );
 }
 
-function Legend({ matrix, count }: { matrix: MatrixName; count: string }): JSX.Element {
+function Legend({ matrix, count, hasStops }: { matrix: MatrixName; count: string; hasStops: boolean }): JSX.Element {
   const standings: Standing[] = ['runs', 'skipped', 'fails', 'depends'];
   return (
     <div class="legend">
@@ -34,6 +34,12 @@ function Legend({ matrix, count }: { matrix: MatrixName; count: string }): JSX.E
           {verdictWord(standing, matrix)}
         </span>
       ))}
+      {hasStops && (
+        <span title="An earlier task fails, so a real run does not get here">
+          <VerdictIcon standing="runs" isStopped />
+          run stops earlier
+        </span>
+      )}
       {matrix === 'tasks' && (
         <span>
           <VerdictIcon standing="unreached" />
@@ -108,7 +114,11 @@ export function MatrixTab(context: Context & { matrix: MatrixName }): JSX.Elemen
           <Button onClick={() => update({ search: '', onlyDifferences: false, onlyProblems: false })}>Clear the filters</Button>
         </Placeholder>
       )}
-      <Legend matrix={matrix} count={isFiltering(state) ? `${shown} of ${total}` : state.pane ? '' : 'Click a cell to see why'} />
+      <Legend
+        matrix={matrix}
+        hasStops={all.some(({ stopped }) => stopped)}
+        count={isFiltering(state) ? `${shown} of ${total}` : state.pane ? '' : 'Click a cell to see why'}
+      />
     </>
   );
 }

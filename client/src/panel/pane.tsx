@@ -1,13 +1,9 @@
 import type { ComponentChildren, JSX, TargetedPointerEvent } from 'preact';
 import type { Context, Update } from './state';
 import { Tool } from './widgets';
+import { focusContent } from './focus';
 
 const [MIN_SHARE, MAX_SHARE, KEY_STEP] = [0.15, 0.85, 0.05];
-
-/** Gives the keyboard back to the matrix, when what has it is about to go. */
-export function focusContent(): void {
-  document.querySelector<HTMLElement>('.content [tabindex="0"]')?.focus({ preventScroll: true });
-}
 
 export function closePane(update: Update): void {
   update({ pane: undefined });

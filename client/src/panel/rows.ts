@@ -23,7 +23,7 @@ export const isFiltering = ({ search, onlyDifferences, onlyProblems }: Filters):
 const hasProblem = (row: Row): boolean => row.mark !== undefined || row.marks !== undefined || (!isHeading(row) && row.cells.includes('f'));
 
 /** Being skipped and not being reached come to the same for a host. */
-const differs = ({ cells }: Row): boolean => !/^(r+|f+|d+|[s-]+)$/.test(cells);
+const differs = ({ cells, stopped = '' }: Row): boolean => stopped.includes('-') || !/^(r+|f+|d+|[s-]+)$/.test(cells);
 
 export function matchesSearch(search: string, ...texts: (string | undefined)[]): boolean {
   const text = texts.join(' ').toLowerCase();
@@ -33,15 +33,16 @@ export function matchesSearch(search: string, ...texts: (string | undefined)[]):
     .every((word) => text.includes(word));
 }
 
-/** The rows that pass, with the headings above them. A search that finds a heading finds all below it. */
+/** The rows that pass, with the headings above them. The words of a search may be in a row or in the headings above it. */
 export function filterRows(rows: readonly Row[], filters: Filters): readonly Row[] {
   if (!isFiltering(filters)) return rows;
   const kept: Row[] = [];
-  const above: { row: Row; isFound: boolean; isKept: boolean }[] = [];
+  const above: { row: Row; text: string; isKept: boolean }[] = [];
   for (const row of rows) {
     above.length = row.depth;
-    const isFound = above.at(-1)?.isFound === true || matchesSearch(filters.search, row.label, row.detail);
-    above.push({ row, isFound, isKept: false });
+    const text = [above.at(-1)?.text, row.label, row.detail].join(' ');
+    const isFound = matchesSearch(filters.search, text);
+    above.push({ row, text, isKept: false });
     if (!isFound || (filters.onlyProblems && !hasProblem(row)) || (filters.onlyDifferences && (isHeading(row) || !differs(row)))) continue;
     for (const each of above) {
       if (!each.isKept) kept.push(each.row);

@@ -32,6 +32,8 @@ export interface State {
   readonly pane?: PaneName;
   /** The share of the panel that each pane takes. */
   readonly shares: Readonly<Record<PaneName, number>>;
+  /** Where the user has resized the column of labels. */
+  readonly labelWidths: Readonly<Partial<Record<MatrixName, number>>>;
   readonly host?: string;
   readonly comparison?: Comparison;
   readonly choices: readonly (readonly [target: string, choices: Choices])[];
@@ -49,6 +51,7 @@ const INITIAL: State = {
   hideSkipped: false,
   toggled: [],
   choices: [],
+  labelWidths: {},
   shares: { why: 0.34, whatIf: 0.46 },
 };
 

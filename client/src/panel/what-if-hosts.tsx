@@ -1,46 +1,50 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { ask, send } from './bridge';
+import { send, useAnswer } from './bridge';
 import { withMember } from '../../../server/src/ide/panel/choice-list';
 import { Section, type Props } from './what-if-section';
 import { Button, Check } from './widgets';
 
 export function Hosts({ view, options, choices, choose }: Props): JSX.Element {
-  const [cover, setCover] = useState<{ ids?: readonly string[]; of?: number; error?: string }>();
+  const [wantsCover, setWantsCover] = useState(false);
+  const cover = useAnswer('cover', wantsCover ? {} : undefined, view);
+  const ids = cover.answer;
   const chosen =
-    choices.hosts && !choices.hosts.includes('all') ? choices.hosts : options.hosts.filter(({ shown }) => shown).map(({ id }) => id);
-  const set = (ids: readonly string[], isChosen: boolean): void => {
-    const hosts = ids.reduce((all, id) => withMember(all, id, isChosen), chosen);
+    choices.hosts?.length && !choices.hosts.includes('all')
+      ? choices.hosts
+      : options.hosts.filter(({ shown }) => shown).map(({ id }) => id);
+  const set = (some: readonly string[], isChosen: boolean): void => {
+    const hosts = some.reduce((all, id) => withMember(all, id, isChosen), chosen);
     choose({ hosts: hosts.length > 0 ? hosts : undefined });
   };
-  const findCover = (): unknown =>
-    ask('cover', {}, (reply) => setCover('error' in reply ? reply : { ids: reply.answer, of: view.hosts.length }));
   return (
     <Section title="Hosts" note={`${chosen.length} of ${options.hosts.length}`} isOpen={false}>
       <div class="buttons">
         <Button onClick={() => choose({ hosts: ['all'] })}>All</Button>
-        <Button onClick={() => choose({ hosts: undefined })}>The project’s</Button>
-        <Button title="The few hosts that between them take every branch, as for a Molecule matrix" onClick={findCover}>
+        <Button onClick={() => choose({ hosts: options.inherited.hosts && [] })}>The project’s</Button>
+        <Button title="The few hosts that between them take every branch, as for a Molecule matrix" onClick={() => setWantsCover(true)}>
           Covering hosts
         </Button>
         <Button title="From the output of ansible HOST -m setup" onClick={() => send({ type: 'importHost' })}>
           Import a real host…
         </Button>
       </div>
-      {cover && (
+      {wantsCover && (
         <p class="cover" role="status">
-          {cover.error ?? (
-            <>
-              These {cover.ids?.length} of {cover.of} take every branch: <code>{cover.ids?.join(', ')}</code>{' '}
-              <button type="button" class="link" onClick={() => choose({ hosts: cover.ids })}>
-                Show only these
-              </button>
-              {' · '}
-              <button type="button" class="link" onClick={() => send({ type: 'copy', text: cover.ids?.join('\n') ?? '' })}>
-                Copy
-              </button>
-            </>
-          )}
+          {cover.isLoading
+            ? 'Looking for the covering hosts…'
+            : (cover.error ?? (
+                <>
+                  These {ids?.length} of {view.hosts.length} take every branch: <code>{ids?.join(', ')}</code>{' '}
+                  <button type="button" class="link" onClick={() => choose({ hosts: ids })}>
+                    Show only these
+                  </button>
+                  {' · '}
+                  <button type="button" class="link" onClick={() => send({ type: 'copy', text: ids?.join('\n') ?? '' })}>
+                    Copy
+                  </button>
+                </>
+              ))}
         </p>
       )}
       {[...new Set(options.hosts.map(({ family }) => family))].map((family) => {

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { VariableOption } from '../../../server/src/ide/panel/messages';
 import { open } from './bridge';
 import { withEntry } from '../../../server/src/ide/panel/choice-list';
@@ -19,6 +19,9 @@ function Variable({
   const chosen = choices.vars?.find(([each]) => each === name)?.[1];
   const set = (text: string): void => choose({ vars: withEntry(choices.vars, name, text === value || text === '' ? undefined : text) });
   const current = chosen ?? value ?? '';
+  const input = useRef<HTMLInputElement>(null);
+  // Only a new choice replaces the text, and not every new plan, which may come while it is typed.
+  useLayoutEffect(() => void (input.current && (input.current.value = chosen ?? '')), [chosen, control]);
   const list = `values-of-${name}`;
   return (
     <div class={`variable${chosen === undefined ? '' : ' changed'}`}>
@@ -35,12 +38,11 @@ function Variable({
             <Select label={name} value={current} options={[['', 'not set'], 'true', 'false']} onChange={set} />
           ) : (
             <input
-              key={current}
+              ref={input}
               type="text"
               aria-label={name}
               list={list}
               placeholder={value ?? 'not set'}
-              defaultValue={chosen ?? ''}
               spellcheck={false}
               onChange={(event) => set(event.currentTarget.value.trim())}
             />

@@ -9,7 +9,7 @@ import { Section, type Props } from './what-if-section';
 import { Variables } from './what-if-variables';
 import { Check, Select, Tool } from './widgets';
 
-/** No call site has this id, since each has a line number. */
+/** No call site has this id, since each has a `#`. */
 const ALONE = 'alone';
 
 function Groups({ options, choices, choose }: Props): JSX.Element {
@@ -33,6 +33,8 @@ function Groups({ options, choices, choose }: Props): JSX.Element {
   );
 }
 
+const configured = (value: string | undefined): string | undefined => value && `${value}, as configured`;
+
 function Run({ view, options, choices, choose }: Props): JSX.Element {
   const field = (
     label: string,
@@ -46,13 +48,16 @@ function Run({ view, options, choices, choose }: Props): JSX.Element {
         <Select
           label={label}
           value={choices[key] ?? ''}
-          options={[['', otherwise], ...values]}
+          options={[['', configured(options.inherited[key]) ?? otherwise], ...values]}
           onChange={(value) => choose({ [key]: value || undefined })}
         />
       </>
     );
   const chooseCall = (value: string): void =>
-    choose({ alone: value === ALONE || undefined, callSite: value === ALONE ? undefined : value || undefined });
+    choose({
+      alone: value === ALONE || (value !== '' && options.inherited.alone ? false : undefined),
+      callSite: value === ALONE ? undefined : value || undefined,
+    });
   return (
     <Section title="Run">
       <div class="fields">
@@ -64,7 +69,11 @@ function Run({ view, options, choices, choose }: Props): JSX.Element {
             <Select
               label="Call site"
               value={choices.alone ? ALONE : (choices.callSite ?? '')}
-              options={[['', 'the project’s first'], [ALONE, 'none: the role alone'], ...options.callSites]}
+              options={[
+                ['', configured(options.inherited.alone ? 'the role alone' : options.inherited.callSite) ?? 'the project’s first'],
+                [ALONE, 'none: the role alone'],
+                ...options.callSites,
+              ]}
               onChange={chooseCall}
             />
           </>
@@ -79,8 +88,8 @@ function Run({ view, options, choices, choose }: Props): JSX.Element {
 
 function Tags({ options, choices, choose }: Props): JSX.Element {
   const row = (title: string, key: 'tags' | 'skipTags'): JSX.Element => {
-    const chosen = choices[key] ?? [];
-    const set = (tags: readonly string[]): Choices => ({ [key]: tags.length > 0 ? tags : undefined });
+    const chosen = choices[key] ?? options.inherited[key] ?? [];
+    const set = (tags: readonly string[]): Choices => ({ [key]: tags.length > 0 || options.inherited[key]?.length ? tags : undefined });
     return (
       <div class="family-picker" role="group" aria-label={title}>
         <span>{title}</span>
@@ -94,8 +103,10 @@ function Tags({ options, choices, choose }: Props): JSX.Element {
       </div>
     );
   };
+  const { tags = options.inherited.tags, skipTags = options.inherited.skipTags } = choices;
+  const inForce = listChoices({ tags, skipTags }).map(({ label }) => label);
   return (
-    <Section title="Tags" note={`${options.tags.length} in the plan`} isOpen={false}>
+    <Section title="Tags" note={inForce.join('; ') || `${options.tags.length} in the plan`} isOpen={false}>
       {row('Run only', 'tags')}
       {row('Skip', 'skipTags')}
     </Section>

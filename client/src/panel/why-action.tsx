@@ -24,7 +24,7 @@ function Run({ run: { verdict, item, reason, args, loaded, template } }: { run: 
             <>
               <dt>loads</dt>
               <dd>
-                <PlaceLink place={place}>{place.path.split('/').slice(-2).join('/')}</PlaceLink>
+                <PlaceLink place={place} isWholeFile />
               </dd>
             </>
           ))}

@@ -2,12 +2,25 @@ import type { JSX } from 'preact';
 import type { Choices, MatrixName, Offer, WhyView } from '../../../server/src/ide/panel/messages';
 import { open, send, useAnswer } from './bridge';
 import { withEntry } from '../../../server/src/ide/panel/choice-list';
-import { focusContent, Pane } from './pane';
+import { focusContent } from './focus';
+import { Pane } from './pane';
 import { isHeading } from './rows';
 import type { Context } from './state';
 import { Action } from './why-action';
 import { Clause } from './why-clause';
-import { Button, Message, PlaceLink, Select, SeverityIcon, standingOf, Tool, VerdictIcon, verdictWord, type Standing } from './widgets';
+import {
+  Button,
+  Icon,
+  Message,
+  PlaceLink,
+  Select,
+  SeverityIcon,
+  standingOf,
+  Tool,
+  VerdictIcon,
+  verdictWord,
+  type Standing,
+} from './widgets';
 
 function Assume({ offer, view, choices, ...context }: Context & { offer: Offer }): JSX.Element {
   const choose = (change: Choices): void => {
@@ -56,12 +69,20 @@ function asSentence(reason: string): string {
 }
 
 function Reasons(context: Context & { why: WhyView; isPackage: boolean }): JSX.Element {
-  const { summary, place, clauses, findings, offers, action } = context.why;
+  const { stop, summary, place, clauses, findings, offers, action } = context.why;
   // A sentence that only restates the tree below it is noise.
   const isRestated = clauses.length > 0 && summary.startsWith('`');
   const told = findings.some(({ severity }) => severity === 'error') && context.why.verdict === 'fails';
   return (
     <>
+      {stop && (
+        <p class="finding">
+          <Icon name="debug-stop" class="severity error" />
+          <span>
+            The run stops earlier, since “{stop.title}” fails: <Message text={stop.reason} /> <PlaceLink place={stop.place} />
+          </span>
+        </p>
+      )}
       {findings.map(({ severity, message, rule, place: at }) => (
         <p class="finding">
           <SeverityIcon severity={severity} />
@@ -91,7 +112,9 @@ function Reasons(context: Context & { why: WhyView; isPackage: boolean }): JSX.E
   );
 }
 
-function predicateOf(standing: Standing, matrix: MatrixName, key: string): string {
+function predicateOf(standing: Standing, matrix: MatrixName, key: string, isStopped: boolean): string {
+  if (isStopped && standing !== 'depends')
+    return standing === 'fails' ? 'would fail' : matrix === 'tasks' ? 'would run' : `would be ${verdictWord('runs', matrix, key)}`;
   if (standing === 'depends') return matrix === 'tasks' ? 'may run' : `may be ${verdictWord('runs', matrix, key)}`;
   const word = verdictWord(standing, matrix, key);
   return word === 'runs' || word === 'fails' ? word : `is ${word}`;
@@ -117,13 +140,14 @@ export function WhyPane(context: Context): JSX.Element {
   const column = merge && tab !== 'host' ? view[subject.matrix].merged.find(({ hosts }) => hosts.includes(index)) : undefined;
   const hosts = column?.hosts.flatMap((each) => view.hosts[each]?.id ?? []) ?? [subject.host];
   const standing = subject.step === undefined || !answer ? standingOf(row.cells.charAt(index)) : answer.verdict;
+  const isStopped = subject.step === undefined ? row.stopped?.charAt(index) === 'x' : answer?.stop !== undefined;
   const title = (
     <>
-      <VerdictIcon standing={standing} />
+      <VerdictIcon standing={standing} isStopped={isStopped} />
       <span class="subject" title={row.label}>
         {row.label}
       </span>
-      <span class="predicate">{predicateOf(standing, subject.matrix, row.key)} on</span>
+      <span class="predicate">{predicateOf(standing, subject.matrix, row.key, isStopped)} on</span>
       {hosts.length > 1 ? (
         <Select
           label="Host to explain"

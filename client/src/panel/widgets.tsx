@@ -1,6 +1,8 @@
-import type { ComponentChildren, JSX } from 'preact';
-import type { MatrixName, Place, Severity, Verdict } from '../../../server/src/ide/panel/messages';
+import { createContext, type ComponentChildren, type JSX } from 'preact';
+import { useContext } from 'preact/hooks';
+import type { MatrixName, Place, PlanView, Severity, Verdict } from '../../../server/src/ide/panel/messages';
 import { open } from './bridge';
+import { pathLabel } from './path-label';
 
 export type Standing = Verdict | 'unreached';
 
@@ -28,7 +30,16 @@ export function Icon({ name, class: extra = '' }: { name: string; class?: string
   return <span class={`codicon codicon-${name} ${extra}`} aria-hidden="true" />;
 }
 
-export function VerdictIcon({ standing }: { standing: Standing }): JSX.Element {
+export const STOPPED = ', but the run stops earlier';
+
+/** What lies past the failure that ends a run stands in brackets. */
+export function VerdictIcon({ standing, isStopped }: { standing: Standing; isStopped?: boolean }): JSX.Element {
+  if (isStopped)
+    return (
+      <span class="past-stop" aria-hidden="true">
+        (<VerdictIcon standing={standing} />)
+      </span>
+    );
   if (standing === 'skipped' || standing === 'unreached') return <span class={`verdict ${standing}`} aria-hidden="true" />;
   return <Icon name={VERDICT_ICONS[standing]} class={`verdict ${standing}`} />;
 }
@@ -63,16 +74,24 @@ export function Button({ children, onClick, title }: { children: ComponentChildr
   );
 }
 
-/** `vars/main.yml:12`. The tooltip has the whole path. */
-export function PlaceLink({ place, children }: { place: Place; children?: ComponentChildren }): JSX.Element {
-  const title = `${place.path}:${place.line}`;
+/** The plan that links are seen from. */
+export const Home = createContext<Pick<PlanView, 'root' | 'target'>>({ root: '', target: '' });
+
+/** The tooltip has the whole path. */
+export function PlaceLink({
+  place,
+  children,
+  isWholeFile,
+}: {
+  place: Place;
+  children?: ComponentChildren;
+  isWholeFile?: boolean;
+}): JSX.Element {
+  const line = isWholeFile ? '' : `:${place.line}`;
+  const label = pathLabel(place.path, useContext(Home));
   return (
-    <button type="button" class="link" title={title} onClick={() => open(place, true)}>
-      {children ??
-        title
-          .split('/')
-          .slice(/\/main\/[^/]*$/.test(title) ? -3 : -2)
-          .join('/')}
+    <button type="button" class="link" title={place.path + line} onClick={() => open(place, true)}>
+      {children ?? label + line}
     </button>
   );
 }

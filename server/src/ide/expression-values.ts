@@ -10,6 +10,7 @@ import { valueOf } from '../plan/query/clauses';
 import { isSecret, namesReadBy, type Scope } from '../plan/query/scope';
 import type { Viewpoint } from '../plan/query/scopes-at';
 import { preferring, type Surroundings } from './surroundings';
+import { maskedValue, secretsBehind } from '../plan/query/secrets';
 
 // What completion and hover both ask about the expression at the cursor.
 
@@ -45,6 +46,24 @@ export function membersOf(value: Value | TemplateError): Value[] {
 /** Whether a value rests on a variable that `no_log` hides, however indirectly. */
 export function isHidden(scope: Scope, node: Expr, template: Template): boolean {
   return [...namesReadBy(scope, (templar) => templar.evaluate(node, template))].some((name) => isSecret(scope, name));
+}
+
+/** An expression's value as it may be shown: with a mark in place of each secret. */
+export function shownValue(scope: Scope, node: Expr, template: Template): Value | TemplateError {
+  const value = valueOf(scope, node, template);
+  if (factOf(node) !== undefined || typeof value === 'boolean') return value;
+  const secrets = secretsBehind(scope, (templar) => templar.evaluate(node, template));
+  if (!(value instanceof TemplateError)) return maskedValue(value, secrets);
+  const message = secrets.mask(value.message);
+  return message === value.message ? value : Object.assign(Object.create(value) as TemplateError, { message });
+}
+
+/** A text that is given another name must not come out from under its mark. */
+function holdsSecret(scope: Scope, node: Expr, template: Template, value: Value | TemplateError | undefined): boolean {
+  if (isHidden(scope, node, template)) return true;
+  const texts = (Array.isArray(value) ? value : [value]).filter((each) => typeof each === 'string');
+  const secrets = texts.length > 0 ? secretsBehind(scope, (templar) => templar.evaluate(node, template)) : undefined;
+  return texts.some((text) => secrets?.spansIn(text, true).length);
 }
 
 function bindingsOf(target: Expr, value: Value | TemplateError | undefined, secret: boolean): Definition[] {
@@ -93,8 +112,10 @@ function bindersOf({ roots, nodes, index }: JinjaPlace): Binder[] {
 function afterBinder(scope: Scope, { node, certain }: Binder, { template, nodes }: JinjaPlace): Scope[] {
   const unknown = (name: string): Definition => ({ name, value: OF_THE_TEMPLATE });
   const bind = (definitions: Definition[]): Scope => scope.with(tableOf(definitions));
-  const assign = (target: Expr, value: Expr): Definition[] =>
-    bindingsOf(target, valueOf(scope, value, template), isHidden(scope, value, template));
+  const assign = (target: Expr, value: Expr): Definition[] => {
+    const given = valueOf(scope, value, template);
+    return bindingsOf(target, given, holdsSecret(scope, value, template, given));
+  };
   if (node.kind === 'set') {
     // What a template fills in later, as with `append` or a namespace, is not followed.
     const mayChange =
@@ -107,9 +128,8 @@ function afterBinder(scope: Scope, { node, certain }: Binder, { template, nodes 
     return [bind([node.name, ...(nodes.includes(node) ? node.parameters.map(({ name }) => name) : [])].map(unknown))];
   if (node.kind !== 'for') return [scope];
   const members = membersOf(valueOf(scope, node.iterable, template));
-  const secret = isHidden(scope, node.iterable, template);
   return (members.length > 0 ? members.slice(0, MAX_ITEMS + 1) : [undefined]).map((item) =>
-    bind([...bindingsOf(node.target, item, secret), unknown('loop')]),
+    bind([...bindingsOf(node.target, item, holdsSecret(scope, node.iterable, template, item)), unknown('loop')]),
   );
 }
 

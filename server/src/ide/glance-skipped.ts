@@ -8,6 +8,8 @@ import { consumerOf } from '../plan/query/explain-package';
 import { hostVariant } from '../plan/query/setup';
 import { planHost, type HostPlan } from '../plan/query/steps';
 import { childrenOf, subjectsIn } from './glance-subjects';
+import { isTemplateFile } from '../project/template-files';
+import { idleBranches } from './preview';
 
 /** What one host leaves out of a file. */
 export interface Skipped {
@@ -47,8 +49,11 @@ function loadsVars(plan: HostPlan, path: string): boolean {
   return [...plan.earlier, ...plan.steps].some(({ runs }) => runs.some(({ loaded }) => loaded?.includes(path)));
 }
 
-export function skippedOn(analysis: Analysis, path: string, host: Host): Skipped {
-  const subjects = subjectsIn(analysis, path);
+/** Without a host, only what a template has that no host takes. */
+export function skippedOn(analysis: Analysis, path: string, host: Host | undefined): Skipped {
+  const template = isTemplateFile(path) ? analysis.setup.project.read(path) : undefined;
+  if (template) return { wholeFile: false, spans: idleBranches(host ? [planOn(analysis, host)] : analysis.plans, template) };
+  const subjects = host && subjectsIn(analysis, path);
   if (!subjects) return NOTHING;
   const plan = planOn(analysis, host);
   const everyPlan = [plan, ...analysis.plans];

@@ -29,16 +29,24 @@ function offLabel(assumptions: readonly Assumption[]): string {
   return groups.length > 0 ? `only in group ${groups.join(', ')}` : 'off by default';
 }
 
-function labelOf(results: readonly OnHost[], hosts: readonly Host[]): string {
+/** Hosts whose names take more room than `hostsLength` are counted. */
+function labelOf(results: readonly OnHost[], hosts: readonly Host[], hostsLength: number): string {
   const where = (some: readonly OnHost[]): string => {
     const text = describeHosts(
       some.map(({ host }) => host),
       hosts,
     );
-    return text === 'all' ? 'all hosts' : text.length > MAX_HOSTS_TEXT ? `${some.length} of ${hosts.length} hosts` : text;
+    const count = `${some.length} of ${hosts.length} hosts`;
+    return text === 'all' ? 'all hosts' : text.length > Math.max(hostsLength, count.length) ? count : text;
   };
-  const qualified = (text: string, some: readonly OnHost[]): string =>
-    /^(all |\d+ of )/.test(where(some)) ? text : `${where(some)} · ${text}`;
+  const isNearlyAll = (some: readonly OnHost[]): boolean =>
+    describeHosts(
+      some.map(({ host }) => host),
+      hosts,
+    ).startsWith('all ');
+  // A group is only half of the answer to "which machines?", so its hosts are named even if they are nearly all.
+  const qualified = (text: string, some: readonly OnHost[], isGroup = false): string =>
+    some.length === hosts.length || (!isGroup && isNearlyAll(some)) ? text : `${where(some)} · ${text}`;
   // A task's failure is shown at the task, and not again at each of its packages.
   const having = (wanted: OnHost['verdict']): OnHost[] =>
     results.filter(({ verdict, failsWithTask }) => wanted === (verdict === 'fails' && failsWithTask ? 'runs' : verdict));
@@ -50,7 +58,8 @@ function labelOf(results: readonly OnHost[], hosts: readonly Host[]): string {
     fails.length > 0 && `fails on ${where(fails)}`,
   ].filter(Boolean);
   if (parts.length > 0) return parts.join(' · ');
-  if (off.length > 0) return qualified(offLabel(off.find(({ offBy }) => offBy?.length)?.offBy ?? []), off);
+  const needed = off.find(({ offBy }) => offBy?.length)?.offBy ?? [];
+  if (off.length > 0) return qualified(offLabel(needed), off, needed.length > 0 && needed.every(({ kind }) => kind === 'group'));
   for (const { blocker } of results) {
     const variable = blocker?.();
     if (variable !== undefined) return `skipped because of ${variable}`;
@@ -66,8 +75,9 @@ function headingOf({ verdict, cause, offBy }: OnHost, verb: string): string {
 }
 
 /** `verb` says what happens where it applies: `Runs`, `Installed`. */
-export function wordingOf(results: readonly OnHost[], hosts: readonly Host[], verb: string): Wording {
-  const label = labelOf(results, hosts);
+export function wordingOf(results: readonly OnHost[], hosts: readonly Host[], verb: string, length = MAX_LABEL): Wording {
+  const named = labelOf(results, hosts, MAX_HOSTS_TEXT);
+  const label = named.length > length ? labelOf(results, hosts, 0).replace('only in group', 'in') : named;
   const rank = ({ verdict, offBy }: OnHost): number => (offBy ? 3 : ['runs', 'fails', 'depends', 'off', 'skipped'].indexOf(verdict));
   const lines = [
     ...groupBy(

@@ -25,8 +25,13 @@ export function hasGlances(analysis: Analysis | undefined, path: string): boolea
   return subjects !== undefined && subjects.maps.length + conditionalItems(subjects.items).length > 0;
 }
 
-/** Those that start in `within`. It yields after each, so that a caller can answer other requests in between. */
-export function* glancesIn(analysis: Analysis, path: string, within: Span = { start: 0, end: Infinity }): Generator<void, Glance[]> {
+/** Those that start in `within`. It yields after each, so that a caller can answer other requests in between. Labels are shortened towards `length`. */
+export function* glancesIn(
+  analysis: Analysis,
+  path: string,
+  within: Span = { start: 0, end: Infinity },
+  length?: number,
+): Generator<void, Glance[]> {
   const subjects = subjectsIn(analysis, path);
   if (!subjects) return [];
   const { plans, setup } = analysis;
@@ -37,7 +42,7 @@ export function* glancesIn(analysis: Analysis, path: string, within: Span = { st
     const line = subjects.current.lineSpan(subjects.current.positionAt(start).line);
     if (start === end || line.end < within.start || line.start > within.end) return;
     const results = plans.map((plan) => ({ ...applies(plan), host: plan.host.id }));
-    glances.push({ ...wordingOf(results, setup.hosts, verb), start, offset: inFlow ? Math.min(end, line.end) : line.end });
+    glances.push({ ...wordingOf(results, setup.hosts, verb, length), start, offset: inFlow ? Math.min(end, line.end) : line.end });
   };
   for (const item of conditionalItems(subjects.items)) {
     // Of a task that no plan meets, such as one behind an include of an unknown name, nothing is known.

@@ -13,14 +13,18 @@ export class Session {
   private readonly choices = new Map<string, Scenario>();
   private readonly analyses = new Map<string, Analysis | InputError>();
   private revision = -1;
+  /** What the editor's settings say for a role or playbook. */
+  settingsFor: (path: string) => Scenario;
 
   constructor(
     readonly workspace: Workspace,
-    private settings: Scenario = {},
-  ) {}
+    settings: Scenario = {},
+  ) {
+    this.settingsFor = () => settings;
+  }
 
-  configure(settings: Scenario): void {
-    this.settings = settings;
+  configure(settingsFor: (path: string) => Scenario): void {
+    this.settingsFor = settingsFor;
     this.analyses.clear();
   }
 
@@ -42,7 +46,11 @@ export class Session {
   }
 
   scenarioFor(target: Target, path: string): Scenario {
-    const scenario = amend(this.settings, this.choices.get(target.path) ?? {});
+    const { config } = target.project;
+    const chosen = this.choices.get(target.path) ?? {};
+    // An empty choice of hosts takes back those of the settings and of a named scenario.
+    const hosts = chosen.hosts?.length === 0 ? (config.defaults.hosts ?? config.hosts ?? []) : chosen.hosts;
+    const scenario = amend(this.settingsFor(target.path), { ...chosen, hosts });
     const isTaskFile = target.role?.files('tasks').includes(path) === true;
     return target.role && isTaskFile && scenario.tasksFrom === undefined
       ? { ...scenario, tasksFrom: entryPointFor(target.role, path) }

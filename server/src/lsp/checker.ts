@@ -38,7 +38,7 @@ class Checker {
 
   /** The findings that need no plan, at once. */
   withoutPlan(path: string): Finding[] {
-    const ansible = ANSIBLE_VERSIONS.find((version) => version === this.server.settings.ansible);
+    const ansible = ANSIBLE_VERSIONS.find((version) => version === this.server.settingsFor(path).ansible);
     return checkFile(this.server.workspace, path, { ...this.options(path), ansible });
   }
 

@@ -2,17 +2,29 @@ import type * as lsp from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Workspace } from '../project/workspace';
 import { pathOfUri, uriOfPath } from './uris';
+import { LIMITS } from '../base/limits';
+import { decodeText } from '../base/text';
+
+/** An editor drops the byte order mark, and evens out line ends. */
+const comparable = (text: string): string => text.replace(/^\ufeff|\r/g, '');
 
 /** The documents that the editor has open. Their text goes into the workspace. Each method returns the path that it touched. */
 export class Documents {
   /** The one that was opened or edited last comes last. */
   private readonly byPath = new Map<string, TextDocument>();
 
+  /** The texts with which a document has nothing unsaved: the disk's, and the one before while the editor has not yet reloaded. */
+  private readonly savedTexts = new Map<string, readonly string[]>();
+  /** Unmodified documents whose files were deleted. They are no part of the project until they are edited or saved again. */
+  private readonly orphans = new Set<string>();
+
   constructor(private readonly workspace: Workspace) {}
 
   open({ textDocument: { uri, languageId, version, text } }: lsp.DidOpenTextDocumentParams): string | undefined {
     const path = pathOfUri(uri);
-    return path === undefined ? undefined : this.store(path, TextDocument.create(uri, languageId, version, text));
+    if (path === undefined) return undefined;
+    this.savedTexts.set(path, [this.textOnDisk(path) ?? []].flat());
+    return this.store(path, TextDocument.create(uri, languageId, version, text));
   }
 
   change({ textDocument: { uri, version }, contentChanges }: lsp.DidChangeTextDocumentParams): string | undefined {
@@ -24,11 +36,39 @@ export class Documents {
   close({ textDocument: { uri } }: lsp.DidCloseTextDocumentParams): string | undefined {
     const path = pathOfUri(uri);
     if (path === undefined || !this.byPath.delete(path)) return undefined;
+    this.savedTexts.delete(path);
+    this.orphans.delete(path);
     this.workspace.close(path);
     return path;
   }
 
+  private textOnDisk(path: string): string | undefined {
+    const { fileSystem } = this.workspace;
+    const bytes = (fileSystem.stat(path)?.size ?? Infinity) <= LIMITS.fileBytes ? fileSystem.read(path) : undefined;
+    return bytes && comparable(decodeText(bytes).text);
+  }
+
+  /** To be called when files have changed on disk. */
+  followDisk(): void {
+    for (const [path, document] of this.byPath) {
+      const [onDisk, text] = [this.textOnDisk(path), comparable(document.getText())];
+      const isSaved = this.savedTexts.get(path)?.includes(text) === true;
+      if (onDisk !== undefined) this.savedTexts.set(path, isSaved ? [onDisk, text] : [onDisk]);
+      const isOrphan = isSaved && !this.workspace.fileSystem.stat(path);
+      if (isOrphan === this.orphans.has(path)) continue;
+      if (isOrphan) {
+        this.orphans.add(path);
+        this.workspace.close(path);
+        this.workspace.changedOnDisk([path]);
+      } else {
+        this.orphans.delete(path);
+        this.workspace.edit(path, document.getText());
+      }
+    }
+  }
+
   private store(path: string, document: TextDocument): string {
+    this.orphans.delete(path);
     this.byPath.delete(path);
     this.byPath.set(path, document);
     this.workspace.edit(path, document.getText());

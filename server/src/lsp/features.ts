@@ -8,18 +8,21 @@ import type { Feature } from './server';
 // - follow changes with `server.on(EVENT, ...)`.
 
 import * as completion from './features/completion';
+import * as configProblems from './features/config-problems';
 import * as diagnostics from './features/diagnostics';
 import * as glance from './features/glance';
 import * as hover from './features/hover';
 import * as panel from './features/panel';
 import * as navigation from './features/navigation';
 import * as plan from './features/plan';
+import * as preview from './features/preview';
 import * as quickFixes from './features/quick-fixes';
 import * as refactorings from './features/refactorings';
 import * as testing from './features/testing';
 
 export const FEATURES: readonly Feature[] = [
   diagnostics,
+  configProblems,
   quickFixes,
   glance,
   panel,
@@ -28,5 +31,6 @@ export const FEATURES: readonly Feature[] = [
   navigation,
   refactorings,
   plan,
+  preview,
   testing,
 ];

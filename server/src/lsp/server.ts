@@ -34,6 +34,8 @@ export interface Events {
   provisional: [path: string, findings: readonly Finding[]];
   /** The plans of an open document's target are made, and these are the document's findings. A playbook's analysis has `ownTasksOnly`. */
   analysed: [path: string, analysis: Analysis, findings: readonly Finding[]];
+  /** An open document cannot be planned, because the settings or `.rolecast.yml` name something that does not exist. */
+  unplanned: [path: string, error: InputError];
 }
 
 export interface PlanOptions {
@@ -54,7 +56,9 @@ export class Server {
   readonly convert: Converter;
   readonly actions = new Actions(this);
   readonly client: lsp.ClientCapabilities;
+  /** Those of the window. A file's are `settingsFor` it. */
   settings: Settings = readSettings();
+  folderSettings: ReadonlyMap<string, Settings> = new Map();
   /** Grows with every `changed`. Work that began at another generation is stale. */
   generation = 0;
   private readonly listeners: { [Name in keyof Events]: ((...args: Events[Name]) => unknown)[] } = {
@@ -64,6 +68,7 @@ export class Server {
     closed: [],
     provisional: [],
     analysed: [],
+    unplanned: [],
   };
 
   constructor(
@@ -88,9 +93,21 @@ export class Server {
     for (const listener of this.listeners[name]) this.background(name, () => listener(...args));
   }
 
-  configure(settings: Settings): void {
-    this.settings = settings;
-    this.session.configure(scenarioOf(settings, this.workspace));
+  /** Or one of its forks. */
+  get isVsCode(): boolean {
+    return /Visual Studio Code|code-server|Code - OSS|VSCodium|Cursor/.test(this.initializeParams.clientInfo?.name ?? '');
+  }
+
+  settingsFor(path: string): Settings {
+    return this.folderSettings.get(this.folderOf(path) ?? '') ?? this.settings;
+  }
+
+  configure(settings: Settings, byFolder: ReadonlyMap<string, Settings>): void {
+    const { workspace } = this;
+    [this.settings, this.folderSettings] = [settings, byFolder];
+    const ofWindow = scenarioOf(settings, workspace, workspace.folders);
+    const ofFolders = new Map([...byFolder].map(([folder, own]) => [folder, scenarioOf(own, workspace, [folder, ...workspace.folders])]));
+    this.session.configure((path) => ofFolders.get(this.folderOf(path) ?? '') ?? ofWindow);
     this.emit('configured');
     this.emit('changed', undefined);
   }

@@ -74,13 +74,10 @@ export function readSettings(...sources: unknown[]): Settings {
   };
 }
 
-/** A relative inventory is taken from the first workspace folder that has it. */
-export function scenarioOf(settings: Settings, workspace: Workspace): Scenario {
+/** A relative inventory is taken from the first of `folders` that has it. */
+export function scenarioOf(settings: Settings, workspace: Workspace, folders: readonly string[]): Scenario {
   const { hosts, groups, extraVars, inventory, ansible, selinux, arch } = settings;
-  const places =
-    inventory === undefined
-      ? []
-      : (workspace.folders.length > 0 ? workspace.folders : ['/']).map((folder) => resolvePath(folder, inventory));
+  const places = inventory === undefined ? [] : (folders.length > 0 ? folders : ['/']).map((folder) => resolvePath(folder, inventory));
   return {
     hosts,
     groups,

@@ -1,8 +1,8 @@
 import { DidChangeConfigurationNotification, DidChangeWatchedFilesNotification, TextDocumentSyncKind } from 'vscode-languageserver';
 import type * as lsp from 'vscode-languageserver';
 import type { Server } from './server';
-import { readSettings, sectionOf } from './settings';
-import { pathOfUri } from './uris';
+import { readSettings, sectionOf, type Settings } from './settings';
+import { pathOfUri, uriOfPath } from './uris';
 
 // Keeps the workspace and the settings in step with the editor.
 
@@ -16,43 +16,67 @@ const NEVER_ANSIBLE = /\/(\.git|node_modules|__pycache__)\//;
 const pathsOf = (items: readonly { uri: string }[]): string[] => items.flatMap(({ uri }) => pathOfUri(uri) ?? []);
 
 export function register(server: Server): void {
-  syncFolders(server);
-  syncSettings(server);
+  const { workspaceFolders, rootUri } = server.initializeParams;
+  server.workspace.folders = pathsOf(workspaceFolders ?? (rootUri ? [{ uri: rootUri }] : []));
+  syncFolders(server, syncSettings(server));
   syncDocuments(server);
   syncDisk(server);
 }
 
-function syncFolders(server: Server): void {
+function syncFolders(server: Server, refreshSettings: () => Promise<void>): void {
   const { workspace, connection } = server;
-  const { workspaceFolders, rootUri } = server.initializeParams;
-  workspace.folders = pathsOf(workspaceFolders ?? (rootUri ? [{ uri: rootUri }] : []));
   // The protocol library takes this notification for itself while it answers `initialize`.
   server.on('ready', () =>
     connection.onNotification('workspace/didChangeWorkspaceFolders', ({ event }: lsp.DidChangeWorkspaceFoldersParams) => {
       const [added, removed] = [pathsOf(event.added), pathsOf(event.removed)];
       workspace.folders = [...workspace.folders.filter((folder) => !removed.includes(folder)), ...added];
       workspace.changedOnDisk([...added, ...removed]);
-      server.configure(server.settings);
+      server.configure(server.settings, server.folderSettings);
+      server.background('configuration', refreshSettings);
     }),
   );
 }
 
-function syncSettings(server: Server): void {
+/** In a window with several folders each may have settings of its own. */
+async function folderSections({ connection, client, workspace }: Server): Promise<Map<string, unknown>> {
+  const { folders } = workspace;
+  if (folders.length < 2 || !client.workspace?.configuration) return new Map();
+  const items = folders.map((folder) => ({ scopeUri: uriOfPath(folder), section: 'rolecast' }));
+  const sections: unknown[] | null = await connection.workspace.getConfiguration(items);
+  return new Map(folders.map((folder, index) => [folder, sections?.[index]]));
+}
+
+/** Returns the function that asks for the folders' settings again. */
+function syncSettings(server: Server): () => Promise<void> {
   const { connection, client } = server;
-  const apply = (section: unknown): void => {
-    const settings = readSettings(server.initializeParams.initializationOptions, section);
-    if (JSON.stringify([...settings.given]) !== JSON.stringify([...server.settings.given])) server.configure(settings);
+  const { initializationOptions } = server.initializeParams;
+  let [section, turn] = [undefined as unknown, 0];
+  const textOf = (settings: Settings, byFolder: ReadonlyMap<string, Settings>): string =>
+    JSON.stringify([['', settings] as const, ...byFolder].map(([folder, { given }]) => [folder, [...given]]));
+  const apply = (sections: ReadonlyMap<string, unknown>): void => {
+    const settings = readSettings(initializationOptions, section);
+    const byFolder = new Map([...sections].map(([folder, own]) => [folder, readSettings(initializationOptions, section, own)]));
+    if (textOf(settings, byFolder) !== textOf(server.settings, server.folderSettings)) server.configure(settings, byFolder);
   };
-  apply(undefined);
+  const refresh = async (): Promise<void> => {
+    const own = ++turn;
+    if (server.workspace.folders.length < 2) return apply(new Map());
+    const sections = await folderSections(server);
+    if (own === turn) apply(sections);
+  };
+  apply(new Map());
+  server.on('ready', refresh);
   connection.onDidChangeConfiguration(({ settings }) =>
     server.background('configuration', async () => {
-      const section = sectionOf(settings);
-      apply(section === undefined && client.workspace?.configuration ? await connection.workspace.getConfiguration('rolecast') : section);
+      const sent = sectionOf(settings);
+      section = sent === undefined && client.workspace?.configuration ? await connection.workspace.getConfiguration('rolecast') : sent;
+      await refresh();
     }),
   );
   if (client.workspace?.didChangeConfiguration?.dynamicRegistration) {
     server.on('ready', () => connection.client.register(DidChangeConfigurationNotification.type, { section: 'rolecast' }));
   }
+  return refresh;
 }
 
 function syncDocuments(server: Server): void {
@@ -78,10 +102,12 @@ function syncDocuments(server: Server): void {
 const canWatch = ({ client }: Server): boolean => client.workspace?.didChangeWatchedFiles?.dynamicRegistration === true;
 
 /** Takes in what has changed on disk near `paths`, or anywhere. */
-function rereadDisk({ disk, workspace }: Server, paths?: readonly string[]): boolean {
+function rereadDisk({ disk, workspace, documents }: Server, paths?: readonly string[]): boolean {
   const changes = disk.takeChanges(paths);
-  if (changes.length > 0) workspace.changedOnDisk(changes);
-  return changes.length > 0;
+  if (changes.length === 0) return false;
+  workspace.changedOnDisk(changes);
+  documents.followDisk();
+  return true;
 }
 
 function syncDisk(server: Server): void {

@@ -87,7 +87,8 @@ function findPlacedKind(project: Project, path: string): FileKind {
 
 const placedKinds = (): Map<string, FileKind> => new Map();
 const loadedKinds = (): Map<string, FileKind> => new Map();
-const placedKind = (project: Project, path: string): FileKind =>
+/** By its place or shape alone, which needs no search. */
+export const placedKind = (project: Project, path: string): FileKind =>
   cached(project.derive(placedKinds), path, () => findPlacedKind(project, path));
 
 /** Unlike `project.files`, with the folders `templates` and `files`. */

@@ -13,7 +13,7 @@ export class Typed {
 /** YAML 1.1 takes an exponent only after a point. */
 const numberText = (value: number): string => String(value).replace(/^(-?\d+)e/, '$1.0e');
 
-function floatText(value: number): string {
+export function floatText(value: number): string {
   if (!Number.isFinite(value)) return Number.isNaN(value) ? '.nan' : value > 0 ? '.inf' : '-.inf';
   return Object.is(value, -0) ? '-0.0' : numberText(value).replace(/^-?\d+$/, '$&.0');
 }

@@ -8,10 +8,13 @@ import { serve } from '../../../server/src/lsp/serve';
 import type { Feature } from '../../../server/src/lsp/server';
 import { pathOfUri, uriOfPath } from '../../../server/src/lsp/uris';
 import { openFixture, ROOT } from '../../support/project';
+import { isAbsolutePath } from '../../../server/src/base/paths';
+import type { MemoryFileSystem } from '../../../server/src/project/memory-file-system';
 
 export const FULL_CLIENT: lsp.ClientCapabilities = {
   workspace: {
     applyEdit: true,
+    configuration: true,
     workspaceFolders: true,
     workspaceEdit: { documentChanges: true, resourceOperations: ['create'] },
     didChangeWatchedFiles: { dynamicRegistration: true },
@@ -34,14 +37,19 @@ interface Options {
   /** `[]` is a window with a single file. */
   folders?: string[];
   features?: Feature[];
+  /** In place of the fixture's files. */
+  disk?: MemoryFileSystem;
+  /** By folder: what it answers to `workspace/configuration`. */
+  folderSettings?: Record<string, unknown>;
 }
 
 /** The real server in memory, over the project of a fixture, and a client for it. Paths are relative to the project. */
 export async function startEditor(
   fixture: string,
-  { settings, capabilities = FULL_CLIENT, folders = [ROOT], features = [] }: Options = {},
+  { settings, capabilities = FULL_CLIENT, folders = [ROOT], features = [], disk, folderSettings = {} }: Options = {},
 ) {
-  const { files, cursor, fileSystem } = openFixture(fixture);
+  const { files, cursor, fileSystem: ownDisk } = openFixture(fixture);
+  const fileSystem = disk ?? ownDisk;
   const [up, down] = [new PassThrough(), new PassThrough()];
   const watchDog = { shutdownReceived: false, initialize() {}, exit() {} };
   const serverSide = createConnection((logger) => lsp.createProtocolConnection(up, down, logger), watchDog);
@@ -58,6 +66,9 @@ export async function startEditor(
   };
   connection.onNotification(record);
   connection.onRequest(record);
+  connection.onRequest('workspace/configuration', ({ items }: lsp.ConfigurationParams) =>
+    items.map(({ scopeUri = '' }) => folderSettings[pathOfUri(scopeUri) ?? ''] ?? null),
+  );
   connection.onUnhandledProgress((params) => record('$/progress', params));
   connection.listen();
   onTestFinished(async () => {
@@ -66,7 +77,7 @@ export async function startEditor(
     serverSide.dispose();
   });
 
-  const uri = (path: string) => uriOfPath(path.startsWith('/') ? path : `${ROOT}/${path}`);
+  const uri = (path: string) => uriOfPath(isAbsolutePath(path) ? path : `${ROOT}/${path}`);
   const documents = new Map<string, TextDocument>();
   const document = (path: string) => documents.get(uri(path))!;
   const sent = (method: string) => received.filter((each) => each.method === method).map(({ params }) => params);
@@ -123,6 +134,10 @@ export async function startEditor(
     document,
     capabilities: result.capabilities,
     open,
+    /** Tells the server that files have changed on disk. */
+    report: (...paths: string[]) =>
+      connection.sendNotification('workspace/didChangeWatchedFiles', { changes: paths.map((path) => ({ uri: uri(path), type: 2 })) }),
+    setText: (path: string, text: string) => change(document(path), [{ text }]),
     close: (path: string) => connection.sendNotification('textDocument/didClose', { textDocument: { uri: uri(path) } }),
     /** Types over the first `before`. */
     replace: (path: string, before: string, text: string) => change(document(path), [{ range: rangeOf(path, before), text }]),

@@ -12,23 +12,30 @@ import { distinct, type Suggestion } from './suggestion';
 import { completeTasks } from './tasks';
 import { completeVariables } from './variables';
 import { yamlSpotOf } from './yaml-spot';
+import { completePhrase, mayBeInPhrase } from './phrases';
 
 export const TRIGGER_CHARACTERS = ['.', '|', "'", '"', '[', ' ', '='];
 
 const BEFORE_AN_OPERAND = /([=!<>]=|[<>|]|\{\{|\b(in|is|and|or|not|if|elif)|['"\d],|\s-) $/;
 
+/** The end of the line so far, with the line break before it. */
+const lineBefore = ({ text }: SourceFile, offset: number): string =>
+  `\n${text.slice(Math.max(0, offset - 120), offset).replace(/^[^]*\n/, '')}`;
+
 /** A quick test of the text alone, since most spaces and dots are typed where there is nothing to offer. */
-export function mayOpenAt({ text }: SourceFile, offset: number, trigger: string | undefined): boolean {
-  const before = text.slice(Math.max(0, offset - 20), offset);
-  return trigger === ' ' ? BEFORE_AN_OPERAND.test(before) : trigger !== '=' || /\w=$/.test(before);
+export function mayOpenAt(file: SourceFile, offset: number, trigger: string | undefined): boolean {
+  const before = lineBefore(file, offset);
+  return trigger === ' ' ? BEFORE_AN_OPERAND.test(before) || mayBeInPhrase(before.slice(1)) : trigger !== '=' || /\w=$/.test(before);
 }
 
 function inPlannedFile(around: Surroundings, trigger: string | undefined): Suggestion[] {
   const jinja = jinjaSpotOf(around);
   const { file, offset } = around.cursor;
+  const phrases = jinja ? completePhrase(jinja) : [];
+  if (trigger === ' ' && !BEFORE_AN_OPERAND.test(lineBefore(file, offset))) return phrases;
   // A dash opens the list only in a package map, where it spares typing the quotes and braces.
   if (trigger === ' ' && file.text[offset - 2] === '-' && !jinja?.needsBraces) return [];
-  if (jinja) return completeJinja(jinja, trigger);
+  if (jinja) return [...phrases, ...completeJinja(jinja, trigger)];
   const spot = yamlSpotOf(around.cursor);
   if (!spot || (trigger !== undefined && trigger !== '=' && spot.typed !== '')) return [];
   return completePackages(around, spot) ?? completeVariables(around, spot) ?? completeTasks(around, spot);

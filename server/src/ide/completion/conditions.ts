@@ -1,7 +1,7 @@
 import { groupBy } from '../../base/cache';
 import { codeSpan } from '../../base/markdown';
 import type { SourceFile } from '../../base/source';
-import { selinuxStatus, textFact, type Host } from '../../catalog/hosts';
+import { HOSTS, selinuxStatus, textFact, type Host } from '../../catalog/hosts';
 import { nameStatus } from '../../catalog/names/lookup';
 import { textOf } from '../../model/values';
 import { factReference, hostCondition } from '../../rules/fixes/host-condition';
@@ -11,12 +11,14 @@ import { jinjaString } from './jinja-spot';
 import { groupsOf } from './members';
 import { modelFile } from './operands';
 import type { Proposal } from './suggestion';
+import { ENTERPRISE_LINUX } from '../../catalog/host-groups';
 
 const majorOf = (host: Host): number => Number(textFact(host.facts, 'distribution_major_version'));
 
 type Whole = readonly [label: string, text: string, holds: (host: Host) => boolean];
 
-function versionConditions(reference: (fact: string) => string, distribution: string, hosts: readonly Host[]): Whole[] {
+/** `isIt` is the condition that tells the distribution. */
+function versionConditions(reference: (fact: string) => string, distribution: string, hosts: readonly Host[], isIt: string): Whole[] {
   // Ubuntu has two releases a year, which its major version does not tell apart.
   const fact = distribution === 'Ubuntu' ? 'distribution_version' : 'distribution_major_version';
   const numberOf = (host: Host): number => (distribution === 'Ubuntu' ? Number(textFact(host.facts, fact)) : majorOf(host));
@@ -25,19 +27,30 @@ function versionConditions(reference: (fact: string) => string, distribution: st
       .filter((host) => Number.isFinite(numberOf(host)) && numberOf(host) < 10_000)
       .map((host) => [textFact(host.facts, fact), numberOf(host)]),
   );
-  const isIt = `${reference('distribution')} == ${jinjaString(distribution)}`;
   return [...versions].flatMap(([version, number]) =>
-    (['>=', '<'] as const).flatMap((operator): Whole[] => {
+    (['==', '>=', '<'] as const).flatMap((operator): Whole[] => {
       const test =
-        distribution === 'Ubuntu'
-          ? `${reference(fact)} is version('${version}', '${operator}')`
-          : `${reference(fact)} | int ${operator} ${version}`;
+        operator === '=='
+          ? `${reference(fact)} == '${version}'`
+          : distribution === 'Ubuntu'
+            ? `${reference(fact)} is version('${version}', '${operator}')`
+            : `${reference(fact)} | int ${operator} ${version}`;
       // `| int` makes 0 of a version that is no number.
-      const holds = (host: Host): boolean => hosts.includes(host) && (numberOf(host) || 0) >= number === (operator === '>=');
-      const label = operator === '>=' ? `${distribution} ${version} and later` : `${distribution} before ${version}`;
+      const holds = (host: Host): boolean =>
+        hosts.includes(host) && (operator === '==' ? numberOf(host) === number : (numberOf(host) || 0) >= number === (operator === '>='));
+      const label = `${distribution} ${{ '==': version, '>=': `${version} and later`, '<': `before ${version}` }[operator]}`;
       return hosts.some(holds) ? [[label, `${isIt} and ${test}`, holds]] : [];
     }),
   );
+}
+
+/** RHEL and its rebuilds. Their family would take in Fedora and Amazon Linux, whose releases are numbered otherwise. */
+function enterpriseConditions(reference: (fact: string) => string, planned: readonly Host[]): Whole[] {
+  const isEnterprise = (host: Host): boolean => ENTERPRISE_LINUX.has(host.product);
+  const names = [...new Set(HOSTS.filter(isEnterprise).map((host) => textFact(host.facts, 'distribution')))];
+  const hosts = planned.filter((host) => names.includes(textFact(host.facts, 'distribution')));
+  const isIt = `${reference('distribution')} in [${names.map(jinjaString).join(', ')}]`;
+  return hosts.length > 0 ? [['EL', isIt, (host) => hosts.includes(host)], ...versionConditions(reference, 'EL', hosts, isIt)] : [];
 }
 
 /** In the entry of a package that only some hosts have under this name: the condition that picks them. */
@@ -69,7 +82,10 @@ export function conditionProposals(around: Surroundings, parent: string | undefi
     ['SELinux enabled', `${reference('selinux.status')} == 'enabled'`, (host) => selinuxStatus(host) === 'enabled'],
     ['with systemd', `${reference('service_mgr')} == 'systemd'`, ({ facts }) => facts.service_mgr === 'systemd'],
     ...both('distribution', ''),
-    ...hostsBy('distribution').flatMap(([distribution, hosts]) => versionConditions(reference, distribution, hosts)),
+    ...hostsBy('distribution').flatMap(([distribution, hosts]) =>
+      versionConditions(reference, distribution, hosts, `${reference('distribution')} == ${jinjaString(distribution)}`),
+    ),
+    ...enterpriseConditions(reference, around.hosts),
   ];
   const proposal = ([label, text, holds]: Whole, rank: number): Proposal => ({
     label,

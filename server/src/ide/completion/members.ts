@@ -6,9 +6,9 @@ import { methodsOf } from '../../jinja/methods/methods';
 import { typeName } from '../../jinja/python';
 import { Unknown } from '../../jinja/unknown';
 import { Dict, isMarker, type Value } from '../../jinja/values';
-import { showValue, valueOf } from '../../plan/query/clauses';
+import { showValue } from '../../plan/query/clauses';
 import type { Viewpoint } from '../../plan/query/scopes-at';
-import { accessPath, factOf, isHidden, membersOf } from '../expression-values';
+import { accessPath, factOf, isHidden, membersOf, shownValue } from '../expression-values';
 import { registeredAt } from '../registered';
 import { hostsOf, type Surroundings } from '../surroundings';
 import { jinjaString, typedIn, type JinjaSpot } from './jinja-spot';
@@ -43,7 +43,7 @@ export function valuesOf(
 ): { view: Viewpoint; value: Value }[] {
   return views.flatMap((view) =>
     scopesOf(view).flatMap((scope) => {
-      const value = valueOf(scope, node, template);
+      const value = shownValue(scope, node, template);
       return value instanceof TemplateError || isMarker(value) || isHidden(scope, node, template) ? [] : [{ view, value }];
     }),
   );

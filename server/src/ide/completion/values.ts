@@ -19,6 +19,7 @@ import type { JinjaSpot } from './jinja-spot';
 import { groupsOf, valuesOf } from './members';
 import { comparedValues } from './project-index';
 import type { Proposal } from './suggestion';
+import { SECRET_MARK } from '../../base/secrets';
 
 /** A value to compare with. One that is no text is written without quotes. */
 export interface ValueProposal extends Proposal {
@@ -56,7 +57,9 @@ export function valuesByHost(
   pairs: readonly { host: Host; value: Value }[],
   wanted: readonly Host[],
 ): ValueProposal[] {
-  const plain = pairs.filter(({ value }) => value !== '' && (typeof value === 'string' || typeof value === 'number'));
+  const plain = pairs.filter(
+    ({ value }) => value !== '' && (typeof value === 'string' ? !value.includes(SECRET_MARK) : typeof value === 'number'),
+  );
   return [...groupBy(plain, ({ value }) => value)]
     .sort(([, a], [, b]) => b.length - a.length)
     .map(([value, same]): ValueProposal => {

@@ -15,6 +15,7 @@ import { accessPath, factOf, isHidden, scopesIn } from '../expression-values';
 import { hostsOf, preferring, type Surroundings } from '../surroundings';
 import { hostsMarkdown, hostTable, MARKS, shorten, type Blocks, type Card } from './layout';
 import { valueBlocks, valueRows, variableBlocks, type Subject } from './variables';
+import { secretsBehind } from '../../plan/query/secrets';
 
 const STATEMENTS = new Set([
   'text',
@@ -52,9 +53,10 @@ function truthOn(scope: Scope, { node, template }: Subject): string {
   if (isHidden(scope, node, template)) return 'hidden by `no_log`';
   const truth = new Evaluation(scope).attempt((templar) => truthy(templar.evaluate(node, template)));
   if (typeof truth === 'boolean') return String(truth);
+  const mask = (text: string): string => secretsBehind(scope, (templar) => templar.evaluate(node, template)).mask(text);
   return truth instanceof Unknown
-    ? `depends on ${escapeMarkdown(truth.cause.text)}`
-    : `${MARKS.fails} ${escapeMarkdown(shorten(truth.message, 160))}`;
+    ? `depends on ${escapeMarkdown(mask(truth.cause.text))}`
+    : `${MARKS.fails} ${escapeMarkdown(shorten(mask(truth.message), 160))}`;
 }
 
 function truthBlocks(around: Surroundings, subject: Subject): [headline: string, table: string | undefined] {

@@ -16,9 +16,11 @@ import { conditionsOf, type Step } from '../../plan/query/steps';
 import { isEntry } from '../../yaml/query';
 import { optionOf } from '../completion/module-options';
 import type { Surroundings } from '../surroundings';
-import { fileLink, hostTable, MARKS, shorten, type Blocks, type Card, type HostRow } from './layout';
+import { fileLink, hostsMarkdown, hostTable, locationLink, MARKS, shorten, type Blocks, type Card, type HostRow } from './layout';
 import { verdictBlocks, type Outcome } from './verdicts';
 import { waitBlocks } from './waits';
+import { groupBy } from '../../base/cache';
+import { stopBefore } from '../../plan/query/stops';
 
 /** The task or block at the cursor, as it was planned. */
 function plannedItem({ ready: { planned }, cursor: { file, offset } }: Surroundings): TaskItem | undefined {
@@ -65,7 +67,7 @@ function itemBlocks(around: Surroundings, item: TaskItem): Blocks {
     });
     return verdictBlocks(around, title, ['applies', 'apply'], outcomes);
   }
-  return verdictBlocks(
+  const blocks = verdictBlocks(
     around,
     title,
     ['runs', 'run'],
@@ -82,6 +84,22 @@ function itemBlocks(around: Surroundings, item: TaskItem): Blocks {
       };
     }),
   );
+  return [...blocks, ...stopBlocks(around)];
+}
+
+/** The hosts on which the task would run, if a real run got that far. */
+function stopBlocks(around: Surroundings): Blocks {
+  const stopped = around.views.flatMap(({ plan, step }) => {
+    const stop = step && step.verdict !== 'skipped' && stopBefore(plan, step);
+    return stop ? [{ host: plan.host, task: stop.task }] : [];
+  });
+  return [...groupBy(stopped, ({ task }) => task)].map(([task, same]) => {
+    const hosts = hostsMarkdown(
+      around,
+      same.map(({ host }) => host),
+    );
+    return `On ${hosts} the run stops earlier, since "${escapeMarkdown(shorten(taskTitle(task), 60))}" fails (${locationLink(around, task.node)}).`;
+  });
 }
 
 function idleText(step: Step | undefined): string | undefined {

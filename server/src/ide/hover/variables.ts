@@ -11,10 +11,10 @@ import { optionsOf, type RoleOption } from '../../model/role-meta';
 import { taskTitle } from '../../model/tasks';
 import { textOf } from '../../model/values';
 import type { Definition } from '../../model/variables';
-import { showValue, valueOf } from '../../plan/query/clauses';
+import { showValue } from '../../plan/query/clauses';
 import type { Binding, Scope } from '../../plan/query/scope';
 import type { Viewpoint } from '../../plan/query/scopes-at';
-import { accessPath, factOf, isHidden, MAX_ITEMS } from '../expression-values';
+import { accessPath, factOf, isHidden, MAX_ITEMS, shownValue } from '../expression-values';
 import { registeredAt, registeringTasks } from '../registered';
 import { hostsOf, type Surroundings } from '../surroundings';
 import { groupRows, hostsMarkdown, hostTable, locationLink, shorten, type Blocks, type HostRow } from './layout';
@@ -52,7 +52,7 @@ export function valueRows({ node, template, views, scopesOf }: Subject): HostRow
     const scopes = scopesOf(view);
     const values = scopes
       .slice(0, MAX_ITEMS)
-      .map((scope) => (isHidden(scope, node, template) ? undefined : valueOf(scope, node, template)));
+      .map((scope) => (isHidden(scope, node, template) ? undefined : shownValue(scope, node, template)));
     const shown = (length: number): string[] => [
       ...new Set(values.map((value) => (value === undefined ? 'hidden by `no_log`' : valueMarkdown(value, length)))),
     ];

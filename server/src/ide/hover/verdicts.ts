@@ -27,8 +27,12 @@ function falseClause({ verdict, clauses }: Outcome): Clause | undefined {
 
 /** The values behind a false clause, where they are the same on all its hosts and not plain from the hosts' names. */
 function sharedReadings(clauses: readonly Clause[]): string {
-  const readings = clauses.flatMap(decidingClauses).flatMap(({ readings, text }) => readings.filter((reading) => reading.text !== text));
-  const shared = [...groupBy(readings, ({ text }) => text).values()].flatMap(([first, ...rest]) => {
+  const byHost = clauses.map((clause) =>
+    decidingClauses(clause).flatMap(({ readings, text }) => readings.filter((reading) => reading.text !== text)),
+  );
+  const shared = [...groupBy(byHost.flat(), ({ text }) => text).values()].flatMap(([first, ...rest]) => {
+    // Another part of the clause may decide on the other hosts.
+    if (!byHost.every((readings) => readings.some(({ text }) => text === first?.text))) return [];
     const isTelling =
       first && first.variable !== 'group_names' && (first.level !== 'fact' || !/os_family|distribution['"\]]*$/.test(first.text));
     return isTelling && first.value !== 'undefined' && rest.every(({ value }) => value === first.value)

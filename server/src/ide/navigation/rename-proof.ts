@@ -8,7 +8,7 @@ import { repr } from '../../jinja/python';
 import { taskTitle } from '../../model/tasks';
 import { Analysis } from '../../plan/query/analysis';
 import { setUp, type Setup, type Target } from '../../plan/query/setup';
-import { planHost, type HostPlan, type Step } from '../../plan/query/steps';
+import { planHost, type HostPlan } from '../../plan/query/steps';
 import { analyseIn, workspaceAfter } from '../../review/compare';
 import { wordPattern } from '../../semantic/files';
 import { renderedBy } from '../refactorings/rendered';
@@ -32,10 +32,11 @@ function setupsFor(session: Session, paths: readonly string[]): Setup[] {
   return [...distinct.values()].flatMap(([first]) => (first ? setUp(first.target, scenarioOf(first)) : []));
 }
 
-function behaviourOf(step: Step | undefined): string {
+function behaviourOf(plan: HostPlan, index: number): string {
+  const step = plan.steps[index];
   if (!step) return '';
   const runs = step.runs.map(({ verdict, args, loaded, input }) => [verdict, args && repr(args), loaded, input?.variable]);
-  return [taskTitle(step.task), ...runs.flat(2), ...renderedBy(step)].join('\n');
+  return [taskTitle(step.task), ...runs.flat(2), ...renderedBy(plan, step)].join('\n');
 }
 
 /** A definition that a plan uses and that the edits leave alone. */
@@ -59,7 +60,7 @@ export function* proveRename(session: Session, subject: Subject, newName: string
   const place = (location: Location): string => fileAndLine(subject.project.root, location);
   const edited = workspaceAfter(workspace, edits);
   const [newWord, isVariable] = [wordPattern(newName), subject.kind === 'variable' || subject.kind === 'key'];
-  const comparable = (step: Step | undefined): string => behaviourOf(step).replace(newWord, () => name);
+  const comparable = (plan: HostPlan, index: number): string => behaviourOf(plan, index).replace(newWord, () => name);
   const setups = setupsFor(session, [subject.cursor.file.path, ...edits.map(({ path }) => path)]);
   const hostsOf = ({ hosts }: Setup): readonly Host[] =>
     setups.length <= MAX_TARGETS_ON_EVERY_HOST
@@ -72,7 +73,7 @@ export function* proveRename(session: Session, subject: Subject, newName: string
       const missed = isVariable ? missedDefinition(before, name, edits) : undefined;
       if (missed) throw refusal(`${place(missed)} defines it too, in a file that only a computed name loads`);
       const longer = after.steps.length > before.steps.length ? after : before;
-      const changed = longer.steps.find((_, index) => comparable(before.steps[index]) !== comparable(after.steps[index]));
+      const changed = longer.steps.find((_, index) => comparable(before, index) !== comparable(after, index));
       if (changed) throw refusal(`on ${host.id}, that would change what "${taskTitle(changed.task)}" does (${place(changed.task.node)})`);
       yield;
     }

@@ -7,7 +7,6 @@ import { Dict, type Value } from '../../jinja/values';
 import { FREE_FORM } from '../../model/task-action';
 import { taskTitle } from '../../model/tasks';
 import { originOf } from '../../model/values';
-import { valuesTable } from '../../model/variables';
 import { showValue } from '../../plan/query/clauses';
 import { reasonOf } from '../../plan/query/explain';
 import { isNoLog, isSecret, namesBehindArguments, namesReadBy, readTemplate, type Scope } from '../../plan/query/scope';
@@ -15,6 +14,10 @@ import type { HostPlan, Run, Step } from '../../plan/query/steps';
 import type { ActionView, RunView, StepView } from './messages';
 import { placeOf, startOfFile } from './places';
 import type { Table } from './table';
+import { stopBefore } from '../../plan/query/stops';
+import { templateCall } from '../../plan/query/files';
+import { maskedValue, secretsOfRun } from '../../plan/query/secrets';
+import { shownRendering } from '../preview';
 
 // What a task does on one host: its arguments, loop items, vars files and template.
 
@@ -48,6 +51,8 @@ function showsSecret(step: Step, run: Run): boolean {
 
 const rootOf = (scope: Scope): string => scope.hostScope.context.setup.project.root;
 
+const shownText = (value: Value, step: Step, run: Run): string => valueText(maskedValue(value, secretsOfRun(step, run)), rootOf(run.scope));
+
 /** Each with its name, which is empty for free-form text. */
 export function argumentsOf(step: Step, run: Run): [string, string][] {
   const { task } = step;
@@ -62,23 +67,16 @@ export function argumentsOf(step: Step, run: Run): [string, string][] {
       (raw === undefined
         ? hidesAny || readsSecret([...step.frame.moduleDefaults, task.moduleDefaults ?? null])
         : hidesAny && readsSecret(raw));
-    return [name === FREE_FORM ? '' : str(name), isHidden ? HIDDEN : valueText(value, rootOf(run.scope))];
+    return [name === FREE_FORM ? '' : str(name), isHidden ? HIDDEN : shownText(value, step, run)];
   });
 }
 
 function templateOf(step: Step, run: Run): RunView['template'] {
-  const source = step.module === 'template' && !showsSecret(step, run) ? run.args?.get('src') : undefined;
-  const template = typeof source === 'string' ? readTemplate(run.scope, source) : undefined;
-  const path = originOf(template)?.file.path;
-  if (!template || path === undefined) return undefined;
-  const secrets = [...namesReadBy(run.scope, (templar) => templar.renderPartly(template))].filter((name) => isSecret(run.scope, name));
-  const hidden = new Unknown({ kind: 'vault', text: 'a value that no_log hides' });
-  const managed = run.scope.bindings('ansible_managed').length > 0 ? [] : [['ansible_managed', 'Ansible managed'] as const];
-  const text = run.scope
-    .with(valuesTable([...managed, ...secrets.map((name) => [name, hidden] as const)]))
-    .templar()
-    .renderPartly(template);
-  return { place: startOfFile(path), text: text.length > MAX_TEMPLATE_LENGTH ? `${text.slice(0, MAX_TEMPLATE_LENGTH)}…` : text };
+  const source = step.module === 'template' && !isNoLog(run.scope) ? run.args?.get('src') : undefined;
+  const file = typeof source === 'string' ? originOf(readTemplate(run.scope, source))?.file : undefined;
+  if (!file) return undefined;
+  const text = shownRendering(templateCall(run.scope, file, run.args), secretsOfRun(step, run));
+  return { place: startOfFile(file.path), text: text.length > MAX_TEMPLATE_LENGTH ? `${text.slice(0, MAX_TEMPLATE_LENGTH)}…` : text };
 }
 
 function runView(step: Step, run: Run): RunView {
@@ -86,7 +84,7 @@ function runView(step: Step, run: Run): RunView {
   const isHidden = isItem && showsSecret(step, run);
   return {
     verdict: run.verdict,
-    item: run.item === undefined ? undefined : isHidden ? HIDDEN : valueText(run.item, rootOf(run.scope)),
+    item: run.item === undefined ? undefined : isHidden ? HIDDEN : shownText(run.item, step, run),
     reason: isItem && !isHidden && run.verdict !== 'runs' ? reasonOf(step, run) : undefined,
     args: argumentsOf(step, run),
     loaded: isNoLog(run.scope) ? [] : (run.loaded ?? []).map(startOfFile),
@@ -141,6 +139,7 @@ export function stepViews(table: Table, plan: HostPlan): StepView[] {
     module: moduleText(step),
     summary: oneLine(summaryOf(step)).slice(0, MAX_SUMMARY_LENGTH),
     place: placeOf(step.task.node),
+    isStopped: step.verdict !== 'skipped' && stopBefore(plan, step) !== undefined,
     // A row holds only the strongest of a host's visits to it.
     row: keys.get(step) ?? keysByTask(table).get(step.task) ?? '',
   }));

@@ -23,19 +23,29 @@ export function listChoices(choices: Choices): { label: string; undo: Choices }[
     label ? [{ label, undo: { [field]: undefined } }] : [];
   return [
     ...one('name', name && `scenario ${name}`),
-    ...one('hosts', hosts && (hosts.length > 2 ? `${hosts.length} hosts` : hosts[0] === 'all' ? 'all hosts' : hosts.join(', '))),
+    ...one(
+      'hosts',
+      hosts &&
+        (hosts.length === 0
+          ? 'the project’s hosts'
+          : hosts.length > 2
+            ? `${hosts.length} hosts`
+            : hosts[0] === 'all'
+              ? 'all hosts'
+              : hosts.join(', ')),
+    ),
     ...one(
       'groups',
       groups && (groups.length === 0 ? 'no group' : groups.length > 3 ? `${groups.length} groups` : `in ${groups.join(', ')}`),
     ),
     ...one('tasksFrom', tasksFrom && `entry point ${tasksFrom}`),
     ...one('callSite', callSite && `called at ${callSite}`),
-    ...one('alone', alone && 'the role alone'),
+    ...one('alone', alone !== undefined && (alone ? 'the role alone' : 'the role as it is called')),
     ...one('selinux', selinux && `SELinux ${selinux}`),
     ...one('arch', arch),
     ...one('ansible', ansible && `Ansible ${ansible}`),
-    ...one('tags', tags && `tags ${tags.join(', ')}`),
-    ...one('skipTags', skipTags && `skip tags ${skipTags.join(', ')}`),
+    ...one('tags', tags && (tags.length > 0 ? `tags ${tags.join(', ')}` : 'all tags')),
+    ...one('skipTags', skipTags && (skipTags.length > 0 ? `skip tags ${skipTags.join(', ')}` : 'no tags skipped')),
     ...(vars ?? []).map(([variable, value]) => ({ label: `${variable}: ${value}`, undo: { vars: withEntry(vars, variable, undefined) } })),
     ...(assume ?? []).map(([condition, holds]) => ({
       label: `${condition} is ${holds}`,

@@ -75,11 +75,12 @@ export function singleColumns(hosts: readonly Host[]): Column[] {
   return hosts.map((_, index) => columnOf([index], hosts));
 }
 
-/** Hosts of one family share a column if no row tells them apart. */
+/** Hosts of one family share a column if no row tells them apart. A host of the user's own keeps a column to itself. */
 export function mergedColumns(hosts: readonly Host[], rows: readonly Row[]): Column[] {
-  const telling = rows.filter(({ cells, marks }) => marks !== undefined || !/^(.)\1*$/.test(cells));
+  const telling = rows.filter(({ cells, marks, stopped }) => marks !== undefined || stopped !== undefined || !/^(.)\1*$/.test(cells));
   const signature = ([index, host]: [number, Host]): string =>
-    familyOf(host) + telling.map(({ cells, marks }) => cells.charAt(index) + (marks?.charAt(index) ?? '')).join('');
+    (findHost(host.id) ? familyOf(host) : `${host.id} `) +
+    telling.map(({ cells, marks = '', stopped = '' }) => cells.charAt(index) + marks.charAt(index) + stopped.charAt(index)).join('');
   return [...groupBy(hosts.entries(), signature).values()].map((same) =>
     columnOf(
       same.map(([index]) => index),

@@ -11,7 +11,14 @@ export interface CellExpectation {
 /** What a test in `.rolecast.yml` would say of a row on these hosts. Undefined where no such test would pass. */
 export function expectationOf(table: Table, line: Line, plans: readonly HostPlan[]): CellExpectation | undefined {
   const name = line.package?.name ?? line.task?.task.name;
-  if (!name || line.package?.absent) return undefined;
+  // A name with a secret in it is shown masked, and does not belong in a test.
+  if (
+    !name ||
+    line.package?.absent ||
+    (line.package && name !== line.row.label) ||
+    plans.some((plan) => line.row.stopped?.charAt(table.plans.indexOf(plan)) === 'x')
+  )
+    return undefined;
   const letters = new Set(plans.map((plan) => line.row.cells.charAt(table.plans.indexOf(plan)).replace('-', 's')));
   // A test knows tasks by name alone, so all that have the name count.
   const verdicts = new Set(

@@ -15,6 +15,7 @@ export interface Place {
 /** What the user chose under "What if". A field that is left out comes from the settings, `.rolecast.yml` or the project. */
 export interface Choices {
   readonly name?: string;
+  /** An empty list is the project's own hosts, whatever a scenario or the settings say. */
   readonly hosts?: readonly string[];
   readonly groups?: readonly string[];
   /** Extra vars, each with its value as YAML. */
@@ -57,6 +58,8 @@ export interface Row {
   readonly place?: Place;
   /** A letter for each host: `r`uns, `s`kipped, `f`ails, `d`epends, or `-` for not reached. A heading has the strongest of its tasks. */
   readonly cells: string;
+  /** A letter for each host: `x` where an earlier failure ends a real run before this, else `-`. Absent if there is no `x`. */
+  readonly stopped?: string;
   /** Of a package that no host gets: the groups and options with which one would. */
   readonly needs?: string;
   /** A letter for each host's worst finding: `e`rror, `w`arning, `h`int or `-`. */
@@ -95,6 +98,8 @@ export interface PlanView {
   readonly entryPoint?: string;
   readonly groups: readonly string[];
   readonly circumstances: readonly Circumstance[];
+  /** What else was chosen or configured, each in a few words. */
+  readonly scenario: readonly string[];
   readonly notices: readonly Notice[];
   /** In the order of their families. */
   readonly hosts: readonly HostView[];
@@ -158,6 +163,8 @@ export interface WhyView {
   /** Code is in backticks. */
   readonly summary: string;
   readonly place?: Place;
+  /** The earlier failure that ends a real run before this. */
+  readonly stop?: { readonly title: string; readonly reason: string; readonly place: Place };
   readonly clauses: readonly ClauseView[];
   readonly findings: readonly { readonly rule: string; readonly severity: Severity; readonly message: string; readonly place: Place }[];
   readonly offers: readonly Offer[];
@@ -173,6 +180,8 @@ export interface StepView {
   /** Its arguments if it acts, else why it does not. */
   readonly summary: string;
   readonly place: Place;
+  /** An earlier failure ends a real run before this. */
+  readonly isStopped: boolean;
   /** The key of its row among the tasks. */
   readonly row: string;
 }
@@ -195,10 +204,13 @@ export interface OptionsView {
   readonly variables: readonly VariableOption[];
   readonly tags: readonly string[];
   readonly entryPoints: readonly string[];
-  readonly callSites: readonly string[];
+  /** Each with the key by which it is chosen and saved. */
+  readonly callSites: readonly (readonly [key: string, label: string])[];
   readonly scenarios: readonly string[];
   readonly ansibleVersions: readonly string[];
   readonly architectures: readonly string[];
+  /** What holds where nothing is chosen, from the settings and `.rolecast.yml`. `hosts` is there only if it is not the project's. */
+  readonly inherited: Omit<Choices, 'vars' | 'assume' | 'groups'>;
 }
 
 export type Comparison =

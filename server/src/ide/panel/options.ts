@@ -10,15 +10,15 @@ import { itemsOf, mapOf, rawValue, textsOf } from '../../model/values';
 import type { Analysis } from '../../plan/query/analysis';
 import { groupTested, isOption, withoutConversions } from '../../plan/query/variants';
 import { packageMapsOf } from '../../plan/query/explain-package';
-import { availableHosts, groupsNamedIn } from '../../plan/query/setup';
+import { availableHosts, groupsNamedIn, withConfig, type Scenario, type Setup } from '../../plan/query/setup';
 import { isSecret, type Scope } from '../../plan/query/scope';
 import { conditionsOf, type HostPlan } from '../../plan/query/steps';
-import { callSitesOf } from '../../project/call-sites';
+import { callSiteKey, callSiteNamed, callSitesOf } from '../../project/call-sites';
 import { entryPointsOf } from '../../project/entry-points';
 import { byFamily, hostView } from './columns';
 import type { OptionsView, VariableOption } from './messages';
 import { placeOf } from './places';
-import { yamlText } from './yaml-text';
+import { shownYaml, yamlText } from './yaml-text';
 
 /** The options, groups and tags that the conditions of some plans read. */
 class Levers {
@@ -93,7 +93,7 @@ class Levers {
           .bindings(name)
           .find(({ level, definition: { location } }) => level !== 'assumed' && (level !== 'extra var' || location))?.definition;
         const isSwitch = definition ? typeof definition.value === 'boolean' : this.switches.has(name) && !this.compared.has(name);
-        const value = definition && !definition.secret ? yamlText(definition.value) : undefined;
+        const value = definition && shownYaml(scope, definition);
         return {
           name,
           value,
@@ -105,7 +105,15 @@ class Levers {
   }
 }
 
-export function optionsView({ setup, plans }: Analysis): OptionsView {
+function inheritedBy({ project, role, scenario: { name } }: Setup, settings: Scenario): OptionsView['inherited'] {
+  const { tasksFrom, callSite, alone, tags, skipTags, selinux, arch, ansible } = withConfig(project, { ...settings, name });
+  const hosts = settings.hosts ?? (name === undefined ? undefined : project.config.scenarios.get(name)?.hosts);
+  const site = role && callSite !== undefined ? callSiteNamed(role, callSite)?.id : undefined;
+  return { name: settings.name, hosts, tasksFrom, callSite: site, alone, tags, skipTags, selinux, arch, ansible };
+}
+
+/** `settings` are the editor's. */
+export function optionsView({ setup, plans }: Analysis, settings: Scenario = {}): OptionsView {
   const { project, role, inventory } = setup;
   const levers = new Levers();
   for (const plan of plans) levers.add(plan);
@@ -121,9 +129,10 @@ export function optionsView({ setup, plans }: Analysis): OptionsView {
       .sort()
       .map((name) => ({ name, member: setup.groups.includes(name) })),
     variables: levers.variables,
-    tags: [...levers.tags].sort(),
+    tags: [...new Set([...levers.tags, ...(setup.scenario.tags ?? []), ...(setup.scenario.skipTags ?? [])])].sort(),
     entryPoints: role ? entryPointsOf(role).map((name) => name ?? 'main') : [],
-    callSites: role ? [...new Set(callSitesOf(role).map(({ id }) => id))] : [],
+    callSites: role ? callSitesOf(role).map((site) => [callSiteKey(site), site.id]) : [],
+    inherited: inheritedBy(setup, settings),
     scenarios: [...project.config.scenarios.keys()],
     ansibleVersions: ANSIBLE_VERSIONS.toReversed(),
     architectures: (FACT_VALUES.get('architecture') ?? []).map(({ value }) => value),

@@ -1,4 +1,4 @@
-import { perObject } from '../../base/cache';
+import { groupBy, perObject } from '../../base/cache';
 import { baseName } from '../../base/paths';
 import type { Location } from '../../base/source';
 import { taskTitle } from '../../model/tasks';
@@ -7,11 +7,13 @@ import type { Analysis } from '../../plan/query/analysis';
 import { explainPackage, isRemovalMap, packageMapsOf } from '../../plan/query/explain-package';
 import { originsOfText, trailOf, type Trail } from '../../plan/query/scope';
 import { packageRows, taskRows, type PackageRow, type TaskRow } from '../../plan/query/matrix';
-import { VERDICTS, type HostPlan, type Verdict } from '../../plan/query/steps';
-import { byFamily } from './columns';
+import { VERDICTS, type HostPlan, type Step, type Verdict } from '../../plan/query/steps';
+import { byFamily, familyOf } from './columns';
 import type { MatrixName, Row } from './messages';
 import { placeOf } from './places';
 import { packageSwitch } from './switches';
+import { stopBefore } from '../../plan/query/stops';
+import { secretsOfStep } from '../../plan/query/secrets';
 
 /** A row of the panel, with what the planner knows of it. Headings have neither a task nor a package. */
 export interface Line {
@@ -32,6 +34,20 @@ const BY_STRENGTH = `-${VERDICTS.map((verdict) => LETTERS[verdict]).join('')}`;
 
 export function verdictOfLetter(letter: string): Verdict | undefined {
   return VERDICTS.find((verdict) => LETTERS[verdict] === letter);
+}
+
+/** See `Row.stopped`. `steps` are by host. */
+function stoppedOf(steps: readonly (Step | undefined)[], plans: readonly HostPlan[]): string | undefined {
+  const letters = plans.map((plan, index) =>
+    ((step) => (step && step.verdict !== 'skipped' && stopBefore(plan, step) ? 'x' : '-'))(steps[index]),
+  );
+  return letters.includes('x') ? letters.join('') : undefined;
+}
+
+/** A heading is past a host's stop if its first task that acts there is. */
+function withTask(heading: Row, cells: string, stopped: string | undefined): Row {
+  const letters = Array.from(cells, (_, at) => (/[s-]/.test(heading.cells.charAt(at)) ? stopped : heading.stopped)?.charAt(at) ?? '-');
+  return { ...heading, cells: strongerOf(heading.cells, cells), stopped: letters.includes('x') ? letters.join('') : undefined };
 }
 
 function packageLocations(row: PackageRow, plans: readonly HostPlan[]): Location[] {
@@ -81,13 +97,19 @@ function packageLine(row: PackageRow, plans: readonly HostPlan[], isRole: boolea
     explainPackage(plan, row, plans).verdict === 'depends';
   const cells = row.cells.map((cell, index) => LETTERS[cell?.verdict ?? (mayGetIt(plans[index]) ? 'depends' : 'skipped')]).join('');
   const detail = notes.filter(Boolean).join(', ') || undefined;
-  // Finding the task that takes a map means evaluating many, which is too slow for a whole playbook on every host.
-  const needs = isRole && /^s+$/.test(cells) ? needsOf(row, plans) : undefined;
-  const key = `${row.absent ? '-' : '+'}${row.name}`;
+  // Finding the task that takes a map means evaluating many, so a playbook is asked on one host of each family.
+  const asked = isRole ? plans : [...groupBy(plans, ({ host }) => familyOf(host)).values()].flatMap((same) => same.slice(-1));
+  const needs = /^s+$/.test(cells) ? needsOf(row, asked) : undefined;
+  const stopped = stoppedOf(
+    row.cells.map((cell) => cell?.step),
+    plans,
+  );
+  const label = acting[0] ? secretsOfStep(acting[0].step).mask(row.name) : row.name;
+  const key = `${row.absent ? '-' : '+'}${label === row.name ? label : hash(row.name)}`;
   return {
     package: row,
     locations,
-    row: { key, kind: 'package', label: row.name, detail, depth: 0, place: placeOf(locations[0]), cells, needs },
+    row: { key, kind: 'package', label, detail, depth: 0, place: placeOf(locations[0]), cells, needs, stopped },
   };
 }
 
@@ -137,18 +159,22 @@ function strongerOf(some: string, others: string): string {
       ).join('');
 }
 
-function taskLines(rows: readonly TaskRow[], isRole: boolean): Line[] {
+function taskLines(rows: readonly TaskRow[], plans: readonly HostPlan[], isRole: boolean): Line[] {
   const includes = new Set(rows.flatMap(({ task }) => (task.inclusion?.dynamic ? [task.node] : [])));
   const [lines, keys] = [[] as Line[], new Set<string>()];
   const open: { identity: unknown; line: Line }[] = [];
-  const add = ({ identity, location, kind, label, detail }: Heading, cells: string, task?: TaskRow): void => {
+  const add = (
+    { identity, location, kind, label, detail }: Heading,
+    { cells, stopped }: Pick<Row, 'cells' | 'stopped'>,
+    task?: TaskRow,
+  ): void => {
     let key = hash(`${open.at(-1)?.line.row.key ?? ''}/${label}`);
     while (keys.has(key)) key = hash(key);
     keys.add(key);
     const line = {
       task,
       locations: location ? [location] : [],
-      row: { key, kind, label, detail, depth: open.length, place: placeOf(location), cells },
+      row: { key, kind, label, detail, depth: open.length, place: placeOf(location), cells, stopped },
     };
     lines.push(line);
     open.push({ identity, line });
@@ -156,11 +182,12 @@ function taskLines(rows: readonly TaskRow[], isRole: boolean): Line[] {
   for (const each of rows) {
     const { task, sample } = each;
     const cells = each.cells.map((step) => (step ? LETTERS[step.verdict] : '-')).join('');
+    const stopped = stoppedOf(each.cells, plans);
     const headings = headingsAbove(each, isRole, includes);
     const firstNew = headings.findIndex(({ identity }, depth) => open[depth]?.identity !== identity);
     open.length = firstNew < 0 ? headings.length : firstNew;
-    for (const heading of headings.slice(open.length)) add(heading, cells);
-    for (const { line } of open) if (!line.task) line.row = { ...line.row, cells: strongerOf(line.row.cells, cells) };
+    for (const heading of headings.slice(open.length)) add(heading, { cells, stopped });
+    for (const { line } of open) if (!line.task) line.row = withTask(line.row, cells, stopped);
     const module = sample.module.replace(/.*\./, '');
     add(
       {
@@ -170,7 +197,7 @@ function taskLines(rows: readonly TaskRow[], isRole: boolean): Line[] {
         label: taskTitle(task),
         detail: task.name ? module : undefined,
       },
-      cells,
+      { cells, stopped },
       each,
     );
   }
@@ -180,5 +207,9 @@ function taskLines(rows: readonly TaskRow[], isRole: boolean): Line[] {
 export const tableOf = perObject(({ plans: unordered, setup }: Analysis): Table => {
   const plans = unordered.toSorted((a, b) => byFamily(a.host, b.host));
   const isRole = setup.role !== undefined;
-  return { plans, packages: packageRows(plans).map((row) => packageLine(row, plans, isRole)), tasks: taskLines(taskRows(plans), isRole) };
+  return {
+    plans,
+    packages: packageRows(plans).map((row) => packageLine(row, plans, isRole)),
+    tasks: taskLines(taskRows(plans), plans, isRole),
+  };
 });

@@ -11,6 +11,8 @@ import type { Marks } from './marks';
 import type { Circumstance, Matrix, Notice, PlanView } from './messages';
 import { placeOf } from './places';
 import { tableOf, type Line } from './table';
+import { listChoices } from './choice-list';
+import { shownYaml } from './yaml-text';
 
 const MAX_NAMED_GROUPS = 3;
 
@@ -35,6 +37,13 @@ function circumstancesOf(setup: Setup): Circumstance[] {
   ];
 }
 
+function scenarioWords({ setup, plans: [plan] }: Analysis): string[] {
+  const { name, tags, skipTags, selinux, arch, vars, assume } = setup.scenario;
+  const values = [...(vars?.values() ?? [])].map((each) => [each.name, (plan && shownYaml(plan.scope, each)) ?? '…'] as const);
+  const choices = { name, tags, skipTags, selinux, arch, tasksFrom: setup.tasksFrom, vars: values, assume: assume && [...assume] };
+  return listChoices(choices).map(({ label }) => label);
+}
+
 /** The edited files whose last good version stands in for them. */
 function staleNotices({ project }: Setup, path: string): Notice[] {
   const { workspace } = project;
@@ -57,6 +66,10 @@ function noticesOf({ setup, plans }: Analysis, path: string): Notice[] {
   if (assumed.length > 0) notes.unshift(`The call site runs this role only with ${assumed.join(' and ')}, so that is assumed.`);
   return [
     ...staleNotices(setup, path),
+    ...setup.hostErrors.map((message): Notice => ({
+      kind: 'error',
+      message: `A host is left out. ${message.replaceAll(`${setup.project.root}/`, '')}`,
+    })),
     ...problemsOf(plans).map(({ kind, message, location }): Notice => ({
       kind: kind === 'refused' ? 'error' : 'info',
       message,
@@ -85,6 +98,7 @@ export function planView(analysis: Analysis, marks: Marks, path: string): PlanVi
     entryPoint: setup.role && (setup.tasksFrom ?? 'main'),
     groups: setup.groups,
     circumstances: circumstancesOf(setup),
+    scenario: scenarioWords(analysis),
     notices: noticesOf(analysis, path),
     hosts: hosts.map(hostView),
     columns: singleColumns(hosts),

@@ -1,6 +1,6 @@
 import { InputError } from '../../base/errors';
 import { decidingClauses, stoppingClause, type Clause, type Reading } from '../../plan/query/clauses';
-import { explainAbsence, explainStep, type Explanation } from '../../plan/query/explain';
+import { explainAbsence, explainStep, reasonOf, type Explanation } from '../../plan/query/explain';
 import { explainPackage } from '../../plan/query/explain-package';
 import { conditionText } from '../../plan/query/scope';
 import type { HostPlan } from '../../plan/query/steps';
@@ -11,6 +11,8 @@ import type { ClauseView, MatrixName, Offer, ReadingView, Subject, WhyView } fro
 import { placeOf } from './places';
 import { packageSwitch, taskSwitch } from './switches';
 import type { Line, Table } from './table';
+import { taskTitle } from '../../model/tasks';
+import { stopBefore } from '../../plan/query/stops';
 
 const MAX_DERIVATION_DEPTH = 3;
 /** Registered results share the level of `set_fact`. */
@@ -105,8 +107,10 @@ export function whyView(table: Table, marks: Marks, { matrix, row, host, step: v
   const switchOn =
     why.verdict === 'skipped' && (line.package ? packageSwitch(plan, line.package) : line.task && taskSwitch(plan, line.task));
   const expectation = expectationOf(table, line, [plan]);
+  const stop = actor && actor.verdict !== 'skipped' ? stopBefore(plan, actor) : undefined;
   return {
     verdict: why.verdict,
+    stop: stop && { title: taskTitle(stop.task), reason: reasonOf(stop), place: placeOf(stop.task.node) },
     summary: why.summary,
     place: placeOf(why.location),
     clauses: why.clauses.map((clause) => clauseView(clause, deciding)),

@@ -112,7 +112,9 @@ function changedTemplates(proposal: Proposal, before: HostPlan, after: HostPlan)
   const current = index(after);
   return [...index(before)].flatMap(([title, was]) => {
     const is = current.get(title);
-    const isSame = is?.length !== was.length || was.flatMap(renderedBy).join('\0') === is.flatMap(renderedBy).join('\0');
+    const isSame =
+      is?.length !== was.length ||
+      was.flatMap((step) => renderedBy(before, step)).join('\0') === is.flatMap((step) => renderedBy(after, step)).join('\0');
     return isSame || proposal.allowsFiles?.(before.host) ? [] : `"${title}" would write another text`;
   });
 }

@@ -1,10 +1,10 @@
-import { renderedTemplate } from '../../plan/query/sources';
-import type { Step } from '../../plan/query/steps';
+import { groupBy, perObject } from '../../base/cache';
+import { filesOf } from '../../plan/query/files';
+import type { HostPlan, Step } from '../../plan/query/steps';
+
+const filesByStep = perObject((plan: HostPlan) => groupBy(filesOf(plan), ({ step }) => step));
 
 /** The text of each template that a step renders. */
-export function renderedBy(step: Step): string[] {
-  return step.runs.flatMap((run) => {
-    const template = renderedTemplate(step, run);
-    return template ? run.scope.templar().renderPartly(template) : [];
-  });
+export function renderedBy(plan: HostPlan, step: Step): string[] {
+  return (filesByStep(plan).get(step) ?? []).flatMap((file) => (file.base === 'template' ? file.written.text : []));
 }

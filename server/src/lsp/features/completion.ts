@@ -34,7 +34,6 @@ function itemWriter(
   shared: Span | undefined,
 ): (suggestion: Suggestion, index: number) => lsp.CompletionItem {
   const { snippetSupport, labelDetailsSupport } = server.client.textDocument?.completion?.completionItem ?? {};
-  const isVsCode = /Visual Studio Code|code-server|Code - OSS|VSCodium|Cursor/.test(server.initializeParams.clientInfo?.name ?? '');
   const indent = /^ */.exec(file.slice(file.lineSpan(file.positionAt(offset).line)))?.[0] ?? '';
   return (suggestion, index) => {
     const { label, kind, span, detail, filterText, continues, closing } = suggestion;
@@ -51,7 +50,7 @@ function itemWriter(
       ...(labelDetailsSupport ? { labelDetails: { description: detail } } : { detail }),
       ...(isSnippet ? { insertTextFormat: InsertTextFormat.Snippet } : newText.includes('\n') && { insertTextMode: InsertTextMode.asIs }),
       ...(closing && { additionalTextEdits: [textEditOf(file, closing)] }),
-      ...(continues && isVsCode && { command: SUGGEST_AGAIN }),
+      ...(continues && server.isVsCode && { command: SUGGEST_AGAIN }),
       ...(suggestion.doc && { data: [list, index] }),
     };
   };

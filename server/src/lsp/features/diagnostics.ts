@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { MessageType, ShowMessageNotification } from 'vscode-languageserver';
+import { MessageType } from 'vscode-languageserver';
 import type * as lsp from 'vscode-languageserver';
 import { InputError } from '../../base/errors';
 import { baseName } from '../../base/paths';
@@ -53,7 +53,7 @@ class Diagnostics {
       faults.add(message);
       this.tell(message);
     };
-    server.settings.problems.forEach(tell);
+    for (const { problems } of [server.settings, ...server.folderSettings.values()]) problems.forEach(tell);
     for (const [index, path] of server.documents.paths.entries()) {
       if (index > 0) await (index === 1 && edited !== undefined ? sleep(PAUSE_MILLISECONDS, undefined, { ref: false }) : breathe());
       if (generation !== server.generation) return;
@@ -82,8 +82,10 @@ class Diagnostics {
     Object.assign(shown, { findings, wasLong: took > LONG_MILLISECONDS && shown.params !== undefined });
     if (took > 1000) server.log(`Checked ${path} in ${Math.round(took)} ms.`);
     this.publish(path, shown, findings);
-    if (analysis instanceof InputError) tell(`Nothing is planned, because of the settings or ${CONFIG_FILE}: ${analysis.message}`);
-    else if (analysis) server.emit('analysed', path, analysis, findings);
+    if (analysis instanceof InputError) {
+      tell(`Nothing is planned, because of the settings or ${CONFIG_FILE}: ${analysis.message}`);
+      server.emit('unplanned', path, analysis);
+    } else if (analysis) server.emit('analysed', path, analysis, findings);
   }
 
   publishProvisional(path: string, findings: readonly Finding[]): void {
@@ -105,8 +107,8 @@ class Diagnostics {
   }
 
   private publish(path: string, shown: Shown, findings: readonly Finding[]): void {
-    const { connection, convert, documents, settings } = this.server;
-    const diagnostics = settings.diagnostics ? findings.map((finding) => diagnosticOf(finding, convert)) : [];
+    const { connection, convert, documents } = this.server;
+    const diagnostics = this.server.settingsFor(path).diagnostics ? findings.map((finding) => diagnosticOf(finding, convert)) : [];
     const params = { uri: convert.uri(path), version: documents.versionOf(path), diagnostics };
     const text = JSON.stringify(params);
     if (text === shown.params) return;
@@ -118,9 +120,7 @@ class Diagnostics {
     if (this.told.has(message)) return;
     this.told.add(message);
     this.server.log(message);
-    // VS Code makes a link, which may run a command, of Markdown's `[text](target)` in a message.
-    const params: lsp.ShowMessageParams = { type: MessageType.Warning, message: `Rolecast: ${message.replaceAll('](', '] (')}` };
-    this.server.background('message', () => this.server.connection.sendNotification(ShowMessageNotification.type, params));
+    this.server.show(MessageType.Warning, `Rolecast: ${message}`);
   }
 
   clear(path: string, uri: string): Promise<void> {

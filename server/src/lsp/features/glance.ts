@@ -13,6 +13,9 @@ import { inSlices } from '../slices';
 
 export const capabilities: lsp.ServerCapabilities = { inlayHintProvider: true, codeLensProvider: {} };
 
+/** VS Code cuts longer hints short, and changing its limit for YAML would affect every YAML file. */
+const VS_CODE_HINT_LENGTH = 40;
+
 export function register(server: Server): void {
   registerHints(server);
   registerRefresh(server);
@@ -22,18 +25,20 @@ export function register(server: Server): void {
 /** Each with the text that its offsets are in. */
 async function glances(
   server: Server,
+  setting: 'inlayHints' | 'codeLens',
   params: lsp.CodeLensParams & { range?: lsp.Range },
   token: lsp.CancellationToken,
 ): Promise<[Glance, SourceFile][]> {
   const file = server.convert.file(params.textDocument);
-  while (file && hasGlances(server.session.analysisFor(file.path, true), file.path)) {
+  while (file && server.settingsFor(file.path)[setting] && hasGlances(server.session.analysisFor(file.path, true), file.path)) {
     const analysis = await server.planned(file.path, token, { variants: true, ownTasksOnly: true });
     if (!analysis) break;
     // This answer makes a client keep the hints that it has, where an empty one would make them flicker.
     if (server.convert.file(params.textDocument) !== file)
       throw new ResponseError(LSPErrorCodes.ContentModified, 'The document has changed.');
     const { generation } = server;
-    const work = glancesIn(analysis, file.path, params.range && spanOf(file, params.range));
+    const isNarrow = setting === 'inlayHints' && server.isVsCode && server.documents.languageOf(file.path) !== 'ansible';
+    const work = glancesIn(analysis, file.path, params.range && spanOf(file, params.range), isNarrow ? VS_CODE_HINT_LENGTH : undefined);
     const done = await inSlices(work, () => generation !== server.generation || token.isCancellationRequested);
     if (done) return done.value.map((glance) => [glance, file]);
     if (token.isCancellationRequested) throw cancelled();
@@ -44,7 +49,7 @@ async function glances(
 function registerHints(server: Server): void {
   server.connection.languages.inlayHint.on(
     server.guard('inlayHint', async (params, token) =>
-      (server.settings.inlayHints ? await glances(server, params, token) : []).map(([{ offset, label, tooltip }, file]): lsp.InlayHint => ({
+      (await glances(server, 'inlayHints', params, token)).map(([{ offset, label, tooltip }, file]): lsp.InlayHint => ({
         position: file.positionAt(offset),
         label,
         tooltip: { kind: 'markdown', value: tooltip },
@@ -54,7 +59,7 @@ function registerHints(server: Server): void {
   );
   server.connection.onCodeLens(
     server.guard('codeLens', async (params, token) =>
-      (server.settings.codeLens ? await glances(server, params, token) : []).map(([{ start, label }, file]): lsp.CodeLens => ({
+      (await glances(server, 'codeLens', params, token)).map(([{ start, label }, file]): lsp.CodeLens => ({
         range: rangeOf(file, { start, end: start }),
         // VS Code would draw `$(name)` as an icon.
         command: { title: label.replaceAll('$(', '\\$('), command: 'rolecast.showPlan' },
@@ -87,7 +92,8 @@ function registerRefresh(server: Server): void {
   server.on('closed', (path) => versions.delete(path));
   server.on('analysed', (path) => {
     const version = server.documents.versionOf(path);
-    if (versions.get(path) === version && (server.settings.inlayHints || server.settings.codeLens)) refresh();
+    const { inlayHints, codeLens } = server.settingsFor(path);
+    if (versions.get(path) === version && (inlayHints || codeLens)) refresh();
     versions.set(path, version);
   });
 }
@@ -98,9 +104,9 @@ function registerPin(server: Server): void {
   let pinned: string | null | undefined;
   const send = async (path: string, analysis: Analysis | undefined): Promise<void> => {
     const file = server.workspace.source(path);
-    if (pinned === undefined || !analysis || !file) return;
-    const host = [...analysis.setup.hosts, ...availableHosts(analysis.setup.project)].find(({ id }) => id === pinned);
-    const skipped = host && server.settings.dimSkipped ? skippedOn(analysis, path, host) : { wholeFile: false, spans: [] };
+    if (pinned === undefined || !file || !(analysis ?? server.session.targetFor(path))) return;
+    const host = analysis && [...analysis.setup.hosts, ...availableHosts(analysis.setup.project)].find(({ id }) => id === pinned);
+    const skipped = analysis && server.settingsFor(path).dimSkipped ? skippedOn(analysis, path, host) : { wholeFile: false, spans: [] };
     await connection.sendNotification(SKIPPED, {
       uri: convert.uri(path),
       version: documents.versionOf(path),
@@ -110,6 +116,7 @@ function registerPin(server: Server): void {
     } satisfies SkippedParams);
   };
   server.on('analysed', send);
+  server.on('unplanned', (path) => send(path, undefined));
   connection.onNotification(PIN_HOST, (params: PinParams | undefined) =>
     server.background(PIN_HOST, async () => {
       pinned = typeof params?.host === 'string' ? params.host : null;

@@ -24,6 +24,8 @@ import { likelyRefs, workspaceAtRef } from '../../git/git-workspace';
 import type { Server } from '../server';
 import { inSlices } from '../slices';
 import { importEdits, importView } from '../../ide/panel/import-machines';
+import { inlineYaml } from '../../yaml/write';
+import { CommitWatcher } from '../commit-watcher';
 
 export const capabilities: lsp.ServerCapabilities = {};
 
@@ -34,9 +36,15 @@ class Panel {
   /** By target. They hold for hovers, hints and diagnostics too, until the panel is closed. */
   private readonly choices = new Map<string, Choices>();
   private readonly marks = new WeakMap<Analysis, Marks>();
-  isOpen = false;
+  private isOpen = false;
+
+  private readonly commits = new CommitWatcher(() => this.server.background('git', () => this.tellChanged()));
 
   constructor(private readonly server: Server) {}
+
+  async tellChanged(): Promise<void> {
+    if (this.isOpen) await this.server.connection.sendNotification('rolecast/panelChanged');
+  }
 
   private choose(target: string, choices: Choices): void {
     if (JSON.stringify(choices) === JSON.stringify(this.choices.get(target) ?? {})) return;
@@ -46,6 +54,7 @@ class Panel {
 
   close(): null {
     this.isOpen = false;
+    this.commits.stop();
     for (const target of this.choices.keys()) this.server.choose(target, undefined);
     this.choices.clear();
     return null;
@@ -112,6 +121,7 @@ class Panel {
       );
     }
     const ref = comparison.before;
+    await this.commits.watch(setup.project.root);
     const old = await workspaceAtRef(workspace, setup.path, ref);
     if (!old.kind(setup.path)) throw new InputError(`${baseName(setup.path)} does not exist at ${ref}.`);
     return comparisonView(workspace, ref, 'the working tree', compareAnalyses(await this.planned(analyseIn(old, setup), token), analysis));
@@ -129,6 +139,14 @@ class Panel {
     return file ? placeOf({ file, start, end: start }) : startOfFile(edit.path);
   }
 
+  /** A test must hold without the editor's settings, so it takes what they say along. */
+  private withSettings({ setup }: Analysis, choices: Choices): Choices {
+    const { scenario: name, groups, ansible, selinux, arch, alone, extraVars = {} } = this.server.settingsFor(setup.path);
+    const vars = [...Object.entries(extraVars).map(([key, value]) => [key, inlineYaml(value, false)] as const), ...(choices.vars ?? [])];
+    const given = Object.entries({ name, groups, ansible, selinux, arch, alone, ...choices, vars: vars.length > 0 && vars });
+    return Object.fromEntries(given.filter(([key, value]) => value || (value === false && key in choices && key !== 'vars')));
+  }
+
   async answer(request: PanelRequest, token: lsp.CancellationToken): Promise<unknown> {
     if (request.kind === 'close') return this.close();
     const path = this.server.convert.path(request.uri);
@@ -144,7 +162,7 @@ class Panel {
       case 'steps':
         return stepViews(table, planOn(table, request.params.host));
       case 'options':
-        return optionsView(analysis);
+        return optionsView(analysis, this.server.session.settingsFor(analysis.setup.path));
       case 'compare':
         return this.compare(analysis, request.params.comparison, token);
       case 'export':
@@ -156,7 +174,7 @@ class Panel {
       case 'saveScenario':
         return this.apply(scenarioEdits(analysis, choices, request.params.name));
       case 'expect':
-        return this.apply(expectationEdits(analysis, choices, request.params));
+        return this.apply(expectationEdits(analysis, this.withSettings(analysis, choices), request.params));
       case 'machines':
         return importView(analysis.setup.project, normalizePath(request.params.file));
       case 'importHosts': {
@@ -176,5 +194,5 @@ export function register(server: Server): void {
     'rolecast/panel',
     server.guard('rolecast/panel', (request: PanelRequest, token) => panel.answer(request, token)),
   );
-  server.on('changed', () => panel.isOpen && server.connection.sendNotification('rolecast/panelChanged'));
+  server.on('changed', () => panel.tellChanged());
 }

@@ -7,6 +7,8 @@ import type { ActionRequest } from '../actions';
 import { checkerOf } from '../checker';
 import { diagnosticOf } from '../diagnostic';
 import type { Server } from '../server';
+import { projectFor } from '../../project/project';
+import { isThirdParty } from '../../project/third-party';
 
 export const capabilities: lsp.ServerCapabilities = {};
 
@@ -18,7 +20,7 @@ export function register(server: Server): void {
 }
 
 async function findingsIn(server: Server, { path, file }: ActionRequest): Promise<readonly Finding[]> {
-  while (server.settings.diagnostics && server.workspace.source(path) === file) {
+  while (server.settingsFor(path).diagnostics && server.workspace.source(path) === file) {
     const checked = await checkerOf(server).check(path);
     if (checked) return checked.findings;
   }
@@ -51,8 +53,10 @@ async function quickFixes(server: Server, request: ActionRequest): Promise<lsp.C
 
 /** The safe fixes that touch only this file and not each other. It is worked out only when asked for by its kind. */
 async function fixAll(server: Server, request: ActionRequest): Promise<lsp.CodeAction[]> {
-  if (!request.context.only) return [];
   const { path } = request;
+  const role = request.context.only && projectFor(server.workspace, path).roleOf(path);
+  // The next `ansible-galaxy install` would undo the fixes.
+  if (!request.context.only || (role && isThirdParty(role))) return [];
   const chosen: TextEdit[] = [];
   for (const finding of await findingsIn(server, request)) {
     const fix = finding.fixes.find(({ safe }) => safe);

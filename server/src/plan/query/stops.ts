@@ -1,6 +1,8 @@
 import { perObject } from '../../base/cache';
 import { trailOf } from '../scope/frame';
 import type { HostPlan, Step } from '../walk/steps';
+import { encloses } from '../../base/source';
+import { isEntry, nodePathAt } from '../../yaml/query';
 
 // A plan goes on past a task that fails, so that one fault does not hide the rest. A real run does not.
 
@@ -9,10 +11,17 @@ export const stopOf = perObject((plan: HostPlan): Step | undefined =>
   plan.steps.find(({ verdict, onFailure }) => verdict === 'fails' && onFailure === 'stops'),
 );
 
-/** The `always` of a block around the failed task still runs. */
+/** The `always` of a block around the failed task still runs. A section's node is its key in the block. */
 function runsAnyway(step: Step, stop: Step): boolean {
-  const around = new Set(trailOf(stop.frame).flatMap(({ node }) => node ?? []));
-  return trailOf(step.frame).some(({ kind, node }) => kind === 'always' && node !== undefined && around.has(node));
+  const sections = trailOf(step.frame).flatMap(({ kind, node }) => (kind === 'always' && node ? [node] : []));
+  const places = [stop.task.node, ...trailOf(stop.frame).flatMap(({ node }) => node ?? [])];
+  return sections.some((key) => {
+    const root = stop.scope.hostScope.context.setup.project.load(key.file.path)?.root;
+    const block = nodePathAt(root, key.start).findLast(
+      (each) => !isEntry(each) && each.kind === 'map' && each.entry('always')?.key === key,
+    );
+    return block !== undefined && !isEntry(block) && places.some((node) => node.file === block.file && encloses(block, node));
+  });
 }
 
 const stepsPastStop = perObject((plan: HostPlan): ReadonlySet<Step> => {
