@@ -11,7 +11,11 @@ it('publishes what the default plans find first, and keeps what the variants fou
     - { apt: { name: curl }, when: with_curl }
     #- defaults/main.yml
     with_curl: false`,
-    { settings: { hosts: ['all'] } },
+    {
+      settings: {
+        hosts: ['debian-12', 'ubuntu-24*', 'fedora-4*', 'rocky-9', 'rocky-10', 'alma*-9', 'alma*-10', 'oracle-9', 'rhel-9', 'rhel-10'],
+      },
+    },
   );
   const range = { start: { line: 0, character: 0 }, end: { line: 0, character: 0 } };
   const published = async () => {

@@ -4,7 +4,7 @@ import type { Task } from '../../model/tasks';
 import { PlanContext, type PlanOptions } from '../walk/context';
 import { planHost } from '../walk/plan-host';
 import type { Scenario } from '../setup/scenario';
-import { setUp, type Setup, type Target } from '../setup/setup';
+import { setUp, type Setup, type Target } from './setup';
 import type { HostPlan, Step } from '../walk/steps';
 import { planVariants } from '../variants/variants';
 

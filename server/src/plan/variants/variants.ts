@@ -3,6 +3,7 @@ import { LIMITS } from '../../base/limits';
 import type { Location, SourceFile } from '../../base/source';
 import { selinuxStatus, textFact, type Host } from '../../catalog/hosts';
 import type { Task } from '../../model/tasks';
+import { isThirdParty } from '../../project/third-party';
 import type { Assumption } from './assumptions';
 import type { PlanContext } from '../walk/context';
 import { planHost } from '../walk/plan-host';
@@ -20,12 +21,12 @@ const READS_ARCHITECTURE = /ansible_(architecture|machine)\b|facts\W+(architectu
 const mentionsIn = perObject<SourceFile, Map<RegExp, boolean>>(() => new Map());
 
 /** The changes to a host that the target's own text could notice. */
-function hostChanges({ scenario, role, project, path, hosts }: Setup, host: Host): Assumption[] {
+function hostChanges({ scenario, role, project, path, hosts, fleet }: Setup, host: Host): Assumption[] {
   const mentions = (pattern: RegExp): boolean =>
     (role?.yamlFiles ?? [path])
       .flatMap((file) => project.read(file) ?? [])
       .some((file) => cached(mentionsIn(file), pattern, () => pattern.test(file.text)));
-  if (host.real) return [];
+  if (host.real || fleet.isDeployment) return [];
   const changes: Assumption[] = [];
   if (!scenario.selinux && selinuxStatus(host) === 'enabled' && mentions(USES_SELINUX)) {
     changes.push({ kind: 'selinux', name: 'disabled' });
@@ -45,6 +46,8 @@ const usesSelinux = perObject(({ node }: Task) => USES_SELINUX.test(node.file.sl
 /** Yields each further plan as it is made. Returns the tasks and entries that stayed off because there were too many rounds. */
 export function* planVariants(context: PlanContext, defaults: readonly HostPlan[]): Generator<HostPlan, Location[]> {
   const { setup } = context;
+  // Somebody else's role is judged only as the project calls it.
+  if (setup.role && setup.callSite && isThirdParty(setup.role)) return [];
   const plans = defaults.filter(({ host, steps }) => isChecked(setup, host) && !steps[0]?.unsupported);
   const search = new OptionSearch(setup);
   for (const plan of plans) search.learn(plan, []);

@@ -6,7 +6,7 @@ import type { Cause } from '../../jinja/unknown';
 import type { Play } from '../../model/playbook';
 import { hasTemplates } from '../../model/values';
 import { varsOf } from '../../model/variables';
-import type { CallSite, Hop } from '../../project/call-sites';
+import { playOf, type CallSite, type Hop } from '../../project/call-sites';
 import { MAKES_GROUPS } from '../../project/made-groups';
 import type { Project } from '../../project/project';
 import type { Role } from '../../project/role';
@@ -15,7 +15,7 @@ import { HostRun, initialState } from './host-run';
 import type { HostState } from './host-state';
 import { groupsNamedIn, isControllerOnly, patternText, playMatches } from '../setup/play-pattern';
 import { walkPlaybook } from './plays';
-import type { Setup } from '../setup/setup';
+import { callSiteOn, type Setup } from '../setup/setup';
 import type { Reads } from '../scope/host-scope';
 import { Walker, type Observer } from './walker';
 
@@ -76,10 +76,6 @@ class Arrivals implements Observer {
     for (const { site, next } of this.waiting.get(item) ?? [])
       if (site.hops[next]?.item === item || site.hops[next - 1]?.item === item) this.arrive(site);
   }
-}
-
-export function playOf(site: CallSite): Play | undefined {
-  return site.hops.flatMap((hop) => (hop.kind === 'play' ? [hop.item] : []))[0];
 }
 
 /** The sites must share their playbook. */
@@ -193,16 +189,17 @@ export function* prepareCallSites(contexts: readonly PlanContext[]): Generator<v
   const walks = new Map<Host, Map<string, { context: PlanContext; sites: CallSite[] }>>();
   for (const context of contexts) {
     const { setup } = context;
-    if (!setup.callSite) continue;
-    const key = `${setup.callSite.playbook} ${signatureOf(setup)}`;
     for (const host of setup.hosts) {
-      const known = storeFor(setup, setup.callSite).get(host);
+      const site = callSiteOn(setup, host);
+      if (!site) continue;
+      const key = `${site.playbook} ${signatureOf(setup)}`;
+      const known = storeFor(setup, site).get(host);
       if (known && isStillGood(setup, known)) continue;
       cached(
         cached(walks, host, () => new Map()),
         key,
         () => ({ context, sites: [] as CallSite[] }),
-      ).sites.push(setup.callSite);
+      ).sites.push(site);
     }
   }
   for (const [host, byKey] of walks) {

@@ -1,5 +1,6 @@
 import type { Host } from '../../catalog/hosts';
 import { NO_VARS } from '../../model/variables';
+import type { CallSite } from '../../project/call-sites';
 import type { Role } from '../../project/role';
 import { stateAtCallSite } from './approach';
 import type { Assumption } from '../variants/assumptions';
@@ -7,14 +8,15 @@ import { enterCallSite } from './call-entry';
 import type { PlanContext } from './context';
 import { enterRole, type Frame } from '../scope/frame';
 import { hostVariant } from '../setup/host-choice';
+import { callSiteOn } from '../setup/setup';
 import { HostRun, initialState } from './host-run';
 import { walkPlaybook } from './plays';
 import type { HostPlan } from './steps';
 import { Walker } from './walker';
 
-function walkRole(run: HostRun, role: Role, ownOnly: boolean): Frame {
+function walkRole(run: HostRun, role: Role, callSite: CallSite | undefined, ownOnly: boolean): Frame {
   const { context, playFrame } = run;
-  const { callSite, tasksFrom } = context.setup;
+  const { tasksFrom } = context.setup;
   const frame = callSite
     ? enterCallSite(run, callSite)
     : enterRole(playFrame, context.roleRun(role, undefined, { tasks: tasksFrom }, playFrame), undefined, NO_VARS);
@@ -29,7 +31,8 @@ function walkRole(run: HostRun, role: Role, ownOnly: boolean): Frame {
 
 /** Plans the setup's role or playbook on one host. `assumptions` change options, groups or the host itself, to look behind the defaults. */
 export function planHost(context: PlanContext, host: Host, assumptions: readonly Assumption[] = []): HostPlan {
-  const { role, callSite, path } = context.setup;
+  const { role, path } = context.setup;
+  const callSite = callSiteOn(context.setup, host);
   const changed = assumptions.reduce(
     (each, { kind, name }) =>
       hostVariant(each, { selinux: kind === 'selinux' ? 'disabled' : undefined, arch: kind === 'arch' ? name : undefined }),
@@ -41,7 +44,7 @@ export function planHost(context: PlanContext, host: Host, assumptions: readonly
   state.ended = state.roleEnded = state.blockLeft = undefined;
   const run = new HostRun(context, changed, state);
   const ownOnly = context.options.ownOnly ?? assumptions.length > 0;
-  const frame = role && walkRole(run, role, ownOnly);
+  const frame = role && walkRole(run, role, callSite, ownOnly);
   if (!role) walkPlaybook(new Walker(run, undefined, ownOnly), path, () => false);
   return {
     host: changed,
