@@ -18,8 +18,7 @@ import { dirname, join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { normalizePath } from '../../server/src/base/paths';
 import { fixUntilStable } from '../../server/src/cli/check-fix';
-import { distinctFindings, runJobs } from '../../server/src/cli/check-run';
-import { jobsFor } from '../../server/src/cli/check-targets';
+import { distinctFindings, runCall, runJobs } from '../../server/src/cli/check-run';
 import { run } from '../../server/src/cli/run';
 import { diskFileSystem } from '../../server/src/project/disk-file-system';
 import { openFixture, rolecast, ROOT } from '../support/project';
@@ -121,7 +120,7 @@ describe('formats', () => {
           '  fix: .*`and`.*',
           '',
           'Checked 1 role on 1 host \\(chosen\\) .*: debian-12.',
-          '1 error. --fix mends 1.\n$',
+          '1 error. --fix mends 1. Checked 1 task and 1 file.\n$',
         ].join('\n'),
       ),
     );
@@ -211,11 +210,18 @@ describe('--fix', () => {
 
   test('many fixes in a file take one round', async () => {
     const { workspace } = openFixture(BROKEN.repeat(200));
-    const jobs = () => jobsFor(workspace, [ROOT], {}, ROOT);
-    const check = vi.fn((on, some) => runJobs(on, some, { hosts: ['debian-12'] }, { isWritable: () => true }));
-    const { texts } = fixUntilStable(workspace, check(workspace, jobs()), { unsafe: false, jobs, check, shown: distinctFindings });
+    const call = { paths: [ROOT], cwd: ROOT, scenario: { hosts: ['debian-12'] }, isWritable: () => true, onCrash: () => {} };
+    const check = vi.fn((on, jobs) => runJobs(on, jobs, call));
+    const complete = vi.fn((on, known) => runCall(on, call, known));
+    const { texts, outcomes } = fixUntilStable(workspace, runCall(workspace, call), {
+      unsafe: false,
+      check,
+      complete,
+      shown: distinctFindings,
+    });
     expect([...texts.values()]).toEqual([MENDED.repeat(200)]);
-    expect(check.mock.calls.filter(([, some]) => some.length > 0)).toHaveLength(2);
+    expect(check).toHaveBeenCalledOnce();
+    expect(outcomes[0]).toBe(check.mock.results[0]!.value[0]);
   });
 
   test('applies a guess only when asked to', async () => {

@@ -69,3 +69,8 @@ export function isInside(folder: string, path: string): boolean {
 export function fileAndLine(from: string, location: Location): string {
   return `${relativePath(from, location.file.path)}:${lineOf(location)}`;
 }
+
+/** A text with each path below `folder` given from there. */
+export function withoutFolder(text: string, folder: string): string {
+  return /^\/?$/.test(folder) ? text : text.replaceAll(`${folder.replace(/\/$/, '')}/`, '');
+}

@@ -14,7 +14,7 @@ import { isExcluded } from '../rules/engine/filter';
 import type { Finding, Fix } from '../rules/engine/rule';
 import { effectOfEdits } from '../yaml/edit-effect';
 import type { Outcome } from './check-run';
-import { jobKey, type Job } from './check-targets';
+import type { Job } from './check-targets';
 import { replaceFile } from './write-file';
 
 const MAX_ROUNDS = 100;
@@ -26,9 +26,9 @@ export interface Applied {
 
 export interface Fixing {
   readonly unsafe: boolean;
-  /** A fix may make a playbook of a file that could not be read as one. */
-  jobs(workspace: Workspace): readonly Job[];
   check(workspace: Workspace, jobs: readonly Job[]): Outcome[];
+  /** Checks all that the outcomes leave out. A fix may have made a playbook of a file that could not be read as one. */
+  complete(workspace: Workspace, outcomes: readonly Outcome[]): Outcome[];
   /** The findings that the user would be shown. */
   shown(outcomes: readonly Outcome[]): Finding[];
 }
@@ -127,13 +127,7 @@ export function fixUntilStable(start: Workspace, first: readonly Outcome[], fixi
       );
       isComplete = false;
     } else if (isComplete) return { texts, applied, workspace, outcomes };
-    else {
-      const done = new Map(outcomes.map((outcome) => [jobKey(outcome.job), outcome]));
-      const jobs = fixing.jobs(workspace);
-      const rest = jobs.filter((job) => !done.has(jobKey(job)));
-      for (const outcome of fixing.check(workspace, rest)) done.set(jobKey(outcome.job), outcome);
-      [outcomes, isComplete] = [jobs.flatMap((job) => done.get(jobKey(job)) ?? []), true];
-    }
+    else [outcomes, isComplete] = [fixing.complete(workspace, outcomes), true];
   }
 }
 

@@ -1,16 +1,18 @@
-import { version } from '../../../package.json';
+import type * as Crypto from 'node:crypto';
+import { groupBy } from '../base/cache';
 import { relativePath } from '../base/paths';
-import type { Secrets } from '../base/secrets';
-import type { Location, SourceFile, Span } from '../base/source';
-import type { Workspace } from '../project/workspace';
-import { RULES } from '../rules/registry';
-import { fileSecrets, type MaskedFinding } from '../rules/engine/masking';
-import type { Finding, Fix } from '../rules/engine/rule';
+import { lineOf, type Location, type SourceFile, type Span } from '../base/source';
+import { hostInfo, isChecked, systemIdOf } from '../plan/query/setup';
+import { BASES } from '../project/fleet/fleet';
+import { lineHashOf } from '../rules/engine/baseline';
+import { GAP_KINDS } from '../rules/engine/coverage';
+import type { Finding } from '../rules/engine/rule';
+import type { CheckResult, Outcome } from './check-run';
 import { printable } from './terminal-text';
 
 // What `check` prints for programs. Lines and columns start at 1, and an end is the column after the last character.
 
-function rangeOf(file: SourceFile, { start, end }: Span): { line: number; column: number; endLine: number; endColumn: number } {
+export function rangeOf(file: SourceFile, { start, end }: Span): { line: number; column: number; endLine: number; endColumn: number } {
   const [from, to] = [file.positionAt(start), file.positionAt(end)];
   return { line: from.line + 1, column: from.character + 1, endLine: to.line + 1, endColumn: to.character + 1 };
 }
@@ -19,7 +21,31 @@ function placeOf(location: Location, cwd: string): { file: string } & ReturnType
   return { file: relativePath(cwd, location.file.path), ...rangeOf(location.file, location) };
 }
 
-export function findingsJson(findings: readonly Finding[], cwd: string): string {
+const lineIn = (location: Location, cwd: string): { file: string; line: number } => ({
+  file: relativePath(cwd, location.file.path) || '.',
+  line: lineOf(location),
+});
+
+/** A host that several roles or plays run has the strongest of their bases. */
+function hostsJson(outcomes: readonly Outcome[], cwd: string): object[] {
+  const infos = outcomes.flatMap(({ setup }) =>
+    setup ? setup.hosts.filter((host) => isChecked(setup, host)).map((host) => ({ id: systemIdOf(host), ...hostInfo(setup, host) })) : [],
+  );
+  return [
+    ...groupBy(
+      infos.filter(({ standsInFor }) => standsInFor === undefined),
+      ({ id }) => id,
+    ),
+  ].map(([id, all]) => {
+    const basis = BASES.findLast((each) => all.some((info) => info.basis === each));
+    const evidence = all
+      .flatMap((info) => (info.basis === basis ? info.evidence : []))
+      .map(({ location, text }) => ({ ...lineIn(location, cwd), text }));
+    return { id, basis, evidence: [...new Map(evidence.map((each) => [`${each.file}:${each.line}`, each])).values()] };
+  });
+}
+
+export function resultJson({ findings, hiddenHints, outcomes, coverage }: CheckResult, cwd: string): string {
   const items = findings.map(({ rule, severity, location, hosts, message, related, fixes }) => ({
     rule,
     severity,
@@ -30,7 +56,15 @@ export function findingsJson(findings: readonly Finding[], cwd: string): string 
     fixes: fixes.map(({ title, safe }) => ({ title, safe })),
     related: related.map((each) => ({ ...placeOf(each.location, cwd), message: each.message })),
   }));
-  return `${JSON.stringify({ version: 1, findings: items })}\n`;
+  const { files, tasks, reachedTasks } = coverage;
+  const unchecked = coverage.unchecked.map(({ kind, location, cause }) => ({
+    ...lineIn(location, cwd),
+    kind,
+    cause,
+    remedy: GAP_KINDS[kind].remedy,
+  }));
+  const checked = { files: files.map((path) => relativePath(cwd, path)), tasks, reachedTasks };
+  return `${JSON.stringify({ version: 1, findings: items, hiddenHints, coverage: { hosts: hostsJson(outcomes, cwd), ...checked, unchecked } })}\n`;
 }
 
 const GITHUB_LEVELS = { error: 'error', warning: 'warning', hint: 'notice' };
@@ -50,49 +84,32 @@ export function githubAnnotations(findings: readonly Finding[], cwd: string): st
     .join('');
 }
 
-const SARIF_LEVELS = { error: 'error', warning: 'warning', hint: 'note' };
-
-/** In SARIF's plain text, single braces are placeholders and `[a](b)` is a link. */
-function sarifText(text: string): { text: string } {
-  const escaped = text.replace(/[{}]/g, '$&$&');
-  return { text: escaped.includes('](') ? escaped.replace(/[\\[\]]/g, '\\$&') : escaped };
+/** For each finding, a text that stays the same while lines move and messages change. Equal findings are numbered. */
+export function fingerprintsOf(findings: readonly Finding[]): string[] {
+  const counts = new Map<string, number>();
+  return findings.map((finding) => {
+    const hash = lineHashOf(finding);
+    const key = `${finding.location.file.path}\0${finding.rule}\0${hash}`;
+    counts.set(key, (counts.get(key) ?? 0) + 1);
+    return `${hash}:${counts.get(key)}`;
+  });
 }
 
-export function sarifLog(findings: readonly MaskedFinding[], workspace: Workspace, cwd: string): string {
-  const artifactOf = (path: string): object => ({ uri: relativePath(cwd, path).split('/').map(encodeURIComponent).join('/') });
-  const regionOf = (file: SourceFile, span: Span): object => {
-    const { line, column, endLine, endColumn } = rangeOf(file, span);
-    return { startLine: line, startColumn: column, endLine, endColumn };
-  };
-  const locationOf = (location: Location): object => ({
-    physicalLocation: { artifactLocation: artifactOf(location.file.path), region: regionOf(location.file, location) },
+const GITLAB_LEVELS = { error: 'critical', warning: 'major', hint: 'info' };
+
+/** GitLab shows one entry for each fingerprint, so that must tell files and rules apart too. */
+export function codeQualityReport(findings: readonly Finding[], cwd: string): string {
+  const { createHash } = require('node:crypto') as typeof Crypto;
+  const fingerprints = fingerprintsOf(findings);
+  const entries = findings.map(({ rule, severity, location, message }, index) => {
+    const { file, line, endLine } = placeOf(location, cwd);
+    return {
+      description: message,
+      check_name: rule,
+      fingerprint: createHash('sha256').update(`${file}\0${rule}\0${fingerprints[index]}`).digest('hex'),
+      severity: GITLAB_LEVELS[severity],
+      location: { path: file, lines: { begin: line, end: endLine } },
+    };
   });
-  const fixOf = ({ title, safe, edits }: Fix, secrets: Secrets): object[] => {
-    const artifactChanges = edits.flatMap((edit) => {
-      const file = workspace.source(edit.path);
-      if (!file || !('edits' in edit) || edit.edits.length === 0) return [];
-      // A masked fix would write the mark into the file.
-      if (edit.edits.some(({ text }) => [secrets, fileSecrets(workspace, file)].some((each) => each.spansIn(text).length > 0))) return [];
-      const replacements = edit.edits.map((each) => ({ deletedRegion: regionOf(file, each), insertedContent: { text: each.text } }));
-      return [{ artifactLocation: artifactOf(edit.path), replacements }];
-    });
-    // SARIF has no way to make a file.
-    return artifactChanges.length === edits.length ? [{ description: sarifText(title), artifactChanges, properties: { safe } }] : [];
-  };
-  const rules = RULES.map(({ id, manual }) => {
-    const why = manual.why.trim().replace(/\n +/g, '\n');
-    return { id, shortDescription: sarifText(manual.summary), help: { ...sarifText(why), markdown: why.replace(/[{}]/g, '$&$&') } };
-  });
-  const results = findings.map(({ rule, severity, location, hosts, message, related, fixes, secrets }) => ({
-    ruleId: rule,
-    ruleIndex: RULES.findIndex(({ id }) => id === rule),
-    level: SARIF_LEVELS[severity],
-    message: sarifText(message),
-    locations: [locationOf(location)],
-    relatedLocations: related.map((each, index) => ({ id: index + 1, ...locationOf(each.location), message: sarifText(each.message) })),
-    fixes: fixes.flatMap((fix) => fixOf(fix, secrets)),
-    properties: { hosts },
-  }));
-  const run = { tool: { driver: { name: 'Rolecast', semanticVersion: version, rules } }, columnKind: 'utf16CodeUnits', results };
-  return `${JSON.stringify({ $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] })}\n`;
+  return `${JSON.stringify(entries)}\n`;
 }

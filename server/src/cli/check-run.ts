@@ -1,17 +1,18 @@
 import { InputError } from '../base/errors';
-import { isInside } from '../base/paths';
-import { lineOf } from '../base/source';
+import { isInside, joinPath, withoutFolder } from '../base/paths';
 import { Analysis, finish } from '../plan/query/analysis';
-import { prepareCallSites } from '../plan/query/steps';
 import { setUp, type Scenario, type Setup } from '../plan/query/setup';
+import { prepareCallSites } from '../plan/query/steps';
 import { projectFor } from '../project/project';
 import type { Workspace } from '../project/workspace';
-import { checkAnalysis, checkFile, type CheckOptions } from '../rules/engine/check';
+import { checkAnalysis, checkFile } from '../rules/engine/check';
+import { Coverage, startOf, type CoverageReport } from '../rules/engine/coverage';
+import { isExcluded } from '../rules/engine/filter';
 import { identityOf, inFileOrder, isAtLeast } from '../rules/engine/findings';
 import type { MaskedFinding } from '../rules/engine/masking';
 import type { Finding } from '../rules/engine/rule';
 import { unmanageableHost } from '../rules/syntax/unmanageable-host';
-import type { Job } from './check-targets';
+import { jobKey, jobsFor, jobsForPending, type Job } from './check-targets';
 
 /** The call sites that are prepared together. More would push each other out of their cache. */
 const BATCH = 300;
@@ -19,62 +20,112 @@ const BATCH = 300;
 export interface Outcome {
   readonly job: Job;
   readonly findings: readonly MaskedFinding[];
-  /** The files that the rules read whole. */
-  readonly checked: readonly string[];
+  readonly coverage: Coverage;
   /** Absent for a file that is checked without a plan. */
-  readonly setup: Pick<Setup, 'hosts' | 'hostSource' | 'semantics' | 'ansibleSource'> | undefined;
+  readonly setup: Setup | undefined;
+}
+
+/** All that a report shows. */
+export interface CheckResult {
+  readonly findings: readonly MaskedFinding[];
+  /** How many more there are that the baseline accepts. */
+  readonly inBaseline: number;
+  /** How many more hints there are, which only `--all-hints` shows. */
+  readonly hiddenHints: number;
+  readonly outcomes: readonly Outcome[];
+  readonly coverage: CoverageReport;
 }
 
 function analysisOf(workspace: Workspace, { kind, path, tasksFrom, callSite }: Job, scenario: Scenario): Analysis | undefined {
   if (kind === 'file') return undefined;
   const project = projectFor(workspace, path);
-  try {
-    const role = kind === 'role' ? project.role(path) : undefined;
-    const choices = role ? { tasksFrom, callSite: callSite ?? scenario.callSite } : { ownTasksOnly: true };
-    return new Analysis(setUp({ project, path, role }, { ...scenario, ...choices }), { ownOnly: true });
-  } catch (error) {
-    // If the cause is in `.rolecast.yml`, its finding has the line.
-    const name = error instanceof InputError ? /"([^"]+)"/.exec(error.message)?.[1] : undefined;
-    const findings = name === undefined || project.configPath === undefined ? [] : checkFile(workspace, project.configPath);
-    const cause = findings.find(({ location }) => location.file.slice(location).includes(name ?? ''));
-    throw cause ? new InputError(`${cause.location.file.path}:${lineOf(cause.location)}: ${cause.message}`) : error;
-  }
+  const role = kind === 'role' ? project.role(path) : undefined;
+  const choices = role ? { tasksFrom, callSite: callSite ?? scenario.callSite } : { ownTasksOnly: true };
+  return new Analysis(setUp({ project, path, role }, { ...scenario, ...choices }), { ownOnly: true });
 }
 
-export interface RunOptions extends Pick<CheckOptions, 'onError'> {
+/** What the user asked `check` for. */
+export interface Call {
+  readonly paths: readonly string[];
+  readonly cwd: string;
+  readonly scenario: Scenario;
   /** A fix that edits any other file is not offered. */
-  readonly isWritable: (path: string) => boolean;
+  isWritable(path: string): boolean;
+  /** Hears of a fault of Rolecast's own in a rule. */
+  onCrash(rule: string, error: unknown): void;
 }
 
-/** With its fixes built, a finding no longer keeps its analysis in memory. */
-function detached(finding: MaskedFinding, { onError, isWritable }: RunOptions): MaskedFinding {
-  const { rule, severity, location, hosts, message, related, secrets } = finding;
-  const plain = { rule, severity, location, hosts, message, related, secrets };
-  try {
-    const fixes = finding.fixes.filter(({ edits }) => edits.every(({ path }) => isWritable(path)));
-    return { ...plain, fixes: fixes.map(({ title, safe, edits }) => ({ title, safe, edits })) };
-  } catch (error) {
-    onError?.(rule, error);
-    return { ...plain, fixes: [] };
-  }
+function runJob(workspace: Workspace, job: Job, analysis: Analysis | undefined, call: Call): Outcome {
+  const own = new Coverage();
+  const onError = (rule: string, error: unknown): void => {
+    if (!(error instanceof InputError)) call.onCrash(rule, error);
+    const cause = error instanceof InputError ? withoutFolder(error.message, call.cwd) : `The rule \`${rule}\` failed.`;
+    own.gaps.push({ kind: 'crash', location: startOf(job.path), cause });
+  };
+  // With its fixes built, a finding no longer keeps its analysis in memory.
+  const detached = (finding: MaskedFinding): MaskedFinding => {
+    const { rule, severity, location, hosts, message, related, secrets } = finding;
+    const plain = { rule, severity, location, hosts, message, related, secrets };
+    try {
+      const fixes = finding.fixes.filter(({ edits }) => edits.every(({ path }) => call.isWritable(path)));
+      return { ...plain, fixes: fixes.map(({ title, safe, edits }) => ({ title, safe, edits })) };
+    } catch (error) {
+      onError(rule, error);
+      return { ...plain, fixes: [] };
+    }
+  };
+  const options = { onError, withoutBaseline: true, ansible: call.scenario.ansible, readAs: job.readAs, coverage: own };
+  const found = analysis ? checkAnalysis(analysis, options) : checkFile(workspace, job.path, options);
+  const isWanted = (file: string): boolean => job.within?.some((path) => isInside(path, file)) ?? true;
+  const findings = found.filter(({ location }) => isWanted(location.file.path)).map(detached);
+  const coverage = new Coverage();
+  coverage.addAll(own, isWanted);
+  return { job, findings, coverage, setup: analysis?.setup };
 }
 
-export function runJobs(workspace: Workspace, jobs: readonly Job[], scenario: Scenario, given: RunOptions): Outcome[] {
+export function runJobs(workspace: Workspace, jobs: readonly Job[], call: Call): Outcome[] {
   const outcomes: Outcome[] = [];
   for (let first = 0; first < jobs.length; first += BATCH) {
     const batch = jobs.slice(first, first + BATCH);
-    const analyses = batch.map((job) => analysisOf(workspace, job, scenario));
+    const analyses = batch.map((job) => analysisOf(workspace, job, call.scenario));
     finish(prepareCallSites(analyses.flatMap((analysis) => analysis?.context ?? [])));
-    for (const job of batch) {
-      const analysis = analyses.shift();
-      const options = { onError: given.onError, withoutBaseline: true, ansible: scenario.ansible, checked: new Set<string>() };
-      const found = analysis ? checkAnalysis(analysis, options) : checkFile(workspace, job.path, options);
-      const isWanted = (file: string): boolean => job.within?.some((path) => isInside(path, file)) ?? true;
-      const findings = found.filter(({ location }) => isWanted(location.file.path)).map((finding) => detached(finding, given));
-      outcomes.push({ job, findings, checked: [...options.checked].filter(isWanted), setup: analysis?.setup });
-    }
+    for (const job of batch) outcomes.push(runJob(workspace, job, analyses.shift(), call));
   }
   return outcomes;
+}
+
+/** Checks the paths of a call, and then what those checks have met, until nothing is left. `known` are outcomes that still hold. */
+export function runCall(workspace: Workspace, call: Call, known: readonly Outcome[] = []): Outcome[] {
+  const { paths, scenario, cwd } = call;
+  const atHand = new Map(known.map((outcome) => [jobKey(outcome.job), outcome]));
+  const outcomes = new Map<string, Outcome>();
+  const coverage = new Coverage();
+  for (let jobs = jobsFor(workspace, paths, scenario, cwd); jobs.length > 0;) {
+    const fresh = jobs.filter((job) => !atHand.has(jobKey(job)));
+    for (const outcome of runJobs(workspace, fresh, call)) atHand.set(jobKey(outcome.job), outcome);
+    for (const outcome of jobs.flatMap((job) => atHand.get(jobKey(job)) ?? [])) {
+      outcomes.set(jobKey(outcome.job), outcome);
+      coverage.addAll(outcome.coverage);
+    }
+    jobs = jobsForPending(workspace, paths, scenario, coverage).filter((job) => !outcomes.has(jobKey(job)));
+  }
+  return [...outcomes.values()];
+}
+
+/** Of a whole call. A closed folder counts if it lies where Ansible's files do, and not if it is, say, a container's volume. */
+export function coverageReport(workspace: Workspace, { paths }: Call, outcomes: readonly Outcome[]): CoverageReport {
+  const coverage = new Coverage();
+  for (const outcome of outcomes) coverage.addAll(outcome.coverage);
+  for (const path of workspace.unreadable) {
+    const named = workspace.isDirectory(path) ? paths.find((each) => isInside(each, path)) : undefined;
+    if (named === undefined) continue;
+    const project = projectFor(workspace, named);
+    const isAnsibles =
+      /\/(roles|playbooks|tasks|group_vars|host_vars)(\/|$)/.test(path.slice(project.root.length)) || project.roleOf(joinPath(path, 'any'));
+    if (isAnsibles && !/\/files(\/|$)/.test(path.slice(project.root.length)) && !isExcluded(project, path))
+      coverage.gaps.push({ kind: 'unreadable', location: startOf(path), cause: 'The folder cannot be read.' });
+  }
+  return coverage.report(workspace);
 }
 
 /** Two entry points or playbooks often meet the same fault. Of what they say about one place, what the other covers is dropped. */

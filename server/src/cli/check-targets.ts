@@ -8,9 +8,12 @@ import { callSitesIn, callSitesOf, type CallSite } from '../project/call-sites';
 import { calledEntryPointsOf, entryPointFor } from '../project/entry-points';
 import { projectFor, type Project } from '../project/project';
 import { looksLikeRole, type Role } from '../project/role';
+import { isThirdParty } from '../project/third-party';
 import type { Workspace } from '../project/workspace';
 import { filesBelow } from '../project/yaml-files';
-import { looseKindOf, looksLikePlaybook } from '../semantic/own-files';
+import { kindOf } from '../semantic/files';
+import { checkedAs } from '../semantic/own-files';
+import type { Coverage } from '../rules/engine/coverage';
 import { isExcluded } from '../rules/engine/filter';
 
 /** One thing to check. It names no object of a workspace, so it can be checked again after a fix. */
@@ -20,11 +23,14 @@ export interface Job {
   readonly tasksFrom?: string | undefined;
   /** Set for a role that is checked as a playbook calls it. */
   readonly callSite?: string | undefined;
+  /** Set for a file that a plan has loaded, wherever it lies. */
+  readonly readAs?: 'yaml' | 'template' | undefined;
   /** Set where only some files or folders of a role were named. */
   readonly within?: readonly string[] | undefined;
 }
 
-export const jobKey = ({ kind, path, tasksFrom, callSite }: Job): string => `${kind} ${path} ${tasksFrom ?? ''} ${callSite ?? ''}`;
+export const jobKey = ({ kind, path, tasksFrom, callSite, readAs }: Job): string =>
+  `${kind} ${path} ${tasksFrom ?? ''} ${callSite ?? ''} ${readAs ?? ''}`;
 
 function roleJobs(role: Role, scenario: Scenario, within?: string): Job[] {
   const { workspace, config } = role.project;
@@ -91,9 +97,7 @@ function folderJobs(workspace: Workspace, folder: string, scenario: Scenario): J
       !file.slice(folder.length).includes('/templates/') &&
       isPlaybook(workspace.document(file)?.root),
   );
-  const loose = others.filter(
-    (file) => looseKindOf(projectFor(workspace, file), file) ?? looksLikePlaybook(projectFor(workspace, file), file),
-  );
+  const loose = others.filter((file) => checkedAs(projectFor(workspace, file), file));
   return [
     ...(withEntry.length > 0 ? withEntry : roles).flatMap((role) => roleJobs(role, scenario)),
     ...outermost(workspace, playbooks).map((path): Job => ({ kind: 'playbook', path })),
@@ -117,6 +121,13 @@ function playbookJobs(project: Project, path: string): Job[] {
   ];
 }
 
+/** A file that is named is checked also if it is Ansible's only because another file loads it. */
+function readAsOf(project: Project, path: string): Job['readAs'][] {
+  if (checkedAs(project, path)) return [undefined];
+  const kind = kindOf(project, path);
+  return kind === 'yaml' || kind === 'template' ? [kind] : [];
+}
+
 function jobsAt(workspace: Workspace, path: string, scenario: Scenario): Job[] {
   if (!workspace.kind(path)) return [];
   const project = projectFor(workspace, path);
@@ -124,7 +135,7 @@ function jobsAt(workspace: Workspace, path: string, scenario: Scenario): Job[] {
   if (role && role.path !== path) return roleJobs(role, scenario, path);
   if (workspace.isDirectory(path)) return folderJobs(workspace, path, scenario);
   if (isPlaybook(workspace.document(path)?.root)) return playbookJobs(project, path);
-  return path === project.configPath || looseKindOf(project, path) || looksLikePlaybook(project, path) ? [{ kind: 'file', path }] : [];
+  return readAsOf(project, path).map((readAs) => ({ kind: 'file', path, readAs }));
 }
 
 /** What to check for the paths of a call, each thing once. Throws an `InputError` for a path that holds nothing of Ansible's. */
@@ -144,4 +155,15 @@ export function jobsFor(workspace: Workspace, paths: readonly string[], scenario
     }
   }
   return [...jobs.values()];
+}
+
+/** What the jobs so far have met and not checked: files that they load, and called roles that lie in the paths of the call. */
+export function jobsForPending(workspace: Workspace, paths: readonly string[], scenario: Scenario, coverage: Coverage): Job[] {
+  const roles = coverage.pendingRoles
+    .map(([path]) => projectFor(workspace, path).role(path))
+    .filter((role) => paths.some((named) => isInside(named, role.path)) && !isThirdParty(role));
+  return [
+    ...roles.flatMap((role) => roleJobs(role, { ...scenario, tasksFrom: undefined, callSite: undefined })),
+    ...coverage.pendingFiles.map(([path, readAs]): Job => ({ kind: 'file', path, readAs })),
+  ].filter(({ path }) => !isExcluded(projectFor(workspace, path), path));
 }

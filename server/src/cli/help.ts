@@ -1,8 +1,9 @@
 export const HELP = `Rolecast shows what an Ansible role does on each operating system, without running it.
 
+  rolecast init  [PATH]   [-i INVENTORY] [--facts DIR]      show which systems the project runs, and write .rolecast.yml
   rolecast plan  PATH     [SCENARIO] [--format text|json|markdown] [--explain NAME]
-  rolecast check PATH...  [SCENARIO] [--format text|json|sarif|github] [--fix] [--fail-on error|warning]
-                 [--unsafe-fixes] [--baseline FILE] [--write-baseline] | --explain RULE
+  rolecast check PATH...  [SCENARIO] [--format text|json|sarif|github|gitlab] [--fail-on error|warning|hint]
+                 [--coverage] [--all-hints] [--fix [--unsafe-fixes]] [--baseline FILE] [--write-baseline] | --explain RULE
 
   rolecast diff  PATH     [SCENARIO] --base GIT_REF | --other PATH [--other-tasks-from FILE] [--format text|json|markdown]
   rolecast test  [PATH]   [--filter NAME] [--format text|json|junit]

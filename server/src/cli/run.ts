@@ -1,5 +1,6 @@
 import { version } from '../../../package.json';
 import { InputError } from '../base/errors';
+import { withoutFolder } from '../base/paths';
 import { didYouMean } from '../plan/query/setup';
 import type { Command, Outside } from './command';
 import { HELP } from './help';
@@ -7,6 +8,7 @@ import { guarded } from './output-guard';
 
 /** Each is loaded only when it is called. */
 const COMMANDS = new Map<string, () => Promise<Command>>([
+  ['init', async () => (await import('./init-command')).init],
   ['plan', async () => (await import('./plan-command')).plan],
   ['check', async () => (await import('./check-command')).check],
 
@@ -41,7 +43,7 @@ export async function run(line: readonly string[], outside: Outside): Promise<nu
     )(args, terminal);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    terminal.err(`rolecast: ${error.message.replaceAll(`${terminal.cwd.replace(/\/$/, '')}/`, '')}\n`);
+    terminal.err(`rolecast: ${withoutFolder(error.message, terminal.cwd)}\n`);
     return 2;
   }
 }

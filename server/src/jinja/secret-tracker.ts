@@ -1,5 +1,5 @@
 import { perObject } from '../base/cache';
-import { credentialsIn, isSecretName, mayBeSecret, NAMING_KEYS } from '../base/secret-patterns';
+import { credentialsIn, isSecretName, mayBeSecret, NAMING_KEYS, SECRET_HINT } from '../base/secret-patterns';
 import { Secrets, withMarks } from '../base/secrets';
 import type { Watcher } from './options';
 import { str } from './python';
@@ -33,6 +33,23 @@ const secretMembers = perObject((value: Value & object): readonly Value[] => {
   const isSetting = value.has('value') && NAMING_KEYS.some((key) => value.has(key) && namesSecret(value.get(key)));
   return value.entries().flatMap(([key, member]) => (namesSecret(key) || (isSetting && key === 'value') ? [member] : secretParts(member)));
 });
+
+/** It may read what its own text does not show: another template, or a variable by a computed name. */
+const REACHES_FURTHER = /\b(include|import|extends|hostvars|vars)\b|template['"]/;
+
+const objectMayHoldSecret = perObject((raw: Value & object): boolean => {
+  if (!(raw instanceof Template)) return secretParts(raw).length > 0 || membersOf(raw).some(mayHoldSecret);
+  const { source } = raw;
+  return (
+    REACHES_FURTHER.test(source) ||
+    (SECRET_HINT.test(source) && (secretParts(source).length > 0 || (source.match(/[\w-]+/g) ?? []).some(isSecretName)))
+  );
+});
+
+/** A quick test of a value before templating. If it is false of all that an evaluation reads, there is nothing to watch for. */
+export function mayHoldSecret(raw: Value): boolean {
+  return typeof raw === 'object' && raw !== null ? objectMayHoldSecret(raw) : secretParts(raw).length > 0;
+}
 
 /** A value with each secret in it masked. */
 export function maskedValue(value: Value, secrets: Secrets): Value {

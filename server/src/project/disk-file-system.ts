@@ -24,5 +24,6 @@ export const diskFileSystem: FileSystem = {
   // Reading a FIFO would block, and a device may never end.
   read: (path) => (stat(path)?.kind === 'file' ? attempt(() => readFileSync(path)) : undefined),
   list: (path) => attempt(() => readdirSync(path).sort()) ?? [],
+  isClosed: (folder) => stat(folder)?.kind === 'directory' && attempt(() => readdirSync(folder)) === undefined,
   realPath: (path) => attempt(() => normalizePath(realpathSync.native(path))),
 };

@@ -17,6 +17,8 @@ export interface FileSystem {
   stat(path: string): FileStat | undefined;
   /** The names in a folder, sorted. */
   list(path: string): string[];
+  /** Whether a folder is there, but may not be listed. */
+  isClosed?(folder: string): boolean;
   /** The path with every link resolved. */
   realPath(path: string): string | undefined;
 }

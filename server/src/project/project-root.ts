@@ -28,7 +28,17 @@ export function ancestorsOf(workspace: Workspace, path: string): string[] {
   return folders;
 }
 
-/** The nearest folder that is marked as a project; else the one above `roles/`; else the role, or the folder of the file. */
+/** For a file in `group_vars`, or in the `tasks`, `vars` or `templates` beside a playbook: the folder that holds those. */
+function folderOfPlaybooks(workspace: Workspace, folders: readonly string[]): string | undefined {
+  const holdsYaml = (folder: string): boolean => workspace.list(folder).some((name) => /^[^.].*\.ya?ml$/.test(name));
+  const part = folders
+    .slice(0, -1)
+    .slice(0, 4)
+    .find((each) => /\/(group|host)_vars$/.test(each) || (/\/(tasks|handlers|vars|templates)$/.test(each) && holdsYaml(dirName(each))));
+  return part === undefined ? undefined : dirName(part);
+}
+
+/** The nearest folder that is marked as a project; else the one above `roles/`; else the role, or the folder of the playbooks or the file. */
 export function findRoot(workspace: Workspace, path: string): string {
   const folders = ancestorsOf(workspace, workspace.isDirectory(path) ? path : dirName(path));
   const has = (folder: string, name: string): boolean => workspace.kind(joinPath(folder, name)) !== undefined;
@@ -42,5 +52,5 @@ export function findRoot(workspace: Workspace, path: string): string {
   if (ofProject !== undefined) return dirName(ofProject);
   const above =
     folders.slice(0, 4).find((folder) => looksLikeRole(workspace, folder)) ?? folders.slice(0, 3).find((folder) => has(folder, 'roles'));
-  return roles[0] === undefined ? (above ?? folders[0] ?? path) : dirName(roles[0]);
+  return roles[0] === undefined ? (above ?? folderOfPlaybooks(workspace, folders) ?? folders[0] ?? path) : dirName(roles[0]);
 }

@@ -32,6 +32,8 @@ export class Workspace {
   revision = 0;
   /** Grows when a file or folder may have come or gone. */
   layoutRevision = 0;
+  /** The files and folders that were found to be there, and closed to this user. */
+  readonly unreadable = new Set<string>();
   private readonly changedAt = new Map<string, number>();
   private readonly contents = new Map<string, Content | undefined>();
   private readonly overlays = new Map<string, Content>();
@@ -107,6 +109,7 @@ export class Workspace {
     const trial = new Workspace(this.fileSystem, this.folders);
     for (const [path, content] of this.contents) if (content) trial.contents.set(path, content);
     for (const [path, content] of this.overlays) trial.overlays.set(path, content);
+    for (const path of this.unreadable) trial.unreadable.add(path);
     for (const [path, text] of texts) trial.edit(path, text);
     trial.lastGood.clear();
     return trial;
@@ -130,7 +133,11 @@ export class Workspace {
   }
 
   private namesOnDisk(folder: string): ReadonlySet<string> {
-    return cached(this.diskListings, folder, () => new Set(this.fileSystem.list(folder)));
+    return cached(this.diskListings, folder, () => {
+      const names = this.fileSystem.list(folder);
+      if (names.length === 0 && this.fileSystem.isClosed?.(folder)) this.unreadable.add(folder);
+      return new Set(names);
+    });
   }
 
   isFile(path: string): boolean {
@@ -165,10 +172,16 @@ export class Workspace {
   }
 
   private load(path: string): Content | undefined {
+    this.unreadable.delete(path);
     if (this.kind(path) !== 'file') return undefined;
     if ((this.fileSystem.stat(path)?.size ?? 0) > LIMITS.fileBytes) return tooLarge(path);
     const bytes = this.fileSystem.read(path);
-    if (!bytes) return undefined;
+    if (!bytes && !this.fileSystem.stat(path)) return undefined;
+    if (!bytes) {
+      this.unreadable.add(path);
+      // As with a file past the limit, whatever rests on it is unknown.
+      return { file: new SourceFile(path, ''), refusal: { kind: 'limit', message: 'The file cannot be read.' } };
+    }
     const file = new SourceFile(path, decodeText(bytes).text);
     if (file.text.startsWith('\0GITCRYPT')) return { file, refusal: { kind: 'vault', message: 'The file is encrypted with git-crypt.' } };
     const message = 'Ansible reads only UTF-8, and this file is in UTF-16 or another encoding. Save it as UTF-8.';
@@ -179,6 +192,7 @@ export class Workspace {
     return this.content(path)?.file;
   }
 
+  /** Also true of a file that is `unreadable`: either way, its text is not there. */
   isTooLarge(path: string): boolean {
     return this.content(path)?.refusal?.kind === 'limit';
   }

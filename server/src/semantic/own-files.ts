@@ -6,6 +6,8 @@ import { isOwnStep } from '../plan/query/variants';
 import type { Project } from '../project/project';
 import { ROLE_PARTS, type Role } from '../project/role';
 import { filesBelow, hasYamlExtension } from '../project/yaml-files';
+import { placedKind } from './files';
+import { isMeantAsPlaybook } from './playbook-shape';
 
 export interface OwnFiles {
   readonly yaml: readonly string[];
@@ -46,20 +48,10 @@ export function ownFiles(analysis: Analysis): OwnFiles {
   return role ? { yaml: yamlFilesOf(role), templates: role.templateFiles } : playbookFiles(analysis);
 }
 
-/** Whether a file outside any role holds Ansible's variables, tasks or a template, judged by where it lies. */
-export function looseKindOf(project: Project, path: string): keyof OwnFiles | undefined {
-  const below = path.slice(dirName(project.root).length);
-  if (/\/(group_vars|host_vars)\//.test(below))
-    return hasYamlExtension(path) || !/\.(md|txt|rst|sh|py|bak|orig|sample|example|j2|tf|ini)$/.test(path) ? 'yaml' : undefined;
-  const isAnsible = (): boolean =>
-    project.configPath !== undefined || project.ansibleConfig?.file !== undefined || project.roles.length + project.playbooks.length > 0;
-  if (/\/templates\/.*\.j2$/.test(below)) return isAnsible() ? 'templates' : undefined;
-  return /\/(vars|tasks|handlers)\/[^/]+\.ya?ml$/.test(below) && !/\/(files|templates)\//.test(below) && isAnsible() ? 'yaml' : undefined;
-}
-
-/** Judged by its text, since it may be too broken to parse. */
-export function looksLikePlaybook(project: Project, path: string): boolean {
-  const text = !path.includes('/templates/') && project.mayBePlaybook(path) ? (project.read(path)?.text ?? '') : '';
-  const isList = /^\s*- /.test(/^(?![ \t]*(?:#|---|$)).*/m.exec(text)?.[0] ?? '');
-  return isList && /^[ -]{2,4}(tasks|roles|(ansible\.builtin\.)?import_playbook):/m.test(text);
+/** How the rules read a file, going by its place and shape. Undefined if it is not known to be Ansible's. */
+export function checkedAs(project: Project, path: string): 'yaml' | 'template' | undefined {
+  const role = project.roleOf(path);
+  if (role) return role.templateFiles.includes(path) ? 'template' : yamlFilesOf(role).includes(path) ? 'yaml' : undefined;
+  const kind = placedKind(project, path);
+  return kind === 'yaml' || kind === 'template' ? kind : isMeantAsPlaybook(project, path) ? 'yaml' : undefined;
 }

@@ -2,12 +2,13 @@ import { cached, perObject } from '../../base/cache';
 import { isSecretName } from '../../base/secret-patterns';
 import { Secrets } from '../../base/secrets';
 import { TemplateError } from '../../jinja/errors';
-import { SecretTracker } from '../../jinja/secret-tracker';
+import { mayHoldSecret, SecretTracker } from '../../jinja/secret-tracker';
 import { Templar, type TemplarOptions } from '../../jinja/templar';
-import { isTemplated, Template } from '../../jinja/template';
+import type { Template } from '../../jinja/template';
 import type { Cause } from '../../jinja/unknown';
 import type { Value } from '../../jinja/values';
 import type { ExpressionSite } from '../../model/expressions';
+import type { Condition } from '../../model/keywords';
 import { lowerItem, type Task } from '../../model/tasks';
 import type { Definition } from '../../model/variables';
 import { Evaluation } from '../scope/evaluation';
@@ -142,6 +143,23 @@ function secretsOfFact(fact: Fact): Secrets {
 
 const runKey = perObject<Frame, (task: Task) => object>(() => perObject(() => ({})));
 
+/** False if no secret can be in reach of some values and conditions. The plan has evaluated the same, so this is quick. */
+function isWorthWatching(scope: Scope, raws: readonly Value[], conditions: readonly Pick<Condition, 'value'>[]): boolean {
+  const all = [...raws, ...loopsAround(scope)];
+  if (mayHoldSecrets(scope) || all.some(mayHoldSecret) || conditions.some(({ value }) => mayHoldSecret(value))) return true;
+  const reads = new Map<string, Value | undefined>();
+  recordReads(reads, () => {
+    const evaluation = new Evaluation(scope);
+    for (const raw of all) evaluation.expand(raw);
+    for (const condition of conditions) evaluation.decide(condition);
+  });
+  return [...reads].some(([name, raw]) => {
+    const binding = raw === undefined ? undefined : scope.bindings(name)[0];
+    if (raw === undefined || !binding || binding.level === 'fact' || binding.level === 'magic') return false;
+    return isSecretName(name) || mayHoldSecret(raw) || binding.doubt !== undefined || (isFact(binding) && !secretsOfFact(binding).isEmpty);
+  });
+}
+
 function watchRun(step: Step, { scope }: Run): Secrets {
   const { task, frame } = step;
   const hidesAll = isNoLog(scope);
@@ -151,15 +169,16 @@ function watchRun(step: Step, { scope }: Run): Secrets {
     return templar.expand(raw);
   };
   const conditions = [...conditionsOf(step), ...task.that, ...task.failedWhen, ...task.changedWhen, ...task.until];
-  const raws = [task.loop?.value, task.args, ...task.computedArgs, ...frame.moduleDefaults, task.moduleDefaults, ...task.settings];
+  const given = [task.loop?.value, task.args, ...task.computedArgs, ...frame.moduleDefaults, task.moduleDefaults, ...task.settings];
+  const raws = given.filter((raw) => raw !== undefined);
+  if (!isWorthWatching(scope, raws, conditions)) return new Secrets();
   return watch(scope, [
-    ...raws.flatMap((raw) => (raw === undefined ? [] : [inArguments(raw)])),
+    ...raws.map(inArguments),
     ...conditions.map(
       ({ value }) =>
         (templar: Templar) =>
           templar.condition(value),
     ),
-    (templar) => (isTemplated(task.name) ? templar.expand(new Template(task.name)) : undefined),
   ]);
 }
 
@@ -185,7 +204,8 @@ export function secretsOfSite(scope: Scope, site: ExpressionSite): Secrets {
   const { mode, scalar, template } = site;
   const evaluate: Evaluate = (templar) =>
     mode === 'condition' ? templar.condition(template) : scalar ? templar.expand(template) : templar.renderPartly(template);
-  return shared(siteKey(template), scope, () => secretsBehind(scope, evaluate));
+  const isQuiet = (): boolean => scalar !== undefined && mode === 'text' && !isWorthWatching(scope, [template], []);
+  return shared(siteKey(template), scope, () => (isQuiet() ? new Secrets() : secretsBehind(scope, evaluate)));
 }
 
 export const secretsOfStep = perObject((step: Step) => Secrets.union(step.runs.map((run) => secretsOfRun(step, run))));

@@ -12,10 +12,13 @@ import { RuleContext } from './context';
 import { sitesIn, type CheckedFile, type FileContext } from './file-context';
 import { makeFinding } from './findings';
 import { masked, type MaskedFinding } from './masking';
-import { looseKindOf, looksLikePlaybook, yamlFilesOf } from '../../semantic/own-files';
+import type { Coverage } from './coverage';
+import { addCheck, addFile } from './plan-coverage';
+import { checkedAs } from '../../semantic/own-files';
 import { RULES } from '../registry';
 import { isRendered } from '../../semantic/rendered-templates';
 import type { Finding, Rule } from './rule';
+import { asCalled } from './severity';
 import { filterFindings } from './filter';
 
 export interface CheckOptions {
@@ -25,8 +28,8 @@ export interface CheckOptions {
   readonly defaultsOnly?: boolean | undefined;
   /** Also reports what the baseline of `.rolecast.yml` lists. */
   readonly withoutBaseline?: boolean | undefined;
-  /** Collects the files that the rules have read whole. */
-  readonly checked?: Set<string> | undefined;
+  /** Is told what was checked, and what was met and not checked. */
+  readonly coverage?: Coverage | undefined;
   /** Hears of a rule that threw. The other rules still run. */
   readonly onError?: ((rule: string, error: unknown) => void) | undefined;
 }
@@ -84,7 +87,7 @@ export function* checking(analysis: Analysis, options: CheckOptions = {}): Gener
   const { setup } = analysis;
   const context = new RuleContext(analysis, options.only, options.defaultsOnly);
   const { files } = context;
-  for (const { file } of files) options.checked?.add(file.path);
+  if (options.coverage) addCheck(options.coverage, analysis, files);
   // A rule that is off still runs, or a fallback would report what it finds under another name.
   for (const rule of RULES) {
     if (rule.checkFile) for (const file of files) guarded(rule, options, () => applyToFile(rule, setup, file, context.findings));
@@ -93,7 +96,7 @@ export function* checking(analysis: Analysis, options: CheckOptions = {}): Gener
   }
   return finished(
     setup.project,
-    context.findings.filter(({ location }) => context.wants(location.file.path)),
+    asCalled(analysis, context.findings).filter(({ location }) => context.wants(location.file.path)),
     options,
     context,
   );
@@ -116,25 +119,23 @@ function tasksNaming(project: Project, role: Role | undefined, template: string)
 
 /**
  * The findings that need no plan: for `.rolecast.yml`, `group_vars` and the like, and for a file whose role or playbook cannot be planned.
- * None for a file that is not Ansible's.
+ * None for a file that is not Ansible's, unless `readAs` says how a plan has read it.
  */
 export function checkFile(
   workspace: Workspace,
   path: string,
-  options: CheckOptions & { readonly ansible?: string | undefined } = {},
+  options: CheckOptions & { readonly ansible?: string | undefined; readonly readAs?: 'yaml' | 'template' | undefined } = {},
 ): MaskedFinding[] {
   const project = projectFor(workspace, path);
   const role = project.roleOf(path);
-  const isTemplate = role ? role.templateFiles.includes(path) : looseKindOf(project, path) === 'templates';
-  const isYaml = role
-    ? yamlFilesOf(role).includes(path)
-    : path === project.configPath || looseKindOf(project, path) === 'yaml' || looksLikePlaybook(project, path);
-  const document = isYaml ? project.load(path) : undefined;
+  const kind = options.readAs ?? checkedAs(project, path);
+  const isTemplate = kind === 'template';
+  const document = kind === 'yaml' ? project.load(path) : undefined;
   const file = isTemplate ? project.read(path) : document?.file;
   if (!file || (isTemplate && !isRendered(file, tasksNaming(project, role, path)))) return [];
   const semantics = semanticsFor(options.ansible ?? project.config.ansible ?? requiredAnsible(project).version);
   const findings: Finding[] = [];
-  options.checked?.add(path);
+  if (options.coverage) addFile(options.coverage, project, { file, document });
   for (const rule of RULES) guarded(rule, options, () => applyToFile(rule, { project, role, semantics }, { file, document }, findings));
   return finished(project, findings, options);
 }

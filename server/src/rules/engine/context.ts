@@ -1,6 +1,7 @@
 import { cached, groupBy } from '../../base/cache';
 import { encloses, type Location, type SourceFile } from '../../base/source';
 import type { ExpressionSite } from '../../model/expressions';
+import { unsimulatedPlay, type Unsimulated } from '../../model/unsimulated';
 import { stepsOf, type Analysis } from '../../plan/query/analysis';
 import { viewpointAt, viewpointOfItem, viewpointOfTemplate, type Viewpoint } from '../../plan/query/scopes-at';
 import { isChecked, type Setup } from '../../plan/query/setup';
@@ -11,10 +12,11 @@ import type { Role } from '../../project/role';
 import type { YamlDocument } from '../../yaml/nodes';
 import { sitesIn, type CheckedFile } from './file-context';
 import { makeFinding, overlaps, type Report } from './findings';
-import { looseKindOf, ownFiles } from '../../semantic/own-files';
+import { checkedAs, ownFiles } from '../../semantic/own-files';
 import { isRendered } from '../../semantic/rendered-templates';
+import { unsimulatedTarget } from './plan-coverage';
 import type { Finding, Rule } from './rule';
-import { mergeOccurrences, severityOf, type HostReport, type Reported, type Occurrence } from './occurrences';
+import { findingsOf, severityOf, type HostReport, type Reported, type Occurrence } from './occurrences';
 
 /** A host at one item of one task. */
 export interface Visit {
@@ -39,8 +41,9 @@ function isRepeatOf(first: Step, again: Step): boolean {
   );
 }
 
-/** Stays the same when a finding is carried over to edited text, or given another level. */
-const wordingOf = ({ rule, location, message }: Finding): string => `${rule}\0${location.file.slice(location)}\0${message}`;
+/** A finding that is carried over to edited text keeps its distance from the file's start, or from its end. */
+const placeKeys = (rule: string, { file, start }: Location): string[] =>
+  [start, start - file.text.length - 1].map((offset) => `${rule}\0${file.path}\0${offset}`);
 
 /** What the rules are given to check one role or playbook. All documents are the versions that were planned. */
 export class RuleContext {
@@ -56,9 +59,10 @@ export class RuleContext {
   readonly templates: readonly SourceFile[];
   /** What the rules so far have found. */
   readonly findings: Finding[] = [];
+  private readonly unsimulated: Unsimulated | undefined;
   private ruleId = '';
   private readonly reported = new Map<string, Reported[]>();
-  private readonly behind = new Map<string, Occurrence[][]>();
+  private readonly behind = new Map<string, readonly Occurrence[]>();
   private readonly claimed = new Set<Run>();
   private readonly claimedPlaces = new Set<Location>();
   private readonly seenFrom = new Map<object, readonly Viewpoint[]>();
@@ -75,10 +79,11 @@ export class RuleContext {
     const { project } = setup;
     [this.setup, this.project, this.role, this.plans] = [setup, project, setup.role, analysis.plans];
     this.variants = defaultsOnly ? [] : analysis.variants;
+    this.unsimulated = unsimulatedTarget(setup);
     const own = ownFiles(analysis);
     const isLoose = only !== undefined && !setup.role && !own.yaml.includes(only) && !own.templates.includes(only);
     const paths = (kind: keyof typeof own): readonly string[] =>
-      isLoose && looseKindOf(project, only) === kind ? [...own[kind], only] : own[kind];
+      isLoose && checkedAs(project, only) === (kind === 'yaml' ? kind : 'template') ? [...own[kind], only] : own[kind];
     this.documents = paths('yaml').flatMap((path) => project.load(path) ?? []);
     this.templates = paths('templates')
       .flatMap((path) => project.read(path) ?? [])
@@ -152,13 +157,19 @@ export class RuleContext {
   reportOn<S extends Occurrence>(occurrence: S, typed: HostReport<S>): void {
     const report = typed as unknown as HostReport;
     const severity = severityOf(this.setup, occurrence, report);
-    if (!severity) return;
+    if (!severity || !this.isSimulated(occurrence)) return;
     const { file, start, end } = report.location;
     cached(this.reported, `${file.path}\0${start}\0${end}\0${report.key ?? ''}`, (): Reported[] => []).push({
       occurrence,
       report,
       severity,
     });
+  }
+
+  /** What a Linux host would make of a play for Windows or network devices means nothing. */
+  private isSimulated({ step }: Occurrence): boolean {
+    const play = step?.frame.play;
+    return !this.unsimulated && !(play && unsimulatedPlay(play));
   }
 
   /** Says that a run's fault has been explained, so that a fallback leaves it alone. */
@@ -196,7 +207,8 @@ export class RuleContext {
 
   /** For the engine: where a finding was met. One that is the same on every host is seen from the first. */
   occurrencesOf(finding: Finding): readonly Occurrence[] {
-    return this.behind.get(wordingOf(finding))?.flat() ?? this.plans.slice(0, 1).map((plan) => ({ plan }));
+    const keys = placeKeys(finding.rule, finding.location);
+    return keys.map((key) => this.behind.get(key)).find(Boolean) ?? this.plans.slice(0, 1).map((plan) => ({ plan }));
   }
 
   /** For the engine: runs a rule's `check`. */
@@ -204,11 +216,11 @@ export class RuleContext {
     this.ruleId = rule.id;
     this.reported.clear();
     rule.check?.(this);
-    for (const reported of this.reported.values()) {
-      const finding = mergeOccurrences(rule.id, this.analysis, reported);
-      if (!finding || this.repeatsAClaim(finding)) continue;
-      this.findings.push(finding);
-      cached(this.behind, wordingOf(finding), (): Occurrence[][] => []).push(reported.map(({ occurrence }) => occurrence));
+    const sets = [...this.reported.values()];
+    for (const finding of findingsOf(rule.id, this.analysis, sets)) if (!this.repeatsAClaim(finding)) this.findings.push(finding);
+    for (const reported of sets) {
+      for (const key of reported[0] ? placeKeys(rule.id, reported[0].report.location) : [])
+        this.behind.set(key, [...(this.behind.get(key) ?? []), ...reported.map(({ occurrence }) => occurrence)]);
     }
   }
 }

@@ -77,11 +77,14 @@ export const notFollowed: Rule = {
     summary: 'A role, playbook or vars file that is not in the project.',
     why: `
       It may set any variable, so more of what follows it is \`depends\`, and fewer faults are found. Install it, or add its folder to
-      \`roles_path\` or \`collections_path\` in \`.rolecast.yml\`.`,
+      \`roles_path\` or \`collections_path\` in \`.rolecast.yml\`. \`check --coverage\` always lists it. It is a finding only if
+      \`.rolecast.yml\` gives this rule a level.`,
     bad: `
       - ping:
       #- meta/main.yml
-      dependencies: [example.firewall]`,
+      dependencies: [example.firewall]
+      #- .rolecast.yml
+      rules: { not-followed: warning }`,
     good: `
       - ping:
       #- meta/main.yml
@@ -89,6 +92,7 @@ export const notFollowed: Rule = {
   },
   isFallback: true,
   check(context) {
+    if (!context.project.config.rules.has('not-followed')) return;
     for (const { kind, location, message } of context.plans.flatMap(({ problems }) => problems)) {
       const isOwn =
         kind === 'unresolved' && context.documents.some(({ file, problems }) => file === location.file && problems.length === 0);

@@ -1,0 +1,183 @@
+import { joinPath } from '../../base/paths';
+import { SourceFile, type Location } from '../../base/source';
+import { counted } from '../../base/words';
+import { isPlaybook, itemsIn } from '../../model/playbook';
+import { flattenTasks, type Task } from '../../model/tasks';
+import { projectFor } from '../../project/project';
+import { isThirdParty } from '../../project/third-party';
+import type { Workspace } from '../../project/workspace';
+import type { YamlDocument } from '../../yaml/nodes';
+import type { CheckedFile } from './file-context';
+import { isExcluded } from './filter';
+
+// "No findings" is a claim, so a check keeps accounts. A file, role or task that it has met is a gap until it has been checked.
+
+/** What each kind of gap is called, and what the user can do about it. The gravest come first. */
+export const GAP_KINDS = {
+  crash: { nouns: ['rule that failed', 'rules that failed'], remedy: 'Mend what the message names, or report it.' },
+  unreadable: {
+    nouns: ['unreadable path', 'unreadable paths'],
+    remedy: 'Make it readable, or list it under `exclude` in `.rolecast.yml`.',
+  },
+  broken: { nouns: ['file that does not parse', 'files that do not parse'], remedy: 'Mend it.' },
+  limit: { nouns: ['part past a limit', 'parts past a limit'], remedy: 'Split it, or list the file under `exclude` in `.rolecast.yml`.' },
+  missing: {
+    nouns: ['role or file that is not in the project', 'roles or files that are not in the project'],
+    remedy: 'Install it, or add its folder to `roles_path` or `collections_path` in `.rolecast.yml`.',
+  },
+  dynamic: {
+    nouns: ['include that only a real run can follow', 'includes that only a real run can follow'],
+    remedy: 'Give what it depends on with `-e`, `--result` or a scenario.',
+  },
+  encrypted: { nouns: ['encrypted file', 'encrypted files'], remedy: 'Give stand-ins for its variables with `-e` or a scenario.' },
+  unsimulated: {
+    nouns: ['system with no simulated host', 'systems with no simulated host'],
+    remedy: 'For a Unix system, pass the output of `ansible HOST -m setup` to `--host`.',
+  },
+  options: {
+    nouns: ['task behind too many options', 'tasks behind too many options'],
+    remedy: 'Turn its option on with `-e` or a scenario.',
+  },
+  foreign: {
+    nouns: ['template with its own delimiters', 'templates with their own delimiters'],
+    remedy: 'Look at it with `rolecast render`.',
+  },
+  installed: { nouns: ['installed role', 'installed roles'], remedy: 'To check one in full, name its folder, with `--alone`.' },
+  unnamed: { nouns: ['other role or file that is used', 'other roles or files that are used'], remedy: 'Name it to check it too.' },
+  excluded: { nouns: ['excluded path', 'excluded paths'], remedy: 'Take it off `exclude` in `.rolecast.yml`.' },
+  unreached: {
+    nouns: ['file with tasks that no host reaches', 'files with tasks that no host reaches'],
+    remedy: 'Add a `--host`, `--group` or `--tasks-from` that reaches them.',
+  },
+} as const;
+
+export type GapKind = keyof typeof GAP_KINDS;
+
+/** Something that a check did not read, follow or simulate. */
+export interface Gap {
+  readonly kind: GapKind;
+  readonly location: Location;
+  /** A sentence. Code is in backticks. */
+  readonly cause: string;
+}
+
+export interface CoverageReport {
+  /** The files that the rules have read whole. */
+  readonly files: readonly string[];
+  /** How many tasks those hold, and how many of them some host has reached. */
+  readonly tasks: number;
+  readonly reachedTasks: number;
+  /** By kind, then in file order. */
+  readonly unchecked: readonly Gap[];
+}
+
+/** Whether a gap fails the run. A file that does not parse or is past a limit does so by its finding. */
+export const isFailure = ({ kind }: Gap): boolean => kind === 'crash' || kind === 'unreadable';
+
+export const startOf = (path: string): Location => ({ file: new SourceFile(path, ''), start: 0, end: 0 });
+
+/** Why the rules could make nothing of a file. */
+function gapOfFile(workspace: Workspace, { file, document }: CheckedFile): Gap | undefined {
+  const { path } = file;
+  if (isExcluded(projectFor(workspace, path), path)) return { kind: 'excluded', location: startOf(path), cause: 'It is excluded.' };
+  const problems = (workspace.isTooLarge(path) ? workspace.document(path) : document)?.problems ?? [];
+  const problem = problems.find(({ kind }) => kind !== 'unquoted-template');
+  if (!problem) return undefined;
+  const kind = workspace.unreadable.has(path)
+    ? 'unreadable'
+    : problem.kind === 'vault'
+      ? 'encrypted'
+      : problem.kind === 'limit'
+        ? 'limit'
+        : 'broken';
+  return {
+    kind,
+    location: { file, start: problem.start, end: problem.end },
+    cause: kind === 'broken' ? 'It is not valid YAML.' : problem.message,
+  };
+}
+
+/** An import is no step of a plan. A list of data may look like tasks. */
+function tasksIn(document: YamlDocument, reached: ReadonlySet<Task>): Task[] {
+  const tasks =
+    document.root?.kind === 'seq' ? flattenTasks(itemsIn(document)).filter(({ inclusion }) => inclusion?.dynamic !== false) : [];
+  const holdsTasks =
+    /\/(tasks|handlers)\//.test(document.file.path) || isPlaybook(document.root) || tasks.some((task) => reached.has(task));
+  return holdsTasks ? tasks : [];
+}
+
+/** The accounts of one check, or of several together. */
+export class Coverage {
+  readonly checkedFiles = new Map<string, CheckedFile>();
+  readonly checkedRoles = new Set<string>();
+  /** The files that a run would load, each with how it is read. */
+  readonly metFiles = new Map<string, 'yaml' | 'template'>();
+  /** The folders of the roles that are called, each with a place that calls it. */
+  readonly metRoles = new Map<string, Location>();
+  readonly reached = new Set<Task>();
+  readonly gaps: Gap[] = [];
+
+  /** With `isWanted`, only what `other` says of some files. */
+  addAll(other: Coverage, isWanted?: (path: string) => boolean): void {
+    for (const [path, file] of other.checkedFiles) if (isWanted?.(path) ?? true) this.checkedFiles.set(path, file);
+    for (const gap of other.gaps) if (gap.kind === 'crash' || (isWanted?.(gap.location.file.path) ?? true)) this.gaps.push(gap);
+    for (const task of other.reached) this.reached.add(task);
+    for (const [path, kind] of other.metFiles) if (isWanted?.(path) ?? true) this.metFiles.set(path, kind);
+    for (const [path, call] of other.metRoles) if (isWanted?.(call.file.path) ?? true) this.metRoles.set(path, call);
+    for (const path of other.checkedRoles) this.checkedRoles.add(path);
+  }
+
+  get pendingFiles(): [string, 'yaml' | 'template'][] {
+    return [...this.metFiles].filter(([path]) => !this.checkedFiles.has(path));
+  }
+
+  get pendingRoles(): [string, Location][] {
+    return [...this.metRoles].filter(([path]) => !this.checkedRoles.has(path));
+  }
+
+  private pendingGaps(workspace: Workspace): Gap[] {
+    const excludes = (path: string): boolean => isExcluded(projectFor(workspace, path), path);
+    const files = this.pendingFiles.map(([path, kind]): Gap => {
+      const location = startOf(path);
+      if (excludes(path)) return { kind: 'excluded', location, cause: 'It is excluded.' };
+      if (kind === 'template') return { kind: 'foreign', location, cause: 'It is not read as Jinja with the usual delimiters.' };
+      return { kind: 'unnamed', location, cause: 'It is loaded, but was not checked.' };
+    });
+    const roles = this.pendingRoles.map(([path, location]): Gap => {
+      const role = projectFor(workspace, location.file.path).role(path);
+      const kind = excludes(joinPath(path, 'tasks')) ? 'excluded' : isThirdParty(role) ? 'installed' : 'unnamed';
+      return { kind, location, cause: `The role \`${role.name}\` is ${kind === 'excluded' ? kind : 'followed, but not checked'}.` };
+    });
+    return [...files, ...roles];
+  }
+
+  report(workspace: Workspace): CoverageReport {
+    const ofFiles = new Map<string, Gap>();
+    const gaps = this.pendingGaps(workspace);
+    let [tasks, reachedTasks] = [0, 0];
+    for (const [path, checked] of this.checkedFiles) {
+      const gap = gapOfFile(workspace, checked);
+      if (gap) ofFiles.set(path, gap);
+      const all = gap || !checked.document ? [] : tasksIn(checked.document, this.reached);
+      const left = all.filter((task) => !this.reached.has(task));
+      [tasks, reachedTasks] = [tasks + all.length, reachedTasks + all.length - left.length];
+      if (left[0])
+        gaps.push({
+          kind: 'unreached',
+          location: left[0].node,
+          cause: `No host reaches ${counted(left.length, 'task')}, so only the text is checked.`,
+        });
+    }
+    // What is said of a whole file covers what plans say of places in it.
+    const ofPlans = this.gaps.filter(({ kind, location }) => kind === 'crash' || !ofFiles.has(location.file.path));
+    const keyOf = ({ kind, location, cause }: Gap): string =>
+      kind === 'crash' ? cause : `${kind}\0${location.file.path}\0${location.start}`;
+    const distinct = new Map([...ofPlans, ...ofFiles.values(), ...gaps].map((gap) => [keyOf(gap), gap]));
+    const order = Object.keys(GAP_KINDS);
+    const unchecked = [...distinct.values()].sort(
+      ({ kind: a, location: x }, { kind: b, location: y }) =>
+        order.indexOf(a) - order.indexOf(b) || (x.file.path < y.file.path ? -1 : x.file.path > y.file.path ? 1 : x.start - y.start),
+    );
+    return { files: [...this.checkedFiles.keys()].filter((path) => !ofFiles.has(path)).sort(), tasks, reachedTasks, unchecked };
+  }
+}

@@ -1,0 +1,168 @@
+import { dirName, joinPath } from '../../base/paths';
+import { Secrets } from '../../base/secrets';
+import { playsOf } from '../../model/playbook';
+import { taskTitle, tasksOf } from '../../model/tasks';
+import { unsimulatedPlay, unsimulatedRole, type Unsimulated } from '../../model/unsimulated';
+import type { Analysis } from '../../plan/query/analysis';
+import { secretsOfRun } from '../../plan/query/secrets';
+import type { Setup } from '../../plan/query/setup';
+import { sourceOf } from '../../plan/query/sources';
+import type { Problem, Run, Step } from '../../plan/query/steps';
+import { isOwnStep } from '../../plan/query/variants';
+import type { Project } from '../../project/project';
+import { isThirdParty } from '../../project/third-party';
+import { filesBelow } from '../../project/yaml-files';
+import { literalTarget, referencesIn } from '../../semantic/file-references';
+import { placedKind } from '../../semantic/files';
+import { ownFiles } from '../../semantic/own-files';
+import type { YamlDocument } from '../../yaml/nodes';
+import { Coverage, startOf, type Gap } from './coverage';
+import type { CheckedFile } from './file-context';
+
+// What the plans of a role or playbook have met, and where they could not go on.
+
+/** Set if the role is for Windows or network devices. */
+export function unsimulatedTarget({ role, project, tasksFrom }: Setup): Unsimulated | undefined {
+  const [entry] = role?.entryFiles('tasks', tasksFrom) ?? [];
+  const platform = role && unsimulatedRole(role.meta, tasksOf(entry === undefined ? undefined : project.load(entry)?.root));
+  return platform && { platform, location: startOf(entry ?? role.yamlFiles[0] ?? role.path) };
+}
+
+function gapOfProblem(project: Project, { kind, location, message }: Problem): Gap {
+  const isEncrypted = project.load(location.file.path)?.problems[0]?.kind === 'vault';
+  const ofPlan = kind === 'limit' ? 'limit' : kind === 'refused' ? 'broken' : 'missing';
+  return {
+    kind: project.workspace.unreadable.has(location.file.path) ? 'unreadable' : isEncrypted ? 'encrypted' : ofPlan,
+    location,
+    cause: new Secrets().mask(message),
+  };
+}
+
+/** Of an include of tasks, a role or variables that brought in nothing, though it may be reached. */
+function gapOfInclude(step: Step, run: Run): Gap | undefined {
+  const { outcomeDoubt, included, loaded, skippedBy } = run;
+  if (!outcomeDoubt || skippedBy || included?.length || loaded?.length) return undefined;
+  const isAbsentRole = step.task.inclusion?.of === 'role' && outcomeDoubt.kind === 'include';
+  const kind = isAbsentRole ? 'missing' : 'dynamic';
+  const cause = secretsOfRun(step, run).mask(`"${taskTitle(step.task)}" is not followed: it depends on ${outcomeDoubt.text}.`);
+  return { kind, location: step.task.node, cause };
+}
+
+/** The task file that an include has found, and could not take in: it is broken, encrypted or too large. */
+function unreadTaskFile(project: Project, { task }: Step, { args, included, skippedBy }: Run): string | undefined {
+  const name = task.inclusion?.of === 'tasks' && !skippedBy && !included?.length ? args?.get(task.inclusion.argument) : undefined;
+  const { file, start, end } = task.node;
+  return typeof name === 'string' ? literalTarget(project, { file, start, end, kind: 'tasks', name, task }) : undefined;
+}
+
+function addSteps(coverage: Coverage, { setup, plans, variants }: Analysis): void {
+  const { reached, metFiles, metRoles, gaps } = coverage;
+  // Hosts share equal arguments.
+  const seen = new Set<object | undefined>();
+  const unfollowed = new Set<object>();
+  for (const step of [...plans, ...variants].flatMap(({ steps }) => steps)) {
+    const { task, module, runs } = step;
+    if (!isOwnStep(setup, step)) continue;
+    if (!reached.has(task)) metFiles.set(task.node.file.path, 'yaml');
+    reached.add(task);
+    if (!task.inclusion && module !== 'include_vars' && module !== 'template') continue;
+    for (const run of runs) {
+      if (module === 'template') {
+        const path = !seen.has(run.args) && seen.add(run.args) ? sourceOf(step, run)?.path : undefined;
+        if (path !== undefined && setup.project.workspace.isFile(path)) metFiles.set(path, 'template');
+        continue;
+      }
+      for (const path of run.loaded ?? []) metFiles.set(path, 'yaml');
+      for (const each of run.included ?? []) {
+        if (each.kind === 'tasks') metFiles.set(each.path, 'yaml');
+        else metRoles.set(each.role.path, task.node);
+      }
+      const unread = unreadTaskFile(setup.project, step, run);
+      if (unread !== undefined) metFiles.set(unread, 'yaml');
+      const gap = unread !== undefined || unfollowed.has(task) ? undefined : gapOfInclude(step, run);
+      if (gap && unfollowed.add(task)) gaps.push(gap);
+    }
+  }
+}
+
+/** What a file names outright. A check's plans pass over some of that, or never get there. */
+function addReferences(coverage: Coverage, project: Project, document: YamlDocument): void {
+  for (const reference of referencesIn(document)) {
+    const { kind, task } = reference;
+    const isLoaded = kind === 'role' || kind === 'playbook' || kind === 'tasks' || (kind === 'vars' && !task);
+    const path = isLoaded ? literalTarget(project, reference) : undefined;
+    if (path === undefined || !project.workspace.isFile(path)) continue;
+    const role = kind === 'role' ? /^(.*)\/(?:tasks|meta|handlers|defaults|vars)\//.exec(path)?.[1] : undefined;
+    if (role === undefined) coverage.metFiles.set(path, 'yaml');
+    else if (!coverage.metRoles.has(role)) coverage.metRoles.set(role, reference);
+  }
+}
+
+/** Notes that the rules have read a file, and what it leads to. */
+export function addFile(coverage: Coverage, project: Project, checked: CheckedFile): void {
+  const { file, document } = checked;
+  coverage.checkedFiles.set(file.path, checked);
+  if (!document) return;
+  addReferences(coverage, project, document);
+  for (const play of playsOf(document.root)) {
+    const unsimulated = play.kind === 'play' ? unsimulatedPlay(play) : undefined;
+    if (unsimulated) coverage.gaps.push(gapOfPlatform(unsimulated));
+    if (play.kind === 'play') addVariableFiles(coverage, project, dirName(file.path));
+  }
+}
+
+const gapOfPlatform = ({ platform, location }: Unsimulated): Gap => ({
+  kind: 'unsimulated',
+  location,
+  cause: `Not simulated: ${platform}.`,
+});
+
+function addVariableFiles({ metFiles }: Coverage, project: Project, folder: string): void {
+  for (const name of ['group_vars', 'host_vars']) {
+    const below = joinPath(folder, name);
+    if (!project.workspace.isDirectory(below)) continue;
+    for (const path of filesBelow(project.workspace, below))
+      if (project.mayRead(path) && placedKind(project, path) === 'yaml') metFiles.set(path, 'yaml');
+  }
+}
+
+function addPlans(coverage: Coverage, analysis: Analysis): void {
+  const { setup, plans, variants } = analysis;
+  const { project, role, inventory, fleet } = setup;
+  const { gaps } = coverage;
+  if (role) coverage.checkedRoles.add(role.path);
+  else for (const folder of inventory?.folders ?? []) addVariableFiles(coverage, project, folder);
+  addSteps(coverage, analysis);
+  const problems = new Map(
+    [...plans, ...variants].flatMap((plan) => plan.problems).map((each) => [`${each.location.start} ${each.message}`, each]),
+  );
+  for (const problem of problems.values()) gaps.push(gapOfProblem(project, problem));
+  for (const location of analysis.pastVariantLimit)
+    gaps.push({ kind: 'options', location, cause: 'It runs only with an option that was not tried: there are too many.' });
+  const unsimulated = unsimulatedTarget(setup);
+  if (unsimulated) gaps.push(gapOfPlatform(unsimulated));
+  for (const { name, location } of fleet.unsimulated) gaps.push({ kind: 'unsimulated', location, cause: `Not simulated: ${name}.` });
+}
+
+/** Notes the check of a role or playbook, in which the rules have read `files`. */
+export function addCheck(coverage: Coverage, analysis: Analysis, files: readonly CheckedFile[]): void {
+  const { project, role, callSite, scenario } = analysis.setup;
+  if (role && !callSite && !scenario.alone && isThirdParty(role)) {
+    coverage.gaps.push({ kind: 'installed', location: startOf(role.path), cause: "It is somebody else's, and no play calls it." });
+    return;
+  }
+  addPlans(coverage, analysis);
+  for (const file of files) addFile(coverage, project, file);
+}
+
+/** For an editor: the accounts of a check of one role or playbook, without running the rules. */
+export function coverageOf(analysis: Analysis): Coverage {
+  const { project } = analysis.setup;
+  const coverage = new Coverage();
+  const { yaml, templates } = ownFiles(analysis);
+  addCheck(coverage, analysis, [
+    ...yaml.flatMap((path) => project.load(path) ?? []).map((document) => ({ file: document.file, document })),
+    ...templates.flatMap((path) => project.read(path) ?? []).map((file) => ({ file, document: undefined })),
+  ]);
+  return coverage;
+}
