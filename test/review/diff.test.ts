@@ -29,21 +29,17 @@ describe('rolecast diff', { timeout: 60_000 }, () => {
     const { diff, replace, put } = start();
     replace(TASKS, '- name: Install\n  package: { name: [nginx, curl] }', '# Packages\n- import_tasks: install.yml');
     put('roles/web/tasks/install.yml', '- name: Install\r\n  ansible.builtin.package:\r\n    name: [curl, nginx]\r\n');
-    expect(await diff()).toEqual({
-      status: 0,
-      stderr: '',
-      stdout: 'web (HEAD → working tree): no change in packages, tasks or arguments on 3 hosts\n',
-    });
+    expect(await diff()).toEqual({ status: 0, stderr: '', stdout: 'web (HEAD → working tree): no change on 3 hosts\n' });
   });
 
-  it('lists packages, tasks and arguments, each under its hosts', async () => {
+  it('lists what changes, each under its hosts', async () => {
     const { diff, replace } = start();
     replace(TASKS, "== 'Debian'", "== 'Debian' and ansible_facts.distribution_major_version != '13'");
     replace(TASKS, 'curl', 'wget');
     replace('site.yml', '80', '8080');
     const { status, stdout } = await diff();
     expect(status).toBe(1);
-    expect(stdout).toBe(`web (HEAD → working tree): changes on 3 of 3 hosts
+    expect(stdout.replace(/(?<=gone\)).*/, '')).toBe(`web (HEAD → working tree): changes on 3 of 3 hosts
 
 Packages
   all hosts:
@@ -51,18 +47,27 @@ Packages
     + wget
   debian-13: − software-properties-common
 
+Files
+  all hosts: ~ /etc/web.conf  ${TASKS}:6
+      @@ -1,1 +1,1 @@
+      -port 80
+      +port 8080
+
 Tasks
   debian-13: − Helpers
 
-Arguments
-  all hosts: ~ Configure: content 'port 80' → 'port 8080'  ${TASKS}:6
+Variables
+  all hosts: ~ web_port 80 → 8080  site.yml:3
+
+Findings
+  debian-13: − no-such-package (error, gone)
 `);
   });
 
   it('puts a new failure in the headline, and gives versioned JSON', async () => {
     const { diff, replace } = start();
     replace(TASKS, "  when: ansible_facts.os_family == 'Debian'\n", '');
-    expect((await diff()).stdout).toMatch(/changes on 1 of 3 hosts, new failures on 1[^]*rocky-9: ✗ Helpers now fails: /);
+    expect((await diff()).stdout).toMatch(/changes on 1 of 3 hosts, new failures on 1\n\nNewly breaks\n +rocky-9:\s+✗ Helpers now fails: /);
     expect(JSON.parse((await diff('--format', 'json')).stdout)).toMatchObject({
       version: 1,
       before: 'HEAD',

@@ -1,10 +1,11 @@
 import { InputError } from '../base/errors';
-import { fileAndLine, isAbsolutePath, relativePath, resolvePath } from '../base/paths';
+import { baseName, fileAndLine, isAbsolutePath, relativePath, resolvePath } from '../base/paths';
 import { workspaceAtRef } from '../git/git-workspace';
 import { analyse, type Analysis } from '../plan/query/analysis';
 import { analyseLike, analyseVersion, targetIn } from '../review/counterpart';
-import { problemsOf } from '../plan/query/plan-json';
-import { reviewOf } from '../review/review';
+import type { Problem } from '../plan/query/steps';
+import { diffVersions, isChange, resultOf } from '../review/diff';
+import { projectMove, targetMove, type Move } from '../review/moves';
 import { targetAt, withConfig, type Scenario, type Setup } from '../plan/query/setup';
 import { targetTitle } from '../plan/query/summary';
 import { projectFor } from '../project/project';
@@ -14,12 +15,15 @@ import { diffJson, diffMarkdown, diffText } from './diff-formats';
 import type { Comparison } from './diff-report';
 import { reportProblems } from './plan-command';
 import { openWorkspace, SCENARIO_FLAGS } from './scenario-flags';
+import { printable } from './terminal-text';
 
 const FLAGS = {
   ...SCENARIO_FLAGS,
   base: { type: 'string' },
   other: { type: 'string' },
   'other-tasks-from': { type: 'string' },
+  'other-host': { type: 'string' },
+  'other-ansible': { type: 'string' },
   format: { type: 'string', default: 'text' },
 } as const;
 
@@ -31,7 +35,7 @@ interface Request {
 }
 
 /** One of `old` and `current` is there. */
-interface Sides extends Omit<Comparison, 'hosts'> {
+interface Sides extends Pick<Comparison, 'title' | 'before' | 'after' | 'notes'> {
   readonly old: Analysis | undefined;
   readonly current: Analysis | undefined;
 }
@@ -83,38 +87,61 @@ function againstOther({ workspace, path, scenario, cwd }: Request, otherPath: st
   };
 }
 
+function ofVersions({ old, current, notes, ...labels }: Sides): Comparison {
+  const result = resultOf(diffVersions(old, current));
+  return { ...result, ...labels, isMove: false, notes: [...notes, ...result.notes] };
+}
+
+function ofMove({ workspace, path, scenario, cwd }: Request, move: Move): Comparison {
+  if (workspace.isDirectory(path) && !targetIn(workspace, path))
+    return { ...resultOf(projectMove(projectFor(workspace, path), path, scenario, move)), isMove: true, title: baseName(path) };
+  const target = targetAt(workspace, path, cwd);
+  return {
+    ...resultOf(targetMove(target, scenario, move)),
+    isMove: true,
+    title: target.role?.name ?? relativePath(target.project.root, path),
+  };
+}
+
 /** A part that is missing from a plan would pass for a change, or hide one. */
-function gapNotes({ old, current, before, after }: Sides, cwd: string): string[] {
-  const [was = [], is = []] = [old, current].map((side) => problemsOf(side?.plans ?? []));
-  const notes = (label: string, problems: typeof was): string[] =>
-    problems.map(({ location, message }) => `Not planned in ${label}: ${fileAndLine(cwd, location)}: ${message}`);
-  return [
-    ...notes(after, is),
-    ...notes(
-      before,
-      was.filter(({ message }) => !is.some((each) => each.message === message)),
-    ),
-  ];
+function gapNotes({ problems, before, after }: Comparison, cwd: string): string[] {
+  const notes = (label: string, all: readonly Problem[]): string[] =>
+    all.map(({ location, message }) => `Not planned in ${label}: ${fileAndLine(cwd, location)}: ${message}`);
+  const old = problems.before.filter(({ message }) => !problems.after.some((each) => each.message === message));
+  return [...new Set([...notes(after, problems.after), ...notes(before, old)])];
 }
 
 export const diff: Command = async (args, terminal) => {
   const { values, positionals } = parseFlags(args, FLAGS);
-  const { base, other, 'other-tasks-from': otherTasksFrom } = values;
+  const { base, other, 'other-tasks-from': otherTasksFrom, 'other-host': otherHost, 'other-ansible': ansible } = values;
   const { cwd } = terminal;
   const format = oneOf('format', values.format, ['text', 'json', 'markdown']);
   const path = onePath(positionals, terminal);
-  if ((base === undefined) === ((other ?? otherTasksFrom) === undefined)) {
-    throw new InputError('Give one thing to compare with: --base GIT_REF, or --other PATH, or --other-tasks-from FILE.');
+  const isMove = (otherHost ?? ansible) !== undefined;
+  if ([base, other ?? otherTasksFrom, otherHost ?? ansible].filter((each) => each !== undefined).length !== 1) {
+    throw new InputError(
+      'Give one thing to compare with: --base GIT_REF, --other PATH, --other-tasks-from FILE, or a move: --other-host ID, --other-ansible VERSION.',
+    );
   }
   const otherPath = other === undefined ? path : resolvePath(cwd, other);
-  const request = { ...openWorkspace(values, [path, otherPath], terminal), path, cwd };
-  const sides = base === undefined ? againstOther(request, otherPath, otherTasksFrom) : await againstRef(request, base);
-  const comparison = { ...sides, notes: [...sides.notes, ...gapNotes(sides, cwd)], hosts: reviewOf(sides.old, sides.current) };
+  const hostFile = otherHost?.endsWith('.json') ? resolvePath(cwd, otherHost) : undefined;
+  const request = { ...openWorkspace(values, [path, otherPath, ...(hostFile === undefined ? [] : [hostFile])], terminal), path, cwd };
+  const sides = isMove
+    ? undefined
+    : base === undefined
+      ? againstOther(request, otherPath, otherTasksFrom)
+      : await againstRef(request, base);
+  const result = sides ? ofVersions(sides) : ofMove(request, { host: hostFile ?? otherHost, ansible });
+  const comparison = { ...result, notes: [...result.notes, ...gapNotes(result, cwd)] };
   terminal.out(
-    format === 'json' ? diffJson(comparison, cwd) : format === 'text' ? diffText(comparison, terminal) : diffMarkdown(comparison),
+    format === 'json' ? diffJson(comparison, cwd) : format === 'text' ? diffText(comparison, terminal) : diffMarkdown(comparison, cwd),
   );
   // A broken base is no reason to refuse the change that mends it.
-  const mustBeSound = base === undefined ? [sides.old, sides.current] : [sides.current];
+  const mustBeSound = base === undefined ? [sides?.old, sides?.current] : [sides?.current];
   if (mustBeSound.some((side) => side && reportProblems(side, terminal) !== 0)) return 2;
-  return comparison.hosts.some(({ deltas }) => deltas.length > 0) ? 1 : 0;
+  // What only the new release refuses is a result of the move.
+  const broken = isMove ? result.problems.before.filter(({ kind }) => kind !== 'unresolved') : [];
+  for (const { location, message } of broken) terminal.err(`${printable(`${fileAndLine(cwd, location)}: ${message}`)}\n`);
+  if (broken.length > 0) return 2;
+  return comparison.hosts.some(({ deltas }) => deltas.some(isChange)) ? 1 : 0;
 };

@@ -2,20 +2,43 @@ import { codeSpan, escapeMarkdown, messageMarkdown } from '../base/markdown';
 import { fileAndLine, relativePath } from '../base/paths';
 import { lineOf } from '../base/source';
 import { counted } from '../base/words';
-import type { Delta } from '../review/review';
+import type { Delta } from '../review/changes';
+import { isChange } from '../review/diff';
 import type { Terminal } from './command';
-import { headline, sectionsOf, type Comparison, type Line, type Section } from './diff-report';
+import { headline, sectionsOf, type Comparison, type Line, type Phrase, type Section } from './diff-report';
 import { printable, styled, type Style } from './terminal-text';
 
-const MARK_STYLES: Record<Line['mark'], Style> = { '+': 'green', '−': 'red', '~': 'yellow', '✗': 'red' };
+const MARK_STYLES: Record<Line['mark'], Style> = { '+': 'green', '−': 'red', '~': 'yellow', '✗': 'red', '?': 'yellow' };
+
+/** The lines of a patch that are shown for a file that is new, and for one that has changed. */
+const MAX_NEW_LINES = 12;
+const MAX_PATCH_LINES = 200;
+
+function patchLines({ mark, patch = '' }: Line, most = mark === '+' ? MAX_NEW_LINES : MAX_PATCH_LINES): string[] {
+  const all = patch.split('\n').slice(mark === '+' ? 1 : 0, -1);
+  const others = all.filter((line) => !line.startsWith('\\'));
+  // That the last line has no break is news only if one side has it.
+  const lines =
+    mark === '~' && all.length - others.length === 1 && /^[-+]/.test(all[all.findIndex((line) => line.startsWith('\\')) - 1] ?? '')
+      ? all
+      : others;
+  return lines.length > most ? [...lines.slice(0, most), `… and ${counted(lines.length - most, 'more line')}`] : lines;
+}
+
+const plain = (phrase: Phrase): string => phrase.map((part) => (typeof part === 'string' ? part : part.code)).join('');
 
 export function diffText(comparison: Comparison, terminal: Terminal): string {
-  const lineText = ({ mark, subject, detail, location }: Line): string => {
-    const text = subject + detail.map((part) => (typeof part === 'string' ? part : part.code)).join('');
-    return `${styled(terminal, MARK_STYLES[mark], mark)} ${printable(text)}${location ? styled(terminal, 'dim', `  ${printable(fileAndLine(terminal.cwd, location))}`) : ''}\n`;
+  const patchLine = (line: string): string => {
+    const style = line.startsWith('+') ? 'green' : line.startsWith('-') ? 'red' : 'dim';
+    return `      ${styled(terminal, style, line.replace(/\r$/, '␍'))}\n`;
   };
-  const groupText = ({ hosts, lines }: Section['groups'][number]): string =>
-    `  ${printable(hosts)}:${lines.length === 1 ? ' ' : '\n    '}${lines.map(lineText).join('    ')}`;
+  const lineText = (line: Line): string => {
+    const { mark, subject, detail, location } = line;
+    const place = location ? styled(terminal, 'dim', `  ${printable(fileAndLine(terminal.cwd, location))}`) : '';
+    return `${styled(terminal, MARK_STYLES[mark], mark)} ${printable(subject + plain(detail))}${place}\n${patchLines(line).map(patchLine).join('')}`;
+  };
+  const groupText = ({ hosts, under, lines }: Section['groups'][number]): string =>
+    `  ${printable(hosts + plain(under))}:${lines.length === 1 ? ' ' : '\n    '}${lines.map(lineText).join('    ')}`;
   const sections = sectionsOf(comparison).map(
     ({ title, groups }) => `\n${styled(terminal, 'bold', title)}\n${groups.map(groupText).join('')}`,
   );
@@ -30,6 +53,7 @@ export function diffText(comparison: Comparison, terminal: Terminal): string {
 // GitHub takes 65,536 characters in a comment, and a job may join the reports of several roles.
 const MAX_SECTION_LENGTH = 6_000;
 const MAX_PART_LENGTH = 240;
+const MAX_MARKDOWN_PATCH_LINES = 40;
 const MAX_NOTES = 5;
 /** A longer section is folded. */
 const MAX_OPEN_LINES = 12;
@@ -38,59 +62,117 @@ const clipped = (text: string): string => (text.length > MAX_PART_LENGTH ? `${[.
 const code = (text: string): string => codeSpan(clipped(text));
 const prose = (text: string): string => escapeMarkdown(clipped(text));
 
-function sectionMarkdown({ kind, title, count, groups }: Section): string {
-  // The marks are put so that none starts a list of its own.
-  const item = ({ mark, subject, detail }: Line): string =>
-    `${mark === '+' || mark === '~' ? '\\' : ''}${mark} ${code(subject)}${detail.map((part) => (typeof part === 'string' ? prose(part) : code(part.code))).join('')}`;
-  const rows = groups.flatMap(({ hosts, lines }) =>
-    lines.map((line, index) => `${index === 0 ? `- **${prose(hosts)}**:${lines.length > 1 ? '\n  - ' : ' '}` : '  - '}${item(line)}\n`),
+const phrase = (parts: Phrase): string => parts.map((part) => (typeof part === 'string' ? prose(part) : code(part.code))).join('');
+
+/** No line of a patch starts with a fence, and yet the fence is longer than any inside it. */
+function patchMarkdown(line: Line, indent: string): string {
+  const lines = patchLines(line, line.mark === '+' ? MAX_NEW_LINES : MAX_MARKDOWN_PATCH_LINES).map((each) =>
+    clipped(each.replaceAll('\r', '␍')),
   );
+  const fence = '`'.repeat(Math.max(2, ...(lines.join().match(/`+/g) ?? []).map(({ length }) => length)) + 1);
+  return lines.length === 0 ? '' : [`${fence}diff`, ...lines, fence].map((each) => `${indent}${each}\n`).join('');
+}
+
+function sectionMarkdown({ kind, title, count, groups }: Section, isOneHost: boolean, cwd: string): string {
+  // The marks are put so that none starts a list of its own.
+  const item = ({ mark, subject, detail, location }: Line): string =>
+    `${mark === '+' || mark === '~' ? '\\' : ''}${mark} ${code(subject)}${phrase(detail)}${location && /break|finding|possible/.test(kind) ? ` (${code(fileAndLine(cwd, location))})` : ''}`;
+  const rows = groups.flatMap(({ hosts, under, lines }) => {
+    const heading = isOneHost && under.length === 0 ? undefined : `- **${prose(hosts)}**${phrase(under)}:`;
+    const isNested = heading !== undefined && lines.length > 1;
+    const lead = (index: number): string =>
+      heading === undefined ? '- ' : index > 0 ? '  - ' : isNested ? `${heading}\n  - ` : `${heading} `;
+    return lines.map((line, index) => `${lead(index)}${item(line)}\n${patchMarkdown(line, isNested ? '    ' : '  ')}`);
+  });
   let room = MAX_SECTION_LENGTH;
   const shown = rows.filter((row) => (room -= row.length) >= 0);
   const body = shown.join('') + (shown.length < count ? `- … and ${count - shown.length} more, which \`rolecast diff\` lists\n` : '');
-  const isOpen = kind !== 'argument' && count <= MAX_OPEN_LINES;
+  const isOpen = kind === 'break' || (kind !== 'argument' && kind !== 'variable' && count <= MAX_OPEN_LINES);
   return isOpen
     ? `\n**${title}**\n\n${body}`
     : `\n<details><summary><b>${title}</b>: ${counted(count, 'change')}</summary>\n\n${body}\n</details>\n`;
 }
 
-export function diffMarkdown(comparison: Comparison): string {
+export function diffMarkdown(comparison: Comparison, cwd: string): string {
   const { title, before, after, notes } = comparison;
   return (
-    `### ${code(title)}: ${headline(comparison)}\n` +
+    `### ${code(title)}${comparison.isMove ? `, from ${prose(before)} to ${prose(after)}` : ''}: ${messageMarkdown(headline(comparison))}\n` +
     notes
       .slice(0, MAX_NOTES)
       .map((note) => `\n> ${messageMarkdown(clipped(note))}\n`)
       .join('') +
-    sectionsOf(comparison).map(sectionMarkdown).join('') +
+    sectionsOf(comparison)
+      .map((section) => sectionMarkdown(section, comparison.hosts.length === 1, cwd))
+      .join('') +
     `\n<sub>Rolecast: ${code(before)} → ${code(after)}</sub>\n`
   );
 }
 
 function deltaJson(delta: Delta, cwd: string): object {
-  const common = { name: delta.name, file: relativePath(cwd, delta.location.file.path), line: lineOf(delta.location) };
-  if (delta.kind === 'argument') return { ...common, argument: delta.argument ?? null, hidden: !delta.values, ...delta.values };
-  const sides = {
-    change: !delta.before ? 'added' : delta.after ? 'changed' : 'removed',
-    before: delta.before ?? null,
-    after: delta.after ?? null,
-  };
-  if (delta.kind === 'package') return { ...common, ...sides, manager: delta.manager };
-  return {
-    ...common,
-    ...sides,
-    reason: delta.reason,
-    oldName: delta.oldName,
-    handler: delta.isHandler || undefined,
-    repeat: delta.isRepeat || undefined,
-  };
+  const { name, location, isGone, under } = delta;
+  const place = { file: location && relativePath(cwd, location.file.path), line: location && lineOf(location), under };
+  const change = (before: unknown, after: unknown): string =>
+    before === undefined ? 'added' : after === undefined ? 'removed' : 'changed';
+  const sides = (before: unknown, after: unknown): object => ({
+    change: change(before, after),
+    before: before ?? null,
+    after: after ?? null,
+  });
+  switch (delta.kind) {
+    case 'package':
+      return { name, ...place, ...sides(delta.before, delta.after), manager: delta.manager };
+    case 'task': {
+      const { reason, oldName, follows, isHandler, isRepeat } = delta;
+      return {
+        name,
+        ...place,
+        ...sides(delta.before, delta.after),
+        reason,
+        oldName,
+        follows,
+        handler: isHandler || undefined,
+        repeat: isRepeat || undefined,
+      };
+    }
+    case 'argument': {
+      const { argument = null, variable, isKeyword, values } = delta;
+      return { name, ...place, argument, keyword: isKeyword || undefined, variable, hidden: !values, ...values };
+    }
+    case 'file':
+      return { dest: name, ...place, change: change(delta.before, delta.after), patch: delta.patch, failure: delta.failure };
+    case 'variable':
+      return { name, ...place, ...sides(delta.before, delta.after) };
+    case 'finding':
+      return { change: isGone ? 'removed' : 'added', rule: name, severity: delta.severity, ...place, message: delta.message };
+    case 'possible':
+      return { name, kind: delta.of, ...place, variables: delta.variables };
+    case 'missing':
+      return { name, ...place };
+  }
 }
+
+const JSON_LISTS = Object.entries({
+  packages: 'package',
+  tasks: 'task',
+  arguments: 'argument',
+  files: 'file',
+  variables: 'variable',
+  findings: 'finding',
+  possible: 'possible',
+  missing: 'missing',
+} satisfies Record<string, Delta['kind']>);
 
 /** Fields may be added here, and never changed or removed. */
 export function diffJson({ before, after, notes, hosts }: Comparison, cwd: string): string {
-  const hostsJson = hosts.map(({ host, deltas }) => {
-    const ofKind = (kind: Delta['kind']): object[] => deltas.filter((delta) => delta.kind === kind).map((delta) => deltaJson(delta, cwd));
-    return { host: host.id, changed: deltas.length > 0, packages: ofKind('package'), tasks: ofKind('task'), arguments: ofKind('argument') };
-  });
+  const hostsJson = hosts.map(({ host, from, machines, handlers, deltas }) => ({
+    host: host.id,
+    from: from?.id,
+    machines: machines.length > 0 ? machines : undefined,
+    changed: deltas.some(isChange),
+    ...Object.fromEntries(
+      JSON_LISTS.map(([list, kind]) => [list, deltas.filter((delta) => delta.kind === kind).map((delta) => deltaJson(delta, cwd))]),
+    ),
+    handlers,
+  }));
   return `${JSON.stringify({ version: 1, before, after, changed: hostsJson.some(({ changed }) => changed), notes, hosts: hostsJson })}\n`;
 }

@@ -1,31 +1,55 @@
-import { groupBy } from '../base/cache';
+import { groupBy, perObject } from '../base/cache';
 import type { FileEdit } from '../base/file-edits';
 import { relativePath } from '../base/paths';
 import { applyEdits } from '../base/source';
-import { repr, str } from '../jinja/python';
+import { repr, str, toBoolean } from '../jinja/python';
+import type { Dict } from '../jinja/values';
 import { taskTitle } from '../model/tasks';
-import { projectFor } from '../project/project';
-import type { Workspace } from '../project/workspace';
 import { Analysis } from '../plan/query/analysis';
+import { filesOf, traceOf, type HostFile } from '../plan/query/files';
 import { packagesOf, type PackageCell } from '../plan/query/matrix';
-import { isNoLog } from '../plan/query/scope';
+import { isNoLog, type Scope } from '../plan/query/scope';
 import { setUp, type Setup } from '../plan/query/setup';
 import { strongest, type HostPlan, type Step } from '../plan/query/steps';
+import { projectFor } from '../project/project';
+import type { Workspace } from '../project/workspace';
+import { align, outOfOrder, type Pair } from './align';
+import { Equivalence, type Divergence, type Version } from './equivalence';
+import { digest, residualOfCode, residualText, type Residual } from './residual';
+import { knownFields, type Fields, type StepFields } from './step-fields';
+
+// Compares two plans. The result points into them and holds real values, secrets included: `changes.ts` makes it fit to show.
 
 /** One side is absent where the host does not get the package there. */
-export interface PackageChange {
+export interface PackageChange extends Pair<PackageCell> {
   readonly name: string;
-  readonly before: PackageCell | undefined;
-  readonly after: PackageCell | undefined;
+}
+
+/** An argument or keyword whose values differ. A loop gives several. */
+export interface FieldChange {
+  readonly name: string;
+  readonly isKeyword: boolean;
+  readonly before: readonly Residual[];
+  readonly after: readonly Residual[];
+  readonly divergences: readonly Divergence[];
 }
 
 /** One side is absent where the host skips the task there, or does not have it. */
-export interface TaskChange {
+export interface TaskChange extends Pair<Step> {
   readonly title: string;
-  readonly before: Step | undefined;
-  readonly after: Step | undefined;
-  /** Set where the verdict is the same: the arguments whose values differ. */
+  /** Set where both sides have the task. */
+  readonly fields: readonly FieldChange[];
+  /** The names of `fields`, where the verdict is the same. */
   readonly changedArguments: readonly string[];
+  /** Whether it runs at another point among the other tasks. */
+  readonly isMoved: boolean;
+}
+
+/** One side is absent where the plan does not write the file there. */
+export interface FileChange extends Pair<HostFile> {
+  readonly dest: string;
+  /** Set where the texts are the same, and what stands behind their markers is not. */
+  readonly divergences: readonly Divergence[];
 }
 
 export interface PlanDifference {
@@ -33,10 +57,39 @@ export interface PlanDifference {
   readonly after: HostPlan;
   readonly packages: readonly PackageChange[];
   readonly tasks: readonly TaskChange[];
+  readonly files: readonly FileChange[];
+  /** Every step with its twin, the skipped ones too. */
+  readonly pairs: readonly Pair<Step>[];
 }
 
-export function isEmpty({ packages, tasks }: PlanDifference): boolean {
-  return packages.length === 0 && tasks.length === 0;
+export function isEmpty({ packages, tasks, files }: PlanDifference): boolean {
+  return packages.length + tasks.length + files.length === 0;
+}
+
+const setupOf = (scope: Scope): Setup => scope.hostScope.context.setup;
+
+export function relocated(scope: Scope, text: string): string {
+  const { project, role } = setupOf(scope);
+  return text.includes(project.root) ? text.replaceAll(`${role?.path ?? project.root}/`, '').replaceAll(project.root, '.') : text;
+}
+
+/** `source` is a template, which may give names of its own. */
+function versionAt(plan: HostPlan, { scope, task }: Step, source = ''): Version {
+  const isLocal = (name: string): boolean =>
+    name === task.register || name === task.loop?.variable || new RegExp(`\\b${name}\\b`).test(source);
+  return {
+    has: (name) => scope.bindings(name).length + plan.scope.bindings(name).length > 0 || isLocal(name),
+    relocated: (text) => relocated(scope, text),
+  };
+}
+
+export function equivalenceAt(
+  plans: Pick<PlanDifference, 'before' | 'after'>,
+  before: Step,
+  after: Step,
+  sources: readonly (string | undefined)[] = [],
+): Equivalence {
+  return new Equivalence(versionAt(plans.before, before, sources[0]), versionAt(plans.after, after, sources[1]));
 }
 
 function packageChanges(before: HostPlan, after: HostPlan): PackageChange[] {
@@ -55,67 +108,152 @@ function packageChanges(before: HostPlan, after: HostPlan): PackageChange[] {
 
 const PACKAGE_NAMES = /^(name|pkg|package)$/;
 
-/** Each argument's values over the loop. The packages that a task names are compared as packages, unless they are hidden. */
-export function argumentValues(step: Step, isHidden = false): Map<string, string[]> {
-  const { project, role } = step.scope.hostScope.context.setup;
-  const hasPackages = step.runs.some(({ packages }) => packages?.length) && !isHidden;
-  const entries = step.runs
-    .flatMap((run) => (run.skippedBy ? [] : (run.args?.entries() ?? [])))
-    .filter(([name]) => !(hasPackages && PACKAGE_NAMES.test(str(name))));
-  const show = (values: typeof entries): string[] => {
-    const texts = values.map(([, value]) =>
-      repr(value)
-        .replaceAll(`${role?.path ?? project.root}/`, '')
-        .replaceAll(project.root, '.'),
-    );
-    return hasPackages ? [...new Set(texts)].sort() : texts;
-  };
-  return new Map([...groupBy(entries, ([name]) => str(name))].map(([name, values]) => [name, show(values)]));
-}
-
-/** Stands for the changed arguments of a `no_log` task. */
-export const HIDDEN_ARGUMENTS = '(hidden)';
-
-export function changedArguments(before: Step, after: Step): string[] {
-  const isHidden = [before, after].some(({ scope, runs }) => isNoLog(scope) || runs.some((run) => isNoLog(run.scope)));
-  const [old, current] = [argumentValues(before, isHidden), argumentValues(after, isHidden)];
-  const changed = [...new Set([...old.keys(), ...current.keys()])].filter((name) => old.get(name)?.join() !== current.get(name)?.join());
-  return isHidden && changed.length > 0 ? [HIDDEN_ARGUMENTS] : changed;
-}
+const argumentsText = perObject((args: Dict) =>
+  digest(
+    args
+      .entries()
+      .map(([key, value]) => `${str(key)}=${repr(value)}`)
+      .sort()
+      .join(),
+  ),
+);
 
 /** Tasks are matched by role, name and module, so that moving one to another line or file is no change. */
-function taskChanges(before: HostPlan, after: HostPlan): TaskChange[] {
-  const index = (plan: HostPlan): Map<string, Step[]> =>
-    groupBy(
-      plan.steps.filter(({ verdict }) => verdict !== 'skipped'),
-      ({ task, frame, module }) => {
-        const [role] = frame.roles;
-        const owner = !role || role === plan.scope.frame.roles[0] ? '' : relativePath(role.project.root, role.path);
-        return `${owner}\0${task.name || (task.inclusion ? taskTitle(task) : '')}\0${module}`;
-      },
-    );
-  const [old, current] = [index(before), index(after)];
-  return [...new Set([...current.keys(), ...old.keys()])].flatMap((key) => {
-    const [was, is] = [old.get(key) ?? [], current.get(key) ?? []];
-    const isSame = (a: Step, b: Step): boolean => a.verdict === b.verdict && changedArguments(a, b).length === 0;
-    // Of several with one name, those that still have their twin are set aside first.
-    const added = is.filter((step) => ((twin) => twin < 0 || !was.splice(twin, 1))(was.findIndex((each) => isSame(each, step))));
-    return Array.from({ length: Math.max(was.length, added.length) }, (_, position): TaskChange => {
-      const [a, b] = [was[position], added[position]];
-      const task = (b ?? a)?.task;
-      return {
-        title: task ? taskTitle(task) : '',
-        before: a,
-        after: b,
-        changedArguments: a && b && a.verdict === b.verdict ? changedArguments(a, b) : [],
-      };
+function pairsOf(before: HostPlan, after: HostPlan): Pair<Step>[] {
+  const targets = [before.scope.frame.roles[0], after.scope.frame.roles[0]];
+  const kind = ({ frame, module }: Step): string => {
+    const [role] = frame.roles;
+    return `${!role || targets.includes(role) ? '' : relativePath(role.project.root, role.path)}\0${frame.inHandlers}\0${module}`;
+  };
+  const title = ({ task }: Step): string => task.name || (task.inclusion ? taskTitle(task) : '');
+  const values = ({ runs, task, verdict }: Step): string => verdict + runs.map(({ args }) => argumentsText(args ?? task.args)).join();
+  const named = (step: Step): string => `${kind(step)}\0${title(step)}`;
+  // The last key finds a task that has only been given another name.
+  return align(before.steps, after.steps, [(step) => named(step) + values(step), named, (step) => kind(step) + values(step)]);
+}
+
+/** In `key=value` text every value is a string, which the module converts. */
+function isRespelt(name: string, before: Step, after: Step, old: readonly Residual[], current: readonly Residual[]): boolean {
+  const isText = ({ task }: Step): boolean => task.arguments.has(name) && !task.arguments.get(name)?.node;
+  const plain = (residual: Residual | undefined): string | boolean => {
+    const text = residualText(residual ?? []).replace(/^'([^']*)'$/, '$1');
+    return /^\d+$/.test(text) ? text : (toBoolean(text) ?? text);
+  };
+  const isKnown = (residual: Residual): boolean => residual.length === 1 && typeof residual[0] === 'string';
+  return (
+    isText(before) !== isText(after) &&
+    old.length === current.length &&
+    old.every((each, at) => isKnown(each) && plain(each) === plain(current[at]))
+  );
+}
+
+/** A variable that a `set_fact` gives another name stands under the new one. */
+function withNewNames(old: Fields, current: Fields, equivalence: Equivalence): Fields {
+  const fresh = [...current.keys()].filter((name) => !old.has(name));
+  return new Map(
+    [...old].map(([name, values]) => {
+      const [renamed] = current.has(name) ? [] : fresh.splice(0, 1);
+      return [renamed !== undefined && equivalence.isSameName(name, renamed) ? renamed : name, values];
+    }),
+  );
+}
+
+export function fieldChanges(
+  before: Step,
+  after: Step,
+  fields: readonly [StepFields, StepFields],
+  equivalence: Equivalence,
+): FieldChange[] {
+  const changes = (old: Fields, current: Fields, isKeyword: boolean): FieldChange[] =>
+    [...new Set([...current.keys(), ...old.keys()])].flatMap((name) => {
+      const [was = [], is = []] = [old.get(name), current.get(name)];
+      const divergences = equivalence.divergencesOfAll(was, is);
+      const isSame = divergences.length === 0 || (!isKeyword && isRespelt(name, before, after, was, is));
+      return isSame ? [] : [{ name, isKeyword, before: was, after: is, divergences }];
     });
+  const [old, current] = fields;
+  const oldArguments = after.module === 'set_fact' ? withNewNames(old.arguments, current.arguments, equivalence) : old.arguments;
+  return [...changes(oldArguments, current.arguments, false), ...changes(old.keywords, current.keywords, true)];
+}
+
+const packageNames = ({ runs }: Step): string[] =>
+  runs.flatMap((run) => (run.skippedBy ? [] : (run.packages ?? []))).map(({ name }) => name);
+
+/** The packages that a task names are compared as packages, in any order and however they are spread over a loop. */
+function withoutPackages(fields: StepFields, step: Step, listed: ReadonlySet<string>): StepFields {
+  const isListed = step.runs.every(
+    (run) => run.skippedBy ?? (run.packages && !run.unknownPackages && !run.packages.some(({ byCommand }) => byCommand)),
+  );
+  if (!isListed) return fields;
+  const distinct = (all: Residual[]): Residual[] => [...new Map(all.map((each) => [residualText(each), each])).values()];
+  const others = [...fields.arguments].filter(([name]) => !PACKAGE_NAMES.test(name)).map(([name, all]) => [name, distinct(all)] as const);
+  const names = [...new Set(packageNames(step))].filter((name) => isNoLog(step.scope) || !listed.has(name)).sort();
+  return { ...fields, arguments: new Map([...others, ['name', names.map((name) => [repr(name)])]]) };
+}
+
+function taskChanges(
+  plans: Pick<PlanDifference, 'before' | 'after'>,
+  pairs: readonly Pair<Step>[],
+  packages: readonly PackageChange[],
+): TaskChange[] {
+  const reached = (step: Step | undefined): Step | undefined => (step?.verdict === 'skipped' ? undefined : step);
+  const moved = outOfOrder(
+    pairs.filter(({ before, after }) => reached(before) && reached(after)),
+    plans.before.steps,
+  );
+  const listed = new Set(packages.map(({ name }) => name));
+  const fieldsOf = (step: Step): StepFields => withoutPackages(knownFields(step), step, listed);
+  return pairs.flatMap((pair) => {
+    const [before, after, isMoved] = [reached(pair.before), reached(pair.after), moved.has(pair)];
+    const task = (after ?? before)?.task;
+    const fields =
+      before && after ? fieldChanges(before, after, [fieldsOf(before), fieldsOf(after)], equivalenceAt(plans, before, after)) : [];
+    const isAlike = before?.verdict === after?.verdict;
+    if (!task || (isAlike && fields.length === 0 && !isMoved && before?.task.name === task.name)) return [];
+    return [{ title: taskTitle(task), before, after, fields, changedArguments: isAlike ? fields.map(({ name }) => name) : [], isMoved }];
+  });
+}
+
+/** A marker shows source, which a renamed variable changes. */
+const withoutMarkers = (text: string): string => text.replace(/‹[^›]*›/g, '‹›');
+
+export function comparableText({ content, run }: HostFile): string {
+  const text = content.complete
+    ? content.text
+    : content.lines.map(({ text, gaps }) => gaps.reduce((each, { marker }) => each.replace(marker, '‹›'), text)).join('');
+  return relocated(run.scope, text);
+}
+
+/** What stands behind the markers of a file. Those of its edits are compared as the arguments of their tasks. */
+function unknownParts(file: HostFile): Residual[] {
+  const { template, sourcePath } = file;
+  if (file.written.complete) return [];
+  const trace = template && traceOf(template);
+  if (trace) return [...trace.lines.flatMap(({ gaps }) => gaps), ...trace.behindGaps].map((code) => residualOfCode(template.scope, code));
+  const bytes = sourcePath === undefined ? undefined : setupOf(file.run.scope).project.workspace.fileSystem.read(sourcePath);
+  return bytes ? [[`${bytes.length} bytes, with the checksum ${digest(bytes)}`]] : [];
+}
+
+function fileChanges(plans: Pick<PlanDifference, 'before' | 'after'>): FileChange[] {
+  const place = ({ dest, run }: HostFile): string => `${run.delegate !== undefined} ${relocated(run.scope, withoutMarkers(dest))}`;
+  const keys = [
+    (file: HostFile): string => `${place(file)} ${file.fate} ${taskTitle(file.step.task)}`,
+    (file: HostFile): string => `${place(file)} ${file.fate}`,
+    place,
+  ];
+  return align(filesOf(plans.before), filesOf(plans.after), keys).flatMap(({ before, after }): FileChange[] => {
+    const dest = (after ?? before)?.dest ?? '';
+    if (!before || !after || comparableText(before) !== comparableText(after)) return [{ dest, before, after, divergences: [] }];
+    const equivalence = equivalenceAt(plans, before.step, after.step, [before.source?.text, after.source?.text]);
+    const divergences = equivalence.divergencesOfAll(unknownParts(before), unknownParts(after));
+    return divergences.length > 0 ? [{ dest, before, after, divergences }] : [];
   });
 }
 
 /** The two may be of different hosts, entry points or versions of a role. */
 export function comparePlans(before: HostPlan, after: HostPlan): PlanDifference {
-  return { before, after, packages: packageChanges(before, after), tasks: taskChanges(before, after) };
+  const [packages, pairs] = [packageChanges(before, after), pairsOf(before, after)];
+  return { before, after, packages, pairs, tasks: taskChanges({ before, after }, pairs, packages), files: fileChanges({ before, after }) };
 }
 
 /** Host by host, for the hosts that both have. Those with no difference are included. */
@@ -124,9 +262,9 @@ export function compareAnalyses(before: Analysis, after: Analysis): PlanDifferen
 }
 
 /** The same target, scenario and hosts in another workspace. */
-export function analyseIn(workspace: Workspace, { path, role, scenario, hosts, hostSource }: Setup): Analysis {
+export function analyseIn(workspace: Workspace, { path, role, scenario, hosts, hostSource, fleet }: Setup): Analysis {
   const project = projectFor(workspace, path);
-  return new Analysis({ ...setUp({ project, path, role: role && project.role(path) }, scenario), hosts, hostSource });
+  return new Analysis({ ...setUp({ project, path, role: role && project.role(path) }, scenario), hosts, hostSource, fleet });
 }
 
 /** The new text of each file that the edits touch. */

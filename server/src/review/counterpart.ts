@@ -28,7 +28,7 @@ function twinCall(role: Role, site: CallSite, isChosen: boolean): CallSite | und
 
 /** `target` on the hosts, and with the Ansible version and scenario, of `like`. */
 export function analyseLike(target: Target, like: Setup, tasksFrom = like.scenario.tasksFrom): Analysis {
-  const { hosts, hostSource, semantics, ansibleSource, callSite } = like;
+  const { hosts, hostSource, fleet, semantics, ansibleSource, callSite } = like;
   // The scenario is already filled in, and its name, hosts and call site may mean nothing in the other project.
   // The hosts are replaced below: naming some only spares the search for those that the project claims.
   const scenario = { ...like.scenario, name: undefined, hosts: ['all'], callSite: undefined, tasksFrom };
@@ -39,6 +39,7 @@ export function analyseLike(target: Target, like: Setup, tasksFrom = like.scenar
     ...setup,
     hosts,
     hostSource,
+    fleet,
     semantics,
     ansibleSource,
     ...(twin && { callSite: twin, tasksFrom: like.tasksFrom }),

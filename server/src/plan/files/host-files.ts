@@ -1,6 +1,7 @@
 import { perObject } from '../../base/cache';
 import { baseName, isInside, joinPath, normalizePath, relativePath } from '../../base/paths';
 import type { SourceFile } from '../../base/source';
+import { TemplateError } from '../../jinja/errors';
 import { writeJson } from '../../jinja/json';
 import { firstUnknown, str, toBoolean } from '../../jinja/python';
 import { splitLines } from '../../jinja/trace';
@@ -11,6 +12,7 @@ import type { Project } from '../../project/project';
 import { UNKNOWN_PART, type Effect } from '../effects/effect';
 import { effectsOf } from '../effects/effects';
 import { sourceOf } from '../query/sources';
+import { inputBehind } from '../scope/evaluation';
 import { readTemplate } from '../scope/lookups';
 import { mayAct, strongest, type HostPlan, type Run, type Step, type Verdict } from '../walk/steps';
 import { Arguments } from './arguments';
@@ -73,9 +75,22 @@ export class HostFile {
     return this.decidingRun.verdict;
   }
 
+  /** What Ansible would stop at in its template. A variable that the role leaves to its user is no failure. */
+  get failure(): TemplateError | undefined {
+    const errors = this.written.lines.flatMap(({ gaps }) =>
+      gaps.flatMap(({ reason, certain }) => (certain && reason instanceof TemplateError ? reason : [])),
+    );
+    return errors.find((error) => inputBehind(error, this.run.scope) === undefined);
+  }
+
   /** With `force: false` a file that the host already has is kept. */
   get isOnlyIfMissing(): boolean {
     return (this.base === 'template' || this.base === 'copy') && toBoolean(this.run.args?.get('force') ?? true) === false;
+  }
+
+  /** Whether it is a copy of a file that is no text. */
+  get isBinary(): boolean {
+    return this.base === 'copy' && this.source !== undefined && isBinary(this.source);
   }
 
   /** Undefined if it is missing, encrypted or too large. */

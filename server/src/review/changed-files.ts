@@ -1,0 +1,86 @@
+import { baseName, joinPath, relativePath } from '../base/paths';
+import { repr } from '../jinja/python';
+import { rawValue } from '../model/values';
+import { varsOf } from '../model/variables';
+import { filesOf, traceOf } from '../plan/query/files';
+import { trailOf } from '../plan/query/scope';
+import type { Setup } from '../plan/query/setup';
+import { sourceOf } from '../plan/query/sources';
+import type { HostPlan } from '../plan/query/steps';
+import { originOf } from '../model/values';
+import type { Project } from '../project/project';
+import { filesBelow, hasYamlExtension } from '../project/yaml-files';
+
+/** A file that differs between two versions in more than its layout. */
+export interface ChangedFile {
+  /** In the newer version, whether or not that has it. */
+  readonly path: string;
+  readonly oldPath: string;
+  /** No plan can look into a plugin or an encrypted file. */
+  readonly kind: 'plugin' | 'encrypted' | 'other';
+}
+
+const PLUGIN_FOLDER = /^(library|module_utils|plugins|\w+_plugins)$/;
+const CONTENT_FOLDER = /^(tasks|handlers|defaults|vars|templates|files|group_vars|host_vars)$/;
+
+function isSameFile(before: Project, after: Project, { path, oldPath }: Omit<ChangedFile, 'kind'>): boolean {
+  const [old, current] = [before.read(oldPath), after.read(path)];
+  if (!old || !current) return !old && !current;
+  if (old.text === current.text)
+    return before.workspace.fileSystem.stat(oldPath)?.size === after.workspace.fileSystem.stat(path)?.size || old.text !== '';
+  if (!hasYamlExtension(path) || /\/(templates|files)\//.test(path)) return false;
+  const [was, is] = [before.load(oldPath), after.load(path)].map(
+    (document) => document?.problems.length === 0 && document.root && repr(rawValue(document.root)),
+  );
+  return was !== false && was === is && !current.text.includes('$ANSIBLE_VAULT');
+}
+
+/** Among the files of the roles that the plans enter, and those beside their playbooks and inventories. */
+export function changedFiles(before: Setup, after: Setup, plans: readonly HostPlan[]): ChangedFile[] {
+  const frames = new Set(plans.flatMap(({ steps }) => steps.map(({ frame }) => frame)));
+  const around = [...frames].flatMap(({ roles, playbookFolder }) => [playbookFolder, ...roles.map(({ path }) => path)]);
+  const folders = new Set([after.role?.path ?? [], after.project.root, around, after.inventory?.folders ?? []].flat());
+  if (before.role && before.role.path !== after.role?.path) folders.delete(before.role.path);
+  return [...folders].flatMap((folder) => {
+    const oldFolder = folder === after.role?.path && before.role ? before.role.path : folder;
+    const parts = new Set([...before.project.workspace.list(oldFolder), ...after.project.workspace.list(folder)]);
+    return [...parts].flatMap((part) => {
+      if (!PLUGIN_FOLDER.test(part) && !CONTENT_FOLDER.test(part)) return [];
+      const below = ({ project }: Setup, top: string): string[] =>
+        filesBelow(project.workspace, joinPath(top, part), (each) => baseName(each) !== '__pycache__').map((each) =>
+          relativePath(top, each),
+        );
+      return [...new Set([...below(before, oldFolder), ...below(after, folder)])].flatMap((name): ChangedFile[] => {
+        const paths = { path: joinPath(folder, name), oldPath: joinPath(oldFolder, name) };
+        if (isSameFile(before.project, after.project, paths)) return [];
+        const isEncrypted = (after.project.read(paths.path) ?? before.project.read(paths.oldPath))?.text.startsWith('$ANSIBLE_VAULT');
+        return [{ ...paths, kind: PLUGIN_FOLDER.test(part) ? 'plugin' : isEncrypted ? 'encrypted' : 'other' }];
+      });
+    });
+  });
+}
+
+/** The task files, vars files, templates and other sources that a plan takes in. */
+export function filesReadBy(plan: HostPlan): Set<string> {
+  const paths = new Set<string | undefined>();
+  for (const step of plan.steps) {
+    paths.add(step.task.node.file.path);
+    for (const run of step.runs) for (const path of [sourceOf(step, run)?.path, ...(run.loaded ?? [])]) paths.add(path);
+  }
+  for (const frame of new Set(plan.steps.map(({ frame }) => frame))) {
+    for (const { path } of trailOf(frame)) paths.add(path);
+    for (const role of frame.roles.slice(0, 1))
+      for (const part of ['tasks', 'handlers', 'defaults', 'vars'] as const) for (const path of role.entryFiles(part)) paths.add(path);
+  }
+  for (const { sourcePath, template } of filesOf(plan)) {
+    paths.add(sourcePath);
+    for (const entered of template ? traceOf(template).entered.keys() : []) paths.add(originOf(entered)?.file.path);
+  }
+  return new Set([...paths].filter((path) => path !== undefined));
+}
+
+/** Whether a file's variables are in scope at the end of a plan, as those of `group_vars` are. */
+export function isInScope({ scope }: HostPlan, path: string): boolean {
+  const [name] = varsOf(scope.hostScope.context.setup.project.load(path)?.root).keys();
+  return name !== undefined && scope.bindings(name).some(({ definition }) => definition.location?.file.path === path);
+}

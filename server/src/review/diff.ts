@@ -1,0 +1,208 @@
+import { groupBy } from '../base/cache';
+import { isInside, relativePath } from '../base/paths';
+import { counted, firstFew } from '../base/words';
+import type { Host } from '../catalog/hosts';
+import { str } from '../jinja/python';
+import { taskTitle } from '../model/tasks';
+import { Analysis } from '../plan/query/analysis';
+import { expandQuietly } from '../plan/query/scope';
+import { hostInfo, type Setup } from '../plan/query/setup';
+import { problemsOf } from '../plan/query/plan-json';
+import type { HostPlan, Problem, Step } from '../plan/query/steps';
+import { describeAssumption } from '../plan/query/variants';
+import { changedFiles, isInScope, type ChangedFile } from './changed-files';
+import { deltasOf, identityOf, type Delta, type PossibleDelta } from './changes';
+import { comparePlans, type PlanDifference } from './compare';
+import { findingDeltas, findingsOf } from './finding-changes';
+import { searchOptions, type HostSearch } from './option-search';
+import { missingFiles } from './release-files';
+import { variableDeltas } from './variable-changes';
+
+// All that differs between two versions, hosts or releases of Ansible. Each function yields between plans, so that a caller can answer
+// other requests, or give up.
+
+export interface HostDiff {
+  readonly host: Host;
+  /** The host of the older side, if that is another. */
+  readonly from: Host | undefined;
+  /** The machines of the inventory that it stands for, and their groups. */
+  readonly machines: readonly string[];
+  readonly groups: readonly string[];
+  readonly deltas: readonly Delta[];
+  /** Those that the changed tasks notify. */
+  readonly handlers: readonly string[];
+}
+
+export interface Diff {
+  readonly hosts: readonly HostDiff[];
+  /** What was left out. */
+  readonly notes: readonly string[];
+  /** What kept parts of the plans from being made, on each side. */
+  readonly problems: { readonly before: readonly Problem[]; readonly after: readonly Problem[] };
+}
+
+const MAX_LISTED_FILES = 5;
+
+/** A variable matters only through what reads it, and a hint is no change. */
+export function isChange(delta: Delta): boolean {
+  return delta.kind !== 'variable' && !(delta.kind === 'finding' && delta.severity === 'hint');
+}
+
+function handlersFired({ after, tasks, files, packages }: PlanDifference): string[] {
+  const texts = ({ scope }: Pick<Step, 'scope'>, raws: Step['frame']['tags']): string[] =>
+    raws.flatMap((raw) => expandQuietly(scope, raw) ?? []).map(str);
+  const ofFiles = files.flatMap(({ after: file }) => (file ? [file, ...file.edits] : []));
+  const ofTasks = tasks.filter(({ before, fields }) => !before || fields.some(({ isKeyword }) => !isKeyword));
+  const steps = [...ofTasks.map((each) => each.after), ...[...ofFiles, ...packages.map((each) => each.after)].map((each) => each?.step)];
+  const notified = new Set(steps.flatMap((step) => (step ? texts(step.deciding, step.task.notify ?? step.frame.notify ?? []) : [])));
+  const isNotified = (step: Step): boolean => {
+    const { task, frame } = step;
+    return [task.name, `${frame.roles[0]?.name} : ${task.name}`, ...texts(step, task.listen)].some((name) => notified.has(name));
+  };
+  const handlers = after.steps.filter((step) => step.frame.inHandlers && step.verdict !== 'skipped' && isNotified(step));
+  return [...new Set(handlers.map(({ task }) => taskTitle(task)))];
+}
+
+function hostDiff(setup: Setup, difference: PlanDifference, deltas: readonly Delta[]): HostDiff {
+  const { before, after } = difference;
+  const { machines, groups } = hostInfo(setup, after.host);
+  const from = before.host.id === after.host.id ? undefined : before.host;
+  const variables = deltas.some(isChange) || from ? variableDeltas(before, after) : [];
+  return { host: after.host, from, machines, groups, deltas: [...deltas, ...variables], handlers: handlersFired(difference) };
+}
+
+/** What only other options show, and what no plan does. */
+function deltasBehindOptions({ trials, open }: HostSearch, known: readonly Delta[]): Delta[] {
+  const seen = new Set(known.map((delta) => identityOf(delta, false)));
+  const shown = trials.flatMap(({ options, difference }) => {
+    const fresh = deltasOf(difference).filter((delta) => !seen.has(identityOf(delta, false)));
+    for (const delta of fresh) seen.add(identityOf(delta, false));
+    return fresh.map((delta) => ({ ...delta, under: options.map(describeAssumption) }));
+  });
+  return [
+    ...shown,
+    ...open.map(({ kind: of, name, location, isGone, variables }): PossibleDelta => ({
+      kind: 'possible',
+      of,
+      name,
+      location,
+      isGone,
+      variables,
+    })),
+  ];
+}
+
+function opaqueDeltas({ project }: Setup, files: readonly ChangedFile[]): PossibleDelta[] {
+  return files.flatMap(({ path, kind }) =>
+    kind === 'other'
+      ? []
+      : [{ kind: 'possible', of: kind, name: relativePath(project.root, path), location: undefined, isGone: false, variables: [] }],
+  );
+}
+
+function unreadNotes(
+  { project }: Setup,
+  files: readonly ChangedFile[],
+  read: ReadonlySet<string>,
+  differences: readonly PlanDifference[],
+): string[] {
+  const isRead = ({ path, oldPath }: ChangedFile): boolean =>
+    read.has(path) || read.has(oldPath) || differences.some(({ before, after }) => isInScope(after, path) || isInScope(before, oldPath));
+  const names = files.filter((file) => file.kind === 'other' && !isRead(file)).map(({ path }) => relativePath(project.root, path));
+  return names.length > 0
+    ? [`No plan on these hosts reads ${counted(names.length, 'changed file')}: ${firstFew(names, MAX_LISTED_FILES)}.`]
+    : [];
+}
+
+/** A side is undefined where the role or playbook does not exist. The hosts of the two are the same. */
+export function* diffVersions(before: Analysis | undefined, after: Analysis | undefined): Generator<void, Diff> {
+  const { setup } = after ?? before ?? {};
+  if (!setup) return mergeDiffs([]);
+  for (const side of [before, after]) if (side) yield* side.work(false);
+  const differences: PlanDifference[] = [];
+  for (const [at, plan] of ((after ?? before)?.plans ?? []).entries()) {
+    const nothing: HostPlan = { ...plan, steps: [] };
+    differences.push(comparePlans(before?.plans[at] ?? nothing, after?.plans[at] ?? nothing));
+    yield;
+  }
+  const files = before && after ? changedFiles(before.setup, after.setup, [...before.plans, ...after.plans]) : [];
+  const read = new Set<string>();
+  const searches = before && after ? yield* searchOptions([before.setup, after.setup], differences, files, read) : [];
+  const all = differences.map((difference, at) => {
+    const [deltas, search] = [deltasOf(difference), searches[at]];
+    return [...deltas, ...(search ? deltasBehindOptions(search, deltas) : []), ...opaqueDeltas(setup, files)];
+  });
+  const touched = [...new Set([...files.map(({ path }) => path), ...all.flat().flatMap(({ location }) => location?.file.path ?? [])])];
+  const isTouched = (role: string): boolean => touched.some((path) => isInside(role, path));
+  const [old = [], current = []] = [before && (yield* findingsOf(before, isTouched)), after && (yield* findingsOf(after, isTouched))];
+  const hosts = differences.map((difference, at) => {
+    const host = difference.after.host.id;
+    const findings = findingDeltas(
+      before && { setup: before.setup, findings: old, host },
+      after && { setup: after.setup, findings: current, host },
+    );
+    return hostDiff(setup, difference, [...(all[at] ?? []), ...findings]);
+  });
+  const problems = { before: problemsOf(before?.plans ?? []), after: problemsOf(after?.plans ?? []) };
+  return { hosts, problems, notes: unreadNotes(setup, files, read, differences) };
+}
+
+/** The same code on other hosts, or under another release of Ansible. The hosts of the two are paired in order. */
+export function* diffMove(before: Setup, after: Setup, options: Analysis['context']['options'] = {}): Generator<void, Diff> {
+  const isShared = before.semantics === after.semantics;
+  const joint = {
+    ...after,
+    hosts: [...before.hosts, ...after.hosts],
+    fleet: { ...after.fleet, members: [...before.fleet.members, ...after.fleet.members] },
+  };
+  // Under one release of Ansible the two sides share what they evaluate, and one check.
+  const old = new Analysis(isShared ? joint : before, options);
+  const current = isShared ? old : new Analysis(after, options);
+  for (const side of [old, current]) yield* side.work(false);
+  const oldFindings = yield* findingsOf(old, () => true);
+  const newFindings = isShared ? oldFindings : yield* findingsOf(current, () => true);
+  const hosts: HostDiff[] = [];
+  const [oldPlans, newPlans] = [old.plans.slice(0, before.hosts.length), current.plans.slice(-after.hosts.length)];
+  for (const [at, plan] of newPlans.entries()) {
+    const oldPlan = oldPlans[at] ?? plan;
+    const difference = comparePlans(oldPlan, plan);
+    const findings = findingDeltas(
+      { setup: before, findings: oldFindings, host: oldPlan.host.id },
+      { setup: after, findings: newFindings, host: plan.host.id },
+    );
+    const missing = oldPlan.host.id === plan.host.id ? [] : missingFiles(oldPlan, plan);
+    hosts.push(hostDiff(after, difference, [...deltasOf(difference), ...findings, ...missing]));
+    yield;
+  }
+  return { hosts, notes: [], problems: { before: problemsOf(oldPlans), after: problemsOf(newPlans) } };
+}
+
+/** One report for several roles and playbooks. What two of them share stands once. */
+export function mergeDiffs(diffs: readonly Diff[]): Diff {
+  const distinct = <T>(items: readonly T[]): T[] => [...new Set(items)];
+  const hosts = [
+    ...groupBy(
+      diffs.flatMap((each) => each.hosts),
+      ({ host }) => host.id,
+    ).values(),
+  ].flatMap((same) =>
+    same
+      .slice(0, 1)
+      .map((first) => ({
+        ...first,
+        machines: distinct(same.flatMap(({ machines }) => machines)),
+        groups: distinct(same.flatMap(({ groups }) => groups)),
+        deltas: [...new Map(same.flatMap(({ deltas }) => deltas).map((delta) => [identityOf(delta), delta])).values()],
+        handlers: distinct(same.flatMap(({ handlers }) => handlers)),
+      })),
+  );
+  const problems = { before: diffs.flatMap((each) => each.problems.before), after: diffs.flatMap((each) => each.problems.after) };
+  return { hosts, problems, notes: distinct(diffs.flatMap(({ notes }) => notes)) };
+}
+
+export function resultOf<T>(work: Generator<void, T>): T {
+  for (;;) {
+    const next = work.next();
+    if (next.done) return next.value;
+  }
+}

@@ -1,0 +1,74 @@
+import { InputError } from '../base/errors';
+import { dirName, isInside, resolvePath } from '../base/paths';
+import { playsOf } from '../model/playbook';
+import { textOf } from '../model/values';
+import { setUp, type Scenario, type Setup, type Target } from '../plan/query/setup';
+import { calledEntryPointsOf } from '../project/entry-points';
+import { isTestFile, type Project } from '../project/project';
+import { isExcluded } from '../rules/engine/filter';
+import { diffMove, mergeDiffs, type Diff } from './diff';
+
+/** Where a move leads. It starts from the scenario's host and release of Ansible. */
+export interface Move {
+  readonly host?: string | undefined;
+  readonly ansible?: string | undefined;
+}
+
+export interface MoveDiff extends Diff {
+  /** What the two sides are called. */
+  readonly before: string;
+  readonly after: string;
+}
+
+function sidesOf(target: Target, scenario: Scenario, move: Move): [Setup, Setup] {
+  const before = setUp(target, scenario);
+  const ansible = move.ansible ?? before.semantics.version;
+  const after = setUp(target, { ...scenario, ansible, ...(move.host !== undefined && { hosts: [move.host] }) });
+  if (move.host === undefined) return [before, { ...after, hosts: before.hosts, hostSource: before.hostSource, fleet: before.fleet }];
+  if (before.hosts.length !== 1 || after.hosts.length !== 1)
+    throw new InputError('A move leads from one host to one other, such as --host debian-12 --other-host debian-13.');
+  return [before, { ...after, ...(move.ansible === undefined && { semantics: before.semantics }) }];
+}
+
+function labelOf({ hosts, semantics }: Setup, move: Move): string {
+  const parts = [move.host !== undefined && hosts[0]?.id, move.ansible !== undefined && `ansible-core ${semantics.version}`];
+  return parts.filter(Boolean).join(', ');
+}
+
+function* moveAll(sides: readonly [Setup, Setup][], move: Move, ownOnly: boolean): Generator<void, MoveDiff> {
+  const diffs: Diff[] = [];
+  for (const [before, after] of sides) diffs.push(yield* diffMove(before, after, { ownOnly }));
+  const [before = '', after = ''] = sides[0]?.map((setup) => labelOf(setup, move)) ?? [];
+  return { ...mergeDiffs(diffs), before, after };
+}
+
+/** For a role or a playbook. Throws an `InputError` if the move names something that does not exist. */
+export function targetMove(target: Target, scenario: Scenario, move: Move): Generator<void, MoveDiff> {
+  return moveAll([sidesOf(target, scenario, move)], move, false);
+}
+
+/** A playbook that another imports is planned as a part of that. */
+function outermostPlaybooks(project: Project): string[] {
+  const playbooks = project.playbooks.filter((path) => !isTestFile(project, path));
+  const imported = playbooks.flatMap((path) =>
+    playsOf(project.load(path)?.root).flatMap((item) =>
+      item.kind === 'import' ? resolvePath(dirName(path), textOf(item.target) ?? '') : [],
+    ),
+  );
+  return playbooks.filter((path) => !imported.includes(path));
+}
+
+/** For each role below a folder, as the project calls it, and for the playbooks' own tasks. */
+export function projectMove(project: Project, folder: string, scenario: Scenario, move: Move): Generator<void, MoveDiff> {
+  const isWanted = (path: string): boolean => isInside(folder, path) && !isExcluded(project, path);
+  const ofRoles = project.roles
+    .filter(({ path }) => isWanted(path) && !isTestFile(project, `${path}/tasks`))
+    .flatMap((role) =>
+      calledEntryPointsOf(role).map((tasksFrom) => sidesOf({ project, path: role.path, role }, { ...scenario, tasksFrom }, move)),
+    );
+  const ofPlaybooks = outermostPlaybooks(project)
+    .filter(isWanted)
+    .map((path) => sidesOf({ project, path, role: undefined }, scenario, move));
+  if (ofRoles.length + ofPlaybooks.length === 0) throw new InputError(`${folder} holds no role or playbook.`);
+  return moveAll([...ofPlaybooks, ...ofRoles], move, true);
+}
