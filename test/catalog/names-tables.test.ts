@@ -36,15 +36,15 @@ describe('the format', () => {
     expect(table.conceptOf('c')).toBeUndefined();
     expect(table.rows.get('b')!.facts).toEqual({
       clauses: [
-        { standing: 'in', selectors: ['deb'], from: ['x', 'y'] },
-        { standing: 'no', selectors: ['rh'], note: 'gone in time' },
+        { presence: 'in', selectors: ['deb'], from: ['x', 'y'] },
+        { presence: 'no', selectors: ['rh'], note: 'gone in time' },
       ],
       exceptions: [],
       sources: ['apt', 'model'],
     });
   });
 
-  it('refuses a second row for a name, and a row with no standing', () => {
+  it('refuses a second row for a name, and a row with no presence', () => {
     expect(() => new Table('a  in deb\na  no rh')).toThrow('two rows');
     expect(() => new Table('a  deb').rows.get('a')!.facts).toThrow('starts with "deb"');
   });
@@ -103,7 +103,7 @@ describe('the whole', () => {
 
   it('knows packages on every host that has a package manager of the four families', () => {
     const thin = [...SYSTEMS.keys()].filter((like) => [...knownNames('package', { like })].length < 150);
-    expect(thin).toEqual(['flatcar', 'clearlinux']);
+    expect(thin).toEqual(['freebsd-14', 'freebsd-15', 'macos-15', 'flatcar', 'clearlinux']);
   });
 
   it('uses every source, and each speaks of some host', () => {

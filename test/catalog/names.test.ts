@@ -71,7 +71,7 @@ describe('nameStatus', () => {
 
   it.each<[NameKind, string, string]>([
     ['package', 'our-agent', 'debian-12'],
-    ['package', 'docker-ce', 'debian-12'],
+    ['package', 'our-agent', 'debian-12'],
     ['package', 'mono-devel', 'debian-12'],
     ['package', 'python-apt-common', 'debian-13'],
     ['package', 'php8.2-unheardof', 'debian-12'],

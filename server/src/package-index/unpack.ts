@@ -1,12 +1,12 @@
+import { Readable } from 'node:stream';
 import { InputError, messageOf } from '../base/errors';
 import { LIMITS } from '../base/limits';
 
-type Chunks = AsyncIterable<Uint8Array>;
+export type Chunks = AsyncIterable<Uint8Array>;
 
 const CHUNK_BYTES = 64 * 1024;
 /** zstd unpacks all that it is given at once, and four bytes can stand for 128 KiB. */
 const ZSTD_INPUT_BYTES = 1024;
-const TAR_BLOCK = 512;
 
 function* slices(bytes: Uint8Array, size: number): Generator<Uint8Array> {
   for (let at = 0; at < bytes.length; at += size) yield bytes.subarray(at, at + size);
@@ -70,7 +70,8 @@ function latin1(bytes: Uint8Array, start: number, length: number): string {
   return String.fromCharCode(...bytes.subarray(start, start + length));
 }
 
-async function* decompressed(bytes: Uint8Array, fileName: string, maxBytes: number): Chunks {
+/** A file's content piece by piece, so that a large index is never in memory as a whole. */
+export async function* decompressed(bytes: Uint8Array, fileName: string, maxBytes: number = LIMITS.indexBytes): Chunks {
   const { name, unpack } = PACKINGS.find(({ magic }) => latin1(bytes, 0, magic.length) === magic) ?? { name: 'plain', unpack: plain };
   if (!unpack) throw new InputError(`${fileName}: ${name} is not supported. Unpack the file first, or give its gzip, xz or zstd form.`);
   let size = 0;
@@ -85,44 +86,56 @@ async function* decompressed(bytes: Uint8Array, fileName: string, maxBytes: numb
   if (size > maxBytes) throw new InputError(`${fileName}: unpacked, it is larger than the limit of ${maxBytes / 2 ** 20} MiB.`);
 }
 
-/** The same bytes in chunks of a whole number of tar blocks, but for the last. */
-async function* inBlocks(chunks: Chunks): Chunks {
-  let rest: Uint8Array = new Uint8Array();
-  for await (const chunk of chunks) {
-    const joined = rest.length > 0 ? Buffer.concat([rest, chunk]) : chunk;
-    const whole = joined.length - (joined.length % TAR_BLOCK);
-    rest = joined.slice(whole);
-    if (whole > 0) yield joined.subarray(0, whole);
-  }
-  if (rest.length > 0) yield rest;
-}
-
-/** Of a tar archive, the member named APKINDEX. Anything else passes through. */
-async function* withoutTar(chunks: Chunks, fileName: string): Chunks {
-  let [isTar, found, wanted, left] = [undefined as boolean | undefined, false, false, 0];
-  for await (const chunk of inBlocks(chunks)) {
-    isTar ??= latin1(chunk, 257, 5) === 'ustar' && chunk[99] === 0;
-    if (!isTar) yield chunk;
-    for (const block of isTar ? slices(chunk, TAR_BLOCK) : []) {
-      if (left > 0) {
-        if (wanted) yield block.subarray(0, left);
-        left -= block.length;
-      } else {
-        wanted = /^(\.\/)?APKINDEX\0/.test(latin1(block, 0, 100));
-        found ||= wanted;
-        left = Number.parseInt(latin1(block, 124, 12), 8) || 0;
-      }
+/** The first piece, and all the pieces again. */
+export async function peek<T>(pieces: AsyncIterable<T>): Promise<[T | undefined, AsyncIterable<T>]> {
+  const iterator = pieces[Symbol.asyncIterator]();
+  const first = await iterator.next();
+  async function* all(): AsyncGenerator<T> {
+    try {
+      for (let next = first; !next.done; next = await iterator.next()) yield next.value;
+    } finally {
+      await iterator.return?.();
     }
   }
-  if (isTar && left > 0) throw new InputError(`${fileName}: the tar archive is cut short.`);
-  if (isTar && !found) throw new InputError(`${fileName}: the tar archive holds no APKINDEX.`);
+  return [first.done ? undefined : first.value, all()];
 }
 
-/** The text inside a file, piece by piece, so that a large index is never in memory as a whole. */
-export async function* unpackText(bytes: Uint8Array, fileName: string, maxBytes: number = LIMITS.indexBytes): AsyncGenerator<string> {
+export function isTar(start: Uint8Array): boolean {
+  return latin1(start, 257, 5) === 'ustar' && start[99] === 0;
+}
+
+/** Calls `read` for each member of a tar archive whose name matches. Refuses an archive that has none. */
+export async function readMembers(
+  chunks: Chunks,
+  fileName: string,
+  wanted: RegExp,
+  read: (content: Chunks, name: string) => Promise<void>,
+): Promise<void> {
+  const archive = (await import('tar-stream')).extract();
+  const source = Readable.from(chunks).on('error', (error) => archive.destroy(error));
+  source.pipe(archive);
+  let isFound = false;
+  try {
+    for await (const member of archive) {
+      const isWanted = wanted.test(member.header.name);
+      isFound ||= isWanted;
+      if (isWanted) await read(member, member.header.name);
+      else member.resume();
+    }
+  } catch (error) {
+    throw error instanceof InputError
+      ? error
+      : new InputError(`${fileName}: the tar archive is damaged or cut short (${messageOf(error)}).`);
+  } finally {
+    source.destroy();
+  }
+  if (!isFound) throw new InputError(`${fileName}: the tar archive holds no package index.`);
+}
+
+export async function* decoded(chunks: Chunks): AsyncGenerator<string> {
   let decoder: TextDecoder | undefined;
-  for await (const chunk of withoutTar(decompressed(bytes, fileName, maxBytes), fileName)) {
-    // PowerShell's ">" writes UTF-16.
+  for await (const chunk of chunks) {
+    // PowerShell's ">" writes UTF-16, with this byte order mark.
     decoder ??= new TextDecoder(latin1(chunk, 0, 2) === '\xff\xfe' ? 'utf-16le' : 'utf-8');
     yield decoder.decode(chunk, { stream: true });
   }

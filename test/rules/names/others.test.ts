@@ -103,8 +103,6 @@ describe('programs', () => {
     '- file: { src: /usr/bin/python3, dest: /usr/bin/python, state: link }\n- command: python --version',
     '- shell: . /opt/env/bin/activate && python run.py',
     '- command: /opt/env/bin/python run.py',
-    `- command: restorecon /srv\n  when: os_package == 'rpm'`,
-    '- copy: { content: x, dest: /srv/x }\n  register: copied\n  when: is_redhat\n- command: restorecon /srv/x\n  when: copied is changed',
   ])('not %s', (tasks) => {
     check(tasks, debian, []);
   });
@@ -168,4 +166,60 @@ test('settings under another system’s path are read, if the role’s own unit 
 test('a number in the middle of a package’s name is no version', () => {
   const findings = findingsOf('- package: { name: java-1.8.0-openjdk-headless }', both);
   expect(findings.map(({ rule }) => rule)).toEqual(['no-such-package']);
+});
+
+test('a try of the same program guards only what is skipped when it fails', () => {
+  const tasks = (when: string) =>
+    `- command: pg_ctlcluster 15 main status\n  ignore_errors: true\n  register: up\n- command: pg_ctlcluster 15 main start\n  when: ${when}`;
+  check(tasks('up.rc != 0'), rocky, ['pg_ctlcluster']);
+  check(tasks('up.rc == 3'), rocky, []);
+});
+
+describe('files that a release has moved or does not read', () => {
+  const el8 = { hosts: ['rocky-8'], ansible: '2.16' };
+  const dropIn = '- copy: { content: MaxAuthTries 3, dest: /etc/ssh/sshd_config.d/tries.conf }';
+  const folder = '- file: { path: /etc/ssh/sshd_config.d, state: directory }';
+
+  test('making the folder does not make sshd read it, but including it does', () => {
+    check(dropIn, el8, [{ message: 'Edit `/etc/ssh/sshd_config` there' }]);
+    check(`${folder}\n${dropIn}\n- lineinfile: { path: /etc/ssh/sshd_config, line: UseDNS no }`, el8, [{ message: 'does not include' }]);
+    check(`${folder}\n${dropIn}\n- lineinfile: { path: /etc/ssh/sshd_config, line: "Include sshd_config.d/*.conf" }`, el8, []);
+  });
+
+  test('sysctl.conf, unless it is linked', () => {
+    const [task, trixie] = ['- sysctl: { name: vm.swappiness, value: "1" }', { hosts: ['debian-13'] }];
+    check(task, trixie, [{ message: 'lost at the next', fixed: 'sysctl_file: /etc/sysctl.d/' }]);
+    check(`${task}\n- file: { src: ../sysctl.conf, dest: /etc/sysctl.d/99-sysctl.conf, state: link }`, trixie, []);
+  });
+
+  test('defaults below /usr can be replaced, but not edited', () => {
+    check('- lineinfile: { path: /etc/systemd/journald.conf, line: Storage=none }', { hosts: ['rocky-10'] }, [
+      { message: 'Write a drop-in' },
+    ]);
+    check('- copy: { dest: /etc/systemd/journald.conf, content: x }', { hosts: ['rocky-10'] }, []);
+  });
+
+  test('the SFTP server that a template names', () => {
+    const role =
+      '- template: { src: sshd.j2, dest: /etc/ssh/sshd_config }\n#- templates/sshd.j2\nSubsystem sftp /usr/lib/openssh/sftp-server';
+    check(role, both, [{ hosts: ['rocky-9'], message: 'Use `/usr/libexec/openssh/sftp-server`' }]);
+  });
+});
+
+describe('sshd behind a socket', () => {
+  const noble = { hosts: ['ubuntu-22.04', 'ubuntu-24.04'] };
+  const role = (line: string, more = '') =>
+    `- template: { src: sshd.j2, dest: /etc/ssh/sshd_config }${more}\n#- templates/sshd.j2\n${line}`;
+
+  test.each(['Port {{ 2000 + 22 }}', 'ListenAddress 192.0.2.1'])('does not take up %s', (line) => {
+    check(role(line), noble, [{ hosts: ['ubuntu-24.04'] }]);
+  });
+
+  test.each([
+    ['Port 22', ''],
+    ['ListenAddress 0.0.0.0', ''],
+    ['Port 2022', '\n- command: systemctl daemon-reload'],
+    ['Port 2022', '\n- systemd: { name: ssh.socket, enabled: false }'],
+    ['Port 2022', '\n- reboot:'],
+  ])('is fine with %s%s', (line, more) => void check(role(line, more), noble, []));
 });

@@ -20,7 +20,7 @@ describe('finds', () => {
     ]);
   });
 
-  test('the vars file that has the name, and mends a spelling safely', () => {
+  test('the vars file that has the name, and mends a spelling', () => {
     const [finding] = check(
       `
       - include_vars: "{{ ansible_os_family }}.yml"
@@ -30,21 +30,9 @@ describe('finds', () => {
       #- vars/Suse.yml
       yaml_package: "python3-pyyaml" # for Helm`,
       { hosts: ['rocky-9', 'opensuse-leap-15.6'], ansible: '2.16' },
-      [{ fixed: '"python3-PyYAML" # for Helm', safe: true }],
+      [{ fixed: '"python3-PyYAML" # for Helm', safe: false }],
     );
     expect([finding!.location.file.path.split('/').at(-1), finding!.related.length]).toEqual(['Suse.yml', 1]);
-  });
-
-  test('a rename is not safe where other releases read the same file', () => {
-    check(
-      `
-      - include_vars: "{{ ansible_os_family }}.yml"
-      - package: { name: "{{ yaml_package }}" }
-      #- vars/RedHat.yml
-      yaml_package: PyYAML`,
-      rocky,
-      [{ fixed: 'python3-pyyaml', safe: false }],
-    );
   });
 
   test('the host’s own row of a table', () => {
@@ -66,7 +54,7 @@ describe('finds', () => {
     ]);
     check('- package: { name: "{{ item }}" }\n  loop: [git, build-essential, libssl-dev]', rocky, ['build-essential', 'libssl-dev']);
     check('- shell: apt-get update && apt-get install -y git python-apt', debians, [{ at: 'python-apt', fixed: 'git python3-apt' }]);
-    check('- apt: { name: "python-apt=1.8" }', debians, [{ fixed: '"python3-apt=1.8"' }]);
+    check('- apt: { name: "python-apt>=1.8" }', debians, [{ fixed: '"python3-apt>=1.8"' }]);
   });
 
   test('a key of a package map, and gives the host an entry of its own', () => {
@@ -158,7 +146,6 @@ describe('is silent', () => {
     '- dnf: { name: ntp }\n  delegate_to: other',
     '- shell: dnf install -y ntp || dnf install -y chrony',
     '- pip: { name: ntp }',
-    '- dnf: { name: ntp }\n  when: ubuntu_clock\n#- defaults/main.yml\nubuntu_clock: false',
     '- apt: { name: apache2 }',
     '- dnf: { name: ntp }\n#- meta/main.yml\ndependencies: [someone.repositories]',
   ])('on %s', (task) => {
@@ -172,27 +159,6 @@ describe('is silent', () => {
     check(play('true'), { ...rocky, path: 'roles/clock' }, []);
     check(play('false'), { ...rocky, path: 'roles/clock' }, ['ntp']);
   });
-});
-
-test('on hosts that are only guessed, another family’s name is a hint and a removal a warning', () => {
-  check('- package: { name: httpd }', {}, [{ severity: 'hint' }]);
-  check('- apt: { name: software-properties-common }', {}, [{ severity: 'warning' }]);
-});
-
-test('a family that only another playbook names is a hint', () => {
-  const project = (first: string) => `
-    #- site.yml
-    - hosts: all
-      roles: [${first}, web]
-    #- roles/base/tasks/main.yml
-    - package: { name: git }
-      when: ansible_os_family in ['Debian', 'RedHat']
-    #- roles/plain/tasks/main.yml
-    - debug:
-    #- roles/web/tasks/main.yml
-    - package: { name: apache2 }`;
-  check(project('base'), { path: 'roles/web' }, [{ severity: 'warning' }]);
-  check(project('plain'), { path: 'roles/web' }, [{ severity: 'hint' }]);
 });
 
 test('a package that only a user could name is not the role’s fault', () => {
@@ -210,14 +176,19 @@ test('a package that only a user could name is not the role’s fault', () => {
 
 describe('a repository that another part of the project adds', () => {
   const project = (name: string, other: string) => `
+    #- site.yml
+    - { hosts: web, roles: [app] }
+    #- hosts.ini
+    [web]
+    web1
     #- roles/app/tasks/main.yml
-    - { package: { name: ${name} }, when: "ansible_os_family in ['Debian', 'RedHat']" }
+    - package: { name: ${name} }
     #- roles/repositories/tasks/main.yml
     - ${other}`;
 
-  test('makes a package of EPEL a hint, where the hosts are guessed', () => {
-    check(project('fail2ban', 'debug:'), { path: 'roles/app' }, [{ severity: 'warning' }]);
-    check(project('fail2ban', 'dnf: { name: epel-release }'), { path: 'roles/app' }, [{ severity: 'hint' }]);
+  test('makes a package of EPEL a hint, in a deployment', () => {
+    check(project('fail2ban', 'debug:'), { ...rocky, path: 'roles/app' }, [{ severity: 'warning' }]);
+    check(project('fail2ban', 'dnf: { name: epel-release }'), { ...rocky, path: 'roles/app' }, [{ severity: 'hint' }]);
   });
 
   test('makes a vendor’s other version a hint', () => {

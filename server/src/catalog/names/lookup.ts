@@ -1,6 +1,6 @@
 import { conflictsOn, type Conflict } from './conflicts';
 import { evidenceFor, type Evidence } from './evidence';
-import { alternativesOn, historyNote, rulingOn, usableNames, type Ruling } from './standing';
+import { alternativesOn, historyNote, matchOn, usableNames, type Match } from './matching';
 import { matches, SYSTEMS, type System } from './systems';
 import { tableOf, type NameKind } from './tables';
 
@@ -23,6 +23,14 @@ export interface NameStatus extends Evidence {
   readonly needsRepository?: string;
   /** Packages that bring it. A missing name is there after all once one of them is installed. */
   readonly providedBy?: string[];
+  /** The domain of the maker whose own repository has the package. */
+  readonly maker?: string;
+  /** The unit that makes this name when it is enabled. */
+  readonly aliasOf?: string;
+  /** The way out, where the usual one would not cure the fault. */
+  readonly advice?: string;
+  /** An index lacks the package, and no table or neighbouring release knows it: it is misspelt, or from another repository. */
+  readonly isUnheardOf?: boolean;
 }
 
 const CRB_ON_BY_DEFAULT = ['almalinux>=10'];
@@ -38,30 +46,38 @@ function canonical(kind: NameKind, name: string): string {
   return kind === 'path' && name.endsWith('/') ? name.slice(0, -1) : name;
 }
 
-function extraRepository({ clause }: Ruling, system: System): Pick<NameStatus, 'needsRepository' | 'note'> | undefined {
-  if (clause.standing === 'epel') return { needsRepository: 'epel', note: 'only in EPEL' };
-  if (clause.standing !== 'crb') return undefined;
+type InExtra = Pick<NameStatus, 'needsRepository' | 'note'>;
+
+/** What to say of a package that only EPEL or CodeReady Builder has. */
+export function onlyInExtra(extra: 'epel' | 'crb', host: NamedHost): InExtra {
+  return inExtra(extra, SYSTEMS.get(host.like));
+}
+
+function inExtra(extra: 'epel' | 'crb', system: System | undefined): InExtra {
+  if (extra === 'epel') return { needsRepository: 'epel', note: 'only in EPEL' };
   const repositories = tableOf('repository');
-  const [id = 'crb'] = usableNames(repositories, repositories.conceptOf('crb')?.names ?? [], system);
+  const [id = 'crb'] = system ? usableNames(repositories, repositories.conceptOf('crb')?.names ?? [], system) : [];
   return { needsRepository: id, note: `only in the ${id} repository, which is off by default` };
 }
 
 function statusOn(kind: NameKind, name: string, system: System): NameStatus {
   const table = tableOf(kind);
-  const ruling = rulingOn(table, name, system);
-  if (!ruling) return unknown();
-  const { clause, row } = ruling;
-  const enabled = clause.standing === 'crb' && matches(CRB_ON_BY_DEFAULT, system);
-  const status = enabled || clause.standing === 'in' || clause.standing === 'via' ? 'present' : 'missing';
+  const match = matchOn(table, name, system);
+  if (!match) return unknown();
+  const { clause, row } = match;
+  const enabled = clause.presence === 'crb' && matches(CRB_ON_BY_DEFAULT, system);
+  const status = enabled || clause.presence === 'in' || clause.presence === 'via' ? 'present' : 'missing';
   const providers = clause.from && { providedBy: [...clause.from] };
   const known = { status, ...evidenceFor(row.facts.sources, status, system), ...providers } as const;
   if (status === 'present') return { ...known, instead: [] };
   const instead = alternativesOn(table, name, system);
-  const repository = extraRepository(ruling, system);
-  const inStock = (other: string): boolean => rulingOn(table, other, system)?.clause.standing === 'in';
+  const repository = (clause.presence === 'epel' || clause.presence === 'crb') && inExtra(clause.presence, system);
+  const inStock = (other: string): boolean => matchOn(table, other, system)?.clause.presence === 'in';
   if (repository) return { ...known, ...repository, instead: instead.filter(inStock) };
-  const note = clause.note ?? (providers ? undefined : historyNote(table, ruling, name, system));
-  return { ...known, instead, ...(note !== undefined && { note }) };
+  if (clause.by) return { ...known, instead, maker: clause.by, note: `it comes from the repository at ${clause.by}, which no task adds` };
+  const note = clause.note ?? (providers ? undefined : historyNote(table, match, name, system));
+  const { advice, alias: aliasOf } = clause;
+  return { ...known, instead, ...(note && { note }), ...(advice && { advice }), ...(aliasOf && { aliasOf }) };
 }
 
 /** A path is also missing where the nearest folder above it that the table knows is missing. */
@@ -85,20 +101,34 @@ export function nameStatus(kind: NameKind, name: string, host: NamedHost): NameS
   return kind === 'path' ? pathStatus(canonical(kind, name), system) : statusOn(kind, canonical(kind, name), system);
 }
 
+/** The package of the tables that a name becomes when two of its letters change places. */
+export function unswappedPackage(name: string, host: NamedHost): string | undefined {
+  const { rows } = tableOf('package');
+  return name.length < 5
+    ? undefined
+    : swapsOf(name).find((other) => rows.has(other) && nameStatus('package', other, host).status === 'present');
+}
+
+/** The name with each two neighbouring letters swapped. */
+export function swapsOf(name: string): string[] {
+  const swaps = [...name.matchAll(/([a-z])(?=(?!\1)([a-z]))/g)];
+  return swaps.map(({ index, 1: first, 2: second }) => `${name.slice(0, index)}${second}${first}${name.slice(index + 2)}`);
+}
+
 /** What the same thing is called on the host. Null: it does not exist there. Undefined: not known. */
 export function namesOn(kind: NameKind, name: string, host: NamedHost): string[] | null | undefined {
   const system = SYSTEMS.get(host.like);
   if (!system) return undefined;
   const [table, key] = [tableOf(kind), canonical(kind, name)];
-  const standing = rulingOn(table, key, system)?.clause.standing;
-  if (standing !== undefined && standing !== 'no' && standing !== 'via') return [key];
+  const presence = matchOn(table, key, system)?.clause.presence;
+  if (presence !== undefined && presence !== 'no' && presence !== 'via') return [key];
   const others = alternativesOn(table, key, system);
   if (others.length > 0) return others;
-  if (standing === 'via') return [key];
+  if (presence === 'via') return [key];
   // A name that only a pattern rules out may well have a counterpart that the tables lack.
   const names = table.conceptOf(key)?.names ?? [key];
   const stated = table.rows.get(key)?.clauseFor(system) !== undefined;
-  return stated && names.every((other) => rulingOn(table, other, system)?.clause.standing === 'no') ? null : undefined;
+  return stated && names.every((other) => matchOn(table, other, system)?.clause.presence === 'no') ? null : undefined;
 }
 
 /** The names known to exist on the host, those of EPEL and CodeReady Builder included, aliases left out. */
@@ -106,8 +136,8 @@ export function* knownNames(kind: NameKind, host: NamedHost): Iterable<string> {
   const system = SYSTEMS.get(host.like);
   if (!system) return;
   for (const [name, row] of tableOf(kind).rows) {
-    const standing = name.includes('*') ? undefined : row.clauseFor(system)?.standing;
-    if (standing !== undefined && standing !== 'no' && standing !== 'via') yield name;
+    const presence = name.includes('*') ? undefined : row.clauseFor(system)?.presence;
+    if (presence !== undefined && presence !== 'no' && presence !== 'via') yield name;
   }
 }
 
@@ -124,7 +154,7 @@ export function distroPackageFor(pipName: string, host: NamedHost): string[] {
   const normal = (name: string): string => name.toLowerCase().replace(/[-_.]+/g, '-');
   const [table, wanted] = [tableOf('package'), normal(pipName)];
   const concept = table.concepts.find(({ pipNames }) => pipNames.some((name) => normal(name) === wanted));
-  return concept?.names.filter((name) => table.rows.get(name)?.clauseFor(system)?.standing === 'in') ?? [];
+  return concept?.names.filter((name) => table.rows.get(name)?.clauseFor(system)?.presence === 'in') ?? [];
 }
 
 /** The packages that cannot be installed beside this one. */

@@ -24,6 +24,8 @@ const LINES = {
   arch: { title: 'Arch Linux', families: [] },
   flatcar: { title: 'Flatcar', families: [] },
   clearlinux: { title: 'Clear Linux', families: [] },
+  freebsd: { title: 'FreeBSD', families: ['bsd'] },
+  macos: { title: 'macOS', families: ['bsd'] },
 } as const;
 
 type Line = keyof typeof LINES;
@@ -41,13 +43,15 @@ const NUMBERED: readonly (readonly [Line, string, string, string])[] = [
   ['el', 'rocky', 'rocky', '8 9 10'],
   ['el', 'almalinux', 'almalinux', '8 9 10'],
   ['el', 'oracle', 'oracle', '8 9 10'],
-  ['fedora', 'fedora', 'fedora', '40 41 42 43 44'],
+  ['fedora', 'fedora', 'fedora', '40 41 42 43 44 45'],
   ['amazon', 'amazon', 'amazon', '2 2023'],
   ['openeuler', 'openeuler', 'openeuler', '22.03 24.03'],
   ['kylin', 'kylin', 'kylin', '10'],
   ['uos', 'uos', 'uos', '20'],
   ['suse', 'opensuse', 'opensuse-leap', '15.6 16.0'],
-  ['alpine', 'alpine', 'alpine', '3.21'],
+  ['alpine', 'alpine', 'alpine', '3.21 3.22 3.23 3.24'],
+  ['freebsd', 'freebsd', 'freebsd', '14 15'],
+  ['macos', 'macos', 'macos', '15'],
 ];
 
 /** Hosts whose id does not give their version: id, line, distribution, version. */
@@ -56,6 +60,7 @@ const OTHERS: readonly (readonly [string, Line, string, number])[] = [
   ['fedora-coreos', 'fedora', 'coreos', 40],
   ['rhcos-4', 'el', 'rhcos', 9],
   ['sles-15', 'suse', 'sles', 15.6],
+  ['sles-16', 'suse', 'sles', 16],
   ['opensuse-tumbleweed', 'suse', 'opensuse', ROLLING],
   ['arch', 'arch', 'arch', ROLLING],
   ['flatcar', 'flatcar', 'flatcar', ROLLING],
@@ -64,7 +69,7 @@ const OTHERS: readonly (readonly [string, Line, string, number])[] = [
 
 function system(id: string, line: Line, distribution: string, version: number): [string, System] {
   const words = new Set([id, line, distribution, ...LINES[line].families]);
-  if (line !== 'flatcar' && line !== 'clearlinux') words.add('most');
+  if (line !== 'flatcar' && line !== 'clearlinux' && !words.has('bsd')) words.add('most');
   if (words.has('rh')) words.add((line === 'el' && version === 7) || (line === 'amazon' && version === 2) ? 'yum' : 'dnf');
   return [id, { line, version, words }];
 }
@@ -79,7 +84,11 @@ export const SYSTEMS: ReadonlyMap<string, System> = new Map([
 
 const selected = new Map<string, ReadonlySet<System>>();
 
-/** The systems that a selector names: `deb`, `rocky`, `rhel-9`, `el=8`, `el>=9`, `debian<=11`, `el=8..9`. */
+/**
+ * The systems that a selector names: a host's id, a distribution, a line or a family, perhaps with versions, as in `el=8`, `el>=9`,
+ * `debian<=11` or `el=8..9`. A rolling release is newer than any number. `yum` is EL 7 and Amazon Linux 2, and `dnf` the rest of `rh`;
+ * `most` is `deb`, `rpm`, `alpine` and `arch`. A new host inherits every open range, so check those against its index.
+ */
 export function select(selector: string): ReadonlySet<System> {
   return cached(selected, selector, () => {
     const [, word = selector, operator, first, last = first] = /^([a-z]+)([<>]?=)([\d.]+?)(?:\.\.([\d.]+))?$/.exec(selector) ?? [];

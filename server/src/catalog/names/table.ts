@@ -1,15 +1,35 @@
 import { matches, type System } from './systems';
 
-/** docs/package-names.md describes the format. */
-const STANDINGS = ['in', 'via', 'epel', 'crb', 'no'] as const;
-export type Standing = (typeof STANDINGS)[number];
+// The format of the tables in data/:
+//
+//   pyyaml: pip PyYAML                     a concept: one thing under its several names, and its names on PyPI
+//     python3-yaml  in deb  no arch  @apt  its rows, usual names first; a bare name borrows the row from another concept
+//   htop,iftop  in deb  epel el  @apt f40  a row that stands alone; a deeper indent continues a row
+//   lib*-dev  no rpm  except a,b  @model   a pattern, which applies where a name's own row is silent and can only rule a name out
+//
+// A row is names, then clauses, then `@` and ids from data/sources.ts. A clause is a presence and selectors of hosts (systems.ts). A host
+// may be in one clause only; a host in none is not known.
+//
+//   in         the host has the name; a service, account, program or path, once its software is installed
+//   via        it works through Provides or an alias, but is never suggested
+//   epel, crb  only that repository has it
+//   no         the host lacks it
+//
+// A clause may end in `from A,B`, the packages that bring the name; `by DOMAIN`, the maker whose repository has it; `alias UNIT`,
+// the unit that makes the name when it is enabled; `(a note)` for the message; and `{advice}` that replaces the rule's own.
+
+const PRESENCES = ['in', 'via', 'epel', 'crb', 'no'] as const;
+export type Presence = (typeof PRESENCES)[number];
 
 export interface Clause {
-  readonly standing: Standing;
+  readonly presence: Presence;
   readonly selectors: readonly string[];
   /** The packages that bring a service, account, program or path. */
   readonly from?: readonly string[];
+  readonly by?: string;
+  readonly alias?: string;
   readonly note?: string;
+  readonly advice?: string;
 }
 
 export interface Concept {
@@ -30,17 +50,21 @@ function globToRegExp(glob: string): RegExp {
 }
 
 function parseFacts(text: string): Facts {
-  const clauses: { standing: Standing; selectors: string[]; from?: string[]; note?: string }[] = [];
+  const clauses: ({ -readonly [Key in keyof Clause]: Clause[Key] } & { selectors: string[] })[] = [];
   let exceptions: RegExp[] = [];
   let sources: string[] = [];
-  for (const [token, note, cited, keyword, list = ''] of text.matchAll(/\((.*?)\)|@(.*)|(from|except) (\S+)|\S+/g)) {
-    const standing = STANDINGS.find((word) => word === token);
+  for (const [token, note, advice, cited, keyword, list = ''] of text.matchAll(
+    /\((.*?)\)|\{(.*?)\}|@(.*)|(from|by|alias|except) (\S+)|\S+/g,
+  )) {
+    const presence = PRESENCES.find((word) => word === token);
     const clause = clauses.at(-1);
-    if (standing) clauses.push({ standing, selectors: [] });
+    if (presence) clauses.push({ presence, selectors: [] });
     else if (cited !== undefined) sources = cited.split(' ');
     else if (keyword === 'except') exceptions = [...exceptions, ...list.split(',').map(globToRegExp)];
-    else if (!clause) throw new Error(`A row of names starts with "${token}", not with one of ${STANDINGS.join(', ')}.`);
+    else if (!clause) throw new Error(`A row of names starts with "${token}", not with one of ${PRESENCES.join(', ')}.`);
     else if (keyword === 'from') clause.from = list.split(',');
+    else if (keyword === 'by' || keyword === 'alias') clause[keyword] = list;
+    else if (advice !== undefined) clause.advice = advice;
     else if (note !== undefined) clause.note = note;
     else clause.selectors.push(token);
   }

@@ -4,6 +4,7 @@ import { PACKAGE_PATTERNS } from './data/package-patterns';
 import { PACKAGES_COMMON } from './data/packages-common';
 import { PACKAGES_DEVELOPMENT } from './data/packages-development';
 import { PACKAGES_HEADERS } from './data/packages-headers';
+import { PACKAGES_MAKERS } from './data/packages-makers';
 import { PACKAGES_NETWORK } from './data/packages-network';
 import { PACKAGES_PYPI } from './data/packages-pypi';
 import { PACKAGES_PYTHON } from './data/packages-python';
@@ -32,6 +33,7 @@ const TEXTS: Record<NameKind, readonly string[]> = {
     PACKAGES_HEADERS,
     PACKAGES_RUNTIMES,
     PACKAGES_COMMON,
+    PACKAGES_MAKERS,
     PACKAGE_PATTERNS,
   ],
   service: [SERVICES],

@@ -1,5 +1,5 @@
 import { cached, perObject } from '../../base/cache';
-import { codeSpan } from '../../base/markdown';
+import { codeSpan, escapeMarkdown } from '../../base/markdown';
 import type { Host } from '../../catalog/hosts';
 import { moduleObstacle } from '../../catalog/module-support';
 import { packageModule } from '../../catalog/modules';
@@ -7,6 +7,8 @@ import { knownNames, namesOn, type NameKind } from '../../catalog/names/lookup';
 import { tableOf } from '../../catalog/names/tables';
 import { Template } from '../../jinja/template';
 import { textOf } from '../../model/values';
+import { indexFor, type PackageIndex } from '../../package-index/host-index';
+import { packageVersion } from '../../package-index/lookup';
 import { groupRows } from '../hover/layout';
 import { hostsOf, preferring, type Surroundings } from '../surroundings';
 import type { Proposal } from './suggestion';
@@ -43,6 +45,8 @@ export function actingHosts(around: Surroundings): Host[] {
 
 function nameDoc(around: Surroundings, kind: NameKind, name: string): string {
   const rows = around.hosts.flatMap((host) => {
+    const version = kind === 'package' ? packageVersion(around.setup.project, host, name) : undefined;
+    if (version !== undefined) return [{ host, text: `${codeSpan(name)} ${escapeMarkdown(version)}` }];
     const names = namesOn(kind, name, host);
     return names === undefined ? [] : [{ host, text: names ? codeSpan(names[0] ?? name) : 'none' }];
   });
@@ -53,14 +57,26 @@ function nameDoc(around: Surroundings, kind: NameKind, name: string): string {
 
 const MAX_NAMES = 60;
 
-/** The catalog's names that hold the typed text, each with the hosts that have it. Those that all the hosts have come first. */
+/** The first of an index's names with a beginning. Thousands start with `lib`, and the list is made anew at each key. */
+function firstNames(index: PackageIndex, beginning: string): string[] {
+  const names: string[] = [];
+  for (const name of index.namesFrom(beginning)) if (names.push(name) >= 4 * MAX_NAMES) break;
+  return names;
+}
+
+/** The known names that hold the typed text, each with the hosts that have it. Those that all the hosts have come first, then the common ones. */
 export function nameProposals(around: Surroundings, kind: NameKind, hosts: readonly Host[], typed: string): Proposal[] {
   const wanted = typed.toLowerCase();
   const holding = [...tableOf(kind).rows.keys()].filter((name) => name.toLowerCase().includes(wanted)).sort();
   const beginning = holding.filter((name) => name.toLowerCase().startsWith(wanted));
-  const known = hosts.map((host) => knownOn(kind, host));
-  const found = (beginning.length > 2 * MAX_NAMES ? beginning : holding).flatMap((label) => {
-    const having = hosts.filter((_, index) => known[index]?.has(label));
+  const indexes = hosts.map((host) => (kind === 'package' ? indexFor(around.setup.project, host) : undefined));
+  const indexed = typed.length < 2 ? [] : indexes.flatMap((index) => (index ? firstNames(index, typed) : []));
+  const labels = new Set([...(beginning.length > 2 * MAX_NAMES ? beginning : holding), ...indexed.sort()]);
+  const found = [...labels].flatMap((label) => {
+    const having = hosts.filter((host, at) => {
+      const index = indexes[at];
+      return index ? index.hasPackage(label) : knownOn(kind, host).has(label);
+    });
     return having.length === 0
       ? []
       : { label, having, rank: (label.toLowerCase().startsWith(wanted) ? 0 : 2) + (having.length === hosts.length ? 0 : 1) };

@@ -1,10 +1,13 @@
 import { codeSpan, escapeMarkdown } from '../../base/markdown';
 import { touches, type Location } from '../../base/source';
-import { counted } from '../../base/words';
+import { counted, wordList } from '../../base/words';
 import type { Host } from '../../catalog/hosts';
-import { bareName, namesOn, nameStatus } from '../../catalog/names/lookup';
+import { bareName, namesOn } from '../../catalog/names/lookup';
 import type { PackageMap } from '../../model/package-map';
 import { itemsOf, mapOf, rawValue, textOf, textsOf } from '../../model/values';
+import { describeEdition, indexFor } from '../../package-index/host-index';
+import { packageStatus } from '../../package-index/lookup';
+import { newest } from '../../package-index/versions';
 import { assumptionsFor, merge, type Assumption } from '../../plan/query/variants';
 import { describeClause, shortCircuit, stoppingClause } from '../../plan/query/clauses';
 import { entryClauses } from '../../plan/query/entry-clauses';
@@ -26,11 +29,24 @@ const codeList = (names: readonly string[]): string =>
     .map((name) => codeSpan(name))
     .join(' or ');
 
+/** The newest version on each host that has an index. */
+function versionBlock(around: Surroundings, name: string): string | false {
+  const found = around.hosts.flatMap((host) => {
+    const index = indexFor(around.setup.project, host);
+    const version = newest(index?.find(name)?.versions ?? []);
+    return index && version ? [{ host, text: codeSpan(version), edition: describeEdition(index.edition) }] : [];
+  });
+  const versions = groupRows(around, found).map(([hosts, text]) => `${text} on ${hosts}`);
+  return (
+    found.length > 0 && `Version ${versions.join('; ')}, by ${escapeMarkdown(wordList([...new Set(found.map(({ edition }) => edition))]))}.`
+  );
+}
+
 /** What other systems call a package, and a warning where a host gets a name that it does not have. */
 function nameBlocks(around: Surroundings, written: string, getting: readonly Host[]): Blocks {
   const name = bareName(written, around.module) ?? written;
   const missing = getting.flatMap((host): HostRow[] => {
-    const { status, note, instead } = nameStatus('package', name, host);
+    const { status, note, instead } = packageStatus(around.setup.project, host, name);
     const text = [note && escapeMarkdown(note), instead.length > 0 && `use ${codeList(instead)}`].filter(Boolean).join('; ');
     return status === 'missing' ? [{ host, text }] : [];
   });
@@ -44,6 +60,7 @@ function nameBlocks(around: Surroundings, written: string, getting: readonly Hos
   const lacking = called.flatMap(({ host, names }) => (names === null ? [host] : []));
   return [
     ...groupRows(around, missing).map(([hosts, text]) => `⚠ Not in the default repositories of ${hosts}${text && `: ${text}`}.`),
+    versionBlock(around, name),
     renamed.length > 0 && `Called ${renamed.map(([hosts, text]) => `${text} on ${hosts}`).join('; ')}.`,
     lacking.length > 0 && `No such package on ${hostsMarkdown(around, lacking)}.`,
   ];

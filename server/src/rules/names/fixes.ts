@@ -1,6 +1,6 @@
 import { groupBy } from '../../base/cache';
 import type { Location, TextEdit } from '../../base/source';
-import { HOSTS, type Host } from '../../catalog/hosts';
+import type { Host } from '../../catalog/hosts';
 import { isTemplated } from '../../jinja/template';
 import type { PackageMap } from '../../model/package-map';
 import { addEntry, addItem, formatScalar, removeItem, replaceInScalar } from '../../yaml/edit';
@@ -13,8 +13,8 @@ import { hostCondition } from '../fixes/host-condition';
 import { skipFix } from '../hosts/guard-fix';
 import { hostsOf } from '../hosts/peers';
 import type { Fix } from '../engine/rule';
-import { isLabelOf, isSamePlace, labelsOf, originOf, pathTo } from './origin';
-import { statusOf, type Use } from './uses';
+import { isSamePlace, originOf, pathTo } from './origin';
+import type { Use } from './uses';
 
 /** A name as it is written, with the hosts that get it from there. */
 interface Written {
@@ -49,30 +49,12 @@ function spanOf({ name, place, scalar }: Written): { start: number; end: number 
   return start < 0 ? undefined : { start, end: start + name.length };
 }
 
-const spelling = (name: string): string =>
-  name
-    .toLowerCase()
-    .replace(/^(python\d*|py3)-(py)?|^(py|lib)|(-devel|-dev|t64|d)$/g, '')
-    .replace(/[^a-z]/g, '');
-
-/** Safe only for another spelling of the same thing, and if every release that could read this place agrees, checked or not. */
-function isPlainRenaming({ context, name, place, failing: [first] }: Written, newName: string): boolean {
-  if (!first || !/^(package|service)$/.test(first.kind) || spelling(name) !== spelling(newName) || !first.status.source) return false;
-  const labels = labelsOf(context.project, place);
-  const readers = HOSTS.filter((host) => labels.every((label) => isLabelOf(host, label)));
-  return (
-    readers.includes(first.plan.host) &&
-    readers.every((host) => statusOf(first.kind, name, host).status !== 'present') &&
-    statusOf(first.kind, newName, first.plan.host).status === 'present'
-  );
-}
-
 function renaming(written: Written): Fix[] {
   const { scalar, place, fine, byNewName } = written;
   const [newName, ...others] = byNewName.keys();
   const span = spanOf(written);
   if (!newName || others.length > 0 || fine.length > 0 || !span) return [];
-  return [fixIn(place, `Use \`${newName}\``, isPlainRenaming(written, newName), replaceInScalar(scalar, span, newName))];
+  return [fixIn(place, `Use \`${newName}\``, false, replaceInScalar(scalar, span, newName))];
 }
 
 /** Writes `'httpd' if ... else 'apache2'` in the name's place. */

@@ -1,6 +1,5 @@
 import type { PackageAction } from '../../plan/query/steps';
 import type { RuleContext, Visit } from '../engine/context';
-import { onClaimed } from '../hosts/claims';
 import { visitsToTask } from '../hosts/peers';
 import { reportAt } from '../hosts/reach';
 import type { Rule } from '../engine/rule';
@@ -52,7 +51,7 @@ export const foreignPackageSpec: Rule = {
   },
   check(context) {
     for (const visit of actingVisits(context)) {
-      const { plan, step, run } = visit;
+      const { step, run } = visit;
       if (!run.packages || mayBeOn(run, 'skip_broken')) continue;
       for (const action of run.packages) {
         const isWanted = !action.doubt && (action.state === 'present' || action.state === 'latest');
@@ -63,7 +62,7 @@ export const foreignPackageSpec: Rule = {
           key: text.replace(/dnf5|yum/, 'dnf'),
           location: originOf(context.project, { ...visit, name: action.name, through }) ?? through,
           modelLabelled: true,
-          severity: onClaimed(context, plan.host, 'os_family', 'warning'),
+          severity: 'warning',
           message: (hosts) => `Fails on ${hosts}: ${text}.`,
         });
       }

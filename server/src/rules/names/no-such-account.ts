@@ -2,17 +2,15 @@ import { perObject } from '../../base/cache';
 import { joined } from '../../base/lists';
 import type { SourceFile } from '../../base/source';
 import { toBoolean } from '../../jinja/python';
-import { Unknown } from '../../jinja/unknown';
 import { rawValue } from '../../model/values';
 import { expandQuietly, trailOf } from '../../plan/query/scope';
-import { COMMAND_MODULES } from '../../plan/query/steps';
+import { mayBeNamed } from '../../plan/query/effects';
 import type { YamlNode } from '../../yaml/nodes';
 import type { Visit } from '../engine/context';
 import type { Rule } from '../engine/rule';
-import { isRemoval, mentions, textOfDeed, type Deed } from './past';
-import { isProvided } from './provided';
+import { effectsUpTo, isProvided } from './provided';
 import { reportMissing } from './report';
-import { byArguments, needsIn, needsInCommands, optionValues, textArgument, usesOf, type Need, type Use } from './uses';
+import { byArguments, isRemoval, needsIn, needsInCommands, optionValues, usesOf, type Need } from './uses';
 
 const SETS_OWNER =
   /^(file|copy|template|lineinfile|blockinfile|replace|ini_file|get_url|uri|unarchive|archive|assemble|htpasswd|(openssl|openssh|x509)_\w+)$/;
@@ -69,23 +67,6 @@ function groupsNeeded(visit: Visit): Need[] {
   return isRemoval(visit) ? [] : [...needsIn(visit, 'group'), ...(module === 'user' ? needsIn(visit, 'groups') : [])];
 }
 
-function makesAccount({ kind, name }: Use, deed: Deed): boolean {
-  const {
-    step: { module },
-    run,
-  } = deed;
-  if (module === 'group' && kind === 'group' && (!run.args || run.args.get('name') instanceof Unknown)) return true;
-  // A new user gets a group of the same name.
-  if (module === 'user' || module === kind) return textArgument(run, 'name', 'user') === name;
-  const text = textOfDeed(deed);
-  return (
-    text.includes('sysusers') ||
-    (COMMAND_MODULES.has(module) &&
-      /\b(useradd|adduser|groupadd|addgroup)\b/.test(text) &&
-      mentions(text.replace(/-\w*G\s+\S+/g, ''), name))
-  );
-}
-
 export const noSuchAccount: Rule = {
   id: 'no-such-account',
   manual: {
@@ -113,8 +94,8 @@ export const noSuchAccount: Rule = {
       usesOf(context, 'group', byArguments(groupsNeeded)),
     ]) {
       reportMissing(context, uses, (use) => {
-        const makes = (deed: Deed): boolean => makesAccount(use, deed);
-        if (isProvided(context, use, { makes, modules: /^(user|group)$/ }) || (COMMAND_MODULES.has(use.step.module) && makes(use)))
+        const made = effectsUpTo(use, use.kind === 'user' ? 'user' : 'group');
+        if (made.some((effect) => effect.action === 'add' && mayBeNamed(effect, use.name)) || isProvided(context.project, use))
           return undefined;
         return { lack: `there is no ${use.kind} \`${use.name}\``, otherwise: 'create it first, or name another' };
       });

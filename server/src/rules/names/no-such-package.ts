@@ -1,19 +1,19 @@
 import { cached, KeyedCache, perObject } from '../../base/cache';
 import { joined } from '../../base/lists';
-import { nearest } from '../../base/nearest';
 import type { Location } from '../../base/source';
-import type { PackageIndex } from '../../catalog/names/index-format';
-import { bareName } from '../../catalog/names/lookup';
+import { bareName, swapsOf } from '../../catalog/names/lookup';
+import { indexFor } from '../../package-index/host-index';
+import { findPackage, nearestPackage } from '../../package-index/lookup';
+import { scriptText } from '../../plan/query/effects';
 import type { PackageAction } from '../../plan/query/steps';
-import { packageIndexOf } from '../../project/package-index';
+import type { Project } from '../../project/project';
 import type { RuleContext, Visit } from '../engine/context';
 import { hostCondition } from '../fixes/host-condition';
 import { addTask } from '../fixes/task-edits';
 import { hostsOf } from '../hosts/peers';
 import type { Fix, Rule } from '../engine/rule';
-import { addedBy, enabledFor } from './added-repositories';
-import { deedsBefore, followsTheUnknown, textOfDeed } from './past';
 import { reportMissing } from './report';
+import { sourcesAt, type Sources } from './repositories';
 import { isSuppliedElsewhere } from './supplied-elsewhere';
 import { mayBeOn, placeOfPackages, statusOf, usesOf, type Need, type Use } from './uses';
 
@@ -22,6 +22,7 @@ const MANAGERS = new Map([
   ...['apt', 'apt-get', 'aptitude'].map((manager) => [manager, 'apt-get'] as const),
   ...['yum', 'dnf', 'dnf5', 'microdnf', 'rpm-ostree', 'rpm_ostree_pkg'].map((manager) => [manager, 'yum'] as const),
   ...['zypper', 'apk', 'pacman'].map((manager) => [manager, manager] as const),
+  ['pkgng', 'pkg'],
 ]);
 
 const PLAIN_NAME = /^[a-z][a-z\d]*(-[a-z][a-z\d]*)*$/;
@@ -29,16 +30,16 @@ const PLAIN_NAME = /^[a-z][a-z\d]*(-[a-z][a-z\d]*)*$/;
 /** By the program that would install them. Hosts share their lists of packages. */
 const needsByProgram = perObject<readonly PackageAction[], KeyedCache<[string, Need[]][]>>(() => new KeyedCache());
 
+/** Whether it is to be installed, given only what the user supplies. */
+export function isWanted({ state, doubt }: PackageAction): boolean {
+  return (state === 'present' || state === 'latest') && (!doubt || doubt.kind === 'input' || doubt.kind === 'inventory');
+}
+
 function needsIn(packages: readonly PackageAction[], through: Location): [string, Need[]][] {
   const byProgram = new Map<string, Need[]>();
-  for (const { name: written, state, manager, doubt } of packages) {
+  for (const { name: written, manager } of packages.filter(isWanted)) {
     const program = MANAGERS.get(manager);
-    if (
-      program === undefined ||
-      (state !== 'present' && state !== 'latest') ||
-      (doubt && doubt.kind !== 'input' && doubt.kind !== 'inventory')
-    )
-      continue;
+    if (program === undefined) continue;
     const name = PLAIN_NAME.test(written) ? written : bareName(written, program.replace('-get', ''));
     if (name !== undefined) cached(byProgram, program, () => []).push({ name, written, through });
   }
@@ -58,48 +59,19 @@ export function packagesNeeded({ plan, step, run: { packages } }: Visit): readon
 /** Every package that a host's own manager is asked to install. */
 export const packageUses = perObject((context: RuleContext) => usesOf(context, 'package', packagesNeeded));
 
-const nearestNames = perObject<PackageIndex, Map<string, string | undefined>>(() => new Map());
-
-/** A user's index knows better than the tables. */
-function withIndex(use: Use, index: PackageIndex): Use {
-  const { name, status } = use;
-  const known = { source: 'the stored package index', modelLabelled: false };
-  // To dnf, `name-1.2` is a version of `name`.
-  if (index.names.has(name) || index.names.has(name.replace(/-\d.*/, '')))
-    return { ...use, status: { ...known, status: 'present', instead: [] } };
-  const instead = status.instead.filter((other) => index.names.has(other));
-  const near = cached(nearestNames(index), name, () =>
-    instead.length > 0 ? undefined : nearest(name, index.names, name.length > 5 ? 2 : 1),
-  );
-  const note = status.needsRepository ? status.note : 'it is not in the host’s package index';
-  return {
-    ...use,
-    status: {
-      ...status,
-      ...known,
-      status: 'missing',
-      instead: instead.length > 0 || near === undefined ? instead : [near],
-      ...(note && { note }),
-    },
-  };
-}
-
-function mayComeFromElsewhere(use: Use, isIndexed: boolean): boolean {
-  const deeds = deedsBefore(use);
-  const added = new Set([...deeds.flatMap(addedBy), ...enabledFor(use), ...(use.run.packages?.[0]?.byCommand ? addedBy(use) : [])]);
-  if (added.has('other') || followsTheUnknown(use, deeds)) return true;
-  const { needsRepository } = use.status;
-  if (needsRepository) return added.has(needsRepository === 'epel' ? 'epel' : 'crb');
+/** Whether a repository that is known to be enabled has it, or may. */
+function isOffered(project: Project, { name, status, plan: { host } }: Use, { extras, indexes }: Sources): boolean {
+  if (indexes.some((index) => findPackage(index, host, name))) return true;
+  if (status.needsRepository) return extras.has(status.needsRepository === 'epel' ? 'epel' : 'crb');
+  if (status.maker) return false;
   // The tables say what EPEL has only for EL.
-  return added.size > 0 && (isIndexed || use.plan.host.like === 'amazon-2');
+  const index = indexFor(project, host);
+  return [...extras].some((extra) => (index ? !index.covers(extra) : host.like === 'amazon-2'));
 }
 
-function isForgiven(use: Use): boolean {
-  return (
-    mayBeOn(use.run, 'skip_broken') ||
-    mayBeOn(use.run, 'update_only') ||
-    /--skip-(broken|unavailable)|--ignore-unknown|strict=(0|false)/i.test(textOfDeed(use))
-  );
+export function isForgiven({ step, run }: Visit): boolean {
+  if (run.packages?.[0]?.byCommand) return /--skip-(broken|unavailable)|--ignore-unknown|strict=(0|false)/i.test(scriptText(step, run));
+  return mayBeOn(run, 'skip_broken') || mayBeOn(run, 'update_only');
 }
 
 function addEpel({ setup }: RuleContext, all: readonly Use[]): Fix[] {
@@ -129,12 +101,12 @@ export const noSuchPackage: Rule = {
     summary: 'A package that has another name on a host, or that its release no longer has.',
     why:
       'The package manager refuses the whole task, so the other packages in it are not installed either. A name is reported only where ' +
-      '[the tables or your own package index](../package-names.md) say that it is missing, and never after a task has added a repository that ' +
-      'could have it. A package that only EPEL or CodeReady Builder has is a hint if the role’s README mentions that repository, or, where the hosts are guessed, ' +
-      'if another part of the project enables it. So is a package whose vendor’s repository another role adds.\n\n' +
-      'The fixes write the host’s own name, or add a condition. Only another spelling of the same package, in a place that no other system ' +
-      'reads, is safe.',
-    falseAlarms: 'Hosts that come with further repositories. Give Rolecast their indexes with `rolecast index add`.',
+      '[the tables or a package index](../package-names.md) say that it is missing, and never after a task has added a repository that ' +
+      'could have it, unless `index update --project-repositories` has read that repository. A package that only EPEL or CodeReady Builder has ' +
+      'is a hint if the role’s README mentions that repository, or if another part of a deployment enables it. ' +
+      'So is a package that a repository of another role may have. A maker’s package, such as `docker-ce`, needs its repository.\n\n' +
+      'The fixes write the host’s own name or the nearest one, or add a condition.',
+    falseAlarms: 'Hosts that come with further repositories. Give Rolecast their indexes with `rolecast index add --extra`.',
     bad: `
       - name: Install the web server
         package:
@@ -146,19 +118,26 @@ export const noSuchPackage: Rule = {
     scenario: { hosts: ['debian-12', 'rocky-9'] },
   },
   check(context) {
-    const indexes = new Map(context.setup.hosts.map(({ id }) => [id, packageIndexOf(context.project, id)]));
-    const indexed = (use: Use): Use => {
-      const index = indexes.get(use.plan.host.id);
-      return index ? withIndex(use, index) : use;
-    };
-    const uses = [...indexes.values()].some(Boolean) ? packageUses(context).map(indexed) : packageUses(context);
-    reportMissing(context, uses, (use) => {
-      if (isForgiven(use) || mayComeFromElsewhere(use, indexes.get(use.plan.host.id) !== undefined)) return undefined;
-      const { needsRepository } = use.status;
+    const { project } = context;
+    reportMissing(context, packageUses(context), (use) => {
+      const { name, status, plan } = use;
+      const sources = sourcesAt(project, use);
+      if (isForgiven(use) || isOffered(project, use, sources) || (sources.isOpen && !status.isUnheardOf)) return undefined;
+      const nearest =
+        status.instead[0] ?? ((status.maker ?? status.needsRepository) ? undefined : nearestPackage(project, plan.host, name));
+      // No repository is likely to have a known name with two letters swapped.
+      const isSlip = status.isUnheardOf && nearest !== undefined && swapsOf(name).includes(nearest);
+      if (sources.isOpen && !isSlip) return undefined;
+      const isCertain = !sources.isOpen && status.needsRepository === undefined;
       return {
-        lack: `there is no package \`${use.name}\``,
-        otherwise: 'leave it out there',
-        atMost: isSuppliedElsewhere(context, use) ? 'hint' : needsRepository === undefined ? 'error' : 'warning',
+        lack: `there is no package \`${name}\``,
+        instead: nearest,
+        otherwise: status.maker
+          ? 'add that repository first'
+          : status.isUnheardOf
+            ? 'check its spelling, or add its repository first'
+            : 'leave it out there',
+        atMost: !isSlip && isSuppliedElsewhere(context, use) ? 'hint' : isCertain ? 'error' : 'warning',
         extraFixes: (all) => addEpel(context, all),
       };
     });

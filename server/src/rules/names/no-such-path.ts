@@ -1,15 +1,17 @@
-import { dirName, joinPath } from '../../base/paths';
+import { dirName, isInside, joinPath } from '../../base/paths';
 import { conceptOf } from '../../catalog/names/lookup';
+import { mayBeNamed, UNKNOWN_PART, type Effect } from '../../plan/query/effects';
 import { COMMAND_MODULES } from '../../plan/query/steps';
 import { filesBelow } from '../../project/yaml-files';
 import type { RuleContext, Visit } from '../engine/context';
 import type { Rule } from '../engine/rule';
-import { isRemoval, mentions, textOfDeed, type Deed } from './past';
-import { isProvided } from './provided';
+import { effectsUpTo, isProvided } from './provided';
 import { installOr, reportMissing } from './report';
+import { sshdLines, writesSshdConfig } from './sshd-config';
 import {
   byArguments,
   commandsOf,
+  isRemoval,
   mayBeOn,
   needsInCommands,
   placeOfArgument,
@@ -25,13 +27,13 @@ type Access = 'reads' | 'writes' | 'creates';
 
 const TARGET_KEYS = ['path', 'dest', 'destfile', 'name'];
 
-function accessOf(deed: Deed): Access | undefined {
+function accessOf(visit: Visit): Access | undefined {
   const {
     step: { module },
     run,
-  } = deed;
+  } = visit;
   const state = textArgument(run, 'state');
-  if (isRemoval(deed)) return undefined;
+  if (isRemoval(visit)) return undefined;
   if (module === 'file')
     return state === 'directory'
       ? 'creates'
@@ -73,6 +75,14 @@ function pathsNeeded(visit: Visit): Need[] {
   return [...(accessOf(visit) ? of(...TARGET_KEYS) : []), ...(isRemote ? of('src') : [])];
 }
 
+/** The program that sshd's settings name for SFTP. */
+function sftpServerNeeded(visit: Visit): Need[] {
+  return (writesSshdConfig(visit) ? sshdLines(visit) : []).flatMap(({ text }) => {
+    const name = /^\s*Subsystem\s+sftp\s+"?(\/[^\s"]+)/i.exec(text)?.[1];
+    return name === undefined ? [] : [{ name, through: placeOfArgument(visit.step, 'line', 'block', 'replace', 'content', 'src') }];
+  });
+}
+
 /** The topmost part of a path that the host lacks. */
 function firstMissing({ name, plan }: Use): string {
   let path = name.replace(/\/+$/, '');
@@ -80,15 +90,21 @@ function firstMissing({ name, plan }: Use): string {
   return path;
 }
 
-function makesPath(missing: string, deed: Deed): boolean {
-  const access = accessOf(deed);
-  const target = textArgument(deed.run, ...TARGET_KEYS)?.replace(/\/+$/, '');
-  if (deed.step.module === 'unarchive' && target !== undefined && missing.startsWith(target)) return true;
-  if (access === 'reads' || /^(stat|slurp|find|debug|set_fact)$/.test(deed.step.module)) return false;
-  if (access === 'writes') return target === missing;
-  // A copied folder brings whatever is in it.
-  if (deed.step.module === 'copy' && target !== undefined && missing.startsWith(`${target}/`)) return true;
-  return mentions(textOfDeed(deed), missing) || (access === 'creates' && target === undefined);
+function makesPath(missing: string, effect: Effect<'file'>, plan: Use['plan']): boolean {
+  const target = effect.name.replace(/(?<=.)\/+$/, '');
+  if (effect.action === 'remove' || effect.action === 'attributes') return false;
+  if (effect.action === 'unpack' && isInside(target, missing)) return true;
+  const access =
+    effect.action === 'directory' || effect.action === 'unpack'
+      ? 'creates'
+      : (accessOf({ ...effect, plan }) ?? (effect.action === 'edit' ? 'reads' : 'writes'));
+  if (access === 'reads') return false;
+  if (access === 'writes') return target !== UNKNOWN_PART && mayBeNamed({ name: target }, missing);
+  return isInside(missing, target) || mayBeNamed({ name: target }, missing) || (effect.step.module === 'copy' && isInside(target, missing));
+}
+
+function isPathMade(missing: string, use: Use): boolean {
+  return effectsUpTo(use, 'file').some((effect) => makesPath(missing, effect, use.plan));
 }
 
 /** As in a unit's `ExecStart=chronyd -f PATH`. */
@@ -121,6 +137,11 @@ export const noSuchPath: Rule = {
     scenario: { hosts: ['debian-12', 'rocky-9'] },
   },
   check(context) {
+    reportMissing(context, usesOf(context, 'path', sftpServerNeeded), (use) =>
+      isPathMade(use.name, use)
+        ? undefined
+        : { outcome: 'Breaks SFTP', lack: `there is no \`${use.name}\``, otherwise: 'use `internal-sftp`' },
+    );
     reportMissing(context, usesOf(context, 'path', byArguments(pathsNeeded)), (use) => {
       const missing = firstMissing(use);
       const isWhole = missing === use.name.replace(/\/+$/, '');
@@ -128,7 +149,7 @@ export const noSuchPath: Rule = {
       const fails = access === 'reads' || (access === 'writes' && (!isWhole || use.name.endsWith('/')));
       const isUnread = use.step.module !== 'file' && use.status.instead.length > 0 && conceptOf('path', use.name) !== undefined;
       if (!fails && (!isUnread || isPassedToProgram(context, use.name))) return undefined;
-      if (isProvided(context, use, { makes: (deed) => makesPath(missing, deed), modules: /^file$/, text: missing })) return undefined;
+      if (isPathMade(missing, use) || isProvided(context.project, use)) return undefined;
       if (!fails)
         return { outcome: 'Has no effect', lack: `nothing reads \`${use.name}\``, otherwise: 'skip the task there', atMost: 'warning' };
       return {

@@ -1,16 +1,18 @@
 import { baseName } from '../../base/paths';
 import { shellWords } from '../../base/shell';
+import { Dict } from '../../jinja/values';
 import { FREE_FORM } from '../../model/task-action';
-import { expandQuietly } from '../../plan/query/scope';
-import { COMMAND_MODULES } from '../../plan/query/steps';
+import { tableOf } from '../../model/variables';
+import { mayBeNamed, scriptText } from '../../plan/query/effects';
+import { provenanceOfGuards } from '../../plan/query/provenance';
+import { Evaluation, expandQuietly } from '../../plan/query/scope';
+import { allConditions, COMMAND_MODULES } from '../../plan/query/steps';
 import type { Visit } from '../engine/context';
 import type { Rule } from '../engine/rule';
-import { mentions, textOfDeed, type Deed } from './past';
-import { isProvided } from './provided';
+import { effectsUpTo, isProvided } from './provided';
 import { installOr, reportMissing } from './report';
 import { byArguments, commandsOf, needsIn, placeOfArgument, textArgument, usesOf, type Need, type Use } from './uses';
 
-const MAKERS = /^(copy|template|file|get_url|unarchive|alternatives|script|make|pip)$/;
 const VALIDATES = /^(copy|template|lineinfile|blockinfile|replace|assemble)$/;
 const WITHOUT_PYTHON = /^(raw|script|set_fact|debug|assert|fail|meta|include_vars|add_host|group_by|pause|reboot|wait_for_connection)$/;
 const INTERPRETER = 'ansible_python_interpreter';
@@ -39,6 +41,24 @@ function interpreterNeeded({ step, run }: Visit): Need[] {
   return node && typeof name === 'string' && name.startsWith('/usr/bin/') ? [{ name, through: node }] : [];
 }
 
+const NOT_FOUND = new Dict(
+  Object.entries({ rc: 2, failed: true, changed: false, stdout: '', stdout_lines: [], stderr: '', stderr_lines: [] }),
+);
+
+/** An earlier try of the same program guards nothing if the task goes ahead when that try fails. */
+function afterFailedTry(use: Use): Use {
+  const { name, step, run, status } = use;
+  if (status.status !== 'missing' || !run.doubt) return use;
+  const tries = [...provenanceOfGuards(step, run).probes].filter(
+    ({ step: { module, task }, subjects: [first] }) =>
+      module === 'command' && task.failedWhen.length === 0 && first?.kind === 'program' && first.name === baseName(name),
+  );
+  if (tries.length === 0) return use;
+  const scope = run.scope.with(tableOf(tries.map((each) => ({ name: each.step.task.register ?? '', value: NOT_FOUND }))));
+  const { doubt, falseAt, error } = new Evaluation(scope).all(allConditions(step));
+  return (falseAt ?? error) ? use : { ...use, run: { ...run, scope, doubt } };
+}
+
 function hasOwnPath(use: Use): boolean {
   const { node } = use.step.task;
   return (
@@ -47,16 +67,16 @@ function hasOwnPath(use: Use): boolean {
   );
 }
 
-function makesProgram(program: string, deed: Deed): boolean {
-  const { module } = deed.step;
-  const text = textOfDeed(deed);
-  if (COMMAND_MODULES.has(module))
-    return (
-      /\b(ln|install|cp|mv|curl|wget|make)\s|alternatives\s|get-pip|ensurepip/.test(text) &&
-      (mentions(text, program) || /^pip/.test(program))
-    );
+function isProgramMade(use: Use): boolean {
+  const program = baseName(use.name);
+  const isPip = /^pip\d?$/.test(program) && effectsUpTo(use, 'package').some(({ name, manager }) => name === 'pip' && manager === 'pip');
   return (
-    MAKERS.test(module) && (mentions(text, `bin/${program}`) || (/^(alternatives|script|make)$/.test(module) && text.includes(program)))
+    isPip ||
+    effectsUpTo(use, 'file').some(({ action, name }) =>
+      action === 'unpack'
+        ? /(\/s?bin|^\/usr(\/local)?)\/?$/.test(name)
+        : (action === 'write' || action === 'link') && /bin\//.test(name) && mayBeNamed({ name: baseName(name) }, program),
+    )
   );
 }
 
@@ -79,21 +99,16 @@ export const noSuchProgram: Rule = {
   check(context) {
     const choosesPython = context.documents.some(({ file }) => file.text.includes(INTERPRETER));
     const uses = [
-      ...usesOf(context, 'program', byArguments(programsNeeded)),
+      ...usesOf(context, 'program', byArguments(programsNeeded)).map(afterFailedTry),
       ...(choosesPython ? usesOf(context, 'program', interpreterNeeded) : []),
     ];
     reportMissing(context, uses, (use) => {
-      const program = baseName(use.name);
-      if (
-        hasOwnPath(use) ||
-        isProvided(context, use, { makes: (deed) => makesProgram(program, deed), modules: MAKERS, text: `bin/${program}` })
-      )
-        return undefined;
+      if (hasOwnPath(use) || isProgramMade(use) || isProvided(context.project, use)) return undefined;
       // A shell goes on after a command that it cannot find, unless it is told not to.
       const isFatal =
         commandsOf(use).at(-1)?.[0] === use.name ||
         !commandsOf(use).some(([each]) => each === use.name) ||
-        /&&|set -\w*e|pipefail/.test(textOfDeed(use));
+        /&&|set -\w*e|pipefail/.test(scriptText(use.step, use.run));
       return {
         outcome: isFatal ? 'Fails' : 'Does not work',
         lack: `there is no program \`${use.name}\``,

@@ -1,17 +1,18 @@
 import { textFact, type Host } from '../../catalog/hosts';
 import { FREE_FORM } from '../../model/task-action';
+import { effectsBefore, gapIn, mayBeNamed } from '../../plan/query/effects';
 import type { Visit } from '../engine/context';
-import { onClaimed } from '../hosts/claims';
 import { skipFix } from '../hosts/guard-fix';
 import { reportAt } from '../hosts/reach';
 import type { Rule } from '../engine/rule';
 import { packagesNeeded } from './no-such-package';
-import { deedsBefore, followsTheUnknown, isRemoval, mentions, textOfDeed } from './past';
 import { reportMissing } from './report';
+import { reportUnpublished } from './unpublished-repository';
 import {
   byArguments,
   actsHere,
   commandsOf,
+  isRemoval,
   needsIn,
   needsInCommands,
   optionValues,
@@ -69,13 +70,12 @@ export const noSuchRepository: Rule = {
   },
   check(context) {
     reportMissing(context, usesOf(context, 'repository', byArguments(repositoriesNeeded)), (use) => {
-      const deeds = deedsBefore(use);
-      const isDefined = deeds.some(
-        (deed) =>
-          (deed.step.module === 'yum_repository' || /repos\.d|-release\b/.test(textOfDeed(deed))) && mentions(textOfDeed(deed), use.name),
+      // A repository's file or release package is mostly named after its id.
+      const isDefined = effectsBefore(use, 'repository').some(({ step, name }) =>
+        step.module === 'yum_repository' ? mayBeNamed({ name }, use.name) : name !== use.name && name.split(/[^\w]/).includes(use.name),
       );
       const isOption = use.run.args?.has('enablerepo') === true;
-      if (isDefined || followsTheUnknown(use, deeds) || (isOption && !isMissed(use))) return undefined;
+      if (isDefined || gapIn(use.step.before) || (isOption && !isMissed(use))) return undefined;
       return {
         outcome: isOption ? 'Has no effect' : 'Fails',
         lack: `there is no repository \`${use.name}\``,
@@ -137,10 +137,11 @@ function mismatchOf(visit: Visit): string | undefined {
 export const foreignRepository: Rule = {
   id: 'foreign-repository',
   manual: {
-    summary: 'A repository that is built for another system: a PPA on Debian, or EPEL for another release.',
+    summary:
+      'A repository that is built for another system: a PPA on Debian, EPEL for another release, or one whose maker has nothing for the host’s release.',
     why:
       'apt fails on a repository that has nothing under the host’s code name, and EPEL’s release package installs only on its own release ' +
-      'of EL.\n\nThe fix skips the task there.',
+      'of EL. What a maker publishes is known after [`rolecast index update --project-repositories`](../package-names.md).\n\nThe fix skips the task there.',
     falseAlarms: 'A vendor that keeps its packages for Debian in a folder named `ubuntu`.',
     bad: `
       - name: Add the PHP packages
@@ -154,14 +155,15 @@ export const foreignRepository: Rule = {
     scenario: { hosts: ['debian-12', 'ubuntu-24.04'] },
   },
   check(context) {
+    reportUnpublished(context);
     for (const visit of context.visits) {
       const text = actsHere(visit) && !isRemoval(visit) ? mismatchOf(visit) : undefined;
-      if (text === undefined) continue;
+      if (text === undefined || context.isExplained(visit.run)) continue;
       reportAt(context, visit, {
         key: text,
         location: placeOfArgument(visit.step, 'repo', 'uris', 'name', FREE_FORM, 'cmd'),
         modelLabelled: true,
-        severity: onClaimed(context, visit.plan.host, 'distribution', 'warning'),
+        severity: 'warning',
         message: (hosts) => `Fails on ${hosts}: ${text}.`,
         fixes: (all) => skipFix(context, all, ['distribution']),
       });

@@ -1,13 +1,11 @@
-import { COMMAND_MODULES } from '../../plan/query/steps';
+import { mayBeNamed } from '../../plan/query/effects';
 import type { Visit } from '../engine/context';
 import type { Rule } from '../engine/rule';
-import { mentions, textOfDeed, type Deed } from './past';
-import { isProvided } from './provided';
+import { effectsUpTo, isProvided } from './provided';
 import { installOr, reportMissing } from './report';
-import { byArguments, mayBeOn, needsIn, needsInCommands, textArgument, usesOf, type Need, type Use } from './uses';
+import { byArguments, needsIn, needsInCommands, textArgument, usesOf, type Need, type Use } from './uses';
 
 const SERVICE_MODULES = /^(service|systemd|sysvinit)$/;
-const WRITERS = /^(copy|template|file|get_url|ini_file|blockinfile)$/;
 const VERBS = /^(start|stop|restart|reload|try-restart|reload-or-restart|enable|reenable|disable)$/;
 
 function inCommand(program: string, words: readonly string[]): string[] {
@@ -24,21 +22,17 @@ function servicesNeeded(visit: Visit): Need[] {
   return acts && (textArgument(run, 'scope') ?? 'system') === 'system' ? needsIn(visit, 'name', 'service', 'unit') : [];
 }
 
-function makesUnit({ name, status }: Use, deed: Deed): boolean {
-  const {
-    step: { module },
-    run,
-  } = deed;
-  const unit = name.replace(/\.service$/, '');
-  // Enabling a unit creates its aliases.
-  if (SERVICE_MODULES.test(module))
-    return /alias/.test(status.note ?? '') && mayBeOn(run, 'enabled') && status.instead.includes(textArgument(run, 'name') ?? '');
-  const text = textOfDeed(deed);
-  if (module === 'unarchive' || module === 'script' || module === 'make') return text.includes(unit);
-  if (!WRITERS.test(module) && !COMMAND_MODULES.has(module)) return false;
-  if (COMMAND_MODULES.has(module) && /\b(systemctl|service)\s/.test(text) && !text.includes('/')) return false;
-  if (/\bmake\b.*\binstall\b/.test(text)) return true;
-  return /\/(systemd|init\.d|rc\.d|init)\b/.test(text) && mentions(text.replace(/\S+\.service\.d\b/g, ''), unit);
+function isUnitMade(use: Use): boolean {
+  const unit = use.name.replace(/\.service$/, '');
+  const isMade = effectsUpTo(use, 'unit').some((effect) =>
+    // Enabling a unit creates its aliases.
+    effect.action === 'enable' ? use.status.aliasOf === effect.name : effect.action === 'add' && mayBeNamed(effect, unit),
+  );
+  const mayHoldUnits = (folder: string): boolean =>
+    ['/etc/systemd/system/', '/usr/lib/systemd/system/', '/usr/local/lib/systemd/system/', '/lib/systemd/system/'].some((units) =>
+      units.startsWith(folder),
+    );
+  return isMade || effectsUpTo(use, 'file').some(({ action, name }) => action === 'unpack' && mayHoldUnits(name));
 }
 
 export const noSuchService: Rule = {
@@ -64,12 +58,7 @@ export const noSuchService: Rule = {
   },
   check(context) {
     reportMissing(context, usesOf(context, 'service', byArguments(servicesNeeded)), (use) => {
-      const makers = {
-        makes: (deed: Deed) => makesUnit(use, deed),
-        modules: WRITERS,
-        text: `${use.name.replace(/\.service$/, '')}.service`,
-      };
-      return isProvided(context, use, makers)
+      return isUnitMade(use) || isProvided(context.project, use)
         ? undefined
         : { lack: `there is no service \`${use.name}\``, otherwise: installOr(use, 'skip the task there') };
     });

@@ -1,15 +1,20 @@
-import { cached } from '../../base/cache';
-import { isInside } from '../../base/paths';
-import { packageModule } from '../../catalog/modules';
-import { flattenTasks, tasksOf } from '../../model/tasks';
+import { bareName } from '../../catalog/names/lookup';
+import { indexFor } from '../../package-index/host-index';
+import { packagesShipping, packageStatus } from '../../package-index/lookup';
+import { effectsBefore, effectsOf, gapIn, mayBeNamed, UNKNOWN_PART, type Change, type Effect } from '../../plan/query/effects';
 import { COMMAND_MODULES } from '../../plan/query/steps';
 import type { Project } from '../../project/project';
-import type { RuleContext } from '../engine/context';
-import { addedBy } from './added-repositories';
-import { deedsBefore, followsTheUnknown, installedBy, isRemoval, mentions, type Deed } from './past';
-import { statusOf, type Use } from './uses';
+import type { Visit } from '../engine/context';
+import { sourcesAt } from './repositories';
+import type { Use } from './uses';
 
 // Whether a service, account, program or path that a stock host lacks has been put there.
+
+/** What was done before a run. A script can also make what it goes on to use. */
+export function effectsUpTo<K extends Change['kind']>(visit: Visit, kind: K): Effect<K>[] {
+  const own = COMMAND_MODULES.has(visit.step.module) ? effectsOf(visit.step) : [];
+  return [...effectsBefore(visit, kind), ...own.filter((each): each is Effect<K> => each.kind === kind && each.run === visit.run)];
+}
 
 /** `nginx` of `nginx-full`, `php` of `php8.2-fpm`, `mysql` of the URL of its package. */
 function isRelated(installed: string, name: string): boolean {
@@ -17,57 +22,27 @@ function isRelated(installed: string, name: string): boolean {
   return stem !== undefined && (name.toLowerCase().includes(stem) || stem.startsWith(name.replace(/d$/, '')));
 }
 
-function isBroughtByPackage({ kind, name, status: { providedBy }, plan: { host } }: Use, deeds: readonly Deed[]): boolean {
-  let hasOtherSources = false;
-  return deeds.some((deed) => {
-    hasOtherSources ||= addedBy(deed).includes('other');
-    const isOpen = deed.run.unknownPackages !== undefined || (packageModule(deed.step.module) !== undefined && !deed.run.args);
-    if (isOpen && (providedBy !== undefined || hasOtherSources)) return true;
-    return [...installedBy(deed), ...(deed.run.args?.has('deb') ? [String(deed.run.args.get('deb'))] : [])].some((installed) => {
-      if (providedBy?.includes(installed) || (kind === 'program' && installed === name)) return true;
-      const isForeign = hasOtherSources || deed.step.module === 'pip' || statusOf('package', installed, host).status === 'unknown';
-      return isForeign && isRelated(installed, name);
-    });
+function isBroughtByPackage(project: Project, use: Use): boolean {
+  const { kind, name, status, plan } = use;
+  const installs = effectsUpTo(use, 'package').filter(({ action }) => action === 'install');
+  if (installs.length === 0) return false;
+  const { indexes, isOpen } = sourcesAt(project, use);
+  const index = indexFor(project, plan.host);
+  const shipping = [...(index ? [index] : []), ...indexes].flatMap((each) => packagesShipping(each, kind, name));
+  const providers = [...(status.providedBy ?? []), ...shipping, ...(kind === 'program' ? [name] : [])];
+  const hasOtherSources = isOpen || indexes.length > 0;
+  return installs.some(({ name: given, manager }) => {
+    if (given === UNKNOWN_PART) return status.providedBy !== undefined || hasOtherSources;
+    const installed = bareName(given, manager);
+    if (providers.some((provider) => mayBeNamed({ name: installed ?? given }, provider))) return true;
+    // Nothing tells what a package from elsewhere ships.
+    const isForeign =
+      hasOtherSources || manager === 'pip' || installed === undefined || packageStatus(project, plan.host, installed).status === 'unknown';
+    return isForeign && isRelated(installed ?? given, name);
   });
 }
 
-const madeByRoles = (): Map<string, string[]> => new Map();
-
-/** The task files with a task that names both a module and a name. */
-function filesThatMake(project: Project, modules: RegExp, name: string): string[] {
-  return cached(project.derive(madeByRoles), `${modules.source} ${name}`, () =>
-    project.files.filter((path) => {
-      if (!/\/tasks\/.*\.ya?ml$/.test(path) || !project.read(path)?.text.includes(name)) return false;
-      return flattenTasks(tasksOf(project.load(path)?.root)).some(
-        ({ module, arguments: given }) =>
-          modules.test(module.replace(/.*\./, '')) &&
-          ['name', 'path', 'dest'].some((key) =>
-            [given.get(key)?.value].some((value) => typeof value === 'string' && mentions(value, name)),
-          ),
-      );
-    }),
-  );
-}
-
-export interface Makers {
-  /** Whether an earlier task makes it. */
-  makes(deed: Deed): boolean;
-  /** The modules that can. On the way to a role their tasks are not planned, so the other roles are searched for them. */
-  readonly modules: RegExp;
-  /** What to search for, if not the name. */
-  readonly text?: string;
-}
-
-export function isProvided(context: RuleContext, use: Use, { makes, modules, text = use.name }: Makers): boolean {
-  // A script can install what it goes on to use.
-  const own = COMMAND_MODULES.has(use.step.module) ? [use] : [];
-  const inDefaultPlan = context.plans.find((plan) => plan !== use.plan && plan.host.id === use.plan.host.id)?.steps ?? [];
-  const ofOtherRoles = inDefaultPlan.filter((step) => step.frame.roles[0] !== context.role && step.verdict !== 'skipped');
-  const deeds = [...ofOtherRoles.flatMap((step) => step.runs.map((run) => ({ step, run }))), ...deedsBefore(use)];
-  if (followsTheUnknown(use, deeds) || isBroughtByPackage(use, [...deeds, ...own]) || deeds.some((deed) => !isRemoval(deed) && makes(deed)))
-    return true;
-  const { role, setup, project } = context;
-  return (
-    role !== undefined && setup.callSite !== undefined && filesThatMake(project, modules, text).some((path) => !isInside(role.path, path))
-  );
+/** Whether a package, or something that cannot be followed, may have brought it. */
+export function isProvided(project: Project, use: Use): boolean {
+  return gapIn(use.step.before) !== undefined || effectsUpTo(use, 'script').length > 0 || isBroughtByPackage(project, use);
 }

@@ -1,16 +1,16 @@
 import { cached, groupBy, KeyedCache } from '../../base/cache';
 import { encloses, type Location } from '../../base/source';
 import { wordList } from '../../base/words';
-import { allConditions, isReached, type Run } from '../../plan/query/steps';
-import { wordHosts } from '../engine/host-wording';
+import { rawValue } from '../../model/values';
+import { provenanceOf, provenanceOfGuards } from '../../plan/query/provenance';
+import { isReached, type Run } from '../../plan/query/steps';
+import type { YamlNode } from '../../yaml/nodes';
+import { needsAssumption, wordHosts } from '../engine/host-wording';
 import type { RuleContext } from '../engine/context';
-import { atMost } from '../engine/findings';
 import { reportAt } from '../hosts/reach';
 import type { Fix, Related, Severity } from '../engine/rule';
 import { nameFixes } from './fixes';
-import { isLookedUpFirst, isOptedInto, loudness, waitsOnTheSystem } from './loudness';
 import { originOf } from './origin';
-import { mentions } from './past';
 import { statusOf, type Use } from './uses';
 
 export interface Wording {
@@ -20,6 +20,8 @@ export interface Wording {
   readonly lack: string;
   /** The way out where the host has nothing in its place. */
   readonly otherwise: string;
+  /** The name to use, if the catalog has none. */
+  readonly instead?: string | undefined;
   readonly atMost?: Severity;
   readonly extraFixes?: (all: readonly Use[]) => Fix[];
 }
@@ -35,15 +37,33 @@ function withOwnOptions({ role }: RuleContext, use: Use, origin: Location): Use 
       : undefined;
   const entry = map?.entries.find(({ key }) => key === origin);
   if (!map || !entry) return use;
-  const own = [entry.value, ...allConditions(use.step).map(({ node }) => node)].map((node) => node.file.slice(node)).join('\n');
-  const assumptions = use.plan.assumptions.filter(({ name }) => mentions(own, name) || !mentions(map.file.slice(map), name));
+  const readBy = (node: YamlNode): ReadonlySet<string> =>
+    provenanceOf(use.run.scope, (templar) => templar.expand(rawValue(node))).variables;
+  const [own, guards, all] = [readBy(entry.value), provenanceOfGuards(use.step, use.run).variables, readBy(map)];
+  const assumptions = use.plan.assumptions.filter(({ name }) => own.has(name) || guards.has(name) || !all.has(name));
   return assumptions.length > 0 ? { ...use, plan: { ...use.plan, assumptions } } : use;
+}
+
+/** Whether a task waits on a look at the host, which may well be for this very name. */
+function isLookedUpFirst({ step, run }: Use): boolean {
+  return (
+    run.doubt !== undefined &&
+    [...provenanceOfGuards(step, run).probes].some(({ subjects }) => subjects.some(({ kind }) => kind !== 'package'))
+  );
+}
+
+/** Whether it takes an option that is the name itself, or by which users say that they have some optional software. */
+function isOptedInto({ analysis }: RuleContext, use: Use): boolean {
+  const isOptional = use.kind === 'package' ? use.name.endsWith('-release') : use.status.providedBy !== undefined;
+  return needsAssumption(analysis, use, (option) => option.kind === 'variable' && (isOptional || option.value === use.name));
 }
 
 function wayOut(context: RuleContext, all: readonly Use[], { otherwise }: Wording): string {
   const groups = [
     ...groupBy(all, ({ status }) =>
-      status.needsRepository ? 'enable that repository first' : status.instead[0] ? `use \`${status.instead[0]}\`` : otherwise,
+      status.needsRepository
+        ? 'enable that repository first'
+        : (status.advice ?? (status.instead[0] ? `use \`${status.instead[0]}\`` : otherwise)),
     ),
   ];
   const text = groups
@@ -69,9 +89,8 @@ function tasksOf(all: readonly Use[]): Related[] {
 /** Reports the uses whose name the host lacks, each where the name is written. `judge` returns undefined for one that is fine after all. */
 export function reportMissing(context: RuleContext, uses: readonly Use[], judge: (use: Use) => Wording | undefined): void {
   const reported = new Map<object, Set<string>>();
-  const composed = new Set<Run>();
+  const composed = new Map<Run, Set<string | undefined>>();
   const judged = new KeyedCache<Set<Run>>();
-  let byName: Map<string, Use[]> | undefined;
   for (const use of uses) {
     if (use.status.status !== 'missing') continue;
     const runs = judged.get([use.plan, use.step.task], () => new Set());
@@ -82,27 +101,36 @@ export function reportMissing(context: RuleContext, uses: readonly Use[], judge:
     // Options add nothing to what is wrong without them.
     if ((use.plan.assumptions.length > 0 && told.has(identity)) || (use.kind !== 'package' && isLookedUpFirst(use))) continue;
     const wording = judge(use);
-    if (!wording || waitsOnTheSystem(use) || isOptedInto(context, use)) continue;
-    const peers = (byName ??= groupBy(uses, ({ name }) => name)).get(use.name) ?? [];
+    if (!wording || isOptedInto(context, use)) continue;
     const origin = originOf(context.project, use);
     // Names that are put together from parts share a place, and mostly a cause.
-    if (!origin && composed.has(use.run)) continue;
-    if (!origin) composed.add(use.run);
+    const cause = use.status.isUnheardOf ? use.name : use.status.note;
+    const causes = origin ? undefined : cached(composed, use.run, () => new Set());
+    if (causes?.has(cause)) continue;
+    causes?.add(cause);
     if (isReached(use.run)) told.add(identity);
     const location = origin ?? use.through;
     const { node } = use.step.task;
     const isInTask = encloses(node, location);
-    reportAt(context, origin ? withOwnOptions(context, use, origin) : use, {
+    const advised = wording.instead === undefined ? use : { ...use, status: { ...use.status, instead: [wording.instead] } };
+    reportAt(context, origin ? withOwnOptions(context, advised, origin) : advised, {
       key: `${wording.outcome ?? ''} ${wording.lack}`,
       location,
       modelLabelled: use.status.modelLabelled,
-      severity: atMost(loudness(context, use, peers), wording.atMost ?? 'error'),
+      severity: wording.atMost ?? 'error',
       message(hosts, all) {
         const notes = [...new Set(all.flatMap(({ status }) => status.note ?? []))].slice(0, 2);
         return `${wording.outcome ?? 'Fails'} on ${hosts}: ${wording.lack}${notes.length > 0 ? ` (${notes.join('; ')})` : ''}. ${wayOut(context, all, wording)}`;
       },
       related: isInTask ? undefined : tasksOf,
-      fixes: (all) => [...(wording.extraFixes?.(all) ?? []), ...nameFixes(context, all, peers)],
+      fixes: (all) => [
+        ...(wording.extraFixes?.(all) ?? []),
+        ...nameFixes(
+          context,
+          all,
+          uses.filter(({ name }) => name === use.name),
+        ),
+      ],
     });
   }
 }

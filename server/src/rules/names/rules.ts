@@ -6,9 +6,13 @@ import { noSuchPath } from './no-such-path';
 import { noSuchProgram } from './no-such-program';
 import { foreignRepository, noSuchRepository } from './no-such-repository';
 import { noSuchService } from './no-such-service';
+import { noSuchVersion } from './no-such-version';
+import { socketActivated } from './socket-activated';
+import { unreadFile } from './unread-file';
 
 export const NAME_RULES: readonly Rule[] = [
   noSuchPackage,
+  noSuchVersion,
   foreignPackageSpec,
   noSuchRepository,
   foreignRepository,
@@ -16,4 +20,6 @@ export const NAME_RULES: readonly Rule[] = [
   noSuchAccount,
   noSuchProgram,
   noSuchPath,
+  unreadFile,
+  socketActivated,
 ];

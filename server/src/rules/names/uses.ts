@@ -1,10 +1,11 @@
-import { cached, KeyedCache, perObject } from '../../base/cache';
+import { KeyedCache, perObject } from '../../base/cache';
 import type { Location } from '../../base/source';
 import type { Host } from '../../catalog/hosts';
 import { nameStatus, type NameKind, type NameStatus } from '../../catalog/names/lookup';
 import { toBoolean } from '../../jinja/python';
 import type { Dict, Value } from '../../jinja/values';
 import { FREE_FORM } from '../../model/task-action';
+import { packageStatusOn } from '../../package-index/lookup';
 import { COMMAND_MODULES, mayAct, type Run, type Step } from '../../plan/query/steps';
 import type { RuleContext, Visit } from '../engine/context';
 import { plainCommands } from '../hosts/commands';
@@ -23,18 +24,12 @@ export interface Use extends Visit, Need {
   readonly status: NameStatus;
 }
 
-const MAX_REMEMBERED = 5000;
-const statuses = new KeyedCache<Map<string, NameStatus>>();
+const MAX_REMEMBERED = 100_000;
+const statuses = new KeyedCache<NameStatus>(MAX_REMEMBERED);
 
-function statusesOn(kind: NameKind, { like }: Host): Map<string, NameStatus> {
-  return statuses.get([kind, like], () => new Map<string, NameStatus>());
-}
-
-/** `nameStatus`, remembered: every keystroke asks about the same names. */
+/** What the tables say, remembered: every keystroke asks about the same names. */
 export function statusOf(kind: NameKind, name: string, host: Host): NameStatus {
-  const known = statusesOn(kind, host);
-  if (known.size > MAX_REMEMBERED) known.clear();
-  return cached(known, name, () => nameStatus(kind, name, host));
+  return statuses.get([kind, host.like, name], () => nameStatus(kind, name, host));
 }
 
 /** Whether the module gets to work on this very host. */
@@ -69,9 +64,9 @@ export function usesOf(context: RuleContext, kind: NameKind, needsOf: (visit: Vi
     const { plan, step, run } = visit;
     const needs = needsOf(visit);
     if (needs.length === 0) continue;
-    const known = statusesOn(kind, plan.host);
+    const ofPackage = kind === 'package' ? packageStatusOn(context.project, plan.host) : undefined;
     for (const { name, written, through } of needs) {
-      uses.push({ plan, step, run, name, written, through, kind, status: known.get(name) ?? statusOf(kind, name, plan.host) });
+      uses.push({ plan, step, run, name, written, through, kind, status: ofPackage?.(name) ?? statusOf(kind, name, plan.host) });
     }
   }
   return uses;
@@ -91,6 +86,11 @@ export function wordsIn(value: Value | undefined): string[] {
 /** The first of some arguments that is a known text. */
 export function textArgument({ args }: Run, ...keys: readonly string[]): string | undefined {
   return keys.map((key) => args?.get(key)).find((value) => typeof value === 'string');
+}
+
+export function isRemoval({ run }: Pick<Visit, 'run'>): boolean {
+  const state = run.args?.get('state');
+  return state === 'absent' || state === 'removed' || state === 'disabled';
 }
 
 /** Whether an option is on, or may be. */

@@ -1,37 +1,43 @@
 /** System groups, as they are once their software is installed. */
 export const GROUPS = `
-root,users  in most  @images
+superuser:
+  root  in most  no bsd (group 0 is called wheel there)  @images freebsd-group
+  wheel
+users  in most  no bsd  @images freebsd-group
 administrators:
-  sudo  in deb  no rh suse=15.6 alpine arch  @model
-  wheel  in rh suse>=16 alpine arch  no deb  @images
+  sudo  in deb  no rh suse=15.6 alpine arch bsd  @freebsd-group
+  wheel  in rh suse>=16 alpine arch bsd  no deb  @images freebsd-group
 nobody:
-  nogroup  in deb alpine  no rh arch  @model
-  nobody  in rpm alpine arch  no deb  @images
+  nogroup  in deb alpine bsd  no rh arch  @freebsd-group
+  nobody  in rpm alpine arch bsd  no deb  @images freebsd-group
   nfsnobody  in yum  no deb el>=8 fedora amazon=2023 suse alpine arch  @model
-adm  in deb rh alpine arch  no suse  @images
-syslog  in ubuntu  no debian rpm alpine arch  @model
-shadow  in deb suse  no el fedora amazon arch  @model
-staff  in deb  no rpm alpine arch  @model
+adm  in deb rh alpine arch  no suse bsd  @images freebsd-group
+syslog  in ubuntu  no debian rpm alpine arch bsd  @freebsd-group
+shadow  in deb suse  no el fedora amazon arch bsd  @freebsd-group
+staff  in deb bsd  no rpm alpine arch  @model
 plugdev  in deb  no el amazon arch  @model
 netdev  in deb alpine  no rh arch  @model
 crontab  in deb  no rh arch  @model
 ssl-cert  in deb  no rpm alpine arch  @model
 ssh_keys  in el<=9 amazon  no deb el>=10 fedora suse alpine arch  @images
 serial-ports:
-  dialout  in deb rpm alpine  no arch  @images
+  dialout  in deb rpm alpine  no arch bsd  @images freebsd-group
+  dialer  in freebsd  @freebsd-group
   uucp  in arch deb  @model
 web-server:
-  www-data  in deb alpine  no rpm arch  @model
-  apache  in rh alpine  no deb suse arch  @model
-  www  in suse  no deb rh arch  @model
+  www-data  in deb alpine  no rpm arch bsd  @freebsd-group
+  apache  in rh alpine  no deb suse arch bsd  @model
+  www  in suse freebsd  via macos  no deb rh arch  @freebsd-group
+  _www  in macos  @model
   http  in arch  no deb rpm alpine  @model
   httpd,apache2  no most  @model
 nginx:
-  nginx  in rpm alpine  no deb arch (only the packages from nginx.org create it)  @model
+  nginx  in rpm alpine  no deb arch (only the packages from nginx.org create it)  no bsd  @model
+  www
   www-data
   http
 bind:
-  bind  in deb  no rpm alpine arch  @model
+  bind  in deb freebsd  no rpm alpine arch  @model
   named  in rpm alpine arch  no deb  @model
 chrony:
   _chrony  in deb  no rpm alpine arch  @model
@@ -51,5 +57,8 @@ libvirt:
 radius:
   freerad  in deb  no rpm alpine arch  @model
   radiusd  in rpm arch  no deb  @model
-docker,mysql,postgres,redis,haproxy  in most  @model
+redis:
+  redis  in deb el<=9 amazon=2 fedora=40 openeuler suse alpine  no el>=10 from redis (Valkey replaces Redis)  @model
+  valkey  in el>=10 fedora arch debian>=13 ubuntu>=24.04  @model
+docker,mysql,postgres,haproxy  in most  @model
 `;

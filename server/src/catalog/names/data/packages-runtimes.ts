@@ -196,6 +196,7 @@ php:
   php  in deb el fedora amazon=2 arch  via amazon=2023 suse  @apt c7 f40 u20
   php8  in suse  no deb  @apt leap
   php83  in alpine  no deb  @apt
+php-xmlrpc  in deb el<=8  no el>=9 (PHP 8 dropped it)  @apt php-role-6d25f7a
 php-mysql:
   php-mysql  in deb yum  via suse  no el>=8 fedora alpine arch  @apt c7 u20 php-mysql-role-10
   php-mysqlnd  in el fedora amazon=2  via deb  @apt c7 f40

@@ -2,9 +2,10 @@
 export const PACKAGES_SERVERS = `
 # Web servers
 apache:
-  apache2  in deb suse alpine  no rh arch  @apt leap u20
-  httpd  in rh  via suse  no deb alpine arch  @apt c7 f40
+  apache2  in deb suse alpine  no rh arch freebsd  @apt leap u20
+  httpd  in rh  via suse  no deb alpine arch freebsd  @apt c7 f40
   apache  in arch  no deb rh alpine  @apt
+  apache24  in freebsd  @model
 apache-tools:
   apache2-utils  in deb suse alpine  no rh arch  @apt leap u20
   httpd-tools  in rh  no alpine arch  @c7 f40

@@ -75,6 +75,7 @@ docker:
   docker.io  in deb  no rpm alpine arch  @apt u20
   moby-engine  in fedora  no deb  @apt f40
   docker  in amazon suse alpine arch centos=7 openeuler  via el>=8 fedora  no debian>=13  @apt leap
+  docker-ce  no debian ubuntu el fedora amazon suse alpine arch by download.docker.com  @apt
 docker-compose:
   docker-compose  in debian ubuntu<=24.04 fedora suse arch  no el>=8 amazon  @apt f40 leap u20
   docker-compose-v2  in ubuntu  no debian rpm alpine arch  @apt

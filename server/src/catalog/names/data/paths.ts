@@ -1,7 +1,7 @@
 /** Files and folders that belong to one family or to some of its releases. */
 export const PATHS = `
 # Package managers
-/etc/apt  in deb  no rh alpine arch flatcar from apt  @contents
+/etc/apt  in deb  no rh alpine arch flatcar bsd from apt  @contents
 /var/lib/apt,/var/cache/apt  in deb  no rh alpine arch flatcar from apt  @model
 /var/lib/dpkg  in deb  no rpm alpine arch from dpkg  @model
 /etc/apt/keyrings  in debian>=12 ubuntu>=22.04  no debian<=11 ubuntu=20.04  @model
@@ -16,8 +16,9 @@ dnf-settings:
 
 # System settings
 service-settings:
-  /etc/sysconfig  in rpm  no deb alpine arch  @model
-  /etc/default  in deb  @contents
+  /etc/sysconfig  in rpm  no deb alpine arch bsd  @model
+  /etc/default  in deb  no bsd  @contents
+  /etc/rc.conf.d  in freebsd  @model
   /etc/conf.d  in alpine arch  no deb rpm  @model
 /etc/sysconfig/network-scripts  in el<=9 amazon  no el>=10 suse  @model
 /etc/network  in debian alpine  no rpm arch  @contents
@@ -28,11 +29,30 @@ service-settings:
 /etc/lsb-release  in ubuntu  no debian el fedora amazon  @model
 /etc/selinux/config  in rh  no deb alpine arch from selinux-basics,selinux-policy-default  @model
 /etc/apparmor.d  in deb suse  no el fedora amazon  @contents
-/etc/timezone  in debian<=12 ubuntu<=24.04  no ubuntu>=26.04 rpm arch  @ceph-881
+/etc/timezone  in debian<=12 ubuntu<=24.04  no debian>=13 ubuntu>=26.04 rpm arch bsd {use the \`timezone\` module}  @ceph-881 debs
 /etc/locale.gen  in deb arch  no rpm alpine  @model
-/etc/sysctl.conf  in debian<=12 ubuntu<=24.04 el amazon  no debian>=13 arch (settings go in /etc/sysctl.d)  @contents
+/etc/sysctl.conf  in debian<=12 ubuntu<=24.04 el amazon freebsd  no debian>=13 arch {write a file in \`/etc/sysctl.d\` instead}  @contents debs
 /etc/update-motd.d  in deb amazon  no el fedora suse arch  @contents
-/etc/systemd  in deb rpm arch flatcar  no alpine  @contents
+/etc/systemd  in deb rpm arch flatcar  no alpine bsd  @contents
+/etc/systemd/journald.conf,/etc/systemd/logind.conf,/etc/systemd/system.conf,/etc/systemd/user.conf,/etc/systemd/coredump.conf
+      no el>=10 fedora suse>=16 (its defaults are in /usr/lib/systemd) {write a drop-in, in a folder of that name with \`.d\` added}
+      @compliance-12171
+/etc/systemd/resolved.conf  no fedora el>=10 (its defaults are in /usr/lib/systemd) {write a file in \`/etc/systemd/resolved.conf.d\` instead}
+      no debian>=12 from systemd-resolved,libnss-resolve  @model
+/etc/systemd/timesyncd.conf  no fedora suse>=16 (its defaults are in /usr/lib/systemd) {write a file in \`/etc/systemd/timesyncd.conf.d\` instead}  @model
+/etc/iproute2/rt_tables  in debian<=12 ubuntu<=24.04 el<=8
+      no debian>=13 fedora el>=10 (its defaults are in /usr/share/iproute2) {create \`/etc/iproute2/rt_tables.d\`, and write a file there}  @debs
+/etc/sudoers  in deb rh alpine arch  no suse>=16 (its defaults are in /usr/etc) {write a file in \`/etc/sudoers.d\` instead}
+      no freebsd {use \`/usr/local/etc/sudoers\`}  @compliance-14698
+/etc/sudoers.d  no freebsd {use \`/usr/local/etc/sudoers.d\`}  @model
+/etc/login.defs  in deb rh arch  no suse>=16 (its defaults are in /usr/etc) {write a file in \`/etc/login.defs.d\` instead}  no bsd  @contents
+/etc/nsswitch.conf  in deb rh arch freebsd  no suse>=16 (its defaults are in /usr/etc) {copy it from \`/usr/etc\` first}  @model
+/etc/security/limits.conf  in deb rh arch  no suse>=16 (its defaults are in /usr/etc) {write a file in \`/etc/security/limits.d\` instead}
+      no bsd  @contents
+/etc/pam.d/sshd,/etc/pam.d/login,/etc/pam.d/su,/etc/pam.d/sudo
+      no suse>=16 (its defaults are in /usr/lib/pam.d) {copy it from \`/usr/lib/pam.d\` first}  @model
+/etc/shadow  in most  no bsd  @model
+/etc/modprobe.d,/etc/modules-load.d,/etc/sysctl.d,/etc/udev  no bsd  @model
 shell-settings:
   /etc/bash.bashrc  in deb suse arch  no rh  @contents
   /etc/bashrc  in rh  no deb suse alpine arch  @model
@@ -46,17 +66,22 @@ pam-password:
 grub-folder:
   /boot/grub  in deb alpine arch  no el>=8 fedora suse  @model
   /boot/grub2  in rpm  no deb alpine arch  @model
-/etc/ssh/sshd_config  in deb rh alpine arch  no opensuse-tumbleweed (the default is in /usr/etc/ssh; settings go in /etc/ssh/sshd_config.d)  @model
-/etc/ssh/sshd_config.d  in debian>=11 ubuntu el>=9 fedora amazon=2023 arch  no debian=10 el<=8 amazon=2  @model
+/etc/ssh/sshd_config  in deb rh alpine arch bsd
+      no suse>=16 (its defaults are in /usr/etc/ssh) {write a file in \`/etc/ssh/sshd_config.d\` instead}  @compliance-14439 sshd-role-d680a47
+/etc/ssh/ssh_config  in deb rh alpine arch bsd  no suse>=16 (its defaults are in /usr/etc/ssh) {write a file in \`/etc/ssh/ssh_config.d\` instead}  @model
+/etc/ssh/sshd_config.d  in debian>=11 ubuntu el>=9 fedora amazon=2023 arch macos
+      no debian=10 el<=8 amazon=2 freebsd (its sshd_config includes no such folder) {edit \`/etc/ssh/sshd_config\` there}  @model
 sftp-server:
-  /usr/lib/openssh/sftp-server  in deb  no rpm alpine arch  @contents
-  /usr/libexec/openssh/sftp-server  in rh  no deb suse alpine arch  @model
-  /usr/lib/ssh/sftp-server  in suse=15.6 alpine arch  no deb rh  @model
+  /usr/lib/openssh/sftp-server  in deb  no rpm alpine arch bsd  @contents
+  /usr/libexec/openssh/sftp-server  in rh  no deb suse alpine arch bsd  @model
+  /usr/lib/ssh/sftp-server  in suse=15.6 alpine arch  no deb rh suse>=16 bsd  @sshd-role-d680a47
+  /usr/libexec/ssh/sftp-server  in suse>=16  no deb rh alpine arch bsd  @sshd-role-d680a47
+  /usr/libexec/sftp-server  in bsd  no most  @model
 authentication-log:
-  /var/log/auth.log  in debian<=11 ubuntu  no rh suse  @model
+  /var/log/auth.log  in debian<=11 ubuntu freebsd  no debian>=12 from rsyslog,syslog-ng  no rh suse  @model
   /var/log/secure  in el amazon=2  no deb suse arch  @model
 system-log:
-  /var/log/syslog  in debian<=11 ubuntu  no rh suse  @model
+  /var/log/syslog  in debian<=11 ubuntu  no debian>=12 from rsyslog,syslog-ng  no rh suse  @model
   /var/log/messages  in el amazon=2 debian<=11 alpine  no ubuntu  @model
 
 # Certificates
@@ -76,8 +101,9 @@ private-keys:
 
 # Servers
 apache:
-  /etc/apache2  in deb suse alpine from apache2  no rh arch  @contents
-  /etc/httpd  in rh from httpd  in arch from apache  no deb suse alpine  @model
+  /etc/apache2  in deb suse alpine from apache2  no rh arch freebsd  @contents
+  /usr/local/etc/apache24  in freebsd from apache24  @model
+  /etc/httpd  in rh from httpd  in arch from apache  no deb suse alpine bsd  @model
 apache-settings:
   /etc/apache2/apache2.conf  in deb from apache2  no rpm alpine arch  @contents
   /etc/httpd/conf/httpd.conf  in rh arch  no deb suse alpine  @model
@@ -90,6 +116,9 @@ apache-sites:
 apache-logs:
   /var/log/apache2  in deb suse alpine from apache2  no rh arch  @model
   /var/log/httpd  in rh arch  no deb suse alpine  @model
+nginx-settings:
+  /etc/nginx  no bsd  @model
+  /usr/local/etc/nginx  in freebsd from nginx  @model
 nginx-sites:
   /etc/nginx/sites-enabled  in deb from nginx  no rpm alpine arch  @model
   /etc/nginx/conf.d  in deb rpm from nginx  no alpine arch  @model
@@ -116,8 +145,9 @@ postgresql-data:
   /var/lib/pgsql  in rpm  no deb alpine arch  @model
 /etc/php.ini,/etc/php.d,/etc/php-fpm.d  in rh  no deb alpine arch  @model
 redis-settings:
-  /etc/redis/redis.conf  in deb el=9  no el<=8  @contents
+  /etc/redis/redis.conf  in deb el=9  no el<=8  no el>=10 from redis  @contents
   /etc/redis.conf  in el<=8 alpine  no deb el>=9  @model
+  /etc/valkey/valkey.conf  in el>=10  @model
 ldap-settings:
   /etc/ldap  in deb  no rpm alpine arch  @contents
   /etc/openldap  in rpm alpine arch  no deb  @model

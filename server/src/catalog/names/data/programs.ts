@@ -2,19 +2,21 @@
 export const PROGRAMS = `
 # Package managers
 package-manager:
-  apt-get,apt  in deb  no rh alpine arch from apt  @contents
-  dnf  in dnf  no yum deb suse alpine arch from dnf  @model
-  yum  in rh  no deb suse alpine arch from yum,dnf-yum,nextgen-yum4  @model
-  zypper  in suse  no deb rh alpine arch from zypper  @model
-  apk  in alpine  no deb rpm arch from apk-tools  @model
-  pacman  in arch  no deb rpm alpine from pacman,pacman-package-manager  @model
+  apt-get,apt  in deb  no rh alpine arch bsd from apt  @contents
+  dnf  in dnf  no yum deb suse alpine arch bsd from dnf  @model
+  yum  in rh  no deb suse alpine arch bsd from yum,dnf-yum,nextgen-yum4  @model
+  zypper  in suse  no deb rh alpine arch bsd from zypper  @model
+  apk  in alpine  no deb rpm arch bsd from apk-tools  @model
+  pkg  in freebsd  no most macos  @model
+  brew  in macos  @model
+  pacman  in arch  no deb rpm alpine bsd from pacman,pacman-package-manager  @model
 package-database:
   dpkg  in deb  no rpm alpine arch from dpkg  @contents
   rpm  in rpm  no deb alpine arch from rpm  @model
 dpkg-query,dpkg-divert,dpkg-statoverride  in deb  no rpm alpine arch from dpkg  @contents
 apt-cache,apt-mark  in deb  no rpm alpine arch from apt  @contents
 dpkg-reconfigure,debconf-set-selections  in deb  no rpm alpine arch from debconf  @contents
-apt-key  in debian<=12 ubuntu<=24.04  no debian>=13 ubuntu>=26.04 rpm alpine arch  @contents stereum-2303 apt-3
+apt-key  in debian<=12 ubuntu<=24.04  no debian>=13 ubuntu>=26.04 rpm alpine arch  @contents stereum-2303 debs
 add-apt-repository,apt-add-repository  in debian<=12 sid ubuntu from software-properties-common  no debian=13 rpm alpine arch  @contents
 yum-config-manager  in el amazon=2 from yum-utils  no deb suse alpine arch  @model
 package-cleanup  in el amazon=2 from yum-utils  no deb suse alpine arch  @model
@@ -28,8 +30,8 @@ do-release-upgrade  in ubuntu  no debian rpm alpine arch  @model
 
 # Certificates, boot and kernel
 update-trust:
-  update-ca-certificates  in deb suse alpine flatcar from ca-certificates  no el amazon openeuler fedora<=41 arch  @contents
-  update-ca-trust  in rh arch from ca-certificates  no deb suse alpine flatcar  @model
+  update-ca-certificates  in deb suse alpine flatcar from ca-certificates  no el amazon openeuler fedora<=41 arch bsd  @contents
+  update-ca-trust  in rh arch from ca-certificates  no deb suse alpine flatcar bsd  @model
 update-crypto-policies  in el>=8 fedora amazon=2023 from crypto-policies-scripts  no yum deb alpine arch from crypto-policies  @model
 fips-mode-setup  in el=8..9 amazon=2023  no yum el>=10 deb alpine arch  @model
 grub-config:
@@ -54,12 +56,15 @@ initramfs:
 # Services and accounts
 crontab  in ubuntu el amazon=2 from cron,cronie  no amazon=2023 coreos flatcar arch from cronie  @amazon-683
 service-manager:
-  systemctl  in deb rpm arch flatcar  no alpine  @contents
+  systemctl  in deb rpm arch flatcar  no alpine bsd  @contents
+  service  in freebsd  @model
+  launchctl  in macos  no most freebsd  @model
   rc-service  in alpine  no deb rpm arch from openrc  @model
-journalctl,timedatectl,hostnamectl,localectl,loginctl  in deb rpm arch flatcar  no alpine  @contents
+journalctl,timedatectl,hostnamectl,localectl,loginctl  in deb rpm arch flatcar  no alpine bsd  @contents
 enable-service:
   update-rc.d  in deb  no rpm alpine arch  @contents
   chkconfig  in el<=8 amazon=2  no deb alpine arch  no el>=9 fedora from chkconfig  @model
+  sysrc  in freebsd  no most macos  @model
   rc-update  in alpine  no deb rpm arch from openrc  @model
   systemctl
 invoke-rc.d  in deb  no rpm alpine arch  @contents
@@ -75,15 +80,15 @@ login-failures:
   faillock  in debian>=11 ubuntu rh arch  @contents
   pam_tally2  in debian=10 ubuntu=20.04 yum  no debian>=11 ubuntu>=22.04 el>=8 fedora amazon=2023 arch  @model
 add-user:
-  useradd  in deb rpm arch  no alpine from shadow  @contents
+  useradd  in deb rpm arch  no alpine from shadow  no bsd {use the \`user\` module}  @contents
   adduser  in deb rh alpine  no suse arch  @contents
 modify-user:
-  usermod  in deb rpm arch  no alpine from shadow  @contents
+  usermod  in deb rpm arch  no alpine from shadow  no bsd {use the \`user\` module}  @contents
 delete-user:
   userdel  in deb rpm arch  no alpine from shadow  @contents
   deluser  in deb alpine  no rpm arch  @contents
 add-group:
-  groupadd  in deb rpm arch  no alpine from shadow  @contents
+  groupadd  in deb rpm arch  no alpine from shadow  no bsd {use the \`group\` module}  @contents
   addgroup  in deb alpine  no rpm arch  @contents
 generate-locale:
   locale-gen  in deb arch  no rpm alpine  @contents
@@ -103,9 +108,18 @@ pip:
   pip2  no debian>=11 ubuntu>=24.04 el>=9 fedora amazon=2023 alpine arch  @model
 easy_install  in yum  no debian>=11 ubuntu el>=9 fedora amazon=2023 alpine arch  @model
 which  in deb alpine  in rpm arch from which  @model
-bash  in deb rpm arch flatcar  no alpine from bash  @contents
+bash  in deb rpm arch flatcar macos  no alpine freebsd from bash  @contents
 lsb_release  in deb from lsb-release  no el>=9 from lsb_release,lsb-release,redhat-lsb-core,redhat-lsb
       no amazon=2023 from lsb-release,system-lsb-core,system-lsb  @contents
+hwclock  in debian<=12 ubuntu<=22.04 rpm arch  no ubuntu>=24.04 from util-linux-extra (it has moved out of util-linux)  @contents
+lastlog  in debian<=12 ubuntu<=24.04  no debian>=13 {use \`lastlog2\`, from the package of that name}  @debs
+lastb,faillog,groupmems,utmpdump  in debian<=12 ubuntu<=24.04  no debian>=13  @debs
+systemd-cryptenroll  in debian=12  no debian>=13 from systemd-cryptsetup  @debs
+systemd-repart  in debian=12  no debian>=13 from systemd-repart  @debs
+resolvectl  in debian=11 ubuntu fedora arch  no debian>=12 from systemd-resolved  no alpine bsd  @contents
+dhclient  in debian<=12 ubuntu<=22.04 el<=8  no debian>=13 ubuntu>=24.04 from isc-dhcp-client  no el>=10  @model
+ip,ss  in deb rpm arch  no bsd  @contents
+modprobe,lsmod  in most  no bsd  @contents
 ifconfig,netstat  in deb rpm from net-tools  @contents
 brctl  in deb from bridge-utils  no el>=8 from bridge-utils  @contents
 ntpdate  in debian<=12 ubuntu<=24.04 yum from ntpdate  no el>=8 amazon=2023 from ntpsec  @contents

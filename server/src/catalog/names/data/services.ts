@@ -1,49 +1,53 @@
 /** `via` is an alias of the unit. */
 export const SERVICES = `
 ssh:
-  sshd  in rpm alpine arch  via debian ubuntu<=22.04
-      no ubuntu>=24.04 (socket activation leaves ssh.service disabled, so the alias sshd does not exist)  @images kubeop-27
-  ssh  in deb  no rpm alpine arch  @contents
+  sshd  in rpm alpine arch freebsd  via debian ubuntu<=22.04
+      no ubuntu>=24.04 alias ssh (socket activation leaves ssh.service disabled, so the alias sshd does not exist)  @images kubeop-27
+  ssh  in deb  no rpm alpine arch freebsd  @contents
   openssh,openssh-server  no most  @model
 cron:
-  cron  in deb suse  no rh alpine arch  @contents
-  crond  in rh alpine  no deb arch  @images
+  cron  in deb suse freebsd  no rh alpine arch  @contents
+  crond  in rh alpine  no deb arch freebsd  @images
   cronie  in arch  no debian<=12 ubuntu<=24.04 rh  @model
 atd:
   atd  in deb rpm arch  @contents images
   at  no deb rpm arch  @model
 chrony:
-  chronyd  in rpm alpine arch  via deb  @images
-  chrony  in deb  no rpm alpine arch  @contents
+  chronyd  in rpm alpine arch freebsd  via deb  @images
+  chrony  in deb  no rpm alpine arch freebsd  @contents
 ntp:
   ntpsec  in debian>=12 ubuntu>=24.04  no rpm  @contents
-  ntp  in debian<=11 ubuntu<=22.04  via debian>=12 ubuntu>=24.04  no rpm alpine arch  @contents kubespray-747d8bb
-  ntpd  in yum fedora openeuler suse alpine arch  via debian>=12 ubuntu>=24.04  no debian<=11 ubuntu<=22.04 from ntpsec,openntpd
+  ntp  in debian<=11 ubuntu<=22.04  via debian>=12 ubuntu>=24.04  no rpm alpine arch freebsd  @contents kubespray-747d8bb
+  ntpd  in yum fedora openeuler suse alpine arch freebsd  via debian>=12 ubuntu>=24.04  no debian<=11 ubuntu<=22.04 from ntpsec,openntpd
       no el>=8 amazon=2023 from ntpsec  @model
   chronyd
-systemd-timesyncd  in deb fedora arch  no el<=9 amazon=2 from systemd-timesyncd  no alpine  @contents
-systemd-resolved  in deb el>=8 fedora amazon=2023 arch  no alpine  @contents
+systemd-timesyncd  in deb fedora arch  no el<=9 amazon=2 from systemd-timesyncd  no alpine bsd  @contents
+systemd-resolved  in debian<=11 ubuntu el>=8 fedora amazon=2023 arch  no alpine bsd
+      no debian>=12 from systemd-resolved,libnss-resolve (it has been a package of its own since Debian 12)  @contents
 apache:
-  apache2  in deb suse alpine  no rh arch  @contents
-  httpd  in rh arch  via suse sid  no debian<=13 ubuntu<=24.04  @model
+  apache2  in deb suse alpine  no rh arch freebsd  @contents
+  httpd  in rh arch  via suse sid  no debian<=13 ubuntu<=24.04 freebsd  @model
+  apache24  in freebsd  no most  @model
   apache  no deb rh alpine arch  @model
 nginx,haproxy,keepalived,memcached,postfix,dovecot,dnsmasq,unbound,vsftpd,fail2ban,docker,containerd  in most  @contents
-rsyslog,rpcbind,nftables,sssd,multipathd,iscsid  in deb rpm  @contents images
+rsyslog  in debian<=11 ubuntu el fedora amazon=2 suse  no debian>=12 amazon=2023 from rsyslog (it is no longer installed by default)  @contents images
+rpcbind,nftables,sssd,multipathd,iscsid  in deb rpm  @contents images
 autofs,libvirtd,snmpd,mariadb,lighttpd  in deb rpm  @contents
 bind:
   named  in debian>=11 ubuntu rpm alpine arch  no debian=10  @contents
   bind9  in debian=10  via debian>=11 ubuntu  no rpm alpine arch  @model
   bind  no most  @model
 redis:
-  redis-server  in deb  no rh alpine arch  @contents
-  redis  in el<=9 fedora amazon=2 openeuler alpine  via deb  no el>=10 amazon=2023 from redis,valkey-compat-redis  @model
+  redis-server  in deb  no rh alpine arch freebsd  @contents
+  redis  in el<=9 fedora amazon=2 openeuler alpine freebsd  via deb  no el>=10 amazon=2023 from redis,valkey-compat-redis  @model
   redis6  in amazon=2023  no deb el fedora  @model
   valkey  in el>=10 arch  @model
 valkey-server  in debian>=13 ubuntu>=24.04  no rh alpine arch  @contents
 mysql:
   mysql  in ubuntu  via debian  @model
   mysqld  in el>=8 fedora  via debian  no ubuntu from mariadb-server  @model
-  mysql-server,mariadb-server  no most  @model
+  mysql-server  in freebsd  no most  @model
+  mariadb-server  no most  @model
   mariadb
 postgresql:
   postgresql  in most  @contents

@@ -13,6 +13,8 @@ export const SOURCES: Readonly<Record<string, Source>> = {
 
   apt: { title: "Debian's package index, with Provides", present: ['debian>=11'], missing: ['debian>=11'] },
   contents: { title: "Debian's index of packaged files", present: ['debian=11..12', 'sid'] },
+  debs: { title: 'the files and NEWS of the packages of Debian 12 and 13', present: ['debian=12..13'], missing: ['debian=12..13'] },
+  'freebsd-group': { title: 'etc/group in freebsd/freebsd-src@023fc80', present: ['freebsd'], missing: ['freebsd'] },
   images: { title: 'images recorded in osbuild/manifest-db@8e05a89', present: ['rhel-8', 'rhel-9', 'rhel-10', 'centos>=9'] },
   lcitool: {
     title: 'package lists that libvirt/libvirt-ci tests',
@@ -26,10 +28,12 @@ export const SOURCES: Readonly<Record<string, Source>> = {
   u20: { title: `${LISTS}@f7d863b`, present: ['ubuntu-20.04'] },
 
   // Reports of a name that a host lacks.
-  'apt-3': { title: 'the files of apt 3 in Debian 13', missing: ['debian=13'] },
   'armbian-6527': { title: 'armbian/build#6527', missing: ['ubuntu=24.04'] },
   'ceph-881': { title: 'ceph/ceph-cm-ansible#881', missing: ['ubuntu=26.04'] },
   'cinch-250': { title: 'RedHatQE/cinch#250', missing: ['fedora'] },
+  'compliance-12171': { title: 'ComplianceAsCode/content#12171', missing: ['el=10'] },
+  'compliance-14439': { title: 'ComplianceAsCode/content#14439', missing: ['suse=16'] },
+  'compliance-14698': { title: 'ComplianceAsCode/content#14698 and os-autoinst/openQA#6969', missing: ['suse=16'] },
   'crowdsec-4188': { title: 'crowdsecurity/crowdsec#4188', missing: ['el=10'] },
   'dev-scripts-1630': { title: 'openshift-metal3/dev-scripts#1630', missing: ['el=9'] },
   'examples-217': { title: 'ansible/ansible-examples#217', missing: ['el=7'] },
@@ -50,6 +54,7 @@ export const SOURCES: Readonly<Record<string, Source>> = {
   'ntp-role-71': { title: 'geerlingguy/ansible-role-ntp#71', missing: ['el=8'] },
   'oneinstack-258': { title: 'oneinstack/oneinstack#258', missing: ['el=8'] },
   'php-mysql-role-10': { title: 'geerlingguy/ansible-role-php-mysql#10', missing: ['el=8'] },
+  'php-role-6d25f7a': { title: 'geerlingguy/ansible-role-php@6d25f7a', missing: ['el=9'] },
   'pyenv-role-45': { title: 'avanov/ansible-galaxy-pyenv#45', missing: ['el=8'] },
   'pyvista-20': { title: 'pyvista/setup-headless-display-action#20', missing: ['ubuntu=24.04'] },
   'rconfig-41': { title: 'rconfig/rconfig#41', missing: ['el=9'] },
@@ -58,6 +63,7 @@ export const SOURCES: Readonly<Record<string, Source>> = {
   'scripts-209': { title: 'akhilnarang/scripts#209', missing: ['ubuntu=24.04'] },
   'sftp-role-52': { title: 'johanmeiring/ansible-sftp#52', missing: ['el=8'] },
   'amazon-683': { title: 'amazonlinux/amazon-linux-2023#683', missing: ['amazon=2023'] },
+  'sshd-role-d680a47': { title: 'willshersystems/ansible-sshd@d680a47', present: ['opensuse-tumbleweed'], missing: ['opensuse-tumbleweed'] },
   'stereum-2303': { title: 'stereum-dev/ethereum-node#2303', missing: ['ubuntu=26.04'] },
   'threatstack-87': { title: 'threatstack/threatstack-ansible#87', missing: ['ubuntu=22.04'] },
   'wazuh-456': { title: 'wazuh/wazuh-indexer#456', missing: ['ubuntu=24.04'] },

@@ -1,18 +1,22 @@
 /** System users, as they are once their software is installed. */
 export const USERS = `
-root,nobody,daemon,bin  in most  @images
+root,nobody,daemon  in most bsd  @images
+bin  in most freebsd  @images
 web-server:
-  www-data  in deb  no rh suse arch  @model
-  apache  in rh alpine  no deb suse arch  @model
+  www-data  in deb  no rh suse arch bsd  @model
+  apache  in rh alpine  no deb suse arch bsd  @model
   wwwrun  in suse  no deb rh alpine arch  @model
   http  in arch  no deb rpm alpine  @model
+  www  in freebsd  via macos  @model
+  _www  in macos  @model
   httpd,apache2  no most  @model
 nginx:
-  nginx  in rpm alpine  no deb arch (only the packages from nginx.org create it)  @model
+  nginx  in rpm alpine  no deb arch (only the packages from nginx.org create it)  no bsd  @model
+  www
   www-data
   http
 bind:
-  bind  in deb  no rpm alpine arch  @model
+  bind  in deb freebsd  no rpm alpine arch  @model
   named  in rpm alpine arch  no deb  @model
 chrony:
   _chrony  in deb  no rpm alpine arch  @model
@@ -55,5 +59,8 @@ antivirus:
   clamscan  in rh  no deb  @model
   vscan  in suse  @model
 _apt  in deb  no rpm alpine arch  @model
-mysql,postgres,redis,haproxy,postfix  in most  @model
+redis:
+  redis  in deb el<=9 amazon=2 fedora=40 openeuler suse alpine  no el>=10 from redis (Valkey replaces Redis)  @model
+  valkey  in el>=10 fedora arch debian>=13 ubuntu>=24.04  @model
+mysql,postgres,haproxy,postfix  in most  @model
 `;

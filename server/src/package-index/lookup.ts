@@ -1,0 +1,154 @@
+import { cached, perObject } from '../base/cache';
+import { nearest } from '../base/nearest';
+import { findHost, type Host } from '../catalog/hosts';
+import { nameStatus, onlyInExtra, swapsOf, unswappedPackage, type NameKind, type NameStatus } from '../catalog/names/lookup';
+import type { Project } from '../project/project';
+import { BUNDLED, bundledIndex, describeEdition, indexFor, type IndexedPackage, type PackageIndex } from './host-index';
+import { fileKey } from './packed-index';
+import { newest, upstreamVersion } from './versions';
+
+// Questions about a host's packages. Its index answers where it has one, and the catalog's tables otherwise.
+
+const MAX_REMEMBERED = 5000;
+
+/** Each security update brings new names for the kernel, and drops old ones. */
+const KERNEL_BUILD = /^(linux|kernel)-.*\d+\.\d+/;
+
+const usesRpm = ({ facts }: Host): boolean => /^(dnf5?|yum|zypper)$/.test(String(facts.pkg_mgr));
+
+/** What the host's package manager finds under a name. */
+export function findPackage(index: PackageIndex, host: Host, name: string): IndexedPackage | undefined {
+  const found = index.find(name);
+  if (found || host.facts.pkg_mgr === 'apt') return found;
+  // `name-1.2` is a version of `name`, and dnf5 also takes the name of a program.
+  const unversioned = [...name.matchAll(/-\d/g)].map(({ index: at }) => name.slice(0, at));
+  const others = [
+    ...(usesRpm(host) || host.facts.pkg_mgr === 'pkgng' ? unversioned : []),
+    ...(host.facts.pkg_mgr === 'dnf5' ? [`/bin/${name}`] : []),
+  ];
+  return others.map((other) => index.find(other)).find(Boolean);
+}
+
+/** "removed in Debian 13" or "new in Debian 13", for a name that the host's release lacks and a neighbouring one has. */
+function historyNote({ like }: Host, name: string): string | undefined {
+  const here = BUNDLED.indexOf(like);
+  if (here < 0) return undefined;
+  const has = BUNDLED.map((id) => id !== like && bundledIndex(id).get(name) !== undefined);
+  const [last, next] = [has.lastIndexOf(true, here), has.indexOf(true, here)];
+  const title = (at: number): string => `Debian ${String(findHost(BUNDLED[at] ?? '')?.facts.distribution_major_version)}`;
+  if (last >= 0) return `removed in ${title(last + 1)}`;
+  return next < 0 ? undefined : `new in ${title(next)}`;
+}
+
+function statusIn(index: PackageIndex, host: Host, name: string): NameStatus {
+  const listed = nameStatus('package', name, host);
+  const found = findPackage(index, host, name);
+  const { origin, borrowedFrom } = index.edition;
+  // A rebuild lacks its original's own tools, so its word is no surer than the model's.
+  const evidence = { source: describeEdition(index.edition), modelLabelled: borrowedFrom !== undefined };
+  const instead = listed.instead.filter((other) => index.find(other) && !index.find(other)?.extra);
+  if (found?.extra) return { ...evidence, status: 'missing', instead, ...onlyInExtra(found.extra, host) };
+  if (found && host.facts.pkg_mgr === 'apt' && found.versions.length === 0 && found.providers.length > 1) {
+    if (instead.length > 0) return { ...listed, ...evidence, instead };
+    const note = listed.note ?? 'several packages provide it, and apt will not choose';
+    return { ...evidence, status: 'missing', instead: [...found.providers], note };
+  }
+  if (found) return { ...evidence, status: 'present', instead: [] };
+  if (listed.needsRepository && !index.covers(listed.needsRepository === 'epel' ? 'epel' : 'crb'))
+    return { ...listed, ...evidence, instead };
+  if (KERNEL_BUILD.test(name) && origin !== 'project') return listed;
+  if (borrowedFrom !== undefined && listed.status === 'present') return listed;
+  const history = historyNote(host, name);
+  const note = (listed.needsRepository ? undefined : listed.note) ?? history ?? `not in ${evidence.source}`;
+  const isUnheardOf = listed.status === 'unknown' && history === undefined;
+  return {
+    ...evidence,
+    status: 'missing',
+    instead,
+    note,
+    ...(listed.maker && { maker: listed.maker }),
+    ...(isUnheardOf && { isUnheardOf }),
+  };
+}
+
+/** Without an index, only swapped letters tell a misspelt name from one that the tables do not mention. */
+function statusInTables(host: Host, name: string): NameStatus {
+  const listed = nameStatus('package', name, host);
+  const meant = listed.status === 'unknown' ? unswappedPackage(name, host) : undefined;
+  if (meant === undefined || BUNDLED.some((id) => bundledIndex(id).get(name))) return listed;
+  return { status: 'missing', instead: [meant], source: 'model-labelled', modelLabelled: true, isUnheardOf: true };
+}
+
+/** By the index, or else by the host. Every keystroke asks about the same names. */
+const statuses = perObject<PackageIndex | Host, Map<string, NameStatus>>(() => new Map());
+
+/** For asking about many names on one host. */
+export function packageStatusOn(project: Project, host: Host): (name: string) => NameStatus {
+  const index = indexFor(project, host);
+  const known = statuses(index ?? host);
+  if (known.size > MAX_REMEMBERED) known.clear();
+  return (name) => known.get(name) ?? cached(known, name, () => (index ? statusIn(index, host, name) : statusInTables(host, name)));
+}
+
+export function packageStatus(project: Project, host: Host, name: string): NameStatus {
+  return packageStatusOn(project, host)(name);
+}
+
+/** The newest version that the host's repositories have, without epoch and packaging revision: `9.2p1`. Undefined without an index. */
+export function packageVersion(project: Project, host: Host, name: string): string | undefined {
+  const version = newest(indexFor(project, host)?.find(name)?.versions ?? []);
+  return version && upstreamVersion(version);
+}
+
+/** The packages that ship a service, program or path, as far as the index lists files. */
+export function packagesShipping(index: PackageIndex, kind: NameKind, name: string): readonly string[] {
+  const unit = /\.(service|socket|timer|target|path|mount)$/.test(name) ? name : `${name}.service`;
+  const paths = {
+    service: [`/lib/systemd/system/${unit.replace(/@.*\./, '@.')}`, `/etc/init.d/${name}`],
+    program: [name.includes('/') ? name : `/bin/${name}`],
+    path: [name],
+  }[kind as string];
+  return (paths ?? []).flatMap((path) => index.find(fileKey(path) ?? '')?.providers ?? []);
+}
+
+const withoutNumbers = (name: string): string => name.replace(/\d+([.-]\d+)*(t64)?/g, '#');
+
+function findNeighbour(index: PackageIndex, name: string, isUnheardOf: boolean): string | undefined {
+  const isReal = (other: string): boolean => other !== name && index.hasPackage(other);
+  const [stem = '', number] = name.split(/(\d)/);
+  if (number !== undefined && stem.length > 2) {
+    const sameButNumbers = [...index.namesFrom(stem)].filter((other) => withoutNumbers(other) === withoutNumbers(name));
+    const otherVersion = sameButNumbers.findLast(isReal);
+    if (otherVersion !== undefined) return otherVersion;
+  }
+  const lowered = name.toLowerCase().replaceAll('_', '-');
+  if (isReal(lowered)) return lowered;
+  if (!isUnheardOf) return undefined;
+  const slip = swapsOf(name).find(isReal);
+  if (slip !== undefined) return slip;
+  // Reading every name would take too long. Most slips keep the start; the others change, add or drop the first letter.
+  const letters = [...'abcdefghijklmnopqrstuvwxyz'];
+  const near = nearest(name, index.namesFrom(lowered.slice(0, lowered.startsWith('lib') ? 4 : 1)), name.length > 8 ? 2 : 1);
+  const others = name.length > 4 ? [name.slice(1), ...letters.flatMap((letter) => [letter + name, letter + name.slice(1)])] : [];
+  return near !== undefined && isReal(near) ? near : others.find(isReal);
+}
+
+const neighbours = perObject<PackageIndex, Map<string, string | undefined>>(() => new Map());
+
+/** For a missing name: the same one with another version number, or the one that it is a misspelling of. */
+export function nearestPackage(project: Project, host: Host, name: string): string | undefined {
+  const index = indexFor(project, host);
+  if (!index) return undefined;
+  if (neighbours(index).size > MAX_REMEMBERED) neighbours(index).clear();
+  return cached(neighbours(index), name, () => findNeighbour(index, name, packageStatus(project, host, name).isUnheardOf === true));
+}
+
+/** The packages that the index says cannot be installed beside this one, in any version. */
+export function indexedConflicts(project: Project, host: Host, name: string): string[] {
+  const index = indexFor(project, host);
+  const rivals = (index?.find(name)?.conflicts ?? []).flatMap((other) => {
+    const entry = index?.find(other);
+    return entry ? [...(entry.versions.length > 0 ? [other] : []), ...entry.providers] : [];
+  });
+  return [...new Set(rivals)].filter((other) => other !== name);
+}

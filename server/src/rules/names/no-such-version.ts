@@ -1,0 +1,63 @@
+import { wordList } from '../../base/words';
+import { describeEdition, indexFor } from '../../package-index/host-index';
+import { isUnmet, pinIn } from '../../package-index/versions';
+import type { Rule } from '../engine/rule';
+import { reportAt } from '../hosts/reach';
+import { isForgiven, isWanted } from './no-such-package';
+import { originOf } from './origin';
+import { sourcesAt } from './repositories';
+import { actingVisits, placeOfPackages } from './uses';
+
+const MAY_BE_PINNED = /[=~]|-\d/;
+
+export const noSuchVersion: Rule = {
+  id: 'no-such-version',
+  manual: {
+    summary: 'A pinned version of a package that a host’s release does not have.',
+    why:
+      'Each release has its own versions, and Debian’s, Ubuntu’s and Alpine’s archives drop a version when they update it. To apt, the epoch ' +
+      '(`5:`) is a part of the version. The rule needs [a package index](../package-names.md), and passes a later update of the same series, ' +
+      'which may have come out since.',
+    falseAlarms: 'Hosts that use a snapshot of the archive, or on which that version is installed already.',
+    bad: `
+      - name: Install the web server
+        apt:
+          name: nginx=1.22.*`,
+    good: `
+      - name: Install the web server
+        apt:
+          name: nginx={{ '1.22' if ansible_facts.distribution_major_version == '12' else '1.26' }}.*`,
+    scenario: { hosts: ['debian-12', 'debian-13'] },
+  },
+  check(context) {
+    for (const visit of actingVisits(context)) {
+      const pinned = visit.run.packages?.filter(
+        (action) => MAY_BE_PINNED.test(action.name) && action.manager !== 'pip' && isWanted(action),
+      );
+      const index = pinned?.length ? indexFor(context.project, visit.plan.host) : undefined;
+      if (!index) continue;
+      for (const { name: written, manager } of pinned ?? []) {
+        const pin = pinIn(written, manager, (name) => index.find(name) !== undefined);
+        const own = (pin && index.find(pin.name)?.versions) ?? [];
+        if (!pin || own.length === 0 || !isUnmet(pin, own, manager) || isForgiven(visit)) continue;
+        const { indexes, extras, isOpen } = sourcesAt(context.project, visit);
+        const versions = [...own, ...indexes.flatMap((each) => each.find(pin.name)?.versions ?? [])];
+        if (isOpen || [...extras].some((extra) => !index.covers(extra)) || !isUnmet(pin, versions, manager)) continue;
+        const through = placeOfPackages(visit.step);
+        const offered = wordList(versions.slice(-3).map((version) => `\`${version}\``));
+        reportAt(context, visit, {
+          key: `${written} ${offered}`,
+          location:
+            originOf(context.project, { ...visit, name: written, through }) ??
+            originOf(context.project, { ...visit, name: pin.version, through }) ??
+            through,
+          severity: 'error',
+          modelLabelled: index.edition.borrowedFrom !== undefined,
+          message: (hosts) =>
+            `Fails on ${hosts}: no version of \`${pin.name}\` fits \`${pin.operator === '=' ? '' : pin.operator}${pin.version}\` ` +
+            `(${describeEdition(index.edition)} has ${offered}). Choose the version by release, or leave it open.`,
+        });
+      }
+    }
+  },
+};

@@ -1,0 +1,143 @@
+import { textFact, type Host } from '../../catalog/hosts';
+import { hasRepositories, repositoryIndex, type PackageIndex } from '../../package-index/host-index';
+import {
+  architectureOf,
+  baseUrlsIn,
+  withRpmVariables,
+  type Architecture,
+  type Extra,
+  type Repository,
+} from '../../package-index/repository';
+import {
+  argumentTexts,
+  commandsIn,
+  effectsBefore,
+  effectsOf,
+  gapIn,
+  scriptText,
+  UNKNOWN_PART,
+  type Effect,
+} from '../../plan/query/effects';
+import { filesOf, type FileAction } from '../../plan/query/files';
+import { COMMAND_MODULES, type HostPlan } from '../../plan/query/steps';
+import type { Project } from '../../project/project';
+import type { Visit } from '../engine/context';
+import { optionValues, wordsIn } from './uses';
+
+// The repositories that tasks add to a host, and what they may offer.
+
+/** Parts of the distribution that hosts have enabled from the start. */
+const STOCK =
+  /^(base(os)?|appstream|extras(-common)?|updates|rhel-(\d+|\*)-(server-rpms|server-extras-rpms|for-.*-(baseos|appstream)-.*))$/i;
+
+/** Undefined for one whose packages the tables do not know. */
+function extraNamed(name: string): Extra | undefined {
+  if (/epel/i.test(name)) return 'epel';
+  return /\bcrb\b|powertools|codeready|optional-rpms/i.test(name) ? 'crb' : undefined;
+}
+
+type Found = (Repository | undefined)[];
+
+function fromAptLine(line: string, codeName: string, architecture: Architecture): Found {
+  const [, owner, archive = 'ppa'] = /^ppa:([\w.-]+)(?:\/([\w.-]+))?$/.exec(line) ?? [];
+  if (owner !== undefined)
+    return fromAptLine(`deb https://ppa.launchpadcontent.net/${owner}/${archive}/ubuntu ${codeName} main`, '', architecture);
+  const [type, url, suite, ...components] = line
+    .replace(/\[.*?\]|#.*/g, '')
+    .trim()
+    .split(/\s+/);
+  if (type === '' || type === 'deb-src') return [];
+  return [type === 'deb' && url && suite ? { kind: 'apt', url, suite, components, architecture } : undefined];
+}
+
+function fromDeb822(field: (name: string) => string[], architecture: Architecture): Found {
+  const [urls, suites, components] = [field('uris'), field('suites'), field('components')];
+  if (/^(no|false)$/i.test(field('enabled').join())) return [];
+  return urls.flatMap((url) => suites.map((suite) => ({ kind: 'apt', url, suite, components, architecture })));
+}
+
+function fromRpmUrl(given: string | undefined, { facts }: Host, architecture: Architecture): Repository | undefined {
+  const releasever = textFact(facts, facts.os_family === 'Suse' ? 'distribution_version' : 'distribution_major_version');
+  const url = given && withRpmVariables(given, releasever, architecture);
+  if (!url?.includes('://')) return undefined;
+  return url.endsWith('.repo') ? { kind: 'repo-file', url, releasever, architecture } : { kind: 'rpm', url };
+}
+
+/** The text of a `template` or `copy`, if all but its comments is known. */
+function writtenBy({ run }: FileAction, plan: HostPlan): string | undefined {
+  const lines = filesOf(plan)
+    .find((file) => file.run === run)
+    ?.content.lines.filter(({ text }) => !text.startsWith('#'));
+  return lines?.every(({ gaps, certain }) => certain && gaps.length === 0) ? lines.map(({ text }) => text).join('') : undefined;
+}
+
+function fromEffect({ name, step, run }: Effect<'repository'>, plan: HostPlan, architecture: Architecture): Found {
+  const { host } = plan;
+  const texts = (key: string): string[] => argumentTexts(step, run, key);
+  const codeName = texts('codename')[0] ?? textFact(host.facts, 'distribution_release');
+  const rpm = (url: string | undefined): Repository | undefined => fromRpmUrl(url, host, architecture);
+  if (step.module === 'deb822_repository') return fromDeb822((key) => texts(key).flatMap((text) => text.split(/[\s,]+/)), architecture);
+  if (step.module === 'yum_repository')
+    return /^(no|false|0)$/i.test(texts('enabled').join()) ? [] : [rpm(texts('baseurl')[0]?.split(/\s/)[0])];
+  if (/^(deb |ppa:)/.test(name)) return fromAptLine(name, codeName, architecture);
+  if (step.module === 'get_url') return [name.endsWith('.repo') && texts('url')[0]?.endsWith('.repo') ? rpm(texts('url')[0]) : undefined];
+  const content = step.module === 'lineinfile' ? texts('line')[0] : (texts('content')[0] ?? writtenBy({ step, run }, plan));
+  if (content === undefined) return [rpm(name)];
+  if (name.endsWith('.repo')) return baseUrlsIn(content).map(rpm);
+  if (!name.endsWith('.sources')) return content.split('\n').flatMap((line) => fromAptLine(line, codeName, architecture));
+  const field = (stanza: string, key: string): string[] => new RegExp(`^${key}:(.*)`, 'im').exec(stanza)?.[1]?.trim().split(/\s+/) ?? [];
+  return content.split(/\n\s*\n/).flatMap((stanza) => fromDeb822((key) => field(stanza, key), architecture));
+}
+
+/** Where the added repositories are. Undefined stands for one that only a real run can find. */
+export function repositoriesOf(effect: Effect<'repository'>, plan: HostPlan): Found {
+  const architecture = architectureOf(plan.host);
+  const found = architecture ? fromEffect(effect, plan, architecture) : [];
+  const isKnown = (each: Repository | undefined): boolean => each !== undefined && !JSON.stringify(each).includes(UNKNOWN_PART);
+  return found.length === 0 ? [undefined] : found.map((each) => (isKnown(each) ? each : undefined));
+}
+
+/** The repositories that a run adds for good. */
+export function repositoriesAddedBy({ step, run }: Pick<Visit, 'step' | 'run'>): Effect<'repository'>[] {
+  return effectsOf(step).filter(
+    (each): each is Effect<'repository'> => each.kind === 'repository' && each.action === 'add' && each.run === run,
+  );
+}
+
+/** Those that a task enables for itself alone. */
+function enabledFor({ step, run }: Visit): string[] {
+  if (!COMMAND_MODULES.has(step.module))
+    return ['enablerepo', 'default_release', 'repository', 'conf_file'].flatMap((key) => wordsIn(argumentTexts(step, run, key)));
+  const option = /^(--enablerepo|--repo(sitory|frompath)?|--from|--target-release|-[tX])$/;
+  return commandsIn.get(scriptText(step, run)).flatMap((words) => optionValues(words, option));
+}
+
+/** Where a host gets packages from, besides its distribution's default repositories. */
+export interface Sources {
+  readonly extras: ReadonlySet<Extra>;
+  /** Of the repositories that `index update --project-repositories` has read. */
+  readonly indexes: readonly PackageIndex[];
+  /** There is, or may be, a repository whose packages are not known. */
+  readonly isOpen: boolean;
+}
+
+export function sourcesAt(project: Project, visit: Visit): Sources {
+  const { plan, step } = visit;
+  // A script can add a repository and go on to use it.
+  const own = COMMAND_MODULES.has(step.module) ? repositoriesAddedBy(visit) : [];
+  const added = [...effectsBefore(visit, 'repository').filter(({ action }) => action === 'add'), ...own];
+  const names = enabledFor(visit).filter((name) => !STOCK.test(name));
+  const others = added.filter(({ name }) => !STOCK.test(name) && !extraNamed(name));
+  const found = others.flatMap((effect) => (hasRepositories(project) ? repositoriesOf(effect, plan) : [undefined]));
+  const indexes = found.map((each) => each && repositoryIndex(project, each));
+  return {
+    extras: new Set([...added.map(({ name }) => name), ...names].flatMap((name) => extraNamed(name) ?? [])),
+    indexes: indexes.filter((index) => index !== undefined),
+    isOpen:
+      // One that does not exist has its own finding.
+      indexes.some((index) => !index || index.isEmpty) ||
+      names.some((name) => !extraNamed(name)) ||
+      gapIn(step.before) !== undefined ||
+      effectsBefore(visit, 'script').some(({ name }) => name !== 'make'),
+  };
+}
