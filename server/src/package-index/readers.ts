@@ -28,7 +28,7 @@ async function eachLine(texts: Texts, fileName: string, read: (line: string, num
     if (rest.length > LIMITS.fileBytes) throw new InputError(`${fileName}:${number + 1}: the line is too long. ${EXPECTED}`);
   }
   read(rest.trimEnd(), ++number);
-  read('', ++number);
+  read('', number + 1);
 }
 
 export function readAptPackages(texts: Texts, fileName: string, sink: Sink): Promise<void> {

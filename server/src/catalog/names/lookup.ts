@@ -1,6 +1,6 @@
 import { conflictsOn, type Conflict } from './conflicts';
 import { evidenceFor, type Evidence } from './evidence';
-import { alternativesOn, historyNote, matchOn, usableNames, type Match } from './matching';
+import { alternativesOn, historyNote, matchOn, usableNames } from './matching';
 import { matches, SYSTEMS, type System } from './systems';
 import { tableOf, type NameKind } from './tables';
 

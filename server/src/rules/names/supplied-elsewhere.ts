@@ -36,7 +36,9 @@ export function isSuppliedElsewhere(context: RuleContext, use: Use): boolean {
   const { needsRepository, maker, isUnheardOf } = use.status;
   if (needsRepository !== undefined) {
     const repository = needsRepository === 'epel' ? EPEL : CODE_READY;
-    return isInReadme(context, repository) || (context.setup.fleet.isDeployment && isInOtherTasks(context, repository));
+    return (
+      isInReadme(context, repository) || ((!context.role || context.setup.callSite !== undefined) && isInOtherTasks(context, repository))
+    );
   }
   if (maker !== undefined) return isOptional(context, use) || isInOtherTasks(context, new RegExp(maker.replaceAll('.', '\\.')));
   if (isUnheardOf) return isOptional(context, use) || isInOtherTasks(context, ANY_REPOSITORY);
