@@ -7,6 +7,7 @@ import { Dict } from '../jinja/values';
 import { parseKeyValues } from '../model/key-values';
 import { mergeTables, valuesTable, varsOf, type VarTable } from '../model/variables';
 import { resultFrom, type Scenario } from '../plan/query/setup';
+import { isHostList } from '../project/inventory-source';
 import { Workspace } from '../project/workspace';
 import type { YamlDocument } from '../yaml/nodes';
 import { parseYaml } from '../yaml/parse';
@@ -92,8 +93,12 @@ export function openWorkspace(
     named.push(path);
     return path;
   };
-  const inventory = flags.inventory?.map((path) => resolvePath(cwd, path));
-  for (const path of inventory ?? []) named.push(workspace.isDirectory(path) ? path : dirName(path));
+  const inventory = flags.inventory?.map((text) =>
+    isHostList(text) && !workspace.kind(resolvePath(cwd, text)) ? text : resolvePath(cwd, text),
+  );
+  const ofEnvironment = (workspace.env.ANSIBLE_INVENTORY?.split(',') ?? []).filter(Boolean).map((text) => resolvePath(cwd, text));
+  for (const path of inventory?.filter((each) => !isHostList(each)) ?? ofEnvironment)
+    named.push(workspace.isDirectory(path) ? path : dirName(path));
   if (flags.as && flags.as.length > 1) throw new InputError(`--as takes one machine. For several, write --limit ${flags.as.join(',')}.`);
   const scenario: Scenario = {
     name: flags.scenario,

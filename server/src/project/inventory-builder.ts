@@ -22,11 +22,21 @@ export class InventoryBuilder implements Inventory {
   readonly hosts = new Map<string, InventoryHost>();
   private listed = 0;
 
-  constructor() {
+  /** `forcesValidNames`: what a variable's name cannot have becomes `_` in a group's name. */
+  constructor(private readonly forcesValidNames = false) {
     this.addChild('all', 'ungrouped');
   }
 
-  addGroup(name: string, location?: Location): GroupNode {
+  private nameFor(written: string): string {
+    return this.forcesValidNames ? written.replace(/^\p{Nd}|[^\p{L}\p{N}_]/gu, '_') : written;
+  }
+
+  hasGroup(written: string): boolean {
+    return this.groups.has(this.nameFor(written));
+  }
+
+  addGroup(written: string, location?: Location): GroupNode {
+    const name = this.nameFor(written);
     const group = this.groups.get(name) ?? {
       name,
       vars: [],
@@ -67,7 +77,7 @@ export class InventoryBuilder implements Inventory {
       const host = this.hosts.get(name) ?? { name, location, groups: [], vars: portVars };
       this.hosts.set(name, host);
       for (const variable of vars) host.vars.push(variable);
-      if (!group.hosts.has(name) && groupName !== 'all' && groupName !== 'ungrouped') host.groups.push(groupName);
+      if (!group.hosts.has(name) && groupName !== 'all' && groupName !== 'ungrouped') host.groups.push(group.name);
       group.hosts.add(name);
     }
     if (this.hosts.size > LIMITS.inventoryHosts || this.listed > 10 * LIMITS.inventoryHosts) {

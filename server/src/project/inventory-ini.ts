@@ -29,7 +29,7 @@ export function readIniInventory(file: SourceFile, builder: InventoryBuilder): v
         throw inputErrorAt(location, `\`:${kind}\` is no kind of section. Use \`:children\` or \`:vars\`.`);
       }
       if (kind !== 'vars') undeclared.delete(group);
-      else if (!builder.groups.has(group)) {
+      else if (!builder.hasGroup(group)) {
         undeclared.set(group, [location, `\`[${group}:vars]\` needs a section \`[${group}]\` or \`[${group}:children]\`.`]);
       }
       builder.addGroup(group, name);
@@ -40,7 +40,7 @@ export function readIniInventory(file: SourceFile, builder: InventoryBuilder): v
     else {
       const child = CHILD.exec(line)?.[1];
       if (child === undefined) throw inputErrorAt(location, `Expected the name of one group, but found \`${line}\`.`);
-      if (!builder.groups.has(child) && !undeclared.has(child)) {
+      if (!builder.hasGroup(child) && !undeclared.has(child)) {
         undeclared.set(child, [location, `The child group \`${child}\` has no section.`]);
       }
       children.push([group, child]);

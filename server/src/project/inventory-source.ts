@@ -1,8 +1,10 @@
 import { perObject } from '../base/cache';
 import { InputError } from '../base/errors';
 import { sameItems } from '../base/lists';
-import { baseName, dirName, joinPath } from '../base/paths';
-import type { SourceFile } from '../base/source';
+import { baseName, dirName, isAbsolutePath, joinPath } from '../base/paths';
+import { SourceFile } from '../base/source';
+import { TextCache } from '../jinja/cache';
+import { compileRegex } from '../jinja/regex';
 import { tableOf, varsOf, type VarTable } from '../model/variables';
 import { readInventory, type Group, type Inventory, type InventoryHost } from './inventory';
 import type { Project } from './project';
@@ -22,29 +24,54 @@ export interface InventorySource {
 
 const NO_INVENTORY = /\.(orig|bak|cfg|retry|pyc|pyo|swp|rpm|md|txt|rst|creds|gpg)$/;
 
+function isIgnored({ ansibleConfig }: Project, name: string): boolean {
+  const { inventoryIgnoreExtensions: endings, inventoryIgnorePatterns: patterns = [] } = ansibleConfig ?? {};
+  const matches = (pattern: string): boolean => {
+    try {
+      return compileRegex(pattern).find(name, 'search') !== undefined;
+    } catch {
+      return false;
+    }
+  };
+  return (endings ? endings.some((ending) => name.endsWith(ending)) : NO_INVENTORY.test(name)) || patterns.some(matches);
+}
+
+/** `web1,web2,` in place of a path lists the machines themselves. */
+export const isHostList = (path: string): boolean => path.includes(',') && !isAbsolutePath(path);
+
+const hostLists = new TextCache((list) => new SourceFile('-i.ini', list.replaceAll(',', '\n')), 10_000);
+
 function filesOf(project: Project, path: string): string[] {
   const { workspace } = project;
+  if (isHostList(path)) return [path];
   if (!workspace.kind(path)) throw new InputError(`${path}: there is no such inventory.`);
   if (!project.mayRead(path)) throw new InputError(`${path}: the inventory is outside the workspace.`);
   const enter = (folder: string): boolean => !/^(group_vars|host_vars|vars_plugins)$/.test(baseName(folder));
-  const files = workspace.isDirectory(path) ? filesBelow(workspace, path, enter).filter((file) => !NO_INVENTORY.test(file)) : [path];
+  const files = workspace.isDirectory(path)
+    ? filesBelow(workspace, path, enter).filter((file) => !isIgnored(project, baseName(file)))
+    : [path];
   const large = files.find((file) => workspace.isTooLarge(file));
   if (large) throw new InputError(`${large}: ${workspace.document(large)?.problems[0]?.message ?? ''}`);
   return files;
 }
 
-const loaded = perObject<Project, Map<string, { texts: readonly SourceFile[]; source: InventorySource }>>(() => new Map());
+const loaded = perObject<Project, Map<string, { settings: SourceFile | undefined; texts: readonly SourceFile[]; source: InventorySource }>>(
+  () => new Map(),
+);
 
 /** Each path is a file or a folder of them. The result is the same object until one of the files changes. Throws an `InputError`. */
 export function loadInventory(project: Project, paths: readonly string[]): InventorySource {
   const path = paths.join(',');
-  const known = loaded(project).get(path);
+  const { file: settings, forceValidGroupNames } = project.ansibleConfig ?? {};
+  const known = [loaded(project).get(path)].find((each) => each?.settings === settings);
   const files = known?.source.files ?? paths.flatMap((each) => filesOf(project, each));
-  const texts = files.flatMap((file) => project.read(file) ?? []);
+  const texts = files.flatMap((file) => (isHostList(file) ? hostLists.get(file) : (project.read(file) ?? [])));
   if (known && sameItems(known.texts, texts)) return known.source;
-  const folders = [...new Set(paths.map((each) => (project.workspace.isDirectory(each) ? each : dirName(each))))];
-  const source = { paths, path, folders, files, inventory: readInventory(texts) };
-  loaded(project).set(path, { texts, source });
+  const folders = [
+    ...new Set(paths.flatMap((each) => (isHostList(each) ? [] : project.workspace.isDirectory(each) ? each : dirName(each)))),
+  ];
+  const source = { paths, path, folders, files, inventory: readInventory(texts, forceValidGroupNames) };
+  loaded(project).set(path, { settings, texts, source });
   return source;
 }
 

@@ -45,8 +45,8 @@ export interface Inventory {
 const YAML_EXTENSIONS = ['.yml', '.yaml', '.json'];
 
 /** Reads INI, YAML and JSON inventories as one. Nothing is run. Throws an `InputError` for a file that Ansible would refuse. */
-export function readInventory(files: SourceFile[]): Inventory {
-  const builder = new InventoryBuilder();
+export function readInventory(files: SourceFile[], forcesValidNames = false): Inventory {
+  const builder = new InventoryBuilder(forcesValidNames);
   for (const file of files) readSource(file, builder);
   return builder.finish();
 }

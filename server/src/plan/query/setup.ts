@@ -6,5 +6,6 @@ export { groupsNamedIn, isControllerOnly, patternText } from '../setup/play-patt
 export { amend, configuredScenario, didYouMean, resultFrom, withConfig, type Scenario } from '../setup/scenario';
 export { claimsOf } from '../setup/fleet-choice';
 export { surveyFleet, type Survey, type SurveyEntry } from '../setup/fleet-survey';
+export { setUp } from './machine-kinds';
 export { machineOf, systemIdOf } from '../setup/machine-hosts';
-export { callSiteOn, isChecked, setUp, targetAt, targetHolding, type Setup, type Target } from '../setup/setup';
+export { callSiteOn, isChecked, targetAt, targetHolding, type Setup, type Target } from '../setup/setup';

@@ -7,6 +7,7 @@ import { factVariables, type FactVariables } from './fact-variables';
 import type { Frame } from './frame';
 import type { History } from './history';
 import type { HostState } from '../walk/host-state';
+import type { Hostvars } from './hostvars';
 import type { Layer } from './layers';
 import { machineOf } from '../setup/machine-hosts';
 import type { Outcomes } from './outcomes';
@@ -40,6 +41,10 @@ export interface HostScope {
   readonly uncertain: Cause | undefined;
   /** A file of its `group_vars` or `host_vars` is encrypted or broken. */
   readonly hasUnreadVariables: boolean;
+  /** Its name in the inventory, if it stands for one of its machines. */
+  readonly machine: string | undefined;
+  /** Set where the inventory is static. */
+  readonly hostvars: Hostvars | undefined;
   readonly mergesHashes: boolean;
   readonly reads: Reads | undefined;
 }
@@ -63,7 +68,8 @@ export function hostScopeOf(parts: HostScopeParts): HostScope {
   const { context, host, state, playFrame, reads } = parts;
   const { semantics, project } = context.setup;
   const { ansibleConfig } = project;
-  const playScope = context.playScopes.of(parts, inventoryName(context, host));
+  const machine = inventoryName(context, host);
+  const playScope = context.playScopes.of(parts, machine);
   const facts = factVariables(host, semantics, state.gathered, ansibleConfig?.injectFacts !== false).with(state.addedFacts);
   return {
     context,
@@ -81,6 +87,8 @@ export function hostScopeOf(parts: HostScopeParts): HostScope {
     groups: playScope.groups,
     uncertain: state.uncertain ?? playScope.uncertain,
     hasUnreadVariables: playScope.hasUnreadVariables,
+    machine,
+    hostvars: playScope.hostvars,
     mergesHashes: ansibleConfig?.hashMerge === true,
     reads,
   };

@@ -45,8 +45,6 @@ export const runMagic = perObject((semantics: Semantics): VarTable => {
       ]),
     ],
     ['ansible_check_mode', false],
-    ['ansible_diff_mode', false],
-    ['ansible_verbosity', 0],
     ['hostvars', HOSTVARS],
     ...['ansible_play_hosts', 'ansible_play_hosts_all', 'ansible_play_batch', 'play_hosts'].map((name): [string, Value] => [
       name,
@@ -84,7 +82,7 @@ function groupNames({ groups, unknownGroup }: Membership): Value {
 function membersOf(group: string, { groups, unknownGroup, inventory, name, mayGrow }: Membership): Value | undefined {
   const listed = inventory?.dynamic === false && inventory.groups.has(group) ? inventory.hostsOf(group) : undefined;
   const isClosed = inventory?.dynamic === false && !mayGrow(group);
-  const isMember = group === 'all' || groups.has(group);
+  const isMember = group === 'all' || groups.has(group) || (group === 'ungrouped' && name !== undefined && groups.size === 0);
   const doubt = isMember ? groups.get(group) : unknownGroup;
   if (isClosed && name !== undefined && listed?.includes(name) === isMember && !doubt) return listed;
   if (isClosed && !listed && !isMember && !doubt) return group === 'ungrouped' ? [] : undefined;

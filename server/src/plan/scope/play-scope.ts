@@ -1,15 +1,19 @@
 import { cached, perObject } from '../../base/cache';
 import { sameItems } from '../../base/lists';
+import { dirName } from '../../base/paths';
 import type { Cause } from '../../jinja/unknown';
+import type { Value } from '../../jinja/values';
 import type { Play } from '../../model/playbook';
 import { mergeTables, NO_VARS, valuesTable, type VarTable } from '../../model/variables';
 import { hasHostVariables, inventoryVariables, type InventoryVariables } from '../../project/inventory-source';
 import { mayGrowAtRunTime } from '../../project/made-groups';
+import { machinesOfPlay } from '../setup/machine-hosts';
 import { certainGroupsIn } from '../setup/play-pattern';
 import type { Setup } from '../setup/setup';
 import type { Assumption } from '../variants/assumptions';
 import type { PlanContext } from '../walk/context';
 import type { Frame } from './frame';
+import { Hostvars } from './hostvars';
 import { layersOf } from './layers';
 import { membershipMagic, runMagic, UNKNOWN_PLAYBOOK_DIR } from './magic-variables';
 import { lentBy } from './role-run';
@@ -18,7 +22,7 @@ import type { HostScope, HostScopeParts } from './host-scope';
 /** The part of a host scope that follows from the play, the groups and the options. Most hosts share it. */
 export type PlayScope = Pick<
   HostScope,
-  'top' | 'play' | 'inventory' | 'playDefaults' | 'changing' | 'groups' | 'uncertain' | 'hasUnreadVariables'
+  'top' | 'play' | 'inventory' | 'playDefaults' | 'changing' | 'groups' | 'uncertain' | 'hasUnreadVariables' | 'hostvars'
 >;
 
 const SETTINGS_KEPT = 8;
@@ -36,11 +40,35 @@ function groupsOfCaller({ role, scenario }: Setup, play: Play | undefined, name:
 
 function runVariables({ setup }: PlanContext, playFrame: Frame): VarTable {
   const { tags, skipTags } = setup.scenario;
+  const config = setup.project.ansibleConfig;
   return valuesTable([
     ['playbook_dir', playFrame.play ? playFrame.playbookFolder : UNKNOWN_PLAYBOOK_DIR],
     ['ansible_run_tags', tags?.length ? [...tags] : ['all']],
     ['ansible_skip_tags', [...(skipTags ?? [])]],
+    ['ansible_diff_mode', config?.diff ?? false],
+    ['ansible_verbosity', config?.verbosity ?? 0],
+    ...(config?.forks === undefined ? [] : [['ansible_forks', config.forks] as const]),
+    ...(config?.file ? [['ansible_config_file', config.file.path] as const] : []),
   ]);
+}
+
+const hostvarsTable = perObject(({ all }: Hostvars) => valuesTable([['hostvars', all]]));
+
+const playHostsOf = perObject<Setup, Map<Play, Value | undefined>>(() => new Map());
+
+/** What is known once the host is a machine of a static inventory. No machine is taken to have failed. */
+function machineVariables(setup: Setup, play: Play | undefined, name: string): VarTable {
+  const hosts = play && cached(playHostsOf(setup), play, () => machinesOfPlay(setup, play)?.map((machine) => machine.name ?? ''));
+  const lists = ['ansible_play_hosts_all', 'ansible_play_hosts', ...(play?.node.get('serial') ? [] : ['ansible_play_batch', 'play_hosts'])];
+  const file = setup.inventory?.inventory.hosts.get(name)?.location.file.path;
+  const { limit } = setup.scenario;
+  const values: (readonly [string, Value | undefined])[] = [
+    ...lists.map((list) => [list, hosts] as const),
+    ['inventory_file', file],
+    ['inventory_dir', file && dirName(file)],
+    ['ansible_limit', limit],
+  ];
+  return valuesTable(values.flatMap(([variable, value]) => (value === undefined ? [] : [[variable, value] as const])));
 }
 
 export const assumedVariables = perObject((assumptions: readonly Assumption[]) =>
@@ -53,6 +81,7 @@ export class PlayScopes {
   /** For each play, the latest first. */
   private readonly kept = new Map<Play | undefined, { readonly key: readonly unknown[]; readonly setting: PlayScope }[]>();
   private readonly runTables = new Map<Play | undefined, VarTable>();
+  private readonly hostvars = new Map<string | undefined, Hostvars>();
   private readonly withHostVariables = new Map<Play | undefined, boolean>();
 
   constructor(private readonly context: PlanContext) {}
@@ -88,11 +117,14 @@ export class PlayScopes {
       context,
       [...groups.keys()].filter((group) => !groups.get(group)),
     );
+    if (name !== undefined && certainGroups.length === 0) certainGroups.push('ungrouped');
     const folder = playFrame.play && playFrame.playbookFolder;
     const known = name ?? host.id;
     const ofInventory = cached(project.derive(inventories), [source?.path, folder, known, ...certainGroups].join('\0'), () =>
       inventoryVariables(project, source, folder, certainGroups, known),
     );
+    const isStatic = source?.inventory.dynamic === false && source.inventory.hosts.size > 0;
+    const hostvars = isStatic ? cached(this.hostvars, folder, () => new Hostvars(context.setup, folder)) : undefined;
     const magic = mergeTables([
       cached(this.runTables, playFrame.play, () => mergeTables([runMagic(semantics), runVariables(context, playFrame)])),
       membershipMagic({
@@ -102,6 +134,8 @@ export class PlayScopes {
         name,
         mayGrow: (group) => mayGrowAtRunTime(project, group),
       }),
+      hostvars ? hostvarsTable(hostvars) : NO_VARS,
+      name === undefined ? NO_VARS : machineVariables(context.setup, playFrame.play, name),
     ]);
     const lent = context.lentTo(playFrame);
     const exposed = lentBy(state.exposed.map((each) => context.roleRun(each.role, undefined, each.parts, playFrame)));
@@ -121,6 +155,7 @@ export class PlayScopes {
       playDefaults: [...exposed.defaults, ...lent.defaults],
       changing: [...top, ...exposed.vars, ...exposed.defaults, ...playVars, ...inventory].map(({ table }) => table),
       groups,
+      hostvars,
       hasUnreadVariables: ofInventory.unreadable.length > 0,
       uncertain: ofInventory.unreadable.length > 0 ? UNREADABLE : undefined,
     };

@@ -2,12 +2,16 @@ import { cached, groupBy, perObject } from '../../base/cache';
 import { InputError } from '../../base/errors';
 import type { Host } from '../../catalog/hosts';
 import type { Play } from '../../model/playbook';
+import { hasTemplates } from '../../model/values';
 import type { Member } from '../../project/fleet/fleet';
 import type { Systems } from '../../project/fleet/infer';
 import type { Machine } from '../../project/fleet/machines';
 import { hostTablesOf } from '../../project/inventory-source';
-import { playsIn, type Fleets } from './fleets';
+import { mayGrowAtRunTime } from '../../project/made-groups';
+import { fleetsOf, playsIn, type Fleets } from './fleets';
+import { groupsNamedIn, patternText } from './play-pattern';
 import { didYouMean } from './scenario';
+import type { Setup } from './setup';
 
 // With a limit, a host is one machine of the inventory, which is planned for all the machines of its kind.
 
@@ -32,6 +36,23 @@ export function asMachine(fleets: Fleets, machine: string, system: Host, isOnlyS
   const base = isRecorded ? recorded.host : system;
   const id = isOnlySystem ? machine : `${machine} (${system.id})`;
   return cached(copiesOf(base), id, () => ({ ...base, id, title: `${machine} (${system.title})`, machine, system: system.id }));
+}
+
+/** Another machine that runs the same system. */
+export function renamedMachine(host: Host, machine: string): Host {
+  return cached(copiesOf(host), machine, () => ({ ...host, id: machine, machine, system: systemIdOf(host) }));
+}
+
+/** The machines that a play runs on, in order. Undefined unless a static inventory tells. */
+export function machinesOfPlay(
+  { project, inventory, scenario }: Pick<Setup, 'project' | 'inventory' | 'scenario'>,
+  play: Play,
+): readonly Machine[] | undefined {
+  const isOpen = hasTemplates(play.hosts) || groupsNamedIn(play.hosts).some((group) => mayGrowAtRunTime(project, group));
+  if (inventory?.inventory.dynamic !== false || isOpen || play.node.get('order')) return undefined;
+  const { roster } = fleetsOf(project, inventory);
+  const limited = new Set(scenario.limit === undefined ? roster.machines.values() : roster.listed(scenario.limit));
+  return roster.listed(patternText(play.hosts)).filter((machine) => limited.has(machine));
 }
 
 /** Machines that are alike as far as the inventory shows, and the systems that they may run. */

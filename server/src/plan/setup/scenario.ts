@@ -27,6 +27,8 @@ export interface Scenario {
   readonly inventory?: string | readonly string[] | undefined;
   /** A pattern of the inventory's machines, each of which is planned as itself. */
   readonly limit?: string | undefined;
+  /** With a limit: no two machines share a plan, for a caller that shows more of it than verdicts and packages. */
+  readonly eachMachine?: boolean | undefined;
   /** The host of the inventory that each simulated host stands for. */
   readonly inventoryHost?: string | undefined;
   readonly tasksFrom?: string | undefined;
@@ -80,12 +82,16 @@ export function amend(base: Scenario, top: Scenario): Scenario {
 
 /** Fills in what `.rolecast.yml` says. */
 export function withConfig(project: Project, scenario: Scenario): Scenario {
-  const { config } = project;
+  const { config, ansibleConfig } = project;
   const named = scenario.name === undefined ? {} : config.scenarios.get(scenario.name);
   if (!named)
     throw new InputError(
       `There is no scenario "${scenario.name}" in .rolecast.yml.${didYouMean(scenario.name ?? '', config.scenarios.keys())}`,
     );
   const layers = [configuredScenario(project, config.defaults), configuredScenario(project, named), scenario];
-  return layers.reduce(amend, { hosts: config.hosts, ansible: config.ansible });
+  const amended = layers.reduce(amend, { hosts: config.hosts, ansible: config.ansible });
+  // Ansible adds the tags of its flags to those of its settings.
+  const added = (given: readonly string[] | undefined, configured: readonly string[] = []): readonly string[] | undefined =>
+    configured.length === 0 ? given : [...new Set([...configured, ...(given ?? [])])];
+  return { ...amended, tags: added(amended.tags, ansibleConfig?.runTags), skipTags: added(amended.skipTags, ansibleConfig?.skipTags) };
 }

@@ -1,0 +1,58 @@
+import { TextCache } from '../../jinja/cache';
+import { splitPattern } from '../../jinja/host-pattern';
+import type { Cause } from '../../jinja/unknown';
+import { mayGrowAtRunTime } from '../../project/made-groups';
+import { inventoryName } from '../scope/host-scope';
+import { fleetsOf } from '../setup/fleets';
+import { hostVariant } from '../setup/host-choice';
+import { asMachine, machinesOfPlay, renamedMachine } from '../setup/machine-hosts';
+import { groupsNamedIn, isControllerOnly, playMatches } from '../setup/play-pattern';
+import { groupsOn } from '../setup/setup';
+import { HostRun, initialState } from './host-run';
+
+// Which hosts a play runs on.
+
+const membershipCauses = new TextCache((pattern): Cause => ({ kind: 'inventory', text: `whether the host is one of ${pattern}` }), 100_000);
+
+/** For a machine of a static inventory, unless tasks may change the groups. Otherwise undefined. */
+function isListed({ context: { setup }, state }: HostRun, name: string, pattern: string): boolean | undefined {
+  const { project, inventory, groups } = setup;
+  if (inventory?.inventory.dynamic !== false || state.unknownGroup || groups.length > 0) return undefined;
+  const terms = splitPattern(pattern).map((term) => term.replace(/^[&!]/, ''));
+  const isChanged = (): boolean => [...state.groups.keys()].some((group) => mayGrowAtRunTime(project, group));
+  if (groupsNamedIn(terms).some((group) => mayGrowAtRunTime(project, group)) || (/[*~?]/.test(pattern) && isChanged())) return undefined;
+  return fleetsOf(project, inventory)
+    .roster.listed(pattern)
+    .some((machine) => machine.name === name);
+}
+
+/** False if a play with this pattern does not run on the host; else the reason, if there is one, why it may not. */
+export function isTargeted(host: HostRun, pattern: string): false | Cause | undefined {
+  const machine = inventoryName(host.context, host.host);
+  const listed = machine === undefined ? undefined : isListed(host, machine, pattern);
+  if (listed !== undefined) return listed ? undefined : false;
+  const { groups } = host.scope(host.playFrame).hostScope;
+  const ungrouped = groups.size === 0 || groupsOn(host.context.setup, host.host).includes('ungrouped') ? ['ungrouped'] : [];
+  const matchesWith = (wanted: (doubt: Cause | undefined) => boolean): boolean | 'maybe' =>
+    playMatches(pattern, machine ?? host.host.id, [
+      ...[...groups].flatMap(([group, doubt]) => (wanted(doubt) ? [group] : [])),
+      ...ungrouped,
+    ]);
+  const [certainly, possibly] = [matchesWith((doubt) => !doubt), matchesWith(() => true)];
+  if (certainly === true && possibly === true) return undefined;
+  return certainly || possibly || (host.state.unknownGroup && !isControllerOnly(pattern)) ? membershipCauses.get(pattern) : false;
+}
+
+/** The first machine of the current play, as it is before any task. Undefined where the inventory or that machine's system does not tell. */
+export function firstHostOf({ context, host, playFrame: { play } }: HostRun): HostRun | 'self' | undefined {
+  const { setup } = context;
+  const own = inventoryName(context, host);
+  const [first] = (own !== undefined && play && !play.node.get('serial') && machinesOfPlay(setup, play)) || [];
+  if (first?.name === undefined || !play) return undefined;
+  if (first.name === own) return 'self';
+  const fleets = fleetsOf(setup.project, setup.inventory);
+  const [system, another] = setup.scenario.hosts?.length ? [] : fleets.ofMachine(first, [play.node.file.path]).hosts;
+  if (another) return undefined;
+  const other = system ? hostVariant(asMachine(fleets, first.name, system, true), setup.scenario) : renamedMachine(host, first.name);
+  return new HostRun(context, other, initialState(context, other));
+}
