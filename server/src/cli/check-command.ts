@@ -164,7 +164,7 @@ export const check: Command = (args, terminal) => {
     outcomes,
     coverage,
     inBaseline: all.length - open.length,
-    hiddenHints: open.length - findings.length,
+    hiddenHints: open.filter((finding) => !kept.has(finding)),
   };
   if (format === 'text') terminal.out(findings.map((finding) => findingText(finding, terminal)).join(''));
   if (format === 'github') terminal.annotate(githubAnnotations(findings, cwd));

@@ -1,13 +1,11 @@
 import type * as Crypto from 'node:crypto';
-import { groupBy } from '../base/cache';
 import { relativePath } from '../base/paths';
 import { lineOf, type Location, type SourceFile, type Span } from '../base/source';
-import { hostInfo, isChecked, systemIdOf } from '../plan/query/setup';
-import { BASES } from '../project/fleet/fleet';
 import { lineHashOf } from '../rules/engine/baseline';
 import { GAP_KINDS } from '../rules/engine/coverage';
 import type { Finding } from '../rules/engine/rule';
-import type { CheckResult, Outcome } from './check-run';
+import { hostsOf } from './check-hosts';
+import type { CheckResult } from './check-run';
 import { printable } from './terminal-text';
 
 // What `check` prints for programs. Lines and columns start at 1, and an end is the column after the last character.
@@ -25,25 +23,6 @@ const lineIn = (location: Location, cwd: string): { file: string; line: number }
   file: relativePath(cwd, location.file.path) || '.',
   line: lineOf(location),
 });
-
-/** A host that several roles or plays run has the strongest of their bases. */
-function hostsJson(outcomes: readonly Outcome[], cwd: string): object[] {
-  const infos = outcomes.flatMap(({ setup }) =>
-    setup ? setup.hosts.filter((host) => isChecked(setup, host)).map((host) => ({ id: systemIdOf(host), ...hostInfo(setup, host) })) : [],
-  );
-  return [
-    ...groupBy(
-      infos.filter(({ standsInFor }) => standsInFor === undefined),
-      ({ id }) => id,
-    ),
-  ].map(([id, all]) => {
-    const basis = BASES.findLast((each) => all.some((info) => info.basis === each));
-    const evidence = all
-      .flatMap((info) => (info.basis === basis ? info.evidence : []))
-      .map(({ location, text }) => ({ ...lineIn(location, cwd), text }));
-    return { id, basis, evidence: [...new Map(evidence.map((each) => [`${each.file}:${each.line}`, each])).values()] };
-  });
-}
 
 export function resultJson({ findings, hiddenHints, outcomes, coverage }: CheckResult, cwd: string): string {
   const items = findings.map(({ rule, severity, location, hosts, message, related, fixes }) => ({
@@ -63,8 +42,12 @@ export function resultJson({ findings, hiddenHints, outcomes, coverage }: CheckR
     cause,
     remedy: GAP_KINDS[kind].remedy,
   }));
+  const hosts = hostsOf(outcomes).map((host) => ({
+    ...host,
+    evidence: host.evidence.map(({ location, text }) => ({ ...lineIn(location, cwd), text })),
+  }));
   const checked = { files: files.map((path) => relativePath(cwd, path)), tasks, reachedTasks };
-  return `${JSON.stringify({ version: 1, findings: items, hiddenHints, coverage: { hosts: hostsJson(outcomes, cwd), ...checked, unchecked } })}\n`;
+  return `${JSON.stringify({ version: 1, findings: items, hiddenHints: hiddenHints.length, coverage: { hosts: hosts, ...checked, unchecked } })}\n`;
 }
 
 const GITHUB_LEVELS = { error: 'error', warning: 'warning', hint: 'notice' };

@@ -30,8 +30,8 @@ export interface CheckResult {
   readonly findings: readonly MaskedFinding[];
   /** How many more there are that the baseline accepts. */
   readonly inBaseline: number;
-  /** How many more hints there are, which only `--all-hints` shows. */
-  readonly hiddenHints: number;
+  /** Those that only `--all-hints` shows. */
+  readonly hiddenHints: readonly Finding[];
   readonly outcomes: readonly Outcome[];
   readonly coverage: CoverageReport;
 }

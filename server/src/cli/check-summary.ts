@@ -1,8 +1,10 @@
 import { groupBy } from '../base/cache';
 import { fileAndLine, relativePath } from '../base/paths';
 import { counted, wordList } from '../base/words';
+import { describeEdition } from '../package-index/host-index';
 import { basisOf } from '../plan/query/setup';
 import { GAP_KINDS, isFailure, type CoverageReport, type Gap } from '../rules/engine/coverage';
+import { hostsOf } from './check-hosts';
 import type { CheckResult, Outcome } from './check-run';
 import { SEVERITY_STYLES } from './check-text';
 import type { Terminal } from './command';
@@ -62,6 +64,14 @@ function gapLines({ unchecked }: CoverageReport, terminal: Terminal): string[] {
   ]);
 }
 
+function indexLines(outcomes: readonly Outcome[]): string[] {
+  const editions = hostsOf(outcomes).map(({ id, index }) => ({ id, words: index ? describeEdition(index) : 'a short table alone' }));
+  const lines = [...groupBy(editions, ({ words }) => words)].map(([words, hosts]) => `  ${words}: ${hosts.map(({ id }) => id).join(', ')}`);
+  return lines.length > 0
+    ? ['Package names were checked against (`rolecast index update` fetches more):', ...lines.map(printable), '']
+    : [];
+}
+
 function extent({ files, tasks, reachedTasks, unchecked }: CoverageReport, isListed: boolean): string {
   const inFiles = counted(files.length, 'file');
   const checked = tasks === 0 ? inFiles : `${reachedTasks < tasks ? `${reachedTasks} of ` : ''}${counted(tasks, 'task')} and ${inFiles}`;
@@ -81,20 +91,21 @@ export function summaryText(
     const count = findings.filter((finding) => finding.severity === severity).length;
     return count === 0 ? [] : [styled(terminal, SEVERITY_STYLES[severity], counted(count, severity))];
   });
-  const safe = findings.filter(({ fixes }) => fixes.some((fix) => fix.safe)).length;
-  const unsafe = findings.filter(({ fixes }) => fixes.length > 0).length - safe;
+  const fixable = [...findings, ...hiddenHints].filter(({ fixes }) => fixes.length > 0);
+  const safe = fixable.filter(({ fixes }) => fixes.some((fix) => fix.safe)).length;
+  const unsafe = fixable.length - safe;
   const hasFailed = coverage.unchecked.some(isFailure);
   const sentences = [
     hasFailed && styled(terminal, 'red', 'The check is incomplete.'),
     totals.length > 0 ? `${totals.join(', ')}.` : !hasFailed && styled(terminal, 'green', 'No findings.'),
-    hiddenHints > 0 && `--all-hints shows ${hiddenHints} more.`,
+    hiddenHints.length > 0 && `--all-hints shows ${hiddenHints.length} more.`,
     inBaseline > 0 && `${inBaseline} in the baseline.`,
     safe > 0 && `--fix mends ${safe}.`,
     unsafe > 0 && `--fix --unsafe-fixes mends ${unsafe}${safe > 0 ? ' more' : ''}.`,
     extent(coverage, isListed),
   ];
   return [
-    ...(isListed ? gapLines(coverage, terminal) : []),
+    ...(isListed ? [...gapLines(coverage, terminal), ...indexLines(outcomes)] : []),
     ...scopeLines(outcomes).map((line) => styled(terminal, 'dim', printable(line))),
     ...notes(outcomes),
     sentences.filter(Boolean).join(' '),

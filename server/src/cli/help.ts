@@ -1,21 +1,23 @@
 export const HELP = `Rolecast shows what an Ansible role does on each operating system, without running it.
 
-  rolecast init  [PATH]   [-i INVENTORY] [--facts DIR]      show which systems the project runs, and write .rolecast.yml
-  rolecast plan  PATH     [SCENARIO] [--format text|json|markdown] [--explain NAME]
-  rolecast check PATH...  [SCENARIO] [--format text|json|sarif|github|gitlab] [--fail-on error|warning|hint]
-                 [--coverage] [--all-hints] [--fix [--unsafe-fixes]] [--baseline FILE] [--write-baseline] | --explain RULE
+  rolecast init   [PATH]   [-i INVENTORY] [--facts DIR]     finds the project's systems, and writes .rolecast.yml
+  rolecast check  PATH...  [SCENARIO] [--format text|json|sarif|github|gitlab] [--fail-on error|warning|hint]
+                  [--coverage] [--all-hints] [--fix [--unsafe-fixes]] [--baseline FILE] [--write-baseline] | --explain RULE
+  rolecast plan   PATH     [SCENARIO] [--format text|json|markdown] [--explain NAME]
+  rolecast render PATH     [SCENARIO] [--dest GLOB] [--out DIR] [--format text|json]
 
-  rolecast diff  PATH     [SCENARIO] --base GIT_REF | --other PATH [--other-tasks-from FILE] [--format text|json|markdown]
-  rolecast test  [PATH]   [--filter NAME] [--format text|json|junit]
-  rolecast cover PATH     [SCENARIO] [--format text|json]
+  rolecast diff   PATH     [SCENARIO] [--format text|json|markdown]
+                  --base GIT_REF | --other PATH [--other-tasks-from FILE] | --host A --other-host B | --ansible A --other-ansible B
+  rolecast test   [PATH]   [--filter NAME] [--format text|json|junit]
+  rolecast cover  PATH     [SCENARIO] [--format text|json]
 
-  rolecast eval  SOURCE   [SCENARIO] [--when] | --jsonl
-  rolecast hosts [--format text|json]
-  rolecast index add --host ID FILE... | list | remove --host ID
+  rolecast eval   SOURCE   [SCENARIO] [--when] | --jsonl
+  rolecast hosts  [--format text|json]
+  rolecast index  update [--host ID]... [--mirror URL] [--epel-mirror URL] [--project-repositories]     uses the network
+  rolecast index  add --host ID [--extra] FILE... | list | remove --host ID
+  rolecast lsp    --stdio
 
-  rolecast lsp   --stdio
-
-PATH is a role's folder or a playbook. check also takes a file of a role, or any folder.
+PATH is a role's folder or a playbook. check also takes a file or any folder, and a diff of two hosts or versions a project's folder.
 
 SCENARIO:
   --host ID|FILE.json|all   repeatable; a glob such as 'debian-*' works too. FILE is the output of "ansible HOST -m setup"
@@ -31,10 +33,10 @@ SCENARIO:
   --tags, --skip-tags       as for ansible-playbook
   --selinux enforcing|permissive|disabled
   --arch NAME               x86_64, aarch64...
-  --ansible VERSION         whose semantics apply: 2.14 to 2.20
+  --ansible VERSION         whose semantics apply: 2.14 to 2.22
   --assume 'CONDITION[=false]'   repeatable; the outcome of a condition that only a real run knows
   --result NAME=OUTPUT      repeatable; the result of the task with that name or register, also as NAME={rc: 1}
   --scenario NAME           a scenario of .rolecast.yml
 
-Exit status: 0; 1 for a finding, a difference or a failed expectation; 2 for a wrong call or unreadable input.
+Exit status: 0; 1 for a finding, a difference or a failed expectation; 2 for a wrong call, unreadable input or a rule that failed.
 `;

@@ -12,6 +12,7 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ['plan', async () => (await import('./plan-command')).plan],
   ['check', async () => (await import('./check-command')).check],
 
+  ['render', async () => (await import('./render-command')).render],
   ['diff', async () => (await import('./diff-command')).diff],
   ['test', async () => (await import('./test-command')).test],
   ['cover', async () => (await import('./cover-command')).cover],

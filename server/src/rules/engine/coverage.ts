@@ -98,11 +98,10 @@ function gapOfFile(workspace: Workspace, { file, document }: CheckedFile): Gap |
 }
 
 /** An import is no step of a plan. A list of data may look like tasks. */
-function tasksIn(document: YamlDocument, reached: ReadonlySet<Task>): Task[] {
+function tasksIn(document: YamlDocument, isReached: (task: Task) => boolean): Task[] {
   const tasks =
     document.root?.kind === 'seq' ? flattenTasks(itemsIn(document)).filter(({ inclusion }) => inclusion?.dynamic !== false) : [];
-  const holdsTasks =
-    /\/(tasks|handlers)\//.test(document.file.path) || isPlaybook(document.root) || tasks.some((task) => reached.has(task));
+  const holdsTasks = /\/(tasks|handlers)\//.test(document.file.path) || isPlaybook(document.root) || tasks.some(isReached);
   return holdsTasks ? tasks : [];
 }
 
@@ -154,12 +153,16 @@ export class Coverage {
   report(workspace: Workspace): CoverageReport {
     const ofFiles = new Map<string, Gap>();
     const gaps = this.pendingGaps(workspace);
+    // A task is the same by whichever link its file is included.
+    const placeOf = ({ node }: Task): string => `${workspace.realPath(node.file.path)}\0${node.start}`;
+    const reached = new Set([...this.reached].map(placeOf));
+    const isReached = (task: Task): boolean => reached.has(placeOf(task));
     let [tasks, reachedTasks] = [0, 0];
     for (const [path, checked] of this.checkedFiles) {
       const gap = gapOfFile(workspace, checked);
       if (gap) ofFiles.set(path, gap);
-      const all = gap || !checked.document ? [] : tasksIn(checked.document, this.reached);
-      const left = all.filter((task) => !this.reached.has(task));
+      const all = gap || !checked.document ? [] : tasksIn(checked.document, isReached);
+      const left = all.filter((task) => !isReached(task));
       [tasks, reachedTasks] = [tasks + all.length, reachedTasks + all.length - left.length];
       if (left[0])
         gaps.push({

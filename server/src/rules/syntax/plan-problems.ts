@@ -3,7 +3,7 @@ import type { RuleContext } from '../engine/context';
 import { freeNamesIn } from '../expressions/spots';
 import { fixIn, overlaps } from '../engine/findings';
 import type { Rule } from '../engine/rule';
-import { isYamlProblem } from './yaml-syntax';
+import { yamlProblemBehind } from './yaml-syntax';
 
 /** A plan follows such an import all the same, so that the rest of the role is checked. */
 function checkImportsByFact(context: RuleContext): void {
@@ -59,7 +59,7 @@ export const refusedToStart: Rule = {
     for (const plan of [...context.plans, ...context.variants]) {
       for (const problem of plan.problems) {
         const { kind, location, message } = problem;
-        if (kind !== 'refused' || isYamlProblem(context.project, problem)) continue;
+        if (kind !== 'refused' || yamlProblemBehind(context.project, problem)) continue;
         if (explained.some((each) => each.file.path === location.file.path && overlaps(each, location))) continue;
         const why = message.replace(/^Ansible refuses to start: /, '').replace(/\.$/, '');
         context.reportOn(

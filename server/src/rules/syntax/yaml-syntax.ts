@@ -37,10 +37,9 @@ function quote(document: YamlDocument, problem: YamlProblem): Fix[] {
   return [fixIn(value, 'Put the value in quotes', problem.kind === 'unquoted-template', edits)];
 }
 
-export function isYamlProblem(project: Project, { location, message }: Problem): boolean {
-  return (
-    project.load(location.file.path)?.problems.some((each) => each.start === location.start && message.endsWith(each.message)) ?? false
-  );
+/** The fault in a file's YAML for which a plan was refused, if that is why. */
+export function yamlProblemBehind(project: Project, { location }: Problem): YamlProblem | undefined {
+  return project.load(location.file.path)?.problems.find(({ start, end }) => start === location.start && end === location.end);
 }
 
 export const yamlSyntax: Rule = {
@@ -69,11 +68,8 @@ export const yamlSyntax: Rule = {
   /** For the files of a dependency or an imported playbook. */
   check(context) {
     for (const problem of context.plans.flatMap(({ problems }) => problems)) {
-      const { kind, location } = problem;
-      if (kind !== 'refused' || !isYamlProblem(context.project, problem)) continue;
-      const message =
-        context.project.load(location.file.path)?.problems.find(({ start }) => start === location.start)?.message ?? problem.message;
-      context.report({ location, severity: 'error', message });
+      const message = problem.kind === 'refused' ? yamlProblemBehind(context.project, problem)?.message : undefined;
+      if (message !== undefined) context.report({ location: problem.location, severity: 'error', message });
     }
   },
 };
