@@ -148,9 +148,9 @@ describe('relative-left-out', () => {
     ]);
   });
 
-  test('is a hint where the relative is only implied by the platform EL', () => {
+  test('counts a relative that is claimed through the platform EL', () => {
     const meta = '#- meta/main.yml\ngalaxy_info:\n  platforms: [{ name: EL, versions: [9] }]';
-    check(when("ansible_distribution in ['RedHat', 'CentOS']", meta), {}, [{ severity: 'hint' }]);
+    check(when("ansible_distribution in ['RedHat', 'CentOS']", meta), {}, [{ severity: 'warning' }]);
   });
 
   test.each([debian, debian + redHat + when("ansible_distribution == 'Ubuntu'"), debian + redHat + when("ansible_os_family == 'Debian'")])(

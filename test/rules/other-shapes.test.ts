@@ -23,10 +23,9 @@ test('package facts that only some hosts gather', () => {
   check('undefined-on-host')(gather + when(`[ansible_os_family == 'Debian', "'tar' in ansible_facts.packages"]`), both, []);
 });
 
-test('an assert that cannot find a guessed host in its table has refused it', () => {
+test('an assert that cannot find a host in its table', () => {
   const role =
     "- assert: { that: 'versions[ansible_os_family] > 0' }\n#- vars/main.yml\nversions: { Debian: 1 }\n#- vars/RedHat.yml\na: 1\n#- vars/Debian.yml\na: 2";
-  expect(findingsOf(role).filter(({ severity }) => severity !== 'hint')).toEqual([]);
   check('undefined-on-host')(role, both, [{ severity: 'error' }]);
 });
 

@@ -1,6 +1,7 @@
 import { describe, test } from 'vitest';
 import { missingFile } from '../../../server/src/rules/hosts/missing-file';
 import { nothingInstalled } from '../../../server/src/rules/hosts/nothing-installed';
+import { refusedHost } from '../../../server/src/rules/hosts/refused-host';
 import { undefinedOnHost } from '../../../server/src/rules/hosts/undefined-on-host';
 import { unusedOsFile } from '../../../server/src/rules/hosts/unused-os-file';
 import { relativeLeftOut } from '../../../server/src/rules/os-names/relative-left-out';
@@ -32,6 +33,27 @@ describe('nothing-installed', () => {
   ])('is quiet after %s', (_, tasks) => void check(`${tasks}- command: haproxy -v`, debian, []));
 
   test('is quiet about what systems come with', () => void check(`${branch('curl')}- command: curl -V`, debian, []));
+});
+
+describe('refused-host', () => {
+  const check = checker(refusedHost);
+  const claiming = (versions: string) => `\n#- meta/main.yml\ngalaxy_info:\n  platforms: [{ name: Debian, versions: [${versions}] }]`;
+  const guard = '- fail:\n  when: ansible_distribution_major_version | int < 13\n';
+
+  test('is said once, for all the hosts', () => {
+    check(guard + guard + claiming('bullseye, bookworm, trixie'), {}, [{ severity: 'warning', hosts: ['debian-11', 'debian-12'] }]);
+    check(guard + claiming('bookworm'), { hosts: ['debian-12'] }, [{ severity: 'warning' }]);
+  });
+
+  test('is a hint where the claim is wider, or the host only chosen', () => {
+    check(guard + claiming('all'), {}, [{ severity: 'hint' }]);
+    check(guard + claiming('trixie'), { hosts: ['debian-12'] }, [{ severity: 'hint' }]);
+  });
+
+  test('leaves alone guessed hosts, and a guard that asks for an option', () => {
+    check(guard, {}, []);
+    check(`- fail:\n  when: ansible_os_family == 'Debian' and token == ''${claiming('trixie')}\n#- defaults/main.yml\ntoken: ''`, {}, []);
+  });
 });
 
 describe('relative-left-out', () => {

@@ -107,3 +107,9 @@ describe('waits', () => {
     check(`- command: /opt/run --timeout=5m\n- command: /opt/ready${probe}`, rhel, []);
   });
 });
+
+test('two packages in one task that Debian’s index says conflict', () => {
+  const debian = { hosts: ['debian-12'] };
+  checker(packageConflict)('- apt: { name: [msmtp-mta, nullmailer] }', debian, [{ at: 'nullmailer', severity: 'warning' }]);
+  checker(packageConflict)('- apt: { name: [msmtp, nullmailer] }', debian, []);
+});

@@ -9,13 +9,13 @@ import { stringIn } from '../../jinja/walk';
 import type { ExpressionSite } from '../../model/expressions';
 import { valueOf } from '../../plan/query/clauses';
 import type { HostPlan } from '../../plan/query/steps';
-import { isGuess } from '../../project/claimed-hosts';
 import type { RuleContext, Visit } from '../engine/context';
 import { sitesIn } from '../engine/file-context';
-import { atMost, overlaps } from '../engine/findings';
+import { atMost, isAtLeast, overlaps } from '../engine/findings';
 import type { Fix, Related, Severity } from '../engine/rule';
 import { isChecked } from '../../plan/query/setup';
 import { severityOf } from '../engine/occurrences';
+import { Spread } from '../engine/severity';
 import { comparisonsIn, type Comparison } from './comparisons';
 import { Flow } from './flow';
 import type { Need } from './guards';
@@ -32,7 +32,7 @@ export interface Verdict {
   readonly location: Location;
   /** Where a host certainly gets there. It is a warning at most where one only may. */
   readonly severity: Severity;
-  /** Where no host is hit. Without it, nothing is said then. */
+  /** The least that it is, also where no host is hit. Without it, nothing is said then. */
   readonly otherwise?: Severity | undefined;
   /** `hosts` reads after "on", and is empty where none is hit. */
   message(hosts: string, hit: readonly Arrival[]): string;
@@ -65,16 +65,6 @@ export class Survey {
     this.plans = [...plans, ...variants].filter(({ host }) => isChecked(setup, host));
     this.flow = new Flow(documents, this.sites, plans[0]?.scope);
     this.reach = new Reach(context, this.sites);
-  }
-
-  /** Whether the project lists its hosts. Otherwise they are a guess, and what hits only an unusual one is no cause for a warning. */
-  get hostsAreListed(): boolean {
-    return !isGuess(this.context.setup.hostSource);
-  }
-
-  /** By the user, for this project: not just the platforms on which a role's author has tried it. */
-  get hostsAreChosen(): boolean {
-    return ['chosen', '.rolecast.yml'].includes(this.context.setup.hostSource);
   }
 
   get factComparisons(): readonly FactComparison[] {
@@ -161,9 +151,21 @@ export class Survey {
         report: { location, severity: arrival.certain ? severity : atMost(severity, 'warning'), message, related, fixes, evenIfHandled },
       };
     });
-    const kept = reports.filter(({ arrival, report }) => severityOf(context.setup, arrival, report));
-    for (const { arrival, report } of kept) context.reportOn(arrival, report);
-    if (kept.length === 0 && otherwise) context.report({ location, severity: otherwise, message: message('', []), related, fixes });
+    const reached = reports.flatMap(({ arrival, report }) => {
+      const most = severityOf(context.setup, arrival, report);
+      return most ? [{ arrival, report, most }] : [];
+    });
+    const spread = new Spread(
+      context.analysis,
+      reached.map(({ arrival }) => arrival),
+    );
+    const isAsLoud = ({ arrival, report, most }: (typeof reached)[number]): boolean => {
+      const judged = spread.severityOf(arrival, report, most);
+      return judged !== undefined && isAtLeast(judged, otherwise ?? 'hint');
+    };
+    // What is wrong as it is written stays so, however unsure the hosts are.
+    if (otherwise && !reached.some(isAsLoud)) context.report({ location, severity: otherwise, message: message('', []), related, fixes });
+    else for (const { arrival, report } of reached) context.reportOn(arrival, report);
   }
 }
 

@@ -6,7 +6,6 @@ import type { Related } from '../engine/rule';
 import type { Arrival } from '../expressions/reach';
 import { finderOf, hasFallback, locationOf, pathOf, type Spot } from '../expressions/spots';
 import { surveyOf } from '../expressions/survey';
-import { onClaimed } from './claims';
 import { isSkippedForSystem } from './peers';
 
 // A plan leaves `lsb`, `packages` and `services` unknown. Here they are judged where the host is sure to lack them.
@@ -33,12 +32,7 @@ const hasInstalledLsb = ({ step }: Arrival): boolean =>
 
 function reportRead(context: RuleContext, spot: Spot, hits: readonly Arrival[], why: string, related: readonly Related[] = []): void {
   for (const hit of hits.filter(({ certain }) => certain)) {
-    context.reportOn(hit, {
-      location: locationOf(spot),
-      severity: onClaimed(context, hit.plan.host, 'os_family', 'warning'),
-      message: (hosts) => `Fails on ${hosts}: ${why}.`,
-      related,
-    });
+    context.reportOn(hit, { location: locationOf(spot), severity: 'warning', message: (hosts) => `Fails on ${hosts}: ${why}.`, related });
   }
 }
 

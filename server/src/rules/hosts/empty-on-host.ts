@@ -3,7 +3,6 @@ import { mayAct } from '../../plan/query/steps';
 import { namesBehindArguments } from '../../plan/query/scope';
 import type { Visit } from '../engine/context';
 import type { Rule } from '../engine/rule';
-import { onClaimed } from './claims';
 import { skipFix } from './guard-fix';
 import { isOfHost, visitsToTask } from './peers';
 import { reportAt } from './reach';
@@ -58,7 +57,7 @@ export const emptyOnHost: Rule = {
       if (!isFilledElsewhere || ![...namesBehindArguments(step, run)].some((name) => isOfHost(visit, name))) continue;
       reportAt(context, visit, {
         location: argument.location,
-        severity: onClaimed(context, plan.host, 'os_family', 'warning'),
+        severity: 'warning',
         message: (hosts) =>
           `Fails on ${hosts}: \`${option}\` comes out empty there. Give it a value for these hosts too, or skip the task.`,
         fixes: (all) => skipFix(context, all),

@@ -11,7 +11,6 @@ import { surveyOf } from '../expressions/survey';
 import { factReference } from '../fixes/host-condition';
 import { addGuard, addTask, entryText, together } from '../fixes/task-edits';
 import type { Fix, Rule } from '../engine/rule';
-import { onClaimed } from './claims';
 import { guardFix } from './guard-fix';
 import { reportAt } from './reach';
 
@@ -119,7 +118,7 @@ function checkCommand(context: RuleContext, visit: Visit): void {
   if (program === undefined) return;
   reportAt(context, visit, {
     location: visit.step.task.moduleLocation,
-    severity: onClaimed(context, visit.plan.host, 'os_family', 'warning'),
+    severity: 'warning',
     message: (hosts) =>
       `Fails on ${hosts}: \`${program}\` cannot change the packages of an ostree host. Use \`rpm_ostree_pkg\` there, or skip the task.`,
     fixes: () => fixesFor(context, visit).slice(-1),
@@ -158,7 +157,7 @@ export const immutableOs: Rule = {
       reportAt(context, visit, {
         key: String(plan.host.ostree),
         location: step.task.moduleLocation,
-        severity: onClaimed(context, plan.host, 'os_family', run.obstacle?.certain ? 'error' : 'warning'),
+        severity: run.obstacle?.certain ? 'error' : 'warning',
         message: (hosts) => `Fails on ${hosts}: ${explanation(visit)}.`,
         fixes: () => fixesFor(context, visit),
       });

@@ -10,7 +10,6 @@ import { mayBeWritten } from '../../project/made-files';
 import type { YamlDocument } from '../../yaml/nodes';
 import type { RuleContext, Visit } from '../engine/context';
 import type { Fix, Rule, Severity } from '../engine/rule';
-import { onClaimed } from './claims';
 import { createFromSibling, filesChosenBy } from './file-choice';
 import { closestFile, systemInName } from './file-names';
 import { earlierSteps, isOfHost, nearestPeer, visitsToTask } from './peers';
@@ -140,19 +139,16 @@ function severityFor(context: RuleContext, miss: Miss): Severity | undefined {
   const read = [...namesBehindArguments(step, run)];
   const finds = (peer: Visit): boolean => peer.plan.host !== plan.host && filesChosenBy(peer.step, peer.run).length > 0;
   const peers = visitsToTask(context, miss).filter(finds);
-  const family = textFact(plan.host.facts, 'os_family');
-  const by = peers.some((peer) => peer.plan.host.facts.os_family === family) ? 'distribution' : 'os_family';
+
   const isOption = (name: string): boolean => !FIXED_LEVELS.has(run.scope.bindings(name)[0]?.level ?? '');
   const isByHost = read.some((name) => isOfHost(miss, name));
   if (run.fault && peers.length === 0 && isGenerated(context, miss)) return 'hint';
-  if (run.fault)
-    return isByHost ? onClaimed(context, plan.host, by, 'error') : read.some(isOption) && peers.length === 0 ? 'hint' : 'error';
+  if (run.fault) return !isByHost && read.some(isOption) && peers.length === 0 ? 'hint' : 'error';
   const isMade = earlierSteps(miss).some(
     ({ module, deciding }) => !deciding.skippedBy && (module === 'fetch' || deciding.delegate !== undefined),
   );
   if (isMade && step.module !== 'template' && peers.length === 0) return undefined;
-  if (isByHost && (peers.length > 0 || !read.some(isOption)))
-    return onClaimed(context, plan.host, by, peers.length > 0 ? 'error' : 'warning');
+  if (isByHost && (peers.length > 0 || !read.some(isOption))) return peers.length > 0 ? 'error' : 'warning';
   return read.some(isOption) ? undefined : step.module === 'template' ? 'warning' : 'hint';
 }
 

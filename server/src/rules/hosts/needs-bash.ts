@@ -9,7 +9,6 @@ import type { RuleContext, Visit } from '../engine/context';
 import { fixIn } from '../engine/findings';
 import { isWrittenIn } from '../fixes/task-edits';
 import type { Fix, Rule } from '../engine/rule';
-import { onClaimed } from './claims';
 import { scriptOf } from './commands';
 import { reportAt } from './reach';
 
@@ -86,7 +85,7 @@ export const needsBash: Rule = {
       reportAt(context, visit, {
         key: bashism,
         location: (written.get(FREE_FORM) ?? written.get('cmd'))?.key ?? moduleLocation,
-        severity: onClaimed(context, host, 'os_family', 'warning'),
+        severity: 'warning',
         message: (hosts) => `\`${bashism}\` does not work on ${hosts}, where /bin/sh is dash. Add \`executable: /bin/bash\`.`,
         fixes: () => bashFix(visit),
       });

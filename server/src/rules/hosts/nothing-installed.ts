@@ -8,7 +8,6 @@ import { allConditions, COMMAND_MODULES, mayAct, type HostPlan, type Step } from
 import { isOwnStep } from '../../plan/query/variants';
 import { RuleContext, type Visit } from '../engine/context';
 import type { Rule } from '../engine/rule';
-import { onClaimed } from './claims';
 import { plainCommands } from './commands';
 import { earlierSteps, isSkippedForSystem } from './peers';
 import { reportAt } from './reach';
@@ -115,7 +114,7 @@ function checkPlan(context: RuleContext, plan: HostPlan, gated: ReadonlyMap<unkn
       ];
       return reportAt(context, visit, {
         location: condition.node,
-        severity: onClaimed(context, plan.host, 'distribution', 'warning'),
+        severity: 'warning',
         message: (hosts) =>
           `No branch installs what is needed on ${hosts}, so ${use} fails there. Add a branch, or stop early with an \`assert\`.`,
         related: [{ location: visit.step.task.node, message: 'This task needs it.' }],

@@ -6,7 +6,6 @@ import { COMMAND_MODULES } from '../../plan/query/steps';
 import { isNoLog } from '../../plan/query/scope';
 import type { Visit } from '../engine/context';
 import type { Rule } from '../engine/rule';
-import { onClaimed } from './claims';
 import { plainCommands } from './commands';
 import { skipFix } from './guard-fix';
 import { reportAt } from './reach';
@@ -71,7 +70,7 @@ export const readOnlyPath: Rule = {
       reportAt(context, visit, {
         key: better,
         location: step.task.arguments.get(option)?.location ?? step.task.moduleLocation,
-        severity: onClaimed(context, plan.host, 'os_family', 'warning'),
+        severity: 'warning',
         message: (hosts) => `Fails on ${hosts}: ${what} is on the read-only /usr. Write to ${better} there.`,
         fixes: (all) => skipFix(context, all),
       });

@@ -10,6 +10,7 @@ import { needsBash } from './needs-bash';
 import { nothingInstalled } from './nothing-installed';
 import { pipExternallyManaged, pipForDistroPackage } from './pip';
 import { readOnlyPath } from './read-only-path';
+import { refusedHost } from './refused-host';
 import { selinuxDisabled } from './selinux-disabled';
 import { taskFails } from './task-fails';
 import { undefinedOnHost } from './undefined-on-host';
@@ -23,6 +24,7 @@ export const HOST_RULES: readonly Rule[] = [
   undefinedOnHost,
   emptyOnHost,
   nothingInstalled,
+  refusedHost,
   missingHandler,
   wrongArchitecture,
   immutableOs,

@@ -2,14 +2,10 @@ import type { FileEdit } from '../../base/file-edits';
 import { baseName, joinPath } from '../../base/paths';
 import { lineOf } from '../../base/source';
 import { selinuxStatus } from '../../catalog/hosts';
-import { shortName } from '../../jinja/registry';
 import { Dict } from '../../jinja/values';
-import { itemsIn } from '../../model/playbook';
-import { flattenTasks } from '../../model/tasks';
 import { effectsBefore } from '../../plan/query/effects';
 import { provenanceOfConditions, provenanceOfGuards } from '../../plan/query/provenance';
 import { COMMAND_MODULES, conditionsOf, type Fault, type Step } from '../../plan/query/steps';
-import { Project } from '../../project/project';
 import { addEntry, replaceInScalar } from '../../yaml/edit';
 import { siteAt } from '../../model/expressions';
 import type { RuleContext, Visit } from '../engine/context';
@@ -17,7 +13,6 @@ import { fixIn } from '../engine/findings';
 import { factReference } from '../fixes/host-condition';
 import { addGuard, together } from '../fixes/task-edits';
 import type { Fix, Related, Rule, Severity } from '../engine/rule';
-import { onClaimed } from './claims';
 import { plainCommands, scriptOf } from './commands';
 import { guardFix, skipFix } from './guard-fix';
 import { earlierSteps, faultOf } from './peers';
@@ -55,30 +50,19 @@ function checksBefore(visit: Visit): Step[] {
   return earlierSteps(visit).filter((step) => /^(fail|assert|meta)$/.test(step.module) && readsSelinux(step));
 }
 
-function switchesSelinuxOn(project: Project): boolean {
-  const paths = project.files.filter((path) => /\.ya?ml$/.test(path) && project.read(path)?.text.includes('selinux:'));
-  const tasks = paths.flatMap((path) => project.load(path) ?? []).flatMap((document) => flattenTasks(itemsIn(document)));
-  return tasks.some(({ module, args }) => shortName(module) === 'selinux' && args.get('state') === 'enforcing');
-}
-
 /** Whether the role may have stopped by now, on what it found out by itself, or the project keeps SELinux on. */
-function isTakenCareOf({ project, setup }: RuleContext, visit: Visit): boolean {
+function isTakenCareOf(visit: Visit): boolean {
   const mayStop = ({ deciding: { doubt, outcomeDoubt, skippedBy } }: Step): boolean =>
     !skippedBy && (doubt ?? outcomeDoubt)?.kind === 'result';
   const setting = effectsBefore(visit, 'selinux').findLast(({ step }) => step.module === 'selinux');
   const isOn = setting !== undefined && setting.name !== 'disabled';
-  // A project that keeps SELinux on has no host like the one that was assumed.
+  // Switching it on takes a reboot. But a role that keeps it on has no host like the one that was only assumed.
   const isAssumed = visit.plan.assumptions.some(({ kind }) => kind === 'selinux');
-  if (isAssumed && (isOn || (setup.callSite && project.derive(switchesSelinuxOn)))) return true;
-  return (isOn && effectsBefore(visit, 'reboot').length > 0) || checksBefore(visit).some(mayStop);
-}
-
-function severityOn(context: RuleContext, { plan: { host } }: Visit, severity: Severity): Severity {
-  return host.facts.os_family === 'RedHat' && !host.ostree ? severity : onClaimed(context, host, 'os_family', severity);
+  return (isOn && (isAssumed || effectsBefore(visit, 'reboot').length > 0)) || checksBefore(visit).some(mayStop);
 }
 
 function reportTask(context: RuleContext, visit: Visit, need: string, severity: Severity): void {
-  if (isTakenCareOf(context, visit)) return context.claim(visit.run);
+  if (isTakenCareOf(visit)) return context.claim(visit.run);
   const { task } = visit.step;
   const check = checksBefore(visit).at(-1);
   const place = check && (check.task.node.file === task.node.file ? 'line' : `${baseName(check.task.node.file.path)}, line`);
@@ -95,7 +79,7 @@ function reportTask(context: RuleContext, visit: Visit, need: string, severity: 
   reportAt(context, visit, {
     key: String(severity === 'hint'),
     location: task.moduleLocation,
-    severity: severityOn(context, visit, severity),
+    severity,
     related,
     message: (hosts, all) => `${severity === 'hint' ? 'May fail' : 'Fails'} on ${hosts}: ${need}.${narrow}${misguarded(all)} ${way}.`,
     fixes: (all) => (isEnabling ? skipFix(context, all) : [...guardFix(visit, guardFor(visit)), ...optIn(context, visit)]),
@@ -181,7 +165,7 @@ export const selinuxDisabled: Rule = {
       if (!fault || key === undefined) continue;
       reportAt(context, visit, {
         location: fault.location ?? step.task.node,
-        severity: severityOn(context, visit, 'error'),
+        severity: 'error',
         message: (hosts) =>
           `Fails on ${hosts}: the \`selinux\` fact has \`${key}\` only where SELinux is enabled. Test its \`status\` first, or add a \`default\`.`,
         fixes: () => defaultFix(context, fault, key),

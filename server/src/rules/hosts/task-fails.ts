@@ -9,7 +9,6 @@ import type { RuleContext, Visit } from '../engine/context';
 import { overlaps } from '../engine/findings';
 import { isLeftToFill, isUsers } from '../placeholders';
 import type { Rule, Severity } from '../engine/rule';
-import { onClaimed } from './claims';
 import { lookupBehind } from './missing-key';
 import { earlierSteps, faultOf, namesBehindFault, soundPeers } from './peers';
 import { reportAt } from './reach';
@@ -35,7 +34,7 @@ function isLeftAlone({ run }: Visit, { error }: Fault): boolean {
 
 function severityFor(context: RuleContext, visit: Visit, fault: Fault, names: readonly string[]): Severity {
   const { plan, run } = visit;
-  if (soundPeers(context, visit).length > 0) return onClaimed(context, plan.host, 'distribution', 'error');
+  if (soundPeers(context, visit).length > 0) return 'error';
   if (fault.kind === 'bad-file' || fault.error?.kind === 'syntax') return 'error';
   // Another entry point may have set it, or the user.
   const missing = fault.error?.undefined;

@@ -14,10 +14,8 @@ import { isNoLog, isSecret } from '../../plan/query/scope';
 import { addEntry } from '../../yaml/edit';
 import type { YamlEntry } from '../../yaml/nodes';
 import type { RuleContext, Visit } from '../engine/context';
-import { atMost } from '../engine/findings';
-import type { Fix, Related, Rule, Severity } from '../engine/rule';
+import type { Fix, Related, Rule } from '../engine/rule';
 import { checkAbsentFacts } from './absent-facts';
-import { isGuessed, onClaimed } from './claims';
 import { createFromSibling, namesTriedBy } from './file-choice';
 import { closestFile, systemInName } from './file-names';
 
@@ -31,19 +29,6 @@ const NAMING_FACTS = ['os_family', 'distribution', 'distribution_major_version',
 interface Gap extends Visit {
   readonly fault: Fault;
   readonly missing: Undefined;
-}
-
-function severityFor(context: RuleContext, { plan: { host, assumptions }, step }: Visit, peers: readonly Visit[]): Severity {
-  // An `assert` that cannot find a host in its table has refused it, if not in the words that were meant.
-  if (step.module === 'assert' && isGuessed(context)) return 'hint';
-  // No role says which processors it is for, and many are for x86_64 alone.
-  if (assumptions.some(({ kind }) => kind === 'arch')) return 'warning';
-  return onClaimed(
-    context,
-    host,
-    peers.some(({ plan }) => plan.host.facts.os_family === host.facts.os_family) ? 'distribution' : 'os_family',
-    'error',
-  );
 }
 
 function usedBy({ step, fault }: Gap): Related[] {
@@ -119,7 +104,7 @@ function reportVariable(context: RuleContext, gap: Gap): boolean {
   reportAt(context, gap, {
     key: name,
     location: gap.fault.location ?? gap.step.task.node,
-    severity: severityFor(context, gap, peers),
+    severity: 'error',
     message: (hosts) => `Fails on ${hosts}: ${why}.`,
     related: [...usedBy(gap), ...(place ? [{ location: place, message: 'Other hosts get it here.' }] : [])],
     fixes: (all) => definitionFix(context, all, models),
@@ -149,7 +134,7 @@ function reportKey(context: RuleContext, gap: Gap): boolean {
   reportAt(context, gap, {
     key: `${lookup?.map?.file.path ?? ''} ${lookup?.map?.start ?? ''}`,
     location: fault.location ?? gap.step.task.node,
-    severity: severityFor(context, gap, peers),
+    severity: 'error',
     message: (hosts, all) => `Fails on ${hosts}: ${lookup || isHidden ? `${lack} ${wording(all)}` : fault.message}. ${way}.`,
     related: [...usedBy(gap), ...(lookup?.map ? [{ location: lookup.map, message: 'The map is written here.' }] : [])],
     fixes: (all) => (isHidden ? [] : keyFixes(lookup?.map, keysOf(all))),
@@ -169,23 +154,19 @@ function checkInput(context: RuleContext, visit: Visit): void {
   const holds = (fact: string): boolean =>
     textFact(host.facts, fact) !== '' && squeezed(name ?? '').includes(squeezed(textFact(host.facts, fact)));
   if (name === undefined || run.skippedBy || !(isFactName(name) || NAMING_FACTS.some(holds))) return;
-  const peers = soundPeers(context, visit).filter((peer) => peer.run.input === undefined);
+
   if (isFactName(name)) {
     if (host.real || factPresence(host, name.replace('ansible_', '')) !== 'absent') return;
     const message = (hosts: string): string => `Fails on ${hosts}: there is no fact \`${name}\` there. Add a \`default\`.`;
-    return reportAt(context, visit, {
-      key: name,
-      location: step.task.moduleLocation,
-      severity: severityFor(context, visit, peers),
-      message,
-    });
+    return reportAt(context, visit, { key: name, location: step.task.moduleLocation, severity: 'error', message });
   }
   const isWritten = context.documents.some(({ file }) => file.text.includes(name));
   if (isWritten || !context.documents.some(({ file }) => /\bvars(\[|['"])/.test(file.text))) return;
-  if (peers.length === 0 && ![...run.scope.names()].some((other) => other.length > 4 && other.slice(0, 4) === name.slice(0, 4))) return;
+  const worksElsewhere = soundPeers(context, visit).some((peer) => peer.run.input === undefined);
+  if (!worksElsewhere && ![...run.scope.names()].some((other) => other.length > 4 && other.slice(0, 4) === name.slice(0, 4))) return;
   reportAt(context, visit, {
     location: step.task.moduleLocation,
-    severity: atMost(severityFor(context, visit, peers), 'warning'),
+    severity: 'warning',
     message: (hosts, all) =>
       `Fails on ${hosts}: the task looks up ${wordList([...new Set(all.map((each) => `\`${each.run.input?.variable ?? ''}\``))], 'or')}, ` +
       'which nothing defines. Define it, or give the look-up a default.',

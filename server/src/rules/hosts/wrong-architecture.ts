@@ -35,10 +35,7 @@ const DOWNLOAD_OPTIONS = new Map([
 ]);
 
 /** A role need not support an architecture that nobody has asked for. */
-function severityOn({ setup }: RuleContext, { plan }: Visit): Severity {
-  const isAskedFor = setup.scenario.arch !== undefined || setup.hostSource === 'chosen' || setup.hostSource === '.rolecast.yml';
-  return isAskedFor && !plan.assumptions.some(({ kind }) => kind === 'arch') ? 'warning' : 'hint';
-}
+const severityOn = ({ plan }: Visit): Severity => (plan.assumptions.some(({ kind }) => kind === 'arch') ? 'hint' : 'warning');
 
 function architecturesOf({ step, run }: Visit, option: string): string[] {
   const values = [run.args?.get(option) ?? []].flat();
@@ -61,7 +58,7 @@ function checkSource(context: RuleContext, visit: Visit, option: string, own: st
     key: String(kernelName === undefined),
     location: visit.step.task.arguments.get(option)?.location ?? visit.step.task.moduleLocation,
     evenIfHandled: true,
-    severity: kernelName === undefined ? severityOn(context, visit) : 'warning',
+    severity: kernelName === undefined ? severityOn(visit) : 'warning',
     message: (hosts) => `apt finds no packages in this repository on ${hosts}: ${why}.`,
   });
 }
@@ -72,7 +69,7 @@ function checkDownload(context: RuleContext, visit: Visit, option: string, archi
   if (built === undefined) return;
   reportAt(context, visit, {
     location: visit.step.task.arguments.get(option)?.location ?? visit.step.task.moduleLocation,
-    severity: severityOn(context, visit),
+    severity: severityOn(visit),
     message: (hosts) =>
       `On ${hosts} this fetches a build for ${built}, which cannot run on ${architecture}. Choose the file by the \`architecture\` fact.`,
   });

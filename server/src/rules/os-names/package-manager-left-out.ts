@@ -40,7 +40,7 @@ export const packageManagerLeftOut: Rule = {
     const missing = named.has('dnf5') ? [] : (SUCCESSORS.get(newest) ?? []);
     // Beside `apt` it chooses among all systems. Alone, or with a branch for the rest, it may single out the old tool on purpose.
     const hasElse = mentions.some(({ literal, comparison }) => literal.text === newest && comparison?.negated);
-    const isLikely = survey.hostsAreListed && (newest === 'dnf' || (named.has('apt') && !hasElse));
+    const isLikely = newest === 'dnf' || (named.has('apt') && !hasElse);
     for (const { literal, comparison } of mentions) {
       if (literal.text !== newest || !comparison || !['==', 'in'].includes(comparison.relation) || comparison.use.foreign) continue;
       // In a package map, a package may well be for the one tool only.

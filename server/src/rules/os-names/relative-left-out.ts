@@ -108,7 +108,7 @@ export const relativeLeftOut: Rule = {
   },
   check(context) {
     const survey = surveyOf(context);
-    if (!survey.hostsAreListed) return;
+
     const mentions = mentionsOf(survey)
       .flat()
       .filter(({ fact }) => fact === 'distribution' || fact === 'os_family');
@@ -124,8 +124,7 @@ export const relativeLeftOut: Rule = {
         const isWhole = names.every((mention) => mention.comparison === comparison && !isOutside(mention, family));
         survey.report(hits, {
           location: locationOf(comparison.spot),
-          // Galaxy's `EL` does not say which of the rebuilds are meant.
-          severity: family === 'RedHat' && context.setup.hostSource === 'galaxy_info.platforms' ? 'hint' : 'warning',
+          severity: 'warning',
           message: (hosts) =>
             `This is false on ${hosts}: \`${family}\` is the family there, not the distribution. Add it, or test \`ansible_os_family\`.`,
           fixes: () => (isWhole ? askFamily(comparison, family) : []),

@@ -21,7 +21,6 @@ import {
   type Spot,
 } from '../expressions/spots';
 import { surveyOf, valueAt, type Survey } from '../expressions/survey';
-import { mentions } from '../names/past';
 import type { Fix, Rule } from '../engine/rule';
 import { resultsOf, typeOfValue, writtenType, type ResultType } from './result-types';
 
@@ -100,7 +99,8 @@ function checkResult(survey: Survey, spot: Spot): void {
   const value = first && values.get(first);
   const type = (value === undefined ? undefined : typeOfValue(value)) ?? written;
   // An empty list keeps a loop's condition from being evaluated, until someone fills it.
-  const isOwnLoop = type === 'list' && site.owner?.kind === 'task' && mentions(textOf(site.owner.loop?.node) ?? '', sourceOf(spot));
+  const isInLoop = ({ site: other }: Spot): boolean => site.owner?.kind === 'task' && other.scalar === site.owner.loop?.node;
+  const isOwnLoop = type === 'list' && node.kind === 'name' && survey.reach.usesOf(node.name).some(isInLoop);
   const isComputed =
     (node.kind !== 'name' || isOwnLoop) &&
     values.size === 0 &&

@@ -1,13 +1,15 @@
 import { cached, perObject } from '../../base/cache';
+import type { Host } from '../../catalog/hosts';
 import type { Conflict } from '../../catalog/names/lookup';
+import { TextCache } from '../../jinja/cache';
 import { textOf } from '../../model/values';
+import { indexedConflicts } from '../../package-index/lookup';
 import { effectsBefore, gapIn, scriptText, type Effect } from '../../plan/query/effects';
 import type { Run, Step } from '../../plan/query/steps';
 import { isEntry, scalarsOf } from '../../yaml/query';
 import type { RuleContext, Visit } from '../engine/context';
 import { hostCondition } from '../fixes/host-condition';
 import { addTask } from '../fixes/task-edits';
-import { onClaimed } from '../hosts/claims';
 import { hostsOf, visitsToTask } from '../hosts/peers';
 import { reportAt } from '../hosts/reach';
 import { packageUses } from '../names/no-such-package';
@@ -82,7 +84,7 @@ function isSettled(use: Use, rival: string, earlier: readonly Effect<'package'>[
 
 const certainIn = perObject(({ packages = [] }: Run) => packages.filter(({ state, doubt }) => state !== 'absent' && !doubt).map(nameOf));
 
-function withCompanion(use: Use, { with: rival }: Conflict): Clash | undefined {
+function withCompanion(use: Use, rival: string): Clash | undefined {
   const { name, run, plan } = use;
   const names = certainIn(run);
   const isFirst = names.includes(rival) && names.indexOf(rival) < names.indexOf(name);
@@ -128,7 +130,7 @@ function withPreinstalled(context: RuleContext, use: Use, { with: rival, modelLa
   return {
     rival,
     cure: 'erase',
-    severity: modelLabelled ? 'hint' : onClaimed(context, use.plan.host, 'distribution', 'warning'),
+    severity: modelLabelled ? 'hint' : 'warning',
     message: (hosts) =>
       `${modelLabelled ? 'May fail' : 'Fails'} on ${hosts}: \`${use.name}\` conflicts with \`${rival}\`, which the host comes with. ${way}, or leave it out there.`,
   };
@@ -211,6 +213,7 @@ export const packageConflict: Rule = {
     scenario: { hosts: ['amazon-2023', 'fedora-42'] },
   },
   check(context) {
+    const indexedOn = perObject((host: Host) => new TextCache((name) => indexedConflicts(context.project, host, name), 100_000));
     const reported = new Map<object, Set<string>>();
     let last: { step: Step; isUpgrade: boolean } | undefined;
     for (const use of packageUses(context)) {
@@ -223,13 +226,14 @@ export const packageConflict: Rule = {
       const conflicts = rivalsOf(name, host);
       if (last?.step !== step) last = { step, isUpgrade: usesDnf(use) && isInUpgrade(use) };
       const { isUpgrade } = last;
-      if ((conflicts.length === 0 && !isUpgrade) || status.status === 'missing') continue;
+      const indexed = certainIn(use.run).length > 1 ? indexedOn(host).get(name) : [];
+      if ((conflicts.length + indexed.length === 0 && !isUpgrade) || status.status === 'missing') continue;
       const told = cached(reported, step.task, () => new Set<string>());
       const key = `${host.id} ${name}`;
       // Looking at earlier tasks is costly, so a variant does it only for the packages that it adds.
       const isNew = use.plan.assumptions.length === 0 || !told.has(key);
-      const together = conflicts.map((conflict) => withCompanion(use, conflict)).find(Boolean);
-      const clash = together ?? (isNew ? clashOf(context, use, conflicts, isUpgrade) : undefined);
+      const together = [...conflicts.map((conflict) => conflict.with), ...indexed].map((rival) => withCompanion(use, rival)).find(Boolean);
+      const clash = together ?? (isNew && (conflicts.length > 0 || isUpgrade) ? clashOf(context, use, conflicts, isUpgrade) : undefined);
       told.add(key);
       if (clash) report(context, use, clash);
     }

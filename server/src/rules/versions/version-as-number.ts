@@ -35,7 +35,7 @@ function checkTest(survey: Survey, slip: Slip): void {
   const advice = isNumeric(version) ? 'Use `is version`.' : 'Test the distribution first, or give such hosts a branch of their own.';
   survey.report(hits, {
     location: locationOf(test.spot),
-    severity: isNumeric(version) ? 'error' : survey.hostsAreListed ? 'warning' : 'hint',
+    severity: isNumeric(version) ? 'error' : 'warning',
     message: (hosts, all) =>
       `\`${sourceOf(test.subject)}\` makes ${filter === 'int' ? Math.trunc(number) : number} of the version \`${version}\`.${wordEffect(slip, hosts, all)} ${advice}`,
     related: relatedTo(test),

@@ -26,7 +26,7 @@ function checkFirstCharacter(survey: Survey, spot: ReturnType<typeof firstCharac
   const major = sourceOf(whole).replace('distribution_version', 'distribution_major_version');
   survey.report(hits, {
     location: locationOf(spot),
-    severity: survey.hostsAreListed ? 'error' : 'warning',
+    severity: 'error',
     otherwise: 'hint',
     message: (hosts) =>
       `\`${sourceOf(spot)}\` is only the first digit of the version${hosts && `, which on ${hosts} has more`}. Use \`ansible_distribution_major_version\`.`,

@@ -55,7 +55,7 @@ function checkTest(survey: Survey, spot: VersionSpot): void {
   survey.report(hits, {
     location,
     fails: true,
-    severity: awaitsUser ? 'hint' : isOfSystem && !survey.hostsAreListed ? 'warning' : 'error',
+    severity: awaitsUser ? 'hint' : 'error',
     message: (hosts) =>
       `Fails on ${hosts}: \`${sourceOf(input)}\` is ${values}, which the \`version\` test cannot compare${against}. ${advice}`,
     fixes: () => (isOfSystem ? guard(spot) : []),

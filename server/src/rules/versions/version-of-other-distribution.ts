@@ -57,13 +57,12 @@ function misfire(survey: Survey, test: VersionTest, scale: Scale, arrival: Arriv
   const holds = holdsOn(test, arrival);
   const isEquality = !/[<>]/.test(test.relation);
   if (!counterparts || isNamed(survey, arrival, site, isEquality)) return undefined;
-  const isChosen = survey.hostsAreChosen;
+
   const differing = counterparts.filter((major) => isMeantFor(test, [major, Infinity]) !== holds).length;
   const task = site.keyword === 'when' && site.owner ? site.owner.node.file.slice(site.owner.node) : '';
-  if (isEquality) return distributionOf(host) === 'Amazon' && differing > 0 && isChosen && !test.negated ? 'warning' : undefined;
-  if (differing === counterparts.length || (scale === 'EL' && holds !== test.negated && ONLY_ON_EL.test(task)))
-    return survey.hostsAreListed ? 'warning' : 'hint';
-  return differing > 0 ? (isChosen ? 'warning' : 'hint') : undefined;
+  if (isEquality) return distributionOf(host) === 'Amazon' && differing > 0 && !test.negated ? 'warning' : undefined;
+  if (differing === counterparts.length || (scale === 'EL' && holds !== test.negated && ONLY_ON_EL.test(task))) return 'warning';
+  return differing > 0 ? 'hint' : undefined;
 }
 
 function checkFamily(survey: Survey, test: VersionTest, arrivals: readonly Arrival[]): void {
@@ -108,11 +107,10 @@ function checkFamilies(survey: Survey, test: VersionTest, arrivals: readonly Arr
   );
   // "From this release on" mostly asks for something that any current system has.
   const isFloor = (test.relation === '>=' || test.relation === '>') !== test.negated && /[<>]/.test(test.relation);
-  // In an `assert`, it only lets more hosts in.
-  const isHarmless = owner?.kind === 'task' && builtinName(owner.module) === 'assert';
+
   survey.report(hits, {
     location: locationOf(test.spot),
-    severity: (isFloor ? survey.hostsAreChosen && !isHarmless : survey.hostsAreListed) ? 'warning' : 'hint',
+    severity: isFloor ? 'hint' : 'warning',
     message: (hosts) =>
       `\`${sourceOf(test.spot)}\` does not ask which system it is, so it is ${String(!test.negated)} on ${hosts} as well as in the ${intended} family. ` +
       'Test `ansible_distribution` or `ansible_os_family` too.',
@@ -157,7 +155,7 @@ function checkAddresses(survey: Survey, site: ExpressionSite): void {
     const made = hits[0] && `${before}${textFact(hits[0].plan.host.facts, 'distribution_major_version')}`;
     survey.report(hits, {
       location: locationOf(spot),
-      severity: survey.hostsAreListed ? 'warning' : 'hint',
+      severity: 'warning',
       message: (hosts) =>
         `This gives \`${made ?? ''}\` on ${hosts}, which is no release of Enterprise Linux. Map that distribution to a release, or leave it out.`,
       fixes: () => leaveOut(spot, hits),
@@ -171,8 +169,7 @@ export const versionOfOtherDistribution: Rule = {
     summary: 'A version number that is meant for one distribution also decides on others, which count differently.',
     why:
       "Amazon Linux (2, 2023), Fedora and openEuler are in the RedHat family, and Ubuntu is in Debian's. `major | int < 7` is true on Amazon Linux 2, " +
-      "which is like EL 7, and an address with `el{{ major }}` leads nowhere. Without any test of the system, `== '10'` is both Debian 10 and EL 10. " +
-      'It is a hint unless the project lists its hosts.',
+      "which is like EL 7, and an address with `el{{ major }}` leads nowhere. Without any test of the system, `== '10'` is both Debian 10 and EL 10.",
     falseAlarms: 'Which releases are alike is a model-labelled judgement, and a task may suit the other distribution all the same.',
     bad: `
       - name: Say that there is no systemd
