@@ -104,9 +104,21 @@ export function semanticsFor(version: string): Semantics {
 
 const configured = new Map<string, Semantics>();
 
-/** With the settings of ansible.cfg that change templating. The same object again for the same settings. */
-export function withSettings(semantics: Semantics, nativeResults: boolean, looseConditions: boolean): Semantics {
-  if (!nativeResults && !looseConditions) return semantics;
-  const dialect = { ...semantics.dialect, nativeResults, looseConditions };
+/** The settings of ansible.cfg that change templating. */
+interface TemplatingSettings {
+  readonly jinjaNative: boolean;
+  readonly allowBrokenConditionals: boolean;
+  readonly jinjaExtensions: readonly string[];
+}
+
+/** The same object again for the same settings. */
+export function withTemplating(semantics: Semantics, settings: TemplatingSettings | undefined): Semantics {
+  const { jinjaNative: nativeResults, allowBrokenConditionals: looseConditions, jinjaExtensions: extensions = [] } = settings ?? {};
+  if (!nativeResults && !looseConditions && extensions.length === 0) return semantics;
+  const dialect = { ...semantics.dialect, nativeResults, looseConditions, extensions };
   return cached(configured, JSON.stringify(dialect), () => ({ ...semantics, dialect }));
+}
+
+export function withSettings(semantics: Semantics, jinjaNative: boolean, allowBrokenConditionals: boolean): Semantics {
+  return withTemplating(semantics, { jinjaNative, allowBrokenConditionals, jinjaExtensions: [] });
 }

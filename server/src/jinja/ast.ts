@@ -195,7 +195,7 @@ export interface ForStatement extends Span {
   readonly otherwise: readonly Statement[];
 }
 
-/** With a `body`, `value` is a `captured` node or filters over one. */
+/** With a `body`, `value` is a `captured` node or filters over one. `{% do %}` is one whose target is `missing`. */
 export interface SetStatement extends Span {
   readonly kind: 'set';
   readonly target: Expr;
@@ -257,7 +257,14 @@ export interface ImportStatement extends Span {
   readonly withContext: boolean;
 }
 
+/** `{% break %}` or `{% continue %}` */
+export interface LoopControlStatement extends Span {
+  readonly kind: 'loopControl';
+  readonly leavesLoop: boolean;
+}
+
 export type Statement =
+  | LoopControlStatement
   | TextStatement
   | OutputStatement
   | IfStatement
@@ -278,7 +285,7 @@ export type SyntaxCause =
   /** `closer` is the missing quote or end tag. */
   | { readonly kind: 'open-string' | 'open-statement'; readonly closer: string }
   | { readonly kind: 'expected'; readonly isTagEnd: boolean; readonly isAtEnd: boolean }
-  | { readonly kind: 'unknown-statement'; readonly name: string };
+  | { readonly kind: 'unknown-statement'; readonly name: string; readonly extension?: string };
 
 export interface SyntaxProblem extends Span {
   readonly message: string;

@@ -1,3 +1,5 @@
+import type { SyntaxProblem } from './ast';
+
 /** The templating differences between ansible-core versions. */
 export interface Dialect {
   /** 2.19 and later: results keep their types, containers are lazy, and conditions must yield booleans. */
@@ -8,4 +10,11 @@ export interface Dialect {
   readonly nativeResults?: boolean;
   /** `allow_broken_conditionals` in ansible.cfg: from 2.19 too, a condition is taken for its truth. */
   readonly looseConditions?: boolean;
+  /** `jinja2_extensions` in ansible.cfg, each by its last name: `do`, `loopcontrols`. */
+  readonly extensions?: readonly string[];
+}
+
+/** The first problem of a template that the dialect's extensions do not cure. */
+export function problemUnder({ extensions }: Dialect, problems: readonly SyntaxProblem[]): SyntaxProblem | undefined {
+  return problems.find(({ cause }) => cause?.kind !== 'unknown-statement' || !extensions?.includes(cause.extension ?? ''));
 }

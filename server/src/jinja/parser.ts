@@ -143,10 +143,24 @@ class Parser extends ExpressionParser {
       this.context();
       return { kind: keyword, template, ignoreMissing };
     }
+    if (keyword === 'do') {
+      const value = this.tuple();
+      this.needsExtension(keyword, opening, 'do');
+      return { kind: 'set', target: { kind: 'missing', start: opening.end, end: opening.end }, value, body: undefined };
+    }
+    if ((keyword === 'break' || keyword === 'continue') && this.awaited.some((tags) => tags.length > 1 && tags.includes('endfor'))) {
+      this.needsExtension(keyword, opening, 'loopcontrols');
+      return { kind: 'loopControl', leavesLoop: keyword === 'break' };
+    }
     const stray = /^(end|else$|elif$)/.test(keyword);
     const message = stray ? `This '${keyword}' belongs to no open statement.` : `There is no '${keyword}' statement.`;
     this.fail(opening, message, { kind: 'unknown-statement', name: keyword });
     return undefined;
+  }
+
+  /** The statement is parsed, and is an error unless the dialect has the extension. */
+  private needsExtension(name: string, { start, end }: Span, extension: string): void {
+    this.errors.push({ start, end, message: `There is no '${name}' statement.`, cause: { kind: 'unknown-statement', name, extension } });
   }
 
   private if(opening: Span): WithoutSpan<Statement> {

@@ -64,6 +64,22 @@ function compileOutput({ expression }: OutputStatement, style: Style): Block {
   };
 }
 
+/** Thrown by `{% break %}` and `{% continue %}`, and caught by their loop. */
+export class LoopSignal {
+  constructor(readonly leavesLoop: boolean) {}
+}
+
+/** Runs the body of a loop once, and returns whether the loop goes on. */
+function goesOn(pass: () => void): boolean {
+  try {
+    pass();
+    return true;
+  } catch (thrown) {
+    if (thrown instanceof LoopSignal) return !thrown.leavesLoop;
+    throw thrown;
+  }
+}
+
 function compileFor(node: ForStatement, style: Style): Block {
   const [iterable, filter] = [compile(node.iterable, style), node.filter && compile(node.filter, style)];
   const [body, otherwise] = [compileBody(node.body, style), compileBody(node.otherwise, style)];
@@ -82,10 +98,11 @@ function compileFor(node: ForStatement, style: Style): Block {
     const recurse = (inner: Value): Value => capture(run, (_, into) => loop(run, into, inner, depth + 1), new Scope(outer));
     const state = new Loop(items, depth, node.recursive ? recurse : undefined);
     for (; state.index < items.length; state.index++) {
-      withItem(items[state.index] ?? null, () => {
+      const pass = (): void => {
         run.scope?.set('loop', state);
         body(run, output);
-      });
+      };
+      if (!withItem(items[state.index] ?? null, () => goesOn(pass))) break;
     }
     if (items.length === 0) run.within(new Scope(outer), () => otherwise(run, output));
   };
@@ -155,6 +172,10 @@ function compileStatement(node: Statement, style: Style): Block {
     }
     case 'for':
       return compileFor(node, style);
+    case 'loopControl':
+      return () => {
+        throw new LoopSignal(node.leavesLoop);
+      };
     case 'set':
       return compileSet(node, style);
     case 'with': {

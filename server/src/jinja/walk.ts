@@ -22,6 +22,7 @@ export function children(node: AnyNode): readonly AnyNode[] {
     case 'missing':
     case 'captured':
     case 'text':
+    case 'loopControl':
       return [];
     case 'list':
     case 'tuple':

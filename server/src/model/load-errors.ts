@@ -334,6 +334,7 @@ class Loader {
   }
 
   playbook(root: YamlNode): void {
+    if (root.kind === 'map') return this.refuse(firstLine(root), 'a playbook is a list of plays. Put `- ` before the first key.');
     for (const item of itemsOf(root)) {
       if (item.kind !== 'map') this.refuse(firstLine(item), 'a playbook is a list of plays and `import_playbook` lines.');
       else if (importTarget(item)) {

@@ -15,8 +15,6 @@ export interface Definition {
   readonly node?: YamlNode | undefined;
   /** Set by a task that has `no_log`. */
   readonly secret?: boolean;
-  /** For a `set_fact`: the scope in which its value was made. It means nothing to this layer. */
-  readonly setIn?: object;
 }
 
 export type VarTable = ReadonlyMap<string, Definition>;

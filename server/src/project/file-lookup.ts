@@ -43,21 +43,24 @@ export function searchPath(search: FileSearch, taskFile: string): string[] {
   return [...new Set([...search.roles.map((role) => role.path), dirName(taskFile), search.playbookFolder])];
 }
 
-/** The paths that Ansible tries for a vars file, a template or a file to copy. `subfolder` is `vars`, `templates` or `files`. */
-export function dataFileCandidates(name: string, subfolder: string | undefined, folders: readonly string[]): string[] {
+/**
+ * The paths that Ansible tries for a vars file, a template or a file to copy. `subfolder` is `vars`, `templates` or `files`.
+ * A name that starts with `..` leads out of a subfolder only if that `exists`.
+ */
+export function dataFileCandidates(
+  name: string,
+  subfolder: string | undefined,
+  folders: readonly string[],
+  exists: (folder: string) => boolean = () => true,
+): string[] {
   if (isAbsolute(name)) return [name.startsWith('~') ? name : resolvePath('/', name)];
-  const inFolder = (folder: string): string[] => [
-    ...(subfolder ? [resolvePath(joinPath(folder, subfolder), name)] : []),
-    resolvePath(folder, name),
-  ];
-  return folders.flatMap((folder) => {
+  const bases = folders.flatMap((folder) => {
     // Below a role's tasks folder, the role's own subfolder is tried first.
     const parent = dirName(folder);
-    const ofRole = parent.endsWith('/tasks')
-      ? [resolvePath(joinPath(dirName(parent), subfolder ?? '.'), name), resolvePath(parent, name)]
-      : [];
-    return [...ofRole, ...inFolder(folder)];
+    const ofRole = parent.endsWith('/tasks') ? [joinPath(dirName(parent), subfolder ?? '.'), parent] : [];
+    return [...ofRole, ...(subfolder ? [joinPath(folder, subfolder)] : []), folder];
   });
+  return bases.filter((base) => !name.startsWith('../') || exists(base)).map((base) => resolvePath(base, name));
 }
 
 /** `outside`: it may exist where the project is not allowed to look. */
@@ -66,11 +69,11 @@ export type Found = { readonly path: string } | 'missing' | 'outside';
 export function firstExisting(project: Project, candidates: readonly string[]): Found {
   const path = candidates.find((each) => project.workspace.kind(each) !== undefined && project.mayRead(each));
   if (path !== undefined) return { path };
-  const [first] = candidates;
   const leaves = (each: string): boolean => each.startsWith('~') || !project.mayRead(each);
-  return first !== undefined && (leaves(first) || candidates.some((each) => project.workspace.kind(each) && leaves(each)))
-    ? 'outside'
-    : 'missing';
+  // A name that stays inside the project from some folder of the search means that place.
+  const isOutside =
+    candidates.length > 0 && (candidates.every(leaves) || candidates.some((each) => project.workspace.kind(each) && leaves(each)));
+  return isOutside ? 'outside' : 'missing';
 }
 
 export function pathOf(found: Found): string | undefined {

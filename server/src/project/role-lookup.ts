@@ -9,7 +9,7 @@ export interface RoleSearch {
   readonly playbookFolder: string;
   /** The role that depends on it or includes it. */
   readonly from: Role | undefined;
-  /** The play's `collections`. */
+  /** The `collections` of the play, and of the task and its blocks. */
   readonly collections: readonly string[];
 }
 
@@ -30,10 +30,32 @@ export function collectionFolders(project: Project, collection: string, playbook
   return project.derive(ownCollection) === collection ? [project.root, ...folders] : folders;
 }
 
+/** The installed collection that holds a role or playbook. */
+export function installedCollection(path: string): string | undefined {
+  return /\/ansible_collections\/(\w+)\/(\w+)\/(?:roles|playbooks)(?:\/|$)/.exec(path)?.slice(1).join('.');
+}
+
+/** The collection of a role, as it was called. The project's own roles are in its collection only when they are called by its name. */
+export function collectionOf(role: Role, calledAs: string): string | undefined {
+  const own = role.project.derive(ownCollection);
+  return installedCollection(role.path) ?? (calledAs.startsWith(`${own}.`) ? own : undefined);
+}
+
+/** The file that an `import_playbook` in the playbook `from` names: one of a collection, or a path. It may not exist. */
+export function findPlaybook(project: Project, name: string, from: string): string {
+  const [, collection, below = ''] = /^(\w+\.\w+)\.([\w.]+?)(?:\.ya?ml)?$/.exec(name) ?? [];
+  const stems = collection === undefined ? [] : collectionFolders(project, collection, dirName(from));
+  const inCollection = stems.flatMap((base) =>
+    ['', '.yml', '.yaml'].map((ending) => joinPath(base, 'playbooks', below.replaceAll('.', '/') + ending)),
+  );
+  return inCollection.find((path) => project.workspace.isFile(path)) ?? resolvePath(dirName(from), name);
+}
+
 function collectionCandidates(project: Project, name: string, search: RoleSearch): string[] {
   const [, collection, role] = /^(\w+\.\w+)\.([\w.]+)$/.exec(name) ?? [];
   const named = collection && role ? [[collection, role.replaceAll('.', '/')]] : [];
-  const listed = [...(search.from?.meta.collections ?? []), ...search.collections].map((each) => [each, name]);
+  const home = installedCollection(search.from?.path ?? '') ?? installedCollection(search.playbookFolder);
+  const listed = [...(home ? [home] : []), ...(search.from?.meta.collections ?? []), ...search.collections].map((each) => [each, name]);
   return [...named, ...listed].flatMap(([each = '', folder = '']) =>
     collectionFolders(project, each, search.playbookFolder).map((base) => joinPath(base, `roles/${folder}`)),
   );

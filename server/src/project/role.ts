@@ -1,10 +1,11 @@
 import { cached } from '../base/cache';
 import { baseName, extension, joinPath } from '../base/paths';
+import { combineTables } from '../model/hash-merge';
 import { namesFilteredByAll, packageMapOf, type PackageMap } from '../model/package-map';
 import { metaOf, type RoleMeta } from '../model/role-meta';
 import { assignedNames, flattenTasks, tasksOf } from '../model/tasks';
 import { mapOf } from '../model/values';
-import { mergeTables, varsOf, type VarTable } from '../model/variables';
+import { varsOf, type VarTable } from '../model/variables';
 import type { YamlEntry, YamlNode } from '../yaml/nodes';
 import type { Project } from './project';
 import type { Workspace } from './workspace';
@@ -78,7 +79,10 @@ export class Role {
 
   variables(part: 'defaults' | 'vars', from?: string): VarTable {
     return this.derive(from ? `${part}/${from}` : part, () =>
-      mergeTables(this.entryFiles(part, from).map((file) => varsOf(this.rootOf(file)))),
+      combineTables(
+        this.entryFiles(part, from).map((file) => varsOf(this.rootOf(file))),
+        this.project.ansibleConfig?.hashMerge === true,
+      ),
     );
   }
 

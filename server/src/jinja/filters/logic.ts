@@ -1,6 +1,6 @@
 import { orElse } from '../access';
 import { flagOf, known, textOf } from '../coerce';
-import { TemplateError, typeError } from '../errors';
+import { TemplateError, typeError, valueError } from '../errors';
 import { join } from '../join';
 import { either, narrow } from '../logic';
 import { exact, isNumeric } from '../numbers';
@@ -55,6 +55,11 @@ function mandatory(_: Context, value: Value, message: Value = null): Value {
   throw new TemplateError('undefined', text, { template: value.template, span: value.span, undefined: value, cause: 'mandatory' });
 }
 
+function registerSecret(_: Context, value: Value, action: Value = 'error'): Value {
+  if ((typeof value === 'string' && value.trim() !== '') || action === 'warn' || action === 'ignore') return value;
+  throw valueError('a secret must be text that is not blank');
+}
+
 function typeDebug({ dialect }: Context, value: Value): Value {
   if (value instanceof Undefined) return dialect.native ? 'UndefinedMarker' : 'AnsibleUndefined';
   // Up to 2.18 a string's class tells where it came from.
@@ -88,5 +93,15 @@ export const logicFilters = (): Plugins => ({
     markers: true,
     unknowns: true,
   }),
+  register_secret: plugin("validation_action='error'", 'any', 'The text, which Ansible hides in its output from then on.', registerSecret, {
+    since: 22,
+  }),
+  mask_secrets: plugin(
+    '*args, **kwargs',
+    'str',
+    'The text with each registered secret hidden.',
+    () => unmodelled('the registered secrets', 'str'),
+    { since: 22 },
+  ),
   type_debug: plugin('', 'str', "The name of the value's Python type.", typeDebug, { markers: true }),
 });

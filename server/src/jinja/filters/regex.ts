@@ -4,7 +4,18 @@ import { plugin, type Context, type Plugins } from '../plugin';
 import { brief } from '../python';
 import { compileRegex, type Regex } from '../regex';
 import { tuple, type Value } from '../values';
-import { textFilter } from './text';
+
+const SPECIAL_CHARACTERS = new Map<Value, RegExp>([
+  ['python', /[()[\]{}?*+\-|^$\\.&~# \t\n\r\v\f]/g],
+  ['posix_basic', /[\].[^$*\\]/g],
+  ['posix_extended', /[\].[^$*\\+?(){}|]/g],
+]);
+
+function escape({ dialect }: Context, text: Value, type: Value = 'python'): Value {
+  const special = type === 'posix_extended' && dialect.minor < 22 ? undefined : SPECIAL_CHARACTERS.get(type);
+  if (!special) throw valueError(`re_type cannot be ${brief(type)}`);
+  return textOf(text).replace(special, '\\$&');
+}
 
 export function regexOf(pattern: Value, ignoreCase: Value = false, multiline: Value = false): Regex {
   return compileRegex(stringOf(pattern), (flagOf(ignoreCase) ? 'i' : '') + (flagOf(multiline) ? 'm' : ''));
@@ -65,12 +76,5 @@ export const regexFilters = (): Plugins => ({
     search,
   ),
   regex_findall: plugin('regex, multiline=false, ignorecase=false', 'list', 'Every match, or its groups if the pattern has any.', findAll),
-  regex_escape: textFilter(
-    "re_type='python'",
-    'The text with the special characters of a regular expression escaped.',
-    (text, type = 'python') => {
-      if (type !== 'python' && type !== 'posix_basic') throw valueError(`re_type is 'python' or 'posix_basic', not ${brief(type)}`);
-      return text.replace(type === 'python' ? /[()[\]{}?*+\-|^$\\.&~# \t\n\r\v\f]/g : /[\].[^$*\\]/g, '\\$&');
-    },
-  ),
+  regex_escape: plugin("re_type='python'", 'str', 'The text with the special characters of a regular expression escaped.', escape),
 });

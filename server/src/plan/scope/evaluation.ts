@@ -60,7 +60,8 @@ export class Evaluation {
   /** With the missing inputs as unknowns. */
   private current: Scope;
   private templar: Templar | undefined;
-  private missing: readonly string[] = NONE;
+  /** All the inputs that were missing. */
+  missing: readonly string[] = NONE;
 
   constructor(readonly scope: Scope) {
     this.current = scope;

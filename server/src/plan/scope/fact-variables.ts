@@ -2,11 +2,12 @@ import { cached, KeyedCache, perObject } from '../../base/cache';
 import { FACT_DOCS, factPresence, unrecordedKeys } from '../../catalog/facts';
 import { factsFor, type Host } from '../../catalog/hosts';
 import type { Semantics } from '../../catalog/semantics';
+import type { UnsimulatedPlatform } from '../../catalog/unsimulated';
 import { sharedName } from '../../jinja/cache';
 import { fromJs } from '../../jinja/json';
 import { Unknown } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
-import { valuesTable, type Definition, type VarTable } from '../../model/variables';
+import { NO_VARS, valuesTable, type Definition, type VarTable } from '../../model/variables';
 
 const PREFIX = 'ansible_';
 const MAX_UNLISTED_FACTS = 5000;
@@ -22,7 +23,16 @@ function unknownFact(name: string, certain: boolean): Definition {
   });
 }
 
+/**
+ * True once a host's facts have been gathered. Before that they are unknown, since a cache may hold them, or `absent` where nothing can.
+ * A platform that is not simulated has facts of which nothing is known.
+ */
+export type Gathered = boolean | 'absent' | UnsimulatedPlatform;
+
 const NOT_GATHERED = new Unknown({ kind: 'fact', text: 'a fact cache, since no facts have been gathered yet' }, { maybeUndefined: true });
+const NOT_SIMULATED = new Unknown({ kind: 'fact', text: 'the facts of a platform that is not simulated' }, { maybeUndefined: true });
+
+export type Facts = Pick<FactVariables, 'table' | 'dict' | 'certain' | 'possible'>;
 
 /** A host's facts as variables, in both spellings. */
 export class FactVariables {
@@ -33,13 +43,13 @@ export class FactVariables {
   constructor(
     private readonly host: Host,
     private readonly known: ReadonlyMap<string, Value>,
-    private readonly gathered: boolean,
+    readonly gathered: Gathered,
     private readonly injected: boolean,
     /** Those of modules other than `setup`, which become variables without a prefix. */
     added: ReadonlyMap<string, Value> = new Map(),
   ) {
     const facts = new Dict([...known, ...added]);
-    if (!host.real || !gathered) {
+    if (!host.real || gathered !== true) {
       facts.open = {
         cause: { kind: 'fact', text: "the real host's facts" },
         get: (key) => (typeof key === 'string' ? this.unrecorded(key)?.value : undefined),
@@ -51,7 +61,8 @@ export class FactVariables {
   }
 
   private unrecorded(name: string): Definition | undefined {
-    if (!this.gathered) return { name: PREFIX + name, value: NOT_GATHERED };
+    if (this.gathered === 'absent' && FACT_DOCS.has(name)) return undefined;
+    if (this.gathered !== true) return { name: PREFIX + name, value: this.gathered && this.gathered !== 'absent' ? NOT_SIMULATED : NOT_GATHERED };
     const presence = factPresence(this.host, name);
     return presence === 'absent' ? undefined : unknownFact(name, presence === 'present');
   }
@@ -73,6 +84,9 @@ export class FactVariables {
   }
 }
 
+/** What there is while a playbook is loaded. */
+export const NO_FACTS: Facts = { table: NO_VARS, dict: new Dict(), certain: () => undefined, possible: () => undefined };
+
 const sharedValues = new Map<string, Value>();
 
 /** Equal facts of different hosts are one object, for the same reason. */
@@ -92,9 +106,9 @@ function sharedValue({ real }: Host, name: string, json: unknown): Value {
 
 const variablesOfHost = perObject<Host, KeyedCache<FactVariables>>(() => new KeyedCache());
 
-export function factVariables(host: Host, semantics: Semantics, gathered: boolean, injected: boolean): FactVariables {
+export function factVariables(host: Host, semantics: Semantics, gathered: Gathered, injected: boolean): FactVariables {
   return variablesOfHost(host).get([semantics, gathered, injected], () => {
-    const facts = gathered ? Object.entries(factsFor(host, semantics)) : [];
+    const facts = gathered === true ? Object.entries(factsFor(host, semantics)) : [];
     return new FactVariables(host, new Map(facts.map(([name, value]) => [name, sharedValue(host, name, value)])), gathered, injected);
   });
 }

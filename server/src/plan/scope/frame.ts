@@ -45,6 +45,8 @@ export interface Frame extends FileSearch {
   readonly moduleDefaults: readonly Value[];
   readonly ignoreErrors: Value | undefined;
   readonly delegateTo: Value | undefined;
+  readonly delegateFacts: Value | undefined;
+  readonly runOnce: Value | undefined;
   readonly noLog: Value | undefined;
   readonly notify: readonly Value[] | undefined;
   /** Whether a `rescue` would catch a failure. */
@@ -74,6 +76,8 @@ export function rootFrame(playbookFolder: string): Frame {
     moduleDefaults: [],
     ignoreErrors: undefined,
     delegateTo: undefined,
+    delegateFacts: undefined,
+    runOnce: undefined,
     noLog: undefined,
     notify: undefined,
     rescued: false,
@@ -102,6 +106,8 @@ export function amended(frame: Frame, changes: Partial<Frame>): Frame {
     moduleDefaults: frame.moduleDefaults,
     ignoreErrors: frame.ignoreErrors,
     delegateTo: frame.delegateTo,
+    delegateFacts: frame.delegateFacts,
+    runOnce: frame.runOnce,
     noLog: frame.noLog,
     notify: frame.notify,
     rescued: frame.rescued,
@@ -121,12 +127,14 @@ function handsDownNothing({
   moduleDefaults,
   ignoreErrors,
   delegateTo,
+  delegateFacts,
+  runOnce,
   noLog,
   notify,
 }: Keywords): boolean {
   return (
     when.length + tags.length + settings.length === 0 &&
-    (environment ?? moduleDefaults ?? ignoreErrors ?? delegateTo ?? noLog ?? notify) === undefined
+    (environment ?? moduleDefaults ?? ignoreErrors ?? delegateTo ?? delegateFacts ?? runOnce ?? noLog ?? notify) === undefined
   );
 }
 
@@ -141,6 +149,8 @@ export function inherit(frame: Frame, keywords: Keywords | undefined): Frame {
     moduleDefaults: joined(frame.moduleDefaults, listOf(keywords.moduleDefaults)),
     ignoreErrors: keywords.ignoreErrors ?? frame.ignoreErrors,
     delegateTo: keywords.delegateTo ?? frame.delegateTo,
+    delegateFacts: keywords.delegateFacts ?? frame.delegateFacts,
+    runOnce: keywords.runOnce ?? frame.runOnce,
     noLog: keywords.noLog ?? frame.noLog,
     notify: keywords.notify ?? frame.notify,
   });
@@ -156,14 +166,21 @@ export function withDoubt(frame: Frame, doubt: Cause | undefined): Frame {
   return doubt === frame.doubt ? frame : frame.inner.get([doubt], () => amended(frame, { doubt }));
 }
 
+/** A role's handlers inherit what its tasks do. But a failure goes where the `flush_handlers` stands, not where the role was called. */
 export function forHandlers(frame: Frame): Frame {
-  return frame.inner.get(['handlers'], () => amended(frame, { inHandlers: true }));
+  return frame.inner.get(['handlers'], () => amended(frame, { inHandlers: true, rescued: false }));
+}
+
+export function asRescued(frame: Frame): Frame {
+  return frame.inner.get(['rescued'], () => amended(frame, { rescued: true }));
 }
 
 /** `imports` are the `import_playbook` lines that led to the play. */
 export function enterPlay(root: Frame, play: Play, imports: readonly Keywords[]): Frame {
   return root.inner.get([play, ...imports], () => {
-    const frame = [...imports, play].reduce(inherit, rootFrame(dirName(play.node.file.path)));
+    // An `import_playbook` takes many keywords, and hands down only these.
+    const imported = { conditions: imports.flatMap(({ when }) => when), tags: imports.flatMap(({ tags }) => tags) };
+    const frame = inherit(amended(rootFrame(dirName(play.node.file.path)), imported), play);
     return amended(frame, { play, trail: { kind: 'play', title: play.name, node: play.node, parent: undefined } });
   });
 }
@@ -210,7 +227,9 @@ function frameOfRole(frame: Frame, role: RoleRun, call: RoleCall | Task | undefi
   const inner = call?.kind === 'task' ? enterInclusion(frame, call, loopVariables) : inherit(frame, call?.keywords);
   const gates = call?.kind === 'task' && call.inclusion?.dynamic ? call.when : [];
   const trail: Trail = { kind: 'role', title: role.role.name, node: call?.node, gates, parent: frame.trail };
-  return amended(inner, { role, roles: [role.role, ...frame.roles], includes: [], depth: frame.depth + 1, trail });
+  // The parameters of the including role go along, and beat the `vars` of the include.
+  const params = call?.kind === 'task' && frame.role ? over('role param', frame.role.ownParams, inner.params) : inner.params;
+  return amended(inner, { params, role, roles: [role.role, ...frame.roles], includes: [], depth: frame.depth + 1, trail });
 }
 
 export function trailOf(frame: Frame): Trail[] {

@@ -89,6 +89,17 @@ export class History {
     this.add({ definition, setter, time, doubt, otherwise: doubt && previous, previous });
   }
 
+  /** Takes back what was set after `time`. A task that fails keeps none of the variables that its own conditions saw. */
+  undo(time: number, isKept: (name: string) => boolean): void {
+    const undone = this.log.splice(this.log.findLastIndex((version) => version.time <= time) + 1);
+    for (const { definition, previous } of undone.toReversed()) {
+      if (isKept(definition.name)) continue;
+      if (previous) this.own.set(definition.name, previous);
+      else this.own.delete(definition.name);
+    }
+    this.log.push(...undone.filter(({ definition }) => isKept(definition.name)));
+  }
+
   /** A version as it stands if the stretches may not have happened. */
   inDoubt(version: Version, stretches: readonly Stretch[]): Version {
     const { definition, setter, time, previous } = version;

@@ -25,6 +25,8 @@ export type Level =
 export interface Layer {
   readonly level: Level;
   readonly table: VarTable;
+  /** A vars file whose name needs the host, so that it is not there yet when the playbook is loaded. */
+  readonly needsHost?: boolean;
 }
 
 export interface Binding {

@@ -11,6 +11,7 @@ import type { Template } from '../../jinja/template';
 import { Unknown } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
 import { fitsParts } from '../../model/name-pattern';
+import type { Task } from '../../model/tasks';
 import { fileTemplate } from '../../model/values';
 import { valuesTable } from '../../model/variables';
 import { dataFileCandidates, firstExisting, pathOf, searchPath, type Found } from '../../project/file-lookup';
@@ -51,7 +52,10 @@ export function findDataFile(scope: Scope, name: string, subfolder: string | und
   const { project } = scope.hostScope.context.setup;
   const { frame, task } = scope;
   return foundFiles(project).get([frame.playbookFolder, task?.node.file.path, subfolder, ...frame.roles, name], () =>
-    firstExisting(project, dataFileCandidates(name, subfolder, searchFolders(scope))),
+    firstExisting(
+      project,
+      dataFileCandidates(name, subfolder, searchFolders(scope), (path) => project.workspace.isDirectory(path)),
+    ),
   );
 }
 
@@ -84,6 +88,11 @@ export function readTemplate(scope: Scope, name: string): Template | undefined {
 function splitNames(value: Value | undefined, separators: RegExp): Value[] {
   if (Array.isArray(value)) return value.flatMap((each) => splitNames(each, separators));
   return value === undefined || value === null ? [] : value instanceof Unknown ? [value] : str(value).split(separators);
+}
+
+/** Where `first_found` looks first, by the name of a task's action. */
+export function subfolderFor({ module }: Task): string {
+  return module.includes('template') ? 'templates' : module.includes('var') ? 'vars' : 'files';
 }
 
 /** `subfolder` is where a loop looks first, which depends on its module. */
@@ -183,8 +192,11 @@ export function projectLookup(scope: Scope, call: LookupCall): Value | undefined
   const { name, terms, options } = call;
   if (name !== 'first_found' && name !== 'file' && name !== 'template' && name !== 'fileglob') return undefined;
   findDeep([terms, options.get('files') ?? null, options.get('paths') ?? null], (part) => void touch(part));
-  if (name === 'first_found')
-    return firstFound(scope, terms, options, scope.hostScope.context.setup.semantics.firstFoundPrefersFiles ? 'files' : undefined);
+  if (name === 'first_found') {
+    const { firstFoundPrefersFiles, firstFoundFollowsAction } = scope.hostScope.context.setup.semantics;
+    const subfolder = firstFoundFollowsAction && scope.task ? subfolderFor(scope.task) : firstFoundPrefersFiles ? 'files' : undefined;
+    return firstFound(scope, terms, options, subfolder);
+  }
   const unknown = firstUnknown(terms);
   if (unknown) return new Unknown(unknown.cause);
   if (name === 'template') return readEach(scope, terms, 'templates', (file) => renderFile(scope, file, call));

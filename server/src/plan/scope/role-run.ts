@@ -1,12 +1,16 @@
 import { cached, KeyedCache, perObject } from '../../base/cache';
 import type { Semantics } from '../../catalog/semantics';
+import { repr } from '../../jinja/python';
+import { Template } from '../../jinja/template';
+import { Dict, type Value } from '../../jinja/values';
+import { combineTables } from '../../model/hash-merge';
 import type { RoleCall } from '../../model/role-meta';
 import { literalArgument, type Task } from '../../model/tasks';
 import { textOf } from '../../model/values';
-import { mergeTables, NO_VARS, valuesTable, type VarTable } from '../../model/variables';
+import { NO_VARS, valuesTable, type VarTable } from '../../model/variables';
 import { ROLE_PARTS, type Role } from '../../project/role';
-import { findRole } from '../../project/role-lookup';
-import type { YamlDocument, YamlNode } from '../../yaml/nodes';
+import { collectionOf, findRole } from '../../project/role-lookup';
+import type { YamlDocument } from '../../yaml/nodes';
 import { layersOf, type Layer } from './layers';
 
 /** What `tasks_from` and its like choose. */
@@ -35,7 +39,7 @@ export interface RoleContext {
   readonly collections: readonly string[];
 }
 
-/** Variables that roles lend to a whole play. */
+/** Variables that a play's roles give to all its tasks. */
 export interface Lent {
   readonly vars: readonly Layer[];
   readonly defaults: readonly Layer[];
@@ -46,7 +50,27 @@ const merges = (): KeyedCache<VarTable> => new KeyedCache();
 /** Each role of a play is planned in a context of its own, and all of them merge the same thousands of variables. */
 function mergedOnce({ project }: Role, tables: readonly VarTable[]): VarTable {
   const filled = tables.filter(({ size }) => size > 0);
-  return project.derive(merges).get(filled, () => mergeTables(filled));
+  return project.derive(merges).get(filled, () => combineTables(filled, project.ansibleConfig?.hashMerge === true));
+}
+
+/** Equal for values that Python takes to be equal, however they are written. */
+function canonical(value: Value): unknown {
+  if (value instanceof Template) return repr(value.source);
+  if (Array.isArray(value)) return value.map(canonical);
+  return value instanceof Dict
+    ? {
+        dict: value
+          .entries()
+          .map(([key, each]) => JSON.stringify([repr(key), canonical(each)]))
+          .sort(),
+      }
+    : repr(value);
+}
+
+const canonicalTable = (table: VarTable): unknown => canonical(new Dict([...table.values()].map(({ name, value }) => [name, value])));
+
+function calledAs(call: RoleCall | Task | undefined): string {
+  return (call?.kind === 'task' ? literalArgument(call, call.inclusion?.argument ?? '') : textOf(call?.nameNode)) ?? '';
 }
 
 /** A role as one place calls it. It is the same on every host, and shared by them. */
@@ -55,6 +79,9 @@ export class RoleRun {
   readonly vars: readonly Layer[];
   readonly defaults: readonly Layer[];
   readonly magic: VarTable;
+  readonly collection: string | undefined;
+  /** Those that its own call gives it. */
+  readonly ownParams: VarTable;
   /** Two calls with the same key are one, to Ansible, and the second does not run. */
   readonly key: string;
   private readonly entryVars: VarTable;
@@ -77,7 +104,9 @@ export class RoleRun {
     const dependencies = this.dependencies().reverse();
     const chain = this.chain();
     const [entry, ownVars] = [this.entryVars, role.variables('vars', parts.vars)];
-    this.params = [...layersOf('role param', own?.params ?? NO_VARS), ...(parent?.params ?? [])];
+    this.ownParams = own?.params ?? NO_VARS;
+    this.collection = collectionOf(role, parent?.collection ? `${parent.collection}.${role.name}` : calledAs(call));
+    this.params = [...layersOf('role param', this.ownParams), ...(parent?.params ?? [])];
     this.vars = layersOf(
       'role var',
       ...(context.semantics.roleEntryVarsPrivate ? [entry, ownVars] : [ownVars, entry]),
@@ -94,26 +123,39 @@ export class RoleRun {
         ...dependencies.map((each) => each.variables('defaults')),
       ]),
     );
+    // A role that only depends on this one is no parent in this sense.
+    const includers = [this, ...chain].flatMap((each) => (each.call?.kind === 'task' && each.parent ? [each.parent] : []));
     this.magic = valuesTable([
       ['role_path', role.path],
       ['role_name', role.name],
-      ['ansible_role_name', role.name],
-      ...(call?.kind === 'task' && parent
+      ['ansible_role_name', this.fullName],
+      ['ansible_collection_name', this.collection ?? null],
+      ...(includers.length > 0
         ? ([
-            ['ansible_parent_role_names', chain.map((each) => each.role.name)],
-            ['ansible_parent_role_paths', chain.map((each) => each.role.path)],
+            ['ansible_parent_role_names', includers.map((each) => each.fullName)],
+            ['ansible_parent_role_paths', includers.map((each) => each.role.path)],
           ] as [string, string[]][])
         : []),
     ]);
-    const written = (node: YamlNode | undefined): string => node?.file.slice(node) ?? '';
-    const params = [...(own?.params.values() ?? [])].map(({ name, node }) => `${name}=${written(node)}`).sort();
     this.key = JSON.stringify([
       role.path,
-      params,
       parts,
       call?.kind === 'task',
-      ...['when', 'tags', 'vars'].map((key) => (own || key === 'vars' ? written(keywords?.node.get(key)) : '')),
+      canonicalTable(this.ownParams),
+      canonicalTable(this.entryVars),
+      own?.keywords?.when.map(({ value }) => canonical(value)) ?? [],
+      own?.keywords?.tags.map(canonical) ?? [],
     ]);
+  }
+
+  /** Whether an include or import leads to it. */
+  get isIncluded(): boolean {
+    return this.call?.kind === 'task' || (this.parent?.isIncluded ?? false);
+  }
+
+  /** With its collection. */
+  get fullName(): string {
+    return this.collection ? `${this.collection}.${this.role.name}` : this.role.name;
   }
 
   /** Its meta and task files. Its vars files count as read only once one of their variables is. */
@@ -133,7 +175,7 @@ export class RoleRun {
   }
 
   /** All that it depends on, directly or not, in the order in which they run. */
-  private dependencies(): Role[] {
+  dependencies(): Role[] {
     return [...(this.allDependencies ??= this.findDependencies())];
   }
 

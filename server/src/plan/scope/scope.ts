@@ -4,13 +4,13 @@ import { isGlobal } from '../../jinja/globals';
 import { Templar, type Variables } from '../../jinja/templar';
 import type { Cause } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
+import { mergeHashes } from '../../model/hash-merge';
 import type { Task } from '../../model/tasks';
 import { hasTemplates, parseYamlValue } from '../../model/values';
 import { mergeTables, NO_VARS, type Definition, type VarTable } from '../../model/variables';
 import { mayHavePlugin } from '../../project/text-index';
 import type { FactVariables } from './fact-variables';
 import type { Frame } from './frame';
-import { mergeHashes } from './hash-merge';
 import type { History } from './history';
 import type { Binding, Layer, Level } from './layers';
 import { pathKind, projectLookup, readTemplate } from './lookups';
@@ -47,6 +47,19 @@ function inHistory(history: History, time: number, level: Level, name: string, v
   for (let version = history.at(name, time); version; version = version.otherwise)
     if (visit(version.definition, level, version.doubt, version.setter)) return true;
   return false;
+}
+
+/** Ansible gathers each of these levels into one dict before it merges anything, so within them a value replaces another. */
+const UNMERGED: Partial<Record<Level, string>> = {
+  'task var': 'task',
+  'block var': 'task',
+  'include param': 'include',
+  'play var': 'play',
+};
+
+function mergeable(bindings: readonly Binding[]): Binding[] {
+  const groups = bindings.map(({ level }) => UNMERGED[level]);
+  return bindings.filter((_, at) => groups[at] === undefined || groups[at] !== groups[at - 1]);
 }
 
 const isBuiltIn = (name: string): boolean => name === 'omit' || name === 'vars' || isGlobal(name);
@@ -171,7 +184,7 @@ export class Scope implements Variables {
   /** Of a name whose first definition does not hide the others. */
   private combined(name: string, merges: boolean): Value | undefined {
     const { reads } = this.hostScope;
-    const bindings = this.bindings(name);
+    const bindings = merges ? mergeable(this.bindings(name)) : this.bindings(name);
     const certain = merges ? -1 : bindings.findIndex(({ doubt }) => !doubt);
     const candidates = certain < 0 ? bindings : bindings.slice(0, certain + 1);
     for (const { definition } of candidates) if (definition.location) reads?.files.add(definition.location.file.path);

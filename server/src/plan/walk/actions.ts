@@ -1,15 +1,17 @@
-import { perObject } from '../../base/cache';
+import { cached, perObject } from '../../base/cache';
 import { sharedName } from '../../jinja/cache';
 import { TemplateError } from '../../jinja/errors';
 import { join } from '../../jinja/join';
 import { firstUnknown, str, toBoolean } from '../../jinja/python';
 import { isTemplated, Template } from '../../jinja/template';
 import { Unknown, type Cause } from '../../jinja/unknown';
-import type { Dict, Value } from '../../jinja/values';
+import { Dict, type Value } from '../../jinja/values';
 import type { Condition } from '../../model/keywords';
 import { FREE_FORM } from '../../model/task-action';
+import { variableNameFault } from '../../model/variable-names';
 import type { Definition } from '../../model/variables';
 import { templateFault } from '../scope/evaluation';
+import { validateAction } from './argument-spec';
 import { includeVars } from './include-vars';
 import { resolveInclusion } from './inclusions';
 import { callModule } from './modules';
@@ -38,9 +40,18 @@ function storedValue({ host, repeated, run }: Attempt, value: Value): Value {
   return value instanceof Unknown ? candidatesAsBooleans(value) : asBoolean(value);
 }
 
+const returnedFacts = new WeakMap<Dict, Dict>();
+
+/** Hosts share their arguments, and so this. */
+function factsOf(args: Dict, definitions: readonly Definition[]): Dict {
+  const make = (): Dict => new Dict(definitions.map(({ name, value }) => [name, value]));
+  return definitions.every(({ name, value }) => args.get(name) === value) ? cached(returnedFacts, args, make) : make();
+}
+
 function setFact(attempt: Attempt, args: Dict): void {
   const { host, task, run, evaluation, effectDoubt } = attempt;
   const definitions: Definition[] = [];
+  const { semantics } = host.context.setup;
   const secret = isNoLog(run.scope);
   if (args.open) host.loseTrack(args.open.cause);
   for (const [key, value] of args.entries()) {
@@ -48,18 +59,23 @@ function setFact(attempt: Attempt, args: Dict): void {
     const argument = task.arguments.get(str(key));
     if (name instanceof TemplateError) run.fault = templateFault(name, 'arguments');
     else if (name instanceof Unknown) host.loseTrack(name.cause);
+    else if (variableNameFault(str(name), semantics))
+      run.fault = { kind: 'arguments', phase: 'action', message: variableNameFault(str(name), semantics) ?? '', location: argument?.key };
     else if (name !== 'cacheable')
       definitions.push({
         name: sharedName(str(name)),
         value: storedValue(attempt, value),
         location: argument?.key ?? task.node,
         node: argument?.node,
-        setIn: run.scope,
         secret: secret || readsSecret(run.scope, argument?.value ?? null),
       });
   }
+  if (task.arguments.size + task.computedArgs.length === (task.arguments.has('cacheable') ? 1 : 0))
+    run.fault = { kind: 'arguments', phase: 'action', message: 'it sets no variable' };
   host.state.assign('facts', definitions, effectDoubt);
-  if (!toBoolean(args.get('cacheable') ?? false)) return;
+  if (!run.fault && !args.open && (task.register ?? task.projections.size))
+    attempt.returned = [['ansible_facts', factsOf(args, definitions)]];
+  if (attempt.setsElsewhere || !toBoolean(args.get('cacheable') ?? false)) return;
   const doubt = weightier(run.doubt, effectDoubt);
   const facts = definitions.map(({ name, value }) => [name.replace(/^ansible_/, ''), doubt ? anything(doubt) : value] as const);
   host.update({ addedFacts: new Map([...host.state.addedFacts, ...facts]) });
@@ -85,24 +101,36 @@ function assert(attempt: Attempt, args: Dict): void {
     run.fault = { kind: 'guard', phase: 'action', message: 'its assertion is false', location: falseAt.node, condition: falseAt };
   else if (error) run.fault = templateFault(error.error, 'action', error.condition);
   if (doubt && !falseAt) run.outcomeDoubt = doubt;
+  if (doubt ?? error) return;
+  const message = falseAt
+    ? (args.get('fail_msg') ?? args.get('msg') ?? 'Assertion failed')
+    : (args.get('success_msg') ?? 'All assertions passed');
+  attempt.returned = [['msg', message]];
+  if (falseAt?.value instanceof Template)
+    attempt.returned = [...attempt.returned, ['evaluated_to', false], ['assertion', falseAt.value.source]];
 }
 
-function debug({ run }: Attempt, args: Dict): void {
+function debug(attempt: Attempt, args: Dict): void {
+  const { run, task, host } = attempt;
+  if (!task.args.has('var')) attempt.returned = [['msg', args.has('msg') ? (args.get('msg') ?? null) : 'Hello world!']];
+  else if (args.has('msg')) run.fault = { kind: 'arguments', phase: 'action', message: 'debug takes either msg or var, not both' };
   const verbosity = args.get('verbosity') ?? 0;
   if (verbosity instanceof Unknown) run.outcomeDoubt = verbosity.cause;
-  else if (Number(str(verbosity)) > 0) run.skippedBy = 'verbosity';
+  else if (Number(str(verbosity)) > (host.project.ansibleConfig?.verbosity ?? 0)) run.skippedBy = 'verbosity';
 }
 
-function fail({ run }: Attempt): void {
-  run.fault = { kind: 'guard', phase: 'action', message: 'it is there to stop the run' };
+function fail(attempt: Attempt, args: Dict): void {
+  attempt.returned = [['msg', args.get('msg') ?? 'Failed as requested from task']];
+  attempt.run.fault = { kind: 'guard', phase: 'action', message: 'it is there to stop the run' };
 }
 
 function joinGroups({ host }: Attempt, names: Value[], doubt: Cause | undefined): void {
   const unknown = firstUnknown(names);
   if (unknown) return host.update({ unknownGroup: unknown.cause });
   const groups = new Map(host.state.groups);
-  for (const name of names.map((each) => str(each).replaceAll(' ', '-')))
-    if (name !== 'all' && (!groups.has(name) || !doubt)) groups.set(name, doubt);
+  const invalid = host.project.ansibleConfig?.forceValidGroupNames ? /^[\d\W]|\W/g : undefined;
+  const groupName = (each: Value): string => (invalid ? str(each).replace(invalid, '_') : str(each).replaceAll(' ', '-'));
+  for (const name of names.map(groupName)) if (name !== 'all' && (!groups.has(name) || !doubt)) groups.set(name, doubt);
   host.update({ groups });
 }
 
@@ -123,7 +151,8 @@ function meta({ host, run }: Attempt, args: Dict): void {
   const what = str(args.get(FREE_FORM) ?? '').trim();
   if (what === 'end_role' && !host.context.setup.semantics.hasEndRole) {
     run.fault = { kind: 'arguments', phase: 'action', message: 'meta: end_role needs ansible-core 2.18' };
-  } else if (/^end_(host|play|batch|role)$/.test(what)) {
+  } else if (what === 'clear_facts' && !run.doubt) host.update({ gathered: false, addedFacts: new Map() });
+  else if (/^end_(host|play|batch|role)$/.test(what)) {
     const ended = what === 'end_role' ? 'roleEnded' : 'ended';
     if (!host.state.ended) host.state.endedAt = host.state.time;
     if (run.doubt) host.state[ended] = weightier(host.state[ended], run.doubt);
@@ -140,6 +169,7 @@ const ACTIONS = new Map<string, (attempt: Attempt, args: Dict) => void>([
   ['group_by', groupBy],
   ['add_host', addHost],
   ['meta', meta],
+  ['validate_argument_spec', validateAction],
 ]);
 
 export function act(attempt: Attempt, args: Dict): void {

@@ -1,80 +1,108 @@
-import { perObject } from '../../base/cache';
+import { KeyedCache, perObject } from '../../base/cache';
 import { TemplateError } from '../../jinja/errors';
-import { brief, firstUnknown, str, toBoolean } from '../../jinja/python';
-import { Dict, Undefined, type Value } from '../../jinja/values';
-import { optionsOf, type RoleOption } from '../../model/role-meta';
+import { str } from '../../jinja/python';
+import { Unknown } from '../../jinja/unknown';
+import { Dict, type Value } from '../../jinja/values';
+import { violationsOf, type Violation } from '../../model/argument-spec';
+import type { Play } from '../../model/playbook';
 import { syntheticTask, type Task } from '../../model/tasks';
-import { rawValue } from '../../model/values';
-import type { YamlEntry } from '../../yaml/nodes';
-import { Evaluation, inputCause } from '../scope/evaluation';
+import { mapOf, rawValue, textOf } from '../../model/values';
+import { NO_VARS, type VarTable } from '../../model/variables';
+import type { YamlMap, YamlNode } from '../../yaml/nodes';
+import { Evaluation, expandQuietly, inputCause } from '../scope/evaluation';
 import type { Frame } from '../scope/frame';
-import type { HostRun } from './host-run';
 import type { RoleRun } from '../scope/role-run';
-import { newRun, type Step } from './steps';
+import type { Scope } from '../scope/scope';
+import type { HostRun } from './host-run';
+import { isEnabled } from './inclusions';
+import { newRun, type Run, type Step } from './steps';
+import { isSelectedByTags } from './tags';
+import type { Attempt } from './task-runner';
 
-const taskFor = perObject((spec: YamlEntry): Task | undefined =>
-  spec.value.kind === 'map' ? syntheticTask(spec.value, "Validate the role's arguments", 'validate_argument_spec') : undefined,
-);
+const NO_OPTIONS = new Dict();
+const UNEVALUATED = new Unknown({ kind: 'unmodelled', text: 'an argument that cannot be evaluated' });
 
-function complaint({ name, type, choices }: RoleOption, value: Value): string | undefined {
-  if (value === null || value instanceof Undefined || firstUnknown(value)) return undefined;
-  const isCollection = Array.isArray(value) || value instanceof Dict;
-  const hasWrongType =
-    (type === 'bool' && toBoolean(value) === undefined) ||
-    (type === 'int' && (isCollection || (typeof value === 'string' && !/^\s*[-+]?[\d_]+(\.0*)?\s*$/.test(value)))) ||
-    (type === 'dict' && Array.isArray(value)) ||
-    (type === 'list' && value instanceof Dict);
-  if (hasWrongType) return `${name} is ${brief(value)}, which is no ${type}`;
-  const allowed = choices.map((choice) => str(rawValue(choice)));
-  const isAllowed = (each: Value): boolean => allowed.includes(str(each)) || toBoolean(each) !== undefined;
-  if (allowed.length === 0 || (type === 'list' && !Array.isArray(value)) || [value].flat().every(isAllowed)) return undefined;
-  return `${name} is ${brief(value)}, and must be one of ${allowed.join(', ')}`;
+const taskFor = perObject((spec: YamlMap): Task => syntheticTask(spec, "Validate the role's arguments", 'validate_argument_spec'));
+
+/** Hosts share their options and values, and so what comes of them. */
+const knownViolations = perObject<Dict, KeyedCache<Violation[]>>(() => new KeyedCache(64));
+
+/** Where the spec describes an option, or else the nearest one around it. */
+function placeIn(options: YamlNode | undefined, [name = '', ...rest]: readonly string[]): YamlNode | undefined {
+  const entry = mapOf(options)?.entry(name);
+  return entry && (placeIn(mapOf(entry.value)?.get('options'), rest) ?? entry.key);
 }
 
-type Given = readonly [option: RoleOption, value: Value | undefined];
-
-/** An option with its value, then the `options` inside it with theirs. Undefined stands for a value that is not given. */
-function withInnerOptions(option: RoleOption, value: Value | undefined): Given[] {
-  const holders = [value ?? []].flat().filter((each) => each instanceof Dict);
-  const inner = holders.flatMap((holder) =>
-    optionsOf(option.node).flatMap((each) => withInnerOptions({ ...each, name: `${option.name}.${each.name}` }, holder.get(each.name))),
+/** An option has the value of the variable of its name, unless `provided` has it. A missing one is the user's to give. */
+function validate(run: Run, options: Dict, provided: readonly [string, Value][], written: YamlNode | undefined): void {
+  const { scope } = run;
+  const names = options.keys().map(str);
+  const given = [...names.flatMap((name) => (scope.find(name) === undefined ? [] : [[name, valueOf(scope, name)] as const])), ...provided];
+  const violations = knownViolations(options).get(
+    given.flatMap(([name, value]) => [name, value]),
+    () => violationsOf(options, new Dict(given)),
   );
-  return [[option, value], ...inner];
+  for (const { kind, path, message } of violations) {
+    const [name = ''] = path;
+    if (kind === 'missing' && path.length === 1) run.input ??= inputCause(name);
+    else {
+      const location = placeIn(written, path) ?? scope.bindings(name)[0]?.definition.location;
+      run.fault ??= { kind: 'arguments', phase: 'action', message, location, names: kind === 'spec' ? [] : [name] };
+    }
+  }
 }
 
-/** The task that Ansible puts first in a role with `argument_specs`. It is in the plan only where it does not simply pass. */
-export function validateArguments(host: HostRun, { role, parts, call }: RoleRun, frame: Frame): Step | undefined {
-  const spec = call?.kind === 'task' && call.args.get('rolespec_validate') === false ? undefined : role.argumentSpec(parts.tasks);
-  const task = spec && taskFor(spec);
-  if (!spec || !task) return undefined;
-  host.reads?.files.add(spec.key.file.path);
+function valueOf(scope: Scope, name: string): Value {
+  const value = new Evaluation(scope).attempt((templar) => templar.variable(name));
+  return value instanceof TemplateError ? UNEVALUATED : value;
+}
+
+/** The task that Ansible puts first where there is a spec. It is in the plan only where it does not simply pass. */
+function validation(host: HostRun, spec: YamlNode | undefined, frame: Frame, params: VarTable): Step | undefined {
+  if (spec?.kind !== 'map' || spec.entries.length === 0) return undefined;
+  host.reads?.files.add(spec.file.path);
+  const task = taskFor(spec);
   const scope = host.scope(frame, task);
-  const evaluation = new Evaluation(scope);
-  const { falseAt, doubt, error } = evaluation.all(frame.conditions);
-  if (falseAt || error) return undefined;
+  const { falseAt, doubt, error } = new Evaluation(scope).all(frame.conditions);
+  if (falseAt || error || !isSelectedByTags(scope, [...frame.tags, 'always'])) return undefined;
+  const written = spec.get('options');
+  const raw = written ? rawValue(written) : NO_OPTIONS;
+  const options = expandQuietly(scope, raw) ?? raw;
   const run = newRun(scope, undefined, 'depends', frame.doubt ?? doubt);
-  const given = optionsOf(spec.value).flatMap((option) => {
-    const value = scope.find(option.name) === undefined ? undefined : evaluation.attempt((templar) => templar.variable(option.name));
-    return value instanceof TemplateError ? [] : withInnerOptions(option, value);
-  });
-  for (const [option, value] of given) {
-    const message = value === undefined ? undefined : complaint(option, value);
-    if (value === undefined && option.required) run.input ??= inputCause(option.name);
-    if (message) run.fault ??= { kind: 'arguments', phase: 'action', message, location: option.key };
-  }
+  const provided = [...params.keys()].map((name): [string, Value] => [name, valueOf(scope, name)]);
+  if (options instanceof Dict) validate(run, options, provided, written);
   if (!run.fault && !run.input) return undefined;
   if (run.fault && !run.doubt) run.verdict = 'fails';
+  const { unsupported, log: before } = host.state;
   const onFailure = frame.rescued ? 'rescued' : 'stops';
-  return {
-    task,
-    frame,
-    scope,
-    module: task.module,
-    verdict: run.verdict,
-    runs: [run],
-    deciding: run,
-    onFailure,
-    unsupported: host.state.unsupported,
-    before: host.state.log,
-  };
+  return { task, frame, scope, module: task.module, verdict: run.verdict, runs: [run], deciding: run, onFailure, unsupported, before };
+}
+
+/** By the role's `argument_specs`. Each parameter of its call must be one of the options. */
+export function validateArguments(host: HostRun, { role, parts, call, ownParams }: RoleRun, frame: Frame): Step | undefined {
+  const spec = role.argumentSpec(parts.tasks)?.value;
+  const isWanted = spec !== undefined && (call?.kind !== 'task' || isEnabled(host.scope(frame), call, 'rolespec_validate'));
+  return isWanted ? validation(host, spec, frame, ownParams) : undefined;
+}
+
+/** By a play's `validate_argspec`, which names a spec in `PLAYBOOK.meta.yml`. */
+export function validatePlayArguments(host: HostRun, play: Play, frame: Frame): Step | undefined {
+  const node = play.node.get('validate_argspec');
+  const wanted = node && host.context.setup.semantics.hasPlayArgumentSpec ? expandQuietly(host.scope(frame), rawValue(node)) : undefined;
+  if (!node || !wanted || wanted instanceof Unknown) return undefined;
+  const name = typeof wanted === 'string' ? wanted : (textOf(play.node.get('name')) ?? '');
+  const stem = play.node.file.path.replace(/\.(ya?ml|json)$/, '');
+  const file = ['.yml', '.yaml', '.json', ''].map((ending) => host.load(`${stem}.meta${ending}`)).find(Boolean);
+  const spec = mapOf(mapOf(file?.root)?.get('argument_specs'))?.get(name);
+  if (mapOf(spec)?.get('options')?.kind === 'map') return validation(host, spec, frame, NO_VARS);
+  host.report('refused', node, `Ansible refuses to start: the playbook's .meta.yml has no argument spec named "${name}", with options.`);
+  return undefined;
+}
+
+/** The action `validate_argument_spec`, where a task calls it by itself. */
+export function validateAction({ run, task }: Attempt, args: Dict): void {
+  const [options, provided] = [args.get('argument_spec'), args.get('provided_arguments') ?? NO_OPTIONS];
+  if (!(options instanceof Dict) || !(provided instanceof Dict) || provided.open) return;
+  const given = provided.entries().map(([name, value]): [string, Value] => [str(name), value]);
+  validate(run, options, given, task.arguments.get('argument_spec')?.node);
 }

@@ -1,16 +1,22 @@
 import { cached, KeyedCache, perObject } from '../../base/cache';
 import type { Semantics } from '../../catalog/semantics';
 import { Memo } from '../../jinja/memo';
+import { toBoolean } from '../../jinja/python';
+import type { Value } from '../../jinja/values';
 import type { Play } from '../../model/playbook';
 import type { RoleCall } from '../../model/role-meta';
 import type { Task } from '../../model/tasks';
+import { hasTemplates, mapOf, textsOf } from '../../model/values';
+import { NO_VARS } from '../../model/variables';
 import { staticCallsIn, type CallSite } from '../../project/call-sites';
 import { firstExisting, taskFileCandidates, type Found } from '../../project/file-lookup';
 import type { Project } from '../../project/project';
 import type { Role } from '../../project/role';
 import { findRole } from '../../project/role-lookup';
 import { Changing } from '../scope/changing';
-import { rootFrame, type Frame } from '../scope/frame';
+import { rootFrame, trailOf, type Frame } from '../scope/frame';
+import { over } from '../scope/layers';
+import { playNames } from '../scope/play-names';
 import { Outcomes } from '../scope/outcomes';
 import { lentBy, RoleRun, runKey, writtenParts, type Lent, type RoleParts } from '../scope/role-run';
 import { PlayScopes } from '../scope/play-scope';
@@ -66,14 +72,24 @@ export class PlanContext {
     this.approachOutcomes = this.memo && new Outcomes(changing);
   }
 
-  findRole(name: string, frame: Frame): Role | undefined {
-    const find = (): Role | undefined =>
-      findRole(this.setup.project, name, {
-        playbookFolder: frame.playbookFolder,
-        from: frame.roles[0],
-        collections: frame.play?.collections ?? [],
-      });
-    return this.foundRoles.get([frame.play, frame.roles[0], name], find);
+  /** `task` is the include or import that names it. */
+  findRole(name: string, frame: Frame, task?: Task): Role | undefined {
+    return this.foundRoles.get([frame.play, frame.roles[0], task, name], () => {
+      const around = [task?.node, ...trailOf(frame).map(({ kind, node }) => (kind === 'block' ? node : undefined))];
+      const listed = around.flatMap((node) => textsOf(mapOf(node)?.get('collections')));
+      const collections = [...listed, ...(frame.play?.collections ?? [])];
+      return findRole(this.setup.project, name, { playbookFolder: frame.playbookFolder, from: frame.roles[0], collections });
+    });
+  }
+
+  /** Whether a role's defaults and vars are visible to the rest of its play. `given` is the `public` of its include or import. */
+  isPublic(call: RoleCall | Task | undefined, given: Value | undefined): boolean {
+    const { semantics, project } = this.setup;
+    const isPrivate = project.ansibleConfig?.privateRoleVars;
+    const isStatic = call?.kind !== 'task' || call.inclusion?.dynamic !== true;
+    if (!call) return true;
+    if (!semantics.importsMayBePrivate && isStatic) return isPrivate !== true;
+    return toBoolean(given ?? null) ?? (isPrivate === undefined || !semantics.importsMayBePrivate ? isStatic : !isPrivate);
   }
 
   findTaskFile(name: string, task: Task, frame: Frame): Found {
@@ -112,7 +128,20 @@ export class PlanContext {
   }
 
   lentTo(playFrame: Frame): Lent {
-    return cached(this.lent, playFrame.play, () => lentBy(this.rolesOfPlay(playFrame)));
+    const { play } = playFrame;
+    return cached(this.lent, play, () => {
+      const roles = this.rolesOfPlay(playFrame);
+      // A `public` that is a template is decided when the import is reached.
+      const given = (call: RoleRun['call']): Value | undefined => (call?.kind === 'task' ? call.args.get('public') : undefined);
+      const { vars, defaults } = lentBy(roles.filter(({ call }) => !hasTemplates(given(call) ?? null) && this.isPublic(call, given(call))));
+      const names = play
+        ? playNames(
+            play,
+            roles.filter(({ call }) => call),
+          )
+        : NO_VARS;
+      return { vars: over('magic', names, vars), defaults };
+    });
   }
 }
 

@@ -4,11 +4,12 @@ import { firstUnknown, str, toBoolean } from '../../jinja/python';
 import { Template } from '../../jinja/template';
 import { Unknown, type Cause } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
+import { mergedOver } from '../../model/hash-merge';
 import { FREE_FORM } from '../../model/task-action';
+import { itemsOf } from '../../model/values';
 import { mergeTables, valuesTable, varsOf, type Definition, type VarTable } from '../../model/variables';
 import { filesBelow } from '../../project/yaml-files';
 import { expandQuietly } from '../scope/evaluation';
-import { mergeHashes } from '../scope/hash-merge';
 import type { HostRun } from './host-run';
 import { findDataFile, onController } from '../scope/lookups';
 import { madeAtRunTime } from './made-files';
@@ -16,8 +17,8 @@ import { isNoLog } from '../scope/secrets';
 import type { Fault } from './steps';
 import type { Attempt } from './task-runner';
 
-/** A file's variables; a cause if they cannot be known; a fault if Ansible would refuse it. */
-export function loadVarsFile(host: HostRun, path: string): VarTable | { cause: Cause } | { fault: Fault } {
+/** A file's variables; a cause if they cannot be known; a fault if Ansible would refuse it. Only `vars_files` take a list of mappings. */
+export function loadVarsFile(host: HostRun, path: string, mayBeAList = false): VarTable | { cause: Cause } | { fault: Fault } {
   const document = host.load(path);
   const [problem] = document?.problems ?? [];
   if (problem?.kind === 'vault') return { cause: { kind: 'vault', text: `the vaulted file ${baseName(path)}` } };
@@ -25,9 +26,9 @@ export function loadVarsFile(host: HostRun, path: string): VarTable | { cause: C
     host.report('limit', { file: document.file, start: problem.start, end: problem.end }, problem.message);
     return { cause: { kind: 'limit', text: `${baseName(path)}, which is past Rolecast's limits` } };
   }
-  const isMapping =
-    document && (!document.root || document.root.kind === 'map' || (document.root.kind === 'scalar' && document.root.value === null));
-  if (isMapping && !problem) return varsOf(document.root);
+  const root = document?.root;
+  const isMapping = (mayBeAList || root?.kind !== 'seq') && itemsOf(root).every(({ kind }) => kind === 'map');
+  if (document && isMapping && !problem) return varsOf(document.root);
   const location = document && problem && { file: document.file, start: problem.start, end: problem.end };
   return {
     fault: {
@@ -112,17 +113,39 @@ function load(attempt: Attempt, args: Dict, name: Value, doubt: Cause | undefine
     value: new Dict(definitions.map((each) => [each.name, each.value])),
     location: task.arguments.get('name')?.location,
   };
-  const merges = args.get('hash_behaviour') === 'merge';
-  const merged = (each: Definition): Definition =>
-    merges
-      ? { name: each.name, location: each.location, node: each.node, value: mergeHashes(run.scope.find(each.name), each.value) }
-      : each;
+  const merged = (each: Definition): Definition => {
+    if (run.scope.hostScope.mergesHashes) return mergedOver(host.state.includedVars.at(each.name, host.state.time)?.definition.value, each);
+    return args.get('hash_behaviour') === 'merge' ? mergedOver(run.scope.find(each.name), each) : each;
+  };
   const hidden = ({ name, value, location, node }: Definition): Definition => ({ name, value, location, node, secret: true });
   const assigned = (holder ? [gathered] : definitions).map(merged);
+  if (task.register && !run.fault && doubt === attempt.effectDoubt)
+    attempt.returned = [
+      ['ansible_facts', new Dict(assigned.map((each) => [each.name, each.value]))],
+      ['ansible_included_var_files', [...(run.loaded ?? [])]],
+    ];
   host.state.assign('includedVars', isNoLog(run.scope) ? assigned.map(hidden) : assigned, doubt);
 }
 
+const FOLDER_OPTIONS = ['dir', 'depth', 'files_matching', 'ignore_files', 'extensions', 'ignore_unknown_extensions'];
+const FILE_OPTIONS = ['file', FREE_FORM];
+
+function optionFault(args: Dict): string | undefined {
+  const given = args.keys().map(str);
+  const stray = given.find((name) => ![...FOLDER_OPTIONS, ...FILE_OPTIONS, 'name', 'hash_behaviour'].includes(name));
+  if (stray !== undefined) return `include_vars has no option ${stray}`;
+  const ofFolder = given.find((name) => FOLDER_OPTIONS.includes(name));
+  return ofFolder && given.some((name) => FILE_OPTIONS.includes(name))
+    ? `${ofFolder} is for a folder, and cannot go with a file`
+    : undefined;
+}
+
 export function includeVars(attempt: Attempt, args: Dict): void {
+  const message = optionFault(args);
+  if (message) {
+    attempt.run.fault = { kind: 'arguments', phase: 'arguments', message };
+    return;
+  }
   const name = args.get('dir') ?? args.get('file') ?? args.get(FREE_FORM) ?? '';
   const candidates = name instanceof Unknown ? candidatesOf(name) : undefined;
   if (!candidates || !(name instanceof Unknown)) return load(attempt, args, name, attempt.effectDoubt);

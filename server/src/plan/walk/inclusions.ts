@@ -1,10 +1,12 @@
 import { baseName } from '../../base/paths';
 import { candidatesOf } from '../../jinja/join';
-import { firstUnknown, str } from '../../jinja/python';
+import { firstUnknown, str, toBoolean } from '../../jinja/python';
 import { Unknown, type Cause } from '../../jinja/unknown';
 import type { Dict, Value } from '../../jinja/values';
 import type { Task } from '../../model/tasks';
+import { expandQuietly } from '../scope/evaluation';
 import type { Frame } from '../scope/frame';
+import type { Scope } from '../scope/scope';
 import type { HostRun } from './host-run';
 import { onController } from '../scope/lookups';
 import { madeAtRunTime } from './made-files';
@@ -46,23 +48,29 @@ function resolveFile(host: HostRun, task: Task, frame: Frame, name: string): Res
   };
 }
 
-function resolveRole(host: HostRun, frame: Frame, name: string, args: Dict): Resolution {
-  const role = host.context.findRole(name, frame);
+function resolveRole(host: HostRun, task: Task, frame: Frame, name: string, args: Dict): Resolution {
+  const role = host.context.findRole(name, frame, task);
   if (!role) return { kind: 'unknown', cause: absentRole(name) };
   const parts = rolePartsOf((key) => (args.get(key) === undefined || args.get(key) === null ? undefined : str(args.get(key) ?? '')));
-  const unknown = firstUnknown(['tasks_from', 'vars_from', 'defaults_from'].map((key) => args.get(key) ?? null));
+  const unknown = firstUnknown(['tasks_from', 'vars_from', 'defaults_from', 'handlers_from'].map((key) => args.get(key) ?? null));
   if (unknown) return { kind: 'unknown', cause: unknown.cause };
-  for (const part of ['tasks', 'vars', 'defaults'] as const) {
+  for (const part of ['tasks', 'vars', 'defaults', 'handlers'] as const) {
     const from = parts[part];
-    const isMissing = from !== undefined && role.entryFiles(part, from).length === 0 && role.files(part).length > 0;
-    if (isMissing) return missing(`${part} file in the role ${name} named`, from);
+    if (from === undefined || role.entryFiles(part, from).length > 0) continue;
+    if (role.files(part).length > 0 || (host.context.setup.semantics.requiresRoleFiles && from !== 'main'))
+      return missing(`${part} file in the role ${name} named`, from);
   }
   return { kind: 'role', role, parts };
 }
 
 export function resolve(host: HostRun, task: Task, frame: Frame, args: Dict, name: Value): Resolution {
   if (name instanceof Unknown) return { kind: 'unknown', cause: name.cause };
-  return task.inclusion?.of === 'role' ? resolveRole(host, frame, str(name), args) : resolveFile(host, task, frame, str(name).trim());
+  return task.inclusion?.of === 'role' ? resolveRole(host, task, frame, str(name), args) : resolveFile(host, task, frame, str(name).trim());
+}
+
+/** An option of `include_role` or `import_role` that is on unless it is switched off. */
+export function isEnabled(scope: Scope, task: Task, option: 'allow_duplicates' | 'rolespec_validate'): boolean {
+  return toBoolean(expandQuietly(scope, task.args.get(option)) ?? true) !== false;
 }
 
 /** The variables that whatever could not be followed may have set. */

@@ -1,16 +1,19 @@
-import { cached, perObject } from '../../base/cache';
+import { cached, KeyedCache, perObject } from '../../base/cache';
 import { LIMITS } from '../../base/limits';
 import { TemplateError, valueError } from '../../jinja/errors';
-import { described } from '../../jinja/python';
+import { outcomeOf } from '../../jinja/join';
+import { described, str, toBoolean } from '../../jinja/python';
+import { Template } from '../../jinja/template';
 import type { Templar } from '../../jinja/templar';
 import { PartialList, Unknown, type Cause } from '../../jinja/unknown';
-import { Dict, type Value } from '../../jinja/values';
+import { Dict, Failure, Undefined, type Value } from '../../jinja/values';
+import { soleExpression } from '../../model/expressions';
 import { builtinName } from '../../model/task-action';
 import type { Loop, Task } from '../../model/tasks';
 import { valuesTable, type VarTable } from '../../model/variables';
 import type { PlanContext } from './context';
 import type { Evaluation } from '../scope/evaluation';
-import { firstFound } from '../scope/lookups';
+import { firstFound, subfolderFor } from '../scope/lookups';
 import type { Scope } from '../scope/scope';
 import { isAlike } from '../scope/shared-unknowns';
 
@@ -23,6 +26,17 @@ export interface LoopItem {
   readonly repeated: boolean;
 }
 
+function withoutUndefined(value: Value, inFiles: boolean): Value | undefined {
+  if (value instanceof Undefined || (value instanceof Failure && value.error.kind === 'undefined')) return undefined;
+  if (Array.isArray(value)) return value.map((each) => withoutUndefined(each, inFiles)).filter((each) => each !== undefined);
+  if (!(value instanceof Dict) || !inFiles) return value;
+  return new Dict(
+    value
+      .entries()
+      .flatMap(([key, member]) => ((each) => (each === undefined ? [] : [[key, each] as const]))(withoutUndefined(member, inFiles))),
+  );
+}
+
 /** Expands a candidate list, leaving out the candidates that use an undefined variable. */
 function definedCandidates(raw: Value, templar: Templar, inFiles: boolean): Value | undefined {
   const member = (each: Value): Value | undefined => definedCandidates(each, templar, inFiles);
@@ -32,8 +46,11 @@ function definedCandidates(raw: Value, templar: Templar, inFiles: boolean): Valu
   try {
     return templar.expand(raw);
   } catch (error) {
-    if (error instanceof TemplateError && error.kind === 'undefined' && !(raw instanceof Dict)) return undefined;
-    throw error;
+    if (!(error instanceof TemplateError) || error.kind !== 'undefined' || raw instanceof Dict) throw error;
+    // From 2.19 containers are lazy, so a variable that holds the list loses only those candidates too.
+    const whole = raw instanceof Template && templar.options.dialect.native ? soleExpression(raw, false) : undefined;
+    const lazy = whole && raw instanceof Template && outcomeOf(() => templar.evaluate(whole, raw));
+    return Array.isArray(lazy) || lazy instanceof Dict ? templar.expand(withoutUndefined(lazy, inFiles) ?? []) : undefined;
   }
 }
 
@@ -43,8 +60,7 @@ function listOf(task: Task, loop: Loop, scope: Scope, templar: Templar): Value {
   const lookup = loop.lookup && builtinName(loop.lookup);
   if (lookup === 'first_found') {
     const terms = definedCandidates(loop.value, templar, scope.hostScope.context.setup.semantics.firstFoundSkipsUndefinedFiles);
-    const subfolder = task.module.includes('template') ? 'templates' : task.module.includes('var') ? 'vars' : 'files';
-    return firstFound(scope, asTerms(terms), new Dict(), subfolder);
+    return firstFound(scope, asTerms(terms), new Dict(), subfolderFor(task));
   }
   const value = templar.expand(loop.value);
   if (!lookup) return value;
@@ -67,7 +83,6 @@ function variablesOf(loop: Loop, value: Value, position: { index: number; items:
   else if (loop.extended && !(position instanceof Unknown)) {
     const { index, items } = position;
     const details = new Dict([
-      ['allitems', items],
       ['index', index + 1],
       ['index0', index],
       ['first', index === 0],
@@ -76,6 +91,7 @@ function variablesOf(loop: Loop, value: Value, position: { index: number; items:
       ['revindex', items.length - index],
       ['revindex0', items.length - index - 1],
     ]);
+    if (loop.withAllItems) details.set('allitems', items);
     if (index > 0) details.set('previtem', items[index - 1] ?? null);
     if (index < items.length - 1) details.set('nextitem', items[index + 1] ?? null);
     variables.push(['ansible_loop', details]);
@@ -99,6 +115,24 @@ const earlierItems = perObject<PlanContext, Map<Loop, LoopItem[][]>>(() => new M
 
 const isTwin = (a: LoopItem, b: LoopItem): boolean =>
   a.doubt?.text === b.doubt?.text && a.repeated === b.repeated && isAlike(a.value, b.value);
+
+const controlled = perObject<Loop, KeyedCache<Loop>>(() => new KeyedCache(TWINS_KEPT));
+
+/** A loop with the templates of its `loop_control` evaluated. */
+export function withControl(loop: Loop, evaluation: Evaluation): Loop | TemplateError {
+  const control = loop.computedControl && evaluation.expand(loop.computedControl);
+  if (!(control instanceof Dict)) return control instanceof TemplateError ? control : loop;
+  const known = (key: string): Value | undefined => (control.get(key) instanceof Unknown ? undefined : control.get(key));
+  const flag = (key: string, written: boolean): boolean => toBoolean(known(key) ?? written) !== false;
+  const index = known('index_var') ?? loop.indexVariable;
+  const changes = {
+    variable: str(known('loop_var') ?? loop.variable),
+    indexVariable: index === undefined ? undefined : str(index),
+    extended: flag('extended', loop.extended),
+    withAllItems: flag('extended_allitems', loop.withAllItems),
+  };
+  return controlled(loop).get(Object.values(changes), () => ({ ...loop, ...changes }));
+}
 
 export function itemsOfLoop(task: Task, loop: Loop, evaluation: Evaluation): readonly LoopItem[] | TemplateError {
   return evaluation.recall(loop, (templar) => sharedItems(task, loop, evaluation.scope, templar));

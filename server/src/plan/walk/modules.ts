@@ -11,6 +11,7 @@ import { taskTitle, type Task } from '../../model/tasks';
 import { expandQuietly } from '../scope/evaluation';
 import { effectsIn } from '../effects/effects';
 import { COMMAND_MODULES, commandPackages, modulePackages } from './packages';
+import { defaultsFor } from './module-defaults';
 import { anything } from '../scope/shared-unknowns';
 import type { Attempt } from './task-runner';
 
@@ -59,7 +60,9 @@ function backendOf(attempt: Attempt, args: Dict): string | Unknown | Obstacle {
 
 const findings = perObject((task: Task) => new Unknown({ kind: 'result', text: `what "${taskTitle(task)}" finds` }, { type: 'dict' }));
 
-function addFacts({ module, host, task, run }: Attempt, args: Dict): void {
+function addFacts(attempt: Attempt, args: Dict): void {
+  const { module, host, task, run } = attempt;
+  if (attempt.setsElsewhere) return;
   if (module === 'setup' && !host.state.gathered && run.delegate === undefined) host.update({ gathered: true });
   const written = factsSetBy(module);
   if (written.length === 0) return;
@@ -76,11 +79,20 @@ function installedOn({ state: { log } }: Attempt['host']): PackageNames {
   };
 }
 
+/** The module that `package` hands over to brings its own `module_defaults`. */
+function withDefaultsOf(attempt: Attempt, backend: string, args: Dict): Dict {
+  if (attempt.frame.moduleDefaults.length === 0 && attempt.task.moduleDefaults === undefined) return args;
+  const defaults = defaultsFor(attempt, backend, (name) => args.has(name));
+  if (!(defaults instanceof Dict) || defaults.size === 0) return args;
+  return defaults.entries().reduce((all, [name, value]) => all.set(name, value), args.copy());
+}
+
 /** Hands a task to its module, as far as can be told without a host. */
-export function callModule(attempt: Attempt, args: Dict): void {
+export function callModule(attempt: Attempt, given: Dict): void {
   const { host, run, module } = attempt;
-  const backend = backendOf(attempt, args);
+  const backend = backendOf(attempt, given);
   if (typeof backend === 'string' && backend !== module) run.backend = backend;
+  const args = (run.args = run.backend ? withDefaultsOf(attempt, run.backend, given) : given);
   if (run.delegate === undefined && !(backend instanceof Unknown)) {
     const option = (name: string): unknown => {
       const value = args.get(name);

@@ -1,22 +1,25 @@
 import { perObject } from '../../base/cache';
 import { LIMITS } from '../../base/limits';
-import { baseName, dirName, resolvePath } from '../../base/paths';
-import { TextCache } from '../../jinja/cache';
+import { baseName, dirName } from '../../base/paths';
+import { TemplateError } from '../../jinja/errors';
 import { firstUnknown, str, toBoolean } from '../../jinja/python';
 import { Unknown, type Cause } from '../../jinja/unknown';
 import { playsOf, type Play, type PlaybookImport } from '../../model/playbook';
-import { rawValue } from '../../model/values';
+import { hasTemplates, rawValue } from '../../model/values';
 import { valuesTable } from '../../model/variables';
 import type { CallSite } from '../../project/call-sites';
+import { findPlaybook } from '../../project/role-lookup';
 import type { YamlNode } from '../../yaml/nodes';
-import { Evaluation, expandQuietly } from '../scope/evaluation';
+import { expandQuietly } from '../scope/evaluation';
 import { enterPlay, withDoubt, type Frame } from '../scope/frame';
+import { validatePlayArguments } from './argument-spec';
 import type { HostRun } from './host-run';
 import { loadVarsFile } from './include-vars';
-import { layersOf, over, type Layer } from '../scope/layers';
+import { expandOnLoading, TooEarly } from '../scope/load-time';
+import { layersOf, type Layer } from '../scope/layers';
 import { findDataFile, onController } from '../scope/lookups';
-import { isControllerOnly, patternText, playMatches } from '../setup/play-pattern';
-import { inventoryName } from '../scope/host-scope';
+import { patternText } from '../setup/play-pattern';
+import { isTargeted } from './targeting';
 import type { Walker } from './walker';
 
 function loadVarsFiles(host: HostRun, frame: Frame, alternatives: readonly YamlNode[], below: readonly Layer[]): readonly Layer[] {
@@ -26,10 +29,10 @@ function loadVarsFiles(host: HostRun, frame: Frame, alternatives: readonly YamlN
     if (name === undefined) return below;
     const found = firstUnknown(name) ?? findDataFile(scope, str(name), 'vars');
     if (found === 'missing') continue;
-    const loaded = found instanceof Unknown ? found : found === 'outside' ? onController(str(name)) : loadVarsFile(host, found.path);
+    const loaded = found instanceof Unknown ? found : found === 'outside' ? onController(str(name)) : loadVarsFile(host, found.path, true);
     if ('cause' in loaded) host.loseTrack(loaded.cause);
     else if ('fault' in loaded) host.report('refused', loaded.fault.location ?? node, loaded.fault.message);
-    else return over('vars file', loaded, below);
+    else return [{ level: 'vars file', table: loaded, needsHost: expandOnLoading(scope, rawValue(node)) !== name }, ...below];
     return below;
   }
   const [first] = alternatives;
@@ -58,26 +61,19 @@ export function startPlay(host: HostRun, play: Play, imports: readonly PlaybookI
   return frame;
 }
 
-const membershipCauses = new TextCache((pattern): Cause => ({ kind: 'inventory', text: `whether the host is one of ${pattern}` }), 100_000);
+const NO_PATTERN: Cause = { kind: 'inventory', text: 'which hosts the play is for' };
 
 /** False if the play does not run on the host; else the reason, if there is one, why it may not. */
 function targeting(host: HostRun, play: Play, frame: Frame): false | Cause | undefined {
-  const hosts = new Evaluation(host.scope(frame)).expand(play.hosts);
-  const unknown = hosts instanceof Unknown || Array.isArray(hosts) || typeof hosts === 'string' ? firstUnknown(hosts) : undefined;
+  const hosts = expandOnLoading(host.scope(frame), play.hosts);
+  if (hosts instanceof TooEarly || hosts instanceof TemplateError) {
+    const why = hosts instanceof TooEarly ? `\`hosts\` is read before any host is chosen, and ${hosts.reason}` : hosts.message;
+    host.report('refused', play.node.get('hosts') ?? play.node, `Ansible refuses to start: ${why}.`);
+    return NO_PATTERN;
+  }
+  const unknown = firstUnknown(hosts);
   if (unknown) return unknown.cause;
-  const pattern = Array.isArray(hosts) || typeof hosts === 'string' ? patternText(hosts) : '';
-  const name = inventoryName(host.context, host.host) ?? host.host.id;
-  const { groups } = host.scope(frame).hostScope;
-  const matchesWith = (wanted: (doubt: Cause | undefined) => boolean): boolean | 'maybe' =>
-    playMatches(
-      pattern,
-      name,
-      [...groups].filter(([, doubt]) => wanted(doubt)).map(([group]) => group),
-    );
-  const [certainly, possibly] = [matchesWith((doubt) => !doubt), matchesWith(() => true)];
-  if (certainly === true && possibly === true) return undefined;
-  const cause = membershipCauses.get(pattern);
-  return certainly || possibly || (host.state.unknownGroup && !isControllerOnly(pattern)) ? cause : false;
+  return isTargeted(host, Array.isArray(hosts) || typeof hosts === 'string' ? patternText(hosts) : '');
 }
 
 /** `isSure`: the host is taken to be one of the play's. */
@@ -86,6 +82,7 @@ function walkPlay(walker: Walker, play: Play, imports: readonly PlaybookImport[]
   const { state } = host;
   Object.assign(state, { completed: new Map(), ended: undefined, exposed: [] });
   host.setPlay(enterPlay(host.context.rootFrame, play, imports), layersOf('play var', ...imports.map(({ vars }) => vars), play.vars));
+  if (!isSure && hasTemplates(play.hosts)) startPlay(host, play, imports);
   const doubt = isSure ? undefined : targeting(host, play, host.playFrame);
   if (doubt === false) return;
   const gathers = toBoolean(
@@ -95,6 +92,8 @@ function walkPlay(walker: Walker, play: Play, imports: readonly PlaybookImport[]
   const frame = withDoubt(startPlay(host, play, imports), doubt);
   walker.observer?.enter(play);
   state.branch(doubt, () => {
+    const refusal = walker.observer ? undefined : validatePlayArguments(host, play, frame);
+    if (refusal) walker.record(refusal);
     walker.items(play.preTasks, frame);
     handlers.flush();
     for (const call of play.roles) if (!host.halt) walker.roleEntry(call, frame);
@@ -110,17 +109,25 @@ function walkPlay(walker: Walker, play: Play, imports: readonly PlaybookImport[]
 
 export function walkPlaybook(walker: Walker, path: string, isSure: (play: Play) => boolean, imports: readonly PlaybookImport[] = []): void {
   const { host } = walker;
-  for (const item of playsOf(host.load(path)?.root)) {
+  const root = host.load(path)?.root;
+  if (!walker.observer && !host.context.setup.scenario.ownTasksOnly) walker.reportLoadErrors(root, 'playbook');
+  for (const item of playsOf(root)) {
     if (host.halt) return;
     if (item.kind === 'play') {
       walkPlay(walker, item, imports, isSure(item));
       continue;
     }
-    const name = expandQuietly(host.scope(host.playFrame).with(item.vars), rawValue(item.target));
-    const target = typeof name === 'string' ? resolvePath(dirName(path), name) : undefined;
+    const around = host
+      .scope(host.context.rootFrame)
+      .with(item.vars)
+      .with(valuesTable([['playbook_dir', dirName(path)]]));
+    const name = expandOnLoading(around, rawValue(item.target), 'playbook');
+    const target = typeof name === 'string' ? findPlaybook(host.project, name, path) : undefined;
     const document = target === undefined ? undefined : host.load(target);
     const [problem] = document?.problems ?? [];
     if (imports.includes(item)) host.report('refused', item.node, `Ansible refuses to start: ${baseName(path)} imports itself.`);
+    else if (name instanceof TooEarly)
+      host.report('refused', item.target, `Ansible refuses to start: playbooks are imported before any play runs, and ${name.reason}.`);
     else if (document && problem)
       host.report(problem.kind === 'limit' ? 'limit' : 'refused', { file: document.file, ...problem }, problem.message);
     else if (document) {

@@ -4,20 +4,21 @@ import { moduleName } from '../../catalog/modules';
 import { sharedName } from '../../jinja/cache';
 import { TemplateError } from '../../jinja/errors';
 import { anyKeys } from '../../jinja/open-keys';
-import { described, str, toBoolean } from '../../jinja/python';
+import { described, firstUnknown, toBoolean } from '../../jinja/python';
 import { Template } from '../../jinja/template';
 import { Unknown, type Cause } from '../../jinja/unknown';
 import { Dict, OMIT, type Value } from '../../jinja/values';
 import { parseKeyValues } from '../../model/key-values';
 import { builtinName } from '../../model/task-action';
-import type { Task } from '../../model/tasks';
+import type { Loop, Task } from '../../model/tasks';
 import { act } from './actions';
 import { Evaluation, expandQuietly, templateFault } from '../scope/evaluation';
 import type { Frame } from '../scope/frame';
 import type { HostRun } from './host-run';
-import { itemsOfLoop, type LoopItem } from './loops';
+import { itemsOfLoop, withControl, type LoopItem } from './loops';
+import { defaultsFor } from './module-defaults';
 import { withVerdict } from './packages';
-import { judgeResult, register, registerLoop } from './results';
+import { judgeResult, register, registerLoop, withEarlierResult, withOwnResult } from './results';
 import type { Scope } from '../scope/scope';
 import { causesIn, conditionsOf, newRun, strongest, weightier, type Fault, type Run, type Step } from './steps';
 import { isSelectedByTags } from './tags';
@@ -34,6 +35,10 @@ export interface Attempt {
   effectDoubt: Cause | undefined;
   /** It stands for any number of loop items. */
   readonly repeated: boolean;
+  /** The facts that it sets are its delegate's. */
+  setsElsewhere: boolean;
+  /** What is known of the result of an action that Ansible performs by itself. */
+  returned: readonly [string, Value][] | undefined;
 }
 
 function moduleOf(task: Task, scope: Scope): string {
@@ -43,15 +48,6 @@ function moduleOf(task: Task, scope: Scope): string {
   if (!task.module.includes('{{')) return cached(modules, task, () => sharedName(moduleName(task.module, setup.semantics)));
   const written = expandQuietly(scope, new Template(task.module));
   return typeof written === 'string' ? moduleName(written, setup.semantics) : task.module;
-}
-
-function defaultsFor({ frame, task, module, evaluation, host }: Attempt): Dict[] {
-  const entries = [...frame.moduleDefaults, task.moduleDefaults ?? null]
-    .flat()
-    .flatMap((each) => (each instanceof Dict ? each.entries() : []));
-  const raw = entries.findLast(([name]) => moduleName(str(name), host.context.setup.semantics) === module)?.[1];
-  const defaults = raw === undefined ? undefined : evaluation.expand(raw);
-  return defaults instanceof Dict ? [defaults] : [];
 }
 
 const writtenArguments = perObject((task: Task): Dict => {
@@ -68,7 +64,7 @@ function argumentsOf(attempt: Attempt): Dict | Fault {
   if (own instanceof TemplateError) return templateFault(own, 'arguments');
   if (!(own instanceof Dict)) return new Dict();
   if (task.computedArgs.length === 0 && frame.moduleDefaults.length === 0 && task.moduleDefaults === undefined) return own;
-  const merged = new Dict(defaultsFor(attempt).flatMap((each) => each.entries()));
+  const merged = new Dict();
   for (const raw of task.computedArgs) {
     const value = evaluation.expand(raw);
     if (value instanceof TemplateError) return templateFault(value, 'arguments');
@@ -79,6 +75,12 @@ function argumentsOf(attempt: Attempt): Dict | Fault {
       return { kind: 'arguments', phase: 'arguments', message: `its arguments must be a mapping, and are ${described(value)}` };
   }
   for (const [key, member] of own.entries()) merged.set(key, member);
+  // Before 2.19 an argument that was omitted fell back to its default.
+  const isGiven = (name: Value): boolean =>
+    merged.has(name) || (attempt.host.context.setup.semantics.dialect.native && task.args.has(name));
+  const defaults = defaultsFor(attempt, attempt.module, isGiven);
+  if (defaults instanceof TemplateError) return templateFault(defaults, 'arguments');
+  for (const [key, member] of defaults.entries()) merged.set(key, member);
   return merged;
 }
 
@@ -91,12 +93,22 @@ function checkSettings({ task, frame, module, evaluation }: Attempt): Fault | un
   return undefined;
 }
 
-function findDelegate({ task, frame, evaluation, run }: Attempt): Fault | undefined {
+function findDelegate(attempt: Attempt): Fault | undefined {
+  const { host, task, frame, evaluation, run } = attempt;
   const raw = task.delegateTo ?? frame.delegateTo;
-  const delegate = raw === undefined || task.inclusion ? null : evaluation.expand(raw);
+  if (raw === undefined || task.inclusion) return undefined;
+  const delegate = evaluation.expand(raw);
   if (delegate instanceof TemplateError) return templateFault(delegate, 'arguments');
-  if (delegate !== null && delegate !== '' && delegate !== OMIT && delegate !== run.scope.find('inventory_hostname'))
-    run.delegate = delegate;
+  if (delegate === null || delegate === '') {
+    const { delegateBeforeWhen, refusesEmptyDelegate } = host.context.setup.semantics;
+    const isRefused = raw instanceof Template ? delegateBeforeWhen : refusesEmptyDelegate;
+    return isRefused
+      ? { kind: 'arguments', phase: 'arguments', message: 'its delegate_to is empty', location: task.node.get('delegate_to') }
+      : undefined;
+  }
+  if (delegate === OMIT || delegate === run.scope.find('inventory_hostname')) return undefined;
+  run.delegate = delegate;
+  attempt.setsElsewhere = toBoolean(expandQuietly(run.scope, task.delegateFacts ?? frame.delegateFacts) ?? false) === true;
   return undefined;
 }
 
@@ -148,10 +160,22 @@ function skipped(run: Run, skippedBy: Run['skippedBy']): Run {
   return run;
 }
 
+const ON_DELEGATE: Cause = { kind: 'inventory', text: 'the host that a task is delegated to' };
+const MAY_FAIL: Cause = { kind: 'result', text: 'whether a task that sets variables fails' };
+
+function checkLabel({ host, run }: Attempt, { label }: Loop): void {
+  const value = label !== undefined && host.context.setup.semantics.labelMayFail ? new Evaluation(run.scope).expand(label) : undefined;
+  if (!(value instanceof TemplateError) || value.kind !== 'undefined') return;
+  // It is templated for an item that is skipped too.
+  run.fault ??= templateFault(value, 'loop');
+  run.skippedBy = undefined;
+}
+
 class TaskRunner {
   private readonly scope: Scope;
   private readonly module: string;
   private readonly doubt: Cause | undefined;
+  private setsElsewhere = false;
 
   constructor(
     private readonly host: HostRun,
@@ -176,6 +200,8 @@ class TaskRunner {
       evaluation: new Evaluation(scope),
       effectDoubt: item?.doubt ?? host.state.roleEnded ?? host.state.blockLeft,
       repeated: item?.repeated ?? false,
+      setsElsewhere: false,
+      returned: undefined,
     };
   }
 
@@ -183,21 +209,23 @@ class TaskRunner {
     const { run, evaluation } = attempt;
     const missing = input ?? evaluation.input;
     if (missing) run.input = missing;
+    this.setsElsewhere ||= attempt.setsElsewhere;
     settle(run);
     register(attempt);
     return run;
   }
 
   private runs(): Run[] {
-    const { host, task, frame } = this;
+    const { task, frame } = this;
     const whole = this.attempt(this.scope);
-    if (!isSelectedByTags(this.scope, joined(frame.tags, task.tags))) return [skipped(whole.run, 'tags')];
+    if (!frame.inHandlers && !isSelectedByTags(this.scope, joined(frame.tags, task.tags))) return [skipped(whole.run, 'tags')];
     const { loop } = task;
     if (!loop) {
       perform(whole);
       return [this.finish(whole)];
     }
-    const items = itemsOfLoop(task, loop, whole.evaluation);
+    const controlled = withControl(loop, whole.evaluation);
+    const items = controlled instanceof TemplateError ? controlled : itemsOfLoop(task, controlled, whole.evaluation);
     if (items instanceof TemplateError) {
       // An undefined loop is forgiven if the conditions are false without it. Any other error in it is not.
       if (items.kind === 'undefined') this.conditionsWithoutLoop(whole);
@@ -211,18 +239,31 @@ class TaskRunner {
       whole.evaluation.input = undefined;
       return [this.finish(whole)];
     }
+    return this.runItems(loop, items, input);
+  }
+
+  private runItems(loop: Loop, items: readonly LoopItem[], input: Cause | undefined): Run[] {
     const runs: Run[] = [];
     let broken: Cause | undefined;
     for (const item of items) {
-      const attempt = this.attempt(this.scopeNow().with(item.variables), broken ? { ...item, doubt: item.doubt ?? broken } : item);
+      const attempt = this.attempt(
+        withEarlierResult(this.scopeNow(), runs).with(item.variables),
+        broken ? { ...item, doubt: item.doubt ?? broken } : item,
+      );
+      const { run } = attempt;
       perform(attempt);
+      checkLabel(attempt, loop);
       runs.push(this.finish(attempt, input));
       if (loop.breakWhen.length === 0) continue;
-      const { falseAt, doubt, error } = new Evaluation(this.scopeNow().with(item.variables)).all(loop.breakWhen);
-      if (!falseAt && !error && !doubt && !item.doubt) break;
+      const { falseAt, doubt, error } = new Evaluation(withOwnResult(attempt, run.result)).all(loop.breakWhen);
+      if (error && !doubt) {
+        [run.fault, run.skippedBy] = [run.fault ?? templateFault(error.error, 'result', error.condition), undefined];
+        settle(run);
+      }
+      if (!falseAt && !doubt && !item.doubt) break;
       if (!falseAt) broken ??= doubt ?? item.doubt;
     }
-    registerLoop(host, task, frame, runs, broken !== undefined || items.some(({ doubt }) => doubt));
+    registerLoop(this.host, this.task, this.frame, runs, broken !== undefined || items.some(({ doubt }) => doubt));
     return runs;
   }
 
@@ -242,13 +283,35 @@ class TaskRunner {
   step(): Step {
     const { host, task, frame, scope, module } = this;
     const { unsupported, log: before } = host.state;
+    const since = host.state.time;
     const runs = this.runs();
     const deciding = strongest(runs) ?? this.attempt(scope).run;
     host.state.setter = undefined;
     const ignored: Value | undefined = expandQuietly(scope, task.ignoreErrors ?? frame.ignoreErrors);
     const isIgnored = ignored instanceof Unknown || (ignored !== undefined && toBoolean(ignored) === true);
     const onFailure = isIgnored && builtinName(task.module) !== 'meta' ? 'ignored' : frame.rescued ? 'rescued' : 'stops';
+    if (host.state.time !== since) this.keepVariables(since, runs, onFailure);
     return { task, frame, scope, module, verdict: deciding.verdict, runs, deciding, onFailure, unsupported, before };
+  }
+
+  /** The items and conditions of a task see the variables that it sets. The host keeps them only if it succeeds, and they are its own. */
+  private keepVariables(since: number, runs: readonly Run[], onFailure: Step['onFailure']): void {
+    const { host, task, module } = this;
+    if (module !== 'set_fact' && module !== 'include_vars') return;
+    const failing =
+      onFailure === 'stops'
+        ? []
+        : runs.filter(
+            (run) =>
+              !run.skippedBy &&
+              (run.fault ?? (run.result instanceof Dict && run.result.get('failed') instanceof Unknown && task.failedWhen.length > 0)),
+          );
+    const isRegistered = (name: string): boolean => name === task.register || task.projections.has(name);
+    const mayBeOwn = (run: Run): boolean => firstUnknown(run.delegate ?? null) !== undefined;
+    const isElsewhere = this.setsElsewhere && !runs.some(mayBeOwn);
+    if (isElsewhere || failing.some(({ verdict }) => verdict === 'fails'))
+      for (const history of [host.state.facts, host.state.includedVars]) history.undo(since, isRegistered);
+    else if (this.setsElsewhere || failing.length > 0) host.state.doubtSince(since, this.setsElsewhere ? ON_DELEGATE : MAY_FAIL);
   }
 }
 

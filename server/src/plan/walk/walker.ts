@@ -1,28 +1,34 @@
 import { LIMITS } from '../../base/limits';
 import { lineOf, type Location } from '../../base/source';
 import { TemplateError } from '../../jinja/errors';
-import { toBoolean } from '../../jinja/python';
 import { Unknown, type Cause } from '../../jinja/unknown';
-import { Dict } from '../../jinja/values';
+import { Dict, type Value } from '../../jinja/values';
+import { loadErrorsIn, type FileKind } from '../../model/load-errors';
 import type { RoleCall } from '../../model/role-meta';
+import { FREE_FORM } from '../../model/task-action';
 import { taskTitle, tasksOf, type Block, type Task, type TaskItem } from '../../model/tasks';
-import { rawValue } from '../../model/values';
+import { hasTemplates, rawValue } from '../../model/values';
 import { NO_VARS, type VarTable } from '../../model/variables';
 import type { Hop } from '../../project/call-sites';
 import type { Role } from '../../project/role';
+import type { YamlNode } from '../../yaml/nodes';
 import { hasEffects } from '../effects/changes';
 import { validateArguments } from './argument-spec';
-import { Evaluation, expandQuietly } from '../scope/evaluation';
+import { expandQuietly } from '../scope/evaluation';
+import { expandOnLoading, TooEarly, type LoadStage } from '../scope/load-time';
+import type { Scope } from '../scope/scope';
 import { enterBlock, enterRole, enterTaskFile, trailOf, withDoubt, type Frame } from '../scope/frame';
 import { noteUnsupported } from './guards';
 import { Handlers } from './handlers';
 import type { HostRun } from './host-run';
-import { absentRole, namesAtRisk, resolve } from './inclusions';
+import { absentRole, isEnabled, namesAtRisk, resolve } from './inclusions';
 import { changesPackages, mayRun, passOver } from './lean-walk';
 import { followsOwnTasks } from './own-tasks';
 import { passesOf } from './passes';
-import type { RoleParts, RoleRun } from '../scope/role-run';
-import { limitMetBy, metaAction, weightier, type Included, type Step } from './steps';
+import { failureVariables, mayFail } from './rescue';
+import { needsItsResult } from './results';
+import { runKey, type RoleParts, type RoleRun } from '../scope/role-run';
+import { limitMetBy, mayAct, weightier, type Included, type Step } from './steps';
 import { runTask } from './task-runner';
 
 /** Told of each play, block, file and role as the walk enters and leaves it. An include that is skipped is entered and left at once. */
@@ -32,7 +38,6 @@ export interface Observer {
 }
 
 const BLOCK_FAILS: Cause = { kind: 'result', text: 'whether a task of the block fails' };
-const FAILED_TASK = new Unknown({ kind: 'result', text: 'the task that failed' }, { type: 'dict' });
 
 /** Follows blocks, includes and roles for one host. */
 export class Walker {
@@ -40,6 +45,9 @@ export class Walker {
   /** Whether the role being walked has run a task: true, the reason why it may have, or undefined. */
   private ran: true | Cause | undefined;
   private visited = 0;
+  /** Whether a task since the start of the block may have failed, and the one that certainly did. */
+  private mayHaveFailed = false;
+  private failed: Step | undefined;
 
   /** With an `observer`, this is the way to a role, and no steps are kept. `ownOnly`: nobody will look at the tasks of other roles. */
   constructor(
@@ -59,34 +67,40 @@ export class Walker {
       this.observer?.enter(item);
       if (item.kind === 'block') this.block(item, frame);
       else if (item.inclusion && !item.inclusion.dynamic) this.import(item, frame);
-      else if (!this.isLean(frame) || !passOver(this.host, item, frame)) this.task(item, frame);
-      else if (frame.role && this.ran !== true) this.ran = mayRun(this.host, item, frame) ?? this.ran;
+      else if (!this.isLean(frame) || needsItsResult(this.host, item) || !passOver(this.host, item, frame)) this.task(item, frame);
+      else {
+        this.mayHaveFailed = true;
+        if (frame.role && this.ran !== true) this.ran = mayRun(this.host, item, frame) ?? this.ran;
+      }
       this.observer?.leave(item);
     }
   }
 
   private block(block: Block, frame: Frame): void {
-    const { host } = this;
+    const { host, mayHaveFailed } = this;
     const { blockLeft } = host.state;
+    if (block.rescue.length > 0) this.mayHaveFailed = false;
     this.items(block.body, enterBlock(frame, block));
-    if (block.rescue.length > 0) host.state.blockLeft = blockLeft;
-    if (block.rescue.length > 0 && (host.halt === 'failure' || !host.halt)) {
-      const doubt = host.halt ? undefined : BLOCK_FAILS;
-      host.halt = undefined;
-      host.state.branch(doubt, () => {
-        host.state.assign(
-          'facts',
-          ['ansible_failed_task', 'ansible_failed_result'].map((name) => ({ name, value: FAILED_TASK })),
-          undefined,
-        );
-        this.items(block.rescue, withDoubt(enterBlock(frame, block, 'rescue'), weightier(frame.doubt, doubt)));
-      });
+    if (block.rescue.length > 0) {
+      const isNeeded = host.halt === 'failure' || (!host.halt && this.mayHaveFailed);
+      [host.state.blockLeft, this.mayHaveFailed] = [blockLeft, mayHaveFailed];
+      if (isNeeded) this.rescue(block, frame);
     }
     if (block.always.length === 0 || (host.halt && host.halt !== 'failure')) return;
     const pending = host.halt;
     host.halt = undefined;
     this.items(block.always, enterBlock(frame, block, 'always'));
     host.halt ??= pending;
+  }
+
+  private rescue(block: Block, frame: Frame): void {
+    const { host } = this;
+    const doubt = host.halt ? undefined : BLOCK_FAILS;
+    host.halt = undefined;
+    host.state.branch(doubt, () => {
+      host.state.assign('facts', failureVariables(doubt ? undefined : this.failed), undefined);
+      this.items(block.rescue, withDoubt(enterBlock(frame, block, 'rescue'), weightier(frame.doubt, doubt)));
+    });
   }
 
   record(step: Step): void {
@@ -99,9 +113,11 @@ export class Walker {
       if (gap) host.state.append(gap);
     }
     if (step.onFailure === 'rescued') host.state.blockLeft ??= step.deciding.input;
-    if (step.verdict !== 'fails') return;
-    if (step.onFailure === 'rescued') host.halt = 'failure';
-    else if (step.onFailure === 'stops') noteUnsupported(host, step);
+    const isRescued = step.verdict === 'fails' && step.onFailure === 'rescued';
+    // An earlier task may have failed first.
+    if (isRescued) [host.halt, this.failed] = ['failure', this.mayHaveFailed ? undefined : step];
+    if (step.frame.rescued) this.mayHaveFailed ||= mayFail(step);
+    if (step.verdict === 'fails' && step.onFailure === 'stops') noteUnsupported(host, step);
   }
 
   /** Counts what is about to be done against the limit of a host's plan. False, with the plan stopped, once that is reached. */
@@ -120,7 +136,7 @@ export class Walker {
   task(task: Task, frame: Frame): void {
     const { host } = this;
     if (!this.mayGoOn(task.node, 0)) return;
-    const step = runTask(host, task, frame);
+    const step = this.handlers.notify(runTask(host, task, frame));
     this.visited += step.runs.length;
     const limit = this.observer ? undefined : limitMetBy(step);
     if (limit) host.report('limit', task.node, `"${taskTitle(task)}" is not fully evaluated: it depends on ${limit.text}.`);
@@ -128,9 +144,43 @@ export class Walker {
     if (step.verdict === 'skipped') return;
     if (step.module !== 'meta' && this.ran !== true)
       this.ran = step.runs.some((run) => !run.skippedBy && !run.doubt) || (step.deciding.doubt ?? step.deciding.input);
-    this.handlers.notify(step);
-    if (metaAction(step) === 'flush_handlers') this.handlers.flush();
+    if (step.module === 'meta' && mayAct(step.deciding) && step.deciding.args?.get(FREE_FORM) === 'flush_handlers') this.flush(step);
     if (task.inclusion) this.follow(step);
+  }
+
+  private flush({ verdict, frame }: Step): void {
+    this.mayHaveFailed ||= this.handlers.arePending;
+    if (verdict === 'runs') this.handlers.flush(frame.rescued);
+    else this.handlers.perhapsFlush();
+  }
+
+  /** What could not be followed may do anything. */
+  private loseTrack(cause: Cause, names?: Iterable<string>): void {
+    this.host.loseTrack(cause, names);
+    this.host.state.append(cause);
+    this.mayHaveFailed = true;
+  }
+
+  reportLoadErrors(root: YamlNode | undefined, kind: FileKind): void {
+    const { semantics, project } = this.host.context.setup;
+    const errors = root ? loadErrorsIn(root, kind, semantics, project.ansibleConfig?.invalidTaskAttributeFails) : [];
+    for (const { location, message } of errors) this.host.report('refused', location, `Ansible refuses to start: ${message}`);
+  }
+
+  private file(path: string, frame: Frame): void {
+    const document = this.host.load(path);
+    if (!this.isLean(frame) && document?.problems.length === 0)
+      this.reportLoadErrors(document.root, frame.inHandlers ? 'handlers' : frame.role ? 'role-tasks' : 'play-tasks');
+    this.items(tasksOf(document?.root), frame);
+  }
+
+  /** A name that Ansible needs on loading. Where it refuses that, the plan takes the host's value, so that the rest is checked. */
+  private onLoading(scope: Scope, raw: Value, stage: LoadStage, place: Location, advice: string): Value | undefined {
+    const value = expandOnLoading(scope, raw, stage);
+    if (!(value instanceof TooEarly || value instanceof TemplateError)) return value;
+    const why = value instanceof TooEarly ? `this is read before the play runs, and ${value.reason}. Use \`${advice}\`` : value.message;
+    this.host.report('refused', place, `Ansible refuses to start: ${why}.`);
+    return expandQuietly(scope, raw);
   }
 
   private follow(step: Step): void {
@@ -146,8 +196,8 @@ export class Walker {
 
   private import(task: Task, frame: Frame): void {
     const { host } = this;
-    const evaluation = new Evaluation(host.scope(frame, task));
-    const args = evaluation.expand(task.args);
+    const place = task.arguments.get(task.inclusion?.argument ?? '')?.location ?? task.node;
+    const args = this.onLoading(host.scope(frame, task), task.args, 'roles', place, task.module.replace('import_', 'include_'));
     const name =
       args instanceof Dict
         ? (args.get(task.inclusion?.argument ?? '') ?? '')
@@ -155,12 +205,10 @@ export class Walker {
     const resolution = resolve(host, task, frame, args instanceof Dict ? args : new Dict(), name);
     if (resolution.kind === 'tasks' || resolution.kind === 'role') return this.include(task, resolution, frame, NO_VARS);
     const cause: Cause = resolution.kind === 'unknown' ? resolution.cause : { kind: 'include', text: 'a file that could not be imported' };
-    host.loseTrack(cause, namesAtRisk(task, frame));
-    host.state.append(cause);
+    this.loseTrack(cause, namesAtRisk(task, frame));
     if (resolution.kind === 'fault')
       host.report('refused', resolution.fault.location ?? task.node, `Ansible refuses to start: ${resolution.fault.message}`);
-    else if (args instanceof TemplateError) host.report('refused', task.node, `Ansible refuses to start: ${args.message}`);
-    else host.report('unresolved', task.node, `"${taskTitle(task)}" is not followed: it depends on ${cause.text}.`);
+    else if (args !== undefined) host.report('unresolved', task.node, `"${taskTitle(task)}" is not followed: it depends on ${cause.text}.`);
   }
 
   /** Whether to go into a file or role again. A retry loop made of includes is followed once. */
@@ -182,27 +230,43 @@ export class Walker {
 
   private include(task: Task, included: Included, frame: Frame, loopVariables: VarTable): void {
     if (!this.mayEnter(task, frame) || !this.mayGoOn(task.node, 1)) return;
-    if (included.kind === 'tasks')
-      return this.items(tasksOf(this.host.load(included.path)?.root), enterTaskFile(frame, task, included, loopVariables));
-    const isPublic = toBoolean(expandQuietly(this.host.scope(frame, task), task.args.get('public')) ?? !task.inclusion?.dynamic) === true;
-    const wasLoaded = !task.inclusion?.dynamic && this.host.context.rolesOfPlay(this.host.playFrame).some(({ call }) => call === task);
-    const { exposed } = this.host.state;
-    if (isPublic && !wasLoaded && exposed.at(-1)?.role !== included.role) this.host.update({ exposed: [...exposed, included] });
+    if (included.kind === 'tasks') return this.file(included.path, enterTaskFile(frame, task, included, loopVariables));
+    const { host } = this;
+    const given = task.args.get('public');
+    const isLent =
+      !task.inclusion?.dynamic &&
+      !hasTemplates(given ?? null) &&
+      host.context.rolesOfPlay(host.playFrame).some(({ call }) => call === task);
+    if (
+      !isLent &&
+      host.context.isPublic(task, given === undefined ? given : expandQuietly(host.scope(frame, task).with(loopVariables), given))
+    )
+      this.expose(included);
     this.callRole(included.role, task, included.parts, frame, loopVariables);
+  }
+
+  private expose({ role, parts }: { role: Role; parts: RoleParts }): void {
+    const { exposed } = this.host.state;
+    const last = exposed.at(-1);
+    if (!last || runKey(last.role, last.parts) !== runKey(role, parts)) this.host.update({ exposed: [...exposed, { role, parts }] });
   }
 
   /** An entry of `roles` or `dependencies`. */
   roleEntry(call: RoleCall, frame: Frame): void {
     const { host } = this;
-    const name = expandQuietly(host.scope(frame), rawValue(call.nameNode));
+    // The roles under `roles`, and their dependencies, are found before any role's variables are in force.
+    const isFirst = frame.play !== undefined && !frame.role?.isIncluded;
+    const scope = host.scope(isFirst ? host.playFrame : frame);
+    const name = this.onLoading(scope, rawValue(call.nameNode), isFirst ? 'play' : 'roles', call.nameNode, 'include_role');
     const role = typeof name === 'string' ? host.context.findRole(name, frame) : undefined;
     if (role && frame.roles.includes(role) && trailOf(frame).some(({ node }) => node === call.node)) {
       host.report('refused', call.node, `Ansible refuses to start: the role ${role.name} depends on itself.`);
-    } else if (role) this.callRole(role, call, {}, frame, NO_VARS);
-    else {
+    } else if (role) {
+      if (!frame.role && hasTemplates(rawValue(call.nameNode)) && host.context.isPublic(call, undefined)) this.expose({ role, parts: {} });
+      this.callRole(role, call, {}, frame, NO_VARS);
+    } else {
       const cause = absentRole(typeof name === 'string' ? name : call.node.file.slice(call.nameNode));
-      host.loseTrack(cause);
-      host.state.append(cause);
+      this.loseTrack(cause);
       host.report('unresolved', call.nameNode, `What follows may depend on ${cause.text}.`);
     }
   }
@@ -227,8 +291,8 @@ export class Walker {
     const { role, call, key } = run;
     this.checkFiles(run);
     for (const dependency of role.meta.dependencies) if (!host.halt) this.roleEntry(dependency, frame);
-    this.handlers.add(run);
-    const allowsDuplicates = call?.kind === 'task' ? call.args.get('allow_duplicates') !== false : role.meta.allowDuplicates;
+    this.handlers.add(run, frame);
+    const allowsDuplicates = call?.kind === 'task' ? isEnabled(host.scope(frame), call, 'allow_duplicates') : role.meta.allowDuplicates;
     const mayHaveRun = !allowsDuplicates && host.state.completed.has(key);
     const doubt = mayHaveRun ? host.state.completed.get(key) : undefined;
     if (host.halt || (mayHaveRun && !doubt)) return;
@@ -238,7 +302,7 @@ export class Walker {
       const inner = withDoubt(frame, weightier(frame.doubt, doubt));
       const refusal = validateArguments(host, run, inner);
       if (refusal) this.record(refusal);
-      for (const file of role.entryFiles('tasks', run.parts.tasks)) this.items(tasksOf(host.load(file)?.root), inner);
+      for (const file of role.entryFiles('tasks', run.parts.tasks)) this.file(file, inner);
     });
     const ran = this.ran as true | Cause | undefined;
     if (ran) host.state.completed = new Map(host.state.completed).set(key, ran === true ? undefined : ran);

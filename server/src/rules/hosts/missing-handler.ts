@@ -1,38 +1,59 @@
-import { perObject } from '../../base/cache';
+import { nearest } from '../../base/nearest';
+import { isPlaybook, playsOf } from '../../model/playbook';
+import { flattenTasks, tasksOf, type Task } from '../../model/tasks';
+import { fitsParts, literalParts } from '../../model/name-pattern';
 import { rawOf } from '../../model/keywords';
-import { expandQuietly } from '../../plan/query/scope';
-import { mayAct, type HostPlan } from '../../plan/query/steps';
-import type { RuleContext, Visit } from '../engine/context';
+import type { HostPlan } from '../../plan/query/steps';
+import type { Project } from '../../project/project';
+import type { RuleContext } from '../engine/context';
 import type { Rule } from '../engine/rule';
-import { onClaimed } from './claims';
-import { visitsToTask } from './peers';
-import { reportAt } from './reach';
 
-/** All that a plan's handlers answer to. Undefined if one of the names is not known. */
-const handlerNames = perObject(({ steps, problems }: HostPlan): readonly string[] | undefined => {
-  const names = steps
-    .filter(({ frame }) => frame.inHandlers)
-    .flatMap(({ task, scope }) => [rawOf(task.node, 'name') ?? '', ...task.listen].flatMap((each) => expandQuietly(scope, each)));
-  return problems.length === 0 && names.every((name) => typeof name === 'string') ? names : undefined;
-});
-
-function unanswered({ plan, step: { task, frame }, run }: Visit): string[] {
-  const notified = (task.notify ?? frame.notify ?? []).flatMap((each) => expandQuietly(run.scope, each) ?? []);
-  const known = notified.length > 0 ? handlerNames(plan) : undefined;
-  return known ? notified.filter((name) => typeof name === 'string').filter((name) => !name.includes(' : ') && !known.includes(name)) : [];
+function handlersIn(project: Project, path: string): Task[] {
+  const root = project.load(path)?.root;
+  if (!isPlaybook(root)) return path.includes('/handlers') ? flattenTasks(tasksOf(root)) : [];
+  return playsOf(root).flatMap((item) => (item.kind === 'play' ? flattenTasks(item.handlers) : []));
 }
 
-/** A handler of the play or of another role would do as well. */
-function isWrittenElsewhere({ project, documents }: RuleContext, name: string): boolean {
-  const isOwn = (path: string): boolean => documents.some(({ file }) => file.path === path);
-  return project.files.some((path) => /\.ya?ml$/.test(path) && !isOwn(path) && project.read(path)?.text.includes(name));
+const filesWithHandlers = (project: Project): string[] =>
+  project.files.filter((path) => /\.ya?ml$/.test(path) && (path.includes('/handlers') || project.mayBePlaybook(path)));
+
+/** A role may be called beside any other, and from any play, so a handler of theirs would do as well. */
+function mayBeAnsweredElsewhere({ project, role }: RuleContext, notification: string): boolean {
+  const name = notification.replace(/^\S+ : /, '');
+  const answers = (task: Task): boolean => {
+    const parts = literalParts(rawOf(task.node, 'name'));
+    return task.listen.includes(name) || (parts.join('') !== '' && fitsParts(parts, name));
+  };
+  const isOther = (path: string): boolean => !role?.files('handlers').includes(path);
+  return role !== undefined && project.derive(filesWithHandlers).some((path) => isOther(path) && handlersIn(project, path).some(answers));
+}
+
+function adviceFor({ steps }: HostPlan, name: string): { text: string; isSlip: boolean } {
+  const handlers = steps.filter(({ frame }) => frame.inHandlers).map(({ task }) => task);
+  const names = handlers.flatMap((task) => [task.name, ...task.listen]);
+  const meant =
+    names.find((each) => each.toLowerCase() === name.toLowerCase()) ??
+    nearest(
+      name,
+      names.filter((each) => !each.includes('{{')),
+    );
+  if (meant !== undefined) return { text: `Write \`${meant}\`.`, isSlip: true };
+  const computed = handlers.find((task) => task.name.includes('{{') && fitsParts(literalParts(rawOf(task.node, 'name')), name));
+  const text = computed
+    ? `Ansible templates \`${computed.name}\` without the host’s variables. Give that handler a fixed name, or a topic to \`listen\` to.`
+    : 'Add it, or let a handler `listen` to that name.';
+  return { text, isSlip: false };
 }
 
 export const missingHandler: Rule = {
   id: 'missing-handler',
   manual: {
-    summary: 'A `notify` whose name has a handler on other hosts only, or differs from a handler’s in case.',
-    why: 'The run stops as soon as the task changes something. Any other name is left alone, since the play may have the handler.',
+    summary: 'A `notify` that no handler answers to.',
+    why: `
+      The run stops as soon as the task changes something, which may be long after the mistake was made. A handler's name is templated
+      without facts or inventory variables, and a topic under \`listen\` is not templated at all. In a role, a name is left alone if another
+      role or play of the project has such a handler, or if a dependency is not in the project.`,
+    falseAlarms: 'A role that expects its user’s playbook to bring the handler.',
     bad: `
       - name: Write the settings
         copy: { dest: /etc/site.conf, content: "on" }
@@ -50,29 +71,21 @@ export const missingHandler: Rule = {
     scenario: { hosts: ['debian-12', 'rocky-9'] },
   },
   check(context) {
+    const isFatal = context.project.ansibleConfig?.errorOnMissingHandler !== false;
     for (const visit of context.visits) {
       const { plan, step, run } = visit;
-      if (!(step.task.notify ?? step.frame.notify) || !mayAct(run) || run.fault || step.task.inclusion) continue;
-      for (const name of unanswered(visit)) {
-        const twin = handlerNames(plan)?.find((each) => each.toLowerCase() === name.toLowerCase());
-        const isAnsweredElsewhere = (): boolean =>
-          visitsToTask(context, visit).some(
-            (peer) =>
-              peer.plan.host.id !== plan.host.id &&
-              mayAct(peer.run) &&
-              peer.run.item === run.item &&
-              handlerNames(peer.plan) &&
-              unanswered(peer).length === 0,
-          );
-        if ((twin === undefined && !isAnsweredElsewhere()) || isWrittenElsewhere(context, name)) continue;
-        reportAt(context, visit, {
+      for (const name of run.unanswered ?? []) {
+        context.claim(run);
+        const advice = adviceFor(plan, name);
+        if (!(isFatal || advice.isSlip) || mayBeAnsweredElsewhere(context, name)) continue;
+        context.reportOn(visit, {
           key: name,
           location: step.task.node.get('notify') ?? step.task.moduleLocation,
           evenIfHandled: true,
-          severity: twin === undefined ? onClaimed(context, plan.host, 'os_family', 'warning') : 'warning',
+          despite: ({ kind }) => kind === 'result',
+          severity: isFatal ? 'error' : 'warning',
           message: (hosts) =>
-            `Fails on ${hosts} once the task changes something: there is no handler \`${name}\`. ` +
-            (twin === undefined ? 'Add it, or let a handler `listen` to that name.' : `Write \`${twin}\`.`),
+            `${isFatal ? `Fails on ${hosts} once the task changes something` : `Notifies nothing on ${hosts}`}: there is no handler \`${name}\`. ${advice.text}`,
         });
       }
     }

@@ -3,6 +3,7 @@ import { loadErrorsIn, type FileKind, type LoadError } from '../../model/load-er
 import { isPlaybook } from '../../model/playbook';
 import { itemsOf } from '../../model/values';
 import type { Role } from '../../project/role';
+import { isMeantAsPlaybook } from '../../semantic/playbook-shape';
 import type { YamlNode } from '../../yaml/nodes';
 import type { FileContext } from '../engine/file-context';
 import { fixIn, type Report } from '../engine/findings';
@@ -15,9 +16,9 @@ function refusal({ location, message, meant }: LoadError): Report {
 }
 
 /** A task file outside any role is known to be one only when a plan includes it, and is reported from there. */
-function kindOf({ role, file: { path } }: FileContext, root: YamlNode): FileKind | 'variables' | undefined {
+function kindOf({ role, project, file: { path } }: FileContext, root: YamlNode): FileKind | 'variables' | undefined {
   if (/\/(group|host)_vars\//.test(path)) return 'variables';
-  if (!role) return isPlaybook(root) && !path.includes('/vars/') ? 'playbook' : undefined;
+  if (!role) return (isPlaybook(root) && !path.includes('/vars/')) || isMeantAsPlaybook(project, path) ? 'playbook' : undefined;
   if (role.entryFiles('defaults').includes(path) || role.entryFiles('vars').includes(path)) return 'variables';
   if (role.entryFiles('meta').includes(path)) return 'meta';
   // Another file in these folders may hold data.

@@ -1,5 +1,6 @@
 import type { Rule } from '../engine/rule';
 import { duplicateKey } from './duplicate-key';
+import { invalidArgument } from './invalid-argument';
 import { invalidConfig } from './invalid-config';
 import { invalidStructure } from './invalid-structure';
 import { jinjaSyntax } from './jinja-syntax';
@@ -14,6 +15,7 @@ export const SYNTAX_RULES: readonly Rule[] = [
   jinjaSyntax,
   duplicateKey,
   invalidStructure,
+  invalidArgument,
   splitAtEquals,
   refusedToStart,
   notFollowed,

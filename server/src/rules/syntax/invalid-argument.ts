@@ -1,0 +1,53 @@
+import { Dict, type Value } from '../../jinja/values';
+import type { Rule } from '../engine/rule';
+
+const isEmpty = (value: Value): boolean =>
+  value === null || value === '' || (Array.isArray(value) && value.length === 0) || (value instanceof Dict && value.size === 0);
+
+export const invalidArgument: Rule = {
+  id: 'invalid-argument',
+  manual: {
+    summary: 'A value that the role’s own `argument_specs` refuses, or a spec that Ansible cannot apply.',
+    why: `
+      Ansible checks a role's variables against its spec before the first task: types, \`elements\`, \`choices\`, and the options inside an
+      option. Each parameter of the call must be an option too. An empty default, which the user is meant to replace, is a hint.`,
+    bad: `
+      - ping:
+      #- defaults/main.yml
+      web_mode: turbo
+      #- meta/argument_specs.yml
+      argument_specs:
+        main:
+          options:
+            web_mode: { type: str, choices: [plain, tls] }`,
+    good: `
+      - ping:
+      #- defaults/main.yml
+      web_mode: plain
+      #- meta/argument_specs.yml
+      argument_specs:
+        main:
+          options:
+            web_mode: { type: str, choices: [plain, tls] }`,
+    scenario: { hosts: ['debian-12'] },
+  },
+  check(context) {
+    for (const visit of context.visitsTo('validate_argument_spec')) {
+      const { plan, run } = visit;
+      const { fault } = run;
+      // A value that only a variant tried is `dead-option`'s to report.
+      if (fault?.kind !== 'arguments' || !fault.location || plan.assumptions.length > 0) continue;
+      context.claim(run);
+      const [binding] = run.scope.bindings(fault.names?.[0] ?? '');
+      const isPlaceholder = binding?.level === 'role default' && isEmpty(binding.definition.value);
+      const written = binding?.definition.location;
+      context.reportOn(visit, {
+        key: fault.message,
+        location: fault.location,
+        severity: isPlaceholder ? 'hint' : 'error',
+        message: (hosts) => `Fails on ${hosts}${isPlaceholder ? ', unless the user sets it' : ''}: ${fault.message}.`,
+        related: written && written !== fault.location ? [{ location: written, message: 'The value is set here.' }] : [],
+      });
+    }
+  },
+};
