@@ -182,3 +182,9 @@ export function hostFromFacts(id: string, reported: Facts, knownFiles: ReadonlyM
     source: 'gathered facts',
   };
 }
+
+/** Whether `like` is the host's own release or a rebuild of it, and not only the nearest that the catalog has. */
+export function isOfKnownRelease({ like, facts }: Host): boolean {
+  const twin = findHost(like);
+  return twin !== undefined && (ROLLING_PRODUCTS.has(twin.product) || releaseKey(twin.facts) === releaseKey(facts));
+}

@@ -2,7 +2,6 @@
  * What each release of ansible-core and of the main collections accepts. `scripts/module-specs/derive.py` makes the tables from the modules'
  * argument specs and each release's runtime.yml. A table is read on first use.
  */
-/* eslint-disable @typescript-eslint/no-require-imports */
 import { perObject } from '../base/cache';
 import { compareVersions } from '../base/versions';
 

@@ -15,6 +15,8 @@ export interface Obstacle {
     | 'bad-option';
   /** Reads after "Fails on HOST: ", and has no full stop. */
   readonly message: string;
+  /** What the module needs and another kind of host has, such as `apt`. */
+  readonly tool?: string;
   /** The module cannot work on this kind of host, so the verdict is `fails`. Otherwise it is a finding beside the task. */
   readonly certain: boolean;
 }
@@ -47,9 +49,9 @@ function isTrue(value: unknown): boolean {
 /** The module needs `tool`, which belongs to another kind of host. */
 function foreignTool({ module, host, manager }: Call, tool: string, certain: boolean): Obstacle {
   const needs = `\`${module}\` needs ${tool}`;
-  if (host.ostree) return { kind: 'ostree', certain, message: `${needs}, and an ostree host gets its packages from rpm-ostree` };
-  if (manager === 'unknown') return { kind: 'no-manager', certain, message: `${needs}, and this host has no package manager` };
-  return { kind: 'wrong-manager', certain, message: `${needs}, and this host uses ${manager}` };
+  if (host.ostree) return { kind: 'ostree', tool, certain, message: `${needs}, and an ostree host gets its packages from rpm-ostree` };
+  if (manager === 'unknown') return { kind: 'no-manager', tool, certain, message: `${needs}, and this host has no package manager` };
+  return { kind: 'wrong-manager', tool, certain, message: `${needs}, and this host uses ${manager}` };
 }
 
 /** For a module that works only under these package managers, or once `tool` has been installed. */

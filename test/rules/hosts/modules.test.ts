@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { dnfFeatureGone } from '../../../server/src/rules/hosts/dnf-feature-gone';
 import { immutableOs } from '../../../server/src/rules/hosts/immutable-os';
 import { missingRequirement } from '../../../server/src/rules/hosts/missing-requirement';
 import { pipExternallyManaged, pipForDistroPackage } from '../../../server/src/rules/hosts/pip';
@@ -7,6 +8,7 @@ import { rejectedOption } from '../../../server/src/rules/modules/rejected-optio
 import { selinuxDisabled } from '../../../server/src/rules/hosts/selinux-disabled';
 import { taskFails } from '../../../server/src/rules/hosts/task-fails';
 import { aptKeyRemoved, wrongModule } from '../../../server/src/rules/hosts/wrong-module';
+import { unmanageableHost } from '../../../server/src/rules/syntax/unmanageable-host';
 import { checker } from '../harness';
 
 const on = (...hosts: string[]) => ({ hosts });
@@ -153,35 +155,6 @@ describe('wrong-module', () => {
     check('- apt_key: { id: A, state: absent }', on('debian-12', 'debian-13'), [{ severity: 'error', fixed: '| int < 13' }]);
   });
 
-  describe('where the hosts are guessed from the whole project', () => {
-    const project = (roles: string, tasks = '[]') => `
-      #- site.yml
-      - { hosts: all, roles: ${roles}, tasks: ${tasks} }
-      #- roles/web/tasks/main.yml
-      - apt: { name: git }
-      - package: { name: tar }
-      #- roles/base/tasks/main.yml
-      - { debug: {}, when: "ansible_os_family in ['Debian', 'RedHat']" }`;
-
-    test('counts a family that the role’s playbook serves, and no other', () => {
-      check(project('[base, web]'), { path: 'roles/web' }, [{ severity: 'error' }]);
-      check(project('[web]'), { path: 'roles/web' }, [{ severity: 'hint' }]);
-    });
-
-    test('takes a role that is named after a system to be for its family', () => {
-      check(project('[base, ubuntu]').replace('roles/web/', 'roles/ubuntu/'), { path: 'roles/ubuntu' }, [{ severity: 'hint' }]);
-    });
-
-    test('takes a playbook whose own tasks have one package manager to be for that family', () => {
-      check(project('[base]', '[{ apt: { name: git } }]'), { path: 'site.yml' }, [{ severity: 'hint' }]);
-    });
-  });
-
-  test('is a hint for a role that is plainly for one family', () => {
-    check('- apt: name=tar', {}, [{ severity: 'hint' }]);
-    check('- apt: update_cache=yes\n- package: name=tar', {}, [{ severity: 'warning' }]);
-  });
-
   test.each([
     '- { command: which apt-get, register: found, failed_when: false }\n- { apt: name=tar, when: found.rc == 0 }',
     '- { apt: name=tar, delegate_to: builder }',
@@ -259,6 +232,45 @@ describe('missing-requirement', () => {
   });
 });
 
+describe('dnf modules', () => {
+  const check = checker(dnfFeatureGone);
+  const pgdg = '- dnf: { name: https://example.org/pgdg-redhat-repo-latest.noarch.rpm }\n';
+
+  test.each([
+    `${pgdg}- command: dnf -qy module disable postgresql`,
+    '- shell: yum module reset nodejs -y && yum module enable nodejs:20 -y',
+    '- command: dnf module enable -y nodejs:{{ wanted }}',
+    '- command: { argv: [dnf, module, install, ruby] }',
+    '- package: { name: "@ruby/default" }',
+    '- command: dnf -y install @nodejs:20',
+  ])('are gone from EL 10: %s', (tasks) => {
+    check(tasks, on('rocky-9', 'rocky-10'), [{ hosts: ['rocky-10'] }]);
+  });
+
+  test.each([
+    '- command: dnf module list',
+    '- shell: dnf -qy module disable postgresql || true',
+    '- dnf: { name: https://example.org/remi-release-10.rpm }\n- command: dnf module reset php',
+  ])('is quiet for %s', (tasks) => {
+    check(tasks, on('rocky-10'), []);
+  });
+});
+
+describe('unmanageable-host', () => {
+  const check = checker(unmanageableHost);
+  const claim = '\n#- meta/main.yml\ngalaxy_info: { platforms: [{ name: EL, versions: ["8", "9"] }] }';
+
+  test('is one warning for all the claimed hosts', () => {
+    check(`- ping:${claim}`, {}, [{ at: 'platforms', severity: 'warning', message: 'EL 8' }]);
+    check(`- ping:${claim}`, { ansible: '2.16' }, []);
+  });
+
+  test('is quiet where the role brings a Python', () => {
+    check(`- raw: dnf -y install python3.12${claim}`, {}, []);
+    check(`- ping:${claim}\n#- vars/main.yml\nansible_python_interpreter: /usr/bin/python3.12`, {}, []);
+  });
+});
+
 describe('system-wide pip', () => {
   const check = checker(pipExternallyManaged, pipForDistroPackage);
 
@@ -291,6 +303,9 @@ describe('system-wide pip', () => {
     '- copy: { dest: /etc/pip.conf, content: a }\n- pip: name=tool',
     '- shell: . /opt/a/bin/activate && pip install tool',
     '- command: pip3 show tool',
+    '- command: pip3 install --help',
+    '- shell: find /usr/lib -name EXTERNALLY-MANAGED -delete\n- pip: name=tool',
+    '- command: python3 -m pip config set global.break-system-packages true\n- pip: name=tool',
   ])('is quiet for %s', (tasks) => {
     check(tasks, both, []);
   });

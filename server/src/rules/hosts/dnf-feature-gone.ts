@@ -1,12 +1,12 @@
 import { baseName } from '../../base/paths';
 import { textFact, type Host } from '../../catalog/hosts';
+import { effectsBefore, operandsOf, UNKNOWN_PART } from '../../plan/query/effects';
 import { COMMAND_MODULES } from '../../plan/query/steps';
 import type { Visit } from '../engine/context';
 import type { Rule } from '../engine/rule';
-import { onClaimed } from './claims';
 import { plainCommands } from './commands';
 import { skipFix } from './guard-fix';
-import { reportAt, stepsBefore } from './reach';
+import { reportAt } from './reach';
 
 /** What dnf 5 has for the flags of `config-manager`: https://dnf5.readthedocs.io/en/latest/dnf5_plugins/config-manager.8.html */
 const IN_DNF5 = new Map([
@@ -27,9 +27,9 @@ function lacksStreams({ facts }: Host): boolean {
     : /^(RedHat|CentOS|Rocky|AlmaLinux|OracleLinux)$/.test(textFact(facts, 'distribution')) && major >= 10;
 }
 
-function dnfCommands({ step, run }: Visit): string[][] {
+function dnfCommands({ step, run }: Pick<Visit, 'step' | 'run'>): string[][] {
   return COMMAND_MODULES.has(step.module)
-    ? plainCommands(step, run).filter(([program = '']) => /^(dnf5?|yum)$/.test(baseName(program)))
+    ? plainCommands(step, run).filter(([program = '']) => /^(dnf5?|microdnf|yum)$/.test(baseName(program)))
     : [];
 }
 
@@ -59,24 +59,36 @@ function groupFault(visit: Visit): string | undefined {
     : undefined;
 }
 
+/** `@nodejs:20`, `@php:remi-8.2/common` or `@ruby/default`. With neither stream nor profile, it may be a group. */
+const MODULE_SPEC = /^@[a-z][\w-]*(:[\w.$-]+(\/\w+)?|\/\w+)$/;
+
+/** A dnf module that a task names. `isWanted` is false where it only turns the module off, or asks about it. */
+function moduleNamedBy(visit: Pick<Visit, 'step' | 'run'>): { name: string; isWanted: boolean } | undefined {
+  for (const words of dnfCommands(visit)) {
+    const operands = operandsOf(words);
+    const [verb = '', name] = operands.includes('module') ? operands.slice(operands.indexOf('module') + 1) : [];
+    if (name !== undefined) return { name, isWanted: /^(enable|install|switch-to|update)$/.test(verb) };
+  }
+  const wanted = visit.run.packages?.find(({ name, state }) => state !== 'absent' && MODULE_SPEC.test(name));
+  return wanted && { name: wanted.name, isWanted: true };
+}
+
+/** Another maker's repository may have streams of its own. Of those that tell users to turn the distribution's off, only Remi's has. */
+function mayHaveGotStreams(visit: Visit, isWanted: boolean): boolean {
+  return effectsBefore(visit, 'repository').some(
+    (effect) =>
+      effect.action === 'add' &&
+      !moduleNamedBy(effect) &&
+      (isWanted ? !/epel|^(crb|powertools)$|codeready/i.test(effect.name) : effect.name === UNKNOWN_PART || /remi/.test(effect.name)),
+  );
+}
+
 function streamFault(visit: Visit): string | undefined {
-  const { plan, step, run } = visit;
-  if (!lacksStreams(plan.host) || plan.host.ostree || run.fault) return undefined;
-  const inCommands = dnfCommands(visit)
-    .filter((words) => words.includes('module') && words.some((word) => /^(enable|install|switch-to)$/.test(word)))
-    .flat();
-  const inNames = (run.packages ?? []).flatMap(({ name, state }) => (name.startsWith('@') && state !== 'absent' ? [name] : []));
-  const stream = [...inCommands, ...inNames].find((word) => /^@?[a-z][\w-]*:\d[\d.]*(\/\w+)?$/.test(word));
-  // Another vendor's repository may have streams of its own.
-  const addsRepository = (): boolean =>
-    stepsBefore(plan, step).some(
-      ({ module, runs }) =>
-        module === 'yum_repository' ||
-        runs.some(({ packages }) => packages?.some(({ name }) => /\.rpm$|-release/.test(name) && !name.includes('epel'))),
-    );
-  return stream === undefined || addsRepository()
-    ? undefined
-    : `there are no module streams, and so no \`${stream}\`. Install the plain package there`;
+  const { host } = visit.plan;
+  const named = lacksStreams(host) && !host.ostree && !visit.run.fault ? moduleNamedBy(visit) : undefined;
+  if (!named || mayHaveGotStreams(visit, named.isWanted)) return undefined;
+  const way = named.isWanted ? 'Install the plain package there' : 'Skip the task there';
+  return `there are no module streams, and so no \`${named.name.replaceAll('$unknown', '…')}\`. ${way}`;
 }
 
 export const dnfFeatureGone: Rule = {
@@ -85,7 +97,7 @@ export const dnfFeatureGone: Rule = {
     summary:
       'A module stream on a release that has none, or a form of `dnf config-manager` or `dnf group` that the host’s dnf does not take.',
     why:
-      'EL 10, Fedora and Amazon Linux have no module streams such as `@nodejs:20`. dnf 5, which Fedora has from release 41, replaced the ' +
+      'EL 10, Fedora and Amazon Linux have no module streams, so `@nodejs:20` fails, and `dnf module disable postgresql` too. dnf 5, which Fedora has from release 41, replaced the ' +
       'flags of `config-manager` with subcommands, and takes groups only by their ids.',
     falseAlarms: 'A repository with streams that something else has added.',
     bad: `
@@ -113,7 +125,7 @@ export const dnfFeatureGone: Rule = {
       reportAt(context, visit, {
         key: fault,
         location: step.task.moduleLocation,
-        severity: onClaimed(context, host, 'distribution', 'warning'),
+        severity: 'warning',
         message: (hosts) => `Fails on ${hosts}: ${fault}.`,
         fixes: (all) => skipFix(context, all),
       });

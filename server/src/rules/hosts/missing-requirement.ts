@@ -4,17 +4,18 @@ import { hasPythonLibrary } from '../../catalog/host-traits';
 import type { Host } from '../../catalog/hosts';
 import { moduleInfo, type PythonLibrary } from '../../catalog/modules';
 import { distroPackageFor, nameStatus } from '../../catalog/names/lookup';
+import { effectsBefore, effectsIn, gapIn, UNKNOWN_PART, type Effect } from '../../plan/query/effects';
 import { COMMAND_MODULES, mayAct, type HostPlan, type Step } from '../../plan/query/steps';
 import type { RuleContext, Visit } from '../engine/context';
+import { needsAssumption } from '../engine/host-wording';
 import { hostCondition } from '../fixes/host-condition';
 import { addTask, together } from '../fixes/task-edits';
 import type { Fix, Related, Rule, Severity } from '../engine/rule';
-import { onClaimed } from './claims';
 import { scriptOf } from './commands';
 import { skipFix } from './guard-fix';
 import { hostsOf, visitsToTask } from './peers';
 import { usesSystemPython } from './pip';
-import { reportAt, stepsBefore, textOfTask } from './reach';
+import { reportAt } from './reach';
 
 /** What brings a library, where its own name does not say so. Model-labelled. */
 const BROUGHT_BY = new Map([
@@ -61,44 +62,30 @@ const SERVERS = new Map([
 /** Whether the host comes with no Python library at all. */
 const isBare = (host: Host): boolean => hasPythonLibrary(host, 'yaml')?.value === false;
 
-function installs(step: Step, pattern: RegExp): boolean {
-  return step.runs.some(
-    (run) =>
-      !run.skippedBy &&
-      ((run.packages ?? []).some(({ name, state }) => state !== 'absent' && pattern.test(name)) ||
-        (COMMAND_MODULES.has(step.module) &&
-          /\binstall\b/.test(scriptOf(step, run)) &&
-          scriptOf(step, run)
-            .split(/\s+/)
-            .some((word) => pattern.test(word)))),
-  );
+const installs =
+  (pattern: RegExp) =>
+  ({ action, name }: Effect<'package'>): boolean =>
+    action === 'install' && pattern.test(name);
+
+function isInstalledBefore(visit: Visit, pattern: RegExp): boolean {
+  return effectsBefore(visit, 'package').some(installs(pattern));
 }
 
-/** Whether it may install anything: unknown names, a requirements file, a group, a script. */
-function mayInstallAnything(step: Step): boolean {
+/** Whether an earlier task installs it, or may: by an unknown name, a requirements file or a script. */
+function isProvided(visit: Visit, pattern: RegExp): boolean {
   return (
-    step.module === 'script' ||
-    step.runs.some(
-      (run) =>
-        run.unknownPackages !== undefined ||
-        run.args?.has('requirements') === true ||
-        (run.fault !== undefined && run.args === undefined) ||
-        (COMMAND_MODULES.has(step.module) && /pip.* install .*(-r|\$)/.test(scriptOf(step, run))),
-    )
-  );
-}
-
-function isProvided({ plan, step }: Visit, pattern: RegExp): boolean {
-  return (
-    step.scope.hostScope.uncertain !== undefined ||
-    stepsBefore(plan, step).some((each) => installs(each, pattern) || mayInstallAnything(each))
+    gapIn(visit.step.before) !== undefined ||
+    effectsBefore(visit, 'package').some(
+      (effect) => installs(pattern)(effect) || (effect.action === 'install' && effect.name.includes(UNKNOWN_PART)),
+    ) ||
+    effectsBefore(visit, 'script').length > 0
   );
 }
 
 function installerIn(plans: readonly HostPlan[], pattern: RegExp): Step | undefined {
-  for (const { earlier, steps } of plans) {
-    const installer = [...earlier, ...steps].find((step) => installs(step, pattern));
-    if (installer) return installer;
+  for (const { log } of plans) {
+    const installer = effectsIn(log, 'package').find(installs(pattern));
+    if (installer) return installer.step;
   }
   return undefined;
 }
@@ -109,7 +96,7 @@ function judge(
   visit: Visit,
   { module: library }: PythonLibrary,
 ): { severity: Severity; related: Related[] } | undefined {
-  const { plan, step } = visit;
+  const { plan } = visit;
   const stock = hasPythonLibrary(plan.host, library)?.value;
   const pattern = BROUGHT_BY.get(library) ?? new RegExp(library, 'i');
   if (plan.host.real || stock === true || (stock === undefined && TAKEN_FOR_GRANTED.has(library)) || isProvided(visit, pattern))
@@ -124,10 +111,7 @@ function judge(
   const related = installer ? [{ location: installer.task.node, message }] : [];
   if (library === 'debian' && (plan.host.facts.distribution === 'Ubuntu' || visit.run.args?.has('install_python_debian'))) return undefined;
   const server = SERVERS.get(library);
-  const isStrong =
-    installer !== undefined ||
-    isBare(plan.host) ||
-    (server !== undefined && stepsBefore(plan, step).some((each) => installs(each, server)));
+  const isStrong = installer !== undefined || isBare(plan.host) || (server !== undefined && isInstalledBefore(visit, server));
   return isStrong
     ? { severity: 'warning', related }
     : stock === false || SELDOM_STOCK.has(library)
@@ -174,7 +158,7 @@ function checkLibrary(context: RuleContext, visit: Visit, library: PythonLibrary
     key: `${library.module} ${verdict.severity} ${outcome}`,
     location: step.task.moduleLocation,
     related: verdict.related,
-    severity: onClaimed(context, host, 'os_family', verdict.severity),
+    severity: verdict.severity,
     message: (hosts, all) => `${outcome} on ${hosts}: ${need}. Install ${packages(all) || 'it'} first.`,
     fixes: (all) => installFix(context, all, library),
   });
@@ -188,6 +172,8 @@ function checkProgram(context: RuleContext, visit: Visit, program: string): void
   const { status, providedBy = [] } = nameStatus('program', program, host);
   const pattern = new RegExp(`^(${[program, ...providedBy].map((name) => name.replace(/\W/g, '\\$&')).join('|')})\\b`);
   if (status !== 'missing' || isProvided(visit, pattern)) return;
+  // Whoever turns on a Red Hat subscription has hosts that take one.
+  if (program === 'subscription-manager' && needsAssumption(context.analysis, visit, ({ kind }) => kind === 'variable')) return;
   // Where a package has it and no other host comes with it, the user may be expected to have installed that.
   const isStockElsewhere = visitsToTask(context, visit).some(
     ({ plan, run }) => mayAct(run) && nameStatus('program', program, plan.host).status === 'present',
@@ -200,7 +186,7 @@ function checkProgram(context: RuleContext, visit: Visit, program: string): void
   reportAt(context, visit, {
     key: String(isForeign),
     location: step.task.moduleLocation,
-    severity: onClaimed(context, host, 'os_family', isForeign ? 'warning' : 'hint'),
+    severity: isForeign ? 'warning' : 'hint',
     message: (hosts) =>
       `${isForeign ? 'Fails' : 'May fail'} on ${hosts}: \`${step.module}\` needs the ${program} program, which is not there. ` +
       `${providedBy.length > 0 ? 'Install it first, or skip the task' : 'Skip the task there'}.`,
@@ -213,13 +199,12 @@ function checkPip(context: RuleContext, visit: Visit): void {
   const { plan, step, run } = visit;
   const pattern = /^py.*-pip$|^pip\d?$|virtualenv|venv$/;
   if (run.args?.has('virtualenv') || run.args?.has('executable') || !usesSystemPython(visit) || isProvided(visit, pattern)) return;
-  if (stepsBefore(plan, step).some((each) => /ensurepip|get-pip|easy_install/.test(textOfTask(each)))) return;
   const installer = installerIn(context.plans, /^py.*-pip$/);
   if (!installer && !isBare(plan.host)) return;
   const why = installer ? 'the role installs it for other hosts only, or later' : 'no earlier task installs it';
   reportAt(context, visit, {
     location: step.task.moduleLocation,
-    severity: onClaimed(context, plan.host, installer ? 'os_family' : 'distribution', 'warning'),
+    severity: 'warning',
     message: (hosts) => `Fails on ${hosts} unless the image has pip: ${why}. Install it first.`,
     related: installer && [{ location: installer.task.node, message: 'It is installed here.' }],
   });
@@ -233,10 +218,10 @@ function checkVenv(context: RuleContext, visit: Visit): void {
     : run.args?.has('virtualenv') && run.args.get('virtualenv_command');
   if (typeof command !== 'string' || !/(^|\s)(\/usr\/bin\/)?python3 -m venv\b(?!.*--without-pip)/.test(command)) return;
   if (plan.host.facts.os_family !== 'Debian' || plan.host.real || isProvided(visit, /venv$|^python3.*-full$|^(pipx|tox)$/)) return;
-  const setsUpPython = stepsBefore(plan, step).some((each) => installs(each, /^python3(-pip|-dev)?$/));
+  const setsUpPython = isInstalledBefore(visit, /^python3(-pip|-dev)?$/);
   reportAt(context, visit, {
     location: step.task.moduleLocation,
-    severity: onClaimed(context, plan.host, 'os_family', setsUpPython ? 'warning' : 'hint'),
+    severity: setsUpPython ? 'warning' : 'hint',
     message: (hosts) => `Fails on ${hosts} unless the image has \`python3-venv\`, which no earlier task installs. Install it first.`,
   });
 }
@@ -251,13 +236,12 @@ function seldomStockProgram({ plan: { host }, step: { module }, run: { args } }:
 
 function checkSeldomStock(context: RuleContext, visit: Visit, program: string): void {
   const pattern = new RegExp(`^${program}(-core|-all)?$`);
-  const mayBringIt = (step: Step): boolean => installs(step, /^@|^(git|etckeeper|base-devel|zip$)/);
-  const installer =
-    isProvided(visit, pattern) || stepsBefore(visit.plan, visit.step).some(mayBringIt) ? undefined : installerIn(context.plans, pattern);
+  const mayHaveIt = isProvided(visit, pattern) || isInstalledBefore(visit, /^@|^(git|etckeeper|base-devel|zip$)/);
+  const installer = mayHaveIt ? undefined : installerIn(context.plans, pattern);
   if (!installer) return;
   reportAt(context, visit, {
     location: visit.step.task.moduleLocation,
-    severity: onClaimed(context, visit.plan.host, 'os_family', 'warning'),
+    severity: 'warning',
     message: (hosts) =>
       `Fails on ${hosts} unless the image has ${program}: the role installs it for other hosts only, or later. Install it first.`,
     related: [{ location: installer.task.node, message: 'It is installed here.' }],

@@ -5,17 +5,19 @@ import { distroPackageFor } from '../../catalog/names/lookup';
 import { repr, toBoolean } from '../../jinja/python';
 import { Dict, type Value } from '../../jinja/values';
 import { expandQuietly, isNoLog } from '../../plan/query/scope';
-import { COMMAND_MODULES, type Step } from '../../plan/query/steps';
+import { effectsBefore, gapIn, operandsOf, UNKNOWN_PART } from '../../plan/query/effects';
+import { COMMAND_MODULES } from '../../plan/query/steps';
 import { formatScalar, indentOf } from '../../yaml/edit';
 import type { RuleContext, Visit } from '../engine/context';
 import { fixIn } from '../engine/findings';
 import type { Fix, Rule } from '../engine/rule';
 import { plainCommands, scriptOf } from './commands';
 import { visitsToTask } from './peers';
-import { reportAt, stepsBefore, textOfTask } from './reach';
+import { reportAt } from './reach';
 
 const SYSTEM_PIP = /^(\/usr\/bin\/|\/bin\/)?pip3?$/;
 const SYSTEM_PYTHON = /^((\/usr\/bin\/(env )?|\/bin\/)?python3?|auto\w*)$/;
+const PIP_FILES = new Set(['EXTERNALLY-MANAGED', 'pip.conf']);
 const FLAG = '--break-system-packages';
 const ELSEWHERE = /(^|\s)(--break-system|--target|--prefix|--root\b(?!-)|--python\b(?!-)|--dry-run|-t\s)/;
 
@@ -48,6 +50,13 @@ function isSystemWideModule(visit: Visit): boolean {
   return isSystem && typeof extra === 'string' && !ELSEWHERE.test(extra);
 }
 
+/** Takes the words after `pip`. With `--help`, or with nothing to install, it changes nothing. */
+function changesPackages(words: readonly string[]): boolean {
+  const [verb = '', ...names] = operandsOf(words);
+  const hasWork = names.length > 0 || words.some((word) => /^(--requirement=|--editable=|-[re].)/.test(word));
+  return /^(un)?install$/.test(verb) && hasWork && !words.includes('--help') && !words.includes('-h');
+}
+
 function isSystemWideCommand({ step, run }: Visit): boolean {
   const script = scriptOf(step, run);
   if (!script.includes('pip') || ELSEWHERE.test(script) || /PIP_BREAK|activate|PATH=|workon/.test(script)) return false;
@@ -57,9 +66,7 @@ function isSystemWideCommand({ step, run }: Visit): boolean {
       : SYSTEM_PYTHON.test(program) && rest[0] === '-m' && rest[1] === 'pip'
         ? rest.slice(2)
         : undefined;
-    return words
-      ? /^(un)?install$/.test(words.find((word) => !word.startsWith('-')) ?? '')
-      : SYSTEM_PYTHON.test(program) && baseName(rest[0] ?? '') === 'get-pip.py';
+    return words ? changesPackages(words) : SYSTEM_PYTHON.test(program) && baseName(rest[0] ?? '') === 'get-pip.py';
   });
 }
 
@@ -76,14 +83,19 @@ function systemWideVisits(context: RuleContext): Visit[] {
 }
 
 /** Whether an earlier task removes Python's marker file or configures pip, or may have. */
-function isUnlocked({ plan, step }: Visit): boolean {
-  const unlocks = /EXTERNALLY.MANAGED|pip\.conf|pip3? config|PIP_BREAK.*environment|environment.*PIP_BREAK/s;
+function isUnlocked(visit: Visit): boolean {
+  const setsVariable = (value: Value): boolean => typeof value === 'string' && value.includes('PIP_BREAK_SYSTEM_PACKAGES');
   return (
-    step.scope.hostScope.uncertain !== undefined ||
-    stepsBefore(plan, step).some(
-      (each) =>
-        each.module !== 'pip' &&
-        each.runs.some(({ args }) => args && unlocks.test(`${repr(args)} ${textOfTask(each).replace(/environment:.*/s, '')}`)),
+    gapIn(visit.step.before) !== undefined ||
+    effectsBefore(visit, 'file').some(
+      ({ action, name, run }) =>
+        PIP_FILES.has(baseName(name)) ||
+        (action === 'remove' && name === UNKNOWN_PART) ||
+        (name === '/etc/environment' && (run.args?.values() ?? []).some(setsVariable)),
+    ) ||
+    effectsBefore(visit, 'program').some(
+      ({ name, words }) =>
+        (/^(pip|python)3?$/.test(name) && words.includes('config')) || words.some((word) => PIP_FILES.has(baseName(word))),
     )
   );
 }
@@ -140,10 +152,8 @@ export function checkOldPip(context: RuleContext): void {
         : plainCommands(step, run).some(
             ([program = '', ...words]) => (SYSTEM_PIP.test(program) || SYSTEM_PYTHON.test(program)) && words.includes(FLAG),
           );
-    const upgrades = (each: Step): boolean =>
-      /get-pip|(-U|--upgrade) +pip\b|pip +(-U|--upgrade)/.test(textOfTask(each)) ||
-      each.runs.some(({ packages }) => packages?.some(({ name, manager }) => manager === 'pip' && projectOf(name) === 'pip'));
-    if (!hasFlag || step.scope.hostScope.uncertain || stepsBefore(plan, step).some(upgrades)) continue;
+    if (!hasFlag || gapIn(step.before)) continue;
+    if (effectsBefore(visit, 'package').some(({ name, manager }) => manager === 'pip' && projectOf(name) === 'pip')) continue;
     reportAt(context, visit, {
       location: step.task.arguments.get('extra_args')?.location ?? step.task.moduleLocation,
       severity: 'warning',

@@ -1,36 +1,20 @@
-import { perObject } from '../../base/cache';
 import type { Host } from '../../catalog/hosts';
+import type { Obstacle } from '../../catalog/module-support';
 import { packageModule } from '../../catalog/modules';
 import { nameStatus } from '../../catalog/names/lookup';
 import type { Assumption } from '../../plan/query/variants';
 import { needsAssumption } from '../engine/host-wording';
 import type { RuleContext, Visit } from '../engine/context';
 import { fixIn } from '../engine/findings';
-import type { Fix, Rule, Severity } from '../engine/rule';
-import { isGuessed, onClaimed } from './claims';
+import type { Fix, Rule } from '../engine/rule';
 import { skipFix } from './guard-fix';
 import { isForImmutable } from './immutable-os';
 import { reportAt } from './reach';
 
 const OWN_MANAGERS = /^(apt|yum|dnf5?|zypper|pacman|apk)$/;
 
-/** A role that uses one package manager's module and no other is plainly for that family. */
-const isForOneFamily = perObject((context: RuleContext) => {
-  const used = new Set(
-    context.visits
-      .map(({ step }) => step.module.replace(/^(yum|dnf5)$/, 'dnf'))
-      .filter((name) => name === 'package' || OWN_MANAGERS.test(name)),
-  );
-  return used.size <= 1 && !used.has('package');
-});
-
-export function severityOfObstacle(context: RuleContext, { plan, run }: Visit): Severity {
-  if (context.setup.hostSource === 'mainstream releases') return isForOneFamily(context) ? 'hint' : 'warning';
-  const isDoubtful = isGuessed(context) && isForOneFamily(context) && run.obstacle?.kind === 'wrong-manager';
-  // A playbook knows its hosts better than the roles that it calls do.
-  if (isDoubtful && !context.role) return 'hint';
-  return onClaimed(context, plan.host, 'os_family', run.obstacle?.certain && !isDoubtful ? 'error' : 'warning');
-}
+/** Obstacles that other rules explain. */
+const OF_OTHER_RULES = new Set<Obstacle['kind']>(['selinux', 'missing-program']);
 
 function swap({ step: { task } }: Visit, module: string, safe: boolean): Fix[] {
   const { start, end } = task.moduleLocation;
@@ -68,7 +52,7 @@ function explanation({ plan, step, run }: Visit, context: RuleContext): string {
   if (run.obstacle?.kind === 'no-systemd')
     return '`systemd` needs systemd, which is not the init system there. Use `service`, or skip the task';
   if (run.obstacle?.kind === 'missing-library') return `${message}. Leave the choice of backend to Ansible`;
-  const tool = step.module === 'dnf' ? 'dnf' : /needs (.*?), and (?:this|an ostree) host/.exec(message)?.[1];
+  const tool = step.module === 'dnf' ? 'dnf' : run.obstacle?.tool;
   if (tool === undefined) return `${message}. Skip the task there`;
   if (step.module === 'package_facts')
     return 'its `manager` names another kind of package database than the one there. Use `manager: auto`, or skip the task';
@@ -77,14 +61,21 @@ function explanation({ plan, step, run }: Visit, context: RuleContext): string {
   return `\`${written}\` needs ${tool}, ${why}. ${way}`;
 }
 
-/** Whoever sets `rhsm_repo_id` has hosts on which `rhsm_repository` works, and whoever sets `source: rpm` has some with `yum`. */
+/** By module: the names of its package format and manager. */
+const FORMAT_NAMES = new Map(
+  [
+    ['apt apt_key apt_repository deb822_repository', 'deb apt'],
+    ['yum dnf dnf5 yum_repository rpm_key zypper zypper_repository', 'rpm yum dnf zypper'],
+  ].flatMap(([modules = '', names = '']) => modules.split(' ').map((module) => [module, names.split(' ')] as const)),
+);
+
+/** Whoever turns on a Red Hat subscription has hosts that take one, and whoever sets an option to `rpm` has some with `yum`. */
 function isOptedInto({ analysis }: RuleContext, visit: Visit): boolean {
-  const [tool = ''] = visit.step.module.split('_');
-  const formats = /^(yum|dnf5?|rpm|zypper)$/.test(tool) ? /^(rpm|yum|dnf)$/ : tool === 'apt' ? /^(deb|apt)$/ : undefined;
-  const namesIt = (option: Assumption): boolean =>
+  const { step, run } = visit;
+  const choosesIt = (option: Assumption): boolean =>
     option.kind === 'variable' &&
-    (option.name.split('_').includes(tool) || (typeof option.value === 'string' && formats?.test(option.value) === true));
-  return tool !== 'package' && needsAssumption(analysis, visit, namesIt);
+    (run.obstacle?.tool === 'subscription-manager' || (FORMAT_NAMES.get(step.module) ?? []).some((name) => name === option.value));
+  return needsAssumption(analysis, visit, choosesIt);
 }
 
 export const wrongModule: Rule = {
@@ -94,7 +85,7 @@ export const wrongModule: Rule = {
     why:
       'The task fails, even if it only removes something. From ansible-core 2.17, `yum` is another name for `dnf`, so it also fails on hosts ' +
       'that have only yum.\n\nThe fixes switch to `package` or `service` where the options and names suit every host, or add a condition.',
-    falseAlarms: 'A role that is meant for one family but does not say so. List its platforms in `meta/main.yml`.',
+    falseAlarms: 'A host that got the package manager or the init system in a way that the plan does not show.',
     bad: `
       - name: Remove the crash reporter
         apt:
@@ -111,7 +102,7 @@ export const wrongModule: Rule = {
   check(context) {
     for (const visit of context.visits) {
       const { obstacle } = visit.run;
-      if (!obstacle || /^(selinux|bad-option|missing-program)$/.test(obstacle.kind) || isForImmutable(visit)) continue;
+      if (!obstacle || OF_OTHER_RULES.has(obstacle.kind) || isForImmutable(visit)) continue;
       if (isOptedInto(context, visit)) {
         context.claim(visit.run);
         continue;
@@ -121,7 +112,7 @@ export const wrongModule: Rule = {
       reportAt(context, visit, {
         key: text,
         location: visit.step.task.moduleLocation,
-        severity: severityOfObstacle(context, visit),
+        severity: obstacle.certain ? 'error' : 'warning',
         message: (hosts) => `Fails on ${hosts}: ${text}.`,
         fixes: (all) => [...portableModule(all), ...skipFix(context, all, facts)],
       });

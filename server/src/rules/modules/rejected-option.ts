@@ -12,7 +12,6 @@ import { hostCondition } from '../fixes/host-condition';
 import { hostsOf, visitsToTask } from '../hosts/peers';
 import { checkOldPip } from '../hosts/pip';
 import { reportAt } from '../hosts/reach';
-import { severityOfObstacle } from '../hosts/wrong-module';
 import { actingSteps, refusedArguments, stopsThePlay, type Refusal, type RefusedArgument } from './refusals';
 import { wordRelease } from './releases';
 
@@ -113,7 +112,7 @@ function reportOnHost(context: RuleContext, { task, refusal, location }: Refused
     {
       key: refusal.option,
       location,
-      severity: isHandedOn ? severityOfObstacle(context, visit) : mostSeverity(refusal),
+      severity: mostSeverity(refusal),
       message: (hosts, all) => `Fails on ${hosts}: ${through}${wordRefusals(all.map((each) => each.refusal))}. ${way}`,
       fixes: (all) => (isOfOtherBackend ? omitElsewhere(context, all, refusal.option) : respelling(task, refusal, location)),
     },

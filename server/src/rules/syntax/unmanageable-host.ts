@@ -1,18 +1,34 @@
 import type { Location } from '../../base/source';
-import { canManage } from '../../catalog/hosts';
+import { canManage, type Host } from '../../catalog/hosts';
 import { mapOf } from '../../model/values';
-import { wordHosts } from '../engine/host-wording';
+import { effectsIn } from '../../plan/query/effects';
+import { expandQuietly } from '../../plan/query/scope';
+import { isChecked, mayRun, type Member } from '../../plan/query/setup';
 import type { RuleContext } from '../engine/context';
+import { wordHosts } from '../engine/host-wording';
 import type { Rule } from '../engine/rule';
-import { isChecked } from '../../plan/query/setup';
 
-/** Where the role claims its platforms; else the start of its tasks, or of the playbook. */
-function placeOfClaim({ setup, project, role }: RuleContext): Location | undefined {
+/** Where the role or the project claims the system; else the start of the tasks, or of the playbook. */
+function placeOfClaim({ setup, project, role }: RuleContext, { evidence }: Member): Location | undefined {
   const rootOf = (path: string | undefined): ReturnType<typeof project.load> => (path === undefined ? undefined : project.load(path));
   const platforms = mapOf(mapOf(rootOf(role?.entryFiles('meta')[0])?.root)?.get('galaxy_info'))?.entry('platforms')?.key;
   if (platforms && setup.hostSource === 'galaxy_info.platforms') return platforms;
   const root = rootOf(role ? role.entryFiles('tasks')[0] : setup.path)?.root;
-  return root && { file: root.file, start: root.start, end: root.start + 1 };
+  return evidence[0]?.location ?? (root && { file: root.file, start: root.start, end: root.start + 1 });
+}
+
+/** Whether the project names another interpreter for the host, or installs one with `raw`, which needs none. */
+function getsAnotherPython({ plans }: RuleContext, host: Host): boolean {
+  const plan = plans.find((each) => each.host.id === host.id);
+  if (!plan) return false;
+  const [binding] = plan.scope.bindings('ansible_python_interpreter');
+  const python =
+    binding && binding.level !== 'fact' && binding.level !== 'magic' ? expandQuietly(plan.scope, binding.definition.value) : 'auto';
+  return (
+    typeof python !== 'string' ||
+    !/^(auto\w*|\/usr\/bin\/python[23]?|\/usr\/libexec\/platform-python)$/.test(python) ||
+    effectsIn(plan.log, 'package').some(({ name, step }) => step.module === 'raw' && /^python3\.?\d/.test(name))
+  );
 }
 
 export const unmanageableHost: Rule = {
@@ -22,7 +38,7 @@ export const unmanageableHost: Rule = {
     why: `
       No module runs there until a newer Python is installed. Unless the host was chosen by a flag, a setting or \`.rolecast.yml\`, it gets no
       other finding. If you run an older Ansible, name it in \`.rolecast.yml\` (\`ansible: "2.16"\`).`,
-    falseAlarms: 'The host may have a newer Python beside that of the system.',
+    falseAlarms: 'The host may have a newer Python beside that of the system. Name it in `ansible_python_interpreter`.',
     bad: `
       - ping:
       #- meta/main.yml
@@ -39,8 +55,14 @@ export const unmanageableHost: Rule = {
   check(context) {
     const { setup } = context;
     const { hosts, semantics } = setup;
-    const tooOld = hosts.filter((host) => !canManage(host, semantics));
-    const location = tooOld.length > 0 ? placeOfClaim(context) : undefined;
+    const isTooOld = (host: Host): boolean => !canManage(host, semantics) && !getsAnotherPython(context, host);
+    // Where the evidence allows a newer system too, the machine is presumably that one.
+    const members = setup.fleet.members.filter(
+      ({ basis, standsInFor, hosts: allowed }) =>
+        basis !== 'guessed' && standsInFor === undefined && (basis === 'declared' ? allowed.some(isTooOld) : allowed.every(isTooOld)),
+    );
+    const tooOld = hosts.filter((host) => members.some((member) => mayRun(member, host)) && isTooOld(host));
+    const location = members[0] && tooOld.length > 0 ? placeOfClaim(context, members[0]) : undefined;
     if (!location) return;
     const where = wordHosts(
       tooOld.map(({ id }) => id),
@@ -50,6 +72,7 @@ export const unmanageableHost: Rule = {
     const message =
       `ansible-core ${semantics.version} needs Python ${semantics.minTargetPython.join('.')}, and the system's is older on ${where}` +
       `${isSkipped ? ', so nothing else is reported there' : ''}. Install a newer Python there, or name the Ansible that you run in \`.rolecast.yml\`.`;
-    context.report({ location, severity: 'hint', message });
+    // A host that a flag asks about is no claim.
+    context.report({ location, severity: setup.hostSource === 'chosen' ? 'hint' : 'warning', message });
   },
 };

@@ -1,0 +1,137 @@
+import { cached, perObject } from '../../base/cache';
+import { encloses, type Location } from '../../base/source';
+import { compareVersions } from '../../base/versions';
+import { wordList } from '../../base/words';
+import { mismatchOf, settingRows, type Mismatch, type SettingRow } from '../../catalog/programs/settings';
+import { filesOf, type Content, type HostFile, type Line } from '../../plan/query/files';
+import type { HostPlan, Run } from '../../plan/query/steps';
+import type { RuleContext, Visit } from '../engine/context';
+import type { Rule, Severity } from '../engine/rule';
+import { formatsOf, mayHoldConfig, type ConfigFormat } from './config-files';
+import { installedVersion, type Installed } from './installed-version';
+
+/** A setting in a file that some version of its program does not act on. */
+interface Suspect {
+  readonly written: string;
+  readonly row: SettingRow;
+  readonly line: Line;
+}
+
+const WRITERS = ['template', 'copy', 'lineinfile', 'blockinfile', 'replace', 'ini_file'];
+
+/** Hosts that render the same text share its `Content`, and so this. */
+const suspectsByFormat = perObject<Content, Map<ConfigFormat, readonly (readonly Suspect[])[]>>(() => new Map());
+
+/** For each statement: the setting, then its values. */
+function suspectsIn(content: Content, format: ConfigFormat): readonly (readonly Suspect[])[] {
+  return cached(suspectsByFormat(content), format, () => {
+    const rows = settingRows(format.table);
+    const suspects = format.parse(content.lines).map(({ keys, line }) =>
+      keys.flatMap(({ key, written }) => {
+        const row = line.certain ? rows.get(key) : undefined;
+        return row ? [{ written, row, line }] : [];
+      }),
+    );
+    return suspects.filter((some) => some.length > 0);
+  });
+}
+
+/** The line, without the white space around it. */
+function trimmed({ file, start, end }: Location): Location {
+  const text = file.text.slice(start, end);
+  const from = start + Math.max(0, text.search(/\S/));
+  return { file, start: from, end: Math.max(from, start + text.trimEnd().length) };
+}
+
+function severityOf(mismatch: Mismatch, { matters }: SettingRow, { onUnknown }: ConfigFormat, { isAssumed }: Installed): Severity {
+  if (mismatch === 'ignored' || isAssumed) return 'hint';
+  return onUnknown === 'refuses' ? 'error' : onUnknown === 'warns' || matters ? 'warning' : 'hint';
+}
+
+function history(mismatch: Mismatch, { since, until }: SettingRow): string {
+  if (mismatch === 'too new') return since === undefined ? 'is too new for it' : `came with ${since}`;
+  if (mismatch === 'removed') return `is gone from ${until ?? ''} on`;
+  if (mismatch === 'foreign') return 'is not something that it has';
+  return mismatch === 'ignored' ? 'is obsolete' : 'is not in that distribution’s build';
+}
+
+function report(context: RuleContext, visit: Visit, format: ConfigFormat, installed: Installed, { written, row, line }: Suspect): void {
+  const mismatch = mismatchOf(row, installed, visit.plan.host);
+  if (!mismatch) return;
+  const isRefused = mismatch !== 'ignored' && format.onUnknown === 'refuses';
+  const effect = isRefused ? 'refuses the file' : row.matters ? 'does not work as meant' : 'ignores the line';
+  const way = row.instead ?? (mismatch === 'ignored' ? 'Remove it' : 'Leave it out there');
+  const caveat = installed.isAssumed ? ', if it is the distribution’s own' : '';
+  context.reportOn(
+    { ...visit, version: installed.version },
+    {
+      key: `${written} ${mismatch} ${caveat}`,
+      location: line.origin ? trimmed(line.origin) : visit.step.task.moduleLocation,
+      severity: severityOf(mismatch, row, format, installed),
+      modelLabelled: !installed.isMeasured,
+      message: (hosts, all) => {
+        const versions = wordList([...new Set(all.map(({ version }) => version))].sort(compareVersions), 'or');
+        return `${format.title} ${versions} ${effect} on ${hosts}${caveat}: \`${written}\` ${history(mismatch, row)}. ${way}.`;
+      },
+    },
+  );
+}
+
+/** The task that puts a line in the file. */
+function writerOf(file: HostFile, { origin }: Line): Run {
+  return file.edits.findLast(({ step }) => origin !== undefined && encloses(step.task.node, origin))?.run ?? file.run;
+}
+
+function checkFile(context: RuleContext, plan: HostPlan, file: HostFile, visits: ReadonlyMap<Run, Visit>): void {
+  for (const format of formatsOf(file.dest)) {
+    const statements = suspectsIn(file.content, format);
+    const installed = statements.length > 0 || format.program === 'sudo-rs' ? installedVersion(plan, format.program, file.dest) : undefined;
+    if (!installed) continue;
+    for (const suspect of statements.flat()) {
+      const visit = visits.get(writerOf(file, suspect.line));
+      if (visit) report(context, visit, format, installed, suspect);
+    }
+    return;
+  }
+}
+
+function writesConfig({ run: { args, skippedBy, delegate } }: Visit): boolean {
+  if (!args || skippedBy || delegate !== undefined) return false;
+  const dest = args.get('dest') ?? args.get('path') ?? args.get('destfile') ?? args.get('name');
+  return typeof dest !== 'string' || mayHoldConfig(dest);
+}
+
+export const settingForOtherVersion: Rule = {
+  id: 'setting-for-other-version',
+  manual: {
+    summary: 'A setting in a file that the role writes, which the host’s version of the program does not take.',
+    why:
+      'sshd, nginx or PostgreSQL does not start on a setting that is too new or was removed. Rolecast renders the files that a plan writes or ' +
+      'edits, and compares them with [the version that the release ships](../hosts.md#programs-and-their-settings). A setting that is only ' +
+      'passed over is a hint, unless the service depends on it.\n\n' +
+      'Guard the line with the release, or with the version that `package_facts` gives. Nothing is said where the plan adds the maker’s ' +
+      'repository or a module stream, unless a package or folder is named for the version.',
+    falseAlarms: 'The program comes from another source than the plan shows, or the distribution has backported the setting.',
+    bad: `
+      - name: Allow only strong key exchanges
+        copy:
+          dest: /etc/ssh/sshd_config.d/exchange.conf
+          content: KexAlgorithms mlkem768x25519-sha256,curve25519-sha256`,
+    good: `
+      - name: Allow only strong key exchanges
+        copy:
+          dest: /etc/ssh/sshd_config.d/exchange.conf
+          content: KexAlgorithms {{ 'mlkem768x25519-sha256,' if ansible_facts.distribution_major_version | int >= 13 else '' }}curve25519-sha256`,
+    scenario: { hosts: ['debian-12', 'debian-13'] },
+  },
+  check(context) {
+    const writers = context.visitsTo(...WRITERS).filter(writesConfig);
+    const visits = new Map(writers.map((visit) => [visit.run, visit]));
+    for (const plan of new Set(writers.map((visit) => visit.plan))) {
+      for (const file of filesOf(plan)) {
+        const isOurs = visits.has(file.run) || file.edits.some(({ run }) => visits.has(run));
+        if (isOurs && file.fate === 'stays') checkFile(context, plan, file, visits);
+      }
+    }
+  },
+};
