@@ -52,6 +52,12 @@ describe('rolecast index', () => {
     expect((await rolecast('index list')).out).toMatch(/debian-12 +\d{5,} +the index of .*, bundled/);
   });
 
+  it('works in a bare folder of roles', async () => {
+    rmSync(join(root, '.rolecast.yml'));
+    expect((await rolecast('index add --host debian-12 ours.txt')).status).toBe(0);
+    expect((await rolecast('index list')).out).toContain('ours.txt');
+  });
+
   it('takes several hosts', async () => {
     await rolecast('index add --host rocky-9 --host rhel-9 ours.txt');
     expect(stored('rocky-9')).toBe(stored('rhel-9'));

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { InputError, messageOf } from '../base/errors';
 import { LIMITS } from '../base/limits';
-import { baseName, relativePath, resolvePath } from '../base/paths';
+import { baseName, isInside, relativePath, resolvePath } from '../base/paths';
 import { describeEdition, indexFor } from '../package-index/host-index';
 import { indexPath, readList, storedLists, writeIndex } from '../package-index/name-list';
 import { readPackageIndex } from '../package-index/readers';
@@ -19,7 +19,9 @@ const USAGE =
 function changeStored(project: Project, hostId: string, change: (path: string) => void): string {
   if (/[/\\:]/.test(hostId)) throw new InputError(`The host id "${hostId}" cannot be the name of a file.`);
   const path = indexPath(project.configFolder, hostId);
-  if (!project.mayRead(path)) throw new InputError(`${path}: a link leads out of the project.`);
+  const { workspace, configFolder } = project;
+  if (!isInside(workspace.realPath(configFolder), workspace.realPath(path)))
+    throw new InputError(`${path}: a link leads out of the project.`);
   try {
     change(path);
   } catch (error) {

@@ -112,6 +112,7 @@ describe('finds', () => {
       both,
       ['apache2'],
     );
+    check('- command: /usr/local/bin/status.sh\n- dnf: { name: ntp }', rocky, ['ntp']);
     check('- command: dnf config-manager --set-disabled ours\n- dnf: { name: ntp }', rocky, ['ntp']);
     check('- dnf: { name: ntp }\n- yum_repository: { name: ours, baseurl: "https://example.org" }', rocky, ['ntp']);
   });
@@ -132,6 +133,7 @@ describe('is silent', () => {
     '- shell: curl -sL https://example.org/setup | sudo bash',
     '- dnf: { name: "https://example.org/ours-release-9.rpm" }',
     '- shell: dnf -y install epel-release && dnf config-manager --add-repo https://example.org/x.repo',
+    '- get_url: { url: "https://example.org/setup", dest: /opt/setup.sh }\n- command: /opt/setup.sh',
     '- include_role: { name: someone.repositories }',
     '- include_tasks: "{{ extra_tasks }}"',
   ])('after %s', (task) => {

@@ -8,7 +8,8 @@ import { mayBeNamed } from '../../plan/query/effects';
 import type { YamlNode } from '../../yaml/nodes';
 import type { Visit } from '../engine/context';
 import type { Rule } from '../engine/rule';
-import { effectsUpTo, isProvided } from './provided';
+import { effectsUpTo } from './done-before';
+import { isProvided } from './provided';
 import { reportMissing } from './report';
 import { byArguments, isRemoval, needsIn, needsInCommands, optionValues, usesOf, type Need } from './uses';
 

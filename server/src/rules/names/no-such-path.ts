@@ -5,7 +5,8 @@ import { COMMAND_MODULES } from '../../plan/query/steps';
 import { filesBelow } from '../../project/yaml-files';
 import type { RuleContext, Visit } from '../engine/context';
 import type { Rule } from '../engine/rule';
-import { effectsUpTo, isProvided } from './provided';
+import { effectsUpTo } from './done-before';
+import { isProvided } from './provided';
 import { installOr, reportMissing } from './report';
 import { sshdLines, writesSshdConfig } from './sshd-config';
 import {

@@ -9,7 +9,8 @@ import { Evaluation, expandQuietly } from '../../plan/query/scope';
 import { allConditions, COMMAND_MODULES } from '../../plan/query/steps';
 import type { Visit } from '../engine/context';
 import type { Rule } from '../engine/rule';
-import { effectsUpTo, isProvided } from './provided';
+import { effectsUpTo } from './done-before';
+import { isProvided } from './provided';
 import { installOr, reportMissing } from './report';
 import { byArguments, commandsOf, needsIn, placeOfArgument, textArgument, usesOf, type Need, type Use } from './uses';
 

@@ -1,7 +1,8 @@
 import { mayBeNamed } from '../../plan/query/effects';
 import type { Visit } from '../engine/context';
 import type { Rule } from '../engine/rule';
-import { effectsUpTo, isProvided } from './provided';
+import { effectsUpTo } from './done-before';
+import { isProvided } from './provided';
 import { installOr, reportMissing } from './report';
 import { byArguments, needsIn, needsInCommands, textArgument, usesOf, type Need, type Use } from './uses';
 

@@ -1,20 +1,13 @@
 import { bareName } from '../../catalog/names/lookup';
 import { indexFor } from '../../package-index/host-index';
 import { packagesShipping, packageStatus } from '../../package-index/lookup';
-import { effectsBefore, effectsOf, gapIn, mayBeNamed, UNKNOWN_PART, type Change, type Effect } from '../../plan/query/effects';
-import { COMMAND_MODULES } from '../../plan/query/steps';
+import { gapIn, mayBeNamed, UNKNOWN_PART } from '../../plan/query/effects';
 import type { Project } from '../../project/project';
-import type { Visit } from '../engine/context';
+import { effectsUpTo, installersUpTo } from './done-before';
 import { sourcesAt } from './repositories';
 import type { Use } from './uses';
 
 // Whether a service, account, program or path that a stock host lacks has been put there.
-
-/** What was done before a run. A script can also make what it goes on to use. */
-export function effectsUpTo<K extends Change['kind']>(visit: Visit, kind: K): Effect<K>[] {
-  const own = COMMAND_MODULES.has(visit.step.module) ? effectsOf(visit.step) : [];
-  return [...effectsBefore(visit, kind), ...own.filter((each): each is Effect<K> => each.kind === kind && each.run === visit.run)];
-}
 
 /** `nginx` of `nginx-full`, `php` of `php8.2-fpm`, `mysql` of the URL of its package. */
 function isRelated(installed: string, name: string): boolean {
@@ -44,5 +37,5 @@ function isBroughtByPackage(project: Project, use: Use): boolean {
 
 /** Whether a package, or something that cannot be followed, may have brought it. */
 export function isProvided(project: Project, use: Use): boolean {
-  return gapIn(use.step.before) !== undefined || effectsUpTo(use, 'script').length > 0 || isBroughtByPackage(project, use);
+  return gapIn(use.step.before) !== undefined || installersUpTo(use).length > 0 || isBroughtByPackage(project, use);
 }

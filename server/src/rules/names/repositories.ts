@@ -8,20 +8,12 @@ import {
   type Extra,
   type Repository,
 } from '../../package-index/repository';
-import {
-  argumentTexts,
-  commandsIn,
-  effectsBefore,
-  effectsOf,
-  gapIn,
-  scriptText,
-  UNKNOWN_PART,
-  type Effect,
-} from '../../plan/query/effects';
+import { argumentTexts, commandsIn, effectsOf, gapIn, scriptText, UNKNOWN_PART, type Effect } from '../../plan/query/effects';
 import { filesOf, type FileAction } from '../../plan/query/files';
 import { COMMAND_MODULES, type HostPlan } from '../../plan/query/steps';
 import type { Project } from '../../project/project';
 import type { Visit } from '../engine/context';
+import { effectsUpTo, installersUpTo } from './done-before';
 import { optionValues, wordsIn } from './uses';
 
 // The repositories that tasks add to a host, and what they may offer.
@@ -123,9 +115,7 @@ export interface Sources {
 
 export function sourcesAt(project: Project, visit: Visit): Sources {
   const { plan, step } = visit;
-  // A script can add a repository and go on to use it.
-  const own = COMMAND_MODULES.has(step.module) ? repositoriesAddedBy(visit) : [];
-  const added = [...effectsBefore(visit, 'repository').filter(({ action }) => action === 'add'), ...own];
+  const added = effectsUpTo(visit, 'repository').filter(({ action }) => action === 'add');
   const names = enabledFor(visit).filter((name) => !STOCK.test(name));
   const others = added.filter(({ name }) => !STOCK.test(name) && !extraNamed(name));
   const found = others.flatMap((effect) => (hasRepositories(project) ? repositoriesOf(effect, plan) : [undefined]));
@@ -138,6 +128,6 @@ export function sourcesAt(project: Project, visit: Visit): Sources {
       indexes.some((index) => !index || index.isEmpty) ||
       names.some((name) => !extraNamed(name)) ||
       gapIn(step.before) !== undefined ||
-      effectsBefore(visit, 'script').some(({ name }) => name !== 'make'),
+      installersUpTo(visit).some(({ name }) => name !== 'make'),
   };
 }
