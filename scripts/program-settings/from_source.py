@@ -44,7 +44,7 @@ def ssh_algorithms(repository, tag):
         "kexalgorithms": [macros.get(name, "NULL") for name in table("kexalgs", "kex.c", "kex-names.c")],
         "hostkeyalgorithms": table("keytypes", "sshkey.c") + in_files,
     }
-    return acted_on(f"{setting}={name}" for setting, names in algorithms.items() for name in names if name != "NULL")
+    return acted_on(f"{setting}={name}" for setting, names in algorithms.items() for name in names if name != "NULL" and "xmss" not in name)
 
 
 def ssh_keywords(repository, tag, source, header):
@@ -91,7 +91,8 @@ def chrony(repository):
 
 def postfix(repository):
     for version, tag in releases(repository, r"v(\d\.\d+\.\d+)", "2.10", parts=2):
-        yield version, acted_on(re.findall(r"^%PARAM (\w+)", git(repository, "show", f"{tag}:postfix/proto/postconf.proto"), re.M))
+        # The settings of lmtp and tlsproxy copy those of smtp, and were often documented years late.
+        yield version, acted_on(re.findall(r"^%PARAM (?!lmtp_|tlsproxy_)(\w+)", git(repository, "show", f"{tag}:postfix/proto/postconf.proto"), re.M))
 
 
 def sudo(repository):

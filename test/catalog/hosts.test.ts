@@ -43,6 +43,11 @@ describe('built-in hosts', () => {
     ['freebsd-15', '2.20', 'architecture', 'amd64'],
     ['macos-15', '2.20', 'os_family', 'Darwin'],
     ['macos-15', '2.20', 'distribution_file_path', undefined],
+    ['uos-20', '2.21', 'os_family', 'UnionTech'],
+    ['uos-20', '2.22', 'os_family', 'RedHat'],
+    ['rocky-9', '2.21', 'distribution_cpe_name', undefined],
+    ['rocky-9', '2.22', 'distribution_cpe_name', 'cpe:/o:rocky:rocky:9::baseos'],
+    ['debian-12', '2.22', 'distribution_cpe_name', undefined],
     ['raspbian-12', '2.20', 'distribution', 'Debian'],
     ['opensuse-leap-16.0', '2.20', 'distribution_release', '0'],
   ])('%s under %s has %s %s', (id, version, name, value) => expect(factOn(id, version, name)).toBe(value));

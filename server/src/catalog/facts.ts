@@ -100,6 +100,7 @@ const ALWAYS: readonly Row[] = [
 /** What only some hosts, or some versions of Ansible, report. */
 const SOMETIMES: readonly Row[] = [
   ['distribution_minor_version', 'str', 'The minor version. Only Debian and Amazon Linux report it.'],
+  ['distribution_cpe_name', 'str', 'The `CPE_NAME` of os-release, where it has one. From ansible-core 2.22.'],
   ['distribution_file_path', 'str', 'The file by which Ansible recognised the distribution.'],
   ['distribution_file_variety', 'str', 'The format of that release file: `RedHat`, `Debian`, `SUSE`, or `NA`.'],
   ['distribution_file_parsed', 'bool', 'Whether Ansible could read that release file.'],

@@ -11,7 +11,7 @@ export interface Host {
   readonly title: string;
   /** What people call the system, without a version: `RHEL`, `Fedora CoreOS`. */
   readonly product: string;
-  /** As the newest Ansible reports them; `factsFor` gives those of another version. */
+  /** As ansible-core 2.20 reports them; `factsFor` gives those of another version. */
   readonly facts: Facts;
   /** Release files that certainly exist, by path. */
   readonly files: ReadonlyMap<string, string>;
@@ -169,6 +169,15 @@ function olderAnswers(host: Host, { minor, yumIsDnf, hasDnf5 }: Semantics): Fact
   return {};
 }
 
+/** The facts that ansible-core 2.22 adds or changes, by its changelog. */
+function newerAnswers({ facts, files }: Host, { minor }: Semantics): Facts {
+  if (minor < 22) return {};
+  return {
+    distribution_cpe_name: /^CPE_NAME="?([^"\n]+)/m.exec(facts.system === 'Linux' ? (files.get('/etc/os-release') ?? '') : '')?.[1],
+    ...(facts.distribution === 'UnionTech' ? { os_family: 'RedHat' } : {}),
+  };
+}
+
 const factsCache = new WeakMap<Host, Map<Semantics, Facts>>();
 
 /** The facts as this version of Ansible reports them. Those of a real machine stay as they were recorded. */
@@ -178,7 +187,7 @@ export function factsFor(host: Host, semantics: Semantics): Facts {
   if (!byVersion) factsCache.set(host, (byVersion = new Map<Semantics, Facts>()));
   let facts = byVersion.get(semantics);
   if (!facts) {
-    const entries = Object.entries({ ...host.facts, ...olderAnswers(host, semantics) });
+    const entries = Object.entries({ ...host.facts, ...olderAnswers(host, semantics), ...newerAnswers(host, semantics) });
     byVersion.set(semantics, (facts = Object.fromEntries(entries.filter(([, value]) => value !== undefined))));
   }
   return facts;

@@ -128,11 +128,11 @@ function databaseReaders(manager: string): readonly string[] | undefined {
 }
 
 const packageFacts: Check = (call) => {
-  const { host, manager, option } = call;
+  const { host, manager, option, semantics } = call;
   if (host.ostree && !call.hasInstalled('python3-rpm')) {
     // Only Fedora CoreOS is known to lack the binding: other images have a Python, and may have it.
-    const message = '`package_facts` needs python3-rpm, which an ostree host lacks until a task layers it';
-    return { kind: 'ostree', certain: !host.real && host.like === 'fedora-coreos', message };
+    const message = '`package_facts` needs python3-rpm before ansible-core 2.21, and an ostree host lacks it until a task layers it';
+    return { kind: 'ostree', certain: semantics.minor < 21 && !host.real && host.like === 'fedora-coreos', message };
   }
   if (['unknown', 'swupd', 'homebrew'].includes(manager)) {
     return { kind: 'no-manager', certain: !host.real, message: '`package_facts` finds no package database that it can read on this host' };

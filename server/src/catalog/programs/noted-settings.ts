@@ -110,7 +110,8 @@ export const NOTED_SETTINGS: Readonly<Partial<Record<Table, Rows>>> = {
   'sudo-rs': { 'command=wildcard': { never: '0', instead: 'It takes `*` only as the last argument' } },
   systemd: {
     ...each('StateDirectory CacheDirectory LogsDirectory ConfigurationDirectory', { since: '235', matters: true }),
-    ...each('DynamicUser LoadCredential SetCredential ImportCredential RootImage BindPaths NetworkNamespacePath OnSuccess Upholds ExitType', { matters: true }),
+    ...each('DynamicUser LoadCredential SetCredential RootImage BindPaths NetworkNamespacePath OnSuccess Upholds ExitType', { matters: true }),
+    'ImportCredential': { since: '254', matters: true },
     'LoadCredentialEncrypted': { since: '250', matters: true },
     'StartLimitIntervalSec': { since: '230', matters: true, instead: 'Write `StartLimitInterval` under `[Service]`, which newer versions take too' },
     // Only its move to `[Unit]` is that new.

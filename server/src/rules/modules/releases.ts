@@ -23,7 +23,8 @@ export interface Release {
   readonly related: readonly Related[];
 }
 
-const isAnsibleStated = ({ setup }: RuleContext): boolean =>
+/** Otherwise the newest is only assumed. */
+export const isAnsibleStated = ({ setup }: RuleContext): boolean =>
   setup.scenario.ansible !== undefined || setup.semantics.version !== NEWEST_ANSIBLE;
 
 function coreRelease(context: RuleContext): Release {
