@@ -37,6 +37,7 @@ test('JSON has the documented fields', async () => {
   expect(hosts).toEqual([
     {
       host: 'rocky-9',
+      basis: 'declared',
       tasks: [
         { file, line: 1, name: 'Install', module: 'package', verdict: 'runs', reason: 'it has no condition' },
         { file, line: 5, name: 'Docs | <b>', module: 'command', verdict: 'skipped', reason: '`docs` is false' },
@@ -86,7 +87,7 @@ test('the table merges equal hosts and lists failures', async () => {
   expect(status).toBe(0);
   expect(stdout).toContain('╭ debian-12 debian-13\n');
   expect(stdout).toMatch(/apache2 +✓ · ·\n/);
-  expect(stdout).toContain('fails on Flatcar: package finds no package manager');
+  expect(stdout).toContain('fails on Flatcar, and the run stops there: package finds no package manager');
 });
 
 test('Markdown keeps names as text', async () => {
@@ -164,4 +165,23 @@ test('names a cause that cannot be seen', async () => {
   const pasted = await rolecast(`${role}#- hosts.yml\nall:\n  hosts:\n    db1:\n      port:\u00a05432`, ['plan', '.', '-i', 'hosts.yml']);
   expect(pasted.stderr).toContain('Line 4 has a no-break space');
   expect((await rolecast(`${role}#- .rolecast.yml\nversion: "1"`, ['plan', '.'])).stderr).toContain('must be `1`, without quotes.');
+});
+
+test('--differences leaves out what every host does alike', async () => {
+  const { stdout } = await plan('--host', 'debian-12,rocky-9', '--differences');
+  expect([stdout.includes('apache2'), stdout.includes('curl'), stdout.includes('No task differs')]).toEqual([true, false, true]);
+});
+
+test('the text plan shows where the run stops, and what turns a package on', async () => {
+  const role = ROLE.replace('  - name: Install\n', '  - fail:\n  - name: Install\n').replace('curl: []', 'curl: ["{{ docs }}"]');
+  const { stdout } = await rolecast(role, ['plan', 'roles/web', '--host', 'debian-12']);
+  expect(stdout).toMatch(/curl +· +only with `docs: true`[^]*Install +–\n[^]*and the run stops there/);
+});
+
+test('the unknowns that decide the most tasks come with the flag that settles each', async () => {
+  const role =
+    '- { command: a, register: out }\n- { ping: , when: "out.stdout == \'x\'" }\n- { ping: , when: out.rc == 1 }\n- { ping: , when: wanted }';
+  const text = async (...flags: string[]) => (await rolecast(role, ['plan', '.', '--host', 'arch', ...flags])).stdout;
+  expect(await text()).toMatch(/Depends on\n {2}2 tasks: .* --result out=\.\.\.\n {2}1 task: .* -e wanted=\.\.\./);
+  expect(await text('--result', 'out=x', '--assume', 'wanted=false')).toMatch(/command +✓\n +ping +✓\n +ping +·\n +ping +·\n\n✓/);
 });

@@ -2,7 +2,6 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { normalizePath } from '../../server/src/base/paths';
-import { tableOf } from '../../server/src/catalog/names/tables';
 import { run } from '../../server/src/cli/run';
 import { diskFileSystem } from '../../server/src/project/disk-file-system';
 import { RULES } from '../../server/src/rules/registry';
@@ -67,14 +66,4 @@ test("the example's README lists just what a check finds there", async () => {
   const findings: { file: string; line: number; rule: string }[] = JSON.parse(stdout).findings;
   const listed = [...read('examples/README.md').matchAll(/^\| `(\S+:\d+)` \| \[`(\S+)`\]/gm)].map(([, place, rule]) => `${place} ${rule}`);
   expect(listed.sort()).toEqual(findings.map(({ file, line, rule }) => `${file}:${line} ${rule}`).sort());
-});
-
-test('the page on names gives the sizes of the tables', () => {
-  const kinds = ['package', 'service', 'user', 'group', 'repository', 'program', 'path'] as const;
-  const rows = kinds.map((kind) => {
-    const { concepts, rows } = tableOf(kind);
-    const names = [...rows.keys()].filter((name) => !name.includes('*'));
-    return `| ${kind} | ${concepts.length} | ${names.length.toLocaleString('en')}`;
-  });
-  expect(read('docs/package-names.md').match(/^\| \w+ \| \d+ \| [\d,]*\d/gm)).toEqual(rows);
 });

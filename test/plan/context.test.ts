@@ -171,7 +171,7 @@ test('argument_specs checks the options inside an option too', () => {
     #- meta/argument_specs.yml
     argument_specs: {main: {options: {backup: {type: dict, options: {mode: {required: true, choices: [a, b]}}}}}}
   `).steps.map(({ verdict }) => verdict);
-  expect([first('{mode: a}'), first('{mode: c}'), first('{}')]).toEqual([['runs'], ['fails', 'runs'], ['depends', 'runs']]);
+  expect([first('{mode: a}'), first('{mode: c}'), first('{}')]).toEqual([['runs'], ['fails', 'runs'], ['fails', 'runs']]);
 });
 
 test('ansible.cfg can merge dicts, and can allow conditions that are no booleans', () => {

@@ -1,7 +1,8 @@
+import { InputError } from '../base/errors';
 import { fileAndLine } from '../base/paths';
-import { analyse, type Analysis } from '../plan/query/analysis';
+import { Analysis } from '../plan/query/analysis';
 import { planJson, problemsOf } from '../plan/query/plan-json';
-import { targetAt } from '../plan/query/setup';
+import { setUp, targetAt } from '../plan/query/setup';
 import { oneOf, onePath, parseFlags, type Command, type Terminal } from './command';
 import { explainText } from './plan-explain';
 import { planMarkdown, planText } from './plan-text';
@@ -13,15 +14,21 @@ export const plan: Command = (args, terminal) => {
     ...SCENARIO_FLAGS,
     format: { type: 'string', default: 'text' },
     explain: { type: 'string' },
+    differences: { type: 'boolean' },
   });
   const format = oneOf('format', values.format, ['text', 'json', 'markdown']);
+  if (values.differences && format === 'json')
+    throw new InputError('--differences is for the text and Markdown formats. JSON always has the whole plan.');
   const path = onePath(positionals, terminal);
   const { workspace, scenario } = openWorkspace(values, [path], terminal);
   const target = targetAt(workspace, path, terminal.cwd);
-  const analysis = analyse(target, scenario);
+  const analysis = new Analysis(setUp(target, scenario));
   if (values.explain !== undefined) terminal.out(explainText(analysis, values.explain, terminal));
   else if (format === 'json') terminal.out(`${JSON.stringify(planJson(analysis.setup, analysis.plans, terminal.cwd))}\n`);
-  else terminal.out(format === 'text' ? planText(analysis, terminal) : planMarkdown(analysis, terminal.cwd));
+  else
+    terminal.out(
+      format === 'text' ? planText(analysis, terminal, values.differences) : planMarkdown(analysis, terminal.cwd, values.differences),
+    );
   return reportProblems(analysis, terminal);
 };
 

@@ -1,18 +1,20 @@
 import { groupBy } from '../base/cache';
 import { InputError } from '../base/errors';
 import { fileAndLine } from '../base/paths';
+import { firstFew } from '../base/words';
 import { taskTitle } from '../model/tasks';
 import type { Analysis } from '../plan/query/analysis';
 import type { Clause, Reading } from '../plan/query/clauses';
 import { explainTask, type Explanation } from '../plan/query/explain';
 import { explainPackage } from '../plan/query/explain-package';
 import { packageRows, taskRows } from '../plan/query/matrix';
-import { didYouMean } from '../plan/query/setup';
+import { didYouMean, hostInfo, machineOf, systemIdOf } from '../plan/query/setup';
 import type { HostPlan } from '../plan/query/steps';
 import type { Terminal } from './command';
 import { printable, styled, VERDICT_STYLES } from './terminal-text';
 
 const MAX_DERIVATION_DEPTH = 3;
+const MACHINES_NAMED = 4;
 
 interface Subject {
   readonly title: string;
@@ -74,7 +76,10 @@ export function explainText(analysis: Analysis, name: string, terminal: Terminal
           ...why.clauses.flatMap((clause) => clauseLines(clause, terminal.cwd)),
         ];
         return {
-          id: plan.host.id,
+          id:
+            machineOf(plan.host) === undefined
+              ? plan.host.id
+              : `${firstFew(hostInfo(analysis.setup, plan.host).machines, MACHINES_NAMED)} (${systemIdOf(plan.host)})`,
           verdict: why.verdict,
           text: lines.map((line) => `    ${/^ */.exec(line)?.[0] ?? ''}${printable(line.trimStart())}\n`).join(''),
         };

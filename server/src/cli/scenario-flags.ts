@@ -4,10 +4,12 @@ import { SourceFile } from '../base/source';
 import { SELINUX_MODES } from '../catalog/host-variants';
 import { asTemplates } from '../jinja/template';
 import { Dict } from '../jinja/values';
+import { combineTables } from '../model/hash-merge';
 import { parseKeyValues } from '../model/key-values';
-import { mergeTables, valuesTable, varsOf, type VarTable } from '../model/variables';
+import { valuesTable, varsOf, type VarTable } from '../model/variables';
 import { resultFrom, type Scenario } from '../plan/query/setup';
 import { isHostList } from '../project/inventory-source';
+import { projectFor } from '../project/project';
 import { Workspace } from '../project/workspace';
 import type { YamlDocument } from '../yaml/nodes';
 import { parseYaml } from '../yaml/parse';
@@ -87,6 +89,7 @@ export function openWorkspace(
 ): { workspace: Workspace; scenario: Scenario } {
   const workspace = new Workspace(fileSystem);
   const named: string[] = [...paths];
+  workspace.folders = named;
   const pathIfAny = (text: string, kind: 'file' | 'directory'): string => {
     const path = resolvePath(cwd, text);
     if (workspace.kind(path) !== kind && !/\.json$/.test(text)) return text;
@@ -100,13 +103,14 @@ export function openWorkspace(
   for (const path of inventory?.filter((each) => !isHostList(each)) ?? ofEnvironment)
     named.push(workspace.isDirectory(path) ? path : dirName(path));
   if (flags.as && flags.as.length > 1) throw new InputError(`--as takes one machine. For several, write --limit ${flags.as.join(',')}.`);
+  const extra = (flags['extra-vars'] ?? []).map((text) => extraVars(text, workspace, cwd));
   const scenario: Scenario = {
     name: flags.scenario,
     hosts: flags.host
       ?.flatMap((spec) => (workspace.isFile(resolvePath(cwd, spec)) ? spec : spec.split(',')))
       .map((spec) => pathIfAny(spec, spec.includes('/') && workspace.isDirectory(resolvePath(cwd, spec)) ? 'directory' : 'file')),
     groups: commaSeparated(flags.group),
-    vars: mergeTables((flags['extra-vars'] ?? []).map((text) => extraVars(text, workspace, cwd))),
+    vars: combineTables(extra, extra.length > 1 && projectFor(workspace, paths[0] ?? cwd).ansibleConfig?.hashMerge === true),
     inventory,
     limit: flags.limit?.join(','),
     inventoryHost: flags.as?.[0],
@@ -122,6 +126,5 @@ export function openWorkspace(
     arch: flags.arch,
     ansible: flags.ansible,
   };
-  workspace.folders = named;
   return { workspace, scenario };
 }

@@ -10,7 +10,7 @@ import { scalarsOf } from '../yaml/query';
 import { firstExisting, pathOf, taskFileCandidates, type FileSearch } from './file-lookup';
 import { isTestFile, type Project } from './project';
 import type { Role } from './role';
-import { findRole } from './role-lookup';
+import { findPlaybook, findRole } from './role-lookup';
 
 /** One step on the way from a playbook to a role. */
 export type Hop =
@@ -66,7 +66,7 @@ class CallFinder {
     if (!this.enter(path)) return;
     for (const item of playsOf(this.project.load(path)?.root)) {
       if (item.kind === 'play') yield* this.inPlay(item, hops);
-      else yield* this.inPlaybook(resolvePath(dirName(path), textOf(item.target) ?? ''), [...hops, { kind: 'playbook', item }]);
+      else yield* this.inPlaybook(findPlaybook(this.project, textOf(item.target) ?? '', path), [...hops, { kind: 'playbook', item }]);
     }
   }
 
@@ -161,7 +161,7 @@ function rankedPlaybooks(project: Project): string[] {
       .filter((path) => !isTestFile(project, path))
       .flatMap((path) =>
         [...(project.read(path)?.text ?? '').matchAll(/import_playbook:\s*["']?([^\s"']+)/g)].map((match) =>
-          resolvePath(dirName(path), match[1] ?? ''),
+          findPlaybook(project, match[1] ?? '', path),
         ),
       ),
   );

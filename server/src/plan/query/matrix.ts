@@ -68,19 +68,34 @@ export function packageRows(plans: readonly HostPlan[]): PackageRow[] {
 interface Place {
   readonly children: Map<YamlNode | string, Place>;
   readonly order: Place[];
+  readonly key: YamlNode | string;
   row?: TaskRow;
+}
+
+function isPlayBefore(a: YamlNode | string | undefined, b: YamlNode | string): boolean {
+  return (
+    typeof a === 'object' &&
+    typeof b === 'object' &&
+    a.kind === 'map' &&
+    a.get('hosts') !== undefined &&
+    a.file === b.file &&
+    a.start < b.start
+  );
 }
 
 /** A row for each task at each place that calls it, in an order that agrees with every host's. */
 export function taskRows(plans: readonly HostPlan[]): TaskRow[] {
-  const newPlace = (): Place => ({ children: new Map(), order: [] });
-  const root = newPlace();
+  const newPlace = (key: YamlNode | string): Place => ({ children: new Map(), order: [], key });
+  const root = newPlace('');
   plans.forEach((plan, column) => {
     const lastEntered = new Map<Place, Place>();
     const enter = (parent: Place, key: YamlNode | string): Place => {
       const place = cached(parent.children, key, () => {
-        const [made, last] = [newPlace(), lastEntered.get(parent)];
-        parent.order.splice(last ? parent.order.indexOf(last) + 1 : parent.order.length, 0, made);
+        const [made, last] = [newPlace(key), lastEntered.get(parent)];
+        let at = last ? parent.order.indexOf(last) + 1 : parent.order.length;
+        // Plays that no host has in common stay in the order of their file.
+        while (isPlayBefore(parent.order[at]?.key, key)) at++;
+        parent.order.splice(at, 0, made);
         return made;
       });
       lastEntered.set(parent, place);

@@ -1,8 +1,14 @@
+import { groupBy } from '../../base/cache';
 import { relativePath } from '../../base/paths';
 import { lineOf, type Location } from '../../base/source';
+import { hostInfo, type Basis } from '../../project/fleet/fleet';
 import { describeAssumption } from '../variants/assumptions';
 import { reasonOf } from './explain';
 import { packagesOf, type PackageCell } from './matrix';
+import { secretsOfStep } from './secrets';
+import { stopOf } from './stops';
+import { decidingUnknowns, type DecidingUnknown } from './unknowns';
+import { machineOf, systemIdOf } from '../setup/machine-hosts';
 import type { Setup } from '../setup/setup';
 import type { HostPlan, Problem, Verdict } from '../walk/steps';
 
@@ -31,6 +37,11 @@ export interface PackageJson extends Place {
 
 export interface HostJson {
   readonly host: string;
+  /** With a limit: the machines that have this plan. */
+  readonly machines?: readonly string[];
+  readonly basis: Basis;
+  /** The failure that ends a real run. The plan goes on past it. */
+  readonly stopsAt?: Place;
   readonly tasks: readonly TaskJson[];
   readonly packages: readonly PackageJson[];
   /** Those of plain commands, of other managers, and of tasks that find no manager. */
@@ -45,6 +56,8 @@ export interface PlanJson {
   readonly groups: readonly string[];
   readonly problems: readonly (Place & Pick<Problem, 'kind' | 'message'>)[];
   readonly hosts: readonly HostJson[];
+  /** Those that decide the most tasks. */
+  readonly unknowns: readonly DecidingUnknown[];
 }
 
 const LISTED_MANAGERS = new Set(['apt', 'yum', 'dnf', 'dnf5', 'zypper', 'pacman', 'apk', 'swupd', 'pip', 'rpm_ostree_pkg']);
@@ -58,6 +71,17 @@ export function problemsOf(plans: readonly HostPlan[]): Problem[] {
   ];
 }
 
+const UNKNOWNS_LISTED = 10;
+
+/** Machines of different kinds often come to the same plan. A reason is that of the first of them. */
+function withEqualsMerged(hosts: readonly HostJson[]): HostJson[] {
+  const keyOf = (host: HostJson): string =>
+    JSON.stringify(host, (key, value: unknown) => (key === 'machines' || key === 'reason' ? undefined : value));
+  return [...groupBy(hosts, keyOf).values()].flatMap((same) =>
+    same.slice(0, 1).map((first) => ({ ...first, machines: same.flatMap(({ machines = [] }) => machines) })),
+  );
+}
+
 /** Paths are given from the folder `base`. */
 export function planJson(setup: Setup, plans: readonly HostPlan[], base: string): PlanJson {
   const places = new Map<Location, Place>();
@@ -67,7 +91,7 @@ export function planJson(setup: Setup, plans: readonly HostPlan[], base: string)
     return place;
   };
   const packageJson = ({ name, state, manager, verdict, step, byCommand }: PackageCell): PackageJson => ({
-    name,
+    name: secretsOfStep(step).mask(name),
     state,
     manager,
     verdict,
@@ -77,8 +101,13 @@ export function planJson(setup: Setup, plans: readonly HostPlan[], base: string)
   const isListed = ({ manager, byCommand }: PackageCell): boolean => LISTED_MANAGERS.has(manager) && !byCommand;
   const hostJson = (plan: HostPlan): HostJson => {
     const packages = packagesOf(plan);
+    const { basis, machines } = hostInfo(setup, plan.host);
+    const stop = stopOf(plan);
     return {
-      host: plan.host.id,
+      host: systemIdOf(plan.host),
+      ...(machineOf(plan.host) === undefined ? {} : { machines }),
+      basis,
+      ...(stop ? { stopsAt: placeOf(stop.task.node) } : {}),
       tasks: plan.steps.map((step) => ({
         ...placeOf(step.task.node),
         name: step.task.name,
@@ -98,6 +127,7 @@ export function planJson(setup: Setup, plans: readonly HostPlan[], base: string)
     callSite: setup.callSite?.id ?? null,
     groups: setup.groups,
     problems: problemsOf(plans).map(({ location, kind, message }) => ({ ...placeOf(location), kind, message })),
-    hosts: plans.map(hostJson),
+    hosts: setup.kinds ? withEqualsMerged(plans.map(hostJson)) : plans.map(hostJson),
+    unknowns: decidingUnknowns(plans, UNKNOWNS_LISTED),
   };
 }

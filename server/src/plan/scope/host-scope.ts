@@ -39,8 +39,8 @@ export interface HostScope {
   readonly changing: readonly VarTable[];
   readonly groups: ReadonlyMap<string, Cause | undefined>;
   readonly uncertain: Cause | undefined;
-  /** A file of its `group_vars` or `host_vars` is encrypted or broken. */
-  readonly hasUnreadVariables: boolean;
+  /** The files of its `group_vars` and `host_vars` that are encrypted or broken. */
+  readonly unreadVariables: readonly string[];
   /** Its name in the inventory, if it stands for one of its machines. */
   readonly machine: string | undefined;
   /** Set where the inventory is static. */
@@ -86,7 +86,7 @@ export function hostScopeOf(parts: HostScopeParts): HostScope {
     changing: state.addedFacts.size === 0 ? playScope.changing : [facts.table, ...playScope.changing],
     groups: playScope.groups,
     uncertain: state.uncertain ?? playScope.uncertain,
-    hasUnreadVariables: playScope.hasUnreadVariables,
+    unreadVariables: playScope.unreadVariables,
     machine,
     hostvars: playScope.hostvars,
     mergesHashes: ansibleConfig?.hashMerge === true,

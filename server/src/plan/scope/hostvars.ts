@@ -4,6 +4,7 @@ import { escapeRegExp } from '../../jinja/lexer';
 import { Templar } from '../../jinja/templar';
 import { Unknown, type Cause } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
+import { combineTables } from '../../model/hash-merge';
 import { parseYamlValue } from '../../model/values';
 import { mergeTables, NO_VARS, valuesTable, type VarTable } from '../../model/variables';
 import { machinesOf } from '../../project/fleet/machines';
@@ -34,6 +35,10 @@ function mayBeSet(project: Project, name: string): boolean {
       return (/\/vars\//.test(path) || /set_fact|register|add_host/.test(text)) && written.test(text);
     });
   });
+}
+
+function delegatesFacts(project: Project): boolean {
+  return yamlPaths(project).some((path) => project.read(path)?.text.includes('delegate_facts'));
 }
 
 function openDict(get: (key: string) => Value | undefined): Dict {
@@ -75,7 +80,8 @@ export class Hostvars {
         name,
         mayGrow: (group) => mayGrowAtRunTime(project, group),
       });
-      const table = mergeTables([...groupTables, ...hostTables, scenario.vars ?? NO_VARS, magic, valuesTable([['hostvars', this.all]])]);
+      const own = combineTables([...groupTables, ...hostTables, scenario.vars ?? NO_VARS], project.ansibleConfig?.hashMerge === true);
+      const table = mergeTables([own, magic, valuesTable([['hostvars', this.all]])]);
       // Only the user can say that this inventory is the one that is run.
       return { table, isWhole: unreadable.length === 0 && (scenario.limit ?? scenario.inventoryHost) !== undefined };
     });
@@ -87,8 +93,8 @@ export class Hostvars {
     const { table, isWhole } = this.tableOf(machine);
     const find = (each: string): Value | undefined => {
       const value = table.get(each)?.value;
-      const isMerged = value instanceof Dict && !value.open && project.ansibleConfig?.hashMerge === true;
-      if (isMerged || (!(isOwn && each === name) && !OF_THE_RUN.test(each) && mayBeSet(project, each))) return MAY_BE_SET;
+      if (!(isOwn && each === name && !project.derive(delegatesFacts)) && !OF_THE_RUN.test(each) && mayBeSet(project, each))
+        return MAY_BE_SET;
       return value === undefined && (!isWhole || OF_THE_RUN.test(each)) ? MAY_BE_SET : value;
     };
     if (find(name) === undefined) return undefined;

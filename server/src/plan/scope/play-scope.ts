@@ -22,7 +22,7 @@ import type { HostScope, HostScopeParts } from './host-scope';
 /** The part of a host scope that follows from the play, the groups and the options. Most hosts share it. */
 export type PlayScope = Pick<
   HostScope,
-  'top' | 'play' | 'inventory' | 'playDefaults' | 'changing' | 'groups' | 'uncertain' | 'hasUnreadVariables' | 'hostvars'
+  'top' | 'play' | 'inventory' | 'playDefaults' | 'changing' | 'groups' | 'uncertain' | 'unreadVariables' | 'hostvars'
 >;
 
 const SETTINGS_KEPT = 8;
@@ -156,7 +156,7 @@ export class PlayScopes {
       changing: [...top, ...exposed.vars, ...exposed.defaults, ...playVars, ...inventory].map(({ table }) => table),
       groups,
       hostvars,
-      hasUnreadVariables: ofInventory.unreadable.length > 0,
+      unreadVariables: ofInventory.unreadable,
       uncertain: ofInventory.unreadable.length > 0 ? UNREADABLE : undefined,
     };
   }

@@ -8,7 +8,7 @@ import { branchesOfPlay, branchesOfRole, mainBranchesOfRole, platformsOf } from 
 import type { Fleet, HostSource, Member, Unsimulated } from '../../project/fleet/fleet';
 import { ANY_HOST, anyOf, fromPool, guessed, narrow, NO_POOL, standIns } from '../../project/fleet/infer';
 import { imagesOfRole } from '../../project/fleet/project-clues';
-import { isTestFile } from '../../project/project';
+import { isTestFile, type Project } from '../../project/project';
 import type { Role } from '../../project/role';
 import { isThirdParty } from '../../project/third-party';
 import { asMember, eachOf, fleetsOf, isOnController, isUnconditional, playsIn, type Fleets } from './fleets';
@@ -143,6 +143,18 @@ export function fleetOfRole(
   }) as FleetChoice;
 }
 
+/** The fleet's hosts stand in for the controller, which saves planning it on every mainstream release. */
+function controllerOn(hosts: readonly Host[]): Member[] {
+  return [asMember({ hosts, basis: 'guessed', evidence: [], standsInFor: CONTROLLER })];
+}
+
+/** The hosts that a project lists are those that it manages, so they do not tell what runs its plays on `localhost`. */
+export function besideListedHosts(project: Project, playbook: string, hosts: readonly Host[]): Fleet['ofPlay'] {
+  const plays = playsIn(project, playbook);
+  const local = plays.filter(isOnController);
+  return local.length === 0 || local.length === plays.length ? undefined : new Map(local.map((play) => [play, controllerOn(hosts)]));
+}
+
 export function fleetOfPlaybook(fleets: Fleets, path: string): FleetChoice {
   return cached(fleets.derived, `playbook ${path}`, (): FleetChoice => {
     const plays = playsIn(fleets.project, path);
@@ -157,9 +169,7 @@ export function fleetOfPlaybook(fleets: Fleets, path: string): FleetChoice {
     const ofPlay = new Map([...all].map(([play, members]) => [play, withoutSpareStandIns(members)]));
     const members = [...new Set([...ofPlay.values()].flat())];
     if (members.length === 0) members.push(asMember(guessed()));
-    // The fleet's hosts stand in for the controller, which saves planning it on every mainstream release.
-    const controller = [asMember({ hosts: hostsOf(members), basis: 'guessed', evidence: [], standsInFor: CONTROLLER })];
-    for (const play of plays.filter(isAside)) ofPlay.set(play, controller);
+    for (const play of plays.filter(isAside)) ofPlay.set(play, controllerOn(hostsOf(members)));
     const fleet = { members, ofPlay, unsimulated: unsimulatedIn([...all.values()].flat()), isDeployment: fleets.isDeployment };
     return { fleet, source: sourceOf(members, fleets) };
   }) as FleetChoice;

@@ -1,5 +1,4 @@
 import { cached, groupBy } from '../../base/cache';
-import { dirName, resolvePath } from '../../base/paths';
 import { playsOf, type Play } from '../../model/playbook';
 import { textOf } from '../../model/values';
 import { callSitesIn, playOf, type CallSite } from '../../project/call-sites';
@@ -23,6 +22,7 @@ import { ProjectEvidence } from '../../project/fleet/project-evidence';
 import type { InventorySource } from '../../project/inventory-source';
 import type { Project } from '../../project/project';
 import type { Role } from '../../project/role';
+import { findPlaybook } from '../../project/role-lookup';
 import { isThirdParty } from '../../project/third-party';
 import { Declared, recordedMachines } from './declared';
 import { groupsNamedIn, isControllerOnly, patternText } from './play-pattern';
@@ -33,7 +33,7 @@ export function playsIn(project: Project, playbook: string, seen = new Set<strin
   if (seen.has(playbook)) return [];
   seen.add(playbook);
   return playsOf(project.load(playbook)?.root).flatMap((item) =>
-    item.kind === 'play' ? item : playsIn(project, resolvePath(dirName(playbook), textOf(item.target) ?? ''), seen),
+    item.kind === 'play' ? item : playsIn(project, findPlaybook(project, textOf(item.target) ?? '', playbook), seen),
   );
 }
 

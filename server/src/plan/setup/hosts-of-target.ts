@@ -4,7 +4,7 @@ import { membersFor, type Fleet, type HostSource } from '../../project/fleet/fle
 import type { InventorySource } from '../../project/inventory-source';
 import { isTestFile, type Project } from '../../project/project';
 import type { Role } from '../../project/role';
-import { fleetOfPlaybook, fleetOfRole, hostsOf, type FleetChoice } from './fleet-choice';
+import { besideListedHosts, fleetOfPlaybook, fleetOfRole, hostsOf, type FleetChoice } from './fleet-choice';
 import { fleetsOf, type Fleets } from './fleets';
 import { resolveHosts } from './host-choice';
 import { kindsOf, limitedMachines, memberOf, type Kind } from './machine-hosts';
@@ -115,7 +115,8 @@ export function chooseHosts(subject: Subject, isChosen: boolean): ChosenHosts {
       : resolveHosts(project, scenario.hosts, isChosen ? undefined : ({ message }) => hostErrors.push(message));
   if (scenario.limit !== undefined) return { ...byLimit(subject, scenario.limit, named), hostErrors };
   if (named.length > 0) {
-    const fleet = { members: membersFor(named, 'declared'), unsimulated: [], isDeployment: false };
+    const ofPlay = isChosen || role ? undefined : besideListedHosts(project, subject.path, named);
+    const fleet = { members: membersFor(named, 'declared'), ofPlay, unsimulated: [], isDeployment: false };
     return { hosts: named, hostSource: isChosen ? 'chosen' : '.rolecast.yml', fleet, hostErrors };
   }
   const { fleet, source, callSites = [] } = byEvidence(subject);

@@ -2,11 +2,11 @@ import { InputError } from '../../base/errors';
 import { isAbsolutePath, relativePath } from '../../base/paths';
 import { lineOf } from '../../base/source';
 import { canManage, type Host } from '../../catalog/hosts';
-import { semanticsFor, withSettings, type Semantics } from '../../catalog/semantics';
+import { semanticsFor, withTemplating, type Semantics } from '../../catalog/semantics';
 import { isPlaybook } from '../../model/playbook';
-import { ansibleFor } from '../../project/ansible-version';
+import { ansibleFor, type VersionChoice } from '../../project/ansible-version';
 import { callSiteKey, callSiteNamed, callSitesOf, entryPointName, findCallSite, type CallSite } from '../../project/call-sites';
-import { hostInfo, mayRun } from '../../project/fleet/fleet';
+import { hostInfo, mayRun, type Member } from '../../project/fleet/fleet';
 import { entryPointFor, entryPointsOf } from '../../project/entry-points';
 import { loadInventory, type InventorySource } from '../../project/inventory-source';
 import { projectFor, type Project } from '../../project/project';
@@ -31,6 +31,8 @@ export interface Setup extends Target, ChosenHosts {
   readonly scenario: Scenario;
   readonly semantics: Semantics;
   readonly ansibleSource: string;
+  /** Set if the project requires an ansible-core that is newer than Rolecast knows. */
+  readonly ansibleNote: string | undefined;
   readonly groups: readonly string[];
   /** Set where no group was chosen for a playbook, so that the host was put in all that its plays name. */
   readonly groupsFromPlays: boolean;
@@ -52,9 +54,11 @@ export function callSiteOn({ callSite, otherCallSites }: Setup, host: Host): Cal
 
 /** The groups that a host starts in. In a playbook, those are the ones whose plays run on its system. */
 export function groupsOn({ groups, groupsFromPlays, fleet }: Setup, host: Host): readonly string[] {
-  const plays = [...(groupsFromPlays ? (fleet.ofPlay ?? []) : [])];
-  if (plays.length === 0 || !plays.some(([, members]) => members.some((member) => mayRun(member, host)))) return groups;
-  return plays.flatMap(([play, members]) => (members.some((member) => mayRun(member, host)) ? groupsNamedIn(play.hosts) : []));
+  const isOwn = ({ standsInFor, basis }: Member): boolean => standsInFor === undefined || basis !== 'guessed';
+  const plays = [...(groupsFromPlays ? (fleet.ofPlay ?? []) : [])].filter(([, members]) =>
+    members.some((member) => isOwn(member) && mayRun(member, host)),
+  );
+  return plays.length === 0 ? groups : plays.flatMap(([play]) => groupsNamedIn(play.hosts));
 }
 
 export function roleTarget(role: Role): Target {
@@ -158,7 +162,7 @@ export function setUp(target: Target, given: Scenario): Setup {
   const call = role ? chooseCall(role, scenario) : { callSite: undefined, tasksFrom: undefined };
   const chosen = chooseHosts({ project, role, path: target.path, scenario, inventory, ...call }, given.hosts !== undefined);
   const isListed = chosen.hostSource !== 'chosen' && chosen.hostSource !== '.rolecast.yml';
-  const version =
+  const version: VersionChoice =
     scenario.ansible === undefined
       ? ansibleFor(project, isListed ? chosen.hosts : [])
       : { version: scenario.ansible, source: given.ansible ? 'chosen' : '.rolecast.yml' };
@@ -170,12 +174,9 @@ export function setUp(target: Target, given: Scenario): Setup {
     scenario,
     groupsFromPlays,
     path: target.path,
-    semantics: withSettings(
-      semanticsFor(version.version),
-      ansibleConfig?.jinjaNative === true,
-      ansibleConfig?.allowBrokenConditionals === true,
-    ),
+    semantics: withTemplating(semanticsFor(version.version), ansibleConfig),
     ansibleSource: version.source,
+    ansibleNote: version.note,
     ...chosen,
     hosts: chosen.hosts.map((host) => hostVariant(host, scenario)),
     groups: groupsFromPlays ? groupsOfPlays() : (scenario.groups ?? []),

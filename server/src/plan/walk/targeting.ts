@@ -1,13 +1,14 @@
+import { perObject } from '../../base/cache';
 import { TextCache } from '../../jinja/cache';
 import { splitPattern } from '../../jinja/host-pattern';
 import type { Cause } from '../../jinja/unknown';
 import { mayGrowAtRunTime } from '../../project/made-groups';
 import { inventoryName } from '../scope/host-scope';
-import { fleetsOf } from '../setup/fleets';
+import { fleetsOf, isOnController, playsIn } from '../setup/fleets';
 import { hostVariant } from '../setup/host-choice';
 import { asMachine, machinesOfPlay, renamedMachine } from '../setup/machine-hosts';
 import { groupsNamedIn, isControllerOnly, playMatches } from '../setup/play-pattern';
-import { groupsOn } from '../setup/setup';
+import { groupsOn, type Setup } from '../setup/setup';
 import { HostRun, initialState } from './host-run';
 
 // Which hosts a play runs on.
@@ -26,9 +27,16 @@ function isListed({ context: { setup }, state }: HostRun, name: string, pattern:
     .some((machine) => machine.name === name);
 }
 
+/** A plan shows plays on `localhost` where the playbook has no others. A check walks them in any case. */
+const standsForController = perObject(
+  ({ role, scenario, project, path }: Setup) => !role && (scenario.ownTasksOnly === true || playsIn(project, path).every(isOnController)),
+);
+
 /** False if a play with this pattern does not run on the host; else the reason, if there is one, why it may not. */
 export function isTargeted(host: HostRun, pattern: string): false | Cause | undefined {
   const machine = inventoryName(host.context, host.host);
+  if (machine === undefined && pattern !== '' && isControllerOnly(pattern))
+    return standsForController(host.context.setup) ? undefined : false;
   const listed = machine === undefined ? undefined : isListed(host, machine, pattern);
   if (listed !== undefined) return listed ? undefined : false;
   const { groups } = host.scope(host.playFrame).hostScope;

@@ -39,7 +39,7 @@ export interface Unsimulated {
 export interface Fleet {
   readonly members: readonly Member[];
   /** For a playbook, the members that each play runs on. A play that is not listed runs on all. */
-  readonly ofPlay?: ReadonlyMap<Play, readonly Member[]>;
+  readonly ofPlay?: ReadonlyMap<Play, readonly Member[]> | undefined;
   readonly unsimulated: readonly Unsimulated[];
   /** The members are machines that exist, so their SELinux mode and architecture are not in question. */
   readonly isDeployment: boolean;

@@ -63,10 +63,6 @@ export function findingsOf(rule: string, analysis: Analysis, sets: readonly (rea
   return sets.flatMap((reported) => merged(rule, analysis, reported.flatMap(judged)) ?? []);
 }
 
-export function mergeOccurrences(rule: string, analysis: Analysis, reported: readonly Reported[]): Finding | undefined {
-  return findingsOf(rule, analysis, [reported])[0];
-}
-
 const MACHINES_NAMED = 3;
 
 /** Reads after "on". */

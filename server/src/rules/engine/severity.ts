@@ -73,7 +73,7 @@ function mayBeReplaced({ inventory }: Setup, { step, run }: Occurrence): boolean
   const fault = run?.fault;
   if (!step || !run || !fault || !(fault.kind === 'guard' || fault.kind === 'missing-file' || fault.error?.kind === 'undefined'))
     return false;
-  if (!inventory?.inventory.dynamic && !run.scope.hostScope.hasUnreadVariables) return false;
+  if (!inventory?.inventory.dynamic && run.scope.hostScope.unreadVariables.length === 0) return false;
   const provenance = fault.condition ? provenanceOfConditions(run.scope, [fault.condition]) : provenanceOfArguments(step, run);
   const isReplaceable = (name: string): boolean => BELOW_THE_INVENTORY.has(run.scope.bindings(name)[0]?.level ?? '');
   return !dependsOnSystem(provenance) && [...provenance.options].some(isReplaceable);

@@ -1,6 +1,6 @@
 import { InputError } from '../../base/errors';
 import { nearest } from '../../base/nearest';
-import { resolvePath } from '../../base/paths';
+import { resolvePath, withoutFolder } from '../../base/paths';
 import { HOSTS } from '../../catalog/hosts';
 import { fitsParts } from '../../model/name-pattern';
 import { itemsOf, mapOf, textOf } from '../../model/values';
@@ -50,7 +50,7 @@ function tryReading({ project, report }: FileContext, location: YamlNode | undef
     read();
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    if (location) report({ location, severity: 'error', message: error.message.replace(`${project.configFolder}/`, '') });
+    if (location) report({ location, severity: 'error', message: withoutFolder(error.message, project.configFolder) });
   }
 }
 

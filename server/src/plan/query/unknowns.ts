@@ -1,0 +1,49 @@
+import { groupBy } from '../../base/cache';
+import type { Cause } from '../../jinja/unknown';
+import { textOf } from '../../model/values';
+import type { YamlMap } from '../../yaml/nodes';
+import { conditionText } from '../scope/evaluation';
+import type { HostPlan, Step } from '../walk/steps';
+import { causeOf } from './explain';
+import { secretsOfStep } from './secrets';
+
+/** What a scenario can give, so that a plan need not depend on it. */
+export type Remedy =
+  | { readonly kind: 'variable' | 'result'; readonly name: string }
+  | { readonly kind: 'assume'; readonly condition: string }
+  | { readonly kind: 'limit' };
+
+/** Something that only a real run knows. */
+export interface DecidingUnknown {
+  /** Reads after "depends on". */
+  readonly text: string;
+  /** How many tasks depend on it, on any host. */
+  readonly tasks: number;
+  readonly remedy: Remedy | undefined;
+}
+
+function remedyFor({ kind, variable, of, task }: Cause, { deciding: { doubtedBy, scope } }: Step): Remedy | undefined {
+  const register = of === 'register' && task && 'entries' in task ? textOf((task as YamlMap).get('register')) : undefined;
+  if (register !== undefined) return { kind: 'result', name: register };
+  if (variable !== undefined) return { kind: 'variable', name: variable };
+  if (kind === 'inventory' && scope.hostScope.machine === undefined) return { kind: 'limit' };
+  const condition = doubtedBy && conditionText(doubtedBy.value);
+  return condition === undefined ? undefined : { kind: 'assume', condition };
+}
+
+/** The unknowns that decide the most tasks, the weightiest first. Whether a handler is notified is left out: every handler depends on that. */
+export function decidingUnknowns(plans: readonly HostPlan[], most: number): DecidingUnknown[] {
+  const doubted = plans.flatMap(({ steps }) =>
+    steps.flatMap((step) => {
+      const cause = step.verdict === 'depends' && !step.frame.inHandlers ? causeOf(step.deciding) : undefined;
+      return cause ? [{ step, cause }] : [];
+    }),
+  );
+  return [...groupBy(doubted, ({ cause }) => cause.text).values()]
+    .map((same) => ({ first: same[0], tasks: new Set(same.map(({ step }) => step.task)).size }))
+    .sort((a, b) => b.tasks - a.tasks)
+    .slice(0, most)
+    .flatMap(({ first, tasks }) =>
+      first ? [{ text: secretsOfStep(first.step).mask(first.cause.text), tasks, remedy: remedyFor(first.cause, first.step) }] : [],
+    );
+}

@@ -1,0 +1,176 @@
+import { describe, expect, test } from 'vitest';
+import { lineOf } from '../../server/src/base/source';
+import { systemInName, systemsInProse } from '../../server/src/catalog/host-mentions';
+import { hostInfo, setUp, targetAt } from '../../server/src/plan/query/setup';
+import { analyseFixture, openFixture, ROOT } from '../support/project';
+import { factsOf } from './support';
+
+const WEB = `
+#- hosts.ini
+[web]
+web1
+#- site.yml
+- hosts: web
+  roles: [app]
+#- roles/app/tasks/main.yml
+- ping:
+`;
+const setupOf = (fixture: string, path = 'roles/app') => analyseFixture(fixture, {}, path).setup;
+const idsOf = (fixture: string, path?: string) => setupOf(fixture, path).hosts.map(({ id }) => id);
+const UBUNTU = ['ubuntu-22.04', 'ubuntu-24.04', 'ubuntu-26.04'];
+
+test.each([
+  ['build-ubuntu2204-x64-1', ['ubuntu-22.04']],
+  ['debian/bookworm64', ['debian-12']],
+  ['rockylinux/9', ['rocky-9']],
+  ['jammy-db', ['ubuntu-22.04']],
+  ['ubuntu1804', 'ubuntu 1804'],
+  ['debian-02', 'any'],
+  ['ubuntu1', 'any'],
+  ['archive', undefined],
+  ['model9', undefined],
+])('the name %s', (name, expected) => {
+  const mention = systemInName(name);
+  expect(mention && (mention.missing ?? (mention.exact ? mention.hosts.map(({ id }) => id) : 'any'))).toEqual(expected);
+});
+
+test('prose may list releases after a name', () => {
+  const ids = systemsInProse('**Debian** Bookworm, 13 and Ubuntu 22.04 LTS or 24.04').flatMap(({ hosts }) => hosts.map(({ id }) => id));
+  expect(ids).toEqual(['debian-12', 'debian-13', 'ubuntu-22.04', 'ubuntu-24.04']);
+});
+
+describe('a deployment’s systems are inferred from', () => {
+  test.each([
+    ['a variable', '#- group_vars/web.yml\ntemplate: local:vztmpl/debian-12-standard_12.7.tar.zst', ['debian-12']],
+    ['the login', '#- host_vars/web1.yml\nansible_user: ubuntu', UBUNTU],
+    ['Vagrant', '#- Vagrantfile\n# config.vm.box = "centos/7"\nconfig.vm.box = "bento/ubuntu-24.04"', ['ubuntu-24.04']],
+    ['Terraform', '#- cloud/main.tf\n  image = "rocky-9"', ['rocky-9']],
+    ['Molecule', '#- molecule/default/molecule.yml\nplatforms:\n  - image: debian:bookworm', ['debian-12']],
+    ['CI', '#- .github/workflows/a.yml\nruns-on: ubuntu-22.04\nmatrix:\n  distro: [debian13]\nrun: molecule test', ['debian-13']],
+    ['the README', '#- README.md\nOur servers run Debian 12. Edit on macOS 15.', ['debian-12']],
+    ['modules', '- pacman: { name: git }', ['arch']],
+    ['a PPA', '- apt_repository: { repo: "ppa:a/b" }', UBUNTU],
+    ['a code name', '- apt_repository: { repo: "deb https://example.org/apt jammy main" }', ['ubuntu-22.04']],
+  ])('%s', (_, more, ids) => {
+    const setup = setupOf(WEB + more);
+    expect(setup.hosts.map(({ id }) => id)).toEqual(ids);
+    expect(hostInfo(setup, setup.hosts[0]!)).toMatchObject({ basis: 'inferred', groups: ['web'], machines: ['web1'] });
+  });
+
+  test('the name of a machine, before anything that the whole project says', () => {
+    const setup = setupOf(`${WEB.replace('web1', 'web-rocky9-1')}#- README.md\nDebian 12`);
+    const [{ location } = expect.fail()] = hostInfo(setup, setup.hosts[0]!).evidence;
+    expect([setup.hosts.map(({ id }) => id), location.file.path, lineOf(location)]).toEqual([['rocky-9'], `${ROOT}/hosts.ini`, 2]);
+  });
+});
+
+test.each([
+  ['a container’s image', '#- group_vars/web.yml\nimage: library/debian:12'],
+  ['a domain', '#- hosts.ini\n[web]\nmail.archlinux.org'],
+  ['the machine that runs CI', '#- .github/workflows/a.yml\nruns-on: ubuntu-22.04\nrun: ansible-playbook --syntax-check site.yml'],
+  ['a release that is no longer supported', '#- README.md\nDebian 11 is no longer supported.'],
+  [
+    'a third-party role',
+    '#- requirements.yml\n- src: a.b\n#- roles/a.b/tasks/main.yml\n- { ping: , when: "ansible_os_family == \'Suse\'" }\n#- roles/a.b/Vagrantfile\nbox = "centos/7"',
+  ],
+])('%s is no evidence', (_, more) => {
+  const setup = setupOf(WEB + more);
+  expect(setup.fleet.members.map(({ basis }) => basis)).toEqual(['guessed']);
+});
+
+const MIXED = `
+#- README.md
+We run Debian 12 and Rocky Linux 9.
+#- hosts.ini
+[web]
+web1
+[db]
+db1
+#- site.yml
+- { hosts: all, roles: [base] }
+- { hosts: web, roles: [app, agent] }
+- { hosts: db, roles: [agent], tasks: [dnf: { name: git }] }
+#- roles/base/tasks/main.yml
+- ping:
+#- roles/agent/tasks/main.yml
+- ping:
+#- roles/unused/tasks/main.yml
+- pacman: { name: git }
+#- roles/app/tasks/main.yml
+- apt: { name: git }
+`;
+
+test('a role is checked on the systems of the plays that call it, and one that nothing calls on its own', () => {
+  expect(['app', 'base', 'agent', 'unused'].map((role) => idsOf(MIXED, `roles/${role}`))).toEqual([
+    ['debian-12'],
+    ['debian-12', 'rocky-9'],
+    ['debian-12', 'rocky-9'],
+    ['arch'],
+  ]);
+});
+
+test('each host gets a role from its own play, with that group’s variables', () => {
+  const vars = '#- group_vars/web.yml\ntool: a\n#- group_vars/db.yml\ntool: b';
+  const { plans } = analyseFixture(MIXED + vars, {}, 'roles/agent');
+  expect(plans.map(({ host, steps }) => [host.id, steps[0]!.scope.find('tool')])).toEqual([
+    ['debian-12', 'a'],
+    ['rocky-9', 'b'],
+  ]);
+});
+
+test('the most specific entry of fleet wins', () => {
+  const fixture = `
+#- .rolecast.yml
+fleet: { all: debian-12, servers: rocky-9, web: [ubuntu-22.04, ubuntu-24.04], web2: arch, "db*": fedora-44 }
+#- hosts.ini
+other
+[web]
+web[1:2]
+[servers]
+mail
+db1
+[servers:children]
+web
+#- site.yml
+- { hosts: all, tasks: [ping: ] }`;
+  expect(
+    setupOf(fixture, 'site.yml')
+      .fleet.members.map(({ machines, hosts }) => `${machines}: ${hosts.map(({ id }) => id)}`)
+      .sort(),
+  ).toEqual(['db1: fedora-44', 'mail: rocky-9', 'other: debian-12', 'web1: ubuntu-22.04,ubuntu-24.04', 'web2: arch']);
+});
+
+test('fleet needs no inventory', () => {
+  const fixture =
+    '#- .rolecast.yml\nfleet: { web: arch, db: rocky-9 }\n#- site.yml\n- { hosts: web, roles: [app] }\n- { hosts: all, roles: [base] }';
+  const roles = '\n#- roles/app/tasks/main.yml\n- ping:\n#- roles/base/tasks/main.yml\n- ping:';
+  expect([idsOf(fixture + roles), idsOf(fixture + roles, 'roles/base')]).toEqual([['arch'], ['arch', 'rocky-9']]);
+});
+
+test.each([
+  ['the fact cache', '#- ansible.cfg\n[defaults]\nfact_caching = jsonfile\nfact_caching_connection = facts', 's1_web1'],
+  ['a folder from --tree', '#- .rolecast.yml\nfacts: facts', 'web1'],
+])('%s declares each machine’s system, and an unreachable one costs only itself', (_, settings, file) => {
+  const setup = setupOf(`${WEB}${settings}\n#- facts/${file}\n${factsOf('rocky-9')}\n#- facts/down\n{"unreachable": true}`);
+  expect(setup.hosts.map((host) => [host.id, hostInfo(setup, host).basis])).toEqual([['rocky-9', 'declared']]);
+});
+
+test('a system with no simulated host is listed', () => {
+  const role = '- ping:\n#- meta/main.yml\ngalaxy_info: { platforms: [{ name: Debian, versions: [bookworm, jessie] }, { name: Solaris }] }';
+  const { hosts, fleet } = setupOf(role, '.');
+  expect([hosts.map(({ id }) => id), fleet.unsimulated.map(({ name }) => name)]).toEqual([['debian-12'], ['Debian jessie', 'Solaris']]);
+});
+
+test('the systems follow edits', () => {
+  const { workspace } = openFixture(WEB);
+  const path = `${ROOT}/roles/app/tasks/main.yml`;
+  const after = (text: string) => {
+    workspace.edit(path, text);
+    return setUp(targetAt(workspace, `${ROOT}/roles/app`, ROOT), {});
+  };
+  after('- ping:\n- ping:\n');
+  const first = after('- pacman: { name: git }\n');
+  expect(first.hosts.map(({ id }) => id)).toEqual(['arch']);
+  expect(after('- pacman: { name: tar }\n').fleet.members[0]).toBe(first.fleet.members[0]);
+  expect(after('- zypper: { name: tar }\n').hosts.map(({ id }) => id)).toEqual(['opensuse-leap-16.0']);
+});

@@ -1,0 +1,86 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { MAX_HINTS, SEVERITY_TABLE, withFewHints } from '../../server/src/rules/engine/severity';
+import { findingsOf } from '../rules/harness';
+
+const deployment = (tasks: string, more = '') =>
+  `#- hosts.ini\n[web]\nweb1\n#- site.yml\n- { hosts: web, roles: [app] }\n#- roles/app/tasks/main.yml\n${tasks}\n${more}`;
+const said = (fixture: string, path = 'roles/app') => findingsOf(fixture, { path }).map(({ severity, rule }) => `${severity} ${rule}`);
+const APT_KEY = '- apt_key: { id: A, state: absent }';
+const serious = (findings: string[]) => findings.filter((each) => !each.startsWith('hint'));
+
+test.each([
+  ['declared', '#- .rolecast.yml\nfleet: { web: [debian-12, debian-13] }', 'error'],
+  ['inferred for all that the evidence allows', '#- README.md\nOn Debian 13.', 'warning'],
+  ['inferred for some', '', 'hint'],
+  ['inferred for others', '#- README.md\nOn Debian 12.', undefined],
+  ['not simulated', '#- group_vars/web.yml\nimage: debian-9', undefined],
+])('a fault on a system that is %s', (_, more, severity) => {
+  expect(findingsOf(deployment(APT_KEY, more), { path: 'roles/app' }).find(({ hosts }) => hosts.includes('debian-13'))?.severity).toBe(
+    severity,
+  );
+});
+
+test('on guessed systems, only what breaks on all that reach the task', () => {
+  expect(said(deployment('- package: { name: apache2 }'))).toEqual([]);
+  expect(said(deployment('- { package: { name: apache2 }, when: "ansible_pkg_mgr == \'dnf5\'" }'))).toEqual(['warning no-such-package']);
+});
+
+test('a role that branches on the OS claims the families that it names, and not each of their members', () => {
+  const branch = "- { ping: , when: \"ansible_os_family in ['Debian', 'RedHat']\" }\n";
+  expect(said(deployment(`${branch}- apt: { name: git }`))).toEqual(['warning wrong-module']);
+  expect(serious(said(deployment(`${branch}- { package: { name: epel-release }, when: "ansible_os_family == 'RedHat'" }`)))).toEqual([]);
+});
+
+test('a project for others is judged on each system that it supports, whatever modules it uses', () => {
+  const branch = (name: string) => `#- roles/${name}/tasks/main.yml\n- { ping: , when: "ansible_os_family in ['Debian', 'RedHat']" }\n`;
+  const product = `#- README.md\n## Supported systems\n- Debian 12\n- Fedora CoreOS\n#- site.yml\n- { hosts: nodes, roles: [a, b, c, app] }\n`;
+  const app = '#- roles/app/tasks/main.yml\n- package: { name: git }';
+  expect(said(product + ['a', 'b', 'c'].map(branch).join('') + app)).toEqual(['warning immutable-os']);
+});
+
+test.each(['', '#- group_vars/web.yml\nimage: debian-9'])('a fault that does not depend on the OS stays an error with %j', (more) => {
+  expect(said(deployment('- include_tasks: gone.yml', more))).toEqual(['error missing-file']);
+});
+
+test('SELinux is disabled only for a reusable role, and with an option too that is a hint', () => {
+  const task = '- package: { name: python3-libsemanage }\n- { seboolean: { name: a, state: true }, when: wanted }\n';
+  const role = (wanted: boolean) =>
+    `${task}#- defaults/main.yml\nwanted: ${wanted}\n#- meta/main.yml\ngalaxy_info: { platforms: [{ name: Rocky, versions: [9] }] }`;
+  expect([said(role(true), ''), said(role(false), '')]).toEqual([['warning selinux-disabled'], ['hint selinux-disabled']]);
+  expect(said(deployment(task, '#- group_vars/all.yml\nwanted: true\n#- .rolecast.yml\nfleet: { all: rocky-9 }'))).toEqual([]);
+});
+
+test('a value that a vault may replace gives a hint', () => {
+  const role = (more: string) => deployment('- debug: { msg: "{{ keys.b }}" }', `#- roles/app/defaults/main.yml\nkeys: { a: 1 }\n${more}`);
+  expect(serious(said(role('')))).toEqual(['warning task-fails']);
+  expect(serious(said(role('#- group_vars/web.yml\n$ANSIBLE_VAULT;1.1;AES256\n3030')))).toEqual([]);
+});
+
+test('a third-party role is reported only for how the project calls it', () => {
+  const role = (on: boolean, installed: string) =>
+    deployment(
+      '- { apt: { name: git }, when: extra }',
+      `#- roles/app/defaults/main.yml\nextra: ${on}\n#- .rolecast.yml\nfleet: { all: rocky-9 }\n${installed}`,
+    );
+  const installed = '#- roles/app/meta/.galaxy_install_info\nversion: 1.0.0';
+  expect([said(role(false, '')), said(role(false, installed)), said(role(true, installed))]).toEqual([
+    ['warning wrong-module'],
+    [],
+    ['error wrong-module'],
+  ]);
+});
+
+test('of many hints, each rule keeps some', () => {
+  const [hint] = findingsOf(deployment(APT_KEY), { path: 'roles/app' });
+  const many = (rule: string, count: number) => Array.from({ length: count }, () => ({ ...hint!, rule }));
+  const { shown, hidden } = withFewHints([...many('a', 40), ...many('b', 2), { ...hint!, rule: 'c', severity: 'error' }]);
+  expect([shown.length, hidden, shown.filter(({ rule }) => rule !== 'a').length]).toEqual([MAX_HINTS + 1, 42 - MAX_HINTS, 3]);
+});
+
+test('the manual has the same table', () => {
+  const rows = [...readFileSync('docs/deployments.md', 'utf8').matchAll(/^\| (.*) \| (error|warning|hint|nothing) \|\r?$/gm)];
+  expect(rows.map(([, circumstance, most]) => [circumstance, most])).toEqual(
+    Object.entries(SEVERITY_TABLE).map(([circumstance, most]) => [circumstance, most ?? 'nothing']),
+  );
+});
