@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { effectsBefore, effectsOf, gapIn, mayBeNamed } from '../../server/src/plan/query/effects';
+import { analyseFixture } from '../support/project';
 import { planOf } from './check';
 
 const effects = (task: string) =>
@@ -61,4 +62,22 @@ describe('what was done before', () => {
     const [step] = planOf(project('elsewhere, app'), {}, 'roles/app').steps;
     expect(gapIn(step!.before)?.kind).toBe('include');
   });
+});
+
+it('takes the way to a role with the options that a variant has changed', () => {
+  const { plans, variants } = analyseFixture(
+    `
+    #- site.yml
+    - hosts: all
+      vars: { managed: false }
+      roles: [{ role: base, when: managed }, app]
+    #- roles/base/tasks/main.yml
+    - user: { name: app }
+    #- roles/app/tasks/main.yml
+    - { debug: , when: managed }`,
+    { hosts: ['debian-12'] },
+    'roles/app',
+  );
+  const users = [...plans, ...variants].map(({ steps: [step] }) => effectsBefore({ step: step! }, 'user').map(({ name }) => name));
+  expect(users).toEqual([[], ['app']]);
 });

@@ -46,7 +46,7 @@ function mayLoadAnything({ problems, steps }: HostPlan): boolean {
 const importsRole = ({ inclusion }: Task): boolean => inclusion?.of === 'role' && !inclusion.dynamic;
 
 function loadsVars(plan: HostPlan, path: string): boolean {
-  return [...plan.earlier, ...plan.steps].some(({ runs }) => runs.some(({ loaded }) => loaded?.includes(path)));
+  return plan.steps.some(({ runs }) => runs.some(({ loaded }) => loaded?.includes(path)));
 }
 
 /** Without a host, only what a template has that no host takes. */

@@ -4,6 +4,7 @@ import { NAME_RULES } from './names/rules';
 import { OS_NAME_RULES } from './os-names/rules';
 import { PACKAGE_MAP_RULES } from './package-maps/rules';
 import type { Rule } from './engine/rule';
+import { SETTING_RULES } from './settings/rules';
 import { SYNTAX_RULES } from './syntax/rules';
 import { TEMPLATING_RULES } from './templating/rules';
 import { UPGRADE_RULES } from './upgrades/rules';
@@ -17,6 +18,7 @@ export const RULE_KINDS: readonly { readonly title: string; readonly rules: read
   { title: 'Modules and plugins', rules: MODULE_RULES },
   { title: 'What a host cannot do', rules: HOST_RULES },
   { title: 'Names that differ between systems', rules: NAME_RULES },
+  { title: 'Settings of programs', rules: SETTING_RULES },
   { title: 'Templating', rules: TEMPLATING_RULES },
   { title: 'Upgrades', rules: UPGRADE_RULES },
 ];

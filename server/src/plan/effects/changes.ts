@@ -1,7 +1,9 @@
+import { perObject } from '../../base/cache';
 import { baseName } from '../../base/paths';
 import { packageModule } from '../../catalog/modules';
 import { toBoolean } from '../../jinja/python';
 import { FREE_FORM } from '../../model/task-action';
+import type { Task } from '../../model/tasks';
 import { COMMAND_MODULES } from '../walk/packages';
 import type { Run, Step } from '../walk/steps';
 import { commandChanges } from './command-changes';
@@ -102,9 +104,17 @@ const MODULES: Readonly<Record<string, (call: Call) => Change[]>> = {
 
 const BY_MODULE = new Map(Object.entries(MODULES).flatMap(([names, changes]) => names.split(' ').map((name) => [name, changes] as const)));
 
-/** By the catalog's name. */
-export function hasEffects(module: string): boolean {
-  return BY_MODULE.has(module) || COMMAND_MODULES.has(module) || packageModule(module) !== undefined;
+/** What a task can change at all, by its module alone. */
+const reachOf = perObject((task: Task): 'anything' | 'no packages' | 'nothing' => {
+  const module = task.module.replace(/.*\./, '').replace('systemd_service', 'systemd');
+  if (COMMAND_MODULES.has(module) || packageModule(module) || task.module.includes('{{')) return 'anything';
+  return BY_MODULE.has(module) ? 'no packages' : 'nothing';
+});
+
+/** A quick test, which evaluates nothing. */
+export function mayChange(task: Task, kind?: Change['kind']): boolean {
+  const reach = reachOf(task);
+  return reach === 'anything' || (reach === 'no packages' && kind !== 'package');
 }
 
 function packageChanges(step: Step, run: Run, call: Call): Change[] {

@@ -1,12 +1,16 @@
 import { perObject } from '../../base/cache';
 import { collect } from '../../base/lists';
 import type { Cause } from '../../jinja/unknown';
+import type { VarTable } from '../../model/variables';
+import { Evaluation } from '../scope/evaluation';
 import { Scope } from '../scope/scope';
 import { deferredStep } from '../walk/deferred-step';
 import type { Run, Step } from '../walk/steps';
-import { changesOf } from './changes';
+import { changesOf, mayChange } from './changes';
 import type { Change, Effect } from './effect';
 import type { EffectLog } from './log';
+
+type Entry = EffectLog['entry'];
 
 /** What a step does to its own host, or may do. A run that fails only for its module's sake counts, since the plan goes on as if it worked. */
 export const effectsOf = perObject((step: Step): readonly Effect[] =>
@@ -17,24 +21,48 @@ export const effectsOf = perObject((step: Step): readonly Effect[] =>
   ),
 );
 
-function effectsOfEntry(entry: EffectLog['entry']): readonly Effect[] {
-  const step = entry instanceof Scope ? deferredStep(entry) : 'runs' in entry ? entry : undefined;
-  return step ? effectsOf(step) : [];
-}
+const isStep = (entry: Entry): entry is Step => 'runs' in entry;
+const isOptions = (entry: Entry): entry is VarTable => entry instanceof Map;
+
+const withOptions = perObject((options: VarTable) =>
+  perObject((scope: Scope) => {
+    const { step, reads } = deferredStep(scope);
+    return [...options.keys()].some((name) => reads.has(name)) ? deferredStep(scope.with(options)).step : step;
+  }),
+);
 
 /** The effects of one kind in a log, the earliest first. */
 export function effectsIn<K extends Change['kind']>(log: EffectLog | undefined, kind: K): Effect<K>[] {
   const found: Effect[] = [];
+  let options: VarTable | undefined;
   for (let each = log; each; each = each.previous) {
-    const effects = effectsOfEntry(each.entry);
+    const { entry } = each;
+    let step: Step | undefined;
+    if (entry instanceof Scope) {
+      if (entry.task && mayChange(entry.task, kind)) step = options ? withOptions(options)(entry) : deferredStep(entry).step;
+    } else if (isOptions(entry)) options = entry;
+    else if (isStep(entry) && mayChange(entry.task, kind)) step = entry;
+    const effects = step ? effectsOf(step) : [];
     for (let at = effects.length - 1; at >= 0; at--) if (effects[at]?.kind === kind) found.push(effects[at] as Effect);
   }
   return found.reverse() as Effect<K>[];
 }
 
-/** Why the log may lack anything at all: a role or task file that could not be followed. */
+function isOpenedBy({ deciding: { skippedBy, scope } }: Step, options: VarTable): boolean {
+  return typeof skippedBy === 'object' && !new Evaluation(scope.with(options)).all([skippedBy]).falseAt;
+}
+
+const OPENED_INCLUDE: Cause = { kind: 'include', text: 'what an earlier include does once the options are changed' };
+
+/** Why the log may lack anything at all: a role or task file that was not followed. */
 export function gapIn(log: EffectLog | undefined): Cause | undefined {
-  for (let each = log; each; each = each.previous) if ('kind' in each.entry) return each.entry;
+  let options: VarTable | undefined;
+  for (let each = log; each; each = each.previous) {
+    const { entry } = each;
+    if ('kind' in entry) return entry;
+    if (isOptions(entry)) options = entry;
+    else if (options && isStep(entry) && entry.task.inclusion && isOpenedBy(entry, options)) return OPENED_INCLUDE;
+  }
   return undefined;
 }
 

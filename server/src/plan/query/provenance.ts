@@ -104,7 +104,7 @@ class Tracer implements Provenance {
   private assignment(setter: Scope, name: string): void {
     const { task, frame } = setter;
     if (!task) return;
-    const step = task.register === name ? deferredStep(setter) : undefined;
+    const step = task.register === name ? deferredStep(setter).step : undefined;
     const probe = step && probeOf(step);
     if (probe) this.probes.add(probe);
     for (const trait of probe?.traits ?? []) this.traits.add(trait);

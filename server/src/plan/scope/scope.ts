@@ -89,6 +89,17 @@ export function recordReads<T>(reads: Map<string, Value | undefined>, compute: (
   }
 }
 
+/** As `recordReads`, for what is evaluated in another scope, so that it does not count among the reads of what is around it. */
+export function recordReadsApart<T>(reads: Map<string, Value | undefined> | undefined, compute: () => T): T {
+  const outer = recording;
+  recording = reads;
+  try {
+    return compute();
+  } finally {
+    recording = outer;
+  }
+}
+
 /** The variables that a task sees on one host at one moment. It never changes, so it can be asked again long after the plan was made. */
 export class Scope implements Variables {
   constructor(

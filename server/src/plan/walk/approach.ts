@@ -24,7 +24,8 @@ import { Walker, type Observer } from './walker';
 interface Arrival {
   readonly state: HostState;
   readonly reads: Reads;
-  revision: number;
+  /** Of the walk. What is evaluated on demand adds to `reads` later, so every change since then counts. */
+  readonly revision: number;
 }
 
 const ARRIVED = new Error('every call site has been reached');
@@ -170,9 +171,7 @@ function isStillGood({ project, inventory }: Setup, arrival: Arrival): boolean {
       revision,
       () => workspace.changedSince(revision).some(matters),
     );
-  if (revision !== workspace.revision && isStale()) return false;
-  arrival.revision = workspace.revision;
-  return true;
+  return revision === workspace.revision || !isStale();
 }
 
 /** What the playbook has done to a host by the time it calls the role. The caller may change the result. */

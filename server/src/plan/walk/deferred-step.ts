@@ -6,7 +6,7 @@ import type { Cause } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
 import type { Task } from '../../model/tasks';
 import { Evaluation, expandQuietly } from '../scope/evaluation';
-import type { Scope } from '../scope/scope';
+import { recordReadsApart, type Scope } from '../scope/scope';
 import { itemsOfLoop } from './loops';
 import { COMMAND_MODULES, commandPackages, modulePackages } from './packages';
 import { conditionsOf, newRun, strongest, weightier, type Run, type Step } from './steps';
@@ -29,8 +29,7 @@ function runOf(task: Task, module: string, scope: Scope, item: Value | undefined
   return run;
 }
 
-/** The task of a scope, evaluated after the walk and without a trace in it. It has its conditions, loop and arguments, and no faults. */
-export const deferredStep = perObject((scope: Scope): Step | undefined => {
+function stepOf(scope: Scope): Step | undefined {
   const { task, frame } = scope;
   if (!task) return undefined;
   const module = moduleName(task.module, scope.hostScope.context.setup.semantics);
@@ -54,4 +53,10 @@ export const deferredStep = perObject((scope: Scope): Step | undefined => {
       before: undefined,
     }
   );
+}
+
+/** The task of a scope, evaluated after the walk and without a trace in it. It has its conditions, loop and arguments, and no faults. */
+export const deferredStep = perObject((scope: Scope) => {
+  const reads = new Map<string, Value | undefined>();
+  return { step: recordReadsApart(reads, () => stepOf(scope)), reads };
 });

@@ -75,9 +75,11 @@ export class HostRun {
     return this.project.load(path);
   }
 
-  report(kind: Problem['kind'], location: Location, message: string): void {
+  report(kind: Problem['kind'], location: Location, text: string): void {
+    const reason = text.replace(/\.$/, '');
+    const message = kind === 'refused' ? `Ansible refuses to start: ${reason}.` : text;
     if (!this.problems.some((each) => each.location.start === location.start && each.message === message))
-      this.problems.push({ kind, location, message });
+      this.problems.push({ kind, location, reason, message });
   }
 
   /** After something that could not be followed: it may have set `names`, and may have defined any other. */
@@ -88,6 +90,8 @@ export class HostRun {
       [...names].map((name) => ({ name, value })),
       cause,
     );
-    if (!this.state.uncertain) this.update({ uncertain: cause });
+    const { uncertain } = this.state;
+    // A vault covers fewer names than anything else that was not followed.
+    if (!uncertain || (uncertain.kind === 'vault' && cause.kind !== 'vault')) this.update({ uncertain: cause });
   }
 }

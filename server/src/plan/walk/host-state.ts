@@ -4,6 +4,7 @@ import type { Definition } from '../../model/variables';
 import type { Role } from '../../project/role';
 import type { Assumption } from '../variants/assumptions';
 import type { EffectLog } from '../effects/log';
+import type { Gathered } from '../scope/fact-variables';
 import type { Scope } from '../scope/scope';
 import { History, type Stretch } from '../scope/history';
 import type { RoleParts } from '../scope/role-run';
@@ -23,7 +24,7 @@ export class HostState {
   unknownGroup: Cause | undefined;
   /** Facts that modules added: `packages`, `services`. */
   addedFacts: ReadonlyMap<string, Value> = NONE;
-  gathered = true;
+  gathered: Gathered = true;
   /** Set once something that could not be followed may have defined any variable. */
   uncertain: Cause | undefined;
   /** Set once the host may have ended its play. */
@@ -39,7 +40,6 @@ export class HostState {
   log: EffectLog | undefined;
   /** The scope of the task that is being run, for the variables that it sets. */
   setter: Scope | undefined;
-  earlier: readonly Step[] = [];
   /** The roles of this play that have run, by key, each with the reason if it may not have. */
   completed: ReadonlyMap<string, Cause | undefined> = NONE;
   /** Roles that were made public after the play began. */

@@ -2,7 +2,7 @@ import { cached, perObject } from '../../base/cache';
 import type { Cause } from '../../jinja/unknown';
 import { builtinName } from '../../model/task-action';
 import type { Task } from '../../model/tasks';
-import { hasEffects } from '../effects/changes';
+import { mayChange } from '../effects/changes';
 import { Evaluation, type Judgement } from '../scope/evaluation';
 import { trailOf, type Frame } from '../scope/frame';
 import { mayReadTheHost } from './guards';
@@ -13,27 +13,19 @@ import { conditionsOf } from './steps';
 // Short cuts for tasks that nobody will look at. Each leaves the host's state as it would be, or less certain.
 
 const SETS_STATE = /^(set_fact|include_vars|meta|group_by|add_host|setup|gather_facts|getent|\w+_facts)$/;
-const CHANGES_PACKAGES = /^(package|apt|yum|dnf|zypper|pacman|apk|pip|rpm|deb822|rhsm|redhat_subscription|copr)/;
-const MENTIONS_PACKAGES = /\b(install|repos?|repositor(y|ies)|repos\.d|sources\.list)\b/;
 const MAY_BE_A_PROBE = /release|_version|ostree-booted/;
 
 function argumentsText({ arguments: given }: Task): string {
   return [...given.values()].map(({ location }) => location.file.slice(location)).join('\n');
 }
 
-export const changesPackages = perObject(
-  (task: Task) => CHANGES_PACKAGES.test(task.module.replace(/.*\./, '')) || MENTIONS_PACKAGES.test(argumentsText(task)),
-);
-
 const effectOf = perObject((task: Task): 'state' | 'guard' | 'result' | 'none' => {
   const module = builtinName(task.module);
-  if (task.inclusion || SETS_STATE.test(module) || module.includes('{{') || changesPackages(task)) return 'state';
+  if (task.inclusion || SETS_STATE.test(module) || module.includes('{{')) return 'state';
   if (task.register)
     return MAY_BE_A_PROBE.test(argumentsText(task) + (task.loop?.node.file.slice(task.loop.node) ?? '')) ? 'state' : 'result';
   return module === 'assert' || module === 'fail' ? 'guard' : 'none';
 });
-
-const actsOnHost = perObject((task: Task) => hasEffects(task.module.replace(/.*\./, '').replace('systemd_service', 'systemd')));
 
 function isAboutTheHost(host: HostRun, task: Task, frame: Frame): boolean {
   if (task.when.length === 0 && task.that.length === 0) return true;
@@ -57,7 +49,7 @@ export function passOver(host: HostRun, task: Task, frame: Frame): boolean {
   if (effect === 'state' || effect === 'guard') return effect === 'guard' && !isAboutTheHost(host, task, frame);
   const { state } = host;
   const scope = host.scope(frame, task);
-  if (actsOnHost(task)) state.append(scope);
+  if (mayChange(task)) state.append(scope);
   if (effect === 'none') return true;
   state.setter = scope;
   assignResult(host, task, frame, task.loop || mayRun(host, task, frame) ? undefined : SKIPPED_RESULT);

@@ -7,6 +7,7 @@ import type { Assumption } from '../variants/assumptions';
 import { enterCallSite } from './call-entry';
 import type { PlanContext } from './context';
 import { enterRole, type Frame } from '../scope/frame';
+import { assumedVariables } from '../scope/play-scope';
 import { hostVariant } from '../setup/host-choice';
 import { callSiteOn } from '../setup/setup';
 import { HostRun, initialState } from './host-run';
@@ -21,6 +22,7 @@ function walkRole(run: HostRun, role: Role, callSite: CallSite | undefined, ownO
     ? enterCallSite(run, callSite)
     : enterRole(playFrame, context.roleRun(role, undefined, { tasks: tasksFrom }, playFrame), undefined, NO_VARS);
   if (!frame.role) return frame;
+  if (callSite && run.state.assumptions.length > 0) run.state.append(assumedVariables(run.state.assumptions));
   const walker = new Walker(run, undefined, ownOnly);
   if (run.state.completed.has(frame.role.key))
     run.state.completed = new Map([...run.state.completed].filter(([key]) => key !== frame.role?.key));
@@ -49,7 +51,6 @@ export function planHost(context: PlanContext, host: Host, assumptions: readonly
   return {
     host: changed,
     steps: run.steps,
-    earlier: state.earlier,
     log: state.log,
     scope: run.scope(frame ?? run.playFrame),
     problems: run.problems,

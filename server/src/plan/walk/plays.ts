@@ -68,7 +68,7 @@ function targeting(host: HostRun, play: Play, frame: Frame): false | Cause | und
   const hosts = expandOnLoading(host.scope(frame), play.hosts);
   if (hosts instanceof TooEarly || hosts instanceof TemplateError) {
     const why = hosts instanceof TooEarly ? `\`hosts\` is read before any host is chosen, and ${hosts.reason}` : hosts.message;
-    host.report('refused', play.node.get('hosts') ?? play.node, `Ansible refuses to start: ${why}.`);
+    host.report('refused', play.node.get('hosts') ?? play.node, why);
     return NO_PATTERN;
   }
   const unknown = firstUnknown(hosts);
@@ -125,9 +125,9 @@ export function walkPlaybook(walker: Walker, path: string, isSure: (play: Play) 
     const target = typeof name === 'string' ? findPlaybook(host.project, name, path) : undefined;
     const document = target === undefined ? undefined : host.load(target);
     const [problem] = document?.problems ?? [];
-    if (imports.includes(item)) host.report('refused', item.node, `Ansible refuses to start: ${baseName(path)} imports itself.`);
+    if (imports.includes(item)) host.report('refused', item.node, `${baseName(path)} imports itself.`);
     else if (name instanceof TooEarly)
-      host.report('refused', item.target, `Ansible refuses to start: playbooks are imported before any play runs, and ${name.reason}.`);
+      host.report('refused', item.target, `playbooks are imported before any play runs, and ${name.reason}.`);
     else if (document && problem)
       host.report(problem.kind === 'limit' ? 'limit' : 'refused', { file: document.file, ...problem }, problem.message);
     else if (document) {

@@ -149,6 +149,8 @@ export interface Step {
 export interface Problem {
   /** `refused`: Ansible would not start. `unresolved`: it is not in the project, or only a real run knows it. */
   readonly kind: 'refused' | 'unresolved' | 'limit';
+  /** Of a refusal: why, without a full stop. */
+  readonly reason: string;
   readonly message: string;
   readonly location: Location;
 }
@@ -157,8 +159,6 @@ export interface HostPlan {
   readonly host: Host;
   /** In run order. */
   readonly steps: readonly Step[];
-  /** The steps on the way to the role that install packages or add repositories. */
-  readonly earlier: readonly Step[];
   /** All that was done to the host, on the way to the role too. */
   readonly log: EffectLog | undefined;
   /** The variables at the end, as a last task of the role or play would see them. */

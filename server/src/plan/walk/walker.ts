@@ -12,7 +12,7 @@ import { NO_VARS, type VarTable } from '../../model/variables';
 import type { Hop } from '../../project/call-sites';
 import type { Role } from '../../project/role';
 import type { YamlNode } from '../../yaml/nodes';
-import { hasEffects } from '../effects/changes';
+import { mayChange } from '../effects/changes';
 import { validateArguments } from './argument-spec';
 import { expandQuietly } from '../scope/evaluation';
 import { expandOnLoading, TooEarly, type LoadStage } from '../scope/load-time';
@@ -22,7 +22,7 @@ import { noteUnsupported } from './guards';
 import { Handlers } from './handlers';
 import type { HostRun } from './host-run';
 import { absentRole, isEnabled, namesAtRisk, resolve } from './inclusions';
-import { changesPackages, mayRun, passOver } from './lean-walk';
+import { mayRun, passOver } from './lean-walk';
 import { followsOwnTasks } from './own-tasks';
 import { passesOf } from './passes';
 import { failureVariables, mayFail } from './rescue';
@@ -106,8 +106,8 @@ export class Walker {
   record(step: Step): void {
     const { host } = this;
     if (!this.observer) host.steps.push(step);
-    else if (step.verdict !== 'skipped' && changesPackages(step.task)) host.state.earlier = [...host.state.earlier, step];
-    if (step.verdict !== 'skipped' && hasEffects(step.module)) host.state.append(step);
+    // An option that is changed later may open an include that was skipped on the way.
+    if (step.verdict === 'skipped' ? this.observer && step.task.inclusion : mayChange(step.task)) host.state.append(step);
     for (const { skippedBy, included, outcomeDoubt, input } of step.task.inclusion ? step.runs : []) {
       const gap = skippedBy || included?.length ? undefined : (outcomeDoubt ?? input);
       if (gap) host.state.append(gap);
@@ -164,7 +164,7 @@ export class Walker {
   reportLoadErrors(root: YamlNode | undefined, kind: FileKind): void {
     const { semantics, project } = this.host.context.setup;
     const errors = root ? loadErrorsIn(root, kind, semantics, project.ansibleConfig?.invalidTaskAttributeFails) : [];
-    for (const { location, message } of errors) this.host.report('refused', location, `Ansible refuses to start: ${message}`);
+    for (const { location, message } of errors) this.host.report('refused', location, message);
   }
 
   private file(path: string, frame: Frame): void {
@@ -179,7 +179,7 @@ export class Walker {
     const value = expandOnLoading(scope, raw, stage);
     if (!(value instanceof TooEarly || value instanceof TemplateError)) return value;
     const why = value instanceof TooEarly ? `this is read before the play runs, and ${value.reason}. Use \`${advice}\`` : value.message;
-    this.host.report('refused', place, `Ansible refuses to start: ${why}.`);
+    this.host.report('refused', place, why);
     return expandQuietly(scope, raw);
   }
 
@@ -206,8 +206,7 @@ export class Walker {
     if (resolution.kind === 'tasks' || resolution.kind === 'role') return this.include(task, resolution, frame, NO_VARS);
     const cause: Cause = resolution.kind === 'unknown' ? resolution.cause : { kind: 'include', text: 'a file that could not be imported' };
     this.loseTrack(cause, namesAtRisk(task, frame));
-    if (resolution.kind === 'fault')
-      host.report('refused', resolution.fault.location ?? task.node, `Ansible refuses to start: ${resolution.fault.message}`);
+    if (resolution.kind === 'fault') host.report('refused', resolution.fault.location ?? task.node, resolution.fault.message);
     else if (args !== undefined) host.report('unresolved', task.node, `"${taskTitle(task)}" is not followed: it depends on ${cause.text}.`);
   }
 
@@ -260,7 +259,7 @@ export class Walker {
     const name = this.onLoading(scope, rawValue(call.nameNode), isFirst ? 'play' : 'roles', call.nameNode, 'include_role');
     const role = typeof name === 'string' ? host.context.findRole(name, frame) : undefined;
     if (role && frame.roles.includes(role) && trailOf(frame).some(({ node }) => node === call.node)) {
-      host.report('refused', call.node, `Ansible refuses to start: the role ${role.name} depends on itself.`);
+      host.report('refused', call.node, `the role ${role.name} depends on itself.`);
     } else if (role) {
       if (!frame.role && hasTemplates(rawValue(call.nameNode)) && host.context.isPublic(call, undefined)) this.expose({ role, parts: {} });
       this.callRole(role, call, {}, frame, NO_VARS);

@@ -3,20 +3,8 @@ import { tasksOf, type TaskItem } from '../../model/tasks';
 import { mapOf } from '../../model/values';
 import { mayBeReached } from '../../plan/query/reach';
 import { trailOf } from '../../plan/query/scope';
-import type { HostPlan, Step } from '../../plan/query/steps';
 import type { RuleContext, Visit } from '../engine/context';
 import type { HostReport } from '../engine/occurrences';
-
-export { mayBeReached };
-
-export function textOfTask({ task: { node } }: Step): string {
-  return node.file.slice(node);
-}
-
-/** The steps that may have run before this one, those on the way to the role first. */
-export function stepsBefore(plan: HostPlan, step: Step): Step[] {
-  return [...plan.earlier, ...plan.steps.slice(0, plan.steps.indexOf(step))].filter(({ verdict }) => verdict !== 'skipped');
-}
 
 /** Whether the `rescue` that catches a task's failure only fails in its turn. */
 function isRescuedInVain({ step }: Visit): boolean {

@@ -21,7 +21,8 @@ import { closestFile, systemInName } from './file-names';
 
 import { keyFixes, lookupBehind, valueText } from './missing-key';
 import { earlierSteps, faultOf, isOfHost, isSkippedForSystem, nearestPeer, soundPeers } from './peers';
-import { mayBeReached, reportAt } from './reach';
+import { mayBeReached } from '../../plan/query/reach';
+import { reportAt } from './reach';
 import { missingSelinuxKey } from './selinux-disabled';
 
 const NAMING_FACTS = ['os_family', 'distribution', 'distribution_major_version', 'distribution_release', 'pkg_mgr', 'architecture'];

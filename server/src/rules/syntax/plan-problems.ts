@@ -58,13 +58,12 @@ export const refusedToStart: Rule = {
     const explained = context.findings.filter(({ severity }) => severity !== 'hint').map(({ location }) => location);
     for (const plan of [...context.plans, ...context.variants]) {
       for (const problem of plan.problems) {
-        const { kind, location, message } = problem;
+        const { kind, location, reason } = problem;
         if (kind !== 'refused' || yamlProblemBehind(context.project, problem)) continue;
         if (explained.some((each) => each.file.path === location.file.path && overlaps(each, location))) continue;
-        const why = message.replace(/^Ansible refuses to start: /, '').replace(/\.$/, '');
         context.reportOn(
           { plan },
-          { key: why, location, severity: 'error', message: (hosts) => `Ansible refuses to start on ${hosts}: ${why}.` },
+          { key: reason, location, severity: 'error', message: (hosts) => `Ansible refuses to start on ${hosts}: ${reason}.` },
         );
       }
     }
