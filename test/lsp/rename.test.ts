@@ -84,6 +84,26 @@ all: { vars: { OLD: 7 } }`,
       'port',
     ));
 
+  it('goes ahead where the name is in a title, a result, a loop or a value that only a real run knows', () =>
+    rename(
+      `- { name: 'Ask {{ OLD | default(1) }}', command: id, register: $0OLD, notify: h }
+- { name: 'Use {{ OLD.rc }}', copy: { content: 'a {{ OLD.stdout }}', dest: '/{{ OLD.rc }}' }, when: OLD.rc == 0, loop: '{{ OLD.stdout_lines }}' }
+- { set_fact: { OLD: 1 } }
+- debug: var=OLD
+#- handlers/main.yml
+- { name: h, debug: { var: OLD } }`,
+      'answer',
+    ));
+
+  it('changes a name that `register` gives to a part of a result', () =>
+    rename(
+      '- { command: id, register: { $0OLD: _task.result.rc } }\n- { command: id, register: { both: OLD + _task.result.rc } }',
+      'code',
+    ));
+
+  it('changes a handler with its notifications', () =>
+    rename('- { command: id, notify: OLD }\n#- handlers/main.yml\n- { name: $0OLD, ping: }', 'restart'));
+
   const NAMESPACE = `
 #- vars/Debian.yml
 OLD: bind
@@ -155,7 +175,7 @@ packages: ${redHat}`,
   it('refuses where no order serves every host', async () => {
     expect((await refactor('[curl, nginx]')).result).toEqual({
       applied: false,
-      reason: expect.stringContaining('would write another text'),
+      reason: expect.stringContaining('/a would get another text'),
     });
   });
 });

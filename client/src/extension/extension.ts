@@ -6,6 +6,8 @@ import { PinnedHost } from './pinned-host';
 import { askBeforeRefactoring } from './refactorings';
 import { registerTesting } from './testing';
 import { registerPreview } from './preview';
+import { registerSystems } from './systems';
+import { registerIndexes } from './indexes';
 
 const SECTION = 'rolecast';
 
@@ -64,7 +66,9 @@ export async function activate(context: vscode.ExtensionContext): Promise<Roleca
     vscode.commands.registerCommand('rolecast.showLog', () => client.outputChannel.show()),
     ...underlineHints(),
     registerTesting(client),
+    registerIndexes(client, context.globalState, pinnedHost.onDidPlan),
     registerPreview(client),
+    registerSystems(client, pinnedHost.onDidPlan),
   );
   await client.start();
   registerPanel(context, client);

@@ -47,6 +47,7 @@ const place = shape({ path: text, line: count, column: count, endLine: count });
 const choices = shape({
   name: optional(text),
   hosts: optional(texts),
+  limit: optional(text),
   groups: optional(texts),
   vars: optional(listOf(pairOf(text))),
   assume: optional(listOf(pairOf(flag))),
@@ -74,6 +75,9 @@ const fromWebview = anyOf(
   }),
   question('refs'),
   question('cover'),
+  question('systems'),
+  question('unchecked'),
+  question('support'),
   message('cancel', { id: count }),
   message('ready'),
   message('pin', { pinned: flag }),
@@ -83,6 +87,7 @@ const fromWebview = anyOf(
   message('copy', { text }),
   message('saveScenario'),
   message('expect', { matrix, row: text, hosts: texts }),
+  message('setSystem', { names: texts }),
   message('importHost'),
 );
 

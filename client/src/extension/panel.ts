@@ -5,12 +5,13 @@ import type { FromWebview, Place, Reply, ToWebview } from '../../../server/src/i
 import { copy, exportRows, importHosts, pickRole, saveScenario, writeExpectation } from './panel-dialogs';
 import { askAbout, messageOf, serverPath, withoutLinks, type Ask } from './panel-link';
 import { collectPaths, isFromWebview, restoredState } from './panel-validation';
+import { setSystem } from './systems';
 
 const VIEW_TYPE = 'rolecast.plan';
 /** Lets a burst of keystrokes pass, and the diagnostics go first. */
 const REFRESH_MILLISECONDS = 120;
 
-const WITH_DIALOG: readonly FromWebview['type'][] = ['export', 'saveScenario', 'importHost', 'browse'];
+const WITH_DIALOG: readonly FromWebview['type'][] = ['export', 'saveScenario', 'importHost', 'setSystem', 'browse'];
 
 function pageOf(webview: vscode.Webview, dist: vscode.Uri): string {
   const nonce = randomBytes(18).toString('base64');
@@ -170,6 +171,8 @@ class HostPanel {
         return saveScenario(this.ask, show).then((name) => void (name && this.post({ type: 'scenarioSaved', name })));
       case 'importHost':
         return importHosts(this.ask, show).then((ids) => ids && this.post({ type: 'hostsImported', ids }));
+      case 'setSystem':
+        return setSystem(this.ask, message.names);
       case 'browse':
         return pickRole().then((uri) => uri && this.show(uri));
       case 'ready':

@@ -25,6 +25,10 @@ export class PinnedHost {
   /** By URI, for each open document that is Ansible's. */
   private readonly skipped = new Map<string, SkippedParams>();
 
+  private readonly planned = new vscode.EventEmitter<string>();
+  /** With the URI of a document, whenever it has been planned. */
+  readonly onDidPlan = this.planned.event;
+
   constructor(
     private readonly client: LanguageClient,
     private readonly context: vscode.ExtensionContext,
@@ -39,6 +43,7 @@ export class PinnedHost {
       client.onNotification(SKIPPED, (params: SkippedParams) => {
         this.skipped.set(params.uri, params);
         this.show();
+        this.planned.fire(params.uri);
       }),
       client.onDidChangeState(({ newState }) => newState === State.Running && this.tellServer()),
       vscode.window.onDidChangeVisibleTextEditors(() => this.show()),

@@ -14,6 +14,7 @@ import { useView } from './use-view';
 import { WhatIfPane } from './what-if';
 import { WhyPane } from './why';
 import { Button, Home, Message, Placeholder } from './widgets';
+import { SystemsTab } from './systems-tab';
 
 const tabOf = ({ tab }: State, view: PlanView): Tab => tab ?? (view.packages.rows.length > 0 ? 'packages' : 'tasks');
 
@@ -59,6 +60,8 @@ function Plan(context: Context): JSX.Element {
             <HostTab {...context} />
           ) : tab === 'compare' ? (
             <CompareTab {...context} />
+          ) : tab === 'systems' ? (
+            <SystemsTab {...context} />
           ) : (
             <MatrixTab {...context} matrix={tab} />
           )}

@@ -73,10 +73,11 @@ export function GridHead({ columns, titles, layout, caption, focused, selected, 
               role="columnheader"
               data-column={index}
               tabIndex={focused === index ? 0 : -1}
-              aria-label={`${titles[index]}, ${column.family} family`}
-              title={`${titles[index]?.replaceAll(', ', '\n')}\n\nClick for the plan in run order`}
+              aria-label={`${titles[index]}, ${column.family} family${column.who ? `, for ${column.who}` : ''}`}
+              title={`${column.who ? `${column.who}\n` : ''}${titles[index]?.replaceAll(', ', '\n')}\n\nClick for the plan in run order`}
             >
               <div class={names.length === 1 ? 'names single' : 'names'}>
+                {column.who && <span class="who">{column.who}</span>}
                 {names.map(({ product, versions }) => (
                   <span class="name">
                     {product}

@@ -12,6 +12,7 @@ const TABS: readonly (readonly [Tab, string])[] = [
   ['tasks', 'Tasks'],
   ['host', 'One host'],
   ['compare', 'Compare'],
+  ['systems', 'Systems'],
 ];
 const NOTICE_ICONS = { stale: 'history', error: 'error', info: 'info' };
 const SECTIONS = { hosts: 'Hosts', groups: 'Groups', ansible: 'Run', callSite: 'Run' };
@@ -132,6 +133,13 @@ export function Header(context: Context & { tab: Tab }): JSX.Element {
         {view.circumstances.map((circumstance) => (
           <CircumstanceLink {...context} circumstance={circumstance} />
         ))}
+        {Boolean(view.unchecked) && (
+          <li>
+            <button type="button" title="Show what was left out" onClick={() => update({ tab: 'systems', pane: undefined })}>
+              {view.unchecked} {view.unchecked === 1 ? 'part' : 'parts'} not checked
+            </button>
+          </li>
+        )}
       </ul>
       {chosen.length > 0 && (
         <ul class="chips" aria-label="Your choices">

@@ -40,9 +40,10 @@ const sum = (numbers: readonly number[]): number => numbers.reduce((total, each)
 /** One system has its versions on a line below it. Of several, each has a line. */
 function linesOf(column: Column): string[] {
   const { names } = headOf(column);
-  return names.flatMap(({ product, versions }) =>
+  const lines = names.flatMap(({ product, versions }) =>
     names.length === 1 ? [product, ...versions.split(' ')] : `${product} ${versions}`.trim(),
   );
+  return [column.who ?? '', ...lines];
 }
 
 /** Widens the narrowest first, so that the columns come out as even as the room allows. */

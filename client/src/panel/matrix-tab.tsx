@@ -59,7 +59,7 @@ function Legend({ matrix, count, hasStops }: { matrix: MatrixName; count: string
 }
 
 export function MatrixTab(context: Context & { matrix: MatrixName }): JSX.Element {
-  const { view, state, update, matrix } = context;
+  const { view, state, update, matrix, choices, choose } = context;
   const { search, onlyDifferences, onlyProblems, merge } = state;
   const all = view[matrix].rows;
   const rows = useMemo(() => filterRows(all, { search, onlyDifferences, onlyProblems }), [all, search, onlyDifferences, onlyProblems]);
@@ -98,6 +98,15 @@ export function MatrixTab(context: Context & { matrix: MatrixName }): JSX.Elemen
           pressed={!merge}
           onClick={() => update({ merge: !merge })}
         />
+        {view.hasMachines && (
+          <Tool
+            icon="server"
+            text="Machines"
+            label="A column for each kind of machine in the inventory"
+            pressed={choices.limit !== undefined}
+            onClick={() => choose({ limit: choices.limit === undefined ? 'all' : undefined })}
+          />
+        )}
         <Tool
           icon="copy"
           label="Copy or export"

@@ -3,7 +3,7 @@ import type { Choices, Comparison, MatrixName, PlanView } from '../../../server/
 import { vscode } from './bridge';
 
 export type PaneName = 'why' | 'whatIf';
-export type Tab = MatrixName | 'host' | 'compare';
+export type Tab = MatrixName | 'host' | 'compare' | 'systems';
 
 /** A cell, or without `host` the head of a row. */
 export interface Selection {

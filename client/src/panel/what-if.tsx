@@ -38,7 +38,7 @@ const configured = (value: string | undefined): string | undefined => value && `
 function Run({ view, options, choices, choose }: Props): JSX.Element {
   const field = (
     label: string,
-    key: 'name' | 'tasksFrom' | 'selinux' | 'arch' | 'ansible',
+    key: 'name' | 'limit' | 'tasksFrom' | 'selinux' | 'arch' | 'ansible',
     values: readonly string[],
     otherwise: string,
   ): JSX.Element | false =>
@@ -62,6 +62,7 @@ function Run({ view, options, choices, choose }: Props): JSX.Element {
     <Section title="Run">
       <div class="fields">
         {field('Scenario', 'name', options.scenarios, 'none')}
+        {field('Machines', 'limit', options.limits, 'none: a host for each system')}
         {field('Entry point', 'tasksFrom', options.entryPoints, 'that of the open file')}
         {view.kind === 'role' && (
           <>

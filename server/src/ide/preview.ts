@@ -10,6 +10,7 @@ import { viewpointOfTemplate } from '../plan/query/scopes-at';
 import { secretsBehind, secretsOfRun } from '../plan/query/secrets';
 import type { HostPlan } from '../plan/query/steps';
 import { stopBefore } from '../plan/query/stops';
+import { maskedDest, secretsOfFile } from '../review/file-text';
 
 /** A host, and where a template goes on it. */
 export interface PreviewChoice {
@@ -38,9 +39,9 @@ export function shownRendering(call: TemplateCall, known = new Secrets()): strin
 const writtenFrom = (plan: HostPlan, path: string): HostFile[] =>
   filesOf(plan).filter(({ base, sourcePath }) => base === 'template' && sourcePath === path);
 
-const destOf = ({ dest, step, run }: HostFile): string => (isNoLog(run.scope) ? taskTitle(step.task) : secretsOfRun(step, run).mask(dest));
-
-function noteOn(plan: HostPlan, { step, verdict, edits }: HostFile): string | undefined {
+function noteOn(plan: HostPlan, file: HostFile): string | undefined {
+  const { step, verdict, edits, failure } = file;
+  if (failure) return `it fails here: ${secretsOfFile(file).mask(failure.message)}`;
   const stop = stopBefore(plan, step);
   if (stop) return `the run stops earlier, at "${taskTitle(stop.task)}"`;
   if (verdict !== 'runs') return verdict === 'fails' ? 'its task fails' : 'only a real run knows if it is written';
@@ -50,7 +51,7 @@ function noteOn(plan: HostPlan, { step, verdict, edits }: HostFile): string | un
 function previewOn(plan: HostPlan, file: SourceFile, written: HostFile | undefined): Preview {
   const host = plan.host.id;
   const call = written?.template ?? templateCall(viewpointOfTemplate(plan, file.path).scope, file);
-  const dest = written && destOf(written);
+  const dest = written && maskedDest(written);
   if (isNoLog(call.scope)) return { host, dest, text: '', note: 'hidden by no_log' };
   const text = shownRendering(call, written && secretsOfRun(written.step, written.run));
   return { host, dest, text, note: written ? noteOn(plan, written) : 'no task writes it here' };
@@ -65,7 +66,7 @@ export function previewChoices({ plans }: Analysis, file: SourceFile): PreviewCh
     const choices = files.map((each) => {
       const first = firstWith.get(each.written.text) ?? host;
       firstWith.set(each.written.text, first);
-      return { host, dest: destOf(each), sameAs: first === host ? undefined : first };
+      return { host, dest: maskedDest(each), sameAs: first === host ? undefined : first };
     });
     return choices.length > 0 ? choices : [{ host }];
   });
@@ -77,7 +78,7 @@ export function previewOf({ plans }: Analysis, file: SourceFile, { host, dest }:
   const plan = plans.find((each) => each.host.id === host);
   if (!plan) throw new InputError(`${baseName(file.path)} is not planned on ${host}.`);
   const files = writtenFrom(plan, file.path);
-  return previewOn(plan, file, files.find((each) => destOf(each) === dest) ?? files[0]);
+  return previewOn(plan, file, files.find((each) => maskedDest(each) === dest) ?? files[0]);
 }
 
 /** The branches of a template that none of the plans takes. It may be rendered by itself, or be included by another. */

@@ -49,7 +49,8 @@ export class Session {
     const { config } = target.project;
     const chosen = this.choices.get(target.path) ?? {};
     // An empty choice of hosts takes back those of the settings and of a named scenario.
-    const hosts = chosen.hosts?.length === 0 ? (config.defaults.hosts ?? config.hosts ?? []) : chosen.hosts;
+    const hosts =
+      chosen.hosts?.length === 0 ? (config.defaults.hosts ?? (config.fleet.length > 0 ? [] : (config.hosts ?? []))) : chosen.hosts;
     const scenario = amend(this.settingsFor(target.path), { ...chosen, hosts });
     const isTaskFile = target.role?.files('tasks').includes(path) === true;
     return target.role && isTaskFile && scenario.tasksFrom === undefined

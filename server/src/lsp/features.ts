@@ -12,6 +12,7 @@ import * as configProblems from './features/config-problems';
 import * as diagnostics from './features/diagnostics';
 import * as glance from './features/glance';
 import * as hover from './features/hover';
+import * as indexes from './features/indexes';
 import * as panel from './features/panel';
 import * as navigation from './features/navigation';
 import * as plan from './features/plan';
@@ -28,6 +29,7 @@ export const FEATURES: readonly Feature[] = [
   panel,
   completion,
   hover,
+  indexes,
   navigation,
   refactorings,
   plan,

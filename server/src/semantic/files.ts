@@ -2,13 +2,13 @@ import { cached, perObject } from '../base/cache';
 import { baseName, dirName, extension, isInside, joinPath, resolvePath } from '../base/paths';
 import type { SourceFile } from '../base/source';
 import { templateFileSite } from '../model/expressions';
-import { isPlaybook } from '../model/playbook';
 import { itemsOf, textOf } from '../model/values';
 import type { Project } from '../project/project';
 import { isTemplateFile } from '../project/template-files';
 import { filesBelow, hasYamlExtension } from '../project/yaml-files';
 import type { YamlNode } from '../yaml/nodes';
 import { referencesIn, referencesInSite, targetsOf, type FileReference } from './file-references';
+import { isMeantAsPlaybook } from './playbook-shape';
 
 // A file is Ansible's by its place, by a shape that only Ansible's files have, or because such a file loads it.
 
@@ -53,18 +53,12 @@ function inventoryKind(project: Project, path: string): FileKind {
 /** Such as `README` or `OWNERS`. */
 const isNote = (path: string): boolean => /^[A-Z]+$/.test(baseName(path));
 
-/** One that is too broken to show its plays counts too. */
-function isPlaybookFile(project: Project, path: string): boolean {
-  const document = project.mayBePlaybook(path) ? project.load(path) : undefined;
-  return document !== undefined && (isPlaybook(document.root) || (document.problems.length > 0 && document.root?.kind === 'seq'));
-}
-
 /** The `tasks`, `vars` or like folder that holds a file, if it lies beside a playbook. */
 function partBesidePlaybook(project: Project, path: string): string | undefined {
   const holdsPlaybook = (folder: string): boolean =>
     folder === project.root
       ? project.playbooks.length > 0
-      : project.workspace.list(folder).some((name) => isPlaybookFile(project, joinPath(folder, name)));
+      : project.workspace.list(folder).some((name) => isMeantAsPlaybook(project, joinPath(folder, name)));
   return [...path.matchAll(PARTS)].find(({ index }) => index >= project.root.length && holdsPlaybook(path.slice(0, index)))?.[1];
 }
 
@@ -82,7 +76,7 @@ function findPlacedKind(project: Project, path: string): FileKind {
   const beside = partBesidePlaybook(project, path);
   if (beside !== undefined) return beside === 'templates' ? 'template' : isData ? 'yaml' : 'other';
   if (isTemplateFile(below)) return 'other';
-  return isPlaybookFile(project, path) ? 'yaml' : inventoryKind(project, path);
+  return isMeantAsPlaybook(project, path) ? 'yaml' : inventoryKind(project, path);
 }
 
 const placedKinds = (): Map<string, FileKind> => new Map();

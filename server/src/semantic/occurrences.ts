@@ -62,6 +62,7 @@ class Collector {
     const module = builtinName(task.module);
     const control = mapOf(task.node.get('loop_control'));
     for (const node of [task.node.get('register'), control?.get('loop_var'), control?.get('index_var')]) this.named(node);
+    this.variables(task.node.get('register'));
     this.variables(task.inclusion?.apply?.node.get('vars'));
     if (task.loop?.lookup === 'vars') for (const name of itemsOf(task.loop.node)) this.named(name, 'read');
     if (module === 'include_vars') this.named(task.arguments.get('name')?.location);

@@ -29,7 +29,8 @@ function siteOf(scalar: YamlScalar, template: Template, isCondition = false): Ex
 /** `sitesOf`, and the further Jinja that a rename must not miss: in keys, in `argument_specs`, and bare in `k=v`. */
 export const everySiteOf = perObject((document: YamlDocument): readonly ExpressionSite[] => {
   if (!document.root) return [];
-  const sites = [...sitesOf(document.root), ...flattenTasks(itemsIn(document)).flatMap(bareArgumentSites), ...assumedSites(document)];
+  const tasks = flattenTasks(itemsIn(document));
+  const sites = [...sitesOf(document.root), ...tasks.flatMap(bareArgumentSites), ...assumedSites(document)];
   const seen = new Set<YamlNode | undefined>(sites.map(({ scalar }) => scalar));
   const visit = (node: YamlNode): void => {
     if (seen.has(node)) return;

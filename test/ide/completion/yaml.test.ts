@@ -71,7 +71,7 @@ describe('a structured map', () => {
 
 describe('package names', () => {
   test('are those of the hosts where the task acts', () => {
-    expect(completeAt('- apt:\n    name: conntr$0').labels).toEqual(['conntrack']);
+    expect(completeAt('- apt:\n    name: conntr$0').labels).toEqual(['conntrack', 'conntrackd']);
     expect(completeAt("- package:\n    name:\n      - conntr$0\n  when: ansible_os_family == 'RedHat'").labels).toEqual([
       'conntrack-tools',
     ]);
@@ -81,7 +81,7 @@ describe('package names', () => {
     const { labels } = completeAt(
       '- include_vars: "{{ ansible_os_family }}.yml"\n#- vars/RedHat.yml\nweb_packages: [httpd]\n#- vars/Debian.yml\nweb_packages:\n  - conntr$0',
     );
-    expect(labels).toEqual(['conntrack']);
+    expect(labels).toEqual(['conntrack', 'conntrackd']);
   });
 
   test('work in k=v and in a loop, and not for other modules', () => {

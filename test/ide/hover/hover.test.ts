@@ -39,7 +39,7 @@ const ROLE = `
 
 describe('a package', () => {
   test('says where it is installed, why not elsewhere, and its other names', () => {
-    expect(on(ROLE, 'conntrack:')).toBe(
+    expect(on(ROLE, 'conntrack:').replace(/Version `.*\n\n/, '')).toBe(
       [
         '`conntrack` is installed on **Debian 12, Ubuntu**',
         '',

@@ -2,7 +2,7 @@ import { groupBy } from '../../base/cache';
 import { codeSpan } from '../../base/markdown';
 import type { SourceFile } from '../../base/source';
 import { HOSTS, selinuxStatus, textFact, type Host } from '../../catalog/hosts';
-import { nameStatus } from '../../catalog/names/lookup';
+import { packageStatus } from '../../package-index/lookup';
 import { textOf } from '../../model/values';
 import { factReference, hostCondition } from '../../rules/fixes/host-condition';
 import { hostsMarkdown } from '../hover/layout';
@@ -58,7 +58,7 @@ function availabilityConditions(around: Surroundings, file: SourceFile): Whole[]
   const name = textOf(mapPlaceOf(around)?.entries[0]?.key);
   if (name === undefined) return [];
   const [having = [], lacking = []] = ['present', 'missing'].map((status) =>
-    around.hosts.filter((host) => nameStatus('package', name, host).status === status),
+    around.hosts.filter((host) => packageStatus(around.setup.project, host, name).status === status),
   );
   const text = hostCondition(having, lacking, { file, semantics: around.setup.semantics });
   return text === undefined ? [] : [[`where ${name} exists`, text, (host) => having.includes(host)]];

@@ -1,5 +1,5 @@
 import { factsFor, textFact } from '../../catalog/hosts';
-import { nameStatus } from '../../catalog/names/lookup';
+import { packageStatus } from '../../package-index/lookup';
 import { PACKAGE_WORD } from '../../model/package-map';
 import { textOf } from '../../model/values';
 import { hostsOf, mapPlaceOf, variablePath, type Surroundings } from '../surroundings';
@@ -72,7 +72,8 @@ export function completePackages(around: Surroundings, spot: YamlSpot): Suggesti
   const [name, ...keys] = (around.cursor.onKey ? place.entries.slice(0, -1) : place.entries).map(({ key }) => textOf(key) ?? '');
   if (name !== undefined) return place.form === 'structured' ? inStructuredEntry(around, spot, keys) : [];
   // A name that some host lacks will need a condition.
-  const needsCondition = (label: string): boolean => around.hosts.some((host) => nameStatus('package', label, host).status === 'missing');
+  const needsCondition = (label: string): boolean =>
+    around.hosts.some((host) => packageStatus(around.setup.project, host, label).status === 'missing');
   const entryFor = ({ label }: Proposal): Partial<Proposal> =>
     place.form === 'structured'
       ? { text: ': {$0}' }

@@ -2,19 +2,19 @@ import { groupBy } from '../../base/cache';
 import { InputError } from '../../base/errors';
 import type { FileEdit } from '../../base/file-edits';
 import { fileAndLine } from '../../base/paths';
-import type { Location } from '../../base/source';
+import { encloses, type Location } from '../../base/source';
 import type { Host } from '../../catalog/hosts';
-import { repr } from '../../jinja/python';
 import { taskTitle } from '../../model/tasks';
 import { Analysis } from '../../plan/query/analysis';
 import { setUp, type Setup, type Target } from '../../plan/query/setup';
-import { planHost, type HostPlan } from '../../plan/query/steps';
-import { analyseIn, workspaceAfter } from '../../review/compare';
-import { wordPattern } from '../../semantic/files';
-import { renderedBy } from '../refactorings/rendered';
+import { planHost, type HostPlan, type Step } from '../../plan/query/steps';
+import { analyseIn, comparePlans, workspaceAfter } from '../../review/compare';
 import type { Session } from '../session';
 import { nameOf } from './rename';
 import type { Subject } from './subject';
+import type { Project } from '../../project/project';
+import { handlerMentionsOf } from '../../semantic/handlers';
+import { tasksIn } from '../../semantic/occurrences';
 
 /** A rename that touches more roles and playbooks is tried on one release of each distribution. */
 const MAX_TARGETS_ON_EVERY_HOST = 4;
@@ -32,11 +32,24 @@ function setupsFor(session: Session, paths: readonly string[]): Setup[] {
   return [...distinct.values()].flatMap(([first]) => (first ? setUp(first.target, scenarioOf(first)) : []));
 }
 
-function behaviourOf(plan: HostPlan, index: number): string {
-  const step = plan.steps[index];
-  if (!step) return '';
-  const runs = step.runs.map(({ verdict, args, loaded, input }) => [verdict, args && repr(args), loaded, input?.variable]);
-  return [taskTitle(step.task), ...runs.flat(2), ...renderedBy(plan, step)].join('\n');
+/** Tasks are paired by their titles, which do nothing. A handler's title is what notifies it. */
+function outsideTitles(project: Project, edit: FileEdit): FileEdit {
+  const file = project.read(edit.path);
+  if (!file || !('edits' in edit)) return edit;
+  const handlers = new Set<unknown>(handlerMentionsOf(project, file).map(({ scalar }) => scalar));
+  const titles = tasksIn(project, file)
+    .flatMap(({ node }) => node.get('name') ?? [])
+    .filter((node) => !handlers.has(node));
+  return { ...edit, edits: edit.edits.filter((each) => !titles.some((title) => encloses(title, each))) };
+}
+
+/** A handler's name is a part of its task and of each `notify`, so there only what runs is compared. */
+function firstChange(before: HostPlan, after: HostPlan, isHandler: boolean): Step | undefined {
+  if (isHandler) return before.steps.find(({ verdict }, index) => verdict !== after.steps[index]?.verdict);
+  const { tasks, files, packages } = comparePlans(before, after);
+  const [task] = tasks;
+  const [other] = [...files, ...packages];
+  return task ? (task.before ?? task.after) : (other?.before ?? other?.after)?.step;
 }
 
 /** A definition that a plan uses and that the edits leave alone. */
@@ -53,14 +66,16 @@ function missedDefinition(plan: HostPlan, name: string, edits: readonly FileEdit
 }
 
 /** Plans with and without a rename's edits, a host at a time. Throws an `InputError` that names the first difference. */
-export function* proveRename(session: Session, subject: Subject, newName: string, edits: readonly FileEdit[]): Generator<void> {
+export function* proveRename(session: Session, subject: Subject, edits: readonly FileEdit[]): Generator<void> {
   const { workspace } = session;
   const name = nameOf(subject) ?? '';
   const refusal = (reason: string): InputError => new InputError(`\`${name}\` cannot be renamed: ${reason}.`);
   const place = (location: Location): string => fileAndLine(subject.project.root, location);
-  const edited = workspaceAfter(workspace, edits);
-  const [newWord, isVariable] = [wordPattern(newName), subject.kind === 'variable' || subject.kind === 'key'];
-  const comparable = (plan: HostPlan, index: number): string => behaviourOf(plan, index).replace(newWord, () => name);
+  const edited = workspaceAfter(
+    workspace,
+    edits.map((edit) => outsideTitles(subject.project, edit)),
+  );
+  const isVariable = subject.kind === 'variable' || subject.kind === 'key';
   const setups = setupsFor(session, [subject.cursor.file.path, ...edits.map(({ path }) => path)]);
   const hostsOf = ({ hosts }: Setup): readonly Host[] =>
     setups.length <= MAX_TARGETS_ON_EVERY_HOST
@@ -72,8 +87,7 @@ export function* proveRename(session: Session, subject: Subject, newName: string
       const [before, after] = [planHost(old.context, host), planHost(current.context, host)];
       const missed = isVariable ? missedDefinition(before, name, edits) : undefined;
       if (missed) throw refusal(`${place(missed)} defines it too, in a file that only a computed name loads`);
-      const longer = after.steps.length > before.steps.length ? after : before;
-      const changed = longer.steps.find((_, index) => comparable(before, index) !== comparable(after, index));
+      const changed = firstChange(before, after, subject.kind === 'handler');
       if (changed) throw refusal(`on ${host.id}, that would change what "${taskTitle(changed.task)}" does (${place(changed.task.node)})`);
       yield;
     }

@@ -18,7 +18,7 @@ export function withMember(list: readonly string[], name: string, isMember: bool
 
 /** Each choice in a few words, with the change that takes it back. */
 export function listChoices(choices: Choices): { label: string; undo: Choices }[] {
-  const { name, hosts, groups, vars, assume, tasksFrom, callSite, alone, tags, skipTags, selinux, arch, ansible } = choices;
+  const { name, hosts, limit, groups, vars, assume, tasksFrom, callSite, alone, tags, skipTags, selinux, arch, ansible } = choices;
   const one = (field: keyof Choices, label: string | false | undefined): { label: string; undo: Choices }[] =>
     label ? [{ label, undo: { [field]: undefined } }] : [];
   return [
@@ -38,6 +38,7 @@ export function listChoices(choices: Choices): { label: string; undo: Choices }[
       'groups',
       groups && (groups.length === 0 ? 'no group' : groups.length > 3 ? `${groups.length} groups` : `in ${groups.join(', ')}`),
     ),
+    ...one('limit', limit && (limit === 'all' ? 'all machines' : `machines of ${limit}`)),
     ...one('tasksFrom', tasksFrom && `entry point ${tasksFrom}`),
     ...one('callSite', callSite && `called at ${callSite}`),
     ...one('alone', alone !== undefined && (alone ? 'the role alone' : 'the role as it is called')),

@@ -4,7 +4,7 @@ import { relativePath } from '../../base/paths';
 import { describeHosts } from '../../catalog/host-groups';
 import { textOf } from '../../model/values';
 import type { Analysis } from '../../plan/query/analysis';
-import type { Setup } from '../../plan/query/setup';
+import { machineOf, type Setup } from '../../plan/query/setup';
 import { callSiteKey, callSiteNamed } from '../../project/call-sites';
 import { addExpectation, saveScenario, type NewScenario } from '../../project/config-edit';
 import type { YamlMap } from '../../yaml/nodes';
@@ -49,11 +49,14 @@ export function expectationEdits(analysis: Analysis, choices: Choices, { matrix,
     hosts.map((id) => planOn(table, id)),
   );
   if (!expectation) throw new InputError('A test cannot say this of all the hosts in this column.');
+  const machines = [...new Set(hosts.flatMap((id) => machineOf(planOn(table, id).host) ?? []))];
   const isJustNamed = Object.keys(choices).every((key) => key === 'name' || key === 'hosts') && setup.tasksFrom === undefined;
   const path = relativePath(setup.project.configFolder, setup.path) || '.';
   const title = `${setup.role?.name ?? path}${setup.tasksFrom === undefined ? '' : ` (${setup.tasksFrom})`}`;
   const where = describeHosts(hosts, setup.hosts).replace(/^all$/, 'all its hosts');
-  const circumstances = listChoices({ ...choices, hosts: undefined, tasksFrom: undefined, vars: undefined }).map(({ label }) => label);
+  const circumstances = listChoices({ ...choices, hosts: undefined, limit: undefined, tasksFrom: undefined, vars: undefined }).map(
+    ({ label }) => label,
+  );
   return addExpectation(setup.project, {
     name: [
       `${title} on ${hosts.length === 1 ? hosts[0] : where}`,
@@ -61,9 +64,17 @@ export function expectationEdits(analysis: Analysis, choices: Choices, { matrix,
       ...(choices.vars ?? []).map(([name]) => `${name} set`),
     ].join(', '),
     path,
-    hosts,
+    // A machine is named by the limit, and has its own system.
+    hosts: machines.length > 0 ? undefined : hosts,
     // A test has no open file to imply its entry point.
-    scenario: isJustNamed ? choices.name : { ...scenarioToSave(setup, { ...choices, tasksFrom: setup.tasksFrom }), hosts: undefined },
+    scenario:
+      isJustNamed && machines.length === 0
+        ? choices.name
+        : {
+            ...scenarioToSave(setup, { ...choices, tasksFrom: setup.tasksFrom }),
+            hosts: undefined,
+            ...(machines.length > 0 && { limit: machines.join(',') }),
+          },
     [expectation.field]: [expectation.name],
   });
 }

@@ -17,6 +17,8 @@ export interface Choices {
   readonly name?: string;
   /** An empty list is the project's own hosts, whatever a scenario or the settings say. */
   readonly hosts?: readonly string[];
+  /** A pattern of the inventory's machines, each kind of which is then a host. */
+  readonly limit?: string;
   readonly groups?: readonly string[];
   /** Extra vars, each with its value as YAML. */
   readonly vars?: readonly (readonly [name: string, value: string])[];
@@ -44,6 +46,8 @@ export interface Column {
   readonly family: string;
   /** The head: `Debian` with `12, 13`. */
   readonly names: readonly { readonly product: string; readonly versions: string }[];
+  /** The groups or machines that it stands for: `web (12)`. */
+  readonly who?: string;
 }
 
 export interface Row {
@@ -96,10 +100,14 @@ export interface PlanView {
   readonly title: string;
   readonly kind: 'role' | 'playbook';
   readonly entryPoint?: string;
+  /** Its inventory lists machines, which can be the columns. */
+  readonly hasMachines: boolean;
   readonly groups: readonly string[];
   readonly circumstances: readonly Circumstance[];
   /** What else was chosen or configured, each in a few words. */
   readonly scenario: readonly string[];
+  /** How many parts the check left out. It comes with the findings. */
+  readonly unchecked?: number;
   readonly notices: readonly Notice[];
   /** In the order of their families. */
   readonly hosts: readonly HostView[];
@@ -209,6 +217,8 @@ export interface OptionsView {
   readonly scenarios: readonly string[];
   readonly ansibleVersions: readonly string[];
   readonly architectures: readonly string[];
+  /** The inventory's groups and its first machines. */
+  readonly limits: readonly string[];
   /** What holds where nothing is chosen, from the settings and `.rolecast.yml`. `hosts` is there only if it is not the project's. */
   readonly inherited: Omit<Choices, 'vars' | 'assume' | 'groups'>;
 }
@@ -235,6 +245,54 @@ export interface ComparisonView {
   readonly same?: string;
 }
 
+export type Basis = 'declared' | 'inferred' | 'guessed';
+
+/** Machines that are known alike, or the systems that one piece of evidence names. */
+export interface MemberView {
+  /** `web (12 machines)`. Empty where the systems are claimed, and belong to no group. */
+  readonly who: string;
+  /** The groups or machines under which `fleet` would name them. */
+  readonly names: readonly string[];
+  /** `Debian 12+` */
+  readonly systems: string;
+  readonly hosts: readonly string[];
+  readonly basis: Basis;
+  readonly evidence: readonly { readonly text: string; readonly place: Place }[];
+}
+
+/** Which systems a file is checked on, and why. */
+export interface SystemsView {
+  readonly summary: string;
+  /** The weakest of any member. */
+  readonly basis: Basis;
+  readonly source: string;
+  /** The hosts come from a setting or from the panel, which `fleet` does not overrule. */
+  readonly isChosen: boolean;
+  readonly members: readonly MemberView[];
+  /** The groups whose systems can be set. */
+  readonly groups: readonly string[];
+  readonly available: readonly HostView[];
+}
+
+export interface GapView {
+  readonly cause: string;
+  readonly place?: Place;
+}
+
+/** One system, for a role. */
+export interface SupportRow {
+  readonly title: string;
+  /** Absent for a system that is not simulated. */
+  readonly host?: string;
+  readonly isPlanned: boolean;
+  readonly claimed?: Place;
+  readonly tested?: Place;
+  /** `refused`: the role's own check turns the host away. */
+  readonly outcome: 'works' | 'warning' | 'fails' | 'refused' | 'unknown';
+  readonly reason?: string;
+  readonly place?: Place;
+}
+
 export type ExportFormat = 'markdown' | 'csv' | 'json';
 
 /** A cell, or with `step` one visit of a host to a task. */
@@ -256,6 +314,9 @@ export interface Questions {
   options: { params: object; answer: OptionsView };
   compare: { params: { readonly comparison: Comparison }; answer: ComparisonView };
   refs: { params: object; answer: readonly { readonly ref: string; readonly description: string }[] };
+  systems: { params: object; answer: SystemsView };
+  unchecked: { params: object; answer: readonly GapView[] };
+  support: { params: object; answer: readonly SupportRow[] };
   cover: { params: object; answer: readonly string[] };
 }
 
@@ -269,6 +330,7 @@ export interface Errands {
   };
   saveScenario: { params: { readonly name: string }; answer: Place };
   expect: { params: { readonly matrix: MatrixName; readonly row: string; readonly hosts: readonly string[] }; answer: Place };
+  setSystem: { params: { readonly names: readonly string[]; readonly hosts: readonly string[] }; answer: Place };
   machines: {
     params: { readonly file: string };
     /** `taken` are the ids that `.rolecast.yml` has already. */
@@ -314,6 +376,7 @@ export type FromWebview =
   | { readonly type: 'copy'; readonly text: string }
   | { readonly type: 'saveScenario' }
   | ({ readonly type: 'expect' } & Errands['expect']['params'])
+  | { readonly type: 'setSystem'; readonly names: readonly string[] }
   | { readonly type: 'importHost' };
 
 export type ToWebview =

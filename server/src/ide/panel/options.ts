@@ -20,6 +20,8 @@ import type { OptionsView, VariableOption } from './messages';
 import { placeOf } from './places';
 import { shownYaml, yamlText } from './yaml-text';
 
+const MAX_MACHINES = 200;
+
 /** The options, groups and tags that the conditions of some plans read. */
 class Levers {
   readonly groups = new Set<string>();
@@ -106,10 +108,10 @@ class Levers {
 }
 
 function inheritedBy({ project, role, scenario: { name } }: Setup, settings: Scenario): OptionsView['inherited'] {
-  const { tasksFrom, callSite, alone, tags, skipTags, selinux, arch, ansible } = withConfig(project, { ...settings, name });
+  const { limit, tasksFrom, callSite, alone, tags, skipTags, selinux, arch, ansible } = withConfig(project, { ...settings, name });
   const hosts = settings.hosts ?? (name === undefined ? undefined : project.config.scenarios.get(name)?.hosts);
   const site = role && callSite !== undefined ? callSiteNamed(role, callSite)?.id : undefined;
-  return { name: settings.name, hosts, tasksFrom, callSite: site, alone, tags, skipTags, selinux, arch, ansible };
+  return { name: settings.name, hosts, limit, tasksFrom, callSite: site, alone, tags, skipTags, selinux, arch, ansible };
 }
 
 /** `settings` are the editor's. */
@@ -133,6 +135,9 @@ export function optionsView({ setup, plans }: Analysis, settings: Scenario = {})
     entryPoints: role ? entryPointsOf(role).map((name) => name ?? 'main') : [],
     callSites: role ? callSitesOf(role).map((site) => [callSiteKey(site), site.id]) : [],
     inherited: inheritedBy(setup, settings),
+    limits: inventory?.inventory.hosts.size
+      ? [...new Set(['all', ...inventory.inventory.groups.keys(), ...[...inventory.inventory.hosts.keys()].slice(0, MAX_MACHINES)])]
+      : [],
     scenarios: [...project.config.scenarios.keys()],
     ansibleVersions: ANSIBLE_VERSIONS.toReversed(),
     architectures: (FACT_VALUES.get('architecture') ?? []).map(({ value }) => value),

@@ -4,7 +4,7 @@ import { sitesOf } from '../../model/expressions';
 import type { Analysis } from '../../plan/query/analysis';
 import { assumedIn } from '../../plan/query/variants';
 import { problemsOf } from '../../plan/query/plan-json';
-import type { Setup } from '../../plan/query/setup';
+import { basisOf, type Setup } from '../../plan/query/setup';
 import { describeSetup } from '../../plan/query/summary';
 import { hostView, mergedColumns, singleColumns } from './columns';
 import type { Marks } from './marks';
@@ -29,18 +29,21 @@ function callSiteOf({ callSite, scenario, project }: Setup): Circumstance {
 
 function circumstancesOf(setup: Setup): Circumstance[] {
   const { hosts, hostSource, groups, groupsFromPlays, semantics, ansibleSource, role } = setup;
+  const basis = basisOf(setup);
   return [
-    { topic: 'hosts', text: counted(hosts.length, 'host'), source: hostSource },
-    { topic: 'groups', text: groupsText(groups), source: groupsFromPlays && groups.length > 0 ? 'all that the plays name' : undefined },
+    { topic: 'hosts', text: counted(hosts.length, 'host'), source: basis === 'declared' ? hostSource : `${basis}: ${hostSource}` },
+    setup.scenario.limit === undefined
+      ? { topic: 'groups', text: groupsText(groups), source: groupsFromPlays && groups.length > 0 ? 'all that the plays name' : undefined }
+      : { topic: 'groups', text: 'each in its own groups' },
     { topic: 'ansible', text: `Ansible ${semantics.version}`, source: ansibleSource },
     ...(role ? [callSiteOf(setup)] : []),
   ];
 }
 
 function scenarioWords({ setup, plans: [plan] }: Analysis): string[] {
-  const { name, tags, skipTags, selinux, arch, vars, assume } = setup.scenario;
+  const { name, limit, tags, skipTags, selinux, arch, vars, assume } = setup.scenario;
   const values = [...(vars?.values() ?? [])].map((each) => [each.name, (plan && shownYaml(plan.scope, each)) ?? '…'] as const);
-  const choices = { name, tags, skipTags, selinux, arch, tasksFrom: setup.tasksFrom, vars: values, assume: assume && [...assume] };
+  const choices = { name, limit, tags, skipTags, selinux, arch, tasksFrom: setup.tasksFrom, vars: values, assume: assume && [...assume] };
   return listChoices(choices).map(({ label }) => label);
 }
 
@@ -87,7 +90,7 @@ export function planView(analysis: Analysis, marks: Marks, path: string): PlanVi
   const ids = hosts.map(({ id }) => id);
   const matrixOf = (lines: readonly Line[]): Matrix => {
     const rows = lines.map((line) => marks.marked(line, ids));
-    return { rows, merged: mergedColumns(hosts, rows) };
+    return { rows, merged: mergedColumns(setup, hosts, rows) };
   };
   return {
     state: 'ready',
@@ -96,12 +99,13 @@ export function planView(analysis: Analysis, marks: Marks, path: string): PlanVi
     title: setup.role?.name ?? relativePath(setup.project.root, setup.path),
     kind: setup.role ? 'role' : 'playbook',
     entryPoint: setup.role && (setup.tasksFrom ?? 'main'),
+    hasMachines: (setup.inventory?.inventory.hosts.size ?? 0) > 0,
     groups: setup.groups,
     circumstances: circumstancesOf(setup),
     scenario: scenarioWords(analysis),
     notices: noticesOf(analysis, path),
     hosts: hosts.map(hostView),
-    columns: singleColumns(hosts),
+    columns: singleColumns(setup, hosts),
     packages: matrixOf(table.packages),
     tasks: matrixOf(table.tasks),
   };

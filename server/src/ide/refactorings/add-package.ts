@@ -15,6 +15,7 @@ import { inlineYaml, yamlAfterKey } from '../../yaml/write';
 import { chosenHosts, conditionFor, hostChoices } from './host-choices';
 import { compareNames, conditionsValue, listIndentOf, mapAt, structuredOs } from './map-text';
 import type { Answers, Proposal, Refactoring } from './refactoring';
+import { packageStatus } from '../../package-index/lookup';
 
 function valueFor(analysis: Analysis, { node, form }: PackageMap, wanted: readonly Host[], among: readonly Host[]): string {
   if (form === 'conditions')
@@ -86,7 +87,7 @@ function propose(map: PackageMap, typed: YamlEntry | undefined, answers: Answers
     hosts.filter((host) => nameOn(host) === undefined),
     hosts.filter((host) => known.get(host) === undefined && nameOn(host)),
   ];
-  const inOtherRepository = hosts.filter((host) => nameStatus('package', nameOn(host) ?? '', host).needsRepository);
+  const inOtherRepository = hosts.filter((host) => packageStatus(analysis.setup.project, host, nameOn(host) ?? '').needsRepository);
   const consumers = new Set(analysis.plans.map((plan) => consumerOf(plan, map)?.task.name));
   return {
     edits: [{ path: node.file.path, edits }],

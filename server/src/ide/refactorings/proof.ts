@@ -11,15 +11,15 @@ import { freeNames } from '../../jinja/walk';
 import { sitesOf } from '../../model/expressions';
 import { Analysis } from '../../plan/query/analysis';
 import { assumptionsFor, describeAssumption, isCompatible, isOption, isSameAssumption, type Assumption } from '../../plan/query/variants';
-import { analyseIn, comparePlans, workspaceAfter, type PackageChange, type TaskChange } from '../../review/compare';
+import { analyseIn, comparePlans, workspaceAfter, type FileChange, type PackageChange, type TaskChange } from '../../review/compare';
 import { hostVariant, type Setup } from '../../plan/query/setup';
 import { planHost, type HostPlan, type Step } from '../../plan/query/steps';
 import { isTemplateFile } from '../../project/template-files';
 import type { Workspace } from '../../project/workspace';
 import type { YamlDocument } from '../../yaml/nodes';
 import type { Proposal } from './refactoring';
-import { taskTitle } from '../../model/tasks';
-import { renderedBy } from './rendered';
+import { maskedDest } from '../../review/file-text';
+import { secretsOfStep } from '../../plan/query/secrets';
 
 /** The last version that evaluates every condition of a map. */
 const OLD_DIALECT = '2.18';
@@ -93,34 +93,23 @@ function describePackage({ name, before, after }: PackageChange): string {
   return `\`${name}\` would ${after ? 'now' : 'no longer'} be ${verb}`;
 }
 
-function describeTask({ title, before, after, changedArguments }: TaskChange): string {
+function describeTask({ title, before, after, changedArguments, isMoved }: TaskChange): string {
   const fault = after?.deciding.fault;
   if (changedArguments.length > 0) return `"${title}" would get another \`${changedArguments.join('`, `')}\``;
-  if (after?.verdict === 'fails' && fault) return `"${title}" would fail: ${fault.message.replace(/\.$/, '')}`;
+  if (isMoved) return `"${title}" would run at another point`;
+  if (after?.verdict === 'fails' && fault) return `"${title}" would fail: ${secretsOfStep(after).mask(fault.message).replace(/\.$/, '')}`;
   if (after?.verdict === 'depends')
     return `"${title}" would depend on ${(after.deciding.doubt ?? after.deciding.input)?.text ?? 'a real run'}`;
   return `"${title}" would ${!after ? 'no longer run' : before ? `run, and not ${before.verdict === 'fails' ? 'fail' : 'depend on a real run'}` : 'now run'}`;
 }
 
-/** A task that comes or goes is a difference of its own, so only those that both plans have are looked at. */
-function changedTemplates(proposal: Proposal, before: HostPlan, after: HostPlan): string[] {
-  const index = ({ steps }: HostPlan): Map<string, Step[]> =>
-    groupBy(
-      steps.filter(({ module, verdict }) => module === 'template' && verdict !== 'skipped'),
-      ({ task }) => taskTitle(task),
-    );
-  const current = index(after);
-  return [...index(before)].flatMap(([title, was]) => {
-    const is = current.get(title);
-    const isSame =
-      is?.length !== was.length ||
-      was.flatMap((step) => renderedBy(before, step)).join('\0') === is.flatMap((step) => renderedBy(after, step)).join('\0');
-    return isSame || proposal.allowsFiles?.(before.host) ? [] : `"${title}" would write another text`;
-  });
+/** A file that comes or goes, or that another task now edits, is that task's difference. */
+function isRewritten({ before, after, divergences }: FileChange): boolean {
+  return before !== undefined && after !== undefined && (before.written.text !== after.written.text || divergences.length > 0);
 }
 
 function differences(proposal: Proposal, before: HostPlan, after: HostPlan): string[] {
-  const { packages, tasks } = comparePlans(before, after);
+  const { packages, tasks, files } = comparePlans(before, after);
   const { host } = before;
   const failsAnyway = (change: TaskChange): boolean => change.before?.verdict === 'fails' && change.after?.verdict === 'fails';
   const changed = tasks.filter((each) => !failsAnyway(each) && !proposal.allowsTask?.(each, host));
@@ -131,12 +120,10 @@ function differences(proposal: Proposal, before: HostPlan, after: HostPlan): str
   // A failure explains all the rest.
   if (failing.length > 0) return failing.slice(0, 1).map(describeTask);
   const lost = packages.filter((each) => !proposal.allowsPackage?.(each, host)).map(describePackage);
-  const found = [
-    ...(refused ? [`Ansible would refuse it: ${refused.message}`] : []),
-    ...changed.map(describeTask),
-    ...lost,
-    ...changedTemplates(proposal, before, after),
-  ];
+  const rewritten = (proposal.allowsFiles?.(host) ? [] : files.filter(isRewritten)).flatMap(({ after: file }) =>
+    file ? `${maskedDest(file)} would get another text` : [],
+  );
+  const found = [...(refused ? [`Ansible would refuse it: ${refused.message}`] : []), ...changed.map(describeTask), ...lost, ...rewritten];
   return found.length > 0 ? found : [proposal.objection?.(before, after) ?? []].flat();
 }
 

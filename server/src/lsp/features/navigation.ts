@@ -123,7 +123,7 @@ export function register(server: Server): void {
       const subject = subjectOf(params);
       if (!subject) return null;
       const edits = rename(subject, params.newName);
-      if (edits.length > 0 && !(await proved(server, proveRename(session, subject, params.newName, edits), token))) throw cancelled();
+      if (edits.length > 0 && !(await proved(server, proveRename(session, subject, edits), token))) throw cancelled();
       const note = edits.length > 0 ? renameNote(subject) : undefined;
       if (note) server.show(MessageType.Info, note);
       return convert.workspaceEdit(edits);

@@ -17,7 +17,7 @@ import { planOn, whyView } from '../../ide/panel/why';
 import { Analysis } from '../../plan/query/analysis';
 import { analyseIn, compareAnalyses, comparePlans } from '../../review/compare';
 import { coverOf } from '../../review/cover';
-import { setUp } from '../../plan/query/setup';
+import { setUp, type Setup } from '../../plan/query/setup';
 import { checking } from '../../rules/engine/check';
 import { cancelled } from '../cancellation';
 import { likelyRefs, workspaceAtRef } from '../../git/git-workspace';
@@ -26,6 +26,9 @@ import { inSlices } from '../slices';
 import { importEdits, importView } from '../../ide/panel/import-machines';
 import { inlineYaml } from '../../yaml/write';
 import { CommitWatcher } from '../commit-watcher';
+import { supportRows } from '../../ide/panel/support';
+import { systemEdits, systemsView } from '../../ide/systems';
+import { uncheckedView } from '../../ide/panel/unchecked';
 
 export const capabilities: lsp.ServerCapabilities = {};
 
@@ -66,6 +69,20 @@ class Panel {
     throw analysis ?? new InputError('This file belongs to no role or playbook.');
   }
 
+  private setup(path: string): Setup {
+    const analysis = this.server.session.tryAnalysis(path, true);
+    if (analysis instanceof Analysis) return analysis.setup;
+    throw analysis ?? new InputError('This file belongs to no role or playbook.');
+  }
+
+  /** An edit in the meantime ends it too, and the webview then asks again. */
+  private async worked<T>(work: Generator<void, T>, token: lsp.CancellationToken): Promise<T> {
+    const { generation } = this.server;
+    const done = await inSlices(work, () => token.isCancellationRequested || generation !== this.server.generation);
+    if (!done) throw cancelled();
+    return done.value;
+  }
+
   private marksOf(analysis: Analysis): Marks {
     return this.marks.get(analysis) ?? NO_MARKS;
   }
@@ -91,7 +108,7 @@ class Panel {
     try {
       this.choose(target, new Map(choices).get(target) ?? {});
       const analysis = await (findings ? this.checked(path, token) : this.analysis(path, token));
-      return planView(analysis, this.marksOf(analysis), path);
+      return { ...planView(analysis, this.marksOf(analysis), path), unchecked: findings ? uncheckedView(analysis).length : undefined };
     } catch (error) {
       if (error instanceof InputError) return { state: 'error', message: error.message, target };
       throw error;
@@ -153,6 +170,9 @@ class Panel {
     if (request.kind === 'target') return path === undefined ? null : this.server.session.targetFor(path)?.path;
     if (path === undefined) throw new InputError('Rolecast plans only files on disk.');
     if (request.kind === 'view') return this.view(path, request.params, token);
+    // These two need no plan.
+    if (request.kind === 'systems') return systemsView(this.setup(path));
+    if (request.kind === 'setSystem') return this.apply(systemEdits(this.setup(path), request.params.names, request.params.hosts));
     const analysis = await this.analysis(path, token);
     const table = tableOf(analysis);
     const choices = this.choices.get(analysis.setup.path) ?? {};
@@ -169,6 +189,14 @@ class Panel {
         return exportText(planView(analysis, this.marksOf(analysis), path), request.params);
       case 'cover':
         return coverOf(analysis).hosts.map(({ host }) => host.id);
+      case 'unchecked':
+        await this.worked(analysis.work(true), token);
+        return uncheckedView(analysis);
+      case 'support':
+        return this.worked(
+          supportRows(analysis.setup, (rule, error) => this.server.logFault(rule, error)),
+          token,
+        );
       case 'refs':
         return likelyRefs(this.server.workspace, analysis.setup.path);
       case 'saveScenario':

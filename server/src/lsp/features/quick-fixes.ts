@@ -9,6 +9,8 @@ import { diagnosticOf } from '../diagnostic';
 import type { Server } from '../server';
 import { projectFor } from '../../project/project';
 import { isThirdParty } from '../../project/third-party';
+import { firstFew } from '../../base/words';
+import { doubtedGroups, systemEdits } from '../../ide/systems';
 
 export const capabilities: lsp.ServerCapabilities = {};
 
@@ -47,8 +49,29 @@ async function quickFixes(server: Server, request: ActionRequest): Promise<lsp.C
   );
   return [
     ...findings.flatMap((finding) => actionsOf(finding, finding.fixes)),
+    ...systemActions(server, request.path, findings),
     ...ignorable.flatMap((finding) => actionsOf(finding, [ignoreFix(finding)])),
   ];
+}
+
+/** Where the evidence leaves a group no other system, VS Code asks for one. */
+function systemActions(server: Server, path: string, findings: readonly Finding[]): lsp.CodeAction[] {
+  const { convert, session } = server;
+  const setup = findings.length > 0 ? session.analysisFor(path, true)?.setup : undefined;
+  if (!setup || setup.project.configResult.problems.length > 0) return [];
+  const actions = findings.flatMap((finding) =>
+    doubtedGroups(setup, finding).flatMap(({ names, systems, rest }): lsp.CodeAction[] => {
+      const title = `This group does not run that (${firstFew(names, 3)}: ${systems})`;
+      const action = { title, kind: CodeActionKind.QuickFix, diagnostics: [diagnosticOf(finding, convert)] };
+      if (rest.length === 0)
+        return server.isVsCode
+          ? [{ ...action, command: { title, command: 'rolecast.setSystem', arguments: [convert.uri(path), names] } }]
+          : [];
+      const edits = systemEdits(setup, names, rest);
+      return convert.canApply(edits) ? [{ ...action, edit: convert.workspaceEdit(edits) }] : [];
+    }),
+  );
+  return actions.filter(({ title }, index) => actions.findIndex((other) => other.title === title) === index);
 }
 
 /** The safe fixes that touch only this file and not each other. It is worked out only when asked for by its kind. */

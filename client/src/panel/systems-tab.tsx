@@ -1,0 +1,142 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { GapView, MemberView, Place, SupportRow } from '../../../server/src/ide/panel/messages';
+import { send, useAnswer, type Asked } from './bridge';
+import type { Context } from './state';
+import { Button, Icon, Message, PlaceLink, Tool } from './widgets';
+
+const MAX_EVIDENCE = 3;
+const OUTCOMES = {
+  works: ['check', 'verdict runs', 'no fault found'],
+  warning: ['warning', 'severity warning', 'has a warning'],
+  fails: ['chrome-close', 'verdict fails', 'fails'],
+  refused: ['circle-slash', 'note', 'turned away'],
+  unknown: ['question', 'verdict depends', 'not known'],
+} as const;
+
+function Part<T>({ title, asked, children }: { title: string; asked: Asked<T>; children: (answer: T) => ComponentChildren }): JSX.Element {
+  return (
+    <section aria-label={title} aria-busy={asked.isLoading}>
+      <h3>{title}</h3>
+      {asked.answer === undefined ? <p class="note">{asked.error ?? 'Working it out…'}</p> : children(asked.answer)}
+    </section>
+  );
+}
+
+function Member({ member: { who, names, systems, basis, evidence }, source }: { member: MemberView; source: string }): JSX.Element {
+  return (
+    <tr>
+      <th scope="row">{who || 'Any machine'}</th>
+      <td>{systems}</td>
+      <td>
+        <span class={`basis ${basis}`}>{basis}</span>{' '}
+        {evidence.length === 0 && <span class="note">{basis === 'guessed' ? 'no evidence' : source}</span>}
+        {evidence.slice(0, MAX_EVIDENCE).map(({ text, place }) => (
+          <p class="note">
+            <Message text={text} /> <PlaceLink place={place} />
+          </p>
+        ))}
+        {evidence.length > MAX_EVIDENCE && <p class="note">and {evidence.length - MAX_EVIDENCE} more</p>}
+      </td>
+      <td>
+        <Tool
+          icon="edit"
+          label={`Set the system of ${who || 'a group'}`}
+          onClick={() => send({ type: 'setSystem', names: who ? names : [] })}
+        />
+      </td>
+    </tr>
+  );
+}
+
+function Support({ rows }: { rows: readonly SupportRow[] }): JSX.Element {
+  const [showsAll, setShowsAll] = useState(false);
+  const own = rows.filter(({ claimed, tested, isPlanned }) => claimed ?? tested ?? isPlanned);
+  const working = rows.filter((row) => !own.includes(row) && row.outcome === 'works').length;
+  const mark = (place: Place | undefined): JSX.Element => (
+    <td>{place ? <PlaceLink place={place}>yes</PlaceLink> : <span class="note">no</span>}</td>
+  );
+  return (
+    <>
+      <table>
+        <thead>
+          <tr>
+            {['System', 'Claimed', 'Tested', 'With the defaults'].map((title) => (
+              <th scope="col">{title}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {(showsAll ? rows : own).map(({ title, host, claimed, tested, outcome, reason, place }) => (
+            <tr key={host ?? title}>
+              <th scope="row" title={title}>
+                {host ?? title}
+              </th>
+              {mark(claimed)}
+              {mark(tested)}
+              <td>
+                <span class="outcome-of">
+                  <Icon name={OUTCOMES[outcome][0]} class={OUTCOMES[outcome][1]} />
+                  <span>
+                    {OUTCOMES[outcome][2]}{' '}
+                    <span class="note">
+                      {reason && <Message text={reason} />} {place && <PlaceLink place={place} />}
+                    </span>
+                  </span>
+                </span>
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {own.length < rows.length && (
+        <Button onClick={() => setShowsAll(!showsAll)}>
+          {showsAll ? 'Hide the other systems' : `Show ${rows.length - own.length} other systems, ${working} with no fault found`}
+        </Button>
+      )}
+    </>
+  );
+}
+
+function Gaps({ gaps }: { gaps: readonly GapView[] }): JSX.Element {
+  if (gaps.length === 0) return <p class="note">Every file was read, and every task is reached on some host.</p>;
+  return (
+    <ul class="gaps">
+      {gaps.map(({ cause, place }) => (
+        <li>
+          <Message text={cause} /> {place && <PlaceLink place={place} />}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+/** Which systems are checked and why, where a role works, and what was left out. */
+export function SystemsTab({ view }: Context): JSX.Element {
+  const systems = useAnswer('systems', {}, view);
+  const unchecked = useAnswer('unchecked', {}, view);
+  const support = useAnswer('support', view.kind === 'role' ? {} : undefined, view);
+  return (
+    <div class="systems" tabIndex={0}>
+      <Part title="Checked on" asked={systems}>
+        {({ members, source }) => (
+          <table>
+            <tbody>
+              {members.map((member) => (
+                <Member member={member} source={source} />
+              ))}
+            </tbody>
+          </table>
+        )}
+      </Part>
+      <Part title="Not checked" asked={unchecked}>
+        {(gaps) => <Gaps gaps={gaps} />}
+      </Part>
+      {view.kind === 'role' && (
+        <Part title="Claimed, tested and working" asked={support}>
+          {(rows) => <Support rows={rows} />}
+        </Part>
+      )}
+    </div>
+  );
+}
