@@ -99,14 +99,13 @@ function referencesOfKind(project: Project, file: SourceFile, kind: FileKind): r
 
 /** Only the files that spell its name or its folder's are parsed. `asking` are the files that wait for the answer. */
 function loadedKind(project: Project, path: string, asking: ReadonlySet<string>): FileKind {
-  const words = [baseName(path).replace(/\..*/, ''), ...(dirName(path) === project.root ? [] : [baseName(dirName(path))])];
+  const words = [baseName(path).replace(/(?!^)\..*/, ''), ...(dirName(path) === project.root ? [] : [baseName(dirName(path))])];
   const waiting = new Set([...asking, path]);
   const isData = hasYamlExtension(path) || extension(path) === '';
   for (const other of allFiles(project)) {
-    const placed = waiting.has(other) ? undefined : placedKind(project, other);
-    const file = placed && (placed !== 'other' || /\.(ya?ml|j2)$/.test(other)) ? project.read(other) : undefined;
-    if (!placed || !file || !words.some((word) => file.text.includes(word)) || !/include|import|vars_files|template/.test(file.text))
-      continue;
+    const file = !waiting.has(other) && (/\.ya?ml$|\/main$/.test(other) || isTemplateFile(other)) ? project.read(other) : undefined;
+    if (!file || !words.some((word) => file.text.includes(word)) || !/include|import|vars_files|template/.test(file.text)) continue;
+    const placed = placedKind(project, other);
     const kind = placed !== 'other' ? placed : other.endsWith('.j2') ? 'template' : 'yaml';
     const loader = referencesOfKind(project, file, kind).find(
       (each) =>

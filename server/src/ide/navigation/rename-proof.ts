@@ -2,7 +2,7 @@ import { groupBy } from '../../base/cache';
 import { InputError } from '../../base/errors';
 import type { FileEdit } from '../../base/file-edits';
 import { fileAndLine } from '../../base/paths';
-import { encloses, type Location } from '../../base/source';
+import { contains, type Location } from '../../base/source';
 import type { Host } from '../../catalog/hosts';
 import { taskTitle } from '../../model/tasks';
 import { Analysis } from '../../plan/query/analysis';
@@ -16,8 +16,16 @@ import type { Project } from '../../project/project';
 import { handlerMentionsOf } from '../../semantic/handlers';
 import { tasksIn } from '../../semantic/occurrences';
 
-/** A rename that touches more roles and playbooks is tried on one release of each distribution. */
-const MAX_TARGETS_ON_EVERY_HOST = 4;
+/** Every role and playbook is tried on one host. Further hosts follow in turn, until so many tasks have been compared. */
+const MAX_STEPS = 4000;
+/** In a project with more roles, a playbook is tried on its own tasks. The roles that are edited are tried by themselves. */
+const MAX_ROLES = 12;
+
+/** One of each family first, then one of each distribution. */
+function mostTellingFirst(hosts: readonly Host[]): Host[] {
+  const newest = (keyOf: (host: Host) => unknown): Host[] => [...groupBy(hosts, keyOf).values()].flatMap((same) => same.slice(-1));
+  return [...new Set([...newest(({ facts }) => facts.os_family), ...newest(({ product }) => product), ...hosts])];
+}
 
 /** Each edited file's role or playbook, from the entry point that runs the file. */
 function setupsFor(session: Session, paths: readonly string[]): Setup[] {
@@ -27,6 +35,7 @@ function setupsFor(session: Session, paths: readonly string[]): Setup[] {
     // What the settings and the panel say by the old name is in no file, and so is not renamed.
     vars: undefined,
     assume: undefined,
+    ownTasksOnly: !target.role && target.project.roles.length > MAX_ROLES,
   });
   const distinct = groupBy(targets, (each) => `${each.target.path}#${scenarioOf(each).tasksFrom ?? ''}`);
   return [...distinct.values()].flatMap(([first]) => (first ? setUp(first.target, scenarioOf(first)) : []));
@@ -40,7 +49,7 @@ function outsideTitles(project: Project, edit: FileEdit): FileEdit {
   const titles = tasksIn(project, file)
     .flatMap(({ node }) => node.get('name') ?? [])
     .filter((node) => !handlers.has(node));
-  return { ...edit, edits: edit.edits.filter((each) => !titles.some((title) => encloses(title, each))) };
+  return { ...edit, edits: edit.edits.filter((each) => !titles.some((title) => contains(title, each))) };
 }
 
 /** A handler's name is a part of its task and of each `notify`, so there only what runs is compared. */
@@ -77,18 +86,21 @@ export function* proveRename(session: Session, subject: Subject, edits: readonly
   );
   const isVariable = subject.kind === 'variable' || subject.kind === 'key';
   const setups = setupsFor(session, [subject.cursor.file.path, ...edits.map(({ path }) => path)]);
-  const hostsOf = ({ hosts }: Setup): readonly Host[] =>
-    setups.length <= MAX_TARGETS_ON_EVERY_HOST
-      ? hosts
-      : [...groupBy(hosts, ({ product }) => product).values()].flatMap((same) => same.slice(-1));
-  for (const setup of setups) {
-    const [old, current] = [new Analysis(setup), analyseIn(edited, setup)];
-    for (const host of hostsOf(setup)) {
+  const trials = setups.map((setup) => ({
+    old: new Analysis(setup),
+    current: analyseIn(edited, setup),
+    hosts: mostTellingFirst(setup.hosts),
+  }));
+  for (let [turn, steps] = [0, 0]; steps < MAX_STEPS && trials.some(({ hosts }) => turn < hosts.length); turn++) {
+    for (const { old, current, hosts } of trials) {
+      const host = hosts[turn];
+      if (!host) continue;
       const [before, after] = [planHost(old.context, host), planHost(current.context, host)];
       const missed = isVariable ? missedDefinition(before, name, edits) : undefined;
       if (missed) throw refusal(`${place(missed)} defines it too, in a file that only a computed name loads`);
       const changed = firstChange(before, after, subject.kind === 'handler');
       if (changed) throw refusal(`on ${host.id}, that would change what "${taskTitle(changed.task)}" does (${place(changed.task.node)})`);
+      steps += before.steps.length;
       yield;
     }
   }
