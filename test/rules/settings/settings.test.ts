@@ -49,9 +49,12 @@ describe('setting-for-other-version', () => {
     ['/etc/apache2/apache2.conf', '<IfVersion < 2.4>\nLockFile /a\n</IfVersion>'],
     ['/etc/mysql/conf.d/a.cnf', '[mysqld]\nloose-innodb_dedicated_server = 1\n[client]\ninnodb_dedicated_server = 1'],
     ['/etc/php/8.2/fpm/php.ini', 'track_errors = Off'],
+    ['/etc/apache2/apache2.conf', 'IncludeOptional a'],
+    ['/etc/nginx/nginx.conf', 'mirror /a;'],
+    ['/etc/dovecot/dovecot.conf', 'ssl_min_protocol = TLSv1.2'],
     ['/etc/dovecot/dovecot.conf', 'protocol imap {\n  ssl_cert = <a\n}'],
   ])('is quiet for %s: %s', (dest, text) => {
-    check(writes(dest, text, installs('[nginx, mariadb-server]')), debians, []);
+    check(writes(dest, text, installs('[nginx-light, apache2, dovecot-core, mariadb-server]')), debians, []);
   });
 
   test('names the versions, the change and the way out', () => {

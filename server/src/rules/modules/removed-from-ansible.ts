@@ -23,7 +23,7 @@ function checkInclude(context: RuleContext, { module, moduleLocation }: Task): v
   const text = `${module}_tasks`;
   context.report({
     location: moduleLocation,
-    severity: 'warning',
+    severity: 'error',
     message: `ansible-core ${semantics.version} refuses to start on \`include\`, which was removed in 2.16. Use \`include_tasks\` or \`import_tasks\`.`,
     fixes: () => [fixIn(moduleLocation, `Use \`${text}\``, false, [{ start, end, text }])],
   });

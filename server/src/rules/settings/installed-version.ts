@@ -25,10 +25,10 @@ interface Packaging {
 const PACKAGING = new Map<Program, Packaging>([
   [
     'nginx',
-    { stock: /^nginx(-(core|light|full|extras))?$/, others: /nginx|openresty|angie|ondrej|sury|getpagespeed/i, isOftenReplaced: true },
+    { stock: /^nginx(?:-(?:core|light|full|extras))?$/, others: /nginx|openresty|angie|ondrej|sury|getpagespeed/i, isOftenReplaced: true },
   ],
-  ['apache', { stock: /^(apache2|httpd)$/, others: /apache2|httpd|ondrej|codeit|\bius\b/i }],
-  ['dovecot', { stock: /^dovecot(-core|-imapd)?$/, others: /dovecot/i }],
+  ['apache', { stock: /^(?:apache2|httpd)$/, others: /apache2|httpd|ondrej|codeit|\bius\b/i }],
+  ['dovecot', { stock: /^dovecot(?:-core|-imapd)?$/, others: /dovecot/i }],
   [
     'postgresql',
     {
