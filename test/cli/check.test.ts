@@ -85,7 +85,7 @@ describe('what is checked', () => {
     [['.github'], 'neither a role nor a playbook'],
     [['.', '--fail-on', 'warn'], 'Did you mean "warning"?'],
     [['.', '--baseline', 'none.json'], 'no such baseline'],
-    [['.', '--baseline', 'site.yml'], 'not valid JSON'],
+    [['.', '--baseline', 'site.yml'], 'site.yml:1: this baseline is not valid JSON'],
     [['--explain', 'yaml-sintax'], 'Did you mean "yaml-syntax"?'],
   ])('%j is a wrong call', async (args, message) => {
     expect(await rolecast(PROJECT, ['check', ...args])).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(message) });

@@ -31,6 +31,8 @@ describe('a secret is followed through expressions', () => {
       loop: "{{ users }}"
     - set_fact: { kept: "{{ plain }}" }
       no_log: true
+    - debug: { msg: "{{ password }}!" }
+      register: said
     #- defaults/main.yml
     password: swordfish
     plain: marlin
@@ -53,6 +55,7 @@ describe('a secret is followed through expressions', () => {
     ["url | urlsplit('password')", "'‹secret›'"],
     ["url | urlsplit('hostname')", "'example.org'"],
     ['[copy, all, open, kept | upper]', "['‹secret›', ['‹secret›'], 'SHOP', '‹secret›']"],
+    ['said.msg', "'‹secret›!'"],
     ['password | length', '9'],
     ['plain', "'marlin'"],
   ])('%s', async (source, shown) => expect((await rolecast(ROLE, ['eval', source, ...HOST])).stdout).toBe(`${shown}\n`));
@@ -64,6 +67,9 @@ describe('planted secrets', () => {
     - name: Probe by key
       debug: { msg: "{{ {'a': 1}[key_a] }}" }
       no_log: true
+    - name: Probe what no_log reads
+      ping:
+      when: key_a | length > 1
     - name: Probe the version
       ping:
       when: db_password is version('1', '>')
@@ -73,7 +79,7 @@ describe('planted secrets', () => {
     - set_fact: { kept: "{{ key_c }}", encoded: "{{ db_password | replace('a', 'aa') }}" }
       no_log: true
     - name: Probe the agent
-      command: "agent {{ kept }}"
+      pip: { name: "agent-{{ kept }}", virtualenv: /opt/agent }
     - name: Probe the users
       command: "adduser {{ item.name }} {{ item.password }} {{ encoded }}"
       loop: "{{ users }}"
@@ -97,17 +103,23 @@ describe('planted secrets', () => {
     key_b: decoyb${word}
     key_c: decoyc${word}
     users: [{ name: shop, password: decoyuser${word} }]`;
-  const PROJECT = role('old', 'one') + role('new', 'two');
+  const PROJECT =
+    role('old', 'one') +
+    role('new', 'two') +
+    `
+    #- .rolecast.yml
+    tests: [{ path: roles/new, hosts: debian-12, nothing_fails: true, installs: [agent] }]`;
   const formats = (command: string, all: string) => all.split(' ').map((format) => `${command} --format ${format}`);
 
   test.each([
-    ...formats('check .', 'text json sarif github'),
+    ...formats('check .', 'text json sarif github gitlab'),
     ...formats('plan roles/new', 'text json markdown'),
-    ...formats('diff roles/new --other roles/old', 'text json markdown'),
-    ...formats('cover roles/new', 'text json'),
+    ...formats('render roles/new', 'text json'),
+    ...formats('diff roles/new --other-host rocky-9', 'text json markdown'),
+    'check . --coverage',
     'plan roles/new --explain Probe',
   ])('%s shows none', async (line) => {
-    const { stdout, stderr } = await rolecast(PROJECT, [...line.split(' '), ...HOST]);
+    const { stdout, stderr } = await rolecast(PROJECT, [...line.split(' '), ...(line.startsWith('test') ? [] : HOST)]);
     expect(stdout).not.toBe('');
     expect((stdout + stderr).match(/.{0,60}(decoy|phrase).*/g)).toBeNull();
   });

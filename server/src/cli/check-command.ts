@@ -6,6 +6,7 @@ import { counted } from '../base/words';
 import { didYouMean } from '../plan/query/setup';
 import { projectFor, type Project } from '../project/project';
 import { Workspace } from '../project/workspace';
+import { replaceFile } from '../project/write-file';
 import { baselineText, configuredBaseline, notInBaseline, readBaseline } from '../rules/engine/baseline';
 import { isAtLeast } from '../rules/engine/findings';
 import { rulePage } from '../rules/engine/manual';
@@ -23,7 +24,6 @@ import { appliedText, findingText } from './check-text';
 import { oneOf, parseFlags, type Command, type Terminal } from './command';
 import { openWorkspace, SCENARIO_FLAGS } from './scenario-flags';
 import { printable } from './terminal-text';
-import { replaceFile } from './write-file';
 
 const FLAGS = {
   ...SCENARIO_FLAGS,

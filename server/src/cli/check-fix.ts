@@ -8,6 +8,7 @@ import { decodeText } from '../base/text';
 import { projectFor } from '../project/project';
 import { isThirdParty } from '../project/third-party';
 import type { Workspace } from '../project/workspace';
+import { replaceFile } from '../project/write-file';
 import { yamlDocumentAt } from '../project/yaml-files';
 import { textsAfter } from '../review/compare';
 import { isExcluded } from '../rules/engine/filter';
@@ -15,7 +16,6 @@ import type { Finding, Fix } from '../rules/engine/rule';
 import { effectOfEdits } from '../yaml/edit-effect';
 import type { Outcome } from './check-run';
 import type { Job } from './check-targets';
-import { replaceFile } from './write-file';
 
 const MAX_ROUNDS = 100;
 

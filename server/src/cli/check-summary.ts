@@ -44,7 +44,10 @@ function notes(outcomes: readonly Outcome[]): string[] {
   const guessed = outcomes.filter(({ setup }) => setup && basisOf(setup) === 'guessed');
   const planned = outcomes.filter(({ setup }) => setup);
   const which = guessed.length === planned.length ? 'The' : 'Some';
-  return guessed.length === 0 ? [] : [`${which} systems are guessed, so a fault on only a few of them may go unreported. ${TO_SETTLE}`];
+  const ofAnsible = new Set(planned.flatMap(({ setup }) => setup?.ansibleNote ?? []));
+  const ofGuess =
+    guessed.length === 0 ? [] : [`${which} systems are guessed, so a fault on only a few of them may go unreported. ${TO_SETTLE}`];
+  return [...ofAnsible, ...ofGuess].map(printable);
 }
 
 export function gapText({ kind, location, cause }: Gap, cwd: string): string {

@@ -3,7 +3,7 @@ export const HELP = `Rolecast shows what an Ansible role does on each operating 
   rolecast init   [PATH]   [-i INVENTORY] [--facts DIR]     finds the project's systems, and writes .rolecast.yml
   rolecast check  PATH...  [SCENARIO] [--format text|json|sarif|github|gitlab] [--fail-on error|warning|hint]
                   [--coverage] [--all-hints] [--fix [--unsafe-fixes]] [--baseline FILE] [--write-baseline] | --explain RULE
-  rolecast plan   PATH     [SCENARIO] [--format text|json|markdown] [--explain NAME]
+  rolecast plan   PATH     [SCENARIO] [--format text|json|markdown] [--differences] [--explain NAME]
   rolecast render PATH     [SCENARIO] [--dest GLOB] [--out DIR] [--format text|json]
 
   rolecast diff   PATH     [SCENARIO] [--format text|json|markdown]

@@ -1,8 +1,11 @@
+import { perObject } from '../base/cache';
 import { isSecretName, mayBeSecret, NAMING_KEYS } from '../base/secret-patterns';
 import type { Secrets } from '../base/secrets';
 import { meet, type Span } from '../base/source';
 import { toBoolean } from '../jinja/python';
-import type { YamlMap, YamlNode, YamlScalar } from '../yaml/nodes';
+import { walk } from '../jinja/walk';
+import type { YamlDocument, YamlMap, YamlNode, YamlScalar } from '../yaml/nodes';
+import { sitesOf } from './expressions';
 import { TASK_KEYWORDS } from './keywords';
 import { textOf } from './values';
 
@@ -40,3 +43,12 @@ export function addWrittenSecrets(root: YamlNode | undefined, span: Span, secret
   };
   if (root) visit(root, false, false);
 }
+
+/** The variables that the arguments and loops of a file's `no_log` tasks name. */
+export const namesUnderNoLog = perObject(({ file, root }: YamlDocument): ReadonlySet<string> => {
+  const names = new Set<string>();
+  for (const { owner, isCondition, nodes } of root && file.text.includes('no_log') ? sitesOf(root) : []) {
+    if (!isCondition && owner && hasNoLog(owner.node)) walk(nodes, (node) => void (node.kind === 'name' && names.add(node.name)));
+  }
+  return names;
+});

@@ -16,7 +16,7 @@ import { locate } from '../../model/values';
 import { Evaluation } from '../scope/evaluation';
 import type { Level } from '../scope/layers';
 import type { Scope } from '../scope/scope';
-import { isSecret } from '../scope/secrets';
+import { isGivenToNoLog, isSecret } from '../scope/secrets';
 import { maskedValue, mayQuoteValues, secretsBehind } from './secrets';
 
 // Reasons are built on demand, by evaluating the parts of a condition again in the scope that the plan kept.
@@ -81,7 +81,10 @@ function shownReading(scope: Scope, node: Expr, template: Template, met: Secrets
   const value = valueOf(scope, node, template);
   const holdsNoText =
     typeof value === 'boolean' || value === null || value instanceof Undefined || (value instanceof Unknown && !value.traits.candidates);
-  if (holdsNoText || scope.bindings(rootName(node) ?? '')[0]?.level === 'fact') return { value: showValue(value), isMasked: false };
+  const variable = rootName(node) ?? '';
+  const level = scope.bindings(variable)[0]?.level;
+  if (holdsNoText || level === 'fact') return { value: showValue(value), isMasked: false };
+  if (level !== 'magic' && level !== 'loop' && isGivenToNoLog(scope, variable)) return { value: 'hidden', isMasked: true };
   const secrets = secretsBehind(scope, (templar) => templar.evaluate(node, template));
   met.addAll(secrets);
   const shown = value instanceof TemplateError ? secrets.mask(showValue(value)) : showValue(maskedValue(value, secrets));

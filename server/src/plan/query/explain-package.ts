@@ -7,6 +7,7 @@ import { describeClause, shortCircuit, showValue, stoppingClause } from './claus
 import { entryClauses } from './entry-clauses';
 import { explainStep, explainTask, notReached, type Explanation } from './explain';
 import { namesBehindArguments, originsOfText } from '../scope/reads';
+import { secretsOfStep } from './secrets';
 import { isNoLog } from '../scope/secrets';
 import { strongest, type HostPlan, type Run, type Step, type Verdict } from '../walk/steps';
 
@@ -115,7 +116,8 @@ export function explainPackage(plan: HostPlan, key: PackageKey, others: readonly
   if (skipped.verdict === 'skipped' || skipped.verdict === 'fails')
     return { ...skipped, verdict: 'skipped', summary: `${title} ${VERBS[skipped.verdict]}${skipped.summary}` };
   if (unknown) return { ...why, verdict: 'depends', cause: unknown, summary: `the packages of ${title} depend on ${unknown.text}` };
-  const names = why.step.runs.flatMap((run) => (isNoLog(run.scope) ? [] : (run.packages ?? []))).map(({ name }) => name);
+  const secrets = secretsOfStep(why.step);
+  const names = why.step.runs.flatMap((run) => (isNoLog(run.scope) ? [] : (run.packages ?? []))).map(({ name }) => secrets.mask(name));
   return {
     ...why,
     verdict: 'skipped',

@@ -15,10 +15,10 @@ import { Evaluation } from '../scope/evaluation';
 import { trailOf, type Frame } from '../scope/frame';
 import type { Binding } from '../scope/layers';
 import { readTemplate } from '../scope/lookups';
-import { namesReadBy } from '../scope/reads';
+import { namesBehindArguments, namesBehindValue, namesInCondition } from '../scope/reads';
 import { recordReads, type Scope } from '../scope/scope';
 import { isNoLog, mayHoldSecrets } from '../scope/secrets';
-import { conditionsOf, type Run, type Step } from '../walk/steps';
+import { conditionsOf, type HostPlan, type Run, type Step } from '../walk/steps';
 
 // Plans hold real values, and the walk spends nothing on secrets. What is about to be shown is evaluated again, under watch.
 
@@ -113,27 +113,38 @@ type Fact = Binding & { readonly setter: Scope };
 
 /** Whether a task made the value, which then no longer shows what it was made from. */
 function isFact(binding: Binding | undefined): binding is Fact {
-  return binding?.level === 'set_fact' && binding.setter !== undefined && binding.setter.task?.register !== binding.definition.name;
+  return binding?.level === 'set_fact' && binding.setter !== undefined;
 }
 
-function assignment({ definition, setter: { task } }: Fact): Evaluate {
-  const raw = task?.args.get(definition.name) ?? [task?.args ?? null, ...(task?.computedArgs ?? [])];
-  return (templar) => templar.expand(raw);
+/** A registered result may repeat any of the task's arguments and items. */
+function madeFrom({ definition: { name }, setter: { task } }: Fact): Value[] {
+  const own = task?.register === name ? undefined : task?.args.get(name);
+  return own !== undefined ? [own] : [task?.args ?? null, task?.loop?.value ?? null, ...(task?.computedArgs ?? [])];
 }
 
-/** What went into a `set_fact`. A loop can make a long chain of them, so this does not recurse along it. */
+function watchFact(fact: Fact): Secrets {
+  const raws = madeFrom(fact);
+  return isWorthWatching(fact.setter, raws, [])
+    ? watch(
+        fact.setter,
+        raws.map((raw) => (templar: Templar) => templar.expand(raw)),
+      )
+    : new Secrets();
+}
+
+/** What went into a `set_fact` or a result. A loop can make a long chain of them, so this does not recurse along it. */
 function secretsOfFact(fact: Fact): Secrets {
   return cached(ofFact, fact.definition, () => {
     const reads = new Map<string, Value | undefined>();
     return recordReads(reads, () => {
       const chain = new Map([[fact.definition, fact]]);
       for (const each of chain.values()) {
-        for (const name of namesReadBy(each.setter, assignment(each))) {
+        for (const name of madeFrom(each).flatMap((raw) => [...namesBehindValue(each.setter, raw)])) {
           const [earlier] = each.setter.bindings(name);
           if (isFact(earlier) && !ofFact.has(earlier.definition)) chain.set(earlier.definition, earlier);
         }
       }
-      for (const each of [...chain.values()].reverse()) cached(ofFact, each.definition, () => secretsBehind(each.setter, assignment(each)));
+      for (const each of [...chain.values()].reverse()) cached(ofFact, each.definition, () => watchFact(each));
       // These were read at other moments, and must not count as reads of an outcome that is being learnt.
       reads.clear();
       return ofFact.get(fact.definition) ?? new Secrets();
@@ -209,3 +220,10 @@ export function secretsOfSite(scope: Scope, site: ExpressionSite): Secrets {
 }
 
 export const secretsOfStep = perObject((step: Step) => Secrets.union(step.runs.map((run) => secretsOfRun(step, run))));
+
+/** The variables that a plan's `no_log` tasks read, however indirectly. */
+export const namesReadUnderNoLog = perObject(({ steps }: HostPlan): ReadonlySet<string> => {
+  const namesOf = (step: Step, run: Run): string[] =>
+    isNoLog(run.scope) ? [...namesBehindArguments(step, run), ...step.task.when.flatMap((each) => namesInCondition(run.scope, each))] : [];
+  return new Set(steps.flatMap((step) => step.runs.flatMap((run) => namesOf(step, run))));
+});

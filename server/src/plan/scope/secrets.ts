@@ -1,6 +1,7 @@
 import { joined } from '../../base/lists';
 import { toBoolean } from '../../jinja/python';
 import type { Value } from '../../jinja/values';
+import { namesUnderNoLog } from '../../model/written-secrets';
 import { expandQuietly } from './evaluation';
 import { namesBehindValue } from './reads';
 import type { Scope } from './scope';
@@ -23,6 +24,15 @@ export function isSecret(scope: Scope, variable: string): boolean {
   const { loop } = scope.task ?? {};
   const raw = binding.level === 'loop' && loop ? loop.value : binding.definition.value;
   return readsSecret(scope, raw);
+}
+
+/** Whether some `no_log` task of the role, or of the file, is given a variable. Its author then takes it for a secret. */
+export function isGivenToNoLog({ frame, task, hostScope }: Scope, variable: string): boolean {
+  const { project } = hostScope.context.setup;
+  return (frame.roles[0]?.files('tasks') ?? (task ? [task.node.file.path] : [])).some((path) => {
+    const document = project.load(path);
+    return document !== undefined && namesUnderNoLog(document).has(variable);
+  });
 }
 
 /** Whether templating a value reads what a `no_log` task has set. */

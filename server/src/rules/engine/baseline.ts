@@ -59,14 +59,19 @@ function storedEntry(stored: unknown, version: number): BaselineEntry | undefine
   return Array.isArray(hosts) && hosts.every((id) => typeof id === 'string') ? { file, rule, hash, hosts, count } : undefined;
 }
 
+/** V8 gives a position, or else quotes the text from ten characters before it. */
+function offsetOfError(text: string, message: string): number {
+  const [position, quoted] = [/ at position (\d+)/.exec(message)?.[1], /, \.\.\."([^]*)"/.exec(message)?.[1]];
+  return position !== undefined ? Number(position) : quoted !== undefined ? text.indexOf(quoted) + 10 : 0;
+}
+
 function parse({ path, text }: SourceFile): { version?: unknown; findings?: unknown } | null {
   try {
     return JSON.parse(text) as ReturnType<typeof parse>;
   } catch (error) {
     const conflict = /^<{7} /m.exec(text)?.index;
-    const offset = conflict ?? Number(/ at position (\d+)/.exec(messageOf(error))?.[1] ?? NaN);
-    const line = Number.isNaN(offset) ? '' : `:${text.slice(0, offset).split('\n').length}`;
-    throw new InputError(`${path}${line}: this baseline ${conflict === undefined ? 'is not valid JSON' : 'has a merge conflict'}.`);
+    const line = text.slice(0, conflict ?? offsetOfError(text, messageOf(error))).split('\n').length;
+    throw new InputError(`${path}:${line}: this baseline ${conflict === undefined ? 'is not valid JSON' : 'has a merge conflict'}.`);
   }
 }
 

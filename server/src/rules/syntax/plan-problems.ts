@@ -1,39 +1,17 @@
-import { isFactName, type HostPlan } from '../../plan/query/steps';
+import { encloses, type Location } from '../../base/source';
 import type { RuleContext } from '../engine/context';
-import { freeNamesIn } from '../expressions/spots';
 import { fixIn, overlaps } from '../engine/findings';
-import type { Rule } from '../engine/rule';
+import type { Fix, Rule } from '../engine/rule';
 import { yamlProblemBehind } from './yaml-syntax';
 
-/** A plan follows such an import all the same, so that the rest of the role is checked. */
-function checkImportsByFact(context: RuleContext): void {
-  for (const site of context.sites) {
-    const { owner, keyword, template, location } = site;
-    if (
-      owner?.kind !== 'task' ||
-      owner.inclusion?.dynamic !== false ||
-      keyword !== owner.module ||
-      /\bd(efault)?\(|defined/.test(template.source)
-    )
-      continue;
-    const fact = freeNamesIn(site)
-      .map(({ node }) => node.name)
-      .find(isFactName);
-    const isGiven = ({ scope }: HostPlan): boolean => scope.bindings(fact ?? '').some(({ definition }) => definition.node !== undefined);
-    if (fact === undefined || context.plans.some(isGiven)) continue;
-    const [
-      module,
-      {
-        moduleLocation: { start, end },
-      },
-    ] = [owner.module.replace('import_', 'include_'), owner];
-    context.report({
-      location,
-      severity: 'error',
-      message: `Ansible refuses to start: imports are read before there are any facts, so \`${fact}\` is undefined. Use \`${module}\`.`,
-      fixes: () => [fixIn(location, `Use \`${module}\``, false, [{ start, end, text: module }])],
-    });
-  }
+/** Where the name of an import needs a variable, an include may have it by the time that it runs. */
+function includeInstead({ sites }: RuleContext, location: Location): Fix[] {
+  const task = sites.find(
+    ({ owner, keyword }) => owner?.kind === 'task' && keyword === owner.module && encloses(owner.node, location),
+  )?.owner;
+  if (task?.kind !== 'task' || task.inclusion?.dynamic !== false) return [];
+  const [{ start, end }, module] = [task.moduleLocation, task.module.replace('import_', 'include_')];
+  return [fixIn(location, `Use \`${module}\``, false, [{ start, end, text: module }])];
 }
 
 export const refusedToStart: Rule = {
@@ -54,7 +32,6 @@ export const refusedToStart: Rule = {
   },
   isFallback: true,
   check(context) {
-    checkImportsByFact(context);
     const explained = context.findings.filter(({ severity }) => severity !== 'hint').map(({ location }) => location);
     for (const plan of [...context.plans, ...context.variants]) {
       for (const problem of plan.problems) {
@@ -63,7 +40,13 @@ export const refusedToStart: Rule = {
         if (explained.some((each) => each.file.path === location.file.path && overlaps(each, location))) continue;
         context.reportOn(
           { plan },
-          { key: reason, location, severity: 'error', message: (hosts) => `Ansible refuses to start on ${hosts}: ${reason}.` },
+          {
+            key: reason,
+            location,
+            severity: 'error',
+            message: (hosts) => `Ansible refuses to start on ${hosts}: ${reason}.`,
+            fixes: () => includeInstead(context, location),
+          },
         );
       }
     }
