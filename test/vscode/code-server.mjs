@@ -40,6 +40,7 @@ export async function startCodeServer({ extensions, settings, env: extraEnv, wor
     ...extraEnv,
     PATH,
     XDG_DATA_HOME: home,
+    XDG_CACHE_HOME: join(home, 'cache'),
     EXTENSIONS_GALLERY: '{}',
     PORT: undefined,
     VSCODE_IPC_HOOK_CLI: undefined,

@@ -2,7 +2,7 @@
 //   const vs = await startWorkbench(); await vs.openCopy('examples', 'roles/baseline/vars/main.yml');
 //   await vs.runCommand('Rolecast: Show Host Plan'); await vs.webview().getByText('rsync').waitFor();
 //   await vs.setTheme('Light Modern'); await vs.screenshot('plan.png'); await vs.close();
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { chromium as playwright } from 'playwright-core';
 import { ROOT, fromRoot } from '../../scripts/lib/project.mjs';
 import { temporaryCopy, temporaryFolder } from '../../scripts/lib/temporary.mjs';
@@ -55,6 +55,13 @@ class Workbench {
     const remote = Object.entries(payload).map(([key, path]) => [key, `vscode-remote://${address}${encodeURI(resolve(path))}`]);
     this.folder = folder;
     await this.page.goto(`http://${address}/?${new URLSearchParams({ folder, payload: JSON.stringify(remote) })}`);
+  }
+
+  /** Opens a `.code-workspace` file. `openFile` then takes paths from the folder that holds it. */
+  async openWorkspace(path) {
+    this.folder = dirname(path);
+    await this.page.goto(`http://${this.#server.address}/?${new URLSearchParams({ workspace: path })}`);
+    await this.page.locator('.explorer-folders-view .monaco-list-row').first().waitFor();
   }
 
   /** Opens a folder in place, and a file in it. A relative folder starts at the project's root. */

@@ -76,6 +76,8 @@ export function registerSystems(client: LanguageClient, onDidPlan: vscode.Event<
   item.name = 'Rolecast: Systems';
   item.command = 'rolecast.showSystems';
   const activeUri = (): string | undefined => vscode.window.activeTextEditor?.document.uri.toString();
+  /** For a command that is run from the walkthrough or the panel, where no editor is active. */
+  let lastPlanned: string | undefined;
   let timer: NodeJS.Timeout | undefined;
   const refresh = async (): Promise<void> => {
     const uri = activeUri();
@@ -84,6 +86,7 @@ export function registerSystems(client: LanguageClient, onDidPlan: vscode.Event<
     const view = isPlanned ? await ask('systems', {}).catch(messageOf) : undefined;
     if (uri !== activeUri()) return;
     if (view === undefined) return item.hide();
+    lastPlanned = uri;
     item.text = typeof view === 'string' ? '$(warning) Not checked' : `$(server) ${withoutIcons(view.summary)} · ${view.basis}`;
     item.tooltip = withoutIcons(
       typeof view === 'string' ? view : `Rolecast checks this file on these systems. ${MEANINGS[view.basis]} Click for the evidence.`,
@@ -96,9 +99,10 @@ export function registerSystems(client: LanguageClient, onDidPlan: vscode.Event<
   };
   const command = (id: string, act: (ask: Ask, names: string[] | undefined) => Promise<unknown>): vscode.Disposable =>
     vscode.commands.registerCommand(id, (uri: unknown, names: unknown) =>
-      act(askAbout(client, typeof uri === 'string' ? uri : activeUri()), Array.isArray(names) ? names.map(String) : undefined).catch(
-        (error: unknown) => void vscode.window.showErrorMessage(`Rolecast: ${withoutLinks(messageOf(error))}`),
-      ),
+      act(
+        askAbout(client, typeof uri === 'string' ? uri : (activeUri() ?? lastPlanned)),
+        Array.isArray(names) ? names.map(String) : undefined,
+      ).catch((error: unknown) => void vscode.window.showErrorMessage(`Rolecast: ${withoutLinks(messageOf(error))}`)),
     );
   return vscode.Disposable.from(
     item,

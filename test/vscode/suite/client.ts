@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import type { ChildProcess } from 'node:child_process';
 import * as vscode from 'vscode';
 import { eventually, exampleUri, openExample, rolecast } from '../editor';
 
@@ -58,6 +59,23 @@ describe('the language client', () => {
     const uri = exampleUri('inventory/group_vars/builders');
     await expectNotification('workspace/didChangeWatchedFiles', 'builders', () => vscode.workspace.fs.writeFile(uri, Buffer.from('---\n')));
     await vscode.workspace.fs.delete(uri);
+  });
+
+  it('comes back from a crash of the server, with the unsaved text', async () => {
+    const { client } = await rolecast();
+    const editor = await openExample('roles/web/tasks/main.yml');
+    await editor.edit((edit) => edit.insert(new vscode.Position(1, 0), '- { name: Unsaved, ping: }\n'));
+    const before = client.initializeResult;
+    // The library keeps its child to itself.
+    (client as unknown as { _serverProcess: ChildProcess })._serverProcess.kill('SIGKILL');
+    await eventually('a new server', () => client.isRunning() && client.initializeResult !== before);
+    const plan = () => client.sendRequest('rolecast/plan', { uri: editor.document.uri.toString() });
+    await eventually('the unsaved task', async () => JSON.stringify(await plan()).includes('Unsaved'));
+  });
+
+  it('changes no default for YAML', () => {
+    const { contributes } = vscode.extensions.getExtension('rolecast.rolecast')!.packageJSON;
+    assert.deepEqual(Object.keys(contributes.configurationDefaults), ['[ansible]']);
   });
 
   it('restarts the server on command', async () => {

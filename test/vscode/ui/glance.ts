@@ -17,6 +17,6 @@ describe('at a glance, in the packaged extension', () => {
   it('has a walkthrough', async () => {
     await workbench.runCommand('Welcome: Open Walkthrough...');
     await workbench.pick('Get Started with Rolecast');
-    await workbench.page.locator('.getting-started-step', { hasText: 'Pin a host' }).waitFor();
+    await workbench.page.locator('.getting-started-step', { hasText: 'Preview a template' }).waitFor();
   });
 });

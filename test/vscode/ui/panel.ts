@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Locator } from 'playwright-core';
 import { workbench } from '../shared-workbench.mjs';
 
 const VARS = 'roles/baseline/vars/main.yml';
@@ -26,6 +27,9 @@ async function eventually<T>(read: () => Promise<T> | T, check: (value: T) => vo
   }
 }
 
+const hasFocus = (locator: Locator) =>
+  eventually(() => locator.evaluate((element) => element === document.activeElement && document.hasFocus()), assert.ok);
+
 async function inEditor(file: string, line: number): Promise<void> {
   await workbench.runCommand('View: Focus First Editor Group');
   await workbench.openFile(file, line);
@@ -44,7 +48,7 @@ describe('the host panel', () => {
   });
   after(async () => {
     writeFileSync(inProject('.rolecast.yml'), config);
-    for (const path of ['.git', 'web1.json']) rmSync(inProject(path), { recursive: true, force: true });
+    for (const path of ['.git', '.rolecast', 'web1.json']) rmSync(inProject(path), { recursive: true, force: true });
     await workbench.runCommand('Notifications: Clear All Notifications');
     await workbench.runCommand('View: Show Explorer');
   });
@@ -119,6 +123,7 @@ describe('the host panel', () => {
       () => workbench.page.evaluate(() => navigator.clipboard.readText()),
       (text) => assert.match(text, /^package,.*\r?\nchrony,.*,fails,.*\r?\niproute,/),
     );
+    await hasFocus(button('Copy or export'));
     await button('A column for every host').click();
     await panel().getByRole('searchbox').fill('');
   });
@@ -136,6 +141,10 @@ describe('the host panel', () => {
   });
 
   it('shows one host in run order', async () => {
+    await panel().getByRole('gridcell').first().click();
+    await workbench.press('Control+Home', 'ArrowUp', 'Enter');
+    await hasFocus(panel().getByRole('listbox').getByRole('option').first());
+    await tab('Tasks').click();
     await panel()
       .getByRole('columnheader', { name: /^fedora-42/ })
       .click();
@@ -143,6 +152,41 @@ describe('the host panel', () => {
       .getByRole('option', { name: /^Load the settings.*loads roles\/baseline\/vars\/RedHat.yml/ })
       .waitFor();
     await tab('Packages').click();
+  });
+
+  it('has a column of names that can be resized', async () => {
+    const width = async () => (await panel().locator('.caption').boundingBox())!.width;
+    const [before, sash] = [await width(), (await panel().locator('.column-sash').boundingBox())!];
+    await workbench.page.mouse.move(sash.x + 2, sash.y + sash.height - 5);
+    await workbench.page.mouse.down();
+    await workbench.page.mouse.move(sash.x + 62, sash.y + sash.height - 5, { steps: 3 });
+    await workbench.page.mouse.up();
+    await eventually(width, (now) => assert.ok(now > before + 50));
+    await panel().locator('.column-sash').dblclick();
+    await eventually(width, (now) => assert.equal(now, before));
+  });
+
+  it('keeps the keyboard in a value after Enter, and takes it back on a return to the panel', async () => {
+    writeFileSync(
+      inProject('values.yml'),
+      "- hosts: all\n  vars: { flavour: a }\n  tasks: [{ name: Try, ping: , when: flavour == 'b' }]\n",
+    );
+    try {
+      await inEditor('values.yml', 3);
+      await button('What if').click();
+      const input = panel().getByLabel('flavour', { exact: true });
+      await input.fill('b');
+      await input.press('Enter');
+      await cell('Try', 'debian-12', 'runs').waitFor();
+      await hasFocus(input);
+      await workbench.runCommand('View: Focus First Editor Group');
+      await workbench.runCommand('View: Focus Second Editor Group');
+      await hasFocus(input);
+      await button('Close What if').click();
+    } finally {
+      await inEditor(VARS, 5);
+      rmSync(inProject('values.yml'));
+    }
   });
 
   it('stays pinned, and comes back from a reload with its choices', async () => {
@@ -185,17 +229,26 @@ describe('the host panel', () => {
     await panel()
       .getByRole('columnheader', { name: /debian-11/ })
       .waitFor();
+    await panel()
+      .getByText(/These \d+ of 13 take every branch/)
+      .waitFor();
     const facts = {
       ansible_distribution: 'Debian',
       ansible_os_family: 'Debian',
       ansible_distribution_version: '12',
       ansible_distribution_major_version: '12',
       ansible_pkg_mgr: 'apt',
+      ansible_env: { TOKEN: 'hunter2' },
     };
     writeFileSync(inProject('web1.json'), JSON.stringify({ ansible_facts: facts }));
     await button('Import a real host…').click();
     await workbench.pick('web1.json');
+    await workbench.pick('Import a copy with only the facts that planning uses');
     await panel().getByRole('columnheader', { name: /web1/ }).waitFor();
+    await eventually(
+      () => readFileSync(inProject('.rolecast/hosts/web1.json'), 'utf8'),
+      (text) => assert.match(text, /^(?![^]*hunter2)[^]*Debian/),
+    );
     await workbench.runCommand('Notifications: Clear All Notifications');
     await button('Reset all choices').click();
     await button('Close What if').click();

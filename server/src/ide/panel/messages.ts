@@ -1,4 +1,5 @@
 // What the server, the extension and the webview say to each other. Types only, since all three import them.
+// A row travels with one letter for each host. Reasons, arguments and options are asked for when they are opened.
 
 export type Verdict = 'runs' | 'skipped' | 'fails' | 'depends';
 export type Severity = 'error' | 'warning' | 'hint';

@@ -168,7 +168,7 @@ class Panel {
     if (request.kind === 'close') return this.close();
     const path = this.server.convert.path(request.uri);
     if (request.kind === 'target') return path === undefined ? null : this.server.session.targetFor(path)?.path;
-    if (path === undefined) throw new InputError('Rolecast plans only files on disk.');
+    if (path === undefined) throw new InputError('Open a file of a role, or a playbook, first.');
     if (request.kind === 'view') return this.view(path, request.params, token);
     // These two need no plan.
     if (request.kind === 'systems') return systemsView(this.setup(path));
