@@ -106,6 +106,22 @@ describe('unused-os-file', () => {
   });
 });
 
+test('undefined-on-host finds a variable that a run with --tags lacks', () => {
+  const role = (tags: string) => `
+    - include_vars: "{{ item }}"
+      with_first_found: ["Debian_{{ ansible_distribution_major_version }}.yml", Debian.yml]
+      tags: always
+    - { include_vars: Debian.yml, tags: ${tags} }
+    - { service: { name: "{{ unit }}" }, tags: configure }
+    #- vars/Debian.yml
+    unit: app
+    #- vars/Debian_13.yml
+    port: 1`;
+  const debian = { hosts: ['debian-12', 'debian-13'] };
+  checker(undefinedOnHost)(role('extras'), debian, [{ at: 'unit', hosts: ['debian-13'], message: '--tags configure' }]);
+  checker(undefinedOnHost)(role('configure'), debian, []);
+});
+
 describe('what is offered for a new release', () => {
   const trixie = { hosts: ['debian-13'] };
   const files = (...names: string[]) => names.map((name) => `#- vars/${name}.yml\nfrom: ${name}\n`).join('');

@@ -110,6 +110,6 @@ describe('waits', () => {
 
 test('two packages in one task that Debian’s index says conflict', () => {
   const debian = { hosts: ['debian-12'] };
-  checker(packageConflict)('- apt: { name: [msmtp-mta, nullmailer] }', debian, [{ at: 'nullmailer', severity: 'warning' }]);
-  checker(packageConflict)('- apt: { name: [msmtp, nullmailer] }', debian, []);
+  checker(...UPGRADE_RULES)('- apt: { name: [msmtp-mta, nullmailer] }', debian, [{ at: 'nullmailer', severity: 'warning' }]);
+  checker(...UPGRADE_RULES)('- apt: { name: [msmtp, nullmailer] }', debian, []);
 });

@@ -29,7 +29,9 @@ const KEEPS_MEMBERS = new Set(['list', 'unique', 'sort', 'flatten', 'mandatory']
 function assignmentsOf(item: TaskItem): Assignment[] {
   if (item.kind === 'block') return [...item.vars.values(), ...[...item.body, ...item.rescue, ...item.always].flatMap(assignmentsOf)];
   const facts = builtinName(item.module) === 'set_fact' ? [...item.arguments] : [];
-  const others = [item.register, item.loop?.variable, item.loop?.indexVariable].flatMap((name) => (name ? [{ name, task: item }] : []));
+  const others = [item.register, item.loop?.variable, item.loop?.indexVariable, ...item.projections.keys()].flatMap((name) =>
+    name ? [{ name, task: item }] : [],
+  );
   return [...item.vars.values(), ...others, ...facts.map(([name, { node, key }]) => ({ name, task: item, node, location: key }))];
 }
 

@@ -11,6 +11,7 @@ import { surveyOf } from '../expressions/survey';
 import { factReference } from '../fixes/host-condition';
 import { addGuard, addTask, entryText, together } from '../fixes/task-edits';
 import type { Fix, Rule } from '../engine/rule';
+import { isAnsibleStated } from '../modules/releases';
 import { guardFix } from './guard-fix';
 import { reportAt } from './reach';
 
@@ -103,7 +104,7 @@ function fixesFor(context: RuleContext, visit: Visit): Fix[] {
 function explanation({ plan, step }: Visit): string {
   if (step.module === 'package_facts') {
     return plan.host.ostree
-      ? '`package_facts` needs python3-rpm, which an ostree host lacks until a task layers it. Ask `rpm -q` there, or skip the task'
+      ? '`package_facts` needs python3-rpm before ansible-core 2.21, and an ostree host lacks it until a task layers it. Ask `rpm -q` there, or skip the task'
       : '`package_facts` finds no package database to read. Skip the task there';
   }
   return plan.host.ostree
@@ -153,7 +154,9 @@ export const immutableOs: Rule = {
     for (const visit of context.visits) {
       const { plan, step, run } = visit;
       if (plan.host.ostree) checkCommand(context, visit);
-      if (!isForImmutable(visit)) continue;
+      const callsRpm =
+        step.module === 'package_facts' && plan.host.ostree && context.setup.semantics.minor >= 21 && isAnsibleStated(context);
+      if (callsRpm || !isForImmutable(visit)) continue;
       reportAt(context, visit, {
         key: String(plan.host.ostree),
         location: step.task.moduleLocation,

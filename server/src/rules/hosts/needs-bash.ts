@@ -1,4 +1,3 @@
-import { joinPath } from '../../base/paths';
 import { shellCommands } from '../../base/shell';
 import { textFact, type Host } from '../../catalog/hosts';
 import { FREE_FORM } from '../../model/task-action';
@@ -38,7 +37,7 @@ function hasOtherShell({ project }: RuleContext, { step, run }: Visit): boolean 
     step.task.computedArgs.length > 0 ||
     run.delegate !== undefined ||
     ['ansible_shell_executable', 'ansible_shell_type'].some((name) => run.scope.bindings(name).length > 0) ||
-    /^executable\s*[=:]/m.test(project.read(joinPath(project.root, 'ansible.cfg'))?.text ?? '') ||
+    project.ansibleConfig?.executable !== undefined ||
     effectsIn(step.before, 'file').some(({ name }) => name === '/bin/sh' || name === '/usr/bin/sh') ||
     effectsIn(step.before, 'program').some(({ name, words }) => name === 'dpkg-reconfigure' && words.includes('dash'))
   );

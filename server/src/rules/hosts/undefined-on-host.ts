@@ -24,6 +24,7 @@ import { earlierSteps, faultOf, isOfHost, isSkippedForSystem, nearestPeer, sound
 import { mayBeReached } from '../../plan/query/reach';
 import { reportAt } from './reach';
 import { missingSelinuxKey } from './selinux-disabled';
+import { checkTaggedRuns } from './tagged-runs';
 
 const NAMING_FACTS = ['os_family', 'distribution', 'distribution_major_version', 'distribution_release', 'pkg_mgr', 'architecture'];
 
@@ -179,7 +180,7 @@ export const undefinedOnHost: Rule = {
   manual: {
     summary: 'A variable or a key of a map that the role defines for some hosts or architectures, and uses on others too.',
     why:
-      'The task fails on the hosts that were left out, often a new release or a rebuild. Template files count too. The fixes copy the entry of ' +
+      'The task fails on the hosts that were left out, often a new release or a rebuild. Template files count too, and so do runs with `--tags` where the vars files are loaded with `tags: always`. The fixes copy the entry of ' +
       'the most similar host, which you should then check.',
     falseAlarms: 'A variable that users of the other hosts are expected to set.',
     bad: `
@@ -201,6 +202,7 @@ export const undefinedOnHost: Rule = {
   },
   check(context) {
     checkAbsentFacts(context);
+    checkTaggedRuns(context);
     // A host stops at the first use of a name, and one definition mends them all.
     const told = new Map<HostPlan, Set<string>>();
     for (const visit of context.visits) {

@@ -94,16 +94,19 @@ export const duplicateKey: Rule = {
       const { map, lost, kept } = duplicate;
       const [name, line] = [`\`${textOf(kept.key) ?? 'null'}\``, lineOf(lost.key)];
       const isSame = sameData(lost.value, kept.value);
+      const isRefused = context.project.ansibleConfig?.duplicateKeyFails;
       const isPackage = packageMapsIn(context).some(({ node, form }) => node === map && form === 'conditions');
       const consequence = isPackage
         ? 'so the hosts of the first do not get the package. Merge them with `or`'
         : 'and ignores the first. Merge them, or remove one';
       context.report({
         location: kept.key,
-        severity: isSame ? 'hint' : 'warning',
-        message: isSame
-          ? `${name} is on line ${line} already, with the same value. Remove one.`
-          : `${name} is on line ${line} already. Ansible keeps only this entry, ${consequence}.`,
+        severity: isRefused ? 'error' : isSame ? 'hint' : 'warning',
+        message: isRefused
+          ? `${name} is on line ${line} already, and with \`duplicate_dict_key = error\` Ansible refuses the file. Remove one.`
+          : isSame
+            ? `${name} is on line ${line} already, with the same value. Remove one.`
+            : `${name} is on line ${line} already. Ansible keeps only this entry, ${consequence}.`,
         related: [{ location: lost.key, message: 'The entry that is ignored.' }],
         fixes: () => fixesFor(duplicate, isSame, isPackage),
       });

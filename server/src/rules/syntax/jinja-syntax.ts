@@ -1,4 +1,5 @@
 import type { SyntaxProblem } from '../../jinja/ast';
+import { problemUnder } from '../../jinja/dialect';
 import { parseTemplateFile } from '../../jinja/parser';
 import { Template } from '../../jinja/template';
 import { parseSite, type ExpressionSite } from '../../model/expressions';
@@ -36,10 +37,9 @@ function adviceFor({ scalar, template }: ExpressionSite, { start }: SyntaxProble
     : '';
 }
 
-function severityOf({ project, semantics }: FileContext, site: ExpressionSite, problem: SyntaxProblem): Severity | undefined {
-  const hasExtensions = (): boolean => /^\s*jinja2_extensions\s*[=:]/m.test(project.read(`${project.root}/ansible.cfg`)?.text ?? '');
+function severityOf({ semantics }: FileContext, site: ExpressionSite, problem: SyntaxProblem): Severity | undefined {
   // The project that uses a role may switch the extension on.
-  if (needsExtension(problem)) return hasExtensions() ? undefined : 'warning';
+  if (needsExtension(problem)) return problemUnder(semantics.dialect, [problem]) && 'warning';
   // From 2.19 on, a task whose name is broken still runs.
   return semantics.dialect.native && site.scalar && site.owner?.node.get('name') === site.scalar ? 'warning' : 'error';
 }

@@ -60,7 +60,9 @@ function misfire(survey: Survey, test: VersionTest, scale: Scale, arrival: Arriv
 
   const differing = counterparts.filter((major) => isMeantFor(test, [major, Infinity]) !== holds).length;
   const task = site.keyword === 'when' && site.owner ? site.owner.node.file.slice(site.owner.node) : '';
-  if (isEquality) return distributionOf(host) === 'Amazon' && differing > 0 && !test.negated ? 'warning' : undefined;
+  // Amazon Linux 2 is close to a rebuild of EL 7. Its successor is only of an age with EL 9.
+  if (isEquality)
+    return distributionOf(host) === 'Amazon' && counterparts[0] === 7 && differing > 0 && !test.negated ? 'warning' : undefined;
   if (differing === counterparts.length || (scale === 'EL' && holds !== test.negated && ONLY_ON_EL.test(task))) return 'warning';
   return differing > 0 ? 'hint' : undefined;
 }
