@@ -74,6 +74,7 @@ describe('setting-for-other-version', () => {
   test('reads the lines that an edit adds, but not behind a test of the version', () => {
     const edit = '- lineinfile: { path: /etc/ssh/sshd_config, line: PubkeyAcceptedAlgorithms +ssh-rsa }';
     check(edit, on('rocky-8', 'rocky-9'), [{ hosts: ['rocky-8'], severity: 'warning' }]);
+    check(`- { stat: path=/etc/app, register: app }\n${edit}\n  when: app.stat.exists`, on('rocky-8'), [{ severity: 'warning' }]);
     check(`- { command: ssh -V, register: ssh }\n${edit}\n  when: "'_8.0' not in ssh.stderr"`, on('rocky-8'), []);
   });
 

@@ -4,6 +4,8 @@ import { compareVersions } from '../../base/versions';
 import { wordList } from '../../base/words';
 import { mismatchOf, settingRows, type Mismatch, type SettingRow } from '../../catalog/programs/settings';
 import { filesOf, type Content, type HostFile, type Line } from '../../plan/query/files';
+import { provenanceOfGuards } from '../../plan/query/provenance';
+import { mayBeReached } from '../../plan/query/reach';
 import type { HostPlan, Run } from '../../plan/query/steps';
 import type { RuleContext, Visit } from '../engine/context';
 import type { Rule, Severity } from '../engine/rule';
@@ -55,6 +57,17 @@ function history(mismatch: Mismatch, { since, until }: SettingRow): string {
   return mismatch === 'ignored' ? 'is obsolete' : 'is not in that distribution’s build';
 }
 
+/** The programs that can tell their own version, or that of their package. */
+const TELLS_VERSION =
+  /^(sshd?|sudo|visudo|systemctl|systemd|chrony[cd]|nginx|apache2(ctl)?|apachectl|httpd|psql|postgres|pg_\w+|mysqld?|mariadbd?|php[\w.-]*|postconf|dove(cot|conf))$/;
+
+/** Whether a task that only a real run decides on is reached whatever the program's version. */
+function isReachedOnAnyVersion(visit: Visit): boolean {
+  const { probes } = provenanceOfGuards(visit.step, visit.run);
+  const asksProgram = [...probes].some(({ subjects }) => subjects.some(({ kind, name }) => kind === 'program' && TELLS_VERSION.test(name)));
+  return !asksProgram && mayBeReached(visit);
+}
+
 function report(context: RuleContext, visit: Visit, format: ConfigFormat, installed: Installed, { written, row, line }: Suspect): void {
   const mismatch = mismatchOf(row, installed, visit.plan.host);
   if (!mismatch) return;
@@ -68,6 +81,7 @@ function report(context: RuleContext, visit: Visit, format: ConfigFormat, instal
       key: `${written} ${mismatch} ${caveat}`,
       location: line.origin ? trimmed(line.origin) : visit.step.task.moduleLocation,
       severity: severityOf(mismatch, row, format, installed),
+      despite: () => isReachedOnAnyVersion(visit),
       modelLabelled: !installed.isMeasured,
       message: (hosts, all) => {
         const versions = wordList([...new Set(all.map(({ version }) => version))].sort(compareVersions), 'or');
