@@ -80,6 +80,37 @@ Findings
     });
   });
 
+  it('gives the reach of a change in a fleet', async () => {
+    const { rolecast, replace } = start(`
+      #- .rolecast.yml
+      fleet: { all: debian-12 }
+      #- ansible.cfg
+      [defaults]
+      inventory = hosts.ini
+      #- hosts.ini
+      [web]
+      web[1:12]
+      [db]
+      db1
+      #- host_vars/web7.yml
+      workers: 8
+      #- site.yml
+      - { hosts: web, roles: [web] }
+      - { hosts: db, tasks: [ping: ] }
+      #- ${TASKS}
+      - { template: { src: nginx.conf.j2, dest: /etc/nginx/nginx.conf }, notify: Reload }
+      #- roles/web/handlers/main.yml
+      - { name: Reload, command: nginx -s reload }
+      #- roles/web/templates/nginx.conf.j2
+      user www; workers {{ workers | default(2) }};`);
+    const headline = async (path: string) => (await rolecast('diff', path, '--base', 'HEAD')).stdout.split('\n')[0];
+    replace('host_vars/web7.yml', '8', '9');
+    expect(await headline('site.yml')).toContain(': nginx.conf changes on 1 machine of web; 1 handler would fire');
+    replace('roles/web/templates/nginx.conf.j2', 'www', 'nginx');
+    for (const path of ['site.yml', 'roles/web'])
+      expect(await headline(path)).toContain(': nginx.conf changes on 12 machines of web; 1 handler would fire');
+  });
+
   it('tells a renamed task from a new one', async () => {
     const { diff, replace } = start();
     replace(TASKS, 'Configure', 'Set up');

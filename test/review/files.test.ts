@@ -170,3 +170,13 @@ test('apt sources', () => {
     ],
   ]);
 });
+
+test('a break that only a real run decides puts its loop in doubt', () => {
+  const loop = (test: string) => `${PROBE}\n- template: { src: t.j2, dest: /f }
+#- ansible.cfg\n[defaults]\njinja2_extensions = jinja2.ext.loopcontrols
+#- templates/t.j2\n{% for i in [1, 2] %}{{ i }}{% if ${test} %}{% break %}{% endif %}{% endfor %}.`;
+  expect(['i == 1', 'r.rc'].map((test) => filesIn(loop(test))[0]![0]!.content.text)).toEqual([
+    '1.\n',
+    '‹{% for i in [1, 2] %}›‹{{ i }}›‹{% if r.rc %}›‹{% break %}›‹{% endif %}›‹{% endfor %}›.\n',
+  ]);
+});

@@ -11,7 +11,7 @@ import { oneOf, onePath, parseFlags, type Command, type Terminal } from './comma
 import { reportProblems } from './plan-command';
 import { openWorkspace, SCENARIO_FLAGS } from './scenario-flags';
 import { printable, styled } from './terminal-text';
-import { hostsLabel } from './wording';
+import { hostsLabel } from '../review/hosts-label';
 
 const MAX_NAMES = 6;
 const VERBS = new Map<Branch['kind'], string>([

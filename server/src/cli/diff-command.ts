@@ -2,7 +2,7 @@ import { InputError } from '../base/errors';
 import { baseName, fileAndLine, isAbsolutePath, relativePath, resolvePath } from '../base/paths';
 import { workspaceAtRef } from '../git/git-workspace';
 import { analyse, type Analysis } from '../plan/query/analysis';
-import { analyseLike, analyseVersion, targetIn } from '../review/counterpart';
+import { analyseForReview, analyseLike, analyseVersion, targetIn } from '../review/counterpart';
 import type { Problem } from '../plan/query/steps';
 import { diffVersions, isChange, resultOf } from '../review/diff';
 import { projectMove, targetMove, type Move } from '../review/moves';
@@ -12,7 +12,7 @@ import { projectFor } from '../project/project';
 import type { Workspace } from '../project/workspace';
 import { oneOf, onePath, parseFlags, type Command } from './command';
 import { diffJson, diffMarkdown, diffText } from './diff-formats';
-import type { Comparison } from './diff-report';
+import type { Comparison } from '../review/report';
 import { reportProblems } from './plan-command';
 import { openWorkspace, SCENARIO_FLAGS } from './scenario-flags';
 import { printable } from './terminal-text';
@@ -56,7 +56,7 @@ async function againstRef({ workspace, path, scenario, cwd }: Request, ref: stri
     const old = analyse(removed, scenario);
     return { ...labels, old, current: undefined, title: targetTitle(old.setup), notes: [`It has been removed since ${ref}.`] };
   }
-  const current = analyse(targetAt(workspace, path, cwd), scenario);
+  const current = analyseForReview(targetAt(workspace, path, cwd), scenario);
   const old = analyseVersion(atRef, current.setup);
   return {
     ...labels,
@@ -68,7 +68,7 @@ async function againstRef({ workspace, path, scenario, cwd }: Request, ref: stri
 }
 
 function againstOther({ workspace, path, scenario, cwd }: Request, otherPath: string, tasksFrom: string | undefined): Sides {
-  const current = analyse(targetAt(workspace, path, cwd), scenario);
+  const current = analyseForReview(targetAt(workspace, path, cwd), scenario);
   const other = targetAt(workspace, otherPath, cwd);
   if (tasksFrom !== undefined && !other.role) throw new InputError('--other-tasks-from needs a role, not a playbook.');
   const old = analyseLike(other, current.setup, tasksFrom);

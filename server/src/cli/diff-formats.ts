@@ -2,10 +2,11 @@ import { codeSpan, escapeMarkdown, messageMarkdown } from '../base/markdown';
 import { fileAndLine, relativePath } from '../base/paths';
 import { lineOf } from '../base/source';
 import { counted } from '../base/words';
+import { systemIdOf } from '../plan/query/setup';
 import type { Delta } from '../review/changes';
 import { isChange } from '../review/diff';
 import type { Terminal } from './command';
-import { headline, sectionsOf, type Comparison, type Line, type Phrase, type Section } from './diff-report';
+import { headline, sectionsOf, type Comparison, type Line, type Phrase, type Section } from '../review/report';
 import { printable, styled, type Style } from './terminal-text';
 
 const MARK_STYLES: Record<Line['mark'], Style> = { '+': 'green', '−': 'red', '~': 'yellow', '✗': 'red', '?': 'yellow' };
@@ -44,7 +45,7 @@ export function diffText(comparison: Comparison, terminal: Terminal): string {
   );
   const { title, before, after, notes } = comparison;
   return (
-    `${styled(terminal, 'bold', printable(title))} ${printable(`(${before} → ${after}): ${headline(comparison)}`)}\n` +
+    `${styled(terminal, 'bold', printable(title))} ${printable(`(${before} → ${after}): ${headline(comparison, comparison.isMove).replaceAll('`', '')}`)}\n` +
     notes.map((note) => `  ${printable(note)}\n`).join('') +
     sections.join('')
   );
@@ -96,7 +97,7 @@ function sectionMarkdown({ kind, title, count, groups }: Section, isOneHost: boo
 export function diffMarkdown(comparison: Comparison, cwd: string): string {
   const { title, before, after, notes } = comparison;
   return (
-    `### ${code(title)}${comparison.isMove ? `, from ${prose(before)} to ${prose(after)}` : ''}: ${messageMarkdown(headline(comparison))}\n` +
+    `### ${code(title)}${comparison.isMove ? `, from ${prose(before)} to ${prose(after)}` : ''}: ${messageMarkdown(headline(comparison, comparison.isMove))}\n` +
     notes
       .slice(0, MAX_NOTES)
       .map((note) => `\n> ${messageMarkdown(clipped(note))}\n`)
@@ -165,8 +166,8 @@ const JSON_LISTS = Object.entries({
 /** Fields may be added here, and never changed or removed. */
 export function diffJson({ before, after, notes, hosts }: Comparison, cwd: string): string {
   const hostsJson = hosts.map(({ host, from, machines, handlers, deltas }) => ({
-    host: host.id,
-    from: from?.id,
+    host: systemIdOf(host),
+    from: from && systemIdOf(from),
     machines: machines.length > 0 ? machines : undefined,
     changed: deltas.some(isChange),
     ...Object.fromEntries(

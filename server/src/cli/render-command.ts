@@ -9,7 +9,7 @@ import { repr, str } from '../jinja/python';
 import { taskTitle } from '../model/tasks';
 import { analyse } from '../plan/query/analysis';
 import { filesOf, type FileAction, type HostFile } from '../plan/query/files';
-import { hostInfo, targetAt, type Setup } from '../plan/query/setup';
+import { hostInfo, systemIdOf, targetAt, type Setup } from '../plan/query/setup';
 import { secretsOfRun } from '../plan/query/secrets';
 import type { Verdict } from '../plan/query/steps';
 import { maskedDest, maskedText, secretsOfFile } from '../review/file-text';
@@ -18,7 +18,7 @@ import { reportProblems } from './plan-command';
 import { writeTrees } from './render-tree';
 import { openWorkspace, SCENARIO_FLAGS } from './scenario-flags';
 import { printable, styled } from './terminal-text';
-import { hostsLabel } from './wording';
+import { hostsLabel } from '../review/hosts-label';
 
 const FLAGS = {
   ...SCENARIO_FLAGS,
@@ -63,7 +63,7 @@ function renderJson(setup: Setup, all: readonly HostFiles[], cwd: string): strin
     };
   };
   const hosts = all.map(({ host, files }) => ({
-    host: host.id,
+    host: systemIdOf(host),
     machines: setup.scenario.limit === undefined ? undefined : hostInfo(setup, host).machines,
     files: files.map(fileJson),
   }));
@@ -120,7 +120,7 @@ export const render: Command = (args, terminal) => {
   const path = onePath(positionals, terminal);
   if (values.dest?.includes('') || values.out === '') throw new InputError('--dest and --out need a value.');
   const { workspace, scenario } = openWorkspace(values, [path], terminal);
-  const analysis = analyse(targetAt(workspace, path, terminal.cwd), scenario);
+  const analysis = analyse(targetAt(workspace, path, terminal.cwd), { ...scenario, eachMachine: true });
   // As in .gitignore, a pattern without a slash is for the name alone.
   const patterns = values.dest?.map((glob) => picomatch(glob, { dot: true, basename: !glob.includes('/') }));
   const isWanted = ({ dest }: HostFile): boolean => patterns?.some((matches) => matches(dest)) ?? true;

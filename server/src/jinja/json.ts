@@ -1,6 +1,6 @@
 import { LIMITS } from '../base/limits';
 import { Float } from '../base/scalars';
-import { valueError } from './errors';
+import { TemplateError, valueError } from './errors';
 import { floatText, integer, isNumeric } from './numbers';
 import { hex, str } from './python';
 import { Dict, OMIT, type Value } from './values';
@@ -65,12 +65,20 @@ export function writeJson(root: Value, style: JsonStyle = {}): string {
 
 const ATOM = /-?(?:0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?|true|false|null|NaN|-?Infinity/y;
 
+export interface JsonProblem {
+  readonly offset: number;
+  readonly expected: 'value' | 'quoted key' | 'well-formed string' | 'colon' | 'comma' | 'end';
+}
+
 class JsonReader {
   private at = 0;
 
+  problem: JsonProblem | undefined;
+
   constructor(private readonly text: string) {}
 
-  private fail(expected: string): never {
+  private fail(expected: string, kind?: JsonProblem['expected']): never {
+    this.problem = kind && { offset: this.at, expected: kind };
     throw valueError(`not JSON: expected ${expected} at character ${this.at + 1}`);
   }
 
@@ -87,7 +95,7 @@ class JsonReader {
 
   document(): Value {
     const value = this.value(0);
-    return this.peek() === '' ? value : this.fail('the end');
+    return this.peek() === '' ? value : this.fail('the end', 'end');
   }
 
   private value(depth: number): Value {
@@ -95,10 +103,10 @@ class JsonReader {
     if (this.peek() === '"') return this.string();
     if (this.accept('[')) return this.members(']', () => this.value(depth + 1));
     if (this.accept('{')) {
-      return new Dict(this.members('}', () => [this.string(), this.accept(':') ? this.value(depth + 1) : this.fail("':'")]));
+      return new Dict(this.members('}', () => [this.string(), this.accept(':') ? this.value(depth + 1) : this.fail("':'", 'colon')]));
     }
     ATOM.lastIndex = this.at;
-    const [atom, fraction, exponent] = ATOM.exec(this.text) ?? this.fail('a value');
+    const [atom, fraction, exponent] = ATOM.exec(this.text) ?? this.fail('a value', 'value');
     this.at += atom.length;
     if (/^[tfn]/.test(atom)) return atom === 'null' ? null : atom === 'true';
     return fraction || exponent || /[NI]/.test(atom) ? new Float(Number(atom)) : integer(BigInt(atom));
@@ -109,11 +117,11 @@ class JsonReader {
     if (this.accept(closer)) return members;
     do members.push(member());
     while (this.accept(','));
-    return this.accept(closer) ? members : this.fail(`',' or '${closer}'`);
+    return this.accept(closer) ? members : this.fail(`',' or '${closer}'`, 'comma');
   }
 
   private string(): string {
-    if (this.peek() !== '"') this.fail('a string');
+    if (this.peek() !== '"') this.fail('a string', 'quoted key');
     const { text, at } = this;
     let end = at + 1;
     while (end < text.length && text[end] !== '"') end += text[end] === '\\' ? 2 : 1;
@@ -122,7 +130,7 @@ class JsonReader {
       this.at = end + 1;
       return value;
     } catch {
-      return this.fail('a well-formed string');
+      return this.fail('a well-formed string', 'well-formed string');
     }
   }
 }
@@ -130,4 +138,15 @@ class JsonReader {
 /** Keeps the order of keys, `2.0` and big ints. Throws a TemplateError if the text is not JSON. */
 export function parseJson(text: string): Value {
   return new JsonReader(text).document();
+}
+
+/** Where a text stops being JSON. */
+export function jsonProblem(text: string): JsonProblem | undefined {
+  const reader = new JsonReader(text);
+  try {
+    reader.document();
+  } catch (error) {
+    if (!(error instanceof TemplateError)) throw error;
+  }
+  return reader.problem;
 }

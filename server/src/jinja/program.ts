@@ -1,6 +1,7 @@
 import type { AnyNode, Expr, FilterExpr, ParsedCondition, ParsedTemplate, SyntaxProblem, TestExpr } from './ast';
 import { pastLimit, withBudget } from './budget';
 import { compile, type Style } from './compile';
+import { problemUnder } from './dialect';
 import { TemplateError } from './errors';
 import { isGlobal } from './globals';
 import { overrideBlock } from './inheritance';
@@ -23,7 +24,7 @@ type Parsed = ParsedTemplate | ParsedCondition;
 /** A compiled template or expression. */
 interface Program {
   readonly body: Block;
-  readonly problem: SyntaxProblem | undefined;
+  readonly problems: readonly SyntaxProblem[];
   readonly mutates: boolean;
   /** Filters and tests that are not there for every version. Jinja looks for them before it runs anything. */
   readonly doubtful: readonly { readonly node: FilterExpr | TestExpr; readonly inBranch: boolean }[];
@@ -77,7 +78,7 @@ function compileProgram(parsed: Parsed, style: Style): Program {
   const eager = [...new Set(names)].filter((name) => name !== 'omit' && name !== 'vars');
   const evaluate = 'expression' in parsed ? compile(parsed.expression, style) : undefined;
   const body: Block = evaluate ? (run, output) => void output.push(evaluate(run)) : compileFile(parsed as ParsedTemplate, style);
-  return { body, problem: parsed.errors[0], mutates, doubtful, eager };
+  return { body, problems: parsed.errors, mutates, doubtful, eager };
 }
 
 /** A syntax tree's program for each Style. */
@@ -90,7 +91,7 @@ function programOf(key: object, parsed: Parsed, embedded = false): Program {
 }
 
 function start(run: Run, program: Program, output: Value[]): void {
-  const { problem } = program;
+  const problem = problemUnder(run.dialect, program.problems);
   if (problem?.limit) throw new Unknown({ kind: 'limit', text: `an expression past a limit: ${problem.limit}` });
   if (problem) throw new TemplateError('syntax', problem.message, { template: run.template, span: problem });
   if (!run.tracer) {

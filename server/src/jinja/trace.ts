@@ -12,6 +12,7 @@ import {
   type Statement,
 } from './ast';
 import { compile } from './compile';
+import { problemUnder } from './dialect';
 import { TemplateError } from './errors';
 import { headerOf, newlineOf } from './lexer';
 import { isMutator } from './methods/methods';
@@ -76,6 +77,11 @@ const PLACEHOLDERS = /\ufdd0(\d+)\ufdd1/g;
 
 const bodyOf = perObject((body: readonly Statement[]) => compileBody(body, STYLE));
 const evaluatorOf = perObject((expression: Expr) => compile(expression, STYLE));
+
+/** Thrown where only a real run can tell whether a `break` or `continue` is met. That puts its whole loop in doubt. */
+class UndecidedExit {
+  constructor(readonly reason: Reason) {}
+}
 
 /** Rethrows what must end the whole template. */
 function reasonOf(thrown: unknown, run: Run): Reason {
@@ -144,6 +150,9 @@ class Recorder implements Tracer {
   private readonly macros = new Map<MacroStatement, Template>();
   /** Lists and mappings that code in doubt may have changed in place. They stay unknown in every scope. */
   private readonly spoiled = new Map<string, Unknown>();
+  /** Why the current statement may not be run, and whether the innermost loop is printed once for any item. */
+  private doubt: Reason | undefined;
+  private isInUndecidedLoop = false;
   private root: Value[] | undefined;
   private output: Value[] | undefined;
   /** Whether what goes to `output` reaches the file as it is, and whether that holds for a macro that the current statement calls. */
@@ -156,7 +165,8 @@ class Recorder implements Tracer {
     this.enter(run.template, node);
     if (node.kind === 'macro') this.macros.set(node, run.template);
     for (const [name, unknown] of this.spoiled) (run.scope ??= new Scope()).set(name, unknown);
-    const { output: outer, isPrinted, printsCalls } = this;
+    const { output: outer, isPrinted, printsCalls, doubt, isInUndecidedLoop } = this;
+    if (node.kind === 'for') [this.doubt, this.isInUndecidedLoop] = [undefined, false];
     this.isPrinted &&= output === outer || printsCalls;
     this.output = output;
     this.printsCalls = printsMacro(run, node);
@@ -166,6 +176,7 @@ class Recorder implements Tracer {
       if (node.kind === 'set' && this.setsUnknown(run, node.target, node.value)) this.behindGaps.push(codeAt(run, [node]));
     } finally {
       [this.output, this.isPrinted, this.printsCalls] = [outer, isPrinted, printsCalls];
+      [this.doubt, this.isInUndecidedLoop] = [doubt, isInUndecidedLoop];
     }
   }
 
@@ -187,12 +198,13 @@ class Recorder implements Tracer {
   private print(run: Run, output: Value[], node: Statement, block: Block): void {
     const [{ length }, { template }, gaps] = [output, run, this.gaps.length];
     try {
+      if (node.kind === 'loopControl' && this.doubt) throw this.isInUndecidedLoop ? unknownFor(this.doubt) : new UndecidedExit(this.doubt);
       block(run, output);
       const unknown = node.kind === 'text' ? undefined : this.unknownIn(output, length);
       if (unknown) throw unknown;
       if (this.gaps.length > gaps && inputsOf(node).length > 0) this.behindGaps.push(codeAt(run, inputsOf(node)));
     } catch (thrown) {
-      const reason = reasonOf(thrown, run);
+      const reason = thrown instanceof UndecidedExit && node.kind === 'for' ? thrown.reason : reasonOf(thrown, run);
       [output.length, run.template] = [length, template];
       if (output === this.root) this.parts.length = this.origins.length = length;
       if (node.kind === 'if') this.printBranches(run, output, node);
@@ -315,7 +327,13 @@ class Recorder implements Tracer {
   }
 
   private printInDoubt(run: Run, output: Value[], body: readonly Statement[], doubt: Reason): void {
-    bodyOf(body)(run, output);
+    const outer = this.doubt;
+    this.doubt = doubt;
+    try {
+      bodyOf(body)(run, output);
+    } finally {
+      this.doubt = outer;
+    }
     walk(body, (part) => void ((part.kind === 'set' || isMutation(part)) && this.behindGaps.push(codeAt(run, [part]))));
     this.forget(run, body, doubt);
   }
@@ -327,6 +345,7 @@ class Recorder implements Tracer {
     const head = `for ${this.sourceOf(run, target)} in ${this.sourceOf(run, iterable)}${filter ? ` if ${this.sourceOf(run, filter)}` : ''}`;
     const scope = new Scope(run.scope);
     for (const name of [...targetNames(target), 'loop']) scope.set(name, unknownFor(reason));
+    this.isInUndecidedLoop = true;
     // A pass may see what an earlier one changed.
     this.forget(run, body, reason, true);
     run.within(scope, () => {
@@ -413,7 +432,9 @@ export function traceTemplate(resolver: Resolver, template: Template, kind: 'fil
   if (!stop) return { lines: linesOf(printedPieces(recorder, template), recorder.gaps), behindGaps, entered };
   const reason = stop instanceof Unknown ? stop.cause : stop;
   const marker = `‹${stop instanceof Unknown ? stop.cause.text : stop.message}›`;
-  const nodes: readonly Statement[] = parsed.errors.length > 0 ? [{ kind: 'text', text: source, ...whole }] : parsed.body;
+  const nodes: readonly Statement[] = problemUnder(resolver.options.dialect, parsed.errors)
+    ? [{ kind: 'text', text: source, ...whole }]
+    : parsed.body;
   const gap: Gap = { template, nodes, locals: new Map(), marker, reason, certain: true };
   return { lines: [{ text: marker, gaps: [gap], certain: true, template, span: whole }], behindGaps: [], entered: new Map() };
 }

@@ -1,23 +1,28 @@
 import { baseName, joinPath, relativePath } from '../base/paths';
 import { repr } from '../jinja/python';
-import { rawValue } from '../model/values';
+import { FREE_FORM } from '../model/task-action';
+import { literalArgument } from '../model/tasks';
+import { originOf, rawValue } from '../model/values';
 import { varsOf } from '../model/variables';
 import { filesOf, traceOf } from '../plan/query/files';
 import { trailOf } from '../plan/query/scope';
 import type { Setup } from '../plan/query/setup';
 import { sourceOf } from '../plan/query/sources';
-import type { HostPlan } from '../plan/query/steps';
-import { originOf } from '../model/values';
+import type { HostPlan, Step } from '../plan/query/steps';
 import type { Project } from '../project/project';
 import { filesBelow, hasYamlExtension } from '../project/yaml-files';
+import type { Plans } from './compare';
+import { redefinedVariables } from './variable-changes';
 
-/** A file that differs between two versions in more than its layout. */
+/** A file that differs between two versions in more than its layout, or that reads a variable which does. */
 export interface ChangedFile {
   /** In the newer version, whether or not that has it. */
   readonly path: string;
   readonly oldPath: string;
   /** No plan can look into a plugin or an encrypted file. */
-  readonly kind: 'plugin' | 'encrypted' | 'other';
+  readonly kind: 'plugin' | 'encrypted' | 'reader' | 'other';
+  /** Of a `reader`: the changed variable. */
+  readonly variable?: string | undefined;
 }
 
 const PLUGIN_FOLDER = /^(library|module_utils|plugins|\w+_plugins)$/;
@@ -36,12 +41,15 @@ function isSameFile(before: Project, after: Project, { path, oldPath }: Omit<Cha
 }
 
 /** Among the files of the roles that the plans enter, and those beside their playbooks and inventories. */
-export function changedFiles(before: Setup, after: Setup, plans: readonly HostPlan[]): ChangedFile[] {
-  const frames = new Set(plans.flatMap(({ steps }) => steps.map(({ frame }) => frame)));
+export function changedFiles(before: Setup, after: Setup, all: readonly Plans[]): ChangedFile[] {
+  const variables = redefinedVariables(all);
+  const frames = new Set(all.flatMap((each) => [each.before, each.after]).flatMap(({ steps }) => steps.map(({ frame }) => frame)));
   const around = [...frames].flatMap(({ roles, playbookFolder }) => [playbookFolder, ...roles.map(({ path }) => path)]);
   const folders = new Set([after.role?.path ?? [], after.project.root, around, after.inventory?.folders ?? []].flat());
   if (before.role && before.role.path !== after.role?.path) folders.delete(before.role.path);
-  return [...folders].flatMap((folder) => {
+  const playbooks = after.role ? [] : [...new Set([after.path, ...[...frames].flatMap(({ play }) => play?.node.file.path ?? [])])];
+  const ofPlaybooks = playbooks.map((path): ChangedFile => ({ path, oldPath: path === after.path ? before.path : path, kind: 'other' }));
+  const inFolders = [...folders].flatMap((folder) => {
     const oldFolder = folder === after.role?.path && before.role ? before.role.path : folder;
     const parts = new Set([...before.project.workspace.list(oldFolder), ...after.project.workspace.list(folder)]);
     return [...parts].flatMap((part) => {
@@ -52,12 +60,21 @@ export function changedFiles(before: Setup, after: Setup, plans: readonly HostPl
         );
       return [...new Set([...below(before, oldFolder), ...below(after, folder)])].flatMap((name): ChangedFile[] => {
         const paths = { path: joinPath(folder, name), oldPath: joinPath(oldFolder, name) };
-        if (isSameFile(before.project, after.project, paths)) return [];
+        if (isSameFile(before.project, after.project, paths)) {
+          const text = variables.size > 0 && /^(tasks|vars|templates)$/.test(part) ? after.project.read(paths.path)?.text : undefined;
+          const word = text?.match(/\w+/g)?.find((each) => variables.has(each));
+          return word === undefined ? [] : [{ ...paths, kind: 'reader', variable: variables.get(word) }];
+        }
         const isEncrypted = (after.project.read(paths.path) ?? before.project.read(paths.oldPath))?.text.startsWith('$ANSIBLE_VAULT');
         return [{ ...paths, kind: PLUGIN_FOLDER.test(part) ? 'plugin' : isEncrypted ? 'encrypted' : 'other' }];
       });
     });
   });
+  return [...ofPlaybooks.filter((file) => !isSameFile(before.project, after.project, file)), ...inFolders];
+}
+
+export function isExit({ module, verdict, task }: Step): boolean {
+  return module === 'meta' && verdict === 'runs' && task.when.length > 0 && /^\s*end_/.test(literalArgument(task, FREE_FORM) ?? '');
 }
 
 /** The task files, vars files, templates and other sources that a plan takes in. */
@@ -67,7 +84,9 @@ export function filesReadBy(plan: HostPlan): Set<string> {
     paths.add(step.task.node.file.path);
     for (const run of step.runs) for (const path of [sourceOf(step, run)?.path, ...(run.loaded ?? [])]) paths.add(path);
   }
+  paths.add(plan.scope.hostScope.context.setup.path);
   for (const frame of new Set(plan.steps.map(({ frame }) => frame))) {
+    paths.add(frame.play?.node.file.path);
     for (const { path } of trailOf(frame)) paths.add(path);
     for (const role of frame.roles.slice(0, 1))
       for (const part of ['tasks', 'handlers', 'defaults', 'vars'] as const) for (const path of role.entryFiles(part)) paths.add(path);
@@ -75,6 +94,11 @@ export function filesReadBy(plan: HostPlan): Set<string> {
   for (const { sourcePath, template } of filesOf(plan)) {
     paths.add(sourcePath);
     for (const entered of template ? traceOf(template).entered.keys() : []) paths.add(originOf(entered)?.file.path);
+  }
+  // A task that ends the run hides the rest of the files that it is in.
+  for (const { task, frame } of plan.steps.filter(isExit)) {
+    const around = [task.node, ...trailOf(frame).flatMap(({ node }) => node ?? [])];
+    for (const { file } of around) paths.delete(file.path);
   }
   return new Set([...paths].filter((path) => path !== undefined));
 }

@@ -1,14 +1,20 @@
-import type { Location } from '../base/source';
+import { encloses, type Location } from '../base/source';
 import { bareName } from '../catalog/names/bare-name';
 import { flattenTasks, tasksOf, taskTitle, type Task } from '../model/tasks';
+import { locate } from '../model/values';
 import type { Role } from '../project/role';
 import { stepsOf, type Analysis } from '../plan/query/analysis';
 import { explainStep, explainTask, reasonOf, type Explanation } from '../plan/query/explain';
 import { explainPackage } from '../plan/query/explain-package';
+import { filesOf } from '../plan/query/files';
 import { packageRows } from '../plan/query/matrix';
 import { didYouMean } from '../plan/query/setup';
 import { isNoLog } from '../plan/query/scope';
+import { secretsOfRun, secretsOfStep } from '../plan/query/secrets';
+import { sourceOf } from '../plan/query/sources';
 import { strongest, type HostPlan, type Step } from '../plan/query/steps';
+import { stopBefore } from '../plan/query/stops';
+import { secretsOfFile } from './file-text';
 
 // What a test can claim of one host's plan. Each check returns what speaks against the claim.
 
@@ -24,40 +30,42 @@ export interface Objection {
 /** Plans of other hosts, which show the way to what this one does not reach. They are made only to explain a failure. */
 export type Others = () => readonly HostPlan[];
 
-const objection = (kind: Objection['kind'], message: string, location: Location | undefined): Objection[] => [{ kind, message, location }];
+export const objection = (kind: Objection['kind'], message: string, location: Location | undefined): Objection[] => [
+  { kind, message, location },
+];
 
-function undecided({ summary, cause, location }: Explanation): Objection[] {
+export function undecided({ summary, cause, location }: Pick<Explanation, 'summary' | 'cause' | 'location'>): Objection[] {
   const remedy = cause?.variable === undefined ? '' : `. Set \`${cause.variable}\` in the scenario's \`vars\` to settle it`;
   return objection('undecided', summary + remedy, location);
 }
 
-const stops = (step: Step): boolean => step.verdict === 'fails' && step.onFailure === 'stops';
-
-/** A plan goes on past a failure, and a real run does not. */
-function stoppedBefore(plan: HostPlan, step: Step): Objection[] {
-  const stop = plan.steps.slice(0, plan.steps.indexOf(step)).find(stops);
-  const isAlways = ({ frame }: Step): boolean => {
-    for (let trail = frame.trail; trail; trail = trail.parent) if (trail.kind === 'always') return true;
-    return false;
-  };
-  if (!stop || isAlways(step)) return [];
-  return objection(
-    'failed',
-    `the run stops before that, since "${taskTitle(stop.task)}" fails: ${reasonOf(stop)}`,
-    explainStep(stop).location,
-  );
+export function stoppedBefore(plan: HostPlan, step: Step): Objection[] {
+  const stop = stopBefore(plan, step);
+  const message = stop && `the run stops before that, since "${taskTitle(stop.task)}" fails: ${reasonOf(stop)}`;
+  return stop && message ? objection('failed', message, explainStep(stop).location) : [];
 }
 
-/** Parts of the plan that could do anything. */
-function blindSpots(plan: HostPlan, kind: Objection['kind']): Objection[] {
-  return plan.problems.flatMap(({ message, location }) => objection(kind, `a part is not planned: ${message}`, location));
+/** Parts of the plan that could do anything: what is not in the project, and includes that only a real run can follow. */
+export function blindSpots(plan: HostPlan): Objection[] {
+  const ofIncludes = plan.steps.flatMap((step) => {
+    const { task, runs } = step;
+    const run = task.inclusion && runs.find((each) => !each.skippedBy && !each.included?.length && (each.outcomeDoubt ?? each.input));
+    const cause = run?.outcomeDoubt ?? run?.input;
+    if (!run || plan.problems.some(({ location }) => encloses(task.node, location))) return [];
+    const summary = secretsOfRun(step, run).mask(`"${taskTitle(task)}" is not followed: it depends on ${cause?.text}`);
+    return undecided({ cause, summary, location: task.node });
+  });
+  return [
+    ...plan.problems.flatMap(({ message, location }) => objection('undecided', `a part is not planned: ${message}`, location)),
+    ...ofIncludes,
+  ];
 }
 
 function unknownPackages(plan: HostPlan): Objection[] {
   return plan.steps.flatMap(({ task, runs }) => {
     const cause = runs.find((run) => run.unknownPackages && run.verdict !== 'skipped')?.unknownPackages;
     const summary = `the packages of "${taskTitle(task)}" depend on ${cause?.text}`;
-    return cause ? undecided({ verdict: 'depends', summary, cause, location: task.node, clauses: [], step: undefined }) : [];
+    return cause ? undecided({ summary, cause, location: task.node }) : [];
   });
 }
 
@@ -89,10 +97,10 @@ export function checkInstalls(plan: HostPlan, wanted: string, others: Others): O
   const found = installOf(plan, wanted);
   if (found?.verdict === 'runs') return stoppedBefore(plan, found.step);
   if (found?.verdict === 'depends') return undecidedInstall(plan, found.name);
-  const doubts = found ? [] : [...unknownPackages(plan), ...blindSpots(plan, 'undecided')];
+  const doubts = found ? [] : [...unknownPackages(plan), ...blindSpots(plan)];
   if (doubts.length > 0) return doubts;
   const names = packageRows(others())
-    .filter(({ absent }) => !absent)
+    .filter(({ absent, name, cells }) => !absent && cells.every((cell) => !cell || secretsOfStep(cell.step).mask(name) === name))
     .map(({ name }) => name);
   const { summary, location } = whyPackage(plan, found?.name ?? wanted, others());
   const hint = location || names.includes(wanted) ? '' : `.${didYouMean(wanted, names)}`;
@@ -101,7 +109,7 @@ export function checkInstalls(plan: HostPlan, wanted: string, others: Others): O
 
 export function checkNeverInstalls(plan: HostPlan, unwanted: string): Objection[] {
   const found = installOf(plan, unwanted);
-  if (!found) return [...unknownPackages(plan), ...blindSpots(plan, 'undecided')];
+  if (!found) return [...unknownPackages(plan), ...blindSpots(plan)];
   if (found.verdict === 'depends') return undecidedInstall(plan, found.name);
   const { summary, location } = whyPackage(plan, found.name, []);
   return objection('failed', `${found.verdict === 'fails' ? 'a task tries to install it' : 'it is installed'}: ${summary}`, location);
@@ -137,7 +145,7 @@ export function checkRuns(plan: HostPlan, tasks: ReadonlySet<Task>, others: Othe
   if (!task) return [];
   const why = explainTask(plan, task, visits.length > 0 ? [] : others());
   if (why.verdict === 'depends') return undecided(why);
-  if (visits.length === 0 && plan.problems.length > 0) return blindSpots(plan, 'undecided');
+  if (visits.length === 0 && blindSpots(plan).length > 0) return blindSpots(plan);
   return objection(
     'failed',
     `it ${why.verdict === 'fails' ? 'fails' : visits.length > 0 ? 'is skipped' : 'does not run'}: ${why.summary}`,
@@ -148,8 +156,8 @@ export function checkRuns(plan: HostPlan, tasks: ReadonlySet<Task>, others: Othe
 /** A task that the host never reaches counts as skipped. */
 export function checkSkips(plan: HostPlan, tasks: ReadonlySet<Task>): Objection[] {
   const step = strongest(visitsTo(plan, tasks));
-  if (!step) return blindSpots(plan, 'undecided');
-  if (step.verdict === 'skipped') return [];
+  // Code that was not followed may hold such a task, or call it again.
+  if (!step || step.verdict === 'skipped') return blindSpots(plan);
   const why = explainStep(step);
   return why.verdict === 'depends' ? undecided(why) : objection('failed', `it ${why.verdict}: ${why.summary}`, why.location);
 }
@@ -169,9 +177,18 @@ export function checkNothingFails(plan: HostPlan): Objection[] {
       if (run.verdict === 'fails') return objection('failed', `${title} fails: ${why.summary}`, why.location);
       if (run.input) return undecided({ ...why, cause: run.input, summary: `${title} depends on ${run.input.text}` });
       const isBreakage = run.fault !== undefined && run.fault.kind !== 'guard';
-      return isBreakage || why.cause?.kind === 'input'
+      if (step.task.inclusion && !run.fault) return [];
+      return isBreakage || why.cause?.kind === 'input' || step.module === 'include_vars'
         ? undecided({ ...why, summary: `${title} ${why.summary}` })
         : objection('note', `${title} ${why.summary}`, why.location);
     });
-  return [...ofSteps, ...blindSpots(plan, 'undecided')];
+  const ofFiles = filesOf(plan).flatMap((file) => {
+    const { step, run, failure, sourcePath } = file;
+    const missing = sourcePath === undefined && file.base === 'template' ? sourceOf(step, run)?.name : undefined;
+    const reason = failure?.message ?? (missing && `there is no template ${missing}`);
+    if (!reason || step.onFailure !== 'stops') return [];
+    const message = secretsOfFile(file).mask(`"${taskTitle(step.task)}" fails${run.doubt ? ' if it runs' : ''}: ${reason}`);
+    return objection(run.doubt ? 'undecided' : 'failed', message, locate(failure?.template, failure?.span) ?? step.task.node);
+  });
+  return [...ofSteps, ...ofFiles, ...blindSpots(plan)];
 }

@@ -1,18 +1,14 @@
 import { groupBy, perObject } from '../base/cache';
-import type { FileEdit } from '../base/file-edits';
-import { relativePath } from '../base/paths';
-import { applyEdits } from '../base/source';
+import { relativePath, withoutFolder } from '../base/paths';
 import { repr, str, toBoolean } from '../jinja/python';
 import type { Dict } from '../jinja/values';
 import { taskTitle } from '../model/tasks';
-import { Analysis } from '../plan/query/analysis';
+import type { Analysis } from '../plan/query/analysis';
 import { filesOf, traceOf, type HostFile } from '../plan/query/files';
 import { packagesOf, type PackageCell } from '../plan/query/matrix';
 import { isNoLog, type Scope } from '../plan/query/scope';
-import { setUp, type Setup } from '../plan/query/setup';
+import type { Setup } from '../plan/query/setup';
 import { strongest, type HostPlan, type Step } from '../plan/query/steps';
-import { projectFor } from '../project/project';
-import type { Workspace } from '../project/workspace';
 import { align, outOfOrder, type Pair } from './align';
 import { Equivalence, type Divergence, type Version } from './equivalence';
 import { digest, residualOfCode, residualText, type Residual } from './residual';
@@ -52,9 +48,14 @@ export interface FileChange extends Pair<HostFile> {
   readonly divergences: readonly Divergence[];
 }
 
-export interface PlanDifference {
+export interface Plans {
   readonly before: HostPlan;
   readonly after: HostPlan;
+  /** The new name of each variable that the comparison has found to be renamed. */
+  readonly renames: Map<string, string>;
+}
+
+export interface PlanDifference extends Plans {
   readonly packages: readonly PackageChange[];
   readonly tasks: readonly TaskChange[];
   readonly files: readonly FileChange[];
@@ -70,7 +71,7 @@ const setupOf = (scope: Scope): Setup => scope.hostScope.context.setup;
 
 export function relocated(scope: Scope, text: string): string {
   const { project, role } = setupOf(scope);
-  return text.includes(project.root) ? text.replaceAll(`${role?.path ?? project.root}/`, '').replaceAll(project.root, '.') : text;
+  return withoutFolder(withoutFolder(text, role?.path ?? project.root), project.root).replaceAll(`'${role?.path ?? project.root}'`, "'.'");
 }
 
 /** `source` is a template, which may give names of its own. */
@@ -83,13 +84,8 @@ function versionAt(plan: HostPlan, { scope, task }: Step, source = ''): Version 
   };
 }
 
-export function equivalenceAt(
-  plans: Pick<PlanDifference, 'before' | 'after'>,
-  before: Step,
-  after: Step,
-  sources: readonly (string | undefined)[] = [],
-): Equivalence {
-  return new Equivalence(versionAt(plans.before, before, sources[0]), versionAt(plans.after, after, sources[1]));
+export function equivalenceAt(plans: Plans, before: Step, after: Step, sources: readonly (string | undefined)[] = []): Equivalence {
+  return new Equivalence(versionAt(plans.before, before, sources[0]), versionAt(plans.after, after, sources[1]), plans.renames);
 }
 
 function packageChanges(before: HostPlan, after: HostPlan): PackageChange[] {
@@ -191,11 +187,7 @@ function withoutPackages(fields: StepFields, step: Step, listed: ReadonlySet<str
   return { ...fields, arguments: new Map([...others, ['name', names.map((name) => [repr(name)])]]) };
 }
 
-function taskChanges(
-  plans: Pick<PlanDifference, 'before' | 'after'>,
-  pairs: readonly Pair<Step>[],
-  packages: readonly PackageChange[],
-): TaskChange[] {
+function taskChanges(plans: Plans, pairs: readonly Pair<Step>[], packages: readonly PackageChange[]): TaskChange[] {
   const reached = (step: Step | undefined): Step | undefined => (step?.verdict === 'skipped' ? undefined : step);
   const moved = outOfOrder(
     pairs.filter(({ before, after }) => reached(before) && reached(after)),
@@ -234,7 +226,7 @@ function unknownParts(file: HostFile): Residual[] {
   return bytes ? [[`${bytes.length} bytes, with the checksum ${digest(bytes)}`]] : [];
 }
 
-function fileChanges(plans: Pick<PlanDifference, 'before' | 'after'>): FileChange[] {
+function fileChanges(plans: Plans): FileChange[] {
   const place = ({ dest, run }: HostFile): string => `${run.delegate !== undefined} ${relocated(run.scope, withoutMarkers(dest))}`;
   const keys = [
     (file: HostFile): string => `${place(file)} ${file.fate} ${taskTitle(file.step.task)}`,
@@ -253,7 +245,8 @@ function fileChanges(plans: Pick<PlanDifference, 'before' | 'after'>): FileChang
 /** The two may be of different hosts, entry points or versions of a role. */
 export function comparePlans(before: HostPlan, after: HostPlan): PlanDifference {
   const [packages, pairs] = [packageChanges(before, after), pairsOf(before, after)];
-  return { before, after, packages, pairs, tasks: taskChanges({ before, after }, pairs, packages), files: fileChanges({ before, after }) };
+  const plans = { before, after, renames: new Map<string, string>() };
+  return { ...plans, packages, pairs, tasks: taskChanges(plans, pairs, packages), files: fileChanges(plans) };
 }
 
 /** Host by host, for the hosts that both have. Those with no difference are included. */
@@ -261,28 +254,4 @@ export function compareAnalyses(before: Analysis, after: Analysis): PlanDifferen
   return after.plans.flatMap((plan) => before.plans.filter(({ host }) => host.id === plan.host.id).map((old) => comparePlans(old, plan)));
 }
 
-/** The same target, scenario and hosts in another workspace. */
-export function analyseIn(workspace: Workspace, { path, role, scenario, hosts, hostSource, fleet }: Setup): Analysis {
-  const project = projectFor(workspace, path);
-  return new Analysis({ ...setUp({ project, path, role: role && project.role(path) }, scenario), hosts, hostSource, fleet });
-}
-
-/** The new text of each file that the edits touch. */
-export function textsAfter(workspace: Workspace, edits: readonly FileEdit[]): Map<string, string> {
-  return new Map(
-    [...groupBy(edits, ({ path }) => path)].map(([path, all]) => {
-      const text = all.flatMap((each) => ('create' in each ? each.create : []))[0] ?? workspace.source(path)?.text ?? '';
-      return [
-        path,
-        applyEdits(
-          text,
-          all.flatMap((each) => ('edits' in each ? each.edits : [])),
-        ),
-      ];
-    }),
-  );
-}
-
-export function workspaceAfter(workspace: Workspace, edits: readonly FileEdit[]): Workspace {
-  return workspace.withEdits(textsAfter(workspace, edits));
-}
+export { analyseIn, textsAfter, workspaceAfter } from './counterpart';

@@ -1,10 +1,13 @@
+import { groupBy } from '../base/cache';
+import type { FileEdit } from '../base/file-edits';
+import { applyEdits } from '../base/source';
 import { isPlaybook } from '../model/playbook';
 import { callSitesOf, findCallSite, type CallSite } from '../project/call-sites';
 import { projectFor } from '../project/project';
 import { looksLikeRole, type Role } from '../project/role';
 import type { Workspace } from '../project/workspace';
 import { Analysis } from '../plan/query/analysis';
-import { setUp, type Setup, type Target } from '../plan/query/setup';
+import { setUp, type Scenario, type Setup, type Target } from '../plan/query/setup';
 
 // The other side of a comparison, planned in the same circumstances, so that only the role or playbook makes a difference.
 
@@ -28,22 +31,52 @@ function twinCall(role: Role, site: CallSite, isChosen: boolean): CallSite | und
 
 /** `target` on the hosts, and with the Ansible version and scenario, of `like`. */
 export function analyseLike(target: Target, like: Setup, tasksFrom = like.scenario.tasksFrom): Analysis {
-  const { hosts, hostSource, fleet, semantics, ansibleSource, callSite } = like;
-  // The scenario is already filled in, and its name, hosts and call site may mean nothing in the other project.
-  // The hosts are replaced below: naming some only spares the search for those that the project claims.
-  const scenario = { ...like.scenario, name: undefined, hosts: ['all'], callSite: undefined, tasksFrom };
-  const setup = setUp(target, scenario);
+  const { hosts, hostSource, fleet, kinds, semantics, ansibleSource, callSite, otherCallSites = [] } = like;
+  const { limit, hosts: named } = like.scenario;
+  // The scenario is already filled in, and its name, hosts, limit and call site may mean nothing in the other project. The hosts are
+  // replaced below: naming some only spares the search for them, which is needed where it also tells which plays run on which.
+  const searched = fleet.ofPlay ? (named === like.project.config.hosts ? undefined : named) : ['all'];
+  const setup = setUp(target, { ...like.scenario, name: undefined, hosts: searched, limit: undefined, callSite: undefined, tasksFrom });
   const isSameEntry = target.path === like.path && tasksFrom === like.scenario.tasksFrom;
-  const twin = isSameEntry && target.role && callSite && twinCall(target.role, callSite, like.scenario.callSite !== undefined);
+  const twinOf = (site: CallSite | undefined): CallSite | undefined =>
+    isSameEntry && target.role && site ? twinCall(target.role, site, like.scenario.callSite !== undefined) : undefined;
+  const twin = twinOf(callSite);
   return new Analysis({
     ...setup,
-    hosts,
-    hostSource,
-    fleet,
-    semantics,
-    ansibleSource,
+    ...{ hosts, hostSource, kinds, semantics, ansibleSource },
+    fleet: { ...fleet, ofPlay: fleet.ofPlay && setup.fleet.ofPlay },
+    otherCallSites: new Map(
+      [...otherCallSites].flatMap(([host, site]) => ((other) => (other ? [[host, other] as const] : []))(twinOf(site))),
+    ),
+    ...(limit !== undefined && { scenario: { ...setup.scenario, limit }, groups: like.groups, groupsFromPlays: false }),
     ...(twin && { callSite: twin, tasksFrom: like.tasksFrom }),
   });
+}
+
+/** The same target, scenario and hosts in another workspace. */
+export function analyseIn(workspace: Workspace, like: Setup): Analysis {
+  const project = projectFor(workspace, like.path);
+  return analyseLike({ project, path: like.path, role: like.role && project.role(like.path) }, like);
+}
+
+/** The new text of each file that the edits touch. */
+export function textsAfter(workspace: Workspace, edits: readonly FileEdit[]): Map<string, string> {
+  return new Map(
+    [...groupBy(edits, ({ path }) => path)].map(([path, all]) => {
+      const text = all.flatMap((each) => ('create' in each ? each.create : []))[0] ?? workspace.source(path)?.text ?? '';
+      return [
+        path,
+        applyEdits(
+          text,
+          all.flatMap((each) => ('edits' in each ? each.edits : [])),
+        ),
+      ];
+    }),
+  );
+}
+
+export function workspaceAfter(workspace: Workspace, edits: readonly FileEdit[]): Workspace {
+  return workspace.withEdits(textsAfter(workspace, edits));
 }
 
 /** The same role or playbook in another version of the project. Undefined if that lacks it, or lacks the entry point. */
@@ -51,4 +84,20 @@ export function analyseVersion(workspace: Workspace, like: Setup): Analysis | un
   const target = targetIn(workspace, like.path);
   const lacksEntry = like.tasksFrom !== undefined && target?.role?.entryFiles('tasks', like.tasksFrom).length === 0;
   return target && !lacksEntry ? analyseLike(target, like) : undefined;
+}
+
+/** Past this many machines, those that are alike share a plan. */
+const MAX_SINGLE_MACHINES = 100;
+
+/** Where the systems of a fleet are declared, its machines are planned, each with its own name, groups and variables. */
+export function analyseForReview(target: Target, scenario: Scenario): Analysis {
+  const setup = setUp(target, scenario);
+  const { members } = setup.fleet;
+  const machines = new Set(members.flatMap((member) => member.machines));
+  const isFleet = members.every(({ basis, machines: own }) => basis === 'declared' && own.length > 0) && machines.size > 0;
+  const limit =
+    setup.scenario.limit ?? (isFleet && !setup.scenario.groups && setup.scenario.inventoryHost === undefined ? 'all' : undefined);
+  return new Analysis(
+    limit === undefined ? setup : setUp(target, { ...scenario, limit, eachMachine: machines.size <= MAX_SINGLE_MACHINES }),
+  );
 }

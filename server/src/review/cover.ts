@@ -6,6 +6,7 @@ import { flattenTasks, tasksOf, taskTitle, type Task } from '../model/tasks';
 import { entryPointFor } from '../project/entry-points';
 import type { Analysis } from '../plan/query/analysis';
 import { packageRows } from '../plan/query/matrix';
+import { secretsOfStep } from '../plan/query/secrets';
 import { isNoLog } from '../plan/query/scope';
 import { smallestCover } from './set-cover';
 import type { Setup } from '../plan/query/setup';
@@ -62,13 +63,19 @@ class Branches {
     return this.byKind.get(kind)?.has(key) ?? false;
   }
 
-  add(plan: HostPlan, { task, runs, verdict, deciding }: Step): void {
+  add(plan: HostPlan, step: Step): void {
+    const { task, runs, verdict, deciding } = step;
     const reach = (kind: Branch['kind'], key: Task | string, isSure: boolean): void => {
       const found = cached(
         cached(this.byKind, kind, () => new Map<Task | string, Reach>()),
         key,
         () => {
-          const name = typeof key !== 'string' ? taskTitle(key) : kind.endsWith('-file') ? relativePath(this.root, key) : key;
+          const name =
+            typeof key !== 'string'
+              ? taskTitle(key)
+              : kind.endsWith('-file')
+                ? relativePath(this.root, key)
+                : secretsOfStep(step).mask(key);
           const made: Reach = { branch: { kind, name, location: task.node }, surely: new Set(), maybe: new Set() };
           this.all.push(made);
           return made;
@@ -104,17 +111,16 @@ function unusedFiles({ role, project, tasksFrom }: Setup, tasks: readonly Task[]
 
 function uncoveredIn(setup: Setup, plans: readonly HostPlan[], branches: Branches): Branch[] {
   const tasks = [...new Set(plans.flatMap(({ steps }) => steps.map(({ task }) => task)))];
-  const packages = packageRows(plans).map(({ name, absent, cells }): Branch => ({
-    kind: absent ? 'removal' : 'package',
-    name,
-    location: cells.find(Boolean)?.step.task.node,
-  }));
+  const packages = packageRows(plans).flatMap(({ name, absent, cells }): Branch[] => {
+    const [kind, step] = [absent ? 'removal' : 'package', cells.find(Boolean)?.step] as const;
+    return branches.has(kind, name) ? [] : [{ kind, name: step ? secretsOfStep(step).mask(name) : name, location: step?.task.node }];
+  });
   return [
     ...unusedFiles(setup, tasks, branches),
     ...tasks
       .filter((task) => !branches.has('task', task))
       .map((task): Branch => ({ kind: 'task', name: taskTitle(task), location: task.node })),
-    ...packages.filter(({ kind, name }) => !branches.has(kind, name)),
+    ...packages,
   ];
 }
 

@@ -6,7 +6,7 @@ import { str } from '../jinja/python';
 import { taskTitle } from '../model/tasks';
 import { Analysis } from '../plan/query/analysis';
 import { expandQuietly } from '../plan/query/scope';
-import { hostInfo, type Setup } from '../plan/query/setup';
+import { hostInfo, systemIdOf, type Setup } from '../plan/query/setup';
 import { problemsOf } from '../plan/query/plan-json';
 import type { HostPlan, Problem, Step } from '../plan/query/steps';
 import { describeAssumption } from '../plan/query/variants';
@@ -66,7 +66,7 @@ function handlersFired({ after, tasks, files, packages }: PlanDifference): strin
 function hostDiff(setup: Setup, difference: PlanDifference, deltas: readonly Delta[]): HostDiff {
   const { before, after } = difference;
   const { machines, groups } = hostInfo(setup, after.host);
-  const from = before.host.id === after.host.id ? undefined : before.host;
+  const from = systemIdOf(before.host) === systemIdOf(after.host) ? undefined : before.host;
   const variables = deltas.some(isChange) || from ? variableDeltas(before, after) : [];
   return { host: after.host, from, machines, groups, deltas: [...deltas, ...variables], handlers: handlersFired(difference) };
 }
@@ -94,21 +94,16 @@ function deltasBehindOptions({ trials, open }: HostSearch, known: readonly Delta
 
 function opaqueDeltas({ project }: Setup, files: readonly ChangedFile[]): PossibleDelta[] {
   return files.flatMap(({ path, kind }) =>
-    kind === 'other'
+    kind === 'other' || kind === 'reader'
       ? []
       : [{ kind: 'possible', of: kind, name: relativePath(project.root, path), location: undefined, isGone: false, variables: [] }],
   );
 }
 
-function unreadNotes(
-  { project }: Setup,
-  files: readonly ChangedFile[],
-  read: ReadonlySet<string>,
-  differences: readonly PlanDifference[],
-): string[] {
-  const isRead = ({ path, oldPath }: ChangedFile): boolean =>
-    read.has(path) || read.has(oldPath) || differences.some(({ before, after }) => isInScope(after, path) || isInScope(before, oldPath));
-  const names = files.filter((file) => file.kind === 'other' && !isRead(file)).map(({ path }) => relativePath(project.root, path));
+function unreadNotes({ project }: Setup, unread: readonly ChangedFile[], differences: readonly PlanDifference[]): string[] {
+  const names = unread
+    .filter(({ path, oldPath }) => !differences.some(({ before, after }) => isInScope(after, path) || isInScope(before, oldPath)))
+    .map(({ path }) => relativePath(project.root, path));
   return names.length > 0
     ? [`No plan on these hosts reads ${counted(names.length, 'changed file')}: ${firstFew(names, MAX_LISTED_FILES)}.`]
     : [];
@@ -125,14 +120,18 @@ export function* diffVersions(before: Analysis | undefined, after: Analysis | un
     differences.push(comparePlans(before?.plans[at] ?? nothing, after?.plans[at] ?? nothing));
     yield;
   }
-  const files = before && after ? changedFiles(before.setup, after.setup, [...before.plans, ...after.plans]) : [];
-  const read = new Set<string>();
-  const searches = before && after ? yield* searchOptions([before.setup, after.setup], differences, files, read) : [];
+  const files = before && after ? changedFiles(before.setup, after.setup, differences) : [];
+  const searched = before && after && (yield* searchOptions([before.setup, after.setup], differences, files));
   const all = differences.map((difference, at) => {
-    const [deltas, search] = [deltasOf(difference), searches[at]];
+    const [deltas, search] = [deltasOf(difference), searched?.hosts[at]];
     return [...deltas, ...(search ? deltasBehindOptions(search, deltas) : []), ...opaqueDeltas(setup, files)];
   });
-  const touched = [...new Set([...files.map(({ path }) => path), ...all.flat().flatMap(({ location }) => location?.file.path ?? [])])];
+  const touched = [
+    ...new Set([
+      ...files.flatMap(({ path, kind }) => (kind === 'reader' ? [] : path)),
+      ...all.flat().flatMap(({ location }) => location?.file.path ?? []),
+    ]),
+  ];
   const isTouched = (role: string): boolean => touched.some((path) => isInside(role, path));
   const [old = [], current = []] = [before && (yield* findingsOf(before, isTouched)), after && (yield* findingsOf(after, isTouched))];
   const hosts = differences.map((difference, at) => {
@@ -144,12 +143,12 @@ export function* diffVersions(before: Analysis | undefined, after: Analysis | un
     return hostDiff(setup, difference, [...(all[at] ?? []), ...findings]);
   });
   const problems = { before: problemsOf(before?.plans ?? []), after: problemsOf(after?.plans ?? []) };
-  return { hosts, problems, notes: unreadNotes(setup, files, read, differences) };
+  return { hosts, problems, notes: unreadNotes(setup, searched?.unread ?? [], differences) };
 }
 
 /** The same code on other hosts, or under another release of Ansible. The hosts of the two are paired in order. */
 export function* diffMove(before: Setup, after: Setup, options: Analysis['context']['options'] = {}): Generator<void, Diff> {
-  const isShared = before.semantics === after.semantics;
+  const isShared = before.semantics === after.semantics && !before.kinds && before.hosts[0]?.id !== after.hosts[0]?.id;
   const joint = {
     ...after,
     hosts: [...before.hosts, ...after.hosts],
@@ -170,7 +169,7 @@ export function* diffMove(before: Setup, after: Setup, options: Analysis['contex
       { setup: before, findings: oldFindings, host: oldPlan.host.id },
       { setup: after, findings: newFindings, host: plan.host.id },
     );
-    const missing = oldPlan.host.id === plan.host.id ? [] : missingFiles(oldPlan, plan);
+    const missing = systemIdOf(oldPlan.host) === systemIdOf(plan.host) ? [] : missingFiles(oldPlan, plan);
     hosts.push(hostDiff(after, difference, [...deltasOf(difference), ...findings, ...missing]));
     yield;
   }

@@ -23,6 +23,8 @@ export class Equivalence {
   constructor(
     private readonly before: Version,
     private readonly after: Version,
+    /** The new name of each variable that was found to be renamed. It grows. */
+    private readonly renames: Map<string, string>,
   ) {}
 
   /** A name was renamed if the old one is gone and the new one is new. */
@@ -39,7 +41,8 @@ export class Equivalence {
       return typeof old === 'string' && typeof current === 'string' && this.isSameText(old, current);
     // An input has no definition that could have been renamed with it: its users would have to follow.
     if (old.kind === 'input' || current.kind === 'input') return old.kind === current.kind && old.name === current.name;
-    return this.isSameName(old.name, current.name) && !old.body === !current.body;
+    if (!this.isSameName(old.name, current.name) || !old.body !== !current.body) return false;
+    return old.name === current.name || old.kind === 'local' || cached(this.renames, old.name, () => current.name) === current.name;
   }
 
   /** Empty if they are the same. */

@@ -1,6 +1,6 @@
 import { groupBy } from '../base/cache';
 import { InputError } from '../base/errors';
-import { resolvePath } from '../base/paths';
+import { normalizePath, resolvePath } from '../base/paths';
 import type { Location } from '../base/source';
 import { firstFew } from '../base/words';
 import type { Task } from '../model/tasks';
@@ -9,6 +9,7 @@ import type { ConfigTest } from '../project/config';
 import type { Project } from '../project/project';
 import { analyse, Analysis } from '../plan/query/analysis';
 import { checkInstalls, checkNeverInstalls, checkNothingFails, checkRuns, checkSkips, tasksByName, type Objection } from './claims';
+import { checkFileText } from './file-claims';
 import { availableHosts, configuredScenario, didYouMean, hostVariant, targetAt } from '../plan/query/setup';
 import { problemsOf } from '../plan/query/plan-json';
 import type { HostPlan } from '../plan/query/steps';
@@ -77,9 +78,9 @@ function remarksOn(test: ConfigTest, analysis: Analysis): Remark[] {
         .map(({ kind, message, location }) => ({ kind, message, location, claim, hosts: [...new Set(same.map(({ host }) => host))] })),
     );
   };
-  const claim = (key: string, name: string | undefined, text: string): Claim => ({
+  const claim = (key: string, name: string | undefined, text: string, node = test.node): Claim => ({
     text,
-    location: itemsOf(test.node.get(key)).find((item) => textOf(item) === name) ?? test.node.entry(key)?.key ?? test.node,
+    location: itemsOf(node.get(key)).find((item) => textOf(item) === name) ?? node.entry(key)?.key ?? node,
   });
   const byName = test.runs.length + test.skips.length > 0 ? tasksByName(analysis) : new Map<string, Set<Task>>();
   const judgeTask = (key: 'runs' | 'skips', name: string, check: (plan: HostPlan, tasks: ReadonlySet<Task>) => Objection[]): Remark[] => {
@@ -102,6 +103,15 @@ function remarksOn(test: ConfigTest, analysis: Analysis): Remark[] {
     ),
     ...test.runs.flatMap((name) => judgeTask('runs', name, (plan, tasks) => checkRuns(plan, tasks, others))),
     ...test.skips.flatMap((name) => judgeTask('skips', name, checkSkips)),
+    ...test.files.flatMap(({ dest, node, ...texts }) =>
+      (['contains', 'lacks'] as const).flatMap((key) =>
+        texts[key].flatMap((text) =>
+          judge(claim(key, text, `${dest} ${key} ${JSON.stringify(text)}`, node), (plan) =>
+            checkFileText(plan, normalizePath(dest), text, key === 'contains'),
+          ),
+        ),
+      ),
+    ),
     ...(test.nothingFails ? judge(claim('nothing_fails', undefined, 'nothing fails'), checkNothingFails) : []),
   ];
 }
@@ -125,8 +135,10 @@ export function* testWork(project: Project, test: ConfigTest): Generator<void, T
   // A misspelt key would otherwise leave a test that passes without checking it.
   const mistakes = project.configResult.problems.filter(({ start }) => start >= node.start && start <= node.end);
   if (mistakes.length > 0) return result(mistakes.map((mistake) => error(mistake.message, mistake)));
-  if (!test.nothingFails && [test.installs, test.neverInstalls, test.runs, test.skips].every((names) => names.length === 0)) {
-    return result([error('The test expects nothing. Give it `installs`, `never_installs`, `runs`, `skips` or `nothing_fails`.', node)]);
+  if (!test.nothingFails && [test.installs, test.neverInstalls, test.runs, test.skips, test.files].every((names) => names.length === 0)) {
+    return result([
+      error('The test expects nothing. Give it `installs`, `never_installs`, `runs`, `skips`, `files` or `nothing_fails`.', node),
+    ]);
   }
   try {
     const analysis = analysisOf(project, test);

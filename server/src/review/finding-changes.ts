@@ -12,7 +12,10 @@ import type { FindingDelta } from './changes';
 
 /** A playbook's own tasks, and each entry point of the project's roles as the playbook first calls it. */
 function partsOf(setup: Setup, wantsRole: (path: string) => boolean): Analysis[] {
-  const { project, path, scenario, hosts, hostSource, fleet, semantics, ansibleSource } = setup;
+  const { project, path, scenario, hosts, hostSource, fleet, kinds, semantics } = setup;
+  // Hosts that the user names get every role. Otherwise a role has those of its own plays.
+  const isListed = !fleet.ofPlay;
+  const named = isListed && !kinds ? ['all'] : hostSource === 'chosen' ? scenario.hosts : undefined;
   const calls = [...callSitesIn(project, path)].filter(({ role }) => isInside(project.root, role.path) && wantsRole(role.path));
   const first = [...groupBy(calls, ({ role, tasksFrom }) => `${role.path}#${tasksFrom ?? ''}`).values()].flatMap((same) =>
     same.slice(0, 1),
@@ -22,10 +25,13 @@ function partsOf(setup: Setup, wantsRole: (path: string) => boolean): Analysis[]
       ({ role, id, tasksFrom }) =>
         (tasksFrom === undefined || role.entryFiles('tasks', tasksFrom).length > 0) && callSitesOf(role).some((site) => site.id === id),
     )
-    .map(({ role, id, tasksFrom }) => ({
-      ...setUp({ project, path: role.path, role }, { ...scenario, name: undefined, hosts: ['all'], tasksFrom, callSite: id }),
-      ...{ hosts, hostSource, fleet, semantics, ansibleSource },
-    }));
+    .map(({ role, id, tasksFrom }) =>
+      setUp(
+        { project, path: role.path, role },
+        { ...scenario, name: undefined, hosts: named, tasksFrom, callSite: id, ansible: semantics.version },
+      ),
+    )
+    .map((each) => (kinds || !isListed ? each : { ...each, hosts, hostSource, fleet, otherCallSites: undefined }));
   return [setup, ...setups].map((each) => new Analysis(each, { ownOnly: true }));
 }
 

@@ -2,7 +2,7 @@ import { InputError } from '../base/errors';
 import { dirName, isInside, resolvePath } from '../base/paths';
 import { playsOf } from '../model/playbook';
 import { textOf } from '../model/values';
-import { setUp, type Scenario, type Setup, type Target } from '../plan/query/setup';
+import { setUp, systemIdOf, type Scenario, type Setup, type Target } from '../plan/query/setup';
 import { calledEntryPointsOf } from '../project/entry-points';
 import { isTestFile, type Project } from '../project/project';
 import { isExcluded } from '../rules/engine/filter';
@@ -21,17 +21,21 @@ export interface MoveDiff extends Diff {
 }
 
 function sidesOf(target: Target, scenario: Scenario, move: Move): [Setup, Setup] {
-  const before = setUp(target, scenario);
+  const before = setUp(target, { ...scenario, eachMachine: true });
   const ansible = move.ansible ?? before.semantics.version;
-  const after = setUp(target, { ...scenario, ansible, ...(move.host !== undefined && { hosts: [move.host] }) });
-  if (move.host === undefined) return [before, { ...after, hosts: before.hosts, hostSource: before.hostSource, fleet: before.fleet }];
-  if (before.hosts.length !== 1 || after.hosts.length !== 1)
+  const after = setUp(target, { ...scenario, eachMachine: true, ansible, ...(move.host !== undefined && { hosts: [move.host] }) });
+  if (move.host === undefined)
+    return [before, { ...before, scenario: after.scenario, semantics: after.semantics, ansibleSource: after.ansibleSource }];
+  if ([before, after].some(({ hosts }) => new Set(hosts.map(systemIdOf)).size !== 1) || before.hosts.length !== after.hosts.length)
     throw new InputError('A move leads from one host to one other, such as --host debian-12 --other-host debian-13.');
   return [before, { ...after, ...(move.ansible === undefined && { semantics: before.semantics }) }];
 }
 
 function labelOf({ hosts, semantics }: Setup, move: Move): string {
-  const parts = [move.host !== undefined && hosts[0]?.id, move.ansible !== undefined && `ansible-core ${semantics.version}`];
+  const parts = [
+    move.host !== undefined && hosts[0] && systemIdOf(hosts[0]),
+    move.ansible !== undefined && `ansible-core ${semantics.version}`,
+  ];
   return parts.filter(Boolean).join(', ');
 }
 

@@ -30,6 +30,8 @@ interface Candidate {
   readonly isGuess: boolean;
 }
 
+const isRead = ({ path, oldPath }: ChangedFile, read: ReadonlySet<string>): boolean => read.has(path) || read.has(oldPath);
+
 function changedSteps({ packages, tasks, files }: PlanDifference): Set<Step | undefined> {
   const ofFiles = files.flatMap(({ before, after }) => [before, after]);
   const ofPackages = packages.flatMap(({ before, after }) => [before, after]);
@@ -41,30 +43,50 @@ function changedSteps({ packages, tasks, files }: PlanDifference): Set<Step | un
   return steps;
 }
 
+/** What the search knows of one host. */
 class HostState {
   readonly trials: Trial[] = [];
   readonly suspects = new Map<string, Suspect>();
-  /** The keys of the suspects that a plan has shown, or has looked into. */
+  /** The keys of the suspects that a plan has shown. */
   readonly settled = new Set<string>();
-  readonly waiting: Candidate[] = [];
-  readonly tried = new Set<string>(['']);
+  readonly read = new Set<string>();
+  private readonly waiting: Candidate[] = [];
+  private readonly tried = new Set<string>(['']);
+  private readonly renames = new Map<string, string>();
 
-  constructor(readonly host: Host) {}
+  constructor(
+    readonly host: Host,
+    private readonly files: readonly ChangedFile[],
+  ) {}
 
-  learn(difference: PlanDifference, options: Options, unread: readonly ChangedFile[]): void {
+  /** The options as each version names them. */
+  namedFor(options: Options): [Options, Options] {
+    const oldNames = new Map([...this.renames].map(([old, current]) => [current, old]));
+    const named = (names: ReadonlyMap<string, string>): Options =>
+      options.map((each) => (each.kind === 'variable' ? { ...each, name: names.get(each.name) ?? each.name } : each));
+    return [named(oldNames), named(this.renames)];
+  }
+
+  learn(difference: PlanDifference, options: Options): void {
+    for (const plan of this.files.length > 0 ? [difference.before, difference.after] : [])
+      for (const path of filesReadBy(plan)) this.read.add(path);
     const changed = changedSteps(difference);
-    const found = suspectsIn(difference, unread);
-    for (const { key, pair, file } of found) if (!file && (changed.has(pair.before) || changed.has(pair.after))) this.settled.add(key);
+    const found = suspectsIn(
+      difference,
+      this.files.filter((file) => !isRead(file, this.read)),
+    );
+    for (const [old, current] of difference.renames) this.renames.set(old, current);
     for (const suspect of found) {
-      if (!this.suspects.has(suspect.key) || (this.suspects.get(suspect.key)?.file && !suspect.file))
-        this.suspects.set(suspect.key, suspect);
+      const { key, kind, pair, file, likely, guesses } = suspect;
+      if (!file && (changed.has(pair.before) || changed.has(pair.after))) this.settled.add(key);
+      cached(this.suspects, `${key} ${file?.path}`, () => suspect);
       const candidates = (all: readonly Options[], isGuess: boolean): Candidate[] =>
-        all.flatMap((each) => ((merged) => (merged ? [{ options: merged, suspect, isGuess }] : []))(merge(options, each)));
+        all.flatMap((each) =>
+          ((merged) => (merged ? [{ options: merged, suspect, isGuess }] : []))(merge(options, this.namedFor(each)[1])),
+        );
       // A changed variable may be read behind any number of options, and once shown is enough.
-      this.waiting.push(
-        ...candidates(suspect.likely, suspect.kind === 'variable' && suspect.pair.after?.verdict === 'skipped'),
-        ...candidates(suspect.guesses, true),
-      );
+      const isOneOfMany = kind === 'variable' && (pair.after?.verdict === 'skipped' || file !== undefined);
+      this.waiting.push(...candidates(likely, isOneOfMany), ...candidates(guesses, true));
     }
   }
 
@@ -80,55 +102,49 @@ class HostState {
   }
 }
 
-/**
- * Plans both versions under the options that could show further changes. `differences` are those with the defaults, and `read` collects
- * the files that any plan has read.
- */
+/** Plans both versions under the options that could show further changes. `differences` are those with the defaults. */
 export function* searchOptions(
   setups: readonly [Setup, Setup],
   differences: readonly PlanDifference[],
   files: readonly ChangedFile[],
-  read: Set<string>,
-): Generator<void, HostSearch[]> {
+): Generator<void, { hosts: HostSearch[]; unread: ChangedFile[] }> {
   const analyses = new Map<Setup, Analysis>();
   const planUnder = (setup: Setup, host: Host, options: Options): HostPlan =>
     planHost(cached(analyses, setup, () => new Analysis(setup, { ownOnly: false })).context, host, options);
-  const noteReads = ({ before, after }: PlanDifference): void => {
-    for (const plan of files.length > 0 ? [before, after] : []) for (const path of filesReadBy(plan)) read.add(path);
-  };
-  const isRead = ({ path, oldPath }: ChangedFile): boolean => read.has(path) || read.has(oldPath);
-  const unread = (): ChangedFile[] => files.filter((file) => file.kind === 'other' && !isRead(file));
-  differences.forEach(noteReads);
+  const plannable = files.filter(({ kind }) => kind === 'other' || kind === 'reader');
   const states: HostState[] = [];
   for (const difference of differences) {
-    const state = new HostState(difference.after.host);
-    state.learn(difference, [], unread());
+    const state = new HostState(difference.after.host, plannable);
+    state.learn(difference, []);
     states.push(state);
     yield;
   }
   let budget = STEP_BUDGET;
   const finished = new Set<HostState>();
-  for (let round = 0; round < MAX_TRIALS && finished.size < states.length; round++) {
+  for (let round = 0; round < MAX_TRIALS && budget > 0 && finished.size < states.length; round++) {
     for (const state of states) {
       const options = budget > 0 ? state.next() : undefined;
       if (!options) {
         if (budget > 0) finished.add(state);
         continue;
       }
-      const difference = comparePlans(planUnder(setups[0], state.host, options), planUnder(setups[1], state.host, options));
+      const [old, current] = state.namedFor(options);
+      const difference = comparePlans(planUnder(setups[0], state.host, old), planUnder(setups[1], state.host, current));
       budget -= difference.before.steps.length + difference.after.steps.length;
-      noteReads(difference);
       state.trials.push({ options, difference });
-      state.learn(difference, options, unread());
+      state.learn(difference, options);
       yield;
     }
   }
   // A change that shows on some hosts is explained, once all that could show it on the others has been tried.
-  const shown = new Set(states.flatMap(({ settled }) => [...settled]));
-  return states.map((state) => ({
-    trials: state.trials,
-    open: [...state.suspects.values()].filter(({ key, file }) =>
-      file ? !isRead(file) : !(finished.has(state) ? shown : state.settled).has(key),
-    ),
-  }));
+  const [shown, read] = [new Set(states.flatMap(({ settled }) => [...settled])), new Set(states.flatMap((state) => [...state.read]))];
+  const hosts = states.map((state) => {
+    const known = finished.has(state) ? { shown, read } : { shown: state.settled, read: state.read };
+    const isOpen = ({ key, file }: Suspect): boolean => !known.shown.has(key) && !(file && isRead(file, known.read));
+    return {
+      trials: state.trials,
+      open: [...new Map([...state.suspects.values()].filter(isOpen).map((each) => [each.key, each])).values()],
+    };
+  });
+  return { hosts, unread: files.filter((file) => file.kind === 'other' && !isRead(file, read)) };
 }

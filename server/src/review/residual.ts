@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { cached, perObject } from '../base/cache';
 import type { AnyNode, Arguments, Expr, NameExpr, Statement } from '../jinja/ast';
+import { problemUnder } from '../jinja/dialect';
 import { TemplateError } from '../jinja/errors';
 import { isGlobal, isLookupFunction } from '../jinja/globals';
 import { parseCondition, parseTemplate, parseTemplateFile } from '../jinja/parser';
@@ -297,6 +298,8 @@ class Printer {
         const value = this.valueOf(node.expression);
         return value === undefined ? ['{{ ', this.expression(node.expression), ' }}'] : value === null ? '' : str(value);
       }
+      case 'loopControl':
+        return node.leavesLoop ? '{% break %}' : '{% continue %}';
       case 'if':
         return this.branches(node.branches, node.otherwise);
       case 'for':
@@ -423,7 +426,7 @@ export function residualsOfCondition(scope: Scope, folding: Folding, raw: Value,
 
 export function residualOfFile(scope: Scope, folding: Folding, template: Template, locals = NO_LOCALS): Residual {
   const { body, errors } = parseTemplateFile(template.source);
-  if (errors.length > 0) return [template.source];
+  if (problemUnder(scope.templar().options.dialect, errors)) return [template.source];
   return guarded(scope, template, `file ${folding} ${[...locals].join()}`, () =>
     new Printer(scope, folding, template, body, locals).nodes(body),
   );

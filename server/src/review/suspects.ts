@@ -17,11 +17,12 @@ import { conditionsOf, type Step } from '../plan/query/steps';
 import { assumptionsFor, isOption, merge, type Assumption } from '../plan/query/variants';
 import { findRole } from '../project/role-lookup';
 import { outOfOrder, type Pair } from './align';
-import type { ChangedFile } from './changed-files';
+import { isExit, type ChangedFile } from './changed-files';
 import { equivalenceAt, fieldChanges, type PlanDifference } from './compare';
 import type { Divergence } from './equivalence';
 import { optionsIn, residualOfFile, residualOfValue, residualText, type Residual } from './residual';
 import { fixedFields, localsOf } from './step-fields';
+import { isSameCode } from './unread-code';
 
 // A plan shows one choice of options. Here the two versions are compared with the options left open, to find what could differ under
 // another choice, and which choice would show it.
@@ -184,7 +185,7 @@ class Search {
     const within = (all: readonly Options[] = []): Options[] =>
       all.flatMap((options) => (options.length > 0 ? [merge(opening, options) ?? options] : []));
     const guards = [pair.after, pair.before]
-      .flatMap((each) => (each && fixedFields(each)?.keywords.get('when')) ?? [])
+      .flatMap((each) => ['when', 'loop'].flatMap((name) => (each && fixedFields(each)?.keywords.get(name)) ?? []))
       .flatMap((each) => optionsIn(each));
     const variables = [...new Set([...(suspect.variables ?? []), ...guards])];
     this.found.push({
@@ -250,24 +251,26 @@ class Search {
       for (const divergence of field.divergences) this.addDivergence({ before, after }, divergence, {}, []);
     }
     this.compareTemplates(before, after);
-    if (this.unread.length > 0) this.lookBehind(pair, after);
+    if (this.unread.length > 0) this.lookBehind({ before, after });
   }
 
   /** Finds the changed files that no plan has read, and that this step would bring in under other options. */
-  private lookBehind(pair: Pair<Step>, step: Step): void {
-    const { task, module, scope, verdict } = step;
+  private lookBehind(pair: { before: Step; after: Step }): void {
+    const step = pair.after;
+    const { task, scope, verdict } = step;
     const fields = fixedFields(step);
-    const isExit = module === 'meta' && verdict === 'runs' && task.when.length > 0;
+    const endsRun = isExit(step) && fields?.keywords.has('when') === true;
     const argument = nameArgumentOf(task);
     const [name = []] = (argument === undefined ? undefined : fields?.arguments.get(argument)) ?? [];
     const variables = [name, ...(name.length > 1 ? (fields?.keywords.get('loop') ?? []) : [])].flatMap((each) => optionsIn(each));
     const isOpen = verdict === 'skipped' || variables.length > 0 || step.deciding.outcomeDoubt !== undefined;
-    if (!isExit && (argument === undefined || !isOpen)) return;
+    if (!endsRun && (argument === undefined || !isOpen)) return;
     const parts = residualText(name)
       .replace(/^'|'$/g, '')
       .split(/\{\{.*?\}\}|\{%.*%\}/s);
-    for (const file of this.unread.filter(({ path }) => isExit || mayBringIn(step, task, parts, path, new Set()))) {
-      const closing = isExit
+    for (const file of this.unread.filter(({ path }) => endsRun || mayBringIn(step, task, parts, path, new Set()))) {
+      if (isSameCode(this.plans, pair.before, step, file)) continue;
+      const closing = endsRun
         ? task.when.map(
             ({ value }) =>
               assumptionsFor(scope, [{ value: new Template(`not (${value instanceof Template ? value.source : repr(value)})`) }]) ?? [],
@@ -276,7 +279,10 @@ class Search {
       const source = scope.hostScope.context.setup.project.read(file.path);
       const location = source ? { file: source, start: 0, end: 0 } : task.node;
       const likely = [...closing, ...optionsThatName(scope, variables, parts, file.path)];
-      this.add(pair, { key: `file ${file.path}`, kind: 'file', name: baseName(file.path), location, variables, likely, file });
+      const { variable } = file;
+      const what =
+        variable === undefined ? ({ kind: 'file', name: baseName(file.path) } as const) : ({ kind: 'variable', name: variable } as const);
+      this.add(pair, { ...what, key: `${what.kind} ${variable ?? file.path}`, location, variables, likely, file });
     }
   }
 }

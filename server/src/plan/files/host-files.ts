@@ -229,6 +229,13 @@ class FileLog {
   }
 }
 
+/** The file that one run of `template` or `copy` writes, as if no other task touched it. */
+export function writtenBy(step: Step, run: Run): HostFile | undefined {
+  const log = new FileLog();
+  if (mayAct(run) && !run.fault) log.note(step, run);
+  return log.files[0];
+}
+
 /** The files that a plan writes or edits, in run order. Listing them renders nothing. */
 export const filesOf = perObject((plan: HostPlan): readonly HostFile[] => {
   const log = new FileLog();

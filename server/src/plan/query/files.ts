@@ -2,5 +2,5 @@
 
 export { branchesNotTaken } from '../files/branches';
 export { Content, contentOfTrace, withoutBreak, type Line } from '../files/content';
-export { filesOf, type FileAction, type HostFile } from '../files/host-files';
+export { filesOf, writtenBy, type FileAction, type HostFile } from '../files/host-files';
 export { templateCall, traceOf, type TemplateCall } from '../files/templates';

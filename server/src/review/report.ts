@@ -2,9 +2,11 @@ import { groupBy } from '../base/cache';
 import { baseName } from '../base/paths';
 import { encloses, type Location } from '../base/source';
 import { counted, firstFew, wordList } from '../base/words';
-import type { ArgumentDelta, Delta, FileDelta, PackageDelta, PossibleDelta, TaskDelta, VariableDelta } from '../review/changes';
-import { isChange, type Diff, type HostDiff } from '../review/diff';
-import { hostsLabel } from './wording';
+import { hostsLabel } from './hosts-label';
+import type { ArgumentDelta, Delta, FileDelta, PackageDelta, PossibleDelta, TaskDelta, VariableDelta } from './changes';
+import { isChange, type Diff, type HostDiff } from './diff';
+
+// A diff in words, for the command line and the panel alike.
 
 export interface Comparison extends Diff {
   readonly title: string;
@@ -22,6 +24,7 @@ export interface Line {
   readonly subject: string;
   readonly detail: Phrase;
   readonly location: Location | undefined;
+  readonly delta: Delta;
   /** The hunks of a file's patch. */
   readonly patch?: string | undefined;
 }
@@ -194,7 +197,7 @@ function isBreak(delta: Delta): boolean {
 
 function lineOf(delta: Delta): Line {
   const hasPlace = !delta.isGone && delta.kind !== 'package' && delta.kind !== 'missing';
-  return { ...wordingOf(delta), subject: delta.name, location: hasPlace ? delta.location : undefined };
+  return { ...wordingOf(delta), delta, subject: delta.name, location: hasPlace ? delta.location : undefined };
 }
 
 /** Hints are left to the JSON, and a task's `content` to the patch of its file. */
@@ -222,7 +225,7 @@ function linesOf(deltas: readonly Delta[]): { line: Line; under: string }[] {
   });
 }
 
-export function sectionsOf({ hosts }: Comparison): Section[] {
+export function sectionsOf({ hosts }: Diff): Section[] {
   const among = hosts.map(({ host }) => host);
   const shown = hosts.map((each) => ({
     id: each.host.id,
@@ -281,14 +284,14 @@ function countBreaks(hosts: readonly HostDiff[]): number {
 }
 
 /** Code is in backticks. */
-export function headline({ hosts, notes, isMove }: Comparison): string {
+export function headline({ hosts, notes }: Diff, isMove: boolean): string {
   const having = (test: (delta: Delta) => boolean): HostDiff[] =>
     hosts.filter(({ deltas }) => deltas.some((delta) => isChange(delta) && test(delta)));
   const [any, seen] = [having(() => true), having(({ kind }) => kind !== 'possible')];
   const byDefault = having(({ kind, under }) => kind !== 'possible' && kind !== 'finding' && !under);
   const all = counted(hosts.length, 'host');
   if (any.length === 0) return `no change on ${all}${notes.length > 0 ? ', in what was compared' : ''}`;
-  if (seen.length === 0) return `no change that a plan shows, but ${any.length} of ${all} may differ`;
+  if (seen.length === 0) return `no change that a plan shows, but there may be one on ${any.length} of ${all}`;
   const breaks = countBreaks(hosts);
   if (isMove) return breaks > 0 ? `${counted(breaks, 'thing')} newly ${breaks === 1 ? 'breaks' : 'break'}` : 'nothing newly breaks';
   const failing = having((delta) => delta.kind !== 'finding' && isBreak(delta));

@@ -1,0 +1,95 @@
+import type * as Toml from 'smol-toml';
+import { SourceFile } from '../../base/source';
+import { jsonProblem } from '../../jinja/json';
+import { parseYaml } from '../../yaml/parse';
+
+// Whether a text parses. Programs differ in what they accept, so a text in a known dialect passes.
+
+export interface SyntaxFault {
+  /** From 0. */
+  readonly line: number;
+  /** A sentence. */
+  readonly message: string;
+}
+
+export interface Format {
+  readonly name: string;
+  firstFault(text: string): SyntaxFault | undefined;
+}
+
+const lineAt = (text: string, offset: number): number => new SourceFile('', text).positionAt(offset).line;
+
+/** Another program's template, which is not meant to parse yet. */
+const hasPlaceholders = (text: string): boolean => /\{\{|\{%|<%/.test(text);
+
+function jsonFault(text: string): SyntaxFault | undefined {
+  const hasComments = /^\s*\/[/*]|\s\/\/ /m.test(text);
+  const problem = text.trim() === '' || hasComments || hasPlaceholders(text) ? undefined : jsonProblem(text);
+  if (!problem) return undefined;
+  const { offset, expected } = problem;
+  const [before, next] = [text.slice(0, offset).trimEnd(), text.charAt(offset)];
+  // One value on each line is JSON Lines.
+  if (expected === 'end' && /[[{]/.test(next)) return undefined;
+  if (next === '#') return { line: lineAt(text, offset), message: 'JSON has no comments.' };
+  const previous = lineAt(text, Math.max(0, before.length - 1));
+  if (before.endsWith(',') && /[\]}]/.test(next)) return { line: previous, message: `A comma stands before the closing \`${next}\`.` };
+  if (expected === 'comma') return { line: previous, message: 'A comma or a closing bracket is missing after this.' };
+  if (next === "'") return { line: lineAt(text, offset), message: 'JSON needs double quotes. Print a list or a mapping with `| to_json`.' };
+  const word = /^(True|False|None)\b/.exec(text.slice(offset, offset + 6))?.[0];
+  if (word) return { line: lineAt(text, offset), message: `\`${word}\` is Python's spelling. Print the value with \`| to_json\`.` };
+  return {
+    line: lineAt(text, offset),
+    message: expected === 'end' ? 'Text follows the end of the data.' : `A ${expected} is expected here.`,
+  };
+}
+
+function yamlFault(text: string): SyntaxFault | undefined {
+  if (hasPlaceholders(text) || /^%/m.test(text)) return undefined;
+  let start = 0;
+  for (const document of text.split(/^(?=---(?:\s|$))/m)) {
+    const [problem] = parseYaml(new SourceFile('', document)).problems;
+    // Tags, anchors, complex keys and dates are refused by Ansible's reader, and not by every other.
+    const isGeneral = problem?.kind === 'syntax' && !/^([!&?=<]|\d{4}-\d\d?-)/.test(document.slice(problem.start, problem.start + 8));
+    if (isGeneral) return { line: lineAt(text, start + problem.start), message: problem.message };
+    start += document.length;
+  }
+  return undefined;
+}
+
+function tomlFault(text: string): SyntaxFault | undefined {
+  const { parse, TomlError } = require('smol-toml') as typeof Toml;
+  try {
+    // Some programs put in environment variables first.
+    if (!hasPlaceholders(text) && !/=\s*\[?\s*\$/.test(text)) parse(text, { integersAsBigInt: true });
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    const reason = /: (.*)/.exec(error.message)?.[1] ?? error.message;
+    return { line: error.line - 1, message: `${reason.charAt(0).toUpperCase()}${reason.slice(1)}.` };
+  }
+}
+
+/** INI has no standard. These are the faults that no reader takes. */
+function iniFault(text: string): SyntaxFault | undefined {
+  const lines = text.split('\n');
+  const unclosed = lines.findIndex((line, at) => /^\[[^\]]*$/.test(line) && !/[\\=,]\s*$/.test(lines[at - 1] ?? ''));
+  const nameless = lines.findIndex((line) => /^=(?!=)/.test(line));
+  if (unclosed >= 0) return { line: unclosed, message: "This section's name has no closing `]`." };
+  return nameless < 0 ? undefined : { line: nameless, message: 'This setting has no name.' };
+}
+
+const [JSON_FORMAT, YAML, INI] = [
+  { name: 'JSON', firstFault: jsonFault },
+  { name: 'YAML', firstFault: yamlFault },
+  { name: 'INI', firstFault: iniFault },
+];
+
+/** By the extension of the path on the host. */
+export const FORMATS: ReadonlyMap<string, Format> = new Map([
+  ['.json', JSON_FORMAT],
+  ['.yml', YAML],
+  ['.yaml', YAML],
+  ['.toml', { name: 'TOML', firstFault: tomlFault }],
+  ['.ini', INI],
+  ['.repo', INI],
+]);

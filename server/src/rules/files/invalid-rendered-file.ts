@@ -1,0 +1,98 @@
+import { cached, perObject } from '../../base/cache';
+import { extension } from '../../base/paths';
+import { clipped } from '../../base/words';
+import { filesOf, writtenBy, type Content, type Line } from '../../plan/query/files';
+import { isNoLog } from '../../plan/query/scope';
+import { secretsBehind } from '../../plan/query/secrets';
+import type { Rule } from '../engine/rule';
+import { FORMATS, type Format } from './formats';
+
+const MAX_QUOTED_LENGTH = 80;
+
+/** Stands for an unknown value: it is valid in each format, in quotes and out of them. */
+const ANY_VALUE = '1';
+
+/** Whether what only a real run knows could give the file another structure from this line on. */
+function isOpenEnded({ text, gaps, certain }: Line): boolean {
+  return (
+    !certain ||
+    gaps.some(
+      ({ marker }) =>
+        text.trimStart().startsWith(marker) || /^\s*[[{]$/.test(text.slice(0, text.indexOf(marker)).split(/[:=]/).pop() ?? ''),
+    )
+  );
+}
+
+function findFault({ lines }: Content, format: Format): { line: Line; message: string } | undefined {
+  const fault = format.firstFault(
+    lines.map(({ text, gaps }) => gaps.reduce((each, { marker }) => each.replace(marker, ANY_VALUE), text)).join(''),
+  );
+  if (!fault) return undefined;
+  const at = Math.min(fault.line, lines.length - 1);
+  const line = lines[at];
+  // A parser may blame the line before the one at which it stopped, and an unknown value may hold line breaks.
+  const next = lines.findIndex(({ text }, index) => index > at && text.trim() !== '');
+  const isUnquoted = ({ text, gaps }: Line): boolean =>
+    gaps.some(({ marker }) => text.slice(0, text.indexOf(marker)).split('"').length % 2 === 1);
+  const isInDoubt = lines.slice(0, Math.max(at, next) + 1).some(isOpenEnded) || lines.slice(Math.max(0, at - 1), at + 1).some(isUnquoted);
+  return line && !isInDoubt ? { line, message: fault.message } : undefined;
+}
+
+const faultsOf = perObject<Content, Map<Format, ReturnType<typeof findFault>>>(() => new Map());
+
+export const invalidRenderedFile: Rule = {
+  id: 'invalid-rendered-file',
+  manual: {
+    summary: 'A JSON, YAML, TOML or INI file that does not parse as some host gets it.',
+    why:
+      'Ansible writes whatever a template gives, and the program that reads the file fails later. A branch that only some hosts take can leave ' +
+      'a comma too many, and `{{ list }}` prints Python, not JSON. The format is told by the extension of `dest`. `rolecast render` shows the file.',
+    falseAlarms: 'A program that reads a looser dialect, or a file that is only a part of what the program reads.',
+    bad: `
+      - name: Configure Docker
+        template: { src: daemon.json.j2, dest: /etc/docker/daemon.json }
+      #- templates/daemon.json.j2
+      {
+        "live-restore": true,
+      {% if ansible_facts.os_family == 'RedHat' %}
+        "selinux-enabled": true
+      {% endif %}
+      }`,
+    good: `
+      - name: Configure Docker
+        template: { src: daemon.json.j2, dest: /etc/docker/daemon.json }
+      #- templates/daemon.json.j2
+      {
+      {% if ansible_facts.os_family == 'RedHat' %}
+        "selinux-enabled": true,
+      {% endif %}
+        "live-restore": true
+      }`,
+    scenario: { hosts: ['debian-12', 'rocky-9'] },
+  },
+  check(context) {
+    for (const visit of context.visitsTo('template', 'copy')) {
+      const { plan, step, run } = visit;
+      const file = step.module === 'template' || run.args?.has('content') ? writtenBy(step, run) : undefined;
+      const format = file && FORMATS.get(extension(file.dest));
+      const fault = format && cached(faultsOf(file.written), format, () => findFault(file.written, format));
+      // A later task may finish the file.
+      if (!fault || filesOf(plan).some((each) => each.run === run && each.edits.length > 0)) continue;
+      const { template } = file;
+      const secrets = template && secretsBehind(template.scope, (templar) => void template.trace(templar));
+      const text = fault.line.text.trim();
+      const quoted =
+        isNoLog(run.scope) || text === '' || text.includes('`')
+          ? ''
+          : `, at \`${clipped(secrets?.mask(text) ?? text, MAX_QUOTED_LENGTH)}\``;
+      context.reportOn(visit, {
+        key: fault.message,
+        location: fault.line.origin ?? step.task.node,
+        severity: 'warning',
+        evenIfHandled: true,
+        despite: ({ kind }) => kind === 'inventory',
+        message: (hosts) => `On ${hosts}, \`${file.dest}\` is not valid ${format.name}${quoted}. ${fault.message}`,
+      });
+    }
+  },
+};
