@@ -128,15 +128,23 @@ export function coverageReport(workspace: Workspace, { paths }: Call, outcomes: 
   return coverage.report(workspace);
 }
 
+/** Of findings that are about the whole project, the one where hosts are declared, with the most hosts. */
+function onceForAll(findings: readonly Finding[]): Finding | undefined {
+  const isAtClaim = ({ location }: Finding): number => Number(/\/(meta\/main[^/]*|\.rolecast\.yml)$/.test(location.file.path));
+  return findings.toSorted((a, b) => isAtClaim(b) - isAtClaim(a) || b.hosts.length - a.hosts.length)[0];
+}
+
 /** Two entry points or playbooks often meet the same fault. Of what they say about one place, what the other covers is dropped. */
 export function distinctFindings(outcomes: readonly Outcome[]): MaskedFinding[] {
+  const unmanageable = onceForAll(outcomes.flatMap(({ findings }) => findings.filter(({ rule }) => rule === unmanageableHost.id)));
   const byPlace = new Map<string, { finding: MaskedFinding; job: Job }[]>();
   const covers = (a: Finding, b: Finding): boolean =>
     isAtLeast(a.severity, b.severity) && (identityOf(a) === identityOf(b) || b.hosts.every((id) => a.hosts.includes(id)));
   for (const { job, findings } of outcomes) {
     for (const finding of findings) {
-      const { rule, location, message } = finding;
-      const key = rule === unmanageableHost.id ? message : `${rule}\0${location.file.path}\0${location.start}`;
+      const { rule, location } = finding;
+      if (rule === unmanageableHost.id && finding !== unmanageable) continue;
+      const key = `${rule}\0${location.file.path}\0${location.start}`;
       const known = byPlace.get(key) ?? [];
       if (known.some((each) => each.job !== job && covers(each.finding, finding))) continue;
       byPlace.set(key, [...known.filter((each) => each.job === job || !covers(finding, each.finding)), { finding, job }]);
