@@ -1,3 +1,4 @@
+import { FILE_RULES } from './files/rules';
 import { HOST_RULES } from './hosts/rules';
 import { MODULE_RULES } from './modules/rules';
 import { NAME_RULES } from './names/rules';
@@ -18,6 +19,7 @@ export const RULE_KINDS: readonly { readonly title: string; readonly rules: read
   { title: 'Modules and plugins', rules: MODULE_RULES },
   { title: 'What a host cannot do', rules: HOST_RULES },
   { title: 'Names that differ between systems', rules: NAME_RULES },
+  { title: 'Rendered files', rules: FILE_RULES },
   { title: 'Settings of programs', rules: SETTING_RULES },
   { title: 'Templating', rules: TEMPLATING_RULES },
   { title: 'Upgrades', rules: UPGRADE_RULES },
