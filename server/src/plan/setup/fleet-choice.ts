@@ -112,9 +112,7 @@ function ofCalledRole(fleets: Fleets, role: Role, sites: readonly CallSite[]): F
   const callSites = new Map<string, string>();
   for (const site of sites) for (const { id } of hostsOf(ofSite(site))) if (!callSites.has(id)) callSites.set(id, site.id);
   const members = [...new Set(sites.flatMap(ofSite))];
-  const branches = isThirdParty(role)
-    ? []
-    : [...(fleets.isDeployment ? mainBranchesOfRole(role) : branchesOfRole(role)), ...platformsOf(role).filter(({ exact }) => exact)];
+  const branches = isThirdParty(role) ? [] : [...mainBranchesOfRole(role), ...platformsOf(role).filter(({ exact }) => exact)];
   const isOpen = fleets.isDeployment ? members.every(({ basis }) => basis === 'guessed') : fleets.evidence.readme.supported.length === 0;
   return { ...choiceOf(fleets, withBranches(members, branches, isOpen)), callSites };
 }

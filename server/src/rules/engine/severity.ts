@@ -1,9 +1,10 @@
 import { groupBy } from '../../base/cache';
 import type { Host } from '../../catalog/hosts';
 import { stepsOf, type Analysis } from '../../plan/query/analysis';
-import { dependsOnSystem, provenanceOfArguments, provenanceOfConditions } from '../../plan/query/provenance';
+import { dependsOnSystem, provenanceOf, provenanceOfArguments, provenanceOfConditions, type Provenance } from '../../plan/query/provenance';
 import { isChecked, mayRun, type Member, type Setup } from '../../plan/query/setup';
-import { isReached, type HostPlan, type Run, type Step } from '../../plan/query/steps';
+import { renderedTemplate, renderingFault } from '../../plan/query/sources';
+import { isReached, type Fault, type HostPlan, type Run, type Step } from '../../plan/query/steps';
 import { describeAssumption } from '../../plan/query/variants';
 import { isThirdParty } from '../../project/third-party';
 import { atMost, inFileOrder, isAtLeast } from './findings';
@@ -66,15 +67,21 @@ export function severityOf(setup: Setup, occurrence: Occurrence, report: HostRep
   return lowest(report.severity, [reach(setup, occurrence, report), report.modelLabelled && 'the fact about the OS is model-labelled']);
 }
 
+function provenanceOfFault(step: Step, run: Run, fault: Fault): Provenance {
+  if (fault.condition) return provenanceOfConditions(run.scope, [fault.condition]);
+  const template = fault === run.fault ? undefined : renderedTemplate(step, run);
+  return template ? provenanceOf(run.scope, (templar) => templar.render(template)) : provenanceOfArguments(step, run);
+}
+
 const BELOW_THE_INVENTORY = new Set(['role default', 'group var', 'host var']);
 
 /** Whether the task fails over what a variable lacks, and variables that nobody can read may define it otherwise. */
 function mayBeReplaced({ inventory }: Setup, { step, run }: Occurrence): boolean {
-  const fault = run?.fault;
+  const fault = step && run && (run.fault ?? renderingFault(step, run));
   if (!step || !run || !fault || !(fault.kind === 'guard' || fault.kind === 'missing-file' || fault.error?.kind === 'undefined'))
     return false;
   if (!inventory?.inventory.dynamic && run.scope.hostScope.unreadVariables.length === 0) return false;
-  const provenance = fault.condition ? provenanceOfConditions(run.scope, [fault.condition]) : provenanceOfArguments(step, run);
+  const provenance = provenanceOfFault(step, run, fault);
   const isReplaceable = (name: string): boolean => BELOW_THE_INVENTORY.has(run.scope.bindings(name)[0]?.level ?? '');
   return !dependsOnSystem(provenance) && [...provenance.options].some(isReplaceable);
 }
@@ -96,9 +103,9 @@ function assumed(analysis: Analysis, occurrence: Occurrence): Circumstance | und
 /** Whether Ansible itself fails here, by a value that no fact about the OS went into. */
 function isFreeOfTheSystem({ step, run }: Occurrence, report: HostReport): boolean {
   if (!step) return report.severity === 'error';
-  const fault = run?.fault;
+  const fault = run && (run.fault ?? renderingFault(step, run));
   if (!run || !fault || fault.kind === 'module' || fault.kind === 'guard') return false;
-  return fault.phase === 'when' || fault.phase === 'result' || !dependsOnSystem(provenanceOfArguments(step, run));
+  return fault.phase === 'when' || fault.phase === 'result' || !dependsOnSystem(provenanceOfFault(step, run, fault));
 }
 
 /** Judges the occurrences of a fault at one place, which takes all the hosts. */
