@@ -1,5 +1,5 @@
 // Usage: npm run screenshots
-// Writes docs/images/panel*.png from the packaged extension in real VS Code, on a copy of examples/.
+// Writes docs/images/*.png from the packaged extension in real VS Code, on a copy of examples/.
 import { fromRoot, installDependencies, main } from './lib/project.mjs';
 
 const SIZE = { width: 1400, height: 940 };
@@ -31,6 +31,12 @@ await main(async () => {
     await vs.openCopy('examples', 'roles/baseline/vars/main.yml');
     await vs.runCommand('View: Toggle Primary Side Bar Visibility');
     await vs.page.locator('.squiggly-warning, .squiggly-error').first().waitFor();
+    await vs.runCommand('Notifications: Toggle Do Not Disturb Mode');
+    await vs.runCommand('Notifications: Clear All Notifications');
+    await vs.editor().getByText('apparmor').hover();
+    await vs.page.locator('.monaco-hover', { hasText: 'is installed on' }).waitFor();
+    await vs.page.screenshot({ path: fromRoot('docs/images/hover.png'), clip: { x: 0, y: 34, width: 900, height: 420 } });
+
     await vs.runCommand('Rolecast: Show Host Plan');
     await cell('iptables-nft', 'rocky-10').click();
     await panel.getByRole('separator').press('ArrowDown');
@@ -39,16 +45,23 @@ await main(async () => {
     await shoot('panel.png', true);
 
     await vs.setTheme('Light Modern');
-    await panel.getByRole('tab', { name: 'Tasks' }).click();
-    await cell('Install chrony', 'fedora-coreos').click();
-    await shoot('panel-tasks.png');
+    await panel.getByRole('tab', { name: 'Systems' }).click();
+    await panel.getByRole('columnheader', { name: 'Claimed' }).waitFor();
+    await shoot('panel-systems.png');
 
-    await vs.setTheme('Dark High Contrast');
-    await panel.getByRole('tab', { name: 'Packages' }).click();
-    await panel.getByRole('button', { name: 'What if', exact: true }).click();
-    await panel.getByRole('checkbox', { name: 'builders' }).click();
-    await cell('gcc', 'debian-12.*: installed').waitFor();
-    await shoot('panel-what-if.png');
+    await vs.setTheme('Dark Modern');
+    await panel.getByRole('tab', { name: 'Compare' }).click();
+    await panel.getByLabel('From').selectOption('rocky-9');
+    await panel.getByLabel('To', { exact: true }).selectOption('rocky-10');
+    await panel.getByText('iptables-nft').first().waitFor();
+    await shoot('panel-compare.png');
+
+    await vs.closeEditors();
+    await vs.openFile('roles/baseline/templates/chrony.conf.j2');
+    await vs.runCommand('Rolecast: Preview on Host');
+    await vs.pick('debian-13');
+    await vs.page.getByText('Compare with another host').waitFor();
+    await vs.page.screenshot({ path: fromRoot('docs/images/preview.png'), clip: { x: 0, y: 34, width: SIZE.width, height: 380 } });
   } finally {
     await vs.close();
   }

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import type { FileEdit } from '../../server/src/base/file-edits';
 import { jsonOf } from '../../server/src/model/schema-check';
-import { workspaceAfter } from '../../server/src/review/compare';
+import { workspaceAfter } from '../../server/src/review/counterpart';
 import { addCustomHosts, addExpectation, saveScenario } from '../../server/src/project/config-edit';
 import { MemoryFileSystem } from '../../server/src/project/memory-file-system';
 import { projectFor, type Project } from '../../server/src/project/project';

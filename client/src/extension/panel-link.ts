@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { LanguageClient } from 'vscode-languageclient/node';
+import { LSPErrorCodes, ResponseError, type LanguageClient } from 'vscode-languageclient/node';
 import type { Requests } from '../../../server/src/ide/panel/messages';
 
 /** Asks the language server about the file that the panel follows. It rejects with a message for people. */
@@ -35,3 +35,6 @@ export function withoutLinks(message: string): string {
 
 /** VS Code would draw `$(name)` as an icon. */
 export const withoutIcons = (text: string): string => text.replaceAll('$(', '\\$(');
+
+export const isCancellation = (error: unknown): boolean =>
+  error instanceof vscode.CancellationError || (error instanceof ResponseError && error.code === LSPErrorCodes.RequestCancelled);

@@ -71,7 +71,10 @@ const fromWebview = anyOf(
   question('steps', { host: text }),
   question('options'),
   question('compare', {
-    comparison: anyOf(shape({ of: oneOf('hosts', 'entryPoints'), before: text, after: text }), shape({ of: oneOf('git'), before: text })),
+    comparison: anyOf(
+      shape({ of: oneOf('hosts', 'ansible', 'entryPoints'), before: text, after: text }),
+      shape({ of: oneOf('git'), before: text }),
+    ),
   }),
   question('refs'),
   question('cover'),
@@ -82,6 +85,7 @@ const fromWebview = anyOf(
   message('ready'),
   message('pin', { pinned: flag }),
   message('open', { place, focus: flag }),
+  message('diffFile', { file: count }),
   message('browse'),
   message('export', { matrix, rows: texts, merge: flag }),
   message('copy', { text }),

@@ -1,11 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import * as vscode from 'vscode';
 import { State, type LanguageClient } from 'vscode-languageclient/node';
-import type { FromWebview, Place, Reply, ToWebview } from '../../../server/src/ide/panel/messages';
+import type { ComparisonView, FromWebview, Place, Reply, ToWebview } from '../../../server/src/ide/panel/messages';
 import { copy, exportRows, importHosts, pickRole, saveScenario, writeExpectation } from './panel-dialogs';
-import { askAbout, messageOf, serverPath, withoutLinks, type Ask } from './panel-link';
+import { askAbout, isCancellation, messageOf, serverPath, withoutLinks, type Ask } from './panel-link';
 import { collectPaths, isFromWebview, restoredState } from './panel-validation';
 import { setSystem } from './systems';
+import { registerFileDiffs, showFileDiff } from './file-diffs';
 
 const VIEW_TYPE = 'rolecast.plan';
 /** Lets a burst of keystrokes pass, and the diagnostics go first. */
@@ -40,6 +41,7 @@ class HostPanel {
   /** Where a link in the panel put the cursor. Following it there would take the plan away from under the user. */
   private revealed: { path: string; position: vscode.Position } | undefined;
   private isRevealing = false;
+  private comparison: ComparisonView | undefined;
 
   constructor(
     readonly panel: vscode.WebviewPanel,
@@ -71,6 +73,10 @@ class HostPanel {
 
   private get ask(): Ask {
     return askAbout(this.client, this.uri);
+  }
+
+  private get otherColumn(): vscode.ViewColumn {
+    return this.panel.viewColumn === vscode.ViewColumn.One ? vscode.ViewColumn.Two : vscode.ViewColumn.One;
   }
 
   private post(message: ToWebview): void {
@@ -112,8 +118,7 @@ class HostPanel {
       ({ viewColumn }) => viewColumn !== undefined && viewColumn !== this.panel.viewColumn,
     );
     const beside = editors.find(({ document }) => serverPath(document.uri) === path) ?? editors[0];
-    const viewColumn =
-      beside?.viewColumn ?? (this.panel.viewColumn === vscode.ViewColumn.One ? vscode.ViewColumn.Two : vscode.ViewColumn.One);
+    const viewColumn = beside?.viewColumn ?? this.otherColumn;
     this.revealed = { path, position };
     this.isRevealing = true;
     try {
@@ -134,14 +139,17 @@ class HostPanel {
       return this.post({ type: 'reply', id, reply: { error: 'Rolecast runs git only in a trusted workspace.' } });
     const source = new vscode.CancellationTokenSource();
     this.running.set(id, source);
-    const reply: Reply<unknown> = await this.ask(kind, params, source.token).then(
+    // The server gives up on a long answer at an edit, after which the webview asks again.
+    const reply: Reply<unknown> | undefined = await this.ask(kind, params, source.token).then(
       (answer) => ({ answer }),
-      (error: unknown) => ({ error: messageOf(error) }),
+      (error: unknown) => (isCancellation(error) ? undefined : { error: messageOf(error) }),
     );
     if (this.running.get(id) === source) this.running.delete(id);
-    if (source.token.isCancellationRequested) return;
+    if (!reply || source.token.isCancellationRequested) return;
     collectPaths(reply, this.openable);
-    this.post({ type: 'reply', id, reply });
+    if (kind !== 'compare' || 'error' in reply) return this.post({ type: 'reply', id, reply });
+    this.comparison = reply.answer as ComparisonView;
+    this.post({ type: 'reply', id, reply: { answer: { ...this.comparison, files: [] } } });
   }
 
   private async receive(message: unknown): Promise<void> {
@@ -173,6 +181,8 @@ class HostPanel {
         return importHosts(this.ask, show).then((ids) => ids && this.post({ type: 'hostsImported', ids }));
       case 'setSystem':
         return setSystem(this.ask, message.names);
+      case 'diffFile':
+        return this.comparison && showFileDiff(this.comparison, message.file, this.otherColumn);
       case 'browse':
         return pickRole().then((uri) => uri && this.show(uri));
       case 'ready':
@@ -220,6 +230,7 @@ export function registerPanel(context: vscode.ExtensionContext, client: Language
     if (turn === asked) await vscode.commands.executeCommand('setContext', 'rolecast.hasPlan', Boolean(target));
   };
   context.subscriptions.push(
+    registerFileDiffs(),
     vscode.commands.registerCommand('rolecast.showPlan', showPlan),
     vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
       deserializeWebviewPanel: async (panel, state) => {

@@ -49,6 +49,8 @@ export interface Asked<T> {
   readonly answer?: T;
   readonly error?: string;
   readonly isLoading: boolean;
+  /** The answer or error is that of other parameters. */
+  readonly isOfOtherParams: boolean;
 }
 
 /** Asks again whenever the parameters or the plan change. Without parameters it asks nothing. */
@@ -57,11 +59,14 @@ export function useAnswer<Kind extends keyof Questions>(
   params: Questions[Kind]['params'] | undefined,
   plan: unknown,
 ): Asked<Questions[Kind]['answer']> {
-  const [asked, setAsked] = useState<Asked<Questions[Kind]['answer']>>({ isLoading: params !== undefined });
+  const [asked, setAsked] = useState<Omit<Asked<Questions[Kind]['answer']>, 'isOfOtherParams'> & { key?: string }>({
+    isLoading: params !== undefined,
+  });
+  const key = JSON.stringify(params);
   useEffect(() => {
     if (!params) return setAsked({ isLoading: false });
     setAsked((before) => ({ ...before, isLoading: true }));
-    return ask(kind, params, (reply) => setAsked({ ...reply, isLoading: false }));
-  }, [JSON.stringify(params), plan]);
-  return asked;
+    return ask(kind, params, (reply) => setAsked({ ...reply, key, isLoading: false }));
+  }, [key, plan]);
+  return { ...asked, isOfOtherParams: asked.key !== key };
 }

@@ -1,127 +1,69 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
-import type { ChangeView, Comparison, ComparisonView, PlanView } from '../../../server/src/ide/panel/messages';
-import { open, useAnswer } from './bridge';
-import { List, type ListItem } from './list';
+import type { Comparison, OptionsView, PlanView } from '../../../server/src/ide/panel/messages';
+import { useAnswer } from './bridge';
+import { Changes } from './changes';
 import type { Context } from './state';
 import { Icon, Placeholder, Select, Tool } from './widgets';
 
-const LINE_HEIGHT = 24;
-const ICONS = { added: 'add', removed: 'remove', changed: 'arrow-swap' };
 const KINDS = [
-  ['hosts', 'Two hosts'],
-  ['entryPoints', 'Two entry points'],
+  ['hosts', 'Move to another host'],
+  ['ansible', 'Move to another Ansible'],
   ['git', 'With a git ref'],
+  ['entryPoints', 'Two entry points'],
 ] as const;
 
-function startingPoint(of: string, { hosts }: PlanView, entryPoints: readonly string[]): Comparison {
+function sidesOf(of: string, { hosts, ansibleVersions, entryPoints }: OptionsView): readonly string[] {
+  return of === 'hosts' ? hosts.map(({ id }) => id) : of === 'ansible' ? ansibleVersions : entryPoints;
+}
+
+/** A move starts from what is planned, and leads to the next release. */
+function startingPoint(of: string, view: PlanView, options: OptionsView): Comparison {
+  const sides = sidesOf(of, options);
   if (of === 'git') return { of, before: 'HEAD' };
-  if (of === 'entryPoints') return { of, before: entryPoints[0] ?? 'main', after: entryPoints[1] ?? entryPoints[0] ?? 'main' };
-  const other = hosts.find(({ family }) => family !== hosts[0]?.family) ?? hosts.at(-1);
-  return { of: 'hosts', before: hosts[0]?.id ?? '', after: other?.id ?? '' };
+  if (of === 'entryPoints') return { of, before: sides[0] ?? 'main', after: sides[1] ?? 'main' };
+  if (of === 'ansible') return { of, before: view.ansible === sides[0] ? (sides[1] ?? '') : view.ansible, after: sides[0] ?? '' };
+  const before = view.hosts.map(({ system }) => system).find((id) => sides.includes(id)) ?? sides[0] ?? '';
+  const productOf = (id: string): string => id.replace(/-[^-]*$/, '');
+  const [previous, next] = [-1, 1].map((step) => sides[sides.indexOf(before) + step]);
+  const isLast = productOf(next ?? '') !== productOf(before) && productOf(previous ?? '') === productOf(before);
+  return isLast ? { of: 'hosts', before: previous ?? '', after: before } : { of: 'hosts', before, after: next ?? before };
 }
 
-type Line = { readonly heading: string; readonly note: string } | ChangeView;
-
-function linesOf({ groups, same }: ComparisonView): Line[] {
-  const count = (changes: readonly ChangeView[]): string => (changes.length === 1 ? '1 change' : `${changes.length} changes`);
-  return [
-    ...groups.flatMap(({ hosts, changes }) => [{ heading: hosts || 'Differences', note: count(changes) }, ...changes]),
-    ...(same ? [{ heading: same, note: 'no change' }] : []),
-  ];
-}
-
-function lineItem(line: Line, words: Record<ChangeView['change'], string>): ListItem {
-  const text = (label: string, detail: string | undefined): JSX.Element => (
-    <span class="text" title={detail}>
-      <span class="label">{label}</span>
-      <span class="detail">{detail}</span>
-    </span>
-  );
-  if ('heading' in line) return { class: 'change heading', label: `${line.heading}: ${line.note}`, content: text(line.heading, line.note) };
-  const { of, change, label, detail } = line;
-  return {
-    class: `change ${change}`,
-    label: `${of} ${label}: ${words[change]}${detail ? `, ${detail}` : ''}`,
-    content: (
-      <>
-        <Icon name={ICONS[change]} class="sign" />
-        <span class="of">{of}</span>
-        {text(label, detail)}
-      </>
-    ),
-  };
-}
-
-function Changes({ comparison }: { comparison: ComparisonView }): JSX.Element {
-  const lines = linesOf(comparison);
-  const [selected, setSelected] = useState(-1);
-  const words = { added: `only with ${comparison.after}`, removed: `only with ${comparison.before}`, changed: 'differs' };
-  const openLine = (line: Line | undefined, focus: boolean): void => open(line && 'of' in line ? line.place : undefined, focus);
-  const onSelect = (index: number, isActivated: boolean): void => {
-    setSelected(index);
-    if (isActivated) openLine(lines[index], false);
-  };
-  return (
-    <>
-      <List
-        label="Differences"
-        count={lines.length}
-        itemHeight={LINE_HEIGHT}
-        selected={Math.min(selected, lines.length - 1)}
-        item={(index) => lines[index] && lineItem(lines[index], words)}
-        onSelect={onSelect}
-        onOpen={(index) => openLine(lines[index], true)}
-      />
-      <div class="legend">
-        {(['removed', 'added', 'changed'] as const).map((change) => (
-          <span class={change}>
-            <Icon name={ICONS[change]} class="sign" />
-            {words[change]}
-          </span>
-        ))}
-      </div>
-    </>
+export function CompareTab(context: Context): JSX.Element {
+  const { answer, error } = useAnswer('options', {}, context.view);
+  return answer ? (
+    <Compare {...context} options={answer} />
+  ) : (
+    <Placeholder icon={error ? 'error' : 'loading'} title={error ?? 'Comparing…'} />
   );
 }
 
-export function CompareTab({ view, state, update }: Context): JSX.Element {
-  const entryPoints = useAnswer('options', view.kind === 'role' ? {} : undefined, view).answer?.entryPoints ?? [];
-  const stored = state.comparison;
-  const sides = stored?.of === 'entryPoints' ? entryPoints : view.hosts.map(({ id }) => id);
+function Compare({ view, state, update, options }: Context & { options: OptionsView }): JSX.Element {
+  const stored = state.comparison?.of === 'entryPoints' && view.kind === 'playbook' ? undefined : state.comparison;
+  const sides = sidesOf(stored?.of ?? 'hosts', options);
   const isValid = stored && (stored.of === 'git' || (sides.includes(stored.before) && sides.includes(stored.after)));
-  const comparison = isValid
-    ? stored
-    : startingPoint(stored?.of === 'entryPoints' && view.kind === 'playbook' ? 'hosts' : (stored?.of ?? 'hosts'), view, entryPoints);
-  const options = comparison.of === 'entryPoints' ? entryPoints : view.hosts.map(({ id }) => id);
-  const { answer, error, isLoading } = useAnswer('compare', options.length > 0 ? { comparison } : undefined, view);
+  const comparison = isValid ? stored : startingPoint(stored?.of ?? 'hosts', view, options);
+  const { answer, error, isLoading, isOfOtherParams } = useAnswer('compare', { comparison }, view);
   const refs = useAnswer('refs', comparison.of === 'git' ? {} : undefined, view.root).answer ?? [];
   const set = (changed: Comparison): void => update({ comparison: changed });
   const content = (): JSX.Element => {
-    if (error !== undefined)
+    if (error !== undefined && !isOfOtherParams)
       return (
         <Placeholder icon="error" title="These cannot be compared">
           <p>{error}</p>
         </Placeholder>
       );
-    if (!answer || (isLoading && answer.before !== comparison.before)) return <Placeholder icon="loading" title="Comparing…" />;
-    if (answer.groups.length > 0) return <Changes comparison={answer} />;
-    return (
-      <Placeholder icon="pass" title="No difference">
-        <p>
-          {answer.before} and {answer.after} get the same packages and run the same tasks.
-        </p>
-      </Placeholder>
-    );
+    return answer && !isOfOtherParams ? <Changes comparison={answer} /> : <Placeholder icon="loading" title="Comparing…" />;
   };
   return (
     <>
-      <div class="toolbar" aria-busy={isLoading}>
+      {isLoading && <div class="progress" role="progressbar" aria-label="Comparing" />}
+      <div class="toolbar wraps" aria-busy={isLoading}>
         <Select
           label="What to compare"
           value={comparison.of}
           options={KINDS.filter(([of]) => of !== 'entryPoints' || view.kind === 'role')}
-          onChange={(of) => set(startingPoint(of, view, entryPoints))}
+          onChange={(of) => set(startingPoint(of, view, options))}
         />
         {comparison.of === 'git' ? (
           <>
@@ -144,9 +86,9 @@ export function CompareTab({ view, state, update }: Context): JSX.Element {
           </>
         ) : (
           <>
-            <Select label="From" value={comparison.before} options={options} onChange={(before) => set({ ...comparison, before })} />
+            <Select label="From" value={comparison.before} options={sides} onChange={(before) => set({ ...comparison, before })} />
             <Icon name="arrow-right" />
-            <Select label="To" value={comparison.after} options={options} onChange={(after) => set({ ...comparison, after })} />
+            <Select label="To" value={comparison.after} options={sides} onChange={(after) => set({ ...comparison, after })} />
             <Tool
               icon="arrow-swap"
               label="Swap the sides"

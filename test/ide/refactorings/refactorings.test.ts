@@ -6,7 +6,7 @@ import { onEveryHost } from '../../../server/src/ide/refactorings/proof';
 import type { Answers } from '../../../server/src/ide/refactorings/refactoring';
 import { findOffer, offersAt, refactor } from '../../../server/src/ide/refactorings/registry';
 import { Session } from '../../../server/src/ide/session';
-import { workspaceAfter } from '../../../server/src/review/compare';
+import { workspaceAfter } from '../../../server/src/review/counterpart';
 import { MemoryFileSystem } from '../../../server/src/project/memory-file-system';
 import { Workspace } from '../../../server/src/project/workspace';
 import { analyseFixture, parseFixture, ROOT } from '../../support/project';

@@ -58,3 +58,23 @@ describe('hover', () => {
     assert.match(await hoverText(uri, position), /^`rsync` is installed on \*\*Ubuntu\*\*/);
   });
 });
+
+describe("beside Red Hat's extension", () => {
+  it('leaves the docs of a module to it, and still says what the module becomes on each host', async () => {
+    await rolecast();
+    const { document } = await openExample('roles/baseline/tasks/time.yml');
+    const position = document.positionAt(document.getText().search(/package:/) + 1);
+    const hoverText = () =>
+      eventually('the hover', async () => {
+        const hovers = await vscode.commands.executeCommand<vscode.Hover[]>('vscode.executeHoverProvider', document.uri, position);
+        return hovers.flatMap(({ contents }) => contents.map((each) => (each as vscode.MarkdownString).value)).join('');
+      });
+    await vscode.languages.setTextDocumentLanguage(document, 'yaml');
+    const alone = await hoverText();
+    await vscode.languages.setTextDocumentLanguage(document, 'ansible');
+    const beside = await hoverText();
+    await vscode.languages.setTextDocumentLanguage(document, 'yaml');
+    assert.match(beside, /becomes `apt`/);
+    assert.ok(beside.length < alone.length);
+  });
+});

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Locator } from 'playwright-core';
 import { workbench } from '../shared-workbench.mjs';
@@ -33,11 +33,6 @@ const hasFocus = (locator: Locator) =>
 async function inEditor(file: string, line: number): Promise<void> {
   await workbench.runCommand('View: Focus First Editor Group');
   await workbench.openFile(file, line);
-}
-
-async function revert(): Promise<void> {
-  await workbench.runCommand('View: Focus First Editor Group');
-  await workbench.runCommand('File: Revert File');
 }
 
 describe('the host panel', () => {
@@ -99,13 +94,33 @@ describe('the host panel', () => {
     ])
       git(...args);
     await tab('Compare').click();
+    await panel().getByLabel('To', { exact: true }).selectOption('rocky-9');
     await panel()
-      .getByRole('option', { name: /^task Configure chrony: differs, dest: \/etc\/chrony\/chrony.conf → \/etc\/chrony.conf/ })
+      .getByRole('option', { name: /^changed: Configure chrony: dest .*\/etc\/chrony\/chrony.conf.* → .*\/etc\/chrony.conf/ })
       .waitFor();
     await panel().getByLabel('What to compare').selectOption('git');
-    await panel().getByRole('option', { name: 'package apparmor: only with the working tree' }).waitFor();
-    await revert();
-    await panel().getByRole('heading', { name: 'No difference' }).waitFor();
+    await panel().getByRole('option', { name: 'added: apparmor' }).waitFor();
+    await workbench.runCommand('View: Focus First Editor Group');
+    await workbench.runCommand('File: Save');
+    await eventually(() => git('diff', '--stat').toString(), assert.ok);
+    git('commit', '--quiet', '--all', '--message', 'Everywhere');
+    await panel()
+      .getByText(/^No change on/)
+      .waitFor();
+    git('reset', '--quiet', '--hard', 'HEAD~1');
+    mkdirSync(inProject('roles/fresh/tasks'), { recursive: true });
+    writeFileSync(inProject('roles/fresh/tasks/main.yml'), '- copy: { content: hello, dest: /etc/motd }\n');
+    try {
+      await inEditor('roles/fresh/tasks/main.yml', 1);
+      await panel().getByRole('option', { name: 'added: /etc/motd' }).click();
+      await workbench.page.locator('.monaco-diff-editor').getByText('hello').first().waitFor();
+    } finally {
+      await inEditor(VARS, 5);
+      rmSync(inProject('roles/fresh'), { recursive: true });
+    }
+    await panel()
+      .getByRole('heading', { name: /^baseline/ })
+      .waitFor();
     await tab('Packages').click();
   });
 

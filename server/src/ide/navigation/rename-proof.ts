@@ -8,13 +8,14 @@ import { taskTitle } from '../../model/tasks';
 import { Analysis } from '../../plan/query/analysis';
 import { setUp, type Setup, type Target } from '../../plan/query/setup';
 import { planHost, type HostPlan, type Step } from '../../plan/query/steps';
-import { analyseIn, comparePlans, workspaceAfter } from '../../review/compare';
+import { comparePlans } from '../../review/compare';
 import type { Session } from '../session';
 import { nameOf } from './rename';
 import type { Subject } from './subject';
 import type { Project } from '../../project/project';
 import { handlerMentionsOf } from '../../semantic/handlers';
 import { tasksIn } from '../../semantic/occurrences';
+import { analyseIn, workspaceAfter } from '../../review/counterpart';
 
 /** Every role and playbook is tried on one host. Further hosts follow in turn, until so many tasks have been compared. */
 const MAX_STEPS = 4000;

@@ -18,7 +18,7 @@ const SHORT_NAMES = new Map([
 export const familyOf = (host: Host): string => textFact(host.facts, 'os_family') || 'Other';
 
 export function hostView(host: Host): HostView {
-  return { id: host.id, title: host.title, family: familyOf(host) };
+  return { id: host.id, system: systemIdOf(host), title: host.title, family: familyOf(host) };
 }
 
 export function byFamily(a: Host, b: Host): number {

@@ -36,6 +36,8 @@ export interface Choices {
 
 export interface HostView {
   readonly id: string;
+  /** The id, or for a machine that of its system. */
+  readonly system: string;
   readonly title: string;
   readonly family: string;
 }
@@ -101,6 +103,7 @@ export interface PlanView {
   readonly title: string;
   readonly kind: 'role' | 'playbook';
   readonly entryPoint?: string;
+  readonly ansible: string;
   /** Its inventory lists machines, which can be the columns. */
   readonly hasMachines: boolean;
   readonly groups: readonly string[];
@@ -226,24 +229,39 @@ export interface OptionsView {
 
 export type Comparison =
   | { readonly of: 'hosts'; readonly before: string; readonly after: string }
+  | { readonly of: 'ansible'; readonly before: string; readonly after: string }
   | { readonly of: 'entryPoints'; readonly before: string; readonly after: string }
   | { readonly of: 'git'; readonly before: string };
 
+/** Our words, and a role's text that is shown as code. */
+export type Phrase = readonly (string | { readonly code: string })[];
+
 export interface ChangeView {
-  readonly of: 'package' | 'task';
-  readonly change: 'added' | 'removed' | 'changed';
+  readonly change: 'added' | 'removed' | 'changed' | 'breaks' | 'possible';
   readonly label: string;
-  readonly detail?: string;
+  readonly detail: Phrase;
   readonly place?: Place;
+  /** The hunks of a file's patch, or the first of them. */
+  readonly patch?: string;
+  /** An index into `ComparisonView.files`. */
+  readonly file?: number;
 }
 
 export interface ComparisonView {
   readonly before: string;
   readonly after: string;
-  /** Hosts with the same changes are together. */
-  readonly groups: readonly { readonly hosts: string; readonly changes: readonly ChangeView[] }[];
-  /** The hosts on which nothing differs. */
-  readonly same?: string;
+  /** Code is in backticks. */
+  readonly headline: string;
+  /** What the comparison left out. */
+  readonly notes: readonly string[];
+  readonly sections: readonly {
+    readonly title: string;
+    readonly count: number;
+    /** Each change stands once, under the hosts and options that have it. */
+    readonly groups: readonly { readonly where: Phrase; readonly changes: readonly ChangeView[] }[];
+  }[];
+  /** For the diff editor. The extension keeps them, and does not pass them on to the webview. */
+  readonly files: readonly { readonly dest: string; readonly before: string; readonly after: string }[];
 }
 
 export type Basis = 'declared' | 'inferred' | 'guessed';
@@ -372,6 +390,8 @@ export type FromWebview =
   | { readonly type: 'ready' }
   | { readonly type: 'pin'; readonly pinned: boolean }
   | { readonly type: 'open'; readonly place: Place; readonly focus: boolean }
+  /** An index into the `files` of the last comparison. */
+  | { readonly type: 'diffFile'; readonly file: number }
   | { readonly type: 'browse' }
   | { readonly type: 'export'; readonly matrix: MatrixName; readonly rows: readonly string[]; readonly merge: boolean }
   | { readonly type: 'copy'; readonly text: string }

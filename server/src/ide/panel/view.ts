@@ -100,6 +100,7 @@ export function planView(analysis: Analysis, marks: Marks, path: string): PlanVi
     kind: setup.role ? 'role' : 'playbook',
     entryPoint: setup.role && (setup.tasksFrom ?? 'main'),
     hasMachines: (setup.inventory?.inventory.hosts.size ?? 0) > 0,
+    ansible: setup.semantics.version,
     groups: setup.groups,
     circumstances: circumstancesOf(setup),
     scenario: scenarioWords(analysis),

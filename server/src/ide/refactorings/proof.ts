@@ -11,7 +11,7 @@ import { freeNames } from '../../jinja/walk';
 import { sitesOf } from '../../model/expressions';
 import { Analysis } from '../../plan/query/analysis';
 import { assumptionsFor, describeAssumption, isCompatible, isOption, isSameAssumption, type Assumption } from '../../plan/query/variants';
-import { analyseIn, comparePlans, workspaceAfter, type FileChange, type PackageChange, type TaskChange } from '../../review/compare';
+import { comparePlans, type FileChange, type PackageChange, type TaskChange } from '../../review/compare';
 import { hostVariant, type Setup } from '../../plan/query/setup';
 import { planHost, type HostPlan, type Step } from '../../plan/query/steps';
 import { isTemplateFile } from '../../project/template-files';
@@ -20,6 +20,7 @@ import type { YamlDocument } from '../../yaml/nodes';
 import type { Proposal } from './refactoring';
 import { maskedDest } from '../../review/file-text';
 import { secretsOfStep } from '../../plan/query/secrets';
+import { analyseIn, workspaceAfter } from '../../review/counterpart';
 
 /** The last version that evaluates every condition of a map. */
 const OLD_DIALECT = '2.18';

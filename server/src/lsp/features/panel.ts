@@ -1,7 +1,7 @@
 import type * as lsp from 'vscode-languageserver';
 import { InputError } from '../../base/errors';
 import type { FileEdit } from '../../base/file-edits';
-import { baseName, normalizePath } from '../../base/paths';
+import { normalizePath } from '../../base/paths';
 import { stepViews } from '../../ide/panel/action';
 import { scenarioOf } from '../../ide/panel/choices';
 import { comparisonView } from '../../ide/panel/comparison';
@@ -15,9 +15,8 @@ import { tableOf } from '../../ide/panel/table';
 import { planView } from '../../ide/panel/view';
 import { planOn, whyView } from '../../ide/panel/why';
 import { Analysis } from '../../plan/query/analysis';
-import { analyseIn, compareAnalyses, comparePlans } from '../../review/compare';
 import { coverOf } from '../../review/cover';
-import { setUp, type Setup } from '../../plan/query/setup';
+import type { Setup } from '../../plan/query/setup';
 import { checking } from '../../rules/engine/check';
 import { cancelled } from '../cancellation';
 import { likelyRefs, workspaceAtRef } from '../../git/git-workspace';
@@ -115,33 +114,11 @@ class Panel {
     }
   }
 
-  private async planned(analysis: Analysis, token: lsp.CancellationToken): Promise<Analysis> {
-    if (!(await inSlices(analysis.work(false), () => token.isCancellationRequested))) throw cancelled();
-    return analysis;
-  }
-
   private async compare(analysis: Analysis, comparison: Comparison, token: lsp.CancellationToken): Promise<ComparisonView> {
-    const { workspace } = this.server;
-    const { setup } = analysis;
-    if (comparison.of === 'hosts') {
-      const [before, after] = [planOn(tableOf(analysis), comparison.before), planOn(tableOf(analysis), comparison.after)];
-      return comparisonView(workspace, before.host.id, after.host.id, [comparePlans(before, after)]);
-    }
-    if (comparison.of === 'entryPoints') {
-      const side = (tasksFrom: string): Promise<Analysis> =>
-        this.planned(new Analysis(setUp(setup, { ...setup.scenario, tasksFrom, callSite: undefined })), token);
-      return comparisonView(
-        workspace,
-        comparison.before,
-        comparison.after,
-        compareAnalyses(await side(comparison.before), await side(comparison.after)),
-      );
-    }
-    const ref = comparison.before;
-    await this.commits.watch(setup.project.root);
-    const old = await workspaceAtRef(workspace, setup.path, ref);
-    if (!old.kind(setup.path)) throw new InputError(`${baseName(setup.path)} does not exist at ${ref}.`);
-    return comparisonView(workspace, ref, 'the working tree', compareAnalyses(await this.planned(analyseIn(old, setup), token), analysis));
+    const { path, project } = analysis.setup;
+    if (comparison.of === 'git') await this.commits.watch(project.root);
+    const atRef = comparison.of === 'git' ? await workspaceAtRef(this.server.workspace, path, comparison.before) : undefined;
+    return this.worked(comparisonView(analysis, comparison, atRef), token);
   }
 
   /** Has the editor apply edits to `.rolecast.yml`, so that they can be undone there. */
