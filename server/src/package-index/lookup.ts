@@ -56,16 +56,18 @@ function statusIn(index: PackageIndex, host: Host, name: string): NameStatus {
   if (found) return { ...evidence, status: 'present', instead: [] };
   if (listed.needsRepository && !index.covers(listed.needsRepository === 'epel' ? 'epel' : 'crb'))
     return { ...listed, ...evidence, instead };
-  if (KERNEL_BUILD.test(name) && origin !== 'project') return listed;
+  // Two dashes are what is left of a variable that is still empty.
+  if ((KERNEL_BUILD.test(name) && origin !== 'project') || name.includes('--')) return listed;
   if (borrowedFrom !== undefined && listed.status === 'present') return listed;
   const history = historyNote(host, name);
-  const note = (listed.needsRepository ? undefined : listed.note) ?? history ?? `not in ${evidence.source}`;
+  const note = (listed.needsRepository ? undefined : listed.note) ?? history;
   const isUnheardOf = listed.status === 'unknown' && history === undefined;
   return {
     ...evidence,
     status: 'missing',
     instead,
-    note,
+    unlistedIn: evidence.source,
+    ...(note && { note }),
     ...(listed.maker && { maker: listed.maker }),
     ...(isUnheardOf && { isUnheardOf }),
   };

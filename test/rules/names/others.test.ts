@@ -24,6 +24,7 @@ describe('services', () => {
 
   test.each([
     '- systemd: { name: cron, masked: true }',
+    `- systemd: { name: "{{ item }}" }\n  loop: [cron, crond]\n  register: units\n- systemd: { name: "{{ item }}", state: restarted }\n  loop: "{{ units.results | selectattr('status.ActiveState', '==', 'active') | map(attribute='item') }}"`,
     '- service: { name: cron, state: stopped }\n  failed_when: false',
     '- copy: { content: x, dest: /etc/systemd/system/cron.service }\n- service: { name: cron, state: started }',
     `- service_facts:\n- service: { name: cron, state: stopped }\n  when: "'cron.service' in ansible_facts.services"`,

@@ -134,6 +134,7 @@ describe('is silent', () => {
     '- dnf: { name: "https://example.org/ours-release-9.rpm" }',
     '- shell: dnf -y install epel-release && dnf config-manager --add-repo https://example.org/x.repo',
     '- get_url: { url: "https://example.org/setup", dest: /opt/setup.sh }\n- command: /opt/setup.sh',
+    '- dnf: { name: "https://example.org/epel/ours-release.el9.noarch.rpm" }',
     '- include_role: { name: someone.repositories }',
     '- include_tasks: "{{ extra_tasks }}"',
   ])('after %s', (task) => {

@@ -137,15 +137,17 @@ function skipping(context: RuleContext, failing: readonly Use[]): Fix[] {
   return failing.every(isAllOfIt) ? skipFix(context, failing) : [];
 }
 
-/** `peers` are all the uses of the same name, on any host. */
-export function nameFixes(context: RuleContext, failing: readonly Use[], peers: readonly Use[]): Fix[] {
+/** `uses` are all those of this kind of name, on any host. */
+export function nameFixes(context: RuleContext, failing: readonly Use[], uses: readonly Use[]): Fix[] {
   const [first] = failing;
   const { project, role } = context;
   const place = first && originOf(project, first);
   const [parent, scalar] = place ? pathTo(project, place).slice(-2) : [];
   if (!first || !place || !scalar || isEntry(scalar) || scalar.kind !== 'scalar') return skipping(context, failing);
   const failingIds = new Set(failing.map(({ plan }) => plan.host.id));
-  const fine = hostsOf(peers.filter((peer) => !failingIds.has(peer.plan.host.id) && isSamePlace(originOf(project, peer), place)));
+  const fine = hostsOf(
+    uses.filter((peer) => peer.name === first.name && !failingIds.has(peer.plan.host.id) && isSamePlace(originOf(project, peer), place)),
+  );
   const byNewName = groupBy(failing, ({ status }) => (status.needsRepository ? '' : (status.instead[0] ?? '')));
   const written = { context, name: first.name, place, scalar, parent, failing, fine, byNewName };
   const map =

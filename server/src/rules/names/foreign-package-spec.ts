@@ -1,8 +1,10 @@
+import { perObject } from '../../base/cache';
 import type { PackageAction } from '../../plan/query/steps';
 import type { RuleContext, Visit } from '../engine/context';
 import { visitsToTask } from '../hosts/peers';
 import { reportAt } from '../hosts/reach';
 import type { Rule } from '../engine/rule';
+import { isWanted } from './no-such-package';
 import { originOf } from './origin';
 import { actingVisits, mayBeOn, placeOfPackages } from './uses';
 
@@ -11,6 +13,11 @@ const OTHER_MANAGERS = /^(apt|apt-get|zypper|pacman|apk)$/;
 /** Some packages have two numbers in their name, such as `postgresql-9.6`, and kernels and libraries may have three. */
 const DASHED_VERSION = /^(?!linux-|lib)([a-z][\w.+-]*?)-(\d+\.\d+\.\d[\w.*]*(?:-[\d*][\w.*-]*)?)$/;
 
+/** Hosts share their lists of packages. */
+const notPlain = perObject((packages: readonly PackageAction[]) =>
+  packages.filter((each) => /[@=.]/.test(each.name) && !each.doubt && isWanted(each)),
+);
+
 function goesToDnfToo(context: RuleContext, visit: Visit, spec: string): boolean {
   return visitsToTask(context, visit).some(({ run }) => run.packages?.some(({ name, manager }) => name === spec && LIKE_DNF.test(manager)));
 }
@@ -18,7 +25,7 @@ function goesToDnfToo(context: RuleContext, visit: Visit, spec: string): boolean
 /** Why the manager cannot read it, and what to do. */
 function complaint(context: RuleContext, visit: Visit, { name, manager, byCommand }: PackageAction): string | undefined {
   const isDnf = LIKE_DNF.test(manager);
-  if (!/[@=.]/.test(name) || (!isDnf && !OTHER_MANAGERS.test(manager))) return undefined;
+  if (!isDnf && !OTHER_MANAGERS.test(manager)) return undefined;
   const isApt = manager.startsWith('apt');
   if (name.endsWith('.deb') && isApt) return byCommand ? undefined : 'apt takes a file in `deb`, not in `name`. Use `apt` with `deb` there';
   if (name.endsWith('.deb') || (name.endsWith('.rpm') && !isDnf && manager !== 'zypper'))
@@ -53,9 +60,8 @@ export const foreignPackageSpec: Rule = {
     for (const visit of actingVisits(context)) {
       const { step, run } = visit;
       if (!run.packages || mayBeOn(run, 'skip_broken')) continue;
-      for (const action of run.packages) {
-        const isWanted = !action.doubt && (action.state === 'present' || action.state === 'latest');
-        const text = isWanted ? complaint(context, visit, action) : undefined;
+      for (const action of notPlain(run.packages)) {
+        const text = complaint(context, visit, action);
         if (text === undefined) continue;
         const through = placeOfPackages(step);
         reportAt(context, visit, {

@@ -11,7 +11,7 @@ import type { Rule } from '../engine/rule';
 import { effectsUpTo } from './done-before';
 import { isProvided } from './provided';
 import { reportMissing } from './report';
-import { byArguments, isRemoval, needsIn, needsInCommands, optionValues, usesOf, type Need } from './uses';
+import { byArguments, isRemoval, needsIn, needsInCommands, optionValues, type Need } from './uses';
 
 const SETS_OWNER =
   /^(file|copy|template|lineinfile|blockinfile|replace|ini_file|get_url|uri|unarchive|archive|assemble|htpasswd|(openssl|openssh|x509)_\w+)$/;
@@ -90,15 +90,13 @@ export const noSuchAccount: Rule = {
   },
   check(context) {
     const inArguments = byArguments(usersNeeded);
-    for (const uses of [
-      usesOf(context, 'user', (visit) => joined(inArguments(visit), becomeUser(visit))),
-      usesOf(context, 'group', byArguments(groupsNeeded)),
-    ]) {
-      reportMissing(context, uses, (use) => {
-        const made = effectsUpTo(use, use.kind === 'user' ? 'user' : 'group');
+    const needs = { user: (visit: Visit) => joined(inArguments(visit), becomeUser(visit)), group: byArguments(groupsNeeded) };
+    for (const kind of ['user', 'group'] as const) {
+      reportMissing(context, kind, needs[kind], (use) => {
+        const made = effectsUpTo(use, kind);
         if (made.some((effect) => effect.action === 'add' && mayBeNamed(effect, use.name)) || isProvided(context.project, use))
           return undefined;
-        return { lack: `there is no ${use.kind} \`${use.name}\``, otherwise: 'create it first, or name another' };
+        return { lack: `there is no ${kind} \`${use.name}\``, otherwise: 'create it first, or name another' };
       });
     }
   },

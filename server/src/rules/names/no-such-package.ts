@@ -119,7 +119,7 @@ export const noSuchPackage: Rule = {
   },
   check(context) {
     const { project } = context;
-    reportMissing(context, packageUses(context), (use) => {
+    reportMissing(context, 'package', packagesNeeded, (use) => {
       const { name, status, plan } = use;
       const sources = sourcesAt(project, use);
       if (isForgiven(use) || isOffered(project, use, sources) || (sources.isOpen && !status.isUnheardOf)) return undefined;

@@ -1,18 +1,16 @@
+import { joined } from '../../base/lists';
 import { baseName } from '../../base/paths';
 import { shellWords } from '../../base/shell';
-import { Dict } from '../../jinja/values';
 import { FREE_FORM } from '../../model/task-action';
-import { tableOf } from '../../model/variables';
 import { mayBeNamed, scriptText } from '../../plan/query/effects';
-import { provenanceOfGuards } from '../../plan/query/provenance';
-import { Evaluation, expandQuietly } from '../../plan/query/scope';
-import { allConditions, COMMAND_MODULES } from '../../plan/query/steps';
+import { expandQuietly } from '../../plan/query/scope';
+import { COMMAND_MODULES } from '../../plan/query/steps';
 import type { Visit } from '../engine/context';
 import type { Rule } from '../engine/rule';
 import { effectsUpTo } from './done-before';
 import { isProvided } from './provided';
 import { installOr, reportMissing } from './report';
-import { byArguments, commandsOf, needsIn, placeOfArgument, textArgument, usesOf, type Need, type Use } from './uses';
+import { byArguments, commandsOf, needsIn, placeOfArgument, textArgument, type Need, type NeedsOf, type Use } from './uses';
 
 const VALIDATES = /^(copy|template|lineinfile|blockinfile|replace|assemble)$/;
 const WITHOUT_PYTHON = /^(raw|script|set_fact|debug|assert|fail|meta|include_vars|add_host|group_by|pause|reboot|wait_for_connection)$/;
@@ -40,24 +38,6 @@ function interpreterNeeded({ step, run }: Visit): Need[] {
       ? expandQuietly(run.scope, value)
       : undefined;
   return node && typeof name === 'string' && name.startsWith('/usr/bin/') ? [{ name, through: node }] : [];
-}
-
-const NOT_FOUND = new Dict(
-  Object.entries({ rc: 2, failed: true, changed: false, stdout: '', stdout_lines: [], stderr: '', stderr_lines: [] }),
-);
-
-/** An earlier try of the same program guards nothing if the task goes ahead when that try fails. */
-function afterFailedTry(use: Use): Use {
-  const { name, step, run, status } = use;
-  if (status.status !== 'missing' || !run.doubt) return use;
-  const tries = [...provenanceOfGuards(step, run).probes].filter(
-    ({ step: { module, task }, subjects: [first] }) =>
-      module === 'command' && task.failedWhen.length === 0 && first?.kind === 'program' && first.name === baseName(name),
-  );
-  if (tries.length === 0) return use;
-  const scope = run.scope.with(tableOf(tries.map((each) => ({ name: each.step.task.register ?? '', value: NOT_FOUND }))));
-  const { doubt, falseAt, error } = new Evaluation(scope).all(allConditions(step));
-  return (falseAt ?? error) ? use : { ...use, run: { ...run, scope, doubt } };
 }
 
 function hasOwnPath(use: Use): boolean {
@@ -99,11 +79,9 @@ export const noSuchProgram: Rule = {
   },
   check(context) {
     const choosesPython = context.documents.some(({ file }) => file.text.includes(INTERPRETER));
-    const uses = [
-      ...usesOf(context, 'program', byArguments(programsNeeded)).map(afterFailedTry),
-      ...(choosesPython ? usesOf(context, 'program', interpreterNeeded) : []),
-    ];
-    reportMissing(context, uses, (use) => {
+    const inArguments = byArguments(programsNeeded);
+    const needsOf: NeedsOf = choosesPython ? (visit) => joined(inArguments(visit), interpreterNeeded(visit)) : inArguments;
+    reportMissing(context, 'program', needsOf, (use) => {
       if (hasOwnPath(use) || isProgramMade(use) || isProvided(context.project, use)) return undefined;
       // A shell goes on after a command that it cannot find, unless it is told not to.
       const isFatal =

@@ -1,6 +1,6 @@
 import { textFact, type Host } from '../../catalog/hosts';
 import { FREE_FORM } from '../../model/task-action';
-import { effectsBefore, gapIn, mayBeNamed } from '../../plan/query/effects';
+import { argumentTexts, effectsBefore, gapIn, mayBeNamed } from '../../plan/query/effects';
 import type { Visit } from '../engine/context';
 import { skipFix } from '../hosts/guard-fix';
 import { reportAt } from '../hosts/reach';
@@ -10,7 +10,7 @@ import { reportMissing } from './report';
 import { reportUnpublished } from './unpublished-repository';
 import {
   byArguments,
-  actsHere,
+  actingVisits,
   commandsOf,
   isRemoval,
   needsIn,
@@ -19,7 +19,6 @@ import {
   placeOfArgument,
   statusOf,
   textArgument,
-  usesOf,
   type Need,
   type Use,
 } from './uses';
@@ -69,7 +68,7 @@ export const noSuchRepository: Rule = {
     scenario: { hosts: ['rocky-8', 'rocky-9'], ansible: '2.16' },
   },
   check(context) {
-    reportMissing(context, usesOf(context, 'repository', byArguments(repositoriesNeeded)), (use) => {
+    reportMissing(context, 'repository', byArguments(repositoriesNeeded), (use) => {
       // A repository's file or release package is mostly named after its id.
       const isDefined = effectsBefore(use, 'repository').some(({ step, name }) =>
         step.module === 'yum_repository' ? mayBeNamed({ name }, use.name) : name !== use.name && name.split(/[^\w]/).includes(use.name),
@@ -111,27 +110,14 @@ function epelMismatch(text: string, { facts, like }: Host): string | undefined {
     : undefined;
 }
 
-function mismatchOf(visit: Visit): string | undefined {
-  const {
-    plan: { host },
-    step: { module },
-    run,
-  } = visit;
-  if (module === 'apt_repository') return aptMismatch(textArgument(run, 'repo') ?? '', host, run.args?.has('codename') === true);
-  if (module === 'deb822_repository')
-    return aptMismatch(
-      ['uris', 'suites']
-        .map((key) => [run.args?.get(key)].flat()[0])
-        .filter((each) => typeof each === 'string')
-        .join(' '),
-      host,
-      false,
-    );
-  const command = commandsOf(visit)
-    .find(([program]) => /^(add-apt-repository|apt-add-repository|rpm|dnf|yum)$/.test(program ?? ''))
-    ?.join(' ');
-  const text = command ?? run.packages?.find(({ name }) => name.includes('epel-release-'))?.name;
-  return text === undefined ? undefined : (epelMismatch(text, host) ?? aptMismatch(text, host, false));
+/** What a task names its repository by: a source line, a command or a release package. */
+function sourceOf(visit: Visit): string | undefined {
+  const { step, run } = visit;
+  if (isRemoval(visit)) return undefined;
+  if (step.module === 'apt_repository') return textArgument(run, 'repo');
+  if (step.module === 'deb822_repository') return ['uris', 'suites'].map((key) => argumentTexts(step, run, key)[0]).join(' ');
+  const command = commandsOf(visit).find(([program]) => /^(add-apt-repository|apt-add-repository|rpm|dnf|yum)$/.test(program ?? ''));
+  return command?.join(' ') ?? run.packages?.find(({ name }) => name.includes('epel-release-'))?.name;
 }
 
 export const foreignRepository: Rule = {
@@ -156,9 +142,11 @@ export const foreignRepository: Rule = {
   },
   check(context) {
     reportUnpublished(context);
-    for (const visit of context.visits) {
-      const text = actsHere(visit) && !isRemoval(visit) ? mismatchOf(visit) : undefined;
-      if (text === undefined || context.isExplained(visit.run)) continue;
+    const sourceIn = byArguments(sourceOf);
+    for (const visit of actingVisits(context)) {
+      const [source, { host }] = [sourceIn(visit), visit.plan];
+      const text = source && (epelMismatch(source, host) ?? aptMismatch(source, host, visit.run.args?.has('codename') === true));
+      if (!text || context.isExplained(visit.run)) continue;
       reportAt(context, visit, {
         key: text,
         location: placeOfArgument(visit.step, 'repo', 'uris', 'name', FREE_FORM, 'cmd'),

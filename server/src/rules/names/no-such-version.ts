@@ -1,6 +1,8 @@
+import { perObject } from '../../base/cache';
 import { wordList } from '../../base/words';
 import { describeEdition, indexFor } from '../../package-index/host-index';
 import { isUnmet, pinIn } from '../../package-index/versions';
+import type { PackageAction } from '../../plan/query/steps';
 import type { Rule } from '../engine/rule';
 import { reportAt } from '../hosts/reach';
 import { isForgiven, isWanted } from './no-such-package';
@@ -8,7 +10,10 @@ import { originOf } from './origin';
 import { sourcesAt } from './repositories';
 import { actingVisits, placeOfPackages } from './uses';
 
-const MAY_BE_PINNED = /[=~]|-\d/;
+/** Hosts share their lists of packages. */
+const mayBePinned = perObject((packages: readonly PackageAction[]) =>
+  packages.filter((action) => /[=~]|-\d/.test(action.name) && action.manager !== 'pip' && isWanted(action)),
+);
 
 export const noSuchVersion: Rule = {
   id: 'no-such-version',
@@ -31,9 +36,7 @@ export const noSuchVersion: Rule = {
   },
   check(context) {
     for (const visit of actingVisits(context)) {
-      const pinned = visit.run.packages?.filter(
-        (action) => MAY_BE_PINNED.test(action.name) && action.manager !== 'pip' && isWanted(action),
-      );
+      const pinned = visit.run.packages && mayBePinned(visit.run.packages);
       const index = pinned?.length ? indexFor(context.project, visit.plan.host) : undefined;
       if (!index) continue;
       for (const { name: written, manager } of pinned ?? []) {

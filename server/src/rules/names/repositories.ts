@@ -1,3 +1,4 @@
+import { baseName } from '../../base/paths';
 import { textFact, type Host } from '../../catalog/hosts';
 import { hasRepositories, repositoryIndex, type PackageIndex } from '../../package-index/host-index';
 import {
@@ -24,7 +25,8 @@ const STOCK =
 
 /** Undefined for one whose packages the tables do not know. */
 function extraNamed(name: string): Extra | undefined {
-  if (/epel/i.test(name)) return 'epel';
+  // Other makers keep their packages for EL in a folder named `epel`.
+  if (/^(oracle-|ol\d+_developer_)?epel/i.test(baseName(name))) return 'epel';
   return /\bcrb\b|powertools|codeready|optional-rpms/i.test(name) ? 'crb' : undefined;
 }
 

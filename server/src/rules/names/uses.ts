@@ -44,29 +44,31 @@ export function actsHere({ run }: Visit): boolean {
 
 export const actingVisits = perObject(({ visits }: RuleContext) => visits.filter(actsHere));
 
-/** For needs that follow from a task's module and arguments alone, which most hosts share. */
-export function byArguments(needsOf: (visit: Visit) => readonly Need[]): (visit: Visit) => readonly Need[] {
-  const known = new Map<Dict | undefined, { step: Step; needs: readonly Need[] }>();
+/** For what follows from a task's module and arguments alone, which most hosts share. */
+export function byArguments<T>(compute: (visit: Visit) => T): (visit: Visit) => T {
+  const known = new Map<Dict | undefined, { step: Step; value: T }>();
   return (visit) => {
     const { step, run } = visit;
     const last = known.get(run.args);
-    if (last?.step.task === step.task && last.step.module === step.module) return last.needs;
-    const needs = needsOf(visit);
-    known.set(run.args, { step, needs });
-    return needs;
+    if (last?.step.task === step.task && last.step.module === step.module) return last.value;
+    const value = compute(visit);
+    known.set(run.args, { step, value });
+    return value;
   };
 }
 
-/** Every use of a kind of name, on every host, whether or not the host has it. */
-export function usesOf(context: RuleContext, kind: NameKind, needsOf: (visit: Visit) => readonly Need[]): Use[] {
+export type NeedsOf = (visit: Visit) => readonly Need[];
+
+/** The uses of a kind of name on every host, or only those that the host lacks. */
+export function usesOf(context: RuleContext, kind: NameKind, needsOf: NeedsOf, only?: 'missing'): Use[] {
   const uses: Use[] = [];
   for (const visit of actingVisits(context)) {
     const { plan, step, run } = visit;
     const needs = needsOf(visit);
-    if (needs.length === 0) continue;
-    const ofPackage = kind === 'package' ? packageStatusOn(context.project, plan.host) : undefined;
+    const ofPackage = kind === 'package' && needs.length > 0 ? packageStatusOn(context.project, plan.host) : undefined;
     for (const { name, written, through } of needs) {
-      uses.push({ plan, step, run, name, written, through, kind, status: ofPackage?.(name) ?? statusOf(kind, name, plan.host) });
+      const status = ofPackage?.(name) ?? statusOf(kind, name, plan.host);
+      if (!only || status.status === only) uses.push({ plan, step, run, name, written, through, kind, status });
     }
   }
   return uses;
