@@ -49,6 +49,8 @@ const ROLE = filesOf('#- roles/ok/tasks/main.yml\n- ping:');
 describe('no false all-clear', () => {
   test.each([
     ['a merge conflict', '<<<<<<< HEAD\n- hosts: all\n=======\n- hosts: web\n>>>>>>> topic\n  roles: [ok]\n'],
+    ['a misspelt `hosts`', '- name: Site\n  host: all\n  roles: [ok]\n'],
+    ['no leading dash', 'hosts: all\nroles: [ok]\n'],
     ['more than the limit', `- hosts: all\n  roles: [ok]\n${'# padding\n'.repeat(230_000)}`],
   ])('a playbook with %s is an error', async (_name, text) => {
     const { status, errors } = await check({ ...ROLE, [`${ROOT}/site.yml`]: text });
@@ -117,6 +119,26 @@ describe('what only a real run can follow', () => {
     const analysis = analyseFixture(FIXTURE, { hosts: ['debian-12'] });
     const { unchecked } = coverageOf(analysis).report(analysis.setup.project.workspace);
     expect(unchecked.map(({ kind }) => kind)).toEqual(GAPS.map((gap) => gap.split(' ')[0]));
+  });
+
+  test('a claimed platform with no simulated host is listed, and the hosts have their basis', async () => {
+    const role =
+      '- ping:\n#- meta/main.yml\ngalaxy_info:\n  platforms:\n    - { name: Debian, versions: [bookworm] }\n    - { name: Solaris }';
+    expect(JSON.parse((await rolecast(role, ['check', '--format', 'json'])).stdout).coverage).toMatchObject({
+      hosts: [{ id: 'debian-12', basis: 'declared', evidence: [{ file: 'meta/main.yml', line: 3 }] }],
+      unchecked: [{ kind: 'unsimulated', file: 'meta/main.yml', line: 4 }],
+    });
+  });
+
+  test('a claimed host that this Ansible cannot manage is not said to be checked', async () => {
+    const role = '- ping:\n#- meta/main.yml\ngalaxy_info:\n  platforms: [{ name: Debian, versions: [buster, bookworm] }]';
+    const { stdout } = await rolecast(role, ['check', '--ansible', '2.20', '--coverage']);
+    expect(stdout).toMatch(/meta\/main\.yml: ansible-core 2\.20 cannot manage debian-10\.[^]*Checked 1 role on 1 host .*: debian-12\./);
+  });
+
+  test('guessed systems are said once, with the ways to name them', async () => {
+    const { stdout } = await rolecast('#- roles/a/tasks/main.yml\n- ping:\n#- roles/b/tasks/main.yml\n- ping:', ['check']);
+    expect(stdout.match(/are guessed.*`rolecast init`.*setup --tree/g)).toHaveLength(1);
   });
 
   test('a play for Windows keeps only what is wrong everywhere', async () => {

@@ -35,6 +35,7 @@ describe('a secret is followed through expressions', () => {
       register: said
     #- defaults/main.yml
     password: swordfish
+    pin_password: 987654
     plain: marlin
     indirect: { token: "{{ plain }}" }
     users: [{ name: shop, password: haddock }]
@@ -56,6 +57,7 @@ describe('a secret is followed through expressions', () => {
     ["url | urlsplit('hostname')", "'example.org'"],
     ['[copy, all, open, kept | upper]', "['‹secret›', ['‹secret›'], 'SHOP', '‹secret›']"],
     ['said.msg', "'‹secret›!'"],
+    ['pin_password + 1', "'‹secret›'"],
     ['password | length', '9'],
     ['plain', "'marlin'"],
   ])('%s', async (source, shown) => expect((await rolecast(ROLE, ['eval', source, ...HOST])).stdout).toBe(`${shown}\n`));
@@ -114,8 +116,11 @@ describe('planted secrets', () => {
   test.each([
     ...formats('check .', 'text json sarif github gitlab'),
     ...formats('plan roles/new', 'text json markdown'),
+    ...formats('diff roles/new --other roles/old', 'text json markdown'),
+    ...formats('cover roles/new', 'text json'),
     ...formats('render roles/new', 'text json'),
     ...formats('diff roles/new --other-host rocky-9', 'text json markdown'),
+    ...formats('test', 'text json junit'),
     'check . --coverage',
     'plan roles/new --explain Probe',
   ])('%s shows none', async (line) => {

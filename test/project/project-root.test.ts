@@ -10,6 +10,12 @@ test.each([
   ['a role that is a checkout inside a project', ['/p/site.yml', '/p/roles/r/.git/HEAD', '/p/roles/r/ansible.cfg'], '/p/roles/r', '/p'],
   ['a checkout in a home folder', ['/home/me/roles/r/.git/HEAD'], '/home/me/roles/r', '/home/me/roles/r'],
   ['a collection kept in a folder of roles', ['/w/notes.yml', '/w/roles/c/galaxy.yml'], '/w/roles/c/roles/r', '/w/roles/c'],
+  [
+    'an installed role with settings',
+    ['/p/ansible.cfg', '/p/vendor/r/ansible.cfg', '/p/vendor/r/meta/.galaxy_install_info'],
+    '/p/vendor/r',
+    '/p',
+  ],
   ['a role by itself', [], '/w/r', '/w/r'],
 ])('%s', (_name, others, role, root) => {
   const files = Object.fromEntries([`${role}/tasks/main.yml`, ...others].map((path) => [path, '']));

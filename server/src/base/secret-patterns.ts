@@ -3,10 +3,10 @@ import type { Span } from './source';
 // What looks like a secret: by its name, or by its place in a text.
 
 /** A quick test: no name or text without a match holds a secret. */
-export const SECRET_HINT = /pass|pw|psk|secret|token|credential|key|auth|bearer|:\/\/[^\s/]*@|curl|gh[pous]_|github_pat_|glpat-|xox/i;
+export const SECRET_HINT = /pass|pw|psk|secret|token|cred|key|auth|bearer|:\/\/[^\s/]*@|curl|gh[pous]_|github_pat_|glpat-|xox/i;
 
 const KEYS =
-  'api|private|priv|secret|access|activation|licen[cs]e|encrypt(ion)?|signing|auth|master|app|(pre)?shared|session|certificate|gossip';
+  'api|private|priv|secret|access|activation|licen[cs]e|encrypt(ion)?|signing|auth|admin|master|app|(pre)?shared|session|certificate|gossip';
 const SECRET_ENDING = new RegExp(
   '(password|passwd|passphrase|secret)s?$|(^|_)(tokens?|credentials?|creds|psk|pwd?|pass|authorization|masterauth|secret_key_base)$|' +
     `(^|_)((require|store|key|root|admin|user|db|ssh|bind)(pass|pwd?)|(api|auth|access)token|(${KEYS})_?key)$`,
@@ -20,7 +20,7 @@ const ATTRIBUTE = new RegExp(
   '^(file(name)?|path|dir(ectory)?|folder|name(space)?|length|len|size|type|kind|format|policy|mode|method|algo(rithm)?|encryption|scheme|' +
     'auth(entication)?|enabled?|required?|lock|expir[a-z]*|age|ttl|timeout|lifetime|ur[il]|endpoint|host|port|user(name)?|owner|group|id|' +
     'version|provider|backend|engine|store|manager|command|cmd|script|prompt|regex|chars|complexity|history|state|source|src|dest|ref|' +
-    'field|header|attribute|query|check|reset|result|stat|status|login|update|template|packages?|service|modules?|rules?|options?|config)s?$',
+    'field|header|attribute|query|check|reset|result|stat|status|login|update|template|packages?|service|modules?|rules?|options?|config|perm(ission)?|changed|webhook)s?$',
 );
 
 /** `db_password`, `apiToken`, `X-Api-Key` and `password_prod`, but not `password_file` or `proxy_pass`. */

@@ -10,7 +10,7 @@ import { isThirdParty } from '../project/third-party';
 import type { Workspace } from '../project/workspace';
 import { replaceFile } from '../project/write-file';
 import { yamlDocumentAt } from '../project/yaml-files';
-import { textsAfter } from '../review/compare';
+import { textsAfter } from '../review/counterpart';
 import { isExcluded } from '../rules/engine/filter';
 import type { Finding, Fix } from '../rules/engine/rule';
 import { effectOfEdits } from '../yaml/edit-effect';

@@ -2,7 +2,7 @@ import { groupBy } from '../base/cache';
 import { fileAndLine, relativePath } from '../base/paths';
 import { counted, wordList } from '../base/words';
 import { describeEdition } from '../package-index/host-index';
-import { basisOf } from '../plan/query/setup';
+import { basisOf, isChecked } from '../plan/query/setup';
 import { GAP_KINDS, isFailure, type CoverageReport, type Gap } from '../rules/engine/coverage';
 import { hostsOf } from './check-hosts';
 import type { CheckResult, Outcome } from './check-run';
@@ -21,11 +21,12 @@ function scopeLines(outcomes: readonly Outcome[]): string[] {
         return count === 0 ? [] : [counted(count, kind)];
       }),
     );
-  const describe = ({ setup }: Outcome): string =>
-    setup
-      ? `${counted(setup.hosts.length, 'host')} (${setup.hostSource}) with ansible-core ` +
-        `${setup.semantics.version} (${setup.ansibleSource}): ${setup.hosts.map(({ id }) => id).join(', ')}`
-      : '';
+  const describe = ({ setup }: Outcome): string => {
+    if (!setup) return '';
+    const ids = setup.hosts.filter((host) => isChecked(setup, host)).map(({ id }) => id);
+    const { hostSource, semantics, ansibleSource } = setup;
+    return `${counted(ids.length, 'host')} (${hostSource}) with ansible-core ${semantics.version} (${ansibleSource}): ${ids.join(', ') || 'none'}`;
+  };
   const groups = [
     ...groupBy(
       outcomes.filter(({ setup }) => setup),

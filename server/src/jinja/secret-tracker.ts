@@ -120,6 +120,9 @@ export class SecretTracker implements Watcher {
     if (!secrets.isEmpty) {
       const given = new Set(leavesOf([...operands], true).map(str));
       const made = leavesOf(result).filter((leaf): leaf is string => typeof leaf === 'string' && !given.has(leaf));
+      // A length gives little away, but a number that is calculated from a secret one does.
+      const isSecretNumber = (value: Value): boolean => typeof value === 'number' && secrets.spansIn(String(value), true).length > 0;
+      if (typeof result === 'number' && operands.some(isSecretNumber)) secrets.add(String(result));
       if (made.length > 0) this.derive([...given].join('\0'), made);
     }
     this.search(result);

@@ -45,7 +45,9 @@ export function findRoot(workspace: Workspace, path: string): string {
   const isMarked = (folder: string): boolean =>
     has(folder, CONFIG_FILE) ||
     (ROOT_MARKERS.some((name) => has(folder, name)) && !(isInRolesOfProject(workspace, folder) && looksLikeRole(workspace, folder)));
-  const marked = folders.find(isMarked);
+  // A role that Galaxy installed may ship its own settings.
+  const candidates = folders.filter(isMarked);
+  const marked = candidates.find((folder) => !has(folder, 'meta/.galaxy_install_info')) ?? candidates[0];
   if (marked !== undefined) return marked;
   const roles = folders.filter((folder) => baseName(folder) === 'roles');
   const ofProject = roles.find((folder) => holdsProject(workspace, dirName(folder)) && !looksLikeRole(workspace, dirName(folder)));

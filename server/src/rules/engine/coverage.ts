@@ -34,6 +34,10 @@ export const GAP_KINDS = {
     nouns: ['system with no simulated host', 'systems with no simulated host'],
     remedy: 'For a Unix system, pass the output of `ansible HOST -m setup` to `--host`.',
   },
+  unmanageable: {
+    nouns: ['set of hosts that this Ansible cannot manage', 'sets of hosts that this Ansible cannot manage'],
+    remedy: 'Check them with an older `--ansible`.',
+  },
   options: {
     nouns: ['task behind too many options', 'tasks behind too many options'],
     remedy: 'Turn its option on with `-e` or a scenario.',
@@ -174,7 +178,9 @@ export class Coverage {
     // What is said of a whole file covers what plans say of places in it.
     const ofPlans = this.gaps.filter(({ kind, location }) => kind === 'crash' || !ofFiles.has(location.file.path));
     const keyOf = ({ kind, location, cause }: Gap): string =>
-      kind === 'crash' ? cause : `${kind}\0${location.file.path}\0${location.start}`;
+      kind === 'crash'
+        ? cause
+        : `${kind}\0${location.file.path}\0${location.start}\0${kind === 'unsimulated' || kind === 'unmanageable' ? cause : ''}`;
     const distinct = new Map([...ofPlans, ...ofFiles.values(), ...gaps].map((gap) => [keyOf(gap), gap]));
     const order = Object.keys(GAP_KINDS);
     const unchecked = [...distinct.values()].sort(

@@ -1,11 +1,12 @@
 import { dirName, joinPath } from '../../base/paths';
 import { Secrets } from '../../base/secrets';
+import { wordList } from '../../base/words';
 import { playsOf } from '../../model/playbook';
 import { taskTitle, tasksOf } from '../../model/tasks';
 import { unsimulatedPlay, unsimulatedRole, type Unsimulated } from '../../model/unsimulated';
 import type { Analysis } from '../../plan/query/analysis';
 import { secretsOfRun } from '../../plan/query/secrets';
-import type { Setup } from '../../plan/query/setup';
+import { isChecked, type Setup } from '../../plan/query/setup';
 import { sourceOf } from '../../plan/query/sources';
 import type { Problem, Run, Step } from '../../plan/query/steps';
 import { isOwnStep } from '../../plan/query/variants';
@@ -139,6 +140,11 @@ function addPlans(coverage: Coverage, analysis: Analysis): void {
   for (const problem of problems.values()) gaps.push(gapOfProblem(project, problem));
   for (const location of analysis.pastVariantLimit)
     gaps.push({ kind: 'options', location, cause: 'It runs only with an option that was not tried: there are too many.' });
+  const left = setup.hosts.filter((host) => !isChecked(setup, host)).map(({ id }) => id);
+  if (left.length > 0) {
+    const cause = `ansible-core ${setup.semantics.version} cannot manage ${wordList(left)}.`;
+    gaps.push({ kind: 'unmanageable', location: startOf(role?.entryFiles('meta')[0] ?? project.root), cause });
+  }
   const unsimulated = unsimulatedTarget(setup);
   if (unsimulated) gaps.push(gapOfPlatform(unsimulated));
   for (const { name, location } of fleet.unsimulated) gaps.push({ kind: 'unsimulated', location, cause: `Not simulated: ${name}.` });
