@@ -118,7 +118,3 @@ export function withTemplating(semantics: Semantics, settings: TemplatingSetting
   const dialect = { ...semantics.dialect, nativeResults, looseConditions, extensions };
   return cached(configured, JSON.stringify(dialect), () => ({ ...semantics, dialect }));
 }
-
-export function withSettings(semantics: Semantics, jinjaNative: boolean, allowBrokenConditionals: boolean): Semantics {
-  return withTemplating(semantics, { jinjaNative, allowBrokenConditionals, jinjaExtensions: [] });
-}

@@ -1,4 +1,8 @@
-import type { Value } from '../jinja/values';
+import { isNumeric, parseReal } from '../jinja/numbers';
+import { brief, toBoolean } from '../jinja/python';
+import { Template } from '../jinja/template';
+import { Unknown } from '../jinja/unknown';
+import { OMIT, type Value } from '../jinja/values';
 import type { YamlMap, YamlNode } from '../yaml/nodes';
 import { hasTemplates, itemsOf, rawValue, templateOf } from './values';
 import { varsOf, type VarTable } from './variables';
@@ -107,6 +111,39 @@ const SETTINGS = new Set([
   'timeout',
 ]);
 
+const BOOLEAN_KEYWORDS = new Set(
+  `any_errors_fatal become check_mode delegate_facts diff extended extended_allitems force_handlers gather_facts ignore_errors
+  ignore_unreachable no_log run_once`.split(/\s+/),
+);
+const NUMBER_KEYWORDS = new Set('async delay gather_timeout pause poll port retries throttle timeout'.split(' '));
+
+/** Why Ansible cannot convert a keyword's value to the type that it needs. */
+export function keywordTypeFault(name: string, value: Value): string | undefined {
+  if (value === null || value === OMIT || value instanceof Unknown || value instanceof Template) return undefined;
+  const isNumber = isNumeric(value) || (typeof value === 'string' && parseReal(value) !== undefined);
+  const wanted =
+    BOOLEAN_KEYWORDS.has(name) && toBoolean(value) === undefined
+      ? 'true or false'
+      : NUMBER_KEYWORDS.has(name) && !isNumber
+        ? 'a number'
+        : '';
+  return wanted === '' ? undefined : `\`${name}\` must be ${wanted}, and is ${brief(value)}`;
+}
+
+/** The keyword that each of the `settings` is written under. */
+const settingKeys = new WeakMap<object, string>();
+
+export const keywordOfSetting = (setting: Value): string => settingKeys.get(setting as object) ?? '';
+
+function settingsOf({ entries }: YamlMap): Value[] {
+  return entries.flatMap(({ key, value: node }) => {
+    const value = SETTINGS.has(String(key.value)) ? rawValue(node) : null;
+    if (!hasTemplates(value)) return [];
+    settingKeys.set(value as object, String(key.value));
+    return [value];
+  });
+}
+
 export function conditionsOf(node: YamlNode | undefined): Condition[] {
   return itemsOf(node).map((item) => ({
     node: item,
@@ -138,9 +175,6 @@ export function keywordsOf(node: YamlMap): Keywords {
     environment: rawOf(node, 'environment'),
     moduleDefaults: rawOf(node, 'module_defaults'),
     notify: node.get('notify') && itemsOf(node.get('notify')).map(rawValue),
-    settings: node.entries
-      .filter(({ key }) => SETTINGS.has(String(key.value)))
-      .map(({ value }) => rawValue(value))
-      .filter(hasTemplates),
+    settings: settingsOf(node),
   };
 }

@@ -3,10 +3,9 @@ import { nearest } from '../base/nearest';
 import type { Location } from '../base/source';
 import { BUILTIN_MODULES } from '../catalog/module-names';
 import type { Semantics } from '../catalog/semantics';
-import { toBoolean } from '../jinja/python';
 import { isTemplated } from '../jinja/template';
 import type { YamlEntry, YamlMap, YamlNode } from '../yaml/nodes';
-import { COMMON_KEYWORDS, TASK_KEYWORDS } from './keywords';
+import { COMMON_KEYWORDS, keywordTypeFault, TASK_KEYWORDS } from './keywords';
 import { importTarget } from './playbook';
 import { builtinName, FREE_FORM, isSplitInJinja, takesFreeForm } from './task-action';
 import { lowerItem, type Inclusion, type Task } from './tasks';
@@ -48,11 +47,6 @@ const ROLE_OPTIONS = [...ROLE_FILE_OPTIONS, ...words('name role apply public all
 const META_ACTIONS = words(
   'clear_facts clear_host_errors end_batch end_host end_play end_role flush_handlers noop refresh_inventory reset_connection role_complete',
 );
-const BOOLEAN_KEYWORDS = new Set(
-  words(`any_errors_fatal become check_mode delegate_facts diff extended extended_allitems force_handlers gather_facts ignore_errors
-    ignore_unreachable no_log run_once`),
-);
-const NUMBER_KEYWORDS = new Set(words('async delay gather_timeout pause poll port retries throttle timeout'));
 const LOOPS = words('items dict fileglob first_found indexed_items list nested sequence subelements together').map(
   (name) => `with_${name}`,
 );
@@ -144,15 +138,12 @@ class Loader {
   private values(entries: readonly YamlEntry[]): void {
     for (const entry of entries) {
       const [name, node] = [nameOf(entry), entry.value];
-      const literal = node.kind === 'scalar' && !node.tag && !isTemplated(textOf(node) ?? '') ? textOf(node) : undefined;
+      const typeFault = node.kind === 'scalar' ? keywordTypeFault(name, rawValue(node)) : undefined;
       if (name === 'vars') this.vars(node);
       else if (name === 'tags' && node.kind !== 'seq' && !isText(node)) this.refuse(entry.key, '`tags` must be a list, or text.');
       else if (name === 'module_defaults' && itemsOf(node).some(({ kind }) => kind !== 'map'))
         this.refuse(entry.key, '`module_defaults` must be a mapping of modules. Only the values in it may be templates.');
-      else if (literal !== undefined && BOOLEAN_KEYWORDS.has(name) && toBoolean(rawValue(node)) === undefined)
-        this.refuse(node, `\`${name}\` must be true or false, and is \`${literal}\`.`);
-      else if (literal !== undefined && NUMBER_KEYWORDS.has(name) && isText(node) && Number.isNaN(Number(literal.replaceAll('_', ''))))
-        this.refuse(node, `\`${name}\` must be a number, and is \`${literal}\`.`);
+      else if (typeFault) this.refuse(node, `${typeFault}.`);
     }
   }
 

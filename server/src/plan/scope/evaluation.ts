@@ -15,7 +15,8 @@ import { weightier, type Fault } from '../walk/steps';
 const MAX_INPUTS = 32;
 
 export function inputCause(name: string): Cause {
-  return { kind: 'input', text: `${name}, which nothing defines`, variable: name };
+  const text = name === 'ansible_facts' ? 'facts, which nothing has gathered' : `${name}, which nothing defines`;
+  return { kind: 'input', text, variable: name };
 }
 
 const NONE: readonly string[] = [];
@@ -29,10 +30,13 @@ const unknownInputs = new TextCache((name) => {
 /** The name behind an error, if it is one that the role leaves to its user. A name that the role sets on other hosts is a fault here. */
 export function inputBehind(error: TemplateError, scope: Scope): string | undefined {
   const missing = error.undefined;
+  const { facts } = scope.hostScope;
+  // Facts that were never gathered may come from a cache that the project does not show.
+  if (facts.gathered === 'absent' && missing?.container === facts.dict) return 'ansible_facts';
   if (!missing || missing.container !== undefined || !/^\w+$/.test(missing.name) || scope.find(missing.name) !== undefined)
     return undefined;
   const { name } = missing;
-  if (name.startsWith('ansible_distribution')) return undefined;
+  if (name.startsWith('ansible_distribution') && facts.gathered !== 'absent') return undefined;
   const [role] = scope.frame.roles;
   const { reads } = scope.hostScope;
   if (reads) for (const file of role?.yamlFiles ?? []) reads.files.add(file);

@@ -1,5 +1,5 @@
 import { cached, KeyedCache, perObject } from '../../base/cache';
-import { FACT_DOCS, factPresence, unrecordedKeys } from '../../catalog/facts';
+import { FACT_DOCS, factPresence, MAGIC_VARIABLES, unrecordedKeys } from '../../catalog/facts';
 import { factsFor, type Host } from '../../catalog/hosts';
 import type { Semantics } from '../../catalog/semantics';
 import type { UnsimulatedPlatform } from '../../catalog/unsimulated';
@@ -32,7 +32,7 @@ export type Gathered = boolean | 'absent' | UnsimulatedPlatform;
 const NOT_GATHERED = new Unknown({ kind: 'fact', text: 'a fact cache, since no facts have been gathered yet' }, { maybeUndefined: true });
 const NOT_SIMULATED = new Unknown({ kind: 'fact', text: 'the facts of a platform that is not simulated' }, { maybeUndefined: true });
 
-export type Facts = Pick<FactVariables, 'table' | 'dict' | 'certain' | 'possible'>;
+export type Facts = Pick<FactVariables, 'gathered' | 'table' | 'dict' | 'certain' | 'possible'>;
 
 /** A host's facts as variables, in both spellings. */
 export class FactVariables {
@@ -62,7 +62,8 @@ export class FactVariables {
 
   private unrecorded(name: string): Definition | undefined {
     if (this.gathered === 'absent' && FACT_DOCS.has(name)) return undefined;
-    if (this.gathered !== true) return { name: PREFIX + name, value: this.gathered && this.gathered !== 'absent' ? NOT_SIMULATED : NOT_GATHERED };
+    if (this.gathered !== true)
+      return { name: PREFIX + name, value: this.gathered && this.gathered !== 'absent' ? NOT_SIMULATED : NOT_GATHERED };
     const presence = factPresence(this.host, name);
     return presence === 'absent' ? undefined : unknownFact(name, presence === 'present');
   }
@@ -74,7 +75,10 @@ export class FactVariables {
 
   /** Any other `ansible_*` name may be a fact too, unless something defines it. */
   possible(variable: string): Definition | undefined {
-    return this.injected && variable.startsWith(PREFIX) ? this.unrecorded(variable.slice(PREFIX.length)) : undefined;
+    if (!this.injected || !variable.startsWith(PREFIX)) return undefined;
+    const name = variable.slice(PREFIX.length);
+    const isNoFact = this.gathered === 'absent' || (this.gathered !== true && MAGIC_VARIABLES.has(variable) && !FACT_DOCS.has(name));
+    return isNoFact ? undefined : this.unrecorded(name);
   }
 
   with(added: ReadonlyMap<string, Value>): FactVariables {
@@ -85,7 +89,7 @@ export class FactVariables {
 }
 
 /** What there is while a playbook is loaded. */
-export const NO_FACTS: Facts = { table: NO_VARS, dict: new Dict(), certain: () => undefined, possible: () => undefined };
+export const NO_FACTS: Facts = { gathered: true, table: NO_VARS, dict: new Dict(), certain: () => undefined, possible: () => undefined };
 
 const sharedValues = new Map<string, Value>();
 

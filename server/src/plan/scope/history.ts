@@ -73,7 +73,8 @@ export class History {
     return this.latestAfter(time).map(({ definition }) => definition.name);
   }
 
-  private latestAfter(time: number): Version[] {
+  /** The versions that were set after `time`, and still hold. */
+  latestAfter(time: number): Version[] {
     const first = this.log.findLastIndex((version) => version.time <= time) + 1;
     return this.log.slice(first).filter((version) => this.own.get(version.definition.name) === version);
   }

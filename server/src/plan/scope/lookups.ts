@@ -17,6 +17,7 @@ import { valuesTable } from '../../model/variables';
 import { dataFileCandidates, firstExisting, pathOf, searchPath, type Found } from '../../project/file-lookup';
 import type { Project } from '../../project/project';
 import type { Scope } from './scope';
+import { templateVariables } from './template-variables';
 
 // The lookups that only read the project. Nothing is run, and nothing outside the workspace is read.
 
@@ -170,18 +171,19 @@ function renderFile(scope: Scope, file: SourceFile, { options, templar }: Lookup
   templatesRendered = templateDepth === 0 ? 0 : templatesRendered + 1;
   if (templatesRendered > LIMITS.nestedTemplates) return pastLimit(`${LIMITS.nestedTemplates} templates that one template looks up`);
   const given = options.get('template_vars');
-  const locals = valuesTable([
-    [
-      'ansible_managed',
-      scope.find('ansible_managed') instanceof Unknown ? 'Ansible managed' : (scope.find('ansible_managed') ?? 'Ansible managed'),
-    ],
-    ...(given instanceof Dict ? given.entries().map(([key, value]) => [str(key), value] as const) : []),
-  ]);
+  const own = given instanceof Dict ? given.entries().map(([key, value]) => [str(key), value] as const) : [];
+  const needsMore = own.length > 0 || /ansible_managed|template_/.test(file.text);
+  // A variable that was looked for must be among what the result rests on.
+  if (needsMore) scope.find('ansible_managed');
   templateDepth++;
   try {
-    return (given instanceof Dict || file.text.includes('ansible_managed') ? scope.with(locals).templar() : templar).render(
-      fileTemplate(file),
-    );
+    const inner = needsMore
+      ? scope
+          .with(templateVariables(scope, file.path, null))
+          .with(valuesTable(own))
+          .templar()
+      : templar;
+    return inner.render(fileTemplate(file));
   } finally {
     templateDepth--;
   }

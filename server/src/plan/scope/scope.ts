@@ -9,9 +9,11 @@ import type { Task } from '../../model/tasks';
 import { hasTemplates, parseYamlValue } from '../../model/values';
 import { mergeTables, NO_VARS, type Definition, type VarTable } from '../../model/variables';
 import { mayHavePlugin } from '../../project/text-index';
-import type { FactVariables } from './fact-variables';
+import { DELEGATED_FACTS, withDelegatedFacts } from './delegated-facts';
+import type { Facts } from './fact-variables';
 import type { Frame } from './frame';
 import type { History } from './history';
+import { hostvarsIn } from './hostvars';
 import type { Binding, Layer, Level } from './layers';
 import { pathKind, projectLookup, readTemplate } from './lookups';
 import { FALLBACK_MAGIC } from './magic-variables';
@@ -38,7 +40,7 @@ function inLayers(layers: readonly Layer[], name: string, visit: Visit): boolean
   return false;
 }
 
-function inFacts(facts: FactVariables, name: string, visit: Visit): boolean {
+function inFacts(facts: Facts, name: string, visit: Visit): boolean {
   const definition = facts.table.get(name) ?? facts.certain(name);
   return definition !== undefined && visit(definition, 'fact');
 }
@@ -167,8 +169,13 @@ export class Scope implements Variables {
   }
 
   private unbound(name: string): Value | undefined {
-    const { facts, uncertain } = this.hostScope;
-    return (FALLBACK_MAGIC.get(name) ?? facts.possible(name))?.value ?? (uncertain && !isBuiltIn(name) ? anything(uncertain) : undefined);
+    const { facts, uncertain, reads } = this.hostScope;
+    const possible = FALLBACK_MAGIC.get(name) ?? facts.possible(name);
+    if (possible || !uncertain || isBuiltIn(name)) return possible?.value;
+    // An encrypted file is taken to define only the names that nothing else does, on any host.
+    const [role] = uncertain.kind === 'vault' ? this.frame.roles : [];
+    if (role && reads) for (const file of role.yamlFiles) reads.files.add(file);
+    return role?.assigned('vars').has(name) || role?.assigned('tasks').has(name) ? undefined : anything(uncertain);
   }
 
   /** A variable before templating. */
@@ -187,6 +194,8 @@ export class Scope implements Variables {
     const { reads } = this.hostScope;
     reads?.names.add(name);
     if (!this.search(name, takeFirst) || !found) return this.unbound(name);
+    if (name === 'hostvars' && !this.locals.has(name))
+      return withDelegatedFacts(hostvarsIn(this) ?? found.value, this.find(DELEGATED_FACTS));
     if (reads && found.location) reads.files.add(found.location.file.path);
     const merges = this.hostScope.mergesHashes && found.value instanceof Dict && name !== FACTS && !this.locals.has(name);
     return foundInDoubt || merges ? this.combined(name, merges) : found.value;
@@ -233,6 +242,7 @@ export class Scope implements Variables {
     for (const table of tables) hostScope.reads?.listed.add(table);
     const names = new Set([...hostScope.setFacts.namesAt(time), ...hostScope.includedVars.namesAt(time)]);
     for (const table of tables) for (const name of table.keys()) names.add(name);
+    names.delete(DELEGATED_FACTS);
     return names;
   }
 

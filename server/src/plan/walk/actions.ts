@@ -10,14 +10,18 @@ import type { Condition } from '../../model/keywords';
 import { FREE_FORM } from '../../model/task-action';
 import { variableNameFault } from '../../model/variable-names';
 import type { Definition } from '../../model/variables';
+import { hasTemplates } from '../../model/values';
+import { DELEGATED_FACTS, withFactsOf } from '../scope/delegated-facts';
 import { templateFault } from '../scope/evaluation';
 import { validateAction } from './argument-spec';
+import { isSimulated } from './gathering';
 import { includeVars } from './include-vars';
 import { resolveInclusion } from './inclusions';
 import { callModule } from './modules';
 import { isNoLog, readsSecret } from '../scope/secrets';
 import { anything } from '../scope/shared-unknowns';
 import { weightier } from './steps';
+import { firstHostOf } from './targeting';
 import type { Attempt } from './task-runner';
 
 // What Ansible does by itself, without a module on the host.
@@ -39,6 +43,19 @@ function storedValue({ host, repeated, run }: Attempt, value: Value): Value {
   if (!host.context.setup.semantics.setFactConvertsBooleans) return value;
   return value instanceof Unknown ? candidatesAsBooleans(value) : asBoolean(value);
 }
+
+/** Every host of the play sets them in turn, so they are known only if all set the same, or there is no other. */
+function setOnDelegate({ host, task, frame, run, effectDoubt }: Attempt, definitions: readonly Definition[]): void {
+  if (typeof run.delegate !== 'string' || run.fault) return;
+  const playHosts = run.scope.find('ansible_play_hosts_all');
+  const isAlone = (Array.isArray(playHosts) && playHosts.length === 1) || (task.runOnce ?? frame.runOnce) === true;
+  const isSame = isAlone || !hasTemplates(task.args);
+  const facts = definitions.map(({ name, value }) => [name, isSame ? value : anything(BY_LAST_HOST)] as const);
+  const value = withFactsOf(host.scope(frame).find(DELEGATED_FACTS), run.delegate, facts);
+  host.state.assign('facts', [{ name: DELEGATED_FACTS, value }], effectDoubt);
+}
+
+const BY_LAST_HOST: Cause = { kind: 'inventory', text: 'which host is the last to set a delegated fact' };
 
 const returnedFacts = new WeakMap<Dict, Dict>();
 
@@ -75,7 +92,8 @@ function setFact(attempt: Attempt, args: Dict): void {
   host.state.assign('facts', definitions, effectDoubt);
   if (!run.fault && !args.open && (task.register ?? task.projections.size))
     attempt.returned = [['ansible_facts', factsOf(args, definitions)]];
-  if (attempt.setsElsewhere || !toBoolean(args.get('cacheable') ?? false)) return;
+  if (attempt.setsElsewhere) return setOnDelegate(attempt, definitions);
+  if (!toBoolean(args.get('cacheable') ?? false)) return;
   const doubt = weightier(run.doubt, effectDoubt);
   const facts = definitions.map(({ name, value }) => [name.replace(/^ansible_/, ''), doubt ? anything(doubt) : value] as const);
   host.update({ addedFacts: new Map([...host.state.addedFacts, ...facts]) });
@@ -140,18 +158,31 @@ function groupBy(attempt: Attempt, args: Dict): void {
 
 const ADDED: Cause = { kind: 'inventory', text: 'which hosts add_host adds' };
 
-/** The host that it adds may be this one. */
+const ADD_HOST_OPTIONS = new Set<Value>(['name', 'hostname', 'host', 'groups', 'groupname', 'group', FREE_FORM]);
+
+/** The host that it adds may be this one. It runs for the first host of the play only. */
 function addHost(attempt: Attempt, args: Dict): void {
+  const { host, task, run } = attempt;
+  const [added, own] = [args.get('name') ?? args.get('hostname') ?? args.get('host'), run.scope.find('inventory_hostname')];
+  const isSure = typeof added === 'string' && typeof own === 'string' && (!hasTemplates(task.args) || firstHostOf(host) === 'self');
+  if (isSure && added.replace(/:\d+$/, '') !== own) return;
   const given = [args.get('groups') ?? args.get('groupname') ?? args.get('group') ?? []].flat();
   const names = given.flatMap((each): Value[] => (typeof each === 'string' ? each.split(',').map((name) => name.trim()) : [each]));
-  joinGroups(attempt, names, ADDED);
+  joinGroups(attempt, names, isSure ? run.doubt : ADDED);
+  if (!isSure) return;
+  // They are variables of the inventory, whose place in the order of precedence is just below the facts.
+  const variables = args
+    .entries()
+    .flatMap(([name, value]) => (ADD_HOST_OPTIONS.has(name) ? [] : [[str(name), run.doubt ? anything(run.doubt) : value] as const]));
+  if (variables.length > 0) host.update({ addedFacts: new Map([...host.state.addedFacts, ...variables]) });
 }
 
 function meta({ host, run }: Attempt, args: Dict): void {
   const what = str(args.get(FREE_FORM) ?? '').trim();
   if (what === 'end_role' && !host.context.setup.semantics.hasEndRole) {
     run.fault = { kind: 'arguments', phase: 'action', message: 'meta: end_role needs ansible-core 2.18' };
-  } else if (what === 'clear_facts' && !run.doubt) host.update({ gathered: false, addedFacts: new Map() });
+  } else if (what === 'clear_facts' && !run.doubt && isSimulated(host.state.gathered))
+    host.update({ gathered: 'absent', addedFacts: new Map() });
   else if (/^end_(host|play|batch|role)$/.test(what)) {
     const ended = what === 'end_role' ? 'roleEnded' : 'ended';
     if (!host.state.ended) host.state.endedAt = host.state.time;

@@ -36,6 +36,9 @@ function placeIn(options: YamlNode | undefined, [name = '', ...rest]: readonly s
 /** An option has the value of the variable of its name, unless `provided` has it. A missing one is the user's to give. */
 function validate(run: Run, options: Dict, provided: readonly [string, Value][], written: YamlNode | undefined): void {
   const { scope } = run;
+  const { role, scenario } = scope.hostScope.context.setup;
+  // A playbook on a named machine, with its inventory and extra vars, leaves the user nothing to add.
+  const isWholeRun = !role && (scenario.inventoryHost ?? scenario.limit) !== undefined;
   const names = options.keys().map(str);
   const given = [...names.flatMap((name) => (scope.find(name) === undefined ? [] : [[name, valueOf(scope, name)] as const])), ...provided];
   const violations = knownViolations(options).get(
@@ -44,7 +47,7 @@ function validate(run: Run, options: Dict, provided: readonly [string, Value][],
   );
   for (const { kind, path, message } of violations) {
     const [name = ''] = path;
-    if (kind === 'missing' && path.length === 1) run.input ??= inputCause(name);
+    if (kind === 'missing' && path.length === 1 && !isWholeRun) run.input ??= inputCause(name);
     else {
       const location = placeIn(written, path) ?? scope.bindings(name)[0]?.definition.location;
       run.fault ??= { kind: 'arguments', phase: 'action', message, location, names: kind === 'spec' ? [] : [name] };

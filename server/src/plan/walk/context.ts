@@ -7,7 +7,7 @@ import type { Play } from '../../model/playbook';
 import type { RoleCall } from '../../model/role-meta';
 import type { Task } from '../../model/tasks';
 import { hasTemplates, mapOf, textsOf } from '../../model/values';
-import { NO_VARS } from '../../model/variables';
+import { NO_VARS, type VarTable } from '../../model/variables';
 import { staticCallsIn, type CallSite } from '../../project/call-sites';
 import { firstExisting, taskFileCandidates, type Found } from '../../project/file-lookup';
 import type { Project } from '../../project/project';
@@ -58,6 +58,7 @@ export class PlanContext {
   private readonly foundRoles = new KeyedCache<Role | undefined>();
   private readonly taskFiles = new KeyedCache<Found>();
   private readonly playRoles = new Map<Play | undefined, RoleRun[]>();
+  private readonly names = new Map<Play, VarTable>();
   private readonly lent = new Map<Play | undefined, Lent>();
 
   constructor(
@@ -127,20 +128,26 @@ export class PlanContext {
     return [...lenders, ...ordered.map(({ role, item }) => this.roleRun(role, item, writtenParts(item), playFrame))];
   }
 
-  lentTo(playFrame: Frame): Lent {
+  /** The names of a play, and of the roles that are loaded with it. */
+  namesOf(playFrame: Frame): VarTable {
     const { play } = playFrame;
-    return cached(this.lent, play, () => {
+    return play
+      ? cached(this.names, play, () =>
+          playNames(
+            play,
+            this.rolesOfPlay(playFrame).filter(({ call }) => call),
+          ),
+        )
+      : NO_VARS;
+  }
+
+  lentTo(playFrame: Frame): Lent {
+    return cached(this.lent, playFrame.play, () => {
       const roles = this.rolesOfPlay(playFrame);
       // A `public` that is a template is decided when the import is reached.
       const given = (call: RoleRun['call']): Value | undefined => (call?.kind === 'task' ? call.args.get('public') : undefined);
       const { vars, defaults } = lentBy(roles.filter(({ call }) => !hasTemplates(given(call) ?? null) && this.isPublic(call, given(call))));
-      const names = play
-        ? playNames(
-            play,
-            roles.filter(({ call }) => call),
-          )
-        : NO_VARS;
-      return { vars: over('magic', names, vars), defaults };
+      return { vars: over('magic', this.namesOf(playFrame), vars), defaults };
     });
   }
 }

@@ -30,7 +30,7 @@ export interface LoadedRoles {
   /** Those under `roles`, each after its dependencies. Their handlers come before the play's. */
   readonly listed: ReadonlyMap<RoleRun, Frame>;
   readonly imported: ReadonlyMap<RoleRun, Frame>;
-  /** Set if a dependency is not in the project, or is named by a template. */
+  /** Set if a dependency is not in the project, or is named by a template, or if a file of handlers cannot be read. */
   readonly lacksSome: boolean;
 }
 
@@ -59,6 +59,7 @@ function findLoadedRoles(context: PlanContext, playFrame: Frame): LoadedRoles {
       lacksSome ||= !role;
       if (role && !frame.roles.includes(role)) load(enterRole(frame, context.roleRun(role, call, {}, frame), call, NO_VARS), into);
     }
+    lacksSome ||= frame.role.unreadableFiles.some(({ file }) => file.path.includes('/handlers/'));
     if (hasHandlers(frame.role)) into.set(frame.role, frame);
   };
   for (const site of playFrame.play ? context.callsLoadedWith(playFrame.play) : []) {

@@ -4,6 +4,7 @@ import { str } from '../../jinja/python';
 import { Unknown, type Cause } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
 import { assignedNames, flattenTasks, taskTitle, tasksOf, type Task, type TaskItem } from '../../model/tasks';
+import { gapIn } from '../effects/effects';
 import { expandQuietly } from '../scope/evaluation';
 import { asRescued, withDoubt, type Frame } from '../scope/frame';
 import type { RoleRun } from '../scope/role-run';
@@ -104,7 +105,7 @@ export class Handlers {
     const { play } = host.playFrame;
     const isLoaded = (call: unknown): boolean => host.context.rolesOfPlay(host.playFrame).some((role) => role.call === call);
     return (
-      host.state.uncertain?.kind !== 'include' &&
+      gapIn(host.state.log) === undefined &&
       (play?.roles.every(isLoaded) ?? true) &&
       !rolesLoadedWith(host).lacksSome &&
       this.blocks.every((block) => block.every(({ name }) => typeof name === 'string'))

@@ -17,14 +17,25 @@ import { isNoLog } from '../scope/secrets';
 import type { Fault } from './steps';
 import type { Attempt } from './task-runner';
 
+/** Lists a file that cannot be read among the plan's problems. */
+export function reportUnread(host: HostRun, path: string): void {
+  const document = host.load(path);
+  const [problem] = document?.problems ?? [];
+  if (!document || !problem) return;
+  const location = { file: document.file, start: problem.start, end: problem.end };
+  const assumption = `${baseName(path)} is encrypted. It is taken to define only names that nothing else defines.`;
+  if (problem.kind === 'vault') host.report('unresolved', location, assumption);
+  else host.report(problem.kind === 'limit' ? 'limit' : 'refused', location, problem.message);
+}
+
 /** A file's variables; a cause if they cannot be known; a fault if Ansible would refuse it. Only `vars_files` take a list of mappings. */
 export function loadVarsFile(host: HostRun, path: string, mayBeAList = false): VarTable | { cause: Cause } | { fault: Fault } {
   const document = host.load(path);
   const [problem] = document?.problems ?? [];
-  if (problem?.kind === 'vault') return { cause: { kind: 'vault', text: `the vaulted file ${baseName(path)}` } };
-  if (document && problem?.kind === 'limit') {
-    host.report('limit', { file: document.file, start: problem.start, end: problem.end }, problem.message);
-    return { cause: { kind: 'limit', text: `${baseName(path)}, which is past Rolecast's limits` } };
+  if (problem?.kind === 'vault' || problem?.kind === 'limit') {
+    reportUnread(host, path);
+    const text = problem.kind === 'vault' ? `the vaulted file ${baseName(path)}` : `${baseName(path)}, which is past Rolecast's limits`;
+    return { cause: { kind: problem.kind, text } };
   }
   const root = document?.root;
   const isMapping = (mayBeAList || root?.kind !== 'seq') && itemsOf(root).every(({ kind }) => kind === 'map');

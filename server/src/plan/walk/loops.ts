@@ -6,7 +6,7 @@ import { described, str, toBoolean } from '../../jinja/python';
 import { Template } from '../../jinja/template';
 import type { Templar } from '../../jinja/templar';
 import { PartialList, Unknown, type Cause } from '../../jinja/unknown';
-import { Dict, Failure, Undefined, type Value } from '../../jinja/values';
+import { BLANK, Dict, Failure, Undefined, type Value } from '../../jinja/values';
 import { soleExpression } from '../../model/expressions';
 import { builtinName } from '../../model/task-action';
 import type { Loop, Task } from '../../model/tasks';
@@ -27,7 +27,7 @@ export interface LoopItem {
 }
 
 function withoutUndefined(value: Value, inFiles: boolean): Value | undefined {
-  if (value instanceof Undefined || (value instanceof Failure && value.error.kind === 'undefined')) return undefined;
+  if (value === BLANK || value instanceof Undefined || (value instanceof Failure && value.error.kind === 'undefined')) return undefined;
   if (Array.isArray(value)) return value.map((each) => withoutUndefined(each, inFiles)).filter((each) => each !== undefined);
   if (!(value instanceof Dict) || !inFiles) return value;
   return new Dict(
@@ -46,11 +46,13 @@ function definedCandidates(raw: Value, templar: Templar, inFiles: boolean): Valu
   try {
     return templar.expand(raw);
   } catch (error) {
-    if (!(error instanceof TemplateError) || error.kind !== 'undefined' || raw instanceof Dict) throw error;
+    if (!(error instanceof TemplateError) || !(raw instanceof Template)) throw error;
     // From 2.19 containers are lazy, so a variable that holds the list loses only those candidates too.
-    const whole = raw instanceof Template && templar.options.dialect.native ? soleExpression(raw, false) : undefined;
-    const lazy = whole && raw instanceof Template && outcomeOf(() => templar.evaluate(whole, raw));
-    return Array.isArray(lazy) || lazy instanceof Dict ? templar.expand(withoutUndefined(lazy, inFiles) ?? []) : undefined;
+    const whole = templar.options.dialect.native ? soleExpression(raw, false) : undefined;
+    const lazy = whole && outcomeOf(() => templar.evaluate(whole, raw));
+    if (Array.isArray(lazy) || lazy instanceof Dict) return templar.expand(withoutUndefined(lazy, inFiles) ?? []);
+    if (error.kind === 'undefined' || lazy === BLANK) return undefined;
+    throw error;
   }
 }
 

@@ -11,6 +11,7 @@ import { taskTitle, type Task } from '../../model/tasks';
 import { expandQuietly } from '../scope/evaluation';
 import { effectsIn } from '../effects/effects';
 import { COMMAND_MODULES, commandPackages, modulePackages } from './packages';
+import { isSimulated } from './gathering';
 import { defaultsFor } from './module-defaults';
 import { anything } from '../scope/shared-unknowns';
 import type { Attempt } from './task-runner';
@@ -63,7 +64,8 @@ const findings = perObject((task: Task) => new Unknown({ kind: 'result', text: `
 function addFacts(attempt: Attempt, args: Dict): void {
   const { module, host, task, run } = attempt;
   if (attempt.setsElsewhere) return;
-  if (module === 'setup' && !host.state.gathered && run.delegate === undefined) host.update({ gathered: true });
+  if (module === 'setup' && host.state.gathered !== true && isSimulated(host.state.gathered))
+    host.update({ gathered: run.delegate === undefined });
   const written = factsSetBy(module);
   if (written.length === 0) return;
   const names = written.map((name) => name.replace('*', str(args.get('database') ?? ''))).filter((name) => !name.includes('?'));
@@ -90,6 +92,7 @@ function withDefaultsOf(attempt: Attempt, backend: string, args: Dict): Dict {
 /** Hands a task to its module, as far as can be told without a host. */
 export function callModule(attempt: Attempt, given: Dict): void {
   const { host, run, module } = attempt;
+  if (!isSimulated(host.state.gathered)) return addFacts(attempt, given);
   const backend = backendOf(attempt, given);
   if (typeof backend === 'string' && backend !== module) run.backend = backend;
   const args = (run.args = run.backend ? withDefaultsOf(attempt, run.backend, given) : given);

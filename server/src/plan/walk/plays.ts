@@ -2,7 +2,7 @@ import { perObject } from '../../base/cache';
 import { LIMITS } from '../../base/limits';
 import { baseName, dirName } from '../../base/paths';
 import { TemplateError } from '../../jinja/errors';
-import { firstUnknown, str, toBoolean } from '../../jinja/python';
+import { firstUnknown, str } from '../../jinja/python';
 import { Unknown, type Cause } from '../../jinja/unknown';
 import { playsOf, type Play, type PlaybookImport } from '../../model/playbook';
 import { hasTemplates, rawValue } from '../../model/values';
@@ -13,8 +13,9 @@ import type { YamlNode } from '../../yaml/nodes';
 import { expandQuietly } from '../scope/evaluation';
 import { enterPlay, withDoubt, type Frame } from '../scope/frame';
 import { validatePlayArguments } from './argument-spec';
+import { gatherFor } from './gathering';
 import type { HostRun } from './host-run';
-import { loadVarsFile } from './include-vars';
+import { loadVarsFile, reportUnread } from './include-vars';
 import { expandOnLoading, TooEarly } from '../scope/load-time';
 import { layersOf, type Layer } from '../scope/layers';
 import { findDataFile, onController } from '../scope/lookups';
@@ -56,6 +57,7 @@ export function startPlay(host: HostRun, play: Play, imports: readonly PlaybookI
   let layers: readonly Layer[] = layersOf('play var', answersTo(play), ...imports.map(({ vars }) => vars), play.vars);
   host.setPlay(frame, layers);
   for (const alternatives of play.varsFiles) host.setPlay(frame, (layers = loadVarsFiles(host, frame, alternatives, layers)));
+  for (const path of host.scope(frame).hostScope.unreadVariables) reportUnread(host, path);
   // The play's defaults and vars come from roles that are found by reading the files that import them.
   if (host.reads) for (const path of filesOfCalls(host.context.callsLoadedWith(play))) host.reads.files.add(path);
   return frame;
@@ -85,11 +87,10 @@ function walkPlay(walker: Walker, play: Play, imports: readonly PlaybookImport[]
   if (!isSure && hasTemplates(play.hosts)) startPlay(host, play, imports);
   const doubt = isSure ? undefined : targeting(host, play, host.playFrame);
   if (doubt === false) return;
-  const gathers = toBoolean(
-    expandQuietly(host.scope(host.playFrame), play.gatherFacts) ?? host.project.ansibleConfig?.gathering !== 'explicit',
-  );
-  if (gathers !== false && !state.gathered) host.update({ gathered: true });
+  gatherFor(host, play);
   const frame = withDoubt(startPlay(host, play, imports), doubt);
+  // The roles that an earlier play included are not this one's.
+  if (state.facts.at('role_names', state.time)) state.assign('facts', host.context.namesOf(host.playFrame).values(), undefined);
   walker.observer?.enter(play);
   state.branch(doubt, () => {
     const refusal = walker.observer ? undefined : validatePlayArguments(host, play, frame);

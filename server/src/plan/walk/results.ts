@@ -4,7 +4,7 @@ import type { Semantics } from '../../catalog/semantics';
 import { TemplateError } from '../../jinja/errors';
 import { anyKeys } from '../../jinja/open-keys';
 import { str } from '../../jinja/python';
-import { Unknown, type Cause } from '../../jinja/unknown';
+import { mayBeUndefined, Unknown, type Cause } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
 import { rawOf, type Condition } from '../../model/keywords';
 import { assignedNames, taskTitle, type Task } from '../../model/tasks';
@@ -13,6 +13,7 @@ import type { PlanContext } from './context';
 import { Evaluation, expandQuietly, templateFault } from '../scope/evaluation';
 import type { Frame } from '../scope/frame';
 import type { Scope } from '../scope/scope';
+import { isSimulated } from './gathering';
 import type { HostRun } from './host-run';
 import { probe } from './probes';
 import { isNoLog } from '../scope/secrets';
@@ -142,7 +143,8 @@ function moduleResult({ task, frame, module, run, host, returned }: Attempt): Di
       run.fault = { kind: 'guard', phase: 'action', message: 'the scenario gives it a result that is a failure' };
     return result;
   }
-  const answer = run.args && run.delegate === undefined && !run.fault ? probe(host.host, module, run.args, causeOf(task)) : undefined;
+  const isOnHost = run.delegate === undefined && isSimulated(host.state.gathered);
+  const answer = run.args && isOnHost && !run.fault ? probe(host.host, module, run.args, causeOf(task)) : undefined;
   if (answer) return openResult(task, [['failed', false], ...answer], module);
   const mayFail = (task.ignoreErrors ?? frame.ignoreErrors ?? false) !== false || task.failedWhen.length > 0 || frame.rescued;
   const isDecided = returned !== undefined && !run.input && causesIn(run.args ?? SKIPPED_RESULT).length === 0;
@@ -267,6 +269,10 @@ export function register(attempt: Attempt): void {
   if (!task.loop || run.item === undefined) project(host, task, frame, resultVariables(host, task, result, task.loop && result));
 }
 
+const someValue = perObject((task: Task) => new Unknown(causeOf(task)));
+const surelyDefined = perObject((value: Unknown) => new Unknown(value.cause, { type: value.traits.type }));
+const defined = (value: Value): Value => (value instanceof Unknown && mayBeUndefined(value) ? surelyDefined(value) : value);
+
 /** Evaluates a `register` that is a mapping. An expression that cannot be evaluated is only a warning to Ansible, and gives an unknown. */
 function project(host: HostRun, task: Task, frame: Frame, variables: VarTable): void {
   if (task.projections.size === 0) return;
@@ -274,7 +280,7 @@ function project(host: HostRun, task: Task, frame: Frame, variables: VarTable): 
   const secret = isNoLog(scope);
   const definitions = [...task.projections.values()].map(({ name, location, node, value: raw }) => {
     const value = new Evaluation(scope).expand(raw);
-    return { name, location, node, secret, value: value instanceof TemplateError ? anyResult(task) : value };
+    return { name, location, node, secret, value: value instanceof TemplateError ? someValue(task) : defined(value) };
   });
   host.state.assign('facts', definitions, undefined);
 }

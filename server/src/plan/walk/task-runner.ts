@@ -9,10 +9,13 @@ import { Template } from '../../jinja/template';
 import { Unknown, type Cause } from '../../jinja/unknown';
 import { Dict, OMIT, type Value } from '../../jinja/values';
 import { parseKeyValues } from '../../model/key-values';
+import { keywordOfSetting, keywordTypeFault } from '../../model/keywords';
 import { builtinName } from '../../model/task-action';
 import type { Loop, Task } from '../../model/tasks';
+import { locate } from '../../model/values';
 import { act } from './actions';
 import { Evaluation, expandQuietly, templateFault } from '../scope/evaluation';
+import { DELEGATED_FACTS } from '../scope/delegated-facts';
 import type { Frame } from '../scope/frame';
 import type { HostRun } from './host-run';
 import { itemsOfLoop, withControl, type LoopItem } from './loops';
@@ -89,6 +92,9 @@ function checkSettings({ task, frame, module, evaluation }: Attempt): Fault | un
   for (const raw of joined(frame.settings, task.settings)) {
     const value = evaluation.expand(raw);
     if (value instanceof TemplateError) return templateFault(value, 'arguments');
+    const message = keywordTypeFault(keywordOfSetting(raw), value);
+    if (message && (task.settings.includes(raw) || !task.node.get(keywordOfSetting(raw))))
+      return { kind: 'arguments', phase: 'arguments', message, location: raw instanceof Template ? locate(raw) : undefined };
   }
   return undefined;
 }
@@ -151,7 +157,9 @@ function settle(run: Run): void {
   else if (run.doubt ?? run.outcomeDoubt) run.verdict = 'depends';
   else if (run.fault) run.verdict = 'fails';
   else run.verdict = run.input ? 'depends' : 'runs';
-  run.packages &&= withVerdict(run.packages, run.verdict);
+  // The user must give a missing input in any case. It leaves open only the packages whose own conditions read it.
+  const lacksOnlyInput = run.input !== undefined && !(run.skippedBy ?? run.doubt ?? run.outcomeDoubt ?? run.fault);
+  run.packages &&= withVerdict(run.packages, lacksOnlyInput ? 'runs' : run.verdict);
 }
 
 function skipped(run: Run, skippedBy: Run['skippedBy']): Run {
@@ -306,7 +314,7 @@ class TaskRunner {
               !run.skippedBy &&
               (run.fault ?? (run.result instanceof Dict && run.result.get('failed') instanceof Unknown && task.failedWhen.length > 0)),
           );
-    const isRegistered = (name: string): boolean => name === task.register || task.projections.has(name);
+    const isRegistered = (name: string): boolean => name === DELEGATED_FACTS || name === task.register || task.projections.has(name);
     const mayBeOwn = (run: Run): boolean => firstUnknown(run.delegate ?? null) !== undefined;
     const isElsewhere = this.setsElsewhere && !runs.some(mayBeOwn);
     if (isElsewhere || failing.some(({ verdict }) => verdict === 'fails'))

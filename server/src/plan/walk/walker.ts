@@ -16,11 +16,14 @@ import { mayChange } from '../effects/changes';
 import { validateArguments } from './argument-spec';
 import { expandQuietly } from '../scope/evaluation';
 import { expandOnLoading, TooEarly, type LoadStage } from '../scope/load-time';
+import { roleNamesWith } from '../scope/play-names';
 import type { Scope } from '../scope/scope';
 import { enterBlock, enterRole, enterTaskFile, trailOf, withDoubt, type Frame } from '../scope/frame';
 import { noteUnsupported } from './guards';
 import { Handlers } from './handlers';
 import type { HostRun } from './host-run';
+import { gatherForRole } from './gathering';
+import { reportUnread } from './include-vars';
 import { absentRole, isEnabled, namesAtRisk, resolve } from './inclusions';
 import { mayRun, passOver } from './lean-walk';
 import { followsOwnTasks } from './own-tasks';
@@ -29,7 +32,7 @@ import { failureVariables, mayFail } from './rescue';
 import { needsItsResult } from './results';
 import { runKey, type RoleParts, type RoleRun } from '../scope/role-run';
 import { limitMetBy, mayAct, weightier, type Included, type Step } from './steps';
-import { runTask } from './task-runner';
+import { RunOnce } from './run-once';
 
 /** Told of each play, block, file and role as the walk enters and leaves it. An include that is skipped is entered and left at once. */
 export interface Observer {
@@ -42,6 +45,7 @@ const BLOCK_FAILS: Cause = { kind: 'result', text: 'whether a task of the block 
 /** Follows blocks, includes and roles for one host. */
 export class Walker {
   readonly handlers: Handlers = new Handlers(this);
+  readonly once: RunOnce = new RunOnce(this, (first) => new Walker(first));
   /** Whether the role being walked has run a task: true, the reason why it may have, or undefined. */
   private ran: true | Cause | undefined;
   private visited = 0;
@@ -136,7 +140,9 @@ export class Walker {
   task(task: Task, frame: Frame): void {
     const { host } = this;
     if (!this.mayGoOn(task.node, 0)) return;
-    const step = this.handlers.notify(runTask(host, task, frame));
+    // What could not be followed may have gathered facts.
+    if (host.state.gathered === 'absent' && host.state.uncertain?.kind === 'include') host.update({ gathered: false });
+    const step = this.handlers.notify(this.once.run(task, frame));
     this.visited += step.runs.length;
     const limit = this.observer ? undefined : limitMetBy(step);
     if (limit) host.report('limit', task.node, `"${taskTitle(task)}" is not fully evaluated: it depends on ${limit.text}.`);
@@ -232,15 +238,19 @@ export class Walker {
     if (included.kind === 'tasks') return this.file(included.path, enterTaskFile(frame, task, included, loopVariables));
     const { host } = this;
     const given = task.args.get('public');
-    const isLent =
-      !task.inclusion?.dynamic &&
-      !hasTemplates(given ?? null) &&
-      host.context.rolesOfPlay(host.playFrame).some(({ call }) => call === task);
+    const wasLoaded = !task.inclusion?.dynamic && host.context.rolesOfPlay(host.playFrame).some(({ call }) => call === task);
+    const isLent = wasLoaded && !hasTemplates(given ?? null);
     if (
       !isLent &&
       host.context.isPublic(task, given === undefined ? given : expandQuietly(host.scope(frame, task).with(loopVariables), given))
     )
       this.expose(included);
+    if (!wasLoaded && frame.play)
+      host.state.assign(
+        'facts',
+        roleNamesWith(host.scope(frame), host.context.roleRun(included.role, task, included.parts, frame)),
+        undefined,
+      );
     this.callRole(included.role, task, included.parts, frame, loopVariables);
   }
 
@@ -289,6 +299,7 @@ export class Walker {
     const { host } = this;
     const { role, call, key } = run;
     this.checkFiles(run);
+    if (role === host.context.setup.role && !this.observer) gatherForRole(host, run);
     for (const dependency of role.meta.dependencies) if (!host.halt) this.roleEntry(dependency, frame);
     this.handlers.add(run, frame);
     const allowsDuplicates = call?.kind === 'task' ? isEnabled(host.scope(frame), call, 'allow_duplicates') : role.meta.allowDuplicates;
@@ -314,18 +325,12 @@ export class Walker {
   private checkFiles(run: RoleRun): void {
     const { host } = this;
     if (host.reads) for (const path of run.loadedFiles) host.reads.files.add(path);
-    for (const {
-      file,
-      problems: [problem],
-    } of run.unreadableFiles) {
-      if (!problem) continue;
-      host.reads?.files.add(file.path);
-      host.report(
-        problem.kind === 'limit' ? 'limit' : problem.kind === 'vault' ? 'unresolved' : 'refused',
-        { file, start: problem.start, end: problem.end },
-        problem.message,
-      );
-      host.loseTrack({ kind: problem.kind === 'vault' ? 'vault' : 'include', text: `a file of ${run.role.name} that cannot be read` });
+    for (const { file, problems } of run.unreadableFiles) {
+      reportUnread(host, file.path);
+      const isOfVariables = problems[0]?.kind === 'vault' && /^\/(vars|defaults)\//.test(file.path.slice(run.role.path.length));
+      const cause: Cause = { kind: isOfVariables ? 'vault' : 'include', text: `a file of ${run.role.name} that cannot be read` };
+      if (isOfVariables) host.loseTrack(cause);
+      else this.loseTrack(cause);
     }
   }
 }

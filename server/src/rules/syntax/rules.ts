@@ -4,6 +4,7 @@ import { invalidArgument } from './invalid-argument';
 import { invalidConfig } from './invalid-config';
 import { invalidStructure } from './invalid-structure';
 import { jinjaSyntax } from './jinja-syntax';
+import { listBuiltAsText } from './list-built-as-text';
 import { pastLimit } from './past-limit';
 import { notFollowed, refusedToStart } from './plan-problems';
 import { splitAtEquals } from './split-at-equals';
@@ -17,6 +18,7 @@ export const SYNTAX_RULES: readonly Rule[] = [
   invalidStructure,
   invalidArgument,
   splitAtEquals,
+  listBuiltAsText,
   refusedToStart,
   notFollowed,
   pastLimit,

@@ -1,0 +1,52 @@
+import { perObject } from '../../base/cache';
+import { baseName } from '../../base/paths';
+import type { SourceFile } from '../../base/source';
+import { toBoolean } from '../../jinja/python';
+import type { Play } from '../../model/playbook';
+import { tasksOf } from '../../model/tasks';
+import { unsimulatedPlay, unsimulatedRole } from '../../model/unsimulated';
+import { yamlPaths } from '../../project/project';
+import { expandQuietly } from '../scope/evaluation';
+import type { Gathered } from '../scope/fact-variables';
+import type { RoleRun } from '../scope/role-run';
+import type { Setup } from '../setup/setup';
+import type { HostRun } from './host-run';
+
+// Whether a host has facts, and whether they are those of the simulated system.
+
+export const isSimulated = (gathered: Gathered): boolean => typeof gathered === 'boolean' || gathered === 'absent';
+
+const importsOrDelegates = perObject((file: SourceFile) => file.text.match(/import_playbook:.*|\bdelegate_facts\b/g) ?? []);
+
+/** Whether a host may have facts that no play of the planned playbook gathered for it. */
+const mayHaveEarlierFacts = perObject(({ project, path }: Setup): boolean => {
+  if (!/(^|\.)memory$/.test(project.ansibleConfig?.factCache.plugin ?? 'memory')) return true;
+  const stem = baseName(path).replace(/\.ya?ml$/, '');
+  return yamlPaths(project).some((each) => {
+    const file = project.read(each);
+    return file !== undefined && importsOrDelegates(file).some((text) => text === 'delegate_facts' || text.includes(stem));
+  });
+});
+
+function set(host: HostRun, gathered: Gathered): void {
+  if (host.state.gathered !== gathered) host.update({ gathered });
+}
+
+/** At the start of a play. */
+export function gatherFor(host: HostRun, play: Play): void {
+  const { state, context, project } = host;
+  const platform = unsimulatedPlay(play)?.platform;
+  if (platform) return set(host, platform);
+  const gathers = toBoolean(expandQuietly(host.scope(host.playFrame), play.gatherFacts) ?? project.ansibleConfig?.gathering !== 'explicit');
+  if (gathers !== false || state.gathered === true) return set(host, true);
+  const isFirst = state.time === 0 || state.gathered === 'absent';
+  set(host, isFirst && !context.setup.role && !state.uncertain && !mayHaveEarlierFacts(context.setup) ? 'absent' : false);
+}
+
+/** At the start of the role that is planned. */
+export function gatherForRole(host: HostRun, { role, parts }: RoleRun): void {
+  const { play } = host.playFrame;
+  const tasks = tasksOf(host.load(role.entryFiles('tasks', parts.tasks)[0] ?? '')?.root);
+  const platform = (play && unsimulatedPlay(play)?.platform) ?? unsimulatedRole(role.meta, tasks);
+  if (platform) set(host, platform);
+}

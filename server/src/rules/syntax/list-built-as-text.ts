@@ -1,0 +1,100 @@
+import { packageModule, moduleName } from '../../catalog/modules';
+import { parseBack } from '../../jinja/python-literal';
+import { Unknown } from '../../jinja/unknown';
+import { Dict, type Value } from '../../jinja/values';
+import type { ExpressionSite } from '../../model/expressions';
+import type { YamlScalar } from '../../yaml/nodes';
+import type { RuleContext } from '../engine/context';
+import type { Rule } from '../engine/rule';
+import { isSpot } from '../expressions/flow';
+import { bareName, beside, locationOf, nodesOf, wholeOf, type Spot } from '../expressions/spots';
+import { surveyOf, valueAt } from '../expressions/survey';
+import { listUsesIn } from '../templating/list-uses';
+
+interface Use {
+  readonly spot: Spot;
+  readonly by: string;
+}
+
+const MAPPING_FILTERS = new Set(['dict2items', 'combine', 'dictsort', 'items']);
+
+/** The places that take a value apart as a list or mapping. */
+function usesIn(site: ExpressionSite, { setup }: RuleContext): Use[] {
+  const ofMappings = nodesOf(site).flatMap((node): Use[] => {
+    if (node.kind === 'filter' && MAPPING_FILTERS.has(bareName(node.name))) return [{ spot: beside({ site }, node.input), by: node.name }];
+    return node.kind === 'attribute' && node.object.kind === 'name' ? [{ spot: beside({ site }, node.object), by: `.${node.name}` }] : [];
+  });
+  const task = site.owner?.kind === 'task' ? site.owner : undefined;
+  const namesPackages =
+    task && packageModule(moduleName(task.module, setup.semantics))?.nameKeys.some((key) => task.arguments.get(key)?.node === site.scalar);
+  const whole = namesPackages ? wholeOf(site) : undefined;
+  return [...listUsesIn(site), ...ofMappings, ...(task && whole ? [{ spot: whole, by: task.module }] : [])];
+}
+
+const STRING_METHODS = /^\.(split|replace|r?strip|lstrip|startswith|endswith|lower|upper|format|find|splitlines)$/;
+
+/** Whether a template prints brackets or braces around its values, or prints something beside the one value that it builds. */
+function mayBeBuiltAsText({ value }: YamlScalar): boolean {
+  return typeof value === 'string' && /^(\[|\{\s*['"%]|\{ +\{|\{\{[^]*\}\}\s+$)/.test(value) && /\{[{%]/.test(value);
+}
+
+const isData = (value: Value): boolean => Array.isArray(value) || value instanceof Dict;
+
+/** Where only a real run knows the parts, the brackets around them tell. */
+function readsAsData(value: unknown, scalar: YamlScalar): boolean {
+  if (typeof value === 'string') return isData(parseBack(value));
+  return value instanceof Unknown && value.traits.type === 'str' && /^\[[^]*\]\s*$/.test(String(scalar.value));
+}
+
+export const listBuiltAsText: Rule = {
+  id: 'list-built-as-text',
+  manual: {
+    summary: 'A template prints the text of a list or mapping, which ansible-core 2.19 no longer turns into one.',
+    why: `
+      Up to 2.18, text that read as a Python list or dict became one. From 2.19 it stays text, so \`join\` and \`for\` work on its characters
+      without any error, and \`loop\` fails. Blanks around a list that is built with \`append\` make text of it too. Under an older Ansible it
+      is a hint.`,
+    bad: `
+      - debug:
+          msg: "{{ endpoints | join(',') }}"
+      #- vars/main.yml
+      peers: [north, south]
+      endpoints: "[{% for peer in peers %}'{{ peer }}:7400', {% endfor %}]"`,
+    good: `
+      - debug:
+          msg: "{{ endpoints | join(',') }}"
+      #- vars/main.yml
+      peers: [north, south]
+      endpoints: "{{ peers | product([7400]) | map('join', ':') }}"`,
+    scenario: { hosts: ['debian-12'] },
+  },
+  check(context) {
+    const survey = surveyOf(context);
+    const { sites, flow } = survey;
+    const suspects = new Set(sites.flatMap(({ scalar, mode }) => (scalar && mode === 'text' && mayBeBuiltAsText(scalar) ? [scalar] : [])));
+    const { dialect, version } = context.setup.semantics;
+    for (const { spot, by } of suspects.size === 0 ? [] : sites.flatMap((site) => usesIn(site, context))) {
+      if (STRING_METHODS.test(by)) continue;
+      for (const scalar of flow.values(spot)) {
+        if (isSpot(scalar) || scalar.kind !== 'scalar' || !suspects.has(scalar)) continue;
+        const isHit = (value: unknown): boolean =>
+          dialect.native ? readsAsData(value, scalar) : /^\[/.test(String(scalar.value)) && Array.isArray(value);
+        const hits = survey.hits(spot, 'evaluated', undefined, (arrival) => isHit(valueAt(arrival, spot)));
+        if (hits.length === 0) continue;
+        suspects.delete(scalar);
+        const advice = 'Build it with filters such as `map`, or print only the value and trim the blanks with `{%-` and `-%}`.';
+        survey.report(hits, {
+          location: scalar,
+          severity: dialect.native ? 'error' : 'hint',
+          message: (hosts) =>
+            dialect.native
+              ? `This is text on ${hosts}, and \`${by}\` takes it for data: since 2.19, ansible-core does not turn text into a list or mapping. ${advice}`
+              : `This text becomes a list in ansible-core ${version}, and will stay text from 2.19. ${advice}`,
+          related: [{ location: locationOf(spot), message: 'It is taken apart here.' }],
+        });
+        survey.explainTask(spot.site, 'loop');
+        survey.explain(spot.site.location);
+      }
+    }
+  },
+};
