@@ -21,6 +21,18 @@ test.each([
   );
 });
 
+test('a release that the code names may still be in use', () => {
+  const removed = '- apt: { name: python-virtualenv }';
+  expect(serious(said(deployment(removed)))).toEqual(['warning no-such-package']);
+  expect(serious(said(deployment(`${removed}\n- { ping: , when: "ansible_distribution_release == 'buster'" }`)))).toEqual([]);
+});
+
+test('a deployment’s role that nothing calls is judged only by the platforms that it claims', () => {
+  const unused = (more: string) => said(deployment('- ping:', `#- roles/old/tasks/main.yml\n- apt: { name: httpd }\n${more}`), 'roles/old');
+  const claim = '#- roles/old/meta/main.yml\ngalaxy_info: { platforms: [{ name: Debian, versions: [trixie] }] }';
+  expect([unused(''), unused(claim)]).toEqual([['hint no-such-package'], ['warning no-such-package']]);
+});
+
 test('on guessed systems, only what breaks on all that reach the task', () => {
   expect(said(deployment('- package: { name: apache2 }'))).toEqual([]);
   expect(said(deployment('- { package: { name: apache2 }, when: "ansible_pkg_mgr == \'dnf5\'" }'))).toEqual(['warning no-such-package']);

@@ -104,7 +104,8 @@ function ofRoleAlone(fleets: Fleets, role: Role, tasksFrom: string | undefined):
     return choiceOf(fleets, tested, tested[0]?.evidence[0]?.location.file.path.includes('/molecule/') ? 'Molecule images' : undefined);
   const branches = branchesOfRole(role);
   const pool = isDeployment ? { ...NO_POOL, used: branches } : { ...evidence.pool, named: [] };
-  return choiceOf(fleets, withBranches([asMember(fromPool(pool, needs))], branches, true));
+  const choice = choiceOf(fleets, withBranches([asMember(fromPool(pool, needs))], branches, true));
+  return { ...choice, fleet: { ...choice.fleet, isUnused: isDeployment } };
 }
 
 function ofCalledRole(fleets: Fleets, role: Role, sites: readonly CallSite[]): FleetChoice {
@@ -112,7 +113,7 @@ function ofCalledRole(fleets: Fleets, role: Role, sites: readonly CallSite[]): F
   const callSites = new Map<string, string>();
   for (const site of sites) for (const { id } of hostsOf(ofSite(site))) if (!callSites.has(id)) callSites.set(id, site.id);
   const members = [...new Set(sites.flatMap(ofSite))];
-  const branches = isThirdParty(role) ? [] : [...mainBranchesOfRole(role), ...platformsOf(role).filter(({ exact }) => exact)];
+  const branches = fleets.evidence.isBorrowed(role) ? [] : [...mainBranchesOfRole(role), ...platformsOf(role).filter(({ exact }) => exact)];
   const isOpen = fleets.isDeployment ? members.every(({ basis }) => basis === 'guessed') : fleets.evidence.readme.supported.length === 0;
   return { ...choiceOf(fleets, withBranches(members, branches, isOpen)), callSites };
 }

@@ -23,7 +23,6 @@ import type { InventorySource } from '../../project/inventory-source';
 import type { Project } from '../../project/project';
 import type { Role } from '../../project/role';
 import { findPlaybook } from '../../project/role-lookup';
-import { isThirdParty } from '../../project/third-party';
 import { Declared, recordedMachines } from './declared';
 import { groupsNamedIn, isControllerOnly, patternText } from './play-pattern';
 import { Roster } from './roster';
@@ -85,9 +84,9 @@ export class Fleets {
     const unlisted = inventory?.hosts.size && !inventory.dynamic ? [] : [...recorded.keys()];
     this.roster = new Roster(inventory, [...fleet.map(({ pattern }) => pattern), ...unlisted]);
     this.declared = new Declared(project, this.roster, recorded);
-    this.evidence = new ProjectEvidence(project);
     this.inventoryClues = new InventoryClues(project, this.source);
     this.isDeployment = fleet.length > 0 || this.declared.recorded.size > 0 || (inventory !== undefined && hasMachines(inventory));
+    this.evidence = new ProjectEvidence(project, this.isDeployment);
   }
 
   /** What is declared for some machines is the best evidence for the rest. */
@@ -219,7 +218,7 @@ export class Fleets {
     const needs = this.needsIn(playbook);
     const own = needs.get(play) ?? [];
     const roles = [...callSitesIn(this.project, playbook)].flatMap((site) => (playOf(site) === play ? [site.role] : []));
-    const claimed = [...new Set(roles)].filter((role) => !isThirdParty(role)).flatMap(platformsOf);
+    const claimed = [...new Set(roles)].filter((role) => !this.evidence.isBorrowed(role)).flatMap(platformsOf);
     const kinds = groupBy(others, (machine) => this.kindOf(machine, this.playsOn(machine, needs)));
     const inferred = [...kinds.values()].map((kind) => {
       const machine = kind[0] ?? anyMachine;

@@ -2,8 +2,8 @@ import { cached, groupBy, perObject } from '../../base/cache';
 import { baseName, dirName, resolvePath } from '../../base/paths';
 import { encloses, lineOf, type SourceFile } from '../../base/source';
 import { galaxyPlatformHosts, productHosts } from '../../catalog/host-claims';
-import { codeNamesIn, familyHosts } from '../../catalog/host-mentions';
-import { HOSTS, textFact, type Host } from '../../catalog/hosts';
+import { codeNamesIn, familyHosts, systemInName } from '../../catalog/host-mentions';
+import { hasOnlyYum, HOSTS, textFact, type Host } from '../../catalog/hosts';
 import { itemsIn, type Play } from '../../model/playbook';
 import { flattenTasks, literalArgument, tasksOf, type Task, type TaskItem } from '../../model/tasks';
 import { itemsOf, mapOf, textOf, textsOf } from '../../model/values';
@@ -77,11 +77,13 @@ export function branchesOfPlay({ node }: Play): Clue[] {
   return distinct(testedIn(node.file).filter(({ evidence }) => encloses(node, evidence.location)));
 }
 
-/** A role that is called `ubuntu` or `install/redhat` is for that system. */
+/** A role that is called `ubuntu`, `install/redhat` or `base-bookworm` is for that system. */
 export function nameOfRole(role: Role): Clue[] {
-  const hosts = hostsCalled(baseName(role.path), true);
+  const name = baseName(role.path);
+  const release = [systemInName(name)].find((mention) => mention?.exact && productHosts(mention.hosts[0]?.product ?? '').length > 1);
+  const hosts = release?.hosts ?? hostsCalled(name, true);
   const [file] = filesOf(role.project, role.yamlFiles);
-  return hosts && file ? [clueFrom({ start: 0, end: 0, hosts, exact: false }, file, 0, 'the name of the role')] : [];
+  return hosts && file ? [clueFrom({ start: 0, end: 0, hosts, exact: release !== undefined }, file, 0, 'the name of the role')] : [];
 }
 
 /** A clue for each release under `galaxy_info.platforms`. One of a system that is not simulated allows no host. */
@@ -115,11 +117,13 @@ const FAMILY_OF_MODULE = new Map(
 );
 const USES_MODULE = new RegExp(`^[ \\t-]*(?:\\w+\\.\\w+\\.)?(${[...FAMILY_OF_MODULE.keys()].join('|')}):`, 'gm');
 
-const familyCache = new Map<string, Host[]>();
+const hostsByModule = new Map<string, Host[]>();
 
-function hostsOfModule(module: string): Host[] | undefined {
-  const family = FAMILY_OF_MODULE.get(module.slice(module.lastIndexOf('.') + 1));
-  return family === undefined ? undefined : cached(familyCache, family, () => familyHosts(family).filter(({ ostree }) => !ostree));
+function hostsOfModule(written: string): Host[] | undefined {
+  const module = written.slice(written.lastIndexOf('.') + 1);
+  const family = FAMILY_OF_MODULE.get(module);
+  const works = (host: Host): boolean => !host.ostree && !(module.startsWith('dnf') && hasOnlyYum(host));
+  return family === undefined ? undefined : cached(hostsByModule, module, () => familyHosts(family).filter(works));
 }
 
 /** The family modules that a file uses, guarded or not. */
@@ -152,6 +156,17 @@ export const repositoriesIn = perObject((file: SourceFile): Clue[] =>
     return system ? [clueFrom({ ...system, ...span }, file, index, 'the address of a repository')] : [];
   }),
 );
+
+/** The code names that a file's guards test for, and the releases that its repositories are for. */
+export const releasesIn = perObject((file: SourceFile): Clue[] => {
+  const lines = /distribution_release|codename/.test(file.text)
+    ? file.text.matchAll(/^[^#\n]*(?:distribution_release|codename)\b.*$/gm)
+    : [];
+  const tested = [...lines].flatMap(({ 0: line, index }) =>
+    codeNamesIn(line).map((mention) => clueFrom(mention, file, index, `a test for ${line.slice(mention.start, mention.end)}`)),
+  );
+  return distinct([...tested, ...repositoriesIn(file).filter(({ exact }) => exact)]);
+});
 
 function unguardedTasks(items: readonly TaskItem[], anyCondition: boolean): Task[] {
   return items.flatMap((item) => {
@@ -214,7 +229,7 @@ export function evidenceDigest(document: YamlDocument): string {
   const tasks = [flattenTasks(items), unguardedTasks(items, true), unguardedTasks(items, false)].map((some) =>
     some.filter(matters).map((task) => [lineOf(task.moduleLocation), task.inclusion && file.slice(task.node)]),
   );
-  const clues = [...branchesIn(file), ...modulesIn(file), ...repositoriesIn(file)];
+  const clues = [...branchesIn(file), ...modulesIn(file), ...repositoriesIn(file), ...releasesIn(file)];
   const places = clues.map(({ hosts, evidence }) => [lineOf(evidence.location), evidence.text, hosts.map(({ id }) => id)]);
   return JSON.stringify([tasks, places, TESTS_SYSTEM.test(file.text)]);
 }

@@ -43,6 +43,8 @@ export interface Fleet {
   readonly unsimulated: readonly Unsimulated[];
   /** The members are machines that exist, so their SELinux mode and architecture are not in question. */
   readonly isDeployment: boolean;
+  /** It is that of a deployment's role which no play calls, and which lists no platforms and has no tests. */
+  readonly isUnused?: boolean;
 }
 
 /** Where a setup's hosts come from, in words for the user. */

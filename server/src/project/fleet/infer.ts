@@ -24,9 +24,11 @@ export interface Pool {
   /** The systems that its code has branches or modules for. */
   readonly used: readonly Clue[];
   readonly repositories: readonly Clue[];
+  /** The releases that its code names in passing, which some machine may still run. */
+  readonly releases: readonly Clue[];
 }
 
-export const NO_POOL: Pool = { named: [], used: [], repositories: [] };
+export const NO_POOL: Pool = { named: [], used: [], repositories: [], releases: [] };
 
 const inCatalogOrder = (hosts: readonly Host[]): Host[] => [
   ...HOSTS.filter((host) => hosts.includes(host)),
@@ -99,6 +101,20 @@ function byRepositories(systems: Systems, { used, repositories }: Pool): Systems
   return { ...systems, hosts, evidence };
 }
 
+/** Adds the releases that the code names. The oldest that is simulated stands for those before it. */
+function withReleases(systems: Systems, { releases }: Pool, allowed: Allowed): Systems {
+  const isPossible = (host: Host): boolean =>
+    allowed.hosts.includes(host) && !systems.hosts.includes(host) && systems.hosts.some(({ product }) => product === host.product);
+  const added = releases
+    .map((clue) => ({ clue, hosts: (clue.exact ? clue.hosts : clue.hosts.slice(0, 1)).filter(isPossible) }))
+    .filter(({ hosts }) => hosts.length > 0);
+  return {
+    ...systems,
+    hosts: inCatalogOrder([...systems.hosts, ...added.flatMap(({ hosts }) => hosts)]),
+    evidence: [...systems.evidence, ...added.map(({ clue }) => clue.evidence)],
+  };
+}
+
 /** The systems of a machine that has no evidence of its own. */
 export function fromPool(pool: Pool, allowed: Allowed): Systems {
   const named = anyOf(pool.named, allowed);
@@ -107,7 +123,7 @@ export function fromPool(pool: Pool, allowed: Allowed): Systems {
   // A branch for macOS or FreeBSD is an exception, and no sign that a play runs there.
   const usual = pool.used.filter(({ hosts }) => hosts.some(isLinux));
   const used = anyOf(needed.length > 0 ? needed : usual.length > 0 ? usual : pool.used, allowed);
-  return used ? byRepositories({ ...used, evidence: [...new Set(used.evidence)] }, pool) : guessed();
+  return used ? withReleases(byRepositories({ ...used, evidence: [...new Set(used.evidence)] }, pool), pool, allowed) : guessed();
 }
 
 /** The systems of a machine by its own evidence, from the most specific level that has any. Other levels may add the release. */

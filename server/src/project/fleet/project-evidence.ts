@@ -6,7 +6,7 @@ import { yamlPaths, type Project } from '../project';
 import type { Role } from '../role';
 import { isThirdParty } from '../third-party';
 import { distinct, familiesOf, overlap, type Clue } from './clue';
-import { branchesIn, filesOf, modulesIn, repositoriesIn } from './code-clues';
+import { branchesIn, filesOf, modulesIn, releasesIn, repositoriesIn } from './code-clues';
 import type { Pool } from './infer';
 import { foldersAround, imagesIn, imagesOfRole, readmeIn, type Readme } from './project-clues';
 
@@ -17,7 +17,17 @@ export class ProjectEvidence {
   private readonly foreign = new Map<string, boolean>();
   private readonly made = new Map<string, unknown>();
 
-  constructor(private readonly project: Project) {}
+  constructor(
+    private readonly project: Project,
+    private readonly isDeployment: boolean,
+  ) {}
+
+  /** A third-party role; or, in a deployment, one that was copied in with its own licence. */
+  isBorrowed(role: Role): boolean {
+    const { workspace, root } = this.project;
+    const hasLicence = (): boolean => workspace.list(role.path).some((name) => /^(licen[sc]e|copying)\b/i.test(name));
+    return isThirdParty(role) || (this.isDeployment && role.path !== root && hasLicence());
+  }
 
   private once<T>(key: string, make: () => T): T {
     return cached(this.made, key, make) as T;
@@ -27,7 +37,7 @@ export class ProjectEvidence {
     const [, folder, beside] = ROLE_FOLDER.exec(path) ?? [];
     const role = folder ?? beside;
     return (
-      role === undefined || !cached(this.foreign, role, () => isInside(this.project.root, role) && isThirdParty(this.project.role(role)))
+      role === undefined || !cached(this.foreign, role, () => isInside(this.project.root, role) && this.isBorrowed(this.project.role(role)))
     );
   };
 
@@ -53,6 +63,7 @@ export class ProjectEvidence {
     return this.once('pool', () => ({
       named: [...this.images, ...this.readme.supported, ...this.readme.mentioned],
       used: distinct([...this.code.flatMap(branchesIn), ...this.code.flatMap(modulesIn)]),
+      releases: this.isDeployment ? distinct(this.code.flatMap(releasesIn)) : [],
       repositories: distinct(this.code.flatMap(repositoriesIn)),
     }));
   }

@@ -1,11 +1,13 @@
 import { groupBy } from '../../base/cache';
 import type { Host } from '../../catalog/hosts';
+import { NEWEST_ANSIBLE } from '../../catalog/semantics';
 import { stepsOf, type Analysis } from '../../plan/query/analysis';
 import { dependsOnSystem, provenanceOf, provenanceOfArguments, provenanceOfConditions, type Provenance } from '../../plan/query/provenance';
 import { isChecked, mayRun, type Member, type Setup } from '../../plan/query/setup';
 import { renderedTemplate, renderingFault } from '../../plan/query/sources';
 import { isReached, type Fault, type HostPlan, type Run, type Step } from '../../plan/query/steps';
 import { describeAssumption } from '../../plan/query/variants';
+import { requiredAnsible } from '../../project/ansible-version';
 import { isThirdParty } from '../../project/third-party';
 import { atMost, inFileOrder, isAtLeast } from './findings';
 import { assumptionsBehind } from './host-wording';
@@ -20,6 +22,8 @@ export const SEVERITY_TABLE = {
   'declared system': 'error',
   'inferred, and it breaks on every system that the evidence allows': 'warning',
   'inferred, and it breaks on some of them': 'hint',
+  'inferred, and an upgrade that the evidence missed would cure it': 'hint',
+  'a deployment’s role that nothing calls, and that claims no platform': 'hint',
   'guessed, and it breaks on all that reach the task': 'warning',
   'guessed, and it breaks on some': undefined,
   'the real system is not simulated': undefined,
@@ -108,6 +112,10 @@ function isFreeOfTheSystem({ step, run }: Occurrence, report: HostReport): boole
   return fault.phase === 'when' || fault.phase === 'result' || !dependsOnSystem(provenanceOfFault(step, run, fault));
 }
 
+function isAnsibleStated({ scenario, project }: Setup): boolean {
+  return scenario.ansible !== undefined || requiredAnsible(project).version !== NEWEST_ANSIBLE;
+}
+
 /** Judges the occurrences of a fault at one place, which takes all the hosts. */
 export class Spread {
   private readonly broken: ReadonlySet<string>;
@@ -139,7 +147,8 @@ export class Spread {
   }
 
   private basis(occurrence: Occurrence, report: HostReport): Circumstance[] {
-    const { fleet } = this.analysis.setup;
+    const { setup } = this.analysis;
+    const { fleet } = setup;
     const { host } = occurrence.plan;
     const play = occurrence.step?.frame.play;
     const members = ((play && fleet.ofPlay?.get(play)) ?? fleet.members).filter((member) => mayRun(member, host));
@@ -147,9 +156,15 @@ export class Spread {
     if (members.some(isDeclared) || !fleet.members.some((member) => mayRun(member, host))) return ['declared system'];
     const spared = this.sparedAt(occurrence);
     if (spared.size === 0 && isFreeOfTheSystem(occurrence, report)) return ['the fault does not depend on the OS'];
-    const breaksOnAll = (hosts: readonly Host[]): boolean => !hosts.some(({ id }) => spared.has(id));
+    // Nothing is known of a release that is too old for an Ansible which is itself a guess; but a family's package manager does not change.
+    const mayBeSpared = (other: Host): boolean =>
+      fleet.isDeployment && !isAnsibleStated(setup) && !isChecked(setup, other) && occurrence.run?.obstacle?.kind !== 'wrong-manager';
+    const breaksOnAll = (hosts: readonly Host[]): boolean => !hosts.some((other) => spared.has(other.id) || mayBeSpared(other));
     return members.map(({ basis, hosts, standsInFor }) => {
       if (standsInFor !== undefined) return 'the real system is not simulated';
+      if (fleet.isUnused && breaksOnAll(hosts)) return 'a deployment’s role that nothing calls, and that claims no platform';
+      if (basis === 'inferred' && fleet.isDeployment && report.needsNewerRelease)
+        return 'inferred, and an upgrade that the evidence missed would cure it';
       if (basis === 'guessed')
         return breaksOnAll(hosts) ? 'guessed, and it breaks on all that reach the task' : 'guessed, and it breaks on some';
       return breaksOnAll(hosts)
