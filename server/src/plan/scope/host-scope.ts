@@ -3,7 +3,7 @@ import type { Cause } from '../../jinja/unknown';
 import type { Play } from '../../model/playbook';
 import type { VarTable } from '../../model/variables';
 import type { PlanContext } from '../walk/context';
-import { factVariables, type FactVariables } from './fact-variables';
+import { factVariables, type Facts } from './fact-variables';
 import type { Frame } from './frame';
 import type { History } from './history';
 import type { HostState } from '../walk/host-state';
@@ -32,7 +32,7 @@ export interface HostScope {
   readonly top: readonly Layer[];
   /** Below a role's own vars and above facts. */
   readonly play: readonly Layer[];
-  readonly facts: FactVariables;
+  readonly facts: Facts;
   readonly inventory: readonly Layer[];
   readonly playDefaults: readonly Layer[];
   /** The tables above that are not the same for every host and moment of a play. Gathered facts are known by their prefix. */

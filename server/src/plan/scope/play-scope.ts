@@ -2,7 +2,7 @@ import { cached, perObject } from '../../base/cache';
 import { sameItems } from '../../base/lists';
 import { dirName } from '../../base/paths';
 import type { Cause } from '../../jinja/unknown';
-import type { Value } from '../../jinja/values';
+import { tuple, type Value } from '../../jinja/values';
 import type { Play } from '../../model/playbook';
 import { mergeTables, NO_VARS, valuesTable, type VarTable } from '../../model/variables';
 import { hasHostVariables, inventoryVariables, type InventoryVariables } from '../../project/inventory-source';
@@ -41,10 +41,11 @@ function groupsOfCaller({ role, scenario }: Setup, play: Play | undefined, name:
 function runVariables({ setup }: PlanContext, playFrame: Frame): VarTable {
   const { tags, skipTags } = setup.scenario;
   const config = setup.project.ansibleConfig;
+  const listed = (items: readonly string[]): Value => (setup.semantics.dialect.native ? tuple(items) : [...items]);
   return valuesTable([
     ['playbook_dir', playFrame.play ? playFrame.playbookFolder : UNKNOWN_PLAYBOOK_DIR],
-    ['ansible_run_tags', tags?.length ? [...tags] : ['all']],
-    ['ansible_skip_tags', [...(skipTags ?? [])]],
+    ['ansible_run_tags', listed(tags?.length ? tags : ['all'])],
+    ['ansible_skip_tags', listed(skipTags ?? [])],
     ['ansible_diff_mode', config?.diff ?? false],
     ['ansible_verbosity', config?.verbosity ?? 0],
     ...(config?.forks === undefined ? [] : [['ansible_forks', config.forks] as const]),

@@ -155,7 +155,7 @@ export class Spread {
     const isDeclared = ({ basis, standsInFor }: Member): boolean => basis === 'declared' && standsInFor === undefined;
     if (members.some(isDeclared) || !fleet.members.some((member) => mayRun(member, host))) return ['declared system'];
     const spared = this.sparedAt(occurrence);
-    if (spared.size === 0 && isFreeOfTheSystem(occurrence, report)) return ['the fault does not depend on the OS'];
+    if (report.onAnySystem || (spared.size === 0 && isFreeOfTheSystem(occurrence, report))) return ['the fault does not depend on the OS'];
     // Nothing is known of a release that is too old for an Ansible which is itself a guess; but a family's package manager does not change.
     const mayBeSpared = (other: Host): boolean =>
       fleet.isDeployment && !isAnsibleStated(setup) && !isChecked(setup, other) && occurrence.run?.obstacle?.kind !== 'wrong-manager';
