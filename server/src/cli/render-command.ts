@@ -12,7 +12,7 @@ import { filesOf, type FileAction, type HostFile } from '../plan/query/files';
 import { hostInfo, systemIdOf, targetAt, type Setup } from '../plan/query/setup';
 import { secretsOfRun } from '../plan/query/secrets';
 import type { Verdict } from '../plan/query/steps';
-import { maskedDest, maskedText, secretsOfFile } from '../review/file-text';
+import { renderedDest, maskedText, secretsOfFile } from '../review/file-text';
 import { oneOf, onePath, parseFlags, type Command, type Terminal } from './command';
 import { reportProblems } from './plan-command';
 import { writeTrees } from './render-tree';
@@ -47,7 +47,7 @@ function renderJson(setup: Setup, all: readonly HostFiles[], cwd: string): strin
   const fileJson = (file: HostFile): object => {
     const content = maskedText(file);
     return {
-      dest: maskedDest(file),
+      dest: renderedDest(file),
       ...place(file.step.task.node),
       verdict: verdictOf(file),
       content,
@@ -98,7 +98,7 @@ function bodyOf(file: HostFile, cwd: string): string {
 function renderText(all: readonly HostFiles[], terminal: Terminal): string {
   const among = all.map(({ host }) => host);
   const entries = all.flatMap(({ host, files }) =>
-    files.map((file) => ({ id: host.id, file, dest: maskedDest(file), remarks: remarksOn(file), body: bodyOf(file, terminal.cwd) })),
+    files.map((file) => ({ id: host.id, file, dest: renderedDest(file), remarks: remarksOn(file), body: bodyOf(file, terminal.cwd) })),
   );
   const versions = [...groupBy(entries, ({ dest }) => dest).values()].flatMap((same) => [
     ...groupBy(same, ({ remarks, body }) => `${remarks.join()}\0${body}`).values(),

@@ -5,7 +5,7 @@ import { dirName, joinPath, normalizePath, relativePath } from '../base/paths';
 import { counted } from '../base/words';
 import type { Host } from '../catalog/hosts';
 import type { HostFile } from '../plan/query/files';
-import { isHiddenFile, maskedDest, maskedText } from '../review/file-text';
+import { isHiddenFile, renderedDest, maskedText } from '../review/file-text';
 import type { Terminal } from './command';
 import { printable } from './terminal-text';
 
@@ -53,7 +53,7 @@ export function writeTrees(folder: string, all: readonly { host: Host; files: re
   let [count, status] = [0, 0];
   for (const { host, files } of all) {
     for (const file of files.filter(({ fate }) => fate === 'stays')) {
-      const [dest, reason] = [maskedDest(file), whyLeftOut(file)];
+      const [dest, reason] = [renderedDest(file), whyLeftOut(file)];
       if (reason) {
         remarks.push({ dest, text: `Left out (${reason})` });
         continue;

@@ -3,7 +3,6 @@ import { relativePath, withoutFolder } from '../base/paths';
 import { repr, str, toBoolean } from '../jinja/python';
 import type { Dict } from '../jinja/values';
 import { taskTitle } from '../model/tasks';
-import type { Analysis } from '../plan/query/analysis';
 import { filesOf, traceOf, type HostFile } from '../plan/query/files';
 import { packagesOf, type PackageCell } from '../plan/query/matrix';
 import { isNoLog, type Scope } from '../plan/query/scope';
@@ -61,10 +60,6 @@ export interface PlanDifference extends Plans {
   readonly files: readonly FileChange[];
   /** Every step with its twin, the skipped ones too. */
   readonly pairs: readonly Pair<Step>[];
-}
-
-export function isEmpty({ packages, tasks, files }: PlanDifference): boolean {
-  return packages.length + tasks.length + files.length === 0;
 }
 
 const setupOf = (scope: Scope): Setup => scope.hostScope.context.setup;
@@ -248,10 +243,3 @@ export function comparePlans(before: HostPlan, after: HostPlan): PlanDifference 
   const plans = { before, after, renames: new Map<string, string>() };
   return { ...plans, packages, pairs, tasks: taskChanges(plans, pairs, packages), files: fileChanges(plans) };
 }
-
-/** Host by host, for the hosts that both have. Those with no difference are included. */
-export function compareAnalyses(before: Analysis, after: Analysis): PlanDifference[] {
-  return after.plans.flatMap((plan) => before.plans.filter(({ host }) => host.id === plan.host.id).map((old) => comparePlans(old, plan)));
-}
-
-export { analyseIn, textsAfter, workspaceAfter } from './counterpart';

@@ -1,7 +1,9 @@
 import { perObject } from '../base/cache';
+import { isSecretName } from '../base/secret-patterns';
 import { SECRET_MARK, Secrets } from '../base/secrets';
+import { str } from '../jinja/python';
 import { filesOf, type HostFile } from '../plan/query/files';
-import { isNoLog } from '../plan/query/scope';
+import { isNoLog, namesReadBy } from '../plan/query/scope';
 import { secretsBehind, secretsOfRun } from '../plan/query/secrets';
 import type { HostPlan } from '../plan/query/steps';
 import { recall } from './residual';
@@ -30,6 +32,18 @@ export function maskedText(file: HostFile, secrets = secretsOfFile(file)): strin
 export function maskedDest(file: HostFile): string {
   const isWrittenOut = ['dest', 'path'].some((name) => typeof file.step.task.args.get(name) === 'string');
   return isWrittenOut ? file.dest : secretsOfRun(file.step, file.run).mask(file.dest);
+}
+
+/** A file is known by its path, so `render` shows that under `no_log` too, unless it is made from what is a secret in any task. */
+export function renderedDest(file: HostFile): string {
+  const { scope } = file.run;
+  const raw = ['dest', 'path'].map((name) => file.step.task.args.get(name)).find((each) => each !== undefined);
+  if (raw === undefined || !isNoLog(scope)) return maskedDest(file);
+  const names = [...namesReadBy(scope, (templar) => templar.expand(raw))];
+  const isSecret = [...names, ...(str(raw).match(/\w+/g) ?? [])].some(
+    (name) => isSecretName(name) || scope.bindings(name)[0]?.definition.secret,
+  );
+  return isSecret ? maskedDest(file) : new Secrets().mask(file.dest);
 }
 
 /** The versions of a file that may be on the host when the run ends. */

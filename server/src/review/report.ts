@@ -141,14 +141,32 @@ function fileWording({ before, after, patch, behind, failure }: FileDelta): Word
   return { mark: '~', detail: [...what, ...valuesPhrase({ before: [first.before], after: [first.after] })] };
 }
 
-function variableWording({ before, after }: VariableDelta): Wording {
+const isMapping = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+function variableWording({ before, after }: Pick<VariableDelta, 'before' | 'after'>): Wording {
+  if (isMapping(before) && isMapping(after)) {
+    const keys = [...new Set([...Object.keys(after), ...Object.keys(before)])].filter(
+      (key) => JSON.stringify(before[key]) !== JSON.stringify(after[key]),
+    );
+    const [only = ''] = keys;
+    const isInBoth = keys.length === 1 && Object.hasOwn(before, only) && Object.hasOwn(after, only);
+    if (isInBoth)
+      return { mark: '~', detail: [' at ', { code: only }, ...variableWording({ before: before[only], after: after[only] }).detail] };
+    if (keys.length > 0) return { mark: '~', detail: [' differs at ', ...excerpts(keys, [])] };
+  }
   const texts = (value: unknown): string[] => (value === undefined ? [] : [JSON.stringify(value)]);
   if (before === undefined || after === undefined)
     return { mark: after === undefined ? '−' : '+', detail: [': ', ...excerpts(texts(after ?? before ?? null), [])] };
   const [was, is] =
     Array.isArray(before) && Array.isArray(after) ? [before.flatMap(texts), after.flatMap(texts)] : [texts(before), texts(after)];
   const values = { before: was.filter((each) => !is.includes(each)), after: is.filter((each) => !was.includes(each)) };
-  return { mark: '~', detail: valuesPhrase(was.join() === is.join() ? undefined : values) };
+  const isRearranged =
+    values.before.length + values.after.length === 0 || (was.length === is.length && values.before.length !== values.after.length);
+  return {
+    mark: '~',
+    detail: valuesPhrase(was.join() === is.join() ? undefined : isRearranged ? { before: texts(before), after: texts(after) } : values),
+  };
 }
 
 function possibleWording({ of, variables, isGone }: PossibleDelta): Wording {

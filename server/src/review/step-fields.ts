@@ -1,4 +1,4 @@
-import { perObject } from '../base/cache';
+import { cached, perObject } from '../base/cache';
 import { firstUnknown, repr, str, toBoolean } from '../jinja/python';
 import { Template } from '../jinja/template';
 import { Dict, type Value } from '../jinja/values';
@@ -65,25 +65,31 @@ const settingsIn = perObject((map: YamlMap): [string, Value][] =>
   }),
 );
 
-const inheritedBy = perObject((frame: Step['frame']): { settings?: Map<string, Value> } => (void frame, {}));
+const inherited = new WeakMap<Step['frame'], Map<string, Value>>();
+
+function inheritedSettings({ frame, scope }: Step): Map<string, Value> {
+  return cached(inherited, frame, () => {
+    const trail = trailOf(frame).reverse();
+    const settings = new Map(trail.flatMap((each) => ((map) => (map ? settingsIn(map) : []))(handedDown(each, scope))));
+    const parts = [
+      ...trail.flatMap(({ kind }) => (kind === 'rescue' || kind === 'always' ? kind : [])),
+      ...(frame.rescued ? ['a block with a rescue'] : []),
+    ];
+    return parts.length > 0 ? settings.set('in', parts) : settings;
+  });
+}
 
 /** As written, the inherited ones included. */
-function settingsOf({ task, frame, scope }: Step): Map<string, Value> {
-  const inherited = inheritedBy(frame);
-  const trail = trailOf(frame).reverse();
-  inherited.settings ??= new Map(trail.flatMap((each) => ((map) => (map ? settingsIn(map) : []))(handedDown(each, scope))));
+function settingsOf(step: Step): Map<string, Value> {
+  const { task, frame, scope } = step;
   // Ansible's own tasks, such as gathering facts, stand at the play.
-  const settings = new Map([...inherited.settings, ...(task.node === frame.play?.node ? [] : settingsIn(task.node))]);
+  const settings = new Map([...inheritedSettings(step), ...(task.node === frame.play?.node ? [] : settingsIn(task.node))]);
   const add = (name: string, values: readonly Value[]): void => void (values.length > 0 && settings.set(name, [...values]));
   add('environment', [...frame.environment, ...(task.environment === undefined ? [] : [task.environment])]);
   add(
     'tags',
     [...new Set([...frame.tags, ...task.tags])].sort((a, b) => (str(a) < str(b) ? -1 : 1)),
   );
-  add('in', [
-    ...trail.flatMap(({ kind }) => (kind === 'rescue' || kind === 'always' ? kind : [])),
-    ...(frame.rescued ? ['a block with a rescue'] : []),
-  ]);
   const pause = mapOf(task.node.get('loop_control'))?.get('pause');
   if (pause) settings.set('pause', rawValue(pause));
   if (task.node.get('local_action')) settings.set('delegate_to', 'localhost');
@@ -124,12 +130,7 @@ class FieldReader implements StepFields {
   }
 
   private residual(scope: Scope, raw: Value): Residual {
-    return residualOfValue(
-      scope,
-      this.folding,
-      raw,
-      localsOf(this.step.task, false).size > 0 && this.folding === 'fixed' ? localsOf(this.step.task, false) : undefined,
-    );
+    return residualOfValue(scope, this.folding, raw, this.folding === 'fixed' ? localsOf(this.step.task, false) : undefined);
   }
 
   /** Whether they can hold. */
@@ -207,18 +208,26 @@ const asOutput = perObject((bare: Template) => (bare.source.includes('{{') ? bar
 export const knownFields = perObject((step: Step): StepFields => {
   const reader = new FieldReader(step, 'known');
   const runs = step.runs.filter((run) => run.verdict !== 'skipped');
+  const { task } = step;
   const settings = settingsOf(step);
+  const mayVary =
+    [...settings.values()].some(hasTemplates) ||
+    [task.changedWhen, task.failedWhen, task.until, task.that].some(({ length }) => length > 0);
   for (const run of runs) {
     reader.readArguments(run.scope, run.args);
     reader.readSource(run);
-    reader.readKeywords(run.scope, settings);
+    if (run === runs[0] || mayVary) reader.readKeywords(run.scope, settings);
     if (run.verdict === 'depends') reader.conditions('when', run.scope, conditionsOf(step));
   }
   const isVague = ({ item }: Run): boolean => item === undefined || firstUnknown(item) !== undefined;
-  if (runs.some((run) => isVague(run) || run.doubt !== step.frame.doubt)) reader.readLoop();
+  const { loop } = task;
+  // A list that is known in part gives known items that may not be there.
+  const isPartial = (): boolean =>
+    runs.some(({ doubt }) => doubt) && firstUnknown(expandQuietly(step.scope, loop?.value) ?? null) !== undefined;
+  if (loop && (runs.some(isVague) || (loop.lookup !== 'first_found' && isPartial()))) reader.readLoop();
   // A keyword that is the same for every item stands once.
   for (const [name, all] of reader.keywords) {
-    const size = all.length / runs.length;
+    const size = mayVary || name === 'when' ? all.length / runs.length : all.length;
     if (Number.isInteger(size) && all.every((each, at) => isSameResidual(each, all[at % size])))
       reader.keywords.set(name, all.slice(0, size));
   }

@@ -74,6 +74,7 @@ function withoutOption(section: readonly Line[], option: Option, args: Arguments
 export const iniFile = inTextMode((given, args) => {
   if (args.value('section_has_values') !== undefined) throw unmodelled('section_has_values');
   const [section = '', name] = [args.text('section'), args.text('option')];
+  if (!section && !name) throw unmodelled('a task with no section and no option');
   const option = name ? new Option(name, args) : undefined;
   const isAbsent = args.text('state') === 'absent';
   if (isAbsent && given.length === 0) return given;

@@ -7,16 +7,14 @@ import { str, toBoolean } from '../../jinja/python';
 import { Templar } from '../../jinja/templar';
 import { isTemplated, Template } from '../../jinja/template';
 import type { Trace } from '../../jinja/trace';
-import { Unknown } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
 import { fileTemplate, originOf, type TemplateOrigin } from '../../model/values';
-import { valuesTable } from '../../model/variables';
-import type { AnsibleConfig } from '../../project/ansible-config';
 import { Evaluation } from '../scope/evaluation';
 import { readTemplate } from '../scope/lookups';
 import type { Scope } from '../scope/scope';
+import { templateVariables } from '../scope/template-variables';
 
-// What the `template` module adds to plain templating: its options, its variables and its search path.
+// What the `template` module adds to plain templating: its options and its search path.
 
 /** A template, ready to be rendered as one task does it. */
 export interface TemplateCall {
@@ -59,43 +57,9 @@ function withSettings(file: SourceFile, start: number, settings: Settings): Temp
   });
 }
 
-const ofController = (name: string): [string, Value] => [name, new Unknown({ kind: 'inventory', text: `how Ansible is run (${name})` })];
-const OF_CONTROLLER = ['template_host', 'template_uid', 'template_mtime', 'template_run_date', 'template_fullpath'].map(ofController);
-const DATED = new Unknown({ kind: 'inventory', text: "the template's date (ansible_managed)" }, { type: 'str' });
-const PLACEHOLDERS: Record<string, string> = {
-  '{file}': '{{ template_path }}',
-  '{host}': '{{ template_host }}',
-  '{uid}': '{{ template_uid }}',
-  '{{': '{',
-  '}}': '}',
-};
-
-/** The setting is a Python format, then a date format, then a template. */
-const configuredManaged = perObject(({ ansibleManaged: format }: AnsibleConfig): Value | undefined => {
-  if (format === undefined) return undefined;
-  if (/%[a-zA-Z]/.test(format)) return DATED;
-  const text = format.replace(/\{(file|host|uid)\}|\{\{|\}\}/g, (part) => PLACEHOLDERS[part] ?? part);
-  return isTemplated(text) ? new Template(text) : text;
-});
-
-function withModuleVariables(scope: Scope, args: Dict): Scope {
-  const { project, semantics } = scope.hostScope.context.setup;
-  // From 2.19 a variable of the user's wins over the setting.
-  const keepsOwn = semantics.dialect.native && scope.bindings('ansible_managed').length > 0;
-  const managed = (project.ansibleConfig && configuredManaged(project.ansibleConfig)) ?? 'Ansible managed';
-  return scope.with(
-    valuesTable([
-      ...OF_CONTROLLER,
-      ['template_path', args.get('src') ?? ''],
-      ['template_destpath', args.get('dest') ?? ''],
-      ...(keepsOwn ? [] : [['ansible_managed', managed] as const]),
-    ]),
-  );
-}
-
 /** `args` are those of the task, if one renders the file. */
 export function templateCall(taskScope: Scope, file: SourceFile, args = new Dict()): TemplateCall {
-  const scope = withModuleVariables(taskScope, args);
+  const scope = taskScope.with(templateVariables(taskScope, args.get('src') ?? '', args.get('dest') ?? ''));
   const [options, header] = [settingsIn(args), headerOf(file.text)];
   const settings = new Map([...options, ...(header?.settings ?? [])]);
   const isPlain = !header && !isTemplated(file.text) && !DELIMITERS.some((name) => options.has(name));

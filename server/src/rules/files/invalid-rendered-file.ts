@@ -1,5 +1,6 @@
 import { cached, perObject } from '../../base/cache';
 import { extension } from '../../base/paths';
+import type { Location } from '../../base/source';
 import { clipped } from '../../base/words';
 import { filesOf, writtenBy, type Content, type Line } from '../../plan/query/files';
 import { isNoLog } from '../../plan/query/scope';
@@ -36,6 +37,12 @@ function findFault({ lines }: Content, format: Format): { line: Line; message: s
     gaps.some(({ marker }) => text.slice(0, text.indexOf(marker)).split('"').length % 2 === 1);
   const isInDoubt = lines.slice(0, Math.max(at, next) + 1).some(isOpenEnded) || lines.slice(Math.max(0, at - 1), at + 1).some(isUnquoted);
   return line && !isInDoubt ? { line, message: fault.message } : undefined;
+}
+
+/** Without its indentation. */
+function wholeLine({ file, start }: Location): Location {
+  const line = file.lineSpan(file.positionAt(start).line);
+  return { file, start: line.end - file.slice(line).trimStart().length, end: line.end };
 }
 
 const faultsOf = perObject<Content, Map<Format, ReturnType<typeof findFault>>>(() => new Map());
@@ -87,7 +94,7 @@ export const invalidRenderedFile: Rule = {
           : `, at \`${clipped(secrets?.mask(text) ?? text, MAX_QUOTED_LENGTH)}\``;
       context.reportOn(visit, {
         key: fault.message,
-        location: fault.line.origin ?? step.task.node,
+        location: wholeLine(fault.line.origin ?? step.task.node),
         severity: 'warning',
         evenIfHandled: true,
         despite: ({ kind }) => kind === 'inventory',
