@@ -34,8 +34,8 @@ UNCHECKED = """add_host async_status fetch gather_facts import_playbook import_r
 meta package raw script set_fact synchronize validate_argument_spec""".split()
 # Their action plugins hand the options on to these modules.
 HANDS_OVER_TO = {"service": ["systemd", "sysvinit"], "shell": ["command"], "template": ["copy"], "assemble": ["copy"]}
-# Their action plugins take these away, and the module's docs do not list them.
-TAKEN_BY_ACTION = {"dnf": ["use", "use_backend"], "dnf5": ["use", "use_backend"], "yum": ["use"], "service": ["use"]}
+# Their action plugins read these, and do not hand them to the module as they are.
+TAKEN_BY_ACTION = {"dnf": ["use", "use_backend"], "dnf5": ["use", "use_backend"], "yum": ["use"], "service": ["use"], "template": ["follow"]}
 # The docs list these as options.
 PSEUDO_OPTIONS = {"free_form", "free-form", "others"}
 
@@ -168,9 +168,8 @@ def options_in(release, name, collection):
     if options is None or collection != CORE:
         return options
     others = [option for module in HANDS_OVER_TO.get(name, []) for option in release["modules"][module]["options"].items()]
-    return dict(others) | {option: plain_option() for option in TAKEN_BY_ACTION.get(name, [])} | options | {
-        option: spec for option, spec in others if not options.get(option, spec)["enforced"]
-    }
+    handed_over = {option: spec for option, spec in others if not options.get(option, {}).get("enforced")}
+    return options | handed_over | {option: plain_option() for option in TAKEN_BY_ACTION.get(name, [])}
 
 
 def module_row(collection, name, releases):

@@ -187,6 +187,15 @@ function needsSystem(system: string, title = system): Check {
       : { kind: 'wrong-system', certain: false, message: `\`${module}\` works only on ${title}` };
 }
 
+const service: Check = ({ host, option }) =>
+  host.facts.system === 'Darwin' && (option('use') ?? 'auto') === 'auto'
+    ? {
+        kind: 'wrong-system',
+        certain: false,
+        message: '`service` has no backend for launchd, which `launchd` and `homebrew_services` drive',
+      }
+    : undefined;
+
 function each(modules: string, check: Check): [string, Check][] {
   return modules.split(' ').map((module) => [module, check]);
 }
@@ -238,6 +247,7 @@ const OTHER_CHECKS = new Map<string, Check>([
   ['selinux', needsSelinuxInstalled],
   ['selinux_permissive', needsSelinuxInstalled],
   ['systemd', systemd],
+  ['service', service],
   ...each('alternatives firewalld flatpak iptables locale_gen modprobe snap ufw', needsSystem('Linux')),
   ...each('portinstall sysrc', needsSystem('FreeBSD')),
   ...each('launchd macports mas osx_defaults', needsSystem('Darwin', 'macOS')),

@@ -1,4 +1,5 @@
 /** The versions of collections that a project asks for. */
+import { perObject } from '../base/cache';
 import { baseName } from '../base/paths';
 import type { Location } from '../base/source';
 import { compareVersions } from '../base/versions';
@@ -51,10 +52,15 @@ function rangesIn(project: Project, path: string): [string, VersionRange][] {
   ];
 }
 
+const requirementFiles = perObject((paths: readonly string[]) =>
+  paths.filter((path) => /(requirements[^/]*\.ya?ml|\/galaxy\.yml|\/MANIFEST\.json)$/.test(path)),
+);
+
 /** By collection. A copy that is installed in the project counts first, then the requirements file that is nearest to its root. */
 export function requiredCollections(project: Project): ReadonlyMap<string, VersionRange> {
   const rank = (path: string): number => (baseName(path) === 'MANIFEST.json' ? 0 : path.split('/').length);
-  const paths = project.files.filter((path) => /(requirements[^/]*\.ya?ml|\/galaxy\.yml|\/MANIFEST\.json)$/.test(path));
-  const ranked = paths.filter((path) => !isTestFile(project, path)).sort((a, b) => rank(b) - rank(a));
+  const ranked = requirementFiles(project.files)
+    .filter((path) => !isTestFile(project, path))
+    .sort((a, b) => rank(b) - rank(a));
   return new Map(ranked.flatMap((path) => rangesIn(project, path)));
 }

@@ -147,6 +147,17 @@ describe('wrong-module', () => {
     check(role('app.service'), both, [{ hosts: ['rocky-9'] }]);
   });
 
+  test.each([
+    ['- service: { name: a, state: started }', ['macos-15']],
+    ['- systemd: { daemon_reload: true }', ['freebsd-14', 'macos-15']],
+    ['- modprobe: { name: a }', ['freebsd-14', 'macos-15']],
+    ['- community.general.sysrc: { name: a, value: b }', ['debian-12', 'macos-15']],
+    ['- pkgng: { name: git }', ['debian-12', 'macos-15']],
+    ['- package_facts:', ['macos-15']],
+  ])('knows what FreeBSD and macOS can do: %s', (task, hosts) => {
+    checker(wrongModule, immutableOs)(task, on('debian-12', 'freebsd-14', 'macos-15'), [{ hosts }]);
+  });
+
   test('finds systemd under OpenRC', () => {
     check('- systemd: { name: a, state: started }', on('debian-12', 'alpine-3.21'), [{ fixed: '- service:' }]);
   });

@@ -12,6 +12,7 @@ describe('rejected-option', () => {
 
   test.each([
     ['service: { name: a, state: running }', { at: 'running', fixed: 'state: started', safe: true }],
+    ['service: { name: a, state: stop }', { fixed: 'state: stopped', safe: false }],
     ['service: name=a enable=yes', { at: 'enable', fixed: 'enabled=yes', safe: false }],
     ['file: { path: /a, state: "dierctory" }', { fixed: 'state: "directory"' }],
     ['file: { path: /a, state: present }', { message: 'It takes `absent`, `directory`', fixed: false }],

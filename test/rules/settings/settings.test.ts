@@ -67,6 +67,7 @@ describe('setting-for-other-version', () => {
     const site = (before) => writes('/etc/nginx/nginx.conf', 'http2 on;', before + installs('nginx'));
     check(site('- apt_repository: { repo: deb https://nginx.org/packages/debian bookworm nginx }\n'), on('debian-12'), []);
     check(site('- yum_repository: { name: web, baseurl: https://nginx.org/packages }\n'), on('rocky-9'), []);
+    check(writes('/etc/dovecot/dovecot.conf', 'mail_location = a', installs('dovecot23')), on('arch'), []);
     check(site('- command: dnf -y module enable nginx:1.26\n'), on('rocky-9'), []);
     check(site('- yum_repository: { name: other, baseurl: https://example.org }\n'), on('rocky-9'), [{ severity: 'warning' }]);
   });

@@ -97,7 +97,7 @@ export const NOTED_SETTINGS: Readonly<Partial<Record<Table, Rows>>> = {
   },
   dovecot: {
     'plugin{': { until: '2.4', instead: 'Plugins have settings of their own there' },
-    ...each('passdb{ userdb{', { until: '2.4', instead: 'Give the section a name there, as `passdb pam {`' }),
+    ...each('passdb{ userdb{', { until: '2.4', instead: 'Give the section a name there, that of its driver' }),
     'mail_location': { instead: 'Write `mail_driver` and `mail_path` there' },
     'disable_plaintext_auth': { instead: 'Write `auth_allow_cleartext` there, with the opposite value' },
     'ssl_cert': { instead: 'Write `ssl_server_cert_file` there' },

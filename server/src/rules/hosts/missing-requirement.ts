@@ -6,6 +6,7 @@ import { moduleInfo, type PythonLibrary } from '../../catalog/modules';
 import { distroPackageFor, nameStatus } from '../../catalog/names/lookup';
 import { effectsBefore, effectsIn, gapIn, UNKNOWN_PART, type Effect } from '../../plan/query/effects';
 import { COMMAND_MODULES, mayAct, type HostPlan, type Step } from '../../plan/query/steps';
+import { yamlPaths } from '../../project/project';
 import type { RuleContext, Visit } from '../engine/context';
 import { needsAssumption } from '../engine/host-wording';
 import { hostCondition } from '../fixes/host-condition';
@@ -90,6 +91,12 @@ function installerIn(plans: readonly HostPlan[], pattern: RegExp): Step | undefi
   return undefined;
 }
 
+/** A deployment's machines have a history: another of its playbooks may have installed the package. */
+function mayComeFromAnotherRun({ setup, project, documents }: RuleContext, pattern: RegExp): boolean {
+  const others = setup.fleet.isDeployment ? yamlPaths(project).filter((path) => !documents.some(({ file }) => file.path === path)) : [];
+  return others.some((path) => (project.read(path)?.text.match(/\bpy[\w.-]+|\bpsycopg[\w-]*/gi) ?? []).some((name) => pattern.test(name)));
+}
+
 /** Undefined where the host may well have the library. */
 function judge(
   context: RuleContext,
@@ -111,7 +118,8 @@ function judge(
   const related = installer ? [{ location: installer.task.node, message }] : [];
   if (library === 'debian' && (plan.host.facts.distribution === 'Ubuntu' || visit.run.args?.has('install_python_debian'))) return undefined;
   const server = SERVERS.get(library);
-  const isStrong = installer !== undefined || isBare(plan.host) || (server !== undefined && isInstalledBefore(visit, server));
+  const startsFromNothing = server !== undefined && isInstalledBefore(visit, server) && !mayComeFromAnotherRun(context, pattern);
+  const isStrong = installer !== undefined || isBare(plan.host) || startsFromNothing;
   return isStrong
     ? { severity: 'warning', related }
     : stock === false || SELDOM_STOCK.has(library)

@@ -157,6 +157,7 @@ export function checkOldPip(context: RuleContext): void {
     reportAt(context, visit, {
       location: step.task.arguments.get('extra_args')?.location ?? step.task.moduleLocation,
       severity: 'warning',
+      needsNewerRelease: true,
       message: (hosts) =>
         `Fails on ${hosts}: pip is older than 23.0.1 there, and rejects \`${FLAG}\`. Set \`PIP_BREAK_SYSTEM_PACKAGES\` in \`environment\` instead.`,
     });

@@ -1,4 +1,4 @@
-import type { Host } from '../../catalog/hosts';
+import { hasOnlyYum, type Host } from '../../catalog/hosts';
 import type { Obstacle } from '../../catalog/module-support';
 import { packageModule } from '../../catalog/modules';
 import { nameStatus } from '../../catalog/names/lookup';
@@ -52,7 +52,7 @@ function explanation({ plan, step, run }: Visit, context: RuleContext): string {
   if (run.obstacle?.kind === 'no-systemd')
     return '`systemd` needs systemd, which is not the init system there. Use `service`, or skip the task';
   if (run.obstacle?.kind === 'missing-library') return `${message}. Leave the choice of backend to Ansible`;
-  const tool = step.module === 'dnf' ? 'dnf' : run.obstacle?.tool;
+  const tool = step.module === 'dnf' || step.module === 'yum' ? step.module : run.obstacle?.tool;
   if (tool === undefined) return `${message}. Skip the task there`;
   if (step.module === 'package_facts')
     return 'its `manager` names another kind of package database than the one there. Use `manager: auto`, or skip the task';
@@ -113,6 +113,7 @@ export const wrongModule: Rule = {
         key: text,
         location: visit.step.task.moduleLocation,
         severity: obstacle.certain ? 'error' : 'warning',
+        needsNewerRelease: hasOnlyYum(visit.plan.host) && /^(dnf5?|package)$/.test(visit.step.module),
         message: (hosts) => `Fails on ${hosts}: ${text}.`,
         fixes: (all) => [...portableModule(all), ...skipFix(context, all, facts)],
       });

@@ -42,9 +42,10 @@ function advice(refusal: Refusal): string {
   const meant = synonymOf(refusal) ?? refusal.meant;
   if (kind === 'not-boolean') return 'Write `true` or `false`.';
   if (kind === 'not yet') return `This project is checked for ${wordRelease(release, release.version)}.`;
-  if (value === undefined && TASK_KEYWORDS.has(option)) return 'It is a keyword of the task: put it beside the module’s name.';
+  if (value === undefined && option !== 'name' && TASK_KEYWORDS.has(option))
+    return 'It is a keyword of the task: put it beside the module’s name.';
   if (meant !== undefined) return `Did you mean \`${meant}\`?`;
-  if (value === undefined) return 'Remove it.';
+  if (value === undefined) return `\`ansible-doc ${refusal.module}\` lists its options.`;
   return valid.length <= MAX_LISTED_CHOICES ? `It takes ${wordList(quoted(valid), 'or')}.` : 'See the module’s choices.';
 }
 

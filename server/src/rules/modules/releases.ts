@@ -1,11 +1,10 @@
 /** Which release of ansible-core and of each collection a project is checked for, and what a name means there. */
-import { cached, perObject } from '../../base/cache';
+import { cached, groupBy, perObject } from '../../base/cache';
 import { baseName } from '../../base/paths';
 import { compareVersions } from '../../base/versions';
 import { collectionTable, CORE, findPlugin, type Life, type Plugin } from '../../catalog/module-specs';
 import { NEWEST_ANSIBLE } from '../../catalog/semantics';
 import { ANY_PART, requiredCollections, type VersionRange } from '../../project/collection-versions';
-import type { Project } from '../../project/project';
 import type { RuleContext } from '../engine/context';
 import type { Related, Severity } from '../engine/rule';
 
@@ -76,15 +75,19 @@ export function wantsDeprecations(context: RuleContext, release: Release): boole
   return release.isStated || isAnsibleStated(context);
 }
 
-/** The names of the project's own modules and plugins, which hide Ansible's. */
-function ownPluginNames(project: Project): ReadonlySet<string> {
-  const folders = project.ansibleConfig?.pluginPaths ?? [];
-  const isPlugin = (path: string): boolean =>
-    /\/(library|\w+_plugins|plugins)\//.test(path.slice(project.root.length)) || folders.some((folder) => path.startsWith(`${folder}/`));
-  return new Set(project.files.filter(isPlugin).map((path) => baseName(path).replace(/\.\w+$/, '')));
-}
+const pathsByStem = perObject((paths: readonly string[]) => groupBy(paths, (path) => baseName(path).replace(/\.\w+$/, '')));
+
+const pluginsOf = perObject<RuleContext, Map<string, Plugin | undefined>>(() => new Map());
 
 export function pluginCalled(context: RuleContext, kind: string, written: string): Plugin | undefined {
-  if (context.project.derive(ownPluginNames).has(written.replace(/^ansible\.legacy\./, ''))) return undefined;
-  return findPlugin(kind, written, (collection) => releaseOf(context, collection).version);
+  return cached(pluginsOf(context), `${kind} ${written}`, () => {
+    const { files, root, ansibleConfig } = context.project;
+    const name = written.replace(/^ansible\.legacy\./, '');
+    const namesakes = name.includes('.') ? [] : (pathsByStem(files).get(name) ?? []);
+    const isPlugin = (path: string): boolean =>
+      /\/(library|\w+_plugins|plugins)\//.test(path.slice(root.length)) ||
+      (ansibleConfig?.pluginPaths ?? []).some((folder) => path.startsWith(`${folder}/`));
+    // The project's own modules and plugins hide Ansible's.
+    return namesakes.some(isPlugin) ? undefined : findPlugin(kind, written, (collection) => releaseOf(context, collection).version);
+  });
 }

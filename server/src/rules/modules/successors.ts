@@ -8,6 +8,8 @@ const WAYS = new Map([
   ['module apt_key', 'Use `deb822_repository`, with the key in `signed_by`'],
   ['module apt_repository', 'Use `deb822_repository`'],
   ['module docker_compose', 'Use `community.docker.docker_compose_v2`'],
+  ['module docker_service', 'Use `community.docker.docker_compose_v2`'],
+  ['docker_container purge_networks', 'Use `comparisons: { networks: strict }`'],
   ['get_url sha256sum', 'Use `checksum: sha256:…`'],
   ['stat get_md5', 'Remove it, or use `checksum_algorithm: md5`'],
   ['uri follow_redirects', 'Write `all` for yes, and `none` for no'],

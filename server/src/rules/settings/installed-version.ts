@@ -106,6 +106,8 @@ function fromPackages(plan: HostPlan, program: Program): Installed | undefined {
   const named = matches.map(versionIn).filter((each) => each !== undefined);
   if (new Set(named.map(({ version }) => version)).size > 1) return undefined;
   if (named.length > 0) return named[0];
+  // Another build has a name of its own, such as `dovecot23` or `nginx-mainline`.
+  if (matches.length === 0 && installedNames(plan).some((name) => packaging.others.test(name))) return undefined;
   // Nothing but the package tells MySQL from MariaDB.
   if (!shipped || (matches.length === 0 && (program === 'mysql' || program === 'mariadb')) || mayBeReplaced(plan, packaging))
     return undefined;

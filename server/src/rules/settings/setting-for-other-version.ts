@@ -82,6 +82,7 @@ function report(context: RuleContext, visit: Visit, format: ConfigFormat, instal
       location: line.origin ? trimmed(line.origin) : visit.step.task.moduleLocation,
       severity: severityOf(mismatch, row, format, installed),
       despite: () => isReachedOnAnyVersion(visit),
+      needsNewerRelease: mismatch === 'too new',
       modelLabelled: !installed.isMeasured,
       message: (hosts, all) => {
         const versions = wordList([...new Set(all.map(({ version }) => version))].sort(compareVersions), 'or');
