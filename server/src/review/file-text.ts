@@ -6,7 +6,7 @@ import { filesOf, type HostFile } from '../plan/query/files';
 import { isNoLog, namesReadBy } from '../plan/query/scope';
 import { secretsBehind, secretsOfRun } from '../plan/query/secrets';
 import type { HostPlan } from '../plan/query/steps';
-import { recall } from './residual';
+import { recall } from './recall';
 
 // The files of a plan, fit to be shown.
 

@@ -6,7 +6,8 @@ import { planHost, type HostPlan, type Step } from '../plan/query/steps';
 import { describeAssumption, merge } from '../plan/query/variants';
 import { filesReadBy, type ChangedFile } from './changed-files';
 import { comparePlans, type PlanDifference } from './compare';
-import { suspectsIn, type Options, type Suspect } from './suspects';
+import { type Options } from './candidate-options';
+import { suspectsIn, type Suspect } from './suspects';
 
 /** The steps that may be planned under other options, on all hosts together. What is left untried is reported as possible. */
 const STEP_BUDGET = 300_000;

@@ -11,7 +11,8 @@ import { sourceOf } from '../plan/query/sources';
 import { conditionsOf, type Run, type Step } from '../plan/query/steps';
 import type { YamlMap, YamlNode } from '../yaml/nodes';
 import { isEntry, nodePathAt } from '../yaml/query';
-import { digest, residualOfValue, residualsOfCondition, vaultsIn, type Folding, type Residual } from './residual';
+import { residualOfValue, residualsOfCondition, type Folding } from './partial-evaluation';
+import { digest, vaultsIn, type Residual } from './residual';
 
 // All that decides what a step does, as named lists of residuals: one for each item of a loop.
 

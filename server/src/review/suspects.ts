@@ -1,33 +1,35 @@
-import { baseName, isInside, joinPath } from '../base/paths';
+import { baseName } from '../base/paths';
 import type { Location } from '../base/source';
-import { extentOf, type Expr, type Statement } from '../jinja/ast';
-import { parseTemplateFile } from '../jinja/parser';
-import { findDeep, repr, toBoolean } from '../jinja/python';
+import { repr } from '../jinja/python';
 import { Template } from '../jinja/template';
-import { Dict, type Value } from '../jinja/values';
-import { fitsParts, literalParts } from '../model/name-pattern';
-import { entryConditions } from '../model/package-map';
-import { itemsIn } from '../model/playbook';
-import { FREE_FORM } from '../model/task-action';
-import { flattenTasks, taskTitle, type Task } from '../model/tasks';
-import { originOf, rawValue } from '../model/values';
+import { taskTitle } from '../model/tasks';
+import { originOf } from '../model/values';
 import { templateCall, type TemplateCall } from '../plan/query/files';
-import { expandQuietly, readTemplate, type Scope } from '../plan/query/scope';
-import { conditionsOf, type Step } from '../plan/query/steps';
-import { assumptionsFor, isOption, merge, type Assumption } from '../plan/query/variants';
-import { findRole } from '../project/role-lookup';
+import { expandQuietly, readTemplate } from '../plan/query/scope';
+import type { Step } from '../plan/query/steps';
+import { assumptionsFor, merge } from '../plan/query/variants';
 import { outOfOrder, type Pair } from './align';
 import { isExit, type ChangedFile } from './changed-files';
 import { equivalenceAt, fieldChanges, type PlanDifference } from './compare';
 import type { Divergence } from './equivalence';
-import { optionsIn, residualOfFile, residualOfValue, residualText, type Residual } from './residual';
+import { residualOfFile } from './partial-evaluation';
+import { optionsIn, residualText, type Residual } from './residual';
 import { fixedFields, localsOf } from './step-fields';
 import { isSameCode } from './unread-code';
+import {
+  type Options,
+  openingOptions,
+  flips,
+  variablesAround,
+  isIdleMapChange,
+  optionsOfMembers,
+  optionsOfBranches,
+  optionsThatName,
+} from './candidate-options';
+import { nameArgumentOf, mayBringIn } from './file-reach';
 
 // A plan shows one choice of options. Here the two versions are compared with the options left open, to find what could differ under
 // another choice, and which choice would show it.
-
-export type Options = readonly Assumption[];
 
 /** A difference in the code that the host's facts do not rule out. */
 export interface Suspect {
@@ -48,115 +50,9 @@ export interface Suspect {
   readonly file?: ChangedFile;
 }
 
-const MAX_GUESSES = 3;
-
 const isClosed = (residual: Residual): boolean => residual.every((piece) => typeof piece === 'string' || piece.kind === 'local');
 
 const placeKey = ({ file, start }: Location): string => `${file.path}:${start}`;
-
-function openingOptions(step: Step): Options {
-  return (typeof step.deciding.skippedBy === 'object' ? assumptionsFor(step.deciding.scope, conditionsOf(step)) : undefined) ?? [];
-}
-
-/** Each switch among the variables, turned the other way. */
-function flips(scope: Scope, variables: readonly string[]): Options[] {
-  return variables
-    .flatMap((name): Options[] => {
-      const raw = isOption(scope, name) ? scope.find(name) : null;
-      const isOn = raw === undefined ? false : typeof raw === 'boolean' || typeof raw === 'string' ? toBoolean(raw) : undefined;
-      return isOn === undefined ? [] : [[{ kind: 'variable', name, value: !isOn }]];
-    })
-    .slice(0, MAX_GUESSES);
-}
-
-/** The variables in and just before the part in which two residuals differ. */
-function variablesAround({ before, after }: Divergence): string[] {
-  const isSame = (a: Residual[number] | undefined, b: typeof a): boolean =>
-    a !== undefined && b !== undefined && residualText([a]) === residualText([b]);
-  let [head, tail] = [0, 0];
-  while (isSame(before[head], after[head])) head++;
-  while (head + tail < Math.min(before.length, after.length) && isSame(before.at(-1 - tail), after.at(-1 - tail))) tail++;
-  return [after, before].flatMap((each) => optionsIn(each.slice(Math.max(0, head - 1), each.length - tail + 1)));
-}
-
-function templatesIn(raw: Value): Template[] {
-  const found: Template[] = [];
-  findDeep(raw, (part) => void (part instanceof Template && found.push(part)));
-  return found;
-}
-
-/** The members of a mapping that the two versions write differently, each with a scope of its version. */
-function changedMembers({ before, after }: Pair<Step>, name: string): { scope: Scope; key: Value; member: Value }[] {
-  const sides = [after, before].flatMap((step) =>
-    ((raw) => (step && raw instanceof Dict ? [{ scope: step.scope, raw }] : []))(step?.scope.find(name)),
-  );
-  return sides.flatMap(({ scope, raw }) =>
-    raw
-      .entries()
-      .flatMap(([key, member]) =>
-        sides.every((side) => side.raw.has(key) && repr(side.raw.get(key) ?? null) === repr(member)) ? [] : [{ scope, key, member }],
-      ),
-  );
-}
-
-/** Whether a package map has changed only in entries that the host's facts rule out. */
-function isIdleMapChange(pair: Pair<Step>, name: string): boolean {
-  const members = changedMembers(pair, name);
-  const isRuledOut = ({ scope, key }: (typeof members)[number]): boolean => {
-    const map = scope.frame.roles[0]?.packageMaps.find(({ node }) => node === scope.bindings(name)[0]?.definition.node);
-    const entry = map?.node.entries.find((each) => each.key.value === key);
-    return (
-      !!map &&
-      !!entry &&
-      entryConditions(map, entry).some((node) => residualText(residualOfValue(scope, 'fixed', rawValue(node))) === 'False')
-    );
-  };
-  return members.length > 0 && members.every(isRuledOut);
-}
-
-function optionsOfMembers(pair: Pair<Step>, name: string): Options[] {
-  return changedMembers(pair, name).map(
-    ({ scope, member }) =>
-      merge(
-        [],
-        templatesIn(member).flatMap((value) => assumptionsFor(scope, [{ value }], false) ?? []),
-      ) ?? [],
-  );
-}
-
-/** Each statement of a template that holds no other, with the tests that lead to it. */
-function guardedStatements({ source }: Template): { text: string; tests: string[] }[] {
-  const sourceOf = (test: Expr): string => ((span) => source.slice(span.start, span.end))(extentOf(test));
-  const visit = (body: readonly Statement[], tests: string[]): { text: string; tests: string[] }[] =>
-    body.flatMap((node) => {
-      if (node.kind !== 'if')
-        return 'body' in node && node.body ? visit(node.body, tests) : [{ text: source.slice(node.start, node.end), tests }];
-      const failed = (count: number): string[] => [...tests, ...node.branches.slice(0, count).map(({ test }) => `not (${sourceOf(test)})`)];
-      return [
-        ...node.branches.flatMap((branch, at) => visit(branch.body, [...failed(at), sourceOf(branch.test)])),
-        ...visit(node.otherwise, failed(node.branches.length)),
-      ];
-    });
-  return visit(parseTemplateFile(source).body, []);
-}
-
-/** The options that lead into the branches which have changed, or which print `variable`. */
-function optionsOfBranches(calls: readonly TemplateCall[], variable: string | undefined): Options[] {
-  const sides = calls.map(({ scope, template }) => ({ scope, statements: guardedStatements(template) }));
-  const keys = sides.map(({ statements }) => new Set(statements.map((each) => JSON.stringify(each))));
-  return sides.flatMap(({ scope, statements }) => {
-    const wanted = statements.filter((each) =>
-      variable === undefined ? !keys.every((known) => known.has(JSON.stringify(each))) : each.text.includes(variable),
-    );
-    const chains = new Map(wanted.map(({ tests }) => [tests.join('\0'), tests]));
-    return [...chains.values()].flatMap((tests) => [
-      assumptionsFor(
-        scope,
-        tests.map((test) => ({ value: new Template(test) })),
-      ) ?? [],
-    ]);
-  });
-}
 
 /** The templates that a step renders, or would if it ran. */
 function templatesOf({ module, task, runs }: Step): TemplateCall[] {
@@ -285,61 +181,6 @@ class Search {
       this.add(pair, { ...what, key: `${what.kind} ${variable ?? file.path}`, location, variables, likely, file });
     }
   }
-}
-
-/** For `{{ mode }}.yml` and the file `fast.yml`, `mode: fast`. */
-function optionsThatName(scope: Scope, [name, other]: readonly string[], parts: readonly string[], path: string): Options[] {
-  const [start = '', end = '', more] = parts.map(baseName);
-  const file = baseName(path);
-  if (name === undefined || (other ?? more) !== undefined || !isOption(scope, name) || !fitsParts([start, end], file)) return [];
-  return [[{ kind: 'variable', name, value: file.slice(start.length, file.length - end.length) }]];
-}
-
-const FOLDERS = new Map([
-  ['template', 'templates'],
-  ['include_vars', 'vars'],
-  ['copy', 'files'],
-  ['script', 'files'],
-  ['unarchive', 'files'],
-]);
-
-const folderOf = (task: Task): string | undefined => (task.inclusion ? 'tasks' : FOLDERS.get(task.module.replace(/.*\./, '')));
-
-/** The argument that names a file or a role. */
-function nameArgumentOf(task: Task): string | undefined {
-  return task.inclusion?.argument ?? (folderOf(task) && ['src', 'file', 'dir', FREE_FORM].find((name) => task.args.has(name)));
-}
-
-/** Whether a task, whose file or role has a name with these literal parts, could lead to `path`. */
-function mayBringIn(step: Step, task: Task, parts: readonly string[], path: string, seen: Set<Task>): boolean {
-  if (seen.has(task)) return false;
-  seen.add(task);
-  const { project } = step.scope.hostScope.context.setup;
-  const { playbookFolder, roles } = step.frame;
-  const leadsOn = (file: string): boolean => {
-    const document = project.load(file);
-    return flattenTasks(document ? itemsIn(document) : []).some((inner) => {
-      const argument = nameArgumentOf(inner);
-      return argument !== undefined && mayBringIn(step, inner, literalParts(inner.args.get(argument)), path, seen);
-    });
-  };
-  const owner = project.roleOf(task.node.file.path) ?? roles[0];
-  if (task.inclusion?.of === 'role') {
-    const named = parts.length === 1 ? findRole(project, parts[0] ?? '', { playbookFolder, from: owner, collections: [] }) : undefined;
-    const called = named ? [named] : project.roles.filter((role) => fitsParts(parts, role.name));
-    return called.some((role) => isInside(role.path, path) || role.files('tasks').some(leadsOn));
-  }
-  const folder = joinPath(owner?.path ?? playbookFolder, owner ? (folderOf(task) ?? '') : '');
-  const last = parts.findLastIndex((part) => part.includes('/'));
-  const pattern = last < 0 ? parts : [baseName(parts[last]?.replace(/\/$/, '') ?? ''), ...parts.slice(last + 1)];
-  const fits = (file: string): boolean =>
-    isInside(folder, file) &&
-    file
-      .slice(folder.length)
-      .split('/')
-      .some((name) => fitsParts(pattern, name.split(' ')[0] ?? name));
-  const taskFiles = task.inclusion ? (owner?.files('tasks') ?? project.files.filter((file) => /\.ya?ml$/.test(file))) : [];
-  return fits(path) || taskFiles.some((file) => fits(file) && leadsOn(file));
 }
 
 /** `unread` are the changed files that no plan has read so far. */

@@ -6,7 +6,8 @@ import type { Step } from '../plan/query/steps';
 import { isTemplateFile } from '../project/template-files';
 import type { ChangedFile } from './changed-files';
 import { equivalenceAt, fieldChanges, type Plans } from './compare';
-import { residualOfFile, residualOfValue, type Residual } from './residual';
+import { residualOfFile, residualOfValue } from './partial-evaluation';
+import { type Residual } from './residual';
 import { fixedFields } from './step-fields';
 
 /** A block stands as a task of its own, which says how many items each of its parts has. */

@@ -1,6 +1,7 @@
 import { perObject } from '../../base/cache';
 import type { Location } from '../../base/source';
-import { splitLines, type Gap, type Trace } from '../../jinja/trace';
+import type { Gap } from '../../jinja/recorder';
+import { splitLines, type Trace } from '../../jinja/trace';
 import type { Cause } from '../../jinja/unknown';
 import { locate } from '../../model/values';
 

@@ -1,0 +1,333 @@
+import { perObject } from '../base/cache';
+import type { Span } from '../base/source';
+import { clipped, oneLine } from '../base/words';
+import {
+  extentOf,
+  type AnyNode,
+  type CallExpr,
+  type Expr,
+  type ForStatement,
+  type IfStatement,
+  type MacroStatement,
+  type Statement,
+} from './ast';
+import { compile } from './compile';
+import { TemplateError } from './errors';
+import { isMutator } from './methods/methods';
+import { Namespace } from './objects';
+import { firstUnknown, truthy } from './python';
+import { Scope, type Block, type Run, type Tracer } from './run';
+import { compileBody } from './statements';
+import type { Template } from './template';
+import { Unknown, type Cause } from './unknown';
+import { Callable, type Value } from './values';
+import { walk } from './walk';
+
+// Runs a template's statements one by one, and goes on past those that only a real run can finish.
+
+/** A piece of a template, with the names that the template had set when it got there. */
+export interface Code {
+  readonly template: Template;
+  readonly nodes: readonly AnyNode[];
+  readonly locals: ReadonlyMap<string, Value>;
+}
+
+/** A part that only a real run can print, or that fails. */
+export interface Gap extends Code {
+  readonly marker: string;
+  readonly reason: Cause | TemplateError;
+  /** False inside a branch or loop that only a real run can decide. */
+  readonly certain: boolean;
+}
+
+type Reason = Gap['reason'];
+
+const MAX_MARKER_LENGTH = 160;
+const STYLE = { embedded: false };
+
+/** Until the text is cut into lines, a gap is its number between two noncharacters, so that it can pass through macros. */
+const placeholder = (index: number): string => `\ufdd0${index}\ufdd1`;
+export const PLACEHOLDERS = /\ufdd0(\d+)\ufdd1/g;
+
+const bodyOf = perObject((body: readonly Statement[]) => compileBody(body, STYLE));
+const evaluatorOf = perObject((expression: Expr) => compile(expression, STYLE));
+
+/** Thrown where only a real run can tell whether a `break` or `continue` is met. That puts its whole loop in doubt. */
+class UndecidedExit {
+  constructor(readonly reason: Reason) {}
+}
+
+/** Rethrows what must end the whole template. */
+function reasonOf(thrown: unknown, run: Run): Reason {
+  if (thrown instanceof Unknown && thrown.cause.kind !== 'limit') return thrown.cause;
+  if (!(thrown instanceof TemplateError)) throw thrown;
+  if (!thrown.template) [thrown.template, thrown.span] = [run.template, run.at];
+  return thrown;
+}
+
+function unknownFor(reason: Reason): Unknown {
+  const cause: Cause = reason instanceof TemplateError ? { kind: 'unmodelled', text: reason.message } : reason;
+  return new Unknown(cause, { maybeUndefined: true });
+}
+
+function rootName(node: Expr): string | undefined {
+  if (node.kind === 'name') return node.name;
+  return node.kind === 'attribute' || node.kind === 'item' ? rootName(node.object) : undefined;
+}
+
+function isMutation(node: AnyNode): node is CallExpr {
+  return node.kind === 'call' && node.callee.kind === 'attribute' && isMutator(node.callee.name);
+}
+
+function targetNames(target: Expr): string[] {
+  return target.kind === 'name' ? [target.name] : target.kind === 'tuple' ? target.items.flatMap(targetNames) : [];
+}
+
+/** Whether a statement prints what a macro gives and computes nothing from it, so that markers may pass through. */
+function printsMacro(run: Run, node: Statement): boolean {
+  let printed = node.kind === 'output' ? node.expression : node.kind === 'callBlock' ? node.call : undefined;
+  while (printed?.kind === 'filter' && (printed.name === 'indent' || printed.name === 'trim')) printed = printed.input;
+  if (printed?.kind !== 'call') return false;
+  let macros = 0;
+  walk(printed, (part) => {
+    const callee = part.kind === 'call' ? run.scope?.get(rootName(part.callee) ?? '') : undefined;
+    if (callee instanceof Callable || callee instanceof Namespace) macros++;
+  });
+  return macros === 1;
+}
+
+/** The expressions at the head of a statement, which feed its body or the statements after it. */
+function inputsOf(node: Statement): readonly AnyNode[] {
+  if (node.kind === 'for') return node.filter ? [node.iterable, node.filter] : [node.iterable];
+  if (node.kind === 'with') return node.assignments.map(({ value }) => value);
+  return node.kind === 'output' ? [node.expression] : node.kind === 'callBlock' ? [node.call] : [];
+}
+
+function codeAt(run: Run, nodes: readonly AnyNode[]): Code {
+  const locals = new Map<string, Value>();
+  walk(nodes, (part) => {
+    const value = part.kind === 'name' ? run.scope?.get(part.name) : undefined;
+    if (part.kind === 'name' && value !== undefined) locals.set(part.name, value);
+  });
+  return { template: run.template, nodes, locals };
+}
+
+export class Recorder implements Tracer {
+  /** `depth` is 1 where a branch in doubt opens, and -1 where it closes. */
+  readonly gaps: { readonly gap: Omit<Gap, 'certain'>; readonly depth: number }[] = [];
+  readonly behindGaps: Code[] = [];
+  readonly entered = new Map<Template, Set<Statement>>();
+  /** The template's own output, and the statement behind each of its parts. */
+  readonly parts: Value[] = [];
+  readonly origins: { readonly template: Template; readonly node: Span; readonly isText: boolean }[] = [];
+  run: Run | undefined;
+  private readonly macros = new Map<MacroStatement, Template>();
+  /** Lists and mappings that code in doubt may have changed in place. They stay unknown in every scope. */
+  private readonly spoiled = new Map<string, Unknown>();
+  /** Why the current statement may not be run, and whether the innermost loop is printed once for any item. */
+  private doubt: Reason | undefined;
+  private isInUndecidedLoop = false;
+  private root: Value[] | undefined;
+  private output: Value[] | undefined;
+  /** Whether what goes to `output` reaches the file as it is, and whether that holds for a macro that the current statement calls. */
+  private isPrinted = true;
+  private printsCalls = false;
+
+  statement(run: Run, output: Value[], node: Statement, block: Block): void {
+    this.run = run;
+    this.root ??= this.output = output;
+    this.enter(run.template, node);
+    if (node.kind === 'macro') this.macros.set(node, run.template);
+    for (const [name, unknown] of this.spoiled) (run.scope ??= new Scope()).set(name, unknown);
+    const { output: outer, isPrinted, printsCalls, doubt, isInUndecidedLoop } = this;
+    if (node.kind === 'for') [this.doubt, this.isInUndecidedLoop] = [undefined, false];
+    this.isPrinted &&= output === outer || printsCalls;
+    this.output = output;
+    this.printsCalls = printsMacro(run, node);
+    try {
+      if (this.isPrinted) this.print(run, output, node, block);
+      else block(run, output);
+      if (node.kind === 'set' && this.setsUnknown(run, node.target, node.value)) this.behindGaps.push(codeAt(run, [node]));
+    } finally {
+      [this.output, this.isPrinted, this.printsCalls] = [outer, isPrinted, printsCalls];
+      [this.doubt, this.isInUndecidedLoop] = [doubt, isInUndecidedLoop];
+    }
+  }
+
+  private enter(template: Template, node: Statement): void {
+    const entered = this.entered.get(template);
+    if (entered) entered.add(node);
+    else this.entered.set(template, new Set([node]));
+  }
+
+  /** `set _ = list.append(unknown)` leaves the unknown in the list. */
+  private setsUnknown(run: Run, target: Expr, value: Expr): boolean {
+    const changed = value.kind === 'call' ? rootName(value.callee) : undefined;
+    return [...targetNames(target), rootName(target), changed].some((name) => {
+      const set = name === undefined ? undefined : run.scope?.get(name);
+      return set !== undefined && firstUnknown(set instanceof Namespace ? set.members : set) !== undefined;
+    });
+  }
+
+  private print(run: Run, output: Value[], node: Statement, block: Block): void {
+    const [{ length }, { template }, gaps] = [output, run, this.gaps.length];
+    try {
+      if (node.kind === 'loopControl' && this.doubt) throw this.isInUndecidedLoop ? unknownFor(this.doubt) : new UndecidedExit(this.doubt);
+      block(run, output);
+      const unknown = node.kind === 'text' ? undefined : this.unknownIn(output, length);
+      if (unknown) throw unknown;
+      if (this.gaps.length > gaps && inputsOf(node).length > 0) this.behindGaps.push(codeAt(run, inputsOf(node)));
+    } catch (thrown) {
+      const reason = thrown instanceof UndecidedExit && node.kind === 'for' ? thrown.reason : reasonOf(thrown, run);
+      [output.length, run.template] = [length, template];
+      if (output === this.root) this.parts.length = this.origins.length = length;
+      if (node.kind === 'if') this.printBranches(run, output, node);
+      else if (node.kind === 'for') this.printLoop(run, output, node, reason);
+      else this.printSource(run, output, node, reason);
+    }
+    this.note(run, output, node, node.kind === 'text');
+  }
+
+  private unknownIn(output: readonly Value[], from: number): Unknown | undefined {
+    for (let at = output === this.root ? Math.max(from, this.parts.length) : from; at < output.length; at++) {
+      const unknown = firstUnknown(output[at] ?? null);
+      if (unknown) return unknown;
+    }
+    return undefined;
+  }
+
+  /** Credits `node` with the output that no statement inside it has printed. */
+  private note({ template }: Run, output: readonly Value[], node: Span, isText = false): void {
+    while (output === this.root && this.parts.length < output.length) {
+      this.parts.push(output[this.parts.length] ?? null);
+      this.origins.push({ template, node, isText });
+    }
+  }
+
+  private mark(run: Run, source: string, nodes: readonly AnyNode[], reason: Reason, depth = 0): string {
+    const marker = `‹${clipped(oneLine(source), MAX_MARKER_LENGTH)}›`;
+    return placeholder(this.gaps.push({ gap: { ...codeAt(run, nodes), marker, reason }, depth }) - 1);
+  }
+
+  private printSource(run: Run, output: Value[], node: Statement, reason: Reason): void {
+    const { template } = run;
+    const macros = [...this.macros].filter(() => this.callsAny(node));
+    this.behindGaps.push(...macros.map(([macro, home]) => ({ template: home, nodes: [macro], locals: new Map() })));
+    // A `set` prints nothing, so only its failure needs a marker.
+    if (node.kind === 'set' && !(reason instanceof TemplateError)) this.behindGaps.push(codeAt(run, [node]));
+    else output.push(this.mark(run, template.source.slice(node.start, node.end), [node], reason));
+    for (const [each, home] of [[node, template] as const, ...macros]) walk(each, (part) => void this.enter(home, part as Statement));
+    this.forget(run, [node, ...macros.map(([macro]) => macro)], reason);
+  }
+
+  private callsAny(node: Statement): boolean {
+    let calls = false;
+    walk(node, (part) => void (calls ||= part.kind === 'call'));
+    return calls;
+  }
+
+  /** What statements in doubt may have set is unknown from then on. */
+  private forget(run: Run, nodes: readonly Statement[], reason: Reason, isOwnScope = false): void {
+    const unknown = unknownFor(reason);
+    const scope = (run.scope ??= new Scope());
+    const visit = (part: AnyNode, isInner: boolean): void => {
+      if (part.kind === 'set' && part.target.kind === 'attribute') {
+        const namespace = scope.get(rootName(part.target) ?? '');
+        if (namespace instanceof Namespace) namespace.members.set(part.target.name, unknown);
+      } else if (isMutation(part)) {
+        const name = rootName(part.callee);
+        if (name !== undefined) this.spoiled.set(name, unknown);
+      } else if (!isInner && part.kind === 'set') for (const name of targetNames(part.target)) scope.set(name, unknown);
+      else if (!isInner && part.kind === 'import') for (const { alias } of part.bindings) scope.set(alias, unknown);
+    };
+    walk(nodes, (part) => {
+      if (part.kind !== 'for' && part.kind !== 'macro') return void visit(part, isOwnScope);
+      walk(part, (inner) => void visit(inner, true));
+      return false;
+    });
+  }
+
+  /** A tag that stands on a line of its own in the template does so in the text. */
+  private tagPrinter(
+    run: Run,
+    output: Value[],
+    node: Statement,
+  ): (source: string, nodes: readonly Expr[], reason: Reason, depth: number) => void {
+    const isBlock = run.template.source.slice(node.start, node.end).includes('\n');
+    return (source, nodes, reason, depth) => {
+      const last = output.findLast((part) => part !== '');
+      const startsLine = last === undefined || (typeof last === 'string' && /(^|\n)[ \t]*$/.test(last.slice(-200)) && last.includes('\n'));
+      output.push(this.mark(run, `{% ${source} %}`, nodes, reason, depth) + (isBlock && startsLine ? '\n' : ''));
+      this.note(run, output, nodes[0] ?? node);
+    };
+  }
+
+  private sourceOf({ template }: Run, node: Expr): string {
+    const { start, end } = extentOf(node);
+    return template.source.slice(start, end);
+  }
+
+  private decide(run: Run, test: Expr): boolean | Reason {
+    const { template } = run;
+    try {
+      return run.decide(truthy(evaluatorOf(test)(run)));
+    } catch (thrown) {
+      const reason = reasonOf(thrown, run);
+      run.template = template;
+      return reason;
+    }
+  }
+
+  /** Prints each branch that may be taken, between its tags. */
+  private printBranches(run: Run, output: Value[], node: IfStatement): void {
+    const printTag = this.tagPrinter(run, output, node);
+    let doubt: Reason | undefined;
+    let last = node.otherwise;
+    for (const { test, body } of node.branches) {
+      const outcome = this.decide(run, test);
+      if (outcome === false) continue;
+      if (outcome === true) {
+        last = body;
+        break;
+      }
+      printTag(`${doubt ? 'elif' : 'if'} ${this.sourceOf(run, test)}`, [test], outcome, doubt ? 0 : 1);
+      doubt ??= outcome;
+      this.printInDoubt(run, output, body, doubt);
+    }
+    if (!doubt) return bodyOf(last)(run, output);
+    if (last.length > 0) printTag('else', [], doubt, 0);
+    this.printInDoubt(run, output, last, doubt);
+    printTag('endif', [], doubt, -1);
+  }
+
+  private printInDoubt(run: Run, output: Value[], body: readonly Statement[], doubt: Reason): void {
+    const outer = this.doubt;
+    this.doubt = doubt;
+    try {
+      bodyOf(body)(run, output);
+    } finally {
+      this.doubt = outer;
+    }
+    walk(body, (part) => void ((part.kind === 'set' || isMutation(part)) && this.behindGaps.push(codeAt(run, [part]))));
+    this.forget(run, body, doubt);
+  }
+
+  /** Prints the body once, for any item. */
+  private printLoop(run: Run, output: Value[], node: ForStatement, reason: Reason): void {
+    const printTag = this.tagPrinter(run, output, node);
+    const { target, iterable, filter, body, otherwise } = node;
+    const head = `for ${this.sourceOf(run, target)} in ${this.sourceOf(run, iterable)}${filter ? ` if ${this.sourceOf(run, filter)}` : ''}`;
+    const scope = new Scope(run.scope);
+    for (const name of [...targetNames(target), 'loop']) scope.set(name, unknownFor(reason));
+    this.isInUndecidedLoop = true;
+    // A pass may see what an earlier one changed.
+    this.forget(run, body, reason, true);
+    run.within(scope, () => {
+      printTag(head, filter ? [target, iterable, filter] : [target, iterable], reason, 1);
+      this.printInDoubt(run, output, body, reason);
+    });
+    if (otherwise.length > 0) printTag('else', [], reason, 0);
+    run.within(new Scope(run.scope), () => this.printInDoubt(run, output, otherwise, reason));
+    printTag('endfor', [], reason, -1);
+  }
+}

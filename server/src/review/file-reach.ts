@@ -1,0 +1,56 @@
+import { baseName, isInside, joinPath } from '../base/paths';
+import { fitsParts, literalParts } from '../model/name-pattern';
+import { itemsIn } from '../model/playbook';
+import { FREE_FORM } from '../model/task-action';
+import { flattenTasks, type Task } from '../model/tasks';
+import type { Step } from '../plan/query/steps';
+import { findRole } from '../project/role-lookup';
+
+// Which files a task could bring in, judged by the names that are written in it and in the files that it includes.
+
+const FOLDERS = new Map([
+  ['template', 'templates'],
+  ['include_vars', 'vars'],
+  ['copy', 'files'],
+  ['script', 'files'],
+  ['unarchive', 'files'],
+]);
+
+const folderOf = (task: Task): string | undefined => (task.inclusion ? 'tasks' : FOLDERS.get(task.module.replace(/.*\./, '')));
+
+/** The argument that names a file or a role. */
+export function nameArgumentOf(task: Task): string | undefined {
+  return task.inclusion?.argument ?? (folderOf(task) && ['src', 'file', 'dir', FREE_FORM].find((name) => task.args.has(name)));
+}
+
+/** Whether a task, whose file or role has a name with these literal parts, could lead to `path`. */
+export function mayBringIn(step: Step, task: Task, parts: readonly string[], path: string, seen: Set<Task>): boolean {
+  if (seen.has(task)) return false;
+  seen.add(task);
+  const { project } = step.scope.hostScope.context.setup;
+  const { playbookFolder, roles } = step.frame;
+  const leadsOn = (file: string): boolean => {
+    const document = project.load(file);
+    return flattenTasks(document ? itemsIn(document) : []).some((inner) => {
+      const argument = nameArgumentOf(inner);
+      return argument !== undefined && mayBringIn(step, inner, literalParts(inner.args.get(argument)), path, seen);
+    });
+  };
+  const owner = project.roleOf(task.node.file.path) ?? roles[0];
+  if (task.inclusion?.of === 'role') {
+    const named = parts.length === 1 ? findRole(project, parts[0] ?? '', { playbookFolder, from: owner, collections: [] }) : undefined;
+    const called = named ? [named] : project.roles.filter((role) => fitsParts(parts, role.name));
+    return called.some((role) => isInside(role.path, path) || role.files('tasks').some(leadsOn));
+  }
+  const folder = joinPath(owner?.path ?? playbookFolder, owner ? (folderOf(task) ?? '') : '');
+  const last = parts.findLastIndex((part) => part.includes('/'));
+  const pattern = last < 0 ? parts : [baseName(parts[last]?.replace(/\/$/, '') ?? ''), ...parts.slice(last + 1)];
+  const fits = (file: string): boolean =>
+    isInside(folder, file) &&
+    file
+      .slice(folder.length)
+      .split('/')
+      .some((name) => fitsParts(pattern, name.split(' ')[0] ?? name));
+  const taskFiles = task.inclusion ? (owner?.files('tasks') ?? project.files.filter((file) => /\.ya?ml$/.test(file))) : [];
+  return fits(path) || taskFiles.some((file) => fits(file) && leadsOn(file));
+}
