@@ -24,7 +24,7 @@ test.each([
   ['debian/bookworm64', ['debian-12']],
   ['rockylinux/9', ['rocky-9']],
   ['jammy-db', ['ubuntu-22.04']],
-  ['ubuntu1804', 'ubuntu 1804'],
+  ['ubuntu1804', 'Ubuntu 18.04'],
   ['debian-02', 'any'],
   ['ubuntu1', 'any'],
   ['archive', undefined],

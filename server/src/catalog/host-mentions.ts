@@ -46,7 +46,9 @@ function releaseMentions(name: string, release: string, orLater: boolean, span: 
   const major = Math.min(...hosts.map(majorOf), parseInt(release) || Infinity);
   if (orLater) return [{ ...span, hosts: all.filter((host) => majorOf(host) >= major), exact: false }];
   if (hosts.length > 0) return [{ ...span, hosts, exact: true }];
-  return isPlausible(release, all) ? [{ ...span, hosts: all, exact: false, missing: `${name} ${release}` }] : [];
+  const product = all.every((host) => host.product === all[0]?.product) ? all[0]?.product : name;
+  const title = `${product ?? name} ${release.replace(/^([12]\d)(04|10)$/, '$1.$2')}`;
+  return isPlausible(release, all) ? [{ ...span, hosts: all, exact: false, missing: title }] : [];
 }
 
 function mentionsAt(text: string, name: string, start: number, isProse: boolean): Mention[] {
@@ -87,8 +89,13 @@ export function familyHosts(family: string): Host[] {
   return HOSTS.filter(({ facts }) => facts.os_family === family);
 }
 
-/** The releases that people mean when they name none: the mainstream ones, else those in support, else the newest. */
+/** The releases that people mean when they name none: of a family the mainstream ones, else those in support, else the newest. */
 export function usualReleases(hosts: readonly Host[]): Host[] {
-  const choices = [hosts.filter((host) => host.mainstream), hosts.filter((host) => host.supported).slice(-2), hosts.slice(-1)];
+  const isOneSystem = hosts.every(({ product }) => product === hosts[0]?.product) && hosts.some((host) => host.mainstream);
+  const choices = [
+    hosts.filter((host) => (isOneSystem ? host.supported : host.mainstream)),
+    hosts.filter((host) => host.supported).slice(-2),
+    hosts.slice(-1),
+  ];
   return choices.find((some) => some.length > 0) ?? [];
 }

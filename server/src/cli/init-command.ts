@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { InputError, messageOf } from '../base/errors';
 import { fileAndLine, joinPath, relativePath, resolvePath } from '../base/paths';
-import { firstFew, oneLine } from '../base/words';
+import { firstFew, oneLine, wordList } from '../base/words';
 import { findHost, type Host } from '../catalog/hosts';
 import { surveyFleet, type Survey, type SurveyEntry } from '../plan/query/setup';
 import { projectFor, type Project } from '../project/project';
@@ -12,6 +12,7 @@ import { openWorkspace, SCENARIO_FLAGS } from './scenario-flags';
 import { printable } from './terminal-text';
 
 const EVIDENCE_SHOWN = 3;
+const MOST_ALTERNATIVES = 5;
 
 /** A real machine's system is written as the built-in host of the same release, so that the file does not need the facts. */
 const idsOf = (hosts: readonly Host[]): string[] => [
@@ -24,16 +25,17 @@ function reasonFor({ systems }: SurveyEntry, folder: string): string {
   return oneLine(systems.standsInFor === undefined ? why : `${systems.standsInFor} is not simulated. ${why}`);
 }
 
-/** What is a guess, or not simulated, is left as a comment: an entry would make it declared. */
-function isWritten({ systems }: SurveyEntry): boolean {
-  return systems.basis !== 'guessed' && systems.standsInFor === undefined && idsOf(systems.hosts).length > 0;
+/** What is a guess, little better than one, or not simulated, is left as a comment: an entry would make it declared. */
+function isWritten({ name, systems }: SurveyEntry): boolean {
+  const isVague = name !== '' && systems.basis === 'inferred' && systems.hosts.length > MOST_ALTERNATIVES;
+  return !isVague && systems.basis !== 'guessed' && systems.standsInFor === undefined && idsOf(systems.hosts).length > 0;
 }
 
 function configText(project: Project, { entries, isDeployment, inventories }: Survey, isInventoryGiven: boolean): string {
   const folder = project.configFolder;
   const value = (ids: readonly string[]): string => inlineYaml(ids.length === 1 ? ids[0] : ids, false);
   const line = (entry: SurveyEntry): string => {
-    const ids = isWritten(entry) ? idsOf(entry.systems.hosts) : ['debian-13'];
+    const ids = entry.systems.basis === 'guessed' || entry.systems.standsInFor !== undefined ? ['ID'] : idsOf(entry.systems.hosts);
     const lines = isDeployment ? [`${inlineYaml(entry.name, false)}: ${value(ids)}`] : ids.map((id) => `- ${id}`);
     return `  # ${reasonFor(entry, folder)}\n${lines.map((each) => `  ${isWritten(entry) ? '' : '# '}${each}\n`).join('')}`;
   };
@@ -68,7 +70,13 @@ export const init: Command = (args, terminal) => {
   for (const entry of survey.entries) {
     const { hosts, basis, standsInFor } = entry.systems;
     const systems =
-      standsInFor ?? (basis === 'guessed' ? 'not known' : hosts.map(({ id }) => id).join(survey.isDeployment ? ' or ' : ', '));
+      standsInFor ??
+      (basis === 'guessed'
+        ? 'not known'
+        : wordList(
+            hosts.map(({ id }) => id),
+            survey.isDeployment ? 'or' : 'and',
+          ));
     terminal.out(`${printable(survey.isDeployment ? `${entry.name}: ${systems}` : systems)}\n    ${printable(reasonFor(entry, cwd))}\n`);
   }
   const path = project.configPath ?? joinPath(project.root, CONFIG_FILE);

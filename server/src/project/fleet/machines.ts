@@ -97,12 +97,12 @@ function familyNamed(name: string): Clue['hosts'] | undefined {
   return /^(red_?hat|rhel)$/i.test(name) ? familyHosts('RedHat') : undefined;
 }
 
-function cluesInName(name: string, location: Location | undefined, what: string): Clue[] {
+function cluesInName(name: string, location: Location | undefined): Clue[] {
   const mention = systemInName(name);
   if (!mention || !location) return [];
   const hosts = familyNamed(name) ?? (name.toLowerCase() === 'debian' ? familyHosts('Debian') : mention.hosts);
   const span = { start: location.start, end: location.end };
-  return [clueFrom({ ...mention, ...span, hosts }, location.file, 0, `the name of the ${what} \`${name}\``)];
+  return [clueFrom({ ...mention, ...span, hosts }, location.file, 0, `the name \`${name}\``)];
 }
 
 /** What the inventory says of the systems of its machines. */
@@ -122,7 +122,7 @@ export class InventoryClues {
       const shared = cached(this.ofGroups, groups.join(), () => groups.toReversed().map((group) => this.ofGroup(group, location)));
       if (name === undefined) return shared;
       // A domain, as in `mail.archlinux.org`, names the owner.
-      const named = cluesInName(name.replace(/\.[a-z].*/i, ''), location, 'machine');
+      const named = cluesInName(name.replace(/\.[a-z].*/i, ''), location);
       return [[...named, ...this.variables([], name).hostTables.flatMap(cluesInTable)], ...shared];
     });
   }
@@ -134,7 +134,7 @@ export class InventoryClues {
         .map(({ evidence }) => evidence.location),
     );
     const clues = this.variables(group === 'all' ? [] : [group], '').groupTables.flatMap(cluesInTable);
-    const named = cluesInName(group, this.source?.inventory.groups.get(group)?.location ?? fallback, 'group');
+    const named = cluesInName(group, this.source?.inventory.groups.get(group)?.location ?? fallback);
     return [...named, ...clues.filter(({ evidence }) => group === 'all' || !ofAll.has(evidence.location))];
   }
 

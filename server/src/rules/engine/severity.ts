@@ -156,9 +156,13 @@ export class Spread {
     if (members.some(isDeclared) || !fleet.members.some((member) => mayRun(member, host))) return ['declared system'];
     const spared = this.sparedAt(occurrence);
     if (report.onAnySystem || (spared.size === 0 && isFreeOfTheSystem(occurrence, report))) return ['the fault does not depend on the OS'];
-    // Nothing is known of a release that is too old for an Ansible which is itself a guess; but a family's package manager does not change.
+    // Nothing is known of an ended release that is too old for an Ansible which is itself a guess; but a family's package manager does not change.
     const mayBeSpared = (other: Host): boolean =>
-      fleet.isDeployment && !isAnsibleStated(setup) && !isChecked(setup, other) && occurrence.run?.obstacle?.kind !== 'wrong-manager';
+      fleet.isDeployment &&
+      !other.supported &&
+      !isAnsibleStated(setup) &&
+      !isChecked(setup, other) &&
+      occurrence.run?.obstacle?.kind !== 'wrong-manager';
     const breaksOnAll = (hosts: readonly Host[]): boolean => !hosts.some((other) => spared.has(other.id) || mayBeSpared(other));
     return members.map(({ basis, hosts, standsInFor }) => {
       if (standsInFor !== undefined) return 'the real system is not simulated';
