@@ -26,7 +26,7 @@ export class Changing {
   }
 
   has(name: string): boolean {
-    return this.names.has(name) || this.assigned.has(name) || name.startsWith('ansible_');
+    return this.names.has(name) || this.assigned.has(name) || name.startsWith('ansible_') || name === 'environment';
   }
 
   /** Call it before asking about a scope. */
