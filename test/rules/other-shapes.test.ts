@@ -13,7 +13,7 @@ test('a handler that only some hosts have', () => {
   check('missing-handler')(role('Restart {{ ansible_os_family }}'), both, [{ hosts: ['rocky-9'] }]);
   check('missing-handler')(`${role('Restart {{ ansible_os_family }}')}\n  listen: Restart RedHat`, both, []);
   check('missing-handler')(role('restart debian'), both, [{ message: 'Write `Restart Debian`' }]);
-  check('missing-handler')(role('Reload the proxy'), both, []);
+  check('missing-handler')(role('Reload the proxy'), both, [{ severity: 'error' }]);
 });
 
 test('package facts that only some hosts gather', () => {
@@ -175,10 +175,14 @@ test('an option that opens one task does not hide another', () => {
   check('wrong-module')(role, on('rocky-9'), [{ message: 'with `wanted: true`:' }]);
 });
 
-test('an option that is named after the tool says that the host has it', () => {
-  const role = (option: string) => `- apt_repository: { repo: a }\n  when: ${option}\n${defaults(`${option}: false`)}`;
-  expect(rulesIn(role('use_apt_mirror'))).toEqual([]);
-  expect(rulesIn(role('use_mirror'))).toEqual(['wrong-module']);
+test('a default that asks for itself is the user’s to supply', () => {
+  const role = (value: string) => `- debug: { msg: "{{ token }}" }\n${defaults(`token: "{{ ${value} }}"`)}`;
+  check('task-fails')(role('token'), both, [{ severity: 'hint' }]);
+  check('task-fails')(role('token | lower'), both, [{ severity: 'warning' }]);
+});
+
+test('a default that is taken from the same name in capitals', () => {
+  check('misspelt-variable')(`- debug: { msg: "{{ app_url }}" }\n${defaults(`app_url: "{{ APP_URL | default('') }}"`)}`, both, []);
 });
 
 test('a role that looks whether /usr can be written', () => {

@@ -145,8 +145,11 @@ describe('safe fixes', () => {
     const property = fc.property(role, fc.constantFrom('2.16', '2.20'), ([written, meant], ansible) => {
       const after = fixed(written!, ansible);
       changed += Number(JSON.stringify(after) !== JSON.stringify(written));
+      // A file that does not load has no behaviour, so its quotes are taken as given.
+      const tasks = `${ROOT}/tasks/main.yml`;
+      const before = { ...written, [tasks]: written![tasks]!.replaceAll('msg: {{ word }}/x', 'msg: "{{ word }}/x"') };
       for (const override of OVERRIDES) {
-        const [was, is, wanted] = [written!, after, meant!].map((files) => behaviour(files, ansible, override));
+        const [was, is, wanted] = [before, after, meant!].map((files) => behaviour(files, ansible, override));
         const wrong = [...new Set([...was!.keys(), ...is!.keys()])].filter((key) => {
           const wasRefused = (was!.get(key) ?? 'fails') === 'fails';
           return is!.get(key) !== was!.get(key) && !(wasRefused && is!.get(key) === wanted!.get(key));

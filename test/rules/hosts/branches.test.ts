@@ -101,6 +101,16 @@ describe('unused-os-file', () => {
     check(role('distribution', 'Debian', 'Rocky'), { hosts: ['debian-12'] }, []);
   });
 
+  test('leaves alone a file that an option leads to', () => {
+    const files = ['debian', 'suse'].map((name) => `#- tasks/setup-${name}.yml\n- debug: { msg: ${name} }\n`).join('');
+    const chooser = '#- tasks/agent.yml\n- include_tasks: "setup-{{ ansible_os_family | lower }}.yml"\n';
+    check(
+      `- { include_tasks: agent.yml, when: agent }\n${chooser}${files}#- defaults/main.yml\nagent: false`,
+      { hosts: ['debian-12'] },
+      [],
+    );
+  });
+
   test('finds a file whose siblings are not checked', () => {
     check(role('os_family', 'Debian', 'Rocky'), { hosts: ['rocky-9'] }, [{ hosts: ['rocky-9'] }]);
   });

@@ -40,6 +40,8 @@ export interface Verdict {
   readonly fixes?: (() => readonly Fix[]) | undefined;
   /** The task fails, so `ignore_errors` and `rescue` cure it. */
   readonly fails?: boolean;
+  /** It is wrong as it is written, so it does not matter how sure the hosts are. */
+  readonly onAnySystem?: boolean;
 }
 
 /** What the rules about expressions share while one role or playbook is checked. */
@@ -141,14 +143,22 @@ export class Survey {
     }
   }
 
-  report(hits: readonly Arrival[], { location, severity, otherwise, message, related, fixes, fails }: Verdict): void {
+  report(hits: readonly Arrival[], { location, severity, otherwise, message, related, fixes, fails, onAnySystem }: Verdict): void {
     const { context } = this;
     const reports = hits.map((arrival) => {
       // `failed_when` does not hide an error in a template.
       const evenIfHandled = !fails || arrival.step?.onFailure === 'stops';
       return {
         arrival,
-        report: { location, severity: arrival.certain ? severity : atMost(severity, 'warning'), message, related, fixes, evenIfHandled },
+        report: {
+          location,
+          severity: arrival.certain ? severity : atMost(severity, 'warning'),
+          message,
+          related,
+          fixes,
+          evenIfHandled,
+          onAnySystem,
+        },
       };
     });
     const reached = reports.flatMap(({ arrival, report }) => {

@@ -1,5 +1,7 @@
 import type { Location } from '../../base/source';
+import { Template } from '../../jinja/template';
 import { Dict } from '../../jinja/values';
+import { soleExpression } from '../../model/expressions';
 import { isSplitInJinja } from '../../model/task-action';
 import { assignedNames } from '../../model/tasks';
 import { textOf } from '../../model/values';
@@ -32,6 +34,14 @@ function isLeftAlone({ run }: Visit, { error }: Fault): boolean {
   );
 }
 
+/** Among defaults or a play's variables, `name: "{{ name }}"` says that the user must supply it. */
+function asksForItself({ run: { scope } }: Visit, name: string): boolean {
+  const [binding] = scope.bindings(name);
+  const value = binding?.level === 'role default' || binding?.level === 'play var' ? binding.definition.value : undefined;
+  const expression = value instanceof Template ? soleExpression(value, false) : undefined;
+  return expression?.kind === 'name' && expression.name === name;
+}
+
 function severityFor(context: RuleContext, visit: Visit, fault: Fault, names: readonly string[]): Severity {
   const { plan, run } = visit;
   if (soundPeers(context, visit).length > 0) return 'error';
@@ -45,7 +55,7 @@ function severityFor(context: RuleContext, visit: Visit, fault: Fault, names: re
   const isUnset = (name: string): boolean => levelOf(name) === 'assumed' || isLeftToFill(run.scope, name);
   if (fault.kind === 'arguments' || run.input || names.some(isUnset) || plan.assumptions.length > 0) return 'hint';
   // An extra var would end the cycle in `name: "{{ name | bool }}"`.
-  if (fault.error?.cause === 'self-reference') return 'warning';
+  if (fault.error?.cause === 'self-reference') return names.some((name) => asksForItself(visit, name)) ? 'hint' : 'warning';
   return names.some((name) => isUsers(run.scope, name) || /set_fact|param|loop/.test(levelOf(name))) ? 'warning' : 'error';
 }
 

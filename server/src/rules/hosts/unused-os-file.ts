@@ -3,10 +3,12 @@ import { baseName, dirName } from '../../base/paths';
 import type { Location, SourceFile } from '../../base/source';
 import { wordList } from '../../base/words';
 import { HOSTS, type Host } from '../../catalog/hosts';
+import { firstUnknown, repr } from '../../jinja/python';
 import { flattenTasks, tasksOf, type Task } from '../../model/tasks';
 import { builtinName } from '../../model/task-action';
 import { hasTemplates } from '../../model/values';
 import { stepsOf } from '../../plan/query/analysis';
+import { expandQuietly } from '../../plan/query/scope';
 import { planHost, type HostPlan } from '../../plan/query/steps';
 import type { Role } from '../../project/role';
 import { wordHosts } from '../engine/host-wording';
@@ -55,6 +57,12 @@ function whyUnused(plan: HostPlan, choosers: readonly Task[], path: string, syst
     .flatMap((step) => step.runs.map((run) => ({ step, run, tried: namesTriedBy(step, run) })));
   if (plan.steps.some(({ unsupported }) => unsupported)) return undefined;
   if (visits.some(({ run, tried }) => run.outcomeDoubt ?? (tried.length === 0 && !run.skippedBy))) return undefined;
+  // A task that the defaults keep this host from may still name the file.
+  const mayName = (task: Task): boolean => {
+    const args = stepsOf(plan, task).length === 0 ? expandQuietly(plan.scope, [task.loop?.value ?? null, task.args]) : null;
+    return args === undefined || firstUnknown(args) !== undefined || repr(args).includes(name);
+  };
+  if (choosers.some(mayName)) return undefined;
   const trying = visits.filter(({ tried }) => tried.includes(name));
   const [winner] = trying.flatMap(({ step, run }) => filesChosenBy(step, run)).map(baseName);
   const related = (some: typeof visits): Related[] =>
@@ -142,9 +150,10 @@ function checkPart(context: RuleContext, role: Role, part: 'vars' | 'tasks'): vo
     const checked = checkedPlansFor(context, system, choosers, baseName(path));
     // In a file's name, `arch` mostly means the processor.
     const hosts = checked.length > 0 ? checked.map(({ host }) => host) : system.written === 'arch' ? [] : hostsFor(system);
+    const loadsIt = (host: Host): boolean => filesUsedIn([planFor(context, host)]).has(path);
     const reasonOn = (host: Host): Reason | undefined =>
-      filesUsedIn([planFor(context, host)]).has(path) ? undefined : whyUnused(planFor(context, host), choosers, path, system);
-    const reason = hosts[0] && hosts.every(reasonOn) && hasUsedSibling() && reasonOn(hosts[0]);
+      loadsIt(host) ? undefined : whyUnused(planFor(context, host), choosers, path, system);
+    const reason = hosts[0] && hosts.every(reasonOn) && !hostsFor(system).some(loadsIt) && hasUsedSibling() && reasonOn(hosts[0]);
     if (!reason) continue;
     const plans = hosts.map((host) => planFor(context, host));
     // A copy of what these hosts load anyway does no harm.

@@ -72,7 +72,8 @@ export const misspeltVariable: Rule = {
     let vocabulary: Set<string> | undefined;
     for (const [name, spots] of groupBy(unknown, ({ node }) => node.name)) {
       const right = meantBy(name, known);
-      if (right === undefined) continue;
+      // In `url: "{{ URL }}"`, the other name cannot be meant.
+      if (right === undefined || spots.some(({ site }) => !site.owner && site.keyword === right)) continue;
       vocabulary ??= new Set([...known].flatMap((each) => each.toLowerCase().split('_')));
       if (isOtherWord(name, right, vocabulary) || isNamedInProject(context.project, name)) continue;
       // A template may be that of a vars file.

@@ -163,6 +163,7 @@ function judge(survey: Survey, uses: readonly Wrong[], all: readonly Mention[]):
     location,
     severity: isForOtherKernels(mention) ? 'hint' : isDoubtful ? 'warning' : 'error',
     otherwise: baseSeverity(mention),
+    onAnySystem: baseSeverity(mention) !== 'hint',
     message: (hosts) => `${explanation(mention)}. So this never matches${hosts ? `, not even on ${hosts}` : ''}.`,
     related: isElsewhere ? [{ location: locationOf(comparison.spot), message: 'It is compared with the fact here' }] : [],
     fixes: () => fixesOf(mention).filter((_, index, fixes) => !isShadowed(survey, mention) || index < fixes.length - 1),
