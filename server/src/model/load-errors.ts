@@ -1,7 +1,7 @@
 import { KeyedCache, perObject } from '../base/cache';
 import { nearest } from '../base/nearest';
 import type { Location } from '../base/source';
-import { BUILTIN_MODULES } from '../catalog/module-names';
+import { BUILTIN_MODULES, fullModuleName } from '../catalog/module-names';
 import type { Semantics } from '../catalog/semantics';
 import { isTemplated } from '../jinja/template';
 import type { YamlEntry, YamlMap, YamlNode } from '../yaml/nodes';
@@ -37,6 +37,7 @@ const PLAY_KEYWORDS = new Set([
 ]);
 const PLAYBOOK_IMPORT_KEYWORDS = new Set([...BASE_KEYWORDS, 'when', 'tags']);
 const META_KEYWORDS = new Set([...BASE_KEYWORDS, ...words('allow_duplicates argument_specs collections dependencies galaxy_info')]);
+const HOST_ORDERS = words('inventory reverse_inventory sorted reverse_sorted shuffle');
 const PROMPT_KEYS = new Set(words('name prompt default private confirm encrypt salt_size salt unsafe'));
 const LOOP_CONTROL_KEYS = new Set(words('loop_var index_var label pause extended extended_allitems break_when'));
 const INCLUDE_KEYWORDS = new Set(
@@ -134,6 +135,15 @@ class Loader {
     }
   }
 
+  /** Other collections are not known, and ansible.builtin redirects many old names, so only a near miss of its own counts. */
+  private moduleDefaults(node: YamlNode): void {
+    for (const entry of itemsOf(node).flatMap((item) => (item.kind === 'map' ? item.entries : []))) {
+      const [written, name] = [nameOf(entry), builtinName(nameOf(entry))];
+      const meant = written.startsWith('ansible.builtin.') && !fullModuleName(name) ? nearest(name, BUILTIN_MODULES, 1) : undefined;
+      if (meant && name.length > 4) this.refuse(entry.key, `there is no module \`${written}\`.`, `ansible.builtin.${meant}`);
+    }
+  }
+
   /** The values of the keywords that mean the same wherever they stand. */
   private values(entries: readonly YamlEntry[]): void {
     for (const entry of entries) {
@@ -143,6 +153,7 @@ class Loader {
       else if (name === 'tags' && node.kind !== 'seq' && !isText(node)) this.refuse(entry.key, '`tags` must be a list, or text.');
       else if (name === 'module_defaults' && itemsOf(node).some(({ kind }) => kind !== 'map'))
         this.refuse(entry.key, '`module_defaults` must be a mapping of modules. Only the values in it may be templates.');
+      else if (name === 'module_defaults') this.moduleDefaults(node);
       else if (typeFault) this.refuse(node, `${typeFault}.`);
     }
   }
@@ -236,7 +247,6 @@ class Loader {
       this.refuse(location, `\`meta\` has no action \`${action}\`.`, argument?.node && nearMiss(action, META_ACTIONS));
     else if (action === 'end_role' && kind !== 'role-tasks' && this.semantics.hasEndRole)
       this.refuse(location, '`end_role` can stand only among the tasks of a role.');
-    else if (action === 'flush_handlers' && kind === 'handlers') this.refuse(location, 'a handler cannot flush the handlers.');
   }
 
   private moduleInput(task: Task): void {
@@ -315,6 +325,9 @@ class Loader {
     if (!hosts && !this.errors.some(({ meant }) => meant === 'hosts')) this.refuse(firstLine(play), 'the play has no `hosts`.');
     else if (hosts && (itemsOf(hosts.value).length === 0 || textOf(hosts.value) === '' || !itemsOf(hosts.value).every(isText)))
       this.refuse(hosts.key, '`hosts` must be a pattern, or a list of patterns.');
+    const order = play.get('order');
+    if (order && typeof rawValue(order) === 'string' && !HOST_ORDERS.includes(textOf(order) ?? ''))
+      this.refuse(order, `\`order\` must be one of ${HOST_ORDERS.join(', ')}.`);
     for (const prompt of itemsOf(play.get('vars_prompt'))) {
       if (prompt.kind === 'map' && prompt.get('name')) this.onlyKeys(prompt, PROMPT_KEYS, 'a prompt');
       else this.refuse(firstLine(prompt), 'a prompt must be a mapping with a `name`.');

@@ -31,6 +31,8 @@ export interface AnsibleConfig {
   readonly groupPrecedence: readonly string[];
   /** Whether `group_vars` and `host_vars` folders are read at all. */
   readonly readsVarsFolders: boolean;
+  /** `playbook_vars_root` is not `top`, so that those folders count in a role too. */
+  readonly readsVarsOfRoles: boolean;
   readonly yamlExtensions: readonly string[];
   /** `folder` is set for the plugins that keep a file for each host. */
   readonly factCache: { readonly plugin: string; readonly folder: string | undefined; readonly prefix: string };
@@ -42,11 +44,9 @@ export interface AnsibleConfig {
   readonly gathering: string | undefined;
   readonly runTags: readonly string[];
   readonly skipTags: readonly string[];
-  readonly forceHandlers: boolean;
   readonly errorOnMissingHandler: boolean;
   readonly invalidTaskAttributeFails: boolean;
   readonly duplicateKeyFails: boolean;
-  readonly noLog: boolean;
   readonly diff: boolean;
   readonly verbosity: number;
   readonly forks: number | undefined;
@@ -164,6 +164,7 @@ function configFrom(sources: ConfigSources): AnsibleConfig {
     groupPrecedence: setting('ANSIBLE_PRECEDENCE', 'precedence').list ?? GROUP_PRECEDENCE,
     readsVarsFolders:
       setting('ANSIBLE_VARS_ENABLED', 'vars_plugins_enabled').list?.some((name) => name.endsWith('host_group_vars')) ?? true,
+    readsVarsOfRoles: (setting('ANSIBLE_PLAYBOOK_VARS_ROOT', 'playbook_vars_root').text ?? 'top') !== 'top',
     yamlExtensions: setting('ANSIBLE_YAML_FILENAME_EXT', 'yaml_valid_extensions').list ?? ['.yml', '.yaml', '.json'],
     factCache: {
       plugin: cache,
@@ -177,11 +178,9 @@ function configFrom(sources: ConfigSources): AnsibleConfig {
     gathering: setting('ANSIBLE_GATHERING', 'gathering').text,
     runTags: setting('ANSIBLE_RUN_TAGS', 'tags.run').list ?? [],
     skipTags: setting('ANSIBLE_SKIP_TAGS', 'tags.skip').list ?? [],
-    forceHandlers: setting('ANSIBLE_FORCE_HANDLERS', 'force_handlers').flag ?? false,
     errorOnMissingHandler: setting('ANSIBLE_ERROR_ON_MISSING_HANDLER', 'error_on_missing_handler').flag ?? true,
     invalidTaskAttributeFails: setting('ANSIBLE_INVALID_TASK_ATTRIBUTE_FAILED', 'invalid_task_attribute_failed').flag ?? true,
     duplicateKeyFails: setting('ANSIBLE_DUPLICATE_YAML_DICT_KEY', 'duplicate_dict_key').text === 'error',
-    noLog: setting('ANSIBLE_NO_LOG', 'no_log').flag ?? false,
     diff: setting('ANSIBLE_DIFF_ALWAYS', 'diff.always').flag ?? false,
     verbosity: setting('ANSIBLE_VERBOSITY', 'verbosity').number ?? 0,
     forks: setting('ANSIBLE_FORKS', 'forks').number,

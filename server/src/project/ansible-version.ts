@@ -31,13 +31,31 @@ function allowedRange(constraints: string, isPackage: boolean): { oldest: number
   return { oldest: Math.max(...ranges.map(({ oldest }) => oldest)), newest: Math.min(...ranges.map(({ newest }) => newest)) };
 }
 
-function requirementsOf(project: Project): { source: string; oldest: number; newest: number }[] {
+/** How each kind of file names ansible-core or the `ansible` package, and its constraint. A lock file says what is really run. */
+const PINS: readonly (readonly [file: string, pin: RegExp])[] = [
+  ['requirements.txt', /^ansible([-_]core)?\s*([=<>~][^#;\n]*)/gm],
+  ['poetry.lock', /^name = "ansible([-_]core)?"\r?\nversion = "([\d.]+)/gm],
+  ['uv.lock', /^name = "ansible([-_]core)?"\r?\nversion = "([\d.]+)/gm],
+  ['Pipfile.lock', /"ansible([-_]core)?": \{[^{}]*?"version": "([^"]+)"/g],
+  ['pyproject.toml', /["']ansible([-_]core)?\s*\(?([=<>~][^"';]*)/g],
+];
+
+/** The newest that a file's pins allow. A lock file has several where Python versions differ. */
+function pinnedIn(text: string, pin: RegExp): ReturnType<typeof allowedRange> {
+  const pins = [...text.matchAll(pin)];
+  const ofCore = pins.filter(([, core]) => core);
+  const ranges = (ofCore.length > 0 ? ofCore : pins).flatMap(
+    ([, core, text = '']) => allowedRange(/^\d/.test(text) ? `==${text}` : text, !core) ?? [],
+  );
+  return ranges.toSorted((a, b) => Math.sign(b.newest - a.newest) || 0)[0];
+}
+
+function findRequirements(project: Project): { source: string; oldest: number; newest: number }[] {
   const textOf = (name: string): string => project.read(joinPath(project.root, name))?.text ?? '';
   const runtime = /^requires_ansible:(.*)$/m.exec(textOf('meta/runtime.yml'))?.[1] ?? '';
-  const [, core, pin = ''] = /^ansible([-_]core)?\s*([=<>~][^#;\n]*)/m.exec(textOf('requirements.txt')) ?? [];
   return [
     { source: 'meta/runtime.yml', range: allowedRange(runtime, false) },
-    { source: 'requirements.txt', range: allowedRange(pin, !core) },
+    ...PINS.map(([source, pin]) => ({ source, range: pinnedIn(textOf(source), pin) })),
   ].flatMap(({ source, range }) => (range ? [{ source, ...range }] : []));
 }
 
@@ -45,7 +63,7 @@ const minorOf = (version: string): number => semanticsFor(version).minor;
 
 /** The newest ansible-core that the project's own files allow. */
 export function requiredAnsible(project: Project): VersionChoice {
-  const requirements = requirementsOf(project);
+  const requirements = project.derive(findRequirements);
   const strictest = requirements.toSorted((a, b) => Math.sign(a.newest - b.newest) || 0)[0];
   if (!strictest) return UNSTATED;
   const version = ANSIBLE_VERSIONS.findLast((each) => minorOf(each) <= strictest.newest) ?? ANSIBLE_VERSIONS[0] ?? NEWEST_ANSIBLE;

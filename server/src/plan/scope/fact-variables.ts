@@ -61,9 +61,8 @@ export class FactVariables {
   }
 
   private unrecorded(name: string): Definition | undefined {
-    if (this.gathered === 'absent' && FACT_DOCS.has(name)) return undefined;
-    if (this.gathered !== true)
-      return { name: PREFIX + name, value: this.gathered && this.gathered !== 'absent' ? NOT_SIMULATED : NOT_GATHERED };
+    if (this.gathered === 'absent') return undefined;
+    if (this.gathered !== true) return { name: PREFIX + name, value: this.gathered ? NOT_SIMULATED : NOT_GATHERED };
     const presence = factPresence(this.host, name);
     return presence === 'absent' ? undefined : unknownFact(name, presence === 'present');
   }
@@ -77,7 +76,7 @@ export class FactVariables {
   possible(variable: string): Definition | undefined {
     if (!this.injected || !variable.startsWith(PREFIX)) return undefined;
     const name = variable.slice(PREFIX.length);
-    const isNoFact = this.gathered === 'absent' || (this.gathered !== true && MAGIC_VARIABLES.has(variable) && !FACT_DOCS.has(name));
+    const isNoFact = this.gathered !== true && MAGIC_VARIABLES.has(variable) && !FACT_DOCS.has(name);
     return isNoFact ? undefined : this.unrecorded(name);
   }
 

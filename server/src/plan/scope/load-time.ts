@@ -10,7 +10,7 @@ import type { HostScope } from './host-scope';
 import type { Layer, Level } from './layers';
 import { Scope } from './scope';
 
-// Ansible templates the names of imports, roles and handlers, and a play's `hosts`, once for all hosts. No host's variables exist then.
+// Ansible templates the names of imports, roles and handlers, tags, and a play's own keywords once for all hosts. No host's variables exist then.
 
 /** How far Ansible has got: it has read only the command line; also the play's own variables; also those of its roles. */
 export type LoadStage = 'playbook' | 'play' | 'roles';
@@ -72,4 +72,10 @@ export function expandOnLoading(scope: Scope, raw: Value, stage: LoadStage = 'ro
     if (binding) return new TooEarly(name, binding.level);
   }
   return value;
+}
+
+/** The value on loading, or undefined where Ansible could not template it then. */
+export function quietlyOnLoading(scope: Scope, raw: Value | undefined): Value | undefined {
+  const value = raw === undefined ? undefined : expandOnLoading(scope, raw);
+  return value instanceof TooEarly || value instanceof TemplateError ? undefined : value;
 }

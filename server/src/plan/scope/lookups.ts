@@ -44,6 +44,13 @@ function searchFolders({ frame, task }: Scope): string[] {
   return searchPath(frame, task?.node.file.path ?? joinPath(frame.playbookFolder, 'play.yml'));
 }
 
+const BESIDE_PLAYBOOK = new Unknown({ kind: 'inventory', text: 'how Ansible is run (ansible_search_path)' }, { type: 'list' });
+
+/** `ansible_search_path`. It ends with the playbook's folder, which a role by itself does not know. */
+export function searchPathOf(scope: Scope): Value {
+  return scope.frame.play ? searchFolders(scope) : BESIDE_PLAYBOOK;
+}
+
 const MAX_FOUND_FILES = 20_000;
 /** A project stands only as long as its layout, so these stay true. */
 const foundFiles = perObject<Project, KeyedCache<Found>>(() => new KeyedCache(MAX_FOUND_FILES));

@@ -1,7 +1,7 @@
 import { cached, KeyedCache, perObject } from '../../base/cache';
 import type { Semantics } from '../../catalog/semantics';
 import { repr } from '../../jinja/python';
-import { Template } from '../../jinja/template';
+import { isTemplated, Template } from '../../jinja/template';
 import { Dict, type Value } from '../../jinja/values';
 import { combineTables } from '../../model/hash-merge';
 import type { RoleCall } from '../../model/role-meta';
@@ -80,6 +80,8 @@ export class RoleRun {
   readonly defaults: readonly Layer[];
   readonly magic: VarTable;
   readonly collection: string | undefined;
+  /** As its call spells it, without a collection. */
+  readonly name: string;
   /** Those that its own call gives it. */
   readonly ownParams: VarTable;
   /** Two calls with the same key are one, to Ansible, and the second does not run. */
@@ -106,6 +108,7 @@ export class RoleRun {
     const [entry, ownVars] = [this.entryVars, role.variables('vars', parts.vars)];
     this.ownParams = own?.params ?? NO_VARS;
     this.collection = collectionOf(role, parent?.collection ? `${parent.collection}.${role.name}` : calledAs(call));
+    this.name = this.collection !== undefined || calledAs(call) === '' || isTemplated(calledAs(call)) ? role.name : calledAs(call);
     this.params = [...layersOf('role param', this.ownParams), ...(parent?.params ?? [])];
     this.vars = layersOf(
       'role var',
@@ -127,7 +130,7 @@ export class RoleRun {
     const includers = [this, ...chain].flatMap((each) => (each.call?.kind === 'task' && each.parent ? [each.parent] : []));
     this.magic = valuesTable([
       ['role_path', role.path],
-      ['role_name', role.name],
+      ['role_name', this.name],
       ['ansible_role_name', this.fullName],
       ['ansible_collection_name', this.collection ?? null],
       ...(includers.length > 0
@@ -139,6 +142,7 @@ export class RoleRun {
     ]);
     this.key = JSON.stringify([
       role.path,
+      this.name,
       parts,
       call?.kind === 'task',
       canonicalTable(this.ownParams),
@@ -155,7 +159,7 @@ export class RoleRun {
 
   /** With its collection. */
   get fullName(): string {
-    return this.collection ? `${this.collection}.${this.role.name}` : this.role.name;
+    return this.collection ? `${this.collection}.${this.name}` : this.name;
   }
 
   /** Its meta and task files. Its vars files count as read only once one of their variables is. */

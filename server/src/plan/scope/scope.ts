@@ -1,3 +1,4 @@
+import { KeyedCache, perObject } from '../../base/cache';
 import { LIMITS } from '../../base/limits';
 import type { Host } from '../../catalog/hosts';
 import { isGlobal } from '../../jinja/globals';
@@ -15,7 +16,7 @@ import type { Frame } from './frame';
 import type { History } from './history';
 import { hostvarsIn } from './hostvars';
 import type { Binding, Layer, Level } from './layers';
-import { pathKind, projectLookup, readTemplate } from './lookups';
+import { pathKind, projectLookup, readTemplate, searchPathOf } from './lookups';
 import { FALLBACK_MAGIC } from './magic-variables';
 import { anything, perhapsAssigned } from './shared-unknowns';
 import type { HostScope } from './host-scope';
@@ -63,6 +64,12 @@ function mergeable(bindings: readonly Binding[]): Binding[] {
   const groups = bindings.map(({ level }) => UNMERGED[level]);
   return bindings.filter((_, at) => groups[at] === undefined || groups[at] !== groups[at - 1]);
 }
+
+function environmentOf(frame: Frame, task: Task): Value {
+  return environments(frame).get([task], () => [...frame.environment, task.environment ?? []].flat());
+}
+
+const environments = perObject<Frame, KeyedCache<Value>>(() => new KeyedCache());
 
 const isBuiltIn = (name: string): boolean => name === 'omit' || name === 'vars' || isGlobal(name);
 
@@ -193,7 +200,9 @@ export class Scope implements Variables {
   private resolve(name: string): Value | undefined {
     const { reads } = this.hostScope;
     reads?.names.add(name);
-    if (!this.search(name, takeFirst) || !found) return this.unbound(name);
+    // It is Ansible's own, and hides a variable of that name.
+    if (name === 'environment' && this.task && !this.locals.has(name)) return environmentOf(this.frame, this.task);
+    if (!this.search(name, takeFirst) || !found) return name === 'ansible_search_path' ? searchPathOf(this) : this.unbound(name);
     if (name === 'hostvars' && !this.locals.has(name))
       return withDelegatedFacts(hostvarsIn(this) ?? found.value, this.find(DELEGATED_FACTS));
     if (reads && found.location) reads.files.add(found.location.file.path);

@@ -1,5 +1,5 @@
 import { cached, perObject } from '../../base/cache';
-import { sharedName } from '../../jinja/cache';
+import { sharedName, TextCache } from '../../jinja/cache';
 import { TemplateError } from '../../jinja/errors';
 import { join } from '../../jinja/join';
 import { firstUnknown, str, toBoolean } from '../../jinja/python';
@@ -12,7 +12,7 @@ import { variableNameFault } from '../../model/variable-names';
 import type { Definition } from '../../model/variables';
 import { hasTemplates } from '../../model/values';
 import { DELEGATED_FACTS, withFactsOf } from '../scope/delegated-facts';
-import { templateFault } from '../scope/evaluation';
+import { Evaluation, templateFault } from '../scope/evaluation';
 import { validateAction } from './argument-spec';
 import { isSimulated } from './gathering';
 import { includeVars } from './include-vars';
@@ -113,7 +113,9 @@ function assertionsOf({ task, evaluation }: Attempt, args: Dict): readonly Condi
 }
 
 function assert(attempt: Attempt, args: Dict): void {
-  const { run, evaluation } = attempt;
+  const { task, run, evaluation } = attempt;
+  if (!task.args.has('that') && !args.has('that') && !args.open)
+    run.fault = { kind: 'arguments', phase: 'action', message: 'assert needs that' };
   const { falseAt, doubt, error } = evaluation.all(assertionsOf(attempt, args));
   if (falseAt)
     run.fault = { kind: 'guard', phase: 'action', message: 'its assertion is false', location: falseAt.node, condition: falseAt };
@@ -128,10 +130,23 @@ function assert(attempt: Attempt, args: Dict): void {
     attempt.returned = [...attempt.returned, ['evaluated_to', false], ['assertion', falseAt.value.source]];
 }
 
+const expressionOf = new TextCache((text) => new Template(`{{ ${text} }}`));
+
+function shownVariable({ task, run }: Attempt): [string, Value][] | undefined {
+  const name = task.args.get('var');
+  const evaluation = new Evaluation(run.scope);
+  const value =
+    typeof name === 'string' && run.scope.hostScope.context.setup.semantics.dialect.native
+      ? evaluation.expand(expressionOf.get(name))
+      : undefined;
+  return value === undefined || value instanceof TemplateError || evaluation.input ? undefined : [[str(name ?? ''), value]];
+}
+
 function debug(attempt: Attempt, args: Dict): void {
   const { run, task, host } = attempt;
   if (!task.args.has('var')) attempt.returned = [['msg', args.has('msg') ? (args.get('msg') ?? null) : 'Hello world!']];
   else if (args.has('msg')) run.fault = { kind: 'arguments', phase: 'action', message: 'debug takes either msg or var, not both' };
+  else if (task.register) attempt.returned = shownVariable(attempt);
   const verbosity = args.get('verbosity') ?? 0;
   if (verbosity instanceof Unknown) run.outcomeDoubt = verbosity.cause;
   else if (Number(str(verbosity)) > (host.project.ansibleConfig?.verbosity ?? 0)) run.skippedBy = 'verbosity';
@@ -177,10 +192,12 @@ function addHost(attempt: Attempt, args: Dict): void {
   if (variables.length > 0) host.update({ addedFacts: new Map([...host.state.addedFacts, ...variables]) });
 }
 
-function meta({ host, run }: Attempt, args: Dict): void {
+function meta({ host, frame, run }: Attempt, args: Dict): void {
   const what = str(args.get(FREE_FORM) ?? '').trim();
   if (what === 'end_role' && !host.context.setup.semantics.hasEndRole) {
     run.fault = { kind: 'arguments', phase: 'action', message: 'meta: end_role needs ansible-core 2.18' };
+  } else if (what === 'flush_handlers' && frame.inHandlers) {
+    run.fault = { kind: 'arguments', phase: 'action', message: 'a handler cannot flush the handlers' };
   } else if (what === 'clear_facts' && !run.doubt && isSimulated(host.state.gathered))
     host.update({ gathered: 'absent', addedFacts: new Map() });
   else if (/^end_(host|play|batch|role)$/.test(what)) {

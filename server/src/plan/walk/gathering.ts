@@ -6,8 +6,8 @@ import type { Play } from '../../model/playbook';
 import { tasksOf } from '../../model/tasks';
 import { unsimulatedPlay, unsimulatedRole } from '../../model/unsimulated';
 import { yamlPaths } from '../../project/project';
-import { expandQuietly } from '../scope/evaluation';
 import type { Gathered } from '../scope/fact-variables';
+import { quietlyOnLoading } from '../scope/load-time';
 import type { RoleRun } from '../scope/role-run';
 import type { Setup } from '../setup/setup';
 import type { HostRun } from './host-run';
@@ -37,7 +37,9 @@ export function gatherFor(host: HostRun, play: Play): void {
   const { state, context, project } = host;
   const platform = unsimulatedPlay(play)?.platform;
   if (platform) return set(host, platform);
-  const gathers = toBoolean(expandQuietly(host.scope(host.playFrame), play.gatherFacts) ?? project.ansibleConfig?.gathering !== 'explicit');
+  const gathers = toBoolean(
+    quietlyOnLoading(host.scope(host.playFrame), play.gatherFacts) ?? project.ansibleConfig?.gathering !== 'explicit',
+  );
   if (gathers !== false || state.gathered === true) return set(host, true);
   const isFirst = state.time === 0 || state.gathered === 'absent';
   set(host, isFirst && !context.setup.role && !state.uncertain && !mayHaveEarlierFacts(context.setup) ? 'absent' : false);

@@ -77,7 +77,7 @@ export function rolesLoadedWith({ context, playFrame }: HostRun): LoadedRoles {
 
 /** Reads the handlers of a play or role, following imports. */
 class HandlerReader {
-  /** Whether anything was templated. Otherwise the same handlers serve every host. */
+  /** Whether anything was templated or reported. Otherwise the same handlers serve every host. */
   isComputed = false;
 
   constructor(
@@ -99,7 +99,12 @@ class HandlerReader {
       const name = this.text(task, frame, task.args.get(task.inclusion.argument) ?? '');
       // An import that cannot be followed stands for the handlers in it.
       if (typeof name !== 'string') return [{ task, frame, name }];
-      const path = pathOf(this.host.context.findTaskFile(name, task, frame));
+      const found = this.host.context.findTaskFile(name, task, frame);
+      const path = pathOf(found);
+      if (found === 'missing') {
+        this.isComputed = true;
+        this.host.report('refused', task.node, `there is no task file ${name}`);
+      }
       if (path === undefined || trailOf(frame).some((each) => each.path === path) || !this.mayImport(task)) return [];
       return this.handlersIn(tasksOf(this.host.load(path)?.root), enterTaskFile(frame, task, { name, path }, NO_VARS));
     });
@@ -131,7 +136,7 @@ export function handlerBlocks(host: HostRun, frame: Frame, mayImport: (task: Tas
 }
 
 function spellings(name: string, { role }: Frame): string[] {
-  return role ? [name, `${role.role.name} : ${name}`, `${role.fullName} : ${name}`] : [name];
+  return role ? [name, `${role.name} : ${name}`, `${role.fullName} : ${name}`] : [name];
 }
 
 const namesOf = perObject(({ name, frame }: Handler) => (typeof name === 'string' && name !== '' ? spellings(name, frame) : []));

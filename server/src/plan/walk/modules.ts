@@ -1,7 +1,7 @@
 import { perObject } from '../../base/cache';
 import { factsFor, textFact } from '../../catalog/hosts';
 import { moduleObstacle, type Obstacle, type PackageNames } from '../../catalog/module-support';
-import { moduleName } from '../../catalog/modules';
+import { BUILTIN_MODULES, moduleName } from '../../catalog/modules';
 import { factsSetBy } from '../../catalog/results';
 import { toJs } from '../../jinja/json';
 import { firstUnknown, str } from '../../jinja/python';
@@ -67,6 +67,8 @@ function addFacts(attempt: Attempt, args: Dict): void {
   if (module === 'setup' && host.state.gathered !== true && isSimulated(host.state.gathered))
     host.update({ gathered: run.delegate === undefined });
   const written = factsSetBy(module);
+  // Any other module may return facts.
+  if (host.state.gathered === 'absent' && !BUILTIN_MODULES.has(module)) host.update({ gathered: false });
   if (written.length === 0) return;
   const names = written.map((name) => name.replace('*', str(args.get('database') ?? ''))).filter((name) => !name.includes('?'));
   if (names.length === 0 || module === 'setup' || run.fault) return;

@@ -4,10 +4,11 @@ import { baseName, dirName } from '../../base/paths';
 import { TemplateError } from '../../jinja/errors';
 import { firstUnknown, str } from '../../jinja/python';
 import { Unknown, type Cause } from '../../jinja/unknown';
-import { playsOf, type Play, type PlaybookImport } from '../../model/playbook';
+import { playsOf, playTasks, type Play, type PlaybookImport } from '../../model/playbook';
 import { hasTemplates, rawValue } from '../../model/values';
 import { valuesTable } from '../../model/variables';
 import type { CallSite } from '../../project/call-sites';
+import { mayGrowAtRunTime } from '../../project/made-groups';
 import { findPlaybook } from '../../project/role-lookup';
 import type { YamlNode } from '../../yaml/nodes';
 import { expandQuietly } from '../scope/evaluation';
@@ -19,7 +20,7 @@ import { loadVarsFile, reportUnread } from './include-vars';
 import { expandOnLoading, TooEarly } from '../scope/load-time';
 import { layersOf, type Layer } from '../scope/layers';
 import { findDataFile, onController } from '../scope/lookups';
-import { patternText } from '../setup/play-pattern';
+import { groupsNamedIn, patternText } from '../setup/play-pattern';
 import { isTargeted } from './targeting';
 import type { Walker } from './walker';
 
@@ -65,6 +66,17 @@ export function startPlay(host: HostRun, play: Play, imports: readonly PlaybookI
 
 const NO_PATTERN: Cause = { kind: 'inventory', text: 'which hosts the play is for' };
 
+/** With `host_pattern_mismatch = error`. */
+function refuseUnknownHosts(host: HostRun, { node }: Play, pattern: string): void {
+  const inventory = host.context.setup.inventory?.inventory;
+  if (inventory?.dynamic !== false) return;
+  const isKnown = (name: string): boolean =>
+    inventory.groups.has(name) || inventory.hosts.has(name) || mayGrowAtRunTime(host.project, name);
+  const unknown = groupsNamedIn(pattern).find((name) => !isKnown(name));
+  if (unknown)
+    host.report('refused', node.get('hosts') ?? node, `the inventory has no \`${unknown}\`, and \`host_pattern_mismatch\` is \`error\``);
+}
+
 /** False if the play does not run on the host; else the reason, if there is one, why it may not. */
 function targeting(host: HostRun, play: Play, frame: Frame): false | Cause | undefined {
   const hosts = expandOnLoading(host.scope(frame), play.hosts);
@@ -75,7 +87,9 @@ function targeting(host: HostRun, play: Play, frame: Frame): false | Cause | und
   }
   const unknown = firstUnknown(hosts);
   if (unknown) return unknown.cause;
-  return isTargeted(host, Array.isArray(hosts) || typeof hosts === 'string' ? patternText(hosts) : '');
+  const pattern = Array.isArray(hosts) || typeof hosts === 'string' ? patternText(hosts) : '';
+  if (host.project.ansibleConfig?.hostPatternMismatchFails) refuseUnknownHosts(host, play, pattern);
+  return isTargeted(host, pattern);
 }
 
 /** `isSure`: the host is taken to be one of the play's. */
@@ -84,9 +98,9 @@ function walkPlay(walker: Walker, play: Play, imports: readonly PlaybookImport[]
   const { state } = host;
   Object.assign(state, { completed: new Map(), ended: undefined, exposed: [] });
   host.setPlay(enterPlay(host.context.rootFrame, play, imports), layersOf('play var', ...imports.map(({ vars }) => vars), play.vars));
-  if (!isSure && hasTemplates(play.hosts)) startPlay(host, play, imports);
+  if (hasTemplates(play.hosts) || hasTemplates(play.gatherFacts ?? null)) startPlay(host, play, imports);
   const doubt = isSure ? undefined : targeting(host, play, host.playFrame);
-  if (doubt === false) return;
+  if (doubt === false) return walker.loadOnly(playTasks(play), host.playFrame);
   gatherFor(host, play);
   const frame = withDoubt(startPlay(host, play, imports), doubt);
   // The roles that an earlier play included are not this one's.

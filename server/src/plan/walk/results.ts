@@ -4,6 +4,7 @@ import type { Semantics } from '../../catalog/semantics';
 import { TemplateError } from '../../jinja/errors';
 import { anyKeys } from '../../jinja/open-keys';
 import { str } from '../../jinja/python';
+import { Template } from '../../jinja/template';
 import { mayBeUndefined, Unknown, type Cause } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
 import { rawOf, type Condition } from '../../model/keywords';
@@ -48,11 +49,11 @@ const causeOf = perObject((task: Task): Cause => ({
 }));
 const anyResult = perObject((task: Task) => new Unknown(causeOf(task), { maybeUndefined: true }));
 
-function openResult(task: Task, known: readonly [string, Value][], module?: string, absent?: string): Dict {
+function openResult(task: Task, known: readonly [string, Value][], module?: string, isAbsent?: (key: string) => boolean): Dict {
   const result = new Dict(known);
   const fields = module === undefined ? undefined : resultFields(module);
   const get = (key: Value): Value | undefined => {
-    if (key === absent) return undefined;
+    if (isAbsent?.(str(key))) return undefined;
     if (key === 'skipped' && module !== undefined && !mayBeSkippedByModule(task)) return undefined;
     const type = fields?.get(str(key))?.type;
     // A type is promised only for the few that no module leaves null.
@@ -67,6 +68,9 @@ function openResult(task: Task, known: readonly [string, Value][], module?: stri
 const mayBeSkippedByModule = (task: Task): boolean =>
   ['creates', 'removes'].some((name) => task.arguments.has(name)) || task.node.get('check_mode') !== undefined;
 
+/** What Ansible does by itself runs no program, and so has none of these. */
+const OF_A_PROGRAM = /^(rc|cmd|std(out|err)(_lines)?)$/;
+
 const RESULTS_KEPT = 256;
 
 /** The result of a task that may or may not run. */
@@ -80,7 +84,7 @@ const failedResult = perObject((task: Task) =>
       ['changed', false],
     ],
     undefined,
-    'skipped',
+    (key) => key === 'skipped',
   ),
 );
 /** For the results that are the same on every host. */
@@ -91,6 +95,14 @@ export const SKIPPED_RESULT = new Dict([
   ['skipped', true],
   ['skip_reason', 'Conditional result was False'],
 ]);
+const skippedByCondition = perObject(({ value }: Condition) =>
+  SKIPPED_RESULT.copy().set('false_condition', value instanceof Template ? value.source : value),
+);
+
+function skippedResult({ skippedBy }: Run): Dict {
+  return skippedBy === 'empty-loop' ? EMPTY_LOOP_RESULT : typeof skippedBy === 'object' ? skippedByCondition(skippedBy) : SKIPPED_RESULT;
+}
+
 const EMPTY_LOOP_RESULT = new Dict([
   ['changed', false],
   ['skipped', true],
@@ -153,7 +165,7 @@ function moduleResult({ task, frame, module, run, host, returned }: Attempt): Di
     const known: [string, Value][] = [...(returned ?? [])];
     if (failed !== undefined) known.push(['failed', failed]);
     if (NEVER_CHANGES.has(module)) known.push(['changed', false]);
-    return openResult(task, known, module);
+    return openResult(task, known, module, returned && ((key) => OF_A_PROGRAM.test(key)));
   });
 }
 
@@ -237,7 +249,7 @@ function judged(attempt: Attempt, result: Dict, key: 'changed' | 'failed', condi
 }
 
 function resultOf({ task, run, effectDoubt }: Attempt): Value {
-  if (run.skippedBy) return run.skippedBy === 'empty-loop' ? EMPTY_LOOP_RESULT : SKIPPED_RESULT;
+  if (run.skippedBy) return skippedResult(run);
   if (!effectDoubt && run.result === undefined && run.verdict === 'fails') return failedResult(task);
   return effectDoubt || run.result === undefined ? doubtfulResult(task) : run.result;
 }
@@ -309,8 +321,9 @@ const lastLoopResults = perObject<PlanContext, Map<Task, { runs: readonly Run[];
 const isSameResult = (a: Run, b: Run | undefined): boolean => a.result === b?.result && a.item === b?.item && a.skippedBy === b?.skippedBy;
 
 /** An item's result holds the variables of the loop too. */
-function itemResult({ result, scope }: Run): Dict {
-  const copy = (result instanceof Dict ? result : SKIPPED_RESULT).copy();
+function itemResult(run: Run): Dict {
+  const { result, scope } = run;
+  const copy = (result instanceof Dict ? result : skippedResult(run)).copy();
   const valueOf = (name: Value | undefined): Value | undefined => (name === undefined ? undefined : scope.locals.get(str(name))?.value);
   for (const name of [valueOf('ansible_loop_var'), 'ansible_loop_var', valueOf('ansible_index_var'), 'ansible_index_var', 'ansible_loop']) {
     const value = valueOf(name);
@@ -342,5 +355,5 @@ function loopResult(task: Task, runs: readonly Run[], { loopResultHasSkipped }: 
   // Until 2.21 dropped `skipped`, it was `failed` that a loop which succeeded lacked.
   if (failed === true || (failed === false && !loopResultHasSkipped)) known.push(['failed', failed]);
   const absent = loopResultHasSkipped ? (failed === false ? 'failed' : undefined) : ran ? 'skipped' : undefined;
-  return openResult(task, known, undefined, absent);
+  return openResult(task, known, undefined, (key) => key === absent);
 }

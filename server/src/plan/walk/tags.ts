@@ -1,13 +1,13 @@
 import { str } from '../../jinja/python';
 import type { Value } from '../../jinja/values';
-import { expandQuietly } from '../scope/evaluation';
+import { quietlyOnLoading } from '../scope/load-time';
 import type { Scope } from '../scope/scope';
 
 /** Whether `--tags` and `--skip-tags` leave a task in the run. With neither, only `never` takes one out. */
 export function isSelectedByTags(scope: Scope, rawTags: readonly Value[]): boolean {
   const { tags: only = [], skipTags: skip = [] } = scope.hostScope.context.setup.scenario;
   if (only.length === 0 && skip.length === 0) return !rawTags.includes('never') || rawTags.includes('always');
-  const own = rawTags.flatMap((raw) => expandQuietly(scope, raw) ?? []).map(str);
+  const own = rawTags.flatMap((raw) => quietlyOnLoading(scope, raw) ?? []).map(str);
   const tags = new Set(own.length > 0 ? own : ['untagged']);
   const wanted = only.length > 0 ? only : ['all'];
   const selected =

@@ -1,4 +1,5 @@
 import { LIMITS } from '../../base/limits';
+import { joinPath } from '../../base/paths';
 import { lineOf, type Location } from '../../base/source';
 import { TemplateError } from '../../jinja/errors';
 import { Unknown, type Cause } from '../../jinja/unknown';
@@ -6,11 +7,12 @@ import { Dict, type Value } from '../../jinja/values';
 import { loadErrorsIn, type FileKind } from '../../model/load-errors';
 import type { RoleCall } from '../../model/role-meta';
 import { FREE_FORM } from '../../model/task-action';
-import { taskTitle, tasksOf, type Block, type Task, type TaskItem } from '../../model/tasks';
+import { flattenTasks, taskTitle, tasksOf, type Block, type Task, type TaskItem } from '../../model/tasks';
 import { hasTemplates, rawValue } from '../../model/values';
-import { NO_VARS, type VarTable } from '../../model/variables';
+import { NO_VARS, varsOf, type VarTable } from '../../model/variables';
 import type { Hop } from '../../project/call-sites';
 import type { Role } from '../../project/role';
+import { filesBelow } from '../../project/yaml-files';
 import type { YamlNode } from '../../yaml/nodes';
 import { mayChange } from '../effects/changes';
 import { validateArguments } from './argument-spec';
@@ -89,6 +91,7 @@ export class Walker {
       const isNeeded = host.halt === 'failure' || (!host.halt && this.mayHaveFailed);
       [host.state.blockLeft, this.mayHaveFailed] = [blockLeft, mayHaveFailed];
       if (isNeeded) this.rescue(block, frame);
+      else this.loadOnly(block.rescue, frame);
     }
     if (block.always.length === 0 || (host.halt && host.halt !== 'failure')) return;
     const pending = host.halt;
@@ -171,6 +174,18 @@ export class Walker {
     const { semantics, project } = this.host.context.setup;
     const errors = root ? loadErrorsIn(root, kind, semantics, project.ansibleConfig?.invalidTaskAttributeFails) : [];
     for (const { location, message } of errors) this.host.report('refused', location, message);
+  }
+
+  /** For tasks that are not reached. Ansible loads what they import all the same. */
+  loadOnly(items: readonly TaskItem[], frame: Frame): void {
+    for (const task of this.isLean(frame) ? [] : flattenTasks(items)) {
+      const name = task.inclusion?.dynamic === false && !hasTemplates(task.args) ? task.args.get(task.inclusion.argument) : undefined;
+      const resolution = name === undefined ? undefined : resolve(this.host, task, frame, task.args, name);
+      if (resolution?.kind === 'fault') this.host.report('refused', resolution.fault.location ?? task.node, resolution.fault.message);
+      if (resolution?.kind !== 'tasks' || trailOf(frame).some(({ path }) => path === resolution.path) || !this.mayGoOn(task.node, 1))
+        continue;
+      this.loadOnly(tasksOf(this.host.load(resolution.path)?.root), enterTaskFile(frame, task, resolution, NO_VARS));
+    }
   }
 
   private file(path: string, frame: Frame): void {
@@ -299,6 +314,7 @@ export class Walker {
     const { host } = this;
     const { role, call, key } = run;
     this.checkFiles(run);
+    if (host.project.ansibleConfig?.readsVarsOfRoles) this.passOverInventoryOf(role);
     if (role === host.context.setup.role && !this.observer) gatherForRole(host, run);
     for (const dependency of role.meta.dependencies) if (!host.halt) this.roleEntry(dependency, frame);
     this.handlers.add(run, frame);
@@ -319,6 +335,14 @@ export class Walker {
     if (host.halt === 'end_role') host.halt = undefined;
     host.state.roleEnded = outerEnded;
     this.ran = outerRan;
+  }
+
+  /** With `playbook_vars_root`, a role's own `group_vars` and `host_vars` apply. Which of them do is not modelled. */
+  private passOverInventoryOf(role: Role): void {
+    const { host } = this;
+    const files = ['group_vars', 'host_vars'].flatMap((folder) => filesBelow(host.project.workspace, joinPath(role.path, folder)));
+    const names = files.flatMap((file) => [...varsOf(host.load(file)?.root).keys()]);
+    if (names.length > 0) host.loseTrack({ kind: 'unmodelled', text: `the inventory variables of the role ${role.name}` }, names);
   }
 
   /** Ansible loads a role's main files before it runs anything. */

@@ -36,6 +36,7 @@ function adviceFor({ steps }: HostPlan, name: string): { text: string; isSlip: b
     nearest(
       name,
       names.filter((each) => !each.includes('{{')),
+      Math.ceil(name.length / 4),
     );
   if (meant !== undefined) return { text: `Write \`${meant}\`.`, isSlip: true };
   const computed = handlers.find((task) => task.name.includes('{{') && fitsParts(literalParts(rawOf(task.node, 'name')), name));

@@ -1,0 +1,79 @@
+import { describe, test } from 'vitest';
+import { missingHandler } from '../../server/src/rules/hosts/missing-handler';
+import { invalidArgument } from '../../server/src/rules/syntax/invalid-argument';
+import { listBuiltAsText } from '../../server/src/rules/syntax/list-built-as-text';
+import { checker } from './harness';
+
+const one = { hosts: ['debian-12'] };
+
+describe('missing-handler', () => {
+  const check = checker(missingHandler);
+  const role = (handler: string) => `
+#- roles/web/tasks/main.yml
+- {command: /bin/true, notify: Restart nginx}
+#- roles/web/handlers/main.yml
+- {${handler}, debug: }`;
+  const web = { ...one, path: 'roles/web' };
+
+  test('is an error, and names a handler that is near', () => {
+    check(role('name: restart nginx'), web, [{ severity: 'error', message: 'Write `restart nginx`' }]);
+    check(role('name: Reload the firewall'), web, [{ severity: 'error', message: 'Add it' }]);
+  });
+
+  test('explains a name that needs the host', () => {
+    check(role(`name: "Restart {{ 'nginx' if ansible_os_family == 'Debian' else 'httpd' }}"`), web, [
+      { message: 'without the host’s variables' },
+    ]);
+  });
+
+  test.each([
+    ['a topic', role('name: other, listen: Restart nginx')],
+    ['a name from the defaults', `${role('name: "Restart {{ unit }}"')}\n#- roles/web/defaults/main.yml\nunit: nginx`],
+    ['another role’s handler', `${role('name: other')}\n#- roles/proxy/handlers/main.yml\n- {name: Restart nginx, debug: }`],
+    ['a dependency that is not there', `${role('name: other')}\n#- roles/web/meta/main.yml\ndependencies: [example.nginx]`],
+    ['the setting that allows it', `${role('name: other')}\n#- ansible.cfg\n[defaults]\nerror_on_missing_handler = false`],
+  ])('accepts %s', (_name, fixture) => {
+    check(fixture, web, []);
+  });
+});
+
+describe('invalid-argument', () => {
+  const check = checker(invalidArgument);
+  const role = (value: string) =>
+    `- ping:\n#- defaults/main.yml\nmode: ${value}\n#- meta/main.yml\nargument_specs: {main: {options: {mode: {choices: [plain, tls]}}}}`;
+
+  test('is an error for a default that the spec forbids, and a hint for an empty one', () => {
+    check(role('turbo'), one, [{ severity: 'error', at: 'mode', message: 'turbo' }]);
+    check(role('""'), one, [{ severity: 'hint' }]);
+  });
+});
+
+describe('list-built-as-text', () => {
+  const check = checker(listBuiltAsText);
+  const role = (use: string, value: string) =>
+    `- debug: {msg: "{{ ${use} }}"}\n#- vars/main.yml\npeers: [a, b]\nbuilt: ${JSON.stringify(value)}`;
+  const bracketed = "[{% for p in peers %}'{{ p }}', {% endfor %}]";
+  const appended = '{% set all = [] %}{% for p in peers %}{{ all.append(p) }}{% endfor %}{{ all }}';
+
+  test.each([
+    ["built | join(',')", bracketed],
+    ["built | join(',')", `${appended} `],
+    ['built | first', "[{% for h in groups['db'] %}'{{ hostvars[h].ip }}', {% endfor %}]"],
+    ['built.port', "{ 'port': {{ 80 }} }"],
+  ])('reports %s of %s', (use, value) => {
+    check(role(use, value), one, [{ severity: 'error', message: '2.19' }]);
+  });
+
+  test('is a hint before 2.19', () => {
+    check(role('built | first', bracketed), { ...one, ansible: '2.18' }, [{ severity: 'hint' }]);
+  });
+
+  test.each([
+    ['built', bracketed],
+    ['built | from_yaml | first', bracketed],
+    ['built | first', appended],
+    ['built | length', '[{{ peers[0] }}]:80'],
+  ])('accepts %s of %s', (use, value) => {
+    check(role(use, value), one, []);
+  });
+});
