@@ -6,6 +6,7 @@ import { knownNames, nameStatus, type NameKind } from '../../server/src/catalog/
 import { matches, select, SYSTEMS } from '../../server/src/catalog/names/systems';
 import { Table } from '../../server/src/catalog/names/table';
 import { tableOf } from '../../server/src/catalog/names/tables';
+import { BUNDLED, bundledIndex } from '../../server/src/package-index/host-index';
 
 const KINDS: NameKind[] = ['package', 'service', 'user', 'group', 'repository', 'program', 'path'];
 const rowsOf = (kind: NameKind) => [...tableOf(kind).rows.values()];
@@ -104,6 +105,13 @@ describe('the whole', () => {
   it('knows packages on every host that has a package manager of the four families', () => {
     const thin = [...SYSTEMS.keys()].filter((like) => [...knownNames('package', { like })].length < 150);
     expect(thin).toEqual(['freebsd-14', 'freebsd-15', 'macos-15', 'flatcar', 'clearlinux']);
+  });
+
+  it('agrees with Debian’s bundled indexes wherever it says that a package is there', () => {
+    const wrong = BUNDLED.flatMap((like) =>
+      [...knownNames('package', { like })].filter((name) => !bundledIndex(like).get(name)).map((name) => `${name} on ${like}`),
+    );
+    expect(wrong).toEqual([]);
   });
 
   it('uses every source, and each speaks of some host', () => {

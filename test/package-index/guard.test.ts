@@ -1,6 +1,7 @@
 import { describe, expect, it, vi } from 'vitest';
-import { PUBLIC_HTTPS, refusalOf, shownUrl } from '../../server/src/package-index/address-guard';
+import { PUBLIC_HTTPS, refusalOf } from '../../server/src/package-index/address-guard';
 import { httpClient } from '../../server/src/package-index/http';
+import { shownUrl } from '../../server/src/package-index/repository';
 import { startMirror } from './mirror';
 
 // These ask only for the decision. Nothing here is resolved or connected to.

@@ -1,10 +1,10 @@
 import { InputError } from '../base/errors';
 import { clipped } from '../base/words';
 import type { Host } from '../catalog/hosts';
-import { refusalOf, shownUrl } from '../package-index/address-guard';
+import { refusalOf } from '../package-index/address-guard';
 import { archiveOf, type Mirrors } from '../package-index/archives';
 import { repositoryId } from '../package-index/cache';
-import { describeRepository, type Repository } from '../package-index/repository';
+import { describeRepository, shownUrl, type Repository } from '../package-index/repository';
 import { updateHosts, Updater, type Outcome, type Progress } from '../package-index/update';
 import { Analysis } from '../plan/query/analysis';
 import { isChecked, resolveHosts, setUp, type Scenario, type Setup } from '../plan/query/setup';

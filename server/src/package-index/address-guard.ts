@@ -35,8 +35,3 @@ export function refusalOf(url: string): string | undefined {
   if (!URL.canParse(url)) return 'this is not a URL';
   return PUBLIC_HTTPS.url(new URL(url)) ?? (url.includes('?') ? 'the URL’s query may hold a token' : undefined);
 }
-
-/** For a message or a listing: without what may be a password or a token. */
-export function shownUrl(url: string): string {
-  return url.replace(/\/\/[^/\s]*@/, '//***@').replace(/\?\S*/, '?***');
-}

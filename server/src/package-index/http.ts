@@ -6,7 +6,8 @@ import { HttpProxyAgent } from 'http-proxy-agent';
 import { HttpsProxyAgent } from 'https-proxy-agent';
 import { getProxyForUrl } from 'proxy-from-env';
 import { InputError, messageOf } from '../base/errors';
-import { shownUrl, type Guard } from './address-guard';
+import type { Guard } from './address-guard';
+import { shownUrl } from './repository';
 
 const MAX_REDIRECTS = 5;
 

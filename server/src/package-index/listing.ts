@@ -1,8 +1,7 @@
 import { SaxesParser } from 'saxes';
 import { InputError } from '../base/errors';
-import { shownUrl } from './address-guard';
 import type { Client } from './http';
-import { baseUrlsIn, DEBIAN_ARCHITECTURES, withRpmVariables, type Repository } from './repository';
+import { baseUrlsIn, DEBIAN_ARCHITECTURES, shownUrl, withRpmVariables, type Repository } from './repository';
 
 // Which files make up a repository's index, and their checksums: from apt's `Release` or rpm-md's `repomd.xml`.
 

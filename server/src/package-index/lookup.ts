@@ -2,6 +2,7 @@ import { cached, perObject } from '../base/cache';
 import { nearest } from '../base/nearest';
 import { findHost, type Host } from '../catalog/hosts';
 import { nameStatus, onlyInExtra, swapsOf, unswappedPackage, type NameKind, type NameStatus } from '../catalog/names/lookup';
+import { versionedOwner } from '../catalog/names/versioned';
 import type { Project } from '../project/project';
 import { BUNDLED, bundledIndex, describeEdition, indexFor, type IndexedPackage, type PackageIndex } from './host-index';
 import { fileKey } from './packed-index';
@@ -32,8 +33,8 @@ export function findPackage(index: PackageIndex, host: Host, name: string): Inde
 /** "removed in Debian 13" or "new in Debian 13", for a name that the host's release lacks and a neighbouring one has. */
 function historyNote({ like }: Host, name: string): string | undefined {
   const here = BUNDLED.indexOf(like);
-  if (here < 0) return undefined;
-  const has = BUNDLED.map((id) => id !== like && bundledIndex(id).get(name) !== undefined);
+  if (here < 0 || bundledIndex(like).get(name)) return undefined;
+  const has = BUNDLED.map((id) => bundledIndex(id).get(name) !== undefined);
   const [last, next] = [has.lastIndexOf(true, here), has.indexOf(true, here)];
   const title = (at: number): string => `Debian ${String(findHost(BUNDLED[at] ?? '')?.facts.distribution_major_version)}`;
   if (last >= 0) return `removed in ${title(last + 1)}`;
@@ -143,6 +144,26 @@ export function nearestPackage(project: Project, host: Host, name: string): stri
   if (!index) return undefined;
   if (neighbours(index).size > MAX_REMEMBERED) neighbours(index).clear();
   return cached(neighbours(index), name, () => findNeighbour(index, name, packageStatus(project, host, name).isUnheardOf === true));
+}
+
+/** For a service, program or path with a version in it, on a host whose release has no package of that version. */
+export function statusByVersion(project: Project, host: Host, kind: NameKind, name: string): NameStatus | undefined {
+  const owner = host.facts.pkg_mgr === 'apt' ? versionedOwner(kind, name) : undefined;
+  const status = owner && packageStatus(project, host, owner.name);
+  if (!owner || status?.status !== 'missing') return undefined;
+  const other = status.instead[0] ?? nearestPackage(project, host, owner.name);
+  const instead = other === undefined ? undefined : owner.renamedFor(other);
+  const { source, modelLabelled } = status;
+  const note = `it comes with ${owner.name}, which the release does not have`;
+  return {
+    status: 'missing',
+    instead: instead === undefined ? [] : [instead],
+    source,
+    modelLabelled,
+    note,
+    providedBy: [owner.name],
+    isOfOtherVersion: true,
+  };
 }
 
 /** The packages that the index says cannot be installed beside this one, in any version. */

@@ -49,3 +49,8 @@ export function baseUrlsIn(text: string): (string | undefined)[] {
 export function describeRepository(repository: Repository): string {
   return repository.kind === 'apt' ? `${repository.url} ${repository.suite}` : repository.url;
 }
+
+/** For a message or a listing: without what may be a password or a token. */
+export function shownUrl(url: string): string {
+  return url.replace(/\/\/[^/\s]*@/, '//***@').replace(/\?\S*/, '?***');
+}

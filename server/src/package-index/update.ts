@@ -6,14 +6,14 @@ import { LIMITS } from '../base/limits';
 import { joinPath } from '../base/paths';
 import type { Host } from '../catalog/hosts';
 import type { FileSystem } from '../project/file-system';
-import { PUBLIC_HTTPS, shownUrl } from './address-guard';
+import { PUBLIC_HTTPS } from './address-guard';
 import { archiveOf, type Archive, type Mirrors, type Part } from './archives';
 import { cacheFolder, hashOf, MANIFEST_VERSION, readManifest, repositoryId, type Manifest } from './cache';
 import { httpClient, type Client } from './http';
 import { listRepository, type IndexFile } from './listing';
 import { IndexBuilder, PackedIndex } from './packed-index';
 import { readAptContents, readPackages } from './readers';
-import { describeRepository, type Repository } from './repository';
+import { describeRepository, shownUrl, type Repository } from './repository';
 import { decoded, decompressed } from './unpack';
 import { replaceFile } from '../project/write-file';
 

@@ -59,6 +59,9 @@ export function isUnmet({ operator, version: wanted }: Pin, versions: readonly s
     // apt and apk compare the whole text. The others let the epoch and the revision be left out.
     const forms = keepsOnlyNewest ? [version] : [version, withoutEpoch(version)].flatMap((form) => [form, withoutRevision(form)]);
     if (forms.some((form) => fitsParts(`${wanted}${operator === '~' ? '*' : ''}`.split('*'), form))) return true;
-    return isSameSeries && (compareVersions(wanted, version) > 0 || (!keepsOnlyNewest && withoutEpoch(wanted) !== seriesOf(version)));
+    return (
+      isSameSeries &&
+      (compareVersions(wanted, newest(versions) ?? version) > 0 || (!keepsOnlyNewest && withoutEpoch(wanted) !== seriesOf(version)))
+    );
   });
 }

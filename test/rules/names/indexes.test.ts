@@ -80,6 +80,25 @@ describe('a pinned version on Debian 12', () => {
   });
 });
 
+describe('a name with another release’s version in it', () => {
+  const php = '- apt: { name: php-fpm }\n';
+
+  test.each([
+    ['- service: { name: php8.2-fpm, state: restarted }', 'php8.4-fpm'],
+    ['- lineinfile: { path: /etc/php/8.2/fpm/php.ini, line: x }', '/etc/php/8.4/fpm/php.ini'],
+    ['- template: { src: x, dest: /etc/postgresql/15/main/pg_hba.conf }', '/etc/postgresql/17/main/pg_hba.conf'],
+    ['- command: python3.11 -m venv /opt/app', 'python3.13'],
+  ])('%s', (task, meant) => {
+    check(`${php}${task}\n#- templates/x\nx`, debians, [{ hosts: ['debian-13'], message: `Use \`${meant}\`` }]);
+  });
+
+  test('may come from a maker’s repository, here or in another role', () => {
+    const [add, restart] = ['- apt_repository: { repo: deb x y z }', '- service: { name: php7.4-fpm, state: restarted }'];
+    check(`${add}\n${restart}`, debians, []);
+    check(`#- roles/a/tasks/main.yml\n${restart}\n#- roles/b/tasks/main.yml\n${add}`, { ...debians, path: 'roles/a' }, []);
+  });
+});
+
 describe('a maker’s package', () => {
   const install = '- package: { name: docker-ce }';
 

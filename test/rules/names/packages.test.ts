@@ -112,7 +112,9 @@ describe('finds', () => {
       both,
       ['apache2'],
     );
-    check('- command: /usr/local/bin/status.sh\n- dnf: { name: ntp }', rocky, ['ntp']);
+    check('- unarchive: { src: tools.tgz, dest: /usr/local/bin }\n- command: /usr/local/bin/status.sh\n- dnf: { name: ntp }', rocky, [
+      'ntp',
+    ]);
     check('- command: dnf config-manager --set-disabled ours\n- dnf: { name: ntp }', rocky, ['ntp']);
     check('- dnf: { name: ntp }\n- yum_repository: { name: ours, baseurl: "https://example.org" }', rocky, ['ntp']);
   });

@@ -29,6 +29,8 @@ export interface NameStatus extends Evidence {
   readonly aliasOf?: string;
   /** The way out, where the usual one would not cure the fault. */
   readonly advice?: string;
+  /** It belongs to a version of its software that only another release, or a maker's repository, has. */
+  readonly isOfOtherVersion?: boolean;
   /** The index that lacks it, in words. */
   readonly unlistedIn?: string;
   /** An index lacks the package, and no table or neighbouring release knows it: it is misspelt, or from another repository. */

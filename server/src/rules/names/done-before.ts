@@ -1,4 +1,4 @@
-import { effectsBefore, effectsOf, mayBeNamed, type Change, type Effect } from '../../plan/query/effects';
+import { effectsBefore, effectsOf, type Change, type Effect } from '../../plan/query/effects';
 import { COMMAND_MODULES } from '../../plan/query/steps';
 import type { Visit } from '../engine/context';
 
@@ -12,7 +12,7 @@ export function effectsUpTo<K extends Change['kind']>(visit: Visit, kind: K): Ef
 export function installersUpTo(visit: Visit): Effect<'script'>[] {
   const isFetched = (path: string): boolean =>
     effectsUpTo(visit, 'file').some(({ name, action, step }) =>
-      action === 'unpack' ? path.startsWith(name) : !/^(copy|template|file)$/.test(step.module) && mayBeNamed({ name }, path),
+      action === 'unpack' ? path.startsWith(name) && !/\/s?bin\//.test(path) : name === path && !/^(copy|template|file)$/.test(step.module),
     );
   return effectsUpTo(visit, 'script').filter(
     ({ name, step }) => step.module === 'script' || !/^[/*]/.test(name) || name.startsWith('/tmp/') || isFetched(name),

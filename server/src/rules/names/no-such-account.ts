@@ -94,8 +94,7 @@ export const noSuchAccount: Rule = {
     for (const kind of ['user', 'group'] as const) {
       reportMissing(context, kind, needs[kind], (use) => {
         const made = effectsUpTo(use, kind);
-        if (made.some((effect) => effect.action === 'add' && mayBeNamed(effect, use.name)) || isProvided(context.project, use))
-          return undefined;
+        if (made.some((effect) => effect.action === 'add' && mayBeNamed(effect, use.name)) || isProvided(context, use)) return undefined;
         return { lack: `there is no ${kind} \`${use.name}\``, otherwise: 'create it first, or name another' };
       });
     }

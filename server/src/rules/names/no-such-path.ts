@@ -1,5 +1,6 @@
 import { dirName, isInside, joinPath } from '../../base/paths';
 import { conceptOf } from '../../catalog/names/lookup';
+import { versionedOwner } from '../../catalog/names/versioned';
 import { mayBeNamed, UNKNOWN_PART, type Effect } from '../../plan/query/effects';
 import { COMMAND_MODULES } from '../../plan/query/steps';
 import { filesBelow } from '../../project/yaml-files';
@@ -84,9 +85,11 @@ function sftpServerNeeded(visit: Visit): Need[] {
 }
 
 /** The topmost part of a path that the host lacks. */
-function firstMissing({ name, plan }: Use): string {
+function firstMissing({ name, plan, status }: Use): string {
+  const isMissing = (folder: string): boolean =>
+    status.isOfOtherVersion ? versionedOwner('path', folder) !== undefined : statusOf('path', folder, plan.host).status === 'missing';
   let path = name.replace(/\/+$/, '');
-  while (path !== '' && dirName(path) !== path && statusOf('path', dirName(path), plan.host).status === 'missing') path = dirName(path);
+  while (path !== '' && dirName(path) !== path && isMissing(dirName(path))) path = dirName(path);
   return path;
 }
 
@@ -121,7 +124,7 @@ export const noSuchPath: Rule = {
     summary: 'A file or folder that only another family or release has, such as `/etc/sysconfig` on Debian.',
     why:
       'A task fails if it edits a file that is not there, or writes into a folder that is not. One that writes a program’s settings under ' +
-      'another system’s file name succeeds, but nothing reads them. A path that an earlier task creates counts as there.\n\n' +
+      'another system’s file name succeeds, but nothing reads them. A path that an earlier task creates counts as there. So does one with a version in it, such as `/etc/php/8.2`, where the release or a maker’s repository may have that version.\n\n' +
       'The fixes write the host’s own path, or skip the task.',
     falseAlarms: 'Hosts on which something else has created the path, or where the program is told to read it.',
     bad: `
@@ -149,7 +152,7 @@ export const noSuchPath: Rule = {
       const fails = access === 'reads' || (access === 'writes' && (!isWhole || use.name.endsWith('/')));
       const isUnread = use.step.module !== 'file' && use.status.instead.length > 0 && conceptOf('path', use.name) !== undefined;
       if (!fails && (!isUnread || isPassedToProgram(context, use.name))) return undefined;
-      if (isPathMade(missing, use) || isProvided(context.project, use)) return undefined;
+      if (isPathMade(missing, use) || isProvided(context, use)) return undefined;
       if (!fails)
         return { outcome: 'Has no effect', lack: `nothing reads \`${use.name}\``, otherwise: 'skip the task there', atMost: 'warning' };
       return {

@@ -82,7 +82,7 @@ export const noSuchProgram: Rule = {
     const inArguments = byArguments(programsNeeded);
     const needsOf: NeedsOf = choosesPython ? (visit) => joined(inArguments(visit), interpreterNeeded(visit)) : inArguments;
     reportMissing(context, 'program', needsOf, (use) => {
-      if (hasOwnPath(use) || isProgramMade(use) || isProvided(context.project, use)) return undefined;
+      if (hasOwnPath(use) || isProgramMade(use) || isProvided(context, use)) return undefined;
       // A shell goes on after a command that it cannot find, unless it is told not to.
       const isFatal =
         commandsOf(use).at(-1)?.[0] === use.name ||

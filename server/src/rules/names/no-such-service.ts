@@ -59,7 +59,7 @@ export const noSuchService: Rule = {
   },
   check(context) {
     reportMissing(context, 'service', byArguments(servicesNeeded), (use) => {
-      return isUnitMade(use) || isProvided(context.project, use)
+      return isUnitMade(use) || isProvided(context, use)
         ? undefined
         : { lack: `there is no service \`${use.name}\``, otherwise: installOr(use, 'skip the task there') };
     });

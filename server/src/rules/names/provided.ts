@@ -3,8 +3,10 @@ import { indexFor } from '../../package-index/host-index';
 import { packagesShipping, packageStatus } from '../../package-index/lookup';
 import { gapIn, mayBeNamed, UNKNOWN_PART } from '../../plan/query/effects';
 import type { Project } from '../../project/project';
+import type { RuleContext } from '../engine/context';
 import { effectsUpTo, installersUpTo } from './done-before';
 import { sourcesAt } from './repositories';
+import { mayHaveOtherSources } from './supplied-elsewhere';
 import type { Use } from './uses';
 
 // Whether a service, account, program or path that a stock host lacks has been put there.
@@ -36,6 +38,8 @@ function isBroughtByPackage(project: Project, use: Use): boolean {
 }
 
 /** Whether a package, or something that cannot be followed, may have brought it. */
-export function isProvided(project: Project, use: Use): boolean {
+export function isProvided(context: RuleContext, use: Use): boolean {
+  const { project } = context;
+  if (use.status.isOfOtherVersion && (sourcesAt(project, use).isOpen || mayHaveOtherSources(context, use))) return true;
   return gapIn(use.step.before) !== undefined || installersUpTo(use).length > 0 || isBroughtByPackage(project, use);
 }

@@ -32,6 +32,10 @@ function isOptional({ plans, variants }: RuleContext, { plan }: Use): boolean {
   return [...plans, ...variants].some((other) => other.host.id === plan.host.id && other !== plan && added(other) > added(plan));
 }
 
+export function mayHaveOtherSources(context: RuleContext, use: Use): boolean {
+  return isOptional(context, use) || isInOtherTasks(context, ANY_REPOSITORY);
+}
+
 export function isSuppliedElsewhere(context: RuleContext, use: Use): boolean {
   const { needsRepository, maker, isUnheardOf } = use.status;
   if (needsRepository !== undefined) {
@@ -41,7 +45,7 @@ export function isSuppliedElsewhere(context: RuleContext, use: Use): boolean {
     );
   }
   if (maker !== undefined) return isOptional(context, use) || isInOtherTasks(context, new RegExp(maker.replaceAll('.', '\\.')));
-  if (isUnheardOf) return isOptional(context, use) || isInOtherTasks(context, ANY_REPOSITORY);
+  if (isUnheardOf) return mayHaveOtherSources(context, use);
   // Vendors offer each major version on every release, as `postgresql-15` from `apt.postgresql.org`.
   const product = /^(?!python|lib)([a-z]{4,})-?\d/.exec(use.name)?.[1];
   return product !== undefined && isInOtherTasks(context, new RegExp(`https?://(apt|yum|deb|rpm|repo|download|packages)\\.${product}\\.`));

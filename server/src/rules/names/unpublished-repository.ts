@@ -1,7 +1,6 @@
 import { FREE_FORM } from '../../model/task-action';
-import { shownUrl } from '../../package-index/address-guard';
 import { hasRepositories, repositoryIndex } from '../../package-index/host-index';
-import type { Repository } from '../../package-index/repository';
+import { shownUrl, type Repository } from '../../package-index/repository';
 import { reportAt } from '../hosts/reach';
 import { repositoriesAddedBy, repositoriesOf } from './repositories';
 import { actingVisits, placeOfArgument } from './uses';

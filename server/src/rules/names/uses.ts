@@ -5,7 +5,7 @@ import { nameStatus, type NameKind, type NameStatus } from '../../catalog/names/
 import { toBoolean } from '../../jinja/python';
 import type { Dict, Value } from '../../jinja/values';
 import { FREE_FORM } from '../../model/task-action';
-import { packageStatusOn } from '../../package-index/lookup';
+import { packageStatusOn, statusByVersion } from '../../package-index/lookup';
 import { COMMAND_MODULES, mayAct, type Run, type Step } from '../../plan/query/steps';
 import type { RuleContext, Visit } from '../engine/context';
 import { plainCommands } from '../hosts/commands';
@@ -67,7 +67,8 @@ export function usesOf(context: RuleContext, kind: NameKind, needsOf: NeedsOf, o
     const needs = needsOf(visit);
     const ofPackage = kind === 'package' && needs.length > 0 ? packageStatusOn(context.project, plan.host) : undefined;
     for (const { name, written, through } of needs) {
-      const status = ofPackage?.(name) ?? statusOf(kind, name, plan.host);
+      const listed = ofPackage?.(name) ?? statusOf(kind, name, plan.host);
+      const status = (listed.status === 'unknown' && statusByVersion(context.project, plan.host, kind, name)) || listed;
       if (!only || status.status === only) uses.push({ plan, step, run, name, written, through, kind, status });
     }
   }

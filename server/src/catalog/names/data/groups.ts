@@ -19,6 +19,15 @@ plugdev  in deb  no el amazon arch  @model
 netdev  in deb alpine  no rh arch  @model
 crontab  in deb  no rh arch  @model
 ssl-cert  in deb  no rpm alpine arch  @model
+ssh-agent:
+  ssh  in debian<=11 ubuntu=20.04  no debian>=12 ubuntu>=22.04 rpm  @debs
+  _ssh  in debian>=12 ubuntu>=22.04  no debian<=11 rpm  @debs
+ntp:
+  ntpsec  in debian>=12 ubuntu>=24.04  no rpm  @model
+  ntp  in debian<=11 ubuntu<=22.04 yum suse arch  no debian>=12 ubuntu>=24.04  @model
+tomcat:
+  tomcat  in deb rpm  @debs
+  tomcat8,tomcat9,tomcat10  no debian ubuntu el  @debs
 ssh_keys  in el<=9 amazon  no deb el>=10 fedora suse alpine arch  @images
 serial-ports:
   dialout  in deb rpm alpine  no arch bsd  @images freebsd-group

@@ -7,7 +7,7 @@ ssh:
   openssh,openssh-server  no most  @model
 cron:
   cron  in deb suse freebsd  no rh alpine arch  @contents
-  crond  in rh alpine  no deb arch freebsd  @images
+  crond  in el fedora amazon=2 openeuler alpine  no deb arch freebsd  no amazon=2023 from cronie  @images amazon-683
   cronie  in arch  no debian<=12 ubuntu<=24.04 rh  @model
 atd:
   atd  in deb rpm arch  @contents images
@@ -237,6 +237,25 @@ zabbix-agent:
 display-manager:
   gdm  in rh arch  via deb  @model
   gdm3  in deb  no rpm alpine arch  @contents
+cloud-init:
+  cloud-init  in debian<=12 ubuntu<=24.04 el  no debian>=13 ubuntu>=26.04 fedora>=42  @contents debs
+  cloud-init-network  in debian>=13 ubuntu>=26.04 fedora>=42  no debian<=12 ubuntu<=24.04  @debs
+openvpn:
+  openvpn-server@*  in deb el>=8 fedora arch  @contents
+  openvpn@*  no el>=8 fedora arch (its settings go in /etc/openvpn/server there)  @model
+ups-driver:
+  nut-driver  in debian<=11  no debian>=12  @contents
+  nut-driver-enumerator  in debian>=12  @contents
+stunnel:
+  stunnel4  in deb  no rpm alpine arch  @contents
+  stunnel  in rpm alpine arch  @model
+dnf-updates:
+  dnf-automatic-install.timer  in el=8..9 fedora=40  no fedora>=41 deb  @model
+  dnf5-automatic.timer  in fedora>=41  no el deb  @model
+postgresql-1*  no deb (there each cluster is postgresql@VERSION-NAME, and postgresql acts on all)  @model
+named-chroot  in el fedora  no deb  @model
+nscd  in deb el<=9  no el>=10 fedora  @contents
+xinetd  in deb el<=8  no el>=9 fedora amazon=2023 from xinetd  @contents
 sysstat  in deb rpm arch  @contents
 tuned  in deb rpm  @contents images
 `;

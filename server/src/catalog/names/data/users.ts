@@ -58,6 +58,12 @@ antivirus:
   clamav  in deb alpine arch  no rh  @model
   clamscan  in rh  no deb  @model
   vscan  in suse  @model
+tomcat:
+  tomcat  in deb rpm  @debs
+  tomcat8,tomcat9,tomcat10  no debian ubuntu el  @debs
+nrpe:
+  nrpe  in rh  no deb  @model
+  nagios  in deb  @model
 _apt  in deb  no rpm alpine arch  @model
 redis:
   redis  in deb el<=9 amazon=2 fedora=40 openeuler suse alpine  no el>=10 from redis (Valkey replaces Redis)  @model
