@@ -110,7 +110,13 @@ function tablesIn(
       : folders.filter((folder) => folder !== undefined && workspace.isDirectory(`${folder}/${kind}`));
   return existing.flatMap((folder = '') =>
     names.flatMap((name) =>
-      name === '' ? [] : findYamlFiles(workspace, joinPath(folder, kind), name, { folders: true, bareFirst: true }).map(load),
+      name === ''
+        ? []
+        : findYamlFiles(workspace, joinPath(folder, kind), name, {
+            folders: true,
+            bareFirst: true,
+            extensions: ansibleConfig?.yamlExtensions,
+          }).map(load),
     ),
   );
 }

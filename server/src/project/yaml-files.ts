@@ -39,14 +39,15 @@ export function findYamlFiles(
   workspace: Workspace,
   folder: string,
   name: string,
-  options: { folders: boolean; bareFirst: boolean },
+  options: { folders: boolean; bareFirst: boolean; extensions?: readonly string[] | undefined },
 ): string[] {
+  const { extensions = YAML_EXTENSIONS } = options;
   if (!workspace.isDirectory(folder)) return [];
-  for (const ending of options.bareFirst ? ['', ...YAML_EXTENSIONS] : [...YAML_EXTENSIONS, '']) {
+  for (const ending of options.bareFirst ? ['', ...extensions] : [...extensions, '']) {
     const path = joinPath(folder, name + ending);
     const kind = workspace.kind(path);
     if (kind === 'file') return [path];
-    if (kind && options.folders) return filesBelow(workspace, path).filter((file) => hasYamlExtension(file) || extension(file) === '');
+    if (kind && options.folders) return filesBelow(workspace, path).filter((file) => ['', ...extensions].includes(extension(file)));
   }
   return [];
 }
