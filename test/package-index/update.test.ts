@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
@@ -231,6 +231,9 @@ describe('the command', () => {
     const { out, err } = await rolecast(`index update --mirror ${mirror.url}/alpine`, 80);
     expect(out).toBe('alpine-3.21: updated (main, community)\nflatcar: skipped: it has no index that Rolecast can fetch\n');
     expect(err).toContain('[####################]');
+    const leftOver = join(top, 'cache/rolecast/indexes/left_over.index');
+    writeFileSync(leftOver, '');
+    utimesSync(leftOver, 0, 0);
     const main = readFileSync(join(MIRRORS, 'alpine/v3.21/main/x86_64/APKINDEX.tar.gz'));
     mirror.overrides.set('community/x86_64/APKINDEX.tar.gz', (response) => response.end(main));
     expect((await update('alpine-3.21', 'alpine')).out).toContain('updated');

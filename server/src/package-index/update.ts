@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { rmSync } from 'node:fs';
+import { rmSync, statSync } from 'node:fs';
 import { groupBy } from '../base/cache';
 import { InputError, messageOf } from '../base/errors';
 import { LIMITS } from '../base/limits';
@@ -19,6 +19,7 @@ import { replaceFile } from '../project/write-file';
 
 /** Ubuntu's list of files unpacks to about a gigabyte. It is read as a stream. */
 const MAX_UNPACKED_BYTES = 4 * 2 ** 30;
+const DAY_MILLISECONDS = 24 * 60 * 60 * 1000;
 
 export interface Progress {
   /** The host's id or the repository's URL, and the part. */
@@ -172,11 +173,16 @@ export class Updater {
     }
   }
 
+  /** Also what a failed update left behind, once it is too old to be a part of one that is still running. */
   private removeUnused(parts: readonly Stored[]): void {
     const { fileSystem } = this.options;
     const ids = fileSystem.list(this.folder).flatMap((name) => /^(.*)\.json$/.exec(name)?.[1] ?? []);
     const used = new Set(ids.flatMap((id) => readIfWhole(fileSystem, id)?.parts.map(({ file }) => file) ?? []));
-    for (const { file } of parts) if (!used.has(file)) rmSync(joinPath(this.folder, file), { force: true });
+    for (const file of fileSystem.list(this.folder).filter((name) => name.endsWith('.index') && !used.has(name))) {
+      const path = joinPath(this.folder, file);
+      const age = Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
+      if (age > DAY_MILLISECONDS || parts.some((part) => part.file === file)) rmSync(path, { force: true });
+    }
   }
 }
 
