@@ -42,12 +42,12 @@ const MISTAKES = plain(
   "ansible_{{ word }} | default('x') == 'x'",
 );
 const EQUIVALENTS: Pair[] = [
-  ['done | changed', 'done is changed'],
+  ['done | changed', '(done is changed)'],
   ["(word ~ '  x') | match('a  x')", "(word ~ '  x') is match('a  x')"],
   ["word === 'a'", "word == 'a'"],
-  ['items', 'items is truthy'],
+  ['items', '(items is truthy)'],
   ['items | length', 'items | length > 0'],
-  ['count', 'count is truthy'],
+  ['count', '(count is truthy)'],
 ];
 const atom = fc.constantFrom(...MISTAKES, ...EQUIVALENTS, ...EQUIVALENTS, ...plain('flag', 'word', 'true', "ansible_pkg_mgr == 'apt'"));
 const test = fc.constantFrom(...plain('true', "ansible_pkg_mgr == 'dnf'", "word == 'a'"));
