@@ -33,6 +33,13 @@ test('a deployment’s role that nothing calls is judged only by the platforms t
   expect([unused(''), unused(claim)]).toEqual([['hint no-such-package'], ['warning no-such-package']]);
 });
 
+test('playbooks that claim nothing are a deployment whose inventory is elsewhere', () => {
+  const role = '#- roles/app/tasks/main.yml\n- include_vars: "{{ ansible_distribution }}-{{ ansible_distribution_major_version }}.yml"\n';
+  const project = `#- site.yml\n- { hosts: web, roles: [app] }\n${role}#- roles/app/vars/Ubuntu-16.yml\na: 1\n`;
+  expect(serious(said(project))).toEqual([]);
+  expect(serious(said(`${project}#- galaxy.yml\nnamespace: a`))).toEqual(['warning missing-file']);
+});
+
 test('on guessed systems, only what breaks on all that reach the task', () => {
   expect(said(deployment('- package: { name: apache2 }'))).toEqual([]);
   expect(said(deployment('- { package: { name: apache2 }, when: "ansible_pkg_mgr == \'dnf5\'" }'))).toEqual(['warning no-such-package']);

@@ -34,9 +34,13 @@ function isWritten({ name, systems }: SurveyEntry): boolean {
 function configText(project: Project, { entries, isDeployment, inventories }: Survey, isInventoryGiven: boolean): string {
   const folder = project.configFolder;
   const value = (ids: readonly string[]): string => inlineYaml(ids.length === 1 ? ids[0] : ids, false);
+  const listed = new Set<string>();
   const line = (entry: SurveyEntry): string => {
     const ids = entry.systems.basis === 'guessed' || entry.systems.standsInFor !== undefined ? ['ID'] : idsOf(entry.systems.hosts);
-    const lines = isDeployment ? [`${inlineYaml(entry.name, false)}: ${value(ids)}`] : ids.map((id) => `- ${id}`);
+    const lines = isDeployment
+      ? [`${inlineYaml(entry.name, false)}: ${value(ids)}`]
+      : ids.filter((id) => !listed.has(id) && listed.add(id)).map((id) => `- ${id}`);
+    if (lines.length === 0) return '';
     return `  # ${reasonFor(entry, folder)}\n${lines.map((each) => `  ${isWritten(entry) ? '' : '# '}${each}\n`).join('')}`;
   };
   const paths = inventories.map((path) => relativePath(folder, path));

@@ -1,12 +1,11 @@
 import { cached } from '../../base/cache';
-import { usualReleases } from '../../catalog/host-mentions';
 import { HOSTS, type Host } from '../../catalog/hosts';
 import type { Play } from '../../model/playbook';
 import { callSitesOf, playOf, type CallSite } from '../../project/call-sites';
 import { overlap, type Clue } from '../../project/fleet/clue';
 import { branchesOfPlay, branchesOfRole, mainBranchesOfRole, platformsOf } from '../../project/fleet/code-clues';
 import type { Fleet, HostSource, Member, Unsimulated } from '../../project/fleet/fleet';
-import { ANY_HOST, anyOf, fromPool, guessed, narrow, NO_POOL, standIns } from '../../project/fleet/infer';
+import { ANY_HOST, anyOf, fromPool, guessed, narrow, NO_POOL, releasesOf, standIns } from '../../project/fleet/infer';
 import { imagesOfRole } from '../../project/fleet/project-clues';
 import { isTestFile, type Project } from '../../project/project';
 import type { Role } from '../../project/role';
@@ -63,12 +62,14 @@ function choiceOf(fleets: Fleets, all: readonly Member[], source?: HostSource): 
  */
 function withBranches(members: readonly Member[], branches: readonly Clue[], isOpen: boolean): Member[] {
   const claims = branches.flatMap((clue): Member[] => {
+    if (clue.missing !== undefined) return [];
     const within = members.flatMap((member) => {
       const hosts = member.basis === 'inferred' && member.standsInFor === undefined ? overlap(member.hosts, clue.hosts) : [];
       return hosts.length > 0 ? [{ ...member, hosts }] : [];
     });
     if (within.length > 0 || !isOpen) return within;
-    const hosts = usualReleases(clue.hosts);
+    // A file for a release that has ended is a leftover.
+    const hosts = releasesOf(clue).filter(({ supported }) => supported || !clue.exact);
     return hosts.length === 0 ? [] : [asMember({ hosts, basis: 'inferred', evidence: [clue.evidence] })];
   });
   const isKnown = (claim: Member): boolean =>
@@ -76,7 +77,7 @@ function withBranches(members: readonly Member[], branches: readonly Clue[], isO
       ({ basis, hosts }) =>
         basis !== 'guessed' && hosts.length === claim.hosts.length && overlap(hosts, claim.hosts).length === hosts.length,
     );
-  return [...members, ...claims.filter((claim) => !isKnown(claim))];
+  return [...members, ...claims.filter((claim) => !isKnown(claim)).map((claim) => ({ ...claim, isBranch: true }))];
 }
 
 /** Each release that a role lists is a member. Those that are not simulated are listed, and stood in for only if there is no other. */
@@ -93,7 +94,9 @@ function byPlatforms(fleets: Fleets, platforms: readonly Clue[], basis: Member['
 function ofRoleAlone(fleets: Fleets, role: Role, tasksFrom: string | undefined): FleetChoice {
   const { evidence, isDeployment } = fleets;
   const platforms = platformsOf(role);
-  if (platforms.length > 0) return byPlatforms(fleets, platforms, isDeployment ? 'inferred' : 'declared');
+  const unused = (choice: FleetChoice, isUnused: boolean): FleetChoice => ({ ...choice, fleet: { ...choice.fleet, isUnused } });
+  if (platforms.length > 0)
+    return unused(byPlatforms(fleets, platforms, isDeployment ? 'inferred' : 'declared'), isDeployment && evidence.isBorrowed(role));
   const needs = narrow(ANY_HOST, fleets.needsOfRole(role, tasksFrom));
   const tests = evidence.testsOf(role);
   const tested = eachOf(
@@ -103,9 +106,9 @@ function ofRoleAlone(fleets: Fleets, role: Role, tasksFrom: string | undefined):
   if (tested.length > 0)
     return choiceOf(fleets, tested, tested[0]?.evidence[0]?.location.file.path.includes('/molecule/') ? 'Molecule images' : undefined);
   const branches = branchesOfRole(role);
-  const pool = isDeployment ? { ...NO_POOL, used: branches } : { ...evidence.pool, named: [] };
+  const pool = isDeployment ? { ...NO_POOL, used: branches, releases: evidence.pool.releases } : { ...evidence.pool, named: [] };
   const choice = choiceOf(fleets, withBranches([asMember(fromPool(pool, needs))], branches, true));
-  return { ...choice, fleet: { ...choice.fleet, isUnused: isDeployment } };
+  return unused(choice, isDeployment);
 }
 
 function ofCalledRole(fleets: Fleets, role: Role, sites: readonly CallSite[]): FleetChoice {
@@ -114,7 +117,7 @@ function ofCalledRole(fleets: Fleets, role: Role, sites: readonly CallSite[]): F
   for (const site of sites) for (const { id } of hostsOf(ofSite(site))) if (!callSites.has(id)) callSites.set(id, site.id);
   const members = [...new Set(sites.flatMap(ofSite))];
   const branches = fleets.evidence.isBorrowed(role) ? [] : [...mainBranchesOfRole(role), ...platformsOf(role).filter(({ exact }) => exact)];
-  const isOpen = fleets.isDeployment ? members.every(({ basis }) => basis === 'guessed') : fleets.evidence.readme.supported.length === 0;
+  const isOpen = fleets.hasMachines ? members.every(({ basis }) => basis === 'guessed') : fleets.evidence.readme.supported.length === 0;
   return { ...choiceOf(fleets, withBranches(members, branches, isOpen)), callSites };
 }
 
@@ -157,7 +160,7 @@ export function besideListedHosts(project: Project, playbook: string, hosts: rea
 export function fleetOfPlaybook(fleets: Fleets, path: string): FleetChoice {
   return cached(fleets.derived, `playbook ${path}`, (): FleetChoice => {
     const plays = playsIn(fleets.project, path);
-    const isOpen = !fleets.isDeployment && fleets.evidence.readme.supported.length === 0;
+    const isOpen = !fleets.hasMachines && fleets.evidence.readme.supported.length === 0;
     const membersOf = (play: Play): readonly Member[] => {
       const members = fleets.ofPlay(play, path);
       return withBranches(members, branchesOfPlay(play), isOpen || members.every(({ basis }) => basis === 'guessed'));

@@ -1,9 +1,12 @@
 import { groupBy } from '../../base/cache';
+import { findCallSite, type CallSite } from '../../project/call-sites';
 import type { Evidence, Member } from '../../project/fleet/fleet';
 import type { Systems } from '../../project/fleet/infer';
 import { isController, type Machine } from '../../project/fleet/machines';
 import { machinesIn } from '../../project/machine-facts';
 import { isTestFile, type Project } from '../../project/project';
+import type { Role } from '../../project/role';
+import { isThirdParty } from '../../project/third-party';
 import { fleetOfPlaybook, fleetOfRole } from './fleet-choice';
 import { Fleets, playsIn } from './fleets';
 import { withConfig, type Scenario } from './scenario';
@@ -78,16 +81,16 @@ function surveyOfMachines(fleets: Fleets): SurveyEntry[] {
   return entries;
 }
 
-/** For a project without machines: what its playbooks, else its roles, are for. */
+/** For a project without machines: what its playbooks and roles are for. */
 function surveyOfClaims(fleets: Fleets): Member[] {
   const { project } = fleets;
   const playbooks = project.roles.some(({ path }) => path === project.root) ? [] : realPlaybooks(fleets);
-  const choices =
-    playbooks.length > 0
-      ? playbooks.map((path) => fleetOfPlaybook(fleets, path))
-      : project.roles
-          .filter(({ path }) => !isTestFile(project, `${path}/`))
-          .map((role) => fleetOfRole(fleets, role, undefined, undefined, false));
+  const roles = project.roles.filter((role) => !isTestFile(project, `${role.path}/`) && !isThirdParty(role));
+  const callOf = (role: Role): CallSite | undefined => findCallSite(role, ({ tasksFrom }) => tasksFrom === undefined);
+  const choices = [
+    ...playbooks.map((path) => fleetOfPlaybook(fleets, path)),
+    ...roles.map((role) => fleetOfRole(fleets, role, undefined, callOf(role), false)),
+  ];
   const members = [
     ...groupBy(
       choices.flatMap(({ fleet }) => fleet.members),

@@ -61,7 +61,8 @@ export class Fleets {
   readonly roster: Roster;
   readonly declared: Declared;
   readonly evidence: ProjectEvidence;
-  /** Whether the project has machines. Otherwise it is for others to run, and claims platforms. */
+  readonly hasMachines: boolean;
+  /** Whether it has machines, here or in an inventory that is kept elsewhere. Otherwise it is for others to run, and claims platforms. */
   readonly isDeployment: boolean;
   private readonly inventoryClues: InventoryClues;
   private readonly roleNeeds = new Map<string, readonly Clue[]>();
@@ -85,8 +86,9 @@ export class Fleets {
     this.roster = new Roster(inventory, [...fleet.map(({ pattern }) => pattern), ...unlisted]);
     this.declared = new Declared(project, this.roster, recorded);
     this.inventoryClues = new InventoryClues(project, this.source);
-    this.isDeployment = fleet.length > 0 || this.declared.recorded.size > 0 || (inventory !== undefined && hasMachines(inventory));
-    this.evidence = new ProjectEvidence(project, this.isDeployment);
+    this.hasMachines = fleet.length > 0 || this.declared.recorded.size > 0 || (inventory !== undefined && hasMachines(inventory));
+    this.evidence = new ProjectEvidence(project, this.hasMachines);
+    this.isDeployment = this.hasMachines || !this.evidence.isForOthers;
   }
 
   /** What is declared for some machines is the best evidence for the rest. */
@@ -130,7 +132,7 @@ export class Fleets {
   /** `needs` are those of the plays that run on it, the most telling first. */
   private infer(machine: Machine, needs: readonly (readonly Clue[])[], claimed: readonly Clue[]): Systems {
     const isLocal = isController(machine.name ?? machine.groups.at(-1) ?? '');
-    const pool = isLocal && this.isDeployment ? NO_POOL : this.pool;
+    const pool = isLocal && this.hasMachines ? NO_POOL : this.pool;
     const levels = isLocal && machine.name === undefined ? [] : this.inventoryClues.of(machine);
     const allowed = needs.reduce(narrow, ANY_HOST);
     // `group_vars/all` says what most machines run, and a play's modules may show an exception.

@@ -1,6 +1,7 @@
-import type { Host } from '../../catalog/hosts';
+import { canManage, type Host } from '../../catalog/hosts';
+import type { Semantics } from '../../catalog/semantics';
 import { callSitesOf, playOf, type CallSite } from '../../project/call-sites';
-import { membersFor, type Fleet, type HostSource } from '../../project/fleet/fleet';
+import { mayRun, membersFor, type Fleet, type HostSource } from '../../project/fleet/fleet';
 import type { InventorySource } from '../../project/inventory-source';
 import { isTestFile, type Project } from '../../project/project';
 import type { Role } from '../../project/role';
@@ -127,4 +128,14 @@ export function chooseHosts(subject: Subject, isChosen: boolean): ChosenHosts {
     elsewhere.flatMap(([host, id]) => sites.flatMap((site) => (site.id === id ? [[host, site] as const] : []))),
   );
   return { hosts: hostsOf(members), hostSource: source, fleet: { ...fleet, members }, hostErrors, otherCallSites };
+}
+
+/** Spares the plans of releases that are merely possible, and that this Ansible could not manage. Their members still list them. */
+export function withoutUnmanageable(chosen: ChosenHosts, semantics: Semantics): ChosenHosts {
+  const isManaged = (host: Host): boolean => canManage(host, semantics);
+  if (chosen.hosts.every(isManaged) || !chosen.hosts.some(isManaged) || chosen.kinds) return chosen;
+  const members = chosen.fleet.members.filter(({ isBranch, hosts }) => !isBranch || hosts.some(isManaged));
+  const certain = members.filter(({ basis, hosts }) => basis === 'declared' || !hosts.some(isManaged));
+  const hosts = chosen.hosts.filter((host) => isManaged(host) || certain.some((member) => mayRun(member, host)));
+  return { ...chosen, hosts, fleet: { ...chosen.fleet, members } };
 }

@@ -15,7 +15,7 @@ import { findRole } from '../../project/role-lookup';
 import type { Workspace } from '../../project/workspace';
 import { fleetsOf, playsIn } from './fleets';
 import { hostVariant } from './host-choice';
-import { chooseHosts, type ChosenHosts } from './hosts-of-target';
+import { chooseHosts, withoutUnmanageable, type ChosenHosts } from './hosts-of-target';
 import { groupsNamedIn } from './play-pattern';
 import { didYouMean, withConfig, type Scenario } from './scenario';
 
@@ -166,6 +166,8 @@ export function setUp(target: Target, given: Scenario): Setup {
     scenario.ansible === undefined
       ? ansibleFor(project, isListed ? chosen.hosts : [])
       : { version: scenario.ansible, source: given.ansible ? 'chosen' : '.rolecast.yml' };
+  const semantics = withTemplating(semanticsFor(version.version), ansibleConfig);
+  const planned = withoutUnmanageable(chosen, semantics);
   const groupsFromPlays = !role && !scenario.alone && !scenario.groups && (scenario.inventoryHost ?? scenario.limit) === undefined;
   const groupsOfPlays = (): string[] => [...new Set(playsIn(project, target.path).flatMap(({ hosts }) => groupsNamedIn(hosts)))];
   return {
@@ -174,11 +176,11 @@ export function setUp(target: Target, given: Scenario): Setup {
     scenario,
     groupsFromPlays,
     path: target.path,
-    semantics: withTemplating(semanticsFor(version.version), ansibleConfig),
+    semantics,
     ansibleSource: version.source,
     ansibleNote: version.note,
-    ...chosen,
-    hosts: chosen.hosts.map((host) => hostVariant(host, scenario)),
+    ...planned,
+    hosts: planned.hosts.map((host) => hostVariant(host, scenario)),
     groups: groupsFromPlays ? groupsOfPlays() : (scenario.groups ?? []),
     inventory,
     varsFrom: (scenario.varsFrom ?? []).map((name) => roleNamed(target, name)),

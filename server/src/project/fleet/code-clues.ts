@@ -2,7 +2,7 @@ import { cached, groupBy, perObject } from '../../base/cache';
 import { baseName, dirName, resolvePath } from '../../base/paths';
 import { encloses, lineOf, type SourceFile } from '../../base/source';
 import { galaxyPlatformHosts, productHosts } from '../../catalog/host-claims';
-import { codeNamesIn, familyHosts, systemInName } from '../../catalog/host-mentions';
+import { codeNamesIn, familyHosts, systemInName, usualReleases } from '../../catalog/host-mentions';
 import { hasOnlyYum, HOSTS, textFact, type Host } from '../../catalog/hosts';
 import { itemsIn, type Play } from '../../model/playbook';
 import { flattenTasks, literalArgument, tasksOf, type Task, type TaskItem } from '../../model/tasks';
@@ -53,7 +53,16 @@ const namedBy = perObject((file: SourceFile): Clue[] => {
     .split(/[-_. ]/);
   const pairs = words.slice(1).map((word, index) => `${words[index] ?? ''}${word}`);
   const hosts = [...pairs.filter((pair) => !/\d/.test(pair)), ...words].map((name) => hostsCalled(name, true)).find(Boolean);
-  return hosts ? [clueFrom({ start: 0, end: 0, hosts, exact: false }, file, 0, 'the name of the file')] : [];
+  // `Ubuntu-16.yml` is for that release alone. `Debian-22.yml` and `RedHat-9.yml` give the release of any member of the family.
+  const release =
+    hosts && [systemInName(words.join('-'))].find((mention) => mention?.missing ?? (mention?.exact && /\d/.test(words.join(''))));
+  const major = /\d+/.exec(words.join('-'))?.[0];
+  const members = release?.exact
+    ? hosts?.filter((host) => release.hosts.includes(host) || host.facts.distribution_major_version === major)
+    : [];
+  const ofFamily = members && members.length > 1 ? usualReleases(members) : members;
+  const system = ofFamily?.length ? { hosts: ofFamily, exact: true } : release?.missing ? release : hosts && { hosts, exact: false };
+  return system ? [clueFrom({ ...system, start: 0, end: 0 }, file, 0, `the file ${baseName(file.path)}`)] : [];
 });
 
 export const branchesIn = perObject((file: SourceFile): Clue[] => distinct([...testedIn(file), ...namedBy(file)]));
@@ -157,7 +166,7 @@ export const repositoriesIn = perObject((file: SourceFile): Clue[] =>
   }),
 );
 
-/** The code names that a file's guards test for, and the releases that its repositories are for. */
+/** The code names that a file's guards test for, and the releases that its name and its repositories are for. */
 export const releasesIn = perObject((file: SourceFile): Clue[] => {
   const lines = /distribution_release|codename/.test(file.text)
     ? file.text.matchAll(/^[^#\n]*(?:distribution_release|codename)\b.*$/gm)
@@ -165,7 +174,10 @@ export const releasesIn = perObject((file: SourceFile): Clue[] => {
   const tested = [...lines].flatMap(({ 0: line, index }) =>
     codeNamesIn(line).map((mention) => clueFrom(mention, file, index, `a test for ${line.slice(mention.start, mention.end)}`)),
   );
-  return distinct([...tested, ...repositoriesIn(file).filter(({ exact }) => exact)]);
+  return distinct([
+    ...tested,
+    ...[...namedBy(file), ...repositoriesIn(file)].filter(({ exact, missing }) => exact || missing !== undefined),
+  ]);
 });
 
 function unguardedTasks(items: readonly TaskItem[], anyCondition: boolean): Task[] {

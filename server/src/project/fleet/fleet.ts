@@ -24,6 +24,8 @@ export interface Member {
   readonly groups: readonly string[];
   /** Empty without a static inventory. */
   readonly machines: readonly string[];
+  /** It is those of another member's hosts, or further ones, that the code has a branch for. */
+  readonly isBranch?: boolean;
   /** The real system, where it has no simulated host and `hosts` only stand in for it. */
   readonly standsInFor?: string | undefined;
 }
@@ -59,7 +61,7 @@ export type HostSource =
   | 'mainstream releases';
 
 /** What is known of one simulated host, from all the members that may run it. */
-export type HostInfo = Omit<Member, 'hosts'>;
+export type HostInfo = Omit<Member, 'hosts' | 'isBranch'>;
 
 /** Each host as a member of its own. */
 export function membersFor(hosts: readonly Host[], basis: Basis, evidence: readonly Evidence[] = []): Member[] {

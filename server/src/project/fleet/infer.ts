@@ -120,9 +120,15 @@ export function fromPool(pool: Pool, allowed: Allowed): Systems {
   const named = anyOf(pool.named, allowed);
   if (named) return named;
   const needed = allowed.clues.slice(-1).map((clue) => ({ ...clue, hosts: allowed.hosts }));
+  // A file for one release says that the system is in use, and not that its other releases are not.
+  const current = pool.used.map((clue) =>
+    clue.exact || clue.missing !== undefined
+      ? { hosts: HOSTS.filter(({ product }) => clue.hosts.some((host) => host.product === product)), exact: false, evidence: clue.evidence }
+      : clue,
+  );
   // A branch for macOS or FreeBSD is an exception, and no sign that a play runs there.
-  const usual = pool.used.filter(({ hosts }) => hosts.some(isLinux));
-  const used = anyOf(needed.length > 0 ? needed : usual.length > 0 ? usual : pool.used, allowed);
+  const usual = current.filter(({ hosts }) => hosts.some(isLinux));
+  const used = anyOf(needed.length > 0 ? needed : usual.length > 0 ? usual : current, allowed);
   return used ? withReleases(byRepositories({ ...used, evidence: [...new Set(used.evidence)] }, pool), pool, allowed) : guessed();
 }
 

@@ -1,9 +1,9 @@
 import { cached } from '../../base/cache';
-import { isInside } from '../../base/paths';
+import { isInside, joinPath } from '../../base/paths';
 import type { SourceFile } from '../../base/source';
 import { isLinux } from '../../catalog/hosts';
 import { yamlPaths, type Project } from '../project';
-import type { Role } from '../role';
+import { looksLikeRole, type Role } from '../role';
 import { isThirdParty } from '../third-party';
 import { distinct, familiesOf, overlap, type Clue } from './clue';
 import { branchesIn, filesOf, modulesIn, releasesIn, repositoriesIn } from './code-clues';
@@ -19,14 +19,14 @@ export class ProjectEvidence {
 
   constructor(
     private readonly project: Project,
-    private readonly isDeployment: boolean,
+    private readonly hasMachines: boolean,
   ) {}
 
   /** A third-party role; or, in a deployment, one that was copied in with its own licence. */
   isBorrowed(role: Role): boolean {
     const { workspace, root } = this.project;
     const hasLicence = (): boolean => workspace.list(role.path).some((name) => /^(licen[sc]e|copying)\b/i.test(name));
-    return isThirdParty(role) || (this.isDeployment && role.path !== root && hasLicence());
+    return isThirdParty(role) || (this.hasMachines && role.path !== root && hasLicence());
   }
 
   private once<T>(key: string, make: () => T): T {
@@ -63,9 +63,22 @@ export class ProjectEvidence {
     return this.once('pool', () => ({
       named: [...this.images, ...this.readme.supported, ...this.readme.mentioned],
       used: distinct([...this.code.flatMap(branchesIn), ...this.code.flatMap(modulesIn)]),
-      releases: this.isDeployment ? distinct(this.code.flatMap(releasesIn)) : [],
+      releases: this.hasMachines || !this.isForOthers ? distinct(this.code.flatMap(releasesIn)) : [],
       repositories: distinct(this.code.flatMap(repositoriesIn)),
     }));
+  }
+
+  /** Whether anything shows that it is published for others: it is a role or a collection, or says what it supports or is tested on. */
+  get isForOthers(): boolean {
+    return this.once('for others', () => {
+      const { project } = this;
+      const paths = yamlPaths(project).filter(this.isOwn);
+      const listsPlatforms = (path: string): boolean =>
+        path.includes('/meta/main.') && /^\s+platforms:/m.test(project.read(path)?.text ?? '');
+      const isCollection = /^namespace:/m.test(project.read(joinPath(project.root, 'galaxy.yml'))?.text ?? '');
+      if (isCollection || looksLikeRole(project.workspace, project.root) || !paths.some((path) => project.mayBePlaybook(path))) return true;
+      return paths.some(listsPlatforms) || this.readme.supported.length > 0 || this.images.length > 1;
+    });
   }
 
   /** Whether several files have branches for more than one family. */

@@ -2,7 +2,7 @@ import { cached, groupBy } from '../../base/cache';
 import type { Location } from '../../base/source';
 import type { Cause } from '../../jinja/unknown';
 import type { Analysis } from '../../plan/query/analysis';
-import { hostInfo, machineOf, systemIdOf } from '../../plan/query/setup';
+import { hostInfo, isChecked, machineOf, systemIdOf } from '../../plan/query/setup';
 import type { HostPlan, Run, Step } from '../../plan/query/steps';
 import { assumptionsBehind, wordAssumptions, wordHosts } from './host-wording';
 import { isAtLeast, makeFinding } from './findings';
@@ -76,7 +76,7 @@ function wordSystems({ setup }: Analysis, some: readonly Occurrence[], allowExce
   if (!hosts.some(machineOf))
     return wordHosts(
       hosts.map(({ id }) => id),
-      setup.hosts,
+      setup.hosts.filter((host) => isChecked(setup, host)),
       allowExceptions,
     );
   const machines = [...new Set(hosts.flatMap((host) => hostInfo(setup, host).machines))];

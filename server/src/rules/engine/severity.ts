@@ -33,7 +33,7 @@ export const SEVERITY_TABLE = {
   'the fact about the OS is model-labelled': 'warning',
   'a vault or a dynamic inventory may replace the value': 'hint',
   'one assumption: options, SELinux disabled, or another architecture': 'warning',
-  'two assumptions': 'hint',
+  'two assumptions, or an option on a deployment’s inferred system': 'hint',
   'an assumption about a deployment’s machines, or a third-party role’s options': undefined,
 } as const satisfies Record<string, Severity | undefined>;
 
@@ -73,6 +73,8 @@ export function severityOf(setup: Setup, occurrence: Occurrence, report: HostRep
 
 function provenanceOfFault(step: Step, run: Run, fault: Fault): Provenance {
   if (fault.condition) return provenanceOfConditions(run.scope, [fault.condition]);
+  const { loop } = step.task;
+  if (loop && fault.phase === 'loop') return provenanceOf(step.scope, (templar) => templar.expand(loop.value));
   const template = fault === run.fault ? undefined : renderedTemplate(step, run);
   return template ? provenanceOf(run.scope, (templar) => templar.render(template)) : provenanceOfArguments(step, run);
 }
@@ -90,7 +92,8 @@ function mayBeReplaced({ inventory }: Setup, { step, run }: Occurrence): boolean
   return !dependsOnSystem(provenance) && [...provenance.options].some(isReplaceable);
 }
 
-function assumed(analysis: Analysis, occurrence: Occurrence): Circumstance | undefined {
+/** `isInferred`: the fault rests on a system that nobody has declared. */
+function assumed(analysis: Analysis, occurrence: Occurrence, isInferred: boolean): Circumstance | undefined {
   const { plan } = occurrence;
   if (plan.assumptions.length === 0) return undefined;
   const { fleet, role } = analysis.setup;
@@ -101,7 +104,9 @@ function assumed(analysis: Analysis, occurrence: Occurrence): Circumstance | und
   const isOfMachine = kinds.has('selinux') || kinds.has('arch');
   if ((isOfMachine && fleet.isDeployment) || (kinds.size > 0 && role && analysis.setup.callSite && isThirdParty(role)))
     return 'an assumption about a deployment’s machines, or a third-party role’s options';
-  return kinds.size > 1 ? 'two assumptions' : 'one assumption: options, SELinux disabled, or another architecture';
+  return kinds.size + Number(isInferred && fleet.isDeployment) > 1
+    ? 'two assumptions, or an option on a deployment’s inferred system'
+    : 'one assumption: options, SELinux disabled, or another architecture';
 }
 
 /** Whether Ansible itself fails here, by a value that no fact about the OS went into. */
@@ -179,12 +184,17 @@ export class Spread {
 
   /** `severity` is what `severityOf` gave. Of the members that may run the host, the one with the most to say counts. */
   severityOf(occurrence: Occurrence, report: HostReport, severity: Severity): Severity | undefined {
-    const byMember = this.basis(occurrence, report).flatMap((circumstance) => lowest(severity, [circumstance]) ?? []);
+    const bases = this.basis(occurrence, report);
+    const isInferred = bases.every((each) => SEVERITY_TABLE[each] !== 'error');
+    const byMember = bases.flatMap((circumstance) => lowest(severity, [circumstance]) ?? []);
     const loudest = byMember.find((each) => byMember.every((other) => isAtLeast(each, other)));
     const isReplaceable = loudest !== undefined && mayBeReplaced(this.analysis.setup, occurrence);
     return (
       loudest &&
-      lowest(loudest, [assumed(this.analysis, occurrence), isReplaceable && 'a vault or a dynamic inventory may replace the value'])
+      lowest(loudest, [
+        assumed(this.analysis, occurrence, isInferred),
+        isReplaceable && 'a vault or a dynamic inventory may replace the value',
+      ])
     );
   }
 }
