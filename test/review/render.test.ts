@@ -84,6 +84,17 @@ test('--out writes a tree for each host, and nothing outside it', async () => {
   expect(readFileSync(join(folder, 'x/out/rocky-9/etc/a'), 'utf8')).toBe('RedHat');
 });
 
+test('secrets go only into files, and only when asked for', async () => {
+  const out = temporaryFolder();
+  const keyWith = async (...flags: string[]) => {
+    const { stdout, stderr } = await rolecast(ROLE, ['render', '.', '--host', 'rocky-9', '--out', out, '--format', 'json', ...flags]);
+    expect(stdout + stderr).not.toMatch(/hush|sesame/);
+    return readFileSync(join(out, 'rocky-9/etc/app.key'), 'utf8');
+  };
+  expect([await keyWith(), await keyWith('--with-secrets')]).toEqual(['‹secret›\n', 'hush']);
+  expect((await rolecast(ROLE, ['render', '.', '--with-secrets'])).status).toBe(2);
+});
+
 test.skipIf(process.platform === 'win32')('--out follows no link', async () => {
   const folder = temporaryFolder();
   for (const path of ['out/rocky-9', 'elsewhere']) mkdirSync(join(folder, path), { recursive: true });

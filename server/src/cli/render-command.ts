@@ -24,6 +24,7 @@ const FLAGS = {
   ...SCENARIO_FLAGS,
   dest: { type: 'string', multiple: true },
   out: { type: 'string' },
+  'with-secrets': { type: 'boolean' },
   format: { type: 'string', default: 'text' },
 } as const;
 
@@ -119,13 +120,15 @@ export const render: Command = (args, terminal) => {
   const format = oneOf('format', values.format, ['text', 'json']);
   const path = onePath(positionals, terminal);
   if (values.dest?.includes('') || values.out === '') throw new InputError('--dest and --out need a value.');
+  if (values['with-secrets'] && values.out === undefined) throw new InputError('--with-secrets needs --out: secrets are never printed.');
   const { workspace, scenario } = openWorkspace(values, [path], terminal);
   const analysis = analyse(targetAt(workspace, path, terminal.cwd), { ...scenario, eachMachine: true });
   // As in .gitignore, a pattern without a slash is for the name alone.
   const patterns = values.dest?.map((glob) => picomatch(glob, { dot: true, basename: !glob.includes('/') }));
   const isWanted = ({ dest }: HostFile): boolean => patterns?.some((matches) => matches(dest)) ?? true;
   const all = analysis.plans.map((plan) => ({ host: plan.host, files: filesOf(plan).filter(isWanted) }));
-  const written = values.out === undefined ? 0 : writeTrees(resolvePath(terminal.cwd, values.out), all, terminal);
+  const written =
+    values.out === undefined ? 0 : writeTrees(resolvePath(terminal.cwd, values.out), all, values['with-secrets'] === true, terminal);
   if (format === 'json') terminal.out(renderJson(analysis.setup, all, terminal.cwd));
   else if (values.out === undefined) terminal.out(renderText(all, terminal));
   return Math.max(written, reportProblems(analysis, terminal));

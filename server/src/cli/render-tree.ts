@@ -5,7 +5,7 @@ import { dirName, joinPath, normalizePath, relativePath } from '../base/paths';
 import { counted } from '../base/words';
 import type { Host } from '../catalog/hosts';
 import type { HostFile } from '../plan/query/files';
-import { isHiddenFile, renderedDest, maskedText } from '../review/file-text';
+import { renderedDest, maskedText } from '../review/file-text';
 import type { Terminal } from './command';
 import { printable } from './terminal-text';
 
@@ -18,13 +18,13 @@ function partsOf(path: string): string[] {
 }
 
 /** Follows no link below `root`, since one could lead out of it. */
-function writeBelow(root: string, parts: readonly string[], data: string | Uint8Array): void {
+function writeBelow(root: string, parts: readonly string[], data: string | Uint8Array, isPrivate: boolean): void {
   const path = joinPath(root, ...parts);
   for (let folder = dirName(path); folder.length > root.length; folder = dirName(folder))
     if (lstatSync(folder, { throwIfNoEntry: false })?.isSymbolicLink()) throw new Error(`${folder} is a link`);
   mkdirSync(dirName(path), { recursive: true });
   rmSync(path, { force: true });
-  writeFileSync(path, data, { flag: 'wx' });
+  writeFileSync(path, data, { flag: 'wx', mode: isPrivate ? 0o600 : 0o666 });
 }
 
 function whyLeftOut({ isDestKnown, base, run }: HostFile): string | undefined {
@@ -33,15 +33,20 @@ function whyLeftOut({ isDestKnown, base, run }: HostFile): string | undefined {
   return base === 'host' ? 'the plan only edits what the host has' : undefined;
 }
 
-function dataOf(file: HostFile, { fileSystem }: Terminal): string | Uint8Array {
+function dataOf(file: HostFile, withSecrets: boolean, { fileSystem }: Terminal): string | Uint8Array {
+  const text = withSecrets ? file.content.text : maskedText(file);
   // A byte order mark, or another encoding, is lost in the text.
-  const isAsCopied = file.base === 'copy' && file.edits.length === 0 && !isHiddenFile(file) && maskedText(file) === file.content.text;
-  const isReadable = file.source !== undefined && file.sourcePath !== undefined;
-  return (isAsCopied && isReadable ? fileSystem.read(file.sourcePath) : undefined) ?? maskedText(file);
+  const isAsCopied = file.base === 'copy' && file.edits.length === 0 && text === file.content.text;
+  return (isAsCopied && file.source ? fileSystem.read(file.source.path) : undefined) ?? text;
 }
 
 /** Writes `folder/HOST/DEST`, and returns the exit status. */
-export function writeTrees(folder: string, all: readonly { host: Host; files: readonly HostFile[] }[], terminal: Terminal): number {
+export function writeTrees(
+  folder: string,
+  all: readonly { host: Host; files: readonly HostFile[] }[],
+  withSecrets: boolean,
+  terminal: Terminal,
+): number {
   let root: string;
   try {
     mkdirSync(folder, { recursive: true });
@@ -59,8 +64,8 @@ export function writeTrees(folder: string, all: readonly { host: Host; files: re
         continue;
       }
       try {
-        const data = dataOf(file, terminal);
-        writeBelow(root, [partsOf(host.id).join('_') || '_', ...partsOf(dest)], data);
+        const data = dataOf(file, withSecrets, terminal);
+        writeBelow(root, [partsOf(host.id).join('_') || '_', ...partsOf(withSecrets ? file.dest : dest)], data, withSecrets);
         count++;
         if (typeof data === 'string' && (!file.content.complete || data !== file.content.text))
           remarks.push({ dest, text: 'With ‹markers›' });

@@ -11,9 +11,9 @@ import type { HostPlan, Step, Verdict } from '../plan/query/steps';
 import type { Severity } from '../rules/engine/rule';
 import { diffLibrary } from './align';
 import { relocated, type FieldChange, type FileChange, type PackageChange, type PlanDifference, type TaskChange } from './compare';
-import type { Divergence } from './equivalence';
+import type { Divergence } from './residuals/equivalence';
 import { isHiddenFile, maskedDest, maskedText, secretsOfFile } from './file-text';
-import { residualText, type Residual } from './residual';
+import { residualText, type Residual } from './residuals/residual';
 
 // What differs on a host, as plain data with its secrets masked.
 

@@ -9,10 +9,10 @@ import { isNoLog, type Scope } from '../plan/query/scope';
 import type { Setup } from '../plan/query/setup';
 import { strongest, type HostPlan, type Step } from '../plan/query/steps';
 import { align, outOfOrder, type Pair } from './align';
-import { Equivalence, type Divergence, type Version } from './equivalence';
-import { residualOfCode } from './partial-evaluation';
-import { digest, residualText, type Residual } from './residual';
-import { knownFields, type Fields, type StepFields } from './step-fields';
+import { Equivalence, type Divergence, type Version } from './residuals/equivalence';
+import { residualOfCode } from './residuals/partial-evaluation';
+import { digest, residualText, type Residual } from './residuals/residual';
+import { knownFields, type Fields, type StepFields } from './residuals/step-fields';
 
 // Compares two plans. The result points into them and holds real values, secrets included: `changes.ts` makes it fit to show.
 

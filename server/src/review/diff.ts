@@ -10,11 +10,11 @@ import { hostInfo, systemIdOf, type Setup } from '../plan/query/setup';
 import { problemsOf } from '../plan/query/plan-json';
 import type { HostPlan, Problem, Step } from '../plan/query/steps';
 import { describeAssumption } from '../plan/query/variants';
-import { changedFiles, isInScope, type ChangedFile } from './changed-files';
+import { changedFiles, isInScope, type ChangedFile } from './options/changed-files';
 import { deltasOf, identityOf, type Delta, type PossibleDelta } from './changes';
 import { comparePlans, type PlanDifference } from './compare';
 import { findingDeltas, findingsOf } from './finding-changes';
-import { searchOptions, type HostSearch } from './option-search';
+import { searchOptions, type HostSearch } from './options/search';
 import { missingFiles } from './release-files';
 import { variableDeltas } from './variable-changes';
 
@@ -176,6 +176,12 @@ export function* diffMove(before: Setup, after: Setup, options: Analysis['contex
   return { hosts, notes: [], problems: { before: problemsOf(oldPlans), after: problemsOf(newPlans) } };
 }
 
+/** Of several changes to one variable, one that only a single side has says the least. */
+function isTelling(delta: Delta, _: number, all: readonly Delta[]): boolean {
+  const hasBoth = (each: Delta): boolean => each.kind === 'variable' && each.before !== undefined && each.after !== undefined;
+  return delta.kind !== 'variable' || hasBoth(delta) || !all.some((other) => other.name === delta.name && hasBoth(other));
+}
+
 /** One report for several roles and playbooks. What two of them share stands once. */
 export function mergeDiffs(diffs: readonly Diff[]): Diff {
   const distinct = <T>(items: readonly T[]): T[] => [...new Set(items)];
@@ -191,7 +197,7 @@ export function mergeDiffs(diffs: readonly Diff[]): Diff {
         ...first,
         machines: distinct(same.flatMap(({ machines }) => machines)),
         groups: distinct(same.flatMap(({ groups }) => groups)),
-        deltas: [...new Map(same.flatMap(({ deltas }) => deltas).map((delta) => [identityOf(delta), delta])).values()],
+        deltas: [...new Map(same.flatMap(({ deltas }) => deltas).map((delta) => [identityOf(delta), delta])).values()].filter(isTelling),
         handlers: distinct(same.flatMap(({ handlers }) => handlers)),
       })),
   );

@@ -2,7 +2,7 @@ import { dirName, joinPath, relativePath } from '../base/paths';
 import { textFact, type Host } from '../catalog/hosts';
 import { escapeRegExp } from '../jinja/lexer';
 import type { HostPlan } from '../plan/query/steps';
-import { filesReadBy } from './changed-files';
+import { filesReadBy } from './options/changed-files';
 import type { MissingDelta } from './changes';
 
 const FACTS = ['distribution_version', 'distribution_major_version', 'distribution_release', 'distribution', 'os_family'];

@@ -49,13 +49,13 @@ function lineOf(delta: Delta): Line {
   return { ...wordingOf(delta), delta, subject: delta.name, location: hasPlace ? delta.location : undefined };
 }
 
-/** Hints are left to the JSON, and a task's `content` to the patch of its file. */
+/** Hints are left to the JSON, and the text that a task writes to the patch of its file. */
 function shownDeltas({ deltas }: HostDiff): Delta[] {
   const written = new Set(deltas.flatMap((delta) => (delta.kind === 'file' && delta.patch !== '' ? [delta.location] : [])));
   return deltas.filter((delta) =>
     delta.kind === 'finding'
       ? delta.severity !== 'hint'
-      : !(delta.kind === 'argument' && delta.argument === 'content' && written.has(delta.location)),
+      : !(delta.kind === 'argument' && /^(content|repo)$/.test(delta.argument ?? '') && written.has(delta.location)),
   );
 }
 

@@ -11,7 +11,7 @@ import { maskedValue, namesReadUnderNoLog, secretsBehind } from '../plan/query/s
 import type { HostPlan } from '../plan/query/steps';
 import type { VariableDelta } from './changes';
 import { relocated, type Plans } from './compare';
-import { vaultsIn } from './residual';
+import { vaultsIn } from './residuals/residual';
 
 interface Defined {
   readonly scope: Scope;

@@ -88,11 +88,6 @@ export class HostFile {
     return (this.base === 'template' || this.base === 'copy') && toBoolean(this.run.args?.get('force') ?? true) === false;
   }
 
-  /** Whether it is a copy of a file that is no text. */
-  get isBinary(): boolean {
-    return this.base === 'copy' && this.source !== undefined && isBinary(this.source);
-  }
-
   /** Undefined if it is missing, encrypted or too large. */
   get source(): SourceFile | undefined {
     return this.sourcePath === undefined ? undefined : originOf(readTemplate(this.run.scope, this.sourcePath))?.file;

@@ -80,7 +80,9 @@ export const invalidRenderedFile: Rule = {
   check(context) {
     for (const visit of context.visitsTo('template', 'copy')) {
       const { plan, step, run } = visit;
-      const file = step.module === 'template' || run.args?.has('content') ? writtenBy(step, run) : undefined;
+      const dest = run.args?.get('dest');
+      const mayHaveFormat = typeof dest !== 'string' || dest.endsWith('/') || FORMATS.has(extension(dest));
+      const file = mayHaveFormat && (step.module === 'template' || run.args?.has('content')) ? writtenBy(step, run) : undefined;
       const format = file && FORMATS.get(extension(file.dest));
       const fault = format && cached(faultsOf(file.written), format, () => findFault(file.written, format));
       // A later task may finish the file.

@@ -1,20 +1,20 @@
-import { baseName } from '../base/paths';
-import type { Location } from '../base/source';
-import { repr } from '../jinja/python';
-import { Template } from '../jinja/template';
-import { taskTitle } from '../model/tasks';
-import { originOf } from '../model/values';
-import { templateCall, type TemplateCall } from '../plan/query/files';
-import { expandQuietly, readTemplate } from '../plan/query/scope';
-import type { Step } from '../plan/query/steps';
-import { assumptionsFor, merge } from '../plan/query/variants';
-import { outOfOrder, type Pair } from './align';
+import { baseName } from '../../base/paths';
+import type { Location } from '../../base/source';
+import { repr } from '../../jinja/python';
+import { Template } from '../../jinja/template';
+import { taskTitle } from '../../model/tasks';
+import { originOf } from '../../model/values';
+import { templateCall, type TemplateCall } from '../../plan/query/files';
+import { expandQuietly, readTemplate } from '../../plan/query/scope';
+import type { Step } from '../../plan/query/steps';
+import { assumptionsFor, merge } from '../../plan/query/variants';
+import { outOfOrder, type Pair } from '../align';
 import { isExit, type ChangedFile } from './changed-files';
-import { equivalenceAt, fieldChanges, type PlanDifference } from './compare';
-import type { Divergence } from './equivalence';
-import { residualOfFile } from './partial-evaluation';
-import { optionsIn, residualText, type Residual } from './residual';
-import { fixedFields, localsOf } from './step-fields';
+import { equivalenceAt, fieldChanges, type PlanDifference } from '../compare';
+import type { Divergence } from '../residuals/equivalence';
+import { residualOfFile } from '../residuals/partial-evaluation';
+import { optionsIn, residualText, type Residual } from '../residuals/residual';
+import { fixedFields, localsOf } from '../residuals/step-fields';
 import { isSameCode } from './unread-code';
 import {
   type Options,
@@ -25,7 +25,7 @@ import {
   optionsOfMembers,
   optionsOfBranches,
   optionsThatName,
-} from './candidate-options';
+} from './candidates';
 import { nameArgumentOf, mayBringIn } from './file-reach';
 
 // A plan shows one choice of options. Here the two versions are compared with the options left open, to find what could differ under

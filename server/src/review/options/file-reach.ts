@@ -1,10 +1,10 @@
-import { baseName, isInside, joinPath } from '../base/paths';
-import { fitsParts, literalParts } from '../model/name-pattern';
-import { itemsIn } from '../model/playbook';
-import { FREE_FORM } from '../model/task-action';
-import { flattenTasks, type Task } from '../model/tasks';
-import type { Step } from '../plan/query/steps';
-import { findRole } from '../project/role-lookup';
+import { baseName, isInside, joinPath } from '../../base/paths';
+import { fitsParts, literalParts } from '../../model/name-pattern';
+import { itemsIn } from '../../model/playbook';
+import { FREE_FORM } from '../../model/task-action';
+import { flattenTasks, type Task } from '../../model/tasks';
+import type { Step } from '../../plan/query/steps';
+import { findRole } from '../../project/role-lookup';
 
 // Which files a task could bring in, judged by the names that are written in it and in the files that it includes.
 

@@ -1,14 +1,14 @@
-import { isPlaybook } from '../model/playbook';
-import { builtinName } from '../model/task-action';
-import { syntheticTask, tasksOf, type Task, type TaskItem } from '../model/tasks';
-import { fileTemplate } from '../model/values';
-import type { Step } from '../plan/query/steps';
-import { isTemplateFile } from '../project/template-files';
+import { isPlaybook } from '../../model/playbook';
+import { builtinName } from '../../model/task-action';
+import { syntheticTask, tasksOf, type Task, type TaskItem } from '../../model/tasks';
+import { fileTemplate } from '../../model/values';
+import type { Step } from '../../plan/query/steps';
+import { isTemplateFile } from '../../project/template-files';
 import type { ChangedFile } from './changed-files';
-import { equivalenceAt, fieldChanges, type Plans } from './compare';
-import { residualOfFile, residualOfValue } from './partial-evaluation';
-import { type Residual } from './residual';
-import { fixedFields } from './step-fields';
+import { equivalenceAt, fieldChanges, type Plans } from '../compare';
+import { residualOfFile, residualOfValue } from '../residuals/partial-evaluation';
+import { type Residual } from '../residuals/residual';
+import { fixedFields } from '../residuals/step-fields';
 
 /** A block stands as a task of its own, which says how many items each of its parts has. */
 function tasksIn(items: readonly TaskItem[]): Task[] {

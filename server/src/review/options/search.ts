@@ -1,12 +1,12 @@
-import { cached } from '../base/cache';
-import type { Host } from '../catalog/hosts';
-import { Analysis } from '../plan/query/analysis';
-import type { Setup } from '../plan/query/setup';
-import { planHost, type HostPlan, type Step } from '../plan/query/steps';
-import { describeAssumption, merge } from '../plan/query/variants';
+import { cached } from '../../base/cache';
+import type { Host } from '../../catalog/hosts';
+import { Analysis } from '../../plan/query/analysis';
+import type { Setup } from '../../plan/query/setup';
+import { planHost, type HostPlan, type Step } from '../../plan/query/steps';
+import { describeAssumption, merge } from '../../plan/query/variants';
 import { filesReadBy, type ChangedFile } from './changed-files';
-import { comparePlans, type PlanDifference } from './compare';
-import { type Options } from './candidate-options';
+import { comparePlans, type PlanDifference } from '../compare';
+import { type Options } from './candidates';
 import { suspectsIn, type Suspect } from './suspects';
 
 /** The steps that may be planned under other options, on all hosts together. What is left untried is reported as possible. */

@@ -1,20 +1,20 @@
-import { baseName } from '../base/paths';
-import { extentOf, type Expr, type Statement } from '../jinja/ast';
-import { parseTemplateFile } from '../jinja/parser';
-import { findDeep, repr, toBoolean } from '../jinja/python';
-import { Template } from '../jinja/template';
-import { Dict, type Value } from '../jinja/values';
-import { fitsParts } from '../model/name-pattern';
-import { entryConditions } from '../model/package-map';
-import { rawValue } from '../model/values';
-import type { TemplateCall } from '../plan/query/files';
-import type { Scope } from '../plan/query/scope';
-import { conditionsOf, type Step } from '../plan/query/steps';
-import { assumptionsFor, isOption, merge, type Assumption } from '../plan/query/variants';
-import type { Pair } from './align';
-import type { Divergence } from './equivalence';
-import { residualOfValue } from './partial-evaluation';
-import { optionsIn, residualText, type Residual } from './residual';
+import { baseName } from '../../base/paths';
+import { extentOf, type Expr, type Statement } from '../../jinja/ast';
+import { parseTemplateFile } from '../../jinja/parser';
+import { findDeep, repr, toBoolean } from '../../jinja/python';
+import { Template } from '../../jinja/template';
+import { Dict, type Value } from '../../jinja/values';
+import { fitsParts } from '../../model/name-pattern';
+import { entryConditions } from '../../model/package-map';
+import { rawValue } from '../../model/values';
+import type { TemplateCall } from '../../plan/query/files';
+import type { Scope } from '../../plan/query/scope';
+import { conditionsOf, type Step } from '../../plan/query/steps';
+import { assumptionsFor, isOption, merge, type Assumption } from '../../plan/query/variants';
+import type { Pair } from '../align';
+import type { Divergence } from '../residuals/equivalence';
+import { residualOfValue } from '../residuals/partial-evaluation';
+import { optionsIn, residualText, type Residual } from '../residuals/residual';
 
 // Which options could make a difference in the code show in a plan.
 

@@ -1,21 +1,21 @@
-import { cached, perObject } from '../base/cache';
-import type { AnyNode, Arguments, Expr, NameExpr, Statement } from '../jinja/ast';
-import { problemUnder } from '../jinja/dialect';
-import { TemplateError } from '../jinja/errors';
-import { isGlobal, isLookupFunction } from '../jinja/globals';
-import { parseCondition, parseTemplate, parseTemplateFile } from '../jinja/parser';
-import { findDeep, firstUnknown, holdsMarker, repr, str, truthy } from '../jinja/python';
-import type { Templar } from '../jinja/templar';
-import { Template } from '../jinja/template';
-import type { Code } from '../jinja/recorder';
-import { Dict, PyObject, type Value } from '../jinja/values';
-import { children, freeNames, operandsOf, stringIn } from '../jinja/walk';
-import { hasTemplates } from '../model/values';
-import { valuesTable } from '../model/variables';
-import { provenanceOfVariable } from '../plan/query/provenance';
-import { Evaluation, readTemplate, type Binding, type Scope } from '../plan/query/scope';
+import { cached, perObject } from '../../base/cache';
+import type { AnyNode, Arguments, Expr, NameExpr, Statement } from '../../jinja/ast';
+import { problemUnder } from '../../jinja/dialect';
+import { TemplateError } from '../../jinja/errors';
+import { isGlobal, isLookupFunction } from '../../jinja/globals';
+import { parseCondition, parseTemplate, parseTemplateFile } from '../../jinja/parser';
+import { findDeep, firstUnknown, holdsMarker, repr, str, truthy } from '../../jinja/python';
+import type { Templar } from '../../jinja/templar';
+import { Template } from '../../jinja/template';
+import type { Code } from '../../jinja/recorder';
+import { Dict, PyObject, type Value } from '../../jinja/values';
+import { children, freeNames, operandsOf, stringIn } from '../../jinja/walk';
+import { hasTemplates } from '../../model/values';
+import { valuesTable } from '../../model/variables';
+import { provenanceOfVariable } from '../../plan/query/provenance';
+import { Evaluation, readTemplate, type Binding, type Scope } from '../../plan/query/scope';
 import { type Residual, type Part, joined, listed, vaultsIn } from './residual';
-import { recall } from './recall';
+import { recall } from '../recall';
 
 /**
  * `known` replaces all that the plan knows. `fixed` replaces only what no user can set, such as facts, so that the residual also says

@@ -1,4 +1,4 @@
-import { cached } from '../base/cache';
+import { cached } from '../../base/cache';
 import type { Reference, Residual } from './residual';
 
 /** One of the two versions that are compared. */
@@ -15,6 +15,10 @@ export interface Divergence {
   readonly before: Residual;
   readonly after: Residual;
 }
+
+const [UNDEFINED, SET_AT_RUN_TIME] = [['undefined'], ['what the run sets']];
+
+const definitionOf = ({ kind, body }: Reference): Residual => body ?? (kind === 'input' ? UNDEFINED : SET_AT_RUN_TIME);
 
 /** Compares the residuals of two versions. A variable that has only been renamed is the same. */
 export class Equivalence {
@@ -39,10 +43,10 @@ export class Equivalence {
   private isSamePiece(old: string | Reference, current: string | Reference | undefined): boolean {
     if (typeof old === 'string' || typeof current !== 'object')
       return typeof old === 'string' && typeof current === 'string' && this.isSameText(old, current);
+    if (old.name === current.name) return true;
     // An input has no definition that could have been renamed with it: its users would have to follow.
-    if (old.kind === 'input' || current.kind === 'input') return old.kind === current.kind && old.name === current.name;
-    if (!this.isSameName(old.name, current.name) || !old.body !== !current.body) return false;
-    return old.name === current.name || old.kind === 'local' || cached(this.renames, old.name, () => current.name) === current.name;
+    if (old.kind === 'input' || current.kind === 'input' || !this.isSameName(old.name, current.name)) return false;
+    return old.kind === 'local' || cached(this.renames, old.name, () => current.name) === current.name;
   }
 
   /** Empty if they are the same. */
@@ -56,8 +60,8 @@ export class Equivalence {
           return [{ variable: undefined, before: old, after: current }];
         const inner = old.flatMap((piece, at) => {
           const twin = current[at];
-          if (typeof piece === 'string' || typeof twin !== 'object' || !piece.body || !twin.body) return [];
-          return this.divergences(piece.body, twin.body).map((each) =>
+          if (typeof piece === 'string' || typeof twin !== 'object') return [];
+          return this.divergences(definitionOf(piece), definitionOf(twin)).map((each) =>
             each.variable === undefined && twin.name ? { ...each, variable: twin.name } : each,
           );
         });

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import type { YamlNode } from '../yaml/nodes';
-import { scalarsOf } from '../yaml/query';
+import type { YamlNode } from '../../yaml/nodes';
+import { scalarsOf } from '../../yaml/query';
 
 // Partial evaluation. What is left of an expression once its known parts are replaced by their values is its residual. It is written
 // in one canonical form, so two residuals are equal whatever the spacing, quoting or spelling of their source.

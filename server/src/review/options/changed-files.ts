@@ -1,18 +1,18 @@
-import { baseName, joinPath, relativePath } from '../base/paths';
-import { repr } from '../jinja/python';
-import { FREE_FORM } from '../model/task-action';
-import { literalArgument } from '../model/tasks';
-import { originOf, rawValue } from '../model/values';
-import { varsOf } from '../model/variables';
-import { filesOf, traceOf } from '../plan/query/files';
-import { trailOf } from '../plan/query/scope';
-import type { Setup } from '../plan/query/setup';
-import { sourceOf } from '../plan/query/sources';
-import type { HostPlan, Step } from '../plan/query/steps';
-import type { Project } from '../project/project';
-import { filesBelow, hasYamlExtension } from '../project/yaml-files';
-import type { Plans } from './compare';
-import { redefinedVariables } from './variable-changes';
+import { baseName, joinPath, relativePath } from '../../base/paths';
+import { repr } from '../../jinja/python';
+import { FREE_FORM } from '../../model/task-action';
+import { literalArgument } from '../../model/tasks';
+import { originOf, rawValue } from '../../model/values';
+import { varsOf } from '../../model/variables';
+import { filesOf, traceOf } from '../../plan/query/files';
+import { trailOf } from '../../plan/query/scope';
+import type { Setup } from '../../plan/query/setup';
+import { sourceOf } from '../../plan/query/sources';
+import type { HostPlan, Step } from '../../plan/query/steps';
+import type { Project } from '../../project/project';
+import { filesBelow, hasYamlExtension } from '../../project/yaml-files';
+import type { Plans } from '../compare';
+import { redefinedVariables } from '../variable-changes';
 
 /** A file that differs between two versions in more than its layout, or that reads a variable which does. */
 export interface ChangedFile {
