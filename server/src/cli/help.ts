@@ -4,7 +4,7 @@ export const HELP = `Rolecast shows what an Ansible role does on each operating 
   rolecast check  PATH...  [SCENARIO] [--format text|json|sarif|github|gitlab] [--fail-on error|warning|hint]
                   [--coverage] [--all-hints] [--fix [--unsafe-fixes]] [--baseline FILE] [--write-baseline] | --explain RULE
   rolecast plan   PATH     [SCENARIO] [--format text|json|markdown] [--differences] [--explain NAME]
-  rolecast render PATH     [SCENARIO] [--dest GLOB] [--out DIR] [--format text|json]
+  rolecast render PATH     [SCENARIO] [--dest GLOB] [--out DIR [--with-secrets]] [--format text|json]
 
   rolecast diff   PATH     [SCENARIO] [--format text|json|markdown]
                   --base GIT_REF | --other PATH [--other-tasks-from FILE] | --host A --other-host B | --ansible A --other-ansible B
