@@ -118,6 +118,14 @@ test('each host gets a role from its own play, with that group’s variables', (
   ]);
 });
 
+test('images do not speak for every machine where a play needs another family', () => {
+  const fixture = MIXED.replace('We run Debian 12 and Rocky Linux 9.', 'We run Debian 12.').replace('[db]', '[spare]\nspare1\n[db]');
+  const more = '#- roles/tool/tasks/main.yml\n- ping:';
+  expect(idsOf(fixture.replace('#- site.yml', '#- site.yml\n- { hosts: spare, roles: [tool] }') + more, 'roles/tool')).toEqual(
+    expect.arrayContaining(['debian-12', 'rocky-9']),
+  );
+});
+
 test('the most specific entry of fleet wins', () => {
   const fixture = `
 #- .rolecast.yml

@@ -2,7 +2,7 @@ import { cached, groupBy } from '../../base/cache';
 import { playsOf, type Play } from '../../model/playbook';
 import { textOf } from '../../model/values';
 import { callSitesIn, playOf, type CallSite } from '../../project/call-sites';
-import { overlap, type Clue } from '../../project/fleet/clue';
+import { familiesOf, overlap, type Clue } from '../../project/fleet/clue';
 import { evidenceDigest, nameOfRole, needsOfPlay, needsOfRole, platformsOf } from '../../project/fleet/code-clues';
 import type { Member } from '../../project/fleet/fleet';
 import {
@@ -129,8 +129,13 @@ export class Fleets {
     return plays.sort((a, b) => size(a) - size(b));
   }
 
-  /** `needs` are those of the plays that run on it, the most telling first. */
-  private infer(machine: Machine, needs: readonly (readonly Clue[])[], claimed: readonly Clue[]): Systems {
+  /** `needs` are those of the plays that run on it, the most telling first; `all` are those of every play around. */
+  private infer(
+    machine: Machine,
+    needs: readonly (readonly Clue[])[],
+    all: ReadonlyMap<Play, readonly Clue[]>,
+    claimed: readonly Clue[],
+  ): Systems {
     const isLocal = isController(machine.name ?? machine.groups.at(-1) ?? '');
     const pool = isLocal && this.hasMachines ? NO_POOL : this.pool;
     const levels = isLocal && machine.name === undefined ? [] : this.inventoryClues.of(machine);
@@ -139,7 +144,12 @@ export class Fleets {
     const common = levels.at(-1) ?? [];
     const isException = !common.some(({ hosts }) => hosts.length === 0 || overlap(hosts, allowed.hosts).length > 0);
     const own = fromOwn(isException ? levels.slice(0, -1) : levels, pool, needs.flat());
-    return own ?? anyOf(pool.named, allowed) ?? anyOf(claimed, allowed) ?? fromPool(pool, allowed);
+    if (own) return own;
+    // Where some plays need a family that no image has, the images do not tell of every machine.
+    const named = familiesOf(pool.named);
+    const unnamed = [...all.values()].flat().filter((clue) => ![...familiesOf([clue])].some((family) => named.has(family)));
+    const ofImages = anyOf(pool.named, allowed) && anyOf([...pool.named, ...unnamed], allowed);
+    return ofImages ?? anyOf(claimed, allowed) ?? fromPool(pool, allowed);
   }
 
   /** The systems of a machine, by all that some playbooks run on it. */
@@ -157,6 +167,7 @@ export class Fleets {
       this.infer(
         machine,
         plays.map((play) => needs.get(play) ?? []),
+        needs,
         [],
       ),
     ) as Systems;
@@ -184,7 +195,9 @@ export class Fleets {
 
   private claimedFor(play: Play, playbook: string): Member[] | undefined {
     if (this.claims.length === 0) return undefined;
-    const allowed = this.evidence.isWrittenForMany ? ANY_HOST : narrow(ANY_HOST, this.needsIn(playbook).get(play) ?? []);
+    // A project that promises many systems is held to them. Test images may each be for some of its plays.
+    const isPromised = this.evidence.isWrittenForMany && this.evidence.readme.supported.length > 0;
+    const allowed = isPromised ? ANY_HOST : narrow(ANY_HOST, this.needsIn(playbook).get(play) ?? []);
     const members = eachOf(this.claims, allowed, groupsNamedIn(play.hosts));
     return members.length > 0 ? members : undefined;
   }
@@ -225,7 +238,7 @@ export class Fleets {
     const inferred = [...kinds.values()].map((kind) => {
       const machine = kind[0] ?? anyMachine;
       const ofOthers = this.playsOn(machine, needs).map((other) => needs.get(other) ?? []);
-      return member(this.infer(machine, [...ofOthers, own], claimed), kind);
+      return member(this.infer(machine, [...ofOthers, own], needs, claimed), kind);
     });
     // A play that could never have worked on some machines is run with a limit that leaves them out.
     const { hosts: working } = narrow(

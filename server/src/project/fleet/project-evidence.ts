@@ -77,7 +77,7 @@ export class ProjectEvidence {
         path.includes('/meta/main.') && /^\s+platforms:/m.test(project.read(path)?.text ?? '');
       const isCollection = /^namespace:/m.test(project.read(joinPath(project.root, 'galaxy.yml'))?.text ?? '');
       if (isCollection || looksLikeRole(project.workspace, project.root) || !paths.some((path) => project.mayBePlaybook(path))) return true;
-      return paths.some(listsPlatforms) || this.readme.supported.length > 0 || this.images.length > 1;
+      return paths.some(listsPlatforms) || this.readme.supported.length > 0 || familiesOf(this.images).size > 1;
     });
   }
 
