@@ -39,7 +39,7 @@ export function isThirdParty({ project, path }: Role): boolean {
   const collection = dirName(dirName(path));
   return (
     workspace.isFile(joinPath(path, 'meta/.galaxy_install_info')) ||
-    (collection !== root && workspace.isFile(joinPath(collection, 'MANIFEST.json'))) ||
+    ((collection !== root || collection.includes('/ansible_collections/')) && workspace.isFile(joinPath(collection, 'MANIFEST.json'))) ||
     project.derive(requiredRoles).has(baseName(path)) ||
     submodules(project).some((folder) => isInside(folder, path))
   );
