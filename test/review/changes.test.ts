@@ -120,6 +120,28 @@ describe('a change is shown', () => {
       'new',
       '? T has changed, which could show with other values of users',
     ],
+    [
+      'a template that a result names',
+      `${PROBE}- template: { src: "{{ r.stdout }}.j2", dest: /f }\n#- templates/t.j2\nold`,
+      'old',
+      'new',
+      '? t.j2 has changed',
+    ],
+    [
+      'a file that another module takes',
+      '- synchronize: { src: site/, dest: /srv }\n#- files/site/index.html\nold',
+      'old',
+      'new',
+      '? index.html has changed',
+    ],
+    [
+      'a looked-up template',
+      `${PROBE}- { name: T, command: "{{ lookup('template', 't.j2') }}" }\n#- templates/t.j2\nold {{ r.rc }}`,
+      'old',
+      'new',
+      '~ T: command old {{ r.rc }} → new {{ r.rc }}',
+    ],
+    ['a handler that nothing notifies yet', '- ping:\n#- handlers/main.yml\n- { name: H, command: old }', 'old', 'new', '? H has changed'],
     ['a task that only a tag runs', '- { name: T, command: old, tags: [never, wipe] }', 'old', 'new', '? T has changed'],
   ])('%s', async (_, role, from, to, text) => {
     expect(await diff(role, from, to)).toEqual({ status: 1, text: expect.stringContaining(text) });
@@ -151,7 +173,7 @@ describe('no change', () => {
     const role = '- include_vars: "{{ ansible_os_family }}.yml"\n#- vars/Debian.yml\na: 1\n#- vars/Suse.yml\na: old';
     expect(await diff(role, 'old', 'new')).toEqual({
       status: 0,
-      text: expect.stringContaining('No plan on these hosts reads 1 changed file: roles/new/vars/Suse.yml'),
+      text: expect.stringContaining('not loaded, rendered or copied on these hosts: roles/new/vars/Suse.yml'),
     });
   });
 });

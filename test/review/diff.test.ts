@@ -111,6 +111,14 @@ Findings
       expect(await headline(path)).toContain(': nginx.conf changes on 12 machines of web; 1 handler would fire');
   });
 
+  it('takes a setting of ansible.cfg for a change, and not a comment', async () => {
+    const { diff, put } = start(`${PROJECT}  #- ansible.cfg\n  [privilege_escalation]\n  become = no`);
+    put('ansible.cfg', '[privilege_escalation]\n; Not here\nbecome=no\n');
+    expect((await diff()).status).toBe(0);
+    put('ansible.cfg', '[privilege_escalation]\nbecome = yes\n');
+    expect(await diff()).toMatchObject({ status: 1, stdout: expect.stringContaining('? ansible.cfg has changed') });
+  });
+
   it('tells a renamed task from a new one', async () => {
     const { diff, replace } = start();
     replace(TASKS, 'Configure', 'Set up');

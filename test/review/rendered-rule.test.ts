@@ -28,6 +28,7 @@ test.each([
   ['a.json', '{"a": 1}\n{"a": 2}'],
   ['a.yml', 'a: !Ref b\n---\nc:\n{{ r.stdout | indent(2, true) }}\n  d: 1'],
   ['a.yml', '{% raw %}a: {{ .Values.b }} c{% endraw %}'],
+  ['a.yml', 'a:\n  [urn:b:c]: "x"\n  [urn:b:d]: "y"'],
   ['a.conf', '{'],
 ])('leaves %s alone: %j', (dest, template) => check(writes(dest, template), hosts, []));
 

@@ -91,7 +91,7 @@ export interface FindingDelta extends Placed {
 /** Code that has changed, and whose effect no plan shows. */
 export interface PossibleDelta extends Placed {
   readonly kind: 'possible';
-  readonly of: 'task' | 'variable' | 'file' | 'plugin' | 'encrypted';
+  readonly of: 'task' | 'variable' | 'file' | 'plugin' | 'encrypted' | 'settings';
   /** The variables whose values decide whether it makes a difference. */
   readonly variables: readonly string[];
 }

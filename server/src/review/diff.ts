@@ -1,6 +1,6 @@
 import { groupBy } from '../base/cache';
 import { isInside, relativePath } from '../base/paths';
-import { counted, firstFew } from '../base/words';
+import { firstFew } from '../base/words';
 import type { Host } from '../catalog/hosts';
 import { str } from '../jinja/python';
 import { taskTitle } from '../model/tasks';
@@ -104,9 +104,7 @@ function unreadNotes({ project }: Setup, unread: readonly ChangedFile[], differe
   const names = unread
     .filter(({ path, oldPath }) => !differences.some(({ before, after }) => isInScope(after, path) || isInScope(before, oldPath)))
     .map(({ path }) => relativePath(project.root, path));
-  return names.length > 0
-    ? [`No plan on these hosts reads ${counted(names.length, 'changed file')}: ${firstFew(names, MAX_LISTED_FILES)}.`]
-    : [];
+  return names.length > 0 ? [`Changed, and not loaded, rendered or copied on these hosts: ${firstFew(names, MAX_LISTED_FILES)}.`] : [];
 }
 
 /** A side is undefined where the role or playbook does not exist. The hosts of the two are the same. */

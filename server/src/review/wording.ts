@@ -134,9 +134,15 @@ function variableWording({ before, after }: Pick<VariableDelta, 'before' | 'afte
   };
 }
 
+const OPAQUE_FILES: Partial<Record<PossibleDelta['of'], string>> = {
+  plugin: 'is a plugin, which Rolecast does not run',
+  encrypted: 'is encrypted',
+  settings: 'plans follow only some of its settings',
+};
+
 function possibleWording({ of, variables, isGone }: PossibleDelta): Wording {
-  if (of === 'plugin' || of === 'encrypted')
-    return { mark: '?', detail: [` has changed, and is ${of === 'plugin' ? 'a plugin, which Rolecast does not run' : 'encrypted'}`] };
+  const opaque = OPAQUE_FILES[of];
+  if (opaque) return { mark: '?', detail: [` has changed, and ${opaque}`] };
   const names = firstFew(
     variables.map((name) => `\`${name}\``),
     MAX_NAMED,
@@ -144,7 +150,7 @@ function possibleWording({ of, variables, isGone }: PossibleDelta): Wording {
   return {
     mark: '?',
     detail: phraseOf(
-      ` ${isGone ? 'is gone' : 'has changed'}, which could show with other ${names ? `values of ${names}` : 'options, tags or results'}`,
+      ` ${isGone ? 'is gone' : 'has changed'}, which could show with other ${names ? `values of ${names}` : 'options, tags or results of tasks'}`,
     ),
   };
 }

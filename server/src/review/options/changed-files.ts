@@ -12,6 +12,7 @@ import type { HostPlan, Step } from '../../plan/query/steps';
 import type { Project } from '../../project/project';
 import { filesBelow, hasYamlExtension } from '../../project/yaml-files';
 import type { Plans } from '../compare';
+import { digest } from '../residuals/residual';
 import { redefinedVariables } from '../variable-changes';
 
 /** A file that differs between two versions in more than its layout, or that reads a variable which does. */
@@ -19,8 +20,8 @@ export interface ChangedFile {
   /** In the newer version, whether or not that has it. */
   readonly path: string;
   readonly oldPath: string;
-  /** No plan can look into a plugin or an encrypted file. */
-  readonly kind: 'plugin' | 'encrypted' | 'reader' | 'other';
+  /** No plan can look into a plugin or an encrypted file, or follows all the `settings` of ansible.cfg. */
+  readonly kind: 'plugin' | 'encrypted' | 'settings' | 'reader' | 'other';
   /** Of a `reader`: the changed variable. */
   readonly variable?: string | undefined;
 }
@@ -31,13 +32,26 @@ const CONTENT_FOLDER = /^(tasks|handlers|defaults|vars|templates|files|group_var
 function isSameFile(before: Project, after: Project, { path, oldPath }: Omit<ChangedFile, 'kind'>): boolean {
   const [old, current] = [before.read(oldPath), after.read(path)];
   if (!old || !current) return !old && !current;
+  // A file that is no text, or is too large, is not all in its text.
+  const bytesOf = ({ workspace }: Project, at: string): string => digest(workspace.fileSystem.read(at) ?? '');
   if (old.text === current.text)
-    return before.workspace.fileSystem.stat(oldPath)?.size === after.workspace.fileSystem.stat(path)?.size || old.text !== '';
+    return (old.text !== '' && !old.text.includes('\ufffd')) || bytesOf(before, oldPath) === bytesOf(after, path);
   if (!hasYamlExtension(path) || /\/(templates|files)\//.test(path)) return false;
   const [was, is] = [before.load(oldPath), after.load(path)].map(
     (document) => document?.problems.length === 0 && document.root && repr(rawValue(document.root)),
   );
   return was !== false && was === is && !current.text.includes('$ANSIBLE_VAULT');
+}
+
+function changedSettings(...projects: readonly Project[]): ChangedFile[] {
+  const [old, current] = projects.map(({ ansibleConfig }) =>
+    (ansibleConfig?.entries ?? [])
+      .map(({ section, key, value }) => `${section} ${key} ${value}`)
+      .sort()
+      .join('\n'),
+  );
+  const path = projects.findLast(({ ansibleConfig }) => ansibleConfig?.file)?.ansibleConfig?.file?.path;
+  return old === current || path === undefined ? [] : [{ path, oldPath: path, kind: 'settings' }];
 }
 
 /** Among the files of the roles that the plans enter, and those beside their playbooks and inventories. */
@@ -70,7 +84,11 @@ export function changedFiles(before: Setup, after: Setup, all: readonly Plans[])
       });
     });
   });
-  return [...ofPlaybooks.filter((file) => !isSameFile(before.project, after.project, file)), ...inFolders];
+  return [
+    ...changedSettings(before.project, after.project),
+    ...ofPlaybooks.filter((file) => !isSameFile(before.project, after.project, file)),
+    ...inFolders,
+  ];
 }
 
 export function isExit({ module, verdict, task }: Step): boolean {

@@ -18,9 +18,16 @@ const FOLDERS = new Map([
 
 const folderOf = (task: Task): string | undefined => (task.inclusion ? 'tasks' : FOLDERS.get(task.module.replace(/.*\./, '')));
 
+/** Whether it is a module such as `synchronize` or `k8s`, which may take a file of the project that no plan looks into. */
+export function takesUnseenFile(task: Task): boolean {
+  const isOnHost = /^(file|slurp|fetch|mount)$/.test(task.module.replace(/.*\./, ''));
+  return folderOf(task) === undefined && !isOnHost && ['src', 'template'].some((name) => literalParts(task.args.get(name)).join('') !== '');
+}
+
 /** The argument that names a file or a role. */
 export function nameArgumentOf(task: Task): string | undefined {
-  return task.inclusion?.argument ?? (folderOf(task) && ['src', 'file', 'dir', FREE_FORM].find((name) => task.args.has(name)));
+  const names = folderOf(task) ? ['src', 'file', 'dir', FREE_FORM] : takesUnseenFile(task) ? ['src', 'template'] : [];
+  return task.inclusion?.argument ?? names.find((name) => task.args.has(name));
 }
 
 /** Whether a task, whose file or role has a name with these literal parts, could lead to `path`. */

@@ -1,6 +1,6 @@
 import { baseName } from '../../base/paths';
 import type { Location } from '../../base/source';
-import { repr } from '../../jinja/python';
+import { firstUnknown, repr } from '../../jinja/python';
 import { Template } from '../../jinja/template';
 import { taskTitle } from '../../model/tasks';
 import { originOf } from '../../model/values';
@@ -26,7 +26,7 @@ import {
   optionsOfBranches,
   optionsThatName,
 } from './candidates';
-import { nameArgumentOf, mayBringIn } from './file-reach';
+import { nameArgumentOf, mayBringIn, takesUnseenFile } from './file-reach';
 
 // A plan shows one choice of options. Here the two versions are compared with the options left open, to find what could differ under
 // another choice, and which choice would show it.
@@ -158,8 +158,10 @@ class Search {
     const endsRun = isExit(step) && fields?.keywords.has('when') === true;
     const argument = nameArgumentOf(task);
     const [name = []] = (argument === undefined ? undefined : fields?.arguments.get(argument)) ?? [];
-    const variables = [name, ...(name.length > 1 ? (fields?.keywords.get('loop') ?? []) : [])].flatMap((each) => optionsIn(each));
-    const isOpen = verdict === 'skipped' || variables.length > 0 || step.deciding.outcomeDoubt !== undefined;
+    const naming = [name, ...(name.length > 1 ? (fields?.keywords.get('loop') ?? []) : [])];
+    const variables = naming.flatMap((each) => optionsIn(each));
+    const isNameOpen = !naming.every(isClosed) || firstUnknown(step.deciding.args?.get(argument ?? '') ?? null) !== undefined;
+    const isOpen = verdict === 'skipped' || isNameOpen || takesUnseenFile(task);
     if (!endsRun && (argument === undefined || !isOpen)) return;
     const parts = residualText(name)
       .replace(/^'|'$/g, '')

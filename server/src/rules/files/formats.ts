@@ -49,7 +49,9 @@ function yamlFault(text: string): SyntaxFault | undefined {
   for (const document of text.split(/^(?=---(?:\s|$))/m)) {
     const [problem] = parseYaml(new SourceFile('', document)).problems;
     // Tags, anchors, complex keys and dates are refused by Ansible's reader, and not by every other.
-    const isGeneral = problem?.kind === 'syntax' && !/^([!&?=<]|\d{4}-\d\d?-)/.test(document.slice(problem.start, problem.start + 8));
+    const isGeneral =
+      problem?.kind === 'syntax' &&
+      !/^([!&?=<]|\d{4}-\d\d?-|[[{].*[\]}] *:(\s|$))/.test(document.slice(problem.start, problem.start + 1024));
     if (isGeneral) return { line: lineAt(text, start + problem.start), message: problem.message };
     start += document.length;
   }

@@ -3,6 +3,7 @@ import { extension } from '../../base/paths';
 import type { Location } from '../../base/source';
 import { clipped } from '../../base/words';
 import { filesOf, writtenBy, type Content, type Line } from '../../plan/query/files';
+import { dependsOnSystem, provenanceOf, provenanceOfArguments } from '../../plan/query/provenance';
 import { isNoLog } from '../../plan/query/scope';
 import { secretsBehind } from '../../plan/query/secrets';
 import type { Rule } from '../engine/rule';
@@ -89,6 +90,7 @@ export const invalidRenderedFile: Rule = {
       if (!fault || filesOf(plan).some((each) => each.run === run && each.edits.length > 0)) continue;
       const { template } = file;
       const secrets = template && secretsBehind(template.scope, (templar) => void template.trace(templar));
+      const provenance = template ? provenanceOf(template.scope, template.trace) : provenanceOfArguments(step, run);
       const text = fault.line.text.trim();
       const quoted =
         isNoLog(run.scope) || text === '' || text.includes('`')
@@ -99,6 +101,7 @@ export const invalidRenderedFile: Rule = {
         location: wholeLine(fault.line.origin ?? step.task.node),
         severity: 'warning',
         evenIfHandled: true,
+        onAnySystem: !dependsOnSystem(provenance),
         despite: ({ kind }) => kind === 'inventory',
         message: (hosts) => `On ${hosts}, \`${file.dest}\` is not valid ${format.name}${quoted}. ${fault.message}`,
       });
