@@ -4,7 +4,7 @@ import { stringIn } from '../../jinja/walk';
 import type { ExpressionSite } from '../../model/expressions';
 import type { Flow } from './flow';
 import { literalsOf, type Literal } from './literals';
-import { bareName, beside, finderOf, methodOf, type Spot } from './spots';
+import { bareName, beside, finderOf, methodOf, type Subexpression } from './subexpressions';
 
 export type Order = '<' | '<=' | '>' | '>=';
 
@@ -16,9 +16,9 @@ export type Relation = '==' | Order | 'in' | 'key' | 'has' | 'matches';
 
 export interface Comparison {
   /** The whole. */
-  readonly spot: Spot;
-  readonly subject: Spot;
-  readonly other: Spot;
+  readonly expr: Subexpression;
+  readonly subject: Subexpression;
+  readonly other: Subexpression;
   readonly relation: Relation;
   /** `!=`, `not in`, `is not` */
   readonly negated: boolean;
@@ -93,13 +93,13 @@ const candidatesIn = finderOf(['compare', 'test', 'item', 'call']);
 
 /** Each comparison is listed once for each side that is no constant. */
 export const comparisonsIn = perObject((site: ExpressionSite): Comparison[] =>
-  candidatesIn(site).flatMap((spot) =>
-    partsOf(spot.node)
+  candidatesIn(site).flatMap((expr) =>
+    partsOf(expr.node)
       .filter(([subject]) => !['literal', 'list', 'tuple', 'dict'].includes(subject.kind))
       .map(([subject, other, relation, negated, byVersion = false]) => ({
-        spot,
-        subject: beside(spot, subject),
-        other: beside(spot, other),
+        expr,
+        subject: beside(expr, subject),
+        other: beside(expr, other),
         relation,
         negated,
         byVersion,

@@ -10,12 +10,12 @@ import { textOf } from '../../model/values';
 import { varsOf, type Definition } from '../../model/variables';
 import type { Scope } from '../../plan/query/scope';
 import type { YamlDocument, YamlNode, YamlScalar } from '../../yaml/nodes';
-import { accessOf, bareName, beside, methodOf, nodesOf, parentOf, siteOfValue, wholeOf, type Spot } from './spots';
+import { accessOf, bareName, beside, methodOf, nodesOf, parentOf, siteOfValue, wholeOf, type Subexpression } from './subexpressions';
 
 /** Where a value is written: as YAML, or in an expression. */
-export type Written = YamlNode | Spot;
+export type Written = YamlNode | Subexpression;
 
-export const isSpot = (written: Written): written is Spot => 'site' in written;
+export const isSubexpression = (written: Written): written is Subexpression => 'site' in written;
 
 /** A definition in a file. That of a `register` has its task and no node. */
 export interface Assignment extends Omit<Definition, 'value'> {
@@ -76,18 +76,18 @@ export class Flow {
   }
 
   /** What a name stands for, one step back. Empty if that is not written anywhere, or not for each of its definitions. */
-  behind(spot: Spot<NameExpr>, depth = 0): Written[] {
+  behind(expr: Subexpression<NameExpr>, depth = 0): Written[] {
     const {
       site,
       node: { name },
-    } = spot;
+    } = expr;
     const isTarget = (target: Expr): boolean => target.kind === 'name' && target.name === name;
-    for (let outer: AnyNode | undefined = spot.node; outer; outer = parentOf(site, outer)) {
-      if (outer.kind === 'for' && isTarget(outer.target) && spot.node.start > outer.iterable.end)
-        return this.members(beside(spot, outer.iterable), depth + 1);
+    for (let outer: AnyNode | undefined = expr.node; outer; outer = parentOf(site, outer)) {
+      if (outer.kind === 'for' && isTarget(outer.target) && expr.node.start > outer.iterable.end)
+        return this.members(beside(expr, outer.iterable), depth + 1);
     }
-    const setters = site.mode === 'text' ? settersIn(site).filter(({ target, end }) => isTarget(target) && end <= spot.node.start) : [];
-    if (setters.length > 0) return setters.map(({ value }) => beside(spot, value));
+    const setters = site.mode === 'text' ? settersIn(site).filter(({ target, end }) => isTarget(target) && end <= expr.node.start) : [];
+    if (setters.length > 0) return setters.map(({ value }) => beside(expr, value));
     const loop = site.owner?.kind === 'task' ? site.owner.loop : undefined;
     if (loop?.variable === name)
       return /^(|items|list)$/.test(builtinName(loop.lookup ?? '')) ? this.members(this.open(loop.node), depth + 1) : [];
@@ -98,19 +98,19 @@ export class Flow {
 
   /** The values that it can have. What cannot be followed further stands for itself. */
   values(written: Written, depth = 0): Written[] {
-    const next = isSpot(written) && depth < MAX_DEPTH ? this.stepBack(written, depth) : [];
+    const next = isSubexpression(written) && depth < MAX_DEPTH ? this.stepBack(written, depth) : [];
     return next.length === 0 ? [written] : next.slice(0, MAX_VALUES >> depth).flatMap((each) => this.values(each, depth + 1));
   }
 
-  private stepBack(spot: Spot, depth: number): Written[] {
-    const { node } = spot;
-    const all = (...nodes: (Expr | undefined)[]): Spot[] => nodes.flatMap((each) => (each ? [beside(spot, each)] : []));
-    if (node.kind === 'name') return this.behind(beside(spot, node), depth);
+  private stepBack(expr: Subexpression, depth: number): Written[] {
+    const { node } = expr;
+    const all = (...nodes: (Expr | undefined)[]): Subexpression[] => nodes.flatMap((each) => (each ? [beside(expr, each)] : []));
+    if (node.kind === 'name') return this.behind(beside(expr, node), depth);
     if (node.kind === 'conditional') return all(node.then, node.otherwise);
     if (node.kind === 'filter') return /^(default|d)$/.test(bareName(node.name)) ? all(node.input, node.args[0]) : [];
     const access = accessOf(node);
     if (!access) return [];
-    return this.values(beside(spot, access.object), depth + 1).flatMap((container) =>
+    return this.values(beside(expr, access.object), depth + 1).flatMap((container) =>
       this.entries(container)
         .filter(({ name }) => access.key === undefined || name === access.key)
         .map(({ value }) => value),
@@ -119,7 +119,7 @@ export class Flow {
 
   /** Of a mapping that is written out. */
   entries(written: Written): { name: string | undefined; key: Written; value: Written }[] {
-    if (!isSpot(written))
+    if (!isSubexpression(written))
       return written.kind === 'map' ? written.entries.map(({ key, value }) => ({ name: textOf(key), key, value: this.open(value) })) : [];
     const entries = written.node.kind === 'dict' ? written.node.entries : [];
     return entries.map(({ key, value }) => ({ name: stringIn(key), key: beside(written, key), value: beside(written, value) }));
@@ -129,8 +129,8 @@ export class Flow {
   members(written: Written, depth = 0): Written[] {
     if (depth >= MAX_DEPTH) return [];
     return this.values(written, depth).flatMap((value): Written[] => {
-      if (!isSpot(value) && value.kind === 'seq') return value.items.map((item) => this.open(item));
-      if (!isSpot(value) || value.node.kind === 'dict') return this.entries(value).map(({ key }) => key);
+      if (!isSubexpression(value) && value.kind === 'seq') return value.items.map((item) => this.open(item));
+      if (!isSubexpression(value) || value.node.kind === 'dict') return this.entries(value).map(({ key }) => key);
       const { node } = value;
       if ('items' in node) return node.items.map((item) => beside(value, item));
       return partsOf(node).flatMap((part) => this.members(beside(value, part), depth + 2));

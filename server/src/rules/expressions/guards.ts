@@ -1,9 +1,9 @@
 import type { AnyNode, Expr } from '../../jinja/ast';
-import { beside, parentOf, type Spot } from './spots';
+import { beside, parentOf, type Subexpression } from './subexpressions';
 
 /** An expression that must have a certain truth. */
 export interface Guard {
-  readonly spot: Spot;
+  readonly expr: Subexpression;
   readonly wanted: boolean;
 }
 
@@ -24,11 +24,11 @@ function guardsOfChild(parent: AnyNode, child: AnyNode, need: Need): [Expr, bool
 }
 
 /** What stands between a part of a site and the whole, the outermost first. */
-export function guardsOf(spot: Spot, need: Need): Guard[] {
+export function guardsOf(expr: Subexpression, need: Need): Guard[] {
   const guards: Guard[] = [];
-  let child: AnyNode = spot.node;
-  for (let parent = parentOf(spot.site, child); parent; child = parent, parent = parentOf(spot.site, child)) {
-    guards.unshift(...guardsOfChild(parent, child, need).map(([node, wanted]) => ({ spot: beside(spot, node), wanted })));
+  let child: AnyNode = expr.node;
+  for (let parent = parentOf(expr.site, child); parent; child = parent, parent = parentOf(expr.site, child)) {
+    guards.unshift(...guardsOfChild(parent, child, need).map(([node, wanted]) => ({ expr: beside(expr, node), wanted })));
   }
   return guards;
 }

@@ -4,7 +4,7 @@ import type { ExpressionSite } from '../../model/expressions';
 import { itemsOf } from '../../model/values';
 import type { Role } from '../../project/role';
 import type { YamlMap } from '../../yaml/nodes';
-import { parentOf, type Spot } from './spots';
+import { parentOf, type Subexpression } from './subexpressions';
 
 const junctionsIn = perObject<ExpressionSite, Map<Expr, object>>(() => new Map());
 const entriesByCondition = perObject(
@@ -13,7 +13,7 @@ const entriesByCondition = perObject(
 );
 
 /** What the tests that are joined by one operator have in common: the top of their `and` or `or`, or their list of conditions. */
-export function junctionOf(role: Role | undefined, { site, node }: Spot, operator: 'and' | 'or'): object {
+export function junctionOf(role: Role | undefined, { site, node }: Subexpression, operator: 'and' | 'or'): object {
   let top = node;
   for (let parent = parentOf(site, top); parent?.kind === 'logical' && parent.operator === operator; parent = parentOf(site, top))
     top = parent;

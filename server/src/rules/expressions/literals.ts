@@ -4,8 +4,8 @@ import type { Location } from '../../base/source';
 import { isTemplated } from '../../jinja/template';
 import { textOf } from '../../model/values';
 import { formatScalar, replaceInScalar } from '../../yaml/edit';
-import { isSpot, type Written } from './flow';
-import { locationOf, quoted, rewrite, sourceOf } from './spots';
+import { isSubexpression, type Written } from './flow';
+import { locationOf, quoted, rewrite, sourceOf } from './subexpressions';
 
 /** A constant, written in an expression or in YAML. */
 export interface Literal {
@@ -16,7 +16,7 @@ export interface Literal {
 }
 
 export function literalOf(written: Written): Literal | undefined {
-  if (isSpot(written)) {
+  if (isSubexpression(written)) {
     const { node } = written;
     return node.kind === 'literal'
       ? { written, value: node.value, text: typeof node.value === 'string' ? node.value : sourceOf(written) }
@@ -33,7 +33,7 @@ export function literalsOf(all: readonly Written[]): Literal[] {
 }
 
 export function placeOf(written: Written): Location {
-  return isSpot(written) ? locationOf(written) : written;
+  return isSubexpression(written) ? locationOf(written) : written;
 }
 
 /** The same wherever the literal is reached from. */
@@ -44,7 +44,7 @@ export function keyOf({ written }: Literal): string {
 
 /** Puts a string in its place. */
 export function replaceLiteral({ written, value, text: old }: Literal, text: string): FileEdit[] {
-  if (isSpot(written)) {
+  if (isSubexpression(written)) {
     const { site, node } = written;
     return typeof value === 'string'
       ? rewrite(site, { start: node.start + 1, end: node.end - 1 }, text)

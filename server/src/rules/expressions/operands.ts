@@ -1,8 +1,8 @@
 import { FACT_DOCS } from '../../catalog/facts';
 import type { Expr } from '../../jinja/ast';
 import { stringIn } from '../../jinja/walk';
-import { isSpot, type Flow } from './flow';
-import { bareName, beside, methodOf, pathOf, type Spot } from './spots';
+import { isSubexpression, type Flow } from './flow';
+import { bareName, beside, methodOf, pathOf, type Subexpression } from './subexpressions';
 
 /** `variable`: the value passes through one, which up to ansible-core 2.18 turns a number into text. */
 export type Conversion = 'lower' | 'upper' | 'capitalize' | 'int' | 'float' | 'string' | 'variable';
@@ -14,7 +14,7 @@ export interface FactUse {
   /** In the order in which they apply. */
   readonly conversions: readonly Conversion[];
   /** Where the fact itself is read. */
-  readonly origin: Spot;
+  readonly origin: Subexpression;
   /** Read through `hostvars`, so the simulated host says nothing about it. */
   readonly foreign: boolean;
 }
@@ -47,12 +47,12 @@ function beforeFirstDot(node: Expr): Expr | undefined {
   return split?.name === 'split' && stringIn(split.args[0]) === '.' ? split.object : undefined;
 }
 
-export function factUseOf(flow: Flow, spot: Spot, depth = 0): FactUse | undefined {
-  const { base, conversions } = unwrap(spot.node);
-  const origin = beside(spot, base);
+export function factUseOf(flow: Flow, expr: Subexpression, depth = 0): FactUse | undefined {
+  const { base, conversions } = unwrap(expr.node);
+  const origin = beside(expr, base);
   const whole = beforeFirstDot(base);
   if (whole) {
-    const inner = factUseOf(flow, beside(spot, whole), depth);
+    const inner = factUseOf(flow, beside(expr, whole), depth);
     return inner?.fact === 'distribution_version' ? { ...inner, fact: 'distribution_major_version', conversions, origin } : undefined;
   }
   const path = pathOf(base);
@@ -61,11 +61,11 @@ export function factUseOf(flow: Flow, spot: Spot, depth = 0): FactUse | undefine
   const fact = factAt(foreign ? path.slice(2) : path);
   if (fact !== undefined) return { fact, conversions, origin, foreign };
   if (base.kind !== 'name' || depth >= MAX_ALIASES) return undefined;
-  const behind = flow.behind(beside(spot, base));
-  const [first, ...others] = behind.every(isSpot) ? behind.map((each) => factUseOf(flow, each, depth + 1)) : [];
+  const behind = flow.behind(beside(expr, base));
+  const [first, ...others] = behind.every(isSubexpression) ? behind.map((each) => factUseOf(flow, each, depth + 1)) : [];
   if (!first || !others.every((other) => other?.fact === first.fact && other.conversions.join() === first.conversions.join()))
     return undefined;
-  const isLocal = behind.every((each) => isSpot(each) && each.site === spot.site);
+  const isLocal = behind.every((each) => isSubexpression(each) && each.site === expr.site);
   return { ...first, conversions: [...first.conversions, ...(isLocal ? [] : ['variable' as const]), ...conversions] };
 }
 

@@ -19,10 +19,10 @@ import type { YamlNode } from '../../yaml/nodes';
 import { isEntry, nodePathAt } from '../../yaml/query';
 import type { RuleContext } from '../engine/context';
 import { guardsOf, type Guard, type Need } from './guards';
-import { namesIn, type Spot } from './spots';
+import { namesIn, type Subexpression } from './subexpressions';
 
 /** A host at a part of an expression. */
-export interface Arrival {
+export interface SiteVisit {
   readonly plan: HostPlan;
   readonly step: Step | undefined;
   readonly scope: Scope;
@@ -33,7 +33,7 @@ export interface Arrival {
 interface PlaceInVariable {
   /** Those above it inside the variable, in lower case. */
   readonly keys: readonly string[];
-  readonly uses: readonly Spot[];
+  readonly uses: readonly Subexpression[];
   /** The other conditions of its package. */
   readonly siblings: readonly YamlNode[];
 }
@@ -46,7 +46,7 @@ type Test = (templar: Templar) => boolean | Unknown;
 /** Whether a guard depends on the system. One host answers for all. */
 const readsHost = new WeakMap<object, Map<object, boolean>>();
 
-function isAboutHost(guard: object, { scope }: Arrival, test: Test): boolean {
+function isAboutHost(guard: object, { scope }: SiteVisit, test: Test): boolean {
   return cached(
     cached(readsHost, scope.hostScope.context, () => new Map<object, boolean>()),
     guard,
@@ -55,12 +55,12 @@ function isAboutHost(guard: object, { scope }: Arrival, test: Test): boolean {
 }
 
 /** Undefined if the test, which `key` stands for, stops it. With `guard`, only the host can do so: options could be different in another run. */
-function past(arrival: Arrival, key: object, test: Test, wanted: boolean, guard?: object): Arrival | undefined {
-  const truth = new Evaluation(arrival.scope).recall(key, test);
-  if (truth === wanted) return arrival;
+function past(visit: SiteVisit, key: object, test: Test, wanted: boolean, guard?: object): SiteVisit | undefined {
+  const truth = new Evaluation(visit.scope).recall(key, test);
+  if (truth === wanted) return visit;
   if (truth instanceof TemplateError) return undefined;
-  const isOpen = truth instanceof Unknown || (guard !== undefined && !isAboutHost(guard, arrival, test));
-  return isOpen ? { plan: arrival.plan, step: arrival.step, scope: arrival.scope, certain: false } : undefined;
+  const isOpen = truth instanceof Unknown || (guard !== undefined && !isAboutHost(guard, visit, test));
+  return isOpen ? { plan: visit.plan, step: visit.step, scope: visit.scope, certain: false } : undefined;
 }
 
 let systemNames: ReadonlySet<string> | undefined;
@@ -74,36 +74,36 @@ function isForOtherSystem(keys: readonly string[], { facts }: Host): boolean {
 
 /** Says on which hosts Ansible gets to a part of an expression, and with which variables. */
 export class Reach {
-  private readonly atSite = new Map<ExpressionSite, Map<HostPlan, readonly Arrival[]>>();
-  private readonly deciding = new Map<ExpressionSite, Map<HostPlan, readonly Arrival[]>>();
+  private readonly atSite = new Map<ExpressionSite, Map<HostPlan, readonly SiteVisit[]>>();
+  private readonly deciding = new Map<ExpressionSite, Map<HostPlan, readonly SiteVisit[]>>();
   private readonly inForce = new Map<string, Map<HostPlan, YamlNode | undefined>>();
   private readonly guards = new KeyedCache<readonly Guard[]>();
   private readonly places = new Map<ExpressionSite, PlaceInVariable>();
-  private usesByName: Map<string, Spot[]> | undefined;
+  private usesByName: Map<string, Subexpression[]> | undefined;
 
   constructor(
     private readonly context: RuleContext,
     private readonly sites: readonly ExpressionSite[],
   ) {}
 
-  usesOf(name: string): readonly Spot[] {
+  usesOf(name: string): readonly Subexpression[] {
     return (this.usesByName ??= groupBy(this.sites.flatMap(namesIn), ({ node }) => node.name)).get(name) ?? [];
   }
 
-  arrivals(spot: Spot, plan: HostPlan, need: Need, depth = 0): readonly Arrival[] {
-    const { site } = spot;
-    const byPlan = cached(need === 'decides' ? this.deciding : this.atSite, site, () => new Map<HostPlan, readonly Arrival[]>());
-    const atSite = cached(byPlan, plan, () => this.arrivalsAt(site, plan, need, depth));
-    const guards = atSite.length === 0 ? [] : this.guards.get([site, spot.node, need], () => guardsOf(spot, need));
+  visits(expr: Subexpression, plan: HostPlan, need: Need, depth = 0): readonly SiteVisit[] {
+    const { site } = expr;
+    const byPlan = cached(need === 'decides' ? this.deciding : this.atSite, site, () => new Map<HostPlan, readonly SiteVisit[]>());
+    const atSite = cached(byPlan, plan, () => this.visitsAt(site, plan, need, depth));
+    const guards = atSite.length === 0 ? [] : this.guards.get([site, expr.node, need], () => guardsOf(expr, need));
     if (guards.length === 0) return atSite;
-    const pass = (arrival: Arrival | undefined, guard: Guard): Arrival | undefined => {
-      const { node } = guard.spot;
-      return arrival && past(arrival, guard, (templar) => truthy(templar.evaluate(node, site.template)), guard.wanted, node);
+    const pass = (visit: SiteVisit | undefined, guard: Guard): SiteVisit | undefined => {
+      const { node } = guard.expr;
+      return visit && past(visit, guard, (templar) => truthy(templar.evaluate(node, site.template)), guard.wanted, node);
     };
-    return atSite.map((first) => guards.reduce(pass, first)).filter((arrival) => arrival !== undefined);
+    return atSite.map((first) => guards.reduce(pass, first)).filter((visit) => visit !== undefined);
   }
 
-  private arrivalsAt(site: ExpressionSite, plan: HostPlan, need: Need, depth: number): Arrival[] {
+  private visitsAt(site: ExpressionSite, plan: HostPlan, need: Need, depth: number): SiteVisit[] {
     const {
       owner,
       scalar,
@@ -124,7 +124,7 @@ export class Reach {
   }
 
   /** A variable is evaluated where it is used. */
-  private inVariable(site: ExpressionSite, root: YamlNode, plan: HostPlan, need: Need, depth: number): Arrival[] {
+  private inVariable(site: ExpressionSite, root: YamlNode, plan: HostPlan, need: Need, depth: number): SiteVisit[] {
     const inForce = cached(
       cached(this.inForce, site.keyword, () => new Map<HostPlan, YamlNode | undefined>()),
       plan,
@@ -134,14 +134,14 @@ export class Reach {
     const { keys, uses, siblings } = cached(this.places, site, () => this.placeOf(site, root, inForce));
     if (need === 'decides' && isForOtherSystem(keys, plan.host)) return [];
     const unused = plan.steps.at(-1)?.unsupported ? [] : [{ plan, step: undefined, scope: plan.scope, certain: false }];
-    const all = uses.length > 0 ? collect(uses, (use) => this.arrivals(use, plan, need, depth + 1)) : unused;
-    let arrival = all.find(({ certain }) => certain) ?? all[0];
+    const all = uses.length > 0 ? collect(uses, (use) => this.visits(use, plan, need, depth + 1)) : unused;
+    let visit = all.find(({ certain }) => certain) ?? all[0];
     for (const item of siblings) {
       // Up to 2.18 every condition of a package is evaluated, also after a false one.
       const counts = need === 'decides' || (this.context.setup.semantics.dialect.native && item.start < site.location.start);
-      if (arrival && counts) arrival = past(arrival, item, (templar) => truthy(templar.expand(rawValue(item))), true, item);
+      if (visit && counts) visit = past(visit, item, (templar) => truthy(templar.expand(rawValue(item))), true, item);
     }
-    return arrival ? [arrival] : [];
+    return visit ? [visit] : [];
   }
 
   private placeOf(site: ExpressionSite, root: YamlNode, variable: YamlNode): PlaceInVariable {
@@ -173,7 +173,7 @@ function conditionsBefore({ owner, scalar, keyword }: ExpressionSite, step: Step
   return others(step.task.that.some(({ node }) => node === scalar) ? step.task.that : conditionsUnder(owner?.node.get(keyword)));
 }
 
-function inStep(site: ExpressionSite, plan: HostPlan, step: Step, need: Need): Arrival[] {
+function inStep(site: ExpressionSite, plan: HostPlan, step: Step, need: Need): SiteVisit[] {
   const { owner, keyword } = site;
   const conditions = site.isCondition ? conditionsBefore(site, step, need) : [];
   const isLoop = keyword === 'loop' || keyword.startsWith('with_');
@@ -186,9 +186,9 @@ function inStep(site: ExpressionSite, plan: HostPlan, step: Step, need: Need): A
     const comesFirst = keyword === 'when' ? isCondition : readsOwnVars || (isLoop && skippedBy === 'empty-loop');
     if ((skippedBy && !comesFirst) || (fault?.phase === 'when' && keyword !== 'when' && keyword !== 'vars')) return [];
     const doubt = keyword === 'when' ? step.frame.doubt : run.doubt;
-    const start: Arrival = { plan, step, scope: run.scope, certain: doubt === undefined || doubt.kind === 'input' };
-    const last = conditions.reduce<Arrival | undefined>(
-      (arrival, condition) => arrival && past(arrival, condition, (templar) => templar.condition(condition.value), true),
+    const start: SiteVisit = { plan, step, scope: run.scope, certain: doubt === undefined || doubt.kind === 'input' };
+    const last = conditions.reduce<SiteVisit | undefined>(
+      (visit, condition) => visit && past(visit, condition, (templar) => templar.condition(condition.value), true),
       start,
     );
     return last ? [last] : [];

@@ -14,7 +14,7 @@ function swapsNeighbours(a: string, b: string): boolean {
   return a[at] === b[at + 1] && a[at + 1] === b[at] && a.slice(at + 2) === b.slice(at + 2);
 }
 
-/** The known word that `word` is a slip for: in case, in separators, or by up to `maxEdits` letters. Another digit makes another word. */
+/** The known word that `word` is a typo for: in case, in separators, or by up to `maxEdits` letters. Another digit makes another word. */
 export function meantBy(word: string, known: Iterable<string>, maxEdits = 1): string | undefined {
   const { squeezed: plain, letters } = spellings.get(word);
   const others: string[] = [];

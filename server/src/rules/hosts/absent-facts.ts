@@ -3,9 +3,9 @@ import { effectsBefore } from '../../plan/query/effects';
 import type { HostPlan } from '../../plan/query/steps';
 import { RuleContext } from '../engine/context';
 import type { Related } from '../engine/rule';
-import type { Arrival } from '../expressions/reach';
-import { finderOf, hasFallback, locationOf, pathOf, type Spot } from '../expressions/spots';
-import { surveyOf } from '../expressions/survey';
+import type { SiteVisit } from '../expressions/reach';
+import { finderOf, hasFallback, locationOf, pathOf, type Subexpression } from '../expressions/subexpressions';
+import { expressionsOf } from '../expressions/expression-index';
 import { isSkippedForSystem } from './peers';
 
 // A plan leaves `lsb`, `packages` and `services` unknown. Here they are judged where the host is sure to lack them.
@@ -27,23 +27,29 @@ function factOf(node: Expr): string {
 /** Model-labelled: these come with neither `lsb_release` nor /etc/lsb-release. */
 const lacksLsb = ({ host }: HostPlan): boolean => !host.real && /^(RedHat|Alpine)$/.test(String(host.facts.os_family));
 
-const hasInstalledLsb = ({ step }: Arrival): boolean =>
+const hasInstalledLsb = ({ step }: SiteVisit): boolean =>
   step !== undefined && effectsBefore({ step }, 'package').some(({ name }) => name.includes('lsb'));
 
-function reportRead(context: RuleContext, spot: Spot, hits: readonly Arrival[], why: string, related: readonly Related[] = []): void {
+function reportRead(
+  context: RuleContext,
+  expr: Subexpression,
+  hits: readonly SiteVisit[],
+  why: string,
+  related: readonly Related[] = [],
+): void {
   for (const hit of hits.filter(({ certain }) => certain)) {
-    context.reportOn(hit, { location: locationOf(spot), severity: 'warning', message: (hosts) => `Fails on ${hosts}: ${why}.`, related });
+    context.reportOn(hit, { location: locationOf(expr), severity: 'warning', message: (hosts) => `Fails on ${hosts}: ${why}.`, related });
   }
 }
 
 export function checkAbsentFacts(context: RuleContext): void {
-  const survey = surveyOf(context);
-  for (const spot of survey.sites.flatMap(factReadsIn).filter((each) => !hasFallback(each))) {
-    const fact = factOf(spot.node);
+  const expressions = expressionsOf(context);
+  for (const expr of expressions.sites.flatMap(factReadsIn).filter((each) => !hasFallback(each))) {
+    const fact = factOf(expr.node);
     const instead = INSTEAD_OF_LSB.get(fact.slice('lsb.'.length));
     if (instead !== undefined) {
-      const hits = survey.hits(spot, 'evaluated', lacksLsb, (arrival) => !hasInstalledLsb(arrival));
-      reportRead(context, spot, hits, `the \`lsb\` fact is empty unless lsb_release is installed. Use the \`${instead}\` fact`);
+      const hits = expressions.hits(expr, 'evaluated', lacksLsb, (visit) => !hasInstalledLsb(visit));
+      reportRead(context, expr, hits, `the \`lsb\` fact is empty unless lsb_release is installed. Use the \`${instead}\` fact`);
     }
     // The play may have gathered them. A role that gathers them itself does not count on that.
     if (fact.startsWith('lsb.') || context.setup.callSite) continue;
@@ -53,6 +59,6 @@ export function checkAbsentFacts(context: RuleContext): void {
       gatherers.some((each) => each.plan === plan) && plan.steps.every((step) => step.module !== module || isSkippedForSystem(step));
     const why = `\`${module}\` is skipped there, so there is no \`ansible_facts.${fact}\`. Gather it there too, or add a \`default\``;
     const related = gatherers.slice(0, 1).map(({ step }) => ({ location: step.task.node, message: 'Other hosts gather it here.' }));
-    reportRead(context, spot, survey.hits(spot, 'evaluated', skipsAll), why, related);
+    reportRead(context, expr, expressions.hits(expr, 'evaluated', skipsAll), why, related);
   }
 }

@@ -7,7 +7,7 @@ import { itemsOf } from '../../model/values';
 import type { Argument } from '../../model/task-action';
 import { stepsOf } from '../../plan/query/analysis';
 import type { RuleContext, Visit } from '../engine/context';
-import { surveyOf } from '../expressions/survey';
+import { expressionsOf } from '../expressions/expression-index';
 import { factReference } from '../fixes/host-condition';
 import { addGuard, addTask, entryText, together } from '../fixes/task-edits';
 import type { Fix, Rule } from '../engine/rule';
@@ -80,7 +80,7 @@ function mirrorText({ plan, step }: Visit, condition: string): string | undefine
 function isResultReadElsewhere(context: RuleContext, task: Task): boolean {
   if (task.register === undefined) return false;
   const registersIt = (owner: TaskItem | undefined): boolean => owner?.kind === 'task' && owner.register === task.register;
-  return surveyOf(context)
+  return expressionsOf(context)
     .reach.usesOf(task.register)
     .some(({ site }) => !registersIt(site.owner) || !RESULT_KEYWORDS.has(site.keyword));
 }

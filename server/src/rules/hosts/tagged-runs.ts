@@ -3,8 +3,8 @@ import type { Value } from '../../jinja/values';
 import { varsOf } from '../../model/variables';
 import type { HostPlan, Step } from '../../plan/query/steps';
 import { RuleContext } from '../engine/context';
-import { hasFallback, locationOf } from '../expressions/spots';
-import { surveyOf } from '../expressions/survey';
+import { hasFallback, locationOf } from '../expressions/subexpressions';
+import { expressionsOf } from '../expressions/expression-index';
 import { namesTriedBy } from './file-choice';
 
 // A role that loads its vars files with `tags: always` is meant to be run in parts.
@@ -22,11 +22,11 @@ function checkPlan(context: RuleContext, plan: HostPlan): void {
     const definitions = paths.flatMap((path) => [...varsOf(context.project.load(path)?.root).values()]);
     const lacking = definitions.filter(({ name }) => loader.scope.bindings(name).length === 0);
     for (const { name, location } of lacking) {
-      for (const spot of surveyOf(context)
+      for (const expr of expressionsOf(context)
         .reach.usesOf(name)
         .filter((each) => each.site.owner && !hasFallback(each))) {
-        const step = surveyOf(context)
-          .reach.arrivals(spot, plan, 'evaluated')
+        const step = expressionsOf(context)
+          .reach.visits(expr, plan, 'evaluated')
           .find(({ certain }) => certain)?.step;
         const tag = step && tagsOf(step).findLast((each) => !tagsOf(loader).includes(each));
         if (!location || typeof tag !== 'string' || step?.scope.bindings(name)[0]?.setter?.task !== loader.task) continue;
@@ -35,7 +35,7 @@ function checkPlan(context: RuleContext, plan: HostPlan): void {
           { plan, step },
           {
             key: name,
-            location: locationOf(spot),
+            location: locationOf(expr),
             severity: 'warning',
             message: (hosts) =>
               `Fails on ${hosts} with \`--tags ${tag}\`: \`${name}\` is in \`${from}\`, but the task tagged \`always\` loads another file there. Define it in that file too.`,

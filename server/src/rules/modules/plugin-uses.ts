@@ -11,7 +11,7 @@ import type { Task } from '../../model/tasks';
 import { textOf } from '../../model/values';
 import type { YamlMap } from '../../yaml/nodes';
 import type { RuleContext } from '../engine/context';
-import { finderOf, locationOf } from '../expressions/spots';
+import { finderOf, locationOf } from '../expressions/subexpressions';
 import { wantedTasks } from './refusals';
 import { pluginCalled } from './releases';
 
@@ -69,14 +69,14 @@ function inTask({ module, moduleLocation, loop, node }: Task): Mention[] {
 const callsIn = finderOf(['filter', 'test', 'call']);
 
 const inSite = perObject((site: ExpressionSite) =>
-  callsIn(site).flatMap((spot): Mention[] => {
-    const { node } = spot;
+  callsIn(site).flatMap((expr): Mention[] => {
+    const { node } = expr;
     // `unknown-plugin` judges the short names of filters and tests.
     if (node.kind !== 'call')
-      return node.name.includes('.') ? [{ kind: node.kind, written: node.name, location: locationOf(spot, node.nameSpan) }] : [];
+      return node.name.includes('.') ? [{ kind: node.kind, written: node.name, location: locationOf(expr, node.nameSpan) }] : [];
     const [name] = node.args;
     const written = node.callee.kind === 'name' && isLookupFunction(node.callee.name) ? stringIn(name) : undefined;
-    return name && written !== undefined ? [{ kind: 'lookup', written, location: locationOf(spot, name) }] : [];
+    return name && written !== undefined ? [{ kind: 'lookup', written, location: locationOf(expr, name) }] : [];
   }),
 );
 

@@ -5,7 +5,7 @@ import type { YamlNode } from '../../yaml/nodes';
 import { constantsOf } from '../expressions/comparisons';
 import { keyOf, literalsOf, type Literal } from '../expressions/literals';
 import { converted, type Conversion } from '../expressions/operands';
-import type { FactComparison, Survey } from '../expressions/survey';
+import type { FactComparison, ExpressionIndex } from '../expressions/expression-index';
 import { isNameFact, valuesOfFact, wrongName, type WrongName } from './wrong-names';
 
 /** A name of a system, architecture or the like, where it is held against a fact. */
@@ -32,17 +32,17 @@ function alternativesOf(literal: Literal): Literal[] {
   return names.map((text) => ({ ...literal, text }));
 }
 
-function inComparison(survey: Survey, comparison: FactComparison): Unjudged[] {
+function inComparison(expressions: ExpressionIndex, comparison: FactComparison): Unjudged[] {
   const {
     relation,
     use: { fact, conversions },
-    spot,
+    expr,
     byVersion,
   } = comparison;
   if (!isNameFact(fact) || byVersion || /[<>]/.test(relation) || conversions.some((each) => each === 'int' || each === 'float')) return [];
-  const constants = constantsOf(survey.flow, comparison).filter(({ value }) => typeof value === 'string');
+  const constants = constantsOf(expressions.flow, comparison).filter(({ value }) => typeof value === 'string');
   const literals = relation === 'matches' ? constants.flatMap(alternativesOf) : constants;
-  return literals.map((literal) => ({ literal, fact, conversions, comparison, group: groupOf(spot.site) }));
+  return literals.map((literal) => ({ literal, fact, conversions, comparison, group: groupOf(expr.site) }));
 }
 
 function inStructuredEntry(entry: YamlNode): Unjudged[] {
@@ -64,10 +64,12 @@ function inStructuredEntry(entry: YamlNode): Unjudged[] {
 }
 
 /** Every mention, grouped by the constant: one list may serve several facts. */
-export const mentionsOf = perObject((survey: Survey): readonly (readonly Mention[])[] => {
-  const entries = (survey.context.role?.packageMaps ?? []).filter(({ form }) => form === 'structured').flatMap(({ node }) => node.entries);
+export const mentionsOf = perObject((expressions: ExpressionIndex): readonly (readonly Mention[])[] => {
+  const entries = (expressions.context.role?.packageMaps ?? [])
+    .filter(({ form }) => form === 'structured')
+    .flatMap(({ node }) => node.entries);
   const all = [
-    ...survey.factComparisons.flatMap((comparison) => inComparison(survey, comparison)),
+    ...expressions.factComparisons.flatMap((comparison) => inComparison(expressions, comparison)),
     ...entries.flatMap(({ value }) => inStructuredEntry(value)),
   ];
   const judged = all.map((mention): Mention => ({ ...mention, wrong: judge(mention) }));

@@ -3,8 +3,8 @@ import type { Span } from '../../base/source';
 import { FACT_DOCS, MAGIC_VARIABLES } from '../../catalog/facts';
 import type { ExpressionSite } from '../../model/expressions';
 import { meantBy } from '../expressions/spelling';
-import { accessOf, finderOf, hasFallback, locationOf, namesIn, pathOf, rewrite, type Spot } from '../expressions/spots';
-import { surveyOf } from '../expressions/survey';
+import { accessOf, finderOf, hasFallback, locationOf, namesIn, pathOf, rewrite, type Subexpression } from '../expressions/subexpressions';
+import { expressionsOf } from '../expressions/expression-index';
 import type { Rule } from '../engine/rule';
 import { isNamedInProject } from './project-words';
 
@@ -34,8 +34,8 @@ const KEYS = new Map(
   }).map(([fact, keys]) => [fact, keys.split(' ')]),
 );
 
-interface Slip {
-  readonly spot: Spot;
+interface Mistake {
+  readonly expr: Subexpression;
   readonly span: Span;
   readonly written: string;
   readonly right: string;
@@ -63,22 +63,22 @@ function variableMeantBy(name: string): string | undefined {
     : PREFIX + fact;
 }
 
-function slipInKey(spot: Spot): Slip[] {
-  const { object, key: written, keySpan: span } = accessOf(spot.node) ?? {};
+function mistakeInKey(expr: Subexpression): Mistake[] {
+  const { object, key: written, keySpan: span } = accessOf(expr.node) ?? {};
   const full = object && pathOf(object);
   if (!full || written === undefined || !span) return [];
   const holder = (full[0] === 'hostvars' && full.length > 1 ? full.slice(2) : full).join('.');
-  const slip = (right: string | undefined, why: string): Slip[] => (right === undefined ? [] : [{ spot, span, written, right, why }]);
-  if (holder === '') return slip(variableMeantBy(written), `There is no fact \`${written}\``);
+  const mistake = (right: string | undefined, why: string): Mistake[] => (right === undefined ? [] : [{ expr, span, written, right, why }]);
+  if (holder === '') return mistake(variableMeantBy(written), `There is no fact \`${written}\``);
   if (holder === 'ansible_facts') {
     const bare = written.slice(PREFIX.length);
     return written.startsWith(PREFIX) && FACT_DOCS.has(bare)
-      ? slip(bare, `The keys of \`ansible_facts\` have no \`${PREFIX}\`, so \`${written}\` is not among them`)
-      : slip(factMeantBy(written), `There is no fact \`${written}\``);
+      ? mistake(bare, `The keys of \`ansible_facts\` have no \`${PREFIX}\`, so \`${written}\` is not among them`)
+      : mistake(factMeantBy(written), `There is no fact \`${written}\``);
   }
   const keys = KEYS.get(holder.replace(/^ansible_(facts\.)?/, '')) ?? [];
   if (!holder.startsWith(PREFIX) || keys.includes(written)) return [];
-  return slip(
+  return mistake(
     written === 'state' && keys.includes('status') ? 'status' : meantBy(written, keys),
     `\`${holder}\` has no key \`${written}\``,
   );
@@ -86,13 +86,13 @@ function slipInKey(spot: Spot): Slip[] {
 
 const accessesIn = finderOf(['attribute', 'item', 'call']);
 
-const slipsIn = perObject((site: ExpressionSite): Slip[] => [
-  ...namesIn(site).flatMap((spot) => {
-    const { name } = spot.node;
+const mistakesIn = perObject((site: ExpressionSite): Mistake[] => [
+  ...namesIn(site).flatMap((expr) => {
+    const { name } = expr.node;
     const right = variableMeantBy(name);
-    return right === undefined ? [] : [{ spot, span: spot.node, written: name, right, why: `There is no fact \`${name}\`` }];
+    return right === undefined ? [] : [{ expr, span: expr.node, written: name, right, why: `There is no fact \`${name}\`` }];
   }),
-  ...accessesIn(site).flatMap(slipInKey),
+  ...accessesIn(site).flatMap(mistakeInKey),
 ]);
 
 export const misspeltFact: Rule = {
@@ -110,24 +110,24 @@ export const misspeltFact: Rule = {
           msg: "{{ ansible_facts.os_family }}"`,
   },
   check(context) {
-    const survey = surveyOf(context);
-    for (const { spot, span, written, right, why } of context.sites.flatMap(slipsIn)) {
+    const expressions = expressionsOf(context);
+    for (const { expr, span, written, right, why } of context.sites.flatMap(mistakesIn)) {
       const isPrefixed = written === PREFIX + right;
       if (
         !isPrefixed &&
-        (survey.flow.definitionsOf(written).length > 0 || (written.startsWith('an') && isNamedInProject(context.project, written)))
+        (expressions.flow.definitionsOf(written).length > 0 || (written.startsWith('an') && isNamedInProject(context.project, written)))
       )
         continue;
       // `ansible_facts.ansible_x | default(ansible_facts.x)` is how some roles cope with both.
-      if (hasFallback(spot) && new RegExp(`\\b${right}\\b`).test(spot.site.template.source)) continue;
-      const isFatal = !hasFallback(spot) && spot.node.kind !== 'call';
+      if (hasFallback(expr) && new RegExp(`\\b${right}\\b`).test(expr.site.template.source)) continue;
+      const isFatal = !hasFallback(expr) && expr.node.kind !== 'call';
       context.report({
-        location: locationOf(spot, span),
-        severity: isFatal && survey.hits(spot, 'evaluated').some(({ certain }) => certain) ? 'error' : 'warning',
+        location: locationOf(expr, span),
+        severity: isFatal && expressions.hits(expr, 'evaluated').some(({ certain }) => certain) ? 'error' : 'warning',
         message: `${why}, ${isFatal ? 'and reading it fails' : 'and it is always undefined'}. Write \`${right}\`.`,
-        fixes: () => [{ title: `Change to \`${right}\``, safe: false, edits: rewrite(spot.site, span, right) }],
+        fixes: () => [{ title: `Change to \`${right}\``, safe: false, edits: rewrite(expr.site, span, right) }],
       });
-      survey.explain(locationOf(spot));
+      expressions.explain(locationOf(expr));
     }
   },
 };

@@ -3,18 +3,18 @@ import { MAGIC_VARIABLES } from '../../catalog/facts';
 import { isGlobal } from '../../jinja/globals';
 import { builtinName } from '../../model/task-action';
 import { meantBy } from '../expressions/spelling';
-import { freeNamesIn, hasFallback, locationOf, parentOf, rewrite, type Spot } from '../expressions/spots';
-import { surveyOf, type Survey } from '../expressions/survey';
+import { freeNamesIn, hasFallback, locationOf, parentOf, rewrite, type Subexpression } from '../expressions/subexpressions';
+import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
 import type { Rule } from '../engine/rule';
 import { filesUsing, isNamedInProject } from './project-words';
 
 const MIN_WORD = 4;
-/** A slip is copied once, perhaps. A name that is used more often is an input. */
+/** A typo is copied once, perhaps. A name that is used more often is an input. */
 const MAX_REPEATS = 2;
 
 const stemOf = (name: string): string => name.replace(/s?(_+|$)/g, '');
 
-/** Variables come in families that differ by a short word, as `app_uid` and `app_gid` do. Those are no slips. */
+/** Variables come in families that differ by a short word, as `app_uid` and `app_gid` do. Those are no typos. */
 function isOtherWord(name: string, known: string, vocabulary: ReadonlySet<string>): boolean {
   const [words, others] = [name.toLowerCase().split('_'), known.toLowerCase().split('_')];
   const at = words.findIndex((word, index) => word !== others[index]);
@@ -29,14 +29,14 @@ function isOtherWord(name: string, known: string, vocabulary: ReadonlySet<string
 }
 
 /** A role that has renamed a variable may stop if the old name is set. */
-function refusesIt({ site, node }: Spot): boolean {
+function refusesIt({ site, node }: Subexpression): boolean {
   const test = parentOf(site, node);
   if (test?.kind !== 'test' || site.owner?.kind !== 'task' || !/^(un)?defined$/.test(test.name)) return false;
   const holdsIfSet = (test.name === 'defined') !== test.negated;
   return builtinName(site.owner.module) === (holdsIfSet ? 'fail' : 'assert');
 }
 
-function knownNames({ context, flow }: Survey): Set<string> {
+function knownNames({ context, flow }: ExpressionIndex): Set<string> {
   const inScope = [...(context.plans[0]?.scope.names() ?? []), ...MAGIC_VARIABLES.keys()].filter((name) => !name.startsWith('ansible_'));
   return new Set([...flow.assignments.keys(), ...inScope]);
 }
@@ -63,37 +63,37 @@ export const misspeltVariable: Rule = {
       web_package: nginx`,
   },
   check(context) {
-    const survey = surveyOf(context);
+    const expressions = expressionsOf(context);
     const isOrdinary = (name: string): boolean =>
       !name.startsWith('ansible_') && !MAGIC_VARIABLES.has(name) && !isGlobal(name) && name !== 'item';
-    const unknown = context.sites.flatMap(freeNamesIn).filter((spot) => isOrdinary(spot.node.name) && survey.isUndefined(spot));
+    const unknown = context.sites.flatMap(freeNamesIn).filter((expr) => isOrdinary(expr.node.name) && expressions.isUndefined(expr));
     if (unknown.length === 0) return;
-    const known = knownNames(survey);
+    const known = knownNames(expressions);
     let vocabulary: Set<string> | undefined;
-    for (const [name, spots] of groupBy(unknown, ({ node }) => node.name)) {
+    for (const [name, exprs] of groupBy(unknown, ({ node }) => node.name)) {
       const right = meantBy(name, known);
       // In `url: "{{ URL }}"`, the other name cannot be meant.
-      if (right === undefined || spots.some(({ site }) => !site.owner && site.keyword === right)) continue;
+      if (right === undefined || exprs.some(({ site }) => !site.owner && site.keyword === right)) continue;
       vocabulary ??= new Set([...known].flatMap((each) => each.toLowerCase().split('_')));
       if (isOtherWord(name, right, vocabulary) || isNamedInProject(context.project, name)) continue;
       // A template may be that of a vars file.
       if (context.templates.some(({ text }) => `\n${text}`.includes(`\n${name}:`))) continue;
-      const uses = survey.reach.usesOf(name);
+      const uses = expressions.reach.usesOf(name);
       if (uses.length > MAX_REPEATS || filesUsing(context.project, name) > 1 || uses.every(refusesIt)) continue;
       const isOptional = uses.some(hasFallback);
-      const [definition] = survey.flow.definitionsOf(right);
-      const isRightUsed = survey.reach.usesOf(right).length > 0;
+      const [definition] = expressions.flow.definitionsOf(right);
+      const isRightUsed = expressions.reach.usesOf(right).length > 0;
       // An optional name that differs only in form is mostly an older name that is still honoured.
       if (isOptional && isRightUsed && stemOf(name) === stemOf(right)) continue;
       // A template may be given its variables by another that includes it, and the singular of a list is a likely name for its item.
-      const isWeak = !spots[0]?.site.scalar && right === `${name}s`;
-      for (const spot of spots) {
+      const isWeak = !exprs[0]?.site.scalar && right === `${name}s`;
+      for (const expr of exprs) {
         context.report({
-          location: locationOf(spot),
+          location: locationOf(expr),
           severity: isWeak ? 'hint' : 'warning',
           message: `Nothing defines \`${name}\`, so ${isOptional ? 'it always counts as unset' : 'reading it fails'}. Did you mean \`${right}\`?`,
           related: definition?.location ? [{ location: definition.location, message: `\`${right}\` is defined here` }] : [],
-          fixes: () => [{ title: `Change to \`${right}\``, safe: false, edits: rewrite(spot.site, spot.node, right) }],
+          fixes: () => [{ title: `Change to \`${right}\``, safe: false, edits: rewrite(expr.site, expr.node, right) }],
         });
       }
     }

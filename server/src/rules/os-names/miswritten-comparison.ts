@@ -8,41 +8,47 @@ import { comparisonsIn } from '../expressions/comparisons';
 import { junctionOf } from '../expressions/junctions';
 import { literalsOf } from '../expressions/literals';
 import { converted } from '../expressions/operands';
-import { beside, finderOf, locationOf, parentOf, quoted, rewrite, sourceOf, type Spot } from '../expressions/spots';
-import { surveyOf, type FactComparison, type Survey } from '../expressions/survey';
+import { beside, finderOf, locationOf, parentOf, quoted, rewrite, sourceOf, type Subexpression } from '../expressions/subexpressions';
+import { expressionsOf, type FactComparison, type ExpressionIndex } from '../expressions/expression-index';
 import type { Finding, Fix, Rule, Severity } from '../engine/rule';
 import { valuesOfFact } from './wrong-names';
 
 const logicalsIn = finderOf(['logical']);
-/** A whole condition in quotes is another slip. */
+/** A whole condition in quotes is another mistake. */
 const isConstant = (node: Expr): boolean =>
   node.kind === 'literal' && typeof node.value !== 'boolean' && node.value !== null && !/[=<>]|\s(is|in)\s/.test(stringIn(node) ?? '');
 
-function say({ context }: Survey, location: Location, severity: Severity, message: string, fixes: Fix[] = []): void {
+function say({ context }: ExpressionIndex, location: Location, severity: Severity, message: string, fixes: Fix[] = []): void {
   context.report({ location, severity, message, fixes });
 }
 
-function asMembership(whole: Spot, span: { start: number; end: number }, subject: Spot, negated: boolean, items: readonly string[]): Fix[] {
+function asMembership(
+  whole: Subexpression,
+  span: { start: number; end: number },
+  subject: Subexpression,
+  negated: boolean,
+  items: readonly string[],
+): Fix[] {
   const text = `${sourceOf(subject, subject.node.outer ?? subject.node)} ${negated ? 'not in' : 'in'} [${items.join(', ')}]`;
   return [{ title: `Change to \`${text}\``, safe: false, edits: rewrite(whole.site, span, text) }];
 }
 
 /** `x == 'a' or 'b'`, and `x == ('a' or 'b')`. */
-function checkBareAlternatives(survey: Survey, site: ExpressionSite): void {
-  for (const spot of logicalsIn(site)) {
-    const { node } = spot;
+function checkBareAlternatives(expressions: ExpressionIndex, site: ExpressionSite): void {
+  for (const expr of logicalsIn(site)) {
+    const { node } = expr;
     const parent = parentOf(site, node);
     if (parent?.kind === 'logical' && parent.operator === node.operator && !node.outer) continue;
     const operands = operandsOf(node, node.operator);
-    const texts = (nodes: readonly Expr[]): string[] => nodes.map((each) => sourceOf(spot, each));
+    const texts = (nodes: readonly Expr[]): string[] => nodes.map((each) => sourceOf(expr, each));
     if (operands.every(isConstant) && parent?.kind === 'compare' && parent.right === node && !/[<>]/.test(parent.operator)) {
-      const message = `\`${sourceOf(spot)}\` is just one of its values, so the others are never compared. Put them in a list, and use \`in\`.`;
+      const message = `\`${sourceOf(expr)}\` is just one of its values, so the others are never compared. Put them in a list, and use \`in\`.`;
       say(
-        survey,
-        locationOf(spot),
+        expressions,
+        locationOf(expr),
         'error',
         message,
-        asMembership(spot, parent, beside(spot, parent.left), /!|not/.test(parent.operator), texts(operands)),
+        asMembership(expr, parent, beside(expr, parent.left), /!|not/.test(parent.operator), texts(operands)),
       );
       continue;
     }
@@ -59,24 +65,24 @@ function checkBareAlternatives(survey: Survey, site: ExpressionSite): void {
     const effect = node.operator === 'or' ? 'makes the whole always true' : 'is compared with nothing';
     const fixes = comparison.outer
       ? []
-      : asMembership(spot, span, beside(spot, comparison.left), comparison.operator === '!=', texts([comparison.right, ...bare]));
+      : asMembership(expr, span, beside(expr, comparison.left), comparison.operator === '!=', texts([comparison.right, ...bare]));
     say(
-      survey,
-      locationOf(spot, first),
+      expressions,
+      locationOf(expr, first),
       'error',
-      `\`${sourceOf(spot, first)}\` stands alone after \`${node.operator}\`, which ${effect}. Put the values in a list, and use \`in\`.`,
+      `\`${sourceOf(expr, first)}\` stands alone after \`${node.operator}\`, which ${effect}. Put the values in a list, and use \`in\`.`,
       fixes,
     );
-    survey.explain(site.location);
+    expressions.explain(site.location);
   }
 }
 
 /** `fact == ['A', 'B']`, `fact in 'A B'`, `fact in ['A' 'B']`, `fact in ['A, B']` and `fact == Debian`. */
-function checkShape(survey: Survey, { spot, subject, other, relation, negated, use }: FactComparison): void {
+function checkShape(expressions: ExpressionIndex, { expr, subject, other, relation, negated, use }: FactComparison): void {
   const known = (): string[] => valuesOfFact(use.fact).map((value) => converted(value, use.conversions));
   const { node } = other;
-  const isPlain = spot.node.kind === 'compare' && spot.node.more.length === 0;
-  const membership = (items: readonly string[]): Fix[] => (isPlain ? asMembership(spot, spot.node, subject, negated, items) : []);
+  const isPlain = expr.node.kind === 'compare' && expr.node.more.length === 0;
+  const membership = (items: readonly string[]): Fix[] => (isPlain ? asMembership(expr, expr.node, subject, negated, items) : []);
   if (
     relation === '==' &&
     'items' in node &&
@@ -84,12 +90,12 @@ function checkShape(survey: Survey, { spot, subject, other, relation, negated, u
     /^(distribution|os_family|pkg_mgr|architecture|system$)/.test(use.fact)
   ) {
     const message = `\`${sourceOf(subject)}\` is text, and never equals a list. Use \`${negated ? 'not in' : 'in'}\`.`;
-    say(survey, locationOf(other), 'error', message, membership(node.items.map((item) => sourceOf(spot, item))));
+    say(expressions, locationOf(other), 'error', message, membership(node.items.map((item) => sourceOf(expr, item))));
   }
   const items = relation === 'in' && 'items' in node ? node.items : relation === '==' || relation === 'in' ? [node] : [];
   for (const item of items) {
     const text = stringIn(item);
-    const place = beside(spot, item);
+    const place = beside(expr, item);
     const parts =
       text === undefined || /^\w*$/.test(sourceOf(place).slice(1, -1))
         ? []
@@ -98,13 +104,13 @@ function checkShape(survey: Survey, { spot, subject, other, relation, negated, u
             .split(/['"]\s*['"]|\s*[,|]\s*|\s+or\s+/)
             .flatMap((part) => (known().includes(part) ? [part] : part.split(' ')));
     if (parts.length > 1 && parts.every((part) => known().includes(part)) && !known().includes(text ?? '')) {
-      const all = items.flatMap((each) => (each === item ? parts.map((part) => quoted(spot.site, part)) : [sourceOf(spot, each)]));
+      const all = items.flatMap((each) => (each === item ? parts.map((part) => quoted(expr.site, part)) : [sourceOf(expr, each)]));
       const isSubstring = relation === 'in' && item === node;
       const effect = isSubstring
         ? 'so `in` looks for any part of it, and an empty value matches too'
         : `which \`${sourceOf(subject)}\` never equals`;
       say(
-        survey,
+        expressions,
         locationOf(place),
         isSubstring ? 'hint' : 'error',
         `\`${sourceOf(place)}\` is one text, ${effect}. Write a list, with each name in its own quotes.`,
@@ -115,13 +121,13 @@ function checkShape(survey: Survey, { spot, subject, other, relation, negated, u
     if (
       item.kind === 'name' &&
       name !== undefined &&
-      survey.flow.behind(beside(spot, item)).length === 0 &&
+      expressions.flow.behind(beside(expr, item)).length === 0 &&
       (name === item.name || /[A-Z]/.test(item.name)) &&
-      survey.isUndefined(beside(spot, item))
+      expressions.isUndefined(beside(expr, item))
     ) {
-      const fixes = [{ title: 'Put the name in quotes', safe: false, edits: rewrite(spot.site, item, quoted(spot.site, name)) }];
+      const fixes = [{ title: 'Put the name in quotes', safe: false, edits: rewrite(expr.site, item, quoted(expr.site, name)) }];
       say(
-        survey,
+        expressions,
         locationOf(place),
         'error',
         `Without quotes \`${item.name}\` is a variable, and nothing defines it. Write \`'${name}'\`.`,
@@ -159,29 +165,29 @@ function excludes(a: Equality, b: Equality): boolean {
 }
 
 /** `a == 'X' and a == 'Y'` is never true, and `a != 'X' or a != 'Y'` always is. */
-function checkContradictions(survey: Survey): void {
-  const equalities = survey.factComparisons.flatMap((comparison): Equality[] => {
-    const { relation, other, use, byVersion, spot } = comparison;
+function checkContradictions(expressions: ExpressionIndex): void {
+  const equalities = expressions.factComparisons.flatMap((comparison): Equality[] => {
+    const { relation, other, use, byVersion, expr } = comparison;
     const written = relation === '==' ? [other.node] : relation === 'in' && 'items' in other.node ? other.node.items : [];
     const values = literalsOf(written.map((node) => beside(other, node))).map(({ text }) => text);
-    const isSingle = comparisonsIn(spot.site).filter((each) => each.spot.node === spot.node).length === 1;
+    const isSingle = comparisonsIn(expr.site).filter((each) => each.expr.node === expr.node).length === 1;
     return values.length > 0 && values.length === written.length && !use.foreign && !byVersion && isSingle ? [{ comparison, values }] : [];
   });
-  const byJunction = groupBy(equalities, ({ comparison: { spot, negated } }) =>
-    junctionOf(survey.context.role, spot, negated ? 'or' : 'and'),
+  const byJunction = groupBy(equalities, ({ comparison: { expr, negated } }) =>
+    junctionOf(expressions.context.role, expr, negated ? 'or' : 'and'),
   );
   for (const group of byJunction.values()) {
     const clash = (b: Equality, index: number): Equality | undefined => group.slice(0, index).find((a) => excludes(a, b) || excludes(b, a));
     const second = group.find(clash);
     const first = second && clash(second, group.indexOf(second));
     if (!first) continue;
-    const [a, b] = [first.comparison.spot, second.comparison.spot];
+    const [a, b] = [first.comparison.expr, second.comparison.expr];
     const isOfAnEntry = ({ rule, location }: Finding): boolean => rule === 'package-never-chosen' && encloses(b.site.location, location);
-    if (survey.context.findings.some(isOfAnEntry)) continue;
+    if (expressions.context.findings.some(isOfAnEntry)) continue;
     const message = second.comparison.negated
       ? `Every host passes \`${sourceOf(a)}\` or \`${sourceOf(b)}\`, so this is always true. Join them with \`and\`, or use \`not in\`.`
       : `No host passes both \`${sourceOf(a)}\` and \`${sourceOf(b)}\`, so this is never true.${a.site === b.site ? '' : ' All the items of a list must hold.'} Join them with \`or\`, or use \`in\`.`;
-    say(survey, locationOf(b), 'warning', message);
+    say(expressions, locationOf(b), 'warning', message);
   }
 }
 
@@ -205,9 +211,9 @@ export const miswrittenComparison: Rule = {
         when: ansible_distribution in ['Debian', 'Ubuntu']`,
   },
   check(context) {
-    const survey = surveyOf(context);
-    for (const site of context.sites) checkBareAlternatives(survey, site);
-    for (const comparison of survey.factComparisons) checkShape(survey, comparison);
-    checkContradictions(survey);
+    const expressions = expressionsOf(context);
+    for (const site of context.sites) checkBareAlternatives(expressions, site);
+    for (const comparison of expressions.factComparisons) checkShape(expressions, comparison);
+    checkContradictions(expressions);
   },
 };

@@ -1,7 +1,7 @@
 import { factsFor, textFact } from '../../catalog/hosts';
 import type { HostPlan } from '../../plan/query/steps';
 import { placeOf } from '../expressions/literals';
-import { surveyOf } from '../expressions/survey';
+import { expressionsOf } from '../expressions/expression-index';
 import type { Rule } from '../engine/rule';
 import { mentionsOf } from './mentions';
 
@@ -31,8 +31,8 @@ export const packageManagerLeftOut: Rule = {
     scenario: { hosts: ['rocky-9', 'fedora-44'] },
   },
   check(context) {
-    const survey = surveyOf(context);
-    const mentions = mentionsOf(survey)
+    const expressions = expressionsOf(context);
+    const mentions = mentionsOf(expressions)
       .flat()
       .filter(({ fact }) => fact === 'pkg_mgr');
     const named = new Set(mentions.map(({ literal }) => literal.text));
@@ -44,11 +44,11 @@ export const packageManagerLeftOut: Rule = {
     for (const { literal, comparison } of mentions) {
       if (literal.text !== newest || !comparison || !['==', 'in'].includes(comparison.relation) || comparison.use.foreign) continue;
       // In a package map, a package may well be for the one tool only.
-      if (!comparison.spot.site.owner && comparison.spot.site.scalar && named.size === 1) continue;
+      if (!comparison.expr.site.owner && comparison.expr.site.scalar && named.size === 1) continue;
       const managerOf = (plan: HostPlan): string => textFact(factsFor(plan.host, context.setup.semantics), 'pkg_mgr');
-      const hits = survey.hits(comparison.spot, 'decides', (plan) => missing.includes(managerOf(plan)));
+      const hits = expressions.hits(comparison.expr, 'decides', (plan) => missing.includes(managerOf(plan)));
       const reported = [...new Set(hits.map(({ plan }) => managerOf(plan)))].map((name) => `\`${name}\``).join(' or ');
-      survey.report(hits, {
+      expressions.report(hits, {
         location: placeOf(literal.written),
         severity: isLikely ? 'warning' : 'hint',
         message: (hosts) =>

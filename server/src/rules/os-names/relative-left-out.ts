@@ -6,8 +6,8 @@ import { stepsOf } from '../../plan/query/analysis';
 import { effectsOf } from '../../plan/query/effects';
 import type { HostPlan } from '../../plan/query/steps';
 import { converted } from '../expressions/operands';
-import { locationOf, quoted, rewrite, sourceOf } from '../expressions/spots';
-import { Survey, surveyOf, type FactComparison } from '../expressions/survey';
+import { locationOf, quoted, rewrite, sourceOf } from '../expressions/subexpressions';
+import { ExpressionIndex, expressionsOf, type FactComparison } from '../expressions/expression-index';
 import type { Fix, Rule } from '../engine/rule';
 import { mentionsOf, type Mention } from './mentions';
 
@@ -27,7 +27,7 @@ const VENDORS_MODULES = /subscription|rhsm|rhn_|repository|insights|_key$/;
 const VENDORS_PROGRAMS = new Set(['subscription-manager', 'insights-client']);
 
 /** Repositories and subscriptions differ from vendor to vendor. */
-function isForOneVendor({ context }: Survey, owner: TaskItem): boolean {
+function isForOneVendor({ context }: ExpressionIndex, owner: TaskItem): boolean {
   const tasks = flattenTasks([owner]);
   const effects = context.plans.flatMap((plan) => tasks.flatMap((task) => stepsOf(plan, task).flatMap(effectsOf)));
   return (
@@ -39,12 +39,12 @@ function isForOneVendor({ context }: Survey, owner: TaskItem): boolean {
 const distributionOf = ({ facts }: Host): string => textFact(facts, 'distribution');
 const says = ({ literal, conversions }: Mention, name: string): boolean => literal.text === converted(name, conversions);
 
-function askFamily({ spot, subject, use }: FactComparison, family: string): Fix[] {
+function askFamily({ expr, subject, use }: FactComparison, family: string): Fix[] {
   const asked = sourceOf(subject).replace(/distribution(?!\w)/, 'os_family');
-  const text = `${asked} == ${quoted(spot.site, converted(family, use.conversions))}`;
-  return asked === sourceOf(subject) || use.origin.site !== spot.site
+  const text = `${asked} == ${quoted(expr.site, converted(family, use.conversions))}`;
+  return asked === sourceOf(subject) || use.origin.site !== expr.site
     ? []
-    : [{ title: `Change to \`${text}\``, safe: false, edits: rewrite(spot.site, spot.node, text) }];
+    : [{ title: `Change to \`${text}\``, safe: false, edits: rewrite(expr.site, expr.node, text) }];
 }
 
 const covers = (mention: Mention, host: Host): boolean =>
@@ -64,9 +64,9 @@ function leavesOut(group: readonly Mention[], all: readonly Mention[], host: Hos
     (isSeveral && TWINS.includes(distribution) && TWINS.some((name) => isNamed(name)))
   ) {
     // The host may have a branch of its own in the same file.
-    const file = group[0]?.comparison?.spot.site.location.file;
+    const file = group[0]?.comparison?.expr.site.location.file;
     const branches = groupBy(
-      all.filter(({ comparison }) => comparison?.spot.site.location.file === file),
+      all.filter(({ comparison }) => comparison?.expr.site.location.file === file),
       (each) => each.group,
     );
     const isOwnBranch = (branch: readonly Mention[]): boolean =>
@@ -107,23 +107,23 @@ export const relativeLeftOut: Rule = {
     scenario: { hosts: ['rhel-9', 'rocky-9'] },
   },
   check(context) {
-    const survey = surveyOf(context);
+    const expressions = expressionsOf(context);
 
-    const mentions = mentionsOf(survey)
+    const mentions = mentionsOf(expressions)
       .flat()
       .filter(({ fact }) => fact === 'distribution' || fact === 'os_family');
     for (const group of groupBy(mentions, (mention) => mention.group).values()) {
       for (const [family, relatives] of RELATIVES) {
         const names = group.filter(({ fact }) => fact === 'distribution');
         const { comparison } = names.find((mention) => relatives.some((name) => says(mention, name))) ?? {};
-        const owner = comparison?.spot.site.owner;
+        const owner = comparison?.expr.site.owner;
         if (!comparison || !owner || comparison.negated || comparison.use.foreign || !['==', 'in'].includes(comparison.relation)) continue;
         const isLeftOut = ({ host }: HostPlan): boolean => host.facts.os_family === family && leavesOut(group, mentions, host);
-        const hits = survey.hits(comparison.spot, 'decides', isLeftOut);
-        if (hits.length === 0 || isForOneVendor(survey, owner)) continue;
+        const hits = expressions.hits(comparison.expr, 'decides', isLeftOut);
+        if (hits.length === 0 || isForOneVendor(expressions, owner)) continue;
         const isWhole = names.every((mention) => mention.comparison === comparison && !isOutside(mention, family));
-        survey.report(hits, {
-          location: locationOf(comparison.spot),
+        expressions.report(hits, {
+          location: locationOf(comparison.expr),
           severity: 'warning',
           message: (hosts) =>
             `This is false on ${hosts}: \`${family}\` is the family there, not the distribution. Add it, or test \`ansible_os_family\`.`,

@@ -1,12 +1,12 @@
 import { baseName } from '../../base/paths';
 import { wordList } from '../../base/words';
 import { textFact, type Host } from '../../catalog/hosts';
-import { isSpot } from '../expressions/flow';
+import { isSubexpression } from '../expressions/flow';
 import { placeOf, replaceLiteral } from '../expressions/literals';
 import { converted } from '../expressions/operands';
-import type { Arrival } from '../expressions/reach';
-import { locationOf, quoted, rewrite, sourceOf } from '../expressions/spots';
-import { surveyOf, type Survey } from '../expressions/survey';
+import type { SiteVisit } from '../expressions/reach';
+import { locationOf, quoted, rewrite, sourceOf } from '../expressions/subexpressions';
+import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
 import type { Fix, Rule, Severity } from '../engine/rule';
 import { mentionsOf, type Mention } from './mentions';
 import { valuesOfFact, type WrongName } from './wrong-names';
@@ -28,7 +28,7 @@ function isMeant(host: Host, { fact, wrong: { home, right } }: Wrong): boolean {
 /** `'RedHat' if os_family == 'Rocky' else os_family` puts an older Ansible's answer right. */
 function isMappedToCurrent({ comparison, wrong: { kind, right } }: Wrong): boolean {
   if (kind !== 'former' || !comparison || right === undefined) return false;
-  const { location } = comparison.spot.site;
+  const { location } = comparison.expr.site;
   return location.file.slice(location).split(/['"]/).includes(right);
 }
 
@@ -46,9 +46,9 @@ function isCovered(mention: Wrong, others: readonly Mention[]): boolean {
 }
 
 /** In a map, a wrong key beside the right one is harmless only if both give the same. */
-function isShadowed(survey: Survey, { comparison, conversions, literal, wrong }: Wrong): boolean {
+function isShadowed(expressions: ExpressionIndex, { comparison, conversions, literal, wrong }: Wrong): boolean {
   if (comparison?.relation !== 'key' || !wrong.home) return false;
-  const entries = survey.flow.values(comparison.other).flatMap((map) => survey.flow.entries(map));
+  const entries = expressions.flow.values(comparison.other).flatMap((map) => expressions.flow.entries(map));
   const texts = [literal.text, converted(wrong.right ?? '', conversions)].map((key) => {
     const value = entries.find(({ name }) => name === key)?.value;
     return value && placeOf(value).file.slice(placeOf(value));
@@ -56,10 +56,10 @@ function isShadowed(survey: Survey, { comparison, conversions, literal, wrong }:
   return texts[0] !== texts[1];
 }
 
-function hitsOf(survey: Survey, mention: Wrong): Arrival[] {
+function hitsOf(expressions: ExpressionIndex, mention: Wrong): SiteVisit[] {
   const { comparison } = mention;
-  if (comparison) return comparison.use.foreign ? [] : survey.hits(comparison.spot, 'decides', ({ host }) => isMeant(host, mention));
-  return survey.context.plans
+  if (comparison) return comparison.use.foreign ? [] : expressions.hits(comparison.expr, 'decides', ({ host }) => isMeant(host, mention));
+  return expressions.context.plans
     .filter(({ host }) => isMeant(host, mention))
     .map((plan) => ({ plan, step: undefined, scope: plan.scope, certain: true }));
 }
@@ -88,19 +88,19 @@ function askOtherFact({ comparison, fact, conversions, literal, wrong: { home } 
   if (
     !home ||
     comparison?.relation !== '==' ||
-    comparison.spot.node.kind !== 'compare' ||
-    comparison.use.origin.site !== comparison.spot.site
+    comparison.expr.node.kind !== 'compare' ||
+    comparison.use.origin.site !== comparison.expr.site
   )
     return [];
-  const { spot, subject, other, negated } = comparison;
+  const { expr, subject, other, negated } = comparison;
   const [from, to] = [fact, home.fact].map((each) => each.replace('selinux.', ''));
   const asked = sourceOf(subject).replace(new RegExp(`${from ?? ''}(?!\\w)`), to ?? '');
-  if (!isSpot(literal.written) || literal.written.node !== other.node || asked === sourceOf(subject)) return [];
-  const text = `${asked} ${negated ? '!=' : '=='} ${quoted(spot.site, converted(home.value, conversions))}`;
+  if (!isSubexpression(literal.written) || literal.written.node !== other.node || asked === sourceOf(subject)) return [];
+  const text = `${asked} ${negated ? '!=' : '=='} ${quoted(expr.site, converted(home.value, conversions))}`;
   // `mode` is undefined where SELinux is disabled.
   return home.fact === 'selinux.mode'
     ? []
-    : [{ title: `Ask \`ansible_${home.fact}\``, safe: false, edits: rewrite(spot.site, spot.node, text) }];
+    : [{ title: `Ask \`ansible_${home.fact}\``, safe: false, edits: rewrite(expr.site, expr.node, text) }];
 }
 
 function fixesOf(mention: Wrong): Fix[] {
@@ -129,7 +129,7 @@ function baseSeverity({ wrong: { kind, right }, comparison, fact }: Wrong): Seve
   return isRare || (comparison?.relation === 'key' && kind !== 'spelling') ? 'hint' : 'warning';
 }
 
-function judge(survey: Survey, uses: readonly Wrong[], all: readonly Mention[]): void {
+function judge(expressions: ExpressionIndex, uses: readonly Wrong[], all: readonly Mention[]): void {
   const [first] = uses;
   if (!first) return;
   const location = placeOf(first.literal.written);
@@ -138,13 +138,13 @@ function judge(survey: Survey, uses: readonly Wrong[], all: readonly Mention[]):
       !isCovered(
         use,
         all.filter(({ group }) => group === use.group),
-      ) || isShadowed(survey, use),
+      ) || isShadowed(expressions, use),
   );
   const [mention] = exposed;
   if (!mention) {
     const isDeliberate = first.wrong.kind === 'former' || first.wrong.kind === 'elsewhere';
     if (!isDeliberate)
-      survey.context.report({
+      expressions.context.report({
         location,
         severity: 'hint',
         message: `${explanation(first)}. The name beside it already covers those hosts.`,
@@ -155,24 +155,24 @@ function judge(survey: Survey, uses: readonly Wrong[], all: readonly Mention[]):
   const inFile = all.filter(({ literal }) => placeOf(literal.written).file === location.file);
   const isKeptForOldAnsible =
     wrong.kind === 'former' && comparison !== undefined && isCovered(mention, inFile) && mention.fact === 'os_family';
-  const hits = [...new Map(exposed.flatMap((use) => hitsOf(survey, use)).map((hit) => [hit.plan.host.id, hit])).values()];
+  const hits = [...new Map(exposed.flatMap((use) => hitsOf(expressions, use)).map((hit) => [hit.plan.host.id, hit])).values()];
   if (hits.length === 0 && isForOtherKernels(mention)) return;
-  const isElsewhere = comparison && comparison.spot.site.location.file !== location.file;
+  const isElsewhere = comparison && comparison.expr.site.location.file !== location.file;
   const isDoubtful = isKeptForOldAnsible || comparison?.relation === 'key';
-  survey.report(hits, {
+  expressions.report(hits, {
     location,
     severity: isForOtherKernels(mention) ? 'hint' : isDoubtful ? 'warning' : 'error',
     otherwise: baseSeverity(mention),
     onAnySystem: baseSeverity(mention) !== 'hint',
     message: (hosts) => `${explanation(mention)}. So this never matches${hosts ? `, not even on ${hosts}` : ''}.`,
-    related: isElsewhere ? [{ location: locationOf(comparison.spot), message: 'It is compared with the fact here' }] : [],
-    fixes: () => fixesOf(mention).filter((_, index, fixes) => !isShadowed(survey, mention) || index < fixes.length - 1),
+    related: isElsewhere ? [{ location: locationOf(comparison.expr), message: 'It is compared with the fact here' }] : [],
+    fixes: () => fixesOf(mention).filter((_, index, fixes) => !isShadowed(expressions, mention) || index < fixes.length - 1),
   });
 }
 
 /** A role may give a fact a value of its own, or put right what other kernels report. */
-function isAssigned(survey: Survey, { fact, literal, wrong }: Mention): boolean {
-  return survey.flow
+function isAssigned(expressions: ExpressionIndex, { fact, literal, wrong }: Mention): boolean {
+  return expressions.flow
     .definitionsOf(`ansible_${fact}`)
     .some(({ node }) => wrong?.kind === 'elsewhere' || node?.file.slice(node).includes(literal.text));
 }
@@ -199,10 +199,10 @@ export const unknownOsName: Rule = {
     scenario: { hosts: ['centos-stream-9'] },
   },
   check(context) {
-    const survey = surveyOf(context);
-    const mentions = mentionsOf(survey);
+    const expressions = expressionsOf(context);
+    const mentions = mentionsOf(expressions);
     const all = mentions.flat();
     for (const uses of mentions)
-      if (uses.every((use): use is Wrong => use.wrong !== undefined && !isAssigned(survey, use))) judge(survey, uses, all);
+      if (uses.every((use): use is Wrong => use.wrong !== undefined && !isAssigned(expressions, use))) judge(expressions, uses, all);
   },
 };

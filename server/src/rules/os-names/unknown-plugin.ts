@@ -8,12 +8,12 @@ import { stringIn } from '../../jinja/walk';
 import type { ExpressionSite } from '../../model/expressions';
 import { mayHavePlugin } from '../../project/text-index';
 import { meantBy } from '../expressions/spelling';
-import { bareName, finderOf, locationOf, rewrite, takesWhatFollows, type Spot } from '../expressions/spots';
-import { surveyOf } from '../expressions/survey';
+import { bareName, finderOf, locationOf, rewrite, takesWhatFollows, type Subexpression } from '../expressions/subexpressions';
+import { expressionsOf } from '../expressions/expression-index';
 import type { Fix, Rule } from '../engine/rule';
 
 interface Call {
-  readonly spot: Spot;
+  readonly expr: Subexpression;
   readonly kind: PluginKind;
   readonly name: string;
   readonly span: Span;
@@ -51,16 +51,16 @@ const EXPECTED = new Map([
 
 const candidatesIn = finderOf(['filter', 'test', 'call']);
 
-function callsAt(spot: ReturnType<typeof candidatesIn>[number]): Call[] {
-  const { node } = spot;
+function callsAt(expr: ReturnType<typeof candidatesIn>[number]): Call[] {
+  const { node } = expr;
   const named = (kind: PluginKind, index: number): Call[] => {
     const argument = node.args[index];
     const name = stringIn(argument);
-    return argument && name !== undefined ? [{ spot, kind, name, span: { start: argument.start + 1, end: argument.end - 1 } }] : [];
+    return argument && name !== undefined ? [{ expr, kind, name, span: { start: argument.start + 1, end: argument.end - 1 } }] : [];
   };
   if (node.kind === 'call') return node.callee.kind === 'name' && isLookupFunction(node.callee.name) ? named('lookup', 0) : [];
   const naming = node.kind === 'filter' ? NAMING.get(bareName(node.name)) : undefined;
-  return [{ spot, kind: node.kind, name: node.name, span: node.nameSpan }, ...(naming ? named(...naming) : [])];
+  return [{ expr, kind: node.kind, name: node.name, span: node.nameSpan }, ...(naming ? named(...naming) : [])];
 }
 
 /** Those that some supported version lacks. */
@@ -71,8 +71,8 @@ const doubtfulCallsIn = perObject((site: ExpressionSite) =>
 );
 
 /** `result | failed` becomes `result is failed`. */
-function asTest({ spot, name, span }: Call): Fix[] {
-  const { site, node } = spot;
+function asTest({ expr, name, span }: Call): Fix[] {
+  const { site, node } = expr;
   if (node.kind !== 'filter' || node.nameSpan !== span) return [];
   const { source } = site.template;
   const input = extentOf(node.input);
@@ -83,11 +83,11 @@ function asTest({ spot, name, span }: Call): Fix[] {
 }
 
 function adviceFor(call: Call, version: string): { advice: string; fixes: Fix[] } | undefined {
-  const { spot, kind, name, span } = call;
+  const { expr, kind, name, span } = call;
   const bare = bareName(name);
   const change = (right: string): { advice: string; fixes: Fix[] } => ({
     advice: `Did you mean \`${right}\`?`,
-    fixes: [{ title: `Change to \`${right}\``, safe: false, edits: rewrite(spot.site, span, right) }],
+    fixes: [{ title: `Change to \`${right}\``, safe: false, edits: rewrite(expr.site, span, right) }],
   });
   const since = findPlugin(kind, name)?.since;
   if (since !== undefined)
@@ -134,20 +134,20 @@ export const unknownPlugin: Rule = {
       setup: { semantics },
     } = context;
     for (const call of context.sites.flatMap(doubtfulCallsIn)) {
-      const { spot, kind, name, span } = call;
+      const { expr, kind, name, span } = call;
       if (findPlugin(kind, name, semantics.minor) || mayHavePlugin(project, kind, bareName(name))) continue;
-      const survey = surveyOf(context);
+      const expressions = expressionsOf(context);
       const found = adviceFor(call, semantics.version);
-      const hits = survey.hits(spot, 'evaluated');
+      const hits = expressions.hits(expr, 'evaluated');
       // A template that no task renders may be meant for another program, and an unresolved role may bring any plugin.
-      const isDoubtful = (hits.length === 0 && !spot.site.scalar) || hits.some(({ scope }) => scope.hostScope.uncertain);
+      const isDoubtful = (hits.length === 0 && !expr.site.scalar) || hits.some(({ scope }) => scope.hostScope.uncertain);
       context.report({
-        location: locationOf(spot, span),
+        location: locationOf(expr, span),
         severity: !found ? (isDoubtful ? 'hint' : 'warning') : hits.some(({ certain }) => certain) ? 'error' : 'warning',
         message: `There is no ${kind} \`${name}\`, so the expression fails. ${found?.advice ?? 'If a collection brings it, write its full name.'}`,
         fixes: found?.fixes,
       });
-      survey.explain(spot.site.location);
+      expressions.explain(expr.site.location);
     }
   },
 };

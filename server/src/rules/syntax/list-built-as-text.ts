@@ -6,13 +6,13 @@ import type { ExpressionSite } from '../../model/expressions';
 import type { YamlScalar } from '../../yaml/nodes';
 import type { RuleContext } from '../engine/context';
 import type { Rule } from '../engine/rule';
-import { isSpot } from '../expressions/flow';
-import { bareName, beside, locationOf, nodesOf, wholeOf, type Spot } from '../expressions/spots';
-import { surveyOf, valueAt } from '../expressions/survey';
+import { isSubexpression } from '../expressions/flow';
+import { bareName, beside, locationOf, nodesOf, wholeOf, type Subexpression } from '../expressions/subexpressions';
+import { expressionsOf, valueAt } from '../expressions/expression-index';
 import { listUsesIn } from '../templating/list-uses';
 
 interface Use {
-  readonly spot: Spot;
+  readonly expr: Subexpression;
   readonly by: string;
 }
 
@@ -21,14 +21,14 @@ const MAPPING_FILTERS = new Set(['dict2items', 'combine', 'dictsort', 'items']);
 /** The places that take a value apart as a list or mapping. */
 function usesIn(site: ExpressionSite, { setup }: RuleContext): Use[] {
   const ofMappings = nodesOf(site).flatMap((node): Use[] => {
-    if (node.kind === 'filter' && MAPPING_FILTERS.has(bareName(node.name))) return [{ spot: beside({ site }, node.input), by: node.name }];
-    return node.kind === 'attribute' && node.object.kind === 'name' ? [{ spot: beside({ site }, node.object), by: `.${node.name}` }] : [];
+    if (node.kind === 'filter' && MAPPING_FILTERS.has(bareName(node.name))) return [{ expr: beside({ site }, node.input), by: node.name }];
+    return node.kind === 'attribute' && node.object.kind === 'name' ? [{ expr: beside({ site }, node.object), by: `.${node.name}` }] : [];
   });
   const task = site.owner?.kind === 'task' ? site.owner : undefined;
   const namesPackages =
     task && packageModule(moduleName(task.module, setup.semantics))?.nameKeys.some((key) => task.arguments.get(key)?.node === site.scalar);
   const whole = namesPackages ? wholeOf(site) : undefined;
-  return [...listUsesIn(site), ...ofMappings, ...(task && whole ? [{ spot: whole, by: task.module }] : [])];
+  return [...listUsesIn(site), ...ofMappings, ...(task && whole ? [{ expr: whole, by: task.module }] : [])];
 }
 
 const STRING_METHODS = /^\.(split|replace|r?strip|lstrip|startswith|endswith|lower|upper|format|find|splitlines)$/;
@@ -69,31 +69,31 @@ export const listBuiltAsText: Rule = {
     scenario: { hosts: ['debian-12'] },
   },
   check(context) {
-    const survey = surveyOf(context);
-    const { sites, flow } = survey;
+    const expressions = expressionsOf(context);
+    const { sites, flow } = expressions;
     const suspects = new Set(sites.flatMap(({ scalar, mode }) => (scalar && mode === 'text' && mayBeBuiltAsText(scalar) ? [scalar] : [])));
     const { dialect, version } = context.setup.semantics;
-    for (const { spot, by } of suspects.size === 0 ? [] : sites.flatMap((site) => usesIn(site, context))) {
+    for (const { expr, by } of suspects.size === 0 ? [] : sites.flatMap((site) => usesIn(site, context))) {
       if (STRING_METHODS.test(by)) continue;
-      for (const scalar of flow.values(spot)) {
-        if (isSpot(scalar) || scalar.kind !== 'scalar' || !suspects.has(scalar)) continue;
+      for (const scalar of flow.values(expr)) {
+        if (isSubexpression(scalar) || scalar.kind !== 'scalar' || !suspects.has(scalar)) continue;
         const isHit = (value: unknown): boolean =>
           dialect.native ? readsAsData(value, scalar) : /^\[/.test(String(scalar.value)) && Array.isArray(value);
-        const hits = survey.hits(spot, 'evaluated', undefined, (arrival) => isHit(valueAt(arrival, spot)));
+        const hits = expressions.hits(expr, 'evaluated', undefined, (visit) => isHit(valueAt(visit, expr)));
         if (hits.length === 0) continue;
         suspects.delete(scalar);
         const advice = 'Build it with filters such as `map`, or print only the value and trim the blanks with `{%-` and `-%}`.';
-        survey.report(hits, {
+        expressions.report(hits, {
           location: scalar,
           severity: dialect.native ? 'error' : 'hint',
           message: (hosts) =>
             dialect.native
               ? `This is text on ${hosts}, and \`${by}\` takes it for data: since 2.19, ansible-core does not turn text into a list or mapping. ${advice}`
               : `This text becomes a list in ansible-core ${version}, and will stay text from 2.19. ${advice}`,
-          related: [{ location: locationOf(spot), message: 'It is taken apart here.' }],
+          related: [{ location: locationOf(expr), message: 'It is taken apart here.' }],
         });
-        survey.explainTask(spot.site, 'loop');
-        survey.explain(spot.site.location);
+        expressions.explainTask(expr.site, 'loop');
+        expressions.explain(expr.site.location);
       }
     }
   },

@@ -3,11 +3,11 @@ import type { ExpressionSite } from '../../model/expressions';
 import { conditionsOf } from '../../plan/query/steps';
 import { mayGrowAtRunTime } from '../../project/made-groups';
 import { Project } from '../../project/project';
-import { accessOf, hasFallback, methodOf, namesIn, parentOf, siteOfCondition, type Spot } from '../expressions/spots';
-import { Survey } from '../expressions/survey';
+import { accessOf, hasFallback, methodOf, namesIn, parentOf, siteOfCondition, type Subexpression } from '../expressions/subexpressions';
+import { ExpressionIndex } from '../expressions/expression-index';
 
 /** Why the group may well not exist. Reads before a comma. */
-export function reasonToMiss({ context: { setup, project } }: Survey, group: string): string | undefined {
+export function reasonToMiss({ context: { setup, project } }: ExpressionIndex, group: string): string | undefined {
   const { inventory, scenario, role, callSite } = setup;
   const isMissing = inventory
     ? !inventory.inventory.dynamic && !inventory.inventory.groups.has(group)
@@ -42,9 +42,9 @@ function asksFor(site: ExpressionSite, group: string): boolean {
 }
 
 /** Whether a condition before it, or the same expression, asks if the group exists. */
-export function isGuarded(survey: Survey, spot: Spot, group: string): boolean {
-  const steps = survey.hits(spot, 'evaluated').flatMap(({ step }) => step ?? []);
+export function isGuarded(expressions: ExpressionIndex, expr: Subexpression, group: string): boolean {
+  const steps = expressions.hits(expr, 'evaluated').flatMap(({ step }) => step ?? []);
   const conditions = new Set(steps.flatMap(conditionsOf).map(({ node }) => node));
   const sites = [...conditions].flatMap((node) => (node.kind === 'scalar' ? [siteOfCondition(node)] : []));
-  return steps.length === 0 || [spot.site, ...sites].some((site) => asksFor(site, group));
+  return steps.length === 0 || [expr.site, ...sites].some((site) => asksFor(site, group));
 }

@@ -1,6 +1,6 @@
 import type { ExpressionSite } from '../../model/expressions';
-import { asOperand, beside, rewrite, sourceOf, wholeOf } from '../expressions/spots';
-import { surveyOf } from '../expressions/survey';
+import { asOperand, beside, rewrite, sourceOf, wholeOf } from '../expressions/subexpressions';
+import { expressionsOf } from '../expressions/expression-index';
 import type { Fix, Rule } from '../engine/rule';
 
 /** None where the braces build a name, or a part of a string. */
@@ -13,9 +13,9 @@ function withoutBraces(site: ExpressionSite): Fix[] {
     const isQuoted = /['"]/.test(before) && before === after;
     const prefix = text + source.slice(at, node.start - Number(isQuoted));
     if (/['"]/.test(prefix.replace(/'[^']*'|"[^"]*"/g, '')) || (!isQuoted && /[\w.]/.test(before + after))) return [];
-    const spot = beside({ site }, node.expression);
+    const expr = beside({ site }, node.expression);
     [text, at] = [
-      prefix + (isQuoted ? `${asOperand(spot)} | string` : spot.node.kind === 'filter' ? `(${sourceOf(spot)})` : asOperand(spot)),
+      prefix + (isQuoted ? `${asOperand(expr)} | string` : expr.node.kind === 'filter' ? `(${sourceOf(expr)})` : asOperand(expr)),
       node.end + Number(isQuoted),
     ];
   }
@@ -53,8 +53,8 @@ export const bracesInCondition: Rule = {
       if (!site.isCondition || site.mode !== 'text' || site.errors.length > 0 || wholeOf(site)) continue;
       const first = site.nodes.find((node) => node.kind === 'output');
       if (!first || !site.nodes.every(({ kind }) => kind === 'text' || kind === 'output')) continue;
-      const survey = surveyOf(context);
-      const isReached = native && survey.hits(beside({ site }, first.expression), 'evaluated').some(({ certain }) => certain);
+      const expressions = expressionsOf(context);
+      const isReached = native && expressions.hits(beside({ site }, first.expression), 'evaluated').some(({ certain }) => certain);
       context.report({
         location: site.location,
         severity: isReached ? 'error' : native ? 'warning' : 'hint',

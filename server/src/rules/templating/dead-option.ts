@@ -6,12 +6,12 @@ import { optionsOf } from '../../model/role-meta';
 import { builtinName } from '../../model/task-action';
 import { mapOf } from '../../model/values';
 import { comparisonsIn, constantsOf, type Comparison } from '../expressions/comparisons';
-import { isSpot } from '../expressions/flow';
+import { isSubexpression } from '../expressions/flow';
 import { literalsOf, placeOf, replaceLiteral, type Literal } from '../expressions/literals';
 import { unwrap } from '../expressions/operands';
 import { meantBy } from '../expressions/spelling';
-import { locationOf, wholeOf } from '../expressions/spots';
-import { surveyOf, type Survey } from '../expressions/survey';
+import { locationOf, wholeOf } from '../expressions/subexpressions';
+import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
 import type { Rule } from '../engine/rule';
 
 /** The values that a role accepts for an option. */
@@ -30,7 +30,7 @@ function optionOf({ subject }: Comparison): string | undefined {
     : undefined;
 }
 
-function declaredChoices({ context: { role, project } }: Survey): Choices[] {
+function declaredChoices({ context: { role, project } }: ExpressionIndex): Choices[] {
   const file = role?.entryFiles('meta', 'argument_specs')[0] ?? role?.entryFiles('meta')[0];
   const specs = mapOf(mapOf(file === undefined ? undefined : project.load(file)?.root)?.get('argument_specs'))?.entries ?? [];
   return specs
@@ -40,24 +40,26 @@ function declaredChoices({ context: { role, project } }: Survey): Choices[] {
 }
 
 /** `assert: that: x in [...]`, or `fail` when `x not in [...]`, under no condition but that `x` is set. */
-function assertedChoices(survey: Survey): Choices[] {
-  return survey.sites.flatMap((site) => {
+function assertedChoices(expressions: ExpressionIndex): Choices[] {
+  return expressions.sites.flatMap((site) => {
     const task = site.isCondition && site.owner?.kind === 'task' ? site.owner : undefined;
     const isAssert = task?.that.some(({ node }) => node === site.scalar) ?? false;
     const whole = task && (isAssert || (builtinName(task.module) === 'fail' && site.keyword === 'when')) ? wholeOf(site) : undefined;
     if (!task || !whole) return [];
     const parts = isAssert ? operandsOf(whole.node, 'and') : [whole.node];
     return comparisonsIn(site)
-      .filter(({ spot, relation, negated }) => relation === 'in' && negated !== isAssert && parts.includes(spot.node))
+      .filter(({ expr, relation, negated }) => relation === 'in' && negated !== isAssert && parts.includes(expr.node))
       .flatMap((comparison) => {
         const name = optionOf(comparison);
-        const values = constantsOf(survey.flow, comparison);
+        const values = constantsOf(expressions.flow, comparison);
         const isAlways = task.when.every(({ node }) => node === site.scalar || node.file.slice(node) === `${name ?? ''} is defined`);
         const isComplete =
-          values.length > 0 && values.length === survey.flow.members(comparison.other).length && comparison.other.node.kind !== 'binary';
+          values.length > 0 &&
+          values.length === expressions.flow.members(comparison.other).length &&
+          comparison.other.node.kind !== 'binary';
         const isMet = (): boolean =>
-          survey.context.plans.every(({ steps }) => steps.some((step) => step.task === task && step.frame.conditions.length === 0));
-        return name !== undefined && isAlways && isComplete && isMet() ? [{ name, values, location: locationOf(comparison.spot) }] : [];
+          expressions.context.plans.every(({ steps }) => steps.some((step) => step.task === task && step.frame.conditions.length === 0));
+        return name !== undefined && isAlways && isComplete && isMet() ? [{ name, values, location: locationOf(comparison.expr) }] : [];
       });
   });
 }
@@ -68,7 +70,7 @@ export const deadOption: Rule = {
     summary: 'An option is compared with a value that the role does not accept.',
     why:
       "The accepted values come from `choices` in `argument_specs`, or from the role's own `assert`. A branch for any other value can never run. " +
-      'It is a hint, unless the value looks like a slip for an accepted one.',
+      'It is a hint, unless the value looks like a typo for an accepted one.',
     bad: `
       - name: Check the backend
         assert:
@@ -87,21 +89,21 @@ export const deadOption: Rule = {
       mesh_backend: bridge`,
   },
   check(context) {
-    const survey = surveyOf(context);
-    const byName = groupBy([...declaredChoices(survey), ...assertedChoices(survey)], ({ name }) => name);
+    const expressions = expressionsOf(context);
+    const byName = groupBy([...declaredChoices(expressions), ...assertedChoices(expressions)], ({ name }) => name);
     for (const comparison of byName.size === 0 ? [] : context.sites.flatMap(comparisonsIn)) {
       const name = optionOf(comparison) ?? '';
       const all = byName.get(name)?.filter(({ values }) => values.length > 0) ?? [];
       const [first] = all;
-      const isSetByTasks = survey.flow.assignments.get(name)?.some(({ task }) => task) ?? false;
+      const isSetByTasks = expressions.flow.assignments.get(name)?.some(({ task }) => task) ?? false;
       if (!first || isSetByTasks || (comparison.relation !== '==' && comparison.relation !== 'in')) continue;
       const accepted = [...new Set(all.flatMap(({ values }) => values.map(({ text }) => text)))];
-      const defaults = literalsOf(survey.flow.definitionsOf(name).flatMap(({ node }) => node ?? [])).map(({ text }) => text);
-      for (const literal of constantsOf(survey.flow, comparison)) {
+      const defaults = literalsOf(expressions.flow.definitionsOf(name).flatMap(({ node }) => node ?? [])).map(({ text }) => text);
+      for (const literal of constantsOf(expressions.flow, comparison)) {
         const { text, value, written } = literal;
-        const isHere = isSpot(written) && written.site === comparison.spot.site;
+        const isHere = isSubexpression(written) && written.site === comparison.expr.site;
         if (!isHere || typeof value !== 'string' || text === '' || accepted.includes(text) || defaults.includes(text)) continue;
-        const right = constantsOf(survey.flow, comparison).length === 1 ? meantBy(text, accepted) : undefined;
+        const right = constantsOf(expressions.flow, comparison).length === 1 ? meantBy(text, accepted) : undefined;
         const listed = accepted.length > MAX_LISTED ? '' : `: the role accepts only ${wordList(accepted.map((each) => `\`${each}\``))}`;
         context.report({
           location: placeOf(written),

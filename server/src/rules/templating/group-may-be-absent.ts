@@ -1,5 +1,15 @@
-import { accessOf, finderOf, hasFallback, locationOf, parentOf, quoted, rewrite, sourceOf, type Spot } from '../expressions/spots';
-import { Survey, surveyOf } from '../expressions/survey';
+import {
+  accessOf,
+  finderOf,
+  hasFallback,
+  locationOf,
+  parentOf,
+  quoted,
+  rewrite,
+  sourceOf,
+  type Subexpression,
+} from '../expressions/subexpressions';
+import { ExpressionIndex, expressionsOf } from '../expressions/expression-index';
 import type { Rule } from '../engine/rule';
 import { isGuarded, isListedInProject, reasonToMiss } from './absent-groups';
 
@@ -9,15 +19,15 @@ const groupsIn = finderOf(['attribute', 'item'], (node) => {
 });
 
 /** `member`: it takes one host, and so needs the group. `membership` has a rule of its own. */
-function useOf({ site, node }: Spot): 'member' | 'membership' | 'list' {
+function useOf({ site, node }: Subexpression): 'member' | 'membership' | 'list' {
   const parent = parentOf(site, node);
   if (parent?.kind === 'item' || (parent?.kind === 'filter' && /^(first|last|random)$/.test(parent.name))) return 'member';
   return parent?.kind === 'compare' && parent.left.kind === 'name' && parent.left.name === 'inventory_hostname' ? 'membership' : 'list';
 }
 
 /** Whether the project shows that its inventories have the group. */
-function isTakenForGranted({ sites, context }: Survey, group: string): boolean {
-  const takesMember = (spot: Spot): boolean => accessOf(spot.node)?.key === group && useOf(spot) === 'member';
+function isTakenForGranted({ sites, context }: ExpressionIndex, group: string): boolean {
+  const takesMember = (expr: Subexpression): boolean => accessOf(expr.node)?.key === group && useOf(expr) === 'member';
   return sites.flatMap(groupsIn).some(takesMember) || isListedInProject(context.project, group);
 }
 
@@ -43,20 +53,20 @@ export const groupMayBeAbsent: Rule = {
     scenario: { groups: ['workers'] },
   },
   check(context) {
-    for (const spot of context.sites.flatMap(groupsIn)) {
-      const survey = surveyOf(context);
-      const group = accessOf(spot.node)?.key ?? '';
-      const use = useOf(spot);
-      const reason = use === 'membership' || hasFallback(spot) ? undefined : reasonToMiss(survey, group);
-      if (reason === undefined || (use === 'member' && !context.setup.inventory) || isGuarded(survey, spot, group)) continue;
-      const text = `groups.get(${quoted(spot.site, group)}, [])`;
+    for (const expr of context.sites.flatMap(groupsIn)) {
+      const expressions = expressionsOf(context);
+      const group = accessOf(expr.node)?.key ?? '';
+      const use = useOf(expr);
+      const reason = use === 'membership' || hasFallback(expr) ? undefined : reasonToMiss(expressions, group);
+      if (reason === undefined || (use === 'member' && !context.setup.inventory) || isGuarded(expressions, expr, group)) continue;
+      const text = `groups.get(${quoted(expr.site, group)}, [])`;
       context.report({
-        location: locationOf(spot),
-        severity: !context.setup.inventory && isTakenForGranted(survey, group) ? 'hint' : 'warning',
-        message: `${reason}, and without it \`${sourceOf(spot)}\` fails. ${use === 'list' ? `Write \`${text}\`.` : 'Add the group, or correct its name.'}`,
-        fixes: () => (use === 'list' ? [{ title: `Change to \`${text}\``, safe: false, edits: rewrite(spot.site, spot.node, text) }] : []),
+        location: locationOf(expr),
+        severity: !context.setup.inventory && isTakenForGranted(expressions, group) ? 'hint' : 'warning',
+        message: `${reason}, and without it \`${sourceOf(expr)}\` fails. ${use === 'list' ? `Write \`${text}\`.` : 'Add the group, or correct its name.'}`,
+        fixes: () => (use === 'list' ? [{ title: `Change to \`${text}\``, safe: false, edits: rewrite(expr.site, expr.node, text) }] : []),
       });
-      survey.explain(locationOf(spot));
+      expressions.explain(locationOf(expr));
     }
   },
 };

@@ -1,4 +1,4 @@
-import { locationOf, methodOf, namesIn, parentOf } from '../expressions/spots';
+import { locationOf, methodOf, namesIn, parentOf } from '../expressions/subexpressions';
 import type { Rule } from '../engine/rule';
 import { listUsesIn } from './list-uses';
 
@@ -18,17 +18,17 @@ export const hostvarsAsCluster: Rule = {
           msg: "{{ groups.get('cluster', []) | difference(ansible_play_hosts_all) }}"`,
   },
   checkFile({ sites, report }) {
-    for (const spot of sites
+    for (const expr of sites
       .filter(({ template }) => template.source.includes('hostvars'))
       .flatMap(namesIn)
       .filter(({ node }) => node.name === 'hostvars')) {
-      const { site, node } = spot;
+      const { site, node } = expr;
       const above = parentOf(site, parentOf(site, node) ?? node);
       const method = above?.kind === 'call' ? methodOf(above) : undefined;
       const isListed = method?.object === node && /^(keys|items|values)$/.test(method.name);
-      if (!isListed && !listUsesIn(site).some((use) => use.spot.node === node && !use.attribute && use.by !== 'loop')) continue;
+      if (!isListed && !listUsesIn(site).some((use) => use.expr.node === node && !use.attribute && use.by !== 'loop')) continue;
       report({
-        location: locationOf(spot),
+        location: locationOf(expr),
         severity: 'hint',
         message:
           '`hostvars` has every host of the inventory, `localhost` and unrelated ones too. If only some are meant, name their group, or use `ansible_play_hosts_all`.',

@@ -2,12 +2,12 @@ import { perObject } from '../../base/cache';
 import type { Expr } from '../../jinja/ast';
 import type { ExpressionSite } from '../../model/expressions';
 import { builtinName } from '../../model/task-action';
-import { bareName, beside, nodesOf, parentOf, wholeOf, type Spot } from '../expressions/spots';
+import { bareName, beside, nodesOf, parentOf, wholeOf, type Subexpression } from '../expressions/subexpressions';
 
 /** A place that goes through the items of a value. */
 export interface ListUse {
   /** The value. */
-  readonly spot: Spot;
+  readonly expr: Subexpression;
   /** A filter's name, or `loop`, `with_items`, `for`, `[]` or `+`. */
   readonly by: string;
   /** The attribute that it reads of each item, if it does. */
@@ -42,7 +42,7 @@ const LIST_FILTERS = new Set([
 ]);
 
 export const listUsesIn = perObject((site: ExpressionSite): ListUse[] => {
-  const use = (node: Expr, by: string, attribute?: Expr): ListUse => ({ spot: beside({ site }, node), by, attribute });
+  const use = (node: Expr, by: string, attribute?: Expr): ListUse => ({ expr: beside({ site }, node), by, attribute });
   const uses = nodesOf(site).flatMap((node): ListUse[] => {
     if (node.kind === 'for') return [use(node.iterable, 'for')];
     if (node.kind === 'item') return node.index.kind === 'literal' && typeof node.index.value === 'number' ? [use(node.object, '[]')] : [];
@@ -59,7 +59,7 @@ export const listUsesIn = perObject((site: ExpressionSite): ListUse[] => {
 });
 
 /** Whether a `| length` only asks if there is anything, which text answers as well as a list. */
-export function onlyTestsEmptiness({ spot: { site, node }, by }: ListUse): boolean {
+export function onlyTestsEmptiness({ expr: { site, node }, by }: ListUse): boolean {
   const filter = by === 'length' || by === 'count' ? parentOf(site, node) : undefined;
   const above = filter && parentOf(site, filter);
   if (above?.kind !== 'compare') return filter !== undefined && above?.kind !== 'output' && above?.kind !== 'binary';

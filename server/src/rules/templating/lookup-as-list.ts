@@ -2,9 +2,9 @@ import type { CallExpr } from '../../jinja/ast';
 import { shortName } from '../../jinja/registry';
 import { Dict } from '../../jinja/values';
 import { stringIn } from '../../jinja/walk';
-import { isSpot } from '../expressions/flow';
-import { beside, finderOf, locationOf, rewrite, type Spot } from '../expressions/spots';
-import { surveyOf, valueAt, type Survey } from '../expressions/survey';
+import { isSubexpression } from '../expressions/flow';
+import { beside, finderOf, locationOf, rewrite, type Subexpression } from '../expressions/subexpressions';
+import { expressionsOf, valueAt, type ExpressionIndex } from '../expressions/expression-index';
 import type { Rule, Severity } from '../engine/rule';
 import { listUsesIn, onlyTestsEmptiness, type ListUse } from './list-uses';
 
@@ -37,14 +37,14 @@ const lookupsIn = finderOf(['call'], ({ callee, args, keywords, spreadArgs }) =>
   );
 });
 
-function severityOf(survey: Survey, call: Spot<CallExpr>, use: ListUse): Severity | undefined {
+function severityOf(expressions: ExpressionIndex, call: Subexpression<CallExpr>, use: ListUse): Severity | undefined {
   const name = shortName(stringIn(call.node.args[0]) ?? '');
   if (OF_TEXTS.has(name)) return name === 'url' && !/^(loop|for|with_\w+)$/.test(use.by) ? undefined : 'warning';
-  const isNoList = (arrival: Parameters<typeof valueAt>[0]): boolean => {
-    const value = valueAt(arrival, use.spot);
+  const isNoList = (visit: Parameters<typeof valueAt>[0]): boolean => {
+    const value = valueAt(visit, use.expr);
     return typeof value === 'string' || (value instanceof Dict && !use.by.startsWith('with_'));
   };
-  if (survey.hits(use.spot, 'evaluated', undefined, isNoList).length > 0) return 'warning';
+  if (expressions.hits(use.expr, 'evaluated', undefined, isNoList).length > 0) return 'warning';
   return use.by.startsWith('with_') ? undefined : 'hint';
 }
 
@@ -65,19 +65,19 @@ export const lookupAsList: Rule = {
           msg: "{{ groups['all'] | difference(query('inventory_hostnames', 'workers')) }}"`,
   },
   check(context) {
-    const survey = surveyOf(context);
-    const calls = new Set(survey.sites.flatMap(lookupsIn).map(({ node }) => node));
+    const expressions = expressionsOf(context);
+    const calls = new Set(expressions.sites.flatMap(lookupsIn).map(({ node }) => node));
     if (calls.size === 0) return;
     const reported = new Set<string>();
-    for (const use of survey.sites.flatMap(listUsesIn).filter((each) => !onlyTestsEmptiness(each))) {
-      for (const value of survey.flow.values(use.spot)) {
-        if (!isSpot(value) || value.node.kind !== 'call' || !calls.has(value.node)) continue;
+    for (const use of expressions.sites.flatMap(listUsesIn).filter((each) => !onlyTestsEmptiness(each))) {
+      for (const value of expressions.flow.values(use.expr)) {
+        if (!isSubexpression(value) || value.node.kind !== 'call' || !calls.has(value.node)) continue;
         const call = beside(value, value.node);
         const location = locationOf(call);
-        const severity = severityOf(survey, call, use);
+        const severity = severityOf(expressions, call, use);
         if (!severity || reported.has(`${location.start} ${location.file.path}`)) continue;
         reported.add(`${location.start} ${location.file.path}`);
-        const isDirect = call.site === use.spot.site;
+        const isDirect = call.site === use.expr.site;
         const effect =
           use.by === 'loop'
             ? '`loop` then fails'
@@ -88,10 +88,10 @@ export const lookupAsList: Rule = {
           location,
           severity,
           message: `\`lookup\` joins several texts into one and unwraps a single result, and ${effect}. Use \`query\`, which always gives a list.`,
-          related: isDirect ? [] : [{ location: locationOf(use.spot), message: 'It is used as a list here' }],
+          related: isDirect ? [] : [{ location: locationOf(use.expr), message: 'It is used as a list here' }],
           fixes: () => [{ title: 'Change to `query`', safe: false, edits: rewrite(call.site, call.node.callee, 'query') }],
         });
-        if (severity !== 'hint') survey.explainTask(use.spot.site, 'loop');
+        if (severity !== 'hint') expressions.explainTask(use.expr.site, 'loop');
       }
     }
   },

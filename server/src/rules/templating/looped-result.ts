@@ -1,5 +1,5 @@
-import { accessOf, finderOf, hasFallback, locationOf } from '../expressions/spots';
-import { surveyOf } from '../expressions/survey';
+import { accessOf, finderOf, hasFallback, locationOf } from '../expressions/subexpressions';
+import { expressionsOf } from '../expressions/expression-index';
 import type { Rule } from '../engine/rule';
 
 const outputsIn = finderOf(['attribute', 'item'], (node) => {
@@ -30,18 +30,18 @@ export const loopedResult: Rule = {
           msg: "{{ versions.results | map(attribute='stdout') | list }}"`,
   },
   check(context) {
-    for (const spot of context.sites.flatMap(outputsIn)) {
-      const survey = surveyOf(context);
-      const { object, key = '' } = accessOf(spot.node) ?? {};
+    for (const expr of context.sites.flatMap(outputsIn)) {
+      const expressions = expressionsOf(context);
+      const { object, key = '' } = accessOf(expr.node) ?? {};
       const name = object?.kind === 'name' ? object.name : '';
-      const tasks = (survey.flow.assignments.get(name) ?? []).map(({ task }) => task);
+      const tasks = (expressions.flow.assignments.get(name) ?? []).map(({ task }) => task);
       // Inside the loop itself, the variable is the result of the item at hand.
-      const isLooped = tasks.every((task) => task?.register === name && task.loop && task !== spot.site.owner);
+      const isLooped = tasks.every((task) => task?.register === name && task.loop && task !== expr.site.owner);
       const place = tasks[0]?.node.get('register');
-      const isAsked = (): boolean => survey.reach.usesOf(name).some((use) => use.site.owner === spot.site.owner && hasFallback(use));
+      const isAsked = (): boolean => expressions.reach.usesOf(name).some((use) => use.site.owner === expr.site.owner && hasFallback(use));
       if (!place || !isLooped) continue;
       context.report({
-        location: locationOf(spot),
+        location: locationOf(expr),
         severity: isAsked() ? 'hint' : 'warning',
         message: `\`${name}\` is registered by a loop, so it has no \`${key}\`. Each item of \`${name}.results\` has its own.`,
         related: [{ location: place, message: 'It is registered here' }],

@@ -1,8 +1,19 @@
 import { extentOf } from '../../jinja/ast';
 import { stringIn } from '../../jinja/walk';
-import { isSpot, type Written } from '../expressions/flow';
-import { asOperand, bareName, beside, locationOf, methodOf, pathOf, quoted, rewrite, sourceOf, type Spot } from '../expressions/spots';
-import { surveyOf, type Survey } from '../expressions/survey';
+import { isSubexpression, type Written } from '../expressions/flow';
+import {
+  asOperand,
+  bareName,
+  beside,
+  locationOf,
+  methodOf,
+  pathOf,
+  quoted,
+  rewrite,
+  sourceOf,
+  type Subexpression,
+} from '../expressions/subexpressions';
+import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
 import type { Fix, Rule } from '../engine/rule';
 import { listUsesIn, type ListUse } from './list-uses';
 
@@ -14,11 +25,11 @@ const HOST_LISTS = /^(groups\.[^.]+|(ansible_)?play_hosts(_all)?|ansible_play_ba
 
 const isOfEntry = (attribute: ListUse['attribute']): boolean => /^(key|value)\b/.test(stringIn(attribute) ?? '');
 
-function kindOf(survey: Survey, written: Written, depth = 0): Kind | undefined {
-  const kinds = survey.flow
+function kindOf(expressions: ExpressionIndex, written: Written, depth = 0): Kind | undefined {
+  const kinds = expressions.flow
     .values(written)
     .map((value): Kind | 'empty' | undefined => {
-      if (!isSpot(value)) return value.kind === 'map' ? (value.entries.length > 0 ? 'mapping' : 'empty') : undefined;
+      if (!isSubexpression(value)) return value.kind === 'map' ? (value.entries.length > 0 ? 'mapping' : 'empty') : undefined;
       const { node } = value;
       if (node.kind === 'dict') return node.entries.length > 0 ? 'mapping' : 'empty';
       if (node.kind === 'list' && node.items.length === 0) return 'empty';
@@ -26,7 +37,7 @@ function kindOf(survey: Survey, written: Written, depth = 0): Kind | undefined {
       const method = methodOf(node);
       const inner =
         node.kind === 'filter' && bareName(node.name) === 'list' ? node.input : method?.name === 'keys' ? method.object : undefined;
-      const innerKind = inner && depth < 3 ? kindOf(survey, beside(value, inner), depth + 1) : undefined;
+      const innerKind = inner && depth < 3 ? kindOf(expressions, beside(value, inner), depth + 1) : undefined;
       if (innerKind === 'entries') return innerKind;
       if (innerKind) return innerKind === 'hostvars' || innerKind === 'hosts' ? 'hosts' : 'keys';
       const path = pathOf(node)?.join('.') ?? '';
@@ -36,26 +47,26 @@ function kindOf(survey: Survey, written: Written, depth = 0): Kind | undefined {
   return kinds.every((kind) => kind === kinds[0]) ? kinds[0] : undefined;
 }
 
-function fixesOf({ spot, attribute }: ListUse, kind: Kind): Fix[] {
+function fixesOf({ expr, attribute }: ListUse, kind: Kind): Fix[] {
   const change = (text: string): Fix[] => [
-    { title: `Change to \`${text}\``, safe: false, edits: rewrite(spot.site, extentOf(spot.node), text) },
+    { title: `Change to \`${text}\``, safe: false, edits: rewrite(expr.site, extentOf(expr.node), text) },
   ];
-  const extract = `map(${quoted(spot.site, 'extract')}, hostvars)`;
+  const extract = `map(${quoted(expr.site, 'extract')}, hostvars)`;
   if (kind === 'keys') return [];
   const path = `value.${stringIn(attribute) ?? ''}`;
   if (kind === 'entries' && attribute)
-    return [{ title: `Change to \`${path}\``, safe: false, edits: rewrite(spot.site, attribute, quoted(spot.site, path)) }];
-  if (kind === 'hosts') return change(`${asOperand(spot)} | ${extract}`);
-  if (!attribute || isOfEntry(attribute)) return change(`${asOperand(spot)} | dict2items`);
+    return [{ title: `Change to \`${path}\``, safe: false, edits: rewrite(expr.site, attribute, quoted(expr.site, path)) }];
+  if (kind === 'hosts') return change(`${asOperand(expr)} | ${extract}`);
+  if (!attribute || isOfEntry(attribute)) return change(`${asOperand(expr)} | dict2items`);
   return change(
     kind === 'hostvars'
-      ? `groups[${quoted(spot.site, 'all')}] | ${extract}`
-      : `${spot.node.kind === 'filter' ? `(${sourceOf(spot)})` : asOperand(spot)}.values()`,
+      ? `groups[${quoted(expr.site, 'all')}] | ${extract}`
+      : `${expr.node.kind === 'filter' ? `(${sourceOf(expr)})` : asOperand(expr)}.values()`,
   );
 }
 
-function messageOf(spot: Spot, by: string, kind: Kind): string {
-  const name = `\`${sourceOf(spot)}\``;
+function messageOf(expr: Subexpression, by: string, kind: Kind): string {
+  const name = `\`${sourceOf(expr)}\``;
   if (by === 'loop') return `${name} is a mapping, and \`loop\` fails on anything but a list. Add \`| dict2items\`.`;
   if (kind === 'hosts')
     return `${name} holds host names, so \`${by}\` finds none of their variables. Fetch those with \`map('extract', hostvars)\`.`;
@@ -87,20 +98,20 @@ export const mappingAsList: Rule = {
           msg: "{{ groups['all'] | map('extract', hostvars) | selectattr('address', 'defined') | list }}"`,
   },
   check(context) {
-    const survey = surveyOf(context);
+    const expressions = expressionsOf(context);
     for (const use of context.sites.flatMap(listUsesIn)) {
-      const { spot, by, attribute } = use;
-      const kind = by === 'loop' || /^[a-z_]/i.test(stringIn(attribute) ?? '') ? kindOf(survey, spot) : undefined;
+      const { expr, by, attribute } = use;
+      const kind = by === 'loop' || /^[a-z_]/i.test(stringIn(attribute) ?? '') ? kindOf(expressions, expr) : undefined;
       if (!kind || (by === 'loop' && kind !== 'mapping' && kind !== 'hostvars') || (kind === 'entries' && isOfEntry(attribute))) continue;
-      const isCertain = survey.hits(spot, 'evaluated').some(({ certain }) => certain);
+      const isCertain = expressions.hits(expr, 'evaluated').some(({ certain }) => certain);
       context.report({
-        location: locationOf(spot),
+        location: locationOf(expr),
         severity: isCertain ? 'error' : 'warning',
-        message: messageOf(spot, by, kind),
+        message: messageOf(expr, by, kind),
         fixes: () => fixesOf(use, kind),
       });
-      survey.explain(spot.site.location);
-      if (by === 'loop') survey.explainTask(spot.site, 'loop');
+      expressions.explain(expr.site.location);
+      if (by === 'loop') expressions.explainTask(expr.site, 'loop');
     }
   },
 };

@@ -1,6 +1,6 @@
 import { meantBy } from '../expressions/spelling';
-import { accessOf, finderOf, locationOf, quoted, rewrite, sourceOf } from '../expressions/spots';
-import { surveyOf } from '../expressions/survey';
+import { accessOf, finderOf, locationOf, quoted, rewrite, sourceOf } from '../expressions/subexpressions';
+import { expressionsOf } from '../expressions/expression-index';
 import type { Fix, Rule } from '../engine/rule';
 import { isGuarded, reasonToMiss } from './absent-groups';
 
@@ -35,13 +35,13 @@ export const membershipByGroups: Rule = {
         when: "'reflectors' in group_names"`,
   },
   check(context) {
-    for (const spot of context.sites.flatMap(membershipsIn)) {
-      const survey = surveyOf(context);
-      const { site, node } = spot;
+    for (const expr of context.sites.flatMap(membershipsIn)) {
+      const expressions = expressionsOf(context);
+      const { site, node } = expr;
       const { key, keySpan } = accessOf(node.right) ?? {};
-      const reason = key === undefined ? undefined : reasonToMiss(survey, key);
-      const isLikely = key !== undefined && reason !== undefined && !isGuarded(survey, spot, key);
-      const group = key === undefined ? sourceOf(spot, keySpan) : quoted(site, key);
+      const reason = key === undefined ? undefined : reasonToMiss(expressions, key);
+      const isLikely = key !== undefined && reason !== undefined && !isGuarded(expressions, expr, key);
+      const group = key === undefined ? sourceOf(expr, keySpan) : quoted(site, key);
       const text = `${/^[\w.'"-]+$/.test(group) ? group : `(${group})`} ${node.operator} group_names`;
       // YAML would take a leading quote for its own.
       const written = node.start === 0 && site.scalar?.style === 'plain' && node.end < site.template.source.length ? `(${text})` : text;
@@ -54,14 +54,14 @@ export const membershipByGroups: Rule = {
           edits: meant && keySpan ? rewrite(site, keySpan, meant) : rewrite(site, node, written),
         },
       ];
-      const fault = `\`${sourceOf(spot, node.right)}\` fails`;
+      const fault = `\`${sourceOf(expr, node.right)}\` fails`;
       context.report({
-        location: locationOf(spot),
+        location: locationOf(expr),
         severity: isLikely ? 'warning' : 'hint',
         fixes,
         message: `${isLikely ? `${reason}, and without it ${fault}` : `${fault} if the inventory has no such group`}. ${meant ? `Did you mean \`${meant}\`?` : `Write \`${text}\`.`}`,
       });
-      if (isLikely) survey.explain(locationOf(spot));
+      if (isLikely) expressions.explain(locationOf(expr));
     }
   },
 };

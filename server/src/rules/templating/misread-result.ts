@@ -2,15 +2,15 @@ import { Float } from '../../base/scalars';
 import { moduleName } from '../../catalog/modules';
 import { resultFields, type ResultField } from '../../catalog/results';
 import { comparisonsIn, type Comparison } from '../expressions/comparisons';
-import { accessOf, beside, finderOf, hasFallback, locationOf, rewrite, sourceOf, type Spot } from '../expressions/spots';
-import { surveyOf, type Survey } from '../expressions/survey';
+import { accessOf, beside, finderOf, hasFallback, locationOf, rewrite, sourceOf, type Subexpression } from '../expressions/subexpressions';
+import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
 import { overlaps } from '../engine/findings';
 import type { Rule } from '../engine/rule';
 
 const fieldsIn = finderOf(['attribute', 'item'], (node) => accessOf(node)?.object.kind === 'name');
 
 /** The fields of the result that `name.key` reads, if one kind of module registers the name and nothing else sets it. */
-function fieldsBehind({ flow, context }: Survey, { node }: Spot): ReadonlyMap<string, ResultField> | undefined {
+function fieldsBehind({ flow, context }: ExpressionIndex, { node }: Subexpression): ReadonlyMap<string, ResultField> | undefined {
   const object = accessOf(node)?.object;
   if (object?.kind !== 'name') return undefined;
   const tasks = (flow.assignments.get(object.name) ?? []).map(({ task }) => task);
@@ -20,36 +20,36 @@ function fieldsBehind({ flow, context }: Survey, { node }: Spot): ReadonlyMap<st
 }
 
 /** `result.exists` for `result.stat.exists` */
-function checkStat(survey: Survey, spot: Spot): void {
-  const { object, key = '' } = accessOf(spot.node) ?? {};
-  const fields = fieldsBehind(survey, spot);
+function checkStat(expressions: ExpressionIndex, expr: Subexpression): void {
+  const { object, key = '' } = accessOf(expr.node) ?? {};
+  const fields = fieldsBehind(expressions, expr);
   if (!object || !fields || fields.has(key) || !fields.get('stat')?.fields?.has(key)) return;
-  const name = sourceOf(beside(spot, object));
-  survey.context.report({
-    location: locationOf(spot),
+  const name = sourceOf(beside(expr, object));
+  expressions.context.report({
+    location: locationOf(expr),
     severity: 'warning',
-    message: `The result of \`stat\` has no \`${key}\`, so this ${hasFallback(spot) ? 'is never defined' : 'fails'}. Write \`${name}.stat.${key}\`.`,
-    fixes: () => [{ title: 'Add `.stat`', safe: false, edits: rewrite(spot.site, { start: object.end, end: object.end }, '.stat') }],
+    message: `The result of \`stat\` has no \`${key}\`, so this ${hasFallback(expr) ? 'is never defined' : 'fails'}. Write \`${name}.stat.${key}\`.`,
+    fixes: () => [{ title: 'Add `.stat`', safe: false, edits: rewrite(expr.site, { start: object.end, end: object.end }, '.stat') }],
   });
 }
 
-function checkTypes(survey: Survey, { spot, subject, other, relation, byVersion }: Comparison): void {
+function checkTypes(expressions: ExpressionIndex, { expr, subject, other, relation, byVersion }: Comparison): void {
   const key = accessOf(subject.node)?.key ?? '';
   if (other.node.kind !== 'literal' || byVersion || !/^(rc|stdout|status)$/.test(key) || !/^[=<>]/.test(relation)) return;
   const { value } = other.node;
-  const type = fieldsBehind(survey, subject)?.get(key)?.type;
+  const type = fieldsBehind(expressions, subject)?.get(key)?.type;
   const isText = type === 'str' && (typeof value === 'number' || value instanceof Float);
   const isNumber = type === 'int' && typeof value === 'string' && /^\d+$/.test(value);
-  const location = locationOf(spot);
-  const isTold = survey.context.findings.some((each) => each.location.file === location.file && overlaps(each.location, location));
+  const location = locationOf(expr);
+  const isTold = expressions.context.findings.some((each) => each.location.file === location.file && overlaps(each.location, location));
   if ((!isText && !isNumber) || isTold) return;
   const { end } = subject.node;
   const conversion = value instanceof Float ? '| float' : '| int';
   const fix = isText
-    ? { title: `Add \`${conversion}\``, safe: false, edits: rewrite(spot.site, { start: end, end }, ` ${conversion}`) }
-    : { title: 'Remove the quotes', safe: false, edits: rewrite(spot.site, other.node, String(value)) };
+    ? { title: `Add \`${conversion}\``, safe: false, edits: rewrite(expr.site, { start: end, end }, ` ${conversion}`) }
+    : { title: 'Remove the quotes', safe: false, edits: rewrite(expr.site, other.node, String(value)) };
   const clash = `${relation === '==' ? 'never equals' : 'cannot be ordered against'} ${isText ? 'a number' : 'text'}`;
-  survey.context.report({
+  expressions.context.report({
     location,
     severity: 'warning',
     message: `\`${sourceOf(subject)}\` is ${isText ? 'text' : 'a number'}, and ${clash}. ${fix.title}.`,
@@ -74,10 +74,10 @@ export const misreadResult: Rule = {
     good: example('count.stdout | int == 0'),
   },
   check(context) {
-    const survey = surveyOf(context);
+    const expressions = expressionsOf(context);
     for (const site of context.sites) {
-      for (const spot of fieldsIn(site)) checkStat(survey, spot);
-      for (const comparison of comparisonsIn(site)) checkTypes(survey, comparison);
+      for (const expr of fieldsIn(site)) checkStat(expressions, expr);
+      for (const comparison of comparisonsIn(site)) checkTypes(expressions, comparison);
     }
   },
 };

@@ -6,7 +6,7 @@ import type { ExpressionSite } from '../../model/expressions';
 import { textOf } from '../../model/values';
 import { showValue } from '../../plan/query/clauses';
 import { isSecret } from '../../plan/query/scope';
-import type { Arrival } from '../expressions/reach';
+import type { SiteVisit } from '../expressions/reach';
 import {
   append,
   bareName,
@@ -18,9 +18,9 @@ import {
   rewrite,
   sourceOf,
   wholeOf,
-  type Spot,
-} from '../expressions/spots';
-import { surveyOf, valueAt, type Survey } from '../expressions/survey';
+  type Subexpression,
+} from '../expressions/subexpressions';
+import { expressionsOf, valueAt, type ExpressionIndex } from '../expressions/expression-index';
 import type { Fix, Rule } from '../engine/rule';
 import { resultsOf, typeOfValue, writtenType, type ResultType } from './result-types';
 
@@ -35,7 +35,7 @@ const WORDS: Record<ResultType, string> = {
 };
 
 /** The truths with which a part ends the evaluation and is the result: `x and y` gives `x` only if that is false. */
-function leaksOf({ site, node }: Spot): Set<boolean> {
+function leaksOf({ site, node }: Subexpression): Set<boolean> {
   const leaks = new Set([true, false]);
   for (let child = node, parent = parentOf(site, child); parent?.kind === 'logical'; child = parent, parent = parentOf(site, child)) {
     if (parent.left === child) leaks.delete(parent.operator === 'and');
@@ -48,14 +48,14 @@ const readsAsFlag = (value: Value | undefined): boolean =>
 const readsAsFalse = (value: Value | undefined): boolean => typeof value === 'string' && /^(false|no|off|0)$/i.test(value.trim());
 
 /** Text that says yes or no, though only a real run knows which: `{% if x %}true{% else %}false{% endif %}`. */
-function isWrittenAsFlag({ flow }: Survey, { node }: Spot): boolean {
+function isWrittenAsFlag({ flow }: ExpressionIndex, { node }: Subexpression): boolean {
   const texts =
     node.kind === 'name' ? flow.definitionsOf(node.name).map(({ node: value, task }) => textOf(value) ?? task?.args.get(node.name)) : [];
   return texts.some((text) => typeof text === 'string' && /(^|%\}\s*|['"])(true|false|yes|no)($|\s*\{%|['"])/i.test(text));
 }
 
-function fixesOf(spot: Spot, isFlag: boolean, mayBeMisread: boolean): Fix[] {
-  const { site, node } = spot;
+function fixesOf(expr: Subexpression, isFlag: boolean, mayBeMisread: boolean): Fix[] {
+  const { site, node } = expr;
   if (node.kind === 'literal') {
     const isQuotedCondition = typeof node.value === 'string' && /[=<>]|\s(is|in)\s/.test(node.value);
     const text = site.nodes[0] === node ? String(node.value) : `(${String(node.value)})`;
@@ -67,7 +67,7 @@ function fixesOf(spot: Spot, isFlag: boolean, mayBeMisread: boolean): Fix[] {
   if (methodOf(node)?.name === 'find') return [];
   // What braces give is evaluated once more, as an expression.
   const safe = !isFlag && !mayBeMisread && site.mode === 'condition';
-  return [{ title: `Add \`${ending}\``, safe, edits: append(spot, ending) }];
+  return [{ title: `Add \`${ending}\``, safe, edits: append(expr, ending) }];
 }
 
 /** Of a value that a later task may replace with a boolean, the one that it has otherwise. */
@@ -75,32 +75,32 @@ function likeliestFault(value: Value | TemplateError): Value | TemplateError {
   return (value instanceof Unknown && value.traits.candidates?.find(readsAsFlag)) || value;
 }
 
-function checkResult(survey: Survey, spot: Spot): void {
-  const { context } = survey;
-  const { site, node } = spot;
-  const written = writtenType(survey, spot);
-  const leaks = leaksOf(spot);
+function checkResult(expressions: ExpressionIndex, expr: Subexpression): void {
+  const { context } = expressions;
+  const { site, node } = expr;
+  const written = writtenType(expressions, expr);
+  const leaks = leaksOf(expr);
   if (written === 'bool' || leaks.size === 0) return;
-  const values = new Map<Arrival, Value>();
-  const isHit = (arrival: Arrival): boolean => {
-    const value = likeliestFault(valueAt(arrival, spot));
+  const values = new Map<SiteVisit, Value>();
+  const isHit = (visit: SiteVisit): boolean => {
+    const value = likeliestFault(valueAt(visit, expr));
     if (value instanceof TemplateError) return false;
     const type = typeOfValue(value) ?? (value instanceof Unknown ? written : undefined);
     // Text in braces is evaluated once more, as an expression.
     if (type === undefined || type === 'bool' || (type === 'str' && site.mode === 'text')) return false;
-    values.set(arrival, value);
+    values.set(visit, value);
     const truth = truthy(value);
     // A fact that is a mapping is never empty.
     return typeof truth === 'boolean' ? leaks.has(truth) : leaks.has(true) || type !== 'dict';
   };
-  const hits = survey.hits(spot, 'evaluated', undefined, isHit);
+  const hits = expressions.hits(expr, 'evaluated', undefined, isHit);
   const misread = hits.filter((hit) => readsAsFalse(values.get(hit)));
   const first = misread[0] ?? hits[0];
   const value = first && values.get(first);
   const type = (value === undefined ? undefined : typeOfValue(value)) ?? written;
   // An empty list keeps a loop's condition from being evaluated, until someone fills it.
-  const isInLoop = ({ site: other }: Spot): boolean => site.owner?.kind === 'task' && other.scalar === site.owner.loop?.node;
-  const isOwnLoop = type === 'list' && node.kind === 'name' && survey.reach.usesOf(node.name).some(isInLoop);
+  const isInLoop = ({ site: other }: Subexpression): boolean => site.owner?.kind === 'task' && other.scalar === site.owner.loop?.node;
+  const isOwnLoop = type === 'list' && node.kind === 'name' && expressions.reach.usesOf(node.name).some(isInLoop);
   const isComputed =
     (node.kind !== 'name' || isOwnLoop) &&
     values.size === 0 &&
@@ -114,21 +114,21 @@ function checkResult(survey: Survey, spot: Spot): void {
   } = context.setup.semantics;
   const isStrict = native && !context.project.ansibleConfig?.allowBrokenConditionals;
   const isQuoted = node.kind === 'literal' && type === 'str' && node.value !== '';
-  const isSure = value instanceof Unknown ? leaks.size === 2 : !first || !(valueAt(first, spot) instanceof Unknown);
+  const isSure = value instanceof Unknown ? leaks.size === 2 : !first || !(valueAt(first, expr) instanceof Unknown);
   const isShown =
     first &&
     !(value instanceof Unknown) &&
     node.kind !== 'literal' &&
     (readsAsFlag(value) || value === '') &&
     !isSecret(first.scope, pathOf(node)?.[0] ?? '');
-  const what = `\`${sourceOf(spot)}\` is ${WORDS[type]}${isShown ? ` (\`${showValue(value ?? null)}\`)` : ''}`;
-  const isFlag = readsAsFlag(value) || (type === 'str' && isWrittenAsFlag(survey, spot));
+  const what = `\`${sourceOf(expr)}\` is ${WORDS[type]}${isShown ? ` (\`${showValue(value ?? null)}\`)` : ''}`;
+  const isFlag = readsAsFlag(value) || (type === 'str' && isWrittenAsFlag(expressions, expr));
   // On another machine the text may be `false`: Ansible now stops there, and `is truthy` would run the task.
-  const fixes = fixesOf(spot, isFlag, isStrict && (type === 'str' || type === 'none'));
+  const fixes = fixesOf(expr, isFlag, isStrict && (type === 'str' || type === 'none'));
   const advice = fixes[0] ? ` ${fixes[0].title}.` : ' Compare it with something.';
-  const location = locationOf(spot);
+  const location = locationOf(expr);
   if (isStrict) {
-    survey.report(hits, {
+    expressions.report(hits, {
       location,
       fails: true,
       severity: isSure ? 'error' : 'warning',
@@ -137,9 +137,9 @@ function checkResult(survey: Survey, spot: Spot): void {
       message: (hosts, all) =>
         `${hosts && `${all.some(({ certain }) => certain) ? 'Fails' : 'Can fail'} on ${hosts}: `}${what}, and ansible-core ${version} takes only a boolean as a condition.${advice}`,
     });
-    survey.explainTask(site, 'conditional');
+    expressions.explainTask(site, 'conditional');
   } else if (misread.length > 0 || isQuoted) {
-    survey.report(isQuoted ? hits : misread, {
+    expressions.report(isQuoted ? hits : misread, {
       location,
       severity: 'warning',
       otherwise: 'warning',
@@ -157,15 +157,15 @@ function checkResult(survey: Survey, spot: Spot): void {
 }
 
 /** `when: 1` and `when: ''` hold no expression. */
-function checkConstants(survey: Survey): void {
-  for (const { plan, step, run } of survey.faults) {
+function checkConstants(expressions: ExpressionIndex): void {
+  for (const { plan, step, run } of expressions.faults) {
     const { error, condition } = run.fault ?? {};
     const node = condition?.node;
     if (error?.kind !== 'conditional' || !node || (node.kind === 'scalar' && typeof node.value === 'string' && node.value.trim() !== ''))
       continue;
-    survey.context.claim(run);
+    expressions.context.claim(run);
     const advice = node.kind === 'map' ? 'YAML reads this as a mapping: put it in quotes.' : 'Write `true` or `false`.';
-    survey.context.reportOn(
+    expressions.context.reportOn(
       { plan, step, run },
       { location: node, severity: 'error', message: (hosts) => `Fails on ${hosts}: ${error.message}. ${advice}` },
     );
@@ -173,7 +173,7 @@ function checkConstants(survey: Survey): void {
 }
 
 /** Other rules explain the stray text in `x == 'a' or 'b'`. */
-function isExplained({ context }: Survey, { location: { file, start, end } }: ExpressionSite): boolean {
+function isExplained({ context }: ExpressionIndex, { location: { file, start, end } }: ExpressionSite): boolean {
   return context.findings.some(
     ({ rule, location }) => rule === 'miswritten-comparison' && location.file === file && location.start >= start && location.end <= end,
   );
@@ -203,11 +203,11 @@ export const nonBooleanCondition: Rule = {
     scenario: { hosts: ['rocky-9'] },
   },
   check(context) {
-    const survey = surveyOf(context);
-    checkConstants(survey);
+    const expressions = expressionsOf(context);
+    checkConstants(expressions);
     for (const site of context.sites) {
       const whole = site.isCondition ? wholeOf(site) : undefined;
-      if (whole && !isExplained(survey, site)) for (const node of resultsOf(whole.node)) checkResult(survey, beside(whole, node));
+      if (whole && !isExplained(expressions, site)) for (const node of resultsOf(whole.node)) checkResult(expressions, beside(whole, node));
     }
   },
 };

@@ -2,9 +2,9 @@ import { Dict } from '../../jinja/values';
 import { taskTitle, type Task } from '../../model/tasks';
 import { stepsOf } from '../../plan/query/analysis';
 import type { HostPlan, Step } from '../../plan/query/steps';
-import type { Arrival } from '../expressions/reach';
-import { locationOf, type Spot } from '../expressions/spots';
-import { surveyOf, type Survey } from '../expressions/survey';
+import type { SiteVisit } from '../expressions/reach';
+import { locationOf, type Subexpression } from '../expressions/subexpressions';
+import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
 import type { Rule } from '../engine/rule';
 import { earlierSteps } from '../hosts/peers';
 
@@ -16,13 +16,13 @@ interface Loss {
 const mayRun = (plan: HostPlan, task: Task): boolean => stepsOf(plan, task).some(({ verdict }) => verdict !== 'skipped');
 
 /** A name such as `result` is often used again for something else. Two tasks do one job only if each host runs one of them. */
-function areAlternatives({ plans }: Survey, { ran, skipped }: Loss): boolean {
+function areAlternatives({ plans }: ExpressionIndex, { ran, skipped }: Loss): boolean {
   const others = plans.filter((plan) => mayRun(plan, skipped.task));
   return others.length > 0 && !others.some((plan) => mayRun(plan, ran.task));
 }
 
 /** The result that a skipped task has replaced before any task read it. */
-function lossBefore({ plan, step, scope }: Arrival, name: string, readers: ReadonlySet<object | undefined>): Loss | undefined {
+function lossBefore({ plan, step, scope }: SiteVisit, name: string, readers: ReadonlySet<object | undefined>): Loss | undefined {
   // A task that fails on the result is left to `skipped-result`.
   const value = scope.find(name);
   if (!step || !(value instanceof Dict && value.has('skipped')) || step.runs.some(({ fault }) => fault)) return undefined;
@@ -33,16 +33,16 @@ function lossBefore({ plan, step, scope }: Arrival, name: string, readers: Reado
   return ran?.task.register === name ? { ran, skipped } : undefined;
 }
 
-function checkUse(survey: Survey, spot: Spot, name: string, readers: ReadonlySet<object | undefined>): void {
-  const hits = survey.hits(spot, 'decides', undefined, (arrival) => {
-    const loss = lossBefore(arrival, name, readers);
-    return loss !== undefined && areAlternatives(survey, loss);
+function checkUse(expressions: ExpressionIndex, expr: Subexpression, name: string, readers: ReadonlySet<object | undefined>): void {
+  const hits = expressions.hits(expr, 'decides', undefined, (visit) => {
+    const loss = lossBefore(visit, name, readers);
+    return loss !== undefined && areAlternatives(expressions, loss);
   });
   const loss = hits[0] && lossBefore(hits[0], name, readers);
   if (!loss) return;
   const { ran, skipped } = loss;
-  survey.report(hits, {
-    location: locationOf(spot),
+  expressions.report(hits, {
+    location: locationOf(expr),
     severity: 'warning',
     message: (hosts) =>
       `On ${hosts}, \`${name}\` no longer holds the result of "${taskTitle(ran.task)}": "${taskTitle(skipped.task)}" is skipped, ` +
@@ -77,12 +77,12 @@ export const overwrittenResult: Rule = {
     scenario: { hosts: ['debian-12', 'rocky-9'] },
   },
   check(context) {
-    const survey = surveyOf(context);
-    for (const [name, assignments] of survey.flow.assignments) {
+    const expressions = expressionsOf(context);
+    for (const [name, assignments] of expressions.flow.assignments) {
       if (assignments.filter(({ task }) => task?.register === name).length < 2) continue;
-      const uses = survey.reach.usesOf(name).filter(({ site: { owner } }) => owner?.kind !== 'task' || owner.register !== name);
+      const uses = expressions.reach.usesOf(name).filter(({ site: { owner } }) => owner?.kind !== 'task' || owner.register !== name);
       const readers = new Set(uses.map(({ site }) => site.owner));
-      for (const spot of uses) checkUse(survey, spot, name, readers);
+      for (const expr of uses) checkUse(expressions, expr, name, readers);
     }
   },
 };

@@ -8,9 +8,9 @@ import { isTemplated } from '../../jinja/template';
 import { Unknown, type TypeName } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
 import { stringIn } from '../../jinja/walk';
-import { isSpot, type Written } from '../expressions/flow';
-import { bareName, beside, methodOf, pathOf, type Spot } from '../expressions/spots';
-import type { Survey } from '../expressions/survey';
+import { isSubexpression, type Written } from '../expressions/flow';
+import { bareName, beside, methodOf, pathOf, type Subexpression } from '../expressions/subexpressions';
+import type { ExpressionIndex } from '../expressions/expression-index';
 
 export type ResultType = TypeName | 'none';
 
@@ -49,32 +49,32 @@ function common(types: readonly (ResultType | undefined)[]): ResultType | undefi
   return types.every((type) => type === types[0]) ? types[0] : undefined;
 }
 
-function typeOfRegistered(survey: Survey, [name = '', ...keys]: readonly string[]): ResultType | undefined {
+function typeOfRegistered(expressions: ExpressionIndex, [name = '', ...keys]: readonly string[]): ResultType | undefined {
   return common(
-    survey.flow.definitionsOf(name).map(({ task }) => {
+    expressions.flow.definitionsOf(name).map(({ task }) => {
       if (task?.register !== name) return undefined;
       const [outer, inner, ...more] = keys;
       if (outer === undefined) return 'dict';
       if (task.loop) return outer === 'changed' ? 'bool' : outer === 'results' && inner === undefined ? 'list' : undefined;
-      const field = resultFields(moduleName(task.module, survey.context.setup.semantics)).get(outer);
+      const field = resultFields(moduleName(task.module, expressions.context.setup.semantics)).get(outer);
       return more.length > 0 ? undefined : (inner === undefined ? field : field?.fields?.get(inner))?.type;
     }),
   );
 }
 
-function typeOfRead(survey: Survey, spot: Spot, depth: number): ResultType | undefined {
-  const path = pathOf(spot.node);
+function typeOfRead(expressions: ExpressionIndex, expr: Subexpression, depth: number): ResultType | undefined {
+  const path = pathOf(expr.node);
   if (!path) return undefined;
   const fact = /^ansible_(?:facts\.)?(\w+)$/.exec(path.join('.'))?.[1];
   if (fact !== undefined && FACT_DOCS.has(fact)) return FACT_DOCS.get(fact)?.type;
   if (path[0] === 'groups' && path.length === 2) return 'list';
-  const behind = spot.node.kind === 'name' ? survey.flow.behind(beside(spot, spot.node)) : [];
-  return behind.length > 0 ? common(behind.map((each) => writtenType(survey, each, depth + 1))) : typeOfRegistered(survey, path);
+  const behind = expr.node.kind === 'name' ? expressions.flow.behind(beside(expr, expr.node)) : [];
+  return behind.length > 0 ? common(behind.map((each) => writtenType(expressions, each, depth + 1))) : typeOfRegistered(expressions, path);
 }
 
 /** The type that the syntax promises on every host, with the variables as the project defines them. */
-export function writtenType(survey: Survey, written: Written, depth = 0): ResultType | undefined {
-  if (!isSpot(written)) {
+export function writtenType(expressions: ExpressionIndex, written: Written, depth = 0): ResultType | undefined {
+  if (!isSubexpression(written)) {
     if (written.kind !== 'scalar') return written.kind === 'seq' ? 'list' : 'dict';
     return typeof written.value === 'string' && isTemplated(written.value) ? undefined : typeOfValue(written.value);
   }
@@ -95,11 +95,11 @@ export function writtenType(survey: Survey, written: Written, depth = 0): Result
       return node.operator === '~' ? 'str' : undefined;
     case 'logical':
     case 'conditional':
-      return common(resultsOf(node).map((each) => writtenType(survey, beside(written, each), depth)));
+      return common(resultsOf(node).map((each) => writtenType(expressions, beside(written, each), depth)));
     case 'filter': {
       const name = bareName(node.name);
       if (name === 'default' || name === 'd') {
-        const [own, fallback] = [node.input, node.args[0]].map((each) => each && writtenType(survey, beside(written, each), depth));
+        const [own, fallback] = [node.input, node.args[0]].map((each) => each && writtenType(expressions, beside(written, each), depth));
         return own === fallback ? own : undefined;
       }
       const returns = NEVER_BOOLEAN.get(name) ?? findPlugin('filter', name)?.returns;
@@ -112,9 +112,9 @@ export function writtenType(survey: Survey, written: Written, depth = 0): Result
         /\b(env|file|pipe)$/.test(stringIn(node.args[0]) ?? '') &&
         node.keywords.length === 0;
       if (node.callee.kind === 'name') return isText ? 'str' : /^(query|q)$/.test(node.callee.name) ? 'list' : undefined;
-      return METHODS.get(methodOf(node)?.name ?? '') ?? typeOfRead(survey, written, depth);
+      return METHODS.get(methodOf(node)?.name ?? '') ?? typeOfRead(expressions, written, depth);
     }
     default:
-      return typeOfRead(survey, written, depth);
+      return typeOfRead(expressions, written, depth);
   }
 }

@@ -12,8 +12,8 @@ import { Evaluation, namesInCondition, Scope } from '../../plan/query/scope';
 import { viewpointOfTemplate } from '../../plan/query/scopes-at';
 import { allConditions, conditionsOf, isReached, type HostPlan, type Step } from '../../plan/query/steps';
 import type { RuleContext, Visit } from '../engine/context';
-import { accessOf, beside, nodesOf, parentOf, rewrite, type Spot } from '../expressions/spots';
-import { surveyOf, type Survey } from '../expressions/survey';
+import { accessOf, beside, nodesOf, parentOf, rewrite, type Subexpression } from '../expressions/subexpressions';
+import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
 import { atMost } from '../engine/findings';
 import { addGuard } from '../fixes/task-edits';
 import type { Fix, Rule, Severity } from '../engine/rule';
@@ -37,7 +37,7 @@ function isOfSkipped(error: unknown): error is TemplateError {
   return container instanceof Dict && container.has('skipped') && container.get('skipped') === true;
 }
 
-function spotAt({ sites }: Survey, { template, span }: TemplateError): Spot | undefined {
+function subexpressionAt({ sites }: ExpressionIndex, { template, span }: TemplateError): Subexpression | undefined {
   const site = sites.find((each) => each.template === template);
   const node =
     site &&
@@ -47,10 +47,10 @@ function spotAt({ sites }: Survey, { template, span }: TemplateError): Spot | un
   return site && (node?.kind === 'attribute' || node?.kind === 'item') ? beside({ site }, node) : undefined;
 }
 
-function fixesOf(spot: Spot | undefined, step: Step, key: string): Fix[] {
-  const holder = spot && accessOf(spot.node)?.object;
-  if (!spot || !holder) return [];
-  const { site, node } = spot;
+function fixesOf(expr: Subexpression | undefined, step: Step, key: string): Fix[] {
+  const holder = expr && accessOf(expr.node)?.object;
+  if (!expr || !holder) return [];
+  const { site, node } = expr;
   const parent = parentOf(site, node);
   const fallback = parent?.kind === 'attribute' || parent?.kind === 'item' ? undefined : EMPTY.get(key);
   const guard =
@@ -77,7 +77,13 @@ function loudnessOfSkip({ deciding: { skippedBy, scope } }: Step): Severity {
   return names.some((name) => (scope.find(name) ?? '') === '') ? 'hint' : 'warning';
 }
 
-function report(survey: Survey, { plan, step, run }: Visit, error: TemplateError, severity: Severity, condition?: Condition): void {
+function report(
+  expressions: ExpressionIndex,
+  { plan, step, run }: Visit,
+  error: TemplateError,
+  severity: Severity,
+  condition?: Condition,
+): void {
   const location: Location = locate(error.template, error.span) ?? step.task.node;
   const key = error.undefined?.name ?? '';
   const written = oneLine(location.file.slice(location));
@@ -88,7 +94,7 @@ function report(survey: Survey, { plan, step, run }: Visit, error: TemplateError
   const advice = overwrites
     ? `A skipped task registers too, and so replaces the result of "${taskTitle(earlier.task)}". Give each a name of its own.`
     : 'Add the same condition here, or a `default`.';
-  survey.context.reportOn(
+  expressions.context.reportOn(
     { plan, step, run },
     {
       location,
@@ -106,26 +112,26 @@ function report(survey: Survey, { plan, step, run }: Visit, error: TemplateError
             },
           ]
         : [],
-      fixes: () => (overwrites ? [] : fixesOf(spotAt(survey, error), step, key)),
+      fixes: () => (overwrites ? [] : fixesOf(subexpressionAt(expressions, error), step, key)),
     },
   );
 }
 
-function checkTemplates(survey: Survey, registered: readonly string[]): void {
-  for (const file of survey.context.templates.filter(({ text }) => registered.some((name) => text.includes(name)))) {
+function checkTemplates(expressions: ExpressionIndex, registered: readonly string[]): void {
+  for (const file of expressions.context.templates.filter(({ text }) => registered.some((name) => text.includes(name)))) {
     const names = registered.filter((name) => file.text.includes(name));
-    for (const plan of survey.plans) {
+    for (const plan of expressions.plans) {
       const { step, scope, reached } = viewpointOfTemplate(plan, file.path);
       if (!reached || !step || !names.some((name) => ((value) => value instanceof Dict && value.has('skipped'))(scope.find(name))))
         continue;
       const error = new Evaluation(scope).attempt((templar) => templar.render(fileTemplate(file)));
-      if (isOfSkipped(error)) report(survey, { plan, step, run: step.deciding }, error, 'error');
+      if (isOfSkipped(error)) report(expressions, { plan, step, run: step.deciding }, error, 'error');
     }
   }
 }
 
 /** A task that only a real run may skip, and a later one that reads its output whatever happens. */
-function checkUnguarded(survey: Survey, visit: Visit, name: string): void {
+function checkUnguarded(expressions: ExpressionIndex, visit: Visit, name: string): void {
   const { plan, step, run } = visit;
   const setter = run.scope.bindings(name)[0]?.setter;
   const source = setter?.task && stepsOf(plan, setter.task).findLast(({ frame }) => frame === setter.frame);
@@ -151,16 +157,17 @@ function checkUnguarded(survey: Survey, visit: Visit, name: string): void {
     (task.that.length > 0 ? evaluation.all(task.that).error?.error : evaluation.expand([task.loop?.value ?? null, task.args]));
   if (!isOfSkipped(failure) || !(isReached(run) || run.doubt?.variable === name)) return;
   // Whoever switches a task on may know that the host has what the earlier one looks for.
-  report(survey, visit, failure, survey.context.plans.includes(plan) ? 'warning' : 'hint', condition);
+  report(expressions, visit, failure, expressions.context.plans.includes(plan) ? 'warning' : 'hint', condition);
 }
 
-function checkDoubtful(context: RuleContext, survey: Survey, registered: readonly string[]): void {
+function checkDoubtful(context: RuleContext, expressions: ExpressionIndex, registered: readonly string[]): void {
   const byTask = visitsByTask(context);
   for (const name of registered) {
-    const readers = new Set(survey.reach.usesOf(name).flatMap(({ site }) => (site.owner?.kind === 'task' ? site.owner : [])));
+    const readers = new Set(expressions.reach.usesOf(name).flatMap(({ site }) => (site.owner?.kind === 'task' ? site.owner : [])));
     for (const task of readers) {
       const visits = byTask.get(task)?.filter(({ run }) => !run.skippedBy && !run.fault) ?? [];
-      for (const visit of new Map(visits.reverse().map((each) => [each.plan.host.id, each])).values()) checkUnguarded(survey, visit, name);
+      for (const visit of new Map(visits.reverse().map((each) => [each.plan.host.id, each])).values())
+        checkUnguarded(expressions, visit, name);
     }
   }
 }
@@ -193,18 +200,18 @@ export const skippedResult: Rule = {
     scenario: { hosts: ['debian-12', 'rocky-9'] },
   },
   check(context) {
-    const survey = surveyOf(context);
-    for (const visit of survey.faults) {
+    const expressions = expressionsOf(context);
+    for (const visit of expressions.faults) {
       const error = visit.run.fault?.error;
       if (!isOfSkipped(error)) continue;
       context.claim(visit.run);
-      report(survey, visit, error, 'error');
+      report(expressions, visit, error, 'error');
     }
-    const registered = [...survey.flow.assignments]
+    const registered = [...expressions.flow.assignments]
       .filter(([name, all]) => all.some(({ task }) => task?.register === name))
       .map(([name]) => name);
-    checkTemplates(survey, registered);
-    const conditional = registered.filter((name) => survey.flow.assignments.get(name)?.some(({ task }) => task?.node.get('when')));
-    if (conditional.length > 0) checkDoubtful(context, survey, conditional);
+    checkTemplates(expressions, registered);
+    const conditional = registered.filter((name) => expressions.flow.assignments.get(name)?.some(({ task }) => task?.node.get('when')));
+    if (conditional.length > 0) checkDoubtful(context, expressions, conditional);
   },
 };

@@ -3,9 +3,20 @@ import { TemplateError } from '../../jinja/errors';
 import type { Value } from '../../jinja/values';
 import type { ExpressionSite } from '../../model/expressions';
 import { comparisonsIn } from '../expressions/comparisons';
-import { isSpot } from '../expressions/flow';
-import { bareName, beside, finderOf, locationOf, namesIn, parentOf, pathOf, rewrite, sourceOf, type Spot } from '../expressions/spots';
-import { surveyOf, valueAt, type Survey } from '../expressions/survey';
+import { isSubexpression } from '../expressions/flow';
+import {
+  bareName,
+  beside,
+  finderOf,
+  locationOf,
+  namesIn,
+  parentOf,
+  pathOf,
+  rewrite,
+  sourceOf,
+  type Subexpression,
+} from '../expressions/subexpressions';
+import { expressionsOf, valueAt, type ExpressionIndex } from '../expressions/expression-index';
 import type { Rule } from '../engine/rule';
 
 const readsIn = finderOf(['name', 'attribute', 'item'], (node) => pathOf(node) !== undefined);
@@ -37,50 +48,56 @@ function isTested(site: ExpressionSite, node: AnyNode): boolean {
 }
 
 /** Spares the evaluation of all that is nowhere written as text. */
-function mayBeText({ flow }: Survey, spot: Spot): boolean {
+function mayBeText({ flow }: ExpressionIndex, expr: Subexpression): boolean {
   return flow
-    .values(spot)
+    .values(expr)
     .some((written) =>
-      isSpot(written)
+      isSubexpression(written)
         ? /['"](true|false)['"]/i.test(sourceOf(written))
         : written.kind === 'scalar' && typeof written.value === 'string' && /\b(true|false)\b/i.test(written.value),
     );
 }
 
 /** A site that also prints the value, or tests it in a second way, knows what it holds. */
-function isOnlyUse(spot: Spot, isAlike: (node: Expr) => boolean = () => false): boolean {
-  const source = sourceOf(spot);
-  const candidates = spot.node.kind === 'name' ? namesIn(spot.site) : readsIn(spot.site);
-  return candidates.every((other) => other.node === spot.node || sourceOf(other) !== source || isAlike(other.node));
+function isOnlyUse(expr: Subexpression, isAlike: (node: Expr) => boolean = () => false): boolean {
+  const source = sourceOf(expr);
+  const candidates = expr.node.kind === 'name' ? namesIn(expr.site) : readsIn(expr.site);
+  return candidates.every((other) => other.node === expr.node || sourceOf(other) !== source || isAlike(other.node));
 }
 
-function checkTruth(survey: Survey, spot: Spot): void {
-  const { site, node } = spot;
-  if (!isTested(site, node) || !mayBeText(survey, spot) || !isOnlyUse(spot, (other) => isTested(site, other))) return;
+function checkTruth(expressions: ExpressionIndex, expr: Subexpression): void {
+  const { site, node } = expr;
+  if (!isTested(site, node) || !mayBeText(expressions, expr) || !isOnlyUse(expr, (other) => isTested(site, other))) return;
   const isMisread = (value: Value | TemplateError): boolean => typeof value === 'string' && meaningOf(value) === false;
-  const hits = survey.hits(spot, 'decides', undefined, (arrival) => isMisread(valueAt(arrival, spot)));
+  const hits = expressions.hits(expr, 'decides', undefined, (visit) => isMisread(valueAt(visit, expr)));
   const { end } = extentOf(node);
-  survey.report(hits, {
-    location: locationOf(spot),
+  expressions.report(hits, {
+    location: locationOf(expr),
     severity: 'warning',
-    message: (hosts) => `\`${sourceOf(spot)}\` is the text \`'false'\` on ${hosts}, and any text counts as true. Add \`| bool\`.`,
+    message: (hosts) => `\`${sourceOf(expr)}\` is the text \`'false'\` on ${hosts}, and any text counts as true. Add \`| bool\`.`,
     fixes: () => [{ title: 'Add `| bool`', safe: false, edits: rewrite(site, { start: end, end }, ' | bool') }],
   });
 }
 
-function checkComparison(survey: Survey, spot: Spot, subject: Spot, constant: Value, negated: boolean): void {
+function checkComparison(
+  expressions: ExpressionIndex,
+  expr: Subexpression,
+  subject: Subexpression,
+  constant: Value,
+  negated: boolean,
+): void {
   const meaning = meaningOf(constant);
   const isText = typeof constant === 'boolean';
-  if (meaning === undefined || !pathOf(subject.node) || (isText && !mayBeText(survey, subject)) || !isOnlyUse(subject)) return;
+  if (meaning === undefined || !pathOf(subject.node) || (isText && !mayBeText(expressions, subject)) || !isOnlyUse(subject)) return;
   const isMissed = (value: Value | TemplateError): boolean => typeof value !== typeof constant && meaningOf(value) === meaning;
-  const hits = survey.hits(spot, 'decides', undefined, (arrival) => isMissed(valueAt(arrival, subject)));
+  const hits = expressions.hits(expr, 'decides', undefined, (visit) => isMissed(valueAt(visit, subject)));
   const test = `${meaning === negated ? 'not ' : ''}${sourceOf(subject)} | bool`;
   const [has, wanted] = isText ? [`the text \`'${meaning}'\``, 'a boolean'] : [`the boolean \`${meaning}\``, 'text'];
-  survey.report(hits, {
-    location: locationOf(spot),
+  expressions.report(hits, {
+    location: locationOf(expr),
     severity: 'warning',
     message: (hosts) => `\`${sourceOf(subject)}\` is ${has} on ${hosts}, which never equals ${wanted}. Write \`${test}\`.`,
-    fixes: () => [{ title: `Change to \`${test}\``, safe: false, edits: rewrite(spot.site, spot.node, test) }],
+    fixes: () => [{ title: `Change to \`${test}\``, safe: false, edits: rewrite(expr.site, expr.node, test) }],
   });
 }
 
@@ -106,14 +123,14 @@ export const textAsBoolean: Rule = {
     scenario: { hosts: ['debian-12', 'rocky-9'] },
   },
   check(context) {
-    const survey = surveyOf(context);
+    const expressions = expressionsOf(context);
     for (const site of context.sites) {
-      for (const spot of readsIn(site)) checkTruth(survey, spot);
-      for (const spot of truthTestsIn(site))
-        checkComparison(survey, spot, beside(spot, spot.node.input), spot.node.name === 'true', spot.node.negated);
-      for (const { spot, subject, other, relation, negated, byVersion } of comparisonsIn(site))
+      for (const expr of readsIn(site)) checkTruth(expressions, expr);
+      for (const expr of truthTestsIn(site))
+        checkComparison(expressions, expr, beside(expr, expr.node.input), expr.node.name === 'true', expr.node.negated);
+      for (const { expr, subject, other, relation, negated, byVersion } of comparisonsIn(site))
         if (relation === '==' && !byVersion && other.node.kind === 'literal')
-          checkComparison(survey, spot, subject, other.node.value, negated);
+          checkComparison(expressions, expr, subject, other.node.value, negated);
     }
   },
 };

@@ -9,8 +9,8 @@ import { COMMAND_MODULES, type Step } from '../../plan/query/steps';
 import { removeItem } from '../../yaml/edit';
 import type { RuleContext, Visit } from '../engine/context';
 import { comparisonsIn } from '../expressions/comparisons';
-import { finderOf, parentOf, pathOf } from '../expressions/spots';
-import { Survey, surveyOf } from '../expressions/survey';
+import { finderOf, parentOf, pathOf } from '../expressions/subexpressions';
+import { ExpressionIndex, expressionsOf } from '../expressions/expression-index';
 import { addTask, together } from '../fixes/task-edits';
 import { actsHere, mayBeOn } from '../names/uses';
 import type { Fix, Rule } from '../engine/rule';
@@ -68,10 +68,10 @@ function listingOf({ step, run }: Visit): Listing | undefined {
 }
 
 /** By task, the names that it looks for in a fact. A test for absence asks whether this run has brought it, and is left out. */
-function namesAskedOf({ sites }: Survey, fact: string): Map<object | undefined, string[]> {
-  const asked = sites.flatMap(comparisonsIn).flatMap(({ spot, subject, other, relation, negated }) => {
+function namesAskedOf({ sites }: ExpressionIndex, fact: string): Map<object | undefined, string[]> {
+  const asked = sites.flatMap(comparisonsIn).flatMap(({ expr, subject, other, relation, negated }) => {
     const name = relation === 'has' && !negated && pathOf(subject.node)?.at(-1) === fact ? stringIn(other.node) : undefined;
-    return name === undefined ? [] : [{ owner: spot.site.owner, name }];
+    return name === undefined ? [] : [{ owner: expr.site.owner, name }];
   });
   const read = sites.flatMap(accessesIn).flatMap(({ site, node }) => {
     const [holder, name = '*'] = pathOf(node)?.slice(-2) ?? [];
@@ -117,7 +117,7 @@ function staleFact(visit: Visit, what: string, asked: ReadonlyMap<object | undef
 }
 
 /** Only the first use counts: a listing that has been acted on is a plan of work, and the changes are a part of it. */
-function staleResult({ reach }: Survey, visit: Visit): StaleUse | undefined {
+function staleResult({ reach }: ExpressionIndex, visit: Visit): StaleUse | undefined {
   const { register } = visit.step.task;
   const listing = register === undefined ? undefined : listingOf(visit);
   if (register === undefined || !listing) return undefined;
@@ -168,7 +168,7 @@ export const staleListing: Rule = {
     scenario: { hosts: ['rocky-9'] },
   },
   check(context) {
-    const survey = surveyOf(context);
+    const expressions = expressionsOf(context);
     const asked = new Map<string, ReturnType<typeof namesAskedOf>>();
     for (const visit of context.visitsTo(...COMMAND_MODULES, 'find', ...FACTS.keys()).filter(actsHere)) {
       const { step } = visit;
@@ -177,9 +177,9 @@ export const staleListing: Rule = {
         ? staleFact(
             visit,
             fact,
-            cached(asked, fact, () => namesAskedOf(survey, fact)),
+            cached(asked, fact, () => namesAskedOf(expressions, fact)),
           )
-        : staleResult(survey, visit);
+        : staleResult(expressions, visit);
       if (!stale) continue;
       const { what, change, reader } = stale;
       context.reportOn(visit, {

@@ -1,6 +1,6 @@
-import { isSpot } from '../expressions/flow';
+import { isSubexpression } from '../expressions/flow';
 import { unwrap } from '../expressions/operands';
-import { asOperand, beside, quoted, rewrite, sourceOf } from '../expressions/spots';
+import { asOperand, beside, quoted, rewrite, sourceOf } from '../expressions/subexpressions';
 import type { Fix } from '../engine/rule';
 import { type VersionTest } from './version-tests';
 
@@ -23,24 +23,24 @@ function subjectFor(test: VersionTest, wanted: VersionTest['of']): string | unde
 
 /** Writes the test anew: whole numbers with `| int`, others with `version`. None where its constants are written elsewhere. */
 export function properTest(test: VersionTest): Fix[] {
-  const { spot, other, relation, negated, constants } = test;
+  const { expr, other, relation, negated, constants } = test;
   const written = 'items' in other.node ? other.node.items : [other.node];
   const isInline =
-    constants.length === written.length && constants.every((each) => isSpot(each.written) && written.includes(each.written.node));
-  const isChain = spot.node.kind === 'compare' && spot.node.more.length > 0;
+    constants.length === written.length && constants.every((each) => isSubexpression(each.written) && written.includes(each.written.node));
+  const isChain = expr.node.kind === 'compare' && expr.node.more.length > 0;
   if (!isInline || isChain || relation === 'key' || relation === 'has' || relation === 'matches') return [];
   const dotted = constants.filter(({ text }) => text.includes('.')).length;
   const isWhole = test.of !== 'other' && dotted === 0;
   const subject = subjectFor(test, test.of === 'other' ? 'other' : isWhole ? 'major' : 'full');
   if (subject === undefined || (dotted > 0 && dotted < constants.length)) return [];
   const operator = negated ? NEGATED[relation] : relation;
-  const values = constants.map(({ text }) => (isWhole ? String(Number(text)) : quoted(spot.site, text))).join(', ');
+  const values = constants.map(({ text }) => (isWhole ? String(Number(text)) : quoted(expr.site, text))).join(', ');
   const isOrder = /[<>]/.test(relation);
   const text =
     isOrder && !isWhole
-      ? `${subject} is version(${values}, ${quoted(spot.site, operator)})`
+      ? `${subject} is version(${values}, ${quoted(expr.site, operator)})`
       : `${subject}${isWhole ? ' | int' : ''} ${operator} ${relation === 'in' ? `[${values}]` : values}`;
-  if (text === sourceOf(spot)) return [];
+  if (text === sourceOf(expr)) return [];
 
-  return [{ title: `Change to \`${text}\``, safe: false, edits: rewrite(spot.site, spot.node, text) }];
+  return [{ title: `Change to \`${text}\``, safe: false, edits: rewrite(expr.site, expr.node, text) }];
 }

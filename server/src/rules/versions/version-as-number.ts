@@ -1,12 +1,12 @@
 import type { YamlNode } from '../../yaml/nodes';
 import type { RuleContext } from '../engine/context';
-import { isSpot } from '../expressions/flow';
+import { isSubexpression } from '../expressions/flow';
 import { literalOf, placeOf, replaceLiteral, type Literal } from '../expressions/literals';
-import { locationOf, sourceOf } from '../expressions/spots';
-import { surveyOf, type Survey } from '../expressions/survey';
+import { locationOf, sourceOf } from '../expressions/subexpressions';
+import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
 import type { Fix, Rule } from '../engine/rule';
 import { properTest } from './rewrites';
-import { losesZero, relatedTo, slipsOf, wordEffect, type Slip } from './slips';
+import { losesZero, relatedTo, mistakesOf, wordEffect, type Mistake } from './mistakes';
 import { isNumeric, versionOn } from './version-tests';
 
 const lostZero = ({ text }: Literal): string => `Without quotes \`${text}\` is the number ${Number(text)}, which is another version.`;
@@ -14,12 +14,13 @@ const quote = (literal: Literal): Fix[] => [
   { title: 'Put the version in quotes', safe: false, edits: replaceLiteral(literal, literal.text) },
 ];
 
-function checkTest(survey: Survey, slip: Slip): void {
-  const { test, hits } = slip;
+function checkTest(expressions: ExpressionIndex, mistake: Mistake): void {
+  const { test, hits } = mistake;
   const unquoted = test.byVersion ? test.constants.find(losesZero) : undefined;
   if (unquoted) {
-    const message = (hosts: string, all: Slip['hits']): string => `${lostZero(unquoted)}${wordEffect(slip, hosts, all)} Put it in quotes.`;
-    survey.report(hits, {
+    const message = (hosts: string, all: Mistake['hits']): string =>
+      `${lostZero(unquoted)}${wordEffect(mistake, hosts, all)} Put it in quotes.`;
+    expressions.report(hits, {
       location: placeOf(unquoted.written),
       severity: 'error',
       otherwise: 'warning',
@@ -33,19 +34,19 @@ function checkTest(survey: Survey, slip: Slip): void {
   const filter = test.conversions.includes('int') ? 'int' : 'float';
   const number = /^\d+(\.\d+)?$/.test(version) ? Number(version) : 0;
   const advice = isNumeric(version) ? 'Use `is version`.' : 'Test the distribution first, or give such hosts a branch of their own.';
-  survey.report(hits, {
-    location: locationOf(test.spot),
+  expressions.report(hits, {
+    location: locationOf(test.expr),
     severity: isNumeric(version) ? 'error' : 'warning',
     message: (hosts, all) =>
-      `\`${sourceOf(test.subject)}\` makes ${filter === 'int' ? Math.trunc(number) : number} of the version \`${version}\`.${wordEffect(slip, hosts, all)} ${advice}`,
+      `\`${sourceOf(test.subject)}\` makes ${filter === 'int' ? Math.trunc(number) : number} of the version \`${version}\`.${wordEffect(mistake, hosts, all)} ${advice}`,
     related: relatedTo(test),
     fixes: () => (isNumeric(version) ? properTest(test) : []),
   });
 }
 
 /** `python_version: 3.10` */
-function checkDefinitions(context: RuleContext, survey: Survey, reported: ReadonlySet<YamlNode>): void {
-  for (const [name, assignments] of survey.flow.assignments) {
+function checkDefinitions(context: RuleContext, expressions: ExpressionIndex, reported: ReadonlySet<YamlNode>): void {
+  for (const [name, assignments] of expressions.flow.assignments) {
     if (!/(version|release)s?$/.test(name)) continue;
     const nodes = assignments
       .flatMap(({ node }) => (node?.kind === 'seq' ? node.items : (node ?? [])))
@@ -81,10 +82,10 @@ export const versionAsNumber: Rule = {
     scenario: { hosts: ['rocky-8'] },
   },
   check(context) {
-    const survey = surveyOf(context);
-    const all = slipsOf(survey);
-    for (const slip of all) if (slip.cause === 'number') checkTest(survey, slip);
+    const expressions = expressionsOf(context);
+    const all = mistakesOf(expressions);
+    for (const mistake of all) if (mistake.cause === 'number') checkTest(expressions, mistake);
     const compared = all.filter(({ cause, test }) => cause === 'type' || test.byVersion).flatMap(({ test }) => test.constants);
-    checkDefinitions(context, survey, new Set(compared.flatMap(({ written }) => (isSpot(written) ? [] : [written]))));
+    checkDefinitions(context, expressions, new Set(compared.flatMap(({ written }) => (isSubexpression(written) ? [] : [written]))));
   },
 };

@@ -3,8 +3,8 @@ import type { Expr } from '../../jinja/ast';
 import { stringIn } from '../../jinja/walk';
 import type { HostPlan } from '../../plan/query/steps';
 import { factUseOf } from '../expressions/operands';
-import { beside, finderOf, locationOf, methodOf, rewrite, sourceOf } from '../expressions/spots';
-import { surveyOf, valueAt, type FactComparison, type Survey } from '../expressions/survey';
+import { beside, finderOf, locationOf, methodOf, rewrite, sourceOf } from '../expressions/subexpressions';
+import { expressionsOf, valueAt, type FactComparison, type ExpressionIndex } from '../expressions/expression-index';
 import type { Rule } from '../engine/rule';
 import { isNumeric } from './version-tests';
 
@@ -18,54 +18,54 @@ const firstCharactersIn = finderOf(['item', 'slice', 'filter'], (node) => {
   return node.kind === 'item' ? isInt(node.index, 0) : (!node.from || isInt(node.from, 0)) && isInt(node.to, 1);
 });
 
-function checkFirstCharacter(survey: Survey, spot: ReturnType<typeof firstCharactersIn>[number]): void {
-  const whole = beside(spot, spot.node.kind === 'filter' ? spot.node.input : spot.node.object);
-  const use = factUseOf(survey.flow, whole);
+function checkFirstCharacter(expressions: ExpressionIndex, expr: ReturnType<typeof firstCharactersIn>[number]): void {
+  const whole = beside(expr, expr.node.kind === 'filter' ? expr.node.input : expr.node.object);
+  const use = factUseOf(expressions.flow, whole);
   if (!use || use.foreign || !VERSION_FACT.test(use.fact)) return;
-  const hits = survey.hits(spot, 'decides', (plan) => /^\d\d/.test(majorOn(plan)));
+  const hits = expressions.hits(expr, 'decides', (plan) => /^\d\d/.test(majorOn(plan)));
   const major = sourceOf(whole).replace('distribution_version', 'distribution_major_version');
-  survey.report(hits, {
-    location: locationOf(spot),
+  expressions.report(hits, {
+    location: locationOf(expr),
     severity: 'error',
     otherwise: 'hint',
     message: (hosts) =>
-      `\`${sourceOf(spot)}\` is only the first digit of the version${hosts && `, which on ${hosts} has more`}. Use \`ansible_distribution_major_version\`.`,
+      `\`${sourceOf(expr)}\` is only the first digit of the version${hosts && `, which on ${hosts} has more`}. Use \`ansible_distribution_major_version\`.`,
     fixes: () =>
-      major.includes('major') ? [{ title: `Change to \`${major}\``, safe: false, edits: rewrite(spot.site, spot.node, major) }] : [],
+      major.includes('major') ? [{ title: `Change to \`${major}\``, safe: false, edits: rewrite(expr.site, expr.node, major) }] : [],
   });
 }
 
 const threeCharactersIn = finderOf(['slice'], (node) => (!node.from || isInt(node.from, 0)) && isInt(node.to, 3));
 
 /** `ansible_python_version[:3]` is 3.1 from Python 3.10 on. */
-function checkPythonMinor(survey: Survey, spot: ReturnType<typeof threeCharactersIn>[number]): void {
-  const use = factUseOf(survey.flow, beside(spot, spot.node.object));
+function checkPythonMinor(expressions: ExpressionIndex, expr: ReturnType<typeof threeCharactersIn>[number]): void {
+  const use = factUseOf(expressions.flow, beside(expr, expr.node.object));
   if (use?.fact !== 'python_version' || use.foreign) return;
-  survey.report(
-    survey.hits(spot, 'decides', ({ host }) => /^3\.\d\d/.test(textFact(host.facts, 'python_version'))),
+  expressions.report(
+    expressions.hits(expr, 'decides', ({ host }) => /^3\.\d\d/.test(textFact(host.facts, 'python_version'))),
     {
-      location: locationOf(spot),
+      location: locationOf(expr),
       severity: 'warning',
       otherwise: 'hint',
       message: (hosts) =>
-        `\`${sourceOf(spot)}\` is \`3.1\` from Python 3.10 on${hosts && `, as on ${hosts}`}. Use \`.split('.')[:2] | join('.')\`.`,
+        `\`${sourceOf(expr)}\` is \`3.1\` from Python 3.10 on${hosts && `, as on ${hosts}`}. Use \`.split('.')[:2] | join('.')\`.`,
     },
   );
 }
 
 /** `'8' in version` also holds for 9.8 and 18.04. */
-function checkPart(survey: Survey, { spot, other, relation, negated, use }: FactComparison): void {
+function checkPart(expressions: ExpressionIndex, { expr, other, relation, negated, use }: FactComparison): void {
   const wanted = stringIn(other.node) ?? '';
   const isAnywhere =
     relation === 'has'
-      ? methodOf(spot.node) === undefined
-      : relation === 'matches' && spot.node.kind === 'test' && !spot.node.name.endsWith('match');
+      ? methodOf(expr.node) === undefined
+      : relation === 'matches' && expr.node.kind === 'test' && !expr.node.name.endsWith('match');
   if (!isAnywhere || !isNumeric(wanted) || use.foreign || !VERSION_FACT.test(use.fact)) return;
   const isOther = ({ host }: HostPlan): boolean => !`${textFact(host.facts, 'distribution_version')}.`.startsWith(`${wanted}.`);
-  survey.report(
-    survey.hits(spot, 'decides', isOther, (arrival) => valueAt(arrival, spot) === !negated),
+  expressions.report(
+    expressions.hits(expr, 'decides', isOther, (visit) => valueAt(visit, expr) === !negated),
     {
-      location: locationOf(spot),
+      location: locationOf(expr),
       severity: 'warning',
       message: (hosts) =>
         `This looks for \`${wanted}\` anywhere in the version, and so finds it on ${hosts} too. Compare \`ansible_distribution_major_version\` with \`==\`.`,
@@ -91,9 +91,9 @@ export const versionCutAsText: Rule = {
     scenario: { hosts: ['rocky-9', 'rocky-10'] },
   },
   check(context) {
-    const survey = surveyOf(context);
-    for (const spot of context.sites.flatMap(firstCharactersIn)) checkFirstCharacter(survey, spot);
-    for (const spot of context.sites.flatMap(threeCharactersIn)) checkPythonMinor(survey, spot);
-    for (const comparison of survey.factComparisons) checkPart(survey, comparison);
+    const expressions = expressionsOf(context);
+    for (const expr of context.sites.flatMap(firstCharactersIn)) checkFirstCharacter(expressions, expr);
+    for (const expr of context.sites.flatMap(threeCharactersIn)) checkPythonMinor(expressions, expr);
+    for (const comparison of expressions.factComparisons) checkPart(expressions, comparison);
   },
 };

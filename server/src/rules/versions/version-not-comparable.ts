@@ -4,20 +4,20 @@ import { stringIn } from '../../jinja/walk';
 import { showValue } from '../../plan/query/clauses';
 import type { HostPlan } from '../../plan/query/steps';
 import { factUseOf } from '../expressions/operands';
-import type { Arrival } from '../expressions/reach';
-import { asOperand, bareName, beside, finderOf, locationOf, quoted, rewrite, sourceOf } from '../expressions/spots';
-import { surveyOf, valueAt, type Survey } from '../expressions/survey';
+import type { SiteVisit } from '../expressions/reach';
+import { asOperand, bareName, beside, finderOf, locationOf, quoted, rewrite, sourceOf } from '../expressions/subexpressions';
+import { expressionsOf, valueAt, type ExpressionIndex } from '../expressions/expression-index';
 import { isLeftToFill } from '../placeholders';
 import type { Fix, Rule } from '../engine/rule';
 import { isNumeric } from './version-tests';
 
 const versionTestsIn = finderOf(['test'], ({ name }) => /^version(_compare)?$/.test(bareName(name)));
 
-type VersionSpot = ReturnType<typeof versionTestsIn>[number];
+type VersionTestExpr = ReturnType<typeof versionTestsIn>[number];
 
-function guard(spot: VersionSpot): Fix[] {
-  const { site, node } = spot;
-  const text = `${asOperand(beside(spot, node.input))} is match(${quoted(site, '[0-9]')}) and ${sourceOf(spot)}`;
+function guard(expr: VersionTestExpr): Fix[] {
+  const { site, node } = expr;
+  const text = `${asOperand(beside(expr, node.input))} is match(${quoted(site, '[0-9]')}) and ${sourceOf(expr)}`;
   const isWhole = site.nodes.some((each) => each === node || (each.kind === 'output' && each.expression === node));
   return [
     {
@@ -28,39 +28,39 @@ function guard(spot: VersionSpot): Fix[] {
   ];
 }
 
-function checkTest(survey: Survey, spot: VersionSpot): void {
-  const input = beside(spot, spot.node.input);
-  const use = factUseOf(survey.flow, input);
+function checkTest(expressions: ExpressionIndex, expr: VersionTestExpr): void {
+  const input = beside(expr, expr.node.input);
+  const use = factUseOf(expressions.flow, input);
   const isOfSystem =
-    use !== undefined && !use.foreign && /^distribution_(major_)?version$/.test(use.fact) && isNumeric(stringIn(spot.node.args[0]) ?? '0');
-  const location = locationOf(spot);
+    use !== undefined && !use.foreign && /^distribution_(major_)?version$/.test(use.fact) && isNumeric(stringIn(expr.node.args[0]) ?? '0');
+  const location = locationOf(expr);
   const hasFault = (plan: HostPlan): boolean =>
-    survey.faults.some((visit) => visit.plan === plan && visit.run.fault?.location?.file === location.file);
+    expressions.faults.some((visit) => visit.plan === plan && visit.run.fault?.location?.file === location.file);
   const mayFail = (plan: HostPlan): boolean =>
-    isOfSystem ? !isNumeric(textFact(plan.host.facts, 'distribution_version')) : !spot.site.scalar || hasFault(plan);
-  const fails = (arrival: Arrival): boolean => {
-    const outcome = valueAt(arrival, spot);
-    return outcome instanceof TemplateError && outcome.cause === 'incomparable-versions' && outcome.template === spot.site.template;
+    isOfSystem ? !isNumeric(textFact(plan.host.facts, 'distribution_version')) : !expr.site.scalar || hasFault(plan);
+  const fails = (visit: SiteVisit): boolean => {
+    const outcome = valueAt(visit, expr);
+    return outcome instanceof TemplateError && outcome.cause === 'incomparable-versions' && outcome.template === expr.site.template;
   };
-  const hits = survey.hits(spot, 'evaluated', mayFail, fails);
+  const hits = expressions.hits(expr, 'evaluated', mayFail, fails);
   const [first] = hits;
   if (!first) return;
   const values = [...new Set(hits.map((hit) => `\`${showValue(valueAt(hit, input), 40)}\``))].join(' or ');
-  const against = spot.node.args[0] ? ` with \`${showValue(valueAt(first, beside(spot, spot.node.args[0])), 40)}\`` : '';
+  const against = expr.node.args[0] ? ` with \`${showValue(valueAt(first, beside(expr, expr.node.args[0])), 40)}\`` : '';
   const advice = isOfSystem
     ? 'Test the distribution first, in the same expression.'
     : 'Both must be numbers parted by dots, or start with the same prefix.';
   const names = sourceOf(input).match(/\w+/g) ?? [];
   const awaitsUser = hits.every(({ scope }) => names.some((name) => isLeftToFill(scope, name)));
-  survey.report(hits, {
+  expressions.report(hits, {
     location,
     fails: true,
     severity: awaitsUser ? 'hint' : 'error',
     message: (hosts) =>
       `Fails on ${hosts}: \`${sourceOf(input)}\` is ${values}, which the \`version\` test cannot compare${against}. ${advice}`,
-    fixes: () => (isOfSystem ? guard(spot) : []),
+    fixes: () => (isOfSystem ? guard(expr) : []),
   });
-  survey.explain(location);
+  expressions.explain(location);
 }
 
 export const versionNotComparable: Rule = {
@@ -83,6 +83,6 @@ export const versionNotComparable: Rule = {
     scenario: { hosts: ['debian-12', 'debian-sid'] },
   },
   check(context) {
-    for (const spot of context.sites.flatMap(versionTestsIn)) checkTest(surveyOf(context), spot);
+    for (const expr of context.sites.flatMap(versionTestsIn)) checkTest(expressionsOf(context), expr);
   },
 };

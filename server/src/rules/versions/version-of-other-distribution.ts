@@ -6,14 +6,14 @@ import { expandQuietly } from '../../plan/query/scope';
 import { conditionsOf, type HostPlan } from '../../plan/query/steps';
 import { constantsOf } from '../expressions/comparisons';
 import { factUseOf } from '../expressions/operands';
-import type { Arrival } from '../expressions/reach';
-import { beside, locationOf, nodesOf, sourceOf, type Spot } from '../expressions/spots';
-import { surveyOf, type FactComparison, type Survey } from '../expressions/survey';
+import type { SiteVisit } from '../expressions/reach';
+import { beside, locationOf, nodesOf, sourceOf, type Subexpression } from '../expressions/subexpressions';
+import { expressionsOf, type FactComparison, type ExpressionIndex } from '../expressions/expression-index';
 import { addGuard } from '../fixes/task-edits';
 import { factReference } from '../fixes/host-condition';
 import type { Fix, Rule, Severity } from '../engine/rule';
 import { counterpartsOf, scaleOf, scaleOn, type Scale } from './numbering';
-import { slipsOf } from './slips';
+import { mistakesOf } from './mistakes';
 import { isMeantFor, isNumeric, partsOf, versionOn, versionTestsOf, type VersionTest } from './version-tests';
 
 /** What only Enterprise Linux has. */
@@ -23,23 +23,23 @@ const BEFORE_EL_VERSION = /(\b(el|rhel|centos|epel|rocky|almalinux)[/_-]?|epel-r
 
 const distributionOf = (host: Host): string => textFact(host.facts, 'distribution');
 const familyOf = (host: Host): string => textFact(host.facts, 'os_family');
-const hostsOf = (arrivals: readonly Arrival[]): Host[] => arrivals.map(({ plan }) => plan.host);
+const hostsOf = (visits: readonly SiteVisit[]): Host[] => visits.map(({ plan }) => plan.host);
 
 /** Whether the author has thought of the host's distribution, in the conditions or beside them. */
-function isNamed(survey: Survey, { step, plan }: Arrival, site: ExpressionSite, wholeFile: boolean): boolean {
+function isNamed(expressions: ExpressionIndex, { step, plan }: SiteVisit, site: ExpressionSite, wholeFile: boolean): boolean {
   const distribution = distributionOf(plan.host);
   const conditions = new Set<object | undefined>(step ? conditionsOf(step).map(({ node }) => node) : []);
-  const names = ({ spot, other, relation, negated, use }: FactComparison): boolean => {
-    const isNear = wholeFile ? spot.site.location.file === site.location.file : spot.site === site || conditions.has(spot.site.scalar);
-    const constants = isNear && use.fact === 'distribution' ? constantsOf(survey.flow, { other, relation }) : [];
+  const names = ({ expr, other, relation, negated, use }: FactComparison): boolean => {
+    const isNear = wholeFile ? expr.site.location.file === site.location.file : expr.site === site || conditions.has(expr.site.scalar);
+    const constants = isNear && use.fact === 'distribution' ? constantsOf(expressions.flow, { other, relation }) : [];
     // One name among several in a list shows no such thought.
     const isSingledOut = wholeFile || negated || constants.length === 1;
     return isSingledOut && constants.some(({ text }) => text !== '' && distribution.toLowerCase().startsWith(text.toLowerCase()));
   };
-  return distribution !== familyOf(plan.host) && survey.factComparisons.some(names);
+  return distribution !== familyOf(plan.host) && expressions.factComparisons.some(names);
 }
 
-function leaveOut({ site }: Spot, hits: readonly Arrival[]): Fix[] {
+function leaveOut({ site }: Subexpression, hits: readonly SiteVisit[]): Fix[] {
   const names = [...new Set(hostsOf(hits).map(distributionOf))].map((name) => `'${name}'`);
   const fact = factReference('distribution', site.location.file);
   const edit =
@@ -47,16 +47,16 @@ function leaveOut({ site }: Spot, hits: readonly Arrival[]): Fix[] {
   return edit ? [{ title: `Skip the task on ${names.join(', ').replaceAll("'", '')}`, safe: false, edits: [edit] }] : [];
 }
 
-const holdsOn = (test: VersionTest, { plan }: Arrival): boolean => isMeantFor(test, partsOf(versionOn(plan, test)));
+const holdsOn = (test: VersionTest, { plan }: SiteVisit): boolean => isMeantFor(test, partsOf(versionOn(plan, test)));
 
 /** How sure it is that a host of the family, with numbers of its own, is misjudged. */
-function misfire(survey: Survey, test: VersionTest, scale: Scale, arrival: Arrival): Severity | undefined {
-  const { host } = arrival.plan;
-  const { site } = test.spot;
+function misfire(expressions: ExpressionIndex, test: VersionTest, scale: Scale, visit: SiteVisit): Severity | undefined {
+  const { host } = visit.plan;
+  const { site } = test.expr;
   const counterparts = counterpartsOf(host, scale);
-  const holds = holdsOn(test, arrival);
+  const holds = holdsOn(test, visit);
   const isEquality = !/[<>]/.test(test.relation);
-  if (!counterparts || isNamed(survey, arrival, site, isEquality)) return undefined;
+  if (!counterparts || isNamed(expressions, visit, site, isEquality)) return undefined;
 
   const differing = counterparts.filter((major) => isMeantFor(test, [major, Infinity]) !== holds).length;
   const task = site.keyword === 'when' && site.owner ? site.owner.node.file.slice(site.owner.node) : '';
@@ -67,13 +67,13 @@ function misfire(survey: Survey, test: VersionTest, scale: Scale, arrival: Arriv
   return differing > 0 ? 'hint' : undefined;
 }
 
-function checkFamily(survey: Survey, test: VersionTest, arrivals: readonly Arrival[]): void {
-  const scale = scaleOf(test, hostsOf(arrivals));
+function checkFamily(expressions: ExpressionIndex, test: VersionTest, visits: readonly SiteVisit[]): void {
+  const scale = scaleOf(test, hostsOf(visits));
   if (!scale) return;
-  const strangers = arrivals.filter(({ plan }) => scaleOn(plan.host) !== scale);
+  const strangers = visits.filter(({ plan }) => scaleOn(plan.host) !== scale);
   // Where only Ubuntu gets there, 14 is its own number.
-  if (scale !== 'EL' && strangers.length === arrivals.length) return;
-  const bySeverity = groupBy(strangers, (arrival) => misfire(survey, test, scale, arrival));
+  if (scale !== 'EL' && strangers.length === visits.length) return;
+  const bySeverity = groupBy(strangers, (visit) => misfire(expressions, test, scale, visit));
   const severity = bySeverity.has('warning') ? 'warning' : 'hint';
   const hits = bySeverity.get(severity) ?? [];
   const [first] = hits;
@@ -82,62 +82,62 @@ function checkFamily(survey: Survey, test: VersionTest, arrivals: readonly Arriv
   const outcome = holdsOn(test, first) !== test.negated;
   const likeness = `${distributionOf(host)} has numbers of its own (\`${versionOn(first.plan, test)}\`)`;
   const same = hits.filter((hit) => holdsOn(test, hit) === holdsOn(test, first));
-  const splitsDistribution = arrivals.some(
+  const splitsDistribution = visits.some(
     (each) => !same.includes(each) && hostsOf(same).map(distributionOf).includes(distributionOf(each.plan.host)),
   );
-  survey.report(same, {
-    location: locationOf(test.spot),
+  expressions.report(same, {
+    location: locationOf(test.expr),
     severity,
     message: (hosts) =>
-      `\`${sourceOf(test.spot)}\` counts in ${scale} releases, but is ${outcome ? 'also true' : 'false'} on ${hosts}: ${likeness}. ` +
+      `\`${sourceOf(test.expr)}\` counts in ${scale} releases, but is ${outcome ? 'also true' : 'false'} on ${hosts}: ${likeness}. ` +
       'Test `ansible_distribution` too.',
-    fixes: () => (outcome && test.spot.site.keyword === 'when' && !splitsDistribution ? leaveOut(test.spot, same) : []),
+    fixes: () => (outcome && test.expr.site.keyword === 'when' && !splitsDistribution ? leaveOut(test.expr, same) : []),
   });
 }
 
 /** Without a test of the system, a number means something else in each family. */
-function checkFamilies(survey: Survey, test: VersionTest, arrivals: readonly Arrival[]): void {
-  const { owner } = test.spot.site;
+function checkFamilies(expressions: ExpressionIndex, test: VersionTest, visits: readonly SiteVisit[]): void {
+  const { owner } = test.expr.site;
   // What `set_fact` stores may well be used behind such a test.
-  if (owner?.kind === 'task' && builtinName(owner.module) === 'set_fact' && !test.spot.site.isCondition) return;
+  if (owner?.kind === 'task' && builtinName(owner.module) === 'set_fact' && !test.expr.site.isCondition) return;
   const numbers = test.constants.map(({ text }) => partsOf(text)[0] ?? 0);
-  const distance = ({ plan }: Arrival): number =>
+  const distance = ({ plan }: SiteVisit): number =>
     Math.min(...numbers.map((number) => Math.abs((partsOf(versionOn(plan, test))[0] ?? 0) - number)));
-  const intended = familyOf(arrivals.reduce((a, b) => (distance(b) < distance(a) ? b : a)).plan.host);
-  const hits = arrivals.filter(
-    (arrival) => familyOf(arrival.plan.host) !== intended && holdsOn(test, arrival) && !isNamed(survey, arrival, test.spot.site, false),
+  const intended = familyOf(visits.reduce((a, b) => (distance(b) < distance(a) ? b : a)).plan.host);
+  const hits = visits.filter(
+    (visit) => familyOf(visit.plan.host) !== intended && holdsOn(test, visit) && !isNamed(expressions, visit, test.expr.site, false),
   );
   // "From this release on" mostly asks for something that any current system has.
   const isFloor = (test.relation === '>=' || test.relation === '>') !== test.negated && /[<>]/.test(test.relation);
 
-  survey.report(hits, {
-    location: locationOf(test.spot),
+  expressions.report(hits, {
+    location: locationOf(test.expr),
     severity: isFloor ? 'hint' : 'warning',
     message: (hosts) =>
-      `\`${sourceOf(test.spot)}\` does not ask which system it is, so it is ${String(!test.negated)} on ${hosts} as well as in the ${intended} family. ` +
+      `\`${sourceOf(test.expr)}\` does not ask which system it is, so it is ${String(!test.negated)} on ${hosts} as well as in the ${intended} family. ` +
       'Test `ansible_distribution` or `ansible_os_family` too.',
   });
 }
 
 /** A quick look, at the few hosts that could show it. */
-function maySpread(survey: Survey, test: VersionTest): boolean {
+function maySpread(expressions: ExpressionIndex, test: VersionTest): boolean {
   const isSuspect = (plan: HostPlan): boolean => {
     if (!isNumeric(versionOn(plan, test))) return false;
     const counterparts = counterpartsOf(plan.host, scaleOf(test, [plan.host])) ?? [];
     return [partsOf(versionOn(plan, test)), ...counterparts.map((major) => [major, Infinity])].some((version) => isMeantFor(test, version));
   };
-  const hosts = hostsOf(survey.hits(test.spot, 'decides', isSuspect));
+  const hosts = hostsOf(expressions.hits(test.expr, 'decides', isSuspect));
   return /[<>]/.test(test.relation) ? hosts.length > 0 : hosts.some((host) => scaleOn(host) !== scaleOf(test, hosts));
 }
 
 /** An address with the host's distribution in it is numbered as that is. */
-function namesOwnSystem({ plan, scope }: Arrival, { template }: ExpressionSite): boolean {
+function namesOwnSystem({ plan, scope }: SiteVisit, { template }: ExpressionSite): boolean {
   const address = expandQuietly(scope, template);
   return typeof address === 'string' && address.toLowerCase().includes(`/${distributionOf(plan.host).toLowerCase()}/`);
 }
 
 /** `https://example.com/el/{{ ansible_distribution_major_version }}/` */
-function checkAddresses(survey: Survey, site: ExpressionSite): void {
+function checkAddresses(expressions: ExpressionIndex, site: ExpressionSite): void {
   if (site.mode !== 'text' || site.keyword === 'name' || !site.template.source.includes('version')) return;
   for (const node of nodesOf(site)) {
     const before =
@@ -145,22 +145,22 @@ function checkAddresses(survey: Survey, site: ExpressionSite): void {
         ? BEFORE_EL_VERSION.exec(site.template.source.slice(Math.max(node.start - 24, 0), node.start))?.[0]
         : undefined;
     if (node.kind !== 'output' || before === undefined || !/\S*(:\/\/|\.rpm)/.test(site.template.source)) continue;
-    const spot = beside({ site }, node.expression);
-    const use = factUseOf(survey.flow, spot);
+    const expr = beside({ site }, node.expression);
+    const use = factUseOf(expressions.flow, expr);
     if (use?.fact !== 'distribution_major_version' || use.foreign) continue;
-    const hits = survey.hits(
-      spot,
+    const hits = expressions.hits(
+      expr,
       'decides',
       ({ host }) => familyOf(host) === 'RedHat' && !host.ostree && scaleOn(host) !== 'EL',
-      (arrival) => arrival.step !== undefined && !namesOwnSystem(arrival, site),
+      (visit) => visit.step !== undefined && !namesOwnSystem(visit, site),
     );
     const made = hits[0] && `${before}${textFact(hits[0].plan.host.facts, 'distribution_major_version')}`;
-    survey.report(hits, {
-      location: locationOf(spot),
+    expressions.report(hits, {
+      location: locationOf(expr),
       severity: 'warning',
       message: (hosts) =>
         `This gives \`${made ?? ''}\` on ${hosts}, which is no release of Enterprise Linux. Map that distribution to a release, or leave it out.`,
-      fixes: () => leaveOut(spot, hits),
+      fixes: () => leaveOut(expr, hits),
     });
   }
 }
@@ -190,32 +190,32 @@ export const versionOfOtherDistribution: Rule = {
     scenario: { hosts: ['centos-7', 'amazon-2'], ansible: '2.16' },
   },
   check(context) {
-    const survey = surveyOf(context);
+    const expressions = expressionsOf(context);
     if (
-      new Set(survey.plans.map(({ host }) => scaleOn(host))).size === 1 &&
-      survey.plans.every(({ host }) => scaleOn(host) && scaleOn(host) !== 'Fedora')
+      new Set(expressions.plans.map(({ host }) => scaleOn(host))).size === 1 &&
+      expressions.plans.every(({ host }) => scaleOn(host) && scaleOn(host) !== 'Fedora')
     )
       return;
     const faulty = new Set(
-      slipsOf(survey)
+      mistakesOf(expressions)
         .filter(({ cause, hits }) => cause === 'type' || hits.length > 0)
         .map(({ test }) => test),
     );
-    for (const test of versionTestsOf(survey)) {
+    for (const test of versionTestsOf(expressions)) {
       if (
         test.of === 'other' ||
         test.foreign ||
         test.relation === 'key' ||
         faulty.has(test) ||
-        !context.wants(test.spot.site.location.file.path)
+        !context.wants(test.expr.site.location.file.path)
       )
         continue;
-      if (!maySpread(survey, test)) continue;
-      const arrivals = survey.hits(test.spot, 'decides', (plan) => isNumeric(versionOn(plan, test)));
-      const families = new Set(hostsOf(arrivals).map(familyOf));
-      if (families.size > 1) checkFamilies(survey, test, arrivals);
-      else checkFamily(survey, test, arrivals);
+      if (!maySpread(expressions, test)) continue;
+      const visits = expressions.hits(test.expr, 'decides', (plan) => isNumeric(versionOn(plan, test)));
+      const families = new Set(hostsOf(visits).map(familyOf));
+      if (families.size > 1) checkFamilies(expressions, test, visits);
+      else checkFamily(expressions, test, visits);
     }
-    for (const site of context.sites) checkAddresses(survey, site);
+    for (const site of context.sites) checkAddresses(expressions, site);
   },
 };

@@ -1,8 +1,8 @@
-import { locationOf, sourceOf } from '../expressions/spots';
-import { surveyOf } from '../expressions/survey';
+import { locationOf, sourceOf } from '../expressions/subexpressions';
+import { expressionsOf } from '../expressions/expression-index';
 import type { Rule } from '../engine/rule';
 import { properTest } from './rewrites';
-import { relatedTo, slipsOf, wordEffect } from './slips';
+import { relatedTo, mistakesOf, wordEffect } from './mistakes';
 
 export const versionOrderedAsText: Rule = {
   id: 'version-ordered-as-text',
@@ -22,16 +22,16 @@ export const versionOrderedAsText: Rule = {
     scenario: { hosts: ['rocky-9', 'rocky-10'] },
   },
   check(context) {
-    const survey = surveyOf(context);
-    for (const slip of slipsOf(survey).filter(({ cause }) => cause === 'order')) {
-      const { test, hits } = slip;
+    const expressions = expressionsOf(context);
+    for (const mistake of mistakesOf(expressions).filter(({ cause }) => cause === 'order')) {
+      const { test, hits } = mistake;
       const advice = test.of === 'major' ? 'Compare numbers, with `| int`.' : 'Use `is version`.';
-      survey.report(hits, {
-        location: locationOf(test.spot),
+      expressions.report(hits, {
+        location: locationOf(test.expr),
         severity: 'error',
         otherwise: 'hint',
         message: (hosts, all) =>
-          `\`${sourceOf(test.subject)}\` is ordered as text, where 10 comes before 9.${wordEffect(slip, hosts, all)} ${advice}`,
+          `\`${sourceOf(test.subject)}\` is ordered as text, where 10 comes before 9.${wordEffect(mistake, hosts, all)} ${advice}`,
         related: relatedTo(test),
         fixes: () => properTest(test),
       });

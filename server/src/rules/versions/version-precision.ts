@@ -1,8 +1,8 @@
-import { locationOf, sourceOf } from '../expressions/spots';
-import { surveyOf } from '../expressions/survey';
+import { locationOf, sourceOf } from '../expressions/subexpressions';
+import { expressionsOf } from '../expressions/expression-index';
 import type { Rule } from '../engine/rule';
 import { properTest } from './rewrites';
-import { relatedTo, slipsOf, wordEffect } from './slips';
+import { relatedTo, mistakesOf, wordEffect } from './mistakes';
 import { partsOf, versionOn } from './version-tests';
 
 export const versionPrecision: Rule = {
@@ -25,9 +25,9 @@ export const versionPrecision: Rule = {
     scenario: { hosts: ['debian-12'] },
   },
   check(context) {
-    const survey = surveyOf(context);
-    for (const slip of slipsOf(survey).filter(({ cause }) => cause === 'precision')) {
-      const { test, hits } = slip;
+    const expressions = expressionsOf(context);
+    for (const mistake of mistakesOf(expressions).filter(({ cause }) => cause === 'precision')) {
+      const { test, hits } = mistake;
       const [first] = hits;
       const version = first ? versionOn(first.plan, test) : '';
       const constant =
@@ -42,12 +42,12 @@ export const versionPrecision: Rule = {
           ? 'Compare as many parts as the fact has.'
           : 'Use `ansible_distribution_major_version`.';
       const isNeverEqual = isMajor && !/[<>]/.test(test.relation) && test.constants.every(({ text }) => /\.\d*[1-9]/.test(text));
-      survey.report(hits, {
-        location: locationOf(test.spot),
+      expressions.report(hits, {
+        location: locationOf(test.expr),
         // `version('8', '>')` can also be read as "after 8.0".
         severity: test.byVersion && !isMajor ? 'warning' : 'error',
         otherwise: isNeverEqual ? 'warning' : undefined,
-        message: (hosts, all) => `${fault}${wordEffect(slip, hosts, all)} ${advice}`,
+        message: (hosts, all) => `${fault}${wordEffect(mistake, hosts, all)} ${advice}`,
         related: relatedTo(test),
         fixes: () => properTest(test),
       });

@@ -6,8 +6,8 @@ import type { HostPlan } from '../../plan/query/steps';
 import { comparisonsIn, constantsOf, type Comparison } from '../expressions/comparisons';
 import type { Literal } from '../expressions/literals';
 import { unwrap, type Conversion } from '../expressions/operands';
-import { beside, pathOf, type Spot } from '../expressions/spots';
-import { valueAt, type Survey } from '../expressions/survey';
+import { beside, pathOf, type Subexpression } from '../expressions/subexpressions';
+import { valueAt, type ExpressionIndex } from '../expressions/expression-index';
 
 /** A version, held against constants. */
 export interface VersionTest extends Comparison {
@@ -15,7 +15,7 @@ export interface VersionTest extends Comparison {
   readonly of: 'major' | 'full' | 'other';
   readonly conversions: readonly Conversion[];
   /** Where the version is read, before any conversion. */
-  readonly origin: Spot;
+  readonly origin: Subexpression;
   /** Whether it is known to start out as text, as facts do. */
   readonly isFact: boolean;
   readonly foreign: boolean;
@@ -38,21 +38,21 @@ export const isNumeric = (text: string): boolean => /^\d+(\.\d+)*$/.test(text);
 const knownParts = new TextCache((text) => text.split('.').map(Number), 100_000);
 export const partsOf = (text: string): readonly number[] => knownParts.get(text);
 
-const namedVersionsIn = perObject((site: Spot['site']) =>
+const namedVersionsIn = perObject((site: Subexpression['site']) =>
   comparisonsIn(site).filter(({ subject, relation }) => {
     const name = pathOf(unwrap(subject.node).base)?.join('.') ?? '';
     return relation !== 'key' && /version(\.stdout)?$/.test(name) && !/^(ansible_|hostvars)/.test(name);
   }),
 );
 
-export const versionTestsOf = perObject((survey: Survey): readonly VersionTest[] => {
-  const ofFacts = survey.factComparisons.flatMap((comparison) => {
+export const versionTestsOf = perObject((expressions: ExpressionIndex): readonly VersionTest[] => {
+  const ofFacts = expressions.factComparisons.flatMap((comparison) => {
     const { fact, conversions, origin, foreign } = comparison.use;
     const of = FACTS.get(fact);
     return of ? [{ ...comparison, of, conversions, origin, foreign, isFact: true }] : [];
   });
-  const taken = new Set(survey.factComparisons.map(({ subject }) => subject.node));
-  const ofVariables = survey.sites
+  const taken = new Set(expressions.factComparisons.map(({ subject }) => subject.node));
+  const ofVariables = expressions.sites
     .flatMap(namedVersionsIn)
     .filter(({ subject }) => !taken.has(subject.node))
     .map((comparison) => {
@@ -62,7 +62,7 @@ export const versionTestsOf = perObject((survey: Survey): readonly VersionTest[]
   return [...ofFacts, ...ofVariables]
     .filter(({ relation }) => relation !== 'has' && relation !== 'matches')
     .flatMap((test) => {
-      const constants = constantsOf(survey.flow, test).filter(({ text }) => isNumeric(text));
+      const constants = constantsOf(expressions.flow, test).filter(({ text }) => isNumeric(text));
       // A variable that has several values is compared with only one of them at a time.
       const isUsable = constants.length === 1 || (constants.length > 1 && (test.relation === 'in' || test.relation === 'key'));
       return isUsable ? [{ ...test, constants }] : [];

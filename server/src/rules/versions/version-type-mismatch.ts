@@ -1,13 +1,13 @@
-import { isSpot } from '../expressions/flow';
+import { isSubexpression } from '../expressions/flow';
 import { replaceLiteral } from '../expressions/literals';
-import { append, locationOf, sourceOf, type Spot } from '../expressions/spots';
-import { surveyOf, type Survey } from '../expressions/survey';
+import { append, locationOf, sourceOf, type Subexpression } from '../expressions/subexpressions';
+import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
 import type { Fix, Rule } from '../engine/rule';
 import { properTest } from './rewrites';
-import { mistyped, relatedTo, slipsOf, typeOf, wordEffect } from './slips';
+import { mistyped, relatedTo, mistakesOf, typeOf, wordEffect } from './mistakes';
 import type { VersionTest } from './version-tests';
 
-function addInt(subject: Spot): Fix {
+function addInt(subject: Subexpression): Fix {
   return { title: 'Add `| int`', safe: false, edits: append(subject, '| int') };
 }
 
@@ -20,7 +20,7 @@ function fixesOf(test: VersionTest, native: boolean): Fix[] {
   if (isText && test.of === 'major' && wrong.length === constants.length && constants.every(({ value }) => typeof value === 'number')) {
     return [addInt(subject)];
   }
-  if (!isText || /[<>]/.test(relation) || wrong.some(({ written }) => isSpot(written))) return [];
+  if (!isText || /[<>]/.test(relation) || wrong.some(({ written }) => isSubexpression(written))) return [];
   const edits = wrong.flatMap((literal) => replaceLiteral(literal, literal.text)).flatMap((edit) => ('edits' in edit ? [edit] : []));
   const [first] = edits;
   const isOneFile = first && edits.every(({ path }) => path === first.path);
@@ -30,12 +30,12 @@ function fixesOf(test: VersionTest, native: boolean): Fix[] {
 }
 
 /** `ansible_distribution_major_version in range(8, 10)` */
-function checkRanges(survey: Survey): void {
-  for (const { spot, subject, other, relation, use } of survey.factComparisons) {
+function checkRanges(expressions: ExpressionIndex): void {
+  for (const { expr, subject, other, relation, use } of expressions.factComparisons) {
     const callee = other.node.kind === 'call' && other.node.callee.kind === 'name' ? other.node.callee.name : undefined;
     if (callee !== 'range' || relation !== 'in' || use.fact !== 'distribution_major_version' || use.conversions.length > 0) continue;
-    survey.context.report({
-      location: locationOf(spot),
+    expressions.context.report({
+      location: locationOf(expr),
       severity: 'warning',
       message: `\`${sourceOf(subject)}\` is text, and is never in a range of numbers. Add \`| int\`.`,
       fixes: () => [addInt(subject)],
@@ -63,14 +63,14 @@ export const versionTypeMismatch: Rule = {
     scenario: { hosts: ['rocky-9'] },
   },
   check(context) {
-    const survey = surveyOf(context);
+    const expressions = expressionsOf(context);
     const {
       dialect: { native },
       version,
     } = context.setup.semantics;
-    checkRanges(survey);
-    for (const slip of slipsOf(survey).filter(({ cause }) => cause === 'type')) {
-      const { test, hits, fails } = slip;
+    checkRanges(expressions);
+    for (const mistake of mistakesOf(expressions).filter(({ cause }) => cause === 'type')) {
+      const { test, hits, fails } = mistake;
       const isText = typeOf(test, native) === 'str';
       const isTextAgain =
         isText && test.conversions.some((each) => each === 'int' || each === 'float') && test.conversions.at(-1) === 'variable';
@@ -83,16 +83,16 @@ export const versionTypeMismatch: Rule = {
         : test.of === 'major'
           ? 'Add `| int`.'
           : 'Put the version in quotes, and order it with `is version`.';
-      survey.report(hits, {
-        location: locationOf(test.spot),
+      expressions.report(hits, {
+        location: locationOf(test.expr),
         severity: 'error',
         otherwise: 'warning',
         fails,
-        message: (hosts, all) => `${subject}, and ${clash}.${wordEffect(slip, hosts, all)} ${advice}`,
+        message: (hosts, all) => `${subject}, and ${clash}.${wordEffect(mistake, hosts, all)} ${advice}`,
         related: relatedTo(test),
         fixes: () => fixesOf(test, native),
       });
-      survey.explain(locationOf(test.spot));
+      expressions.explain(locationOf(test.expr));
     }
   },
 };

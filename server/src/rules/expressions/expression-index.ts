@@ -21,21 +21,21 @@ import { Flow } from './flow';
 import type { Need } from './guards';
 import { junctionOf } from './junctions';
 import { factUseOf, type FactUse } from './operands';
-import { Reach, type Arrival } from './reach';
-import { freeNamesIn, type Spot } from './spots';
+import { Reach, type SiteVisit } from './reach';
+import { freeNamesIn, type Subexpression } from './subexpressions';
 
 export interface FactComparison extends Comparison {
   readonly use: FactUse;
 }
 
-export interface Verdict {
+export interface ExpressionReport {
   readonly location: Location;
   /** Where a host certainly gets there. It is a warning at most where one only may. */
   readonly severity: Severity;
   /** The least that it is, also where no host is hit. Without it, nothing is said then. */
   readonly otherwise?: Severity | undefined;
   /** `hosts` reads after "on", and is empty where none is hit. */
-  message(hosts: string, hit: readonly Arrival[]): string;
+  message(hosts: string, hit: readonly SiteVisit[]): string;
   readonly related?: readonly Related[] | undefined;
   readonly fixes?: (() => readonly Fix[]) | undefined;
   /** The task fails, so `ignore_errors` and `rescue` cure it. */
@@ -45,7 +45,7 @@ export interface Verdict {
 }
 
 /** What the rules about expressions share while one role or playbook is checked. */
-export class Survey {
+export class ExpressionIndex {
   /** Of every file, wanted or not: a constant in one file may be wrong for a comparison in another. */
   readonly sites: readonly ExpressionSite[];
   readonly flow: Flow;
@@ -81,13 +81,13 @@ export class Survey {
   }
 
   /** Whether no file, task or call gives a variable a value, on any host. */
-  isUndefined({ site, node: { name } }: Spot<NameExpr>): boolean {
+  isUndefined({ site, node: { name } }: Subexpression<NameExpr>): boolean {
     if (this.flow.definitionsOf(name).length > 0 || !freeNamesIn(site).some(({ node }) => node.name === name)) return false;
     return cached(this.undefinedNames, name, () => this.context.plans.every(({ scope }) => scope.bindings(name).length === 0));
   }
 
-  /** The tests such as `os_family == 'Debian'` that must hold together with a spot. They rule out most hosts without any evaluation. */
-  private pinsBeside(spot: Spot): { fact: string; value: string | undefined }[] {
+  /** The tests such as `os_family == 'Debian'` that must hold together with an expression. They rule out most hosts without any evaluation. */
+  private pinsBeside(expr: Subexpression): { fact: string; value: string | undefined }[] {
     const { role } = this.context;
     const isPin = ({ relation, negated, other, use: { fact, conversions, foreign } }: FactComparison): boolean =>
       relation === '==' &&
@@ -97,8 +97,8 @@ export class Survey {
       conversions.length === 0 &&
       stringIn(other.node) !== undefined &&
       this.flow.definitionsOf(`ansible_${fact}`).length === 0;
-    this.pins ??= groupBy(this.factComparisons.filter(isPin), (pin) => junctionOf(role, pin.spot, 'and'));
-    const beside = this.pins.get(junctionOf(role, spot, 'and'))?.filter((pin) => pin.spot.node !== spot.node) ?? [];
+    this.pins ??= groupBy(this.factComparisons.filter(isPin), (pin) => junctionOf(role, pin.expr, 'and'));
+    const beside = this.pins.get(junctionOf(role, expr, 'and'))?.filter((pin) => pin.expr.node !== expr.node) ?? [];
     return beside.map(({ use, other }) => ({ fact: use.fact, value: stringIn(other.node) }));
   }
 
@@ -106,20 +106,20 @@ export class Survey {
     return this.pinned.get([plans, fact, value], () => plans.filter(({ host }) => textFact(host.facts, fact) === value));
   }
 
-  /** For each host, its surest arrival at a spot that `isHit` accepts. `mayBeHit` spares the evaluation for other plans. */
+  /** For each host, its surest visit to an expression that `isHit` accepts. `mayBeHit` spares the evaluation for other plans. */
   hits(
-    spot: Spot,
+    expr: Subexpression,
     need: Need,
     mayBeHit: (plan: HostPlan) => boolean = () => true,
-    isHit: (arrival: Arrival) => boolean = () => true,
-  ): Arrival[] {
-    const byHost = new Map<string, Arrival>();
-    const pins = need === 'decides' ? this.pinsBeside(spot) : [];
+    isHit: (visit: SiteVisit) => boolean = () => true,
+  ): SiteVisit[] {
+    const byHost = new Map<string, SiteVisit>();
+    const pins = need === 'decides' ? this.pinsBeside(expr) : [];
     const plans = pins.reduce((all, { fact, value }) => this.plansWhere(all, fact, value), this.plans);
     for (const plan of plans) {
       const known = byHost.get(plan.host.id);
       if (known?.certain || !mayBeHit(plan)) continue;
-      const hit = this.reach.arrivals(spot, plan, need).filter(isHit);
+      const hit = this.reach.visits(expr, plan, need).filter(isHit);
       const best = hit.find(({ certain }) => certain) ?? known ?? hit[0];
       if (best) byHost.set(plan.host.id, best);
     }
@@ -143,16 +143,19 @@ export class Survey {
     }
   }
 
-  report(hits: readonly Arrival[], { location, severity, otherwise, message, related, fixes, fails, onAnySystem }: Verdict): void {
+  report(
+    hits: readonly SiteVisit[],
+    { location, severity, otherwise, message, related, fixes, fails, onAnySystem }: ExpressionReport,
+  ): void {
     const { context } = this;
-    const reports = hits.map((arrival) => {
+    const reports = hits.map((visit) => {
       // `failed_when` does not hide an error in a template.
-      const evenIfHandled = !fails || arrival.step?.onFailure === 'stops';
+      const evenIfHandled = !fails || visit.step?.onFailure === 'stops';
       return {
-        arrival,
+        visit,
         report: {
           location,
-          severity: arrival.certain ? severity : atMost(severity, 'warning'),
+          severity: visit.certain ? severity : atMost(severity, 'warning'),
           message,
           related,
           fixes,
@@ -161,27 +164,27 @@ export class Survey {
         },
       };
     });
-    const reached = reports.flatMap(({ arrival, report }) => {
-      const most = severityOf(context.setup, arrival, report);
-      return most ? [{ arrival, report, most }] : [];
+    const reached = reports.flatMap(({ visit, report }) => {
+      const most = severityOf(context.setup, visit, report);
+      return most ? [{ visit, report, most }] : [];
     });
     const spread = new Spread(
       context.analysis,
-      reached.map(({ arrival }) => arrival),
+      reached.map(({ visit }) => visit),
     );
-    const isAsLoud = ({ arrival, report, most }: (typeof reached)[number]): boolean => {
-      const judged = spread.severityOf(arrival, report, most);
+    const isAsLoud = ({ visit, report, most }: (typeof reached)[number]): boolean => {
+      const judged = spread.severityOf(visit, report, most);
       return judged !== undefined && isAtLeast(judged, otherwise ?? 'hint');
     };
     // What is wrong as it is written stays so, however unsure the hosts are.
     if (otherwise && !reached.some(isAsLoud)) context.report({ location, severity: otherwise, message: message('', []), related, fixes });
-    else for (const { arrival, report } of reached) context.reportOn(arrival, report);
+    else for (const { visit, report } of reached) context.reportOn(visit, report);
   }
 }
 
-export const surveyOf = perObject((context: RuleContext) => new Survey(context));
+export const expressionsOf = perObject((context: RuleContext) => new ExpressionIndex(context));
 
-export function valueAt({ scope }: Pick<Arrival, 'scope'>, { site, node }: Spot): Value | TemplateError {
+export function valueAt({ scope }: Pick<SiteVisit, 'scope'>, { site, node }: Subexpression): Value | TemplateError {
   // Ansible templates a condition before it reads it, so a text such as `'{{ name }}'` does not stay as it is.
   const isTemplatedFirst = site.isCondition && site.template.source.slice(node.start, node.end).includes('{{');
   return isTemplatedFirst ? unmodelled('a template inside a condition') : valueOf(scope, node, site.template);

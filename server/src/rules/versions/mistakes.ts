@@ -6,9 +6,9 @@ import { Dict, type Value } from '../../jinja/values';
 import { contains } from '../../jinja/compare';
 import type { HostPlan } from '../../plan/query/steps';
 import { placeOf, type Literal } from '../expressions/literals';
-import type { Arrival } from '../expressions/reach';
-import { locationOf } from '../expressions/spots';
-import { valueAt, type Survey } from '../expressions/survey';
+import type { SiteVisit } from '../expressions/reach';
+import { locationOf } from '../expressions/subexpressions';
+import { valueAt, type ExpressionIndex } from '../expressions/expression-index';
 import type { Related } from '../engine/rule';
 import { counterpartsOf, scaleOf } from './numbering';
 import { isMeantFor, isNumber, isNumeric, partsOf, versionOn, versionTestsOf, type VersionTest } from './version-tests';
@@ -16,11 +16,11 @@ import { isMeantFor, isNumber, isNumeric, partsOf, versionOn, versionTestsOf, ty
 /** `type`: text against a number. `order`: ordered as text. `number`: a number cannot hold it. `precision`: the two sides have different parts. */
 export type Cause = 'type' | 'order' | 'number' | 'precision';
 
-export interface Slip {
+export interface Mistake {
   readonly test: VersionTest;
   readonly cause: Cause;
   /** The hosts on which it does not give what was meant. */
-  readonly hits: readonly Arrival[];
+  readonly hits: readonly SiteVisit[];
   /** Whether it fails there. */
   readonly fails: boolean;
 }
@@ -64,12 +64,12 @@ function meantOn(plan: HostPlan, test: VersionTest): boolean | undefined {
 }
 
 /** Whether the relation, not negated, holds. */
-function outcomeAt(arrival: Arrival, { spot, subject, other, relation, negated }: VersionTest): Value | TemplateError {
+function outcomeAt(visit: SiteVisit, { expr, subject, other, relation, negated }: VersionTest): Value | TemplateError {
   if (relation === 'key') {
-    const [key, map] = [valueAt(arrival, subject), valueAt(arrival, other)];
+    const [key, map] = [valueAt(visit, subject), valueAt(visit, other)];
     return map instanceof Dict && !(key instanceof TemplateError) ? contains(map, key) : null;
   }
-  const value = spot.node.kind === 'compare' && spot.node.more.length > 0 ? null : valueAt(arrival, spot);
+  const value = expr.node.kind === 'compare' && expr.node.more.length > 0 ? null : valueAt(visit, expr);
   return typeof value === 'boolean' ? value !== negated : value;
 }
 
@@ -84,24 +84,24 @@ function mayDiffer(plan: HostPlan, test: VersionTest, cause: Cause): boolean {
   return test.of === 'major' || lengths.some((length) => length !== partsOf(version).length);
 }
 
-export const slipsOf = perObject((survey: Survey): readonly Slip[] =>
-  versionTestsOf(survey).flatMap((test) => {
-    const cause = causeOf(test, survey.context.setup.semantics.dialect.native);
+export const mistakesOf = perObject((expressions: ExpressionIndex): readonly Mistake[] =>
+  versionTestsOf(expressions).flatMap((test) => {
+    const cause = causeOf(test, expressions.context.setup.semantics.dialect.native);
     if (!cause) return [];
     let fails = false;
-    const isHit = (arrival: Arrival): boolean => {
-      const [outcome, meant] = [outcomeAt(arrival, test), meantOn(arrival.plan, test)];
+    const isHit = (visit: SiteVisit): boolean => {
+      const [outcome, meant] = [outcomeAt(visit, test), meantOn(visit.plan, test)];
       if (outcome instanceof TemplateError) return cause === 'type' && outcome.kind === 'type' && (fails = true);
       return typeof outcome === 'boolean' && meant !== undefined && outcome !== meant;
     };
     const need = cause === 'type' && /[<>]/.test(test.relation) ? 'evaluated' : 'decides';
-    const hits = survey.hits(test.spot, need, (plan) => mayDiffer(plan, test, cause), isHit);
+    const hits = expressions.hits(test.expr, need, (plan) => mayDiffer(plan, test, cause), isHit);
     return [{ test, cause, hits, fails }];
   }),
 );
 
 /** "It is false on Rocky 10 (`10`), where it should be true." */
-export function wordEffect({ test, fails }: Slip, hosts: string, hits: readonly Arrival[]): string {
+export function wordEffect({ test, fails }: Mistake, hosts: string, hits: readonly SiteVisit[]): string {
   const [first] = hits;
   if (!first) return '';
   if (fails) return ` It fails on ${hosts}.`;
@@ -114,12 +114,12 @@ export function wordEffect({ test, fails }: Slip, hosts: string, hits: readonly 
 }
 
 /** The other places that take part. */
-export function relatedTo({ spot, origin, constants }: VersionTest): Related[] {
+export function relatedTo({ expr, origin, constants }: VersionTest): Related[] {
   const [constant] = constants;
   const place = constant && placeOf(constant.written);
-  const isHere = encloses(spot.site.location, place);
+  const isHere = encloses(expr.site.location, place);
   return [
-    ...(origin.site === spot.site ? [] : [{ location: locationOf(origin), message: 'The version is read here' }]),
+    ...(origin.site === expr.site ? [] : [{ location: locationOf(origin), message: 'The version is read here' }]),
     ...(place && !isHere ? [{ location: place, message: 'What it is compared with' }] : []),
   ];
 }

@@ -9,7 +9,7 @@ import { replaceInScalar } from '../../yaml/edit';
 import type { YamlScalar } from '../../yaml/nodes';
 
 /** A part of an expression, with the site that holds it. */
-export interface Spot<T extends Expr = Expr> {
+export interface Subexpression<T extends Expr = Expr> {
   readonly site: ExpressionSite;
   readonly node: T;
 }
@@ -55,7 +55,7 @@ export function parentOf(site: ExpressionSite, node: AnyNode): AnyNode | undefin
 export function finderOf<K extends Expr['kind']>(
   kinds: readonly K[],
   accepts?: (node: OfKind<K>) => boolean,
-): (site: ExpressionSite) => Spot<OfKind<K>>[] {
+): (site: ExpressionSite) => Subexpression<OfKind<K>>[] {
   const isWanted = (node: AnyNode): node is OfKind<K> => kinds.includes(node.kind as K) && (accepts?.(node as OfKind<K>) ?? true);
   const find = perObject((site: ExpressionSite) =>
     nodesOf(site)
@@ -71,13 +71,13 @@ export function finderOf<K extends Expr['kind']>(
 export const namesIn = finderOf(['name']);
 
 /** The names that the site does not bind itself. */
-export const freeNamesIn = perObject((site: ExpressionSite): Spot<NameExpr>[] =>
+export const freeNamesIn = perObject((site: ExpressionSite): Subexpression<NameExpr>[] =>
   site.mode === 'condition' || site.errors.length > 0
     ? namesIn(site)
     : freeNames({ body: site.nodes as Statement[], errors: [] }).map((node) => ({ site, node })),
 );
 
-export function beside<T extends Expr>({ site }: Pick<Spot, 'site'>, node: T): Spot<T> {
+export function beside<T extends Expr>({ site }: Pick<Subexpression, 'site'>, node: T): Subexpression<T> {
   return { site, node };
 }
 
@@ -91,18 +91,18 @@ export const siteOfValue = perObject((scalar: YamlScalar) => siteOfScalar(scalar
 export const siteOfCondition = perObject((scalar: YamlScalar) => siteOfScalar(scalar, true));
 
 /** The expression of a bare condition, or of a text that is one `{{ }}`. */
-export function wholeOf(site: ExpressionSite): Spot | undefined {
+export function wholeOf(site: ExpressionSite): Subexpression | undefined {
   const [first, ...rest] = site.nodes.filter((node) => node.kind !== 'text' || node.text.trim() !== '');
   if (site.errors.length > 0 || !first || rest.length > 0) return undefined;
   return site.mode === 'condition' ? { site, node: first as Expr } : first.kind === 'output' ? { site, node: first.expression } : undefined;
 }
 
-export function locationOf({ site, node }: Spot, span: Span = node): Location {
+export function locationOf({ site, node }: Subexpression, span: Span = node): Location {
   return locate(site.template, span) ?? site.location;
 }
 
 /** Its text on one line. White space inside a string stays. */
-export function sourceOf({ site, node }: Spot, span: Span = node): string {
+export function sourceOf({ site, node }: Subexpression, span: Span = node): string {
   return site.template.source
     .slice(span.start, span.end)
     .replace(/('[^'\n]*'|"[^"\n]*")|\s+/g, (_, string?: string) => string ?? ' ')
@@ -112,8 +112,8 @@ export function sourceOf({ site, node }: Spot, span: Span = node): string {
 const isLoose = ({ kind }: Expr): boolean => ['unary', 'binary', 'logical', 'compare', 'conditional', 'test'].includes(kind);
 
 /** Its text, in parentheses unless a filter or test can follow it as it is. */
-export function asOperand(spot: Spot): string {
-  return isLoose(spot.node) ? `(${sourceOf(spot)})` : sourceOf(spot, extentOf(spot.node));
+export function asOperand(expr: Subexpression): string {
+  return isLoose(expr.node) ? `(${sourceOf(expr)})` : sourceOf(expr, extentOf(expr.node));
 }
 
 export function rewrite({ scalar, location }: ExpressionSite, { start, end }: Span, text: string): FileEdit[] {
@@ -121,8 +121,8 @@ export function rewrite({ scalar, location }: ExpressionSite, { start, end }: Sp
 }
 
 /** Puts a filter, test or comparison after a part, whose own text stays as it is. Adds the parentheses that either side needs. */
-export function append(spot: Spot, suffix: string): FileEdit[] {
-  const { site, node } = spot;
+export function append(expr: Subexpression, suffix: string): FileEdit[] {
+  const { site, node } = expr;
   const { start, end } = extentOf(node);
   const written = site.template.source.slice(start, end);
   const operand = isLoose(node) && !node.outer ? `(${written})` : written;
@@ -170,7 +170,7 @@ export function pathOf(node: Expr): string[] | undefined {
 }
 
 /** Whether a `default` or an `is defined` stands right behind it, or behind a part of it. */
-export function hasFallback({ site, node }: Spot): boolean {
+export function hasFallback({ site, node }: Subexpression): boolean {
   const parent = parentOf(site, node);
   if (parent?.kind === 'filter' || parent?.kind === 'test')
     return parent.input === node && /^(default|d|defined|undefined)$/.test(bareName(parent.name));
