@@ -185,3 +185,9 @@ test('the unknowns that decide the most tasks come with the flag that settles ea
   expect(await text()).toMatch(/Depends on\n {2}2 tasks: .* --result out=\.\.\.\n {2}1 task: .* -e wanted=\.\.\./);
   expect(await text('--result', 'out=x', '--assume', 'wanted=false')).toMatch(/command +✓\n +ping +✓\n +ping +·\n +ping +·\n\n✓/);
 });
+
+test('an assumption or a result that fits nothing is said', async () => {
+  const role = '- { command: a, register: out }\n- { ping: , when: out.rc == 1 }';
+  const { stderr } = await rolecast(role, ['plan', '.', '--host', 'arch', '--assume', 'out.rc==1', '--result', 'ot=x']);
+  expect(stderr).toMatch(/^--assume out.rc==1: .* "out.rc == 1"\?\n--result ot: .* "out"\?\n$/);
+});

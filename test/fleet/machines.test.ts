@@ -140,3 +140,24 @@ test('a stored call site outlives a new line above it', () => {
   const key = callSiteKey(callSitesOf(analyseFixture(site(''), {}, 'roles/app').setup.role!)[1]!);
   expect([key, analyseFixture(site('# New\n'), { callSite: key }, 'roles/app').setup.callSite?.id]).toEqual(['site.yml#b', 'site.yml:3']);
 });
+
+test('a misspelt key of fleet is reported', async () => {
+  const { stdout } = await rolecast(project('- ping:').replace('{ all:', '{ etcd: arch, "w*": arch, worker:'), [
+    'check',
+    '--format',
+    'json',
+  ]);
+  expect(JSON.parse(stdout).findings).toMatchObject([{ severity: 'warning', message: expect.stringContaining('Did you mean `workers`?') }]);
+});
+
+test('a limit may be a file of machines', async () => {
+  const { stdout } = await rolecast(project('- ping:', '#- site.retry\nn2\nw1'), [
+    'plan',
+    'site.yml',
+    '--limit',
+    '@site.retry',
+    '--format',
+    'json',
+  ]);
+  expect(JSON.parse(stdout).hosts).toMatchObject([{ host: 'debian-12', machines: ['n2', 'w1'] }]);
+});

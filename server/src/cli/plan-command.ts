@@ -3,6 +3,7 @@ import { fileAndLine } from '../base/paths';
 import { Analysis } from '../plan/query/analysis';
 import { planJson, problemsOf } from '../plan/query/plan-json';
 import { setUp, targetAt } from '../plan/query/setup';
+import { unusedIn } from '../plan/query/unknowns';
 import { oneOf, onePath, parseFlags, type Command, type Terminal } from './command';
 import { explainText } from './plan-explain';
 import { planMarkdown, planText } from './plan-text';
@@ -29,6 +30,10 @@ export const plan: Command = (args, terminal) => {
     terminal.out(
       format === 'text' ? planText(analysis, terminal, values.differences) : planMarkdown(analysis, terminal.cwd, values.differences),
     );
+  for (const { kind, text, meant } of unusedIn(analysis.plans, scenario)) {
+    const what = kind === 'assume' ? 'no condition of this plan is written so' : 'no task of this plan has that name or `register`';
+    terminal.err(`${printable(`--${kind} ${text}: ${what}.${meant === undefined ? '' : ` Did you mean "${meant}"?`}`)}\n`);
+  }
   return reportProblems(analysis, terminal);
 };
 

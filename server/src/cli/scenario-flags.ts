@@ -75,6 +75,14 @@ function taskResult(text: string): [string, Dict] {
   return [name, new Dict([...fields].map(([key, field]) => [key, field.value]))];
 }
 
+/** `@FILE` lists machines, one on each line, as a retry file does. */
+function limitPattern(text: string, workspace: Workspace, cwd: string): string {
+  if (!text.startsWith('@')) return text;
+  const file = workspace.source(resolvePath(cwd, text.slice(1)));
+  if (!file) throw new InputError(`--limit ${text}: there is no such file.`);
+  return file.text.trim().split(/\s+/).join(',');
+}
+
 const commaSeparated = (values: readonly string[] | undefined): string[] | undefined =>
   values
     ?.flatMap((value) => value.split(','))
@@ -112,7 +120,7 @@ export function openWorkspace(
     groups: commaSeparated(flags.group),
     vars: combineTables(extra, extra.length > 1 && projectFor(workspace, paths[0] ?? cwd).ansibleConfig?.hashMerge === true),
     inventory,
-    limit: flags.limit?.join(','),
+    limit: flags.limit?.map((text) => limitPattern(text, workspace, cwd)).join(','),
     inventoryHost: flags.as?.[0],
     assume: flags.assume && new Map(flags.assume.map(assumption)),
     results: flags.result && new Map(flags.result.map(taskResult)),

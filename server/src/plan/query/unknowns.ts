@@ -1,9 +1,11 @@
 import { groupBy } from '../../base/cache';
+import { nearest } from '../../base/nearest';
 import type { Cause } from '../../jinja/unknown';
 import { textOf } from '../../model/values';
 import type { YamlMap } from '../../yaml/nodes';
 import { conditionText } from '../scope/evaluation';
-import type { HostPlan, Step } from '../walk/steps';
+import type { Scenario } from '../setup/scenario';
+import { allConditions, type HostPlan, type Step } from '../walk/steps';
 import { causeOf } from './explain';
 import { secretsOfStep } from './secrets';
 
@@ -46,4 +48,29 @@ export function decidingUnknowns(plans: readonly HostPlan[], most: number): Deci
     .flatMap(({ first, tasks }) =>
       first ? [{ text: secretsOfStep(first.step).mask(first.cause.text), tasks, remedy: remedyFor(first.cause, first.step) }] : [],
     );
+}
+
+/** An assumed condition or a given result that a plan has no use for. */
+export interface Unused {
+  readonly kind: 'assume' | 'result';
+  readonly text: string;
+  readonly meant: string | undefined;
+}
+
+/** A task on the way to a role is not among a plan's steps, so a name that any variable in scope has counts as used. */
+export function unusedIn(plans: readonly HostPlan[], { assume, results }: Pick<Scenario, 'assume' | 'results'>): Unused[] {
+  const steps = assume?.size || results?.size ? plans.flatMap((plan) => plan.steps) : [];
+  const conditions = new Set(
+    steps.flatMap((step) => [...allConditions(step), ...step.task.that]).flatMap(({ value }) => conditionText(value) ?? []),
+  );
+  const names = new Set(steps.flatMap(({ task }) => [task.name, task.register ?? task.name]));
+  const isInScope = (name: string): boolean => plans.some(({ scope }) => scope.bindings(name).length > 0);
+  return [
+    ...[...(assume?.keys() ?? [])].flatMap((text): Unused[] =>
+      conditions.has(text) ? [] : [{ kind: 'assume', text, meant: nearest(text, conditions) }],
+    ),
+    ...[...(results?.keys() ?? [])].flatMap((text): Unused[] =>
+      names.has(text) || isInScope(text) ? [] : [{ kind: 'result', text, meant: nearest(text, names) }],
+    ),
+  ];
 }

@@ -17,6 +17,7 @@ import { fleetsOf, playsIn } from './fleets';
 import { hostVariant } from './host-choice';
 import { chooseHosts, withoutUnmanageable, type ChosenHosts } from './hosts-of-target';
 import { groupsNamedIn } from './play-pattern';
+import type { Roster } from './roster';
 import { didYouMean, withConfig, type Scenario } from './scenario';
 
 /** What is planned. `role` is absent for a playbook. */
@@ -138,6 +139,11 @@ export function chooseInventory(project: Project, scenario: Scenario): Inventory
   const source = needsOne ? onlyInventory(project) : paths.length === 0 ? undefined : loadInventory(project, paths);
   if (inventoryHost === undefined || source?.inventory.hosts.has(inventoryHost)) return source;
   throw new InputError(`The inventory has no host "${inventoryHost}".${didYouMean(inventoryHost, source?.inventory.hosts.keys() ?? [])}`);
+}
+
+/** The machines of the project's own inventory. Throws an `InputError` if that cannot be read. */
+export function rosterOf(project: Project): Roster {
+  return fleetsOf(project, chooseInventory(project, withConfig(project, {}))).roster;
 }
 
 function roleNamed({ project, role }: Target, name: string): Role {

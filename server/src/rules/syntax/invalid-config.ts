@@ -4,9 +4,10 @@ import { resolvePath, withoutFolder } from '../../base/paths';
 import { HOSTS } from '../../catalog/hosts';
 import { fitsParts } from '../../model/name-pattern';
 import { itemsOf, mapOf, textOf } from '../../model/values';
-import { customHost } from '../../plan/query/setup';
+import { customHost, isControllerOnly, rosterOf } from '../../plan/query/setup';
 import { readConfig, type Config } from '../../project/config';
 import { machinesIn } from '../../project/machine-facts';
+import { mayGrowAtRunTime } from '../../project/made-groups';
 import type { YamlMap, YamlNode } from '../../yaml/nodes';
 import { configuredBaseline, readBaseline } from '../engine/baseline';
 import type { FileContext } from '../engine/file-context';
@@ -42,6 +43,23 @@ function checkHosts(context: FileContext, root: YamlMap, config: Config): void {
   const specs = [...holders.map((holder) => mapOf(holder)?.get('hosts')), ...valuesOf('fleet')].flatMap(itemsOf);
   for (const node of specs) check(node, [...builtIn, ...config.customHosts.keys()], true);
   for (const node of valuesOf('custom_hosts').flatMap((host) => itemsOf(mapOf(host)?.get('like')))) check(node, builtIn, false);
+}
+
+/** A key of `fleet` that means no machine does nothing. Only a static inventory can tell. */
+function checkFleetKeys(context: FileContext, root: YamlMap): void {
+  const { project } = context;
+  const keys = mapOf(root.get('fleet'))?.entries.map(({ key }) => key) ?? [];
+  const roster = keys.length > 0 ? rosterOf(project) : undefined;
+  if (roster?.inventory?.dynamic !== false || roster.machines.size === 0) return;
+  const names = [...roster.groups.keys(), ...roster.machines.keys()];
+  for (const key of keys) {
+    const pattern = textOf(key) ?? '';
+    const isKnown =
+      names.includes(pattern) || roster.listed(pattern).length > 0 || isControllerOnly(pattern) || mayGrowAtRunTime(project, pattern);
+    const meant = isKnown ? undefined : nearest(pattern, names);
+    // Another inventory, given with `-i`, may have it.
+    if (!isKnown) reportUnknown(context, key, 'group or machine', meant, meant === undefined ? 'hint' : 'warning');
+  }
 }
 
 /** Reports, at the setting that names a file, why it cannot be read. */
@@ -105,6 +123,7 @@ export const invalidConfig: Rule = {
     if (!root) return;
     checkHosts(context, root, config);
     checkFiles(context, root, config);
+    tryReading(context, undefined, () => checkFleetKeys(context, root));
     // A newer Rolecast may have the rule.
     for (const { key } of mapOf(root.get('rules'))?.entries ?? []) {
       if (!ruleIds.includes(textOf(key) ?? '')) reportUnknown(context, key, 'rule', nearest(textOf(key) ?? '', ruleIds), 'warning');
