@@ -31,6 +31,7 @@ test.each<[string, FileKind, string]>([
   ['- import_playbook: a.yml', 'play-tasks', 'import_playbook'],
   ['- block: [{block: [{ping: }]}]', 'handlers', 'block'],
   ['- {hosts: all, when: true}', 'playbook', 'when'],
+  ['- include: a.yml', 'playbook', 'include'],
   ['- {host: all}', 'playbook', 'host'],
   ['- {hosts: []}', 'playbook', 'hosts'],
   ['- {hosts: all, roles: [{tags: a}]}', 'playbook', '{tags: a}'],

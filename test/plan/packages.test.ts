@@ -79,7 +79,7 @@ test('layering the binding cures package_facts on an ostree host', () => {
     - community.general.rpm_ostree_pkg: {name: python3-rpm}
     - {name: after, package_facts: {}}
   `,
-      { hosts: ['fedora-coreos'] },
+      { hosts: ['fedora-coreos'], ansible: '2.20' },
     ),
   ).toEqual({ before: 'fails', after: 'runs' });
 });

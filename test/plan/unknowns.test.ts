@@ -140,7 +140,7 @@ test('the facts of service_facts have no prefix, and are unknown', () => {
   ).toEqual({ bare: 'depends', there: 'runs' });
 });
 
-test('facts are unknown until a playbook gathers them', () => {
+test('facts are unset until a playbook gathers them', () => {
   expect(
     verdicts(
       `
@@ -155,7 +155,7 @@ test('facts are unknown until a playbook gathers them', () => {
       {},
       'site.yml',
     ),
-  ).toEqual({ before: 'depends', after: 'runs' });
+  ).toEqual({ before: 'skipped', after: 'runs' });
 });
 
 test('membership is known from the chosen groups, and a position is not', () => {

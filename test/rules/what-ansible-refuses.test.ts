@@ -64,6 +64,10 @@ describe('list-built-as-text', () => {
     check(role(use, value), one, [{ severity: 'error', message: '2.19' }]);
   });
 
+  test('reports a sum outside the braces in any version', () => {
+    check(role('built | first', "{{ peers }} + ['c']"), { ...one, ansible: '2.17' }, [{ severity: 'error', message: 'inside one' }]);
+  });
+
   test('is a hint before 2.19', () => {
     check(role('built | first', bracketed), { ...one, ansible: '2.18' }, [{ severity: 'hint' }]);
   });

@@ -318,6 +318,10 @@ class Loader {
   }
 
   private play(play: YamlMap): void {
+    const include = play.get('hosts')
+      ? undefined
+      : play.entries.find((entry) => /^include(_tasks)?$|^import_tasks$/.test(builtinName(nameOf(entry))));
+    if (include) return this.refuse(include.key, `\`${nameOf(include)}\` cannot stand among plays.`, 'import_playbook');
     this.onlyKeys(play, PLAY_KEYWORDS, 'a play', (name) => (COMMON_KEYWORDS.has(name) ? 'Put it on a role, a block or a task.' : ''));
     this.since(play.entry('validate_argspec'), this.semantics.hasPlayArgumentSpec, '2.20');
     this.values(play.entries.filter((entry) => PLAY_KEYWORDS.has(nameOf(entry))));

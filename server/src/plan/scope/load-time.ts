@@ -30,7 +30,7 @@ function withoutHost(hostScope: HostScope, stage: LoadStage): HostScope {
     includedVars: NOTHING_SET,
     top: hostScope.top.map(({ level, table }) => ({ level, table: level === 'magic' ? withoutHostMagic(table) : table })),
     play: hostScope.play.filter(isLoaded),
-    facts: NO_FACTS as HostScope['facts'],
+    facts: NO_FACTS,
     inventory: [],
     playDefaults: stage === 'roles' ? hostScope.playDefaults : [],
     uncertain: undefined,

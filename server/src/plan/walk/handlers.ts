@@ -52,6 +52,7 @@ export class Handlers {
   private readonly due = new Map<Handler, Cause | undefined>();
   private readonly listed = new Set<Task>();
   private flushing = false;
+  private lacksSome = false;
 
   constructor(private readonly walker: Walker) {}
 
@@ -64,6 +65,11 @@ export class Handlers {
     this.entered.delete(role);
     this.entered.set(role, frame);
     this.loaded = undefined;
+  }
+
+  /** For a role that the play includes, and that is not walked. */
+  passOverRole(): void {
+    this.lacksSome = true;
   }
 
   private blocksAt(frame: Frame): readonly HandlerBlock[] {
@@ -105,6 +111,7 @@ export class Handlers {
     const { play } = host.playFrame;
     const isLoaded = (call: unknown): boolean => host.context.rolesOfPlay(host.playFrame).some((role) => role.call === call);
     return (
+      !this.lacksSome &&
       gapIn(host.state.log) === undefined &&
       (play?.roles.every(isLoaded) ?? true) &&
       !rolesLoadedWith(host).lacksSome &&
@@ -197,7 +204,7 @@ export class Handlers {
       this.listed.add(handler.task);
     }
     for (const store of [this.entered, this.read, this.notifications, this.due, this.listed]) store.clear();
-    this.loaded = undefined;
+    [this.loaded, this.lacksSome] = [undefined, false];
   }
 }
 

@@ -21,6 +21,7 @@ import { expandOnLoading, TooEarly } from '../scope/load-time';
 import { layersOf, type Layer } from '../scope/layers';
 import { findDataFile, onController } from '../scope/lookups';
 import { groupsNamedIn, patternText } from '../setup/play-pattern';
+import { loadOnly, reportLoadErrors } from './loading';
 import { isTargeted } from './targeting';
 import type { Walker } from './walker';
 
@@ -100,7 +101,7 @@ function walkPlay(walker: Walker, play: Play, imports: readonly PlaybookImport[]
   host.setPlay(enterPlay(host.context.rootFrame, play, imports), layersOf('play var', ...imports.map(({ vars }) => vars), play.vars));
   if (hasTemplates(play.hosts) || hasTemplates(play.gatherFacts ?? null)) startPlay(host, play, imports);
   const doubt = isSure ? undefined : targeting(host, play, host.playFrame);
-  if (doubt === false) return walker.loadOnly(playTasks(play), host.playFrame);
+  if (doubt === false) return loadOnly(walker, playTasks(play), host.playFrame);
   gatherFor(host, play);
   const frame = withDoubt(startPlay(host, play, imports), doubt);
   // The roles that an earlier play included are not this one's.
@@ -125,7 +126,7 @@ function walkPlay(walker: Walker, play: Play, imports: readonly PlaybookImport[]
 export function walkPlaybook(walker: Walker, path: string, isSure: (play: Play) => boolean, imports: readonly PlaybookImport[] = []): void {
   const { host } = walker;
   const root = host.load(path)?.root;
-  if (!walker.observer && !host.context.setup.scenario.ownTasksOnly) walker.reportLoadErrors(root, 'playbook');
+  if (!walker.observer && !host.context.setup.scenario.ownTasksOnly) reportLoadErrors(host, root, 'playbook');
   for (const item of playsOf(root)) {
     if (host.halt) return;
     if (item.kind === 'play') {

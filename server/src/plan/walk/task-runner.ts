@@ -1,29 +1,27 @@
-import { cached, perObject } from '../../base/cache';
+import { cached } from '../../base/cache';
 import { joined } from '../../base/lists';
 import { moduleName } from '../../catalog/modules';
 import { sharedName } from '../../jinja/cache';
 import { TemplateError } from '../../jinja/errors';
-import { anyKeys } from '../../jinja/open-keys';
-import { described, firstUnknown, toBoolean } from '../../jinja/python';
+import { toBoolean } from '../../jinja/python';
 import { Template } from '../../jinja/template';
 import { Unknown, type Cause } from '../../jinja/unknown';
-import { Dict, OMIT, type Value } from '../../jinja/values';
-import { parseKeyValues } from '../../model/key-values';
-import { keywordOfSetting, keywordTypeFault } from '../../model/keywords';
+import { Dict, type Value } from '../../jinja/values';
 import { builtinName } from '../../model/task-action';
 import type { Loop, Task } from '../../model/tasks';
-import { locate } from '../../model/values';
 import { act } from './actions';
+import { argumentsOf, checkSettings, findDelegate } from './arguments';
+import { isControllerOnly, patternText } from '../setup/play-pattern';
 import { Evaluation, expandQuietly, templateFault } from '../scope/evaluation';
 import { DELEGATED_FACTS } from '../scope/delegated-facts';
 import type { Frame } from '../scope/frame';
 import type { HostRun } from './host-run';
 import { itemsOfLoop, withControl, type LoopItem } from './loops';
-import { defaultsFor } from './module-defaults';
 import { withVerdict } from './packages';
-import { judgeResult, register, registerLoop, withEarlierResult, withOwnResult } from './results';
+import { register, registerLoop, withEarlierResult, withOwnResult } from './register';
+import { judgeResult } from './results';
 import type { Scope } from '../scope/scope';
-import { causesIn, conditionsOf, newRun, strongest, weightier, type Fault, type Run, type Step } from './steps';
+import { causesIn, conditionsOf, newRun, strongest, weightier, type Run, type Step } from './steps';
 import { isSelectedByTags } from './tags';
 
 /** A task on its way to a verdict for one item. */
@@ -51,71 +49,6 @@ function moduleOf(task: Task, scope: Scope): string {
   if (!task.module.includes('{{')) return cached(modules, task, () => sharedName(moduleName(task.module, setup.semantics)));
   const written = expandQuietly(scope, new Template(task.module));
   return typeof written === 'string' ? moduleName(written, setup.semantics) : task.module;
-}
-
-const writtenArguments = perObject((task: Task): Dict => {
-  const module = builtinName(task.module);
-  // These hold bare expressions, which are not templated as arguments are.
-  const bare = module === 'assert' && task.that.length > 0 ? 'that' : module === 'debug' ? 'var' : undefined;
-  if (!task.inclusion && (!bare || !task.args.has(bare))) return task.args;
-  return new Dict(task.args.entries().filter(([name]) => name !== (bare ?? 'apply')));
-});
-
-function argumentsOf(attempt: Attempt): Dict | Fault {
-  const { task, frame, evaluation } = attempt;
-  const own = evaluation.expand(writtenArguments(task));
-  if (own instanceof TemplateError) return templateFault(own, 'arguments');
-  if (!(own instanceof Dict)) return new Dict();
-  if (task.computedArgs.length === 0 && frame.moduleDefaults.length === 0 && task.moduleDefaults === undefined) return own;
-  const merged = new Dict();
-  for (const raw of task.computedArgs) {
-    const value = evaluation.expand(raw);
-    if (value instanceof TemplateError) return templateFault(value, 'arguments');
-    if (value instanceof Unknown) merged.open = anyKeys(value.cause);
-    else if (value instanceof Dict) for (const [key, member] of value.entries()) merged.set(key, member);
-    else if (typeof value === 'string') for (const pair of parseKeyValues(value, false).pairs) merged.set(pair.key, pair.value);
-    else if (value !== OMIT && value !== null)
-      return { kind: 'arguments', phase: 'arguments', message: `its arguments must be a mapping, and are ${described(value)}` };
-  }
-  for (const [key, member] of own.entries()) merged.set(key, member);
-  // Before 2.19 an argument that was omitted fell back to its default.
-  const isGiven = (name: Value): boolean =>
-    merged.has(name) || (attempt.host.context.setup.semantics.dialect.native && task.args.has(name));
-  const defaults = defaultsFor(attempt, attempt.module, isGiven);
-  if (defaults instanceof TemplateError) return templateFault(defaults, 'arguments');
-  for (const [key, member] of defaults.entries()) merged.set(key, member);
-  return merged;
-}
-
-function checkSettings({ task, frame, module, evaluation }: Attempt): Fault | undefined {
-  if (task.inclusion || module === 'meta') return undefined;
-  for (const raw of joined(frame.settings, task.settings)) {
-    const value = evaluation.expand(raw);
-    if (value instanceof TemplateError) return templateFault(value, 'arguments');
-    const message = keywordTypeFault(keywordOfSetting(raw), value);
-    if (message && (task.settings.includes(raw) || !task.node.get(keywordOfSetting(raw))))
-      return { kind: 'arguments', phase: 'arguments', message, location: raw instanceof Template ? locate(raw) : undefined };
-  }
-  return undefined;
-}
-
-function findDelegate(attempt: Attempt): Fault | undefined {
-  const { host, task, frame, evaluation, run } = attempt;
-  const raw = task.delegateTo ?? frame.delegateTo;
-  if (raw === undefined || task.inclusion) return undefined;
-  const delegate = evaluation.expand(raw);
-  if (delegate instanceof TemplateError) return templateFault(delegate, 'arguments');
-  if (delegate === null || delegate === '') {
-    const { delegateBeforeWhen, refusesEmptyDelegate } = host.context.setup.semantics;
-    const isRefused = raw instanceof Template ? delegateBeforeWhen : refusesEmptyDelegate;
-    return isRefused
-      ? { kind: 'arguments', phase: 'arguments', message: 'its delegate_to is empty', location: task.node.get('delegate_to') }
-      : undefined;
-  }
-  if (delegate === OMIT || delegate === run.scope.find('inventory_hostname')) return undefined;
-  run.delegate = delegate;
-  attempt.setsElsewhere = toBoolean(expandQuietly(run.scope, task.delegateFacts ?? frame.delegateFacts) ?? false) === true;
-  return undefined;
 }
 
 /** Whether the conditions let the task go on. */
@@ -170,6 +103,13 @@ function skipped(run: Run, skippedBy: Run['skippedBy']): Run {
 
 const ON_DELEGATE: Cause = { kind: 'inventory', text: 'the host that a task is delegated to' };
 const MAY_FAIL: Cause = { kind: 'result', text: 'whether a task that sets variables fails' };
+
+/** Whether a task's delegate may be the host itself. A host without a name may be any but the controller. */
+function mayBeOwn({ delegate, scope }: Run): boolean {
+  if (typeof delegate !== 'string') return delegate !== undefined;
+  if (typeof scope.find('inventory_hostname') === 'string') return false;
+  return !isControllerOnly(delegate) || (scope.frame.play !== undefined && isControllerOnly(patternText(scope.frame.play.hosts)));
+}
 
 function checkLabel({ host, run }: Attempt, { label }: Loop): void {
   const value = label !== undefined && host.context.setup.semantics.labelMayFail ? new Evaluation(run.scope).expand(label) : undefined;
@@ -306,16 +246,10 @@ class TaskRunner {
   private keepVariables(since: number, runs: readonly Run[], onFailure: Step['onFailure']): void {
     const { host, task, module } = this;
     if (module !== 'set_fact' && module !== 'include_vars') return;
-    const failing =
-      onFailure === 'stops'
-        ? []
-        : runs.filter(
-            (run) =>
-              !run.skippedBy &&
-              (run.fault ?? (run.result instanceof Dict && run.result.get('failed') instanceof Unknown && task.failedWhen.length > 0)),
-          );
+    const mayBeFailed = ({ result }: Run): boolean =>
+      task.failedWhen.length > 0 && result instanceof Dict && result.get('failed') !== false;
+    const failing = onFailure === 'stops' ? [] : runs.filter((run) => !run.skippedBy && (run.fault !== undefined || mayBeFailed(run)));
     const isRegistered = (name: string): boolean => name === DELEGATED_FACTS || name === task.register || task.projections.has(name);
-    const mayBeOwn = (run: Run): boolean => firstUnknown(run.delegate ?? null) !== undefined;
     const isElsewhere = this.setsElsewhere && !runs.some(mayBeOwn);
     if (isElsewhere || failing.some(({ verdict }) => verdict === 'fails'))
       for (const history of [host.state.facts, host.state.includedVars]) history.undo(since, isRegistered);

@@ -1,37 +1,30 @@
 import { LIMITS } from '../../base/limits';
-import { joinPath } from '../../base/paths';
 import { lineOf, type Location } from '../../base/source';
-import { TemplateError } from '../../jinja/errors';
 import { Unknown, type Cause } from '../../jinja/unknown';
-import { Dict, type Value } from '../../jinja/values';
-import { loadErrorsIn, type FileKind } from '../../model/load-errors';
+import { Dict } from '../../jinja/values';
 import type { RoleCall } from '../../model/role-meta';
 import { FREE_FORM } from '../../model/task-action';
-import { flattenTasks, taskTitle, tasksOf, type Block, type Task, type TaskItem } from '../../model/tasks';
+import { taskTitle, tasksOf, type Block, type Task, type TaskItem } from '../../model/tasks';
 import { hasTemplates, rawValue } from '../../model/values';
-import { NO_VARS, varsOf, type VarTable } from '../../model/variables';
+import { NO_VARS, type VarTable } from '../../model/variables';
 import type { Hop } from '../../project/call-sites';
 import type { Role } from '../../project/role';
-import { filesBelow } from '../../project/yaml-files';
-import type { YamlNode } from '../../yaml/nodes';
 import { mayChange } from '../effects/changes';
 import { validateArguments } from './argument-spec';
 import { expandQuietly } from '../scope/evaluation';
-import { expandOnLoading, TooEarly, type LoadStage } from '../scope/load-time';
 import { roleNamesWith } from '../scope/play-names';
-import type { Scope } from '../scope/scope';
 import { enterBlock, enterRole, enterTaskFile, trailOf, withDoubt, type Frame } from '../scope/frame';
 import { noteUnsupported } from './guards';
 import { Handlers } from './handlers';
 import type { HostRun } from './host-run';
 import { gatherForRole } from './gathering';
-import { reportUnread } from './include-vars';
 import { absentRole, isEnabled, namesAtRisk, resolve } from './inclusions';
 import { mayRun, passOver } from './lean-walk';
 import { followsOwnTasks } from './own-tasks';
 import { passesOf } from './passes';
 import { failureVariables, mayFail } from './rescue';
-import { needsItsResult } from './results';
+import { needsItsResult } from './given-results';
+import { checkRoleFiles, loadOnly, nameOnLoading, reportLoadErrors } from './loading';
 import { runKey, type RoleParts, type RoleRun } from '../scope/role-run';
 import { limitMetBy, mayAct, weightier, type Included, type Step } from './steps';
 import { RunOnce } from './run-once';
@@ -91,7 +84,7 @@ export class Walker {
       const isNeeded = host.halt === 'failure' || (!host.halt && this.mayHaveFailed);
       [host.state.blockLeft, this.mayHaveFailed] = [blockLeft, mayHaveFailed];
       if (isNeeded) this.rescue(block, frame);
-      else this.loadOnly(block.rescue, frame);
+      else loadOnly(this, block.rescue, frame);
     }
     if (block.always.length === 0 || (host.halt && host.halt !== 'failure')) return;
     const pending = host.halt;
@@ -164,44 +157,17 @@ export class Walker {
   }
 
   /** What could not be followed may do anything. */
-  private loseTrack(cause: Cause, names?: Iterable<string>): void {
+  loseTrack(cause: Cause, names?: Iterable<string>): void {
     this.host.loseTrack(cause, names);
     this.host.state.append(cause);
     this.mayHaveFailed = true;
   }
 
-  reportLoadErrors(root: YamlNode | undefined, kind: FileKind): void {
-    const { semantics, project } = this.host.context.setup;
-    const errors = root ? loadErrorsIn(root, kind, semantics, project.ansibleConfig?.invalidTaskAttributeFails) : [];
-    for (const { location, message } of errors) this.host.report('refused', location, message);
-  }
-
-  /** For tasks that are not reached. Ansible loads what they import all the same. */
-  loadOnly(items: readonly TaskItem[], frame: Frame): void {
-    for (const task of this.isLean(frame) ? [] : flattenTasks(items)) {
-      const name = task.inclusion?.dynamic === false && !hasTemplates(task.args) ? task.args.get(task.inclusion.argument) : undefined;
-      const resolution = name === undefined ? undefined : resolve(this.host, task, frame, task.args, name);
-      if (resolution?.kind === 'fault') this.host.report('refused', resolution.fault.location ?? task.node, resolution.fault.message);
-      if (resolution?.kind !== 'tasks' || trailOf(frame).some(({ path }) => path === resolution.path) || !this.mayGoOn(task.node, 1))
-        continue;
-      this.loadOnly(tasksOf(this.host.load(resolution.path)?.root), enterTaskFile(frame, task, resolution, NO_VARS));
-    }
-  }
-
   private file(path: string, frame: Frame): void {
     const document = this.host.load(path);
     if (!this.isLean(frame) && document?.problems.length === 0)
-      this.reportLoadErrors(document.root, frame.inHandlers ? 'handlers' : frame.role ? 'role-tasks' : 'play-tasks');
+      reportLoadErrors(this.host, document.root, frame.inHandlers ? 'handlers' : frame.role ? 'role-tasks' : 'play-tasks');
     this.items(tasksOf(document?.root), frame);
-  }
-
-  /** A name that Ansible needs on loading. Where it refuses that, the plan takes the host's value, so that the rest is checked. */
-  private onLoading(scope: Scope, raw: Value, stage: LoadStage, place: Location, advice: string): Value | undefined {
-    const value = expandOnLoading(scope, raw, stage);
-    if (!(value instanceof TooEarly || value instanceof TemplateError)) return value;
-    const why = value instanceof TooEarly ? `this is read before the play runs, and ${value.reason}. Use \`${advice}\`` : value.message;
-    this.host.report('refused', place, why);
-    return expandQuietly(scope, raw);
   }
 
   private follow(step: Step): void {
@@ -218,7 +184,7 @@ export class Walker {
   private import(task: Task, frame: Frame): void {
     const { host } = this;
     const place = task.arguments.get(task.inclusion?.argument ?? '')?.location ?? task.node;
-    const args = this.onLoading(host.scope(frame, task), task.args, 'roles', place, task.module.replace('import_', 'include_'));
+    const args = nameOnLoading(host, host.scope(frame, task), task.args, 'roles', place, task.module.replace('import_', 'include_'));
     const name =
       args instanceof Dict
         ? (args.get(task.inclusion?.argument ?? '') ?? '')
@@ -281,7 +247,7 @@ export class Walker {
     // The roles under `roles`, and their dependencies, are found before any role's variables are in force.
     const isFirst = frame.play !== undefined && !frame.role?.isIncluded;
     const scope = host.scope(isFirst ? host.playFrame : frame);
-    const name = this.onLoading(scope, rawValue(call.nameNode), isFirst ? 'play' : 'roles', call.nameNode, 'include_role');
+    const name = nameOnLoading(host, scope, rawValue(call.nameNode), isFirst ? 'play' : 'roles', call.nameNode, 'include_role');
     const role = typeof name === 'string' ? host.context.findRole(name, frame) : undefined;
     if (role && frame.roles.includes(role) && trailOf(frame).some(({ node }) => node === call.node)) {
       host.report('refused', call.node, `the role ${role.name} depends on itself.`);
@@ -297,10 +263,9 @@ export class Walker {
 
   private callRole(role: Role, call: RoleCall | Task, parts: RoleParts, frame: Frame, loopVariables: VarTable): void {
     if (this.host.context.setup.scenario.ownTasksOnly && followsOwnTasks(frame, call)) {
-      return this.host.loseTrack({ kind: 'include', text: `what the role ${role.name} sets` }, [
-        ...role.assigned('tasks'),
-        ...role.assigned('vars'),
-      ]);
+      const cause: Cause = { kind: 'include', text: `what the role ${role.name} sets` };
+      if (call.kind === 'task') this.handlers.passOverRole();
+      return this.host.loseTrack(cause, [...role.assigned('tasks'), ...role.assigned('vars')]);
     }
     if (!this.mayGoOn(call.node, LIMITS.stepsPerRole)) return;
     const run = this.host.context.roleRun(role, call, parts, frame);
@@ -313,8 +278,7 @@ export class Walker {
   role(run: RoleRun, frame: Frame): void {
     const { host } = this;
     const { role, call, key } = run;
-    this.checkFiles(run);
-    if (host.project.ansibleConfig?.readsVarsOfRoles) this.passOverInventoryOf(role);
+    checkRoleFiles(this, run);
     if (role === host.context.setup.role && !this.observer) gatherForRole(host, run);
     for (const dependency of role.meta.dependencies) if (!host.halt) this.roleEntry(dependency, frame);
     this.handlers.add(run, frame);
@@ -335,26 +299,5 @@ export class Walker {
     if (host.halt === 'end_role') host.halt = undefined;
     host.state.roleEnded = outerEnded;
     this.ran = outerRan;
-  }
-
-  /** With `playbook_vars_root`, a role's own `group_vars` and `host_vars` apply. Which of them do is not modelled. */
-  private passOverInventoryOf(role: Role): void {
-    const { host } = this;
-    const files = ['group_vars', 'host_vars'].flatMap((folder) => filesBelow(host.project.workspace, joinPath(role.path, folder)));
-    const names = files.flatMap((file) => [...varsOf(host.load(file)?.root).keys()]);
-    if (names.length > 0) host.loseTrack({ kind: 'unmodelled', text: `the inventory variables of the role ${role.name}` }, names);
-  }
-
-  /** Ansible loads a role's main files before it runs anything. */
-  private checkFiles(run: RoleRun): void {
-    const { host } = this;
-    if (host.reads) for (const path of run.loadedFiles) host.reads.files.add(path);
-    for (const { file, problems } of run.unreadableFiles) {
-      reportUnread(host, file.path);
-      const isOfVariables = problems[0]?.kind === 'vault' && /^\/(vars|defaults)\//.test(file.path.slice(run.role.path.length));
-      const cause: Cause = { kind: isOfVariables ? 'vault' : 'include', text: `a file of ${run.role.name} that cannot be read` };
-      if (isOfVariables) host.loseTrack(cause);
-      else this.loseTrack(cause);
-    }
   }
 }

@@ -38,12 +38,15 @@ function mayBeBuiltAsText({ value }: YamlScalar): boolean {
   return typeof value === 'string' && /^(\[|\{\s*['"%]|\{ +\{|\{\{[^]*\}\}\s+$)/.test(value) && /\{[{%]/.test(value);
 }
 
+/** `{{ list }} + ['more']`, which no supported version adds up. */
+const ADDS_AS_TEXT = /^\{\{[^{}]*\}\}\s*\+\s*(\[|\{\{)/;
+
 const isData = (value: Value): boolean => Array.isArray(value) || value instanceof Dict;
 
 /** Where only a real run knows the parts, the brackets around them tell. */
 function readsAsData(value: unknown, scalar: YamlScalar): boolean {
   if (typeof value === 'string') return isData(parseBack(value));
-  return value instanceof Unknown && value.traits.type === 'str' && /^\[[^]*\]\s*$/.test(String(scalar.value));
+  return value instanceof Unknown && (value.traits.type ?? 'str') === 'str' && /^\[[^]*\]\s*$/.test(String(scalar.value));
 }
 
 export const listBuiltAsText: Rule = {
@@ -52,7 +55,7 @@ export const listBuiltAsText: Rule = {
     summary: 'A template prints the text of a list or mapping, which ansible-core 2.19 no longer turns into one.',
     why: `
       Up to 2.18, text that read as a Python list or dict became one. From 2.19 it stays text, so \`join\` and \`for\` work on its characters
-      without any error, and \`loop\` fails. Blanks around a list that is built with \`append\` make text of it too. Under an older Ansible it
+      without any error, and \`loop\` fails. Blanks around a list that is built with \`append\` make text of it too, and so does a \`+\` outside the braces. Under an older Ansible it
       is a hint.`,
     bad: `
       - debug:
@@ -71,25 +74,35 @@ export const listBuiltAsText: Rule = {
   check(context) {
     const expressions = expressionsOf(context);
     const { sites, flow } = expressions;
-    const suspects = new Set(sites.flatMap(({ scalar, mode }) => (scalar && mode === 'text' && mayBeBuiltAsText(scalar) ? [scalar] : [])));
+    const suspects = new Set(
+      sites.flatMap(({ scalar, mode }) =>
+        scalar && mode === 'text' && (mayBeBuiltAsText(scalar) || ADDS_AS_TEXT.test(String(scalar.value))) ? [scalar] : [],
+      ),
+    );
     const { dialect, version } = context.setup.semantics;
     for (const { expr, by } of suspects.size === 0 ? [] : sites.flatMap((site) => usesIn(site, context))) {
       if (STRING_METHODS.test(by)) continue;
       for (const scalar of flow.values(expr)) {
         if (isSubexpression(scalar) || scalar.kind !== 'scalar' || !suspects.has(scalar)) continue;
-        const isHit = (value: unknown): boolean =>
-          dialect.native ? readsAsData(value, scalar) : /^\[/.test(String(scalar.value)) && Array.isArray(value);
+        const isSum = ADDS_AS_TEXT.test(String(scalar.value));
+        const isHit = (value: unknown): boolean => {
+          if (isSum) return typeof value === 'string' && /^\[[^]*\]\s*\+\s*\[/.test(value);
+          return dialect.native ? readsAsData(value, scalar) : String(scalar.value).startsWith('[') && Array.isArray(value);
+        };
         const hits = expressions.hits(expr, 'evaluated', undefined, (visit) => isHit(valueAt(visit, expr)));
         if (hits.length === 0) continue;
         suspects.delete(scalar);
         const advice = 'Build it with filters such as `map`, or print only the value and trim the blanks with `{%-` and `-%}`.';
         expressions.report(hits, {
           location: scalar,
-          severity: dialect.native ? 'error' : 'hint',
-          message: (hosts) =>
-            dialect.native
-              ? `This is text on ${hosts}, and \`${by}\` takes it for data: since 2.19, ansible-core does not turn text into a list or mapping. ${advice}`
-              : `This text becomes a list in ansible-core ${version}, and will stay text from 2.19. ${advice}`,
+          severity: dialect.native || isSum ? 'error' : 'hint',
+          message: (hosts) => {
+            const fault = `This is text on ${hosts}, and \`${by}\` takes it for data`;
+            if (isSum) return `${fault}: a \`+\` outside the braces is only printed. Put the whole sum inside one \`{{ }}\`.`;
+            return dialect.native
+              ? `${fault}: since 2.19, ansible-core does not turn text into a list or mapping. ${advice}`
+              : `This text becomes a list in ansible-core ${version}, and will stay text from 2.19. ${advice}`;
+          },
           related: [{ location: locationOf(expr), message: 'It is taken apart here.' }],
         });
         expressions.explainTask(expr.site, 'loop');

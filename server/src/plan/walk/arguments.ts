@@ -1,0 +1,84 @@
+import { perObject } from '../../base/cache';
+import { joined } from '../../base/lists';
+import { TemplateError } from '../../jinja/errors';
+import { anyKeys } from '../../jinja/open-keys';
+import { described, toBoolean } from '../../jinja/python';
+import { Template } from '../../jinja/template';
+import { Unknown } from '../../jinja/unknown';
+import { Dict, OMIT, type Value } from '../../jinja/values';
+import { parseKeyValues } from '../../model/key-values';
+import { keywordOfSetting, keywordTypeFault } from '../../model/keywords';
+import { builtinName } from '../../model/task-action';
+import type { Task } from '../../model/tasks';
+import { locate } from '../../model/values';
+import { expandQuietly, templateFault } from '../scope/evaluation';
+import { defaultsFor } from './module-defaults';
+import { type Fault } from './steps';
+import type { Attempt } from './task-runner';
+
+// What Ansible templates before it calls a module.
+
+const writtenArguments = perObject((task: Task): Dict => {
+  const module = builtinName(task.module);
+  // These hold bare expressions, which are not templated as arguments are.
+  const bare = module === 'assert' && task.that.length > 0 ? 'that' : module === 'debug' ? 'var' : undefined;
+  if (!task.inclusion && (!bare || !task.args.has(bare))) return task.args;
+  return new Dict(task.args.entries().filter(([name]) => name !== (bare ?? 'apply')));
+});
+
+export function argumentsOf(attempt: Attempt): Dict | Fault {
+  const { task, frame, evaluation } = attempt;
+  const own = evaluation.expand(writtenArguments(task));
+  if (own instanceof TemplateError) return templateFault(own, 'arguments');
+  if (!(own instanceof Dict)) return new Dict();
+  if (task.computedArgs.length === 0 && frame.moduleDefaults.length === 0 && task.moduleDefaults === undefined) return own;
+  const merged = new Dict();
+  for (const raw of task.computedArgs) {
+    const value = evaluation.expand(raw);
+    if (value instanceof TemplateError) return templateFault(value, 'arguments');
+    if (value instanceof Unknown) merged.open = anyKeys(value.cause);
+    else if (value instanceof Dict) for (const [key, member] of value.entries()) merged.set(key, member);
+    else if (typeof value === 'string') for (const pair of parseKeyValues(value, false).pairs) merged.set(pair.key, pair.value);
+    else if (value !== OMIT && value !== null)
+      return { kind: 'arguments', phase: 'arguments', message: `its arguments must be a mapping, and are ${described(value)}` };
+  }
+  for (const [key, member] of own.entries()) merged.set(key, member);
+  // Before 2.19 an argument that was omitted fell back to its default.
+  const isGiven = (name: Value): boolean =>
+    merged.has(name) || (attempt.host.context.setup.semantics.dialect.native && task.args.has(name));
+  const defaults = defaultsFor(attempt, attempt.module, isGiven);
+  if (defaults instanceof TemplateError) return templateFault(defaults, 'arguments');
+  for (const [key, member] of defaults.entries()) merged.set(key, member);
+  return merged;
+}
+
+export function checkSettings({ task, frame, module, evaluation }: Attempt): Fault | undefined {
+  if (task.inclusion || module === 'meta') return undefined;
+  for (const raw of joined(frame.settings, task.settings)) {
+    const value = evaluation.expand(raw);
+    if (value instanceof TemplateError) return templateFault(value, 'arguments');
+    const message = keywordTypeFault(keywordOfSetting(raw), value);
+    if (message && (task.settings.includes(raw) || !task.node.get(keywordOfSetting(raw))))
+      return { kind: 'arguments', phase: 'arguments', message, location: raw instanceof Template ? locate(raw) : undefined };
+  }
+  return undefined;
+}
+
+export function findDelegate(attempt: Attempt): Fault | undefined {
+  const { host, task, frame, evaluation, run } = attempt;
+  const raw = task.delegateTo ?? frame.delegateTo;
+  if (raw === undefined || task.inclusion) return undefined;
+  const delegate = evaluation.expand(raw);
+  if (delegate instanceof TemplateError) return templateFault(delegate, 'arguments');
+  if (delegate === null || delegate === '') {
+    const { delegateBeforeWhen, refusesEmptyDelegate } = host.context.setup.semantics;
+    const isRefused = raw instanceof Template ? delegateBeforeWhen : refusesEmptyDelegate;
+    return isRefused
+      ? { kind: 'arguments', phase: 'arguments', message: 'its delegate_to is empty', location: task.node.get('delegate_to') }
+      : undefined;
+  }
+  if (delegate === OMIT || delegate === run.scope.find('inventory_hostname')) return undefined;
+  run.delegate = delegate;
+  attempt.setsElsewhere = toBoolean(expandQuietly(run.scope, task.delegateFacts ?? frame.delegateFacts) ?? false) === true;
+  return undefined;
+}
