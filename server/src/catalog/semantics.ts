@@ -37,6 +37,8 @@ export interface Semantics {
   readonly refusesPythonKeywords: boolean;
   /** `import_role` takes `public`, and a `private_role_vars` that is set decides for includes too. */
   readonly importsMayBePrivate: boolean;
+  /** `private_role_vars` hides a role's defaults too, and not only its vars. */
+  readonly hidesPrivateDefaults: boolean;
   /** A play's `validate_argspec` */
   readonly hasPlayArgumentSpec: boolean;
   /** `register` takes a mapping of expressions, and `_task` holds a task's own result. */
@@ -77,6 +79,7 @@ function semanticsOf(minor: number): Semantics {
     hasBreakWhen: minor >= 18,
     refusesPythonKeywords: minor <= 18,
     importsMayBePrivate: minor >= 17,
+    hidesPrivateDefaults: minor >= 15,
     hasPlayArgumentSpec: minor >= 20,
     hasRegisterProjections: minor >= 21,
     hasRescuableRoles: minor >= 21,

@@ -147,7 +147,8 @@ export class PlanContext {
       // A `public` that is a template is decided when the import is reached.
       const given = (call: RoleRun['call']): Value | undefined => (call?.kind === 'task' ? call.args.get('public') : undefined);
       const { vars, defaults } = lentBy(roles.filter(({ call }) => !hasTemplates(given(call) ?? null) && this.isPublic(call, given(call))));
-      return { vars: over('magic', this.namesOf(playFrame), vars), defaults };
+      const { hidesPrivateDefaults } = this.setup.semantics;
+      return { vars: over('magic', this.namesOf(playFrame), vars), defaults: hidesPrivateDefaults ? defaults : lentBy(roles).defaults };
     });
   }
 }
