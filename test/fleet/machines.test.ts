@@ -51,12 +51,17 @@ describe('with a limit, each machine has its own answer to', () => {
     ["- { ping: , when: \"zone | default('') == 'a'\" }", 'w1 w3'],
     ['- { ping: , when: "hostvars[inventory_hostname].zone | default(\'\') == hostvars.w2.zone" }', 'w2'],
     ['- { ping: , when: "inventory_hostname == ansible_play_hosts | last" }', 'w3'],
+    ['- { ping: , when: "groups.keys() | sort | last in group_names" }', 'w1 w2 w3'],
     ['- set_fact: { me: "{{ inventory_hostname | upper }}" }\n- { ping: , when: "me == \'N4\'" }', 'n4'],
     ['- { set_fact: { lead: true }, when: "inventory_hostname == \'n2\'" }\n- { ping: , when: lead is defined }', 'n2'],
   ])('%s', (tasks, runsOn) => {
     const shared = lastVerdicts(project(tasks));
     expect(shared).toEqual({ runs: runsOn, skipped: expect.any(String) });
     expect(lastVerdicts(project(tasks), { eachMachine: true })).toEqual(shared);
+  });
+
+  test('whether a task is delegated to itself', () => {
+    expect(lastVerdicts(project('- { dnf: { name: git }, delegate_to: n2 }'), { limit: 'etcd' }).fails).toBe('n2');
   });
 
   test('its gathered facts', () => {

@@ -1,3 +1,4 @@
+import { cached } from '../base/cache';
 import { inputErrorAt } from '../base/errors';
 import { LIMITS } from '../base/limits';
 import { Float } from '../base/scalars';
@@ -21,6 +22,7 @@ export class InventoryBuilder implements Inventory {
   readonly groups = new Map<string, GroupNode>();
   readonly hosts = new Map<string, InventoryHost>();
   private listed = 0;
+  private readonly members = new Map<string, string[]>();
 
   /** `forcesValidNames`: what a variable's name cannot have becomes `_` in a group's name. */
   constructor(private readonly forcesValidNames = false) {
@@ -122,6 +124,10 @@ export class InventoryBuilder implements Inventory {
   }
 
   hostsOf(name: string): string[] {
+    return cached(this.members, name, () => this.findHostsOf(name));
+  }
+
+  private findHostsOf(name: string): string[] {
     const top = this.groups.get(name);
     const groups = new Set(top ? [top] : []);
     for (const group of groups) for (const child of group.children) groups.add(child);

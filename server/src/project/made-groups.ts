@@ -27,6 +27,10 @@ function madeGroups(project: Project): (readonly string[])[] {
   });
 }
 
+export function makesGroups(project: Project): boolean {
+  return project.derive(madeGroups).length > 0;
+}
+
 /** Whether some task of the project may put hosts in a group, so that the inventory is not the last word on it. */
 export function mayGrowAtRunTime(project: Project, group: string): boolean {
   return project.derive(madeGroups).some((parts) => fitsParts(parts, group));

@@ -2,6 +2,7 @@ import { groupBy } from '../../base/cache';
 import { dirName } from '../../base/paths';
 import { TemplateError } from '../../jinja/errors';
 import { repr } from '../../jinja/python';
+import type { Templar } from '../../jinja/templar';
 import { Unknown } from '../../jinja/unknown';
 import type { Value } from '../../jinja/values';
 import type { Condition } from '../../model/keywords';
@@ -49,6 +50,13 @@ function aboutValue(scope: Scope, raw: Value | undefined, isDeciding: boolean): 
   return [{ scope, provenance: provenanceOf(scope, (templar) => templar.expand(raw)), answer }];
 }
 
+/** A task that is delegated to the machine itself acts there. */
+function aboutDelegate(scope: Scope, raw: Value | undefined): Question[] {
+  if (raw === undefined) return [];
+  const isSelf = (templar: Templar): boolean => templar.variable('inventory_hostname') === templar.expand(raw);
+  return [{ scope, provenance: provenanceOf(scope, isSelf), answer: (evaluation) => shown(evaluation.attempt(isSelf)) }];
+}
+
 function aboutLoop({ task, scope }: Step, isDeciding: boolean): Question[] {
   const { loop } = task;
   if (!loop || !hasTemplates(loop.value)) return [];
@@ -68,7 +76,7 @@ function questionsOf(step: Step): Question[] {
       ...[...allConditions(step), ...(skippedBy ? [] : [...task.that, ...task.failedWhen])].map((condition) =>
         aboutCondition(scope, condition),
       ),
-      ...(skippedBy ? [] : [...aboutValue(scope, task.args, isDeciding), ...aboutValue(scope, task.delegateTo ?? frame.delegateTo, false)]),
+      ...(skippedBy ? [] : [...aboutValue(scope, task.args, isDeciding), ...aboutDelegate(scope, task.delegateTo ?? frame.delegateTo)]),
     ]),
   ];
 }

@@ -36,7 +36,9 @@ function describeBasis(setup: Setup): string | undefined {
   return [...inferred, ...guessed, ...missing].join('; ');
 }
 
-function describeGroups({ groups, groupsFromPlays, callSite, scenario }: Setup): string {
+function describeGroups({ groups, groupsFromPlays, callSite, scenario, inventory }: Setup): string {
+  const machine = inventory?.inventory.hosts.get(scenario.inventoryHost ?? '');
+  if (machine) return `${[...groups, ...machine.groups].join(', ')} (as ${machine.name})`;
   if (groups.length > 0) return groups.join(', ') + (groupsFromPlays ? ' (all that the plays name)' : '');
   const play = callSite && !scenario.groups && scenario.inventoryHost === undefined ? playOf(callSite) : undefined;
   const ofPlay = play ? certainGroupsIn(play.hosts) : [];

@@ -9,7 +9,7 @@ import { parseYamlValue } from '../../model/values';
 import { mergeTables, NO_VARS, valuesTable, type VarTable } from '../../model/variables';
 import { machinesOf } from '../../project/fleet/machines';
 import { inventoryVariables } from '../../project/inventory-source';
-import { mayGrowAtRunTime } from '../../project/made-groups';
+import { makesGroups, mayGrowAtRunTime } from '../../project/made-groups';
 import { yamlPaths, type Project } from '../../project/project';
 import type { Setup } from '../setup/setup';
 import type { Level } from './layers';
@@ -79,6 +79,7 @@ export class Hostvars {
         inventory: source?.inventory,
         name,
         mayGrow: (group) => mayGrowAtRunTime(project, group),
+        makesGroups: () => makesGroups(project),
       });
       const own = combineTables([...groupTables, ...hostTables, scenario.vars ?? NO_VARS], project.ansibleConfig?.hashMerge === true);
       const table = mergeTables([own, magic, valuesTable([['hostvars', this.all]])]);

@@ -65,6 +65,8 @@ export interface Membership {
   /** Its name in the inventory, if it stands for one of its hosts. */
   readonly name: string | undefined;
   mayGrow(group: string): boolean;
+  /** Whether a run may make groups of its own. */
+  makesGroups(): boolean;
 }
 
 function groupNames({ groups, unknownGroup }: Membership): Value {
@@ -118,9 +120,11 @@ export function membershipMagic(membership: Membership): VarTable {
         cause: ofInventory('groups'),
         get: (key) => (typeof key === 'string' ? cached(members, key, () => membersOf(key, membership)) : undefined),
       };
+      const isClosed = name !== undefined && inventory?.dynamic === false && !unknownGroup && !membership.makesGroups();
+      const names = isClosed ? new Set([...inventory.groups.keys(), ...groups.keys()]) : [];
       return valuesTable([
         ['group_names', groupNames(membership)],
-        ['groups', byGroup],
+        ['groups', isClosed ? new Dict([...names].map((group) => [group, byGroup.get(group) ?? []])) : byGroup],
         ['inventory_hostname', name ?? SELF],
         ['inventory_hostname_short', name?.replace(/\..*/, '') ?? new Unknown(SELF.cause, { type: 'str' })],
       ]);

@@ -6,7 +6,7 @@ import { tuple, type Value } from '../../jinja/values';
 import type { Play } from '../../model/playbook';
 import { mergeTables, NO_VARS, valuesTable, type VarTable } from '../../model/variables';
 import { hasHostVariables, inventoryVariables, type InventoryVariables } from '../../project/inventory-source';
-import { mayGrowAtRunTime } from '../../project/made-groups';
+import { makesGroups, mayGrowAtRunTime } from '../../project/made-groups';
 import { machinesOfPlay } from '../setup/machine-hosts';
 import { certainGroupsIn } from '../setup/play-pattern';
 import type { Setup } from '../setup/setup';
@@ -134,6 +134,7 @@ export class PlayScopes {
         inventory: source?.inventory,
         name,
         mayGrow: (group) => mayGrowAtRunTime(project, group),
+        makesGroups: () => makesGroups(project),
       }),
       hostvars ? hostvarsTable(hostvars) : NO_VARS,
       name === undefined ? NO_VARS : machineVariables(context.setup, playFrame.play, name),

@@ -1,4 +1,5 @@
 import { perObject } from '../../base/cache';
+import type { Host } from '../../catalog/hosts';
 import { TextCache } from '../../jinja/cache';
 import { splitPattern } from '../../jinja/host-pattern';
 import type { Cause } from '../../jinja/unknown';
@@ -51,16 +52,25 @@ export function isTargeted(host: HostRun, pattern: string): false | Cause | unde
   return certainly || possibly || (host.state.unknownGroup && !isControllerOnly(pattern)) ? membershipCauses.get(pattern) : false;
 }
 
+/** Another machine of the inventory, if its system is known. */
+function machineNamed({ context: { setup }, host, playFrame: { play } }: HostRun, name: string): Host | undefined {
+  const fleets = fleetsOf(setup.project, setup.inventory);
+  const machine = setup.inventory && fleets.roster.machines.get(name);
+  if (!machine) return undefined;
+  if (setup.scenario.hosts?.length) return renamedMachine(host, name);
+  const [system, another] = fleets.ofMachine(machine, play ? [play.node.file.path] : []).hosts;
+  return system && !another ? hostVariant(asMachine(fleets, name, system, true), setup.scenario) : undefined;
+}
+
 /** The first machine of the current play, as it is before any task. Undefined where the inventory or that machine's system does not tell. */
-export function firstHostOf({ context, host, playFrame: { play } }: HostRun): HostRun | 'self' | undefined {
+export function firstHostOf(run: HostRun): HostRun | 'self' | undefined {
+  const { context, host } = run;
+  const { play } = run.playFrame;
   const { setup } = context;
   const own = inventoryName(context, host);
   const [first] = (own !== undefined && play && !play.node.get('serial') && machinesOfPlay(setup, play)) || [];
   if (first?.name === undefined || !play) return undefined;
   if (first.name === own) return 'self';
-  const fleets = fleetsOf(setup.project, setup.inventory);
-  const [system, another] = setup.scenario.hosts?.length ? [] : fleets.ofMachine(first, [play.node.file.path]).hosts;
-  if (another) return undefined;
-  const other = system ? hostVariant(asMachine(fleets, first.name, system, true), setup.scenario) : renamedMachine(host, first.name);
-  return new HostRun(context, other, initialState(context, other));
+  const other = machineNamed(run, first.name);
+  return other && new HostRun(context, other, initialState(context, other));
 }
