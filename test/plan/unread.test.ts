@@ -86,3 +86,11 @@ test('group_vars in a role are unknown where playbook_vars_root makes them count
   const fixture = `- {name: it, debug: , when: shade is defined}\n#- group_vars/all.yml\nshade: dark\n#- ansible.cfg\n[defaults]\nplaybook_vars_root = all`;
   expect(verdicts(fixture)).toEqual({ it: 'depends' });
 });
+
+test('what a play on the controller sets is not taken for granted in a play on other machines', () => {
+  const playbook = `
+#- site.yml
+- {hosts: localhost, tasks: [{set_fact: {tier: local}}]}
+- {hosts: all, vars: {tier: web}, tasks: [{name: it, debug: , when: tier == 'local'}]}`;
+  expect(verdicts(playbook, { ownTasksOnly: true }, 'site.yml').it).toBe('depends');
+});

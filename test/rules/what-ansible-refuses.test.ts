@@ -16,8 +16,13 @@ describe('missing-handler', () => {
   const web = { ...one, path: 'roles/web' };
 
   test('is an error, and names a handler that is near', () => {
-    check(role('name: restart nginx'), web, [{ severity: 'error', message: 'Write `restart nginx`' }]);
+    check(role('name: restart nginx'), web, [{ severity: 'error', message: 'Write `restart nginx`', fixed: 'notify: restart nginx' }]);
     check(role('name: Reload the firewall'), web, [{ severity: 'error', message: 'Add it' }]);
+  });
+
+  test('explains that a block cannot be notified', () => {
+    const fixture = '- {command: /bin/true, notify: Both}\n#- handlers/main.yml\n- {name: Both, block: [{ping: }]}';
+    check(fixture, one, [{ message: 'block or import' }]);
   });
 
   test('explains a name that needs the host', () => {

@@ -20,7 +20,8 @@ import { loadVarsFile, reportUnread } from './include-vars';
 import { expandOnLoading, TooEarly } from '../scope/load-time';
 import { layersOf, type Layer } from '../scope/layers';
 import { findDataFile, onController } from '../scope/lookups';
-import { groupsNamedIn, patternText } from '../setup/play-pattern';
+import { inventoryName } from '../scope/host-scope';
+import { groupsNamedIn, isControllerOnly, patternText } from '../setup/play-pattern';
 import { loadOnly, reportLoadErrors } from './loading';
 import { isTargeted } from './targeting';
 import type { Walker } from './walker';
@@ -93,6 +94,18 @@ function targeting(host: HostRun, play: Play, frame: Frame): false | Cause | und
   return isTargeted(host, pattern);
 }
 
+const ON_OTHER_MACHINE: Cause = { kind: 'inventory', text: 'whether the host is the controller' };
+const lastMachine = new WeakMap<HostRun, { readonly isController: boolean; readonly since: number }>();
+
+/** A host without a name stands for the controller in one play, and for other machines in the next. What it set as the one is in doubt as the other. */
+function changeMachine(host: HostRun, play: Play): void {
+  const last = lastMachine.get(host);
+  const isController = !hasTemplates(play.hosts) && isControllerOnly(patternText(play.hosts));
+  if (last?.isController === isController || inventoryName(host.context, host.host) !== undefined) return;
+  if (last) host.state.doubtSince(last.since, ON_OTHER_MACHINE);
+  lastMachine.set(host, { isController, since: host.state.time });
+}
+
 /** `isSure`: the host is taken to be one of the play's. */
 function walkPlay(walker: Walker, play: Play, imports: readonly PlaybookImport[], isSure: boolean): void {
   const { host, handlers } = walker;
@@ -102,6 +115,7 @@ function walkPlay(walker: Walker, play: Play, imports: readonly PlaybookImport[]
   if (hasTemplates(play.hosts) || hasTemplates(play.gatherFacts ?? null)) startPlay(host, play, imports);
   const doubt = isSure ? undefined : targeting(host, play, host.playFrame);
   if (doubt === false) return loadOnly(walker, playTasks(play), host.playFrame);
+  if (!walker.observer) changeMachine(host, play);
   gatherFor(host, play);
   const frame = withDoubt(startPlay(host, play, imports), doubt);
   // The roles that an earlier play included are not this one's.

@@ -3,9 +3,13 @@ import { isPlaybook, playsOf } from '../../model/playbook';
 import { flattenTasks, tasksOf, type Task } from '../../model/tasks';
 import { fitsParts, literalParts } from '../../model/name-pattern';
 import { rawOf } from '../../model/keywords';
-import type { HostPlan } from '../../plan/query/steps';
+import { itemsOf, textOf } from '../../model/values';
+import { trailOf } from '../../plan/query/scope';
+import type { Step } from '../../plan/query/steps';
 import type { Project } from '../../project/project';
+import { replaceInScalar } from '../../yaml/edit';
 import type { RuleContext } from '../engine/context';
+import { fixIn } from '../engine/findings';
 import type { Rule } from '../engine/rule';
 
 function handlersIn(project: Project, path: string): Task[] {
@@ -28,22 +32,22 @@ function mayBeAnsweredElsewhere({ project, role }: RuleContext, notification: st
   return role !== undefined && project.derive(filesWithHandlers).some((path) => isOther(path) && handlersIn(project, path).some(answers));
 }
 
-function adviceFor({ steps }: HostPlan, name: string): { text: string; isSlip: boolean } {
-  const handlers = steps.filter(({ frame }) => frame.inHandlers).map(({ task }) => task);
-  const names = handlers.flatMap((task) => [task.name, ...task.listen]);
-  const meant =
-    names.find((each) => each.toLowerCase() === name.toLowerCase()) ??
-    nearest(
-      name,
-      names.filter((each) => !each.includes('{{')),
-      Math.ceil(name.length / 4),
-    );
-  if (meant !== undefined) return { text: `Write \`${meant}\`.`, isSlip: true };
-  const computed = handlers.find((task) => task.name.includes('{{') && fitsParts(literalParts(rawOf(task.node, 'name')), name));
-  const text = computed
-    ? `Ansible templates \`${computed.name}\` without the host’s variables. Give that handler a fixed name, or a topic to \`listen\` to.`
+const digitsOf = (text: string): string => text.replace(/\D/g, '');
+
+/** A handler whose name is near. One with other digits is for another version of something. */
+function meantBy(handlers: readonly Step[], name: string): string | undefined {
+  const names = handlers.flatMap(({ task }) => [task.name, ...task.listen]);
+  const candidates = names.filter((each) => !each.includes('{{') && digitsOf(each) === digitsOf(name));
+  return nearest(name, candidates, Math.ceil(name.length / 4));
+}
+
+function adviceFor(handlers: readonly Step[], name: string): string {
+  const isInGroup = ({ frame }: Step): boolean => trailOf(frame).some(({ kind, title }) => title === name && /^(block|import)$/.test(kind));
+  if (handlers.some(isInGroup)) return 'The name of a block or import cannot be notified. Let each of its tasks `listen` to that name.';
+  const computed = handlers.find(({ task }) => task.name.includes('{{') && fitsParts(literalParts(rawOf(task.node, 'name')), name));
+  return computed
+    ? `Ansible templates \`${computed.task.name}\` without the host’s variables. Give that handler a fixed name, or a topic to \`listen\` to.`
     : 'Add it, or let a handler `listen` to that name.';
-  return { text, isSlip: false };
 }
 
 export const missingHandler: Rule = {
@@ -77,16 +81,25 @@ export const missingHandler: Rule = {
       const { plan, step, run } = visit;
       for (const name of run.unanswered ?? []) {
         context.claim(run);
-        const advice = adviceFor(plan, name);
-        if (!(isFatal || advice.isSlip) || mayBeAnsweredElsewhere(context, name)) continue;
+        const handlers = plan.steps.filter(({ frame }) => frame.inHandlers);
+        const meant = meantBy(handlers, name);
+        if ((!isFatal && meant === undefined) || mayBeAnsweredElsewhere(context, name)) continue;
+        const notify = step.task.node.get('notify');
+        const written = itemsOf(notify).find((item) => textOf(item) === name);
+        const advice = meant === undefined ? adviceFor(handlers, name) : `Write \`${meant}\`.`;
         context.reportOn(visit, {
           key: name,
-          location: step.task.node.get('notify') ?? step.task.moduleLocation,
+          location: written ?? notify ?? step.task.moduleLocation,
           evenIfHandled: true,
+          onAnySystem: written !== undefined,
           despite: ({ kind }) => kind === 'result',
           severity: isFatal ? 'error' : 'warning',
           message: (hosts) =>
-            `${isFatal ? `Fails on ${hosts} once the task changes something` : `Notifies nothing on ${hosts}`}: there is no handler \`${name}\`. ${advice.text}`,
+            `${isFatal ? `Fails on ${hosts} once the task changes something` : `Notifies nothing on ${hosts}`}: there is no handler \`${name}\`. ${advice}`,
+          fixes:
+            meant === undefined || written?.kind !== 'scalar'
+              ? undefined
+              : () => [fixIn(written, `Write \`${meant}\``, false, replaceInScalar(written, { start: 0, end: name.length }, meant))],
         });
       }
     }

@@ -1,4 +1,5 @@
 import { Dict, type Value } from '../../jinja/values';
+import { hasTemplates } from '../../model/values';
 import type { Rule } from '../engine/rule';
 
 const isEmpty = (value: Value): boolean =>
@@ -44,6 +45,7 @@ export const invalidArgument: Rule = {
       context.reportOn(visit, {
         key: fault.message,
         location: fault.location,
+        onAnySystem: !binding || (binding.level === 'role default' && !hasTemplates(binding.definition.value)),
         severity: isPlaceholder ? 'hint' : 'error',
         message: (hosts) => `Fails on ${hosts}${isPlaceholder ? ', unless the user sets it' : ''}: ${fault.message}.`,
         related: written && written !== fault.location ? [{ location: written, message: 'The value is set here.' }] : [],
