@@ -1,3 +1,4 @@
+import { perObject } from '../../base/cache';
 import { InputError } from '../../base/errors';
 import { isAbsolutePath, relativePath } from '../../base/paths';
 import { lineOf } from '../../base/source';
@@ -54,12 +55,16 @@ export function callSiteOn({ callSite, otherCallSites }: Setup, host: Host): Cal
 }
 
 /** The groups that a host starts in. In a playbook, those are the ones whose plays run on its system. */
-export function groupsOn({ groups, groupsFromPlays, fleet }: Setup, host: Host): readonly string[] {
+export const groupsOn = (setup: Setup, host: Host): readonly string[] => startingGroups(setup)(host);
+
+const startingGroups = perObject((setup: Setup) => perObject((host: Host) => findGroups(setup, host)));
+
+function findGroups({ groups, groupsFromPlays, fleet }: Setup, host: Host): readonly string[] {
   const isOwn = ({ standsInFor, basis }: Member): boolean => standsInFor === undefined || basis !== 'guessed';
   const plays = [...(groupsFromPlays ? (fleet.ofPlay ?? []) : [])].filter(([, members]) =>
     members.some((member) => isOwn(member) && mayRun(member, host)),
   );
-  return plays.length === 0 ? groups : plays.flatMap(([play]) => groupsNamedIn(play.hosts));
+  return plays.length === 0 ? groups : [...new Set(plays.flatMap(([play]) => groupsNamedIn(play.hosts)))];
 }
 
 export function roleTarget(role: Role): Target {

@@ -7,7 +7,8 @@ import { Evaluation, type Judgement } from '../scope/evaluation';
 import { trailOf, type Frame } from '../scope/frame';
 import { mayReadTheHost } from './guards';
 import type { HostRun } from './host-run';
-import { assignResult, SKIPPED_RESULT } from './results';
+import { assignResult } from './register';
+import { SKIPPED_RESULT } from './result-values';
 import { conditionsOf } from './steps';
 
 // Short cuts for tasks that nobody will look at. Each leaves the host's state as it would be, or less certain.

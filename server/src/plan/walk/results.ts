@@ -91,6 +91,3 @@ function judged(attempt: Attempt, result: Dict, key: 'changed' | 'failed', condi
   }
   return withOutcome(result, key, outcome);
 }
-
-export { assignResult } from './register';
-export { SKIPPED_RESULT };
