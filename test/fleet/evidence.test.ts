@@ -118,6 +118,14 @@ test('each host gets a role from its own play, with that group’s variables', (
   ]);
 });
 
+test('a repository tells the distribution, unless the code has a branch for another', () => {
+  const elsewhere = '- apt: { name: git }\n#- roles/b/defaults/main.yml\nrepo: ppa:a/b\n';
+  expect(idsOf(WEB + elsewhere)).toEqual(UBUNTU);
+  expect(idsOf(`${WEB + elsewhere}#- roles/b/tasks/main.yml\n- { ping: , when: "ansible_distribution == 'Debian'" }`)).toContain(
+    'debian-13',
+  );
+});
+
 test('images do not speak for every machine where a play needs another family', () => {
   const fixture = MIXED.replace('We run Debian 12 and Rocky Linux 9.', 'We run Debian 12.').replace('[db]', '[spare]\nspare1\n[db]');
   const more = '#- roles/tool/tasks/main.yml\n- ping:';

@@ -22,7 +22,7 @@ test.each([
 });
 
 test('a release that the code names may still be in use', () => {
-  const removed = '- apt: { name: python-virtualenv }';
+  const removed = '- apt: { name: httpd }';
   expect(serious(said(deployment(removed)))).toEqual(['warning no-such-package']);
   expect(serious(said(deployment(`${removed}\n- { ping: , when: "ansible_distribution_release == 'buster'" }`)))).toEqual([]);
 });

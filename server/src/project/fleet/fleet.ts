@@ -24,6 +24,8 @@ export interface Member {
   readonly groups: readonly string[];
   /** Empty without a static inventory. */
   readonly machines: readonly string[];
+  /** The evidence names no release, so the machines may also run one that is older than `hosts`. */
+  readonly mayBeOlder?: boolean;
   /** It is those of another member's hosts, or further ones, that the code has a branch for. */
   readonly isBranch?: boolean;
   /** The real system, where it has no simulated host and `hosts` only stand in for it. */
@@ -61,7 +63,7 @@ export type HostSource =
   | 'mainstream releases';
 
 /** What is known of one simulated host, from all the members that may run it. */
-export type HostInfo = Omit<Member, 'hosts' | 'isBranch'>;
+export type HostInfo = Omit<Member, 'hosts' | 'isBranch' | 'mayBeOlder'>;
 
 /** Each host as a member of its own. */
 export function membersFor(hosts: readonly Host[], basis: Basis, evidence: readonly Evidence[] = []): Member[] {

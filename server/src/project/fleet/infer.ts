@@ -6,7 +6,7 @@ import type { Evidence, Member } from './fleet';
 
 // How clues combine into the systems that a machine may run.
 
-export type Systems = Pick<Member, 'hosts' | 'basis' | 'evidence' | 'standsInFor'>;
+export type Systems = Pick<Member, 'hosts' | 'basis' | 'evidence' | 'standsInFor' | 'mayBeOlder'>;
 
 /** The hosts that some clues leave possible. */
 export interface Allowed {
@@ -37,13 +37,13 @@ const inCatalogOrder = (hosts: readonly Host[]): Host[] => [
 const familyOf = ({ facts }: Host): unknown => facts.os_family;
 
 export function guessed(): Systems {
-  return { hosts: HOSTS.filter((host) => host.mainstream), basis: 'guessed', evidence: [] };
+  return { hosts: HOSTS.filter((host) => host.mainstream), basis: 'guessed', evidence: [], mayBeOlder: true };
 }
 
 /** One host of each main family, so that what breaks on both does not depend on the OS. */
 export function standIns(standsInFor: string, evidence: readonly Evidence[]): Systems {
   const hosts = ['Debian', 'RedHat'].flatMap((family) => HOSTS.findLast((host) => host.mainstream && familyOf(host) === family) ?? []);
-  return { hosts, basis: 'inferred', evidence, standsInFor };
+  return { hosts, basis: 'inferred', evidence, standsInFor, mayBeOlder: !isReleaseKnown && !chosen.some(({ exact }) => exact) };
 }
 
 /** Applies each clue that leaves a host. Where clues contradict each other, the family with the most wins. */
@@ -87,7 +87,7 @@ export function anyOf(clues: readonly Clue[], allowed: Allowed = ANY_HOST): Syst
 
 /** Within a family, the project's repositories tell the distribution, unless its code has a branch for another one. */
 function byRepositories(systems: Systems, { used, repositories }: Pool): Systems {
-  const distributions = used.filter(({ hosts }) => new Set(hosts.map(({ product }) => product)).size === 1);
+  const distributions = used.filter(({ hosts }) => new Set(hosts.map(({ facts }) => facts.distribution)).size === 1);
   const evidence = [...systems.evidence];
   const hosts = [...groupBy(systems.hosts, familyOf)].flatMap(([family, members]) => {
     const isOfFamily = ({ hosts: [host] }: Clue): boolean => host !== undefined && familyOf(host) === family;

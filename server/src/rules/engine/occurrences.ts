@@ -41,6 +41,8 @@ export interface HostReport<S extends Occurrence = Occurrence> {
   readonly onAnySystem?: boolean | undefined;
   /** A later release of the host's system would not have the fault. Images and READMEs lag behind machines, which get upgraded. */
   readonly needsNewerRelease?: boolean | undefined;
+  /** An earlier release of the host's system did not have the fault. Where nothing names the release, a machine may still run that one. */
+  readonly workedOnOlderRelease?: boolean | undefined;
   /** Accepts a doubt that cannot be about the OS. The finding is then a warning at most. */
   readonly despite?: ((doubt: Cause) => boolean) | undefined;
   /** For a fault that is no failure, which `ignore_errors`, `failed_when` and `rescue` therefore do not cure. */

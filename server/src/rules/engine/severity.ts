@@ -114,6 +114,8 @@ function isFreeOfTheSystem({ step, run }: Occurrence, report: HostReport): boole
   if (!step) return report.severity === 'error';
   const fault = run && (run.fault ?? renderingFault(step, run));
   if (!run || !fault || fault.kind === 'module' || fault.kind === 'guard') return false;
+  // A name that is undefined, and no input, is one that the role sets on other hosts.
+  if (fault.error?.undefined && fault.error.undefined.container === undefined) return false;
   return fault.phase === 'when' || fault.phase === 'result' || !dependsOnSystem(provenanceOfFault(step, run, fault));
 }
 
@@ -168,17 +170,14 @@ export class Spread {
       !isAnsibleStated(setup) &&
       !isChecked(setup, other) &&
       occurrence.run?.obstacle?.kind !== 'wrong-manager';
-    const breaksOnAll = (hosts: readonly Host[]): boolean => !hosts.some((other) => spared.has(other.id) || mayBeSpared(other));
-    return members.map(({ basis, hosts, standsInFor }) => {
+    return members.map(({ basis, hosts, standsInFor, mayBeOlder }) => {
+      const mayWork = fleet.isDeployment && mayBeOlder === true && report.workedOnOlderRelease === true;
+      const breaksOnAll = !mayWork && !hosts.some((other) => spared.has(other.id) || mayBeSpared(other));
       if (standsInFor !== undefined) return 'the real system is not simulated';
-      if (fleet.isUnused && breaksOnAll(hosts)) return 'a deployment’s role that nothing calls, and that claims no platform';
-      if (basis === 'inferred' && fleet.isDeployment && report.needsNewerRelease)
-        return 'inferred, and an upgrade that the evidence missed would cure it';
-      if (basis === 'guessed')
-        return breaksOnAll(hosts) ? 'guessed, and it breaks on all that reach the task' : 'guessed, and it breaks on some';
-      return breaksOnAll(hosts)
-        ? 'inferred, and it breaks on every system that the evidence allows'
-        : 'inferred, and it breaks on some of them';
+      if (fleet.isUnused && breaksOnAll) return 'a deployment’s role that nothing calls, and that claims no platform';
+      if (basis === 'guessed') return breaksOnAll ? 'guessed, and it breaks on all that reach the task' : 'guessed, and it breaks on some';
+      if (fleet.isDeployment && report.needsNewerRelease) return 'inferred, and an upgrade that the evidence missed would cure it';
+      return breaksOnAll ? 'inferred, and it breaks on every system that the evidence allows' : 'inferred, and it breaks on some of them';
     });
   }
 
