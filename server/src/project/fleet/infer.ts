@@ -43,7 +43,7 @@ export function guessed(): Systems {
 /** One host of each main family, so that what breaks on both does not depend on the OS. */
 export function standIns(standsInFor: string, evidence: readonly Evidence[]): Systems {
   const hosts = ['Debian', 'RedHat'].flatMap((family) => HOSTS.findLast((host) => host.mainstream && familyOf(host) === family) ?? []);
-  return { hosts, basis: 'inferred', evidence, standsInFor, mayBeOlder: !isReleaseKnown && !chosen.some(({ exact }) => exact) };
+  return { hosts, basis: 'inferred', evidence, standsInFor };
 }
 
 /** Applies each clue that leaves a host. Where clues contradict each other, the family with the most wins. */
@@ -82,7 +82,7 @@ export function anyOf(clues: readonly Clue[], allowed: Allowed = ANY_HOST): Syst
   const isReleaseKnown = allowed.clues.some(({ exact }) => exact);
   const standsInFor = chosen.every(({ missing }) => missing !== undefined) && !isReleaseKnown ? chosen[0]?.missing : undefined;
   if (standsInFor !== undefined && hosts.length === 0) return standIns(standsInFor, evidence);
-  return { hosts, basis: 'inferred', evidence, standsInFor };
+  return { hosts, basis: 'inferred', evidence, standsInFor, mayBeOlder: !isReleaseKnown && !chosen.some(({ exact }) => exact) };
 }
 
 /** Within a family, the project's repositories tell the distribution, unless its code has a branch for another one. */
