@@ -21,11 +21,13 @@ await main(async () => {
   const vs = await startWorkbench({ settings: SETTINGS, ...SIZE, scale: 2 });
   const panel = vs.webview();
   const cell = (label, host) => panel.getByRole('gridcell', { name: new RegExp(`^${label} on .*${host}`) });
-  const shoot = async (name, whole = false) => {
+  /** With a `height`, the top of the panel. Otherwise the window. */
+  const shoot = async (name, height) => {
     await vs.page.mouse.move(SIZE.width / 2, SIZE.height - 5);
     await panel.locator('[aria-busy="true"]').first().waitFor({ state: 'detached' });
     await vs.page.waitForTimeout(1000);
-    await (whole ? vs.page : vs.page.locator('iframe.webview.ready')).screenshot({ path: fromRoot('docs/images', name) });
+    const clip = height && { ...(await vs.page.locator('iframe.webview.ready').boundingBox()), height };
+    await vs.page.screenshot({ path: fromRoot('docs/images', name), clip });
   };
   try {
     await vs.openCopy('examples', 'roles/baseline/vars/main.yml');
@@ -35,33 +37,33 @@ await main(async () => {
     await vs.runCommand('Notifications: Clear All Notifications');
     await vs.editor().getByText('apparmor').hover();
     await vs.page.locator('.monaco-hover', { hasText: 'is installed on' }).waitFor();
-    await vs.page.screenshot({ path: fromRoot('docs/images/hover.png'), clip: { x: 0, y: 34, width: 900, height: 420 } });
+    await vs.page.screenshot({ path: fromRoot('docs/images/hover.png'), clip: { x: 0, y: 0, width: 900, height: 285 } });
 
     await vs.runCommand('Rolecast: Show Host Plan');
     await cell('iptables-nft', 'rocky-10').click();
     await panel.getByRole('separator').press('ArrowDown');
     await cell('iptables-nft', 'rocky-10').click();
     await panel.locator('.deciding').waitFor();
-    await shoot('panel.png', true);
+    await shoot('panel.png');
 
     await vs.setTheme('Light Modern');
     await panel.getByRole('tab', { name: 'Systems' }).click();
     await panel.getByRole('columnheader', { name: 'Claimed' }).waitFor();
-    await shoot('panel-systems.png');
+    await shoot('panel-systems.png', 760);
 
     await vs.setTheme('Dark Modern');
     await panel.getByRole('tab', { name: 'Compare' }).click();
     await panel.getByLabel('From').selectOption('rocky-9');
     await panel.getByLabel('To', { exact: true }).selectOption('rocky-10');
     await panel.getByText('iptables-nft').first().waitFor();
-    await shoot('panel-compare.png');
+    await shoot('panel-compare.png', 550);
 
     await vs.closeEditors();
     await vs.openFile('roles/baseline/templates/chrony.conf.j2');
     await vs.runCommand('Rolecast: Preview on Host');
     await vs.pick('debian-13');
     await vs.page.getByText('Compare with another host').waitFor();
-    await vs.page.screenshot({ path: fromRoot('docs/images/preview.png'), clip: { x: 0, y: 34, width: SIZE.width, height: 380 } });
+    await vs.page.screenshot({ path: fromRoot('docs/images/preview.png'), clip: { x: 0, y: 0, width: SIZE.width, height: 290 } });
   } finally {
     await vs.close();
   }

@@ -174,7 +174,7 @@ describe('a package map', () => {
   it('points from a duplicate key to the other', async () => {
     const editor = await startEditor(PROJECT, { settings });
     await editor.open(VARS, 'web_package: a\nweb_package: b\n');
-    expect(await editor.diagnostics(VARS)).toMatchObject([
+    expect((await editor.diagnostics(VARS)).filter(({ code }) => code === 'duplicate-key')).toMatchObject([
       { code: 'duplicate-key', relatedInformation: [{ location: { uri: editor.uri(VARS) } }] },
     ]);
   });

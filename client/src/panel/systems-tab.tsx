@@ -9,6 +9,7 @@ const MAX_EVIDENCE = 3;
 const OUTCOMES = {
   works: ['check', 'verdict runs', 'no fault found'],
   warning: ['warning', 'severity warning', 'has a warning'],
+  error: ['error', 'severity error', 'has an error'],
   fails: ['chrome-close', 'verdict fails', 'fails'],
   refused: ['circle-slash', 'note', 'turned away'],
   unknown: ['question', 'verdict depends', 'not known'],
@@ -49,6 +50,16 @@ function Member({ member: { who, names, systems, basis, evidence }, source }: { 
   );
 }
 
+/** Systems of which the same is said share a row. */
+function merged(rows: readonly SupportRow[]): (SupportRow & { names: string[] })[] {
+  const byKey = new Map<string, SupportRow & { names: string[] }>();
+  for (const row of rows) {
+    const key = JSON.stringify([Boolean(row.claimed), Boolean(row.tested), row.outcome, row.reason]);
+    byKey.set(key, { ...row, ...byKey.get(key), names: [...(byKey.get(key)?.names ?? []), row.host ?? row.title] });
+  }
+  return [...byKey.values()];
+}
+
 function Support({ rows }: { rows: readonly SupportRow[] }): JSX.Element {
   const [showsAll, setShowsAll] = useState(false);
   const own = rows.filter(({ claimed, tested, isPlanned }) => claimed ?? tested ?? isPlanned);
@@ -67,23 +78,22 @@ function Support({ rows }: { rows: readonly SupportRow[] }): JSX.Element {
           </tr>
         </thead>
         <tbody>
-          {(showsAll ? rows : own).map(({ title, host, claimed, tested, outcome, reason, place }) => (
-            <tr key={host ?? title}>
-              <th scope="row" title={title}>
-                {host ?? title}
+          {merged(showsAll ? rows : own).map(({ names, claimed, tested, outcome, reason, place }) => (
+            <tr key={names[0]}>
+              <th scope="row" class="hosts">
+                {names.map((name) => (
+                  <span>{name} </span>
+                ))}
               </th>
               {mark(claimed)}
               {mark(tested)}
               <td>
-                <span class="outcome-of">
-                  <Icon name={OUTCOMES[outcome][0]} class={OUTCOMES[outcome][1]} />
-                  <span>
-                    {OUTCOMES[outcome][2]}{' '}
-                    <span class="note">
-                      {reason && <Message text={reason} />} {place && <PlaceLink place={place} />}
-                    </span>
-                  </span>
-                </span>
+                <Icon name={OUTCOMES[outcome][0]} class={OUTCOMES[outcome][1]} /> {OUTCOMES[outcome][2]}
+                {reason && (
+                  <p class="note">
+                    <Message text={reason} /> {place && <PlaceLink place={place} />}
+                  </p>
+                )}
               </td>
             </tr>
           ))}

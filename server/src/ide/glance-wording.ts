@@ -77,7 +77,8 @@ function headingOf({ verdict, cause, offBy }: OnHost, verb: string): string {
 /** `verb` says what happens where it applies: `Runs`, `Installed`. */
 export function wordingOf(results: readonly OnHost[], hosts: readonly Host[], verb: string, length = MAX_LABEL): Wording {
   const named = labelOf(results, hosts, MAX_HOSTS_TEXT);
-  const label = named.length > length ? labelOf(results, hosts, 0).replace('only in group', 'in') : named;
+  const terse = (label: string): string => label.replace('only in group', 'in');
+  const label = [named, terse(named)].find((each) => each.length <= length) ?? terse(labelOf(results, hosts, 0));
   const rank = ({ verdict, offBy }: OnHost): number => (offBy ? 3 : ['runs', 'fails', 'depends', 'off', 'skipped'].indexOf(verdict));
   const lines = [
     ...groupBy(

@@ -31,5 +31,9 @@ it('names both the hosts and the group of a package in its hint', () => {
       if (done) return value[0]!.label;
     }
   };
-  expect([label(), label(40)]).toEqual(['all but Ubuntu · only in group k8s_cluster', '4 of 5 hosts · in k8s_cluster']);
+  expect([label(), label(40), label(30)]).toEqual([
+    'all but Ubuntu · only in group k8s_cluster',
+    'all but Ubuntu · in k8s_cluster',
+    '4 of 5 hosts · in k8s_cluster',
+  ]);
 });

@@ -305,7 +305,7 @@ describe('vars-files-to-map', () => {
     const guarded = role('web_packages')
       .replace('.yml"', `.yml"\n      when: ansible_os_family in ['Debian', 'RedHat']`)
       .replace('- package: {name:', '- set_fact: {wanted:');
-    expect(run('vars-files-to-map', guarded).note).toMatch(/RedHat family the role failed for lack of `web_packages`/);
+    expect(run('vars-files-to-map', guarded).note).toMatch(/RedHat family.* the role failed for lack of `web_packages`/);
   });
 
   it('lets a copy of the list be sorted', () => {

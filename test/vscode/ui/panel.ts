@@ -195,7 +195,7 @@ describe('the host panel', () => {
       await cell('Try', 'debian-12', 'runs').waitFor();
       await hasFocus(input);
       await workbench.runCommand('View: Focus First Editor Group');
-      await workbench.runCommand('View: Focus Second Editor Group');
+      await workbench.runCommand('View: Focus Next Editor Group');
       await hasFocus(input);
       await button('Close What if').click();
     } finally {

@@ -17,7 +17,12 @@ describe('the Testing view', () => {
     await row(/\.rolecast\.yml \(Failed\)/).waitFor();
     await page
       .locator('.part.editor')
-      .getByText(/never.installs.auditd,.on.debian-12/)
+      .getByText(/never.installs.auditd:.it.is.installed/)
+      .first()
+      .waitFor();
+    await workbench.page.locator('.test-error-content-widget').click();
+    await page
+      .locator('.test-output-peek .rendered-markdown, .test-output-peek .preview-text', { hasText: 'ubuntu-24.04' })
       .first()
       .waitFor();
     await workbench.screenshot('.cache/screenshots/testing.png');

@@ -33,7 +33,6 @@ describe('an edit that makes a file', () => {
     );
     await workbench.editor().click();
     await workbench.press('Control+z');
-    await workbench.page.locator('.monaco-dialog-box .monaco-button', { hasText: /^(Undo in|Yes)/ }).click();
     await workbench.editor().getByText('apache2').waitFor();
     await until('the file to go', () => !existsSync(inRole('vars/main.yml')));
   });

@@ -307,7 +307,7 @@ export interface SupportRow {
   readonly claimed?: Place;
   readonly tested?: Place;
   /** `refused`: the role's own check turns the host away. */
-  readonly outcome: 'works' | 'warning' | 'fails' | 'refused' | 'unknown';
+  readonly outcome: 'works' | 'warning' | 'error' | 'fails' | 'refused' | 'unknown';
   readonly reason?: string;
   readonly place?: Place;
 }

@@ -23,7 +23,7 @@ function outcomeOn({ semantics }: Setup, plan: HostPlan, findings: readonly Find
   }
   const own = findings.filter(({ hosts, severity }) => hosts.includes(plan.host.id) || (hosts.length === 0 && severity === 'error'));
   const worst = own.find(({ severity }) => severity === 'error') ?? own.find(({ severity }) => severity === 'warning');
-  if (worst) return { outcome: worst.severity === 'error' ? 'fails' : 'warning', reason: worst.message, place: placeOf(worst.location) };
+  if (worst) return { outcome: worst.severity === 'error' ? 'error' : 'warning', reason: worst.message, place: placeOf(worst.location) };
   const [problem] = plan.problems;
   if (problem)
     return { outcome: problem.kind === 'refused' ? 'fails' : 'unknown', reason: problem.message, place: placeOf(problem.location) };

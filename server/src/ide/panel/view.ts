@@ -1,4 +1,4 @@
-import { baseName, relativePath } from '../../base/paths';
+import { baseName, relativePath, withoutFolder } from '../../base/paths';
 import { counted } from '../../base/words';
 import { sitesOf } from '../../model/expressions';
 import type { Analysis } from '../../plan/query/analysis';
@@ -71,7 +71,7 @@ function noticesOf({ setup, plans }: Analysis, path: string): Notice[] {
     ...staleNotices(setup, path),
     ...setup.hostErrors.map((message): Notice => ({
       kind: 'error',
-      message: `A host is left out. ${message.replaceAll(`${setup.project.root}/`, '')}`,
+      message: `A host is left out. ${withoutFolder(message, setup.project.root)}`,
     })),
     ...problemsOf(plans).map(({ kind, message, location }): Notice => ({
       kind: kind === 'refused' ? 'error' : 'info',

@@ -159,6 +159,10 @@ function propose({ project, role, cursor: { file } }: Place, list: YamlSeq, task
       (!after || isNew(after)) &&
       (after?.verdict !== 'fails' || after.deciding.fault?.kind === 'module'),
     objection(before, after) {
+      // A variable that nothing defines stops one task before the edit, and the whole map after it.
+      const needed = after.steps.filter(isNew).find(({ deciding }) => deciding.input)?.deciding.input;
+      const free = before.steps.find((step) => comesFrom(step, old) && step.verdict === 'runs')?.deciding.packages?.[0];
+      if (needed && free) return `whether \`${free.name}\` is installed would depend on ${needed.text}`;
       const managers = (steps: typeof before.steps): string =>
         [...new Set(steps.flatMap(({ runs }) => runs.flatMap(({ packages = [] }) => packages.map(({ manager }) => manager))))].join(', ');
       const [was, is] = [managers(before.steps.filter((step) => comesFrom(step, old))), managers(after.steps.filter(isNew))];

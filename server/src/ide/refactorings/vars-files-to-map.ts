@@ -11,7 +11,7 @@ import { PACKAGE_WORD } from '../../model/package-map';
 import { itemsOf, mapOf, textOf } from '../../model/values';
 import type { Analysis } from '../../plan/query/analysis';
 import type { TaskChange } from '../../review/compare';
-import type { HostPlan, Step } from '../../plan/query/steps';
+import type { Step } from '../../plan/query/steps';
 import type { Role } from '../../project/role';
 import { together } from '../../rules/fixes/task-edits';
 import { blockSpan, formatScalar, removeEntry } from '../../yaml/edit';
@@ -24,6 +24,7 @@ import type { Place, Proposal, Refactoring } from './refactoring';
 import { encloses } from '../../base/source';
 import type { Project } from '../../project/project';
 import { occurrencesOf } from '../../semantic/occurrences';
+import { namesBehindArguments } from '../../plan/query/scope';
 
 const MAX_FILES_NAMED = 5;
 
@@ -152,13 +153,17 @@ function propose({ project, cursor }: Place, role: Role, name: string, analysis:
   const left = all.filter((list) => !lists.includes(list)).map(({ root }) => baseName(root.file.path));
   const shown =
     left.length > MAX_FILES_NAMED ? [...left.slice(0, MAX_FILES_NAMED - 1), `${left.length - MAX_FILES_NAMED + 1} more files`] : left;
-  const lacksIt = (plan: HostPlan): boolean =>
-    plan.scope.bindings(name).length === 0 && plan.steps.some(({ deciding }) => deciding.fault?.message.includes(name));
-  const failed = analysis.plans.filter(lacksIt).map(({ host }) => host.id);
+  const lacksIt = (step: Step | undefined): boolean =>
+    step?.deciding.fault?.error?.kind === 'undefined' &&
+    step.scope.bindings(name).length === 0 &&
+    namesBehindArguments(step, step.deciding).has(name);
+  const failed = analysis.plans
+    .filter((plan) => plan.scope.bindings(name).length === 0 && plan.steps.some(lacksIt))
+    .map(({ host }) => host.id);
   return {
     edits: together(...lists.filter((list) => list !== main).map(removal), ...(inPlace ? [inPlace] : []), added) ?? [],
     changesMap: true,
-    allowsTask: (change, host) => failed.includes(host.id) || onlyReorders(change),
+    allowsTask: (change, host) => failed.includes(host.id) || lacksIt(change.before) || onlyReorders(change),
     allowsFiles: (host) => failed.includes(host.id),
     note:
       [

@@ -7,6 +7,7 @@ import { cancelled } from '../cancellation';
 import { rangeOf } from '../convert';
 import type { Server } from '../server';
 import { inSlices } from '../slices';
+import { firstFew } from '../../base/words';
 
 export const capabilities: lsp.ServerCapabilities = {};
 
@@ -30,6 +31,8 @@ export interface TestResultJson {
   readonly status: TestResult['status'];
   readonly messages: readonly TestMessageJson[];
 }
+
+const MAX_HOSTS = 6;
 
 type Params = { uri?: unknown; id?: unknown } | undefined;
 
@@ -84,7 +87,8 @@ async function run(server: Server, params: Params, token: lsp.CancellationToken)
     if (!result) continue;
     const messages = result.remarks.map((remark) => ({
       kind: remark.kind,
-      message: remarkText(remark, result),
+      // An editor shows only the start of it, so the reason comes before the hosts.
+      message: remarkText({ ...remark, hosts: [] }, result) + (remark.hosts.length > 0 ? `, on ${firstFew(remark.hosts, MAX_HOSTS)}` : ''),
       location: convert.location(remark.claim.location),
       cause: remark.location && convert.location(remark.location),
     }));
