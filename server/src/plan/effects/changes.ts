@@ -105,16 +105,18 @@ const MODULES: Readonly<Record<string, (call: Call) => Change[]>> = {
 const BY_MODULE = new Map(Object.entries(MODULES).flatMap(([names, changes]) => names.split(' ').map((name) => [name, changes] as const)));
 
 /** What a task can change at all, by its module alone. */
-const reachOf = perObject((task: Task): 'anything' | 'no packages' | 'nothing' => {
+const reachOf = perObject((task: Task): 'anything' | 'packages' | 'others' | 'nothing' => {
   const module = task.module.replace(/.*\./, '').replace('systemd_service', 'systemd');
-  if (COMMAND_MODULES.has(module) || packageModule(module) || task.module.includes('{{')) return 'anything';
-  return BY_MODULE.has(module) ? 'no packages' : 'nothing';
+  if (COMMAND_MODULES.has(module) || task.module.includes('{{')) return 'anything';
+  if (packageModule(module)) return 'packages';
+  return BY_MODULE.has(module) ? 'others' : 'nothing';
 });
 
 /** A quick test, which evaluates nothing. */
 export function mayChange(task: Task, kind?: Change['kind']): boolean {
   const reach = reachOf(task);
-  return reach === 'anything' || (reach === 'no packages' && kind !== 'package');
+  if (reach === 'packages') return kind === undefined || kind === 'package' || kind === 'repository';
+  return reach === 'anything' || (reach === 'others' && kind !== 'package' && kind !== 'program');
 }
 
 function packageChanges(step: Step, run: Run, call: Call): Change[] {

@@ -91,7 +91,7 @@ function pip(words: Words): Change[] {
   return packageFiles('pip', words.some((word) => /^(-r|--requirement)/.test(word)) ? ['*'] : names);
 }
 
-const REBOOT: Change[] = [{ kind: 'reboot', action: 'run', name: '' }];
+const reboot = (): Change[] => [{ kind: 'reboot', action: 'run', name: '' }];
 
 const PROGRAMS: Readonly<Record<string, (words: Words) => Change[]>> = {
   curl: (words) => files('write', optionValues(words, /^(-[a-zA-Z]*o|--output)$/)),
@@ -125,15 +125,15 @@ const PROGRAMS: Readonly<Record<string, (words: Words) => Change[]>> = {
   'groupadd addgroup': (words) => account('group', words),
   systemctl: (words) => {
     const [verb, ...names] = operandsOf(words);
-    return verb === 'reboot' ? REBOOT : units(verb, names);
+    return verb === 'reboot' ? reboot() : units(verb, names);
   },
   'service rc-service': ([name = '', verb]) => units(verb, [name]),
   mount: (words) =>
     operandsOf(words)
       .slice(-1)
       .map((name) => ({ kind: 'mount', action: 'set', name })),
-  reboot: () => REBOOT,
-  shutdown: (words) => (words.includes('-r') ? REBOOT : []),
+  reboot,
+  shutdown: (words) => (words.includes('-r') ? reboot() : []),
   setenforce: ([mode = '']) => [{ kind: 'selinux', action: 'set', name: /^(1|enforcing)$/i.test(mode) ? 'enforcing' : 'permissive' }],
   'add-apt-repository apt-add-repository': (words) => repositories(operandsOf(words), words.includes('--remove') ? 'remove' : 'add'),
   'yum-config-manager': configManager,

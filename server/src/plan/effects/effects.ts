@@ -1,6 +1,7 @@
 import { perObject } from '../../base/cache';
 import { collect } from '../../base/lists';
 import type { Cause } from '../../jinja/unknown';
+import type { Task } from '../../model/tasks';
 import type { VarTable } from '../../model/variables';
 import { Evaluation } from '../scope/evaluation';
 import { Scope } from '../scope/scope';
@@ -12,12 +13,12 @@ import type { EffectLog } from './log';
 
 type Entry = EffectLog['entry'];
 
-/** What a step does to its own host, or may do. A run that fails only for its module's sake counts, since the plan goes on as if it worked. */
+/** What a step does to its own host, or may do. A run that fails counts, since the plan goes on as if it worked. */
 export const effectsOf = perObject((step: Step): readonly Effect[] =>
   collect(step.runs, (run) =>
-    run.skippedBy || run.delegate !== undefined || (!run.args && !run.input)
+    run.skippedBy || run.delegate !== undefined || (!run.args && !run.input && !run.fault)
       ? []
-      : changesOf(step, run).map((change): Effect => ({ ...change, step, run })),
+      : changesOf(step, run).map((change): Effect => Object.assign(change, { step, run })),
   ),
 );
 
@@ -31,17 +32,18 @@ const withOptions = perObject((options: VarTable) =>
   }),
 );
 
-/** The effects of one kind in a log, the earliest first. */
-export function effectsIn<K extends Change['kind']>(log: EffectLog | undefined, kind: K): Effect<K>[] {
+/** The effects of one kind in a log, the earliest first. `accepts` spares evaluating the other tasks. */
+export function effectsIn<K extends Change['kind']>(log: EffectLog | undefined, kind: K, accepts?: (task: Task) => boolean): Effect<K>[] {
+  const isAsked = (task: Task): boolean => mayChange(task, kind) && (accepts?.(task) ?? true);
   const found: Effect[] = [];
   let options: VarTable | undefined;
   for (let each = log; each; each = each.previous) {
     const { entry } = each;
     let step: Step | undefined;
     if (entry instanceof Scope) {
-      if (entry.task && mayChange(entry.task, kind)) step = options ? withOptions(options)(entry) : deferredStep(entry).step;
+      if (entry.task && isAsked(entry.task)) step = options ? withOptions(options)(entry) : deferredStep(entry).step;
     } else if (isOptions(entry)) options = entry;
-    else if (isStep(entry) && mayChange(entry.task, kind)) step = entry;
+    else if (isStep(entry) && isAsked(entry.task)) step = entry;
     const effects = step ? effectsOf(step) : [];
     for (let at = effects.length - 1; at >= 0; at--) if (effects[at]?.kind === kind) found.push(effects[at] as Effect);
   }
@@ -69,6 +71,9 @@ export function gapIn(log: EffectLog | undefined): Cause | undefined {
 /** The effects of one kind before a run: of earlier plays, roles and tasks, and of the earlier items of its own loop. */
 export function effectsBefore<K extends Change['kind']>({ step, run }: { step: Step; run?: Run | undefined }, kind: K): Effect<K>[] {
   const earlierRuns = run ? step.runs.slice(0, step.runs.indexOf(run)) : [];
-  const own = earlierRuns.length === 0 ? [] : effectsOf(step).filter((each) => each.kind === kind && earlierRuns.includes(each.run));
+  const own =
+    earlierRuns.length === 0 || !mayChange(step.task, kind)
+      ? []
+      : effectsOf(step).filter((each) => each.kind === kind && earlierRuns.includes(each.run));
   return [...effectsIn(step.before, kind), ...(own as Effect<K>[])];
 }

@@ -9,6 +9,7 @@ import type { Cause } from '../../jinja/unknown';
 import { Dict } from '../../jinja/values';
 import { originOf } from '../../model/values';
 import type { Project } from '../../project/project';
+import { mayChange } from '../effects/changes';
 import { UNKNOWN_PART, type Effect } from '../effects/effect';
 import { effectsOf } from '../effects/effects';
 import { sourceOf } from '../query/sources';
@@ -239,7 +240,7 @@ export const filesOf = perObject((plan: HostPlan): readonly HostFile[] => {
     if (step.verdict === 'skipped') continue;
     if (module === 'template' || module === 'copy' || isEditor(module)) {
       for (const run of step.runs) if (mayAct(run) && !run.fault) log.note(step, run);
-    } else for (const effect of effectsOf(step)) if (effect.kind === 'file') log.noteEffect(effect);
+    } else if (mayChange(step.task, 'file')) for (const effect of effectsOf(step)) if (effect.kind === 'file') log.noteEffect(effect);
   }
   return log.files;
 });
