@@ -1,7 +1,10 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { lineOf } from '../../server/src/base/source';
 import { systemInName, systemsInProse } from '../../server/src/catalog/host-mentions';
 import { hostInfo, setUp, targetAt } from '../../server/src/plan/query/setup';
+import { MemoryFileSystem } from '../../server/src/project/memory-file-system';
+import { Workspace } from '../../server/src/project/workspace';
 import { analyseFixture, openFixture, ROOT } from '../support/project';
 import { factsOf } from './support';
 
@@ -189,4 +192,35 @@ test('the systems follow edits', () => {
   expect(first.hosts.map(({ id }) => id)).toEqual(['arch']);
   expect(after('- pacman: { name: tar }\n').fleet.members[0]).toBe(first.fleet.members[0]);
   expect(after('- zypper: { name: tar }\n').hosts.map(({ id }) => id)).toEqual(['opensuse-leap-16.0']);
+});
+
+test('after any edits, the systems are those of a fresh start', () => {
+  const lines = [
+    '- ping:',
+    '- apt: { name: git }',
+    '- dnf: { name: git }',
+    '- { pacman: { name: git }, when: wanted }',
+    '- { ping: , when: "ansible_os_family == \'Suse\'" }',
+    '- apt_repository: { repo: "deb https://example.org/apt jammy main" }',
+    '- import_role: { name: unused }',
+  ];
+  const roles = ['base', 'app', 'agent', 'unused'];
+  const edit = fc.tuple(fc.constantFrom(...roles.slice(0, 3)), fc.array(fc.constantFrom(...lines), { minLength: 1, maxLength: 3 }));
+  const answers = (workspace: Workspace) =>
+    roles.map((role) =>
+      setUp(targetAt(workspace, `${ROOT}/roles/${role}`, ROOT), {}).fleet.members.map(({ hosts, basis, evidence }) => [
+        basis,
+        hosts.map(({ id }) => id),
+        evidence.map(({ location }) => `${location.file.path}:${lineOf(location)}`),
+      ]),
+    );
+  const holds = fc.property(fc.array(edit, { minLength: 6, maxLength: 12 }), (edits) => {
+    const { workspace, files } = openFixture(MIXED);
+    for (const [role, tasks] of edits) {
+      const path = `${ROOT}/roles/${role}/tasks/main.yml`;
+      workspace.edit(path, (files[path] = `${tasks.join('\n')}\n`));
+      expect(answers(workspace)).toEqual(answers(new Workspace(new MemoryFileSystem(files), [ROOT])));
+    }
+  });
+  fc.assert(holds, { seed: 13, numRuns: 15 });
 });

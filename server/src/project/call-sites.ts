@@ -36,6 +36,19 @@ export function playOf({ hops }: CallSite): Play | undefined {
   return hops.flatMap((hop) => (hop.kind === 'play' ? [hop.item] : []))[0];
 }
 
+/** The plays of a playbook and of those that it imports. */
+export function playsIn(project: Project, playbook: string, seen = new Set<string>()): Play[] {
+  if (seen.has(playbook)) return [];
+  seen.add(playbook);
+  return playsOf(project.load(playbook)?.root).flatMap((item) =>
+    item.kind === 'play' ? item : playsIn(project, findPlaybook(project, textOf(item.target) ?? '', playbook), seen),
+  );
+}
+
+export function isUnconditional({ hops }: CallSite): boolean {
+  return hops.every(({ item }) => (item.kind === 'role' ? (item.keywords?.when ?? []) : item.when).length === 0);
+}
+
 interface Place extends FileSearch {
   readonly collections: readonly string[];
   readonly hops: readonly Hop[];

@@ -1,16 +1,17 @@
-import { cached } from '../../base/cache';
+import { cached, perObject } from '../../base/cache';
 import { HOSTS, type Host } from '../../catalog/hosts';
 import type { Play } from '../../model/playbook';
-import { callSitesOf, playOf, type CallSite } from '../../project/call-sites';
+import { playsIn, isUnconditional, callSitesOf, playOf, type CallSite } from '../../project/call-sites';
 import { overlap, type Clue } from '../../project/fleet/clue';
 import { branchesOfPlay, branchesOfRole, mainBranchesOfRole, platformsOf } from '../../project/fleet/code-clues';
 import type { Fleet, HostSource, Member, Unsimulated } from '../../project/fleet/fleet';
-import { ANY_HOST, anyOf, fromPool, guessed, narrow, NO_POOL, releasesOf, standIns } from '../../project/fleet/infer';
+import { eachOf, asMember, ANY_HOST, anyOf, fromPool, guessed, narrow, NO_POOL, releasesOf, standIns } from '../../project/fleet/infer';
 import { imagesOfRole } from '../../project/fleet/project-clues';
 import { isTestFile, type Project } from '../../project/project';
 import type { Role } from '../../project/role';
 import { isThirdParty } from '../../project/third-party';
-import { asMember, eachOf, fleetsOf, isOnController, isUnconditional, playsIn, type Fleets } from './fleets';
+import { fleetsOf, type Fleets } from './fleets';
+import { isOnController } from './play-pattern';
 
 // The systems of one role or playbook, where the user has chosen no hosts.
 
@@ -20,6 +21,8 @@ export interface FleetChoice {
   /** By host id, the id of the first call through which it gets the role. */
   readonly callSites?: ReadonlyMap<string, string>;
 }
+
+const choicesOf = perObject<Fleets, Map<string, FleetChoice>>(() => new Map());
 
 const CONTROLLER = 'the machine that runs Ansible';
 
@@ -97,7 +100,7 @@ function ofRoleAlone(fleets: Fleets, role: Role, tasksFrom: string | undefined):
   const unused = (choice: FleetChoice, isUnused: boolean): FleetChoice => ({ ...choice, fleet: { ...choice.fleet, isUnused } });
   if (platforms.length > 0)
     return unused(byPlatforms(fleets, platforms, isDeployment ? 'inferred' : 'declared'), isDeployment && evidence.isBorrowed(role));
-  const needs = narrow(ANY_HOST, fleets.needsOfRole(role, tasksFrom));
+  const needs = narrow(ANY_HOST, fleets.needs.ofRole(role, tasksFrom));
   const tests = evidence.testsOf(role);
   const tested = eachOf(
     tests.length > 0 || isDeployment ? tests : [...evidence.readme.supported, ...evidence.images],
@@ -112,7 +115,10 @@ function ofRoleAlone(fleets: Fleets, role: Role, tasksFrom: string | undefined):
 }
 
 function ofCalledRole(fleets: Fleets, role: Role, sites: readonly CallSite[]): FleetChoice {
-  const ofSite = (site: CallSite): readonly Member[] => ((play) => (play ? fleets.ofPlay(play, site.playbook) : []))(playOf(site));
+  const ofSite = (site: CallSite): readonly Member[] => {
+    const play = playOf(site);
+    return play ? fleets.ofPlay(play, site.playbook) : [];
+  };
   const callSites = new Map<string, string>();
   for (const site of sites) for (const { id } of hostsOf(ofSite(site))) if (!callSites.has(id)) callSites.set(id, site.id);
   const members = [...new Set(sites.flatMap(ofSite))];
@@ -129,7 +135,7 @@ export function fleetOfRole(
   callSite: CallSite | undefined,
   isPinned: boolean,
 ): FleetChoice {
-  return cached(fleets.derived, `role ${role.path}#${tasksFrom ?? ''} ${callSite?.id ?? ''} ${isPinned}`, (): FleetChoice => {
+  return cached(choicesOf(fleets), `role ${role.path}#${tasksFrom ?? ''} ${callSite?.id ?? ''} ${isPinned}`, (): FleetChoice => {
     const { project, isDeployment } = fleets;
     const hasOwnClaim = (): boolean =>
       role.path === project.root || (!isThirdParty(role) && fleets.evidence.readme.supported.length === 0 && platformsOf(role).length > 0);
@@ -142,7 +148,7 @@ export function fleetOfRole(
     };
     const others = isDeployment && !isPinned ? callSitesOf(role).filter(isAnother) : [];
     return ofCalledRole(fleets, role, [callSite, ...others.filter(isUnconditional), ...others.filter((site) => !isUnconditional(site))]);
-  }) as FleetChoice;
+  });
 }
 
 /** The fleet's hosts stand in for the controller, which saves planning it on every mainstream release. */
@@ -158,7 +164,7 @@ export function besideListedHosts(project: Project, playbook: string, hosts: rea
 }
 
 export function fleetOfPlaybook(fleets: Fleets, path: string): FleetChoice {
-  return cached(fleets.derived, `playbook ${path}`, (): FleetChoice => {
+  return cached(choicesOf(fleets), `playbook ${path}`, (): FleetChoice => {
     const plays = playsIn(fleets.project, path);
     const isOpen = !fleets.hasMachines && fleets.evidence.readme.supported.length === 0;
     const membersOf = (play: Play): readonly Member[] => {
@@ -174,7 +180,7 @@ export function fleetOfPlaybook(fleets: Fleets, path: string): FleetChoice {
     for (const play of plays.filter(isAside)) ofPlay.set(play, controllerOn(hostsOf(members)));
     const fleet = { members, ofPlay, unsimulated: unsimulatedIn([...all.values()].flat()), isDeployment: fleets.isDeployment };
     return { fleet, source: sourceOf(members, fleets) };
-  }) as FleetChoice;
+  });
 }
 
 /** What a role says that it supports, and what its Molecule scenarios or CI matrix run it on. */

@@ -1,5 +1,5 @@
 import { groupBy } from '../../base/cache';
-import { findCallSite, type CallSite } from '../../project/call-sites';
+import { playsIn, findCallSite, type CallSite } from '../../project/call-sites';
 import type { Evidence, Member } from '../../project/fleet/fleet';
 import type { Systems } from '../../project/fleet/infer';
 import { isController, type Machine } from '../../project/fleet/machines';
@@ -8,7 +8,7 @@ import { isTestFile, type Project } from '../../project/project';
 import type { Role } from '../../project/role';
 import { isThirdParty } from '../../project/third-party';
 import { fleetOfPlaybook, fleetOfRole } from './fleet-choice';
-import { Fleets, playsIn } from './fleets';
+import { Fleets } from './fleets';
 import { withConfig, type Scenario } from './scenario';
 import { chooseInventory } from './setup';
 
@@ -45,7 +45,7 @@ function merged(all: readonly Systems[]): Systems | undefined {
 function surveyOfMachines(fleets: Fleets): SurveyEntry[] {
   const { project, roster } = fleets;
   const playbooks = realPlaybooks(fleets);
-  const targeted = playbooks.flatMap((path) => playsIn(project, path)).flatMap((play) => [...(fleets.machinesOf(play) ?? [])]);
+  const targeted = playbooks.flatMap((path) => playsIn(project, path)).flatMap((play) => [...(fleets.roster.ofPlay(play) ?? [])]);
   // Beside listed machines, a name that the inventory lacks is a group that a run makes, or one that is out of use.
   const isComplete = roster.machines.size > 0 && roster.inventory?.dynamic === false;
   const machines = [...new Set([...roster.machines.values(), ...(isComplete ? [] : targeted)])].filter(

@@ -74,7 +74,7 @@ export function hostsOfKinds(subject: Subject, kinds: readonly Kind[]): Pick<Cho
 
 function reaches(fleets: Fleets, site: CallSite, name: string): boolean {
   const [play, machine] = [playOf(site), fleets.roster.machines.get(name)];
-  return play !== undefined && machine !== undefined && (fleets.machinesOf(play)?.has(machine) ?? true);
+  return play !== undefined && machine !== undefined && (fleets.roster.ofPlay(play)?.has(machine) ?? true);
 }
 
 function byLimit(subject: Subject, limit: string, named: readonly Host[]): Omit<ChosenHosts, 'hostErrors'> {

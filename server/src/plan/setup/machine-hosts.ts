@@ -8,7 +8,8 @@ import type { Systems } from '../../project/fleet/infer';
 import type { Machine } from '../../project/fleet/machines';
 import { hostTablesOf } from '../../project/inventory-source';
 import { mayGrowAtRunTime } from '../../project/made-groups';
-import { fleetsOf, playsIn, type Fleets } from './fleets';
+import { fleetsOf, type Fleets } from './fleets';
+import { playsIn } from '../../project/call-sites';
 import { groupsNamedIn, patternText } from './play-pattern';
 import { didYouMean } from './scenario';
 import type { Setup } from './setup';
@@ -88,7 +89,7 @@ export function kindsOf(fleets: Fleets, machines: readonly Machine[], playbooks:
   const limited = new Set(machines);
   // The first machine of a play runs its `run_once` tasks.
   const firstOf = new Map<Play, Machine | undefined>(
-    plays.map((play) => [play, [...(fleets.machinesOf(play) ?? machines)].find((each) => limited.has(each))]),
+    plays.map((play) => [play, [...(fleets.roster.ofPlay(play) ?? machines)].find((each) => limited.has(each))]),
   );
   const hasRunOnce = project.files.some((path) => /\.ya?ml$/.test(path) && project.read(path)?.text.includes('run_once'));
   const folders = [...new Set(playbooks.map((path) => path.slice(0, path.lastIndexOf('/'))))];
@@ -97,7 +98,9 @@ export function kindsOf(fleets: Fleets, machines: readonly Machine[], playbooks:
     const variables = folders.flatMap((folder) =>
       hostTablesOf(project, source, folder, machine.name ?? '').flatMap((table) => [...table.keys()]),
     );
-    const places = plays.map((play) => (hasRunOnce && firstOf.get(play) === machine ? 2 : Number(fleets.machinesOf(play)?.has(machine))));
+    const places = plays.map((play) =>
+      hasRunOnce && firstOf.get(play) === machine ? 2 : Number(fleets.roster.ofPlay(play)?.has(machine)),
+    );
     return { machine, systems, key: [systems.hosts.map(({ id }) => id), machine.groups, [...new Set(variables)].sort(), places].join(' ') };
   });
   return [...groupBy(described, ({ key }) => key).values()].flatMap((same) => {

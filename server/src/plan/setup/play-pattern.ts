@@ -4,6 +4,7 @@ import { matchHosts } from '../../jinja/host-pattern';
 import { str } from '../../jinja/python';
 import { Template } from '../../jinja/template';
 import type { Value } from '../../jinja/values';
+import type { Play } from '../../model/playbook';
 
 const CONTROLLER = /^(localhost|127\.0\.0\.1)$/;
 
@@ -35,6 +36,8 @@ export function certainGroupsIn(hosts: Value): string[] {
 export function isControllerOnly(pattern: string): boolean {
   return termsOf(pattern).every((term) => CONTROLLER.test(term));
 }
+
+export const isOnController = (play: Play): boolean => isControllerOnly(patternText(play.hosts));
 
 const MATCHES_KEPT = 5000;
 const knownMatches = new KeyedCache<boolean | 'maybe'>(MATCHES_KEPT);

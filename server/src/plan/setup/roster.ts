@@ -16,6 +16,7 @@ export class Roster {
   /** The names of each group's machines. */
   readonly groups: ReadonlyMap<string, readonly string[]>;
   private readonly matched = new Map<string, readonly Machine[]>();
+  private readonly ofPlays = new Map<Play, ReadonlySet<Machine> | undefined>();
   private readonly nameless = new Map<string, Machine>();
 
   /** `declared` are the names whose systems are stated. */
@@ -41,7 +42,11 @@ export class Roster {
   }
 
   /** Undefined if a variable chooses them. */
-  ofPlay({ hosts, node }: Play): readonly Machine[] | undefined {
+  ofPlay(play: Play): ReadonlySet<Machine> | undefined {
+    return cached(this.ofPlays, play, () => this.find(play));
+  }
+
+  private find({ hosts, node }: Play): Set<Machine> | undefined {
     const location = node.get('hosts');
     const written = [hosts].flat().map((item) => (item instanceof Template ? literalParts(item).join('*') : patternText(item)));
     const pattern = written.join(',');
@@ -55,6 +60,6 @@ export class Roster {
     const machines = [...this.listed(pattern), ...[...new Set([...unlisted, ...declared])].map((name) => this.anyOf(name, location))];
     const isOpen = this.machines.size === 0 || this.inventory?.dynamic === true;
     const mayHaveMore = isOpen && added.includes('all') && (this.declared.length === 0 || this.declared.includes('all'));
-    return machines.length === 0 || mayHaveMore ? [...machines, this.anyOf('all', location)] : machines;
+    return new Set(machines.length === 0 || mayHaveMore ? [...machines, this.anyOf('all', location)] : machines);
   }
 }

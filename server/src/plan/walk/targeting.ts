@@ -5,10 +5,11 @@ import { splitPattern } from '../../jinja/host-pattern';
 import type { Cause } from '../../jinja/unknown';
 import { mayGrowAtRunTime } from '../../project/made-groups';
 import { inventoryName } from '../scope/host-scope';
-import { fleetsOf, isOnController, playsIn } from '../setup/fleets';
+import { fleetsOf } from '../setup/fleets';
+import { playsIn } from '../../project/call-sites';
 import { hostVariant } from '../setup/host-choice';
 import { asMachine, machinesOfPlay, renamedMachine } from '../setup/machine-hosts';
-import { groupsNamedIn, isControllerOnly, playMatches } from '../setup/play-pattern';
+import { isOnController, groupsNamedIn, isControllerOnly, playMatches } from '../setup/play-pattern';
 import { groupsOn, type Setup } from '../setup/setup';
 import { HostRun, initialState } from './host-run';
 

@@ -140,3 +140,15 @@ export function fromOwn(levels: readonly (readonly Clue[])[], pool: Pool, needs:
   const allowed = narrow({ hosts: own.flatMap(({ hosts }) => hosts), clues: own }, needs);
   return [...others, pool.named].map((clues) => anyOf(clues, allowed)).find(Boolean) ?? fromPool({ ...pool, named: [] }, allowed);
 }
+
+export function asMember(systems: Systems, groups: readonly string[] = [], machines: readonly string[] = []): Member {
+  return { ...systems, groups, machines };
+}
+
+/** A member for each system that the clues name: each is a claim by itself. */
+export function eachOf(clues: readonly Clue[], allowed: Allowed = ANY_HOST, groups: readonly string[] = []): Member[] {
+  return sharpest(clues).flatMap((clue) => {
+    const systems = anyOf([clue], allowed);
+    return systems ? [asMember(systems, groups)] : [];
+  });
+}
