@@ -16,8 +16,13 @@ test.each([
   ['Pipfile.lock', '{"default": {"ansible": {"hashes": ["a"], "version": "==9.1.0"}}}', '2.16'],
   ['pyproject.toml', 'dependencies = ["ansible-lint>=6", "ansible-core>=2.15,<2.19"]', '2.18'],
   ['requirements.txt', 'ansible-core~=2.21.0', '2.21'],
+  ['README.md', 'python3 -m pip install --user ansible-lint==6.0 ansible==9.13.0 passlib', '2.16'],
 ])('%s decides the version', (file, text, version) => {
   expect(required(file, text)).toEqual({ version, source: file });
+});
+
+test('the README counts only where no other file says', () => {
+  expect(required('README.md', 'pip install ansible==7.0.0\n#- requirements.txt\nansible-core==2.18.1').version).toBe('2.18');
 });
 
 test.each([

@@ -1,6 +1,7 @@
 import { joinPath } from '../base/paths';
 import { canManage, type Host } from '../catalog/hosts';
 import { ANSIBLE_VERSIONS, NEWEST_ANSIBLE, semanticsFor } from '../catalog/semantics';
+import { foldersAround } from './fleet/project-clues';
 import type { Project } from './project';
 
 export interface VersionChoice {
@@ -50,13 +51,23 @@ function pinnedIn(text: string, pin: RegExp): ReturnType<typeof allowedRange> {
   return ranges.toSorted((a, b) => Math.sign(b.newest - a.newest) || 0)[0];
 }
 
+/** What a README tells people to install is often out of date, so it counts only where no other file says. */
+const README_PIN = ['README.md', /\bpip[3x]? install\b.*?[\s"']ansible([-_]core)?(==\d[\d.]*)/g] as const;
+
 function findRequirements(project: Project): { source: string; oldest: number; newest: number }[] {
-  const textOf = (name: string): string => project.read(joinPath(project.root, name))?.text ?? '';
-  const runtime = /^requires_ansible:(.*)$/m.exec(textOf('meta/runtime.yml'))?.[1] ?? '';
-  return [
-    { source: 'meta/runtime.yml', range: allowedRange(runtime, false) },
-    ...PINS.map(([source, pin]) => ({ source, range: pinnedIn(textOf(source), pin) })),
-  ].flatMap(({ source, range }) => (range ? [{ source, ...range }] : []));
+  const textOf = (folder: string, name: string): string => project.read(joinPath(folder, name))?.text ?? '';
+  const runtime = allowedRange(/^requires_ansible:(.*)$/m.exec(textOf(project.root, 'meta/runtime.yml'))?.[1] ?? '', false);
+  const nearest = (pins: typeof PINS) =>
+    foldersAround(project)
+      .map((folder, depth) =>
+        pins.flatMap(([name, pin]) => {
+          const range = pinnedIn(textOf(folder, name), pin);
+          return range ? [{ source: '../'.repeat(depth) + name, ...range }] : [];
+        }),
+      )
+      .find((found) => found.length > 0) ?? [];
+  const stated = [...(runtime ? [{ source: 'meta/runtime.yml', ...runtime }] : []), ...nearest(PINS)];
+  return stated.length > 0 ? stated : nearest([README_PIN]);
 }
 
 const minorOf = (version: string): number => semanticsFor(version).minor;

@@ -5,6 +5,7 @@ import { toBoolean } from '../../jinja/python';
 import type { Play } from '../../model/playbook';
 import { tasksOf } from '../../model/tasks';
 import { unsimulatedPlay, unsimulatedRole } from '../../model/unsimulated';
+import { hasTemplates } from '../../model/values';
 import { yamlPaths } from '../../project/project';
 import type { Gathered } from '../scope/fact-variables';
 import { quietlyOnLoading } from '../scope/load-time';
@@ -35,20 +36,26 @@ function set(host: HostRun, gathered: Gathered): void {
 /** At the start of a play. */
 export function gatherFor(host: HostRun, play: Play): void {
   const { state, context, project } = host;
-  const platform = unsimulatedPlay(play)?.platform;
+  const platform = platformOfPlay(play);
   if (platform) return set(host, platform);
-  const gathers = toBoolean(
-    quietlyOnLoading(host.scope(host.playFrame), play.gatherFacts) ?? project.ansibleConfig?.gathering !== 'explicit',
-  );
+  const raw = play.gatherFacts;
+  const wanted = hasTemplates(raw ?? null) ? quietlyOnLoading(host.scope(host.playFrame), raw) : raw;
+  const gathers = toBoolean(wanted ?? project.ansibleConfig?.gathering !== 'explicit');
   if (gathers !== false || state.gathered === true) return set(host, true);
   const isFirst = state.time === 0 || state.gathered === 'absent';
   set(host, isFirst && !context.setup.role && !state.uncertain && !mayHaveEarlierFacts(context.setup) ? 'absent' : false);
 }
 
+const platformOfPlay = perObject((play: Play) => unsimulatedPlay(play)?.platform);
+
+const platformOfRole = perObject(({ role, parts }: RoleRun) => {
+  const [entry] = role.entryFiles('tasks', parts.tasks);
+  return unsimulatedRole(role.meta, tasksOf(entry === undefined ? undefined : role.project.load(entry)?.root));
+});
+
 /** At the start of the role that is planned. */
-export function gatherForRole(host: HostRun, { role, parts }: RoleRun): void {
+export function gatherForRole(host: HostRun, run: RoleRun): void {
   const { play } = host.playFrame;
-  const tasks = tasksOf(host.load(role.entryFiles('tasks', parts.tasks)[0] ?? '')?.root);
-  const platform = (play && unsimulatedPlay(play)?.platform) ?? unsimulatedRole(role.meta, tasks);
+  const platform = (play && platformOfPlay(play)) ?? platformOfRole(run);
   if (platform) set(host, platform);
 }

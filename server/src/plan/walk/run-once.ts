@@ -41,14 +41,22 @@ export class RunOnce {
   /** Set on the walk of a first host that others wait for. */
   private recorded: Outcomes | undefined;
 
+  private named: boolean | undefined;
+
   constructor(
     private readonly walker: Walker,
     private readonly walkerOf: (first: HostRun) => Walker,
   ) {}
 
+  /** Only a machine of the inventory can be told from the first. */
+  private get isNamed(): boolean {
+    const { context, host } = this.walker.host;
+    return (this.named ??= inventoryName(context, host) !== undefined);
+  }
+
   run(task: Task, frame: Frame): Step {
     const { host } = this.walker;
-    if (!this.isOnce(task, frame)) return runTask(host, task, frame);
+    if (!this.isNamed || !this.isOnce(task, frame)) return runTask(host, task, frame);
     if (this.recorded) return this.record(task, frame, this.recorded);
     const first = host.state.assumptions.length === 0 ? firstHostOf(host) : undefined;
     return (first && first !== 'self' ? this.fromFirst(first, task, frame) : undefined) ?? runTask(host, task, frame);
