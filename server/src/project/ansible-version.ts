@@ -54,10 +54,16 @@ function pinnedIn(text: string, pin: RegExp): ReturnType<typeof allowedRange> {
 /** What a README tells people to install is often out of date, so it counts only where no other file says. */
 const README_PIN = ['README.md', /\bpip[3x]? install\b.*?[\s"']ansible([-_]core)?(==\d[\d.]*)/g] as const;
 
-function findRequirements(project: Project): { source: string; oldest: number; newest: number }[] {
+interface Requirement {
+  readonly source: string;
+  readonly oldest: number;
+  readonly newest: number;
+}
+
+function findRequirements(project: Project): Requirement[] {
   const textOf = (folder: string, name: string): string => project.read(joinPath(folder, name))?.text ?? '';
   const runtime = allowedRange(/^requires_ansible:(.*)$/m.exec(textOf(project.root, 'meta/runtime.yml'))?.[1] ?? '', false);
-  const nearest = (pins: typeof PINS) =>
+  const nearest = (pins: typeof PINS): Requirement[] =>
     foldersAround(project)
       .map((folder, depth) =>
         pins.flatMap(([name, pin]) => {
