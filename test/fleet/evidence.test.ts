@@ -187,7 +187,6 @@ test('the systems follow edits', () => {
     workspace.edit(path, text);
     return setUp(targetAt(workspace, `${ROOT}/roles/app`, ROOT), {});
   };
-  after('- ping:\n- ping:\n');
   const first = after('- pacman: { name: git }\n');
   expect(first.hosts.map(({ id }) => id)).toEqual(['arch']);
   expect(after('- pacman: { name: tar }\n').fleet.members[0]).toBe(first.fleet.members[0]);

@@ -193,11 +193,11 @@ function rankedPlaybooks(project: Project): string[] {
 /** Call sites, found only as far as they are asked for: the first is often known after a few files. */
 class CallGraph {
   private readonly searches = new Map<string, { found: CallSite[]; rest: Iterator<CallSite> }>();
-  private readonly playbooks: readonly string[];
 
-  constructor(private readonly project: Project) {
-    this.playbooks = rankedPlaybooks(project);
-  }
+  constructor(
+    private readonly project: Project,
+    readonly playbooks: readonly string[] = rankedPlaybooks(project),
+  ) {}
 
   *sitesIn(playbook: string): Generator<CallSite> {
     const search = cached(this.searches, playbook, () => ({
@@ -223,11 +223,14 @@ class CallGraph {
 const graphs = new WeakMap<Project, { revision: number; graph: CallGraph }>();
 const CALLS_NOTHING = /\/(vars|defaults|templates|group_vars|host_vars)\//;
 
+const HOLDS_NO_PLAYS = /\/(tasks|handlers|meta|vars|defaults|group_vars|host_vars)\//;
+
 function graphOf(project: Project): CallGraph {
   const { workspace } = project;
   const known = graphs.get(project);
-  const holds = known && workspace.changedSince(known.revision).every((path) => CALLS_NOTHING.test(path.slice(project.root.length)));
-  const graph = holds ? known.graph : new CallGraph(project);
+  const changed = known ? workspace.changedSince(known.revision).map((path) => path.slice(project.root.length)) : [];
+  const playbooks = changed.every((path) => HOLDS_NO_PLAYS.test(path)) ? known?.graph.playbooks : undefined;
+  const graph = known && changed.every((path) => CALLS_NOTHING.test(path)) ? known.graph : new CallGraph(project, playbooks);
   graphs.set(project, { revision: workspace.revision, graph });
   return graph;
 }

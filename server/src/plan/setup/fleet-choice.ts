@@ -18,8 +18,8 @@ import { isOnController } from './play-pattern';
 export interface FleetChoice {
   readonly fleet: Fleet;
   readonly source: HostSource;
-  /** By host id, the id of the first call through which it gets the role. */
-  readonly callSites?: ReadonlyMap<string, string>;
+  /** By host id, the first call through which it gets the role. It is named, since the choice outlives edits. */
+  readonly callSites?: ReadonlyMap<string, Pick<CallSite, 'id' | 'playbook'>>;
 }
 
 const choicesOf = perObject<Fleets, Map<string, FleetChoice>>(() => new Map());
@@ -119,8 +119,9 @@ function ofCalledRole(fleets: Fleets, role: Role, sites: readonly CallSite[]): F
     const play = playOf(site);
     return play ? fleets.ofPlay(play, site.playbook) : [];
   };
-  const callSites = new Map<string, string>();
-  for (const site of sites) for (const { id } of hostsOf(ofSite(site))) if (!callSites.has(id)) callSites.set(id, site.id);
+  const callSites = new Map<string, Pick<CallSite, 'id' | 'playbook'>>();
+  for (const site of sites)
+    for (const { id } of hostsOf(ofSite(site))) if (!callSites.has(id)) callSites.set(id, { id: site.id, playbook: site.playbook });
   const members = [...new Set(sites.flatMap(ofSite))];
   const branches = fleets.evidence.isBorrowed(role) ? [] : [...mainBranchesOfRole(role), ...platformsOf(role).filter(({ exact }) => exact)];
   const isOpen = fleets.hasMachines ? members.every(({ basis }) => basis === 'guessed') : fleets.evidence.readme.supported.length === 0;

@@ -1,4 +1,5 @@
 import { cached, groupBy } from '../../base/cache';
+import type { SourceFile } from '../../base/source';
 import type { Play } from '../../model/playbook';
 import { callSitesIn, playOf } from '../../project/call-sites';
 import { distinct, familiesOf, overlap, type Clue } from '../../project/fleet/clue';
@@ -9,6 +10,7 @@ import { foundInventory, hasMachines, InventoryClues, isController, type Machine
 import { ProjectEvidence } from '../../project/fleet/project-evidence';
 import type { InventorySource } from '../../project/inventory-source';
 import type { Project } from '../../project/project';
+import { parseYaml } from '../../yaml/parse';
 import { Declared, recordedMachines } from './declared';
 import { PlayNeeds, type Needs } from './play-needs';
 import { groupsNamedIn } from './play-pattern';
@@ -171,20 +173,20 @@ export class Fleets {
 interface Kept {
   revision: number;
   readonly byInventory: Map<InventorySource | undefined, Fleets>;
-  /** Of the files of roles that have been edited. */
-  readonly digests: Map<string, string>;
+  /** Of the files of roles that have been edited. Until the first edit, a file stands for its digest. */
+  readonly digests: Map<string, string | SourceFile>;
 }
 
 const kept = new WeakMap<Project, Kept>();
 const PART_OF_ROLE = /\/(tasks|handlers|vars|defaults)\/.*\.ya?ml$/;
 
-function changesEvidence(project: Project, path: string, digests: Map<string, string>): boolean {
+function changesEvidence(project: Project, path: string, digests: Kept['digests']): boolean {
   if (path.endsWith('.j2')) return false;
   const document = PART_OF_ROLE.test(path.slice(project.root.length)) && project.roleOf(path) ? project.load(path) : undefined;
   if (!document) return true;
   const [before, now] = [digests.get(path), evidenceDigest(document)];
   digests.set(path, now);
-  return before !== now;
+  return (typeof before === 'object' ? evidenceDigest(parseYaml(before)) : before) !== now;
 }
 
 export function fleetsOf(project: Project, inventory: InventorySource | undefined): Fleets {
@@ -196,4 +198,13 @@ export function fleetsOf(project: Project, inventory: InventorySource | undefine
     state.revision = workspace.revision;
   }
   return cached(state.byInventory, inventory, () => new Fleets(project, inventory));
+}
+
+/** Notes some files as they are, so that even the first edit to one is known to change no evidence. Call it after `fleetsOf`. */
+export function expectEdits(project: Project, paths: readonly string[]): void {
+  const digests = kept.get(project)?.digests;
+  for (const path of paths) {
+    const file = digests?.has(path) ? undefined : project.read(path);
+    if (file) digests?.set(path, file);
+  }
 }

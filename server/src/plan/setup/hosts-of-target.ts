@@ -1,12 +1,12 @@
 import { canManage, type Host } from '../../catalog/hosts';
 import type { Semantics } from '../../catalog/semantics';
-import { callSitesOf, playOf, type CallSite } from '../../project/call-sites';
+import { callSitesIn, callSitesOf, playOf, type CallSite } from '../../project/call-sites';
 import { mayRun, membersFor, type Fleet, type HostSource } from '../../project/fleet/fleet';
 import type { InventorySource } from '../../project/inventory-source';
 import { isTestFile, type Project } from '../../project/project';
 import type { Role } from '../../project/role';
 import { besideListedHosts, fleetOfPlaybook, fleetOfRole, hostsOf, type FleetChoice } from './fleet-choice';
-import { fleetsOf, type Fleets } from './fleets';
+import { expectEdits, fleetsOf, type Fleets } from './fleets';
 import { resolveHosts } from './host-choice';
 import { kindsOf, limitedMachines, memberOf, type Kind } from './machine-hosts';
 import type { Scenario } from './scenario';
@@ -92,6 +92,7 @@ function byLimit(subject: Subject, limit: string, named: readonly Host[]): Omit<
 
 function byEvidence({ project, path, role, scenario, inventory, callSite, tasksFrom }: Subject): FleetChoice {
   const fleets = fleetsOf(project, inventory);
+  if (role) expectEdits(project, role.yamlFiles);
   const machine = fleets.roster.machines.get(scenario.inventoryHost ?? '');
   if (!machine)
     return role ? fleetOfRole(fleets, role, tasksFrom, callSite, scenario.callSite !== undefined) : fleetOfPlaybook(fleets, path);
@@ -122,11 +123,11 @@ export function chooseHosts(subject: Subject, isChosen: boolean): ChosenHosts {
   }
   const { fleet, source, callSites = [] } = byEvidence(subject);
   const members = [...fleet.members, ...membersFor(importedHosts(project), 'declared')];
-  const elsewhere = [...callSites].filter(([, id]) => id !== callSite?.id);
-  const sites = role && elsewhere.length > 0 ? callSitesOf(role) : [];
-  const otherCallSites = new Map(
-    elsewhere.flatMap(([host, id]) => sites.flatMap((site) => (site.id === id ? [[host, site] as const] : []))),
-  );
+  const otherCallSites = new Map<string, CallSite>();
+  for (const [host, { id, playbook }] of callSites) {
+    const site = id === callSite?.id ? undefined : [...callSitesIn(project, playbook)].find((each) => each.id === id && each.role === role);
+    if (site) otherCallSites.set(host, site);
+  }
   return { hosts: hostsOf(members), hostSource: source, fleet: { ...fleet, members }, hostErrors, otherCallSites };
 }
 

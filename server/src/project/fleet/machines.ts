@@ -108,6 +108,7 @@ function cluesInName(name: string, location: Location | undefined): Clue[] {
 /** What the inventory says of the systems of its machines. */
 export class InventoryClues {
   private readonly ofGroups = new Map<string, Clue[][]>();
+  private readonly ofOneGroup = new Map<string, Clue[]>();
   private readonly ofMachines = new Map<Machine, Clue[][]>();
 
   constructor(
@@ -119,7 +120,9 @@ export class InventoryClues {
   of(machine: Machine): Clue[][] {
     return cached(this.ofMachines, machine, () => {
       const { name, groups, location } = machine;
-      const shared = cached(this.ofGroups, groups.join(), () => groups.toReversed().map((group) => this.ofGroup(group, location)));
+      const shared = cached(this.ofGroups, groups.join(), () =>
+        groups.toReversed().map((group) => cached(this.ofOneGroup, group, () => this.ofGroup(group, location))),
+      );
       if (name === undefined) return shared;
       // A domain, as in `mail.archlinux.org`, names the owner.
       const named = cluesInName(name.replace(/\.[a-z].*/i, ''), location);
