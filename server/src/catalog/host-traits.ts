@@ -1,4 +1,5 @@
 /** What a stock installation has or lacks, beyond its facts. */
+import { perObject } from '../base/cache';
 import { findHost, type Host, textFact } from './hosts';
 
 export interface Trait<T> {
@@ -53,13 +54,11 @@ function aptKey(host: Host): Trait<boolean> | undefined {
 }
 
 /** A trait is undefined where we do not know. */
-export function hostTraits(host: Host): HostTraits {
-  return {
-    externallyManagedPython: externallyManaged(host),
-    hasAptKey: aptKey(host),
-    readOnlyUsr: trait(host.ostree || ['Flatcar', 'Coreos', 'SL-Micro', 'openSUSE MicroOS'].includes(textFact(host.facts, 'distribution'))),
-  };
-}
+export const hostTraits = perObject((host: Host): HostTraits => ({
+  externallyManagedPython: externallyManaged(host),
+  hasAptKey: aptKey(host),
+  readOnlyUsr: trait(host.ostree || ['Flatcar', 'Coreos', 'SL-Micro', 'openSUSE MicroOS'].includes(textFact(host.facts, 'distribution'))),
+}));
 
 /** Libraries that no server, cloud or container image comes with. */
 const NEVER_STOCK = new Set(['kubernetes', 'docker', 'pymysql', 'psycopg2', 'pymongo', 'libvirt']);

@@ -3,6 +3,7 @@ import { nearest } from '../base/nearest';
 import { findHost, type Host } from '../catalog/hosts';
 import { nameStatus, onlyInExtra, swapsOf, unswappedPackage, type NameKind, type NameStatus } from '../catalog/names/lookup';
 import { versionedOwner } from '../catalog/names/versioned';
+import { TextCache } from '../jinja/cache';
 import type { Project } from '../project/project';
 import { BUNDLED, bundledIndex, describeEdition, indexFor, type IndexedPackage, type PackageIndex } from './host-index';
 import { fileKey } from './packed-index';
@@ -166,12 +167,17 @@ export function statusByVersion(project: Project, host: Host, kind: NameKind, na
   };
 }
 
-/** The packages that the index says cannot be installed beside this one, in any version. */
-export function indexedConflicts(project: Project, host: Host, name: string): string[] {
-  const index = indexFor(project, host);
-  const rivals = (index?.find(name)?.conflicts ?? []).flatMap((other) => {
-    const entry = index?.find(other);
+function conflictsIn(index: PackageIndex, name: string): string[] {
+  const rivals = (index.find(name)?.conflicts ?? []).flatMap((other) => {
+    const entry = index.find(other);
     return entry ? [...(entry.versions.length > 0 ? [other] : []), ...entry.providers] : [];
   });
   return [...new Set(rivals)].filter((other) => other !== name);
+}
+
+const conflicts = perObject((index: PackageIndex) => new TextCache((name) => conflictsIn(index, name), 100_000));
+
+/** The packages that the index says cannot be installed beside this one, in any version. */
+export function indexedConflicts(index: PackageIndex, name: string): readonly string[] {
+  return conflicts(index).get(name);
 }

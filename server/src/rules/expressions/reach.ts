@@ -18,6 +18,7 @@ import { conditionsOf, isReached, type HostPlan, type Step } from '../../plan/qu
 import type { YamlNode } from '../../yaml/nodes';
 import { isEntry, nodePathAt } from '../../yaml/query';
 import type { RuleContext } from '../engine/context';
+import { usesOf } from '../names/uses';
 import { guardsOf, type Guard, type Need } from './guards';
 import { namesIn, type Subexpression } from './subexpressions';
 
@@ -133,15 +134,25 @@ export class Reach {
     if (inForce?.file !== site.location.file || !touches(inForce, site.location.start) || depth >= MAX_VARIABLES) return [];
     const { keys, uses, siblings } = cached(this.places, site, () => this.placeOf(site, root, inForce));
     if (need === 'decides' && isForOtherSystem(keys, plan.host)) return [];
-    const unused = plan.steps.at(-1)?.unsupported ? [] : [{ plan, step: undefined, scope: plan.scope, certain: false }];
-    const all = uses.length > 0 ? collect(uses, (use) => this.visits(use, plan, need, depth + 1)) : unused;
-    let visit = all.find(({ certain }) => certain) ?? all[0];
+    let visit = this.surestUse(uses, plan, need, depth);
     for (const item of siblings) {
       // Up to 2.18 every condition of a package is evaluated, also after a false one.
       const counts = need === 'decides' || (this.context.setup.semantics.dialect.native && item.start < site.location.start);
       if (visit && counts) visit = past(visit, item, (templar) => truthy(templar.expand(rawValue(item))), true, item);
     }
     return visit ? [visit] : [];
+  }
+
+  private surestUse(uses: readonly Subexpression[], plan: HostPlan, need: Need, depth: number): SiteVisit | undefined {
+    if (uses.length === 0) return plan.steps.at(-1)?.unsupported ? undefined : { plan, step: undefined, scope: plan.scope, certain: false };
+    let first: SiteVisit | undefined;
+    for (const use of uses) {
+      for (const visit of this.visits(use, plan, need, depth + 1)) {
+        if (visit.certain) return visit;
+        first ??= visit;
+      }
+    }
+    return first;
   }
 
   private placeOf(site: ExpressionSite, root: YamlNode, variable: YamlNode): PlaceInVariable {

@@ -6,6 +6,7 @@ import type { Visit } from '../engine/context';
 import type { Rule } from '../engine/rule';
 import { plainCommands } from './commands';
 import { skipFix } from './guard-fix';
+import { wantedVisits } from './peers';
 import { reportAt } from './reach';
 
 /** What dnf 5 has for the flags of `config-manager`: https://dnf5.readthedocs.io/en/latest/dnf5_plugins/config-manager.8.html */
@@ -111,7 +112,7 @@ export const dnfFeatureGone: Rule = {
     scenario: { hosts: ['rocky-9', 'rocky-10'] },
   },
   check(context) {
-    for (const visit of context.visitsTo('dnf', 'dnf5', 'yum', 'package', ...COMMAND_MODULES)) {
+    for (const visit of wantedVisits(context, 'dnf', 'dnf5', 'yum', 'package', ...COMMAND_MODULES)) {
       const {
         plan: { host },
         step,

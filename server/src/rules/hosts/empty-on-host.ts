@@ -1,10 +1,10 @@
 import { Template } from '../../jinja/template';
-import { mayAct } from '../../plan/query/steps';
 import { namesBehindArguments } from '../../plan/query/scope';
+import { mayAct } from '../../plan/query/steps';
 import type { Visit } from '../engine/context';
 import type { Rule } from '../engine/rule';
 import { skipFix } from './guard-fix';
-import { isOfHost, visitsToTask } from './peers';
+import { isOfHost, visitsToTask, wantedVisits } from './peers';
 import { reportAt } from './reach';
 
 /** By module, the options that it cannot do without. */
@@ -45,7 +45,7 @@ export const emptyOnHost: Rule = {
     scenario: { hosts: ['debian-12', 'rocky-9'] },
   },
   check(context) {
-    for (const visit of context.visitsTo(...NEEDED.keys())) {
+    for (const visit of wantedVisits(context, ...NEEDED.keys())) {
       const { plan, step, run } = visit;
       const option = NEEDED.get(step.module)?.find((name) => step.task.args.get(name) instanceof Template && isEmpty(visit, name));
       const argument = option === undefined ? undefined : step.task.arguments.get(option);

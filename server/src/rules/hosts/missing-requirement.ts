@@ -1,4 +1,4 @@
-import { groupBy } from '../../base/cache';
+import { cached, groupBy } from '../../base/cache';
 import { wordList } from '../../base/words';
 import { hasPythonLibrary } from '../../catalog/host-traits';
 import type { Host } from '../../catalog/hosts';
@@ -9,9 +9,9 @@ import { COMMAND_MODULES, mayAct, type HostPlan, type Step } from '../../plan/qu
 import { yamlPaths } from '../../project/project';
 import type { RuleContext, Visit } from '../engine/context';
 import { needsAssumption } from '../engine/host-wording';
+import type { Fix, Related, Rule, Severity } from '../engine/rule';
 import { hostCondition } from '../fixes/host-condition';
 import { addTask, together } from '../fixes/task-edits';
-import type { Fix, Related, Rule, Severity } from '../engine/rule';
 import { scriptOf } from './commands';
 import { skipFix } from './guard-fix';
 import { hostsOf, visitsToTask } from './peers';
@@ -221,11 +221,12 @@ function checkPip(context: RuleContext, visit: Visit): void {
 /** Model-labelled: Debian keeps `ensurepip` in a package of its own, which `python3-pip` does not bring. */
 function checkVenv(context: RuleContext, visit: Visit): void {
   const { plan, step, run } = visit;
+  if (plan.host.facts.os_family !== 'Debian' || plan.host.real) return;
   const command = COMMAND_MODULES.has(step.module)
     ? scriptOf(step, run)
     : run.args?.has('virtualenv') && run.args.get('virtualenv_command');
   if (typeof command !== 'string' || !/(^|\s)(\/usr\/bin\/)?python3 -m venv\b(?!.*--without-pip)/.test(command)) return;
-  if (plan.host.facts.os_family !== 'Debian' || plan.host.real || isProvided(visit, /venv$|^python3.*-full$|^(pipx|tox)$/)) return;
+  if (isProvided(visit, /venv$|^python3.*-full$|^(pipx|tox)$/)) return;
   const setsUpPython = isInstalledBefore(visit, /^python3(-pip|-dev)?$/);
   reportAt(context, visit, {
     location: step.task.moduleLocation,
@@ -237,9 +238,9 @@ function checkVenv(context: RuleContext, visit: Visit): void {
 /** The program that a module runs, where images differ in whether they have it. */
 function seldomStockProgram({ plan: { host }, step: { module }, run: { args } }: Visit): string | undefined {
   const source = args?.get('src');
-  if (host.real || isBare(host) || host.ostree) return undefined;
+  if ((module !== 'git' && module !== 'unarchive') || host.real || isBare(host) || host.ostree) return undefined;
   if (module === 'git') return host.facts.distribution === 'Ubuntu' || args?.has('executable') ? undefined : 'git';
-  return module === 'unarchive' && typeof source === 'string' && source.endsWith('.zip') ? 'unzip' : undefined;
+  return typeof source === 'string' && source.endsWith('.zip') ? 'unzip' : undefined;
 }
 
 function checkSeldomStock(context: RuleContext, visit: Visit, program: string): void {
@@ -292,9 +293,9 @@ export const missingRequirement: Rule = {
     for (const visit of context.visits) {
       const { plan, step, run } = visit;
       if (!mayAct(run) || run.obstacle || run.delegate !== undefined || step.onFailure !== 'stops') continue;
-      const { pythonLibraries = [] } = moduleInfo(step.module) ?? {};
-      const needs = told.get(plan) ?? new Set<string>();
       if (step.task.node.get('connection')) continue;
+      const { pythonLibraries = [] } = moduleInfo(step.module) ?? {};
+      const needs = cached(told, plan, () => new Set<string>());
       for (const library of pythonLibraries) if (!needs.has(library.module)) checkLibrary(context, visit, library);
       const program = PROGRAMS.get(step.module);
       if (program !== undefined && !needs.has(step.module)) checkProgram(context, visit, program);
@@ -302,7 +303,9 @@ export const missingRequirement: Rule = {
       checkVenv(context, visit);
       const seldomStock = seldomStockProgram(visit);
       if (seldomStock !== undefined && !needs.has(seldomStock)) checkSeldomStock(context, visit, seldomStock);
-      if (!run.doubt) told.set(plan, new Set([...needs, step.module, seldomStock ?? '', ...pythonLibraries.map(({ module }) => module)]));
+      if (run.doubt) continue;
+      needs.add(step.module).add(seldomStock ?? '');
+      for (const { module } of pythonLibraries) needs.add(module);
     }
   },
 };

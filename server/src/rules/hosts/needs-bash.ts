@@ -6,9 +6,10 @@ import { effectsIn } from '../../plan/query/effects';
 import { addEntry } from '../../yaml/edit';
 import type { RuleContext, Visit } from '../engine/context';
 import { fixIn } from '../engine/findings';
-import { isWrittenIn } from '../fixes/task-edits';
 import type { Fix, Rule } from '../engine/rule';
+import { isWrittenIn } from '../fixes/task-edits';
 import { scriptOf } from './commands';
+import { wantedVisits } from './peers';
 import { reportAt } from './reach';
 
 /** Debian 12's dash 0.5.12-2 refuses it. That Debian 13 and Ubuntu 24.10 are the first to take it is model-labelled. */
@@ -72,7 +73,7 @@ export const needsBash: Rule = {
     scenario: { hosts: ['debian-12', 'rocky-9'] },
   },
   check(context) {
-    for (const visit of context.visitsTo('shell')) {
+    for (const visit of wantedVisits(context, 'shell')) {
       const {
         plan: { host },
         step,

@@ -6,7 +6,7 @@ import { argumentTexts, effectsIn, effectsOf, gapIn, mayBeNamed, UNKNOWN_PART, t
 import { dependsOnSystem, provenanceOfArguments, provenanceOfGuards } from '../../plan/query/provenance';
 import { allConditions, COMMAND_MODULES, mayAct, type HostPlan, type Step } from '../../plan/query/steps';
 import { isOwnStep } from '../../plan/query/variants';
-import { RuleContext, type Visit } from '../engine/context';
+import type { RuleContext, Visit } from '../engine/context';
 import type { Rule } from '../engine/rule';
 import { plainCommands } from './commands';
 import { earlierSteps, isSkippedForSystem } from './peers';
@@ -88,6 +88,7 @@ function mayBeProvided(visit: Visit, need: Need, elsewhere: ReadonlySet<string>)
 
 /** Reports the first need of a host that only the branches which it skips would meet. */
 function checkPlan(context: RuleContext, plan: HostPlan, gated: ReadonlyMap<unknown, readonly Step[]>): void {
+  if (!plan.steps.some(({ module, verdict }) => verdict !== 'skipped' && NEEDS_SOFTWARE.has(module))) return;
   const missed = plan.steps.filter((step) => gated.has(step.deciding.skippedBy) && isSkippedForSystem(step));
   const gates = new Set(missed.map(({ deciding }) => deciding.skippedBy));
   // A skipped task stands for itself only on this host: others that skip it add nothing.
@@ -143,11 +144,12 @@ export const nothingInstalled: Rule = {
     scenario: { hosts: ['debian-12', 'rocky-9', 'opensuse-leap-15.6'] },
   },
   check(context) {
-    const gated = new Map<unknown, Step[]>();
+    const gated = new Map<Condition, Step[]>();
     for (const step of context.plans.flatMap(({ steps }) => steps.filter(({ module }) => packageModule(module)))) {
       if (isOwnStep(context.setup, step)) for (const gate of allConditions(step)) cached(gated, gate, (): Step[] => []).push(step);
     }
-    for (const plan of gated.size === 0 ? [] : context.plans) {
+    if (![...gated.keys()].some(({ node }) => context.wants(node.file.path))) return;
+    for (const plan of context.plans) {
       const { ostree, facts } = plan.host;
       if (!ostree && (facts.pkg_mgr !== 'unknown' || facts.os_family === 'RedHat')) checkPlan(context, plan, gated);
     }

@@ -1,14 +1,19 @@
 import { groupBy, perObject } from '../../base/cache';
 import { textFact, type Host } from '../../catalog/hosts';
 import { dependsOnSystem, provenanceOfConditions, provenanceOfVariable } from '../../plan/query/provenance';
-import { conditionsOf, type Fault, type HostPlan, type Step } from '../../plan/query/steps';
 import { namesBehindArguments, namesReadBy } from '../../plan/query/scope';
 import { renderedTemplate, renderingFault } from '../../plan/query/sources';
+import { conditionsOf, type Fault, type HostPlan, type Step } from '../../plan/query/steps';
 import type { RuleContext, Visit } from '../engine/context';
 
 // How the same task fares on other hosts.
 
 export const visitsByTask = perObject((context: RuleContext) => groupBy(context.visits, ({ step }) => step.task));
+
+/** For a rule that reports only in the task itself: the visits to some modules, or to all, in the files whose findings are wanted. */
+export function wantedVisits(context: RuleContext, ...modules: readonly string[]): readonly Visit[] {
+  return (modules.length > 0 ? context.visitsTo(...modules) : context.visits).filter(({ step }) => context.wants(step.task.node.file.path));
+}
 
 export function visitsToTask(context: RuleContext, { step }: Visit): readonly Visit[] {
   return visitsByTask(context).get(step.task) ?? [];

@@ -4,15 +4,15 @@ import { hostTraits } from '../../catalog/host-traits';
 import { distroPackageFor } from '../../catalog/names/lookup';
 import { repr, toBoolean } from '../../jinja/python';
 import { Dict, type Value } from '../../jinja/values';
-import { expandQuietly, isNoLog } from '../../plan/query/scope';
 import { effectsBefore, gapIn, operandsOf, UNKNOWN_PART } from '../../plan/query/effects';
+import { expandQuietly, isNoLog } from '../../plan/query/scope';
 import { COMMAND_MODULES } from '../../plan/query/steps';
 import { formatScalar, indentOf } from '../../yaml/edit';
 import type { RuleContext, Visit } from '../engine/context';
 import { fixIn } from '../engine/findings';
 import type { Fix, Rule } from '../engine/rule';
 import { plainCommands, scriptOf } from './commands';
-import { visitsToTask } from './peers';
+import { visitsToTask, wantedVisits } from './peers';
 import { reportAt } from './reach';
 
 const SYSTEM_PIP = /^(\/usr\/bin\/|\/bin\/)?pip3?$/;
@@ -71,15 +71,13 @@ function isSystemWideCommand({ step, run }: Visit): boolean {
 }
 
 function systemWideVisits(context: RuleContext): Visit[] {
-  return context
-    .visitsTo('pip', ...COMMAND_MODULES)
-    .filter(
-      (visit) =>
-        !visit.run.skippedBy &&
-        visit.run.delegate === undefined &&
-        (visit.step.module === 'pip' ? isSystemWideModule(visit) : isSystemWideCommand(visit)) &&
-        !isRedirectedByEnvironment(visit),
-    );
+  return wantedVisits(context, 'pip', ...COMMAND_MODULES).filter(
+    (visit) =>
+      !visit.run.skippedBy &&
+      visit.run.delegate === undefined &&
+      (visit.step.module === 'pip' ? isSystemWideModule(visit) : isSystemWideCommand(visit)) &&
+      !isRedirectedByEnvironment(visit),
+  );
 }
 
 /** Whether an earlier task removes Python's marker file or configures pip, or may have. */
@@ -140,7 +138,7 @@ const OLD_PIP = /^(debian-1[01]|ubuntu-2[02]\.04|amazon-\d+|(rhel|centos|centos-
 
 /** The flag that new pips need is an error for old ones. The module's option and the environment variable suit both. */
 export function checkOldPip(context: RuleContext): void {
-  for (const visit of context.visitsTo('pip', ...COMMAND_MODULES)) {
+  for (const visit of wantedVisits(context, 'pip', ...COMMAND_MODULES)) {
     const { plan, step, run } = visit;
     if (!OLD_PIP.test(plan.host.like) || !run.args || run.delegate !== undefined) continue;
     const [extra, executable = 'pip'] = [run.args.get('extra_args'), run.args.get('executable')];
@@ -195,6 +193,7 @@ export const pipExternallyManaged: Rule = {
       reportAt(context, visit, {
         location: visit.step.task.moduleLocation,
         severity: 'error',
+        workedOnOlderRelease: true,
         modelLabelled: visit.plan.host.like !== 'debian-12',
         message: (hosts) =>
           `Fails on ${hosts}: \`pip\` refuses to change the system’s Python, which is externally managed (PEP 668). ${way}, or use a virtualenv.`,

@@ -2,12 +2,13 @@ import { isInside, normalizePath } from '../../base/paths';
 import { hostTraits } from '../../catalog/host-traits';
 import type { Host } from '../../catalog/hosts';
 import { effectsIn, effectsOf } from '../../plan/query/effects';
-import { COMMAND_MODULES } from '../../plan/query/steps';
 import { isNoLog } from '../../plan/query/scope';
+import { COMMAND_MODULES } from '../../plan/query/steps';
 import type { Visit } from '../engine/context';
 import type { Rule } from '../engine/rule';
 import { plainCommands } from './commands';
 import { skipFix } from './guard-fix';
+import { wantedVisits } from './peers';
 import { reportAt } from './reach';
 
 const WRITERS = 'copy template get_url unarchive assemble git uri file lineinfile blockinfile replace ini_file'.split(' ');
@@ -59,10 +60,9 @@ export const readOnlyPath: Rule = {
     scenario: { hosts: ['debian-12', 'flatcar'] },
   },
   check(context) {
-    const readOnly = new Set(context.setup.hosts.filter((host) => hostTraits(host).readOnlyUsr.value).map(({ id }) => id));
-    for (const visit of readOnly.size === 0 ? [] : context.visitsTo(...WRITERS, ...COMMAND_MODULES)) {
+    for (const visit of wantedVisits(context, ...WRITERS, ...COMMAND_MODULES)) {
       const { plan, step, run } = visit;
-      const path = readOnly.has(plan.host.id) ? writtenPath(visit) : undefined;
+      const path = hostTraits(plan.host).readOnlyUsr.value ? writtenPath(visit) : undefined;
       if (path === undefined || isMadeWritable(visit, path)) continue;
       const option = ['dest', 'path', 'destfile', 'name'].find((name) => run.args?.has(name)) ?? 'cmd';
       const better = /\/s?bin(\/|$)/.test(path) ? (plan.host.ostree ? '/usr/local/bin' : '/opt/bin') : '/etc, /opt or /var';

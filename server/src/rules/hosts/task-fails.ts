@@ -1,4 +1,4 @@
-import type { Location } from '../../base/source';
+import { encloses, type Location } from '../../base/source';
 import { Template } from '../../jinja/template';
 import { Dict } from '../../jinja/values';
 import { soleExpression } from '../../model/expressions';
@@ -9,8 +9,8 @@ import { isNoLog, isSecret } from '../../plan/query/scope';
 import type { Fault } from '../../plan/query/steps';
 import type { RuleContext, Visit } from '../engine/context';
 import { overlaps } from '../engine/findings';
-import { isLeftToFill, isUsers } from '../placeholders';
 import type { Rule, Severity } from '../engine/rule';
+import { isLeftToFill, isUsers } from '../placeholders';
 import { lookupBehind } from './missing-key';
 import { earlierSteps, faultOf, namesBehindFault, soundPeers } from './peers';
 import { reportAt } from './reach';
@@ -43,7 +43,8 @@ function asksForItself({ run: { scope } }: Visit, name: string): boolean {
 }
 
 function severityFor(context: RuleContext, visit: Visit, fault: Fault, names: readonly string[]): Severity {
-  const { plan, run } = visit;
+  const { plan, step, run } = visit;
+  const { task } = step;
   if (soundPeers(context, visit).length > 0) return 'error';
   if (fault.kind === 'bad-file' || fault.error?.kind === 'syntax') return 'error';
   // Another entry point may have set it, or the user.
@@ -53,6 +54,9 @@ function severityFor(context: RuleContext, visit: Visit, fault: Fault, names: re
   if (missing?.container instanceof Dict && missing.container.open?.cause.kind === 'inventory') return 'hint';
   const levelOf = (name: string): string => run.scope.bindings(name)[0]?.level ?? '';
   const isUnset = (name: string): boolean => levelOf(name) === 'assumed' || isLeftToFill(run.scope, name);
+  const isAsWritten =
+    names.length === 0 && encloses(task.node, fault.location ?? task.node) && !task.delegateTo && task.settings.length === 0;
+  if (fault.kind === 'arguments' && isAsWritten) return 'error';
   if (fault.kind === 'arguments' || run.input || names.some(isUnset) || plan.assumptions.length > 0) return 'hint';
   // An extra var would end the cycle in `name: "{{ name | bool }}"`.
   if (fault.error?.cause === 'self-reference') return names.some((name) => asksForItself(visit, name)) ? 'hint' : 'warning';

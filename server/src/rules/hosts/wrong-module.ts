@@ -3,9 +3,9 @@ import type { Obstacle } from '../../catalog/module-support';
 import { packageModule } from '../../catalog/modules';
 import { nameStatus } from '../../catalog/names/lookup';
 import type { Assumption } from '../../plan/query/variants';
-import { needsAssumption } from '../engine/host-wording';
 import type { RuleContext, Visit } from '../engine/context';
 import { fixIn } from '../engine/findings';
+import { needsAssumption } from '../engine/host-wording';
 import type { Fix, Rule } from '../engine/rule';
 import { skipFix } from './guard-fix';
 import { isForImmutable } from './immutable-os';
@@ -149,6 +149,7 @@ export const aptKeyRemoved: Rule = {
       reportAt(context, visit, {
         location: visit.step.task.moduleLocation,
         severity: 'error',
+        workedOnOlderRelease: true,
         modelLabelled: visit.plan.host.facts.distribution !== 'Debian',
         message: (hosts) => `Fails on ${hosts}: \`apt_key\` needs the apt-key program, which was removed. ${way}.`,
         fixes: (all) => (isRemoval ? skipFix(context, all) : []),

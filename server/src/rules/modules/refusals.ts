@@ -15,6 +15,7 @@ import { isNoLog } from '../../plan/query/scope';
 import { mayAct, type Step } from '../../plan/query/steps';
 import type { RuleContext, Visit } from '../engine/context';
 import { meantBy } from '../expressions/spelling';
+import { wantedVisits } from '../hosts/peers';
 import { pluginCalled, releaseOf, type Release } from './releases';
 
 export interface Refusal {
@@ -112,7 +113,7 @@ function refusedOnHosts(context: RuleContext, written: readonly RefusedArgument[
   // Hosts share their arguments.
   const judged = new Map<Dict, Map<string, readonly Refusal[]>>();
   const found: RefusedArgument[] = [];
-  for (const visit of context.visits) {
+  for (const visit of wantedVisits(context)) {
     const { step, run } = visit;
     const { task } = step;
     const { args, backend } = run;

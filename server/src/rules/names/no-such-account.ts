@@ -3,15 +3,15 @@ import { joined } from '../../base/lists';
 import type { SourceFile } from '../../base/source';
 import { toBoolean } from '../../jinja/python';
 import { rawValue } from '../../model/values';
-import { expandQuietly, trailOf } from '../../plan/query/scope';
 import { mayBeNamed } from '../../plan/query/effects';
+import { expandQuietly, trailOf } from '../../plan/query/scope';
 import type { YamlNode } from '../../yaml/nodes';
 import type { Visit } from '../engine/context';
 import type { Rule } from '../engine/rule';
 import { effectsUpTo } from './done-before';
 import { isProvided } from './provided';
 import { reportMissing } from './report';
-import { byArguments, isRemoval, needsIn, needsInCommands, optionValues, type Need } from './uses';
+import { byArguments, isRemoval, needsIn, needsInCommands, optionValues, usesOf, type Need } from './uses';
 
 const SETS_OWNER =
   /^(file|copy|template|lineinfile|blockinfile|replace|ini_file|get_url|uri|unarchive|archive|assemble|htpasswd|(openssl|openssh|x509)_\w+)$/;
@@ -92,7 +92,7 @@ export const noSuchAccount: Rule = {
     const inArguments = byArguments(usersNeeded);
     const needs = { user: (visit: Visit) => joined(inArguments(visit), becomeUser(visit)), group: byArguments(groupsNeeded) };
     for (const kind of ['user', 'group'] as const) {
-      reportMissing(context, kind, needs[kind], (use) => {
+      reportMissing(context, usesOf(context, kind, needs[kind]), (use) => {
         const made = effectsUpTo(use, kind);
         if (made.some((effect) => effect.action === 'add' && mayBeNamed(effect, use.name)) || isProvided(context, use)) return undefined;
         return { lack: `there is no ${kind} \`${use.name}\``, otherwise: 'create it first, or name another' };

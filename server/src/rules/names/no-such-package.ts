@@ -8,10 +8,10 @@ import { scriptText } from '../../plan/query/effects';
 import type { PackageAction } from '../../plan/query/steps';
 import type { Project } from '../../project/project';
 import type { RuleContext, Visit } from '../engine/context';
+import type { Fix, Rule } from '../engine/rule';
 import { hostCondition } from '../fixes/host-condition';
 import { addTask } from '../fixes/task-edits';
 import { hostsOf } from '../hosts/peers';
-import type { Fix, Rule } from '../engine/rule';
 import { reportMissing } from './report';
 import { sourcesAt, type Sources } from './repositories';
 import { isSuppliedElsewhere } from './supplied-elsewhere';
@@ -119,7 +119,7 @@ export const noSuchPackage: Rule = {
   },
   check(context) {
     const { project } = context;
-    reportMissing(context, 'package', packagesNeeded, (use) => {
+    reportMissing(context, packageUses(context), (use) => {
       const { name, status, plan } = use;
       const sources = sourcesAt(project, use);
       if (isForgiven(use) || isOffered(project, use, sources) || (sources.isOpen && !status.isUnheardOf)) return undefined;

@@ -19,6 +19,7 @@ import {
   placeOfArgument,
   statusOf,
   textArgument,
+  usesOf,
   type Need,
   type Use,
 } from './uses';
@@ -140,12 +141,12 @@ export const noSuchPath: Rule = {
     scenario: { hosts: ['debian-12', 'rocky-9'] },
   },
   check(context) {
-    reportMissing(context, 'path', sftpServerNeeded, (use) =>
+    reportMissing(context, usesOf(context, 'path', sftpServerNeeded), (use) =>
       isPathMade(use.name, use)
         ? undefined
         : { outcome: 'Breaks SFTP', lack: `there is no \`${use.name}\``, otherwise: 'use `internal-sftp`' },
     );
-    reportMissing(context, 'path', byArguments(pathsNeeded), (use) => {
+    reportMissing(context, usesOf(context, 'path', byArguments(pathsNeeded)), (use) => {
       const missing = firstMissing(use);
       const isWhole = missing === use.name.replace(/\/+$/, '');
       const access = use.name === textArgument(use.run, ...TARGET_KEYS) ? accessOf(use) : 'reads';

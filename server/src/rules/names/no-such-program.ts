@@ -10,7 +10,7 @@ import type { Rule } from '../engine/rule';
 import { effectsUpTo } from './done-before';
 import { isProvided } from './provided';
 import { installOr, reportMissing } from './report';
-import { byArguments, commandsOf, needsIn, placeOfArgument, textArgument, type Need, type NeedsOf, type Use } from './uses';
+import { byArguments, commandsOf, needsIn, placeOfArgument, textArgument, usesOf, type Need, type NeedsOf, type Use } from './uses';
 
 const VALIDATES = /^(copy|template|lineinfile|blockinfile|replace|assemble)$/;
 const WITHOUT_PYTHON = /^(raw|script|set_fact|debug|assert|fail|meta|include_vars|add_host|group_by|pause|reboot|wait_for_connection)$/;
@@ -81,7 +81,7 @@ export const noSuchProgram: Rule = {
     const choosesPython = context.documents.some(({ file }) => file.text.includes(INTERPRETER));
     const inArguments = byArguments(programsNeeded);
     const needsOf: NeedsOf = choosesPython ? (visit) => joined(inArguments(visit), interpreterNeeded(visit)) : inArguments;
-    reportMissing(context, 'program', needsOf, (use) => {
+    reportMissing(context, usesOf(context, 'program', needsOf), (use) => {
       if (hasOwnPath(use) || isProgramMade(use) || isProvided(context, use)) return undefined;
       // A shell goes on after a command that it cannot find, unless it is told not to.
       const isFatal =

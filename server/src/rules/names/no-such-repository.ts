@@ -2,15 +2,16 @@ import { textFact, type Host } from '../../catalog/hosts';
 import { FREE_FORM } from '../../model/task-action';
 import { argumentTexts, effectsBefore, gapIn, mayBeNamed } from '../../plan/query/effects';
 import type { Visit } from '../engine/context';
-import { skipFix } from '../hosts/guard-fix';
-import { reportAt } from '../hosts/reach';
 import type { Rule } from '../engine/rule';
+import { skipFix } from '../hosts/guard-fix';
+import { wantedVisits } from '../hosts/peers';
+import { reportAt } from '../hosts/reach';
 import { packagesNeeded } from './no-such-package';
 import { reportMissing } from './report';
 import { reportUnpublished } from './unpublished-repository';
 import {
+  actsHere,
   byArguments,
-  actingVisits,
   commandsOf,
   isRemoval,
   needsIn,
@@ -19,6 +20,7 @@ import {
   placeOfArgument,
   statusOf,
   textArgument,
+  usesOf,
   type Need,
   type Use,
 } from './uses';
@@ -68,7 +70,7 @@ export const noSuchRepository: Rule = {
     scenario: { hosts: ['rocky-8', 'rocky-9'], ansible: '2.16' },
   },
   check(context) {
-    reportMissing(context, 'repository', byArguments(repositoriesNeeded), (use) => {
+    reportMissing(context, usesOf(context, 'repository', byArguments(repositoriesNeeded)), (use) => {
       // A repository's file or release package is mostly named after its id.
       const isDefined = effectsBefore(use, 'repository').some(({ step, name }) =>
         step.module === 'yum_repository' ? mayBeNamed({ name }, use.name) : name !== use.name && name.split(/[^\w]/).includes(use.name),
@@ -143,7 +145,7 @@ export const foreignRepository: Rule = {
   check(context) {
     reportUnpublished(context);
     const sourceIn = byArguments(sourceOf);
-    for (const visit of actingVisits(context)) {
+    for (const visit of wantedVisits(context).filter(actsHere)) {
       const [source, { host }] = [sourceIn(visit), visit.plan];
       const text = source && (epelMismatch(source, host) ?? aptMismatch(source, host, visit.run.args?.has('codename') === true));
       if (!text || context.isExplained(visit.run)) continue;

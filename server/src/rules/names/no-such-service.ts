@@ -4,7 +4,7 @@ import type { Rule } from '../engine/rule';
 import { effectsUpTo } from './done-before';
 import { isProvided } from './provided';
 import { installOr, reportMissing } from './report';
-import { byArguments, needsIn, needsInCommands, textArgument, type Need, type Use } from './uses';
+import { byArguments, needsIn, needsInCommands, textArgument, usesOf, type Need, type Use } from './uses';
 
 const SERVICE_MODULES = /^(service|systemd|sysvinit)$/;
 const VERBS = /^(start|stop|restart|reload|try-restart|reload-or-restart|enable|reenable|disable)$/;
@@ -58,8 +58,8 @@ export const noSuchService: Rule = {
     scenario: { hosts: ['debian-12', 'rocky-9'] },
   },
   check(context) {
-    reportMissing(context, 'service', byArguments(servicesNeeded), (use) => {
-      return isUnitMade(use) || isProvided(context, use)
+    reportMissing(context, usesOf(context, 'service', byArguments(servicesNeeded)), (use) => {
+      return isProvided(context, use) || isUnitMade(use)
         ? undefined
         : { lack: `there is no service \`${use.name}\``, otherwise: installOr(use, 'skip the task there') };
     });

@@ -1,6 +1,6 @@
-import { cached } from '../../base/cache';
+import { cached, perObject } from '../../base/cache';
 import { encloses, type Location } from '../../base/source';
-import { HOSTS, textFact } from '../../catalog/hosts';
+import { HOSTS, textFact, type Host } from '../../catalog/hosts';
 import { textOf } from '../../model/values';
 import { provenanceOfArguments } from '../../plan/query/provenance';
 import { originsOfText } from '../../plan/query/scope';
@@ -18,16 +18,21 @@ export function pathTo(project: Project, { file, start }: Location): PathStep[] 
   return nodePathAt(project.load(file.path)?.root, start);
 }
 
+const factsByWord = perObject(({ facts }: Host) => {
+  const byWord = new Map<string, string[]>();
+  for (const fact of Object.keys(facts)) for (const word of wordsOf(textFact(facts, fact))) cached(byWord, word, () => []).push(fact);
+  return byWord;
+});
+
 /** How well the keys above a place agree with the facts by which the task picked its value. */
 function fitOf(project: Project, { plan, step, run }: Visit, place: Location): number {
-  const facts = [...provenanceOfArguments(step, run).facts];
-  const [own, any] = [[plan.host], HOSTS].map(
-    (hosts) => new Set(hosts.flatMap((host) => facts.flatMap((fact) => wordsOf(textFact(host.facts, fact))))),
-  );
   const keys = pathTo(project, place).flatMap((part) =>
     isEntry(part) && part.key.end <= place.start ? wordsOf(textOf(part.key) ?? '') : [],
   );
-  return keys.reduce((sum, word) => sum + (own?.has(word) ? 1 : any?.has(word) ? -10 : 0), 0);
+  // Most keys are no fact of any host, which spares tracing the task.
+  const isOf = (word: string, host: Host): boolean =>
+    (factsByWord(host).get(word) ?? []).some((fact) => provenanceOfArguments(step, run).facts.has(fact));
+  return keys.reduce((sum, word) => sum + (isOf(word, plan.host) ? 1 : HOSTS.some((host) => isOf(word, host)) ? -10 : 0), 0);
 }
 
 function findOrigin(project: Project, use: Visit & Need): Location | undefined {

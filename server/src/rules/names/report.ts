@@ -1,18 +1,18 @@
 import { cached, groupBy, KeyedCache } from '../../base/cache';
 import { encloses, type Location } from '../../base/source';
-import type { NameKind } from '../../catalog/names/lookup';
+import { HOSTS, textFact, type Host } from '../../catalog/hosts';
 import { rawValue } from '../../model/values';
 import { provenanceOf, provenanceOfConditions } from '../../plan/query/provenance';
 import { allConditions, isReached, type Run } from '../../plan/query/steps';
 import type { Assumption } from '../../plan/query/variants';
-import { needsAssumption, wordHosts } from '../engine/host-wording';
 import type { RuleContext } from '../engine/context';
-import { reportAt } from '../hosts/reach';
+import { needsAssumption, wordHosts } from '../engine/host-wording';
 import type { Fix, Related, Severity } from '../engine/rule';
+import { reportAt } from '../hosts/reach';
 import { nameFixes } from './fixes';
 import { afterFailedTry, isLookedUpFirst } from './looked-up';
 import { originOf } from './origin';
-import { statusOf, usesOf, type NeedsOf, type Use } from './uses';
+import { statusOf, type Use } from './uses';
 
 export interface Wording {
   /** Opens the message, and reads before "on HOSTS". */
@@ -29,6 +29,8 @@ export interface Wording {
 
 /** Of one task on one host. Each takes a look at all that went before it, which in nested loops would take minutes. */
 const MAX_RUNS_JUDGED = 50;
+
+const OLDEST = ['debian-10', 'centos-7'];
 
 /** A task reads all of a package map, but one of its entries does not need the options of the others. */
 function withOwnOptions({ role }: RuleContext, use: Use, origin: Location): Use {
@@ -53,6 +55,18 @@ function isOptedInto({ analysis }: RuleContext, use: Use): boolean {
   return needsAssumption(analysis, use, (option) => option.kind === 'variable' && (isOptional || option.value === use.name));
 }
 
+/** Whether an earlier release of the host's system may have had the name. The tables go back furthest for Debian and CentOS. */
+function mayHaveExisted({ kind, name, status, plan: { host } }: Use): boolean {
+  if (status.needsRepository ?? status.maker) return false;
+  if (status.isOfOtherVersion === true || (kind === 'package' && /\d/.test(name))) return true;
+  const version = ({ facts }: Host): number => parseFloat(textFact(facts, 'distribution_version'));
+  const isOlder = (other: Host): boolean =>
+    other.facts.distribution === host.facts.distribution
+      ? version(other) < version(host)
+      : other.facts.os_family === host.facts.os_family && OLDEST.includes(other.id);
+  return HOSTS.some((other) => isOlder(other) && statusOf(kind, name, other).status === 'present');
+}
+
 function adviceFor({ status: { needsRepository, advice, instead } }: Use, { otherwise }: Wording): string {
   return needsRepository ? 'enable that repository first' : (advice ?? (instead[0] ? `use \`${instead[0]}\`` : otherwise));
 }
@@ -75,11 +89,11 @@ function tasksOf(all: readonly Use[]): Related[] {
 }
 
 /** Reports the uses whose name the host lacks, each where the name is written. `judge` returns undefined for one that is fine after all. */
-export function reportMissing(context: RuleContext, kind: NameKind, needsOf: NeedsOf, judge: (use: Use) => Wording | undefined): void {
+export function reportMissing(context: RuleContext, uses: readonly Use[], judge: (use: Use) => Wording | undefined): void {
   const reported = new Map<object, Set<string>>();
   const composed = new Map<Run, Set<string | undefined>>();
   const judged = new KeyedCache<Set<Run>>();
-  for (const use of usesOf(context, kind, needsOf, 'missing').map(afterFailedTry)) {
+  for (const use of uses.filter(({ status }) => status.status === 'missing').map(afterFailedTry)) {
     const runs = judged.get([use.plan, use.step.task], () => new Set());
     if (runs.size >= MAX_RUNS_JUDGED && !runs.has(use.run)) continue;
     runs.add(use.run);
@@ -102,10 +116,11 @@ export function reportMissing(context: RuleContext, kind: NameKind, needsOf: Nee
       key: `${wording.outcome ?? ''} ${wording.lack}`,
       location,
       modelLabelled: use.status.modelLabelled,
+      workedOnOlderRelease: mayHaveExisted(use),
       severity: wording.atMost ?? 'error',
       message: (hosts, all) => messageOf(context, hosts, all, wording),
       related: encloses(use.step.task.node, location) ? undefined : tasksOf,
-      fixes: (all) => [...(wording.extraFixes?.(all) ?? []), ...nameFixes(context, all, usesOf(context, kind, needsOf))],
+      fixes: (all) => [...(wording.extraFixes?.(all) ?? []), ...nameFixes(context, all, uses)],
     });
   }
 }

@@ -2,6 +2,7 @@ import { hasSshSocket } from '../../catalog/names/unread-files';
 import { effectsIn, gapIn } from '../../plan/query/effects';
 import type { HostPlan } from '../../plan/query/steps';
 import type { Rule } from '../engine/rule';
+import { wantedVisits } from '../hosts/peers';
 import { reportAt } from '../hosts/reach';
 import { SSHD_WRITERS, sshdLines, writesSshdConfig } from './sshd-config';
 import { actsHere, mayBeOn, placeOfArgument } from './uses';
@@ -42,7 +43,7 @@ export const socketActivated: Rule = {
     scenario: { hosts: ['ubuntu-24.04'] },
   },
   check(context) {
-    for (const visit of context.visitsTo(...SSHD_WRITERS)) {
+    for (const visit of wantedVisits(context, ...SSHD_WRITERS)) {
       const { plan, step } = visit;
       if (!writesSshdConfig(visit) || !hasSshSocket(plan.host) || !actsHere(visit) || isSocketRenewed(plan)) continue;
       const line = sshdLines(visit)

@@ -5,6 +5,7 @@ import { addEntry } from '../../yaml/edit';
 import type { Visit } from '../engine/context';
 import { fixIn } from '../engine/findings';
 import type { Fix, Rule } from '../engine/rule';
+import { wantedVisits } from '../hosts/peers';
 import { reportAt } from '../hosts/reach';
 import { actsHere, isRemoval, placeOfArgument, textArgument } from './uses';
 
@@ -56,7 +57,7 @@ export const unreadFile: Rule = {
     scenario: { hosts: ['debian-12', 'debian-13'] },
   },
   check(context) {
-    for (const visit of context.visitsTo('sysctl', 'copy', 'template', 'get_url', 'lineinfile', 'blockinfile', 'ini_file')) {
+    for (const visit of wantedVisits(context, 'sysctl', 'copy', 'template', 'get_url', 'lineinfile', 'blockinfile', 'ini_file')) {
       const row = actsHere(visit) && !isRemoval(visit) ? unreadFileAt(targetOf(visit) ?? '', visit.plan.host) : undefined;
       if (!row || context.isExplained(visit.run) || isRevived(visit.plan, row)) continue;
       reportAt(context, visit, {

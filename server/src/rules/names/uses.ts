@@ -59,17 +59,18 @@ export function byArguments<T>(compute: (visit: Visit) => T): (visit: Visit) => 
 
 export type NeedsOf = (visit: Visit) => readonly Need[];
 
-/** The uses of a kind of name on every host, or only those that the host lacks. */
-export function usesOf(context: RuleContext, kind: NameKind, needsOf: NeedsOf, only?: 'missing'): Use[] {
+/** The uses of a kind of name on every host. */
+export function usesOf(context: RuleContext, kind: NameKind, needsOf: NeedsOf): Use[] {
   const uses: Use[] = [];
   for (const visit of actingVisits(context)) {
     const { plan, step, run } = visit;
     const needs = needsOf(visit);
-    const ofPackage = kind === 'package' && needs.length > 0 ? packageStatusOn(context.project, plan.host) : undefined;
+    if (needs.length === 0) continue;
+    const ofPackage = kind === 'package' ? packageStatusOn(context.project, plan.host) : undefined;
     for (const { name, written, through } of needs) {
       const listed = ofPackage?.(name) ?? statusOf(kind, name, plan.host);
-      const status = (listed.status === 'unknown' && statusByVersion(context.project, plan.host, kind, name)) || listed;
-      if (!only || status.status === only) uses.push({ plan, step, run, name, written, through, kind, status });
+      const status = (listed.status === 'unknown' && !ofPackage && statusByVersion(context.project, plan.host, kind, name)) || listed;
+      uses.push({ plan, step, run, name, written, through, kind, status });
     }
   }
   return uses;

@@ -4,13 +4,13 @@ import { CODE_NAMES, familyOf } from '../../catalog/os-names';
 import type { Expr } from '../../jinja/ast';
 import { operandsOf, stringIn } from '../../jinja/walk';
 import type { ExpressionSite } from '../../model/expressions';
+import type { Finding, Fix, Rule, Severity } from '../engine/rule';
 import { comparisonsIn } from '../expressions/comparisons';
+import { expressionsOf, type ExpressionIndex, type FactComparison } from '../expressions/expression-index';
 import { junctionOf } from '../expressions/junctions';
 import { literalsOf } from '../expressions/literals';
 import { converted } from '../expressions/operands';
 import { beside, finderOf, locationOf, parentOf, quoted, rewrite, sourceOf, type Subexpression } from '../expressions/subexpressions';
-import { expressionsOf, type FactComparison, type ExpressionIndex } from '../expressions/expression-index';
-import type { Finding, Fix, Rule, Severity } from '../engine/rule';
 import { valuesOfFact } from './wrong-names';
 
 const logicalsIn = finderOf(['logical']);
@@ -97,7 +97,7 @@ function checkShape(expressions: ExpressionIndex, { expr, subject, other, relati
     const text = stringIn(item);
     const place = beside(expr, item);
     const parts =
-      text === undefined || /^\w*$/.test(sourceOf(place).slice(1, -1))
+      text === undefined || /^\w*$/.test(expr.site.template.source.slice(item.start + 1, item.end - 1))
         ? []
         : sourceOf(place)
             .slice(1, -1)

@@ -1,3 +1,4 @@
+import { perObject } from '../../base/cache';
 import { extentOf, type Expr } from '../../jinja/ast';
 import { Template } from '../../jinja/template';
 import { soleExpression } from '../../model/expressions';
@@ -12,20 +13,15 @@ export interface Braced {
   readonly expression: Expr;
 }
 
-export function bracedOf(node: YamlNode): Braced | undefined {
+export const bracedOf = perObject((node: YamlNode): Braced | undefined => {
   const template = rawValue(node);
   const expression = template instanceof Template ? soleExpression(template, false) : undefined;
   return expression && template instanceof Template && node.kind === 'scalar' ? { scalar: node, template, expression } : undefined;
-}
+});
 
 export function sourceOf({ template }: Pick<Braced, 'template'>, node: Expr): string {
   const { start, end } = extentOf(node);
   return template.source.slice(start, end).replace(/\s*\n\s*/g, ' ');
-}
-
-/** The operands of a chain of `and`. */
-export function conjuncts(node: Expr): Expr[] {
-  return node.kind === 'logical' && node.operator === 'and' ? [...conjuncts(node.left), ...conjuncts(node.right)] : [node];
 }
 
 /** Whether an expression gives `true` or `false`, whatever its variables hold. */

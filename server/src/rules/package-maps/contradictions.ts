@@ -1,7 +1,9 @@
-import { groupBy } from '../../base/cache';
+import { cached, groupBy } from '../../base/cache';
+import { collect } from '../../base/lists';
 import { HOSTS, textFact } from '../../catalog/hosts';
 import type { Expr } from '../../jinja/ast';
-import { conjuncts, sourceOf, type Braced } from './conditions';
+import { operandsOf } from '../../jinja/walk';
+import { sourceOf, type Braced } from './conditions';
 
 // Conditions that cannot hold together. They are judged by what they ask for, not by trying the catalog's hosts, which lack old releases.
 
@@ -27,10 +29,15 @@ function literalsOf(nodes: readonly Expr[]): Literal[] | undefined {
   return values.length === nodes.length ? values : undefined;
 }
 
+/** Equal texts share their syntax, also from one edit to the next. */
+const subjects = new WeakMap<Expr, string>();
+
 function subjectOf(from: Braced, node: Expr): string {
-  return sourceOf(from, node)
-    .replace(/\s+/g, '')
-    .replace(/^ansible_facts(?:\.(\w+)|\[['"](\w+)['"]\])/, 'ansible_$1$2');
+  return cached(subjects, node, () =>
+    sourceOf(from, node)
+      .replace(/\s+/g, '')
+      .replace(/^ansible_facts(?:\.(\w+)|\[['"](\w+)['"]\])/, 'ansible_$1$2'),
+  );
 }
 
 function demandOf(from: Braced, node: Expr, whole = node, holds = true): Demand {
@@ -61,7 +68,7 @@ function isImpossible(demands: readonly Demand[]): boolean {
   return Math.max(...demands.map(({ least }) => least ?? -Infinity)) > Math.min(...demands.map(({ most }) => most ?? Infinity));
 }
 
-const knownValues = (fact: string): string[] => HOSTS.map(({ facts }) => textFact(facts, fact));
+const isKnownValue = (fact: string, value: Literal): boolean => HOSTS.some(({ facts }) => facts[fact] === String(value));
 
 /** A distribution has one family, and a code name one distribution. Names that the catalog lacks prove nothing. */
 function clashOfFacts(bySubject: ReadonlyMap<string, Demand[]>): Demand[] | undefined {
@@ -73,8 +80,7 @@ function clashOfFacts(bySubject: ReadonlyMap<string, Demand[]>): Demand[] | unde
   ] as const) {
     const named = on(narrow).find(({ oneOf }) => oneOf);
     const isCodeName = (value: Literal): boolean => narrow === 'distribution' || /^[a-z]{3,}$/.test(String(value));
-    const isKnown = (fact: string, demand: Demand): boolean =>
-      demand.oneOf?.every((value) => knownValues(fact).includes(String(value))) ?? true;
+    const isKnown = (fact: string, demand: Demand): boolean => demand.oneOf?.every((value) => isKnownValue(fact, value)) ?? true;
     if (
       !named ||
       on(wide).length === 0 ||
@@ -98,9 +104,7 @@ function clashOfManager(bySubject: ReadonlyMap<string, Demand[]>): Demand[] | un
     .get('ansible_pkg_mgr')
     ?.find(({ oneOf }) => oneOf?.every((value) => /^(apt|dnf|zypper|pacman|apk)$/.test(kindOf(value))));
   for (const fact of manager ? ['os_family', 'distribution'] : []) {
-    const system = bySubject
-      .get(`ansible_${fact}`)
-      ?.find(({ oneOf }) => oneOf?.every((value) => knownValues(fact).includes(String(value))));
+    const system = bySubject.get(`ansible_${fact}`)?.find(({ oneOf }) => oneOf?.every((value) => isKnownValue(fact, value)));
     const fits = HOSTS.some(
       ({ facts }) =>
         system?.oneOf?.includes(textFact(facts, fact)) && manager?.oneOf?.map(kindOf).includes(kindOf(textFact(facts, 'pkg_mgr'))),
@@ -112,8 +116,8 @@ function clashOfManager(bySubject: ReadonlyMap<string, Demand[]>): Demand[] | un
 
 /** Two or more parts of an entry's conditions that no host can meet together. */
 export function contradictionIn(conditions: readonly Braced[]): Demand[] | undefined {
-  const demands = conditions.flatMap((each) => conjuncts(each.expression).map((node) => demandOf(each, node)));
-  if (demands.length < 2) return undefined;
+  if (conditions.length < 2 && conditions[0]?.expression.kind !== 'logical') return undefined;
+  const demands = collect(conditions, (each) => operandsOf(each.expression, 'and').map((node) => demandOf(each, node)));
   const bySubject = groupBy(demands, ({ subject }) => subject);
   const clash =
     [...bySubject.values()].find((same) => same.length > 1 && isImpossible(same)) ?? clashOfFacts(bySubject) ?? clashOfManager(bySubject);

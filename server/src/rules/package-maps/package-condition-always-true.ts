@@ -1,6 +1,7 @@
 import { extentOf, type Expr } from '../../jinja/ast';
 import { parseCondition } from '../../jinja/parser';
 import { Template } from '../../jinja/template';
+import { operandsOf } from '../../jinja/walk';
 import { locate, rawValue, textOf } from '../../model/values';
 import { valueOf } from '../../plan/query/clauses';
 import { Evaluation, isSecret } from '../../plan/query/scope';
@@ -53,9 +54,7 @@ function mistakeInExpression({ semantics }: FileContext, braced: Braced): Mistak
     return { why: 'this fact is a name on every host', advice: 'Compare it with the name that you mean.', fixes: [] };
   }
   if (node.kind !== 'logical' || node.operator !== 'or') return undefined;
-  const alternatives = (each: Expr): Expr[] =>
-    each.kind === 'logical' && each.operator === 'or' ? [...alternatives(each.left), ...alternatives(each.right)] : [each];
-  const [first, ...others] = alternatives(node);
+  const [first, ...others] = operandsOf(node, 'or');
   const text = others.find(isText);
   if (!first || !text || !isBoolean(first)) return undefined;
   const fixes =

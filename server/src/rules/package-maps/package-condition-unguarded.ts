@@ -1,23 +1,29 @@
+import { perObject } from '../../base/cache';
 import { TemplateError } from '../../jinja/errors';
 import { truthy } from '../../jinja/python';
 import { rawValue, textOf } from '../../model/values';
-import type { Scope } from '../../plan/query/scope';
+import { Evaluation, type Scope } from '../../plan/query/scope';
 import type { YamlEntry, YamlNode } from '../../yaml/nodes';
 import type { RuleContext, Visit } from '../engine/context';
 import { fixIn } from '../engine/findings';
-import { isShared, replaceWithList } from '../fixes/entry-edits';
 import type { Fix, Rule } from '../engine/rule';
+import { isShared, replaceWithList } from '../fixes/entry-edits';
 import { allOf, asItem, bracedOf } from './conditions';
 import { roleWithMap } from './examples';
 import { conditionItems, packageMapsOfTarget, readsMap, type CheckedMap } from './maps';
 
+const outcomeKey = perObject<YamlNode, object>(() => ({}));
+
+/** The error is caught inside the evaluation, which would otherwise take an undefined name for an input. */
 function outcomeOf(scope: Scope, item: YamlNode): ReturnType<typeof truthy> | TemplateError {
-  try {
-    return truthy(scope.templar().expand(rawValue(item)));
-  } catch (error) {
-    if (error instanceof TemplateError) return error;
-    throw error;
-  }
+  return new Evaluation(scope).recall(outcomeKey(item), (templar) => {
+    try {
+      return truthy(templar.expand(rawValue(item)));
+    } catch (error) {
+      if (error instanceof TemplateError) return error;
+      throw error;
+    }
+  });
 }
 
 interface Failure extends Visit {

@@ -2,6 +2,7 @@ import { mismatchOf, settingRows } from '../../catalog/programs/settings';
 import { argumentTexts, effectsBefore, effectsIn, gapIn, UNKNOWN_PART, type Effect } from '../../plan/query/effects';
 import type { RuleContext, Visit } from '../engine/context';
 import type { Rule } from '../engine/rule';
+import { wantedVisits } from '../hosts/peers';
 import { installedVersion } from './installed-version';
 
 const POLICIES = ['selinux-policy', 'container-selinux'] as const;
@@ -65,7 +66,7 @@ export const noSuchBoolean: Rule = {
     scenario: { hosts: ['rocky-9'] },
   },
   check(context) {
-    for (const visit of context.visitsTo('seboolean')) {
+    for (const visit of wantedVisits(context, 'seboolean')) {
       const { step, run } = visit;
       if (run.obstacle || run.skippedBy || run.delegate !== undefined) continue;
       for (const name of argumentTexts(step, run, 'name')) {

@@ -83,6 +83,7 @@ function report(context: RuleContext, visit: Visit, format: ConfigFormat, instal
       severity: severityOf(mismatch, row, format, installed),
       despite: () => isReachedOnAnyVersion(visit),
       needsNewerRelease: mismatch === 'too new',
+      workedOnOlderRelease: mismatch === 'removed' || mismatch === 'ignored',
       modelLabelled: !installed.isMeasured,
       message: (hosts, all) => {
         const versions = wordList([...new Set(all.map(({ version }) => version))].sort(compareVersions), 'or');

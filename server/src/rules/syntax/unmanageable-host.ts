@@ -1,5 +1,7 @@
+import { perObject } from '../../base/cache';
 import type { Location } from '../../base/source';
 import { canManage, type Host } from '../../catalog/hosts';
+import { builtinName } from '../../model/task-action';
 import { mapOf } from '../../model/values';
 import { effectsIn } from '../../plan/query/effects';
 import { expandQuietly } from '../../plan/query/scope';
@@ -7,6 +9,7 @@ import { isChecked, mayRun, type Member } from '../../plan/query/setup';
 import type { RuleContext } from '../engine/context';
 import { wordHosts } from '../engine/host-wording';
 import type { Rule } from '../engine/rule';
+import { isAnsibleStated } from '../modules/releases';
 
 /** Where the role or the project claims the system; else the start of the tasks, or of the playbook. */
 function placeOfClaim({ setup, project, role }: RuleContext, { evidence }: Member): Location | undefined {
@@ -27,7 +30,7 @@ function getsAnotherPython({ plans }: RuleContext, host: Host): boolean {
   return (
     typeof python !== 'string' ||
     !/^(auto\w*|\/usr\/bin\/python[23]?|\/usr\/libexec\/platform-python)$/.test(python) ||
-    effectsIn(plan.log, 'package').some(({ name, step }) => step.module === 'raw' && /^python3\.?\d/.test(name))
+    effectsIn(plan.log, 'package', ({ module }) => builtinName(module) === 'raw').some(({ name }) => /^python3\.?\d/.test(name))
   );
 }
 
@@ -55,11 +58,12 @@ export const unmanageableHost: Rule = {
   check(context) {
     const { setup } = context;
     const { hosts, semantics } = setup;
-    const isTooOld = (host: Host): boolean => !canManage(host, semantics) && !getsAnotherPython(context, host);
+    const claimed = setup.fleet.members.filter(({ basis, standsInFor }) => basis !== 'guessed' && standsInFor === undefined);
+    if (!claimed.some((member) => context.wants(placeOfClaim(context, member)?.file.path ?? ''))) return;
+    const isTooOld = perObject((host: Host) => !canManage(host, semantics) && !getsAnotherPython(context, host));
     // Where the evidence allows a newer system too, the machine is presumably that one.
-    const members = setup.fleet.members.filter(
-      ({ basis, standsInFor, hosts: allowed }) =>
-        basis !== 'guessed' && standsInFor === undefined && (basis === 'declared' ? allowed.some(isTooOld) : allowed.every(isTooOld)),
+    const members = claimed.filter(({ basis, hosts: allowed }) =>
+      basis === 'declared' ? allowed.some(isTooOld) : allowed.every(isTooOld),
     );
     const tooOld = hosts.filter((host) => members.some((member) => mayRun(member, host)) && isTooOld(host));
     const location = members[0] && tooOld.length > 0 ? placeOfClaim(context, members[0]) : undefined;
@@ -72,7 +76,8 @@ export const unmanageableHost: Rule = {
     const message =
       `ansible-core ${semantics.version} needs Python ${semantics.minTargetPython.join('.')}, and the system's is older on ${where}` +
       `${isSkipped ? ', so nothing else is reported there' : ''}. Install a newer Python there, or name the Ansible that you run in \`.rolecast.yml\`.`;
-    // A host that a flag asks about is no claim.
-    context.report({ location, severity: setup.hostSource === 'chosen' ? 'hint' : 'warning', message });
+    // A host that a flag asks about is no claim. Where the system and Ansible's version are both only inferred, one of them is wrong.
+    const isClaim = setup.hostSource !== 'chosen' && (isAnsibleStated(context) || members.some(({ basis }) => basis === 'declared'));
+    context.report({ location, severity: isClaim ? 'warning' : 'hint', message });
   },
 };

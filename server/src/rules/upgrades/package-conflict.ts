@@ -1,13 +1,13 @@
-import { cached, perObject } from '../../base/cache';
-import type { Host } from '../../catalog/hosts';
+import { cached, groupBy, KeyedCache, perObject } from '../../base/cache';
 import type { Conflict } from '../../catalog/names/lookup';
-import { TextCache } from '../../jinja/cache';
 import { textOf } from '../../model/values';
+import { indexFor } from '../../package-index/host-index';
 import { indexedConflicts } from '../../package-index/lookup';
 import { effectsBefore, gapIn, scriptText, type Effect } from '../../plan/query/effects';
-import type { Run, Step } from '../../plan/query/steps';
+import type { PackageAction, Run } from '../../plan/query/steps';
 import { isEntry, scalarsOf } from '../../yaml/query';
 import type { RuleContext, Visit } from '../engine/context';
+import type { Fix, Rule, Severity } from '../engine/rule';
 import { hostCondition } from '../fixes/host-condition';
 import { addTask } from '../fixes/task-edits';
 import { hostsOf, visitsToTask } from '../hosts/peers';
@@ -15,7 +15,6 @@ import { reportAt } from '../hosts/reach';
 import { packageUses } from '../names/no-such-package';
 import { originOf, pathTo } from '../names/origin';
 import { statusOf, type Use } from '../names/uses';
-import type { Fix, Rule, Severity } from '../engine/rule';
 import { allowErasing, covers, isInUpgrade, mayErase, nameOf, rivalsOf, usesDnf, withoutNumbers } from './swapping';
 
 /** The words of the target's values. */
@@ -82,7 +81,11 @@ function isSettled(use: Use, rival: string, earlier: readonly Effect<'package'>[
   );
 }
 
-const certainIn = perObject(({ packages = [] }: Run) => packages.filter(({ state, doubt }) => state !== 'absent' && !doubt).map(nameOf));
+/** Hosts share their lists of packages. */
+const certainAmong = perObject((packages: readonly PackageAction[]) =>
+  packages.filter(({ state, doubt }) => state !== 'absent' && !doubt).map(nameOf),
+);
+const certainIn = ({ packages }: Run): readonly string[] => (packages ? certainAmong(packages) : []);
 
 function withCompanion(use: Use, rival: string): Clash | undefined {
   const { name, run, plan } = use;
@@ -180,16 +183,42 @@ function inUpgrade(context: RuleContext, use: Use, conflicts: readonly Conflict[
   return version === undefined ? undefined : withPredecessor(use, version, true);
 }
 
+const beforeRun = new WeakMap<Run, readonly Effect<'package'>[]>();
+const packagesBefore = (use: Use): readonly Effect<'package'>[] => cached(beforeRun, use.run, () => effectsBefore(use, 'package'));
+
 function clashOf(context: RuleContext, use: Use, conflicts: readonly Conflict[], isUpgrade: boolean): Clash | undefined {
   if (mayErase(use)) return undefined;
-  const earlier = effectsBefore(use, 'package');
+  const earlier = packagesBefore(use);
   const clashes = [
     ...conflicts.map((conflict) =>
       conflict.why === 'preinstalled' ? withPreinstalled(context, use, conflict) : withInstalled(use, conflict, earlier),
     ),
     isUpgrade ? inUpgrade(context, use, conflicts) : undefined,
   ];
-  return gapIn(use.step.before) ? undefined : clashes.find((clash) => clash && !isSettled(use, clash.rival, earlier));
+  const clash = clashes.find((each) => each && !isSettled(use, each.rival, earlier));
+  return clash && !gapIn(use.step.before) ? clash : undefined;
+}
+
+/** `uses` are the packages of one run. `judged` has those that were met before, by task and host. */
+function checkRun(context: RuleContext, uses: readonly Use[], judged: KeyedCache<Set<string>>): void {
+  const [first] = uses;
+  if (!first) return;
+  const { plan, step, run } = first;
+  const isUpgrade = isInUpgrade(first) && usesDnf(first);
+  const index = certainIn(run).length > 1 ? indexFor(context.project, plan.host) : undefined;
+  for (const use of uses) {
+    const { name, status } = use;
+    const conflicts = rivalsOf(name, plan.host);
+    const indexed = index ? indexedConflicts(index, name) : [];
+    if ((conflicts.length + indexed.length === 0 && !isUpgrade) || status.status === 'missing') continue;
+    const met = judged.get([step.task, plan.host.id], () => new Set());
+    // Looking at earlier tasks is costly, so a variant does it only for the packages that it adds.
+    const isNew = plan.assumptions.length === 0 || !met.has(name);
+    const together = [...conflicts.map((conflict) => conflict.with), ...indexed].map((rival) => withCompanion(use, rival)).find(Boolean);
+    const clash = together ?? (isNew && (conflicts.length > 0 || isUpgrade) ? clashOf(context, use, conflicts, isUpgrade) : undefined);
+    met.add(name);
+    if (clash) report(context, use, clash);
+  }
 }
 
 export const packageConflict: Rule = {
@@ -213,29 +242,7 @@ export const packageConflict: Rule = {
     scenario: { hosts: ['amazon-2023', 'fedora-42'] },
   },
   check(context) {
-    const indexedOn = perObject((host: Host) => new TextCache((name) => indexedConflicts(context.project, host, name), 100_000));
-    const reported = new Map<object, Set<string>>();
-    let last: { step: Step; isUpgrade: boolean } | undefined;
-    for (const use of packageUses(context)) {
-      const {
-        name,
-        plan: { host },
-        step,
-        status,
-      } = use;
-      const conflicts = rivalsOf(name, host);
-      if (last?.step !== step) last = { step, isUpgrade: usesDnf(use) && isInUpgrade(use) };
-      const { isUpgrade } = last;
-      const indexed = certainIn(use.run).length > 1 ? indexedOn(host).get(name) : [];
-      if ((conflicts.length + indexed.length === 0 && !isUpgrade) || status.status === 'missing') continue;
-      const told = cached(reported, step.task, () => new Set<string>());
-      const key = `${host.id} ${name}`;
-      // Looking at earlier tasks is costly, so a variant does it only for the packages that it adds.
-      const isNew = use.plan.assumptions.length === 0 || !told.has(key);
-      const together = [...conflicts.map((conflict) => conflict.with), ...indexed].map((rival) => withCompanion(use, rival)).find(Boolean);
-      const clash = together ?? (isNew && (conflicts.length > 0 || isUpgrade) ? clashOf(context, use, conflicts, isUpgrade) : undefined);
-      told.add(key);
-      if (clash) report(context, use, clash);
-    }
+    const judged = new KeyedCache<Set<string>>();
+    for (const uses of groupBy(packageUses(context), ({ run }) => run).values()) checkRun(context, uses, judged);
   },
 };

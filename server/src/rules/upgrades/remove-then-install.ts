@@ -1,10 +1,11 @@
 import { groupBy } from '../../base/cache';
 import { removeItem } from '../../yaml/edit';
 import type { RuleContext, Visit } from '../engine/context';
+import type { Fix, Rule } from '../engine/rule';
 import { together } from '../fixes/task-edits';
+import { wantedVisits } from '../hosts/peers';
 import { packageUses } from '../names/no-such-package';
 import { actsHere, type Use } from '../names/uses';
-import type { Fix, Rule } from '../engine/rule';
 import { allowErasing, covers, mayErase, removedBy, rivalsOf, usesDnf, withoutNumbers } from './swapping';
 import { listHolding } from './task-text';
 
@@ -59,7 +60,9 @@ export const removeThenInstall: Rule = {
     scenario: { hosts: ['rhel-9'] },
   },
   check(context) {
-    const removals = context.visits.filter((visit) => actsHere(visit) && visit.run.packages?.some(({ state }) => state === 'absent'));
+    const removals = wantedVisits(context).filter(
+      (visit) => actsHere(visit) && visit.run.packages?.some(({ state }) => state === 'absent'),
+    );
     const usesIn = groupBy(removals.length > 0 ? packageUses(context) : [], ({ step }) => step);
     for (const removal of removals) {
       const { plan, step } = removal;

@@ -9,10 +9,10 @@ import { COMMAND_MODULES, mayAct, type Step } from '../../plan/query/steps';
 import { addEntry } from '../../yaml/edit';
 import type { Visit } from '../engine/context';
 import { fixIn } from '../engine/findings';
+import type { Fix, Rule } from '../engine/rule';
 import { isWrittenIn } from '../fixes/task-edits';
 import { earlierSteps, visitsByTask } from '../hosts/peers';
 import { mayBeOn } from '../names/uses';
-import type { Fix, Rule } from '../engine/rule';
 
 const DEFAULTS = new Map([
   ['retries', 3],
@@ -113,7 +113,9 @@ export const retryBudget: Rule = {
     scenario: { hosts: ['debian-12'] },
   },
   check(context) {
-    const waits = [...visitsByTask(context)].filter(([{ until, node }]) => until.length > 0 || node.entry('retries'));
+    const waits = [...visitsByTask(context)].filter(
+      ([{ until, node }]) => (until.length > 0 || node.entry('retries')) && context.wants(node.file.path),
+    );
     for (const visit of waits.flatMap(([, visits]) => visits)) {
       const { step, run } = visit;
       const { node, moduleLocation } = step.task;

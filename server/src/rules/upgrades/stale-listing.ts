@@ -8,12 +8,13 @@ import { argumentTexts, commandsIn, effectsOf, operandsOf, scriptText, type Effe
 import { COMMAND_MODULES, type Step } from '../../plan/query/steps';
 import { removeItem } from '../../yaml/edit';
 import type { RuleContext, Visit } from '../engine/context';
-import { comparisonsIn } from '../expressions/comparisons';
-import { finderOf, parentOf, pathOf } from '../expressions/subexpressions';
-import { ExpressionIndex, expressionsOf } from '../expressions/expression-index';
-import { addTask, together } from '../fixes/task-edits';
-import { actsHere, mayBeOn } from '../names/uses';
 import type { Fix, Rule } from '../engine/rule';
+import { comparisonsIn } from '../expressions/comparisons';
+import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
+import { finderOf, parentOf, pathOf } from '../expressions/subexpressions';
+import { addTask, together } from '../fixes/task-edits';
+import { wantedVisits } from '../hosts/peers';
+import { actsHere, mayBeOn } from '../names/uses';
 import { listHolding, taskText } from './task-text';
 
 /** What a task lists, and which effects change that. */
@@ -170,7 +171,7 @@ export const staleListing: Rule = {
   check(context) {
     const expressions = expressionsOf(context);
     const asked = new Map<string, ReturnType<typeof namesAskedOf>>();
-    for (const visit of context.visitsTo(...COMMAND_MODULES, 'find', ...FACTS.keys()).filter(actsHere)) {
+    for (const visit of wantedVisits(context, ...COMMAND_MODULES, 'find', ...FACTS.keys()).filter(actsHere)) {
       const { step } = visit;
       const fact = FACTS.get(step.module);
       const stale = fact

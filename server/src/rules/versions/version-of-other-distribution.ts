@@ -1,19 +1,19 @@
-import { groupBy } from '../../base/cache';
+import { groupBy, perObject } from '../../base/cache';
 import { textFact, type Host } from '../../catalog/hosts';
 import type { ExpressionSite } from '../../model/expressions';
 import { builtinName } from '../../model/task-action';
 import { expandQuietly } from '../../plan/query/scope';
 import { conditionsOf, type HostPlan } from '../../plan/query/steps';
+import type { Fix, Rule, Severity } from '../engine/rule';
 import { constantsOf } from '../expressions/comparisons';
+import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
 import { factUseOf } from '../expressions/operands';
 import type { SiteVisit } from '../expressions/reach';
 import { beside, locationOf, nodesOf, sourceOf, type Subexpression } from '../expressions/subexpressions';
-import { expressionsOf, type FactComparison, type ExpressionIndex } from '../expressions/expression-index';
-import { addGuard } from '../fixes/task-edits';
 import { factReference } from '../fixes/host-condition';
-import type { Fix, Rule, Severity } from '../engine/rule';
-import { counterpartsOf, scaleOf, scaleOn, type Scale } from './numbering';
+import { addGuard } from '../fixes/task-edits';
 import { mistakesOf } from './mistakes';
+import { counterpartsOf, scaleOf, scaleOn, type Scale } from './numbering';
 import { isMeantFor, isNumeric, partsOf, versionOn, versionTestsOf, type VersionTest } from './version-tests';
 
 /** What only Enterprise Linux has. */
@@ -25,18 +25,28 @@ const distributionOf = (host: Host): string => textFact(host.facts, 'distributio
 const familyOf = (host: Host): string => textFact(host.facts, 'os_family');
 const hostsOf = (visits: readonly SiteVisit[]): Host[] => visits.map(({ plan }) => plan.host);
 
+const distributionTests = perObject(({ factComparisons, flow }: ExpressionIndex) =>
+  factComparisons
+    .filter(({ use }) => use.fact === 'distribution')
+    .map((comparison) => ({
+      site: comparison.expr.site,
+      negated: comparison.negated,
+      names: constantsOf(flow, comparison).map(({ text }) => text.toLowerCase()),
+    })),
+);
+
 /** Whether the author has thought of the host's distribution, in the conditions or beside them. */
 function isNamed(expressions: ExpressionIndex, { step, plan }: SiteVisit, site: ExpressionSite, wholeFile: boolean): boolean {
-  const distribution = distributionOf(plan.host);
-  const conditions = new Set<object | undefined>(step ? conditionsOf(step).map(({ node }) => node) : []);
-  const names = ({ expr, other, relation, negated, use }: FactComparison): boolean => {
-    const isNear = wholeFile ? expr.site.location.file === site.location.file : expr.site === site || conditions.has(expr.site.scalar);
-    const constants = isNear && use.fact === 'distribution' ? constantsOf(expressions.flow, { other, relation }) : [];
-    // One name among several in a list shows no such thought.
-    const isSingledOut = wholeFile || negated || constants.length === 1;
-    return isSingledOut && constants.some(({ text }) => text !== '' && distribution.toLowerCase().startsWith(text.toLowerCase()));
-  };
-  return distribution !== familyOf(plan.host) && expressions.factComparisons.some(names);
+  if (distributionOf(plan.host) === familyOf(plan.host)) return false;
+  const distribution = distributionOf(plan.host).toLowerCase();
+  const conditions = step ? conditionsOf(step) : [];
+  const isNear = (other: ExpressionSite): boolean =>
+    wholeFile ? other.location.file === site.location.file : other === site || conditions.some(({ node }) => node === other.scalar);
+  return distributionTests(expressions).some(
+    ({ site: other, negated, names }) =>
+      // One name among several in a list shows no such thought.
+      (wholeFile || negated || names.length === 1) && isNear(other) && names.some((name) => name !== '' && distribution.startsWith(name)),
+  );
 }
 
 function leaveOut({ site }: Subexpression, hits: readonly SiteVisit[]): Fix[] {
