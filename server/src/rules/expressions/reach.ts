@@ -18,7 +18,6 @@ import { conditionsOf, isReached, type HostPlan, type Step } from '../../plan/qu
 import type { YamlNode } from '../../yaml/nodes';
 import { isEntry, nodePathAt } from '../../yaml/query';
 import type { RuleContext } from '../engine/context';
-import { usesOf } from '../names/uses';
 import { guardsOf, type Guard, type Need } from './guards';
 import { namesIn, type Subexpression } from './subexpressions';
 

@@ -1,4 +1,4 @@
-import { encloses, type Location } from '../../base/source';
+import type { Location } from '../../base/source';
 import { Template } from '../../jinja/template';
 import { Dict } from '../../jinja/values';
 import { soleExpression } from '../../model/expressions';
@@ -54,8 +54,7 @@ function severityFor(context: RuleContext, visit: Visit, fault: Fault, names: re
   if (missing?.container instanceof Dict && missing.container.open?.cause.kind === 'inventory') return 'hint';
   const levelOf = (name: string): string => run.scope.bindings(name)[0]?.level ?? '';
   const isUnset = (name: string): boolean => levelOf(name) === 'assumed' || isLeftToFill(run.scope, name);
-  const isAsWritten =
-    names.length === 0 && encloses(task.node, fault.location ?? task.node) && !task.delegateTo && task.settings.length === 0;
+  const isAsWritten = names.length === 0 && step.module !== 'validate_argument_spec' && !task.delegateTo && task.settings.length === 0;
   if (fault.kind === 'arguments' && isAsWritten) return 'error';
   if (fault.kind === 'arguments' || run.input || names.some(isUnset) || plan.assumptions.length > 0) return 'hint';
   // An extra var would end the cycle in `name: "{{ name | bool }}"`.
