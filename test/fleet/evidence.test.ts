@@ -121,6 +121,16 @@ test('each host gets a role from its own play, with that group’s variables', (
   ]);
 });
 
+test('in a play for all, a system has the variables that all of its machines share', () => {
+  const vars = '#- group_vars/all.yml\ntool: a\n#- group_vars/db.yml\ntool: b\n#- host_vars/web1.yml\ntool: c';
+  const toolsOf = (fixture: string) =>
+    analyseFixture(fixture + vars, {}, 'roles/base').plans.map(({ steps }) => steps[0]!.scope.find('tool'));
+  expect([toolsOf(MIXED), toolsOf(MIXED.replace('web1', 'web[1:2]'))]).toEqual([
+    ['c', 'b'],
+    ['a', 'b'],
+  ]);
+});
+
 test('a repository tells the distribution, unless the code has a branch for another', () => {
   const elsewhere = '- apt: { name: git }\n#- roles/b/defaults/main.yml\nrepo: ppa:a/b\n';
   expect(idsOf(WEB + elsewhere)).toEqual(UBUNTU);

@@ -8,6 +8,7 @@ import { mergeTables, NO_VARS, valuesTable, type VarTable } from '../../model/va
 import { hasHostVariables, inventoryVariables, type InventoryVariables } from '../../project/inventory-source';
 import { makesGroups, mayGrowAtRunTime } from '../../project/made-groups';
 import { machinesOfPlay } from '../setup/machine-hosts';
+import { placementOf, type Placement } from '../setup/placement';
 import { certainGroupsIn } from '../setup/play-pattern';
 import type { Setup } from '../setup/setup';
 import type { Assumption } from '../variants/assumptions';
@@ -90,14 +91,21 @@ export class PlayScopes {
   /** `name` is the host's in the inventory, if it stands for one of its hosts. */
   of(parts: HostScopeParts, name: string | undefined): PlayScope {
     const { state, playFrame, playVars, host } = parts;
-    const key: unknown[] = [name, this.mayDifferByHost(playFrame) && host.id, state.unknownGroup];
+    const placement = name === undefined && playFrame.play ? placementOf(this.context.setup, playFrame.play, host) : undefined;
+    const key: unknown[] = [
+      name,
+      this.mayDifferByHost(playFrame) && host.id,
+      state.unknownGroup,
+      placement?.machine,
+      placement?.groups.join(),
+    ];
     state.groups.forEach((doubt, group) => key.push(group, doubt));
     for (const each of state.assumptions) key.push(each);
     for (const { table } of playVars) key.push(table);
     for (const each of state.exposed) key.push(this.context.roleRun(each.role, undefined, each.parts, playFrame));
     const kept = cached(this.kept, playFrame.play, () => []);
     for (const each of kept) if (sameItems(each.key, key)) return each.setting;
-    const setting = this.make(parts, name);
+    const setting = this.make(parts, name, placement);
     if (kept.unshift({ key, setting }) > SETTINGS_KEPT) kept.pop();
     return setting;
   }
@@ -107,20 +115,26 @@ export class PlayScopes {
     return cached(this.withHostVariables, play, () => hasHostVariables(project, inventory, play && playbookFolder));
   }
 
-  private make({ host, state, playFrame, playVars }: HostScopeParts, name: string | undefined): PlayScope {
+  private make(
+    { host, state, playFrame, playVars }: HostScopeParts,
+    name: string | undefined,
+    placement: Placement | undefined,
+  ): PlayScope {
     const { context } = this;
     const { semantics, scenario, project, inventory: source } = context.setup;
     const groups = new Map(state.groups);
     const assumedGroups = state.assumptions.filter(({ kind }) => kind === 'group').map((each) => each.name);
     const ofPlay = groupsOfCaller(context.setup, playFrame.play, name);
-    for (const group of withAncestors(context, [...assumedGroups, ...ofPlay])) groups.set(group, undefined);
+    for (const group of withAncestors(context, [...assumedGroups, ...ofPlay, ...(placement?.groups ?? [])])) groups.set(group, undefined);
     const certainGroups = withAncestors(
       context,
       [...groups.keys()].filter((group) => !groups.get(group)),
     );
+    // An inventory that was found, and not named, still tells which group is below which.
+    if (placement && !source) certainGroups.sort((a, b) => placement.groups.indexOf(a) - placement.groups.indexOf(b));
     if (name !== undefined && certainGroups.length === 0) certainGroups.push('ungrouped');
     const folder = playFrame.play && playFrame.playbookFolder;
-    const known = name ?? host.id;
+    const known = name ?? placement?.machine ?? host.id;
     const ofInventory = cached(project.derive(inventories), [source?.path, folder, known, ...certainGroups].join('\0'), () =>
       inventoryVariables(project, source, folder, certainGroups, known),
     );
