@@ -142,6 +142,20 @@ describe('a change is shown', () => {
       '~ T: command old {{ r.rc }} → new {{ r.rc }}',
     ],
     ['a handler that nothing notifies yet', '- ping:\n#- handlers/main.yml\n- { name: H, command: old }', 'old', 'new', '? H has changed'],
+    [
+      'a variable that only a skipped task reads',
+      `- { name: T, command: "{{ v }}", when: extra }\n${OFF}#- vars/main.yml\nv: "{{ w }}"\nw: old`,
+      'old',
+      'new',
+      'with extra: true: ~ T',
+    ],
+    [
+      'a file that only a skipped task looks up',
+      `- { name: T, command: "{{ v }}", when: extra }\n${OFF}v: "{{ lookup('file', 'f') }}"\n#- files/f\nold`,
+      'old',
+      'new',
+      'with extra: true: ~ T',
+    ],
     ['a task that only a tag runs', '- { name: T, command: old, tags: [never, wipe] }', 'old', 'new', '? T has changed'],
   ])('%s', async (_, role, from, to, text) => {
     expect(await diff(role, from, to)).toEqual({ status: 1, text: expect.stringContaining(text) });

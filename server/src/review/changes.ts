@@ -1,19 +1,19 @@
-import { groupBy } from '../base/cache';
+import { cached, groupBy, perObject } from '../base/cache';
 import { Secrets } from '../base/secrets';
 import type { Location } from '../base/source';
 import { FREE_FORM } from '../model/task-action';
-import { taskTitle } from '../model/tasks';
+import { taskTitle, type Task } from '../model/tasks';
 import { causeOf, reasonOf } from '../plan/query/explain';
 import type { HostFile } from '../plan/query/files';
 import { isNoLog } from '../plan/query/scope';
-import { secretsOfStep } from '../plan/query/secrets';
-import type { HostPlan, Step, Verdict } from '../plan/query/steps';
+import { secretsOfRun, secretsOfStep } from '../plan/query/secrets';
+import type { HostPlan, Run, Step, Verdict } from '../plan/query/steps';
 import type { Severity } from '../rules/engine/rule';
 import { diffLibrary } from './align';
 import { relocated, type FieldChange, type FileChange, type PackageChange, type PlanDifference, type TaskChange } from './compare';
 import type { Divergence } from './residuals/equivalence';
 import { isHiddenFile, maskedDest, maskedText, secretsOfFile } from './file-text';
-import { residualText, type Residual } from './residuals/residual';
+import { digest, residualText, type Residual } from './residuals/residual';
 
 // What differs on a host, as plain data with its secrets masked.
 
@@ -129,10 +129,23 @@ function shownValues(was: readonly string[], is: readonly string[], secrets: Sec
   return old.length > 0 && old.join() === current.join() ? undefined : { before: old, after: current };
 }
 
+/** Any one run has all the secrets of its loop. */
+function secretsOfField({ name, isKeyword }: FieldChange, steps: readonly Step[]): Secrets {
+  const runsOf = ({ runs, deciding }: Step): readonly Run[] =>
+    isKeyword && name === 'loop' ? [deciding] : runs.filter(({ verdict }) => verdict !== 'skipped');
+  return Secrets.union(steps.flatMap((step) => runsOf(step).map((run) => secretsOfRun(step, run))));
+}
+
+const maskedValuesOf = perObject<Task, Map<string, ArgumentDelta['values']>>(() => new Map());
+
 function argumentDeltas(name: string, fields: readonly FieldChange[], before: Step, after: Step): ArgumentDelta[] {
   const common = { kind: 'argument', name, location: after.task.node, isGone: false, variable: undefined } as const;
   const isHidden = [before, after].some(({ scope, runs }) => isNoLog(scope) || runs.some((run) => isNoLog(run.scope)));
-  const secrets = secretsOf(before, after);
+  // Finding secrets evaluates a task again, so hosts with the same values share the answer.
+  const masked = (field: FieldChange, was: readonly string[], is: readonly string[]): ArgumentDelta['values'] =>
+    cached(maskedValuesOf(after.task), digest(JSON.stringify([was, is])), () =>
+      shownValues(was, is, secretsOfField(field, [before, after])),
+    );
   const texts = ({ scope }: Step, all: readonly Residual[]): string[] => all.map((each) => relocated(scope, residualText(each)));
   const isShown = ({ name: field }: FieldChange): boolean => !isHidden || /^(no_log|become\w*|notify|tags)$/.test(field);
   const shown = fields.filter(isShown).flatMap((field): ArgumentDelta[] => {
@@ -141,11 +154,11 @@ function argumentDeltas(name: string, fields: readonly FieldChange[], before: St
     if (was.length !== is.length && was.length > 0 && is.length > 0 && new Set([...was, ...is]).size === 1 && fields.length > 1) return [];
     const argument = field.name === FREE_FORM ? after.task.module.replace(/.*\./, '') : field.name;
     const own = { ...common, argument, isKeyword: field.isKeyword };
-    if (was.join() !== is.join()) return [{ ...own, values: shownValues(was, is, isHidden ? new Secrets() : secrets) }];
+    if (was.join() !== is.join()) return [{ ...own, values: isHidden ? shownValues(was, is, new Secrets()) : masked(field, was, is) }];
     return field.divergences.map(({ variable, before: old, after: current }) => ({
       ...own,
       variable,
-      values: shownValues(texts(before, [old]), texts(after, [current]), secrets),
+      values: masked(field, texts(before, [old]), texts(after, [current])),
     }));
   });
   return fields.every(isShown) ? shown : [...shown, { ...common, argument: undefined, isKeyword: false, values: undefined }];

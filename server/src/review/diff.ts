@@ -14,6 +14,7 @@ import { changedFiles, isInScope, type ChangedFile } from './options/changed-fil
 import { deltasOf, identityOf, type Delta, type PossibleDelta } from './changes';
 import { comparePlans, type PlanDifference } from './compare';
 import { findingDeltas, findingsOf } from './finding-changes';
+import { Redefinitions } from './options/redefinitions';
 import { searchOptions, type HostSearch } from './options/search';
 import { missingFiles } from './release-files';
 import { variableDeltas } from './variable-changes';
@@ -74,8 +75,8 @@ function hostDiff(setup: Setup, difference: PlanDifference, deltas: readonly Del
 /** What only other options show, and what no plan does. */
 function deltasBehindOptions({ trials, open }: HostSearch, known: readonly Delta[]): Delta[] {
   const seen = new Set(known.map((delta) => identityOf(delta, false)));
-  const shown = trials.flatMap(({ options, difference }) => {
-    const fresh = deltasOf(difference).filter((delta) => !seen.has(identityOf(delta, false)));
+  const shown = trials.flatMap(({ options, deltas }) => {
+    const fresh = deltas.filter((delta) => !seen.has(identityOf(delta, false)));
     for (const delta of fresh) seen.add(identityOf(delta, false));
     return fresh.map((delta) => ({ ...delta, under: options.map(describeAssumption) }));
   });
@@ -118,8 +119,10 @@ export function* diffVersions(before: Analysis | undefined, after: Analysis | un
     differences.push(comparePlans(before?.plans[at] ?? nothing, after?.plans[at] ?? nothing));
     yield;
   }
-  const files = before && after ? changedFiles(before.setup, after.setup, differences) : [];
-  const searched = before && after && (yield* searchOptions([before.setup, after.setup], differences, files));
+  const redefinitions = new Redefinitions(before && after ? differences : []);
+  const files = before && after ? changedFiles(before.setup, after.setup, differences, redefinitions) : [];
+  redefinitions.addFiles(files.flatMap(({ path }) => (/\/(templates|files)\//.test(path) ? path : [])));
+  const searched = before && after && (yield* searchOptions([before.setup, after.setup], differences, files, redefinitions));
   const all = differences.map((difference, at) => {
     const [deltas, search] = [deltasOf(difference), searched?.hosts[at]];
     return [...deltas, ...(search ? deltasBehindOptions(search, deltas) : []), ...opaqueDeltas(setup, files)];

@@ -4,14 +4,11 @@ import { TemplateError } from '../jinja/errors';
 import { toJs } from '../jinja/json';
 import { firstUnknown, repr } from '../jinja/python';
 import { isMarker, type Value } from '../jinja/values';
-import { hasTemplates } from '../model/values';
-import type { Definition } from '../model/variables';
 import { Evaluation, type Binding, type Scope } from '../plan/query/scope';
 import { maskedValue, namesReadUnderNoLog, secretsBehind } from '../plan/query/secrets';
 import type { HostPlan } from '../plan/query/steps';
 import type { VariableDelta } from './changes';
-import { relocated, type Plans } from './compare';
-import { vaultsIn } from './residuals/residual';
+import { relocated } from './compare';
 
 interface Defined {
   readonly scope: Scope;
@@ -31,7 +28,7 @@ const OWN_LEVELS: ReadonlySet<Binding['level']> = new Set([
 ]);
 
 /** The project's own variables, each as the last role or play that has it leaves it. */
-const variablesOf = perObject((plan: HostPlan): Map<string, Defined> => {
+export const variablesOf = perObject((plan: HostPlan): Map<string, Defined> => {
   const lastScopes = new Map(plan.steps.map(({ frame, scope }) => [frame.role ?? frame.play, scope]));
   const [variables, seen] = [new Map<string, Defined>(), new Set<string>()];
   for (const scope of plan.steps.length > 0 ? [plan.scope, ...[...lastScopes.values()].reverse()] : []) {
@@ -43,32 +40,6 @@ const variablesOf = perObject((plan: HostPlan): Map<string, Defined> => {
   }
   return variables;
 });
-
-const writtenText = perObject(({ value, node }: Definition): string => repr(value) + vaultsIn(node));
-const wordsIn = perObject((definition: Definition): readonly string[] => writtenText(definition).match(/\w+/g) ?? []);
-
-/** The variables that the two versions define differently, and those that are made from them, each with the one that has changed. */
-export function redefinedVariables(all: readonly Plans[]): Map<string, string> {
-  const changed = new Map<string, string>();
-  const definitions = new Set<Definition>();
-  for (const { before, after } of all) {
-    const [old, current] = [variablesOf(before), variablesOf(after)];
-    for (const { binding } of current.values()) definitions.add(binding.definition);
-    for (const name of new Set([...old.keys(), ...current.keys()])) {
-      const [was, is] = [old.get(name), current.get(name)].map((each) => each && writtenText(each.binding.definition));
-      if (was !== is) changed.set(name, name);
-    }
-  }
-  for (let size = 0; size < changed.size;) {
-    size = changed.size;
-    for (const definition of definitions) {
-      const word =
-        changed.has(definition.name) || !hasTemplates(definition.value) ? undefined : wordsIn(definition).find((each) => changed.has(each));
-      if (word !== undefined) changed.set(definition.name, changed.get(word) ?? word);
-    }
-  }
-  return changed;
-}
 
 /** Undefined where it cannot be told. */
 function valueOf({ scope }: Defined, name: string): Value | undefined {

@@ -1,3 +1,4 @@
+import { perObject } from '../../base/cache';
 import { baseName } from '../../base/paths';
 import { extentOf, type Expr, type Statement } from '../../jinja/ast';
 import { parseTemplateFile } from '../../jinja/parser';
@@ -53,6 +54,9 @@ function templatesIn(raw: Value): Template[] {
   return found;
 }
 
+const textOfData = perObject((data: Value & object) => repr(data));
+const writtenText = (raw: Value): string => (typeof raw === 'object' && raw !== null ? textOfData(raw) : repr(raw));
+
 /** The members of a mapping that the two versions write differently, each with a scope of its version. */
 function changedMembers({ before, after }: Pair<Step>, name: string): { scope: Scope; key: Value; member: Value }[] {
   const sides = [after, before].flatMap((step) =>
@@ -62,7 +66,9 @@ function changedMembers({ before, after }: Pair<Step>, name: string): { scope: S
     raw
       .entries()
       .flatMap(([key, member]) =>
-        sides.every((side) => side.raw.has(key) && repr(side.raw.get(key) ?? null) === repr(member)) ? [] : [{ scope, key, member }],
+        sides.every((side) => side.raw.has(key) && writtenText(side.raw.get(key) ?? null) === writtenText(member))
+          ? []
+          : [{ scope, key, member }],
       ),
   );
 }

@@ -13,7 +13,7 @@ import type { Project } from '../../project/project';
 import { filesBelow, hasYamlExtension } from '../../project/yaml-files';
 import type { Plans } from '../compare';
 import { digest } from '../residuals/residual';
-import { redefinedVariables } from '../variable-changes';
+import type { Redefinitions } from './redefinitions';
 
 /** A file that differs between two versions in more than its layout, or that reads a variable which does. */
 export interface ChangedFile {
@@ -55,8 +55,7 @@ function changedSettings(...projects: readonly Project[]): ChangedFile[] {
 }
 
 /** Among the files of the roles that the plans enter, and those beside their playbooks and inventories. */
-export function changedFiles(before: Setup, after: Setup, all: readonly Plans[]): ChangedFile[] {
-  const variables = redefinedVariables(all);
+export function changedFiles(before: Setup, after: Setup, all: readonly Plans[], redefinitions: Redefinitions): ChangedFile[] {
   const frames = new Set(all.flatMap((each) => [each.before, each.after]).flatMap(({ steps }) => steps.map(({ frame }) => frame)));
   const around = [...frames].flatMap(({ roles, playbookFolder }) => [playbookFolder, ...roles.map(({ path }) => path)]);
   const folders = new Set([after.role?.path ?? [], after.project.root, around, after.inventory?.folders ?? []].flat());
@@ -75,9 +74,10 @@ export function changedFiles(before: Setup, after: Setup, all: readonly Plans[])
       return [...new Set([...below(before, oldFolder), ...below(after, folder)])].flatMap((name): ChangedFile[] => {
         const paths = { path: joinPath(folder, name), oldPath: joinPath(oldFolder, name) };
         if (isSameFile(before.project, after.project, paths)) {
-          const text = variables.size > 0 && /^(tasks|vars|templates)$/.test(part) ? after.project.read(paths.path)?.text : undefined;
-          const word = text?.match(/\w+/g)?.find((each) => variables.has(each));
-          return word === undefined ? [] : [{ ...paths, kind: 'reader', variable: variables.get(word) }];
+          const text =
+            redefinitions.variables.size > 0 && /^(tasks|vars|templates)$/.test(part) ? after.project.read(paths.path)?.text : undefined;
+          const variable = redefinitions.variableIn(text ?? '');
+          return variable === undefined ? [] : [{ ...paths, kind: 'reader', variable }];
         }
         const isEncrypted = (after.project.read(paths.path) ?? before.project.read(paths.oldPath))?.text.startsWith('$ANSIBLE_VAULT');
         return [{ ...paths, kind: PLUGIN_FOLDER.test(part) ? 'plugin' : isEncrypted ? 'encrypted' : 'other' }];

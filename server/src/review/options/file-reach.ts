@@ -1,3 +1,4 @@
+import { cached, perObject } from '../../base/cache';
 import { baseName, isInside, joinPath } from '../../base/paths';
 import { fitsParts, literalParts } from '../../model/name-pattern';
 import { itemsIn } from '../../model/playbook';
@@ -31,7 +32,7 @@ export function nameArgumentOf(task: Task): string | undefined {
 }
 
 /** Whether a task, whose file or role has a name with these literal parts, could lead to `path`. */
-export function mayBringIn(step: Step, task: Task, parts: readonly string[], path: string, seen: Set<Task>): boolean {
+function leadsTo(step: Step, task: Task, parts: readonly string[], path: string, seen: Set<Task>): boolean {
   if (seen.has(task)) return false;
   seen.add(task);
   const { project } = step.scope.hostScope.context.setup;
@@ -40,7 +41,7 @@ export function mayBringIn(step: Step, task: Task, parts: readonly string[], pat
     const document = project.load(file);
     return flattenTasks(document ? itemsIn(document) : []).some((inner) => {
       const argument = nameArgumentOf(inner);
-      return argument !== undefined && mayBringIn(step, inner, literalParts(inner.args.get(argument)), path, seen);
+      return argument !== undefined && leadsTo(step, inner, literalParts(inner.args.get(argument)), path, seen);
     });
   };
   const owner = project.roleOf(task.node.file.path) ?? roles[0];
@@ -60,4 +61,13 @@ export function mayBringIn(step: Step, task: Task, parts: readonly string[], pat
       .some((name) => fitsParts(pattern, name.split(' ')[0] ?? name));
   const taskFiles = task.inclusion ? (owner?.files('tasks') ?? project.files.filter((file) => /\.ya?ml$/.test(file))) : [];
   return fits(path) || taskFiles.some((file) => fits(file) && leadsOn(file));
+}
+
+const answersOf = perObject<Task, Map<string, boolean>>(() => new Map());
+
+/** `parts` are the literal parts of the name that the step gives on its host. */
+export function mayBringIn(step: Step, parts: readonly string[], path: string): boolean {
+  const { task, scope, frame } = step;
+  const key = [scope.hostScope.context.setup.project.workspace.revision, frame.playbookFolder, path, ...parts].join('\0');
+  return cached(answersOf(task), key, () => leadsTo(step, task, parts, path, new Set()));
 }

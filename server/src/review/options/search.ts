@@ -1,33 +1,40 @@
 import { cached } from '../../base/cache';
 import type { Host } from '../../catalog/hosts';
+import type { Task } from '../../model/tasks';
 import { Analysis } from '../../plan/query/analysis';
 import type { Setup } from '../../plan/query/setup';
 import { planHost, type HostPlan, type Step } from '../../plan/query/steps';
 import { describeAssumption, merge } from '../../plan/query/variants';
 import { filesReadBy, type ChangedFile } from './changed-files';
+import type { Pair } from '../align';
+import { deltasOf, type Delta } from '../changes';
+import type { Redefinitions } from './redefinitions';
 import { comparePlans, type PlanDifference } from '../compare';
 import { type Options } from './candidates';
 import { suspectsIn, type Suspect } from './suspects';
 
 /** The steps that may be planned under other options, on all hosts together. What is left untried is reported as possible. */
-const STEP_BUDGET = 300_000;
+const STEP_BUDGET = 150_000;
 const MAX_TRIALS = 40;
 
 /** What the two versions do on one host under other options. */
 export interface Trial {
   readonly options: Options;
-  readonly difference: PlanDifference;
+  readonly deltas: readonly Delta[];
 }
+
+/** A suspect without its steps, which would keep their plans in memory. */
+type Kept = Omit<Suspect, 'pair'>;
 
 export interface HostSearch {
   readonly trials: readonly Trial[];
   /** What may differ, though no trial has shown it. */
-  readonly open: readonly Suspect[];
+  readonly open: readonly Kept[];
 }
 
 interface Candidate {
   readonly options: Options;
-  readonly suspect: Suspect;
+  readonly key: string;
   readonly isGuess: boolean;
 }
 
@@ -47,10 +54,11 @@ function changedSteps({ packages, tasks, files }: PlanDifference): Set<Step | un
 /** What the search knows of one host. */
 class HostState {
   readonly trials: Trial[] = [];
-  readonly suspects = new Map<string, Suspect>();
+  readonly suspects = new Map<string, Kept>();
   /** The keys of the suspects that a plan has shown. */
   readonly settled = new Set<string>();
   readonly read = new Set<string>();
+  private readonly compared = new Set<Task>();
   private readonly waiting: Candidate[] = [];
   private readonly tried = new Set<string>(['']);
   private readonly renames = new Map<string, string>();
@@ -58,6 +66,7 @@ class HostState {
   constructor(
     readonly host: Host,
     private readonly files: readonly ChangedFile[],
+    private readonly redefinitions: Redefinitions,
   ) {}
 
   /** The options as each version names them. */
@@ -72,19 +81,23 @@ class HostState {
     for (const plan of this.files.length > 0 ? [difference.before, difference.after] : [])
       for (const path of filesReadBy(plan)) this.read.add(path);
     const changed = changedSteps(difference);
+    // A task that has run in an earlier plan has been compared for all options, and matters again only if it now shows a change.
+    const isNews = ({ before, after }: Pair<Step>): boolean =>
+      !after || !this.compared.has(after.task) || changed.has(before) || changed.has(after);
+    const pairs = difference.pairs.filter(isNews);
+    for (const { after } of pairs) if (after && after.verdict !== 'skipped') this.compared.add(after.task);
     const found = suspectsIn(
-      difference,
+      { ...difference, pairs },
       this.files.filter((file) => !isRead(file, this.read)),
+      this.redefinitions,
     );
     for (const [old, current] of difference.renames) this.renames.set(old, current);
-    for (const suspect of found) {
-      const { key, kind, pair, file, likely, guesses } = suspect;
+    for (const { pair, ...suspect } of found) {
+      const { key, kind, file, likely, guesses } = suspect;
       if (!file && (changed.has(pair.before) || changed.has(pair.after))) this.settled.add(key);
       cached(this.suspects, `${key} ${file?.path}`, () => suspect);
       const candidates = (all: readonly Options[], isGuess: boolean): Candidate[] =>
-        all.flatMap((each) =>
-          ((merged) => (merged ? [{ options: merged, suspect, isGuess }] : []))(merge(options, this.namedFor(each)[1])),
-        );
+        all.flatMap((each) => ((merged) => (merged ? [{ options: merged, key, isGuess }] : []))(merge(options, this.namedFor(each)[1])));
       // A changed variable may be read behind any number of options, and once shown is enough.
       const isOneOfMany = kind === 'variable' && (pair.after?.verdict === 'skipped' || file !== undefined);
       this.waiting.push(...candidates(likely, isOneOfMany), ...candidates(guesses, true));
@@ -95,7 +108,7 @@ class HostState {
     this.waiting.sort((a, b) => Number(a.isGuess) - Number(b.isGuess));
     for (let candidate = this.waiting.shift(); candidate; candidate = this.waiting.shift()) {
       const key = candidate.options.map(describeAssumption).sort().join();
-      if (this.tried.has(key) || (candidate.isGuess && this.settled.has(candidate.suspect.key))) continue;
+      if (this.tried.has(key) || (candidate.isGuess && this.settled.has(candidate.key))) continue;
       this.tried.add(key);
       return candidate.options;
     }
@@ -108,6 +121,7 @@ export function* searchOptions(
   setups: readonly [Setup, Setup],
   differences: readonly PlanDifference[],
   files: readonly ChangedFile[],
+  redefinitions: Redefinitions,
 ): Generator<void, { hosts: HostSearch[]; unread: ChangedFile[] }> {
   const analyses = new Map<Setup, Analysis>();
   const planUnder = (setup: Setup, host: Host, options: Options): HostPlan =>
@@ -115,7 +129,7 @@ export function* searchOptions(
   const plannable = files.filter(({ kind }) => kind === 'other' || kind === 'reader');
   const states: HostState[] = [];
   for (const difference of differences) {
-    const state = new HostState(difference.after.host, plannable);
+    const state = new HostState(difference.after.host, plannable, redefinitions);
     state.learn(difference, []);
     states.push(state);
     yield;
@@ -132,7 +146,7 @@ export function* searchOptions(
       const [old, current] = state.namedFor(options);
       const difference = comparePlans(planUnder(setups[0], state.host, old), planUnder(setups[1], state.host, current));
       budget -= difference.before.steps.length + difference.after.steps.length;
-      state.trials.push({ options, difference });
+      state.trials.push({ options, deltas: deltasOf(difference) });
       state.learn(difference, options);
       yield;
     }
@@ -141,7 +155,7 @@ export function* searchOptions(
   const [shown, read] = [new Set(states.flatMap(({ settled }) => [...settled])), new Set(states.flatMap((state) => [...state.read]))];
   const hosts = states.map((state) => {
     const known = finished.has(state) ? { shown, read } : { shown: state.settled, read: state.read };
-    const isOpen = ({ key, file }: Suspect): boolean => !known.shown.has(key) && !(file && isRead(file, known.read));
+    const isOpen = ({ key, file }: Kept): boolean => !known.shown.has(key) && !(file && isRead(file, known.read));
     return {
       trials: state.trials,
       open: [...new Map([...state.suspects.values()].filter(isOpen).map((each) => [each.key, each])).values()],

@@ -15,6 +15,7 @@ import type { Divergence } from '../residuals/equivalence';
 import { residualOfFile } from '../residuals/partial-evaluation';
 import { optionsIn, residualText, type Residual } from '../residuals/residual';
 import { fixedFields, localsOf } from '../residuals/step-fields';
+import type { Redefinitions } from './redefinitions';
 import { isSameCode } from './unread-code';
 import {
   type Options,
@@ -71,6 +72,7 @@ class Search {
   constructor(
     private readonly plans: PlanDifference,
     private readonly unread: readonly ChangedFile[],
+    private readonly redefinitions: Redefinitions | undefined,
   ) {}
 
   private add(pair: Pair<Step>, suspect: Partial<Suspect>): void {
@@ -135,6 +137,10 @@ class Search {
 
   compare(pair: Pair<Step>, isMoved: boolean): void {
     const { before, after } = pair;
+    if (before && after && !isMoved && this.redefinitions?.mayAffect(before, after) === false) {
+      const mayHideFiles = this.unread.length > 0 && (isExit(after) || nameArgumentOf(after.task) !== undefined);
+      return mayHideFiles && fixedFields(after) ? this.lookBehind({ before, after }) : undefined;
+    }
     const [old, current] = [before && fixedFields(before), after && fixedFields(after)];
     if (!old && !current) return;
     if (!before || !after || !old || !current) return this.add(pair, {});
@@ -166,7 +172,7 @@ class Search {
     const parts = residualText(name)
       .replace(/^'|'$/g, '')
       .split(/\{\{.*?\}\}|\{%.*%\}/s);
-    for (const file of this.unread.filter(({ path }) => endsRun || mayBringIn(step, task, parts, path, new Set()))) {
+    for (const file of this.unread.filter(({ path }) => endsRun || mayBringIn(step, parts, path))) {
       if (isSameCode(this.plans, pair.before, step, file)) continue;
       const closing = endsRun
         ? task.when.map(
@@ -186,13 +192,12 @@ class Search {
 }
 
 /** `unread` are the changed files that no plan has read so far. */
-export function suspectsIn(difference: PlanDifference, unread: readonly ChangedFile[]): Suspect[] {
-  const search = new Search(difference, unread);
-  const isPossible = (step: Step | undefined): boolean => step !== undefined && fixedFields(step) !== undefined;
-  const moved = outOfOrder(
-    difference.pairs.filter(({ before, after }) => isPossible(before) && isPossible(after)),
-    difference.before.steps,
-  );
+export function suspectsIn(difference: PlanDifference, unread: readonly ChangedFile[], redefinitions?: Redefinitions): Suspect[] {
+  const search = new Search(difference, unread, redefinitions);
+  const twins = difference.pairs.filter(({ before, after }) => before && after);
+  const isPossible = ({ before, after }: Pair<Step>): boolean => [before, after].every((step) => step && fixedFields(step));
+  const isInOrder = outOfOrder(twins, difference.before.steps).size === 0;
+  const moved = outOfOrder(isInOrder ? [] : twins.filter(isPossible), difference.before.steps);
   for (const pair of difference.pairs) search.compare(pair, moved.has(pair));
   return search.found;
 }

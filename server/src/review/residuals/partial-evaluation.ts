@@ -12,9 +12,9 @@ import { Dict, PyObject, type Value } from '../../jinja/values';
 import { children, freeNames, operandsOf, stringIn } from '../../jinja/walk';
 import { hasTemplates } from '../../model/values';
 import { valuesTable } from '../../model/variables';
-import { provenanceOfVariable } from '../../plan/query/provenance';
-import { Evaluation, readTemplate, type Binding, type Scope } from '../../plan/query/scope';
+import { Evaluation, readTemplate, type Scope } from '../../plan/query/scope';
 import { type Residual, type Part, joined, listed, vaultsIn } from './residual';
+import { isFixed, OPTION_LEVELS } from './fixed-variables';
 import { recall } from '../recall';
 
 /**
@@ -26,8 +26,6 @@ export type Folding = 'known' | 'fixed';
 const freeIn = perObject((node: AnyNode): readonly NameExpr[] => freeNames({ body: [node as Statement], errors: [] }));
 const PLUGIN_ALIASES: Readonly<Record<string, string>> = { d: 'default', count: 'length', e: 'escape', version_compare: 'version' };
 const pluginName = (name: string): string => ((short) => PLUGIN_ALIASES[short] ?? short)(name.replace(/^\w+\.\w+\./, ''));
-/** The variables that Ansible sets, and that are the same however it is run. */
-const FIXED_MAGIC = /^(role_(name|path)|ansible_(role_name|version|collection_name)|playbook_dir)$/;
 const MAX_DEPTH = 40;
 
 /** The constant keys after a name: `a.b['c']` gives `a` and `b`, `c`. */
@@ -65,23 +63,11 @@ class Printer {
     return !this.free.has(node) || this.locals.has(node.name);
   }
 
-  private isFixed(name: string): boolean {
-    return cached(this.fixed, name, () => {
-      const [binding] = this.scope.bindings(name);
-      this.scope.find(name);
-      if (!binding) return name === 'omit' || (isGlobal(name) && !isLookupFunction(name));
-      if (binding.level === 'fact' || binding.level === 'extra var' || binding.level === 'assumed') return true;
-      if (binding.level === 'magic') return FIXED_MAGIC.test(name);
-      const { options, inputs, variables } = provenanceOfVariable(this.scope, name);
-      const isGiven = (each: string): boolean => /^(extra var|assumed)$/.test(this.scope.bindings(each)[0]?.level ?? '');
-      return inputs.size === 0 && [...options].every(isGiven) && !variables.has('group_names') && !variables.has('groups');
-    });
-  }
-
   /** Undefined unless it is wholly known, and may be replaced. */
   valueOf(node: Expr): Value | undefined {
     if (node.kind === 'literal') return node.value;
-    const mayFold = (each: NameExpr): boolean => !this.isLocal(each) && (this.folding === 'known' || this.isFixed(each.name));
+    const mayFold = (each: NameExpr): boolean =>
+      !this.isLocal(each) && (this.folding === 'known' || cached(this.fixed, each.name, () => isFixed(this.scope, each.name)));
     if (!freeIn(node).every(mayFold)) return undefined;
     try {
       const value = this.templar.evaluate(node, this.template);
@@ -292,7 +278,6 @@ const EXPRESSION_KINDS =
 const isStatement = (node: AnyNode): node is Statement => !EXPRESSION_KINDS.test(node.kind);
 
 const NO_LOCALS: ReadonlySet<string> = new Set();
-const OPTION_LEVELS: ReadonlySet<Binding['level']> = new Set(['role default', 'group var', 'host var', 'play var', 'vars file']);
 
 /** As deep into a written value as constant keys lead, so that a change to another member does not count. */
 function memberAt(raw: Value, keys: readonly Value[]): { member: Value; used: number } {
