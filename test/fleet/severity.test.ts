@@ -90,6 +90,12 @@ test('a third-party role is reported only for how the project calls it', () => {
   ]);
 });
 
+test('a third-party role’s own test playbook is not the project’s', () => {
+  const playbook = '#- roles/app/test.yml\n- { hosts: all, tasks: [include_tasks: gone.yml] }\n';
+  const ofPlaybook = (more: string) => said(deployment('- ping:', playbook + more), 'roles/app/test.yml');
+  expect([ofPlaybook(''), ofPlaybook('#- requirements.yml\n- src: app')]).toEqual([['error missing-file'], []]);
+});
+
 test('of many hints, each rule keeps some', () => {
   const [hint] = findingsOf(deployment(APT_KEY), { path: 'roles/app' });
   const many = (rule: string, count: number) => Array.from({ length: count }, () => ({ ...hint!, rule }));

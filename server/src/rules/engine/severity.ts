@@ -1,5 +1,6 @@
 import { groupBy } from '../../base/cache';
 import type { Host } from '../../catalog/hosts';
+import { dirName } from '../../base/paths';
 import { NEWEST_ANSIBLE } from '../../catalog/semantics';
 import { stepsOf, type Analysis } from '../../plan/query/analysis';
 import { dependsOnSystem, provenanceOf, provenanceOfArguments, provenanceOfConditions, type Provenance } from '../../plan/query/provenance';
@@ -8,6 +9,7 @@ import { renderedTemplate, renderingFault } from '../../plan/query/sources';
 import { isReached, type Fault, type HostPlan, type Run, type Step } from '../../plan/query/steps';
 import { describeAssumption } from '../../plan/query/variants';
 import { requiredAnsible } from '../../project/ansible-version';
+import { looksLikeRole } from '../../project/role';
 import { isThirdParty } from '../../project/third-party';
 import { atMost, inFileOrder, isAtLeast } from './findings';
 import { assumptionsBehind } from './host-wording';
@@ -198,10 +200,18 @@ export class Spread {
   }
 }
 
+function isOfThirdParty({ project, path }: Setup): boolean {
+  const folder = dirName(path);
+  return looksLikeRole(project.workspace, folder) && isThirdParty(project.role(folder));
+}
+
 /** Somebody else's role is reported only for how the project calls it: no hints, and nothing in tasks that no host gets to. */
 export function asCalled({ setup, plans }: Analysis, findings: readonly Finding[]): readonly Finding[] {
   const { role, scenario, callSite } = setup;
-  if (!role || scenario.alone || findings.length === 0 || !isThirdParty(role)) return findings;
+  if (scenario.alone || findings.length === 0) return findings;
+  // A playbook in such a role's folder is its author's test or example.
+  if (!role) return isOfThirdParty(setup) ? [] : findings;
+  if (!isThirdParty(role)) return findings;
   const steps = callSite ? plans.flatMap((plan) => plan.steps) : [];
   const isRun = ({ location }: Finding): boolean => {
     const { path } = location.file;
