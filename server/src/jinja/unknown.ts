@@ -17,6 +17,11 @@ export interface Cause {
   readonly mayFail?: boolean;
 }
 
+/** Of two reasons for doubt, one that the user's inputs cannot settle counts first. */
+export function weightier(first: Cause | undefined, second: Cause | undefined): Cause | undefined {
+  return !first || (first.kind === 'input' && second && second.kind !== 'input') ? second : first;
+}
+
 export type TypeName = 'bool' | 'int' | 'float' | 'str' | 'list' | 'dict';
 
 export interface UnknownTraits {

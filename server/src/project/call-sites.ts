@@ -134,7 +134,7 @@ class CallFinder {
   }
 
   private *inIncludedFile(item: Task, name: string | undefined, dynamic: boolean, place: Place): Generator<CallSite> {
-    const path = name && pathOf(firstExisting(this.project, taskFileCandidates(name, place, dynamic, item.node.file.path)));
+    const path = name && pathOf(firstExisting(this.project, taskFileCandidates(this.project, name, place, dynamic, item.node.file.path)));
     if (!name || !path || !this.enter(path)) return;
     yield* this.inFile(path, { ...place, includes: [name, ...place.includes], hops: [...place.hops, { kind: 'tasks', item, name, path }] });
   }

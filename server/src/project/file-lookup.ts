@@ -14,8 +14,8 @@ export interface FileSearch {
 
 const isAbsolute = (name: string): boolean => name.startsWith('~') || isAbsolutePath(name);
 
-/** The paths that Ansible tries for `include_tasks` or `import_tasks`, in order. */
-export function taskFileCandidates(name: string, search: FileSearch, dynamic: boolean, taskFile: string): string[] {
+/** The paths that Ansible tries for `include_tasks` or `import_tasks`, in order. It is taken to be run in the project's root. */
+export function taskFileCandidates({ root }: Project, name: string, search: FileSearch, dynamic: boolean, taskFile: string): string[] {
   if (isAbsolute(name)) return [resolvePath(search.playbookFolder, name)];
   const role = search.roles[0];
   const base = role ? joinPath(role.path, search.inHandlers ? 'handlers' : 'tasks') : search.playbookFolder;
@@ -33,7 +33,13 @@ export function taskFileCandidates(name: string, search: FileSearch, dynamic: bo
   const nested = dynamic ? besideIncludes.map((folder) => joinPath(folder, 'tasks')) : [];
   return [
     ...new Set(
-      [...folders, ...nested, search.playbookFolder, joinPath(search.playbookFolder, 'tasks')].map((folder) => resolvePath(folder, name)),
+      [
+        ...folders,
+        ...nested,
+        search.playbookFolder,
+        joinPath(search.playbookFolder, 'tasks'),
+        ...(role ? [joinPath(root, 'tasks')] : []),
+      ].map((folder) => resolvePath(folder, name)),
     ),
   ];
 }

@@ -158,7 +158,7 @@ export function literalTarget(project: Project, reference: FileReference): strin
     kind === 'playbook'
       ? [resolvePath(dirName(file.path), name), ...inCollection]
       : kind === 'tasks'
-        ? taskFileCandidates(name, search, task?.inclusion?.dynamic ?? true, file.path)
+        ? taskFileCandidates(project, name, search, task?.inclusion?.dynamic ?? true, file.path)
         : dataFileCandidates(name, kind, [...searchPath(search, file.path), project.root]);
   return pathOf(firstExisting(project, candidates));
 }

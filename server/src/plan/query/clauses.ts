@@ -13,7 +13,7 @@ import { operandsOf, walk } from '../../jinja/walk';
 import { soleExpression } from '../../model/expressions';
 import type { Condition } from '../../model/keywords';
 import { locate } from '../../model/values';
-import { Evaluation } from '../scope/evaluation';
+import { Evaluation, valueOf } from '../scope/evaluation';
 import type { Level } from '../scope/layers';
 import type { Scope } from '../scope/scope';
 import { isGivenToNoLog, isSecret } from '../scope/secrets';
@@ -61,14 +61,6 @@ export function showValue(value: Value | TemplateError, maxLength = MAX_VALUE_LE
   if (value instanceof Dict && value.open && value.size === 0) return 'unknown';
   const text = typeof value === 'boolean' ? String(value) : repr(value);
   return clipped(text, maxLength);
-}
-
-// Equal texts share one syntax tree, so a node alone does not say where an error lies.
-const valueKey = perObject<Template, (node: Expr) => object>(() => perObject(() => ({})));
-
-/** The value of a part of a template, on one host. A missing input gives an unknown. */
-export function valueOf(scope: Scope, node: Expr, template: Template): Value | TemplateError {
-  return new Evaluation(scope).recall(valueKey(template)(node), (templar) => templar.evaluate(node, template));
 }
 
 /** The variable that `a.b['c']` starts from. */

@@ -19,7 +19,7 @@ import type { Kind } from '../setup/machine-hosts';
 import type { Scenario } from '../setup/scenario';
 import { callSiteOn, setUp as setUpKinds, type Setup, type Target } from '../setup/setup';
 import { PlanContext } from '../walk/context';
-import { itemsOfLoop } from '../walk/loops';
+import { itemsOfLoop } from '../scope/loops';
 import { planHost } from '../walk/plan-host';
 import { allConditions, type HostPlan, type Step } from '../walk/steps';
 import { provenanceOf, provenanceOfConditions, type Provenance } from './provenance';

@@ -10,7 +10,7 @@ import { trailOf } from '../scope/frame';
 import type { Binding, Level } from '../scope/layers';
 import { recordReads, type Scope } from '../scope/scope';
 import { deferredStep } from '../walk/deferred-step';
-import { itemsOfLoop } from '../walk/loops';
+import { itemsOfLoop } from '../scope/loops';
 import { allConditions, type Run, type Step } from '../walk/steps';
 import { probeOf, type Probe } from './probes';
 

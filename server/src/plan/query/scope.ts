@@ -1,6 +1,6 @@
 // What other layers may use to read variables as a step sees them.
 
-export { conditionText, Evaluation, expandQuietly } from '../scope/evaluation';
+export { conditionText, Evaluation, expandQuietly, valueOf } from '../scope/evaluation';
 export { trailOf, type Trail } from '../scope/frame';
 export { type Binding } from '../scope/layers';
 export { findDataFile, readTemplate } from '../scope/lookups';

@@ -5,7 +5,8 @@ import type { Template } from '../../jinja/template';
 import { FREE_FORM } from '../../model/task-action';
 import { Evaluation, templateFault } from '../scope/evaluation';
 import { findDataFile, readTemplate } from '../scope/lookups';
-import { mayAct, type Fault, type Run, type Step } from '../walk/steps';
+import type { Fault } from '../scope/fault';
+import { mayAct, type Run, type Step } from '../walk/steps';
 
 // The files that tasks take from the controller. A plan does not open them, since that is slow and the user may supply them.
 

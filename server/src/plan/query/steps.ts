@@ -4,6 +4,7 @@ export { prepareCallSites } from '../walk/approach';
 export { isFactName } from '../walk/guards';
 export { COMMAND_MODULES, commandText } from '../walk/packages';
 export { planHost } from '../walk/plan-host';
+export type { Fault } from '../scope/fault';
 export {
   allConditions,
   conditionsOf,
@@ -11,7 +12,6 @@ export {
   mayAct,
   strongest,
   VERDICTS,
-  type Fault,
   type HostPlan,
   type PackageAction,
   type Problem,

@@ -1,16 +1,18 @@
+import { perObject } from '../../base/cache';
 import { oneLine } from '../../base/words';
+import type { Expr } from '../../jinja/ast';
 import { TextCache } from '../../jinja/cache';
 import { TemplateError } from '../../jinja/errors';
 import type { Templar } from '../../jinja/templar';
 import { Template } from '../../jinja/template';
-import { Unknown, type Cause } from '../../jinja/unknown';
+import { Unknown, weightier, type Cause } from '../../jinja/unknown';
 import type { Value } from '../../jinja/values';
 import type { Condition } from '../../model/keywords';
 import { hasTemplates, locate } from '../../model/values';
 import { valuesTable } from '../../model/variables';
 import { FileNotFound } from './lookups';
 import type { Scope } from './scope';
-import { weightier, type Fault } from '../walk/steps';
+import type { Fault } from './fault';
 
 const MAX_INPUTS = 32;
 
@@ -168,4 +170,12 @@ export function templateFault(error: TemplateError, phase: Fault['phase'], condi
 export function expandQuietly(scope: Scope, raw: Value | undefined): Value | undefined {
   const value = raw !== undefined && hasTemplates(raw) ? new Evaluation(scope).expand(raw) : raw;
   return value instanceof TemplateError ? undefined : value;
+}
+
+// Equal texts share one syntax tree, so a node alone does not say where an error lies.
+const valueKey = perObject<Template, (node: Expr) => object>(() => perObject(() => ({})));
+
+/** The value of a part of a template, on one host. A missing input gives an unknown. */
+export function valueOf(scope: Scope, node: Expr, template: Template): Value | TemplateError {
+  return new Evaluation(scope).recall(valueKey(template)(node), (templar) => templar.evaluate(node, template));
 }

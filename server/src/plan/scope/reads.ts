@@ -8,7 +8,7 @@ import type { Condition } from '../../model/keywords';
 import { hasTemplates, textOf } from '../../model/values';
 import type { YamlNode, YamlScalar } from '../../yaml/nodes';
 import { Evaluation } from './evaluation';
-import { itemsOfLoop } from '../walk/loops';
+import { itemsOfLoop } from './loops';
 import { recordReads, type Scope } from './scope';
 import type { Run, Step } from '../walk/steps';
 

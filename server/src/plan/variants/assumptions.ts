@@ -10,8 +10,7 @@ import { soleExpression } from '../../model/expressions';
 import type { Condition } from '../../model/keywords';
 import { hasTemplates } from '../../model/values';
 import { isSetByRoles } from '../../project/text-index';
-import { valueOf } from '../query/clauses';
-import { Evaluation } from '../scope/evaluation';
+import { Evaluation, valueOf } from '../scope/evaluation';
 import type { Scope } from '../scope/scope';
 
 /** A change that a user could make: to an option, to the host's groups, or to the host. An unknown `value` means "set to something else". */

@@ -4,7 +4,7 @@ import { TemplateError } from '../../jinja/errors';
 import { join } from '../../jinja/join';
 import { firstUnknown, str, toBoolean } from '../../jinja/python';
 import { isTemplated, Template } from '../../jinja/template';
-import { Unknown, type Cause } from '../../jinja/unknown';
+import { Unknown, weightier, type Cause } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
 import type { Condition } from '../../model/keywords';
 import { FREE_FORM } from '../../model/task-action';
@@ -20,9 +20,8 @@ import { resolveInclusion } from './inclusions';
 import { callModule } from './modules';
 import { isNoLog, readsSecret } from '../scope/secrets';
 import { anything } from '../scope/shared-unknowns';
-import { weightier } from './steps';
 import { firstHostOf } from './targeting';
-import type { Attempt } from './task-runner';
+import type { Attempt } from './attempt';
 
 // What Ansible does by itself, without a module on the host.
 

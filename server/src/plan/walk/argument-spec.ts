@@ -17,7 +17,7 @@ import type { HostRun } from './host-run';
 import { isEnabled } from './inclusions';
 import { newRun, type Run, type Step } from './steps';
 import { isSelectedByTags } from './tags';
-import type { Attempt } from './task-runner';
+import type { Attempt } from './attempt';
 
 const NO_OPTIONS = new Dict();
 const UNEVALUATED = new Unknown({ kind: 'unmodelled', text: 'an argument that cannot be evaluated' });

@@ -13,8 +13,8 @@ import type { Task } from '../../model/tasks';
 import { locate } from '../../model/values';
 import { expandQuietly, templateFault } from '../scope/evaluation';
 import { defaultsFor } from './module-defaults';
-import { type Fault } from './steps';
-import type { Attempt } from './task-runner';
+import type { Fault } from '../scope/fault';
+import type { Attempt } from './attempt';
 
 // What Ansible templates before it calls a module.
 

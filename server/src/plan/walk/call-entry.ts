@@ -8,7 +8,7 @@ import { assumptionsFor, isCompatible, isOption } from '../variants/assumptions'
 import { Evaluation } from '../scope/evaluation';
 import { amended, enterBlock, enterRole, enterTaskFile, type Frame } from '../scope/frame';
 import type { HostRun } from './host-run';
-import { unknownItem } from './loops';
+import { unknownItem } from '../scope/loops';
 import { startPlay } from './plays';
 import { writtenParts } from '../scope/role-run';
 

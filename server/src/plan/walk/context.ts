@@ -95,7 +95,10 @@ export class PlanContext {
 
   findTaskFile(name: string, task: Task, frame: Frame): Found {
     return this.taskFiles.get([task, name, frame.playbookFolder, frame.roles[0], frame.inHandlers, ...frame.includes], () =>
-      firstExisting(this.setup.project, taskFileCandidates(name, frame, task.inclusion?.dynamic === true, task.node.file.path)),
+      firstExisting(
+        this.setup.project,
+        taskFileCandidates(this.setup.project, name, frame, task.inclusion?.dynamic === true, task.node.file.path),
+      ),
     );
   }
 

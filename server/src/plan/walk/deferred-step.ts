@@ -2,14 +2,14 @@ import { perObject } from '../../base/cache';
 import { textFact } from '../../catalog/hosts';
 import { moduleName } from '../../catalog/modules';
 import { TemplateError } from '../../jinja/errors';
-import type { Cause } from '../../jinja/unknown';
+import { weightier, type Cause } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
 import type { Task } from '../../model/tasks';
 import { Evaluation, expandQuietly } from '../scope/evaluation';
 import { recordReadsApart, type Scope } from '../scope/scope';
-import { itemsOfLoop } from './loops';
+import { itemsOfLoop } from '../scope/loops';
 import { COMMAND_MODULES, commandPackages, modulePackages } from './packages';
-import { conditionsOf, newRun, strongest, weightier, type Run, type Step } from './steps';
+import { conditionsOf, newRun, strongest, type Run, type Step } from './steps';
 
 function runOf(task: Task, module: string, scope: Scope, item: Value | undefined, itemDoubt: Cause | undefined): Run {
   const { frame } = scope;

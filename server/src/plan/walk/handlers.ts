@@ -1,7 +1,7 @@
 import { cached, perObject } from '../../base/cache';
 import { collect } from '../../base/lists';
 import { str } from '../../jinja/python';
-import { Unknown, type Cause } from '../../jinja/unknown';
+import { Unknown, weightier, type Cause } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
 import { assignedNames, flattenTasks, taskTitle, tasksOf, type Task, type TaskItem } from '../../model/tasks';
 import { gapIn } from '../effects/effects';
@@ -9,7 +9,7 @@ import { expandQuietly } from '../scope/evaluation';
 import { asRescued, withDoubt, type Frame } from '../scope/frame';
 import type { RoleRun } from '../scope/role-run';
 import { answering, handlerBlocks, hasHandlers, rolesLoadedWith, type Handler, type HandlerBlock } from './handler-list';
-import { weightier, type Run, type Step } from './steps';
+import { type Run, type Step } from './steps';
 import { skippedStep } from './task-runner';
 import type { Walker } from './walker';
 

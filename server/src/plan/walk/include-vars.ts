@@ -14,8 +14,8 @@ import type { HostRun } from './host-run';
 import { findDataFile, onController } from '../scope/lookups';
 import { madeAtRunTime } from './made-files';
 import { isNoLog } from '../scope/secrets';
-import type { Fault } from './steps';
-import type { Attempt } from './task-runner';
+import type { Fault } from '../scope/fault';
+import type { Attempt } from './attempt';
 
 /** Lists a file that cannot be read among the plan's problems. */
 export function reportUnread(host: HostRun, path: string): void {

@@ -11,8 +11,9 @@ import type { HostRun } from './host-run';
 import { onController } from '../scope/lookups';
 import { madeAtRunTime } from './made-files';
 import { rolePartsOf } from '../scope/role-run';
-import type { Fault, Included } from './steps';
-import type { Attempt } from './task-runner';
+import type { Fault } from '../scope/fault';
+import type { Included } from './steps';
+import type { Attempt } from './attempt';
 
 /** What an include or import brings in; a cause if that cannot be followed; a fault if Ansible would fail. */
 export type Resolution = Included | { readonly kind: 'unknown'; readonly cause: Cause } | { readonly kind: 'fault'; readonly fault: Fault };

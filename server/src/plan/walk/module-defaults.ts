@@ -7,7 +7,7 @@ import { Dict, OMIT, type Value } from '../../jinja/values';
 import { itemsOf, mapOf, textOf, textsOf } from '../../model/values';
 import type { Project } from '../../project/project';
 import { collectionFolders } from '../../project/role-lookup';
-import type { Attempt } from './task-runner';
+import type { Attempt } from './attempt';
 
 const GROUP = 'group/';
 

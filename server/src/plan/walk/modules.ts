@@ -14,7 +14,7 @@ import { COMMAND_MODULES, commandPackages, modulePackages } from './packages';
 import { isSimulated } from './gathering';
 import { defaultsFor } from './module-defaults';
 import { anything } from '../scope/shared-unknowns';
-import type { Attempt } from './task-runner';
+import type { Attempt } from './attempt';
 
 const DNF_BACKENDS = new Map([
   ['yum', 'yum'],

@@ -1,9 +1,9 @@
 import { groupBy } from '../../base/cache';
 import { collect } from '../../base/lists';
-import { Unknown, type Cause } from '../../jinja/unknown';
+import { Unknown, weightier, type Cause } from '../../jinja/unknown';
 import { NO_VARS, type VarTable } from '../../model/variables';
-import { unknownItem } from './loops';
-import { weightier, type Included, type Step } from './steps';
+import { unknownItem } from '../scope/loops';
+import { type Included, type Step } from './steps';
 
 /** One walk through what an include brings in. */
 export interface Pass {

@@ -11,7 +11,7 @@ import type { HostRun } from './host-run';
 import { isNoLog } from '../scope/secrets';
 import { anything } from '../scope/shared-unknowns';
 import { type Run } from './steps';
-import type { Attempt } from './task-runner';
+import type { Attempt } from './attempt';
 import { causeOf, doubtfulLoopResult, doubtfulResult, failedResult, SKIPPED_RESULT, skippedResult } from './result-values';
 import { sharedLoopResult } from './loop-results';
 

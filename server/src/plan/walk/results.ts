@@ -10,7 +10,7 @@ import { causesIn } from './steps';
 import { causeOf, NEVER_CHANGES, openResult, SKIPPED_RESULT } from './result-values';
 import { completed, givenResult } from './given-results';
 import { readsOwnResult, withOwnResult } from './register';
-import type { Attempt } from './task-runner';
+import type { Attempt } from './attempt';
 
 // What a task returns, and what its own conditions make of that.
 

@@ -3,7 +3,6 @@ import { collect, joined } from '../../base/lists';
 import type { Location } from '../../base/source';
 import type { Host } from '../../catalog/hosts';
 import type { Obstacle } from '../../catalog/module-support';
-import type { TemplateError } from '../../jinja/errors';
 import { findDeep, str } from '../../jinja/python';
 import { Unknown, type Cause } from '../../jinja/unknown';
 import type { Dict, Value } from '../../jinja/values';
@@ -13,6 +12,7 @@ import type { Task } from '../../model/tasks';
 import type { Role } from '../../project/role';
 import type { EffectLog } from '../effects/log';
 import type { Assumption } from '../variants/assumptions';
+import type { Fault } from '../scope/fault';
 import { trailOf, type Frame } from '../scope/frame';
 import type { RoleParts } from '../scope/role-run';
 import type { Scope } from '../scope/scope';
@@ -26,22 +26,6 @@ export function strongest<T extends { readonly verdict: Verdict }>(items: Iterab
   let best: T | undefined;
   for (const item of items) if (!best || VERDICTS.indexOf(item.verdict) > VERDICTS.indexOf(best.verdict)) best = item;
   return best;
-}
-
-/** Why a task fails. */
-export interface Fault {
-  /** `guard` is the role's own `assert` or `fail`; `module` a module on a kind of host where it cannot work. */
-  readonly kind: 'template' | 'guard' | 'missing-file' | 'bad-file' | 'module' | 'arguments';
-  /** The part of the task. */
-  readonly phase: 'when' | 'loop' | 'arguments' | 'action' | 'result';
-  /** Reads after "fails: ". */
-  readonly message: string;
-  /** The innermost cause, which may be in a vars file. */
-  readonly location?: Location | undefined;
-  readonly error?: TemplateError;
-  readonly condition?: Condition;
-  /** The names that were looked for, of a `missing-file`. */
-  readonly names?: readonly string[];
 }
 
 export interface PackageAction {
@@ -176,11 +160,6 @@ export function mayAct(run: Run): boolean {
 /** Whether the task is reached and not skipped, given only that the user supplies the role's inputs. */
 export function isReached(run: Run): boolean {
   return run.skippedBy === undefined && (run.doubt === undefined || run.doubt.kind === 'input');
-}
-
-/** Of two reasons for doubt, one that the user's inputs cannot settle counts first. */
-export function weightier(first: Cause | undefined, second: Cause | undefined): Cause | undefined {
-  return !first || (first.kind === 'input' && second && second.kind !== 'input') ? second : first;
 }
 
 /** All the conditions of a step, the inherited ones first. */

@@ -5,10 +5,11 @@ import { sharedName } from '../../jinja/cache';
 import { TemplateError } from '../../jinja/errors';
 import { toBoolean } from '../../jinja/python';
 import { Template } from '../../jinja/template';
-import { Unknown, type Cause } from '../../jinja/unknown';
+import { Unknown, weightier, type Cause } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
 import { builtinName } from '../../model/task-action';
 import type { Loop, Task } from '../../model/tasks';
+import type { Attempt } from './attempt';
 import { act } from './actions';
 import { argumentsOf, checkSettings, findDelegate } from './arguments';
 import { isControllerOnly, patternText } from '../setup/play-pattern';
@@ -16,31 +17,13 @@ import { Evaluation, expandQuietly, templateFault } from '../scope/evaluation';
 import { DELEGATED_FACTS } from '../scope/delegated-facts';
 import type { Frame } from '../scope/frame';
 import type { HostRun } from './host-run';
-import { itemsOfLoop, withControl, type LoopItem } from './loops';
+import { itemsOfLoop, withControl, type LoopItem } from '../scope/loops';
 import { withVerdict } from './packages';
 import { register, registerLoop, withEarlierResult, withOwnResult } from './register';
 import { judgeResult } from './results';
 import type { Scope } from '../scope/scope';
-import { causesIn, conditionsOf, newRun, strongest, weightier, type Run, type Step } from './steps';
+import { causesIn, conditionsOf, newRun, strongest, type Run, type Step } from './steps';
 import { isSelectedByTags } from './tags';
-
-/** A task on its way to a verdict for one item. */
-export interface Attempt {
-  readonly host: HostRun;
-  readonly task: Task;
-  readonly frame: Frame;
-  readonly module: string;
-  readonly evaluation: Evaluation;
-  readonly run: Run;
-  /** Why what it does may not happen, beyond the doubt over everything around it. */
-  effectDoubt: Cause | undefined;
-  /** It stands for any number of loop items. */
-  readonly repeated: boolean;
-  /** The facts that it sets are its delegate's. */
-  setsElsewhere: boolean;
-  /** What is known of the result of an action that Ansible performs by itself. */
-  returned: readonly [string, Value][] | undefined;
-}
 
 function moduleOf(task: Task, scope: Scope): string {
   const { modules, setup } = scope.hostScope.context;

@@ -1,6 +1,6 @@
 import { LIMITS } from '../../base/limits';
 import { lineOf, type Location } from '../../base/source';
-import { Unknown, type Cause } from '../../jinja/unknown';
+import { Unknown, weightier, type Cause } from '../../jinja/unknown';
 import { Dict } from '../../jinja/values';
 import type { RoleCall } from '../../model/role-meta';
 import { FREE_FORM } from '../../model/task-action';
@@ -26,7 +26,7 @@ import { failureVariables, mayFail } from './rescue';
 import { needsItsResult } from './given-results';
 import { checkRoleFiles, loadOnly, nameOnLoading, reportLoadErrors } from './loading';
 import { runKey, type RoleParts, type RoleRun } from '../scope/role-run';
-import { limitMetBy, mayAct, weightier, type Included, type Step } from './steps';
+import { limitMetBy, mayAct, type Included, type Step } from './steps';
 import { RunOnce } from './run-once';
 
 /** Told of each play, block, file and role as the walk enters and leaves it. An include that is skipped is entered and left at once. */

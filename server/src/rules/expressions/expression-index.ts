@@ -7,7 +7,7 @@ import { unmodelled } from '../../jinja/unknown';
 import type { Value } from '../../jinja/values';
 import { stringIn } from '../../jinja/walk';
 import type { ExpressionSite } from '../../model/expressions';
-import { valueOf } from '../../plan/query/clauses';
+import { valueOf } from '../../plan/query/scope';
 import type { HostPlan } from '../../plan/query/steps';
 import type { RuleContext, Visit } from '../engine/context';
 import { sitesIn } from '../engine/file-context';

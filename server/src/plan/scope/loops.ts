@@ -11,11 +11,11 @@ import { soleExpression } from '../../model/expressions';
 import { builtinName } from '../../model/task-action';
 import type { Loop, Task } from '../../model/tasks';
 import { valuesTable, type VarTable } from '../../model/variables';
-import type { PlanContext } from './context';
-import type { Evaluation } from '../scope/evaluation';
-import { firstFound, subfolderFor } from '../scope/lookups';
-import type { Scope } from '../scope/scope';
-import { isAlike } from '../scope/shared-unknowns';
+import type { PlanContext } from '../walk/context';
+import type { Evaluation } from './evaluation';
+import { firstFound, subfolderFor } from './lookups';
+import type { Scope } from './scope';
+import { isAlike } from './shared-unknowns';
 
 export interface LoopItem {
   readonly value: Value;

@@ -1,0 +1,19 @@
+import type { Location } from '../../base/source';
+import type { TemplateError } from '../../jinja/errors';
+import type { Condition } from '../../model/keywords';
+
+/** Why a task fails. */
+export interface Fault {
+  /** `guard` is the role's own `assert` or `fail`; `module` a module on a kind of host where it cannot work. */
+  readonly kind: 'template' | 'guard' | 'missing-file' | 'bad-file' | 'module' | 'arguments';
+  /** The part of the task. */
+  readonly phase: 'when' | 'loop' | 'arguments' | 'action' | 'result';
+  /** Reads after "fails: ". */
+  readonly message: string;
+  /** The innermost cause, which may be in a vars file. */
+  readonly location?: Location | undefined;
+  readonly error?: TemplateError;
+  readonly condition?: Condition;
+  /** The names that were looked for, of a `missing-file`. */
+  readonly names?: readonly string[];
+}
