@@ -1,4 +1,3 @@
-import { perObject } from '../../base/cache';
 import type { Location } from '../../base/source';
 import { Secrets } from '../../base/secrets';
 import { clipped, oneLine } from '../../base/words';
