@@ -7,7 +7,7 @@ import type { Project } from '../project/project';
 // The index that `rolecast index add` keeps in a project: text, so that it can be committed and reviewed.
 
 /** Below a project's root. `HOST.txt` stands in for the distribution's index, and `HOST.extra.txt` adds to it. */
-export const INDEX_FOLDER = '.rolecast/index';
+const INDEX_FOLDER = '.rolecast/index';
 
 const VERSION = 1;
 const HEADER = /^# rolecast package index, version (\d+)(?:, from (.*))?$/s;

@@ -343,6 +343,10 @@ describe('task-fails', () => {
     check(fixture, both, [{ severity: 'hint' }]);
   });
 
+  test('takes wrong arguments that read no variable for an error', () => {
+    check('- debug: { msg: a, var: b }', both, [{ severity: 'error' }]);
+  });
+
   test('hides what no_log hides', () => {
     check(`- { debug: { msg: "{{ 'secret' + 1 }}" }, no_log: true }`, both, [{ message: /^(?!.*secret)/ }]);
   });

@@ -40,6 +40,13 @@ describe('setting-for-other-version', () => {
     check(writes(dest, text, installed && installs(installed)), debians, [{ at: text.split('\n').at(-1).trim(), hosts, severity }]);
   });
 
+  test('says once that a whole file is for an older version', () => {
+    const text = 'mail_location = maildir:~/Maildir\nssl_cert = </a\nssl_key = </b\ndisable_plaintext_auth = yes\npassdb {\n}';
+    check(writes('/etc/dovecot/dovecot.conf', text), debians, [
+      { at: 'mail_location = maildir:~/Maildir', hosts: ['debian-13'], severity: 'error', message: /4 more of its settings/ },
+    ]);
+  });
+
   test.each([
     ['/etc/ssh/sshd_config', '# PerSourcePenalties no\nCiphers -arcfour'],
     ['/etc/ssh/sshd_config', '{% if wanted %}\nPerSourcePenalties no\n{% endif %}'],

@@ -2,7 +2,7 @@
  * What the derived table cannot tell: values, settings of one distribution's build, backports, and what to write instead.
  * A row here is laid over the derived one. All are model-labelled; those that apply to Debian 11 to 13 were tried on its builds.
  */
-import type { SettingRow, Table } from './settings';
+import type { SettingRow, Table } from './setting-row';
 
 type Rows = Record<string, SettingRow>;
 

@@ -7,6 +7,7 @@ import { parseSite, type ExpressionSite } from '../../model/expressions';
 import { locate, templateOf } from '../../model/values';
 import { replaceInScalar } from '../../yaml/edit';
 import type { YamlScalar } from '../../yaml/nodes';
+import type { Fix } from '../engine/rule';
 
 /** A part of an expression, with the site that holds it. */
 export interface Subexpression<T extends Expr = Expr> {
@@ -118,6 +119,11 @@ export function asOperand(expr: Subexpression): string {
 
 export function rewrite({ scalar, location }: ExpressionSite, { start, end }: Span, text: string): FileEdit[] {
   return [{ path: location.file.path, edits: scalar ? replaceInScalar(scalar, { start, end }, text) : [{ start, end, text }] }];
+}
+
+/** A fix that guesses what a part of a site should be. */
+export function changeTo(site: ExpressionSite, span: Span, text: string): Fix[] {
+  return [{ title: `Change to \`${text}\``, safe: false, edits: rewrite(site, span, text) }];
 }
 
 /** Puts a filter, test or comparison after a part, whose own text stays as it is. Adds the parentheses that either side needs. */

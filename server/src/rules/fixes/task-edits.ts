@@ -1,7 +1,9 @@
 import type { FileEdit } from '../../base/file-edits';
 import type { TextEdit } from '../../base/source';
+import type { Project } from '../../project/project';
 import { addEntry, addItem, formatScalar, indentOf } from '../../yaml/edit';
-import type { YamlEntry, YamlMap } from '../../yaml/nodes';
+import type { YamlEntry, YamlMap, YamlSeq } from '../../yaml/nodes';
+import { isEntry, nodePathAt } from '../../yaml/query';
 
 /** Whether an entry's value is written in this map, and not reached through an alias or a merge key. */
 export function isWrittenIn(map: YamlMap, entry: YamlEntry): boolean {
@@ -46,13 +48,28 @@ export function addTask(neighbour: YamlMap, text: string, where: 'before' | 'aft
   return { path: file.path, edits: [{ start: at, end: at, text: where === 'after' ? gap + lines : lines + gap }] };
 }
 
+/** The `when` of a new task. */
+export function whenText(conditions: readonly string[]): string {
+  return conditions.length === 1 ? `when: ${conditions.join('')}` : `when:${conditions.map((each) => `\n  - ${each}`).join('')}`;
+}
+
+function unindented(text: string, depth: number): string {
+  return text.replace(/\r\n?/g, '\n').replace(new RegExp(`\n {0,${depth}}`, 'g'), '\n');
+}
+
 /** An entry as written, as if its key stood in the first column, with `\n` line ends: for copying it into another task. */
 export function entryText({ key, span }: YamlEntry): string {
-  const depth = indentOf(key).length;
-  return key.file
-    .slice(span)
-    .replace(/\r\n?/g, '\n')
-    .replace(new RegExp(`\n {0,${depth}}`, 'g'), '\n');
+  return unindented(key.file.slice(span), indentOf(key).length);
+}
+
+/** The same of a task, for `addTask`. */
+export function taskText(task: YamlMap): string {
+  return unindented(task.file.slice(task), task.file.positionAt(task.start).character);
+}
+
+export function listHolding(project: Project, task: YamlMap): YamlSeq | undefined {
+  const path = nodePathAt(project.load(task.file.path)?.root, task.start);
+  return path.find((step): step is YamlSeq => !isEntry(step) && step.kind === 'seq' && step.items.includes(task));
 }
 
 /** Joins the edits that are to the same file. Undefined if one of them could not be made. */

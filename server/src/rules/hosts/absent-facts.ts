@@ -1,12 +1,12 @@
 import type { Expr } from '../../jinja/ast';
 import { effectsBefore } from '../../plan/query/effects';
 import type { HostPlan } from '../../plan/query/steps';
-import { RuleContext } from '../engine/context';
+import type { RuleContext } from '../engine/context';
 import type { Related } from '../engine/rule';
+import { expressionsOf } from '../expressions/expression-index';
 import type { SiteVisit } from '../expressions/reach';
 import { finderOf, hasFallback, locationOf, pathOf, type Subexpression } from '../expressions/subexpressions';
-import { expressionsOf } from '../expressions/expression-index';
-import { isSkippedForSystem } from './peers';
+import { isSkippedForSystem } from '../visits/peers';
 
 // A plan leaves `lsb`, `packages` and `services` unknown. Here they are judged where the host is sure to lack them.
 

@@ -4,9 +4,9 @@ import { effectsBefore, operandsOf, UNKNOWN_PART } from '../../plan/query/effect
 import { COMMAND_MODULES } from '../../plan/query/steps';
 import type { Visit } from '../engine/context';
 import type { Rule } from '../engine/rule';
-import { plainCommands } from './commands';
-import { skipFix } from './guard-fix';
-import { wantedVisits } from './peers';
+import { skipFix } from '../fixes/guards';
+import { plainCommands } from '../visits/commands';
+import { wantedVisits } from '../visits/peers';
 import { reportAt } from './reach';
 
 /** What dnf 5 has for the flags of `config-manager`: https://dnf5.readthedocs.io/en/latest/dnf5_plugins/config-manager.8.html */
@@ -28,10 +28,8 @@ function lacksStreams({ facts }: Host): boolean {
     : /^(RedHat|CentOS|Rocky|AlmaLinux|OracleLinux)$/.test(textFact(facts, 'distribution')) && major >= 10;
 }
 
-function dnfCommands({ step, run }: Pick<Visit, 'step' | 'run'>): string[][] {
-  return COMMAND_MODULES.has(step.module)
-    ? plainCommands(step, run).filter(([program = '']) => /^(dnf5?|microdnf|yum)$/.test(baseName(program)))
-    : [];
+function dnfCommands(visit: Pick<Visit, 'step' | 'run'>): (readonly string[])[] {
+  return plainCommands(visit).filter(([program = '']) => /^(dnf5?|microdnf|yum)$/.test(baseName(program)));
 }
 
 function configManagerFault(visit: Visit): string | undefined {
@@ -53,7 +51,7 @@ function groupFault(visit: Visit): string | undefined {
   const commands = visit.plan.host.facts.pkg_mgr === 'dnf5' ? dnfCommands(visit) : [];
   if (commands.some((words) => words.includes('groupinstall')))
     return 'dnf 5 has no `groupinstall`. Write `group install`, with the group’s id';
-  const isByName = (words: string[]): boolean =>
+  const isByName = (words: readonly string[]): boolean =>
     words.includes('install') && words.some((word) => /^[A-Z@]\w* \w/.test(word) && (word.startsWith('@') || words.includes('group')));
   return commands.some(isByName)
     ? 'dnf 5 finds a group by its id, such as `development-tools`, and not by its name. Write the id'
@@ -61,7 +59,7 @@ function groupFault(visit: Visit): string | undefined {
 }
 
 /** `@nodejs:20`, `@php:remi-8.2/common` or `@ruby/default`. With neither stream nor profile, it may be a group. */
-const MODULE_SPEC = /^@[a-z][\w-]*(:[\w.$-]+(\/\w+)?|\/\w+)$/;
+const MODULE_SPEC = /^@[a-z][\w-]*(:[\w.$*-]+(\/\w+)?|\/\w+)$/;
 
 /** A dnf module that a task names. `isWanted` is false where it only turns the module off, or asks about it. */
 function moduleNamedBy(visit: Pick<Visit, 'step' | 'run'>): { name: string; isWanted: boolean } | undefined {
@@ -89,7 +87,7 @@ function streamFault(visit: Visit): string | undefined {
   const named = lacksStreams(host) && !host.ostree && !visit.run.fault ? moduleNamedBy(visit) : undefined;
   if (!named || mayHaveGotStreams(visit, named.isWanted)) return undefined;
   const way = named.isWanted ? 'Install the plain package there' : 'Skip the task there';
-  return `there are no module streams, and so no \`${named.name.replaceAll('$unknown', '…')}\`. ${way}`;
+  return `there are no module streams, and so no \`${named.name.replaceAll(UNKNOWN_PART, '…')}\`. ${way}`;
 }
 
 export const dnfFeatureGone: Rule = {
@@ -113,11 +111,8 @@ export const dnfFeatureGone: Rule = {
   },
   check(context) {
     for (const visit of wantedVisits(context, 'dnf', 'dnf5', 'yum', 'package', ...COMMAND_MODULES)) {
-      const {
-        plan: { host },
-        step,
-        run,
-      } = visit;
+      const { plan, step, run } = visit;
+      const { host } = plan;
       const fault =
         host.facts.os_family === 'RedHat' && !run.skippedBy
           ? (configManagerFault(visit) ?? groupFault(visit) ?? streamFault(visit))

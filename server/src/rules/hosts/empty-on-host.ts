@@ -3,8 +3,8 @@ import { namesBehindArguments } from '../../plan/query/scope';
 import { mayAct } from '../../plan/query/steps';
 import type { Visit } from '../engine/context';
 import type { Rule } from '../engine/rule';
-import { skipFix } from './guard-fix';
-import { isOfHost, visitsToTask, wantedVisits } from './peers';
+import { skipFix } from '../fixes/guards';
+import { isOfHost, visitsToTask, wantedVisits } from '../visits/peers';
 import { reportAt } from './reach';
 
 /** By module, the options that it cannot do without. */

@@ -1,18 +1,18 @@
 import { moduleInfo, packageModule } from '../../catalog/modules';
 import { Template } from '../../jinja/template';
 import { TASK_KEYWORDS } from '../../model/keywords';
-import type { Task, TaskItem } from '../../model/tasks';
-import { formatScalar } from '../../yaml/edit';
-import { itemsOf } from '../../model/values';
 import type { Argument } from '../../model/task-action';
+import type { Task, TaskItem } from '../../model/tasks';
+import { itemsOf } from '../../model/values';
 import { stepsOf } from '../../plan/query/analysis';
+import { formatScalar } from '../../yaml/edit';
 import type { RuleContext, Visit } from '../engine/context';
-import { expressionsOf } from '../expressions/expression-index';
-import { factReference } from '../fixes/host-condition';
-import { addGuard, addTask, entryText, together } from '../fixes/task-edits';
 import type { Fix, Rule } from '../engine/rule';
+import { expressionsOf } from '../expressions/expression-index';
+import { guardFix } from '../fixes/guards';
+import { factReference } from '../fixes/host-condition';
+import { addGuard, addTask, entryText, together, whenText } from '../fixes/task-edits';
 import { isAnsibleStated } from '../modules/releases';
-import { guardFix } from './guard-fix';
 import { reportAt } from './reach';
 
 /** The modules that would work on the host's family, were the host not immutable. */
@@ -72,7 +72,7 @@ function mirrorText({ plan, step }: Visit, condition: string): string | undefine
     ...(task.name ? [`name: ${formatScalar(`${task.name} (ostree)`)}`] : []),
     `community.general.rpm_ostree_pkg:\n${optionText('name', names)}\n${state}`.replaceAll('\n', '\n  '),
     ...copied,
-    when.length === 0 ? `when: ${condition}` : `when:${[condition, ...when].map((each) => `\n  - ${each}`).join('')}`,
+    whenText([condition, ...when]),
   ].join('\n');
 }
 

@@ -1,5 +1,5 @@
-import { baseName, dirName, extension, isAbsolutePath, joinPath } from '../../base/paths';
 import { nearest } from '../../base/nearest';
+import { baseName, dirName, extension, isAbsolutePath, joinPath } from '../../base/paths';
 import type { Location } from '../../base/source';
 import { wordList } from '../../base/words';
 import { textFact, type Host } from '../../catalog/hosts';
@@ -10,9 +10,10 @@ import { mayBeWritten } from '../../project/made-files';
 import type { YamlDocument } from '../../yaml/nodes';
 import type { RuleContext, Visit } from '../engine/context';
 import type { Fix, Rule, Severity } from '../engine/rule';
+import { placeOfArgument } from '../visits/arguments';
+import { earlierSteps, isOfHost, nearestPeer, visitsToTask } from '../visits/peers';
 import { createFromSibling, filesChosenBy } from './file-choice';
 import { closestFile, systemInName } from './file-names';
-import { earlierSteps, isOfHost, nearestPeer, visitsToTask } from './peers';
 import { reportAt } from './reach';
 
 const MAX_NAMED = 4;
@@ -48,11 +49,10 @@ function namesMissedBy({ step, run }: Visit): readonly string[] | undefined {
   return [isAbsolutePath(source.name) ? baseName(source.name) : source.name];
 }
 
-function placeOf({ step: { task }, run }: Visit): Location {
+function placeOf({ step, run }: Visit): Location {
+  const { task } = step;
   if (run.fault?.phase === 'loop') return task.node.entries.find(({ value }) => value === task.loop?.node)?.key ?? task.moduleLocation;
-  return (
-    ['src', 'tasks_from', 'file', 'dir', FREE_FORM].map((name) => task.arguments.get(name)?.location).find(Boolean) ?? task.moduleLocation
-  );
+  return placeOfArgument(step, 'src', 'tasks_from', 'file', 'dir', FREE_FORM);
 }
 
 /** Of the names that were tried, the one that serves most hosts like this one. */

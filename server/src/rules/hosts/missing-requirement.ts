@@ -1,20 +1,19 @@
 import { cached, groupBy } from '../../base/cache';
-import { wordList } from '../../base/words';
 import { hasPythonLibrary } from '../../catalog/host-traits';
 import type { Host } from '../../catalog/hosts';
 import { moduleInfo, type PythonLibrary } from '../../catalog/modules';
 import { distroPackageFor, nameStatus } from '../../catalog/names/lookup';
-import { effectsBefore, effectsIn, gapIn, UNKNOWN_PART, type Effect } from '../../plan/query/effects';
+import { effectsBefore, effectsIn, gapIn, scriptText, UNKNOWN_PART, type Effect } from '../../plan/query/effects';
 import { COMMAND_MODULES, mayAct, type HostPlan, type Step } from '../../plan/query/steps';
 import { yamlPaths } from '../../project/project';
 import type { RuleContext, Visit } from '../engine/context';
 import { needsAssumption } from '../engine/host-wording';
 import type { Fix, Related, Rule, Severity } from '../engine/rule';
-import { hostCondition } from '../fixes/host-condition';
-import { addTask, together } from '../fixes/task-edits';
-import { scriptOf } from './commands';
-import { skipFix } from './guard-fix';
-import { hostsOf, visitsToTask } from './peers';
+import { skipFix } from '../fixes/guards';
+import { addPackageTask } from '../fixes/package-task';
+import { together } from '../fixes/task-edits';
+import { visitsToTask } from '../visits/peers';
+import { codeList } from '../wording';
 import { usesSystemPython } from './pip';
 import { reportAt } from './reach';
 
@@ -135,31 +134,23 @@ function packageFor({ plan: { host } }: Visit, library: PythonLibrary): string |
 function installFix(context: RuleContext, all: readonly Visit[], library: PythonLibrary): Fix[] {
   const groups = [...groupBy(all, (visit) => packageFor(visit, library))];
   const edits = together(
-    ...groups.map(([name, visits]) => {
-      const step = visits[0]?.step;
-      if (!step || name === undefined || step.frame.inHandlers) return undefined;
-      const { node } = step.task;
-      const others = context.setup.hosts.filter(({ id }) => !visits.some(({ plan }) => plan.host.id === id));
-      const condition = hostCondition(hostsOf(visits), others, { file: node.file, semantics: context.setup.semantics });
-      const text = `name: Install ${name}\nansible.builtin.package:\n  name: ${name}${condition === undefined ? '' : `\nwhen: ${condition}`}`;
-      return others.length > 0 && condition === undefined ? undefined : addTask(node, text, 'before');
-    }),
+    ...groups.map(([name, visits]) =>
+      name === undefined ? undefined : addPackageTask(context, visits, { title: `Install ${name}`, name }),
+    ),
   );
   return edits ? [{ title: `Install ${library.pip} first`, safe: false, edits }] : [];
 }
 
 function checkLibrary(context: RuleContext, visit: Visit, library: PythonLibrary): void {
-  const {
-    plan: { host },
-    step,
-  } = visit;
+  const { plan, step } = visit;
+  const { host } = plan;
   const verdict = usesSystemPython(visit) || isBare(host) ? judge(context, visit, library) : undefined;
   if (!verdict) return;
   const outcome = verdict.severity === 'hint' || hasPythonLibrary(host, library.module) === undefined ? 'May fail' : 'Fails';
   const need = `\`${step.module}\` needs ${library.pip || library.module} in the host’s Python, and no earlier task installs it there`;
   const packages = (all: readonly Visit[]): string =>
-    wordList(
-      [...new Set(all.flatMap((each) => packageFor(each, library) ?? []))].map((name) => `\`${name}\``),
+    codeList(
+      all.flatMap((each) => packageFor(each, library) ?? []),
       'or',
     );
   reportAt(context, visit, {
@@ -173,10 +164,8 @@ function checkLibrary(context: RuleContext, visit: Visit, library: PythonLibrary
 }
 
 function checkProgram(context: RuleContext, visit: Visit, program: string): void {
-  const {
-    plan: { host },
-    step,
-  } = visit;
+  const { plan, step } = visit;
+  const { host } = plan;
   const { status, providedBy = [] } = nameStatus('program', program, host);
   const pattern = new RegExp(`^(${[program, ...providedBy].map((name) => name.replace(/\W/g, '\\$&')).join('|')})\\b`);
   if (status !== 'missing' || isProvided(visit, pattern)) return;
@@ -223,7 +212,7 @@ function checkVenv(context: RuleContext, visit: Visit): void {
   const { plan, step, run } = visit;
   if (plan.host.facts.os_family !== 'Debian' || plan.host.real) return;
   const command = COMMAND_MODULES.has(step.module)
-    ? scriptOf(step, run)
+    ? scriptText(step, run)
     : run.args?.has('virtualenv') && run.args.get('virtualenv_command');
   if (typeof command !== 'string' || !/(^|\s)(\/usr\/bin\/)?python3 -m venv\b(?!.*--without-pip)/.test(command)) return;
   if (isProvided(visit, /venv$|^python3.*-full$|^(pipx|tox)$/)) return;

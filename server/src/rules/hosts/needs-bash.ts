@@ -2,14 +2,13 @@ import { shellCommands } from '../../base/shell';
 import { textFact, type Host } from '../../catalog/hosts';
 import { FREE_FORM } from '../../model/task-action';
 import { mapOf } from '../../model/values';
-import { effectsIn } from '../../plan/query/effects';
+import { effectsIn, scriptText } from '../../plan/query/effects';
 import { addEntry } from '../../yaml/edit';
 import type { RuleContext, Visit } from '../engine/context';
 import { fixIn } from '../engine/findings';
 import type { Fix, Rule } from '../engine/rule';
 import { isWrittenIn } from '../fixes/task-edits';
-import { scriptOf } from './commands';
-import { wantedVisits } from './peers';
+import { wantedVisits } from '../visits/peers';
 import { reportAt } from './reach';
 
 /** Debian 12's dash 0.5.12-2 refuses it. That Debian 13 and Ubuntu 24.10 are the first to take it is model-labelled. */
@@ -74,12 +73,9 @@ export const needsBash: Rule = {
   },
   check(context) {
     for (const visit of wantedVisits(context, 'shell')) {
-      const {
-        plan: { host },
-        step,
-        run,
-      } = visit;
-      const bashism = host.facts.os_family === 'Debian' ? bashismIn(scriptOf(step, run), host) : undefined;
+      const { plan, step, run } = visit;
+      const { host } = plan;
+      const bashism = host.facts.os_family === 'Debian' && run.args ? bashismIn(scriptText(step, run), host) : undefined;
       if (bashism === undefined || hasOtherShell(context, visit)) continue;
       const { arguments: written, moduleLocation } = step.task;
       reportAt(context, visit, {

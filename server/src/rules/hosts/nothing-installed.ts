@@ -8,8 +8,8 @@ import { allConditions, COMMAND_MODULES, mayAct, type HostPlan, type Step } from
 import { isOwnStep } from '../../plan/query/variants';
 import type { RuleContext, Visit } from '../engine/context';
 import type { Rule } from '../engine/rule';
-import { plainCommands } from './commands';
-import { earlierSteps, isSkippedForSystem } from './peers';
+import { isGuardedScript } from '../visits/commands';
+import { earlierSteps, isSkippedForSystem } from '../visits/peers';
 import { reportAt } from './reach';
 
 /** A service, a program or a folder below /etc that a task needs the host to have. */
@@ -43,8 +43,9 @@ function provides(packageName: string, { kind, name }: Need): boolean {
   return isNamesake || PACKAGES_OF_PROGRAMS.some(([program, packages]) => program.test(name) && packages.test(packageName));
 }
 
-function needsOf({ step, run }: Visit): Need[] {
-  if (!mayAct(run) || run.fault || (COMMAND_MODULES.has(step.module) && plainCommands(step, run).length === 0)) return [];
+function needsOf(visit: Visit): Need[] {
+  const { step, run } = visit;
+  if (!mayAct(run) || run.fault || isGuardedScript(visit)) return [];
   const needs = effectsOf(step).flatMap((effect): Need[] => {
     const { kind, action, name } = effect;
     if (effect.run !== run || name.includes(UNKNOWN_PART)) return [];

@@ -1,23 +1,25 @@
 import { baseName } from '../../base/paths';
-import { wordList } from '../../base/words';
 import { hostTraits } from '../../catalog/host-traits';
 import { distroPackageFor } from '../../catalog/names/lookup';
-import { repr, toBoolean } from '../../jinja/python';
-import { Dict, type Value } from '../../jinja/values';
-import { effectsBefore, gapIn, operandsOf, UNKNOWN_PART } from '../../plan/query/effects';
-import { expandQuietly, isNoLog } from '../../plan/query/scope';
+import { toBoolean } from '../../jinja/python';
+import type { Value } from '../../jinja/values';
+import { effectsBefore, gapIn, operandsOf, scriptText, UNKNOWN_PART } from '../../plan/query/effects';
+import { isNoLog } from '../../plan/query/scope';
 import { COMMAND_MODULES } from '../../plan/query/steps';
 import { formatScalar, indentOf } from '../../yaml/edit';
 import type { RuleContext, Visit } from '../engine/context';
 import { fixIn } from '../engine/findings';
 import type { Fix, Rule } from '../engine/rule';
-import { plainCommands, scriptOf } from './commands';
-import { visitsToTask, wantedVisits } from './peers';
+import { chosenPython, maySetEnvironment, placeOfArgument } from '../visits/arguments';
+import { plainCommands } from '../visits/commands';
+import { visitsToTask, wantedVisits } from '../visits/peers';
+import { codeList } from '../wording';
 import { reportAt } from './reach';
 
 const SYSTEM_PIP = /^(\/usr\/bin\/|\/bin\/)?pip3?$/;
 const SYSTEM_PYTHON = /^((\/usr\/bin\/(env )?|\/bin\/)?python3?|auto\w*)$/;
 const PIP_FILES = new Set(['EXTERNALLY-MANAGED', 'pip.conf']);
+const REDIRECTING_VARIABLES = /^PIP_(BREAK|TARGET|PREFIX|CONFIG)|^(VIRTUAL_ENV|PATH)$/;
 const FLAG = '--break-system-packages';
 const ELSEWHERE = /(^|\s)(--break-system|--target|--prefix|--root\b(?!-)|--python\b(?!-)|--dry-run|-t\s)/;
 
@@ -26,20 +28,12 @@ const projectOf = (requirement: string): string => requirement.replace(/[\s<>=!~
 
 /** Whether Ansible's modules run under the system's own Python. */
 export function usesSystemPython({ run }: Visit): boolean {
-  const [binding] = run.scope.bindings('ansible_python_interpreter');
-  const python =
-    binding && binding.level !== 'fact' && binding.level !== 'magic' ? expandQuietly(run.scope, binding.definition.value) : 'auto';
+  const python = chosenPython(run.scope);
   return typeof python === 'string' && SYSTEM_PYTHON.test(python);
 }
 
 function isRedirectedByEnvironment({ step, run }: Visit): boolean {
-  const redirects = (value: Value | undefined): boolean => {
-    if (Array.isArray(value)) return value.some(redirects);
-    return value instanceof Dict
-      ? value.keys().some((key) => /PIP_(BREAK|TARGET|PREFIX|CONFIG)|VIRTUAL_ENV|'PATH'/.test(repr(key)))
-      : value !== null;
-  };
-  return [...step.frame.environment, step.task.environment ?? null].some((raw) => redirects(expandQuietly(run.scope, raw)));
+  return [...step.frame.environment, step.task.environment].some((raw) => maySetEnvironment(run.scope, raw, REDIRECTING_VARIABLES));
 }
 
 function isSystemWideModule(visit: Visit): boolean {
@@ -57,10 +51,10 @@ function changesPackages(words: readonly string[]): boolean {
   return /^(un)?install$/.test(verb) && hasWork && !words.includes('--help') && !words.includes('-h');
 }
 
-function isSystemWideCommand({ step, run }: Visit): boolean {
-  const script = scriptOf(step, run);
+function isSystemWideCommand(visit: Visit): boolean {
+  const script = scriptText(visit.step, visit.run);
   if (!script.includes('pip') || ELSEWHERE.test(script) || /PIP_BREAK|activate|PATH=|workon/.test(script)) return false;
-  return plainCommands(step, run).some(([program = '', ...rest]) => {
+  return plainCommands(visit).some(([program = '', ...rest]) => {
     const words = SYSTEM_PIP.test(program)
       ? rest
       : SYSTEM_PYTHON.test(program) && rest[0] === '-m' && rest[1] === 'pip'
@@ -98,7 +92,7 @@ function isUnlocked(visit: Visit): boolean {
   );
 }
 
-/** The host's own packages for all that a task asks of pip, if it has them and no version is asked for. */
+/** The host's own packages for all that a task asks of pip, if it has them and no version is asked for. They would give a `no_log` name away. */
 function distroPackages({ plan, run }: Visit): string[] | undefined {
   const wanted = run.unknownPackages || run.args?.has('version') || isNoLog(run.scope) ? [] : (run.packages ?? []);
   const found = wanted.flatMap(({ name, state }) =>
@@ -147,13 +141,13 @@ export function checkOldPip(context: RuleContext): void {
     const hasFlag =
       step.module === 'pip'
         ? isSystem && typeof extra === 'string' && extra.includes(FLAG)
-        : plainCommands(step, run).some(
+        : plainCommands(visit).some(
             ([program = '', ...words]) => (SYSTEM_PIP.test(program) || SYSTEM_PYTHON.test(program)) && words.includes(FLAG),
           );
     if (!hasFlag || gapIn(step.before)) continue;
     if (effectsBefore(visit, 'package').some(({ name, manager }) => manager === 'pip' && projectOf(name) === 'pip')) continue;
     reportAt(context, visit, {
-      location: step.task.arguments.get('extra_args')?.location ?? step.task.moduleLocation,
+      location: placeOfArgument(step, 'extra_args'),
       severity: 'warning',
       needsNewerRelease: true,
       message: (hosts) =>
@@ -162,7 +156,6 @@ export function checkOldPip(context: RuleContext): void {
   }
 }
 
-const quotedList = (names: readonly string[]): string => wordList(names.map((name) => `\`${name}\``));
 const isManaged = ({ plan }: Visit): boolean => hostTraits(plan.host).externallyManagedPython?.value === true;
 
 export const pipExternallyManaged: Rule = {
@@ -189,7 +182,7 @@ export const pipExternallyManaged: Rule = {
     for (const visit of systemWideVisits(context)) {
       if (!isManaged(visit) || isUnlocked(visit)) continue;
       const packages = visit.step.task.loop ? undefined : distroPackages(visit);
-      const way = packages ? `Install ${quotedList(packages)} from the distribution` : 'Install the distribution’s package';
+      const way = packages ? `Install ${codeList(packages)} from the distribution` : 'Install the distribution’s package';
       reportAt(context, visit, {
         location: visit.step.task.moduleLocation,
         severity: 'error',
@@ -229,7 +222,7 @@ export const pipForDistroPackage: Rule = {
         severity: 'hint',
         message: (hosts) =>
           `\`pip\` changes the system’s Python on ${hosts}. ` +
-          `The distribution’s own package, such as ${quotedList(packages)}, is safer and gets updates.`,
+          `The distribution’s own package, such as ${codeList(packages)}, is safer and gets updates.`,
         fixes: () => packageFix(context, visit),
       });
     }

@@ -6,9 +6,10 @@ import { isNoLog } from '../../plan/query/scope';
 import { COMMAND_MODULES } from '../../plan/query/steps';
 import type { Visit } from '../engine/context';
 import type { Rule } from '../engine/rule';
-import { plainCommands } from './commands';
-import { skipFix } from './guard-fix';
-import { wantedVisits } from './peers';
+import { skipFix } from '../fixes/guards';
+import { placeOfArgument } from '../visits/arguments';
+import { isGuardedScript } from '../visits/commands';
+import { wantedVisits } from '../visits/peers';
 import { reportAt } from './reach';
 
 const WRITERS = 'copy template get_url unarchive assemble git uri file lineinfile blockinfile replace ini_file'.split(' ');
@@ -22,8 +23,9 @@ function isReadOnly(host: Host, path: string): boolean {
   return /^(Flatcar|Coreos)$/.test(String(host.facts.distribution)) || !/^\/usr\/local(\/|$)/.test(path);
 }
 
-function writtenPath({ plan, step, run }: Visit): string | undefined {
-  if (!run.args || (COMMAND_MODULES.has(step.module) && plainCommands(step, run).length === 0)) return undefined;
+function writtenPath(visit: Visit): string | undefined {
+  const { plan, step, run } = visit;
+  if (!run.args || isGuardedScript(visit)) return undefined;
   return effectsOf(step)
     .filter((effect) => effect.run === run && effect.kind === 'file' && effect.action !== 'remove' && effect.action !== 'attributes')
     .map(({ action, name }) => ({ action, path: normalizePath(name) }))
@@ -66,10 +68,11 @@ export const readOnlyPath: Rule = {
       if (path === undefined || isMadeWritable(visit, path)) continue;
       const option = ['dest', 'path', 'destfile', 'name'].find((name) => run.args?.has(name)) ?? 'cmd';
       const better = /\/s?bin(\/|$)/.test(path) ? (plan.host.ostree ? '/usr/local/bin' : '/opt/bin') : '/etc, /opt or /var';
+      // The path may be only a part of a `no_log` argument, which the masking would not know.
       const what = isNoLog(run.scope) ? `its \`${option}\`` : `\`${path}\``;
       reportAt(context, visit, {
         key: better,
-        location: step.task.arguments.get(option)?.location ?? step.task.moduleLocation,
+        location: placeOfArgument(step, option),
         severity: 'warning',
         message: (hosts) => `Fails on ${hosts}: ${what} is on the read-only /usr. Write to ${better} there.`,
         fixes: (all) => skipFix(context, all),

@@ -3,19 +3,19 @@ import { baseName, joinPath } from '../../base/paths';
 import { lineOf } from '../../base/source';
 import { selinuxStatus } from '../../catalog/hosts';
 import { Dict } from '../../jinja/values';
-import { effectsBefore } from '../../plan/query/effects';
-import { provenanceOfConditions, provenanceOfGuards } from '../../plan/query/provenance';
-import { COMMAND_MODULES, conditionsOf, type Fault, type Step } from '../../plan/query/steps';
-import { addEntry, replaceInScalar } from '../../yaml/edit';
 import { siteAt } from '../../model/expressions';
+import { effectsBefore, scriptText } from '../../plan/query/effects';
+import { provenanceOfConditions, provenanceOfGuards } from '../../plan/query/provenance';
+import { COMMAND_MODULES, conditionsOf, type Fault, type Run, type Step } from '../../plan/query/steps';
+import { addEntry, replaceInScalar } from '../../yaml/edit';
 import type { RuleContext, Visit } from '../engine/context';
 import { fixIn } from '../engine/findings';
+import type { Fix, Related, Rule, Severity } from '../engine/rule';
+import { guardFix, skipFix } from '../fixes/guards';
 import { factReference } from '../fixes/host-condition';
 import { addGuard, together } from '../fixes/task-edits';
-import type { Fix, Related, Rule, Severity } from '../engine/rule';
-import { plainCommands, scriptOf } from './commands';
-import { guardFix, skipFix } from './guard-fix';
-import { earlierSteps, faultOf } from './peers';
+import { plainCommands } from '../visits/commands';
+import { earlierSteps, faultOf } from '../visits/peers';
 import { reportAt } from './reach';
 
 /** They exit with an error while SELinux is disabled. */
@@ -87,14 +87,11 @@ function reportTask(context: RuleContext, visit: Visit, need: string, severity: 
 }
 
 function checkCommands(context: RuleContext, visit: Visit): void {
-  const {
-    plan: { host },
-    step,
-    run,
-  } = visit;
-  const commands = plainCommands(step, run);
+  const { plan, step, run } = visit;
+  const { host } = plan;
+  const commands = plainCommands(visit);
   // A shell goes on after a failure, unless it is told not to.
-  const fatal = /&&|set -\w*e/.test(scriptOf(step, run)) ? commands : commands.slice(-1);
+  const fatal = /&&|set -\w*e/.test(scriptText(step, run)) ? commands : commands.slice(-1);
   for (const [path = '', ...words] of fatal) {
     const program = baseName(path);
     if (NEEDS_RUNNING_POLICY.test(program)) return reportTask(context, visit, `\`${program}\` needs SELinux to be enabled`, 'warning');

@@ -5,14 +5,14 @@ import { soleExpression } from '../../model/expressions';
 import { isSplitInJinja } from '../../model/task-action';
 import { assignedNames } from '../../model/tasks';
 import { textOf } from '../../model/values';
-import { isNoLog, isSecret } from '../../plan/query/scope';
+import { isNoLog } from '../../plan/query/scope';
 import type { Fault } from '../../plan/query/steps';
 import type { RuleContext, Visit } from '../engine/context';
 import { overlaps } from '../engine/findings';
 import type { Rule, Severity } from '../engine/rule';
 import { isLeftToFill, isUsers } from '../placeholders';
+import { earlierSteps, faultOf, isSkippedResult, namesBehindFault, soundPeers } from '../visits/peers';
 import { lookupBehind } from './missing-key';
-import { earlierSteps, faultOf, namesBehindFault, soundPeers } from './peers';
 import { reportAt } from './reach';
 
 /** The keys of one `set_fact` cannot see each other. */
@@ -29,9 +29,7 @@ function isLeftAlone({ run }: Visit, { error }: Fault): boolean {
   const container = error?.undefined?.container;
   if (!error || container === undefined) return false;
   if (error.undefined?.name === 'undef()') return true;
-  return (
-    (container instanceof Dict && container.get('skipped') === true) || /^(host)?vars\b/.test(lookupBehind(run.scope, error)?.subject ?? '')
-  );
+  return isSkippedResult(container) || /^(host)?vars\b/.test(lookupBehind(run.scope, error)?.subject ?? '');
 }
 
 /** Among defaults or a play's variables, `name: "{{ name }}"` says that the user must supply it. */
@@ -81,9 +79,10 @@ function checkVisit(context: RuleContext, visit: Visit, fault: Fault): void {
   if (isReported(context, location) || (fault.condition && isReported(context, fault.condition.node))) return;
   const names = [...namesBehindFault(visit, fault)];
   const severity = severityFor(context, visit, fault, names);
-  const isHidden = fault.kind === 'template' && (isNoLog(run.scope) || names.some((name) => isSecret(run.scope, name)));
+  // An error may quote a constant from inside an expression, which the masking does not know.
+  const isHidden = fault.kind === 'template' && isNoLog(run.scope);
   // A value that only a variant tried, and that `argument_specs` refuses, is `dead-option`'s to report.
-  if (severity === 'hint' && fault.kind === 'arguments' && plan.assumptions.length > 0 && /\/meta\/[^/]+$/.test(location.file.path)) return;
+  if (severity === 'hint' && fault.kind === 'arguments' && plan.assumptions.length > 0 && step.module === 'validate_argument_spec') return;
   if (severity === 'hint' && (isHidden || step.onFailure !== 'stops' || fault.error?.cause === 'mandatory')) return;
   const why = isHidden ? 'this cannot be evaluated (`no_log` hides the details)' : fault.message;
   const { node } = step.task;

@@ -5,35 +5,36 @@ import { encloses } from '../../base/source';
 import { wordList } from '../../base/words';
 import { factPresence } from '../../catalog/facts';
 import { textFact } from '../../catalog/hosts';
-import { Dict, type Undefined } from '../../jinja/values';
+import type { Undefined } from '../../jinja/values';
 import { assignedNames } from '../../model/tasks';
 import { mapOf } from '../../model/values';
 import { varsOf } from '../../model/variables';
-import { isFactName, type Fault, type HostPlan, type Step } from '../../plan/query/steps';
+import { mayBeReached } from '../../plan/query/reach';
 import { isNoLog, isSecret } from '../../plan/query/scope';
+import { isFactName, type Fault, type HostPlan, type Step } from '../../plan/query/steps';
 import { addEntry } from '../../yaml/edit';
 import type { YamlEntry } from '../../yaml/nodes';
 import type { RuleContext, Visit } from '../engine/context';
 import type { Fix, Related, Rule } from '../engine/rule';
+import { earlierSteps, faultOf, isOfHost, isSkippedForSystem, isSkippedResult, nearestPeer, soundPeers } from '../visits/peers';
+import { codeList } from '../wording';
 import { checkAbsentFacts } from './absent-facts';
 import { createFromSibling, namesTriedBy } from './file-choice';
 import { closestFile, systemInName } from './file-names';
-
 import { keyFixes, lookupBehind, valueText } from './missing-key';
-import { earlierSteps, faultOf, isOfHost, isSkippedForSystem, nearestPeer, soundPeers } from './peers';
-import { mayBeReached } from '../../plan/query/reach';
 import { reportAt } from './reach';
 import { missingSelinuxKey } from './selinux-disabled';
 import { checkTaggedRuns } from './tagged-runs';
 
 const NAMING_FACTS = ['os_family', 'distribution', 'distribution_major_version', 'distribution_release', 'pkg_mgr', 'architecture'];
 
-interface Gap extends Visit {
+/** A visit that fails on an undefined variable or key. */
+interface MissingRead extends Visit {
   readonly fault: Fault;
   readonly missing: Undefined;
 }
 
-function usedBy({ step, fault }: Gap): Related[] {
+function usedBy({ step, fault }: MissingRead): Related[] {
   const { node } = step.task;
   const isInside = encloses(node, fault.location);
   return isInside ? [] : [{ location: node, message: 'This task needs it.' }];
@@ -48,29 +49,29 @@ function definitionsOf({ role, project }: RuleContext, name: string): YamlEntry[
 }
 
 /** A task that would have set the name, had the host been of another kind. */
-function skippedSetter(gap: Gap): Step | undefined {
-  return earlierSteps(gap).findLast((step) => assignedNames(step.task).includes(gap.missing.name) && isSkippedForSystem(step));
+function skippedSetter(read: MissingRead): Step | undefined {
+  return earlierSteps(read).findLast((step) => assignedNames(step.task).includes(read.missing.name) && isSkippedForSystem(step));
 }
 
 /** The file of its own system that a host has loaded by now, of those beside `sibling`. */
-function ownFile(gap: Gap, sibling: string): string | undefined {
-  const loaded = earlierSteps(gap).flatMap(({ runs }) => runs.flatMap((run) => run.loaded ?? []));
+function ownFile(read: MissingRead, sibling: string): string | undefined {
+  const loaded = earlierSteps(read).flatMap(({ runs }) => runs.flatMap((run) => run.loaded ?? []));
   return loaded.findLast((path) => dirName(path) === dirName(sibling) && systemInName(path));
 }
 
 /** A host that has no file of its own lacks all that is in the others'. */
-function lackedTogether(context: RuleContext, gap: Gap): string[] {
-  const paths = definitionsOf(context, gap.missing.name).map(({ key }) => key.file.path);
-  return paths.flatMap((path) => (ownFile(gap, path) === undefined ? [...varsOf(context.project.load(path)?.root).keys()] : []));
+function lackedTogether(context: RuleContext, read: MissingRead): string[] {
+  const paths = definitionsOf(context, read.missing.name).map(({ key }) => key.file.path);
+  return paths.flatMap((path) => (ownFile(read, path) === undefined ? [...varsOf(context.project.load(path)?.root).keys()] : []));
 }
 
-function defineFor(context: RuleContext, gap: Gap, model: YamlEntry): FileEdit | undefined {
+function defineFor(context: RuleContext, read: MissingRead, model: YamlEntry): FileEdit | undefined {
   const sibling = model.key.file.path;
-  const loaders = earlierSteps(gap).filter(({ module }) => module === 'include_vars');
-  const own = ownFile(gap, sibling);
+  const loaders = earlierSteps(read).filter(({ module }) => module === 'include_vars');
+  const own = ownFile(read, sibling);
   const [root, text] = [own === undefined ? undefined : mapOf(context.project.load(own)?.root), valueText(model)];
   if (own !== undefined)
-    return root && text !== undefined && !text.includes('*') ? { path: own, edits: addEntry(root, gap.missing.name, text) } : undefined;
+    return root && text !== undefined && !text.includes('*') ? { path: own, edits: addEntry(root, read.missing.name, text) } : undefined;
   const tried = loaders
     .filter(({ deciding }) => typeof deciding.skippedBy !== 'object')
     .flatMap((step) => namesTriedBy(step, step.deciding))
@@ -78,67 +79,62 @@ function defineFor(context: RuleContext, gap: Gap, model: YamlEntry): FileEdit |
   return tried === undefined ? undefined : createFromSibling(context.project, tried, sibling)[0]?.edits[0];
 }
 
-function definitionFix(context: RuleContext, all: readonly Gap[], models: readonly YamlEntry[]): Fix[] {
-  const edits = all.map((gap) => {
-    const place = nearestPeer(gap.plan.host, soundPeers(context, gap))?.run.scope.bindings(gap.missing.name)[0]?.definition.location;
+function definitionFix(context: RuleContext, all: readonly MissingRead[], models: readonly YamlEntry[]): Fix[] {
+  const edits = all.map((read) => {
+    const place = nearestPeer(read.plan.host, soundPeers(context, read))?.run.scope.bindings(read.missing.name)[0]?.definition.location;
     const closest =
       closestFile(
-        gap.plan.host,
+        read.plan.host,
         models.map(({ key }) => key.file.path),
       ) ?? place?.file.path;
     const model = models.find(({ key }) => key.file.path === closest) ?? models[0];
-    return model && defineFor(context, gap, model);
+    return model && defineFor(context, read, model);
   });
   const byPath = new Map(edits.flatMap((edit) => (edit ? [[edit.path, edit] as const] : [])));
   const title = `Define \`${all[0]?.missing.name ?? ''}\` in ${wordList([...byPath.keys()].map(baseName))}, as for the nearest system`;
   return edits.includes(undefined) ? [] : [{ title, safe: false, edits: [...byPath.values()] }];
 }
 
-function reportVariable(context: RuleContext, gap: Gap): boolean {
-  const { name } = gap.missing;
-  const peers = soundPeers(context, gap).filter(({ run }) => run.scope.bindings(name).some(({ doubt }) => !doubt));
-  const [models, setter] = [definitionsOf(context, name), skippedSetter(gap)];
+function reportVariable(context: RuleContext, read: MissingRead): boolean {
+  const { name } = read.missing;
+  const peers = soundPeers(context, read).filter(({ run }) => run.scope.bindings(name).some(({ doubt }) => !doubt));
+  const [models, setter] = [definitionsOf(context, name), skippedSetter(read)];
   if (peers.length === 0 && models.length === 0 && !setter && !isFactName(name)) return false;
   const place = peers[0]?.run.scope.bindings(name)[0]?.definition.location ?? models[0]?.key ?? setter?.task.node;
   const why = isFactName(name)
     ? `there is no fact \`${name}\` there. Add a \`default\``
     : `\`${name}\` is defined for other hosts only. Define it there too, or give it a default`;
-  reportAt(context, gap, {
+  reportAt(context, read, {
     key: name,
-    location: gap.fault.location ?? gap.step.task.node,
+    location: read.fault.location ?? read.step.task.node,
     severity: 'error',
     message: (hosts) => `Fails on ${hosts}: ${why}.`,
-    related: [...usedBy(gap), ...(place ? [{ location: place, message: 'Other hosts get it here.' }] : [])],
+    related: [...usedBy(read), ...(place ? [{ location: place, message: 'Other hosts get it here.' }] : [])],
     fixes: (all) => definitionFix(context, all, models),
   });
   return true;
 }
 
-function reportKey(context: RuleContext, gap: Gap): boolean {
-  const { fault, run, missing } = gap;
+function reportKey(context: RuleContext, read: MissingRead): boolean {
+  const { fault, run, missing } = read;
   const lookup = fault.error && lookupBehind(run.scope, fault.error);
-  const peers = soundPeers(context, gap);
+  const peers = soundPeers(context, read);
   const root = lookup?.subject.replace(/\W.*/, '') ?? '';
-  if (peers.length === 0 && ![...(lookup?.keyNames ?? []), root].some((name) => isOfHost(gap, name))) return false;
+  if (peers.length === 0 && ![...(lookup?.keyNames ?? []), root].some((name) => isOfHost(read, name))) return false;
+  // A secret key must not be written into the map by a fix, whose edits are not masked.
   const isHidden = (!lookup && isNoLog(run.scope)) || [...(lookup?.keyNames ?? [])].some((name) => isSecret(run.scope, name));
   const subject = lookup && lookup.subject.length <= 80 ? `\`${lookup.subject}\`` : 'the value';
   const way = isFactName(root) || !lookup ? 'Give the look-up a `default`' : 'Add it, or give the look-up a `default`';
   const lack = `${subject} has no ${Array.isArray(missing.container) ? 'item' : 'key'}`;
-  const keysOf = (all: readonly Gap[]): Map<string, string> =>
+  const keysOf = (all: readonly MissingRead[]): Map<string, string> =>
     new Map(all.map((each) => [each.missing.name, textFact(each.plan.host.facts, 'os_family')]));
-  const wording = (all: readonly Gap[]): string =>
-    isHidden
-      ? 'for it'
-      : wordList(
-          [...keysOf(all).keys()].map((key) => `\`${key}\``),
-          'or',
-        );
-  reportAt(context, gap, {
+  const wording = (all: readonly MissingRead[]): string => (isHidden ? 'for it' : codeList(keysOf(all).keys(), 'or'));
+  reportAt(context, read, {
     key: `${lookup?.map?.file.path ?? ''} ${lookup?.map?.start ?? ''}`,
-    location: fault.location ?? gap.step.task.node,
+    location: fault.location ?? read.step.task.node,
     severity: 'error',
     message: (hosts, all) => `Fails on ${hosts}: ${lookup || isHidden ? `${lack} ${wording(all)}` : fault.message}. ${way}.`,
-    related: [...usedBy(gap), ...(lookup?.map ? [{ location: lookup.map, message: 'The map is written here.' }] : [])],
+    related: [...usedBy(read), ...(lookup?.map ? [{ location: lookup.map, message: 'The map is written here.' }] : [])],
     fixes: (all) => (isHidden ? [] : keyFixes(lookup?.map, keysOf(all))),
   });
   return true;
@@ -146,11 +142,8 @@ function reportKey(context: RuleContext, gap: Gap): boolean {
 
 /** The planner takes a name that nothing defines for an input. A fact is none, nor is a name that is built from facts and written nowhere. */
 function checkInput(context: RuleContext, visit: Visit): void {
-  const {
-    plan: { host },
-    step,
-    run,
-  } = visit;
+  const { plan, step, run } = visit;
+  const { host } = plan;
   const name = run.input?.variable;
   const squeezed = (text: string): string => text.toLowerCase().replace(/[^a-z\d]/g, '');
   const holds = (fact: string): boolean =>
@@ -162,6 +155,7 @@ function checkInput(context: RuleContext, visit: Visit): void {
     const message = (hosts: string): string => `Fails on ${hosts}: there is no fact \`${name}\` there. Add a \`default\`.`;
     return reportAt(context, visit, { key: name, location: step.task.moduleLocation, severity: 'error', message });
   }
+  const inputOf = (each: Visit): string => each.run.input?.variable ?? '';
   const isWritten = context.documents.some(({ file }) => file.text.includes(name));
   if (isWritten || !context.documents.some(({ file }) => /\bvars(\[|['"])/.test(file.text))) return;
   const worksElsewhere = soundPeers(context, visit).some((peer) => peer.run.input === undefined);
@@ -170,7 +164,7 @@ function checkInput(context: RuleContext, visit: Visit): void {
     location: step.task.moduleLocation,
     severity: 'warning',
     message: (hosts, all) =>
-      `Fails on ${hosts}: the task looks up ${wordList([...new Set(all.map((each) => `\`${each.run.input?.variable ?? ''}\``))], 'or')}, ` +
+      `Fails on ${hosts}: the task looks up ${codeList(all.map(inputOf), 'or')}, ` +
       'which nothing defines. Define it, or give the look-up a default.',
   });
 }
@@ -211,13 +205,13 @@ export const undefinedOnHost: Rule = {
       const missing = fault?.error?.undefined;
       if (!fault || !missing || missingSelinuxKey(fault) !== undefined || context.isExplained({ ...visit.run, fault })) continue;
       const { container, name } = missing;
-      if (container instanceof Dict && container.get('skipped') === true) continue;
+      if (isSkippedResult(container)) continue;
       const names = cached(told, visit.plan, () => new Set<string>());
-      const gap = { ...visit, fault, missing };
-      if (container !== undefined) reportKey(context, gap);
+      const read = { ...visit, fault, missing };
+      if (container !== undefined) reportKey(context, read);
       else if (names.has(name)) context.claim(visit.run);
-      else if (reportVariable(context, gap) && visit.step.onFailure === 'stops' && mayBeReached(visit)) {
-        for (const each of [name, ...lackedTogether(context, gap)]) names.add(each);
+      else if (reportVariable(context, read) && visit.step.onFailure === 'stops' && mayBeReached(visit)) {
+        for (const each of [name, ...lackedTogether(context, read)]) names.add(each);
       }
     }
   },

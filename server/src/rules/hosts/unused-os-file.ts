@@ -1,20 +1,20 @@
 import { cached, perObject } from '../../base/cache';
 import { baseName, dirName } from '../../base/paths';
 import type { Location, SourceFile } from '../../base/source';
-import { wordList } from '../../base/words';
 import { HOSTS, type Host } from '../../catalog/hosts';
 import { firstUnknown, repr } from '../../jinja/python';
-import { flattenTasks, tasksOf, type Task } from '../../model/tasks';
 import { builtinName } from '../../model/task-action';
+import { flattenTasks, tasksOf, type Task } from '../../model/tasks';
 import { hasTemplates } from '../../model/values';
 import { stepsOf } from '../../plan/query/analysis';
 import { expandQuietly } from '../../plan/query/scope';
+import { isChecked } from '../../plan/query/setup';
 import { planHost, type HostPlan } from '../../plan/query/steps';
 import type { Role } from '../../project/role';
-import { wordHosts } from '../engine/host-wording';
 import type { RuleContext } from '../engine/context';
+import { wordHosts } from '../engine/host-wording';
 import type { Related, Rule } from '../engine/rule';
-import { isChecked } from '../../plan/query/setup';
+import { codeList } from '../wording';
 import { filesChosenBy, namesTriedBy } from './file-choice';
 import { isFor, systemInName, type SystemInName } from './file-names';
 
@@ -42,7 +42,11 @@ function firstLine(file: SourceFile): Location {
   return { file, ...file.lineSpan(file.positionAt(start).line) };
 }
 
-const specificity = (name: string): number => ((system) => (system ? 1 + Number(system.release !== '') : 0))(systemInName(name));
+/** 2 for a name with a release, 1 for one with only a system. */
+function specificity(name: string): number {
+  const system = systemInName(name);
+  return system ? 1 + Number(system.release !== '') : 0;
+}
 
 interface Reason {
   readonly text: string;
@@ -87,10 +91,7 @@ function whyUnused(plan: HostPlan, choosers: readonly Task[], path: string, syst
   const tried = [...new Set(alike.flatMap((visit) => visit.tried))].filter((each) => systemInName(each)?.prefix === system.prefix);
   if (tried.length === 0) return { text: 'no task names it. Include it there, or remove it', related: [] };
   const same = tried.filter((each) => systemInName(each)?.name === system.name && specificity(each) === specificity(name));
-  const shown = wordList(
-    (same.length > 0 ? same : tried).slice(-3).map((each) => `\`${each}\``),
-    'or',
-  );
+  const shown = codeList((same.length > 0 ? same : tried).slice(-3), 'or');
   return {
     text: `the role looks for ${shown} there. ${same.length > 0 ? 'Rename the file' : 'Look for this name too, or remove the file'}`,
     related: related(alike),
@@ -119,9 +120,12 @@ function checkedPlansFor(context: RuleContext, system: SystemInName, choosers: r
 }
 
 function checkPart(context: RuleContext, role: Role, part: 'vars' | 'tasks'): void {
-  const named = role.files(part).flatMap((path) => ((system) => (system ? [{ path, system }] : []))(systemInName(path)));
+  const named = role.files(part).flatMap((path) => {
+    const system = systemInName(path);
+    return system ? [{ path, system }] : [];
+  });
   const fallbacks = role.files(part).filter((path) => /^(defaults?|fallback|generic)\.ya?ml$/.test(baseName(path)));
-  if (named.length === 0 || named.length + fallbacks.length < 2) return;
+  if (!named.some(({ path }) => context.wants(path)) || named.length + fallbacks.length < 2) return;
   const all = [...context.plans, ...context.variants];
   const used = filesUsedIn(all);
   const choosers = choosersOf(context, role, part);
@@ -162,25 +166,13 @@ function checkPart(context: RuleContext, role: Role, part: 'vars' | 'tasks'): vo
       [...filesUsedIn([plan])].some((each) => body(context.project.read(each)?.text) === body(file.text)),
     );
     const isMisspelt = system.written !== system.name && system.written !== system.name.toLowerCase();
-    const [location, severity] = [
-      firstLine(file),
-      isCopy || (checked.length === 0 && !isMisspelt && context.setup.callSite) ? 'hint' : 'warning',
-    ] as const;
+    const location = firstLine(file);
+    const severity = isCopy || (checked.length === 0 && !isMisspelt && context.setup.callSite) ? 'hint' : 'warning';
     const message = (names: string): string => `\`${baseName(path)}\` is never loaded on ${names}: ${reason.text}.`;
     const { related } = reason;
     for (const plan of checked) context.reportOn({ plan }, { location, severity, message, related });
-    if (checked.length === 0)
-      context.report({
-        location,
-        severity,
-        message: message(
-          wordHosts(
-            hosts.map(({ id }) => id),
-            HOSTS,
-          ),
-        ),
-        related,
-      });
+    const ids = hosts.map(({ id }) => id);
+    if (checked.length === 0) context.report({ location, severity, message: message(wordHosts(ids, HOSTS)), related });
   }
 }
 

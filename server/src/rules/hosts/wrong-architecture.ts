@@ -3,10 +3,10 @@ import { str } from '../../jinja/python';
 import { Template } from '../../jinja/template';
 import { Unknown } from '../../jinja/unknown';
 import { provenanceOfVariable } from '../../plan/query/provenance';
-import { expandQuietly, isNoLog, namesReadBy } from '../../plan/query/scope';
-import { mayAct } from '../../plan/query/steps';
+import { expandQuietly, namesReadBy } from '../../plan/query/scope';
 import type { RuleContext, Visit } from '../engine/context';
 import type { Rule, Severity } from '../engine/rule';
+import { actsHere, isRemoval, placeOfArgument } from '../visits/arguments';
 import { reportAt } from './reach';
 
 /** What dpkg calls the kernel's architectures, after wiki.debian.org/Multiarch/Tuples. */
@@ -56,7 +56,7 @@ function checkSource(context: RuleContext, visit: Visit, option: string, own: st
       : `apt knows no architecture \`${kernelName}\`, and calls it \`${DEBIAN_NAMES.get(kernelName) ?? ''}\`. Translate the name, or leave it out`;
   reportAt(context, visit, {
     key: String(kernelName === undefined),
-    location: visit.step.task.arguments.get(option)?.location ?? visit.step.task.moduleLocation,
+    location: placeOfArgument(visit.step, option),
     evenIfHandled: true,
     severity: kernelName === undefined ? severityOn(visit) : 'warning',
     message: (hosts) => `apt finds no packages in this repository on ${hosts}: ${why}.`,
@@ -68,7 +68,7 @@ function checkDownload(context: RuleContext, visit: Visit, option: string, archi
   const [built] = typeof url === 'string' && url.includes('://') ? (/(?<![a-z\d])(amd64|x86[_-]64|x64)(?![a-z\d])/i.exec(url) ?? []) : [];
   if (built === undefined) return;
   reportAt(context, visit, {
-    location: visit.step.task.arguments.get(option)?.location ?? visit.step.task.moduleLocation,
+    location: placeOfArgument(visit.step, option),
     severity: severityOn(visit),
     message: (hosts) =>
       `On ${hosts} this fetches a build for ${built}, which cannot run on ${architecture}. Choose the file by the \`architecture\` fact.`,
@@ -113,22 +113,11 @@ export const wrongArchitecture: Rule = {
   },
   check(context) {
     for (const visit of context.visitsTo(...SOURCE_OPTIONS.keys(), ...DOWNLOAD_OPTIONS.keys())) {
-      const {
-        plan: { host },
-        step,
-        run,
-      } = visit;
+      const { plan, step, run } = visit;
+      const { host } = plan;
       const architecture = textFact(host.facts, 'architecture');
       const [own, source, download] = [DEBIAN_NAMES.get(architecture), SOURCE_OPTIONS.get(step.module), DOWNLOAD_OPTIONS.get(step.module)];
-      if (
-        own === undefined ||
-        !mayAct(run) ||
-        run.obstacle ||
-        run.delegate !== undefined ||
-        run.args?.get('state') === 'absent' ||
-        isNoLog(run.scope)
-      )
-        continue;
+      if (own === undefined || !actsHere(visit) || run.obstacle || isRemoval(visit)) continue;
       if (source !== undefined && host.facts.pkg_mgr === 'apt') checkSource(context, visit, source, own);
       if (download === undefined || architecture === 'x86_64') continue;
       checkDownload(context, visit, download, architecture);

@@ -7,7 +7,7 @@ import type { RuleContext, Visit } from '../engine/context';
 import { fixIn } from '../engine/findings';
 import { needsAssumption } from '../engine/host-wording';
 import type { Fix, Rule } from '../engine/rule';
-import { skipFix } from './guard-fix';
+import { skipFix } from '../fixes/guards';
 import { isForImmutable } from './immutable-os';
 import { reportAt } from './reach';
 

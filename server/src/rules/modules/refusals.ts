@@ -11,11 +11,10 @@ import { itemsIn } from '../../model/playbook';
 import { builtinName, isSplitInJinja } from '../../model/task-action';
 import { flattenTasks, type Task } from '../../model/tasks';
 import { stepsOf } from '../../plan/query/analysis';
-import { isNoLog } from '../../plan/query/scope';
 import { mayAct, type Step } from '../../plan/query/steps';
 import type { RuleContext, Visit } from '../engine/context';
 import { meantBy } from '../expressions/spelling';
-import { wantedVisits } from '../hosts/peers';
+import { wantedVisits } from '../visits/peers';
 import { pluginCalled, releaseOf, type Release } from './releases';
 
 export interface Refusal {
@@ -128,7 +127,6 @@ function refusedOnHosts(context: RuleContext, written: readonly RefusedArgument[
       // `package` keeps `use` for itself.
       if (refusal.option === 'use' && step.module === 'package') continue;
       if (isSplitInJinja(task) || written.some((each) => each.task === task && each.refusal.option === refusal.option)) continue;
-      if (refusal.value !== undefined && isNoLog(run.scope)) continue;
       found.push({ task, refusal, location: placeOf(task, refusal), visit });
     }
   }

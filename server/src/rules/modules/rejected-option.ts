@@ -1,6 +1,5 @@
 import { groupBy } from '../../base/cache';
 import type { Location } from '../../base/source';
-import { wordList } from '../../base/words';
 import { singleQuoted } from '../../jinja/literals';
 import { TASK_KEYWORDS } from '../../model/keywords';
 import type { Task } from '../../model/tasks';
@@ -8,10 +7,10 @@ import { formatScalar } from '../../yaml/edit';
 import type { RuleContext, Visit } from '../engine/context';
 import { fixIn } from '../engine/findings';
 import type { Fix, Rule, Severity } from '../engine/rule';
-import { hostCondition } from '../fixes/host-condition';
-import { hostsOf, visitsToTask } from '../hosts/peers';
+import { conditionAgainst } from '../fixes/guards';
 import { checkOldPip } from '../hosts/pip';
 import { reportAt } from '../hosts/reach';
+import { codeList } from '../wording';
 import { actingSteps, refusedArguments, stopsThePlay, type Refusal, type RefusedArgument } from './refusals';
 import { wordRelease } from './releases';
 
@@ -22,8 +21,6 @@ const STATE_SYNONYMS = new Map([
   ['running', 'started'],
 ]);
 const MAX_LISTED_CHOICES = 10;
-
-const quoted = (names: readonly string[]): string[] => names.map((name) => `\`${name}\``);
 
 function synonymOf({ option, value = '', valid }: Refusal): string | undefined {
   const state = option === 'state' ? STATE_SYNONYMS.get(value) : undefined;
@@ -46,7 +43,7 @@ function advice(refusal: Refusal): string {
     return 'It is a keyword of the task: put it beside the module’s name.';
   if (meant !== undefined) return `Did you mean \`${meant}\`?`;
   if (value === undefined) return `\`ansible-doc ${refusal.module}\` lists its options.`;
-  return valid.length <= MAX_LISTED_CHOICES ? `It takes ${wordList(quoted(valid), 'or')}.` : 'See the module’s choices.';
+  return valid.length <= MAX_LISTED_CHOICES ? `It takes ${codeList(valid, 'or')}.` : 'See the module’s choices.';
 }
 
 function respelling(task: Task, refusal: Refusal, location: Location): Fix[] {
@@ -62,14 +59,11 @@ function respelling(task: Task, refusal: Refusal, location: Location): Fix[] {
 }
 
 function omitElsewhere(context: RuleContext, failing: readonly Visit[], option: string): Fix[] {
-  const [first] = failing;
-  const argument = first?.step.task.arguments.get(option);
-  if (!first || argument?.node?.kind !== 'scalar') return [];
+  const argument = failing[0]?.step.task.arguments.get(option);
+  if (argument?.node?.kind !== 'scalar') return [];
   const { node, value, location } = argument;
   const { file, start, end } = location;
-  const unwanted = hostsOf(failing);
-  const others = visitsToTask(context, first).filter(({ plan, run }) => run.args && !unwanted.some(({ id }) => id === plan.host.id));
-  const condition = hostCondition(hostsOf(others), unwanted, { file, semantics: context.setup.semantics });
+  const condition = conditionAgainst(context, failing);
   if (condition === undefined || (typeof value === 'object' && value !== null)) return [];
   const literal = typeof value === 'string' ? singleQuoted(value) : typeof value === 'boolean' ? String(value) : file.slice(node);
   const text = formatScalar(`{{ ${literal} if ${condition} else omit }}`, 'double');
@@ -97,7 +91,7 @@ function wordRefusals(refusals: readonly Refusal[]): string {
   return [...groupBy(refusals, complaint)]
     .map(([text, same]) => {
       const modules = [...new Set(same.map(({ module }) => module))];
-      return `${wordList(quoted(modules))} ${modules.length > 1 ? 'have' : 'has'} ${text}`;
+      return `${codeList(modules)} ${modules.length > 1 ? 'have' : 'has'} ${text}`;
     })
     .join('; ');
 }

@@ -8,11 +8,11 @@ import type { YamlEntry, YamlScalar } from '../../yaml/nodes';
 import { isEntry, type PathStep } from '../../yaml/query';
 import type { RuleContext } from '../engine/context';
 import { fixIn } from '../engine/findings';
-import { isShared, removeKeepingComments } from '../fixes/entry-edits';
-import { hostCondition } from '../fixes/host-condition';
-import { skipFix } from '../hosts/guard-fix';
-import { hostsOf } from '../hosts/peers';
 import type { Fix } from '../engine/rule';
+import { isShared, removeKeepingComments } from '../fixes/entry-edits';
+import { skipFix } from '../fixes/guards';
+import { hostCondition } from '../fixes/host-condition';
+import { hostsOf } from '../visits/peers';
 import { isSamePlace, originOf, pathTo } from './origin';
 import type { Use } from './uses';
 

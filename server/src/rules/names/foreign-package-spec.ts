@@ -1,12 +1,12 @@
 import { perObject } from '../../base/cache';
 import type { PackageAction } from '../../plan/query/steps';
 import type { RuleContext, Visit } from '../engine/context';
-import { visitsToTask } from '../hosts/peers';
-import { reportAt } from '../hosts/reach';
 import type { Rule } from '../engine/rule';
+import { reportAt } from '../hosts/reach';
+import { actingVisits, mayBeOn, placeOfPackages } from '../visits/arguments';
+import { visitsToTask } from '../visits/peers';
 import { isWanted } from './no-such-package';
 import { originOf } from './origin';
-import { actingVisits, mayBeOn, placeOfPackages } from './uses';
 
 const LIKE_DNF = /^(dnf5?|yum)$/;
 const OTHER_MANAGERS = /^(apt|apt-get|zypper|pacman|apk)$/;

@@ -3,15 +3,17 @@ import { joined } from '../../base/lists';
 import type { SourceFile } from '../../base/source';
 import { toBoolean } from '../../jinja/python';
 import { rawValue } from '../../model/values';
-import { mayBeNamed } from '../../plan/query/effects';
+import { mayBeNamed, operandsOf } from '../../plan/query/effects';
 import { expandQuietly, trailOf } from '../../plan/query/scope';
 import type { YamlNode } from '../../yaml/nodes';
 import type { Visit } from '../engine/context';
 import type { Rule } from '../engine/rule';
+import { byArguments, isRemoval } from '../visits/arguments';
+import { optionValues } from '../visits/commands';
 import { effectsUpTo } from './done-before';
 import { isProvided } from './provided';
 import { reportMissing } from './report';
-import { byArguments, isRemoval, needsIn, needsInCommands, optionValues, usesOf, type Need } from './uses';
+import { needsIn, needsInCommands, usesOf, type Need } from './uses';
 
 const SETS_OWNER =
   /^(file|copy|template|lineinfile|blockinfile|replace|ini_file|get_url|uri|unarchive|archive|assemble|htpasswd|(openssl|openssh|x509)_\w+)$/;
@@ -40,8 +42,6 @@ function becomeUser(visit: Visit): Need[] {
   return typeof name === 'string' ? [{ name, through: user }] : [];
 }
 
-const operands = (words: readonly string[]): string[] => words.filter((word) => !word.startsWith('-'));
-
 function usersNeeded(visit: Visit): Need[] {
   const { step, run } = visit;
   const key = SETS_OWNER.test(step.module)
@@ -50,16 +50,16 @@ function usersNeeded(visit: Visit): Need[] {
       ? 'user'
       : undefined;
   const inCommands = needsInCommands(visit, (program, words) =>
-    program === 'chown' ? (operands(words)[0]?.split(':').slice(0, 1) ?? []) : [],
+    program === 'chown' ? (operandsOf(words)[0]?.split(':').slice(0, 1) ?? []) : [],
   );
   return [...(key && !isRemoval(visit) ? needsIn(visit, key) : []), ...inCommands];
 }
 
 function groupsInCommand(program: string, words: readonly string[]): string[] {
   if (program === 'useradd' || program === 'usermod') return optionValues(words, /^(-[a-z]*G|-g|--groups|--gid)$/);
-  if (program === 'chown') return operands(words)[0]?.split(':').slice(1) ?? [];
+  if (program === 'chown') return operandsOf(words)[0]?.split(':').slice(1) ?? [];
   if (program === 'gpasswd' && words.includes('-a')) return words.slice(-1);
-  return program === 'chgrp' ? operands(words).slice(0, 1) : [];
+  return program === 'chgrp' ? operandsOf(words).slice(0, 1) : [];
 }
 
 function groupsNeeded(visit: Visit): Need[] {

@@ -9,13 +9,12 @@ import type { PackageAction } from '../../plan/query/steps';
 import type { Project } from '../../project/project';
 import type { RuleContext, Visit } from '../engine/context';
 import type { Fix, Rule } from '../engine/rule';
-import { hostCondition } from '../fixes/host-condition';
-import { addTask } from '../fixes/task-edits';
-import { hostsOf } from '../hosts/peers';
+import { addPackageTask } from '../fixes/package-task';
+import { mayBeOn, placeOfPackages } from '../visits/arguments';
 import { reportMissing } from './report';
 import { sourcesAt, type Sources } from './repositories';
 import { isSuppliedElsewhere } from './supplied-elsewhere';
-import { mayBeOn, placeOfPackages, statusOf, usesOf, type Need, type Use } from './uses';
+import { statusOf, usesOf, type Need, type Use } from './uses';
 
 /** By module or program, the program that a host must have for it to work. */
 const MANAGERS = new Map([
@@ -74,24 +73,13 @@ export function isForgiven({ step, run }: Visit): boolean {
   return mayBeOn(run, 'skip_broken') || mayBeOn(run, 'update_only');
 }
 
-function addEpel({ setup }: RuleContext, all: readonly Use[]): Fix[] {
+function addEpel(context: RuleContext, all: readonly Use[]): Fix[] {
   const [first] = all;
   const canHaveIt = ({ step, plan, status }: Use): boolean =>
     step.task === first?.step.task &&
     status.needsRepository === 'epel' &&
     statusOf('package', 'epel-release', plan.host).status === 'present';
-  if (!first || first.step.frame.inHandlers || !all.every(canHaveIt)) return [];
-  const { node, module } = first.step.task;
-  const wanted = hostsOf(all);
-  const others = setup.hosts.filter(({ id }) => !wanted.some((host) => host.id === id));
-  const condition = hostCondition(wanted, others, { file: node.file, semantics: setup.semantics });
-  const lines = [
-    'name: Add EPEL',
-    `${module.includes('.') ? 'ansible.builtin.' : ''}package:`,
-    '  name: epel-release',
-    ...(condition ? [`when: ${condition}`] : []),
-  ];
-  const edit = condition !== undefined || others.length === 0 ? addTask(node, lines.join('\n'), 'before') : undefined;
+  const edit = all.every(canHaveIt) ? addPackageTask(context, all, { title: 'Add EPEL', name: 'epel-release' }) : undefined;
   return edit ? [{ title: 'Install `epel-release` first', safe: false, edits: [edit] }] : [];
 }
 

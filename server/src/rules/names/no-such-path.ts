@@ -1,49 +1,33 @@
 import { dirName, isInside, joinPath } from '../../base/paths';
 import { conceptOf } from '../../catalog/names/lookup';
 import { versionedOwner } from '../../catalog/names/versioned';
-import { mayBeNamed, UNKNOWN_PART, type Effect } from '../../plan/query/effects';
+import { mayBeNamed, operandsOf, UNKNOWN_PART, type Effect } from '../../plan/query/effects';
 import { COMMAND_MODULES } from '../../plan/query/steps';
 import { filesBelow } from '../../project/yaml-files';
 import type { RuleContext, Visit } from '../engine/context';
 import type { Rule } from '../engine/rule';
+import { byArguments, isRemoval, mayBeOn, placeOfArgument, textArgument } from '../visits/arguments';
+import { plainCommands } from '../visits/commands';
 import { effectsUpTo } from './done-before';
 import { isProvided } from './provided';
 import { installOr, reportMissing } from './report';
 import { sshdLines, writesSshdConfig } from './sshd-config';
-import {
-  byArguments,
-  commandsOf,
-  isRemoval,
-  mayBeOn,
-  needsInCommands,
-  placeOfArgument,
-  statusOf,
-  textArgument,
-  usesOf,
-  type Need,
-  type Use,
-} from './uses';
+import { needsInCommands, statusOf, usesOf, type Need, type Use } from './uses';
 
 /** `reads`: the path must exist. `writes`: its folder must. `creates`: the task makes the folders too. */
 type Access = 'reads' | 'writes' | 'creates';
 
 const TARGET_KEYS = ['path', 'dest', 'destfile', 'name'];
 
-function accessOf(visit: Visit): Access | undefined {
-  const {
-    step: { module },
-    run,
-  } = visit;
+function accessOf(visit: Pick<Visit, 'step' | 'run'>): Access | undefined {
+  const { step, run } = visit;
+  const { module } = step;
   const state = textArgument(run, 'state');
   if (isRemoval(visit)) return undefined;
-  if (module === 'file')
-    return state === 'directory'
-      ? 'creates'
-      : /^(link|hard|touch)$/.test(state ?? '')
-        ? 'writes'
-        : run.args?.has('state') && !state
-          ? undefined
-          : 'reads';
+  if (module === 'file') {
+    if (!state) return run.args?.has('state') ? undefined : 'reads';
+    return state === 'directory' ? 'creates' : /^(link|hard|touch)$/.test(state) ? 'writes' : 'reads';
+  }
   if (module === 'lineinfile' || module === 'blockinfile') return mayBeOn(run, 'create') ? 'creates' : 'reads';
   if (module === 'ini_file') return run.args?.has('create') && !mayBeOn(run, 'create') ? 'reads' : 'creates';
   if (module === 'copy')
@@ -55,8 +39,7 @@ function accessOf(visit: Visit): Access | undefined {
 /** The files that a lone command reads or edits. */
 function filesRead(program: string, words: readonly string[]): string[] {
   if (!/^(cat|head|tail|e?grep|sed|awk|chmod|chown|chgrp)$/.test(program)) return [];
-  return words
-    .filter((word) => !word.startsWith('-'))
+  return operandsOf(words)
     .slice(/^(cat|head|tail)$/.test(program) ? 0 : 1)
     .filter((word) => /^\/[\w./-]+$/.test(word));
 }
@@ -68,7 +51,7 @@ function pathsNeeded(visit: Visit): Need[] {
     return path?.startsWith('/') ? [{ name: path, through: placeOfArgument(step, ...keys) }] : [];
   };
   if (COMMAND_MODULES.has(step.module))
-    return [...of('chdir'), ...(commandsOf(visit).length === 1 ? needsInCommands(visit, filesRead) : [])];
+    return [...of('chdir'), ...(plainCommands(visit).length === 1 ? needsInCommands(visit, filesRead) : [])];
   if (step.module === 'slurp' || (step.module === 'fetch' && !run.args?.has('fail_on_missing'))) return of('src', 'path');
   const service = step.module === 'pamd' && !run.args?.has('path') ? textArgument(run, 'name') : undefined;
   if (service !== undefined) return [{ name: `/etc/pam.d/${service}`, written: service, through: placeOfArgument(step, 'name') }];
@@ -94,21 +77,21 @@ function firstMissing({ name, plan, status }: Use): string {
   return path;
 }
 
-function makesPath(missing: string, effect: Effect<'file'>, plan: Use['plan']): boolean {
+function makesPath(missing: string, effect: Effect<'file'>): boolean {
   const target = effect.name.replace(/(?<=.)\/+$/, '');
   if (effect.action === 'remove' || effect.action === 'attributes') return false;
   if (effect.action === 'unpack' && isInside(target, missing)) return true;
   const access =
     effect.action === 'directory' || effect.action === 'unpack'
       ? 'creates'
-      : (accessOf({ ...effect, plan }) ?? (effect.action === 'edit' ? 'reads' : 'writes'));
+      : (accessOf(effect) ?? (effect.action === 'edit' ? 'reads' : 'writes'));
   if (access === 'reads') return false;
   if (access === 'writes') return target !== UNKNOWN_PART && mayBeNamed({ name: target }, missing);
   return isInside(missing, target) || mayBeNamed({ name: target }, missing) || (effect.step.module === 'copy' && isInside(target, missing));
 }
 
 function isPathMade(missing: string, use: Use): boolean {
-  return effectsUpTo(use, 'file').some((effect) => makesPath(missing, effect, use.plan));
+  return effectsUpTo(use, 'file').some((effect) => makesPath(missing, effect));
 }
 
 /** As in a unit's `ExecStart=chronyd -f PATH`. */

@@ -7,10 +7,12 @@ import { expandQuietly } from '../../plan/query/scope';
 import { COMMAND_MODULES } from '../../plan/query/steps';
 import type { Visit } from '../engine/context';
 import type { Rule } from '../engine/rule';
+import { byArguments, maySetEnvironment, placeOfArgument, textArgument } from '../visits/arguments';
+import { plainCommands } from '../visits/commands';
 import { effectsUpTo } from './done-before';
 import { isProvided } from './provided';
 import { installOr, reportMissing } from './report';
-import { byArguments, commandsOf, needsIn, placeOfArgument, textArgument, usesOf, type Need, type NeedsOf, type Use } from './uses';
+import { needsIn, usesOf, type Need, type NeedsOf, type Use } from './uses';
 
 const VALIDATES = /^(copy|template|lineinfile|blockinfile|replace|assemble)$/;
 const WITHOUT_PYTHON = /^(raw|script|set_fact|debug|assert|fail|meta|include_vars|add_host|group_by|pause|reboot|wait_for_connection)$/;
@@ -23,7 +25,7 @@ function programsNeeded(visit: Visit): Need[] {
     const [validator] = VALIDATES.test(step.module) ? shellWords(textArgument(visit.run, 'validate') ?? '') : [];
     return validator === undefined ? [] : [{ name: validator, through: placeOfArgument(step, 'validate') }];
   }
-  const programs = new Set(commandsOf(visit).flatMap(([program]) => program ?? []));
+  const programs = new Set(plainCommands(visit).flatMap(([program]) => program ?? []));
   const through = placeOfArgument(step, FREE_FORM, 'cmd', 'argv');
   return [...[...programs].map((name) => ({ name, through })), ...(step.module === 'shell' ? needsIn(visit, 'executable') : [])];
 }
@@ -40,11 +42,13 @@ function interpreterNeeded({ step, run }: Visit): Need[] {
   return node && typeof name === 'string' && name.startsWith('/usr/bin/') ? [{ name, through: node }] : [];
 }
 
-function hasOwnPath(use: Use): boolean {
-  const { node } = use.step.task;
+/** Whether the task may look for programs elsewhere than the host does. */
+function hasOwnPath({ name, step, run }: Use): boolean {
   return (
-    !use.name.startsWith('/') &&
-    (/\bPATH\b|\bactivate\b|\b(alias|function) /.test(node.file.slice(node)) || use.step.frame.environment.length > 0)
+    !name.startsWith('/') &&
+    (step.frame.environment.length > 0 ||
+      maySetEnvironment(run.scope, step.task.environment, /^PATH$/) ||
+      /\bPATH\b|\bactivate\b|\b(alias|function) /.test(scriptText(step, run)))
   );
 }
 
@@ -84,10 +88,9 @@ export const noSuchProgram: Rule = {
     reportMissing(context, usesOf(context, 'program', needsOf), (use) => {
       if (hasOwnPath(use) || isProgramMade(use) || isProvided(context, use)) return undefined;
       // A shell goes on after a command that it cannot find, unless it is told not to.
+      const programs = plainCommands(use).map(([program]) => program);
       const isFatal =
-        commandsOf(use).at(-1)?.[0] === use.name ||
-        !commandsOf(use).some(([each]) => each === use.name) ||
-        /&&|set -\w*e|pipefail/.test(scriptText(use.step, use.run));
+        programs.at(-1) === use.name || !programs.includes(use.name) || /&&|set -\w*e|pipefail/.test(scriptText(use.step, use.run));
       return {
         outcome: isFatal ? 'Fails' : 'Does not work',
         lack: `there is no program \`${use.name}\``,

@@ -1,29 +1,11 @@
-import { textFact, type Host } from '../../catalog/hosts';
-import { FREE_FORM } from '../../model/task-action';
-import { argumentTexts, effectsBefore, gapIn, mayBeNamed } from '../../plan/query/effects';
+import { effectsBefore, gapIn, mayBeNamed, operandsOf } from '../../plan/query/effects';
 import type { Visit } from '../engine/context';
 import type { Rule } from '../engine/rule';
-import { skipFix } from '../hosts/guard-fix';
-import { wantedVisits } from '../hosts/peers';
-import { reportAt } from '../hosts/reach';
+import { byArguments, isRemoval } from '../visits/arguments';
+import { optionValues } from '../visits/commands';
 import { packagesNeeded } from './no-such-package';
 import { reportMissing } from './report';
-import { reportUnpublished } from './unpublished-repository';
-import {
-  actsHere,
-  byArguments,
-  commandsOf,
-  isRemoval,
-  needsIn,
-  needsInCommands,
-  optionValues,
-  placeOfArgument,
-  statusOf,
-  textArgument,
-  usesOf,
-  type Need,
-  type Use,
-} from './uses';
+import { needsIn, needsInCommands, statusOf, usesOf, type Need, type Use } from './uses';
 
 function inCommand(program: string, words: readonly string[]): string[] {
   if (program === 'subscription-manager') return optionValues(words, /^--enable$/);
@@ -31,9 +13,7 @@ function inCommand(program: string, words: readonly string[]): string[] {
   const isManager = program.endsWith('config-manager') || words.includes('config-manager');
   if (!isManager) return optionValues(words, /^--enablerepo$/);
   const flag = words.findIndex((word) => /^(--set-enabled|--enable|enable)$/.test(word));
-  return flag < 0
-    ? words.flatMap((word) => /^(.+)\.enabled=(1|true)$/i.exec(word)?.[1] ?? [])
-    : words.slice(flag + 1).filter((word) => !word.startsWith('-'));
+  return flag < 0 ? words.flatMap((word) => /^(.+)\.enabled=(1|true)$/i.exec(word)?.[1] ?? []) : operandsOf(words.slice(flag + 1));
 }
 
 function repositoriesNeeded(visit: Visit): Need[] {
@@ -83,80 +63,5 @@ export const noSuchRepository: Rule = {
         otherwise: 'skip the task there',
       };
     });
-  },
-};
-
-function aptMismatch(text: string, { facts }: Host, hasCodeName: boolean): string | undefined {
-  const [distribution, release] = [textFact(facts, 'distribution'), textFact(facts, 'distribution_release')];
-  if (distribution === 'Debian' && /(^|\s)ppa:/.test(text) && !hasCodeName) {
-    return 'a PPA is built only for Ubuntu, and has nothing under Debian’s code names. Skip the task there';
-  }
-  if (distribution === 'Ubuntu' && new RegExp(`\\.debian\\.org/\\S+\\s+${release}\\b`).test(text))
-    return 'this is Debian’s archive, which has nothing under Ubuntu’s code names. Skip the task there';
-  const [, folder = '', suite = ''] = /(?<!launchpad\S*)\/(ubuntu|debian)\/?\s+([a-z]+)/.exec(text) ?? [];
-  // Some vendors keep Ubuntu's suites below /debian, but none the other way round.
-  return folder === 'ubuntu' && distribution === 'Debian' && suite === release
-    ? 'this is a repository for Ubuntu, which has nothing under Debian’s code names. Take the folder from `ansible_facts.distribution | lower`'
-    : undefined;
-}
-
-function epelMismatch(text: string, { facts, like }: Host): string | undefined {
-  const [, version] = /epel-release-latest-(\d+)\.noarch/.exec(text) ?? [];
-  if (version === undefined || facts.os_family !== 'RedHat') return undefined;
-  if (/^(fedora|amazon-2023)/.test(like)) return 'EPEL is not built for it. Skip the task there';
-  if (like === 'amazon-2')
-    return version === '7' ? undefined : 'its major version is not that of an EL release. Use `amazon-linux-extras install epel`';
-  const isEl = /^(rhel|centos|rocky|almalinux|oracle)-/.test(like);
-  return isEl && version !== textFact(facts, 'distribution_major_version')
-    ? `this is EPEL for EL ${version}. Take the number from \`ansible_facts.distribution_major_version\``
-    : undefined;
-}
-
-/** What a task names its repository by: a source line, a command or a release package. */
-function sourceOf(visit: Visit): string | undefined {
-  const { step, run } = visit;
-  if (isRemoval(visit)) return undefined;
-  if (step.module === 'apt_repository') return textArgument(run, 'repo');
-  if (step.module === 'deb822_repository') return ['uris', 'suites'].map((key) => argumentTexts(step, run, key)[0]).join(' ');
-  const command = commandsOf(visit).find(([program]) => /^(add-apt-repository|apt-add-repository|rpm|dnf|yum)$/.test(program ?? ''));
-  return command?.join(' ') ?? run.packages?.find(({ name }) => name.includes('epel-release-'))?.name;
-}
-
-export const foreignRepository: Rule = {
-  id: 'foreign-repository',
-  manual: {
-    summary:
-      'A repository that is built for another system: a PPA on Debian, EPEL for another release, or one whose maker has nothing for the host’s release.',
-    why:
-      'apt fails on a repository that has nothing under the host’s code name, and EPEL’s release package installs only on its own release ' +
-      'of EL. What a maker publishes is known after [`rolecast index update --project-repositories`](../package-names.md).\n\nThe fix skips the task there.',
-    falseAlarms: 'A vendor that keeps its packages for Debian in a folder named `ubuntu`.',
-    bad: `
-      - name: Add the PHP packages
-        apt_repository:
-          repo: ppa:ondrej/php`,
-    good: `
-      - name: Add the PHP packages
-        apt_repository:
-          repo: ppa:ondrej/php
-        when: ansible_facts.distribution == 'Ubuntu'`,
-    scenario: { hosts: ['debian-12', 'ubuntu-24.04'] },
-  },
-  check(context) {
-    reportUnpublished(context);
-    const sourceIn = byArguments(sourceOf);
-    for (const visit of wantedVisits(context).filter(actsHere)) {
-      const [source, { host }] = [sourceIn(visit), visit.plan];
-      const text = source && (epelMismatch(source, host) ?? aptMismatch(source, host, visit.run.args?.has('codename') === true));
-      if (!text || context.isExplained(visit.run)) continue;
-      reportAt(context, visit, {
-        key: text,
-        location: placeOfArgument(visit.step, 'repo', 'uris', 'name', FREE_FORM, 'cmd'),
-        modelLabelled: true,
-        severity: 'warning',
-        message: (hosts) => `Fails on ${hosts}: ${text}.`,
-        fixes: (all) => skipFix(context, all, ['distribution']),
-      });
-    }
   },
 };

@@ -1,16 +1,17 @@
-import { mayBeNamed } from '../../plan/query/effects';
+import { mayBeNamed, operandsOf } from '../../plan/query/effects';
 import type { Visit } from '../engine/context';
 import type { Rule } from '../engine/rule';
+import { byArguments, textArgument } from '../visits/arguments';
 import { effectsUpTo } from './done-before';
 import { isProvided } from './provided';
 import { installOr, reportMissing } from './report';
-import { byArguments, needsIn, needsInCommands, textArgument, usesOf, type Need, type Use } from './uses';
+import { needsIn, needsInCommands, usesOf, type Need, type Use } from './uses';
 
 const SERVICE_MODULES = /^(service|systemd|sysvinit)$/;
 const VERBS = /^(start|stop|restart|reload|try-restart|reload-or-restart|enable|reenable|disable)$/;
 
 function inCommand(program: string, words: readonly string[]): string[] {
-  const [first = '', ...rest] = words.filter((word) => !word.startsWith('-'));
+  const [first = '', ...rest] = operandsOf(words);
   if (program === 'systemctl') return VERBS.test(first) && !words.includes('--user') ? rest : [];
   return /^(service|rc-service|invoke-rc\.d)$/.test(program) && VERBS.test(rest[0] ?? '') ? [first] : [];
 }

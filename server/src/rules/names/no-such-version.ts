@@ -1,14 +1,14 @@
 import { perObject } from '../../base/cache';
-import { wordList } from '../../base/words';
 import { describeEdition, indexFor } from '../../package-index/host-index';
 import { isUnmet, pinIn } from '../../package-index/versions';
 import type { PackageAction } from '../../plan/query/steps';
 import type { Rule } from '../engine/rule';
 import { reportAt } from '../hosts/reach';
+import { actingVisits, placeOfPackages } from '../visits/arguments';
+import { codeList } from '../wording';
 import { isForgiven, isWanted } from './no-such-package';
 import { originOf } from './origin';
 import { sourcesAt } from './repositories';
-import { actingVisits, placeOfPackages } from './uses';
 
 /** Hosts share their lists of packages. */
 const mayBePinned = perObject((packages: readonly PackageAction[]) =>
@@ -47,7 +47,7 @@ export const noSuchVersion: Rule = {
         const versions = [...own, ...indexes.flatMap((each) => each.find(pin.name)?.versions ?? [])];
         if (isOpen || [...extras].some((extra) => !index.covers(extra)) || !isUnmet(pin, versions, manager)) continue;
         const through = placeOfPackages(visit.step);
-        const offered = wordList(versions.slice(-3).map((version) => `\`${version}\``));
+        const offered = codeList(versions.slice(-3));
         reportAt(context, visit, {
           key: `${written} ${offered}`,
           location:

@@ -14,8 +14,9 @@ import { filesOf, type FileAction } from '../../plan/query/files';
 import { COMMAND_MODULES, type HostPlan } from '../../plan/query/steps';
 import type { Project } from '../../project/project';
 import type { Visit } from '../engine/context';
+import { wordsIn } from '../visits/arguments';
+import { optionValues } from '../visits/commands';
 import { effectsUpTo, installersUpTo } from './done-before';
-import { optionValues, wordsIn } from './uses';
 
 // The repositories that tasks add to a host, and what they may offer.
 

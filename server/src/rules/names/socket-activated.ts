@@ -2,10 +2,10 @@ import { hasSshSocket } from '../../catalog/names/unread-files';
 import { effectsIn, gapIn } from '../../plan/query/effects';
 import type { HostPlan } from '../../plan/query/steps';
 import type { Rule } from '../engine/rule';
-import { wantedVisits } from '../hosts/peers';
 import { reportAt } from '../hosts/reach';
+import { actsHere, mayBeOn, placeOfArgument } from '../visits/arguments';
+import { wantedVisits } from '../visits/peers';
 import { SSHD_WRITERS, sshdLines, writesSshdConfig } from './sshd-config';
-import { actsHere, mayBeOn, placeOfArgument } from './uses';
 
 const LISTENS_ELSEWHERE = /^\s*(Port[\s=]+(?!22\b)\d+|ListenAddress[\s=]+(?!(0\.0\.0\.0|::|\[::\])(:22)?\s*$)[\w.:[\]]+)\s*$/i;
 

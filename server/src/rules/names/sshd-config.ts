@@ -1,7 +1,7 @@
 import { isInside } from '../../base/paths';
 import { filesOf, type Line } from '../../plan/query/files';
 import type { Visit } from '../engine/context';
-import { isRemoval, placeOfArgument, textArgument } from './uses';
+import { isRemoval, placeOfArgument, textArgument } from '../visits/arguments';
 
 export const SSHD_WRITERS = ['lineinfile', 'blockinfile', 'replace', 'copy', 'template'];
 

@@ -5,9 +5,9 @@ import { addEntry } from '../../yaml/edit';
 import type { Visit } from '../engine/context';
 import { fixIn } from '../engine/findings';
 import type { Fix, Rule } from '../engine/rule';
-import { wantedVisits } from '../hosts/peers';
 import { reportAt } from '../hosts/reach';
-import { actsHere, isRemoval, placeOfArgument, textArgument } from './uses';
+import { actsHere, isRemoval, placeOfArgument, textArgument } from '../visits/arguments';
+import { wantedVisits } from '../visits/peers';
 
 const TARGET_KEYS = ['sysctl_file', 'path', 'dest', 'destfile'];
 

@@ -2,10 +2,10 @@ import { perObject } from '../../base/cache';
 import type { Span } from '../../base/source';
 import { FACT_DOCS, MAGIC_VARIABLES } from '../../catalog/facts';
 import type { ExpressionSite } from '../../model/expressions';
-import { meantBy } from '../expressions/spelling';
-import { accessOf, finderOf, hasFallback, locationOf, namesIn, pathOf, rewrite, type Subexpression } from '../expressions/subexpressions';
-import { expressionsOf } from '../expressions/expression-index';
 import type { Rule } from '../engine/rule';
+import { expressionsOf } from '../expressions/expression-index';
+import { meantBy } from '../expressions/spelling';
+import { accessOf, changeTo, finderOf, hasFallback, locationOf, namesIn, pathOf, type Subexpression } from '../expressions/subexpressions';
 import { isNamedInProject } from './project-words';
 
 const PREFIX = 'ansible_';
@@ -125,7 +125,7 @@ export const misspeltFact: Rule = {
         location: locationOf(expr, span),
         severity: isFatal && expressions.hits(expr, 'evaluated').some(({ certain }) => certain) ? 'error' : 'warning',
         message: `${why}, ${isFatal ? 'and reading it fails' : 'and it is always undefined'}. Write \`${right}\`.`,
-        fixes: () => [{ title: `Change to \`${right}\``, safe: false, edits: rewrite(expr.site, span, right) }],
+        fixes: () => changeTo(expr.site, span, right),
       });
       expressions.explain(locationOf(expr));
     }

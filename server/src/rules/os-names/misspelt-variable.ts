@@ -2,10 +2,10 @@ import { groupBy } from '../../base/cache';
 import { MAGIC_VARIABLES } from '../../catalog/facts';
 import { isGlobal } from '../../jinja/globals';
 import { builtinName } from '../../model/task-action';
-import { meantBy } from '../expressions/spelling';
-import { freeNamesIn, hasFallback, locationOf, parentOf, rewrite, type Subexpression } from '../expressions/subexpressions';
-import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
 import type { Rule } from '../engine/rule';
+import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
+import { meantBy } from '../expressions/spelling';
+import { changeTo, freeNamesIn, hasFallback, locationOf, parentOf, type Subexpression } from '../expressions/subexpressions';
 import { filesUsing, isNamedInProject } from './project-words';
 
 const MIN_WORD = 4;
@@ -93,7 +93,7 @@ export const misspeltVariable: Rule = {
           severity: isWeak ? 'hint' : 'warning',
           message: `Nothing defines \`${name}\`, so ${isOptional ? 'it always counts as unset' : 'reading it fails'}. Did you mean \`${right}\`?`,
           related: definition?.location ? [{ location: definition.location, message: `\`${right}\` is defined here` }] : [],
-          fixes: () => [{ title: `Change to \`${right}\``, safe: false, edits: rewrite(expr.site, expr.node, right) }],
+          fixes: () => changeTo(expr.site, expr.node, right),
         });
       }
     }

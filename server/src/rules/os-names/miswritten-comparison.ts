@@ -1,26 +1,32 @@
 import { groupBy } from '../../base/cache';
-import { encloses, type Location } from '../../base/source';
+import { encloses } from '../../base/source';
 import { CODE_NAMES, familyOf } from '../../catalog/os-names';
 import type { Expr } from '../../jinja/ast';
 import { operandsOf, stringIn } from '../../jinja/walk';
 import type { ExpressionSite } from '../../model/expressions';
-import type { Finding, Fix, Rule, Severity } from '../engine/rule';
+import type { Finding, Fix, Rule } from '../engine/rule';
 import { comparisonsIn } from '../expressions/comparisons';
 import { expressionsOf, type ExpressionIndex, type FactComparison } from '../expressions/expression-index';
 import { junctionOf } from '../expressions/junctions';
 import { literalsOf } from '../expressions/literals';
 import { converted } from '../expressions/operands';
-import { beside, finderOf, locationOf, parentOf, quoted, rewrite, sourceOf, type Subexpression } from '../expressions/subexpressions';
+import {
+  beside,
+  changeTo,
+  finderOf,
+  locationOf,
+  parentOf,
+  quoted,
+  rewrite,
+  sourceOf,
+  type Subexpression,
+} from '../expressions/subexpressions';
 import { valuesOfFact } from './wrong-names';
 
 const logicalsIn = finderOf(['logical']);
 /** A whole condition in quotes is another mistake. */
 const isConstant = (node: Expr): boolean =>
   node.kind === 'literal' && typeof node.value !== 'boolean' && node.value !== null && !/[=<>]|\s(is|in)\s/.test(stringIn(node) ?? '');
-
-function say({ context }: ExpressionIndex, location: Location, severity: Severity, message: string, fixes: Fix[] = []): void {
-  context.report({ location, severity, message, fixes });
-}
 
 function asMembership(
   whole: Subexpression,
@@ -30,7 +36,7 @@ function asMembership(
   items: readonly string[],
 ): Fix[] {
   const text = `${sourceOf(subject, subject.node.outer ?? subject.node)} ${negated ? 'not in' : 'in'} [${items.join(', ')}]`;
-  return [{ title: `Change to \`${text}\``, safe: false, edits: rewrite(whole.site, span, text) }];
+  return changeTo(whole.site, span, text);
 }
 
 /** `x == 'a' or 'b'`, and `x == ('a' or 'b')`. */
@@ -43,13 +49,12 @@ function checkBareAlternatives(expressions: ExpressionIndex, site: ExpressionSit
     const texts = (nodes: readonly Expr[]): string[] => nodes.map((each) => sourceOf(expr, each));
     if (operands.every(isConstant) && parent?.kind === 'compare' && parent.right === node && !/[<>]/.test(parent.operator)) {
       const message = `\`${sourceOf(expr)}\` is just one of its values, so the others are never compared. Put them in a list, and use \`in\`.`;
-      say(
-        expressions,
-        locationOf(expr),
-        'error',
+      expressions.context.report({
+        location: locationOf(expr),
+        severity: 'error',
         message,
-        asMembership(expr, parent, beside(expr, parent.left), /!|not/.test(parent.operator), texts(operands)),
-      );
+        fixes: asMembership(expr, parent, beside(expr, parent.left), /!|not/.test(parent.operator), texts(operands)),
+      });
       continue;
     }
     const at = operands.findIndex((each, index) => index > 0 && isConstant(each));
@@ -66,13 +71,12 @@ function checkBareAlternatives(expressions: ExpressionIndex, site: ExpressionSit
     const fixes = comparison.outer
       ? []
       : asMembership(expr, span, beside(expr, comparison.left), comparison.operator === '!=', texts([comparison.right, ...bare]));
-    say(
-      expressions,
-      locationOf(expr, first),
-      'error',
-      `\`${sourceOf(expr, first)}\` stands alone after \`${node.operator}\`, which ${effect}. Put the values in a list, and use \`in\`.`,
+    expressions.context.report({
+      location: locationOf(expr, first),
+      severity: 'error',
+      message: `\`${sourceOf(expr, first)}\` stands alone after \`${node.operator}\`, which ${effect}. Put the values in a list, and use \`in\`.`,
       fixes,
-    );
+    });
     expressions.explain(site.location);
   }
 }
@@ -90,7 +94,12 @@ function checkShape(expressions: ExpressionIndex, { expr, subject, other, relati
     /^(distribution|os_family|pkg_mgr|architecture|system$)/.test(use.fact)
   ) {
     const message = `\`${sourceOf(subject)}\` is text, and never equals a list. Use \`${negated ? 'not in' : 'in'}\`.`;
-    say(expressions, locationOf(other), 'error', message, membership(node.items.map((item) => sourceOf(expr, item))));
+    expressions.context.report({
+      location: locationOf(other),
+      severity: 'error',
+      message,
+      fixes: membership(node.items.map((item) => sourceOf(expr, item))),
+    });
   }
   const items = relation === 'in' && 'items' in node ? node.items : relation === '==' || relation === 'in' ? [node] : [];
   for (const item of items) {
@@ -109,13 +118,12 @@ function checkShape(expressions: ExpressionIndex, { expr, subject, other, relati
       const effect = isSubstring
         ? 'so `in` looks for any part of it, and an empty value matches too'
         : `which \`${sourceOf(subject)}\` never equals`;
-      say(
-        expressions,
-        locationOf(place),
-        isSubstring ? 'hint' : 'error',
-        `\`${sourceOf(place)}\` is one text, ${effect}. Write a list, with each name in its own quotes.`,
-        membership(all),
-      );
+      expressions.context.report({
+        location: locationOf(place),
+        severity: isSubstring ? 'hint' : 'error',
+        message: `\`${sourceOf(place)}\` is one text, ${effect}. Write a list, with each name in its own quotes.`,
+        fixes: membership(all),
+      });
     }
     const name = item.kind === 'name' ? known().find((value) => value.toLowerCase() === item.name.toLowerCase()) : undefined;
     if (
@@ -126,13 +134,12 @@ function checkShape(expressions: ExpressionIndex, { expr, subject, other, relati
       expressions.isUndefined(beside(expr, item))
     ) {
       const fixes = [{ title: 'Put the name in quotes', safe: false, edits: rewrite(expr.site, item, quoted(expr.site, name)) }];
-      say(
-        expressions,
-        locationOf(place),
-        'error',
-        `Without quotes \`${item.name}\` is a variable, and nothing defines it. Write \`'${name}'\`.`,
+      expressions.context.report({
+        location: locationOf(place),
+        severity: 'error',
+        message: `Without quotes \`${item.name}\` is a variable, and nothing defines it. Write \`'${name}'\`.`,
         fixes,
-      );
+      });
     }
   }
 }
@@ -187,7 +194,7 @@ function checkContradictions(expressions: ExpressionIndex): void {
     const message = second.comparison.negated
       ? `Every host passes \`${sourceOf(a)}\` or \`${sourceOf(b)}\`, so this is always true. Join them with \`and\`, or use \`not in\`.`
       : `No host passes both \`${sourceOf(a)}\` and \`${sourceOf(b)}\`, so this is never true.${a.site === b.site ? '' : ' All the items of a list must hold.'} Join them with \`or\`, or use \`in\`.`;
-    say(expressions, locationOf(b), 'warning', message);
+    expressions.context.report({ location: locationOf(b), severity: 'warning', message });
   }
 }
 

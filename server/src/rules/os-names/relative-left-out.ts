@@ -5,10 +5,10 @@ import { flattenTasks, type TaskItem } from '../../model/tasks';
 import { stepsOf } from '../../plan/query/analysis';
 import { effectsOf } from '../../plan/query/effects';
 import type { HostPlan } from '../../plan/query/steps';
-import { converted } from '../expressions/operands';
-import { locationOf, quoted, rewrite, sourceOf } from '../expressions/subexpressions';
-import { ExpressionIndex, expressionsOf, type FactComparison } from '../expressions/expression-index';
 import type { Fix, Rule } from '../engine/rule';
+import { expressionsOf, type ExpressionIndex, type FactComparison } from '../expressions/expression-index';
+import { converted } from '../expressions/operands';
+import { changeTo, locationOf, quoted, sourceOf } from '../expressions/subexpressions';
 import { mentionsOf, type Mention } from './mentions';
 
 /** By family, the distributions that nearly always need the same tasks. Model-labelled. */
@@ -42,9 +42,7 @@ const says = ({ literal, conversions }: Mention, name: string): boolean => liter
 function askFamily({ expr, subject, use }: FactComparison, family: string): Fix[] {
   const asked = sourceOf(subject).replace(/distribution(?!\w)/, 'os_family');
   const text = `${asked} == ${quoted(expr.site, converted(family, use.conversions))}`;
-  return asked === sourceOf(subject) || use.origin.site !== expr.site
-    ? []
-    : [{ title: `Change to \`${text}\``, safe: false, edits: rewrite(expr.site, expr.node, text) }];
+  return asked === sourceOf(subject) || use.origin.site !== expr.site ? [] : changeTo(expr.site, expr.node, text);
 }
 
 const covers = (mention: Mention, host: Host): boolean =>

@@ -1,13 +1,13 @@
-import { baseName } from '../../base/paths';
-import { wordList } from '../../base/words';
 import { textFact, type Host } from '../../catalog/hosts';
+import type { Fix, Rule, Severity } from '../engine/rule';
+import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
 import { isSubexpression } from '../expressions/flow';
 import { placeOf, replaceLiteral } from '../expressions/literals';
 import { converted } from '../expressions/operands';
 import type { SiteVisit } from '../expressions/reach';
 import { locationOf, quoted, rewrite, sourceOf } from '../expressions/subexpressions';
-import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
-import type { Fix, Rule, Severity } from '../engine/rule';
+import { systemInName } from '../hosts/file-names';
+import { codeList } from '../wording';
 import { mentionsOf, type Mention } from './mentions';
 import { valuesOfFact, type WrongName } from './wrong-names';
 
@@ -71,13 +71,7 @@ function explanation({ fact, literal: { text }, conversions, wrong: { kind, righ
     return `${name} is never \`${text}\`: that is a value of \`ansible_${home.fact}\`${right === undefined ? '' : `, and this fact is ${shown} there`}`;
   if (kind === 'former') return `${name} is no longer \`${text}\`: Ansible now reports ${shown}`;
   if (kind === 'elsewhere') return `${name} is never \`${text}\` on Linux, where it is ${shown}`;
-  if (right === undefined)
-    return `${name} is never \`${text}\`: it is ${wordList(
-      valuesOfFact(fact)
-        .slice(0, MAX_LISTED)
-        .map((each) => `\`${each}\``),
-      'or',
-    )}`;
+  if (right === undefined) return `${name} is never \`${text}\`: it is ${codeList(valuesOfFact(fact).slice(0, MAX_LISTED), 'or')}`;
   return converted(right, conversions) === right
     ? `${name} is never \`${text}\`: Ansible reports ${shown}`
     : `${name} is never \`${text}\` once its case is changed: it is then ${shown}`;
@@ -116,13 +110,15 @@ function fixesOf(mention: Wrong): Fix[] {
   return [...askOtherFact(mention), ...replacement];
 }
 
-/** `arm64` and `amd64` are right on macOS and the BSDs. */
-function isForOtherKernels({ wrong, literal }: Wrong): boolean {
-  const { text, path } = placeOf(literal.written).file;
-  return wrong.kind === 'elsewhere' && [text, baseName(path)].some((each) => /darwin|bsd|mac_?os|solaris/i.test(each));
+const OTHER_KERNELS = /^(darwin|macos|\w+bsd|dragonfly|solaris|sunos)/i;
+
+/** `arm64` and `amd64` are right on macOS and the BSDs. A file is for those too if it tests for one, or is named after one. */
+function isForOtherKernels({ wrong, literal }: Wrong, inFile: readonly Mention[]): boolean {
+  const names = [systemInName(placeOf(literal.written).file.path)?.name ?? '', ...inFile.map((each) => each.literal.text)];
+  return wrong.kind === 'elsewhere' && names.some((name) => OTHER_KERNELS.test(name));
 }
 
-/** How loud it is where no host shows it. */
+/** Its severity where no host shows it. */
 function baseSeverity({ wrong: { kind, right }, comparison, fact }: Wrong): Severity {
   if (kind === 'former') return 'hint';
   const isRare = /architecture|machine/.test(fact) && right !== 'x86_64' && right !== 'aarch64';
@@ -133,13 +129,8 @@ function judge(expressions: ExpressionIndex, uses: readonly Wrong[], all: readon
   const [first] = uses;
   if (!first) return;
   const location = placeOf(first.literal.written);
-  const exposed = uses.filter(
-    (use) =>
-      !isCovered(
-        use,
-        all.filter(({ group }) => group === use.group),
-      ) || isShadowed(expressions, use),
-  );
+  const beside = (use: Wrong): Mention[] => all.filter(({ group }) => group === use.group);
+  const exposed = uses.filter((use) => !isCovered(use, beside(use)) || isShadowed(expressions, use));
   const [mention] = exposed;
   if (!mention) {
     const isDeliberate = first.wrong.kind === 'former' || first.wrong.kind === 'elsewhere';
@@ -156,12 +147,12 @@ function judge(expressions: ExpressionIndex, uses: readonly Wrong[], all: readon
   const isKeptForOldAnsible =
     wrong.kind === 'former' && comparison !== undefined && isCovered(mention, inFile) && mention.fact === 'os_family';
   const hits = [...new Map(exposed.flatMap((use) => hitsOf(expressions, use)).map((hit) => [hit.plan.host.id, hit])).values()];
-  if (hits.length === 0 && isForOtherKernels(mention)) return;
+  if (hits.length === 0 && isForOtherKernels(mention, inFile)) return;
   const isElsewhere = comparison && comparison.expr.site.location.file !== location.file;
   const isDoubtful = isKeptForOldAnsible || comparison?.relation === 'key';
   expressions.report(hits, {
     location,
-    severity: isForOtherKernels(mention) ? 'hint' : isDoubtful ? 'warning' : 'error',
+    severity: isForOtherKernels(mention, inFile) ? 'hint' : isDoubtful ? 'warning' : 'error',
     otherwise: baseSeverity(mention),
     onAnySystem: baseSeverity(mention) !== 'hint',
     message: (hosts) => `${explanation(mention)}. So this never matches${hosts ? `, not even on ${hosts}` : ''}.`,

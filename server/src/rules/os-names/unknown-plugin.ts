@@ -7,10 +7,10 @@ import { findPlugin, isKnownPlugin, tablesOf } from '../../jinja/registry';
 import { stringIn } from '../../jinja/walk';
 import type { ExpressionSite } from '../../model/expressions';
 import { mayHavePlugin } from '../../project/text-index';
-import { meantBy } from '../expressions/spelling';
-import { bareName, finderOf, locationOf, rewrite, takesWhatFollows, type Subexpression } from '../expressions/subexpressions';
-import { expressionsOf } from '../expressions/expression-index';
 import type { Fix, Rule } from '../engine/rule';
+import { expressionsOf } from '../expressions/expression-index';
+import { meantBy } from '../expressions/spelling';
+import { bareName, changeTo, finderOf, locationOf, rewrite, takesWhatFollows, type Subexpression } from '../expressions/subexpressions';
 
 interface Call {
   readonly expr: Subexpression;
@@ -87,7 +87,7 @@ function adviceFor(call: Call, version: string): { advice: string; fixes: Fix[] 
   const bare = bareName(name);
   const change = (right: string): { advice: string; fixes: Fix[] } => ({
     advice: `Did you mean \`${right}\`?`,
-    fixes: [{ title: `Change to \`${right}\``, safe: false, edits: rewrite(expr.site, span, right) }],
+    fixes: changeTo(expr.site, span, right),
   });
   const since = findPlugin(kind, name)?.since;
   if (since !== undefined)

@@ -3,7 +3,7 @@ import { parseCondition } from '../../jinja/parser';
 import { Template } from '../../jinja/template';
 import { operandsOf } from '../../jinja/walk';
 import { locate, rawValue, textOf } from '../../model/values';
-import { Evaluation, isSecret, valueOf } from '../../plan/query/scope';
+import { Evaluation, valueOf } from '../../plan/query/scope';
 import type { HostPlan } from '../../plan/query/steps';
 import { replaceInScalar } from '../../yaml/edit';
 import type { YamlEntry, YamlNode } from '../../yaml/nodes';
@@ -91,7 +91,6 @@ function checkValues(context: RuleContext, map: CheckedMap, entry: YamlEntry, it
       const value = node && !isWhole ? valueOf(plan.scope, node, template) : new Evaluation(plan.scope).expand(template);
       if (typeof value !== 'string' || !(FALSE_TEXT.test(value) || looksLikeCondition(value))) continue;
       const variable = node?.kind === 'name' ? node.name : undefined;
-      if (variable !== undefined && isSecret(plan.scope, variable)) continue;
       const definition = variable === undefined ? undefined : plan.scope.bindings(variable)[0]?.definition.location;
       const isFalse = FALSE_TEXT.test(value);
       const subject = braced && node ? `\`${sourceOf(braced, node)}\`` : 'This condition';

@@ -1,5 +1,5 @@
 /** Which program reads a file, by the places where the distributions put its configuration. */
-import type { Table } from '../../catalog/programs/settings';
+import type { Table } from '../../catalog/programs/setting-row';
 import type { Program } from '../../catalog/programs/versions';
 import { TextCache } from '../../jinja/cache';
 import * as parsers from './statements';

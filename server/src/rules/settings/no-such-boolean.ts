@@ -2,7 +2,8 @@ import { mismatchOf, settingRows } from '../../catalog/programs/settings';
 import { argumentTexts, effectsBefore, effectsIn, gapIn, UNKNOWN_PART, type Effect } from '../../plan/query/effects';
 import type { RuleContext, Visit } from '../engine/context';
 import type { Rule } from '../engine/rule';
-import { wantedVisits } from '../hosts/peers';
+import { placeOfArgument } from '../visits/arguments';
+import { wantedVisits } from '../visits/peers';
 import { installedVersion } from './installed-version';
 
 const POLICIES = ['selinux-policy', 'container-selinux'] as const;
@@ -21,7 +22,7 @@ function checkVersion(context: RuleContext, visit: Visit, name: string): void {
     if (!row || !shipped || !mismatchOf(row, shipped, host)) continue;
     context.reportOn(visit, {
       key: name,
-      location: visit.step.task.arguments.get('name')?.location ?? visit.step.task.moduleLocation,
+      location: placeOfArgument(visit.step, 'name'),
       severity: 'error',
       modelLabelled: true,
       message: (hosts) => `Fails on ${hosts}: the boolean \`${name}\` is newer than ${policy} there. Skip the task there.`,
@@ -36,7 +37,7 @@ function checkPolicyPackage(context: RuleContext, visit: Visit, name: string): v
   if (!later) return;
   context.reportOn(visit, {
     key: name,
-    location: visit.step.task.arguments.get('name')?.location ?? visit.step.task.moduleLocation,
+    location: placeOfArgument(visit.step, 'name'),
     severity: 'warning',
     message: (hosts) =>
       `Fails on ${hosts}: the boolean \`${name}\` comes with container-selinux, which is installed only later. Move the task after that.`,

@@ -1,4 +1,4 @@
-import { cached, perObject } from '../../base/cache';
+import { cached, groupBy, perObject } from '../../base/cache';
 import { encloses, type Location } from '../../base/source';
 import { compareVersions } from '../../base/versions';
 import { wordList } from '../../base/words';
@@ -19,6 +19,14 @@ interface Suspect {
   readonly line: Line;
 }
 
+interface Fault extends Suspect {
+  readonly visit: Visit;
+  readonly mismatch: Mismatch;
+}
+
+/** More settings than this that came or went with one release show that the whole file is for another version. */
+const MOST_APART = 3;
+
 const WRITERS = ['template', 'copy', 'lineinfile', 'blockinfile', 'replace', 'ini_file'];
 
 /** Hosts that render the same text share its `Content`, and so this. */
@@ -38,8 +46,9 @@ function suspectsIn(content: Content, format: ConfigFormat): readonly (readonly 
   });
 }
 
-/** The line, without the white space around it. */
-function trimmed({ file, start, end }: Location): Location {
+/** Its line, without the white space around it. */
+function placeOf({ line, visit }: Fault): Location {
+  const { file, start, end } = line.origin ?? visit.step.task.moduleLocation;
   const text = file.text.slice(start, end);
   const from = start + Math.max(0, text.search(/\S/));
   return { file, start: from, end: Math.max(from, start + text.trimEnd().length) };
@@ -68,18 +77,20 @@ function isReachedOnAnyVersion(visit: Visit): boolean {
   return !asksProgram && mayBeReached(visit);
 }
 
-function report(context: RuleContext, visit: Visit, format: ConfigFormat, installed: Installed, { written, row, line }: Suspect): void {
-  const mismatch = mismatchOf(row, installed, visit.plan.host);
-  if (!mismatch) return;
+/** `alike` are the further settings that this one's finding stands for. */
+function report(context: RuleContext, format: ConfigFormat, installed: Installed, fault: Fault, alike: readonly Fault[]): void {
+  const { visit, mismatch, written, row } = fault;
   const isRefused = mismatch !== 'ignored' && format.onUnknown === 'refuses';
   const effect = isRefused ? 'refuses the file' : row.matters ? 'does not work as meant' : 'ignores the line';
-  const way = row.instead ?? (mismatch === 'ignored' ? 'Remove it' : 'Leave it out there');
+  const ofOne = row.instead ?? (mismatch === 'ignored' ? 'Remove it' : 'Leave it out there');
+  const way = alike.length === 0 ? ofOne : `The same goes for ${alike.length} more of its settings. Give that version a file of its own`;
   const caveat = installed.isAssumed ? ', if it is the distribution’s own' : '';
   context.reportOn(
     { ...visit, version: installed.version },
     {
-      key: `${written} ${mismatch} ${caveat}`,
-      location: line.origin ? trimmed(line.origin) : visit.step.task.moduleLocation,
+      key: `${written} ${mismatch} ${caveat} ${alike.length}`,
+      location: placeOf(fault),
+      related: alike.map((each) => ({ location: placeOf(each), message: `\`${each.written}\` too. ${each.row.instead ?? ''}`.trim() })),
       severity: severityOf(mismatch, row, format, installed),
       despite: () => isReachedOnAnyVersion(visit),
       needsNewerRelease: mismatch === 'too new',
@@ -103,9 +114,18 @@ function checkFile(context: RuleContext, plan: HostPlan, file: HostFile, visits:
     const statements = suspectsIn(file.content, format);
     const installed = statements.length > 0 || format.program === 'sudo-rs' ? installedVersion(plan, format.program, file.dest) : undefined;
     if (!installed) continue;
-    for (const suspect of statements.flat()) {
-      const visit = visits.get(writerOf(file, suspect.line));
-      if (visit) report(context, visit, format, installed, suspect);
+    const faults = statements.flat().flatMap((suspect): Fault[] => {
+      const [visit, mismatch] = [visits.get(writerOf(file, suspect.line)), mismatchOf(suspect.row, installed, plan.host)];
+      return visit && mismatch ? [{ ...suspect, visit, mismatch }] : [];
+    });
+    const causeOf = ({ visit, mismatch, row }: Fault): string => {
+      const series = (mismatch === 'too new' ? row.since : (row.until ?? row.ignored))?.split('.', 2).join('.') ?? '';
+      return `${visit.step.task.node.start} ${mismatch} ${series} ${severityOf(mismatch, row, format, installed)}`;
+    };
+    for (const [first, ...alike] of groupBy(faults, causeOf).values()) {
+      if (!first) continue;
+      if (alike.length >= MOST_APART) report(context, format, installed, first, alike);
+      else for (const fault of [first, ...alike]) report(context, format, installed, fault, []);
     }
     return;
   }
@@ -124,7 +144,7 @@ export const settingForOtherVersion: Rule = {
     why:
       'sshd, nginx or PostgreSQL does not start on a setting that is too new or was removed. Rolecast renders the files that a plan writes or ' +
       'edits, and compares them with [the version that the release ships](../hosts.md#programs-and-their-settings). A setting that is only ' +
-      'passed over is a hint, unless the service depends on it.\n\n' +
+      'passed over is a hint, unless the service depends on it. Four or more in a file that came or went with one release are one finding.\n\n' +
       'Guard the line with the release, or with the version that `package_facts` gives. Nothing is said where the plan adds the maker’s ' +
       'repository or a module stream, unless a package or folder is named for the version.',
     falseAlarms: 'The program comes from another source than the plan shows, or the distribution has backported the setting.',

@@ -4,12 +4,12 @@ import { canManage, type Host } from '../../catalog/hosts';
 import { builtinName } from '../../model/task-action';
 import { mapOf } from '../../model/values';
 import { effectsIn } from '../../plan/query/effects';
-import { expandQuietly } from '../../plan/query/scope';
 import { isChecked, mayRun, type Member } from '../../plan/query/setup';
 import type { RuleContext } from '../engine/context';
 import { wordHosts } from '../engine/host-wording';
 import type { Rule } from '../engine/rule';
 import { isAnsibleStated } from '../modules/releases';
+import { chosenPython } from '../visits/arguments';
 
 /** Where the role or the project claims the system; else the start of the tasks, or of the playbook. */
 function placeOfClaim({ setup, project, role }: RuleContext, { evidence }: Member): Location | undefined {
@@ -24,9 +24,7 @@ function placeOfClaim({ setup, project, role }: RuleContext, { evidence }: Membe
 function getsAnotherPython({ plans }: RuleContext, host: Host): boolean {
   const plan = plans.find((each) => each.host.id === host.id);
   if (!plan) return false;
-  const [binding] = plan.scope.bindings('ansible_python_interpreter');
-  const python =
-    binding && binding.level !== 'fact' && binding.level !== 'magic' ? expandQuietly(plan.scope, binding.definition.value) : 'auto';
+  const python = chosenPython(plan.scope);
   return (
     typeof python !== 'string' ||
     !/^(auto\w*|\/usr\/bin\/python[23]?|\/usr\/libexec\/platform-python)$/.test(python) ||

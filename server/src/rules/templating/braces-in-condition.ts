@@ -1,7 +1,7 @@
 import type { ExpressionSite } from '../../model/expressions';
-import { asOperand, beside, rewrite, sourceOf, wholeOf } from '../expressions/subexpressions';
-import { expressionsOf } from '../expressions/expression-index';
 import type { Fix, Rule } from '../engine/rule';
+import { expressionsOf } from '../expressions/expression-index';
+import { asOperand, beside, rewrite, sourceOf, wholeOf } from '../expressions/subexpressions';
 
 /** None where the braces build a name, or a part of a string. */
 function withoutBraces(site: ExpressionSite): Fix[] {
@@ -45,10 +45,8 @@ export const bracesInCondition: Rule = {
       workers: 4`,
   },
   check(context) {
-    const {
-      dialect: { native },
-      version,
-    } = context.setup.semantics;
+    const { dialect, version } = context.setup.semantics;
+    const { native } = dialect;
     for (const site of context.sites) {
       if (!site.isCondition || site.mode !== 'text' || site.errors.length > 0 || wholeOf(site)) continue;
       const first = site.nodes.find((node) => node.kind === 'output');

@@ -1,18 +1,18 @@
 import { groupBy } from '../../base/cache';
 import type { Location } from '../../base/source';
-import { wordList } from '../../base/words';
 import { operandsOf } from '../../jinja/walk';
 import { optionsOf } from '../../model/role-meta';
 import { builtinName } from '../../model/task-action';
 import { mapOf } from '../../model/values';
+import type { Rule } from '../engine/rule';
 import { comparisonsIn, constantsOf, type Comparison } from '../expressions/comparisons';
+import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
 import { isSubexpression } from '../expressions/flow';
 import { literalsOf, placeOf, replaceLiteral, type Literal } from '../expressions/literals';
 import { unwrap } from '../expressions/operands';
 import { meantBy } from '../expressions/spelling';
 import { locationOf, wholeOf } from '../expressions/subexpressions';
-import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
-import type { Rule } from '../engine/rule';
+import { codeList } from '../wording';
 
 /** The values that a role accepts for an option. */
 interface Choices {
@@ -104,7 +104,7 @@ export const deadOption: Rule = {
         const isHere = isSubexpression(written) && written.site === comparison.expr.site;
         if (!isHere || typeof value !== 'string' || text === '' || accepted.includes(text) || defaults.includes(text)) continue;
         const right = constantsOf(expressions.flow, comparison).length === 1 ? meantBy(text, accepted) : undefined;
-        const listed = accepted.length > MAX_LISTED ? '' : `: the role accepts only ${wordList(accepted.map((each) => `\`${each}\``))}`;
+        const listed = accepted.length > MAX_LISTED ? '' : `: the role accepts only ${codeList(accepted)}`;
         context.report({
           location: placeOf(written),
           severity: right === undefined ? 'hint' : 'warning',

@@ -1,16 +1,16 @@
+import type { Rule } from '../engine/rule';
+import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
 import {
   accessOf,
+  changeTo,
   finderOf,
   hasFallback,
   locationOf,
   parentOf,
   quoted,
-  rewrite,
   sourceOf,
   type Subexpression,
 } from '../expressions/subexpressions';
-import { ExpressionIndex, expressionsOf } from '../expressions/expression-index';
-import type { Rule } from '../engine/rule';
 import { isGuarded, isListedInProject, reasonToMiss } from './absent-groups';
 
 const groupsIn = finderOf(['attribute', 'item'], (node) => {
@@ -64,7 +64,7 @@ export const groupMayBeAbsent: Rule = {
         location: locationOf(expr),
         severity: !context.setup.inventory && isTakenForGranted(expressions, group) ? 'hint' : 'warning',
         message: `${reason}, and without it \`${sourceOf(expr)}\` fails. ${use === 'list' ? `Write \`${text}\`.` : 'Add the group, or correct its name.'}`,
-        fixes: () => (use === 'list' ? [{ title: `Change to \`${text}\``, safe: false, edits: rewrite(expr.site, expr.node, text) }] : []),
+        fixes: () => (use === 'list' ? changeTo(expr.site, expr.node, text) : []),
       });
       expressions.explain(locationOf(expr));
     }

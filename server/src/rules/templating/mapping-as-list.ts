@@ -1,10 +1,13 @@
 import { extentOf } from '../../jinja/ast';
 import { stringIn } from '../../jinja/walk';
+import type { Fix, Rule } from '../engine/rule';
+import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
 import { isSubexpression, type Written } from '../expressions/flow';
 import {
   asOperand,
   bareName,
   beside,
+  changeTo,
   locationOf,
   methodOf,
   pathOf,
@@ -13,8 +16,6 @@ import {
   sourceOf,
   type Subexpression,
 } from '../expressions/subexpressions';
-import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
-import type { Fix, Rule } from '../engine/rule';
 import { listUsesIn, type ListUse } from './list-uses';
 
 /** `hosts`: a list of host names. `keys`: those of another mapping, already taken out of it. `entries`: from `dict2items`. */
@@ -48,9 +49,7 @@ function kindOf(expressions: ExpressionIndex, written: Written, depth = 0): Kind
 }
 
 function fixesOf({ expr, attribute }: ListUse, kind: Kind): Fix[] {
-  const change = (text: string): Fix[] => [
-    { title: `Change to \`${text}\``, safe: false, edits: rewrite(expr.site, extentOf(expr.node), text) },
-  ];
+  const change = (text: string): Fix[] => changeTo(expr.site, extentOf(expr.node), text);
   const extract = `map(${quoted(expr.site, 'extract')}, hostvars)`;
   if (kind === 'keys') return [];
   const path = `value.${stringIn(attribute) ?? ''}`;

@@ -1,11 +1,12 @@
 import { TemplateError } from '../../jinja/errors';
-import { truthy } from '../../jinja/python';
+import { str, truthy } from '../../jinja/python';
 import { Unknown } from '../../jinja/unknown';
 import type { Value } from '../../jinja/values';
 import type { ExpressionSite } from '../../model/expressions';
 import { textOf } from '../../model/values';
 import { showValue } from '../../plan/query/clauses';
-import { isSecret } from '../../plan/query/scope';
+import type { Fix, Rule } from '../engine/rule';
+import { expressionsOf, valueAt, type ExpressionIndex } from '../expressions/expression-index';
 import type { SiteVisit } from '../expressions/reach';
 import {
   append,
@@ -14,14 +15,11 @@ import {
   locationOf,
   methodOf,
   parentOf,
-  pathOf,
   rewrite,
   sourceOf,
   wholeOf,
   type Subexpression,
 } from '../expressions/subexpressions';
-import { expressionsOf, valueAt, type ExpressionIndex } from '../expressions/expression-index';
-import type { Fix, Rule } from '../engine/rule';
 import { resultsOf, typeOfValue, writtenType, type ResultType } from './result-types';
 
 const WORDS: Record<ResultType, string> = {
@@ -108,19 +106,12 @@ function checkResult(expressions: ExpressionIndex, expr: Subexpression): void {
     (type !== 'str' || site.mode === 'condition');
   if (type === undefined || (!first && !isComputed)) return;
 
-  const {
-    dialect: { native },
-    version,
-  } = context.setup.semantics;
+  const { dialect, version } = context.setup.semantics;
+  const { native } = dialect;
   const isStrict = native && !context.project.ansibleConfig?.allowBrokenConditionals;
   const isQuoted = node.kind === 'literal' && type === 'str' && node.value !== '';
   const isSure = value instanceof Unknown ? leaks.size === 2 : !first || !(valueAt(first, expr) instanceof Unknown);
-  const isShown =
-    first &&
-    !(value instanceof Unknown) &&
-    node.kind !== 'literal' &&
-    (readsAsFlag(value) || value === '') &&
-    !isSecret(first.scope, pathOf(node)?.[0] ?? '');
+  const isShown = node.kind !== 'literal' && (readsAsFlag(value) || value === '');
   const what = `\`${sourceOf(expr)}\` is ${WORDS[type]}${isShown ? ` (\`${showValue(value ?? null)}\`)` : ''}`;
   const isFlag = readsAsFlag(value) || (type === 'str' && isWrittenAsFlag(expressions, expr));
   // On another machine the text may be `false`: Ansible now stops there, and `is truthy` would run the task.

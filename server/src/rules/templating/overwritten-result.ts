@@ -2,11 +2,11 @@ import { Dict } from '../../jinja/values';
 import { taskTitle, type Task } from '../../model/tasks';
 import { stepsOf } from '../../plan/query/analysis';
 import type { HostPlan, Step } from '../../plan/query/steps';
+import type { Rule } from '../engine/rule';
+import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
 import type { SiteVisit } from '../expressions/reach';
 import { locationOf, type Subexpression } from '../expressions/subexpressions';
-import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
-import type { Rule } from '../engine/rule';
-import { earlierSteps } from '../hosts/peers';
+import { earlierSteps } from '../visits/peers';
 
 interface Loss {
   readonly ran: Step;

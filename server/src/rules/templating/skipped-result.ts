@@ -1,7 +1,7 @@
 import type { Location } from '../../base/source';
 import { oneLine } from '../../base/words';
 import { TemplateError } from '../../jinja/errors';
-import { Dict } from '../../jinja/values';
+import { Dict, type Value } from '../../jinja/values';
 import type { Condition } from '../../model/keywords';
 import { taskTitle } from '../../model/tasks';
 import { fileTemplate, locate, textOf } from '../../model/values';
@@ -12,12 +12,12 @@ import { Evaluation, namesInCondition, Scope } from '../../plan/query/scope';
 import { viewpointOfTemplate } from '../../plan/query/scopes-at';
 import { allConditions, conditionsOf, isReached, type HostPlan, type Step } from '../../plan/query/steps';
 import type { RuleContext, Visit } from '../engine/context';
-import { accessOf, beside, nodesOf, parentOf, rewrite, type Subexpression } from '../expressions/subexpressions';
-import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
 import { atMost } from '../engine/findings';
-import { addGuard } from '../fixes/task-edits';
 import type { Fix, Rule, Severity } from '../engine/rule';
-import { visitsByTask } from '../hosts/peers';
+import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
+import { accessOf, beside, nodesOf, parentOf, rewrite, type Subexpression } from '../expressions/subexpressions';
+import { addGuard } from '../fixes/task-edits';
+import { isSkippedResult, visitsByTask } from '../visits/peers';
 
 const SKIPPED = new Dict([
   ['changed', false],
@@ -33,8 +33,7 @@ const EMPTY = new Map([
 ]);
 
 function isOfSkipped(error: unknown): error is TemplateError {
-  const container = error instanceof TemplateError ? error.undefined?.container : undefined;
-  return container instanceof Dict && container.has('skipped') && container.get('skipped') === true;
+  return error instanceof TemplateError && isSkippedResult(error.undefined?.container);
 }
 
 function subexpressionAt({ sites }: ExpressionIndex, { template, span }: TemplateError): Subexpression | undefined {
@@ -70,7 +69,7 @@ function registeredBy(plan: HostPlan, scope: Scope, name: string | undefined): S
 }
 
 /** A task that only an option skips may be meant to have that option set, above all if its default is empty. */
-function loudnessOfSkip({ deciding: { skippedBy, scope } }: Step): Severity {
+function severityOfSkip({ deciding: { skippedBy, scope } }: Step): Severity {
   const names = typeof skippedBy === 'object' ? namesInCondition(scope, skippedBy) : [];
   if (names.length === 0 || !names.every((name) => scope.bindings(name)[0]?.level === 'role default' || scope.find(name) === undefined))
     return 'error';
@@ -98,7 +97,7 @@ function report(
     { plan, step, run },
     {
       location,
-      severity: source && !condition ? atMost(severity, loudnessOfSkip(source)) : severity,
+      severity: source && !condition ? atMost(severity, severityOfSkip(source)) : severity,
       despite: (doubt) => doubt.kind === 'result' && condition !== undefined,
       message: (hosts) =>
         condition
@@ -117,13 +116,14 @@ function report(
   );
 }
 
+const mayBeSkipped = (value: Value | undefined): boolean => value instanceof Dict && value.has('skipped');
+
 function checkTemplates(expressions: ExpressionIndex, registered: readonly string[]): void {
   for (const file of expressions.context.templates.filter(({ text }) => registered.some((name) => text.includes(name)))) {
     const names = registered.filter((name) => file.text.includes(name));
     for (const plan of expressions.plans) {
       const { step, scope, reached } = viewpointOfTemplate(plan, file.path);
-      if (!reached || !step || !names.some((name) => ((value) => value instanceof Dict && value.has('skipped'))(scope.find(name))))
-        continue;
+      if (!reached || !step || !names.some((name) => mayBeSkipped(scope.find(name)))) continue;
       const error = new Evaluation(scope).attempt((templar) => templar.render(fileTemplate(file)));
       if (isOfSkipped(error)) report(expressions, { plan, step, run: step.deciding }, error, 'error');
     }

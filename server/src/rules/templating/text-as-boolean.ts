@@ -2,11 +2,14 @@ import { extentOf, type AnyNode, type Expr } from '../../jinja/ast';
 import { TemplateError } from '../../jinja/errors';
 import type { Value } from '../../jinja/values';
 import type { ExpressionSite } from '../../model/expressions';
+import type { Rule } from '../engine/rule';
 import { comparisonsIn } from '../expressions/comparisons';
+import { expressionsOf, valueAt, type ExpressionIndex } from '../expressions/expression-index';
 import { isSubexpression } from '../expressions/flow';
 import {
   bareName,
   beside,
+  changeTo,
   finderOf,
   locationOf,
   namesIn,
@@ -16,8 +19,6 @@ import {
   sourceOf,
   type Subexpression,
 } from '../expressions/subexpressions';
-import { expressionsOf, valueAt, type ExpressionIndex } from '../expressions/expression-index';
-import type { Rule } from '../engine/rule';
 
 const readsIn = finderOf(['name', 'attribute', 'item'], (node) => pathOf(node) !== undefined);
 const truthTestsIn = finderOf(['test'], ({ name, args }) => /^(true|false)$/.test(name) && args.length === 0);
@@ -97,7 +98,7 @@ function checkComparison(
     location: locationOf(expr),
     severity: 'warning',
     message: (hosts) => `\`${sourceOf(subject)}\` is ${has} on ${hosts}, which never equals ${wanted}. Write \`${test}\`.`,
-    fixes: () => [{ title: `Change to \`${test}\``, safe: false, edits: rewrite(expr.site, expr.node, test) }],
+    fixes: () => changeTo(expr.site, expr.node, test),
   });
 }
 

@@ -2,10 +2,9 @@ import { baseName, dirName, joinPath, relativePath, resolvePath } from '../../ba
 import { flattenTasks, literalArgument, tasksOf, type Task } from '../../model/tasks';
 import { filesIncludedBy } from '../../project/entry-points';
 import type { Role } from '../../project/role';
-import { addTask } from '../fixes/task-edits';
 import type { Fix, Rule } from '../engine/rule';
+import { addTask, taskText } from '../fixes/task-edits';
 import { UPGRADE_WORD } from './swapping';
-import { taskText } from './task-text';
 
 const INSTALL_NAME = /^(main|install\w*|setup|deploy|provision)\.ya?ml$/;
 /** Files for what is done only once. */
@@ -47,7 +46,7 @@ export const entryPointDrift: Rule = {
   manual: {
     summary: 'A task file that installing imports and upgrading does not, though the two share their other files.',
     why:
-      'Hosts that are upgraded never get what the file does, and so differ from new ones. Files named for what is done only once, such as ' +
+      'Hosts that are upgraded never get what the file does, and so differ from new ones. The two are told by their names, such as `install.yml` and `upgrade.yml`, so this is a hint. Files named for what is done only once, such as ' +
       '`bootstrap.yml`, are left alone.\n\nThe fix copies the import into the upgrade.',
     falseAlarms: 'A file that only new hosts need.',
     bad: `

@@ -8,13 +8,12 @@ import type { PackageAction, Run } from '../../plan/query/steps';
 import { isEntry, scalarsOf } from '../../yaml/query';
 import type { RuleContext, Visit } from '../engine/context';
 import type { Fix, Rule, Severity } from '../engine/rule';
-import { hostCondition } from '../fixes/host-condition';
-import { addTask } from '../fixes/task-edits';
-import { hostsOf, visitsToTask } from '../hosts/peers';
+import { addPackageTask } from '../fixes/package-task';
 import { reportAt } from '../hosts/reach';
 import { packageUses } from '../names/no-such-package';
 import { originOf, pathTo } from '../names/origin';
 import { statusOf, type Use } from '../names/uses';
+import { visitsToTask } from '../visits/peers';
 import { allowErasing, covers, isInUpgrade, mayErase, nameOf, rivalsOf, usesDnf, withoutNumbers } from './swapping';
 
 /** The words of the target's values. */
@@ -23,23 +22,9 @@ const wordsOf = perObject(({ documents }: RuleContext) =>
 );
 
 function removeFirst(context: RuleContext, all: readonly Visit[], rival: string): Fix[] {
-  const [first] = all;
-  if (!first || first.step.frame.inHandlers) return [];
-  const { node, module } = first.step.task;
-  const wanted = hostsOf(all);
-  const others = context.setup.hosts.filter(({ id }) => !wanted.some((host) => host.id === id));
-  const condition = hostCondition(wanted, others, { file: node.file, semantics: context.setup.semantics });
-  const lines = [
-    `name: Remove ${rival}`,
-    `${module.includes('.') ? 'ansible.builtin.' : ''}package:`,
-    `  name: ${rival}`,
-    '  state: absent',
-  ];
-  const conditions = [...(condition ? [condition] : []), ...first.step.task.when.map((each) => each.node.file.slice(each.node))];
-  const isSimple = (condition !== undefined || others.length === 0) && !conditions.some((text) => /\n|\bitem\b/.test(text));
-  const edit =
-    isSimple &&
-    addTask(node, [...lines, ...(conditions.length > 0 ? ['when:', ...conditions.map((text) => `  - ${text}`)] : [])].join('\n'), 'before');
+  const conditions = all[0]?.step.task.when.map(({ node }) => node.file.slice(node)) ?? [];
+  if (conditions.some((text) => /\n|\bitem\b/.test(text))) return [];
+  const edit = addPackageTask(context, all, { title: `Remove ${rival}`, name: rival, state: 'absent', conditions });
   return edit ? [{ title: `Remove \`${rival}\` first`, safe: false, edits: [edit] }] : [];
 }
 
@@ -228,7 +213,7 @@ export const packageConflict: Rule = {
     why:
       'dnf refuses to remove a package to make room for another, unless `allowerasing` is set. So `curl` fails on Amazon Linux 2023, which ' +
       'comes with `curl-minimal`. An upgrade fails likewise where a package has changed its name, or carries its version in it; since ' +
-      'nothing shows what the host has, that is a hint.\n\nThe fixes add `allowerasing`, or a task that removes the old package.',
+      'nothing shows what the host has, that is a hint. A task counts as part of an upgrade by its name or that of its file.\n\nThe fixes add `allowerasing`, or a task that removes the old package.',
     falseAlarms: 'A new package that declares that it replaces the old one, or that can be installed beside it.',
     bad: `
       - name: Install the download tool

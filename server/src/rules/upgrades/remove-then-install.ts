@@ -2,12 +2,12 @@ import { groupBy } from '../../base/cache';
 import { removeItem } from '../../yaml/edit';
 import type { RuleContext, Visit } from '../engine/context';
 import type { Fix, Rule } from '../engine/rule';
-import { together } from '../fixes/task-edits';
-import { wantedVisits } from '../hosts/peers';
+import { listHolding, together } from '../fixes/task-edits';
 import { packageUses } from '../names/no-such-package';
-import { actsHere, type Use } from '../names/uses';
+import type { Use } from '../names/uses';
+import { actsHere } from '../visits/arguments';
+import { wantedVisits } from '../visits/peers';
 import { allowErasing, covers, mayErase, removedBy, rivalsOf, usesDnf, withoutNumbers } from './swapping';
-import { listHolding } from './task-text';
 
 /** How many tasks apart the two steps may be. */
 const MAX_GAP = 3;

@@ -11,8 +11,8 @@ import type { Visit } from '../engine/context';
 import { fixIn } from '../engine/findings';
 import type { Fix, Rule } from '../engine/rule';
 import { isWrittenIn } from '../fixes/task-edits';
-import { earlierSteps, visitsByTask } from '../hosts/peers';
-import { mayBeOn } from '../names/uses';
+import { mayBeOn } from '../visits/arguments';
+import { earlierSteps, visitsByTask } from '../visits/peers';
 
 const DEFAULTS = new Map([
   ['retries', 3],
@@ -71,6 +71,14 @@ function awaitedBy(visit: Visit): Job | undefined {
   return job ?? (said === undefined ? undefined : { seconds: said, location: node.get('name') ?? step.task.moduleLocation });
 }
 
+/** Whether each try may take its own time. */
+function waitsByItself({ step, run }: Visit): boolean {
+  const options = [...step.task.arguments.keys(), scriptText(step, run)];
+  return (
+    step.module.startsWith('wait_for') || step.task.node.entry('timeout') !== undefined || options.some((each) => each.includes('timeout'))
+  );
+}
+
 function moreRetries({ task: { node } }: Step, retries: number): Fix[] {
   const entry = node.entry('retries');
   const isPlain = entry?.value.kind === 'scalar' && /^\d+$/.test(String(entry.value.value)) && isWrittenIn(node, entry);
@@ -121,16 +129,7 @@ export const retryBudget: Rule = {
       const { node, moduleLocation } = step.task;
       const job = run === step.deciding && (mayAct(run) || run.doubt) ? awaitedBy(visit) : undefined;
       const [retries, delay] = job ? [numberOf(step, 'retries'), numberOf(step, 'delay')] : [];
-      // Each try may itself wait.
-      if (
-        !job ||
-        retries === undefined ||
-        !delay ||
-        retries * delay >= job.seconds ||
-        /timeout/.test(node.file.slice(node)) ||
-        step.module.startsWith('wait_for')
-      )
-        continue;
+      if (!job || retries === undefined || !delay || retries * delay >= job.seconds || waitsByItself(visit)) continue;
       const needed = Math.ceil(job.seconds / delay) + 1;
       context.reportOn(visit, {
         key: `${retries} ${delay} ${job.seconds}`,

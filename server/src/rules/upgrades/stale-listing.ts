@@ -12,10 +12,9 @@ import type { Fix, Rule } from '../engine/rule';
 import { comparisonsIn } from '../expressions/comparisons';
 import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
 import { finderOf, parentOf, pathOf } from '../expressions/subexpressions';
-import { addTask, together } from '../fixes/task-edits';
-import { wantedVisits } from '../hosts/peers';
-import { actsHere, mayBeOn } from '../names/uses';
-import { listHolding, taskText } from './task-text';
+import { addTask, listHolding, taskText, together } from '../fixes/task-edits';
+import { actsHere, mayBeOn } from '../visits/arguments';
+import { wantedVisits } from '../visits/peers';
 
 /** What a task lists, and which effects change that. */
 interface Listing {

@@ -10,8 +10,8 @@ import { trailOf } from '../../plan/query/scope';
 import type { PackageAction, Step } from '../../plan/query/steps';
 import { addEntry, replaceInScalar } from '../../yaml/edit';
 import type { RuleContext, Visit } from '../engine/context';
-import { visitsToTask } from '../hosts/peers';
-import { mayBeOn } from '../names/uses';
+import { mayBeOn } from '../visits/arguments';
+import { visitsToTask } from '../visits/peers';
 
 // What the rules about replacing one package by another have in common.
 

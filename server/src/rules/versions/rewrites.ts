@@ -1,8 +1,8 @@
+import type { Fix } from '../engine/rule';
 import { isSubexpression } from '../expressions/flow';
 import { unwrap } from '../expressions/operands';
-import { asOperand, beside, quoted, rewrite, sourceOf } from '../expressions/subexpressions';
-import type { Fix } from '../engine/rule';
-import { type VersionTest } from './version-tests';
+import { asOperand, beside, changeTo, quoted, sourceOf } from '../expressions/subexpressions';
+import type { VersionTest } from './version-tests';
 
 const NEGATED = { '==': '!=', '<': '>=', '<=': '>', '>': '<=', '>=': '<', in: 'not in' } as const;
 
@@ -42,5 +42,5 @@ export function properTest(test: VersionTest): Fix[] {
       : `${subject}${isWhole ? ' | int' : ''} ${operator} ${relation === 'in' ? `[${values}]` : values}`;
   if (text === sourceOf(expr)) return [];
 
-  return [{ title: `Change to \`${text}\``, safe: false, edits: rewrite(expr.site, expr.node, text) }];
+  return changeTo(expr.site, expr.node, text);
 }

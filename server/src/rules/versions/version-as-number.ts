@@ -1,12 +1,12 @@
 import type { YamlNode } from '../../yaml/nodes';
 import type { RuleContext } from '../engine/context';
+import type { Fix, Rule } from '../engine/rule';
+import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
 import { isSubexpression } from '../expressions/flow';
 import { literalOf, placeOf, replaceLiteral, type Literal } from '../expressions/literals';
 import { locationOf, sourceOf } from '../expressions/subexpressions';
-import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
-import type { Fix, Rule } from '../engine/rule';
+import { losesZero, mistakesOf, relatedTo, wordEffect, type Mistake } from './mistakes';
 import { properTest } from './rewrites';
-import { losesZero, relatedTo, mistakesOf, wordEffect, type Mistake } from './mistakes';
 import { isNumeric, versionOn } from './version-tests';
 
 const lostZero = ({ text }: Literal): string => `Without quotes \`${text}\` is the number ${Number(text)}, which is another version.`;
@@ -68,7 +68,7 @@ export const versionAsNumber: Rule = {
     summary: 'A version is turned into a number that cannot hold it: `| float` on 8.10, `20.10` without quotes, `| int` on `n/a`.',
     why:
       'As a number 8.10 is 8.1, and so older than 8.4. `| int` drops the minor version, and gives 0 for what is no number, ' +
-      'which makes Debian testing or Kylin the oldest release of all.',
+      'which makes Debian testing or Kylin the oldest release of all. A variable counts as a version if its name ends in `version` or `release`.',
     bad: `
       - name: Say that this is a late release
         debug:

@@ -2,10 +2,10 @@ import { textFact } from '../../catalog/hosts';
 import type { Expr } from '../../jinja/ast';
 import { stringIn } from '../../jinja/walk';
 import type { HostPlan } from '../../plan/query/steps';
-import { factUseOf } from '../expressions/operands';
-import { beside, finderOf, locationOf, methodOf, rewrite, sourceOf } from '../expressions/subexpressions';
-import { expressionsOf, valueAt, type FactComparison, type ExpressionIndex } from '../expressions/expression-index';
 import type { Rule } from '../engine/rule';
+import { expressionsOf, valueAt, type ExpressionIndex, type FactComparison } from '../expressions/expression-index';
+import { factUseOf } from '../expressions/operands';
+import { beside, changeTo, finderOf, locationOf, methodOf, sourceOf } from '../expressions/subexpressions';
 import { isNumeric } from './version-tests';
 
 const VERSION_FACT = /^distribution_(major_)?version$/;
@@ -30,8 +30,7 @@ function checkFirstCharacter(expressions: ExpressionIndex, expr: ReturnType<type
     otherwise: 'hint',
     message: (hosts) =>
       `\`${sourceOf(expr)}\` is only the first digit of the version${hosts && `, which on ${hosts} has more`}. Use \`ansible_distribution_major_version\`.`,
-    fixes: () =>
-      major.includes('major') ? [{ title: `Change to \`${major}\``, safe: false, edits: rewrite(expr.site, expr.node, major) }] : [],
+    fixes: () => (major.includes('major') ? changeTo(expr.site, expr.node, major) : []),
   });
 }
 

@@ -2,8 +2,9 @@ import { groupBy, perObject } from '../../base/cache';
 import { textFact, type Host } from '../../catalog/hosts';
 import type { ExpressionSite } from '../../model/expressions';
 import { builtinName } from '../../model/task-action';
+import { argumentTexts, effectsOf, type Effect } from '../../plan/query/effects';
 import { expandQuietly } from '../../plan/query/scope';
-import { conditionsOf, type HostPlan } from '../../plan/query/steps';
+import { allConditions, conditionsOf, type HostPlan, type Step } from '../../plan/query/steps';
 import type { Fix, Rule, Severity } from '../engine/rule';
 import { constantsOf } from '../expressions/comparisons';
 import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
@@ -16,8 +17,8 @@ import { mistakesOf } from './mistakes';
 import { counterpartsOf, scaleOf, scaleOn, type Scale } from './numbering';
 import { isMeantFor, isNumeric, partsOf, versionOn, versionTestsOf, type VersionTest } from './version-tests';
 
-/** What only Enterprise Linux has. */
-const ONLY_ON_EL = /powertools|\bcrb\b|codeready|\bepel\b|subscription.manager|rhsm|dnf\s+(-y\s+)?module\b|appstream/i;
+/** The repositories, programs and modules that only Enterprise Linux has. */
+const ONLY_ON_EL = /powertools|\bcrb\b|codeready|\bepel\b|subscription.manager|rhsm|^dnf (.* )?module\b|appstream/i;
 /** Text after which a major version names a release of Enterprise Linux. */
 const BEFORE_EL_VERSION = /(\b(el|rhel|centos|epel|rocky|almalinux)[/_-]?|epel-release-latest-|remi-release-)$/i;
 
@@ -59,6 +60,19 @@ function leaveOut({ site }: Subexpression, hits: readonly SiteVisit[]): Fix[] {
 
 const holdsOn = (test: VersionTest, { plan }: SiteVisit): boolean => isMeantFor(test, partsOf(versionOn(plan, test)));
 
+/** Whether a condition stands before a task, block or include that acts on what only Enterprise Linux has. */
+function guardsElOnly({ plan }: SiteVisit, { keyword, owner }: ExpressionSite): boolean {
+  if (keyword !== 'when' || !owner) return false;
+  const steps = plan.steps.filter((step) => allConditions(step).some((condition) => owner.when.includes(condition)));
+  const textOf = (effect: Effect): string => (effect.kind === 'program' ? [effect.name, ...effect.words].join(' ') : effect.name);
+  const namesIn = (step: Step): string[] => [
+    step.module,
+    ...effectsOf(step).map(textOf),
+    ...argumentTexts(step, step.deciding, 'enablerepo', 'section'),
+  ];
+  return steps.flatMap(namesIn).some((name) => ONLY_ON_EL.test(name));
+}
+
 /** How sure it is that a host of the family, with numbers of its own, is misjudged. */
 function misfire(expressions: ExpressionIndex, test: VersionTest, scale: Scale, visit: SiteVisit): Severity | undefined {
   const { host } = visit.plan;
@@ -69,11 +83,10 @@ function misfire(expressions: ExpressionIndex, test: VersionTest, scale: Scale, 
   if (!counterparts || isNamed(expressions, visit, site, isEquality)) return undefined;
 
   const differing = counterparts.filter((major) => isMeantFor(test, [major, Infinity]) !== holds).length;
-  const task = site.keyword === 'when' && site.owner ? site.owner.node.file.slice(site.owner.node) : '';
   // Amazon Linux 2 is close to a rebuild of EL 7. Its successor is only of an age with EL 9.
   if (isEquality)
     return distributionOf(host) === 'Amazon' && counterparts[0] === 7 && differing > 0 && !test.negated ? 'warning' : undefined;
-  if (differing === counterparts.length || (scale === 'EL' && holds !== test.negated && ONLY_ON_EL.test(task))) return 'warning';
+  if (differing === counterparts.length || (scale === 'EL' && holds !== test.negated && guardsElOnly(visit, site))) return 'warning';
   return differing > 0 ? 'hint' : undefined;
 }
 

@@ -4,10 +4,10 @@ import { textFact } from '../../catalog/hosts';
 import { TextCache } from '../../jinja/cache';
 import type { HostPlan } from '../../plan/query/steps';
 import { comparisonsIn, constantsOf, type Comparison } from '../expressions/comparisons';
+import { valueAt, type ExpressionIndex } from '../expressions/expression-index';
 import type { Literal } from '../expressions/literals';
 import { unwrap, type Conversion } from '../expressions/operands';
 import { beside, pathOf, type Subexpression } from '../expressions/subexpressions';
-import { valueAt, type ExpressionIndex } from '../expressions/expression-index';
 
 /** A version, held against constants. */
 export interface VersionTest extends Comparison {
@@ -88,13 +88,7 @@ function order(version: readonly number[], constant: readonly number[]): number 
 export function isMeantFor({ relation, constants }: VersionTest, version: readonly number[]): boolean {
   const orders = constants.map(({ text }) => order(version, partsOf(text)));
   const [first = 0] = orders;
-  return relation === '<'
-    ? first < 0
-    : relation === '<='
-      ? first <= 0
-      : relation === '>'
-        ? first > 0
-        : relation === '>='
-          ? first >= 0
-          : orders.includes(0);
+  if (relation === '<' || relation === '<=') return first < 0 || (first === 0 && relation === '<=');
+  if (relation === '>' || relation === '>=') return first > 0 || (first === 0 && relation === '>=');
+  return orders.includes(0);
 }

@@ -1,10 +1,10 @@
+import type { Fix, Rule } from '../engine/rule';
+import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
 import { isSubexpression } from '../expressions/flow';
 import { replaceLiteral } from '../expressions/literals';
 import { append, locationOf, sourceOf, type Subexpression } from '../expressions/subexpressions';
-import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
-import type { Fix, Rule } from '../engine/rule';
+import { mistakesOf, mistyped, relatedTo, typeOf, wordEffect } from './mistakes';
 import { properTest } from './rewrites';
-import { mistyped, relatedTo, mistakesOf, typeOf, wordEffect } from './mistakes';
 import type { VersionTest } from './version-tests';
 
 function addInt(subject: Subexpression): Fix {
@@ -64,10 +64,8 @@ export const versionTypeMismatch: Rule = {
   },
   check(context) {
     const expressions = expressionsOf(context);
-    const {
-      dialect: { native },
-      version,
-    } = context.setup.semantics;
+    const { dialect, version } = context.setup.semantics;
+    const { native } = dialect;
     checkRanges(expressions);
     for (const mistake of mistakesOf(expressions).filter(({ cause }) => cause === 'type')) {
       const { test, hits, fails } = mistake;

@@ -1,5 +1,6 @@
 import { groupBy, perObject } from '../../base/cache';
 import { textFact, type Host } from '../../catalog/hosts';
+import { Dict, type Value } from '../../jinja/values';
 import { dependsOnSystem, provenanceOfConditions, provenanceOfVariable } from '../../plan/query/provenance';
 import { namesBehindArguments, namesReadBy } from '../../plan/query/scope';
 import { renderedTemplate, renderingFault } from '../../plan/query/sources';
@@ -82,6 +83,11 @@ export function isOfHost({ run }: Visit, name: string): boolean {
 /** Whether a step is skipped for the kind of system that the host is. */
 export function isSkippedForSystem({ deciding: { skippedBy, scope } }: Step): boolean {
   return typeof skippedBy === 'object' && dependsOnSystem(provenanceOfConditions(scope, [skippedBy]));
+}
+
+/** Whether a value is what a skipped task registers. */
+export function isSkippedResult(value: Value | undefined): boolean {
+  return value instanceof Dict && value.get('skipped') === true;
 }
 
 /** The steps of a plan before this one, skipped ones too. For what they did to the host, ask `effectsBefore`. */

@@ -1,0 +1,115 @@
+import { textFact, type Host } from '../../catalog/hosts';
+import { FREE_FORM } from '../../model/task-action';
+import { hasRepositories, repositoryIndex } from '../../package-index/host-index';
+import { shownUrl, type Repository } from '../../package-index/repository';
+import { argumentTexts } from '../../plan/query/effects';
+import type { RuleContext, Visit } from '../engine/context';
+import type { Rule } from '../engine/rule';
+import { skipFix } from '../fixes/guards';
+import { reportAt } from '../hosts/reach';
+import { actsHere, byArguments, isRemoval, placeOfArgument, textArgument } from '../visits/arguments';
+import { plainCommands } from '../visits/commands';
+import { wantedVisits } from '../visits/peers';
+import { repositoriesAddedBy, repositoriesOf } from './repositories';
+import type { Use } from './uses';
+
+function lackOf(repository: Repository): string {
+  const url = `\`${shownUrl(repository.url)}\``;
+  if (repository.kind === 'apt') return `${url} has no \`${repository.suite}\``;
+  return repository.kind === 'repo-file'
+    ? `${url} names no repository that exists for release ${repository.releasever}`
+    : `there is no repository at ${url}`;
+}
+
+/** Reports the repositories that `index update --project-repositories` looked for and did not find. */
+function reportUnpublished(context: RuleContext): void {
+  if (!hasRepositories(context.project)) return;
+  for (const visit of wantedVisits(context).filter(actsHere)) {
+    for (const repository of repositoriesAddedBy(visit).flatMap((effect) => repositoriesOf(effect, visit.plan))) {
+      const index = repository && repositoryIndex(context.project, repository);
+      if (!repository || !index?.isEmpty) continue;
+      const lack = `${lackOf(repository)} (as of ${index.edition.date})`;
+      reportAt(context, visit, {
+        key: lack,
+        location: placeOfArgument(visit.step, 'suites', 'repo', 'baseurl', 'url', 'content', 'src', 'line', FREE_FORM, 'cmd'),
+        severity: 'error',
+        message: (hosts) => `Fails on ${hosts}: ${lack}. Name a release that its maker publishes, or use the distribution’s package.`,
+      });
+    }
+  }
+}
+
+function aptMismatch(text: string, { facts }: Host, hasCodeName: boolean): string | undefined {
+  const [distribution, release] = [textFact(facts, 'distribution'), textFact(facts, 'distribution_release')];
+  if (distribution === 'Debian' && /(^|\s)ppa:/.test(text) && !hasCodeName) {
+    return 'a PPA is built only for Ubuntu, and has nothing under Debian’s code names. Skip the task there';
+  }
+  if (distribution === 'Ubuntu' && new RegExp(`\\.debian\\.org/\\S+\\s+${release}\\b`).test(text))
+    return 'this is Debian’s archive, which has nothing under Ubuntu’s code names. Skip the task there';
+  const [, folder = '', suite = ''] = /(?<!launchpad\S*)\/(ubuntu|debian)\/?\s+([a-z]+)/.exec(text) ?? [];
+  // Some vendors keep Ubuntu's suites below /debian, but none the other way round.
+  return folder === 'ubuntu' && distribution === 'Debian' && suite === release
+    ? 'this is a repository for Ubuntu, which has nothing under Debian’s code names. Take the folder from `ansible_facts.distribution | lower`'
+    : undefined;
+}
+
+function epelMismatch(text: string, { facts, like }: Host): string | undefined {
+  const [, version] = /epel-release-latest-(\d+)\.noarch/.exec(text) ?? [];
+  if (version === undefined || facts.os_family !== 'RedHat') return undefined;
+  if (/^(fedora|amazon-2023)/.test(like)) return 'EPEL is not built for it. Skip the task there';
+  if (like === 'amazon-2')
+    return version === '7' ? undefined : 'its major version is not that of an EL release. Use `amazon-linux-extras install epel`';
+  const isEl = /^(rhel|centos|rocky|almalinux|oracle)-/.test(like);
+  return isEl && version !== textFact(facts, 'distribution_major_version')
+    ? `this is EPEL for EL ${version}. Take the number from \`ansible_facts.distribution_major_version\``
+    : undefined;
+}
+
+/** What a task names its repository by: a source line, a command or a release package. */
+function sourceOf(visit: Visit): string | undefined {
+  const { step, run } = visit;
+  if (isRemoval(visit)) return undefined;
+  if (step.module === 'apt_repository') return textArgument(run, 'repo');
+  if (step.module === 'deb822_repository') return ['uris', 'suites'].map((key) => argumentTexts(step, run, key)[0]).join(' ');
+  const command = plainCommands(visit).find(([program]) => /^(add-apt-repository|apt-add-repository|rpm|dnf|yum)$/.test(program ?? ''));
+  return command?.join(' ') ?? run.packages?.find(({ name }) => name.includes('epel-release-'))?.name;
+}
+
+export const foreignRepository: Rule = {
+  id: 'foreign-repository',
+  manual: {
+    summary:
+      'A repository that is built for another system: a PPA on Debian, EPEL for another release, or one whose maker has nothing for the host’s release.',
+    why:
+      'apt fails on a repository that has nothing under the host’s code name, and EPEL’s release package installs only on its own release ' +
+      'of EL. What a maker publishes is known after [`rolecast index update --project-repositories`](../package-names.md).\n\nThe fix skips the task there.',
+    falseAlarms: 'A vendor that keeps its packages for Debian in a folder named `ubuntu`.',
+    bad: `
+      - name: Add the PHP packages
+        apt_repository:
+          repo: ppa:ondrej/php`,
+    good: `
+      - name: Add the PHP packages
+        apt_repository:
+          repo: ppa:ondrej/php
+        when: ansible_facts.distribution == 'Ubuntu'`,
+    scenario: { hosts: ['debian-12', 'ubuntu-24.04'] },
+  },
+  check(context) {
+    reportUnpublished(context);
+    const sourceIn = byArguments(sourceOf);
+    for (const visit of wantedVisits(context).filter(actsHere)) {
+      const [source, { host }] = [sourceIn(visit), visit.plan];
+      const text = source && (epelMismatch(source, host) ?? aptMismatch(source, host, visit.run.args?.has('codename') === true));
+      if (!text || context.isExplained(visit.run)) continue;
+      reportAt(context, visit, {
+        key: text,
+        location: placeOfArgument(visit.step, 'repo', 'uris', 'name', FREE_FORM, 'cmd'),
+        modelLabelled: true,
+        severity: 'warning',
+        message: (hosts) => `Fails on ${hosts}: ${text}.`,
+        fixes: (all) => skipFix(context, all, ['distribution']),
+      });
+    }
+  },
+};

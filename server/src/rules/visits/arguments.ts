@@ -1,0 +1,85 @@
+import { perObject } from '../../base/cache';
+import type { Location } from '../../base/source';
+import { str, toBoolean } from '../../jinja/python';
+import { Dict, type Value } from '../../jinja/values';
+import { FREE_FORM } from '../../model/task-action';
+import { expandQuietly, type Scope } from '../../plan/query/scope';
+import { mayAct, type Run, type Step } from '../../plan/query/steps';
+import type { RuleContext, Visit } from '../engine/context';
+
+// What a task is given on one host.
+
+/** Whether the module gets to work on this very host. */
+export function actsHere({ run }: Visit): boolean {
+  return (
+    mayAct(run) &&
+    run.delegate === undefined &&
+    !run.fault &&
+    !(run.obstacle && /^(ostree|no-manager|wrong-manager|no-systemd)$/.test(run.obstacle.kind))
+  );
+}
+
+export const actingVisits = perObject(({ visits }: RuleContext) => visits.filter(actsHere));
+
+/** For what follows from a task's module and arguments alone, which most hosts share. */
+export function byArguments<T>(compute: (visit: Visit) => T): (visit: Visit) => T {
+  const known = new Map<Dict | undefined, { step: Step; value: T }>();
+  return (visit) => {
+    const { step, run } = visit;
+    const last = known.get(run.args);
+    if (last?.step.task === step.task && last.step.module === step.module) return last.value;
+    const value = compute(visit);
+    known.set(run.args, { step, value });
+    return value;
+  };
+}
+
+/** The texts in a list, or in a text with commas. */
+export function wordsIn(value: Value | undefined): string[] {
+  if (Array.isArray(value)) return value.flatMap(wordsIn);
+  return typeof value === 'string'
+    ? value
+        .split(',')
+        .map((word) => word.trim())
+        .filter(Boolean)
+    : [];
+}
+
+/** The first of some arguments that is a known text. */
+export function textArgument({ args }: Run, ...keys: readonly string[]): string | undefined {
+  return keys.map((key) => args?.get(key)).find((value) => typeof value === 'string');
+}
+
+export function isRemoval({ run }: Pick<Visit, 'run'>): boolean {
+  const state = run.args?.get('state');
+  return state === 'absent' || state === 'removed' || state === 'disabled';
+}
+
+/** Whether an option is on, or may be. */
+export function mayBeOn({ args }: Run, key: string): boolean {
+  const value = args?.get(key);
+  return value !== undefined && value !== null && toBoolean(value) !== false;
+}
+
+export function placeOfArgument({ task }: Step, ...keys: readonly string[]): Location {
+  return keys.map((key) => task.arguments.get(key)).find(Boolean)?.location ?? task.moduleLocation;
+}
+
+export function placeOfPackages(step: Step): Location {
+  return placeOfArgument(step, 'name', 'pkg', 'package', FREE_FORM, 'cmd', 'argv');
+}
+
+/** The Python that the project names for a host's modules, or `auto`. */
+export function chosenPython(scope: Scope): Value | undefined {
+  const [binding] = scope.bindings('ansible_python_interpreter');
+  return binding && binding.level !== 'fact' && binding.level !== 'magic' ? expandQuietly(scope, binding.definition.value) : 'auto';
+}
+
+/** Whether an `environment` sets a variable whose name matches, or may. */
+export function maySetEnvironment(scope: Scope, environment: Value | undefined, name: RegExp): boolean {
+  const sets = (value: Value | undefined): boolean => {
+    if (Array.isArray(value)) return value.some(sets);
+    return value instanceof Dict ? value.keys().some((key) => name.test(str(key))) : value !== null;
+  };
+  return sets(expandQuietly(scope, environment ?? null));
+}
