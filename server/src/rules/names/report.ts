@@ -52,19 +52,24 @@ function withOwnOptions({ role }: RuleContext, use: Use, origin: Location): Use 
 /** Whether it takes an option that is the name itself, or by which users say that they have some optional software. */
 function isOptedInto({ analysis }: RuleContext, use: Use): boolean {
   const isOptional = use.kind === 'package' ? use.name.endsWith('-release') : use.status.providedBy !== undefined;
-  return needsAssumption(analysis, use, (option) => option.kind === 'variable' && (isOptional || option.value === use.name));
+  const choosesIt = (option: Assumption): boolean => option.kind === 'variable' && (isOptional || option.value === use.name);
+  return use.plan.assumptions.some(choosesIt) && needsAssumption(analysis, use, choosesIt);
 }
 
 /** Whether an earlier release of the host's system may have had the name. The tables go back furthest for Debian and CentOS. */
 function mayHaveExisted({ kind, name, status, plan: { host } }: Use): boolean {
   if (status.needsRepository ?? status.maker) return false;
-  if (status.isOfOtherVersion === true || (kind === 'package' && /\d/.test(name))) return true;
+  const hasIt = (other: Host): boolean => statusOf(kind, name, other).status === 'present';
+  // The digit of `apache2` is no version.
+  const isOfOtherFamily = (): boolean =>
+    HOSTS.some((other) => other.mainstream && other.facts.os_family !== host.facts.os_family && hasIt(other));
+  if (status.isOfOtherVersion === true || (kind === 'package' && /\d/.test(name) && !isOfOtherFamily())) return true;
   const version = ({ facts }: Host): number => parseFloat(textFact(facts, 'distribution_version'));
   const isOlder = (other: Host): boolean =>
     other.facts.distribution === host.facts.distribution
       ? version(other) < version(host)
       : other.facts.os_family === host.facts.os_family && OLDEST.includes(other.id);
-  return HOSTS.some((other) => isOlder(other) && statusOf(kind, name, other).status === 'present');
+  return HOSTS.some((other) => isOlder(other) && hasIt(other));
 }
 
 function adviceFor({ status: { needsRepository, advice, instead } }: Use, { otherwise }: Wording): string {
