@@ -284,6 +284,10 @@ describe('misspelt-variable', () => {
     check(shows('{{ web_pakages }}', `${known}#- tasks/more.yml\n${shows('{{ web_pakages }}')}`), usual, []);
   });
 
+  test('does not suggest the variable that is made from the name', () => {
+    check('- set_fact: { contact_: "{{ contact }}" }', usual, []);
+  });
+
   test('lets a role refuse an old name', () => {
     check(`- assert: { that: web_Packages is not defined }\n${known}`, usual, []);
     check(`- { fail: {}, when: web_Packages is defined }\n${known}`, usual, []);

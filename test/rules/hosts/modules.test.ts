@@ -7,7 +7,8 @@ import { readOnlyPath } from '../../../server/src/rules/hosts/read-only-path';
 import { rejectedOption } from '../../../server/src/rules/modules/rejected-option';
 import { selinuxDisabled } from '../../../server/src/rules/hosts/selinux-disabled';
 import { taskFails } from '../../../server/src/rules/hosts/task-fails';
-import { aptKeyRemoved, wrongModule } from '../../../server/src/rules/hosts/wrong-module';
+import { aptKeyRemoved } from '../../../server/src/rules/hosts/apt-key-removed';
+import { wrongModule } from '../../../server/src/rules/hosts/wrong-module';
 import { unmanageableHost } from '../../../server/src/rules/syntax/unmanageable-host';
 import { checker } from '../harness';
 

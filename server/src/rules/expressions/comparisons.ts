@@ -82,11 +82,8 @@ function partsOf(node: Expr): Parts[] {
     return [node, ...node.more].flatMap(({ operator, right }, index, all) => bothWays(all[index - 1]?.right ?? node.left, operator, right));
   const { object, name, args: [first] = [] } = methodOf(node) ?? {};
   if (!object || !first) return [];
-  return name === 'get'
-    ? [[first, object, 'key', false]]
-    : /^(startswith|endswith|find)$/.test(name ?? '')
-      ? [[object, first, 'has', false]]
-      : [];
+  if (name === 'get') return [[first, object, 'key', false]];
+  return /^(startswith|endswith|find)$/.test(name ?? '') ? [[object, first, 'has', false]] : [];
 }
 
 const candidatesIn = finderOf(['compare', 'test', 'item', 'call']);

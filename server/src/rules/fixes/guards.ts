@@ -1,4 +1,3 @@
-import type { Run } from '../../plan/query/steps';
 import type { RuleContext, Visit } from '../engine/context';
 import type { Fix } from '../engine/rule';
 import { hostsOf, visitsToTask } from '../visits/peers';

@@ -83,8 +83,10 @@ function siblingFor(context: RuleContext, miss: Miss, name: string): string | un
         .map((each) => joinPath(beside, each))
     : [];
   const wanted = systemInName(name);
-  const isMisnamed = (path: string): boolean =>
-    ((system) => system?.name === wanted?.name && system?.release === wanted?.release)(systemInName(path));
+  const isMisnamed = (path: string): boolean => {
+    const system = systemInName(path);
+    return system?.name === wanted?.name && system?.release === wanted?.release;
+  };
   const misnamed = wanted && listed.find(isMisnamed);
   const closest = closestFile(
     miss.plan.host,

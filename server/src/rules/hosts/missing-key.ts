@@ -11,8 +11,8 @@ import { namesReadBy, valueOf, type Scope } from '../../plan/query/scope';
 import { addEntry } from '../../yaml/edit';
 import type { YamlEntry, YamlMap } from '../../yaml/nodes';
 import { fixIn } from '../engine/findings';
-import { entryText } from '../fixes/task-edits';
 import type { Fix } from '../engine/rule';
+import { entryText } from '../fixes/task-edits';
 import { closestRelease, releaseNumber } from './file-names';
 
 // The map behind a look-up that found nothing.
@@ -79,14 +79,7 @@ export function keyFixes(map: YamlMap | undefined, keys: ReadonlyMap<string, str
       ? [{ title: `\`${key}\` as a copy of \`${textOf(entry.key) ?? ''}\``, edits: addEntry(map, key, text) }]
       : [];
   });
-  return copies.length < keys.size
-    ? []
-    : [
-        fixIn(
-          map,
-          `Add ${copies.map(({ title }) => title).join(', ')}`,
-          false,
-          copies.flatMap(({ edits }) => edits),
-        ),
-      ];
+  if (copies.length < keys.size) return [];
+  const edits = copies.flatMap((copy) => copy.edits);
+  return [fixIn(map, `Add ${copies.map(({ title }) => title).join(', ')}`, false, edits)];
 }

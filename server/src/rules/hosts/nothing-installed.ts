@@ -92,7 +92,7 @@ function checkPlan(context: RuleContext, plan: HostPlan, gated: ReadonlyMap<unkn
   if (!plan.steps.some(({ module, verdict }) => verdict !== 'skipped' && NEEDS_SOFTWARE.has(module))) return;
   const missed = plan.steps.filter((step) => gated.has(step.deciding.skippedBy) && isSkippedForSystem(step));
   const gates = new Set(missed.map(({ deciding }) => deciding.skippedBy));
-  // A skipped task stands for itself only on this host: others that skip it add nothing.
+  // The steps behind those conditions: where another host runs them, and where this host skips them.
   const withheld = [...gates]
     .flatMap((gate) => gated.get(gate) ?? [])
     .filter((step) => step.verdict !== 'skipped' || missed.includes(step));

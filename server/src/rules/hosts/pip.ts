@@ -1,78 +1,19 @@
 import { baseName } from '../../base/paths';
 import { hostTraits } from '../../catalog/host-traits';
 import { distroPackageFor } from '../../catalog/names/lookup';
-import { toBoolean } from '../../jinja/python';
 import type { Value } from '../../jinja/values';
-import { effectsBefore, gapIn, operandsOf, scriptText, UNKNOWN_PART } from '../../plan/query/effects';
+import { effectsBefore, gapIn, UNKNOWN_PART } from '../../plan/query/effects';
 import { isNoLog } from '../../plan/query/scope';
-import { COMMAND_MODULES } from '../../plan/query/steps';
 import { formatScalar, indentOf } from '../../yaml/edit';
 import type { RuleContext, Visit } from '../engine/context';
 import { fixIn } from '../engine/findings';
 import type { Fix, Rule } from '../engine/rule';
-import { chosenPython, maySetEnvironment, placeOfArgument } from '../visits/arguments';
-import { plainCommands } from '../visits/commands';
-import { visitsToTask, wantedVisits } from '../visits/peers';
+import { visitsToTask } from '../visits/peers';
+import { projectOf, systemWideVisits } from '../visits/pip';
 import { codeList } from '../wording';
 import { reportAt } from './reach';
 
-const SYSTEM_PIP = /^(\/usr\/bin\/|\/bin\/)?pip3?$/;
-const SYSTEM_PYTHON = /^((\/usr\/bin\/(env )?|\/bin\/)?python3?|auto\w*)$/;
 const PIP_FILES = new Set(['EXTERNALLY-MANAGED', 'pip.conf']);
-const REDIRECTING_VARIABLES = /^PIP_(BREAK|TARGET|PREFIX|CONFIG)|^(VIRTUAL_ENV|PATH)$/;
-const FLAG = '--break-system-packages';
-const ELSEWHERE = /(^|\s)(--break-system|--target|--prefix|--root\b(?!-)|--python\b(?!-)|--dry-run|-t\s)/;
-
-/** The project's name in a requirement such as `PyYAML>=6`. */
-const projectOf = (requirement: string): string => requirement.replace(/[\s<>=!~[;@].*/, '');
-
-/** Whether Ansible's modules run under the system's own Python. */
-export function usesSystemPython({ run }: Visit): boolean {
-  const python = chosenPython(run.scope);
-  return typeof python === 'string' && SYSTEM_PYTHON.test(python);
-}
-
-function isRedirectedByEnvironment({ step, run }: Visit): boolean {
-  return [...step.frame.environment, step.task.environment].some((raw) => maySetEnvironment(run.scope, raw, REDIRECTING_VARIABLES));
-}
-
-function isSystemWideModule(visit: Visit): boolean {
-  const { args } = visit.run;
-  if (!args || args.open || args.get('virtualenv') || toBoolean(args.get('break_system_packages') ?? false) !== false) return false;
-  const [executable, extra] = [args.get('executable'), args.get('extra_args') ?? ''];
-  const isSystem = executable ? typeof executable === 'string' && SYSTEM_PIP.test(executable) : usesSystemPython(visit);
-  return isSystem && typeof extra === 'string' && !ELSEWHERE.test(extra);
-}
-
-/** Takes the words after `pip`. With `--help`, or with nothing to install, it changes nothing. */
-function changesPackages(words: readonly string[]): boolean {
-  const [verb = '', ...names] = operandsOf(words);
-  const hasWork = names.length > 0 || words.some((word) => /^(--requirement=|--editable=|-[re].)/.test(word));
-  return /^(un)?install$/.test(verb) && hasWork && !words.includes('--help') && !words.includes('-h');
-}
-
-function isSystemWideCommand(visit: Visit): boolean {
-  const script = scriptText(visit.step, visit.run);
-  if (!script.includes('pip') || ELSEWHERE.test(script) || /PIP_BREAK|activate|PATH=|workon/.test(script)) return false;
-  return plainCommands(visit).some(([program = '', ...rest]) => {
-    const words = SYSTEM_PIP.test(program)
-      ? rest
-      : SYSTEM_PYTHON.test(program) && rest[0] === '-m' && rest[1] === 'pip'
-        ? rest.slice(2)
-        : undefined;
-    return words ? changesPackages(words) : SYSTEM_PYTHON.test(program) && baseName(rest[0] ?? '') === 'get-pip.py';
-  });
-}
-
-function systemWideVisits(context: RuleContext): Visit[] {
-  return wantedVisits(context, 'pip', ...COMMAND_MODULES).filter(
-    (visit) =>
-      !visit.run.skippedBy &&
-      visit.run.delegate === undefined &&
-      (visit.step.module === 'pip' ? isSystemWideModule(visit) : isSystemWideCommand(visit)) &&
-      !isRedirectedByEnvironment(visit),
-  );
-}
 
 /** Whether an earlier task removes Python's marker file or configures pip, or may have. */
 function isUnlocked(visit: Visit): boolean {
@@ -125,35 +66,6 @@ function packageFix(context: RuleContext, visit: Visit): Fix[] {
       { start: name.node.start, end: name.node.end, text },
     ]),
   ];
-}
-
-/** Releases whose own pip is older than 23.0.1. Model-labelled, and for Ubuntu 22.04 reported in github.com/Dynatrace/ace-box/issues/856. */
-const OLD_PIP = /^(debian-1[01]|ubuntu-2[02]\.04|amazon-\d+|(rhel|centos|centos-stream|rocky|almalinux|oracle)-[789])$/;
-
-/** The flag that new pips need is an error for old ones. The module's option and the environment variable suit both. */
-export function checkOldPip(context: RuleContext): void {
-  for (const visit of wantedVisits(context, 'pip', ...COMMAND_MODULES)) {
-    const { plan, step, run } = visit;
-    if (!OLD_PIP.test(plan.host.like) || !run.args || run.delegate !== undefined) continue;
-    const [extra, executable = 'pip'] = [run.args.get('extra_args'), run.args.get('executable')];
-    const isSystem =
-      !run.args.get('virtualenv') && typeof executable === 'string' && SYSTEM_PIP.test(executable) && usesSystemPython(visit);
-    const hasFlag =
-      step.module === 'pip'
-        ? isSystem && typeof extra === 'string' && extra.includes(FLAG)
-        : plainCommands(visit).some(
-            ([program = '', ...words]) => (SYSTEM_PIP.test(program) || SYSTEM_PYTHON.test(program)) && words.includes(FLAG),
-          );
-    if (!hasFlag || gapIn(step.before)) continue;
-    if (effectsBefore(visit, 'package').some(({ name, manager }) => manager === 'pip' && projectOf(name) === 'pip')) continue;
-    reportAt(context, visit, {
-      location: placeOfArgument(step, 'extra_args'),
-      severity: 'warning',
-      needsNewerRelease: true,
-      message: (hosts) =>
-        `Fails on ${hosts}: pip is older than 23.0.1 there, and rejects \`${FLAG}\`. Set \`PIP_BREAK_SYSTEM_PACKAGES\` in \`environment\` instead.`,
-    });
-  }
 }
 
 const isManaged = ({ plan }: Visit): boolean => hostTraits(plan.host).externallyManagedPython?.value === true;

@@ -33,8 +33,9 @@ function writtenPath(visit: Visit): string | undefined {
 }
 
 /** Whether this task or an earlier one mounts something over the path, or unlocks an ostree host's /usr. */
-function isMadeWritable({ step }: Visit, path: string): boolean {
-  return [...effectsIn(step.before, 'mount'), ...effectsIn(step.before, 'program'), ...effectsOf(step)].some((effect) =>
+function isMadeWritable({ plan, step }: Visit, path: string): boolean {
+  const programs = plan.host.ostree ? effectsIn(step.before, 'program') : [];
+  return [...effectsIn(step.before, 'mount'), ...programs, ...effectsOf(step)].some((effect) =>
     effect.kind === 'program'
       ? effect.words.some((word) => word === 'usroverlay' || word === 'usr-overlay' || (effect.name === 'ostree' && word === 'unlock'))
       : effect.kind === 'mount' && (effect.name === '/usr' || isInside(effect.name, path)),

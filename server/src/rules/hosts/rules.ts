@@ -1,8 +1,8 @@
 import type { Rule } from '../engine/rule';
+import { aptKeyRemoved } from './apt-key-removed';
 import { dnfFeatureGone } from './dnf-feature-gone';
 import { emptyOnHost } from './empty-on-host';
 import { immutableOs } from './immutable-os';
-
 import { missingFile } from './missing-file';
 import { missingHandler } from './missing-handler';
 import { missingRequirement } from './missing-requirement';
@@ -16,7 +16,7 @@ import { taskFails } from './task-fails';
 import { undefinedOnHost } from './undefined-on-host';
 import { unusedOsFile } from './unused-os-file';
 import { wrongArchitecture } from './wrong-architecture';
-import { aptKeyRemoved, wrongModule } from './wrong-module';
+import { wrongModule } from './wrong-module';
 
 export const HOST_RULES: readonly Rule[] = [
   missingFile,

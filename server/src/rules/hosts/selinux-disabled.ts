@@ -6,7 +6,7 @@ import { Dict } from '../../jinja/values';
 import { siteAt } from '../../model/expressions';
 import { effectsBefore, scriptText } from '../../plan/query/effects';
 import { provenanceOfConditions, provenanceOfGuards } from '../../plan/query/provenance';
-import { COMMAND_MODULES, conditionsOf, type Fault, type Run, type Step } from '../../plan/query/steps';
+import { COMMAND_MODULES, conditionsOf, type Fault, type Step } from '../../plan/query/steps';
 import { addEntry, replaceInScalar } from '../../yaml/edit';
 import type { RuleContext, Visit } from '../engine/context';
 import { fixIn } from '../engine/findings';

@@ -6,10 +6,11 @@ import { isSplitInJinja } from '../../model/task-action';
 import { assignedNames } from '../../model/tasks';
 import { textOf } from '../../model/values';
 import { isNoLog } from '../../plan/query/scope';
-import type { Fault } from '../../plan/query/steps';
+import type { Fault, Step } from '../../plan/query/steps';
 import type { RuleContext, Visit } from '../engine/context';
 import { overlaps } from '../engine/findings';
 import type { Rule, Severity } from '../engine/rule';
+import { findingsAt } from '../findings-at';
 import { isLeftToFill, isUsers } from '../placeholders';
 import { earlierSteps, faultOf, isSkippedResult, namesBehindFault, soundPeers } from '../visits/peers';
 import { lookupBehind } from './missing-key';
@@ -60,22 +61,17 @@ function severityFor(context: RuleContext, visit: Visit, fault: Fault, names: re
   return names.some((name) => isUsers(run.scope, name) || /set_fact|param|loop/.test(levelOf(name))) ? 'warning' : 'error';
 }
 
-function isReported({ findings }: RuleContext, place: Location): boolean {
-  return findings.some(
-    ({ severity, location }) => severity !== 'hint' && location.file.path === place.file.path && overlaps(location, place),
-  );
-}
+const isReported = (context: RuleContext, place: Location): boolean =>
+  findingsAt(context, place).some(({ severity }) => severity !== 'hint');
+
+/** The role's own check, which stops the run. */
+const isFailedGuard = ({ verdict, deciding, onFailure }: Step): boolean =>
+  verdict === 'fails' && deciding.fault?.kind === 'guard' && onFailure === 'stops';
 
 function checkVisit(context: RuleContext, visit: Visit, fault: Fault): void {
   const { plan, step, run } = visit;
   const location = fault.location ?? step.task.moduleLocation;
-  // The role's own check stops this run before it gets here.
-  if (
-    earlierSteps(visit).some(
-      ({ verdict, deciding, onFailure }) => verdict === 'fails' && deciding.fault?.kind === 'guard' && onFailure === 'stops',
-    )
-  )
-    return;
+  if (earlierSteps(visit).some(isFailedGuard)) return;
   if (isReported(context, location) || (fault.condition && isReported(context, fault.condition.node))) return;
   const names = [...namesBehindFault(visit, fault)];
   const severity = severityFor(context, visit, fault, names);

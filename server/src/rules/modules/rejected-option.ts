@@ -8,9 +8,9 @@ import type { RuleContext, Visit } from '../engine/context';
 import { fixIn } from '../engine/findings';
 import type { Fix, Rule, Severity } from '../engine/rule';
 import { conditionAgainst } from '../fixes/guards';
-import { checkOldPip } from '../hosts/pip';
 import { reportAt } from '../hosts/reach';
 import { codeList } from '../wording';
+import { checkOldPip } from './old-pip';
 import { actingSteps, refusedArguments, stopsThePlay, type Refusal, type RefusedArgument } from './refusals';
 import { wordRelease } from './releases';
 

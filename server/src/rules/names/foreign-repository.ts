@@ -11,7 +11,6 @@ import { actsHere, byArguments, isRemoval, placeOfArgument, textArgument } from 
 import { plainCommands } from '../visits/commands';
 import { wantedVisits } from '../visits/peers';
 import { repositoriesAddedBy, repositoriesOf } from './repositories';
-import type { Use } from './uses';
 
 function lackOf(repository: Repository): string {
   const url = `\`${shownUrl(repository.url)}\``;

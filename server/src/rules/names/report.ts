@@ -52,8 +52,7 @@ function withOwnOptions({ role }: RuleContext, use: Use, origin: Location): Use 
 /** Whether it takes an option that is the name itself, or by which users say that they have some optional software. */
 function isOptedInto({ analysis }: RuleContext, use: Use): boolean {
   const isOptional = use.kind === 'package' ? use.name.endsWith('-release') : use.status.providedBy !== undefined;
-  const choosesIt = (option: Assumption): boolean => option.kind === 'variable' && (isOptional || option.value === use.name);
-  return use.plan.assumptions.some(choosesIt) && needsAssumption(analysis, use, choosesIt);
+  return needsAssumption(analysis, use, (option) => option.kind === 'variable' && (isOptional || option.value === use.name));
 }
 
 /** Whether an earlier release of the host's system may have had the name. The tables go back furthest for Debian and CentOS. */

@@ -3,9 +3,9 @@ import type { ExpressionSite } from '../../model/expressions';
 import { itemsOf, mapOf } from '../../model/values';
 import type { YamlNode } from '../../yaml/nodes';
 import { constantsOf } from '../expressions/comparisons';
+import type { ExpressionIndex, FactComparison } from '../expressions/expression-index';
 import { keyOf, literalsOf, type Literal } from '../expressions/literals';
 import { converted, type Conversion } from '../expressions/operands';
-import type { FactComparison, ExpressionIndex } from '../expressions/expression-index';
 import { isNameFact, valuesOfFact, wrongName, type WrongName } from './wrong-names';
 
 /** A name of a system, architecture or the like, where it is held against a fact. */
@@ -76,14 +76,14 @@ export const mentionsOf = perObject((expressions: ExpressionIndex): readonly (re
   return [...groupBy(judged, ({ literal }) => `${keyOf(literal)} ${literal.text}`).values()];
 });
 
-const verdicts = new Map<string, WrongName | undefined>();
+const wrongNames = new Map<string, WrongName | undefined>();
 const MAX_VERDICTS = 2000;
 
 function judge({ literal: { text }, fact, conversions, comparison }: Unjudged): WrongName | undefined {
   const isPart = comparison?.relation === 'has' || comparison?.relation === 'matches';
   if (isPart && valuesOfFact(fact).some((value) => converted(value, conversions).includes(text))) return undefined;
-  if (verdicts.size > MAX_VERDICTS) verdicts.clear();
-  const wrong = cached(verdicts, `${fact} ${conversions.join()} ${text}`, () => wrongName(fact, text, conversions));
+  if (wrongNames.size > MAX_VERDICTS) wrongNames.clear();
+  const wrong = cached(wrongNames, `${fact} ${conversions.join()} ${text}`, () => wrongName(fact, text, conversions));
   // A map may have keys for other purposes, such as `default`, and Windows has its name inside a longer one.
   if (wrong?.kind === 'impossible') return isPart || comparison?.relation === 'key' ? undefined : wrong;
   return isPart && wrong?.home && (wrong.home.value === 'Windows' || fact.includes('version')) ? undefined : wrong;

@@ -55,11 +55,10 @@ function variableMeantBy(name: string): string | undefined {
   const [prefix = '', rest = ''] = name.split(/_(.*)/);
   if (`${prefix}_` !== PREFIX) return meantBy(prefix, ['ansible']) && (FACT_DOCS.has(rest) || rest === 'facts') ? PREFIX + rest : undefined;
   if (rest.startsWith('facts_') && FACT_DOCS.has(rest.slice('facts_'.length))) return PREFIX + rest.slice('facts_'.length);
+  if (FACT_DOCS.has(rest)) return undefined;
   const fact = factMeantBy(rest);
   return fact === undefined
-    ? FACT_DOCS.has(rest)
-      ? undefined
-      : meantBy(name, ['ansible_facts', 'ansible_check_mode', 'ansible_version', 'ansible_play_hosts'])
+    ? meantBy(name, ['ansible_facts', 'ansible_check_mode', 'ansible_version', 'ansible_play_hosts'])
     : PREFIX + fact;
 }
 

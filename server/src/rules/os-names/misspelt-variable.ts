@@ -1,9 +1,11 @@
 import { groupBy } from '../../base/cache';
+import { encloses } from '../../base/source';
 import { MAGIC_VARIABLES } from '../../catalog/facts';
 import { isGlobal } from '../../jinja/globals';
 import { builtinName } from '../../model/task-action';
 import type { Rule } from '../engine/rule';
 import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
+import type { Assignment } from '../expressions/flow';
 import { meantBy } from '../expressions/spelling';
 import { changeTo, freeNamesIn, hasFallback, locationOf, parentOf, type Subexpression } from '../expressions/subexpressions';
 import { filesUsing, isNamedInProject } from './project-words';
@@ -73,7 +75,9 @@ export const misspeltVariable: Rule = {
     for (const [name, exprs] of groupBy(unknown, ({ node }) => node.name)) {
       const right = meantBy(name, known);
       // In `url: "{{ URL }}"`, the other name cannot be meant.
-      if (right === undefined || exprs.some(({ site }) => !site.owner && site.keyword === right)) continue;
+      const isDefinedFromIt = ({ node }: Assignment): boolean =>
+        node !== undefined && exprs.some(({ site }) => encloses(node, site.location));
+      if (right === undefined || expressions.flow.definitionsOf(right).some(isDefinedFromIt)) continue;
       vocabulary ??= new Set([...known].flatMap((each) => each.toLowerCase().split('_')));
       if (isOtherWord(name, right, vocabulary) || isNamedInProject(context.project, name)) continue;
       // A template may be that of a vars file.

@@ -9,7 +9,7 @@ import { sourceOf, type Braced } from './conditions';
 
 type Literal = string | number | boolean;
 
-export interface Demand {
+export interface Constraint {
   readonly from: Braced;
   readonly node: Expr;
   /** What is tested, with a fact in its short form: `ansible_os_family`. */
@@ -40,8 +40,8 @@ function subjectOf(from: Braced, node: Expr): string {
   );
 }
 
-function demandOf(from: Braced, node: Expr, whole = node, holds = true): Demand {
-  if (node.kind === 'unary' && node.operator === 'not') return demandOf(from, node.operand, whole, !holds);
+function constraintOf(from: Braced, node: Expr, whole = node, holds = true): Constraint {
+  if (node.kind === 'unary' && node.operator === 'not') return constraintOf(from, node.operand, whole, !holds);
   const asTruth = { from, node: whole, subject: `truth of ${subjectOf(from, node)}`, oneOf: [holds] };
   if (node.kind !== 'compare' || node.more.length > 0) return asTruth;
   const { operator, left, right } = node;
@@ -58,21 +58,21 @@ function demandOf(from: Braced, node: Expr, whole = node, holds = true): Demand 
     : { ...base, most: bound - (operator === '<' ? 1 : 0) };
 }
 
-function allows({ oneOf, noneOf, least = -Infinity, most = Infinity }: Demand, value: Literal): boolean {
+function allows({ oneOf, noneOf, least = -Infinity, most = Infinity }: Constraint, value: Literal): boolean {
   return (oneOf?.includes(value) ?? true) && !noneOf?.includes(value) && (typeof value !== 'number' || (least <= value && value <= most));
 }
 
-function isImpossible(demands: readonly Demand[]): boolean {
-  const candidates = demands.find(({ oneOf }) => oneOf)?.oneOf;
-  if (candidates) return !candidates.some((value) => demands.every((demand) => allows(demand, value)));
-  return Math.max(...demands.map(({ least }) => least ?? -Infinity)) > Math.min(...demands.map(({ most }) => most ?? Infinity));
+function isImpossible(constraints: readonly Constraint[]): boolean {
+  const candidates = constraints.find(({ oneOf }) => oneOf)?.oneOf;
+  if (candidates) return !candidates.some((value) => constraints.every((constraint) => allows(constraint, value)));
+  return Math.max(...constraints.map(({ least }) => least ?? -Infinity)) > Math.min(...constraints.map(({ most }) => most ?? Infinity));
 }
 
 const isKnownValue = (fact: string, value: Literal): boolean => HOSTS.some(({ facts }) => facts[fact] === String(value));
 
 /** A distribution has one family, and a code name one distribution. Names that the catalog lacks prove nothing. */
-function clashOfFacts(bySubject: ReadonlyMap<string, Demand[]>): Demand[] | undefined {
-  const on = (fact: string): Demand[] => bySubject.get(`ansible_${fact}`) ?? [];
+function clashOfFacts(bySubject: ReadonlyMap<string, Constraint[]>): Constraint[] | undefined {
+  const on = (fact: string): Constraint[] => bySubject.get(`ansible_${fact}`) ?? [];
   for (const [narrow, wide] of [
     ['distribution', 'os_family'],
     ['distribution_release', 'distribution'],
@@ -80,7 +80,8 @@ function clashOfFacts(bySubject: ReadonlyMap<string, Demand[]>): Demand[] | unde
   ] as const) {
     const named = on(narrow).find(({ oneOf }) => oneOf);
     const isCodeName = (value: Literal): boolean => narrow === 'distribution' || /^[a-z]{3,}$/.test(String(value));
-    const isKnown = (fact: string, demand: Demand): boolean => demand.oneOf?.every((value) => isKnownValue(fact, value)) ?? true;
+    const isKnown = (fact: string, constraint: Constraint): boolean =>
+      constraint.oneOf?.every((value) => isKnownValue(fact, value)) ?? true;
     if (
       !named ||
       on(wide).length === 0 ||
@@ -90,7 +91,7 @@ function clashOfFacts(bySubject: ReadonlyMap<string, Demand[]>): Demand[] | unde
     )
       continue;
     const fits = HOSTS.some(({ facts }) =>
-      [narrow, wide].every((fact) => on(fact).every((demand) => allows(demand, textFact(facts, fact)))),
+      [narrow, wide].every((fact) => on(fact).every((constraint) => allows(constraint, textFact(facts, fact)))),
     );
     if (!fits) return [...on(wide), ...on(narrow)];
   }
@@ -98,7 +99,7 @@ function clashOfFacts(bySubject: ReadonlyMap<string, Demand[]>): Demand[] | unde
 }
 
 /** Which of yum, dnf and dnf5 a host reports depends on its release and on Ansible's, so they count as one. */
-function clashOfManager(bySubject: ReadonlyMap<string, Demand[]>): Demand[] | undefined {
+function clashOfManager(bySubject: ReadonlyMap<string, Constraint[]>): Constraint[] | undefined {
   const kindOf = (manager: Literal): string => String(manager).replace(/^(yum|dnf5)$/, 'dnf');
   const manager = bySubject
     .get('ansible_pkg_mgr')
@@ -115,11 +116,11 @@ function clashOfManager(bySubject: ReadonlyMap<string, Demand[]>): Demand[] | un
 }
 
 /** Two or more parts of an entry's conditions that no host can meet together. */
-export function contradictionIn(conditions: readonly Braced[]): Demand[] | undefined {
+export function contradictionIn(conditions: readonly Braced[]): Constraint[] | undefined {
   if (conditions.length < 2 && conditions[0]?.expression.kind !== 'logical') return undefined;
-  const demands = collect(conditions, (each) => operandsOf(each.expression, 'and').map((node) => demandOf(each, node)));
-  const bySubject = groupBy(demands, ({ subject }) => subject);
+  const constraints = collect(conditions, (each) => operandsOf(each.expression, 'and').map((node) => constraintOf(each, node)));
+  const bySubject = groupBy(constraints, ({ subject }) => subject);
   const clash =
     [...bySubject.values()].find((same) => same.length > 1 && isImpossible(same)) ?? clashOfFacts(bySubject) ?? clashOfManager(bySubject);
-  return clash && demands.filter((demand) => clash.includes(demand));
+  return clash && constraints.filter((constraint) => clash.includes(constraint));
 }

@@ -11,6 +11,7 @@ import type { RuleContext } from '../engine/context';
 import type { FileContext } from '../engine/file-context';
 import { fixIn } from '../engine/findings';
 import type { Fix, Rule } from '../engine/rule';
+import { findingsAt } from '../findings-at';
 import { FALSE_TEXT, mistakeIn, type Mistake } from './always-true-text';
 import { bracedOf, isBoolean, sourceOf, type Braced } from './conditions';
 import { roleWithMap } from './examples';
@@ -144,8 +145,7 @@ export const packageConditionAlwaysTrue: Rule = {
     for (const map of packageMapsOfTarget(context)) {
       if (!context.wants(map.node.file.path) || takesText(map)) continue;
       const plans = context.plans.filter(({ scope }) => scope.bindings(map.name)[0]?.definition.node === map.node);
-      const isReported = (item: YamlNode): boolean =>
-        context.findings.some(({ location }) => location.file === item.file && location.start === item.start);
+      const isReported = (item: YamlNode): boolean => findingsAt(context, item).some(({ location }) => location.start === item.start);
       for (const entry of map.node.entries)
         for (const item of conditionItems(map, entry)) if (!isReported(item)) checkValues(context, map, entry, item, plans);
     }

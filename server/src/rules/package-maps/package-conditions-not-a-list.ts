@@ -1,12 +1,11 @@
-import { TemplateError } from '../../jinja/errors';
 import { Template } from '../../jinja/template';
 import { rawValue, textOf } from '../../model/values';
 import { Evaluation } from '../../plan/query/scope';
 import type { YamlEntry } from '../../yaml/nodes';
 import type { RuleContext } from '../engine/context';
 import { fixIn } from '../engine/findings';
-import { isShared, replaceWithList } from '../fixes/entry-edits';
 import type { Fix, Rule } from '../engine/rule';
+import { isShared, replaceWithList } from '../fixes/entry-edits';
 import { mistakeIn } from './always-true-text';
 import { asItem, bracedOf, isBoolean, sourceOf } from './conditions';
 import { roleWithMap } from './examples';
@@ -21,13 +20,8 @@ function effectOf(context: RuleContext, { value }: YamlEntry): 'fails' | 'always
   if (braced && isBoolean(braced.expression)) return 'fails';
   const [plan] = context.plans;
   const result = plan && new Evaluation(plan.scope).expand(raw);
-  return result instanceof TemplateError
-    ? undefined
-    : typeof result === 'boolean'
-      ? 'fails'
-      : typeof result === 'string' && result !== ''
-        ? 'always'
-        : undefined;
+  if (typeof result === 'boolean') return 'fails';
+  return typeof result === 'string' && result !== '' ? 'always' : undefined;
 }
 
 function fixesFor({ node }: CheckedMap, entry: YamlEntry): Fix[] {
@@ -39,13 +33,8 @@ function fixesFor({ node }: CheckedMap, entry: YamlEntry): Fix[] {
   const [mended] = mistakeIn(value)?.fixes ?? [];
   const [edit] = mended?.edits.flatMap((each) => ('edits' in each ? each.edits : [])) ?? [];
   const written = value.file.slice(value);
-  const item = braced
-    ? written.includes('\n')
-      ? asItem(sourceOf(braced, braced.expression))
-      : written
-    : value.value === false
-      ? 'false'
-      : edit?.text;
+  const onOneLine = braced && written.includes('\n') ? asItem(sourceOf(braced, braced.expression)) : written;
+  const item = braced ? onOneLine : value.value === false ? 'false' : edit?.text;
   return item === undefined ? [] : [fixIn(node, 'Make it a list of one condition', false, replaceWithList(node, entry, [item]))];
 }
 

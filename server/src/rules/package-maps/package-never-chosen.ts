@@ -2,16 +2,16 @@ import { wordList } from '../../base/words';
 import { locate, textOf } from '../../model/values';
 import type { YamlEntry } from '../../yaml/nodes';
 import { fixIn } from '../engine/findings';
-import { isShared, replaceWithList } from '../fixes/entry-edits';
 import type { Fix, Rule } from '../engine/rule';
+import { isShared, replaceWithList } from '../fixes/entry-edits';
 import { asItem, bracedOf, sourceOf } from './conditions';
-import { contradictionIn, type Demand } from './contradictions';
+import { contradictionIn, type Constraint } from './contradictions';
 import { roleWithMap } from './examples';
 import { conditionItems, packageMapsIn, type CheckedMap } from './maps';
 import { unmatchableReleases } from './unmatchable-releases';
 
 /** Items that each name a value were most likely meant as alternatives. */
-function joinWithOr(map: CheckedMap, entry: YamlEntry, clash: readonly Demand[]): Fix[] {
+function joinWithOr(map: CheckedMap, entry: YamlEntry, clash: readonly Constraint[]): Fix[] {
   const items = conditionItems(map, entry);
   const areAlternatives = clash.every(
     ({ from, node, oneOf }) => node === from.expression && oneOf?.every((value) => typeof value !== 'boolean'),

@@ -32,13 +32,13 @@ function longestSorted(entries: readonly YamlEntry[], keyOf: (name: string) => s
   });
 }
 
-interface Stray {
+interface Misplaced {
   readonly entry: YamlEntry;
   readonly neighbour: YamlEntry;
   readonly side: 'before' | 'after';
 }
 
-const straysIn = perObject((map: YamlMap): Stray[] => {
+const misplacedIn = perObject((map: YamlMap): Misplaced[] => {
   const entries = map.written.filter(
     (entry) => nameOf(entry) !== '<<' && map.written.find(({ key }) => key.value === entry.key.value) === entry,
   );
@@ -56,14 +56,14 @@ const straysIn = perObject((map: YamlMap): Stray[] => {
   const { keyOf, sorted } = best;
   return entries
     .filter((entry) => !sorted.includes(entry))
-    .flatMap((entry): Stray[] => {
+    .flatMap((entry): Misplaced[] => {
       const next = sorted.find((each) => keyOf(nameOf(each)) > keyOf(nameOf(entry)));
       const neighbour = next ?? sorted.at(-1);
       return neighbour ? [{ entry, neighbour, side: next ? 'before' : 'after' }] : [];
     });
 });
 
-function move(map: YamlMap, { entry, neighbour, side }: Stray): Fix[] {
+function move(map: YamlMap, { entry, neighbour, side }: Misplaced): Fix[] {
   const { file } = map;
   const [from, to] = [blockSpan(file, entry.span), blockSpan(file, neighbour.span)];
   const at = side === 'before' ? to.start : to.end;
@@ -96,14 +96,14 @@ export const unsortedPackages: Rule = {
   },
   checkFile(context) {
     for (const { name, node } of packageMapsIn(context)) {
-      for (const stray of node.written.length > MAX_ENTRIES ? [] : straysIn(node)) {
-        const { entry, neighbour, side } = stray;
+      for (const misplaced of node.written.length > MAX_ENTRIES ? [] : misplacedIn(node)) {
+        const { entry, neighbour, side } = misplaced;
         context.report({
           location: entry.key,
           severity: 'hint',
           message: `\`${nameOf(entry)}\` is out of order: \`${name}\` is otherwise sorted. Move it ${side} \`${nameOf(neighbour)}\`.`,
           related: [{ location: neighbour.key, message: `It belongs ${side} this.` }],
-          fixes: () => move(node, stray),
+          fixes: () => move(node, misplaced),
         });
       }
     }

@@ -1,11 +1,11 @@
 import { Float } from '../../base/scalars';
 import { moduleName } from '../../catalog/modules';
 import { resultFields, type ResultField } from '../../catalog/results';
-import { comparisonsIn, type Comparison } from '../expressions/comparisons';
-import { accessOf, beside, finderOf, hasFallback, locationOf, rewrite, sourceOf, type Subexpression } from '../expressions/subexpressions';
-import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
-import { overlaps } from '../engine/findings';
 import type { Rule } from '../engine/rule';
+import { comparisonsIn, type Comparison } from '../expressions/comparisons';
+import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
+import { accessOf, beside, finderOf, hasFallback, locationOf, rewrite, sourceOf, type Subexpression } from '../expressions/subexpressions';
+import { findingsAt } from '../findings-at';
 
 const fieldsIn = finderOf(['attribute', 'item'], (node) => accessOf(node)?.object.kind === 'name');
 
@@ -41,8 +41,7 @@ function checkTypes(expressions: ExpressionIndex, { expr, subject, other, relati
   const isText = type === 'str' && (typeof value === 'number' || value instanceof Float);
   const isNumber = type === 'int' && typeof value === 'string' && /^\d+$/.test(value);
   const location = locationOf(expr);
-  const isTold = expressions.context.findings.some((each) => each.location.file === location.file && overlaps(each.location, location));
-  if ((!isText && !isNumber) || isTold) return;
+  if ((!isText && !isNumber) || findingsAt(expressions.context, location).length > 0) return;
   const { end } = subject.node;
   const conversion = value instanceof Float ? '| float' : '| int';
   const fix = isText

@@ -1,5 +1,5 @@
 import { TemplateError } from '../../jinja/errors';
-import { str, truthy } from '../../jinja/python';
+import { truthy } from '../../jinja/python';
 import { Unknown } from '../../jinja/unknown';
 import type { Value } from '../../jinja/values';
 import type { ExpressionSite } from '../../model/expressions';
@@ -20,6 +20,7 @@ import {
   wholeOf,
   type Subexpression,
 } from '../expressions/subexpressions';
+import { findingsAt } from '../findings-at';
 import { resultsOf, typeOfValue, writtenType, type ResultType } from './result-types';
 
 const WORDS: Record<ResultType, string> = {
@@ -33,12 +34,12 @@ const WORDS: Record<ResultType, string> = {
 };
 
 /** The truths with which a part ends the evaluation and is the result: `x and y` gives `x` only if that is false. */
-function leaksOf({ site, node }: Subexpression): Set<boolean> {
-  const leaks = new Set([true, false]);
+function resultTruths({ site, node }: Subexpression): Set<boolean> {
+  const truths = new Set([true, false]);
   for (let child = node, parent = parentOf(site, child); parent?.kind === 'logical'; child = parent, parent = parentOf(site, child)) {
-    if (parent.left === child) leaks.delete(parent.operator === 'and');
+    if (parent.left === child) truths.delete(parent.operator === 'and');
   }
-  return leaks;
+  return truths;
 }
 
 const readsAsFlag = (value: Value | undefined): boolean =>
@@ -68,8 +69,8 @@ function fixesOf(expr: Subexpression, isFlag: boolean, mayBeMisread: boolean): F
   return [{ title: `Add \`${ending}\``, safe, edits: append(expr, ending) }];
 }
 
-/** Of a value that a later task may replace with a boolean, the one that it has otherwise. */
-function likeliestFault(value: Value | TemplateError): Value | TemplateError {
+/** A value that a task may have replaced with a boolean is judged as if that task had not run. */
+function withoutDoubt(value: Value | TemplateError): Value | TemplateError {
   return (value instanceof Unknown && value.traits.candidates?.find(readsAsFlag)) || value;
 }
 
@@ -77,11 +78,11 @@ function checkResult(expressions: ExpressionIndex, expr: Subexpression): void {
   const { context } = expressions;
   const { site, node } = expr;
   const written = writtenType(expressions, expr);
-  const leaks = leaksOf(expr);
-  if (written === 'bool' || leaks.size === 0) return;
+  const truths = resultTruths(expr);
+  if (written === 'bool' || truths.size === 0) return;
   const values = new Map<SiteVisit, Value>();
   const isHit = (visit: SiteVisit): boolean => {
-    const value = likeliestFault(valueAt(visit, expr));
+    const value = withoutDoubt(valueAt(visit, expr));
     if (value instanceof TemplateError) return false;
     const type = typeOfValue(value) ?? (value instanceof Unknown ? written : undefined);
     // Text in braces is evaluated once more, as an expression.
@@ -89,7 +90,7 @@ function checkResult(expressions: ExpressionIndex, expr: Subexpression): void {
     values.set(visit, value);
     const truth = truthy(value);
     // A fact that is a mapping is never empty.
-    return typeof truth === 'boolean' ? leaks.has(truth) : leaks.has(true) || type !== 'dict';
+    return typeof truth === 'boolean' ? truths.has(truth) : truths.has(true) || type !== 'dict';
   };
   const hits = expressions.hits(expr, 'evaluated', undefined, isHit);
   const misread = hits.filter((hit) => readsAsFalse(values.get(hit)));
@@ -102,7 +103,7 @@ function checkResult(expressions: ExpressionIndex, expr: Subexpression): void {
   const isComputed =
     (node.kind !== 'name' || isOwnLoop) &&
     values.size === 0 &&
-    (leaks.has(true) || type !== 'dict') &&
+    (truths.has(true) || type !== 'dict') &&
     (type !== 'str' || site.mode === 'condition');
   if (type === undefined || (!first && !isComputed)) return;
 
@@ -110,7 +111,7 @@ function checkResult(expressions: ExpressionIndex, expr: Subexpression): void {
   const { native } = dialect;
   const isStrict = native && !context.project.ansibleConfig?.allowBrokenConditionals;
   const isQuoted = node.kind === 'literal' && type === 'str' && node.value !== '';
-  const isSure = value instanceof Unknown ? leaks.size === 2 : !first || !(valueAt(first, expr) instanceof Unknown);
+  const isSure = value instanceof Unknown ? truths.size === 2 : !first || !(valueAt(first, expr) instanceof Unknown);
   const isShown = node.kind !== 'literal' && (readsAsFlag(value) || value === '');
   const what = `\`${sourceOf(expr)}\` is ${WORDS[type]}${isShown ? ` (\`${showValue(value ?? null)}\`)` : ''}`;
   const isFlag = readsAsFlag(value) || (type === 'str' && isWrittenAsFlag(expressions, expr));
@@ -164,10 +165,8 @@ function checkConstants(expressions: ExpressionIndex): void {
 }
 
 /** Other rules explain the stray text in `x == 'a' or 'b'`. */
-function isExplained({ context }: ExpressionIndex, { location: { file, start, end } }: ExpressionSite): boolean {
-  return context.findings.some(
-    ({ rule, location }) => rule === 'miswritten-comparison' && location.file === file && location.start >= start && location.end <= end,
-  );
+function isExplained({ context }: ExpressionIndex, site: ExpressionSite): boolean {
+  return findingsAt(context, site.location).some(({ rule }) => rule === 'miswritten-comparison');
 }
 
 export const nonBooleanCondition: Rule = {

@@ -33,11 +33,11 @@ interface Clash {
   readonly severity: Severity;
   message(hosts: string): string;
   /** `erase`: only a swap in one transaction is harmless. */
-  readonly cure?: 'erase' | 'erase-or-remove';
+  readonly remedy?: 'erase' | 'erase-or-remove';
   readonly installer?: Effect | undefined;
 }
 
-function report(context: RuleContext, use: Use, { rival, severity, message, cure, installer }: Clash): void {
+function report(context: RuleContext, use: Use, { rival, severity, message, remedy, installer }: Clash): void {
   reportAt(context, use, {
     key: `${use.name} ${rival}`,
     location: originOf(context.project, use) ?? use.through,
@@ -48,15 +48,15 @@ function report(context: RuleContext, use: Use, { rival, severity, message, cure
       ...(installer ? [{ location: installer.step.task.moduleLocation, message: `The task that installs \`${rival}\`` }] : []),
     ],
     fixes(all) {
-      const edit = cure && allowErasing(context, use);
+      const edit = remedy && allowErasing(context, use);
       const erasing = edit ? [{ title: 'Let dnf swap them, with `allowerasing`', safe: false, edits: [edit] }] : [];
-      return [...erasing, ...(cure === 'erase-or-remove' ? removeFirst(context, all, rival) : [])];
+      return [...erasing, ...(remedy === 'erase-or-remove' ? removeFirst(context, all, rival) : [])];
     },
   });
 }
 
 /** Whether the rival has been taken out of the way, or this package is there already. */
-function isSettled(use: Use, rival: string, earlier: readonly Effect<'package'>[]): boolean {
+function isResolved(use: Use, rival: string, earlier: readonly Effect<'package'>[]): boolean {
   const last = earlier.findLastIndex((effect) => effect.action === 'install' && nameOf(effect) === rival);
   const isErased = ({ name, words }: Effect<'program'>): boolean =>
     words.includes(rival) && (words.includes('swap') || (name === 'rpm' && words.some((word) => word === '-e' || word === '--erase')));
@@ -105,7 +105,7 @@ function withInstalled(use: Use, { with: rival, why }: Conflict, earlier: readon
     rival,
     installer,
     severity: use.plan.assumptions.length > 0 ? 'hint' : 'warning',
-    cure: why === 'versioned' ? 'erase' : 'erase-or-remove',
+    remedy: why === 'versioned' ? 'erase' : 'erase-or-remove',
     message: (hosts) =>
       `Fails on ${hosts}: \`${name}\` conflicts with \`${rival}\`, which an earlier task installs. Keep one, or allow erasing.`,
   };
@@ -117,7 +117,7 @@ function withPreinstalled(context: RuleContext, use: Use, { with: rival, modelLa
     : 'Install it with `dnf` and `allowerasing: true`';
   return {
     rival,
-    cure: 'erase',
+    remedy: 'erase',
     severity: modelLabelled ? 'hint' : 'warning',
     message: (hosts) =>
       `${modelLabelled ? 'May fail' : 'Fails'} on ${hosts}: \`${use.name}\` conflicts with \`${rival}\`, which the host comes with. ${way}, or leave it out there.`,
@@ -128,7 +128,7 @@ function withPredecessor({ name }: Use, rival: string, isVersion: boolean): Clas
   return {
     rival,
     severity: 'hint',
-    cure: isVersion ? 'erase' : 'erase-or-remove',
+    remedy: isVersion ? 'erase' : 'erase-or-remove',
     message: (hosts) =>
       `On ${hosts}, an upgrade may find \`${rival}\` installed, and fails if \`${name}\` conflicts with it. ` +
       (isVersion ? 'With `allowerasing: true`, dnf swaps them in one step.' : 'Remove it first, or allow erasing.'),
@@ -180,7 +180,7 @@ function clashOf(context: RuleContext, use: Use, conflicts: readonly Conflict[],
     ),
     isUpgrade ? inUpgrade(context, use, conflicts) : undefined,
   ];
-  const clash = clashes.find((each) => each && !isSettled(use, each.rival, earlier));
+  const clash = clashes.find((each) => each && !isResolved(use, each.rival, earlier));
   return clash && !gapIn(use.step.before) ? clash : undefined;
 }
 

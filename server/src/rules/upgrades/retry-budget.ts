@@ -81,13 +81,10 @@ function waitsByItself({ step, run }: Visit): boolean {
 
 function moreRetries({ task: { node } }: Step, retries: number): Fix[] {
   const entry = node.entry('retries');
-  const isPlain = entry?.value.kind === 'scalar' && /^\d+$/.test(String(entry.value.value)) && isWrittenIn(node, entry);
-  const edits = entry
-    ? isPlain
-      ? [{ start: entry.value.start, end: entry.value.end, text: String(retries) }]
-      : undefined
-    : addEntry(node, 'retries', String(retries));
-  return edits ? [fixIn(node, `Retry ${retries} times`, false, edits)] : [];
+  if (entry && !(entry.value.kind === 'scalar' && /^\d+$/.test(String(entry.value.value)) && isWrittenIn(node, entry))) return [];
+  const text = String(retries);
+  const edits = entry ? [{ start: entry.value.start, end: entry.value.end, text }] : addEntry(node, 'retries', text);
+  return [fixIn(node, `Retry ${retries} times`, false, edits)];
 }
 
 export const retryBudget: Rule = {

@@ -170,16 +170,11 @@ export const staleListing: Rule = {
   check(context) {
     const expressions = expressionsOf(context);
     const asked = new Map<string, ReturnType<typeof namesAskedOf>>();
+    const askedOf = (fact: string): ReturnType<typeof namesAskedOf> => cached(asked, fact, () => namesAskedOf(expressions, fact));
     for (const visit of wantedVisits(context, ...COMMAND_MODULES, 'find', ...FACTS.keys()).filter(actsHere)) {
       const { step } = visit;
       const fact = FACTS.get(step.module);
-      const stale = fact
-        ? staleFact(
-            visit,
-            fact,
-            cached(asked, fact, () => namesAskedOf(expressions, fact)),
-          )
-        : staleResult(expressions, visit);
+      const stale = fact ? staleFact(visit, fact, askedOf(fact)) : staleResult(expressions, visit);
       if (!stale) continue;
       const { what, change, reader } = stale;
       context.reportOn(visit, {

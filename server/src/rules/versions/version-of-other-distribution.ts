@@ -74,7 +74,7 @@ function guardsElOnly({ plan }: SiteVisit, { keyword, owner }: ExpressionSite): 
 }
 
 /** How sure it is that a host of the family, with numbers of its own, is misjudged. */
-function misfire(expressions: ExpressionIndex, test: VersionTest, scale: Scale, visit: SiteVisit): Severity | undefined {
+function severityOn(expressions: ExpressionIndex, test: VersionTest, scale: Scale, visit: SiteVisit): Severity | undefined {
   const { host } = visit.plan;
   const { site } = test.expr;
   const counterparts = counterpartsOf(host, scale);
@@ -93,10 +93,10 @@ function misfire(expressions: ExpressionIndex, test: VersionTest, scale: Scale, 
 function checkFamily(expressions: ExpressionIndex, test: VersionTest, visits: readonly SiteVisit[]): void {
   const scale = scaleOf(test, hostsOf(visits));
   if (!scale) return;
-  const strangers = visits.filter(({ plan }) => scaleOn(plan.host) !== scale);
+  const ofOtherScale = visits.filter(({ plan }) => scaleOn(plan.host) !== scale);
   // Where only Ubuntu gets there, 14 is its own number.
-  if (scale !== 'EL' && strangers.length === visits.length) return;
-  const bySeverity = groupBy(strangers, (visit) => misfire(expressions, test, scale, visit));
+  if (scale !== 'EL' && ofOtherScale.length === visits.length) return;
+  const bySeverity = groupBy(ofOtherScale, (visit) => severityOn(expressions, test, scale, visit));
   const severity = bySeverity.has('warning') ? 'warning' : 'hint';
   const hits = bySeverity.get(severity) ?? [];
   const [first] = hits;
@@ -142,8 +142,8 @@ function checkFamilies(expressions: ExpressionIndex, test: VersionTest, visits: 
   });
 }
 
-/** A quick look, at the few hosts that could show it. */
-function maySpread(expressions: ExpressionIndex, test: VersionTest): boolean {
+/** A quick test: it evaluates only on the hosts for which the comparison can hold. */
+function mayMisjudge(expressions: ExpressionIndex, test: VersionTest): boolean {
   const isSuspect = (plan: HostPlan): boolean => {
     if (!isNumeric(versionOn(plan, test))) return false;
     const counterparts = counterpartsOf(plan.host, scaleOf(test, [plan.host])) ?? [];
@@ -233,7 +233,7 @@ export const versionOfOtherDistribution: Rule = {
         !context.wants(test.expr.site.location.file.path)
       )
         continue;
-      if (!maySpread(expressions, test)) continue;
+      if (!mayMisjudge(expressions, test)) continue;
       const visits = expressions.hits(test.expr, 'decides', (plan) => isNumeric(versionOn(plan, test)));
       const families = new Set(hostsOf(visits).map(familyOf));
       if (families.size > 1) checkFamilies(expressions, test, visits);

@@ -7,7 +7,7 @@ import { renderedTemplate, renderingFault } from '../../plan/query/sources';
 import { conditionsOf, type Fault, type HostPlan, type Step } from '../../plan/query/steps';
 import type { RuleContext, Visit } from '../engine/context';
 
-// How the same task fares on other hosts.
+// The visits to one task on other hosts, and the other steps of one host.
 
 export const visitsByTask = perObject((context: RuleContext) => groupBy(context.visits, ({ step }) => step.task));
 
