@@ -39,6 +39,13 @@ describe('a deployment', () => {
     expect((await view()).tasks.merged.map(({ who }) => who)).toEqual(['web (2)', expect.stringMatching(/^db/)]);
   });
 
+  it('names many groups with the same evidence in one row', async () => {
+    const { ask } = await openPanel(DEPLOYMENT.replace('[db]', ['[a]', 'a1', '[b]', 'b1', '[c]', 'c1', '[db]'].join('\n  ')), TASKS);
+    const { members, groups } = await ask('systems', {});
+    expect(members).toMatchObject([{ who: 'web (2 machines) and 4 more', asksWhich: true }]);
+    expect(groups).toEqual(expect.arrayContaining(['a', 'b', 'c', 'db', 'web']));
+  });
+
   it('has a column for each kind of machine, with its own variables, and tests that hold for them', async () => {
     const { ask, view, editor } = await openPanel(DEPLOYMENT, TASKS);
     const { tasks, hosts } = await view({ limit: 'all' });

@@ -52,12 +52,12 @@ interface Item extends vscode.QuickPickItem {
 
 function evidenceItems(ask: Ask, { members, source }: SystemsView): Item[] {
   return [
-    ...members.flatMap(({ who, names, systems, basis, evidence }): Item[] => [
+    ...members.flatMap(({ who, names, asksWhich, systems, basis, evidence }): Item[] => [
       { label: basis, kind: vscode.QuickPickItemKind.Separator },
       {
         label: `$(server) ${withoutIcons(who ? `${who}: ${systems}` : systems)}`,
         description: evidence.length > 0 ? undefined : basis === 'guessed' ? 'no evidence' : `from ${source}`,
-        act: () => setSystem(ask, who ? names : undefined),
+        act: () => setSystem(ask, asksWhich ? undefined : names),
       },
       ...evidence.map(({ text, place }) => ({
         label: `$(blank) ${withoutIcons(text.replaceAll('`', ''))}`,

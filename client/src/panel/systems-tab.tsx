@@ -15,6 +15,11 @@ const OUTCOMES = {
   unknown: ['question', 'verdict depends', 'not known'],
 } as const;
 
+const COLUMNS = [
+  { key: 'claimed', title: 'Claimed', ifNone: 'The role lists no platforms of its own.' },
+  { key: 'tested', title: 'Tested', ifNone: 'No test images of the role were found.' },
+] as const;
+
 function Part<T>({ title, asked, children }: { title: string; asked: Asked<T>; children: (answer: T) => ComponentChildren }): JSX.Element {
   return (
     <section aria-label={title} aria-busy={asked.isLoading}>
@@ -24,26 +29,32 @@ function Part<T>({ title, asked, children }: { title: string; asked: Asked<T>; c
   );
 }
 
-function Member({ member: { who, names, systems, basis, evidence }, source }: { member: MemberView; source: string }): JSX.Element {
+function Member({
+  member: { who, names, asksWhich, systems, basis, evidence },
+  source,
+}: {
+  member: MemberView;
+  source: string;
+}): JSX.Element {
+  const texts = [...new Set(evidence.map(({ text }) => text))];
   return (
     <tr>
       <th scope="row">{who || 'Any machine'}</th>
-      <td>{systems}</td>
-      <td>
-        <span class={`basis ${basis}`}>{basis}</span>{' '}
-        {evidence.length === 0 && <span class="note">{basis === 'guessed' ? 'no evidence' : source}</span>}
-        {evidence.slice(0, MAX_EVIDENCE).map(({ text, place }) => (
+      <td class="evidence">
+        {systems} <span class={`basis ${basis}`}>{basis}</span>
+        {evidence.length === 0 && <p class="note">{basis === 'guessed' ? 'no evidence' : source}</p>}
+        {texts.slice(0, MAX_EVIDENCE).map((text) => (
           <p class="note">
-            <Message text={text} /> <PlaceLink place={place} />
+            <Message text={text} /> <PlaceLink place={evidence.find((each) => each.text === text)!.place} />
           </p>
         ))}
-        {evidence.length > MAX_EVIDENCE && <p class="note">and {evidence.length - MAX_EVIDENCE} more</p>}
+        {texts.length > MAX_EVIDENCE && <p class="note">and {texts.length - MAX_EVIDENCE} more</p>}
       </td>
       <td>
         <Tool
           icon="edit"
-          label={`Set the system of ${who || 'a group'}`}
-          onClick={() => send({ type: 'setSystem', names: who ? names : [] })}
+          label={`Set the system of ${asksWhich ? 'a group' : who}`}
+          onClick={() => send({ type: 'setSystem', names: asksWhich ? [] : names })}
         />
       </td>
     </tr>
@@ -64,29 +75,31 @@ function Support({ rows }: { rows: readonly SupportRow[] }): JSX.Element {
   const [showsAll, setShowsAll] = useState(false);
   const own = rows.filter(({ claimed, tested, isPlanned }) => claimed ?? tested ?? isPlanned);
   const working = rows.filter((row) => !own.includes(row) && row.outcome === 'works').length;
+  const columns = COLUMNS.filter(({ key }) => rows.some((row) => row[key]));
+  const absent = COLUMNS.filter((column) => !columns.includes(column));
   const mark = (place: Place | undefined): JSX.Element => (
     <td>{place ? <PlaceLink place={place}>yes</PlaceLink> : <span class="note">no</span>}</td>
   );
   return (
     <>
+      {absent.length > 0 && <p class="note">{absent.map(({ ifNone }) => ifNone).join(' ')}</p>}
       <table>
         <thead>
           <tr>
-            {['System', 'Claimed', 'Tested', 'With the defaults'].map((title) => (
+            {['System', ...columns.map(({ title }) => title), 'With the defaults'].map((title) => (
               <th scope="col">{title}</th>
             ))}
           </tr>
         </thead>
         <tbody>
-          {merged(showsAll ? rows : own).map(({ names, claimed, tested, outcome, reason, place }) => (
+          {merged(showsAll ? rows : own).map(({ names, outcome, reason, place, ...row }) => (
             <tr key={names[0]}>
               <th scope="row" class="hosts">
                 {names.map((name) => (
                   <span>{name} </span>
                 ))}
               </th>
-              {mark(claimed)}
-              {mark(tested)}
+              {columns.map(({ key }) => mark(row[key]))}
               <td>
                 <Icon name={OUTCOMES[outcome][0]} class={OUTCOMES[outcome][1]} /> {OUTCOMES[outcome][2]}
                 {reason && (

@@ -12,6 +12,7 @@ import { placeOf } from './panel/places';
 import { whoOf } from './who';
 
 const MAX_SUMMARY = 36;
+const MAX_ALIKE = 3;
 
 const systemsOf = (hosts: readonly Host[]): string[] => [...new Set(hosts.map(systemIdOf))];
 
@@ -36,6 +37,7 @@ function memberViews({ fleet }: Setup): MemberView[] {
     return {
       who: whoOf(first),
       names: namesOf(first),
+      asksWhich: whoOf(first) === '',
       systems: first.standsInFor === undefined ? systemsText(hosts) : `${first.standsInFor}, for which ${systemsText(hosts)} stands in`,
       hosts,
       basis: first.basis,
@@ -44,10 +46,20 @@ function memberViews({ fleet }: Setup): MemberView[] {
   });
 }
 
+/** Many groups of which the same is known share a row. */
+function folded(members: readonly MemberView[]): MemberView[] {
+  const alike = groupBy(members, ({ systems, hosts, basis, evidence }) => JSON.stringify([systems, hosts, basis, evidence]));
+  return [...alike.values()].flatMap((same) => {
+    const first = same.find(({ who }) => who);
+    if (!first || same.length <= MAX_ALIKE) return same;
+    return { ...first, who: `${first.who} and ${same.length - 1} more`, names: same.flatMap(({ names }) => names), asksWhich: true };
+  });
+}
+
 export function systemsView(setup: Setup): SystemsView {
   const ids = systemsOf(setup.hosts);
   const text = systemsText(ids);
-  const members = memberViews(setup);
+  const members = folded(memberViews(setup));
   const groups = [...members.flatMap(({ names }) => names), ...(setup.inventory?.inventory.groups.keys() ?? [])];
   return {
     summary: text.length > MAX_SUMMARY ? counted(ids.length, 'system') : text,

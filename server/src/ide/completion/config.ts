@@ -1,60 +1,14 @@
-import { InputError } from '../../base/errors';
 import { HOSTS, type Host } from '../../catalog/hosts';
 import { ANSIBLE_VERSIONS } from '../../catalog/semantics';
-import { availableHosts } from '../../plan/query/setup';
-import schema from '../../project/config-schema.json';
 import type { Project } from '../../project/project';
 import { RULES } from '../../rules/registry';
-import { hostBlocks } from '../hover/config';
+import { hostBlocks, hostsFor, schemaAt } from '../config-docs';
 import { joinBlocks } from '../hover/layout';
 import { roleProposals } from './files';
 import { groupProposals } from './project-index';
 import type { Proposal, Suggestion } from './suggestion';
 import type { ValueProposal } from './values';
 import { placeKeys, placeValues, type YamlSpot } from './yaml-spot';
-
-interface Schema {
-  readonly description?: string;
-  readonly type?: string | readonly string[];
-  readonly enum?: readonly unknown[];
-  readonly properties?: Readonly<Record<string, Schema>>;
-  readonly additionalProperties?: Schema | boolean;
-  readonly items?: Schema;
-  readonly required?: readonly string[];
-  readonly $ref?: string;
-  readonly allOf?: readonly Schema[];
-  readonly anyOf?: readonly Schema[];
-}
-
-const lookUp = (table: Schema['properties'], key: string): Schema | undefined => new Map(Object.entries(table ?? {})).get(key);
-
-/** With references followed, and a list standing for its items. */
-function resolved(node: Schema): Schema {
-  const parts = [
-    node.items,
-    lookUp(schema.definitions, node.$ref?.replace(/.*\//, '') ?? ''),
-    ...(node.allOf ?? []),
-    ...(node.anyOf ?? []),
-  ];
-  return parts.reduce<Schema>((all, part) => (part ? { ...resolved(part), ...all } : all), node);
-}
-
-export function schemaAt(keys: readonly string[]): Schema | undefined {
-  return keys.reduce<Schema | undefined>((node, key) => {
-    const child = lookUp(node?.properties, key) ?? node?.additionalProperties;
-    return typeof child === 'object' ? resolved(child) : undefined;
-  }, schema);
-}
-
-/** While a custom host is half typed, the built-in ones. */
-export function hostsFor(project: Project): readonly Host[] {
-  try {
-    return availableHosts(project);
-  } catch (error) {
-    if (error instanceof InputError) return HOSTS;
-    throw error;
-  }
-}
 
 function hostProposals(hosts: readonly Host[], withPatterns: boolean): Proposal[] {
   const patterns = ['all', ...new Set(hosts.flatMap(({ id }) => (/-[\d.]+$/.test(id) ? [id.replace(/[\d.]+$/, '*')] : [])))];

@@ -1,19 +1,11 @@
-import { codeSpan, escapeMarkdown, markdownTable } from '../../base/markdown';
-import { textFact, type Host } from '../../catalog/hosts';
+import { codeSpan } from '../../base/markdown';
 import { fitsParts } from '../../model/name-pattern';
 import { textOf } from '../../model/values';
 import type { Project } from '../../project/project';
 import { RULES } from '../../rules/registry';
-import { hostsFor, schemaAt } from '../completion/config';
+import { hostBlocks, hostsFor, schemaAt } from '../config-docs';
 import type { Cursor } from '../cursor';
 import type { Blocks, Card } from './layout';
-
-const TELLING_FACTS = ['os_family', 'distribution', 'distribution_version', 'distribution_release', 'pkg_mgr', 'python_version'];
-
-export function hostBlocks({ title, facts, supported }: Host): Blocks {
-  const rows = TELLING_FACTS.map((name) => [codeSpan(name), codeSpan(textFact(facts, name), true)]);
-  return [`**${escapeMarkdown(title)}**${supported ? '' : ', which no longer gets updates'}`, markdownTable(['Fact', 'Value'], rows)];
-}
 
 /** On a host id, a rule id or a key of `.rolecast.yml`. */
 export function configCard({ scalar, onKey, keys }: Cursor, project: Project): Card | undefined {

@@ -272,6 +272,8 @@ export interface MemberView {
   readonly who: string;
   /** The groups or machines under which `fleet` would name them. */
   readonly names: readonly string[];
+  /** The row stands for no group or for many, so setting its system first asks for one. */
+  readonly asksWhich: boolean;
   /** `Debian 12+` */
   readonly systems: string;
   readonly hosts: readonly string[];
