@@ -36,19 +36,19 @@ function Member({
   member: MemberView;
   source: string;
 }): JSX.Element {
-  const texts = [...new Set(evidence.map(({ text }) => text))];
+  const distinct = evidence.filter(({ text }, at) => evidence.findIndex((each) => each.text === text) === at);
   return (
     <tr>
       <th scope="row">{who || 'Any machine'}</th>
       <td class="evidence">
         {systems} <span class={`basis ${basis}`}>{basis}</span>
         {evidence.length === 0 && <p class="note">{basis === 'guessed' ? 'no evidence' : source}</p>}
-        {texts.slice(0, MAX_EVIDENCE).map((text) => (
+        {distinct.slice(0, MAX_EVIDENCE).map(({ text, place }) => (
           <p class="note">
-            <Message text={text} /> <PlaceLink place={evidence.find((each) => each.text === text)!.place} />
+            <Message text={text} /> <PlaceLink place={place} />
           </p>
         ))}
-        {texts.length > MAX_EVIDENCE && <p class="note">and {texts.length - MAX_EVIDENCE} more</p>}
+        {distinct.length > MAX_EVIDENCE && <p class="note">and {distinct.length - MAX_EVIDENCE} more</p>}
       </td>
       <td>
         <Tool
