@@ -44,7 +44,7 @@ function reportRead(
 
 export function checkAbsentFacts(context: RuleContext): void {
   const expressions = expressionsOf(context);
-  for (const expr of expressions.sites.flatMap(factReadsIn).filter((each) => !hasFallback(each))) {
+  for (const expr of context.sites.flatMap(factReadsIn).filter((each) => !hasFallback(each))) {
     const fact = factOf(expr.node);
     const instead = INSTEAD_OF_LSB.get(fact.slice('lsb.'.length));
     if (instead !== undefined) {

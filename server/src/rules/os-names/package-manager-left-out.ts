@@ -45,6 +45,7 @@ export const packageManagerLeftOut: Rule = {
       if (literal.text !== newest || !comparison || !['==', 'in'].includes(comparison.relation) || comparison.use.foreign) continue;
       // In a package map, a package may well be for the one tool only.
       if (!comparison.expr.site.owner && comparison.expr.site.scalar && named.size === 1) continue;
+      if (!context.wants(placeOf(literal.written).file.path)) continue;
       const managerOf = (plan: HostPlan): string => textFact(factsFor(plan.host, context.setup.semantics), 'pkg_mgr');
       const hits = expressions.hits(comparison.expr, 'decides', (plan) => missing.includes(managerOf(plan)));
       const reported = [...new Set(hits.map(({ plan }) => managerOf(plan)))].map((name) => `\`${name}\``).join(' or ');

@@ -116,6 +116,7 @@ export const relativeLeftOut: Rule = {
         const { comparison } = names.find((mention) => relatives.some((name) => says(mention, name))) ?? {};
         const owner = comparison?.expr.site.owner;
         if (!comparison || !owner || comparison.negated || comparison.use.foreign || !['==', 'in'].includes(comparison.relation)) continue;
+        if (!context.wants(owner.node.file.path)) continue;
         const isLeftOut = ({ host }: HostPlan): boolean => host.facts.os_family === family && leavesOut(group, mentions, host);
         const hits = expressions.hits(comparison.expr, 'decides', isLeftOut);
         if (hits.length === 0 || isForOneVendor(expressions, owner)) continue;

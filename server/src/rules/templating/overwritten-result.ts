@@ -82,7 +82,7 @@ export const overwrittenResult: Rule = {
       if (assignments.filter(({ task }) => task?.register === name).length < 2) continue;
       const uses = expressions.reach.usesOf(name).filter(({ site: { owner } }) => owner?.kind !== 'task' || owner.register !== name);
       const readers = new Set(uses.map(({ site }) => site.owner));
-      for (const expr of uses) checkUse(expressions, expr, name, readers);
+      for (const expr of uses) if (context.wants(expr.site.location.file.path)) checkUse(expressions, expr, name, readers);
     }
   },
 };

@@ -86,8 +86,10 @@ function mayDiffer(plan: HostPlan, test: VersionTest, cause: Cause): boolean {
 
 export const mistakesOf = perObject((expressions: ExpressionIndex): readonly Mistake[] =>
   versionTestsOf(expressions).flatMap((test) => {
-    const cause = causeOf(test, expressions.context.setup.semantics.dialect.native);
-    if (!cause) return [];
+    const { context } = expressions;
+    const cause = causeOf(test, context.setup.semantics.dialect.native);
+    const places = [test.expr.site.location, ...test.constants.map(({ written }) => placeOf(written))];
+    if (!cause || !places.some(({ file }) => context.wants(file.path))) return [];
     let fails = false;
     const isHit = (visit: SiteVisit): boolean => {
       const [outcome, meant] = [outcomeAt(visit, test), meantOn(visit.plan, test)];
