@@ -13,7 +13,7 @@ test.each([
   ['a = 1', 'name', '=', "Expected an operator or the end, but found '='. Compare with '=='."],
   ['{% if a %}{{ b }}', 'if name output name', 'if', "This has no '{% endif %}'."],
   ['{% for a in b %}{% if a %}{% endfor %}', 'for name name if name', 'if', "This has no '{% endif %}'."],
-  ['{% do a %}x', 'text', 'do', "There is no 'do' statement."],
+  ['{% cycle a %}x', 'text', 'cycle', "There is no 'cycle' statement."],
 ])('%s keeps its tree, with one error', (source, kinds, place, message) => {
   const parsed = parse(source);
   const found: string[] = [];

@@ -88,7 +88,7 @@ describe.each([
     expect(await update(id, folder)).toMatchObject({ status: 0, out: expect.stringContaining(`${id}: updated`) });
     expect(hostsWithoutIndex(project(), [host])).toEqual([]);
     expect(packageVersion(project(), host, 'beacon')).toBe('2.4.1');
-    expect(indexedConflicts(project(), host, 'beacon')).toEqual(id === 'freebsd-14' ? [] : ['torch']);
+    expect(indexedConflicts(indexFor(project(), host)!, 'beacon')).toEqual(id === 'freebsd-14' ? [] : ['torch']);
     const names = { program: 'beaconctl', service: 'beacond', path: '/etc/beacon/beacon.conf' };
     const shipped = Object.entries(names).filter(([kind, name]) =>
       packagesShipping(indexFor(project(), host)!, kind as 'path', name).includes('beacon'),

@@ -4,8 +4,12 @@ import { comparisonView } from '../../server/src/ide/panel/comparison';
 import { exportText } from '../../server/src/ide/panel/export';
 import type { ClauseView } from '../../server/src/ide/panel/messages';
 import { optionsView } from '../../server/src/ide/panel/options';
-import { comparePlans } from '../../server/src/review/compare';
+import type { Analysis } from '../../server/src/plan/query/analysis';
+import { resultOf } from '../../server/src/review/diff';
 import { HOSTS, panelOf } from './support';
+
+const compareHosts = (analysis: Analysis) =>
+  resultOf(comparisonView(analysis, { of: 'hosts', before: HOSTS[0]!, after: HOSTS[2]! }, undefined));
 
 const outline = (clauses: readonly ClauseView[], depth = 0): string[] =>
   clauses.flatMap((each) => [
@@ -67,7 +71,7 @@ describe('why', () => {
 });
 
 describe('what a task does', () => {
-  const { why, table } = panelOf(`
+  const { analysis, why, table } = panelOf(`
     - { name: Load, include_vars: "{{ ansible_os_family }}.yml" }
     - { name: Probe, command: probe, register: probe }
     - { name: Write, template: { src: app.j2, dest: "{{ folder }}/app.conf" } }
@@ -107,16 +111,13 @@ describe('what a task does', () => {
   });
 
   it('is compared between hosts by value', () => {
-    const { workspace } = table.plans[0]!.scope.hostScope.context.setup.project;
+    const { sections } = compareHosts(analysis);
+    expect(sections.map(({ title }) => title)).toEqual(['Files', 'Arguments', 'Variables']);
     expect(
-      comparisonView(workspace, 'a', 'b', [comparePlans(table.plans[0]!, table.plans[2]!)]).groups[0]!.changes.map(({ label, detail }) => [
-        label,
-        detail,
-      ]),
-    ).toEqual([
-      ['Load', 'Debian.yml → RedHat.yml'],
-      ['Write', 'dest: /etc/app/app.conf → /etc/app.conf'],
-    ]);
+      sections[1]!.groups[0]!.changes.map(
+        ({ label, detail }) => label + detail.map((part) => (typeof part === 'string' ? part : part.code)).join(''),
+      ),
+    ).toEqual(["Load: include_vars 'Debian.yml' → 'RedHat.yml'", "Write: dest '/etc/app/app.conf' → '/etc/app.conf'"]);
   });
 });
 
@@ -150,7 +151,7 @@ it('shows and exports no value of a no_log task, and no vaulted one', () => {
     options: optionsView(analysis),
     steps: table.plans.map((plan) => stepViews(table, plan)),
     why: rows.flatMap(({ label }) => HOSTS.map((host) => why(label, host))),
-    compared: comparisonView(analysis.setup.project.workspace, 'a', 'b', [comparePlans(table.plans[0]!, table.plans[2]!)]),
+    compared: compareHosts(analysis),
     exported: exportText(view, { format: 'json', matrix: 'tasks', rows: rows.map(({ key }) => key), merge: false }),
   };
   expect(JSON.stringify(shown).match(/.{0,80}(hunter|68756e).{0,20}/gi)).toBeNull();
