@@ -141,9 +141,14 @@ class Workbench {
   async closeEditors() {
     const tabs = this.page.locator('.editor-group-container .tab');
     await this.press('Escape');
-    for (let count = await tabs.count(); count > 0; count--) {
+    // An edit or its undo may still be opening a tab, so they are counted anew each time.
+    for (let tries = 0, count; (count = await tabs.count()) > 0; tries++) {
+      if (tries === 40) throw new Error('The editors do not close.');
       await this.runCommand('View: Revert and Close Editor');
-      await tabs.nth(count - 1).waitFor({ state: 'detached' });
+      await tabs
+        .nth(count - 1)
+        .waitFor({ state: 'detached', timeout: 3000 })
+        .catch(() => {});
     }
   }
 

@@ -10,7 +10,7 @@ if (process.argv[2] !== 'lsp') {
   // A command is over in seconds. With inlining, V8's optimiser takes most of them, and a third of the processor, to catch up.
   setFlagsFromString('--no-turbo-inlining');
   // A check drops each role's plans, and V8 would let the heap grow to four times what is alive before collecting them.
-  setFlagsFromString('--heap-growing-percent=120');
+  setFlagsFromString('--heap-growing-percent=50');
 }
 
 // A reader such as `head` may close the pipe early.

@@ -11,7 +11,10 @@ const ROLE = {
 
 describe('an edit that makes a file', () => {
   const inRole = (path: string) => join(workbench.folder, 'roles/lists', path);
-  after(() => rmSync(inRole(''), { recursive: true }));
+  after(async () => {
+    await workbench.closeEditors();
+    rmSync(inRole(''), { recursive: true });
+  });
 
   async function until(what: string, holds: () => boolean) {
     for (const deadline = Date.now() + 60_000; !holds(); await workbench.page.waitForTimeout(200)) assert.ok(Date.now() < deadline, what);
