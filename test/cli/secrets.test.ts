@@ -151,3 +151,17 @@ test.each(['text', 'json', 'markdown'])('a name is no command for a terminal or 
   expect(stdout).not.toMatch(/^\s*::/m);
   if (format === 'json') expect(JSON.parse(stdout).hosts[0].tasks[0].name).toBe('a\u001b[31m \u009b \u202e ##[error]b');
 });
+
+it('masks the letters of a secret that a template loops over', async () => {
+  const { stdout } = await rolecast(
+    `
+    - template: { src: a.j2, dest: /etc/a }
+    #- defaults/main.yml
+    api_token: QZXW
+    #- templates/a.j2
+    {% for letter in api_token %}{{ letter }}-{% endfor %}`,
+    ['render', '.', '--host', 'debian-12'],
+  );
+  expect(stdout).toContain('‹secret›');
+  expect(stdout).not.toMatch(/[QZXW]/);
+});

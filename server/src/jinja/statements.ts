@@ -94,6 +94,7 @@ function compileFor(node: ForStatement, style: Style): Block {
       });
     run.at = node.iterable;
     const all = itemsOf(source);
+    if (typeof source === 'string') run.resolver.options.watcher?.operation([source], [...all]);
     const items = filter ? all.filter((item) => withItem(item, () => run.decide(truthy(filter(run))))) : all;
     const recurse = (inner: Value): Value => capture(run, (_, into) => loop(run, into, inner, depth + 1), new Scope(outer));
     const state = new Loop(items, depth, node.recursive ? recurse : undefined);
