@@ -152,7 +152,7 @@ test.each(['text', 'json', 'markdown'])('a name is no command for a terminal or 
   if (format === 'json') expect(JSON.parse(stdout).hosts[0].tasks[0].name).toBe('a\u001b[31m \u009b \u202e ##[error]b');
 });
 
-it('masks the letters of a secret that a template loops over', async () => {
+test('masks the letters of a secret that a template loops over', async () => {
   const { stdout } = await rolecast(
     `
     - template: { src: a.j2, dest: /etc/a }
