@@ -125,8 +125,9 @@ function assert(attempt: Attempt, args: Dict): void {
     ? (args.get('fail_msg') ?? args.get('msg') ?? 'Assertion failed')
     : (args.get('success_msg') ?? 'All assertions passed');
   attempt.returned = [['msg', message]];
-  if (falseAt?.value instanceof Template)
-    attempt.returned = [...attempt.returned, ['evaluated_to', false], ['assertion', falseAt.value.source]];
+  if (!falseAt) return;
+  const assertion = falseAt.value instanceof Template ? falseAt.value.source : falseAt.value;
+  attempt.returned = [...attempt.returned, ['evaluated_to', false], ['assertion', assertion]];
 }
 
 const expressionOf = new TextCache((text) => new Template(`{{ ${text} }}`));
