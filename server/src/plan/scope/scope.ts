@@ -88,18 +88,15 @@ export const isRecording = (): boolean => recording !== undefined;
 
 /** Notes in `reads` what any scope is asked for while `compute` runs, with the first answer for each name. */
 export function recordReads<T>(reads: Map<string, Value | undefined>, compute: () => T): T {
-  const outer = recording;
-  recording = reads;
   try {
-    return compute();
+    return recordReadsApart(reads, compute);
   } finally {
-    recording = outer;
-    if (outer) for (const [name, raw] of reads) if (!outer.has(name)) outer.set(name, raw);
+    if (recording) for (const [name, raw] of reads) if (!recording.has(name)) recording.set(name, raw);
   }
 }
 
 /** As `recordReads`, for what is evaluated in another scope, so that it does not count among the reads of what is around it. */
-export function recordReadsApart<T>(reads: Map<string, Value | undefined> | undefined, compute: () => T): T {
+export function recordReadsApart<T>(reads: Map<string, Value | undefined>, compute: () => T): T {
   const outer = recording;
   recording = reads;
   try {
