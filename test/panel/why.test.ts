@@ -4,12 +4,11 @@ import { comparisonView } from '../../server/src/ide/panel/comparison';
 import { exportText } from '../../server/src/ide/panel/export';
 import type { ClauseView } from '../../server/src/ide/panel/messages';
 import { optionsView } from '../../server/src/ide/panel/options';
-import type { Analysis } from '../../server/src/plan/query/analysis';
-import { resultOf } from '../../server/src/review/diff';
+import { finish, type Analysis } from '../../server/src/plan/query/analysis';
 import { HOSTS, panelOf } from './support';
 
 const compareHosts = (analysis: Analysis) =>
-  resultOf(comparisonView(analysis, { of: 'hosts', before: HOSTS[0]!, after: HOSTS[2]! }, undefined));
+  finish(comparisonView(analysis, { of: 'hosts', before: HOSTS[0]!, after: HOSTS[2]! }, undefined));
 
 const outline = (clauses: readonly ClauseView[], depth = 0): string[] =>
   clauses.flatMap((each) => [

@@ -49,9 +49,14 @@ export function traitOfFact(fact: string): Trait | undefined {
   return FACTS.get(fact);
 }
 
+/** Without its folder, and `python3` for `python3.12`. */
+export function programName(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1).replace(/(?<=^(python|pip)\d)\.\d+$/, '');
+}
+
 /** `program` may have its folder. */
 export function traitOfProgram(program: string): Trait | undefined {
-  return PROGRAMS.get(program.slice(program.lastIndexOf('/') + 1).replace(/(?<=^(python|pip)\d)\.\d+$/, ''));
+  return PROGRAMS.get(programName(program));
 }
 
 export function traitOfPath(path: string): Trait | undefined {

@@ -1,10 +1,10 @@
 import { InputError } from '../base/errors';
 import { baseName, fileAndLine, isAbsolutePath, relativePath, resolvePath } from '../base/paths';
 import { workspaceAtRef } from '../git/git-workspace';
-import { analyse, type Analysis } from '../plan/query/analysis';
+import { analyse, finish, type Analysis } from '../plan/query/analysis';
 import { analyseForReview, analyseLike, analyseVersion, targetIn } from '../review/counterpart';
 import type { Problem } from '../plan/query/steps';
-import { diffVersions, isChange, resultOf } from '../review/diff';
+import { diffVersions, isChange } from '../review/diff';
 import { projectMove, targetMove, type Move } from '../review/moves';
 import { targetAt, withConfig, type Scenario, type Setup } from '../plan/query/setup';
 import { targetTitle } from '../plan/query/summary';
@@ -88,16 +88,16 @@ function againstOther({ workspace, path, scenario, cwd }: Request, otherPath: st
 }
 
 function ofVersions({ old, current, notes, ...labels }: Sides): Comparison {
-  const result = resultOf(diffVersions(old, current));
+  const result = finish(diffVersions(old, current));
   return { ...result, ...labels, isMove: false, notes: [...notes, ...result.notes] };
 }
 
 function ofMove({ workspace, path, scenario, cwd }: Request, move: Move): Comparison {
   if (workspace.isDirectory(path) && !targetIn(workspace, path))
-    return { ...resultOf(projectMove(projectFor(workspace, path), path, scenario, move)), isMove: true, title: baseName(path) };
+    return { ...finish(projectMove(projectFor(workspace, path), path, scenario, move)), isMove: true, title: baseName(path) };
   const target = targetAt(workspace, path, cwd);
   return {
-    ...resultOf(targetMove(target, scenario, move)),
+    ...finish(targetMove(target, scenario, move)),
     isMove: true,
     title: target.role?.name ?? relativePath(target.project.root, path),
   };

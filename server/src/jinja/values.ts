@@ -32,6 +32,10 @@ export function tuple(items: Iterable<Value>): Value[] {
   return sequence('tuple', items);
 }
 
+/** One value or a list of them, as a list. Nothing and null give an empty one. */
+export const listOf = (value: Value | undefined): Value[] =>
+  Array.isArray(value) ? value : value === undefined || value === null ? [] : [value];
+
 export function isTuple(value: Value): boolean {
   return value instanceof Sequence && value.typeName === 'tuple';
 }

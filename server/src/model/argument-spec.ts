@@ -3,7 +3,7 @@ import { isNumeric, parseReal, toNumber } from '../jinja/numbers';
 import { brief, equals, firstUnknown, holdsMarker, str, toBoolean } from '../jinja/python';
 import { Template } from '../jinja/template';
 import { Unknown } from '../jinja/unknown';
-import { Dict, type Value } from '../jinja/values';
+import { Dict, listOf, type Value } from '../jinja/values';
 
 /** What an argument spec has against the values that it is given. */
 export interface Violation {
@@ -38,7 +38,6 @@ const CONVERSIONS: Readonly<Record<string, (value: Value) => Value | undefined>>
 };
 
 const isUndecided = (value: Value): boolean => value instanceof Unknown || value instanceof Template;
-const listOf = (value: Value | undefined): Value[] => (Array.isArray(value) ? value : value === undefined || value === null ? [] : [value]);
 const namesIn = (value: Value | undefined): string[] => listOf(value).map(str);
 
 class Validator {

@@ -205,10 +205,3 @@ export function mergeDiffs(diffs: readonly Diff[]): Diff {
   const problems = { before: diffs.flatMap((each) => each.problems.before), after: diffs.flatMap((each) => each.problems.after) };
   return { hosts, problems, notes: distinct(diffs.flatMap(({ notes }) => notes)) };
 }
-
-export function resultOf<T>(work: Generator<void, T>): T {
-  for (;;) {
-    const next = work.next();
-    if (next.done) return next.value;
-  }
-}

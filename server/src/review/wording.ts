@@ -1,4 +1,5 @@
 import { baseName } from '../base/paths';
+import { isRecord } from '../base/records';
 import { firstFew } from '../base/words';
 import type { ArgumentDelta, Delta, FileDelta, PackageDelta, PossibleDelta, TaskDelta, VariableDelta } from './changes';
 
@@ -106,11 +107,8 @@ function fileWording({ before, after, patch, behind, failure }: FileDelta): Word
   return { mark: '~', detail: [...what, ...valuesPhrase({ before: [first.before], after: [first.after] })] };
 }
 
-const isMapping = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 function variableWording({ before, after }: Pick<VariableDelta, 'before' | 'after'>): Wording {
-  if (isMapping(before) && isMapping(after)) {
+  if (isRecord(before) && isRecord(after)) {
     const keys = [...new Set([...Object.keys(after), ...Object.keys(before)])].filter(
       (key) => JSON.stringify(before[key]) !== JSON.stringify(after[key]),
     );

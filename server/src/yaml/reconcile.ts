@@ -4,14 +4,12 @@ import type { TextEdit } from '../base/source';
 import { addEntry, addItem, indentOf, removeEntry, removeItem } from './edit';
 import type { YamlEntry, YamlMap, YamlNode, YamlSeq } from './nodes';
 import { itemSpan } from './query';
-import { blockYaml, inlineYaml, nodeText, Typed, yamlAfterKey } from './write';
+import { blockYaml, entriesOf, inlineYaml, nodeText, Typed, yamlAfterKey } from './write';
 
 // Edits that make a node hold another value, and touch only the entries and items that differ. A value is JSON, with `Typed` parts.
 
 const nameOf = ({ key }: YamlEntry): string => (typeof key.value === 'string' ? key.value : key.file.slice(key));
 const valueAt = (map: YamlMap, name: string): YamlEntry | undefined => map.entries.find((entry) => nameOf(entry) === name);
-const fieldsOf = (record: object): [string, unknown][] => Object.entries(record).filter(([, value]) => value !== undefined);
-
 /** The order of keys counts only within a `Typed`. */
 export function holdsValue(node: YamlNode | undefined, value: unknown): boolean {
   if (!node || value === undefined) return !node && value === undefined;
@@ -19,7 +17,7 @@ export function holdsValue(node: YamlNode | undefined, value: unknown): boolean 
   if (node.kind === 'seq')
     return Array.isArray(value) && value.length === node.items.length && node.items.every((item, at) => holdsValue(item, value[at]));
   if (node.kind === 'map') {
-    const fields = isRecord(value) ? fieldsOf(value) : undefined;
+    const fields = isRecord(value) ? entriesOf(value) : undefined;
     return fields?.length === node.entries.length && fields.every(([name, item]) => holdsValue(valueAt(node, name)?.value, item));
   }
   const own = node.value instanceof Float ? node.value.value : typeof node.value === 'bigint' ? Number(node.value) : node.value;
@@ -77,7 +75,7 @@ function typedFields(map: YamlMap, { entries }: YamlMap): [string, Typed][] | un
 /** One step, since the edits of two could overlap. Undefined if the node must be written anew. */
 export function stepTowards(node: YamlNode, value: unknown): TextEdit[] | undefined {
   if (!(value instanceof Typed)) {
-    if (node.kind === 'map') return isRecord(value) ? stepInMap(node, fieldsOf(value)) : undefined;
+    if (node.kind === 'map') return isRecord(value) ? stepInMap(node, entriesOf(value)) : undefined;
     return node.kind === 'seq' && Array.isArray(value) ? stepInList(node, value) : undefined;
   }
   // A tag on the old collection would cover what is added to it.

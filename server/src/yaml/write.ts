@@ -31,7 +31,7 @@ export function nodeText(node: YamlNode, inFlow: boolean): string {
   return `{${node.entries.map(({ key, value }) => `${scalarText(key, true)}: ${nodeText(value, true)}`).join(', ')}}`;
 }
 
-const entriesOf = (record: object): [string, unknown][] => Object.entries(record).filter(([, value]) => value !== undefined);
+export const entriesOf = (record: object): [string, unknown][] => Object.entries(record).filter(([, value]) => value !== undefined);
 
 /** Unquoted, `<<` would merge. */
 const keyText = (key: string, inFlow: boolean): string => formatScalar(key, key === '<<' ? 'double' : 'plain', inFlow);

@@ -1,5 +1,6 @@
 import { baseName } from '../../base/paths';
 import { shellCommands } from '../../base/shell';
+import { programName } from '../../catalog/probes';
 import { TextCache } from '../../jinja/cache';
 import type { Change } from './effect';
 
@@ -171,9 +172,7 @@ function redirections(script: string): Change[] {
 
 function changesOf([path = '', ...words]: Words): Change[] {
   const name = baseName(path);
-  const own = path.endsWith('.sh')
-    ? BY_PROGRAM.get('sh')?.([path])
-    : BY_PROGRAM.get(name.replace(/(?<=^(python|pip)\d)\.\d+$/, ''))?.(words);
+  const own = path.endsWith('.sh') ? BY_PROGRAM.get('sh')?.([path]) : BY_PROGRAM.get(programName(name))?.(words);
   return [{ kind: 'program', action: 'run', name, words }, ...(own ?? [])];
 }
 

@@ -69,8 +69,12 @@ export class Analysis {
   }
 }
 
-export function finish(work: Iterator<unknown>): void {
-  while (!work.next().done);
+/** Runs work that yields to its end, and returns its result. */
+export function finish<T>(work: Iterator<unknown, T>): T {
+  for (;;) {
+    const next = work.next();
+    if (next.done) return next.value;
+  }
 }
 
 /** Throws an `InputError` if the scenario names something that does not exist. */

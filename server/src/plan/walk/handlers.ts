@@ -2,7 +2,7 @@ import { cached, perObject } from '../../base/cache';
 import { collect } from '../../base/lists';
 import { str } from '../../jinja/python';
 import { Unknown, weightier, type Cause } from '../../jinja/unknown';
-import { Dict, type Value } from '../../jinja/values';
+import { Dict, listOf } from '../../jinja/values';
 import { assignedNames, flattenTasks, taskTitle, tasksOf, type Task, type TaskItem } from '../../model/tasks';
 import { gapIn } from '../effects/effects';
 import { expandQuietly } from '../scope/evaluation';
@@ -12,8 +12,6 @@ import { answering, handlerBlocks, hasHandlers, rolesLoadedWith, type Handler, t
 import { type Run, type Step } from './steps';
 import { skippedStep } from './task-runner';
 import type { Walker } from './walker';
-
-const listOf = (value: Value | undefined): Value[] => (Array.isArray(value) ? value : value === undefined || value === null ? [] : [value]);
 
 const changeBy = perObject((task: Task): Cause => ({
   kind: 'result',

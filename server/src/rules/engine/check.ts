@@ -1,7 +1,7 @@
 import { InputError } from '../../base/errors';
 import { baseName } from '../../base/paths';
 import { semanticsFor } from '../../catalog/semantics';
-import type { Analysis } from '../../plan/query/analysis';
+import { finish, type Analysis } from '../../plan/query/analysis';
 import { requiredAnsible } from '../../project/ansible-version';
 import { projectFor, type Project } from '../../project/project';
 import type { Role } from '../../project/role';
@@ -104,11 +104,7 @@ export function* checking(analysis: Analysis, options: CheckOptions = {}): Gener
 
 /** The findings of a role or playbook, in file order. They may lie in other files that it reads. */
 export function checkAnalysis(analysis: Analysis, options: CheckOptions = {}): MaskedFinding[] {
-  const work = checking(analysis, options);
-  for (;;) {
-    const next = work.next();
-    if (next.done) return next.value;
-  }
+  return finish(checking(analysis, options));
 }
 
 function tasksNaming(project: Project, role: Role | undefined, template: string): YamlDocument[] {
