@@ -1,4 +1,10 @@
 // Finds or installs the programs that the tests need. `node scripts/tools.mjs` does so for all, and prints where they are.
+// They go into $XDG_CACHE_HOME/rolecast, which is safe to delete. To use your own instead, set:
+//   CODE_SERVER         the program, in the layout of the conda-forge package
+//   CHROMIUM            the program
+//   ROLECAST_ANSIBLE    the folder of ansible-playbook
+//   ROLECAST_VSCODE     `desktop` or `code-server`, to choose where the `vscode` tests run
+// code-server's launcher splits paths at spaces, so the cache and the temporary folder must have none.
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { normalizePath } from '../../server/src/base/paths';
+import { HELP } from '../../server/src/cli/help';
 import { run } from '../../server/src/cli/run';
 import { diskFileSystem } from '../../server/src/project/disk-file-system';
 import { RULES } from '../../server/src/rules/registry';
@@ -47,14 +48,15 @@ test('the rules that the page on configuration names exist', () => {
   expect(RULES.map(({ id }) => id)).toEqual(expect.arrayContaining(named));
 });
 
-test('the page on the editor lists every setting', () => {
+test('the page on configuration lists every setting', () => {
   const settings = Object.keys(JSON.parse(read('package.json')).contributes.configuration.properties);
-  expect(settings.filter((name) => !read('docs/editor.md').includes(`\n| \`${name.replace('rolecast.', '')}\` |`))).toEqual([]);
+  const section = read('docs/configuration.md').split('## Editor settings')[1]!;
+  expect(settings.filter((name) => !section.includes(`\`${name.replace('rolecast.', '')}\``))).toEqual([]);
 });
 
-test("the example's README lists just what a check finds there", async () => {
+async function inExamples(args: string[]) {
   let stdout = '';
-  await run(['check', '.', '--format', 'json'], {
+  await run(args, {
     cwd: normalizePath(resolve('examples')),
     fileSystem: diskFileSystem,
     columns: undefined,
@@ -63,6 +65,26 @@ test("the example's README lists just what a check finds there", async () => {
     err: (text) => expect.fail(text),
     readInput: async () => '',
   });
+  return stdout;
+}
+
+test('the manual names every flag of --help', () => {
+  const flagsIn = (text: string) => new Set(text.match(/--[a-z][a-z-]*/g));
+  const named = flagsIn(
+    PAGES.filter((page) => dirname(page) === 'docs')
+      .map(read)
+      .join(),
+  );
+  expect([...flagsIn(HELP)].filter((flag) => !named.has(flag))).toEqual([]);
+});
+
+test('the page on new releases shows real output', async () => {
+  const [, command, shown] = /^\$ rolecast (.*)\n([^]*?)^```/m.exec(read('docs/new-release.md'))!;
+  expect((await inExamples(command!.split(' '))).split('\n')).toEqual(expect.arrayContaining(shown!.split('\n')));
+});
+
+test("the example's README lists just what a check finds there", async () => {
+  const stdout = await inExamples(['check', '.', '--format', 'json']);
   const findings: { file: string; line: number; rule: string }[] = JSON.parse(stdout).findings;
   const listed = [...read('examples/README.md').matchAll(/^\| `(\S+:\d+)` \| \[`(\S+)`\]/gm)].map(([, place, rule]) => `${place} ${rule}`);
   expect(listed.sort()).toEqual(findings.map(({ file, line, rule }) => `${file}:${line} ${rule}`).sort());

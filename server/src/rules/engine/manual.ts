@@ -48,9 +48,9 @@ export function rulePage({ id, manual }: Rule): string {
 
 const INTRODUCTION = `# Rules
 
-An **error** breaks on a host that the project claims. A **warning** is very likely wrong, or breaks only once an option is changed, which the
-message then names. A **hint** is a guess, or taste. A task that may not be reached, whose failure is ignored or rescued, or that follows the
-role's own refusal of the host, gives no error or warning.
+An **error** breaks on a host that you have. A **warning** is very likely wrong, or breaks once an option is changed. A **hint** is a guess,
+or taste. [Severity](deployments.md#severity) says how Rolecast chooses. Each rule below has a page with an example, which
+\`rolecast check --explain RULE\` prints too.
 
 To silence a rule, put a comment on the line, above it, or at the first line of the task or map entry:
 
@@ -62,8 +62,8 @@ To silence a rule, put a comment on the line, above it, or at the first line of 
 and excludes files, and a [baseline](ci.md#adopt-it-in-an-old-project) hides the findings that a project already has.`;
 
 function index(): string {
-  const row = ({ id, manual }: Rule): string => `- [${id}](rules/${id}.md): ${manual.summary}`;
-  const sections = RULE_KINDS.map(({ title, rules }) => `## ${title}\n\n${rules.map(row).join('\n')}`);
+  const link = ({ id }: Rule): string => `[${id}](rules/${id}.md)`;
+  const sections = RULE_KINDS.map(({ title, rules }) => `## ${title}\n\n${rules.map(link).join(',\n')}`);
   return [INTRODUCTION, ...sections, `${GENERATED}\n`].join('\n\n');
 }
 
