@@ -191,3 +191,25 @@ test('an assumption or a result that fits nothing is said', async () => {
   const { stderr } = await rolecast(role, ['plan', '.', '--host', 'arch', '--assume', 'out.rc==1', '--result', 'ot=x']);
   expect(stderr).toMatch(/^--assume out.rc==1: .* "out.rc == 1"\?\n--result ot: .* "out"\?\n$/);
 });
+
+test('an assumption is offered only if it settles most of the tasks', async () => {
+  const text = async (...conditions: string[]) => {
+    const tasks = conditions.map((condition) => `- { ping: , when: "lookup('env', 'A') == '${condition}'" }`);
+    return (await rolecast(tasks.join('\n'), ['plan', '.', '--host', 'arch'])).stdout;
+  };
+  expect(await text('x', 'y', 'y')).toMatch(/3 tasks: .* --assume .*y/);
+  expect(await text('x', 'y', 'z')).toMatch(/3 tasks: (?!.*--assume)/);
+});
+
+test('machines that may run any of several systems are named once in their column', async () => {
+  const project = `
+    #- site.yml
+    - { hosts: all, tasks: [ping: ] }
+    #- hosts
+    web1
+    web2
+    #- .rolecast.yml
+    fleet: { all: [debian-12, debian-13, rocky-9] }`;
+  const { stdout } = await rolecast(project, ['plan', 'site.yml', '-i', 'hosts', '--limit', 'all']);
+  expect(stdout).toContain('╭ web1, web2 (debian-12, debian-13 or rocky-9)\n');
+});

@@ -193,6 +193,29 @@ Findings
     expect(await diff()).toMatchObject({ status: 1, stdout: expect.stringContaining('Not planned in HEAD') });
   });
 
+  it('says once that a host is too old for the new Ansible', async () => {
+    const { rolecast, put } = start();
+    put('.rolecast.yml', 'hosts: [debian-12, opensuse-leap-15.6]');
+    for (const path of ['.', 'site.yml']) {
+      const { stdout } = await rolecast('diff', path, '--ansible', '2.16', '--other-ansible', '2.22');
+      expect([stdout.includes('1 thing newly breaks'), stdout.match(/unmanageable-host/g)?.length]).toEqual([true, 1]);
+    }
+  });
+
+  it('blames neither side of a move for a role that both lack, and gives no plain all-clear', async () => {
+    const { rolecast, put } = start();
+    put('site.yml', '- { hosts: all, roles: [absent] }');
+    const { stdout } = await rolecast('diff', 'site.yml', '--host', 'debian-12', '--other-host', 'debian-13');
+    expect(stdout).toMatch(/, in what was compared\n {2}Not planned: site.yml:1: /);
+  });
+
+  it('names an unread file of the other role where it is', async () => {
+    const { rolecast, put } = start();
+    put('roles/old/tasks/main.yml', '- ping:');
+    put('roles/old/tasks/extra.yml', '- ping:');
+    expect((await rolecast('diff', 'roles/web', '--other', 'roles/old')).stdout).toContain('on these hosts: roles/old/tasks/extra.yml.');
+  });
+
   it('compares two roles, two entry points, and a playbook', async () => {
     const { rolecast, put, replace } = start();
     put('roles/old/tasks/main.yml', '- name: Install\n  package: { name: [nginx, lynx] }\n');

@@ -23,21 +23,21 @@ function temporaryFolder() {
 
 test('equal files stand once, with unknown and secret parts marked', async () => {
   expect((await rolecast(ROLE, ['render', '.', ...HOSTS])).stdout).toBe(`── /etc/app.conf on debian-12, debian-13
-   Configure, tasks/main.yml:1
+   Configure  tasks/main.yml:1
 family Debian
 login ‹secret›@‹{{ inventory_hostname }}›
 
 ── /etc/app.conf on rocky-9
-   Configure, tasks/main.yml:1
+   Configure  tasks/main.yml:1
 family RedHat
 login ‹secret›@‹{{ inventory_hostname }}›
 
 ── /etc/hosts.allow on all hosts
-   Allow, tasks/main.yml:2
+   Allow  tasks/main.yml:2
 ‹edit› lineinfile regexp='^app' line='app: ALL'  tasks/main.yml:2
 
 ── /etc/app.key on all hosts
-   Key, tasks/main.yml:3
+   Key  tasks/main.yml:3
 ‹secret›
 `);
 });
@@ -108,4 +108,8 @@ test.skipIf(process.platform === 'win32')('--out follows no link', async () => {
     join(folder, 'out'),
   ]);
   expect([status, readdirSync(join(folder, 'elsewhere'))]).toEqual([2, []]);
+});
+
+test('a --dest that matches nothing does not pass for a role without files', async () => {
+  expect((await rolecast(ROLE, ['render', '.', ...HOSTS, '--dest', '*.ini'])).stdout).toBe('No file matches --dest on 3 hosts.\n');
 });

@@ -105,10 +105,13 @@ function ofMove({ workspace, path, scenario, cwd }: Request, move: Move): Compar
 
 /** A part that is missing from a plan would pass for a change, or hide one. */
 function gapNotes({ problems, before, after }: Comparison, cwd: string): string[] {
-  const notes = (label: string, all: readonly Problem[]): string[] =>
-    all.map(({ location, message }) => `Not planned in ${label}: ${fileAndLine(cwd, location)}: ${message}`);
+  const notes = (side: string, own: readonly Problem[], other: readonly Problem[]): string[] =>
+    own.map(({ location, message }) => {
+      const isOnBoth = other.some((each) => each.message === message);
+      return `Not planned${isOnBoth ? '' : ` in ${side}`}: ${fileAndLine(cwd, location)}: ${message}`;
+    });
   const old = problems.before.filter(({ message }) => !problems.after.some((each) => each.message === message));
-  return [...new Set([...notes(after, problems.after), ...notes(before, old)])];
+  return [...new Set([...notes(after, problems.after, problems.before), ...notes(before, old, [])])];
 }
 
 export const diff: Command = async (args, terminal) => {

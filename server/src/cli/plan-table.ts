@@ -54,12 +54,17 @@ function marksOf(steps: readonly (Step | undefined)[], plans: readonly HostPlan[
 /** The hosts of a column, with the machines or groups that run them. */
 function namesOf(setup: Setup, hosts: readonly Host[]): string[] {
   if (setup.kinds) {
-    return [...groupBy(hosts, systemIdOf)].map(
-      ([id, same]) =>
-        `${firstFew(
-          same.flatMap((host) => hostInfo(setup, host).machines),
-          NAMES_SHOWN,
-        )} (${id})`,
+    const systems = [...groupBy(hosts, systemIdOf)].map(([id, same]) => ({
+      id,
+      machines: same.flatMap((host) => hostInfo(setup, host).machines),
+    }));
+    // Machines that may run any of several systems are named once.
+    return [...groupBy(systems, ({ machines }) => firstFew(machines, NAMES_SHOWN))].map(
+      ([machines, same]) =>
+        `${machines} (${wordList(
+          same.map(({ id }) => id),
+          'or',
+        )})`,
     );
   }
   const groupsOf = (host: Host): string => {

@@ -38,10 +38,12 @@ function staircase(table: PlanTable, indent: number, terminal: Terminal): string
     .map(({ ids }, index) => {
       const start = indent + 2 * index + 2;
       const room = Math.max(30, (terminal.columns ?? 160) - start);
-      const lines = ids.reduce<string[]>((all, id) => {
-        const last = all.at(-1);
-        return last !== undefined && last.length + id.length + 3 <= room ? [...all.slice(0, -1), `${last} ${id}`] : [...all, id];
-      }, []);
+      const lines = ids
+        .flatMap((id) => id.split(/(?<=,) /))
+        .reduce<string[]>((all, id) => {
+          const last = all.at(-1);
+          return last !== undefined && last.length + id.length + 3 <= room ? [...all.slice(0, -1), `${last} ${id}`] : [...all, id];
+        }, []);
       return lines
         .map(
           (line, row) =>

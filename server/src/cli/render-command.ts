@@ -96,7 +96,7 @@ function bodyOf(file: HostFile, cwd: string): string {
   return text === '' || text.endsWith('\n') ? text : `${text}\n‹no line break at the end›\n`;
 }
 
-function renderText(all: readonly HostFiles[], terminal: Terminal): string {
+function renderText(all: readonly HostFiles[], isFiltered: boolean, terminal: Terminal): string {
   const among = all.map(({ host }) => host);
   const entries = all.flatMap(({ host, files }) =>
     files.map((file) => ({ id: host.id, file, dest: renderedDest(file), remarks: remarksOn(file), body: bodyOf(file, terminal.cwd) })),
@@ -108,11 +108,13 @@ function renderText(all: readonly HostFiles[], terminal: Terminal): string {
     same.slice(0, 1).map(({ file, dest, remarks, body }) => {
       const hosts = hostsLabel([...new Set(same.map(({ id }) => id))], among);
       const title = secretsOfRun(file.step, file.run).mask(taskTitle(file.step.task));
-      const origin = [`${title}, ${fileAndLine(terminal.cwd, file.step.task.node)}`, ...remarks].join('; ');
+      const origin = [`${title}  ${fileAndLine(terminal.cwd, file.step.task.node)}`, ...remarks].join('; ');
       return `${styled(terminal, 'bold', printable(`── ${dest} on ${hosts}`))}\n${styled(terminal, 'dim', printable(`   ${origin}`))}\n${body}`;
     }),
   );
-  return sections.length > 0 ? sections.join('\n') : `No files on ${counted(all.length, 'host')}.\n`;
+  return sections.length > 0
+    ? sections.join('\n')
+    : `${isFiltered ? 'No file matches --dest' : 'No files'} on ${counted(all.length, 'host')}.\n`;
 }
 
 export const render: Command = (args, terminal) => {
@@ -130,6 +132,6 @@ export const render: Command = (args, terminal) => {
   const written =
     values.out === undefined ? 0 : writeTrees(resolvePath(terminal.cwd, values.out), all, values['with-secrets'] === true, terminal);
   if (format === 'json') terminal.out(renderJson(analysis.setup, all, terminal.cwd));
-  else if (values.out === undefined) terminal.out(renderText(all, terminal));
+  else if (values.out === undefined) terminal.out(renderText(all, patterns !== undefined, terminal));
   return Math.max(written, reportProblems(analysis, terminal));
 };

@@ -13,7 +13,7 @@ import { describeAssumption } from '../plan/query/variants';
 import { changedFiles, isInScope, type ChangedFile } from './options/changed-files';
 import { deltasOf, identityOf, type Delta, type PossibleDelta } from './changes';
 import { comparePlans, type PlanDifference } from './compare';
-import { findingDeltas, findingsOf } from './finding-changes';
+import { findingDeltas, findingsOf, isNoRepeat } from './finding-changes';
 import { Redefinitions } from './options/redefinitions';
 import { searchOptions, type HostSearch } from './options/search';
 import { missingFiles } from './release-files';
@@ -69,7 +69,14 @@ function hostDiff(setup: Setup, difference: PlanDifference, deltas: readonly Del
   const { machines, groups } = hostInfo(setup, after.host);
   const from = systemIdOf(before.host) === systemIdOf(after.host) ? undefined : before.host;
   const variables = deltas.some(isChange) || from ? variableDeltas(before, after) : [];
-  return { host: after.host, from, machines, groups, deltas: [...deltas, ...variables], handlers: handlersFired(difference) };
+  return {
+    host: after.host,
+    from,
+    machines,
+    groups,
+    deltas: [...deltas.filter(isNoRepeat), ...variables],
+    handlers: handlersFired(difference),
+  };
 }
 
 /** What only other options show, and what no plan does. */
@@ -104,7 +111,7 @@ function opaqueDeltas({ project }: Setup, files: readonly ChangedFile[]): Possib
 function unreadNotes({ project }: Setup, unread: readonly ChangedFile[], differences: readonly PlanDifference[]): string[] {
   const names = unread
     .filter(({ path, oldPath }) => !differences.some(({ before, after }) => isInScope(after, path) || isInScope(before, oldPath)))
-    .map(({ path }) => relativePath(project.root, path));
+    .map(({ path, oldPath }) => relativePath(project.root, project.workspace.isFile(path) ? path : oldPath));
   return names.length > 0 ? [`Changed, and not loaded, rendered or copied on these hosts: ${firstFew(names, MAX_LISTED_FILES)}.`] : [];
 }
 
@@ -198,7 +205,9 @@ export function mergeDiffs(diffs: readonly Diff[]): Diff {
         ...first,
         machines: distinct(same.flatMap(({ machines }) => machines)),
         groups: distinct(same.flatMap(({ groups }) => groups)),
-        deltas: [...new Map(same.flatMap(({ deltas }) => deltas).map((delta) => [identityOf(delta), delta])).values()].filter(isTelling),
+        deltas: [...new Map(same.flatMap(({ deltas }) => deltas).map((delta) => [identityOf(delta), delta])).values()]
+          .filter(isTelling)
+          .filter(isNoRepeat),
         handlers: distinct(same.flatMap(({ handlers }) => handlers)),
       })),
   );

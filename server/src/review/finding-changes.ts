@@ -7,8 +7,9 @@ import { prepareCallSites } from '../plan/query/steps';
 import { callSitesIn, callSitesOf } from '../project/call-sites';
 import { checking } from '../rules/engine/check';
 import type { Finding } from '../rules/engine/rule';
+import { unmanageableHost } from '../rules/syntax/unmanageable-host';
 import { align } from './align';
-import type { FindingDelta } from './changes';
+import type { Delta, FindingDelta } from './changes';
 
 /** A playbook's own tasks, and each entry point of the project's roles as the playbook first calls it. */
 function partsOf(setup: Setup, wantsRole: (path: string) => boolean): Analysis[] {
@@ -48,6 +49,12 @@ export interface FindingsOnHost {
   readonly setup: Setup;
   readonly findings: readonly Finding[];
   readonly host: string;
+}
+
+/** A filter. Every role and playbook meets a host whose Python is too old, and that stands once. */
+export function isNoRepeat(delta: Delta, at: number, all: readonly Delta[]): boolean {
+  if (delta.kind !== 'finding' || delta.name !== unmanageableHost.id) return true;
+  return all.findIndex((each) => each.kind === 'finding' && each.message === delta.message && each.isGone === delta.isGone) === at;
 }
 
 /** Those that come or go. One that only moves, or is worded for other hosts, does neither. */

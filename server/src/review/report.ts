@@ -133,16 +133,18 @@ function countBreaks(hosts: readonly HostDiff[]): number {
 }
 
 /** Code is in backticks. */
-export function headline({ hosts, notes }: Diff, isMove: boolean): string {
+export function headline({ hosts, notes, problems }: Diff, isMove: boolean): string {
   const having = (test: (delta: Delta) => boolean): HostDiff[] =>
     hosts.filter(({ deltas }) => deltas.some((delta) => isChange(delta) && test(delta)));
   const [any, seen] = [having(() => true), having(({ kind }) => kind !== 'possible')];
   const byDefault = having(({ kind, under }) => kind !== 'possible' && kind !== 'finding' && !under);
   const all = counted(hosts.length, 'host');
-  if (any.length === 0) return `no change on ${all}${notes.length > 0 ? ', in what was compared' : ''}`;
+  const reservation = notes.length + problems.before.length + problems.after.length > 0 ? ', in what was compared' : '';
+  if (any.length === 0) return `no change on ${all}${reservation}`;
   if (seen.length === 0) return `no change that a plan shows, but there may be one on ${any.length} of ${all}`;
   const breaks = countBreaks(hosts);
-  if (isMove) return breaks > 0 ? `${counted(breaks, 'thing')} newly ${breaks === 1 ? 'breaks' : 'break'}` : 'nothing newly breaks';
+  if (isMove)
+    return breaks > 0 ? `${counted(breaks, 'thing')} newly ${breaks === 1 ? 'breaks' : 'break'}` : `nothing newly breaks${reservation}`;
   const failing = having((delta) => delta.kind !== 'finding' && isBreak(delta));
   const isBehindOptions = byDefault.length === 0 && having(({ under }) => under !== undefined).length > 0;
   const extent = reachOf(byDefault) ?? `changes on ${seen.length} of ${all}${isBehindOptions ? ', only with other options' : ''}`;

@@ -24,12 +24,20 @@ export interface DecidingUnknown {
   readonly remedy: Remedy | undefined;
 }
 
-function remedyFor({ kind, variable, of, task }: Cause, { deciding: { doubtedBy, scope } }: Step): Remedy | undefined {
+/** The condition that most of the tasks hang on. To assume one that settles only a few would not help. */
+function commonCondition(steps: readonly Step[]): string | undefined {
+  const conditions = [
+    ...new Map(steps.map(({ task, deciding: { doubtedBy } }) => [task, doubtedBy && conditionText(doubtedBy.value)])).values(),
+  ];
+  return [...groupBy(conditions, (text) => text)].find(([text, same]) => text !== undefined && 2 * same.length >= conditions.length)?.[0];
+}
+
+function remedyFor({ kind, variable, of, task }: Cause, steps: readonly Step[]): Remedy | undefined {
   const register = of === 'register' && task && 'entries' in task ? textOf((task as YamlMap).get('register')) : undefined;
   if (register !== undefined) return { kind: 'result', name: register };
   if (variable !== undefined) return { kind: 'variable', name: variable };
-  if (kind === 'inventory' && scope.hostScope.machine === undefined) return { kind: 'limit' };
-  const condition = doubtedBy && conditionText(doubtedBy.value);
+  if (kind === 'inventory' && steps[0]?.scope.hostScope.machine === undefined) return { kind: 'limit' };
+  const condition = commonCondition(steps);
   return condition === undefined ? undefined : { kind: 'assume', condition };
 }
 
@@ -42,11 +50,11 @@ export function decidingUnknowns(plans: readonly HostPlan[], most: number): Deci
     }),
   );
   return [...groupBy(doubted, ({ cause }) => cause.text).values()]
-    .map((same) => ({ first: same[0], tasks: new Set(same.map(({ step }) => step.task)).size }))
+    .map((same) => ({ first: same[0], steps: same.map(({ step }) => step), tasks: new Set(same.map(({ step }) => step.task)).size }))
     .sort((a, b) => b.tasks - a.tasks)
     .slice(0, most)
-    .flatMap(({ first, tasks }) =>
-      first ? [{ text: secretsOfStep(first.step).mask(first.cause.text), tasks, remedy: remedyFor(first.cause, first.step) }] : [],
+    .flatMap(({ first, steps, tasks }) =>
+      first ? [{ text: secretsOfStep(first.step).mask(first.cause.text), tasks, remedy: remedyFor(first.cause, steps) }] : [],
     );
 }
 
