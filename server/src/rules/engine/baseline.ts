@@ -7,7 +7,7 @@ import { Secrets } from '../../base/secrets';
 import type { SourceFile } from '../../base/source';
 import { oneLine } from '../../base/words';
 import type { Project } from '../../project/project';
-import type { Finding } from './rule';
+import type { Finding } from './findings';
 
 // A baseline lists the findings that a project has accepted. It holds neither line numbers nor messages, so both may change.
 // Version 1 held the text of each line in place of its hash, and no hosts.

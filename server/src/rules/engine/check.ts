@@ -6,20 +6,20 @@ import { requiredAnsible } from '../../project/ansible-version';
 import { projectFor, type Project } from '../../project/project';
 import type { Role } from '../../project/role';
 import type { Workspace } from '../../project/workspace';
+import { checkedAs } from '../../semantic/own-files';
+import { isRendered } from '../../semantic/rendered-templates';
 import type { YamlDocument } from '../../yaml/nodes';
+import { RULES } from '../registry';
 import { configuredBaseline, notInBaseline } from './baseline';
 import { RuleContext } from './context';
-import { sitesIn, type CheckedFile, type FileContext } from './file-context';
-import { makeFinding } from './findings';
-import { masked, type MaskedFinding } from './masking';
 import type { Coverage } from './coverage';
-import { addCheck, addFile } from './plan-coverage';
-import { checkedAs } from '../../semantic/own-files';
-import { RULES } from '../registry';
-import { isRendered } from '../../semantic/rendered-templates';
-import type { Finding, Rule } from './rule';
-import { asCalled } from './severity';
+import { sitesIn, type CheckedFile, type FileContext } from './file-context';
 import { filterFindings } from './filter';
+import { makeFinding, type Finding } from './findings';
+import { masked, type MaskedFinding } from './masking';
+import { addCheck, addFile } from './plan-coverage';
+import type { Rule } from './rule';
+import { asCalled } from './severity';
 
 export interface CheckOptions {
   /** Only this file's findings are wanted. */

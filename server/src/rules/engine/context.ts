@@ -9,14 +9,14 @@ import type { HostPlan, Run, Step } from '../../plan/query/steps';
 import { isOwnStep } from '../../plan/query/variants';
 import type { Project } from '../../project/project';
 import type { Role } from '../../project/role';
-import type { YamlDocument } from '../../yaml/nodes';
-import { sitesIn, type CheckedFile } from './file-context';
-import { makeFinding, overlaps, type Report } from './findings';
 import { checkedAs, ownFiles } from '../../semantic/own-files';
 import { isRendered } from '../../semantic/rendered-templates';
+import type { YamlDocument } from '../../yaml/nodes';
+import { sitesIn, type CheckedFile } from './file-context';
+import { makeFinding, overlaps, type Finding, type Report } from './findings';
+import type { HostReport, Occurrence } from './host-report';
+import { findingsOf, severityOf, type Reported } from './occurrences';
 import { unsimulatedTarget } from './plan-coverage';
-import type { Finding, Rule } from './rule';
-import { findingsOf, severityOf, type HostReport, type Reported, type Occurrence } from './occurrences';
 
 /** A host at one item of one task. */
 export interface Visit {
@@ -212,7 +212,7 @@ export class RuleContext {
   }
 
   /** For the engine: runs a rule's `check`. */
-  apply(rule: Rule): void {
+  apply(rule: { readonly id: string; check?(context: RuleContext): void }): void {
     this.ruleId = rule.id;
     this.reported.clear();
     rule.check?.(this);

@@ -6,9 +6,8 @@ import type { Config } from '../../project/config';
 import type { Project } from '../../project/project';
 import type { Workspace } from '../../project/workspace';
 import { yamlDocumentAt } from '../../project/yaml-files';
-import { amended, identityOf, inFileOrder } from './findings';
+import { amended, identityOf, inFileOrder, type Finding } from './findings';
 import { isIgnored } from './ignores';
-import type { Finding } from './rule';
 import { verifiedFixes } from './verify-fixes';
 
 // What happens to findings after the rules: the user's levels, exclusions and comments, and text that has changed since it was planned.

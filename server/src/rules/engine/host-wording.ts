@@ -5,10 +5,10 @@ import { wordList } from '../../base/words';
 import { describeHosts } from '../../catalog/host-groups';
 import { HOSTS, type Host } from '../../catalog/hosts';
 import { stepsOf, type Analysis } from '../../plan/query/analysis';
-import { describeAssumption, type Assumption } from '../../plan/query/variants';
 import { namesBehindArguments, namesInCondition } from '../../plan/query/scope';
 import { allConditions, type HostPlan, type Run, type Step } from '../../plan/query/steps';
-import type { Occurrence } from './occurrences';
+import { describeAssumption, type Assumption } from '../../plan/query/variants';
+import type { Occurrence } from './host-report';
 
 // Words for where and when a fault shows.
 

@@ -5,8 +5,7 @@ import type { Workspace } from '../../project/workspace';
 import { yamlDocumentAt } from '../../project/yaml-files';
 import { parseYaml } from '../../yaml/parse';
 import { isEntry, nodePathAt } from '../../yaml/query';
-import { fixIn } from './findings';
-import type { Finding, Fix } from './rule';
+import { fixIn, type Finding, type Fix } from './findings';
 
 /** A comment such as `# rolecast: ignore[rule, rule]`. */
 export interface Directive {

@@ -8,9 +8,8 @@ import type { Workspace } from '../../project/workspace';
 import { yamlDocumentAt } from '../../project/yaml-files';
 import type { YamlDocument } from '../../yaml/nodes';
 import { sitesIn } from './file-context';
-import { amended } from './findings';
-import type { Occurrence } from './occurrences';
-import type { Finding } from './rule';
+import { amended, type Finding } from './findings';
+import type { Occurrence } from './host-report';
 
 // Rules word their findings with real values. Every finding passes here on its way out.
 

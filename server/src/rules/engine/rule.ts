@@ -1,39 +1,8 @@
-import type { FileEdit } from '../../base/file-edits';
-import type { Location } from '../../base/source';
 import type { Scenario } from '../../plan/query/setup';
 import type { RuleContext } from './context';
 import type { FileContext } from './file-context';
 
-/** `error`: breaks on a host. `warning`: very likely wrong. `hint`: a guess, or taste. */
-export type Severity = 'error' | 'warning' | 'hint';
-
-export interface Fix {
-  readonly title: string;
-  /**
-   * Whether `check --fix` and fix-all may apply it. It must change no behaviour, on any host and whatever the variables hold, or replace a
-   * form that Ansible refuses by its documented equivalent. Anything else is a guess about intent.
-   */
-  readonly safe: boolean;
-  readonly edits: readonly FileEdit[];
-}
-
-export interface Related {
-  readonly location: Location;
-  readonly message: string;
-}
-
-export interface Finding {
-  readonly rule: string;
-  readonly severity: Severity;
-  readonly location: Location;
-  /** Empty where the fault is the same everywhere. */
-  readonly hosts: readonly string[];
-  /** Names the value, the hosts, the consequence and the way out. Code is in backticks. */
-  readonly message: string;
-  readonly related: readonly Related[];
-  /** The preferred one first. */
-  readonly fixes: readonly Fix[];
-}
+export type { Finding, Fix, Related, Severity } from './findings';
 
 /** The source of a rule's page. Its examples are tested. */
 export interface Manual {

@@ -1,6 +1,6 @@
 import { groupBy } from '../../base/cache';
-import type { Host } from '../../catalog/hosts';
 import { dirName } from '../../base/paths';
+import type { Host } from '../../catalog/hosts';
 import { NEWEST_ANSIBLE } from '../../catalog/semantics';
 import { stepsOf, type Analysis } from '../../plan/query/analysis';
 import { dependsOnSystem, provenanceOf, provenanceOfArguments, provenanceOfConditions, type Provenance } from '../../plan/query/provenance';
@@ -11,10 +11,9 @@ import { describeAssumption } from '../../plan/query/variants';
 import { requiredAnsible } from '../../project/ansible-version';
 import { looksLikeRole } from '../../project/role';
 import { isThirdParty } from '../../project/third-party';
-import { atMost, inFileOrder, isAtLeast } from './findings';
+import { atMost, inFileOrder, isAtLeast, type Finding, type Severity } from './findings';
+import type { HostReport, Occurrence } from './host-report';
 import { assumptionsBehind } from './host-wording';
-import type { HostReport, Occurrence } from './occurrences';
-import type { Finding, Severity } from './rule';
 
 // A rule says how bad a fault is where it happens. This table alone says how sure Rolecast is that it happens to the user.
 

@@ -4,7 +4,7 @@ import { isTemplateFile } from '../../project/template-files';
 import type { Workspace } from '../../project/workspace';
 import { effectOfEdits } from '../../yaml/edit-effect';
 import type { YamlDocument, YamlNode } from '../../yaml/nodes';
-import type { Fix } from './rule';
+import type { Fix } from './findings';
 
 /** The nodes that an alias repeats. */
 const aliasedIn = perObject(({ root }: YamlDocument): YamlNode[] => {

@@ -4,7 +4,7 @@ import { mapOf } from '../../model/values';
 import { mayBeReached } from '../../plan/query/reach';
 import { trailOf } from '../../plan/query/scope';
 import type { RuleContext, Visit } from '../engine/context';
-import type { HostReport } from '../engine/occurrences';
+import type { HostReport } from '../engine/host-report';
 
 /** Whether the `rescue` that catches a task's failure only fails in its turn. */
 function isRescuedInVain({ step }: Visit): boolean {
