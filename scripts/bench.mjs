@@ -1,4 +1,4 @@
-// Usage: npm run bench [-- CHECKOUT [--role ROLE] [--vars-from ROLE]... [--no-peers] [--only editor|cli|memory|growth] [--edits N]]
+// Usage: npm run bench [-- CHECKOUT [--role ROLE] [--vars-from ROLE]... [--group NAME[=KINDS]]... [--no-peers] [--only editor|cli|fleet|memory|growth] [--edits N]]
 import { installDependencies, main } from './lib/project.mjs';
 
 await main(async () => {

@@ -40,6 +40,16 @@ ${times(size.tasks, (index) => task(role, index))}`,
   };
 }
 
+const KINDS = 10;
+
+/** An inventory with equally many machines of each kind. All are in the group `NAME`, and the first N kinds in `NAME=N`. */
+export function generateInventory(file, machines, groups) {
+  const group = (kind) => `[kind${kind}]\n${times(machines / KINDS, (index) => `k${kind}n${index} ip=10.${kind}.0.${index + 1}\n`)}`;
+  const parent = ([name, kinds = KINDS]) => `[${name}:children]\n${times(Number(kinds), (kind) => `kind${kind}\n`)}`;
+  writeFileSync(file, times(KINDS, group) + groups.map((each) => parent(each.split('='))).join(''));
+  return file;
+}
+
 /** Writes a project whose first role is `roles/app0`. */
 export function generateProject(folder, size = BASE_SIZE) {
   const files = {

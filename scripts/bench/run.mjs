@@ -5,7 +5,7 @@ import { parseArgs } from 'node:util';
 import { temporaryFolder } from '../lib/temporary.mjs';
 import { MissingTool } from '../tools.mjs';
 import { latencies, memoryOverEdits, startUp } from './editor.mjs';
-import { BASE_SIZE, generateProject } from './generate.mjs';
+import { BASE_SIZE, generateInventory, generateProject } from './generate.mjs';
 import { CLI, coldRuns, timed } from './measure.mjs';
 import { lintTime, playbookTime } from './peers.mjs';
 
@@ -71,6 +71,14 @@ async function measureProject(subject, { wants, withPeers, edits, scratch }) {
       `${time(every.milliseconds)} (${(every.milliseconds / one.milliseconds).toFixed(1)}x one host), ${every.megabytes.toFixed(0)} MB`,
     );
   }
+  if (wants('fleet')) {
+    const [few, many] = [10, 1000].map((machines) => {
+      const inventory = generateInventory(join(scratch, `machines-${machines}.ini`), machines, subject.groups);
+      return coldRuns(project, ['plan', role, '-i', inventory, '--limit', 'all', '--host', 'debian-12'], 5).milliseconds;
+    });
+    row('cold plan of 10 machines of 10 kinds', time(few));
+    row('the same for 1,000 machines', `${time(many)} (${(many / few).toFixed(1)}x)`);
+  }
   if (wants('memory'))
     row(
       `server memory over ${edits} edits`,
@@ -106,6 +114,7 @@ export async function benchmark(args) {
     options: {
       role: { type: 'string' },
       'vars-from': { type: 'string', multiple: true, default: [] },
+      group: { type: 'string', multiple: true, default: [] },
       'no-peers': { type: 'boolean' },
       only: { type: 'string', multiple: true },
       edits: { type: 'string', default: '5000' },
@@ -123,13 +132,16 @@ export async function benchmark(args) {
     const project = resolve(process.env.INIT_CWD ?? '.', checkout);
     const role = values.role ?? likeliestRole(project);
     console.log(`\n${checkout}, ${role}`);
-    await measureProject({ project, role, varsFrom: values['vars-from'] }, options);
+    await measureProject({ project, role, varsFrom: values['vars-from'], groups: values.group }, options);
   }
   if (checkout !== undefined && values.only && !options.wants('growth')) return;
   console.log('\nA generated project');
   // With a checkout, the long run of edits is made there.
   const wants = (part) => options.wants(part) && (part !== 'memory' || checkout === undefined);
-  await measureProject({ project: generateProject(join(scratch, 'generated')), role: 'roles/app0', varsFrom: [] }, { ...options, wants });
+  await measureProject(
+    { project: generateProject(join(scratch, 'generated')), role: 'roles/app0', varsFrom: [], groups: [] },
+    { ...options, wants },
+  );
   if (!options.wants('growth')) return;
   console.log('\nGrowth of a cold check');
   measureGrowth(scratch);

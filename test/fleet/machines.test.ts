@@ -61,7 +61,8 @@ describe('with a limit, each machine has its own answer to', () => {
   });
 
   test('whether a task is delegated to itself', () => {
-    expect(lastVerdicts(project('- { dnf: { name: git }, delegate_to: n2 }'), { limit: 'etcd' }).fails).toBe('n2');
+    const { hosts } = planned(project('- { apt: { name: git }, delegate_to: n2 }'), { limit: 'etcd' });
+    expect(hosts.filter(({ packages }) => packages[0]?.verdict === 'runs').map(({ machines }) => machines)).toEqual([['n2']]);
   });
 
   test('its gathered facts', () => {

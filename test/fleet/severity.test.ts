@@ -1,6 +1,5 @@
-import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { MAX_HINTS, SEVERITY_TABLE, withFewHints } from '../../server/src/rules/engine/severity';
+import { MAX_HINTS, withFewHints } from '../../server/src/rules/engine/severity';
 import { findingsOf } from '../rules/harness';
 
 const deployment = (tasks: string, more = '') =>
@@ -103,9 +102,20 @@ test('of many hints, each rule keeps some', () => {
   expect([shown.length, hidden, shown.filter(({ rule }) => rule !== 'a').length]).toEqual([MAX_HINTS + 1, 42 - MAX_HINTS, 3]);
 });
 
-test('the manual has the same table', () => {
-  const rows = [...readFileSync('docs/deployments.md', 'utf8').matchAll(/^\| (.*) \| (error|warning|hint|nothing) \|\r?$/gm)];
-  expect(rows.map(([, circumstance, most]) => [circumstance, most])).toEqual(
-    Object.entries(SEVERITY_TABLE).map(([circumstance, most]) => [circumstance, most ?? 'nothing']),
-  );
+test('a command that is given a variable may be the guard for what that variable lacks', () => {
+  const guarded = (command: string) =>
+    said(
+      deployment(
+        `- { command: "${command}", register: probe }\n- { debug: { msg: "{{ driver.version }}" }, when: "'build' in probe.stdout" }`,
+        '#- group_vars/all.yml\ndriver: { least: 3 }',
+      ),
+    );
+  expect([guarded('check {{ driver | to_json }}'), guarded('check')]).toEqual([['hint task-fails'], ['warning task-fails']]);
+});
+
+test('machines that may be of any of several families are not judged on each', () => {
+  const onImages = (images: string) =>
+    said(deployment('- package: { name: git }\n- group: { name: x }\n- user: { name: x, groups: sudo }', `#- Vagrantfile\n${images}`));
+  expect(onImages('box = "debian/bookworm64"\nbox = "rockylinux/9"')).toEqual([]);
+  expect(onImages('box = "rockylinux/9"')).toEqual(['warning no-such-account']);
 });

@@ -1,4 +1,5 @@
 import { createContext, Script, type Context } from 'node:vm';
+import { cached } from '../base/cache';
 import { LIMITS } from '../base/limits';
 import { checkText, pastLimit, spend } from './budget';
 import { TextCache } from './cache';
@@ -17,6 +18,10 @@ export interface Match {
 
 /** A search that provably takes fewer steps runs without the clock, which costs more than most searches. */
 const SAFE_STEPS = 3e7;
+
+/** Subjects that are remembered as quick are names and addresses: short, and in ASCII. */
+const SHORT_SUBJECT = /^[\t\n -~]{0,255}$/;
+const MAX_QUICK_SHAPES = 1000;
 
 let clock: { script: Script; context: Context } | undefined;
 
@@ -42,6 +47,9 @@ export class Regex {
   private readonly compiled = new Map<string, RegExp>();
   /** Subjects this long are not tried again, so that a loop over hosts pays for a runaway once. */
   private runawayLength = Infinity;
+  /** The shapes of the searches that have ended in time, so that a thousand host names need the clock once. */
+  private readonly quickShapes = new Set<string>();
+  private readonly classOfChar = new Map<string, string>();
 
   constructor(
     private readonly pattern: string,
@@ -79,6 +87,19 @@ export class Regex {
     return regex;
   }
 
+  /** Which of the pattern's character sets a character is in. The anchors tell apart word characters and line ends. */
+  private classOf(char: string): string {
+    const { source, ignoreCase } = this.translation;
+    const sets = new Set(['\\w', '\\n', ...(source.match(/\[[^\]]*\]/g) ?? [])]);
+    return [...sets].map((set) => Number(new RegExp(set, ignoreCase ? 'iu' : 'u').test(char))).join('');
+  }
+
+  /** Equal for subjects that the pattern cannot tell apart, which therefore take the same steps. A back-reference tells any apart. */
+  private shapeOf(subject: string): string | undefined {
+    if (!SHORT_SUBJECT.test(subject) || this.translation.source.includes('\\k<g')) return undefined;
+    return [...subject].map((char) => cached(this.classOfChar, char, () => this.classOf(char))).join();
+  }
+
   findAll(subject: string, most = Infinity, anchoring: Anchoring = 'search'): Match[] {
     const regex = this.native(subject, anchoring);
     const search = (): Match[] => {
@@ -94,7 +115,10 @@ export class Regex {
     const steps = choices * (subject.length + 2) ** (repeats + 1);
     spend(Math.min(steps, SAFE_STEPS) / 50_000);
     if (steps <= SAFE_STEPS) return search();
+    const shape = this.shapeOf(subject)?.concat(` ${most} ${anchoring}`);
+    if (shape !== undefined && this.quickShapes.has(shape)) return search();
     const matches = subject.length < this.runawayLength ? timed(search) : undefined;
+    if (matches && shape !== undefined && this.quickShapes.size < MAX_QUICK_SHAPES) this.quickShapes.add(shape);
     if (matches) return matches;
     this.runawayLength = Math.min(this.runawayLength, subject.length);
     throw pastLimit(`${LIMITS.regexMilliseconds} ms for a regular expression`);

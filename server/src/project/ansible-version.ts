@@ -1,16 +1,23 @@
+import { perObject } from '../base/cache';
 import { joinPath } from '../base/paths';
 import { canManage, type Host } from '../catalog/hosts';
-import { ANSIBLE_VERSIONS, NEWEST_ANSIBLE, semanticsFor } from '../catalog/semantics';
+import { ANSIBLE_VERSIONS, NEWEST_ANSIBLE, semanticsFor, type Semantics } from '../catalog/semantics';
+import { mapOf } from '../model/values';
 import { foldersAround } from './fleet/project-clues';
-import type { Project } from './project';
+import { isTestFile, yamlPaths, type Project } from './project';
+import { looksLikeRole, type Role } from './role';
 
 export interface VersionChoice {
   readonly version: string;
   /** What decided it, to show to the user. */
   readonly source: string;
-  /** To say once, if the project requires a version that is newer than any that Rolecast knows. */
+  /** To say once, where the choice would surprise. */
   readonly note?: string;
+  /** The version that is really run, where that is older than any that Rolecast knows. */
+  readonly older?: string;
 }
+
+const RUNTIME = 'meta/runtime.yml';
 
 const UNSTATED: VersionChoice = { version: NEWEST_ANSIBLE, source: 'the newest' };
 
@@ -32,27 +39,56 @@ function allowedRange(constraints: string, isPackage: boolean): { oldest: number
   return { oldest: Math.max(...ranges.map(({ oldest }) => oldest)), newest: Math.min(...ranges.map(({ newest }) => newest)) };
 }
 
+type Pin = readonly [file: RegExp, pin: RegExp];
+
 /** How each kind of file names ansible-core or the `ansible` package, and its constraint. A lock file says what is really run. */
-const PINS: readonly (readonly [file: string, pin: RegExp])[] = [
-  ['requirements.txt', /^ansible([-_]core)?\s*([=<>~][^#;\n]*)/gm],
-  ['poetry.lock', /^name = "ansible([-_]core)?"\r?\nversion = "([\d.]+)/gm],
-  ['uv.lock', /^name = "ansible([-_]core)?"\r?\nversion = "([\d.]+)/gm],
-  ['Pipfile.lock', /"ansible([-_]core)?": \{[^{}]*?"version": "([^"]+)"/g],
-  ['pyproject.toml', /["']ansible([-_]core)?\s*\(?([=<>~][^"';]*)/g],
+const PINS: readonly Pin[] = [
+  [/^(?!.*(dev|test|lint|doc))(.*requirements.*\.txt|requirements\/.*)$/, /^ansible([-_]core|[-_]base)?\s*([=<>~][^#;\n]*)/gm],
+  [/^poetry\.lock$/, /^name = "ansible([-_]core)?"\r?\nversion = "([\d.]+)/gm],
+  [/^uv\.lock$/, /^name = "ansible([-_]core)?"\r?\nversion = "([\d.]+)/gm],
+  [/^Pipfile\.lock$/, /"ansible([-_]core)?": \{[^{}]*?"version": "([^"]+)"/g],
+  [/^pyproject\.toml$/, /["']ansible([-_]core)?\s*\(?([=<>~][^"';]*)/g],
+  [/^(pyproject\.toml|Pipfile|\.?mise\.toml)$/, /^"?(?:pipx:)?ansible([-_]core)?"?\s*=\s*["']([^"']+)/gm],
+  [/^\.tool-versions$/, /^ansible([-_]core|[-_]base)?\s+(\d\S*)/gm],
+  [/^execution-environment\.ya?ml$/, /\bansible([-_]core)?([=<>~]=?\d[^"'\s]*)/g],
 ];
+
+/** Poetry's `^` keeps the major version, and its `~` the minor one. */
+function inPipSyntax(constraint: string, isPackage: boolean): string {
+  return constraint.replace(/^(\^|~(?!=)|(?=\d))/, (operator) =>
+    operator === '^' && (!isPackage || constraint.startsWith('^2.')) ? '>=' : '==',
+  );
+}
 
 /** The newest that a file's pins allow. A lock file has several where Python versions differ. */
 function pinnedIn(text: string, pin: RegExp): ReturnType<typeof allowedRange> {
   const pins = [...text.matchAll(pin)];
   const ofCore = pins.filter(([, core]) => core);
-  const ranges = (ofCore.length > 0 ? ofCore : pins).flatMap(
-    ([, core, text = '']) => allowedRange(/^\d/.test(text) ? `==${text}` : text, !core) ?? [],
-  );
+  const ranges = (ofCore.length > 0 ? ofCore : pins).flatMap(([, core, text = '']) => allowedRange(inPipSyntax(text, !core), !core) ?? []);
   return ranges.toSorted((a, b) => Math.sign(b.newest - a.newest) || 0)[0];
 }
 
+const PIP_INSTALL = /\bpip[3x]? install\b.*?[\s"']ansible([-_]core)?((?:[=~]=|<=?)\d[\d.]*)/g;
+
 /** What a README tells people to install is often out of date, so it counts only where no other file says. */
-const README_PIN = ['README.md', /\bpip[3x]? install\b.*?[\s"']ansible([-_]core)?(==\d[\d.]*)/g] as const;
+const README_PIN: Pin = [/^README\.md$/, PIP_INSTALL];
+
+/** What a project's scripts install. A role's or collection's only install it for their tests. */
+const SCRIPT_PIN: Pin = [/^(Makefile|Dockerfile|Containerfile|[^/]*\.sh|\.(gitlab-ci|travis)\.yml|\.github\/workflows\/.*)$/, PIP_INSTALL];
+
+const FOLDERS_WITH_PINS = ['', 'requirements/', '.github/workflows/'];
+
+const isPublished = perObject(
+  ({ workspace, root }: Project) => looksLikeRole(workspace, root) || workspace.isFile(joinPath(root, 'galaxy.yml')),
+);
+
+/** By folder around the project, the nearest first: the files that may hold a pin. */
+const filesWithPins = perObject((project: Project) =>
+  foldersAround(project).map((folder) => {
+    const names = FOLDERS_WITH_PINS.flatMap((below) => project.workspace.list(joinPath(folder, below)).map((name) => below + name));
+    return { folder, names: names.filter((name) => [...PINS, README_PIN, SCRIPT_PIN].some(([file]) => file.test(name))) };
+  }),
+);
 
 interface Requirement {
   readonly source: string;
@@ -62,29 +98,61 @@ interface Requirement {
 
 function findRequirements(project: Project): Requirement[] {
   const textOf = (folder: string, name: string): string => project.read(joinPath(folder, name))?.text ?? '';
-  const runtime = allowedRange(/^requires_ansible:(.*)$/m.exec(textOf(project.root, 'meta/runtime.yml'))?.[1] ?? '', false);
+  const runtime = allowedRange(/^requires_ansible:(.*)$/m.exec(textOf(project.root, RUNTIME))?.[1] ?? '', false);
   const nearest = (pins: typeof PINS): Requirement[] =>
-    foldersAround(project)
-      .map((folder, depth) =>
-        pins.flatMap(([name, pin]) => {
-          const range = pinnedIn(textOf(folder, name), pin);
-          return range ? [{ source: '../'.repeat(depth) + name, ...range }] : [];
-        }),
+    filesWithPins(project)
+      .map(({ folder, names }, depth) =>
+        pins.flatMap(([file, pin]) =>
+          names.flatMap((name) => {
+            const range = file.test(name) ? pinnedIn(textOf(folder, name), pin) : undefined;
+            return range ? [{ source: '../'.repeat(depth) + name, ...range }] : [];
+          }),
+        ),
       )
       .find((found) => found.length > 0) ?? [];
-  const stated = [...(runtime ? [{ source: 'meta/runtime.yml', ...runtime }] : []), ...nearest(PINS)];
-  return stated.length > 0 ? stated : nearest([README_PIN]);
+  const stated = [...(runtime ? [{ source: RUNTIME, ...runtime }] : []), ...nearest(PINS)];
+  if (stated.length > 0) return stated;
+  // Of the versions that a README and some scripts name, the older ones are leftovers or tests.
+  const mentioned = nearest(isPublished(project) ? [README_PIN] : [README_PIN, SCRIPT_PIN]);
+  return mentioned.sort((a, b) => b.newest - a.newest).slice(0, 1);
 }
 
 const minorOf = (version: string): number => semanticsFor(version).minor;
+
+const OLD_INCLUDE = /^[ \t]*(?:-[ \t]+)?include:[ \t]+\S+\.ya?ml\b/m;
+const NEW_INCLUDE = /\b(?:include|import)_(?:tasks|playbook):/;
+const LEFTOVERS = { files: 1, share: 0.1 };
+
+/** Searched once: a file that gains an `include` later is a slip, and no evidence. */
+const filesByInclude = perObject((project: Project) => {
+  const paths = isPublished(project) ? [] : yamlPaths(project).filter((path) => !isTestFile(project, path));
+  const having = (pattern: RegExp): string[] => paths.filter((path) => pattern.test(project.read(path)?.text ?? ''));
+  const isTasks = (path: string): boolean => /\/(tasks|handlers)\//.test(path) || project.mayBePlaybook(path);
+  const old = having(OLD_INCLUDE).filter(isTasks);
+  return { old, modern: old.length > 0 ? having(NEW_INCLUDE).length : 0 };
+});
+
+/** Playbooks that rest on `include` work for whoever runs them, and so are run with an Ansible that has it. */
+function byOldIncludes(project: Project): VersionChoice | undefined {
+  const { old, modern } = filesByInclude(project);
+  const { length } = old.filter((path) => OLD_INCLUDE.test(project.read(path)?.text ?? ''));
+  const version = ANSIBLE_VERSIONS.findLast((each) => semanticsFor(each).hasBareInclude);
+  if (version === undefined || length <= Math.max(LEFTOVERS.files, LEFTOVERS.share * modern)) return undefined;
+  return {
+    version,
+    source: 'the newest that has `include`',
+    note: `${length} files use \`include\`, so Rolecast follows ansible-core ${version}, the last that has it. \`--ansible ${NEWEST_ANSIBLE}\` shows what an upgrade breaks.`,
+  };
+}
 
 /** The newest ansible-core that the project's own files allow. */
 export function requiredAnsible(project: Project): VersionChoice {
   const requirements = project.derive(findRequirements);
   const strictest = requirements.toSorted((a, b) => Math.sign(a.newest - b.newest) || 0)[0];
-  if (!strictest) return UNSTATED;
+  if (!strictest) return project.derive(byOldIncludes) ?? UNSTATED;
   const version = ANSIBLE_VERSIONS.findLast((each) => minorOf(each) <= strictest.newest) ?? ANSIBLE_VERSIONS[0] ?? NEWEST_ANSIBLE;
   const unmet = version === NEWEST_ANSIBLE ? requirements.find(({ oldest }) => oldest > minorOf(NEWEST_ANSIBLE)) : undefined;
+  if (strictest.newest < minorOf(version)) return { version, source: strictest.source, older: `2.${strictest.newest}` };
   if (!unmet) return { version, source: strictest.source };
   const required = Number.isFinite(unmet.oldest) ? `ansible-core 2.${unmet.oldest}` : 'a later ansible-core';
   return {
@@ -92,6 +160,17 @@ export function requiredAnsible(project: Project): VersionChoice {
     source: `the newest that Rolecast knows; ${unmet.source} requires ${required}`,
     note: `${unmet.source} requires ${required}, which Rolecast does not know yet. It follows ${version}.`,
   };
+}
+
+/** The oldest ansible-core that those who use a role or collection may have. A pin in its repository binds only its own tests. */
+export function oldestAnsibleFor(project: Project, role: Role | undefined): Semantics {
+  const [meta] = role?.entryFiles('meta') ?? [];
+  const galaxy = mapOf(mapOf(meta === undefined ? undefined : project.load(meta)?.root)?.get('galaxy_info'));
+  const written = galaxy?.get('min_ansible_version');
+  // As a number, 2.20 would be 2.2.
+  const ofRole = Number(/^["']?2\.(\d+)/.exec(written?.file.slice(written) ?? '')?.[1] ?? 0);
+  const oldest = Math.max(ofRole, project.derive(findRequirements).find(({ source }) => source === RUNTIME)?.oldest ?? 0);
+  return semanticsFor(ANSIBLE_VERSIONS.find((each) => minorOf(each) >= oldest) ?? NEWEST_ANSIBLE);
 }
 
 /** If a project names no version and the newest can manage none of the hosts that it claims, its users must be running an older one. */

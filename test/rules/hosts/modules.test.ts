@@ -273,8 +273,18 @@ describe('unmanageable-host', () => {
   const claim = '\n#- meta/main.yml\ngalaxy_info: { platforms: [{ name: EL, versions: ["8", "9"] }] }';
 
   test('is one warning for all the claimed hosts', () => {
-    check(`- ping:${claim}`, {}, [{ at: 'platforms', severity: 'warning', message: 'EL 8' }]);
+    check(`- ping:${claim}`, { ansible: '2.20' }, [{ at: 'platforms', severity: 'warning', message: 'EL 8' }]);
     check(`- ping:${claim}`, { ansible: '2.16' }, []);
+  });
+
+  test.each([
+    ['nothing names a version', claim, 'hint'],
+    ['only its tests pin one', `${claim}\n#- requirements.txt\nansible-core==2.19.1`, 'hint'],
+    ['it allows an older one', claim.replace('{ platforms', '{ min_ansible_version: "2.14", platforms'), 'hint'],
+    ['it allows no older one', claim.replace('{ platforms', '{ min_ansible_version: 2.20, platforms'), 'warning'],
+    ['its collection allows no older one', `${claim}\n#- meta/runtime.yml\nrequires_ansible: ">=2.17"`, 'warning'],
+  ] as const)('a role’s claim, where %s', (_, more, severity) => {
+    check(`- ping:${more}`, {}, [{ severity }]);
   });
 
   test('is quiet where the role brings a Python', () => {

@@ -12,6 +12,7 @@ import { hostTablesOf } from '../../project/inventory-source';
 import { Evaluation } from '../scope/evaluation';
 import { hostvarsAs } from '../scope/hostvars';
 import type { Scope } from '../scope/scope';
+import { systemsOfDelegate } from '../setup/delegates';
 import { fleetsOf } from '../setup/fleets';
 import { hostVariant } from '../setup/host-choice';
 import { hostsOfKinds } from '../setup/hosts-of-target';
@@ -50,11 +51,14 @@ function aboutValue(scope: Scope, raw: Value | undefined, isDeciding: boolean): 
   return [{ scope, provenance: provenanceOf(scope, (templar) => templar.expand(raw)), answer }];
 }
 
-/** A task that is delegated to the machine itself acts there. */
-function aboutDelegate(scope: Scope, raw: Value | undefined): Question[] {
+/** A task that is delegated to the machine itself acts there. Of any other delegate, only the system matters. */
+function aboutDelegate(scope: Scope, raw: Value | undefined, systemsOf: (delegate: Value) => string): Question[] {
   if (raw === undefined) return [];
-  const isSelf = (templar: Templar): boolean => templar.variable('inventory_hostname') === templar.expand(raw);
-  return [{ scope, provenance: provenanceOf(scope, isSelf), answer: (evaluation) => shown(evaluation.attempt(isSelf)) }];
+  const where = (templar: Templar): string => {
+    const delegate = templar.expand(raw);
+    return templar.variable('inventory_hostname') === delegate ? 'itself' : systemsOf(delegate);
+  };
+  return [{ scope, provenance: provenanceOf(scope, where), answer: (evaluation) => shown(evaluation.attempt(where)) }];
 }
 
 function aboutLoop({ task, scope }: Step, isDeciding: boolean): Question[] {
@@ -67,7 +71,7 @@ function aboutLoop({ task, scope }: Step, isDeciding: boolean): Question[] {
   return [{ scope, provenance: provenanceOf(scope, (templar) => templar.expand(loop.value)), answer }];
 }
 
-function questionsOf(step: Step): Question[] {
+function questionsOf(step: Step, systemsOf: (delegate: Value) => string): Question[] {
   const { task, frame, module, runs } = step;
   const isDeciding = task.inclusion !== undefined || /^(include_vars|group_by)$/.test(module) || runs.some(({ packages }) => packages);
   return [
@@ -76,7 +80,9 @@ function questionsOf(step: Step): Question[] {
       ...[...allConditions(step), ...(skippedBy ? [] : [...task.that, ...task.failedWhen])].map((condition) =>
         aboutCondition(scope, condition),
       ),
-      ...(skippedBy ? [] : [...aboutValue(scope, task.args, isDeciding), ...aboutDelegate(scope, task.delegateTo ?? frame.delegateTo)]),
+      ...(skippedBy
+        ? []
+        : [...aboutValue(scope, task.args, isDeciding), ...aboutDelegate(scope, task.delegateTo ?? frame.delegateTo, systemsOf)]),
     ]),
   ];
 }
@@ -111,7 +117,9 @@ class Machines {
 
   /** Each with the tasks that set what it reads, which may lie on the way to the role. */
   get questions(): Question[] {
-    const direct = this.plan.steps.flatMap(questionsOf).filter(({ provenance }) => this.mayDiffer(provenance));
+    const systemsOf = (delegate: Value): string =>
+      String(systemsOfDelegate(this.setup, this.plan.host, delegate, undefined)?.hosts.map(({ id }) => id));
+    const direct = this.plan.steps.flatMap((step) => questionsOf(step, systemsOf)).filter(({ provenance }) => this.mayDiffer(provenance));
     const setters = new Set(
       direct.flatMap(({ scope, provenance }) => [...provenance.variables].flatMap((name) => scope.bindings(name)[0]?.setter ?? [])),
     );

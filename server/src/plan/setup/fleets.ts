@@ -98,6 +98,22 @@ export class Fleets {
     return cached(this.ofKinds, `${this.kindOf(machine, plays)} ${playbooks.join()}`, () => this.infer(machine, ofPlays, needs, []));
   }
 
+  /** What most machines run says nothing of the controller, nor of a machine that is only delegated to. */
+  ofDelegate(name: string, playbooks: readonly string[]): Systems | undefined {
+    const listed = this.roster.machines.get(name);
+    if (isController(name)) {
+      const machine = listed ?? this.roster.machines.get('localhost') ?? this.roster.anyOf('localhost', undefined);
+      return this.declared.of({ ...machine, groups: machine.groups.filter((group) => group !== 'all') });
+    }
+    if (!listed) return this.declared.of({ name, groups: [], location: undefined });
+    const hasEvidence = (): boolean =>
+      this.inventoryClues
+        .of(listed)
+        .slice(0, -1)
+        .some((clues) => clues.length > 0) || this.needs.playsOn(listed, this.needs.in(playbooks)).length > 0;
+    return this.declared.of(listed) ?? (hasEvidence() ? this.ofMachine(listed, playbooks) : undefined);
+  }
+
   /** Equal for machines that have the same evidence. */
   private kindOf(machine: Machine, plays: readonly Play[]): string {
     const own = machine.name === undefined ? [] : (this.inventoryClues.of(machine)[0] ?? []);

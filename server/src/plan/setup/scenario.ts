@@ -47,7 +47,14 @@ export interface Scenario {
 }
 
 export function didYouMean(word: string, candidates: Iterable<string>): string {
-  const match = nearest(word, candidates);
+  const all = [...candidates];
+  // A name that shares little with the word is no help.
+  const match =
+    nearest(word, all, Math.ceil(word.length / 2)) ??
+    nearest(
+      word,
+      all.filter((each) => each.toLowerCase().includes(word.toLowerCase())),
+    );
   return match === undefined ? '' : ` Did you mean "${match}"?`;
 }
 

@@ -2,6 +2,7 @@ import { perObject } from '../../base/cache';
 import { InputError } from '../../base/errors';
 import { isAbsolutePath, relativePath } from '../../base/paths';
 import { lineOf } from '../../base/source';
+import { firstFew } from '../../base/words';
 import { canManage, type Host } from '../../catalog/hosts';
 import { semanticsFor, withTemplating, type Semantics } from '../../catalog/semantics';
 import { isPlaybook } from '../../model/playbook';
@@ -90,9 +91,10 @@ export function targetAt(workspace: Workspace, path: string, cwd: string): Targe
   if (isPlaybook(document?.root)) return { project, path, role: undefined };
   const holder = workspace.kind(path) && project.roleOf(path);
   const around = workspace.isDirectory(project.root) ? project : projectFor(workspace, cwd);
-  const candidates = holder ? [holder.path] : [...around.roles.map((role) => role.path), ...around.playbooks];
-  const what = workspace.kind(path) ? 'is neither a role nor a playbook' : 'does not exist';
-  throw new InputError(`${shown(path)} ${what}.${didYouMean(shown(path), candidates.map(shown))}`);
+  const candidates = [...around.playbooks, ...around.roles.map((role) => role.path)].map(shown);
+  if (!workspace.kind(path)) throw new InputError(`${shown(path)} does not exist.${didYouMean(shown(path), candidates)}`);
+  const examples = candidates.length > 0 ? ` Name one of them: ${firstFew(candidates, 3)}.` : '';
+  throw new InputError(`${shown(path)} is neither a role nor a playbook.${holder ? ` Did you mean "${shown(holder.path)}"?` : examples}`);
 }
 
 function chooseEntryPoint(role: Role, scenario: Scenario): string | undefined {

@@ -15,6 +15,7 @@ import type { Assumption } from '../variants/assumptions';
 import type { Fault } from '../scope/fault';
 import { trailOf, type Frame } from '../scope/frame';
 import type { RoleParts } from '../scope/role-run';
+import type { Systems } from '../../project/fleet/infer';
 import type { Scope } from '../scope/scope';
 
 export type Verdict = 'runs' | 'skipped' | 'fails' | 'depends';
@@ -71,6 +72,8 @@ export interface Run {
   obstacle?: Obstacle | undefined;
   /** Set if it acts on another host. */
   delegate?: Value;
+  /** What speaks against the module on every system that its delegate may run. */
+  delegateObstacle?: (Obstacle & { readonly systems: Systems }) | undefined;
   packages?: readonly PackageAction[];
   /** Set if it also names packages that only a real run knows. */
   unknownPackages?: Cause;
@@ -100,6 +103,7 @@ export function newRun(scope: Scope, item: Value | undefined, verdict: Verdict, 
     backend: undefined,
     obstacle: undefined,
     delegate: undefined,
+    delegateObstacle: undefined,
     packages: undefined,
     unknownPackages: undefined,
     loaded: undefined,

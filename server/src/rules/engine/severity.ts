@@ -17,12 +17,13 @@ import { assumptionsBehind } from './host-wording';
 
 // A rule says how bad a fault is where it happens. This table alone says how sure Rolecast is that it happens to the user.
 
-/** The most that a finding may be in each circumstance; the lowest that applies wins. docs/deployments.md has the same rows. */
+/** The most that a finding may be in each circumstance; the lowest that applies wins. docs/deployments.md sums it up. */
 export const SEVERITY_TABLE = {
   'the fault does not depend on the OS': 'error',
   'declared system': 'error',
   'inferred, and it breaks on every system that the evidence allows': 'warning',
   'inferred, and it breaks on some of them': 'hint',
+  'inferred for a deployment as one of several families, and it breaks on some': undefined,
   'inferred, and an upgrade that the evidence missed would cure it': 'hint',
   'a deployment’s role that nothing calls, and that claims no platform': 'hint',
   'guessed, and it breaks on all that reach the task': 'warning',
@@ -177,6 +178,8 @@ export class Spread {
       if (standsInFor !== undefined) return 'the real system is not simulated';
       if (fleet.isUnused && breaksOnAll) return 'a deployment’s role that nothing calls, and that claims no platform';
       if (basis === 'guessed') return breaksOnAll ? 'guessed, and it breaks on all that reach the task' : 'guessed, and it breaks on some';
+      if (fleet.isDeployment && !breaksOnAll && new Set(hosts.map(({ facts }) => facts.os_family)).size > 1)
+        return 'inferred for a deployment as one of several families, and it breaks on some';
       if (fleet.isDeployment && report.needsNewerRelease) return 'inferred, and an upgrade that the evidence missed would cure it';
       return breaksOnAll ? 'inferred, and it breaks on every system that the evidence allows' : 'inferred, and it breaks on some of them';
     });

@@ -5,8 +5,8 @@ import { soleExpression } from '../../model/expressions';
 import { isSplitInJinja } from '../../model/task-action';
 import { assignedNames } from '../../model/tasks';
 import { textOf } from '../../model/values';
-import { isNoLog } from '../../plan/query/scope';
-import type { Fault, Step } from '../../plan/query/steps';
+import { isNoLog, namesBehindArguments } from '../../plan/query/scope';
+import { COMMAND_MODULES, type Fault, type Step } from '../../plan/query/steps';
 import type { RuleContext, Visit } from '../engine/context';
 import { overlaps } from '../engine/findings';
 import type { Rule, Severity } from '../engine/rule';
@@ -41,11 +41,21 @@ function asksForItself({ run: { scope } }: Visit, name: string): boolean {
   return expression?.kind === 'name' && expression.name === name;
 }
 
+/** A command that is given a variable, and whose output guards the task, may well tell whether that variable suits the task. */
+function isGuardedByProbeOf(visit: Visit, names: readonly string[]): boolean {
+  const { doubt } = visit.run;
+  const probe = doubt?.kind === 'result' ? earlierSteps(visit).findLast(({ task }) => task.node === doubt.task) : undefined;
+  if (!probe || !COMMAND_MODULES.has(probe.module)) return false;
+  const given = namesBehindArguments(probe, probe.deciding);
+  return names.some((name) => given.has(name) && isUsers(visit.run.scope, name));
+}
+
 function severityFor(context: RuleContext, visit: Visit, fault: Fault, names: readonly string[]): Severity {
   const { plan, step, run } = visit;
   const { task } = step;
-  if (soundPeers(context, visit).length > 0) return 'error';
   if (fault.kind === 'bad-file' || fault.error?.kind === 'syntax') return 'error';
+  if (fault.error?.undefined && isGuardedByProbeOf(visit, names)) return 'hint';
+  if (soundPeers(context, visit).length > 0) return 'error';
   // Another entry point may have set it, or the user.
   const missing = fault.error?.undefined;
   if (missing && missing.container === undefined) return isSetBeside(visit, missing.name) ? 'error' : 'hint';

@@ -1,3 +1,4 @@
+import { wordList } from '../../base/words';
 import { hasOnlyYum, type Host } from '../../catalog/hosts';
 import type { Obstacle } from '../../catalog/module-support';
 import { packageModule } from '../../catalog/modules';
@@ -78,12 +79,34 @@ function isOptedInto({ analysis }: RuleContext, visit: Visit): boolean {
   return needsAssumption(analysis, visit, choosesIt);
 }
 
+/** No condition on the host's own facts would help, so there is no fix. */
+function checkDelegate(context: RuleContext, visit: Visit): void {
+  const { delegate, delegateObstacle: obstacle } = visit.run;
+  if (!obstacle) return;
+  const systems = wordList(
+    obstacle.systems.hosts.map(({ title }) => title),
+    'or',
+  );
+  reportAt(context, visit, {
+    key: `${systems} ${obstacle.message}`,
+    location: visit.step.task.moduleLocation,
+    severity: obstacle.certain ? 'error' : 'warning',
+    onAnySystem: true,
+    message: () =>
+      `Fails on its delegate${typeof delegate === 'string' ? ` ${delegate}` : ''}, which runs ${systems}: ${obstacle.message}.`,
+    related: obstacle.systems.evidence
+      .slice(0, 1)
+      .map(({ location, text }) => ({ location, message: `The system is known from ${text}.` })),
+  });
+}
+
 export const wrongModule: Rule = {
   id: 'wrong-module',
   manual: {
     summary: 'A module on a kind of host where it cannot work, such as `apt` off Debian or `systemd` without systemd.',
     why:
-      'The task fails, even if it only removes something. From ansible-core 2.17, `yum` is another name for `dnf`, so it also fails on hosts ' +
+      'The task fails, even if it only removes something. A delegated task is judged on the system of its delegate, where the project tells it. ' +
+      'From ansible-core 2.17, `yum` is another name for `dnf`, so it also fails on hosts ' +
       'that have only yum.\n\nThe fixes switch to `package` or `service` where the options and names suit every host, or add a condition.',
     falseAlarms: 'A host that got the package manager or the init system in a way that the plan does not show.',
     bad: `
@@ -101,7 +124,8 @@ export const wrongModule: Rule = {
   },
   check(context) {
     for (const visit of context.visits) {
-      const { obstacle } = visit.run;
+      const { obstacle, delegateObstacle } = visit.run;
+      if (delegateObstacle) checkDelegate(context, visit);
       if (!obstacle || OF_OTHER_RULES.has(obstacle.kind) || isForImmutable(visit)) continue;
       if (isOptedInto(context, visit)) {
         context.claim(visit.run);

@@ -4,6 +4,7 @@ import { baseName } from '../../base/paths';
 import { compareVersions } from '../../base/versions';
 import { collectionTable, CORE, findPlugin, type Life, type Plugin } from '../../catalog/module-specs';
 import { NEWEST_ANSIBLE } from '../../catalog/semantics';
+import { requiredAnsible } from '../../project/ansible-version';
 import { ANY_PART, requiredCollections, type VersionRange } from '../../project/collection-versions';
 import type { RuleContext } from '../engine/context';
 import type { Related, Severity } from '../engine/rule';
@@ -26,17 +27,25 @@ export interface Release {
 export const isAnsibleStated = ({ setup }: RuleContext): boolean =>
   setup.scenario.ansible !== undefined || setup.semantics.version !== NEWEST_ANSIBLE;
 
+/** The project's own version, where that is older than any that Rolecast can follow. */
+function olderPin({ setup }: RuleContext): string | undefined {
+  return setup.scenario.ansible === undefined ? requiredAnsible(setup.project).older : undefined;
+}
+
 function coreRelease(context: RuleContext): Release {
+  const older = olderPin(context);
+  // The tables tell what it still had, and not all that it lacked.
+  if (older) return { product: 'ansible-core', version: older, least: older, isStated: false, mayBeNewer: false, related: [] };
   const { version } = context.setup.semantics;
   const isStated = isAnsibleStated(context);
   return { product: 'ansible-core', version, least: isStated ? version : '2.14', isStated, mayBeNewer: false, related: [] };
 }
 
 /** ansible-galaxy installs the newest version that a range allows. With no limit, it is that of the `ansible` package with this core. */
-function collectionRelease({ setup }: RuleContext, product: string, range: VersionRange | undefined): Release {
+function collectionRelease(context: RuleContext, product: string, range: VersionRange | undefined): Release {
   const { newest = '0', bundled = {} } = collectionTable(product) ?? {};
   const { least = '0', most } = range ?? {};
-  const usual = bundled[setup.semantics.minor] ?? newest;
+  const usual = olderPin(context) ? '0' : (bundled[context.setup.semantics.minor] ?? newest);
   const isCapped = most !== undefined && compareVersions(most, `${Number.parseInt(newest, 10) + 1}`) < 0;
   const version = isCapped ? most : compareVersions(least, usual) > 0 ? least : usual;
   return {

@@ -5,10 +5,10 @@ import { builtinName } from '../../model/task-action';
 import { mapOf } from '../../model/values';
 import { effectsIn } from '../../plan/query/effects';
 import { isChecked, mayRun, type Member } from '../../plan/query/setup';
+import { oldestAnsibleFor } from '../../project/ansible-version';
 import type { RuleContext } from '../engine/context';
 import { wordHosts } from '../engine/host-wording';
 import type { Rule } from '../engine/rule';
-import { isAnsibleStated } from '../modules/releases';
 import { chosenPython } from '../visits/arguments';
 
 /** Where the role or the project claims the system; else the start of the tasks, or of the playbook. */
@@ -32,24 +32,38 @@ function getsAnotherPython({ plans }: RuleContext, host: Host): boolean {
   );
 }
 
+/** Whether both the system and an Ansible that cannot manage it are stated. Where one is assumed, it is the assumption that is wrong. */
+function isContradiction({ setup, project, role }: RuleContext, members: readonly Member[], tooOld: readonly Host[]): boolean {
+  const { hostSource, scenario } = setup;
+  // A host that a flag asks about is no claim.
+  if (hostSource === 'chosen') return false;
+  if (scenario.ansible !== undefined) return true;
+  if (!members.some(({ basis }) => basis === 'declared')) return false;
+  // The users of a published role bring their own Ansible.
+  return hostSource !== 'galaxy_info.platforms' || tooOld.some((host) => !canManage(host, oldestAnsibleFor(project, role)));
+}
+
 export const unmanageableHost: Rule = {
   id: 'unmanageable-host',
   manual: {
     summary: "A claimed host whose Python is too old for the project's Ansible.",
     why: `
       No module runs there until a newer Python is installed. Unless the host was chosen by a flag, a setting or \`.rolecast.yml\`, it gets no
-      other finding. If you run an older Ansible, name it in \`.rolecast.yml\` (\`ansible: "2.16"\`).`,
+      other finding. If you run an older Ansible, name it in \`.rolecast.yml\` (\`ansible: "2.16"\`). It is a hint where the
+      system is only inferred, or where a role’s \`min_ansible_version\` or \`requires_ansible\` lets its users bring an older Ansible.`,
     falseAlarms: 'The host may have a newer Python beside that of the system. Name it in `ansible_python_interpreter`.',
     bad: `
       - ping:
       #- meta/main.yml
       galaxy_info:
+        min_ansible_version: "2.18"
         platforms:
           - { name: EL, versions: ["7", "9"] }`,
     good: `
       - ping:
       #- meta/main.yml
       galaxy_info:
+        min_ansible_version: "2.18"
         platforms:
           - { name: EL, versions: ["9"] }`,
   },
@@ -74,8 +88,6 @@ export const unmanageableHost: Rule = {
     const message =
       `ansible-core ${semantics.version} needs Python ${semantics.minTargetPython.join('.')}, and the system's is older on ${where}` +
       `${isSkipped ? ', so nothing else is reported there' : ''}. Install a newer Python there, or name the Ansible that you run in \`.rolecast.yml\`.`;
-    // A host that a flag asks about is no claim. Where the system and Ansible's version are both only inferred, one of them is wrong.
-    const isClaim = setup.hostSource !== 'chosen' && (isAnsibleStated(context) || members.some(({ basis }) => basis === 'declared'));
-    context.report({ location, severity: isClaim ? 'warning' : 'hint', message });
+    context.report({ location, severity: isContradiction(context, members, tooOld) ? 'warning' : 'hint', message });
   },
 };
