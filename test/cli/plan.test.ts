@@ -213,3 +213,27 @@ test('machines that may run any of several systems are named once in their colum
   const { stdout } = await rolecast(project, ['plan', 'site.yml', '-i', 'hosts', '--limit', 'all']);
   expect(stdout).toContain('╭ web1, web2 (debian-12, debian-13 or rocky-9)\n');
 });
+
+test('handlers stand after all the roles of their play', async () => {
+  const role = (name: string) => `
+    #- roles/${name}/tasks/main.yml
+    - { name: Do ${name}, command: x, notify: Restart ${name} }
+    #- roles/${name}/handlers/main.yml
+    - { name: Restart ${name}, ping: }`;
+  const { stdout } = await rolecast(`\n    #- site.yml\n    - { hosts: all, roles: [a, b] }${role('a')}${role('b')}`, [
+    'plan',
+    'site.yml',
+    '--host',
+    'arch',
+  ]);
+  expect(stdout.match(/(play|role|Do|Restart) \w+|handlers/g)?.join(', ')).toBe(
+    'play all, role a, Do a, role b, Do b, handlers, role a, Restart a, role b, Restart b',
+  );
+});
+
+test.each([
+  [['plan', 'roles/web', '--explain', 'nope'], 'The plan has no package or task "nope".\n'],
+  [['plan', '.'], '. is neither a role nor a playbook. Name one of them: roles/web.\n'],
+])('%j suggests no name that is far off', async (args, message) => {
+  expect((await rolecast(ROLE, args)).stderr).toBe(`rolecast: ${message}`);
+});

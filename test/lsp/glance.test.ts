@@ -87,7 +87,7 @@ describe('inlay hints', () => {
       'etcd: «Rocky · only in group etcd»',
       'fancy: «skipped because of flavour»',
       'lucky: «depends»',
-      'pacman: «never»',
+      'pacman: «none of the 5 hosts»',
     ]);
   });
 

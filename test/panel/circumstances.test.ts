@@ -132,3 +132,8 @@ describe('a long plan', () => {
     ]);
   });
 });
+
+it("offers a variable that only a play's `hosts` reads", async () => {
+  const { ask } = await openPanel('#- site.yml\n- { hosts: "web:&{{ env }}", tasks: [ping: ] }', 'site.yml');
+  expect((await ask('options', {})).variables.map(({ name }) => name)).toEqual(['env']);
+});

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { startingPoint } from '../../client/src/panel/compare-sides';
 import type { ComparisonView } from '../../server/src/ide/panel/messages';
 import { openPanel } from './support';
 
@@ -38,6 +39,22 @@ describe('a move', () => {
       ]),
     );
     expect(view.files).toEqual([{ dest: '/etc/a', before: 'deb bookworm-backports\n', after: 'deb trixie-backports\n' }]);
+  });
+
+  it.each([
+    [['debian-12'], 'debian-12', 'debian-13'],
+    [['debian-12', 'debian-13', 'debian-sid'], 'debian-12', 'debian-13'],
+    [['arch', 'fedora-coreos', 'fedora-45'], 'fedora-44', 'fedora-45'],
+  ])('of %j starts between two numbered releases', async (hosts, before, after) => {
+    const { ask, view } = await openPanel(ROLE);
+    expect(startingPoint('hosts', await view({ hosts }), await ask('options', {}))).toEqual({ of: 'hosts', before, after });
+  });
+
+  it('counts a failing task and its finding as one, and says where the finding is', async () => {
+    const { ask } = await openPanel('- apt: { name: curl }');
+    const view = await ask('compare', { comparison: { of: 'hosts', before: 'debian-12', after: 'rocky-9' } });
+    expect([view.headline, view.sections[0]!.count]).toEqual(['1 thing newly breaks', 1]);
+    expect(lines(view)).toContainEqual(expect.stringMatching(/^Newly breaks: breaks wrong-module.* \(tasks\/main.yml:1\)$/));
   });
 
   it('to another Ansible shows what breaks', async () => {

@@ -67,7 +67,9 @@ Findings
   it('puts a new failure in the headline, and gives versioned JSON', async () => {
     const { diff, replace } = start();
     replace(TASKS, "  when: ansible_facts.os_family == 'Debian'\n", '');
-    expect((await diff()).stdout).toMatch(/changes on 1 of 3 hosts, new failures on 1\n\nNewly breaks\n +rocky-9:\s+✗ Helpers now fails: /);
+    expect((await diff()).stdout).toMatch(
+      /changes on 1 of 3 hosts, new failures on 1\n\nNewly breaks\n +rocky-9:\s+✗ Helpers now fails, and the run stops there: /,
+    );
     expect(JSON.parse((await diff('--format', 'json')).stdout)).toMatchObject({
       version: 1,
       before: 'HEAD',

@@ -1,7 +1,8 @@
 import type { JSX } from 'preact';
-import type { Comparison, OptionsView, PlanView } from '../../../server/src/ide/panel/messages';
+import type { Comparison, OptionsView } from '../../../server/src/ide/panel/messages';
 import { useAnswer } from './bridge';
 import { Changes } from './changes';
+import { sidesOf, startingPoint } from './compare-sides';
 import type { Context } from './state';
 import { Icon, Placeholder, Select, Tool } from './widgets';
 
@@ -11,24 +12,6 @@ const KINDS = [
   ['git', 'With a git ref'],
   ['entryPoints', 'Two entry points'],
 ] as const;
-
-function sidesOf(of: string, { hosts, ansibleVersions, entryPoints }: OptionsView): readonly string[] {
-  return of === 'hosts' ? hosts.map(({ id }) => id) : of === 'ansible' ? ansibleVersions : entryPoints;
-}
-
-/** A move starts from the newest planned release of a product, and leads to the next release. */
-function startingPoint(of: string, view: PlanView, options: OptionsView): Comparison {
-  const sides = sidesOf(of, options);
-  if (of === 'git') return { of, before: 'HEAD' };
-  if (of === 'entryPoints') return { of, before: sides[0] ?? 'main', after: sides[1] ?? 'main' };
-  if (of === 'ansible') return { of, before: view.ansible === sides[0] ? (sides[1] ?? '') : view.ansible, after: sides[0] ?? '' };
-  const productOf = (id: string): string => id.replace(/-[^-]*$/, '');
-  const planned = view.hosts.map(({ system }) => system).filter((id) => sides.includes(id));
-  const before = planned.findLast((id) => productOf(id) === productOf(planned[0] ?? '')) ?? sides[0] ?? '';
-  const [previous, next] = [-1, 1].map((step) => sides[sides.indexOf(before) + step]);
-  const isLast = productOf(next ?? '') !== productOf(before) && productOf(previous ?? '') === productOf(before);
-  return isLast ? { of: 'hosts', before: previous ?? '', after: before } : { of: 'hosts', before, after: next ?? before };
-}
 
 export function CompareTab(context: Context): JSX.Element {
   const { answer, error } = useAnswer('options', {}, context.view);

@@ -97,9 +97,11 @@ function withHeadings(rows: readonly TaskRow[], plans: readonly HostPlan[], isRo
     const titles = trail.map(({ kind, title, path }) =>
       path === undefined ? (kind === 'rescue' ? title : `${kind} ${title}`) : path.replace(/.*\//, ''),
     );
+    const plays = trail.filter(({ kind }) => kind === 'play').length;
     const headings = [
+      ...titles.slice(0, plays),
       ...(sample.frame.inHandlers ? ['handlers'] : []),
-      ...titles.slice(isRole && (!sample.frame.inHandlers || titles.length === 1) ? 1 : 0),
+      ...titles.slice(isRole && (!sample.frame.inHandlers || titles.length === 1) ? 1 : plays),
     ];
     const firstNew = headings.findIndex((heading, index) => previous[index] !== heading);
     previous = headings;

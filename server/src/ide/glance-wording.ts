@@ -64,7 +64,8 @@ function labelOf(results: readonly OnHost[], hosts: readonly Host[], hostsLength
     const variable = blocker?.();
     if (variable !== undefined) return `skipped because of ${variable}`;
   }
-  return 'never';
+  // It may well apply to a system that is not planned.
+  return hosts.length === 1 ? `not on ${hosts[0]?.id}` : `none of the ${hosts.length} hosts`;
 }
 
 function headingOf({ verdict, cause, offBy }: OnHost, verb: string): string {

@@ -8,6 +8,7 @@ import type { HostFile } from '../plan/query/files';
 import { isNoLog } from '../plan/query/scope';
 import { secretsOfRun, secretsOfStep } from '../plan/query/secrets';
 import type { HostPlan, Run, Step, Verdict } from '../plan/query/steps';
+import { stopOf } from '../plan/query/stops';
 import type { Severity } from '../rules/engine/rule';
 import { diffLibrary } from './align';
 import { relocated, type FieldChange, type FileChange, type PackageChange, type PlanDifference, type TaskChange } from './compare';
@@ -41,6 +42,8 @@ export interface TaskDelta extends Placed {
   readonly after: Verdict | undefined;
   /** Why it now fails, or what it now depends on. */
   readonly reason: string | undefined;
+  /** Whether its failure ends a real run. The plan, and so the comparison, goes on. */
+  readonly stopsRun: boolean;
   readonly isHandler: boolean;
   /** Whether the absent side does run such a task, only less often. */
   readonly isRepeat: boolean;
@@ -192,6 +195,7 @@ function taskDeltas({ title: name, before, after, fields, isMoved }: TaskChange,
     before: before?.verdict,
     after: after?.verdict,
     reason: isAlike ? undefined : reasonFor(after),
+    stopsRun: after !== undefined && after === stopOf(plans.after),
     isHandler: step.frame.inHandlers,
     isRepeat: !(before && after) && other.steps.some((each) => each.verdict !== 'skipped' && isSameTask(each, step)),
     oldName,

@@ -126,7 +126,7 @@ function reachOf(changed: readonly HostDiff[]): string | undefined {
 }
 
 /** A task that fails and the finding that says why are one. */
-function countBreaks(hosts: readonly HostDiff[]): number {
+export function countBreaks(hosts: readonly HostDiff[]): number {
   const all = hosts.flatMap(({ deltas }) => deltas.filter(isBreak).flatMap(({ location }) => location ?? []));
   const places = [...new Map(all.map((place) => [`${place.file.path}:${place.start}:${place.end}`, place])).values()];
   return places.filter((place) => !places.some((other) => other !== place && encloses(place, other))).length;

@@ -54,13 +54,13 @@ function packageWording({ before, after, manager }: PackageDelta): Wording {
   };
 }
 
-function taskWording({ before, after, reason = '', isHandler, isRepeat, oldName, follows }: TaskDelta): Wording {
+function taskWording({ before, after, reason = '', stopsRun, isHandler, isRepeat, oldName, follows }: TaskDelta): Wording {
   const why = phraseOf(reason);
   if (before === after) {
     const moved: Phrase = follows === undefined ? [] : follows === '' ? [' now runs first'] : [' now runs after ', { code: follows }];
     return { mark: '~', detail: [...moved, ...(oldName === undefined ? [] : [' (was named ', { code: oldName }, ')'])] };
   }
-  if (after === 'fails') return { mark: '✗', detail: [' now fails: ', ...why] };
+  if (after === 'fails') return { mark: '✗', detail: [` now fails${stopsRun ? ', and the run stops there' : ''}: `, ...why] };
   if (isRepeat) return { mark: '~', detail: [` is reached ${after ? 'more' : 'less'} often`] };
   if (!after) return { mark: '−', detail: bracketed([isHandler && 'handler', before === 'fails' && 'it failed']) };
   if (before) return { mark: '~', detail: [' now ', ...(after === 'runs' ? ['runs'] : why), ` (it ${VERDICT_WORDS[before]})`] };

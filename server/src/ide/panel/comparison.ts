@@ -1,10 +1,12 @@
+import { fileAndLine } from '../../base/paths';
 import type { Location } from '../../base/source';
 import type { Analysis } from '../../plan/query/analysis';
+import type { Project } from '../../project/project';
 import type { Workspace } from '../../project/workspace';
 import { analyseForReview, analyseLike, analyseVersion } from '../../review/counterpart';
 import { diffVersions, type Diff } from '../../review/diff';
 import { targetMove } from '../../review/moves';
-import { headline, sectionsOf, type Line } from '../../review/report';
+import { countBreaks, headline, sectionsOf, type Line } from '../../review/report';
 import type { ChangeView, Comparison, ComparisonView, Place } from './messages';
 import { placeOf } from './places';
 
@@ -16,52 +18,53 @@ function placeIn(workspace: Workspace, location: Location | undefined): Place | 
   return location && workspace.source(location.file.path)?.text === location.file.text ? placeOf(location) : undefined;
 }
 
-function viewOf(workspace: Workspace, before: string, after: string, diff: Diff, isMove: boolean): ComparisonView {
+function viewOf({ workspace, root }: Project, before: string, after: string, diff: Diff, isMove: boolean): ComparisonView {
   const files: ComparisonView['files'][number][] = [];
-  const changeOf = ({ mark, subject, detail, patch, delta }: Line): ChangeView => {
+  const changeOf = ({ mark, subject, detail, patch, location, delta }: Line): ChangeView => {
     const lines = patch?.trimEnd().split('\n') ?? [];
     const hasTexts = delta.kind === 'file' && delta.before !== delta.after;
     return {
       change: CHANGES[mark],
       label: subject,
-      detail,
+      // One rule often says the same of several tasks.
+      detail: delta.kind === 'finding' && location ? [...detail, ` (${fileAndLine(root, location)})`] : detail,
       place: placeIn(workspace, delta.location),
       patch: patch && [...lines.slice(0, MAX_PATCH_LINES), ...(lines.length > MAX_PATCH_LINES ? ['…'] : [])].join('\n'),
       file: hasTexts ? files.push({ dest: subject, before: delta.before ?? '', after: delta.after ?? '' }) - 1 : undefined,
     };
   };
-  const sections = sectionsOf(diff).map(({ title, count, groups }) => ({
+  const sections = sectionsOf(diff).map(({ kind, title, count, groups }) => ({
     title,
-    count,
+    count: kind === 'break' ? countBreaks(diff.hosts) : count,
     groups: groups.map(({ hosts, under, lines }) => ({
       where: diff.hosts.length > 1 || under.length > 0 ? [hosts, ...under] : [],
       changes: lines.map(changeOf),
     })),
   }));
-  const problems = [...new Set([...diff.problems.before, ...diff.problems.after].map(({ message }) => `Not compared: ${message}`))];
+  const problems = [
+    ...new Set(
+      [...diff.problems.before, ...diff.problems.after].map(
+        ({ location, message }) => `Not compared: ${fileAndLine(root, location)}: ${message}`,
+      ),
+    ),
+  ];
   return { before, after, headline: headline(diff, isMove), notes: [...diff.notes, ...problems], sections, files };
 }
 
 /** `atRef` is the project as it was at the ref of a comparison with git. It yields after each plan. */
 export function* comparisonView(analysis: Analysis, comparison: Comparison, atRef: Workspace | undefined): Generator<void, ComparisonView> {
   const { setup } = analysis;
-  const { workspace } = setup.project;
+  const { project } = setup;
   if (comparison.of === 'git') {
     const current = setup.hostSource === 'chosen' ? analysis : analyseForReview(setup, { ...setup.scenario, hosts: undefined });
     const diff = yield* diffVersions(atRef && analyseVersion(atRef, current.setup), current);
-    return viewOf(workspace, comparison.before, 'the working tree', diff, false);
+    return viewOf(project, comparison.before, 'the working tree', diff, false);
   }
   const { of, before, after } = comparison;
   if (of === 'entryPoints')
-    return viewOf(
-      workspace,
-      before,
-      after,
-      yield* diffVersions(analyseLike(setup, setup, before), analyseLike(setup, setup, after)),
-      false,
-    );
+    return viewOf(project, before, after, yield* diffVersions(analyseLike(setup, setup, before), analyseLike(setup, setup, after)), false);
   const move = yield* of === 'hosts'
     ? targetMove(setup, { ...setup.scenario, ansible: setup.semantics.version, hosts: [before], limit: undefined }, { host: after })
     : targetMove(setup, { ...setup.scenario, ansible: before }, { ansible: after });
-  return viewOf(workspace, move.before, move.after, move, true);
+  return viewOf(project, move.before, move.after, move, true);
 }

@@ -34,8 +34,9 @@ class Levers {
   add(plan: HostPlan): void {
     for (const step of plan.steps) {
       for (const { value } of conditionsOf(step)) this.read(step.scope, value, true);
-      for (const { input } of step.runs)
-        if (input?.variable !== undefined && !this.scopes.has(input.variable)) this.scopes.set(input.variable, step.scope);
+      for (const cause of step.runs.flatMap(({ input, doubt }) => [input, doubt]))
+        if (cause?.kind === 'input' && cause.variable !== undefined && !this.scopes.has(cause.variable))
+          this.scopes.set(cause.variable, step.scope);
       for (const tag of [...step.frame.tags, ...step.task.tags]) if (typeof tag === 'string') this.tags.add(tag);
       const { play } = step.frame;
       if (play && this.isNew(play)) for (const group of groupsNamedIn(play.hosts)) this.groups.add(group);

@@ -106,6 +106,8 @@ export function taskRows(plans: readonly HostPlan[]): TaskRow[] {
         .reverse()
         .flatMap(({ node, path, kind, title }) => [
           node ?? (step.frame.inHandlers ? `handlers of ${title}` : title),
+          // A role's handlers run with those of its play, and not after its own tasks.
+          kind === 'play' && step.frame.inHandlers ? 'handlers' : '',
           path ?? (kind === 'role' ? title : ''),
         ]);
       const place = [...keys.filter((key) => key !== ''), step.task.node].reduce(enter, root);
