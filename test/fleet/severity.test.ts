@@ -119,3 +119,28 @@ test('machines that may be of any of several families are not judged on each', (
   expect(onImages('box = "debian/bookworm64"\nbox = "rockylinux/9"')).toEqual([]);
   expect(onImages('box = "rockylinux/9"')).toEqual(['warning no-such-account']);
 });
+
+test('a role’s variable that is given its own name asks for an extra var, unless it hides a value', () => {
+  const project =
+    '#- site.yml\n- { hosts: all, roles: [{ role: app, vars: { login: "{{ login }}" } }] }\n#- roles/app/tasks/main.yml\n- user: { name: "{{ login }}" }\n';
+  expect([said(project), said(`${project}#- group_vars/all.yml\nlogin: ann`)]).toEqual([['hint task-fails'], ['warning task-fails']]);
+});
+
+test('a role that was copied in claims no systems, and its test playbook is not the project’s', () => {
+  const project = `#- README.md\n#- site.yml\n- { hosts: all, roles: [own, app] }\n#- roles/own/tasks/main.yml\n- apt: { name: git }
+#- roles/app/tasks/main.yml\n- package: { name: apache2 }\n#- roles/app/test.yml\n- { hosts: all, tasks: [include_tasks: gone.yml] }
+#- roles/app/meta/main.yml\ngalaxy_info: { platforms: [{ name: EL, versions: ["9"] }] }\n`;
+  const all = (more: string) => serious([...said(project + more), ...said(project + more, 'roles/app/test.yml')]);
+  expect([all(''), all('#- roles/app/CHANGELOG.md\n1.0')]).toEqual([['warning no-such-package', 'error missing-file'], []]);
+});
+
+test('a collection’s systems are not those of a role that only helps its tests', () => {
+  const collection = (path: string) =>
+    serious(
+      said(
+        `#- galaxy.yml\nnamespace: a\n#- README.md\n## Supported systems\n- Debian 12\n#- ${path}/tasks/main.yml\n- package: { name: httpd }`,
+        path,
+      ),
+    );
+  expect([collection('roles/web'), collection('helpers/web')]).toEqual([['warning no-such-package'], []]);
+});

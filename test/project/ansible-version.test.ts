@@ -58,6 +58,18 @@ test('playbooks that rest on `include` are run with an Ansible that has it', () 
   expect(required('tasks/a.yml', '- include: b.yml\n#- tasks/b.yml\n- include: c.yml').version).toBe(NEWEST_ANSIBLE);
 });
 
+test('so are those that rest on `warn`, unless it is a leftover', () => {
+  const roles = (names: string) =>
+    [...names].map((name) => `#- roles/${name}/tasks/main.yml\n- command: ls\n  args:\n    warn: no\n`).join('');
+  expect([ofDeployment(roles('abcd')).older, ofDeployment(roles('abc')).older]).toEqual(['2.13', undefined]);
+});
+
+test('a pin may lie far above the playbooks, or in a script’s variable', () => {
+  const deep = openFixture('#- src/app/ansible/ansible.cfg\n[defaults]\n#- pyproject.toml\ndependencies = ["ansible~=9.3"]').workspace;
+  expect(requiredAnsible(projectFor(deep, `${ROOT}/src/app/ansible`)).version).toBe('2.16');
+  expect(ofDeployment('#- scripts/setup.sh\nANSIBLE_VERSION="${ANSIBLE_VERSION:-10.7.0}"').version).toBe('2.17');
+});
+
 test('what a pinned old Ansible still has is not reported as removed', () => {
   const tasks = '- command: { cmd: ls, warn: false }\n- postgresql_user: { name: a, priv: ALL }\n#- requirements.txt\n';
   const removed = (pin: string) => findingsOf(tasks + pin).filter(({ rule }) => rule === 'removed-from-ansible').length;

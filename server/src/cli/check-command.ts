@@ -14,7 +14,7 @@ import { RULES } from '../rules/registry';
 import type { MaskedFinding } from '../rules/engine/masking';
 import { isFailure, type CoverageReport } from '../rules/engine/coverage';
 import type { Finding } from '../rules/engine/rule';
-import { withFewHints } from '../rules/engine/severity';
+import { asRun, withFewHints } from '../rules/engine/severity';
 import { fixUntilStable, writableFiles, writeTexts, type Fixing } from './check-fix';
 import { codeQualityReport, githubAnnotations, resultJson } from './check-formats';
 import { coverageReport, distinctFindings, runCall, runJobs, type Call, type CheckResult, type Outcome } from './check-run';
@@ -156,14 +156,15 @@ export const check: Command = (args, terminal) => {
   if (isWriting && baselinePath !== configuredBaseline(project))
     terminal.err('To use it, pass --baseline, or name it under `baseline` in .rolecast.yml.\n');
 
-  const open = isWriting ? [] : shown(outcomes);
+  const unaccepted = isWriting ? [] : shown(outcomes);
+  const open = asRun(workspace, paths, unaccepted);
   const kept = new Set<Finding>(values['all-hints'] ? open : withFewHints(open).shown);
   const findings = open.filter((finding) => kept.has(finding));
   const result: CheckResult = {
     findings,
     outcomes,
     coverage,
-    inBaseline: all.length - open.length,
+    inBaseline: all.length - unaccepted.length,
     hiddenHints: open.filter((finding) => !kept.has(finding)),
   };
   if (format === 'text') terminal.out(findings.map((finding) => findingText(finding, terminal)).join(''));

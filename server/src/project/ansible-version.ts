@@ -3,9 +3,10 @@ import { joinPath } from '../base/paths';
 import { canManage, type Host } from '../catalog/hosts';
 import { ANSIBLE_VERSIONS, NEWEST_ANSIBLE, semanticsFor, type Semantics } from '../catalog/semantics';
 import { mapOf } from '../model/values';
-import { foldersAround } from './fleet/project-clues';
-import { isTestFile, yamlPaths, type Project } from './project';
-import { looksLikeRole, type Role } from './role';
+import { yamlPaths, type Project } from './project';
+import { ancestorsOf } from './project-root';
+import type { Role } from './role';
+import { isPublished, isThirdParty } from './third-party';
 
 export interface VersionChoice {
   readonly version: string;
@@ -74,20 +75,22 @@ const PIP_INSTALL = /\bpip[3x]? install\b.*?[\s"']ansible([-_]core)?((?:[=~]=|<=
 const README_PIN: Pin = [/^README\.md$/, PIP_INSTALL];
 
 /** What a project's scripts install. A role's or collection's only install it for their tests. */
-const SCRIPT_PIN: Pin = [/^(Makefile|Dockerfile|Containerfile|[^/]*\.sh|\.(gitlab-ci|travis)\.yml|\.github\/workflows\/.*)$/, PIP_INSTALL];
+const SCRIPT = /^(Makefile|Dockerfile|Containerfile|.*\.sh|\.(gitlab-ci|travis)\.yml|\.github\/workflows\/.*)$/;
+const SCRIPT_PINS: readonly Pin[] = [
+  [SCRIPT, PIP_INSTALL],
+  [SCRIPT, /\bANSIBLE(_CORE)?_VERSION *[:?]?[:=] *["']?(?:\$\{\w+:-)?(\d+\.[\d.]+)/g],
+];
 
-const FOLDERS_WITH_PINS = ['', 'requirements/', '.github/workflows/'];
-
-const isPublished = perObject(
-  ({ workspace, root }: Project) => looksLikeRole(workspace, root) || workspace.isFile(joinPath(root, 'galaxy.yml')),
-);
+const FOLDERS_WITH_PINS = ['', 'requirements/', 'scripts/', 'bin/', '.github/workflows/'];
 
 /** By folder around the project, the nearest first: the files that may hold a pin. */
 const filesWithPins = perObject((project: Project) =>
-  foldersAround(project).map((folder) => {
-    const names = FOLDERS_WITH_PINS.flatMap((below) => project.workspace.list(joinPath(folder, below)).map((name) => below + name));
-    return { folder, names: names.filter((name) => [...PINS, README_PIN, SCRIPT_PIN].some(([file]) => file.test(name))) };
-  }),
+  ancestorsOf(project.workspace, project.root)
+    .filter((folder) => project.mayRead(folder))
+    .map((folder) => {
+      const names = FOLDERS_WITH_PINS.flatMap((below) => project.workspace.list(joinPath(folder, below)).map((name) => below + name));
+      return { folder, names: names.filter((name) => [...PINS, README_PIN, ...SCRIPT_PINS].some(([file]) => file.test(name))) };
+    }),
 );
 
 interface Requirement {
@@ -113,47 +116,69 @@ function findRequirements(project: Project): Requirement[] {
   const stated = [...(runtime ? [{ source: RUNTIME, ...runtime }] : []), ...nearest(PINS)];
   if (stated.length > 0) return stated;
   // Of the versions that a README and some scripts name, the older ones are leftovers or tests.
-  const mentioned = nearest(isPublished(project) ? [README_PIN] : [README_PIN, SCRIPT_PIN]);
+  const mentioned = nearest(isPublished(project) ? [README_PIN] : [README_PIN, ...SCRIPT_PINS]);
   return mentioned.sort((a, b) => b.newest - a.newest).slice(0, 1);
 }
 
 const minorOf = (version: string): number => semanticsFor(version).minor;
 
-const OLD_INCLUDE = /^[ \t]*(?:-[ \t]+)?include:[ \t]+\S+\.ya?ml\b/m;
-const NEW_INCLUDE = /\b(?:include|import)_(?:tasks|playbook):/;
-const LEFTOVERS = { files: 1, share: 0.1 };
+/** A form that newer versions refuse. In more than `leftovers` files, it is no slip. */
+interface OldForm {
+  readonly name: string;
+  readonly pattern: RegExp;
+  /** The last minor version that takes it. */
+  readonly until: number;
+  readonly leftovers: number;
+}
 
-/** Searched once: a file that gains an `include` later is a slip, and no evidence. */
-const filesByInclude = perObject((project: Project) => {
-  const paths = isPublished(project) ? [] : yamlPaths(project).filter((path) => !isTestFile(project, path));
-  const having = (pattern: RegExp): string[] => paths.filter((path) => pattern.test(project.read(path)?.text ?? ''));
+const OLD_FORMS: readonly OldForm[] = [
+  { name: '`warn`', pattern: /^[ \t]+warn:[ \t]+(no|false)\b/im, until: 13, leftovers: 3 },
+  { name: '`include`', pattern: /^[ \t]*(?:-[ \t]+)?include:[ \t]+\S+\.ya?ml\b/m, until: 15, leftovers: 1 },
+  { name: 'a list under `vars`', pattern: /^[ \t]+vars:[ \t]*\r?\n[ \t]+- \w+:/m, until: 17, leftovers: 3 },
+];
+
+/** In a large project, as many files as this may be out of use. */
+const LEFTOVER_SHARE = 0.02;
+
+/** Searched once: a file that gains such a form later has a slip, and is no evidence. */
+const filesByForm = perObject((project: Project) => {
+  const paths = isPublished(project) ? [] : yamlPaths(project);
   const isTasks = (path: string): boolean => /\/(tasks|handlers)\//.test(path) || project.mayBePlaybook(path);
-  const old = having(OLD_INCLUDE).filter(isTasks);
-  return { old, modern: old.length > 0 ? having(NEW_INCLUDE).length : 0 };
+  const isOwn = (path: string): boolean => ((role) => !role || !isThirdParty(role))(project.roleOf(path));
+  return OLD_FORMS.map((form) => ({ form, paths: paths.filter((path) => hasForm(project, path, form) && isTasks(path) && isOwn(path)) }));
 });
 
-/** Playbooks that rest on `include` work for whoever runs them, and so are run with an Ansible that has it. */
-function byOldIncludes(project: Project): VersionChoice | undefined {
-  const { old, modern } = filesByInclude(project);
-  const { length } = old.filter((path) => OLD_INCLUDE.test(project.read(path)?.text ?? ''));
-  const version = ANSIBLE_VERSIONS.findLast((each) => semanticsFor(each).hasBareInclude);
-  if (version === undefined || length <= Math.max(LEFTOVERS.files, LEFTOVERS.share * modern)) return undefined;
-  return {
-    version,
-    source: 'the newest that has `include`',
-    note: `${length} files use \`include\`, so Rolecast follows ansible-core ${version}, the last that has it. \`--ansible ${NEWEST_ANSIBLE}\` shows what an upgrade breaks.`,
-  };
+function hasForm(project: Project, path: string, { pattern }: OldForm): boolean {
+  return pattern.test(project.read(path)?.text ?? '');
+}
+
+/** Playbooks that rest on an old form work for whoever runs them, and so are run with an Ansible that takes it. */
+function byOldForms(project: Project): VersionChoice | undefined {
+  for (const { form, paths } of filesByForm(project)) {
+    const { length } = paths.filter((path) => hasForm(project, path, form));
+    if (length <= Math.max(form.leftovers, LEFTOVER_SHARE * yamlPaths(project).length)) continue;
+    const note =
+      `${length} files use ${form.name}, which works only up to ansible-core 2.${form.until}, so they are checked for that. ` +
+      `\`--ansible ${NEWEST_ANSIBLE}\` shows what an upgrade breaks.`;
+    return { ...upTo(form.until, `${length} files use ${form.name}`), note };
+  }
+  return undefined;
+}
+
+function upTo(minor: number, source: string): VersionChoice {
+  const version = ANSIBLE_VERSIONS.findLast((each) => minorOf(each) <= minor);
+  return version === undefined ? { version: ANSIBLE_VERSIONS[0] ?? NEWEST_ANSIBLE, source, older: `2.${minor}` } : { version, source };
 }
 
 /** The newest ansible-core that the project's own files allow. */
 export function requiredAnsible(project: Project): VersionChoice {
   const requirements = project.derive(findRequirements);
   const strictest = requirements.toSorted((a, b) => Math.sign(a.newest - b.newest) || 0)[0];
-  if (!strictest) return project.derive(byOldIncludes) ?? UNSTATED;
-  const version = ANSIBLE_VERSIONS.findLast((each) => minorOf(each) <= strictest.newest) ?? ANSIBLE_VERSIONS[0] ?? NEWEST_ANSIBLE;
+  if (!strictest) return project.derive(byOldForms) ?? UNSTATED;
+  const choice = upTo(strictest.newest, strictest.source);
+  const { version } = choice;
   const unmet = version === NEWEST_ANSIBLE ? requirements.find(({ oldest }) => oldest > minorOf(NEWEST_ANSIBLE)) : undefined;
-  if (strictest.newest < minorOf(version)) return { version, source: strictest.source, older: `2.${strictest.newest}` };
-  if (!unmet) return { version, source: strictest.source };
+  if (!unmet) return choice;
   const required = Number.isFinite(unmet.oldest) ? `ansible-core 2.${unmet.oldest}` : 'a later ansible-core';
   return {
     version,

@@ -4,7 +4,7 @@ import { itemsOf, mapOf, textOf } from '../model/values';
 import type { YamlDocument } from '../yaml/nodes';
 import type { Project } from './project';
 import { ancestorsOf } from './project-root';
-import type { Role } from './role';
+import { looksLikeRole, type Role } from './role';
 
 /** The folders into which `ansible-galaxy` installs the roles of a requirements file. */
 const requiredNames = perObject(({ root }: YamlDocument) =>
@@ -43,4 +43,18 @@ export function isThirdParty({ project, path }: Role): boolean {
     project.derive(requiredRoles).has(baseName(path)) ||
     submodules(project).some((folder) => isInside(folder, path))
   );
+}
+
+/** Whether the project is itself a role or a collection, which others run in their own way. */
+export const isPublished = perObject(
+  ({ workspace, root }: Project) =>
+    looksLikeRole(workspace, root) || /^namespace:/m.test(workspace.source(joinPath(root, 'galaxy.yml'))?.text ?? ''),
+);
+
+const hasOwnPapers = ({ project, path }: Role): boolean =>
+  project.workspace.list(path).some((name) => /^(licen[sc]e|copying|changelog)\b/i.test(name));
+
+/** Whether a role was copied in from elsewhere: it has a licence or a changelog of its own, where the project's roles do not all have. */
+export function isCopiedIn(role: Role): boolean {
+  return !isPublished(role.project) && hasOwnPapers(role) && !role.project.roles.every(hasOwnPapers);
 }

@@ -1,4 +1,5 @@
 import { cached, perObject } from '../../base/cache';
+import { isInside, joinPath } from '../../base/paths';
 import { HOSTS, type Host } from '../../catalog/hosts';
 import type { Play } from '../../model/playbook';
 import { playsIn, isUnconditional, callSitesOf, playOf, type CallSite } from '../../project/call-sites';
@@ -9,7 +10,7 @@ import { eachOf, asMember, ANY_HOST, anyOf, fromPool, guessed, narrow, NO_POOL, 
 import { imagesOfRole } from '../../project/fleet/project-clues';
 import { isTestFile, type Project } from '../../project/project';
 import type { Role } from '../../project/role';
-import { isThirdParty } from '../../project/third-party';
+import { isCopiedIn, isPublished } from '../../project/third-party';
 import { fleetsOf, type Fleets } from './fleets';
 import { isOnController } from './play-pattern';
 
@@ -98,12 +99,15 @@ function ofRoleAlone(fleets: Fleets, role: Role, tasksFrom: string | undefined):
   const { evidence, isDeployment } = fleets;
   const platforms = platformsOf(role);
   const unused = (choice: FleetChoice, isUnused: boolean): FleetChoice => ({ ...choice, fleet: { ...choice.fleet, isUnused } });
-  if (platforms.length > 0)
-    return unused(byPlatforms(fleets, platforms, isDeployment ? 'inferred' : 'declared'), isDeployment && evidence.isBorrowed(role));
+  const { root } = fleets.project;
+  // A collection ships only what is under `roles`. Other roles help its tests, on some of its systems.
+  const isHelper = isPublished(fleets.project) && role.path !== root && !isInside(joinPath(root, 'roles'), role.path);
+  const isOthers = isHelper || (isDeployment ? evidence.isBorrowed(role) : isCopiedIn(role));
+  if (platforms.length > 0) return unused(byPlatforms(fleets, platforms, isDeployment || isOthers ? 'inferred' : 'declared'), isOthers);
   const needs = narrow(ANY_HOST, fleets.needs.ofRole(role, tasksFrom));
   const tests = evidence.testsOf(role);
   const tested = eachOf(
-    tests.length > 0 || isDeployment ? tests : [...evidence.readme.supported, ...evidence.images],
+    tests.length > 0 || isDeployment || isHelper ? tests : [...evidence.readme.supported, ...evidence.images],
     isDeployment ? needs : ANY_HOST,
   );
   if (tested.length > 0)
@@ -111,7 +115,7 @@ function ofRoleAlone(fleets: Fleets, role: Role, tasksFrom: string | undefined):
   const branches = branchesOfRole(role);
   const pool = isDeployment ? { ...NO_POOL, used: branches, releases: evidence.pool.releases } : { ...evidence.pool, named: [] };
   const choice = choiceOf(fleets, withBranches([asMember(fromPool(pool, needs))], branches, true));
-  return unused(choice, isDeployment);
+  return unused(choice, isDeployment || isHelper);
 }
 
 function ofCalledRole(fleets: Fleets, role: Role, sites: readonly CallSite[]): FleetChoice {
@@ -139,7 +143,8 @@ export function fleetOfRole(
   return cached(choicesOf(fleets), `role ${role.path}#${tasksFrom ?? ''} ${callSite?.id ?? ''} ${isPinned}`, (): FleetChoice => {
     const { project, isDeployment } = fleets;
     const hasOwnClaim = (): boolean =>
-      role.path === project.root || (!isThirdParty(role) && fleets.evidence.readme.supported.length === 0 && platformsOf(role).length > 0);
+      role.path === project.root ||
+      (!fleets.evidence.isBorrowed(role) && fleets.evidence.readme.supported.length === 0 && platformsOf(role).length > 0);
     if (!callSite || isTestFile(project, callSite.playbook) || (!isDeployment && hasOwnClaim()))
       return ofRoleAlone(fleets, role, tasksFrom);
     const isAnother = (site: CallSite): boolean => {

@@ -73,6 +73,8 @@ export function limitedMachines({ roster, source }: Fleets, limit: string): read
   if (!source) throw new InputError(`The limit "${limit}" needs an inventory. Name one with -i.`);
   const machines = roster.listed(limit);
   if (machines.length > 0) return machines;
+  if (roster.machines.size === 0 && !source.inventory.dynamic)
+    throw new InputError(`The inventory has no machines for the limit "${limit}".`);
   const why = source.inventory.dynamic
     ? ' Scripts and plugins are never run: save `ansible-inventory --list --yaml`, and give that with -i.'
     : '';

@@ -47,7 +47,7 @@ export interface Fleet {
   readonly unsimulated: readonly Unsimulated[];
   /** The members are machines that exist, so their SELinux mode and architecture are not in question. */
   readonly isDeployment: boolean;
-  /** It is that of a deployment's role which no play calls, and which lists no platforms and has no tests. */
+  /** It is that of a role which no play calls, and for whose systems the project does not answer. */
   readonly isUnused?: boolean;
 }
 

@@ -1,10 +1,10 @@
 import { cached } from '../../base/cache';
-import { isInside, joinPath } from '../../base/paths';
+import { isInside } from '../../base/paths';
 import type { SourceFile } from '../../base/source';
 import { isLinux } from '../../catalog/hosts';
 import { yamlPaths, type Project } from '../project';
-import { looksLikeRole, type Role } from '../role';
-import { isThirdParty } from '../third-party';
+import type { Role } from '../role';
+import { isCopiedIn, isPublished, isThirdParty } from '../third-party';
 import { distinct, familiesOf, overlap, type Clue } from './clue';
 import { branchesIn, filesOf, modulesIn, releasesIn, repositoriesIn } from './code-clues';
 import type { Pool } from './infer';
@@ -22,11 +22,11 @@ export class ProjectEvidence {
     private readonly hasMachines: boolean,
   ) {}
 
-  /** A third-party role; or, in a deployment, one that was copied in with its own licence. */
+  /** A third-party role; or one that was copied in, as any with its own licence is in a deployment. */
   isBorrowed(role: Role): boolean {
     const { workspace, root } = this.project;
     const hasLicence = (): boolean => workspace.list(role.path).some((name) => /^(licen[sc]e|copying)\b/i.test(name));
-    return isThirdParty(role) || (this.hasMachines && role.path !== root && hasLicence());
+    return isThirdParty(role) || isCopiedIn(role) || (this.hasMachines && role.path !== root && hasLicence());
   }
 
   private once<T>(key: string, make: () => T): T {
@@ -75,8 +75,7 @@ export class ProjectEvidence {
       const paths = yamlPaths(project).filter(this.isOwn);
       const listsPlatforms = (path: string): boolean =>
         path.includes('/meta/main.') && /^\s+platforms:/m.test(project.read(path)?.text ?? '');
-      const isCollection = /^namespace:/m.test(project.read(joinPath(project.root, 'galaxy.yml'))?.text ?? '');
-      if (isCollection || looksLikeRole(project.workspace, project.root) || !paths.some((path) => project.mayBePlaybook(path))) return true;
+      if (isPublished(project) || !paths.some((path) => project.mayBePlaybook(path))) return true;
       return paths.some(listsPlatforms) || this.readme.supported.length > 0 || familiesOf(this.images).size > 1;
     });
   }

@@ -1,5 +1,5 @@
 import { groupBy } from '../../base/cache';
-import { dirName } from '../../base/paths';
+import { dirName, isInside } from '../../base/paths';
 import type { Host } from '../../catalog/hosts';
 import { NEWEST_ANSIBLE } from '../../catalog/semantics';
 import { stepsOf, type Analysis } from '../../plan/query/analysis';
@@ -9,8 +9,11 @@ import { renderedTemplate, renderingFault } from '../../plan/query/sources';
 import { isReached, type Fault, type HostPlan, type Run, type Step } from '../../plan/query/steps';
 import { describeAssumption } from '../../plan/query/variants';
 import { requiredAnsible } from '../../project/ansible-version';
+import { projectFor } from '../../project/project';
+import type { Workspace } from '../../project/workspace';
 import { looksLikeRole } from '../../project/role';
-import { isThirdParty } from '../../project/third-party';
+import { isCopiedIn, isThirdParty } from '../../project/third-party';
+import { whyUnused, type Unused } from '../../project/unused';
 import { atMost, inFileOrder, isAtLeast, type Finding, type Severity } from './findings';
 import type { HostReport, Occurrence } from './host-report';
 import { assumptionsBehind } from './host-wording';
@@ -30,6 +33,7 @@ export const SEVERITY_TABLE = {
   'guessed, and it breaks on some': undefined,
   'the real system is not simulated': undefined,
   'the task is skipped, its failure is handled, or the role refuses the host': undefined,
+  'in a check of the whole project, code that its playbooks never run': 'hint',
   'a real run decides whether the task is reached, whatever the OS': 'warning',
   'what decides that may be a guard for the OS': undefined,
   'the fact about the OS is model-labelled': 'warning',
@@ -204,7 +208,7 @@ export class Spread {
 
 function isOfThirdParty({ project, path }: Setup): boolean {
   const folder = dirName(path);
-  return looksLikeRole(project.workspace, folder) && isThirdParty(project.role(folder));
+  return looksLikeRole(project.workspace, folder) && [isThirdParty, isCopiedIn].some((is) => is(project.role(folder)));
 }
 
 /** Somebody else's role is reported only for how the project calls it: no hints, and nothing in tasks that no host gets to. */
@@ -227,12 +231,39 @@ export function asCalled({ setup, plans }: Analysis, findings: readonly Finding[
   );
 }
 
+const NEVER_RUN: Record<Unused, string> = {
+  role: 'Nothing calls this role.',
+  'task file': 'Nothing includes this file.',
+  example: 'It is only an example or a test of the role.',
+};
+
+/** That a file cannot be read fails the check anyway, and that it is unused is the very fault of one for a system. */
+const OF_UNUSED_CODE_TOO = new Set(['yaml-syntax', 'unused-os-file']);
+
+/** What is never run breaks nothing: its faults are hints, and its hints are left out. Whoever names a role or a file in `paths` gets all. */
+export function asRun<F extends Finding>(workspace: Workspace, paths: readonly string[], findings: readonly F[]): F[] {
+  return findings.flatMap((finding) => {
+    const { path } = finding.location.file;
+    const project = projectFor(workspace, path);
+    const isNamed = paths.some((named) => isInside(named, path) && project.roles.some((role) => isInside(role.path, named)));
+    const isKept = isNamed || OF_UNUSED_CODE_TOO.has(finding.rule) || project.config.rules.has(finding.rule);
+    const why = isKept ? undefined : whyUnused(project, path);
+    if (why === undefined) return [finding];
+    if (finding.severity === 'hint') return [];
+    const severity = SEVERITY_TABLE['in a check of the whole project, code that its playbooks never run'];
+    return [{ ...finding, severity, message: `${finding.message} ${NEVER_RUN[why]}` }];
+  });
+}
+
 export const MAX_HINTS = 20;
 
-/** Keeps all errors and warnings, and hints up to the limit: one of each rule in turn, so that no rule crowds out the others. */
+/** Keeps all errors and warnings, and hints up to the limit: one of each rule in turn, and repeated messages last, so that none crowds out the others. */
 export function withFewHints(findings: readonly Finding[]): { shown: Finding[]; hidden: number } {
   const hints = findings.filter(({ severity }) => severity === 'hint');
-  const ranked = [...groupBy(hints, ({ rule }) => rule).values()].flatMap((same) => same.map((finding, turn) => ({ finding, turn })));
+  const firsts = new Set([...groupBy(hints, ({ message }) => message).values()].map(([first]) => first));
+  const ranked = [...groupBy(hints, (each) => `${each.rule} ${firsts.has(each)}`).values()].flatMap((same) =>
+    same.map((finding, turn) => ({ finding, turn: turn + (firsts.has(finding) ? 0 : hints.length) })),
+  );
   const hidden = new Set(
     ranked
       .sort((a, b) => a.turn - b.turn)

@@ -33,12 +33,17 @@ function isLeftAlone({ run }: Visit, { error }: Fault): boolean {
   return isSkippedResult(container) || /^(host)?vars\b/.test(lookupBehind(run.scope, error)?.subject ?? '');
 }
 
-/** Among defaults or a play's variables, `name: "{{ name }}"` says that the user must supply it. */
+/** Among defaults or a play's variables, or where it hides no other value, `name: "{{ name }}"` says that the user must supply it. */
 function asksForItself({ run: { scope } }: Visit, name: string): boolean {
-  const [binding] = scope.bindings(name);
-  const value = binding?.level === 'role default' || binding?.level === 'play var' ? binding.definition.value : undefined;
-  const expression = value instanceof Template ? soleExpression(value, false) : undefined;
-  return expression?.kind === 'name' && expression.name === name;
+  const bindings = scope.bindings(name);
+  const asking = bindings.filter(({ definition: { value } }) => {
+    const expression = value instanceof Template ? soleExpression(value, false) : undefined;
+    return expression?.kind === 'name' && expression.name === name;
+  });
+  const [first] = asking;
+  return (
+    first !== undefined && first === bindings[0] && (asking.length === bindings.length || /^(role default|play var)$/.test(first.level))
+  );
 }
 
 /** A command that is given a variable, and whose output guards the task, may well tell whether that variable suits the task. */

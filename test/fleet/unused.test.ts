@@ -1,0 +1,40 @@
+import { expect, test } from 'vitest';
+import { rolecast } from '../support/project';
+
+const FAULT = '- file: { path: /a, stat: absent }';
+const called = ['a', 'b', 'c'].map((name) => `#- roles/${name}/tasks/main.yml\n- ping:\n`).join('');
+const project = (more: string) => `#- site.yml\n- { hosts: all, roles: [a, b, c] }\n${called}${more}`;
+const old = `#- roles/old/tasks/main.yml\n${FAULT}\n`;
+
+async function said(fixture: string, path = '.'): Promise<string[]> {
+  const { findings } = JSON.parse((await rolecast(fixture, ['check', path, '--format', 'json'])).stdout);
+  return findings.map(({ severity, message }: { severity: string; message: string }) => `${severity}: ${message.replace(/.*[.?] /, '')}`);
+}
+const loudest = async (fixture: string, path?: string) => (await said(fixture, path)).map((each) => each.replace(/:.*/, ''));
+
+test.each([
+  [old, 'Nothing calls this role.'],
+  [`${old}#- other.yml\n- hosts: all\n  roles:\n    # - old\n    - a`, 'Nothing calls this role.'],
+  [`#- roles/a/tasks/old.yml\n${FAULT}`, 'Nothing includes this file.'],
+  [`#- roles/a/examples/use.yml\n- hosts: all\n  tasks:\n    ${FAULT}`, 'It is only an example or a test of the role.'],
+])('a fault in code that the playbooks never run is a hint (%#)', async (more, why) => {
+  expect(await said(project(more))).toEqual([`hint: ${why}`]);
+});
+
+test.each(['roles/old', 'roles/old/tasks/main.yml'])('whoever names %s gets its faults in full', async (path) => {
+  expect(await loudest(project(old), path)).toEqual(['error']);
+});
+
+test.each([
+  ['a variable lists it', '#- group_vars/all.yml\nextra_roles:\n  - old'],
+  ['a script names it', '#- run.sh\nansible all -m include_role -a name=old'],
+  ['it has tests', '#- roles/old/molecule/default/molecule.yml\ndriver: { name: docker }'],
+  ['the project is a collection', '#- galaxy.yml\nnamespace: a'],
+  ['the rule has a level of the user’s', '#- .rolecast.yml\nrules: { rejected-option: error }'],
+])('a role that no play calls is still judged where %s', async (_, more) => {
+  expect(await loudest(project(old + more))).toEqual(['error']);
+});
+
+test('so is one in a project whose playbooks call few of its roles', async () => {
+  expect(await loudest(`#- site.yml\n- { hosts: all, roles: [a] }\n${called}${old}`)).toEqual(['error']);
+});
