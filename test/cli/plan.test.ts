@@ -237,3 +237,13 @@ test.each([
 ])('%j suggests no name that is far off', async (args, message) => {
   expect((await rolecast(ROLE, args)).stderr).toBe(`rolecast: ${message}`);
 });
+
+test.each([
+  ['2.17', 'loop: "{{ wanted | dict2items }}"', ['lib12', 'lib13']],
+  ['2.17', 'with_dict: "{{ wanted }}"', Array(2).fill('lib{{ ansible_distribution_major_version }}')],
+  ['2.20', 'with_dict: "{{ wanted }}"', ['lib12', 'lib13']],
+])('under %s, %s gives a templated key as %j', async (ansible, loop, names) => {
+  const role = `- { apt: { name: "{{ item.key }}" }, ${loop} }\n#- vars/main.yml\nwanted: { "lib{{ ansible_distribution_major_version }}": 1 }`;
+  const { stdout } = await rolecast(role, ['plan', '.', '--host', 'debian-12,debian-13', '--ansible', ansible, '--format', 'json']);
+  expect(JSON.parse(stdout).hosts.map(({ packages }) => packages[0].name)).toEqual(names);
+});

@@ -1,4 +1,4 @@
-import { perObject } from '../base/cache';
+import { cached, perObject } from '../base/cache';
 import { SourceFile, type Location, type Span } from '../base/source';
 import { sharedName } from '../jinja/cache';
 import { holds, HOLDS } from '../jinja/contents';
@@ -60,14 +60,21 @@ function scalarValue(scalar: YamlScalar): Value {
     : plainScalar(scalar);
 }
 
-function convert(node: YamlNode, member: (node: YamlNode) => Value): Value {
-  if (node.kind === 'scalar') return node.value;
-  return node.kind === 'seq'
-    ? node.items.map(member)
-    : new Dict(node.entries.map((entry) => [plainScalar(entry.key), member(entry.value)]));
+/** The keys that have been read and hold a template, by their text. A string does not carry where it was written. */
+export const templatedKeys = new Map<string, Template>();
+
+function writtenKey(key: YamlScalar): Value {
+  const { value, tag } = key;
+  if (typeof value === 'string' && tag !== 'unsafe' && isTemplated(value)) cached(templatedKeys, value, () => new Template(value));
+  return plainScalar(key);
 }
 
-const collectionValue = perObject((node: YamlNode) => convert(node, rawValue));
+function convert(node: YamlNode, member: (node: YamlNode) => Value, key: (scalar: YamlScalar) => Value): Value {
+  if (node.kind === 'scalar') return node.value;
+  return node.kind === 'seq' ? node.items.map(member) : new Dict(node.entries.map((entry) => [key(entry.key), member(entry.value)]));
+}
+
+const collectionValue = perObject((node: YamlNode) => convert(node, rawValue, writtenKey));
 
 /** A node's data, with a `Template` for each string that Ansible would template. */
 export function rawValue(node: YamlNode): Value {
@@ -75,7 +82,7 @@ export function rawValue(node: YamlNode): Value {
 }
 
 function plainValue(node: YamlNode): Value {
-  return convert(node, plainValue);
+  return convert(node, plainValue, plainScalar);
 }
 
 /** For `from_yaml`: nothing in the result is templated. */

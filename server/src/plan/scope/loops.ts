@@ -16,6 +16,7 @@ import type { Evaluation } from './evaluation';
 import { firstFound, subfolderFor } from './lookups';
 import type { Scope } from './scope';
 import { isAlike } from './shared-unknowns';
+import { withKeysExpanded } from './templated-keys';
 
 export interface LoopItem {
   readonly value: Value;
@@ -155,7 +156,9 @@ function sharedItems(task: Task, loop: Loop, scope: Scope, templar: Templar): Lo
 }
 
 function evaluateItems(task: Task, loop: Loop, scope: Scope, templar: Templar): LoopItem[] {
-  const items = listOf(task, loop, scope, templar);
+  const listed = listOf(task, loop, scope, templar);
+  // Before 2.19, what a lookup returns is never templated again.
+  const items = loop.lookup && !templar.options.dialect.native ? listed : withKeysExpanded(listed, templar);
   if (items instanceof PartialList) {
     const position = new Unknown(items.cause, { type: 'int' });
     const members = items.members

@@ -20,6 +20,7 @@ import { resolveInclusion } from './inclusions';
 import { callModule } from './modules';
 import { isNoLog, readsSecret } from '../scope/secrets';
 import { anything } from '../scope/shared-unknowns';
+import { withKeysExpanded } from '../scope/templated-keys';
 import { firstHostOf } from './targeting';
 import type { Attempt } from './attempt';
 
@@ -80,7 +81,7 @@ function setFact(attempt: Attempt, args: Dict): void {
     else if (name !== 'cacheable')
       definitions.push({
         name: sharedName(str(name)),
-        value: storedValue(attempt, value),
+        value: storedValue(attempt, withKeysExpanded(value, evaluation)),
         location: argument?.key ?? task.node,
         node: argument?.node,
         secret: secret || readsSecret(run.scope, argument?.value ?? null),
