@@ -37,6 +37,11 @@ const TASKS =
 const VARS = "pkgs:\n  curl: []\n  nss:\n    - \"{{ '📦' and ansible_os_family == 'Redhat' }}\"\n";
 const crlf = (text: string) => text.replaceAll('\n', '\r\n');
 
+test('a playbook and a link to it give each finding once', async () => {
+  const files = { 'purge.yml': '- { hosts: all, tasks: [file: { path: /a, stat: absent }] }', 'clean.yml': { link: 'purge.yml' } };
+  expect(JSON.parse((await inProject(files, ['check', '.'])).stdout).findings).toMatchObject([{ file: 'purge.yml' }]);
+});
+
 describe('files as people save them', () => {
   test.each<[string, Files]>([
     ['plain', { 'roles/r/tasks/main.yml': TASKS, 'roles/r/vars/main.yml': VARS }],

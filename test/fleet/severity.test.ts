@@ -113,11 +113,32 @@ test('a command that is given a variable may be the guard for what that variable
   expect([guarded('check {{ driver | to_json }}'), guarded('check')]).toEqual([['hint task-fails'], ['warning task-fails']]);
 });
 
-test('machines that may be of any of several families are not judged on each', () => {
-  const onImages = (images: string) =>
-    said(deployment('- package: { name: git }\n- group: { name: x }\n- user: { name: x, groups: sudo }', `#- Vagrantfile\n${images}`));
-  expect(onImages('box = "debian/bookworm64"\nbox = "rockylinux/9"')).toEqual([]);
+test('machines of which only several families are known are not judged on each', () => {
+  const branches = "#- roles/other/tasks/main.yml\n- { ping: , when: \"ansible_os_family in ['Debian', 'RedHat']\" }\n";
+  const onImages = (images: string) => said(deployment('- user: { name: x, groups: sudo }', `${branches}#- Vagrantfile\n${images}`));
+  expect(onImages('')).toEqual([]);
+  expect(onImages('box = "debian/bookworm64"\nbox = "rockylinux/9"')).toEqual(['hint no-such-account']);
   expect(onImages('box = "rockylinux/9"')).toEqual(['warning no-such-account']);
+});
+
+test('on an inferred system, a package module that a real run chooses is the user’s choice', () => {
+  const chosen = (more: string) => said(deployment('- { dnf: { name: git }, when: "build_type == \'dnf\'" }', more));
+  expect(serious(chosen('#- group_vars/web.yml\nimage: debian-12'))).toEqual([]);
+});
+
+test('a variable after `&` or `!` leaves a play the systems of its known groups', () => {
+  for (const hosts of ['web:&{{ env }}', 'web:!{{ spared }}']) {
+    const project = deployment(APT_KEY, '#- .rolecast.yml\nfleet: { web: debian-13, all: debian-12 }').replace(
+      'hosts: web',
+      `hosts: "${hosts}"`,
+    );
+    expect(said(project)).toEqual(['error apt-key-removed']);
+  }
+});
+
+test('`args` may stand beside `module` under `local_action`', () => {
+  expect(said(deployment('- local_action: { module: file, args: { path: /a, state: absent } }'))).toEqual([]);
+  expect(said(deployment('- local_action: { module: file, args: { path: /a, stat: absent } }'))).toEqual(['error rejected-option']);
 });
 
 test('a role’s variable that is given its own name asks for an extra var, unless it hides a value', () => {

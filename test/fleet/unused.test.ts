@@ -15,6 +15,7 @@ const loudest = async (fixture: string, path?: string) => (await said(fixture, p
 test.each([
   [old, 'Nothing calls this role.'],
   [`${old}#- other.yml\n- hosts: all\n  roles:\n    # - old\n    - a`, 'Nothing calls this role.'],
+  [`${old}#- other.yml\n- { hosts: all, tags: [old], tasks: [user: { name: old }] }`, 'Nothing calls this role.'],
   [`#- roles/a/tasks/old.yml\n${FAULT}`, 'Nothing includes this file.'],
   [`#- roles/a/examples/use.yml\n- hosts: all\n  tasks:\n    ${FAULT}`, 'It is only an example or a test of the role.'],
 ])('a fault in code that the playbooks never run is a hint (%#)', async (more, why) => {
@@ -27,6 +28,10 @@ test.each(['roles/old', 'roles/old/tasks/main.yml'])('whoever names %s gets its 
 
 test.each([
   ['a variable lists it', '#- group_vars/all.yml\nextra_roles:\n  - old'],
+  [
+    'a variable may choose it',
+    '#- group_vars/all.yml\nchosen: old\n#- any.yml\n- hosts: all\n  tasks:\n    - include_role: { name: "{{ chosen }}" }',
+  ],
   ['a script names it', '#- run.sh\nansible all -m include_role -a name=old'],
   ['it has tests', '#- roles/old/molecule/default/molecule.yml\ndriver: { name: docker }'],
   ['the project is a collection', '#- galaxy.yml\nnamespace: a'],

@@ -64,9 +64,10 @@ test('so are those that rest on `warn`, unless it is a leftover', () => {
   expect([ofDeployment(roles('abcd')).older, ofDeployment(roles('abc')).older]).toEqual(['2.13', undefined]);
 });
 
-test('a pin may lie far above the playbooks, or in a script’s variable', () => {
+test('a pin may lie far above the playbooks, beside them, or in a script’s variable', () => {
   const deep = openFixture('#- src/app/ansible/ansible.cfg\n[defaults]\n#- pyproject.toml\ndependencies = ["ansible~=9.3"]').workspace;
   expect(requiredAnsible(projectFor(deep, `${ROOT}/src/app/ansible`)).version).toBe('2.16');
+  expect(ofDeployment('#- admin/requirements.txt\nansible==8.7.0')).toEqual({ version: '2.15', source: 'admin/requirements.txt' });
   expect(ofDeployment('#- scripts/setup.sh\nANSIBLE_VERSION="${ANSIBLE_VERSION:-10.7.0}"').version).toBe('2.17');
 });
 

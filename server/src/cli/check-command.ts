@@ -14,7 +14,7 @@ import { RULES } from '../rules/registry';
 import type { MaskedFinding } from '../rules/engine/masking';
 import { isFailure, type CoverageReport } from '../rules/engine/coverage';
 import type { Finding } from '../rules/engine/rule';
-import { asRun, withFewHints } from '../rules/engine/severity';
+import { asRun, withFewHints, withoutLinkedCopies } from '../rules/engine/severity';
 import { fixUntilStable, writableFiles, writeTexts, type Fixing } from './check-fix';
 import { codeQualityReport, githubAnnotations, resultJson } from './check-formats';
 import { coverageReport, distinctFindings, runCall, runJobs, type Call, type CheckResult, type Outcome } from './check-run';
@@ -157,7 +157,7 @@ export const check: Command = (args, terminal) => {
     terminal.err('To use it, pass --baseline, or name it under `baseline` in .rolecast.yml.\n');
 
   const unaccepted = isWriting ? [] : shown(outcomes);
-  const open = asRun(workspace, paths, unaccepted);
+  const open = asRun(workspace, paths, withoutLinkedCopies(workspace, unaccepted));
   const kept = new Set<Finding>(values['all-hints'] ? open : withFewHints(open).shown);
   const findings = open.filter((finding) => kept.has(finding));
   const result: CheckResult = {

@@ -129,7 +129,11 @@ export function actionOf(task: YamlMap): Action {
   if (extra?.kind === 'map') reader.read(extra);
   else if (extra?.kind === 'scalar' && extra.value !== null) reader.computedArgs.push(rawValue(extra));
   reader.read(input, skip);
-  if (skip > 0 && input?.kind === 'map') reader.arguments.delete('module');
+  if (skip > 0 && input?.kind === 'map') {
+    // Under `action`, `args` may stand beside `module`.
+    reader.read(input.get('args'));
+    for (const key of ['module', 'args']) reader.arguments.delete(key);
+  }
   const args = new Dict([...reader.arguments].map(([name, { value }]) => [name, value]));
   return { module, moduleLocation, arguments: reader.arguments, args, computedArgs: reader.computedArgs };
 }

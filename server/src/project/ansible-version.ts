@@ -1,5 +1,5 @@
 import { perObject } from '../base/cache';
-import { joinPath } from '../base/paths';
+import { joinPath, relativePath } from '../base/paths';
 import { canManage, type Host } from '../catalog/hosts';
 import { ANSIBLE_VERSIONS, NEWEST_ANSIBLE, semanticsFor, type Semantics } from '../catalog/semantics';
 import { mapOf } from '../model/values';
@@ -42,9 +42,11 @@ function allowedRange(constraints: string, isPackage: boolean): { oldest: number
 
 type Pin = readonly [file: RegExp, pin: RegExp];
 
+const PIP_REQUIREMENT = /^ansible([-_]core|[-_]base)?\s*([=<>~][^#;\n]*)/gm;
+
 /** How each kind of file names ansible-core or the `ansible` package, and its constraint. A lock file says what is really run. */
 const PINS: readonly Pin[] = [
-  [/^(?!.*(dev|test|lint|doc))(.*requirements.*\.txt|requirements\/.*)$/, /^ansible([-_]core|[-_]base)?\s*([=<>~][^#;\n]*)/gm],
+  [/^(?!.*(dev|test|lint|doc))(.*requirements.*\.txt|requirements\/.*)$/, PIP_REQUIREMENT],
   [/^poetry\.lock$/, /^name = "ansible([-_]core)?"\r?\nversion = "([\d.]+)/gm],
   [/^uv\.lock$/, /^name = "ansible([-_]core)?"\r?\nversion = "([\d.]+)/gm],
   [/^Pipfile\.lock$/, /"ansible([-_]core)?": \{[^{}]*?"version": "([^"]+)"/g],
@@ -99,6 +101,23 @@ interface Requirement {
   readonly newest: number;
 }
 
+/** The tool that runs the playbooks may have a folder of its own beside them. */
+const requirementsBeside = perObject((project: Project): string[] => {
+  const { workspace, root } = project;
+  const top = filesWithPins(project).at(-1)?.folder ?? root;
+  return workspace
+    .list(top)
+    .map((name) => joinPath(top, name, 'requirements.txt'))
+    .filter((path) => !/\/(tests?|molecule|docs?)\/[^/]*$/.test(path) && workspace.isFile(path));
+});
+
+function pinnedBeside(project: Project): Requirement[] {
+  return requirementsBeside(project).flatMap((path) => {
+    const range = pinnedIn(project.read(path)?.text ?? '', PIP_REQUIREMENT);
+    return range ? [{ source: relativePath(project.root, path), ...range }] : [];
+  });
+}
+
 function findRequirements(project: Project): Requirement[] {
   const textOf = (folder: string, name: string): string => project.read(joinPath(folder, name))?.text ?? '';
   const runtime = allowedRange(/^requires_ansible:(.*)$/m.exec(textOf(project.root, RUNTIME))?.[1] ?? '', false);
@@ -117,7 +136,7 @@ function findRequirements(project: Project): Requirement[] {
   if (stated.length > 0) return stated;
   // Of the versions that a README and some scripts name, the older ones are leftovers or tests.
   const mentioned = nearest(isPublished(project) ? [README_PIN] : [README_PIN, ...SCRIPT_PINS]);
-  return mentioned.sort((a, b) => b.newest - a.newest).slice(0, 1);
+  return (mentioned.length > 0 || isPublished(project) ? mentioned : pinnedBeside(project)).sort((a, b) => b.newest - a.newest).slice(0, 1);
 }
 
 const minorOf = (version: string): number => semanticsFor(version).minor;

@@ -45,6 +45,16 @@ export function isThirdParty({ project, path }: Role): boolean {
   );
 }
 
+/** Whether a path leads into a role that a requirements file lists, and that has yet to be installed. */
+export function isInMissingRole(project: Project, path: string): boolean {
+  const required = project.derive(requiredRoles);
+  const isInstalled = (name: string): boolean => project.roles.some((role) => baseName(role.path) === name);
+  return path
+    .split('/')
+    .slice(0, -1)
+    .some((name) => required.has(name) && !isInstalled(name));
+}
+
 /** Whether the project is itself a role or a collection, which others run in their own way. */
 export const isPublished = perObject(
   ({ workspace, root }: Project) =>

@@ -26,10 +26,27 @@ function codeOf(project: Project): { path: string; text: string }[] {
     .map((path) => ({ path, text: project.read(path)?.text.replace(/(^|[ \t])#.*/gm, '') ?? '' }));
 }
 
-/** As a whole value, or as a part of a path, outside `own`. */
-function isMentioned(project: Project, name: string, own: string): boolean {
-  const pattern = new RegExp(`(?:[-:,[] +|["'=/[])${name.replace(/\W/g, '\\$&')}(?:\\.ya?ml)?(?:["',\\]}/]| }| +\\w+=|[ \\t]*\\r?$)`, 'm');
-  return project.derive(codeOf).some(({ path, text }) => text.includes(name) && !isInside(own, path) && pattern.test(text));
+const escaped = (name: string): string => name.replace(/\W/g, '\\$&');
+
+const END_OF_VALUE = `(?:["',\\]}/]| }| +\\w+=|[ \\t]*\\r?$)`;
+
+/** As a whole value, or as a part of a path. */
+const anywhere = (name: string): RegExp => new RegExp(`(?:[-:,[] +|["'=/[])${escaped(name)}(?:\\.ya?ml)?${END_OF_VALUE}`, 'm');
+
+/** As a play or a task would name a role, or one of its files. */
+const asRole = (name: string): RegExp =>
+  new RegExp(
+    `(?:^[ \\t]*- +|\\brole: +|\\broles: +\\[.*|_role:[^]{0,80}name[:=] *|(?:roles|\\.\\.)/)["']?(?:[\\w.-]+/)*${escaped(name)}${END_OF_VALUE}`,
+    'm',
+  );
+
+function choosesRolesByVariable(project: Project): boolean {
+  return project.derive(codeOf).some(({ text }) => /(\brole: +|_role:[^]{0,80}name[:=] *|\broles:\s+(- +)?)["']?\{\{/.test(text));
+}
+
+/** `patternFor` gives what counts in a file. Those inside `own` do not. */
+function isMentioned(project: Project, name: string, own: string, patternFor: (path: string) => (name: string) => RegExp): boolean {
+  return project.derive(codeOf).some(({ path, text }) => text.includes(name) && !isInside(own, path) && patternFor(path)(name).test(text));
 }
 
 const noAnswers = (): Map<string, boolean> => new Map();
@@ -37,12 +54,14 @@ const noAnswers = (): Map<string, boolean> => new Map();
 function isUnusedRole(role: Role): boolean {
   const { project, path } = role;
   const isTested = project.workspace.isDirectory(joinPath(path, 'molecule'));
-  return !isTested && callSitesOf(role).length === 0 && !isMentioned(project, baseName(path), path);
+  const patternFor = (file: string): typeof anywhere =>
+    /\.ya?ml$/.test(file) && !project.derive(choosesRolesByVariable) ? asRole : anywhere;
+  return !isTested && callSitesOf(role).length === 0 && !isMentioned(project, baseName(path), path, patternFor);
 }
 
 function isUnusedTaskFile(role: Role, path: string): boolean {
   const isLoose = entryPointsOf(role).some((name) => name !== undefined && role.entryFiles('tasks', name).includes(path));
-  return isLoose && !isMentioned(role.project, baseName(path).replace(/\.ya?ml$/, ''), path);
+  return isLoose && !isMentioned(role.project, baseName(path).replace(/\.ya?ml$/, ''), path, () => anywhere);
 }
 
 /** Why no run of the project's playbooks gets to a file. Undefined if one may. */

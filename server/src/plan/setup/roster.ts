@@ -49,9 +49,11 @@ export class Roster {
   private find({ hosts, node }: Play): Set<Machine> | undefined {
     const location = node.get('hosts');
     const written = [hosts].flat().map((item) => (item instanceof Template ? literalParts(item).join('*') : patternText(item)));
-    const pattern = written.join(',');
-    const terms = splitPattern(pattern);
-    if ([hosts].flat().some((item) => item instanceof Template) && terms.some((term) => !/\w/.test(term))) return undefined;
+    const isUnknown = (term: string): boolean => !/\w/.test(term) && [hosts].flat().some((item) => item instanceof Template);
+    // After `&` or `!`, a variable can only leave machines out.
+    const terms = splitPattern(written.join(',')).filter((term) => !(isUnknown(term) && /^[&!]/.test(term)));
+    if (terms.length === 0 || terms.some(isUnknown)) return undefined;
+    const pattern = terms.join(',');
     const added = terms.filter((term) => !/^[&!]/.test(term)).map((term) => term.replace(/\[.*\]$/, ''));
     const unlisted = added.filter((term) => isPlainName(term) && this.listed(term).length === 0);
     const declared = this.declared

@@ -26,7 +26,8 @@ export const SEVERITY_TABLE = {
   'declared system': 'error',
   'inferred, and it breaks on every system that the evidence allows': 'warning',
   'inferred, and it breaks on some of them': 'hint',
-  'inferred for a deployment as one of several families, and it breaks on some': undefined,
+  'inferred for a deployment only as one of several families, and it breaks on some': undefined,
+  'inferred, and a real run decides whether another family’s package module is used': 'hint',
   'inferred, and an upgrade that the evidence missed would cure it': 'hint',
   'a deployment’s role that nothing calls, and that claims no platform': 'hint',
   'guessed, and it breaks on all that reach the task': 'warning',
@@ -125,6 +126,11 @@ function isFreeOfTheSystem({ step, run }: Occurrence, report: HostReport): boole
   return fault.phase === 'when' || fault.phase === 'result' || !dependsOnSystem(provenanceOfFault(step, run, fault));
 }
 
+/** Whoever makes the choice knows their system. A handler's turn is no choice. */
+function isChoiceOfManager({ run }: Occurrence): boolean {
+  return run?.obstacle?.kind === 'wrong-manager' && run.doubt !== undefined && run.doubt.of !== 'change';
+}
+
 function isAnsibleStated({ scenario, project }: Setup): boolean {
   return scenario.ansible !== undefined || requiredAnsible(project).version !== NEWEST_ANSIBLE;
 }
@@ -182,8 +188,9 @@ export class Spread {
       if (standsInFor !== undefined) return 'the real system is not simulated';
       if (fleet.isUnused && breaksOnAll) return 'a deployment’s role that nothing calls, and that claims no platform';
       if (basis === 'guessed') return breaksOnAll ? 'guessed, and it breaks on all that reach the task' : 'guessed, and it breaks on some';
-      if (fleet.isDeployment && !breaksOnAll && new Set(hosts.map(({ facts }) => facts.os_family)).size > 1)
-        return 'inferred for a deployment as one of several families, and it breaks on some';
+      if (fleet.isDeployment && mayBeOlder && !breaksOnAll && new Set(hosts.map(({ facts }) => facts.os_family)).size > 1)
+        return 'inferred for a deployment only as one of several families, and it breaks on some';
+      if (isChoiceOfManager(occurrence)) return 'inferred, and a real run decides whether another family’s package module is used';
       if (fleet.isDeployment && report.needsNewerRelease) return 'inferred, and an upgrade that the evidence missed would cure it';
       return breaksOnAll ? 'inferred, and it breaks on every system that the evidence allows' : 'inferred, and it breaks on some of them';
     });
@@ -239,6 +246,15 @@ const NEVER_RUN: Record<Unused, string> = {
 
 /** That a file cannot be read fails the check anyway, and that it is unused is the very fault of one for a system. */
 const OF_UNUSED_CODE_TOO = new Set(['yaml-syntax', 'unused-os-file']);
+
+/** Of a file and the symbolic links to it, one is enough. */
+export function withoutLinkedCopies<F extends Finding>(workspace: Workspace, findings: readonly F[]): F[] {
+  const isLinked = ({ location: { file } }: F): boolean => workspace.realPath(file.path) !== file.path;
+  const keyOf = ({ rule, location, message }: F): string =>
+    [rule, workspace.realPath(location.file.path), location.start, message].join('\0');
+  const kept = new Set([...groupBy(findings, keyOf).values()].map((same) => same.find((each) => !isLinked(each)) ?? same[0]));
+  return findings.filter((finding) => kept.has(finding));
+}
 
 /** What is never run breaks nothing: its faults are hints, and its hints are left out. Whoever names a role or a file in `paths` gets all. */
 export function asRun<F extends Finding>(workspace: Workspace, paths: readonly string[], findings: readonly F[]): F[] {
