@@ -165,3 +165,27 @@ test('a collection’s systems are not those of a role that only helps its tests
     );
   expect([collection('roles/web'), collection('helpers/web')]).toEqual([['warning no-such-package'], []]);
 });
+
+test('a file for each release tells nothing where a deployment’s release is not known', () => {
+  const tasks = '- include_vars: "{{ ansible_distribution }}-{{ ansible_distribution_major_version }}.yml"';
+  const on = (image: string) =>
+    serious(said(deployment(tasks, `#- roles/app/vars/other.yml\na: 1\n#- group_vars/web.yml\nimage: ${image}`)));
+  expect([on('debian'), on('debian-12')]).toEqual([[], ['warning missing-file']]);
+});
+
+const forOthers = (systems: string, tasks: string) =>
+  said(
+    `#- README.md\n## Supported systems\n${systems}\n#- site.yml\n- { hosts: all, roles: [app] }\n#- roles/app/tasks/main.yml\n${tasks}`,
+  );
+
+test('RHEL in a README may stand for the rebuilds beside it', () => {
+  const epel = '- dnf: { name: epel-release }';
+  expect([forOthers('- RHEL 9', epel), forOthers('- RHEL 9\n- Rocky Linux 9', epel)]).toEqual([
+    ['warning no-such-package'],
+    ['hint no-such-package'],
+  ]);
+});
+
+test('SELinux that is disabled on an inferred system of a playbook is two assumptions', () => {
+  expect(serious(forOthers('- Rocky Linux 9', '- seboolean: { name: httpd_can_network_connect, state: true }'))).toEqual([]);
+});

@@ -16,6 +16,7 @@ test.each([
   [old, 'Nothing calls this role.'],
   [`${old}#- other.yml\n- hosts: all\n  roles:\n    # - old\n    - a`, 'Nothing calls this role.'],
   [`${old}#- other.yml\n- { hosts: all, tags: [old], tasks: [user: { name: old }] }`, 'Nothing calls this role.'],
+  [`${old}#- other.yml\n- hosts:\n    - old\n  roles: [a]`, 'Nothing calls this role.'],
   [`#- roles/a/tasks/old.yml\n${FAULT}`, 'Nothing includes this file.'],
   [`#- roles/a/examples/use.yml\n- hosts: all\n  tasks:\n    ${FAULT}`, 'It is only an example or a test of the role.'],
 ])('a fault in code that the playbooks never run is a hint (%#)', async (more, why) => {
@@ -27,7 +28,7 @@ test.each(['roles/old', 'roles/old/tasks/main.yml'])('whoever names %s gets its 
 });
 
 test.each([
-  ['a variable lists it', '#- group_vars/all.yml\nextra_roles:\n  - old'],
+  ['a playbook that cannot be read lists it', '#- broken.yml\n- host: all\n  roles:\n    - a\n    - old'],
   [
     'a variable may choose it',
     '#- group_vars/all.yml\nchosen: old\n#- any.yml\n- hosts: all\n  tasks:\n    - include_role: { name: "{{ chosen }}" }',
@@ -37,7 +38,7 @@ test.each([
   ['the project is a collection', '#- galaxy.yml\nnamespace: a'],
   ['the rule has a level of the user’s', '#- .rolecast.yml\nrules: { rejected-option: error }'],
 ])('a role that no play calls is still judged where %s', async (_, more) => {
-  expect(await loudest(project(old + more))).toEqual(['error']);
+  expect(await said(project(old + more))).toContain('error: Did you mean `state`?');
 });
 
 test('so is one in a project whose playbooks call few of its roles', async () => {

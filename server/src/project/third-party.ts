@@ -45,14 +45,15 @@ export function isThirdParty({ project, path }: Role): boolean {
   );
 }
 
-/** Whether a path leads into a role that a requirements file lists, and that has yet to be installed. */
-export function isInMissingRole(project: Project, path: string): boolean {
+/** Whether a path, as a task writes it, leads into a required role that is not installed, or a submodule that is not checked out. */
+export function isYetToFetch(project: Project, path: string): boolean {
   const required = project.derive(requiredRoles);
   const isInstalled = (name: string): boolean => project.roles.some((role) => baseName(role.path) === name);
+  const empty = submodules(project).flatMap((folder) => (project.workspace.list(folder).length === 0 ? baseName(folder) : []));
   return path
     .split('/')
     .slice(0, -1)
-    .some((name) => required.has(name) && !isInstalled(name));
+    .some((name) => empty.includes(name) || (required.has(name) && !isInstalled(name)));
 }
 
 /** Whether the project is itself a role or a collection, which others run in their own way. */

@@ -36,7 +36,7 @@ const anywhere = (name: string): RegExp => new RegExp(`(?:[-:,[] +|["'=/[])${esc
 /** As a play or a task would name a role, or one of its files. */
 const asRole = (name: string): RegExp =>
   new RegExp(
-    `(?:^[ \\t]*- +|\\brole: +|\\broles: +\\[.*|_role:[^]{0,80}name[:=] *|(?:roles|\\.\\.)/)["']?(?:[\\w.-]+/)*${escaped(name)}${END_OF_VALUE}`,
+    `(?:\\b(?:roles|dependencies):(?:\\s+-.*)*\\s+- +|\\brole: +|\\broles: +\\[.*|_role:[^]{0,80}name[:=] *|(?:roles|\\.\\.)/)["']?(?:[\\w.-]+/)*${escaped(name)}${END_OF_VALUE}`,
     'm',
   );
 

@@ -74,7 +74,7 @@ function withBranches(members: readonly Member[], branches: readonly Clue[], isO
     if (within.length > 0 || !isOpen) return within;
     // A file for a release that has ended is a leftover.
     const hosts = releasesOf(clue).filter(({ supported }) => supported || !clue.exact);
-    return hosts.length === 0 ? [] : [asMember({ hosts, basis: 'inferred', evidence: [clue.evidence] })];
+    return hosts.length === 0 ? [] : [asMember({ hosts, basis: 'inferred', evidence: [clue.evidence], mayBeOlder: !clue.exact })];
   });
   const isKnown = (claim: Member): boolean =>
     members.some(

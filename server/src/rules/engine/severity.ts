@@ -1,6 +1,6 @@
 import { groupBy } from '../../base/cache';
 import { dirName, isInside } from '../../base/paths';
-import type { Host } from '../../catalog/hosts';
+import { HOSTS, type Host } from '../../catalog/hosts';
 import { NEWEST_ANSIBLE } from '../../catalog/semantics';
 import { stepsOf, type Analysis } from '../../plan/query/analysis';
 import { dependsOnSystem, provenanceOf, provenanceOfArguments, provenanceOfConditions, type Provenance } from '../../plan/query/provenance';
@@ -12,7 +12,7 @@ import { requiredAnsible } from '../../project/ansible-version';
 import { projectFor } from '../../project/project';
 import type { Workspace } from '../../project/workspace';
 import { looksLikeRole } from '../../project/role';
-import { isCopiedIn, isThirdParty } from '../../project/third-party';
+import { isCopiedIn, isPublished, isThirdParty } from '../../project/third-party';
 import { whyUnused, type Unused } from '../../project/unused';
 import { atMost, inFileOrder, isAtLeast, type Finding, type Severity } from './findings';
 import type { HostReport, Occurrence } from './host-report';
@@ -111,7 +111,10 @@ function assumed(analysis: Analysis, occurrence: Occurrence, isInferred: boolean
   const isOfMachine = kinds.has('selinux') || kinds.has('arch');
   if ((isOfMachine && fleet.isDeployment) || (kinds.size > 0 && role && analysis.setup.callSite && isThirdParty(role)))
     return 'an assumption about a deployment’s machines, or a third-party role’s options';
-  return kinds.size + Number(isInferred && fleet.isDeployment) > 1
+  // Playbooks for others are run on stock systems far more often than a role is.
+  const isDoubted =
+    isInferred && (fleet.isDeployment || (kinds.has('selinux') && !isPublished(analysis.setup.project) && !role?.meta.platforms.length));
+  return kinds.size + Number(isDoubted) > 1
     ? 'two assumptions, or an option on a deployment’s inferred system'
     : 'one assumption: options, SELinux disabled, or another architecture';
 }
@@ -129,6 +132,18 @@ function isFreeOfTheSystem({ step, run }: Occurrence, report: HostReport): boole
 /** Whoever makes the choice knows their system. A handler's turn is no choice. */
 function isChoiceOfManager({ run }: Occurrence): boolean {
   return run?.obstacle?.kind === 'wrong-manager' && run.doubt !== undefined && run.doubt.of !== 'change';
+}
+
+/** Whether the task's arguments, such as the name of a file, go by the system's release. */
+function isByRelease({ step, run }: Occurrence): boolean {
+  return !!step && !!run && [...provenanceOfArguments(step, run).facts].some((fact) => /^distribution_(\w*version|release)$/.test(fact));
+}
+
+/** In a README or an image's name, RHEL often stands for its rebuilds, which need no subscription. */
+function mayMeanARebuild(hosts: readonly Host[], spared: ReadonlySet<string>): boolean {
+  const isRebuildOf = ({ facts }: Host, { id, facts: other }: Host): boolean =>
+    spared.has(id) && other.os_family === 'RedHat' && other.distribution_major_version === facts.distribution_major_version;
+  return hosts.every((host) => host.facts.distribution === 'RedHat' && HOSTS.some((other) => isRebuildOf(host, other)));
 }
 
 function isAnsibleStated({ scenario, project }: Setup): boolean {
@@ -183,8 +198,8 @@ export class Spread {
       !isChecked(setup, other) &&
       occurrence.run?.obstacle?.kind !== 'wrong-manager';
     return members.map(({ basis, hosts, standsInFor, mayBeOlder }) => {
-      const mayWork = fleet.isDeployment && mayBeOlder === true && report.workedOnOlderRelease === true;
-      const breaksOnAll = !mayWork && !hosts.some((other) => spared.has(other.id) || mayBeSpared(other));
+      const mayWork = fleet.isDeployment && mayBeOlder === true && (report.workedOnOlderRelease === true || isByRelease(occurrence));
+      const breaksOnAll = !mayWork && !mayMeanARebuild(hosts, spared) && !hosts.some((other) => spared.has(other.id) || mayBeSpared(other));
       if (standsInFor !== undefined) return 'the real system is not simulated';
       if (fleet.isUnused && breaksOnAll) return 'a deployment’s role that nothing calls, and that claims no platform';
       if (basis === 'guessed') return breaksOnAll ? 'guessed, and it breaks on all that reach the task' : 'guessed, and it breaks on some';
@@ -247,13 +262,17 @@ const NEVER_RUN: Record<Unused, string> = {
 /** That a file cannot be read fails the check anyway, and that it is unused is the very fault of one for a system. */
 const OF_UNUSED_CODE_TOO = new Set(['yaml-syntax', 'unused-os-file']);
 
-/** Of a file and the symbolic links to it, one is enough. */
+/** Of a file and the symbolic links to it, one is enough: the file itself, if it has the finding. */
 export function withoutLinkedCopies<F extends Finding>(workspace: Workspace, findings: readonly F[]): F[] {
-  const isLinked = ({ location: { file } }: F): boolean => workspace.realPath(file.path) !== file.path;
-  const keyOf = ({ rule, location, message }: F): string =>
-    [rule, workspace.realPath(location.file.path), location.start, message].join('\0');
-  const kept = new Set([...groupBy(findings, keyOf).values()].map((same) => same.find((each) => !isLinked(each)) ?? same[0]));
-  return findings.filter((finding) => kept.has(finding));
+  const pathOf = ({ location }: F): string => location.file.path;
+  const keyOf = (finding: F): string => [finding.rule, workspace.realPath(pathOf(finding)), finding.location.start].join('\0');
+  const copies = [...groupBy(findings, keyOf).values()].flatMap((same) => {
+    const paths = same.map(pathOf);
+    const kept = paths.find((path) => workspace.realPath(path) === path) ?? paths[0];
+    return same.filter((finding) => pathOf(finding) !== kept);
+  });
+  const dropped = new Set(copies);
+  return findings.filter((finding) => !dropped.has(finding));
 }
 
 /** What is never run breaks nothing: its faults are hints, and its hints are left out. Whoever names a role or a file in `paths` gets all. */
