@@ -201,7 +201,7 @@ test('an assumption is offered only if it settles most of the tasks', async () =
   expect(await text('x', 'y', 'z')).toMatch(/3 tasks: (?!.*--assume)/);
 });
 
-test('machines that may run any of several systems are named once in their column', async () => {
+test('machines that may run any of several systems are named once, and a note on Python names the system', async () => {
   const project = `
     #- site.yml
     - { hosts: all, tasks: [ping: ] }
@@ -212,6 +212,17 @@ test('machines that may run any of several systems are named once in their colum
     fleet: { all: [debian-12, debian-13, rocky-9] }`;
   const { stdout } = await rolecast(project, ['plan', 'site.yml', '-i', 'hosts', '--limit', 'all']);
   expect(stdout).toContain('╭ web1, web2 (debian-12, debian-13 or rocky-9)\n');
+  const old = await rolecast(project.replace('debian-12', 'debian-10'), [
+    'plan',
+    'site.yml',
+    '-i',
+    'hosts',
+    '--limit',
+    'all',
+    '--ansible',
+    '2.20',
+  ]);
+  expect(old.stdout).toContain("than the system's on Debian 10\n");
 });
 
 test('handlers stand after all the roles of their play', async () => {

@@ -211,6 +211,13 @@ Findings
     expect(stdout).toMatch(/, in what was compared\n {2}Not planned: site.yml:1: /);
   });
 
+  it('names a missing role once', async () => {
+    const { rolecast, put } = start(PROJECT.replace('- { role: web,', '- absent\n      - { role: web,'));
+    put(TASKS, '- ping:');
+    const { stdout, stderr } = await rolecast('diff', 'site.yml', '--base', 'HEAD');
+    expect([stdout.match(/the role absent/g)?.length, stderr]).toEqual([1, '']);
+  });
+
   it('names an unread file of the other role where it is', async () => {
     const { rolecast, put } = start();
     put('roles/old/tasks/main.yml', '- ping:');

@@ -141,7 +141,7 @@ export const diff: Command = async (args, terminal) => {
   );
   // A broken base is no reason to refuse the change that mends it.
   const mustBeSound = base === undefined ? [sides?.old, sides?.current] : [sides?.current];
-  if (mustBeSound.some((side) => side && reportProblems(side, terminal) !== 0)) return 2;
+  if (mustBeSound.some((side) => side && reportProblems(side, terminal, true) !== 0)) return 2;
   // What only the new release refuses is a result of the move.
   const broken = isMove ? result.problems.before.filter(({ kind }) => kind !== 'unresolved') : [];
   for (const { location, message } of broken) terminal.err(`${printable(`${fileAndLine(cwd, location)}: ${message}`)}\n`);

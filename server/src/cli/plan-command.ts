@@ -37,9 +37,9 @@ export const plan: Command = (args, terminal) => {
   return reportProblems(analysis, terminal);
 };
 
-/** Names what kept parts of the plans from being made, and returns the exit status for that. */
-export function reportProblems(analysis: Analysis, terminal: Terminal): number {
-  const problems = problemsOf(analysis.plans);
+/** Names what kept parts of the plans from being made, and returns the exit status for that. `hasListedGaps`: the result names what is only unresolved. */
+export function reportProblems(analysis: Analysis, terminal: Terminal, hasListedGaps = false): number {
+  const problems = problemsOf(analysis.plans).filter(({ kind }) => !hasListedGaps || kind !== 'unresolved');
   const ofConfig = analysis.setup.project.configResult.problems;
   for (const { location, message } of [...ofConfig.map((each) => ({ location: each, message: each.message })), ...problems]) {
     terminal.err(`${printable(`${fileAndLine(terminal.cwd, location)}: ${message}`)}\n`);

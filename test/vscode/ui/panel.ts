@@ -296,6 +296,20 @@ describe('the host panel', () => {
     await workbench.runCommand('Notifications: Clear All Notifications');
   });
 
+  it('draws a failure past the stop of the run in the colour of its brackets', async () => {
+    writeFileSync(inProject('twice.yml'), '- hosts: all\n  tasks:\n    - { name: First, fail: {} }\n    - { name: Second, fail: {} }\n');
+    try {
+      await inEditor('twice.yml', 4);
+      const colourOf = (selector: string) =>
+        cell('Second', 'debian-12')
+          .locator(selector)
+          .evaluate((element) => getComputedStyle(element).color);
+      assert.equal(await colourOf('.verdict'), await colourOf('.past-stop'));
+    } finally {
+      rmSync(inProject('twice.yml'));
+    }
+  });
+
   it('keeps names as text, draws only the rows in sight, and assumes an answer', async () => {
     const tasks = Array.from({ length: 2000 }, (_, index) => `    - { name: Task ${index}, debug: {} }\n`).join('');
     const probe = '    - { command: probe, register: probe }\n    - { name: <img src=x>, debug: {}, when: probe.rc == 0 }\n';

@@ -1,9 +1,10 @@
 import { fileAndLine, relativePath } from '../../base/paths';
 import { counted, firstFew } from '../../base/words';
 import { describeHosts } from '../../catalog/host-groups';
-import { canManage } from '../../catalog/hosts';
+import { canManage, HOSTS } from '../../catalog/hosts';
 import { playOf } from '../../project/call-sites';
 import { basisOf } from '../../project/fleet/fleet';
+import { systemIdOf } from '../setup/machine-hosts';
 import { certainGroupsIn } from '../setup/play-pattern';
 import { assumedIn } from '../variants/assumptions';
 import type { Setup } from '../setup/setup';
@@ -50,7 +51,7 @@ export function describeSetup(setup: Setup, plans: readonly HostPlan[]): [label:
   const { role, callSite, project, semantics, hosts, inventory } = setup;
   const assumed = assumedIn(plans);
   const call = callSite ? `${callSite.id}, from ${relativePath(project.root, callSite.playbook)}` : 'none (the role alone)';
-  const tooOld = hosts.filter((host) => !canManage(host, semantics)).map(({ id }) => id);
+  const tooOld = [...new Set(hosts.filter((host) => !canManage(host, semantics)).map(systemIdOf))];
   const lines: [string, string | false | undefined][] = [
     ['Call site', role && call + (assumed.length > 0 ? `, with ${assumed.join(' and ')}` : '')],
     ['Ansible', `${semantics.version} (${setup.ansibleSource})`],
@@ -66,7 +67,8 @@ export function describeSetup(setup: Setup, plans: readonly HostPlan[]): [label:
     ['Inventory', inventory && inventory.paths.map((path) => relativePath(project.root, path)).join(', ')],
     [
       'Note',
-      tooOld.length > 0 && `ansible-core ${semantics.version} needs a newer Python than the system's on ${describeHosts(tooOld, hosts)}`,
+      tooOld.length > 0 &&
+        `ansible-core ${semantics.version} needs a newer Python than the system's on ${describeHosts(tooOld, setup.kinds ? HOSTS : hosts)}`,
     ],
   ];
   return lines.flatMap(([label, text]) => (text ? [[label, text] as [string, string]] : []));
