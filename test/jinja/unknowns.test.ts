@@ -129,4 +129,10 @@ describe.each(DIALECTS)('ansible-core 2.$minor', (dialect) => {
   )('%s is past a limit', (_, source) => {
     expect(expand(source, { v0: 1, c0: 1, ...doubling, ...chain }, { dialect })).toMatchObject({ cause: { kind: 'limit' } });
   });
+
+  test('a random choice from a vast range meets no limit', () => {
+    expect(expand("{{ range(10 ** 7, 10 ** 11) | random(seed='a') | hash('md5') }}", {}, { dialect })).toMatchObject({
+      cause: { kind: 'random' },
+    });
+  });
 });

@@ -16,7 +16,7 @@ function split(path: string): [root: string, rest: string] {
 }
 
 export function isAbsolutePath(path: string): boolean {
-  return split(path)[0] !== '';
+  return /^(?:[\\/]|[a-zA-Z]:(?:[\\/]|$))/.test(path);
 }
 
 /** Forward slashes, a lower-case drive letter, and no `.`, `..` or trailing slash. A relative path stays relative: see `resolvePath`. */

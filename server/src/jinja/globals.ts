@@ -1,4 +1,5 @@
-import { spend } from './budget';
+import { LIMITS } from '../base/limits';
+import { pastLimit, spend } from './budget';
 import { dictFrom, flagOf, intOf, listOf, mappingOf, stringOf } from './coerce';
 import { typeError, valueError } from './errors';
 import { callLookup } from './lookup';
@@ -15,6 +16,9 @@ function range(bounds: Value[]): Value {
   const [from = 0, to = 0, step = 1] = (bounds.length === 1 ? [0, ...bounds] : bounds).map(intOf);
   if (step === 0) throw valueError('the step of a range cannot be 0');
   const length = Math.max(0, Math.ceil((to - from) / step));
+  // Python does not build it either, and `range(10**9) | random` is common.
+  if (length > LIMITS.evaluationSteps)
+    return new Unknown(pastLimit(`${LIMITS.evaluationSteps} items`).cause, { type: 'list', truthy: true });
   spend(length);
   const label = `range(${from}, ${to}${step === 1 ? '' : `, ${step}`})`;
   return Object.assign(

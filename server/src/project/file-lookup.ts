@@ -1,3 +1,4 @@
+import { KeyedCache } from '../base/cache';
 import { dirName, isAbsolutePath, joinPath, resolvePath } from '../base/paths';
 import type { Project } from './project';
 import type { Role } from './role';
@@ -80,6 +81,22 @@ export function firstExisting(project: Project, candidates: readonly string[]): 
   const isOutside =
     candidates.length > 0 && (candidates.every(leaves) || candidates.some((each) => project.workspace.kind(each) && leaves(each)));
   return isOutside ? 'outside' : 'missing';
+}
+
+const MAX_NAMES = 1000;
+
+/** Looks up names on one search path, and remembers the answers. `first_found` tries many names in the same few folders. */
+export function dataFileFinder(project: Project, subfolder: string | undefined, folders: readonly string[]): (name: string) => Found {
+  const isDirectory = (path: string): boolean => project.workspace.isDirectory(path);
+  const [found, byFolder] = [new KeyedCache<Found>(MAX_NAMES), new KeyedCache<string[]>(MAX_NAMES)];
+  const candidates = (name: string): string[] => {
+    const [, folder, file] = /^((?:[^/]+\/)*)(\w[^/\\:]*)$/.exec(name) ?? [];
+    if (folder === undefined) return dataFileCandidates(name, subfolder, folders, isDirectory);
+    const starts = (): string[] =>
+      [...new Set(dataFileCandidates(`${folder}_`, subfolder, folders, isDirectory))].map((path) => path.slice(0, -1));
+    return byFolder.get([folder], starts).map((start) => start + file);
+  };
+  return (name) => found.get([name], () => firstExisting(project, candidates(name)));
 }
 
 export function pathOf(found: Found): string | undefined {

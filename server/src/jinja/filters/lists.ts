@@ -10,7 +10,7 @@ import { isNumeric, toNumber } from '../numbers';
 import { certain, excludesOf, fromListing, listingOf } from '../partial';
 import { plugin, type Context, type Plugins } from '../plugin';
 import { brief, described, firstUnknown, touch, typeName } from '../python';
-import { mayBeUndefined, PartialList, Unknown, type Cause, type Member } from '../unknown';
+import { mayBeUndefined, memberOf, PartialList, Unknown, type Cause, type Member } from '../unknown';
 import { BLANK, Dict, isMarker, tuple, Undefined, type Value } from '../values';
 
 const RANDOM: Cause = { kind: 'random', text: 'a random choice' };
@@ -152,6 +152,7 @@ function sum(context: Context, value: Value, attribute: Value = null, start: Val
 }
 
 function random(value: Value): Value {
+  if (value instanceof Unknown) return value.cause.kind === 'limit' ? new Unknown(RANDOM) : memberOf(value);
   if (typeof value === 'number' || typeof value === 'bigint') return new Unknown(RANDOM, { type: 'int' });
   const items = itemsOf(value);
   if (items.length === 0) throw valueError('cannot choose from an empty list');
@@ -255,8 +256,12 @@ export const listFilters = (): Plugins => ({
     extract,
     { unknowns: true },
   ),
-  random: plugin('start=none, step=none, seed=none', 'member', 'A random item, or a random int below this one.', (_, value) =>
-    random(value),
+  random: plugin(
+    'start=none, step=none, seed=none',
+    'member',
+    'A random item, or a random int below this one.',
+    (_, value) => random(value),
+    { unknowns: true },
   ),
   shuffle: plugin('seed=none', 'any', 'The items in random order.', (_, value) => {
     if (!Array.isArray(value) && typeof value !== 'string' && !(value instanceof Dict)) return value;

@@ -14,7 +14,7 @@ import { fitsParts } from '../../model/name-pattern';
 import type { Task } from '../../model/tasks';
 import { fileTemplate } from '../../model/values';
 import { valuesTable } from '../../model/variables';
-import { dataFileCandidates, firstExisting, pathOf, searchPath, type Found } from '../../project/file-lookup';
+import { dataFileFinder, pathOf, searchPath, type Found } from '../../project/file-lookup';
 import type { Project } from '../../project/project';
 import type { Scope } from './scope';
 import { templateVariables } from './template-variables';
@@ -51,20 +51,17 @@ export function searchPathOf(scope: Scope): Value {
   return scope.frame.play ? searchFolders(scope) : BESIDE_PLAYBOOK;
 }
 
-const MAX_FOUND_FILES = 20_000;
+const MAX_SEARCH_PATHS = 2000;
 /** A project stands only as long as its layout, so these stay true. */
-const foundFiles = perObject<Project, KeyedCache<Found>>(() => new KeyedCache(MAX_FOUND_FILES));
+const finders = perObject<Project, KeyedCache<(name: string) => Found>>(() => new KeyedCache(MAX_SEARCH_PATHS));
 
 /** A vars file, a template or a file to copy, as a task in this scope would find it. */
 export function findDataFile(scope: Scope, name: string, subfolder: string | undefined): Found {
   const { project } = scope.hostScope.context.setup;
   const { frame, task } = scope;
-  return foundFiles(project).get([frame.playbookFolder, task?.node.file.path, subfolder, ...frame.roles, name], () =>
-    firstExisting(
-      project,
-      dataFileCandidates(name, subfolder, searchFolders(scope), (path) => project.workspace.isDirectory(path)),
-    ),
-  );
+  return finders(project).get([frame.playbookFolder, task?.node.file.path, subfolder, ...frame.roles], () =>
+    dataFileFinder(project, subfolder, searchFolders(scope)),
+  )(name);
 }
 
 /** Only a role's own source is known. Tasks make and remove other files of the controller, those in a role's `files` too. */

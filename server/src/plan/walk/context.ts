@@ -29,6 +29,8 @@ const assignedIn = perObject<Project, Set<string>>(() => new Set());
 
 const staticCalls = (): Map<Play, CallSite[]> => new Map();
 
+const topRuns = (): KeyedCache<RoleRun> => new KeyedCache();
+
 export interface PlanOptions {
   /** False is the mode against which the caches are tested. */
   readonly cached?: boolean;
@@ -54,7 +56,8 @@ export class PlanContext {
   readonly guards = new Map<Task, boolean>();
   /** What the ways to the role have read. All hosts share it, as they share outcomes. */
   readonly approachReads: Reads = { names: new Set(), files: new Set(), listed: new Set() };
-  private readonly topRuns = new Map<object | undefined, Map<string, RoleRun>>();
+  /** The contexts of a project share them, since each role of a play is planned in its own. */
+  private readonly topRuns: KeyedCache<RoleRun>;
   private readonly foundRoles = new KeyedCache<Role | undefined>();
   private readonly taskFiles = new KeyedCache<Found>();
   private readonly playRoles = new Map<Play | undefined, RoleRun[]>();
@@ -67,6 +70,7 @@ export class PlanContext {
   ) {
     this.memo = options.cached === false ? undefined : memoFor(setup);
     this.rootFrame = rootFrame(setup.project.root);
+    this.topRuns = setup.project.derive(topRuns);
     this.assigned = assignedIn(setup.project);
     const changing = new Changing(this.assigned);
     this.outcomes = this.memo && new Outcomes(changing);
@@ -105,8 +109,8 @@ export class PlanContext {
   roleRun(role: Role, call: RoleCall | Task | undefined, parts: RoleParts, frame: Frame): RoleRun {
     if (frame.role && call) return frame.role.child(role, call, parts);
     const context = { semantics: this.setup.semantics, playbookFolder: frame.playbookFolder, collections: frame.play?.collections ?? [] };
-    const byTarget = cached(this.topRuns, call, () => new Map<string, RoleRun>());
-    return cached(byTarget, runKey(role, parts), () => new RoleRun(role, call, parts, undefined, context));
+    const key = [context.semantics, call, runKey(role, parts), frame.play, frame.playbookFolder];
+    return this.topRuns.get(key, () => new RoleRun(role, call, parts, undefined, context));
   }
 
   callsLoadedWith(play: Play): readonly CallSite[] {
