@@ -3,7 +3,11 @@ import { hostFromFacts, withSelinux } from '../../server/src/catalog/host-varian
 import { findHost, HOSTS } from '../../server/src/catalog/hosts';
 import { MODULE_RESULTS } from '../../server/src/catalog/module-docs/results';
 import { moduleObstacle } from '../../server/src/catalog/module-support';
-import { moduleInfo, moduleName, OS_SENSITIVE_MODULES, packageModule } from '../../server/src/catalog/modules';
+import { APPLICATION_MODULES } from '../../server/src/catalog/module-docs/applications';
+import { PACKAGE_MODULES } from '../../server/src/catalog/module-docs/packages';
+import { REPOSITORY_MODULES } from '../../server/src/catalog/module-docs/repositories';
+import { SYSTEM_MODULES } from '../../server/src/catalog/module-docs/system';
+import { moduleInfo, moduleName, packageModule } from '../../server/src/catalog/modules';
 import { factsSetBy, resultFields } from '../../server/src/catalog/results';
 import { semanticsFor } from '../../server/src/catalog/semantics';
 
@@ -29,7 +33,7 @@ describe('module names', () => {
 
 describe('module docs', () => {
   it('reads every entry, under a full name that leads back to it', () => {
-    for (const name of OS_SENSITIVE_MODULES) {
+    for (const name of Object.keys({ ...PACKAGE_MODULES, ...REPOSITORY_MODULES, ...SYSTEM_MODULES, ...APPLICATION_MODULES })) {
       const { fullName, options } = moduleInfo(name)!;
       expect(fullName).toMatch(/^\w+\.\w+\.\w+$/);
       expect(moduleName(fullName, semanticsFor('2.16'))).toBe(name);

@@ -37,6 +37,10 @@ export function textFact(facts: Facts, name: string): string {
   return typeof value === 'string' ? value : '';
 }
 
+export const distributionOf = ({ facts }: Host): string => textFact(facts, 'distribution');
+/** `NaN` for a rolling release. */
+export const majorVersionOf = ({ facts }: Host): number => Number(textFact(facts, 'distribution_major_version'));
+
 export function selinuxFacts(mode: SelinuxMode | 'missing', policy = 'targeted'): Facts {
   if (mode === 'missing') return { selinux: { status: 'Missing selinux Python library' }, selinux_python_present: false };
   const selinux = mode === 'disabled' ? { status: 'disabled' } : { status: 'enabled', mode, config_mode: mode, type: policy };

@@ -38,9 +38,6 @@ export interface ModuleInfo {
 
 const ENTRIES = new Map(Object.entries({ ...PACKAGE_MODULES, ...REPOSITORY_MODULES, ...SYSTEM_MODULES, ...APPLICATION_MODULES }));
 
-/** The modules that `moduleInfo` knows. */
-export const OS_SENSITIVE_MODULES: readonly string[] = [...ENTRIES.keys()];
-
 function buildInfo(name: string, { doc, needs, options = '', libraries = [], programs = [] }: ModuleEntry): ModuleInfo {
   const fullName = fullModuleName(name) ?? name;
   return {

@@ -1,7 +1,9 @@
 import { perObject } from '../base/cache';
 import { nearest } from '../base/nearest';
+import { packageModule } from '../catalog/modules';
 import { isTemplated } from '../jinja/template';
 import type { YamlEntry, YamlMap, YamlNode } from '../yaml/nodes';
+import type { Task } from './tasks';
 import { itemsOf, mapOf, textOf, textsOf } from './values';
 import type { Definition } from './variables';
 
@@ -39,26 +41,40 @@ function structuredEvidence({ value }: YamlEntry): number {
   return value.entries.every(({ key }) => nearest(textOf(key) ?? '', STRUCTURED_KEYS, 2) !== undefined) ? 0 : -1;
 }
 
-function formOf(node: YamlMap, name: string): PackageMap['form'] | undefined {
+function formOf(node: YamlMap): PackageMap['form'] | undefined {
   const fits = (evidenceOf: (entry: YamlEntry) => number, isEnough: (typical: number) => boolean): boolean => {
     const evidence = node.entries.map(evidenceOf);
     const count = (wanted: number): number => evidence.filter((each) => each === wanted).length;
     return isEnough(count(1)) && count(-1) * 2 < evidence.length;
   };
   if (fits(structuredEvidence, (typical) => typical > 0)) return 'structured';
-  return PACKAGE_WORD.test(name) && fits(conditionsEvidence, (typical) => typical > 0) ? 'conditions' : undefined;
+  return fits(conditionsEvidence, (typical) => typical > 0) ? 'conditions' : undefined;
 }
 
 const byShape = perObject((definition: Definition): PackageMap | undefined => {
-  const { node, name } = definition;
-  const form = node?.kind === 'map' ? formOf(node, name) : undefined;
+  const { node } = definition;
+  const form = node?.kind === 'map' ? formOf(node) : undefined;
   return form && node?.kind === 'map' ? { definition, node, form } : undefined;
 });
 
-/** `filteredByAll`: the role keeps the entries whose values pass the `all` test, which makes a map one whatever it holds. */
-export function packageMapOf(definition: Definition, filteredByAll: boolean): PackageMap | undefined {
-  const { node } = definition;
-  return filteredByAll && node?.kind === 'map' ? { definition, node, form: 'conditions' } : byShape(definition);
+/**
+ * `filteredByAll`: the role keeps the entries whose values pass the `all` test, which makes a map one whatever it holds. Otherwise lists of
+ * conditions may be for anything, so `holdsPackages` is asked. By default it goes by the name, which suits a map that is still being typed.
+ */
+export function packageMapOf(
+  definition: Definition,
+  filteredByAll: boolean,
+  holdsPackages = (name: string): boolean => PACKAGE_WORD.test(name),
+): PackageMap | undefined {
+  const { node, name } = definition;
+  if (filteredByAll && node?.kind === 'map') return { definition, node, form: 'conditions' };
+  const map = byShape(definition);
+  return map?.form !== 'conditions' || holdsPackages(name) ? map : undefined;
+}
+
+/** Whether a task of a package module reads a variable by name. */
+export function installsFrom({ module, node }: Task, name: string): boolean {
+  return packageModule(module.replace(/.*\./, '')) !== undefined && node.file.slice(node).split(/\W+/).includes(name);
 }
 
 /** `loop: "{{ NAME | dict2items }}"` with `when: item.value is all`, and `for name, conditions in NAME.items() if conditions is all`. */

@@ -1,9 +1,9 @@
 import { cached } from '../base/cache';
 import { baseName, extension, joinPath } from '../base/paths';
 import { combineTables } from '../model/hash-merge';
-import { namesFilteredByAll, packageMapOf, type PackageMap } from '../model/package-map';
+import { installsFrom, namesFilteredByAll, PACKAGE_WORD, packageMapOf, type PackageMap } from '../model/package-map';
 import { metaOf, type RoleMeta } from '../model/role-meta';
-import { assignedNames, flattenTasks, tasksOf } from '../model/tasks';
+import { assignedNames, flattenTasks, tasksOf, type Task } from '../model/tasks';
 import { mapOf } from '../model/values';
 import { varsOf, type VarTable } from '../model/variables';
 import type { YamlEntry, YamlNode } from '../yaml/nodes';
@@ -99,11 +99,15 @@ export class Role {
     return specs?.entry(entryPoint);
   }
 
+  /** Those of all its task files, whether or not anything includes them. */
+  get tasks(): readonly Task[] {
+    return this.derive('tasks', () => this.files('tasks').flatMap((file) => flattenTasks(tasksOf(this.rootOf(file)))));
+  }
+
   /** The names that it sets while it runs, on whichever host: by `set_fact` and `register`, or in vars files other than `main`. */
   assigned(by: 'tasks' | 'vars'): ReadonlySet<string> {
     return this.derive(by === 'tasks' ? 'set by tasks' : 'set by vars files', () => {
-      if (by === 'tasks')
-        return new Set(this.files('tasks').flatMap((file) => flattenTasks(tasksOf(this.rootOf(file))).flatMap(assignedNames)));
+      if (by === 'tasks') return new Set(this.tasks.flatMap(assignedNames));
       const included = (['vars', 'defaults'] as const).flatMap((part) =>
         this.files(part).filter((file) => !this.entryFiles(part).includes(file)),
       );
@@ -115,7 +119,8 @@ export class Role {
     return this.derive('maps', () => {
       const filtered = new Set(this.yamlFiles.flatMap((file) => namesFilteredByAll(this.project.read(file)?.text ?? '')));
       const definitions = [...this.files('defaults'), ...this.files('vars')].flatMap((file) => [...varsOf(this.rootOf(file)).values()]);
-      return definitions.flatMap((definition) => packageMapOf(definition, filtered.has(definition.name)) ?? []);
+      const holdsPackages = (name: string): boolean => PACKAGE_WORD.test(name) || this.tasks.some((task) => installsFrom(task, name));
+      return definitions.flatMap((definition) => packageMapOf(definition, filtered.has(definition.name), holdsPackages) ?? []);
     });
   }
 }

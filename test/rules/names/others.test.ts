@@ -160,8 +160,11 @@ describe('repositories', () => {
 test('settings under another system’s path are read, if the role’s own unit names them', () => {
   const settings = '- copy: { content: x, dest: /etc/chrony.conf }';
   check(settings, debian, [{ message: 'nothing reads' }]);
-  check(`${settings}\n#- templates/chronyd.service.j2\nExecStart=/usr/sbin/chronyd -f /etc/chrony.conf`, debian, []);
-  check(`${settings}\n#- files/chronyd.service\nExecStart=/usr/sbin/chronyd -f /etc/chrony.conf`, debian, []);
+  const unit = 'ExecStart=/usr/sbin/chronyd -f /etc/chrony.conf';
+  check(`${settings}\n- template: { src: unit.j2, dest: /etc/systemd/system/chronyd.service }\n#- templates/unit.j2\n${unit}`, debian, []);
+  check(`${settings}\n- copy: { src: unit, dest: /etc/systemd/system/chronyd.service }\n#- files/unit\n${unit}`, debian, []);
+  check(`${settings}\n- command: chronyd -q -f /etc/chrony.conf`, debian, []);
+  check(`${settings}\n#- templates/unused.j2\n${unit}`, debian, [{ message: 'nothing reads' }]);
 });
 
 test('a number in the middle of a package’s name is no version', () => {

@@ -28,7 +28,8 @@ describe('conflicts', () => {
     check(upgrade(`- dnf: { name: "{{ names['2.0'] }}" }\n#- vars/main.yml\nnames:\n  "1.0": watcher\n  "2.0": sentinel`), upgrading, [
       { message: '`watcher`' },
     ]);
-    check('- dnf: { name: openvswitch3.1 }', rhel, []);
+    check('- dnf: { name: openvswitch3.1, state: latest }', rhel, [{ severity: 'hint' }]);
+        check('- dnf: { name: openvswitch3.1 }', rhel, []);
     check(upgrade('- dnf: { name: [git, agent3] }'), upgrading, []);
   });
 });
@@ -42,7 +43,8 @@ test('a removal before the install of another version', () => {
 
 describe('entry points', () => {
   const imports = (...names: string[]) => names.map((name) => `- include_tasks: ${name}.yml`).join('\n');
-  const parts = ['a', 'b', 'c', 'bootstrap'].map((name) => `\n#- tasks/${name}.yml\n- debug:`).join('');
+  const tasks = { a: 'dnf: { name: git }', b: 'debug:', c: 'debug:', bootstrap: 'user: { name: app }' };
+  const parts = Object.entries(tasks).map(([name, task]) => `\n#- tasks/${name}.yml\n- ${task}`).join('');
 
   test('that have drifted apart', () => {
     check(`${imports('c', 'a', 'b')}\n#- tasks/upgrade.yml\n${imports('a', 'b')}${parts}`, rhel, [
@@ -58,6 +60,7 @@ describe('entry points', () => {
   test('that differ on purpose', () => {
     check(`${imports('bootstrap', 'a', 'b')}\n#- tasks/upgrade.yml\n${imports('a', 'b')}${parts}`, rhel, []);
     check(`${imports('a', 'b', 'c')}\n#- tasks/upgrade.yml\n${imports('a')}${parts}`, rhel, []);
+    check(`${imports('b', 'c', 'a')}\n#- tasks/configure.yml\n${imports('b', 'c')}${parts}`, rhel, []);
     check(`${imports('a', 'b', 'c', 'upgrade')}\n#- tasks/upgrade.yml\n${imports('a', 'b')}${parts}`, rhel, []);
   });
 });

@@ -7,7 +7,7 @@ import type { Task } from '../../model/tasks';
 import { COMMAND_MODULES } from '../walk/packages';
 import type { Run, Step } from '../walk/steps';
 import { commandChanges } from './command-changes';
-import { UNKNOWN_PART, type Change } from './effect';
+import { daemonReload, UNKNOWN_PART, type Change } from './effect';
 import { argumentTexts, scriptText } from './known-text';
 
 // What a module does to a host, by its arguments.
@@ -71,11 +71,11 @@ function service(call: Call): Change[] {
     call.texts('enabled').length === 0 ? undefined : call.flag('enabled') === false ? 'disable' : 'enable',
     call.state === undefined ? undefined : call.state === 'stopped' ? 'stop' : 'start',
   ] as const;
-  return call
-    .texts('name', 'service', 'unit')
+  const ofUnits = call.texts('name', 'service', 'unit')
     .flatMap((name) =>
-      actions.flatMap((action): Change[] => (action ? [{ kind: 'unit', action, name: name.replace(/\.service$/, '') }] : [])),
-    );
+      actions.flatMap((action): Change[] => (action ? [{ kind: 'unit', action, name: name.replace(/\.service$/, '') }] : [])));
+  const reloads = ['daemon_reload', 'daemon-reload'].some((key) => call.texts(key).length > 0 && call.flag(key) !== false);
+  return reloads ? [...daemonReload(), ...ofUnits] : ofUnits;
 }
 
 const MODULES: Readonly<Record<string, (call: Call) => Change[]>> = {

@@ -2,7 +2,7 @@ import { baseName } from '../../base/paths';
 import { shellCommands } from '../../base/shell';
 import { programName } from '../../catalog/probes';
 import { TextCache } from '../../jinja/cache';
-import type { Change } from './effect';
+import { daemonReload, type Change } from './effect';
 
 // What the usual programs do to a host, by their words.
 
@@ -24,7 +24,7 @@ export const commandsIn = new TextCache(
 export const operandsOf = (words: Words): string[] => words.filter((word) => !word.startsWith('-'));
 
 /** The values of an option, written as `--option=value` or `--option value`. */
-function optionValues(words: Words, option: RegExp): string[] {
+export function optionValues(words: Words, option: RegExp): string[] {
   const split = words.flatMap((word) => (word.startsWith('--') ? word.split('=') : [word]));
   return split.filter((_, at) => option.test(split[at - 1] ?? ''));
 }
@@ -126,7 +126,7 @@ const PROGRAMS: Readonly<Record<string, (words: Words) => Change[]>> = {
   'groupadd addgroup': (words) => account('group', words),
   systemctl: (words) => {
     const [verb, ...names] = operandsOf(words);
-    return verb === 'reboot' ? reboot() : units(verb, names);
+    return verb === 'reboot' ? reboot() : verb === 'daemon-reload' ? daemonReload() : units(verb, names);
   },
   'service rc-service': ([name = '', verb]) => units(verb, [name]),
   mount: (words) =>

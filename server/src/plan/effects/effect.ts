@@ -17,8 +17,8 @@ export type Change =
       readonly name: string;
     }
   | { readonly kind: 'user' | 'group'; readonly action: 'add' | 'remove'; readonly name: string }
-  /** The name has no `.service`. `add` is a unit file or an init script that is written. */
-  | { readonly kind: 'unit'; readonly action: 'add' | 'enable' | 'disable' | 'start' | 'stop' | 'mask'; readonly name: string }
+  /** The name has no `.service`. `add` is a unit file or an init script that is written. `reload` has systemd read all units again, and no name. */
+  | { readonly kind: 'unit'; readonly action: 'add' | 'enable' | 'disable' | 'start' | 'stop' | 'mask' | 'reload'; readonly name: string }
   /** The name is the mode. */
   | { readonly kind: 'selinux'; readonly action: 'set'; readonly name: string }
   /** The name is the mount point. */
@@ -28,6 +28,8 @@ export type Change =
   | { readonly kind: 'program'; readonly action: 'run'; readonly name: string; readonly words: readonly string[] }
   /** What may do anything: a `script`, `make install`, a download piped to a shell. */
   | { readonly kind: 'script'; readonly action: 'run'; readonly name: string };
+
+export const daemonReload = (): Change[] => [{ kind: 'unit', action: 'reload', name: '' }];
 
 /** A change that a run makes, or may make: it is reached for certain only if `isReached(run)`. */
 export type Effect<K extends Change['kind'] = Change['kind']> = Change & { readonly kind: K; readonly step: Step; readonly run: Run };

@@ -1,6 +1,6 @@
 // What other layers may use to ask what has been done to a host.
 
-export { commandsIn, operandsOf } from '../effects/command-changes';
+export { commandsIn, operandsOf, optionValues } from '../effects/command-changes';
 export { mayBeNamed, UNKNOWN_PART, type Change, type Effect } from '../effects/effect';
 export { effectsBefore, effectsIn, effectsOf, gapIn } from '../effects/effects';
 export { argumentTexts, scriptText } from '../effects/known-text';

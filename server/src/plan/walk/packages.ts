@@ -1,11 +1,12 @@
 import { cached, KeyedCache, perObject } from '../../base/cache';
-import { shellCommands } from '../../base/shell';
+import { baseName } from '../../base/paths';
 import { packageModule } from '../../catalog/modules';
 import { candidatesOf } from '../../jinja/join';
 import { str } from '../../jinja/python';
 import { PartialList, Unknown, type Cause, type Member } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
 import { FREE_FORM } from '../../model/task-action';
+import { commandsIn } from '../effects/command-changes';
 import type { PackageAction, Run, Verdict } from './steps';
 
 export const COMMAND_MODULES: ReadonlySet<string> = new Set(['command', 'shell', 'raw']);
@@ -82,19 +83,16 @@ const VERBS = new Map<string, readonly [install: RegExp, remove: RegExp]>([
 ]);
 const TAKES_A_VALUE =
   /^(-[otcxd]|--(option|target-release|repo|enablerepo|disablerepo|exclude|setopt|releasever|installroot|from|type|virtual|repository))$/;
-const WRAPPERS = /^(sudo|env|nice|time|then|do|else|!|\w+=.*)$/;
 
 export function commandText(args: Dict): Value | undefined {
   const argv = args.get('argv');
   return Array.isArray(argv) && argv.every((word) => typeof word === 'string') ? argv.join(' ') : (args.get(FREE_FORM) ?? args.get('cmd'));
 }
 
-function packagesOfCommand(words: readonly string[], doubt: Cause | undefined): PackageAction[] {
-  const start = words.findIndex((word) => !WRAPPERS.test(word));
-  const manager = words[start]?.replace(/.*\//, '') ?? '';
+function packagesOfCommand([program = '', ...words]: readonly string[], doubt: Cause | undefined): PackageAction[] {
+  const manager = baseName(program);
   const [install, remove] = VERBS.get(manager) ?? [];
   const rest = words
-    .slice(start + 1)
     .filter((word, index, all) => !TAKES_A_VALUE.test(all[index - 1] ?? '') && (!word.startsWith('-') || /^-[SR]/.test(word)));
   const [verb = '', ...names] = rest;
   const state = install?.test(verb) ? 'present' : remove?.test(verb) ? 'absent' : undefined;
@@ -112,7 +110,7 @@ export function commandPackages(run: Run, args: Dict): void {
   if (typeof text !== 'string' || !/\b(apt|aptitude|t?dnf5?|microdnf|yum|zypper|rpm-ostree|apk|pacman)\b/.test(text)) return;
   const doubt = run.delegate === undefined ? (/\|\||\b(if|case)\s/.test(text) ? IN_A_SCRIPT : undefined) : ON_DELEGATE;
   const { packages } = listedIn(args).get([doubt], () => ({
-    packages: shellCommands(text).flatMap((words) => packagesOfCommand(words, doubt)),
+    packages: commandsIn.get(text).flatMap((words) => packagesOfCommand(words, doubt)),
     more: undefined,
   }));
   if (packages.length > 0) run.packages = packages;

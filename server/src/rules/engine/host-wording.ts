@@ -1,12 +1,11 @@
-import { cached } from '../../base/cache';
 import { sameItems } from '../../base/lists';
-import { touches } from '../../base/source';
 import { wordList } from '../../base/words';
 import { describeHosts } from '../../catalog/host-groups';
 import { HOSTS, type Host } from '../../catalog/hosts';
 import { stepsOf, type Analysis } from '../../plan/query/analysis';
-import { namesBehindArguments, namesInCondition } from '../../plan/query/scope';
-import { allConditions, type HostPlan, type Run, type Step } from '../../plan/query/steps';
+import { provenanceOfArguments, provenanceOfConditions, provenanceOfGuards } from '../../plan/query/provenance';
+import { namesBehindArguments } from '../../plan/query/scope';
+import { allConditions, type Run, type Step } from '../../plan/query/steps';
 import { describeAssumption, type Assumption } from '../../plan/query/variants';
 import type { Occurrence } from './host-report';
 
@@ -33,33 +32,10 @@ export function wordAssumptions(assumptions: readonly Assumption[]): string {
 }
 
 /** The variables that decide whether a run happens and what it does, also through the tasks that set them. */
-function collectNames(plan: HostPlan, step: Step, run: Run, names: Set<string>, seen: Set<Step>): void {
-  seen.add(step);
-  const { task } = step;
-  const conditions = [...allConditions(step), ...task.that, ...task.failedWhen];
-  const read = conditions.flatMap((condition) => namesInCondition(run.scope, condition));
-  for (const name of [...read, ...namesBehindArguments(step, run)]) {
-    if (names.has(name)) continue;
-    names.add(name);
-    const [binding] = run.scope.bindings(name);
-    const place = binding?.definition.location;
-    if (!place || (binding.level !== 'set_fact' && binding.level !== 'include_vars')) continue;
-    const setter = plan.steps.find(
-      ({ task: { node }, deciding }) =>
-        (node.file === place.file && touches(node, place.start)) || deciding.loaded?.includes(place.file.path),
-    );
-    if (setter && !seen.has(setter)) collectNames(plan, setter, setter.deciding, names, seen);
-  }
-}
-
-const namesOfRun = new WeakMap<Run, Set<string>>();
-
-function namesBehind(plan: HostPlan, step: Step, run: Run): ReadonlySet<string> {
-  return cached(namesOfRun, run, () => {
-    const names = new Set<string>();
-    collectNames(plan, step, run, names, new Set());
-    return names;
-  });
+function namesBehind(step: Step, run: Run): string[] {
+  const checks = provenanceOfConditions(run.scope, [...step.task.that, ...step.task.failedWhen]);
+  const traced = [provenanceOfGuards(step, run), provenanceOfArguments(step, run), checks];
+  return [...namesBehindArguments(step, run), ...traced.flatMap(({ variables }) => [...variables])];
 }
 
 /** Of the changes that a plan was made with, those that the fault needs. Those that open the call site always count. */
@@ -69,10 +45,10 @@ export function assumptionsBehind(analysis: Analysis, { plan, step, run }: Occur
   const isCertain = (assumption: Assumption): boolean =>
     assumption.kind === 'selinux' || assumption.kind === 'arch' || atCallSite.some(({ name }) => name === assumption.name);
   if (!step || plan.assumptions.every(isCertain)) return plan.assumptions;
-  const names = new Set(namesBehind(plan, step, run ?? step.deciding));
+  const names = new Set(namesBehind(step, run ?? step.deciding));
   // An option may also matter by keeping off a task that would have set one of these variables.
   const [usual] = base ? stepsOf(base, step.task) : [];
-  if (base && usual) for (const name of namesBehind(base, usual, usual.deciding)) names.add(name);
+  if (base && usual) for (const name of namesBehind(usual, usual.deciding)) names.add(name);
   const written = [...allConditions(step), step.task].map(({ node }) => node.file.slice(node)).join('\n');
   const readsGroups = names.has('group_names') || names.has('groups');
   const groups = readsGroups ? plan.assumptions.filter(({ kind }) => kind === 'group') : [];

@@ -4,6 +4,9 @@ import type { FileContext } from './file-context';
 
 export type { Finding, Fix, Related, Severity } from './findings';
 
+export type { RuleContext, Visit } from './context';
+export type { FileContext } from './file-context';
+
 /** The source of a rule's page. Its examples are tested. */
 export interface Manual {
   /** One sentence: what it finds. */

@@ -1,10 +1,12 @@
 import { perObject } from '../../base/cache';
-import type { CompareOperator, Expr, TestExpr } from '../../jinja/ast';
+import type { Span } from '../../base/source';
+import { extentOf, type CompareOperator, type Expr, type TestExpr } from '../../jinja/ast';
 import { stringIn } from '../../jinja/walk';
 import type { ExpressionSite } from '../../model/expressions';
+import type { Fix } from '../engine/rule';
 import type { Flow } from './flow';
 import { literalsOf, type Literal } from './literals';
-import { bareName, beside, finderOf, methodOf, type Subexpression } from './subexpressions';
+import { bareName, finderOf, methodOf, type Subexpression } from './subexpressions';
 
 export type Order = '<' | '<=' | '>' | '>=';
 
@@ -95,8 +97,8 @@ export const comparisonsIn = perObject((site: ExpressionSite): Comparison[] =>
       .filter(([subject]) => !['literal', 'list', 'tuple', 'dict'].includes(subject.kind))
       .map(([subject, other, relation, negated, byVersion = false]) => ({
         expr,
-        subject: beside(expr, subject),
-        other: beside(expr, other),
+        subject: expr.at(subject),
+        other: expr.at(other),
         relation,
         negated,
         byVersion,
@@ -108,4 +110,9 @@ export const comparisonsIn = perObject((site: ExpressionSite): Comparison[] =>
 export function constantsOf(flow: Flow, { other, relation }: Pick<Comparison, 'other' | 'relation'>): Literal[] {
   if (relation === 'key') return literalsOf(flow.values(other).flatMap((value) => flow.entries(value).map(({ key }) => key)));
   return literalsOf(relation === 'in' ? flow.members(other).flatMap((member) => flow.values(member)) : flow.values(other));
+}
+
+/** A fix that writes `subject in [items]` over a span. */
+export function asMembership(subject: Subexpression, negated: boolean, items: readonly string[], span: Span): Fix[] {
+  return subject.changeTo(`${subject.sourceOf(extentOf(subject.node))} ${negated ? 'not in' : 'in'} [${items.join(', ')}]`, span);
 }

@@ -6,15 +6,15 @@ import type { TemplateError } from '../../jinja/errors';
 import { unmodelled } from '../../jinja/unknown';
 import type { Value } from '../../jinja/values';
 import { stringIn } from '../../jinja/walk';
-import type { ExpressionSite } from '../../model/expressions';
+import { templateFileSite, type ExpressionSite } from '../../model/expressions';
 import { valueOf } from '../../plan/query/scope';
+import { isChecked } from '../../plan/query/setup';
 import type { HostPlan } from '../../plan/query/steps';
-import type { RuleContext, Visit } from '../engine/context';
 import { sitesIn } from '../engine/file-context';
 import { atMost, isAtLeast, overlaps } from '../engine/findings';
-import type { Fix, Related, Severity } from '../engine/rule';
-import { isChecked } from '../../plan/query/setup';
+import type { HostReport } from '../engine/host-report';
 import { severityOf } from '../engine/occurrences';
+import type { Fix, Related, RuleContext, Severity, Visit } from '../engine/rule';
 import { Spread } from '../engine/severity';
 import { comparisonsIn, type Comparison } from './comparisons';
 import { Flow } from './flow';
@@ -60,10 +60,8 @@ export class ExpressionIndex {
 
   constructor(readonly context: RuleContext) {
     const { documents, templates, plans, variants, setup } = context;
-    this.sites = [
-      ...documents.map((document) => ({ file: document.file, document })),
-      ...templates.map((file) => ({ file, document: undefined })),
-    ].flatMap(sitesIn);
+    const ofDocuments = documents.flatMap((document) => sitesIn({ file: document.file, document }));
+    this.sites = [...ofDocuments, ...templates.map(templateFileSite)];
     this.plans = [...plans, ...variants].filter(({ host }) => isChecked(setup, host));
     this.flow = new Flow(documents, this.sites, plans[0]?.scope);
     this.reach = new Reach(context, this.sites);
@@ -87,7 +85,7 @@ export class ExpressionIndex {
   }
 
   /** The tests such as `os_family == 'Debian'` that must hold together with an expression. They rule out most hosts without any evaluation. */
-  private pinsBeside(expr: Subexpression): { fact: string; value: string | undefined }[] {
+  private pinsBeside(expr: Subexpression): FactComparison[] {
     const { role } = this.context;
     const isPin = ({ relation, negated, other, use: { fact, conversions, foreign } }: FactComparison): boolean =>
       relation === '==' &&
@@ -98,12 +96,7 @@ export class ExpressionIndex {
       stringIn(other.node) !== undefined &&
       this.flow.definitionsOf(`ansible_${fact}`).length === 0;
     this.pins ??= groupBy(this.factComparisons.filter(isPin), (pin) => junctionOf(role, pin.expr, 'and'));
-    const beside = this.pins.get(junctionOf(role, expr, 'and'))?.filter((pin) => pin.expr.node !== expr.node) ?? [];
-    return beside.map(({ use, other }) => ({ fact: use.fact, value: stringIn(other.node) }));
-  }
-
-  private plansWhere(plans: readonly HostPlan[], fact: string, value: string | undefined): readonly HostPlan[] {
-    return this.pinned.get([plans, fact, value], () => plans.filter(({ host }) => textFact(host.facts, fact) === value));
+    return this.pins.get(junctionOf(role, expr, 'and'))?.filter((pin) => pin.expr.node !== expr.node) ?? [];
   }
 
   /** For each host, its surest visit to an expression that `isHit` accepts. `mayBeHit` spares the evaluation for other plans. */
@@ -115,8 +108,11 @@ export class ExpressionIndex {
   ): SiteVisit[] {
     const byHost = new Map<string, SiteVisit>();
     const pins = need === 'decides' ? this.pinsBeside(expr) : [];
-    const plans = pins.reduce((all, { fact, value }) => this.plansWhere(all, fact, value), this.plans);
-    for (const plan of plans) {
+    const having = (plans: readonly HostPlan[], { use: { fact }, other }: FactComparison): readonly HostPlan[] =>
+      this.pinned.get([plans, fact, stringIn(other.node)], () =>
+        plans.filter(({ host }) => textFact(host.facts, fact) === stringIn(other.node)),
+      );
+    for (const plan of pins.reduce(having, this.plans)) {
       const known = byHost.get(plan.host.id);
       if (known?.certain || !mayBeHit(plan)) continue;
       const hit = this.reach.visits(expr, plan, need).filter(isHit);
@@ -143,42 +139,29 @@ export class ExpressionIndex {
     }
   }
 
-  report(
-    hits: readonly SiteVisit[],
-    { location, severity, otherwise, message, related, fixes, fails, onAnySystem }: ExpressionReport,
-  ): void {
+  /** For an expression that fails wherever it is evaluated: an error if some host certainly gets there. */
+  severityOfFailure(expr: Subexpression): Severity {
+    return this.hits(expr, 'evaluated').some(({ certain }) => certain) ? 'error' : 'warning';
+  }
+
+  report(hits: readonly SiteVisit[], { otherwise, fails, ...given }: ExpressionReport): void {
     const { context } = this;
-    const reports = hits.map((visit) => {
+    const reportFor = ({ certain, step }: SiteVisit): HostReport => ({
+      ...given,
+      severity: certain ? given.severity : atMost(given.severity, 'warning'),
       // `failed_when` does not hide an error in a template.
-      const evenIfHandled = !fails || visit.step?.onFailure === 'stops';
-      return {
-        visit,
-        report: {
-          location,
-          severity: visit.certain ? severity : atMost(severity, 'warning'),
-          message,
-          related,
-          fixes,
-          evenIfHandled,
-          onAnySystem,
-        },
-      };
+      evenIfHandled: !fails || step?.onFailure === 'stops',
     });
-    const reached = reports.flatMap(({ visit, report }) => {
-      const most = severityOf(context.setup, visit, report);
-      return most ? [{ visit, report, most }] : [];
-    });
-    const spread = new Spread(
-      context.analysis,
-      reached.map(({ visit }) => visit),
-    );
-    const isAsLoud = ({ visit, report, most }: (typeof reached)[number]): boolean => {
-      const judged = spread.severityOf(visit, report, most);
+    const reached = hits.filter((visit) => severityOf(context.setup, visit, reportFor(visit)));
+    const spread = new Spread(context.analysis, reached);
+    const isAsLoud = (visit: SiteVisit): boolean => {
+      const report = reportFor(visit);
+      const judged = spread.severityOf(visit, report, severityOf(context.setup, visit, report) ?? 'hint');
       return judged !== undefined && isAtLeast(judged, otherwise ?? 'hint');
     };
     // What is wrong as it is written stays so, however unsure the hosts are.
-    if (otherwise && !reached.some(isAsLoud)) context.report({ location, severity: otherwise, message: message('', []), related, fixes });
-    else for (const { visit, report } of reached) context.reportOn(visit, report);
+    if (otherwise && !reached.some(isAsLoud)) context.report({ ...given, severity: otherwise, message: given.message('', []) });
+    else for (const visit of reached) context.reportOn(visit, reportFor(visit));
   }
 }
 

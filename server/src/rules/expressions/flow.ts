@@ -1,4 +1,5 @@
 import { cached, groupBy, perObject } from '../../base/cache';
+import { contains } from '../../base/source';
 import type { AnyNode, Expr, NameExpr } from '../../jinja/ast';
 import { isTemplated } from '../../jinja/template';
 import { stringIn } from '../../jinja/walk';
@@ -10,12 +11,12 @@ import { textOf } from '../../model/values';
 import { varsOf, type Definition } from '../../model/variables';
 import type { Scope } from '../../plan/query/scope';
 import type { YamlDocument, YamlNode, YamlScalar } from '../../yaml/nodes';
-import { accessOf, bareName, beside, methodOf, nodesOf, parentOf, siteOfValue, wholeOf, type Subexpression } from './subexpressions';
+import { accessOf, bareName, methodOf, nodesOf, parentOf, siteOfValue, Subexpression, wholeOf } from './subexpressions';
 
 /** Where a value is written: as YAML, or in an expression. */
 export type Written = YamlNode | Subexpression;
 
-export const isSubexpression = (written: Written): written is Subexpression => 'site' in written;
+export const isSubexpression = (written: Written): written is Subexpression => written instanceof Subexpression;
 
 /** A definition in a file. That of a `register` has its task and no node. */
 export interface Assignment extends Omit<Definition, 'value'> {
@@ -68,6 +69,21 @@ export class Flow {
     });
   }
 
+  /** The tasks that register a name. None if something else sets it too. */
+  registrarsOf(name: string): Task[] {
+    const tasks = this.definitionsOf(name).map(({ task }) => task);
+    return tasks.every((task): task is Task => task?.register === name) ? tasks : [];
+  }
+
+  /** The constant texts that go into it: strings, and what a template prints between its statements. */
+  texts(written: Written): string[] {
+    return this.values(written).flatMap((value) => {
+      if (!isSubexpression(value) && (value.kind !== 'scalar' || typeof value.value !== 'string')) return [];
+      const nodes = isSubexpression(value) ? nodesOf(value.site).filter((node) => contains(value.node, node)) : nodesOf(siteOfValue(value));
+      return nodes.flatMap((node) => (node.kind === 'text' ? node.text : node.kind === 'literal' ? (stringIn(node) ?? []) : []));
+    });
+  }
+
   /** A scalar that is one `{{ }}` stands for its expression. */
   open(node: YamlNode): Written {
     if (node.kind !== 'scalar' || typeof node.value !== 'string' || node.tag || !isTemplated(node.value)) return node;
@@ -77,17 +93,15 @@ export class Flow {
 
   /** What a name stands for, one step back. Empty if that is not written anywhere, or not for each of its definitions. */
   behind(expr: Subexpression<NameExpr>, depth = 0): Written[] {
-    const {
-      site,
-      node: { name },
-    } = expr;
+    const { site } = expr;
+    const { name } = expr.node;
     const isTarget = (target: Expr): boolean => target.kind === 'name' && target.name === name;
     for (let outer: AnyNode | undefined = expr.node; outer; outer = parentOf(site, outer)) {
       if (outer.kind === 'for' && isTarget(outer.target) && expr.node.start > outer.iterable.end)
-        return this.members(beside(expr, outer.iterable), depth + 1);
+        return this.members(expr.at(outer.iterable), depth + 1);
     }
     const setters = site.mode === 'text' ? settersIn(site).filter(({ target, end }) => isTarget(target) && end <= expr.node.start) : [];
-    if (setters.length > 0) return setters.map(({ value }) => beside(expr, value));
+    if (setters.length > 0) return setters.map(({ value }) => expr.at(value));
     const loop = site.owner?.kind === 'task' ? site.owner.loop : undefined;
     if (loop?.variable === name)
       return /^(|items|list)$/.test(builtinName(loop.lookup ?? '')) ? this.members(this.open(loop.node), depth + 1) : [];
@@ -104,13 +118,13 @@ export class Flow {
 
   private stepBack(expr: Subexpression, depth: number): Written[] {
     const { node } = expr;
-    const all = (...nodes: (Expr | undefined)[]): Subexpression[] => nodes.flatMap((each) => (each ? [beside(expr, each)] : []));
-    if (node.kind === 'name') return this.behind(beside(expr, node), depth);
+    const all = (...nodes: (Expr | undefined)[]): Subexpression[] => nodes.flatMap((each) => (each ? [expr.at(each)] : []));
+    if (node.kind === 'name') return this.behind(expr.at(node), depth);
     if (node.kind === 'conditional') return all(node.then, node.otherwise);
     if (node.kind === 'filter') return /^(default|d)$/.test(bareName(node.name)) ? all(node.input, node.args[0]) : [];
     const access = accessOf(node);
     if (!access) return [];
-    return this.values(beside(expr, access.object), depth + 1).flatMap((container) =>
+    return this.values(expr.at(access.object), depth + 1).flatMap((container) =>
       this.entries(container)
         .filter(({ name }) => access.key === undefined || name === access.key)
         .map(({ value }) => value),
@@ -122,7 +136,7 @@ export class Flow {
     if (!isSubexpression(written))
       return written.kind === 'map' ? written.entries.map(({ key, value }) => ({ name: textOf(key), key, value: this.open(value) })) : [];
     const entries = written.node.kind === 'dict' ? written.node.entries : [];
-    return entries.map(({ key, value }) => ({ name: stringIn(key), key: beside(written, key), value: beside(written, value) }));
+    return entries.map(({ key, value }) => ({ name: stringIn(key), key: written.at(key), value: written.at(value) }));
   }
 
   /** What iterating over it gives: a list's items, or a mapping's keys. */
@@ -132,8 +146,8 @@ export class Flow {
       if (!isSubexpression(value) && value.kind === 'seq') return value.items.map((item) => this.open(item));
       if (!isSubexpression(value) || value.node.kind === 'dict') return this.entries(value).map(({ key }) => key);
       const { node } = value;
-      if ('items' in node) return node.items.map((item) => beside(value, item));
-      return partsOf(node).flatMap((part) => this.members(beside(value, part), depth + 2));
+      if ('items' in node) return node.items.map((item) => value.at(item));
+      return partsOf(node).flatMap((part) => this.members(value.at(part), depth + 2));
     });
   }
 }

@@ -1,5 +1,5 @@
 import type { AnyNode, Expr } from '../../jinja/ast';
-import { beside, parentOf, type Subexpression } from './subexpressions';
+import { parentOf, type Subexpression } from './subexpressions';
 
 /** An expression that must have a certain truth. */
 export interface Guard {
@@ -28,7 +28,7 @@ export function guardsOf(expr: Subexpression, need: Need): Guard[] {
   const guards: Guard[] = [];
   let child: AnyNode = expr.node;
   for (let parent = parentOf(expr.site, child); parent; child = parent, parent = parentOf(expr.site, child)) {
-    guards.unshift(...guardsOfChild(parent, child, need).map(([node, wanted]) => ({ expr: beside(expr, node), wanted })));
+    guards.unshift(...guardsOfChild(parent, child, need).map(([node, wanted]) => ({ expr: expr.at(node), wanted })));
   }
   return guards;
 }

@@ -5,7 +5,6 @@ import { isTemplated } from '../../jinja/template';
 import { textOf } from '../../model/values';
 import { formatScalar, replaceInScalar } from '../../yaml/edit';
 import { isSubexpression, type Written } from './flow';
-import { locationOf, quoted, rewrite, sourceOf } from './subexpressions';
 
 /** A constant, written in an expression or in YAML. */
 export interface Literal {
@@ -17,10 +16,8 @@ export interface Literal {
 
 export function literalOf(written: Written): Literal | undefined {
   if (isSubexpression(written)) {
-    const { node } = written;
-    return node.kind === 'literal'
-      ? { written, value: node.value, text: typeof node.value === 'string' ? node.value : sourceOf(written) }
-      : undefined;
+    const value = written.node.kind === 'literal' ? written.node.value : undefined;
+    return value === undefined ? undefined : { written, value, text: typeof value === 'string' ? value : written.source };
   }
   const text = textOf(written);
   return written.kind !== 'scalar' || text === undefined || written.tag === 'vault' || isTemplated(text)
@@ -33,26 +30,18 @@ export function literalsOf(all: readonly Written[]): Literal[] {
 }
 
 export function placeOf(written: Written): Location {
-  return isSubexpression(written) ? locationOf(written) : written;
-}
-
-/** The same wherever the literal is reached from. */
-export function keyOf({ written }: Literal): string {
-  const { file, start } = placeOf(written);
-  return `${start} ${file.path}`;
+  return isSubexpression(written) ? written.location : written;
 }
 
 /** Puts a string in its place. */
-export function replaceLiteral({ written, value, text: old }: Literal, text: string): FileEdit[] {
+export function replaceLiteral({ written, value, text: old }: Literal, text: string): FileEdit {
   if (isSubexpression(written)) {
-    const { site, node } = written;
-    return typeof value === 'string'
-      ? rewrite(site, { start: node.start + 1, end: node.end - 1 }, text)
-      : rewrite(site, node, quoted(site, text));
+    const { start, end } = written.node;
+    return typeof value === 'string' ? written.rewrite(text, { start: start + 1, end: end - 1 }) : written.rewrite(written.quoted(text));
   }
   const edits =
     written.kind === 'scalar' && typeof value === 'string'
       ? replaceInScalar(written, { start: 0, end: old.length }, text)
       : [{ start: written.start, end: written.end, text: formatScalar(text, 'double') }];
-  return [{ path: written.file.path, edits }];
+  return { path: written.file.path, edits };
 }

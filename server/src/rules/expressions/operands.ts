@@ -2,7 +2,7 @@ import { FACT_DOCS } from '../../catalog/facts';
 import type { Expr } from '../../jinja/ast';
 import { stringIn } from '../../jinja/walk';
 import { isSubexpression, type Flow } from './flow';
-import { bareName, beside, methodOf, pathOf, type Subexpression } from './subexpressions';
+import { bareName, methodOf, pathOf, type Subexpression } from './subexpressions';
 
 /** `variable`: the value passes through one, which up to ansible-core 2.18 turns a number into text. */
 export type Conversion = 'lower' | 'upper' | 'capitalize' | 'int' | 'float' | 'string' | 'variable';
@@ -49,10 +49,10 @@ function beforeFirstDot(node: Expr): Expr | undefined {
 
 export function factUseOf(flow: Flow, expr: Subexpression, depth = 0): FactUse | undefined {
   const { base, conversions } = unwrap(expr.node);
-  const origin = beside(expr, base);
+  const origin = expr.at(base);
   const whole = beforeFirstDot(base);
   if (whole) {
-    const inner = factUseOf(flow, beside(expr, whole), depth);
+    const inner = factUseOf(flow, expr.at(whole), depth);
     return inner?.fact === 'distribution_version' ? { ...inner, fact: 'distribution_major_version', conversions, origin } : undefined;
   }
   const path = pathOf(base);
@@ -61,13 +61,15 @@ export function factUseOf(flow: Flow, expr: Subexpression, depth = 0): FactUse |
   const fact = factAt(foreign ? path.slice(2) : path);
   if (fact !== undefined) return { fact, conversions, origin, foreign };
   if (base.kind !== 'name' || depth >= MAX_ALIASES) return undefined;
-  const behind = flow.behind(beside(expr, base));
+  const behind = flow.behind(expr.at(base));
   const [first, ...others] = behind.every(isSubexpression) ? behind.map((each) => factUseOf(flow, each, depth + 1)) : [];
   if (!first || !others.every((other) => other?.fact === first.fact && other.conversions.join() === first.conversions.join()))
     return undefined;
   const isLocal = behind.every((each) => isSubexpression(each) && each.site === expr.site);
   return { ...first, conversions: [...first.conversions, ...(isLocal ? [] : ['variable' as const]), ...conversions] };
 }
+
+export const makesNumber = (conversions: readonly Conversion[]): boolean => conversions.includes('int') || conversions.includes('float');
 
 /** What a name becomes on its way to the comparison. */
 export function converted(text: string, conversions: readonly Conversion[]): string {

@@ -17,7 +17,7 @@ import { viewpointAt, viewpointOfItem, viewpointOfTemplate } from '../../plan/qu
 import { conditionsOf, isReached, type HostPlan, type Step } from '../../plan/query/steps';
 import type { YamlNode } from '../../yaml/nodes';
 import { isEntry, nodePathAt } from '../../yaml/query';
-import type { RuleContext } from '../engine/context';
+import type { RuleContext } from '../engine/rule';
 import { guardsOf, type Guard, type Need } from './guards';
 import { namesIn, type Subexpression } from './subexpressions';
 
@@ -44,14 +44,10 @@ const MAX_VARIABLES = 3;
 type Test = (templar: Templar) => boolean | Unknown;
 
 /** Whether a guard depends on the system. One host answers for all. */
-const readsHost = new WeakMap<object, Map<object, boolean>>();
+const readsHost = perObject<object, Map<object, boolean>>(() => new Map());
 
 function isAboutHost(guard: object, { scope }: SiteVisit, test: Test): boolean {
-  return cached(
-    cached(readsHost, scope.hostScope.context, () => new Map<object, boolean>()),
-    guard,
-    () => provenanceOf(scope, test).traits.size > 0,
-  );
+  return cached(readsHost(scope.hostScope.context), guard, () => provenanceOf(scope, test).traits.size > 0);
 }
 
 /** Undefined if the test, which `key` stands for, stops it. With `guard`, only the host can do so: options could be different in another run. */
@@ -74,9 +70,8 @@ function isForOtherSystem(keys: readonly string[], { facts }: Host): boolean {
 
 /** Says on which hosts Ansible gets to a part of an expression, and with which variables. */
 export class Reach {
-  private readonly atSite = new Map<ExpressionSite, Map<HostPlan, readonly SiteVisit[]>>();
-  private readonly deciding = new Map<ExpressionSite, Map<HostPlan, readonly SiteVisit[]>>();
-  private readonly inForce = new Map<string, Map<HostPlan, YamlNode | undefined>>();
+  private readonly atSite = new KeyedCache<readonly SiteVisit[]>();
+  private readonly inForce = new KeyedCache<YamlNode | undefined>();
   private readonly guards = new KeyedCache<readonly Guard[]>();
   private readonly places = new Map<ExpressionSite, PlaceInVariable>();
   private usesByName: Map<string, Subexpression[]> | undefined;
@@ -92,8 +87,7 @@ export class Reach {
 
   visits(expr: Subexpression, plan: HostPlan, need: Need, depth = 0): readonly SiteVisit[] {
     const { site } = expr;
-    const byPlan = cached(need === 'decides' ? this.deciding : this.atSite, site, () => new Map<HostPlan, readonly SiteVisit[]>());
-    const atSite = cached(byPlan, plan, () => this.visitsAt(site, plan, need, depth));
+    const atSite = this.atSite.get([need, site, plan], () => this.visitsAt(site, plan, need, depth));
     const guards = atSite.length === 0 ? [] : this.guards.get([site, expr.node, need], () => guardsOf(expr, need));
     if (guards.length === 0) return atSite;
     const pass = (visit: SiteVisit | undefined, guard: Guard): SiteVisit | undefined => {
@@ -104,11 +98,8 @@ export class Reach {
   }
 
   private visitsAt(site: ExpressionSite, plan: HostPlan, need: Need, depth: number): SiteVisit[] {
-    const {
-      owner,
-      scalar,
-      location: { file, start },
-    } = site;
+    const { owner, scalar } = site;
+    const { file, start } = site.location;
     if (owner) {
       const steps =
         owner.kind === 'task' && owner.inclusion?.dynamic !== false ? stepsOf(plan, owner) : [viewpointOfItem(plan, owner).step];
@@ -125,11 +116,7 @@ export class Reach {
 
   /** A variable is evaluated where it is used. */
   private inVariable(site: ExpressionSite, root: YamlNode, plan: HostPlan, need: Need, depth: number): SiteVisit[] {
-    const inForce = cached(
-      cached(this.inForce, site.keyword, () => new Map<HostPlan, YamlNode | undefined>()),
-      plan,
-      () => plan.scope.bindings(site.keyword)[0]?.definition.node,
-    );
+    const inForce = this.inForce.get([site.keyword, plan], () => plan.scope.bindings(site.keyword)[0]?.definition.node);
     if (inForce?.file !== site.location.file || !touches(inForce, site.location.start) || depth >= MAX_VARIABLES) return [];
     const { keys, uses, siblings } = cached(this.places, site, () => this.placeOf(site, root, inForce));
     if (need === 'decides' && isForOtherSystem(keys, plan.host)) return [];
@@ -157,12 +144,10 @@ export class Reach {
   private placeOf(site: ExpressionSite, root: YamlNode, variable: YamlNode): PlaceInVariable {
     const path = nodePathAt(root, site.location.start);
     const map = this.context.role?.packageMaps.find(({ node }) => node === variable);
+    const entries = path.filter(isEntry).slice(1);
     const list = map?.form === 'conditions' ? path.at(-2) : undefined;
     return {
-      keys: path
-        .filter(isEntry)
-        .slice(1)
-        .map(({ key }) => textOf(key)?.toLowerCase() ?? ''),
+      keys: entries.map(({ key }) => textOf(key)?.toLowerCase() ?? ''),
       uses: this.usesOf(site.keyword).filter((use) => use.site !== site),
       siblings: list && !isEntry(list) && list.kind === 'seq' ? list.items.filter((item) => item !== site.scalar) : [],
     };
@@ -192,7 +177,11 @@ function inStep(site: ExpressionSite, plan: HostPlan, step: Step, need: Need): S
     const { skippedBy, fault } = run;
     const isCondition = typeof skippedBy === 'object';
     const readsOwnVars =
-      keyword === 'vars' && isCondition && [...(owner?.vars.keys() ?? [])].some((name) => textOf(skippedBy.node)?.includes(name));
+      keyword === 'vars' &&
+      isCondition &&
+      textOf(skippedBy.node)
+        ?.match(/\w+/g)
+        ?.some((name) => owner?.vars.has(name));
     const comesFirst = keyword === 'when' ? isCondition : readsOwnVars || (isLoop && skippedBy === 'empty-loop');
     if ((skippedBy && !comesFirst) || (fault?.phase === 'when' && keyword !== 'when' && keyword !== 'vars')) return [];
     const doubt = keyword === 'when' ? step.frame.doubt : run.doubt;

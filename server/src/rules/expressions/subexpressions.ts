@@ -9,10 +9,88 @@ import { replaceInScalar } from '../../yaml/edit';
 import type { YamlScalar } from '../../yaml/nodes';
 import type { Fix } from '../engine/rule';
 
-/** A part of an expression, with the site that holds it. */
-export interface Subexpression<T extends Expr = Expr> {
-  readonly site: ExpressionSite;
-  readonly node: T;
+const isLoose = ({ kind }: Expr): boolean => ['unary', 'binary', 'logical', 'compare', 'conditional', 'test'].includes(kind);
+
+/** A part of an expression, with the site that holds it. Spans are into the site's source. */
+export class Subexpression<T extends Expr = Expr> {
+  constructor(
+    readonly site: ExpressionSite,
+    readonly node: T,
+  ) {}
+
+  /** Another part of the same site. */
+  at<U extends Expr>(node: U): Subexpression<U> {
+    return new Subexpression(this.site, node);
+  }
+
+  get parent(): AnyNode | undefined {
+    return parentOf(this.site, this.node);
+  }
+
+  get location(): Location {
+    return this.locate(this.node);
+  }
+
+  locate(span: Span): Location {
+    return locate(this.site.template, span) ?? this.site.location;
+  }
+
+  get source(): string {
+    return this.sourceOf(this.node);
+  }
+
+  /** On one line. White space inside a string stays. */
+  sourceOf({ start, end }: Span): string {
+    const text = this.site.template.source.slice(start, end);
+    return text.replace(/('[^'\n]*'|"[^"\n]*")|\s+/g, (_, string?: string) => string ?? ' ').trim();
+  }
+
+  /** Its text, in parentheses unless a filter or test can follow it as it is. */
+  get operand(): string {
+    return isLoose(this.node) ? `(${this.source})` : this.sourceOf(extentOf(this.node));
+  }
+
+  /** Whether a `default` or an `is defined` stands right behind it, or behind a part of it. */
+  get hasFallback(): boolean {
+    const { parent, node } = this;
+    if (parent?.kind === 'filter' || parent?.kind === 'test')
+      return parent.input === node && /^(default|d|defined|undefined)$/.test(bareName(parent.name));
+    return (parent?.kind === 'attribute' || parent?.kind === 'item') && parent.object === node && this.at(parent).hasFallback;
+  }
+
+  /** Whether a test in its place would take the next word for its argument, or be bound by the next operator. */
+  get needsParentheses(): boolean {
+    return /^\s*(\||(if|in|not|is)\b)/.test(this.site.template.source.slice(extentOf(this.node).end));
+  }
+
+  /** A Jinja string in the quotes that the site's YAML does not need escaped. */
+  quoted(text: string): string {
+    return this.site.scalar?.style === 'single' || text.includes("'") ? `"${text}"` : `'${text}'`;
+  }
+
+  rewrite(text: string, { start, end }: Span = this.node): FileEdit {
+    const { scalar, location } = this.site;
+    return { path: location.file.path, edits: scalar ? replaceInScalar(scalar, { start, end }, text) : [{ start, end, text }] };
+  }
+
+  /** A fix that puts a text in its place. */
+  replace(title: string, text: string, span: Span = this.node, safe = false): Fix[] {
+    return [{ title, safe, edits: [this.rewrite(text, span)] }];
+  }
+
+  changeTo(text: string, span: Span = this.node): Fix[] {
+    return this.replace(`Change to \`${text}\``, text, span);
+  }
+
+  /** A fix that puts a filter, test or comparison after it. Its own text stays as it is, in the parentheses that either side needs. */
+  append(suffix: string, safe = false): Fix[] {
+    const { start, end } = extentOf(this.node);
+    const written = this.site.template.source.slice(start, end);
+    const appended = `${isLoose(this.node) && !this.node.outer ? `(${written})` : written} ${suffix}`;
+    const text = !suffix.startsWith('|') && this.needsParentheses ? `(${appended})` : appended;
+    const kept = text === `${written} ${suffix}` ? written.length : 0;
+    return this.replace(`Add \`${suffix}\``, text.slice(kept), { start: start + kept, end }, safe);
+  }
 }
 
 type OfKind<K extends Expr['kind']> = Extract<Expr, { kind: K }>;
@@ -61,7 +139,7 @@ export function finderOf<K extends Expr['kind']>(
   const find = perObject((site: ExpressionSite) =>
     nodesOf(site)
       .filter(isWanted)
-      .map((node) => ({ site, node })),
+      .map((node) => new Subexpression(site, node)),
   );
   return (site) => {
     const present = treeOf(site).kinds;
@@ -70,17 +148,14 @@ export function finderOf<K extends Expr['kind']>(
 }
 
 export const namesIn = finderOf(['name']);
+export const accessesIn = finderOf(['attribute', 'item']);
 
 /** The names that the site does not bind itself. */
 export const freeNamesIn = perObject((site: ExpressionSite): Subexpression<NameExpr>[] =>
   site.mode === 'condition' || site.errors.length > 0
     ? namesIn(site)
-    : freeNames({ body: site.nodes as Statement[], errors: [] }).map((node) => ({ site, node })),
+    : freeNames({ body: site.nodes as Statement[], errors: [] }).map((node) => new Subexpression(site, node)),
 );
-
-export function beside<T extends Expr>({ site }: Pick<Subexpression, 'site'>, node: T): Subexpression<T> {
-  return { site, node };
-}
 
 function siteOfScalar(scalar: YamlScalar, isCondition: boolean): ExpressionSite {
   const template = templateOf(scalar);
@@ -95,56 +170,8 @@ export const siteOfCondition = perObject((scalar: YamlScalar) => siteOfScalar(sc
 export function wholeOf(site: ExpressionSite): Subexpression | undefined {
   const [first, ...rest] = site.nodes.filter((node) => node.kind !== 'text' || node.text.trim() !== '');
   if (site.errors.length > 0 || !first || rest.length > 0) return undefined;
-  return site.mode === 'condition' ? { site, node: first as Expr } : first.kind === 'output' ? { site, node: first.expression } : undefined;
-}
-
-export function locationOf({ site, node }: Subexpression, span: Span = node): Location {
-  return locate(site.template, span) ?? site.location;
-}
-
-/** Its text on one line. White space inside a string stays. */
-export function sourceOf({ site, node }: Subexpression, span: Span = node): string {
-  return site.template.source
-    .slice(span.start, span.end)
-    .replace(/('[^'\n]*'|"[^"\n]*")|\s+/g, (_, string?: string) => string ?? ' ')
-    .trim();
-}
-
-const isLoose = ({ kind }: Expr): boolean => ['unary', 'binary', 'logical', 'compare', 'conditional', 'test'].includes(kind);
-
-/** Its text, in parentheses unless a filter or test can follow it as it is. */
-export function asOperand(expr: Subexpression): string {
-  return isLoose(expr.node) ? `(${sourceOf(expr)})` : sourceOf(expr, extentOf(expr.node));
-}
-
-export function rewrite({ scalar, location }: ExpressionSite, { start, end }: Span, text: string): FileEdit[] {
-  return [{ path: location.file.path, edits: scalar ? replaceInScalar(scalar, { start, end }, text) : [{ start, end, text }] }];
-}
-
-/** A fix that guesses what a part of a site should be. */
-export function changeTo(site: ExpressionSite, span: Span, text: string): Fix[] {
-  return [{ title: `Change to \`${text}\``, safe: false, edits: rewrite(site, span, text) }];
-}
-
-/** Puts a filter, test or comparison after a part, whose own text stays as it is. Adds the parentheses that either side needs. */
-export function append(expr: Subexpression, suffix: string): FileEdit[] {
-  const { site, node } = expr;
-  const { start, end } = extentOf(node);
-  const written = site.template.source.slice(start, end);
-  const operand = isLoose(node) && !node.outer ? `(${written})` : written;
-  const needsParentheses = !suffix.startsWith('|') && takesWhatFollows(site, end);
-  if (!needsParentheses && operand === written) return rewrite(site, { start: end, end }, ` ${suffix}`);
-  return rewrite(site, { start, end }, needsParentheses ? `(${operand} ${suffix})` : `${operand} ${suffix}`);
-}
-
-/** Whether a test that ended here would take the next word for its argument, or be bound by the next operator. */
-export function takesWhatFollows({ template }: ExpressionSite, offset: number): boolean {
-  return /^\s*(\||(if|in|not|is)\b)/.test(template.source.slice(offset));
-}
-
-/** A Jinja string in the quotes that the site's YAML does not need escaped. */
-export function quoted({ scalar }: ExpressionSite, text: string): string {
-  return scalar?.style === 'single' || text.includes("'") ? `"${text}"` : `'${text}'`;
+  const node = site.mode === 'condition' ? (first as Expr) : first.kind === 'output' ? first.expression : undefined;
+  return node && new Subexpression(site, node);
 }
 
 export function bareName(name: string): string {
@@ -173,12 +200,4 @@ export function pathOf(node: Expr): string[] | undefined {
   const access = accessOf(node);
   const path = access && pathOf(access.object);
   return path && [...path, access.key ?? '*'];
-}
-
-/** Whether a `default` or an `is defined` stands right behind it, or behind a part of it. */
-export function hasFallback({ site, node }: Subexpression): boolean {
-  const parent = parentOf(site, node);
-  if (parent?.kind === 'filter' || parent?.kind === 'test')
-    return parent.input === node && /^(default|d|defined|undefined)$/.test(bareName(parent.name));
-  return (parent?.kind === 'attribute' || parent?.kind === 'item') && parent.object === node && hasFallback({ site, node: parent });
 }

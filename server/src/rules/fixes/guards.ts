@@ -1,12 +1,11 @@
-import type { RuleContext, Visit } from '../engine/context';
-import type { Fix } from '../engine/rule';
+import type { Fix, RuleContext, Visit } from '../engine/rule';
 import { hostsOf, visitsToTask } from '../visits/peers';
+import { guess } from './fix';
 import { hostCondition } from './host-condition';
 import { addGuard } from './task-edits';
 
 export function guardFix({ step }: Visit, condition: string | undefined): Fix[] {
-  const edit = condition === undefined ? undefined : addGuard(step.task.node, condition);
-  return edit ? [{ title: `Run the task only when \`${condition ?? ''}\``, safe: false, edits: [edit] }] : [];
+  return condition === undefined ? [] : guess(`Run the task only when \`${condition}\``, addGuard(step.task.node, condition));
 }
 
 /** A condition that rules out the hosts of some visits to a task, and keeps the others that get to it. `facts` are those that say best why. */

@@ -1,7 +1,7 @@
 import type { FileEdit } from '../../base/file-edits';
 import type { TextEdit } from '../../base/source';
 import type { Project } from '../../project/project';
-import { addEntry, addItem, formatScalar, indentOf } from '../../yaml/edit';
+import { addEntry, addItem, formatScalar, indentOf, removeItem } from '../../yaml/edit';
 import type { YamlEntry, YamlMap, YamlSeq } from '../../yaml/nodes';
 import { isEntry, nodePathAt } from '../../yaml/query';
 
@@ -70,6 +70,12 @@ export function taskText(task: YamlMap): string {
 export function listHolding(project: Project, task: YamlMap): YamlSeq | undefined {
   const path = nodePathAt(project.load(task.file.path)?.root, task.start);
   return path.find((step): step is YamlSeq => !isEntry(step) && step.kind === 'seq' && step.items.includes(task));
+}
+
+/** Undefined where a comment would go with it. */
+export function removeTask(list: YamlSeq, task: YamlMap): FileEdit | undefined {
+  const edits = removeItem(list, task);
+  return edits.some((edit) => task.file.slice(edit).includes('#')) ? undefined : { path: task.file.path, edits };
 }
 
 /** Joins the edits that are to the same file. Undefined if one of them could not be made. */

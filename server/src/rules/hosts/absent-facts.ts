@@ -1,11 +1,10 @@
 import type { Expr } from '../../jinja/ast';
 import { effectsBefore } from '../../plan/query/effects';
 import type { HostPlan } from '../../plan/query/steps';
-import type { RuleContext } from '../engine/context';
-import type { Related } from '../engine/rule';
+import type { Related, RuleContext } from '../engine/rule';
 import { expressionsOf } from '../expressions/expression-index';
 import type { SiteVisit } from '../expressions/reach';
-import { finderOf, hasFallback, locationOf, pathOf, type Subexpression } from '../expressions/subexpressions';
+import { finderOf, pathOf, type Subexpression } from '../expressions/subexpressions';
 import { isSkippedForSystem } from '../visits/peers';
 
 // A plan leaves `lsb`, `packages` and `services` unknown. Here they are judged where the host is sure to lack them.
@@ -30,21 +29,14 @@ const lacksLsb = ({ host }: HostPlan): boolean => !host.real && /^(RedHat|Alpine
 const hasInstalledLsb = ({ step }: SiteVisit): boolean =>
   step !== undefined && effectsBefore({ step }, 'package').some(({ name }) => name.includes('lsb'));
 
-function reportRead(
-  context: RuleContext,
-  expr: Subexpression,
-  hits: readonly SiteVisit[],
-  why: string,
-  related: readonly Related[] = [],
-): void {
-  for (const hit of hits.filter(({ certain }) => certain)) {
-    context.reportOn(hit, { location: locationOf(expr), severity: 'warning', message: (hosts) => `Fails on ${hosts}: ${why}.`, related });
-  }
+function reportRead(context: RuleContext, expr: Subexpression, hits: readonly SiteVisit[], why: string, related: Related[] = []): void {
+  const message = (hosts: string): string => `Fails on ${hosts}: ${why}.`;
+  for (const hit of hits) if (hit.certain) context.reportOn(hit, { location: expr.location, severity: 'warning', message, related });
 }
 
 export function checkAbsentFacts(context: RuleContext): void {
   const expressions = expressionsOf(context);
-  for (const expr of context.sites.flatMap(factReadsIn).filter((each) => !hasFallback(each))) {
+  for (const expr of context.sites.flatMap(factReadsIn).filter((each) => !each.hasFallback)) {
     const fact = factOf(expr.node);
     const instead = INSTEAD_OF_LSB.get(fact.slice('lsb.'.length));
     if (instead !== undefined) {

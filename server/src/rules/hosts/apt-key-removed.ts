@@ -1,6 +1,6 @@
 import type { Rule } from '../engine/rule';
-import { skipFix } from '../fixes/guards';
-import { reportAt } from './reach';
+import { isRemoval } from '../visits/arguments';
+import { reportFailure } from '../visits/report';
 
 export const aptKeyRemoved: Rule = {
   id: 'apt-key-removed',
@@ -23,18 +23,13 @@ export const aptKeyRemoved: Rule = {
   check(context) {
     for (const visit of context.visitsTo('apt_key')) {
       if (visit.run.obstacle?.kind !== 'missing-program') continue;
-      const isRemoval = visit.run.args?.get('state') === 'absent';
-      const way = isRemoval
+      const skip = isRemoval(visit);
+      const way = skip
         ? 'Skip the task there'
         : 'Save the key below /etc/apt/keyrings with `get_url`, and name it in the repository’s `signed-by`';
-      reportAt(context, visit, {
-        location: visit.step.task.moduleLocation,
-        severity: 'error',
-        workedOnOlderRelease: true,
-        modelLabelled: visit.plan.host.facts.distribution !== 'Debian',
-        message: (hosts) => `Fails on ${hosts}: \`apt_key\` needs the apt-key program, which was removed. ${way}.`,
-        fixes: (all) => (isRemoval ? skipFix(context, all) : []),
-      });
+      const modelLabelled = visit.plan.host.facts.distribution !== 'Debian';
+      const why = `\`apt_key\` needs the apt-key program, which was removed. ${way}`;
+      reportFailure(context, visit, 'error', why, { workedOnOlderRelease: true, modelLabelled, skip });
     }
   },
 };

@@ -1,13 +1,12 @@
+import { perObject } from '../../base/cache';
 import { baseName } from '../../base/paths';
-import { textFact, type Host } from '../../catalog/hosts';
+import { majorVersionOf, type Host } from '../../catalog/hosts';
 import { effectsBefore, operandsOf, UNKNOWN_PART } from '../../plan/query/effects';
-import { COMMAND_MODULES } from '../../plan/query/steps';
-import type { Visit } from '../engine/context';
-import type { Rule } from '../engine/rule';
-import { skipFix } from '../fixes/guards';
-import { plainCommands } from '../visits/commands';
+import type { Rule, Visit } from '../engine/rule';
+import { scaleOn } from '../versions/numbering';
+import { plainCommands, scriptVisits } from '../visits/commands';
 import { wantedVisits } from '../visits/peers';
-import { reportAt } from './reach';
+import { reportFailure } from '../visits/report';
 
 /** What dnf 5 has for the flags of `config-manager`: https://dnf5.readthedocs.io/en/latest/dnf5_plugins/config-manager.8.html */
 const IN_DNF5 = new Map([
@@ -20,13 +19,10 @@ const IN_DNF5 = new Map([
 ]);
 
 /** Model-labelled: EL 10 and Fedora 39 dropped their module streams, and Amazon Linux never had any. */
-function lacksStreams({ facts }: Host): boolean {
-  const major = Number(textFact(facts, 'distribution_major_version'));
-  if (facts.distribution === 'Amazon') return true;
-  return facts.distribution === 'Fedora'
-    ? major >= 39
-    : /^(RedHat|CentOS|Rocky|AlmaLinux|OracleLinux)$/.test(textFact(facts, 'distribution')) && major >= 10;
-}
+const lacksStreams = perObject((host: Host): boolean => {
+  const [scale, major] = [scaleOn(host), majorVersionOf(host)];
+  return host.facts.distribution === 'Amazon' || (scale === 'Fedora' && major >= 39) || (scale === 'EL' && major >= 10);
+});
 
 function dnfCommands(visit: Pick<Visit, 'step' | 'run'>): (readonly string[])[] {
   return plainCommands(visit).filter(([program = '']) => /^(dnf5?|microdnf|yum)$/.test(baseName(program)));
@@ -110,21 +106,10 @@ export const dnfFeatureGone: Rule = {
     scenario: { hosts: ['rocky-9', 'rocky-10'] },
   },
   check(context) {
-    for (const visit of wantedVisits(context, 'dnf', 'dnf5', 'yum', 'package', ...COMMAND_MODULES)) {
-      const { plan, step, run } = visit;
-      const { host } = plan;
-      const fault =
-        host.facts.os_family === 'RedHat' && !run.skippedBy
-          ? (configManagerFault(visit) ?? groupFault(visit) ?? streamFault(visit))
-          : undefined;
-      if (fault === undefined) continue;
-      reportAt(context, visit, {
-        key: fault,
-        location: step.task.moduleLocation,
-        severity: 'warning',
-        message: (hosts) => `Fails on ${hosts}: ${fault}.`,
-        fixes: (all) => skipFix(context, all),
-      });
+    for (const visit of [...wantedVisits(context, 'dnf', 'dnf5', 'yum', 'package'), ...scriptVisits(context, /dnf|yum/)]) {
+      if (visit.plan.host.facts.os_family !== 'RedHat' || visit.run.skippedBy || visit.run.delegate !== undefined) continue;
+      const fault = configManagerFault(visit) ?? groupFault(visit) ?? streamFault(visit);
+      if (fault !== undefined) reportFailure(context, visit, 'warning', fault, { skip: true });
     }
   },
 };

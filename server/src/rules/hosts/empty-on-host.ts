@@ -1,19 +1,14 @@
 import { Template } from '../../jinja/template';
 import { namesBehindArguments } from '../../plan/query/scope';
 import { mayAct } from '../../plan/query/steps';
-import type { Visit } from '../engine/context';
-import type { Rule } from '../engine/rule';
-import { skipFix } from '../fixes/guards';
+import type { Rule, Visit } from '../engine/rule';
 import { isOfHost, visitsToTask, wantedVisits } from '../visits/peers';
-import { reportAt } from './reach';
+import { reportFailure } from '../visits/report';
 
 /** By module, the options that it cannot do without. */
-const NEEDED = new Map([
-  ...['service', 'systemd', 'user', 'group', 'package', 'apt', 'dnf', 'yum', 'zypper'].map((module): [string, string[]] => [
-    module,
-    ['name'],
-  ]),
-  ...['file', 'lineinfile', 'blockinfile', 'replace', 'ini_file'].map((module): [string, string[]] => [module, ['path', 'dest']]),
+const NEEDED = new Map<string, readonly string[]>([
+  ...['service', 'systemd', 'user', 'group', 'package', 'apt', 'dnf', 'yum', 'zypper'].map((module) => [module, ['name']] as const),
+  ...['file', 'lineinfile', 'blockinfile', 'replace', 'ini_file'].map((module) => [module, ['path', 'dest']] as const),
   ['template', ['src', 'dest']],
   ['copy', ['dest']],
   ['get_url', ['url', 'dest']],
@@ -55,13 +50,8 @@ export const emptyOnHost: Rule = {
         (peer) => peer.plan.host.id !== plan.host.id && mayAct(peer.run) && !peer.step.runs.some((each) => isEmpty({ run: each }, option)),
       );
       if (!isFilledElsewhere || ![...namesBehindArguments(step, run)].some((name) => isOfHost(visit, name))) continue;
-      reportAt(context, visit, {
-        location: argument.location,
-        severity: 'warning',
-        message: (hosts) =>
-          `Fails on ${hosts}: \`${option}\` comes out empty there. Give it a value for these hosts too, or skip the task.`,
-        fixes: (all) => skipFix(context, all),
-      });
+      const why = `\`${option}\` comes out empty there. Give it a value for these hosts too, or skip the task`;
+      reportFailure(context, visit, 'warning', why, { location: argument.location, skip: true });
     }
   },
 };

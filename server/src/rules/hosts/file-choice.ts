@@ -1,10 +1,11 @@
-import { baseName, dirName, joinPath } from '../../base/paths';
+import { baseName } from '../../base/paths';
 import { Dict, type Value } from '../../jinja/values';
 import { expandQuietly, namesBehindArguments } from '../../plan/query/scope';
 import { sourceOf } from '../../plan/query/sources';
 import type { Run, Step } from '../../plan/query/steps';
 import type { Project } from '../../project/project';
 import type { Fix } from '../engine/rule';
+import { guess } from '../fixes/fix';
 
 // Tasks that choose a file by what the host is.
 
@@ -29,16 +30,10 @@ export function namesTriedBy(step: Step, run: Run): string[] {
 
 /** Makes the file `name` as a copy of another host's. Where the system names a folder, the folder is the new part. */
 export function createFromSibling(project: Project, name: string, sibling: string): Fix[] {
-  const isByFolder = baseName(name) === baseName(sibling);
-  const path = isByFolder
-    ? joinPath(dirName(dirName(sibling)), baseName(dirName(name)), baseName(name))
-    : joinPath(dirName(sibling), baseName(name));
+  const depth = baseName(name) === baseName(sibling) ? 2 : 1;
+  const tail = (path: string): string => path.split('/').slice(-depth).join('/');
+  const path = sibling.slice(0, -tail(sibling).length) + tail(name);
   const text = project.read(sibling)?.text;
-  if (text === undefined || text.includes('\0') || project.workspace.kind(path) || (isByFolder && !name.includes('/'))) return [];
-  const shown = (each: string): string =>
-    each
-      .split('/')
-      .slice(isByFolder ? -2 : -1)
-      .join('/');
-  return [{ title: `Create ${shown(path)} from ${shown(sibling)}`, safe: false, edits: [{ path, create: text }] }];
+  if (text === undefined || text.includes('\0') || project.workspace.kind(path) || name.split('/').length < depth) return [];
+  return guess(`Create ${tail(name)} from ${tail(sibling)}`, { path, create: text });
 }

@@ -1,4 +1,4 @@
-import { moduleInfo, packageModule } from '../../catalog/modules';
+import { moduleInfo } from '../../catalog/modules';
 import { Template } from '../../jinja/template';
 import { TASK_KEYWORDS } from '../../model/keywords';
 import type { Argument } from '../../model/task-action';
@@ -6,14 +6,15 @@ import type { Task, TaskItem } from '../../model/tasks';
 import { itemsOf } from '../../model/values';
 import { stepsOf } from '../../plan/query/analysis';
 import { formatScalar } from '../../yaml/edit';
-import type { RuleContext, Visit } from '../engine/context';
-import type { Fix, Rule } from '../engine/rule';
+import type { Fix, Rule, RuleContext, Visit } from '../engine/rule';
 import { expressionsOf } from '../expressions/expression-index';
+import { guess } from '../fixes/fix';
 import { guardFix } from '../fixes/guards';
 import { factReference } from '../fixes/host-condition';
-import { addGuard, addTask, entryText, together, whenText } from '../fixes/task-edits';
+import { addGuard, addTask, entryText, whenText } from '../fixes/task-edits';
 import { isAnsibleStated } from '../modules/releases';
-import { reportAt } from './reach';
+import { moduleTitle } from '../visits/arguments';
+import { reportFailure } from '../visits/report';
 
 /** The modules that would work on the host's family, were the host not immutable. */
 const OF_THE_FAMILY = new Set(['package', 'package_facts', 'dnf', 'dnf5', 'yum', 'atomic_container']);
@@ -48,15 +49,9 @@ function optionText(name: string, { node, value }: Argument): string {
 
 function mirrorText({ plan, step }: Visit, condition: string): string | undefined {
   const { task } = step;
-  const names = packageModule('package')
-    ?.nameKeys.map((key) => task.arguments.get(key))
-    .find(Boolean);
-  const states = new Set(
-    stepsOf(plan, task)
-      .flatMap(({ runs }) => runs)
-      .flatMap(({ packages }) => packages ?? [])
-      .map(({ state }) => state),
-  );
+  const names = task.arguments.get('name') ?? task.arguments.get('pkg') ?? task.arguments.get('package');
+  const actions = stepsOf(plan, task).flatMap(({ runs }) => runs.flatMap(({ packages }) => packages ?? []));
+  const states = new Set(actions.map(({ state }) => state));
   const given = task.arguments.get('state');
   const isTemplated = given?.value instanceof Template && [...states].every((state) => state === 'present' || state === 'absent');
   if (!names || (states.has('absent') && states.size > 1 && !isTemplated)) return undefined;
@@ -85,18 +80,15 @@ function isResultReadElsewhere(context: RuleContext, task: Task): boolean {
     .some(({ site }) => !registersIt(site.owner) || !RESULT_KEYWORDS.has(site.keyword));
 }
 
-function fixesFor(context: RuleContext, visit: Visit): Fix[] {
-  const {
-    plan,
-    step: { task, module },
-  } = visit;
+function fixesFor(context: RuleContext, visit: Visit, mayMirror: boolean): Fix[] {
+  const { host } = visit.plan;
+  const { task } = visit.step;
   const manager = factReference('pkg_mgr', task.node.file);
-  const guard = plan.host.ostree ? `${manager} != 'atomic_container'` : `${manager} != '${String(plan.host.facts.pkg_mgr)}'`;
-  const canMirror = plan.host.ostree && module !== 'package_facts' && !isResultReadElsewhere(context, task);
-  const text = canMirror ? mirrorText(visit, `${manager} == 'atomic_container'`) : undefined;
-  const edits = text === undefined ? undefined : together(addGuard(task.node, guard), addTask(task.node, text, 'after'));
+  const guard = `${manager} != '${host.ostree ? 'atomic_container' : String(host.facts.pkg_mgr)}'`;
+  const text = mayMirror && !isResultReadElsewhere(context, task) ? mirrorText(visit, `${manager} == 'atomic_container'`) : undefined;
+  const twin = text === undefined ? undefined : addTask(task.node, text, 'after');
   return [
-    ...(edits ? [{ title: 'Add a task that layers the same packages on ostree hosts', safe: false, edits }] : []),
+    ...guess('Add a task that layers the same packages on ostree hosts', addGuard(task.node, guard), twin),
     ...guardFix(visit, guard),
   ];
 }
@@ -108,22 +100,8 @@ function explanation({ plan, step }: Visit): string {
       : '`package_facts` finds no package database to read. Skip the task there';
   }
   return plan.host.ostree
-    ? `\`${step.task.module.includes('{{') ? step.module : step.task.module.replace(/.*\./, '')}\` has no working backend on an ostree host. Use \`rpm_ostree_pkg\` there, or skip the task`
+    ? `\`${moduleTitle(step)}\` has no working backend on an ostree host. Use \`rpm_ostree_pkg\` there, or skip the task`
     : `${step.module === 'package' ? '`package` finds' : 'Ansible knows'} no package manager. Skip the task there`;
-}
-
-function checkCommand(context: RuleContext, visit: Visit): void {
-  const program = visit.run.packages?.find(
-    ({ byCommand, doubt, manager }) => byCommand && !doubt && /^(dnf5?|yum)$/.test(manager),
-  )?.manager;
-  if (program === undefined) return;
-  reportAt(context, visit, {
-    location: visit.step.task.moduleLocation,
-    severity: 'warning',
-    message: (hosts) =>
-      `Fails on ${hosts}: \`${program}\` cannot change the packages of an ostree host. Use \`rpm_ostree_pkg\` there, or skip the task.`,
-    fixes: () => fixesFor(context, visit).slice(-1),
-  });
 }
 
 export const immutableOs: Rule = {
@@ -151,19 +129,19 @@ export const immutableOs: Rule = {
     scenario: { hosts: ['fedora-42', 'fedora-coreos'] },
   },
   check(context) {
+    const callsRpm = context.setup.semantics.minor >= 21 && isAnsibleStated(context);
     for (const visit of context.visits) {
-      const { plan, step, run } = visit;
-      if (plan.host.ostree) checkCommand(context, visit);
-      const callsRpm =
-        step.module === 'package_facts' && plan.host.ostree && context.setup.semantics.minor >= 21 && isAnsibleStated(context);
-      if (callsRpm || !isForImmutable(visit)) continue;
-      reportAt(context, visit, {
-        key: String(plan.host.ostree),
-        location: step.task.moduleLocation,
-        severity: run.obstacle?.certain ? 'error' : 'warning',
-        message: (hosts) => `Fails on ${hosts}: ${explanation(visit)}.`,
-        fixes: () => fixesFor(context, visit),
-      });
+      const { ostree } = visit.plan.host;
+      const { step, run } = visit;
+      const command = ostree && run.packages?.find(({ byCommand, doubt, manager }) => byCommand && !doubt && /^(dnf5?|yum)$/.test(manager));
+      if (command) {
+        const why = `\`${command.manager}\` cannot change the packages of an ostree host. Use \`rpm_ostree_pkg\` there, or skip the task`;
+        reportFailure(context, visit, 'warning', why, { fixes: () => fixesFor(context, visit, false) });
+      }
+      const isListing = step.module === 'package_facts';
+      if (!isForImmutable(visit) || (isListing && ostree && callsRpm)) continue;
+      const fixes = (): Fix[] => fixesFor(context, visit, ostree && !isListing);
+      reportFailure(context, visit, run.obstacle?.certain ? 'error' : 'warning', () => explanation(visit), { key: String(ostree), fixes });
     }
   },
 };

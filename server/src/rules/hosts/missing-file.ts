@@ -8,13 +8,13 @@ import { namesBehindArguments } from '../../plan/query/scope';
 import { sourceOf } from '../../plan/query/sources';
 import { mayBeWritten } from '../../project/made-files';
 import type { YamlDocument } from '../../yaml/nodes';
-import type { RuleContext, Visit } from '../engine/context';
-import type { Fix, Rule, Severity } from '../engine/rule';
+import type { Fix, Rule, RuleContext, Severity, Visit } from '../engine/rule';
+import { guess } from '../fixes/fix';
 import { placeOfArgument } from '../visits/arguments';
 import { earlierSteps, isOfHost, nearestPeer, visitsToTask } from '../visits/peers';
+import { reportFailure } from '../visits/report';
 import { createFromSibling, filesChosenBy } from './file-choice';
 import { closestFile, systemInName } from './file-names';
-import { reportAt } from './reach';
 
 const MAX_NAMED = 4;
 const FOLDERS = new Map([
@@ -24,18 +24,7 @@ const FOLDERS = new Map([
 ]);
 
 /** Where a variable has the value that the role gives it, whoever uses the role. */
-const FIXED_LEVELS = new Set([
-  'role var',
-  'block var',
-  'task var',
-  'play var',
-  'vars file',
-  'include_vars',
-  'set_fact',
-  'fact',
-  'magic',
-  'loop',
-]);
+const FIXED_LEVEL = /^((role|block|task|play) var|vars file|include_vars|set_fact|fact|magic|loop)$/;
 
 interface Miss extends Visit {
   /** All that was looked for. */
@@ -57,45 +46,30 @@ function placeOf({ step, run }: Visit): Location {
 
 /** Of the names that were tried, the one that serves most hosts like this one. */
 function nameToCreate(host: Host, names: readonly string[]): string | undefined {
-  const isNamedAfter =
-    (fact: string) =>
-    (name: string): boolean =>
-      name.toLowerCase().includes(textFact(host.facts, fact).toLowerCase());
-  return names.findLast(isNamedAfter('os_family')) ?? names.findLast(isNamedAfter('distribution')) ?? names.at(-1);
+  const namedAfter = (fact: string): string | undefined =>
+    names.findLast((name) => name.toLowerCase().includes(textFact(host.facts, fact).toLowerCase()));
+  return namedAfter('os_family') ?? namedAfter('distribution') ?? names.at(-1);
 }
 
+/** The files beside a missing one that are named as it is. */
+function filesLike({ role, project }: RuleContext, { step }: Miss, name: string): string[] {
+  const part = FOLDERS.get(step.module) ?? 'files';
+  const folder = role && joinPath(role.path, dirName(name).startsWith(part) ? '.' : part, dirName(name));
+  const isAlike = (each: string): boolean => extension(each) === extension(name) && !each.startsWith('main.');
+  return folder ? project.workspace.list(folder).flatMap((each) => (isAlike(each) ? [joinPath(folder, each)] : [])) : [];
+}
+
+/** The file to copy: one for the same system in another spelling, for its closest release, or the one that the most similar host gets. */
 function siblingFor(context: RuleContext, miss: Miss, name: string): string | undefined {
+  const [listed, wanted] = [filesLike(context, miss, name), systemInName(name)];
+  const misnamed =
+    wanted && listed.find((path) => systemInName(path)?.name === wanted.name && systemInName(path)?.release === wanted.release);
+  const ofOneKind = listed.filter((path) => systemInName(path)?.prefix === wanted?.prefix);
   const served = visitsToTask(context, miss).filter((each) => filesChosenBy(each.step, each.run).length > 0 && !namesMissedBy(each));
   const peer = nearestPeer(miss.plan.host, served);
-  const chosen =
-    peer &&
-    visitsToTask(context, peer)
-      .filter(({ plan }) => plan === peer.plan)
-      .flatMap(({ step, run }) => filesChosenBy(step, run));
-  const { role, project } = context;
-  const folder = FOLDERS.get(miss.step.module) ?? 'files';
-  const beside = role && joinPath(role.path, dirName(name).startsWith(folder) ? '.' : folder, dirName(name));
-  const isAlike = (each: string): boolean => extension(each) === extension(name) && !each.startsWith('main.');
-  const listed = beside
-    ? project.workspace
-        .list(beside)
-        .filter(isAlike)
-        .map((each) => joinPath(beside, each))
-    : [];
-  const wanted = systemInName(name);
-  const isMisnamed = (path: string): boolean => {
-    const system = systemInName(path);
-    return system?.name === wanted?.name && system?.release === wanted?.release;
-  };
-  const misnamed = wanted && listed.find(isMisnamed);
-  const closest = closestFile(
-    miss.plan.host,
-    listed.filter((path) => systemInName(path)?.prefix === wanted?.prefix),
-  );
-  if (misnamed ?? closest) return misnamed ?? closest;
-  const candidates = chosen?.length ? chosen : listed;
+  const candidates = peer ? served.flatMap(({ plan, step, run }) => (plan === peer.plan ? filesChosenBy(step, run) : [])) : listed;
   const best = nearest(baseName(name), candidates.map(baseName));
-  return candidates.find((path) => baseName(path) === best);
+  return misnamed ?? closestFile(miss.plan.host, ofOneKind) ?? candidates.find((path) => baseName(path) === best);
 }
 
 function fixesFor(context: RuleContext, all: readonly Miss[]): Fix[] {
@@ -105,15 +79,8 @@ function fixesFor(context: RuleContext, all: readonly Miss[]): Fix[] {
     return name === undefined || sibling === undefined ? [] : createFromSibling(context.project, name, sibling);
   });
   const edits = [...new Map(fixes.flatMap((fix) => fix.edits).map((edit) => [edit.path, edit])).values()];
-  const [first] = fixes;
-  if (!first) return [];
-  return [
-    {
-      ...first,
-      edits,
-      title: edits.length === 1 ? first.title : `Create ${wordList(edits.map(({ path }) => baseName(path)))} from their nearest siblings`,
-    },
-  ];
+  const title = `Create ${wordList(edits.map(({ path }) => baseName(path)))} from their nearest siblings`;
+  return edits.length > 1 ? guess(title, ...edits) : fixes.slice(0, 1);
 }
 
 function wordMisses(all: readonly Miss[]): string {
@@ -141,8 +108,7 @@ function severityFor(context: RuleContext, miss: Miss): Severity | undefined {
   const read = [...namesBehindArguments(step, run)];
   const finds = (peer: Visit): boolean => peer.plan.host !== plan.host && filesChosenBy(peer.step, peer.run).length > 0;
   const peers = visitsToTask(context, miss).filter(finds);
-
-  const isOption = (name: string): boolean => !FIXED_LEVELS.has(run.scope.bindings(name)[0]?.level ?? '');
+  const isOption = (name: string): boolean => !FIXED_LEVEL.test(run.scope.bindings(name)[0]?.level ?? '');
   const isByHost = read.some((name) => isOfHost(miss, name));
   if (run.fault && peers.length === 0 && isGenerated(context, miss)) return 'hint';
   if (run.fault) return !isByHost && read.some(isOption) && peers.length === 0 ? 'hint' : 'error';
@@ -178,17 +144,11 @@ export const missingFile: Rule = {
   check(context) {
     for (const visit of context.visits) {
       const names = namesMissedBy(visit);
-      if (!names) continue;
-      const miss = { ...visit, names };
-      const severity = severityFor(context, miss);
+      const miss = names && { ...visit, names };
+      const severity = miss && severityFor(context, miss);
       if (!severity) continue;
-      reportAt(context, miss, {
-        key: String(severity === 'hint'),
-        location: placeOf(visit),
-        severity,
-        message: (hosts, all) => `Fails on ${hosts}: ${wordMisses(all)}.`,
-        fixes: (all) => fixesFor(context, all),
-      });
+      const fixes = (all: readonly Miss[]): Fix[] => fixesFor(context, all);
+      reportFailure(context, miss, severity, wordMisses, { key: String(severity === 'hint'), location: placeOf(visit), fixes });
     }
   },
 };

@@ -1,16 +1,16 @@
 import { nearest } from '../../base/nearest';
+import { rawOf } from '../../model/keywords';
+import { fitsParts, literalParts } from '../../model/name-pattern';
 import { isPlaybook, playsOf } from '../../model/playbook';
 import { flattenTasks, tasksOf, type Task } from '../../model/tasks';
-import { fitsParts, literalParts } from '../../model/name-pattern';
-import { rawOf } from '../../model/keywords';
-import { itemsOf, textOf } from '../../model/values';
+import { textOf } from '../../model/values';
 import { trailOf } from '../../plan/query/scope';
 import type { Step } from '../../plan/query/steps';
 import type { Project } from '../../project/project';
 import { replaceInScalar } from '../../yaml/edit';
-import type { RuleContext } from '../engine/context';
+import { scalarsOf } from '../../yaml/query';
 import { fixIn } from '../engine/findings';
-import type { Rule } from '../engine/rule';
+import type { Rule, RuleContext } from '../engine/rule';
 
 function handlersIn(project: Project, path: string): Task[] {
   const root = project.load(path)?.root;
@@ -85,7 +85,7 @@ export const missingHandler: Rule = {
         const meant = meantBy(handlers, name);
         if ((!isFatal && meant === undefined) || mayBeAnsweredElsewhere(context, name)) continue;
         const notify = step.task.node.get('notify');
-        const written = itemsOf(notify).find((item) => textOf(item) === name);
+        const written = scalarsOf(notify).find((item) => textOf(item) === name);
         const advice = meant === undefined ? adviceFor(handlers, name) : `Write \`${meant}\`.`;
         context.reportOn(visit, {
           key: name,
@@ -96,10 +96,10 @@ export const missingHandler: Rule = {
           severity: isFatal ? 'error' : 'warning',
           message: (hosts) =>
             `${isFatal ? `Fails on ${hosts} once the task changes something` : `Notifies nothing on ${hosts}`}: there is no handler \`${name}\`. ${advice}`,
-          fixes:
-            meant === undefined || written?.kind !== 'scalar'
-              ? undefined
-              : () => [fixIn(written, `Write \`${meant}\``, false, replaceInScalar(written, { start: 0, end: name.length }, meant))],
+          fixes: () =>
+            meant !== undefined && written
+              ? [fixIn(written, `Write \`${meant}\``, false, replaceInScalar(written, { start: 0, end: name.length }, meant))]
+              : [],
         });
       }
     }

@@ -53,7 +53,6 @@ export function lookupBehind(scope: Scope, { template, span }: TemplateError): L
 
 function nearestEntry(map: YamlMap, key: string, family: string): YamlEntry | undefined {
   const keys = map.entries.map((entry) => textOf(entry.key) ?? '');
-
   const best =
     keys.find((each) => each.toLowerCase() === family.toLowerCase()) ??
     closestRelease(releaseNumber(key), keys, (each) => each) ??

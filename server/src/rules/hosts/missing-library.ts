@@ -1,16 +1,15 @@
 import { groupBy } from '../../base/cache';
 import { hasPythonLibrary } from '../../catalog/host-traits';
+import type { Host } from '../../catalog/hosts';
 import type { PythonLibrary } from '../../catalog/modules';
 import { distroPackageFor } from '../../catalog/names/lookup';
-import { yamlPaths } from '../../project/project';
-import type { RuleContext, Visit } from '../engine/context';
-import type { Fix, Related, Severity } from '../engine/rule';
+import type { Fix, RuleContext, Visit } from '../engine/rule';
+import { guess } from '../fixes/fix';
 import { addPackageTask } from '../fixes/package-task';
-import { together } from '../fixes/task-edits';
 import { usesSystemPython } from '../visits/pip';
+import { installerIn, isGivenElsewhere, isInstalledBefore, mayBeInstalled } from '../visits/provided';
+import { reportFailure } from '../visits/report';
 import { codeList } from '../wording';
-import { reportAt } from './reach';
-import { installerIn, isBare, isInstalledBefore, isProvided } from './requirements';
 
 /** What brings a library, where its own name does not say so. Model-labelled. */
 const BROUGHT_BY = new Map([
@@ -42,39 +41,6 @@ const SERVERS = new Map([
   ['passlib', /^(nginx|apache2|httpd)$/],
 ]);
 
-/** A deployment's machines have a history: another of its playbooks may have installed the package. */
-function mayComeFromAnotherRun({ setup, project, documents }: RuleContext, pattern: RegExp): boolean {
-  const others = setup.fleet.isDeployment ? yamlPaths(project).filter((path) => !documents.some(({ file }) => file.path === path)) : [];
-  return others.some((path) => (project.read(path)?.text.match(/\bpy[\w.-]+|\bpsycopg[\w-]*/gi) ?? []).some((name) => pattern.test(name)));
-}
-
-/** Undefined where the host may well have the library. */
-function judge(
-  context: RuleContext,
-  visit: Visit,
-  { module: library }: PythonLibrary,
-): { severity: Severity; related: Related[] } | undefined {
-  const { plan } = visit;
-  const stock = hasPythonLibrary(plan.host, library)?.value;
-  const pattern = BROUGHT_BY.get(library) ?? new RegExp(library, 'i');
-  if (plan.host.real || stock === true || (stock === undefined && TAKEN_FOR_GRANTED.has(library)) || isProvided(visit, pattern))
-    return undefined;
-  const installer =
-    installerIn([plan], pattern) ??
-    installerIn(
-      context.plans.filter(({ host }) => host.id !== plan.host.id),
-      pattern,
-    );
-  const message = installer && plan.steps.includes(installer) ? 'It is installed only here, later.' : 'Other hosts get it here.';
-  const related = installer ? [{ location: installer.task.node, message }] : [];
-  if (library === 'debian' && (plan.host.facts.distribution === 'Ubuntu' || visit.run.args?.has('install_python_debian'))) return undefined;
-  const server = SERVERS.get(library);
-  const startsFromNothing = server !== undefined && isInstalledBefore(visit, server) && !mayComeFromAnotherRun(context, pattern);
-  const isStrong = installer !== undefined || isBare(plan.host) || startsFromNothing;
-  if (isStrong) return { severity: 'warning', related };
-  return stock === false || SELDOM_STOCK.has(library) ? { severity: 'hint', related } : undefined;
-}
-
 function packageFor({ plan: { host } }: Visit, library: PythonLibrary): string | undefined {
   return host.ostree ? undefined : distroPackageFor(library.pip, host)[0];
 }
@@ -82,32 +48,43 @@ function packageFor({ plan: { host } }: Visit, library: PythonLibrary): string |
 /** A task for each name that the library has. */
 function installFix(context: RuleContext, all: readonly Visit[], library: PythonLibrary): Fix[] {
   const groups = [...groupBy(all, (visit) => packageFor(visit, library))];
-  const edits = together(
-    ...groups.map(([name, visits]) =>
-      name === undefined ? undefined : addPackageTask(context, visits, { title: `Install ${name}`, name }),
-    ),
+  const tasks = groups.map(([name, some]) => (name ? addPackageTask(context, some, { title: `Install ${name}`, name }) : undefined));
+  return guess(`Install ${library.pip} first`, ...tasks);
+}
+
+/** Whether the host comes with no Python library at all. */
+export const isBare = (host: Host): boolean => hasPythonLibrary(host, 'yaml')?.value === false;
+
+/** Whether the role sets the host up from nothing, with the server that a library talks to. A deployment's machines have had other runs. */
+function startsFromNothing(context: RuleContext, visit: Visit, library: string, pattern: RegExp): boolean {
+  const server = SERVERS.get(library);
+  if (!server || !isInstalledBefore(visit, server)) return false;
+  return (
+    !context.setup.fleet.isDeployment ||
+    !isGivenElsewhere(context, new RegExp(`\\b(?=py|psycopg)\\S*?(${pattern.source.replaceAll('.*', '\\S*')})`, 'im'))
   );
-  return edits ? [{ title: `Install ${library.pip} first`, safe: false, edits }] : [];
 }
 
 export function checkLibrary(context: RuleContext, visit: Visit, library: PythonLibrary): void {
-  const { plan, step } = visit;
+  const { plan, step, run } = visit;
   const { host } = plan;
-  const verdict = usesSystemPython(visit) || isBare(host) ? judge(context, visit, library) : undefined;
-  if (!verdict) return;
-  const outcome = verdict.severity === 'hint' || hasPythonLibrary(host, library.module) === undefined ? 'May fail' : 'Fails';
-  const need = `\`${step.module}\` needs ${library.pip || library.module} in the host’s Python, and no earlier task installs it there`;
-  const packages = (all: readonly Visit[]): string =>
-    codeList(
-      all.flatMap((each) => packageFor(each, library) ?? []),
-      'or',
-    );
-  reportAt(context, visit, {
-    key: `${library.module} ${verdict.severity} ${outcome}`,
-    location: step.task.moduleLocation,
-    related: verdict.related,
-    severity: verdict.severity,
-    message: (hosts, all) => `${outcome} on ${hosts}: ${need}. Install ${packages(all) || 'it'} first.`,
+  const name = library.module;
+  const stock = hasPythonLibrary(host, name)?.value;
+  const pattern = BROUGHT_BY.get(name) ?? new RegExp(name, 'i');
+  const installsItself = name === 'debian' && (host.facts.distribution === 'Ubuntu' || run.args?.has('install_python_debian'));
+  if (host.real || installsItself || (stock ?? TAKEN_FOR_GRANTED.has(name))) return;
+  if (!(usesSystemPython(visit) || isBare(host)) || mayBeInstalled(visit, pattern)) return;
+  const installer = installerIn([plan, ...context.plans.filter((other) => other.host.id !== host.id)], pattern);
+  const isSure = installer !== undefined || isBare(host) || startsFromNothing(context, visit, name, pattern);
+  if (!isSure && stock === undefined && !SELDOM_STOCK.has(name)) return;
+  const outcome = isSure && stock === false ? 'Fails' : 'May fail';
+  const need = `\`${step.module}\` needs ${library.pip || name} in the host’s Python, and no earlier task installs it there`;
+  const packages = (all: readonly Visit[]): string[] => all.flatMap((each) => packageFor(each, library) ?? []);
+  const message = installer && plan.steps.includes(installer) ? 'It is installed only here, later.' : 'Other hosts get it here.';
+  reportFailure(context, visit, isSure ? 'warning' : 'hint', (all) => `${need}. Install ${codeList(packages(all), 'or') || 'it'} first`, {
+    key: `${name} ${isSure} ${outcome}`,
+    outcome,
+    related: installer && [{ location: installer.task.node, message }],
     fixes: (all) => installFix(context, all, library),
   });
 }

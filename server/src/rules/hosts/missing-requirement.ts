@@ -1,17 +1,17 @@
 import { cached } from '../../base/cache';
-import { moduleInfo } from '../../catalog/modules';
+import { moduleInfo, type PythonLibrary } from '../../catalog/modules';
 import { nameStatus } from '../../catalog/names/lookup';
-import { scriptText } from '../../plan/query/effects';
-import { COMMAND_MODULES, mayAct, type HostPlan } from '../../plan/query/steps';
-import type { RuleContext, Visit } from '../engine/context';
+import { mayAct, type HostPlan } from '../../plan/query/steps';
 import { needsAssumption } from '../engine/host-wording';
-import type { Rule } from '../engine/rule';
-import { skipFix } from '../fixes/guards';
+import type { Rule, RuleContext, Severity, Visit } from '../engine/rule';
+import { byArguments, textArgument } from '../visits/arguments';
+import { scriptOf } from '../visits/commands';
 import { visitsToTask } from '../visits/peers';
 import { usesSystemPython } from '../visits/pip';
-import { checkLibrary } from './missing-library';
+import { installerIn, isInstalledBefore, mayBeInstalled } from '../visits/provided';
+import { reportFailure } from '../visits/report';
+import { checkLibrary, isBare } from './missing-library';
 import { reportAt } from './reach';
-import { installerIn, isBare, isInstalledBefore, isProvided } from './requirements';
 
 /** The programs that only some families come with, by the module that runs them. */
 const PROGRAMS = new Map([
@@ -30,7 +30,7 @@ function checkProgram(context: RuleContext, visit: Visit, program: string): void
   const { host } = plan;
   const { status, providedBy = [] } = nameStatus('program', program, host);
   const pattern = new RegExp(`^(${[program, ...providedBy].map((name) => name.replace(/\W/g, '\\$&')).join('|')})\\b`);
-  if (status !== 'missing' || isProvided(visit, pattern)) return;
+  if (status !== 'missing' || mayBeInstalled(visit, pattern)) return;
   // Whoever turns on a Red Hat subscription has hosts that take one.
   if (program === 'subscription-manager' && needsAssumption(context.analysis, visit, ({ kind }) => kind === 'variable')) return;
   // Where a package has it and no other host comes with it, the user may be expected to have installed that.
@@ -42,70 +42,72 @@ function checkProgram(context: RuleContext, visit: Visit, program: string): void
     isStockElsewhere ||
     installerIn(context.plans, pattern) !== undefined ||
     nameStatus('package', providedBy[0] ?? '', host).status === 'missing';
-  reportAt(context, visit, {
-    key: String(isForeign),
-    location: step.task.moduleLocation,
-    severity: isForeign ? 'warning' : 'hint',
-    message: (hosts) =>
-      `${isForeign ? 'Fails' : 'May fail'} on ${hosts}: \`${step.module}\` needs the ${program} program, which is not there. ` +
-      `${providedBy.length > 0 ? 'Install it first, or skip the task' : 'Skip the task there'}.`,
-    fixes: (all) => skipFix(context, all),
-  });
+  const way = providedBy.length > 0 ? 'Install it first, or skip the task' : 'Skip the task there';
+  const why = (): string => `\`${step.module}\` needs the ${program} program, which is not there. ${way}`;
+  reportFailure(context, visit, isForeign ? 'warning' : 'hint', why, { outcome: isForeign ? 'Fails' : 'May fail', skip: true });
 }
 
-/** Images differ in whether they have pip, so only a bare one, or a role that installs it for some hosts, says that they lack it. */
-function checkPip(context: RuleContext, visit: Visit): void {
-  const { plan, step, run } = visit;
-  const pattern = /^py.*-pip$|^pip\d?$|virtualenv|venv$/;
-  if (run.args?.has('virtualenv') || run.args?.has('executable') || !usesSystemPython(visit) || isProvided(visit, pattern)) return;
-  const installer = installerIn(context.plans, /^py.*-pip$/);
-  if (!installer && !isBare(plan.host)) return;
+/** A tool that some images have and others lack. Model-labelled. */
+interface Tool {
+  readonly name: string;
+  readonly ownPackage: RegExp;
+  readonly broughtBy: RegExp;
+  /** How loud it is where the role installs the tool for no host. */
+  readonly otherwise?: (visit: Visit) => Severity | undefined;
+}
+
+const PIP: Tool = {
+  name: 'pip',
+  ownPackage: /^py.*-pip$/,
+  broughtBy: /^py.*-pip$|^pip\d?$|virtualenv|venv$/,
+  otherwise: ({ plan }) => (isBare(plan.host) ? 'warning' : undefined),
+};
+const GIT: Tool = { name: 'git', ownPackage: /^git(-core|-all)?$/, broughtBy: /^(@|git|etckeeper|base-devel)/ };
+const UNZIP: Tool = { name: 'unzip', ownPackage: /^unzip$/, broughtBy: /^(@|(un)?zip$|git|base-devel)/ };
+/** Debian keeps `ensurepip` in a package of its own, which `python3-pip` does not bring. */
+const VENV: Tool = {
+  name: '`python3-venv`',
+  ownPackage: /^python3.*-venv$/,
+  broughtBy: /venv$|^python3.*-full$|^(pipx|tox)$/,
+  otherwise: (visit) => (isInstalledBefore(visit, /^python3(-pip|-dev)?$/) ? 'warning' : 'hint'),
+};
+
+function toolOf(visit: Visit): Tool | undefined {
+  const { step, run } = visit;
+  const has = (key: string): boolean => run.args?.has(key) === true;
+  if (step.module === 'git') return has('executable') ? undefined : GIT;
+  if (step.module === 'unarchive') return textArgument(run, 'src')?.endsWith('.zip') ? UNZIP : undefined;
+  if (step.module === 'pip' && !has('virtualenv')) return has('executable') ? undefined : PIP;
+  const command = step.module === 'pip' ? (textArgument(run, 'virtualenv_command') ?? '') : scriptOf(visit);
+  return /(^|\s)(\/usr\/bin\/)?python3 -m venv\b(?!.*--without-pip)/.test(command) ? VENV : undefined;
+}
+
+function mayLack(visit: Visit, tool: Tool): boolean {
+  const { host } = visit.plan;
+  if (tool === PIP) return usesSystemPython(visit);
+  if (host.real) return false;
+  if (tool === VENV) return host.facts.os_family === 'Debian';
+  return !isBare(host) && !host.ostree && !(tool === GIT && host.facts.distribution === 'Ubuntu');
+}
+
+function checkTool(context: RuleContext, visit: Visit, tool: Tool): void {
+  if (!mayLack(visit, tool) || mayBeInstalled(visit, tool.broughtBy)) return;
+  const installer = installerIn(context.plans, tool.ownPackage);
+  const severity = installer ? 'warning' : tool.otherwise?.(visit);
+  if (!severity) return;
   const why = installer ? 'the role installs it for other hosts only, or later' : 'no earlier task installs it';
   reportAt(context, visit, {
-    location: step.task.moduleLocation,
-    severity: 'warning',
-    message: (hosts) => `Fails on ${hosts} unless the image has pip: ${why}. Install it first.`,
+    location: visit.step.task.moduleLocation,
+    severity,
+    message: (hosts) => `Fails on ${hosts} unless the image has ${tool.name}: ${why}. Install it first.`,
     related: installer && [{ location: installer.task.node, message: 'It is installed here.' }],
   });
 }
 
-/** Model-labelled: Debian keeps `ensurepip` in a package of its own, which `python3-pip` does not bring. */
-function checkVenv(context: RuleContext, visit: Visit): void {
-  const { plan, step, run } = visit;
-  if (plan.host.facts.os_family !== 'Debian' || plan.host.real) return;
-  const command = COMMAND_MODULES.has(step.module)
-    ? scriptText(step, run)
-    : run.args?.has('virtualenv') && run.args.get('virtualenv_command');
-  if (typeof command !== 'string' || !/(^|\s)(\/usr\/bin\/)?python3 -m venv\b(?!.*--without-pip)/.test(command)) return;
-  if (isProvided(visit, /venv$|^python3.*-full$|^(pipx|tox)$/)) return;
-  const setsUpPython = isInstalledBefore(visit, /^python3(-pip|-dev)?$/);
-  reportAt(context, visit, {
-    location: step.task.moduleLocation,
-    severity: setsUpPython ? 'warning' : 'hint',
-    message: (hosts) => `Fails on ${hosts} unless the image has \`python3-venv\`, which no earlier task installs. Install it first.`,
-  });
-}
-
-/** The program that a module runs, where images differ in whether they have it. */
-function seldomStockProgram({ plan: { host }, step: { module }, run: { args } }: Visit): string | undefined {
-  const source = args?.get('src');
-  if ((module !== 'git' && module !== 'unarchive') || host.real || isBare(host) || host.ostree) return undefined;
-  if (module === 'git') return host.facts.distribution === 'Ubuntu' || args?.has('executable') ? undefined : 'git';
-  return typeof source === 'string' && source.endsWith('.zip') ? 'unzip' : undefined;
-}
-
-function checkSeldomStock(context: RuleContext, visit: Visit, program: string): void {
-  const pattern = new RegExp(`^${program}(-core|-all)?$`);
-  const mayHaveIt = isProvided(visit, pattern) || isInstalledBefore(visit, /^@|^(git|etckeeper|base-devel|zip$)/);
-  const installer = mayHaveIt ? undefined : installerIn(context.plans, pattern);
-  if (!installer) return;
-  reportAt(context, visit, {
-    location: visit.step.task.moduleLocation,
-    severity: 'warning',
-    message: (hosts) =>
-      `Fails on ${hosts} unless the image has ${program}: the role installs it for other hosts only, or later. Install it first.`,
-    related: [{ location: installer.task.node, message: 'It is installed here.' }],
-  });
+function needsOf(visit: Visit): (PythonLibrary | Tool | string)[] {
+  const { module, task } = visit.step;
+  const needs = [...(moduleInfo(module)?.pythonLibraries ?? []), PROGRAMS.get(module), toolOf(visit)];
+  return task.node.get('connection') ? [] : needs.filter((need) => need !== undefined);
 }
 
 export const missingRequirement: Rule = {
@@ -139,24 +141,20 @@ export const missingRequirement: Rule = {
     scenario: { hosts: ['debian-12', 'fedora-42'] },
   },
   check(context) {
+    const needsIn = byArguments(needsOf);
     // Only the first task that needs something fails for want of it.
-    const told = new Map<HostPlan, Set<string>>();
+    const told = new Map<HostPlan, Set<unknown>>();
     for (const visit of context.visits) {
       const { plan, step, run } = visit;
       if (!mayAct(run) || run.obstacle || run.delegate !== undefined || step.onFailure !== 'stops') continue;
-      if (step.task.node.get('connection')) continue;
-      const { pythonLibraries = [] } = moduleInfo(step.module) ?? {};
-      const needs = cached(told, plan, () => new Set<string>());
-      for (const library of pythonLibraries) if (!needs.has(library.module)) checkLibrary(context, visit, library);
-      const program = PROGRAMS.get(step.module);
-      if (program !== undefined && !needs.has(step.module)) checkProgram(context, visit, program);
-      if (step.module === 'pip' && !needs.has(step.module)) checkPip(context, visit);
-      checkVenv(context, visit);
-      const seldomStock = seldomStockProgram(visit);
-      if (seldomStock !== undefined && !needs.has(seldomStock)) checkSeldomStock(context, visit, seldomStock);
-      if (run.doubt) continue;
-      needs.add(step.module).add(seldomStock ?? '');
-      for (const { module } of pythonLibraries) needs.add(module);
+      for (const need of needsIn(visit)) {
+        const [met, key] = [cached(told, plan, () => new Set()), typeof need === 'object' && 'pip' in need ? need.module : need];
+        if (met.has(key)) continue;
+        if (!run.doubt) met.add(key);
+        if (typeof need === 'string') checkProgram(context, visit, need);
+        else if ('pip' in need) checkLibrary(context, visit, need);
+        else checkTool(context, visit, need);
+      }
     }
   },
 };

@@ -1,20 +1,21 @@
 import { shellCommands } from '../../base/shell';
-import { textFact, type Host } from '../../catalog/hosts';
+import { majorVersionOf, type Host } from '../../catalog/hosts';
 import { FREE_FORM } from '../../model/task-action';
+import type { Task } from '../../model/tasks';
 import { mapOf } from '../../model/values';
-import { effectsIn, scriptText } from '../../plan/query/effects';
+import { effectsIn } from '../../plan/query/effects';
 import { addEntry } from '../../yaml/edit';
-import type { RuleContext, Visit } from '../engine/context';
 import { fixIn } from '../engine/findings';
-import type { Fix, Rule } from '../engine/rule';
+import type { Fix, Rule, RuleContext, Visit } from '../engine/rule';
 import { isWrittenIn } from '../fixes/task-edits';
-import { wantedVisits } from '../visits/peers';
+import { scriptOf, scriptVisits } from '../visits/commands';
 import { reportAt } from './reach';
 
 /** Debian 12's dash 0.5.12-2 refuses it. That Debian 13 and Ubuntu 24.10 are the first to take it is model-labelled. */
-function lacksPipefail({ facts }: Host): boolean {
-  const version = Number(textFact(facts, 'distribution_version').split('.')[0]);
-  return facts.distribution === 'Ubuntu' ? version <= 24 : facts.distribution === 'Debian' && version <= 12;
+function lacksPipefail(host: Host): boolean {
+  return host.facts.distribution === 'Ubuntu'
+    ? majorVersionOf(host) <= 24
+    : host.facts.distribution === 'Debian' && majorVersionOf(host) <= 12;
 }
 
 /** The first thing in a script that this host's dash does not know. */
@@ -43,11 +44,7 @@ function hasOtherShell({ project }: RuleContext, { step, run }: Visit): boolean 
   );
 }
 
-function bashFix({
-  step: {
-    task: { node, module },
-  },
-}: Visit): Fix[] {
+function bashFix({ node, module }: Task): Fix[] {
   const entry = [node.entry('args'), node.entry(module)].find((each) => each?.value.kind === 'map');
   if (node.flow || (entry ? !isWrittenIn(node, entry) : node.entry('args'))) return [];
   const options = mapOf(entry?.value);
@@ -72,10 +69,10 @@ export const needsBash: Rule = {
     scenario: { hosts: ['debian-12', 'rocky-9'] },
   },
   check(context) {
-    for (const visit of wantedVisits(context, 'shell')) {
-      const { plan, step, run } = visit;
-      const { host } = plan;
-      const bashism = host.facts.os_family === 'Debian' && run.args ? bashismIn(scriptText(step, run), host) : undefined;
+    for (const visit of scriptVisits(context, /pipefail|source|\[\[|pushd|shopt|declare/)) {
+      const { step } = visit;
+      const { host } = visit.plan;
+      const bashism = step.module === 'shell' && host.facts.os_family === 'Debian' ? bashismIn(scriptOf(visit), host) : undefined;
       if (bashism === undefined || hasOtherShell(context, visit)) continue;
       const { arguments: written, moduleLocation } = step.task;
       reportAt(context, visit, {
@@ -83,7 +80,7 @@ export const needsBash: Rule = {
         location: (written.get(FREE_FORM) ?? written.get('cmd'))?.key ?? moduleLocation,
         severity: 'warning',
         message: (hosts) => `\`${bashism}\` does not work on ${hosts}, where /bin/sh is dash. Add \`executable: /bin/bash\`.`,
-        fixes: () => bashFix(visit),
+        fixes: () => bashFix(step.task),
       });
     }
   },

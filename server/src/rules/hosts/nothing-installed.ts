@@ -6,8 +6,7 @@ import { argumentTexts, effectsIn, effectsOf, gapIn, mayBeNamed, UNKNOWN_PART, t
 import { dependsOnSystem, provenanceOfArguments, provenanceOfGuards } from '../../plan/query/provenance';
 import { allConditions, COMMAND_MODULES, mayAct, type HostPlan, type Step } from '../../plan/query/steps';
 import { isOwnStep } from '../../plan/query/variants';
-import type { RuleContext, Visit } from '../engine/context';
-import type { Rule } from '../engine/rule';
+import type { Rule, RuleContext, Visit } from '../engine/rule';
 import { isGuardedScript } from '../visits/commands';
 import { earlierSteps, isSkippedForSystem } from '../visits/peers';
 import { reportAt } from './reach';
@@ -87,7 +86,7 @@ function mayBeProvided(visit: Visit, need: Need, elsewhere: ReadonlySet<string>)
   );
 }
 
-/** Reports the first need of a host that only the branches which it skips would meet. */
+/** Reports the first need of a host that only the branches which it skips would meet. `gated` has the package steps behind each condition. */
 function checkPlan(context: RuleContext, plan: HostPlan, gated: ReadonlyMap<unknown, readonly Step[]>): void {
   if (!plan.steps.some(({ module, verdict }) => verdict !== 'skipped' && NEEDS_SOFTWARE.has(module))) return;
   const missed = plan.steps.filter((step) => gated.has(step.deciding.skippedBy) && isSkippedForSystem(step));
@@ -98,22 +97,18 @@ function checkPlan(context: RuleContext, plan: HostPlan, gated: ReadonlyMap<unkn
     .filter((step) => step.verdict !== 'skipped' || missed.includes(step));
   const names = [...new Set(withheld.flatMap(packagesOf))];
   const later = missed[0] && names.length > 0 ? plan.steps.slice(plan.steps.indexOf(missed[0])) : [];
-  for (const step of later.filter((each) => NEEDS_SOFTWARE.has(each.module) && isOwnStep(context.setup, each))) {
-    for (const { visit, need } of step.runs.flatMap((run) =>
-      needsOf({ plan, step, run }).map((need) => ({ visit: { plan, step, run }, need })),
-    )) {
-      if (!names.some((name) => provides(name, need))) continue;
+  const needy = later.filter((step) => NEEDS_SOFTWARE.has(step.module) && isOwnStep(context.setup, step));
+  for (const visit of needy.flatMap((step) => step.runs.map((run) => ({ plan, step, run })))) {
+    for (const need of needsOf(visit).filter((each) => names.some((name) => provides(name, each)))) {
       const providers = withheld.filter((step) => packagesOf(step).some((name) => provides(name, need)));
-      const earlier = earlierSteps(visit);
       const conditions = providers.flatMap(allConditions);
+      const earlier = earlierSteps(visit);
       const condition = earlier.findLast(({ deciding }) => conditions.includes(deciding.skippedBy as Condition))?.deciding.skippedBy;
       if (typeof condition !== 'object' || earlier.some(({ verdict }) => verdict === 'fails')) continue;
       const served = context.plans.filter(({ steps }) => providers.some((step) => step.verdict !== 'skipped' && steps.includes(step)));
       const elsewhere = new Set(served.flatMap(({ log }) => effectsIn(log, 'package').map(({ name }) => name)));
       if (mayBeProvided(visit, need, elsewhere)) continue;
-      const use = { service: `starting \`${need.name}\``, program: `running \`${need.name}\``, folder: `writing to \`/etc/${need.name}\`` }[
-        need.kind
-      ];
+      const use = `${{ service: 'starting `', program: 'running `', folder: 'writing to `/etc/' }[need.kind]}${need.name}\``;
       return reportAt(context, visit, {
         location: condition.node,
         severity: 'warning',

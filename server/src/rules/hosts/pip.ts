@@ -5,11 +5,11 @@ import type { Value } from '../../jinja/values';
 import { effectsBefore, gapIn, UNKNOWN_PART } from '../../plan/query/effects';
 import { isNoLog } from '../../plan/query/scope';
 import { formatScalar, indentOf } from '../../yaml/edit';
-import type { RuleContext, Visit } from '../engine/context';
 import { fixIn } from '../engine/findings';
-import type { Fix, Rule } from '../engine/rule';
+import type { Fix, Rule, RuleContext, Visit } from '../engine/rule';
 import { visitsToTask } from '../visits/peers';
 import { projectOf, systemWideVisits } from '../visits/pip';
+import { reportFailure } from '../visits/report';
 import { codeList } from '../wording';
 import { reportAt } from './reach';
 
@@ -45,21 +45,15 @@ function distroPackages({ plan, run }: Visit): string[] | undefined {
 /** Offered where one list of names suits every host that runs the task. */
 function packageFix(context: RuleContext, visit: Visit): Fix[] {
   const { task } = visit.step;
-  const lists = new Set(
-    visitsToTask(context, visit)
-      .filter(({ run }) => !run.skippedBy)
-      .map((peer) => distroPackages(peer)?.join(', ')),
-  );
+  const acting = visitsToTask(context, visit).filter(({ run }) => !run.skippedBy);
+  const lists = new Set(acting.map((peer) => distroPackages(peer)?.join(', ')));
   const [list] = lists;
   const name = task.arguments.get('name');
   const isPlain = !task.loop && [...task.arguments.keys()].every((key) => key === 'name' || key === 'state');
   if (lists.size > 1 || list === undefined || !name?.node || !isPlain || /#/.test(task.node.file.slice(name.node))) return [];
-  const text =
-    name.node.kind === 'seq' && !name.node.flow
-      ? `- ${list.replaceAll(', ', `${task.node.file.eol}${indentOf(name.node)}- `)}`
-      : list.includes(',')
-        ? `[${list}]`
-        : formatScalar(list);
+  const isBlock = name.node.kind === 'seq' && !name.node.flow;
+  const inline = list.includes(',') ? `[${list}]` : formatScalar(list);
+  const text = isBlock ? `- ${list.replaceAll(', ', `${task.node.file.eol}${indentOf(name.node)}- `)}` : inline;
   return [
     fixIn(task.node, `Install \`${list}\` with \`package\``, false, [
       { start: task.moduleLocation.start, end: task.moduleLocation.end, text: task.module.replace(/pip$/, 'package') },
@@ -95,15 +89,10 @@ export const pipExternallyManaged: Rule = {
       if (!isManaged(visit) || isUnlocked(visit)) continue;
       const packages = visit.step.task.loop ? undefined : distroPackages(visit);
       const way = packages ? `Install ${codeList(packages)} from the distribution` : 'Install the distribution’s package';
-      reportAt(context, visit, {
-        location: visit.step.task.moduleLocation,
-        severity: 'error',
-        workedOnOlderRelease: true,
-        modelLabelled: visit.plan.host.like !== 'debian-12',
-        message: (hosts) =>
-          `Fails on ${hosts}: \`pip\` refuses to change the system’s Python, which is externally managed (PEP 668). ${way}, or use a virtualenv.`,
-        fixes: () => packageFix(context, visit),
-      });
+      const why = (): string =>
+        `\`pip\` refuses to change the system’s Python, which is externally managed (PEP 668). ${way}, or use a virtualenv`;
+      const modelLabelled = visit.plan.host.like !== 'debian-12';
+      reportFailure(context, visit, 'error', why, { workedOnOlderRelease: true, modelLabelled, fixes: () => packageFix(context, visit) });
     }
   },
 };

@@ -4,15 +4,13 @@ import type { Host } from '../../catalog/hosts';
 import { effectsIn, effectsOf } from '../../plan/query/effects';
 import { isNoLog } from '../../plan/query/scope';
 import { COMMAND_MODULES } from '../../plan/query/steps';
-import type { Visit } from '../engine/context';
-import type { Rule } from '../engine/rule';
-import { skipFix } from '../fixes/guards';
-import { placeOfArgument } from '../visits/arguments';
+import type { Rule, Visit } from '../engine/rule';
+import { PATH_KEYS, placeOfArgument, WRITERS } from '../visits/arguments';
 import { isGuardedScript } from '../visits/commands';
 import { wantedVisits } from '../visits/peers';
-import { reportAt } from './reach';
+import { reportFailure } from '../visits/report';
 
-const WRITERS = 'copy template get_url unarchive assemble git uri file lineinfile blockinfile replace ini_file'.split(' ');
+const PATH_MODULES = [...WRITERS, ...COMMAND_MODULES, 'get_url', 'unarchive', 'assemble', 'git', 'uri', 'file'];
 /** Asking for a folder that is there already writes nothing. */
 const STOCK_FOLDER =
   /^\/(usr\/?)?(local\/?)?(s?bin|lib(64|exec)?|share|src|include|lib\/systemd(\/system)?|lib\/(modules|udev|udev\/rules|tmpfiles|sysctl)(\.d)?)?$/;
@@ -63,21 +61,16 @@ export const readOnlyPath: Rule = {
     scenario: { hosts: ['debian-12', 'flatcar'] },
   },
   check(context) {
-    for (const visit of wantedVisits(context, ...WRITERS, ...COMMAND_MODULES)) {
+    for (const visit of wantedVisits(context, ...PATH_MODULES)) {
       const { plan, step, run } = visit;
       const path = hostTraits(plan.host).readOnlyUsr.value ? writtenPath(visit) : undefined;
       if (path === undefined || isMadeWritable(visit, path)) continue;
-      const option = ['dest', 'path', 'destfile', 'name'].find((name) => run.args?.has(name)) ?? 'cmd';
+      const option = PATH_KEYS.find((name) => run.args?.has(name)) ?? 'cmd';
       const better = /\/s?bin(\/|$)/.test(path) ? (plan.host.ostree ? '/usr/local/bin' : '/opt/bin') : '/etc, /opt or /var';
       // The path may be only a part of a `no_log` argument, which the masking would not know.
       const what = isNoLog(run.scope) ? `its \`${option}\`` : `\`${path}\``;
-      reportAt(context, visit, {
-        key: better,
-        location: placeOfArgument(step, option),
-        severity: 'warning',
-        message: (hosts) => `Fails on ${hosts}: ${what} is on the read-only /usr. Write to ${better} there.`,
-        fixes: (all) => skipFix(context, all),
-      });
+      const why = (): string => `${what} is on the read-only /usr. Write to ${better} there`;
+      reportFailure(context, visit, 'warning', why, { key: better, location: placeOfArgument(step, option), skip: true });
     }
   },
 };

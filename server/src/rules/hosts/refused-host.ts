@@ -3,8 +3,7 @@ import { claimsOf, hostInfo, mayRun, type Evidence } from '../../plan/query/setu
 import type { HostPlan, Step } from '../../plan/query/steps';
 import { stopOf } from '../../plan/query/stops';
 import { isOwnStep } from '../../plan/query/variants';
-import { RuleContext } from '../engine/context';
-import type { Rule } from '../engine/rule';
+import type { Rule, RuleContext } from '../engine/rule';
 import { isLeftToFill } from '../placeholders';
 
 /** The project's own guard that certainly stops a host for the system that it is. */
@@ -56,16 +55,11 @@ export const refusedHost: Rule = {
           .every(({ hosts }) => hosts.every(({ id }) => refusals.get(id) !== undefined || !refusals.has(id)));
       const claim = claims.find(isWhollyRefused);
       const way = claim ? 'Let it pass, or drop the claim' : 'Nothing after it is checked there';
-      context.reportOn(
-        { plan },
-        {
-          key: way,
-          location: guard.deciding.fault?.condition?.node ?? guard.task.moduleLocation,
-          severity: claim ? 'warning' : 'hint',
-          message: (hosts) => `This guard stops the run on ${hosts}${claim ? ', which the project claims' : ''}. ${way}.`,
-          related: claim ? [{ location: claim.location, message: 'It is claimed here.' }] : [],
-        },
-      );
+      const location = guard.deciding.fault?.condition?.node ?? guard.task.moduleLocation;
+      const message = (hosts: string): string =>
+        `This guard stops the run on ${hosts}${claim ? ', which the project claims' : ''}. ${way}.`;
+      const related = claim && [{ location: claim.location, message: 'It is claimed here.' }];
+      context.reportOn({ plan }, { key: way, location, severity: claim ? 'warning' : 'hint', message, related });
     }
   },
 };

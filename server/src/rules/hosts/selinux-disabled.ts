@@ -1,22 +1,23 @@
-import type { FileEdit } from '../../base/file-edits';
+import { perObject } from '../../base/cache';
 import { baseName, joinPath } from '../../base/paths';
 import { lineOf } from '../../base/source';
-import { selinuxStatus } from '../../catalog/hosts';
+import { majorVersionOf, selinuxStatus, type Host } from '../../catalog/hosts';
 import { Dict } from '../../jinja/values';
 import { siteAt } from '../../model/expressions';
-import { effectsBefore, scriptText } from '../../plan/query/effects';
+import { mapOf } from '../../model/values';
+import { effectsBefore } from '../../plan/query/effects';
 import { provenanceOfConditions, provenanceOfGuards } from '../../plan/query/provenance';
-import { COMMAND_MODULES, conditionsOf, type Fault, type Step } from '../../plan/query/steps';
+import { conditionsOf, type Fault, type Step } from '../../plan/query/steps';
 import { addEntry, replaceInScalar } from '../../yaml/edit';
-import type { RuleContext, Visit } from '../engine/context';
 import { fixIn } from '../engine/findings';
-import type { Fix, Related, Rule, Severity } from '../engine/rule';
-import { guardFix, skipFix } from '../fixes/guards';
+import type { Fix, Rule, RuleContext, Severity, Visit } from '../engine/rule';
+import { guess } from '../fixes/fix';
+import { guardFix } from '../fixes/guards';
 import { factReference } from '../fixes/host-condition';
-import { addGuard, together } from '../fixes/task-edits';
-import { plainCommands } from '../visits/commands';
+import { addGuard } from '../fixes/task-edits';
+import { fatalCommands, scriptVisits } from '../visits/commands';
 import { earlierSteps, faultOf } from '../visits/peers';
-import { reportAt } from './reach';
+import { reportFailure } from '../visits/report';
 
 /** They exit with an error while SELinux is disabled. */
 const NEEDS_RUNNING_POLICY = /^(setenforce|setsebool|getsebool)$/;
@@ -24,23 +25,22 @@ const NEEDS_RUNNING_POLICY = /^(setenforce|setsebool|getsebool)$/;
 /** These reload the policy unless told not to. That failed on EL 7 (linux-system-roles/selinux#1); later it fails only where no policy is installed. */
 const RELOADS_POLICY = /^(semanage|semodule)$/;
 
+const lacksSelinux = perObject((host: Host) => !['enabled', ''].includes(selinuxStatus(host)));
+
 function guardFor({ step }: Visit): string {
   return `${factReference('selinux.status', step.task.node.file)} | default('') == 'enabled'`;
 }
 
 function optIn({ role, project }: RuleContext, visit: Visit): Fix[] {
   if (!role) return [];
-  const name = `${baseName(role.path)
-    .replace(/^.*\.|^ansible-role-/, '')
-    .replace(/\W/g, '_')
-    .replace(/^\d/, '_$&')}_manage_selinux`;
-  const path = role.entryFiles('defaults')[0];
-  const root = path === undefined ? undefined : project.load(path)?.root;
-  const created: FileEdit | undefined =
-    path === undefined ? { path: joinPath(role.path, 'defaults/main.yml'), create: `---\n${name}: false\n` } : undefined;
-  const declared = root?.kind === 'map' ? { path: root.file.path, edits: root.get(name) ? [] : addEntry(root, name, 'false') } : created;
-  const edits = together(addGuard(visit.step.task.node, `${name} | bool and ${guardFor(visit)}`), declared);
-  return edits ? [{ title: `Run the task only when the new option \`${name}\` is set too`, safe: false, edits }] : [];
+  const stem = baseName(role.path).replace(/^.*\.|^ansible-role-/, '');
+  const name = `${stem.replace(/\W/g, '_').replace(/^\d/, '_$&')}_manage_selinux`;
+  const [path] = role.entryFiles('defaults');
+  const root = path === undefined ? undefined : mapOf(project.load(path)?.root);
+  const added = root && { path: root.file.path, edits: root.get(name) ? [] : addEntry(root, name, 'false') };
+  const declared = path === undefined ? { path: joinPath(role.path, 'defaults/main.yml'), create: `---\n${name}: false\n` } : added;
+  const guard = addGuard(visit.step.task.node, `${name} | bool and ${guardFor(visit)}`);
+  return guess(`Run the task only when the new option \`${name}\` is set too`, guard, declared);
 }
 
 /** The earlier tasks that stop a run because of SELinux. */
@@ -71,32 +71,23 @@ function reportTask(context: RuleContext, visit: Visit, need: string, severity: 
     selinuxStatus(plan.host) !== 'disabled' && provenanceOfGuards(step, run).facts.has('selinux');
   const misguarded = (all: readonly Visit[]): string =>
     all.some(passesGuard) ? " `!= 'disabled'` also holds where its library is missing." : '';
-  const related: Related[] = check ? [{ location: check.task.node, message: 'This check lets the run go on.' }] : [];
   // A task that is to switch SELinux on must still run where it is disabled.
   const isEnabling = visit.step.module === 'selinux' && visit.run.args?.get('state') !== 'disabled';
-
   const way = isEnabling ? 'Install it first, or skip the task there' : `Run the task only when \`${guardFor(visit)}\``;
-  reportAt(context, visit, {
-    key: String(severity === 'hint'),
-    location: task.moduleLocation,
-    severity,
-    related,
-    message: (hosts, all) => `${severity === 'hint' ? 'May fail' : 'Fails'} on ${hosts}: ${need}.${narrow}${misguarded(all)} ${way}.`,
-    fixes: (all) => (isEnabling ? skipFix(context, all) : [...guardFix(visit, guardFor(visit)), ...optIn(context, visit)]),
+  reportFailure(context, visit, severity, (all) => `${need}.${narrow}${misguarded(all)} ${way}`, {
+    outcome: severity === 'hint' ? 'May fail' : 'Fails',
+    related: check && [{ location: check.task.node, message: 'This check lets the run go on.' }],
+    skip: isEnabling,
+    fixes: () => (isEnabling ? [] : [...guardFix(visit, guardFor(visit)), ...optIn(context, visit)]),
   });
 }
 
 function checkCommands(context: RuleContext, visit: Visit): void {
-  const { plan, step, run } = visit;
-  const { host } = plan;
-  const commands = plainCommands(visit);
-  // A shell goes on after a failure, unless it is told not to.
-  const fatal = /&&|set -\w*e/.test(scriptText(step, run)) ? commands : commands.slice(-1);
-  for (const [path = '', ...words] of fatal) {
+  for (const [path = '', ...words] of fatalCommands(visit)) {
     const program = baseName(path);
     if (NEEDS_RUNNING_POLICY.test(program)) return reportTask(context, visit, `\`${program}\` needs SELinux to be enabled`, 'warning');
     if (!RELOADS_POLICY.test(program) || words.some((word) => /^(-[nNl]|--noreload|--list\S*|export)$/.test(word))) continue;
-    const isOld = host.facts.distribution_major_version === '7' || host.facts.distribution_major_version === '2';
+    const isOld = [7, 2].includes(majorVersionOf(visit.plan.host));
     const need = isOld ? 'SELinux to be enabled' : 'a policy, which a host without SELinux may lack';
     return reportTask(context, visit, `\`${program}\` needs ${need}`, isOld ? 'warning' : 'hint');
   }
@@ -115,14 +106,8 @@ function defaultFix({ project }: RuleContext, { location, error }: Fault, key: s
   const text = " | default('disabled')";
   const scalar = /\.j2$/.test(location.file.path) ? undefined : siteAt(project.load(location.file.path)?.root, location.start)?.scalar;
   const at = scalar?.indexAt(location.end) ?? location.end;
-  return [
-    fixIn(
-      location,
-      'Count a missing mode as `disabled`',
-      false,
-      scalar ? replaceInScalar(scalar, { start: at, end: at }, text) : [{ start: at, end: at, text }],
-    ),
-  ];
+  const edits = scalar ? replaceInScalar(scalar, { start: at, end: at }, text) : [{ start: at, end: at, text }];
+  return [fixIn(location, 'Count a missing mode as `disabled`', false, edits)];
 }
 
 export const selinuxDisabled: Rule = {
@@ -149,24 +134,21 @@ export const selinuxDisabled: Rule = {
     scenario: { hosts: ['rocky-9'] },
   },
   check(context) {
+    for (const visit of scriptVisits(context, /set(enforce|sebool)|getsebool|sem(anage|odule)/))
+      if (lacksSelinux(visit.plan.host) && visit.plan.host.facts.os_family === 'RedHat') checkCommands(context, visit);
     for (const visit of context.visits) {
-      const { plan, step, run } = visit;
-      if (/^(enabled|)$/.test(selinuxStatus(plan.host))) continue;
+      const { step, run } = visit;
+      const fault = faultOf(visit);
+      if (!(fault ?? run.obstacle) || !lacksSelinux(visit.plan.host)) continue;
       if (run.obstacle?.kind === 'selinux') {
         const need = step.module.startsWith('selinux') ? 'SELinux to be installed' : 'SELinux to be enabled';
         reportTask(context, visit, `\`${step.module}\` needs ${need}`, run.obstacle.certain ? 'error' : 'warning');
       }
-      if (COMMAND_MODULES.has(step.module) && plan.host.facts.os_family === 'RedHat') checkCommands(context, visit);
-      const fault = faultOf(visit);
       const key = missingSelinuxKey(fault);
       if (!fault || key === undefined) continue;
-      reportAt(context, visit, {
-        location: fault.location ?? step.task.node,
-        severity: 'error',
-        message: (hosts) =>
-          `Fails on ${hosts}: the \`selinux\` fact has \`${key}\` only where SELinux is enabled. Test its \`status\` first, or add a \`default\`.`,
-        fixes: () => defaultFix(context, fault, key),
-      });
+      const why = `the \`selinux\` fact has \`${key}\` only where SELinux is enabled. Test its \`status\` first, or add a \`default\``;
+      const location = fault.location ?? step.task.node;
+      reportFailure(context, visit, 'error', why, { location, fixes: () => defaultFix(context, fault, key) });
     }
   },
 };

@@ -1,9 +1,8 @@
 import { baseName } from '../../base/paths';
 import type { Value } from '../../jinja/values';
-import { varsOf } from '../../model/variables';
+import { varsOf, type Definition } from '../../model/variables';
 import type { HostPlan, Step } from '../../plan/query/steps';
-import { RuleContext } from '../engine/context';
-import { hasFallback, locationOf } from '../expressions/subexpressions';
+import type { RuleContext } from '../engine/rule';
 import { expressionsOf } from '../expressions/expression-index';
 import { namesTriedBy } from './file-choice';
 
@@ -11,43 +10,31 @@ import { namesTriedBy } from './file-choice';
 
 const tagsOf = ({ frame, task }: Step): readonly Value[] => [...frame.tags, ...task.tags];
 
-/** Finds a variable that `always` passes over for a more exact file, and that the host gets only from a task which `--tags` leaves out. */
-function checkPlan(context: RuleContext, plan: HostPlan): void {
-  const loaders = plan.steps.filter(({ module, verdict }) => module === 'include_vars' && verdict === 'runs');
-  const always = loaders.filter((step) => tagsOf(step).includes('always'));
-  if (always.length === 0 || always.length === loaders.length) return;
-  const tried = new Set(always.flatMap((step) => namesTriedBy(step, step.deciding)));
-  for (const loader of loaders.filter((step) => !always.includes(step))) {
-    const paths = loader.deciding.loaded?.filter((path) => tried.has(baseName(path))) ?? [];
-    const definitions = paths.flatMap((path) => [...varsOf(context.project.load(path)?.root).values()]);
-    const lacking = definitions.filter(({ name }) => loader.scope.bindings(name).length === 0);
-    for (const { name, location } of lacking) {
-      for (const expr of expressionsOf(context)
-        .reach.usesOf(name)
-        .filter((each) => each.site.owner && !hasFallback(each))) {
-        const step = expressionsOf(context)
-          .reach.visits(expr, plan, 'evaluated')
-          .find(({ certain }) => certain)?.step;
-        const tag = step && tagsOf(step).findLast((each) => !tagsOf(loader).includes(each));
-        if (!location || typeof tag !== 'string' || step?.scope.bindings(name)[0]?.setter?.task !== loader.task) continue;
-        const from = baseName(location.file.path);
-        context.reportOn(
-          { plan, step },
-          {
-            key: name,
-            location: locationOf(expr),
-            severity: 'warning',
-            message: (hosts) =>
-              `Fails on ${hosts} with \`--tags ${tag}\`: \`${name}\` is in \`${from}\`, but the task tagged \`always\` loads another file there. Define it in that file too.`,
-            related: [{ location, message: 'A full run gets it here.' }],
-          },
-        );
-        break;
-      }
-    }
+/** The first use of a variable that a run with some tag gets to, and that leaves out the task which loads it. */
+function checkVariable(context: RuleContext, plan: HostPlan, loader: Step, { name, location }: Definition): void {
+  const { reach } = expressionsOf(context);
+  for (const expr of reach.usesOf(name).filter((each) => each.site.owner && !each.hasFallback)) {
+    const step = reach.visits(expr, plan, 'evaluated').find(({ certain }) => certain)?.step;
+    const tag = step && tagsOf(step).findLast((each) => !tagsOf(loader).includes(each));
+    if (!location || typeof tag !== 'string' || step?.scope.bindings(name)[0]?.setter?.task !== loader.task) continue;
+    const why = `\`${name}\` is in \`${baseName(location.file.path)}\`, but the task tagged \`always\` loads another file there`;
+    const message = (hosts: string): string => `Fails on ${hosts} with \`--tags ${tag}\`: ${why}. Define it in that file too.`;
+    const related = [{ location, message: 'A full run gets it here.' }];
+    return context.reportOn({ plan, step }, { key: name, location: expr.location, severity: 'warning', message, related });
   }
 }
 
+/** Finds a variable that `always` passes over for a more exact file, and that the host gets only from a task which `--tags` leaves out. */
 export function checkTaggedRuns(context: RuleContext): void {
-  for (const plan of context.plans) checkPlan(context, plan);
+  for (const plan of context.plans) {
+    const loaders = plan.steps.filter(({ module, verdict }) => module === 'include_vars' && verdict === 'runs');
+    const always = loaders.filter((step) => tagsOf(step).includes('always'));
+    if (always.length === 0 || always.length === loaders.length) continue;
+    const tried = new Set(always.flatMap((step) => namesTriedBy(step, step.deciding)));
+    for (const loader of loaders.filter((step) => !always.includes(step))) {
+      const paths = loader.deciding.loaded?.filter((path) => tried.has(baseName(path))) ?? [];
+      for (const definition of paths.flatMap((path) => [...varsOf(context.project.load(path)?.root).values()]))
+        if (loader.scope.bindings(definition.name).length === 0) checkVariable(context, plan, loader, definition);
+    }
+  }
 }

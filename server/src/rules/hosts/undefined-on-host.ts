@@ -1,10 +1,10 @@
-import { cached } from '../../base/cache';
+import { cached, perObject } from '../../base/cache';
 import type { FileEdit } from '../../base/file-edits';
 import { baseName, dirName } from '../../base/paths';
-import { encloses } from '../../base/source';
+import { encloses, type Location } from '../../base/source';
 import { wordList } from '../../base/words';
 import { factPresence } from '../../catalog/facts';
-import { textFact } from '../../catalog/hosts';
+import { textFact, type Host } from '../../catalog/hosts';
 import type { Undefined } from '../../jinja/values';
 import { assignedNames } from '../../model/tasks';
 import { mapOf } from '../../model/values';
@@ -14,15 +14,15 @@ import { isNoLog, isSecret } from '../../plan/query/scope';
 import { isFactName, type Fault, type HostPlan, type Step } from '../../plan/query/steps';
 import { addEntry } from '../../yaml/edit';
 import type { YamlEntry } from '../../yaml/nodes';
-import type { RuleContext, Visit } from '../engine/context';
-import type { Fix, Related, Rule } from '../engine/rule';
+import type { Fix, Related, Rule, RuleContext, Visit } from '../engine/rule';
+import { guess } from '../fixes/fix';
 import { earlierSteps, faultOf, isOfHost, isSkippedForSystem, isSkippedResult, nearestPeer, soundPeers } from '../visits/peers';
+import { reportFailure } from '../visits/report';
 import { codeList } from '../wording';
 import { checkAbsentFacts } from './absent-facts';
 import { createFromSibling, namesTriedBy } from './file-choice';
 import { closestFile, systemInName } from './file-names';
 import { keyFixes, lookupBehind, valueText } from './missing-key';
-import { reportAt } from './reach';
 import { missingSelinuxKey } from './selinux-disabled';
 import { checkTaggedRuns } from './tagged-runs';
 
@@ -34,10 +34,11 @@ interface MissingRead extends Visit {
   readonly missing: Undefined;
 }
 
-function usedBy({ step, fault }: MissingRead): Related[] {
+/** Where the fault is, and the task if that is elsewhere. `others` is the place that has what the host lacks. */
+function placesOf({ step, fault }: MissingRead, others: Related | undefined): { location: Location; related: Related[] } {
   const { node } = step.task;
-  const isInside = encloses(node, fault.location);
-  return isInside ? [] : [{ location: node, message: 'This task needs it.' }];
+  const task = encloses(node, fault.location) ? undefined : { location: node, message: 'This task needs it.' };
+  return { location: fault.location ?? node, related: [task, others].filter((each) => each !== undefined) };
 }
 
 /** Where the vars files of other systems define a name. */
@@ -80,20 +81,19 @@ function defineFor(context: RuleContext, read: MissingRead, model: YamlEntry): F
 }
 
 function definitionFix(context: RuleContext, all: readonly MissingRead[], models: readonly YamlEntry[]): Fix[] {
+  const paths = models.map(({ key }) => key.file.path);
   const edits = all.map((read) => {
     const place = nearestPeer(read.plan.host, soundPeers(context, read))?.run.scope.bindings(read.missing.name)[0]?.definition.location;
-    const closest =
-      closestFile(
-        read.plan.host,
-        models.map(({ key }) => key.file.path),
-      ) ?? place?.file.path;
+    const closest = closestFile(read.plan.host, paths) ?? place?.file.path;
     const model = models.find(({ key }) => key.file.path === closest) ?? models[0];
     return model && defineFor(context, read, model);
   });
   const byPath = new Map(edits.flatMap((edit) => (edit ? [[edit.path, edit] as const] : [])));
   const title = `Define \`${all[0]?.missing.name ?? ''}\` in ${wordList([...byPath.keys()].map(baseName))}, as for the nearest system`;
-  return edits.includes(undefined) ? [] : [{ title, safe: false, edits: [...byPath.values()] }];
+  return edits.includes(undefined) ? [] : guess(title, ...byPath.values());
 }
+
+const lackOfFact = (name: string): string => `there is no fact \`${name}\` there. Add a \`default\``;
 
 function reportVariable(context: RuleContext, read: MissingRead): boolean {
   const { name } = read.missing;
@@ -102,25 +102,19 @@ function reportVariable(context: RuleContext, read: MissingRead): boolean {
   if (peers.length === 0 && models.length === 0 && !setter && !isFactName(name)) return false;
   const place = peers[0]?.run.scope.bindings(name)[0]?.definition.location ?? models[0]?.key ?? setter?.task.node;
   const why = isFactName(name)
-    ? `there is no fact \`${name}\` there. Add a \`default\``
+    ? lackOfFact(name)
     : `\`${name}\` is defined for other hosts only. Define it there too, or give it a default`;
-  reportAt(context, read, {
-    key: name,
-    location: read.fault.location ?? read.step.task.node,
-    severity: 'error',
-    message: (hosts) => `Fails on ${hosts}: ${why}.`,
-    related: [...usedBy(read), ...(place ? [{ location: place, message: 'Other hosts get it here.' }] : [])],
-    fixes: (all) => definitionFix(context, all, models),
-  });
+  const places = placesOf(read, place && { location: place, message: 'Other hosts get it here.' });
+  reportFailure(context, read, 'error', why, { ...places, fixes: (all) => definitionFix(context, all, models) });
   return true;
 }
 
-function reportKey(context: RuleContext, read: MissingRead): boolean {
+function reportKey(context: RuleContext, read: MissingRead): void {
   const { fault, run, missing } = read;
   const lookup = fault.error && lookupBehind(run.scope, fault.error);
   const peers = soundPeers(context, read);
   const root = lookup?.subject.replace(/\W.*/, '') ?? '';
-  if (peers.length === 0 && ![...(lookup?.keyNames ?? []), root].some((name) => isOfHost(read, name))) return false;
+  if (peers.length === 0 && ![...(lookup?.keyNames ?? []), root].some((name) => isOfHost(read, name))) return;
   // A secret key must not be written into the map by a fix, whose edits are not masked.
   const isHidden = (!lookup && isNoLog(run.scope)) || [...(lookup?.keyNames ?? [])].some((name) => isSecret(run.scope, name));
   const subject = lookup && lookup.subject.length <= 80 ? `\`${lookup.subject}\`` : 'the value';
@@ -129,44 +123,37 @@ function reportKey(context: RuleContext, read: MissingRead): boolean {
   const keysOf = (all: readonly MissingRead[]): Map<string, string> =>
     new Map(all.map((each) => [each.missing.name, textFact(each.plan.host.facts, 'os_family')]));
   const wording = (all: readonly MissingRead[]): string => (isHidden ? 'for it' : codeList(keysOf(all).keys(), 'or'));
-  reportAt(context, read, {
+  reportFailure(context, read, 'error', (all) => `${lookup || isHidden ? `${lack} ${wording(all)}` : fault.message}. ${way}`, {
     key: `${lookup?.map?.file.path ?? ''} ${lookup?.map?.start ?? ''}`,
-    location: fault.location ?? read.step.task.node,
-    severity: 'error',
-    message: (hosts, all) => `Fails on ${hosts}: ${lookup || isHidden ? `${lack} ${wording(all)}` : fault.message}. ${way}.`,
-    related: [...usedBy(read), ...(lookup?.map ? [{ location: lookup.map, message: 'The map is written here.' }] : [])],
+    ...placesOf(read, lookup?.map && { location: lookup.map, message: 'The map is written here.' }),
     fixes: (all) => (isHidden ? [] : keyFixes(lookup?.map, keysOf(all))),
   });
-  return true;
+}
+
+const looksUpVariables = perObject(({ documents }: RuleContext) => documents.some(({ file }) => /\bvars(\[|['"])/.test(file.text)));
+
+/** What stands before a fact's value in a name, as `pkgs_` does in `pkgs_Suse`. Undefined if it holds none. */
+function prefixOf(name: string, { facts }: Host): string | undefined {
+  const values = NAMING_FACTS.map((fact) => textFact(facts, fact).replace(/\W/g, '.?')).filter(Boolean);
+  return new RegExp(`^(.*?)(${values.join('|')})`, 'i').exec(name)?.[1];
 }
 
 /** The planner takes a name that nothing defines for an input. A fact is none, nor is a name that is built from facts and written nowhere. */
-function checkInput(context: RuleContext, visit: Visit): void {
-  const { plan, step, run } = visit;
-  const { host } = plan;
-  const name = run.input?.variable;
-  const squeezed = (text: string): string => text.toLowerCase().replace(/[^a-z\d]/g, '');
-  const holds = (fact: string): boolean =>
-    textFact(host.facts, fact) !== '' && squeezed(name ?? '').includes(squeezed(textFact(host.facts, fact)));
-  if (name === undefined || run.skippedBy || !(isFactName(name) || NAMING_FACTS.some(holds))) return;
-
+function checkInput(context: RuleContext, visit: Visit, name: string): void {
+  const { plan, run } = visit;
   if (isFactName(name)) {
-    if (host.real || factPresence(host, name.replace('ansible_', '')) !== 'absent') return;
-    const message = (hosts: string): string => `Fails on ${hosts}: there is no fact \`${name}\` there. Add a \`default\`.`;
-    return reportAt(context, visit, { key: name, location: step.task.moduleLocation, severity: 'error', message });
+    const isAbsent = !plan.host.real && factPresence(plan.host, name.replace('ansible_', '')) === 'absent';
+    return isAbsent ? reportFailure(context, visit, 'error', lackOfFact(name)) : undefined;
   }
-  const inputOf = (each: Visit): string => each.run.input?.variable ?? '';
-  const isWritten = context.documents.some(({ file }) => file.text.includes(name));
-  if (isWritten || !context.documents.some(({ file }) => /\bvars(\[|['"])/.test(file.text))) return;
-  const worksElsewhere = soundPeers(context, visit).some((peer) => peer.run.input === undefined);
-  if (!worksElsewhere && ![...run.scope.names()].some((other) => other.length > 4 && other.slice(0, 4) === name.slice(0, 4))) return;
-  reportAt(context, visit, {
-    location: step.task.moduleLocation,
-    severity: 'warning',
-    message: (hosts, all) =>
-      `Fails on ${hosts}: the task looks up ${codeList(all.map(inputOf), 'or')}, ` +
-      'which nothing defines. Define it, or give the look-up a default.',
-  });
+  const isBuilt = looksUpVariables(context) && !context.documents.some(({ file }) => file.text.includes(name));
+  const prefix = isBuilt ? prefixOf(name, plan.host) : undefined;
+  if (prefix === undefined) return;
+  const hasSiblings = prefix !== '' && [...run.scope.names()].some((other) => other.startsWith(prefix));
+  if (!hasSiblings && soundPeers(context, visit).every((peer) => peer.run.input)) return;
+  const names = (all: readonly Visit[]): string[] => all.flatMap((each) => each.run.input?.variable ?? []);
+  const why = (all: readonly Visit[]): string =>
+    `the task looks up ${codeList(names(all), 'or')}, which nothing defines. Define it, or give the look-up a default`;
+  reportFailure(context, visit, 'warning', why);
 }
 
 export const undefinedOnHost: Rule = {
@@ -200,7 +187,8 @@ export const undefinedOnHost: Rule = {
     // A host stops at the first use of a name, and one definition mends them all.
     const told = new Map<HostPlan, Set<string>>();
     for (const visit of context.visits) {
-      if (visit.run.input) checkInput(context, visit);
+      const { input, skippedBy } = visit.run;
+      if (input?.variable !== undefined && !skippedBy) checkInput(context, visit, input.variable);
       const fault = faultOf(visit);
       const missing = fault?.error?.undefined;
       if (!fault || !missing || missingSelinuxKey(fault) !== undefined || context.isExplained({ ...visit.run, fault })) continue;

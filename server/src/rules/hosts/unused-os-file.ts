@@ -4,37 +4,29 @@ import type { Location, SourceFile } from '../../base/source';
 import { HOSTS, type Host } from '../../catalog/hosts';
 import { firstUnknown, repr } from '../../jinja/python';
 import { builtinName } from '../../model/task-action';
-import { flattenTasks, tasksOf, type Task } from '../../model/tasks';
+import type { Task } from '../../model/tasks';
 import { hasTemplates } from '../../model/values';
 import { stepsOf } from '../../plan/query/analysis';
 import { expandQuietly } from '../../plan/query/scope';
 import { isChecked } from '../../plan/query/setup';
 import { planHost, type HostPlan } from '../../plan/query/steps';
 import type { Role } from '../../project/role';
-import type { RuleContext } from '../engine/context';
 import { wordHosts } from '../engine/host-wording';
-import type { Related, Rule } from '../engine/rule';
+import type { Related, Rule, RuleContext } from '../engine/rule';
 import { codeList } from '../wording';
 import { filesChosenBy, namesTriedBy } from './file-choice';
 import { isFor, systemInName, type SystemInName } from './file-names';
 
-const filesUsedIn = (plans: readonly HostPlan[]): Set<string> =>
-  new Set(
-    plans.flatMap(({ steps }) =>
-      steps.flatMap((step) => [
-        step.task.node.file.path,
-        ...(step.task.inclusion || step.module === 'include_vars' ? step.runs.flatMap((run) => filesChosenBy(step, run)) : []),
-      ]),
-    ),
-  );
+const filesUsedIn = perObject(({ steps }: HostPlan): ReadonlySet<string> => {
+  const choosing = steps.filter(({ task, module }) => task.inclusion ?? module === 'include_vars');
+  const chosen = choosing.flatMap((step) => step.runs.flatMap((run) => filesChosenBy(step, run)));
+  return new Set([...steps.map(({ task }) => task.node.file.path), ...chosen]);
+});
 
 /** The tasks that work out the name of a vars file, or of a task file. */
-function choosersOf({ project }: RuleContext, role: Role, part: 'vars' | 'tasks'): Task[] {
+function choosersOf(role: Role, part: 'vars' | 'tasks'): Task[] {
   const isChooser = (task: Task): boolean => (part === 'vars' ? builtinName(task.module) === 'include_vars' : task.inclusion !== undefined);
-  return role
-    .files('tasks')
-    .flatMap((path) => flattenTasks(tasksOf(project.load(path)?.root)))
-    .filter((task) => isChooser(task) && hasTemplates(task.args));
+  return role.tasks.filter((task) => isChooser(task) && hasTemplates(task.args));
 }
 
 function firstLine(file: SourceFile): Location {
@@ -73,17 +65,11 @@ function whyUnused(plan: HostPlan, choosers: readonly Task[], path: string, syst
     some.slice(0, 1).map(({ step }) => ({ location: step.task.node, message: 'The file is chosen here.' }));
   if (trying.length > 0) {
     const family = plan.host.facts.os_family;
-    const isWider =
-      winner !== undefined &&
-      trying.every(({ step }) => step.runs.length === 1) &&
-      (specificity(winner) < specificity(name) ||
-        (specificity(winner) === specificity(name) &&
-          systemInName(winner)?.name === family &&
-          system.name !== family &&
-          system.release === ''));
-    return isWider
-      ? { text: `\`${winner}\` is tried first, and exists. Put the more exact name first`, related: related(trying) }
-      : undefined;
+    const isWider = (other: string): boolean =>
+      specificity(other) < specificity(name) ||
+      (specificity(name) === 1 && specificity(other) === 1 && systemInName(other)?.name === family && system.name !== family);
+    if (winner === undefined || !isWider(winner) || trying.some(({ step }) => step.runs.length > 1)) return undefined;
+    return { text: `\`${winner}\` is tried first, and exists. Put the more exact name first`, related: related(trying) };
   }
   const alike = visits.filter(
     ({ run, tried }) => typeof run.skippedBy !== 'object' && tried.some((each) => systemInName(each)?.prefix === system.prefix),
@@ -92,10 +78,8 @@ function whyUnused(plan: HostPlan, choosers: readonly Task[], path: string, syst
   if (tried.length === 0) return { text: 'no task names it. Include it there, or remove it', related: [] };
   const same = tried.filter((each) => systemInName(each)?.name === system.name && specificity(each) === specificity(name));
   const shown = codeList((same.length > 0 ? same : tried).slice(-3), 'or');
-  return {
-    text: `the role looks for ${shown} there. ${same.length > 0 ? 'Rename the file' : 'Look for this name too, or remove the file'}`,
-    related: related(alike),
-  };
+  const way = same.length > 0 ? 'Rename the file' : 'Look for this name too, or remove the file';
+  return { text: `the role looks for ${shown} there. ${way}`, related: related(alike) };
 }
 
 const extraPlans = perObject<RuleContext, Map<Host, HostPlan>>(() => new Map());
@@ -119,61 +103,55 @@ function checkedPlansFor(context: RuleContext, system: SystemInName, choosers: r
   return context.plans.filter((plan) => isChecked(context.setup, plan.host) && (isFor(system, plan.host) || triesInOtherCase(plan)));
 }
 
-function checkPart(context: RuleContext, role: Role, part: 'vars' | 'tasks'): void {
-  const named = role.files(part).flatMap((path) => {
-    const system = systemInName(path);
-    return system ? [{ path, system }] : [];
-  });
-  const fallbacks = role.files(part).filter((path) => /^(defaults?|fallback|generic)\.ya?ml$/.test(baseName(path)));
-  if (!named.some(({ path }) => context.wants(path)) || named.length + fallbacks.length < 2) return;
+/** Whether a file of the role names this one outright, so that some task or user may load it. */
+function isMentioned({ documents }: RuleContext, path: string): boolean {
+  const isIt = (word: string): boolean => word === baseName(path);
+  const asEntryPoint = `_from: ${baseName(path).replace(/\.ya?ml$/, '')}`;
+  const texts = documents.map(({ file }) => file.text.replace(/#.*/g, ''));
+  return texts.some((text) => text.split(/[\s'"/=[\],]+/).some(isIt) || text.includes(asEntryPoint));
+}
+
+/** Whether the role chooses among the files beside this one by system: some host loads one that is named alike, or a fallback. */
+function isAmongChoices(context: RuleContext, choosers: readonly Task[], paths: readonly string[], path: string): boolean {
+  const { prefix } = systemInName(path) ?? {};
   const all = [...context.plans, ...context.variants];
-  const used = filesUsedIn(all);
-  const choosers = choosersOf(context, role, part);
-  // A task that no plan gets to, as in another entry point, may load anything.
-  if (choosers.some((task) => !all.some((plan) => stepsOf(plan, task).length > 0))) return;
-  for (const { path, system } of named) {
-    const file = used.has(path) || !context.wants(path) ? undefined : context.project.read(path);
-    const siblings = named.filter(
-      (other) => other.path !== path && dirName(other.path) === dirName(path) && other.system.prefix === system.prefix,
-    );
-    const isLoadedByItsHost = (other: (typeof named)[number]): boolean =>
-      hostsFor(other.system)
-        .slice(0, 1)
-        .some((host) => filesUsedIn([planFor(context, host)]).has(other.path));
-    const hasUsedSibling = (): boolean =>
-      siblings.some((other) => used.has(other.path)) ||
-      (system.prefix === '' && fallbacks.some((other) => used.has(other) && dirName(other) === dirName(path))) ||
-      (choosers.length > 0 && siblings.some(isLoadedByItsHost));
-    const stem = baseName(path).replace(/\.ya?ml$/, '');
-    const isMentioned = ({ file: { text } }: { file: SourceFile }): boolean =>
-      text
-        .replace(/#.*/g, '')
-        .split(/[\s'"/=[\],]+/)
-        .includes(baseName(path)) || text.includes(`_from: ${stem}`);
-    if (!file || context.documents.some(isMentioned)) continue;
-    const checked = checkedPlansFor(context, system, choosers, baseName(path));
-    // In a file's name, `arch` mostly means the processor.
-    const hosts = checked.length > 0 ? checked.map(({ host }) => host) : system.written === 'arch' ? [] : hostsFor(system);
-    const loadsIt = (host: Host): boolean => filesUsedIn([planFor(context, host)]).has(path);
-    const reasonOn = (host: Host): Reason | undefined =>
-      loadsIt(host) ? undefined : whyUnused(planFor(context, host), choosers, path, system);
-    const reason = hosts[0] && hosts.every(reasonOn) && !hostsFor(system).some(loadsIt) && hasUsedSibling() && reasonOn(hosts[0]);
-    if (!reason) continue;
-    const plans = hosts.map((host) => planFor(context, host));
-    // A copy of what these hosts load anyway does no harm.
-    const body = (text = ''): string => text.replace(/#.*|^---|\s/gm, '');
-    const isCopy = plans.every((plan) =>
-      [...filesUsedIn([plan])].some((each) => body(context.project.read(each)?.text) === body(file.text)),
-    );
-    const isMisspelt = system.written !== system.name && system.written !== system.name.toLowerCase();
-    const location = firstLine(file);
-    const severity = isCopy || (checked.length === 0 && !isMisspelt && context.setup.callSite) ? 'hint' : 'warning';
-    const message = (names: string): string => `\`${baseName(path)}\` is never loaded on ${names}: ${reason.text}.`;
-    const { related } = reason;
-    for (const plan of checked) context.reportOn({ plan }, { location, severity, message, related });
-    const ids = hosts.map(({ id }) => id);
-    if (checked.length === 0) context.report({ location, severity, message: message(wordHosts(ids, HOSTS)), related });
-  }
+  const isChosen = (other: string): boolean =>
+    all.some((plan) => choosers.some((task) => stepsOf(plan, task).some((step) => filesChosenBy(step, step.deciding).includes(other))));
+  return paths.some((other) => {
+    const system = systemInName(other);
+    if (other === path || dirName(other) !== dirName(path) || (system?.prefix ?? '') !== prefix) return false;
+    if (!system) return isChosen(other);
+    const own = choosers.length > 0 ? hostsFor(system).slice(0, 1) : [];
+    return all.some((plan) => filesUsedIn(plan).has(other)) || own.some((host) => filesUsedIn(planFor(context, host)).has(other));
+  });
+}
+
+function checkFile(
+  context: RuleContext,
+  choosers: readonly Task[],
+  paths: readonly string[],
+  file: SourceFile,
+  system: SystemInName,
+): void {
+  const { path } = file;
+  const checked = checkedPlansFor(context, system, choosers, baseName(path));
+  // In a file's name, `arch` mostly means the processor.
+  const hosts = checked.length > 0 ? checked.map(({ host }) => host) : system.written === 'arch' ? [] : hostsFor(system);
+  const loadsIt = (host: Host): boolean => filesUsedIn(planFor(context, host)).has(path);
+  const reasonOn = (host: Host): Reason | undefined =>
+    loadsIt(host) ? undefined : whyUnused(planFor(context, host), choosers, path, system);
+  const reason = hosts[0] && hosts.every(reasonOn) && !hostsFor(system).some(loadsIt) && reasonOn(hosts[0]);
+  if (!reason || !isAmongChoices(context, choosers, paths, path)) return;
+  // A copy of what these hosts load anyway does no harm.
+  const body = (other: string): string | undefined => context.project.read(other)?.text.replace(/#.*|^---|\s/gm, '');
+  const isCopy = hosts.every((host) => [...filesUsedIn(planFor(context, host))].some((other) => body(other) === body(path)));
+  const isMisspelt = system.written !== system.name && system.written !== system.name.toLowerCase();
+  const severity = isCopy || (checked.length === 0 && !isMisspelt && context.setup.callSite) ? 'hint' : 'warning';
+  const report = { location: firstLine(file), severity, related: reason.related } as const;
+  const message = (names: string): string => `\`${baseName(path)}\` is never loaded on ${names}: ${reason.text}.`;
+  for (const plan of checked) context.reportOn({ plan }, { ...report, message });
+  const ids = hosts.map(({ id }) => id);
+  if (checked.length === 0) context.report({ ...report, message: message(wordHosts(ids, HOSTS)) });
 }
 
 export const unusedOsFile: Rule = {
@@ -208,7 +186,18 @@ export const unusedOsFile: Rule = {
     scenario: { hosts: ['debian-12', 'arch'] },
   },
   check(context) {
-    const { role } = context;
-    if (role) for (const part of ['vars', 'tasks'] as const) checkPart(context, role, part);
+    const { role, project } = context;
+    const all = [...context.plans, ...context.variants];
+    for (const part of ['vars', 'tasks'] as const) {
+      const paths = role?.files(part) ?? [];
+      const unused = paths.filter((path) => context.wants(path) && systemInName(path) && !all.some((plan) => filesUsedIn(plan).has(path)));
+      const choosers = role && unused.length > 0 ? choosersOf(role, part) : [];
+      // A task that no plan gets to, as in another entry point, may load anything.
+      if (paths.length < 2 || choosers.some((task) => !all.some((plan) => stepsOf(plan, task).length > 0))) continue;
+      for (const path of unused.filter((each) => !isMentioned(context, each))) {
+        const [file, system] = [project.read(path), systemInName(path)];
+        if (file && system) checkFile(context, choosers, paths, file, system);
+      }
+    }
   },
 };

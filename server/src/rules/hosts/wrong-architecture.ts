@@ -4,8 +4,7 @@ import { Template } from '../../jinja/template';
 import { Unknown } from '../../jinja/unknown';
 import { provenanceOfVariable } from '../../plan/query/provenance';
 import { expandQuietly, namesReadBy } from '../../plan/query/scope';
-import type { RuleContext, Visit } from '../engine/context';
-import type { Rule, Severity } from '../engine/rule';
+import type { Rule, RuleContext, Severity, Visit } from '../engine/rule';
 import { actsHere, isRemoval, placeOfArgument } from '../visits/arguments';
 import { reportAt } from './reach';
 
@@ -39,11 +38,9 @@ const severityOn = ({ plan }: Visit): Severity => (plan.assumptions.some(({ kind
 
 function architecturesOf({ step, run }: Visit, option: string): string[] {
   const values = [run.args?.get(option) ?? []].flat();
-  if (values.some((value) => value instanceof Unknown)) return [];
-  const text = values.map(str).join();
-  return (step.module === 'deb822_repository' ? text : (/^deb\s+\[[^\]]*\barch=([\w,]+)/m.exec(text)?.[1] ?? ''))
-    .split(/[, ]/)
-    .filter(Boolean);
+  const text = values.some((value) => value instanceof Unknown) ? '' : values.map(str).join();
+  const listed = step.module === 'deb822_repository' ? text : /^deb\s+\[[^\]]*\barch=([\w,]+)/m.exec(text)?.[1];
+  return listed?.match(/[^, ]+/g) ?? [];
 }
 
 function checkSource(context: RuleContext, visit: Visit, option: string, own: string): void {

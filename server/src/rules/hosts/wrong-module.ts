@@ -1,14 +1,15 @@
 import { wordList } from '../../base/words';
-import { hasOnlyYum, type Host } from '../../catalog/hosts';
+import { hasOnlyYum } from '../../catalog/hosts';
 import type { Obstacle } from '../../catalog/module-support';
 import { packageModule } from '../../catalog/modules';
 import { nameStatus } from '../../catalog/names/lookup';
+import type { Step } from '../../plan/query/steps';
 import type { Assumption } from '../../plan/query/variants';
-import type { RuleContext, Visit } from '../engine/context';
-import { fixIn } from '../engine/findings';
 import { needsAssumption } from '../engine/host-wording';
-import type { Fix, Rule } from '../engine/rule';
-import { skipFix } from '../fixes/guards';
+import type { Fix, Rule, RuleContext, Visit } from '../engine/rule';
+import { replaceWith } from '../fixes/fix';
+import { moduleTitle } from '../visits/arguments';
+import { reportFailure } from '../visits/report';
 import { isForImmutable } from './immutable-os';
 import { reportAt } from './reach';
 
@@ -17,34 +18,26 @@ const OWN_MANAGERS = /^(apt|yum|dnf5?|zypper|pacman|apk)$/;
 /** Obstacles that other rules explain. */
 const OF_OTHER_RULES = new Set<Obstacle['kind']>(['selinux', 'missing-program']);
 
-function swap({ step: { task } }: Visit, module: string, safe: boolean): Fix[] {
-  const { start, end } = task.moduleLocation;
-  return [
-    fixIn(task.node, `Use \`${module}\``, safe, [{ start, end, text: task.module.includes('.') ? `ansible.builtin.${module}` : module }]),
-  ];
+function swap({ task }: Step, module: string): Fix[] {
+  return replaceWith(task.moduleLocation, task.module.includes('.') ? `ansible.builtin.${module}` : module, `Use \`${module}\``);
 }
 
 /** The module that chooses its own backend, where the task's options suit every backend. */
-function portableModule(all: readonly Visit[]): Fix[] {
-  const [first] = all;
-  if (!first || first.step.task.module.includes('{{') || first.step.task.computedArgs.length > 0) return [];
-  const hasOnly = (options: RegExp): boolean => [...first.step.task.arguments.keys()].every((name) => options.test(name));
-  if (first.run.obstacle?.kind === 'no-systemd')
-    return hasOnly(/^(name|state|enabled)$/) && first.step.task.arguments.has('name') ? swap(first, 'service', false) : [];
-  const hasBackend = (host: Host): boolean => OWN_MANAGERS.test(String(host.facts.pkg_mgr));
-  const suits = ({ plan, run }: Visit): boolean =>
-    hasBackend(plan.host) &&
-    (run.packages ?? []).every(
-      ({ name, state }) => /^(present|latest)$/.test(state) && nameStatus('package', name, plan.host).status === 'present',
-    );
-  return packageModule(first.step.module) && first.step.module !== 'package' && hasOnly(/^(name|state)$/) && all.every(suits)
-    ? swap(first, 'package', false)
-    : [];
+function portableModule({ step, run }: Visit, all: readonly Visit[]): Fix[] {
+  const { task, module } = step;
+  if (task.module.includes('{{') || task.computedArgs.length > 0) return [];
+  const hasOnly = (options: RegExp): boolean => [...task.arguments.keys()].every((name) => options.test(name));
+  if (run.obstacle?.kind === 'no-systemd')
+    return hasOnly(/^(name|state|enabled)$/) && task.arguments.has('name') ? swap(step, 'service') : [];
+  const suits = ({ plan: { host }, run: { packages = [] } }: Visit): boolean =>
+    OWN_MANAGERS.test(String(host.facts.pkg_mgr)) &&
+    packages.every(({ name, state }) => /^(present|latest)$/.test(state) && nameStatus('package', name, host).status === 'present');
+  return packageModule(module) && module !== 'package' && hasOnly(/^(name|state)$/) && all.every(suits) ? swap(step, 'package') : [];
 }
 
 /** One wording for all the hosts, whatever each has instead. */
 function explanation({ plan, step, run }: Visit, context: RuleContext): string {
-  const written = step.task.module.includes('{{') ? step.module : step.task.module.replace(/.*\./, '');
+  const written = moduleTitle(step);
   const message = run.obstacle?.message ?? '';
   const isYumHost = run.obstacle?.kind === 'no-manager' && plan.host.facts.os_family === 'RedHat' && context.setup.semantics.yumIsDnf;
   if (isYumHost && /^(package|dnf)$/.test(step.module)) {
@@ -62,20 +55,19 @@ function explanation({ plan, step, run }: Visit, context: RuleContext): string {
   return `\`${written}\` needs ${tool}, ${why}. ${way}`;
 }
 
-/** By module: the names of its package format and manager. */
-const FORMAT_NAMES = new Map(
-  [
-    ['apt apt_key apt_repository deb822_repository', 'deb apt'],
-    ['yum dnf dnf5 yum_repository rpm_key zypper zypper_repository', 'rpm yum dnf zypper'],
-  ].flatMap(([modules = '', names = '']) => modules.split(' ').map((module) => [module, names.split(' ')] as const)),
-);
+const DEB_MODULES = /^(apt|apt_key|apt_repository|deb822_repository)$/;
+const RPM_MODULES = /^(yum|dnf5?|yum_repository|rpm_key|zypper|zypper_repository)$/;
 
 /** Whoever turns on a Red Hat subscription has hosts that take one, and whoever sets an option to `rpm` has some with `yum`. */
 function isOptedInto({ analysis }: RuleContext, visit: Visit): boolean {
   const { step, run } = visit;
+  const formats: unknown[] = DEB_MODULES.test(step.module)
+    ? ['deb', 'apt']
+    : RPM_MODULES.test(step.module)
+      ? ['rpm', 'yum', 'dnf', 'zypper']
+      : [];
   const choosesIt = (option: Assumption): boolean =>
-    option.kind === 'variable' &&
-    (run.obstacle?.tool === 'subscription-manager' || (FORMAT_NAMES.get(step.module) ?? []).some((name) => name === option.value));
+    option.kind === 'variable' && (run.obstacle?.tool === 'subscription-manager' || formats.includes(option.value));
   return needsAssumption(analysis, visit, choosesIt);
 }
 
@@ -127,19 +119,12 @@ export const wrongModule: Rule = {
       const { obstacle, delegateObstacle } = visit.run;
       if (delegateObstacle) checkDelegate(context, visit);
       if (!obstacle || OF_OTHER_RULES.has(obstacle.kind) || isForImmutable(visit)) continue;
-      if (isOptedInto(context, visit)) {
-        context.claim(visit.run);
-        continue;
-      }
-      const text = explanation(visit, context);
-      const facts = obstacle.kind === 'no-systemd' ? ['service_mgr'] : undefined;
-      reportAt(context, visit, {
-        key: text,
-        location: visit.step.task.moduleLocation,
-        severity: obstacle.certain ? 'error' : 'warning',
+      context.claim(visit.run);
+      if (isOptedInto(context, visit)) continue;
+      reportFailure(context, visit, obstacle.certain ? 'error' : 'warning', explanation(visit, context), {
         needsNewerRelease: hasOnlyYum(visit.plan.host) && /^(dnf5?|package)$/.test(visit.step.module),
-        message: (hosts) => `Fails on ${hosts}: ${text}.`,
-        fixes: (all) => [...portableModule(all), ...skipFix(context, all, facts)],
+        fixes: (all) => portableModule(visit, all),
+        skip: obstacle.kind === 'no-systemd' ? ['service_mgr'] : true,
       });
     }
   },

@@ -1,5 +1,6 @@
 /** Compares the arguments of tasks with what their modules take. */
-import { cached, perObject } from '../../base/cache';
+import { KeyedCache, perObject } from '../../base/cache';
+import { collect } from '../../base/lists';
 import type { Location } from '../../base/source';
 import { compareVersions } from '../../base/versions';
 import { collectionTable, stageAt, type Life, type OptionSpec, type Plugin } from '../../catalog/module-specs';
@@ -12,9 +13,8 @@ import { builtinName, isSplitInJinja } from '../../model/task-action';
 import { flattenTasks, type Task } from '../../model/tasks';
 import { stepsOf } from '../../plan/query/analysis';
 import { mayAct, type Step } from '../../plan/query/steps';
-import type { RuleContext, Visit } from '../engine/context';
+import type { RuleContext, Visit } from '../engine/rule';
 import { meantBy } from '../expressions/spelling';
-import { wantedVisits } from '../visits/peers';
 import { pluginCalled, releaseOf, type Release } from './releases';
 
 export interface Refusal {
@@ -110,27 +110,21 @@ function refusedAsWritten(context: RuleContext, task: Task): RefusedArgument[] {
 
 function refusedOnHosts(context: RuleContext, written: readonly RefusedArgument[]): RefusedArgument[] {
   // Hosts share their arguments.
-  const judged = new Map<Dict, Map<string, readonly Refusal[]>>();
-  const found: RefusedArgument[] = [];
-  for (const visit of wantedVisits(context)) {
+  const judged = new KeyedCache<Refusal[]>();
+  const judge = ({ task, module }: Step, args: Dict, backend: string | undefined): Refusal[] => {
+    const plugin = pluginCalled(context, 'module', backend ?? (/\{\{|(^|\.)yum$/.test(task.module) ? module : task.module));
+    // `package` keeps `use` for itself.
+    const isNew = ({ option }: Refusal): boolean =>
+      !(option === 'use' && module === 'package') && !written.some((each) => each.task === task && each.refusal.option === option);
+    return plugin && context.wants(task.node.file.path) && !isSplitInJinja(task) ? refusalsOf(context, plugin, args).filter(isNew) : [];
+  };
+  return collect(context.visits, (visit) => {
     const { step, run } = visit;
-    const { task } = step;
     const { args, backend } = run;
-    if (!args || run.skippedBy || run.obstacle || (args === task.args && backend === undefined)) continue;
-    const name = backend ?? (/\{\{|(^|\.)yum$/.test(task.module) ? step.module : task.module);
-    const byModule = cached(judged, args, () => new Map<string, readonly Refusal[]>());
-    const refusals = cached(byModule, name, () => {
-      const module = pluginCalled(context, 'module', name);
-      return module ? refusalsOf(context, module, args) : [];
-    });
-    for (const refusal of refusals) {
-      // `package` keeps `use` for itself.
-      if (refusal.option === 'use' && step.module === 'package') continue;
-      if (isSplitInJinja(task) || written.some((each) => each.task === task && each.refusal.option === refusal.option)) continue;
-      found.push({ task, refusal, location: placeOf(task, refusal), visit });
-    }
-  }
-  return found;
+    if (!args || run.skippedBy || run.obstacle || (args === step.task.args && backend === undefined)) return [];
+    const refusals = judged.get([args, step.task, backend ?? step.module], () => judge(step, args, backend));
+    return refusals.map((refusal) => ({ task: step.task, refusal, location: placeOf(step.task, refusal), visit }));
+  });
 }
 
 /** The tasks in the files whose findings are wanted. */

@@ -4,11 +4,10 @@ import { singleQuoted } from '../../jinja/literals';
 import { TASK_KEYWORDS } from '../../model/keywords';
 import type { Task } from '../../model/tasks';
 import { formatScalar } from '../../yaml/edit';
-import type { RuleContext, Visit } from '../engine/context';
-import { fixIn } from '../engine/findings';
-import type { Fix, Rule, Severity } from '../engine/rule';
+import type { Fix, Rule, RuleContext, Severity, Visit } from '../engine/rule';
+import { replaceWith } from '../fixes/fix';
 import { conditionAgainst } from '../fixes/guards';
-import { reportAt } from '../hosts/reach';
+import { reportFailure } from '../visits/report';
 import { codeList } from '../wording';
 import { checkOldPip } from './old-pip';
 import { actingSteps, refusedArguments, stopsThePlay, type Refusal, type RefusedArgument } from './refusals';
@@ -55,19 +54,18 @@ function respelling(task: Task, refusal: Refusal, location: Location): Fix[] {
   if (text === undefined || at < 0 || !isLiteral || (refusal.value === undefined && task.arguments.has(text))) return [];
   const start = location.start + at;
   const title = refusal.value === undefined ? `Change to \`${text}\`` : `Use \`${refusal.option}: ${text}\``;
-  return [fixIn(location, title, synonym !== undefined, [{ start, end: start + written.length, text }])];
+  return replaceWith({ file: location.file, start, end: start + written.length }, text, title, synonym !== undefined);
 }
 
 function omitElsewhere(context: RuleContext, failing: readonly Visit[], option: string): Fix[] {
   const argument = failing[0]?.step.task.arguments.get(option);
   if (argument?.node?.kind !== 'scalar') return [];
   const { node, value, location } = argument;
-  const { file, start, end } = location;
   const condition = conditionAgainst(context, failing);
   if (condition === undefined || (typeof value === 'object' && value !== null)) return [];
-  const literal = typeof value === 'string' ? singleQuoted(value) : typeof value === 'boolean' ? String(value) : file.slice(node);
+  const literal = typeof value === 'string' ? singleQuoted(value) : typeof value === 'boolean' ? String(value) : node.file.slice(node);
   const text = formatScalar(`{{ ${literal} if ${condition} else omit }}`, 'double');
-  return [fixIn(location, `Pass \`${option}\` only where it is known`, false, [{ start, end, text }])];
+  return replaceWith(location, text, `Pass \`${option}\` only where it is known`);
 }
 
 /** A collection may have gained the option since the tables were made. */
@@ -101,14 +99,14 @@ function reportOnHost(context: RuleContext, { task, refusal, location }: Refused
   const isOfOtherBackend = isHandedOn && refusal.value === undefined && refusal.meant === undefined;
   const through = isHandedOn ? '`package` passes its arguments on as they are, and ' : '';
   const way = isOfOtherBackend ? 'Pass `omit` there, or use a task for each package manager.' : advice(refusal);
-  reportAt(
+  reportFailure(
     context,
     { ...visit, refusal },
+    mostSeverity(refusal),
+    (all) => `${through}${wordRefusals(all.map((each) => each.refusal))}. ${way}`,
     {
       key: refusal.option,
       location,
-      severity: mostSeverity(refusal),
-      message: (hosts, all) => `Fails on ${hosts}: ${through}${wordRefusals(all.map((each) => each.refusal))}. ${way}`,
       fixes: (all) => (isOfOtherBackend ? omitElsewhere(context, all, refusal.option) : respelling(task, refusal, location)),
     },
   );

@@ -1,82 +1,84 @@
-import { CORE, removedSetting, stageAt } from '../../catalog/module-specs';
+import type { Location } from '../../base/source';
+import { CORE, removedSetting, stageAt, type Life } from '../../catalog/module-specs';
 import { builtinName } from '../../model/task-action';
 import type { Task } from '../../model/tasks';
-import type { RuleContext } from '../engine/context';
-import { atMost, fixIn } from '../engine/findings';
-import type { Fix, Rule } from '../engine/rule';
-import { reportAt } from '../hosts/reach';
+import type { Fix, Rule, RuleContext } from '../engine/rule';
+import { replaceWith } from '../fixes/fix';
+import { reportFailure } from '../visits/report';
 import { outdatedPlugins, type PluginUse } from './plugin-uses';
 import { actingSteps, refusedArguments, stopsThePlay, wantedTasks, type RefusedArgument } from './refusals';
 import { releaseOf, severityOfRemoval, wantsDeprecations, wordRelease, type Release } from './releases';
 import { successorOf } from './successors';
 
-/** Says how to tell Rolecast of an older version, where it has only assumed a newer one. */
-function orNameIt(release: Release, isCertain: boolean): string {
-  if (isCertain) return '';
-  return ` If you run an older one, name it in \`${release.product === 'ansible-core' ? '.rolecast.yml' : 'requirements.yml'}\`.`;
+/** A plugin, option or value that is not current in the release which the project is checked for. */
+interface Outdated {
+  readonly title: string;
+  /** `KIND NAME` for a plugin, `MODULE OPTION` for an option. */
+  readonly key: string;
+  readonly stage: string;
+  readonly life: Life;
+  readonly release: Release;
+  readonly location: Location;
+  readonly argument?: RefusedArgument;
 }
 
-function checkInclude(context: RuleContext, { module, moduleLocation }: Task): void {
-  const { semantics } = context.setup;
-  if (builtinName(module) !== 'include' || semantics.hasBareInclude) return;
-  const { start, end } = moduleLocation;
-  const text = `${module}_tasks`;
-  context.report({
-    location: moduleLocation,
-    severity: 'error',
-    message: `ansible-core ${semantics.version} refuses to start on \`include\`, which was removed in 2.16. Use \`include_tasks\` or \`import_tasks\`.`,
-    fixes: () => [fixIn(moduleLocation, `Use \`${text}\``, false, [{ start, end, text }])],
-  });
+function ofPlugin(context: RuleContext, { kind, written, location, plugin: { collection, name, life, stage } }: PluginUse): Outdated {
+  const title = `The ${kind}${/^(module|lookup|filter|test)$/.test(kind) ? '' : ' plugin'} \`${written}\``;
+  return { title, key: `${kind} ${name}`, stage, life, release: releaseOf(context, collection), location };
 }
 
-const titleOf = ({ kind, written }: PluginUse): string =>
-  `The ${kind}${/^(module|lookup|filter|test)$/.test(kind) ? '' : ' plugin'} \`${written}\``;
+function ofArgument(argument: RefusedArgument): Outdated {
+  const { module, option, value, kind, life, release } = argument.refusal;
+  const title = `\`${value === undefined ? option : `${option}: ${value}`}\` of \`${module}\``;
+  return { title, key: `${module} ${option}`, stage: kind, life, release, location: argument.location, argument };
+}
 
-function checkPlugin(context: RuleContext, use: PluginUse): void {
-  const { collection, name, life, stage } = use.plugin;
-  const release = releaseOf(context, collection);
-  const { location } = use;
-  const { related } = release;
-  if (stage === 'not yet' && release.isStated) {
-    const checked = wordRelease(release, release.version);
-    const message = `${titleOf(use)} came with ${wordRelease(release, life.since ?? '')}, and this project is checked for ${checked}.`;
-    context.report({ location, related, severity: 'warning', message });
-  }
-  if (stage !== 'removed') return;
+const outdatedIn = (context: RuleContext): Outdated[] => [
+  ...outdatedPlugins(context).map((use) => ofPlugin(context, use)),
+  ...refusedArguments(context).map(ofArgument),
+];
+
+/** `instead` is the option that it was an alias of. An older release may lack that, so the fix is not safe. */
+function renaming({ argument, life: { instead }, location }: Outdated): Fix[] {
+  const isKey = argument?.refusal.value === undefined && location.file.slice(location) === argument?.refusal.option;
+  return isKey && instead !== undefined && !argument.task.arguments.has(instead)
+    ? replaceWith(location, instead, `Use \`${instead}\``)
+    : [];
+}
+
+function reportRemoved(context: RuleContext, outdated: Outdated): void {
+  const { title, key, life, release, location, argument } = outdated;
   const severity = severityOfRemoval(release, life);
-  const way = successorOf(`${use.kind} ${name}`, life) ?? 'Replace it.';
-  const gone = `${titleOf(use)} was removed in ${wordRelease(release, life.until ?? '')}, and Ansible fails on it.`;
-  context.report({ location, related, severity, message: `${gone} ${way}${orNameIt(release, severity === 'error')}` });
-}
-
-const optionTitle = ({ refusal: { module, option, value } }: RefusedArgument): string =>
-  `\`${value === undefined ? option : `${option}: ${value}`}\` of \`${module}\``;
-
-/** `instead` is the option that it was an alias of. */
-function renaming({ task, refusal: { option, value, life }, location }: RefusedArgument): Fix[] {
-  const { start, end, file } = location;
-  const text = life.instead;
-  if (text === undefined || value !== undefined || file.slice(location) !== option || task.arguments.has(text)) return [];
-  // An older release may lack the new name.
-  return [fixIn(location, `Use \`${text}\``, false, [{ start, end, text }])];
-}
-
-function checkOption(context: RuleContext, refused: RefusedArgument): void {
-  const { task, refusal, location, visit } = refused;
-  const { module, option, life, release } = refusal;
-  const severity = severityOfRemoval(release, life);
-  const way = successorOf(`${module} ${option}`, life) ?? (refusal.value === undefined ? 'Remove it.' : 'Use another value.');
-  const gone = `${optionTitle(refused)} was removed in ${wordRelease(release, life.until ?? '')}`;
-  const rest = `${way}${orNameIt(release, severity === 'error')}`;
-  const report = { location, related: release.related, fixes: () => renaming(refused) };
-  if (visit) reportAt(context, visit, { ...report, key: option, severity, message: (hosts) => `Fails on ${hosts}: ${gone}. ${rest}` });
+  const gone = `${title} was removed in ${wordRelease(release, life.until ?? '')}`;
+  const way =
+    successorOf(key, life) ?? (!argument ? 'Replace it.' : argument.refusal.value === undefined ? 'Remove it.' : 'Use another value.');
+  // Below an error, the version is only assumed.
+  const settings = release.product === 'ansible-core' ? '.rolecast.yml' : 'requirements.yml';
+  const rest = severity === 'error' ? way : `${way} If you run an older one, name it in \`${settings}\`.`;
+  const report = { location, related: release.related, fixes: () => renaming(outdated) };
+  if (!argument) context.report({ ...report, severity, message: `${gone}, and Ansible fails on it. ${rest}` });
+  else if (argument.visit)
+    reportFailure(context, argument.visit, severity, () => `${gone}. ${rest}`, { ...report, key: argument.refusal.option });
   // A task that never acts may be guarded by a test of Ansible's version.
-  else if (actingSteps(context, task).length > 0)
+  else if (actingSteps(context, argument.task).length > 0)
     context.report({
       ...report,
-      severity: atMost(severity, stopsThePlay(context, task) ? 'error' : 'warning'),
+      severity: stopsThePlay(context, argument.task) ? severity : 'warning',
       message: `${gone}, so the task fails. ${rest}`,
     });
+}
+
+function reportTooNew(context: RuleContext, { title, life, release, location }: Outdated): void {
+  const [since, checked] = [wordRelease(release, life.since ?? ''), wordRelease(release, release.version)];
+  const message = `${title} came with ${since}, and this project is checked for ${checked}.`;
+  context.report({ location, related: release.related, severity: 'warning', message });
+}
+
+function checkInclude(context: RuleContext, { module, moduleLocation: location }: Task): void {
+  const { version, hasBareInclude } = context.setup.semantics;
+  if (builtinName(module) !== 'include' || hasBareInclude) return;
+  const message = `ansible-core ${version} refuses to start on \`include\`, which was removed in 2.16. Use \`include_tasks\` or \`import_tasks\`.`;
+  context.report({ location, severity: 'error', message, fixes: replaceWith(location, `${module}_tasks`, `Use \`${module}_tasks\``) });
 }
 
 function checkSettings(context: RuleContext): void {
@@ -117,8 +119,10 @@ export const removedFromAnsible: Rule = {
   },
   check(context) {
     for (const task of wantedTasks(context)) checkInclude(context, task);
-    for (const use of outdatedPlugins(context)) checkPlugin(context, use);
-    for (const refused of refusedArguments(context)) if (refused.refusal.kind === 'removed') checkOption(context, refused);
+    for (const each of outdatedIn(context)) {
+      if (each.stage === 'removed') reportRemoved(context, each);
+      else if (each.stage === 'not yet' && !each.argument && each.release.isStated) reportTooNew(context, each);
+    }
     checkSettings(context);
   },
 };
@@ -141,38 +145,15 @@ export const deprecatedInAnsible: Rule = {
     scenario: { ansible: '2.20' },
   },
   check(context) {
-    const plugins = outdatedPlugins(context)
-      .filter(({ plugin }) => plugin.stage === 'deprecated')
-      .map((use) => {
-        const { collection, name, life } = use.plugin;
-        const release = releaseOf(context, collection);
-        return { title: titleOf(use), key: `${use.kind} ${name}`, life, release, location: use.location, fixes: undefined };
-      });
-    const options = refusedArguments(context)
-      .filter(({ refusal }) => refusal.kind === 'deprecated')
-      .map((refused) => {
-        const { module, option, life, release } = refused.refusal;
-        return {
-          title: optionTitle(refused),
-          key: `${module} ${option}`,
-          life,
-          release,
-          location: refused.location,
-          fixes: () => renaming(refused),
-        };
-      });
     const told = new Set<string>();
-    for (const { title, key, life, release, location, fixes } of [...plugins, ...options]) {
+    for (const each of outdatedIn(context)) {
+      const { title, key, stage, life, release, location } = each;
       const identity = `${location.file.path} ${key}`;
-      if (told.has(identity) || !wantsDeprecations(context, release)) continue;
+      if (stage !== 'deprecated' || told.has(identity) || !wantsDeprecations(context, release)) continue;
       told.add(identity);
       const fate = life.until === undefined ? `in ${release.product}` : `and is gone from ${wordRelease(release, life.until)}`;
-      context.report({
-        location,
-        severity: 'hint',
-        message: `${title} is deprecated ${fate}. ${successorOf(key, life) ?? ''}`.trim(),
-        fixes,
-      });
+      const message = `${title} is deprecated ${fate}. ${successorOf(key, life) ?? ''}`.trim();
+      context.report({ location, severity: 'hint', message, fixes: () => renaming(each) });
     }
   },
 };

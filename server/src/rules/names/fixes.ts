@@ -6,13 +6,13 @@ import type { PackageMap } from '../../model/package-map';
 import { addEntry, addItem, formatScalar, removeItem, replaceInScalar } from '../../yaml/edit';
 import type { YamlEntry, YamlScalar } from '../../yaml/nodes';
 import { isEntry, type PathStep } from '../../yaml/query';
-import type { RuleContext } from '../engine/context';
 import { fixIn } from '../engine/findings';
-import type { Fix } from '../engine/rule';
+import type { Fix, RuleContext } from '../engine/rule';
 import { isShared, removeKeepingComments } from '../fixes/entry-edits';
 import { skipFix } from '../fixes/guards';
 import { hostCondition } from '../fixes/host-condition';
 import { hostsOf } from '../visits/peers';
+import { codeList } from '../wording';
 import { isSamePlace, originOf, pathTo } from './origin';
 import type { Use } from './uses';
 
@@ -29,6 +29,8 @@ interface Written {
   /** The failing hosts by their own name for it; '' for those that have none. */
   readonly byNewName: ReadonlyMap<string, readonly Use[]>;
 }
+
+const asItem = (expression: string): string => formatScalar(`{{ ${expression} }}`, 'double');
 
 function conditionFor({ context, place }: Written, wanted: readonly Host[], unwanted: readonly Host[]): string | undefined {
   return hostCondition(wanted, unwanted, { file: place.file, semantics: context.setup.semantics });
@@ -78,9 +80,9 @@ function choosing(written: Written): Fix[] {
   const edits = isInJinja
     ? replaceInScalar(scalar, { start: span.start - 1, end: span.end + 1 }, `(${expression})`)
     : text === name
-      ? [{ start: scalar.start, end: scalar.end, text: formatScalar(`{{ ${expression} }}`, 'double') }]
+      ? [{ start: scalar.start, end: scalar.end, text: asItem(expression) }]
       : replaceInScalar(scalar, span, `{{ ${expression} }}`);
-  return [fixIn(place, `Use ${[...byNewName.keys()].map((each) => `\`${each}\``).join(' or ')} where that is its name`, false, edits)];
+  return [fixIn(place, `Use ${codeList(byNewName.keys(), 'or')} where that is its name`, false, edits)];
 }
 
 /** Keeps an entry from the hosts that lack it, and gives those an entry with their own name and the same conditions. */
@@ -90,15 +92,13 @@ function inPackageMap(written: Written, { node: map, form }: PackageMap, entry: 
   const newNames = [...byNewName.keys()].filter((newName) => newName !== '' && !map.entry(newName));
   if (fine.length === 0 && newNames.length === 0) return [fixIn(place, `Remove \`${name}\``, false, removeKeepingComments(map, entry))];
   if (fine.length === 0) return renaming(written);
-  const asItem = (condition: string): string => formatScalar(`{{ ${condition} }}`, 'double');
   const keeping = excluding(written);
   if (keeping === undefined || isShared(entry) || map.flow) return [];
-  if (form === 'structured') {
-    const canGuard = value.kind === 'map' && !value.entry('enabled');
-    return canGuard
-      ? [fixIn(place, `Install \`${name}\` only when \`${keeping}\``, false, addEntry(value, 'enabled', asItem(keeping)))]
+  const guarding = `Install \`${name}\` only when \`${keeping}\``;
+  if (form === 'structured')
+    return value.kind === 'map' && !value.entry('enabled')
+      ? [fixIn(place, guarding, false, addEntry(value, 'enabled', asItem(keeping)))]
       : [];
-  }
   if (value.kind !== 'seq') return [];
   const additions = newNames.sort().flatMap((newName): TextEdit[] => {
     const some = byNewName.get(newName) ?? [];
@@ -109,25 +109,13 @@ function inPackageMap(written: Written, { node: map, form }: PackageMap, entry: 
       ? []
       : addEntry(map, newName, items.map((item) => `\n  - ${item}`).join(''), next < 0 ? undefined : next);
   });
-  const title =
-    additions.length > 0
-      ? `Install ${newNames.map((each) => `\`${each}\``).join(' or ')} there instead`
-      : `Install \`${name}\` only when \`${keeping}\``;
+  const title = additions.length > 0 ? `Install ${codeList(newNames, 'or')} there instead` : guarding;
   return [fixIn(place, title, false, [...addItem(value, asItem(keeping)), ...additions])];
 }
 
 function leavingOut({ name, place, scalar, parent, fine, byNewName }: Written): Fix[] {
-  if (
-    !parent ||
-    isEntry(parent) ||
-    parent.kind !== 'seq' ||
-    parent.items.length < 2 ||
-    scalar.value !== name ||
-    fine.length > 0 ||
-    !byNewName.has('')
-  )
-    return [];
-  return [fixIn(place, `Remove \`${name}\``, false, removeItem(parent, scalar))];
+  const isInList = parent && !isEntry(parent) && parent.kind === 'seq' && parent.items.length > 1 && scalar.value === name;
+  return isInList && fine.length === 0 && byNewName.has('') ? [fixIn(place, `Remove \`${name}\``, false, removeItem(parent, scalar))] : [];
 }
 
 /** A task that needs nothing but this name can be skipped as a whole. */
@@ -150,8 +138,8 @@ export function nameFixes(context: RuleContext, failing: readonly Use[], uses: r
   );
   const byNewName = groupBy(failing, ({ status }) => (status.needsRepository ? '' : (status.instead[0] ?? '')));
   const written = { context, name: first.name, place, scalar, parent, failing, fine, byNewName };
-  const map =
-    parent && isEntry(parent) && parent.key === scalar ? role?.packageMaps.find(({ node }) => node.written.includes(parent)) : undefined;
-  if (map && parent && isEntry(parent)) return inPackageMap(written, map, parent);
+  const entry = parent && isEntry(parent) && parent.key === scalar ? parent : undefined;
+  const map = entry && role?.packageMaps.find(({ node }) => node.written.includes(entry));
+  if (map) return inPackageMap(written, map, entry);
   return [...renaming(written), ...choosing(written), ...leavingOut(written), ...skipping(context, failing)];
 }

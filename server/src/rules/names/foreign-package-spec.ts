@@ -1,12 +1,11 @@
 import { perObject } from '../../base/cache';
 import type { PackageAction } from '../../plan/query/steps';
-import type { RuleContext, Visit } from '../engine/context';
-import type { Rule } from '../engine/rule';
-import { reportAt } from '../hosts/reach';
-import { actingVisits, mayBeOn, placeOfPackages } from '../visits/arguments';
+import type { Rule, RuleContext, Visit } from '../engine/rule';
+import { mayBeOn, packageVisits } from '../visits/arguments';
 import { visitsToTask } from '../visits/peers';
+import { reportFailure } from '../visits/report';
 import { isWanted } from './no-such-package';
-import { originOf } from './origin';
+import { placeOfPackage } from './origin';
 
 const LIKE_DNF = /^(dnf5?|yum)$/;
 const OTHER_MANAGERS = /^(apt|apt-get|zypper|pacman|apk)$/;
@@ -23,8 +22,9 @@ function goesToDnfToo(context: RuleContext, visit: Visit, spec: string): boolean
 }
 
 /** Why the manager cannot read it, and what to do. */
-function complaint(context: RuleContext, visit: Visit, { name, manager, byCommand }: PackageAction): string | undefined {
-  const isDnf = LIKE_DNF.test(manager);
+function complaint(context: RuleContext, visit: Visit, { name, manager: given, byCommand }: PackageAction): string | undefined {
+  const isDnf = LIKE_DNF.test(given);
+  const manager = isDnf ? 'dnf' : given;
   if (!isDnf && !OTHER_MANAGERS.test(manager)) return undefined;
   const isApt = manager.startsWith('apt');
   if (name.endsWith('.deb') && isApt) return byCommand ? undefined : 'apt takes a file in `deb`, not in `name`. Use `apt` with `deb` there';
@@ -57,20 +57,11 @@ export const foreignPackageSpec: Rule = {
     scenario: { hosts: ['debian-12', 'rocky-9'] },
   },
   check(context) {
-    for (const visit of actingVisits(context)) {
-      const { step, run } = visit;
-      if (!run.packages || mayBeOn(run, 'skip_broken')) continue;
-      for (const action of notPlain(run.packages)) {
-        const text = complaint(context, visit, action);
-        if (text === undefined) continue;
-        const through = placeOfPackages(step);
-        reportAt(context, visit, {
-          key: text.replace(/dnf5|yum/, 'dnf'),
-          location: originOf(context.project, { ...visit, name: action.name, through }) ?? through,
-          modelLabelled: true,
-          severity: 'warning',
-          message: (hosts) => `Fails on ${hosts}: ${text}.`,
-        });
+    for (const visit of packageVisits(context)) {
+      for (const action of notPlain(visit.run.packages ?? [])) {
+        const why = mayBeOn(visit.run, 'skip_broken') ? undefined : complaint(context, visit, action);
+        if (why !== undefined)
+          reportFailure(context, visit, 'warning', why, { location: placeOfPackage(context, visit, action.name), modelLabelled: true });
       }
     }
   },

@@ -1,15 +1,13 @@
-import { textFact, type Host } from '../../catalog/hosts';
-import { FREE_FORM } from '../../model/task-action';
+import { majorVersionOf, textFact, type Host } from '../../catalog/hosts';
 import { hasRepositories, repositoryIndex } from '../../package-index/host-index';
 import { shownUrl, type Repository } from '../../package-index/repository';
 import { argumentTexts } from '../../plan/query/effects';
-import type { RuleContext, Visit } from '../engine/context';
-import type { Rule } from '../engine/rule';
-import { skipFix } from '../fixes/guards';
-import { reportAt } from '../hosts/reach';
-import { actsHere, byArguments, isRemoval, placeOfArgument, textArgument } from '../visits/arguments';
+import type { Rule, RuleContext, Visit } from '../engine/rule';
+import { scaleOn } from '../versions/numbering';
+import { actingVisits, actsHere, byArguments, isRemoval, placeOfArgument, SCRIPT_KEYS, textArgument } from '../visits/arguments';
 import { plainCommands } from '../visits/commands';
 import { wantedVisits } from '../visits/peers';
+import { reportFailure } from '../visits/report';
 import { repositoriesAddedBy, repositoriesOf } from './repositories';
 
 function lackOf(repository: Repository): string {
@@ -27,13 +25,9 @@ function reportUnpublished(context: RuleContext): void {
     for (const repository of repositoriesAddedBy(visit).flatMap((effect) => repositoriesOf(effect, visit.plan))) {
       const index = repository && repositoryIndex(context.project, repository);
       if (!repository || !index?.isEmpty) continue;
-      const lack = `${lackOf(repository)} (as of ${index.edition.date})`;
-      reportAt(context, visit, {
-        key: lack,
-        location: placeOfArgument(visit.step, 'suites', 'repo', 'baseurl', 'url', 'content', 'src', 'line', FREE_FORM, 'cmd'),
-        severity: 'error',
-        message: (hosts) => `Fails on ${hosts}: ${lack}. Name a release that its maker publishes, or use the distribution’s package.`,
-      });
+      const why = `${lackOf(repository)} (as of ${index.edition.date}). Name a release that its maker publishes, or use the distribution’s package`;
+      const location = placeOfArgument(visit.step, 'suites', 'repo', 'baseurl', 'url', 'content', 'src', 'line', ...SCRIPT_KEYS);
+      reportFailure(context, visit, 'error', why, { location });
     }
   }
 }
@@ -52,16 +46,15 @@ function aptMismatch(text: string, { facts }: Host, hasCodeName: boolean): strin
     : undefined;
 }
 
-function epelMismatch(text: string, { facts, like }: Host): string | undefined {
+function epelMismatch(text: string, host: Host): string | undefined {
+  const { facts, like } = host;
   const [, version] = /epel-release-latest-(\d+)\.noarch/.exec(text) ?? [];
   if (version === undefined || facts.os_family !== 'RedHat') return undefined;
   if (/^(fedora|amazon-2023)/.test(like)) return 'EPEL is not built for it. Skip the task there';
   if (like === 'amazon-2')
     return version === '7' ? undefined : 'its major version is not that of an EL release. Use `amazon-linux-extras install epel`';
-  const isEl = /^(rhel|centos|rocky|almalinux|oracle)-/.test(like);
-  return isEl && version !== textFact(facts, 'distribution_major_version')
-    ? `this is EPEL for EL ${version}. Take the number from \`ansible_facts.distribution_major_version\``
-    : undefined;
+  const isOther = scaleOn(host) === 'EL' && Number(version) !== majorVersionOf(host);
+  return isOther ? `this is EPEL for EL ${version}. Take the number from \`ansible_facts.distribution_major_version\`` : undefined;
 }
 
 /** What a task names its repository by: a source line, a command or a release package. */
@@ -96,19 +89,13 @@ export const foreignRepository: Rule = {
   },
   check(context) {
     reportUnpublished(context);
-    const sourceIn = byArguments(sourceOf);
-    for (const visit of wantedVisits(context).filter(actsHere)) {
+    const sourceIn = byArguments((visit) => (context.wants(visit.step.task.node.file.path) ? sourceOf(visit) : undefined));
+    for (const visit of actingVisits(context)) {
       const [source, { host }] = [sourceIn(visit), visit.plan];
       const text = source && (epelMismatch(source, host) ?? aptMismatch(source, host, visit.run.args?.has('codename') === true));
       if (!text || context.isExplained(visit.run)) continue;
-      reportAt(context, visit, {
-        key: text,
-        location: placeOfArgument(visit.step, 'repo', 'uris', 'name', FREE_FORM, 'cmd'),
-        modelLabelled: true,
-        severity: 'warning',
-        message: (hosts) => `Fails on ${hosts}: ${text}.`,
-        fixes: (all) => skipFix(context, all, ['distribution']),
-      });
+      const location = placeOfArgument(visit.step, 'repo', 'uris', 'name', ...SCRIPT_KEYS);
+      reportFailure(context, visit, 'warning', text, { location, modelLabelled: true, skip: ['distribution'] });
     }
   },
 };

@@ -3,14 +3,12 @@ import { joined } from '../../base/lists';
 import type { SourceFile } from '../../base/source';
 import { toBoolean } from '../../jinja/python';
 import { rawValue } from '../../model/values';
-import { mayBeNamed, operandsOf } from '../../plan/query/effects';
+import { mayBeNamed, operandsOf, optionValues } from '../../plan/query/effects';
 import { expandQuietly, trailOf } from '../../plan/query/scope';
 import type { YamlNode } from '../../yaml/nodes';
-import type { Visit } from '../engine/context';
-import type { Rule } from '../engine/rule';
-import { byArguments, isRemoval } from '../visits/arguments';
-import { optionValues } from '../visits/commands';
-import { effectsUpTo } from './done-before';
+import type { Rule, Visit } from '../engine/rule';
+import { byArguments, isRemoval, ON_THE_CONTROLLER, wordsIn } from '../visits/arguments';
+import { effectsUpTo } from '../visits/provided';
 import { isProvided } from './provided';
 import { reportMissing } from './report';
 import { needsIn, needsInCommands, usesOf, type Need } from './uses';
@@ -30,12 +28,7 @@ const mentionsBecomeUser = perObject(({ text }: SourceFile) => text.includes('be
 
 function becomeUser(visit: Visit): Need[] {
   const { step, run } = visit;
-  if (
-    !mentionsBecomeUser(step.task.node.file) ||
-    step.task.inclusion ||
-    /^(set_fact|debug|assert|fail|include_vars|meta)$/.test(step.module)
-  )
-    return [];
+  if (!mentionsBecomeUser(step.task.node.file) || step.task.inclusion || ON_THE_CONTROLLER.test(step.module)) return [];
   const [user, become] = [keywordOf(visit, 'become_user'), keywordOf(visit, 'become')];
   if (!user || !become || toBoolean(expandQuietly(run.scope, rawValue(become)) ?? false) !== true) return [];
   const name = expandQuietly(run.scope, rawValue(user));
@@ -44,11 +37,8 @@ function becomeUser(visit: Visit): Need[] {
 
 function usersNeeded(visit: Visit): Need[] {
   const { step, run } = visit;
-  const key = SETS_OWNER.test(step.module)
-    ? 'owner'
-    : /^(cron|authorized_key)$/.test(step.module) && !run.args?.has('cron_file')
-      ? 'user'
-      : undefined;
+  const takesUser = /^(cron|authorized_key)$/.test(step.module) && !run.args?.has('cron_file');
+  const key = SETS_OWNER.test(step.module) ? 'owner' : takesUser && 'user';
   const inCommands = needsInCommands(visit, (program, words) =>
     program === 'chown' ? (operandsOf(words)[0]?.split(':').slice(0, 1) ?? []) : [],
   );
@@ -56,7 +46,7 @@ function usersNeeded(visit: Visit): Need[] {
 }
 
 function groupsInCommand(program: string, words: readonly string[]): string[] {
-  if (program === 'useradd' || program === 'usermod') return optionValues(words, /^(-[a-z]*G|-g|--groups|--gid)$/);
+  if (program === 'useradd' || program === 'usermod') return wordsIn(optionValues(words, /^(-[a-z]*G|-g|--groups|--gid)$/));
   if (program === 'chown') return operandsOf(words)[0]?.split(':').slice(1) ?? [];
   if (program === 'gpasswd' && words.includes('-a')) return words.slice(-1);
   return program === 'chgrp' ? operandsOf(words).slice(0, 1) : [];

@@ -4,13 +4,13 @@ import type { Location } from '../../base/source';
 import { bareName, swapsOf } from '../../catalog/names/lookup';
 import { indexFor } from '../../package-index/host-index';
 import { findPackage, nearestPackage } from '../../package-index/lookup';
-import { scriptText } from '../../plan/query/effects';
 import type { PackageAction } from '../../plan/query/steps';
 import type { Project } from '../../project/project';
-import type { RuleContext, Visit } from '../engine/context';
-import type { Fix, Rule } from '../engine/rule';
+import type { Fix, Rule, RuleContext, Visit } from '../engine/rule';
+import { guess } from '../fixes/fix';
 import { addPackageTask } from '../fixes/package-task';
 import { mayBeOn, placeOfPackages } from '../visits/arguments';
+import { scriptOf } from '../visits/commands';
 import { reportMissing } from './report';
 import { sourcesAt, type Sources } from './repositories';
 import { isSuppliedElsewhere } from './supplied-elsewhere';
@@ -69,7 +69,7 @@ function isOffered(project: Project, { name, status, plan: { host } }: Use, { ex
 }
 
 export function isForgiven({ step, run }: Visit): boolean {
-  if (run.packages?.[0]?.byCommand) return /--skip-(broken|unavailable)|--ignore-unknown|strict=(0|false)/i.test(scriptText(step, run));
+  if (run.packages?.[0]?.byCommand) return /--skip-(broken|unavailable)|--ignore-unknown|strict=(0|false)/i.test(scriptOf({ step, run }));
   return mayBeOn(run, 'skip_broken') || mayBeOn(run, 'update_only');
 }
 
@@ -79,8 +79,9 @@ function addEpel(context: RuleContext, all: readonly Use[]): Fix[] {
     step.task === first?.step.task &&
     status.needsRepository === 'epel' &&
     statusOf('package', 'epel-release', plan.host).status === 'present';
-  const edit = all.every(canHaveIt) ? addPackageTask(context, all, { title: 'Add EPEL', name: 'epel-release' }) : undefined;
-  return edit ? [{ title: 'Install `epel-release` first', safe: false, edits: [edit] }] : [];
+  return all.every(canHaveIt)
+    ? guess('Install `epel-release` first', addPackageTask(context, all, { title: 'Add EPEL', name: 'epel-release' }))
+    : [];
 }
 
 export const noSuchPackage: Rule = {
@@ -117,14 +118,11 @@ export const noSuchPackage: Rule = {
       const isSlip = status.isUnheardOf && nearest !== undefined && swapsOf(name).includes(nearest);
       if (sources.isOpen && !isSlip) return undefined;
       const isCertain = !sources.isOpen && status.needsRepository === undefined;
+      const otherwise = status.isUnheardOf ? 'check its spelling, or add its repository first' : 'leave it out there';
       return {
         lack: `there is no package \`${name}\``,
         instead: nearest,
-        otherwise: status.maker
-          ? 'add that repository first'
-          : status.isUnheardOf
-            ? 'check its spelling, or add its repository first'
-            : 'leave it out there',
+        otherwise: status.maker ? 'add that repository first' : otherwise,
         atMost: !isSlip && isSuppliedElsewhere(context, use) ? 'hint' : isCertain ? 'error' : 'warning',
         extraFixes: (all) => addEpel(context, all),
       };

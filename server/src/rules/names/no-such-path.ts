@@ -1,23 +1,28 @@
-import { dirName, isInside, joinPath } from '../../base/paths';
+import { dirName, isInside } from '../../base/paths';
 import { conceptOf } from '../../catalog/names/lookup';
 import { versionedOwner } from '../../catalog/names/versioned';
-import { mayBeNamed, operandsOf, UNKNOWN_PART, type Effect } from '../../plan/query/effects';
+import { effectsIn, mayBeNamed, operandsOf, optionValues, UNKNOWN_PART, type Effect } from '../../plan/query/effects';
+import { filesOf } from '../../plan/query/files';
+import { sourceOf } from '../../plan/query/sources';
 import { COMMAND_MODULES } from '../../plan/query/steps';
-import { filesBelow } from '../../project/yaml-files';
-import type { RuleContext, Visit } from '../engine/context';
-import type { Rule } from '../engine/rule';
-import { byArguments, isRemoval, mayBeOn, placeOfArgument, textArgument } from '../visits/arguments';
+import type { Rule, Visit } from '../engine/rule';
+import { byArguments, isRemoval, mayBeOn, PATH_KEYS, placeOfArgument, textArgument } from '../visits/arguments';
 import { plainCommands } from '../visits/commands';
-import { effectsUpTo } from './done-before';
+import { effectsUpTo } from '../visits/provided';
 import { isProvided } from './provided';
 import { installOr, reportMissing } from './report';
-import { sshdLines, writesSshdConfig } from './sshd-config';
+import { placeOfText, sshdLines } from './sshd-config';
 import { needsInCommands, statusOf, usesOf, type Need, type Use } from './uses';
 
 /** `reads`: the path must exist. `writes`: its folder must. `creates`: the task makes the folders too. */
 type Access = 'reads' | 'writes' | 'creates';
 
-const TARGET_KEYS = ['path', 'dest', 'destfile', 'name'];
+/** `copy` makes the folders above a folder, but not those above a file. */
+function copiesFolder({ step, run }: Pick<Visit, 'step' | 'run'>): boolean {
+  const path = sourceOf(step, run)?.path;
+  const isInProject = path !== undefined && run.scope.hostScope.context.setup.project.workspace.isDirectory(path);
+  return isInProject || ['src', 'dest'].some((key) => textArgument(run, key)?.endsWith('/'));
+}
 
 function accessOf(visit: Pick<Visit, 'step' | 'run'>): Access | undefined {
   const { step, run } = visit;
@@ -30,8 +35,7 @@ function accessOf(visit: Pick<Visit, 'step' | 'run'>): Access | undefined {
   }
   if (module === 'lineinfile' || module === 'blockinfile') return mayBeOn(run, 'create') ? 'creates' : 'reads';
   if (module === 'ini_file') return run.args?.has('create') && !mayBeOn(run, 'create') ? 'reads' : 'creates';
-  if (module === 'copy')
-    return /\/$/.test(textArgument(run, 'dest') ?? '') || !/^$|\.\w+$/.test(textArgument(run, 'src') ?? '') ? 'creates' : 'writes';
+  if (module === 'copy') return copiesFolder(visit) ? 'creates' : 'writes';
   if (/^(template|get_url|assemble)$/.test(module)) return 'writes';
   return /^(replace|unarchive)$/.test(module) ? 'reads' : undefined;
 }
@@ -57,14 +61,14 @@ function pathsNeeded(visit: Visit): Need[] {
   if (service !== undefined) return [{ name: `/etc/pam.d/${service}`, written: service, through: placeOfArgument(step, 'name') }];
   const isLink = step.module === 'file' && textArgument(run, 'state') === 'link' && !mayBeOn(run, 'force');
   const isRemote = isLink || (/^(copy|unarchive)$/.test(step.module) && mayBeOn(run, 'remote_src'));
-  return [...(accessOf(visit) ? of(...TARGET_KEYS) : []), ...(isRemote ? of('src') : [])];
+  return [...(accessOf(visit) ? of(...PATH_KEYS) : []), ...(isRemote ? of('src') : [])];
 }
 
 /** The program that sshd's settings name for SFTP. */
 function sftpServerNeeded(visit: Visit): Need[] {
-  return (writesSshdConfig(visit) ? sshdLines(visit) : []).flatMap(({ text }) => {
+  return sshdLines(visit).flatMap((text) => {
     const name = /^\s*Subsystem\s+sftp\s+"?(\/[^\s"]+)/i.exec(text)?.[1];
-    return name === undefined ? [] : [{ name, through: placeOfArgument(visit.step, 'line', 'block', 'replace', 'content', 'src') }];
+    return name === undefined ? [] : [{ name, through: placeOfText(visit.step) }];
   });
 }
 
@@ -81,10 +85,8 @@ function makesPath(missing: string, effect: Effect<'file'>): boolean {
   const target = effect.name.replace(/(?<=.)\/+$/, '');
   if (effect.action === 'remove' || effect.action === 'attributes') return false;
   if (effect.action === 'unpack' && isInside(target, missing)) return true;
-  const access =
-    effect.action === 'directory' || effect.action === 'unpack'
-      ? 'creates'
-      : (accessOf(effect) ?? (effect.action === 'edit' ? 'reads' : 'writes'));
+  const makesFolders = effect.action === 'directory' || effect.action === 'unpack';
+  const access = makesFolders ? 'creates' : (accessOf(effect) ?? (effect.action === 'edit' ? 'reads' : 'writes'));
   if (access === 'reads') return false;
   if (access === 'writes') return target !== UNKNOWN_PART && mayBeNamed({ name: target }, missing);
   return isInside(missing, target) || mayBeNamed({ name: target }, missing) || (effect.step.module === 'copy' && isInside(target, missing));
@@ -94,12 +96,12 @@ function isPathMade(missing: string, use: Use): boolean {
   return effectsUpTo(use, 'file').some((effect) => makesPath(missing, effect));
 }
 
-/** As in a unit's `ExecStart=chronyd -f PATH`. */
-function isPassedToProgram({ documents, templates, role, project }: RuleContext, path: string): boolean {
-  const copied = (role ? filesBelow(project.workspace, joinPath(role.path, 'files')) : []).filter((each) => each.endsWith('.service'));
-  const files = [...documents.map(({ file }) => file), ...templates, ...copied.flatMap((each) => project.read(each) ?? [])];
-  const endsInOption = (before: string): boolean => /\s(-[cf]|--conf(ig)?(-?file)?)[ =]?$/.test(before.slice(-20));
-  return files.some(({ text }) => text.split(path).slice(0, -1).some(endsInOption));
+/** Whether the host is told to read the path: by a command, or by a file that it gets, as in a unit's `ExecStart=chronyd -f PATH`. */
+function isReadByOption({ plan, name }: Use): boolean {
+  const commands = effectsIn(plan.log, 'program').flatMap((effect) => (effect.name === 'rm' ? [] : [effect.words]));
+  const lines = filesOf(plan).flatMap(({ content }) => content.lines.filter(({ text }) => text.includes(name)));
+  const all = [...commands, ...lines.map(({ text }) => text.split(/[\s"']+|(?<!\s-\S*)=/))];
+  return all.some((words) => optionValues(words, /^(-[cf]|--conf(ig)?(-?file)?)$/).includes(name));
 }
 
 export const noSuchPath: Rule = {
@@ -132,11 +134,11 @@ export const noSuchPath: Rule = {
     reportMissing(context, usesOf(context, 'path', byArguments(pathsNeeded)), (use) => {
       const missing = firstMissing(use);
       const isWhole = missing === use.name.replace(/\/+$/, '');
-      const access = use.name === textArgument(use.run, ...TARGET_KEYS) ? accessOf(use) : 'reads';
+      const access = use.name === textArgument(use.run, ...PATH_KEYS) ? accessOf(use) : 'reads';
       const fails = access === 'reads' || (access === 'writes' && (!isWhole || use.name.endsWith('/')));
       const isUnread = use.step.module !== 'file' && use.status.instead.length > 0 && conceptOf('path', use.name) !== undefined;
-      if (!fails && (!isUnread || isPassedToProgram(context, use.name))) return undefined;
-      if (isPathMade(missing, use) || isProvided(context, use)) return undefined;
+      if (!fails && (!isUnread || isReadByOption(use))) return undefined;
+      if (isPathMade(missing, use) || isProvided(context, use, missing)) return undefined;
       if (!fails)
         return { outcome: 'Has no effect', lack: `nothing reads \`${use.name}\``, otherwise: 'skip the task there', atMost: 'warning' };
       return {

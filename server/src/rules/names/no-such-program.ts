@@ -1,21 +1,19 @@
 import { joined } from '../../base/lists';
 import { baseName } from '../../base/paths';
 import { shellWords } from '../../base/shell';
-import { FREE_FORM } from '../../model/task-action';
-import { mayBeNamed, scriptText } from '../../plan/query/effects';
+import { mayBeNamed, type Effect } from '../../plan/query/effects';
 import { expandQuietly } from '../../plan/query/scope';
 import { COMMAND_MODULES } from '../../plan/query/steps';
-import type { Visit } from '../engine/context';
-import type { Rule } from '../engine/rule';
-import { byArguments, maySetEnvironment, placeOfArgument, textArgument } from '../visits/arguments';
-import { plainCommands } from '../visits/commands';
-import { effectsUpTo } from './done-before';
+import type { Rule, Visit } from '../engine/rule';
+import { byArguments, maySetEnvironment, ON_THE_CONTROLLER, placeOfArgument, SCRIPT_KEYS, textArgument } from '../visits/arguments';
+import { fatalCommands, mayChangePath, plainCommands } from '../visits/commands';
+import { effectsUpTo } from '../visits/provided';
 import { isProvided } from './provided';
 import { installOr, reportMissing } from './report';
 import { needsIn, usesOf, type Need, type NeedsOf, type Use } from './uses';
 
 const VALIDATES = /^(copy|template|lineinfile|blockinfile|replace|assemble)$/;
-const WITHOUT_PYTHON = /^(raw|script|set_fact|debug|assert|fail|meta|include_vars|add_host|group_by|pause|reboot|wait_for_connection)$/;
+const WITHOUT_PYTHON = /^(raw|script|reboot|wait_for_connection)$/;
 const INTERPRETER = 'ansible_python_interpreter';
 
 function programsNeeded(visit: Visit): Need[] {
@@ -26,43 +24,35 @@ function programsNeeded(visit: Visit): Need[] {
     return validator === undefined ? [] : [{ name: validator, through: placeOfArgument(step, 'validate') }];
   }
   const programs = new Set(plainCommands(visit).flatMap(([program]) => program ?? []));
-  const through = placeOfArgument(step, FREE_FORM, 'cmd', 'argv');
+  const through = placeOfArgument(step, ...SCRIPT_KEYS);
   return [...[...programs].map((name) => ({ name, through })), ...(step.module === 'shell' ? needsIn(visit, 'executable') : [])];
 }
 
 /** The Python that the target's own files choose for a module. */
 function interpreterNeeded({ step, run }: Visit): Need[] {
-  if (step.task.inclusion || WITHOUT_PYTHON.test(step.module)) return [];
+  if (step.task.inclusion || ON_THE_CONTROLLER.test(step.module) || WITHOUT_PYTHON.test(step.module)) return [];
   const [binding] = run.scope.bindings(INTERPRETER);
   const { node, value } = binding?.definition ?? {};
-  const name =
-    node && !binding?.doubt && /^(set_fact|include_vars|(role|block|task|play) var)$/.test(binding?.level ?? '')
-      ? expandQuietly(run.scope, value)
-      : undefined;
+  const isOwn = !binding?.doubt && /^(set_fact|include_vars|(role|block|task|play) var)$/.test(binding?.level ?? '');
+  const name = isOwn ? expandQuietly(run.scope, value) : undefined;
   return node && typeof name === 'string' && name.startsWith('/usr/bin/') ? [{ name, through: node }] : [];
 }
 
 /** Whether the task may look for programs elsewhere than the host does. */
-function hasOwnPath({ name, step, run }: Use): boolean {
-  return (
-    !name.startsWith('/') &&
-    (step.frame.environment.length > 0 ||
-      maySetEnvironment(run.scope, step.task.environment, /^PATH$/) ||
-      /\bPATH\b|\bactivate\b|\b(alias|function) /.test(scriptText(step, run)))
-  );
+function hasOwnPath(use: Use): boolean {
+  const { name, step, run } = use;
+  const setsPath = step.frame.environment.length > 0 || maySetEnvironment(run.scope, step.task.environment, /^PATH$/);
+  return !name.startsWith('/') && (setsPath || mayChangePath(use));
 }
 
 function isProgramMade(use: Use): boolean {
   const program = baseName(use.name);
   const isPip = /^pip\d?$/.test(program) && effectsUpTo(use, 'package').some(({ name, manager }) => name === 'pip' && manager === 'pip');
-  return (
-    isPip ||
-    effectsUpTo(use, 'file').some(({ action, name }) =>
-      action === 'unpack'
-        ? /(\/s?bin|^\/usr(\/local)?)\/?$/.test(name)
-        : (action === 'write' || action === 'link') && /bin\//.test(name) && mayBeNamed({ name: baseName(name) }, program),
-    )
-  );
+  const mayMakeIt = ({ action, name }: Effect): boolean =>
+    action === 'unpack'
+      ? /(\/s?bin|^\/usr(\/local)?)\/?$/.test(name)
+      : (action === 'write' || action === 'link') && name.includes('bin/') && mayBeNamed({ name: baseName(name) }, program);
+  return isPip || effectsUpTo(use, 'file').some(mayMakeIt);
 }
 
 export const noSuchProgram: Rule = {
@@ -87,10 +77,8 @@ export const noSuchProgram: Rule = {
     const needsOf: NeedsOf = choosesPython ? (visit) => joined(inArguments(visit), interpreterNeeded(visit)) : inArguments;
     reportMissing(context, usesOf(context, 'program', needsOf), (use) => {
       if (hasOwnPath(use) || isProgramMade(use) || isProvided(context, use)) return undefined;
-      // A shell goes on after a command that it cannot find, unless it is told not to.
-      const programs = plainCommands(use).map(([program]) => program);
-      const isFatal =
-        programs.at(-1) === use.name || !programs.includes(use.name) || /&&|set -\w*e|pipefail/.test(scriptText(use.step, use.run));
+      const isIt = ([program]: readonly string[]): boolean => program === use.name;
+      const isFatal = fatalCommands(use).some(isIt) || !plainCommands(use).some(isIt);
       return {
         outcome: isFatal ? 'Fails' : 'Does not work',
         lack: `there is no program \`${use.name}\``,

@@ -1,17 +1,16 @@
-import { effectsBefore, gapIn, mayBeNamed, operandsOf } from '../../plan/query/effects';
-import type { Visit } from '../engine/context';
-import type { Rule } from '../engine/rule';
-import { byArguments, isRemoval } from '../visits/arguments';
-import { optionValues } from '../visits/commands';
+import { effectsBefore, gapIn, mayBeNamed, operandsOf, optionValues, type Effect } from '../../plan/query/effects';
+import type { Rule, Visit } from '../engine/rule';
+import { byArguments, isRemoval, wordsIn } from '../visits/arguments';
+import { textWrittenBy } from '../visits/provided';
 import { packagesNeeded } from './no-such-package';
 import { reportMissing } from './report';
 import { needsIn, needsInCommands, statusOf, usesOf, type Need, type Use } from './uses';
 
 function inCommand(program: string, words: readonly string[]): string[] {
-  if (program === 'subscription-manager') return optionValues(words, /^--enable$/);
+  if (program === 'subscription-manager') return wordsIn(optionValues(words, /^--enable$/));
   if (!/^(dnf5?|yum)(-config-manager)?$/.test(program)) return [];
   const isManager = program.endsWith('config-manager') || words.includes('config-manager');
-  if (!isManager) return optionValues(words, /^--enablerepo$/);
+  if (!isManager) return wordsIn(optionValues(words, /^--enablerepo$/));
   const flag = words.findIndex((word) => /^(--set-enabled|--enable|enable)$/.test(word));
   return flag < 0 ? words.flatMap((word) => /^(.+)\.enabled=(1|true)$/i.exec(word)?.[1] ?? []) : operandsOf(words.slice(flag + 1));
 }
@@ -33,6 +32,14 @@ function isMissed(use: Use): boolean {
   );
 }
 
+function mayDefine(effect: Effect<'repository'>, id: string): boolean {
+  const { step, name } = effect;
+  if (step.module === 'yum_repository') return mayBeNamed(effect, id);
+  const text = step.module === 'template' || step.module === 'copy' ? textWrittenBy(effect) : undefined;
+  // A maker names its release package, or the file that it publishes, after the id.
+  return text?.includes(`[${id}]`) ?? (name !== id && name.split(/\W/).includes(id));
+}
+
 export const noSuchRepository: Rule = {
   id: 'no-such-repository',
   manual: {
@@ -51,12 +58,13 @@ export const noSuchRepository: Rule = {
   },
   check(context) {
     reportMissing(context, usesOf(context, 'repository', byArguments(repositoriesNeeded)), (use) => {
-      // A repository's file or release package is mostly named after its id.
-      const isDefined = effectsBefore(use, 'repository').some(({ step, name }) =>
-        step.module === 'yum_repository' ? mayBeNamed({ name }, use.name) : name !== use.name && name.split(/[^\w]/).includes(use.name),
-      );
       const isOption = use.run.args?.has('enablerepo') === true;
-      if (isDefined || gapIn(use.step.before) || (isOption && !isMissed(use))) return undefined;
+      if (
+        effectsBefore(use, 'repository').some((effect) => mayDefine(effect, use.name)) ||
+        gapIn(use.step.before) ||
+        (isOption && !isMissed(use))
+      )
+        return undefined;
       return {
         outcome: isOption ? 'Has no effect' : 'Fails',
         lack: `there is no repository \`${use.name}\``,

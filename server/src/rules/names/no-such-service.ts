@@ -1,8 +1,8 @@
-import { mayBeNamed, operandsOf } from '../../plan/query/effects';
-import type { Visit } from '../engine/context';
-import type { Rule } from '../engine/rule';
+import { baseName } from '../../base/paths';
+import { effectsIn, mayBeNamed, operandsOf, type Effect } from '../../plan/query/effects';
+import type { Rule, Visit } from '../engine/rule';
 import { byArguments, textArgument } from '../visits/arguments';
-import { effectsUpTo } from './done-before';
+import { effectsUpTo } from '../visits/provided';
 import { isProvided } from './provided';
 import { installOr, reportMissing } from './report';
 import { needsIn, needsInCommands, usesOf, type Need, type Use } from './uses';
@@ -24,17 +24,19 @@ function servicesNeeded(visit: Visit): Need[] {
   return acts && (textArgument(run, 'scope') ?? 'system') === 'system' ? needsIn(visit, 'name', 'service', 'unit') : [];
 }
 
+const UNIT_FOLDERS = ['/etc', '/usr/lib', '/usr/local/lib', '/lib'].map((folder) => `${folder}/systemd/system/`);
+
 function isUnitMade(use: Use): boolean {
   const unit = use.name.replace(/\.service$/, '');
-  const isMade = effectsUpTo(use, 'unit').some((effect) =>
-    // Enabling a unit creates its aliases.
-    effect.action === 'enable' ? use.status.aliasOf === effect.name : effect.action === 'add' && mayBeNamed(effect, unit),
+  // Enabling a unit creates its aliases.
+  const makesIt = (effect: Effect): boolean =>
+    effect.action === 'enable' ? use.status.aliasOf === effect.name : effect.action === 'add' && mayBeNamed(effect, unit);
+  const mayHoldIt = ({ action, name }: Effect): boolean => action === 'unpack' && UNIT_FOLDERS.some((folder) => folder.startsWith(name));
+  // A host has had earlier runs, and only a real run may know the folder.
+  const isItsFile = ({ action, name }: Effect): boolean => action === 'write' && baseName(name) === `${unit}.service`;
+  return (
+    effectsUpTo(use, 'unit').some(makesIt) || effectsUpTo(use, 'file').some(mayHoldIt) || effectsIn(use.plan.log, 'file').some(isItsFile)
   );
-  const mayHoldUnits = (folder: string): boolean =>
-    ['/etc/systemd/system/', '/usr/lib/systemd/system/', '/usr/local/lib/systemd/system/', '/lib/systemd/system/'].some((units) =>
-      units.startsWith(folder),
-    );
-  return isMade || effectsUpTo(use, 'file').some(({ action, name }) => action === 'unpack' && mayHoldUnits(name));
 }
 
 export const noSuchService: Rule = {
@@ -59,10 +61,10 @@ export const noSuchService: Rule = {
     scenario: { hosts: ['debian-12', 'rocky-9'] },
   },
   check(context) {
-    reportMissing(context, usesOf(context, 'service', byArguments(servicesNeeded)), (use) => {
-      return isProvided(context, use) || isUnitMade(use)
+    reportMissing(context, usesOf(context, 'service', byArguments(servicesNeeded)), (use) =>
+      isProvided(context, use) || isUnitMade(use)
         ? undefined
-        : { lack: `there is no service \`${use.name}\``, otherwise: installOr(use, 'skip the task there') };
-    });
+        : { lack: `there is no service \`${use.name}\``, otherwise: installOr(use, 'skip the task there') },
+    );
   },
 };

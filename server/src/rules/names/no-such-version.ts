@@ -3,11 +3,11 @@ import { describeEdition, indexFor } from '../../package-index/host-index';
 import { isUnmet, pinIn } from '../../package-index/versions';
 import type { PackageAction } from '../../plan/query/steps';
 import type { Rule } from '../engine/rule';
-import { reportAt } from '../hosts/reach';
-import { actingVisits, placeOfPackages } from '../visits/arguments';
+import { packageVisits } from '../visits/arguments';
+import { reportFailure } from '../visits/report';
 import { codeList } from '../wording';
 import { isForgiven, isWanted } from './no-such-package';
-import { originOf } from './origin';
+import { placeOfPackage } from './origin';
 import { sourcesAt } from './repositories';
 
 /** Hosts share their lists of packages. */
@@ -35,30 +35,24 @@ export const noSuchVersion: Rule = {
     scenario: { hosts: ['debian-12', 'debian-13'] },
   },
   check(context) {
-    for (const visit of actingVisits(context)) {
-      const pinned = visit.run.packages && mayBePinned(visit.run.packages);
-      const index = pinned?.length ? indexFor(context.project, visit.plan.host) : undefined;
-      if (!index) continue;
-      for (const { name: written, manager } of pinned ?? []) {
+    for (const visit of packageVisits(context)) {
+      for (const { name: written, manager } of mayBePinned(visit.run.packages ?? [])) {
+        const index = indexFor(context.project, visit.plan.host);
+        if (!index) break;
         const pin = pinIn(written, manager, (name) => index.find(name) !== undefined);
         const own = (pin && index.find(pin.name)?.versions) ?? [];
         if (!pin || own.length === 0 || !isUnmet(pin, own, manager) || isForgiven(visit)) continue;
         const { indexes, extras, isOpen } = sourcesAt(context.project, visit);
         const versions = [...own, ...indexes.flatMap((each) => each.find(pin.name)?.versions ?? [])];
         if (isOpen || [...extras].some((extra) => !index.covers(extra)) || !isUnmet(pin, versions, manager)) continue;
-        const through = placeOfPackages(visit.step);
+        const wanted = `${pin.operator === '=' ? '' : pin.operator}${pin.version}`;
         const offered = codeList(versions.slice(-3));
-        reportAt(context, visit, {
+        const why = (): string =>
+          `no version of \`${pin.name}\` fits \`${wanted}\` (${describeEdition(index.edition)} has ${offered}). Choose the version by release, or leave it open`;
+        reportFailure(context, visit, 'error', why, {
           key: `${written} ${offered}`,
-          location:
-            originOf(context.project, { ...visit, name: written, through }) ??
-            originOf(context.project, { ...visit, name: pin.version, through }) ??
-            through,
-          severity: 'error',
+          location: placeOfPackage(context, visit, written, pin.version),
           modelLabelled: index.edition.borrowedFrom !== undefined,
-          message: (hosts) =>
-            `Fails on ${hosts}: no version of \`${pin.name}\` fits \`${pin.operator === '=' ? '' : pin.operator}${pin.version}\` ` +
-            `(${describeEdition(index.edition)} has ${offered}). Choose the version by release, or leave it open.`,
         });
       }
     }

@@ -6,7 +6,8 @@ import { provenanceOfArguments } from '../../plan/query/provenance';
 import { originsOfText } from '../../plan/query/scope';
 import type { Project } from '../../project/project';
 import { isEntry, nodePathAt, type PathStep } from '../../yaml/query';
-import type { Visit } from '../engine/context';
+import type { RuleContext, Visit } from '../engine/rule';
+import { placeOfPackages } from '../visits/arguments';
 import type { Need } from './uses';
 
 // Where a name is written. A table by system may hold it several times, and only the keys above it tell which is the host's.
@@ -56,6 +57,12 @@ export function originOf(project: Project, use: Visit & Need): Location | undefi
     const { through, name, written = name } = use;
     return through.file.slice(through).replace(/^["']|["']$/g, '') === written ? through : findOrigin(project, use);
   });
+}
+
+/** Where the first of some texts in a task's packages is written, or else its argument. */
+export function placeOfPackage({ project }: RuleContext, visit: Visit, ...names: readonly string[]): Location {
+  const through = placeOfPackages(visit.step);
+  return names.map((name) => originOf(project, { ...visit, name, through })).find(Boolean) ?? through;
 }
 
 export function isSamePlace(a: Location | undefined, b: Location | undefined): boolean {

@@ -5,10 +5,10 @@ import { rawValue } from '../../model/values';
 import { provenanceOf, provenanceOfConditions } from '../../plan/query/provenance';
 import { allConditions, isReached, type Run } from '../../plan/query/steps';
 import type { Assumption } from '../../plan/query/variants';
-import type { RuleContext } from '../engine/context';
 import { needsAssumption, wordHosts } from '../engine/host-wording';
-import type { Fix, Related, Severity } from '../engine/rule';
-import { reportAt } from '../hosts/reach';
+import type { Fix, Related, RuleContext, Severity } from '../engine/rule';
+import { reportFailure } from '../visits/report';
+import { codeList } from '../wording';
 import { nameFixes } from './fixes';
 import { afterFailedTry, isLookedUpFirst } from './looked-up';
 import { originOf } from './origin';
@@ -60,9 +60,8 @@ function mayHaveExisted({ kind, name, status, plan: { host } }: Use): boolean {
   if (status.needsRepository ?? status.maker) return false;
   const hasIt = (other: Host): boolean => statusOf(kind, name, other).status === 'present';
   // The digit of `apache2` is no version.
-  const isOfOtherFamily = (): boolean =>
-    HOSTS.some((other) => other.mainstream && other.facts.os_family !== host.facts.os_family && hasIt(other));
-  if (status.isOfOtherVersion === true || (kind === 'package' && /\d/.test(name) && !isOfOtherFamily())) return true;
+  const isOfOtherFamily = (other: Host): boolean => other.mainstream && other.facts.os_family !== host.facts.os_family && hasIt(other);
+  if (status.isOfOtherVersion === true || (kind === 'package' && /\d/.test(name) && !HOSTS.some(isOfOtherFamily))) return true;
   const version = ({ facts }: Host): number => parseFloat(textFact(facts, 'distribution_version'));
   const isOlder = (other: Host): boolean =>
     other.facts.distribution === host.facts.distribution
@@ -75,21 +74,19 @@ function adviceFor({ status: { needsRepository, advice, instead } }: Use, { othe
   return needsRepository ? 'enable that repository first' : (advice ?? (instead[0] ? `use \`${instead[0]}\`` : otherwise));
 }
 
-function messageOf({ setup }: RuleContext, hosts: string, all: readonly Use[], wording: Wording): string {
+function explanation({ setup }: RuleContext, all: readonly Use[], wording: Wording): string {
   const notes = [...new Set(all.flatMap(({ status }) => status.note ?? []))].slice(0, 2);
   const index = all.find(({ status }) => status.unlistedIn)?.status.unlistedIn;
   const why = notes.length > 0 ? ` (${notes.join('; ')})` : index === undefined ? '' : ` (not in ${index})`;
   const groups = [...groupBy(all, (use) => adviceFor(use, wording))];
   const idsOf = (some: readonly Use[]): string[] => some.map(({ plan }) => plan.host.id);
   const advice = groups.map(([text, some]) => (groups.length > 1 ? `on ${wordHosts(idsOf(some), setup.hosts)}, ${text}` : text)).join('; ');
-  return `${wording.outcome ?? 'Fails'} on ${hosts}: ${wording.lack}${why}. ${advice.charAt(0).toUpperCase()}${advice.slice(1)}.`;
+  return `${wording.lack}${why}. ${advice.charAt(0).toUpperCase()}${advice.slice(1)}`;
 }
 
 function tasksOf(all: readonly Use[]): Related[] {
-  return [...new Set(all.map(({ step }) => step.task))].map((task) => ({
-    location: task.moduleLocation,
-    message: 'The task that uses it',
-  }));
+  const places = new Set(all.map(({ step }) => step.task.moduleLocation));
+  return [...places].map((location) => ({ location, message: 'The task that uses it' }));
 }
 
 /** Reports the uses whose name the host lacks, each where the name is written. `judge` returns undefined for one that is fine after all. */
@@ -116,13 +113,13 @@ export function reportMissing(context: RuleContext, uses: readonly Use[], judge:
     if (isReached(use.run)) told.add(identity);
     const location = origin ?? use.through;
     const advised = wording.instead === undefined ? use : { ...use, status: { ...use.status, instead: [wording.instead] } };
-    reportAt(context, origin ? withOwnOptions(context, advised, origin) : advised, {
+    const why = (all: readonly Use[]): string => explanation(context, all, wording);
+    reportFailure(context, origin ? withOwnOptions(context, advised, origin) : advised, wording.atMost ?? 'error', why, {
+      outcome: wording.outcome,
       key: `${wording.outcome ?? ''} ${wording.lack}`,
       location,
       modelLabelled: use.status.modelLabelled,
       workedOnOlderRelease: mayHaveExisted(use),
-      severity: wording.atMost ?? 'error',
-      message: (hosts, all) => messageOf(context, hosts, all, wording),
       related: encloses(use.step.task.node, location) ? undefined : tasksOf,
       fixes: (all) => [...(wording.extraFixes?.(all) ?? []), ...nameFixes(context, all, uses)],
     });
@@ -132,6 +129,5 @@ export function reportMissing(context: RuleContext, uses: readonly Use[], judge:
 /** For a name that a package would bring. */
 export function installOr({ status: { providedBy = [] }, plan: { host } }: Use, advice: string): string {
   const packages = providedBy.filter((name) => statusOf('package', name, host).status === 'present').slice(0, 2);
-  const listed = packages.map((name) => `\`${name}\``).join(' or ');
-  return listed === '' ? advice : `install ${listed} first, or ${advice}`;
+  return packages.length === 0 ? advice : `install ${codeList(packages, 'or')} first, or ${advice}`;
 }

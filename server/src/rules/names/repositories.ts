@@ -9,20 +9,21 @@ import {
   type Extra,
   type Repository,
 } from '../../package-index/repository';
-import { argumentTexts, commandsIn, effectsOf, gapIn, scriptText, UNKNOWN_PART, type Effect } from '../../plan/query/effects';
-import { filesOf, type FileAction } from '../../plan/query/files';
+import { argumentTexts, commandsIn, effectsOf, gapIn, optionValues, UNKNOWN_PART, type Effect } from '../../plan/query/effects';
 import { COMMAND_MODULES, type HostPlan } from '../../plan/query/steps';
 import type { Project } from '../../project/project';
-import type { Visit } from '../engine/context';
+import type { Visit } from '../engine/rule';
 import { wordsIn } from '../visits/arguments';
-import { optionValues } from '../visits/commands';
-import { effectsUpTo, installersUpTo } from './done-before';
+import { scriptOf } from '../visits/commands';
+import { effectsUpTo, installersUpTo, textWrittenBy } from '../visits/provided';
 
 // The repositories that tasks add to a host, and what they may offer.
 
 /** Parts of the distribution that hosts have enabled from the start. */
 const STOCK =
   /^(base(os)?|appstream|extras(-common)?|updates|rhel-(\d+|\*)-(server-rpms|server-extras-rpms|for-.*-(baseos|appstream)-.*))$/i;
+
+const MAY_HOLD_SOURCES = /^\/(etc(\/(apt|zypp|apk))?\/?)?$/;
 
 /** Undefined for one whose packages the tables do not know. */
 function extraNamed(name: string): Extra | undefined {
@@ -58,16 +59,7 @@ function fromRpmUrl(given: string | undefined, { facts }: Host, architecture: Ar
   return url.endsWith('.repo') ? { kind: 'repo-file', url, releasever, architecture } : { kind: 'rpm', url };
 }
 
-/** The text of a `template` or `copy`, if all but its comments is known. */
-function writtenBy({ run }: FileAction, plan: HostPlan): string | undefined {
-  const lines = filesOf(plan)
-    .find((file) => file.run === run)
-    ?.content.lines.filter(({ text }) => !text.startsWith('#'));
-  return lines?.every(({ gaps, certain }) => certain && gaps.length === 0) ? lines.map(({ text }) => text).join('') : undefined;
-}
-
-function fromEffect({ name, step, run }: Effect<'repository'>, plan: HostPlan, architecture: Architecture): Found {
-  const { host } = plan;
+function fromEffect({ name, step, run }: Effect<'repository'>, host: Host, architecture: Architecture): Found {
   const texts = (key: string): string[] => argumentTexts(step, run, key);
   const codeName = texts('codename')[0] ?? textFact(host.facts, 'distribution_release');
   const rpm = (url: string | undefined): Repository | undefined => fromRpmUrl(url, host, architecture);
@@ -76,7 +68,7 @@ function fromEffect({ name, step, run }: Effect<'repository'>, plan: HostPlan, a
     return /^(no|false|0)$/i.test(texts('enabled').join()) ? [] : [rpm(texts('baseurl')[0]?.split(/\s/)[0])];
   if (/^(deb |ppa:)/.test(name)) return fromAptLine(name, codeName, architecture);
   if (step.module === 'get_url') return [name.endsWith('.repo') && texts('url')[0]?.endsWith('.repo') ? rpm(texts('url')[0]) : undefined];
-  const content = step.module === 'lineinfile' ? texts('line')[0] : (texts('content')[0] ?? writtenBy({ step, run }, plan));
+  const content = textWrittenBy({ step, run });
   if (content === undefined) return [rpm(name)];
   if (name.endsWith('.repo')) return baseUrlsIn(content).map(rpm);
   if (!name.endsWith('.sources')) return content.split('\n').flatMap((line) => fromAptLine(line, codeName, architecture));
@@ -87,7 +79,7 @@ function fromEffect({ name, step, run }: Effect<'repository'>, plan: HostPlan, a
 /** Where the added repositories are. Undefined stands for one that only a real run can find. */
 export function repositoriesOf(effect: Effect<'repository'>, plan: HostPlan): Found {
   const architecture = architectureOf(plan.host);
-  const found = architecture ? fromEffect(effect, plan, architecture) : [];
+  const found = architecture ? fromEffect(effect, plan.host, architecture) : [];
   const isKnown = (each: Repository | undefined): boolean => each !== undefined && !JSON.stringify(each).includes(UNKNOWN_PART);
   return found.length === 0 ? [undefined] : found.map((each) => (isKnown(each) ? each : undefined));
 }
@@ -104,7 +96,7 @@ function enabledFor({ step, run }: Visit): string[] {
   if (!COMMAND_MODULES.has(step.module))
     return ['enablerepo', 'default_release', 'repository', 'conf_file'].flatMap((key) => wordsIn(argumentTexts(step, run, key)));
   const option = /^(--enablerepo|--repo(sitory|frompath)?|--from|--target-release|-[tX])$/;
-  return commandsIn.get(scriptText(step, run)).flatMap((words) => optionValues(words, option));
+  return commandsIn.get(scriptOf({ step, run })).flatMap((words) => wordsIn(optionValues(words, option)));
 }
 
 /** Where a host gets packages from, besides its distribution's default repositories. */
@@ -131,6 +123,7 @@ export function sourcesAt(project: Project, visit: Visit): Sources {
       indexes.some((index) => !index || index.isEmpty) ||
       names.some((name) => !extraNamed(name)) ||
       gapIn(step.before) !== undefined ||
-      installersUpTo(visit).some(({ name }) => name !== 'make'),
+      installersUpTo(visit).some(({ name }) => name !== 'make') ||
+      effectsUpTo(visit, 'file').some(({ action, name }) => action === 'unpack' && MAY_HOLD_SOURCES.test(name)),
   };
 }

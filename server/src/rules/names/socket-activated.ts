@@ -2,21 +2,18 @@ import { hasSshSocket } from '../../catalog/names/unread-files';
 import { effectsIn, gapIn } from '../../plan/query/effects';
 import type { HostPlan } from '../../plan/query/steps';
 import type { Rule } from '../engine/rule';
-import { reportAt } from '../hosts/reach';
-import { actsHere, mayBeOn, placeOfArgument } from '../visits/arguments';
+import { actsHere, WRITERS } from '../visits/arguments';
 import { wantedVisits } from '../visits/peers';
-import { SSHD_WRITERS, sshdLines, writesSshdConfig } from './sshd-config';
+import { reportFailure } from '../visits/report';
+import { placeOfText, sshdLines } from './sshd-config';
 
 const LISTENS_ELSEWHERE = /^\s*(Port[\s=]+(?!22\b)\d+|ListenAddress[\s=]+(?!(0\.0\.0\.0|::|\[::\])(:22)?\s*$)[\w.:[\]]+)\s*$/i;
 
 /** Whether the plan deals with the socket, reloads systemd or reboots, or may. */
-function isSocketRenewed({ log, steps }: HostPlan): boolean {
-  const units = effectsIn(log, 'unit').map(({ name }) => name);
-  const commands = effectsIn(log, 'program').flatMap(({ name, words }) => (name === 'systemctl' ? words : []));
+function isSocketRenewed({ log }: HostPlan): boolean {
   return (
-    [...units, ...commands].some((word) => /^(sshd?\.socket|daemon-reload)$/.test(word)) ||
+    effectsIn(log, 'unit').some(({ action, name }) => action === 'reload' || /^sshd?\.socket$/.test(name)) ||
     effectsIn(log, 'file').some(({ name }) => name.includes('/ssh.socket')) ||
-    steps.some(({ module, runs }) => module === 'systemd' && runs.some((run) => !run.skippedBy && mayBeOn(run, 'daemon_reload'))) ||
     effectsIn(log, 'reboot').length > 0 ||
     gapIn(log) !== undefined
   );
@@ -43,21 +40,13 @@ export const socketActivated: Rule = {
     scenario: { hosts: ['ubuntu-24.04'] },
   },
   check(context) {
-    for (const visit of wantedVisits(context, ...SSHD_WRITERS)) {
+    for (const visit of wantedVisits(context, ...WRITERS)) {
       const { plan, step } = visit;
-      if (!writesSshdConfig(visit) || !hasSshSocket(plan.host) || !actsHere(visit) || isSocketRenewed(plan)) continue;
-      const line = sshdLines(visit)
-        .find(({ text }) => LISTENS_ELSEWHERE.test(text))
-        ?.text.trim();
-      if (line === undefined) continue;
-      reportAt(context, visit, {
-        location: placeOfArgument(step, 'line', 'block', 'replace', 'content', 'src'),
-        severity: 'warning',
-        evenIfHandled: true,
-        message: (hosts) =>
-          `Has no effect on ${hosts}: \`ssh.socket\` does the listening there, and does not take up \`${line}\` when only the service restarts. ` +
-          'Restart `ssh.socket` with `daemon_reload: true`.',
-      });
+      const line = actsHere(visit) && hasSshSocket(plan.host) ? sshdLines(visit).find((text) => LISTENS_ELSEWHERE.test(text)) : undefined;
+      if (line === undefined || isSocketRenewed(plan)) continue;
+      const fault = `\`ssh.socket\` does the listening there, and does not take up \`${line.trim()}\` when only the service restarts`;
+      const why = (): string => `${fault}. Restart \`ssh.socket\` with \`daemon_reload: true\``;
+      reportFailure(context, visit, 'warning', why, { outcome: 'Has no effect', location: placeOfText(step), evenIfHandled: true });
     }
   },
 };

@@ -1,13 +1,14 @@
 import { unreadFileAt, type UnreadFile } from '../../catalog/names/unread-files';
-import { argumentTexts, effectsIn, gapIn, mayBeNamed } from '../../plan/query/effects';
-import type { HostPlan } from '../../plan/query/steps';
+import { mapOf } from '../../model/values';
+import { effectsIn, gapIn, mayBeNamed, type Effect } from '../../plan/query/effects';
+import type { HostPlan, Step } from '../../plan/query/steps';
 import { addEntry } from '../../yaml/edit';
-import type { Visit } from '../engine/context';
 import { fixIn } from '../engine/findings';
-import type { Fix, Rule } from '../engine/rule';
-import { reportAt } from '../hosts/reach';
+import type { Fix, Rule, Visit } from '../engine/rule';
 import { actsHere, isRemoval, placeOfArgument, textArgument } from '../visits/arguments';
 import { wantedVisits } from '../visits/peers';
+import { textWrittenBy } from '../visits/provided';
+import { reportFailure } from '../visits/report';
 
 const TARGET_KEYS = ['sysctl_file', 'path', 'dest', 'destfile'];
 
@@ -18,19 +19,17 @@ function targetOf({ step, run }: Visit): string | undefined {
 
 function isRevived({ log }: HostPlan, { revivedBy }: UnreadFile): boolean {
   if (!revivedBy) return false;
-  const revives = effectsIn(log, 'file').some((effect) => {
-    const { action, step, run } = effect;
+  const revives = (effect: Effect): boolean => {
     if (!revivedBy.paths.some((path) => mayBeNamed(effect, path))) return false;
-    const text = argumentTexts(step, run, 'line', 'block', 'content', 'replace').join('\n');
-    return action === 'write' || action === 'link' || (action === 'edit' && (text === '' || revivedBy.line?.test(text) === true));
-  });
-  return revives || gapIn(log) !== undefined;
+    const text = effect.action === 'edit' ? textWrittenBy(effect) : undefined;
+    return text ? revivedBy.line?.test(text) === true : /^(write|link|edit)$/.test(effect.action);
+  };
+  return effectsIn(log, 'file').some(revives) || gapIn(log) !== undefined;
 }
 
-function useDropIn([first]: readonly Visit[]): Fix[] {
-  const { task, module } = first?.step ?? {};
-  const options = task?.node.kind === 'map' ? task.node.get(task.module) : undefined;
-  if (module !== 'sysctl' || options?.kind !== 'map' || options.entry('sysctl_file')) return [];
+function useDropIn({ task, module }: Step): Fix[] {
+  const options = mapOf(task.node.get(task.module));
+  if (module !== 'sysctl' || !options || options.entry('sysctl_file')) return [];
   const path = '/etc/sysctl.d/99-local.conf';
   return [fixIn(options, `Write to \`${path}\``, false, addEntry(options, 'sysctl_file', path))];
 }
@@ -60,14 +59,12 @@ export const unreadFile: Rule = {
     for (const visit of wantedVisits(context, 'sysctl', 'copy', 'template', 'get_url', 'lineinfile', 'blockinfile', 'ini_file')) {
       const row = actsHere(visit) && !isRemoval(visit) ? unreadFileAt(targetOf(visit) ?? '', visit.plan.host) : undefined;
       if (!row || context.isExplained(visit.run) || isRevived(visit.plan, row)) continue;
-      reportAt(context, visit, {
-        key: row.path,
+      reportFailure(context, visit, 'warning', `${row.why}. ${row.advice}`, {
+        outcome: 'Has no lasting effect',
         location: placeOfArgument(visit.step, ...TARGET_KEYS),
-        severity: 'warning',
         modelLabelled: row.modelLabelled,
         evenIfHandled: true,
-        message: (hosts) => `Has no lasting effect on ${hosts}: ${row.why}. ${row.advice}.`,
-        fixes: useDropIn,
+        fixes: () => useDropIn(visit.step),
       });
     }
   },

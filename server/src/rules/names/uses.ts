@@ -3,10 +3,9 @@ import { baseName } from '../../base/paths';
 import type { Location } from '../../base/source';
 import type { Host } from '../../catalog/hosts';
 import { nameStatus, type NameKind, type NameStatus } from '../../catalog/names/lookup';
-import { FREE_FORM } from '../../model/task-action';
 import { packageStatusOn, statusByVersion } from '../../package-index/lookup';
-import type { RuleContext, Visit } from '../engine/context';
-import { actingVisits, placeOfArgument, wordsIn } from '../visits/arguments';
+import type { RuleContext, Visit } from '../engine/rule';
+import { actingVisits, packageVisits, placeOfArgument, SCRIPT_KEYS, wordsIn } from '../visits/arguments';
 import { plainCommands } from '../visits/commands';
 
 /** A name that a task needs the host to have. */
@@ -36,7 +35,7 @@ export type NeedsOf = (visit: Visit) => readonly Need[];
 /** The uses of a kind of name on every host. */
 export function usesOf(context: RuleContext, kind: NameKind, needsOf: NeedsOf): Use[] {
   const uses: Use[] = [];
-  for (const visit of actingVisits(context)) {
+  for (const visit of kind === 'package' ? packageVisits(context) : actingVisits(context)) {
     const { plan, step, run } = visit;
     const needs = needsOf(visit);
     if (needs.length === 0) continue;
@@ -60,5 +59,5 @@ export function needsIn({ step, run }: Visit, ...keys: readonly string[]): Need[
 export function needsInCommands(visit: Visit, pick: (program: string, words: readonly string[]) => readonly string[]): Need[] {
   return plainCommands(visit)
     .flatMap(([program = '', ...words]) => pick(baseName(program), words))
-    .map((name) => ({ name, through: placeOfArgument(visit.step, FREE_FORM, 'cmd', 'argv') }));
+    .map((name) => ({ name, through: placeOfArgument(visit.step, ...SCRIPT_KEYS) }));
 }

@@ -1,11 +1,11 @@
-import { cached, groupBy, perObject } from '../../base/cache';
+import { KeyedCache, perObject } from '../../base/cache';
 import type { ExpressionSite } from '../../model/expressions';
 import { itemsOf, mapOf } from '../../model/values';
 import type { YamlNode } from '../../yaml/nodes';
 import { constantsOf } from '../expressions/comparisons';
 import type { ExpressionIndex, FactComparison } from '../expressions/expression-index';
-import { keyOf, literalsOf, type Literal } from '../expressions/literals';
-import { converted, type Conversion } from '../expressions/operands';
+import { literalsOf, type Literal } from '../expressions/literals';
+import { converted, makesNumber, type Conversion } from '../expressions/operands';
 import { isNameFact, valuesOfFact, wrongName, type WrongName } from './wrong-names';
 
 /** A name of a system, architecture or the like, where it is held against a fact. */
@@ -33,13 +33,9 @@ function alternativesOf(literal: Literal): Literal[] {
 }
 
 function inComparison(expressions: ExpressionIndex, comparison: FactComparison): Unjudged[] {
-  const {
-    relation,
-    use: { fact, conversions },
-    expr,
-    byVersion,
-  } = comparison;
-  if (!isNameFact(fact) || byVersion || /[<>]/.test(relation) || conversions.some((each) => each === 'int' || each === 'float')) return [];
+  const { relation, expr, byVersion } = comparison;
+  const { fact, conversions } = comparison.use;
+  if (!isNameFact(fact) || byVersion || /[<>]/.test(relation) || makesNumber(conversions)) return [];
   const constants = constantsOf(expressions.flow, comparison).filter(({ value }) => typeof value === 'string');
   const literals = relation === 'matches' ? constants.flatMap(alternativesOf) : constants;
   return literals.map((literal) => ({ literal, fact, conversions, comparison, group: groupOf(expr.site) }));
@@ -50,40 +46,26 @@ function inStructuredEntry(entry: YamlNode): Unjudged[] {
   const distributions = mapOf(os?.get('distributions'))?.entries ?? [];
   const named = (fact: string, nodes: readonly YamlNode[]): Unjudged[] =>
     literalsOf(nodes).map((literal) => ({ literal, fact, conversions: [], comparison: undefined, group: entry }));
-  return [
-    ...named('os_family', itemsOf(os?.get('families'))),
-    ...named(
-      'distribution',
-      distributions.map(({ key }) => key),
-    ),
-    ...named(
-      'distribution_release',
-      distributions.flatMap(({ value }) => itemsOf(mapOf(value)?.get('releases'))),
-    ),
-  ];
+  const releases = distributions.flatMap(({ value }) => itemsOf(mapOf(value)?.get('releases')));
+  const keys = distributions.map(({ key }) => key);
+  return [...named('os_family', itemsOf(os?.get('families'))), ...named('distribution', keys), ...named('distribution_release', releases)];
 }
 
-/** Every mention, grouped by the constant: one list may serve several facts. */
-export const mentionsOf = perObject((expressions: ExpressionIndex): readonly (readonly Mention[])[] => {
-  const entries = (expressions.context.role?.packageMaps ?? [])
-    .filter(({ form }) => form === 'structured')
-    .flatMap(({ node }) => node.entries);
-  const all = [
-    ...expressions.factComparisons.flatMap((comparison) => inComparison(expressions, comparison)),
-    ...entries.flatMap(({ value }) => inStructuredEntry(value)),
-  ];
-  const judged = all.map((mention): Mention => ({ ...mention, wrong: judge(mention) }));
-  return [...groupBy(judged, ({ literal }) => `${keyOf(literal)} ${literal.text}`).values()];
+export const mentionsOf = perObject((expressions: ExpressionIndex): readonly Mention[] => {
+  const entries = expressions.context.role?.packageMaps.flatMap(({ form, node }) => (form === 'structured' ? node.entries : [])) ?? [];
+  const compared = expressions.factComparisons.flatMap((comparison) => inComparison(expressions, comparison));
+  return [...compared, ...entries.flatMap(({ value }) => inStructuredEntry(value))].map((mention) => ({
+    ...mention,
+    wrong: judge(mention),
+  }));
 });
 
-const wrongNames = new Map<string, WrongName | undefined>();
-const MAX_VERDICTS = 2000;
+const wrongNames = new KeyedCache<WrongName | undefined>(2000);
 
 function judge({ literal: { text }, fact, conversions, comparison }: Unjudged): WrongName | undefined {
   const isPart = comparison?.relation === 'has' || comparison?.relation === 'matches';
   if (isPart && valuesOfFact(fact).some((value) => converted(value, conversions).includes(text))) return undefined;
-  if (wrongNames.size > MAX_VERDICTS) wrongNames.clear();
-  const wrong = cached(wrongNames, `${fact} ${conversions.join()} ${text}`, () => wrongName(fact, text, conversions));
+  const wrong = wrongNames.get([fact, conversions.join(), text], () => wrongName(fact, text, conversions));
   // A map may have keys for other purposes, such as `default`, and Windows has its name inside a longer one.
   if (wrong?.kind === 'impossible') return isPart || comparison?.relation === 'key' ? undefined : wrong;
   return isPart && wrong?.home && (wrong.home.value === 'Windows' || fact.includes('version')) ? undefined : wrong;

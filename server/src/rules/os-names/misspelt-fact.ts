@@ -1,12 +1,13 @@
 import { perObject } from '../../base/cache';
 import type { Span } from '../../base/source';
 import { FACT_DOCS, MAGIC_VARIABLES } from '../../catalog/facts';
+import type { NameExpr } from '../../jinja/ast';
 import type { ExpressionSite } from '../../model/expressions';
 import type { Rule } from '../engine/rule';
 import { expressionsOf } from '../expressions/expression-index';
 import { meantBy } from '../expressions/spelling';
-import { accessOf, changeTo, finderOf, hasFallback, locationOf, namesIn, pathOf, type Subexpression } from '../expressions/subexpressions';
-import { isNamedInProject } from './project-words';
+import { accessOf, finderOf, namesIn, pathOf, type Subexpression } from '../expressions/subexpressions';
+import { isKnownToProject } from './project-words';
 
 const PREFIX = 'ansible_';
 
@@ -44,10 +45,8 @@ interface Mistake {
 
 function factMeantBy(name: string): string | undefined {
   if (FACT_DOCS.has(name) || name === 'local') return undefined;
-  return (
-    EXPECTED.find(([, names]) => names.split(' ').includes(name))?.[0] ??
-    (name.length > 5 ? meantBy(name, FACT_DOCS.keys(), name.length > 11 ? 2 : 1) : undefined)
-  );
+  const expected = EXPECTED.find(([, names]) => names.split(' ').includes(name))?.[0];
+  return expected ?? (name.length > 5 ? meantBy(name, FACT_DOCS.keys(), name.length > 11 ? 2 : 1) : undefined);
 }
 
 function variableMeantBy(name: string): string | undefined {
@@ -77,20 +76,20 @@ function mistakeInKey(expr: Subexpression): Mistake[] {
   }
   const keys = KEYS.get(holder.replace(/^ansible_(facts\.)?/, '')) ?? [];
   if (!holder.startsWith(PREFIX) || keys.includes(written)) return [];
-  return mistake(
-    written === 'state' && keys.includes('status') ? 'status' : meantBy(written, keys),
-    `\`${holder}\` has no key \`${written}\``,
-  );
+  const right = written === 'state' && keys.includes('status') ? 'status' : meantBy(written, keys);
+  return mistake(right, `\`${holder}\` has no key \`${written}\``);
 }
 
 const accessesIn = finderOf(['attribute', 'item', 'call']);
 
-const mistakesIn = perObject((site: ExpressionSite): Mistake[] => [
-  ...namesIn(site).flatMap((expr) => {
-    const { name } = expr.node;
-    const right = variableMeantBy(name);
-    return right === undefined ? [] : [{ expr, span: expr.node, written: name, right, why: `There is no fact \`${name}\`` }];
-  }),
+function mistakeInName(expr: Subexpression<NameExpr>): Mistake[] {
+  const { name } = expr.node;
+  const right = variableMeantBy(name);
+  return right === undefined ? [] : [{ expr, span: expr.node, written: name, right, why: `There is no fact \`${name}\`` }];
+}
+
+const mistakesIn = perObject((site: ExpressionSite) => [
+  ...namesIn(site).flatMap(mistakeInName),
   ...accessesIn(site).flatMap(mistakeInKey),
 ]);
 
@@ -111,22 +110,19 @@ export const misspeltFact: Rule = {
   check(context) {
     const expressions = expressionsOf(context);
     for (const { expr, span, written, right, why } of context.sites.flatMap(mistakesIn)) {
-      const isPrefixed = written === PREFIX + right;
-      if (
-        !isPrefixed &&
-        (expressions.flow.definitionsOf(written).length > 0 || (written.startsWith('an') && isNamedInProject(context.project, written)))
-      )
-        continue;
+      const isSet = (): boolean =>
+        expressions.flow.definitionsOf(written).length > 0 || (written.startsWith('an') && isKnownToProject(context.project, written));
+      if (written !== PREFIX + right && isSet()) continue;
       // `ansible_facts.ansible_x | default(ansible_facts.x)` is how some roles cope with both.
-      if (hasFallback(expr) && new RegExp(`\\b${right}\\b`).test(expr.site.template.source)) continue;
-      const isFatal = !hasFallback(expr) && expr.node.kind !== 'call';
+      if (expr.hasFallback && new RegExp(`\\b${right}\\b`).test(expr.site.template.source)) continue;
+      const isFatal = !expr.hasFallback && expr.node.kind !== 'call';
       context.report({
-        location: locationOf(expr, span),
-        severity: isFatal && expressions.hits(expr, 'evaluated').some(({ certain }) => certain) ? 'error' : 'warning',
+        location: expr.locate(span),
+        severity: isFatal ? expressions.severityOfFailure(expr) : 'warning',
         message: `${why}, ${isFatal ? 'and reading it fails' : 'and it is always undefined'}. Write \`${right}\`.`,
-        fixes: () => changeTo(expr.site, span, right),
+        fixes: () => expr.changeTo(right, span),
       });
-      expressions.explain(locationOf(expr));
+      expressions.explain(expr.location);
     }
   },
 };

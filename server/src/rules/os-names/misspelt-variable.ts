@@ -3,12 +3,14 @@ import { encloses } from '../../base/source';
 import { MAGIC_VARIABLES } from '../../catalog/facts';
 import { isGlobal } from '../../jinja/globals';
 import { builtinName } from '../../model/task-action';
+import { isTemplateFile } from '../../project/template-files';
+import { filesWithWord } from '../../semantic/occurrences';
 import type { Rule } from '../engine/rule';
 import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
 import type { Assignment } from '../expressions/flow';
 import { meantBy } from '../expressions/spelling';
-import { changeTo, freeNamesIn, hasFallback, locationOf, parentOf, type Subexpression } from '../expressions/subexpressions';
-import { filesUsing, isNamedInProject } from './project-words';
+import { freeNamesIn, type Subexpression } from '../expressions/subexpressions';
+import { isKnownToProject } from './project-words';
 
 const MIN_WORD = 4;
 /** A typo is copied once, perhaps. A name that is used more often is an input. */
@@ -25,14 +27,12 @@ function isOtherWord(name: string, known: string, vocabulary: ReadonlySet<string
   if (words.length !== others.length) return name.startsWith('_') || known.startsWith('_');
   if (at < 0) return false;
   const isPlural = word === `${other}s` || other === `${word}s`;
-  return (
-    Math.max(word.length, other.length) < MIN_WORD || (!isPlural && vocabulary.has(word)) || /^(https?|[dsu]?(tls|ssl|key))$/.test(word)
-  );
+  const isShort = Math.max(word.length, other.length) < MIN_WORD;
+  return isShort || (!isPlural && vocabulary.has(word)) || /^(https?|[dsu]?(tls|ssl|key))$/.test(word);
 }
 
 /** A role that has renamed a variable may stop if the old name is set. */
-function refusesIt({ site, node }: Subexpression): boolean {
-  const test = parentOf(site, node);
+function refusesIt({ site, parent: test }: Subexpression): boolean {
   if (test?.kind !== 'test' || site.owner?.kind !== 'task' || !/^(un)?defined$/.test(test.name)) return false;
   const holdsIfSet = (test.name === 'defined') !== test.negated;
   return builtinName(site.owner.module) === (holdsIfSet ? 'fail' : 'assert');
@@ -79,12 +79,11 @@ export const misspeltVariable: Rule = {
         node !== undefined && exprs.some(({ site }) => encloses(node, site.location));
       if (right === undefined || expressions.flow.definitionsOf(right).some(isDefinedFromIt)) continue;
       vocabulary ??= new Set([...known].flatMap((each) => each.toLowerCase().split('_')));
-      if (isOtherWord(name, right, vocabulary) || isNamedInProject(context.project, name)) continue;
-      // A template may be that of a vars file.
-      if (context.templates.some(({ text }) => `\n${text}`.includes(`\n${name}:`))) continue;
+      if (isOtherWord(name, right, vocabulary)) continue;
       const uses = expressions.reach.usesOf(name);
-      if (uses.length > MAX_REPEATS || filesUsing(context.project, name) > 1 || uses.every(refusesIt)) continue;
-      const isOptional = uses.some(hasFallback);
+      if (uses.length > MAX_REPEATS || uses.every(refusesIt) || isKnownToProject(context.project, name)) continue;
+      if (filesWithWord(context.project, name).filter(({ path }) => !isTemplateFile(path)).length > 1) continue;
+      const isOptional = uses.some(({ hasFallback }) => hasFallback);
       const [definition] = expressions.flow.definitionsOf(right);
       const isRightUsed = expressions.reach.usesOf(right).length > 0;
       // An optional name that differs only in form is mostly an older name that is still honoured.
@@ -93,11 +92,11 @@ export const misspeltVariable: Rule = {
       const isWeak = !exprs[0]?.site.scalar && right === `${name}s`;
       for (const expr of exprs) {
         context.report({
-          location: locationOf(expr),
+          location: expr.location,
           severity: isWeak ? 'hint' : 'warning',
           message: `Nothing defines \`${name}\`, so ${isOptional ? 'it always counts as unset' : 'reading it fails'}. Did you mean \`${right}\`?`,
           related: definition?.location ? [{ location: definition.location, message: `\`${right}\` is defined here` }] : [],
-          fixes: () => changeTo(expr.site, expr.node, right),
+          fixes: () => expr.changeTo(right),
         });
       }
     }

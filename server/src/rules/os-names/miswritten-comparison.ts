@@ -1,21 +1,15 @@
+import { groupBy } from '../../base/cache';
 import type { Expr } from '../../jinja/ast';
 import { operandsOf, stringIn } from '../../jinja/walk';
-import type { ExpressionSite } from '../../model/expressions';
-import type { Fix, Rule } from '../engine/rule';
+import type { Fix, Rule, Severity } from '../engine/rule';
+import { asMembership, comparisonsIn } from '../expressions/comparisons';
+import { clashAmong, type Constraint } from '../expressions/contradictions';
 import { expressionsOf, type ExpressionIndex, type FactComparison } from '../expressions/expression-index';
+import { junctionOf } from '../expressions/junctions';
+import { literalsOf } from '../expressions/literals';
 import { converted } from '../expressions/operands';
-import {
-  beside,
-  changeTo,
-  finderOf,
-  locationOf,
-  parentOf,
-  quoted,
-  rewrite,
-  sourceOf,
-  type Subexpression,
-} from '../expressions/subexpressions';
-import { checkContradictions } from './exclusive-tests';
+import { finderOf, type Subexpression } from '../expressions/subexpressions';
+import { findingsAt } from '../findings-at';
 import { valuesOfFact } from './wrong-names';
 
 const logicalsIn = finderOf(['logical']);
@@ -23,119 +17,106 @@ const logicalsIn = finderOf(['logical']);
 const isConstant = (node: Expr): boolean =>
   node.kind === 'literal' && typeof node.value !== 'boolean' && node.value !== null && !/[=<>]|\s(is|in)\s/.test(stringIn(node) ?? '');
 
-function asMembership(
-  whole: Subexpression,
-  span: { start: number; end: number },
-  subject: Subexpression,
-  negated: boolean,
-  items: readonly string[],
-): Fix[] {
-  const text = `${sourceOf(subject, subject.node.outer ?? subject.node)} ${negated ? 'not in' : 'in'} [${items.join(', ')}]`;
-  return changeTo(whole.site, span, text);
+/** `x == 'a' or 'b'`, and `x == ('a' or 'b')`. */
+function checkBareAlternatives(expressions: ExpressionIndex, expr: ReturnType<typeof logicalsIn>[number]): void {
+  const { site, node, parent } = expr;
+  if (parent?.kind === 'logical' && parent.operator === node.operator && !node.outer) return;
+  const operands = operandsOf(node, node.operator);
+  const texts = (nodes: readonly Expr[]): string[] => nodes.map((each) => expr.sourceOf(each));
+  if (operands.every(isConstant) && parent?.kind === 'compare' && parent.right === node && !/[<>]/.test(parent.operator)) {
+    const message = `\`${expr.source}\` is just one of its values, so the others are never compared. Put them in a list, and use \`in\`.`;
+    const fixes = asMembership(expr.at(parent.left), /!|not/.test(parent.operator), texts(operands), parent);
+    return expressions.context.report({ location: expr.location, severity: 'error', message, fixes });
+  }
+  const at = operands.findIndex((each, index) => index > 0 && isConstant(each));
+  const [before, first] = [operands[at - 1], operands[at]];
+  const comparison = before?.kind === 'logical' ? before.right : before;
+  if (!first || comparison?.kind !== 'compare' || !/^[=!]=$/.test(comparison.operator) || !isConstant(comparison.right)) return;
+  // `test and 'yes' or 'no'` is an old way to write a conditional.
+  const isTest = site.isCondition || parent?.kind === 'if' || parent?.kind === 'conditional';
+  if (!isTest && (node.operator === 'and' || comparison !== before)) return;
+  const end = operands.findIndex((each, index) => index > at && !isConstant(each));
+  const bare = operands.slice(at, end < 0 ? undefined : end);
+  const span = { start: comparison.start, end: bare.at(-1)?.end ?? first.end };
+  const effect = node.operator === 'or' ? 'makes the whole always true' : 'is compared with nothing';
+  const message = `\`${expr.sourceOf(first)}\` stands alone after \`${node.operator}\`, which ${effect}. Put the values in a list, and use \`in\`.`;
+  const fixes = asMembership(expr.at(comparison.left), comparison.operator === '!=', texts([comparison.right, ...bare]), span);
+  expressions.context.report({ location: expr.locate(first), severity: 'error', message, fixes: comparison.outer ? [] : fixes });
+  expressions.explain(site.location);
 }
 
-/** `x == 'a' or 'b'`, and `x == ('a' or 'b')`. */
-function checkBareAlternatives(expressions: ExpressionIndex, site: ExpressionSite): void {
-  for (const expr of logicalsIn(site)) {
-    const { node } = expr;
-    const parent = parentOf(site, node);
-    if (parent?.kind === 'logical' && parent.operator === node.operator && !node.outer) continue;
-    const operands = operandsOf(node, node.operator);
-    const texts = (nodes: readonly Expr[]): string[] => nodes.map((each) => sourceOf(expr, each));
-    if (operands.every(isConstant) && parent?.kind === 'compare' && parent.right === node && !/[<>]/.test(parent.operator)) {
-      const message = `\`${sourceOf(expr)}\` is just one of its values, so the others are never compared. Put them in a list, and use \`in\`.`;
-      expressions.context.report({
-        location: locationOf(expr),
-        severity: 'error',
-        message,
-        fixes: asMembership(expr, parent, beside(expr, parent.left), /!|not/.test(parent.operator), texts(operands)),
-      });
-      continue;
-    }
-    const at = operands.findIndex((each, index) => index > 0 && isConstant(each));
-    const [before, first] = [operands[at - 1], operands[at]];
-    const comparison = before?.kind === 'logical' ? before.right : before;
-    if (!first || comparison?.kind !== 'compare' || !/^[=!]=$/.test(comparison.operator) || !isConstant(comparison.right)) continue;
-    const end = operands.findIndex((each, index) => index > at && !isConstant(each));
-    const bare = operands.slice(at, end < 0 ? undefined : end);
-    // `test and 'yes' or 'no'` is an old way to write a conditional.
-    const isTest = site.isCondition || parent?.kind === 'if' || parent?.kind === 'conditional';
-    if (!isTest && (node.operator === 'and' || comparison !== before)) continue;
-    const span = { start: comparison.start, end: bare.at(-1)?.end ?? first.end };
-    const effect = node.operator === 'or' ? 'makes the whole always true' : 'is compared with nothing';
-    const fixes = comparison.outer
-      ? []
-      : asMembership(expr, span, beside(expr, comparison.left), comparison.operator === '!=', texts([comparison.right, ...bare]));
-    expressions.context.report({
-      location: locationOf(expr, first),
-      severity: 'error',
-      message: `\`${sourceOf(expr, first)}\` stands alone after \`${node.operator}\`, which ${effect}. Put the values in a list, and use \`in\`.`,
-      fixes,
-    });
-    expressions.explain(site.location);
-  }
+/** The known values that a string joins: `'A, B'`, `'A' 'B'`. None unless it is nothing but several of those. */
+function valuesJoinedIn({ node, source }: Subexpression, known: readonly string[]): string[] {
+  const pieces = source.slice(1, -1).split(/['"]\s*['"]|\s*[,|]\s*|\s+or\s+/);
+  const parts = pieces.flatMap((part) => (known.includes(part) ? [part] : part.split(' ')));
+  return parts.length > 1 && parts.every((part) => known.includes(part)) && !known.includes(stringIn(node) ?? parts[0] ?? '') ? parts : [];
 }
 
 /** `fact == ['A', 'B']`, `fact in 'A B'`, `fact in ['A' 'B']`, `fact in ['A, B']` and `fact == Debian`. */
 function checkShape(expressions: ExpressionIndex, { expr, subject, other, relation, negated, use }: FactComparison): void {
-  const known = (): string[] => valuesOfFact(use.fact).map((value) => converted(value, use.conversions));
-  const { node } = other;
+  if (relation !== '==' && relation !== 'in') return;
+  const report = ({ location }: Subexpression, message: string, fixes: Fix[], severity: Severity = 'error'): void =>
+    expressions.context.report({ location, severity, message, fixes });
   const isPlain = expr.node.kind === 'compare' && expr.node.more.length === 0;
-  const membership = (items: readonly string[]): Fix[] => (isPlain ? asMembership(expr, expr.node, subject, negated, items) : []);
-  if (
-    relation === '==' &&
-    'items' in node &&
-    node.items.length > 0 &&
-    /^(distribution|os_family|pkg_mgr|architecture|system$)/.test(use.fact)
-  ) {
-    const message = `\`${sourceOf(subject)}\` is text, and never equals a list. Use \`${negated ? 'not in' : 'in'}\`.`;
-    expressions.context.report({
-      location: locationOf(other),
-      severity: 'error',
-      message,
-      fixes: membership(node.items.map((item) => sourceOf(expr, item))),
-    });
+  const membership = (items: readonly string[]): Fix[] => (isPlain ? asMembership(subject, negated, items, expr.node) : []);
+  const items = 'items' in other.node ? other.node.items.map((item) => other.at(item)) : [other];
+  const sources = (): string[] => items.map(({ source }) => source);
+  if (relation === '==' && items[0] !== other) {
+    if (items.length > 0 && /^(distribution|os_family|pkg_mgr|architecture|system$)/.test(use.fact))
+      report(other, `\`${subject.source}\` is text, and never equals a list. Use \`${negated ? 'not in' : 'in'}\`.`, membership(sources()));
+    return;
   }
-  const items = relation === 'in' && 'items' in node ? node.items : relation === '==' || relation === 'in' ? [node] : [];
   for (const item of items) {
-    const text = stringIn(item);
-    const place = beside(expr, item);
-    const parts =
-      text === undefined || /^\w*$/.test(expr.site.template.source.slice(item.start + 1, item.end - 1))
-        ? []
-        : sourceOf(place)
-            .slice(1, -1)
-            .split(/['"]\s*['"]|\s*[,|]\s*|\s+or\s+/)
-            .flatMap((part) => (known().includes(part) ? [part] : part.split(' ')));
-    if (parts.length > 1 && parts.every((part) => known().includes(part)) && !known().includes(text ?? '')) {
-      const all = items.flatMap((each) => (each === item ? parts.map((part) => quoted(expr.site, part)) : [sourceOf(expr, each)]));
-      const isSubstring = relation === 'in' && item === node;
-      const effect = isSubstring
-        ? 'so `in` looks for any part of it, and an empty value matches too'
-        : `which \`${sourceOf(subject)}\` never equals`;
-      expressions.context.report({
-        location: locationOf(place),
-        severity: isSubstring ? 'hint' : 'error',
-        message: `\`${sourceOf(place)}\` is one text, ${effect}. Write a list, with each name in its own quotes.`,
-        fixes: membership(all),
-      });
-    }
-    const name = item.kind === 'name' ? known().find((value) => value.toLowerCase() === item.name.toLowerCase()) : undefined;
-    if (
-      item.kind === 'name' &&
-      name !== undefined &&
-      expressions.flow.behind(beside(expr, item)).length === 0 &&
-      (name === item.name || /[A-Z]/.test(item.name)) &&
-      expressions.isUndefined(beside(expr, item))
-    ) {
-      const fixes = [{ title: 'Put the name in quotes', safe: false, edits: rewrite(expr.site, item, quoted(expr.site, name)) }];
-      expressions.context.report({
-        location: locationOf(place),
-        severity: 'error',
-        message: `Without quotes \`${item.name}\` is a variable, and nothing defines it. Write \`'${name}'\`.`,
+    const { node } = item;
+    if (node.kind !== 'name' && (stringIn(node) === undefined || /^.\w*.$/.test(item.source))) continue;
+    const known = valuesOfFact(use.fact).map((value) => converted(value, use.conversions));
+    const parts = valuesJoinedIn(item, known).map((part) => expr.quoted(part));
+    const isSubstring = relation === 'in' && item === other;
+    const effect = isSubstring
+      ? 'so `in` looks for any part of it, and an empty value matches too'
+      : `which \`${subject.source}\` never equals`;
+    if (parts.length > 0) {
+      const fixes = membership(sources().toSpliced(items.indexOf(item), 1, ...parts));
+      report(
+        item,
+        `\`${item.source}\` is one text, ${effect}. Write a list, with each name in its own quotes.`,
         fixes,
-      });
+        isSubstring ? 'hint' : 'error',
+      );
     }
+    const name = known.find((value) => value.toLowerCase() === item.source.toLowerCase());
+    if (node.kind !== 'name' || name === undefined || (name !== node.name && !/[A-Z]/.test(node.name))) continue;
+    if (expressions.flow.behind(item.at(node)).length > 0 || !expressions.isUndefined(item.at(node))) continue;
+    const fixes = item.replace('Put the name in quotes', item.quoted(name));
+    report(item, `Without quotes \`${node.name}\` is a variable, and nothing defines it. Write \`'${name}'\`.`, fixes);
+  }
+}
+
+/** What a comparison of a fact with constants asks for, or rules out if it is negated. */
+function equalityOf({ expr, relation, other, use, byVersion, negated }: FactComparison): (Constraint & { negated: boolean })[] {
+  const written = relation === '==' ? [other.node] : relation === 'in' && 'items' in other.node ? other.node.items : [];
+  const oneOf = literalsOf(written.map((node) => other.at(node))).map(({ text }) => text);
+  const isSingle = comparisonsIn(expr.site).filter((each) => each.expr.node === expr.node).length === 1;
+  const isPlain = oneOf.length > 0 && oneOf.length === written.length && !use.foreign && !byVersion && isSingle;
+  return isPlain ? [{ expr, subject: [`ansible_${use.fact}`, ...use.conversions].join('|'), oneOf, negated }] : [];
+}
+
+/** `a == 'X' and a == 'Y'` is never true, and `a != 'X' or a != 'Y'` always is. */
+function checkContradictions({ context, factComparisons }: ExpressionIndex): void {
+  const byJunction = groupBy(factComparisons.flatMap(equalityOf), ({ expr, negated }) =>
+    junctionOf(context.role, expr, negated ? 'or' : 'and'),
+  );
+  for (const group of byJunction.values()) {
+    const [pair] = group.flatMap((second, at) =>
+      group.slice(0, at).flatMap((first) => (clashAmong([first, second]) ? { first, second } : [])),
+    );
+    if (!pair) continue;
+    const [a, b] = [pair.first.expr, pair.second.expr];
+    if (findingsAt(context, b.site.location).some(({ rule }) => rule === 'package-never-chosen')) continue;
+    const message = pair.second.negated
+      ? `Every host passes \`${a.source}\` or \`${b.source}\`, so this is always true. Join them with \`and\`, or use \`not in\`.`
+      : `No host passes both \`${a.source}\` and \`${b.source}\`, so this is never true.${a.site === b.site ? '' : ' All the items of a list must hold.'} Join them with \`or\`, or use \`in\`.`;
+    context.report({ location: b.location, severity: 'warning', message });
   }
 }
 
@@ -160,7 +141,7 @@ export const miswrittenComparison: Rule = {
   },
   check(context) {
     const expressions = expressionsOf(context);
-    for (const site of context.sites) checkBareAlternatives(expressions, site);
+    for (const expr of context.sites.flatMap(logicalsIn)) checkBareAlternatives(expressions, expr);
     for (const comparison of expressions.factComparisons) checkShape(expressions, comparison);
     checkContradictions(expressions);
   },

@@ -1,14 +1,12 @@
 import { factsFor, textFact } from '../../catalog/hosts';
 import type { HostPlan } from '../../plan/query/steps';
-import { placeOf } from '../expressions/literals';
-import { expressionsOf } from '../expressions/expression-index';
 import type { Rule } from '../engine/rule';
+import { expressionsOf } from '../expressions/expression-index';
+import { placeOf } from '../expressions/literals';
+import { codeList } from '../wording';
 import { mentionsOf } from './mentions';
 
-const SUCCESSORS = new Map([
-  ['yum', ['dnf', 'dnf5']],
-  ['dnf', ['dnf5']],
-]);
+const MANAGERS = ['yum', 'dnf', 'dnf5'];
 
 export const packageManagerLeftOut: Rule = {
   id: 'package-manager-left-out',
@@ -32,12 +30,10 @@ export const packageManagerLeftOut: Rule = {
   },
   check(context) {
     const expressions = expressionsOf(context);
-    const mentions = mentionsOf(expressions)
-      .flat()
-      .filter(({ fact }) => fact === 'pkg_mgr');
+    const mentions = mentionsOf(expressions).filter(({ fact }) => fact === 'pkg_mgr');
     const named = new Set(mentions.map(({ literal }) => literal.text));
     const newest = named.has('dnf') ? 'dnf' : 'yum';
-    const missing = named.has('dnf5') ? [] : (SUCCESSORS.get(newest) ?? []);
+    const missing = named.has('dnf5') ? [] : MANAGERS.slice(MANAGERS.indexOf(newest) + 1);
     // Beside `apt` it chooses among all systems. Alone, or with a branch for the rest, it may single out the old tool on purpose.
     const hasElse = mentions.some(({ literal, comparison }) => literal.text === newest && comparison?.negated);
     const isLikely = newest === 'dnf' || (named.has('apt') && !hasElse);
@@ -48,12 +44,12 @@ export const packageManagerLeftOut: Rule = {
       if (!context.wants(placeOf(literal.written).file.path)) continue;
       const managerOf = (plan: HostPlan): string => textFact(factsFor(plan.host, context.setup.semantics), 'pkg_mgr');
       const hits = expressions.hits(comparison.expr, 'decides', (plan) => missing.includes(managerOf(plan)));
-      const reported = [...new Set(hits.map(({ plan }) => managerOf(plan)))].map((name) => `\`${name}\``).join(' or ');
+      const reported = hits.map(({ plan }) => managerOf(plan));
       expressions.report(hits, {
         location: placeOf(literal.written),
         severity: isLikely ? 'warning' : 'hint',
         message: (hosts) =>
-          `\`ansible_pkg_mgr\` is ${reported} on ${hosts}, and the role only knows \`${newest}\`. Name both, or test \`ansible_os_family\`.`,
+          `\`ansible_pkg_mgr\` is ${codeList(reported, 'or')} on ${hosts}, and the role only knows \`${newest}\`. Name both, or test \`ansible_os_family\`.`,
       });
     }
   },

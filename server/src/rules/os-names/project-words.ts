@@ -1,27 +1,16 @@
-import { cached } from '../../base/cache';
+import type { SourceFile } from '../../base/source';
 import type { Project } from '../../project/project';
+import { candidatesMentioning, wordPattern } from '../../semantic/files';
+import { occurrencesIn } from '../../semantic/occurrences';
 
-const MAX_DOC_LENGTH = 500_000;
+const prose = (project: Project): SourceFile[] =>
+  project.files.flatMap((path) => (/\.(md|rst|py)$|\/README$/.test(path) ? (project.read(path) ?? []) : []));
 
-function texts(project: Project): { all: { text: string; isProse: boolean }[]; answers: Map<string, boolean> } {
-  const paths = project.files.filter((path) => /\.(ya?ml|md|rst|ini|json|py)$|\/(hosts|inventory|README|all)$/.test(path));
-  const all = paths.map((path) => ({ text: project.read(path)?.text ?? '', isProse: /\.(md|rst|py)$|README$/.test(path) }));
-  return { all: all.filter(({ text }) => text.length < MAX_DOC_LENGTH), answers: new Map() };
-}
-
-/** Whether anything in the project sets or documents a variable, if only in a comment or a test. Judged by the text alone. */
-export function isNamedInProject(project: Project, name: string): boolean {
-  const { all, answers } = project.derive(texts);
-  return cached(answers, name, () => {
-    const word = name.replace(/\W/g, '.');
-    const inProse = new RegExp(`\\b${word}\\b`);
-    const asSetting = new RegExp(`\\b${word}["']?(:| ?=(?!=))|(register|_var): *["']?${word}\\b|^\\s*#[^{\\n]*\\b${word}\\b`, 'm');
-    return all.some(({ text, isProse }) => text.includes(name) && (isProse ? inProse : asSetting).test(text));
-  });
-}
-
-/** The number of files, templates aside, in which a name stands. */
-export function filesUsing(project: Project, name: string): number {
-  const word = new RegExp(`\\b${name.replace(/\W/g, '.')}\\b`);
-  return project.derive(texts).all.filter(({ text }) => text.includes(name) && word.test(text)).length;
+/** Whether the project sets a variable somewhere, or tells its users to: in its documents, a comment, or the template of a vars file. */
+export function isKnownToProject(project: Project, name: string): boolean {
+  const word = wordPattern(name);
+  const asSetting = new RegExp(`^\\s*(#[^{\\n]*${word.source}|${word.source}:)`, 'm');
+  const isSet = (file: SourceFile): boolean =>
+    asSetting.test(file.text) || occurrencesIn(project, file).some((each) => each.name === name && each.access !== 'read');
+  return candidatesMentioning(project, name).some(isSet) || project.derive(prose).some(({ text }) => text.search(word) >= 0);
 }

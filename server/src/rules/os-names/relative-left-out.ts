@@ -1,5 +1,5 @@
 import { groupBy } from '../../base/cache';
-import { textFact, type Host } from '../../catalog/hosts';
+import { distributionOf, textFact, type Host } from '../../catalog/hosts';
 import { familyOf } from '../../catalog/os-names';
 import { flattenTasks, type TaskItem } from '../../model/tasks';
 import { stepsOf } from '../../plan/query/analysis';
@@ -8,7 +8,6 @@ import type { HostPlan } from '../../plan/query/steps';
 import type { Fix, Rule } from '../engine/rule';
 import { expressionsOf, type ExpressionIndex, type FactComparison } from '../expressions/expression-index';
 import { converted } from '../expressions/operands';
-import { changeTo, locationOf, quoted, sourceOf } from '../expressions/subexpressions';
 import { mentionsOf, type Mention } from './mentions';
 
 /** By family, the distributions that nearly always need the same tasks. Model-labelled. */
@@ -16,33 +15,27 @@ const RELATIVES = new Map([
   ['RedHat', ['RedHat', 'CentOS', 'Rocky', 'AlmaLinux', 'OracleLinux']],
   ['Debian', ['Debian', 'Ubuntu']],
 ]);
-/** Lists that hold one of these pairs are meant for all the rebuilds of RHEL. */
-const PAIRS = [
-  ['RedHat', 'CentOS'],
-  ['RedHat', 'Rocky'],
-  ['RedHat', 'AlmaLinux'],
-];
+/** A list that holds one of these beside `RedHat` is meant for all the rebuilds of RHEL. */
+const REBUILDS = ['CentOS', 'Rocky', 'AlmaLinux'];
 const TWINS = ['Rocky', 'AlmaLinux'];
-const VENDORS_MODULES = /subscription|rhsm|rhn_|repository|insights|_key$/;
-const VENDORS_PROGRAMS = new Set(['subscription-manager', 'insights-client']);
+const VENDORS_TOOLS = /subscription|rhsm|rhn_|repository|insights|_key$/;
 
 /** Repositories and subscriptions differ from vendor to vendor. */
 function isForOneVendor({ context }: ExpressionIndex, owner: TaskItem): boolean {
   const tasks = flattenTasks([owner]);
   const effects = context.plans.flatMap((plan) => tasks.flatMap((task) => stepsOf(plan, task).flatMap(effectsOf)));
   return (
-    tasks.some(({ module }) => VENDORS_MODULES.test(module)) ||
-    effects.some(({ kind, name }) => kind === 'repository' || (kind === 'program' && VENDORS_PROGRAMS.has(name)))
+    tasks.some(({ module }) => VENDORS_TOOLS.test(module)) ||
+    effects.some(({ kind, name }) => kind === 'repository' || (kind === 'program' && VENDORS_TOOLS.test(name)))
   );
 }
 
-const distributionOf = ({ facts }: Host): string => textFact(facts, 'distribution');
 const says = ({ literal, conversions }: Mention, name: string): boolean => literal.text === converted(name, conversions);
 
 function askFamily({ expr, subject, use }: FactComparison, family: string): Fix[] {
-  const asked = sourceOf(subject).replace(/distribution(?!\w)/, 'os_family');
-  const text = `${asked} == ${quoted(expr.site, converted(family, use.conversions))}`;
-  return asked === sourceOf(subject) || use.origin.site !== expr.site ? [] : changeTo(expr.site, expr.node, text);
+  const asked = subject.source.replace(/distribution(?!\w)/, 'os_family');
+  const text = `${asked} == ${expr.quoted(converted(family, use.conversions))}`;
+  return asked === subject.source || use.origin.site !== expr.site ? [] : expr.changeTo(text);
 }
 
 const covers = (mention: Mention, host: Host): boolean =>
@@ -57,16 +50,12 @@ function leavesOut(group: readonly Mention[], all: readonly Mention[], host: Hos
   const relatives = RELATIVES.get(family) ?? [];
   if (!relatives.includes(distribution) || group.some((each) => each.fact === 'distribution' && covers(each, host))) return false;
   const isSeveral = relatives.filter((name) => isNamed(name)).length > 1;
-  if (
-    PAIRS.some((pair) => pair.every((name) => isNamed(name))) ||
-    (isSeveral && TWINS.includes(distribution) && TWINS.some((name) => isNamed(name)))
-  ) {
+  const namesTwin = isSeveral && TWINS.includes(distribution) && TWINS.some((name) => isNamed(name));
+  if (namesTwin || (isNamed('RedHat') && REBUILDS.some((name) => isNamed(name)))) {
     // The host may have a branch of its own in the same file.
     const file = group[0]?.comparison?.expr.site.location.file;
-    const branches = groupBy(
-      all.filter(({ comparison }) => comparison?.expr.site.location.file === file),
-      (each) => each.group,
-    );
+    const inFile = all.filter(({ comparison }) => comparison?.expr.site.location.file === file);
+    const branches = groupBy(inFile, (each) => each.group);
     const isOwnBranch = (branch: readonly Mention[]): boolean =>
       branch.some((each) => each.fact === 'distribution' && covers(each, host)) &&
       !relatives.some((name) => isNamed(name) && isNamed(name, branch));
@@ -106,10 +95,7 @@ export const relativeLeftOut: Rule = {
   },
   check(context) {
     const expressions = expressionsOf(context);
-
-    const mentions = mentionsOf(expressions)
-      .flat()
-      .filter(({ fact }) => fact === 'distribution' || fact === 'os_family');
+    const mentions = mentionsOf(expressions).filter(({ fact }) => fact === 'distribution' || fact === 'os_family');
     for (const group of groupBy(mentions, (mention) => mention.group).values()) {
       for (const [family, relatives] of RELATIVES) {
         const names = group.filter(({ fact }) => fact === 'distribution');
@@ -122,7 +108,7 @@ export const relativeLeftOut: Rule = {
         if (hits.length === 0 || isForOneVendor(expressions, owner)) continue;
         const isWhole = names.every((mention) => mention.comparison === comparison && !isOutside(mention, family));
         expressions.report(hits, {
-          location: locationOf(comparison.expr),
+          location: comparison.expr.location,
           severity: 'warning',
           message: (hosts) =>
             `This is false on ${hosts}: \`${family}\` is the family there, not the distribution. Add it, or test \`ansible_os_family\`.`,

@@ -1,12 +1,15 @@
-import { textFact, type Host } from '../../catalog/hosts';
+import { groupBy } from '../../base/cache';
+import { isLinux, textFact, type Host } from '../../catalog/hosts';
+import type { TaskItem } from '../../model/tasks';
+import { stepsFor } from '../../plan/query/applies';
+import type { HostPlan } from '../../plan/query/steps';
 import type { Fix, Rule, Severity } from '../engine/rule';
 import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
 import { isSubexpression } from '../expressions/flow';
 import { placeOf, replaceLiteral } from '../expressions/literals';
 import { converted } from '../expressions/operands';
 import type { SiteVisit } from '../expressions/reach';
-import { locationOf, quoted, rewrite, sourceOf } from '../expressions/subexpressions';
-import { systemInName } from '../hosts/file-names';
+import { guess } from '../fixes/fix';
 import { codeList } from '../wording';
 import { mentionsOf, type Mention } from './mentions';
 import { valuesOfFact, type WrongName } from './wrong-names';
@@ -79,43 +82,39 @@ function explanation({ fact, literal: { text }, conversions, wrong: { kind, righ
 
 /** Asks the fact that has the value, where the comparison is all in one place and about nothing else. */
 function askOtherFact({ comparison, fact, conversions, literal, wrong: { home } }: Wrong): Fix[] {
-  if (
-    !home ||
-    comparison?.relation !== '==' ||
-    comparison.expr.node.kind !== 'compare' ||
-    comparison.use.origin.site !== comparison.expr.site
-  )
-    return [];
-  const { expr, subject, other, negated } = comparison;
-  const [from, to] = [fact, home.fact].map((each) => each.replace('selinux.', ''));
-  const asked = sourceOf(subject).replace(new RegExp(`${from ?? ''}(?!\\w)`), to ?? '');
-  if (!isSubexpression(literal.written) || literal.written.node !== other.node || asked === sourceOf(subject)) return [];
-  const text = `${asked} ${negated ? '!=' : '=='} ${quoted(expr.site, converted(home.value, conversions))}`;
   // `mode` is undefined where SELinux is disabled.
-  return home.fact === 'selinux.mode'
-    ? []
-    : [{ title: `Ask \`ansible_${home.fact}\``, safe: false, edits: rewrite(expr.site, expr.node, text) }];
+  if (!home || home.fact === 'selinux.mode' || comparison?.relation !== '==') return [];
+  const { expr, subject, other, negated, use } = comparison;
+  if (expr.node.kind !== 'compare' || use.origin.site !== expr.site) return [];
+  const [from, to] = [fact, home.fact].map((each) => each.replace('selinux.', ''));
+  const asked = subject.source.replace(new RegExp(`${from ?? ''}(?!\\w)`), to ?? '');
+  if (!isSubexpression(literal.written) || literal.written.node !== other.node || asked === subject.source) return [];
+  const text = `${asked} ${negated ? '!=' : '=='} ${expr.quoted(converted(home.value, conversions))}`;
+  return expr.replace(`Ask \`ansible_${home.fact}\``, text);
 }
 
-function fixesOf(mention: Wrong): Fix[] {
-  const {
-    literal,
-    conversions,
-    wrong: { right },
-  } = mention;
-  const text = converted(right ?? '', conversions);
-  const isWhole = literal.text === literal.value;
-  const replacement =
-    right !== undefined && isWhole ? [{ title: `Change to \`${text}\``, safe: false, edits: replaceLiteral(literal, text) }] : [];
-  return [...askOtherFact(mention), ...replacement];
+/** A name that a pattern holds, or whose right form is there already, is not replaced. */
+function fixesOf(mention: Wrong, isShadowed: boolean): Fix[] {
+  const { literal, conversions, wrong } = mention;
+  const text = converted(wrong.right ?? '', conversions);
+  const canReplace = wrong.right !== undefined && literal.text === literal.value && !isShadowed;
+  return [...askOtherFact(mention), ...(canReplace ? guess(`Change to \`${text}\``, replaceLiteral(literal, text)) : [])];
 }
 
 const OTHER_KERNELS = /^(darwin|macos|\w+bsd|dragonfly|solaris|sunos)/i;
 
-/** `arm64` and `amd64` are right on macOS and the BSDs. A file is for those too if it tests for one, or is named after one. */
-function isForOtherKernels({ wrong, literal }: Wrong, inFile: readonly Mention[]): boolean {
-  const names = [systemInName(placeOf(literal.written).file.path)?.name ?? '', ...inFile.map((each) => each.literal.text)];
-  return wrong.kind === 'elsewhere' && names.some((name) => OTHER_KERNELS.test(name));
+/** `arm64` and `amd64` are right on macOS and the BSDs. A task may be for those if its file tests for one, or if no Linux host gets to it. */
+function isForOtherKernels({ plans, context }: ExpressionIndex, { comparison }: Wrong, inFile: readonly Mention[]): boolean {
+  const site = comparison?.expr.site;
+  const reaching = site?.owner
+    ? plans.filter((plan) => site.owner && isMetBy(plan, site.owner))
+    : site && context.viewpoints(site).map(({ plan }) => plan);
+  return reaching?.some(({ host }) => isLinux(host)) === false || inFile.some(({ literal }) => OTHER_KERNELS.test(literal.text));
+}
+
+/** Whether a host gets past the conditions that a task or block inherits. */
+function isMetBy(plan: HostPlan, item: TaskItem): boolean {
+  return stepsFor(plan, item).some(({ deciding: { skippedBy } }) => !skippedBy || item.when.some((own) => own === skippedBy));
 }
 
 /** Its severity where no host shows it. */
@@ -133,13 +132,9 @@ function judge(expressions: ExpressionIndex, uses: readonly Wrong[], all: readon
   const exposed = uses.filter((use) => !isCovered(use, beside(use)) || isShadowed(expressions, use));
   const [mention] = exposed;
   if (!mention) {
-    const isDeliberate = first.wrong.kind === 'former' || first.wrong.kind === 'elsewhere';
-    if (!isDeliberate)
-      expressions.context.report({
-        location,
-        severity: 'hint',
-        message: `${explanation(first)}. The name beside it already covers those hosts.`,
-      });
+    const message = `${explanation(first)}. The name beside it already covers those hosts.`;
+    if (first.wrong.kind !== 'former' && first.wrong.kind !== 'elsewhere')
+      expressions.context.report({ location, severity: 'hint', message });
     return;
   }
   const { comparison, wrong } = mention;
@@ -147,17 +142,18 @@ function judge(expressions: ExpressionIndex, uses: readonly Wrong[], all: readon
   const isKeptForOldAnsible =
     wrong.kind === 'former' && comparison !== undefined && isCovered(mention, inFile) && mention.fact === 'os_family';
   const hits = [...new Map(exposed.flatMap((use) => hitsOf(expressions, use)).map((hit) => [hit.plan.host.id, hit])).values()];
-  if (hits.length === 0 && isForOtherKernels(mention, inFile)) return;
+  const mayBeRight = wrong.kind === 'elsewhere' && isForOtherKernels(expressions, mention, inFile);
+  if (hits.length === 0 && mayBeRight) return;
   const isElsewhere = comparison && comparison.expr.site.location.file !== location.file;
   const isDoubtful = isKeptForOldAnsible || comparison?.relation === 'key';
   expressions.report(hits, {
     location,
-    severity: isForOtherKernels(mention, inFile) ? 'hint' : isDoubtful ? 'warning' : 'error',
+    severity: mayBeRight ? 'hint' : isDoubtful ? 'warning' : 'error',
     otherwise: baseSeverity(mention),
     onAnySystem: baseSeverity(mention) !== 'hint',
     message: (hosts) => `${explanation(mention)}. So this never matches${hosts ? `, not even on ${hosts}` : ''}.`,
-    related: isElsewhere ? [{ location: locationOf(comparison.expr), message: 'It is compared with the fact here' }] : [],
-    fixes: () => fixesOf(mention).filter((_, index, fixes) => !isShadowed(expressions, mention) || index < fixes.length - 1),
+    related: isElsewhere ? [{ location: comparison.expr.location, message: 'It is compared with the fact here' }] : [],
+    fixes: () => fixesOf(mention, isShadowed(expressions, mention)),
   });
 }
 
@@ -191,9 +187,11 @@ export const unknownOsName: Rule = {
   },
   check(context) {
     const expressions = expressionsOf(context);
-    const mentions = mentionsOf(expressions);
-    const all = mentions.flat();
-    for (const uses of mentions)
+    const all = mentionsOf(expressions);
+    const identityOf = ({ literal: { written, text } }: Mention): string =>
+      `${placeOf(written).start} ${placeOf(written).file.path} ${text}`;
+    // One list may serve several facts.
+    for (const uses of all.some(({ wrong }) => wrong) ? groupBy(all, identityOf).values() : [])
       if (uses.every((use): use is Wrong => use.wrong !== undefined && !isAssigned(expressions, use))) judge(expressions, uses, all);
   },
 };

@@ -1,32 +1,13 @@
 import { perObject } from '../../base/cache';
-import type { Span } from '../../base/source';
 import { extentOf } from '../../jinja/ast';
-import { isLookupFunction } from '../../jinja/globals';
-import type { PluginKind } from '../../jinja/options';
 import { findPlugin, isKnownPlugin, tablesOf } from '../../jinja/registry';
-import { stringIn } from '../../jinja/walk';
 import type { ExpressionSite } from '../../model/expressions';
 import { mayHavePlugin } from '../../project/text-index';
 import type { Fix, Rule } from '../engine/rule';
 import { expressionsOf } from '../expressions/expression-index';
+import { pluginCallsIn, type PluginCall } from '../expressions/plugin-calls';
 import { meantBy } from '../expressions/spelling';
-import { bareName, changeTo, finderOf, locationOf, rewrite, takesWhatFollows, type Subexpression } from '../expressions/subexpressions';
-
-interface Call {
-  readonly expr: Subexpression;
-  readonly kind: PluginKind;
-  readonly name: string;
-  readonly span: Span;
-}
-
-/** The filters that take another plugin's name, and where. */
-const NAMING = new Map<string, readonly [PluginKind, number]>([
-  ['map', ['filter', 0]],
-  ['select', ['test', 0]],
-  ['reject', ['test', 0]],
-  ['selectattr', ['test', 1]],
-  ['rejectattr', ['test', 1]],
-]);
+import { bareName } from '../expressions/subexpressions';
 
 /** Names from other languages. Model-labelled. */
 const EXPECTED = new Map([
@@ -49,29 +30,13 @@ const EXPECTED = new Map([
   ['test matches', 'match'],
 ]);
 
-const candidatesIn = finderOf(['filter', 'test', 'call']);
-
-function callsAt(expr: ReturnType<typeof candidatesIn>[number]): Call[] {
-  const { node } = expr;
-  const named = (kind: PluginKind, index: number): Call[] => {
-    const argument = node.args[index];
-    const name = stringIn(argument);
-    return argument && name !== undefined ? [{ expr, kind, name, span: { start: argument.start + 1, end: argument.end - 1 } }] : [];
-  };
-  if (node.kind === 'call') return node.callee.kind === 'name' && isLookupFunction(node.callee.name) ? named('lookup', 0) : [];
-  const naming = node.kind === 'filter' ? NAMING.get(bareName(node.name)) : undefined;
-  return [{ expr, kind: node.kind, name: node.name, span: node.nameSpan }, ...(naming ? named(...naming) : [])];
-}
-
 /** Those that some supported version lacks. */
 const doubtfulCallsIn = perObject((site: ExpressionSite) =>
-  candidatesIn(site)
-    .flatMap(callsAt)
-    .filter(({ kind, name }) => name !== '' && !name.includes('{') && !isKnownPlugin(kind, name, 0)),
+  pluginCallsIn(site).filter(({ kind, name }) => name !== '' && !isKnownPlugin(kind, name, 0)),
 );
 
 /** `result | failed` becomes `result is failed`. */
-function asTest({ expr, name, span }: Call): Fix[] {
+function asTest({ expr, name, span }: PluginCall): Fix[] {
   const { site, node } = expr;
   if (node.kind !== 'filter' || node.nameSpan !== span) return [];
   const { source } = site.template;
@@ -79,15 +44,15 @@ function asTest({ expr, name, span }: Call): Fix[] {
   const text = `${source.slice(node.start, input.end)} is ${source.slice(span.start, node.end)}`;
   // Until 2.9, Ansible took its own tests as filters too. With one of Jinja's, another filter may have been meant.
   const safe = tablesOf('test').ansible.has(bareName(name));
-  return [{ title: `Change to \`is ${name}\``, safe, edits: rewrite(site, node, takesWhatFollows(site, node.end) ? `(${text})` : text) }];
+  return expr.replace(`Change to \`is ${name}\``, expr.needsParentheses ? `(${text})` : text, node, safe);
 }
 
-function adviceFor(call: Call, version: string): { advice: string; fixes: Fix[] } | undefined {
+function adviceFor(call: PluginCall, version: string): { advice: string; fixes: Fix[] } | undefined {
   const { expr, kind, name, span } = call;
   const bare = bareName(name);
   const change = (right: string): { advice: string; fixes: Fix[] } => ({
     advice: `Did you mean \`${right}\`?`,
-    fixes: changeTo(expr.site, span, right),
+    fixes: expr.changeTo(right, span),
   });
   const since = findPlugin(kind, name)?.since;
   if (since !== undefined)
@@ -129,21 +94,18 @@ export const unknownPlugin: Rule = {
         when: settings is failed`,
   },
   check(context) {
-    const {
-      project,
-      setup: { semantics },
-    } = context;
+    const { semantics } = context.setup;
     for (const call of context.sites.flatMap(doubtfulCallsIn)) {
       const { expr, kind, name, span } = call;
-      if (findPlugin(kind, name, semantics.minor) || mayHavePlugin(project, kind, bareName(name))) continue;
+      if (findPlugin(kind, name, semantics.minor) || mayHavePlugin(context.project, kind, bareName(name))) continue;
       const expressions = expressionsOf(context);
       const found = adviceFor(call, semantics.version);
       const hits = expressions.hits(expr, 'evaluated');
       // A template that no task renders may be meant for another program, and an unresolved role may bring any plugin.
       const isDoubtful = (hits.length === 0 && !expr.site.scalar) || hits.some(({ scope }) => scope.hostScope.uncertain);
       context.report({
-        location: locationOf(expr, span),
-        severity: !found ? (isDoubtful ? 'hint' : 'warning') : hits.some(({ certain }) => certain) ? 'error' : 'warning',
+        location: expr.locate(span),
+        severity: !found ? (isDoubtful ? 'hint' : 'warning') : expressions.severityOfFailure(expr),
         message: `There is no ${kind} \`${name}\`, so the expression fails. ${found?.advice ?? 'If a collection brings it, write its full name.'}`,
         fixes: found?.fixes,
       });

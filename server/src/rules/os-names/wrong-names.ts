@@ -30,32 +30,26 @@ export function valuesOfFact(fact: string): string[] {
 const inAnyCase = (text: string, values: Iterable<string>): string | undefined =>
   [...values].find((value) => value.toLowerCase() === text.toLowerCase());
 
+/** By fact, the values that are held against it though they are another fact's, and what it has itself there. */
+const OF_OTHER_FACTS: readonly (readonly [fact: string, home: string, values: string, right?: string])[] = [
+  ['os_family', 'system', 'Linux'],
+  ['distribution', 'os_family', 'Suse Windows Darwin'],
+  ['distribution', 'system', 'Linux'],
+  ['system', 'os_family', 'Debian RedHat Suse'],
+  ['system', 'distribution', 'Ubuntu CentOS Fedora'],
+  ['selinux.status', 'selinux.mode', 'enforcing permissive', 'enabled'],
+];
+
 function inOtherFact(fact: string, text: string): WrongName | undefined {
-  const elsewhere = (home: string, value: string | undefined, right: string | undefined): WrongName | undefined =>
-    value === undefined ? undefined : { kind: 'other-fact', right, home: { fact: home, value } };
-  if (fact === 'os_family') {
-    const distribution = DISTRIBUTIONS.get(inAnyCase(text, DISTRIBUTIONS.keys()) ?? findMisnomer('distribution', text)?.right ?? '');
-    return (
-      elsewhere('distribution', distribution?.value, distribution?.family) ?? elsewhere('system', inAnyCase(text, ['Linux']), undefined)
-    );
+  const at = (home: string, value: string, right?: string): WrongName => ({ kind: 'other-fact', right, home: { fact: home, value } });
+  const distribution = DISTRIBUTIONS.get(inAnyCase(text, DISTRIBUTIONS.keys()) ?? findMisnomer('distribution', text)?.right ?? '');
+  if (fact === 'os_family' && distribution) return at('distribution', distribution.value, distribution.family);
+  if (fact === 'distribution_release' && /^\d\d\.(04|10)$/.test(text))
+    return at('distribution_version', text, CODE_NAMES.find(({ version }) => version === text)?.release);
+  for (const [own, home, values, right] of OF_OTHER_FACTS) {
+    const value = own === fact ? inAnyCase(text, values.split(' ')) : undefined;
+    if (value !== undefined) return at(home, value, right);
   }
-  if (fact === 'distribution')
-    return (
-      elsewhere('os_family', inAnyCase(text, ['Suse', 'Windows', 'Darwin']), undefined) ??
-      elsewhere('system', inAnyCase(text, ['Linux']), undefined)
-    );
-  if (fact === 'system')
-    return (
-      elsewhere('os_family', inAnyCase(text, ['Debian', 'RedHat', 'Suse']), undefined) ??
-      elsewhere('distribution', inAnyCase(text, ['Ubuntu', 'CentOS', 'Fedora']), undefined)
-    );
-  if (fact === 'selinux.status') return elsewhere('selinux.mode', inAnyCase(text, ['enforcing', 'permissive']), 'enabled');
-  if (fact === 'distribution_release')
-    return elsewhere(
-      'distribution_version',
-      /^\d\d\.(04|10)$/.exec(text)?.[0],
-      CODE_NAMES.find(({ version }) => version === text)?.release,
-    );
   return undefined;
 }
 

@@ -1,14 +1,14 @@
 import { perObject } from '../../base/cache';
 import type { SourceFile } from '../../base/source';
-import { namesFilteredByAll, packageMapOf, type PackageMap } from '../../model/package-map';
+import { installsFrom, namesFilteredByAll, packageMapOf, type PackageMap } from '../../model/package-map';
 import { itemsIn, playsOf } from '../../model/playbook';
 import { flattenTasks } from '../../model/tasks';
 import { itemsOf, mapOf } from '../../model/values';
 import { varsOf, type Definition } from '../../model/variables';
 import { namesBehindArguments } from '../../plan/query/scope';
+import { filesWithWord, tasksIn } from '../../semantic/occurrences';
 import type { YamlDocument, YamlEntry, YamlNode } from '../../yaml/nodes';
-import type { RuleContext, Visit } from '../engine/context';
-import type { FileContext } from '../engine/file-context';
+import type { FileContext, RuleContext, Visit } from '../engine/rule';
 
 export interface CheckedMap extends PackageMap {
   readonly name: string;
@@ -29,10 +29,10 @@ const filteredIn = perObject(({ text }: SourceFile) => namesFilteredByAll(text))
 const TESTS_ALL = /\bis\s+(ansible\.builtin\.)?all\b|['"](ansible\.builtin\.)?all['"]\s*\)/;
 
 /** `openssl >= 3` is a package with its version, and no condition. */
-function hasConditions({ node }: PackageMap): boolean {
+function hasConditions(map: YamlNode | undefined): boolean {
   const isCondition = (item: YamlNode): boolean =>
     item.kind === 'scalar' && /^\s*\{\{.*\}\}\s*$|\bansible_\w+|\bgroup_names\b/s.test(String(item.value));
-  return node.entries.some(({ value }) => itemsOf(value).some(isCondition));
+  return mapOf(map)?.entries.some(({ value }) => itemsOf(value).some(isCondition)) ?? false;
 }
 
 export function packageMapsIn({ project, role, document }: Pick<FileContext, 'project' | 'role' | 'document'>): CheckedMap[] {
@@ -43,14 +43,14 @@ export function packageMapsIn({ project, role, document }: Pick<FileContext, 'pr
     ...(role?.yamlFiles ?? []).flatMap((path) => (path === document.file.path ? [] : (project.read(path) ?? []))),
   ];
   const filtered = new Set(files.flatMap(filteredIn));
+  const readers = files.map(({ text }) => text);
+  const meetsAll = (name: string): boolean => filtered.has(name) || readers.some((text) => text.includes(name) && TESTS_ALL.test(text));
+  const isInstalled = (name: string): boolean =>
+    (role?.tasks ?? filesWithWord(project, name).flatMap((file) => tasksIn(project, file))).some((task) => installsFrom(task, name));
   return definitions.flatMap((definition) => {
-    const { name } = definition;
-    const map = packageMapOf(definition, filtered.has(name));
-    if (!map || (map.form === 'conditions' && !filtered.has(name) && !hasConditions(map))) return [];
-    const readers = files.map(({ text }) => text);
-    const isTestedByAll =
-      map.form === 'conditions' && (filtered.has(name) || readers.some((text) => text.includes(name) && TESTS_ALL.test(text)));
-    return [{ ...map, name, isTestedByAll, readers }];
+    const { name, node } = definition;
+    const map = packageMapOf(definition, filtered.has(name), () => hasConditions(node) && (isInstalled(name) || meetsAll(name)));
+    return map ? [{ ...map, name, isTestedByAll: map.form === 'conditions' && meetsAll(name), readers }] : [];
   });
 }
 
@@ -69,6 +69,5 @@ export function conditionItems({ form }: PackageMap, { value }: YamlEntry): read
 /** Whether a task reads this version of a map, and not one that overrides it. */
 export function readsMap({ step, run }: Visit, { name, node }: CheckedMap): boolean {
   if (step.scope.bindings(name)[0]?.definition.node !== node) return false;
-  const { file } = step.task.node;
-  return new RegExp(`\\b${name.replace(/\W/g, '.')}\\b`).test(file.slice(step.task.node)) || namesBehindArguments(step, run).has(name);
+  return step.task.node.file.slice(step.task.node).split(/\W+/).includes(name) || namesBehindArguments(step, run).has(name);
 }

@@ -1,21 +1,25 @@
+import { perObject } from '../../base/cache';
 import { extentOf, type Expr } from '../../jinja/ast';
 import { parseCondition } from '../../jinja/parser';
 import { Template } from '../../jinja/template';
-import { operandsOf } from '../../jinja/walk';
-import { locate, rawValue, textOf } from '../../model/values';
-import { Evaluation, valueOf } from '../../plan/query/scope';
+import { operandsOf, stringIn } from '../../jinja/walk';
+import { rawValue, textOf } from '../../model/values';
+import { Evaluation } from '../../plan/query/scope';
 import type { HostPlan } from '../../plan/query/steps';
-import { replaceInScalar } from '../../yaml/edit';
 import type { YamlEntry, YamlNode } from '../../yaml/nodes';
-import type { RuleContext } from '../engine/context';
-import type { FileContext } from '../engine/file-context';
-import { fixIn } from '../engine/findings';
-import type { Fix, Rule } from '../engine/rule';
+import type { HostReport } from '../engine/host-report';
+import type { FileContext, Rule, RuleContext } from '../engine/rule';
+import { asMembership } from '../expressions/comparisons';
+import { valueAt } from '../expressions/expression-index';
+import { pathOf, type Subexpression } from '../expressions/subexpressions';
 import { findingsAt } from '../findings-at';
 import { FALSE_TEXT, mistakeIn, type Mistake } from './always-true-text';
-import { bracedOf, isBoolean, sourceOf, type Braced } from './conditions';
+import { bracedOf, isBoolean } from './conditions';
 import { roleWithMap } from './examples';
 import { conditionItems, packageMapsIn, packageMapsOfTarget, type CheckedMap } from './maps';
+
+const conditionsOfMap = (map: CheckedMap): { entry: YamlEntry; item: YamlNode }[] =>
+  map.node.entries.flatMap((entry) => conditionItems(map, entry).map((item) => ({ entry, item })));
 
 /** The parts of an expression whose own truth counts. */
 function operands(node: Expr): Expr[] {
@@ -23,50 +27,32 @@ function operands(node: Expr): Expr[] {
   return node.kind === 'unary' && node.operator === 'not' ? operands(node.operand) : [node];
 }
 
-function replace(braced: Braced, node: Expr, title: string, text: string): Fix[] {
-  return [fixIn(braced.scalar, title, false, replaceInScalar(braced.scalar, extentOf(node), text))];
-}
-
-function append(braced: Braced, node: Expr, suffix: string): Fix[] {
-  const source = sourceOf(braced, node);
-  const isTight = node.outer !== undefined || !['conditional', 'binary', 'logical'].includes(node.kind);
-  return replace(braced, node, `Add \`${suffix}\``, `${isTight ? source : `(${source})`} ${suffix}`);
-}
-
-const isText = (node: Expr): boolean => node.kind === 'literal' && typeof node.value === 'string' && node.value !== '';
-
-function mistakeInExpression({ semantics }: FileContext, braced: Braced): Mistake | undefined {
-  const { expression: node } = braced;
-  const isNative = (): boolean => semantics.dialect.native || semantics.dialect.nativeResults === true;
-  if (node.kind === 'filter' && /^(length|count|int)$/.test(node.name) && !isNative()) {
-    return {
-      why: `ansible-core ${semantics.version} turns the number into text, and the text \`0\` is true`,
-      advice: 'Add `> 0`.',
-      fixes: append(braced, node, '> 0'),
-    };
+function mistakeInExpression({ semantics: { dialect, version } }: FileContext, expr: Subexpression): Mistake | undefined {
+  const { node } = expr;
+  if (node.kind === 'filter' && /^(length|count|int)$/.test(node.name) && !dialect.native && !dialect.nativeResults) {
+    const why = `ansible-core ${version} turns the number into text, and the text \`0\` is true`;
+    return { why, advice: 'Add `> 0`.', fixes: expr.append('> 0') };
   }
-  if (node.kind === 'literal' && isText(node)) {
-    const fixes =
-      parseCondition(String(node.value)).errors.length > 0 ? [] : replace(braced, node, 'Remove the quotes', String(node.value));
+  const quoted = stringIn(node);
+  if (quoted) {
+    const fixes = parseCondition(quoted).errors.length > 0 ? [] : expr.replace('Remove the quotes', quoted, extentOf(node));
     return { why: 'the quotes inside `{{ }}` make it text', advice: 'Remove them.', fixes };
   }
-  if (/^ansible_(facts\W+)?(os_family|distribution|architecture|pkg_mgr)\W*$/.test(sourceOf(braced, node))) {
+  if (/^ansible_(facts\.)?(os_family|distribution|architecture|pkg_mgr)$/.test(pathOf(node)?.join('.') ?? ''))
     return { why: 'this fact is a name on every host', advice: 'Compare it with the name that you mean.', fixes: [] };
-  }
-  if (node.kind !== 'logical' || node.operator !== 'or') return undefined;
   const [first, ...others] = operandsOf(node, 'or');
-  const text = others.find(isText);
+  const text = others.find(stringIn);
   if (!first || !text || !isBoolean(first)) return undefined;
-  const fixes =
-    first.kind === 'compare' && first.operator === '==' && others.every(isText)
-      ? replace(
-          braced,
-          node,
-          'Test with `in`',
-          `${sourceOf(braced, first.left)} in [${[first.right, ...others].map((each) => sourceOf(braced, each)).join(', ')}]`,
-        )
-      : [];
-  return { why: `\`${sourceOf(braced, text)}\` stands alone after \`or\`, and any text is true`, advice: 'Test with `in [...]`.', fixes };
+  const isEquality = first.kind === 'compare' && first.operator === '==' && others.every(stringIn);
+  const fixes = isEquality
+    ? asMembership(
+        expr.at(first.left),
+        false,
+        [first.right, ...others].map((each) => expr.sourceOf(each)),
+        node,
+      )
+    : [];
+  return { why: `\`${expr.sourceOf(text)}\` stands alone after \`or\`, and any text is true`, advice: 'Test with `in [...]`.', fixes };
 }
 
 /** The role converts or evaluates its conditions' text itself. */
@@ -81,35 +67,38 @@ function looksLikeCondition(text: string): boolean {
   return errors.length === 0 && expression.kind !== 'literal' && isBoolean(expression);
 }
 
-function checkValues(context: RuleContext, map: CheckedMap, entry: YamlEntry, item: YamlNode, plans: readonly HostPlan[]): void {
-  const template = rawValue(item);
-  const braced = bracedOf(item);
-  if (!(template instanceof Template) || mistakeIn(item)) return;
-  // What is written with statements is taken whole.
-  for (const node of braced ? operands(braced.expression).filter((each) => !isBoolean(each)) : [undefined]) {
-    const isWhole = node === braced?.expression;
-    for (const plan of plans) {
-      const value = node && !isWhole ? valueOf(plan.scope, node, template) : new Evaluation(plan.scope).expand(template);
-      if (typeof value !== 'string' || !(FALSE_TEXT.test(value) || looksLikeCondition(value))) continue;
-      const variable = node?.kind === 'name' ? node.name : undefined;
-      const definition = variable === undefined ? undefined : plan.scope.bindings(variable)[0]?.definition.location;
-      const isFalse = FALSE_TEXT.test(value);
-      const subject = braced && node ? `\`${sourceOf(braced, node)}\`` : 'This condition';
-      const advice = !isFalse ? 'Put the value in `{{ }}` where it is defined' : braced ? 'Add `| bool`' : 'Write it as one `{{ }}`';
-      context.reportOn(
-        { plan },
-        {
-          location: (node && locate(template, node)) ?? item,
-          severity: map.isTestedByAll ? 'error' : 'warning',
-          message: (hosts) =>
-            `${subject} is the text \`${JSON.stringify(value)}\` on ${hosts}, and any text counts as true, so \`${textOf(entry.key) ?? ''}\` is chosen wrongly. ${advice}.`,
-          related: definition ? [{ location: definition, message: `\`${variable ?? ''}\` is defined here.` }] : [],
-          fixes: () => (braced && node && isFalse ? append(braced, node, '| bool') : []),
-        },
-      );
-    }
-  }
+/** `part` is what is tested for truth. What is written with statements has none, and is taken whole. */
+function checkValue(
+  context: RuleContext,
+  map: CheckedMap,
+  entry: YamlEntry,
+  item: YamlNode,
+  part: Subexpression | undefined,
+  plan: HostPlan,
+): void {
+  const value = part && part.node !== bracedOf(item)?.node ? valueAt(plan, part) : new Evaluation(plan.scope).expand(rawValue(item));
+  if (typeof value !== 'string' || !(FALSE_TEXT.test(value) || looksLikeCondition(value))) return;
+  const isFalse = FALSE_TEXT.test(value);
+  const subject = part ? `\`${part.source}\`` : 'This condition';
+  const definition = part?.node.kind === 'name' ? plan.scope.bindings(part.node.name)[0]?.definition.location : undefined;
+  const advice = !isFalse ? 'Put the value in `{{ }}` where it is defined' : part ? 'Add `| bool`' : 'Write it as one `{{ }}`';
+  const report: HostReport = {
+    location: part?.location ?? item,
+    severity: map.isTestedByAll ? 'error' : 'warning',
+    message: (hosts) =>
+      `${subject} is the text \`${JSON.stringify(value)}\` on ${hosts}, and any text counts as true, so \`${textOf(entry.key) ?? ''}\` is chosen wrongly. ${advice}.`,
+    related: definition && [{ location: definition, message: `${subject} is defined here.` }],
+    fixes: () => (part && isFalse ? part.append('| bool') : []),
+  };
+  context.reportOn({ plan }, report);
 }
+
+/** The parts of a condition whose values only a host can show to be text. */
+const suspectsIn = perObject((item: YamlNode): (Subexpression | undefined)[] => {
+  const braced = bracedOf(item);
+  if (braced) return operands(braced.node).flatMap((node) => (isBoolean(node) ? [] : braced.at(node)));
+  return rawValue(item) instanceof Template && !mistakeIn(item) ? [undefined] : [];
+});
 
 export const packageConditionAlwaysTrue: Rule = {
   id: 'package-condition-always-true',
@@ -129,15 +118,12 @@ export const packageConditionAlwaysTrue: Rule = {
   },
   checkFile(context) {
     for (const map of packageMapsIn(context)) {
-      for (const entry of map.node.entries) {
-        for (const item of conditionItems(map, entry)) {
-          const braced = bracedOf(item);
-          const mistake = braced ? mistakeInExpression(context, braced) : mistakeIn(item);
-          if (!mistake || (item.kind === 'scalar' && takesText(map) && (braced !== undefined || FALSE_TEXT.test(String(item.value)))))
-            continue;
-          const message = `This condition is always true, because ${mistake.why}. So it keeps \`${textOf(entry.key) ?? ''}\` from no host. ${mistake.advice}`;
-          context.report({ location: item, severity: map.isTestedByAll ? 'error' : 'warning', message, fixes: mistake.fixes });
-        }
+      for (const { entry, item } of conditionsOfMap(map)) {
+        const braced = bracedOf(item);
+        const mistake = braced ? mistakeInExpression(context, braced) : mistakeIn(item);
+        if (!mistake || ((braced ?? FALSE_TEXT.test(textOf(item) ?? '')) && takesText(map))) continue;
+        const message = `This condition is always true, because ${mistake.why}. So it keeps \`${textOf(entry.key) ?? ''}\` from no host. ${mistake.advice}`;
+        context.report({ location: item, severity: map.isTestedByAll ? 'error' : 'warning', message, fixes: mistake.fixes });
       }
     }
   },
@@ -145,9 +131,10 @@ export const packageConditionAlwaysTrue: Rule = {
     for (const map of packageMapsOfTarget(context)) {
       if (!context.wants(map.node.file.path) || takesText(map)) continue;
       const plans = context.plans.filter(({ scope }) => scope.bindings(map.name)[0]?.definition.node === map.node);
-      const isReported = (item: YamlNode): boolean => findingsAt(context, item).some(({ location }) => location.start === item.start);
-      for (const entry of map.node.entries)
-        for (const item of conditionItems(map, entry)) if (!isReported(item)) checkValues(context, map, entry, item, plans);
+      for (const { entry, item } of conditionsOfMap(map)) {
+        if (suspectsIn(item).length === 0 || findingsAt(context, item).some(({ location }) => location.start === item.start)) continue;
+        for (const part of suspectsIn(item)) for (const plan of plans) checkValue(context, map, entry, item, part, plan);
+      }
     }
   },
 };

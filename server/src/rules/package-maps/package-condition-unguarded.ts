@@ -4,9 +4,8 @@ import { truthy } from '../../jinja/python';
 import { rawValue, textOf } from '../../model/values';
 import { Evaluation, type Scope } from '../../plan/query/scope';
 import type { YamlEntry, YamlNode } from '../../yaml/nodes';
-import type { RuleContext, Visit } from '../engine/context';
 import { fixIn } from '../engine/findings';
-import type { Fix, Rule } from '../engine/rule';
+import type { Fix, Rule, RuleContext, Visit } from '../engine/rule';
 import { isShared, replaceWithList } from '../fixes/entry-edits';
 import { allOf, asItem, bracedOf } from './conditions';
 import { roleWithMap } from './examples';
@@ -36,14 +35,10 @@ function join(map: CheckedMap, entry: YamlEntry, item: YamlNode, failures: reado
   const guards = items.filter((each) => failures.some(({ guard }) => guard === each));
   const parts = [...guards, item].flatMap((each) => bracedOf(each) ?? []);
   const written = (each: YamlNode): string => each.file.slice(each);
-  if (
-    parts.length <= guards.length ||
-    isShared(entry) ||
-    items.some((each) => !parts.some(({ scalar }) => scalar === each) && written(each).includes('\n'))
-  )
-    return [];
+  const staysOnLines = (each: YamlNode): boolean => each !== item && !guards.includes(each) && written(each).includes('\n');
+  if (parts.length <= guards.length || isShared(entry) || items.some(staysOnLines)) return [];
   const joined = items.flatMap((each) =>
-    each === item ? [asItem(allOf(parts), parts[0]?.scalar)] : guards.includes(each) ? [] : [written(each)],
+    each === item ? [asItem(allOf(parts), parts[0]?.site.scalar)] : guards.includes(each) ? [] : [written(each)],
   );
   return [fixIn(item, 'Join the conditions with `and`', false, replaceWithList(map.node, entry, joined))];
 }
@@ -58,28 +53,26 @@ function checkEntry(context: RuleContext, visit: Visit, map: CheckedMap, entry: 
     if (!item || !(error instanceof TemplateError) || (semantics.dialect.native && outcomes.slice(0, index).includes(false))) continue;
     // A variable that nothing defines is the user's to give, unless the entry itself expects that it may be missing.
     const input = error.undefined && error.undefined.container === undefined ? error.undefined.name : undefined;
-    const guard = items.find((each, at) => outcomes[at] === false && (input === undefined || each.file.slice(each).includes(input)));
+    const guard = items.find((each, at) => outcomes[at] === false && (input === undefined || textOf(each)?.match(/\w+/g)?.includes(input)));
     if (!guard) continue;
     const why = semantics.dialect.native
       ? 'It comes before the condition that rules the host out'
       : `ansible-core ${semantics.version} evaluates every condition of an entry, even after a false one`;
     context.claim(visit.run);
     context.claimPlace(item);
-    context.reportOn<Failure>(
-      { ...visit, guard },
-      {
-        location: item,
-        severity: 'error',
-        message: (hosts) =>
-          `This condition of \`${textOf(entry.key) ?? ''}\` fails on ${hosts}, and with it all of \`${map.name}\`: ` +
-          `${error.message.replace(/\.$/, '')}. ${why}. Join the two with \`and\`.`,
-        related: [
-          { location: guard, message: 'This is false there, but does not guard it.' },
-          { location: visit.step.task.node, message: 'The task that fails.' },
-        ],
-        fixes: (failures) => join(map, entry, item, failures),
-      },
-    );
+    const failure: Failure = { ...visit, guard };
+    context.reportOn(failure, {
+      location: item,
+      severity: 'error',
+      message: (hosts) =>
+        `This condition of \`${textOf(entry.key) ?? ''}\` fails on ${hosts}, and with it all of \`${map.name}\`: ` +
+        `${error.message.replace(/\.$/, '')}. ${why}. Join the two with \`and\`.`,
+      related: [
+        { location: guard, message: 'This is false there, but does not guard it.' },
+        { location: visit.step.task.node, message: 'The task that fails.' },
+      ],
+      fixes: (failures) => join(map, entry, item, failures),
+    });
   }
 }
 

@@ -2,12 +2,11 @@ import { Template } from '../../jinja/template';
 import { rawValue, textOf } from '../../model/values';
 import { Evaluation } from '../../plan/query/scope';
 import type { YamlEntry } from '../../yaml/nodes';
-import type { RuleContext } from '../engine/context';
 import { fixIn } from '../engine/findings';
-import type { Fix, Rule } from '../engine/rule';
+import type { Fix, Rule, RuleContext } from '../engine/rule';
 import { isShared, replaceWithList } from '../fixes/entry-edits';
 import { mistakeIn } from './always-true-text';
-import { asItem, bracedOf, isBoolean, sourceOf } from './conditions';
+import { asItem, bracedOf, isBoolean } from './conditions';
 import { roleWithMap } from './examples';
 import { packageMapsOfTarget, readsMap, type CheckedMap } from './maps';
 
@@ -17,7 +16,7 @@ function effectOf(context: RuleContext, { value }: YamlEntry): 'fails' | 'always
   const raw = rawValue(value);
   if (!(raw instanceof Template)) return value.tag === 'vault' || raw === '' ? undefined : typeof raw === 'string' ? 'always' : 'fails';
   const braced = bracedOf(value);
-  if (braced && isBoolean(braced.expression)) return 'fails';
+  if (braced && isBoolean(braced.node)) return 'fails';
   const [plan] = context.plans;
   const result = plan && new Evaluation(plan.scope).expand(raw);
   if (typeof result === 'boolean') return 'fails';
@@ -33,7 +32,7 @@ function fixesFor({ node }: CheckedMap, entry: YamlEntry): Fix[] {
   const [mended] = mistakeIn(value)?.fixes ?? [];
   const [edit] = mended?.edits.flatMap((each) => ('edits' in each ? each.edits : [])) ?? [];
   const written = value.file.slice(value);
-  const onOneLine = braced && written.includes('\n') ? asItem(sourceOf(braced, braced.expression)) : written;
+  const onOneLine = braced && written.includes('\n') ? asItem(braced.source) : written;
   const item = braced ? onOneLine : value.value === false ? 'false' : edit?.text;
   return item === undefined ? [] : [fixIn(node, 'Make it a list of one condition', false, replaceWithList(node, entry, [item]))];
 }

@@ -1,10 +1,8 @@
+import { KeyedCache } from '../../base/cache';
 import type { Location } from '../../base/source';
-import { textOf } from '../../model/values';
-import { isRemovalMap } from '../../plan/query/explain-package';
-import { originsOfText } from '../../plan/query/scope';
-import type { HostPlan } from '../../plan/query/steps';
-import type { Visit } from '../engine/context';
-import type { Rule } from '../engine/rule';
+import { namesBehindArguments, namesReadBy, originsOfText } from '../../plan/query/scope';
+import type { Rule, Visit } from '../engine/rule';
+import { packageVisits } from '../visits/arguments';
 import { packageMapsOfTarget, type CheckedMap } from './maps';
 
 const example = (condition: string): string => `
@@ -23,13 +21,15 @@ const example = (condition: string): string => `
         chrony:
           - "{{ ${condition} }}"`;
 
-const isRemovalState = (state: string): boolean => state === 'absent' || state === 'removed';
-
-/** One looped task often reads both maps, so their names must tell them apart. */
+/** One looped task often reads both maps, each in an item of its own. */
 function placeOf(maps: readonly CheckedMap[], { step, run }: Visit, name: string, isRemoval: boolean): Location {
   const places = originsOfText(step, run, name);
-  const fits = (place: Location): boolean => maps.some((map) => isRemovalMap(map) === isRemoval && map.node.entry(name)?.key === place);
-  return places.find(fits) ?? (isRemoval ? places[0] : places.findLast((place) => place.file.slice(place) === name)) ?? step.task.node;
+  const items = step.task.loop?.value;
+  const item = Array.isArray(items) ? items[step.runs.indexOf(run)] : undefined;
+  const read = item === undefined ? namesBehindArguments(step, run) : namesReadBy(step.scope, (templar) => templar.expand(item));
+  const fitting = places.filter((place) => maps.some((map) => read.has(map.name) && map.node.entry(name)?.key === place));
+  const written = fitting.length > 0 ? fitting : places.filter((place) => isRemoval || place.file.slice(place) === name);
+  return written.at(isRemoval ? 0 : -1) ?? step.task.node;
 }
 
 export const packageInstalledAndRemoved: Rule = {
@@ -45,24 +45,18 @@ export const packageInstalledAndRemoved: Rule = {
     const maps = packageMapsOfTarget(context);
     const keys = maps.flatMap(({ node }) => node.entries.map(({ key }) => key));
     if (keys.length === 0) return;
-    const mapped = new Set(keys.map(textOf));
-    const removed = [...new Set(context.visits.map(({ run }) => run.packages))].flatMap(
-      (all) => all?.filter(({ state }) => isRemovalState(state)) ?? [],
-    );
-    const names = new Set(removed.map(({ name }) => name).filter((name) => mapped.has(name)));
-    if (names.size === 0) return;
-    const seen = new Map<HostPlan, Map<string, Visit>>();
-    for (const visit of context.visits) {
+    const lists = new Set(packageVisits(context).map(({ run }) => run.packages ?? []));
+    const removed = [...lists].flatMap((list) => list.filter(({ state }) => state === 'absent')).map(({ name }) => name);
+    const names = new Set(removed.filter((name) => keys.some((key) => key.value === name)));
+    const seen = new KeyedCache<{ removal?: Visit; installation?: Visit }>();
+    for (const visit of names.size > 0 ? packageVisits(context) : []) {
       for (const { name, state, manager, verdict } of visit.run.packages ?? []) {
-        if (verdict !== 'runs' || state === 'unknown' || !names.has(name) || visit.run.delegate !== undefined) continue;
-        const ofPlan = seen.get(visit.plan) ?? new Map<string, Visit>();
-        const keyOf = (isRemoval: boolean): string => `${isRemoval} ${manager === 'pip'} ${name}`;
-        const isRemoval = isRemovalState(state);
-        seen.set(visit.plan, ofPlan.set(keyOf(isRemoval), visit));
-        const earlier = ofPlan.get(keyOf(!isRemoval));
-        if (!earlier) continue;
-        const removal = placeOf(maps, isRemoval ? visit : earlier, name, true);
-        const installation = placeOf(maps, isRemoval ? earlier : visit, name, false);
+        if (verdict !== 'runs' || state === 'unknown' || !names.has(name)) continue;
+        const isRemoval = state === 'absent';
+        const last = seen.get([visit.plan, manager === 'pip', name], () => ({}));
+        last[isRemoval ? 'removal' : 'installation'] = visit;
+        if (!last.removal || !last.installation) continue;
+        const [removal, installation] = [placeOf(maps, last.removal, name, true), placeOf(maps, last.installation, name, false)];
         if (removal === installation || !keys.some((key) => key === removal || key === installation)) continue;
         context.reportOn(visit, {
           key: name,

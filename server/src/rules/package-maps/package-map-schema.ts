@@ -3,14 +3,13 @@ import { baseName, joinPath } from '../../base/paths';
 import type { SourceFile } from '../../base/source';
 import { isTemplated } from '../../jinja/template';
 import { checkSchema, type SchemaProblem } from '../../model/schema-check';
-import { flattenTasks, tasksOf } from '../../model/tasks';
 import { textOf } from '../../model/values';
 import { filesBelow } from '../../project/yaml-files';
 import { formatScalar } from '../../yaml/edit';
 import type { YamlNode } from '../../yaml/nodes';
-import type { FileContext } from '../engine/file-context';
-import { fixIn } from '../engine/findings';
-import type { Fix, Rule } from '../engine/rule';
+import { stringOf } from '../../yaml/query';
+import type { FileContext, Fix, Rule } from '../engine/rule';
+import { replaceWith } from '../fixes/fix';
 import { mistakeIn } from './always-true-text';
 import { packageMapsIn, type CheckedMap } from './maps';
 
@@ -33,10 +32,7 @@ const parsedSchema = perObject(({ text }: SourceFile): object | undefined => {
 function shippedSchema({ project, role }: FileContext, { name }: CheckedMap): SourceFile | undefined {
   const paths = role ? filesBelow(project.workspace, joinPath(role.path, 'files')).filter((path) => path.endsWith('.json')) : [];
   if (!role || paths.length === 0) return undefined;
-  const tasks = role
-    .files('tasks')
-    .flatMap((path) => flattenTasks(tasksOf(project.load(path)?.root)))
-    .map(({ node }) => node.file.slice(node));
+  const tasks = role.tasks.map(({ node }) => node.file.slice(node));
   const validations = tasks.filter((text) => text.includes('validate') && text.split(/[^\w.-]+/).includes(name));
   const isNamedAfter = (path: string): boolean => baseName(path).replace(/[-_.]schema\.json$/, '/') === `${name}/`;
   const path = paths.find((each) => validations.some((text) => text.includes(baseName(each)))) ?? paths.find(isNamedAfter);
@@ -49,11 +45,8 @@ const problemsOf = perObject<YamlNode, Map<object, SchemaProblem[]>>(() => new M
 function isRolesOwnWay({ readers }: CheckedMap, { keyword, node }: SchemaProblem): boolean {
   const others = readers.map((text) => text.replace(node.file.text, ''));
   if (keyword === 'additionalProperties') return others.some((text) => text.split(/\W+/).includes(textOf(node) ?? ''));
-  return (
-    node.kind === 'scalar' &&
-    typeof node.value !== 'string' &&
-    others.some((text) => /versions\b.*map\(['"](string|int)['"]|\|\s*(int|float)\)?\s+in\b.*versions\b/.test(text))
-  );
+  const converts = /versions\b.*map\(['"](string|int)['"]|\|\s*(int|float)\)?\s+in\b.*versions\b/;
+  return node.kind === 'scalar' && typeof node.value !== 'string' && others.some((text) => converts.test(text));
 }
 
 /** A number or a boolean where text is wanted. */
@@ -63,7 +56,7 @@ const lacksQuotes = ({ node, types }: SchemaProblem): boolean =>
 function fixesFor(problem: SchemaProblem): Fix[] {
   const { keyword, node, meant, types = [] } = problem;
   const written = node.file.slice(node);
-  const replace = (title: string, text: string): Fix[] => [fixIn(node, title, false, [{ start: node.start, end: node.end, text }])];
+  const replace = (title: string, text: string): Fix[] => replaceWith(node, text, title);
   if (node.kind !== 'scalar' || written.includes('\n')) return [];
   if (meant !== undefined) return replace(`Write \`${meant}\``, formatScalar(meant));
   if (keyword !== 'type') return [];
@@ -107,10 +100,8 @@ export const packageMapSchema: Rule = {
       for (const problem of schema ? cached(problemsOf(map.node), schema, () => checkSchema(map.node, schema)) : []) {
         const { node, keyword, message } = problem;
         // What a template gives is not what is written. Text in the place of a condition has a rule of its own.
-        const isComputed =
-          node.kind === 'scalar' &&
-          typeof node.value === 'string' &&
-          (isTemplated(node.value) || (problem.owner === 'enabled' && mistakeIn(node)));
+        const text = stringOf(node);
+        const isComputed = text !== undefined && (isTemplated(text) || (problem.owner === 'enabled' && mistakeIn(node)));
         if ((isComputed && keyword !== 'additionalProperties') || (!shipped && isRolesOwnWay(map, problem))) continue;
         const why = lacksQuotes(problem) ? ' Facts are text, so it matches no host as it is.' : '';
         context.report({

@@ -1,6 +1,7 @@
 import { isTemplated } from '../../jinja/template';
 import { textOf } from '../../model/values';
 import type { Rule } from '../engine/rule';
+import { packageVisits } from '../visits/arguments';
 import { roleWithMap } from './examples';
 import { packageMapsOfTarget, readsMap } from './maps';
 
@@ -21,14 +22,11 @@ export const packageNameNotTemplated: Rule = {
   check(context) {
     for (const map of packageMapsOfTarget(context)) {
       for (const { key } of map.node.entries.filter((entry) => isTemplated(textOf(entry.key) ?? ''))) {
-        for (const visit of context.visits) {
-          const {
-            step: { task },
-            run,
-          } = visit;
+        for (const visit of packageVisits(context)) {
+          const { task } = visit.step;
           // A key that passes through a loop's item or another variable is templated there.
           const isDirect = !task.loop && /\bdict2items\b/.test(task.node.file.slice(task.arguments.get('name')?.location ?? key));
-          if (!isDirect || !run.packages?.some(({ name }) => name === key.value) || !readsMap(visit, map)) continue;
+          if (!isDirect || !visit.run.packages?.some(({ name }) => name === key.value) || !readsMap(visit, map)) continue;
           context.reportOn(visit, {
             location: key,
             severity: 'error',

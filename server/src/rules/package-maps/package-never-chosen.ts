@@ -1,27 +1,33 @@
+import { perObject } from '../../base/cache';
 import { wordList } from '../../base/words';
-import { locate, textOf } from '../../model/values';
-import type { YamlEntry } from '../../yaml/nodes';
+import { operandsOf } from '../../jinja/walk';
+import { itemsOf, mapOf, textOf } from '../../model/values';
+import type { YamlEntry, YamlNode } from '../../yaml/nodes';
 import { fixIn } from '../engine/findings';
 import type { Fix, Rule } from '../engine/rule';
+import { clashAmong, constraintOf, type Constraint } from '../expressions/contradictions';
 import { isShared, replaceWithList } from '../fixes/entry-edits';
-import { asItem, bracedOf, sourceOf } from './conditions';
-import { contradictionIn, type Constraint } from './contradictions';
+import { asItem, bracedOf } from './conditions';
 import { roleWithMap } from './examples';
 import { conditionItems, packageMapsIn, type CheckedMap } from './maps';
 import { unmatchableReleases } from './unmatchable-releases';
+
+const clashIn = perObject((value: YamlNode) => {
+  const conditions = itemsOf(mapOf(value)?.get('enabled') ?? value).flatMap((item) => bracedOf(item) ?? []);
+  return clashAmong(conditions.flatMap((each) => operandsOf(each.node, 'and').map((node) => constraintOf(each.at(node)))));
+});
 
 /** Items that each name a value were most likely meant as alternatives. */
 function joinWithOr(map: CheckedMap, entry: YamlEntry, clash: readonly Constraint[]): Fix[] {
   const items = conditionItems(map, entry);
   const areAlternatives = clash.every(
-    ({ from, node, oneOf }) => node === from.expression && oneOf?.every((value) => typeof value !== 'boolean'),
+    ({ expr, oneOf }) => expr.parent?.kind === 'output' && oneOf?.every((value) => typeof value !== 'boolean'),
   );
   if (!areAlternatives || map.form !== 'conditions' || isShared(entry) || items.some((item) => item.file.slice(item).includes('\n')))
     return [];
-  const joined = asItem(clash.map(({ from, node }) => sourceOf(from, node)).join(' or '), clash[0]?.from.scalar);
-  const kept = items.flatMap((item) =>
-    item === clash[0]?.from.scalar ? [joined] : clash.some(({ from }) => from.scalar === item) ? [] : [item.file.slice(item)],
-  );
+  const scalars = clash.map(({ expr }) => expr.site.scalar);
+  const joined = asItem(clash.map(({ expr }) => expr.source).join(' or '), scalars[0]);
+  const kept = items.flatMap((item) => (item === scalars[0] ? joined : scalars.some((each) => each === item) ? [] : item.file.slice(item)));
   return [fixIn(map.node, 'Join the conditions with `or`', false, replaceWithList(map.node, entry, kept))];
 }
 
@@ -47,14 +53,12 @@ export const packageNeverChosen: Rule = {
       // Under the test `any`, the items are alternatives.
       if (map.form === 'conditions' && !map.isTestedByAll && map.readers.some((text) => /\bis\s+any\b|[.'"]any['"]/.test(text))) continue;
       for (const entry of map.node.entries) {
-        for (const { node, distribution, why } of map.form === 'structured' ? unmatchableReleases(entry) : []) {
-          context.report({ location: node, severity: 'warning', message: `This matches no host of \`${distribution}\`: ${why}` });
-        }
-        const clash = contradictionIn(conditionItems(map, entry).flatMap((item) => bracedOf(item) ?? []));
-        const places = clash?.flatMap(({ from, node }) => locate(from.template, node) ?? []) ?? [];
+        if (map.form === 'structured') unmatchableReleases(entry).forEach(context.report);
+        const clash = conditionItems(map, entry).length > 0 ? clashIn(entry.value) : undefined;
+        const places = clash?.map(({ expr }) => expr.location) ?? [];
         const location = places.pop();
         if (!clash || !location) continue;
-        const parts = wordList(clash.map(({ from, node }) => `\`${sourceOf(from, node)}\``));
+        const parts = wordList(clash.map(({ expr }) => `\`${expr.source}\``));
         context.report({
           location,
           severity: 'warning',

@@ -1,13 +1,8 @@
 import { HOSTS, textFact } from '../../catalog/hosts';
 import { itemsOf, mapOf, textOf } from '../../model/values';
-import type { YamlEntry, YamlNode } from '../../yaml/nodes';
-
-export interface Unmatchable {
-  readonly node: YamlNode;
-  readonly distribution: string;
-  /** A sentence or two: why, and the way out. */
-  readonly why: string;
-}
+import type { YamlEntry } from '../../yaml/nodes';
+import { stringOf } from '../../yaml/query';
+import type { Report } from '../engine/findings';
 
 function valuesOf(fact: string, distribution: string): string[] {
   return HOSTS.filter(({ facts }) => facts.distribution === distribution).map(({ facts }) => textFact(facts, fact));
@@ -32,15 +27,13 @@ function whyNot(distribution: string, field: string, text: string): string | und
 }
 
 /** In the structured form: versions and code names that cannot be those of the distribution that they are listed under. */
-export function unmatchableReleases({ value }: YamlEntry): Unmatchable[] {
+export function unmatchableReleases({ value }: YamlEntry): Report[] {
   const distributions = mapOf(mapOf(mapOf(value)?.get('os'))?.get('distributions'))?.entries ?? [];
   return distributions.flatMap(({ key, value: fields }) =>
-    (mapOf(fields)?.entries ?? []).flatMap((field) =>
-      itemsOf(field.value).flatMap((node) => {
-        const distribution = textOf(key) ?? '';
-        const why =
-          node.kind === 'scalar' && typeof node.value === 'string' ? whyNot(distribution, textOf(field.key) ?? '', node.value) : undefined;
-        return why === undefined ? [] : [{ node, distribution, why }];
+    ['major_versions', 'versions', 'releases'].flatMap((field) =>
+      itemsOf(mapOf(fields)?.get(field)).flatMap((location): Report[] => {
+        const why = whyNot(textOf(key) ?? '', field, stringOf(location) ?? '');
+        return why ? [{ location, severity: 'warning', message: `This matches no host of \`${textOf(key) ?? ''}\`: ${why}` }] : [];
       }),
     ),
   );

@@ -1,9 +1,11 @@
 /** Which version of a program a host has once the plan has run. */
 import { cached, perObject } from '../../base/cache';
 import { isOn, shippedVersion, type Program, type Shipped } from '../../catalog/programs/versions';
+import { str } from '../../jinja/python';
 import { packageVersion } from '../../package-index/lookup';
 import { effectsIn, gapIn, UNKNOWN_PART, type Effect } from '../../plan/query/effects';
 import type { HostPlan } from '../../plan/query/steps';
+import { installersAmong, textWrittenBy } from '../visits/provided';
 
 export interface Installed extends Shipped {
   /** The plan does not install it, so it may have come from elsewhere. */
@@ -59,18 +61,19 @@ function versionIn(match: RegExpExecArray | null | undefined): Installed | undef
 /** Whether a repository, a module stream or a build from source may bring another version. */
 function mayBeReplaced({ log }: HostPlan, { others }: Packaging): boolean {
   const isOther = (name: string): boolean => others.test(name) || name.includes('backports') || name === UNKNOWN_PART;
-  const isOtherPackage = ({ name }: Effect<'package'>): boolean => /^@|[/=]/.test(name) && others.test(name);
-  // The effect of a repository may have its id or file alone.
-  const isOtherRepository = ({ name, run }: Effect<'repository'>): boolean =>
-    isOther(name) ||
-    (run.args?.values() ?? []).flat().some((value) => typeof value === 'string' && value.includes('://') && isOther(value));
+  const isOtherRepository = (effect: Effect): boolean => {
+    const addresses = (effect.run.args?.values() ?? []).flat().filter((value) => typeof value === 'string' && value.includes('://'));
+    // The name of a repository's file is the user's choice. Its text tells whose it is.
+    const text = effect.name.startsWith('/') && addresses.length === 0 ? (textWrittenBy(effect) ?? UNKNOWN_PART) : effect.name;
+    return [text, ...addresses].map(str).some(isOther);
+  };
   return (
     gapIn(log) !== undefined ||
-    effectsIn(log, 'repository').some(isOtherRepository) ||
-    effectsIn(log, 'package').some(isOtherPackage) ||
+    effectsIn(log, 'repository').some((effect) => (effect.action === 'add' ? isOtherRepository(effect) : isOther(effect.name))) ||
+    effectsIn(log, 'package').some(({ name }) => /^@|[/=]/.test(name) && others.test(name)) ||
     effectsIn(log, 'file').some(({ name }) => name.startsWith('/etc/dnf/modules.d/')) ||
     effectsIn(log, 'program').some(({ words }) => words.includes('module') && words.some(isOther)) ||
-    effectsIn(log, 'script').some(({ name }) => isOther(name))
+    installersAmong(effectsIn(log, 'script'), () => effectsIn(log, 'file')).length > 0
   );
 }
 
@@ -115,12 +118,9 @@ function fromPackages(plan: HostPlan, program: Program): Installed | undefined {
 }
 
 /** Whether the plan switches from sudo-rs to the original. */
-function choosesSudo({ log, steps }: HostPlan): boolean {
-  return (
-    effectsIn(log, 'package').some(({ action, name }) => action === 'remove' && name === 'sudo-rs') ||
-    effectsIn(log, 'program').some(({ name, words }) => name === 'update-alternatives' && words.includes('sudo')) ||
-    steps.some(({ module, runs }) => module === 'alternatives' && runs.some(({ args }) => args?.get('name') === 'sudo'))
-  );
+function choosesSudo({ log }: HostPlan): boolean {
+  const isRemoved = effectsIn(log, 'package').some(({ action, name }) => action === 'remove' && name === 'sudo-rs');
+  return isRemoved || effectsIn(log, 'file').some(({ action, name }) => action === 'link' && name === '/usr/bin/sudo');
 }
 
 const byProgram = perObject<HostPlan, Map<Program, Installed | undefined>>(() => new Map());

@@ -1,9 +1,10 @@
 import { mismatchOf, settingRows } from '../../catalog/programs/settings';
-import { argumentTexts, effectsBefore, effectsIn, gapIn, UNKNOWN_PART, type Effect } from '../../plan/query/effects';
-import type { RuleContext, Visit } from '../engine/context';
-import type { Rule } from '../engine/rule';
+import { argumentTexts } from '../../plan/query/effects';
+import type { Rule, RuleContext, Visit } from '../engine/rule';
 import { placeOfArgument } from '../visits/arguments';
 import { wantedVisits } from '../visits/peers';
+import { installerIn, mayBeInstalled } from '../visits/provided';
+import { reportFailure } from '../visits/report';
 import { installedVersion } from './installed-version';
 
 const POLICIES = ['selinux-policy', 'container-selinux'] as const;
@@ -12,37 +13,24 @@ const POLICIES = ['selinux-policy', 'container-selinux'] as const;
 const BRINGS_CONTAINER_POLICY =
   /^(container-selinux|containerd|containers-common|container-tools|docker|podman|cri-o|buildah|moby-engine|runc|(k3s|rke2)-selinux|@)/;
 
-const bringsPolicy = ({ action, name }: Effect<'package'>): boolean =>
-  action === 'install' && (name.startsWith(UNKNOWN_PART) || BRINGS_CONTAINER_POLICY.test(name));
-
 function checkVersion(context: RuleContext, visit: Visit, name: string): void {
   const { host } = visit.plan;
   for (const policy of POLICIES) {
     const [row, shipped] = [settingRows(policy).get(name), installedVersion(visit.plan, policy)];
     if (!row || !shipped || !mismatchOf(row, shipped, host)) continue;
-    context.reportOn(visit, {
-      key: name,
-      location: placeOfArgument(visit.step, 'name'),
-      severity: 'error',
-      modelLabelled: true,
-      message: (hosts) => `Fails on ${hosts}: the boolean \`${name}\` is newer than ${policy} there. Skip the task there.`,
-    });
+    const why = (): string => `the boolean \`${name}\` is newer than ${policy} there. Skip the task there`;
+    reportFailure(context, visit, 'error', why, { key: name, location: placeOfArgument(visit.step, 'name'), modelLabelled: true });
   }
 }
 
 /** Only a plan that installs a container runtime too late shows that the host starts without one. */
 function checkPolicyPackage(context: RuleContext, visit: Visit, name: string): void {
-  if (!settingRows('container-selinux').has(name) || gapIn(visit.step.before) || effectsBefore(visit, 'package').some(bringsPolicy)) return;
-  const later = effectsIn(visit.plan.log, 'package').find((effect) => bringsPolicy(effect) && !effect.name.startsWith(UNKNOWN_PART));
+  if (!settingRows('container-selinux').has(name) || mayBeInstalled(visit, BRINGS_CONTAINER_POLICY)) return;
+  const later = installerIn([visit.plan], BRINGS_CONTAINER_POLICY);
   if (!later) return;
-  context.reportOn(visit, {
-    key: name,
-    location: placeOfArgument(visit.step, 'name'),
-    severity: 'warning',
-    message: (hosts) =>
-      `Fails on ${hosts}: the boolean \`${name}\` comes with container-selinux, which is installed only later. Move the task after that.`,
-    related: [{ location: later.step.task.node, message: 'It is installed here.' }],
-  });
+  const why = `the boolean \`${name}\` comes with container-selinux, which is installed only later. Move the task after that`;
+  const related = [{ location: later.task.node, message: 'It is installed here.' }];
+  reportFailure(context, visit, 'warning', why, { location: placeOfArgument(visit.step, 'name'), related });
 }
 
 export const noSuchBoolean: Rule = {

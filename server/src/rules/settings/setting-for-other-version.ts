@@ -2,14 +2,14 @@ import { cached, groupBy, perObject } from '../../base/cache';
 import { encloses, type Location } from '../../base/source';
 import { compareVersions } from '../../base/versions';
 import { wordList } from '../../base/words';
-import { mismatchOf, settingRows, type Mismatch } from '../../catalog/programs/settings';
 import type { SettingRow } from '../../catalog/programs/setting-row';
+import { mismatchOf, settingRows, type Mismatch } from '../../catalog/programs/settings';
 import { filesOf, type Content, type HostFile, type Line } from '../../plan/query/files';
 import { provenanceOfGuards } from '../../plan/query/provenance';
 import { mayBeReached } from '../../plan/query/reach';
-import type { HostPlan, Run } from '../../plan/query/steps';
-import type { RuleContext, Visit } from '../engine/context';
-import type { Rule, Severity } from '../engine/rule';
+import { mayAct, type HostPlan, type Run } from '../../plan/query/steps';
+import type { Rule, RuleContext, Severity, Visit } from '../engine/rule';
+import { byArguments, PATH_KEYS, textArgument, WRITERS } from '../visits/arguments';
 import { formatsOf, mayHoldConfig, type ConfigFormat } from './config-files';
 import { installedVersion, type Installed } from './installed-version';
 
@@ -27,8 +27,6 @@ interface Fault extends Suspect {
 
 /** More settings than this that came or went with one release show that the whole file is for another version. */
 const MOST_APART = 3;
-
-const WRITERS = ['template', 'copy', 'lineinfile', 'blockinfile', 'replace', 'ini_file'];
 
 /** Hosts that render the same text share its `Content`, and so this. */
 const suspectsByFormat = perObject<Content, Map<ConfigFormat, readonly (readonly Suspect[])[]>>(() => new Map());
@@ -132,10 +130,9 @@ function checkFile(context: RuleContext, plan: HostPlan, file: HostFile, visits:
   }
 }
 
-function writesConfig({ run: { args, skippedBy, delegate } }: Visit): boolean {
-  if (!args || skippedBy || delegate !== undefined) return false;
-  const dest = args.get('dest') ?? args.get('path') ?? args.get('destfile') ?? args.get('name');
-  return typeof dest !== 'string' || mayHoldConfig(dest);
+function writesConfig({ run }: Visit): boolean {
+  const dest = textArgument(run, ...PATH_KEYS);
+  return dest === undefined || mayHoldConfig(dest);
 }
 
 export const settingForOtherVersion: Rule = {
@@ -162,7 +159,10 @@ export const settingForOtherVersion: Rule = {
     scenario: { hosts: ['debian-12', 'debian-13'] },
   },
   check(context) {
-    const writers = context.visitsTo(...WRITERS).filter(writesConfig);
+    const isConfig = byArguments(writesConfig);
+    const writers = context
+      .visitsTo(...WRITERS)
+      .filter((visit) => mayAct(visit.run) && visit.run.delegate === undefined && isConfig(visit));
     const visits = new Map(writers.map((visit) => [visit.run, visit]));
     for (const plan of new Set(writers.map((visit) => visit.plan))) {
       for (const file of filesOf(plan)) {

@@ -3,13 +3,13 @@ import { lineOf } from '../../base/source';
 import { CONDITION_KEYWORDS } from '../../model/keywords';
 import { itemsOf, textOf } from '../../model/values';
 import { formatScalar } from '../../yaml/edit';
-import type { YamlEntry, YamlMap, YamlNode } from '../../yaml/nodes';
+import type { YamlEntry, YamlMap, YamlNode, YamlScalar } from '../../yaml/nodes';
 import { sameData } from '../../yaml/same-data';
 import { fixIn } from '../engine/findings';
+import type { Fix, Rule } from '../engine/rule';
 import { isShared, removeKeepingComments, replaceWithList } from '../fixes/entry-edits';
 import { eitherOf } from '../package-maps/conditions';
 import { packageMapsIn } from '../package-maps/maps';
-import type { Fix, Rule } from '../engine/rule';
 
 interface Duplicate {
   readonly map: YamlMap;
@@ -42,12 +42,9 @@ function merge({ map, lost, kept }: Duplicate, title: string, items: readonly st
 
 function itemsOfBoth({ map, lost, kept }: Duplicate): string[] | undefined {
   const items = [lost, kept].flatMap(({ value }) => itemsOf(value));
-  if (items.some((item) => item.kind !== 'scalar' || item.tag)) return undefined;
-  return items.map((item) =>
-    item.kind === 'scalar' && typeof item.value === 'string'
-      ? formatScalar(item.value.trim(), item.style, map.flow)
-      : item.file.slice(item),
-  );
+  const textOfItem = (item: YamlScalar): string =>
+    typeof item.value === 'string' ? formatScalar(item.value.trim(), item.style, map.flow) : item.file.slice(item);
+  return items.every((item): item is YamlScalar => item.kind === 'scalar' && !item.tag) ? items.map(textOfItem) : undefined;
 }
 
 function fixesFor(duplicate: Duplicate, isSame: boolean, isPackage: boolean): Fix[] {
@@ -57,11 +54,7 @@ function fixesFor(duplicate: Duplicate, isSame: boolean, isPackage: boolean): Fi
   if (isSame) return remove(kept, 'Remove the repeated entry');
   const key = String(kept.key.value);
   const isList =
-    CONDITION_KEYWORDS.has(key) ||
-    key === 'that' ||
-    key === 'tags' ||
-    key === 'notify' ||
-    (lost.value.kind === 'seq' && kept.value.kind === 'seq');
+    CONDITION_KEYWORDS.has(key) || /^(that|tags|notify)$/.test(key) || (lost.value.kind === 'seq' && kept.value.kind === 'seq');
   return [
     ...(isPackage ? merge(duplicate, 'Merge the two entries with `or`', eitherOf(lost.value, kept.value)) : []),
     ...(isList && !isPackage ? merge(duplicate, 'Merge the two into one list', itemsOfBoth(duplicate)) : []),
@@ -99,14 +92,11 @@ export const duplicateKey: Rule = {
       const consequence = isPackage
         ? 'so the hosts of the first do not get the package. Merge them with `or`'
         : 'and ignores the first. Merge them, or remove one';
+      const fate = isSame ? ', with the same value. Remove one.' : `. Ansible keeps only this entry, ${consequence}.`;
       context.report({
         location: kept.key,
         severity: isRefused ? 'error' : isSame ? 'hint' : 'warning',
-        message: isRefused
-          ? `${name} is on line ${line} already, and with \`duplicate_dict_key = error\` Ansible refuses the file. Remove one.`
-          : isSame
-            ? `${name} is on line ${line} already, with the same value. Remove one.`
-            : `${name} is on line ${line} already. Ansible keeps only this entry, ${consequence}.`,
+        message: `${name} is on line ${line} already${isRefused ? ', and with `duplicate_dict_key = error` Ansible refuses the file. Remove one.' : fate}`,
         related: [{ location: lost.key, message: 'The entry that is ignored.' }],
         fixes: () => fixesFor(duplicate, isSame, isPackage),
       });

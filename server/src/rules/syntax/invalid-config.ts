@@ -10,19 +10,13 @@ import { machinesIn } from '../../project/machine-facts';
 import { mayGrowAtRunTime } from '../../project/made-groups';
 import type { YamlMap, YamlNode } from '../../yaml/nodes';
 import { configuredBaseline, readBaseline } from '../engine/baseline';
-import type { FileContext } from '../engine/file-context';
-import { fixIn } from '../engine/findings';
 import { directivesIn } from '../engine/ignores';
-import type { Rule, Severity } from '../engine/rule';
+import type { FileContext, Rule, Severity } from '../engine/rule';
+import { replaceWith } from '../fixes/fix';
 
 function reportUnknown({ report }: FileContext, node: YamlNode, what: string, meant: string | undefined, severity: Severity): void {
   const message = `There is no ${what} \`${textOf(node) ?? ''}\`.${meant === undefined ? '' : ` Did you mean \`${meant}\`?`}`;
-  report({
-    location: node,
-    severity,
-    message,
-    fixes: meant === undefined ? [] : [fixIn(node, `Write \`${meant}\``, false, [{ start: node.start, end: node.end, text: meant }])],
-  });
+  report({ location: node, severity, message, fixes: meant === undefined ? [] : replaceWith(node, meant) });
 }
 
 function checkHosts(context: FileContext, root: YamlMap, config: Config): void {
@@ -107,13 +101,8 @@ export const invalidConfig: Rule = {
         const at = file.text.indexOf(id, start);
         const location = { file, start: at, end: at + id.length };
         const meant = nearest(id, ruleIds) ?? '';
-        const fixes = [fixIn(location, `Write \`${meant}\``, false, [{ start: at, end: location.end, text: meant }])];
-        report({
-          location,
-          severity: 'hint',
-          message: `There is no rule \`${id}\`, so this silences nothing. Did you mean \`${meant}\`?`,
-          fixes,
-        });
+        const message = `There is no rule \`${id}\`, so this silences nothing. Did you mean \`${meant}\`?`;
+        report({ location, severity: 'hint', message, fixes: replaceWith(location, meant) });
       }
     }
     if (file.path !== project.configPath || !document || document.problems.length > 0) return;

@@ -5,13 +5,12 @@ import { itemsOf } from '../../model/values';
 import type { Role } from '../../project/role';
 import { isMeantAsPlaybook } from '../../semantic/playbook-shape';
 import type { YamlNode } from '../../yaml/nodes';
-import type { FileContext } from '../engine/file-context';
-import { fixIn, type Report } from '../engine/findings';
-import type { Rule } from '../engine/rule';
+import type { Report } from '../engine/findings';
+import type { FileContext, Rule } from '../engine/rule';
+import { replaceWith } from '../fixes/fix';
 
 function refusal({ location, message, meant }: LoadError): Report {
-  const { start, end } = location;
-  const fixes = meant === undefined ? undefined : [fixIn(location, `Write \`${meant}\``, false, [{ start, end, text: meant }])];
+  const fixes = meant === undefined ? undefined : replaceWith(location, meant);
   return { location, severity: 'error', message: `Ansible refuses to load this: ${message}`, fixes };
 }
 

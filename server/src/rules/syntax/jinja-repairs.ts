@@ -12,6 +12,8 @@ export interface Repair {
 
 const MAX_STEPS = 12;
 
+const guessed = (title: string, start: number, end: number, text: string): Repair => ({ title, safe: false, edit: { start, end, text } });
+
 const SPELLINGS: readonly (readonly [wrong: string, right: string])[] = [
   ['===', '=='],
   ['!==', '!='],
@@ -66,38 +68,27 @@ function withoutInnerBraces(source: string, problem: SyntaxProblem): Repair[] {
   const [before, after] = [source.charAt(start - 1), source.charAt(end)];
   if (/[\w/}-]/.test(before) || /[\w/{-]/.test(after)) return [];
   const operand = /^[\w.[\]'"]+$/.test(inner.trim()) ? inner.trim() : `(${inner.trim()})`;
-  const edit = before === '.' ? { start: start - 1, end, text: `[${inner.trim()}]` } : { start, end, text: operand };
-  return [{ title: 'Remove the inner braces', safe: false, edit }];
+  return [guessed('Remove the inner braces', start - Number(before === '.'), end, before === '.' ? `[${inner.trim()}]` : operand)];
 }
 
 function closers(source: string, { start, end, cause }: SyntaxProblem, eol: string): Repair[] {
-  const insert = (at: number, text: string): Repair => ({
-    title: `Add the missing \`${text.trim()}\``,
-    safe: false,
-    edit: { start: at, end: at, text },
-  });
+  const insert = (at: number, text: string, upTo = at): Repair => guessed(`Add the missing \`${text.trim()}\``, at, upTo, text);
   const endOfText = source.trimEnd().length;
   const statement = cause?.kind === 'open-statement' ? cause.closer : undefined;
   if (statement) return [insert(endOfText, (source.trim().includes('\n') ? eol : '') + statement)];
   const quote = cause?.kind === 'open-string' ? cause.closer : undefined;
   const isMismatched = end - start > 1 && /['"]/.test(source.charAt(end - 1));
-  if (quote && isMismatched)
-    return [{ title: 'Close the string with the quote that opens it', safe: false, edit: { start: end - 1, end, text: quote } }];
-  if (quote) return [insert(end, quote)];
+  if (quote) return [isMismatched ? guessed('Close the string with the quote that opens it', end - 1, end, quote) : insert(end, quote)];
   const beforeToken = source.slice(0, start).trimEnd().length;
   const isAtEnd = cause?.kind === 'expected' && cause.isAtEnd;
   const found = source.slice(start, end);
   const closer = source.lastIndexOf('{%', start) > source.lastIndexOf('{{', start) ? '%}' : '}}';
-  const halfClosed =
-    found === '}' || found === '}}' || found === '%}' || found === '%'
-      ? [{ ...insert(start, closer), edit: { start, end, text: closer } }]
-      : [];
+  const isHalfClosed = cause?.kind === 'expected' && cause.isTagEnd && ['}', '}}', '%}', '%'].includes(found);
   return [
-    ...(cause?.kind === 'expected' && cause.isTagEnd ? halfClosed : []),
+    ...(isHalfClosed ? [insert(start, closer, end)] : []),
     ...(isAtEnd ? [insert(endOfText, ` ${closer}`)] : []),
-
     ...[')', ']'].map((bracket) => insert(isAtEnd ? endOfText : beforeToken, bracket)),
-    ...(found === ')' || found === ']' ? [{ title: `Remove the stray \`${found}\``, safe: false, edit: { start, end, text: '' } }] : []),
+    ...(found === ')' || found === ']' ? [guessed(`Remove the stray \`${found}\``, start, end, '')] : []),
   ];
 }
 

@@ -1,14 +1,13 @@
-import { packageModule, moduleName } from '../../catalog/modules';
+import { moduleName, packageModule } from '../../catalog/modules';
 import { parseBack } from '../../jinja/python-literal';
 import { Unknown } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
 import type { ExpressionSite } from '../../model/expressions';
 import type { YamlScalar } from '../../yaml/nodes';
-import type { RuleContext } from '../engine/context';
-import type { Rule } from '../engine/rule';
-import { isSubexpression } from '../expressions/flow';
-import { bareName, beside, locationOf, nodesOf, wholeOf, type Subexpression } from '../expressions/subexpressions';
+import type { Rule, RuleContext } from '../engine/rule';
 import { expressionsOf, valueAt } from '../expressions/expression-index';
+import { isSubexpression } from '../expressions/flow';
+import { bareName, nodesOf, Subexpression, wholeOf } from '../expressions/subexpressions';
 import { listUsesIn } from '../templating/list-uses';
 
 interface Use {
@@ -21,8 +20,11 @@ const MAPPING_FILTERS = new Set(['dict2items', 'combine', 'dictsort', 'items']);
 /** The places that take a value apart as a list or mapping. */
 function usesIn(site: ExpressionSite, { setup }: RuleContext): Use[] {
   const ofMappings = nodesOf(site).flatMap((node): Use[] => {
-    if (node.kind === 'filter' && MAPPING_FILTERS.has(bareName(node.name))) return [{ expr: beside({ site }, node.input), by: node.name }];
-    return node.kind === 'attribute' && node.object.kind === 'name' ? [{ expr: beside({ site }, node.object), by: `.${node.name}` }] : [];
+    if (node.kind === 'filter' && MAPPING_FILTERS.has(bareName(node.name)))
+      return [{ expr: new Subexpression(site, node.input), by: node.name }];
+    return node.kind === 'attribute' && node.object.kind === 'name'
+      ? [{ expr: new Subexpression(site, node.object), by: `.${node.name}` }]
+      : [];
   });
   const task = site.owner?.kind === 'task' ? site.owner : undefined;
   const namesPackages =
@@ -74,11 +76,8 @@ export const listBuiltAsText: Rule = {
   check(context) {
     const expressions = expressionsOf(context);
     const { sites, flow } = expressions;
-    const suspects = new Set(
-      sites.flatMap(({ scalar, mode }) =>
-        scalar && mode === 'text' && (mayBeBuiltAsText(scalar) || ADDS_AS_TEXT.test(String(scalar.value))) ? [scalar] : [],
-      ),
-    );
+    const texts = sites.flatMap(({ scalar, mode }) => (mode === 'text' ? (scalar ?? []) : []));
+    const suspects = new Set(texts.filter((scalar) => mayBeBuiltAsText(scalar) || ADDS_AS_TEXT.test(String(scalar.value))));
     const { dialect, version } = context.setup.semantics;
     for (const { expr, by } of suspects.size === 0 ? [] : sites.flatMap((site) => usesIn(site, context))) {
       if (STRING_METHODS.test(by)) continue;
@@ -103,7 +102,7 @@ export const listBuiltAsText: Rule = {
               ? `${fault}: since 2.19, ansible-core does not turn text into a list or mapping. ${advice}`
               : `This text becomes a list in ansible-core ${version}, and will stay text from 2.19. ${advice}`;
           },
-          related: [{ location: locationOf(expr), message: 'It is taken apart here.' }],
+          related: [{ location: expr.location, message: 'It is taken apart here.' }],
         });
         expressions.explainTask(expr.site, 'loop');
         expressions.explain(expr.site.location);

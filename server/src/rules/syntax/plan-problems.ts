@@ -1,17 +1,18 @@
 import { encloses, type Location } from '../../base/source';
-import type { RuleContext } from '../engine/context';
-import { fixIn, overlaps } from '../engine/findings';
-import type { Fix, Rule } from '../engine/rule';
+import type { ExpressionSite } from '../../model/expressions';
+import type { Fix, Rule, RuleContext } from '../engine/rule';
+import { findingsAt } from '../findings-at';
+import { replaceWith } from '../fixes/fix';
 import { yamlProblemBehind } from './yaml-syntax';
 
 /** Where the name of an import needs a variable, an include may have it by the time that it runs. */
 function includeInstead({ sites }: RuleContext, location: Location): Fix[] {
-  const task = sites.find(
-    ({ owner, keyword }) => owner?.kind === 'task' && keyword === owner.module && encloses(owner.node, location),
-  )?.owner;
+  const isImport = ({ owner, keyword }: ExpressionSite): boolean =>
+    owner?.kind === 'task' && keyword === owner.module && encloses(owner.node, location);
+  const task = sites.find(isImport)?.owner;
   if (task?.kind !== 'task' || task.inclusion?.dynamic !== false) return [];
-  const [{ start, end }, module] = [task.moduleLocation, task.module.replace('import_', 'include_')];
-  return [fixIn(location, `Use \`${module}\``, false, [{ start, end, text: module }])];
+  const module = task.module.replace('import_', 'include_');
+  return replaceWith(task.moduleLocation, module, `Use \`${module}\``);
 }
 
 export const refusedToStart: Rule = {
@@ -32,22 +33,13 @@ export const refusedToStart: Rule = {
   },
   isFallback: true,
   check(context) {
-    const explained = context.findings.filter(({ severity }) => severity !== 'hint').map(({ location }) => location);
     for (const plan of [...context.plans, ...context.variants]) {
       for (const problem of plan.problems) {
         const { kind, location, reason } = problem;
         if (kind !== 'refused' || yamlProblemBehind(context.project, problem)) continue;
-        if (explained.some((each) => each.file.path === location.file.path && overlaps(each, location))) continue;
-        context.reportOn(
-          { plan },
-          {
-            key: reason,
-            location,
-            severity: 'error',
-            message: (hosts) => `Ansible refuses to start on ${hosts}: ${reason}.`,
-            fixes: () => includeInstead(context, location),
-          },
-        );
+        if (findingsAt(context, location).some(({ severity }) => severity !== 'hint')) continue;
+        const message = (hosts: string): string => `Ansible refuses to start on ${hosts}: ${reason}.`;
+        context.reportOn({ plan }, { key: reason, location, severity: 'error', message, fixes: () => includeInstead(context, location) });
       }
     }
   },

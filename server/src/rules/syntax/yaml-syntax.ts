@@ -24,11 +24,9 @@ function quote(document: YamlDocument, problem: YamlProblem): Fix[] {
   const { file, start, end } = value;
   const written = file.slice(value);
   // Quoted text folds its line breaks as plain text does.
-  const text = !/[\r\n]/.test(written)
-    ? formatScalar(written, /["\\]/.test(written) ? 'plain' : 'double')
-    : /["\\]/.test(written)
-      ? `'${written.replaceAll("'", "''")}'`
-      : `"${written}"`;
+  const hasEscapes = /["\\]/.test(written);
+  const folded = hasEscapes ? `'${written.replaceAll("'", "''")}'` : `"${written}"`;
+  const text = /[\r\n]/.test(written) ? folded : formatScalar(written, hasEscapes ? 'plain' : 'double');
   const edits = [{ start, end, text }];
   const mends = (): boolean =>
     parseYaml(new SourceFile(file.path, applyEdits(file.text, edits))).problems.length < document.problems.length;

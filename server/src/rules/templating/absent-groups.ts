@@ -2,9 +2,9 @@ import { stringIn } from '../../jinja/walk';
 import type { ExpressionSite } from '../../model/expressions';
 import { conditionsOf } from '../../plan/query/steps';
 import { mayGrowAtRunTime } from '../../project/made-groups';
-import { Project } from '../../project/project';
-import { accessOf, hasFallback, methodOf, namesIn, parentOf, siteOfCondition, type Subexpression } from '../expressions/subexpressions';
-import { ExpressionIndex } from '../expressions/expression-index';
+import type { Project } from '../../project/project';
+import type { ExpressionIndex } from '../expressions/expression-index';
+import { accessOf, methodOf, namesIn, parentOf, siteOfCondition, type Subexpression } from '../expressions/subexpressions';
 
 /** Why the group may well not exist. Reads before a comma. */
 export function reasonToMiss({ context: { setup, project } }: ExpressionIndex, group: string): string | undefined {
@@ -28,16 +28,14 @@ export const isListedInProject = (project: Project, group: string): boolean => p
 
 /** Whether a site asks if the group exists: `'x' in groups`, `'x' in group_names`, `groups.x is defined`, `groups.get('x')`. */
 function asksFor(site: ExpressionSite, group: string): boolean {
-  return namesIn(site).some(({ node }) => {
-    const parent = parentOf(site, node);
+  return namesIn(site).some((expr) => {
+    const { node, parent } = expr;
     if (!parent || (node.name !== 'groups' && node.name !== 'group_names')) return false;
     const call = parentOf(site, parent);
     if (call?.kind === 'call' && methodOf(call)?.name === 'get') return accessOf(call)?.key === group;
     const test = call?.kind === 'call' ? parentOf(site, call) : parent;
     if (test?.kind === 'compare') return test.operator.endsWith('in') && stringIn(test.left) === group;
-    return (
-      (parent.kind === 'attribute' || parent.kind === 'item') && accessOf(parent)?.key === group && hasFallback({ site, node: parent })
-    );
+    return (parent.kind === 'attribute' || parent.kind === 'item') && accessOf(parent)?.key === group && expr.at(parent).hasFallback;
   });
 }
 

@@ -1,10 +1,10 @@
-import type { ExpressionSite } from '../../model/expressions';
 import type { Fix, Rule } from '../engine/rule';
 import { expressionsOf } from '../expressions/expression-index';
-import { asOperand, beside, rewrite, sourceOf, wholeOf } from '../expressions/subexpressions';
+import { Subexpression, wholeOf } from '../expressions/subexpressions';
 
 /** None where the braces build a name, or a part of a string. */
-function withoutBraces(site: ExpressionSite): Fix[] {
+function withoutBraces(first: Subexpression): Fix[] {
+  const { site } = first;
   const { source } = site.template;
   let [text, at] = ['', 0];
   for (const node of site.nodes) {
@@ -13,13 +13,11 @@ function withoutBraces(site: ExpressionSite): Fix[] {
     const isQuoted = /['"]/.test(before) && before === after;
     const prefix = text + source.slice(at, node.start - Number(isQuoted));
     if (/['"]/.test(prefix.replace(/'[^']*'|"[^"]*"/g, '')) || (!isQuoted && /[\w.]/.test(before + after))) return [];
-    const expr = beside({ site }, node.expression);
-    [text, at] = [
-      prefix + (isQuoted ? `${asOperand(expr)} | string` : expr.node.kind === 'filter' ? `(${sourceOf(expr)})` : asOperand(expr)),
-      node.end + Number(isQuoted),
-    ];
+    const expr = first.at(node.expression);
+    text = prefix + (isQuoted ? `${expr.operand} | string` : expr.node.kind === 'filter' ? `(${expr.source})` : expr.operand);
+    at = node.end + Number(isQuoted);
   }
-  return [{ title: 'Remove the braces', safe: false, edits: rewrite(site, { start: 0, end: at }, text) }];
+  return first.replace('Remove the braces', text, { start: 0, end: at });
 }
 
 export const bracesInCondition: Rule = {
@@ -51,13 +49,12 @@ export const bracesInCondition: Rule = {
       if (!site.isCondition || site.mode !== 'text' || site.errors.length > 0 || wholeOf(site)) continue;
       const first = site.nodes.find((node) => node.kind === 'output');
       if (!first || !site.nodes.every(({ kind }) => kind === 'text' || kind === 'output')) continue;
-      const expressions = expressionsOf(context);
-      const isReached = native && expressions.hits(beside({ site }, first.expression), 'evaluated').some(({ certain }) => certain);
+      const expr = new Subexpression(site, first.expression);
       context.report({
         location: site.location,
-        severity: isReached ? 'error' : native ? 'warning' : 'hint',
+        severity: native ? expressionsOf(context).severityOfFailure(expr) : 'hint',
         message: `${native ? `ansible-core ${version} fails` : 'From 2.19 on, ansible-core fails'} on \`{{ }}\` around a part of a condition. Write the variables without braces.`,
-        fixes: () => withoutBraces(site),
+        fixes: () => withoutBraces(expr),
       });
     }
   },

@@ -11,7 +11,8 @@ import { isSubexpression } from '../expressions/flow';
 import { literalsOf, placeOf, replaceLiteral, type Literal } from '../expressions/literals';
 import { unwrap } from '../expressions/operands';
 import { meantBy } from '../expressions/spelling';
-import { locationOf, wholeOf } from '../expressions/subexpressions';
+import { wholeOf } from '../expressions/subexpressions';
+import { guess } from '../fixes/fix';
 import { codeList } from '../wording';
 
 /** The values that a role accepts for an option. */
@@ -25,9 +26,8 @@ const MAX_LISTED = 6;
 
 function optionOf({ subject }: Comparison): string | undefined {
   const { base, conversions } = unwrap(subject.node);
-  return base.kind === 'name' && conversions.length === 0 && base.name !== 'item' && !base.name.startsWith('ansible_')
-    ? base.name
-    : undefined;
+  const name = base.kind === 'name' && conversions.length === 0 ? base.name : undefined;
+  return name === 'item' || name?.startsWith('ansible_') ? undefined : name;
 }
 
 function declaredChoices({ context: { role, project } }: ExpressionIndex): Choices[] {
@@ -53,13 +53,10 @@ function assertedChoices(expressions: ExpressionIndex): Choices[] {
         const name = optionOf(comparison);
         const values = constantsOf(expressions.flow, comparison);
         const isAlways = task.when.every(({ node }) => node === site.scalar || node.file.slice(node) === `${name ?? ''} is defined`);
-        const isComplete =
-          values.length > 0 &&
-          values.length === expressions.flow.members(comparison.other).length &&
-          comparison.other.node.kind !== 'binary';
+        const isComplete = values.length === expressions.flow.members(comparison.other).length && comparison.other.node.kind !== 'binary';
         const isMet = (): boolean =>
           expressions.context.plans.every(({ steps }) => steps.some((step) => step.task === task && step.frame.conditions.length === 0));
-        return name !== undefined && isAlways && isComplete && isMet() ? [{ name, values, location: locationOf(comparison.expr) }] : [];
+        return name !== undefined && isAlways && isComplete && isMet() ? [{ name, values, location: comparison.expr.location }] : [];
       });
   });
 }
@@ -110,8 +107,7 @@ export const deadOption: Rule = {
           severity: right === undefined ? 'hint' : 'warning',
           message: `\`${name}\` is never \`${text}\`${listed}. ${right === undefined ? 'Remove this branch, or accept the value again.' : `Did you mean \`${right}\`?`}`,
           related: [{ location: first.location, message: 'The accepted values' }],
-          fixes: () =>
-            right === undefined ? [] : [{ title: `Change to \`${right}\``, safe: false, edits: replaceLiteral(literal, right) }],
+          fixes: () => (right === undefined ? [] : guess(`Change to \`${right}\``, replaceLiteral(literal, right))),
         });
       }
     }

@@ -1,16 +1,6 @@
 import type { Rule } from '../engine/rule';
 import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
-import {
-  accessOf,
-  changeTo,
-  finderOf,
-  hasFallback,
-  locationOf,
-  parentOf,
-  quoted,
-  sourceOf,
-  type Subexpression,
-} from '../expressions/subexpressions';
+import { accessOf, finderOf, type Subexpression } from '../expressions/subexpressions';
 import { isGuarded, isListedInProject, reasonToMiss } from './absent-groups';
 
 const groupsIn = finderOf(['attribute', 'item'], (node) => {
@@ -19,8 +9,7 @@ const groupsIn = finderOf(['attribute', 'item'], (node) => {
 });
 
 /** `member`: it takes one host, and so needs the group. `membership` has a rule of its own. */
-function useOf({ site, node }: Subexpression): 'member' | 'membership' | 'list' {
-  const parent = parentOf(site, node);
+function useOf({ parent }: Subexpression): 'member' | 'membership' | 'list' {
   if (parent?.kind === 'item' || (parent?.kind === 'filter' && /^(first|last|random)$/.test(parent.name))) return 'member';
   return parent?.kind === 'compare' && parent.left.kind === 'name' && parent.left.name === 'inventory_hostname' ? 'membership' : 'list';
 }
@@ -57,16 +46,16 @@ export const groupMayBeAbsent: Rule = {
       const expressions = expressionsOf(context);
       const group = accessOf(expr.node)?.key ?? '';
       const use = useOf(expr);
-      const reason = use === 'membership' || hasFallback(expr) ? undefined : reasonToMiss(expressions, group);
+      const reason = use === 'membership' || expr.hasFallback ? undefined : reasonToMiss(expressions, group);
       if (reason === undefined || (use === 'member' && !context.setup.inventory) || isGuarded(expressions, expr, group)) continue;
-      const text = `groups.get(${quoted(expr.site, group)}, [])`;
+      const text = `groups.get(${expr.quoted(group)}, [])`;
       context.report({
-        location: locationOf(expr),
+        location: expr.location,
         severity: !context.setup.inventory && isTakenForGranted(expressions, group) ? 'hint' : 'warning',
-        message: `${reason}, and without it \`${sourceOf(expr)}\` fails. ${use === 'list' ? `Write \`${text}\`.` : 'Add the group, or correct its name.'}`,
-        fixes: () => (use === 'list' ? changeTo(expr.site, expr.node, text) : []),
+        message: `${reason}, and without it \`${expr.source}\` fails. ${use === 'list' ? `Write \`${text}\`.` : 'Add the group, or correct its name.'}`,
+        fixes: () => (use === 'list' ? expr.changeTo(text) : []),
       });
-      expressions.explain(locationOf(expr));
+      expressions.explain(expr.location);
     }
   },
 };

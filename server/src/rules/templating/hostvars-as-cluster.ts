@@ -1,6 +1,11 @@
-import { locationOf, methodOf, namesIn, parentOf } from '../expressions/subexpressions';
 import type { Rule } from '../engine/rule';
+import { finderOf } from '../expressions/subexpressions';
 import { listUsesIn } from './list-uses';
+
+const hostvarsIn = finderOf(['name'], ({ name }) => name === 'hostvars');
+
+const MESSAGE =
+  '`hostvars` has every host of the inventory, `localhost` and unrelated ones too. If only some are meant, name their group, or use `ansible_play_hosts_all`.';
 
 export const hostvarsAsCluster: Rule = {
   id: 'hostvars-as-cluster',
@@ -18,21 +23,11 @@ export const hostvarsAsCluster: Rule = {
           msg: "{{ groups.get('cluster', []) | difference(ansible_play_hosts_all) }}"`,
   },
   checkFile({ sites, report }) {
-    for (const expr of sites
-      .filter(({ template }) => template.source.includes('hostvars'))
-      .flatMap(namesIn)
-      .filter(({ node }) => node.name === 'hostvars')) {
-      const { site, node } = expr;
-      const above = parentOf(site, parentOf(site, node) ?? node);
-      const method = above?.kind === 'call' ? methodOf(above) : undefined;
-      const isListed = method?.object === node && /^(keys|items|values)$/.test(method.name);
-      if (!isListed && !listUsesIn(site).some((use) => use.expr.node === node && !use.attribute && use.by !== 'loop')) continue;
-      report({
-        location: locationOf(expr),
-        severity: 'hint',
-        message:
-          '`hostvars` has every host of the inventory, `localhost` and unrelated ones too. If only some are meant, name their group, or use `ansible_play_hosts_all`.',
-      });
+    for (const expr of sites.flatMap(hostvarsIn)) {
+      const { site, node, parent } = expr;
+      const isListed = parent?.kind === 'attribute' && /^(keys|items|values)$/.test(parent.name) && expr.at(parent).parent?.kind === 'call';
+      if (isListed || listUsesIn(site).some((use) => use.expr.node === node && !use.attribute && use.by !== 'loop'))
+        report({ location: expr.location, severity: 'hint', message: MESSAGE });
     }
   },
 };

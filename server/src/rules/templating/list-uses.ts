@@ -2,7 +2,7 @@ import { perObject } from '../../base/cache';
 import type { Expr } from '../../jinja/ast';
 import type { ExpressionSite } from '../../model/expressions';
 import { builtinName } from '../../model/task-action';
-import { bareName, beside, nodesOf, parentOf, wholeOf, type Subexpression } from '../expressions/subexpressions';
+import { bareName, nodesOf, parentOf, Subexpression, wholeOf } from '../expressions/subexpressions';
 
 /** A place that goes through the items of a value. */
 export interface ListUse {
@@ -42,7 +42,7 @@ const LIST_FILTERS = new Set([
 ]);
 
 export const listUsesIn = perObject((site: ExpressionSite): ListUse[] => {
-  const use = (node: Expr, by: string, attribute?: Expr): ListUse => ({ expr: beside({ site }, node), by, attribute });
+  const use = (node: Expr, by: string, attribute?: Expr): ListUse => ({ expr: new Subexpression(site, node), by, attribute });
   const uses = nodesOf(site).flatMap((node): ListUse[] => {
     if (node.kind === 'for') return [use(node.iterable, 'for')];
     if (node.kind === 'item') return node.index.kind === 'literal' && typeof node.index.value === 'number' ? [use(node.object, '[]')] : [];
@@ -59,9 +59,9 @@ export const listUsesIn = perObject((site: ExpressionSite): ListUse[] => {
 });
 
 /** Whether a `| length` only asks if there is anything, which text answers as well as a list. */
-export function onlyTestsEmptiness({ expr: { site, node }, by }: ListUse): boolean {
-  const filter = by === 'length' || by === 'count' ? parentOf(site, node) : undefined;
-  const above = filter && parentOf(site, filter);
+export function onlyTestsEmptiness({ expr, by }: ListUse): boolean {
+  const filter = by === 'length' || by === 'count' ? expr.parent : undefined;
+  const above = filter && parentOf(expr.site, filter);
   if (above?.kind !== 'compare') return filter !== undefined && above?.kind !== 'output' && above?.kind !== 'binary';
   const bound = above.right.kind === 'literal' ? above.right.value : undefined;
   return bound === 0 || (bound === 1 && (above.operator === '>=' || above.operator === '<'));

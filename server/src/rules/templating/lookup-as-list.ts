@@ -2,10 +2,10 @@ import type { CallExpr } from '../../jinja/ast';
 import { shortName } from '../../jinja/registry';
 import { Dict } from '../../jinja/values';
 import { stringIn } from '../../jinja/walk';
-import { isSubexpression } from '../expressions/flow';
-import { beside, finderOf, locationOf, rewrite, type Subexpression } from '../expressions/subexpressions';
-import { expressionsOf, valueAt, type ExpressionIndex } from '../expressions/expression-index';
 import type { Rule, Severity } from '../engine/rule';
+import { expressionsOf, valueAt, type ExpressionIndex } from '../expressions/expression-index';
+import { isSubexpression } from '../expressions/flow';
+import { finderOf, type Subexpression } from '../expressions/subexpressions';
 import { listUsesIn, onlyTestsEmptiness, type ListUse } from './list-uses';
 
 /** The lookups that give any number of texts, and those that give any number of lists or mappings. */
@@ -22,19 +22,14 @@ const OF_DATA = new Set([
   'list',
   'flattened',
 ]);
+/** These give one text for each of their terms. */
+const OF_EACH_TERM = /^(env|file|vars|pipe|template)$/;
 
 const lookupsIn = finderOf(['call'], ({ callee, args, keywords, spreadArgs }) => {
   const name = shortName(stringIn(args[0]) ?? '');
-  const givesSeveral =
-    OF_TEXTS.has(name) ||
-    OF_DATA.has(name) ||
-    (/^(env|file|vars|pipe|template)$/.test(name) && (args.length > 2 || spreadArgs !== undefined));
-  return (
-    callee.kind === 'name' &&
-    callee.name === 'lookup' &&
-    givesSeveral &&
-    !keywords.some((each) => /^(wantlist|split_lines)$/.test(each.name))
-  );
+  if (callee.kind !== 'name' || callee.name !== 'lookup' || keywords.some((each) => /^(wantlist|split_lines)$/.test(each.name)))
+    return false;
+  return OF_TEXTS.has(name) || OF_DATA.has(name) || (OF_EACH_TERM.test(name) && (args.length > 2 || spreadArgs !== undefined));
 });
 
 function severityOf(expressions: ExpressionIndex, call: Subexpression<CallExpr>, use: ListUse): Severity | undefined {
@@ -72,24 +67,19 @@ export const lookupAsList: Rule = {
     for (const use of expressions.sites.flatMap(listUsesIn).filter((each) => !onlyTestsEmptiness(each))) {
       for (const value of expressions.flow.values(use.expr)) {
         if (!isSubexpression(value) || value.node.kind !== 'call' || !calls.has(value.node)) continue;
-        const call = beside(value, value.node);
-        const location = locationOf(call);
+        const call = value.at(value.node);
+        const location = call.location;
         const severity = severityOf(expressions, call, use);
         if (!severity || reported.has(`${location.start} ${location.file.path}`)) continue;
         reported.add(`${location.start} ${location.file.path}`);
         const isDirect = call.site === use.expr.site;
-        const effect =
-          use.by === 'loop'
-            ? '`loop` then fails'
-            : use.by.startsWith('with_')
-              ? `\`${use.by}\` then runs once for all of them`
-              : `\`${use.by}\` then gets no list`;
+        const effect = use.by === 'loop' ? 'fails' : use.by.startsWith('with_') ? 'runs once for all of them' : 'gets no list';
         context.report({
           location,
           severity,
-          message: `\`lookup\` joins several texts into one and unwraps a single result, and ${effect}. Use \`query\`, which always gives a list.`,
-          related: isDirect ? [] : [{ location: locationOf(use.expr), message: 'It is used as a list here' }],
-          fixes: () => [{ title: 'Change to `query`', safe: false, edits: rewrite(call.site, call.node.callee, 'query') }],
+          message: `\`lookup\` joins several texts into one and unwraps a single result, and \`${use.by}\` then ${effect}. Use \`query\`, which always gives a list.`,
+          related: isDirect ? [] : [{ location: use.expr.location, message: 'It is used as a list here' }],
+          fixes: () => call.changeTo('query', call.node.callee),
         });
         if (severity !== 'hint') expressions.explainTask(use.expr.site, 'loop');
       }

@@ -1,6 +1,6 @@
-import { accessOf, finderOf, hasFallback, locationOf } from '../expressions/subexpressions';
-import { expressionsOf } from '../expressions/expression-index';
 import type { Rule } from '../engine/rule';
+import { expressionsOf } from '../expressions/expression-index';
+import { accessOf, finderOf, pathOf } from '../expressions/subexpressions';
 
 const outputsIn = finderOf(['attribute', 'item'], (node) => {
   const { object, key = '' } = accessOf(node) ?? {};
@@ -31,18 +31,15 @@ export const loopedResult: Rule = {
   },
   check(context) {
     for (const expr of context.sites.flatMap(outputsIn)) {
-      const expressions = expressionsOf(context);
-      const { object, key = '' } = accessOf(expr.node) ?? {};
-      const name = object?.kind === 'name' ? object.name : '';
-      const tasks = (expressions.flow.assignments.get(name) ?? []).map(({ task }) => task);
-      // Inside the loop itself, the variable is the result of the item at hand.
-      const isLooped = tasks.every((task) => task?.register === name && task.loop && task !== expr.site.owner);
+      const { flow, reach } = expressionsOf(context);
+      const [name = '', key = ''] = pathOf(expr.node) ?? [];
+      const tasks = flow.registrarsOf(name);
       const place = tasks[0]?.node.get('register');
-      const isAsked = (): boolean => expressions.reach.usesOf(name).some((use) => use.site.owner === expr.site.owner && hasFallback(use));
-      if (!place || !isLooped) continue;
+      // Inside the loop itself, the variable is the result of the item at hand.
+      if (!place || !tasks.every((task) => task.loop && task !== expr.site.owner)) continue;
       context.report({
-        location: locationOf(expr),
-        severity: isAsked() ? 'hint' : 'warning',
+        location: expr.location,
+        severity: reach.usesOf(name).some((use) => use.site.owner === expr.site.owner && use.hasFallback) ? 'hint' : 'warning',
         message: `\`${name}\` is registered by a loop, so it has no \`${key}\`. Each item of \`${name}.results\` has its own.`,
         related: [{ location: place, message: 'It is registered here' }],
       });

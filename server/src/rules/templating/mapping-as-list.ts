@@ -3,19 +3,7 @@ import { stringIn } from '../../jinja/walk';
 import type { Fix, Rule } from '../engine/rule';
 import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
 import { isSubexpression, type Written } from '../expressions/flow';
-import {
-  asOperand,
-  bareName,
-  beside,
-  changeTo,
-  locationOf,
-  methodOf,
-  pathOf,
-  quoted,
-  rewrite,
-  sourceOf,
-  type Subexpression,
-} from '../expressions/subexpressions';
+import { bareName, methodOf, pathOf, type Subexpression } from '../expressions/subexpressions';
 import { listUsesIn, type ListUse } from './list-uses';
 
 /** `hosts`: a list of host names. `keys`: those of another mapping, already taken out of it. `entries`: from `dict2items`. */
@@ -38,7 +26,7 @@ function kindOf(expressions: ExpressionIndex, written: Written, depth = 0): Kind
       const method = methodOf(node);
       const inner =
         node.kind === 'filter' && bareName(node.name) === 'list' ? node.input : method?.name === 'keys' ? method.object : undefined;
-      const innerKind = inner && depth < 3 ? kindOf(expressions, beside(value, inner), depth + 1) : undefined;
+      const innerKind = inner && depth < 3 ? kindOf(expressions, value.at(inner), depth + 1) : undefined;
       if (innerKind === 'entries') return innerKind;
       if (innerKind) return innerKind === 'hostvars' || innerKind === 'hosts' ? 'hosts' : 'keys';
       const path = pathOf(node)?.join('.') ?? '';
@@ -49,34 +37,28 @@ function kindOf(expressions: ExpressionIndex, written: Written, depth = 0): Kind
 }
 
 function fixesOf({ expr, attribute }: ListUse, kind: Kind): Fix[] {
-  const change = (text: string): Fix[] => changeTo(expr.site, extentOf(expr.node), text);
-  const extract = `map(${quoted(expr.site, 'extract')}, hostvars)`;
+  const change = (text: string): Fix[] => expr.changeTo(text, extentOf(expr.node));
+  const extract = `map(${expr.quoted('extract')}, hostvars)`;
   if (kind === 'keys') return [];
   const path = `value.${stringIn(attribute) ?? ''}`;
-  if (kind === 'entries' && attribute)
-    return [{ title: `Change to \`${path}\``, safe: false, edits: rewrite(expr.site, attribute, quoted(expr.site, path)) }];
-  if (kind === 'hosts') return change(`${asOperand(expr)} | ${extract}`);
-  if (!attribute || isOfEntry(attribute)) return change(`${asOperand(expr)} | dict2items`);
-  return change(
-    kind === 'hostvars'
-      ? `groups[${quoted(expr.site, 'all')}] | ${extract}`
-      : `${expr.node.kind === 'filter' ? `(${sourceOf(expr)})` : asOperand(expr)}.values()`,
-  );
+  if (kind === 'entries' && attribute) return expr.replace(`Change to \`${path}\``, expr.quoted(path), attribute);
+  if (kind === 'hosts') return change(`${expr.operand} | ${extract}`);
+  if (!attribute || isOfEntry(attribute)) return change(`${expr.operand} | dict2items`);
+  if (kind === 'hostvars') return change(`groups[${expr.quoted('all')}] | ${extract}`);
+  return change(`${expr.node.kind === 'filter' ? `(${expr.source})` : expr.operand}.values()`);
 }
 
 function messageOf(expr: Subexpression, by: string, kind: Kind): string {
-  const name = `\`${sourceOf(expr)}\``;
+  const name = `\`${expr.source}\``;
   if (by === 'loop') return `${name} is a mapping, and \`loop\` fails on anything but a list. Add \`| dict2items\`.`;
   if (kind === 'hosts')
     return `${name} holds host names, so \`${by}\` finds none of their variables. Fetch those with \`map('extract', hostvars)\`.`;
   if (kind === 'entries')
     return `The items of ${name} have only \`key\` and \`value\`, so \`${by}\` finds nothing else. Start the attribute with \`value.\`.`;
   if (kind === 'keys') return `${name} holds only keys, so \`${by}\` finds no attribute on them. Use \`.values()\` or \`dict2items\`.`;
-  const [what, advice] =
-    kind === 'hostvars'
-      ? ['host names, and none of the `hostvars` behind them', "`map('extract', hostvars)` on a group"]
-      : ['keys', '`.values()`'];
-  return `${name} is a mapping, so \`${by}\` sees only its ${what}. Use ${advice}, or \`dict2items\`.`;
+  const sees = `${name} is a mapping, so \`${by}\` sees only its`;
+  if (kind === 'mapping') return `${sees} keys. Use \`.values()\`, or \`dict2items\`.`;
+  return `${sees} host names, and none of the \`hostvars\` behind them. Use \`map('extract', hostvars)\` on a group, or \`dict2items\`.`;
 }
 
 export const mappingAsList: Rule = {
@@ -102,13 +84,8 @@ export const mappingAsList: Rule = {
       const { expr, by, attribute } = use;
       const kind = by === 'loop' || /^[a-z_]/i.test(stringIn(attribute) ?? '') ? kindOf(expressions, expr) : undefined;
       if (!kind || (by === 'loop' && kind !== 'mapping' && kind !== 'hostvars') || (kind === 'entries' && isOfEntry(attribute))) continue;
-      const isCertain = expressions.hits(expr, 'evaluated').some(({ certain }) => certain);
-      context.report({
-        location: locationOf(expr),
-        severity: isCertain ? 'error' : 'warning',
-        message: messageOf(expr, by, kind),
-        fixes: () => fixesOf(use, kind),
-      });
+      const [severity, message] = [expressions.severityOfFailure(expr), messageOf(expr, by, kind)];
+      context.report({ location: expr.location, severity, message, fixes: () => fixesOf(use, kind) });
       expressions.explain(expr.site.location);
       if (by === 'loop') expressions.explainTask(expr.site, 'loop');
     }

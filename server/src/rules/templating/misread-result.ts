@@ -1,59 +1,36 @@
 import { Float } from '../../base/scalars';
-import { moduleName } from '../../catalog/modules';
-import { resultFields, type ResultField } from '../../catalog/results';
 import type { Rule } from '../engine/rule';
 import { comparisonsIn, type Comparison } from '../expressions/comparisons';
 import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
-import { accessOf, beside, finderOf, hasFallback, locationOf, rewrite, sourceOf, type Subexpression } from '../expressions/subexpressions';
+import { accessOf, finderOf, pathOf, type Subexpression } from '../expressions/subexpressions';
 import { findingsAt } from '../findings-at';
+import { isNumber } from '../versions/version-tests';
+import { typeOfRegistered } from './result-types';
 
-const fieldsIn = finderOf(['attribute', 'item'], (node) => accessOf(node)?.object.kind === 'name');
-
-/** The fields of the result that `name.key` reads, if one kind of module registers the name and nothing else sets it. */
-function fieldsBehind({ flow, context }: ExpressionIndex, { node }: Subexpression): ReadonlyMap<string, ResultField> | undefined {
-  const object = accessOf(node)?.object;
-  if (object?.kind !== 'name') return undefined;
-  const tasks = (flow.assignments.get(object.name) ?? []).map(({ task }) => task);
-  const [first] = tasks;
-  const isPlain = tasks.every((task) => task?.register === object.name && !task.loop && task.module === first?.module);
-  return first && isPlain ? resultFields(moduleName(first.module, context.setup.semantics)) : undefined;
-}
+const fieldsIn = finderOf(['attribute', 'item'], (node) => pathOf(node)?.length === 2);
 
 /** `result.exists` for `result.stat.exists` */
 function checkStat(expressions: ExpressionIndex, expr: Subexpression): void {
-  const { object, key = '' } = accessOf(expr.node) ?? {};
-  const fields = fieldsBehind(expressions, expr);
-  if (!object || !fields || fields.has(key) || !fields.get('stat')?.fields?.has(key)) return;
-  const name = sourceOf(beside(expr, object));
-  expressions.context.report({
-    location: locationOf(expr),
-    severity: 'warning',
-    message: `The result of \`stat\` has no \`${key}\`, so this ${hasFallback(expr) ? 'is never defined' : 'fails'}. Write \`${name}.stat.${key}\`.`,
-    fixes: () => [{ title: 'Add `.stat`', safe: false, edits: rewrite(expr.site, { start: object.end, end: object.end }, '.stat') }],
-  });
+  const [name = '', key = ''] = pathOf(expr.node) ?? [];
+  const object = accessOf(expr.node)?.object;
+  if (!object || !typeOfRegistered(expressions, [name, 'stat', key]) || typeOfRegistered(expressions, [name, key])) return;
+  const message = `The result of \`stat\` has no \`${key}\`, so this ${expr.hasFallback ? 'is never defined' : 'fails'}. Write \`${name}.stat.${key}\`.`;
+  const fixes = expr.replace('Add `.stat`', '.stat', { start: object.end, end: object.end });
+  expressions.context.report({ location: expr.location, severity: 'warning', message, fixes });
 }
 
 function checkTypes(expressions: ExpressionIndex, { expr, subject, other, relation, byVersion }: Comparison): void {
-  const key = accessOf(subject.node)?.key ?? '';
-  if (other.node.kind !== 'literal' || byVersion || !/^(rc|stdout|status)$/.test(key) || !/^[=<>]/.test(relation)) return;
+  const path = other.node.kind === 'literal' && !byVersion && /^[=<>]/.test(relation) ? pathOf(subject.node) : undefined;
+  if (other.node.kind !== 'literal' || path?.length !== 2 || !/^(rc|stdout|status)$/.test(path[1] ?? '')) return;
   const { value } = other.node;
-  const type = fieldsBehind(expressions, subject)?.get(key)?.type;
-  const isText = type === 'str' && (typeof value === 'number' || value instanceof Float);
-  const isNumber = type === 'int' && typeof value === 'string' && /^\d+$/.test(value);
-  const location = locationOf(expr);
-  if ((!isText && !isNumber) || findingsAt(expressions.context, location).length > 0) return;
-  const { end } = subject.node;
-  const conversion = value instanceof Float ? '| float' : '| int';
-  const fix = isText
-    ? { title: `Add \`${conversion}\``, safe: false, edits: rewrite(expr.site, { start: end, end }, ` ${conversion}`) }
-    : { title: 'Remove the quotes', safe: false, edits: rewrite(expr.site, other.node, String(value)) };
+  const type = typeOfRegistered(expressions, path);
+  const isText = type === 'str' && isNumber(value);
+  const isMismatch = isText || (type === 'int' && typeof value === 'string' && /^\d+$/.test(value));
+  if (!isMismatch || findingsAt(expressions.context, expr.location).length > 0) return;
+  const fixes = isText ? subject.append(value instanceof Float ? '| float' : '| int') : other.replace('Remove the quotes', String(value));
   const clash = `${relation === '==' ? 'never equals' : 'cannot be ordered against'} ${isText ? 'a number' : 'text'}`;
-  expressions.context.report({
-    location,
-    severity: 'warning',
-    message: `\`${sourceOf(subject)}\` is ${isText ? 'text' : 'a number'}, and ${clash}. ${fix.title}.`,
-    fixes: () => [fix],
-  });
+  const message = `\`${subject.source}\` is ${isText ? 'text' : 'a number'}, and ${clash}. ${fixes[0]?.title ?? ''}.`;
+  expressions.context.report({ location: expr.location, severity: 'warning', message, fixes });
 }
 
 const example = (condition: string): string => `

@@ -2,25 +2,14 @@ import { TemplateError } from '../../jinja/errors';
 import { truthy } from '../../jinja/python';
 import { Unknown } from '../../jinja/unknown';
 import type { Value } from '../../jinja/values';
-import type { ExpressionSite } from '../../model/expressions';
-import { textOf } from '../../model/values';
 import { showValue } from '../../plan/query/clauses';
+import { stringOf } from '../../yaml/query';
 import type { Fix, Rule } from '../engine/rule';
 import { expressionsOf, valueAt, type ExpressionIndex } from '../expressions/expression-index';
 import type { SiteVisit } from '../expressions/reach';
-import {
-  append,
-  bareName,
-  beside,
-  locationOf,
-  methodOf,
-  parentOf,
-  rewrite,
-  sourceOf,
-  wholeOf,
-  type Subexpression,
-} from '../expressions/subexpressions';
+import { bareName, methodOf, parentOf, wholeOf, type Subexpression } from '../expressions/subexpressions';
 import { findingsAt } from '../findings-at';
+import { reportFailure } from '../visits/report';
 import { resultsOf, typeOfValue, writtenType, type ResultType } from './result-types';
 
 const WORDS: Record<ResultType, string> = {
@@ -46,27 +35,19 @@ const readsAsFlag = (value: Value | undefined): boolean =>
   typeof value === 'string' && /^(true|false|yes|no|on|off|0|1)$/i.test(value.trim());
 const readsAsFalse = (value: Value | undefined): boolean => typeof value === 'string' && /^(false|no|off|0)$/i.test(value.trim());
 
-/** Text that says yes or no, though only a real run knows which: `{% if x %}true{% else %}false{% endif %}`. */
-function isWrittenAsFlag({ flow }: ExpressionIndex, { node }: Subexpression): boolean {
-  const texts =
-    node.kind === 'name' ? flow.definitionsOf(node.name).map(({ node: value, task }) => textOf(value) ?? task?.args.get(node.name)) : [];
-  return texts.some((text) => typeof text === 'string' && /(^|%\}\s*|['"])(true|false|yes|no)($|\s*\{%|['"])/i.test(text));
-}
-
 function fixesOf(expr: Subexpression, isFlag: boolean, mayBeMisread: boolean): Fix[] {
   const { site, node } = expr;
   if (node.kind === 'literal') {
     const isQuotedCondition = typeof node.value === 'string' && /[=<>]|\s(is|in)\s/.test(node.value);
     const text = site.nodes[0] === node ? String(node.value) : `(${String(node.value)})`;
-    return isQuotedCondition ? [{ title: 'Remove the inner quotes', safe: false, edits: rewrite(site, node, text) }] : [];
+    return isQuotedCondition ? expr.replace('Remove the inner quotes', text) : [];
   }
   const isCount = node.kind === 'filter' && /^(length|count)$/.test(bareName(node.name));
   const ending = isFlag ? '| bool' : isCount ? '> 0' : 'is truthy';
   // `find` gives -1 for "not found", which counts as true.
   if (methodOf(node)?.name === 'find') return [];
   // What braces give is evaluated once more, as an expression.
-  const safe = !isFlag && !mayBeMisread && site.mode === 'condition';
-  return [{ title: `Add \`${ending}\``, safe, edits: append(expr, ending) }];
+  return expr.append(ending, !isFlag && !mayBeMisread && site.mode === 'condition');
 }
 
 /** A value that a task may have replaced with a boolean is judged as if that task had not run. */
@@ -100,73 +81,52 @@ function checkResult(expressions: ExpressionIndex, expr: Subexpression): void {
   // An empty list keeps a loop's condition from being evaluated, until someone fills it.
   const isInLoop = ({ site: other }: Subexpression): boolean => site.owner?.kind === 'task' && other.scalar === site.owner.loop?.node;
   const isOwnLoop = type === 'list' && node.kind === 'name' && expressions.reach.usesOf(node.name).some(isInLoop);
-  const isComputed =
-    (node.kind !== 'name' || isOwnLoop) &&
-    values.size === 0 &&
-    (truths.has(true) || type !== 'dict') &&
-    (type !== 'str' || site.mode === 'condition');
+  const mayBeResult = (truths.has(true) || type !== 'dict') && (type !== 'str' || site.mode === 'condition');
+  const isComputed = (node.kind !== 'name' || isOwnLoop) && values.size === 0 && mayBeResult;
   if (type === undefined || (!first && !isComputed)) return;
 
   const { dialect, version } = context.setup.semantics;
-  const { native } = dialect;
-  const isStrict = native && !context.project.ansibleConfig?.allowBrokenConditionals;
+  const isStrict = dialect.native && !context.project.ansibleConfig?.allowBrokenConditionals;
   const isQuoted = node.kind === 'literal' && type === 'str' && node.value !== '';
   const isSure = value instanceof Unknown ? truths.size === 2 : !first || !(valueAt(first, expr) instanceof Unknown);
   const isShown = node.kind !== 'literal' && (readsAsFlag(value) || value === '');
-  const what = `\`${sourceOf(expr)}\` is ${WORDS[type]}${isShown ? ` (\`${showValue(value ?? null)}\`)` : ''}`;
-  const isFlag = readsAsFlag(value) || (type === 'str' && isWrittenAsFlag(expressions, expr));
+  const what = `\`${expr.source}\` is ${WORDS[type]}${isShown ? ` (\`${showValue(value ?? null)}\`)` : ''}`;
+  const isFlag = readsAsFlag(value) || (type === 'str' && node.kind === 'name' && expressions.flow.texts(expr).some(readsAsFlag));
   // On another machine the text may be `false`: Ansible now stops there, and `is truthy` would run the task.
   const fixes = fixesOf(expr, isFlag, isStrict && (type === 'str' || type === 'none'));
   const advice = fixes[0] ? ` ${fixes[0].title}.` : ' Compare it with something.';
-  const location = locationOf(expr);
+  const report = { location: expr.location, fixes: () => fixes };
   if (isStrict) {
+    const message = (hosts: string, all: readonly SiteVisit[]): string =>
+      `${hosts && `${all.some(({ certain }) => certain) ? 'Fails' : 'Can fail'} on ${hosts}: `}${what}, and ansible-core ${version} takes only a boolean as a condition.${advice}`;
     expressions.report(hits, {
-      location,
+      ...report,
       fails: true,
       severity: isSure ? 'error' : 'warning',
       otherwise: first ? undefined : 'warning',
-      fixes: () => fixes,
-      message: (hosts, all) =>
-        `${hosts && `${all.some(({ certain }) => certain) ? 'Fails' : 'Can fail'} on ${hosts}: `}${what}, and ansible-core ${version} takes only a boolean as a condition.${advice}`,
+      message,
     });
     expressions.explainTask(site, 'conditional');
   } else if (misread.length > 0 || isQuoted) {
-    expressions.report(isQuoted ? hits : misread, {
-      location,
-      severity: 'warning',
-      otherwise: 'warning',
-      fixes: () => fixes,
-      message: () => `${what}, which counts as true whatever it says.${advice}`,
-    });
-  } else {
+    const message = (): string => `${what}, which counts as true whatever it says.${advice}`;
+    expressions.report(isQuoted ? hits : misread, { ...report, severity: 'warning', otherwise: 'warning', message });
+  } else
     context.report({
-      location,
+      ...report,
       severity: 'hint',
-      fixes,
       message: `${what}. From ansible-core 2.19 on, a condition that gives no boolean fails.${advice}`,
     });
-  }
 }
 
 /** `when: 1` and `when: ''` hold no expression. */
 function checkConstants(expressions: ExpressionIndex): void {
-  for (const { plan, step, run } of expressions.faults) {
-    const { error, condition } = run.fault ?? {};
-    const node = condition?.node;
-    if (error?.kind !== 'conditional' || !node || (node.kind === 'scalar' && typeof node.value === 'string' && node.value.trim() !== ''))
-      continue;
-    expressions.context.claim(run);
-    const advice = node.kind === 'map' ? 'YAML reads this as a mapping: put it in quotes.' : 'Write `true` or `false`.';
-    expressions.context.reportOn(
-      { plan, step, run },
-      { location: node, severity: 'error', message: (hosts) => `Fails on ${hosts}: ${error.message}. ${advice}` },
-    );
+  for (const visit of expressions.faults) {
+    const { error, condition } = visit.run.fault ?? {};
+    const location = condition?.node;
+    if (error?.kind !== 'conditional' || !location || stringOf(location)?.trim()) continue;
+    const advice = location.kind === 'map' ? 'YAML reads this as a mapping: put it in quotes' : 'Write `true` or `false`';
+    reportFailure(expressions.context, visit, 'error', () => `${error.message}. ${advice}`, { location });
   }
-}
-
-/** Other rules explain the stray text in `x == 'a' or 'b'`. */
-function isExplained({ context }: ExpressionIndex, site: ExpressionSite): boolean {
-  return findingsAt(context, site.location).some(({ rule }) => rule === 'miswritten-comparison');
 }
 
 export const nonBooleanCondition: Rule = {
@@ -197,7 +157,9 @@ export const nonBooleanCondition: Rule = {
     checkConstants(expressions);
     for (const site of context.sites) {
       const whole = site.isCondition ? wholeOf(site) : undefined;
-      if (whole && !isExplained(expressions, site)) for (const node of resultsOf(whole.node)) checkResult(expressions, beside(whole, node));
+      // That rule explains the stray text in `x == 'a' or 'b'`.
+      if (!whole || findingsAt(context, site.location).some(({ rule }) => rule === 'miswritten-comparison')) continue;
+      for (const node of resultsOf(whole.node)) checkResult(expressions, whole.at(node));
     }
   },
 };

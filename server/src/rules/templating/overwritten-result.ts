@@ -5,7 +5,8 @@ import type { HostPlan, Step } from '../../plan/query/steps';
 import type { Rule } from '../engine/rule';
 import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
 import type { SiteVisit } from '../expressions/reach';
-import { locationOf, type Subexpression } from '../expressions/subexpressions';
+import type { Subexpression } from '../expressions/subexpressions';
+import { placeOfRegister } from '../visits/arguments';
 import { earlierSteps } from '../visits/peers';
 
 interface Loss {
@@ -42,14 +43,14 @@ function checkUse(expressions: ExpressionIndex, expr: Subexpression, name: strin
   if (!loss) return;
   const { ran, skipped } = loss;
   expressions.report(hits, {
-    location: locationOf(expr),
+    location: expr.location,
     severity: 'warning',
     message: (hosts) =>
       `On ${hosts}, \`${name}\` no longer holds the result of "${taskTitle(ran.task)}": "${taskTitle(skipped.task)}" is skipped, ` +
       'and registers all the same. Give each a name of its own.',
     related: [
-      { location: ran.task.node.get('register') ?? ran.task.node, message: 'The result that is lost' },
-      { location: skipped.task.node.get('register') ?? skipped.task.node, message: 'The skipped task that replaces it' },
+      { location: placeOfRegister(ran), message: 'The result that is lost' },
+      { location: placeOfRegister(skipped), message: 'The skipped task that replaces it' },
     ],
   });
 }

@@ -8,9 +8,10 @@ import { isTemplated } from '../../jinja/template';
 import { Unknown, type TypeName } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
 import { stringIn } from '../../jinja/walk';
-import { isSubexpression, type Written } from '../expressions/flow';
-import { bareName, beside, methodOf, pathOf, type Subexpression } from '../expressions/subexpressions';
+import type { Task } from '../../model/tasks';
 import type { ExpressionIndex } from '../expressions/expression-index';
+import { isSubexpression, type Written } from '../expressions/flow';
+import { bareName, methodOf, pathOf, type Subexpression } from '../expressions/subexpressions';
 
 export type ResultType = TypeName | 'none';
 
@@ -49,17 +50,18 @@ function common(types: readonly (ResultType | undefined)[]): ResultType | undefi
   return types.every((type) => type === types[0]) ? types[0] : undefined;
 }
 
-function typeOfRegistered(expressions: ExpressionIndex, [name = '', ...keys]: readonly string[]): ResultType | undefined {
-  return common(
-    expressions.flow.definitionsOf(name).map(({ task }) => {
-      if (task?.register !== name) return undefined;
-      const [outer, inner, ...more] = keys;
-      if (outer === undefined) return 'dict';
-      if (task.loop) return outer === 'changed' ? 'bool' : outer === 'results' && inner === undefined ? 'list' : undefined;
-      const field = resultFields(moduleName(task.module, expressions.context.setup.semantics)).get(outer);
-      return more.length > 0 ? undefined : (inner === undefined ? field : field?.fields?.get(inner))?.type;
-    }),
-  );
+/** Of `name`, `name.key` or `name.key.key`, where tasks register the name and nothing else sets it. */
+export function typeOfRegistered(
+  { flow, context }: ExpressionIndex,
+  [name = '', outer, inner, ...more]: readonly string[],
+): ResultType | undefined {
+  const typeFrom = (task: Task): ResultType | undefined => {
+    if (outer === undefined) return 'dict';
+    if (task.loop) return outer === 'changed' ? 'bool' : outer === 'results' && inner === undefined ? 'list' : undefined;
+    const field = resultFields(moduleName(task.module, context.setup.semantics)).get(outer);
+    return more.length > 0 ? undefined : (inner === undefined ? field : field?.fields?.get(inner))?.type;
+  };
+  return common(flow.registrarsOf(name).map(typeFrom));
 }
 
 function typeOfRead(expressions: ExpressionIndex, expr: Subexpression, depth: number): ResultType | undefined {
@@ -68,7 +70,7 @@ function typeOfRead(expressions: ExpressionIndex, expr: Subexpression, depth: nu
   const fact = /^ansible_(?:facts\.)?(\w+)$/.exec(path.join('.'))?.[1];
   if (fact !== undefined && FACT_DOCS.has(fact)) return FACT_DOCS.get(fact)?.type;
   if (path[0] === 'groups' && path.length === 2) return 'list';
-  const behind = expr.node.kind === 'name' ? expressions.flow.behind(beside(expr, expr.node)) : [];
+  const behind = expr.node.kind === 'name' ? expressions.flow.behind(expr.at(expr.node)) : [];
   return behind.length > 0 ? common(behind.map((each) => writtenType(expressions, each, depth + 1))) : typeOfRegistered(expressions, path);
 }
 
@@ -95,23 +97,20 @@ export function writtenType(expressions: ExpressionIndex, written: Written, dept
       return node.operator === '~' ? 'str' : undefined;
     case 'logical':
     case 'conditional':
-      return common(resultsOf(node).map((each) => writtenType(expressions, beside(written, each), depth)));
+      return common(resultsOf(node).map((each) => writtenType(expressions, written.at(each), depth)));
     case 'filter': {
       const name = bareName(node.name);
       if (name === 'default' || name === 'd') {
-        const [own, fallback] = [node.input, node.args[0]].map((each) => each && writtenType(expressions, beside(written, each), depth));
+        const [own, fallback] = [node.input, node.args[0]].map((each) => each && writtenType(expressions, written.at(each), depth));
         return own === fallback ? own : undefined;
       }
       const returns = NEVER_BOOLEAN.get(name) ?? findPlugin('filter', name)?.returns;
       return returns === 'any' || returns === 'member' ? undefined : returns;
     }
     case 'call': {
-      const isText =
-        node.callee.kind === 'name' &&
-        node.callee.name === 'lookup' &&
-        /\b(env|file|pipe)$/.test(stringIn(node.args[0]) ?? '') &&
-        node.keywords.length === 0;
-      if (node.callee.kind === 'name') return isText ? 'str' : /^(query|q)$/.test(node.callee.name) ? 'list' : undefined;
+      const isText = /\b(env|file|pipe)$/.test(stringIn(node.args[0]) ?? '') && node.keywords.length === 0;
+      if (node.callee.kind === 'name')
+        return isText && node.callee.name === 'lookup' ? 'str' : /^(query|q)$/.test(node.callee.name) ? 'list' : undefined;
       return METHODS.get(methodOf(node)?.name ?? '') ?? typeOfRead(expressions, written, depth);
     }
     default:

@@ -1,22 +1,23 @@
-import type { Location } from '../../base/source';
+import { groupBy } from '../../base/cache';
 import { oneLine } from '../../base/words';
 import { TemplateError } from '../../jinja/errors';
 import { Dict, type Value } from '../../jinja/values';
 import type { Condition } from '../../model/keywords';
-import { taskTitle } from '../../model/tasks';
+import { taskTitle, type Task } from '../../model/tasks';
 import { fileTemplate, locate, textOf } from '../../model/values';
 import { valuesTable } from '../../model/variables';
 import { stepsOf } from '../../plan/query/analysis';
 import { provenanceOfVariable } from '../../plan/query/provenance';
-import { Evaluation, namesInCondition, Scope } from '../../plan/query/scope';
+import { Evaluation, namesInCondition, type Scope } from '../../plan/query/scope';
 import { viewpointOfTemplate } from '../../plan/query/scopes-at';
 import { allConditions, conditionsOf, isReached, type HostPlan, type Step } from '../../plan/query/steps';
-import type { RuleContext, Visit } from '../engine/context';
 import { atMost } from '../engine/findings';
-import type { Fix, Rule, Severity } from '../engine/rule';
+import type { Fix, Rule, Severity, Visit } from '../engine/rule';
 import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
-import { accessOf, beside, nodesOf, parentOf, rewrite, type Subexpression } from '../expressions/subexpressions';
+import { accessesIn, accessOf, type Subexpression } from '../expressions/subexpressions';
+import { guess } from '../fixes/fix';
 import { addGuard } from '../fixes/task-edits';
+import { placeOfRegister } from '../visits/arguments';
 import { isSkippedResult, visitsByTask } from '../visits/peers';
 
 const SKIPPED = new Dict([
@@ -37,28 +38,16 @@ function isOfSkipped(error: unknown): error is TemplateError {
 }
 
 function subexpressionAt({ sites }: ExpressionIndex, { template, span }: TemplateError): Subexpression | undefined {
-  const site = sites.find((each) => each.template === template);
-  const node =
-    site &&
-    nodesOf(site).find(
-      (each) => each.start === span?.start && each.end === span.end && (each.kind === 'attribute' || each.kind === 'item'),
-    );
-  return site && (node?.kind === 'attribute' || node?.kind === 'item') ? beside({ site }, node) : undefined;
+  const accesses = sites.filter((site) => site.template === template).flatMap(accessesIn);
+  return accesses.find(({ node }) => node.start === span?.start && node.end === span.end);
 }
 
-function fixesOf(expr: Subexpression | undefined, step: Step, key: string): Fix[] {
+function fixesOf(expr: Subexpression | undefined, { task }: Step, key: string): Fix[] {
   const holder = expr && accessOf(expr.node)?.object;
-  if (!expr || !holder) return [];
-  const { site, node } = expr;
-  const parent = parentOf(site, node);
-  const fallback = parent?.kind === 'attribute' || parent?.kind === 'item' ? undefined : EMPTY.get(key);
-  const guard =
-    site.owner === step.task && addGuard(step.task.node, `${site.template.source.slice(holder.start, holder.end)} is not skipped`);
-  const end = { start: node.end, end: node.end };
-  const fixes: Fix[] = [
-    ...(guard ? [{ title: 'Skip this task too', safe: false, edits: [guard] }] : []),
-    ...(fallback ? [{ title: `Add \`| default(${fallback})\``, safe: false, edits: rewrite(site, end, ` | default(${fallback})`) }] : []),
-  ];
+  if (!holder) return [];
+  const fallback = expr.parent?.kind === 'attribute' || expr.parent?.kind === 'item' ? undefined : EMPTY.get(key);
+  const guard = expr.site.owner === task ? addGuard(task.node, `${expr.sourceOf(holder)} is not skipped`) : undefined;
+  const fixes = [...guess('Skip this task too', guard), ...(fallback ? expr.append(`| default(${fallback})`) : [])];
   return fallback === '[]' ? fixes.reverse() : fixes;
 }
 
@@ -76,44 +65,29 @@ function severityOfSkip({ deciding: { skippedBy, scope } }: Step): Severity {
   return names.some((name) => (scope.find(name) ?? '') === '') ? 'hint' : 'warning';
 }
 
-function report(
-  expressions: ExpressionIndex,
-  { plan, step, run }: Visit,
-  error: TemplateError,
-  severity: Severity,
-  condition?: Condition,
-): void {
-  const location: Location = locate(error.template, error.span) ?? step.task.node;
+/** `condition` is the one that may skip the earlier task, where only a real run knows. */
+function report(expressions: ExpressionIndex, visit: Visit, error: TemplateError, severity: Severity, condition?: Condition): void {
+  const { plan, step, run } = visit;
+  const location = locate(error.template, error.span) ?? step.task.node;
   const key = error.undefined?.name ?? '';
-  const written = oneLine(location.file.slice(location));
-  const source = registeredBy(plan, run.scope, /^\w+/.exec(written)?.[0]);
+  const source = registeredBy(plan, run.scope, /^\w+/.exec(location.file.slice(location).trim())?.[0]);
   const earlier = source && registeredBy(plan, source.scope, source.task.register);
   const title = source ? `"${taskTitle(source.task)}"` : 'the task that registers it';
   const overwrites = earlier && earlier.verdict !== 'skipped';
   const advice = overwrites
     ? `A skipped task registers too, and so replaces the result of "${taskTitle(earlier.task)}". Give each a name of its own.`
     : 'Add the same condition here, or a `default`.';
-  expressions.context.reportOn(
-    { plan, step, run },
-    {
-      location,
-      severity: source && !condition ? atMost(severity, severityOfSkip(source)) : severity,
-      despite: (doubt) => doubt.kind === 'result' && condition !== undefined,
-      message: (hosts) =>
-        condition
-          ? `Fails whenever \`${oneLine(textOf(condition.node) ?? '')}\` is false: ${title} is then skipped, and its result has no \`${key}\`. ${advice}`
-          : `Fails on ${hosts}: ${title} is skipped there, so its result has no \`${key}\`. ${advice}`,
-      related: source
-        ? [
-            {
-              location: source.task.node.get('register') ?? source.task.node,
-              message: 'The result is registered here, also when the task is skipped',
-            },
-          ]
-        : [],
-      fixes: () => (overwrites ? [] : fixesOf(subexpressionAt(expressions, error), step, key)),
-    },
-  );
+  expressions.context.reportOn(visit, {
+    location,
+    severity: source && !condition ? atMost(severity, severityOfSkip(source)) : severity,
+    despite: (doubt) => doubt.kind === 'result' && condition !== undefined,
+    message: (hosts) =>
+      condition
+        ? `Fails whenever \`${oneLine(textOf(condition.node) ?? '')}\` is false: ${title} is then skipped, and its result has no \`${key}\`. ${advice}`
+        : `Fails on ${hosts}: ${title} is skipped there, so its result has no \`${key}\`. ${advice}`,
+    related: source && [{ location: placeOfRegister(source), message: 'The result is registered here, also when the task is skipped' }],
+    fixes: () => (overwrites ? [] : fixesOf(subexpressionAt(expressions, error), step, key)),
+  });
 }
 
 const mayBeSkipped = (value: Value | undefined): boolean => value instanceof Dict && value.has('skipped');
@@ -136,14 +110,7 @@ function checkUnguarded(expressions: ExpressionIndex, visit: Visit, name: string
   const setter = run.scope.bindings(name)[0]?.setter;
   const source = setter?.task && stepsOf(plan, setter.task).findLast(({ frame }) => frame === setter.frame);
   const condition = source?.deciding.doubtedBy;
-  if (
-    !source ||
-    !condition ||
-    source.task.loop ||
-    source.deciding.doubt?.kind !== 'result' ||
-    step.frame.inHandlers ||
-    step.task.register === name
-  )
+  if (!condition || source.task.loop || source.deciding.doubt?.kind !== 'result' || step.frame.inHandlers || step.task.register === name)
     return;
   const shared = new Set(allConditions(source).map(({ node }) => textOf(node)));
   const gates = allConditions(step).map(({ node }) => textOf(node));
@@ -152,23 +119,21 @@ function checkUnguarded(expressions: ExpressionIndex, visit: Visit, name: string
   const { falseAt, doubt, error } = evaluation.all(conditionsOf(step).filter(({ node }) => !shared.has(textOf(node))));
   if (falseAt || doubt) return;
   const { task } = step;
-  const failure =
-    error?.error ??
-    (task.that.length > 0 ? evaluation.all(task.that).error?.error : evaluation.expand([task.loop?.value ?? null, task.args]));
+  const ofTask = (): unknown =>
+    task.that.length > 0 ? evaluation.all(task.that).error?.error : evaluation.expand([task.loop?.value ?? null, task.args]);
+  const failure = error?.error ?? ofTask();
   if (!isOfSkipped(failure) || !(isReached(run) || run.doubt?.variable === name)) return;
   // Whoever switches a task on may know that the host has what the earlier one looks for.
   report(expressions, visit, failure, expressions.context.plans.includes(plan) ? 'warning' : 'hint', condition);
 }
 
-function checkDoubtful(context: RuleContext, expressions: ExpressionIndex, registered: readonly string[]): void {
-  const byTask = visitsByTask(context);
-  for (const name of registered) {
-    const readers = new Set(expressions.reach.usesOf(name).flatMap(({ site }) => (site.owner?.kind === 'task' ? site.owner : [])));
-    for (const task of readers) {
-      const visits = byTask.get(task)?.filter(({ run }) => !run.skippedBy && !run.fault) ?? [];
-      for (const visit of new Map(visits.reverse().map((each) => [each.plan.host.id, each])).values())
-        checkUnguarded(expressions, visit, name);
-    }
+/** Each host counts once for a task, with its first visit. */
+function checkReaders(expressions: ExpressionIndex, name: string): void {
+  const readers = new Set(expressions.reach.usesOf(name).flatMap(({ site }) => (site.owner?.kind === 'task' ? site.owner : [])));
+  for (const task of readers) {
+    const visits = visitsByTask(expressions.context).get(task) ?? [];
+    const sound = visits.filter(({ run }) => !run.skippedBy && !run.fault);
+    for (const [first] of groupBy(sound, ({ plan }) => plan.host.id).values()) if (first) checkUnguarded(expressions, first, name);
   }
 }
 
@@ -207,11 +172,11 @@ export const skippedResult: Rule = {
       context.claim(visit.run);
       report(expressions, visit, error, 'error');
     }
-    const registered = [...expressions.flow.assignments]
-      .filter(([name, all]) => all.some(({ task }) => task?.register === name))
-      .map(([name]) => name);
-    checkTemplates(expressions, registered);
-    const conditional = registered.filter((name) => expressions.flow.assignments.get(name)?.some(({ task }) => task?.node.get('when')));
-    if (conditional.length > 0) checkDoubtful(context, expressions, conditional);
+    const registrars = [...expressions.flow.assignments].flatMap(([name, all]) =>
+      all.flatMap(({ task }) => (task?.register === name ? task : [])),
+    );
+    const namesOf = (tasks: readonly Task[]): string[] => [...new Set(tasks.flatMap(({ register }) => register ?? []))];
+    checkTemplates(expressions, namesOf(registrars));
+    for (const name of namesOf(registrars.filter(({ when }) => when.length > 0))) checkReaders(expressions, name);
   },
 };

@@ -1,24 +1,11 @@
-import { extentOf, type AnyNode, type Expr } from '../../jinja/ast';
-import { TemplateError } from '../../jinja/errors';
+import type { AnyNode, Expr } from '../../jinja/ast';
+import type { TemplateError } from '../../jinja/errors';
 import type { Value } from '../../jinja/values';
 import type { ExpressionSite } from '../../model/expressions';
 import type { Rule } from '../engine/rule';
-import { comparisonsIn } from '../expressions/comparisons';
+import { comparisonsIn, type Comparison } from '../expressions/comparisons';
 import { expressionsOf, valueAt, type ExpressionIndex } from '../expressions/expression-index';
-import { isSubexpression } from '../expressions/flow';
-import {
-  bareName,
-  beside,
-  changeTo,
-  finderOf,
-  locationOf,
-  namesIn,
-  parentOf,
-  pathOf,
-  rewrite,
-  sourceOf,
-  type Subexpression,
-} from '../expressions/subexpressions';
+import { bareName, finderOf, namesIn, parentOf, pathOf, type Subexpression } from '../expressions/subexpressions';
 
 const readsIn = finderOf(['name', 'attribute', 'item'], (node) => pathOf(node) !== undefined);
 const truthTestsIn = finderOf(['test'], ({ name, args }) => /^(true|false)$/.test(name) && args.length === 0);
@@ -49,21 +36,14 @@ function isTested(site: ExpressionSite, node: AnyNode): boolean {
 }
 
 /** Spares the evaluation of all that is nowhere written as text. */
-function mayBeText({ flow }: ExpressionIndex, expr: Subexpression): boolean {
-  return flow
-    .values(expr)
-    .some((written) =>
-      isSubexpression(written)
-        ? /['"](true|false)['"]/i.test(sourceOf(written))
-        : written.kind === 'scalar' && typeof written.value === 'string' && /\b(true|false)\b/i.test(written.value),
-    );
-}
+const mayBeText = ({ flow }: ExpressionIndex, expr: Subexpression): boolean =>
+  flow.texts(expr).some((text) => meaningOf(text) !== undefined);
 
 /** A site that also prints the value, or tests it in a second way, knows what it holds. */
 function isOnlyUse(expr: Subexpression, isAlike: (node: Expr) => boolean = () => false): boolean {
-  const source = sourceOf(expr);
+  const source = expr.source;
   const candidates = expr.node.kind === 'name' ? namesIn(expr.site) : readsIn(expr.site);
-  return candidates.every((other) => other.node === expr.node || sourceOf(other) !== source || isAlike(other.node));
+  return candidates.every((other) => other.node === expr.node || other.source !== source || isAlike(other.node));
 }
 
 function checkTruth(expressions: ExpressionIndex, expr: Subexpression): void {
@@ -71,34 +51,29 @@ function checkTruth(expressions: ExpressionIndex, expr: Subexpression): void {
   if (!isTested(site, node) || !mayBeText(expressions, expr) || !isOnlyUse(expr, (other) => isTested(site, other))) return;
   const isMisread = (value: Value | TemplateError): boolean => typeof value === 'string' && meaningOf(value) === false;
   const hits = expressions.hits(expr, 'decides', undefined, (visit) => isMisread(valueAt(visit, expr)));
-  const { end } = extentOf(node);
   expressions.report(hits, {
-    location: locationOf(expr),
+    location: expr.location,
     severity: 'warning',
-    message: (hosts) => `\`${sourceOf(expr)}\` is the text \`'false'\` on ${hosts}, and any text counts as true. Add \`| bool\`.`,
-    fixes: () => [{ title: 'Add `| bool`', safe: false, edits: rewrite(site, { start: end, end }, ' | bool') }],
+    message: (hosts) => `\`${expr.source}\` is the text \`'false'\` on ${hosts}, and any text counts as true. Add \`| bool\`.`,
+    fixes: () => expr.append('| bool'),
   });
 }
 
-function checkComparison(
-  expressions: ExpressionIndex,
-  expr: Subexpression,
-  subject: Subexpression,
-  constant: Value,
-  negated: boolean,
-): void {
+type Equality = Pick<Comparison, 'expr' | 'subject' | 'negated'>;
+
+function checkComparison(expressions: ExpressionIndex, { expr, subject, negated }: Equality, constant: Value): void {
   const meaning = meaningOf(constant);
   const isText = typeof constant === 'boolean';
   if (meaning === undefined || !pathOf(subject.node) || (isText && !mayBeText(expressions, subject)) || !isOnlyUse(subject)) return;
   const isMissed = (value: Value | TemplateError): boolean => typeof value !== typeof constant && meaningOf(value) === meaning;
   const hits = expressions.hits(expr, 'decides', undefined, (visit) => isMissed(valueAt(visit, subject)));
-  const test = `${meaning === negated ? 'not ' : ''}${sourceOf(subject)} | bool`;
+  const test = `${meaning === negated ? 'not ' : ''}${subject.source} | bool`;
   const [has, wanted] = isText ? [`the text \`'${meaning}'\``, 'a boolean'] : [`the boolean \`${meaning}\``, 'text'];
   expressions.report(hits, {
-    location: locationOf(expr),
+    location: expr.location,
     severity: 'warning',
-    message: (hosts) => `\`${sourceOf(subject)}\` is ${has} on ${hosts}, which never equals ${wanted}. Write \`${test}\`.`,
-    fixes: () => changeTo(expr.site, expr.node, test),
+    message: (hosts) => `\`${subject.source}\` is ${has} on ${hosts}, which never equals ${wanted}. Write \`${test}\`.`,
+    fixes: () => expr.changeTo(test),
   });
 }
 
@@ -128,10 +103,10 @@ export const textAsBoolean: Rule = {
     for (const site of context.sites) {
       for (const expr of readsIn(site)) checkTruth(expressions, expr);
       for (const expr of truthTestsIn(site))
-        checkComparison(expressions, expr, beside(expr, expr.node.input), expr.node.name === 'true', expr.node.negated);
-      for (const { expr, subject, other, relation, negated, byVersion } of comparisonsIn(site))
-        if (relation === '==' && !byVersion && other.node.kind === 'literal')
-          checkComparison(expressions, expr, subject, other.node.value, negated);
+        checkComparison(expressions, { expr, subject: expr.at(expr.node.input), negated: expr.node.negated }, expr.node.name === 'true');
+      for (const each of comparisonsIn(site))
+        if (each.relation === '==' && !each.byVersion && each.other.node.kind === 'literal')
+          checkComparison(expressions, each, each.other.node.value);
     }
   },
 };

@@ -3,29 +3,36 @@ import type { Conflict } from '../../catalog/names/lookup';
 import { textOf } from '../../model/values';
 import { indexFor } from '../../package-index/host-index';
 import { indexedConflicts } from '../../package-index/lookup';
-import { effectsBefore, gapIn, scriptText, type Effect } from '../../plan/query/effects';
+import { effectsBefore, gapIn, type Effect } from '../../plan/query/effects';
 import type { PackageAction, Run } from '../../plan/query/steps';
-import { isEntry, scalarsOf } from '../../yaml/query';
-import type { RuleContext, Visit } from '../engine/context';
-import type { Fix, Rule, Severity } from '../engine/rule';
+import { isEntry } from '../../yaml/query';
+import type { Fix, Rule, RuleContext, Severity, Visit } from '../engine/rule';
+import { guess } from '../fixes/fix';
 import { addPackageTask } from '../fixes/package-task';
 import { reportAt } from '../hosts/reach';
 import { packageUses } from '../names/no-such-package';
 import { originOf, pathTo } from '../names/origin';
 import { statusOf, type Use } from '../names/uses';
-import { visitsToTask } from '../visits/peers';
-import { allowErasing, covers, isInUpgrade, mayErase, nameOf, rivalsOf, usesDnf, withoutNumbers } from './swapping';
+import { scriptOf } from '../visits/commands';
+import { constantsIn } from '../visits/provided';
+import { allowErasing, covers, mayErase, nameOf, rivalsOf, takesErasing, usesDnf, withoutNumbers } from './swapping';
 
-/** The words of the target's values. */
-const wordsOf = perObject(({ documents }: RuleContext) =>
-  documents.flatMap(({ root }) => scalarsOf(root)).flatMap(({ value }): string[] => String(value).match(/[a-z][\w.+-]*/gi) ?? []),
-);
+const wordsOf = perObject(({ documents }: RuleContext) => [
+  ...new Set(
+    documents
+      .map(constantsIn)
+      .join('\n')
+      .match(/[a-z][\w.+-]*/gi),
+  ),
+]);
 
 function removeFirst(context: RuleContext, all: readonly Visit[], rival: string): Fix[] {
   const conditions = all[0]?.step.task.when.map(({ node }) => node.file.slice(node)) ?? [];
   if (conditions.some((text) => /\n|\bitem\b/.test(text))) return [];
-  const edit = addPackageTask(context, all, { title: `Remove ${rival}`, name: rival, state: 'absent', conditions });
-  return edit ? [{ title: `Remove \`${rival}\` first`, safe: false, edits: [edit] }] : [];
+  return guess(
+    `Remove \`${rival}\` first`,
+    addPackageTask(context, all, { title: `Remove ${rival}`, name: rival, state: 'absent', conditions }),
+  );
 }
 
 interface Clash {
@@ -47,11 +54,10 @@ function report(context: RuleContext, use: Use, { rival, severity, message, reme
       { location: use.step.task.moduleLocation, message: `The task that installs \`${use.name}\`` },
       ...(installer ? [{ location: installer.step.task.moduleLocation, message: `The task that installs \`${rival}\`` }] : []),
     ],
-    fixes(all) {
-      const edit = remedy && allowErasing(context, use);
-      const erasing = edit ? [{ title: 'Let dnf swap them, with `allowerasing`', safe: false, edits: [edit] }] : [];
-      return [...erasing, ...(remedy === 'erase-or-remove' ? removeFirst(context, all, rival) : [])];
-    },
+    fixes: (all) => [
+      ...guess('Let dnf swap them, with `allowerasing`', remedy && allowErasing(context, use)),
+      ...(remedy === 'erase-or-remove' ? removeFirst(context, all, rival) : []),
+    ],
   });
 }
 
@@ -76,17 +82,10 @@ function withCompanion(use: Use, rival: string): Clash | undefined {
   const { name, run, plan } = use;
   const names = certainIn(run);
   const isFirst = names.includes(rival) && names.indexOf(rival) < names.indexOf(name);
-  if (
-    !isFirst ||
-    statusOf('package', rival, plan.host).status === 'missing' ||
-    (run.packages?.[0]?.byCommand && /[;&\n]/.test(scriptText(use.step, run).trim()))
-  )
-    return undefined;
-  return {
-    rival,
-    severity: 'warning',
-    message: (hosts) => `Fails on ${hosts}: \`${name}\` and \`${rival}\` conflict, so they cannot be installed together. Keep one.`,
-  };
+  if (!isFirst || statusOf('package', rival, plan.host).status === 'missing' || /[;&\n]/.test(scriptOf(use).trim())) return undefined;
+  const message = (hosts: string): string =>
+    `Fails on ${hosts}: \`${name}\` and \`${rival}\` conflict, so they cannot be installed together. Keep one.`;
+  return { rival, severity: 'warning', message };
 }
 
 function withInstalled(use: Use, { with: rival, why }: Conflict, earlier: readonly Effect<'package'>[]): Clash | undefined {
@@ -94,12 +93,9 @@ function withInstalled(use: Use, { with: rival, why }: Conflict, earlier: readon
   if (!installer || statusOf('package', rival, use.plan.host).status === 'missing') return undefined;
   const { name } = use;
   if (use.plan.host.facts.pkg_mgr === 'apt') {
-    return {
-      rival,
-      installer,
-      severity: 'hint',
-      message: (hosts) => `On ${hosts}, installing \`${name}\` removes \`${rival}\`, which an earlier task installs. Keep one.`,
-    };
+    const message = (hosts: string): string =>
+      `On ${hosts}, installing \`${name}\` removes \`${rival}\`, which an earlier task installs. Keep one.`;
+    return { rival, installer, severity: 'hint', message };
   }
   return {
     rival,
@@ -112,9 +108,7 @@ function withInstalled(use: Use, { with: rival, why }: Conflict, earlier: readon
 }
 
 function withPreinstalled(context: RuleContext, use: Use, { with: rival, modelLabelled }: Conflict): Clash {
-  const way = visitsToTask(context, use).every((each) => each.run.skippedBy || usesDnf(each))
-    ? 'Add `allowerasing: true`'
-    : 'Install it with `dnf` and `allowerasing: true`';
+  const way = takesErasing(context, use) ? 'Add `allowerasing: true`' : 'Install it with `dnf` and `allowerasing: true`';
   return {
     rival,
     remedy: 'erase',
@@ -140,11 +134,8 @@ function formerName({ project }: RuleContext, use: Use): string | undefined {
   const place = originOf(project, use);
   const [map, entry] = place ? pathTo(project, place).slice(-3) : [];
   if (!map || !entry || isEntry(map) || map.kind !== 'map' || !isEntry(entry)) return undefined;
-  if (
-    !map.entries.every(({ key }) => /^v?\d+\.\d+/.test(textOf(key) ?? '')) ||
-    textOf(entry.key) === use.plan.host.facts.distribution_version
-  )
-    return undefined;
+  const isByRelease = map.entries.every(({ key }) => /^v?\d+\.\d+/.test(textOf(key) ?? ''));
+  if (!isByRelease || textOf(entry.key) === use.plan.host.facts.distribution_version) return undefined;
   const names = map.entries.slice(0, map.entries.indexOf(entry)).flatMap(({ value }) => textOf(value) ?? []);
   return names.findLast((name) => /^[\w.+-]+$/.test(name) && withoutNumbers(name) !== withoutNumbers(use.name));
 }
@@ -155,6 +146,11 @@ function otherVersion(context: RuleContext, { name, run }: Use): string | undefi
   const isOther = (word: string): boolean =>
     word !== name && /\d/.test(word) && withoutNumbers(word) === withoutNumbers(name) && !run.packages?.some((each) => each.name === word);
   return wordsOf(context).find(isOther);
+}
+
+/** Whether a task expects an earlier installation: it asks for the latest version, or is in a role's second entry point. */
+function isForInstalledHosts({ role, setup }: RuleContext, { run }: Visit): boolean {
+  return run.packages?.[0]?.state === 'latest' || (setup.tasksFrom !== undefined && role?.entryFiles('tasks').length !== 0);
 }
 
 function inUpgrade(context: RuleContext, use: Use, conflicts: readonly Conflict[]): Clash | undefined {
@@ -189,7 +185,7 @@ function checkRun(context: RuleContext, uses: readonly Use[], judged: KeyedCache
   const [first] = uses;
   if (!first) return;
   const { plan, step, run } = first;
-  const isUpgrade = isInUpgrade(first) && usesDnf(first);
+  const isUpgrade = usesDnf(first) && isForInstalledHosts(context, first);
   const index = certainIn(run).length > 1 ? indexFor(context.project, plan.host) : undefined;
   for (const use of uses) {
     const { name, status } = use;
@@ -213,7 +209,7 @@ export const packageConflict: Rule = {
     why:
       'dnf refuses to remove a package to make room for another, unless `allowerasing` is set. So `curl` fails on Amazon Linux 2023, which ' +
       'comes with `curl-minimal`. An upgrade fails likewise where a package has changed its name, or carries its version in it; since ' +
-      'nothing shows what the host has, that is a hint. A task counts as part of an upgrade by its name or that of its file.\n\nThe fixes add `allowerasing`, or a task that removes the old package.',
+      'nothing shows what the host has, that is a hint. A task counts as part of an upgrade if it asks for `latest`, or is in an entry point other than `main`.\n\nThe fixes add `allowerasing`, or a task that removes the old package.',
     falseAlarms: 'A new package that declares that it replaces the old one, or that can be installed beside it.',
     bad: `
       - name: Install the download tool

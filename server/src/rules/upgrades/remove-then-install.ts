@@ -1,12 +1,11 @@
 import { groupBy } from '../../base/cache';
-import { removeItem } from '../../yaml/edit';
-import type { RuleContext, Visit } from '../engine/context';
-import type { Fix, Rule } from '../engine/rule';
-import { listHolding, together } from '../fixes/task-edits';
+import type { Fix, Rule, RuleContext, Visit } from '../engine/rule';
+import { guess } from '../fixes/fix';
+import { listHolding, removeTask } from '../fixes/task-edits';
 import { packageUses } from '../names/no-such-package';
 import type { Use } from '../names/uses';
-import { actsHere } from '../visits/arguments';
-import { wantedVisits } from '../visits/peers';
+import { packageVisits } from '../visits/arguments';
+import { laterSteps } from '../visits/peers';
 import { allowErasing, covers, mayErase, removedBy, rivalsOf, usesDnf, withoutNumbers } from './swapping';
 
 /** How many tasks apart the two steps may be. */
@@ -21,19 +20,16 @@ function replaces({ name, plan }: Use, removed: string, removal: Visit): boolean
   return /\d/.test(name) && /\d/.test(removed) && !name.startsWith('python') && withoutNumbers(removed) === withoutNumbers(name);
 }
 
-function inOneStep(context: RuleContext, removal: Visit, use: Use): Fix[] {
-  const { node } = removal.step.task;
+function inOneStep(context: RuleContext, { step, run }: Visit, use: Use): Fix[] {
+  const { node, register } = step.task;
   const list = listHolding(context.project, node);
-  const isAlone =
-    removal.step.runs.length === 1 &&
-    removal.run.packages?.length === 1 &&
-    !removal.step.task.register &&
-    !removal.run.packages[0]?.byCommand;
+  const isAlone = step.runs.length === 1 && run.packages?.length === 1 && !register && !run.packages[0]?.byCommand;
   if (!list?.items.includes(use.step.task.node) || !isAlone || !usesDnf(use)) return [];
-  const removing = { path: node.file.path, edits: removeItem(list, node) };
-  const losesComment = removing.edits.some((edit) => node.file.slice(edit).includes('#'));
-  const edits = losesComment ? undefined : mayErase(use) ? [removing] : together(removing, allowErasing(context, use));
-  return edits ? [{ title: 'Swap them in one task, with `allowerasing`', safe: false, edits }] : [];
+  return guess(
+    'Swap them in one task, with `allowerasing`',
+    removeTask(list, node),
+    ...(mayErase(use) ? [] : [allowErasing(context, use)]),
+  );
 }
 
 export const removeThenInstall: Rule = {
@@ -60,32 +56,23 @@ export const removeThenInstall: Rule = {
     scenario: { hosts: ['rhel-9'] },
   },
   check(context) {
-    const removals = wantedVisits(context).filter(
-      (visit) => actsHere(visit) && visit.run.packages?.some(({ state }) => state === 'absent'),
-    );
+    const removals = packageVisits(context).filter((visit) => context.wants(visit.step.task.node.file.path) && removedBy(visit).length > 0);
     const usesIn = groupBy(removals.length > 0 ? packageUses(context) : [], ({ step }) => step);
     for (const removal of removals) {
-      const { plan, step } = removal;
-      const at = plan.steps.indexOf(step);
-      const next = plan.steps
-        .slice(at + 1)
-        .filter(({ verdict }) => verdict !== 'skipped')
-        .slice(0, MAX_GAP);
+      const next = laterSteps(removal).slice(0, MAX_GAP);
       const uses = next.flatMap((each) => usesIn.get(each) ?? []);
-      for (const removed of removedBy(removal)) {
-        const use = uses.find((each) => replaces(each, removed, removal));
-        if (!use) continue;
-        const way = usesDnf(use) ? 'Let one task swap them, with `allowerasing: true`' : 'Let one task replace it';
-        context.reportOn(removal, {
-          location: step.task.moduleLocation,
-          severity: 'hint',
-          message: (hosts) =>
-            `On ${hosts}, \`${removed}\` is removed before \`${use.name}\` is installed, so the host has neither if that fails. ${way}.`,
-          related: [{ location: use.step.task.moduleLocation, message: `The task that installs \`${use.name}\`` }],
-          fixes: () => inOneStep(context, removal, use),
-        });
-        break;
-      }
+      const [pair] = removedBy(removal).flatMap((name) => uses.filter((use) => replaces(use, name, removal)).map((use) => ({ name, use })));
+      if (!pair) continue;
+      const { name, use } = pair;
+      const way = usesDnf(use) ? 'Let one task swap them, with `allowerasing: true`' : 'Let one task replace it';
+      context.reportOn(removal, {
+        location: removal.step.task.moduleLocation,
+        severity: 'hint',
+        message: (hosts) =>
+          `On ${hosts}, \`${name}\` is removed before \`${use.name}\` is installed, so the host has neither if that fails. ${way}.`,
+        related: [{ location: use.step.task.moduleLocation, message: `The task that installs \`${use.name}\`` }],
+        fixes: () => inOneStep(context, removal, use),
+      });
     }
   },
 };

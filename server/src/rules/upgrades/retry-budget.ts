@@ -2,16 +2,15 @@ import { perObject } from '../../base/cache';
 import type { Location } from '../../base/source';
 import type { Task } from '../../model/tasks';
 import { rawValue } from '../../model/values';
-import { scriptText } from '../../plan/query/effects';
 import { provenanceOfArguments } from '../../plan/query/provenance';
 import { expandQuietly } from '../../plan/query/scope';
-import { COMMAND_MODULES, mayAct, type Step } from '../../plan/query/steps';
+import { mayAct, type Step } from '../../plan/query/steps';
 import { addEntry } from '../../yaml/edit';
-import type { Visit } from '../engine/context';
 import { fixIn } from '../engine/findings';
-import type { Fix, Rule } from '../engine/rule';
+import type { Fix, Rule, Visit } from '../engine/rule';
 import { isWrittenIn } from '../fixes/task-edits';
-import { mayBeOn } from '../visits/arguments';
+import { wantedTasks } from '../modules/refusals';
+import { scriptOf } from '../visits/commands';
 import { earlierSteps, visitsByTask } from '../visits/peers';
 
 const DEFAULTS = new Map([
@@ -47,13 +46,8 @@ interface Job {
 /** How long a task that does not wait for its work allows that work to take. */
 function jobOf(step: Step): Job | undefined {
   const { task, deciding: run } = step;
-  if (!task.node.get('async') && !COMMAND_MODULES.has(step.module)) return undefined;
-  const text = COMMAND_MODULES.has(step.module) ? scriptText(step, run) : '';
-  const limit = task.node.get('async');
-
-  const isDetached = limit
-    ? numberOf(step, 'poll') === 0
-    : mayBeOn(run, 'no_block') || /--no-block|--detach|\bnohup\b|\bsystemd-run\b|&\s*$/.test(text);
+  const [text, limit] = [scriptOf({ step, run }), task.node.get('async')];
+  const isDetached = limit ? numberOf(step, 'poll') === 0 : /--no-block|--detach|\bnohup\b|\bsystemd-run\b|&\s*$/.test(text);
   const limits = [limit && numberOf(step, 'async'), secondsIn(text, TIME_LIMIT)].flatMap((seconds) => seconds ?? []);
   return isDetached && limits.length > 0 ? { seconds: Math.min(...limits), location: limit ?? task.moduleLocation } : undefined;
 }
@@ -73,10 +67,8 @@ function awaitedBy(visit: Visit): Job | undefined {
 
 /** Whether each try may take its own time. */
 function waitsByItself({ step, run }: Visit): boolean {
-  const options = [...step.task.arguments.keys(), scriptText(step, run)];
-  return (
-    step.module.startsWith('wait_for') || step.task.node.entry('timeout') !== undefined || options.some((each) => each.includes('timeout'))
-  );
+  const options = [...step.task.arguments.keys(), scriptOf({ step, run })].join();
+  return step.module.startsWith('wait_for') || step.task.node.entry('timeout') !== undefined || options.includes('timeout');
 }
 
 function moreRetries({ task: { node } }: Step, retries: number): Fix[] {
@@ -118,10 +110,8 @@ export const retryBudget: Rule = {
     scenario: { hosts: ['debian-12'] },
   },
   check(context) {
-    const waits = [...visitsByTask(context)].filter(
-      ([{ until, node }]) => (until.length > 0 || node.entry('retries')) && context.wants(node.file.path),
-    );
-    for (const visit of waits.flatMap(([, visits]) => visits)) {
+    const waits = wantedTasks(context).filter(({ until, node }) => until.length > 0 || node.entry('retries'));
+    for (const visit of waits.flatMap((task) => visitsByTask(context).get(task) ?? [])) {
       const { step, run } = visit;
       const { node, moduleLocation } = step.task;
       const job = run === step.deciding && (mayAct(run) || run.doubt) ? awaitedBy(visit) : undefined;

@@ -4,17 +4,17 @@ import { conceptOf } from '../../catalog/names/lookup';
 import { repr } from '../../jinja/python';
 import { stringIn } from '../../jinja/walk';
 import { taskTitle, type Task } from '../../model/tasks';
-import { argumentTexts, commandsIn, effectsOf, operandsOf, scriptText, type Effect } from '../../plan/query/effects';
+import { argumentTexts, commandsIn, effectsOf, operandsOf, type Effect } from '../../plan/query/effects';
 import { COMMAND_MODULES, type Step } from '../../plan/query/steps';
-import { removeItem } from '../../yaml/edit';
-import type { RuleContext, Visit } from '../engine/context';
-import type { Fix, Rule } from '../engine/rule';
+import type { Fix, Rule, RuleContext, Visit } from '../engine/rule';
 import { comparisonsIn } from '../expressions/comparisons';
 import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
-import { finderOf, parentOf, pathOf } from '../expressions/subexpressions';
-import { addTask, listHolding, taskText, together } from '../fixes/task-edits';
-import { actsHere, mayBeOn } from '../visits/arguments';
-import { wantedVisits } from '../visits/peers';
+import { accessesIn, pathOf } from '../expressions/subexpressions';
+import { guess } from '../fixes/fix';
+import { addTask, listHolding, removeTask, taskText } from '../fixes/task-edits';
+import { actsHere } from '../visits/arguments';
+import { scriptOf } from '../visits/commands';
+import { laterSteps, wantedVisits } from '../visits/peers';
 
 /** What a task lists, and which effects change that. */
 interface Listing {
@@ -27,12 +27,7 @@ const FACTS = new Map([
   ['package_facts', 'packages'],
   ['service_facts', 'services'],
 ]);
-const REMOVERS = new Set(['rm', 'mv']);
-const UNITS: Listing = {
-  what: 'units',
-  isChangedBy: (effect) =>
-    (effect.kind === 'unit' && effect.action === 'add') || (effect.kind === 'program' && effect.words.includes('daemon-reload')),
-};
+const UNITS: Listing = { what: 'units', isChangedBy: ({ kind, action }) => kind === 'unit' && (action === 'add' || action === 'reload') };
 const MOUNTS: Listing = {
   what: 'mounts',
   isChangedBy: (effect) =>
@@ -42,9 +37,8 @@ const MOUNTS: Listing = {
 
 /** Listing first is how a role finds what is not its own, in order to remove it. */
 function removes(step: Step): boolean {
-  const { module, task, deciding: run } = step;
-  const words = COMMAND_MODULES.has(module) ? commandsIn.get(scriptText(step, run)).flat() : [];
-  return task.args.get('state') === 'absent' || words.some((word) => REMOVERS.has(word) || word === 'remove');
+  const words = commandsIn.get(scriptOf({ step, run: step.deciding })).flat();
+  return step.task.args.get('state') === 'absent' || words.some((word) => /^(rm|mv|remove)$/.test(word));
 }
 
 const PACKAGES: Listing = { what: 'packages', isChangedBy: ({ kind }, reader) => kind === 'package' && !removes(reader) };
@@ -57,7 +51,7 @@ function filesIn(folders: readonly string[]): Listing {
 
 function listingOf({ step, run }: Visit): Listing | undefined {
   if (step.module === 'find') return filesIn(argumentTexts(step, run, 'paths', 'path'));
-  const [program = '', ...words] = commandsIn.get(scriptText(step, run))[0] ?? [];
+  const [program = '', ...words] = commandsIn.get(scriptOf({ step, run }))[0] ?? [];
   const has = (...wanted: string[]): boolean => words.some((word) => wanted.some((each) => word.startsWith(each)));
   if (program === 'systemctl') return has('list-unit', 'list-timers', 'list-sockets') ? UNITS : undefined;
   if (/^(rpm|dpkg|dpkg-query|dnf|yum|apt)$/.test(program)) return has('-qa', '-l', '-W', '--get-selections', 'list') ? PACKAGES : undefined;
@@ -73,17 +67,14 @@ function namesAskedOf({ sites }: ExpressionIndex, fact: string): Map<object | un
     const name = relation === 'has' && !negated && pathOf(subject.node)?.at(-1) === fact ? stringIn(other.node) : undefined;
     return name === undefined ? [] : [{ owner: expr.site.owner, name }];
   });
-  const read = sites.flatMap(accessesIn).flatMap(({ site, node }) => {
+  const read = sites.flatMap(accessesIn).flatMap(({ site, node, parent: test }) => {
     const [holder, name = '*'] = pathOf(node)?.slice(-2) ?? [];
-    const test = parentOf(site, node);
     const asksIfAbsent = test?.kind === 'test' && (test.name === 'undefined') !== test.negated;
     return holder === fact && !asksIfAbsent ? [{ owner: site.owner, name }] : [];
   });
   const byOwner = groupBy([...asked, ...read], ({ owner }) => owner);
   return new Map([...byOwner].map(([owner, all]) => [owner, all.map(({ name }) => name.replace(/\.service$/, ''))]));
 }
-
-const accessesIn = finderOf(['attribute', 'item']);
 
 interface StaleUse {
   readonly what: string;
@@ -92,13 +83,11 @@ interface StaleUse {
 }
 
 /** The steps that may run after a listing, until it is made again. */
-function stepsAfter({ plan, step: lister }: Visit): Step[] {
-  const later = plan.steps.slice(plan.steps.indexOf(lister) + 1).filter(({ verdict }) => verdict !== 'skipped');
+function stepsAfter(visit: Visit): Step[] {
+  const [lister, later] = [visit.step, laterSteps(visit)];
   const isRepeat = ({ module, task, deciding }: Step): boolean =>
-    FACTS.has(lister.module)
-      ? module === lister.module
-      : task.register === lister.task.register ||
-        (module === lister.module && repr(deciding.args ?? null) === repr(lister.deciding.args ?? null));
+    (!FACTS.has(lister.module) && task.register === lister.task.register) ||
+    (module === lister.module && (FACTS.has(module) || repr(deciding.args ?? null) === repr(lister.deciding.args ?? null)));
   const end = later.findIndex(isRepeat);
   return end < 0 ? later : later.slice(0, end);
 }
@@ -118,19 +107,15 @@ function staleFact(visit: Visit, what: string, asked: ReadonlyMap<object | undef
 
 /** Only the first use counts: a listing that has been acted on is a plan of work, and the changes are a part of it. */
 function staleResult({ reach }: ExpressionIndex, visit: Visit): StaleUse | undefined {
-  const { register } = visit.step.task;
-  const listing = register === undefined ? undefined : listingOf(visit);
-  if (register === undefined || !listing) return undefined;
-  const sites = reach.usesOf(register).map(({ site }) => site);
+  const sites = reach.usesOf(visit.step.task.register ?? '').map(({ site }) => site);
+  const loops = sites.filter(({ keyword }) => keyword === 'loop' || keyword.startsWith('with_'));
+  const listing = loops.length > 0 ? listingOf(visit) : undefined;
+  if (!listing) return undefined;
   const later = stepsAfter(visit);
   const index = later.findIndex(({ task }) => sites.some(({ owner }) => owner === task));
   const reader = later[index];
-  const isLoopedOver = sites.some(({ owner, keyword }) => owner === reader?.task && (keyword === 'loop' || keyword.startsWith('with_')));
-  if (!reader || !isLoopedOver || reader.module === 'debug') return undefined;
-  const reloads = ({ deciding }: Step): boolean => listing === UNITS && mayBeOn(deciding, 'daemon_reload');
-  const change = later
-    .slice(0, index)
-    .findLast((step) => reloads(step) || effectsOf(step).some((effect) => listing.isChangedBy(effect, reader)));
+  if (!reader || !loops.some(({ owner }) => owner === reader.task) || reader.module === 'debug') return undefined;
+  const change = later.slice(0, index).findLast((step) => effectsOf(step).some((effect) => listing.isChangedBy(effect, reader)));
   return change && { what: listing.what, change, reader };
 }
 
@@ -139,12 +124,8 @@ function listLater({ project }: RuleContext, lister: Task, reader: Task, isFacts
   const list = listHolding(project, node);
   if (!list || (!isFacts && !list.items.includes(reader.node))) return [];
   const adding = addTask(reader.node, taskText(node), 'before');
-  const removal = removeItem(list, node);
-  const keeps = isFacts || removal.some((edit) => node.file.slice(edit).includes('#'));
-  const edits = keeps ? together(adding) : together({ path: node.file.path, edits: removal }, adding);
-  return edits
-    ? [{ title: keeps ? 'List them again before they are used' : 'List them just before they are used', safe: false, edits }]
-    : [];
+  const removal = isFacts ? undefined : removeTask(list, node);
+  return removal ? guess('List them just before they are used', removal, adding) : guess('List them again before they are used', adding);
 }
 
 export const staleListing: Rule = {
@@ -154,7 +135,7 @@ export const staleListing: Rule = {
     why:
       'A registered result, like `package_facts` and `service_facts`, shows the host as it was. The task that uses it then acts on what is ' +
       'gone, or misses what is new, often only on the first run.\n\nThe fix lists them just before they are used.',
-    falseAlarms: 'A listing that is meant to show the earlier state. ',
+    falseAlarms: 'A listing that is meant to show the earlier state.',
     bad: `
       - service_facts:
       - package: { name: firewalld }

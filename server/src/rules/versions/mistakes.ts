@@ -1,16 +1,17 @@
 import { perObject } from '../../base/cache';
 import { Float } from '../../base/scalars';
 import { encloses } from '../../base/source';
+import { contains } from '../../jinja/compare';
 import { TemplateError } from '../../jinja/errors';
 import { Dict, type Value } from '../../jinja/values';
-import { contains } from '../../jinja/compare';
 import type { HostPlan } from '../../plan/query/steps';
-import { placeOf, type Literal } from '../expressions/literals';
-import type { SiteVisit } from '../expressions/reach';
-import { locationOf } from '../expressions/subexpressions';
-import { valueAt, type ExpressionIndex } from '../expressions/expression-index';
 import type { Related } from '../engine/rule';
+import { valueAt, type ExpressionIndex, type ExpressionReport } from '../expressions/expression-index';
+import { placeOf, type Literal } from '../expressions/literals';
+import { makesNumber } from '../expressions/operands';
+import type { SiteVisit } from '../expressions/reach';
 import { counterpartsOf, scaleOf } from './numbering';
+import { properTest } from './rewrites';
 import { isMeantFor, isNumber, isNumeric, partsOf, versionOn, versionTestsOf, type VersionTest } from './version-tests';
 
 /** `type`: text against a number. `order`: ordered as text. `number`: a number cannot hold it. `precision`: the two sides have different parts. */
@@ -50,7 +51,7 @@ function causeOf(test: VersionTest, native: boolean): Cause | undefined {
   if (!byVersion && /[<>]/.test(relation) && isText) return isFact || isDotted ? 'order' : undefined;
   if (byVersion && constants.some(losesZero)) return 'number';
   if (of === 'major' && isDotted) return 'precision';
-  if (conversions.includes('float') || conversions.includes('int')) return 'number';
+  if (makesNumber(conversions)) return 'number';
   return of === 'full' ? 'precision' : undefined;
 }
 
@@ -103,7 +104,7 @@ export const mistakesOf = perObject((expressions: ExpressionIndex): readonly Mis
 );
 
 /** "It is false on Rocky 10 (`10`), where it should be true." */
-export function wordEffect({ test, fails }: Mistake, hosts: string, hits: readonly SiteVisit[]): string {
+function wordEffect({ test, fails }: Mistake, hosts: string, hits: readonly SiteVisit[]): string {
   const [first] = hits;
   if (!first) return '';
   if (fails) return ` It fails on ${hosts}.`;
@@ -116,12 +117,32 @@ export function wordEffect({ test, fails }: Mistake, hosts: string, hits: readon
 }
 
 /** The other places that take part. */
-export function relatedTo({ expr, origin, constants }: VersionTest): Related[] {
+function relatedTo({ expr, origin, constants }: VersionTest): Related[] {
   const [constant] = constants;
   const place = constant && placeOf(constant.written);
   const isHere = encloses(expr.site.location, place);
   return [
-    ...(origin.site === expr.site ? [] : [{ location: locationOf(origin), message: 'The version is read here' }]),
+    ...(origin.site === expr.site ? [] : [{ location: origin.location, message: 'The version is read here' }]),
     ...(place && !isHere ? [{ location: place, message: 'What it is compared with' }] : []),
   ];
+}
+
+/** Reports a mistake as an error, with the test written anew as its fix, unless `more` says otherwise. */
+export function reportMistake(
+  expressions: ExpressionIndex,
+  mistake: Mistake,
+  fault: string,
+  advice: string,
+  more: Partial<ExpressionReport>,
+): void {
+  const { test, hits, fails } = mistake;
+  expressions.report(hits, {
+    location: test.expr.location,
+    severity: 'error',
+    fails,
+    message: (hosts, all) => `${fault}${wordEffect(mistake, hosts, all)} ${advice}`,
+    related: relatedTo(test),
+    fixes: () => properTest(test),
+    ...more,
+  });
 }

@@ -1,4 +1,4 @@
-import { textFact, type Host } from '../../catalog/hosts';
+import { majorVersionOf, textFact, type Host } from '../../catalog/hosts';
 import { partsOf, type VersionTest } from './version-tests';
 
 // The members of a family number their releases each in its own way. Which releases are of an age is model-labelled.
@@ -29,7 +29,7 @@ export function scaleOf({ constants }: VersionTest, hosts: readonly Host[]): Sca
 /** The major versions, in another numbering of its family, that a host is like. Two where it falls between them. */
 export function counterpartsOf(host: Host, scale: Scale | undefined): number[] | undefined {
   const distribution = textFact(host.facts, 'distribution');
-  const major = Number(textFact(host.facts, 'distribution_major_version'));
+  const major = majorVersionOf(host);
   if (scale === 'EL') {
     if (distribution === 'Amazon') return major === 2 ? [7] : [9];
     if (distribution === 'openEuler') return major < 24 ? [8] : [8, 9];

@@ -1,7 +1,6 @@
 import type { Fix } from '../engine/rule';
 import { isSubexpression } from '../expressions/flow';
 import { unwrap } from '../expressions/operands';
-import { asOperand, beside, changeTo, quoted, sourceOf } from '../expressions/subexpressions';
 import type { VersionTest } from './version-tests';
 
 const NEGATED = { '==': '!=', '<': '>=', '<=': '>', '>': '<=', '>=': '<', in: 'not in' } as const;
@@ -10,14 +9,10 @@ const NEGATED = { '==': '!=', '<': '>=', '<=': '>', '>': '<=', '>=': '<', in: 'n
 function subjectFor(test: VersionTest, wanted: VersionTest['of']): string | undefined {
   const { base } = unwrap(test.subject.node);
   const isDirect = test.origin.node === base;
-  const text = sourceOf(test.subject).includes('default')
-    ? sourceOf(test.subject).replace(/\s*\|\s*(int|float)$/, '')
-    : asOperand(beside(test.subject, base));
+  const bare = test.subject.at(base);
+  const text = bare.hasFallback ? test.subject.source.replace(/\s*\|\s*(int|float)$/, '') : bare.operand;
   if (test.of === wanted) return isDirect || wanted === 'major' || test.conversions.every((each) => each === 'variable') ? text : undefined;
-  const changed =
-    wanted === 'major'
-      ? text.replace('distribution_version', 'distribution_major_version')
-      : text.replace('distribution_major_version', 'distribution_version');
+  const changed = text.replace(/distribution_(major_)?version/, wanted === 'major' ? 'distribution_major_version' : 'distribution_version');
   return isDirect && changed !== text ? changed : undefined;
 }
 
@@ -34,13 +29,11 @@ export function properTest(test: VersionTest): Fix[] {
   const subject = subjectFor(test, test.of === 'other' ? 'other' : isWhole ? 'major' : 'full');
   if (subject === undefined || (dotted > 0 && dotted < constants.length)) return [];
   const operator = negated ? NEGATED[relation] : relation;
-  const values = constants.map(({ text }) => (isWhole ? String(Number(text)) : quoted(expr.site, text))).join(', ');
+  const values = constants.map(({ text }) => (isWhole ? String(Number(text)) : expr.quoted(text))).join(', ');
   const isOrder = /[<>]/.test(relation);
   const text =
     isOrder && !isWhole
-      ? `${subject} is version(${values}, ${quoted(expr.site, operator)})`
+      ? `${subject} is version(${values}, ${expr.quoted(operator)})`
       : `${subject}${isWhole ? ' | int' : ''} ${operator} ${relation === 'in' ? `[${values}]` : values}`;
-  if (text === sourceOf(expr)) return [];
-
-  return changeTo(expr.site, expr.node, text);
+  return text === expr.source ? [] : expr.changeTo(text);
 }

@@ -1,17 +1,16 @@
-import { textFact } from '../../catalog/hosts';
+import { majorVersionOf, textFact } from '../../catalog/hosts';
 import type { Expr } from '../../jinja/ast';
 import { stringIn } from '../../jinja/walk';
 import type { HostPlan } from '../../plan/query/steps';
 import type { Rule } from '../engine/rule';
 import { expressionsOf, valueAt, type ExpressionIndex, type FactComparison } from '../expressions/expression-index';
 import { factUseOf } from '../expressions/operands';
-import { beside, changeTo, finderOf, locationOf, methodOf, sourceOf } from '../expressions/subexpressions';
+import { finderOf, methodOf } from '../expressions/subexpressions';
 import { isNumeric } from './version-tests';
 
 const VERSION_FACT = /^distribution_(major_)?version$/;
 
 const isInt = (node: Expr | undefined, value: number): boolean => node?.kind === 'literal' && node.value === value;
-const majorOn = ({ host }: HostPlan): string => textFact(host.facts, 'distribution_major_version');
 
 const firstCharactersIn = finderOf(['item', 'slice', 'filter'], (node) => {
   if (node.kind === 'filter') return node.name === 'first';
@@ -19,18 +18,18 @@ const firstCharactersIn = finderOf(['item', 'slice', 'filter'], (node) => {
 });
 
 function checkFirstCharacter(expressions: ExpressionIndex, expr: ReturnType<typeof firstCharactersIn>[number]): void {
-  const whole = beside(expr, expr.node.kind === 'filter' ? expr.node.input : expr.node.object);
+  const whole = expr.at(expr.node.kind === 'filter' ? expr.node.input : expr.node.object);
   const use = factUseOf(expressions.flow, whole);
   if (!use || use.foreign || !VERSION_FACT.test(use.fact)) return;
-  const hits = expressions.hits(expr, 'decides', (plan) => /^\d\d/.test(majorOn(plan)));
-  const major = sourceOf(whole).replace('distribution_version', 'distribution_major_version');
+  const hits = expressions.hits(expr, 'decides', ({ host }) => majorVersionOf(host) >= 10);
+  const major = whole.source.replace('distribution_version', 'distribution_major_version');
   expressions.report(hits, {
-    location: locationOf(expr),
+    location: expr.location,
     severity: 'error',
     otherwise: 'hint',
     message: (hosts) =>
-      `\`${sourceOf(expr)}\` is only the first digit of the version${hosts && `, which on ${hosts} has more`}. Use \`ansible_distribution_major_version\`.`,
-    fixes: () => (major.includes('major') ? changeTo(expr.site, expr.node, major) : []),
+      `\`${expr.source}\` is only the first digit of the version${hosts && `, which on ${hosts} has more`}. Use \`ansible_distribution_major_version\`.`,
+    fixes: () => (use.origin.site === expr.site ? expr.changeTo(major) : []),
   });
 }
 
@@ -38,38 +37,25 @@ const threeCharactersIn = finderOf(['slice'], (node) => (!node.from || isInt(nod
 
 /** `ansible_python_version[:3]` is 3.1 from Python 3.10 on. */
 function checkPythonMinor(expressions: ExpressionIndex, expr: ReturnType<typeof threeCharactersIn>[number]): void {
-  const use = factUseOf(expressions.flow, beside(expr, expr.node.object));
+  const use = factUseOf(expressions.flow, expr.at(expr.node.object));
   if (use?.fact !== 'python_version' || use.foreign) return;
-  expressions.report(
-    expressions.hits(expr, 'decides', ({ host }) => /^3\.\d\d/.test(textFact(host.facts, 'python_version'))),
-    {
-      location: locationOf(expr),
-      severity: 'warning',
-      otherwise: 'hint',
-      message: (hosts) =>
-        `\`${sourceOf(expr)}\` is \`3.1\` from Python 3.10 on${hosts && `, as on ${hosts}`}. Use \`.split('.')[:2] | join('.')\`.`,
-    },
-  );
+  const hits = expressions.hits(expr, 'decides', ({ host }) => /^3\.\d\d/.test(textFact(host.facts, 'python_version')));
+  const message = (hosts: string): string =>
+    `\`${expr.source}\` is \`3.1\` from Python 3.10 on${hosts && `, as on ${hosts}`}. Use \`.split('.')[:2] | join('.')\`.`;
+  expressions.report(hits, { location: expr.location, severity: 'warning', otherwise: 'hint', message });
 }
 
 /** `'8' in version` also holds for 9.8 and 18.04. */
 function checkPart(expressions: ExpressionIndex, { expr, other, relation, negated, use }: FactComparison): void {
   const wanted = stringIn(other.node) ?? '';
-  const isAnywhere =
-    relation === 'has'
-      ? methodOf(expr.node) === undefined
-      : relation === 'matches' && expr.node.kind === 'test' && !expr.node.name.endsWith('match');
+  const isSearch = relation === 'matches' && expr.node.kind === 'test' && !expr.node.name.endsWith('match');
+  const isAnywhere = isSearch || (relation === 'has' && methodOf(expr.node) === undefined);
   if (!isAnywhere || !isNumeric(wanted) || use.foreign || !VERSION_FACT.test(use.fact)) return;
   const isOther = ({ host }: HostPlan): boolean => !`${textFact(host.facts, 'distribution_version')}.`.startsWith(`${wanted}.`);
-  expressions.report(
-    expressions.hits(expr, 'decides', isOther, (visit) => valueAt(visit, expr) === !negated),
-    {
-      location: locationOf(expr),
-      severity: 'warning',
-      message: (hosts) =>
-        `This looks for \`${wanted}\` anywhere in the version, and so finds it on ${hosts} too. Compare \`ansible_distribution_major_version\` with \`==\`.`,
-    },
-  );
+  const hits = expressions.hits(expr, 'decides', isOther, (visit) => valueAt(visit, expr) === !negated);
+  const message = (hosts: string): string =>
+    `This looks for \`${wanted}\` anywhere in the version, and so finds it on ${hosts} too. Compare \`ansible_distribution_major_version\` with \`==\`.`;
+  expressions.report(hits, { location: expr.location, severity: 'warning', message });
 }
 
 export const versionCutAsText: Rule = {

@@ -3,37 +3,28 @@ import { TemplateError } from '../../jinja/errors';
 import { stringIn } from '../../jinja/walk';
 import { showValue } from '../../plan/query/clauses';
 import type { HostPlan } from '../../plan/query/steps';
+import type { Fix, Rule } from '../engine/rule';
+import { expressionsOf, valueAt, type ExpressionIndex } from '../expressions/expression-index';
 import { factUseOf } from '../expressions/operands';
 import type { SiteVisit } from '../expressions/reach';
-import { asOperand, bareName, beside, finderOf, locationOf, quoted, rewrite, sourceOf } from '../expressions/subexpressions';
-import { expressionsOf, valueAt, type ExpressionIndex } from '../expressions/expression-index';
 import { isLeftToFill } from '../placeholders';
-import type { Fix, Rule } from '../engine/rule';
-import { isNumeric } from './version-tests';
-
-const versionTestsIn = finderOf(['test'], ({ name }) => /^version(_compare)?$/.test(bareName(name)));
+import { isNumeric, versionTestsIn } from './version-tests';
 
 type VersionTestExpr = ReturnType<typeof versionTestsIn>[number];
 
 function guard(expr: VersionTestExpr): Fix[] {
-  const { site, node } = expr;
-  const text = `${asOperand(beside(expr, node.input))} is match(${quoted(site, '[0-9]')}) and ${sourceOf(expr)}`;
-  const isWhole = site.nodes.some((each) => each === node || (each.kind === 'output' && each.expression === node));
-  return [
-    {
-      title: 'Compare only a version that starts with a digit',
-      safe: false,
-      edits: rewrite(site, node, isWhole || node.outer ? text : `(${text})`),
-    },
-  ];
+  const { node } = expr;
+  const text = `${expr.at(node.input).operand} is match(${expr.quoted('[0-9]')}) and ${expr.source}`;
+  const isWhole = expr.parent === undefined || expr.parent.kind === 'output';
+  return expr.replace('Compare only a version that starts with a digit', isWhole || node.outer ? text : `(${text})`);
 }
 
 function checkTest(expressions: ExpressionIndex, expr: VersionTestExpr): void {
-  const input = beside(expr, expr.node.input);
+  const input = expr.at(expr.node.input);
   const use = factUseOf(expressions.flow, input);
   const isOfSystem =
     use !== undefined && !use.foreign && /^distribution_(major_)?version$/.test(use.fact) && isNumeric(stringIn(expr.node.args[0]) ?? '0');
-  const location = locationOf(expr);
+  const location = expr.location;
   const hasFault = (plan: HostPlan): boolean =>
     expressions.faults.some((visit) => visit.plan === plan && visit.run.fault?.location?.file === location.file);
   const mayFail = (plan: HostPlan): boolean =>
@@ -46,18 +37,18 @@ function checkTest(expressions: ExpressionIndex, expr: VersionTestExpr): void {
   const [first] = hits;
   if (!first) return;
   const values = [...new Set(hits.map((hit) => `\`${showValue(valueAt(hit, input), 40)}\``))].join(' or ');
-  const against = expr.node.args[0] ? ` with \`${showValue(valueAt(first, beside(expr, expr.node.args[0])), 40)}\`` : '';
+  const against = expr.node.args[0] ? ` with \`${showValue(valueAt(first, expr.at(expr.node.args[0])), 40)}\`` : '';
   const advice = isOfSystem
     ? 'Test the distribution first, in the same expression.'
     : 'Both must be numbers parted by dots, or start with the same prefix.';
-  const names = sourceOf(input).match(/\w+/g) ?? [];
+  const names = input.source.match(/\w+/g) ?? [];
   const awaitsUser = hits.every(({ scope }) => names.some((name) => isLeftToFill(scope, name)));
   expressions.report(hits, {
     location,
     fails: true,
     severity: awaitsUser ? 'hint' : 'error',
     message: (hosts) =>
-      `Fails on ${hosts}: \`${sourceOf(input)}\` is ${values}, which the \`version\` test cannot compare${against}. ${advice}`,
+      `Fails on ${hosts}: \`${input.source}\` is ${values}, which the \`version\` test cannot compare${against}. ${advice}`,
     fixes: () => (isOfSystem ? guard(expr) : []),
   });
   expressions.explain(location);

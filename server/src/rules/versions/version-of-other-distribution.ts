@@ -1,5 +1,5 @@
 import { groupBy, perObject } from '../../base/cache';
-import { textFact, type Host } from '../../catalog/hosts';
+import { distributionOf, textFact, type Host } from '../../catalog/hosts';
 import type { ExpressionSite } from '../../model/expressions';
 import { builtinName } from '../../model/task-action';
 import { argumentTexts, effectsOf, type Effect } from '../../plan/query/effects';
@@ -10,9 +10,11 @@ import { constantsOf } from '../expressions/comparisons';
 import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
 import { factUseOf } from '../expressions/operands';
 import type { SiteVisit } from '../expressions/reach';
-import { beside, locationOf, nodesOf, sourceOf, type Subexpression } from '../expressions/subexpressions';
+import { nodesOf, Subexpression } from '../expressions/subexpressions';
+import { guess } from '../fixes/fix';
 import { factReference } from '../fixes/host-condition';
 import { addGuard } from '../fixes/task-edits';
+import { hostsOf } from '../visits/peers';
 import { mistakesOf } from './mistakes';
 import { counterpartsOf, scaleOf, scaleOn, type Scale } from './numbering';
 import { isMeantFor, isNumeric, partsOf, versionOn, versionTestsOf, type VersionTest } from './version-tests';
@@ -22,9 +24,7 @@ const ONLY_ON_EL = /powertools|\bcrb\b|codeready|\bepel\b|subscription.manager|r
 /** Text after which a major version names a release of Enterprise Linux. */
 const BEFORE_EL_VERSION = /(\b(el|rhel|centos|epel|rocky|almalinux)[/_-]?|epel-release-latest-|remi-release-)$/i;
 
-const distributionOf = (host: Host): string => textFact(host.facts, 'distribution');
 const familyOf = (host: Host): string => textFact(host.facts, 'os_family');
-const hostsOf = (visits: readonly SiteVisit[]): Host[] => visits.map(({ plan }) => plan.host);
 
 const distributionTests = perObject(({ factComparisons, flow }: ExpressionIndex) =>
   factComparisons
@@ -53,9 +53,8 @@ function isNamed(expressions: ExpressionIndex, { step, plan }: SiteVisit, site: 
 function leaveOut({ site }: Subexpression, hits: readonly SiteVisit[]): Fix[] {
   const names = [...new Set(hostsOf(hits).map(distributionOf))].map((name) => `'${name}'`);
   const fact = factReference('distribution', site.location.file);
-  const edit =
-    site.owner && addGuard(site.owner.node, names.length > 1 ? `${fact} not in [${names.join(', ')}]` : `${fact} != ${names.join()}`);
-  return edit ? [{ title: `Skip the task on ${names.join(', ').replaceAll("'", '')}`, safe: false, edits: [edit] }] : [];
+  const condition = names.length > 1 ? `${fact} not in [${names.join(', ')}]` : `${fact} != ${names.join()}`;
+  return guess(`Skip the task on ${names.join(', ').replaceAll("'", '')}`, site.owner && addGuard(site.owner.node, condition));
 }
 
 const holdsOn = (test: VersionTest, { plan }: SiteVisit): boolean => isMeantFor(test, partsOf(versionOn(plan, test)));
@@ -64,11 +63,12 @@ const holdsOn = (test: VersionTest, { plan }: SiteVisit): boolean => isMeantFor(
 function guardsElOnly({ plan }: SiteVisit, { keyword, owner }: ExpressionSite): boolean {
   if (keyword !== 'when' || !owner) return false;
   const steps = plan.steps.filter((step) => allConditions(step).some((condition) => owner.when.includes(condition)));
-  const textOf = (effect: Effect): string => (effect.kind === 'program' ? [effect.name, ...effect.words].join(' ') : effect.name);
+  const textOf = (effect: Effect): string =>
+    effect.kind === 'program' ? [effect.name, ...effect.words].join(' ') : effect.kind === 'file' ? '' : effect.name;
   const namesIn = (step: Step): string[] => [
     step.module,
     ...effectsOf(step).map(textOf),
-    ...argumentTexts(step, step.deciding, 'enablerepo', 'section'),
+    ...argumentTexts(step, step.deciding, 'enablerepo'),
   ];
   return steps.flatMap(namesIn).some((name) => ONLY_ON_EL.test(name));
 }
@@ -105,14 +105,13 @@ function checkFamily(expressions: ExpressionIndex, test: VersionTest, visits: re
   const outcome = holdsOn(test, first) !== test.negated;
   const likeness = `${distributionOf(host)} has numbers of its own (\`${versionOn(first.plan, test)}\`)`;
   const same = hits.filter((hit) => holdsOn(test, hit) === holdsOn(test, first));
-  const splitsDistribution = visits.some(
-    (each) => !same.includes(each) && hostsOf(same).map(distributionOf).includes(distributionOf(each.plan.host)),
-  );
+  const named = hostsOf(same).map(distributionOf);
+  const splitsDistribution = visits.some((each) => !same.includes(each) && named.includes(distributionOf(each.plan.host)));
   expressions.report(same, {
-    location: locationOf(test.expr),
+    location: test.expr.location,
     severity,
     message: (hosts) =>
-      `\`${sourceOf(test.expr)}\` counts in ${scale} releases, but is ${outcome ? 'also true' : 'false'} on ${hosts}: ${likeness}. ` +
+      `\`${test.expr.source}\` counts in ${scale} releases, but is ${outcome ? 'also true' : 'false'} on ${hosts}: ${likeness}. ` +
       'Test `ansible_distribution` too.',
     fixes: () => (outcome && test.expr.site.keyword === 'when' && !splitsDistribution ? leaveOut(test.expr, same) : []),
   });
@@ -134,10 +133,10 @@ function checkFamilies(expressions: ExpressionIndex, test: VersionTest, visits: 
   const isFloor = (test.relation === '>=' || test.relation === '>') !== test.negated && /[<>]/.test(test.relation);
 
   expressions.report(hits, {
-    location: locationOf(test.expr),
+    location: test.expr.location,
     severity: isFloor ? 'hint' : 'warning',
     message: (hosts) =>
-      `\`${sourceOf(test.expr)}\` does not ask which system it is, so it is ${String(!test.negated)} on ${hosts} as well as in the ${intended} family. ` +
+      `\`${test.expr.source}\` does not ask which system it is, so it is ${String(!test.negated)} on ${hosts} as well as in the ${intended} family. ` +
       'Test `ansible_distribution` or `ansible_os_family` too.',
   });
 }
@@ -161,25 +160,19 @@ function namesOwnSystem({ plan, scope }: SiteVisit, { template }: ExpressionSite
 
 /** `https://example.com/el/{{ ansible_distribution_major_version }}/` */
 function checkAddresses(expressions: ExpressionIndex, site: ExpressionSite): void {
-  if (site.mode !== 'text' || site.keyword === 'name' || !site.template.source.includes('version')) return;
-  for (const node of nodesOf(site)) {
-    const before =
-      node.kind === 'output'
-        ? BEFORE_EL_VERSION.exec(site.template.source.slice(Math.max(node.start - 24, 0), node.start))?.[0]
-        : undefined;
-    if (node.kind !== 'output' || before === undefined || !/\S*(:\/\/|\.rpm)/.test(site.template.source)) continue;
-    const expr = beside({ site }, node.expression);
+  const { source } = site.template;
+  if (site.mode !== 'text' || site.keyword === 'name' || !/:\/\/|\.rpm/.test(source)) return;
+  for (const node of nodesOf(site).filter((each) => each.kind === 'output')) {
+    const before = BEFORE_EL_VERSION.exec(source.slice(Math.max(node.start - 24, 0), node.start))?.[0];
+    if (before === undefined) continue;
+    const expr = new Subexpression(site, node.expression);
     const use = factUseOf(expressions.flow, expr);
     if (use?.fact !== 'distribution_major_version' || use.foreign) continue;
-    const hits = expressions.hits(
-      expr,
-      'decides',
-      ({ host }) => familyOf(host) === 'RedHat' && !host.ostree && scaleOn(host) !== 'EL',
-      (visit) => visit.step !== undefined && !namesOwnSystem(visit, site),
-    );
+    const isNoEl = ({ host }: HostPlan): boolean => familyOf(host) === 'RedHat' && !host.ostree && scaleOn(host) !== 'EL';
+    const hits = expressions.hits(expr, 'decides', isNoEl, (visit) => visit.step !== undefined && !namesOwnSystem(visit, site));
     const made = hits[0] && `${before}${textFact(hits[0].plan.host.facts, 'distribution_major_version')}`;
     expressions.report(hits, {
-      location: locationOf(expr),
+      location: expr.location,
       severity: 'warning',
       message: (hosts) =>
         `This gives \`${made ?? ''}\` on ${hosts}, which is no release of Enterprise Linux. Map that distribution to a release, or leave it out.`,
@@ -214,29 +207,14 @@ export const versionOfOtherDistribution: Rule = {
   },
   check(context) {
     const expressions = expressionsOf(context);
-    if (
-      new Set(expressions.plans.map(({ host }) => scaleOn(host))).size === 1 &&
-      expressions.plans.every(({ host }) => scaleOn(host) && scaleOn(host) !== 'Fedora')
-    )
-      return;
-    const faulty = new Set(
-      mistakesOf(expressions)
-        .filter(({ cause, hits }) => cause === 'type' || hits.length > 0)
-        .map(({ test }) => test),
-    );
+    const [scale, ...others] = new Set(expressions.plans.map(({ host }) => scaleOn(host)));
+    if (others.length === 0 && scale && scale !== 'Fedora') return;
+    const faulty = mistakesOf(expressions).flatMap(({ cause, hits, test }) => (cause === 'type' || hits.length > 0 ? test : []));
     for (const test of versionTestsOf(expressions)) {
-      if (
-        test.of === 'other' ||
-        test.foreign ||
-        test.relation === 'key' ||
-        faulty.has(test) ||
-        !context.wants(test.expr.site.location.file.path)
-      )
-        continue;
-      if (!mayMisjudge(expressions, test)) continue;
+      if (test.of === 'other' || test.foreign || test.relation === 'key' || faulty.includes(test)) continue;
+      if (!context.wants(test.expr.site.location.file.path) || !mayMisjudge(expressions, test)) continue;
       const visits = expressions.hits(test.expr, 'decides', (plan) => isNumeric(versionOn(plan, test)));
-      const families = new Set(hostsOf(visits).map(familyOf));
-      if (families.size > 1) checkFamilies(expressions, test, visits);
+      if (new Set(hostsOf(visits).map(familyOf)).size > 1) checkFamilies(expressions, test, visits);
       else checkFamily(expressions, test, visits);
     }
     for (const site of context.sites) checkAddresses(expressions, site);

@@ -1,8 +1,6 @@
-import { locationOf, sourceOf } from '../expressions/subexpressions';
-import { expressionsOf } from '../expressions/expression-index';
 import type { Rule } from '../engine/rule';
-import { properTest } from './rewrites';
-import { relatedTo, mistakesOf, wordEffect } from './mistakes';
+import { expressionsOf } from '../expressions/expression-index';
+import { mistakesOf, reportMistake } from './mistakes';
 
 export const versionOrderedAsText: Rule = {
   id: 'version-ordered-as-text',
@@ -24,17 +22,9 @@ export const versionOrderedAsText: Rule = {
   check(context) {
     const expressions = expressionsOf(context);
     for (const mistake of mistakesOf(expressions).filter(({ cause }) => cause === 'order')) {
-      const { test, hits } = mistake;
-      const advice = test.of === 'major' ? 'Compare numbers, with `| int`.' : 'Use `is version`.';
-      expressions.report(hits, {
-        location: locationOf(test.expr),
-        severity: 'error',
-        otherwise: 'hint',
-        message: (hosts, all) =>
-          `\`${sourceOf(test.subject)}\` is ordered as text, where 10 comes before 9.${wordEffect(mistake, hosts, all)} ${advice}`,
-        related: relatedTo(test),
-        fixes: () => properTest(test),
-      });
+      const fault = `\`${mistake.test.subject.source}\` is ordered as text, where 10 comes before 9.`;
+      const advice = mistake.test.of === 'major' ? 'Compare numbers, with `| int`.' : 'Use `is version`.';
+      reportMistake(expressions, mistake, fault, advice, { otherwise: 'hint' });
     }
   },
 };

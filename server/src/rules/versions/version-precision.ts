@@ -1,8 +1,6 @@
-import { locationOf, sourceOf } from '../expressions/subexpressions';
-import { expressionsOf } from '../expressions/expression-index';
 import type { Rule } from '../engine/rule';
-import { properTest } from './rewrites';
-import { relatedTo, mistakesOf, wordEffect } from './mistakes';
+import { expressionsOf } from '../expressions/expression-index';
+import { mistakesOf, reportMistake } from './mistakes';
 import { partsOf, versionOn } from './version-tests';
 
 export const versionPrecision: Rule = {
@@ -27,30 +25,21 @@ export const versionPrecision: Rule = {
   check(context) {
     const expressions = expressionsOf(context);
     for (const mistake of mistakesOf(expressions).filter(({ cause }) => cause === 'precision')) {
-      const { test, hits } = mistake;
-      const [first] = hits;
+      const { test } = mistake;
+      const [first] = mistake.hits;
       const version = first ? versionOn(first.plan, test) : '';
       const constant =
         test.constants.map(({ text }) => text).find((text) => partsOf(text)[0] === partsOf(version)[0]) ?? test.constants[0]?.text ?? '';
-      const [subject, isMajor] = [`\`${sourceOf(test.subject)}\``, test.of === 'major'];
+      const [subject, isMajor] = [`\`${test.subject.source}\``, test.of === 'major'];
       const fault = isMajor
         ? `${subject} has no minor version, unlike \`${constant}\`.`
         : `${subject} is \`${version}\`, which does not count as \`${constant}\`.`;
-      const advice = isMajor
-        ? 'Use `ansible_distribution_version`.'
-        : constant.includes('.')
-          ? 'Compare as many parts as the fact has.'
-          : 'Use `ansible_distribution_major_version`.';
+      const ofWhole = constant.includes('.') ? 'Compare as many parts as the fact has.' : 'Use `ansible_distribution_major_version`.';
+      const advice = isMajor ? 'Use `ansible_distribution_version`.' : ofWhole;
       const isNeverEqual = isMajor && !/[<>]/.test(test.relation) && test.constants.every(({ text }) => /\.\d*[1-9]/.test(text));
-      expressions.report(hits, {
-        location: locationOf(test.expr),
-        // `version('8', '>')` can also be read as "after 8.0".
-        severity: test.byVersion && !isMajor ? 'warning' : 'error',
-        otherwise: isNeverEqual ? 'warning' : undefined,
-        message: (hosts, all) => `${fault}${wordEffect(mistake, hosts, all)} ${advice}`,
-        related: relatedTo(test),
-        fixes: () => properTest(test),
-      });
+      // `version('8', '>')` can also be read as "after 8.0".
+      const severity = test.byVersion && !isMajor ? 'warning' : 'error';
+      reportMistake(expressions, mistake, fault, advice, { severity, otherwise: isNeverEqual ? 'warning' : undefined });
     }
   },
 };

@@ -2,16 +2,17 @@ import { perObject } from '../../base/cache';
 import { Float } from '../../base/scalars';
 import { textFact } from '../../catalog/hosts';
 import { TextCache } from '../../jinja/cache';
+import type { ExpressionSite } from '../../model/expressions';
 import type { HostPlan } from '../../plan/query/steps';
 import { comparisonsIn, constantsOf, type Comparison } from '../expressions/comparisons';
 import { valueAt, type ExpressionIndex } from '../expressions/expression-index';
-import type { Literal } from '../expressions/literals';
-import { unwrap, type Conversion } from '../expressions/operands';
-import { beside, pathOf, type Subexpression } from '../expressions/subexpressions';
+import { literalsOf, type Literal } from '../expressions/literals';
+import { makesNumber, unwrap, type Conversion } from '../expressions/operands';
+import { bareName, finderOf, pathOf, type Subexpression } from '../expressions/subexpressions';
 
 /** A version, held against constants. */
 export interface VersionTest extends Comparison {
-  /** `major` and `full` are the distribution's. `other` is that of Ansible, Python or the kernel, or a variable with `version` in its name. */
+  /** `major` and `full` are the distribution's. `other` is that of Ansible, Python or the kernel, or a variable's. */
   readonly of: 'major' | 'full' | 'other';
   readonly conversions: readonly Conversion[];
   /** Where the version is read, before any conversion. */
@@ -38,10 +39,30 @@ export const isNumeric = (text: string): boolean => /^\d+(\.\d+)*$/.test(text);
 const knownParts = new TextCache((text) => text.split('.').map(Number), 100_000);
 export const partsOf = (text: string): readonly number[] => knownParts.get(text);
 
-const namedVersionsIn = perObject((site: Subexpression['site']) =>
-  comparisonsIn(site).filter(({ subject, relation }) => {
-    const name = pathOf(unwrap(subject.node).base)?.join('.') ?? '';
-    return relation !== 'key' && /version(\.stdout)?$/.test(name) && !/^(ansible_|hostvars)/.test(name);
+export const versionTestsIn = finderOf(['test'], ({ name }) => /^version(_compare)?$/.test(bareName(name)));
+
+/** The variables, and parts of them, that the `version` test is given somewhere. */
+const testedPaths = perObject(({ sites }: ExpressionIndex) => {
+  const operands = sites.flatMap(versionTestsIn).flatMap(({ node }) => [node.input, ...node.args.slice(0, 1)]);
+  return new Set(operands.flatMap((node) => pathOf(unwrap(node).base)?.join('.') ?? []));
+});
+
+/** Whether a variable is known to hold a version: the `version` test is given it, or a value of it has three parts. */
+export function isVersion(expressions: ExpressionIndex, expr: Subexpression): boolean {
+  const hasThreeParts = ({ text }: Literal): boolean => /^\d+\.\d+\.\d+$/.test(text);
+  return testedPaths(expressions).has(pathOf(expr.node)?.join('.') ?? '') || literalsOf(expressions.flow.values(expr)).some(hasThreeParts);
+}
+
+/** The comparisons of variables in which a version could go wrong: by the `version` test, by order, or as a number. */
+const ofVariablesIn = perObject((site: ExpressionSite) =>
+  comparisonsIn(site).flatMap((comparison): Omit<VersionTest, 'constants'>[] => {
+    const { subject, relation, byVersion } = comparison;
+    const { base, conversions } = unwrap(subject.node);
+    const isVariable = relation !== 'key' && !/^(ansible_|hostvars$)/.test(pathOf(base)?.[0] ?? 'ansible_');
+    const isSuspect = byVersion || /[<>]/.test(relation) || makesNumber(conversions);
+    return isVariable && isSuspect
+      ? [{ ...comparison, of: 'other', conversions, origin: subject.at(base), foreign: false, isFact: false }]
+      : [];
   }),
 );
 
@@ -52,13 +73,12 @@ export const versionTestsOf = perObject((expressions: ExpressionIndex): readonly
     return of ? [{ ...comparison, of, conversions, origin, foreign, isFact: true }] : [];
   });
   const taken = new Set(expressions.factComparisons.map(({ subject }) => subject.node));
+  // Any variable may be made a number. Dotted text is ordered wrongly whatever it stands for.
   const ofVariables = expressions.sites
-    .flatMap(namedVersionsIn)
-    .filter(({ subject }) => !taken.has(subject.node))
-    .map((comparison) => {
-      const { base, conversions } = unwrap(comparison.subject.node);
-      return { ...comparison, of: 'other' as const, conversions, origin: beside(comparison.subject, base), foreign: false, isFact: false };
-    });
+    .flatMap(ofVariablesIn)
+    .filter(
+      ({ subject, conversions, origin }) => !taken.has(subject.node) && (!makesNumber(conversions) || isVersion(expressions, origin)),
+    );
   return [...ofFacts, ...ofVariables]
     .filter(({ relation }) => relation !== 'has' && relation !== 'matches')
     .flatMap((test) => {

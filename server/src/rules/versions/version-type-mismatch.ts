@@ -2,14 +2,11 @@ import type { Fix, Rule } from '../engine/rule';
 import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
 import { isSubexpression } from '../expressions/flow';
 import { replaceLiteral } from '../expressions/literals';
-import { append, locationOf, sourceOf, type Subexpression } from '../expressions/subexpressions';
-import { mistakesOf, mistyped, relatedTo, typeOf, wordEffect } from './mistakes';
+import { makesNumber } from '../expressions/operands';
+import { guess } from '../fixes/fix';
+import { mistakesOf, mistyped, reportMistake, typeOf } from './mistakes';
 import { properTest } from './rewrites';
 import type { VersionTest } from './version-tests';
-
-function addInt(subject: Subexpression): Fix {
-  return { title: 'Add `| int`', safe: false, edits: append(subject, '| int') };
-}
 
 function fixesOf(test: VersionTest, native: boolean): Fix[] {
   const proper = properTest(test);
@@ -17,16 +14,10 @@ function fixesOf(test: VersionTest, native: boolean): Fix[] {
   const { subject, constants, relation } = test;
   const wrong = mistyped(test, native);
   const isText = typeOf(test, native) === 'str';
-  if (isText && test.of === 'major' && wrong.length === constants.length && constants.every(({ value }) => typeof value === 'number')) {
-    return [addInt(subject)];
-  }
+  const areWhole = wrong.length === constants.length && constants.every(({ value }) => typeof value === 'number');
+  if (isText && test.of === 'major' && areWhole) return subject.append('| int');
   if (!isText || /[<>]/.test(relation) || wrong.some(({ written }) => isSubexpression(written))) return [];
-  const edits = wrong.flatMap((literal) => replaceLiteral(literal, literal.text)).flatMap((edit) => ('edits' in edit ? [edit] : []));
-  const [first] = edits;
-  const isOneFile = first && edits.every(({ path }) => path === first.path);
-  return isOneFile
-    ? [{ title: 'Put the versions in quotes', safe: false, edits: [{ path: first.path, edits: edits.flatMap((edit) => edit.edits) }] }]
-    : [];
+  return guess('Put the versions in quotes', ...wrong.map((literal) => replaceLiteral(literal, literal.text)));
 }
 
 /** `ansible_distribution_major_version in range(8, 10)` */
@@ -34,12 +25,8 @@ function checkRanges(expressions: ExpressionIndex): void {
   for (const { expr, subject, other, relation, use } of expressions.factComparisons) {
     const callee = other.node.kind === 'call' && other.node.callee.kind === 'name' ? other.node.callee.name : undefined;
     if (callee !== 'range' || relation !== 'in' || use.fact !== 'distribution_major_version' || use.conversions.length > 0) continue;
-    expressions.context.report({
-      location: locationOf(expr),
-      severity: 'warning',
-      message: `\`${sourceOf(subject)}\` is text, and is never in a range of numbers. Add \`| int\`.`,
-      fixes: () => [addInt(subject)],
-    });
+    const message = `\`${subject.source}\` is text, and is never in a range of numbers. Add \`| int\`.`;
+    expressions.context.report({ location: expr.location, severity: 'warning', message, fixes: subject.append('| int') });
   }
 }
 
@@ -68,29 +55,20 @@ export const versionTypeMismatch: Rule = {
     const { native } = dialect;
     checkRanges(expressions);
     for (const mistake of mistakesOf(expressions).filter(({ cause }) => cause === 'type')) {
-      const { test, hits, fails } = mistake;
+      const { test } = mistake;
       const isText = typeOf(test, native) === 'str';
-      const isTextAgain =
-        isText && test.conversions.some((each) => each === 'int' || each === 'float') && test.conversions.at(-1) === 'variable';
+      const isTextAgain = isText && makesNumber(test.conversions) && test.conversions.at(-1) === 'variable';
       if (isTextAgain && context.project.ansibleConfig?.jinjaNative) continue;
       const shown = mistyped(test, native)[0]?.text ?? '';
-      const subject = `\`${sourceOf(test.subject)}\` is ${isText ? 'text' : 'a number'}${isTextAgain ? ` (ansible-core ${version} turns a variable's number into text)` : ''}`;
+      const subject = `\`${test.subject.source}\` is ${isText ? 'text' : 'a number'}${isTextAgain ? ` (ansible-core ${version} turns a variable's number into text)` : ''}`;
       const clash = `${/[<>]/.test(test.relation) ? 'cannot be ordered against' : 'never equals'} ${isText ? `the number ${shown}` : `the text \`'${shown}'\``}`;
-      const advice = !isText
-        ? 'Compare numbers with numbers.'
-        : test.of === 'major'
-          ? 'Add `| int`.'
-          : 'Put the version in quotes, and order it with `is version`.';
-      expressions.report(hits, {
-        location: locationOf(test.expr),
-        severity: 'error',
+      const ofText = test.of === 'major' ? 'Add `| int`.' : 'Put the version in quotes, and order it with `is version`.';
+      const advice = isText ? ofText : 'Compare numbers with numbers.';
+      reportMistake(expressions, mistake, `${subject}, and ${clash}.`, advice, {
         otherwise: 'warning',
-        fails,
-        message: (hosts, all) => `${subject}, and ${clash}.${wordEffect(mistake, hosts, all)} ${advice}`,
-        related: relatedTo(test),
         fixes: () => fixesOf(test, native),
       });
-      expressions.explain(locationOf(test.expr));
+      expressions.explain(test.expr.location);
     }
   },
 };

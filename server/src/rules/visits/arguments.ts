@@ -5,21 +5,31 @@ import { Dict, type Value } from '../../jinja/values';
 import { FREE_FORM } from '../../model/task-action';
 import { expandQuietly, type Scope } from '../../plan/query/scope';
 import { mayAct, type Run, type Step } from '../../plan/query/steps';
-import type { RuleContext, Visit } from '../engine/context';
+import type { RuleContext, Visit } from '../engine/rule';
 
 // What a task is given on one host.
 
+const STOPS_THE_MODULE = new Set(['ostree', 'no-manager', 'wrong-manager', 'no-systemd']);
+
 /** Whether the module gets to work on this very host. */
 export function actsHere({ run }: Visit): boolean {
-  return (
-    mayAct(run) &&
-    run.delegate === undefined &&
-    !run.fault &&
-    !(run.obstacle && /^(ostree|no-manager|wrong-manager|no-systemd)$/.test(run.obstacle.kind))
-  );
+  return mayAct(run) && run.delegate === undefined && !run.fault && !(run.obstacle && STOPS_THE_MODULE.has(run.obstacle.kind));
 }
 
 export const actingVisits = perObject(({ visits }: RuleContext) => visits.filter(actsHere));
+
+/** The visits on which a package manager gets to work. */
+export const packageVisits = perObject((context: RuleContext) => actingVisits(context).filter(({ run }) => run.packages));
+
+/** The modules that write or edit the text of a file. */
+export const WRITERS = ['template', 'copy', 'lineinfile', 'blockinfile', 'replace', 'ini_file'];
+
+/** The modules that need nothing of the host. */
+export const ON_THE_CONTROLLER = /^(set_fact|debug|assert|fail|meta|include_vars|add_host|group_by|pause)$/;
+
+/** The arguments that name the path which a module acts on, and those that give a script. */
+export const PATH_KEYS = ['path', 'dest', 'destfile', 'name'];
+export const SCRIPT_KEYS = [FREE_FORM, 'cmd', 'argv'];
 
 /** For what follows from a task's module and arguments alone, which most hosts share. */
 export function byArguments<T>(compute: (visit: Visit) => T): (visit: Visit) => T {
@@ -37,12 +47,7 @@ export function byArguments<T>(compute: (visit: Visit) => T): (visit: Visit) => 
 /** The texts in a list, or in a text with commas. */
 export function wordsIn(value: Value | undefined): string[] {
   if (Array.isArray(value)) return value.flatMap(wordsIn);
-  return typeof value === 'string'
-    ? value
-        .split(',')
-        .map((word) => word.trim())
-        .filter(Boolean)
-    : [];
+  return typeof value === 'string' ? (value.match(/[^,\s]([^,]*[^,\s])?/g) ?? []) : [];
 }
 
 /** The first of some arguments that is a known text. */
@@ -66,7 +71,14 @@ export function placeOfArgument({ task }: Step, ...keys: readonly string[]): Loc
 }
 
 export function placeOfPackages(step: Step): Location {
-  return placeOfArgument(step, 'name', 'pkg', 'package', FREE_FORM, 'cmd', 'argv');
+  return placeOfArgument(step, 'name', 'pkg', 'package', ...SCRIPT_KEYS);
+}
+
+export const placeOfRegister = ({ task: { node } }: Step): Location => node.get('register') ?? node;
+
+/** The module as a message names it: as it is written, without its collection. */
+export function moduleTitle({ task, module }: Step): string {
+  return task.module.includes('{{') ? module : task.module.replace(/.*\./, '');
 }
 
 /** The Python that the project names for a host's modules, or `auto`. */

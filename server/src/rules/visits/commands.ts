@@ -1,9 +1,11 @@
 import { cached } from '../../base/cache';
+import { baseName } from '../../base/paths';
 import { TextCache } from '../../jinja/cache';
 import { commandsIn, scriptText } from '../../plan/query/effects';
-import { COMMAND_MODULES, commandText, type Run } from '../../plan/query/steps';
-import type { Visit } from '../engine/context';
-import { wordsIn } from './arguments';
+import { COMMAND_MODULES, commandText, mayAct, type Run } from '../../plan/query/steps';
+import type { RuleContext, Visit } from '../engine/rule';
+import { byArguments } from './arguments';
+import { wantedVisits } from './peers';
 
 const BRANCHES = /\|\||\b(if|case|test|which|exit)\s|command -v|\[ /;
 
@@ -12,11 +14,27 @@ const plainCommandsIn = new TextCache((script) => (BRANCHES.test(script) ? [] : 
 /** Several rules ask, and finding the known parts of a script evaluates each of them. */
 const partlyKnown = new WeakMap<Run, string>();
 
+/** Empty for a task that is no `command`, `shell` or `raw`. */
+export function scriptOf({ step, run }: Pick<Visit, 'step' | 'run'>): string {
+  const known = COMMAND_MODULES.has(step.module) ? run.args && commandText(run.args) : '';
+  return typeof known === 'string' ? known : cached(partlyKnown, run, () => scriptText(step, run));
+}
+
+/** The wanted visits that run a script with some text in it. Hosts share their scripts, so each is searched once. */
+export function scriptVisits(context: RuleContext, text: RegExp): Visit[] {
+  const holdsIt = byArguments((visit) => text.test(scriptOf(visit)));
+  return wantedVisits(context, ...COMMAND_MODULES).filter((visit) => mayAct(visit.run) && holdsIt(visit));
+}
+
 /** The commands that a task's script certainly runs on the host, and whose failure it does not catch. Each starts with its program. */
-export function plainCommands({ step, run }: Pick<Visit, 'step' | 'run'>): readonly (readonly string[])[] {
-  if (!COMMAND_MODULES.has(step.module) || !run.args || run.delegate !== undefined || run.args.has('removes')) return [];
-  const known = commandText(run.args);
-  return plainCommandsIn.get(typeof known === 'string' ? known : cached(partlyKnown, run, () => scriptText(step, run)));
+export function plainCommands(visit: Pick<Visit, 'step' | 'run'>): readonly (readonly string[])[] {
+  const { args, delegate } = visit.run;
+  return !args || delegate !== undefined || args.has('removes') ? [] : plainCommandsIn.get(scriptOf(visit));
+}
+
+/** Those whose failure fails the task. A shell goes on after a failure, unless it is told not to. */
+export function fatalCommands(visit: Visit): readonly (readonly string[])[] {
+  return plainCommands(visit).slice(/&&|set -\w*e|pipefail/.test(scriptOf(visit)) ? 0 : -1);
 }
 
 /** Whether a task's script may not run all its commands, or may catch their failure. */
@@ -24,10 +42,10 @@ export function isGuardedScript(visit: Visit): boolean {
   return COMMAND_MODULES.has(visit.step.module) && plainCommands(visit).length === 0;
 }
 
-/** The values of an option, written as `--option=a,b` or `--option a,b`. */
-export function optionValues(words: readonly string[], option: RegExp): string[] {
-  return words.flatMap((word, index) => {
-    const [flag = '', value = words[index + 1]] = word.split('=');
-    return option.test(flag) ? wordsIn(value) : [];
-  });
+/** Whether a script may look for programs elsewhere than the host does: it sets `PATH`, or reads a file that may. */
+export function mayChangePath(visit: Visit): boolean {
+  const script = scriptOf(visit);
+  const readsSettings = ([program = '', file = '']: readonly string[]): boolean =>
+    /^(alias|function|workon)$/.test(program) || baseName(file) === 'activate';
+  return /\bPATH\b/.test(script) || commandsIn.get(script).some(readsSettings);
 }

@@ -1,11 +1,11 @@
 import { groupBy, perObject } from '../../base/cache';
-import { textFact, type Host } from '../../catalog/hosts';
+import { majorVersionOf, textFact, type Host } from '../../catalog/hosts';
 import { Dict, type Value } from '../../jinja/values';
 import { dependsOnSystem, provenanceOfConditions, provenanceOfVariable } from '../../plan/query/provenance';
 import { namesBehindArguments, namesReadBy } from '../../plan/query/scope';
 import { renderedTemplate, renderingFault } from '../../plan/query/sources';
 import { conditionsOf, type Fault, type HostPlan, type Step } from '../../plan/query/steps';
-import type { RuleContext, Visit } from '../engine/context';
+import type { RuleContext, Visit } from '../engine/rule';
 
 // The visits to one task on other hosts, and the other steps of one host.
 
@@ -46,19 +46,16 @@ export function soundPeers(context: RuleContext, visit: Visit): Visit[] {
   return peers.filter((peer) => peer.plan.host !== visit.plan.host && (!isUncertain(peer) || isUncertain(visit)));
 }
 
-export function hostsOf(visits: readonly Visit[]): Host[] {
+export function hostsOf(visits: readonly Pick<Visit, 'plan'>[]): Host[] {
   return [...new Set(visits.map(({ plan }) => plan.host))];
 }
 
 /** The one whose host is most like this host. */
 export function nearestPeer<V extends Visit>(host: Host, peers: readonly V[]): V | undefined {
   const same = (other: Host, fact: string): number => Number(textFact(other.facts, fact) === textFact(host.facts, fact));
-  const major = ({ facts }: Host): number => Number(textFact(facts, 'distribution_major_version')) || 0;
+  const gap = (other: Host): number => Math.abs((majorVersionOf(other) || 0) - (majorVersionOf(host) || 0));
   const likeness = ({ plan: { host: other } }: V): number =>
-    4 * same(other, 'os_family') +
-    2 * same(other, 'distribution') +
-    same(other, 'pkg_mgr') +
-    1 / (1 + Math.abs(major(other) - major(host)));
+    4 * same(other, 'os_family') + 2 * same(other, 'distribution') + same(other, 'pkg_mgr') + 1 / (1 + gap(other));
   return peers.toSorted((a, b) => likeness(b) - likeness(a))[0];
 }
 
@@ -93,4 +90,9 @@ export function isSkippedResult(value: Value | undefined): boolean {
 /** The steps of a plan before this one, skipped ones too. For what they did to the host, ask `effectsBefore`. */
 export function earlierSteps({ plan, step }: Pick<Visit, 'plan' | 'step'>): Step[] {
   return plan.steps.slice(0, plan.steps.indexOf(step));
+}
+
+/** The steps after this one that may run. */
+export function laterSteps({ plan, step }: Visit): Step[] {
+  return plan.steps.slice(plan.steps.indexOf(step) + 1).filter(({ verdict }) => verdict !== 'skipped');
 }

@@ -1,10 +1,9 @@
+import { perObject } from '../../base/cache';
 import { baseName } from '../../base/paths';
-import { toBoolean } from '../../jinja/python';
-import { operandsOf, scriptText } from '../../plan/query/effects';
-import { COMMAND_MODULES } from '../../plan/query/steps';
-import type { RuleContext, Visit } from '../engine/context';
-import { chosenPython, maySetEnvironment } from './arguments';
-import { plainCommands } from './commands';
+import { operandsOf } from '../../plan/query/effects';
+import type { RuleContext, Visit } from '../engine/rule';
+import { chosenPython, mayBeOn, maySetEnvironment } from './arguments';
+import { mayChangePath, plainCommands, scriptOf, scriptVisits } from './commands';
 import { wantedVisits } from './peers';
 
 // Tasks that use the pip of the system's own Python.
@@ -27,12 +26,17 @@ function isRedirectedByEnvironment({ step, run }: Visit): boolean {
   return [...step.frame.environment, step.task.environment].some((raw) => maySetEnvironment(run.scope, raw, REDIRECTING_VARIABLES));
 }
 
+/** Whether the `pip` module runs the system's own pip. */
+export function runsSystemPip(visit: Visit): boolean {
+  const [virtualenv, executable] = [visit.run.args?.get('virtualenv'), visit.run.args?.get('executable')];
+  return !virtualenv && (executable ? typeof executable === 'string' && SYSTEM_PIP.test(executable) : usesSystemPython(visit));
+}
+
 function isSystemWideModule(visit: Visit): boolean {
   const { args } = visit.run;
-  if (!args || args.open || args.get('virtualenv') || toBoolean(args.get('break_system_packages') ?? false) !== false) return false;
-  const [executable, extra] = [args.get('executable'), args.get('extra_args') ?? ''];
-  const isSystem = executable ? typeof executable === 'string' && SYSTEM_PIP.test(executable) : usesSystemPython(visit);
-  return isSystem && typeof extra === 'string' && !ELSEWHERE.test(extra);
+  const extra = args?.get('extra_args') ?? '';
+  if (!args || args.open || mayBeOn(visit.run, 'break_system_packages')) return false;
+  return runsSystemPip(visit) && typeof extra === 'string' && !ELSEWHERE.test(extra);
 }
 
 /** Takes the words after `pip`. With `--help`, or with nothing to install, it changes nothing. */
@@ -43,8 +47,8 @@ function changesPackages(words: readonly string[]): boolean {
 }
 
 function isSystemWideCommand(visit: Visit): boolean {
-  const script = scriptText(visit.step, visit.run);
-  if (!script.includes('pip') || ELSEWHERE.test(script) || /PIP_BREAK|activate|PATH=|workon/.test(script)) return false;
+  const script = scriptOf(visit);
+  if (ELSEWHERE.test(script) || script.includes('PIP_BREAK') || mayChangePath(visit)) return false;
   return plainCommands(visit).some(([program = '', ...rest]) => {
     if (SYSTEM_PIP.test(program)) return changesPackages(rest);
     if (!SYSTEM_PYTHON.test(program)) return false;
@@ -52,12 +56,8 @@ function isSystemWideCommand(visit: Visit): boolean {
   });
 }
 
-export function systemWideVisits(context: RuleContext): Visit[] {
-  return wantedVisits(context, 'pip', ...COMMAND_MODULES).filter(
-    (visit) =>
-      !visit.run.skippedBy &&
-      visit.run.delegate === undefined &&
-      (visit.step.module === 'pip' ? isSystemWideModule(visit) : isSystemWideCommand(visit)) &&
-      !isRedirectedByEnvironment(visit),
-  );
-}
+export const systemWideVisits = perObject((context: RuleContext): Visit[] => {
+  const ofModule = wantedVisits(context, 'pip').filter((visit) => !visit.run.skippedBy && isSystemWideModule(visit));
+  const all = [...ofModule, ...scriptVisits(context, /pip/).filter(isSystemWideCommand)];
+  return all.filter((visit) => visit.run.delegate === undefined && !isRedirectedByEnvironment(visit));
+});

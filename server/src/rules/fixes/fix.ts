@@ -1,0 +1,16 @@
+import type { FileEdit } from '../../base/file-edits';
+import type { Location } from '../../base/source';
+import { fixIn } from '../engine/findings';
+import type { Fix } from '../engine/rule';
+import { together } from './task-edits';
+
+/** A fix that guesses at what was meant. None if one of its edits could not be made. */
+export function guess(title: string, ...parts: readonly (FileEdit | undefined)[]): Fix[] {
+  const edits = together(...parts);
+  return edits ? [{ title, safe: false, edits }] : [];
+}
+
+/** A fix that puts a text in a place. */
+export function replaceWith(place: Location, text: string, title = `Write \`${text}\``, safe = false): Fix[] {
+  return [fixIn(place, title, safe, [{ start: place.start, end: place.end, text }])];
+}
