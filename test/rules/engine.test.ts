@@ -154,6 +154,27 @@ test("YAML that is not Ansible's gets no finding", () => {
   expect(Object.keys(files).flatMap((path) => checkFile(workspace, path))).toEqual([]);
 });
 
+test('a file that is checked without a plan has the Jinja extensions of ansible.cfg', () => {
+  const fixture = '#- group_vars/all.yml\na: "{% do [].append(1) %}"\n#- site.yml\n- hosts: all\n#- ansible.cfg\n[defaults]\n';
+  const rulesOf = (text: string) => checkFile(openFixture(text).workspace, `${ROOT}/group_vars/all.yml`).map(({ rule }) => rule);
+  expect(rulesOf(fixture)).toEqual(['jinja-syntax']);
+  expect(rulesOf(`${fixture}jinja2_extensions = jinja2.ext.do`)).toEqual([]);
+});
+
+test('a value that is secret on one host is masked there, though other hosts have it in the open', () => {
+  const findings = findingsOf(
+    `
+    - set_fact: { other: x }
+      no_log: true
+    - set_fact: { word: hunter2hunter2 }
+      no_log: "{{ ansible_facts.os_family == 'RedHat' }}"
+    - include_tasks: "{{ word }}.yml"`,
+    { hosts: ['debian-12', 'rocky-9'] },
+  );
+  expect(findings.map(({ rule }) => rule)).toContain('missing-file');
+  expect(findings.map(({ message }) => message).join()).not.toContain('hunter2');
+});
+
 test('a rule that throws costs only itself', () => {
   const spy = vi.spyOn(RULES[0]!, 'checkFile').mockImplementation(() => {
     throw new Error('broken');

@@ -1,4 +1,4 @@
-import { cached, perObject } from '../../base/cache';
+import { cached, KeyedCache, perObject } from '../../base/cache';
 import { isSecretName } from '../../base/secret-patterns';
 import { Secrets } from '../../base/secrets';
 import { TemplateError } from '../../jinja/errors';
@@ -17,7 +17,7 @@ import type { Binding } from '../scope/layers';
 import { readTemplate } from '../scope/lookups';
 import { namesBehindArguments, namesBehindValue, namesInCondition } from '../scope/reads';
 import { recordReads, type Scope } from '../scope/scope';
-import { isNoLog, mayHoldSecrets } from '../scope/secrets';
+import { hiddenNames, isNoLog, mayHoldSecrets } from '../scope/secrets';
 import { conditionsOf, type HostPlan, type Run, type Step } from '../walk/steps';
 
 // Plans hold real values, and the walk spends nothing on secrets. What is about to be shown is evaluated again, under watch.
@@ -195,10 +195,13 @@ function watchRun(step: Step, { scope }: Run): Secrets {
 
 const siteKey = perObject<Template, object>(() => ({}));
 
-/** Hosts that read the same values meet the same secrets. */
+const keyUnder = perObject<object, KeyedCache<object>>(() => new KeyedCache());
+
+/** Hosts meet the same secrets if they read the same values, and `no_log` hides the same variables on them. */
 function shared(key: object, scope: Scope, compute: () => Secrets): Secrets {
   const { outcomes } = scope.hostScope;
-  return outcomes && !mayHoldSecrets(scope) ? outcomes.of(key, scope, compute) : compute();
+  if (!outcomes) return compute();
+  return outcomes.of(mayHoldSecrets(scope) ? keyUnder(key).get([isNoLog(scope), ...hiddenNames(scope)], () => ({})) : key, scope, compute);
 }
 
 const ofRun = new WeakMap<Run, Secrets>();

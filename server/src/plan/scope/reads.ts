@@ -30,12 +30,13 @@ export function namesReadBy(scope: Scope, evaluate: (templar: Templar) => unknow
   return names;
 }
 
-/** The variables that a condition reads. */
-export function namesInCondition(scope: Scope, { value }: Condition): string[] {
-  return [...namesReadBy(scope, (templar) => templar.condition(value))];
-}
-
 const readsKey = perObject<object, object>(() => ({}));
+
+/** The variables that a condition reads. */
+export function namesInCondition(scope: Scope, condition: Condition): readonly string[] {
+  const read = (): string[] => [...namesReadBy(scope, (templar) => templar.condition(condition.value))];
+  return scope.hostScope.outcomes?.of(readsKey(condition), scope, read) ?? read();
+}
 
 /** The variables that templating a value reads. */
 export function namesBehindValue(scope: Scope, raw: Value): ReadonlySet<string> {

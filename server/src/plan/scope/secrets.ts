@@ -10,6 +10,11 @@ import type { Scope } from './scope';
 
 const secretNames = ({ hostScope }: Scope): readonly string[] => joined(hostScope.setFacts.secrets, hostScope.includedVars.secrets);
 
+/** The variables whose values a `no_log` task has set, or may have. */
+export function hiddenNames(scope: Scope): string[] {
+  return secretNames(scope).filter((name) => scope.bindings(name).some(({ definition }) => definition.secret));
+}
+
 /** Whether the task that a scope belongs to has `no_log`, or may have. */
 export function isNoLog(scope: Scope): boolean {
   const raw = scope.task?.noLog ?? scope.frame.noLog;

@@ -1,6 +1,6 @@
 import { InputError } from '../../base/errors';
 import { baseName } from '../../base/paths';
-import { semanticsFor } from '../../catalog/semantics';
+import { semanticsFor, withTemplating } from '../../catalog/semantics';
 import { finish, type Analysis } from '../../plan/query/analysis';
 import { requiredAnsible } from '../../project/ansible-version';
 import { projectFor, type Project } from '../../project/project';
@@ -129,7 +129,8 @@ export function checkFile(
   const document = kind === 'yaml' ? project.load(path) : undefined;
   const file = isTemplate ? project.read(path) : document?.file;
   if (!file || (isTemplate && !isRendered(file, tasksNaming(project, role, path)))) return [];
-  const semantics = semanticsFor(options.ansible ?? project.config.ansible ?? requiredAnsible(project).version);
+  const version = options.ansible ?? project.config.ansible ?? requiredAnsible(project).version;
+  const semantics = withTemplating(semanticsFor(version), project.ansibleConfig);
   const findings: Finding[] = [];
   if (options.coverage) addFile(options.coverage, project, { file, document });
   for (const rule of RULES) guarded(rule, options, () => applyToFile(rule, { project, role, semantics }, { file, document }, findings));
