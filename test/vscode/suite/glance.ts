@@ -28,7 +28,7 @@ describe('at a glance', () => {
     const { document } = await openExample(VARS);
     assert.equal(await eventually('a hint', () => hintAfter(document, 'apparmor:')), ' → Debian, Ubuntu');
     await withSetting('hosts', ['rocky-9'], () =>
-      eventually('another hint', async () => (await hintAfter(document, 'apparmor:')) === ' → none of the 12 hosts'),
+      eventually('another hint', async () => (await hintAfter(document, 'apparmor:')) === ' → not on rocky-9'),
     );
   });
 
