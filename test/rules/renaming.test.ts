@@ -16,7 +16,8 @@ type Files = Record<string, string>;
 
 const NAMINGS = {
   neutral: (index) => `n${'abcdefghijklmnopqrstuvwxyz'[index % 26].repeat(3)}${index}`,
-  suggestive: (index) => ['upgrade_snap_epel_version', 'pkgs_to_remove_default', 'install_python_selinux_release'][index % 3] + 's'.repeat(index / 3),
+  suggestive: (index) =>
+    ['upgrade_snap_epel_version', 'pkgs_to_remove_default', 'install_python_selinux_release'][index % 3] + 's'.repeat(index / 3),
 };
 
 /** These look for near misses of known names. */
@@ -26,7 +27,9 @@ function renamed(files: Files, scenario: TestScenario, nameFor) {
   const { workspace } = checkFiles(files, scenario);
   const project = projectFor(workspace, ROOT);
   const occurrences = Object.keys(files).flatMap((path) => occurrencesIn(project, workspace.source(path)!));
-  const variables = [...new Set(occurrences.filter(({ name, access }) => access !== 'read' && !name.startsWith('ansible_')).map(({ name }) => name))];
+  const variables = [
+    ...new Set(occurrences.filter(({ name, access }) => access !== 'read' && !name.startsWith('ansible_')).map(({ name }) => name)),
+  ];
   const stems = Object.keys(files).flatMap((path) => {
     const stem = /\/(?:tasks|vars|templates|files)\/([\w-]+)\.[\w.]+$/.exec(path)?.[1];
     return stem && stem !== 'main' && !systemInName(stem) ? [stem] : [];
@@ -34,7 +37,11 @@ function renamed(files: Files, scenario: TestScenario, nameFor) {
   const suffixes = (stem) => Object.keys(files).flatMap((path) => path.split(`/${stem}.`).slice(1));
   const renameFiles = (text) =>
     stems.reduce(
-      (sofar, stem, index) => suffixes(stem).reduce((each, suffix) => each.replaceAll(new RegExp(`(?<![\\w-])${stem}\\.${suffix}`, 'g'), `${nameFor(index)}.${suffix}`), sofar),
+      (sofar, stem, index) =>
+        suffixes(stem).reduce(
+          (each, suffix) => each.replaceAll(new RegExp(`(?<![\\w-])${stem}\\.${suffix}`, 'g'), `${nameFor(index)}.${suffix}`),
+          sofar,
+        ),
       text,
     );
   const entries = Object.entries(files).map(([path, text]) => {
@@ -88,8 +95,14 @@ test.each([
   [undefined, shows('load = {{ most }}', `${when('most | float > 0.25')}${defaults('most: 0.50')}`)],
   [undefined, '- import_tasks: first.yml\n#- tasks/first.yml\n- dnf: { name: openvswitch3.1 }'],
   ['no-such-path', '- copy: { src: agent.env, dest: /etc/apt/agent }\n#- files/agent.env\nA=1'],
-  ['version-of-other-distribution', `- get_url: { url: "https://example.org/el{{ major_version }}/a.rpm", dest: /tmp/a }\n${defaults('major_version: "{{ ansible_distribution_major_version }}"')}`],
-  ['package-condition-always-true', '- package: { name: "{{ pkgs | select_wanted }}" }\n#- vars/main.yml\npkgs:\n  tar:\n    - ansible_os_family == "Debian"\n#- filter_plugins/own.py\nselect_wanted'],
+  [
+    'version-of-other-distribution',
+    `- get_url: { url: "https://example.org/el{{ major_version }}/a.rpm", dest: /tmp/a }\n${defaults('major_version: "{{ ansible_distribution_major_version }}"')}`,
+  ],
+  [
+    'package-condition-always-true',
+    '- package: { name: "{{ pkgs | select_wanted }}" }\n#- vars/main.yml\npkgs:\n  tar:\n    - ansible_os_family == "Debian"\n#- filter_plugins/own.py\nselect_wanted',
+  ],
 ])('a role that gets %s', (rule, fixture) => {
   const found = expectSameFindings(parseFixture(fixture).files, { hosts: ['rocky-9', 'fedora-42'] });
   expect(found.map((each) => each.split(' ')[1])).toEqual(rule ? [rule] : []);

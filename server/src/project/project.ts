@@ -94,6 +94,11 @@ export class Project {
     return this.mayRead(path) ? this.workspace.source(path) : undefined;
   }
 
+  /** Those that exist and may be read. */
+  readAll(paths: readonly string[]): SourceFile[] {
+    return paths.flatMap((path) => this.read(path) ?? []);
+  }
+
   /** The last good version of a YAML file. */
   load(path: string): YamlDocument | undefined {
     return this.mayRead(path) ? this.workspace.goodDocument(path) : undefined;

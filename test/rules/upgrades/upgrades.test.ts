@@ -29,7 +29,7 @@ describe('conflicts', () => {
       { message: '`watcher`' },
     ]);
     check('- dnf: { name: openvswitch3.1, state: latest }', rhel, [{ severity: 'hint' }]);
-        check('- dnf: { name: openvswitch3.1 }', rhel, []);
+    check('- dnf: { name: openvswitch3.1 }', rhel, []);
     check(upgrade('- dnf: { name: [git, agent3] }'), upgrading, []);
   });
 });
@@ -44,7 +44,9 @@ test('a removal before the install of another version', () => {
 describe('entry points', () => {
   const imports = (...names: string[]) => names.map((name) => `- include_tasks: ${name}.yml`).join('\n');
   const tasks = { a: 'dnf: { name: git }', b: 'debug:', c: 'debug:', bootstrap: 'user: { name: app }' };
-  const parts = Object.entries(tasks).map(([name, task]) => `\n#- tasks/${name}.yml\n- ${task}`).join('');
+  const parts = Object.entries(tasks)
+    .map(([name, task]) => `\n#- tasks/${name}.yml\n- ${task}`)
+    .join('');
 
   test('that have drifted apart', () => {
     check(`${imports('c', 'a', 'b')}\n#- tasks/upgrade.yml\n${imports('a', 'b')}${parts}`, rhel, [

@@ -8,10 +8,6 @@ import type { Proposal } from './suggestion';
 
 // What the whole project says of groups and values. It is read from each file's text, since parsing all would take too long.
 
-function sourcesOf(project: Project, paths: readonly string[]): SourceFile[] {
-  return paths.flatMap((path) => project.read(path) ?? []);
-}
-
 const GROUP_USE =
   /['"]([\w.-]+)['"]+\s+(?:not\s+)?in\s+(?:group_names|groups)\b(?![.[])|\bgroups\[['"]+([\w.-]+)['"]|\bgroups\.(\w+)\b(?!\()|\bgroups\.get\(['"]+([\w.-]+)['"]/g;
 
@@ -49,13 +45,9 @@ const groupsWithVariables = perObject((project: Project) =>
 /** The groups of the project's inventories, plays and conditions. `typed` is the text at the cursor in `file`, which is no evidence. */
 export function groupProposals(project: Project, file: SourceFile, typed: string, more: Iterable<string> = []): Proposal[] {
   const uses = new Map<string, number>();
-  for (const name of sourcesOf(project, yamlPaths(project)).flatMap(groupsUsedIn)) uses.set(name, (uses.get(name) ?? 0) + 1);
+  for (const name of project.readAll(yamlPaths(project)).flatMap(groupsUsedIn)) uses.set(name, (uses.get(name) ?? 0) + 1);
   if (uses.get(typed) === 1) uses.delete(typed);
-  const listed = new Set([
-    ...sourcesOf(project, inventoryPaths(project)).flatMap(groupsListedIn),
-    ...groupsWithVariables(project),
-    ...more,
-  ]);
+  const listed = new Set([...project.readAll(inventoryPaths(project)).flatMap(groupsListedIn), ...groupsWithVariables(project), ...more]);
   const names = [...new Set([...uses.keys(), ...listed])].filter((name) => name !== 'ungrouped');
   const usedHere = (name: string): number => Number(groupsUsedIn(file).includes(name));
   return names
@@ -84,7 +76,7 @@ const comparisonsIn = perObject(({ text }: SourceFile) => {
 /** The texts that the project compares a variable with, and how often. */
 export function comparedValues(project: Project, variable: string, typed: string): Map<string, number> {
   const counts = new Map<string, number>();
-  for (const file of sourcesOf(project, yamlPaths(project))) {
+  for (const file of project.readAll(yamlPaths(project))) {
     for (const value of file.text.includes(variable) ? (comparisonsIn(file).get(variable) ?? []) : [])
       counts.set(value, (counts.get(value) ?? 0) + 1);
   }

@@ -71,9 +71,11 @@ function service(call: Call): Change[] {
     call.texts('enabled').length === 0 ? undefined : call.flag('enabled') === false ? 'disable' : 'enable',
     call.state === undefined ? undefined : call.state === 'stopped' ? 'stop' : 'start',
   ] as const;
-  const ofUnits = call.texts('name', 'service', 'unit')
+  const ofUnits = call
+    .texts('name', 'service', 'unit')
     .flatMap((name) =>
-      actions.flatMap((action): Change[] => (action ? [{ kind: 'unit', action, name: name.replace(/\.service$/, '') }] : [])));
+      actions.flatMap((action): Change[] => (action ? [{ kind: 'unit', action, name: name.replace(/\.service$/, '') }] : [])),
+    );
   const reloads = ['daemon_reload', 'daemon-reload'].some((key) => call.texts(key).length > 0 && call.flag(key) !== false);
   return reloads ? [...daemonReload(), ...ofUnits] : ofUnits;
 }

@@ -92,8 +92,9 @@ export function commandText(args: Dict): Value | undefined {
 function packagesOfCommand([program = '', ...words]: readonly string[], doubt: Cause | undefined): PackageAction[] {
   const manager = baseName(program);
   const [install, remove] = VERBS.get(manager) ?? [];
-  const rest = words
-    .filter((word, index, all) => !TAKES_A_VALUE.test(all[index - 1] ?? '') && (!word.startsWith('-') || /^-[SR]/.test(word)));
+  const rest = words.filter(
+    (word, index, all) => !TAKES_A_VALUE.test(all[index - 1] ?? '') && (!word.startsWith('-') || /^-[SR]/.test(word)),
+  );
   const [verb = '', ...names] = rest;
   const state = install?.test(verb) ? 'present' : remove?.test(verb) ? 'absent' : undefined;
   if (!state) return [];

@@ -59,7 +59,8 @@ export function assumptionsBehind(analysis: Analysis, { plan, step, run }: Occur
   return needed.length > 0 ? needed : plan.assumptions;
 }
 
-/** Whether the fault needs a change of some kind. Its plan is asked first, which takes no evaluation. */
-export function needsAssumption(analysis: Analysis, occurrence: Occurrence, isMeant: (assumption: Assumption) => boolean): boolean {
-  return occurrence.plan.assumptions.some(isMeant) && assumptionsBehind(analysis, occurrence).some(isMeant);
+/** Whether the fault needs an option to be set in some way. Its plan is asked first, which takes no evaluation. */
+export function needsOption(analysis: Analysis, occurrence: Occurrence, isMeant: (value: unknown) => boolean): boolean {
+  const isIt = (assumption: Assumption): boolean => assumption.kind === 'variable' && isMeant(assumption.value);
+  return occurrence.plan.assumptions.some(isIt) && assumptionsBehind(analysis, occurrence).some(isIt);
 }

@@ -16,6 +16,7 @@ import type { HostReport } from '../engine/host-report';
 import { severityOf } from '../engine/occurrences';
 import type { Fix, Related, RuleContext, Severity, Visit } from '../engine/rule';
 import { Spread } from '../engine/severity';
+import { faultOf } from '../visits/peers';
 import { comparisonsIn, type Comparison } from './comparisons';
 import { Flow } from './flow';
 import type { Need } from './guards';
@@ -75,7 +76,7 @@ export class ExpressionIndex {
   }
 
   get faults(): readonly Visit[] {
-    return (this.failing ??= this.context.visits.filter(({ run }) => run.fault));
+    return (this.failing ??= this.context.visits.filter(faultOf));
   }
 
   /** Whether no file, task or call gives a variable a value, on any host. */

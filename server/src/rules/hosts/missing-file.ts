@@ -7,6 +7,7 @@ import { FREE_FORM, isSplitInJinja } from '../../model/task-action';
 import { namesBehindArguments } from '../../plan/query/scope';
 import { sourceOf } from '../../plan/query/sources';
 import { mayBeWritten } from '../../project/made-files';
+import { isYetToFetch } from '../../project/third-party';
 import type { YamlDocument } from '../../yaml/nodes';
 import type { Fix, Rule, RuleContext, Severity, Visit } from '../engine/rule';
 import { guess } from '../fixes/fix';
@@ -105,6 +106,7 @@ function isGenerated({ project }: RuleContext, { names }: Miss): boolean {
 /** Undefined where the user, or an earlier task, is likely to supply the file. */
 function severityFor(context: RuleContext, miss: Miss): Severity | undefined {
   const { plan, step, run } = miss;
+  if (miss.names.some((name) => isYetToFetch(context.project, name))) return undefined;
   const read = [...namesBehindArguments(step, run)];
   const finds = (peer: Visit): boolean => peer.plan.host !== plan.host && filesChosenBy(peer.step, peer.run).length > 0;
   const peers = visitsToTask(context, miss).filter(finds);

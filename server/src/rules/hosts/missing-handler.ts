@@ -1,22 +1,15 @@
 import { nearest } from '../../base/nearest';
 import { rawOf } from '../../model/keywords';
 import { fitsParts, literalParts } from '../../model/name-pattern';
-import { isPlaybook, playsOf } from '../../model/playbook';
-import { flattenTasks, tasksOf, type Task } from '../../model/tasks';
-import { textOf } from '../../model/values';
+import { rawValue, textOf } from '../../model/values';
 import { trailOf } from '../../plan/query/scope';
 import type { Step } from '../../plan/query/steps';
 import type { Project } from '../../project/project';
+import { handlerMentionsIn, type HandlerMention } from '../../semantic/handlers';
 import { replaceInScalar } from '../../yaml/edit';
 import { scalarsOf } from '../../yaml/query';
 import { fixIn } from '../engine/findings';
 import type { Rule, RuleContext } from '../engine/rule';
-
-function handlersIn(project: Project, path: string): Task[] {
-  const root = project.load(path)?.root;
-  if (!isPlaybook(root)) return path.includes('/handlers') ? flattenTasks(tasksOf(root)) : [];
-  return playsOf(root).flatMap((item) => (item.kind === 'play' ? flattenTasks(item.handlers) : []));
-}
 
 const filesWithHandlers = (project: Project): string[] =>
   project.files.filter((path) => /\.ya?ml$/.test(path) && (path.includes('/handlers') || project.mayBePlaybook(path)));
@@ -24,12 +17,12 @@ const filesWithHandlers = (project: Project): string[] =>
 /** A role may be called beside any other, and from any play, so a handler of theirs would do as well. */
 function mayBeAnsweredElsewhere({ project, role }: RuleContext, notification: string): boolean {
   const name = notification.replace(/^\S+ : /, '');
-  const answers = (task: Task): boolean => {
-    const parts = literalParts(rawOf(task.node, 'name'));
-    return task.listen.includes(name) || (parts.join('') !== '' && fitsParts(parts, name));
+  const answers = ({ keyword, scalar }: HandlerMention): boolean => {
+    const parts = keyword === 'name' ? literalParts(rawValue(scalar)) : [String(scalar.value)];
+    return keyword !== 'notify' && parts.join('') !== '' && fitsParts(parts, name);
   };
-  const isOther = (path: string): boolean => !role?.files('handlers').includes(path);
-  return role !== undefined && project.derive(filesWithHandlers).some((path) => isOther(path) && handlersIn(project, path).some(answers));
+  const others = role ? project.derive(filesWithHandlers).filter((path) => !role.files('handlers').includes(path)) : [];
+  return others.flatMap((path) => project.load(path) ?? []).some((document) => handlerMentionsIn(document).some(answers));
 }
 
 const digitsOf = (text: string): string => text.replace(/\D/g, '');

@@ -2,16 +2,15 @@ import { cached } from '../../base/cache';
 import { moduleInfo, type PythonLibrary } from '../../catalog/modules';
 import { nameStatus } from '../../catalog/names/lookup';
 import { mayAct, type HostPlan } from '../../plan/query/steps';
-import { needsAssumption } from '../engine/host-wording';
+import { needsOption } from '../engine/host-wording';
 import type { Rule, RuleContext, Severity, Visit } from '../engine/rule';
 import { byArguments, textArgument } from '../visits/arguments';
 import { scriptOf } from '../visits/commands';
 import { visitsToTask } from '../visits/peers';
 import { usesSystemPython } from '../visits/pip';
 import { installerIn, isInstalledBefore, mayBeInstalled } from '../visits/provided';
-import { reportFailure } from '../visits/report';
+import { reportAt, reportFailure } from '../visits/report';
 import { checkLibrary, isBare } from './missing-library';
-import { reportAt } from './reach';
 
 /** The programs that only some families come with, by the module that runs them. */
 const PROGRAMS = new Map([
@@ -32,7 +31,7 @@ function checkProgram(context: RuleContext, visit: Visit, program: string): void
   const pattern = new RegExp(`^(${[program, ...providedBy].map((name) => name.replace(/\W/g, '\\$&')).join('|')})\\b`);
   if (status !== 'missing' || mayBeInstalled(visit, pattern)) return;
   // Whoever turns on a Red Hat subscription has hosts that take one.
-  if (program === 'subscription-manager' && needsAssumption(context.analysis, visit, ({ kind }) => kind === 'variable')) return;
+  if (program === 'subscription-manager' && needsOption(context.analysis, visit, () => true)) return;
   // Where a package has it and no other host comes with it, the user may be expected to have installed that.
   const isStockElsewhere = visitsToTask(context, visit).some(
     ({ plan, run }) => mayAct(run) && nameStatus('program', program, plan.host).status === 'present',

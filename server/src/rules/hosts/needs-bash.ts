@@ -9,7 +9,7 @@ import { fixIn } from '../engine/findings';
 import type { Fix, Rule, RuleContext, Visit } from '../engine/rule';
 import { isWrittenIn } from '../fixes/task-edits';
 import { scriptOf, scriptVisits } from '../visits/commands';
-import { reportAt } from './reach';
+import { reportAt } from '../visits/report';
 
 /** Debian 12's dash 0.5.12-2 refuses it. That Debian 13 and Ubuntu 24.10 are the first to take it is model-labelled. */
 function lacksPipefail(host: Host): boolean {

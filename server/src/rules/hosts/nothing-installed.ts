@@ -9,7 +9,7 @@ import { isOwnStep } from '../../plan/query/variants';
 import type { Rule, RuleContext, Visit } from '../engine/rule';
 import { isGuardedScript } from '../visits/commands';
 import { earlierSteps, isSkippedForSystem } from '../visits/peers';
-import { reportAt } from './reach';
+import { reportAt } from '../visits/report';
 
 /** A service, a program or a folder below /etc that a task needs the host to have. */
 interface Need {

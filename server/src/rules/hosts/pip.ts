@@ -9,9 +9,8 @@ import { fixIn } from '../engine/findings';
 import type { Fix, Rule, RuleContext, Visit } from '../engine/rule';
 import { visitsToTask } from '../visits/peers';
 import { projectOf, systemWideVisits } from '../visits/pip';
-import { reportFailure } from '../visits/report';
+import { reportAt, reportFailure } from '../visits/report';
 import { codeList } from '../wording';
-import { reportAt } from './reach';
 
 const PIP_FILES = new Set(['EXTERNALLY-MANAGED', 'pip.conf']);
 

@@ -6,7 +6,7 @@ import { provenanceOfVariable } from '../../plan/query/provenance';
 import { expandQuietly, namesReadBy } from '../../plan/query/scope';
 import type { Rule, RuleContext, Severity, Visit } from '../engine/rule';
 import { actsHere, isRemoval, placeOfArgument } from '../visits/arguments';
-import { reportAt } from './reach';
+import { reportAt } from '../visits/report';
 
 /** What dpkg calls the kernel's architectures, after wiki.debian.org/Multiarch/Tuples. */
 const DEBIAN_NAMES = new Map([

@@ -4,14 +4,12 @@ import type { Obstacle } from '../../catalog/module-support';
 import { packageModule } from '../../catalog/modules';
 import { nameStatus } from '../../catalog/names/lookup';
 import type { Step } from '../../plan/query/steps';
-import type { Assumption } from '../../plan/query/variants';
-import { needsAssumption } from '../engine/host-wording';
+import { needsOption } from '../engine/host-wording';
 import type { Fix, Rule, RuleContext, Visit } from '../engine/rule';
 import { replaceWith } from '../fixes/fix';
 import { moduleTitle } from '../visits/arguments';
-import { reportFailure } from '../visits/report';
+import { reportAt, reportFailure } from '../visits/report';
 import { isForImmutable } from './immutable-os';
-import { reportAt } from './reach';
 
 const OWN_MANAGERS = /^(apt|yum|dnf5?|zypper|pacman|apk)$/;
 
@@ -66,9 +64,7 @@ function isOptedInto({ analysis }: RuleContext, visit: Visit): boolean {
     : RPM_MODULES.test(step.module)
       ? ['rpm', 'yum', 'dnf', 'zypper']
       : [];
-  const choosesIt = (option: Assumption): boolean =>
-    option.kind === 'variable' && (run.obstacle?.tool === 'subscription-manager' || formats.includes(option.value));
-  return needsAssumption(analysis, visit, choosesIt);
+  return needsOption(analysis, visit, (value) => run.obstacle?.tool === 'subscription-manager' || formats.includes(value));
 }
 
 /** No condition on the host's own facts would help, so there is no fix. */

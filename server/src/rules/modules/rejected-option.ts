@@ -3,10 +3,12 @@ import type { Location } from '../../base/source';
 import { singleQuoted } from '../../jinja/literals';
 import { TASK_KEYWORDS } from '../../model/keywords';
 import type { Task } from '../../model/tasks';
+import { namesBehindArguments } from '../../plan/query/scope';
 import { formatScalar } from '../../yaml/edit';
 import type { Fix, Rule, RuleContext, Severity, Visit } from '../engine/rule';
 import { replaceWith } from '../fixes/fix';
 import { conditionAgainst } from '../fixes/guards';
+import { isLeftToFill } from '../placeholders';
 import { reportFailure } from '../visits/report';
 import { codeList } from '../wording';
 import { checkOldPip } from './old-pip';
@@ -99,10 +101,12 @@ function reportOnHost(context: RuleContext, { task, refusal, location }: Refused
   const isOfOtherBackend = isHandedOn && refusal.value === undefined && refusal.meant === undefined;
   const through = isHandedOn ? '`package` passes its arguments on as they are, and ' : '';
   const way = isOfOtherBackend ? 'Pass `omit` there, or use a task for each package manager.' : advice(refusal);
+  const isBlank =
+    refusal.value === '' && [...namesBehindArguments(visit.step, visit.run)].some((name) => isLeftToFill(visit.run.scope, name));
   reportFailure(
     context,
     { ...visit, refusal },
-    mostSeverity(refusal),
+    isBlank ? 'hint' : mostSeverity(refusal),
     (all) => `${through}${wordRefusals(all.map((each) => each.refusal))}. ${way}`,
     {
       key: refusal.option,

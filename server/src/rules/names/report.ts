@@ -5,7 +5,7 @@ import { rawValue } from '../../model/values';
 import { provenanceOf, provenanceOfConditions } from '../../plan/query/provenance';
 import { allConditions, isReached, type Run } from '../../plan/query/steps';
 import type { Assumption } from '../../plan/query/variants';
-import { needsAssumption, wordHosts } from '../engine/host-wording';
+import { needsOption, wordHosts } from '../engine/host-wording';
 import type { Fix, Related, RuleContext, Severity } from '../engine/rule';
 import { reportFailure } from '../visits/report';
 import { codeList } from '../wording';
@@ -52,7 +52,7 @@ function withOwnOptions({ role }: RuleContext, use: Use, origin: Location): Use 
 /** Whether it takes an option that is the name itself, or by which users say that they have some optional software. */
 function isOptedInto({ analysis }: RuleContext, use: Use): boolean {
   const isOptional = use.kind === 'package' ? use.name.endsWith('-release') : use.status.providedBy !== undefined;
-  return needsAssumption(analysis, use, (option) => option.kind === 'variable' && (isOptional || option.value === use.name));
+  return needsOption(analysis, use, (value) => isOptional || value === use.name);
 }
 
 /** Whether an earlier release of the host's system may have had the name. The tables go back furthest for Debian and CentOS. */
@@ -62,6 +62,8 @@ function mayHaveExisted({ kind, name, status, plan: { host } }: Use): boolean {
   // The digit of `apache2` is no version.
   const isOfOtherFamily = (other: Host): boolean => other.mainstream && other.facts.os_family !== host.facts.os_family && hasIt(other);
   if (status.isOfOtherVersion === true || (kind === 'package' && /\d/.test(name) && !HOSTS.some(isOfOtherFamily))) return true;
+  // The libraries of Python 2 went with it, and the tables list few of them.
+  if (kind === 'package' && name.startsWith('python-') && host.facts.os_family === 'Debian') return true;
   const version = ({ facts }: Host): number => parseFloat(textFact(facts, 'distribution_version'));
   const isOlder = (other: Host): boolean =>
     other.facts.distribution === host.facts.distribution

@@ -36,9 +36,9 @@ export function isSuppliedElsewhere(context: RuleContext, use: Use): boolean {
   }
   if (maker !== undefined) return isOptional(context, use) || isGivenElsewhere(context, new RegExp(maker.replaceAll('.', '\\.')));
   if (isUnheardOf) return mayHaveOtherSources(context, use);
-  // Vendors offer each major version on every release, as `postgresql-15` from `apt.postgresql.org`.
-  const product = /^(?!python|lib)([a-z]{4,})-?\d/.exec(use.name)?.[1];
+  // A maker offers its packages for every release, as `postgresql-15` at `apt.postgresql.org`.
+  const product = /^(?!python|lib)[a-z]{4,5}/.exec(use.name)?.[0];
   return (
-    product !== undefined && isGivenElsewhere(context, new RegExp(`https?://(apt|yum|deb|rpm|repo|download|packages)\\.${product}\\.`))
+    product !== undefined && isGivenElsewhere(context, new RegExp(`https?://(apt|yum|deb|rpm|repo|dl|download|packages)\\.${product}`))
   );
 }

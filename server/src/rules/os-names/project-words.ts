@@ -3,8 +3,7 @@ import type { Project } from '../../project/project';
 import { candidatesMentioning, wordPattern } from '../../semantic/files';
 import { occurrencesIn } from '../../semantic/occurrences';
 
-const prose = (project: Project): SourceFile[] =>
-  project.files.flatMap((path) => (/\.(md|rst|py)$|\/README$/.test(path) ? (project.read(path) ?? []) : []));
+const prose = (project: Project): SourceFile[] => project.readAll(project.files.filter((path) => /\.(md|rst|py)$|\/README$/.test(path)));
 
 /** Whether the project sets a variable somewhere, or tells its users to: in its documents, a comment, or the template of a vars file. */
 export function isKnownToProject(project: Project, name: string): boolean {

@@ -139,16 +139,14 @@ function judge(expressions: ExpressionIndex, uses: readonly Wrong[], all: readon
   }
   const { comparison, wrong } = mention;
   const inFile = all.filter(({ literal }) => placeOf(literal.written).file === location.file);
-  const isKeptForOldAnsible =
-    wrong.kind === 'former' && comparison !== undefined && isCovered(mention, inFile) && mention.fact === 'os_family';
+  const isKeptForOldAnsible = wrong.kind === 'former' && comparison !== undefined && isCovered(mention, all);
   const hits = [...new Map(exposed.flatMap((use) => hitsOf(expressions, use)).map((hit) => [hit.plan.host.id, hit])).values()];
   const mayBeRight = wrong.kind === 'elsewhere' && isForOtherKernels(expressions, mention, inFile);
   if (hits.length === 0 && mayBeRight) return;
   const isElsewhere = comparison && comparison.expr.site.location.file !== location.file;
-  const isDoubtful = isKeptForOldAnsible || comparison?.relation === 'key';
   expressions.report(hits, {
     location,
-    severity: mayBeRight ? 'hint' : isDoubtful ? 'warning' : 'error',
+    severity: mayBeRight || isKeptForOldAnsible ? 'hint' : comparison?.relation === 'key' ? 'warning' : 'error',
     otherwise: baseSeverity(mention),
     onAnySystem: baseSeverity(mention) !== 'hint',
     message: (hosts) => `${explanation(mention)}. So this never matches${hosts ? `, not even on ${hosts}` : ''}.`,

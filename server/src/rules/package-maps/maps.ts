@@ -38,10 +38,7 @@ function hasConditions(map: YamlNode | undefined): boolean {
 export function packageMapsIn({ project, role, document }: Pick<FileContext, 'project' | 'role' | 'document'>): CheckedMap[] {
   const definitions = document && document.file.path !== project.configPath ? definitionsIn(document) : [];
   if (!document || definitions.length === 0) return [];
-  const files = [
-    document.file,
-    ...(role?.yamlFiles ?? []).flatMap((path) => (path === document.file.path ? [] : (project.read(path) ?? []))),
-  ];
+  const files = [document.file, ...project.readAll(role?.yamlFiles.filter((path) => path !== document.file.path) ?? [])];
   const filtered = new Set(files.flatMap(filteredIn));
   const readers = files.map(({ text }) => text);
   const meetsAll = (name: string): boolean => filtered.has(name) || readers.some((text) => text.includes(name) && TESTS_ALL.test(text));

@@ -18,10 +18,8 @@ export function reasonToMiss({ context: { setup, project } }: ExpressionIndex, g
 
 /** The groups that a play is for, or that a sample inventory lists. */
 function listedGroups(project: Project): Set<string> {
-  const texts = project.files
-    .filter((path) => /\.(ya?ml|ini)$|\/(hosts|inventory)$/.test(path))
-    .map((path) => project.read(path)?.text ?? '');
-  return new Set(texts.flatMap((text) => [...text.matchAll(/^(?:[ -]*hosts: *["']?|\[)([\w.-]+)/gm)].map(([, name = '']) => name)));
+  const files = project.readAll(project.files.filter((path) => /\.(ya?ml|ini)$|\/(hosts|inventory)$/.test(path)));
+  return new Set(files.flatMap(({ text }) => [...text.matchAll(/^(?:[ -]*hosts: *["']?|\[)([\w.-]+)/gm)].map(([, name = '']) => name)));
 }
 
 export const isListedInProject = (project: Project, group: string): boolean => project.derive(listedGroups).has(group);

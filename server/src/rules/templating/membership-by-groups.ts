@@ -1,5 +1,5 @@
 import { rosterOf } from '../../plan/query/setup';
-import type { Fix, Rule } from '../engine/rule';
+import type { Fix, Rule, RuleContext } from '../engine/rule';
 import { expressionsOf } from '../expressions/expression-index';
 import { meantBy } from '../expressions/spelling';
 import { accessOf, finderOf, pathOf } from '../expressions/subexpressions';
@@ -11,11 +11,16 @@ const membershipsIn = finderOf(['compare'], ({ left, operator, right, more }) =>
   return isOfGroup && pathOf(left)?.join() === 'inventory_hostname' && operator.endsWith('in') && more.length === 0;
 });
 
+/** The inventory of a project that others run is only a sample. */
+function isInOwnInventory({ setup, project }: RuleContext, group: string): boolean {
+  return setup.fleet.isDeployment && rosterOf(project).groups.has(group);
+}
+
 export const membershipByGroups: Rule = {
   id: 'membership-by-groups',
   manual: {
     summary: "Membership is tested with `inventory_hostname in groups['x']`, which fails if the inventory has no such group.",
-    why: "`'x' in group_names` asks the same and is simply false then. It is a warning where the group is not in the inventory or not among the groups chosen. Without an inventory it is a hint, once for each group in a file.",
+    why: "`'x' in group_names` asks the same and is simply false then. It is a warning where the group is not in the inventory or not among the groups chosen. Otherwise it is a hint, once for each group in a file, unless a deployment’s own inventory has the group.",
     bad: `
       - name: Greet the reflectors
         debug:
@@ -37,7 +42,7 @@ export const membershipByGroups: Rule = {
       const isLikely = key !== undefined && reason !== undefined && !isGuarded(expressions, expr, key);
       const group = key === undefined ? expr.sourceOf(keySpan ?? node) : expr.quoted(key);
       const identity = `${site.location.file.path} ${group}`;
-      if (!isLikely && (told.has(identity) || (key !== undefined && rosterOf(context.project).groups.has(key)))) continue;
+      if (!isLikely && (told.has(identity) || isInOwnInventory(context, key ?? ''))) continue;
       told.add(identity);
       const text = `${/^[\w.'"-]+$/.test(group) ? group : `(${group})`} ${node.operator} group_names`;
       // YAML would take a leading quote for its own.

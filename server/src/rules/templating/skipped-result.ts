@@ -1,15 +1,14 @@
 import { groupBy } from '../../base/cache';
 import { oneLine } from '../../base/words';
 import { TemplateError } from '../../jinja/errors';
-import { Dict, type Value } from '../../jinja/values';
+import { Dict } from '../../jinja/values';
 import type { Condition } from '../../model/keywords';
-import { taskTitle, type Task } from '../../model/tasks';
-import { fileTemplate, locate, textOf } from '../../model/values';
+import { taskTitle } from '../../model/tasks';
+import { locate, textOf } from '../../model/values';
 import { valuesTable } from '../../model/variables';
 import { stepsOf } from '../../plan/query/analysis';
 import { provenanceOfVariable } from '../../plan/query/provenance';
 import { Evaluation, namesInCondition, type Scope } from '../../plan/query/scope';
-import { viewpointOfTemplate } from '../../plan/query/scopes-at';
 import { allConditions, conditionsOf, isReached, type HostPlan, type Step } from '../../plan/query/steps';
 import { atMost } from '../engine/findings';
 import type { Fix, Rule, Severity, Visit } from '../engine/rule';
@@ -18,7 +17,7 @@ import { accessesIn, accessOf, type Subexpression } from '../expressions/subexpr
 import { guess } from '../fixes/fix';
 import { addGuard } from '../fixes/task-edits';
 import { placeOfRegister } from '../visits/arguments';
-import { isSkippedResult, visitsByTask } from '../visits/peers';
+import { faultOf, isSkippedResult, visitsByTask } from '../visits/peers';
 
 const SKIPPED = new Dict([
   ['changed', false],
@@ -90,20 +89,6 @@ function report(expressions: ExpressionIndex, visit: Visit, error: TemplateError
   });
 }
 
-const mayBeSkipped = (value: Value | undefined): boolean => value instanceof Dict && value.has('skipped');
-
-function checkTemplates(expressions: ExpressionIndex, registered: readonly string[]): void {
-  for (const file of expressions.context.templates.filter(({ text }) => registered.some((name) => text.includes(name)))) {
-    const names = registered.filter((name) => file.text.includes(name));
-    for (const plan of expressions.plans) {
-      const { step, scope, reached } = viewpointOfTemplate(plan, file.path);
-      if (!reached || !step || !names.some((name) => mayBeSkipped(scope.find(name)))) continue;
-      const error = new Evaluation(scope).attempt((templar) => templar.render(fileTemplate(file)));
-      if (isOfSkipped(error)) report(expressions, { plan, step, run: step.deciding }, error, 'error');
-    }
-  }
-}
-
 /** A task that only a real run may skip, and a later one that reads its output whatever happens. */
 function checkUnguarded(expressions: ExpressionIndex, visit: Visit, name: string): void {
   const { plan, step, run } = visit;
@@ -167,16 +152,12 @@ export const skippedResult: Rule = {
   check(context) {
     const expressions = expressionsOf(context);
     for (const visit of expressions.faults) {
-      const error = visit.run.fault?.error;
+      const error = faultOf(visit)?.error;
       if (!isOfSkipped(error)) continue;
       context.claim(visit.run);
       report(expressions, visit, error, 'error');
     }
-    const registrars = [...expressions.flow.assignments].flatMap(([name, all]) =>
-      all.flatMap(({ task }) => (task?.register === name ? task : [])),
-    );
-    const namesOf = (tasks: readonly Task[]): string[] => [...new Set(tasks.flatMap(({ register }) => register ?? []))];
-    checkTemplates(expressions, namesOf(registrars));
-    for (const name of namesOf(registrars.filter(({ when }) => when.length > 0))) checkReaders(expressions, name);
+    for (const [name, assignments] of expressions.flow.assignments)
+      if (assignments.some(({ task }) => task?.register === name && task.when.length > 0)) checkReaders(expressions, name);
   },
 };

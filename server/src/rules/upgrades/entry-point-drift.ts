@@ -2,7 +2,7 @@ import { dirName, joinPath, relativePath } from '../../base/paths';
 import { packageModule } from '../../catalog/modules';
 import { builtinName } from '../../model/task-action';
 import { flattenTasks, tasksOf, type Task } from '../../model/tasks';
-import { filesIncludedBy } from '../../project/entry-points';
+import { filesIncludedBy, filesReachedFrom } from '../../project/entry-points';
 import type { Role } from '../../project/role';
 import { literalTarget, referencesIn } from '../../semantic/file-references';
 import type { Fix, Rule, RuleContext } from '../engine/rule';
@@ -36,11 +36,8 @@ function importerAt(role: Role, path: string): Importer {
   return { path, imports };
 }
 
-function reachedFrom(role: Role, path: string): Set<string> {
-  const reached = new Set([path]);
-  for (const file of reached) for (const included of filesIncludedBy(role, file)) reached.add(included);
-  return reached;
-}
+const reachedFrom = (role: Role, path: string): Set<string> =>
+  new Set(filesReachedFrom(role, relativePath(joinPath(role.path, 'tasks'), path)));
 
 const installs = ({ module }: Task): boolean => packageModule(builtinName(module)) !== undefined || INSTALLS.test(builtinName(module));
 

@@ -9,12 +9,12 @@ import { isEntry } from '../../yaml/query';
 import type { Fix, Rule, RuleContext, Severity, Visit } from '../engine/rule';
 import { guess } from '../fixes/fix';
 import { addPackageTask } from '../fixes/package-task';
-import { reportAt } from '../hosts/reach';
 import { packageUses } from '../names/no-such-package';
 import { originOf, pathTo } from '../names/origin';
 import { statusOf, type Use } from '../names/uses';
 import { scriptOf } from '../visits/commands';
 import { constantsIn } from '../visits/provided';
+import { reportAt } from '../visits/report';
 import { allowErasing, covers, mayErase, nameOf, rivalsOf, takesErasing, usesDnf, withoutNumbers } from './swapping';
 
 const wordsOf = perObject(({ documents }: RuleContext) => [

@@ -8,6 +8,7 @@ import { expressionsOf, valueAt, type ExpressionIndex } from '../expressions/exp
 import { factUseOf } from '../expressions/operands';
 import type { SiteVisit } from '../expressions/reach';
 import { isLeftToFill } from '../placeholders';
+import { faultOf } from '../visits/peers';
 import { isNumeric, versionTestsIn } from './version-tests';
 
 type VersionTestExpr = ReturnType<typeof versionTestsIn>[number];
@@ -25,10 +26,11 @@ function checkTest(expressions: ExpressionIndex, expr: VersionTestExpr): void {
   const isOfSystem =
     use !== undefined && !use.foreign && /^distribution_(major_)?version$/.test(use.fact) && isNumeric(stringIn(expr.node.args[0]) ?? '0');
   const location = expr.location;
+  // A test that only other options lead to may meet another version, so only the faults of real plans count.
   const hasFault = (plan: HostPlan): boolean =>
-    expressions.faults.some((visit) => visit.plan === plan && visit.run.fault?.location?.file === location.file);
+    expressions.faults.some((visit) => visit.plan === plan && faultOf(visit)?.location?.file === location.file);
   const mayFail = (plan: HostPlan): boolean =>
-    isOfSystem ? !isNumeric(textFact(plan.host.facts, 'distribution_version')) : !expr.site.scalar || hasFault(plan);
+    isOfSystem ? !isNumeric(textFact(plan.host.facts, 'distribution_version')) : hasFault(plan);
   const fails = (visit: SiteVisit): boolean => {
     const outcome = valueAt(visit, expr);
     return outcome instanceof TemplateError && outcome.cause === 'incomparable-versions' && outcome.template === expr.site.template;
