@@ -189,3 +189,45 @@ test('RHEL in a README may stand for the rebuilds beside it', () => {
 test('SELinux that is disabled on an inferred system of a playbook is two assumptions', () => {
   expect(serious(forOthers('- Rocky Linux 9', '- seboolean: { name: httpd_can_network_connect, state: true }'))).toEqual([]);
 });
+
+test('a folder of playbooks with shared tasks is no published role', () => {
+  const plays = [...'abc'].map(
+    (name) => `#- ${name}.yml\n- { hosts: web, tasks: [dnf: { name: jenkins }, seboolean: { name: httpd_unified, state: true }] }\n`,
+  );
+  expect(said(`- ping:\n${plays.join('')}`, 'a.yml')).not.toContain('warning selinux-disabled');
+  expect(said(`- ping:\n${plays.join('')}#- meta/main.yml\ngalaxy_info: {}`, 'a.yml')).toContain('warning selinux-disabled');
+});
+
+test('a role that names no system may be for a release that has its packages', () => {
+  const role = '- apt: { name: php7.2 }\n';
+  expect(serious(said(role, ''))).toEqual([]);
+  expect(serious(said(`${role}#- README.md\nSupported: Debian 12`, ''))).toEqual(['warning no-such-package']);
+});
+
+test('a collection’s role that has files for some families is not judged on the others', () => {
+  const collection =
+    '#- galaxy.yml\nnamespace: a\n#- README.md\n## Supported\n- Debian 12\n- Rocky Linux 9\n#- roles/app/tasks/main.yml\n- package: { name: httpd }\n';
+  expect([said(collection), serious(said(`${collection}#- roles/app/vars/RedHat.yml\na: 1`)).includes('warning no-such-package')]).toEqual([
+    ['warning no-such-package'],
+    false,
+  ]);
+});
+
+test('on an inferred system, two options are two assumptions', () => {
+  const behind = (when: string) =>
+    forOthers('- Debian 12', `- { apt: { name: httpd }, when: "${when}" }\n#- roles/app/defaults/main.yml\n{ a: false, b: false }`);
+  expect([behind('a'), behind('a and b')]).toEqual([['warning no-such-package'], ['hint no-such-package']]);
+});
+
+test('a deployment’s condition that leaves out an inferred relative is a hint', () => {
+  const tasks = "- { ping: , when: \"ansible_distribution in ['RedHat', 'CentOS']\" }";
+  const on = (more: string) => said(deployment(tasks, more).replace('web1', 'web1\nweb2'));
+  expect(on('#- host_vars/web1.yml\nimage: centos-stream-9\n#- host_vars/web2.yml\nimage: rocky-9')).toEqual(['hint relative-left-out']);
+  expect(on('#- .rolecast.yml\nfleet: { web: rocky-9 }')).toEqual(['warning relative-left-out']);
+});
+
+test('a README’s table gives releases, and best effort is no support', () => {
+  const hosts = (list: string) =>
+    findingsOf(`- package: { name: no_such }\n#- README.md\n## Supported\n${list}`).flatMap((each) => each.hosts);
+  expect(hosts('| Debian   | 12, 13 | yes |\n- Debian 11 is best effort only')).toEqual(['debian-12', 'debian-13']);
+});

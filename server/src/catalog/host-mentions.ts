@@ -25,7 +25,7 @@ const RELEASES = CODE_NAMES.filter(
 );
 const CODE_NAME = RELEASES.map(({ release }) => release).join('|');
 const BARE_CODE_NAME = new RegExp(`(?<![a-z])(?:${CODE_NAME})(?![a-z])`, 'gi');
-const FILLER = '[ \\t*_:/,()|&-]|and\\b|or\\b|lts\\b|linux|server|stream|versions?\\b|releases?\\b';
+const FILLER = ' +\\| |[ \\t*_:/,()|&-]|and\\b|or\\b|lts\\b|linux|server|stream|versions?\\b|releases?\\b';
 const RELEASE = new RegExp(
   `(?:${FILLER}){0,8}v?(\\d+(?:\\.\\d+)*|${CODE_NAME})(?:\\.x)?(\\+| (?:lts )?(?:or|and) (?:later|newer|above|higher|up))?`,
   'iy',

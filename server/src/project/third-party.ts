@@ -56,10 +56,21 @@ export function isYetToFetch(project: Project, path: string): boolean {
     .some((name) => empty.includes(name) || (required.has(name) && !isInstalled(name)));
 }
 
+/** A role may have a playbook or two to try it with. */
+const PLAYBOOKS_OF_A_ROLE = 2;
+
+/** A folder of playbooks may have `tasks/main.yml` too. */
+function isLoneRole(project: Project): boolean {
+  const { workspace, root } = project;
+  if (!looksLikeRole(workspace, root)) return false;
+  if (project.role(root).entryFiles('meta').length > 0) return true;
+  const beside = workspace.list(root).filter((name) => /^[^.].*\.ya?ml$/.test(name));
+  return beside.filter((name) => project.mayBePlaybook(joinPath(root, name))).length <= PLAYBOOKS_OF_A_ROLE;
+}
+
 /** Whether the project is itself a role or a collection, which others run in their own way. */
 export const isPublished = perObject(
-  ({ workspace, root }: Project) =>
-    looksLikeRole(workspace, root) || /^namespace:/m.test(workspace.source(joinPath(root, 'galaxy.yml'))?.text ?? ''),
+  (project: Project) => isLoneRole(project) || /^namespace:/m.test(project.read(joinPath(project.root, 'galaxy.yml'))?.text ?? ''),
 );
 
 const hasOwnPapers = ({ project, path }: Role): boolean =>

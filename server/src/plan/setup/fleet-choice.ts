@@ -3,8 +3,8 @@ import { isInside, joinPath } from '../../base/paths';
 import { HOSTS, type Host } from '../../catalog/hosts';
 import type { Play } from '../../model/playbook';
 import { playsIn, isUnconditional, callSitesOf, playOf, type CallSite } from '../../project/call-sites';
-import { overlap, type Clue } from '../../project/fleet/clue';
-import { branchesOfPlay, branchesOfRole, mainBranchesOfRole, platformsOf } from '../../project/fleet/code-clues';
+import { familiesOf, overlap, type Clue } from '../../project/fleet/clue';
+import { branchesOfPlay, branchesOfRole, filesOfRole, mainBranchesOfRole, platformsOf } from '../../project/fleet/code-clues';
 import type { Fleet, HostSource, Member, Unsimulated } from '../../project/fleet/fleet';
 import { eachOf, asMember, ANY_HOST, anyOf, fromPool, guessed, narrow, NO_POOL, releasesOf, standIns } from '../../project/fleet/infer';
 import { imagesOfRole } from '../../project/fleet/project-clues';
@@ -74,7 +74,7 @@ function withBranches(members: readonly Member[], branches: readonly Clue[], isO
     if (within.length > 0 || !isOpen) return within;
     // A file for a release that has ended is a leftover.
     const hosts = releasesOf(clue).filter(({ supported }) => supported || !clue.exact);
-    return hosts.length === 0 ? [] : [asMember({ hosts, basis: 'inferred', evidence: [clue.evidence], mayBeOlder: !clue.exact })];
+    return hosts.length === 0 ? [] : [asMember({ hosts, basis: 'inferred', evidence: [clue.evidence] })];
   });
   const isKnown = (claim: Member): boolean =>
     members.some(
@@ -94,6 +94,13 @@ function byPlatforms(fleets: Fleets, platforms: readonly Clue[], basis: Member['
   return choiceOf(fleets, members, 'galaxy_info.platforms');
 }
 
+/** What a collection supports, not each of its roles need: one that has files for some families is for those. */
+function claimsFor(role: Role, ofProject: readonly Clue[]): readonly Clue[] {
+  const own = role.path === role.project.root ? [] : filesOfRole(role);
+  const families = familiesOf([...own, ...mainBranchesOfRole(role)]);
+  return own.length === 0 ? ofProject : ofProject.filter((clue) => [...familiesOf([clue])].some((family) => families.has(family)));
+}
+
 /** A role by what it says of itself. */
 function ofRoleAlone(fleets: Fleets, role: Role, tasksFrom: string | undefined): FleetChoice {
   const { evidence, isDeployment } = fleets;
@@ -107,7 +114,7 @@ function ofRoleAlone(fleets: Fleets, role: Role, tasksFrom: string | undefined):
   const needs = narrow(ANY_HOST, fleets.needs.ofRole(role, tasksFrom));
   const tests = evidence.testsOf(role);
   const tested = eachOf(
-    tests.length > 0 || isDeployment || isHelper ? tests : [...evidence.readme.supported, ...evidence.images],
+    tests.length > 0 || isDeployment || isHelper ? tests : claimsFor(role, [...evidence.readme.supported, ...evidence.images]),
     isDeployment ? needs : ANY_HOST,
   );
   if (tested.length > 0)
@@ -115,7 +122,7 @@ function ofRoleAlone(fleets: Fleets, role: Role, tasksFrom: string | undefined):
   const branches = branchesOfRole(role);
   const pool = isDeployment ? { ...NO_POOL, used: branches, releases: evidence.pool.releases } : { ...evidence.pool, named: [] };
   const choice = choiceOf(fleets, withBranches([asMember(fromPool(pool, needs))], branches, true));
-  return unused(choice, isDeployment || isHelper);
+  return { ...choice, fleet: { ...choice.fleet, isUnused: isDeployment || isHelper, namesNoSystem: branches.length === 0 } };
 }
 
 function ofCalledRole(fleets: Fleets, role: Role, sites: readonly CallSite[]): FleetChoice {
@@ -143,7 +150,7 @@ export function fleetOfRole(
   return cached(choicesOf(fleets), `role ${role.path}#${tasksFrom ?? ''} ${callSite?.id ?? ''} ${isPinned}`, (): FleetChoice => {
     const { project, isDeployment } = fleets;
     const hasOwnClaim = (): boolean =>
-      role.path === project.root ||
+      (role.path === project.root && isPublished(project)) ||
       (!fleets.evidence.isBorrowed(role) && fleets.evidence.readme.supported.length === 0 && platformsOf(role).length > 0);
     if (!callSite || isTestFile(project, callSite.playbook) || (!isDeployment && hasOwnClaim()))
       return ofRoleAlone(fleets, role, tasksFrom);

@@ -67,19 +67,20 @@ const namedBy = perObject((file: SourceFile): Clue[] => {
 
 export const branchesIn = perObject((file: SourceFile): Clue[] => distinct([...testedIn(file), ...namedBy(file)]));
 
-export function filesOf(project: Project, paths: readonly string[]): SourceFile[] {
-  return paths.flatMap((path) => project.read(path) ?? []);
-}
-
 /** The systems for which a role has conditions or files. */
 export function branchesOfRole(role: Role): Clue[] {
-  return distinct(filesOf(role.project, role.yamlFiles).flatMap(branchesIn));
+  return distinct(role.project.readAll(role.yamlFiles).flatMap(branchesIn));
+}
+
+/** The systems that a role has files for. */
+export function filesOfRole(role: Role): Clue[] {
+  return distinct(role.project.readAll(role.yamlFiles).flatMap(namedBy));
 }
 
 /** The families that a role tests for, and the systems that it has files for. A test for one distribution may be a passing exception. */
 export function mainBranchesOfRole(role: Role): Clue[] {
   const isFamily = ({ hosts }: Clue): boolean => hosts === hostsWith('os_family', textFact(hosts[0]?.facts ?? {}, 'os_family'));
-  return distinct(filesOf(role.project, role.yamlFiles).flatMap((file) => [...testedIn(file).filter(isFamily), ...namedBy(file)]));
+  return distinct(role.project.readAll(role.yamlFiles).flatMap((file) => [...testedIn(file).filter(isFamily), ...namedBy(file)]));
 }
 
 export function branchesOfPlay({ node }: Play): Clue[] {
@@ -91,7 +92,7 @@ export function nameOfRole(role: Role): Clue[] {
   const name = baseName(role.path);
   const release = [systemInName(name)].find((mention) => mention?.exact && productHosts(mention.hosts[0]?.product ?? '').length > 1);
   const hosts = release?.hosts ?? hostsCalled(name, true);
-  const [file] = filesOf(role.project, role.yamlFiles);
+  const [file] = role.project.readAll(role.yamlFiles);
   return hosts && file ? [clueFrom({ start: 0, end: 0, hosts, exact: release !== undefined }, file, 0, 'the name of the role')] : [];
 }
 
@@ -216,7 +217,7 @@ function unlessMeantForMore(clues: readonly Clue[], meant: readonly Clue[]): Clu
 /** What a role needs of its host. Where it never tests the OS and uses one family's modules, no condition is a guard. */
 export function needsOfRole(role: Role, tasksFrom: string | undefined): Clue[] {
   const { project } = role;
-  const files = filesOf(project, role.yamlFiles);
+  const files = project.readAll(role.yamlFiles);
   const modules = files.flatMap(modulesIn);
   const meant = [...branchesOfRole(role), ...platformsOf(role)];
   if (unlessMeantForMore(modules, meant).length === 0) return [];

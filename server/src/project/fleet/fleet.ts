@@ -49,6 +49,8 @@ export interface Fleet {
   readonly isDeployment: boolean;
   /** It is that of a role which no play calls, and for whose systems the project does not answer. */
   readonly isUnused?: boolean;
+  /** It is that of a role which only uses a family's modules. One with a branch for a system claims its present releases. */
+  readonly namesNoSystem?: boolean;
 }
 
 /** Where a setup's hosts come from, in words for the user. */

@@ -7,7 +7,6 @@ import type { Project } from '../project';
 import { ancestorsOf } from '../project-root';
 import { filesBelow } from '../yaml-files';
 import { clueFrom, distinct, type Clue } from './clue';
-import { filesOf } from './code-clues';
 
 // What the files around the Ansible code say of its systems: images and the README.
 
@@ -55,7 +54,8 @@ export interface Readme {
 }
 
 const OF_SUPPORT = /\b(support|compatib|tested|platforms?\b|operating systems?\b|distributions\b|distros\b)/i;
-const DENIES = /\b(not|no longer|unsupported|dropped|deprecated|removed|untested)\b|n't\b/i;
+const DENIES =
+  /\b(not|no longer|unsupported|dropped|deprecated|removed|untested|no more|best.effort|experimental|end.of.life|eol)\b|n't\b/i;
 
 const readmeOf = perObject((file: SourceFile): Readme => {
   const blank = (text: string): string => text.replace(/[^\n]/g, ' ');
@@ -84,7 +84,7 @@ export function readmeIn(project: Project, folders: readonly string[]): Readme {
   const paths = folders.flatMap((folder) =>
     project.workspace.list(folder).flatMap((name) => (/^readme(\.(md|rst|txt|adoc))?$/i.test(name) ? joinPath(folder, name) : [])),
   );
-  const readmes = filesOf(project, paths).map(readmeOf);
+  const readmes = project.readAll(paths).map(readmeOf);
   return {
     supported: distinct(readmes.flatMap(({ supported }) => supported)),
     mentioned: distinct(readmes.flatMap(({ mentioned }) => mentioned)),
@@ -125,7 +125,7 @@ const imageFiles = perObject((project: Project): string[] => {
 
 /** The images that the files which `isWanted` takes build machines from. */
 export function imagesIn(project: Project, isWanted: (path: string) => boolean): Clue[] {
-  const files = filesOf(project, imageFiles(project).filter(isWanted));
+  const files = project.readAll(imageFiles(project).filter(isWanted));
   return distinct(files.flatMap((file) => readerOf(file.path)?.(file) ?? []));
 }
 

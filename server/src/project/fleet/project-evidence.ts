@@ -6,7 +6,7 @@ import { yamlPaths, type Project } from '../project';
 import type { Role } from '../role';
 import { isCopiedIn, isPublished, isThirdParty } from '../third-party';
 import { distinct, familiesOf, overlap, type Clue } from './clue';
-import { branchesIn, filesOf, modulesIn, releasesIn, repositoriesIn } from './code-clues';
+import { branchesIn, modulesIn, releasesIn, repositoriesIn } from './code-clues';
 import type { Pool } from './infer';
 import { foldersAround, imagesIn, imagesOfRole, readmeIn, type Readme } from './project-clues';
 
@@ -42,7 +42,7 @@ export class ProjectEvidence {
   };
 
   private get code(): readonly SourceFile[] {
-    return this.once('code', () => filesOf(this.project, yamlPaths(this.project).filter(this.isOwn)));
+    return this.once('code', () => this.project.readAll(yamlPaths(this.project).filter(this.isOwn)));
   }
 
   get readme(): Readme {

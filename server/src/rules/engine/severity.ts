@@ -27,6 +27,7 @@ export const SEVERITY_TABLE = {
   'inferred, and it breaks on every system that the evidence allows': 'warning',
   'inferred, and it breaks on some of them': 'hint',
   'inferred for a deployment only as one of several families, and it breaks on some': undefined,
+  'inferred for a deployment, and a condition is right on other systems': 'hint',
   'inferred, and a real run decides whether another family’s package module is used': 'hint',
   'inferred, and an upgrade that the evidence missed would cure it': 'hint',
   'a deployment’s role that nothing calls, and that claims no platform': 'hint',
@@ -114,7 +115,8 @@ function assumed(analysis: Analysis, occurrence: Occurrence, isInferred: boolean
   // Playbooks for others are run on stock systems far more often than a role is.
   const isDoubted =
     isInferred && (fleet.isDeployment || (kinds.has('selinux') && !isPublished(analysis.setup.project) && !role?.meta.platforms.length));
-  return kinds.size + Number(isDoubted) > 1
+  // On a system that is itself inferred, each option counts.
+  return (isInferred ? new Set(needed.map(({ name }) => name)).size : kinds.size) + Number(isDoubted) > 1
     ? 'two assumptions, or an option on a deployment’s inferred system'
     : 'one assumption: options, SELinux disabled, or another architecture';
 }
@@ -197,14 +199,18 @@ export class Spread {
       !isAnsibleStated(setup) &&
       !isChecked(setup, other) &&
       occurrence.run?.obstacle?.kind !== 'wrong-manager';
-    return members.map(({ basis, hosts, standsInFor, mayBeOlder }) => {
-      const mayWork = fleet.isDeployment && mayBeOlder === true && (report.workedOnOlderRelease === true || isByRelease(occurrence));
+    return members.map(({ basis, hosts, standsInFor, mayBeOlder, isBranch }) => {
+      const mayWork =
+        (mayBeOlder === true && report.workedOnOlderRelease === true && (fleet.isDeployment || fleet.namesNoSystem === true)) ||
+        ((mayBeOlder === true || isBranch === true) && fleet.isDeployment && isByRelease(occurrence));
       const breaksOnAll = !mayWork && !mayMeanARebuild(hosts, spared) && !hosts.some((other) => spared.has(other.id) || mayBeSpared(other));
       if (standsInFor !== undefined) return 'the real system is not simulated';
       if (fleet.isUnused && breaksOnAll) return 'a deployment’s role that nothing calls, and that claims no platform';
       if (basis === 'guessed') return breaksOnAll ? 'guessed, and it breaks on all that reach the task' : 'guessed, and it breaks on some';
       if (fleet.isDeployment && mayBeOlder && !breaksOnAll && new Set(hosts.map(({ facts }) => facts.os_family)).size > 1)
         return 'inferred for a deployment only as one of several families, and it breaks on some';
+      if (fleet.isDeployment && !occurrence.run && spared.size > 0)
+        return 'inferred for a deployment, and a condition is right on other systems';
       if (isChoiceOfManager(occurrence)) return 'inferred, and a real run decides whether another family’s package module is used';
       if (fleet.isDeployment && report.needsNewerRelease) return 'inferred, and an upgrade that the evidence missed would cure it';
       return breaksOnAll ? 'inferred, and it breaks on every system that the evidence allows' : 'inferred, and it breaks on some of them';

@@ -14,7 +14,7 @@ import { findingsAt } from '../findings-at';
 import { isLeftToFill, isUsers } from '../placeholders';
 import { earlierSteps, faultOf, isSkippedResult, namesBehindFault, soundPeers } from '../visits/peers';
 import { lookupBehind } from './missing-key';
-import { reportAt } from './reach';
+import { reportAt } from '../visits/report';
 
 /** The keys of one `set_fact` cannot see each other. */
 function isSetBeside({ step: { task } }: Visit, name: string): boolean {

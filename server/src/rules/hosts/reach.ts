@@ -1,1 +1,0 @@
-export { reportAt } from '../visits/report';
