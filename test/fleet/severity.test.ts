@@ -231,3 +231,18 @@ test('a README’s table gives releases, and best effort is no support', () => {
     findingsOf(`- package: { name: no_such }\n#- README.md\n## Supported\n${list}`).flatMap((each) => each.hosts);
   expect(hosts('| Debian   | 12, 13 | yes |\n- Debian 11 is best effort only')).toEqual(['debian-12', 'debian-13']);
 });
+
+test('a role that claims EL is not held to what only RHEL lacks, unless that is chosen', () => {
+  const role = '- dnf: { name: epel-release }\n#- meta/main.yml\ngalaxy_info: { platforms: [{ name: EL, versions: ["9"] }] }';
+  expect(said(role, '')).toEqual(['hint no-such-package']);
+  expect(serious(findingsOf(role, { hosts: ['rhel-9', 'rocky-9'] }).map(({ severity }) => severity))).toHaveLength(1);
+});
+
+test('a collection’s role may leave a maker’s repository to the roles around it', () => {
+  const role = (at: string) =>
+    `#- ${at}tasks/main.yml\n- apt: { name: docker-ce }\n#- ${at}meta/main.yml\ngalaxy_info: { platforms: [{ name: Debian, versions: [bookworm] }] }\n`;
+  expect([said(role(''), ''), said(`${role('roles/app/')}#- galaxy.yml\nnamespace: a`)]).toEqual([
+    ['error no-such-package'],
+    ['hint no-such-package'],
+  ]);
+});

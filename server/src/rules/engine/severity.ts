@@ -24,6 +24,7 @@ import { assumptionsBehind } from './host-wording';
 export const SEVERITY_TABLE = {
   'the fault does not depend on the OS': 'error',
   'declared system': 'error',
+  'RHEL lacks a package that its rebuilds have, and a role claims them together': 'hint',
   'inferred, and it breaks on every system that the evidence allows': 'warning',
   'inferred, and it breaks on some of them': 'hint',
   'inferred for a deployment only as one of several families, and it breaks on some': undefined,
@@ -148,6 +149,11 @@ function mayMeanARebuild(hosts: readonly Host[], spared: ReadonlySet<string>): b
   return hosts.every((host) => host.facts.distribution === 'RedHat' && HOSTS.some((other) => isRebuildOf(host, other)));
 }
 
+/** What RHEL can install goes by its subscription, or by the repositories of its cloud image. */
+function isOfSubscription({ plan, run }: Occurrence): boolean {
+  return plan.host.facts.distribution === 'RedHat' && run?.packages !== undefined && !run.fault;
+}
+
 function isAnsibleStated({ scenario, project }: Setup): boolean {
   return scenario.ansible !== undefined || requiredAnsible(project).version !== NEWEST_ANSIBLE;
 }
@@ -189,6 +195,8 @@ export class Spread {
     const play = occurrence.step?.frame.play;
     const members = ((play && fleet.ofPlay?.get(play)) ?? fleet.members).filter((member) => mayRun(member, host));
     const isDeclared = ({ basis, standsInFor }: Member): boolean => basis === 'declared' && standsInFor === undefined;
+    if (setup.hostSource === 'galaxy_info.platforms' && isOfSubscription(occurrence) && mayMeanARebuild([host], this.sparedAt(occurrence)))
+      return ['RHEL lacks a package that its rebuilds have, and a role claims them together'];
     if (members.some(isDeclared) || !fleet.members.some((member) => mayRun(member, host))) return ['declared system'];
     const spared = this.sparedAt(occurrence);
     if (report.onAnySystem || (spared.size === 0 && isFreeOfTheSystem(occurrence, report))) return ['the fault does not depend on the OS'];

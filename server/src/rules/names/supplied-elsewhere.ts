@@ -1,5 +1,6 @@
 import { joinPath } from '../../base/paths';
 import { effectsIn } from '../../plan/query/effects';
+import { isPublished } from '../../project/third-party';
 import type { RuleContext } from '../engine/rule';
 import { isGivenElsewhere } from '../visits/provided';
 import type { Use } from './uses';
@@ -27,6 +28,11 @@ export function mayHaveOtherSources(context: RuleContext, use: Use): boolean {
   return isOptional(context, use) || isGivenElsewhere(context, ANY_REPOSITORY);
 }
 
+/** Users put a collection's roles together with others, which may add a maker's repository. */
+function isBuildingBlock({ role, project, setup }: RuleContext): boolean {
+  return role !== undefined && role.path !== project.root && setup.callSite === undefined && isPublished(project);
+}
+
 export function isSuppliedElsewhere(context: RuleContext, use: Use): boolean {
   const { needsRepository, maker, isUnheardOf } = use.status;
   if (needsRepository !== undefined) {
@@ -34,7 +40,8 @@ export function isSuppliedElsewhere(context: RuleContext, use: Use): boolean {
     const hasOtherRuns = !context.role || context.setup.callSite !== undefined;
     return asksUsersFor(context, repository) || (hasOtherRuns && isGivenElsewhere(context, repository));
   }
-  if (maker !== undefined) return isOptional(context, use) || isGivenElsewhere(context, new RegExp(maker.replaceAll('.', '\\.')));
+  if (maker !== undefined)
+    return isBuildingBlock(context) || isOptional(context, use) || isGivenElsewhere(context, new RegExp(maker.replaceAll('.', '\\.')));
   if (isUnheardOf) return mayHaveOtherSources(context, use);
   // A maker offers its packages for every release, as `postgresql-15` at `apt.postgresql.org`.
   const product = /^(?!python|lib)[a-z]{4,5}/.exec(use.name)?.[0];
