@@ -3,14 +3,12 @@ import { encloses } from '../../base/source';
 import { MAGIC_VARIABLES } from '../../catalog/facts';
 import { isGlobal } from '../../jinja/globals';
 import { builtinName } from '../../model/task-action';
-import { isTemplateFile } from '../../project/template-files';
-import { filesWithWord } from '../../semantic/occurrences';
 import type { Rule } from '../engine/rule';
 import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
 import type { Assignment } from '../expressions/flow';
 import { meantBy } from '../expressions/spelling';
 import { freeNamesIn, type Subexpression } from '../expressions/subexpressions';
-import { isKnownToProject } from './project-words';
+import { filesNaming, isKnownToProject } from './project-words';
 
 const MIN_WORD = 4;
 /** A typo is copied once, perhaps. A name that is used more often is an input. */
@@ -81,8 +79,10 @@ export const misspeltVariable: Rule = {
       vocabulary ??= new Set([...known].flatMap((each) => each.toLowerCase().split('_')));
       if (isOtherWord(name, right, vocabulary)) continue;
       const uses = expressions.reach.usesOf(name);
-      if (uses.length > MAX_REPEATS || uses.every(refusesIt) || isKnownToProject(context.project, name)) continue;
-      if (filesWithWord(context.project, name).filter(({ path }) => !isTemplateFile(path)).length > 1) continue;
+      if (uses.length > MAX_REPEATS || uses.every(refusesIt)) continue;
+      if (filesNaming(context.project, name).length > 1 || isKnownToProject(context.project, name)) continue;
+      // A template may be that of a vars file.
+      if (context.templates.some(({ text }) => `\n${text}`.includes(`\n${name}:`))) continue;
       const isOptional = uses.some(({ hasFallback }) => hasFallback);
       const [definition] = expressions.flow.definitionsOf(right);
       const isRightUsed = expressions.reach.usesOf(right).length > 0;

@@ -1,15 +1,23 @@
 import type { SourceFile } from '../../base/source';
 import type { Project } from '../../project/project';
-import { candidatesMentioning, wordPattern } from '../../semantic/files';
-import { occurrencesIn } from '../../semantic/occurrences';
+import { wordPattern } from '../../semantic/files';
+import { occurrencesInDocument } from '../../semantic/occurrences';
 
-const prose = (project: Project): SourceFile[] => project.readAll(project.files.filter((path) => /\.(md|rst|py)$|\/README$/.test(path)));
+const MAY_NAME_VARIABLES = /\.(ya?ml|md|rst|ini|json|py)$|\/(hosts|inventory|README|all)$/;
 
-/** Whether the project sets a variable somewhere, or tells its users to: in its documents, a comment, or the template of a vars file. */
-export function isKnownToProject(project: Project, name: string): boolean {
+const textFiles = (project: Project): SourceFile[] => project.readAll(project.files.filter((path) => MAY_NAME_VARIABLES.test(path)));
+
+/** The project's files, templates aside, in which a name stands. */
+export function filesNaming(project: Project, name: string): SourceFile[] {
   const word = wordPattern(name);
-  const asSetting = new RegExp(`^\\s*(#[^{\\n]*${word.source}|${word.source}:)`, 'm');
-  const isSet = (file: SourceFile): boolean =>
-    asSetting.test(file.text) || occurrencesIn(project, file).some((each) => each.name === name && each.access !== 'read');
-  return candidatesMentioning(project, name).some(isSet) || project.derive(prose).some(({ text }) => text.search(word) >= 0);
+  return project.derive(textFiles).filter(({ text }) => text.includes(name) && text.search(word) >= 0);
+}
+
+/** Whether the project sets a variable somewhere, or tells its users to, in a comment or a document. */
+export function isKnownToProject(project: Project, name: string): boolean {
+  const inComment = new RegExp(`^\\s*#[^{\\n]*${wordPattern(name).source}`, 'm');
+  return filesNaming(project, name).some(({ path, text }) => {
+    const document = /\.ya?ml$/.test(path) && !inComment.test(text) ? project.load(path) : undefined;
+    return !document || occurrencesInDocument(document).some((each) => each.name === name && each.access !== 'read');
+  });
 }
