@@ -6,8 +6,8 @@ test('subjects that a pattern cannot tell apart each get their own match', () =>
   expect(['web-1', 'app-2', 'app-x'].map((name) => regex.find(name)?.groups[2])).toEqual(['1', '2', undefined]);
 });
 
-test('a quick search does not spare the clock for another subject of its length', () => {
+test('a quick search does not spare the clock for another subject of its length', async () => {
   const regex = compileRegex('(a+)+$');
   expect(regex.find('a'.repeat(51))?.index).toBe(0);
-  expect(() => regex.find(`${'a'.repeat(50)}!`)).toThrow();
+  await expect(async () => regex.find(`${'a'.repeat(50)}!`)).rejects.toMatchObject({ cause: { kind: 'limit' } });
 });
