@@ -17,7 +17,9 @@ test.each([
   [`${old}#- other.yml\n- hosts: all\n  roles:\n    # - old\n    - a`, 'Nothing calls this role.'],
   [`${old}#- other.yml\n- { hosts: all, tags: [old], tasks: [user: { name: old }] }`, 'Nothing calls this role.'],
   [`${old}#- other.yml\n- hosts:\n    - old\n  roles: [a]`, 'Nothing calls this role.'],
+  [`${old}#- roles/older/meta/main.yml\ndependencies: [{ role: old }]`, 'Nothing calls this role.'],
   [`#- roles/a/tasks/old.yml\n${FAULT}`, 'Nothing includes this file.'],
+  [`#- roles/a/tasks/old.yml\n${FAULT}\n#- group_vars/all.yml\nprefix: old`, 'Nothing includes this file.'],
   [`#- roles/a/examples/use.yml\n- hosts: all\n  tasks:\n    ${FAULT}`, 'It is only an example or a test of the role.'],
 ])('a fault in code that the playbooks never run is a hint (%#)', async (more, why) => {
   expect(await said(project(more))).toEqual([`hint: ${why}`]);

@@ -13,6 +13,9 @@ describe('the effects of a task', () => {
   it.each([
     ['apt: { name: [a, b], state: absent }', ['package remove a', 'package remove b']],
     ['package: { name: "php{{ version }}-fpm" }', ['package install php*-fpm']],
+    ['apt: { name: /tmp/app-config_1_all.deb }', ['package install /tmp/app-config_1_all.deb', 'repository add /tmp/app-config_1_all.deb']],
+    ['apt: { deb: app-release_1_amd64.deb }', ['package install app-release_1_amd64.deb', 'repository add app-release_1_amd64.deb']],
+    ['apt: { deb: app_1_amd64.deb }', ['package install app_1_amd64.deb']],
     ['apt: { name: epel-release }', ['package install epel-release', 'repository add epel-release']],
     ['apt_repository: { repo: "deb https://x/{{ part }} y main" }', ['repository add deb https://x/* y main']],
     ['copy: { src: a.repo, dest: /etc/yum.repos.d/ }', ['file write /etc/yum.repos.d/a.repo', 'repository add /etc/yum.repos.d/a.repo']],

@@ -44,9 +44,19 @@ function choosesRolesByVariable(project: Project): boolean {
   return project.derive(codeOf).some(({ text }) => /(\brole: +|_role:[^]{0,80}name[:=] *|\broles:\s+(- +)?)["']?\{\{/.test(text));
 }
 
-/** `patternFor` gives what counts in a file. Those inside `own` do not. */
-function isMentioned(project: Project, name: string, own: string, patternFor: (path: string) => (name: string) => RegExp): boolean {
-  return project.derive(codeOf).some(({ path, text }) => text.includes(name) && !isInside(own, path) && patternFor(path)(name).test(text));
+/** With its suffix, or as an entry point. */
+const asTaskFile = (name: string): RegExp => new RegExp(`\\b${escaped(name)}\\.ya?ml\\b|_from[:=].*\\b${escaped(name)}${END_OF_VALUE}`, 'm');
+
+function choosesEntriesByVariable(project: Project): boolean {
+  return project.derive(codeOf).some(({ text }) => /\btasks_from[:=].*\{\{|_tasks[:=].*\{\{.*\/tasks\//.test(text));
+}
+
+/** The files that have a name. `patternFor` gives what counts in a file. Those inside `own` do not. */
+function mentionsOf(project: Project, name: string, own: string, patternFor: (path: string) => (name: string) => RegExp): string[] {
+  return project
+    .derive(codeOf)
+    .filter(({ path, text }) => text.includes(name) && !isInside(own, path) && patternFor(path)(name).test(text))
+    .map(({ path }) => path);
 }
 
 const noAnswers = (): Map<string, boolean> => new Map();
@@ -56,21 +66,27 @@ function isUnusedRole(role: Role): boolean {
   const isTested = project.workspace.isDirectory(joinPath(path, 'molecule'));
   const patternFor = (file: string): typeof anywhere =>
     /\.ya?ml$/.test(file) && !project.derive(choosesRolesByVariable) ? asRole : anywhere;
-  return !isTested && callSitesOf(role).length === 0 && !isMentioned(project, baseName(path), path, patternFor);
+  const isInUnusedRole = (file: string): boolean => ((caller) => caller !== undefined && isUnusedRole(caller))(project.roleOf(file));
+  const known = project.derive(noAnswers);
+  return cached(known, path, () => {
+    // Roles that name each other count as used.
+    known.set(path, false);
+    return !isTested && callSitesOf(role).length === 0 && mentionsOf(project, baseName(path), path, patternFor).every(isInUnusedRole);
+  });
 }
 
 function isUnusedTaskFile(role: Role, path: string): boolean {
   const isLoose = entryPointsOf(role).some((name) => name !== undefined && role.entryFiles('tasks', name).includes(path));
-  return isLoose && !isMentioned(role.project, baseName(path).replace(/\.ya?ml$/, ''), path, () => anywhere);
+  const pattern = role.project.derive(choosesEntriesByVariable) ? anywhere : asTaskFile;
+  return isLoose && mentionsOf(role.project, baseName(path).replace(/\.ya?ml$/, ''), path, () => pattern).length === 0;
 }
 
 /** Why no run of the project's playbooks gets to a file. Undefined if one may. */
 export function whyUnused(project: Project, path: string): Unused | undefined {
   const role = project.roleOf(path) ?? project.roles.find((each) => isInside(each.path, path));
   if (!role || !project.derive(runsItsRoles)) return undefined;
-  const known = project.derive(noAnswers);
-  if (cached(known, role.path, () => isUnusedRole(role))) return 'role';
+  if (isUnusedRole(role)) return 'role';
   if (isTestFile(project, path) && !isTestFile(project, `${role.path}/`))
     return path.includes('/molecule/') || role.yamlFiles.includes(path) ? undefined : 'example';
-  return cached(known, path, () => isUnusedTaskFile(role, path)) ? 'task file' : undefined;
+  return cached(project.derive(noAnswers), path, () => isUnusedTaskFile(role, path)) ? 'task file' : undefined;
 }

@@ -139,13 +139,18 @@ function packageChanges(step: Step, run: Run, call: Call): Change[] {
 
 const REPOSITORY_FILE =
   /^\/etc\/(yum\.repos\.d\/|zypp\/repos\.d\/|apt\/sources\.list|apk\/repositories|pacman\.(conf|d\/)|pkg\/)|\.(repo|sources)$/;
-const RELEASE_PACKAGE = /(?<!lsb)[-_](release|repos?|keyring)\b|^pgdg|^@.*:/;
+const RELEASE_PACKAGE = /(?<!lsb)[-_](release|repos?|keyring)(?![a-z])|^pgdg|^@.*:/;
+/** Makers hand out their repositories as package files for any architecture, under all sorts of names. */
+const PORTABLE_PACKAGE_FILE = /(?<![._-](amd64|x86_64|arm64|aarch64))\.(deb|rpm)$/;
 const UNIT_FILE = /\/(?:systemd\/system|init\.d|rc\.d)\/([^/]+?)(?:\.service)?$/;
 
 /** What follows from a change: a file in the right folder is a repository or a unit too. */
 function implied(change: Change, call: Call): Change[] {
   const { kind, action, name } = change;
-  if (kind === 'package') return action === 'install' && RELEASE_PACKAGE.test(name) ? [{ kind: 'repository', action: 'add', name }] : [];
+  if (kind === 'package') {
+    const addsRepository = action === 'install' && (RELEASE_PACKAGE.test(name) || PORTABLE_PACKAGE_FILE.test(name));
+    return addsRepository ? [{ kind: 'repository', action: 'add', name }] : [];
+  }
   if (kind !== 'file' || action === 'directory' || action === 'attributes') return [];
   if (REPOSITORY_FILE.test(name))
     return [{ kind: 'repository', action: action === 'remove' ? action : 'add', name: call.texts('section')[0] ?? name }];

@@ -30,15 +30,16 @@ function checkProgram(context: RuleContext, visit: Visit, program: string): void
   const { status, providedBy = [] } = nameStatus('program', program, host);
   const pattern = new RegExp(`^(${[program, ...providedBy].map((name) => name.replace(/\W/g, '\\$&')).join('|')})\\b`);
   if (status !== 'missing' || mayBeInstalled(visit, pattern)) return;
+  const isOptedInto = needsOption(context.analysis, visit, () => true);
   // Whoever turns on a Red Hat subscription has hosts that take one.
-  if (program === 'subscription-manager' && needsOption(context.analysis, visit, () => true)) return;
-  // Where a package has it and no other host comes with it, the user may be expected to have installed that.
+  if (program === 'subscription-manager' && isOptedInto) return;
+  // Where a package has it, users may be expected to have installed that: if no other host comes with it, or if they ask for its use.
   const isStockElsewhere = visitsToTask(context, visit).some(
     ({ plan, run }) => mayAct(run) && nameStatus('program', program, plan.host).status === 'present',
   );
   const isForeign =
     providedBy.length === 0 ||
-    isStockElsewhere ||
+    (isStockElsewhere && !isOptedInto) ||
     installerIn(context.plans, pattern) !== undefined ||
     nameStatus('package', providedBy[0] ?? '', host).status === 'missing';
   const way = providedBy.length > 0 ? 'Install it first, or skip the task' : 'Skip the task there';

@@ -30,8 +30,9 @@ export function checkTaggedRuns(context: RuleContext): void {
     const loaders = plan.steps.filter(({ module, verdict }) => module === 'include_vars' && verdict === 'runs');
     const always = loaders.filter((step) => tagsOf(step).includes('always'));
     if (always.length === 0 || always.length === loaders.length) continue;
-    const tried = new Set(always.flatMap((step) => namesTriedBy(step, step.deciding)));
     for (const loader of loaders.filter((step) => !always.includes(step))) {
+      const ofRole = always.filter(({ frame }) => frame.role === loader.frame.role);
+      const tried = new Set(ofRole.flatMap((step) => namesTriedBy(step, step.deciding)));
       const paths = loader.deciding.loaded?.filter((path) => tried.has(baseName(path))) ?? [];
       for (const definition of paths.flatMap((path) => [...varsOf(context.project.load(path)?.root).values()]))
         if (loader.scope.bindings(definition.name).length === 0) checkVariable(context, plan, loader, definition);

@@ -28,7 +28,7 @@ export function mayHaveOtherSources(context: RuleContext, use: Use): boolean {
   return isOptional(context, use) || isGivenElsewhere(context, ANY_REPOSITORY);
 }
 
-/** Users put a collection's roles together with others, which may add a maker's repository. */
+/** Users put a collection's roles together with others, which may add a repository. */
 function isBuildingBlock({ role, project, setup }: RuleContext): boolean {
   return role !== undefined && role.path !== project.root && setup.callSite === undefined && isPublished(project);
 }
@@ -37,7 +37,7 @@ export function isSuppliedElsewhere(context: RuleContext, use: Use): boolean {
   const { needsRepository, maker, isUnheardOf } = use.status;
   if (needsRepository !== undefined) {
     const repository = needsRepository === 'epel' ? EPEL : CODE_READY;
-    const hasOtherRuns = !context.role || context.setup.callSite !== undefined;
+    const hasOtherRuns = !context.role || context.setup.callSite !== undefined || isBuildingBlock(context);
     return asksUsersFor(context, repository) || (hasOtherRuns && isGivenElsewhere(context, repository));
   }
   if (maker !== undefined)

@@ -1,0 +1,39 @@
+import { expect, test } from 'vitest';
+import { rolecast } from '../support/project';
+
+// What a role may expect its users to have provided.
+
+const claims = (role: string) =>
+  `#- roles/${role}/meta/main.yml\ngalaxy_info: { platforms: [{ name: EL, versions: [9] }, { name: Debian, versions: [bookworm] }, { name: Ubuntu, versions: [noble] }] }\n`;
+const collection = (tasks: string, more = '') =>
+  `#- galaxy.yml\nnamespace: a\nname: b\n${claims('app')}#- roles/app/tasks/main.yml\n${tasks}\n${more}`;
+
+async function loud(fixture: string): Promise<string[]> {
+  const { findings } = JSON.parse((await rolecast(fixture, ['check', '.', '--format', 'json'])).stdout);
+  return findings.filter(({ severity }) => severity !== 'hint').map(({ rule }) => rule);
+}
+
+test('whoever turns on the use of a program has installed it', async () => {
+  const role = (on: boolean) =>
+    collection(
+      "- ufw: { rule: allow, port: '80' }\n  when: [firewall, ansible_os_family == 'Debian']",
+      `#- roles/app/defaults/main.yml\nfirewall: ${on}`,
+    );
+  expect(await loud(role(true))).toEqual(['missing-requirement']);
+  expect(await loud(role(false))).toEqual([]);
+});
+
+test('another role of a collection may enable EPEL', async () => {
+  const tasks = '- package: { name: htop }';
+  expect(await loud(collection(tasks))).toContain('no-such-package');
+  const repositories = "#- roles/repos/tasks/main.yml\n- dnf: { name: epel-release }\n  when: ansible_distribution == 'Rocky'";
+  expect(await loud(collection(tasks, repositories))).toEqual([]);
+});
+
+test("a role's `always` tag promises nothing about the variables of its dependencies", async () => {
+  const fixture = collection(
+    '- { include_vars: Debian.yml, tags: always }\n- { debug: { msg: "{{ socket }}" }, tags: web }',
+    '#- roles/app/vars/Debian.yml\na: 1\n#- roles/base/tasks/main.yml\n- include_vars: Debian.yml\n#- roles/base/vars/Debian.yml\nsocket: b',
+  );
+  expect(await loud(fixture.replace('galaxy_info:', 'dependencies: [base]\ngalaxy_info:'))).toEqual([]);
+});
