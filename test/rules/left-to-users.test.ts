@@ -37,3 +37,18 @@ test("a role's `always` tag promises nothing about the variables of its dependen
   );
   expect(await loud(fixture.replace('galaxy_info:', 'dependencies: [base]\ngalaxy_info:'))).toEqual([]);
 });
+
+test('where no playbook orders the roles, another one may install a service', async () => {
+  const tasks = "- service: { name: ufw, state: started }\n  when: ansible_os_family == 'Debian'";
+  expect(await loud(collection(tasks))).toEqual(['no-such-service']);
+  expect(await loud(collection(tasks, '#- roles/firewall/tasks/main.yml\n- apt: { name: ufw }'))).toEqual([]);
+});
+
+test('a misnamed vars file is one finding, whatever comes of its fallback', async () => {
+  const fixture = collection(
+    `- include_vars: "{{ item }}"\n  with_first_found: ["{{ ansible_os_family }}.yml", Debian.yml]
+- service: { name: "{{ unit }}", state: started }\n- package: { name: apache2 }`,
+    '#- roles/app/vars/Debian.yml\nunit: cron\n#- roles/app/vars/redhat.yml\nunit: crond',
+  );
+  expect(await loud(fixture)).toEqual(['no-such-package', 'unused-os-file']);
+});

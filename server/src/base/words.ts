@@ -23,3 +23,7 @@ export const UNPRINTABLE = /[\p{Cc}\u061c\u200e\u200f\u2028\u2029\u202a-\u202e\u
 export function oneLine(text: string): string {
   return text.replace(/\s+/g, ' ').trim();
 }
+
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+}

@@ -1,7 +1,7 @@
 import { Float } from '../base/scalars';
+import { escapeRegExp } from '../base/words';
 import { stringOf } from './coerce';
 import { valueError } from './errors';
-import { escapeRegExp } from './lexer';
 import { brief } from './python';
 import { Unknown, unmodelled } from './unknown';
 import { Callable, PyObject, type Value } from './values';

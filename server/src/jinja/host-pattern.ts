@@ -1,4 +1,4 @@
-import { escapeRegExp } from './lexer';
+import { escapeRegExp } from '../base/words';
 import { compileRegex } from './regex';
 
 type Groups = ReadonlyMap<string, readonly string[]>;

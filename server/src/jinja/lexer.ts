@@ -1,4 +1,5 @@
 import type { Span } from '../base/source';
+import { escapeRegExp } from '../base/words';
 import type { SyntaxProblem } from './ast';
 import { sharedName } from './cache';
 
@@ -58,10 +59,6 @@ export function headerOf(source: string): Header | undefined {
 
 export function newlineOf(header: Header | undefined): string {
   return (header?.settings.get('newline_sequence') ?? '\n').replace('\\r', '\r').replace('\\n', '\n');
-}
-
-export function escapeRegExp(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 }
 
 class Lexer {

@@ -1,5 +1,6 @@
 import { cached } from '../base/cache';
 import { baseName, isInside, joinPath } from '../base/paths';
+import { escapeRegExp } from '../base/words';
 import { callSitesOf, findCallSite } from './call-sites';
 import { entryPointsOf } from './entry-points';
 import { isTestFile, type Project } from './project';
@@ -26,17 +27,15 @@ function codeOf(project: Project): { path: string; text: string }[] {
     .map((path) => ({ path, text: project.read(path)?.text.replace(/(^|[ \t])#.*/gm, '') ?? '' }));
 }
 
-const escaped = (name: string): string => name.replace(/\W/g, '\\$&');
-
 const END_OF_VALUE = `(?:["',\\]}/]| }| +\\w+=|[ \\t]*\\r?$)`;
 
 /** As a whole value, or as a part of a path. */
-const anywhere = (name: string): RegExp => new RegExp(`(?:[-:,[] +|["'=/[])${escaped(name)}(?:\\.ya?ml)?${END_OF_VALUE}`, 'm');
+const anywhere = (name: string): RegExp => new RegExp(`(?:[-:,[] +|["'=/[])${escapeRegExp(name)}(?:\\.ya?ml)?${END_OF_VALUE}`, 'm');
 
 /** As a play or a task would name a role, or one of its files. */
 const asRole = (name: string): RegExp =>
   new RegExp(
-    `(?:\\b(?:roles|dependencies):(?:\\s+-.*)*\\s+- +|\\brole: +|\\broles: +\\[.*|_role:[^]{0,80}name[:=] *|(?:roles|\\.\\.)/)["']?(?:[\\w.-]+/)*${escaped(name)}${END_OF_VALUE}`,
+    `(?:\\b(?:roles|dependencies):(?:\\s+-.*)*\\s+- +|\\brole: +|\\broles: +\\[.*|_role:[^]{0,80}name[:=] *|(?:roles|\\.\\.)/)["']?(?:[\\w.-]+/)*${escapeRegExp(name)}${END_OF_VALUE}`,
     'm',
   );
 
@@ -45,7 +44,8 @@ function choosesRolesByVariable(project: Project): boolean {
 }
 
 /** With its suffix, or as an entry point. */
-const asTaskFile = (name: string): RegExp => new RegExp(`\\b${escaped(name)}\\.ya?ml\\b|_from[:=].*\\b${escaped(name)}${END_OF_VALUE}`, 'm');
+const asTaskFile = (name: string): RegExp =>
+  new RegExp(`\\b${escapeRegExp(name)}\\.ya?ml\\b|_from[:=].*\\b${escapeRegExp(name)}${END_OF_VALUE}`, 'm');
 
 function choosesEntriesByVariable(project: Project): boolean {
   return project.derive(codeOf).some(({ text }) => /\btasks_from[:=].*\{\{|_tasks[:=].*\{\{.*\/tasks\//.test(text));

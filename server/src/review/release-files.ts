@@ -1,6 +1,6 @@
 import { dirName, joinPath, relativePath } from '../base/paths';
+import { escapeRegExp } from '../base/words';
 import { textFact, type Host } from '../catalog/hosts';
-import { escapeRegExp } from '../jinja/lexer';
 import type { HostPlan } from '../plan/query/steps';
 import { filesReadBy } from './options/changed-files';
 import type { MissingDelta } from './changes';

@@ -1,4 +1,4 @@
-import { escapeRegExp } from '../../jinja/lexer';
+import { escapeRegExp } from '../../base/words';
 import { str } from '../../jinja/python';
 import { unmodelled } from '../../jinja/unknown';
 import type { Arguments } from './arguments';

@@ -1,6 +1,6 @@
 import { cached, perObject } from '../../base/cache';
+import { escapeRegExp } from '../../base/words';
 import { TemplateError } from '../../jinja/errors';
-import { escapeRegExp } from '../../jinja/lexer';
 import { Templar } from '../../jinja/templar';
 import { Unknown, type Cause } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';

@@ -3,6 +3,7 @@ import { encloses, type Location, type SourceFile } from '../../base/source';
 import type { ExpressionSite } from '../../model/expressions';
 import { unsimulatedPlay, type Unsimulated } from '../../model/unsimulated';
 import { stepsOf, type Analysis } from '../../plan/query/analysis';
+import { provenanceOfArguments } from '../../plan/query/provenance';
 import { viewpointAt, viewpointOfItem, viewpointOfTemplate, type Viewpoint } from '../../plan/query/scopes-at';
 import { isChecked, type Setup } from '../../plan/query/setup';
 import type { HostPlan, Run, Step } from '../../plan/query/steps';
@@ -64,6 +65,7 @@ export class RuleContext {
   private readonly reported = new Map<string, Reported[]>();
   private readonly behind = new Map<string, readonly Occurrence[]>();
   private readonly claimed = new Set<Run>();
+  private readonly claimedVariables = new Map<string, string[]>();
   private readonly claimedPlaces = new Set<Location>();
   private readonly seenFrom = new Map<object, readonly Viewpoint[]>();
   private allVisits: readonly Visit[] | undefined;
@@ -175,6 +177,17 @@ export class RuleContext {
   /** Says that a run's fault has been explained, so that a fallback leaves it alone. */
   claim(run: Run): void {
     this.claimed.add(run);
+  }
+
+  /** Says why a host has the wrong values for some variables, so that what comes of them needs no finding of its own. */
+  claimVariables({ host }: HostPlan, names: Iterable<string>): void {
+    cached(this.claimedVariables, host.id, (): string[] => []).push(...names);
+  }
+
+  readsClaimedVariable({ plan, step, run }: Visit): boolean {
+    const names = this.claimedVariables.get(plan.host.id);
+    const read = names && provenanceOfArguments(step, run).variables;
+    return names?.some((name) => read?.has(name)) === true;
   }
 
   /** Says that this rule's finding at a place is the whole story there, so that later rules add none within it for the same hosts. */

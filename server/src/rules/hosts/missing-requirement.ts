@@ -1,4 +1,5 @@
 import { cached } from '../../base/cache';
+import { escapeRegExp } from '../../base/words';
 import { moduleInfo, type PythonLibrary } from '../../catalog/modules';
 import { nameStatus } from '../../catalog/names/lookup';
 import { mayAct, type HostPlan } from '../../plan/query/steps';
@@ -28,7 +29,7 @@ function checkProgram(context: RuleContext, visit: Visit, program: string): void
   const { plan, step } = visit;
   const { host } = plan;
   const { status, providedBy = [] } = nameStatus('program', program, host);
-  const pattern = new RegExp(`^(${[program, ...providedBy].map((name) => name.replace(/\W/g, '\\$&')).join('|')})\\b`);
+  const pattern = new RegExp(`^(${[program, ...providedBy].map(escapeRegExp).join('|')})\\b`);
   if (status !== 'missing' || mayBeInstalled(visit, pattern)) return;
   const isOptedInto = needsOption(context.analysis, visit, () => true);
   // Whoever turns on a Red Hat subscription has hosts that take one.
@@ -95,7 +96,7 @@ function checkTool(context: RuleContext, visit: Visit, tool: Tool): void {
   const installer = installerIn(context.plans, tool.ownPackage);
   const severity = installer ? 'warning' : tool.otherwise?.(visit);
   if (!severity) return;
-  const why = installer ? 'the role installs it for other hosts only, or later' : 'no earlier task installs it';
+  const why = installer ? 'it is installed for other hosts only, or later' : 'no earlier task installs it';
   reportAt(context, visit, {
     location: visit.step.task.moduleLocation,
     severity,

@@ -6,6 +6,7 @@ import { firstUnknown, repr } from '../../jinja/python';
 import { builtinName } from '../../model/task-action';
 import type { Task } from '../../model/tasks';
 import { hasTemplates } from '../../model/values';
+import { varsOf } from '../../model/variables';
 import { stepsOf } from '../../plan/query/analysis';
 import { expandQuietly } from '../../plan/query/scope';
 import { isChecked } from '../../plan/query/setup';
@@ -43,6 +44,8 @@ function specificity(name: string): number {
 interface Reason {
   readonly text: string;
   readonly related: Related[];
+  /** The role looks for the same system's file, under another spelling. */
+  readonly isMisnamed?: boolean;
 }
 
 /** Undefined if the host could load the file after all, or has a more exact one. */
@@ -79,7 +82,7 @@ function whyUnused(plan: HostPlan, choosers: readonly Task[], path: string, syst
   const same = tried.filter((each) => systemInName(each)?.name === system.name && specificity(each) === specificity(name));
   const shown = codeList((same.length > 0 ? same : tried).slice(-3), 'or');
   const way = same.length > 0 ? 'Rename the file' : 'Look for this name too, or remove the file';
-  return { text: `the role looks for ${shown} there. ${way}`, related: related(alike) };
+  return { text: `the role looks for ${shown} there. ${way}`, related: related(alike), isMisnamed: same.length > 0 };
 }
 
 const extraPlans = perObject<RuleContext, Map<Host, HostPlan>>(() => new Map());
@@ -149,7 +152,10 @@ function checkFile(
   const severity = isCopy || (checked.length === 0 && !isMisspelt && context.setup.callSite) ? 'hint' : 'warning';
   const report = { location: firstLine(file), severity, related: reason.related } as const;
   const message = (names: string): string => `\`${baseName(path)}\` is never loaded on ${names}: ${reason.text}.`;
-  for (const plan of checked) context.reportOn({ plan }, { ...report, message });
+  for (const plan of checked) {
+    context.reportOn({ plan }, { ...report, message });
+    if (severity === 'warning' && reason.isMisnamed) context.claimVariables(plan, varsOf(context.project.load(path)?.root).keys());
+  }
   const ids = hosts.map(({ id }) => id);
   if (checked.length === 0) context.report({ ...report, message: message(wordHosts(ids, HOSTS)) });
 }

@@ -12,6 +12,7 @@ import { codeList } from '../wording';
 import { nameFixes } from './fixes';
 import { afterFailedTry, isLookedUpFirst } from './looked-up';
 import { originOf } from './origin';
+import { isLeftToOtherRole } from './supplied-elsewhere';
 import { statusOf, type Use } from './uses';
 
 export interface Wording {
@@ -105,7 +106,9 @@ export function reportMissing(context: RuleContext, uses: readonly Use[], judge:
     // Options add nothing to what is wrong without them.
     if ((use.plan.assumptions.length > 0 && told.has(identity)) || (use.kind !== 'package' && isLookedUpFirst(use))) continue;
     const wording = judge(use);
-    if (!wording || (wording.atMost === 'hint' && use.step.onFailure !== 'stops') || isOptedInto(context, use)) continue;
+    if (!wording || isOptedInto(context, use) || context.readsClaimedVariable(use)) continue;
+    const atMost = use.kind !== 'package' && isLeftToOtherRole(context, use) ? 'hint' : (wording.atMost ?? 'error');
+    if (atMost === 'hint' && use.step.onFailure !== 'stops') continue;
     const origin = originOf(context.project, use);
     // Names that are put together from parts share a place, and mostly a cause.
     const cause = use.status.isUnheardOf ? use.name : use.status.note;
@@ -116,7 +119,7 @@ export function reportMissing(context: RuleContext, uses: readonly Use[], judge:
     const location = origin ?? use.through;
     const advised = wording.instead === undefined ? use : { ...use, status: { ...use.status, instead: [wording.instead] } };
     const why = (all: readonly Use[]): string => explanation(context, all, wording);
-    reportFailure(context, origin ? withOwnOptions(context, advised, origin) : advised, wording.atMost ?? 'error', why, {
+    reportFailure(context, origin ? withOwnOptions(context, advised, origin) : advised, atMost, why, {
       outcome: wording.outcome,
       key: `${wording.outcome ?? ''} ${wording.lack}`,
       location,

@@ -1,11 +1,12 @@
-import { joinPath } from '../../base/paths';
+import { dirName, joinPath } from '../../base/paths';
+import { escapeRegExp } from '../../base/words';
 import { effectsIn } from '../../plan/query/effects';
 import { isPublished } from '../../project/third-party';
 import type { RuleContext } from '../engine/rule';
 import { isGivenElsewhere } from '../visits/provided';
 import type { Use } from './uses';
 
-// Whether the repository of a package is left to the role's users, or to another playbook.
+// Whether what a task lacks, or the repository that has it, is left to the role's users, or to another playbook.
 
 const EPEL = /\bepel\b/i;
 const CODE_READY = /\bcrb\b|powertools|codeready/i;
@@ -41,11 +42,19 @@ export function isSuppliedElsewhere(context: RuleContext, use: Use): boolean {
     return asksUsersFor(context, repository) || (hasOtherRuns && isGivenElsewhere(context, repository));
   }
   if (maker !== undefined)
-    return isBuildingBlock(context) || isOptional(context, use) || isGivenElsewhere(context, new RegExp(maker.replaceAll('.', '\\.')));
+    return isBuildingBlock(context) || isOptional(context, use) || isGivenElsewhere(context, new RegExp(escapeRegExp(maker)));
   if (isUnheardOf) return mayHaveOtherSources(context, use);
   // A maker offers its packages for every release, as `postgresql-15` at `apt.postgresql.org`.
   const product = /^(?!python|lib)[a-z]{4,5}/.exec(use.name)?.[0];
   return (
     product !== undefined && isGivenElsewhere(context, new RegExp(`https?://(apt|yum|deb|rpm|repo|dl|download|packages)\\.${product}`))
   );
+}
+
+/** Where no playbook shows the order of a project's roles, another one may install the package of a service, or make a folder. */
+export function isLeftToOtherRole(context: RuleContext, { kind, name, status: { providedBy = [], instead } }: Use): boolean {
+  const { role, project, setup } = context;
+  if (!role || role.path === project.root || setup.callSite) return false;
+  const signs = [...providedBy, ...(kind === 'path' && instead.length === 0 ? [dirName(name)] : [])];
+  return signs.length > 0 && isGivenElsewhere(context, new RegExp(`(?<![\\w./-])(${signs.map(escapeRegExp).join('|')})(?![\\w./-])`));
 }
