@@ -52,3 +52,28 @@ test('a misnamed vars file is one finding, whatever comes of its fallback', asyn
   );
   expect(await loud(fixture)).toEqual(['no-such-package', 'unused-os-file']);
 });
+
+test('what the set-up of a role’s tests installs is expected of its users', async () => {
+  const tasks = "- service: { name: ufw, state: started }\n  when: ansible_os_family == 'Debian'";
+  const scenario = (file: string) => `#- molecule/default/${file}.yml\n- hosts: all\n  tasks: [{ apt: { name: ufw } }]`;
+  expect(await loud(collection(tasks, scenario('prepare')))).toEqual([]);
+  expect(await loud(collection(tasks, scenario('verify')))).toEqual(['no-such-service']);
+});
+
+test('a missing package is one finding with the service of its name', async () => {
+  const tasks = '- package: { name: httpd }\n- service: { name: httpd, state: started }';
+  expect(await loud(collection(tasks))).toEqual(['no-such-package']);
+});
+
+test('a role that claims EL is not held to the ids of RHEL’s repositories', async () => {
+  const enable = (id: string) =>
+    `- community.general.dnf_config_manager: { name: ${id}, state: enabled }\n  when: ansible_os_family == 'RedHat'`;
+  expect([await loud(collection(enable('crb'))), await loud(collection(enable('powertools')))]).toEqual([[], ['no-such-repository']]);
+});
+
+test('a missing file whose name does not go by the host gets no advice about hosts', async () => {
+  const advice = async (name: string) =>
+    (await rolecast(collection(`- template: { src: "{{ item }}", dest: /a }\n  loop: ["${name}"]`), ['check', '.'])).stdout;
+  expect(await advice('a.j2')).toContain('Add it, or correct the name');
+  expect(await advice('{{ ansible_os_family }}.j2')).toContain('choose the file by something');
+});

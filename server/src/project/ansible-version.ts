@@ -1,11 +1,9 @@
 import { perObject } from '../base/cache';
 import { joinPath, relativePath } from '../base/paths';
 import { canManage, type Host } from '../catalog/hosts';
-import { ANSIBLE_VERSIONS, NEWEST_ANSIBLE, semanticsFor, type Semantics } from '../catalog/semantics';
-import { mapOf } from '../model/values';
+import { ANSIBLE_VERSIONS, NEWEST_ANSIBLE, semanticsFor } from '../catalog/semantics';
 import { yamlPaths, type Project } from './project';
 import { ancestorsOf } from './project-root';
-import type { Role } from './role';
 import { isPublished, isThirdParty } from './third-party';
 
 export interface VersionChoice {
@@ -204,17 +202,6 @@ export function requiredAnsible(project: Project): VersionChoice {
     source: `the newest that Rolecast knows; ${unmet.source} requires ${required}`,
     note: `${unmet.source} requires ${required}, which Rolecast does not know yet. It follows ${version}.`,
   };
-}
-
-/** The oldest ansible-core that those who use a role or collection may have. A pin in its repository binds only its own tests. */
-export function oldestAnsibleFor(project: Project, role: Role | undefined): Semantics {
-  const [meta] = role?.entryFiles('meta') ?? [];
-  const galaxy = mapOf(mapOf(meta === undefined ? undefined : project.load(meta)?.root)?.get('galaxy_info'));
-  const written = galaxy?.get('min_ansible_version');
-  // As a number, 2.20 would be 2.2.
-  const ofRole = Number(/^["']?2\.(\d+)/.exec(written?.file.slice(written) ?? '')?.[1] ?? 0);
-  const oldest = Math.max(ofRole, project.derive(findRequirements).find(({ source }) => source === RUNTIME)?.oldest ?? 0);
-  return semanticsFor(ANSIBLE_VERSIONS.find((each) => minorOf(each) >= oldest) ?? NEWEST_ANSIBLE);
 }
 
 /** If a project names no version and the newest can manage none of the hosts that it claims, its users must be running an older one. */

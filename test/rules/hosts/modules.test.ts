@@ -278,13 +278,11 @@ describe('unmanageable-host', () => {
   });
 
   test.each([
-    ['nothing names a version', claim, 'hint'],
-    ['only its tests pin one', `${claim}\n#- requirements.txt\nansible-core==2.19.1`, 'hint'],
-    ['it allows an older one', claim.replace('{ platforms', '{ min_ansible_version: "2.14", platforms'), 'hint'],
-    ['it allows no older one', claim.replace('{ platforms', '{ min_ansible_version: 2.20, platforms'), 'warning'],
-    ['its collection allows no older one', `${claim}\n#- meta/runtime.yml\nrequires_ansible: ">=2.17"`, 'warning'],
-  ] as const)('a role’s claim, where %s', (_, more, severity) => {
-    check(`- ping:${more}`, {}, [{ severity }]);
+    ['nothing names a version', claim],
+    ['only its tests pin one', `${claim}\n#- requirements.txt\nansible-core==2.19.1`],
+    ['it allows no older one', claim.replace('{ platforms', '{ min_ansible_version: 2.20, platforms')],
+  ])('a role’s claim is a hint, where %s', (_, more) => {
+    check(`- ping:${more}`, {}, [{ severity: 'hint' }]);
   });
 
   test('is quiet where the role brings a Python', () => {

@@ -3,6 +3,7 @@ import { dirName, isInside } from '../../base/paths';
 import { HOSTS, type Host } from '../../catalog/hosts';
 import { NEWEST_ANSIBLE } from '../../catalog/semantics';
 import { stepsOf, type Analysis } from '../../plan/query/analysis';
+import { effectsOf } from '../../plan/query/effects';
 import { dependsOnSystem, provenanceOf, provenanceOfArguments, provenanceOfConditions, type Provenance } from '../../plan/query/provenance';
 import { isChecked, mayRun, type Member, type Setup } from '../../plan/query/setup';
 import { renderedTemplate, renderingFault } from '../../plan/query/sources';
@@ -24,7 +25,7 @@ import { assumptionsBehind } from './host-wording';
 export const SEVERITY_TABLE = {
   'the fault does not depend on the OS': 'error',
   'declared system': 'error',
-  'RHEL lacks a package that its rebuilds have, and a role claims them together': 'hint',
+  'RHEL lacks a package or repository that its rebuilds have, and a role claims them together': 'hint',
   'inferred, and it breaks on every system that the evidence allows': 'warning',
   'inferred, and it breaks on some of them': 'hint',
   'inferred for a deployment only as one of several families, and it breaks on some': undefined,
@@ -150,8 +151,9 @@ function mayMeanARebuild(hosts: readonly Host[], spared: ReadonlySet<string>): b
 }
 
 /** What RHEL can install goes by its subscription, or by the repositories of its cloud image. */
-function isOfSubscription({ plan, run }: Occurrence): boolean {
-  return plan.host.facts.distribution === 'RedHat' && run?.packages !== undefined && !run.fault;
+function isOfSubscription({ plan, step, run }: Occurrence): boolean {
+  if (plan.host.facts.distribution !== 'RedHat' || !step || !run || run.fault) return false;
+  return run.packages !== undefined || effectsOf(step).some(({ kind }) => kind === 'repository');
 }
 
 function isAnsibleStated({ scenario, project }: Setup): boolean {
@@ -196,7 +198,7 @@ export class Spread {
     const members = ((play && fleet.ofPlay?.get(play)) ?? fleet.members).filter((member) => mayRun(member, host));
     const isDeclared = ({ basis, standsInFor }: Member): boolean => basis === 'declared' && standsInFor === undefined;
     if (setup.hostSource === 'galaxy_info.platforms' && isOfSubscription(occurrence) && mayMeanARebuild([host], this.sparedAt(occurrence)))
-      return ['RHEL lacks a package that its rebuilds have, and a role claims them together'];
+      return ['RHEL lacks a package or repository that its rebuilds have, and a role claims them together'];
     if (members.some(isDeclared) || !fleet.members.some((member) => mayRun(member, host))) return ['declared system'];
     const spared = this.sparedAt(occurrence);
     if (report.onAnySystem || (spared.size === 0 && isFreeOfTheSystem(occurrence, report))) return ['the fault does not depend on the OS'];

@@ -90,7 +90,7 @@ function wordMisses(all: readonly Miss[]): string {
   const listed = wordList(names.length > MAX_NAMED + 1 ? [...names.slice(0, MAX_NAMED), `${names.length - MAX_NAMED} more`] : names, 'or');
   if (isChoice)
     return `\`first_found\` finds no file${listed && `, since there is no ${listed}`}. Add a file for it, or a fallback that exists`;
-  const isChosen = all.some(({ step, run }) => namesBehindArguments(step, run).size > 0);
+  const isChosen = all.some((miss) => [...namesBehindArguments(miss.step, miss.run)].some((name) => isOfHost(miss, name)));
   const otherwise = isChosen ? 'choose the file by something that these hosts share with the others' : 'correct the name';
   return `there is no file ${listed}. Add ${names.length > 1 ? 'them' : 'it'}, or ${otherwise}`;
 }

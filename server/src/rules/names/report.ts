@@ -12,7 +12,7 @@ import { codeList } from '../wording';
 import { nameFixes } from './fixes';
 import { afterFailedTry, isLookedUpFirst } from './looked-up';
 import { originOf } from './origin';
-import { isLeftToOtherRole } from './supplied-elsewhere';
+import { isPrerequisite } from './supplied-elsewhere';
 import { statusOf, type Use } from './uses';
 
 export interface Wording {
@@ -107,7 +107,7 @@ export function reportMissing(context: RuleContext, uses: readonly Use[], judge:
     if ((use.plan.assumptions.length > 0 && told.has(identity)) || (use.kind !== 'package' && isLookedUpFirst(use))) continue;
     const wording = judge(use);
     if (!wording || isOptedInto(context, use) || context.readsClaimedVariable(use)) continue;
-    const atMost = use.kind !== 'package' && isLeftToOtherRole(context, use) ? 'hint' : (wording.atMost ?? 'error');
+    const atMost = use.kind !== 'package' && isPrerequisite(context, use) ? 'hint' : (wording.atMost ?? 'error');
     if (atMost === 'hint' && use.step.onFailure !== 'stops') continue;
     const origin = originOf(context.project, use);
     // Names that are put together from parts share a place, and mostly a cause.

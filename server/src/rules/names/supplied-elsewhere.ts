@@ -1,9 +1,11 @@
+import { perObject } from '../../base/cache';
 import { dirName, joinPath } from '../../base/paths';
 import { escapeRegExp } from '../../base/words';
 import { effectsIn } from '../../plan/query/effects';
+import type { Project } from '../../project/project';
 import { isPublished } from '../../project/third-party';
 import type { RuleContext } from '../engine/rule';
-import { isGivenElsewhere } from '../visits/provided';
+import { isGivenElsewhere, isGivenIn } from '../visits/provided';
 import type { Use } from './uses';
 
 // Whether what a task lacks, or the repository that has it, is left to the role's users, or to another playbook.
@@ -51,10 +53,14 @@ export function isSuppliedElsewhere(context: RuleContext, use: Use): boolean {
   );
 }
 
-/** Where no playbook shows the order of a project's roles, another one may install the package of a service, or make a folder. */
-export function isLeftToOtherRole(context: RuleContext, { kind, name, status: { providedBy = [], instead } }: Use): boolean {
+/** What Molecule's `prepare` does to a host is what the role expects of its users. */
+const preparations = perObject((project: Project) => project.files.filter((path) => /\/molecule\/.*\/prepare\b.*\.ya?ml$/.test(path)));
+
+/** Where no playbook shows what comes before a role, the set-up of its tests or another role may install a service, or make a folder. */
+export function isPrerequisite(context: RuleContext, { kind, name, status: { providedBy = [], instead } }: Use): boolean {
   const { role, project, setup } = context;
-  if (!role || role.path === project.root || setup.callSite) return false;
   const signs = [...providedBy, ...(kind === 'path' && instead.length === 0 ? [dirName(name)] : [])];
-  return signs.length > 0 && isGivenElsewhere(context, new RegExp(`(?<![\\w./-])(${signs.map(escapeRegExp).join('|')})(?![\\w./-])`));
+  if (!role || setup.callSite || signs.length === 0) return false;
+  const sign = new RegExp(`(?<![\\w./-])(${signs.map(escapeRegExp).join('|')})(?![\\w./-])`);
+  return isGivenIn(project, preparations(project), sign) || (role.path !== project.root && isGivenElsewhere(context, sign));
 }

@@ -5,7 +5,6 @@ import { builtinName } from '../../model/task-action';
 import { mapOf } from '../../model/values';
 import { effectsIn } from '../../plan/query/effects';
 import { isChecked, mayRun, type Member } from '../../plan/query/setup';
-import { oldestAnsibleFor } from '../../project/ansible-version';
 import type { RuleContext } from '../engine/context';
 import { wordHosts } from '../engine/host-wording';
 import type { Rule } from '../engine/rule';
@@ -33,14 +32,13 @@ function getsAnotherPython({ plans }: RuleContext, host: Host): boolean {
 }
 
 /** Whether both the system and an Ansible that cannot manage it are stated. Where one is assumed, it is the assumption that is wrong. */
-function isContradiction({ setup, project, role }: RuleContext, members: readonly Member[], tooOld: readonly Host[]): boolean {
+function isContradiction({ setup }: RuleContext, members: readonly Member[]): boolean {
   const { hostSource, scenario } = setup;
   // A host that a flag asks about is no claim.
   if (hostSource === 'chosen') return false;
   if (scenario.ansible !== undefined) return true;
-  if (!members.some(({ basis }) => basis === 'declared')) return false;
-  // The users of a published role bring their own Ansible.
-  return hostSource !== 'galaxy_info.platforms' || tooOld.some((host) => !canManage(host, oldestAnsibleFor(project, role)));
+  // The users of a published role bring their own Ansible and Python.
+  return hostSource !== 'galaxy_info.platforms' && members.some(({ basis }) => basis === 'declared');
 }
 
 export const unmanageableHost: Rule = {
@@ -50,7 +48,7 @@ export const unmanageableHost: Rule = {
     why: `
       No module runs there until a newer Python is installed. Unless the host was chosen by a flag, a setting or \`.rolecast.yml\`, it gets no
       other finding. If you run an older Ansible, name it in \`.rolecast.yml\` (\`ansible: "2.16"\`). It is a hint where the
-      system is only inferred, or where a role’s \`min_ansible_version\` or \`requires_ansible\` lets its users bring an older Ansible.`,
+      system is only inferred, or is one of a role’s platforms: its users bring their own Ansible and Python.`,
     falseAlarms: 'The host may have a newer Python beside that of the system. Name it in `ansible_python_interpreter`.',
     bad: `
       - ping:
@@ -88,6 +86,6 @@ export const unmanageableHost: Rule = {
     const message =
       `ansible-core ${semantics.version} needs Python ${semantics.minTargetPython.join('.')}, and the system's is older on ${where}` +
       `${isSkipped ? ', so nothing else is reported there' : ''}. Install a newer Python there, or name the Ansible that you run in \`.rolecast.yml\`.`;
-    context.report({ location, severity: isContradiction(context, members, tooOld) ? 'warning' : 'hint', message });
+    context.report({ location, severity: isContradiction(context, members) ? 'warning' : 'hint', message });
   },
 };

@@ -15,7 +15,7 @@ import {
 } from '../../plan/query/effects';
 import { writtenBy } from '../../plan/query/files';
 import { COMMAND_MODULES, type HostPlan, type Step } from '../../plan/query/steps';
-import { yamlPaths } from '../../project/project';
+import { yamlPaths, type Project } from '../../project/project';
 import type { YamlDocument, YamlScalar } from '../../yaml/nodes';
 import { scalarsOf } from '../../yaml/query';
 import type { RuleContext, Visit } from '../engine/rule';
@@ -86,11 +86,17 @@ export const constantsIn = perObject((document: YamlDocument): string => {
 
 const answersOf = perObject<SourceFile, Map<string, boolean>>(() => new Map());
 
-/** Whether a file outside the target has a value, such as a package or an address. No plan leads there, but a host has had other runs. */
-export function isGivenElsewhere({ project, setup }: RuleContext, value: RegExp): boolean {
-  return yamlPaths(project).some((path) => {
-    const file = isInside(setup.path, path) ? undefined : project.read(path);
+/** Whether one of the files has a value, such as a package or an address. */
+export function isGivenIn(project: Project, paths: readonly string[], value: RegExp): boolean {
+  return paths.some((path) => {
+    const file = project.read(path);
     const document = file && cached(answersOf(file), value.source, () => value.test(file.text)) && project.load(path);
     return document ? value.test(constantsIn(document)) : false;
   });
+}
+
+/** No plan leads to the files outside the target, but a host has had other runs. */
+export function isGivenElsewhere({ project, setup }: RuleContext, value: RegExp): boolean {
+  const others = yamlPaths(project).filter((path) => !isInside(setup.path, path));
+  return isGivenIn(project, others, value);
 }
