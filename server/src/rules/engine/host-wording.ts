@@ -40,6 +40,7 @@ function namesBehind(step: Step, run: Run): string[] {
 
 /** Of the changes that a plan was made with, those that the fault needs. Those that open the call site always count. */
 export function assumptionsBehind(analysis: Analysis, { plan, step, run }: Occurrence): readonly Assumption[] {
+  if (plan.assumptions.length === 0) return plan.assumptions;
   const base = analysis.plans.find(({ host }) => host.id === plan.host.id);
   const atCallSite = base?.assumptions ?? [];
   const isCertain = (assumption: Assumption): boolean =>

@@ -14,6 +14,7 @@ import {
   type Effect,
 } from '../../plan/query/effects';
 import { writtenBy } from '../../plan/query/files';
+import type { Setup } from '../../plan/query/setup';
 import { COMMAND_MODULES, type HostPlan, type Step } from '../../plan/query/steps';
 import { yamlPaths, type Project } from '../../project/project';
 import type { YamlDocument, YamlScalar } from '../../yaml/nodes';
@@ -95,8 +96,10 @@ export function isGivenIn(project: Project, paths: readonly string[], value: Reg
   });
 }
 
+const answersFor = perObject<Setup, Map<string, boolean>>(() => new Map());
+
 /** No plan leads to the files outside the target, but a host has had other runs. */
 export function isGivenElsewhere({ project, setup }: RuleContext, value: RegExp): boolean {
-  const others = yamlPaths(project).filter((path) => !isInside(setup.path, path));
-  return isGivenIn(project, others, value);
+  const others = (): string[] => yamlPaths(project).filter((path) => !isInside(setup.path, path));
+  return cached(answersFor(setup), value.source, () => isGivenIn(project, others(), value));
 }
