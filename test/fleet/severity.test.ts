@@ -246,3 +246,21 @@ test('a collection’s role may leave a maker’s repository to the roles around
     ['hint no-such-package'],
   ]);
 });
+
+test.each(['portage', 'community.general.openbsd_pkg', 'xbps'])('`%s` tells a system that is not simulated', (module) => {
+  const tasks = `- ${module}: { name: git }\n- service: { name: crond, state: started }\n- include_vars: absent.yml`;
+  expect(serious(said(deployment(tasks)))).toEqual(['error missing-file']);
+  expect(serious(said(tasks, ''))).toEqual(['error missing-file']);
+});
+
+test('a module of a system that is not simulated is a slip beside those of another', () => {
+  expect(serious(said(deployment('- apt: { name: git }\n- apt: { name: curl }\n- portage: { name: git }')))).toEqual([
+    'warning wrong-module',
+  ]);
+});
+
+test('another architecture on a guessed system is two assumptions', () => {
+  const roles =
+    '#- runner/tasks/main.yml\n- include_vars: "{{ ansible_architecture }}.yml"\n#- runner/vars/x86_64.yml\na: 1\n#- other/tasks/main.yml\n- ping:';
+  expect(said(roles, 'runner')).toEqual(['hint missing-file']);
+});

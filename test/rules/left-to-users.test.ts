@@ -77,3 +77,19 @@ test('a missing file whose name does not go by the host gets no advice about hos
   expect(await advice('a.j2')).toContain('Add it, or correct the name');
   expect(await advice('{{ ansible_os_family }}.j2')).toContain('choose the file by something');
 });
+
+test('a mapping that is empty for want of an input is the user’s to fill', async () => {
+  const role = (fallback: string) =>
+    collection('- debug: { msg: "{{ db.indices }}" }', `#- roles/app/defaults/main.yml\ndb: "{{ given | default(${fallback}) }}"`);
+  expect([await loud(role('{}')), await loud(role("{'a': 1}"))]).toEqual([[], ['task-fails']]);
+});
+
+test('versions that are looked up by the distribution have asked which system it is', async () => {
+  const role = (list: string) =>
+    collection(
+      `- debug: { msg: old }\n  when: ansible_distribution_major_version | int in releases\n  vars: { releases: "{{ ${list} }}" }`,
+      '#- roles/app/vars/main.yml\nknown: { Debian: [9, 12], Rocky: [9] }',
+    );
+  expect(await loud(role('known[ansible_distribution] | default([])'))).toEqual([]);
+  expect(await loud(role('known.Debian'))).toEqual(['version-of-other-distribution']);
+});

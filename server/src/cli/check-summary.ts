@@ -3,7 +3,7 @@ import { fileAndLine, relativePath } from '../base/paths';
 import { counted, wordList } from '../base/words';
 import { describeEdition } from '../package-index/host-index';
 import { basisOf, isChecked } from '../plan/query/setup';
-import { GAP_KINDS, isFailure, type CoverageReport, type Gap } from '../rules/engine/coverage';
+import { countedGaps, GAP_KINDS, isFailure, type CoverageReport, type Gap } from '../rules/engine/coverage';
 import { hostsOf } from './check-hosts';
 import type { CheckResult, Outcome } from './check-run';
 import { SEVERITY_STYLES } from './check-text';
@@ -57,12 +57,9 @@ export function gapText({ kind, location, cause }: Gap, cwd: string): string {
   return printable(kind === 'crash' ? cause : `${place}: ${cause}`);
 }
 
-const countOf = ([first, ...more]: readonly Gap[]): string =>
-  first ? counted(more.length + 1, GAP_KINDS[first.kind].nouns[0], GAP_KINDS[first.kind].nouns[1]) : '';
-
 function gapLines({ unchecked }: CoverageReport, terminal: Terminal): string[] {
   return [...groupBy(unchecked, ({ kind }) => kind)].flatMap(([kind, gaps]) => [
-    `${styled(terminal, 'bold', `Not checked: ${countOf(gaps)}.`)} ${GAP_KINDS[kind].remedy}`,
+    `${styled(terminal, 'bold', `Not checked: ${countedGaps(gaps)}.`)} ${GAP_KINDS[kind].remedy}`,
     ...gaps.map((gap) => `  ${gapText(gap, terminal.cwd)}`),
     '',
   ]);
@@ -80,7 +77,7 @@ function extent({ files, tasks, reachedTasks, unchecked }: CoverageReport, isLis
   const inFiles = counted(files.length, 'file');
   const checked = tasks === 0 ? inFiles : `${reachedTasks < tasks ? `${reachedTasks} of ` : ''}${counted(tasks, 'task')} and ${inFiles}`;
   // The count of tasks says this already.
-  const others = [...groupBy(unchecked, ({ kind }) => kind)].flatMap(([kind, gaps]) => (kind === 'unreached' ? [] : countOf(gaps)));
+  const others = [...groupBy(unchecked, ({ kind }) => kind)].flatMap(([kind, gaps]) => (kind === 'unreached' ? [] : countedGaps(gaps)));
   const left = others.length > 0 ? `; not checked: ${others.join(', ')}` : '';
   return `Checked ${checked}${left}${unchecked.length > 0 && !isListed ? ' (see --coverage)' : ''}.`;
 }

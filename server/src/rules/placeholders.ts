@@ -17,5 +17,8 @@ export function isLeftToFill(scope: Scope, name: string): boolean {
   const level = scope.bindings(name)[0]?.level;
   if (level === 'include_vars' || level === 'vars file') return raw === null;
   if (level === 'set_fact') return raw instanceof Dict && !raw.open && isPlaceholder(raw);
-  return isUsers(scope, name) && (isPlaceholder(raw) || expandQuietly(scope, raw) === OMIT);
+  if (!isUsers(scope, name)) return false;
+  // `{{ input | default({}) }}` is as empty as `{}`. A derived `false` is an answer.
+  const value = expandQuietly(scope, raw);
+  return isPlaceholder(raw) || value === OMIT || (value instanceof Dict && value.size === 0);
 }

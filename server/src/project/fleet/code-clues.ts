@@ -113,7 +113,7 @@ export function platformsOf(role: Role): Clue[] {
   });
 }
 
-/** The modules that work in one family only. */
+/** The modules that work in one family only. Those from Gentoo on have no simulated host. */
 const FAMILY_OF_MODULE = new Map(
   Object.entries({
     Debian: 'apt apt_key apt_repository deb822_repository debconf dpkg_selections',
@@ -123,32 +123,49 @@ const FAMILY_OF_MODULE = new Map(
     Alpine: 'apk',
     FreeBSD: 'pkgng portinstall sysrc',
     Darwin: 'homebrew_cask osx_defaults launchd mas',
+    Gentoo: 'portage layman',
+    Void: 'xbps',
+    Slackware: 'slackpkg',
+    Mageia: 'urpmi',
+    ALT: 'apt_rpm apt_repo',
+    OpenWrt: 'opkg openwrt_init',
+    OpenBSD: 'openbsd_pkg syspatch sysupgrade',
+    NetBSD: 'pkgin',
+    Solaris: 'pkg5 pkg5_publisher svr4pkg pkgutil solaris_zone',
+    AIX: 'installp aix_devices aix_filesystem aix_inittab aix_lvg aix_lvol',
   }).flatMap(([family, modules]) => modules.split(' ').map((module) => [module, family] as const)),
 );
 const USES_MODULE = new RegExp(`^[ \\t-]*(?:\\w+\\.\\w+\\.)?(${[...FAMILY_OF_MODULE.keys()].join('|')}):`, 'gm');
 
-const hostsByModule = new Map<string, Host[]>();
+type System = Omit<Clue, 'evidence'>;
 
-function hostsOfModule(written: string): Host[] | undefined {
+const systemByModule = new Map<string, System>();
+
+function systemOfFamily(family: string, module: string): System {
+  const hosts = familyHosts(family).filter((host) => !host.ostree && !(module.startsWith('dnf') && hasOnlyYum(host)));
+  return { hosts, exact: false, missing: hosts.length === 0 ? family : undefined };
+}
+
+function systemOfModule(written: string): System | undefined {
   const module = written.slice(written.lastIndexOf('.') + 1);
   const family = FAMILY_OF_MODULE.get(module);
-  const works = (host: Host): boolean => !host.ostree && !(module.startsWith('dnf') && hasOnlyYum(host));
-  return family === undefined ? undefined : cached(hostsByModule, module, () => familyHosts(family).filter(works));
+  return family === undefined ? undefined : cached(systemByModule, module, () => systemOfFamily(family, module));
 }
 
 /** The family modules that a file uses, guarded or not. */
 export const modulesIn = perObject((file: SourceFile): Clue[] =>
   distinct(
-    [...file.text.matchAll(USES_MODULE)].map(({ 0: line, 1: module = '', index }) =>
-      clueFrom({ start: 0, end: line.length, hosts: hostsOfModule(module) ?? [], exact: false }, file, index, `the module \`${module}\``),
-    ),
+    [...file.text.matchAll(USES_MODULE)].flatMap(({ 0: line, 1: module = '', index }) => {
+      const system = systemOfModule(module);
+      return system ? [clueFrom({ ...system, start: 0, end: line.length }, file, index, `the module \`${module}\``)] : [];
+    }),
   ),
 );
 
 const REPOSITORY =
   /^[^#\n]*?(\bppa:[\w~]|\bdeb (?:\[[^\]\n]*\] )?https?:.*|\bsuites:.*|https?:\S*\b(?:el|epel|rhel|centos)\b\S*|https?:\S*\.el\d+\b)/gm;
 
-function systemOfRepository(text: string): Pick<Clue, 'hosts' | 'exact'> | undefined {
+function systemOfRepository(text: string): System | undefined {
   // A code name that is part of a longer word, as in `kubernetes-xenial`, is a vendor's name for all releases.
   const release = codeNamesIn(text).find(({ start, exact }) => exact && /[\s["']/.test(text.charAt(start - 1)));
   if (release) return release;
@@ -189,10 +206,10 @@ function unguardedTasks(items: readonly TaskItem[], anyCondition: boolean): Task
 }
 
 function cluesOfTask({ node, module, moduleLocation }: Task): Clue[] {
-  const hosts = hostsOfModule(module);
-  if (!hosts) return [];
+  const system = systemOfModule(module);
+  if (!system) return [];
   const evidence = { location: moduleLocation, text: `\`${module}\` with no guard` };
-  return [{ hosts, exact: false, evidence }, ...repositoriesIn(node.file).filter((clue) => encloses(node, clue.evidence.location))];
+  return [{ ...system, evidence }, ...repositoriesIn(node.file).filter((clue) => encloses(node, clue.evidence.location))];
 }
 
 /** The family modules that some tasks use with no guard, through the files that they include by a fixed name. */
@@ -214,6 +231,9 @@ function unlessMeantForMore(clues: readonly Clue[], meant: readonly Clue[]): Clu
   return [...familiesOf(meant)].every((family) => used.has(family)) ? [...clues] : [];
 }
 
+const isOfOneFamily = (modules: readonly Clue[]): boolean =>
+  new Set(modules.map(({ hosts: [host], missing }) => missing ?? host?.facts.os_family)).size === 1;
+
 /** What a role needs of its host. Where it never tests the OS and uses one family's modules, no condition is a guard. */
 export function needsOfRole(role: Role, tasksFrom: string | undefined): Clue[] {
   const { project } = role;
@@ -221,7 +241,7 @@ export function needsOfRole(role: Role, tasksFrom: string | undefined): Clue[] {
   const modules = files.flatMap(modulesIn);
   const meant = [...branchesOfRole(role), ...platformsOf(role)];
   if (unlessMeantForMore(modules, meant).length === 0) return [];
-  const anyCondition = familiesOf(modules).size === 1 && !files.some(({ text }) => TESTS_SYSTEM.test(text));
+  const anyCondition = isOfOneFamily(modules) && !files.some(({ text }) => TESTS_SYSTEM.test(text));
   const items = role.entryFiles('tasks', tasksFrom).flatMap((path) => tasksOf(project.load(path)?.root));
   return unlessMeantForMore(unguardedIn(project, items, `${role.path}/tasks`, anyCondition, new Set()), meant);
 }
@@ -229,7 +249,7 @@ export function needsOfRole(role: Role, tasksFrom: string | undefined): Clue[] {
 /** What a play's own tasks need of its hosts. */
 export function needsOfPlay(project: Project, play: Play): Clue[] {
   const { file } = play.node;
-  const anyCondition = familiesOf(modulesIn(file)).size === 1 && !TESTS_SYSTEM.test(file.slice(play.node));
+  const anyCondition = isOfOneFamily(modulesIn(file)) && !TESTS_SYSTEM.test(file.slice(play.node));
   const items = [...play.preTasks, ...play.tasks, ...play.postTasks];
   return unlessMeantForMore(unguardedIn(project, items, dirName(file.path), anyCondition, new Set()), branchesOfPlay(play));
 }
@@ -238,7 +258,7 @@ export function needsOfPlay(project: Project, play: Play): Clue[] {
 export function evidenceDigest(document: YamlDocument): string {
   const { file } = document;
   const items = document.root?.kind === 'seq' ? itemsIn(document) : [];
-  const matters = (task: Task): boolean => task.inclusion !== undefined || hostsOfModule(task.module) !== undefined;
+  const matters = (task: Task): boolean => task.inclusion !== undefined || systemOfModule(task.module) !== undefined;
   const tasks = [flattenTasks(items), unguardedTasks(items, true), unguardedTasks(items, false)].map((some) =>
     some.filter(matters).map((task) => [lineOf(task.moduleLocation), task.inclusion && file.slice(task.node)]),
   );

@@ -8,7 +8,7 @@ import type { Evidence, Member } from './fleet';
 
 export type Systems = Pick<Member, 'hosts' | 'basis' | 'evidence' | 'standsInFor' | 'mayBeOlder'>;
 
-/** The hosts that some clues leave possible. */
+/** The hosts that some clues leave possible. None, if they tell a system that is not simulated. */
 export interface Allowed {
   readonly hosts: readonly Host[];
   /** Those that narrowed them. */
@@ -54,6 +54,7 @@ export function narrow(allowed: Allowed, clues: readonly Clue[]): Allowed {
     distinct(some.filter(({ exact }) => exact)).length > 1 ? some.filter(({ exact }) => !exact) : some,
   );
   return agreeing.reduce((sofar, clue) => {
+    if (clue.hosts.length === 0 && sofar.clues.length === 0) return { hosts: [], clues: [clue] };
     const hosts = overlap(sofar.hosts, clue.hosts);
     return hosts.length === 0 || hosts.length === sofar.hosts.length ? sofar : { hosts, clues: [...sofar.clues, clue] };
   }, allowed);
@@ -117,12 +118,12 @@ function withReleases(systems: Systems, { releases }: Pool, allowed: Allowed): S
 
 /** The systems of a machine that has no evidence of its own. */
 export function fromPool(pool: Pool, allowed: Allowed): Systems {
-  const named = anyOf(pool.named, allowed);
+  const named = allowed.hosts.length === 0 ? anyOf(allowed.clues) : anyOf(pool.named, allowed);
   if (named) return named;
   const needed = allowed.clues.slice(-1).map((clue) => ({ ...clue, hosts: allowed.hosts }));
   // A file for one release says that the system is in use, and not that its other releases are not.
   const current = pool.used.map((clue) =>
-    clue.exact || clue.missing !== undefined
+    clue.hosts.length > 0 && (clue.exact || clue.missing !== undefined)
       ? { hosts: HOSTS.filter(({ product }) => clue.hosts.some((host) => host.product === product)), exact: false, evidence: clue.evidence }
       : clue,
   );

@@ -65,6 +65,14 @@ export interface Gap {
   readonly cause: string;
 }
 
+/** Of gaps of one kind. A system counts once, however many places name it. */
+export function countedGaps(gaps: readonly Gap[]): string {
+  const [first] = gaps;
+  if (!first) return '';
+  const [one, many] = GAP_KINDS[first.kind].nouns;
+  return counted(first.kind === 'unsimulated' ? new Set(gaps.map(({ cause }) => cause)).size : gaps.length, one, many);
+}
+
 export interface CoverageReport {
   /** The files that the rules have read whole. */
   readonly files: readonly string[];

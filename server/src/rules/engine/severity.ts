@@ -117,8 +117,10 @@ function assumed(analysis: Analysis, occurrence: Occurrence, isInferred: boolean
   // Playbooks for others are run on stock systems far more often than a role is.
   const isDoubted =
     isInferred && (fleet.isDeployment || (kinds.has('selinux') && !isPublished(analysis.setup.project) && !role?.meta.platforms.length));
+  // An architecture's name goes by the kernel, of which a guess tells nothing.
+  const isOfGuess = kinds.has('arch') && fleet.members.every(({ basis }) => basis === 'guessed');
   // On a system that is itself inferred, each option counts.
-  return (isInferred ? new Set(needed.map(({ name }) => name)).size : kinds.size) + Number(isDoubted) > 1
+  return (isInferred ? new Set(needed.map(({ name }) => name)).size : kinds.size) + Number(isDoubted || isOfGuess) > 1
     ? 'two assumptions, or an option on a deployment’s inferred system'
     : 'one assumption: options, SELinux disabled, or another architecture';
 }

@@ -149,7 +149,7 @@ function judge(expressions: ExpressionIndex, uses: readonly Wrong[], all: readon
     severity: mayBeRight || isKeptForOldAnsible ? 'hint' : comparison?.relation === 'key' ? 'warning' : 'error',
     otherwise: baseSeverity(mention),
     onAnySystem: baseSeverity(mention) !== 'hint',
-    message: (hosts) => `${explanation(mention)}. So this never matches${hosts ? `, not even on ${hosts}` : ''}.`,
+    message: (hosts) => `${explanation(mention)}. So this never matches${hosts ? `, which matters on ${hosts}` : ''}.`,
     related: isElsewhere ? [{ location: comparison.expr.location, message: 'It is compared with the fact here' }] : [],
     fixes: () => fixesOf(mention, isShadowed(expressions, mention)),
   });

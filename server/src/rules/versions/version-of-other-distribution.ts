@@ -3,6 +3,7 @@ import { distributionOf, textFact, type Host } from '../../catalog/hosts';
 import type { ExpressionSite } from '../../model/expressions';
 import { builtinName } from '../../model/task-action';
 import { argumentTexts, effectsOf, type Effect } from '../../plan/query/effects';
+import { provenanceOf } from '../../plan/query/provenance';
 import { expandQuietly } from '../../plan/query/scope';
 import { allConditions, conditionsOf, type HostPlan, type Step } from '../../plan/query/steps';
 import type { Fix, Rule, Severity } from '../engine/rule';
@@ -117,6 +118,12 @@ function checkFamily(expressions: ExpressionIndex, test: VersionTest, visits: re
   });
 }
 
+/** As in `version in supported[ansible_distribution]`. */
+function readsSystem({ node, site }: Subexpression, { scope }: SiteVisit): boolean {
+  const { facts } = provenanceOf(scope, (templar) => templar.evaluate(node, site.template));
+  return facts.has('distribution') || facts.has('os_family');
+}
+
 /** Without a test of the system, a number means something else in each family. */
 function checkFamilies(expressions: ExpressionIndex, test: VersionTest, visits: readonly SiteVisit[]): void {
   const { owner } = test.expr.site;
@@ -126,9 +133,8 @@ function checkFamilies(expressions: ExpressionIndex, test: VersionTest, visits: 
   const distance = ({ plan }: SiteVisit): number =>
     Math.min(...numbers.map((number) => Math.abs((partsOf(versionOn(plan, test))[0] ?? 0) - number)));
   const intended = familyOf(visits.reduce((a, b) => (distance(b) < distance(a) ? b : a)).plan.host);
-  const hits = visits.filter(
-    (visit) => familyOf(visit.plan.host) !== intended && holdsOn(test, visit) && !isNamed(expressions, visit, test.expr.site, false),
-  );
+  const isUnasked = (visit: SiteVisit): boolean => !isNamed(expressions, visit, test.expr.site, false) && !readsSystem(test.expr, visit);
+  const hits = visits.filter((visit) => familyOf(visit.plan.host) !== intended && holdsOn(test, visit) && isUnasked(visit));
   // "From this release on" mostly asks for something that any current system has.
   const isFloor = (test.relation === '>=' || test.relation === '>') !== test.negated && /[<>]/.test(test.relation);
 
