@@ -93,3 +93,30 @@ test('versions that are looked up by the distribution have asked which system it
   expect(await loud(role('known[ansible_distribution] | default([])'))).toEqual([]);
   expect(await loud(role('known.Debian'))).toEqual(['version-of-other-distribution']);
 });
+
+test('a default mapping may leave out a key, but not misspell it', async () => {
+  const role = (key: string) => collection(`- debug: { msg: "{{ vpn.${key} }}" }`, '#- roles/app/defaults/main.yml\nvpn: { port: 1194 }');
+  expect([await loud(role('ca_crt')), await loud(role('prot'))]).toEqual([[], ['task-fails']]);
+});
+
+test('a default that asks for a value is the user’s to fill', async () => {
+  const role = (value: string) =>
+    collection(`- debug: { msg: "{{ wanted is version('1.5', '>=') }}" }`, `#- roles/app/defaults/main.yml\nwanted: ${value}`);
+  expect([await loud(role('CHANGE_ME_IN_GROUP_VARS')), await loud(role('changed'))]).toEqual([[], ['version-not-comparable']]);
+});
+
+test('a block may be delegated to a host that the user names', async () => {
+  const tasks = '- block: [{ ping: }]\n  delegate_to: "{{ server }}"';
+  expect(await loud(collection(tasks, '#- roles/app/defaults/main.yml\nserver: ""'))).toEqual([]);
+});
+
+test('a role that is not published may get a filter from its playbooks', async () => {
+  const tasks = '- debug: { msg: "{{ 1 | to_ssha }}" }';
+  expect([await loud(`#- roles/app/tasks/main.yml\n${tasks}`), await loud(collection(tasks))]).toEqual([[], ['unknown-plugin']]);
+  const template = '- template: { src: a.j2, dest: /a }\n#- roles/app/templates/a.j2\n{{ 1 | to_ssha }}';
+  expect(await loud(`#- roles/app/tasks/main.yml\n${template}`)).toEqual([]);
+});
+
+test('where the systems are guessed, a name of an older release fails on no family', async () => {
+  expect(await loud('#- roles/app/tasks/main.yml\n- service: { name: php7.4-fpm, state: restarted }')).toEqual([]);
+});

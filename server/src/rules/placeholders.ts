@@ -1,9 +1,12 @@
 import { Dict, OMIT, type Value } from '../jinja/values';
 import { expandQuietly, type Scope } from '../plan/query/scope';
 
+const ASKS_FOR_A_VALUE = /^(<[^<>]+>|(change|replace|set)[ _-]?(me|this)(\b.*|_.*)?|todo|fixme|tbd)$/i;
+
 function isPlaceholder(value: Value | undefined): boolean {
+  if (typeof value === 'string') return value === '' || ASKS_FOR_A_VALUE.test(value);
   if (value instanceof Dict) return value.size === 0 || value.values().some(isPlaceholder);
-  return Array.isArray(value) ? value.length === 0 : value === undefined || value === null || value === '' || value === false;
+  return Array.isArray(value) ? value.length === 0 : value === undefined || value === null || value === false;
 }
 
 /** Whether a variable's value comes from a place that users override. */

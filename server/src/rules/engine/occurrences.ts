@@ -16,6 +16,12 @@ export interface Reported {
   readonly severity: Severity;
 }
 
+function spreadOf(analysis: Analysis, reported: readonly Reported[]): Spread {
+  const onceRight = reported.flatMap(({ occurrence, report }) => (report.workedOnOlderRelease ? occurrence.plan.host.id : []));
+  const occurrences = reported.map(({ occurrence }) => occurrence);
+  return new Spread(analysis, occurrences, new Set(onceRight));
+}
+
 /** The findings for all that one rule has reported, in sets of equal reports. */
 export function findingsOf(rule: string, analysis: Analysis, sets: readonly (readonly Reported[])[]): Finding[] {
   const placeOf = ({ report: { location } }: Reported): string => `${location.file.path}\0${location.start}`;
@@ -23,7 +29,7 @@ export function findingsOf(rule: string, analysis: Analysis, sets: readonly (rea
   const spreads = new Map<string, Spread>();
   const judged = (each: Reported): Reported[] => {
     const place = placeOf(each);
-    const spread = cached(spreads, place, () => new Spread(analysis, byPlace.get(place)?.map(({ occurrence }) => occurrence) ?? []));
+    const spread = cached(spreads, place, () => spreadOf(analysis, byPlace.get(place) ?? []));
     const severity = spread.severityOf(each.occurrence, each.report, each.severity);
     return severity ? [{ ...each, severity }] : [];
   };

@@ -170,6 +170,8 @@ export class Spread {
   constructor(
     private readonly analysis: Analysis,
     occurrences: readonly Occurrence[],
+    /** The ids of the hosts on whose older releases the place may work. */
+    private readonly onceRight: ReadonlySet<string> = new Set(),
   ) {
     this.broken = new Set(occurrences.map(({ plan }) => plan.host.id));
   }
@@ -213,7 +215,7 @@ export class Spread {
       occurrence.run?.obstacle?.kind !== 'wrong-manager';
     return members.map(({ basis, hosts, standsInFor, mayBeOlder, isBranch }) => {
       const mayWork =
-        (mayBeOlder === true && report.workedOnOlderRelease === true && (fleet.isDeployment || fleet.namesNoSystem === true)) ||
+        (mayBeOlder === true && hosts.some(({ id }) => this.onceRight.has(id)) && (fleet.isDeployment || fleet.namesNoSystem === true)) ||
         ((mayBeOlder === true || isBranch === true) && fleet.isDeployment && isByRelease(occurrence));
       const breaksOnAll = !mayWork && !mayMeanARebuild(hosts, spared) && !hosts.some((other) => spared.has(other.id) || mayBeSpared(other));
       if (standsInFor !== undefined) return 'the real system is not simulated';

@@ -125,9 +125,10 @@ export class ExpressionIndex {
 
   /** Claims the template errors that arise in a place. */
   explain(place: Location): void {
-    for (const { run } of this.faults) {
-      const at = run.fault?.error && run.fault.location;
-      if (at && at.file === place.file && overlaps(at, place)) this.context.claim(run);
+    for (const visit of this.faults) {
+      const fault = faultOf(visit);
+      const at = fault?.error && fault.location;
+      if (at?.file.path === place.file.path && overlaps(at, place)) this.context.claim(visit.run);
     }
   }
 

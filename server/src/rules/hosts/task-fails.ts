@@ -10,6 +10,7 @@ import { COMMAND_MODULES, type Fault, type Step } from '../../plan/query/steps';
 import type { RuleContext, Visit } from '../engine/context';
 import { overlaps } from '../engine/findings';
 import type { Rule, Severity } from '../engine/rule';
+import { meantBy } from '../expressions/spelling';
 import { findingsAt } from '../findings-at';
 import { isLeftToFill, isUsers } from '../placeholders';
 import { earlierSteps, faultOf, isSkippedResult, namesBehindFault, soundPeers } from '../visits/peers';
@@ -55,6 +56,14 @@ function isGuardedByProbeOf(visit: Visit, names: readonly string[]): boolean {
   return names.some((name) => given.has(name) && isUsers(visit.run.scope, name));
 }
 
+/** A role's users replace a mapping among its defaults as a whole, so it may leave out the keys that have no default. */
+function isKeyForUsers({ role, setup }: RuleContext, { run }: Visit, { error }: Fault): boolean {
+  const lookup = error?.undefined && !setup.callSite ? lookupBehind(run.scope, error) : undefined;
+  if (!lookup?.map || lookup.keyNames.size > 0 || !role?.files('defaults').includes(lookup.map.file.path)) return false;
+  const keys = lookup.map.entries.flatMap(({ key }) => textOf(key) ?? []);
+  return meantBy(error?.undefined?.name ?? '', keys) === undefined;
+}
+
 function severityFor(context: RuleContext, visit: Visit, fault: Fault, names: readonly string[]): Severity {
   const { plan, step, run } = visit;
   const { task } = step;
@@ -66,9 +75,11 @@ function severityFor(context: RuleContext, visit: Visit, fault: Fault, names: re
   if (missing && missing.container === undefined) return isSetBeside(visit, missing.name) ? 'error' : 'hint';
   // Another inventory may have the group.
   if (missing?.container instanceof Dict && missing.container.open?.cause.kind === 'inventory') return 'hint';
+  if (isKeyForUsers(context, visit, fault)) return 'hint';
   const levelOf = (name: string): string => run.scope.bindings(name)[0]?.level ?? '';
   const isUnset = (name: string): boolean => levelOf(name) === 'assumed' || isLeftToFill(run.scope, name);
-  const isAsWritten = names.length === 0 && step.module !== 'validate_argument_spec' && !task.delegateTo && task.settings.length === 0;
+  const isDelegated = (task.delegateTo ?? step.frame.delegateTo) !== undefined;
+  const isAsWritten = names.length === 0 && step.module !== 'validate_argument_spec' && !isDelegated && task.settings.length === 0;
   if (fault.kind === 'arguments' && isAsWritten) return 'error';
   if (fault.kind === 'arguments' || run.input || names.some(isUnset) || plan.assumptions.length > 0) return 'hint';
   // An extra var would end the cycle in `name: "{{ name | bool }}"`.

@@ -3,7 +3,7 @@ import { extentOf } from '../../jinja/ast';
 import { findPlugin, isKnownPlugin, tablesOf } from '../../jinja/registry';
 import type { ExpressionSite } from '../../model/expressions';
 import { mayHavePlugin } from '../../project/text-index';
-import type { Fix, Rule } from '../engine/rule';
+import type { Fix, Rule, RuleContext } from '../engine/rule';
 import { expressionsOf } from '../expressions/expression-index';
 import { pluginCallsIn, type PluginCall } from '../expressions/plugin-calls';
 import { meantBy } from '../expressions/spelling';
@@ -67,6 +67,11 @@ function adviceFor(call: PluginCall, version: string): { advice: string; fixes: 
   return near === undefined ? undefined : change(name.slice(0, -bare.length) + near);
 }
 
+/** A role that is not published is written for playbooks that are kept elsewhere, with plugins beside them. */
+function isOfUnseenPlaybook({ role, setup }: RuleContext): boolean {
+  return role !== undefined && !setup.callSite && role.entryFiles('meta').length === 0;
+}
+
 export const unknownPlugin: Rule = {
   id: 'unknown-plugin',
   manual: {
@@ -102,7 +107,8 @@ export const unknownPlugin: Rule = {
       const found = adviceFor(call, semantics.version);
       const hits = expressions.hits(expr, 'evaluated');
       // A template that no task renders may be meant for another program, and an unresolved role may bring any plugin.
-      const isDoubtful = (hits.length === 0 && !expr.site.scalar) || hits.some(({ scope }) => scope.hostScope.uncertain);
+      const isDoubtful =
+        isOfUnseenPlaybook(context) || (hits.length === 0 && !expr.site.scalar) || hits.some(({ scope }) => scope.hostScope.uncertain);
       context.report({
         location: expr.locate(span),
         severity: !found ? (isDoubtful ? 'hint' : 'warning') : expressions.severityOfFailure(expr),
