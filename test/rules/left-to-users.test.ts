@@ -120,3 +120,18 @@ test('a role that is not published may get a filter from its playbooks', async (
 test('where the systems are guessed, a name of an older release fails on no family', async () => {
   expect(await loud('#- roles/app/tasks/main.yml\n- service: { name: php7.4-fpm, state: restarted }')).toEqual([]);
 });
+
+test('a file that another one includes is read', async () => {
+  const role = (line: string) =>
+    collection(
+      `- copy: { content: "${line}", dest: /etc/pam.d/sshd }\n- copy: { content: "auth required pam_unix.so", dest: /etc/pam.d/password-auth }`,
+    );
+  expect([await loud(role('auth include password-auth')), await loud(role('auth include other'))]).toEqual([[], ['no-such-path']]);
+});
+
+test('a deployment’s other playbook may install a library that a role installs too late', async () => {
+  const fixture = `#- hosts.ini\ndb1\n#- README.md\nOn Debian 12.\n#- site.yml\n- { hosts: all, roles: [app] }\n#- roles/app/tasks/main.yml
+- postgresql_user: { name: a }\n- apt: { name: python3-psycopg2 }\n`;
+  expect(await loud(fixture)).toEqual(['missing-requirement']);
+  expect(await loud(`${fixture}#- db.yml\n- { hosts: all, tasks: [{ apt: { name: python3-psycopg2 } }] }`)).toEqual([]);
+});

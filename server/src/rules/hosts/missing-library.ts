@@ -55,14 +55,16 @@ function installFix(context: RuleContext, all: readonly Visit[], library: Python
 /** Whether the host comes with no Python library at all. */
 export const isBare = (host: Host): boolean => hasPythonLibrary(host, 'yaml')?.value === false;
 
-/** Whether the role sets the host up from nothing, with the server that a library talks to. A deployment's machines have had other runs. */
-function startsFromNothing(context: RuleContext, visit: Visit, library: string, pattern: RegExp): boolean {
+/** Whether the role sets the host up from nothing, with the server that a library talks to. */
+function startsFromNothing(visit: Visit, library: string): boolean {
   const server = SERVERS.get(library);
-  if (!server || !isInstalledBefore(visit, server)) return false;
-  return (
-    !context.setup.fleet.isDeployment ||
-    !isGivenElsewhere(context, new RegExp(`\\b(?=py|psycopg)\\S*?(${pattern.source.replaceAll('.*', '\\S*')})`, 'im'))
-  );
+  return server !== undefined && isInstalledBefore(visit, server);
+}
+
+/** Unless the role is all that there is, its hosts have had other runs. */
+function isInstalledElsewhere(context: RuleContext, pattern: RegExp): boolean {
+  const inName = new RegExp(`\\b(?=py|psycopg)\\S*?(${pattern.source.replaceAll('.*', '\\S*')})`, 'im');
+  return context.role?.path !== context.project.root && isGivenElsewhere(context, inName);
 }
 
 export function checkLibrary(context: RuleContext, visit: Visit, library: PythonLibrary): void {
@@ -75,7 +77,7 @@ export function checkLibrary(context: RuleContext, visit: Visit, library: Python
   if (host.real || installsItself || (stock ?? TAKEN_FOR_GRANTED.has(name))) return;
   if (!(usesSystemPython(visit) || isBare(host)) || mayBeInstalled(visit, pattern)) return;
   const installer = installerIn([plan, ...context.plans.filter((other) => other.host.id !== host.id)], pattern);
-  const isSure = installer !== undefined || isBare(host) || startsFromNothing(context, visit, name, pattern);
+  const isSure = isBare(host) || ((installer !== undefined || startsFromNothing(visit, name)) && !isInstalledElsewhere(context, pattern));
   if (!isSure && stock === undefined && !SELDOM_STOCK.has(name)) return;
   const outcome = isSure && stock === false ? 'Fails' : 'May fail';
   const need = `\`${step.module}\` needs ${library.pip || name} in the host’s Python, and no earlier task installs it there`;

@@ -1,4 +1,4 @@
-import { dirName, isInside } from '../../base/paths';
+import { dirName, isInside, resolvePath } from '../../base/paths';
 import { conceptOf } from '../../catalog/names/lookup';
 import { versionedOwner } from '../../catalog/names/versioned';
 import { effectsIn, mayBeNamed, operandsOf, optionValues, UNKNOWN_PART, type Effect } from '../../plan/query/effects';
@@ -104,6 +104,15 @@ function isReadByOption({ plan, name }: Use): boolean {
   return all.some((words) => optionValues(words, /^(-[cf]|--conf(ig)?(-?file)?)$/).includes(name));
 }
 
+/** As one file of `/etc/pam.d` includes another. */
+function isIncluded({ plan, name }: Use): boolean {
+  const includes = (dest: string, text: string): boolean => {
+    const named = /^[^#]*\b(?:include|substack)\s+"?([^\s";]+)/i.exec(text)?.[1];
+    return named !== undefined && resolvePath(dirName(dest), named) === name;
+  };
+  return filesOf(plan).some(({ dest, content }) => content.lines.some(({ text }) => includes(dest, text)));
+}
+
 export const noSuchPath: Rule = {
   id: 'no-such-path',
   manual: {
@@ -137,7 +146,7 @@ export const noSuchPath: Rule = {
       const access = use.name === textArgument(use.run, ...PATH_KEYS) ? accessOf(use) : 'reads';
       const fails = access === 'reads' || (access === 'writes' && (!isWhole || use.name.endsWith('/')));
       const isUnread = use.step.module !== 'file' && use.status.instead.length > 0 && conceptOf('path', use.name) !== undefined;
-      if (!fails && (!isUnread || isReadByOption(use))) return undefined;
+      if (!fails && (!isUnread || isReadByOption(use) || isIncluded(use))) return undefined;
       if (isPathMade(missing, use) || isProvided(context, use, missing)) return undefined;
       if (!fails)
         return { outcome: 'Has no effect', lack: `nothing reads \`${use.name}\``, otherwise: 'skip the task there', atMost: 'warning' };
