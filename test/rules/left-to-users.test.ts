@@ -135,3 +135,21 @@ test('a deployment’s other playbook may install a library that a role installs
   expect(await loud(fixture)).toEqual(['missing-requirement']);
   expect(await loud(`${fixture}#- db.yml\n- { hosts: all, tasks: [{ apt: { name: python3-psycopg2 } }] }`)).toEqual([]);
 });
+
+test('a blank among a role’s vars is for its caller to fill, until a play calls it so', async () => {
+  const role = collection('- include_tasks: "do-{{ verb }}-{{ ansible_system }}.yml"', '#- roles/app/vars/main.yml\nverb: ""\n');
+  expect([await loud(role), await loud(`${role}#- site.yml\n- { hosts: all, roles: [app] }`)]).toEqual([[], ['missing-file']]);
+});
+
+test('another program’s YAML among the task files is not held to Ansible’s', async () => {
+  const role = (task: string) => collection(task, '#- roles/app/tasks/conf/app.yml\nkey: !secret KEY');
+  expect(await loud(role(`- debug: { msg: "{{ lookup('template', 'conf/app.yml') }}" }`))).toEqual([]);
+  expect(await loud(role('- include_tasks: conf/app.yml'))).toContain('yaml-syntax');
+});
+
+test.each(['d([])', 'd'])('an option behind `| %s` is not tried as a boolean', async (filter) => {
+  const tasks = `- debug: { msg: "{{ tools | join(',') }} {{ tools.name }}" }\n  when: tools | ${filter}`;
+  expect((await rolecast(collection(tasks), ['check', '.', '--ansible', '2.18'])).stdout.match(/\[[a-z-]+\]$/gm)).toEqual([
+    '[non-boolean-condition]',
+  ]);
+});

@@ -19,6 +19,8 @@ export function isLeftToFill(scope: Scope, name: string): boolean {
   const raw = scope.find(name);
   const level = scope.bindings(name)[0]?.level;
   if (level === 'include_vars' || level === 'vars file') return raw === null;
+  // A parameter of the call replaces a role's var.
+  if (level === 'role var') return !scope.frame.play && raw !== false && !(raw instanceof Dict && raw.size > 0) && isPlaceholder(raw);
   if (level === 'set_fact') return raw instanceof Dict && !raw.open && isPlaceholder(raw);
   if (!isUsers(scope, name)) return false;
   // `{{ input | default({}) }}` is as empty as `{}`. A derived `false` is an answer.

@@ -1,10 +1,11 @@
-import { dirName, joinPath, resolvePath } from '../base/paths';
+import { baseName, dirName, joinPath, resolvePath } from '../base/paths';
+import { escapeRegExp } from '../base/words';
 import { playsOf } from '../model/playbook';
 import { textOf } from '../model/values';
 import type { Analysis } from '../plan/query/analysis';
 import { isOwnStep } from '../plan/query/variants';
 import type { Project } from '../project/project';
-import { ROLE_PARTS, type Role } from '../project/role';
+import { ROLE_PARTS, type Role, type RolePart } from '../project/role';
 import { filesBelow, hasYamlExtension } from '../project/yaml-files';
 import { placedKind } from './files';
 import { isMeantAsPlaybook } from './playbook-shape';
@@ -31,15 +32,22 @@ function playbookFiles({ setup, plans, variants }: Analysis): OwnFiles {
   return { yaml: [...yaml].filter(isOwn), templates: filesBelow(project.workspace, joinPath(folder, 'templates')) };
 }
 
+/** Whether a mapping among the task files is another program's, which a task copies or looks up. */
+function isPayload({ project, yamlFiles }: Role, path: string): boolean {
+  if (project.load(path)?.root?.kind !== 'map') return false;
+  const use = new RegExp(`(\\blookup\\(|\\bsrc[:=]).*\\b${escapeRegExp(baseName(path))}`);
+  return project.readAll(yamlFiles).some(({ text }) => use.test(text));
+}
+
 /** A file without an extension may as well be a script or a note, unless Ansible loads it by its name or it reads as YAML. */
 export function yamlFilesOf(role: Role): string[] {
   const isData = (path: string): boolean => {
     const document = role.project.load(path);
     return document?.problems.length === 0 && document.root?.kind !== 'scalar' && !document.file.text.startsWith('#!');
   };
-  return ROLE_PARTS.flatMap((part) =>
-    role.files(part).filter((path) => hasYamlExtension(path) || role.entryFiles(part).includes(path) || isData(path)),
-  );
+  const isOwn = (part: RolePart, path: string): boolean =>
+    role.entryFiles(part).includes(path) || (hasYamlExtension(path) ? part !== 'tasks' || !isPayload(role, path) : isData(path));
+  return ROLE_PARTS.flatMap((part) => role.files(part).filter((path) => isOwn(part, path)));
 }
 
 /** A role's files; or a playbook, with the task files, vars files and templates that belong to no role. */

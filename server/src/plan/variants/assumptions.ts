@@ -66,6 +66,13 @@ export function withoutConversions(node: Expr): Expr {
   return node.kind === 'filter' && /(^|\.)(bool|default|d|lower|string)$/.test(node.name) ? withoutConversions(node.input) : node;
 }
 
+/** `x | d([])` and `x | d` ask whether a value of any type is given. */
+function mayBeSwitch(node: Expr): boolean {
+  if (node.kind !== 'filter' || !/(^|\.)(default|d)$/.test(node.name)) return true;
+  const [fallback] = node.args;
+  return fallback !== undefined && typeof literalOf(fallback) === 'boolean';
+}
+
 /** The group that a test of membership names. `evaluate` may know names that are not written out. */
 export function groupTested(left: Expr, right: Expr, evaluate: (node: Expr) => unknown = literalOf): string | undefined {
   const nameOf = (node: Expr | undefined): string | undefined => {
@@ -109,7 +116,7 @@ class Solver {
 
   private solveLeaf(leaf: Expr, template: Template, want: boolean, depth: number): Assumption[] | undefined {
     const node = withoutConversions(leaf);
-    if (node.kind === 'name') return this.setTo(node.name, want, depth);
+    if (node.kind === 'name') return this.setTo(node.name, want, depth, mayBeSwitch(leaf));
     if (node.kind === 'test' && /^(truthy|true|falsy|false)$/.test(node.name))
       return this.solveLeaf(node.input, template, (want !== node.negated) === node.name.startsWith('t'), depth);
     if (node.kind !== 'compare' || node.more.length > 0 || want === (node.operator === '!=' || node.operator === 'not in'))
@@ -132,10 +139,13 @@ class Solver {
       : undefined;
   }
 
-  private setTo(name: string, want: boolean, depth: number): Assumption[] | undefined {
+  private setTo(name: string, want: boolean, depth: number, isUsedAsSwitch: boolean): Assumption[] | undefined {
     const raw = this.scope.find(name);
     if (isOption(this.scope, name)) {
-      const isSwitch = raw === undefined || typeof raw === 'boolean' || (typeof raw === 'string' && /^(yes|no|true|false)$/i.test(raw));
+      const isSwitch =
+        (raw === undefined && (isUsedAsSwitch || !want)) ||
+        typeof raw === 'boolean' ||
+        (typeof raw === 'string' && /^(yes|no|true|false)$/i.test(raw));
       return [isSwitch ? { kind: 'variable', name, value: want } : anyValue(name)];
     }
     const derived = raw instanceof Template && depth < MAX_DEPTH ? soleExpression(raw, false) : undefined;

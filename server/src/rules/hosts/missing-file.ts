@@ -11,6 +11,7 @@ import { isYetToFetch } from '../../project/third-party';
 import type { YamlDocument } from '../../yaml/nodes';
 import type { Fix, Rule, RuleContext, Severity, Visit } from '../engine/rule';
 import { guess } from '../fixes/fix';
+import { isLeftToFill } from '../placeholders';
 import { placeOfArgument } from '../visits/arguments';
 import { earlierSteps, isOfHost, nearestPeer, visitsToTask } from '../visits/peers';
 import { reportFailure } from '../visits/report';
@@ -112,7 +113,8 @@ function severityFor(context: RuleContext, miss: Miss): Severity | undefined {
   const peers = visitsToTask(context, miss).filter(finds);
   const isOption = (name: string): boolean => !FIXED_LEVEL.test(run.scope.bindings(name)[0]?.level ?? '');
   const isByHost = read.some((name) => isOfHost(miss, name));
-  if (run.fault && peers.length === 0 && isGenerated(context, miss)) return 'hint';
+  const awaitsUser = read.some((name) => isLeftToFill(run.scope, name));
+  if (run.fault && peers.length === 0 && (awaitsUser || isGenerated(context, miss))) return 'hint';
   if (run.fault) return !isByHost && read.some(isOption) && peers.length === 0 ? 'hint' : 'error';
   const isMade = earlierSteps(miss).some(
     ({ module, deciding }) => !deciding.skippedBy && (module === 'fetch' || deciding.delegate !== undefined),
