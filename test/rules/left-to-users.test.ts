@@ -153,3 +153,17 @@ test.each(['d([])', 'd'])('an option behind `| %s` is not tried as a boolean', a
     '[non-boolean-condition]',
   ]);
 });
+
+test('a repository that the set-up of a role’s tests enables is expected of its users', async () => {
+  const tasks = '- package: { name: fail2ban }';
+  const prepare = '#- molecule/default/prepare.yml\n- hosts: all\n  tasks: [{ dnf: { name: epel-release } }]';
+  expect([await loud(collection(tasks)), await loud(collection(tasks, prepare))]).toEqual([['no-such-package'], []]);
+});
+
+test('code for a group that has left the inventory may read another that left with it', async () => {
+  const play = (
+    group: string,
+  ) => `#- ansible.cfg\n[defaults]\ninventory = hosts.ini\n#- hosts.ini\n[web]\nweb1\n#- site.yml\n- hosts: all\n  tasks:
+    - template: { src: a.j2, dest: /a }\n#- templates/a.j2\n{% if '${group}' in group_names %}{{ groups['cloud_db'] | join(',') }}{% endif %}`;
+  expect([await loud(play('cloud')), await loud(play('web'))]).toEqual([[], ['group-may-be-absent']]);
+});

@@ -92,7 +92,7 @@ export const noSuchPackage: Rule = {
       'The package manager refuses the whole task, so the other packages in it are not installed either. A name is reported only where ' +
       '[the tables or a package index](../package-names.md) say that it is missing, and never after a task has added a repository that ' +
       'could have it, unless `index update --project-repositories` has read that repository. A package that only EPEL or CodeReady Builder has ' +
-      'is a hint if the role’s README mentions that repository, or if the role belongs to a project that enables it elsewhere. ' +
+      'is a hint if the role’s README mentions that repository, if Molecule’s `prepare` enables it, or if the role belongs to a project that enables it elsewhere. ' +
       'So is a package that a repository of another role may have. A maker’s package, such as `docker-ce`, needs its repository.\n\n' +
       'The fixes write the host’s own name or the nearest one, or add a condition.',
     falseAlarms: 'Hosts that come with further repositories. Give Rolecast their indexes with `rolecast index add --extra`.',

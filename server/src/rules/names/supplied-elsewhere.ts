@@ -5,7 +5,7 @@ import { effectsIn } from '../../plan/query/effects';
 import type { Project } from '../../project/project';
 import { isPublished } from '../../project/third-party';
 import type { RuleContext } from '../engine/rule';
-import { isGivenElsewhere, isGivenIn } from '../visits/provided';
+import { isGivenElsewhere } from '../visits/provided';
 import type { Use } from './uses';
 
 // Whether what a task lacks, or the repository that has it, is left to the role's users, or to another playbook.
@@ -19,6 +19,13 @@ function asksUsersFor({ role, project }: RuleContext, repository: RegExp): boole
   return ['README.md', 'README.rst', 'README'].some((name) =>
     repository.test(project.read(joinPath(role?.path ?? project.root, name))?.text ?? ''),
   );
+}
+
+const preparations = perObject((project: Project) => project.files.filter((path) => /\/molecule\/.*\/prepare\b.*\.ya?ml$/.test(path)));
+
+/** What Molecule's `prepare` does to a host is what the role expects of its users. */
+function isPrepared(project: Project, sign: RegExp): boolean {
+  return project.readAll(preparations(project)).some(({ text }) => sign.test(text));
 }
 
 /** Whether the host gets a repository with other options, so that users who leave it out bring their own. */
@@ -40,8 +47,10 @@ export function isSuppliedElsewhere(context: RuleContext, use: Use): boolean {
   const { needsRepository, maker, isUnheardOf } = use.status;
   if (needsRepository !== undefined) {
     const repository = needsRepository === 'epel' ? EPEL : CODE_READY;
-    const hasOtherRuns = !context.role || context.setup.callSite !== undefined || isBuildingBlock(context);
-    return asksUsersFor(context, repository) || (hasOtherRuns && isGivenElsewhere(context, repository));
+    const { role, project, setup } = context;
+    const isLeftToUsers = asksUsersFor(context, repository) || (!setup.callSite && isPrepared(project, repository));
+    const hasOtherRuns = !role || setup.callSite !== undefined || isBuildingBlock(context);
+    return isLeftToUsers || (hasOtherRuns && isGivenElsewhere(context, repository));
   }
   if (maker !== undefined)
     return isBuildingBlock(context) || isOptional(context, use) || isGivenElsewhere(context, new RegExp(escapeRegExp(maker)));
@@ -53,14 +62,11 @@ export function isSuppliedElsewhere(context: RuleContext, use: Use): boolean {
   );
 }
 
-/** What Molecule's `prepare` does to a host is what the role expects of its users. */
-const preparations = perObject((project: Project) => project.files.filter((path) => /\/molecule\/.*\/prepare\b.*\.ya?ml$/.test(path)));
-
 /** Where no playbook shows what comes before a role, the set-up of its tests or another role may install a service, or make a folder. */
 export function isPrerequisite(context: RuleContext, { kind, name, status: { providedBy = [], instead } }: Use): boolean {
   const { role, project, setup } = context;
   const signs = [...providedBy, ...(kind === 'path' && instead.length === 0 ? [dirName(name)] : [])];
   if (!role || setup.callSite || signs.length === 0) return false;
   const sign = new RegExp(`(?<![\\w./-])(${signs.map(escapeRegExp).join('|')})(?![\\w./-])`);
-  return isGivenIn(project, preparations(project), sign) || (role.path !== project.root && isGivenElsewhere(context, sign));
+  return isPrepared(project, sign) || (role.path !== project.root && isGivenElsewhere(context, sign));
 }

@@ -91,10 +91,12 @@ export const misspeltVariable: Rule = {
       // A template may be given its variables by another that includes it, and the singular of a list is a likely name for its item.
       const isWeak = !exprs[0]?.site.scalar && right === `${name}s`;
       for (const expr of exprs) {
+        const isTitle = expr.site.keyword === 'name' && expr.site.owner !== undefined;
+        const outcome = isOptional ? 'it always counts as unset' : isTitle ? 'the task’s name is not filled in' : 'reading it fails';
         context.report({
           location: expr.location,
           severity: isWeak ? 'hint' : 'warning',
-          message: `Nothing defines \`${name}\`, so ${isOptional ? 'it always counts as unset' : 'reading it fails'}. Did you mean \`${right}\`?`,
+          message: `Nothing defines \`${name}\`, so ${outcome}. Did you mean \`${right}\`?`,
           related: definition?.location ? [{ location: definition.location, message: `\`${right}\` is defined here` }] : [],
           fixes: () => expr.changeTo(right),
         });

@@ -24,23 +24,25 @@ function listedGroups(project: Project): Set<string> {
 
 export const isListedInProject = (project: Project, group: string): boolean => project.derive(listedGroups).has(group);
 
-/** Whether a site asks if the group exists: `'x' in groups`, `'x' in group_names`, `groups.x is defined`, `groups.get('x')`. */
-function asksFor(site: ExpressionSite, group: string): boolean {
-  return namesIn(site).some((expr) => {
+/** The groups whose existence a site asks for: `'x' in groups`, `'x' in group_names`, `groups.x is defined`, `groups.get('x')`. */
+function groupsAskedFor(site: ExpressionSite): string[] {
+  return namesIn(site).flatMap((expr) => {
     const { node, parent } = expr;
-    if (!parent || (node.name !== 'groups' && node.name !== 'group_names')) return false;
+    if (!parent || (node.name !== 'groups' && node.name !== 'group_names')) return [];
     const call = parentOf(site, parent);
-    if (call?.kind === 'call' && methodOf(call)?.name === 'get') return accessOf(call)?.key === group;
+    if (call?.kind === 'call' && methodOf(call)?.name === 'get') return accessOf(call)?.key ?? [];
     const test = call?.kind === 'call' ? parentOf(site, call) : parent;
-    if (test?.kind === 'compare') return test.operator.endsWith('in') && stringIn(test.left) === group;
-    return (parent.kind === 'attribute' || parent.kind === 'item') && accessOf(parent)?.key === group && expr.at(parent).hasFallback;
+    if (test?.kind === 'compare') return (test.operator.endsWith('in') ? stringIn(test.left) : undefined) ?? [];
+    return (parent.kind === 'attribute' || parent.kind === 'item') && expr.at(parent).hasFallback ? (accessOf(parent)?.key ?? []) : [];
   });
 }
 
-/** Whether a condition before it, or the same expression, asks if the group exists. */
+/** Whether a condition before it, or the same expression, asks if the group exists; or for another that left the inventory with it. */
 export function isGuarded(expressions: ExpressionIndex, expr: Subexpression, group: string): boolean {
   const steps = expressions.hits(expr, 'evaluated').flatMap(({ step }) => step ?? []);
   const conditions = new Set(steps.flatMap(conditionsOf).map(({ node }) => node));
   const sites = [...conditions].flatMap((node) => (node.kind === 'scalar' ? [siteOfCondition(node)] : []));
-  return steps.length === 0 || [expr.site, ...sites].some((site) => asksFor(site, group));
+  const isGone = (other: string): boolean =>
+    expressions.context.setup.inventory !== undefined && reasonToMiss(expressions, other) !== undefined;
+  return steps.length === 0 || [expr.site, ...sites].flatMap(groupsAskedFor).some((asked) => asked === group || isGone(asked));
 }

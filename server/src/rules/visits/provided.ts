@@ -88,7 +88,7 @@ export const constantsIn = perObject((document: YamlDocument): string => {
 const answersOf = perObject<SourceFile, Map<string, boolean>>(() => new Map());
 
 /** Whether one of the files has a value, such as a package or an address. */
-export function isGivenIn(project: Project, paths: readonly string[], value: RegExp): boolean {
+function isGivenIn(project: Project, paths: readonly string[], value: RegExp): boolean {
   return paths.some((path) => {
     const file = project.read(path);
     const document = file && cached(answersOf(file), value.source, () => value.test(file.text)) && project.load(path);
