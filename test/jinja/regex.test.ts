@@ -7,7 +7,8 @@ test('subjects that a pattern cannot tell apart each get their own match', () =>
 });
 
 test('a quick search does not spare the clock for another subject of its length', async () => {
-  const regex = compileRegex('(a+)+$');
-  expect(regex.find('a'.repeat(51))?.index).toBe(0);
-  await expect(async () => regex.find(`${'a'.repeat(50)}!`)).rejects.toMatchObject({ cause: { kind: 'limit' } });
+  // A compiled pattern remembers its runaways, and other tests have had some with theirs.
+  const regex = compileRegex('(q+)+$');
+  expect(regex.find('q'.repeat(51))?.index).toBe(0);
+  await expect(async () => regex.find(`${'q'.repeat(50)}!`)).rejects.toMatchObject({ cause: { kind: 'limit' } });
 });
