@@ -222,3 +222,10 @@ describe('reports for CI', () => {
     });
   });
 });
+
+test('a template of any name is checked once a plan renders it', async () => {
+  const role = (options: string) =>
+    filesOf(`- template: { src: "{{ name }}", dest: /a${options} }\n#- defaults/main.yml\nname: motd\n#- templates/motd\n{% if a %}`);
+  expect(await check(role(''))).toMatchObject({ errors: ['templates/motd'], gaps: [] });
+  expect(await check(role(", block_start_string: '[%'"))).toMatchObject({ errors: [], gaps: ['foreign templates/motd:1'] });
+});

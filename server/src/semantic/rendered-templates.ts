@@ -42,11 +42,14 @@ function names({ text, source }: Use, path: string): boolean {
   return parts.slice(1).some((after, index) => !/[\w.-]$/.test(parts[index] ?? '') && !/^[\w.-]/.test(after));
 }
 
-/** Whether a file under `templates/` is Jinja with the usual delimiters, or those of its own header. `documents` hold the tasks that may use it. */
-export function isRendered(file: SourceFile, documents: readonly YamlDocument[]): boolean {
+/**
+ * Whether a file under `templates/` is Jinja with the usual delimiters, or those of its own header. `documents` hold the tasks that may use
+ * it. `isMet` tells one that no task names outright, but that a plan gives to `template`.
+ */
+export function isRendered(file: SourceFile, documents: readonly YamlDocument[], isMet: () => boolean): boolean {
   if (file.text.includes('\0')) return false;
   const uses = documents.flatMap(usesIn);
   const naming = uses.filter((use) => names(use, file.path));
   if (naming.length > 0) return naming.some(({ kind }) => kind === 'renders');
-  return file.path.endsWith('.j2') && !uses.some(({ kind, isOpen }) => kind === 'other delimiters' && isOpen);
+  return (file.path.endsWith('.j2') || isMet()) && !uses.some(({ kind, isOpen }) => kind === 'other delimiters' && isOpen);
 }

@@ -128,7 +128,7 @@ export function checkFile(
   const isTemplate = kind === 'template';
   const document = kind === 'yaml' ? project.load(path) : undefined;
   const file = isTemplate ? project.read(path) : document?.file;
-  if (!file || (isTemplate && !isRendered(file, tasksNaming(project, role, path)))) return [];
+  if (!file || (isTemplate && !isRendered(file, tasksNaming(project, role, path), () => options.readAs === 'template'))) return [];
   const version = options.ansible ?? project.config.ansible ?? requiredAnsible(project).version;
   const semantics = withTemplating(semanticsFor(version), project.ansibleConfig);
   const findings: Finding[] = [];

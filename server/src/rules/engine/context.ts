@@ -1,11 +1,14 @@
 import { cached, groupBy } from '../../base/cache';
+import { baseName } from '../../base/paths';
 import { encloses, type Location, type SourceFile } from '../../base/source';
+import { str } from '../../jinja/python';
 import type { ExpressionSite } from '../../model/expressions';
 import { unsimulatedPlay, type Unsimulated } from '../../model/unsimulated';
 import { stepsOf, type Analysis } from '../../plan/query/analysis';
 import { provenanceOfArguments } from '../../plan/query/provenance';
 import { viewpointAt, viewpointOfItem, viewpointOfTemplate, type Viewpoint } from '../../plan/query/scopes-at';
 import { isChecked, type Setup } from '../../plan/query/setup';
+import { sourceOf } from '../../plan/query/sources';
 import type { HostPlan, Run, Step } from '../../plan/query/steps';
 import { isOwnStep } from '../../plan/query/variants';
 import type { Project } from '../../project/project';
@@ -89,7 +92,14 @@ export class RuleContext {
     this.documents = paths('yaml').flatMap((path) => project.load(path) ?? []);
     this.templates = paths('templates')
       .flatMap((path) => project.read(path) ?? [])
-      .filter((file) => isRendered(file, this.documents));
+      .filter((file) => isRendered(file, this.documents, () => this.renders(file)));
+  }
+
+  private renders({ path }: SourceFile): boolean {
+    const name = baseName(path);
+    return this.visitsTo('template').some(
+      ({ step, run }) => str(run.args?.get('src') ?? '').endsWith(name) && sourceOf(step, run)?.path === path,
+    );
   }
 
   /** False for a file whose findings nobody has asked for, so that a rule may skip it. */
