@@ -3,10 +3,14 @@ import { expandQuietly, type Scope } from '../plan/query/scope';
 
 const ASKS_FOR_A_VALUE = /^(<[^<>]+>|(change|replace|set)[ _-]?(me|this)(\b.*|_.*)?|todo|fixme|tbd)$/i;
 
-function isPlaceholder(value: Value | undefined): boolean {
+function isBlank(value: Value | undefined): boolean {
   if (typeof value === 'string') return value === '' || ASKS_FOR_A_VALUE.test(value);
-  if (value instanceof Dict) return value.size === 0 || value.values().some(isPlaceholder);
-  return Array.isArray(value) ? value.length === 0 : value === undefined || value === null || value === false;
+  if (value instanceof Dict) return value.size === 0;
+  return Array.isArray(value) ? value.length === 0 : value === undefined || value === null;
+}
+
+function isPlaceholder(value: Value | undefined): boolean {
+  return isBlank(value) || value === false || (value instanceof Dict && value.values().some(isPlaceholder));
 }
 
 /** Whether a variable's value comes from a place that users override. */
@@ -20,10 +24,11 @@ export function isLeftToFill(scope: Scope, name: string): boolean {
   const level = scope.bindings(name)[0]?.level;
   if (level === 'include_vars' || level === 'vars file') return raw === null;
   // A parameter of the call replaces a role's var.
-  if (level === 'role var') return !scope.frame.play && raw !== false && !(raw instanceof Dict && raw.size > 0) && isPlaceholder(raw);
+  if (level === 'role var') return !scope.frame.play && isBlank(raw);
   if (level === 'set_fact') return raw instanceof Dict && !raw.open && isPlaceholder(raw);
   if (!isUsers(scope, name)) return false;
+  if (isPlaceholder(raw)) return true;
   // `{{ input | default({}) }}` is as empty as `{}`. A derived `false` is an answer.
   const value = expandQuietly(scope, raw);
-  return isPlaceholder(raw) || value === OMIT || (value instanceof Dict && value.size === 0);
+  return value === OMIT || (value instanceof Dict && value.size === 0);
 }

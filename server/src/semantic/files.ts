@@ -1,6 +1,7 @@
 import { cached, perObject } from '../base/cache';
 import { baseName, dirName, extension, isInside, joinPath, resolvePath } from '../base/paths';
 import type { SourceFile } from '../base/source';
+import { escapeRegExp } from '../base/words';
 import { templateFileSite } from '../model/expressions';
 import { itemsOf, textOf } from '../model/values';
 import type { Project } from '../project/project';
@@ -154,5 +155,5 @@ export function filesMentioning(project: Project, text: string | RegExp): Source
 }
 
 export function wordPattern(name: string): RegExp {
-  return new RegExp(`(?<!\\w)${name.replace(/[^\w]/g, '\\$&')}(?!\\w)`, 'g');
+  return new RegExp(`(?<!\\w)${escapeRegExp(name)}(?!\\w)`, 'g');
 }

@@ -33,21 +33,23 @@ function playbookFiles({ setup, plans, variants }: Analysis): OwnFiles {
 }
 
 /** Whether a mapping among the task files is another program's, which a task copies or looks up. */
-function isPayload({ project, yamlFiles }: Role, path: string): boolean {
+function isPayload(role: Role, path: string): boolean {
+  const { project } = role;
   if (project.load(path)?.root?.kind !== 'map') return false;
   const use = new RegExp(`(\\blookup\\(|\\bsrc[:=]).*\\b${escapeRegExp(baseName(path))}`);
-  return project.readAll(yamlFiles).some(({ text }) => use.test(text));
+  return project.readAll(role.yamlFiles).some(({ text }) => use.test(text));
 }
 
 /** A file without an extension may as well be a script or a note, unless Ansible loads it by its name or it reads as YAML. */
-export function yamlFilesOf(role: Role): string[] {
-  const isData = (path: string): boolean => {
-    const document = role.project.load(path);
-    return document?.problems.length === 0 && document.root?.kind !== 'scalar' && !document.file.text.startsWith('#!');
-  };
-  const isOwn = (part: RolePart, path: string): boolean =>
-    role.entryFiles(part).includes(path) || (hasYamlExtension(path) ? part !== 'tasks' || !isPayload(role, path) : isData(path));
-  return ROLE_PARTS.flatMap((part) => role.files(part).filter((path) => isOwn(part, path)));
+function isYamlOf(role: Role, part: RolePart, path: string): boolean {
+  if (role.entryFiles(part).includes(path)) return true;
+  if (hasYamlExtension(path)) return part !== 'tasks' || !isPayload(role, path);
+  const document = role.project.load(path);
+  return document?.problems.length === 0 && document.root?.kind !== 'scalar' && !document.file.text.startsWith('#!');
+}
+
+function yamlFilesOf(role: Role): string[] {
+  return ROLE_PARTS.flatMap((part) => role.files(part).filter((path) => isYamlOf(role, part, path)));
 }
 
 /** A role's files; or a playbook, with the task files, vars files and templates that belong to no role. */
@@ -59,7 +61,8 @@ export function ownFiles(analysis: Analysis): OwnFiles {
 /** How the rules read a file, going by its place and shape. Undefined if it is not known to be Ansible's. */
 export function checkedAs(project: Project, path: string): 'yaml' | 'template' | undefined {
   const role = project.roleOf(path);
-  if (role) return role.templateFiles.includes(path) ? 'template' : yamlFilesOf(role).includes(path) ? 'yaml' : undefined;
+  if (role?.templateFiles.includes(path)) return 'template';
+  if (role) return ROLE_PARTS.some((part) => role.files(part).includes(path) && isYamlOf(role, part, path)) ? 'yaml' : undefined;
   const kind = placedKind(project, path);
   return kind === 'yaml' || kind === 'template' ? kind : isMeantAsPlaybook(project, path) ? 'yaml' : undefined;
 }

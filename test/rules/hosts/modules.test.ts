@@ -280,7 +280,9 @@ describe('unmanageable-host', () => {
   test.each([
     ['nothing names a version', claim],
     ['only its tests pin one', `${claim}\n#- requirements.txt\nansible-core==2.19.1`],
+    ['it allows an older one', claim.replace('{ platforms', '{ min_ansible_version: "2.14", platforms')],
     ['it allows no older one', claim.replace('{ platforms', '{ min_ansible_version: 2.20, platforms')],
+    ['its collection allows no older one', `${claim}\n#- meta/runtime.yml\nrequires_ansible: ">=2.17"`],
   ])('a role’s claim is a hint, where %s', (_, more) => {
     check(`- ping:${more}`, {}, [{ severity: 'hint' }]);
   });

@@ -196,8 +196,9 @@ export class RuleContext {
 
   readsClaimedVariable({ plan, step, run }: Visit): boolean {
     const names = this.claimedVariables.get(plan.host.id);
-    const read = names && provenanceOfArguments(step, run).variables;
-    return names?.some((name) => read?.has(name)) === true;
+    if (!names) return false;
+    const { variables } = provenanceOfArguments(step, run);
+    return names.some((name) => variables.has(name));
   }
 
   /** Says that this rule's finding at a place is the whole story there, so that later rules add none within it for the same hosts. */

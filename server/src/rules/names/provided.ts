@@ -31,10 +31,10 @@ function isBroughtByPackage(project: Project, use: Use, listed: string): boolean
     if (given === UNKNOWN_PART) return status.providedBy !== undefined || hasOtherSources;
     const installed = bareName(given, manager);
     if (providers.some((provider) => mayBeNamed({ name: installed ?? given }, provider))) return true;
-    const known = installed === undefined ? 'unknown' : packageStatus(project, plan.host, installed).status;
     // The missing package is the finding.
-    if (known === 'missing' && installed === name) return true;
-    const isForeign = hasOtherSources || manager === 'pip' || known === 'unknown';
+    if (installed === name && packageStatus(project, plan.host, name).status === 'missing') return true;
+    const isForeign =
+      hasOtherSources || manager === 'pip' || installed === undefined || packageStatus(project, plan.host, installed).status === 'unknown';
     return isForeign && isNamesake(installed ?? given, listed);
   });
 }

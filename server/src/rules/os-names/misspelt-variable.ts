@@ -80,7 +80,8 @@ export const misspeltVariable: Rule = {
       if (isOtherWord(name, right, vocabulary)) continue;
       const uses = expressions.reach.usesOf(name);
       if (uses.length > MAX_REPEATS || uses.every(refusesIt)) continue;
-      if (filesNaming(context.project, name).length > 1 || isKnownToProject(context.project, name)) continue;
+      const files = filesNaming(context.project, name);
+      if (files.length > 1 || isKnownToProject(context.project, name, files)) continue;
       // A template may be that of a vars file.
       if (context.templates.some(({ text }) => `\n${text}`.includes(`\n${name}:`))) continue;
       const isOptional = uses.some(({ hasFallback }) => hasFallback);

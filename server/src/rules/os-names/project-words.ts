@@ -14,9 +14,9 @@ export function filesNaming(project: Project, name: string): SourceFile[] {
 }
 
 /** Whether the project sets a variable somewhere, or tells its users to, in a comment or a document. */
-export function isKnownToProject(project: Project, name: string): boolean {
+export function isKnownToProject(project: Project, name: string, files: readonly SourceFile[] = filesNaming(project, name)): boolean {
   const inComment = new RegExp(`^\\s*#[^{\\n]*${wordPattern(name).source}`, 'm');
-  return filesNaming(project, name).some(({ path, text }) => {
+  return files.some(({ path, text }) => {
     const document = /\.ya?ml$/.test(path) && !inComment.test(text) ? project.load(path) : undefined;
     return !document || occurrencesInDocument(document).some((each) => each.name === name && each.access !== 'read');
   });

@@ -87,19 +87,17 @@ export const constantsIn = perObject((document: YamlDocument): string => {
 
 const answersOf = perObject<SourceFile, Map<string, boolean>>(() => new Map());
 
-/** Whether one of the files has a value, such as a package or an address. */
-function isGivenIn(project: Project, paths: readonly string[], value: RegExp): boolean {
-  return paths.some((path) => {
-    const file = project.read(path);
-    const document = file && cached(answersOf(file), value.source, () => value.test(file.text)) && project.load(path);
-    return document ? value.test(constantsIn(document)) : false;
-  });
+function givesValue(project: Project, path: string, value: RegExp): boolean {
+  const file = project.read(path);
+  const document = file && cached(answersOf(file), value.source, () => value.test(file.text)) && project.load(path);
+  return document ? value.test(constantsIn(document)) : false;
 }
 
 const answersFor = perObject<Setup, Map<string, boolean>>(() => new Map());
 
-/** No plan leads to the files outside the target, but a host has had other runs. */
+/** Whether a file outside the target has a value, such as a package or an address. No plan leads there, but a host has had other runs. */
 export function isGivenElsewhere({ project, setup }: RuleContext, value: RegExp): boolean {
-  const others = (): string[] => yamlPaths(project).filter((path) => !isInside(setup.path, path));
-  return cached(answersFor(setup), value.source, () => isGivenIn(project, others(), value));
+  return cached(answersFor(setup), value.source, () =>
+    yamlPaths(project).some((path) => !isInside(setup.path, path) && givesValue(project, path, value)),
+  );
 }
