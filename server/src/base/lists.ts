@@ -5,9 +5,9 @@ export function sameItems(a: readonly unknown[], b: readonly unknown[]): boolean
 }
 
 /** As `flatMap`, which V8 runs ten times as slowly. For what is done once for each host and task. */
-export function collect<T, U>(items: readonly T[], partsOf: (item: T) => readonly U[]): U[] {
+export function collect<T, U>(items: readonly T[], partsOf: (item: T, at: number) => readonly U[]): U[] {
   const all: U[] = [];
-  for (const item of items) for (const part of partsOf(item)) all.push(part);
+  for (let at = 0; at < items.length; at++) for (const part of partsOf(items[at] as T, at)) all.push(part);
   return all;
 }
 

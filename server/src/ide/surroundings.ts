@@ -119,8 +119,8 @@ export function mapPlaceOf({ cursor, setup: { role, project } }: Surroundings): 
   const [variable, ...entries] = variablePath(cursor);
   const [definition] = variable ? entriesTable([variable]).values() : [];
   if (!definition || (cursor.onKey && entries.length === 0)) return undefined;
-  const texts = (role?.yamlFiles ?? [cursor.file.path]).map((path) => project.read(path)?.text ?? '');
-  const filtered = texts.some((text) => text.includes(definition.name) && namesFilteredByAll(text).includes(definition.name));
+  const files = project.readAll(role?.yamlFiles ?? [cursor.file.path]);
+  const filtered = files.some((file) => namesFilteredByAll(file).includes(definition.name));
   const { node } = definition;
   if (node?.kind !== 'map') return filtered ? { form: 'conditions', map: undefined, entries } : undefined;
   // The entry that is being typed has no shape yet, and must not speak against the others.

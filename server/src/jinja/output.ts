@@ -33,9 +33,8 @@ function withoutOmit(value: Value, native: boolean, leaf: (value: Value) => Valu
   const own = leaf(touch(value));
   if (Array.isArray(own)) return own.filter((item) => !native || item !== OMIT).map((item) => withoutOmit(item, native, leaf));
   if (!(own instanceof Dict)) return own;
-  const dict = new Dict(
-    own.entries().flatMap(([key, member]) => (member === OMIT ? [] : [[key, withoutOmit(member, native, leaf)] as const])),
-  );
+  const dict = new Dict();
+  for (const [key, member] of own.entries()) if (member !== OMIT) dict.set(key, withoutOmit(member, native, leaf));
   if (own.open) dict.open = own.open;
   return dict;
 }

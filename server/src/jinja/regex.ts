@@ -104,7 +104,9 @@ export class Regex {
     const regex = this.native(subject, anchoring);
     const search = (): Match[] => {
       const matches: Match[] = [];
-      for (const { 0: whole, index, groups } of subject.matchAll(regex)) {
+      // `matchAll` copies the pattern first, which costs more than most searches.
+      const isHopeless = subject.search(regex) < 0;
+      for (const { 0: whole, index, groups } of isHopeless ? [] : subject.matchAll(regex)) {
         spend(1);
         const numbered = Array.from({ length: this.groupCount }, (_, at) => groups?.[`g${at + 1}`]);
         if (matches.push({ index, groups: [whole, ...numbered] }) >= most) break;

@@ -1,3 +1,4 @@
+import { collect } from '../base/lists';
 import type { Span } from '../base/source';
 import type { Statement } from './ast';
 import { problemUnder } from './dialect';
@@ -80,7 +81,7 @@ function linesOf(pieces: readonly Piece[], marks: Recorder['gaps']): TracedLine[
 }
 
 function printedPieces({ run, parts, origins }: Recorder, template: Template): Piece[] {
-  const pieces = origins.flatMap(({ template: home, node, isText }, at) => {
+  const pieces = collect(origins, ({ template: home, node, isText }, at) => {
     const text = run && toText(run, [parts[at] ?? null]);
     return typeof text === 'string' ? piecesOf(text, home, node, isText) : [];
   });

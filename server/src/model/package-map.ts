@@ -1,5 +1,6 @@
 import { perObject } from '../base/cache';
 import { nearest } from '../base/nearest';
+import type { SourceFile } from '../base/source';
 import { packageModule } from '../catalog/modules';
 import { isTemplated } from '../jinja/template';
 import type { YamlEntry, YamlMap, YamlNode } from '../yaml/nodes';
@@ -85,13 +86,13 @@ function namesLoopedWithAll(text: string): string[] {
   return [...tasks.flatMap((task) => loop.exec(task)?.slice(1).find(Boolean) ?? []), ...[...statements].flatMap((match) => match[2] ?? [])];
 }
 
-/** The variables that a text filters as condition maps: `NAME | dict2items | selectattr('value', 'all')`. */
-export function namesFilteredByAll(text: string): string[] {
+/** The variables that a file filters as condition maps: `NAME | dict2items | selectattr('value', 'all')`. */
+export const namesFilteredByAll = perObject(({ text }: SourceFile): readonly string[] => {
   const use =
     /(\w+)\s*(?:\|[^{}]*?)?\|\s*(?:ansible\.builtin\.)?dict2items\s*\|\s*selectattr\(\s*['"]+value['"]+\s*,\s*['"]+(?:ansible\.builtin\.)?all\b/g;
   const filtered = text.includes('dict2items') ? [...text.matchAll(use)].flatMap((match) => match[1] ?? []) : [];
   return /\bis\s+(ansible\.builtin\.)?all\b/.test(text) ? [...filtered, ...namesLoopedWithAll(text)] : filtered;
-}
+});
 
 /** The conditions that an entry lists, in either form. */
 export function entryConditions({ form }: PackageMap, { value }: YamlEntry): readonly YamlNode[] {

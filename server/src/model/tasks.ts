@@ -1,4 +1,5 @@
 import { perObject } from '../base/cache';
+import { collect } from '../base/lists';
 import { toBoolean } from '../jinja/python';
 import { isTemplated } from '../jinja/template';
 import { Dict, type Value } from '../jinja/values';
@@ -149,7 +150,7 @@ export function tasksOf(node: YamlNode | undefined): readonly TaskItem[] {
 
 /** Every task in a list, those in blocks too. */
 export function flattenTasks(items: readonly TaskItem[]): Task[] {
-  return items.flatMap((item) => (item.kind === 'task' ? [item] : flattenTasks([...item.body, ...item.rescue, ...item.always])));
+  return collect(items, (item) => (item.kind === 'task' ? [item] : flattenTasks([...item.body, ...item.rescue, ...item.always])));
 }
 
 /** What to call a task in a list or a sentence. */

@@ -117,7 +117,7 @@ export class Role {
 
   get packageMaps(): readonly PackageMap[] {
     return this.derive('maps', () => {
-      const filtered = new Set(this.yamlFiles.flatMap((file) => namesFilteredByAll(this.project.read(file)?.text ?? '')));
+      const filtered = new Set(this.project.readAll(this.yamlFiles).flatMap(namesFilteredByAll));
       const definitions = [...this.files('defaults'), ...this.files('vars')].flatMap((file) => [...varsOf(this.rootOf(file)).values()]);
       const holdsPackages = (name: string): boolean => PACKAGE_WORD.test(name) || this.tasks.some((task) => installsFrom(task, name));
       return definitions.flatMap((definition) => packageMapOf(definition, filtered.has(definition.name), holdsPackages) ?? []);

@@ -37,9 +37,9 @@ export function argumentTexts({ task }: Step, { args, scope }: Run, ...keys: rea
   const key = keys.find((each) => ((args ?? task.args).get(each) ?? null) !== null && (args ?? task.args).has(each));
   if (key === undefined) return [];
   const [value, raw] = [args?.get(key), task.args.get(key)];
-  if (value === undefined || value instanceof Unknown) return [raw].flat().map((each) => knownText(scope, each));
+  if (value === undefined || value instanceof Unknown) return (Array.isArray(raw) ? raw : [raw]).map((each) => knownText(scope, each));
   const written = Array.isArray(raw) && Array.isArray(value) && raw.length === value.length ? raw : [];
-  return [value].flat().map((each, at) => knownText(scope, each instanceof Unknown ? written[at] : each));
+  return (Array.isArray(value) ? value : [value]).map((each, at) => knownText(scope, each instanceof Unknown ? written[at] : each));
 }
 
 /** The script of a `command`, `shell` or `raw` task, with its unknown parts marked. */

@@ -1,4 +1,5 @@
 import { cached } from '../../base/cache';
+import { collect } from '../../base/lists';
 import type { Cause } from '../../jinja/unknown';
 import type { Definition } from '../../model/variables';
 import type { Scope } from './scope';
@@ -66,7 +67,7 @@ export class History {
   }
 
   namesAt(time: number): string[] {
-    return this.tables.flatMap((table) => [...table.keys()]).filter((name) => this.at(name, time));
+    return collect(this.tables, (table) => [...table.keys()]).filter((name) => this.at(name, time));
   }
 
   namesSetAfter(time: number): string[] {

@@ -1,5 +1,5 @@
 import { KeyedCache } from '../../base/cache';
-import { sharedName } from '../../jinja/cache';
+import { sharedName, TextCache } from '../../jinja/cache';
 import { matchHosts } from '../../jinja/host-pattern';
 import { str } from '../../jinja/python';
 import { Template } from '../../jinja/template';
@@ -12,12 +12,15 @@ export function patternText(hosts: Value): string {
   return Array.isArray(hosts) ? hosts.map(str).join(',') : str(hosts);
 }
 
-function termsOf(pattern: string): string[] {
-  return pattern
-    .split(/[:,](?![^[]*\])/)
-    .map((term) => term.trim())
-    .filter(Boolean);
-}
+const knownTerms = new TextCache(
+  (pattern) =>
+    pattern
+      .split(/[:,](?![^[]*\])/)
+      .map((term) => term.trim())
+      .filter(Boolean),
+  100_000,
+);
+const termsOf = (pattern: string): readonly string[] => knownTerms.get(pattern);
 
 /** The groups that a play's `hosts` asks a host to be in. */
 export function groupsNamedIn(hosts: Value): string[] {

@@ -160,7 +160,7 @@ export class Handlers {
     for (const [notification, doubt] of this.notifications) this.resolve(notification, doubt);
     this.notifications.clear();
     this.flushing = true;
-    for (const handler of this.blocks.flat()) {
+    for (const handler of handlersIn(this.blocks)) {
       const doubt = due.get(handler);
       if (walker.host.halt || !due.delete(handler)) continue;
       this.listed.add(handler.task);
@@ -174,7 +174,7 @@ export class Handlers {
   perhapsFlush(): void {
     if (this.walker.observer) return this.doubtWhatAnySets();
     const notified = [...this.notifications.keys()].flatMap((name) =>
-      name instanceof Unknown ? this.blocks.flat() : answering(this.blocks, name),
+      name instanceof Unknown ? handlersIn(this.blocks) : answering(this.blocks, name),
     );
     const values = collect([...notified, ...this.due.keys()], ({ task }) => setBy(task));
     if (values.length > 0) this.walker.host.state.assign('facts', values, BY_HANDLER.cause);
@@ -197,7 +197,7 @@ export class Handlers {
     this.flush();
     const frame = only && this.entered.get(only);
     const blocks = walker.observer || walker.host.halt ? [] : !only ? this.blocks : frame ? this.blocksAt(frame) : [];
-    for (const handler of blocks.flat()) {
+    for (const handler of handlersIn(blocks)) {
       if (!this.listed.has(handler.task)) walker.record(skippedStep(walker.host, handler.task, handler.frame, 'not-notified'));
       this.listed.add(handler.task);
     }
@@ -205,6 +205,8 @@ export class Handlers {
     [this.loaded, this.lacksSome] = [undefined, false];
   }
 }
+
+const handlersIn = (blocks: readonly HandlerBlock[]): Handler[] => collect(blocks, (block) => block);
 
 const BY_HANDLER = new Unknown({ kind: 'result', text: 'whether a handler ran' }, { maybeUndefined: true });
 const setBy = perObject((task: Task) => assignedNames(task).map((name) => ({ name, value: BY_HANDLER })));

@@ -43,12 +43,10 @@ export function isTargeted(host: HostRun, pattern: string): false | Cause | unde
   if (listed !== undefined) return listed ? undefined : false;
   const { groups } = host.scope(host.playFrame).hostScope;
   const ungrouped = groups.size === 0 || groupsOn(host.context.setup, host.host).includes('ungrouped') ? ['ungrouped'] : [];
-  const matchesWith = (wanted: (doubt: Cause | undefined) => boolean): boolean | 'maybe' =>
-    playMatches(pattern, machine ?? host.host.id, [
-      ...[...groups].flatMap(([group, doubt]) => (wanted(doubt) ? [group] : [])),
-      ...ungrouped,
-    ]);
-  const [certainly, possibly] = [matchesWith((doubt) => !doubt), matchesWith(() => true)];
+  const all = [...groups.keys(), ...ungrouped];
+  const certain = all.filter((group) => !groups.get(group));
+  const certainly = playMatches(pattern, machine ?? host.host.id, certain);
+  const possibly = certain.length === all.length ? certainly : playMatches(pattern, machine ?? host.host.id, all);
   if (certainly === true && possibly === true) return undefined;
   return certainly || possibly || (host.state.unknownGroup && !isControllerOnly(pattern)) ? membershipCauses.get(pattern) : false;
 }

@@ -32,10 +32,10 @@ export function wordAssumptions(assumptions: readonly Assumption[]): string {
 }
 
 /** The variables that decide whether a run happens and what it does, also through the tasks that set them. */
-function namesBehind(step: Step, run: Run): string[] {
+function namesBehind(step: Step, run: Run): ReadonlySet<string>[] {
   const checks = provenanceOfConditions(run.scope, [...step.task.that, ...step.task.failedWhen]);
   const traced = [provenanceOfGuards(step, run), provenanceOfArguments(step, run), checks];
-  return [...namesBehindArguments(step, run), ...traced.flatMap(({ variables }) => [...variables])];
+  return [namesBehindArguments(step, run), ...traced.map(({ variables }) => variables)];
 }
 
 /** Of the changes that a plan was made with, those that the fault needs. Those that open the call site always count. */
@@ -46,16 +46,16 @@ export function assumptionsBehind(analysis: Analysis, { plan, step, run }: Occur
   const isCertain = (assumption: Assumption): boolean =>
     assumption.kind === 'selinux' || assumption.kind === 'arch' || atCallSite.some(({ name }) => name === assumption.name);
   if (!step || plan.assumptions.every(isCertain)) return plan.assumptions;
-  const names = new Set(namesBehind(step, run ?? step.deciding));
   // An option may also matter by keeping off a task that would have set one of these variables.
   const [usual] = base ? stepsOf(base, step.task) : [];
-  if (base && usual) for (const name of namesBehind(usual, usual.deciding)) names.add(name);
-  const written = [...allConditions(step), step.task].map(({ node }) => node.file.slice(node)).join('\n');
-  const readsGroups = names.has('group_names') || names.has('groups');
+  const read = [...namesBehind(step, run ?? step.deciding), ...(usual ? namesBehind(usual, usual.deciding) : [])];
+  const isRead = (name: string): boolean => read.some((names) => names.has(name));
+  const written = [...allConditions(step), step.task].map(({ node }) => node.file.slice(node));
+  const readsGroups = isRead('group_names') || isRead('groups');
   const groups = readsGroups ? plan.assumptions.filter(({ kind }) => kind === 'group') : [];
-  const named = groups.filter(({ name }) => written.includes(name));
+  const named = groups.filter(({ name }) => written.some((text) => text.includes(name)));
   const needed = plan.assumptions.filter(
-    (each) => isCertain(each) || (each.kind === 'group' ? (named.length > 0 ? named : groups).includes(each) : names.has(each.name)),
+    (each) => isCertain(each) || (each.kind === 'group' ? (named.length > 0 ? named : groups).includes(each) : isRead(each.name)),
   );
   return needed.length > 0 ? needed : plan.assumptions;
 }

@@ -1,3 +1,4 @@
+import { collect } from '../../base/lists';
 import { dirName, joinPath } from '../../base/paths';
 import { Secrets } from '../../base/secrets';
 import { wordList } from '../../base/words';
@@ -61,7 +62,7 @@ function addSteps(coverage: Coverage, { setup, plans, variants }: Analysis): voi
   // Hosts share equal arguments.
   const seen = new Set<object | undefined>();
   const unfollowed = new Set<object>();
-  for (const step of [...plans, ...variants].flatMap(({ steps }) => steps)) {
+  for (const step of collect([...plans, ...variants], ({ steps }) => steps)) {
     const { task, module, runs } = step;
     if (!isOwnStep(setup, step)) continue;
     if (!reached.has(task)) metFiles.set(task.node.file.path, 'yaml');

@@ -25,7 +25,6 @@ const definitionsIn = perObject((document: YamlDocument): Definition[] => {
   return tables.flatMap((table) => [...table.values()]).filter(({ node }) => node?.kind === 'map');
 });
 
-const filteredIn = perObject(({ text }: SourceFile) => namesFilteredByAll(text));
 const TESTS_ALL = /\bis\s+(ansible\.builtin\.)?all\b|['"](ansible\.builtin\.)?all['"]\s*\)/;
 
 /** `openssl >= 3` is a package with its version, and no condition. */
@@ -39,7 +38,7 @@ export function packageMapsIn({ project, role, document }: Pick<FileContext, 'pr
   const definitions = document && document.file.path !== project.configPath ? definitionsIn(document) : [];
   if (!document || definitions.length === 0) return [];
   const files = [document.file, ...project.readAll(role?.yamlFiles.filter((path) => path !== document.file.path) ?? [])];
-  const filtered = new Set(files.flatMap(filteredIn));
+  const filtered = new Set(files.flatMap(namesFilteredByAll));
   const readers = files.map(({ text }) => text);
   const meetsAll = (name: string): boolean => filtered.has(name) || readers.some((text) => text.includes(name) && TESTS_ALL.test(text));
   const isInstalled = (name: string): boolean =>
