@@ -147,7 +147,7 @@ describe('past a limit', () => {
       { 'roles/bad/vars/main.yml': `v0: x\n${doubling}`, 'roles/bad/tasks/main.yml': '- apt: {name: "{{ v60 }}"}\n' },
       /limit/,
     ],
-    ['a huge range', when('range(10 ** 10) | sum > 0'), /limit/],
+    ['a huge range', when('range(10 ** 10) | list | length > 0'), /limit/],
     ['a huge power', when('9 ** (9 ** 9) > 0'), /limit/],
     ['a huge repetition', when("'x' * 10 ** 10 == 'y'"), /limit/],
     ['a runaway regex', when("('a' * 50 ~ '!') is match('(a+)+$')"), /limit/],

@@ -176,6 +176,8 @@ export const jinjaListFilters = (): Plugins => ({
     'list',
     "The items as a list: a dict's keys, a string's characters.",
     (c, value) => {
+      // A vast range costs Python nothing until it is listed, which may use up its memory.
+      if (value instanceof Unknown && value.cause.kind === 'limit') throw value;
       if (value instanceof PartialList || (typeName(value) === 'list' && !c.mutates)) return value;
       return relisted(value, (members) => members);
     },
