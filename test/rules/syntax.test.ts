@@ -5,7 +5,8 @@ import { invalidStructure } from '../../server/src/rules/syntax/invalid-structur
 import { jinjaSyntax } from '../../server/src/rules/syntax/jinja-syntax';
 import { refusedToStart } from '../../server/src/rules/syntax/plan-problems';
 import { yamlSyntax } from '../../server/src/rules/syntax/yaml-syntax';
-import { checker, findingsOf } from './harness';
+import { ROOT } from '../support/project';
+import { checker, checkFiles, findingsOf } from './harness';
 
 const one = { hosts: ['debian-12'] };
 
@@ -43,6 +44,14 @@ describe('yaml-syntax', () => {
 
   test('leaves a script beside the metadata alone', () => {
     check('- ping:\n#- meta/generate\n#!/bin/sh\nfor a in b; do\n  echo "x: y": z\ndone', one, []);
+  });
+
+  test.each(['---\n', '# Secrets\n\n', '---\r\n  '])('names the cause, once, where %j stands before a vault’s header', (before) => {
+    const play = '- { hosts: all, vars_files: [secrets.yml], tasks: [ping: ] }\n';
+    const files = { [`${ROOT}/site.yml`]: play + play, [`${ROOT}/secrets.yml`]: `${before}$ANSIBLE_VAULT;1.1;AES256\n6162\n` };
+    expect(checkFiles(files, { ...one, path: 'site.yml' }).findings.map(({ rule, message }) => [rule, message])).toEqual([
+      ['yaml-syntax', 'Ansible decrypts a file only if it starts with `$ANSIBLE_VAULT`. Remove what stands before that.'],
+    ]);
   });
 
   test('reports the file of a dependency, and leaves a vaulted file alone', () => {

@@ -216,8 +216,17 @@ export class Workspace {
   }
 }
 
+/** YAML reads such a file as one long text. */
+const LATE_VAULT_HEADER = /^(?!\$)(?:(?:---)?[ \t]*(?:#.*)?\r?\n)*[ \t]*\$ANSIBLE_VAULT;/;
+const NOT_DECRYPTED: Content['refusal'] = {
+  kind: 'syntax',
+  message: 'Ansible decrypts a file only if it starts with `$ANSIBLE_VAULT`. Remove what stands before that.',
+};
+
 function parsed(content: Content): YamlDocument {
-  const { file, refusal } = content;
-  content.document ??= refusal ? { file, root: undefined, problems: [{ ...refusal, start: 0, end: 0 }] } : parseYaml(file);
+  if (content.document) return content.document;
+  const { file } = content;
+  const refusal = content.refusal ?? (LATE_VAULT_HEADER.test(file.text) ? NOT_DECRYPTED : undefined);
+  content.document = refusal ? { file, root: undefined, problems: [{ ...refusal, start: 0, end: 0 }] } : parseYaml(file);
   return content.document;
 }
