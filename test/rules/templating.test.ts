@@ -1,6 +1,7 @@
 import { describe, test } from 'vitest';
 import { bracesInCondition } from '../../server/src/rules/templating/braces-in-condition';
 import { deadOption } from '../../server/src/rules/templating/dead-option';
+import { taskFails } from '../../server/src/rules/hosts/task-fails';
 import { groupMayBeAbsent } from '../../server/src/rules/templating/group-may-be-absent';
 import { hostvarsAsCluster } from '../../server/src/rules/templating/hostvars-as-cluster';
 import { lookupAsList } from '../../server/src/rules/templating/lookup-as-list';
@@ -135,6 +136,13 @@ describe('group-may-be-absent', () => {
     const role = shows("{{ groups['masters'][0] }}", '#- hosts.ini\n[workers]\na');
     check(role, { ...two, groups: ['workers'] }, []);
     check(role, { ...two, inventory: '/project/hosts.ini' }, [{ fixed: false }]);
+  });
+
+  test.each(['groups', 'group_names'])('blames the name where a result is registered as `%s`', (name) => {
+    const role = `- { command: id -Gn, register: ${name} }\n- debug: { msg: "{{ ${name}.stdout }}" }\n#- hosts.ini\n[workers]\na`;
+    checker(groupMayBeAbsent, taskFails)(role, { ...two, inventory: '/project/hosts.ini' }, [
+      { severity: 'error', message: `\`${name}\` is Ansible’s own, and hides` },
+    ]);
   });
 });
 

@@ -5,6 +5,7 @@ import { soleExpression } from '../../model/expressions';
 import { isSplitInJinja } from '../../model/task-action';
 import { assignedNames } from '../../model/tasks';
 import { textOf } from '../../model/values';
+import type { Definition } from '../../model/variables';
 import { isNoLog, namesBehindArguments } from '../../plan/query/scope';
 import { COMMAND_MODULES, type Fault, type Step } from '../../plan/query/steps';
 import type { RuleContext, Visit } from '../engine/context';
@@ -87,6 +88,13 @@ function severityFor(context: RuleContext, visit: Visit, fault: Fault, names: re
   return names.some((name) => isUsers(run.scope, name) || /set_fact|param|loop/.test(levelOf(name))) ? 'warning' : 'error';
 }
 
+/** Where a task sets a variable under the name of one of Ansible's own, if the fault is a look-up in that. */
+function hiddenAssignment({ run: { scope } }: Visit, { error }: Fault): Definition | undefined {
+  const name = error?.undefined && lookupBehind(scope, error)?.subject;
+  const [own, ...hidden] = name ? scope.bindings(name) : [];
+  return own?.level === 'magic' ? hidden.find(({ level }) => level === 'set_fact')?.definition : undefined;
+}
+
 const isReported = (context: RuleContext, place: Location): boolean =>
   findingsAt(context, place).some(({ severity }) => severity !== 'hint');
 
@@ -99,6 +107,16 @@ function checkVisit(context: RuleContext, visit: Visit, fault: Fault): void {
   const location = fault.location ?? step.task.moduleLocation;
   if (earlierSteps(visit).some(isFailedGuard)) return;
   if (isReported(context, location) || (fault.condition && isReported(context, fault.condition.node))) return;
+  const hidden = hiddenAssignment(visit, fault);
+  if (hidden) {
+    return reportAt(context, visit, {
+      location,
+      severity: 'error',
+      message: (hosts) =>
+        `Fails on ${hosts}: \`${hidden.name}\` is Ansible’s own, and hides what a task has put under that name. Rename it.`,
+      related: hidden.location && [{ location: hidden.location, message: 'It is set here.' }],
+    });
+  }
   const names = [...namesBehindFault(visit, fault)];
   const severity = severityFor(context, visit, fault, names);
   // An error may quote a constant from inside an expression, which the masking does not know.

@@ -44,6 +44,8 @@ export const groupMayBeAbsent: Rule = {
   check(context) {
     for (const expr of context.sites.flatMap(groupsIn)) {
       const expressions = expressionsOf(context);
+      // The task's own `groups` is meant, as `task-fails` explains.
+      if (expressions.flow.registrarsOf('groups').length > 0) return;
       const group = accessOf(expr.node)?.key ?? '';
       const use = useOf(expr);
       const reason = use === 'membership' || expr.hasFallback ? undefined : reasonToMiss(expressions, group);
