@@ -190,6 +190,11 @@ test('a system with no simulated host is listed', () => {
   expect([hosts.map(({ id }) => id), fleet.unsimulated.map(({ name }) => name)]).toEqual([['debian-12'], ['Debian jessie', 'Solaris']]);
 });
 
+test('an old release with no host is listed beside a newer one of its system', () => {
+  const { hosts, fleet } = setupOf('- ping:\n#- README.md\nSupported platforms:\n- Ubuntu 16.04\n- Ubuntu 24.04', '.');
+  expect([hosts.map(({ id }) => id), fleet.unsimulated.map(({ name }) => name)]).toEqual([['ubuntu-24.04'], ['Ubuntu 16.04']]);
+});
+
 test('the systems follow edits', () => {
   const { workspace } = openFixture(WEB);
   const path = `${ROOT}/roles/app/tasks/main.yml`;

@@ -148,8 +148,12 @@ export function asMember(systems: Systems, groups: readonly string[] = [], machi
 
 /** A member for each system that the clues name: each is a claim by itself. */
 export function eachOf(clues: readonly Clue[], allowed: Allowed = ANY_HOST, groups: readonly string[] = []): Member[] {
-  return sharpest(clues).flatMap((clue) => {
-    const systems = anyOf([clue], allowed);
-    return systems ? [asMember(systems, groups)] : [];
-  });
+  const sharp = sharpest(clues);
+  // A release with no host is a claim too, which a check must say that it left out.
+  return clues
+    .filter((clue) => sharp.includes(clue) || clue.missing !== undefined)
+    .flatMap((clue) => {
+      const systems = anyOf([clue], allowed);
+      return systems ? [asMember(systems, groups)] : [];
+    });
 }
