@@ -17,8 +17,9 @@ export function overlap(a: readonly Host[], b: readonly Host[]): Host[] {
   return a.filter((host) => b.includes(host));
 }
 
+/** A system with no simulated host counts as a family of its own. */
 export function familiesOf(clues: readonly Clue[]): Set<unknown> {
-  return new Set(clues.flatMap(({ hosts }) => hosts.map(({ facts }) => facts.os_family)));
+  return new Set(clues.flatMap(({ hosts, missing }) => (hosts.length > 0 ? hosts.map(({ facts }) => facts.os_family) : missing)));
 }
 
 /** The first of each set of clues that say the same. */

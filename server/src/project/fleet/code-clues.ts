@@ -231,9 +231,6 @@ function unlessMeantForMore(clues: readonly Clue[], meant: readonly Clue[]): Clu
   return [...familiesOf(meant)].every((family) => used.has(family)) ? [...clues] : [];
 }
 
-const isOfOneFamily = (modules: readonly Clue[]): boolean =>
-  new Set(modules.map(({ hosts: [host], missing }) => missing ?? host?.facts.os_family)).size === 1;
-
 /** What a role needs of its host. Where it never tests the OS and uses one family's modules, no condition is a guard. */
 export function needsOfRole(role: Role, tasksFrom: string | undefined): Clue[] {
   const { project } = role;
@@ -241,7 +238,7 @@ export function needsOfRole(role: Role, tasksFrom: string | undefined): Clue[] {
   const modules = files.flatMap(modulesIn);
   const meant = [...branchesOfRole(role), ...platformsOf(role)];
   if (unlessMeantForMore(modules, meant).length === 0) return [];
-  const anyCondition = isOfOneFamily(modules) && !files.some(({ text }) => TESTS_SYSTEM.test(text));
+  const anyCondition = familiesOf(modules).size === 1 && !files.some(({ text }) => TESTS_SYSTEM.test(text));
   const items = role.entryFiles('tasks', tasksFrom).flatMap((path) => tasksOf(project.load(path)?.root));
   return unlessMeantForMore(unguardedIn(project, items, `${role.path}/tasks`, anyCondition, new Set()), meant);
 }
@@ -249,7 +246,7 @@ export function needsOfRole(role: Role, tasksFrom: string | undefined): Clue[] {
 /** What a play's own tasks need of its hosts. */
 export function needsOfPlay(project: Project, play: Play): Clue[] {
   const { file } = play.node;
-  const anyCondition = isOfOneFamily(modulesIn(file)) && !TESTS_SYSTEM.test(file.slice(play.node));
+  const anyCondition = familiesOf(modulesIn(file)).size === 1 && !TESTS_SYSTEM.test(file.slice(play.node));
   const items = [...play.preTasks, ...play.tasks, ...play.postTasks];
   return unlessMeantForMore(unguardedIn(project, items, dirName(file.path), anyCondition, new Set()), branchesOfPlay(play));
 }

@@ -61,10 +61,9 @@ function startsFromNothing(visit: Visit, library: string): boolean {
   return server !== undefined && isInstalledBefore(visit, server);
 }
 
-/** Unless the role is all that there is, its hosts have had other runs. */
 function isInstalledElsewhere(context: RuleContext, pattern: RegExp): boolean {
   const inName = new RegExp(`\\b(?=py|psycopg)\\S*?(${pattern.source.replaceAll('.*', '\\S*')})`, 'im');
-  return context.role?.path !== context.project.root && isGivenElsewhere(context, inName);
+  return isGivenElsewhere(context, inName);
 }
 
 export function checkLibrary(context: RuleContext, visit: Visit, library: PythonLibrary): void {

@@ -47,10 +47,9 @@ export function isSuppliedElsewhere(context: RuleContext, use: Use): boolean {
   const { needsRepository, maker, isUnheardOf } = use.status;
   if (needsRepository !== undefined) {
     const repository = needsRepository === 'epel' ? EPEL : CODE_READY;
-    const { role, project, setup } = context;
+    const { project, setup } = context;
     const isLeftToUsers = asksUsersFor(context, repository) || (!setup.callSite && isPrepared(project, repository));
-    const hasOtherRuns = !role || setup.callSite !== undefined || isBuildingBlock(context);
-    return isLeftToUsers || (hasOtherRuns && isGivenElsewhere(context, repository));
+    return isLeftToUsers || isGivenElsewhere(context, repository);
   }
   if (maker !== undefined)
     return isBuildingBlock(context) || isOptional(context, use) || isGivenElsewhere(context, new RegExp(escapeRegExp(maker)));
@@ -68,5 +67,5 @@ export function isPrerequisite(context: RuleContext, { kind, name, status: { pro
   const signs = [...providedBy, ...(kind === 'path' && instead.length === 0 ? [dirName(name)] : [])];
   if (!role || setup.callSite || signs.length === 0) return false;
   const sign = new RegExp(`(?<![\\w./-])(${signs.map(escapeRegExp).join('|')})(?![\\w./-])`);
-  return isPrepared(project, sign) || (role.path !== project.root && isGivenElsewhere(context, sign));
+  return isPrepared(project, sign) || isGivenElsewhere(context, sign);
 }
