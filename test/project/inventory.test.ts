@@ -5,7 +5,7 @@ import { Float } from '../../server/src/base/scalars';
 import { SourceFile } from '../../server/src/base/source';
 import { Template } from '../../server/src/jinja/template';
 import { Dict } from '../../server/src/jinja/values';
-import { readInventory } from '../../server/src/project/inventory';
+import { readInventory } from '../../server/src/project/inventory-reader';
 
 const read = (text: string, name = 'hosts') => readInventory([new SourceFile(`/p/${name}`, text)]);
 

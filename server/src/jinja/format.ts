@@ -109,7 +109,7 @@ export function percentFormat(text: string, values: Value): string {
 }
 
 /** Python's `format(value, spec)`. */
-export function formatValue(value: Value, spec: string): string {
+function formatValue(value: Value, spec: string): string {
   if (spec === '') return textOf(value);
   if (typeof known(value) !== 'string' && !isNumeric(value)) throw typeError(`cannot format ${described(value)} as '${spec}'`);
   const parts = /^(?:([^])?([<>^=]))?([-+ ]?#?)(0?)(\d*)([,_]?)(?:\.(\d+))?([a-zA-Z%]?)$/u.exec(spec);

@@ -65,7 +65,7 @@ function compileOutput({ expression }: OutputStatement, style: Style): Block {
 }
 
 /** Thrown by `{% break %}` and `{% continue %}`, and caught by their loop. */
-export class LoopSignal {
+class LoopSignal {
   constructor(readonly leavesLoop: boolean) {}
 }
 

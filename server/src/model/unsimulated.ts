@@ -20,7 +20,7 @@ export interface Unsimulated {
 }
 
 /** By a task that every host reaches, and that only such a machine can run. */
-export const unsimulatedTasks = perObject((items: readonly TaskItem[]): Unsimulated | undefined => {
+const unsimulatedTasks = perObject((items: readonly TaskItem[]): Unsimulated | undefined => {
   for (const item of items) {
     if (item.node.get('when') ?? item.node.get('delegate_to') ?? item.node.get('ignore_errors')) continue;
     const platform = item.kind === 'task' ? platformOfModule(item.module) : undefined;

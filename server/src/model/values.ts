@@ -16,7 +16,7 @@ export interface TemplateOrigin {
   indexAt(offset: number): number;
 }
 
-export const VAULTED = new Unknown({ kind: 'vault', text: 'a vaulted value' }, { type: 'str' });
+const VAULTED = new Unknown({ kind: 'vault', text: 'a vaulted value' }, { type: 'str' });
 
 /** SOPS encrypts each value of a file, and leaves its names readable. */
 const SOPS_VALUE = 'ENC[AES256_GCM,';

@@ -6,7 +6,8 @@ import { SourceFile } from '../base/source';
 import { TextCache } from '../jinja/cache';
 import { compileRegex } from '../jinja/regex';
 import { tableOf, varsOf, type VarTable } from '../model/variables';
-import { readInventory, type Group, type Inventory, type InventoryHost } from './inventory';
+import type { Group, Inventory, InventoryHost } from './inventory';
+import { readInventory } from './inventory-reader';
 import type { Project } from './project';
 import { filesBelow, findYamlFiles } from './yaml-files';
 

@@ -205,7 +205,7 @@ function taskChanges(plans: Plans, pairs: readonly Pair<Step>[], packages: reado
 /** A marker shows source, which a renamed variable changes. */
 const withoutMarkers = (text: string): string => text.replace(/‹[^›]*›/g, '‹›');
 
-export function comparableText({ content, run }: HostFile): string {
+function comparableText({ content, run }: HostFile): string {
   const text = content.complete
     ? content.text
     : content.lines.map(({ text, gaps }) => gaps.reduce((each, { marker }) => each.replace(marker, '‹›'), text)).join('');

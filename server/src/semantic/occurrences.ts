@@ -7,7 +7,7 @@ import { metaOf, optionsOf, type RoleCall } from '../model/role-meta';
 import { builtinName, FREE_FORM } from '../model/task-action';
 import { flattenTasks, tasksOf, type Task, type TaskItem } from '../model/tasks';
 import { itemsOf, locate, mapOf } from '../model/values';
-import { readInventory } from '../project/inventory';
+import { readInventory } from '../project/inventory-reader';
 import type { Project } from '../project/project';
 import type { YamlDocument, YamlMap, YamlNode } from '../yaml/nodes';
 import { everySiteOf, scenariosIn } from './sites';

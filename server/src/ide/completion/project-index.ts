@@ -2,7 +2,7 @@ import { cached, perObject } from '../../base/cache';
 import { InputError } from '../../base/errors';
 import type { SourceFile } from '../../base/source';
 import { groupsNamedIn } from '../../plan/query/setup';
-import { readInventory } from '../../project/inventory';
+import { readInventory } from '../../project/inventory-reader';
 import { isTestFile, yamlPaths, type Project } from '../../project/project';
 import type { Proposal } from './suggestion';
 

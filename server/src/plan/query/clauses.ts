@@ -124,7 +124,7 @@ export function shortCircuit(clauses: readonly Clause[], operator: 'and' | 'or')
 }
 
 /** `met` collects the secrets that its parts read, which the text may spell out to compare with. */
-export function expressionClause(scope: Scope, node: Expr, template: Template, met = new Secrets()): Clause {
+function expressionClause(scope: Scope, node: Expr, template: Template, met = new Secrets()): Clause {
   const { start, end } = extentOf(node);
   const part = (operand: Expr): Clause => expressionClause(scope, operand, template, met);
   const parts: Pick<Clause, 'operator' | 'children' | 'readings'> =

@@ -10,7 +10,7 @@ import { mayAct, type Run, type Step } from '../walk/steps';
 
 // The files that tasks take from the controller. A plan does not open them, since that is slow and the user may supply them.
 
-export const SOURCE_MODULES: readonly string[] = ['template', 'copy', 'unarchive', 'script'];
+const SOURCE_MODULES: readonly string[] = ['template', 'copy', 'unarchive', 'script'];
 
 export interface Source {
   /** As the task names it. */

@@ -111,7 +111,7 @@ export class Hostvars {
 const SET_BY_THE_RUN: ReadonlySet<Level> = new Set(['set_fact', 'include_vars', 'fact']);
 
 /** A machine's entry, with what its tasks have set by the time of a scope. */
-export function ownVariables(scope: Scope, hostvars: Hostvars, machine: string): Dict {
+function ownVariables(scope: Scope, hostvars: Hostvars, machine: string): Dict {
   return openDict((name) => {
     const bindings = scope.bindings(name);
     const at = bindings.findIndex(({ level }) => SET_BY_THE_RUN.has(level) || level === 'extra var');

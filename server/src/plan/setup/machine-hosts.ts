@@ -6,13 +6,13 @@ import { hasTemplates } from '../../model/values';
 import type { Member } from '../../project/fleet/fleet';
 import type { Systems } from '../../project/fleet/infer';
 import type { Machine } from '../../project/fleet/machines';
-import { hostTablesOf } from '../../project/inventory-source';
+import { hostTablesOf, type InventorySource } from '../../project/inventory-source';
 import { mayGrowAtRunTime } from '../../project/made-groups';
+import type { Project } from '../../project/project';
 import { fleetsOf, type Fleets } from './fleets';
 import { playsIn } from '../../project/call-sites';
 import { groupsNamedIn, patternText } from './play-pattern';
-import { didYouMean } from './scenario';
-import type { Setup } from './setup';
+import { didYouMean, type Scenario } from './scenario';
 
 // With a limit, a host is one machine of the inventory, which is planned for all the machines of its kind.
 
@@ -46,7 +46,11 @@ export function renamedMachine(host: Host, machine: string): Host {
 
 /** The machines that a play runs on, in order. Undefined unless a static inventory tells. */
 export function machinesOfPlay(
-  { project, inventory, scenario }: Pick<Setup, 'project' | 'inventory' | 'scenario'>,
+  {
+    project,
+    inventory,
+    scenario,
+  }: { readonly project: Project; readonly inventory: InventorySource | undefined; readonly scenario: Scenario },
   play: Play,
 ): readonly Machine[] | undefined {
   const isOpen = hasTemplates(play.hosts) || groupsNamedIn(play.hosts).some((group) => mayGrowAtRunTime(project, group));

@@ -68,7 +68,7 @@ function findGroups({ groups, groupsFromPlays, fleet }: Setup, host: Host): read
   return plays.length === 0 ? groups : [...new Set(plays.flatMap(([play]) => groupsNamedIn(play.hosts)))];
 }
 
-export function roleTarget(role: Role): Target {
+function roleTarget(role: Role): Target {
   return { project: role.project, path: role.path, role };
 }
 

@@ -67,7 +67,7 @@ export function releasesOf({ hosts, exact, missing }: Clue, allowed: readonly Ho
 }
 
 /** Of clues about one system, those that name a release say the most. */
-export function sharpest(clues: readonly Clue[]): Clue[] {
+function sharpest(clues: readonly Clue[]): Clue[] {
   const rank = ({ exact, missing }: Clue): number => (exact ? 2 : missing === undefined ? 0 : 1);
   const isAbout = (a: Clue, b: Clue): boolean => a.hosts.some((host) => b.hosts.some(({ product }) => product === host.product));
   return clues.filter((clue) => !clues.some((other) => rank(other) > rank(clue) && isAbout(clue, other)));

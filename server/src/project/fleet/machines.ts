@@ -41,7 +41,7 @@ function tryLoading(project: Project, paths: readonly string[]): InventorySource
 }
 
 /** The files that read as inventories, for a project that configures none. */
-export function foundInventories(project: Project): string[] {
+function foundInventories(project: Project): string[] {
   return inventoryCandidates(project).filter((path) => {
     const inventory = tryLoading(project, [path])?.inventory;
     // The settings of another tool, as `key=value`, read as machines too.
