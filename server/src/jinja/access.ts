@@ -10,11 +10,14 @@ import { Template } from './template';
 import { derive, mayBeUndefined, memberOf, PartialList, Unknown, unmodelled } from './unknown';
 import { Dict, isMarker, like, PyObject, Sequence, Undefined, type Value } from './values';
 
+function describeMiss(container: Value, key: Value): string {
+  if (container instanceof Dict) return `there is no key ${brief(key)}`;
+  if (Array.isArray(container) && isInt(key)) return `a list of ${container.length} has no item ${key}`;
+  return `${described(container)} has no ${brief(key)}`;
+}
+
 function missing(container: Value, key: Value): Undefined {
-  let message = `${described(container)} has no ${brief(key)}`;
-  if (container instanceof Dict) message = `there is no key ${brief(key)}`;
-  else if (Array.isArray(container) && isInt(key)) message = `a list of ${container.length} has no item ${key}`;
-  return new Undefined(str(key), { container, key, message });
+  return new Undefined(str(key), { container, key, message: describeMiss(container, key) });
 }
 
 /** A dict's keys and values cannot be indexed up to 2.18. */
