@@ -1,4 +1,5 @@
-import { cached, groupBy, perObject } from '../../base/cache';
+import { cached, groupBy, KeyedCache, perObject } from '../../base/cache';
+import { collect } from '../../base/lists';
 import { contains } from '../../base/source';
 import type { AnyNode, Expr, NameExpr } from '../../jinja/ast';
 import { isTemplated } from '../../jinja/template';
@@ -50,6 +51,8 @@ export class Flow {
   /** By name, in the files that are checked. */
   readonly assignments: ReadonlyMap<string, readonly Assignment[]>;
   private readonly inScope = new Map<string, readonly Assignment[]>();
+  /** Variables that are built from each other lead to the same place in very many ways. */
+  private readonly followed = new KeyedCache<readonly Written[]>();
   private siteByScalar: Map<YamlScalar | undefined, ExpressionSite> | undefined;
 
   constructor(
@@ -92,7 +95,7 @@ export class Flow {
   }
 
   /** What a name stands for, one step back. Empty if that is not written anywhere, or not for each of its definitions. */
-  behind(expr: Subexpression<NameExpr>, depth = 0): Written[] {
+  behind(expr: Subexpression<NameExpr>, depth = 0): readonly Written[] {
     const { site } = expr;
     const { name } = expr.node;
     const isTarget = (target: Expr): boolean => target.kind === 'name' && target.name === name;
@@ -111,12 +114,15 @@ export class Flow {
   }
 
   /** The values that it can have. What cannot be followed further stands for itself. */
-  values(written: Written, depth = 0): Written[] {
-    const next = isSubexpression(written) && depth < MAX_DEPTH ? this.stepBack(written, depth) : [];
-    return next.length === 0 ? [written] : next.slice(0, MAX_VALUES >> depth).flatMap((each) => this.values(each, depth + 1));
+  values(written: Written, depth = 0): readonly Written[] {
+    if (!isSubexpression(written) || depth >= MAX_DEPTH) return [written];
+    return this.followed.get(['values', depth, written.site, written.node], () => {
+      const next = this.stepBack(written, depth).slice(0, MAX_VALUES >> depth);
+      return next.length === 0 ? [written] : [...new Set(collect(next, (each) => this.values(each, depth + 1)))];
+    });
   }
 
-  private stepBack(expr: Subexpression, depth: number): Written[] {
+  private stepBack(expr: Subexpression, depth: number): readonly Written[] {
     const { node } = expr;
     const all = (...nodes: (Expr | undefined)[]): Subexpression[] => nodes.flatMap((each) => (each ? [expr.at(each)] : []));
     if (node.kind === 'name') return this.behind(expr.at(node), depth);
@@ -140,9 +146,14 @@ export class Flow {
   }
 
   /** What iterating over it gives: a list's items, or a mapping's keys. */
-  members(written: Written, depth = 0): Written[] {
+  members(written: Written, depth = 0): readonly Written[] {
     if (depth >= MAX_DEPTH) return [];
-    return this.values(written, depth).flatMap((value): Written[] => {
+    const key = isSubexpression(written) ? [written.site, written.node] : [written];
+    return this.followed.get(['members', depth, ...key], () => [...new Set(this.findMembers(written, depth))]);
+  }
+
+  private findMembers(written: Written, depth: number): Written[] {
+    return collect(this.values(written, depth), (value): readonly Written[] => {
       if (!isSubexpression(value) && value.kind === 'seq') return value.items.map((item) => this.open(item));
       if (!isSubexpression(value) || value.node.kind === 'dict') return this.entries(value).map(({ key }) => key);
       const { node } = value;
