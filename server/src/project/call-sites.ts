@@ -33,7 +33,7 @@ export interface CallSite {
 }
 
 export function playOf({ hops }: CallSite): Play | undefined {
-  return hops.flatMap((hop) => (hop.kind === 'play' ? [hop.item] : []))[0];
+  return hops.find((hop) => hop.kind === 'play')?.item;
 }
 
 /** The plays of a playbook and of those that it imports. */

@@ -1,6 +1,6 @@
-import { perObject } from '../base/cache';
+import { KeyedCache, perObject } from '../base/cache';
 import { InputError } from '../base/errors';
-import { sameItems } from '../base/lists';
+import { collect, sameItems } from '../base/lists';
 import { baseName, dirName, isAbsolutePath, joinPath } from '../base/paths';
 import { SourceFile } from '../base/source';
 import { TextCache } from '../jinja/cache';
@@ -91,6 +91,9 @@ export function hasHostVariables({ workspace }: Project, source: InventorySource
   );
 }
 
+/** A loop of `group_by` asks for the files of all its groups again after each item. */
+const varsFiles = (): KeyedCache<readonly string[]> => new KeyedCache();
+
 /** A table for each file that gives a group or machine variables, in the order in which Ansible loads them. */
 function tablesIn(
   project: Project,
@@ -109,17 +112,10 @@ function tablesIn(
     ansibleConfig?.readsVarsFolders === false
       ? []
       : folders.filter((folder) => folder !== undefined && workspace.isDirectory(`${folder}/${kind}`));
-  return existing.flatMap((folder = '') =>
-    names.flatMap((name) =>
-      name === ''
-        ? []
-        : findYamlFiles(workspace, joinPath(folder, kind), name, {
-            folders: true,
-            bareFirst: true,
-            extensions: ansibleConfig?.yamlExtensions,
-          }).map(load),
-    ),
-  );
+  const options = { folders: true, bareFirst: true, extensions: ansibleConfig?.yamlExtensions };
+  const filesOf = (folder: string, name: string): readonly string[] =>
+    project.derive(varsFiles).get([folder, kind, name], () => findYamlFiles(workspace, joinPath(folder, kind), name, options));
+  return collect(existing, (folder = '') => collect(names, (name) => (name === '' ? [] : filesOf(folder, name)))).map(load);
 }
 
 const inlineTable = perObject((owner: Group | InventoryHost) => tableOf(owner.vars));

@@ -1,4 +1,4 @@
-import { cached, KeyedCache, perObject } from '../../base/cache';
+import { cached, perObject } from '../../base/cache';
 import type { Semantics } from '../../catalog/semantics';
 import { repr } from '../../jinja/python';
 import { isTemplated, Template } from '../../jinja/template';
@@ -45,12 +45,21 @@ export interface Lent {
   readonly defaults: readonly Layer[];
 }
 
-const merges = (): KeyedCache<VarTable> => new KeyedCache();
+/** A list of tables, which goes when one of them does. */
+interface Merge {
+  readonly followedBy: (table: VarTable) => Merge;
+  table?: VarTable;
+}
 
-/** Each role of a play is planned in a context of its own, and all of them merge the same thousands of variables. */
+const newMerge = (): Merge => ({ followedBy: perObject(newMerge) });
+const [REPLACING, MERGING] = [newMerge(), newMerge()];
+
+/** Each role of a play is planned in a context of its own, after each edit, and all of them merge the same thousands of variables. */
 function mergedOnce({ project }: Role, tables: readonly VarTable[]): VarTable {
+  const mergesHashes = project.ansibleConfig?.hashMerge === true;
   const filled = tables.filter(({ size }) => size > 0);
-  return project.derive(merges).get(filled, () => combineTables(filled, project.ansibleConfig?.hashMerge === true));
+  const merge = filled.reduce((some, table) => some.followedBy(table), mergesHashes ? MERGING : REPLACING);
+  return (merge.table ??= combineTables(filled, mergesHashes));
 }
 
 /** Equal for values that Python takes to be equal, however they are written. */
