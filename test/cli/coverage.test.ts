@@ -62,6 +62,14 @@ describe('no false all-clear', () => {
     async (text) => expect((await check({ ...ROLE, [`${ROOT}/data.yml`]: text })).files).toEqual(['roles/ok/tasks/main.yml']),
   );
 
+  test('a licence or a copy beside a group’s variables is not read, and a host with dots in its name is', async () => {
+    const broken = ['group_vars/web.license', 'group_vars/web.old', 'host_vars/a.example.com', 'host_vars/a.example.com.license'];
+    const files = filesOf(
+      `#- site.yml\n- { hosts: all, tasks: [{ ping: }] }\n#- group_vars/web\nport: 80\n${broken.map((path) => `#- ${path}\na: [`).join('\n')}`,
+    );
+    expect(await check(files, ['.'])).toMatchObject({ errors: ['host_vars/a.example.com'] });
+  });
+
   test.each(['.', 'site.yml'])('broken group_vars are an error of `check %s`', async (path) => {
     const files = filesOf('#- site.yml\n- { hosts: all, tasks: [{ ping: }] }\n#- group_vars/all/main.yml\nports: [80');
     expect(await check(files, [path])).toMatchObject({ status: 1, errors: ['group_vars/all/main.yml'] });

@@ -63,6 +63,12 @@ function partBesidePlaybook(project: Project, path: string): string | undefined 
   return [...path.matchAll(PARTS)].find(({ index }) => index >= project.root.length && holdsPlaybook(path.slice(0, index)))?.[1];
 }
 
+/** Whether a file is that of a host such as `web.example.com`, and no note, copy or licence of another. */
+function isNamedWithDots({ workspace }: Project, path: string): boolean {
+  if (!/_vars\/[^/]+$/.test(path) || /\.(md|txt|rst|bak|orig|sample|example|license|ya?ml\.\w+)$|\/[A-Z]+$/.test(path)) return false;
+  return /\/host_vars\/[^/]+$/.test(path) || !workspace.kind(path.slice(0, -extension(path).length));
+}
+
 function findPlacedKind(project: Project, path: string): FileKind {
   const below = path.slice(project.root.length);
   if (path === project.configPath || /\/molecule\/[^/]+\/molecule\.yml$/.test(below)) return 'yaml';
@@ -72,8 +78,7 @@ function findPlacedKind(project: Project, path: string): FileKind {
   const part = role && path !== role.path ? path.slice(role.path.length + 1).replace(/\/.*/, '') : undefined;
   if (part === 'files') return 'other';
   if (part !== undefined) return part === 'templates' || /\.j2$/.test(path) ? 'template' : isData ? 'yaml' : 'other';
-  if (/\/(group|host)_vars\//.test(path) && !/\.j2$/.test(path))
-    return isData || (/_vars\/[^/]+$/.test(path) && !/\.(md|txt|rst|bak|orig|sample|example)$|\/[A-Z]+$/.test(path)) ? 'yaml' : 'other';
+  if (/\/(group|host)_vars\//.test(path) && !/\.j2$/.test(path)) return isData || isNamedWithDots(project, path) ? 'yaml' : 'other';
   const beside = partBesidePlaybook(project, path);
   if (beside !== undefined) return beside === 'templates' ? 'template' : isData ? 'yaml' : 'other';
   if (isTemplateFile(below)) return 'other';
