@@ -167,3 +167,34 @@ test('code for a group that has left the inventory may read another that left wi
     - template: { src: a.j2, dest: /a }\n#- templates/a.j2\n{% if '${group}' in group_names %}{{ groups['cloud_db'] | join(',') }}{% endif %}`;
   expect([await loud(play('cloud')), await loud(play('web'))]).toEqual([[], ['group-may-be-absent']]);
 });
+
+test('a package that the host’s own facts choose is not sure to be installed', async () => {
+  const tasks = (choice: string) => `- package: { name: "{{ ['git'] + (['python-kmodpy'] if ${choice} else []) }}" }`;
+  expect(await loud(collection(tasks('true')))).toContain('no-such-package');
+  expect(await loud(collection(tasks('ansible_local.python.old | default(false)')))).toEqual([]);
+});
+
+test('a file in a folder that git ignores is the user’s to bring', async () => {
+  const fixture = collection('- template: { src: private/site/tunnel.yml, dest: /etc/tunnel }');
+  expect(await loud(fixture)).toEqual(['missing-file']);
+  expect(await loud(`${fixture}#- .gitignore\n/roles/app/templates/private/`)).toEqual([]);
+});
+
+test('a rendered file may be invalid until the user sets what it prints', async () => {
+  const role = (domain: string) =>
+    collection(
+      '- template: { src: a.j2, dest: /etc/a.yml }',
+      `#- roles/app/templates/a.j2\nservers:\n  {{ server }}:\n    port: 1\n#- roles/app/defaults/main.yml\ndomain: ${domain}\nserver: "{{ domain }}"`,
+    );
+  expect(await loud(role('~'))).toEqual([]);
+  expect(await loud(role('"@home"'))).toEqual(['invalid-rendered-file']);
+});
+
+test('a default that is `omit` waits for the user, in the role’s spec and in what is made of it', async () => {
+  const tasks = '- set_fact: { kept: "{{ nodes | list }}" }\n- debug: { msg: "{{ kept | map(attribute=\'ip\') | list }}" }';
+  const more = `#- roles/app/defaults/main.yml\nnodes: "{{ cluster_nodes | default(omit) }}"
+#- roles/app/meta/argument_specs.yml\nargument_specs: { main: { options: { nodes: { type: list } } } }
+#- .rolecast.yml\nansible: '2.18'`;
+  expect(await loud(collection(tasks, more))).toEqual([]);
+  expect(await loud(collection(tasks, more.replace('omit', '[1]')))).toEqual(['task-fails']);
+});

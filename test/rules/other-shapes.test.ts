@@ -205,3 +205,34 @@ test('an option that ends the run does not hide the tasks after it', () => {
   const role = `- debug:\n  when: dry\n- meta: end_host\n  when: dry\n- apt: { name: tar }\n  when: wanted\n${defaults('{ dry: false, wanted: false }')}`;
   check('wrong-module')(role, on('rocky-9'), [{ message: 'with `wanted: true`:' }]);
 });
+
+test('a file that the task’s own condition may rule out is not missed', () => {
+  const role = (when: string) => `
+    - set_fact: { kind: '' }
+    - { set_fact: { kind: ha }, when: "'.HA' in product" }
+    - { include_tasks: "{{ kind }}_install.yml", when: ${when} }
+    #- tasks/ha_install.yml
+    - ping:`;
+  expect(rulesIn(role('kind | length > 0'))).toEqual([]);
+  check('missing-file')(role('true'), both, [{ message: '`_install.yml`' }]);
+});
+
+test('a key that several tasks miss in one map is reported at the first', () => {
+  const uses = (key: string) => `- debug: { msg: "{{ image.${key} }}" }\n`;
+  check('task-fails')(`${uses('url')}${uses('url')}${uses('sum')}#- vars/main.yml\nimage: { name: a }`, both, [
+    { at: 'image.url' },
+    { at: 'image.sum' },
+  ]);
+});
+
+test('an include_vars with no arguments names no file', () => {
+  check('task-fails')('- include_vars:\n#- vars/main.yml\na: 1', both, [{ severity: 'error', message: 'names no file' }]);
+});
+
+test('a plugin that hands over another module’s filters may bring any', () => {
+  const role = (returned: string) =>
+    `- debug: { msg: "{{ 1 | enabled_here }}" }\n#- meta/main.yml\ndependencies: []\n#- filter_plugins/own.py
+from tools import shared\nclass FilterModule:\n    def filters(self):\n        return ${returned}`;
+  check('unknown-plugin')(role('shared.get_filters()'), both, []);
+  check('unknown-plugin')(role("{'other': shared.other}"), both, [{ at: 'enabled_here' }]);
+});

@@ -1,4 +1,4 @@
-import { perObject } from '../base/cache';
+import { cached, perObject } from '../base/cache';
 import { baseName } from '../base/paths';
 import type { SourceFile } from '../base/source';
 import { textOf } from '../model/values';
@@ -58,6 +58,12 @@ export function isSetByRoles(project: Project, name: string): boolean {
 
 const pluginFiles = perObject((project: Project) => project.files.filter((path) => /\/(\w+_plugins|plugins\/\w+)\/.*\.py$/.test(path)));
 
+/** Whether a plugin hands over what another Python module has, so that its own text does not list the names. */
+const listsNoNames = perObject(({ text }: SourceFile): boolean => {
+  const source = /\bdef (?:filters|tests)\(self\b[^]*?\breturn (\w+)/.exec(text)?.[1];
+  return source !== undefined && new RegExp(`^\\s*(from \\S+ )?import .*\\b${source}\\b`, 'm').test(text);
+});
+
 function lacksADependency(project: Project): boolean {
   return project.roles.some((from) =>
     from.meta.dependencies.some(
@@ -66,16 +72,22 @@ function lacksADependency(project: Project): boolean {
   );
 }
 
+const pluginAnswers = (): Map<string, boolean> => new Map();
+
 /** Whether the project, or a role that it lacks, may bring a filter, test or lookup of this name. Its code is searched as text, and never run. */
 export function mayHavePlugin(project: Project, kind: string, name: string): boolean {
+  return cached(project.derive(pluginAnswers), `${kind} ${name}`, () => searchPlugins(project, kind, name));
+}
+
+function searchPlugins(project: Project, kind: string, name: string): boolean {
   if (name.includes('.') || (project.ansibleConfig?.pluginPaths ?? []).some((path) => path.includes(kind) && !project.mayRead(path)))
     return true;
+  const mayBringIt = (path: string): boolean => {
+    const file = project.read(path);
+    return baseName(path) === `${name}.py` || !file || file.text.includes(name) || listsNoNames(file);
+  };
   return (
     project.derive(lacksADependency) ||
-    pluginFiles(project).some(
-      (path) =>
-        path.slice(project.root.length).includes(kind) &&
-        (baseName(path) === `${name}.py` || (project.read(path)?.text.includes(name) ?? true)),
-    )
+    pluginFiles(project).some((path) => path.slice(project.root.length).includes(kind) && mayBringIt(path))
   );
 }

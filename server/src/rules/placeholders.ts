@@ -1,4 +1,5 @@
 import { Dict, OMIT, type Value } from '../jinja/values';
+import type { Provenance } from '../plan/query/provenance';
 import { expandQuietly, type Scope } from '../plan/query/scope';
 
 const ASKS_FOR_A_VALUE = /^(<[^<>]+>|(change|replace|set)[ _-]?(me|this)(\b.*|_.*)?|todo|fixme|tbd)$/i;
@@ -31,4 +32,12 @@ export function isLeftToFill(scope: Scope, name: string): boolean {
   // `{{ input | default({}) }}` is as empty as `{}`. A derived `false` is an answer.
   const value = expandQuietly(scope, raw);
   return value === OMIT || (value instanceof Dict && value.size === 0);
+}
+
+/** Whether a value was made from an option that has none until the user gives it one. */
+export function readsUnsetOption(scope: Scope, { options }: Provenance): boolean {
+  return [...options].some((name) => {
+    const value = isUsers(scope, name) ? expandQuietly(scope, scope.find(name)) : undefined;
+    return value === null || value === OMIT;
+  });
 }

@@ -9,7 +9,6 @@ import { parseYamlValue } from '../../model/values';
 import { mergeTables, NO_VARS, valuesTable, type VarTable } from '../../model/variables';
 import { machinesOf } from '../../project/fleet/machines';
 import { inventoryVariables } from '../../project/inventory-source';
-import { makesGroups, mayGrowAtRunTime } from '../../project/made-groups';
 import { yamlPaths, type Project } from '../../project/project';
 import type { Setup } from '../setup/setup';
 import type { Level } from './layers';
@@ -78,8 +77,7 @@ export class Hostvars {
         unknownGroup: undefined,
         inventory: source?.inventory,
         name,
-        mayGrow: (group) => mayGrowAtRunTime(project, group),
-        makesGroups: () => makesGroups(project),
+        project,
       });
       const own = combineTables([...groupTables, ...hostTables, scenario.vars ?? NO_VARS], project.ansibleConfig?.hashMerge === true);
       const table = mergeTables([own, magic, valuesTable([['hostvars', this.all]])]);

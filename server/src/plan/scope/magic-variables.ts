@@ -1,10 +1,12 @@
 import { cached, perObject } from '../../base/cache';
-import { MAGIC_VARIABLES } from '../../catalog/facts';
+import { FACT_DOCS, MAGIC_VARIABLES } from '../../catalog/facts';
 import type { Semantics } from '../../catalog/semantics';
 import { PartialList, Unknown, type Cause, type TypeName } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
 import { valuesTable, type VarTable } from '../../model/variables';
 import type { Inventory } from '../../project/inventory';
+import { makesGroups, mayGrowAtRunTime } from '../../project/made-groups';
+import type { Project } from '../../project/project';
 
 const ofInventory = (text: string): Cause => ({ kind: 'inventory', text: `the inventory (${text})` });
 
@@ -13,8 +15,14 @@ const SELF = new Unknown(ofInventory('inventory_hostname'), { type: 'str', symbo
 const PLAY_HOSTS = new PartialList(ofInventory("the play's hosts"), [{ value: SELF, doubt: undefined }], true);
 const HOSTVARS = new Unknown(ofInventory('hostvars'), { type: 'dict' });
 
+function causeOf(name: string): Cause {
+  return FACT_DOCS.has(name)
+    ? { kind: 'fact', text: `the real host's ${name}`, variable: name }
+    : { kind: 'inventory', text: `how Ansible is run (${name})`, variable: name };
+}
+
 function ofController(name: string, type: TypeName): [string, Value] {
-  return [name, new Unknown({ kind: 'inventory', text: `how Ansible is run (${name})`, variable: name }, { type })];
+  return [name, new Unknown(causeOf(name), { type })];
 }
 
 /** Connection variables and the like, which an inventory may set and which are otherwise not known. */
@@ -23,10 +31,7 @@ export const FALLBACK_MAGIC: VarTable = valuesTable(
     .filter(
       (name) => /^(ansible_|inventory_(dir|file))/.test(name) && !/^ansible_(loop|index_var|failed_|parent_role|role_name$)/.test(name),
     )
-    .map((name) => [
-      name,
-      new Unknown({ kind: 'inventory', text: `how Ansible is run (${name})`, variable: name }, { maybeUndefined: true }),
-    ]),
+    .map((name) => [name, new Unknown(causeOf(name), { maybeUndefined: true })]),
 );
 
 /** The same for every host and play. */
@@ -64,9 +69,7 @@ export interface Membership {
   readonly inventory: Inventory | undefined;
   /** Its name in the inventory, if it stands for one of its hosts. */
   readonly name: string | undefined;
-  mayGrow(group: string): boolean;
-  /** Whether a run may make groups of its own. */
-  makesGroups(): boolean;
+  readonly project: Project;
 }
 
 function groupNames({ groups, unknownGroup }: Membership): Value {
@@ -81,9 +84,9 @@ function groupNames({ groups, unknownGroup }: Membership): Value {
   return sorted.length > 0 ? sorted.map(([name]) => name) : ['ungrouped'];
 }
 
-function membersOf(group: string, { groups, unknownGroup, inventory, name, mayGrow }: Membership): Value | undefined {
+function membersOf(group: string, { groups, unknownGroup, inventory, name, project }: Membership): Value | undefined {
   const listed = inventory?.dynamic === false && inventory.groups.has(group) ? inventory.hostsOf(group) : undefined;
-  const isClosed = inventory?.dynamic === false && !mayGrow(group);
+  const isClosed = inventory?.dynamic === false && !mayGrowAtRunTime(project, group);
   const isMember = group === 'all' || groups.has(group) || (group === 'ungrouped' && name !== undefined && groups.size === 0);
   const doubt = isMember ? groups.get(group) : unknownGroup;
   if (isClosed && name !== undefined && listed?.includes(name) === isMember && !doubt) return listed;
@@ -120,7 +123,7 @@ export function membershipMagic(membership: Membership): VarTable {
         cause: ofInventory('groups'),
         get: (key) => (typeof key === 'string' ? cached(members, key, () => membersOf(key, membership)) : undefined),
       };
-      const isClosed = name !== undefined && inventory?.dynamic === false && !unknownGroup && !membership.makesGroups();
+      const isClosed = name !== undefined && inventory?.dynamic === false && !unknownGroup && !makesGroups(membership.project);
       const names = isClosed ? new Set([...inventory.groups.keys(), ...groups.keys()]) : [];
       return valuesTable([
         ['group_names', groupNames(membership)],

@@ -6,7 +6,6 @@ import { tuple, type Value } from '../../jinja/values';
 import type { Play } from '../../model/playbook';
 import { mergeTables, NO_VARS, valuesTable, type VarTable } from '../../model/variables';
 import { hasHostVariables, inventoryVariables, type InventoryVariables } from '../../project/inventory-source';
-import { makesGroups, mayGrowAtRunTime } from '../../project/made-groups';
 import { machinesOfPlay } from '../setup/machine-hosts';
 import { placementOf, type Placement } from '../setup/placement';
 import { certainGroupsIn } from '../setup/play-pattern';
@@ -142,14 +141,7 @@ export class PlayScopes {
     const hostvars = isStatic ? cached(this.hostvars, folder, () => new Hostvars(context.setup, folder)) : undefined;
     const magic = mergeTables([
       cached(this.runTables, playFrame.play, () => mergeTables([runMagic(semantics), runVariables(context, playFrame)])),
-      membershipMagic({
-        groups,
-        unknownGroup: state.unknownGroup,
-        inventory: source?.inventory,
-        name,
-        mayGrow: (group) => mayGrowAtRunTime(project, group),
-        makesGroups: () => makesGroups(project),
-      }),
+      membershipMagic({ groups, unknownGroup: state.unknownGroup, inventory: source?.inventory, name, project }),
       hostvars ? hostvarsTable(hostvars) : NO_VARS,
       name === undefined ? NO_VARS : machineVariables(context.setup, playFrame.play, name),
     ]);

@@ -145,6 +145,7 @@ function optionFault(args: Dict): string | undefined {
   const given = args.keys().map(str);
   const stray = given.find((name) => ![...FOLDER_OPTIONS, ...FILE_OPTIONS, 'name', 'hash_behaviour'].includes(name));
   if (stray !== undefined) return `include_vars has no option ${stray}`;
+  if (given.length === 0 && !args.open) return 'include_vars names no file';
   const ofFolder = given.find((name) => FOLDER_OPTIONS.includes(name));
   return ofFolder && given.some((name) => FILE_OPTIONS.includes(name))
     ? `${ofFolder} is for a folder, and cannot go with a file`

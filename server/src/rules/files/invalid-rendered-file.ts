@@ -3,10 +3,11 @@ import { extension } from '../../base/paths';
 import type { Location } from '../../base/source';
 import { clipped } from '../../base/words';
 import { filesOf, writtenBy, type Content, type Line } from '../../plan/query/files';
-import { dependsOnSystem, provenanceOf, provenanceOfArguments } from '../../plan/query/provenance';
+import { dependsOnSystem, provenanceOf, provenanceOfArguments, provenanceOfVariable } from '../../plan/query/provenance';
 import { isNoLog } from '../../plan/query/scope';
 import { secretsBehind } from '../../plan/query/secrets';
 import type { Rule } from '../engine/rule';
+import { readsUnsetOption } from '../placeholders';
 import { FORMATS, type Format } from './formats';
 
 const MAX_QUOTED_LENGTH = 80;
@@ -92,14 +93,17 @@ export const invalidRenderedFile: Rule = {
       const secrets = template && secretsBehind(template.scope, (templar) => void template.trace(templar));
       const provenance = template ? provenanceOf(template.scope, template.trace) : provenanceOfArguments(step, run);
       const text = fault.line.text.trim();
+      const location = wholeLine(fault.line.origin ?? step.task.node);
+      const printed = location.file.slice(location).match(/(?<=\{\{-?\s*)\w+/g) ?? [];
+      const awaitsUser = printed.some((name) => readsUnsetOption(run.scope, provenanceOfVariable(run.scope, name)));
       const quoted =
         isNoLog(run.scope) || text === '' || text.includes('`')
           ? ''
           : `, at \`${clipped(secrets?.mask(text) ?? text, MAX_QUOTED_LENGTH)}\``;
       context.reportOn(visit, {
         key: fault.message,
-        location: wholeLine(fault.line.origin ?? step.task.node),
-        severity: 'warning',
+        location,
+        severity: awaitsUser ? 'hint' : 'warning',
         evenIfHandled: true,
         onAnySystem: !dependsOnSystem(provenance),
         despite: ({ kind }) => kind === 'inventory',

@@ -4,8 +4,10 @@ import type { Location } from '../../base/source';
 import { wordList } from '../../base/words';
 import { textFact, type Host } from '../../catalog/hosts';
 import { FREE_FORM, isSplitInJinja } from '../../model/task-action';
+import { provenanceOfConditions } from '../../plan/query/provenance';
 import { namesBehindArguments } from '../../plan/query/scope';
 import { sourceOf } from '../../plan/query/sources';
+import { conditionsOf } from '../../plan/query/steps';
 import { mayBeWritten } from '../../project/made-files';
 import { isYetToFetch } from '../../project/third-party';
 import type { YamlDocument } from '../../yaml/nodes';
@@ -96,12 +98,25 @@ function wordMisses(all: readonly Miss[]): string {
   return `there is no file ${listed}. Add ${names.length > 1 ? 'them' : 'it'}, or ${otherwise}`;
 }
 
-/** Whether the project makes the file at run time: git ignores it, or a task may write it. */
+/** Whether git ignores the file, or a folder in its name, so that only its users have it. */
+function isIgnored({ project }: RuleContext, { names }: Miss): boolean {
+  const patterns = project.read(joinPath(project.root, '.gitignore'))?.text.match(/^[^\s#!]+/gm) ?? [];
+  const ignored = patterns.map((pattern) => baseName(pattern.replace(/\/\**$/, '')));
+  return names.some((name) => name.split('/').some((part) => part !== '' && ignored.includes(part)));
+}
+
+/** Whether a task may write the file. */
 function isGenerated({ project }: RuleContext, { names }: Miss): boolean {
-  const ignored = (project.read(joinPath(project.root, '.gitignore'))?.text ?? '').split(/\s+/).map(baseName);
   const naming = (name: string): YamlDocument[] =>
     project.files.flatMap((path) => (/\.ya?ml$/.test(path) && project.read(path)?.text.includes(name) ? (project.load(path) ?? []) : []));
-  return names.map(baseName).some((name) => ignored.includes(name) || mayBeWritten(naming(name), name));
+  return names.map(baseName).some((name) => mayBeWritten(naming(name), name));
+}
+
+/** Of several names that a file may have, the task's condition may rule out the one that is missing. */
+function mayBeRuledOut({ step, run }: Visit): boolean {
+  if (!run.outcomeDoubt || !run.doubtedBy) return false;
+  const { variables } = provenanceOfConditions(run.scope, conditionsOf(step));
+  return [...namesBehindArguments(step, run)].some((name) => variables.has(name));
 }
 
 /** Undefined where the user, or an earlier task, is likely to supply the file. */
@@ -114,14 +129,15 @@ function severityFor(context: RuleContext, miss: Miss): Severity | undefined {
   const isOption = (name: string): boolean => !FIXED_LEVEL.test(run.scope.bindings(name)[0]?.level ?? '');
   const isByHost = read.some((name) => isOfHost(miss, name));
   const awaitsUser = read.some((name) => isLeftToFill(run.scope, name));
-  if (run.fault && peers.length === 0 && (awaitsUser || isGenerated(context, miss))) return 'hint';
+  const isUsers = peers.length === 0 && isIgnored(context, miss);
+  if (run.fault && peers.length === 0 && (awaitsUser || isUsers || isGenerated(context, miss))) return 'hint';
   if (run.fault) return !isByHost && read.some(isOption) && peers.length === 0 ? 'hint' : 'error';
   const isMade = earlierSteps(miss).some(
     ({ module, deciding }) => !deciding.skippedBy && (module === 'fetch' || deciding.delegate !== undefined),
   );
   if (isMade && step.module !== 'template' && peers.length === 0) return undefined;
   if (isByHost && (peers.length > 0 || !read.some(isOption))) return peers.length > 0 ? 'error' : 'warning';
-  return read.some(isOption) ? undefined : step.module === 'template' ? 'warning' : 'hint';
+  return read.some(isOption) ? undefined : step.module === 'template' && !isUsers ? 'warning' : 'hint';
 }
 
 export const missingFile: Rule = {
@@ -148,6 +164,10 @@ export const missingFile: Rule = {
   check(context) {
     for (const visit of context.visits) {
       const names = namesMissedBy(visit);
+      if (names && mayBeRuledOut(visit)) {
+        context.claim(visit.run);
+        continue;
+      }
       const miss = names && { ...visit, names };
       const severity = miss && severityFor(context, miss);
       if (!severity) continue;

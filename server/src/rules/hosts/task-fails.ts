@@ -6,14 +6,15 @@ import { isSplitInJinja } from '../../model/task-action';
 import { assignedNames } from '../../model/tasks';
 import { textOf } from '../../model/values';
 import type { Definition } from '../../model/variables';
+import { provenanceOfVariable } from '../../plan/query/provenance';
 import { isNoLog, namesBehindArguments } from '../../plan/query/scope';
-import { COMMAND_MODULES, type Fault, type Step } from '../../plan/query/steps';
+import { COMMAND_MODULES, type Fault, type Run, type Step } from '../../plan/query/steps';
 import type { RuleContext, Visit } from '../engine/context';
 import { overlaps } from '../engine/findings';
 import type { Rule, Severity } from '../engine/rule';
 import { meantBy } from '../expressions/spelling';
 import { findingsAt } from '../findings-at';
-import { isLeftToFill, isUsers } from '../placeholders';
+import { isLeftToFill, isUsers, readsUnsetOption } from '../placeholders';
 import { earlierSteps, faultOf, isSkippedResult, namesBehindFault, soundPeers } from '../visits/peers';
 import { lookupBehind } from './missing-key';
 import { reportAt } from '../visits/report';
@@ -78,7 +79,10 @@ function severityFor(context: RuleContext, visit: Visit, fault: Fault, names: re
   if (missing?.container instanceof Dict && missing.container.open?.cause.kind === 'inventory') return 'hint';
   if (isKeyForUsers(context, visit, fault)) return 'hint';
   const levelOf = (name: string): string => run.scope.bindings(name)[0]?.level ?? '';
-  const isUnset = (name: string): boolean => levelOf(name) === 'assumed' || isLeftToFill(run.scope, name);
+  const isUnset = (name: string): boolean =>
+    levelOf(name) === 'assumed' ||
+    isLeftToFill(run.scope, name) ||
+    (levelOf(name) === 'set_fact' && readsUnsetOption(run.scope, provenanceOfVariable(run.scope, name)));
   const isDelegated = (task.delegateTo ?? step.frame.delegateTo) !== undefined;
   const isAsWritten = names.length === 0 && step.module !== 'validate_argument_spec' && !isDelegated && task.settings.length === 0;
   if (fault.kind === 'arguments' && isAsWritten) return 'error';
@@ -102,10 +106,20 @@ const isReported = (context: RuleContext, place: Location): boolean =>
 const isFailedGuard = ({ verdict, deciding, onFailure }: Step): boolean =>
   verdict === 'fails' && deciding.fault?.kind === 'guard' && onFailure === 'stops';
 
+/** Whether an earlier task stops the host for lack of the same key in the same map. */
+function repeatsAMiss(visit: Visit, { error }: Fault): boolean {
+  const { container, key } = error?.undefined ?? {};
+  const missesIt = ({ fault, doubt }: Run): boolean =>
+    (doubt === undefined || doubt.text === visit.run.doubt?.text) &&
+    fault?.error?.undefined?.container === container &&
+    fault?.error?.undefined?.key === key;
+  return container instanceof Dict && earlierSteps(visit).some(({ runs, onFailure }) => onFailure === 'stops' && runs.some(missesIt));
+}
+
 function checkVisit(context: RuleContext, visit: Visit, fault: Fault): void {
   const { plan, step, run } = visit;
   const location = fault.location ?? step.task.moduleLocation;
-  if (earlierSteps(visit).some(isFailedGuard)) return;
+  if (earlierSteps(visit).some(isFailedGuard) || repeatsAMiss(visit, fault)) return;
   if (isReported(context, location) || (fault.condition && isReported(context, fault.condition.node))) return;
   const hidden = hiddenAssignment(visit, fault);
   if (hidden) {

@@ -1,9 +1,14 @@
-import { Dict, type Value } from '../../jinja/values';
+import { Dict, OMIT, type Value } from '../../jinja/values';
 import { hasTemplates } from '../../model/values';
+import { expandQuietly } from '../../plan/query/scope';
 import type { Rule } from '../engine/rule';
 
 const isEmpty = (value: Value): boolean =>
-  value === null || value === '' || (Array.isArray(value) && value.length === 0) || (value instanceof Dict && value.size === 0);
+  value === null ||
+  value === OMIT ||
+  value === '' ||
+  (Array.isArray(value) && value.length === 0) ||
+  (value instanceof Dict && value.size === 0);
 
 export const invalidArgument: Rule = {
   id: 'invalid-argument',
@@ -40,7 +45,8 @@ export const invalidArgument: Rule = {
       if (fault?.kind !== 'arguments' || !fault.location || plan.assumptions.length > 0) continue;
       context.claim(run);
       const [binding] = run.scope.bindings(fault.names?.[0] ?? '');
-      const isPlaceholder = binding?.level === 'role default' && isEmpty(binding.definition.value);
+      const isPlaceholder =
+        binding?.level === 'role default' && isEmpty(expandQuietly(run.scope, binding.definition.value) ?? binding.definition.value);
       const written = binding?.definition.location;
       context.reportOn(visit, {
         key: fault.message,
