@@ -214,3 +214,24 @@ describe('a long check', () => {
     await progress('end');
   });
 });
+
+it('judges a task by what an earlier role makes of the variable that was just edited', async () => {
+  const path = 'roles/app/defaults/main.yml';
+  const editor = await startEditor(
+    `
+    #- site.yml
+    - { hosts: all, roles: [base, app] }
+    #- roles/base/tasks/main.yml
+    - package: { name: "{{ app_packages[0] }}" }
+    #- roles/app/tasks/main.yml
+    - package: { name: "{{ app_tool }}" }
+    #- ${path}
+    app_packages: [epel-release]
+    app_tool: tar`,
+    { settings: { hosts: ['rocky-9'] } },
+  );
+  await editor.open(path);
+  expect(await editor.diagnostics(path)).toEqual([]);
+  await editor.replace(path, '[epel-release]\napp_tool: tar', '[tar]\napp_tool: htop');
+  expect((await editor.diagnostics(path)).map(({ code }) => code)).toEqual(['no-such-package']);
+});

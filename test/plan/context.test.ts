@@ -200,3 +200,9 @@ test('jinja2_native keeps types under the old dialect', () => {
     'runs',
   ]);
 });
+
+test('varnames sees what tasks have set since it last looked', () => {
+  const count = (name: string, n: number) => `- { name: ${name}, debug: {}, when: "q('varnames', '^old_') | length == ${n}" }`;
+  const role = `${count('before', 1)}\n- set_fact: { old_port: 1 }\n${count('after', 2)}\n#- defaults/main.yml\nold_name: a\nname: b`;
+  expect(verdicts(role, { hosts: ['debian-12', 'rocky-9'] })).toMatchObject({ before: 'runs', after: 'runs' });
+});

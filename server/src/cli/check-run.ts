@@ -14,7 +14,7 @@ import type { Finding } from '../rules/engine/rule';
 import { unmanageableHost } from '../rules/syntax/unmanageable-host';
 import { jobKey, jobsFor, jobsForPending, type Job } from './check-targets';
 
-/** The call sites that are prepared together. More would push each other out of their cache. */
+/** The call sites that are prepared together. More would be held in memory for too long. */
 const BATCH = 300;
 
 export interface Outcome {
@@ -41,7 +41,7 @@ function analysisOf(workspace: Workspace, { kind, path, tasksFrom, callSite }: J
   const project = projectFor(workspace, path);
   const role = kind === 'role' ? project.role(path) : undefined;
   const choices = role ? { tasksFrom, callSite: callSite ?? scenario.callSite } : { ownTasksOnly: true };
-  return new Analysis(setUp({ project, path, role }, { ...scenario, ...choices }), { ownOnly: true });
+  return new Analysis(setUp({ project, path, role }, { ...scenario, ...choices }), { ownOnly: true, once: true });
 }
 
 /** What the user asked `check` for. */

@@ -71,7 +71,7 @@ export class Session {
     const key = `${target.path}#${scenario.tasksFrom ?? ''}#${scenario.ownTasksOnly}`;
     let analysis = this.analyses.get(key);
     try {
-      analysis ??= new Analysis(setUp(target, scenario));
+      if (!analysis || (analysis instanceof Analysis && !analysis.isCurrent)) analysis = new Analysis(setUp(target, scenario));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       analysis = error;

@@ -144,7 +144,7 @@ export const builtinLookups = (): Plugins => ({
     terms.map((term) => variable(c, term, fallback)),
   ),
   varnames: lookup('', 'The names of the variables that match these regular expressions.', ({ resolver }, terms) =>
-    terms.map((term) => compileRegex(stringOf(term))).flatMap((regex) => resolver.names().filter((name) => regex.find(name))),
+    terms.map((term) => compileRegex(stringOf(term))).flatMap((regex) => resolver.names(regex)),
   ),
   dict: lookup('', 'The entries of a dict, each with `key` and `value`.', (_, terms) =>
     fromListing(terms.map(dictItems).reduce(concatListings, { members: [], more: undefined })),

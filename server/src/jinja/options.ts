@@ -1,5 +1,6 @@
 import type { Dialect } from './dialect';
 import type { Memo } from './memo';
+import type { Regex } from './regex';
 import type { Templar } from './templar';
 import type { Template } from './template';
 import type { Dict, Value } from './values';
@@ -8,7 +9,8 @@ import type { Dict, Value } from './values';
 export interface Variables {
   /** The raw value, with Template leaves. An unchanged value must keep its identity, and a changed one must get a new one. */
   find(name: string): Value | undefined;
-  names(): Iterable<string>;
+  /** Given a pattern, it may leave out those that do not match. */
+  names(pattern?: Regex): Iterable<string>;
   /**
    * A dict of plain values whose keys `find` also answers, as `NAME.KEY`. A result that reads one key then rests on that key alone,
    * and serves for other dicts that agree in it.

@@ -44,7 +44,8 @@ function timed<T>(search: () => T): T | undefined {
 /** A Python regular expression. A search that runs away throws an Unknown. */
 export class Regex {
   private readonly translation: Translation;
-  private readonly compiled = new Map<string, RegExp>();
+  private readonly forAscii: Partial<Record<Anchoring, RegExp>> = {};
+  private readonly forUnicode: Partial<Record<Anchoring, RegExp>> = {};
   /** Subjects this long are not tried again, so that a loop over hosts pays for a runaway once. */
   private runawayLength = Infinity;
   /** The shapes of the searches that have ended in time, so that a thousand host names need the clock once. */
@@ -71,8 +72,8 @@ export class Regex {
 
   private native(subject: string, anchoring: Anchoring): RegExp {
     const unicode = /[\x80-\uffff]/.test(subject);
-    const key = anchoring + String(unicode);
-    let regex = this.compiled.get(key);
+    const compiled = unicode ? this.forUnicode : this.forAscii;
+    let regex = compiled[anchoring];
     if (regex) return regex;
     const { source, ignoreCase } = unicode ? translate(this.pattern, this.flags, true) : this.translation;
     try {
@@ -83,8 +84,7 @@ export class Regex {
     } catch {
       throw valueError(`${brief(this.pattern)} is no valid regular expression`);
     }
-    this.compiled.set(key, regex);
-    return regex;
+    return (compiled[anchoring] = regex);
   }
 
   /** Which of the pattern's character sets a character is in. The anchors tell apart word characters and line ends. */

@@ -7,6 +7,7 @@ import { Result, sameRaw, type Dependency, type Expansion, type Read, type Reade
 import type { TemplarOptions, Variables } from './options';
 import { brief } from './python';
 import { evaluateTemplate } from './program';
+import type { Regex } from './regex';
 import type { Templar } from './templar';
 import { Template } from './template';
 import { Dict, Failure, isMarker, like, type Value } from './values';
@@ -58,9 +59,9 @@ export class Resolver implements Reader {
     return read;
   }
 
-  names(): string[] {
+  names(pattern?: Regex): string[] {
     this.markVolatile();
-    return [...this.variables.names()];
+    return [...this.variables.names(pattern)].filter((name) => !pattern || pattern.find(name));
   }
 
   /** Keeps the result that is being made out of the memo. */

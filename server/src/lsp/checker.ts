@@ -71,7 +71,8 @@ class Checker {
       // As on the command line, an inventory's variables are checked without a plan.
       const analysis = /\/(group|host)_vars\//.test(path) ? undefined : server.session.tryAnalysis(path, true);
       if (!analysis || analysis instanceof InputError) return { analysis, findings: this.withoutPlan(path) };
-      const findings = await this.inTwoPasses(path, analysis, () => generation !== server.generation);
+      const findings = await this.inTwoPasses(path, analysis, () => generation !== server.generation || !analysis.isCurrent);
+      if (!findings && generation === server.generation) return await this.run(path);
       return findings && { analysis, findings };
     } catch (error) {
       if (!(error instanceof InputError)) server.logFault(`Planning ${path}`, error);

@@ -54,6 +54,10 @@ export class Workspace {
     return this.fileSystem.env ?? {};
   }
 
+  get openPaths(): string[] {
+    return [...this.overlays.keys()];
+  }
+
   /** Sets the unsaved text of a file. */
   edit(path: string, text: string): void {
     const before = this.content(path);

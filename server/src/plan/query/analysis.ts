@@ -1,6 +1,7 @@
 import { groupBy, perObject } from '../../base/cache';
 import type { Location } from '../../base/source';
 import type { Task } from '../../model/tasks';
+import { restsOnStaleWalk } from '../walk/approach';
 import { PlanContext, type PlanOptions } from '../walk/context';
 import { planHost } from '../walk/plan-host';
 import type { Scenario } from '../setup/scenario';
@@ -26,7 +27,7 @@ export class Analysis {
   }
 
   get isCurrent(): boolean {
-    return this.revision === this.setup.project.workspace.revision;
+    return this.revision === this.setup.project.workspace.revision && !restsOnStaleWalk(this.context);
   }
 
   /** Makes the plans one at a time, so that a caller can answer other requests in between, or give up. */

@@ -77,7 +77,7 @@ function watching(scope: Scope, plain: Templar, secrets: Secrets): { templar: Te
     return result;
   };
   const templar: Templar = new Templar(
-    { find, names: () => variables.names(), ...(variables.keyed === undefined ? {} : { keyed: variables.keyed }) },
+    { find, names: (pattern) => variables.names(pattern), ...(variables.keyed === undefined ? {} : { keyed: variables.keyed }) },
     { ...plain.options, lookup, memo: undefined, watcher: tracker },
   );
   return { templar, tracker };

@@ -14,10 +14,10 @@ import type { Outcomes } from './outcomes';
 
 /** What the evaluation of a host's tasks has looked at. */
 export interface Reads {
+  /** With `EVERY_NAME` if they were listed, as `varnames` does. */
   readonly names: Set<string>;
+  /** Without those that only gave variables. */
   readonly files: Set<string>;
-  /** The tables whose names were listed, as `varnames` does. */
-  readonly listed: Set<VarTable>;
 }
 
 /** The variables of a host that change seldom: with its play, its groups or its facts. Many scopes share one. */

@@ -23,7 +23,7 @@ export function namesReadBy(scope: Scope, evaluate: (templar: Templar) => unknow
     return scope.find(name);
   };
   try {
-    evaluate(scope.templar({ find, names: () => scope.names() }));
+    evaluate(scope.templar({ find, names: (pattern) => scope.names(pattern) }));
   } catch (error) {
     if (!(error instanceof TemplateError)) throw error;
   }

@@ -2,6 +2,7 @@ import { KeyedCache, perObject } from '../../base/cache';
 import { LIMITS } from '../../base/limits';
 import type { Host } from '../../catalog/hosts';
 import { isGlobal } from '../../jinja/globals';
+import type { Regex } from '../../jinja/regex';
 import { Templar, type Variables } from '../../jinja/templar';
 import type { Cause } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
@@ -18,6 +19,7 @@ import { hostvarsIn } from './hostvars';
 import type { Binding, Layer, Level } from './layers';
 import { pathKind, projectLookup, readTemplate, searchPathOf } from './lookups';
 import { FALLBACK_MAGIC } from './magic-variables';
+import { namesMatching } from './matching-names';
 import { anything, perhapsAssigned } from './shared-unknowns';
 import type { HostScope } from './host-scope';
 
@@ -138,6 +140,7 @@ export class Scope implements Variables {
   /** Ansible's precedence, highest first. */
   private search(name: string, visit: Visit): boolean {
     const { hostScope, frame, time, task } = this;
+    hostScope.reads?.names.add(name);
     const { role } = frame;
     const taskVars = task?.vars ?? NO_VARS;
     const areParams = taskVars.size > 0 && task?.inclusion?.dynamic === true;
@@ -195,25 +198,20 @@ export class Scope implements Variables {
   }
 
   private resolve(name: string): Value | undefined {
-    const { reads } = this.hostScope;
-    reads?.names.add(name);
     // It is Ansible's own, and hides a variable of that name.
     if (name === 'environment' && this.task && !this.locals.has(name)) return environmentOf(this.frame, this.task);
     if (!this.search(name, takeFirst) || !found) return name === 'ansible_search_path' ? searchPathOf(this) : this.unbound(name);
     if (name === 'hostvars' && !this.locals.has(name))
       return withDelegatedFacts(hostvarsIn(this) ?? found.value, this.find(DELEGATED_FACTS));
-    if (reads && found.location) reads.files.add(found.location.file.path);
     const merges = this.hostScope.mergesHashes && found.value instanceof Dict && name !== FACTS && !this.locals.has(name);
     return foundInDoubt || merges ? this.combined(name, merges) : found.value;
   }
 
   /** Of a name whose first definition does not hide the others. */
   private combined(name: string, merges: boolean): Value | undefined {
-    const { reads } = this.hostScope;
     const bindings = merges ? mergeable(this.bindings(name)) : this.bindings(name);
     const certain = merges ? -1 : bindings.findIndex(({ doubt }) => !doubt);
     const candidates = certain < 0 ? bindings : bindings.slice(0, certain + 1);
-    for (const { definition } of candidates) if (definition.location) reads?.files.add(definition.location.file.path);
     const [latest] = bindings;
     if (latest?.doubt && candidates.length > LIMITS.doubtfulAssignments) return anything(latest.doubt);
     return candidates.reduceRight<Value | undefined>(
@@ -225,9 +223,10 @@ export class Scope implements Variables {
     );
   }
 
-  names(): Set<string> {
+  names(pattern?: Regex): Set<string> {
     const { hostScope, frame, time, task } = this;
     recording?.set(EVERY_NAME, undefined);
+    hostScope.reads?.names.add(EVERY_NAME);
     const layers = [
       hostScope.play,
       hostScope.playDefaults,
@@ -245,9 +244,9 @@ export class Scope implements Variables {
       frame.role?.magic ?? NO_VARS,
       ...layers.map(({ table }) => table),
     ];
-    for (const table of tables) hostScope.reads?.listed.add(table);
-    const names = new Set([...hostScope.setFacts.namesAt(time), ...hostScope.includedVars.namesAt(time)]);
-    for (const table of tables) for (const name of table.keys()) names.add(name);
+    const mayBeAssigned = !pattern || namesMatching(hostScope.context.assigned, pattern).length > 0;
+    const names = new Set(mayBeAssigned ? [...hostScope.setFacts.namesAt(time), ...hostScope.includedVars.namesAt(time)] : []);
+    for (const table of tables) for (const name of pattern ? namesMatching(table, pattern) : table.keys()) names.add(name);
     names.delete(DELEGATED_FACTS);
     return names;
   }

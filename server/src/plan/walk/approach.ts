@@ -1,13 +1,11 @@
-import { cached, groupBy, KeyedCache, perObject } from '../../base/cache';
+import { cached, KeyedCache, perObject } from '../../base/cache';
 import { lineOf } from '../../base/source';
 import type { Host } from '../../catalog/hosts';
 import { repr } from '../../jinja/python';
 import type { Cause } from '../../jinja/unknown';
 import type { Play } from '../../model/playbook';
 import { hasTemplates } from '../../model/values';
-import { varsOf } from '../../model/variables';
 import { playOf, type CallSite, type Hop } from '../../project/call-sites';
-import { MAKES_GROUPS } from '../../project/made-groups';
 import type { Project } from '../../project/project';
 import type { Role } from '../../project/role';
 import type { PlanContext } from './context';
@@ -17,15 +15,13 @@ import { groupsNamedIn, isControllerOnly, patternText, playMatches } from '../se
 import { walkPlaybook } from './plays';
 import { callSiteOn, type Setup } from '../setup/setup';
 import type { Reads } from '../scope/host-scope';
+import { footingOf, isStale, type Footing } from './stale-reads';
 import { Walker, type Observer } from './walker';
 
 // The way from a playbook's start to a role's call site. It is walked for what it leaves behind, and kept while what it read is unchanged.
 
-interface Arrival {
+interface Arrival extends Footing {
   readonly state: HostState;
-  readonly reads: Reads;
-  /** Of the walk. What is evaluated on demand adds to `reads` later, so every change since then counts. */
-  readonly revision: number;
 }
 
 const ARRIVED = new Error('every call site has been reached');
@@ -91,8 +87,8 @@ function walkTo(context: PlanContext, host: Host, sites: readonly CallSite[]): M
   } catch (error) {
     if (error !== ARRIVED) throw error;
   }
-  const { revision } = context.setup.project.workspace;
-  return new Map(sites.map((site) => [site, { state: arrivals.states.get(site) ?? state, reads, revision }]));
+  const footing = footingOf(context.setup, reads);
+  return new Map(sites.map((site) => [site, { state: arrivals.states.get(site) ?? state, ...footing }]));
 }
 
 /** Whether a host that gets to one play has been through an earlier one. */
@@ -125,85 +121,55 @@ const routeOf = perObject(
   ({ hops, role }: CallSite) => `${role.path} ${hops.map(({ item }) => `${item.node.file.path}:${lineOf(item.node)}`).join(' ')}`,
 );
 
-const arrivalsOf = perObject<Project, KeyedCache<WeakMap<Host, Arrival>>>(() => new KeyedCache(MAX_CACHED_SITES));
+const arrivalsOf = perObject<Project | PlanContext, KeyedCache<WeakMap<Host, Arrival>>>(() => new KeyedCache(MAX_CACHED_SITES));
 
-function storeFor(setup: Setup, site: CallSite): WeakMap<Host, Arrival> {
-  return arrivalsOf(setup.project).get([signatureOf(setup), routeOf(site)], () => new WeakMap<Host, Arrival>());
+function storeFor(context: PlanContext, site: CallSite): WeakMap<Host, Arrival> {
+  const { setup, options } = context;
+  return arrivalsOf(options.once ? context : setup.project).get([signatureOf(setup), routeOf(site)], () => new WeakMap<Host, Arrival>());
 }
 
-const listedByFile = perObject(({ listed }: Reads) => {
-  const definitions = [...listed].flatMap((table) => [...table.values()]);
-  return new Map(
-    [...groupBy(definitions, ({ location }) => location?.file.path)].map(([path, all]) => [path, new Set(all.map(({ name }) => name))]),
-  );
-});
+const footingsOf = perObject<PlanContext, Map<Reads, Footing>>(() => new Map());
 
-const staleness = (): Map<Reads, Map<number, boolean>> => new Map();
-
-function isStillGood({ project, inventory }: Setup, arrival: Arrival): boolean {
-  const { workspace } = project;
-  const { names, files } = arrival.reads;
-  const matters = (path: string): boolean => {
-    if (
-      files.has(path) ||
-      path === project.configPath ||
-      path === project.ansibleConfig?.file?.path ||
-      inventory?.files.includes(path) ||
-      /\.(cfg|py)$|\/(meta|group_vars|host_vars)\/|\/galaxy\.yml$/.test(path)
-    )
-      return true;
-    if (path.endsWith('.j2')) return false;
-    const document = workspace.goodDocument(path);
-    if (!document || document.problems.length > 0) return true;
-    if (document.root?.kind !== 'map') return document.file.text.includes('import_') || MAKES_GROUPS.test(document.file.text);
-    const keys = [...varsOf(document.root).keys()];
-    const wereListed = listedByFile(arrival.reads).get(path);
-    return (
-      keys.some((name) => names.has(name)) ||
-      (wereListed !== undefined && keys.filter((name) => wereListed.has(name)).length !== Math.max(keys.length, wereListed.size))
-    );
-  };
-  const { revision } = arrival;
-  // The hosts share what was read, so they share the answer.
-  const isStale = (): boolean =>
-    cached(
-      cached(project.derive(staleness), arrival.reads, () => new Map()),
-      revision,
-      () => workspace.changedSince(revision).some(matters),
-    );
-  return revision === workspace.revision || !isStale();
+/** A task on the way is evaluated only when a rule asks, and may then turn out to read a variable that has been edited since. */
+export function restsOnStaleWalk(context: PlanContext): boolean {
+  return [...footingsOf(context).values()].some((footing) => isStale(context.setup, footing));
 }
 
 /** What the playbook has done to a host by the time it calls the role. The caller may change the result. */
 export function stateAtCallSite(context: PlanContext, host: Host, site: CallSite): HostState {
-  const store = context.memo ? storeFor(context.setup, site) : undefined;
+  const store = context.memo ? storeFor(context, site) : undefined;
   let arrival = store?.get(host);
-  if (!arrival || !isStillGood(context.setup, arrival)) arrival = walkTo(context, host, [site]).get(site);
+  if (!arrival || isStale(context.setup, arrival)) arrival = walkTo(context, host, [site]).get(site);
   if (arrival) store?.set(host, arrival);
+  if (arrival) footingsOf(context).set(arrival.reads, arrival);
   return arrival?.state.fork() ?? initialState(context, host);
 }
 
 /** Walks each playbook once for many roles, rather than once for each. It only fills the cache. */
 export function* prepareCallSites(contexts: readonly PlanContext[]): Generator<void> {
-  const walks = new Map<Host, Map<string, { context: PlanContext; sites: CallSite[] }>>();
+  const walks = new Map<Host, Map<string, { context: PlanContext; site: CallSite }[]>>();
   for (const context of contexts) {
     const { setup } = context;
     for (const host of setup.hosts) {
       const site = callSiteOn(setup, host);
       if (!site) continue;
       const key = `${site.playbook} ${signatureOf(setup)}`;
-      const known = storeFor(setup, site).get(host);
-      if (known && isStillGood(setup, known)) continue;
+      const known = storeFor(context, site).get(host);
+      if (known && !isStale(setup, known)) continue;
       cached(
         cached(walks, host, () => new Map()),
         key,
-        () => ({ context, sites: [] as CallSite[] }),
-      ).sites.push(site);
+        () => [],
+      ).push({ context, site });
     }
   }
   for (const [host, byKey] of walks) {
-    for (const { context, sites } of byKey.values()) {
-      for (const [site, arrival] of walkTo(context, host, [...new Set(sites)])) storeFor(context.setup, site).set(host, arrival);
+    for (const callers of byKey.values()) {
+      const arrivals = callers[0] && walkTo(callers[0].context, host, [...new Set(callers.map(({ site }) => site))]);
+      for (const { context, site } of callers) {
+        const arrival = arrivals?.get(site);
+        if (arrival) storeFor(context, site).set(host, arrival);
+      }
       yield;
     }
   }

@@ -36,6 +36,8 @@ export interface PlanOptions {
   readonly cached?: boolean;
   /** For a check: the tasks of the roles that the target calls are followed only for what they leave behind, and most are not listed. */
   readonly ownOnly?: boolean;
+  /** No edit will follow, so the hosts' states at the call site are dropped with the plans. They hold much memory. */
+  readonly once?: boolean;
 }
 
 /** What does not depend on the host, worked out once for all the plans of a setup. */
@@ -55,7 +57,7 @@ export class PlanContext {
   /** For each `assert` and `fail` that was asked about: whether it may be about the host. */
   readonly guards = new Map<Task, boolean>();
   /** What the ways to the role have read. All hosts share it, as they share outcomes. */
-  readonly approachReads: Reads = { names: new Set(), files: new Set(), listed: new Set() };
+  readonly approachReads: Reads = { names: new Set(), files: new Set() };
   /** The contexts of a project share them, since each role of a play is planned in its own. */
   private readonly topRuns: KeyedCache<RoleRun>;
   private readonly foundRoles = new KeyedCache<Role | undefined>();

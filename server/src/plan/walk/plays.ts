@@ -7,7 +7,6 @@ import { Unknown, type Cause } from '../../jinja/unknown';
 import { playsOf, playTasks, type Play, type PlaybookImport } from '../../model/playbook';
 import { hasTemplates, rawValue } from '../../model/values';
 import { valuesTable } from '../../model/variables';
-import type { CallSite } from '../../project/call-sites';
 import { mayGrowAtRunTime } from '../../project/made-groups';
 import { findPlaybook } from '../../project/role-lookup';
 import type { YamlNode } from '../../yaml/nodes';
@@ -50,10 +49,6 @@ const answersTo = perObject(({ prompts }: Play) =>
   valuesTable(prompts.map((name) => [name, new Unknown({ kind: 'input', text: `the answer to the prompt for ${name}`, variable: name })])),
 );
 
-const filesOfCalls = perObject(
-  (calls: readonly CallSite[]) => new Set(calls.flatMap(({ hops }) => hops.map(({ item }) => item.node.file.path))),
-);
-
 /** Puts a play's variables in force, and returns the frame of its tasks. */
 export function startPlay(host: HostRun, play: Play, imports: readonly PlaybookImport[]): Frame {
   const frame = enterPlay(host.context.rootFrame, play, imports);
@@ -61,8 +56,6 @@ export function startPlay(host: HostRun, play: Play, imports: readonly PlaybookI
   host.setPlay(frame, layers);
   for (const alternatives of play.varsFiles) host.setPlay(frame, (layers = loadVarsFiles(host, frame, alternatives, layers)));
   for (const path of host.scope(frame).hostScope.unreadVariables) reportUnread(host, path);
-  // The play's defaults and vars come from roles that are found by reading the files that import them.
-  if (host.reads) for (const path of filesOfCalls(host.context.callsLoadedWith(play))) host.reads.files.add(path);
   return frame;
 }
 
