@@ -20,6 +20,7 @@ test.each([
   ['curl -H "Authorization: Basic dTpw" x', 'curl -H "Authorization: Basic ‹secret›" x'],
   ['login --password abcd --user me', 'login --password ‹secret› --user me'],
   ['user = me\npassword = "a b"\n', 'user = me\npassword = "‹secret›"\n'],
+  ['useToken: false,', undefined],
   ['passwd: files\nPasswordAuthentication no\n%sudo ALL=NOPASSWD: ALL\nssh://git@example.org/a\nkey_password: "{{ a }}"', undefined],
 ])('credentials in %j', (text, masked) => expect(new Secrets().mask(text)).toBe(masked ?? text));
 
@@ -136,6 +137,12 @@ describe('planted secrets', () => {
       ...HOST,
     ]);
     expect(stdout).toContain('Use ‹secret›');
+  });
+
+  test.each(['useToken: false,', 'token=false,', 'password=null,', 'password=:false,'])('`%s` in a file leaves JSON valid', async (line) => {
+    const role = `- template: { src: a.j2, dest: /etc/a }\n- apt: { name: tar }\n#- templates/a.j2\n${line}`;
+    const { stdout } = await rolecast(role, ['check', '.', '--host', 'rocky-9', '--format', 'json']);
+    expect(JSON.parse(stdout).findings).toMatchObject([{ rule: 'wrong-module' }]);
   });
 
   test('a weak one does not hide the same word elsewhere', async () => {

@@ -42,7 +42,7 @@ export const NAMING_KEYS: readonly string[] = ['name', 'key', 'option', 'questio
 /** False for a switch, a small number or the path of a key file, which are often found under a secret's name. */
 export function mayBeSecret(text: string): boolean {
   return !/^(|y(es)?|no?|true|false|on|off|none|null|~|[*!x]|-?\d{1,3}|[~.]{0,2}\/[a-z\d_./-]+)$/.test(
-    text.trim().replace(/^[A-Za-z]+$/, (word) => word.toLowerCase()),
+    text.trim().replace(/^([A-Za-z]+),?$/, (_, word: string) => word.toLowerCase()),
   );
 }
 

@@ -8,9 +8,12 @@ import type { Outside, Terminal } from './command';
 
 // All that a command prints passes here, whatever its format. So each change must leave JSON, XML and Markdown valid.
 
+/** All that JSON has between its strings. */
+const JSON_SYNTAX = /^(true|false|null|[\d.,:[\]{}-])*$/;
+
 /** Hiding a plain word, a number or a path everywhere would damage the output. Those are masked only where a plan knows that they are secret. */
 const isDistinctive = (text: string): boolean =>
-  text.length >= 6 && /^[^\s"\\]+$/.test(text) && !/^[A-Z]?[a-z_./-]*$|^[\d.,:-]*$/.test(text);
+  text.length >= 6 && /^[^\s"\\]+$/.test(text) && !/^[A-Z]?[a-z_./-]*$/.test(text) && !JSON_SYNTAX.test(text);
 
 /** The secrets that are written in the files which a command has read, and on its command line. */
 class WrittenSecrets {
