@@ -236,3 +236,35 @@ from tools import shared\nclass FilterModule:\n    def filters(self):\n        r
   check('unknown-plugin')(role('shared.get_filters()'), both, []);
   check('unknown-plugin')(role("{'other': shared.other}"), both, [{ at: 'enabled_here' }]);
 });
+
+test('a file of a role that is yet to be installed is not missing, by whatever path', () => {
+  const role =
+    '- include_vars: "{{ role_path }}/roles/acme.web/vars/main.yml"\n- template: { src: "{{ role_path }}/acme.web/a.j2", dest: /etc/a }';
+  check('missing-file')(role, both, [{ message: '`main.yml`' }, { message: '`a.j2`' }]);
+  check('missing-file')(`${role}\n#- requirements.yml\n- src: acme.web`, both, []);
+});
+
+test('a checkout’s plugins serve the playbooks in its folders', () => {
+  const rules = (plugins: string) => {
+    const playbook = `#- jobs/db/site.yml\n- hosts: all\n  tasks:\n    - postgresql_query: { queries: [a] }\n    - debug:\n      with_pairs_of: [a]`;
+    return findingsOf(playbook + plugins, { ...both, path: 'jobs/db/site.yml' }).flatMap(({ rule, severity }) =>
+      severity === 'hint' ? [] : rule,
+    );
+  };
+  expect(rules('')).toEqual(['rejected-option', 'task-fails']);
+  expect(rules('\n#- library/postgresql_query.py\npass\n#- lib/lookup_plugins/pairs_of.py\npass')).toEqual([]);
+});
+
+test('a module of the project’s own may give a fact another name', () => {
+  const role = (family: string) =>
+    `- ping:\n  when: ansible_os_family == 'SUSE'\n#- library/quick_setup\necho '{"ansible_facts": {"ansible_os_family": "${family}"}}'`;
+  check('unknown-os-name')(role('SUSE'), both, []);
+  check('unknown-os-name')(role('Debian'), both, [{ at: "'SUSE'" }]);
+});
+
+test('a variable that a CI job hands over is no misspelt fact', () => {
+  const role = (key: string) =>
+    `- debug: { msg: "{{ ansible_package | default('') }}" }\n#- ci/jobs.yml\n- job: { ${key}: { ansible_package: a } }`;
+  check('misspelt-fact')(role('vars'), both, []);
+  check('misspelt-fact')(role('labels'), both, [{ at: 'ansible_package' }]);
+});

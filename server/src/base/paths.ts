@@ -74,3 +74,8 @@ export function fileAndLine(from: string, location: Location): string {
 export function withoutFolder(text: string, folder: string): string {
   return /^\/?$/.test(folder) ? text : text.replaceAll(`${folder.replace(/\/$/, '')}/`, '');
 }
+
+/** A file's name for a message. The folders of an absolute one would differ from machine to machine. */
+export function shownName(name: string): string {
+  return isAbsolutePath(name) ? baseName(name) : name;
+}

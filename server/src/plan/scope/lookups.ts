@@ -1,6 +1,6 @@
 import { KeyedCache, perObject } from '../../base/cache';
 import { LIMITS } from '../../base/limits';
-import { baseName, dirName, isAbsolutePath, isInside, joinPath, resolvePath } from '../../base/paths';
+import { baseName, dirName, isAbsolutePath, isInside, joinPath, resolvePath, shownName } from '../../base/paths';
 import type { SourceFile } from '../../base/source';
 import { pastLimit } from '../../jinja/budget';
 import { TemplateError, valueError } from '../../jinja/errors';
@@ -33,7 +33,9 @@ export class FileNotFound extends TemplateError {
   constructor(readonly names: readonly string[]) {
     super(
       'other',
-      names.length === 1 ? `there is no file ${names[0]}` : `none of these files exists: ${names.join(', ') || '(the list is empty)'}`,
+      names.length === 1
+        ? `there is no file ${shownName(names[0] ?? '')}`
+        : `none of these files exists: ${names.map(shownName).join(', ') || '(the list is empty)'}`,
     );
   }
 }
@@ -127,7 +129,7 @@ export function firstFound(scope: Scope, terms: readonly Value[], keywords: Dict
   }
   if (toBoolean(options.get('skip') ?? false)) return [];
   if (besidePlaybook) return new Unknown(besidePlaybook.cause);
-  throw new FileNotFound(names.map((name) => (str(name).startsWith('/') ? baseName(str(name)) : str(name))));
+  throw new FileNotFound(names.map((name) => str(name)));
 }
 
 function readEach(scope: Scope, terms: readonly Value[], subfolder: string, convert: (file: SourceFile) => Value): Value[] {

@@ -10,7 +10,7 @@ import { mergeHashes } from '../../model/hash-merge';
 import type { Task } from '../../model/tasks';
 import { hasTemplates, parseYamlValue } from '../../model/values';
 import { mergeTables, NO_VARS, type Definition, type VarTable } from '../../model/variables';
-import { mayHavePlugin } from '../../project/text-index';
+import { mayHavePlugin } from '../../project/own-plugins';
 import { DELEGATED_FACTS, withDelegatedFacts } from './delegated-facts';
 import type { Facts } from './fact-variables';
 import type { Frame } from './frame';

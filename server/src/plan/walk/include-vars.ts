@@ -1,4 +1,4 @@
-import { baseName, dirName, extension, joinPath, relativePath, resolvePath } from '../../base/paths';
+import { baseName, dirName, extension, joinPath, relativePath, resolvePath, shownName } from '../../base/paths';
 import { candidatesOf } from '../../jinja/join';
 import { firstUnknown, str, toBoolean } from '../../jinja/python';
 import { Template } from '../../jinja/template';
@@ -52,8 +52,7 @@ export function loadVarsFile(host: HostRun, path: string, mayBeAList = false): V
 }
 
 function missingFile(name: string): Fault {
-  const shown = name.startsWith('/') ? baseName(name) : name;
-  return { kind: 'missing-file', phase: 'action', message: `there is no vars file ${shown}`, names: [shown] };
+  return { kind: 'missing-file', phase: 'action', message: `there is no vars file ${shownName(name)}`, names: [name] };
 }
 
 function filesInFolder({ host, frame, task, run }: Attempt, args: Dict, name: string): string[] | Unknown | Fault {

@@ -1,4 +1,4 @@
-import { baseName } from '../../base/paths';
+import { baseName, shownName } from '../../base/paths';
 import { candidatesOf } from '../../jinja/join';
 import { firstUnknown, str, toBoolean } from '../../jinja/python';
 import { Unknown, type Cause } from '../../jinja/unknown';
@@ -24,8 +24,10 @@ export function absentRole(name: string): Cause {
 }
 
 function missing(what: string, name: string): Resolution {
-  const shown = name.startsWith('/') ? baseName(name) : name;
-  return { kind: 'fault', fault: { kind: 'missing-file', phase: 'action', message: `there is no ${what} ${shown}`, names: [shown] } };
+  return {
+    kind: 'fault',
+    fault: { kind: 'missing-file', phase: 'action', message: `there is no ${what} ${shownName(name)}`, names: [name] },
+  };
 }
 
 function resolveFile(host: HostRun, task: Task, frame: Frame, name: string): Resolution {

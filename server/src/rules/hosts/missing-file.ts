@@ -1,5 +1,5 @@
 import { nearest } from '../../base/nearest';
-import { baseName, dirName, extension, isAbsolutePath, joinPath } from '../../base/paths';
+import { baseName, dirName, extension, joinPath, shownName } from '../../base/paths';
 import type { Location } from '../../base/source';
 import { wordList } from '../../base/words';
 import { textFact, type Host } from '../../catalog/hosts';
@@ -39,7 +39,7 @@ function namesMissedBy({ step, run }: Visit): readonly string[] | undefined {
   if (run.fault) return run.fault.kind === 'missing-file' && !isSplitInJinja(step.task) ? (run.fault.names ?? []) : undefined;
   const source = sourceOf(step, run);
   if (!source || source.path !== undefined || isSplitInJinja(step.task)) return undefined;
-  return [isAbsolutePath(source.name) ? baseName(source.name) : source.name];
+  return [source.name];
 }
 
 function placeOf({ step, run }: Visit): Location {
@@ -122,7 +122,7 @@ function mayBeRuledOut({ step, run }: Visit): boolean {
 /** Undefined where the user, or an earlier task, is likely to supply the file. */
 function severityFor(context: RuleContext, miss: Miss): Severity | undefined {
   const { plan, step, run } = miss;
-  if (miss.names.some((name) => isYetToFetch(context.project, name))) return undefined;
+  if (namesMissedBy(miss)?.some((name) => isYetToFetch(context.project, name))) return undefined;
   const read = [...namesBehindArguments(step, run)];
   const finds = (peer: Visit): boolean => peer.plan.host !== plan.host && filesChosenBy(peer.step, peer.run).length > 0;
   const peers = visitsToTask(context, miss).filter(finds);
@@ -168,7 +168,7 @@ export const missingFile: Rule = {
         context.claim(visit.run);
         continue;
       }
-      const miss = names && { ...visit, names };
+      const miss = names && { ...visit, names: names.map(shownName) };
       const severity = miss && severityFor(context, miss);
       if (!severity) continue;
       const fixes = (all: readonly Miss[]): Fix[] => fixesFor(context, all);

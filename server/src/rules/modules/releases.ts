@@ -1,11 +1,11 @@
 /** Which release of ansible-core and of each collection a project is checked for, and what a name means there. */
-import { cached, groupBy, perObject } from '../../base/cache';
-import { baseName } from '../../base/paths';
+import { cached, perObject } from '../../base/cache';
 import { compareVersions } from '../../base/versions';
 import { collectionTable, CORE, findPlugin, type Life, type Plugin } from '../../catalog/module-specs';
 import { NEWEST_ANSIBLE } from '../../catalog/semantics';
 import { requiredAnsible } from '../../project/ansible-version';
 import { ANY_PART, requiredCollections, type VersionRange } from '../../project/collection-versions';
+import { hasOwnPlugin } from '../../project/own-plugins';
 import type { RuleContext } from '../engine/context';
 import type { Related, Severity } from '../engine/rule';
 
@@ -84,19 +84,11 @@ export function wantsDeprecations(context: RuleContext, release: Release): boole
   return release.isStated || isAnsibleStated(context);
 }
 
-const pathsByStem = perObject((paths: readonly string[]) => groupBy(paths, (path) => baseName(path).replace(/\.\w+$/, '')));
-
 const pluginsOf = perObject<RuleContext, Map<string, Plugin | undefined>>(() => new Map());
 
 export function pluginCalled(context: RuleContext, kind: string, written: string): Plugin | undefined {
   return cached(pluginsOf(context), `${kind} ${written}`, () => {
-    const { files, root, ansibleConfig } = context.project;
-    const name = written.replace(/^ansible\.legacy\./, '');
-    const namesakes = name.includes('.') ? [] : (pathsByStem(files).get(name) ?? []);
-    const isPlugin = (path: string): boolean =>
-      /\/(library|\w+_plugins|plugins)\//.test(path.slice(root.length)) ||
-      (ansibleConfig?.pluginPaths ?? []).some((folder) => path.startsWith(`${folder}/`));
-    // The project's own modules and plugins hide Ansible's.
-    return namesakes.some(isPlugin) ? undefined : findPlugin(kind, written, (collection) => releaseOf(context, collection).version);
+    const isOwn = hasOwnPlugin(context.project, written.replace(/^ansible\.legacy\./, ''));
+    return isOwn ? undefined : findPlugin(kind, written, (collection) => releaseOf(context, collection).version);
   });
 }

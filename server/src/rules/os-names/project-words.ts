@@ -1,7 +1,9 @@
 import type { SourceFile } from '../../base/source';
+import { mapOf } from '../../model/values';
 import type { Project } from '../../project/project';
 import { wordPattern } from '../../semantic/files';
 import { occurrencesInDocument } from '../../semantic/occurrences';
+import type { YamlNode } from '../../yaml/nodes';
 
 const MAY_NAME_VARIABLES = /\.(ya?ml|md|rst|ini|json|py)$|\/(hosts|inventory|README|all)$/;
 
@@ -13,11 +15,27 @@ export function filesNaming(project: Project, name: string): SourceFile[] {
   return project.derive(textFiles).filter(({ text }) => text.includes(name) && text.search(word) >= 0);
 }
 
+/** Programs that run Ansible, such as Zuul and AWX, hand it the variables that their own files have under `vars` or `extra_vars`. */
+function isUnderVars(node: YamlNode | undefined, name: string, seen = new Set<YamlNode>()): boolean {
+  if (!node || seen.size === seen.add(node).size) return false;
+  if (node.kind === 'seq') return node.items.some((item) => isUnderVars(item, name, seen));
+  const map = mapOf(node);
+  return (
+    map !== undefined &&
+    (['vars', 'extra_vars'].some((key) => mapOf(map.get(key))?.get(name)) ||
+      map.entries.some(({ value }) => isUnderVars(value, name, seen)))
+  );
+}
+
 /** Whether the project sets a variable somewhere, or tells its users to, in a comment or a document. */
 export function isKnownToProject(project: Project, name: string, files: readonly SourceFile[] = filesNaming(project, name)): boolean {
   const inComment = new RegExp(`^\\s*#[^{\\n]*${wordPattern(name).source}`, 'm');
   return files.some(({ path, text }) => {
     const document = /\.ya?ml$/.test(path) && !inComment.test(text) ? project.load(path) : undefined;
-    return !document || occurrencesInDocument(document).some((each) => each.name === name && each.access !== 'read');
+    return (
+      !document ||
+      occurrencesInDocument(document).some((each) => each.name === name && each.access !== 'read') ||
+      isUnderVars(document.root, name)
+    );
   });
 }

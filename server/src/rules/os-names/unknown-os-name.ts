@@ -3,6 +3,7 @@ import { isLinux, textFact, type Host } from '../../catalog/hosts';
 import type { TaskItem } from '../../model/tasks';
 import { stepsFor } from '../../plan/query/applies';
 import type { HostPlan } from '../../plan/query/steps';
+import { mayReportFact } from '../../project/own-plugins';
 import type { Fix, Rule, Severity } from '../engine/rule';
 import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
 import { isSubexpression } from '../expressions/flow';
@@ -157,9 +158,12 @@ function judge(expressions: ExpressionIndex, uses: readonly Wrong[], all: readon
 
 /** A role may give a fact a value of its own, or put right what other kernels report. */
 function isAssigned(expressions: ExpressionIndex, { fact, literal, wrong }: Mention): boolean {
-  return expressions.flow
-    .definitionsOf(`ansible_${fact}`)
-    .some(({ node }) => wrong?.kind === 'elsewhere' || node?.file.slice(node).includes(literal.text));
+  return (
+    mayReportFact(expressions.context.project, `ansible_${fact}`, literal.text) ||
+    expressions.flow
+      .definitionsOf(`ansible_${fact}`)
+      .some(({ node }) => wrong?.kind === 'elsewhere' || node?.file.slice(node).includes(literal.text))
+  );
 }
 
 export const unknownOsName: Rule = {

@@ -2,7 +2,7 @@ import { perObject } from '../../base/cache';
 import { extentOf } from '../../jinja/ast';
 import { findPlugin, isKnownPlugin, tablesOf } from '../../jinja/registry';
 import type { ExpressionSite } from '../../model/expressions';
-import { mayHavePlugin } from '../../project/text-index';
+import { mayHavePlugin } from '../../project/own-plugins';
 import type { Fix, Rule, RuleContext } from '../engine/rule';
 import { expressionsOf } from '../expressions/expression-index';
 import { pluginCallsIn, type PluginCall } from '../expressions/plugin-calls';
