@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { rolecast } from '../support/project';
+import { findingsOf } from './harness';
 
 // What a role may expect its users to have provided.
 
@@ -197,4 +198,12 @@ test('a default that is `omit` waits for the user, in the role’s spec and in w
 #- .rolecast.yml\nansible: '2.18'`;
   expect(await loud(collection(tasks, more))).toEqual([]);
   expect(await loud(collection(tasks, more.replace('omit', '[1]')))).toEqual(['task-fails']);
+});
+
+test.each([
+  ['bool', 'hint'],
+  ['default(true)', 'warning'],
+])('a play variable that is itself with `| %s` gets a %s', (filter, severity) => {
+  const playbook = `#- site.yml\n- hosts: all\n  vars: { dhcp: "{{ dhcp | ${filter} }}" }\n  tasks: [{ debug: { msg: "{{ dhcp }}" } }]`;
+  expect(findingsOf(playbook, { hosts: ['debian-12'], path: 'site.yml' })).toMatchObject([{ rule: 'task-fails', severity }]);
 });

@@ -36,11 +36,12 @@ function isLeftAlone({ run }: Visit, { error }: Fault): boolean {
   return isSkippedResult(container) || /^(host)?vars\b/.test(lookupBehind(run.scope, error)?.subject ?? '');
 }
 
-/** Among defaults or a play's variables, or where it hides no other value, `name: "{{ name }}"` says that the user must supply it. */
+/** Among defaults or a play's variables, or where it hides no other value, `name: "{{ name | bool }}"` says that the user must supply it. With `default`, its author expects it to work. */
 function asksForItself({ run: { scope } }: Visit, name: string): boolean {
   const bindings = scope.bindings(name);
   const asking = bindings.filter(({ definition: { value } }) => {
-    const expression = value instanceof Template ? soleExpression(value, false) : undefined;
+    let expression = value instanceof Template ? soleExpression(value, false) : undefined;
+    while (expression?.kind === 'filter' && !/(^|\.)d(efault)?$/.test(expression.name)) expression = expression.input;
     return expression?.kind === 'name' && expression.name === name;
   });
   const [first] = asking;
@@ -87,7 +88,7 @@ function severityFor(context: RuleContext, visit: Visit, fault: Fault, names: re
   const isAsWritten = names.length === 0 && step.module !== 'validate_argument_spec' && !isDelegated && task.settings.length === 0;
   if (fault.kind === 'arguments' && isAsWritten) return 'error';
   if (fault.kind === 'arguments' || run.input || names.some(isUnset) || plan.assumptions.length > 0) return 'hint';
-  // An extra var would end the cycle in `name: "{{ name | bool }}"`.
+  // An extra var would end the cycle.
   if (fault.error?.cause === 'self-reference') return names.some((name) => asksForItself(visit, name)) ? 'hint' : 'warning';
   return names.some((name) => isUsers(run.scope, name) || /set_fact|param|loop/.test(levelOf(name))) ? 'warning' : 'error';
 }
