@@ -36,12 +36,13 @@ function isLeftAlone({ run }: Visit, { error }: Fault): boolean {
   return isSkippedResult(container) || /^(host)?vars\b/.test(lookupBehind(run.scope, error)?.subject ?? '');
 }
 
-/** Among defaults or a play's variables, or where it hides no other value, `name: "{{ name | bool }}"` says that the user must supply it. With `default`, its author expects it to work. */
+/** Among defaults or a play's variables, or where it hides no other value, `name: "{{ name }}"` says that the user must supply it. */
 function asksForItself({ run: { scope } }: Visit, name: string): boolean {
   const bindings = scope.bindings(name);
-  const asking = bindings.filter(({ definition: { value } }) => {
+  const asking = bindings.filter(({ definition: { value }, level }) => {
     let expression = value instanceof Template ? soleExpression(value, false) : undefined;
-    while (expression?.kind === 'filter' && !/(^|\.)d(efault)?$/.test(expression.name)) expression = expression.input;
+    // Only an extra var replaces a play's variable. With `default`, its author expects it to work without one.
+    while (level === 'play var' && expression?.kind === 'filter' && !/(^|\.)d(efault)?$/.test(expression.name)) expression = expression.input;
     return expression?.kind === 'name' && expression.name === name;
   });
   const [first] = asking;
