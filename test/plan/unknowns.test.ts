@@ -327,3 +327,15 @@ test('a file that a task of the role writes is unknown, not missing', () => {
   `;
   expect(verdicts(fixture)).toEqual({ missing: 'fails', vars: 'depends', tasks: 'depends' });
 });
+
+test('the name of a function is the user’s variable unless it is called, and a variable hides the function', () => {
+  expect(
+    verdicts(`
+    - {name: printed, debug: {msg: "{{ namespace }}"}}
+    - {name: compared, debug: {}, when: namespace == 'prod'}
+    - {name: called, debug: {}, when: namespace(a=1).a == 2}
+    - {name: given, debug: {}, when: namespace == 'prod', vars: {namespace: prod}}
+    - {name: hidden, debug: {}, when: namespace(a=1).a == 2, vars: {namespace: prod}}
+  `),
+  ).toEqual({ printed: 'runs', compared: 'depends', called: 'skipped', given: 'runs', hidden: 'fails' });
+});

@@ -268,3 +268,12 @@ test('a variable that a CI job hands over is no misspelt fact', () => {
   check('misspelt-fact')(role('vars'), both, []);
   check('misspelt-fact')(role('labels'), both, [{ at: 'ansible_package' }]);
 });
+
+test('a function that a loop calls is no option of the user’s', () => {
+  check('missing-file')('- { include_tasks: disk.yml, loop: "{{ range(2) | list }}" }', both, [{ severity: 'error' }]);
+});
+
+test('a variable that hides a function is named as the cause', () => {
+  const role = `- debug: { msg: "{{ query('items', [1]) }}" }\n#- vars/main.yml\nquery: select 1`;
+  check('task-fails')(role, both, [{ severity: 'error', message: 'the variable query hides the function' }]);
+});

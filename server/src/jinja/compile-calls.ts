@@ -71,6 +71,13 @@ function call(run: Run, callee: Value, { args, keywords }: Given): Value {
   return listed === undefined ? memberOf(callee) : listed;
 }
 
+/** A variable hides the function of its name. One that may not be set is taken not to. */
+function isHidden(run: Run, name: string): boolean {
+  if (run.scope?.get(name) !== undefined) return true;
+  const raw = run.resolver.find(name);
+  return raw !== undefined && !(raw instanceof Unknown);
+}
+
 function holdsTemplateText(node: CallExpr): boolean {
   let found = false;
   walk(
@@ -88,7 +95,9 @@ export function compileCall(node: CallExpr, style: Style, extra?: (run: Run) => 
   const [target, given] = [compile(node.callee, style), compileArguments(node, expandsArguments ? { ...style, embedded: false } : style)];
   const changes = node.callee.kind === 'attribute' && isMutator(node.callee.name);
   return (run) => {
-    const callee = name !== undefined && run.scope?.get(name) === undefined ? (globalOf(run, name) ?? null) : target(run);
+    const callee = name !== undefined && !isHidden(run, name) ? (globalOf(run, name) ?? null) : target(run);
+    if (name !== undefined && !(callee instanceof Callable || callee instanceof Unknown || isMarker(callee)))
+      throw typeError(`the variable ${name} hides the function of that name`);
     if (changes && callee instanceof Unknown) throw callee;
     const values = given(run);
     if (values instanceof Unknown) return values;

@@ -9,6 +9,7 @@ import { Evaluation } from '../scope/evaluation';
 import { trailOf } from '../scope/frame';
 import type { Binding, Level } from '../scope/layers';
 import { recordReads, type Scope } from '../scope/scope';
+import { isNamesake } from '../scope/shared-unknowns';
 import { deferredStep } from '../walk/deferred-step';
 import { itemsOfLoop } from '../scope/loops';
 import { allConditions, type Run, type Step } from '../walk/steps';
@@ -73,6 +74,7 @@ class Tracer implements Provenance {
   }
 
   private variable(scope: Scope, name: string, raw: Value | undefined): void {
+    if (isNamesake(name, raw)) return;
     this.variables.add(name.replace(/\..*/, ''));
     if (name.startsWith('ansible_facts')) return this.fact(name);
     const bindings = scope.bindings(name);

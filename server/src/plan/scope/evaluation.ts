@@ -13,13 +13,9 @@ import { valuesTable } from '../../model/variables';
 import { FileNotFound } from './lookups';
 import type { Scope } from './scope';
 import type { Fault } from './fault';
+import { inputCause } from './shared-unknowns';
 
 const MAX_INPUTS = 32;
-
-export function inputCause(name: string): Cause {
-  const text = name === 'ansible_facts' ? 'facts, which nothing has gathered' : `${name}, which nothing defines`;
-  return { kind: 'input', text, variable: name };
-}
 
 const NONE: readonly string[] = [];
 

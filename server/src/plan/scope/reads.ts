@@ -11,6 +11,7 @@ import { Evaluation } from './evaluation';
 import { itemsOfLoop } from './loops';
 import { recordReads, type Scope } from './scope';
 import type { Run, Step } from '../walk/steps';
+import { isNamesake } from './shared-unknowns';
 
 /** Single facts are asked for as `ansible_facts.os_family`. */
 const variableOf = (name: string): string => (name.includes('.') ? name.slice(0, name.indexOf('.')) : name);
@@ -19,8 +20,9 @@ const variableOf = (name: string): string => (name.includes('.') ? name.slice(0,
 export function namesReadBy(scope: Scope, evaluate: (templar: Templar) => unknown): Set<string> {
   const names = new Set<string>();
   const find = (name: string): ReturnType<Scope['find']> => {
-    names.add(variableOf(name));
-    return scope.find(name);
+    const raw = scope.find(name);
+    if (!isNamesake(name, raw)) names.add(variableOf(name));
+    return raw;
   };
   try {
     evaluate(scope.templar({ find, names: (pattern) => scope.names(pattern) }));
@@ -57,7 +59,7 @@ export function namesBehindArguments({ task, scope }: Step, run: Run): ReadonlyS
       for (const raw of [task.args, ...task.computedArgs]) if (evaluation.expand(raw) instanceof TemplateError) break;
       if (task.loop) itemsOfLoop(task, task.loop, new Evaluation(scope));
     });
-    return new Set([...reads.keys()].map(variableOf));
+    return new Set([...reads].flatMap(([name, raw]) => (isNamesake(name, raw) ? [] : variableOf(name))));
   });
 }
 

@@ -20,7 +20,7 @@ import type { Binding, Layer, Level } from './layers';
 import { pathKind, projectLookup, readTemplate, searchPathOf } from './lookups';
 import { FALLBACK_MAGIC } from './magic-variables';
 import { namesMatching } from './matching-names';
-import { anything, perhapsAssigned } from './shared-unknowns';
+import { anything, namesakeOf, perhapsAssigned } from './shared-unknowns';
 import type { HostScope } from './host-scope';
 
 const FACTS = 'ansible_facts';
@@ -72,8 +72,6 @@ function environmentOf(frame: Frame, task: Task): Value {
 }
 
 const environments = perObject<Frame, KeyedCache<Value>>(() => new KeyedCache());
-
-const isBuiltIn = (name: string): boolean => name === 'omit' || name === 'vars' || isGlobal(name);
 
 // `find` is the hottest path of the planner, so its visitor is made once and reports through these.
 let found: Definition | undefined;
@@ -178,7 +176,8 @@ export class Scope implements Variables {
   private unbound(name: string): Value | undefined {
     const { facts, uncertain, reads } = this.hostScope;
     const possible = FALLBACK_MAGIC.get(name) ?? facts.possible(name);
-    if (possible || !uncertain || isBuiltIn(name)) return possible?.value;
+    if (isGlobal(name)) return namesakeOf(name);
+    if (possible || !uncertain || name === 'omit' || name === 'vars') return possible?.value;
     // An encrypted file is taken to define only the names that nothing else does, on any host.
     const [role] = uncertain.kind === 'vault' ? this.frame.roles : [];
     if (role && reads) for (const file of role.yamlFiles) reads.files.add(file);

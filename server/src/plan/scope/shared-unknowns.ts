@@ -51,3 +51,16 @@ export function isAlike(a: Value | undefined, b: Value | undefined): boolean {
   if (a instanceof Dict) return b instanceof Dict && a.open === b.open && areAlike(a.members, b.members) && areAlike(a.keys(), b.keys());
   return a instanceof Unknown && b instanceof Unknown && isLikeUnknown(a, b);
 }
+
+export function inputCause(name: string): Cause {
+  const text = name === 'ansible_facts' ? 'facts, which nothing has gathered' : `${name}, which nothing defines`;
+  return { kind: 'input', text, variable: name };
+}
+
+const namesakes = new Map<string, Unknown>();
+
+/** `namespace` and `query` are functions until the user sets them, which is what code that does not call them expects. */
+export const namesakeOf = (name: string): Unknown => cached(namesakes, name, () => new Unknown(inputCause(name)));
+
+/** Whether a read found only the function of that name, as every call of one does. */
+export const isNamesake = (name: string, raw: Value | undefined): boolean => raw instanceof Unknown && namesakes.get(name) === raw;
