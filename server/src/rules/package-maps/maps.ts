@@ -1,5 +1,4 @@
 import { perObject } from '../../base/cache';
-import type { SourceFile } from '../../base/source';
 import { installsFrom, namesFilteredByAll, packageMapOf, type PackageMap } from '../../model/package-map';
 import { itemsIn, playsOf } from '../../model/playbook';
 import { flattenTasks } from '../../model/tasks';
