@@ -139,11 +139,14 @@ describe('planted secrets', () => {
     expect(stdout).toContain('Use ‹secret›');
   });
 
-  test.each(['useToken: false,', 'token=false,', 'password=null,', 'password=:false,'])('`%s` in a file leaves JSON valid', async (line) => {
-    const role = `- template: { src: a.j2, dest: /etc/a }\n- apt: { name: tar }\n#- templates/a.j2\n${line}`;
-    const { stdout } = await rolecast(role, ['check', '.', '--host', 'rocky-9', '--format', 'json']);
-    expect(JSON.parse(stdout).findings).toMatchObject([{ rule: 'wrong-module' }]);
-  });
+  test.each(['useToken: false,', 'token=false,', 'password=null,', 'password=:false,'])(
+    '`%s` in a file leaves JSON valid',
+    async (line) => {
+      const role = `- template: { src: a.j2, dest: /etc/a }\n- apt: { name: tar }\n#- templates/a.j2\n${line}`;
+      const { stdout } = await rolecast(role, ['check', '.', '--host', 'rocky-9', '--format', 'json']);
+      expect(JSON.parse(stdout).findings).toMatchObject([{ rule: 'wrong-module' }]);
+    },
+  );
 
   test('a weak one does not hide the same word elsewhere', async () => {
     const { stdout } = await rolecast('- apt: { name: postgresql }\n#- defaults/main.yml\ndb_password: postgres', ['plan', '.', ...HOST]);

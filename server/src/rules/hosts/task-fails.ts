@@ -42,7 +42,8 @@ function asksForItself({ run: { scope } }: Visit, name: string): boolean {
   const asking = bindings.filter(({ definition: { value }, level }) => {
     let expression = value instanceof Template ? soleExpression(value, false) : undefined;
     // Only an extra var replaces a play's variable. With `default`, its author expects it to work without one.
-    while (level === 'play var' && expression?.kind === 'filter' && !/(^|\.)d(efault)?$/.test(expression.name)) expression = expression.input;
+    while (level === 'play var' && expression?.kind === 'filter' && !/(^|\.)d(efault)?$/.test(expression.name))
+      expression = expression.input;
     return expression?.kind === 'name' && expression.name === name;
   });
   const [first] = asking;
