@@ -7,8 +7,7 @@ import type { Inventory } from './inventory';
 import { InventoryBuilder } from './inventory-builder';
 import { readIniInventory } from './inventory-ini';
 import { readYamlInventory } from './inventory-yaml';
-
-const YAML_EXTENSIONS = ['.yml', '.yaml', '.json'];
+import { YAML_EXTENSIONS } from './yaml-files';
 
 /** Reads INI, YAML and JSON inventories as one. Nothing is run. Throws an `InputError` for a file that Ansible would refuse. */
 export function readInventory(files: SourceFile[], forcesValidNames = false): Inventory {

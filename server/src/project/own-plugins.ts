@@ -29,7 +29,7 @@ function sharedFolders(project: Project): string[] {
 
 interface PluginFile {
   readonly path: string;
-  /** From the plugins' folder on, which tells their kind. */
+  /** The end of the path that includes the plugins' folder, which tells their kind. */
   readonly tail: string;
 }
 
@@ -46,6 +46,7 @@ const pathsByStem = perObject((project: Project) => groupBy(project.files, stemO
 
 /** Whether the project has a module or plugin of this name, which then hides Ansible's. */
 export function hasOwnPlugin(project: Project, name: string): boolean {
+  if (name.includes('.')) return false;
   const isConfigured = (path: string): boolean => (project.ansibleConfig?.pluginPaths ?? []).some((folder) => isInside(folder, path));
   return pluginStems(project).has(name) || (pathsByStem(project).get(name) ?? []).some(isConfigured);
 }

@@ -3,7 +3,7 @@ import type { YamlDocument } from '../yaml/nodes';
 import { isTemplateFile } from './template-files';
 import type { Workspace } from './workspace';
 
-const YAML_EXTENSIONS = ['.yml', '.yaml', '.json'];
+export const YAML_EXTENSIONS: readonly string[] = ['.yml', '.yaml', '.json'];
 const MAX_FOLDER_DEPTH = 16;
 const NEVER_ANSIBLE = new Set(['node_modules', '__pycache__', 'site-packages']);
 

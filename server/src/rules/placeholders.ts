@@ -4,10 +4,12 @@ import { expandQuietly, type Scope } from '../plan/query/scope';
 
 const ASKS_FOR_A_VALUE = /^(<[^<>]+>|(change|replace|set)[ _-]?(me|this)(\b.*|_.*)?|todo|fixme|tbd)$/i;
 
+export function isEmpty(value: Value): boolean {
+  return value === null || value === '' || (Array.isArray(value) && value.length === 0) || (value instanceof Dict && value.size === 0);
+}
+
 function isBlank(value: Value | undefined): boolean {
-  if (typeof value === 'string') return value === '' || ASKS_FOR_A_VALUE.test(value);
-  if (value instanceof Dict) return value.size === 0;
-  return Array.isArray(value) ? value.length === 0 : value === undefined || value === null;
+  return value === undefined || isEmpty(value) || (typeof value === 'string' && ASKS_FOR_A_VALUE.test(value));
 }
 
 function isPlaceholder(value: Value | undefined): boolean {

@@ -174,9 +174,9 @@ export class Scope implements Variables {
   }
 
   private unbound(name: string): Value | undefined {
+    if (isGlobal(name)) return namesakeOf(name);
     const { facts, uncertain, reads } = this.hostScope;
     const possible = FALLBACK_MAGIC.get(name) ?? facts.possible(name);
-    if (isGlobal(name)) return namesakeOf(name);
     if (possible || !uncertain || name === 'omit' || name === 'vars') return possible?.value;
     // An encrypted file is taken to define only the names that nothing else does, on any host.
     const [role] = uncertain.kind === 'vault' ? this.frame.roles : [];

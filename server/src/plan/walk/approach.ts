@@ -140,9 +140,10 @@ export function stateAtCallSite(context: PlanContext, host: Host, site: CallSite
   const store = context.memo ? storeFor(context, site) : undefined;
   let arrival = store?.get(host);
   if (!arrival || isStale(context.setup, arrival)) arrival = walkTo(context, host, [site]).get(site);
-  if (arrival) store?.set(host, arrival);
-  if (arrival) footingsOf(context).set(arrival.reads, arrival);
-  return arrival?.state.fork() ?? initialState(context, host);
+  if (!arrival) return initialState(context, host);
+  store?.set(host, arrival);
+  footingsOf(context).set(arrival.reads, arrival);
+  return arrival.state.fork();
 }
 
 /** Walks each playbook once for many roles, rather than once for each. It only fills the cache. */

@@ -122,7 +122,6 @@ function mayBeRuledOut({ step, run }: Visit): boolean {
 /** Undefined where the user, or an earlier task, is likely to supply the file. */
 function severityFor(context: RuleContext, miss: Miss): Severity | undefined {
   const { plan, step, run } = miss;
-  if (namesMissedBy(miss)?.some((name) => isYetToFetch(context.project, name))) return undefined;
   const read = [...namesBehindArguments(step, run)];
   const finds = (peer: Visit): boolean => peer.plan.host !== plan.host && filesChosenBy(peer.step, peer.run).length > 0;
   const peers = visitsToTask(context, miss).filter(finds);
@@ -164,12 +163,14 @@ export const missingFile: Rule = {
   check(context) {
     for (const visit of context.visits) {
       const names = namesMissedBy(visit);
-      if (names && mayBeRuledOut(visit)) {
+      if (!names) continue;
+      if (mayBeRuledOut(visit)) {
         context.claim(visit.run);
         continue;
       }
-      const miss = names && { ...visit, names: names.map(shownName) };
-      const severity = miss && severityFor(context, miss);
+      if (names.some((name) => isYetToFetch(context.project, name))) continue;
+      const miss = { ...visit, names: names.map(shownName) };
+      const severity = severityFor(context, miss);
       if (!severity) continue;
       const fixes = (all: readonly Miss[]): Fix[] => fixesFor(context, all);
       reportFailure(context, miss, severity, wordMisses, { key: String(severity === 'hint'), location: placeOf(visit), fixes });

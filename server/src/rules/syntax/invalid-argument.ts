@@ -1,14 +1,10 @@
-import { Dict, OMIT, type Value } from '../../jinja/values';
+import { OMIT, type Value } from '../../jinja/values';
 import { hasTemplates } from '../../model/values';
 import { expandQuietly } from '../../plan/query/scope';
 import type { Rule } from '../engine/rule';
+import { isEmpty } from '../placeholders';
 
-const isEmpty = (value: Value): boolean =>
-  value === null ||
-  value === OMIT ||
-  value === '' ||
-  (Array.isArray(value) && value.length === 0) ||
-  (value instanceof Dict && value.size === 0);
+const isUnset = (value: Value): boolean => value === OMIT || isEmpty(value);
 
 export const invalidArgument: Rule = {
   id: 'invalid-argument',
@@ -46,7 +42,7 @@ export const invalidArgument: Rule = {
       context.claim(run);
       const [binding] = run.scope.bindings(fault.names?.[0] ?? '');
       const isPlaceholder =
-        binding?.level === 'role default' && isEmpty(expandQuietly(run.scope, binding.definition.value) ?? binding.definition.value);
+        binding?.level === 'role default' && isUnset(expandQuietly(run.scope, binding.definition.value) ?? binding.definition.value);
       const written = binding?.definition.location;
       context.reportOn(visit, {
         key: fault.message,
