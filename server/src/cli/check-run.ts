@@ -1,8 +1,9 @@
+import { groupBy } from '../base/cache';
 import { InputError } from '../base/errors';
 import { isInside, joinPath, withoutFolder } from '../base/paths';
-import { Analysis, finish } from '../plan/query/analysis';
+import { Analysis } from '../plan/query/analysis';
 import { setUp, type Scenario, type Setup } from '../plan/query/setup';
-import { prepareCallSites } from '../plan/query/steps';
+import { shareWalks } from '../plan/query/steps';
 import { projectFor } from '../project/project';
 import type { Workspace } from '../project/workspace';
 import { checkAnalysis, checkFile } from '../rules/engine/check';
@@ -13,9 +14,6 @@ import type { MaskedFinding } from '../rules/engine/masking';
 import type { Finding } from '../rules/engine/rule';
 import { unmanageableHost } from '../rules/syntax/unmanageable-host';
 import { jobKey, jobsFor, jobsForPending, type Job } from './check-targets';
-
-/** The call sites that are prepared together. More would be held in memory for too long. */
-const BATCH = 300;
 
 export interface Outcome {
   readonly job: Job;
@@ -85,11 +83,14 @@ function runJob(workspace: Workspace, job: Job, analysis: Analysis | undefined, 
 
 export function runJobs(workspace: Workspace, jobs: readonly Job[], call: Call): Outcome[] {
   const outcomes: Outcome[] = [];
-  for (let first = 0; first < jobs.length; first += BATCH) {
-    const batch = jobs.slice(first, first + BATCH);
-    const analyses = batch.map((job) => analysisOf(workspace, job, call.scenario));
-    finish(prepareCallSites(analyses.flatMap((analysis) => analysis?.context ?? [])));
-    for (const job of batch) outcomes.push(runJob(workspace, job, analyses.shift(), call));
+  // A playbook's walk is kept until the last of its roles is done, so those go together.
+  const byPlaybook = groupBy(
+    jobs.map((job, at) => ({ job, at, analysis: analysisOf(workspace, job, call.scenario) })),
+    ({ analysis }) => analysis?.setup.callSite?.playbook,
+  );
+  for (const waiting of byPlaybook.values()) {
+    shareWalks(waiting.flatMap(({ analysis }) => analysis?.context ?? []));
+    for (let next = waiting.shift(); next; next = waiting.shift()) outcomes[next.at] = runJob(workspace, next.job, next.analysis, call);
   }
   return outcomes;
 }

@@ -17,6 +17,7 @@ const HOLDS_NO_ANSIBLE = new Set(['files', 'templates', 'venv']);
 /** A tree of roles and playbooks. It stands until a file or folder comes or goes; `projectFor` then makes another. */
 export class Project {
   private readonly roleByPath = new Map<string, Role>();
+  private readonly roleByFile = new Map<string, Role | undefined>();
   private readonly readable = new Map<string, boolean>();
   /** Roles outside the project that it is allowed to use, with links followed. */
   private readonly outsideRoles: string[] = [];
@@ -113,6 +114,10 @@ export class Project {
 
   /** The role whose folder holds a file. Molecule and test folders are not part of it. */
   roleOf(path: string): Role | undefined {
+    return cached(this.roleByFile, path, () => this.findRoleOf(path));
+  }
+
+  private findRoleOf(path: string): Role | undefined {
     for (const folder of ancestorsOf(this.workspace, path)) {
       if (!isInside(this.root, folder)) break;
       const part = folder === path ? 'tasks' : path.slice(folder.length + 1).replace(/\/.*/, '');

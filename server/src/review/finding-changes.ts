@@ -3,7 +3,7 @@ import { isInside, relativePath } from '../base/paths';
 import { lineOf } from '../base/source';
 import { Analysis } from '../plan/query/analysis';
 import { setUp, type Setup } from '../plan/query/setup';
-import { prepareCallSites } from '../plan/query/steps';
+import { shareWalks } from '../plan/query/steps';
 import { callSitesIn, callSitesOf } from '../project/call-sites';
 import { checking } from '../rules/engine/check';
 import type { Finding } from '../rules/engine/rule';
@@ -39,7 +39,7 @@ function partsOf(setup: Setup, wantsRole: (path: string) => boolean): Analysis[]
 /** As `check` finds them. Of a playbook's roles, only those that are wanted. */
 export function* findingsOf(analysis: Analysis, wantsRole: (path: string) => boolean): Generator<void, Finding[]> {
   const parts = analysis.setup.role || analysis.context.options.ownOnly ? [analysis] : partsOf(analysis.setup, wantsRole);
-  if (parts.length > 1) yield* prepareCallSites(parts.map(({ context }) => context));
+  shareWalks(parts.map(({ context }) => context));
   const findings: Finding[] = [];
   for (const part of parts) findings.push(...(yield* checking(part)));
   return findings;

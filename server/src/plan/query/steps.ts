@@ -1,6 +1,6 @@
 // What other layers may use to read a plan.
 
-export { prepareCallSites } from '../walk/approach';
+export { shareWalks } from '../walk/approach';
 export { isFactName } from '../walk/guards';
 export { COMMAND_MODULES, commandText } from '../walk/packages';
 export { planHost } from '../walk/plan-host';

@@ -135,43 +135,46 @@ export function restsOnStaleWalk(context: PlanContext): boolean {
   return [...footingsOf(context).values()].some((footing) => isStale(context.setup, footing));
 }
 
-/** What the playbook has done to a host by the time it calls the role. The caller may change the result. */
-export function stateAtCallSite(context: PlanContext, host: Host, site: CallSite): HostState {
-  const store = context.memo ? storeFor(context, site) : undefined;
-  let arrival = store?.get(host);
-  if (!arrival || isStale(context.setup, arrival)) arrival = walkTo(context, host, [site]).get(site);
-  if (!arrival) return initialState(context, host);
-  store?.set(host, arrival);
-  footingsOf(context).set(arrival.reads, arrival);
-  return arrival.state.fork();
+/** The contexts that will be planned in turn with this one, and have not begun. */
+const waitingWith = perObject<PlanContext, { contexts: PlanContext[] }>(() => ({ contexts: [] }));
+
+/** For roles that are planned one after the other: a host then walks each playbook once for all of them, rather than once for each. */
+export function shareWalks(contexts: readonly PlanContext[]): void {
+  const waiting = contexts.filter(({ setup }) => setup.callSite);
+  for (const context of contexts) waitingWith(context).contexts = waiting;
 }
 
-/** Walks each playbook once for many roles, rather than once for each. It only fills the cache. */
-export function* prepareCallSites(contexts: readonly PlanContext[]): Generator<void> {
-  const walks = new Map<Host, Map<string, { context: PlanContext; site: CallSite }[]>>();
-  for (const context of contexts) {
-    const { setup } = context;
-    for (const host of setup.hosts) {
-      const site = callSiteOn(setup, host);
-      if (!site) continue;
-      const key = `${site.playbook} ${signatureOf(setup)}`;
-      const known = storeFor(context, site).get(host);
-      if (known && !isStale(setup, known)) continue;
-      cached(
-        cached(walks, host, () => new Map()),
-        key,
-        () => [],
-      ).push({ context, site });
-    }
+function freshArrival(context: PlanContext, host: Host, site: CallSite): Arrival | undefined {
+  const arrival = context.memo && storeFor(context, site).get(host);
+  return arrival && !isStale(context.setup, arrival) ? arrival : undefined;
+}
+
+/** Walks to a call site, and on to those of the roles that are waiting. */
+function arrive(context: PlanContext, host: Host, site: CallSite): Arrival | undefined {
+  const { setup } = context;
+  // Nobody knows beforehand which roles will ask for a host of a variant or of a rule.
+  const isExtra = !setup.hosts.includes(host);
+  const others = waitingWith(context).contexts.flatMap((other) => {
+    const theirs = isExtra || other.setup.hosts.includes(host) ? callSiteOn(other.setup, host) : undefined;
+    const isOnWay = theirs?.playbook === site.playbook && signatureOf(other.setup) === signatureOf(setup);
+    return isOnWay && !freshArrival(other, host, theirs) ? [{ context: other, site: theirs }] : [];
+  });
+  const callers = [{ context, site }, ...others];
+  const arrivals = walkTo(context, host, [...new Set(callers.map((each) => each.site))]);
+  for (const each of context.memo ? callers : []) {
+    const arrival = arrivals.get(each.site);
+    if (arrival) storeFor(each.context, each.site).set(host, arrival);
   }
-  for (const [host, byKey] of walks) {
-    for (const callers of byKey.values()) {
-      const arrivals = callers[0] && walkTo(callers[0].context, host, [...new Set(callers.map(({ site }) => site))]);
-      for (const { context, site } of callers) {
-        const arrival = arrivals?.get(site);
-        if (arrival) storeFor(context, site).set(host, arrival);
-      }
-      yield;
-    }
-  }
+  return arrivals.get(site);
+}
+
+/** What the playbook has done to a host by the time it calls the role. The caller may change the result. */
+export function stateAtCallSite(context: PlanContext, host: Host, site: CallSite): HostState {
+  // Those before it are done, and must not be kept in memory.
+  const { contexts } = waitingWith(context);
+  contexts.splice(0, contexts.indexOf(context) + 1);
+  const arrival = freshArrival(context, host, site) ?? arrive(context, host, site);
+  if (!arrival) return initialState(context, host);
+  footingsOf(context).set(arrival.reads, arrival);
+  return arrival.state.fork();
 }
