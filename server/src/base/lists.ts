@@ -13,5 +13,5 @@ export function collect<T, U>(items: readonly T[], partsOf: (item: T, at: number
 
 /** One list after the other. It may be one of the two, so it must not be changed. */
 export function joined<T>(first: readonly T[], second: readonly T[]): readonly T[] {
-  return second.length === 0 ? first : first.length === 0 ? second : first.concat(second);
+  return second.length === 0 ? first : first.length === 0 ? second : [...first, ...second];
 }

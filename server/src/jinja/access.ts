@@ -1,4 +1,5 @@
 import { spend } from './budget';
+import { TextCache } from './cache';
 import { charactersOf, isHashable, optionalInt } from './coerce';
 import { typeError, valueError } from './errors';
 import { join, overCandidates } from './join';
@@ -77,10 +78,11 @@ export function getItem(context: Context, container: Value, key: Value): Value {
   return value === undefined ? missing(container, key) : value;
 }
 
+const keysInPath = new TextCache((path): Value[] => path.split('.').map((part) => (/^\d+$/.test(part) ? Number(part) : part)), 100_000);
+
 /** Reads a path such as `stat.exists` or `tags.0`, as the `attribute` argument of a filter does. */
 export function pathGetter(context: Context, path: Value, fallback: Value = null): (item: Value) => Value {
-  const keys =
-    typeof path === 'string' ? path.split('.').map((part) => (/^\d+$/.test(part) ? Number(part) : part)) : path === null ? [] : [path];
+  const keys = typeof path === 'string' ? keysInPath.get(path) : path === null ? [] : [path];
   const step = (item: Value, key: Value): Value => {
     const value = getItem(context, item, key);
     if (fallback !== null && value instanceof Unknown) return orElse(value, fallback);

@@ -15,7 +15,7 @@ import { Evaluation } from '../scope/evaluation';
 import { trailOf, type Frame } from '../scope/frame';
 import type { Binding } from '../scope/layers';
 import { readTemplate } from '../scope/lookups';
-import { namesBehindArguments, namesBehindValue, namesInCondition } from '../scope/reads';
+import { namesBehindArguments, namesBehindValue, namesInCondition, readsOf } from '../scope/reads';
 import { recordReads, type Scope } from '../scope/scope';
 import { hiddenNames, isNoLog, mayHoldSecrets } from '../scope/secrets';
 import { conditionsOf, type HostPlan, type Run, type Step } from '../walk/steps';
@@ -156,15 +156,9 @@ const runKey = perObject<Frame, (task: Task) => object>(() => perObject(() => ({
 
 /** False if no secret can be in reach of some values and conditions. The plan has evaluated the same, so this is quick. */
 function isWorthWatching(scope: Scope, raws: readonly Value[], conditions: readonly Pick<Condition, 'value'>[]): boolean {
-  const all = [...raws, ...loopsAround(scope)];
+  const all = [...new Set([...raws, ...loopsAround(scope)])];
   if (mayHoldSecrets(scope) || all.some(mayHoldSecret) || conditions.some(({ value }) => mayHoldSecret(value))) return true;
-  const reads = new Map<string, Value | undefined>();
-  recordReads(reads, () => {
-    const evaluation = new Evaluation(scope);
-    for (const raw of all) evaluation.expand(raw);
-    for (const condition of conditions) evaluation.decide(condition);
-  });
-  return [...reads].some(([name, raw]) => {
+  return [...readsOf(scope, all, conditions)].some(([name, raw]) => {
     const binding = raw === undefined ? undefined : scope.bindings(name)[0];
     if (raw === undefined || !binding || binding.level === 'fact' || binding.level === 'magic') return false;
     return isSecretName(name) || mayHoldSecret(raw) || binding.doubt !== undefined || (isFact(binding) && !secretsOfFact(binding).isEmpty);

@@ -40,11 +40,32 @@ export function namesInCondition(scope: Scope, condition: Condition): readonly s
   return scope.hostScope.outcomes?.of(readsKey(condition), scope, read) ?? read();
 }
 
+/** What some of a task's values and conditions read. The plan has evaluated the same, so this only asks for the variables again. */
+export function readsOf(scope: Scope, raws: readonly Value[], conditions: readonly Pick<Condition, 'value'>[] = []): Reads {
+  const reads: Reads = new Map();
+  const { task } = scope;
+  recordReads(reads, () => {
+    const evaluation = new Evaluation(scope);
+    for (const raw of raws) {
+      if (task?.loop && raw === task.loop.value && !task.loop.lookup) itemsOfLoop(task, task.loop, evaluation);
+      else evaluation.expand(raw);
+    }
+    for (const condition of conditions) evaluation.decide(condition);
+  });
+  return reads;
+}
+
+type Reads = Map<string, Value | undefined>;
+
+function namesIn(reads: Reads): Set<string> {
+  const names = new Set<string>();
+  reads.forEach((raw, name) => isNamesake(name, raw) || names.add(variableOf(name)));
+  return names;
+}
+
 /** The variables that templating a value reads. */
 export function namesBehindValue(scope: Scope, raw: Value): ReadonlySet<string> {
-  if (!hasTemplates(raw)) return new Set();
-  const read = (): Set<string> => namesReadBy(scope, (templar) => templar.expand(raw));
-  return scope.hostScope.outcomes?.of(readsKey(raw as object), scope, read) ?? read();
+  return hasTemplates(raw) ? namesIn(readsOf(scope, [raw])) : new Set();
 }
 
 const ofRun = new WeakMap<Run, ReadonlySet<string>>();
@@ -52,14 +73,13 @@ const ofRun = new WeakMap<Run, ReadonlySet<string>>();
 /** The variables behind a run's loop and arguments. */
 export function namesBehindArguments({ task, scope }: Step, run: Run): ReadonlySet<string> {
   return cached(ofRun, run, () => {
-    const reads = new Map<string, Value | undefined>();
-    // The plan has evaluated the same, so this only asks for the variables again.
+    const reads: Reads = new Map();
     recordReads(reads, () => {
       const evaluation = new Evaluation(run.scope);
       for (const raw of [task.args, ...task.computedArgs]) if (evaluation.expand(raw) instanceof TemplateError) break;
       if (task.loop) itemsOfLoop(task, task.loop, new Evaluation(scope));
     });
-    return new Set([...reads].flatMap(([name, raw]) => (isNamesake(name, raw) ? [] : variableOf(name))));
+    return namesIn(reads);
   });
 }
 

@@ -162,6 +162,7 @@ class Solver {
 
 /** A definite value refines "set to something". */
 export function merge(some: readonly Assumption[], others: readonly Assumption[]): Assumption[] | undefined {
+  if (some.length + others.length < 2) return [...some, ...others];
   const isVague = (each: Assumption): boolean => each.kind === 'variable' && each.value instanceof Unknown;
   const kept = new Map<string, Assumption>();
   for (const each of [...some, ...others]) {
@@ -175,32 +176,32 @@ export function merge(some: readonly Assumption[], others: readonly Assumption[]
   return [...kept.values()];
 }
 
+/** For one condition. Hosts share the answer. */
+function assumptionsForOne(scope: Scope, value: Value, bare: boolean): readonly Assumption[] | undefined {
+  if (!(value instanceof Template)) return value === false ? undefined : [];
+  const { outcomes } = scope.hostScope;
+  const node = soleExpression(value, bare);
+  if (!node) return [];
+  const solve = (): Assumption[] | undefined => new Solver(scope).solve(node, value, true, 0);
+  return outcomes ? outcomes.of(node, scope, solve) : solve();
+}
+
 /** What a user would have to change for conditions to hold, or at least not be false. Undefined if the host's facts forbid it. */
 export function assumptionsFor(scope: Scope, conditions: readonly Pick<Condition, 'value'>[], bare = true): Assumption[] | undefined {
-  const { outcomes } = scope.hostScope;
-  const solve = (node: Expr, template: Template): Assumption[] | undefined => new Solver(scope).solve(node, template, true, 0);
   let assumptions: Assumption[] | undefined = [];
   for (const { value } of conditions) {
-    const node = value instanceof Template ? soleExpression(value, bare) : undefined;
-    const found =
-      node && value instanceof Template
-        ? outcomes
-          ? outcomes.of(node, scope, () => solve(node, value))
-          : solve(node, value)
-        : value === false
-          ? undefined
-          : [];
-    const mayFollowFromEarlier: boolean = assumptions.some(
-      (each) => each.kind === 'variable' && value instanceof Template && value.source.includes(each.name),
-    );
-    assumptions = found
-      ? merge(assumptions, found)
-      : mayFollowFromEarlier && !/ansible_/.test(String(value instanceof Template && value.source))
-        ? assumptions
-        : undefined;
+    const found = assumptionsForOne(scope, value, bare);
+    if (found) assumptions = merge(assumptions, found);
+    else if (!mayFollowFrom(assumptions, value)) return undefined;
     if (!assumptions) return undefined;
   }
   return assumptions;
+}
+
+/** Whether a condition reads an option that is being changed, and no fact. */
+function mayFollowFrom(assumptions: readonly Assumption[], condition: Value): boolean {
+  const source = condition instanceof Template ? condition.source : '';
+  return assumptions.some(({ kind, name }) => kind === 'variable' && source.includes(name)) && !source.includes('ansible_');
 }
 
 /** What any of the plans assumes, in words, each once. */

@@ -1,4 +1,5 @@
 import { cached, KeyedCache, perObject } from '../../base/cache';
+import { collect } from '../../base/lists';
 import { baseName } from '../../base/paths';
 import { packageModule } from '../../catalog/modules';
 import { candidatesOf } from '../../jinja/join';
@@ -20,11 +21,11 @@ const ON_DELEGATE: Cause = { kind: 'inventory', text: 'the host that it is deleg
 /** The names in an argument, and the cause if there may be others. */
 function membersOf(value: Value, doubt: Cause | undefined, others: Cause[]): Member[] {
   if (Array.isArray(value) && value.every((each) => typeof each === 'string')) return value.map((each) => ({ value: each, doubt }));
-  if (Array.isArray(value)) return value.flatMap((each) => membersOf(each, doubt, others));
+  if (Array.isArray(value)) return collect(value, (each) => membersOf(each, doubt, others));
   if (!(value instanceof Unknown)) return value === null || value instanceof Dict ? [] : [{ value, doubt }];
   if (value instanceof PartialList) {
     if (value.open) others.push(value.cause);
-    return value.members.flatMap((member) => membersOf(member.value, doubt ?? member.doubt, others));
+    return collect(value.members, (member) => membersOf(member.value, doubt ?? member.doubt, others));
   }
   const candidates = candidatesOf(value)?.filter((each) => typeof each === 'string' || Array.isArray(each));
   if (!candidates) others.push(value.cause);
@@ -47,7 +48,8 @@ export function modulePackages(run: Run, args: Dict, manager: string, managerDou
     const splits = module.splitsCommas && !Array.isArray(names);
     const listed: PackageAction[] = [];
     for (const member of membersOf(names, doubt, others)) {
-      for (const part of splits ? str(member.value).split(',') : [str(member.value)]) {
+      const text = str(member.value);
+      for (const part of splits && text.includes(',') ? text.split(',') : [text]) {
         const name = part.trim();
         if (name !== '') listed.push({ name, state, manager, verdict: 'runs', doubt: member.doubt, byCommand: false });
       }

@@ -1,3 +1,4 @@
+import { cached, perObject } from '../../base/cache';
 import type { Location } from '../../base/source';
 import type { Host } from '../../catalog/hosts';
 import type { Play } from '../../model/playbook';
@@ -77,8 +78,14 @@ export function mayRun({ hosts }: Member, host: Host): boolean {
   return hosts.some(({ id }) => id === host.id);
 }
 
+const infosOf = perObject<Fleet, Map<string, HostInfo>>(() => new Map());
+
 /** A host that no member runs was put there by a caller, and so is declared. */
 export function hostInfo({ fleet }: { readonly fleet: Fleet }, host: Host): HostInfo {
+  return cached(infosOf(fleet), host.id, () => gatherInfo(fleet, host));
+}
+
+function gatherInfo(fleet: Fleet, host: Host): HostInfo {
   const running = fleet.members.filter((member) => mayRun(member, host));
   const real = running.filter(({ standsInFor }) => standsInFor === undefined);
   const members = real.length > 0 ? real : running;

@@ -116,12 +116,13 @@ function refusedOnHosts(context: RuleContext, written: readonly RefusedArgument[
     // `package` keeps `use` for itself.
     const isNew = ({ option }: Refusal): boolean =>
       !(option === 'use' && module === 'package') && !written.some((each) => each.task === task && each.refusal.option === option);
-    return plugin && context.wants(task.node.file.path) && !isSplitInJinja(task) ? refusalsOf(context, plugin, args).filter(isNew) : [];
+    return plugin && !isSplitInJinja(task) ? refusalsOf(context, plugin, args).filter(isNew) : [];
   };
   return collect(context.visits, (visit) => {
     const { step, run } = visit;
     const { args, backend } = run;
-    if (!args || run.skippedBy || run.obstacle || (args === step.task.args && backend === undefined)) return [];
+    const isAsWritten = args === step.task.args && backend === undefined;
+    if (!args || run.skippedBy || run.obstacle || isAsWritten || !context.wants(step.task.node.file.path)) return [];
     const refusals = judged.get([args, step.task, backend ?? step.module], () => judge(step, args, backend));
     return refusals.map((refusal) => ({ task: step.task, refusal, location: placeOf(step.task, refusal), visit }));
   });

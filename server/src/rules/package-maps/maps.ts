@@ -1,7 +1,7 @@
 import { perObject } from '../../base/cache';
 import { installsFrom, namesFilteredByAll, packageMapOf, type PackageMap } from '../../model/package-map';
 import { itemsIn, playsOf } from '../../model/playbook';
-import { flattenTasks } from '../../model/tasks';
+import { flattenTasks, type Task } from '../../model/tasks';
 import { itemsOf, mapOf } from '../../model/values';
 import { varsOf, type Definition } from '../../model/variables';
 import { namesBehindArguments } from '../../plan/query/scope';
@@ -61,8 +61,10 @@ export function conditionItems({ form }: PackageMap, { value }: YamlEntry): read
   return enabled ? [enabled] : [];
 }
 
+const wordsOfTask = perObject(({ node }: Task) => new Set(node.file.slice(node).split(/\W+/)));
+
 /** Whether a task reads this version of a map, and not one that overrides it. */
 export function readsMap({ step, run }: Visit, { name, node }: CheckedMap): boolean {
   if (step.scope.bindings(name)[0]?.definition.node !== node) return false;
-  return step.task.node.file.slice(step.task.node).split(/\W+/).includes(name) || namesBehindArguments(step, run).has(name);
+  return wordsOfTask(step.task).has(name) || namesBehindArguments(step, run).has(name);
 }
