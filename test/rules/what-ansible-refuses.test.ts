@@ -1,6 +1,7 @@
 import { describe, test } from 'vitest';
 import { missingHandler } from '../../server/src/rules/hosts/missing-handler';
 import { invalidArgument } from '../../server/src/rules/syntax/invalid-argument';
+import { invalidStructure } from '../../server/src/rules/syntax/invalid-structure';
 import { listBuiltAsText } from '../../server/src/rules/syntax/list-built-as-text';
 import { checker } from './harness';
 
@@ -85,4 +86,10 @@ describe('list-built-as-text', () => {
   ])('accepts %s of %s', (use, value) => {
     check(role(use, value), one, []);
   });
+});
+
+test('a keyword of the wrong type is refused when its task runs, and on a play before that', () => {
+  const check = checker(invalidStructure);
+  check('- { debug: , check_mode: perhaps }', one, [{ at: 'perhaps', severity: 'error', message: 'refuses to run this' }]);
+  check('#- site.yml\n- { hosts: all, become: perhaps, tasks: [debug: ] }', { ...one, path: 'site.yml' }, [{ message: 'refuses to load' }]);
 });

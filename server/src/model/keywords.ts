@@ -28,8 +28,14 @@ export interface Keywords {
   readonly environment: Value | undefined;
   readonly moduleDefaults: Value | undefined;
   readonly notify: readonly Value[] | undefined;
-  /** The templates in keywords such as `become_user` or `retries`, which matter only because they can fail. */
-  readonly settings: readonly Value[];
+  readonly settings: readonly Setting[];
+}
+
+/** A keyword such as `become_user` or `retries`, which matters only because its template or its type can fail the task. */
+export interface Setting {
+  readonly name: string;
+  readonly value: Value;
+  readonly node: YamlNode;
 }
 
 /** The keywords that plays, roles, blocks and tasks all take. */
@@ -130,17 +136,14 @@ export function keywordTypeFault(name: string, value: Value): string | undefined
   return wanted === '' ? undefined : `\`${name}\` must be ${wanted}, and is ${brief(value)}`;
 }
 
-/** The keyword that each of the `settings` is written under. */
-const settingKeys = new WeakMap<object, string>();
-
-export const keywordOfSetting = (setting: Value): string => settingKeys.get(setting as object) ?? '';
-
-function settingsOf({ entries }: YamlMap): Value[] {
-  return entries.flatMap(({ key, value: node }) => {
-    const value = SETTINGS.has(String(key.value)) ? rawValue(node) : null;
-    if (!hasTemplates(value)) return [];
-    settingKeys.set(value as object, String(key.value));
-    return [value];
+function settingsOf(map: YamlMap): Setting[] {
+  return map.entries.flatMap(({ key, value: node }) => {
+    const name = String(key.value);
+    const isTyped = TASK_KEYWORDS.has(name) && (BOOLEAN_KEYWORDS.has(name) || NUMBER_KEYWORDS.has(name));
+    if (!isTyped && !SETTINGS.has(name)) return [];
+    const value = rawValue(node);
+    const mayFail = hasTemplates(value) ? SETTINGS.has(name) : node.kind === 'scalar' && keywordTypeFault(name, value) !== undefined;
+    return mayFail ? [{ name, value, node }] : [];
   });
 }
 

@@ -19,6 +19,8 @@ export interface LoadError {
   readonly message: string;
   /** The word that was probably meant at `location`. */
   readonly meant?: string;
+  /** Ansible loads it, and refuses it only when it comes to run a task. */
+  readonly isLate?: boolean;
 }
 
 /** What a file holds. Only the tasks of a role may end it. */
@@ -145,7 +147,7 @@ class Loader {
   }
 
   /** The values of the keywords that mean the same wherever they stand. */
-  private values(entries: readonly YamlEntry[]): void {
+  private values(entries: readonly YamlEntry[], isLate = true): void {
     for (const entry of entries) {
       const [name, node] = [nameOf(entry), entry.value];
       const typeFault = node.kind === 'scalar' ? keywordTypeFault(name, rawValue(node)) : undefined;
@@ -154,7 +156,7 @@ class Loader {
       else if (name === 'module_defaults' && itemsOf(node).some(({ kind }) => kind !== 'map'))
         this.refuse(entry.key, '`module_defaults` must be a mapping of modules. Only the values in it may be templates.');
       else if (name === 'module_defaults') this.moduleDefaults(node);
-      else if (typeFault) this.refuse(node, `${typeFault}.`);
+      else if (typeFault) this.errors.push({ location: node, message: `${typeFault}.`, isLate });
     }
   }
 
@@ -188,7 +190,7 @@ class Loader {
     if (control.value.kind !== 'map') return this.refuse(control.key, '`loop_control` must be a mapping.');
     this.onlyKeys(control.value, LOOP_CONTROL_KEYS, '`loop_control`');
     this.since(control.value.entry('break_when'), this.semantics.hasBreakWhen, '2.18');
-    this.values(control.value.entries);
+    this.values(control.value.entries, false);
   }
 
   private register({ node }: Task): void {
@@ -324,7 +326,10 @@ class Loader {
     if (include) return this.refuse(include.key, `\`${nameOf(include)}\` cannot stand among plays.`, 'import_playbook');
     this.onlyKeys(play, PLAY_KEYWORDS, 'a play', (name) => (COMMON_KEYWORDS.has(name) ? 'Put it on a role, a block or a task.' : ''));
     this.since(play.entry('validate_argspec'), this.semantics.hasPlayArgumentSpec, '2.20');
-    this.values(play.entries.filter((entry) => PLAY_KEYWORDS.has(nameOf(entry))));
+    this.values(
+      play.entries.filter((entry) => PLAY_KEYWORDS.has(nameOf(entry))),
+      false,
+    );
     const hosts = play.entry('hosts');
     if (!hosts && !this.errors.some(({ meant }) => meant === 'hosts')) this.refuse(firstLine(play), 'the play has no `hosts`.');
     else if (hosts && (itemsOf(hosts.value).length === 0 || textOf(hosts.value) === '' || !itemsOf(hosts.value).every(isText)))

@@ -174,8 +174,8 @@ function watchRun(step: Step, { scope }: Run): Secrets {
     return templar.expand(raw);
   };
   const conditions = [...conditionsOf(step), ...task.that, ...task.failedWhen, ...task.changedWhen, ...task.until];
-  const given = [task.loop?.value, task.args, ...task.computedArgs, ...frame.moduleDefaults, task.moduleDefaults, ...task.settings];
-  const raws = given.filter((raw) => raw !== undefined);
+  const given = [task.loop?.value, task.args, ...task.computedArgs, ...frame.moduleDefaults, task.moduleDefaults];
+  const raws = [...given.filter((raw) => raw !== undefined), ...task.settings.map(({ value }) => value)];
   if (!isWorthWatching(scope, raws, conditions)) return new Secrets();
   return watch(scope, [
     ...raws.map(inArguments),

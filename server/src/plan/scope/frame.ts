@@ -3,7 +3,7 @@ import { joined } from '../../base/lists';
 import { dirName } from '../../base/paths';
 import type { Cause } from '../../jinja/unknown';
 import type { Value } from '../../jinja/values';
-import type { Condition, Keywords } from '../../model/keywords';
+import type { Condition, Keywords, Setting } from '../../model/keywords';
 import type { Play } from '../../model/playbook';
 import type { RoleCall } from '../../model/role-meta';
 import { taskTitle, type Block, type Task } from '../../model/tasks';
@@ -40,7 +40,7 @@ export interface Frame extends FileSearch {
   readonly vars: readonly Layer[];
   readonly conditions: readonly Condition[];
   readonly tags: readonly Value[];
-  readonly settings: readonly Value[];
+  readonly settings: readonly Setting[];
   readonly environment: readonly Value[];
   readonly moduleDefaults: readonly Value[];
   readonly ignoreErrors: Value | undefined;

@@ -7,10 +7,9 @@ import { Template } from '../../jinja/template';
 import { Unknown } from '../../jinja/unknown';
 import { Dict, OMIT, type Value } from '../../jinja/values';
 import { parseKeyValues } from '../../model/key-values';
-import { keywordOfSetting, keywordTypeFault } from '../../model/keywords';
+import { keywordTypeFault } from '../../model/keywords';
 import { builtinName } from '../../model/task-action';
 import type { Task } from '../../model/tasks';
-import { locate } from '../../model/values';
 import { expandQuietly, templateFault } from '../scope/evaluation';
 import { defaultsFor } from './module-defaults';
 import type { Fault } from '../scope/fault';
@@ -54,12 +53,13 @@ export function argumentsOf(attempt: Attempt): Dict | Fault {
 
 export function checkSettings({ task, frame, module, evaluation }: Attempt): Fault | undefined {
   if (task.inclusion || module === 'meta') return undefined;
-  for (const raw of joined(frame.settings, task.settings)) {
-    const value = evaluation.expand(raw);
+  for (const setting of joined(frame.settings, task.settings)) {
+    const { name, node } = setting;
+    const value = evaluation.expand(setting.value);
     if (value instanceof TemplateError) return templateFault(value, 'arguments');
-    const message = keywordTypeFault(keywordOfSetting(raw), value);
-    if (message && (task.settings.includes(raw) || !task.node.get(keywordOfSetting(raw))))
-      return { kind: 'arguments', phase: 'arguments', message, location: raw instanceof Template ? locate(raw) : undefined };
+    const message = keywordTypeFault(name, value);
+    if (message && (task.settings.includes(setting) || !task.node.get(name)))
+      return { kind: 'arguments', phase: 'arguments', message, location: node };
   }
   return undefined;
 }

@@ -25,7 +25,7 @@ import type { Walker } from './walker';
 export function reportLoadErrors(host: HostRun, root: YamlNode | undefined, kind: FileKind): void {
   const { semantics, project } = host.context.setup;
   const errors = root ? loadErrorsIn(root, kind, semantics, project.ansibleConfig?.invalidTaskAttributeFails) : [];
-  for (const { location, message } of errors) host.report('refused', location, message);
+  for (const { location, message, isLate } of errors) if (!isLate) host.report('refused', location, message);
 }
 
 /** For tasks that are not reached. Ansible loads what they import all the same. */

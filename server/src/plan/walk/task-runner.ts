@@ -219,7 +219,9 @@ class TaskRunner {
     const deciding = strongest(runs) ?? this.attempt(scope).run;
     host.state.setter = undefined;
     const ignored: Value | undefined = expandQuietly(scope, task.ignoreErrors ?? frame.ignoreErrors);
-    const isIgnored = ignored instanceof Unknown || (ignored !== undefined && toBoolean(ignored) === true);
+    // A text that is no boolean fails the task, and then counts as true.
+    const isIgnored =
+      ignored instanceof Unknown || (ignored !== undefined && (toBoolean(ignored) ?? (typeof ignored === 'string' && ignored !== '')));
     const onFailure = isIgnored && builtinName(task.module) !== 'meta' ? 'ignored' : frame.rescued ? 'rescued' : 'stops';
     if (host.state.time !== since) this.keepVariables(since, runs, onFailure);
     return { task, frame, scope, module, verdict: deciding.verdict, runs, deciding, onFailure, unsupported, before };

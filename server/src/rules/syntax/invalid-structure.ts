@@ -9,9 +9,9 @@ import type { Report } from '../engine/findings';
 import type { FileContext, Rule } from '../engine/rule';
 import { replaceWith } from '../fixes/fix';
 
-function refusal({ location, message, meant }: LoadError): Report {
+function refusal({ location, message, meant, isLate }: LoadError): Report {
   const fixes = meant === undefined ? undefined : replaceWith(location, meant);
-  return { location, severity: 'error', message: `Ansible refuses to load this: ${message}`, fixes };
+  return { location, severity: 'error', message: `Ansible refuses to ${isLate ? 'run' : 'load'} this: ${message}`, fixes };
 }
 
 /** A task file outside any role is known to be one only when a plan includes it, and is reported from there. */
