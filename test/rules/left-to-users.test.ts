@@ -207,3 +207,65 @@ test.each([
   const playbook = `#- site.yml\n- hosts: all\n  vars: { dhcp: "{{ dhcp | ${filter} }}" }\n  tasks: [{ debug: { msg: "{{ dhcp }}" } }]`;
   expect(findingsOf(playbook, { hosts: ['debian-12'], path: 'site.yml' })).toMatchObject([{ rule: 'task-fails', severity }]);
 });
+
+test('so is one that git ignores from above the playbooks', async () => {
+  const fixture = `#- .git/HEAD\nref\n#- deploy/site.yml\n- hosts: all\n  roles: [app]\n#- deploy/ansible.cfg\n[defaults]
+#- deploy/roles/app/tasks/main.yml\n- include_vars: local/own.yml\n`;
+  expect(await loud(fixture)).toEqual(['missing-file']);
+  expect(await loud(`${fixture}#- .gitignore\ndeploy/local/own.yml`)).toEqual([]);
+});
+
+test('a file that a task has looked for may well be absent', async () => {
+  const tasks = (path: string) => `- stat: { path: ${path} }\n  register: found\n- include_vars: local/own.yml\n  when: found.stat.exists`;
+  expect(await loud(collection(tasks('/opt/app')))).toEqual(['missing-file']);
+  expect(await loud(collection(tasks('local/own.yml')))).toEqual([]);
+});
+
+test('a default that falls back to an empty text waits for the user', async () => {
+  const role = (value: string) =>
+    collection(`- debug: { msg: "{{ ports.split(':')[1] }}" }`, `#- roles/app/defaults/main.yml\nports: "{{ ${value} }}"`);
+  expect(await loud(role("site_ports | default('')"))).toEqual([]);
+  expect(await loud(role("site_ports | default('80')"))).toEqual(['task-fails']);
+});
+
+test('a play’s variable that names itself waits for an extra var, also behind another variable', async () => {
+  const play = `#- site.yml\n- hosts: all\n  vars: { user: "{{ user }}" }\n  environment: { OS_USER: "{{ user }}" }\n  tasks:\n    - command: id`;
+  expect(await loud(play)).toEqual([]);
+});
+
+test('a role that is yet to be installed may bring a handler', async () => {
+  const fixture = collection('- copy: { dest: /etc/a, content: a }\n  notify: restart docker');
+  const required = '#- requirements.yml\nroles:\n  - name: some.docker\n';
+  expect(await loud(fixture)).toEqual(['missing-handler']);
+  expect(await loud(fixture + required)).toEqual([]);
+  const slip = '#- roles/app/handlers/main.yml\n- name: restart dokcer\n  debug:\n';
+  expect(await loud(fixture + required + slip)).toEqual(['missing-handler']);
+});
+
+test('a project that gathers the family itself may spell it its own way', async () => {
+  const role = (spelling: string) =>
+    collection(
+      '- debug: { msg: "{{ paths[ansible_os_family] }}" }',
+      `#- roles/app/vars/main.yml\npaths: { Debian: a, REDHAT: b }
+#- library/small_setup.py\nansible_facts["ansible_os_family"] = "${spelling}" if rpm else "Debian"`,
+    );
+  expect(await loud(role('REDHAT'))).toEqual([]);
+  expect(await loud(role('RedHat'))).not.toEqual([]);
+});
+
+test('a collection’s role that never asks for the system is for the family whose modules it uses', async () => {
+  const fixture = (more: string) => `#- galaxy.yml\nnamespace: a\nname: b
+#- roles/base/tasks/main.yml\n- debug:
+#- roles/base/molecule/default/molecule.yml\nplatforms:\n  - name: a\n    image: debian:12
+#- roles/connector/tasks/main.yml\n- dnf: { name: git }\n${more}`;
+  expect(await loud(fixture(''))).toEqual([]);
+  expect(await loud(fixture("- debug:\n  when: ansible_os_family == 'Debian'"))).toEqual(['wrong-module']);
+});
+
+test('a missing file whose failure is ignored is not even a hint', async () => {
+  const fixture = `- include_vars: own.yml\n  ignore_errors: true\n#- .gitignore\nown.yml`;
+  expect(findingsOf(fixture, { hosts: ['debian-12'] })).toEqual([]);
+  expect(findingsOf(fixture.replace('true', 'false'), { hosts: ['debian-12'] })).toMatchObject([
+    { rule: 'missing-file', severity: 'hint' },
+  ]);
+});

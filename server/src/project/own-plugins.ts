@@ -2,6 +2,7 @@
 import { cached, groupBy, perObject } from '../base/cache';
 import { baseName, isInside, joinPath } from '../base/paths';
 import type { SourceFile } from '../base/source';
+import { escapeRegExp } from '../base/words';
 import { textOf } from '../model/values';
 import type { Project } from './project';
 import { ancestorsOf } from './project-root';
@@ -51,10 +52,23 @@ export function hasOwnPlugin(project: Project, name: string): boolean {
   return pluginStems(project).has(name) || (pathsByStem(project).get(name) ?? []).some(isConfigured);
 }
 
+const modulesWithFacts = (project: Project): SourceFile[] =>
+  project
+    .readAll(pluginFiles(project).flatMap(({ path, tail }) => (/\/(library|modules)\//.test(tail) ? path : [])))
+    .filter(({ text }) => text.includes('ansible_facts'));
+
+const reporting = (project: Project, variable: string): SourceFile[] =>
+  project.derive(modulesWithFacts).filter(({ text }) => text.includes(variable));
+
 /** Whether a module of the project's own may report a value for a fact, in place of `setup`. */
 export function mayReportFact(project: Project, variable: string, value: string): boolean {
-  const modules = pluginFiles(project).flatMap(({ path, tail }) => (/\/(library|modules)\//.test(tail) ? path : []));
-  return project.readAll(modules).some(({ text }) => ['ansible_facts', variable, value].every((word) => text.includes(word)));
+  return reporting(project, variable).some(({ text }) => text.includes(value));
+}
+
+/** Whether such a module has a fact's value only in another case. */
+export function respellsFact(project: Project, variable: string, value: string): boolean {
+  const word = (flags: string): RegExp => new RegExp(`\\b${escapeRegExp(value)}\\b`, flags);
+  return reporting(project, variable).some(({ text }) => word('i').test(text) && !word('').test(text));
 }
 
 /** Whether a plugin hands over what another Python module has, so that its own text does not list the names. */

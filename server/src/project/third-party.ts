@@ -45,15 +45,19 @@ export function isThirdParty({ project, path }: Role): boolean {
   );
 }
 
+/** The roles that a requirements file lists, and that are not installed. */
+export function rolesToFetch(project: Project): string[] {
+  return [...project.derive(requiredRoles)].filter((name) => !project.roles.some((role) => baseName(role.path) === name));
+}
+
 /** Whether a path, as a task writes it, leads into a required role that is not installed, or a submodule that is not checked out. */
 export function isYetToFetch(project: Project, path: string): boolean {
-  const required = project.derive(requiredRoles);
-  const isInstalled = (name: string): boolean => project.roles.some((role) => baseName(role.path) === name);
+  const absent = project.derive(rolesToFetch);
   const empty = submodules(project).flatMap((folder) => (project.workspace.list(folder).length === 0 ? baseName(folder) : []));
   return path
     .split('/')
     .slice(0, -1)
-    .some((name) => empty.includes(name) || (required.has(name) && !isInstalled(name)));
+    .some((name) => empty.includes(name) || absent.includes(name));
 }
 
 /** A role may have a playbook or two to try it with. */

@@ -1,4 +1,7 @@
+import { Template } from '../jinja/template';
 import { Dict, OMIT, type Value } from '../jinja/values';
+import { soleExpression } from '../model/expressions';
+import { builtinName } from '../model/task-action';
 import type { Provenance } from '../plan/query/provenance';
 import { expandQuietly, type Scope } from '../plan/query/scope';
 
@@ -21,6 +24,13 @@ export function isUsers(scope: Scope, name: string): boolean {
   return /^(role default|group var|host var|assumed)$/.test(scope.bindings(name)[0]?.level ?? '');
 }
 
+/** Whether a value is `{{ input | default(...) }}`, and nothing defines the input. */
+function fallsBack(scope: Scope, raw: Value | undefined): boolean {
+  const node = raw instanceof Template ? soleExpression(raw, false) : undefined;
+  if (node?.kind !== 'filter' || !/^d(efault)?$/.test(builtinName(node.name))) return false;
+  return node.input.kind === 'name' && scope.bindings(node.input.name).length === 0;
+}
+
 /** Whether a variable is left empty for the user to fill: as a default, as a blank in a vars file, or as a part of a fact. */
 export function isLeftToFill(scope: Scope, name: string): boolean {
   const raw = scope.find(name);
@@ -33,7 +43,7 @@ export function isLeftToFill(scope: Scope, name: string): boolean {
   if (isPlaceholder(raw)) return true;
   // `{{ input | default({}) }}` is as empty as `{}`. A derived `false` is an answer.
   const value = expandQuietly(scope, raw);
-  return value === OMIT || (value instanceof Dict && value.size === 0);
+  return value === OMIT || (value instanceof Dict && value.size === 0) || (isBlank(value ?? false) && fallsBack(scope, raw));
 }
 
 /** Whether a value was made from an option that has none until the user gives it one. */

@@ -1,6 +1,6 @@
 import { groupBy } from '../../base/cache';
 import { dirName, isInside } from '../../base/paths';
-import { HOSTS, type Host } from '../../catalog/hosts';
+import { HOSTS, textFact, type Host } from '../../catalog/hosts';
 import { NEWEST_ANSIBLE } from '../../catalog/semantics';
 import { stepsOf, type Analysis } from '../../plan/query/analysis';
 import { effectsOf } from '../../plan/query/effects';
@@ -10,6 +10,7 @@ import { renderedTemplate, renderingFault } from '../../plan/query/sources';
 import { isReached, type Fault, type HostPlan, type Run, type Step } from '../../plan/query/steps';
 import { describeAssumption } from '../../plan/query/variants';
 import { requiredAnsible } from '../../project/ansible-version';
+import { respellsFact } from '../../project/own-plugins';
 import { projectFor } from '../../project/project';
 import type { Workspace } from '../../project/workspace';
 import { looksLikeRole } from '../../project/role';
@@ -42,6 +43,7 @@ export const SEVERITY_TABLE = {
   'what decides that may be a guard for the OS': undefined,
   'the fact about the OS is model-labelled': 'warning',
   'a vault or a dynamic inventory may replace the value': 'hint',
+  'a module of the project’s own spells the fact otherwise': 'hint',
   'one assumption: options, SELinux disabled, or another architecture': 'warning',
   'two assumptions, or an option on a deployment’s inferred system': 'hint',
   'an assumption about a deployment’s machines, or a third-party role’s options': undefined,
@@ -100,6 +102,13 @@ function mayBeReplaced({ inventory }: Setup, { step, run }: Occurrence): boolean
   const provenance = provenanceOfFault(step, run, fault);
   const isReplaceable = (name: string): boolean => BELOW_THE_INVENTORY.has(run.scope.bindings(name)[0]?.level ?? '');
   return !dependsOnSystem(provenance) && [...provenance.options].some(isReplaceable);
+}
+
+/** Whether the task fails over a name of the system, for which the project gathers its own. */
+function isRespelt({ project }: Setup, { plan, step, run }: Occurrence): boolean {
+  const facts = ['os_family', 'distribution'].filter((fact) => respellsFact(project, `ansible_${fact}`, textFact(plan.host.facts, fact)));
+  const fault = facts.length > 0 && step && run && (run.fault ?? renderingFault(step, run));
+  return !!fault && facts.some((fact) => provenanceOfFault(step, run, fault).facts.has(fact));
 }
 
 /** `isInferred`: the fault rests on a system that nobody has declared. */
@@ -243,6 +252,7 @@ export class Spread {
       lowest(loudest, [
         assumed(this.analysis, occurrence, isInferred),
         isReplaceable && 'a vault or a dynamic inventory may replace the value',
+        isRespelt(this.analysis.setup, occurrence) && 'a module of the project’s own spells the fact otherwise',
       ])
     );
   }

@@ -4,11 +4,13 @@ import type { Location } from '../../base/source';
 import { wordList } from '../../base/words';
 import { textFact, type Host } from '../../catalog/hosts';
 import { FREE_FORM, isSplitInJinja } from '../../model/task-action';
-import { provenanceOfConditions } from '../../plan/query/provenance';
+import { argumentTexts } from '../../plan/query/effects';
+import { provenanceOfConditions, provenanceOfGuards } from '../../plan/query/provenance';
 import { namesBehindArguments } from '../../plan/query/scope';
 import { sourceOf } from '../../plan/query/sources';
 import { conditionsOf } from '../../plan/query/steps';
 import { mayBeWritten } from '../../project/made-files';
+import { ancestorsOf } from '../../project/project-root';
 import { isYetToFetch } from '../../project/third-party';
 import type { YamlDocument } from '../../yaml/nodes';
 import type { Fix, Rule, RuleContext, Severity, Visit } from '../engine/rule';
@@ -100,7 +102,9 @@ function wordMisses(all: readonly Miss[]): string {
 
 /** Whether git ignores the file, or a folder in its name, so that only its users have it. */
 function isIgnored({ project }: RuleContext, { names }: Miss): boolean {
-  const patterns = project.read(joinPath(project.root, '.gitignore'))?.text.match(/^[^\s#!]+/gm) ?? [];
+  const { workspace, root } = project;
+  const files = ancestorsOf(workspace, root).flatMap((folder) => workspace.source(joinPath(folder, '.gitignore')) ?? []);
+  const patterns = files.flatMap(({ text }) => text.match(/^[^\s#!]+/gm) ?? []);
   const ignored = patterns.map((pattern) => baseName(pattern.replace(/\/\**$/, '')));
   return names.some((name) => name.split('/').some((part) => part !== '' && ignored.includes(part)));
 }
@@ -117,6 +121,13 @@ function mayBeRuledOut({ step, run }: Visit): boolean {
   if (!run.outcomeDoubt || !run.doubtedBy) return false;
   const { variables } = provenanceOfConditions(run.scope, conditionsOf(step));
   return [...namesBehindArguments(step, run)].some((name) => variables.has(name));
+}
+
+/** Whether the task runs only once another has looked for the file. */
+function isLookedFor({ step, run }: Visit, names: readonly string[]): boolean {
+  const probes = run.doubt ? [...provenanceOfGuards(step, run).probes] : [];
+  const paths = probes.flatMap(({ step: probe }) => probe.runs.flatMap((each) => argumentTexts(probe, each, 'path', 'paths', 'patterns')));
+  return names.some((name) => paths.some((path) => baseName(path) === baseName(name)));
 }
 
 /** Undefined where the user, or an earlier task, is likely to supply the file. */
@@ -164,14 +175,14 @@ export const missingFile: Rule = {
     for (const visit of context.visits) {
       const names = namesMissedBy(visit);
       if (!names) continue;
-      if (mayBeRuledOut(visit)) {
+      if (mayBeRuledOut(visit) || isLookedFor(visit, names)) {
         context.claim(visit.run);
         continue;
       }
       if (names.some((name) => isYetToFetch(context.project, name))) continue;
       const miss = { ...visit, names: names.map(shownName) };
       const severity = severityFor(context, miss);
-      if (!severity) continue;
+      if (!severity || (severity === 'hint' && visit.step.onFailure !== 'stops')) continue;
       const fixes = (all: readonly Miss[]): Fix[] => fixesFor(context, all);
       reportFailure(context, miss, severity, wordMisses, { key: String(severity === 'hint'), location: placeOf(visit), fixes });
     }

@@ -5,6 +5,7 @@ import { rawValue, textOf } from '../../model/values';
 import { trailOf } from '../../plan/query/scope';
 import type { Step } from '../../plan/query/steps';
 import type { Project } from '../../project/project';
+import { rolesToFetch } from '../../project/third-party';
 import { handlerMentionsIn, type HandlerMention } from '../../semantic/handlers';
 import { replaceInScalar } from '../../yaml/edit';
 import { scalarsOf } from '../../yaml/query';
@@ -23,6 +24,11 @@ function mayBeAnsweredElsewhere({ project, role }: RuleContext, notification: st
   };
   const others = role ? project.derive(filesWithHandlers).filter((path) => !role.files('handlers').includes(path)) : [];
   return others.flatMap((path) => project.load(path) ?? []).some((document) => handlerMentionsIn(document).some(answers));
+}
+
+/** Without a playbook to show its company, one of a project's roles may run beside any role that is yet to be installed. */
+function mayRunBesideAbsentRole({ project, role, setup }: RuleContext): boolean {
+  return role !== undefined && role.path !== project.root && !setup.callSite && project.derive(rolesToFetch).length > 0;
 }
 
 const digitsOf = (text: string): string => text.replace(/\D/g, '');
@@ -50,7 +56,8 @@ export const missingHandler: Rule = {
     why: `
       The run stops as soon as the task changes something, which may be long after the mistake was made. A handler's name is templated
       without facts or inventory variables, and a topic under \`listen\` is not templated at all. In a role, a name is left alone if another
-      role or play of the project has such a handler, or if a dependency is not in the project.`,
+      role or play of the project has such a handler, or if a dependency is not in the project. It is a hint where no playbook calls the role,
+      and a role of \`requirements.yml\` is yet to be installed.`,
     falseAlarms: 'A role that expects its user’s playbook to bring the handler.',
     bad: `
       - name: Write the settings
@@ -86,7 +93,7 @@ export const missingHandler: Rule = {
           evenIfHandled: true,
           onAnySystem: written !== undefined,
           despite: ({ kind }) => kind === 'result',
-          severity: isFatal ? 'error' : 'warning',
+          severity: meant === undefined && mayRunBesideAbsentRole(context) ? 'hint' : isFatal ? 'error' : 'warning',
           message: (hosts) =>
             `${isFatal ? `Fails on ${hosts} once the task changes something` : `Notifies nothing on ${hosts}`}: there is no handler \`${name}\`. ${advice}`,
           fixes: () =>

@@ -91,7 +91,10 @@ function severityFor(context: RuleContext, visit: Visit, fault: Fault, names: re
   if (fault.kind === 'arguments' && isAsWritten) return 'error';
   if (fault.kind === 'arguments' || run.input || names.some(isUnset) || plan.assumptions.length > 0) return 'hint';
   // An extra var would end the cycle.
-  if (fault.error?.cause === 'self-reference') return names.some((name) => asksForItself(visit, name)) ? 'hint' : 'warning';
+  if (fault.error?.cause === 'self-reference')
+    return [...names, ...(fault.error.template?.source.match(/\w+/g) ?? [])].some((name) => asksForItself(visit, name))
+      ? 'hint'
+      : 'warning';
   return names.some((name) => isUsers(run.scope, name) || /set_fact|param|loop/.test(levelOf(name))) ? 'warning' : 'error';
 }
 
