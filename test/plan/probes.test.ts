@@ -3,11 +3,11 @@ import { run } from '../../server/src/cli/run';
 import { MemoryFileSystem } from '../../server/src/project/memory-file-system';
 import { PROBES, runProbe, type Probe } from '../support/probes';
 import { ROOT } from '../support/project';
-import { ANSIBLE_BIN } from '../support/real-ansible';
+import { ANSIBLE_BIN, ansibleVersion } from '../support/real-ansible';
 
-async function rolecast(verb: string, { files, env, args }: Probe) {
+async function rolecast(verb: string, { files, env, args, ansible }: Probe) {
   let stdout = '';
-  const status = await run([verb, 'site.yml', '--host', 'debian-12', '--as', 'node', '--ansible', '2.20', ...args, '--format', 'json'], {
+  const status = await run([verb, 'site.yml', '--host', 'debian-12', '--as', 'node', '--ansible', ansible, ...args, '--format', 'json'], {
     cwd: ROOT,
     fileSystem: new MemoryFileSystem(files, env),
     columns: undefined,
@@ -18,6 +18,8 @@ async function rolecast(verb: string, { files, env, args }: Probe) {
   });
   return status === 2 ? undefined : JSON.parse(stdout);
 }
+
+const verified = ANSIBLE_BIN && process.env.ROLECAST_VERIFY_PROBES ? await ansibleVersion() : undefined;
 
 describe.each(PROBES)('$name', (probe) => {
   test(probe.summary, async () => {
@@ -35,7 +37,7 @@ describe.each(PROBES)('$name', (probe) => {
   });
 
   // Each takes a few seconds, so they run only when asked for, as after adding a probe.
-  test.runIf(ANSIBLE_BIN && process.env.ROLECAST_VERIFY_PROBES)('is what ansible-core does', async () => {
+  test.runIf(verified === probe.ansible)('is what ansible-core does', async () => {
     const { refused, ran } = await runProbe(probe, ANSIBLE_BIN!);
     expect(refused).toBe(probe.refused);
     expect([...probe.runs, ...probe.not].filter((name) => ran.includes(name))).toEqual(probe.runs);

@@ -5,13 +5,15 @@ import { dirname, join } from 'node:path';
 import { parseFixture, ROOT } from './project';
 
 /**
- * A probe is a tiny project in one file of `test/plan/probes`, in the form of a fixture, with what ansible-core 2.20 did with its `site.yml`
+ * A probe is a tiny project in one file of `test/plan/probes`, in the form of a fixture, with what ansible-core did with its `site.yml`
  * on the machine `node`. Its tasks act on nothing.
  */
 export interface Probe {
   readonly name: string;
   readonly files: Record<string, string>;
   readonly summary: string;
+  /** The version that ran it: 2.20, unless it is about an older one. */
+  readonly ansible: string;
   readonly args: string[];
   readonly env?: Record<string, string>;
   /** The names of the tasks that ran, and of those that did not. One that failed is in neither list. */
@@ -25,7 +27,7 @@ const FOLDER = 'test/plan/probes';
 
 export const PROBES = readdirSync(FOLDER).map((file): Probe => {
   const { [`${ROOT}/expect.json`]: expected, ...files } = parseFixture(readFileSync(join(FOLDER, file), 'utf8').replaceAll('\r', '')).files;
-  return { name: file.replace(/\.txt$/, ''), files, ...JSON.parse(expected!) };
+  return { name: file.replace(/\.txt$/, ''), files, ansible: '2.20', ...JSON.parse(expected!) };
 });
 
 const CALLBACK = `

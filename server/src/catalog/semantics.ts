@@ -35,8 +35,16 @@ export interface Semantics {
   readonly hasBreakWhen: boolean;
   /** A variable cannot be named after a keyword of Python. Otherwise only Jinja's constants and `not` are refused. */
   readonly refusesPythonKeywords: boolean;
-  /** `import_role` takes `public`, and a `private_role_vars` that is set decides for includes too. */
+  /** `import_role` takes `public`. */
   readonly importsMayBePrivate: boolean;
+  /** A `private_role_vars` that is set decides for includes too. */
+  readonly includesFollowPrivacy: boolean;
+  /** The tasks of a looped include see `ansible_loop_var` and `ansible_index_var`. */
+  readonly includesSeeLoopNames: boolean;
+  /** A topic under `listen` may be notified with its role's name before it. */
+  readonly topicsTakeRoleName: boolean;
+  /** Free-form text that a module does not take, and `import_playbook` among tasks, fail only the task that runs. */
+  readonly refusesFreeFormLate: boolean;
   /** `private_role_vars` hides a role's defaults too, and not only its vars. */
   readonly hidesPrivateDefaults: boolean;
   /** A play's `validate_argspec` */
@@ -79,6 +87,10 @@ function semanticsOf(minor: number): Semantics {
     hasBreakWhen: minor >= 18,
     refusesPythonKeywords: minor <= 18,
     importsMayBePrivate: minor >= 17,
+    includesFollowPrivacy: minor >= 16,
+    includesSeeLoopNames: minor >= 17,
+    topicsTakeRoleName: minor >= 17,
+    refusesFreeFormLate: minor >= 19,
     hidesPrivateDefaults: minor >= 15,
     hasPlayArgumentSpec: minor >= 20,
     hasRegisterProjections: minor >= 21,

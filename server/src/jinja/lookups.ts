@@ -54,8 +54,8 @@ function opened(terms: Value[]): Value {
 
 function combined({ dialect }: Context, terms: Value[], rows: (lists: Value[][]) => Value[][]): Value {
   if (terms.length === 0) throw valueError('the lookup needs at least one list');
-  return rows(terms.map((term) => (Array.isArray(known(term)) || dialect.native ? itemsOf(term) : [term]))).map((row) =>
-    listOf(opened(row)),
+  return rows(terms.map((term) => (Array.isArray(known(term)) || term instanceof Dict || dialect.native ? itemsOf(term) : [term]))).map(
+    (row) => listOf(opened(row)),
   );
 }
 

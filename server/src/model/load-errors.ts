@@ -9,7 +9,7 @@ import { COMMON_KEYWORDS, keywordTypeFault, TASK_KEYWORDS } from './keywords';
 import { importTarget } from './playbook';
 import { builtinName, FREE_FORM, isSplitInJinja, takesFreeForm } from './task-action';
 import { lowerItem, type Inclusion, type Task } from './tasks';
-import { itemsOf, rawValue, textOf } from './values';
+import { itemsOf, mapOf, rawValue, textOf } from './values';
 import { variableNameFault } from './variable-names';
 
 /** Something that Ansible refuses as it is written, on any host and with any variables. */
@@ -45,6 +45,7 @@ const LOOP_CONTROL_KEYS = new Set(words('loop_var index_var label pause extended
 const INCLUDE_KEYWORDS = new Set(
   words('action args collections debugger ignore_errors listen loop loop_control name no_log register run_once tags timeout vars when'),
 );
+const TEXT_KEYWORDS = new Set(words('name become_method become_user connection delegate_to remote_user'));
 const ROLE_FILE_OPTIONS = words('tasks_from vars_from defaults_from handlers_from');
 const ROLE_OPTIONS = [...ROLE_FILE_OPTIONS, ...words('name role apply public allow_duplicates rolespec_validate rescuable')];
 const META_ACTIONS = words(
@@ -91,6 +92,13 @@ class Loader {
 
   private refuse(location: Location, message: string, meant?: string): void {
     this.errors.push({ location, message: meant === undefined ? message : `${message} Did you mean \`${meant}\`?`, meant });
+  }
+
+  /** What `check` refuses fails only the task that runs, if `isLate`. */
+  private whenRun(isLate: boolean, check: () => void): void {
+    const first = this.errors.length;
+    check();
+    if (isLate) this.errors.push(...this.errors.splice(first).map((error) => ({ ...error, isLate })));
   }
 
   /** Returns whether `entry` is a near miss of a keyword that its mapping lacks. */
@@ -156,7 +164,8 @@ class Loader {
       else if (name === 'module_defaults' && itemsOf(node).some(({ kind }) => kind !== 'map'))
         this.refuse(entry.key, '`module_defaults` must be a mapping of modules. Only the values in it may be templates.');
       else if (name === 'module_defaults') this.moduleDefaults(node);
-      else if (typeFault) this.errors.push({ location: node, message: `${typeFault}.`, isLate });
+      else if (TEXT_KEYWORDS.has(name) && node.kind !== 'scalar') this.refuse(entry.key, `\`${name}\` must be text.`);
+      else if (typeFault) this.whenRun(isLate, () => this.refuse(node, `${typeFault}.`));
     }
   }
 
@@ -179,7 +188,8 @@ class Loader {
 
   private loop({ node, inclusion, module }: Task): void {
     const [first, second] = node.entries.filter((entry) => isLoop(entry) && !(nameOf(entry) === 'loop' && isEmpty(entry.value)));
-    if (first && second) this.refuse(second.key, `a task has one loop, and this has \`${nameOf(first)}\` too.`);
+    if (first && second && nameOf(second) !== 'loop')
+      this.refuse(second.key, `a task has one loop, and this has \`${nameOf(first)}\` too.`);
     else if (first && isEmpty(first.value)) this.refuse(first.key, `\`${nameOf(first)}\` has no value.`);
     else if (first && inclusion?.dynamic === false)
       this.refuse(first.key, `an import cannot have a loop. Use \`${module.replace('import_', 'include_')}\`.`);
@@ -190,7 +200,10 @@ class Loader {
     if (control.value.kind !== 'map') return this.refuse(control.key, '`loop_control` must be a mapping.');
     this.onlyKeys(control.value, LOOP_CONTROL_KEYS, '`loop_control`');
     this.since(control.value.entry('break_when'), this.semantics.hasBreakWhen, '2.18');
+    if (!first) return;
     this.values(control.value.entries, false);
+    const variable = control.value.get('loop_var');
+    if (variable && typeof rawValue(variable) === 'string') this.variableName(variable);
   }
 
   private register({ node }: Task): void {
@@ -206,6 +219,8 @@ class Loader {
     const module = builtinName(task.module);
     const all = of === 'role' ? ROLE_OPTIONS : ['file', FREE_FORM, 'apply'];
     const known = without(all, ...(dynamic ? [] : ['apply']), ...(this.semantics.hasRescuableRoles ? [] : ['rescuable']));
+    const privacy = of === 'role' && !dynamic && !this.semantics.importsMayBePrivate ? task.arguments.get('public') : undefined;
+    if (privacy) this.refuse(privacy.key ?? privacy.location, `\`${module}\` takes \`public\` only from ansible-core 2.17.`);
     for (const [name, { key, location, value }] of task.arguments) {
       const meant = key && !all.includes(name) ? nearMiss(name, known) : undefined;
       if (name === FREE_FORM && of === 'role') this.refuse(location, `\`${module}\` takes the role as its option \`name\`.`);
@@ -222,7 +237,8 @@ class Loader {
     )
       this.refuse(task.moduleLocation, `\`${module}\` names no ${of === 'role' ? 'role' : 'file'}.`);
     const apply = dynamic ? task.arguments.get('apply') : undefined;
-    if (apply?.node?.kind === 'map') this.onlyKeys(apply.node, BLOCK_KEYWORDS, '`apply`');
+    const keywords = mapOf(apply?.node);
+    if (keywords) this.whenRun(true, () => this.onlyKeys(keywords, BLOCK_KEYWORDS, '`apply`'));
     else if (apply) this.refuse(apply.key ?? apply.location, '`apply` must be a mapping of keywords.');
   }
 
@@ -257,15 +273,17 @@ class Loader {
     if (input && input.kind !== 'map' && !isEmpty(input) && !isText(input))
       this.refuse(firstLine(input), `the arguments of \`${module}\` must be a mapping, or text.`);
     else if (typeof free?.value === 'string' && BUILTIN_MODULES.has(module) && !takesFreeForm(module) && !isSplitInJinja(task))
-      this.refuse(
-        firstLine(free.location),
-        `\`${module}\` takes only \`name=value\` pairs, and \`${free.value.trim().split(/\s/)[0]}\` is none. Quote a value that has spaces.`,
+      this.whenRun(this.semantics.refusesFreeFormLate, () =>
+        this.refuse(
+          firstLine(free.location),
+          `\`${module}\` takes only \`name=value\` pairs, and \`${String(free.value).trim().split(/\s/)[0]}\` is none. Quote a value that has spaces.`,
+        ),
       );
     if (args && args.value.kind !== 'map' && !isEmpty(args.value) && !isTemplated(textOf(args.value) ?? ''))
       this.refuse(args.key, '`args` must be a mapping, or a template that gives one.');
   }
 
-  private task(task: Task, kind: FileKind): void {
+  task(task: Task, kind: FileKind): void {
     if (!this.oneAction(task)) return;
     if (this.isStrict) for (const entry of task.node.entries) this.removed(entry);
     this.loop(task);
@@ -277,7 +295,9 @@ class Loader {
     if (task.inclusion) this.inclusion(task, task.inclusion, kind);
     else if (builtinName(task.module) === 'meta') this.meta(task, kind);
     else if (builtinName(task.module) === 'import_playbook')
-      this.refuse(task.moduleLocation, '`import_playbook` stands beside plays, not among tasks. Use `import_tasks` for a list of tasks.');
+      this.whenRun(this.semantics.refusesFreeFormLate, () =>
+        this.refuse(task.moduleLocation, '`import_playbook` stands beside plays, not among tasks. Use `import_tasks` for a list of tasks.'),
+      );
   }
 
   private block(block: YamlMap, kind: FileKind, isNested: boolean): void {
@@ -375,4 +395,17 @@ export function loadErrorsIn(root: YamlNode, kind: FileKind, semantics: Semantic
     else loader.tasks(root, 'the file', kind);
     return loader.errors;
   });
+}
+
+const lateErrors = perObject((semantics: Semantics) =>
+  perObject((task: Task) => {
+    const loader = new Loader(semantics, true);
+    loader.task(task, 'role-tasks');
+    return loader.errors.filter(({ isLate }) => isLate);
+  }),
+);
+
+/** What fails a task's action as it is written, once it runs. Keywords, which it may inherit, are among its `settings`. */
+export function lateErrorOf(task: Task, semantics: Semantics): LoadError | undefined {
+  return task.inclusion?.apply || task.arguments.has(FREE_FORM) ? lateErrors(semantics)(task)[0] : undefined;
 }

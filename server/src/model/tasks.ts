@@ -62,13 +62,15 @@ export interface Block extends Keywords {
 export type TaskItem = Task | Block;
 
 function loopOf(task: YamlMap): Loop | undefined {
-  const entry = task.entry('loop') ?? task.entries.find(({ key }) => typeof key.value === 'string' && key.value.startsWith('with_'));
+  // A `loop` below a `with_` replaces its terms, and keeps its lookup.
+  const withLookup = task.entries.find(({ key }) => typeof key.value === 'string' && key.value.startsWith('with_'));
+  const entry = task.entry('loop') ?? withLookup;
   if (!entry || (entry.value.kind === 'scalar' && entry.value.value === null)) return undefined;
   const control = mapOf(task.get('loop_control'));
   const option = (name: string): Value | undefined => control && rawOf(control, name);
   const computed = ['loop_var', 'index_var', 'extended', 'extended_allitems', 'pause'].filter((name) => hasTemplates(option(name) ?? null));
   return {
-    lookup: entry.key.value === 'loop' ? undefined : String(entry.key.value).slice('with_'.length),
+    lookup: withLookup && String(withLookup.key.value).slice('with_'.length),
     node: entry.value,
     value: rawValue(entry.value),
     variable: textOf(control?.get('loop_var')) ?? 'item',

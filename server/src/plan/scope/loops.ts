@@ -57,19 +57,25 @@ function definedCandidates(raw: Value, templar: Templar, inFiles: boolean): Valu
   }
 }
 
-const asTerms = (value: Value | undefined): Value[] => (Array.isArray(value) ? value : value === undefined ? [] : [value]);
+/** Before 2.19 a mapping is handed to the lookup as it is, and most go through its keys. */
+function asTerms(value: Value | undefined, lookup: string, { options }: Templar): Value[] {
+  if (Array.isArray(value) || value === undefined) return value ?? [];
+  if (!(value instanceof Dict) || options.dialect.native || lookup === 'dict') return [value];
+  if (lookup === 'list' || lookup === 'indexed_items') throw valueError(`with_${lookup} needs a list, and got ${described(value)}`);
+  return value.open ? [...value.keys(), new Unknown(value.open.cause, { type: 'list' })] : value.keys();
+}
 
 function listOf(task: Task, loop: Loop, scope: Scope, templar: Templar): Value {
   const lookup = loop.lookup && builtinName(loop.lookup);
   if (lookup === 'first_found') {
     const terms = definedCandidates(loop.value, templar, scope.hostScope.context.setup.semantics.firstFoundSkipsUndefinedFiles);
-    return firstFound(scope, asTerms(terms), new Dict(), subfolderFor(task));
+    return firstFound(scope, asTerms(terms, lookup, templar), new Dict(), subfolderFor(task));
   }
   const value = templar.expand(loop.value);
   if (!lookup) return value;
   const isFlat = (list: PartialList): boolean => list.members.every((member) => !Array.isArray(member.value));
   if (value instanceof PartialList && (lookup === 'list' || (lookup === 'items' && isFlat(value)))) return value;
-  return value instanceof Unknown ? new Unknown(value.cause) : templar.query(lookup, asTerms(value));
+  return value instanceof Unknown ? new Unknown(value.cause) : templar.query(lookup, asTerms(value, lookup, templar));
 }
 
 function variablesOf(loop: Loop, value: Value, position: { index: number; items: Value[] } | Unknown): VarTable {

@@ -82,6 +82,11 @@ function calledAs(call: RoleCall | Task | undefined): string {
   return (call?.kind === 'task' ? literalArgument(call, call.inclusion?.argument ?? '') : textOf(call?.nameNode)) ?? '';
 }
 
+interface Dependency {
+  readonly role: Role;
+  readonly call: RoleCall;
+}
+
 /** A role as one place calls it. It is the same on every host, and shared by them. */
 export class RoleRun {
   readonly params: readonly Layer[];
@@ -96,7 +101,7 @@ export class RoleRun {
   /** Two calls with the same key are one, to Ansible, and the second does not run. */
   readonly key: string;
   private readonly entryVars: VarTable;
-  private allDependencies: Role[] | undefined;
+  private allDependencies: Dependency[] | undefined;
   private files: string[] | undefined;
   private unreadable: YamlDocument[] | undefined;
   private readonly children = new Map<object, Map<string, RoleRun>>();
@@ -107,7 +112,7 @@ export class RoleRun {
     readonly parts: RoleParts,
     /** The role that depends on it or includes it. */
     readonly parent: RoleRun | undefined,
-    private readonly context: RoleContext,
+    readonly context: RoleContext,
   ) {
     const own = call?.kind === 'role' ? call : undefined;
     const keywords = call?.kind === 'task' ? call : own?.keywords;
@@ -122,10 +127,7 @@ export class RoleRun {
     this.vars = layersOf(
       'role var',
       ...(context.semantics.roleEntryVarsPrivate ? [entry, ownVars] : [ownVars, entry]),
-      mergedOnce(
-        role,
-        dependencies.toReversed().map((each) => each.variables('vars')),
-      ),
+      mergedOnce(role, this.ofDependencies('vars')),
       ...chain.flatMap((each) => [each.role.variables('vars', each.parts.vars), each.entryVars]),
     );
     this.defaults = layersOf(
@@ -189,15 +191,23 @@ export class RoleRun {
 
   /** All that it depends on, directly or not, in the order in which they run. */
   dependencies(): Role[] {
-    return [...(this.allDependencies ??= this.findDependencies())];
+    return (this.allDependencies ??= this.findDependencies()).map(({ role }) => role);
   }
 
-  private findDependencies(): Role[] {
+  /** Lowest precedence first. */
+  private ofDependencies(part: 'vars' | 'defaults'): VarTable[] {
+    const leaks = part === 'vars' && !this.context.semantics.roleEntryVarsPrivate;
+    return (this.allDependencies ??= this.findDependencies()).flatMap(({ role, call }) =>
+      leaks && call.keywords ? [call.keywords.vars, role.variables(part)] : [role.variables(part)],
+    );
+  }
+
+  private findDependencies(): Dependency[] {
     const seen = new Set([this.role]);
-    const below = (role: Role): Role[] =>
+    const below = (role: Role): Dependency[] =>
       role.meta.dependencies.flatMap((call) => {
         const dependency = findRole(role.project, textOf(call.nameNode) ?? '', { ...this.context, from: role });
-        return dependency && !seen.has(dependency) && seen.add(dependency) ? [...below(dependency), dependency] : [];
+        return dependency && !seen.has(dependency) && seen.add(dependency) ? [...below(dependency), { role: dependency, call }] : [];
       });
     return below(this.role);
   }
@@ -210,7 +220,7 @@ export class RoleRun {
   /** Lowest precedence first. */
   lends(part: 'vars' | 'defaults'): VarTable[] {
     const leaked = part === 'vars' && !this.context.semantics.roleEntryVarsPrivate ? [this.entryVars] : [];
-    return [...this.dependencies().map((each) => each.variables(part)), ...leaked, this.role.variables(part, this.parts[part])];
+    return [...this.ofDependencies(part), ...leaked, this.role.variables(part, this.parts[part])];
   }
 }
 

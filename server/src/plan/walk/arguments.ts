@@ -8,6 +8,7 @@ import { Unknown } from '../../jinja/unknown';
 import { Dict, OMIT, type Value } from '../../jinja/values';
 import { parseKeyValues } from '../../model/key-values';
 import { keywordTypeFault } from '../../model/keywords';
+import { lateErrorOf } from '../../model/load-errors';
 import { builtinName } from '../../model/task-action';
 import type { Task } from '../../model/tasks';
 import { expandQuietly, templateFault } from '../scope/evaluation';
@@ -42,16 +43,17 @@ export function argumentsOf(attempt: Attempt): Dict | Fault {
       return { kind: 'arguments', phase: 'arguments', message: `its arguments must be a mapping, and are ${described(value)}` };
   }
   for (const [key, member] of own.entries()) merged.set(key, member);
-  // Before 2.19 an argument that was omitted fell back to its default.
-  const isGiven = (name: Value): boolean =>
-    merged.has(name) || (attempt.host.context.setup.semantics.dialect.native && task.args.has(name));
+  // An argument that is omitted does not fall back to its default.
+  const isGiven = (name: Value): boolean => merged.has(name) || task.args.has(name);
   const defaults = defaultsFor(attempt, attempt.module, isGiven);
   if (defaults instanceof TemplateError) return templateFault(defaults, 'arguments');
   for (const [key, member] of defaults.entries()) merged.set(key, member);
   return merged;
 }
 
-export function checkSettings({ task, frame, module, evaluation }: Attempt): Fault | undefined {
+export function checkSettings({ host, task, frame, module, evaluation }: Attempt): Fault | undefined {
+  const refusal = lateErrorOf(task, host.context.setup.semantics);
+  if (refusal) return { kind: 'arguments', phase: 'arguments', message: refusal.message.replace(/\.$/, ''), location: refusal.location };
   if (task.inclusion || module === 'meta') return undefined;
   for (const setting of joined(frame.settings, task.settings)) {
     const { name, node } = setting;

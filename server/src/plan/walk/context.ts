@@ -96,7 +96,7 @@ export class PlanContext {
     const isStatic = call?.kind !== 'task' || call.inclusion?.dynamic !== true;
     if (!call) return true;
     if (!semantics.importsMayBePrivate && isStatic) return isPrivate !== true;
-    return toBoolean(given ?? null) ?? (isPrivate === undefined || !semantics.importsMayBePrivate ? isStatic : !isPrivate);
+    return toBoolean(given ?? null) ?? (isPrivate === undefined || !semantics.includesFollowPrivacy ? isStatic : !isPrivate);
   }
 
   findTaskFile(name: string, task: Task, frame: Frame): Found {

@@ -140,7 +140,9 @@ function spellings(name: string, { role }: Frame): string[] {
 }
 
 const namesOf = perObject(({ name, frame }: Handler) => (typeof name === 'string' && name !== '' ? spellings(name, frame) : []));
-const topicsOf = perObject(({ task, frame }: Handler) => task.listen.flatMap((topic) => spellings(topic, frame)));
+const topicsOf = perObject(({ task, frame }: Handler) =>
+  frame.role?.context.semantics.topicsTakeRoleName ? task.listen.flatMap((topic) => spellings(topic, frame)) : task.listen,
+);
 
 /**
  * The handlers that a notification reaches: the last block's first one of that name, and all that listen to it, but only one of each name.

@@ -1,8 +1,9 @@
-import { groupBy } from '../../base/cache';
+import { groupBy, perObject } from '../../base/cache';
 import { collect } from '../../base/lists';
 import { Unknown, weightier, type Cause } from '../../jinja/unknown';
-import { NO_VARS, type VarTable } from '../../model/variables';
+import { NO_VARS, tableOf, type VarTable } from '../../model/variables';
 import { unknownItem } from '../scope/loops';
+import type { Scope } from '../scope/scope';
 import { type Included, type Step } from './steps';
 
 /** One walk through what an include brings in. */
@@ -18,6 +19,14 @@ export interface Pass {
 const MAX_VAGUE_PASSES = 3;
 const ANY_ITEM: Cause = { kind: 'result', text: 'an earlier loop' };
 
+const withoutLoopNames = perObject((locals: VarTable) =>
+  tableOf([...locals.values()].filter(({ name }) => name !== 'ansible_loop_var' && name !== 'ansible_index_var')),
+);
+
+function handedDown({ locals, hostScope }: Scope): VarTable {
+  return hostScope.context.setup.semantics.includesSeeLoopNames ? locals : withoutLoopNames(locals);
+}
+
 /** One for each item of the loop. But many that are in doubt, or that nobody will look at, become one for each file or role. */
 export function passesOf({ task: { loop }, frame, runs }: Step, isLean: boolean): Pass[] {
   const passes = collect(runs, (run) =>
@@ -26,7 +35,7 @@ export function passesOf({ task: { loop }, frame, runs }: Step, isLean: boolean)
       return {
         included,
         doubt,
-        loopVariables: loop ? run.scope.locals : NO_VARS,
+        loopVariables: loop ? handedDown(run.scope) : NO_VARS,
         isRepeated: run.item instanceof Unknown && doubt !== undefined,
       };
     }),
