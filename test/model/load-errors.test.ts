@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { SourceFile } from '../../server/src/base/source';
 import { semanticsFor } from '../../server/src/catalog/semantics';
-import { loadErrorsIn, type FileKind } from '../../server/src/model/load-errors';
+import type { FileKind } from '../../server/src/model/keyword-loader';
+import { loadErrorsIn } from '../../server/src/model/load-errors';
 import { parseYaml } from '../../server/src/yaml/parse';
 
 function refused(text: string, kind: FileKind, version = '2.20') {

@@ -1,9 +1,9 @@
-import { describe, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { missingHandler } from '../../server/src/rules/hosts/missing-handler';
 import { invalidArgument } from '../../server/src/rules/syntax/invalid-argument';
 import { invalidStructure } from '../../server/src/rules/syntax/invalid-structure';
 import { listBuiltAsText } from '../../server/src/rules/syntax/list-built-as-text';
-import { checker } from './harness';
+import { checker, findingsOf } from './harness';
 
 const one = { hosts: ['debian-12'] };
 
@@ -92,4 +92,37 @@ test('a keyword of the wrong type is refused when its task runs, and on a play b
   const check = checker(invalidStructure);
   check('- { debug: , check_mode: perhaps }', one, [{ at: 'perhaps', severity: 'error', message: 'refuses to run this' }]);
   check('#- site.yml\n- { hosts: all, become: perhaps, tasks: [debug: ] }', { ...one, path: 'site.yml' }, [{ message: 'refuses to load' }]);
+});
+
+describe('arguments that Ansible cannot split', () => {
+  const check = checker(invalidStructure);
+
+  test('names the lone quote of a comment, and not the one that it puts out of step', () => {
+    const fixture = "- shell: |\n    # It's late\n    echo 'a b'";
+    const [finding] = findingsOf(fixture, one);
+    expect(finding).toMatchObject({ rule: 'invalid-structure', location: { start: fixture.indexOf("'s") } });
+  });
+
+  test.each(['- debug: msg="a', "- action: command echo it's", '- shell: "echo {% raw %}${#names}{% endraw %}"'])('refuses %s', (task) => {
+    check(task, one, [{ severity: 'error', message: 'is never closed' }]);
+  });
+
+  test.each([`- shell: { cmd: "echo it's" }`, `- shell: echo "it's"`, "- shell: echo it\\'s", '- shell: echo {{ a'])(
+    'leaves %s alone',
+    (task) => {
+      check(task, one, []);
+    },
+  );
+});
+
+test('a missing task file is reported in spite of ignore_errors', () => {
+  expect(findingsOf('- { include_tasks: absent.yml, ignore_errors: true }', one)).toMatchObject([
+    { rule: 'missing-file', severity: 'error' },
+  ]);
+});
+
+test('two loops are refused, unless the second is `loop`, which takes the place of the first', () => {
+  const check = checker(invalidStructure);
+  check('- { debug: , loop: [1], with_items: [2] }', one, [{ at: 'with_items', severity: 'error' }]);
+  check('- { debug: , with_items: [2], loop: [1] }', one, [{ at: 'with_items', severity: 'warning', message: 'ignores' }]);
 });

@@ -28,7 +28,7 @@ const JINJA_BLOCKS = [
 
 /** Reads `name=curl state={{ wanted }}` as Ansible reads module arguments and `-e`. */
 export function parseKeyValues(text: string, freeForm: boolean): KeyValues {
-  const { words, error } = splitWords(text);
+  const { words, open } = splitWords(text);
   const pairs: KeyValue[] = [];
   let rest = '';
   for (const [index, word] of words.entries()) {
@@ -44,7 +44,8 @@ export function parseKeyValues(text: string, freeForm: boolean): KeyValues {
     rest += (equals === 0 && written.includes('\\=') ? decodePythonEscapes(written).replaceAll('\\=', '=') : written) + gap;
   }
   if (pairs.length > 0) rest = rest.replace(/(?<! ) +$/, '');
-  return error === undefined ? { pairs, rest } : { pairs, rest, error };
+  if (!open) return { pairs, rest };
+  return { pairs, rest, error: `Ansible cannot split these arguments: a ${text.slice(open.start, open.end)} is never closed.` };
 }
 
 function pairAt(text: string, word: Span, equals: number): KeyValue {
@@ -59,15 +60,29 @@ function pairAt(text: string, word: Span, equals: number): KeyValue {
   };
 }
 
-/** Splits at spaces and line breaks, but not inside quotes or Jinja blocks. */
-function splitWords(text: string): { words: Span[]; error?: string } {
+/** The quote or Jinja block for which Ansible refuses a text. Where a comment has a lone quote, that has put the others out of step. */
+export function unclosedIn(text: string): Span | undefined {
+  const { open } = /["'{]/.test(text) ? splitWords(text) : {};
+  for (const { 0: comment, index } of open ? text.matchAll(/(?<!\S)#.*/g) : []) {
+    const own = splitWords(comment).open;
+    if (own) return { start: index + own.start, end: index + own.end };
+  }
+  return open;
+}
+
+/** Splits at spaces and line breaks, but not inside quotes or Jinja blocks. `open` is what is never closed. */
+function splitWords(text: string): { words: Span[]; open?: Span } {
   const words: Span[] = [];
   const depths = JINJA_BLOCKS.map(() => 0);
   let quote: string | undefined;
+  let quoteAt = 0;
   let start: number | undefined;
   for (const { 0: piece, index } of text.matchAll(/[^ \n]+/g)) {
     start ??= index;
-    for (const [mark] of piece.matchAll(/(?<!\\)["']/g)) quote = quote === mark ? undefined : (quote ?? mark);
+    for (const { 0: mark, index: at } of piece.matchAll(/(?<!\\)["']/g)) {
+      if (quote === undefined) quoteAt = index + at;
+      quote = quote === mark ? undefined : (quote ?? mark);
+    }
     if (/[{}]/.test(piece)) {
       for (const [kind, [open, close]] of JINJA_BLOCKS.entries()) {
         depths[kind] = Math.max(0, (depths[kind] ?? 0) + piece.split(open).length - piece.split(close).length);
@@ -78,6 +93,7 @@ function splitWords(text: string): { words: Span[]; error?: string } {
     start = undefined;
   }
   if (start === undefined) return { words };
-  const opener = quote ?? JINJA_BLOCKS.find((_, kind) => depths[kind])?.[0];
-  return { words: [...words, { start, end: text.length }], error: `Ansible cannot split these arguments: a ${opener} is never closed.` };
+  const opener = quote ?? JINJA_BLOCKS.find((_, kind) => depths[kind])?.[0] ?? '';
+  const at = quote ? quoteAt : text.lastIndexOf(opener);
+  return { words: [...words, { start, end: text.length }], open: { start: at, end: at + opener.length } };
 }

@@ -38,7 +38,8 @@ export function argumentsOf(attempt: Attempt): Dict | Fault {
     if (value instanceof TemplateError) return templateFault(value, 'arguments');
     if (value instanceof Unknown) merged.open = anyKeys(value.cause);
     else if (value instanceof Dict) for (const [key, member] of value.entries()) merged.set(key, member);
-    else if (typeof value === 'string') for (const pair of parseKeyValues(value, false).pairs) merged.set(pair.key, pair.value);
+    else if (typeof value === 'string' && attempt.module === 'set_fact')
+      for (const pair of parseKeyValues(value, false).pairs) merged.set(pair.key, pair.value);
     else if (value !== OMIT && value !== null)
       return { kind: 'arguments', phase: 'arguments', message: `its arguments must be a mapping, and are ${described(value)}` };
   }

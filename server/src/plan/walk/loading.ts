@@ -3,7 +3,8 @@ import { type Location } from '../../base/source';
 import { TemplateError } from '../../jinja/errors';
 import { type Cause } from '../../jinja/unknown';
 import { type Value } from '../../jinja/values';
-import { loadErrorsIn, type FileKind } from '../../model/load-errors';
+import type { FileKind } from '../../model/keyword-loader';
+import { loadErrorsIn } from '../../model/load-errors';
 import { flattenTasks, tasksOf, type TaskItem } from '../../model/tasks';
 import { hasTemplates } from '../../model/values';
 import { NO_VARS, varsOf } from '../../model/variables';
@@ -25,7 +26,7 @@ import type { Walker } from './walker';
 export function reportLoadErrors(host: HostRun, root: YamlNode | undefined, kind: FileKind): void {
   const { semantics, project } = host.context.setup;
   const errors = root ? loadErrorsIn(root, kind, semantics, project.ansibleConfig?.invalidTaskAttributeFails) : [];
-  for (const { location, message, isLate } of errors) if (!isLate) host.report('refused', location, message);
+  for (const { location, message, outcome } of errors) if (!outcome) host.report('refused', location, message);
 }
 
 /** For tasks that are not reached. Ansible loads what they import all the same. */

@@ -222,7 +222,9 @@ class TaskRunner {
     // A text that is no boolean fails the task, and then counts as true.
     const isIgnored =
       ignored instanceof Unknown || (ignored !== undefined && (toBoolean(ignored) ?? (typeof ignored === 'string' && ignored !== '')));
-    const onFailure = isIgnored && builtinName(task.module) !== 'meta' ? 'ignored' : frame.rescued ? 'rescued' : 'stops';
+    // An include has succeeded by the time that its file turns out to be missing or broken.
+    const isPastIgnoring = builtinName(task.module) === 'meta' || (task.inclusion !== undefined && deciding.fault?.phase === 'action');
+    const onFailure = isIgnored && !isPastIgnoring ? 'ignored' : frame.rescued ? 'rescued' : 'stops';
     if (host.state.time !== since) this.keepVariables(since, runs, onFailure);
     return { task, frame, scope, module, verdict: deciding.verdict, runs, deciding, onFailure, unsupported, before };
   }

@@ -1,5 +1,6 @@
 import { baseName } from '../../base/paths';
-import { loadErrorsIn, type FileKind, type LoadError } from '../../model/load-errors';
+import type { FileKind, LoadError } from '../../model/keyword-loader';
+import { loadErrorsIn } from '../../model/load-errors';
 import { isPlaybook } from '../../model/playbook';
 import { itemsOf } from '../../model/values';
 import type { Role } from '../../project/role';
@@ -9,9 +10,10 @@ import type { Report } from '../engine/findings';
 import type { FileContext, Rule } from '../engine/rule';
 import { replaceWith } from '../fixes/fix';
 
-function refusal({ location, message, meant, isLate }: LoadError): Report {
+function refusal({ location, message, meant, outcome }: LoadError): Report {
   const fixes = meant === undefined ? undefined : replaceWith(location, meant);
-  return { location, severity: 'error', message: `Ansible refuses to ${isLate ? 'run' : 'load'} this: ${message}`, fixes };
+  if (outcome === 'ignored') return { location, severity: 'warning', message: `Ansible ignores this: ${message}` };
+  return { location, severity: 'error', message: `Ansible refuses to ${outcome ? 'run' : 'load'} this: ${message}`, fixes };
 }
 
 /** A task file outside any role is known to be one only when a plan includes it, and is reported from there. */
@@ -48,7 +50,7 @@ export const invalidStructure: Rule = {
     why: `
       Ansible refuses a task with no module or with two, which is what a misspelt keyword or an option with too little indentation looks like.
       It also refuses a keyword in the wrong place (\`become\` on an include, a loop on an import, \`when\` on a play), an option that an
-      include lacks, an unknown \`meta\` action, and an invalid variable name.
+      include lacks, an unknown \`meta\` action, an invalid variable name, and a lone quote in a script, even in its comments.
       A file that is included on one OS only is loaded only there, so \`--syntax-check\` does not see it.`,
     bad: `
       - name: Install curl
