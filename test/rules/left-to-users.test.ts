@@ -269,3 +269,11 @@ test('a missing file whose failure is ignored is not even a hint', async () => {
     { rule: 'missing-file', severity: 'hint' },
   ]);
 });
+
+test('an imported playbook may be absent if it is fetched, chosen or ignored by git', async () => {
+  const site = (name: string) => `#- site.yml\n- import_playbook: ${name}\n`;
+  expect(await loud(site('web.yml'))).toEqual(['refused-to-start']);
+  for (const name of ['acme.site.web', 'acme.site.web.yml', 'vendor/web.yml', '/opt/web.yml', `"{{ extra | default('web.yml') }}"`])
+    expect(await loud(site(name))).toEqual([]);
+  expect(await loud(`${site('web.yml')}#- .gitignore\nweb.yml`)).toEqual([]);
+});

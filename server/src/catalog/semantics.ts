@@ -123,13 +123,15 @@ const configured = new Map<string, Semantics>();
 interface TemplatingSettings {
   readonly jinjaNative: boolean;
   readonly allowBrokenConditionals: boolean;
+  readonly errorOnUndefinedVars: boolean;
   readonly jinjaExtensions: readonly string[];
 }
 
 /** The same object again for the same settings. */
 export function withTemplating(semantics: Semantics, settings: TemplatingSettings | undefined): Semantics {
   const { jinjaNative: nativeResults, allowBrokenConditionals: looseConditions, jinjaExtensions: extensions = [] } = settings ?? {};
-  if (!nativeResults && !looseConditions && extensions.length === 0) return semantics;
-  const dialect = { ...semantics.dialect, nativeResults, looseConditions, extensions };
+  const toleratesUndefined = settings?.errorOnUndefinedVars === false && !semantics.dialect.native;
+  if (!nativeResults && !looseConditions && !toleratesUndefined && extensions.length === 0) return semantics;
+  const dialect = { ...semantics.dialect, nativeResults, looseConditions, toleratesUndefined, extensions };
   return cached(configured, JSON.stringify(dialect), () => ({ ...semantics, dialect }));
 }

@@ -10,6 +10,8 @@ export interface Dialect {
   readonly nativeResults?: boolean;
   /** `allow_broken_conditionals` in ansible.cfg: from 2.19 too, a condition is taken for its truth. */
   readonly looseConditions?: boolean;
+  /** `error_on_undefined_vars = false` in ansible.cfg: before 2.19, a template that meets an undefined value stays as it is written. */
+  readonly toleratesUndefined?: boolean;
   /** `jinja2_extensions` in ansible.cfg, each by its last name: `do`, `loopcontrols`. */
   readonly extensions?: readonly string[];
 }

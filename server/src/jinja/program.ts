@@ -15,8 +15,8 @@ import type { Resolver } from './resolver';
 import { Paths, Run, type Block, type Mode, type Tracer } from './run';
 import { compileBody } from './statements';
 import type { Template } from './template';
-import { Unknown } from './unknown';
-import { Failure, type Value } from './values';
+import { Unknown, unmodelled } from './unknown';
+import { Failure, type Undefined, type Value } from './values';
 import { children, freeNames, rootsOf, walk } from './walk';
 
 type Parsed = ParsedTemplate | ParsedCondition;
@@ -163,6 +163,13 @@ function bareValue(resolver: Resolver, { source }: Template, { body }: ParsedTem
   return candidates?.some(mayBeNumber) ? new Unknown(raw.cause, { maybeUndefined: true }) : undefined;
 }
 
+/** A missing variable is left to fail, since that tells the planner of an input. */
+function tolerated({ options }: Resolver, missing: Undefined | undefined): Unknown | undefined {
+  return options.dialect.toleratesUndefined && missing?.container !== undefined
+    ? unmodelled('a template that is left as it is written')
+    : undefined;
+}
+
 /** The value of a templated YAML string. An error comes as an Undefined or a Failure. */
 export function evaluateTemplate(resolver: Resolver, template: Template): Value {
   const parsed = parseTemplate(template.source);
@@ -171,7 +178,7 @@ export function evaluateTemplate(resolver: Resolver, template: Template): Value 
   try {
     return execute(resolver, template, programOf(parsed, parsed), 'value', finishValue);
   } catch (error) {
-    if (error instanceof TemplateError) return error.marker ?? new Failure(error);
+    if (error instanceof TemplateError) return tolerated(resolver, error.undefined) ?? error.marker ?? new Failure(error);
     throw error;
   }
 }
@@ -188,9 +195,15 @@ export function evaluateExpression(resolver: Resolver, template: Template, expre
 
 export function renderFile(resolver: Resolver, template: Template): Value {
   const parsed = parseTemplateFile(template.source);
-  return execute(resolver, template, programOf(parsed, parsed), 'text', (run, output) =>
-    withFinalNewlines(template.source, toText(run, output)),
-  );
+  try {
+    return execute(resolver, template, programOf(parsed, parsed), 'text', (run, output) =>
+      withFinalNewlines(template.source, toText(run, output)),
+    );
+  } catch (error) {
+    const text = error instanceof TemplateError ? tolerated(resolver, error.undefined) : undefined;
+    if (!text) throw error;
+    return text;
+  }
 }
 
 /** Runs a template once, under a tracer. Gives what stopped it as a whole, if anything did. */

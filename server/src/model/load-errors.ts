@@ -58,7 +58,8 @@ class Loader extends TaskLoader {
     for (const item of entry.value.items) {
       if (item.kind === 'map' && (item.get('role') ?? item.get('name') ?? item.get('src')))
         this.values(item.entries.filter((each) => COMMON_KEYWORDS.has(nameOf(each))));
-      else if (item.kind !== 'scalar') this.refuse(firstLine(item), 'the entry names no role. Write the name after `role:`.');
+      else if (item.kind !== 'scalar' || isEmpty(item))
+        this.refuse(firstLine(item), 'the entry names no role. Write the name after `role:`.');
     }
   }
 
@@ -77,6 +78,8 @@ class Loader extends TaskLoader {
     if (!hosts && !this.errors.some(({ meant }) => meant === 'hosts')) this.refuse(firstLine(play), 'the play has no `hosts`.');
     else if (hosts && (itemsOf(hosts.value).length === 0 || textOf(hosts.value) === '' || !itemsOf(hosts.value).every(isText)))
       this.refuse(hosts.key, '`hosts` must be a pattern, or a list of patterns.');
+    const user = play.entry('remote_user') && play.entry('user');
+    if (user) this.refuse(user.key, '`user` is the old name of `remote_user`. Keep one.');
     const order = play.get('order');
     if (order && typeof rawValue(order) === 'string' && !HOST_ORDERS.includes(textOf(order) ?? ''))
       this.refuse(order, `\`order\` must be one of ${HOST_ORDERS.join(', ')}.`);
@@ -115,7 +118,7 @@ export function loadErrorsIn(root: YamlNode, kind: FileKind, semantics: Semantic
     const loader = new Loader(semantics, isStrict);
     if (kind === 'playbook') loader.playbook(root);
     else if (kind === 'meta') loader.roleMeta(root);
-    else loader.tasks(root, 'the file', kind);
+    else if (root.kind !== 'map' || root.entries.length > 0) loader.tasks(root, 'the file', kind);
     return loader.errors;
   });
 }

@@ -56,6 +56,7 @@ export interface AnsibleConfig {
   readonly executable: string | undefined;
 
   readonly jinjaNative: boolean;
+  readonly errorOnUndefinedVars: boolean;
   /** By their last name: `do`, `loopcontrols`. */
   readonly jinjaExtensions: readonly string[];
   readonly allowBrokenConditionals: boolean;
@@ -188,6 +189,7 @@ function configFrom(sources: ConfigSources): AnsibleConfig {
     executable: setting('ANSIBLE_EXECUTABLE', 'executable').text,
     ansibleManaged: new Setting(sources, [], ['ansible_managed']).text,
 
+    errorOnUndefinedVars: setting('ANSIBLE_ERROR_ON_UNDEFINED_VARS', 'error_on_undefined_vars').flag ?? true,
     jinjaNative: setting('ANSIBLE_JINJA2_NATIVE', 'jinja2_native').flag ?? false,
     jinjaExtensions: (setting('ANSIBLE_JINJA2_EXTENSIONS', 'jinja2_extensions').list ?? []).map((name) => name.replace(/.*\./, '')),
     allowBrokenConditionals: setting('ANSIBLE_ALLOW_BROKEN_CONDITIONALS', 'allow_broken_conditionals').flag ?? false,

@@ -60,6 +60,14 @@ export function isYetToFetch(project: Project, path: string): boolean {
     .some((name) => empty.includes(name) || absent.includes(name));
 }
 
+/** Whether git ignores a file, as a task names it, or a folder in its name. Only its users have it then. */
+export function isIgnoredByGit({ workspace, root }: Project, name: string): boolean {
+  const files = ancestorsOf(workspace, root).flatMap((folder) => workspace.source(joinPath(folder, '.gitignore')) ?? []);
+  const patterns = files.flatMap(({ text }) => text.match(/^[^\s#!]+/gm) ?? []);
+  const ignored = patterns.map((pattern) => baseName(pattern.replace(/\/\**$/, '')));
+  return name.split('/').some((part) => part !== '' && ignored.includes(part));
+}
+
 /** A role may have a playbook or two to try it with. */
 const PLAYBOOKS_OF_A_ROLE = 2;
 

@@ -75,6 +75,13 @@ function validation(host: HostRun, spec: YamlNode | undefined, frame: Frame, par
   const run = newRun(scope, undefined, 'depends', frame.doubt ?? doubt);
   const provided = [...params.keys()].map((name): [string, Value] => [name, valueOf(scope, name)]);
   if (options instanceof Dict) validate(run, options, provided, written);
+  else if (raw === null)
+    run.fault = {
+      kind: 'arguments',
+      phase: 'action',
+      message: '`options` must be a mapping, or be left out',
+      location: spec.entry('options')?.key,
+    };
   if (!run.fault && !run.input) return undefined;
   if (run.fault && !run.doubt) run.verdict = 'fails';
   const { unsupported, log: before } = host.state;

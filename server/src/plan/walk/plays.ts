@@ -1,14 +1,18 @@
 import { perObject } from '../../base/cache';
 import { LIMITS } from '../../base/limits';
-import { baseName, dirName } from '../../base/paths';
+import { baseName, dirName, isInside, resolvePath } from '../../base/paths';
 import { TemplateError } from '../../jinja/errors';
 import { firstUnknown, str } from '../../jinja/python';
 import { Unknown, type Cause } from '../../jinja/unknown';
+import type { Value } from '../../jinja/values';
 import { playsOf, playTasks, type Play, type PlaybookImport } from '../../model/playbook';
-import { hasTemplates, rawValue } from '../../model/values';
+import { hasTemplates, itemsOf, rawValue } from '../../model/values';
 import { valuesTable } from '../../model/variables';
 import { mayGrowAtRunTime } from '../../project/made-groups';
+import type { Project } from '../../project/project';
 import { findPlaybook } from '../../project/role-lookup';
+import { isIgnoredByGit } from '../../project/third-party';
+import { hasYamlExtension } from '../../project/yaml-files';
 import type { YamlNode } from '../../yaml/nodes';
 import { expandQuietly } from '../scope/evaluation';
 import { enterPlay, withDoubt, type Frame } from '../scope/frame';
@@ -130,6 +134,15 @@ function walkPlay(walker: Walker, play: Play, imports: readonly PlaybookImport[]
   if (host.halt !== 'limit') host.halt = undefined;
 }
 
+/** Whether the name of a playbook is that of a file which the project itself would hold, and not one that is fetched or made. */
+function isOwnFile(project: Project, name: Value, importer: string): boolean {
+  const isOfCollection = typeof name === 'string' && /^\w+\.\w+\.[\w.]+\.ya?ml$/.test(name);
+  if (typeof name !== 'string' || isOfCollection || !/^[\w.][^\s$]*\.ya?ml$/.test(name)) return false;
+  const path = resolvePath(dirName(importer), name);
+  const isAmongOthers = isInside(project.root, path) && project.workspace.list(dirName(path)).some(hasYamlExtension);
+  return isAmongOthers && !project.workspace.list(dirName(path)).includes(baseName(path)) && !isIgnoredByGit(project, name);
+}
+
 export function walkPlaybook(walker: Walker, path: string, isSure: (play: Play) => boolean, imports: readonly PlaybookImport[] = []): void {
   const { host } = walker;
   const root = host.load(path)?.root;
@@ -153,12 +166,16 @@ export function walkPlaybook(walker: Walker, path: string, isSure: (play: Play) 
       host.report('refused', item.target, `playbooks are imported before any play runs, and ${name.reason}.`);
     else if (document && problem)
       host.report(problem.kind === 'limit' ? 'limit' : 'refused', { file: document.file, ...problem }, problem.message);
+    else if (document && itemsOf(document.root).length === 0)
+      host.report('refused', item.target, `${baseName(document.file.path)} has no play.`);
     else if (document) {
       if (!walker.mayGoOn(item.node, LIMITS.stepsPerRole)) return;
       walker.observer?.enter(item);
       walkPlaybook(walker, document.file.path, isSure, [...imports, item]);
     } else {
-      host.report('unresolved', item.target, `The playbook ${item.node.file.slice(item.target)} is not in the project.`);
+      if (isOwnFile(host.project, rawValue(item.target), path))
+        host.report('refused', item.target, `there is no playbook ${str(rawValue(item.target))}.`);
+      else host.report('unresolved', item.target, `The playbook ${item.node.file.slice(item.target)} is not in the project.`);
       host.loseTrack({ kind: 'include', text: 'a playbook that is not in the project' });
     }
   }

@@ -10,8 +10,7 @@ import { namesBehindArguments } from '../../plan/query/scope';
 import { sourceOf } from '../../plan/query/sources';
 import { conditionsOf } from '../../plan/query/steps';
 import { mayBeWritten } from '../../project/made-files';
-import { ancestorsOf } from '../../project/project-root';
-import { isYetToFetch } from '../../project/third-party';
+import { isIgnoredByGit, isYetToFetch } from '../../project/third-party';
 import type { YamlDocument } from '../../yaml/nodes';
 import type { Fix, Rule, RuleContext, Severity, Visit } from '../engine/rule';
 import { guess } from '../fixes/fix';
@@ -100,15 +99,6 @@ function wordMisses(all: readonly Miss[]): string {
   return `there is no file ${listed}. Add ${names.length > 1 ? 'them' : 'it'}, or ${otherwise}`;
 }
 
-/** Whether git ignores the file, or a folder in its name, so that only its users have it. */
-function isIgnored({ project }: RuleContext, { names }: Miss): boolean {
-  const { workspace, root } = project;
-  const files = ancestorsOf(workspace, root).flatMap((folder) => workspace.source(joinPath(folder, '.gitignore')) ?? []);
-  const patterns = files.flatMap(({ text }) => text.match(/^[^\s#!]+/gm) ?? []);
-  const ignored = patterns.map((pattern) => baseName(pattern.replace(/\/\**$/, '')));
-  return names.some((name) => name.split('/').some((part) => part !== '' && ignored.includes(part)));
-}
-
 /** Whether a task may write the file. */
 function isGenerated({ project }: RuleContext, { names }: Miss): boolean {
   const naming = (name: string): YamlDocument[] =>
@@ -139,7 +129,7 @@ function severityFor(context: RuleContext, miss: Miss): Severity | undefined {
   const isOption = (name: string): boolean => !FIXED_LEVEL.test(run.scope.bindings(name)[0]?.level ?? '');
   const isByHost = read.some((name) => isOfHost(miss, name));
   const awaitsUser = read.some((name) => isLeftToFill(run.scope, name));
-  const isUsers = peers.length === 0 && isIgnored(context, miss);
+  const isUsers = peers.length === 0 && miss.names.some((name) => isIgnoredByGit(context.project, name));
   if (run.fault && peers.length === 0 && (awaitsUser || isUsers || isGenerated(context, miss))) return 'hint';
   if (run.fault) return !isByHost && read.some(isOption) && peers.length === 0 ? 'hint' : 'error';
   const isMade = earlierSteps(miss).some(
