@@ -293,3 +293,25 @@ describe('a baseline', () => {
     expect(read('known.json')).toBe(readFileSync(join(__dirname, 'fixtures/version-2.baseline'), 'utf8'));
   });
 });
+
+test('roles that share the walk of a playbook each see the state at their own call, also with SELinux disabled', async () => {
+  const role = (name: string) => `#- roles/${name}/meta/main.yml
+galaxy_info: { platforms: [{ name: EL, versions: [9] }] }
+#- roles/${name}/tasks/main.yml
+- seboolean: { name: httpd_can_network_connect, state: true }
+  when: stage == 'second'
+`;
+  const fixture = `#- galaxy.yml
+namespace: a
+name: b
+#- site.yml
+- hosts: all
+  tasks:
+    - set_fact: { stage: first }
+    - import_role: { name: early }
+    - set_fact: { stage: second }
+    - import_role: { name: late }
+${role('early')}${role('late')}`;
+  const { findings } = JSON.parse((await rolecast(fixture, ['check', '.', '--host', 'rocky-9', '--format', 'json'])).stdout);
+  expect(findings.filter(({ rule }) => rule === 'selinux-disabled').map(({ file }) => file)).toEqual(['roles/late/tasks/main.yml']);
+});

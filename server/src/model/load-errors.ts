@@ -4,7 +4,7 @@ import type { YamlEntry, YamlMap, YamlNode } from '../yaml/nodes';
 import { firstLine, isEmpty, isText, nameOf, words, type FileKind, type LoadError } from './keyword-loader';
 import { COMMON_KEYWORDS } from './keywords';
 import { importTarget } from './playbook';
-import { builtinName, FREE_FORM } from './task-action';
+import { builtinName, FREE_FORM, takesFreeForm } from './task-action';
 import { BLOCK_KEYWORDS, BLOCK_PARTS, TaskLoader, without } from './task-loader';
 import { lowerItem, type Task } from './tasks';
 import { itemsOf, rawValue, textOf } from './values';
@@ -133,5 +133,6 @@ const lateErrors = perObject((semantics: Semantics) =>
 
 /** What fails a task's action as it is written, once it runs. Keywords, which it may inherit, are among its `settings`. */
 export function lateErrorOf(task: Task, semantics: Semantics): LoadError | undefined {
-  return task.inclusion?.apply || task.arguments.has(FREE_FORM) || task.node.entry('async') ? lateErrors(semantics)(task)[0] : undefined;
+  const hasStrayText = task.arguments.has(FREE_FORM) && (!takesFreeForm(task.module) || builtinName(task.module) === 'import_playbook');
+  return hasStrayText || task.inclusion?.apply || task.node.entry('async') ? lateErrors(semantics)(task)[0] : undefined;
 }

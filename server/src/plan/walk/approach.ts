@@ -135,13 +135,20 @@ export function restsOnStaleWalk(context: PlanContext): boolean {
   return [...footingsOf(context).values()].some((footing) => isStale(context.setup, footing));
 }
 
-/** The contexts that will be planned in turn with this one, and have not begun. */
-const waitingWith = perObject<PlanContext, { contexts: PlanContext[] }>(() => ({ contexts: [] }));
+/** Roles that are planned in turn. */
+interface Queue {
+  /** Those that have not begun. */
+  readonly waiting: PlanContext[];
+  /** The hosts that a variant or a rule has asked for. */
+  readonly extras: Set<Host>;
+}
+
+const queues = new WeakMap<PlanContext, Queue>();
 
 /** For roles that are planned one after the other: a host then walks each playbook once for all of them, rather than once for each. */
 export function shareWalks(contexts: readonly PlanContext[]): void {
-  const waiting = contexts.filter(({ setup }) => setup.callSite);
-  for (const context of contexts) waitingWith(context).contexts = waiting;
+  const queue = { waiting: contexts.filter(({ setup }) => setup.callSite), extras: new Set<Host>() };
+  for (const context of contexts) queues.set(context, queue);
 }
 
 function freshArrival(context: PlanContext, host: Host, site: CallSite): Arrival | undefined {
@@ -152,10 +159,12 @@ function freshArrival(context: PlanContext, host: Host, site: CallSite): Arrival
 /** Walks to a call site, and on to those of the roles that are waiting. */
 function arrive(context: PlanContext, host: Host, site: CallSite): Arrival | undefined {
   const { setup } = context;
-  // Nobody knows beforehand which roles will ask for a host of a variant or of a rule.
-  const isExtra = !setup.hosts.includes(host);
-  const others = waitingWith(context).contexts.flatMap((other) => {
-    const theirs = isExtra || other.setup.hosts.includes(host) ? callSiteOn(other.setup, host) : undefined;
+  const queue = queues.get(context);
+  // Nobody knows beforehand which roles will ask for a further host. Once two have, any may.
+  const isInDemand = queue?.extras.has(host);
+  if (!setup.hosts.includes(host)) queue?.extras.add(host);
+  const others = (queue?.waiting ?? []).flatMap((other) => {
+    const theirs = isInDemand || other.setup.hosts.includes(host) ? callSiteOn(other.setup, host) : undefined;
     const isOnWay = theirs?.playbook === site.playbook && signatureOf(other.setup) === signatureOf(setup);
     return isOnWay && !freshArrival(other, host, theirs) ? [{ context: other, site: theirs }] : [];
   });
@@ -171,8 +180,8 @@ function arrive(context: PlanContext, host: Host, site: CallSite): Arrival | und
 /** What the playbook has done to a host by the time it calls the role. The caller may change the result. */
 export function stateAtCallSite(context: PlanContext, host: Host, site: CallSite): HostState {
   // Those before it are done, and must not be kept in memory.
-  const { contexts } = waitingWith(context);
-  contexts.splice(0, contexts.indexOf(context) + 1);
+  const waiting = queues.get(context)?.waiting;
+  waiting?.splice(0, waiting.indexOf(context) + 1);
   const arrival = freshArrival(context, host, site) ?? arrive(context, host, site);
   if (!arrival) return initialState(context, host);
   footingsOf(context).set(arrival.reads, arrival);
