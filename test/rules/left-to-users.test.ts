@@ -208,7 +208,7 @@ test.each([
   expect(findingsOf(playbook, { hosts: ['debian-12'], path: 'site.yml' })).toMatchObject([{ rule: 'task-fails', severity }]);
 });
 
-test('so is one that git ignores from above the playbooks', async () => {
+test('a file that git ignores from above the playbooks is the user’s to bring', async () => {
   const fixture = `#- .git/HEAD\nref\n#- deploy/site.yml\n- hosts: all\n  roles: [app]\n#- deploy/ansible.cfg\n[defaults]
 #- deploy/roles/app/tasks/main.yml\n- include_vars: local/own.yml\n`;
   expect(await loud(fixture)).toEqual(['missing-file']);

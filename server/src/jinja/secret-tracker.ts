@@ -25,7 +25,7 @@ const namesSecret = (value: Value | undefined): boolean => typeof value === 'str
 
 function secretParts(value: Value): readonly Value[] {
   if (typeof value === 'string') return credentialsIn(value).map(({ start, end }) => value.slice(start, end));
-  return value instanceof Dict || membersOf(value).length > 0 ? secretMembers(value as Value & object) : [];
+  return typeof value === 'object' && value !== null ? secretMembers(value) : [];
 }
 
 const secretMembers = perObject((value: Value & object): readonly Value[] => {

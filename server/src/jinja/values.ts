@@ -60,13 +60,10 @@ const NO_KEYS = new Keys().shared();
 export class Dict {
   /** Set if the dict is only partly known. `get` asks it; `has`, `size` and the iterators see the stored keys alone. */
   open?: OpenKeys;
+  private ownKeys = NO_KEYS;
+  private ownValues: Value[] = [];
 
-  /** Only `copy` gives the keys and values. */
-  constructor(
-    entries?: Iterable<readonly [Value, Value]>,
-    private ownKeys = NO_KEYS,
-    private ownValues: Value[] = [],
-  ) {
+  constructor(entries?: Iterable<readonly [Value, Value]>) {
     if (entries) for (const entry of entries) this.set(entry[0], entry[1]);
   }
 
@@ -118,7 +115,9 @@ export class Dict {
 
   /** A shallow copy that is free to change. With `values`, which it keeps, it has those under the same keys. */
   copy(values = this.values()): Dict {
-    const copy = new Dict(undefined, this.ownKeys.shared(), values);
+    const copy = new Dict();
+    copy.ownKeys = this.ownKeys.shared();
+    copy.ownValues = values;
     copy.open = this.open;
     return copy;
   }

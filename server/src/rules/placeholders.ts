@@ -1,9 +1,9 @@
 import { Template } from '../jinja/template';
 import { Dict, OMIT, type Value } from '../jinja/values';
 import { soleExpression } from '../model/expressions';
-import { builtinName } from '../model/task-action';
 import type { Provenance } from '../plan/query/provenance';
 import { expandQuietly, type Scope } from '../plan/query/scope';
+import { isDefaultFilter } from './expressions/subexpressions';
 
 const ASKS_FOR_A_VALUE = /^(<[^<>]+>|(change|replace|set)[ _-]?(me|this)(\b.*|_.*)?|todo|fixme|tbd)$/i;
 
@@ -27,7 +27,7 @@ export function isUsers(scope: Scope, name: string): boolean {
 /** Whether a value is `{{ input | default(...) }}`, and nothing defines the input. */
 function fallsBack(scope: Scope, raw: Value | undefined): boolean {
   const node = raw instanceof Template ? soleExpression(raw, false) : undefined;
-  if (node?.kind !== 'filter' || !/^d(efault)?$/.test(builtinName(node.name))) return false;
+  if (node?.kind !== 'filter' || !isDefaultFilter(node.name)) return false;
   return node.input.kind === 'name' && scope.bindings(node.input.name).length === 0;
 }
 

@@ -16,6 +16,14 @@ import { isNamesake } from './shared-unknowns';
 /** Single facts are asked for as `ansible_facts.os_family`. */
 const variableOf = (name: string): string => (name.includes('.') ? name.slice(0, name.indexOf('.')) : name);
 
+type VariableReads = Map<string, Value | undefined>;
+
+function namesIn(reads: VariableReads): Set<string> {
+  const names = new Set<string>();
+  for (const [name, raw] of reads) if (!isNamesake(name, raw)) names.add(variableOf(name));
+  return names;
+}
+
 /** The variables that an evaluation reads, directly or through others. It may fail; what it read until then counts. */
 export function namesReadBy(scope: Scope, evaluate: (templar: Templar) => unknown): Set<string> {
   const names = new Set<string>();
@@ -41,8 +49,8 @@ export function namesInCondition(scope: Scope, condition: Condition): readonly s
 }
 
 /** What some of a task's values and conditions read. The plan has evaluated the same, so this only asks for the variables again. */
-export function readsOf(scope: Scope, raws: readonly Value[], conditions: readonly Pick<Condition, 'value'>[] = []): Reads {
-  const reads: Reads = new Map();
+export function readsOf(scope: Scope, raws: readonly Value[], conditions: readonly Pick<Condition, 'value'>[] = []): VariableReads {
+  const reads: VariableReads = new Map();
   const { task } = scope;
   recordReads(reads, () => {
     const evaluation = new Evaluation(scope);
@@ -55,14 +63,6 @@ export function readsOf(scope: Scope, raws: readonly Value[], conditions: readon
   return reads;
 }
 
-type Reads = Map<string, Value | undefined>;
-
-function namesIn(reads: Reads): Set<string> {
-  const names = new Set<string>();
-  reads.forEach((raw, name) => isNamesake(name, raw) || names.add(variableOf(name)));
-  return names;
-}
-
 /** The variables that templating a value reads. */
 export function namesBehindValue(scope: Scope, raw: Value): ReadonlySet<string> {
   return hasTemplates(raw) ? namesIn(readsOf(scope, [raw])) : new Set();
@@ -73,7 +73,7 @@ const ofRun = new WeakMap<Run, ReadonlySet<string>>();
 /** The variables behind a run's loop and arguments. */
 export function namesBehindArguments({ task, scope }: Step, run: Run): ReadonlySet<string> {
   return cached(ofRun, run, () => {
-    const reads: Reads = new Map();
+    const reads: VariableReads = new Map();
     recordReads(reads, () => {
       const evaluation = new Evaluation(run.scope);
       for (const raw of [task.args, ...task.computedArgs]) if (evaluation.expand(raw) instanceof TemplateError) break;

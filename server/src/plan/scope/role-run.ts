@@ -191,25 +191,26 @@ export class RoleRun {
 
   /** All that it depends on, directly or not, in the order in which they run. */
   dependencies(): Role[] {
-    return (this.allDependencies ??= this.findDependencies()).map(({ role }) => role);
+    return this.findDependencies().map(({ role }) => role);
   }
 
   /** Lowest precedence first. */
   private ofDependencies(part: 'vars' | 'defaults'): VarTable[] {
     const leaks = part === 'vars' && !this.context.semantics.roleEntryVarsPrivate;
-    return (this.allDependencies ??= this.findDependencies()).flatMap(({ role, call }) =>
+    return this.findDependencies().flatMap(({ role, call }) =>
       leaks && call.keywords ? [call.keywords.vars, role.variables(part)] : [role.variables(part)],
     );
   }
 
-  private findDependencies(): Dependency[] {
+  private findDependencies(): readonly Dependency[] {
+    if (this.allDependencies) return this.allDependencies;
     const seen = new Set([this.role]);
     const below = (role: Role): Dependency[] =>
       role.meta.dependencies.flatMap((call) => {
         const dependency = findRole(role.project, textOf(call.nameNode) ?? '', { ...this.context, from: role });
         return dependency && !seen.has(dependency) && seen.add(dependency) ? [...below(dependency), { role: dependency, call }] : [];
       });
-    return below(this.role);
+    return (this.allDependencies = below(this.role));
   }
 
   child(role: Role, call: RoleCall | Task, parts: RoleParts): RoleRun {

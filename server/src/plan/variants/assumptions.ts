@@ -162,7 +162,6 @@ class Solver {
 
 /** A definite value refines "set to something". */
 export function merge(some: readonly Assumption[], others: readonly Assumption[]): Assumption[] | undefined {
-  if (some.length + others.length < 2) return [...some, ...others];
   const isVague = (each: Assumption): boolean => each.kind === 'variable' && each.value instanceof Unknown;
   const kept = new Map<string, Assumption>();
   for (const each of [...some, ...others]) {

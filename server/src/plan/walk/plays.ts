@@ -4,7 +4,6 @@ import { baseName, dirName, isInside, resolvePath } from '../../base/paths';
 import { TemplateError } from '../../jinja/errors';
 import { firstUnknown, str } from '../../jinja/python';
 import { Unknown, type Cause } from '../../jinja/unknown';
-import type { Value } from '../../jinja/values';
 import { playsOf, playTasks, type Play, type PlaybookImport } from '../../model/playbook';
 import { hasTemplates, itemsOf, rawValue } from '../../model/values';
 import { valuesTable } from '../../model/variables';
@@ -135,12 +134,13 @@ function walkPlay(walker: Walker, play: Play, imports: readonly PlaybookImport[]
 }
 
 /** Whether the name of a playbook is that of a file which the project itself would hold, and not one that is fetched or made. */
-function isOwnFile(project: Project, name: Value, importer: string): boolean {
-  const isOfCollection = typeof name === 'string' && /^\w+\.\w+\.[\w.]+\.ya?ml$/.test(name);
-  if (typeof name !== 'string' || isOfCollection || !/^[\w.][^\s$]*\.ya?ml$/.test(name)) return false;
+function isOwnFile(project: Project, name: string, importer: string): boolean {
+  const isOfCollection = /^\w+\.\w+\.[\w.]+\.ya?ml$/.test(name);
+  if (isOfCollection || !/^[\w.][^\s$]*\.ya?ml$/.test(name)) return false;
   const path = resolvePath(dirName(importer), name);
-  const isAmongOthers = isInside(project.root, path) && project.workspace.list(dirName(path)).some(hasYamlExtension);
-  return isAmongOthers && !project.workspace.list(dirName(path)).includes(baseName(path)) && !isIgnoredByGit(project, name);
+  if (!isInside(project.root, path)) return false;
+  const siblings = project.workspace.list(dirName(path));
+  return siblings.some(hasYamlExtension) && !siblings.includes(baseName(path)) && !isIgnoredByGit(project, name);
 }
 
 export function walkPlaybook(walker: Walker, path: string, isSure: (play: Play) => boolean, imports: readonly PlaybookImport[] = []): void {
@@ -157,7 +157,8 @@ export function walkPlaybook(walker: Walker, path: string, isSure: (play: Play) 
       .scope(host.context.rootFrame)
       .with(item.vars)
       .with(valuesTable([['playbook_dir', dirName(path)]]));
-    const name = expandOnLoading(around, rawValue(item.target), 'playbook');
+    const written = rawValue(item.target);
+    const name = expandOnLoading(around, written, 'playbook');
     const target = typeof name === 'string' ? findPlaybook(host.project, name, path) : undefined;
     const document = target === undefined ? undefined : host.load(target);
     const [problem] = document?.problems ?? [];
@@ -173,8 +174,8 @@ export function walkPlaybook(walker: Walker, path: string, isSure: (play: Play) 
       walker.observer?.enter(item);
       walkPlaybook(walker, document.file.path, isSure, [...imports, item]);
     } else {
-      if (isOwnFile(host.project, rawValue(item.target), path))
-        host.report('refused', item.target, `there is no playbook ${str(rawValue(item.target))}.`);
+      if (typeof written === 'string' && isOwnFile(host.project, written, path))
+        host.report('refused', item.target, `there is no playbook ${written}.`);
       else host.report('unresolved', item.target, `The playbook ${item.node.file.slice(item.target)} is not in the project.`);
       host.loseTrack({ kind: 'include', text: 'a playbook that is not in the project' });
     }

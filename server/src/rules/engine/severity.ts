@@ -6,7 +6,7 @@ import { stepsOf, type Analysis } from '../../plan/query/analysis';
 import { effectsOf } from '../../plan/query/effects';
 import { dependsOnSystem, provenanceOf, provenanceOfArguments, provenanceOfConditions, type Provenance } from '../../plan/query/provenance';
 import { isChecked, mayRun, type Member, type Setup } from '../../plan/query/setup';
-import { renderedTemplate, renderingFault } from '../../plan/query/sources';
+import { renderedTemplate } from '../../plan/query/sources';
 import { isReached, type Fault, type HostPlan, type Run, type Step } from '../../plan/query/steps';
 import { describeAssumption } from '../../plan/query/variants';
 import { requiredAnsible } from '../../project/ansible-version';
@@ -16,6 +16,7 @@ import type { Workspace } from '../../project/workspace';
 import { looksLikeRole } from '../../project/role';
 import { isCopiedIn, isPublished, isThirdParty } from '../../project/third-party';
 import { whyUnused, type Unused } from '../../project/unused';
+import { faultOf } from '../visits/peers';
 import { atMost, inFileOrder, isAtLeast, type Finding, type Severity } from './findings';
 import type { HostReport, Occurrence } from './host-report';
 import { assumptionsBehind } from './host-wording';
@@ -95,7 +96,7 @@ const BELOW_THE_INVENTORY = new Set(['role default', 'group var', 'host var']);
 
 /** Whether the task fails over what a variable lacks, and variables that nobody can read may define it otherwise. */
 function mayBeReplaced({ inventory }: Setup, { step, run }: Occurrence): boolean {
-  const fault = step && run && (run.fault ?? renderingFault(step, run));
+  const fault = step && run && faultOf({ step, run });
   if (!step || !run || !fault || !(fault.kind === 'guard' || fault.kind === 'missing-file' || fault.error?.kind === 'undefined'))
     return false;
   if (!inventory?.inventory.dynamic && run.scope.hostScope.unreadVariables.length === 0) return false;
@@ -107,7 +108,7 @@ function mayBeReplaced({ inventory }: Setup, { step, run }: Occurrence): boolean
 /** Whether the task fails over a name of the system, for which the project gathers its own. */
 function isRespelt({ project }: Setup, { plan, step, run }: Occurrence): boolean {
   const facts = ['os_family', 'distribution'].filter((fact) => respellsFact(project, `ansible_${fact}`, textFact(plan.host.facts, fact)));
-  const fault = facts.length > 0 && step && run && (run.fault ?? renderingFault(step, run));
+  const fault = facts.length > 0 && step && run && faultOf({ step, run });
   return !!fault && facts.some((fact) => provenanceOfFault(step, run, fault).facts.has(fact));
 }
 
@@ -137,7 +138,7 @@ function assumed(analysis: Analysis, occurrence: Occurrence, isInferred: boolean
 /** Whether Ansible itself fails here, by a value that no fact about the OS went into. */
 function isFreeOfTheSystem({ step, run }: Occurrence, report: HostReport): boolean {
   if (!step) return report.severity === 'error';
-  const fault = run && (run.fault ?? renderingFault(step, run));
+  const fault = run && faultOf({ step, run });
   if (!run || !fault || fault.kind === 'module' || fault.kind === 'guard') return false;
   // A name that is undefined, and no input, is one that the role sets on other hosts.
   if (fault.error?.undefined && fault.error.undefined.container === undefined) return false;

@@ -12,7 +12,7 @@ import { textOf } from '../../model/values';
 import { varsOf, type Definition } from '../../model/variables';
 import type { Scope } from '../../plan/query/scope';
 import type { YamlDocument, YamlNode, YamlScalar } from '../../yaml/nodes';
-import { accessOf, bareName, methodOf, nodesOf, parentOf, siteOfValue, Subexpression, wholeOf } from './subexpressions';
+import { accessOf, bareName, isDefaultFilter, methodOf, nodesOf, parentOf, siteOfValue, Subexpression, wholeOf } from './subexpressions';
 
 /** Where a value is written: as YAML, or in an expression. */
 export type Written = YamlNode | Subexpression;
@@ -127,7 +127,7 @@ export class Flow {
     const all = (...nodes: (Expr | undefined)[]): Subexpression[] => nodes.flatMap((each) => (each ? [expr.at(each)] : []));
     if (node.kind === 'name') return this.behind(expr.at(node), depth);
     if (node.kind === 'conditional') return all(node.then, node.otherwise);
-    if (node.kind === 'filter') return /^(default|d)$/.test(bareName(node.name)) ? all(node.input, node.args[0]) : [];
+    if (node.kind === 'filter') return isDefaultFilter(node.name) ? all(node.input, node.args[0]) : [];
     const access = accessOf(node);
     if (!access) return [];
     return this.values(expr.at(access.object), depth + 1).flatMap((container) =>

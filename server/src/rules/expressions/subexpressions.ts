@@ -178,6 +178,10 @@ export function bareName(name: string): string {
   return name.replace(/^ansible\.(builtin|legacy)\./, '');
 }
 
+export function isDefaultFilter(name: string): boolean {
+  return /^(default|d)$/.test(bareName(name));
+}
+
 /** `object.key`, `object['key']` or `object.get('key')`. `key` is undefined where it is computed. */
 export function accessOf(node: Expr): { object: Expr; key: string | undefined; keySpan: Span } | undefined {
   if (node.kind === 'attribute') return { object: node.object, key: node.name, keySpan: node.nameSpan };

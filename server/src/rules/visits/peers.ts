@@ -21,7 +21,7 @@ export function visitsToTask(context: RuleContext, { step }: Visit): readonly Vi
 }
 
 /** A run's fault, or that of the file that it renders. */
-export function faultOf({ step, run }: Visit): Fault | undefined {
+export function faultOf({ step, run }: Pick<Visit, 'step' | 'run'>): Fault | undefined {
   return run.fault ?? renderingFault(step, run);
 }
 
