@@ -5,6 +5,7 @@ import { systemInName, systemsInProse } from '../../server/src/catalog/host-ment
 import { hostInfo, setUp, targetAt } from '../../server/src/plan/query/setup';
 import { MemoryFileSystem } from '../../server/src/project/memory-file-system';
 import { Workspace } from '../../server/src/project/workspace';
+import { findingsOf } from '../rules/harness';
 import { analyseFixture, openFixture, ROOT } from '../support/project';
 import { factsOf } from './support';
 
@@ -237,4 +238,58 @@ test('after any edits, the systems are those of a fresh start', () => {
     }
   });
   fc.assert(holds, { seed: 13, numRuns: 15 });
+});
+
+test('a play that uses another family’s modules is not held to a README that names one family', () => {
+  const branches = ['a', 'b', 'c'].map(
+    (name) => `#- ${name}.yml\n- { hosts: all, tasks: [{ ping: , when: "ansible_os_family in ['Debian', 'RedHat']" }] }\n`,
+  );
+  const project = `${branches.join('')}#- site.yml\n- hosts: dav\n  tasks:\n    - yum: { name: httpd }\n#- README.md\n`;
+  expect(idsOf(`${project}Ubuntu 22.04 is supported.`, 'site.yml')).not.toContain('ubuntu-22.04');
+  expect(idsOf(`${project}Ubuntu 22.04 and Rocky Linux 9 are supported.`, 'site.yml')).toEqual(['ubuntu-22.04', 'rocky-9']);
+});
+
+test('where a play and its files never test the OS, an option is no guard for a family’s module', () => {
+  const project =
+    '#- site.yml\n- { hosts: all, tasks: [{ import_tasks: rc.yml, when: wanted }] }\n#- rc.yml\n- sysrc: { name: a, value: b }\n';
+  const linux = '#- other.yml\n- hosts: all\n  tasks:\n    - apt: { name: git }';
+  expect(idsOf(project + linux, 'site.yml')).toEqual(['freebsd-14', 'freebsd-15']);
+});
+
+describe('a checkout that is a folder of roles', () => {
+  const STORE = `#- .git/HEAD
+#- web/tasks/main.yml
+- { command: reload, notify: restart syslog }
+#- common/tasks/main.yml
+- dnf: { name: git }
+#- common/handlers/main.yml
+- { name: restart syslog, ping: }
+#- common/molecule/default/molecule.yml
+platforms:
+  - image: rockylinux:9
+#- hosts/defaults/main.yml
+hosts_state: present
+#- hosts/VERSION
+1.0
+`;
+
+  test('is one project, whose roles may use each other’s handlers', () => {
+    expect(findingsOf(STORE, { path: 'web' })).toEqual([]);
+    expect(findingsOf(STORE.replace('name: restart syslog', 'name: other'), { path: 'web' }).map(({ rule }) => rule)).toEqual([
+      'missing-handler',
+    ]);
+  });
+
+  test('lends its README to each role, and one role’s images and modules to no other', () => {
+    expect(idsOf(STORE, 'common')).toEqual(['rocky-9']);
+    expect(setupOf(STORE, 'web').hostSource).toBe('mainstream releases');
+    expect(idsOf(`${STORE}#- README.md\nDebian 13 is supported.`, 'web')).toEqual(['debian-13']);
+  });
+
+  test('has no machines for a role that is called `hosts`', () => expect(setupOf(STORE, 'web').fleet.isDeployment).toBe(false));
+
+  test('is not one role for having a `meta`', () => {
+    const old = `${STORE}#- meta/main.yml\ngalaxy_info: {}\n#- a/tasks/main.yml\n- include: b.yml\n#- b/tasks/main.yml\n- include: c.yml`;
+    expect(setupOf(old, 'a').semantics.version).toBe('2.15');
+  });
 });

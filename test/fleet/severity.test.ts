@@ -264,3 +264,8 @@ test('another architecture on a guessed system is two assumptions', () => {
     '#- runner/tasks/main.yml\n- include_vars: "{{ ansible_architecture }}.yml"\n#- runner/vars/x86_64.yml\na: 1\n#- other/tasks/main.yml\n- ping:';
   expect(said(roles, 'runner')).toEqual(['hint missing-file']);
 });
+
+test('a guess says nothing of a name that a family beyond it has', () => {
+  expect(said(deployment('- command: pkg info'))).toEqual([]);
+  expect(said(deployment('- command: pkg info', '#- README.md\nOn Debian 13.'))).toEqual(['warning no-such-program']);
+});

@@ -53,6 +53,7 @@ test('a script’s pin counts for playbooks, and not for a published role', () =
 
 test('playbooks that rest on `include` are run with an Ansible that has it', () => {
   const role = (name: string) => `#- roles/${name}/tasks/main.yml\n- include: more.yml\n`;
+  expect(ofDeployment((role('a') + role('b')).replaceAll('include:', 'ansible.builtin.include:')).version).toBe('2.15');
   expect(ofDeployment(role('a') + role('b'))).toMatchObject({ version: '2.15', note: expect.stringContaining('2 files use `include`') });
   expect(ofDeployment(role('a')).version).toBe(NEWEST_ANSIBLE);
   expect(required('tasks/a.yml', '- include: b.yml\n#- tasks/b.yml\n- include: c.yml').version).toBe(NEWEST_ANSIBLE);

@@ -4,6 +4,8 @@ import { projectFor } from '../../server/src/project/project';
 import { findRoot } from '../../server/src/project/project-root';
 import { Workspace } from '../../server/src/project/workspace';
 
+const rolesIn = (folder: string, names: string) => names.split(' ').map((name) => `${folder}/${name}/tasks/main.yml`);
+
 test.each([
   ['a project with a playbook', ['/p/site.yml'], '/p/roles/r', '/p'],
   ['a nested role', ['/p/ansible.cfg'], '/p/roles/a/r', '/p'],
@@ -16,6 +18,9 @@ test.each([
     '/p/vendor/r',
     '/p',
   ],
+  ['a checkout of several roles', ['/w/.git/HEAD', ...rolesIn('/w', 'a b c')], '/w/apps/r', '/w'],
+  ['a checkout with two copies of a role', ['/w/.git/HEAD', ...rolesIn('/w', 'old')], '/w/r', '/w/r'],
+  ['loose roles in a home folder', ['/home/me/notes.yml', ...rolesIn('/home/me', 'a b')], '/home/me/r', '/home/me/r'],
   ['a role by itself', [], '/w/r', '/w/r'],
 ])('%s', (_name, others, role, root) => {
   const files = Object.fromEntries([`${role}/tasks/main.yml`, ...others].map((path) => [path, '']));

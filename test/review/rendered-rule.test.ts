@@ -29,6 +29,7 @@ test.each([
   ['a.yml', 'a: !Ref b\n---\nc:\n{{ r.stdout | indent(2, true) }}\n  d: 1'],
   ['a.yml', '{% raw %}a: {{ .Values.b }} c{% endraw %}'],
   ['a.yml', 'a:\n  [urn:b:c]: "x"\n  [urn:b:d]: "y"'],
+  ['a.yml', '# settings\n[main]\nmode={{ 1 }}'],
   ['a.conf', '{'],
 ])('leaves %s alone: %j', (dest, template) => check(writes(dest, template), hosts, []));
 

@@ -279,6 +279,16 @@ describe('misspelt-variable', () => {
     check(shows(`{{ ${written} }}`, known), usual, []);
   });
 
+  test('takes a numbered name for one of a series', () => check(shows('{{ var1 }} {{ web_package1 }}', known), usual, []));
+
+  test('knows the inventory of the repository around its playbooks', () => {
+    const play =
+      "#- plays/ansible.cfg\n#- plays/a.yml\n- { hosts: all, vars: { rac_name: a }, tasks: [{ debug: { msg: '{{ racname }}' } }] }\n";
+    const scenario = { ...usual, path: 'plays/a.yml' };
+    check(`${play}#- .git/HEAD`, scenario, ['racname']);
+    check(`${play}#- .git/HEAD\n#- inventory/group_vars/all.yml\nracname: b`, scenario, []);
+  });
+
   test('takes a name that is read again and again, or in two files, for an input', () => {
     check(shows('{{ web_pakages }} {{ web_pakages }} {{ web_pakages }}', known), usual, []);
     check(shows('{{ web_pakages }}', `${known}#- tasks/more.yml\n${shows('{{ web_pakages }}')}`), usual, []);

@@ -150,7 +150,7 @@ interface OldForm {
 
 const OLD_FORMS: readonly OldForm[] = [
   { name: '`warn`', pattern: /^[ \t]+warn:[ \t]+(no|false)\b/im, until: 13, leftovers: 3 },
-  { name: '`include`', pattern: /^[ \t]*(?:-[ \t]+)?include:[ \t]+\S+\.ya?ml\b/m, until: 15, leftovers: 1 },
+  { name: '`include`', pattern: /^[ \t]*(?:-[ \t]+)?(?:ansible\.builtin\.)?include:[ \t]+\S+\.ya?ml\b/m, until: 15, leftovers: 1 },
   { name: 'a list under `vars`', pattern: /^[ \t]+vars:[ \t]*\r?\n[ \t]+- \w+:/m, until: 17, leftovers: 3 },
 ];
 

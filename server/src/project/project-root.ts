@@ -38,7 +38,18 @@ function folderOfPlaybooks(workspace: Workspace, folders: readonly string[]): st
   return part === undefined ? undefined : dirName(part);
 }
 
-/** The nearest folder that is marked as a project; else the one above `roles/`; else the role, or the folder of the playbooks or the file. */
+/** Two may be an old and a new copy of one role. */
+const FEWEST_ROLES = 3;
+
+/** Whether roles lie right in a folder, as in a repository that is made to be somebody's `roles`. */
+export function holdsRoles(workspace: Workspace, folder: string): boolean {
+  return workspace.list(folder).filter((name) => looksLikeRole(workspace, joinPath(folder, name))).length >= FEWEST_ROLES;
+}
+
+/**
+ * The nearest folder that is marked as a project; else the one above `roles/`; else a checkout of several roles; else the role, or the
+ * folder of the playbooks or the file.
+ */
 export function findRoot(workspace: Workspace, path: string): string {
   const folders = ancestorsOf(workspace, workspace.isDirectory(path) ? path : dirName(path));
   const has = (folder: string, name: string): boolean => workspace.kind(joinPath(folder, name)) !== undefined;
@@ -52,7 +63,13 @@ export function findRoot(workspace: Workspace, path: string): string {
   const roles = folders.filter((folder) => baseName(folder) === 'roles');
   const ofProject = roles.find((folder) => holdsProject(workspace, dirName(folder)) && !looksLikeRole(workspace, dirName(folder)));
   if (ofProject !== undefined) return dirName(ofProject);
-  const above =
-    folders.slice(0, 4).find((folder) => looksLikeRole(workspace, folder)) ?? folders.slice(0, 3).find((folder) => has(folder, 'roles'));
-  return roles[0] === undefined ? (above ?? folderOfPlaybooks(workspace, folders) ?? folders[0] ?? path) : dirName(roles[0]);
+  if (roles[0] !== undefined) return dirName(roles[0]);
+  return (
+    folders.find((folder) => has(folder, '.git') && holdsRoles(workspace, folder)) ??
+    folders.slice(0, 4).find((folder) => looksLikeRole(workspace, folder)) ??
+    folders.slice(0, 3).find((folder) => has(folder, 'roles')) ??
+    folderOfPlaybooks(workspace, folders) ??
+    folders[0] ??
+    path
+  );
 }

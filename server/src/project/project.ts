@@ -175,20 +175,26 @@ export function isTestFile(project: Project, path: string): boolean {
   return /\/(tests?|molecule|examples?|integration)\//.test(path.slice(project.root.length));
 }
 
+/** Whether a file lies anywhere in the folder of a role, other than one that is the whole project. */
+export function isInRole(project: Project, path: string): boolean {
+  return project.roles.some((role) => role.path !== project.root && isInside(role.path, path));
+}
+
 /** Its YAML files, without those of tests and examples. */
 export const yamlPaths = perObject((project: Project) =>
   project.files.filter((path) => /\.ya?ml$/.test(path) && !isTestFile(project, path)),
 );
 
-const projectsOf = new WeakMap<Workspace, { layoutRevision: number; byRoot: Map<string, Project> }>();
+const projectsOf = new WeakMap<Workspace, { layoutRevision: number; byRoot: Map<string, Project>; roots: Map<string, string> }>();
 
 /** The project that holds a file or folder. */
 export function projectFor(workspace: Workspace, path: string): Project {
   let projects = projectsOf.get(workspace);
   if (projects?.layoutRevision !== workspace.layoutRevision) {
-    projects = { layoutRevision: workspace.layoutRevision, byRoot: new Map() };
+    projects = { layoutRevision: workspace.layoutRevision, byRoot: new Map(), roots: new Map() };
     projectsOf.set(workspace, projects);
   }
-  const root = findRoot(workspace, path);
+  const folder = workspace.isDirectory(path) ? path : dirName(path);
+  const root = cached(projects.roots, folder, () => findRoot(workspace, path));
   return cached(projects.byRoot, root, () => new Project(workspace, root));
 }

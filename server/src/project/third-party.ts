@@ -3,7 +3,7 @@ import { baseName, dirName, isInside, joinPath, resolvePath } from '../base/path
 import { itemsOf, mapOf, textOf } from '../model/values';
 import type { YamlDocument } from '../yaml/nodes';
 import type { Project } from './project';
-import { ancestorsOf } from './project-root';
+import { ancestorsOf, holdsRoles } from './project-root';
 import { looksLikeRole, type Role } from './role';
 
 /** The folders into which `ansible-galaxy` installs the roles of a requirements file. */
@@ -75,7 +75,9 @@ const PLAYBOOKS_OF_A_ROLE = 2;
 function isLoneRole(project: Project): boolean {
   const { workspace, root } = project;
   if (!looksLikeRole(workspace, root)) return false;
-  if (project.role(root).entryFiles('meta').length > 0) return true;
+  const role = project.role(root);
+  // A folder of roles has a `meta` of its own only so that `ansible-galaxy` will install it.
+  if (role.entryFiles('meta').length > 0) return role.files('tasks').length > 0 || !holdsRoles(workspace, root);
   const beside = workspace.list(root).filter((name) => /^[^.].*\.ya?ml$/.test(name));
   return beside.filter((name) => project.mayBePlaybook(joinPath(root, name))).length <= PLAYBOOKS_OF_A_ROLE;
 }

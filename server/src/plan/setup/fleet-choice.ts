@@ -116,13 +116,14 @@ function ofRoleAlone(fleets: Fleets, role: Role, tasksFrom: string | undefined):
   const branches = branchesOfRole(role);
   // One of a collection's roles that never asks for the system is for the family whose modules it uses.
   const isOfOneFamily = tests.length === 0 && role.path !== root && branches.length === 0;
+  const { images, pool: ofCode } = evidence.around(role);
   const tested = eachOf(
-    tests.length > 0 || isDeployment || isHelper ? tests : claimsFor(role, [...evidence.readme.supported, ...evidence.images]),
+    tests.length > 0 || isDeployment || isHelper ? tests : claimsFor(role, [...evidence.readme.supported, ...images]),
     isDeployment || isOfOneFamily ? needs : ANY_HOST,
   );
   if (tested.length > 0)
     return choiceOf(fleets, tested, tested[0]?.evidence[0]?.location.file.path.includes('/molecule/') ? 'Molecule images' : undefined);
-  const pool = isDeployment ? { ...NO_POOL, used: branches, releases: evidence.pool.releases } : { ...evidence.pool, named: [] };
+  const pool = isDeployment ? { ...NO_POOL, used: branches, releases: evidence.pool.releases } : ofCode;
   const choice = choiceOf(fleets, withBranches([asMember(fromPool(pool, needs))], branches, true));
   return { ...choice, fleet: { ...choice.fleet, isUnused: isDeployment || isHelper, namesNoSystem: branches.length === 0 } };
 }

@@ -136,8 +136,8 @@ export class Fleets {
 
   private claimedFor(play: Play, playbook: string): Member[] | undefined {
     if (this.claims.length === 0) return undefined;
-    // A project that promises many systems is held to them. Test images may each be for some of its plays.
-    const isPromised = this.evidence.isWrittenForMany && this.evidence.readme.supported.length > 0;
+    // A project that promises several families is held to them. Test images may each be for some of its plays.
+    const isPromised = this.evidence.isWrittenForMany && familiesOf(this.evidence.readme.supported).size > 1;
     const allowed = isPromised ? ANY_HOST : narrow(ANY_HOST, this.needs.in([playbook]).get(play) ?? []);
     const members = eachOf(this.claims, allowed, groupsNamedIn(play.hosts));
     return members.length > 0 ? members : undefined;

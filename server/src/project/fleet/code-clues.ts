@@ -246,9 +246,13 @@ export function needsOfRole(role: Role, tasksFrom: string | undefined): Clue[] {
 /** What a play's own tasks need of its hosts. */
 export function needsOfPlay(project: Project, play: Play): Clue[] {
   const { file } = play.node;
-  const anyCondition = familiesOf(modulesIn(file)).size === 1 && !TESTS_SYSTEM.test(file.slice(play.node));
   const items = [...play.preTasks, ...play.tasks, ...play.postTasks];
-  return unlessMeantForMore(unguardedIn(project, items, dirName(file.path), anyCondition, new Set()), branchesOfPlay(play));
+  const included = new Set<string>();
+  const all = unguardedIn(project, items, dirName(file.path), true, included);
+  const files = project.readAll([...included]);
+  const texts = [file.slice(play.node), ...files.map(({ text }) => text)];
+  const anyCondition = familiesOf([file, ...files].flatMap(modulesIn)).size === 1 && !texts.some((text) => TESTS_SYSTEM.test(text));
+  return unlessMeantForMore(anyCondition ? all : unguardedIn(project, items, dirName(file.path), false, new Set()), branchesOfPlay(play));
 }
 
 /** Equal for two versions of a role's file that give the same evidence and call the same roles. */

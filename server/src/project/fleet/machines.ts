@@ -7,7 +7,7 @@ import { platformOfVariable } from '../../catalog/unsimulated';
 import type { Definition, VarTable } from '../../model/variables';
 import type { Inventory } from '../inventory';
 import { inventoryVariables, loadInventory, type InventorySource } from '../inventory-source';
-import { isTestFile, type Project } from '../project';
+import { isInRole, isTestFile, type Project } from '../project';
 import { clueFrom, type Clue } from './clue';
 
 /** A machine of the inventory; or, without a name, any machine of some groups. */
@@ -27,7 +27,9 @@ const NO_REAL_INVENTORY = /\/(roles|collections|contrib|docs?|tasks|vars|(group|
 const inventoryCandidates = perObject((project: Project) =>
   project.files.filter((path) => {
     const relative = path.slice(project.root.length);
-    return INVENTORY_FILE.test(relative) && !NO_REAL_INVENTORY.test(relative) && !isTestFile(project, path) && !project.mayBePlaybook(path);
+    if (!INVENTORY_FILE.test(relative) || NO_REAL_INVENTORY.test(relative) || isTestFile(project, path)) return false;
+    // A role that is called `hosts` is no folder of inventories.
+    return !project.mayBePlaybook(path) && !isInRole(project, path);
   }),
 );
 

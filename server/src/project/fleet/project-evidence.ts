@@ -2,15 +2,20 @@ import { cached } from '../../base/cache';
 import { isInside } from '../../base/paths';
 import type { SourceFile } from '../../base/source';
 import { isLinux } from '../../catalog/hosts';
-import { yamlPaths, type Project } from '../project';
+import { isInRole, yamlPaths, type Project } from '../project';
 import type { Role } from '../role';
 import { isCopiedIn, isPublished, isThirdParty } from '../third-party';
 import { distinct, familiesOf, overlap, type Clue } from './clue';
 import { branchesIn, modulesIn, releasesIn, repositoriesIn } from './code-clues';
-import type { Pool } from './infer';
+import { NO_POOL, type Pool } from './infer';
 import { foldersAround, imagesIn, imagesOfRole, readmeIn, type Readme } from './project-clues';
 
 const ROLE_FOLDER = /^(.*)\/(?:tasks|defaults|meta|handlers|vars|molecule|tests?)\/|^(.*)\/Vagrantfile$/;
+
+function poolOf(code: readonly SourceFile[]): Pool {
+  const used = distinct([...code.flatMap(branchesIn), ...code.flatMap(modulesIn)]);
+  return { ...NO_POOL, used, repositories: distinct(code.flatMap(repositoriesIn)) };
+}
 
 /** What a project's own files say of its systems, gathered when first asked for. Third-party roles lend nothing. */
 export class ProjectEvidence {
@@ -61,11 +66,20 @@ export class ProjectEvidence {
 
   get pool(): Pool {
     return this.once('pool', () => ({
+      ...poolOf(this.code),
       named: [...this.images, ...this.readme.supported, ...this.readme.mentioned],
-      used: distinct([...this.code.flatMap(branchesIn), ...this.code.flatMap(modulesIn)]),
       releases: this.hasMachines || !this.isForOthers ? distinct(this.code.flatMap(releasesIn)) : [],
-      repositories: distinct(this.code.flatMap(repositoriesIn)),
     }));
+  }
+
+  /** The images and the code that speak for a role which nothing calls. Unless they are published together, other roles do not. */
+  around(role: Role): { readonly images: readonly Clue[]; readonly pool: Pool } {
+    const { project } = this;
+    if (isPublished(project)) return { images: this.images, pool: { ...this.pool, named: [] } };
+    return {
+      images: this.once('shared images', () => imagesIn(project, (path) => !isInRole(project, path))),
+      pool: poolOf(project.readAll(role.yamlFiles)),
+    };
   }
 
   /** Whether anything shows that it is published for others: it is a role or a collection, or says what it supports or is tested on. */

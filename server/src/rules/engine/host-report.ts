@@ -33,6 +33,8 @@ export interface HostReport<S extends Occurrence = Occurrence> {
   readonly needsNewerRelease?: boolean | undefined;
   /** An earlier release of the host's system did not have the fault. Where nothing names the release, a machine may still run that one. */
   readonly workedOnOlderRelease?: boolean | undefined;
+  /** A family that a guess leaves out, such as FreeBSD or Alpine, does not have the fault. */
+  readonly worksBeyondGuess?: boolean | undefined;
   /** Accepts a doubt that cannot be about the OS. The finding is then a warning at most. */
   readonly despite?: ((doubt: Cause) => boolean) | undefined;
   /** For a fault that is no failure, which `ignore_errors`, `failed_when` and `rescue` therefore do not cure. */

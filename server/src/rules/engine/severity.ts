@@ -4,7 +4,14 @@ import { HOSTS, textFact, type Host } from '../../catalog/hosts';
 import { NEWEST_ANSIBLE } from '../../catalog/semantics';
 import { stepsOf, type Analysis } from '../../plan/query/analysis';
 import { effectsOf } from '../../plan/query/effects';
-import { dependsOnSystem, provenanceOf, provenanceOfArguments, provenanceOfConditions, type Provenance } from '../../plan/query/provenance';
+import {
+  dependsOnSystem,
+  provenanceOf,
+  provenanceOfArguments,
+  provenanceOfConditions,
+  provenanceOfGuards,
+  type Provenance,
+} from '../../plan/query/provenance';
 import { isChecked, mayRun, type Member, type Setup } from '../../plan/query/setup';
 import { renderedTemplate } from '../../plan/query/sources';
 import { isReached, type Fault, type HostPlan, type Run, type Step } from '../../plan/query/steps';
@@ -155,6 +162,11 @@ function isByRelease({ step, run }: Occurrence): boolean {
   return !!step && !!run && [...provenanceOfArguments(step, run).facts].some((fact) => /^distribution_(\w*version|release)$/.test(fact));
 }
 
+/** A guard for the OS shows that the task is meant for the hosts that pass it. */
+function mayBeForOtherFamily({ step, run }: Occurrence, report: HostReport): boolean {
+  return report.worksBeyondGuess === true && !!step && !!run && !dependsOnSystem(provenanceOfGuards(step, run));
+}
+
 /** In a README or an image's name, RHEL often stands for its rebuilds, which need no subscription. */
 function mayMeanARebuild(hosts: readonly Host[], spared: ReadonlySet<string>): boolean {
   const isRebuildOf = ({ facts }: Host, { id, facts: other }: Host): boolean =>
@@ -230,7 +242,10 @@ export class Spread {
       const breaksOnAll = !mayWork && !mayMeanARebuild(hosts, spared) && !hosts.some((other) => spared.has(other.id) || mayBeSpared(other));
       if (standsInFor !== undefined) return 'the real system is not simulated';
       if (fleet.isUnused && breaksOnAll) return 'a deployment’s role that nothing calls, and that claims no platform';
-      if (basis === 'guessed') return breaksOnAll ? 'guessed, and it breaks on all that reach the task' : 'guessed, and it breaks on some';
+      if (basis === 'guessed')
+        return breaksOnAll && !mayBeForOtherFamily(occurrence, report)
+          ? 'guessed, and it breaks on all that reach the task'
+          : 'guessed, and it breaks on some';
       if (fleet.isDeployment && mayBeOlder && !breaksOnAll && new Set(hosts.map(({ facts }) => facts.os_family)).size > 1)
         return 'inferred for a deployment only as one of several families, and it breaks on some';
       if (fleet.isDeployment && !occurrence.run && spared.size > 0)

@@ -43,8 +43,11 @@ function jsonFault(text: string): SyntaxFault | undefined {
   };
 }
 
+/** A section and a setting: whatever the file is called, its program reads INI. */
+const STARTS_AS_INI = /^(\s*#.*\n)*\s*\[[\w .-]+\]\s*\n[\w.-]+ *=/;
+
 function yamlFault(text: string): SyntaxFault | undefined {
-  if (hasPlaceholders(text) || /^%/m.test(text)) return undefined;
+  if (hasPlaceholders(text) || /^%/m.test(text) || STARTS_AS_INI.test(text)) return undefined;
   let start = 0;
   for (const document of text.split(/^(?=---(?:\s|$))/m)) {
     const [problem] = parseYaml(new SourceFile('', document)).problems;

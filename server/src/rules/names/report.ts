@@ -33,6 +33,8 @@ const MAX_RUNS_JUDGED = 50;
 
 const OLDEST = ['debian-10', 'centos-7'];
 
+const BEYOND_GUESS = HOSTS.filter(({ facts }) => !HOSTS.some((other) => other.mainstream && other.facts.os_family === facts.os_family));
+
 /** A task reads all of a package map, but one of its entries does not need the options of the others. */
 function withOwnOptions({ role }: RuleContext, use: Use, origin: Location): Use {
   if (use.plan.assumptions.length === 0) return use;
@@ -125,6 +127,7 @@ export function reportMissing(context: RuleContext, uses: readonly Use[], judge:
       location,
       modelLabelled: use.status.modelLabelled,
       workedOnOlderRelease: mayHaveExisted(use),
+      worksBeyondGuess: BEYOND_GUESS.some((host) => statusOf(use.kind, use.name, host).status === 'present'),
       related: encloses(use.step.task.node, location) ? undefined : tasksOf,
       fixes: (all) => [...(wording.extraFixes?.(all) ?? []), ...nameFixes(context, all, uses)],
     });

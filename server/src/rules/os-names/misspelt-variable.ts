@@ -24,6 +24,8 @@ function isOtherWord(name: string, known: string, vocabulary: ReadonlySet<string
   // `_name` is by custom a private relative of `name`.
   if (words.length !== others.length) return name.startsWith('_') || known.startsWith('_');
   if (at < 0) return false;
+  // `var1` is one of a series.
+  if (/\d$/.test(word) !== /\d$/.test(other)) return true;
   const isPlural = word === `${other}s` || other === `${word}s`;
   const isShort = Math.max(word.length, other.length) < MIN_WORD;
   return isShort || (!isPlural && vocabulary.has(word)) || /^(https?|[dsu]?(tls|ssl|key))$/.test(word);
