@@ -53,7 +53,7 @@ export class Regex {
   private readonly classOfChar = new Map<string, string>();
 
   constructor(
-    private readonly pattern: string,
+    readonly pattern: string,
     private readonly flags: string,
   ) {
     this.translation = translate(pattern, flags, false);

@@ -31,16 +31,19 @@ function walkRole(run: HostRun, role: Role, callSite: CallSite | undefined, ownO
   return frame;
 }
 
-/** Plans the setup's role or playbook on one host. `assumptions` change options, groups or the host itself, to look behind the defaults. */
-export function planHost(context: PlanContext, host: Host, assumptions: readonly Assumption[] = []): HostPlan {
+/**
+ * Plans the setup's role or playbook on one host. `assumptions` change options, groups or the host itself, to look behind the defaults.
+ * With `arrivedAs`, the host starts from what that one has at the call site: the plan is then only an estimate, and much quicker.
+ */
+export function planHost(context: PlanContext, host: Host, assumptions: readonly Assumption[] = [], arrivedAs?: Host): HostPlan {
   const { role, path } = context.setup;
-  const callSite = callSiteOn(context.setup, host);
+  const callSite = callSiteOn(context.setup, arrivedAs ?? host);
   const changed = assumptions.reduce(
     (each, { kind, name }) =>
       hostVariant(each, { selinux: kind === 'selinux' ? 'disabled' : undefined, arch: kind === 'arch' ? name : undefined }),
     host,
   );
-  const state = callSite ? stateAtCallSite(context, changed, callSite) : initialState(context, changed);
+  const state = callSite ? stateAtCallSite(context, arrivedAs ?? changed, callSite) : initialState(context, changed);
   state.assumptions = assumptions;
   state.gathered = role !== undefined || !context.setup.project.workspace.isFile(path);
   state.ended = state.roleEnded = state.blockLeft = undefined;

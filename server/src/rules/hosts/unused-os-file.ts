@@ -95,6 +95,11 @@ function planFor(context: RuleContext, host: Host): HostPlan {
   );
 }
 
+/** Most files are loaded, and to see that, a host need not walk the whole playbook to the role. */
+function seemsLoaded({ analysis, plans: [first], setup }: RuleContext, host: Host, path: string): boolean {
+  return setup.callSite !== undefined && first !== undefined && filesUsedIn(planHost(analysis.context, host, [], first.host)).has(path);
+}
+
 const hostsFor = (system: SystemInName): Host[] => HOSTS.filter((host) => isFor(system, host)).reverse();
 
 /** The checked hosts that a file is for, and those that look for its name in another case. */
@@ -140,6 +145,7 @@ function checkFile(
   const checked = checkedPlansFor(context, system, choosers, baseName(path));
   // In a file's name, `arch` mostly means the processor.
   const hosts = checked.length > 0 ? checked.map(({ host }) => host) : system.written === 'arch' ? [] : hostsFor(system);
+  if (checked.length === 0 && hosts[0] && seemsLoaded(context, hosts[0], path)) return;
   const loadsIt = (host: Host): boolean => filesUsedIn(planFor(context, host)).has(path);
   const reasonOn = (host: Host): Reason | undefined =>
     loadsIt(host) ? undefined : whyUnused(planFor(context, host), choosers, path, system);
