@@ -269,3 +269,9 @@ test('a guess says nothing of a name that a family beyond it has', () => {
   expect(said(deployment('- command: pkg info'))).toEqual([]);
   expect(said(deployment('- command: pkg info', '#- README.md\nOn Debian 13.'))).toEqual(['warning no-such-program']);
 });
+
+test('a role whose platforms its Ansible cannot manage still gets the faults that do not depend on the OS', () => {
+  const claims =
+    '#- meta/main.yml\ngalaxy_info: { platforms: [{ name: EL, versions: [7] }] }\n#- meta/runtime.yml\nrequires_ansible: ">=2.19"';
+  expect(serious(said(`#- tasks/main.yml\n- { debug: , loop: text }\n- apt: { name: git }\n${claims}`, ''))).toEqual(['error task-fails']);
+});

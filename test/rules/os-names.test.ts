@@ -290,8 +290,8 @@ describe('misspelt-variable', () => {
   });
 
   test('takes a name that is read again and again, or in two files, for an input', () => {
-    check(shows('{{ web_pakages }} {{ web_pakages }} {{ web_pakages }}', known), usual, []);
-    check(shows('{{ web_pakages }}', `${known}#- tasks/more.yml\n${shows('{{ web_pakages }}')}`), usual, []);
+    check(shows('{{ web_pakages }} {{ web_pakages }} {{ web_pakages }} {{ web_packages }}', known), usual, []);
+    check(shows('{{ web_pakages }} {{ web_packages }}', `${known}#- tasks/more.yml\n${shows('{{ web_pakages }}')}`), usual, []);
   });
 
   test('does not suggest the variable that is made from the name', () => {

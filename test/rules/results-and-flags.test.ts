@@ -45,6 +45,24 @@ describe('text-as-boolean', () => {
 describe('non-boolean-condition', () => {
   const check = checker(nonBooleanCondition);
 
+  test.each(['r.stdout | d()', 'r.stdout | default(false)'])('%s is text', (condition) => {
+    check(`- { command: probe, register: r }\n${when(condition)}`, both, [{ severity: 'warning', message: 'is text' }]);
+  });
+
+  test('an item’s key is of the type of its default, unless the items show otherwise', () => {
+    const loop = (items: string, fallback: string) =>
+      when(`item.key | default(${fallback})`, `  loop: "{{ users }}"\n${defaults(`users: ${items}`)}`);
+    check(loop('[]', "''"), both, [{ severity: 'warning', message: 'is text' }]);
+    check(loop('[{ key: true }]', "''"), both, []);
+    check(loop('[]', 'false'), both, []);
+  });
+
+  test('a mapping that guards its own loop', () => {
+    check(when('users', `  with_dict: "{{ users }}"\n${defaults('users: {}')}`), both, [{ message: 'is a mapping' }]);
+  });
+
+  test('a list inside the list of conditions', () => check(when('[[a is defined]]'), both, [{ message: 'do not nest' }]));
+
   test('text that a later task may replace with a boolean', () => {
     const role = `- set_fact: { again: "false" }\n- command: probe\n  register: probe\n- set_fact: { again: true }\n  when: probe.stdout == ''\n`;
     check(role + when('again'), both, [{ at: 'again', severity: 'warning' }]);

@@ -2,6 +2,7 @@ import { canManage, type Host } from '../../catalog/hosts';
 import type { Semantics } from '../../catalog/semantics';
 import { callSitesIn, callSitesOf, playOf, type CallSite } from '../../project/call-sites';
 import { mayRun, membersFor, type Fleet, type HostSource } from '../../project/fleet/fleet';
+import { asMember, standIns } from '../../project/fleet/infer';
 import type { InventorySource } from '../../project/inventory-source';
 import { isTestFile, type Project } from '../../project/project';
 import type { Role } from '../../project/role';
@@ -131,10 +132,18 @@ export function chooseHosts(subject: Subject, isChosen: boolean): ChosenHosts {
   return { hosts: hostsOf(members), hostSource: source, fleet: { ...fleet, members }, hostErrors, otherCallSites };
 }
 
+/** A role's platforms are often out of date. Faults that do not depend on the OS must be found all the same. */
+function withStandIns(chosen: ChosenHosts): ChosenHosts {
+  const { hosts, fleet } = chosen;
+  const member = asMember(standIns('releases that this Ansible can manage', fleet.members[0]?.evidence ?? []));
+  return { ...chosen, hosts: [...hosts, ...member.hosts], fleet: { ...fleet, members: [...fleet.members, member] } };
+}
+
 /** Spares the plans of releases that are merely possible, and that this Ansible could not manage. Their members still list them. */
 export function withoutUnmanageable(chosen: ChosenHosts, semantics: Semantics): ChosenHosts {
   const isManaged = (host: Host): boolean => canManage(host, semantics);
-  if (chosen.hosts.every(isManaged) || !chosen.hosts.some(isManaged) || chosen.kinds) return chosen;
+  if (chosen.hosts.every(isManaged) || chosen.kinds) return chosen;
+  if (!chosen.hosts.some(isManaged)) return chosen.hostSource === 'galaxy_info.platforms' ? withStandIns(chosen) : chosen;
   const members = chosen.fleet.members.filter(({ isBranch, hosts }) => !isBranch || hosts.some(isManaged));
   const certain = members.filter(({ basis, hosts }) => basis === 'declared' || !hosts.some(isManaged));
   const hosts = chosen.hosts.filter((host) => isManaged(host) || certain.some((member) => mayRun(member, host)));

@@ -20,6 +20,7 @@ import { earlierSteps, isOfHost, nearestPeer, visitsToTask } from '../visits/pee
 import { reportFailure } from '../visits/report';
 import { createFromSibling, filesChosenBy } from './file-choice';
 import { closestFile, systemInName } from './file-names';
+import { checkRoleNames } from './misspelt-role';
 
 const MAX_NAMED = 4;
 const FOLDERS = new Map([
@@ -143,7 +144,7 @@ function severityFor(context: RuleContext, miss: Miss): Severity | undefined {
 export const missingFile: Rule = {
   id: 'missing-file',
   manual: {
-    summary: 'A vars file, task file, template or file to copy that does not exist for some host.',
+    summary: 'A vars file, task file, template or file to copy that does not exist for some host, or a misspelt role.',
     why:
       'A role that names its files after `distribution` needs one for each rebuild of RHEL, and one that uses versions needs one for each new ' +
       'release. `first_found` fails too when none of its files exists. The fix creates the file as a copy of the one for the most similar host; ' +
@@ -162,6 +163,7 @@ export const missingFile: Rule = {
     scenario: { hosts: ['rhel-9', 'rocky-9'] },
   },
   check(context) {
+    checkRoleNames(context);
     for (const visit of context.visits) {
       const names = namesMissedBy(visit);
       if (!names) continue;

@@ -2,34 +2,20 @@ import { groupBy } from '../../base/cache';
 import { encloses } from '../../base/source';
 import { MAGIC_VARIABLES } from '../../catalog/facts';
 import { isGlobal } from '../../jinja/globals';
+import type { ExpressionSite } from '../../model/expressions';
 import { builtinName } from '../../model/task-action';
+import { varsOf } from '../../model/variables';
 import type { Rule } from '../engine/rule';
 import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
 import type { Assignment } from '../expressions/flow';
 import { meantBy } from '../expressions/spelling';
 import { freeNamesIn, type Subexpression } from '../expressions/subexpressions';
+import { replaceWith } from '../fixes/fix';
 import { filesNaming, isKnownToProject } from './project-words';
+import { isOtherWord, stemOf, variableMeantBy } from './variable-names';
 
-const MIN_WORD = 4;
 /** A typo is copied once, perhaps. A name that is used more often is an input. */
 const MAX_REPEATS = 2;
-
-const stemOf = (name: string): string => name.replace(/s?(_+|$)/g, '');
-
-/** Variables come in families that differ by a short word, as `app_uid` and `app_gid` do. Those are no typos. */
-function isOtherWord(name: string, known: string, vocabulary: ReadonlySet<string>): boolean {
-  const [words, others] = [name.toLowerCase().split('_'), known.toLowerCase().split('_')];
-  const at = words.findIndex((word, index) => word !== others[index]);
-  const [word = '', other = ''] = [words[at], others[at]];
-  // `_name` is by custom a private relative of `name`.
-  if (words.length !== others.length) return name.startsWith('_') || known.startsWith('_');
-  if (at < 0) return false;
-  // `var1` is one of a series.
-  if (/\d$/.test(word) !== /\d$/.test(other)) return true;
-  const isPlural = word === `${other}s` || other === `${word}s`;
-  const isShort = Math.max(word.length, other.length) < MIN_WORD;
-  return isShort || (!isPlural && vocabulary.has(word)) || /^(https?|[dsu]?(tls|ssl|key))$/.test(word);
-}
 
 /** A role that has renamed a variable may stop if the old name is set. */
 function refusesIt({ site, parent: test }: Subexpression): boolean {
@@ -38,18 +24,106 @@ function refusesIt({ site, parent: test }: Subexpression): boolean {
   return builtinName(site.owner.module) === (holdsIfSet ? 'fail' : 'assert');
 }
 
-function knownNames({ context, flow }: ExpressionIndex): Set<string> {
-  const inScope = [...(context.plans[0]?.scope.names() ?? []), ...MAGIC_VARIABLES.keys()].filter((name) => !name.startsWith('ansible_'));
-  return new Set([...flow.assignments.keys(), ...inScope]);
+const isOrdinary = (name: string): boolean =>
+  !name.startsWith('ansible_') && !MAGIC_VARIABLES.has(name) && !isGlobal(name) && name !== 'item';
+
+function undefinedIn(expressions: ExpressionIndex, sites: readonly ExpressionSite[]): Map<string, Subexpression[]> {
+  const uses = sites.flatMap(freeNamesIn).filter((expr) => isOrdinary(expr.node.name) && expressions.isUndefined(expr));
+  return groupBy(uses, ({ node }) => node.name);
+}
+
+function isInput({ context, reach }: ExpressionIndex, name: string): boolean {
+  if (reach.usesOf(name).length > MAX_REPEATS) return true;
+  const files = filesNaming(context.project, name);
+  return files.length > 1 || isKnownToProject(context.project, name, files);
+}
+
+function checkUses(expressions: ExpressionIndex, name: string, exprs: readonly Subexpression[]): void {
+  const { context, flow, reach } = expressions;
+  const right = variableMeantBy(expressions, name, exprs);
+  // In `url: "{{ URL }}"`, the other name cannot be meant.
+  const isDefinedFromIt = ({ node }: Assignment): boolean => node !== undefined && exprs.some(({ site }) => encloses(node, site.location));
+  if (right === undefined || flow.definitionsOf(right).some(isDefinedFromIt)) return;
+  const uses = reach.usesOf(name);
+  if (uses.every(refusesIt) || isInput(expressions, name)) return;
+  // A template may be that of a vars file.
+  if (context.templates.some(({ text }) => `\n${text}`.includes(`\n${name}:`))) return;
+  const isOptional = uses.some(({ hasFallback }) => hasFallback);
+  // An optional name that differs only in form is mostly an older name that is still honoured.
+  if (isOptional && reach.usesOf(right).length > 0 && stemOf(name) === stemOf(right)) return;
+  const [definition] = flow.definitionsOf(right);
+  // A template may be given its variables by another that includes it, and the singular of a list is a likely name for its item.
+  const isWeak = !exprs[0]?.site.scalar && right === `${name}s`;
+  for (const expr of exprs) {
+    const isTitle = expr.site.keyword === 'name' && expr.site.owner !== undefined;
+    const outcome = isOptional ? 'it always counts as unset' : isTitle ? 'the task’s name is not filled in' : 'reading it fails';
+    context.report({
+      location: expr.location,
+      severity: isWeak ? 'hint' : 'warning',
+      message: `Nothing defines \`${name}\`, so ${outcome}. Did you mean \`${right}\`?`,
+      related: definition?.location ? [{ location: definition.location, message: `\`${right}\` is defined here` }] : [],
+      fixes: () => expr.changeTo(right),
+    });
+  }
+}
+
+/** Where several uses or the README agree on a name, the typo is likelier to be in its default. */
+function checkDefaults(expressions: ExpressionIndex): void {
+  const { context, reach, sites } = expressions;
+  const documents = context.files.filter(({ file }) => context.role?.files('defaults').includes(file.path));
+  const unread = documents
+    .flatMap(({ document }) => [...varsOf(document?.root).values()])
+    .filter(({ name }) => reach.usesOf(name).length === 0);
+  const inputs = undefinedIn(expressions, unread.length > 0 ? sites : []);
+  for (const { name, location } of unread) {
+    const right = meantBy(name, inputs.keys());
+    if (!location || right === undefined || stemOf(name) === stemOf(right)) continue;
+    if (isOtherWord(expressions, right, name) || !isInput(expressions, right)) continue;
+    if (filesNaming(context.project, name).some((file) => file !== location.file && !/\.(md|rst)$/.test(file.path))) continue;
+    context.report({
+      location,
+      severity: 'warning',
+      message: `Nothing reads \`${name}\`, and nothing defines \`${right}\`, which the role reads. Give both one name.`,
+      related: inputs
+        .get(right)
+        ?.slice(0, 1)
+        .map((use) => ({ location: use.location, message: `\`${right}\` is read here` })),
+      fixes: () => (location.file.slice(location) === name ? replaceWith(location, right, `Change to \`${right}\``) : []),
+    });
+  }
+}
+
+/** Only a playbook shows that no loop around the role gives it. */
+function checkItem(expressions: ExpressionIndex): void {
+  const { context } = expressions;
+  const lacking = context.role && !context.setup.callSite ? [] : context.visits.filter(({ run }) => run.input?.variable === 'item');
+  const tasks = new Set(lacking.map(({ step }) => step.task));
+  for (const site of tasks.size > 0 ? context.sites : []) {
+    const task = site.owner?.kind === 'task' && tasks.has(site.owner) && site.keyword !== 'name' ? site.owner : undefined;
+    const expr = task && freeNamesIn(site).find(({ node }) => node.name === 'item');
+    if (!task || !expr || expr.hasFallback || task.loop?.variable === 'item') continue;
+    const { loop } = task;
+    for (const visit of lacking.filter(({ step }) => step.task === task))
+      context.reportOn(visit, {
+        location: expr.location,
+        severity: 'warning',
+        onAnySystem: true,
+        despite: () => true,
+        message: () =>
+          `Nothing defines \`item\`, so reading it fails: ${loop ? `the loop’s variable is \`${loop.variable}\`` : 'the task has no loop'}.`,
+        fixes: () => (loop ? expr.changeTo(loop.variable) : []),
+      });
+  }
 }
 
 export const misspeltVariable: Rule = {
   id: 'misspelt-variable',
   manual: {
-    summary: 'A variable that nothing defines, one letter away from one that is defined.',
+    summary: 'A variable that nothing defines, one letter or the role’s prefix away from one that is defined; or `item` without a loop.',
     why:
       'The task fails where the name is read, which may be on one OS only. Any other undefined name counts as an input of the role, ' +
-      'as does a name that a README, a comment, an inventory or `argument_specs` mentions, or that is read three times or in two files.',
+      'as does a name that a README, a comment, an inventory or `argument_specs` mentions, or that is read three times or in two files. ' +
+      'If such an input is one letter away from a default that nothing reads, the default is reported.',
     falseAlarms: "An input that the project does not document, with a name very like another variable's.",
     bad: `
       - name: Install the web server
@@ -66,44 +140,8 @@ export const misspeltVariable: Rule = {
   },
   check(context) {
     const expressions = expressionsOf(context);
-    const isOrdinary = (name: string): boolean =>
-      !name.startsWith('ansible_') && !MAGIC_VARIABLES.has(name) && !isGlobal(name) && name !== 'item';
-    const unknown = context.sites.flatMap(freeNamesIn).filter((expr) => isOrdinary(expr.node.name) && expressions.isUndefined(expr));
-    if (unknown.length === 0) return;
-    const known = knownNames(expressions);
-    let vocabulary: Set<string> | undefined;
-    for (const [name, exprs] of groupBy(unknown, ({ node }) => node.name)) {
-      const right = meantBy(name, known);
-      // In `url: "{{ URL }}"`, the other name cannot be meant.
-      const isDefinedFromIt = ({ node }: Assignment): boolean =>
-        node !== undefined && exprs.some(({ site }) => encloses(node, site.location));
-      if (right === undefined || expressions.flow.definitionsOf(right).some(isDefinedFromIt)) continue;
-      vocabulary ??= new Set([...known].flatMap((each) => each.toLowerCase().split('_')));
-      if (isOtherWord(name, right, vocabulary)) continue;
-      const uses = expressions.reach.usesOf(name);
-      if (uses.length > MAX_REPEATS || uses.every(refusesIt)) continue;
-      const files = filesNaming(context.project, name);
-      if (files.length > 1 || isKnownToProject(context.project, name, files)) continue;
-      // A template may be that of a vars file.
-      if (context.templates.some(({ text }) => `\n${text}`.includes(`\n${name}:`))) continue;
-      const isOptional = uses.some(({ hasFallback }) => hasFallback);
-      const [definition] = expressions.flow.definitionsOf(right);
-      const isRightUsed = expressions.reach.usesOf(right).length > 0;
-      // An optional name that differs only in form is mostly an older name that is still honoured.
-      if (isOptional && isRightUsed && stemOf(name) === stemOf(right)) continue;
-      // A template may be given its variables by another that includes it, and the singular of a list is a likely name for its item.
-      const isWeak = !exprs[0]?.site.scalar && right === `${name}s`;
-      for (const expr of exprs) {
-        const isTitle = expr.site.keyword === 'name' && expr.site.owner !== undefined;
-        const outcome = isOptional ? 'it always counts as unset' : isTitle ? 'the task’s name is not filled in' : 'reading it fails';
-        context.report({
-          location: expr.location,
-          severity: isWeak ? 'hint' : 'warning',
-          message: `Nothing defines \`${name}\`, so ${outcome}. Did you mean \`${right}\`?`,
-          related: definition?.location ? [{ location: definition.location, message: `\`${right}\` is defined here` }] : [],
-          fixes: () => expr.changeTo(right),
-        });
-      }
-    }
+    for (const [name, exprs] of undefinedIn(expressions, context.sites)) checkUses(expressions, name, exprs);
+    checkDefaults(expressions);
+    checkItem(expressions);
   },
 };

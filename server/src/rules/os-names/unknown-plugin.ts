@@ -8,6 +8,7 @@ import { expressionsOf } from '../expressions/expression-index';
 import { pluginCallsIn, type PluginCall } from '../expressions/plugin-calls';
 import { meantBy } from '../expressions/spelling';
 import { bareName } from '../expressions/subexpressions';
+import { checkModuleNames } from './misspelt-module';
 
 /** Names from other languages. Model-labelled. */
 const EXPECTED = new Map([
@@ -75,7 +76,7 @@ function isOfUnseenPlaybook({ role, setup }: RuleContext): boolean {
 export const unknownPlugin: Rule = {
   id: 'unknown-plugin',
   manual: {
-    summary: 'A filter, test or lookup that does not exist, or a test that is used as a filter.',
+    summary: 'A filter, test or lookup that does not exist, a test that is used as a filter, or a misspelt module of ansible-core.',
     why: 'Ansible finds out only when it gets to the expression, which may be on one OS only. The plugins of the project and of other collections count as existing.',
     falseAlarms:
       'A plugin that is installed on the controller, or comes with a role that is not in the project, and is called by its short name.',
@@ -100,6 +101,7 @@ export const unknownPlugin: Rule = {
   },
   check(context) {
     const { semantics } = context.setup;
+    checkModuleNames(context);
     for (const call of context.sites.flatMap(doubtfulCallsIn)) {
       const { expr, kind, name, span } = call;
       if (findPlugin(kind, name, semantics.minor) || mayHavePlugin(context.project, kind, bareName(name))) continue;

@@ -1,8 +1,9 @@
 import { Float } from '../../base/scalars';
+import type { ExpressionSite } from '../../model/expressions';
 import type { Rule } from '../engine/rule';
 import { comparisonsIn, type Comparison } from '../expressions/comparisons';
 import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
-import { accessOf, finderOf, pathOf, type Subexpression } from '../expressions/subexpressions';
+import { accessOf, bareName, finderOf, freeNamesIn, pathOf, type Subexpression } from '../expressions/subexpressions';
 import { findingsAt } from '../findings-at';
 import { isNumber } from '../versions/version-tests';
 import { typeOfRegistered } from './result-types';
@@ -33,6 +34,37 @@ function checkTypes(expressions: ExpressionIndex, { expr, subject, other, relati
   expressions.context.report({ location: expr.location, severity: 'warning', message, fixes });
 }
 
+const RESULT_KEYWORDS = new Set(['until', 'changed_when', 'failed_when']);
+
+function isReadAsResult({ parent, node }: Subexpression): boolean {
+  if (parent?.kind === 'test') return /^(succe(ss|eded)|fail(ed|ure)|changed?)$/.test(bareName(parent.name));
+  const access = parent?.kind === 'attribute' || parent?.kind === 'item' ? accessOf(parent) : undefined;
+  return access?.object === node && /^(rc|std(out|err)(_lines)?)$/.test(access.key ?? '');
+}
+
+/** A task sees its own result only under the name in its `register`. To wait for another task's is to wait for what cannot change. */
+function checkOwnResult(expressions: ExpressionIndex, site: ExpressionSite): void {
+  const task = RESULT_KEYWORDS.has(site.keyword) && site.owner?.kind === 'task' ? site.owner : undefined;
+  const expr = task && freeNamesIn(site).find(isReadAsResult);
+  if (!task || !expr || expr.hasFallback || expr.node.name === task.register || task.projections.size > 0) return;
+  const { name } = expr.node;
+  const { flow, reach } = expressions;
+  const isUndefined = expressions.isUndefined(expr);
+  const readsOwn = reach.usesOf(task.register ?? '').some((use) => use.site.owner === task && use.site.keyword === 'until');
+  // What is written somewhere may stand for this task's result.
+  const isOfOtherTask = flow.definitionsOf(name).every((each) => !each.node && each.task?.loop?.variable !== name);
+  const isWrong = isUndefined || (site.keyword === 'until' && !readsOwn && isOfOtherTask);
+  if (!isWrong || name === 'item' || name === '_task') return;
+  const outcome = isUndefined ? 'is not defined, so the task fails' : 'is the result of another task, which no retry changes';
+  if (findingsAt(expressions.context, expr.location).length > 0) return;
+  expressions.context.report({
+    location: expr.location,
+    severity: 'warning',
+    message: `\`${name}\` ${outcome}. ${task.register ? `This task registers \`${task.register}\`` : `Add \`register: ${name}\``}.`,
+    fixes: () => (task.register ? expr.changeTo(task.register) : []),
+  });
+}
+
 const example = (condition: string): string => `
       - name: Count the repositories
         shell: ls /opt/repos | wc -l
@@ -44,7 +76,8 @@ const example = (condition: string): string => `
 export const misreadResult: Rule = {
   id: 'misread-result',
   manual: {
-    summary: 'A registered result is misread: `rc` as text, `stdout` as a number, or `exists` without `.stat`.',
+    summary:
+      'A registered result is misread: `rc` as text, `stdout` as a number, `exists` without `.stat`, or under a name that the task does not register.',
     why: 'Text never equals a number, so the test always comes out the same way, and ordering the two fails.',
     bad: example('count.stdout == 0'),
     good: example('count.stdout | int == 0'),
@@ -52,6 +85,7 @@ export const misreadResult: Rule = {
   check(context) {
     const expressions = expressionsOf(context);
     for (const site of context.sites) {
+      checkOwnResult(expressions, site);
       for (const expr of fieldsIn(site)) checkStat(expressions, expr);
       for (const comparison of comparisonsIn(site)) checkTypes(expressions, comparison);
     }

@@ -3,11 +3,12 @@ import { truthy } from '../../jinja/python';
 import { Unknown } from '../../jinja/unknown';
 import type { Value } from '../../jinja/values';
 import { showValue } from '../../plan/query/clauses';
+import type { YamlNode } from '../../yaml/nodes';
 import { stringOf } from '../../yaml/query';
 import type { Fix, Rule } from '../engine/rule';
 import { expressionsOf, valueAt, type ExpressionIndex } from '../expressions/expression-index';
 import type { SiteVisit } from '../expressions/reach';
-import { bareName, methodOf, parentOf, wholeOf, type Subexpression } from '../expressions/subexpressions';
+import { bareName, isDefaultFilter, methodOf, parentOf, pathOf, wholeOf, type Subexpression } from '../expressions/subexpressions';
 import { findingsAt } from '../findings-at';
 import { reportFailure } from '../visits/report';
 import { resultsOf, typeOfValue, writtenType, type ResultType } from './result-types';
@@ -55,17 +56,32 @@ function withoutDoubt(value: Value | TemplateError): Value | TemplateError {
   return (value instanceof Unknown && value.traits.candidates?.find(readsAsFlag)) || value;
 }
 
+/** In `x | default(y)`, a registered result shows the type by itself, and the default shows that of an item's key. */
+function typeAroundDefault(expressions: ExpressionIndex, expr: Subexpression): ResultType | undefined {
+  const { node } = expr;
+  if (node.kind !== 'filter' || !isDefaultFilter(node.name)) return undefined;
+  const own = writtenType(expressions, expr.at(node.input));
+  const fallback = node.args[0] ? writtenType(expressions, expr.at(node.args[0])) : 'str';
+  const isResult = expressions.flow.registrarsOf(pathOf(node.input)?.[0] ?? '').length > 0;
+  const isOfItem = pathOf(node.input)?.[0] === (expr.site.owner?.kind === 'task' ? expr.site.owner.loop?.variable : '');
+  const type = isResult ? own : isOfItem ? fallback : undefined;
+  return type === 'bool' ? undefined : type;
+}
+
 function checkResult(expressions: ExpressionIndex, expr: Subexpression): void {
   const { context } = expressions;
   const { site, node } = expr;
-  const written = writtenType(expressions, expr);
+  const promised = writtenType(expressions, expr);
+  const written = promised ?? typeAroundDefault(expressions, expr);
   const truths = resultTruths(expr);
   if (written === 'bool' || truths.size === 0) return;
   const values = new Map<SiteVisit, Value>();
+  const types = new Set<ResultType | undefined>();
   const isHit = (visit: SiteVisit): boolean => {
     const value = withoutDoubt(valueAt(visit, expr));
     if (value instanceof TemplateError) return false;
     const type = typeOfValue(value) ?? (value instanceof Unknown ? written : undefined);
+    types.add(type);
     // Text in braces is evaluated once more, as an expression.
     if (type === undefined || type === 'bool' || (type === 'str' && site.mode === 'text')) return false;
     values.set(visit, value);
@@ -78,17 +94,18 @@ function checkResult(expressions: ExpressionIndex, expr: Subexpression): void {
   const first = misread[0] ?? hits[0];
   const value = first && values.get(first);
   const type = (value === undefined ? undefined : typeOfValue(value)) ?? written;
-  // An empty list keeps a loop's condition from being evaluated, until someone fills it.
+  // An empty list or mapping keeps a loop's condition from being evaluated, until someone fills it.
   const isInLoop = ({ site: other }: Subexpression): boolean => site.owner?.kind === 'task' && other.scalar === site.owner.loop?.node;
-  const isOwnLoop = type === 'list' && node.kind === 'name' && expressions.reach.usesOf(node.name).some(isInLoop);
+  const isOwnLoop = (type === 'list' || type === 'dict') && node.kind === 'name' && expressions.reach.usesOf(node.name).some(isInLoop);
   const mayBeResult = (truths.has(true) || type !== 'dict') && (type !== 'str' || site.mode === 'condition');
-  const isComputed = (node.kind !== 'name' || isOwnLoop) && values.size === 0 && mayBeResult;
+  const isComputed = (node.kind !== 'name' || isOwnLoop) && values.size === 0 && !types.has('bool') && mayBeResult;
   if (type === undefined || (!first && !isComputed)) return;
 
   const { dialect, version } = context.setup.semantics;
   const isStrict = dialect.native && !context.project.ansibleConfig?.allowBrokenConditionals;
   const isQuoted = node.kind === 'literal' && type === 'str' && node.value !== '';
-  const isSure = value instanceof Unknown ? truths.size === 2 : !first || !(valueAt(first, expr) instanceof Unknown);
+  const isSure =
+    value instanceof Unknown ? truths.size === 2 && written === promised : !first || !(valueAt(first, expr) instanceof Unknown);
   const isShown = node.kind !== 'literal' && (readsAsFlag(value) || value === '');
   const what = `\`${expr.source}\` is ${WORDS[type]}${isShown ? ` (\`${showValue(value ?? null)}\`)` : ''}`;
   const isFlag = readsAsFlag(value) || (type === 'str' && node.kind === 'name' && expressions.flow.texts(expr).some(readsAsFlag));
@@ -118,14 +135,19 @@ function checkResult(expressions: ExpressionIndex, expr: Subexpression): void {
     });
 }
 
+const ADVICE: Record<YamlNode['kind'], string> = {
+  map: 'YAML reads this as a mapping: put it in quotes',
+  seq: 'Lists of conditions do not nest: put its items into the outer list',
+  scalar: 'Write `true` or `false`',
+};
+
 /** `when: 1` and `when: ''` hold no expression. */
 function checkConstants(expressions: ExpressionIndex): void {
   for (const visit of expressions.faults) {
     const { error, condition } = visit.run.fault ?? {};
     const location = condition?.node;
     if (error?.kind !== 'conditional' || !location || stringOf(location)?.trim()) continue;
-    const advice = location.kind === 'map' ? 'YAML reads this as a mapping: put it in quotes' : 'Write `true` or `false`';
-    reportFailure(expressions.context, visit, 'error', () => `${error.message}. ${advice}`, { location });
+    reportFailure(expressions.context, visit, 'error', () => `${error.message}. ${ADVICE[location.kind]}`, { location });
   }
 }
 

@@ -1,0 +1,35 @@
+import { BUILTIN_MODULES } from '../../catalog/modules';
+import { CORE } from '../../catalog/module-specs';
+import type { Task } from '../../model/tasks';
+import { hasOwnPlugin } from '../../project/own-plugins';
+import type { RuleContext } from '../engine/rule';
+import { meantBy } from '../expressions/spelling';
+import { replaceWith } from '../fixes/fix';
+import { wantedTasks } from '../modules/refusals';
+import { pluginCalled } from '../modules/releases';
+
+/** Any other unknown name may be that of a module which is installed on the controller. */
+function moduleMeantBy(context: RuleContext, { module }: Task): string | undefined {
+  const at = module.lastIndexOf('.');
+  const [collection, name] = [module.slice(0, Math.max(at, 0)), module.slice(at + 1)];
+  if (BUILTIN_MODULES.has(name)) return meantBy(collection, [CORE]) && `${CORE}.${name}`;
+  const plugin = pluginCalled(context, 'module', module);
+  const isUnknown = plugin?.collection === CORE && plugin.stage === 'current' && !hasOwnPlugin(context.project, name);
+  const meant = isUnknown ? meantBy(name, BUILTIN_MODULES) : undefined;
+  return meant && module.slice(0, at + 1) + meant;
+}
+
+/** Reports the modules that are one letter away from one of ansible-core's. */
+export function checkModuleNames(context: RuleContext): void {
+  for (const task of wantedTasks(context)) {
+    const meant = moduleMeantBy(context, task);
+    if (!meant) continue;
+    const { module, moduleLocation: location } = task;
+    context.report({
+      location,
+      severity: module.startsWith(`${CORE}.`) ? 'error' : 'warning',
+      message: `There is no module \`${module}\`, so Ansible refuses to load the task. Did you mean \`${meant}\`?`,
+      fixes: () => (location.file.slice(location) === module ? replaceWith(location, meant, `Change to \`${meant}\``) : []),
+    });
+  }
+}

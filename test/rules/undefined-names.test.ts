@@ -1,0 +1,98 @@
+import { describe, test } from 'vitest';
+import { missingFile } from '../../server/src/rules/hosts/missing-file';
+import { misspeltVariable } from '../../server/src/rules/os-names/misspelt-variable';
+import { unknownPlugin } from '../../server/src/rules/os-names/unknown-plugin';
+import { misreadResult } from '../../server/src/rules/templating/misread-result';
+import { checker } from './harness';
+import { defaults, on, renders, shows } from './shapes';
+
+const debian = on('debian-12');
+const play = (tasks: string) => `#- site.yml\n- hosts: all\n  tasks:\n    ${tasks.replaceAll('\n', '\n    ')}\n`;
+const inPlay = { ...debian, path: 'site.yml' };
+
+describe('a variable', () => {
+  const check = checker(misspeltVariable);
+
+  test('may be meant for one that the template binds', () => {
+    check(renders('{% for network in [1] %}{{ netowrk }}{% endfor %}'), debian, [{ fixed: '{{ network }}' }]);
+    check(renders('{% for network in networks %}{{ network }}{% endfor %}'), debian, []);
+  });
+
+  const own = defaults('web_proxy_port: 1\nweb_proxy_log_dir: a\nweb_proxy_db_user: a');
+
+  test.each(['log_dir', 'web_log_dir', 'proxy_log_dir'])('%s lacks the role’s prefix', (name) => {
+    check(shows(`{{ ${name} }}`, own), debian, [{ fixed: '{{ web_proxy_log_dir }}' }]);
+  });
+
+  test.each(['port', 'web_proxy_user', 'log_dir | default(web_proxy_log_dir)'])('%s is an input beside the role’s own', (text) => {
+    check(shows(`{{ ${text} }}`, own), debian, []);
+  });
+
+  test('that the README and the tasks agree on has the typo in its default', () => {
+    const role = (more: string) => shows('{{ web_modules }}', `${defaults('web_modlues: []')}#- README.md\nweb_modules\n${more}`);
+    check(role(''), debian, [{ at: 'web_modlues', fixed: 'web_modules: []' }]);
+    check(role(`#- templates/a.j2\n{{ web_modlues }}`), debian, []);
+  });
+
+  test('`item` needs a loop that gives it', () => {
+    check(play('- debug: { msg: "{{ item }}" }'), inPlay, [{ message: 'the task has no loop', fixed: false }]);
+    const named = '- debug: { msg: "{{ item }}" }\n  loop: [1]\n  loop_control: { loop_var: user }';
+    check(play(named), inPlay, [{ fixed: '{{ user }}' }]);
+  });
+
+  test('`item` may come from a loop around the file or the role', () => {
+    check(`${play('- { include_tasks: a.yml, loop: [1] }')}#- a.yml\n${shows('{{ item }}')}`, inPlay, []);
+    check(shows('{{ item }}'), debian, []);
+    check(play('- { debug: { msg: "{{ own | default(1) }}" }, vars: { own: "{{ item }}" } }'), inPlay, []);
+  });
+});
+
+describe('a task’s own result', () => {
+  const check = checker(misreadResult);
+
+  test.each(['until: result.rc == 0', 'until: result is success', 'changed_when: "\'x\' in result.stdout"'])(
+    '%s needs a register',
+    (test) => {
+      check(`- command: probe\n  ${test}`, debian, [{ at: 'result', message: 'Add `register: result`', fixed: false }]);
+      check(`- command: probe\n  register: probed\n  ${test}`, debian, [{ fixed: test.replace('result', 'probed') }]);
+      check(`- command: probe\n  register: result\n  ${test}`, debian, []);
+    },
+  );
+
+  test('is what `until` must wait for, though another task’s may decide the rest', () => {
+    const second = (test: string) => `- { command: a, register: first }\n- { command: b, register: second, ${test} }`;
+    check(second('until: first is success'), debian, [{ message: 'which no retry changes', fixed: 'until: second is success' }]);
+    check(second('until: first.rc == 1 or second.rc == 0'), debian, []);
+    check(second('changed_when: first is changed'), debian, []);
+    check(second('until: same.rc == 0, vars: { same: "{{ second }}" }'), debian, []);
+  });
+});
+
+describe('a module', () => {
+  const check = checker(unknownPlugin);
+
+  test.each([
+    ['ansible.builtin.comand', 'error', 'ansible.builtin.command'],
+    ['ansible.buildin.command', 'warning', 'ansible.builtin.command'],
+    ['comand', 'warning', 'command'],
+  ] as const)('%s is misspelt', (module, severity, right) => check(`- ${module}: ls`, debian, [{ severity, fixed: `- ${right}: ls` }]));
+
+  test.each(['acme.tools.comand', 'apk', 'ansible.legacy.command', 'my_module'])('%s may exist', (module) =>
+    check(`- ${module}: name=a`, debian, []),
+  );
+
+  test('of the project’s own is none', () => check('- comand: ls\n#- library/comand.py', debian, []));
+});
+
+describe('a role', () => {
+  const check = checker(missingFile);
+  const calling = (name: string, more = '') =>
+    `#- site.yml\n- { hosts: all, roles: [${name}] }\n#- roles/common/tasks/main.yml\n- ping:\n${more}`;
+
+  test('that is one letter from one of the project’s is misspelt', () => check(calling('comon'), inPlay, [{ fixed: '[common]' }]));
+
+  test('that is unlike them, or is yet to be installed, may exist', () => {
+    check(calling('nginx'), inPlay, []);
+    check(calling('commons', '#- requirements.yml\n- name: commons'), inPlay, []);
+  });
+});
