@@ -100,9 +100,20 @@ describe('misread-result', () => {
     ['command: probe', 'r.rc == "0"', 'r.rc == 0'],
     ['command: probe', 'r.stdout > 1', 'r.stdout | int > 1'],
     ['stat: { path: /a }', 'r.exists', 'r.stat.exists'],
+    ['stat: { path: /a }', 'r.stat.exist', 'r.stat.exists'],
+    ['command: probe', "r['stout'] == 'a'", "r['stdout'] == 'a'"],
   ])('%s, then %s', (action, condition, fixed) => check(after(action, condition), both, [{ fixed, changesOtherHosts: true }]));
 
   test.each([
+    ['stat: { path: /a }', 'r.stdout == "a"'],
+    ['command: probe', 'r.stat.exists'],
+    ['find: { paths: /a }', 'r.results == []'],
+  ])('%s has another module’s keys in %s', (action, condition) => {
+    check(after(action, condition), both, [{ message: 'Check which task registers it', fixed: false }]);
+  });
+
+  test.each([
+    ['uri: { url: a }', 'r.contents == "a"'],
     ['command: probe', 'r.rc == 0 and r.stdout == "1"'],
     ['stat: { path: /a }', 'r.stat.exists and not r.failed'],
     ['my_module: {}', 'r.stdout == 1 or r.exists'],

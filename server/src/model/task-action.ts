@@ -33,9 +33,9 @@ const COMMAND_MODULES = /(^|\.)(win_)?(command|shell)$|(^|\.)(raw|script)$/;
 const FREE_FORM_MODULES =
   /^(ansible\.(builtin|legacy)\.)?(include(_tasks|_role|_vars)?|import_(tasks|role|playbook)|meta|group_by|add_host)$/;
 
-/** The name without the prefix that ansible-core's own modules may have. */
-export function builtinName(module: string): string {
-  return module.replace(/^ansible\.(builtin|legacy)\./, '');
+/** The name without the prefix that ansible-core's own modules and plugins may have. */
+export function builtinName(name: string): string {
+  return name.replace(/^ansible\.(builtin|legacy)\./, '');
 }
 
 /** Whether a module accepts text that is no `k=v` pair. */

@@ -50,7 +50,9 @@ export class TaskLoader extends KeywordLoader {
 
   private loop({ node, inclusion, module }: Task): void {
     const [first, second] = node.entries.filter((entry) => isLoop(entry) && !(nameOf(entry) === 'loop' && isEmpty(entry.value)));
-    if (first && second && nameOf(second) === 'loop')
+    if (first && inclusion?.dynamic === false && !isEmpty(first.value))
+      this.refuse(first.key, `an import cannot have a loop. Use \`${module.replace('import_', 'include_')}\`.`);
+    else if (first && second && nameOf(second) === 'loop')
       this.errors.push({
         location: first.key,
         message: `\`loop\` replaces the items of \`${nameOf(first)}\`. Keep one.`,
@@ -58,8 +60,6 @@ export class TaskLoader extends KeywordLoader {
       });
     else if (first && second) this.refuse(second.key, `a task has one loop, and this has \`${nameOf(first)}\` too.`);
     else if (first && isEmpty(first.value)) this.refuse(first.key, `\`${nameOf(first)}\` has no value.`);
-    else if (first && inclusion?.dynamic === false)
-      this.refuse(first.key, `an import cannot have a loop. Use \`${module.replace('import_', 'include_')}\`.`);
     else if (first && this.isStrict && LOOPS.includes(`${nameOf(first)}s`))
       this.refuse(first.key, `\`${nameOf(first)}\` is no keyword.`, `${nameOf(first)}s`);
     const control = node.entry('loop_control');

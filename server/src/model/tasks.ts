@@ -64,8 +64,9 @@ export type TaskItem = Task | Block;
 function loopOf(task: YamlMap): Loop | undefined {
   // A `loop` below a `with_` replaces its terms, and keeps its lookup.
   const withLookup = task.entries.find(({ key }) => typeof key.value === 'string' && key.value.startsWith('with_'));
-  const entry = task.entry('loop') ?? withLookup;
-  if (!entry || (entry.value.kind === 'scalar' && entry.value.value === null)) return undefined;
+  const entry = task.entries.findLast((each) => each === withLookup || each.key.value === 'loop');
+  const replacesTerms = withLookup !== undefined && entry !== withLookup;
+  if (!entry || (entry.value.kind === 'scalar' && entry.value.value === null && !replacesTerms)) return undefined;
   const control = mapOf(task.get('loop_control'));
   const option = (name: string): Value | undefined => control && rawOf(control, name);
   const computed = ['loop_var', 'index_var', 'extended', 'extended_allitems', 'pause'].filter((name) => hasTemplates(option(name) ?? null));

@@ -8,6 +8,7 @@ import type { Value } from '../../jinja/values';
 import { walk } from '../../jinja/walk';
 import { soleExpression } from '../../model/expressions';
 import type { Condition } from '../../model/keywords';
+import { builtinName } from '../../model/task-action';
 import { hasTemplates } from '../../model/values';
 import { isSetByRoles } from '../../project/text-index';
 import { Evaluation, valueOf } from '../scope/evaluation';
@@ -63,12 +64,12 @@ const anyValue = (name: string): Assumption => ({
 });
 
 export function withoutConversions(node: Expr): Expr {
-  return node.kind === 'filter' && /(^|\.)(bool|default|d|lower|string)$/.test(node.name) ? withoutConversions(node.input) : node;
+  return node.kind === 'filter' && /^(bool|default|d|lower|string)$/.test(builtinName(node.name)) ? withoutConversions(node.input) : node;
 }
 
 /** `x | d([])` and `x | d` ask whether a value of any type is given. */
 function mayBeSwitch(node: Expr): boolean {
-  if (node.kind !== 'filter' || !/(^|\.)(default|d)$/.test(node.name)) return true;
+  if (node.kind !== 'filter' || !/^(default|d)$/.test(builtinName(node.name))) return true;
   const [fallback] = node.args;
   return fallback !== undefined && typeof literalOf(fallback) === 'boolean';
 }

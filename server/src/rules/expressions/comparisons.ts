@@ -3,10 +3,11 @@ import type { Span } from '../../base/source';
 import { extentOf, type CompareOperator, type Expr, type TestExpr } from '../../jinja/ast';
 import { stringIn } from '../../jinja/walk';
 import type { ExpressionSite } from '../../model/expressions';
+import { builtinName } from '../../model/task-action';
 import type { Fix } from '../engine/rule';
 import type { Flow } from './flow';
 import { literalsOf, type Literal } from './literals';
-import { bareName, finderOf, methodOf, type Subexpression } from './subexpressions';
+import { finderOf, methodOf, type Subexpression } from './subexpressions';
 
 export type Order = '<' | '<=' | '>' | '>=';
 
@@ -63,7 +64,7 @@ function bothWays(left: Expr, operator: CompareOperator, right: Expr, negated = 
 }
 
 function partsOfTest(node: TestExpr): Parts[] {
-  const name = bareName(node.name);
+  const name = builtinName(node.name);
   const argument = (index: number, keyword: string): Expr | undefined =>
     node.args[index] ?? node.keywords.find((each) => each.name === keyword)?.value;
   const other = argument(0, 'version');

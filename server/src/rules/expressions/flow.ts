@@ -12,7 +12,7 @@ import { textOf } from '../../model/values';
 import { varsOf, type Definition } from '../../model/variables';
 import type { Scope } from '../../plan/query/scope';
 import type { YamlDocument, YamlNode, YamlScalar } from '../../yaml/nodes';
-import { accessOf, bareName, isDefaultFilter, methodOf, nodesOf, parentOf, siteOfValue, Subexpression, wholeOf } from './subexpressions';
+import { accessOf, isDefaultFilter, methodOf, nodesOf, parentOf, siteOfValue, Subexpression, wholeOf } from './subexpressions';
 
 /** Where a value is written: as YAML, or in an expression. */
 export type Written = YamlNode | Subexpression;
@@ -167,7 +167,7 @@ export class Flow {
 function partsOf(node: Expr): readonly Expr[] {
   if (node.kind === 'binary') return node.operator === '+' ? [node.left, node.right] : [];
   if (node.kind === 'filter')
-    return bareName(node.name) === 'union' ? [node.input, ...node.args] : KEEPS_MEMBERS.has(bareName(node.name)) ? [node.input] : [];
+    return builtinName(node.name) === 'union' ? [node.input, ...node.args] : KEEPS_MEMBERS.has(builtinName(node.name)) ? [node.input] : [];
   const method = methodOf(node);
   return method?.name === 'keys' ? [method.object] : [];
 }

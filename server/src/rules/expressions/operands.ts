@@ -1,8 +1,9 @@
 import { FACT_DOCS } from '../../catalog/facts';
 import type { Expr } from '../../jinja/ast';
 import { stringIn } from '../../jinja/walk';
+import { builtinName } from '../../model/task-action';
 import { isSubexpression, type Flow } from './flow';
-import { bareName, methodOf, pathOf, type Subexpression } from './subexpressions';
+import { methodOf, pathOf, type Subexpression } from './subexpressions';
 
 /** `variable`: the value passes through one, which up to ansible-core 2.18 turns a number into text. */
 export type Conversion = 'lower' | 'upper' | 'capitalize' | 'int' | 'float' | 'string' | 'variable';
@@ -26,7 +27,7 @@ const MAX_ALIASES = 4;
 /** An expression without the filters that only convert it. */
 export function unwrap(node: Expr): { base: Expr; conversions: Conversion[] } {
   const method = methodOf(node);
-  const [name, input] = node.kind === 'filter' ? [bareName(node.name), node.input] : [method?.name ?? '', method?.object];
+  const [name, input] = node.kind === 'filter' ? [builtinName(node.name), node.input] : [method?.name ?? '', method?.object];
   if (!input || !(CONVERSIONS.has(name) || TRANSPARENT.has(name))) return { base: node, conversions: [] };
   const inner = unwrap(input);
   return CONVERSIONS.has(name) ? { base: inner.base, conversions: [...inner.conversions, name as Conversion] } : inner;
@@ -43,7 +44,8 @@ function factAt(path: readonly string[]): string | undefined {
 function beforeFirstDot(node: Expr): Expr | undefined {
   const isFirst = node.kind === 'item' && node.index.kind === 'literal' && node.index.value === 0;
   const parts = isFirst ? node.object : node.kind === 'filter' && node.name === 'first' ? node.input : undefined;
-  const split = parts?.kind === 'filter' ? { object: parts.input, name: bareName(parts.name), args: parts.args } : parts && methodOf(parts);
+  const split =
+    parts?.kind === 'filter' ? { object: parts.input, name: builtinName(parts.name), args: parts.args } : parts && methodOf(parts);
   return split?.name === 'split' && stringIn(split.args[0]) === '.' ? split.object : undefined;
 }
 

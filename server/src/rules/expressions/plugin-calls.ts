@@ -4,7 +4,8 @@ import { isLookupFunction } from '../../jinja/globals';
 import type { PluginKind } from '../../jinja/options';
 import { stringIn } from '../../jinja/walk';
 import type { ExpressionSite } from '../../model/expressions';
-import { bareName, finderOf, type Subexpression } from './subexpressions';
+import { builtinName } from '../../model/task-action';
+import { finderOf, type Subexpression } from './subexpressions';
 
 export interface PluginCall {
   readonly expr: Subexpression;
@@ -37,7 +38,7 @@ export const pluginCallsIn = perObject((site: ExpressionSite) =>
         : [];
     };
     if (node.kind === 'call') return node.callee.kind === 'name' && isLookupFunction(node.callee.name) ? named('lookup', 0) : [];
-    const naming = node.kind === 'filter' ? NAMING.get(bareName(node.name)) : undefined;
+    const naming = node.kind === 'filter' ? NAMING.get(builtinName(node.name)) : undefined;
     return [{ expr, kind: node.kind, name: node.name, span: node.nameSpan }, ...(naming ? named(...naming) : [])];
   }),
 );

@@ -4,6 +4,7 @@ import type { Location, Span } from '../../base/source';
 import { extentOf, type AnyNode, type Expr, type NameExpr, type Statement } from '../../jinja/ast';
 import { children, freeNames, stringIn } from '../../jinja/walk';
 import { parseSite, type ExpressionSite } from '../../model/expressions';
+import { builtinName } from '../../model/task-action';
 import { locate, templateOf } from '../../model/values';
 import { replaceInScalar } from '../../yaml/edit';
 import type { YamlScalar } from '../../yaml/nodes';
@@ -54,7 +55,7 @@ export class Subexpression<T extends Expr = Expr> {
   get hasFallback(): boolean {
     const { parent, node } = this;
     if (parent?.kind === 'filter' || parent?.kind === 'test')
-      return parent.input === node && /^(default|d|defined|undefined)$/.test(bareName(parent.name));
+      return parent.input === node && /^(default|d|defined|undefined)$/.test(builtinName(parent.name));
     return (parent?.kind === 'attribute' || parent?.kind === 'item') && parent.object === node && this.at(parent).hasFallback;
   }
 
@@ -174,12 +175,8 @@ export function wholeOf(site: ExpressionSite): Subexpression | undefined {
   return node && new Subexpression(site, node);
 }
 
-export function bareName(name: string): string {
-  return name.replace(/^ansible\.(builtin|legacy)\./, '');
-}
-
 export function isDefaultFilter(name: string): boolean {
-  return /^(default|d)$/.test(bareName(name));
+  return /^(default|d)$/.test(builtinName(name));
 }
 
 /** `object.key`, `object['key']` or `object.get('key')`. `key` is undefined where it is computed. */

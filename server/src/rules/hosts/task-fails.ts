@@ -13,6 +13,7 @@ import type { RuleContext, Visit } from '../engine/context';
 import { overlaps } from '../engine/findings';
 import type { Rule, Severity } from '../engine/rule';
 import { meantBy } from '../expressions/spelling';
+import { isDefaultFilter } from '../expressions/subexpressions';
 import { findingsAt } from '../findings-at';
 import { isLeftToFill, isUsers, readsUnsetOption } from '../placeholders';
 import { earlierSteps, faultOf, isSkippedResult, namesBehindFault, soundPeers } from '../visits/peers';
@@ -42,8 +43,7 @@ function asksForItself({ run: { scope } }: Visit, name: string): boolean {
   const asking = bindings.filter(({ definition: { value }, level }) => {
     let expression = value instanceof Template ? soleExpression(value, false) : undefined;
     // Only an extra var replaces a play's variable. With `default`, its author expects it to work without one.
-    while (level === 'play var' && expression?.kind === 'filter' && !/(^|\.)d(efault)?$/.test(expression.name))
-      expression = expression.input;
+    while (level === 'play var' && expression?.kind === 'filter' && !isDefaultFilter(expression.name)) expression = expression.input;
     return expression?.kind === 'name' && expression.name === name;
   });
   const [first] = asking;

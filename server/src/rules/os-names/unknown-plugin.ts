@@ -2,12 +2,12 @@ import { perObject } from '../../base/cache';
 import { extentOf } from '../../jinja/ast';
 import { findPlugin, isKnownPlugin, tablesOf } from '../../jinja/registry';
 import type { ExpressionSite } from '../../model/expressions';
+import { builtinName } from '../../model/task-action';
 import { mayHavePlugin } from '../../project/own-plugins';
 import type { Fix, Rule, RuleContext } from '../engine/rule';
 import { expressionsOf } from '../expressions/expression-index';
 import { pluginCallsIn, type PluginCall } from '../expressions/plugin-calls';
 import { meantBy } from '../expressions/spelling';
-import { bareName } from '../expressions/subexpressions';
 import { checkModuleNames } from './misspelt-module';
 
 /** Names from other languages. Model-labelled. */
@@ -44,13 +44,13 @@ function asTest({ expr, name, span }: PluginCall): Fix[] {
   const input = extentOf(node.input);
   const text = `${source.slice(node.start, input.end)} is ${source.slice(span.start, node.end)}`;
   // Until 2.9, Ansible took its own tests as filters too. With one of Jinja's, another filter may have been meant.
-  const safe = tablesOf('test').ansible.has(bareName(name));
+  const safe = tablesOf('test').ansible.has(builtinName(name));
   return expr.replace(`Change to \`is ${name}\``, expr.needsParentheses ? `(${text})` : text, node, safe);
 }
 
 function adviceFor(call: PluginCall, version: string): { advice: string; fixes: Fix[] } | undefined {
   const { expr, kind, name, span } = call;
-  const bare = bareName(name);
+  const bare = builtinName(name);
   const change = (right: string): { advice: string; fixes: Fix[] } => ({
     advice: `Did you mean \`${right}\`?`,
     fixes: expr.changeTo(right, span),
@@ -104,7 +104,7 @@ export const unknownPlugin: Rule = {
     checkModuleNames(context);
     for (const call of context.sites.flatMap(doubtfulCallsIn)) {
       const { expr, kind, name, span } = call;
-      if (findPlugin(kind, name, semantics.minor) || mayHavePlugin(context.project, kind, bareName(name))) continue;
+      if (findPlugin(kind, name, semantics.minor) || mayHavePlugin(context.project, kind, builtinName(name))) continue;
       const expressions = expressionsOf(context);
       const found = adviceFor(call, semantics.version);
       const hits = expressions.hits(expr, 'evaluated');

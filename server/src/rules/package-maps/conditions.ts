@@ -2,10 +2,11 @@ import { perObject } from '../../base/cache';
 import { extentOf, type Expr } from '../../jinja/ast';
 import { Template } from '../../jinja/template';
 import { soleExpression } from '../../model/expressions';
+import { builtinName } from '../../model/task-action';
 import { itemsOf, rawValue } from '../../model/values';
 import { formatScalar } from '../../yaml/edit';
 import type { YamlNode, YamlScalar } from '../../yaml/nodes';
-import { bareName, siteOfValue, wholeOf, type Subexpression } from '../expressions/subexpressions';
+import { siteOfValue, wholeOf, type Subexpression } from '../expressions/subexpressions';
 
 /** The expression of a condition that is exactly one `{{ }}`. */
 export const bracedOf = perObject((node: YamlNode): Subexpression | undefined => {
@@ -17,7 +18,7 @@ export const bracedOf = perObject((node: YamlNode): Subexpression | undefined =>
 export function isBoolean(node: Expr): boolean {
   if (node.kind === 'logical') return isBoolean(node.left) && isBoolean(node.right);
   if (node.kind === 'literal') return typeof node.value === 'boolean';
-  if (node.kind === 'filter') return bareName(node.name) === 'bool';
+  if (node.kind === 'filter') return builtinName(node.name) === 'bool';
   return node.kind === 'compare' || node.kind === 'test' || (node.kind === 'unary' && node.operator === 'not');
 }
 

@@ -3,11 +3,12 @@ import { parseBack } from '../../jinja/python-literal';
 import { Unknown } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
 import type { ExpressionSite } from '../../model/expressions';
+import { builtinName } from '../../model/task-action';
 import type { YamlScalar } from '../../yaml/nodes';
 import type { Rule, RuleContext } from '../engine/rule';
 import { expressionsOf, valueAt } from '../expressions/expression-index';
 import { isSubexpression } from '../expressions/flow';
-import { bareName, nodesOf, Subexpression, wholeOf } from '../expressions/subexpressions';
+import { nodesOf, Subexpression, wholeOf } from '../expressions/subexpressions';
 import { listUsesIn } from '../templating/list-uses';
 
 interface Use {
@@ -20,7 +21,7 @@ const MAPPING_FILTERS = new Set(['dict2items', 'combine', 'dictsort', 'items']);
 /** The places that take a value apart as a list or mapping. */
 function usesIn(site: ExpressionSite, { setup }: RuleContext): Use[] {
   const ofMappings = nodesOf(site).flatMap((node): Use[] => {
-    if (node.kind === 'filter' && MAPPING_FILTERS.has(bareName(node.name)))
+    if (node.kind === 'filter' && MAPPING_FILTERS.has(builtinName(node.name)))
       return [{ expr: new Subexpression(site, node.input), by: node.name }];
     return node.kind === 'attribute' && node.object.kind === 'name'
       ? [{ expr: new Subexpression(site, node.object), by: `.${node.name}` }]

@@ -2,7 +2,7 @@ import { perObject } from '../../base/cache';
 import type { Expr } from '../../jinja/ast';
 import type { ExpressionSite } from '../../model/expressions';
 import { builtinName } from '../../model/task-action';
-import { bareName, nodesOf, parentOf, Subexpression, wholeOf } from '../expressions/subexpressions';
+import { nodesOf, parentOf, Subexpression, wholeOf } from '../expressions/subexpressions';
 
 /** A place that goes through the items of a value. */
 export interface ListUse {
@@ -48,7 +48,7 @@ export const listUsesIn = perObject((site: ExpressionSite): ListUse[] => {
     if (node.kind === 'item') return node.index.kind === 'literal' && typeof node.index.value === 'number' ? [use(node.object, '[]')] : [];
     if (node.kind === 'binary' && node.operator === '+')
       return node.right.kind === 'list' ? [use(node.left, '+')] : node.left.kind === 'list' ? [use(node.right, '+')] : [];
-    const name = node.kind === 'filter' ? bareName(node.name) : '';
+    const name = node.kind === 'filter' ? builtinName(node.name) : '';
     if (node.kind !== 'filter' || !LIST_FILTERS.has(name)) return [];
     const attribute = /attr$|^groupby$/.test(name) ? node.args[0] : node.keywords.find((each) => each.name === 'attribute')?.value;
     return [use(node.input, name, attribute), ...(SET_FILTERS.has(name) ? node.args.map((each) => use(each, name)) : [])];

@@ -1,9 +1,10 @@
 import { extentOf } from '../../jinja/ast';
 import { stringIn } from '../../jinja/walk';
+import { builtinName } from '../../model/task-action';
 import type { Fix, Rule } from '../engine/rule';
 import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
 import { isSubexpression, type Written } from '../expressions/flow';
-import { bareName, methodOf, pathOf, type Subexpression } from '../expressions/subexpressions';
+import { methodOf, pathOf, type Subexpression } from '../expressions/subexpressions';
 import { listUsesIn, type ListUse } from './list-uses';
 
 /** `hosts`: a list of host names. `keys`: those of another mapping, already taken out of it. `entries`: from `dict2items`. */
@@ -22,10 +23,11 @@ function kindOf(expressions: ExpressionIndex, written: Written, depth = 0): Kind
       const { node } = value;
       if (node.kind === 'dict') return node.entries.length > 0 ? 'mapping' : 'empty';
       if (node.kind === 'list' && node.items.length === 0) return 'empty';
-      if (node.kind === 'filter' && bareName(node.name) === 'dict2items' && node.args.length + node.keywords.length === 0) return 'entries';
+      if (node.kind === 'filter' && builtinName(node.name) === 'dict2items' && node.args.length + node.keywords.length === 0)
+        return 'entries';
       const method = methodOf(node);
       const inner =
-        node.kind === 'filter' && bareName(node.name) === 'list' ? node.input : method?.name === 'keys' ? method.object : undefined;
+        node.kind === 'filter' && builtinName(node.name) === 'list' ? node.input : method?.name === 'keys' ? method.object : undefined;
       const innerKind = inner && depth < 3 ? kindOf(expressions, value.at(inner), depth + 1) : undefined;
       if (innerKind === 'entries') return innerKind;
       if (innerKind) return innerKind === 'hostvars' || innerKind === 'hosts' ? 'hosts' : 'keys';

@@ -1,14 +1,48 @@
 import { Float } from '../../base/scalars';
+import { moduleName } from '../../catalog/modules';
+import { resultFields } from '../../catalog/results';
 import type { ExpressionSite } from '../../model/expressions';
+import { builtinName } from '../../model/task-action';
 import type { Rule } from '../engine/rule';
 import { comparisonsIn, type Comparison } from '../expressions/comparisons';
 import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
-import { accessOf, bareName, finderOf, freeNamesIn, pathOf, type Subexpression } from '../expressions/subexpressions';
+import { meantBy } from '../expressions/spelling';
+import { accessOf, finderOf, freeNamesIn, pathOf, type Subexpression } from '../expressions/subexpressions';
 import { findingsAt } from '../findings-at';
 import { isNumber } from '../versions/version-tests';
 import { typeOfRegistered } from './result-types';
 
-const fieldsIn = finderOf(['attribute', 'item'], (node) => pathOf(node)?.length === 2);
+const fieldsIn = finderOf(['attribute', 'item'], (node) => {
+  const path = pathOf(node);
+  return path?.length === 2 || (path?.length === 3 && path[1] === 'stat');
+});
+
+/** The modules whose results have no keys but those of the catalog. */
+const OF_FIXED_SHAPE = new Set(['command', 'shell', 'stat', 'slurp', 'find']);
+const OF_OTHER_MODULES = /^(stdout(_lines)?|stat|files|content|results)$/;
+
+/** `result.stout`, or `result.stdout` of a `stat` */
+function checkField({ context, flow }: ExpressionIndex, expr: Subexpression): void {
+  const [name = '', ...keys] = pathOf(expr.node) ?? [];
+  const tasks = flow.registrarsOf(name);
+  const [module = '', ...others] = new Set(tasks.map((task) => moduleName(task.module, context.setup.semantics)));
+  if (others.length > 0 || !OF_FIXED_SHAPE.has(module) || tasks.some(({ loop, node }) => loop ?? node.get('async'))) return;
+  const fields = keys.length === 1 ? resultFields(module) : resultFields(module).get('stat')?.fields;
+  const key = keys.at(-1) ?? '';
+  if (!fields || (fields.has(key) && key !== 'results') || findingsAt(context, expr.location).length > 0) return;
+  const isOfOther = keys.length === 1 && OF_OTHER_MODULES.test(key);
+  const meant = isOfOther ? undefined : meantBy(key, fields.keys());
+  if (meant === undefined && !isOfOther) return;
+  const start = expr.site.template.source.lastIndexOf(key, expr.node.end - key.length);
+  const advice = meant === undefined ? 'Check which task registers it.' : `Did you mean \`${meant}\`?`;
+  context.report({
+    location: expr.location,
+    severity: expr.hasFallback && meant === undefined ? 'hint' : 'warning',
+    message: `The result of \`${module}\` has no \`${keys.join('.')}\`, so this ${expr.hasFallback ? 'is never defined' : 'fails'}. ${advice}`,
+    related: tasks.slice(0, 1).map((task) => ({ location: task.node.get('register') ?? task.node, message: 'It is registered here' })),
+    fixes: () => (meant === undefined ? [] : expr.changeTo(meant, { start, end: start + key.length })),
+  });
+}
 
 /** `result.exists` for `result.stat.exists` */
 function checkStat(expressions: ExpressionIndex, expr: Subexpression): void {
@@ -37,7 +71,7 @@ function checkTypes(expressions: ExpressionIndex, { expr, subject, other, relati
 const RESULT_KEYWORDS = new Set(['until', 'changed_when', 'failed_when']);
 
 function isReadAsResult({ parent, node }: Subexpression): boolean {
-  if (parent?.kind === 'test') return /^(succe(ss|eded)|fail(ed|ure)|changed?)$/.test(bareName(parent.name));
+  if (parent?.kind === 'test') return /^(succe(ss|eded)|fail(ed|ure)|changed?)$/.test(builtinName(parent.name));
   const access = parent?.kind === 'attribute' || parent?.kind === 'item' ? accessOf(parent) : undefined;
   return access?.object === node && /^(rc|std(out|err)(_lines)?)$/.test(access.key ?? '');
 }
@@ -77,7 +111,7 @@ export const misreadResult: Rule = {
   id: 'misread-result',
   manual: {
     summary:
-      'A registered result is misread: `rc` as text, `stdout` as a number, `exists` without `.stat`, or under a name that the task does not register.',
+      'A registered result is misread: `rc` as text, `stdout` as a number, a key that it lacks, or under a name that the task does not register.',
     why: 'Text never equals a number, so the test always comes out the same way, and ordering the two fails.',
     bad: example('count.stdout == 0'),
     good: example('count.stdout | int == 0'),
@@ -86,7 +120,10 @@ export const misreadResult: Rule = {
     const expressions = expressionsOf(context);
     for (const site of context.sites) {
       checkOwnResult(expressions, site);
-      for (const expr of fieldsIn(site)) checkStat(expressions, expr);
+      for (const expr of fieldsIn(site)) {
+        checkStat(expressions, expr);
+        checkField(expressions, expr);
+      }
       for (const comparison of comparisonsIn(site)) checkTypes(expressions, comparison);
     }
   },

@@ -2,13 +2,14 @@ import { TemplateError } from '../../jinja/errors';
 import { truthy } from '../../jinja/python';
 import { Unknown } from '../../jinja/unknown';
 import type { Value } from '../../jinja/values';
+import { builtinName } from '../../model/task-action';
 import { showValue } from '../../plan/query/clauses';
 import type { YamlNode } from '../../yaml/nodes';
 import { stringOf } from '../../yaml/query';
 import type { Fix, Rule } from '../engine/rule';
 import { expressionsOf, valueAt, type ExpressionIndex } from '../expressions/expression-index';
 import type { SiteVisit } from '../expressions/reach';
-import { bareName, isDefaultFilter, methodOf, parentOf, pathOf, wholeOf, type Subexpression } from '../expressions/subexpressions';
+import { isDefaultFilter, methodOf, parentOf, pathOf, wholeOf, type Subexpression } from '../expressions/subexpressions';
 import { findingsAt } from '../findings-at';
 import { reportFailure } from '../visits/report';
 import { resultsOf, typeOfValue, writtenType, type ResultType } from './result-types';
@@ -43,7 +44,7 @@ function fixesOf(expr: Subexpression, isFlag: boolean, mayBeMisread: boolean): F
     const text = site.nodes[0] === node ? String(node.value) : `(${String(node.value)})`;
     return isQuotedCondition ? expr.replace('Remove the inner quotes', text) : [];
   }
-  const isCount = node.kind === 'filter' && /^(length|count)$/.test(bareName(node.name));
+  const isCount = node.kind === 'filter' && /^(length|count)$/.test(builtinName(node.name));
   const ending = isFlag ? '| bool' : isCount ? '> 0' : 'is truthy';
   // `find` gives -1 for "not found", which counts as true.
   if (methodOf(node)?.name === 'find') return [];

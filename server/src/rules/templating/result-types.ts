@@ -8,10 +8,11 @@ import { isTemplated } from '../../jinja/template';
 import { Unknown, type TypeName } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
 import { stringIn } from '../../jinja/walk';
+import { builtinName } from '../../model/task-action';
 import type { Task } from '../../model/tasks';
 import type { ExpressionIndex } from '../expressions/expression-index';
 import { isSubexpression, type Written } from '../expressions/flow';
-import { bareName, methodOf, pathOf, type Subexpression } from '../expressions/subexpressions';
+import { isDefaultFilter, methodOf, pathOf, type Subexpression } from '../expressions/subexpressions';
 
 export type ResultType = TypeName | 'none';
 
@@ -99,8 +100,8 @@ export function writtenType(expressions: ExpressionIndex, written: Written, dept
     case 'conditional':
       return common(resultsOf(node).map((each) => writtenType(expressions, written.at(each), depth)));
     case 'filter': {
-      const name = bareName(node.name);
-      if (name === 'default' || name === 'd') {
+      const name = builtinName(node.name);
+      if (isDefaultFilter(name)) {
         const [own, fallback] = [node.input, node.args[0]].map((each) => each && writtenType(expressions, written.at(each), depth));
         return own === fallback ? own : undefined;
       }

@@ -2,10 +2,11 @@ import type { AnyNode, Expr } from '../../jinja/ast';
 import type { TemplateError } from '../../jinja/errors';
 import type { Value } from '../../jinja/values';
 import type { ExpressionSite } from '../../model/expressions';
+import { builtinName } from '../../model/task-action';
 import type { Rule } from '../engine/rule';
 import { comparisonsIn, type Comparison } from '../expressions/comparisons';
 import { expressionsOf, valueAt, type ExpressionIndex } from '../expressions/expression-index';
-import { bareName, finderOf, namesIn, parentOf, pathOf, type Subexpression } from '../expressions/subexpressions';
+import { finderOf, namesIn, parentOf, pathOf, type Subexpression } from '../expressions/subexpressions';
 
 const readsIn = finderOf(['name', 'attribute', 'item'], (node) => pathOf(node) !== undefined);
 const truthTestsIn = finderOf(['test'], ({ name, args }) => /^(true|false)$/.test(name) && args.length === 0);
@@ -27,7 +28,7 @@ function isTested(site: ExpressionSite, node: AnyNode): boolean {
     case 'if':
       return parent.branches.some(({ test }) => test === node);
     case 'filter':
-      return parent.input === node && bareName(parent.name) === 'ternary';
+      return parent.input === node && builtinName(parent.name) === 'ternary';
     case 'logical':
       return (parent.operator === 'and' && parent.left === node) || isTested(site, parent);
     default:

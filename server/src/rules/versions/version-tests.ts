@@ -3,12 +3,13 @@ import { Float } from '../../base/scalars';
 import { textFact } from '../../catalog/hosts';
 import { TextCache } from '../../jinja/cache';
 import type { ExpressionSite } from '../../model/expressions';
+import { builtinName } from '../../model/task-action';
 import type { HostPlan } from '../../plan/query/steps';
 import { comparisonsIn, constantsOf, type Comparison } from '../expressions/comparisons';
 import { valueAt, type ExpressionIndex } from '../expressions/expression-index';
 import { literalsOf, type Literal } from '../expressions/literals';
 import { makesNumber, unwrap, type Conversion } from '../expressions/operands';
-import { bareName, finderOf, pathOf, type Subexpression } from '../expressions/subexpressions';
+import { finderOf, pathOf, type Subexpression } from '../expressions/subexpressions';
 
 /** A version, held against constants. */
 export interface VersionTest extends Comparison {
@@ -39,7 +40,7 @@ export const isNumeric = (text: string): boolean => /^\d+(\.\d+)*$/.test(text);
 const knownParts = new TextCache((text) => text.split('.').map(Number), 100_000);
 export const partsOf = (text: string): readonly number[] => knownParts.get(text);
 
-export const versionTestsIn = finderOf(['test'], ({ name }) => /^version(_compare)?$/.test(bareName(name)));
+export const versionTestsIn = finderOf(['test'], ({ name }) => /^version(_compare)?$/.test(builtinName(name)));
 
 /** The variables, and parts of them, that the `version` test is given somewhere. */
 const testedPaths = perObject(({ sites }: ExpressionIndex) => {
