@@ -293,3 +293,11 @@ hosts_state: present
     expect(setupOf(old, 'a').semantics.version).toBe('2.15');
   });
 });
+
+test('a collection’s README gives a called role its releases, within the families of the role’s platforms', () => {
+  const collection =
+    '#- galaxy.yml\nnamespace: a\n#- README.md\nDebian 13 and Rocky Linux 9 are supported.\n#- site.yml\n- { hosts: all, roles: [app] }\n';
+  const role = '#- roles/app/tasks/main.yml\n- ping:\n';
+  const claim = '#- roles/app/meta/main.yml\ngalaxy_info: { platforms: [{ name: Debian, versions: [bookworm] }] }';
+  expect([idsOf(collection + role), idsOf(collection + role + claim)]).toEqual([['debian-13', 'rocky-9'], ['debian-13']]);
+});

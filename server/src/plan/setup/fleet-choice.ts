@@ -1,6 +1,6 @@
 import { cached, perObject } from '../../base/cache';
 import { isInside, joinPath } from '../../base/paths';
-import { HOSTS, type Host } from '../../catalog/hosts';
+import { HOSTS, textFact, type Host } from '../../catalog/hosts';
 import type { Play } from '../../model/playbook';
 import { playsIn, isUnconditional, callSitesOf, playOf, type CallSite } from '../../project/call-sites';
 import { familiesOf, overlap, type Clue } from '../../project/fleet/clue';
@@ -128,10 +128,17 @@ function ofRoleAlone(fleets: Fleets, role: Role, tasksFrom: string | undefined):
   return { ...choice, fleet: { ...choice.fleet, isUnused: isDeployment || isHelper, namesNoSystem: branches.length === 0 } };
 }
 
+/** A README has newer releases than a role's `platforms`, but it does not widen them to other families. Machines do. */
+function withinPlatforms({ isDeployment, evidence }: Fleets, role: Role, members: readonly Member[]): readonly Member[] {
+  const families = familiesOf(isDeployment || evidence.isBorrowed(role) ? [] : platformsOf(role));
+  const within = members.filter(({ hosts }) => hosts.some(({ facts }) => families.has(textFact(facts, 'os_family'))));
+  return within.length > 0 ? within : members;
+}
+
 function ofCalledRole(fleets: Fleets, role: Role, sites: readonly CallSite[]): FleetChoice {
   const ofSite = (site: CallSite): readonly Member[] => {
     const play = playOf(site);
-    return play ? fleets.ofPlay(play, site.playbook) : [];
+    return play ? withinPlatforms(fleets, role, fleets.ofPlay(play, site.playbook)) : [];
   };
   const callSites = new Map<string, Pick<CallSite, 'id' | 'playbook'>>();
   for (const site of sites)
