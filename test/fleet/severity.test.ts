@@ -274,4 +274,5 @@ test('a role whose platforms its Ansible cannot manage still gets the faults tha
   const claims =
     '#- meta/main.yml\ngalaxy_info: { platforms: [{ name: EL, versions: [7] }] }\n#- meta/runtime.yml\nrequires_ansible: ">=2.19"';
   expect(serious(said(`#- tasks/main.yml\n- { debug: , loop: text }\n- apt: { name: git }\n${claims}`, ''))).toEqual(['error task-fails']);
+  expect(findingsOf(`- ping:\n${claims}`, { ansible: '2.20' }).map(({ rule }) => rule)).toEqual(['unmanageable-host']);
 });

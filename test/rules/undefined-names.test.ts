@@ -81,7 +81,10 @@ describe('a module', () => {
     check(`- ${module}: name=a`, debian, []),
   );
 
-  test('of the project’s own is none', () => check('- comand: ls\n#- library/comand.py', debian, []));
+  test.each(['library/users.py', 'meta/main.yml\ncollections: [acme.tools]', 'requirements.yml\n- name: acme.users'])(
+    'may be brought by %j',
+    (file) => check(`- users: name=a\n#- ${file}`, debian, []),
+  );
 });
 
 describe('a role', () => {

@@ -139,11 +139,14 @@ function withStandIns(chosen: ChosenHosts): ChosenHosts {
   return { ...chosen, hosts: [...hosts, ...member.hosts], fleet: { ...fleet, members: [...fleet.members, member] } };
 }
 
-/** Spares the plans of releases that are merely possible, and that this Ansible could not manage. Their members still list them. */
-export function withoutUnmanageable(chosen: ChosenHosts, semantics: Semantics): ChosenHosts {
+/**
+ * Spares the plans of releases that are merely possible, and that this Ansible could not manage. Their members still list them.
+ * `isAskedFor`: the user named this Ansible, and so is told of the clash.
+ */
+export function withoutUnmanageable(chosen: ChosenHosts, semantics: Semantics, isAskedFor: boolean): ChosenHosts {
   const isManaged = (host: Host): boolean => canManage(host, semantics);
   if (chosen.hosts.every(isManaged) || chosen.kinds) return chosen;
-  if (!chosen.hosts.some(isManaged)) return chosen.hostSource === 'galaxy_info.platforms' ? withStandIns(chosen) : chosen;
+  if (!chosen.hosts.some(isManaged)) return chosen.hostSource === 'galaxy_info.platforms' && !isAskedFor ? withStandIns(chosen) : chosen;
   const members = chosen.fleet.members.filter(({ isBranch, hosts }) => !isBranch || hosts.some(isManaged));
   const certain = members.filter(({ basis, hosts }) => basis === 'declared' || !hosts.some(isManaged));
   const hosts = chosen.hosts.filter((host) => isManaged(host) || certain.some((member) => mayRun(member, host)));

@@ -180,7 +180,7 @@ export function setUp(target: Target, given: Scenario): Setup {
       ? ansibleFor(project, isListed ? chosen.hosts : [])
       : { version: scenario.ansible, source: given.ansible ? 'chosen' : '.rolecast.yml' };
   const semantics = withTemplating(semanticsFor(version.version), ansibleConfig);
-  const planned = withoutUnmanageable(chosen, semantics);
+  const planned = withoutUnmanageable(chosen, semantics, scenario.ansible !== undefined);
   const groupsFromPlays = !role && !scenario.alone && !scenario.groups && (scenario.inventoryHost ?? scenario.limit) === undefined;
   const groupsOfPlays = (): string[] => [...new Set(playsIn(project, target.path).flatMap(({ hosts }) => groupsNamedIn(hosts)))];
   return {

@@ -1,12 +1,21 @@
 import { BUILTIN_MODULES } from '../../catalog/modules';
 import { CORE } from '../../catalog/module-specs';
 import type { Task } from '../../model/tasks';
-import { hasOwnPlugin } from '../../project/own-plugins';
+import { playOf } from '../../project/call-sites';
+import { mayHavePlugin } from '../../project/own-plugins';
+import { rolesToFetch } from '../../project/third-party';
 import type { RuleContext } from '../engine/rule';
 import { meantBy } from '../expressions/spelling';
 import { replaceWith } from '../fixes/fix';
 import { wantedTasks } from '../modules/refusals';
 import { pluginCalled } from '../modules/releases';
+
+/** A short name is also looked for in the roles that are called, and in the collections that a play or role lists. */
+function mayComeFromElsewhere({ project, documents, setup }: RuleContext, name: string): boolean {
+  const listsCollections = documents.some(({ file }) => /^[ -]*collections:/m.test(file.text));
+  const callerLists = setup.callSite && playOf(setup.callSite)?.collections.length;
+  return listsCollections || Boolean(callerLists) || project.derive(rolesToFetch).length > 0 || mayHavePlugin(project, 'module', name);
+}
 
 /** Any other unknown name may be that of a module which is installed on the controller. */
 function moduleMeantBy(context: RuleContext, { module }: Task): string | undefined {
@@ -14,9 +23,8 @@ function moduleMeantBy(context: RuleContext, { module }: Task): string | undefin
   const [collection, name] = [module.slice(0, Math.max(at, 0)), module.slice(at + 1)];
   if (BUILTIN_MODULES.has(name)) return meantBy(collection, [CORE]) && `${CORE}.${name}`;
   const plugin = pluginCalled(context, 'module', module);
-  const isUnknown = plugin?.collection === CORE && plugin.stage === 'current' && !hasOwnPlugin(context.project, name);
-  const meant = isUnknown ? meantBy(name, BUILTIN_MODULES) : undefined;
-  return meant && module.slice(0, at + 1) + meant;
+  const meant = plugin?.collection === CORE && plugin.stage === 'current' ? meantBy(name, BUILTIN_MODULES) : undefined;
+  return meant === undefined || (collection !== CORE && mayComeFromElsewhere(context, name)) ? undefined : module.slice(0, at + 1) + meant;
 }
 
 /** Reports the modules that are one letter away from one of ansible-core's. */
