@@ -275,6 +275,7 @@ hosts_state: present
 
   test('is one project, whose roles may use each other’s handlers', () => {
     expect(findingsOf(STORE, { path: 'web' })).toEqual([]);
+    expect(findingsOf(STORE.replace('#- .git/HEAD\n', ''), { path: 'web' })).toEqual([]);
     expect(findingsOf(STORE.replace('name: restart syslog', 'name: other'), { path: 'web' }).map(({ rule }) => rule)).toEqual([
       'missing-handler',
     ]);

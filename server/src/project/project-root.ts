@@ -47,8 +47,8 @@ export function holdsRoles(workspace: Workspace, folder: string): boolean {
 }
 
 /**
- * The nearest folder that is marked as a project; else the one above `roles/`; else a checkout of several roles; else the role, or the
- * folder of the playbooks or the file.
+ * The nearest folder that is marked as a project; else the one above `roles/`; else a checkout or an opened folder of several
+ * roles; else the role, or the folder of the playbooks or the file.
  */
 export function findRoot(workspace: Workspace, path: string): string {
   const folders = ancestorsOf(workspace, workspace.isDirectory(path) ? path : dirName(path));
@@ -65,7 +65,7 @@ export function findRoot(workspace: Workspace, path: string): string {
   if (ofProject !== undefined) return dirName(ofProject);
   if (roles[0] !== undefined) return dirName(roles[0]);
   return (
-    folders.find((folder) => has(folder, '.git') && holdsRoles(workspace, folder)) ??
+    folders.find((folder) => (has(folder, '.git') || workspace.folders.includes(folder)) && holdsRoles(workspace, folder)) ??
     folders.slice(0, 4).find((folder) => looksLikeRole(workspace, folder)) ??
     folders.slice(0, 3).find((folder) => has(folder, 'roles')) ??
     folderOfPlaybooks(workspace, folders) ??
