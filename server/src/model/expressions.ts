@@ -134,3 +134,7 @@ export function soleExpression(template: Template, bare: boolean): Expr | undefi
   if (errors.length > 0 || !first || parts.length > 1) return undefined;
   return mode === 'condition' ? (first as Expr) : first.kind === 'output' ? first.expression : undefined;
 }
+
+export function isDefaultFilter(name: string): boolean {
+  return /^(default|d)$/.test(builtinName(name));
+}

@@ -5,7 +5,7 @@ import type { Semantics } from '../catalog/semantics';
 import type { YamlEntry, YamlMap, YamlNode } from '../yaml/nodes';
 import { keywordTypeFault, TASK_KEYWORDS } from './keywords';
 import { builtinName } from './task-action';
-import { itemsOf, rawValue, textOf } from './values';
+import { isEmpty, itemsOf, rawValue, textOf } from './values';
 import { variableNameFault } from './variable-names';
 
 /** Something that Ansible refuses as it is written, on any host and with any variables. */
@@ -33,7 +33,6 @@ export const REMOVED_KEYWORDS = new Map([
   ['always_run', '`check_mode: false`'],
   ['static', '`import_tasks` or `include_tasks`'],
 ]);
-export const isEmpty = (node: YamlNode): boolean => node.kind === 'scalar' && node.value === null;
 export const isText = (node: YamlNode): boolean => node.kind === 'scalar' && typeof node.value === 'string';
 export const nameOf = ({ key }: YamlEntry): string => textOf(key) ?? '';
 

@@ -1,13 +1,13 @@
 import { KeyedCache, perObject } from '../base/cache';
 import type { Semantics } from '../catalog/semantics';
 import type { YamlEntry, YamlMap, YamlNode } from '../yaml/nodes';
-import { firstLine, isEmpty, isText, nameOf, words, type FileKind, type LoadError } from './keyword-loader';
+import { firstLine, isText, nameOf, words, type FileKind, type LoadError } from './keyword-loader';
 import { COMMON_KEYWORDS } from './keywords';
 import { importTarget } from './playbook';
 import { builtinName, FREE_FORM, takesFreeForm } from './task-action';
 import { BLOCK_KEYWORDS, BLOCK_PARTS, TaskLoader, without } from './task-loader';
 import { lowerItem, type Task } from './tasks';
-import { itemsOf, rawValue, textOf } from './values';
+import { isEmpty, itemsOf, rawValue, textOf } from './values';
 
 const BASE_KEYWORDS = without(COMMON_KEYWORDS, 'when', 'tags', 'collections', 'delegate_to', 'delegate_facts');
 const PLAY_KEYWORDS = new Set([

@@ -5,7 +5,7 @@ import { packageModule } from '../catalog/modules';
 import { isTemplated } from '../jinja/template';
 import type { YamlEntry, YamlMap, YamlNode } from '../yaml/nodes';
 import type { Task } from './tasks';
-import { itemsOf, mapOf, textOf, textsOf } from './values';
+import { isEmpty, itemsOf, mapOf, textOf, textsOf } from './values';
 import type { Definition } from './variables';
 
 /** A variable that maps package names to the conditions under which they apply. */
@@ -36,7 +36,7 @@ function conditionsEvidence({ value }: YamlEntry): number {
 }
 
 function structuredEvidence({ value }: YamlEntry): number {
-  if (value.kind !== 'map') return value.kind === 'scalar' && value.value === null ? 0 : -1;
+  if (value.kind !== 'map') return isEmpty(value) ? 0 : -1;
   const os = value.get('os');
   if (os?.kind === 'map' && (os.get('families') ?? os.get('distributions'))) return 1;
   return value.entries.every(({ key }) => nearest(textOf(key) ?? '', STRUCTURED_KEYS, 2) !== undefined) ? 0 : -1;

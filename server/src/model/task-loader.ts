@@ -3,11 +3,11 @@ import { parseTemplate } from '../jinja/parser';
 import { isTemplated } from '../jinja/template';
 import type { YamlEntry, YamlNode } from '../yaml/nodes';
 import { unclosedIn } from './key-values';
-import { firstLine, isEmpty, isText, KeywordLoader, nameOf, nearMiss, REMOVED_KEYWORDS, words, type FileKind } from './keyword-loader';
+import { firstLine, isText, KeywordLoader, nameOf, nearMiss, REMOVED_KEYWORDS, words, type FileKind } from './keyword-loader';
 import { COMMON_KEYWORDS, TASK_KEYWORDS } from './keywords';
 import { builtinName, FREE_FORM, isSplitInJinja, takesFreeForm } from './task-action';
 import { type Inclusion, type Task } from './tasks';
-import { mapOf, rawValue, textOf } from './values';
+import { isEmpty, mapOf, rawValue, textOf } from './values';
 
 export const without = (all: Iterable<string>, ...names: string[]): string[] => [...all].filter((name) => !names.includes(name));
 export const BLOCK_PARTS = ['block', 'rescue', 'always'];

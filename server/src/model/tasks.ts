@@ -6,7 +6,7 @@ import { Dict, type Value } from '../jinja/values';
 import type { YamlMap, YamlNode } from '../yaml/nodes';
 import { conditionsOf, keywordsOf, rawOf, type Condition, type Keywords } from './keywords';
 import { actionOf, builtinName, FREE_FORM, type Action } from './task-action';
-import { hasTemplates, itemsOf, mapOf, rawValue, sliceTemplate, textOf, textsOf } from './values';
+import { hasTemplates, isEmpty, itemsOf, mapOf, rawValue, sliceTemplate, textOf, textsOf } from './values';
 import { NO_VARS, tableOf, type VarTable } from './variables';
 
 export interface Loop {
@@ -66,7 +66,7 @@ function loopOf(task: YamlMap): Loop | undefined {
   const withLookup = task.entries.find(({ key }) => typeof key.value === 'string' && key.value.startsWith('with_'));
   const entry = task.entries.findLast((each) => each === withLookup || each.key.value === 'loop');
   const replacesTerms = withLookup !== undefined && entry !== withLookup;
-  if (!entry || (entry.value.kind === 'scalar' && entry.value.value === null && !replacesTerms)) return undefined;
+  if (!entry || (isEmpty(entry.value) && !replacesTerms)) return undefined;
   const control = mapOf(task.get('loop_control'));
   const option = (name: string): Value | undefined => control && rawOf(control, name);
   const computed = ['loop_var', 'index_var', 'extended', 'extended_allitems', 'pause'].filter((name) => hasTemplates(option(name) ?? null));

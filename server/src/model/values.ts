@@ -92,13 +92,15 @@ export function parseYamlValue(text: string): Value {
   return root ? plainValue(root) : null;
 }
 
+export const isEmpty = (node: YamlNode): boolean => node.kind === 'scalar' && node.value === null;
+
 export function hasTemplates(raw: Value): boolean {
   return holds(raw, HOLDS.template);
 }
 
 /** The items of a node that may be a list, one item, or nothing. */
 export function itemsOf(node: YamlNode | undefined): readonly YamlNode[] {
-  if (!node || (node.kind === 'scalar' && node.value === null)) return [];
+  if (!node || isEmpty(node)) return [];
   return node.kind === 'seq' ? node.items : [node];
 }
 

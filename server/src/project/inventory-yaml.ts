@@ -1,5 +1,5 @@
 import { inputErrorAt } from '../base/errors';
-import { rawValue } from '../model/values';
+import { isEmpty, rawValue } from '../model/values';
 import type { YamlEntry, YamlMap, YamlNode, YamlScalar } from '../yaml/nodes';
 import type { InventoryVariable } from './inventory';
 import type { InventoryBuilder } from './inventory-builder';
@@ -28,10 +28,6 @@ function readGroup(key: YamlScalar, body: YamlNode | undefined, builder: Invento
     }
   }
   return name;
-}
-
-function isEmpty(node: YamlNode): boolean {
-  return node.kind === 'scalar' && node.value === null;
 }
 
 function nameOf(key: YamlScalar, what: string): string {

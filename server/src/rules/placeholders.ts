@@ -1,9 +1,8 @@
 import { Template } from '../jinja/template';
 import { Dict, OMIT, type Value } from '../jinja/values';
-import { soleExpression } from '../model/expressions';
+import { isDefaultFilter, soleExpression } from '../model/expressions';
 import type { Provenance } from '../plan/query/provenance';
 import { expandQuietly, type Scope } from '../plan/query/scope';
-import { isDefaultFilter } from './expressions/subexpressions';
 
 const ASKS_FOR_A_VALUE = /^(<[^<>]+>|(change|replace|set)[ _-]?(me|this)(\b.*|_.*)?|todo|fixme|tbd)$/i;
 

@@ -116,35 +116,36 @@ function ofRoleAlone(fleets: Fleets, role: Role, tasksFrom: string | undefined):
   const branches = branchesOfRole(role);
   // One of a collection's roles that never asks for the system is for the family whose modules it uses.
   const isOfOneFamily = tests.length === 0 && role.path !== root && branches.length === 0;
-  const { images, pool: ofCode } = evidence.around(role);
   const tested = eachOf(
-    tests.length > 0 || isDeployment || isHelper ? tests : claimsFor(role, [...evidence.readme.supported, ...images]),
+    tests.length > 0 || isDeployment || isHelper ? tests : claimsFor(role, [...evidence.readme.supported, ...evidence.sharedImages]),
     isDeployment || isOfOneFamily ? needs : ANY_HOST,
   );
   if (tested.length > 0)
     return choiceOf(fleets, tested, tested[0]?.evidence[0]?.location.file.path.includes('/molecule/') ? 'Molecule images' : undefined);
-  const pool = isDeployment ? { ...NO_POOL, used: branches, releases: evidence.pool.releases } : ofCode;
+  const pool = isDeployment ? { ...NO_POOL, used: branches, releases: evidence.pool.releases } : evidence.poolFor(role);
   const choice = choiceOf(fleets, withBranches([asMember(fromPool(pool, needs))], branches, true));
   return { ...choice, fleet: { ...choice.fleet, isUnused: isDeployment || isHelper, namesNoSystem: branches.length === 0 } };
 }
 
 /** A README has newer releases than a role's `platforms`, but it does not widen them to other families. Machines do. */
-function withinPlatforms({ isDeployment, evidence }: Fleets, role: Role, members: readonly Member[]): readonly Member[] {
-  const families = familiesOf(isDeployment || evidence.isBorrowed(role) ? [] : platformsOf(role));
+function withinFamilies(families: ReadonlySet<unknown>, members: readonly Member[]): readonly Member[] {
   const within = members.filter(({ hosts }) => hosts.some(({ facts }) => families.has(textFact(facts, 'os_family'))));
   return within.length > 0 ? within : members;
 }
 
 function ofCalledRole(fleets: Fleets, role: Role, sites: readonly CallSite[]): FleetChoice {
+  const isBorrowed = fleets.evidence.isBorrowed(role);
+  const platforms = isBorrowed ? [] : platformsOf(role);
+  const families = familiesOf(fleets.isDeployment ? [] : platforms);
   const ofSite = (site: CallSite): readonly Member[] => {
     const play = playOf(site);
-    return play ? withinPlatforms(fleets, role, fleets.ofPlay(play, site.playbook)) : [];
+    return play ? withinFamilies(families, fleets.ofPlay(play, site.playbook)) : [];
   };
   const callSites = new Map<string, Pick<CallSite, 'id' | 'playbook'>>();
   for (const site of sites)
     for (const { id } of hostsOf(ofSite(site))) if (!callSites.has(id)) callSites.set(id, { id: site.id, playbook: site.playbook });
   const members = [...new Set(sites.flatMap(ofSite))];
-  const branches = fleets.evidence.isBorrowed(role) ? [] : [...mainBranchesOfRole(role), ...platformsOf(role).filter(({ exact }) => exact)];
+  const branches = isBorrowed ? [] : [...mainBranchesOfRole(role), ...platforms.filter(({ exact }) => exact)];
   const isOpen = fleets.hasMachines ? members.every(({ basis }) => basis === 'guessed') : fleets.evidence.readme.supported.length === 0;
   return { ...choiceOf(fleets, withBranches(members, branches, isOpen)), callSites };
 }

@@ -6,7 +6,7 @@ import { Template } from '../../jinja/template';
 import { Unknown } from '../../jinja/unknown';
 import type { Value } from '../../jinja/values';
 import { walk } from '../../jinja/walk';
-import { soleExpression } from '../../model/expressions';
+import { isDefaultFilter, soleExpression } from '../../model/expressions';
 import type { Condition } from '../../model/keywords';
 import { builtinName } from '../../model/task-action';
 import { hasTemplates } from '../../model/values';
@@ -69,7 +69,7 @@ export function withoutConversions(node: Expr): Expr {
 
 /** `x | d([])` and `x | d` ask whether a value of any type is given. */
 function mayBeSwitch(node: Expr): boolean {
-  if (node.kind !== 'filter' || !/^(default|d)$/.test(builtinName(node.name))) return true;
+  if (node.kind !== 'filter' || !isDefaultFilter(node.name)) return true;
   const [fallback] = node.args;
   return fallback !== undefined && typeof literalOf(fallback) === 'boolean';
 }

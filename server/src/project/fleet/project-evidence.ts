@@ -72,14 +72,15 @@ export class ProjectEvidence {
     }));
   }
 
-  /** The images and the code that speak for a role which nothing calls. Unless they are published together, other roles do not. */
-  around(role: Role): { readonly images: readonly Clue[]; readonly pool: Pool } {
+  /** The images that speak for a role which nothing calls. Unless they are published together, those of other roles do not. */
+  get sharedImages(): readonly Clue[] {
     const { project } = this;
-    if (isPublished(project)) return { images: this.images, pool: { ...this.pool, named: [] } };
-    return {
-      images: this.once('shared images', () => imagesIn(project, (path) => !isInRole(project, path))),
-      pool: poolOf(project.readAll(role.yamlFiles)),
-    };
+    return isPublished(project) ? this.images : this.once('shared images', () => imagesIn(project, (path) => !isInRole(project, path)));
+  }
+
+  /** The code that speaks for such a role. */
+  poolFor(role: Role): Pool {
+    return isPublished(this.project) ? { ...this.pool, named: [] } : poolOf(this.project.readAll(role.yamlFiles));
   }
 
   /** Whether anything shows that it is published for others: it is a role or a collection, or says what it supports or is tested on. */

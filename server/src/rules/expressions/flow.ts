@@ -5,6 +5,7 @@ import type { AnyNode, Expr, NameExpr } from '../../jinja/ast';
 import { isTemplated } from '../../jinja/template';
 import { stringIn } from '../../jinja/walk';
 import type { ExpressionSite } from '../../model/expressions';
+import { isDefaultFilter } from '../../model/expressions';
 import { itemsIn, playsOf } from '../../model/playbook';
 import { builtinName } from '../../model/task-action';
 import type { Task, TaskItem } from '../../model/tasks';
@@ -12,7 +13,7 @@ import { textOf } from '../../model/values';
 import { varsOf, type Definition } from '../../model/variables';
 import type { Scope } from '../../plan/query/scope';
 import type { YamlDocument, YamlNode, YamlScalar } from '../../yaml/nodes';
-import { accessOf, isDefaultFilter, methodOf, nodesOf, parentOf, siteOfValue, Subexpression, wholeOf } from './subexpressions';
+import { accessOf, methodOf, nodesOf, parentOf, siteOfValue, Subexpression, wholeOf } from './subexpressions';
 
 /** Where a value is written: as YAML, or in an expression. */
 export type Written = YamlNode | Subexpression;

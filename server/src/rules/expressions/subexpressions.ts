@@ -175,10 +175,6 @@ export function wholeOf(site: ExpressionSite): Subexpression | undefined {
   return node && new Subexpression(site, node);
 }
 
-export function isDefaultFilter(name: string): boolean {
-  return /^(default|d)$/.test(builtinName(name));
-}
-
 /** `object.key`, `object['key']` or `object.get('key')`. `key` is undefined where it is computed. */
 export function accessOf(node: Expr): { object: Expr; key: string | undefined; keySpan: Span } | undefined {
   if (node.kind === 'attribute') return { object: node.object, key: node.name, keySpan: node.nameSpan };

@@ -14,3 +14,8 @@ export function guess(title: string, ...parts: readonly (FileEdit | undefined)[]
 export function replaceWith(place: Location, text: string, title = `Write \`${text}\``, safe = false): Fix[] {
   return [fixIn(place, title, safe, [{ start: place.start, end: place.end, text }])];
 }
+
+/** A fix for a misspelt name. None if the place holds more than the name, such as quotes. */
+export function respell(place: Location, name: string, meant: string): Fix[] {
+  return place.file.slice(place) === name ? replaceWith(place, meant, `Change to \`${meant}\``) : [];
+}

@@ -2,7 +2,7 @@ import { isIgnoredByGit, rolesToFetch } from '../../project/third-party';
 import { literalTarget, referencesIn } from '../../semantic/file-references';
 import type { RuleContext } from '../engine/rule';
 import { meantBy } from '../expressions/spelling';
-import { replaceWith } from '../fixes/fix';
+import { respell } from '../fixes/fix';
 
 /** Reports the absent roles that are one letter away from one of the project's. Any other may be installed on the controller. */
 export function checkRoleNames(context: RuleContext): void {
@@ -19,7 +19,7 @@ export function checkRoleNames(context: RuleContext): void {
       location,
       severity: 'warning',
       message: `The project has no role \`${name}\`. Did you mean \`${meant}\`?`,
-      fixes: () => (file.slice(location) === name ? replaceWith(location, meant, `Change to \`${meant}\``) : []),
+      fixes: () => respell(location, name, meant),
     });
   }
 }

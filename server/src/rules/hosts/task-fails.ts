@@ -1,7 +1,7 @@
 import type { Location } from '../../base/source';
 import { Template } from '../../jinja/template';
 import { Dict } from '../../jinja/values';
-import { soleExpression } from '../../model/expressions';
+import { isDefaultFilter, soleExpression } from '../../model/expressions';
 import { isSplitInJinja } from '../../model/task-action';
 import { assignedNames } from '../../model/tasks';
 import { textOf } from '../../model/values';
@@ -13,7 +13,6 @@ import type { RuleContext, Visit } from '../engine/context';
 import { overlaps } from '../engine/findings';
 import type { Rule, Severity } from '../engine/rule';
 import { meantBy } from '../expressions/spelling';
-import { isDefaultFilter } from '../expressions/subexpressions';
 import { findingsAt } from '../findings-at';
 import { isLeftToFill, isUsers, readsUnsetOption } from '../placeholders';
 import { earlierSteps, faultOf, isSkippedResult, namesBehindFault, soundPeers } from '../visits/peers';

@@ -6,7 +6,7 @@ import { mayHavePlugin } from '../../project/own-plugins';
 import { rolesToFetch } from '../../project/third-party';
 import type { RuleContext } from '../engine/rule';
 import { meantBy } from '../expressions/spelling';
-import { replaceWith } from '../fixes/fix';
+import { respell } from '../fixes/fix';
 import { wantedTasks } from '../modules/refusals';
 import { pluginCalled } from '../modules/releases';
 
@@ -37,7 +37,7 @@ export function checkModuleNames(context: RuleContext): void {
       location,
       severity: module.startsWith(`${CORE}.`) ? 'error' : 'warning',
       message: `There is no module \`${module}\`, so Ansible refuses to load the task. Did you mean \`${meant}\`?`,
-      fixes: () => (location.file.slice(location) === module ? replaceWith(location, meant, `Change to \`${meant}\``) : []),
+      fixes: () => respell(location, module, meant),
     });
   }
 }

@@ -10,7 +10,7 @@ import { expressionsOf, type ExpressionIndex } from '../expressions/expression-i
 import type { Assignment } from '../expressions/flow';
 import { meantBy } from '../expressions/spelling';
 import { freeNamesIn, type Subexpression } from '../expressions/subexpressions';
-import { replaceWith } from '../fixes/fix';
+import { respell } from '../fixes/fix';
 import { filesNaming, isKnownToProject } from './project-words';
 import { isOtherWord, stemOf, variableMeantBy } from './variable-names';
 
@@ -88,7 +88,7 @@ function checkDefaults(expressions: ExpressionIndex): void {
         .get(right)
         ?.slice(0, 1)
         .map((use) => ({ location: use.location, message: `\`${right}\` is read here` })),
-      fixes: () => (location.file.slice(location) === name ? replaceWith(location, right, `Change to \`${right}\``) : []),
+      fixes: () => respell(location, name, right),
     });
   }
 }
@@ -97,13 +97,13 @@ function checkDefaults(expressions: ExpressionIndex): void {
 function checkItem(expressions: ExpressionIndex): void {
   const { context } = expressions;
   const lacking = context.role && !context.setup.callSite ? [] : context.visits.filter(({ run }) => run.input?.variable === 'item');
-  const tasks = new Set(lacking.map(({ step }) => step.task));
-  for (const site of tasks.size > 0 ? context.sites : []) {
-    const task = site.owner?.kind === 'task' && tasks.has(site.owner) && site.keyword !== 'name' ? site.owner : undefined;
+  const byTask = groupBy(lacking, ({ step }) => step.task);
+  for (const site of byTask.size > 0 ? context.sites : []) {
+    const task = site.owner?.kind === 'task' && byTask.has(site.owner) && site.keyword !== 'name' ? site.owner : undefined;
     const expr = task && freeNamesIn(site).find(({ node }) => node.name === 'item');
     if (!task || !expr || expr.hasFallback || task.loop?.variable === 'item') continue;
     const { loop } = task;
-    for (const visit of lacking.filter(({ step }) => step.task === task))
+    for (const visit of byTask.get(task) ?? [])
       context.reportOn(visit, {
         location: expr.location,
         severity: 'warning',

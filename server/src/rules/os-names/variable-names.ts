@@ -61,10 +61,11 @@ function withPrefix(expressions: ExpressionIndex, name: string): string | undefi
 /** The variable that these uses of one undefined name were meant to read. */
 export function variableMeantBy(expressions: ExpressionIndex, name: string, uses: readonly Subexpression[]): string | undefined {
   // In `for user in users`, the list is an input.
-  const locals = [...new Set(uses.map(({ site }) => site))]
-    .flatMap((site) => localsOf(site).map((local) => local.name))
-    .filter((local) => stemOf(local) !== stemOf(name));
-  const near = meantBy(name, knownNames(expressions)) ?? meantBy(name, locals);
+  const locals = (): string[] =>
+    [...new Set(uses.map(({ site }) => site))]
+      .flatMap((site) => localsOf(site).map((local) => local.name))
+      .filter((local) => stemOf(local) !== stemOf(name));
+  const near = meantBy(name, knownNames(expressions)) ?? meantBy(name, locals());
   if (near !== undefined) return isOtherWord(expressions, name, near) ? undefined : near;
   // An old name with a fallback is mostly one that is still honoured.
   return expressions.reach.usesOf(name).some(({ hasFallback }) => hasFallback) ? undefined : withPrefix(expressions, name);

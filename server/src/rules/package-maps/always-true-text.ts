@@ -3,6 +3,7 @@ import type { AnyNode } from '../../jinja/ast';
 import { parseCondition } from '../../jinja/parser';
 import { isTemplated } from '../../jinja/template';
 import type { ExpressionSite } from '../../model/expressions';
+import { isEmpty } from '../../model/values';
 import type { YamlNode, YamlScalar } from '../../yaml/nodes';
 import type { Fix } from '../engine/rule';
 import { siteOfValue, Subexpression, wholeOf } from '../expressions/subexpressions';
@@ -74,7 +75,7 @@ export const mistakeIn = perObject((item: YamlNode): Mistake | undefined => {
     return isTemplated(item.value) ? mixedText(item) : plainText(item, item.value);
   }
   if ((item.kind === 'map' ? item.entries : item.items).length === 0) return undefined;
-  if (item.kind === 'map' && item.flow && item.entries.every(({ value }) => value.kind === 'scalar' && value.value === null)) {
+  if (item.kind === 'map' && item.flow && item.entries.every(({ value }) => isEmpty(value))) {
     const fixes = wrap(item, 'Put the condition in `"{{ }}"`', item.file.slice(item).slice(1, -1));
     return { why: 'YAML reads single braces as a mapping', advice: 'Put it in `"{{ }}"`.', fixes };
   }

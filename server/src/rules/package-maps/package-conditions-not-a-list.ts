@@ -1,5 +1,5 @@
 import { Template } from '../../jinja/template';
-import { rawValue, textOf } from '../../model/values';
+import { isEmpty, rawValue, textOf } from '../../model/values';
 import { Evaluation } from '../../plan/query/scope';
 import type { YamlEntry } from '../../yaml/nodes';
 import { fixIn } from '../engine/findings';
@@ -61,15 +61,16 @@ export const packageConditionsNotAList: Rule = {
         if (!effect) continue;
         fails ||= effect === 'fails';
         const { key, value } = entry;
-        const isEmpty = value.kind === 'scalar' && value.value === null;
-        const what = isEmpty ? 'has no value' : value.kind === 'map' ? 'is a mapping' : 'is a single value';
+        const what = isEmpty(value) ? 'has no value' : value.kind === 'map' ? 'is a mapping' : 'is a single value';
         const consequence =
           effect === 'fails'
             ? `The test \`all\` fails on it, and with it all of \`${map.name}\``
             : 'It passes the test `all` on every host, whatever it says';
-        const advice = isEmpty ? 'Write `[]` for a package that every host gets' : 'Write each condition as an item, `- "{{ ... }}"`';
+        const advice = isEmpty(value)
+          ? 'Write `[]` for a package that every host gets'
+          : 'Write each condition as an item, `- "{{ ... }}"`';
         context.report({
-          location: isEmpty || value.kind === 'map' || value.start < key.start ? key : value,
+          location: isEmpty(value) || value.kind === 'map' || value.start < key.start ? key : value,
           severity: 'error',
           message: `\`${textOf(key) ?? ''}\` ${what}, and must be a list of conditions. ${consequence}. ${advice}.`,
           fixes: () => fixesFor(map, entry),

@@ -10,6 +10,7 @@ import { meantBy } from '../expressions/spelling';
 import { accessOf, finderOf, freeNamesIn, pathOf, type Subexpression } from '../expressions/subexpressions';
 import { findingsAt } from '../findings-at';
 import { isNumber } from '../versions/version-tests';
+import { placeOfRegister } from '../visits/arguments';
 import { typeOfRegistered } from './result-types';
 
 const fieldsIn = finderOf(['attribute', 'item'], (node) => {
@@ -39,7 +40,7 @@ function checkField({ context, flow }: ExpressionIndex, expr: Subexpression): vo
     location: expr.location,
     severity: expr.hasFallback && meant === undefined ? 'hint' : 'warning',
     message: `The result of \`${module}\` has no \`${keys.join('.')}\`, so this ${expr.hasFallback ? 'is never defined' : 'fails'}. ${advice}`,
-    related: tasks.slice(0, 1).map((task) => ({ location: task.node.get('register') ?? task.node, message: 'It is registered here' })),
+    related: tasks.slice(0, 1).map((task) => ({ location: placeOfRegister(task), message: 'It is registered here' })),
     fixes: () => (meant === undefined ? [] : expr.changeTo(meant, { start, end: start + key.length })),
   });
 }

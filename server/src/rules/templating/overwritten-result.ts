@@ -49,8 +49,8 @@ function checkUse(expressions: ExpressionIndex, expr: Subexpression, name: strin
       `On ${hosts}, \`${name}\` no longer holds the result of "${taskTitle(ran.task)}": "${taskTitle(skipped.task)}" is skipped, ` +
       'and registers all the same. Give each a name of its own.',
     related: [
-      { location: placeOfRegister(ran), message: 'The result that is lost' },
-      { location: placeOfRegister(skipped), message: 'The skipped task that replaces it' },
+      { location: placeOfRegister(ran.task), message: 'The result that is lost' },
+      { location: placeOfRegister(skipped.task), message: 'The skipped task that replaces it' },
     ],
   });
 }

@@ -8,11 +8,12 @@ import { isTemplated } from '../../jinja/template';
 import { Unknown, type TypeName } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
 import { stringIn } from '../../jinja/walk';
+import { isDefaultFilter } from '../../model/expressions';
 import { builtinName } from '../../model/task-action';
 import type { Task } from '../../model/tasks';
 import type { ExpressionIndex } from '../expressions/expression-index';
 import { isSubexpression, type Written } from '../expressions/flow';
-import { isDefaultFilter, methodOf, pathOf, type Subexpression } from '../expressions/subexpressions';
+import { methodOf, pathOf, type Subexpression } from '../expressions/subexpressions';
 
 export type ResultType = TypeName | 'none';
 

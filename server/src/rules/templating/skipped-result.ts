@@ -84,7 +84,9 @@ function report(expressions: ExpressionIndex, visit: Visit, error: TemplateError
       condition
         ? `Fails whenever \`${oneLine(textOf(condition.node) ?? '')}\` is false: ${title} is then skipped, and its result has no \`${key}\`. ${advice}`
         : `Fails on ${hosts}: ${title} is skipped there, so its result has no \`${key}\`. ${advice}`,
-    related: source && [{ location: placeOfRegister(source), message: 'The result is registered here, also when the task is skipped' }],
+    related: source && [
+      { location: placeOfRegister(source.task), message: 'The result is registered here, also when the task is skipped' },
+    ],
     fixes: () => (overwrites ? [] : fixesOf(subexpressionAt(expressions, error), step, key)),
   });
 }

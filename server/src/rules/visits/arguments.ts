@@ -3,6 +3,7 @@ import type { Location } from '../../base/source';
 import { str, toBoolean } from '../../jinja/python';
 import { Dict, type Value } from '../../jinja/values';
 import { FREE_FORM } from '../../model/task-action';
+import type { Task } from '../../model/tasks';
 import { expandQuietly, type Scope } from '../../plan/query/scope';
 import { mayAct, type Run, type Step } from '../../plan/query/steps';
 import type { RuleContext, Visit } from '../engine/rule';
@@ -74,7 +75,7 @@ export function placeOfPackages(step: Step): Location {
   return placeOfArgument(step, 'name', 'pkg', 'package', ...SCRIPT_KEYS);
 }
 
-export const placeOfRegister = ({ task: { node } }: Step): Location => node.get('register') ?? node;
+export const placeOfRegister = ({ node }: Task): Location => node.get('register') ?? node;
 
 /** The module as a message names it: as it is written, without its collection. */
 export function moduleTitle({ task, module }: Step): string {
