@@ -13,6 +13,11 @@ import type { EffectLog } from './log';
 
 type Entry = EffectLog['entry'];
 
+interface Place {
+  readonly step: Step;
+  readonly run?: Run | undefined;
+}
+
 /** What a step does to its own host, or may do. A run that fails counts, since the plan goes on as if it worked. */
 export const effectsOf = perObject((step: Step): readonly Effect[] =>
   collect(step.runs, (run) =>
@@ -32,10 +37,13 @@ const withOptions = perObject((options: VarTable) =>
   }),
 );
 
-/** The effects of one kind in a log, the earliest first. `accepts` spares evaluating the other tasks. */
-export function effectsIn<K extends Change['kind']>(log: EffectLog | undefined, kind: K, accepts?: (task: Task) => boolean): Effect<K>[] {
+/** The effects of one kind in a log, the latest first. A task is evaluated only when its turn comes, and only if `accepts` takes it. */
+function* latestEffects<K extends Change['kind']>(
+  log: EffectLog | undefined,
+  kind: K,
+  accepts?: (task: Task) => boolean,
+): Generator<Effect<K>> {
   const isAsked = (task: Task): boolean => mayChange(task, kind) && (accepts?.(task) ?? true);
-  const found: Effect[] = [];
   let options: VarTable | undefined;
   for (let each = log; each; each = each.previous) {
     const { entry } = each;
@@ -44,10 +52,26 @@ export function effectsIn<K extends Change['kind']>(log: EffectLog | undefined, 
       if (entry.task && isAsked(entry.task)) step = options ? withOptions(options)(entry) : deferredStep(entry).step;
     } else if (isOptions(entry)) options = entry;
     else if (isStep(entry) && isAsked(entry.task)) step = entry;
-    const effects = step ? effectsOf(step) : [];
-    for (let at = effects.length - 1; at >= 0; at--) if (effects[at]?.kind === kind) found.push(effects[at] as Effect);
+    if (!step) continue;
+    const effects = effectsOf(step);
+    for (let at = effects.length - 1; at >= 0; at--) if (effects[at]?.kind === kind) yield effects[at] as Effect<K>;
   }
-  return found.reverse() as Effect<K>[];
+}
+
+/** The effects of one kind in a log, the earliest first. */
+export function effectsIn<K extends Change['kind']>(log: EffectLog | undefined, kind: K): Effect<K>[] {
+  return [...latestEffects(log, kind)].reverse();
+}
+
+/** Quicker than a search of `effectsIn`, since it stops at the latest effect that passes. */
+export function hasEffect<K extends Change['kind']>(
+  log: EffectLog | undefined,
+  kind: K,
+  test: (effect: Effect<K>) => boolean,
+  accepts?: (task: Task) => boolean,
+): boolean {
+  for (const effect of latestEffects(log, kind, accepts)) if (test(effect)) return true;
+  return false;
 }
 
 function isOpenedBy({ deciding: { skippedBy, scope } }: Step, options: VarTable): boolean {
@@ -68,12 +92,14 @@ export function gapIn(log: EffectLog | undefined): Cause | undefined {
   return undefined;
 }
 
-/** The effects of one kind before a run: of earlier plays, roles and tasks, and of the earlier items of its own loop. */
-export function effectsBefore<K extends Change['kind']>({ step, run }: { step: Step; run?: Run | undefined }, kind: K): Effect<K>[] {
+/** The effects of one kind that the earlier items of a run's own loop have. */
+export function effectsOfEarlierItems<K extends Change['kind']>({ step, run }: Place, kind: K): Effect<K>[] {
   const earlierRuns = run ? step.runs.slice(0, step.runs.indexOf(run)) : [];
-  const own =
-    earlierRuns.length === 0 || !mayChange(step.task, kind)
-      ? []
-      : effectsOf(step).filter((each) => each.kind === kind && earlierRuns.includes(each.run));
-  return [...effectsIn(step.before, kind), ...(own as Effect<K>[])];
+  if (earlierRuns.length === 0 || !mayChange(step.task, kind)) return [];
+  return effectsOf(step).filter((each): each is Effect<K> => each.kind === kind && earlierRuns.includes(each.run));
+}
+
+/** The effects of one kind before a run: of earlier plays, roles and tasks, and of the earlier items of its own loop. */
+export function effectsBefore<K extends Change['kind']>(place: Place, kind: K): Effect<K>[] {
+  return [...effectsIn(place.step.before, kind), ...effectsOfEarlierItems(place, kind)];
 }

@@ -33,9 +33,12 @@ export function perhapsAssigned({ name, value }: Definition, otherwise: Value | 
   return cached(joins, key, () => join(value, otherwise === undefined ? new Undefined(name) : otherwise, doubt));
 }
 
+const isPlain = (value: Unknown): boolean => value.constructor === Unknown && !value.traits.symbolic && !value.traits.candidates;
+
 function isLikeUnknown(a: Unknown, b: Unknown): boolean {
-  const isPlain = (each: Unknown): boolean => each.constructor === Unknown && !each.traits.symbolic && !each.traits.candidates;
-  return isPlain(a) && isPlain(b) && a.cause.text === b.cause.text && JSON.stringify(a.traits) === JSON.stringify(b.traits);
+  const [one, other] = [a.traits, b.traits];
+  if (one.type !== other.type || one.maybeUndefined !== other.maybeUndefined || one.truthy !== other.truthy) return false;
+  return isPlain(a) && isPlain(b) && a.cause.text === b.cause.text && one.bounds?.join() === other.bounds?.join();
 }
 
 function areAlike(a: readonly Value[], b: readonly Value[]): boolean {

@@ -9,7 +9,7 @@ import { Unknown } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
 import { taskTitle, type Task } from '../../model/tasks';
 import { expandQuietly } from '../scope/evaluation';
-import { effectsIn } from '../effects/effects';
+import { hasEffect } from '../effects/effects';
 import { COMMAND_MODULES, commandPackages, modulePackages } from './packages';
 import { isSimulated } from './gathering';
 import { defaultsFor } from './module-defaults';
@@ -82,9 +82,7 @@ function addFacts(attempt: Attempt, args: Dict): void {
 
 /** The packages that earlier tasks have installed. They are seldom asked for. */
 function installedOn({ state: { log } }: Attempt['host']): PackageNames {
-  return {
-    some: (isMeant) => effectsIn(log, 'package').some(({ action, name, run }) => action === 'install' && !run.fault && isMeant(name)),
-  };
+  return { some: (isMeant) => hasEffect(log, 'package', ({ action, name, run }) => action === 'install' && !run.fault && isMeant(name)) };
 }
 
 /** The module that `package` hands over to brings its own `module_defaults`. */

@@ -3,7 +3,7 @@ import { majorVersionOf, type Host } from '../../catalog/hosts';
 import { FREE_FORM } from '../../model/task-action';
 import type { Task } from '../../model/tasks';
 import { mapOf } from '../../model/values';
-import { effectsIn } from '../../plan/query/effects';
+import { hasEffect } from '../../plan/query/effects';
 import { addEntry } from '../../yaml/edit';
 import { fixIn } from '../engine/findings';
 import type { Fix, Rule, RuleContext, Visit } from '../engine/rule';
@@ -39,8 +39,8 @@ function hasOtherShell({ project }: RuleContext, { step, run }: Visit): boolean 
     run.delegate !== undefined ||
     ['ansible_shell_executable', 'ansible_shell_type'].some((name) => run.scope.bindings(name).length > 0) ||
     project.ansibleConfig?.executable !== undefined ||
-    effectsIn(step.before, 'file').some(({ name }) => name === '/bin/sh' || name === '/usr/bin/sh') ||
-    effectsIn(step.before, 'program').some(({ name, words }) => name === 'dpkg-reconfigure' && words.includes('dash'))
+    hasEffect(step.before, 'file', ({ name }) => name === '/bin/sh' || name === '/usr/bin/sh') ||
+    hasEffect(step.before, 'program', ({ name, words }) => name === 'dpkg-reconfigure' && words.includes('dash'))
   );
 }
 

@@ -2,7 +2,7 @@ import { cached, perObject } from '../../base/cache';
 import { baseName } from '../../base/paths';
 import { packageModule } from '../../catalog/modules';
 import type { Condition } from '../../model/keywords';
-import { argumentTexts, effectsIn, effectsOf, gapIn, mayBeNamed, UNKNOWN_PART, type Effect } from '../../plan/query/effects';
+import { argumentTexts, effectsIn, effectsOf, gapIn, hasEffect, mayBeNamed, UNKNOWN_PART, type Effect } from '../../plan/query/effects';
 import { dependsOnSystem, provenanceOfArguments, provenanceOfGuards } from '../../plan/query/provenance';
 import { allConditions, COMMAND_MODULES, mayAct, type HostPlan, type Step } from '../../plan/query/steps';
 import { isOwnStep } from '../../plan/query/variants';
@@ -76,9 +76,11 @@ function mayBeProvided(visit: Visit, need: Need, elsewhere: ReadonlySet<string>)
   return (
     gapIn(before) !== undefined ||
     [...effectsIn(before, 'script'), ...effectsOf(visit.step)].some(({ kind }) => kind === 'script' || kind === 'package') ||
-    effectsIn(before, 'unit').some((each) => each.action === 'add' && mayBeNamed(each, need.name)) ||
-    effectsIn(before, 'file').some(mayHoldIt) ||
-    effectsIn(before, 'package').some(
+    hasEffect(before, 'unit', (each) => each.action === 'add' && mayBeNamed(each, need.name)) ||
+    hasEffect(before, 'file', mayHoldIt) ||
+    hasEffect(
+      before,
+      'package',
       (each) =>
         each.action === 'install' &&
         (each.name.includes(UNKNOWN_PART) || provides(each.name, need) || (!elsewhere.has(each.name) && isChosen(each))),

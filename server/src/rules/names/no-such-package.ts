@@ -12,7 +12,7 @@ import { addPackageTask } from '../fixes/package-task';
 import { mayBeOn, placeOfPackages } from '../visits/arguments';
 import { scriptOf } from '../visits/commands';
 import { reportMissing } from './report';
-import { sourcesAt, type Sources } from './repositories';
+import { hasUnknownSource, sourcesAt, type Sources } from './repositories';
 import { isSuppliedElsewhere } from './supplied-elsewhere';
 import { statusOf, usesOf, type Need, type Use } from './uses';
 
@@ -110,14 +110,14 @@ export const noSuchPackage: Rule = {
     const { project } = context;
     reportMissing(context, packageUses(context), (use) => {
       const { name, status, plan } = use;
-      const sources = sourcesAt(project, use);
-      if (isForgiven(use) || isOffered(project, use, sources) || (sources.isOpen && !status.isUnheardOf)) return undefined;
+      const isOpen = hasUnknownSource(project, use);
+      if (isForgiven(use) || (isOpen && !status.isUnheardOf)) return undefined;
       const nearest =
         status.instead[0] ?? ((status.maker ?? status.needsRepository) ? undefined : nearestPackage(project, plan.host, name));
       // No repository is likely to have a known name with two letters swapped.
       const isSlip = status.isUnheardOf && nearest !== undefined && swapsOf(name).includes(nearest);
-      if (sources.isOpen && !isSlip) return undefined;
-      const isCertain = !sources.isOpen && status.needsRepository === undefined;
+      if ((isOpen && !isSlip) || isOffered(project, use, sourcesAt(project, use))) return undefined;
+      const isCertain = !isOpen && status.needsRepository === undefined;
       const otherwise = status.isUnheardOf ? 'check its spelling, or add its repository first' : 'leave it out there';
       return {
         lack: `there is no package \`${name}\``,

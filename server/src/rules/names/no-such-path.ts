@@ -8,7 +8,7 @@ import { COMMAND_MODULES } from '../../plan/query/steps';
 import type { Rule, Visit } from '../engine/rule';
 import { byArguments, isRemoval, mayBeOn, PATH_KEYS, placeOfArgument, textArgument } from '../visits/arguments';
 import { plainCommands } from '../visits/commands';
-import { effectsUpTo } from '../visits/provided';
+import { hasEffectUpTo } from '../visits/provided';
 import { isProvided } from './provided';
 import { installOr, reportMissing } from './report';
 import { placeOfText, sshdLines } from './sshd-config';
@@ -93,7 +93,7 @@ function makesPath(missing: string, effect: Effect<'file'>): boolean {
 }
 
 function isPathMade(missing: string, use: Use): boolean {
-  return effectsUpTo(use, 'file').some((effect) => makesPath(missing, effect));
+  return hasEffectUpTo(use, 'file', (effect) => makesPath(missing, effect));
 }
 
 /** Whether the host is told to read the path: by a command, or by a file that it gets, as in a unit's `ExecStart=chronyd -f PATH`. */

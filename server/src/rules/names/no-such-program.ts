@@ -7,7 +7,7 @@ import { COMMAND_MODULES } from '../../plan/query/steps';
 import type { Rule, Visit } from '../engine/rule';
 import { byArguments, maySetEnvironment, ON_THE_CONTROLLER, placeOfArgument, SCRIPT_KEYS, textArgument } from '../visits/arguments';
 import { fatalCommands, mayChangePath, plainCommands } from '../visits/commands';
-import { effectsUpTo } from '../visits/provided';
+import { hasEffectUpTo } from '../visits/provided';
 import { isProvided } from './provided';
 import { installOr, reportMissing } from './report';
 import { needsIn, usesOf, type Need, type NeedsOf, type Use } from './uses';
@@ -47,12 +47,12 @@ function hasOwnPath(use: Use): boolean {
 
 function isProgramMade(use: Use): boolean {
   const program = baseName(use.name);
-  const isPip = /^pip\d?$/.test(program) && effectsUpTo(use, 'package').some(({ name, manager }) => name === 'pip' && manager === 'pip');
+  const isPip = /^pip\d?$/.test(program) && hasEffectUpTo(use, 'package', ({ name, manager }) => name === 'pip' && manager === 'pip');
   const mayMakeIt = ({ action, name }: Effect): boolean =>
     action === 'unpack'
       ? /(\/s?bin|^\/usr(\/local)?)\/?$/.test(name)
       : (action === 'write' || action === 'link') && name.includes('bin/') && mayBeNamed({ name: baseName(name) }, program);
-  return isPip || effectsUpTo(use, 'file').some(mayMakeIt);
+  return isPip || hasEffectUpTo(use, 'file', mayMakeIt);
 }
 
 export const noSuchProgram: Rule = {

@@ -1,8 +1,8 @@
 import { baseName } from '../../base/paths';
-import { effectsIn, mayBeNamed, operandsOf, type Effect } from '../../plan/query/effects';
+import { hasEffect, mayBeNamed, operandsOf, type Effect } from '../../plan/query/effects';
 import type { Rule, Visit } from '../engine/rule';
 import { byArguments, textArgument } from '../visits/arguments';
-import { effectsUpTo } from '../visits/provided';
+import { hasEffectUpTo } from '../visits/provided';
 import { isProvided } from './provided';
 import { installOr, reportMissing } from './report';
 import { needsIn, needsInCommands, usesOf, type Need, type Use } from './uses';
@@ -34,9 +34,7 @@ function isUnitMade(use: Use): boolean {
   const mayHoldIt = ({ action, name }: Effect): boolean => action === 'unpack' && UNIT_FOLDERS.some((folder) => folder.startsWith(name));
   // A host has had earlier runs, and only a real run may know the folder.
   const isItsFile = ({ action, name }: Effect): boolean => action === 'write' && baseName(name) === `${unit}.service`;
-  return (
-    effectsUpTo(use, 'unit').some(makesIt) || effectsUpTo(use, 'file').some(mayHoldIt) || effectsIn(use.plan.log, 'file').some(isItsFile)
-  );
+  return hasEffectUpTo(use, 'unit', makesIt) || hasEffectUpTo(use, 'file', mayHoldIt) || hasEffect(use.plan.log, 'file', isItsFile);
 }
 
 export const noSuchService: Rule = {

@@ -8,7 +8,7 @@ import { reportFailure } from '../visits/report';
 import { codeList } from '../wording';
 import { isForgiven, isWanted } from './no-such-package';
 import { placeOfPackage } from './origin';
-import { sourcesAt } from './repositories';
+import { hasUnknownSource, sourcesAt } from './repositories';
 
 /** Hosts share their lists of packages. */
 const mayBePinned = perObject((packages: readonly PackageAction[]) =>
@@ -41,10 +41,11 @@ export const noSuchVersion: Rule = {
         if (!index) break;
         const pin = pinIn(written, manager, (name) => index.find(name) !== undefined);
         const own = (pin && index.find(pin.name)?.versions) ?? [];
-        if (!pin || own.length === 0 || !isUnmet(pin, own, manager) || isForgiven(visit)) continue;
-        const { indexes, extras, isOpen } = sourcesAt(context.project, visit);
+        if (!pin || own.length === 0 || !isUnmet(pin, own, manager) || isForgiven(visit) || hasUnknownSource(context.project, visit))
+          continue;
+        const { indexes, extras } = sourcesAt(context.project, visit);
         const versions = [...own, ...indexes.flatMap((each) => each.find(pin.name)?.versions ?? [])];
-        if (isOpen || [...extras].some((extra) => !index.covers(extra)) || !isUnmet(pin, versions, manager)) continue;
+        if ([...extras].some((extra) => !index.covers(extra)) || !isUnmet(pin, versions, manager)) continue;
         const wanted = `${pin.operator === '=' ? '' : pin.operator}${pin.version}`;
         const offered = codeList(versions.slice(-3));
         const why = (): string =>

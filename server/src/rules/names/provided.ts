@@ -6,7 +6,7 @@ import { gapIn, mayBeNamed, UNKNOWN_PART } from '../../plan/query/effects';
 import type { Project } from '../../project/project';
 import type { RuleContext } from '../engine/rule';
 import { effectsUpTo, installersUpTo } from '../visits/provided';
-import { sourcesAt } from './repositories';
+import { hasUnknownSource, sourcesAt } from './repositories';
 import { mayHaveOtherSources } from './supplied-elsewhere';
 import type { Use } from './uses';
 
@@ -22,11 +22,11 @@ function isBroughtByPackage(project: Project, use: Use, listed: string): boolean
   const { kind, name, status, plan } = use;
   const installs = effectsUpTo(use, 'package').filter(({ action }) => action === 'install');
   if (installs.length === 0) return false;
-  const { indexes, isOpen } = sourcesAt(project, use);
+  const { indexes } = sourcesAt(project, use);
   const index = indexFor(project, plan.host);
   const shipping = [...(index ? [index] : []), ...indexes].flatMap((each) => packagesShipping(each, kind, name));
   const providers = [...(status.providedBy ?? []), ...shipping, ...(kind === 'program' ? [name] : [])];
-  const hasOtherSources = isOpen || indexes.length > 0;
+  const hasOtherSources = indexes.length > 0 || hasUnknownSource(project, use);
   return installs.some(({ name: given, manager }) => {
     if (given === UNKNOWN_PART) return status.providedBy !== undefined || hasOtherSources;
     const installed = bareName(given, manager);
@@ -42,6 +42,6 @@ function isBroughtByPackage(project: Project, use: Use, listed: string): boolean
 /** Whether a package, or something that cannot be followed, may have brought it. `listed` is the part of the name that the catalog knows. */
 export function isProvided(context: RuleContext, use: Use, listed = use.name): boolean {
   const { project } = context;
-  if (use.status.isOfOtherVersion && (sourcesAt(project, use).isOpen || mayHaveOtherSources(context, use))) return true;
+  if (use.status.isOfOtherVersion && (hasUnknownSource(project, use) || mayHaveOtherSources(context, use))) return true;
   return gapIn(use.step.before) !== undefined || installersUpTo(use).length > 0 || isBroughtByPackage(project, use, listed);
 }

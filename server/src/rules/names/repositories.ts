@@ -15,7 +15,7 @@ import type { Project } from '../../project/project';
 import type { Visit } from '../engine/rule';
 import { wordsIn } from '../visits/arguments';
 import { scriptOf } from '../visits/commands';
-import { effectsUpTo, installersUpTo, textWrittenBy } from '../visits/provided';
+import { effectsUpTo, hasEffectUpTo, installersUpTo, textWrittenBy } from '../visits/provided';
 
 // The repositories that tasks add to a host, and what they may offer.
 
@@ -104,26 +104,36 @@ export interface Sources {
   readonly extras: ReadonlySet<Extra>;
   /** Of the repositories that `index update --project-repositories` has read. */
   readonly indexes: readonly PackageIndex[];
-  /** There is, or may be, a repository whose packages are not known. */
-  readonly isOpen: boolean;
+}
+
+const isAdded = ({ action }: Effect): boolean => action === 'add';
+const isThirdParty = (name: string): boolean => !STOCK.test(name) && !extraNamed(name);
+
+/** Undefined stands for a repository that has not been read. */
+function indexesOf(project: Project, effect: Effect<'repository'>, plan: HostPlan): (PackageIndex | undefined)[] {
+  if (!isAdded(effect) || !isThirdParty(effect.name)) return [];
+  return hasRepositories(project) ? repositoriesOf(effect, plan).map((each) => each && repositoryIndex(project, each)) : [undefined];
 }
 
 export function sourcesAt(project: Project, visit: Visit): Sources {
-  const { plan, step } = visit;
-  const added = effectsUpTo(visit, 'repository').filter(({ action }) => action === 'add');
-  const names = enabledFor(visit).filter((name) => !STOCK.test(name));
-  const others = added.filter(({ name }) => !STOCK.test(name) && !extraNamed(name));
-  const found = others.flatMap((effect) => (hasRepositories(project) ? repositoriesOf(effect, plan) : [undefined]));
-  const indexes = found.map((each) => each && repositoryIndex(project, each));
+  const added = effectsUpTo(visit, 'repository').filter(isAdded);
+  const names = [...added.map(({ name }) => name), ...enabledFor(visit).filter((name) => !STOCK.test(name))];
   return {
-    extras: new Set([...added.map(({ name }) => name), ...names].flatMap((name) => extraNamed(name) ?? [])),
-    indexes: indexes.filter((index) => index !== undefined),
-    isOpen:
-      // One that does not exist has its own finding.
-      indexes.some((index) => !index || index.isEmpty) ||
-      names.some((name) => !extraNamed(name)) ||
-      gapIn(step.before) !== undefined ||
-      installersUpTo(visit).some(({ name }) => name !== 'make') ||
-      effectsUpTo(visit, 'file').some(({ action, name }) => action === 'unpack' && MAY_HOLD_SOURCES.test(name)),
+    extras: new Set(names.flatMap((name) => extraNamed(name) ?? [])),
+    indexes: added.flatMap((effect) => indexesOf(project, effect, visit.plan)).filter((index) => index !== undefined),
   };
+}
+
+/** Whether there is, or may be, a repository whose packages are not known. Ask this first: it seldom needs the whole log. */
+export function hasUnknownSource(project: Project, visit: Visit): boolean {
+  // One that does not exist has its own finding.
+  const isUnread = (effect: Effect<'repository'>): boolean =>
+    indexesOf(project, effect, visit.plan).some((index) => !index || index.isEmpty);
+  return (
+    enabledFor(visit).some(isThirdParty) ||
+    gapIn(visit.step.before) !== undefined ||
+    hasEffectUpTo(visit, 'repository', isUnread) ||
+    installersUpTo(visit).some(({ name }) => name !== 'make') ||
+    hasEffectUpTo(visit, 'file', ({ action, name }) => action === 'unpack' && MAY_HOLD_SOURCES.test(name))
+  );
 }

@@ -1,5 +1,5 @@
 import { hasSshSocket } from '../../catalog/names/unread-files';
-import { effectsIn, gapIn } from '../../plan/query/effects';
+import { effectsIn, gapIn, hasEffect } from '../../plan/query/effects';
 import type { HostPlan } from '../../plan/query/steps';
 import type { Rule } from '../engine/rule';
 import { actsHere, WRITERS } from '../visits/arguments';
@@ -12,8 +12,8 @@ const LISTENS_ELSEWHERE = /^\s*(Port[\s=]+(?!22\b)\d+|ListenAddress[\s=]+(?!(0\.
 /** Whether the plan deals with the socket, reloads systemd or reboots, or may. */
 function isSocketRenewed({ log }: HostPlan): boolean {
   return (
-    effectsIn(log, 'unit').some(({ action, name }) => action === 'reload' || /^sshd?\.socket$/.test(name)) ||
-    effectsIn(log, 'file').some(({ name }) => name.includes('/ssh.socket')) ||
+    hasEffect(log, 'unit', ({ action, name }) => action === 'reload' || /^sshd?\.socket$/.test(name)) ||
+    hasEffect(log, 'file', ({ name }) => name.includes('/ssh.socket')) ||
     effectsIn(log, 'reboot').length > 0 ||
     gapIn(log) !== undefined
   );

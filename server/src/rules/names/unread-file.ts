@@ -1,6 +1,6 @@
 import { unreadFileAt, type UnreadFile } from '../../catalog/names/unread-files';
 import { mapOf } from '../../model/values';
-import { effectsIn, gapIn, mayBeNamed, type Effect } from '../../plan/query/effects';
+import { gapIn, hasEffect, mayBeNamed, type Effect } from '../../plan/query/effects';
 import type { HostPlan, Step } from '../../plan/query/steps';
 import { addEntry } from '../../yaml/edit';
 import { fixIn } from '../engine/findings';
@@ -24,7 +24,7 @@ function isRevived({ log }: HostPlan, { revivedBy }: UnreadFile): boolean {
     const text = effect.action === 'edit' ? textWrittenBy(effect) : undefined;
     return text ? revivedBy.line?.test(text) === true : /^(write|link|edit)$/.test(effect.action);
   };
-  return effectsIn(log, 'file').some(revives) || gapIn(log) !== undefined;
+  return hasEffect(log, 'file', revives) || gapIn(log) !== undefined;
 }
 
 function useDropIn({ task, module }: Step): Fix[] {

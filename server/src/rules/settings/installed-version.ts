@@ -3,7 +3,7 @@ import { cached, perObject } from '../../base/cache';
 import { isOn, shippedVersion, type Program, type Shipped } from '../../catalog/programs/versions';
 import { str } from '../../jinja/python';
 import { packageVersion } from '../../package-index/lookup';
-import { effectsIn, gapIn, UNKNOWN_PART, type Effect } from '../../plan/query/effects';
+import { effectsIn, gapIn, hasEffect, UNKNOWN_PART, type Effect } from '../../plan/query/effects';
 import type { HostPlan } from '../../plan/query/steps';
 import { installersAmong, textWrittenBy } from '../visits/provided';
 
@@ -69,10 +69,10 @@ function mayBeReplaced({ log }: HostPlan, { others }: Packaging): boolean {
   };
   return (
     gapIn(log) !== undefined ||
-    effectsIn(log, 'repository').some((effect) => (effect.action === 'add' ? isOtherRepository(effect) : isOther(effect.name))) ||
-    effectsIn(log, 'package').some(({ name }) => /^@|[/=]/.test(name) && others.test(name)) ||
-    effectsIn(log, 'file').some(({ name }) => name.startsWith('/etc/dnf/modules.d/')) ||
-    effectsIn(log, 'program').some(({ words }) => words.includes('module') && words.some(isOther)) ||
+    hasEffect(log, 'repository', (effect) => (effect.action === 'add' ? isOtherRepository(effect) : isOther(effect.name))) ||
+    hasEffect(log, 'package', ({ name }) => /^@|[/=]/.test(name) && others.test(name)) ||
+    hasEffect(log, 'file', ({ name }) => name.startsWith('/etc/dnf/modules.d/')) ||
+    hasEffect(log, 'program', ({ words }) => words.includes('module') && words.some(isOther)) ||
     installersAmong(effectsIn(log, 'script'), () => effectsIn(log, 'file')).length > 0
   );
 }
@@ -119,8 +119,8 @@ function fromPackages(plan: HostPlan, program: Program): Installed | undefined {
 
 /** Whether the plan switches from sudo-rs to the original. */
 function choosesSudo({ log }: HostPlan): boolean {
-  const isRemoved = effectsIn(log, 'package').some(({ action, name }) => action === 'remove' && name === 'sudo-rs');
-  return isRemoved || effectsIn(log, 'file').some(({ action, name }) => action === 'link' && name === '/usr/bin/sudo');
+  const isRemoved = hasEffect(log, 'package', ({ action, name }) => action === 'remove' && name === 'sudo-rs');
+  return isRemoved || hasEffect(log, 'file', ({ action, name }) => action === 'link' && name === '/usr/bin/sudo');
 }
 
 const byProgram = perObject<HostPlan, Map<Program, Installed | undefined>>(() => new Map());

@@ -3,7 +3,7 @@ import type { Location } from '../../base/source';
 import { canManage, type Host } from '../../catalog/hosts';
 import { builtinName } from '../../model/task-action';
 import { mapOf } from '../../model/values';
-import { effectsIn } from '../../plan/query/effects';
+import { hasEffect } from '../../plan/query/effects';
 import { isChecked, mayRun, type Member } from '../../plan/query/setup';
 import type { RuleContext } from '../engine/context';
 import { wordHosts } from '../engine/host-wording';
@@ -27,7 +27,12 @@ function getsAnotherPython({ plans }: RuleContext, host: Host): boolean {
   return (
     typeof python !== 'string' ||
     !/^(auto\w*|\/usr\/bin\/python[23]?|\/usr\/libexec\/platform-python)$/.test(python) ||
-    effectsIn(plan.log, 'package', ({ module }) => builtinName(module) === 'raw').some(({ name }) => /^python3\.?\d/.test(name))
+    hasEffect(
+      plan.log,
+      'package',
+      ({ name }) => /^python3\.?\d/.test(name),
+      ({ module }) => builtinName(module) === 'raw',
+    )
   );
 }
 

@@ -8,7 +8,9 @@ import {
   effectsBefore,
   effectsIn,
   effectsOf,
+  effectsOfEarlierItems,
   gapIn,
+  hasEffect,
   UNKNOWN_PART,
   type Change,
   type Effect,
@@ -48,10 +50,23 @@ export function installerIn(plans: readonly HostPlan[], pattern: RegExp): Step |
   return undefined;
 }
 
-/** What was done before a run. A script can also make what it goes on to use. */
-export function effectsUpTo<K extends Change['kind']>(visit: Pick<Visit, 'step' | 'run'>, kind: K): Effect<K>[] {
+/** A script can make what it goes on to use. */
+function effectsInTask<K extends Change['kind']>(visit: Pick<Visit, 'step' | 'run'>, kind: K): Effect<K>[] {
   const own = COMMAND_MODULES.has(visit.step.module) ? effectsOf(visit.step) : [];
-  return [...effectsBefore(visit, kind), ...own.filter((each): each is Effect<K> => each.kind === kind && each.run === visit.run)];
+  return [...effectsOfEarlierItems(visit, kind), ...own.filter((each): each is Effect<K> => each.kind === kind && each.run === visit.run)];
+}
+
+/** What was done before a run, or by its own script. */
+export function effectsUpTo<K extends Change['kind']>(visit: Pick<Visit, 'step' | 'run'>, kind: K): Effect<K>[] {
+  return [...effectsIn(visit.step.before, kind), ...effectsInTask(visit, kind)];
+}
+
+export function hasEffectUpTo<K extends Change['kind']>(
+  visit: Pick<Visit, 'step' | 'run'>,
+  kind: K,
+  test: (effect: Effect<K>) => boolean,
+): boolean {
+  return effectsInTask(visit, kind).some(test) || hasEffect(visit.step.before, kind, test);
 }
 
 /** The scripts that may install anything: those that were downloaded or sent along. One that the host has in its place is a mere tool. */
