@@ -277,3 +277,13 @@ test('an imported playbook may be absent if it is fetched, chosen or ignored by 
     expect(await loud(site(name))).toEqual([]);
   expect(await loud(`${site('web.yml')}#- .gitignore\nweb.yml`)).toEqual([]);
 });
+
+test('an empty mapping that an include goes through is for the user to fill', async () => {
+  const role = (users: string) =>
+    collection(
+      '- { include_tasks: one.yml, with_items: "{{ users }}", loop_control: { loop_var: user } }',
+      `#- roles/app/tasks/one.yml\n- debug: { msg: "{{ user.email }}" }\n#- roles/app/defaults/main.yml\nusers: ${users}`,
+    );
+  expect(await loud(role('[{ name: a }]'))).toEqual(['task-fails']);
+  expect(await loud(role('{}'))).toEqual([]);
+});

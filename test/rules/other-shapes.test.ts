@@ -59,7 +59,8 @@ test('an import whose name needs a fact', () => {
 
 test('what ansible-core has removed', () => {
   const include = '- include: a.yml\n#- tasks/a.yml\n- ping:';
-  check('removed-from-ansible')(include, both, [{ fixed: 'include_tasks: a.yml' }]);
+  check('removed-from-ansible')(include, both, [{ fixed: 'import_tasks: a.yml' }]);
+  check('removed-from-ansible')(include.replace('a.yml', 'a.yml\n  loop: [1]'), both, [{ fixed: 'include_tasks: a.yml' }]);
   check('removed-from-ansible')(include, { ...both, ansible: '2.15' }, []);
   check('removed-from-ansible')('- command: ls\n  args: { warn: false }', both, ['warn']);
 });

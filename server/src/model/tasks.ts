@@ -32,6 +32,8 @@ export interface Inclusion {
   /** The argument that names the file or role. */
   readonly argument: string;
   readonly apply: Keywords | undefined;
+  /** Set for the bare `include` of ansible-core up to 2.15, whose other arguments are variables. */
+  readonly variables: VarTable | undefined;
 }
 
 export interface Task extends Keywords, Action {
@@ -84,16 +86,21 @@ function loopOf(task: YamlMap): Loop | undefined {
   };
 }
 
-function inclusionOf(action: Action): Inclusion | undefined {
-  const [, verb, of = 'tasks'] = /^(include|import)(?:_(tasks|role))?$/.exec(builtinName(action.module)) ?? [];
+function inclusionOf(action: Action, loop: Loop | undefined): Inclusion | undefined {
+  const [, verb, of] = /^(include|import)(?:_(tasks|role))?$/.exec(builtinName(action.module)) ?? [];
   if (!verb) return undefined;
   const apply = mapOf(action.arguments.get('apply')?.node);
   const names = of === 'role' ? ['name', 'role', FREE_FORM] : [FREE_FORM, 'file'];
+  const argument = names.find((name) => action.arguments.has(name)) ?? FREE_FORM;
+  const isBare = verb === 'include' && of === undefined;
+  const others = [...action.arguments].filter(([name]) => name !== argument);
   return {
     of: of === 'role' ? 'role' : 'tasks',
-    dynamic: verb === 'include',
-    argument: names.find((name) => action.arguments.has(name)) ?? FREE_FORM,
+    // A bare `include` is an import wherever it can be one.
+    dynamic: isBare ? loop !== undefined || hasTemplates(action.args.get(argument) ?? null) : verb === 'include',
+    argument,
     apply: apply && keywordsOf(apply),
+    variables: isBare ? tableOf(others.map(([name, { value, key, node }]) => ({ name, value, location: key, node }))) : undefined,
   };
 }
 
@@ -115,14 +122,14 @@ function projectionsOf(register: YamlNode | undefined): VarTable {
 }
 
 function lowerTask(node: YamlMap): Task {
-  const action = actionOf(node);
+  const [action, loop] = [actionOf(node), loopOf(node)];
   return {
     kind: 'task',
     ...keywordsOf(node),
     ...action,
     name: textOf(node.get('name')) ?? '',
-    inclusion: inclusionOf(action),
-    loop: loopOf(node),
+    inclusion: inclusionOf(action, loop),
+    loop,
     register: textOf(node.get('register')),
     projections: projectionsOf(node.get('register')),
     changedWhen: conditionsOf(node.get('changed_when')),

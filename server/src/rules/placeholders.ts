@@ -38,6 +38,8 @@ export function isLeftToFill(scope: Scope, name: string): boolean {
   // A parameter of the call replaces a role's var.
   if (level === 'role var') return !scope.frame.play && isBlank(raw);
   if (level === 'set_fact') return raw instanceof Dict && !raw.open && isPlaceholder(raw);
+  // From 2.19, `with_items` makes one item of an empty mapping.
+  if (level === 'loop') return raw instanceof Dict && isEmpty(raw);
   if (!isUsers(scope, name)) return false;
   if (isPlaceholder(raw)) return true;
   // `{{ input | default({}) }}` is as empty as `{}`. A derived `false` is an answer.

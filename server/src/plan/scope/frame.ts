@@ -1,4 +1,4 @@
-import { KeyedCache } from '../../base/cache';
+import { KeyedCache, perObject } from '../../base/cache';
 import { joined } from '../../base/lists';
 import { dirName } from '../../base/paths';
 import type { Cause } from '../../jinja/unknown';
@@ -7,7 +7,7 @@ import type { Condition, Keywords, Setting } from '../../model/keywords';
 import type { Play } from '../../model/playbook';
 import type { RoleCall } from '../../model/role-meta';
 import { taskTitle, type Block, type Task } from '../../model/tasks';
-import type { VarTable } from '../../model/variables';
+import { NO_VARS, type VarTable } from '../../model/variables';
 import type { FileSearch } from '../../project/file-lookup';
 import type { YamlNode } from '../../yaml/nodes';
 import { over, type Layer } from './layers';
@@ -23,6 +23,8 @@ export interface Trail {
   readonly task?: Task;
   /** The file that an import or include brings in. */
   readonly path?: string;
+  /** Whether an include brought it in. */
+  readonly isDynamic?: boolean;
   /** The conditions of an include, which its tasks do not inherit. */
   readonly gates?: readonly Condition[];
   readonly parent: Trail | undefined;
@@ -196,9 +198,19 @@ export function enterBlock(frame: Frame, block: Block, kind: 'block' | 'rescue' 
 
 /** An import hands down its keywords; an include only its `vars`, its loop's variables and what it `apply`s. */
 function enterInclusion(frame: Frame, task: Task, loopVariables: VarTable): Frame {
-  if (!task.inclusion?.dynamic) return inheritWithVars(frame, task);
+  const { dynamic, apply, variables } = task.inclusion ?? {};
+  const inner = inheritWithVars(frame, dynamic ? apply : task);
+  if (!dynamic && !variables) return inner;
   const params = over('loop', loopVariables, over('include param', task.vars, frame.params));
-  return amended(inheritWithVars(frame, task.inclusion.apply), { params });
+  return amended(inner, { params, vars: over('block var', variables ?? NO_VARS, inner.vars) });
+}
+
+const asDynamic = perObject((task: Task): Task => ({ ...task, inclusion: task.inclusion && { ...task.inclusion, dynamic: true } }));
+
+/** Below a dynamic include, a bare `include` is dynamic too. */
+export function asReachedIn(frame: Frame, task: Task): Task {
+  if (!task.inclusion?.variables || task.inclusion.dynamic) return task;
+  return trailOf(frame).some(({ isDynamic }) => isDynamic) ? asDynamic(task) : task;
 }
 
 export function enterTaskFile(frame: Frame, task: Task, file: { name: string; path: string }, loopVariables: VarTable): Frame {
@@ -213,6 +225,7 @@ function frameOfFile(frame: Frame, task: Task, file: { name: string; path: strin
     node: task.node,
     task,
     path: file.path,
+    isDynamic: dynamic,
     gates: dynamic ? task.when : [],
     parent: frame.trail,
   };
@@ -225,8 +238,15 @@ export function enterRole(frame: Frame, role: RoleRun, call: RoleCall | Task | u
 
 function frameOfRole(frame: Frame, role: RoleRun, call: RoleCall | Task | undefined, loopVariables: VarTable): Frame {
   const inner = call?.kind === 'task' ? enterInclusion(frame, call, loopVariables) : inherit(frame, call?.keywords);
-  const gates = call?.kind === 'task' && call.inclusion?.dynamic ? call.when : [];
-  const trail: Trail = { kind: 'role', title: role.role.name, node: call?.node, gates, parent: frame.trail };
+  const isDynamic = call?.kind === 'task' && call.inclusion?.dynamic === true;
+  const trail: Trail = {
+    kind: 'role',
+    title: role.role.name,
+    node: call?.node,
+    isDynamic,
+    gates: isDynamic ? call.when : [],
+    parent: frame.trail,
+  };
   // The parameters of the including role go along, and beat the `vars` of the include.
   const params = call?.kind === 'task' && frame.role ? over('role param', frame.role.ownParams, inner.params) : inner.params;
   return amended(inner, { params, role, roles: [role.role, ...frame.roles], includes: [], depth: frame.depth + 1, trail });

@@ -13,7 +13,7 @@ import { mayChange } from '../effects/changes';
 import { validateArguments } from './argument-spec';
 import { expandQuietly } from '../scope/evaluation';
 import { roleNamesWith } from '../scope/play-names';
-import { enterBlock, enterRole, enterTaskFile, trailOf, withDoubt, type Frame } from '../scope/frame';
+import { asReachedIn, enterBlock, enterRole, enterTaskFile, trailOf, withDoubt, type Frame } from '../scope/frame';
 import { noteUnsupported } from './guards';
 import { Handlers } from './handlers';
 import type { HostRun } from './host-run';
@@ -65,7 +65,7 @@ export class Walker {
       if (this.host.halt) return;
       this.observer?.enter(item);
       if (item.kind === 'block') this.block(item, frame);
-      else if (item.inclusion && !item.inclusion.dynamic) this.import(item, frame);
+      else if (item.inclusion) this.inclusion(asReachedIn(frame, item), frame);
       else if (!this.isLean(frame) || needsItsResult(this.host, item) || !passOver(this.host, item, frame)) this.task(item, frame);
       else {
         this.mayHaveFailed = true;
@@ -179,6 +179,11 @@ export class Walker {
       state.branch(doubt === frame.doubt ? undefined : doubt, () => this.include(task, included, withDoubt(frame, doubt), loopVariables));
       if (doubt && isRepeated) state.forgetSince(since, doubt);
     }
+  }
+
+  private inclusion(task: Task, frame: Frame): void {
+    if (task.inclusion?.dynamic) this.task(task, frame);
+    else this.import(task, frame);
   }
 
   private import(task: Task, frame: Frame): void {

@@ -35,7 +35,8 @@ function assignmentsOf(item: TaskItem): Assignment[] {
   const others = [item.register, item.loop?.variable, item.loop?.indexVariable, ...item.projections.keys()].flatMap((name) =>
     name ? [{ name, task: item }] : [],
   );
-  return [...item.vars.values(), ...others, ...facts.map(([name, { node, key }]) => ({ name, task: item, node, location: key }))];
+  const given = [...item.vars.values(), ...(item.inclusion?.variables?.values() ?? [])];
+  return [...given, ...others, ...facts.map(([name, { node, key }]) => ({ name, task: item, node, location: key }))];
 }
 
 const assignmentsIn = perObject((document: YamlDocument): Assignment[] => {

@@ -1,6 +1,5 @@
 import type { Location } from '../../base/source';
 import { CORE, removedSetting, stageAt, type Life } from '../../catalog/module-specs';
-import { builtinName } from '../../model/task-action';
 import type { Task } from '../../model/tasks';
 import type { Fix, Rule, RuleContext } from '../engine/rule';
 import { replaceWith } from '../fixes/fix';
@@ -74,11 +73,13 @@ function reportTooNew(context: RuleContext, { title, life, release, location }: 
   context.report({ location, related: release.related, severity: 'warning', message });
 }
 
-function checkInclude(context: RuleContext, { module, moduleLocation: location }: Task): void {
+function checkInclude(context: RuleContext, { module, moduleLocation: location, inclusion }: Task): void {
   const { version, hasBareInclude } = context.setup.semantics;
-  if (builtinName(module) !== 'include' || hasBareInclude) return;
+  if (!inclusion?.variables || hasBareInclude) return;
   const message = `ansible-core ${version} refuses to start on \`include\`, which was removed in 2.16. Use \`include_tasks\` or \`import_tasks\`.`;
-  context.report({ location, severity: 'error', message, fixes: replaceWith(location, `${module}_tasks`, `Use \`${module}_tasks\``) });
+  const successor = module.replace(/include$/, inclusion.dynamic ? 'include_tasks' : 'import_tasks');
+  const fixes = inclusion.variables.size === 0 ? replaceWith(location, successor, `Use \`${successor}\``) : [];
+  context.report({ location, severity: 'error', message, fixes });
 }
 
 function checkSettings(context: RuleContext): void {
@@ -103,7 +104,7 @@ export const removedFromAnsible: Rule = {
       'Ansible fails on a removed module, option or plugin, also where `ansible.cfg` names it, and ignores a removed setting. ' +
       'A collection’s version comes from `requirements.yml` or `galaxy.yml`; without a limit there, it is the one that ships with the ' +
       'project’s Ansible, and the finding is a warning.\n\n' +
-      'The fix for `include` writes `include_tasks`, which does not hand its tags down as `import_tasks` does.',
+      'The fix for `include` writes `import_tasks`, or `include_tasks` where it has a loop or a templated name.',
     falseAlarms: 'A project that is only run with an older version. Name that in `.rolecast.yml` or `requirements.yml`.',
     bad: `
       - include: install.yml
@@ -112,7 +113,7 @@ export const removedFromAnsible: Rule = {
           path: /etc/hosts
           get_md5: false`,
     good: `
-      - include_tasks: install.yml
+      - import_tasks: install.yml
       #- tasks/install.yml
       - stat:
           path: /etc/hosts`,
