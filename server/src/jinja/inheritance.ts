@@ -18,7 +18,7 @@ function runFile(run: Run, names: Value, scope: Scope, output: Value[], ignoreMi
   const wanted = (Array.isArray(names) ? names : [names]).map(stringOf);
   const template = wanted.map((name) => resolver.options.readTemplate?.(name)).find((found) => found !== undefined);
   if (!template && ignoreMissing) return;
-  if (!template) throw new Unknown({ kind: 'include', text: `the template ${wanted.join(' or ')}` });
+  if (!template) throw new Unknown({ kind: 'include', text: `the template ${wanted.join(' or ')}`, absent: wanted });
   if (run.depth > LIMITS.includeDepth) throw pastLimit(`${LIMITS.includeDepth} nested includes`);
   run.template = template;
   run.depth++;

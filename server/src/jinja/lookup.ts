@@ -1,7 +1,7 @@
 import { TemplateError } from './errors';
 import { overCandidates } from './join';
 import { invoke, type Context } from './plugin';
-import { findDeep, touch, typeName } from './python';
+import { findDeep, firstUnknown, touch, typeName } from './python';
 import { pluginFor, shortName } from './registry';
 import { mayBeUndefined, PartialList, Unknown } from './unknown';
 import type { Dict, Value } from './values';
@@ -42,6 +42,12 @@ function unwrapped(found: Value): Value {
   return unknown ? new Unknown(unknown.cause, { maybeUndefined: found.some(mayBeUndefined) }) : found.join(',');
 }
 
+/** With `errors='ignore'`, a file that is not there fails nothing. */
+function forgiven(found: Value): Value {
+  const cause = firstUnknown(found)?.cause;
+  return cause?.absent ? new Unknown({ kind: cause.kind, text: cause.text }) : found;
+}
+
 /** A lookup as a template calls it. */
 export function callLookup(context: Context, name: string, terms: Value[], given: Dict, wantList: boolean): Value {
   const options = given.copy();
@@ -50,7 +56,8 @@ export function callLookup(context: Context, name: string, terms: Value[], given
   options.delete('allow_unsafe');
   if (!context.dialect.native) findDeep(terms, (part) => void touch(part));
   try {
-    const found = runLookup(context, name, terms, options);
+    const result = runLookup(context, name, terms, options);
+    const found = tolerant ? forgiven(result) : result;
     return wantList ? found : unwrapped(found);
   } catch (error) {
     if (!tolerant || !(error instanceof TemplateError) || error.kind === 'undefined') throw error;

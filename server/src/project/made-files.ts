@@ -1,8 +1,10 @@
 import { perObject } from '../base/cache';
+import { baseName } from '../base/paths';
 import { itemsIn } from '../model/playbook';
 import { builtinName } from '../model/task-action';
 import { flattenTasks } from '../model/tasks';
 import type { YamlDocument } from '../yaml/nodes';
+import type { Project } from './project';
 
 const WRITES_A_FILE = /^(template|copy|fetch|get_url|assemble)$/;
 const SYSTEM_PATH = /^["']?\/(etc|opt|usr|var)\//;
@@ -19,4 +21,14 @@ const namesWrittenIn = perObject((document: YamlDocument) => {
 /** Whether a task in these files may write a file of this base name on the controller. */
 export function mayBeWritten(documents: readonly YamlDocument[], name: string): boolean {
   return documents.some((document) => namesWrittenIn(document).has(name));
+}
+
+/** Whether any task of the project may write a file of this name on the controller. */
+export function isGenerated(project: Project, path: string): boolean {
+  const name = baseName(path);
+  const naming = project.files.filter((each) => /\.ya?ml$/.test(each) && project.read(each)?.text.includes(name));
+  return mayBeWritten(
+    naming.flatMap((each) => project.load(each) ?? []),
+    name,
+  );
 }

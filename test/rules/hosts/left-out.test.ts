@@ -14,6 +14,36 @@ const both = on('debian-12', 'rocky-9');
 describe('missing-file', () => {
   const check = checker(missingFile, taskFails);
 
+  test.each([
+    ['includes', "- template: { src: a.j2, dest: /etc/a }\n#- templates/a.j2\n{% include ansible_os_family + '.j2' %}"],
+    ['looks up', `- copy: { content: "{{ lookup('template', ansible_os_family + '.j2') }}", dest: /etc/a }`],
+  ])('finds the template that a task %s for some hosts only', (_, tasks) => {
+    const fixture = `${tasks}\n#- templates/Debian.j2\na`;
+    check(fixture, both, [{ severity: 'error', hosts: ['rocky-9'], message: 'there is no file `RedHat.j2`' }]);
+    check(`${fixture}\n#- templates/RedHat.j2\nb`, both, []);
+  });
+
+  test('finds a template that is included by a name which no file has', () => {
+    const includes = (text: string) =>
+      `- template: { src: web/a.j2, dest: /etc/a }\n#- templates/web/a.j2\n${text}\n#- templates/web/b.j2\nb`;
+    check(includes("{% include 'c.j2' %}"), both, [{ at: 'c.j2', severity: 'warning' }]);
+    check(includes("{% include 'c.j2' ignore missing %}"), both, []);
+    check(includes("{% include ['c.j2', 'b.j2'] %}"), both, []);
+  });
+
+  test('leaves a looked-up file to the user, unless other hosts have theirs', () => {
+    const reads = (terms: string) => `- copy: { content: "{{ lookup('file', ${terms}) }}", dest: /etc/a }\n#- files/Debian.txt\na`;
+    check(reads("'key.pub'"), both, []);
+    check(reads("ansible_os_family + '.txt'"), both, [{ hosts: ['rocky-9'] }]);
+    check(reads("ansible_os_family + '.txt', errors='ignore'"), both, []);
+  });
+
+  test('follows a template that lies beside the one which includes it', () => {
+    const fixture =
+      "- template: { src: web/a.j2, dest: /etc/a }\n#- templates/web/a.j2\n{% include 'b.j2' %}\n#- templates/web/b.j2\n{{ 1 + 'a' }}";
+    check(fixture, both, [{ at: "1 + 'a'" }]);
+  });
+
   test('copies the file of the nearest system, for each host that lacks one', () => {
     check(
       `

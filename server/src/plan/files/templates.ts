@@ -1,5 +1,4 @@
 import { cached, perObject } from '../../base/cache';
-import { dirName } from '../../base/paths';
 import type { SourceFile } from '../../base/source';
 import { TemplateError } from '../../jinja/errors';
 import { headerOf } from '../../jinja/lexer';
@@ -10,7 +9,7 @@ import type { Trace } from '../../jinja/trace';
 import { Dict, type Value } from '../../jinja/values';
 import { fileTemplate, originOf, type TemplateOrigin } from '../../model/values';
 import { Evaluation } from '../scope/evaluation';
-import { readTemplate } from '../scope/lookups';
+import { readIncluded } from '../scope/lookups';
 import type { Scope } from '../scope/scope';
 import { templateVariables } from '../scope/template-variables';
 
@@ -65,14 +64,14 @@ export function templateCall(taskScope: Scope, file: SourceFile, args = new Dict
   const isPlain = !header && !isTemplated(file.text) && !DELIMITERS.some((name) => options.has(name));
   const template = options.size === 0 || isPlain ? fileTemplate(file) : withSettings(file, header?.length ?? 0, settings);
   // An included file has the settings of the outermost one, and a header of its own is only text.
-  const readIncluded = (name: string): Template | undefined => {
-    const included = originOf(readTemplate(scope, name) ?? readTemplate(scope, `${dirName(file.path)}/${name}`))?.file;
+  const readWithSettings = (name: string): Template | undefined => {
+    const included = originOf(readIncluded(scope, file.path, name))?.file;
     return included && (settings.size === 0 && !headerOf(included.text) ? fileTemplate(included) : withSettings(included, 0, settings));
   };
   return {
     scope,
     template,
-    trace: ({ variables, options: given }) => new Templar(variables, { ...given, readTemplate: readIncluded }).trace(template),
+    trace: ({ variables, options: given }) => new Templar(variables, { ...given, readTemplate: readWithSettings }).trace(template),
   };
 }
 

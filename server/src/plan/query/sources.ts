@@ -1,10 +1,13 @@
 import { cached } from '../../base/cache';
 import { TemplateError } from '../../jinja/errors';
 import { str, toBoolean } from '../../jinja/python';
+import { Templar } from '../../jinja/templar';
 import type { Template } from '../../jinja/template';
+import { Unknown, type Cause } from '../../jinja/unknown';
+import type { Value } from '../../jinja/values';
 import { FREE_FORM } from '../../model/task-action';
 import { Evaluation, templateFault } from '../scope/evaluation';
-import { findDataFile, readTemplate } from '../scope/lookups';
+import { findDataFile, readIncluded, readTemplate } from '../scope/lookups';
 import type { Fault } from '../scope/fault';
 import { mayAct, type Run, type Step } from '../walk/steps';
 
@@ -30,24 +33,41 @@ export function sourceOf({ module }: Step, run: Run): Source | undefined {
   return found === 'outside' ? undefined : { name, path: found === 'missing' ? undefined : found.path };
 }
 
-/** The file that a `template` task renders, unless it has delimiters of its own. */
-export function renderedTemplate(step: Step, run: Run): Template | undefined {
+export interface Rendering {
+  readonly template: Template;
+  /** Renders it afresh, for a caller that watches what is read. */
+  readonly render: (templar: Templar) => Value;
+}
+
+/** Of the file that a `template` task renders, unless it has delimiters of its own. */
+export function renderingOf(step: Step, run: Run): Rendering | undefined {
   const path = step.module === 'template' ? sourceOf(step, run)?.path : undefined;
   if (path === undefined || run.args?.keys().some((key) => str(key).endsWith('_string'))) return undefined;
   const template = readTemplate(run.scope, path);
-  return template && !/^#jinja2:.*_string/.test(template.source) ? template : undefined;
+  if (!template || /^#jinja2:.*_string/.test(template.source)) return undefined;
+  const read = (name: string): Template | undefined => readIncluded(run.scope, path, name);
+  return { template, render: ({ variables, options }) => new Templar(variables, { ...options, readTemplate: read }).render(template) };
 }
 
-const faults = new WeakMap<Run, Fault | false>();
+const outcomes = new WeakMap<Run, Fault | Cause | undefined>();
 
-/** Why the file of a `template` task cannot be rendered. */
-export function renderingFault(step: Step, run: Run): Fault | undefined {
+/** Why the file of a `template` task cannot be rendered, or not to its end. */
+function obstacleToRendering(step: Step, run: Run): Fault | Cause | undefined {
   if (step.module !== 'template') return undefined;
-  return (
-    cached(faults, run, () => {
-      const template = renderedTemplate(step, run);
-      const outcome = template && new Evaluation(run.scope).recall(template, (templar) => templar.render(template));
-      return outcome instanceof TemplateError && templateFault(outcome, 'action');
-    }) || undefined
-  );
+  return cached(outcomes, run, () => {
+    const rendering = renderingOf(step, run);
+    const outcome = rendering && new Evaluation(run.scope).recall(rendering.template, rendering.render);
+    return outcome instanceof TemplateError ? templateFault(outcome, 'action') : outcome instanceof Unknown ? outcome.cause : undefined;
+  });
+}
+
+export function renderingFault(step: Step, run: Run): Fault | undefined {
+  const obstacle = obstacleToRendering(step, run);
+  return obstacle && 'phase' in obstacle ? obstacle : undefined;
+}
+
+/** The names of a file that the project lacks, and that a run's arguments look up or its template includes. */
+export function absentFileOf(step: Step, run: Run): readonly string[] | undefined {
+  const cause = run.outcomeDoubt?.absent ? run.outcomeDoubt : obstacleToRendering(step, run);
+  return cause && 'absent' in cause ? cause.absent : undefined;
 }

@@ -92,6 +92,11 @@ export function readTemplate(scope: Scope, name: string): Template | undefined {
   return file === undefined || file instanceof Unknown ? undefined : fileTemplate(file);
 }
 
+/** A template that another includes. It may also lie beside `outermost`, the file that a task renders. */
+export function readIncluded(scope: Scope, outermost: string, name: string): Template | undefined {
+  return readTemplate(scope, name) ?? readTemplate(scope, `${dirName(outermost)}/${name}`);
+}
+
 function splitNames(value: Value | undefined, separators: RegExp): Value[] {
   if (Array.isArray(value)) return value.flatMap((each) => splitNames(each, separators));
   return value === undefined || value === null ? [] : value instanceof Unknown ? [value] : str(value).split(separators);
@@ -137,7 +142,8 @@ function readEach(scope: Scope, terms: readonly Value[], subfolder: string, conv
     const found = findDataFile(scope, str(term), subfolder);
     if (found === 'outside') return onController(str(term));
     // Playbooks often read what an earlier task fetched or generated.
-    if (found === 'missing') return new Unknown({ kind: 'lookup', text: `${str(term)}, which is not in the project`, mayFail: true });
+    if (found === 'missing')
+      return new Unknown({ kind: 'lookup', text: `${str(term)}, which is not in the project`, mayFail: true, absent: [str(term)] });
     const file = readText(scope, found.path);
     return file instanceof Unknown ? file : convert(file);
   });

@@ -182,6 +182,8 @@ export class Walker {
   }
 
   private inclusion(task: Task, frame: Frame): void {
+    if (task.inclusion?.variables && !this.host.context.setup.semantics.hasBareInclude && !this.isLean(frame))
+      this.host.report('refused', task.moduleLocation, '`include` was removed in ansible-core 2.16.');
     if (task.inclusion?.dynamic) this.task(task, frame);
     else this.import(task, frame);
   }

@@ -19,7 +19,7 @@ export const GAP_KINDS = {
     nouns: ['unreadable path', 'unreadable paths'],
     remedy: 'Make it readable, or list it under `exclude` in `.rolecast.yml`.',
   },
-  broken: { nouns: ['file that does not parse', 'files that do not parse'], remedy: 'Mend it.' },
+  broken: { nouns: ['file that Ansible cannot load', 'files that Ansible cannot load'], remedy: 'Mend it.' },
   limit: { nouns: ['part past a limit', 'parts past a limit'], remedy: 'Split it, or list the file under `exclude` in `.rolecast.yml`.' },
   missing: {
     nouns: ['role or file that is not in the project', 'roles or files that are not in the project'],

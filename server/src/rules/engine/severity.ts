@@ -13,7 +13,7 @@ import {
   type Provenance,
 } from '../../plan/query/provenance';
 import { isChecked, mayRun, type Member, type Setup } from '../../plan/query/setup';
-import { renderedTemplate } from '../../plan/query/sources';
+import { renderingOf } from '../../plan/query/sources';
 import { isReached, type Fault, type HostPlan, type Run, type Step } from '../../plan/query/steps';
 import { describeAssumption } from '../../plan/query/variants';
 import { requiredAnsible } from '../../project/ansible-version';
@@ -95,8 +95,8 @@ function provenanceOfFault(step: Step, run: Run, fault: Fault): Provenance {
   if (fault.condition) return provenanceOfConditions(run.scope, [fault.condition]);
   const { loop } = step.task;
   if (loop && fault.phase === 'loop') return provenanceOf(step.scope, (templar) => templar.expand(loop.value));
-  const template = fault === run.fault ? undefined : renderedTemplate(step, run);
-  return template ? provenanceOf(run.scope, (templar) => templar.render(template)) : provenanceOfArguments(step, run);
+  const rendering = fault === run.fault ? undefined : renderingOf(step, run);
+  return rendering ? provenanceOf(run.scope, rendering.render) : provenanceOfArguments(step, run);
 }
 
 const BELOW_THE_INVENTORY = new Set(['role default', 'group var', 'host var']);

@@ -9,9 +9,8 @@ import { provenanceOfConditions, provenanceOfGuards } from '../../plan/query/pro
 import { namesBehindArguments } from '../../plan/query/scope';
 import { sourceOf } from '../../plan/query/sources';
 import { conditionsOf } from '../../plan/query/steps';
-import { mayBeWritten } from '../../project/made-files';
+import { isGenerated } from '../../project/made-files';
 import { isIgnoredByGit, isYetToFetch } from '../../project/third-party';
-import type { YamlDocument } from '../../yaml/nodes';
 import type { Fix, Rule, RuleContext, Severity, Visit } from '../engine/rule';
 import { guess } from '../fixes/fix';
 import { isLeftToFill } from '../placeholders';
@@ -20,6 +19,7 @@ import { earlierSteps, isOfHost, nearestPeer, visitsToTask } from '../visits/pee
 import { reportFailure } from '../visits/report';
 import { createFromSibling, filesChosenBy } from './file-choice';
 import { closestFile, systemInName } from './file-names';
+import { checkFilesRead } from './missing-template';
 import { checkRoleNames } from './misspelt-role';
 
 const MAX_NAMED = 4;
@@ -100,13 +100,6 @@ function wordMisses(all: readonly Miss[]): string {
   return `there is no file ${listed}. Add ${names.length > 1 ? 'them' : 'it'}, or ${otherwise}`;
 }
 
-/** Whether a task may write the file. */
-function isGenerated({ project }: RuleContext, { names }: Miss): boolean {
-  const naming = (name: string): YamlDocument[] =>
-    project.files.flatMap((path) => (/\.ya?ml$/.test(path) && project.read(path)?.text.includes(name) ? (project.load(path) ?? []) : []));
-  return names.map(baseName).some((name) => mayBeWritten(naming(name), name));
-}
-
 /** Of several names that a file may have, the task's condition may rule out the one that is missing. */
 function mayBeRuledOut({ step, run }: Visit): boolean {
   if (!run.outcomeDoubt || !run.doubtedBy) return false;
@@ -131,7 +124,8 @@ function severityFor(context: RuleContext, miss: Miss): Severity | undefined {
   const isByHost = read.some((name) => isOfHost(miss, name));
   const awaitsUser = read.some((name) => isLeftToFill(run.scope, name));
   const isUsers = peers.length === 0 && miss.names.some((name) => isIgnoredByGit(context.project, name));
-  if (run.fault && peers.length === 0 && (awaitsUser || isUsers || isGenerated(context, miss))) return 'hint';
+  if (run.fault && peers.length === 0 && (awaitsUser || isUsers || miss.names.some((name) => isGenerated(context.project, name))))
+    return 'hint';
   if (run.fault) return !isByHost && read.some(isOption) && peers.length === 0 ? 'hint' : 'error';
   const isMade = earlierSteps(miss).some(
     ({ module, deciding }) => !deciding.skippedBy && (module === 'fetch' || deciding.delegate !== undefined),
@@ -144,7 +138,7 @@ function severityFor(context: RuleContext, miss: Miss): Severity | undefined {
 export const missingFile: Rule = {
   id: 'missing-file',
   manual: {
-    summary: 'A vars file, task file, template or file to copy that does not exist for some host, or a misspelt role.',
+    summary: 'A vars file, task file, template, or file to copy, include or look up that does not exist for some host, or a misspelt role.',
     why:
       'A role that names its files after `distribution` needs one for each rebuild of RHEL, and one that uses versions needs one for each new ' +
       'release. `first_found` fails too when none of its files exists. The fix creates the file as a copy of the one for the most similar host; ' +
@@ -164,6 +158,7 @@ export const missingFile: Rule = {
   },
   check(context) {
     checkRoleNames(context);
+    checkFilesRead(context);
     for (const visit of context.visits) {
       const names = namesMissedBy(visit);
       if (!names) continue;

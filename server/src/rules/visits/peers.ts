@@ -3,7 +3,7 @@ import { majorVersionOf, textFact, type Host } from '../../catalog/hosts';
 import { Dict, type Value } from '../../jinja/values';
 import { dependsOnSystem, provenanceOfConditions, provenanceOfVariable } from '../../plan/query/provenance';
 import { namesBehindArguments, namesReadBy } from '../../plan/query/scope';
-import { renderedTemplate, renderingFault } from '../../plan/query/sources';
+import { renderingFault, renderingOf } from '../../plan/query/sources';
 import { conditionsOf, type Fault, type HostPlan, type Step } from '../../plan/query/steps';
 import type { RuleContext, Visit } from '../engine/rule';
 
@@ -62,9 +62,9 @@ export function nearestPeer<V extends Visit>(host: Host, peers: readonly V[]): V
 /** The variables that the failing part of a task reads. */
 export function namesBehindFault({ step, run }: Visit, fault: Fault): Set<string> {
   const conditions = fault.condition ? [fault.condition] : fault.phase === 'when' ? conditionsOf(step) : [];
-  const template = run.fault ? undefined : renderedTemplate(step, run);
+  const rendering = run.fault ? undefined : renderingOf(step, run);
   const read = namesReadBy(run.scope, (templar) =>
-    template ? templar.render(template) : conditions.map(({ value }) => templar.condition(value)),
+    rendering ? rendering.render(templar) : conditions.map(({ value }) => templar.condition(value)),
   );
   return new Set([
     ...read,
