@@ -28,6 +28,8 @@ const INDENTED = '  {% if true %}\nin\n  {% endif %}\nlast\n';
 const INI = '[a]\n; x = 1\ny=2\ny = 3\n\n# end\n[b]\nx = 9';
 
 export const FILE_CASES: FileCase[] = [
+  template('a template that prints nothing', '{% if false %}\na\n{% endif %}\n', ''),
+  template('a template that is only a comment', '{# a #}\n', ''),
   template('a header holds for included files too', '#jinja2: lstrip_blocks: True\n{% include "i.j2" %}\nend\n', 'in\nlastend\n', '', {
     'i.j2': INDENTED,
   }),

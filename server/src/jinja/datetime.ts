@@ -97,7 +97,7 @@ const ATTRIBUTES = new Map(Object.entries({ year: 'Y', month: 'm', day: 'd', hou
 
 /** A date and time to the second, without a time zone. */
 class Moment extends PyObject {
-  readonly typeName = 'datetime';
+  readonly typeName: string = 'datetime';
 
   constructor(readonly milliseconds: number) {
     super();
@@ -123,6 +123,33 @@ class Moment extends PyObject {
     return formatTime('%F %T', this.milliseconds);
   }
 }
+
+class Day extends Moment {
+  override readonly typeName = 'date';
+
+  override attribute(name: string): Value | undefined {
+    if (name === 'isoformat') return new Callable(name, () => this.str());
+    return /^(hour|minute|second)$/.test(name) ? undefined : super.attribute(name);
+  }
+
+  override repr(): string {
+    return `datetime.date(${this.str().split('-').map(Number).join(', ')})`;
+  }
+
+  override str(): string {
+    return formatTime('%F', this.milliseconds);
+  }
+}
+
+const TIME_IN_YAML = new Unknown(unmodelled('a time that is written in YAML without quotes').cause);
+
+/** What YAML makes of `2024-05-01`. With a time of day, it may have a zone. */
+export function yamlDate(text: string): Value {
+  const milliseconds = text.length === 'YYYY-MM-DD'.length ? Date.parse(text) : NaN;
+  return Number.isNaN(milliseconds) ? TIME_IN_YAML : new Day(milliseconds);
+}
+
+export const isMoment = (value: Value): boolean => value instanceof Moment;
 
 /** Python's `strptime`. */
 export function parseTime(text: string, format: string): PyObject {

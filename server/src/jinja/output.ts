@@ -2,6 +2,7 @@ import { concatenate } from './arithmetic';
 import { checkItems } from './budget';
 import { textOf } from './coerce';
 import { HOLDS, holds, sizeOf } from './contents';
+import { isMoment } from './datetime';
 import { typeError } from './errors';
 import { overCandidates } from './join';
 import { described, findDeep, touch, typeName } from './python';
@@ -42,7 +43,7 @@ function withoutOmit(value: Value, native: boolean, leaf: (value: Value) => Valu
 /** A value as a module gets it: plain data, with no undefined member. */
 export function finalize(root: Value, native: boolean): Value {
   return withoutOmit(root, native, (value) => {
-    if (value instanceof PyObject && value.typeName === 'datetime') return value.str();
+    if (isMoment(value)) return textOf(value);
     if (native && (value instanceof PyObject || typeName(value) === 'range')) {
       throw typeError(`${described(value)} cannot be stored in a variable`);
     }

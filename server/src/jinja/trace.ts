@@ -80,14 +80,14 @@ function linesOf(pieces: readonly Piece[], marks: Recorder['gaps']): TracedLine[
   return lines;
 }
 
-function printedPieces({ run, parts, origins }: Recorder, template: Template): Piece[] {
+function printedPieces({ run, parts, origins }: Recorder, template: Template, native: boolean): Piece[] {
   const pieces = collect(origins, ({ template: home, node, isText }, at) => {
     const text = run && toText(run, [parts[at] ?? null]);
     return typeof text === 'string' ? piecesOf(text, home, node, isText) : [];
   });
-  // From 2.19, a template that gives one value which is no text gets no final line break.
+  // From 2.19, a template that gives nothing, or one value which is no text, gets no final line break.
   const values = parts.filter((part) => part !== null);
-  if (run?.dialect.native && parts.length > 0 && values.length <= 1 && typeof values[0] !== 'string') return pieces;
+  if (native && values.length <= 1 && typeof values[0] !== 'string') return pieces;
   const { source } = template;
   const ending = pieces.slice(-finalNewlines(source) - 1).reduce((text, piece) => text + piece.text, '');
   const missing = newlineOf(headerOf(source)).repeat(Math.max(0, finalNewlines(source) - finalNewlines(ending)));
@@ -104,7 +104,8 @@ export function traceTemplate(resolver: Resolver, template: Template, kind: 'fil
     return { lines: linesOf(piecesOf(source, template, whole, true), []), behindGaps, entered };
   const parsed = kind === 'file' ? parseTemplateFile(source) : parseTemplate(source);
   const stop = runTraced(resolver, template, parsed, recorder);
-  if (!stop) return { lines: linesOf(printedPieces(recorder, template), recorder.gaps), behindGaps, entered };
+  if (!stop)
+    return { lines: linesOf(printedPieces(recorder, template, resolver.options.dialect.native), recorder.gaps), behindGaps, entered };
   const reason = stop instanceof Unknown ? stop.cause : stop;
   const marker = `‹${stop instanceof Unknown ? stop.cause.text : stop.message}›`;
   const nodes: readonly Statement[] = problemUnder(resolver.options.dialect, parsed.errors)

@@ -2,6 +2,7 @@ import { cached, perObject } from '../base/cache';
 import { SourceFile, type Location, type Span } from '../base/source';
 import { sharedName } from '../jinja/cache';
 import { holds, HOLDS } from '../jinja/contents';
+import { yamlDate } from '../jinja/datetime';
 import { valueError } from '../jinja/errors';
 import { isTemplated, Template } from '../jinja/template';
 import { Unknown } from '../jinja/unknown';
@@ -52,8 +53,11 @@ export function locate(template: Template | undefined, span?: Span): Location | 
 
 const plainScalar = ({ value }: YamlScalar): Value => (typeof value === 'string' ? sharedName(value) : value);
 
+const dateOf = perObject(({ value }: YamlScalar) => yamlDate(String(value)));
+
 function scalarValue(scalar: YamlScalar): Value {
   if (scalar.tag === 'vault') return VAULTED;
+  if (scalar.tag === 'date') return dateOf(scalar);
   if (typeof scalar.value === 'string' && scalar.value.startsWith(SOPS_VALUE)) return ENCRYPTED_BY_SOPS;
   return typeof scalar.value === 'string' && scalar.tag !== 'unsafe' && isTemplated(scalar.value)
     ? templateOf(scalar)
@@ -70,7 +74,7 @@ function writtenKey(key: YamlScalar): Value {
 }
 
 function convert(node: YamlNode, member: (node: YamlNode) => Value, key: (scalar: YamlScalar) => Value): Value {
-  if (node.kind === 'scalar') return node.value;
+  if (node.kind === 'scalar') return node.tag === 'date' ? dateOf(node) : node.value;
   return node.kind === 'seq' ? node.items.map(member) : new Dict(node.entries.map((entry) => [key(entry.key), member(entry.value)]));
 }
 

@@ -18,7 +18,7 @@ function entryOrder(sorted: Value): (dict: Dict) => [Value, Value][] {
 }
 
 function serializable(value: Value): Value {
-  const odd = findDeep(whollyKnown(value), (part) => (part instanceof PyObject ? part : undefined));
+  const odd = findDeep(whollyKnown(value), (part) => (part instanceof PyObject && part.typeName !== 'date' ? part : undefined));
   if (findDeep(value, (part) => part === OMIT || undefined)) throw unmodelled("'omit' as data");
   if (odd?.typeName === 'datetime') throw unmodelled('a date as data');
   if (odd) throw typeError(`${described(odd)} cannot be written as data`);
