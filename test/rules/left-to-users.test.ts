@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { rolecast } from '../support/project';
 import { findingsOf } from './harness';
 
@@ -286,4 +286,78 @@ test('an empty mapping that an include goes through is for the user to fill', as
     );
   expect(await loud(role('[{ name: a }]'))).toEqual(['task-fails']);
   expect(await loud(role('{}'))).toEqual([]);
+});
+
+test('a template is the role’s to bring, wherever it is written to, unless its README asks for it', async () => {
+  const role = collection('- template: { src: app.j2, dest: "{{ folder }}/app" }', '#- roles/app/defaults/main.yml\nfolder: /etc\n');
+  expect(await loud(role)).toEqual(['missing-file']);
+  expect(await loud(role.replace('src: app.j2', 'src: "{{ folder }}.j2"'))).toEqual([]);
+  expect(await loud(`${role}#- roles/app/README.md\nPut your app.j2 beside the playbook.`)).toEqual([]);
+});
+
+test('a playbook in the documentation is an example', async () => {
+  const playbook = (folder: string) =>
+    `#- ansible.cfg\n[defaults]\n#- ${folder}/site.yml\n- { hosts: all, tasks: [{ include_tasks: gone.yml }] }`;
+  expect([await loud(playbook('playbooks')), await loud(playbook('docs'))]).toEqual([['missing-file'], []]);
+});
+
+describe('after a role that is not installed', () => {
+  const site = (tasks: string, more = '') =>
+    `#- .rolecast.yml\nhosts: [debian-12, rocky-9]\n#- site.yml\n- { hosts: all, roles: [absent, app] }\n#- roles/app/tasks/main.yml\n${tasks}\n${more}`;
+  const loads = '- include_vars: "{{ ansible_os_family }}.yml"\n';
+  const files = '#- roles/app/vars/Debian.yml\nports: [1]\n#- roles/app/vars/RedHat.yml\nother: 1';
+
+  test.each([
+    ['- debug: { msg: "{{ ports }}" }', ['undefined-on-host']],
+    ['- { debug: , loop: "{{ ports }}" }', ['undefined-on-host']],
+    ['- { debug: , loop: "{{ ports }}", when: ports is defined }', []],
+    ['- debug: { msg: "{{ ports | default([]) }}" }', []],
+    ['- include_role: { name: loader }\n- debug: { msg: "{{ ports }}" }', []],
+    ['- debug: { msg: "{{ item }}" }', ['misspelt-variable']],
+  ])('%s gives %j', async (task, rules) => {
+    expect(await loud(site(loads + task, files))).toEqual(rules);
+  });
+
+  test('a handler that it may bring is a hint, and only for a near miss', async () => {
+    const notifies = async (name: string) => {
+      const fixture = site(`- { command: a, notify: ${name} }`, '#- roles/app/handlers/main.yml\n- { name: restart nginx, debug: }');
+      const { findings } = JSON.parse((await rolecast(fixture, ['check', '.', '--format', 'json'])).stdout);
+      return findings.filter(({ rule }) => rule === 'missing-handler').map(({ severity }) => severity);
+    };
+    expect([await notifies('restart ngnix'), await notifies('reboot')]).toEqual([['hint'], []]);
+  });
+});
+
+test('a family whose claimed releases are too old for this Ansible still needs its files', async () => {
+  const role = (releases: string) => `#- meta/main.yml
+galaxy_info: { platforms: [{ name: EL, versions: [${releases}] }, { name: Debian, versions: [bookworm] }] }
+#- tasks/main.yml
+- include_vars: "{{ ansible_os_family }}.yml"
+- package: { name: apache2 }
+#- vars/Debian.yml
+port: 1
+#- requirements.txt
+ansible-core==2.20.1`;
+  const severities = async (fixture: string) =>
+    JSON.parse((await rolecast(fixture, ['check', '.', '--format', 'json'])).stdout)
+      .findings.filter(({ rule }) => rule !== 'unmanageable-host')
+      .map(({ rule, severity }) => `${severity} ${rule}`);
+  expect(await severities(role('7, 8'))).toEqual(['warning missing-file']);
+  expect(await severities(role('8, 9'))).toEqual(['error missing-file', 'warning no-such-package']);
+});
+
+test.each([
+  ['- { debug: , when: probe.stat.exists }', '', ['misread-result']],
+  ['- { debug: , when: probe is changed }', '', ['misread-result']],
+  ['- { debug: , when: probe is defined and probe.rc == 0 }', '', []],
+  ['- { debug: , when: probe.enabled | bool }', '', []],
+  ['- { debug: , when: probe.rc == 0 }', '#- roles/other/tasks/main.yml\n- { command: a, register: probe }', []],
+  ['- include_tasks: ask.yml\n  vars:\n    into: probe\n- { debug: , when: probe.rc == 0 }', '#- roles/app/tasks/ask.yml\n- ping:', []],
+])('a result is no input: %s', async (tasks, more, rules) => {
+  expect(await loud(collection(tasks, more))).toEqual(rules);
+});
+
+test('a role that nothing calls is made for a loop only if it reads `item` more than once', async () => {
+  const [reads, rest] = ['- debug: { msg: "{{ item }}" }\n', '- ping:\n'.repeat(3)];
+  expect([await loud(collection(reads + rest)), await loud(collection(reads + reads + rest))]).toEqual([['misspelt-variable'], []]);
 });

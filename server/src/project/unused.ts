@@ -9,7 +9,7 @@ import { isPublished } from './third-party';
 
 // The code that a project of playbooks keeps and never runs. A name that is mentioned anywhere may be used in a way that no call shows.
 
-export type Unused = 'role' | 'task file' | 'example';
+export type Unused = 'role' | 'task file' | 'example' | 'documentation';
 
 /** With fewer, a role that nothing calls is as likely to be the one that is being written. */
 const FEWEST_CALLED_ROLES = 3;
@@ -81,8 +81,11 @@ function isUnusedTaskFile(role: Role, path: string): boolean {
   return isLoose && mentionsOf(role.project, baseName(path).replace(/\.ya?ml$/, ''), path, () => pattern).length === 0;
 }
 
+export const isDocumentation = ({ root }: Project, path: string): boolean => /^\/docs?(\/|$)/.test(path.slice(root.length));
+
 /** Why no run of the project's playbooks gets to a file. Undefined if one may. */
 export function whyUnused(project: Project, path: string): Unused | undefined {
+  if (isDocumentation(project, path)) return 'documentation';
   const role = project.roleOf(path) ?? project.roles.find((each) => isInside(each.path, path));
   if (!role || !project.derive(runsItsRoles)) return undefined;
   if (isUnusedRole(role)) return 'role';

@@ -4,6 +4,6 @@ export { conditionText, Evaluation, expandQuietly, valueOf } from '../scope/eval
 export { trailOf, type Trail } from '../scope/frame';
 export { type Binding } from '../scope/layers';
 export { findDataFile, readTemplate } from '../scope/lookups';
-export { namesBehindArguments, namesInCondition, namesReadBy, originsOfText } from '../scope/reads';
+export { namesBehindArguments, namesBehindValue, namesInCondition, namesReadBy, originsOfText } from '../scope/reads';
 export { Scope } from '../scope/scope';
 export { isNoLog, isSecret } from '../scope/secrets';

@@ -26,6 +26,9 @@ import type { HostScope } from './host-scope';
 const FACTS = 'ansible_facts';
 const FACT_KEY = `${FACTS}.`;
 
+/** What could not be followed leaves none of these behind. */
+const NEVER_LENT = new Set(['omit', 'vars', 'item']);
+
 /** Returns true to stop the search. */
 type Visit = (definition: Definition, level: Level, doubt?: Cause, setter?: Scope) => boolean;
 
@@ -135,6 +138,12 @@ export class Scope implements Variables {
     );
   }
 
+  /** As it is if what could not be followed has defined nothing. */
+  get certain(): Scope {
+    const hostScope = { ...this.hostScope, uncertain: undefined, outcomes: undefined };
+    return new Scope(hostScope, this.frame, this.time, this.task, this.locals);
+  }
+
   /** Ansible's precedence, highest first. */
   private search(name: string, visit: Visit): boolean {
     const { hostScope, frame, time, task } = this;
@@ -177,7 +186,7 @@ export class Scope implements Variables {
     if (isGlobal(name)) return namesakeOf(name);
     const { facts, uncertain, reads } = this.hostScope;
     const possible = FALLBACK_MAGIC.get(name) ?? facts.possible(name);
-    if (possible || !uncertain || name === 'omit' || name === 'vars') return possible?.value;
+    if (possible || !uncertain || NEVER_LENT.has(name)) return possible?.value;
     // An encrypted file is taken to define only the names that nothing else does, on any host.
     const [role] = uncertain.kind === 'vault' ? this.frame.roles : [];
     if (role && reads) for (const file of role.yamlFiles) reads.files.add(file);

@@ -1,9 +1,9 @@
-import { perObject } from '../../base/cache';
+import { groupBy, perObject } from '../../base/cache';
 import { InputError } from '../../base/errors';
 import { isAbsolutePath, relativePath } from '../../base/paths';
 import { lineOf } from '../../base/source';
 import { firstFew } from '../../base/words';
-import { canManage, type Host } from '../../catalog/hosts';
+import { canManage, factsFor, type Host } from '../../catalog/hosts';
 import { semanticsFor, withTemplating, type Semantics } from '../../catalog/semantics';
 import { isPlaybook } from '../../model/playbook';
 import { ansibleFor, type VersionChoice } from '../../project/ansible-version';
@@ -49,6 +49,16 @@ export interface Setup extends Target, ChosenHosts {
 export function isChecked(setup: Setup, host: Host): boolean {
   return canManage(host, setup.semantics) || (setup.hostSource !== 'galaxy_info.platforms' && hostInfo(setup, host).basis === 'declared');
 }
+
+/** Of each family that a role claims and that has no checked host, the newest release. Its files and variables are judged all the same. */
+export const hostsOfOldFamilies = perObject((setup: Setup): ReadonlySet<Host> => {
+  const claimed = setup.hostSource === 'galaxy_info.platforms' ? setup.hosts.filter((host) => !hostInfo(setup, host).standsInFor) : [];
+  const families = [...groupBy(claimed, ({ facts }) => facts.os_family).values()].filter(
+    (hosts) => !hosts.some((host) => isChecked(setup, host)),
+  );
+  const hasManager = (host: Host): boolean => factsFor(host, setup.semantics).pkg_mgr !== 'unknown';
+  return new Set(families.flatMap((hosts) => hosts.findLast(hasManager) ?? []));
+});
 
 /** The call through which a host gets the role. Hosts of other groups get it from other plays. */
 export function callSiteOn({ callSite, otherCallSites }: Setup, host: Host): CallSite | undefined {

@@ -135,9 +135,9 @@ export class Handlers {
         else note(this.notifications, name, doubt);
       }
       const unanswered = names.filter((name) => typeof name === 'string' && answering(this.blocks, name).length === 0).map(str);
-      if (unanswered.length === 0 || !this.areAllKnown) continue;
-      run.unanswered = unanswered;
-      if (!doubt && run.verdict === 'runs') failing ??= run;
+      if (unanswered.length === 0) continue;
+      run.unanswered = { names: unanswered, isCertain: this.areAllKnown };
+      if (run.unanswered.isCertain && !doubt && run.verdict === 'runs') failing ??= run;
     }
     return failing ? this.failed(step, failing) : step;
   }
@@ -147,7 +147,7 @@ export class Handlers {
     const { role, project } = this.walker.host.context.setup;
     if (role || project.ansibleConfig?.errorOnMissingHandler === false) return step;
     const location = step.task.node.get('notify');
-    run.fault = { kind: 'arguments', phase: 'result', message: `there is no handler ${run.unanswered?.[0] ?? ''}`, location };
+    run.fault = { kind: 'arguments', phase: 'result', message: `there is no handler ${run.unanswered?.names[0] ?? ''}`, location };
     run.verdict = 'fails';
     return { ...step, verdict: 'fails', deciding: run, onFailure: 'stops' };
   }

@@ -81,8 +81,8 @@ export interface Run {
   loaded?: readonly string[];
   /** More than one, where the name is one of a few. */
   included?: readonly Included[];
-  /** The names in its `notify` that no handler of the play answers to. */
-  unanswered?: readonly string[];
+  /** The names in its `notify` that no handler answers to. It is not certain where the play may have handlers that are not known. */
+  unanswered?: { readonly names: readonly string[]; readonly isCertain: boolean };
   /** What it registers. */
   result?: Value;
 }

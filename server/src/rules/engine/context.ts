@@ -7,7 +7,7 @@ import { unsimulatedPlay, type Unsimulated } from '../../model/unsimulated';
 import { stepsOf, type Analysis } from '../../plan/query/analysis';
 import { provenanceOfArguments } from '../../plan/query/provenance';
 import { viewpointAt, viewpointOfItem, viewpointOfTemplate, type Viewpoint } from '../../plan/query/scopes-at';
-import { isChecked, type Setup } from '../../plan/query/setup';
+import { hostsOfOldFamilies, isChecked, type Setup } from '../../plan/query/setup';
 import { sourceOf } from '../../plan/query/sources';
 import type { HostPlan, Run, Step } from '../../plan/query/steps';
 import { isOwnStep } from '../../plan/query/variants';
@@ -127,7 +127,7 @@ export class RuleContext {
     const visits: Visit[] = [];
     const defaults = new Map(this.plans.map((plan) => [plan.host, plan]));
     for (const plan of [...this.plans, ...this.variants]) {
-      if (!isChecked(this.setup, plan.host)) continue;
+      if (!isChecked(this.setup, plan.host) && !hostsOfOldFamilies(this.setup).has(plan.host)) continue;
       const base = defaults.get(plan.host) === plan ? undefined : defaults.get(plan.host);
       const isNews = (step: Step): boolean => !base || !stepsOf(base, step.task).some((each) => isRepeatOf(each, step));
       for (const step of plan.steps) {

@@ -35,6 +35,8 @@ export interface HostReport<S extends Occurrence = Occurrence> {
   readonly workedOnOlderRelease?: boolean | undefined;
   /** A family that a guess leaves out, such as FreeBSD or Alpine, does not have the fault. */
   readonly worksBeyondGuess?: boolean | undefined;
+  /** The role lacks a file or a variable for the host, which an older Ansible would miss as well. */
+  readonly underAnyAnsible?: boolean;
   /** Accepts a doubt that cannot be about the OS. The finding is then a warning at most. */
   readonly despite?: ((doubt: Cause) => boolean) | undefined;
   /** For a fault that is no failure, which `ignore_errors`, `failed_when` and `rescue` therefore do not cure. */

@@ -12,7 +12,7 @@ import {
   provenanceOfGuards,
   type Provenance,
 } from '../../plan/query/provenance';
-import { isChecked, mayRun, type Member, type Setup } from '../../plan/query/setup';
+import { hostsOfOldFamilies, isChecked, mayRun, type Member, type Setup } from '../../plan/query/setup';
 import { renderingOf } from '../../plan/query/sources';
 import { isReached, type Fault, type HostPlan, type Run, type Step } from '../../plan/query/steps';
 import { describeAssumption } from '../../plan/query/variants';
@@ -22,7 +22,7 @@ import { projectFor } from '../../project/project';
 import type { Workspace } from '../../project/workspace';
 import { looksLikeRole } from '../../project/role';
 import { isCopiedIn, isPublished, isThirdParty } from '../../project/third-party';
-import { whyUnused, type Unused } from '../../project/unused';
+import { isDocumentation, whyUnused, type Unused } from '../../project/unused';
 import { faultOf } from '../visits/peers';
 import { atMost, inFileOrder, isAtLeast, type Finding, type Severity } from './findings';
 import type { HostReport, Occurrence } from './host-report';
@@ -45,10 +45,12 @@ export const SEVERITY_TABLE = {
   'guessed, and it breaks on all that reach the task': 'warning',
   'guessed, and it breaks on some': undefined,
   'the real system is not simulated': undefined,
+  'this Ansible cannot manage the host': undefined,
   'the task is skipped, its failure is handled, or the role refuses the host': undefined,
   'in a check of the whole project, code that its playbooks never run': 'hint',
   'a real run decides whether the task is reached, whatever the OS': 'warning',
   'what decides that may be a guard for the OS': undefined,
+  'a claimed family is too old for this Ansible, and lacks a file or variable of the role': 'warning',
   'the fact about the OS is model-labelled': 'warning',
   'a vault or a dynamic inventory may replace the value': 'hint',
   'a module of the project’s own spells the fact otherwise': 'hint',
@@ -70,14 +72,16 @@ function isHandled(step: Step, run: Run | undefined): boolean {
   return step.onFailure !== 'stops' || (step.task.failedWhen.length > 0 && !run?.fault);
 }
 
-function reach(setup: Setup, { plan, step, run }: Occurrence, report: HostReport): Circumstance | undefined {
+function management(setup: Setup, { plan: { host } }: Occurrence, report: HostReport): Circumstance | undefined {
+  if (isChecked(setup, host)) return undefined;
+  return report.underAnyAnsible && hostsOfOldFamilies(setup).has(host)
+    ? 'a claimed family is too old for this Ansible, and lacks a file or variable of the role'
+    : 'this Ansible cannot manage the host';
+}
+
+function reach({ step, run }: Occurrence, report: HostReport): Circumstance | undefined {
   const isFailure = report.severity !== 'hint';
-  if (
-    !isChecked(setup, plan.host) ||
-    step?.unsupported ||
-    run?.skippedBy ||
-    (isFailure && step && !report.evenIfHandled && isHandled(step, run))
-  )
+  if (step?.unsupported || run?.skippedBy || (isFailure && step && !report.evenIfHandled && isHandled(step, run)))
     return 'the task is skipped, its failure is handled, or the role refuses the host';
   const doubt = isFailure && run && !isReached(run) ? run.doubt : undefined;
   if (!doubt) return undefined;
@@ -88,7 +92,11 @@ function reach(setup: Setup, { plan, step, run }: Occurrence, report: HostReport
 
 /** By reach and by the source of the fact, which one host's plan tells. Undefined if nothing is to be said. */
 export function severityOf(setup: Setup, occurrence: Occurrence, report: HostReport): Severity | undefined {
-  return lowest(report.severity, [reach(setup, occurrence, report), report.modelLabelled && 'the fact about the OS is model-labelled']);
+  return lowest(report.severity, [
+    management(setup, occurrence, report),
+    reach(occurrence, report),
+    report.modelLabelled && 'the fact about the OS is model-labelled',
+  ]);
 }
 
 function provenanceOfFault(step: Step, run: Run, fault: Fault): Provenance {
@@ -303,6 +311,7 @@ const NEVER_RUN: Record<Unused, string> = {
   role: 'Nothing calls this role.',
   'task file': 'Nothing includes this file.',
   example: 'It is only an example or a test of the role.',
+  documentation: 'It is only an example in the documentation.',
 };
 
 /** That a file cannot be read fails the check anyway, and that it is unused is the very fault of one for a system. */
@@ -326,7 +335,8 @@ export function asRun<F extends Finding>(workspace: Workspace, paths: readonly s
   return findings.flatMap((finding) => {
     const { path } = finding.location.file;
     const project = projectFor(workspace, path);
-    const isNamed = paths.some((named) => isInside(named, path) && project.roles.some((role) => isInside(role.path, named)));
+    const isPart = (named: string): boolean => isDocumentation(project, named) || project.roles.some((role) => isInside(role.path, named));
+    const isNamed = paths.some((named) => isInside(named, path) && isPart(named));
     const isKept = isNamed || OF_UNUSED_CODE_TOO.has(finding.rule) || project.config.rules.has(finding.rule);
     const why = isKept ? undefined : whyUnused(project, path);
     if (why === undefined) return [finding];

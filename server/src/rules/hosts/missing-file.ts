@@ -5,8 +5,8 @@ import { wordList } from '../../base/words';
 import { textFact, type Host } from '../../catalog/hosts';
 import { FREE_FORM, isSplitInJinja } from '../../model/task-action';
 import { argumentTexts } from '../../plan/query/effects';
-import { provenanceOfConditions, provenanceOfGuards } from '../../plan/query/provenance';
-import { namesBehindArguments } from '../../plan/query/scope';
+import { dependsOnSystem, provenanceOfConditions, provenanceOfGuards } from '../../plan/query/provenance';
+import { namesBehindArguments, namesBehindValue } from '../../plan/query/scope';
 import { sourceOf } from '../../plan/query/sources';
 import { conditionsOf } from '../../plan/query/steps';
 import { isGenerated } from '../../project/made-files';
@@ -48,6 +48,13 @@ function placeOf({ step, run }: Visit): Location {
   const { task } = step;
   if (run.fault?.phase === 'loop') return task.node.entries.find(({ value }) => value === task.loop?.node)?.key ?? task.moduleLocation;
   return placeOfArgument(step, 'src', 'tasks_from', 'file', 'dir', FREE_FORM);
+}
+
+/** The variables behind the name of the file. Those of `dest` or `owner` say nothing of who supplies it. */
+function namesBehindName({ step, run }: Visit): string[] {
+  const source = run.fault ? undefined : step.task.args.get('src');
+  const own = source === undefined ? undefined : namesBehindValue(run.scope, source);
+  return [...(own && !own.has(step.task.loop?.variable ?? '') ? own : namesBehindArguments(step, run))];
 }
 
 /** Of the names that were tried, the one that serves most hosts like this one. */
@@ -95,9 +102,14 @@ function wordMisses(all: readonly Miss[]): string {
   const listed = wordList(names.length > MAX_NAMED + 1 ? [...names.slice(0, MAX_NAMED), `${names.length - MAX_NAMED} more`] : names, 'or');
   if (isChoice)
     return `\`first_found\` finds no file${listed && `, since there is no ${listed}`}. Add a file for it, or a fallback that exists`;
-  const isChosen = all.some((miss) => [...namesBehindArguments(miss.step, miss.run)].some((name) => isOfHost(miss, name)));
+  const isChosen = all.some((miss) => namesBehindName(miss).some((name) => isOfHost(miss, name)));
   const otherwise = isChosen ? 'choose the file by something that these hosts share with the others' : 'correct the name';
   return `there is no file ${listed}. Add ${names.length > 1 ? 'them' : 'it'}, or ${otherwise}`;
+}
+
+/** A role's README names the files that its users are to bring. */
+function isDocumented({ project, role }: RuleContext, name: string): boolean {
+  return role !== undefined && project.read(joinPath(role.path, 'README.md'))?.text.includes(name) === true;
 }
 
 /** Of several names that a file may have, the task's condition may rule out the one that is missing. */
@@ -117,13 +129,13 @@ function isLookedFor({ step, run }: Visit, names: readonly string[]): boolean {
 /** Undefined where the user, or an earlier task, is likely to supply the file. */
 function severityFor(context: RuleContext, miss: Miss): Severity | undefined {
   const { plan, step, run } = miss;
-  const read = [...namesBehindArguments(step, run)];
+  const read = namesBehindName(miss);
   const finds = (peer: Visit): boolean => peer.plan.host !== plan.host && filesChosenBy(peer.step, peer.run).length > 0;
   const peers = visitsToTask(context, miss).filter(finds);
   const isOption = (name: string): boolean => !FIXED_LEVEL.test(run.scope.bindings(name)[0]?.level ?? '');
   const isByHost = read.some((name) => isOfHost(miss, name));
   const awaitsUser = read.some((name) => isLeftToFill(run.scope, name));
-  const isUsers = peers.length === 0 && miss.names.some((name) => isIgnoredByGit(context.project, name));
+  const isUsers = peers.length === 0 && miss.names.some((name) => isIgnoredByGit(context.project, name) || isDocumented(context, name));
   if (run.fault && peers.length === 0 && (awaitsUser || isUsers || miss.names.some((name) => isGenerated(context.project, name))))
     return 'hint';
   if (run.fault) return !isByHost && read.some(isOption) && peers.length === 0 ? 'hint' : 'error';
@@ -170,8 +182,19 @@ export const missingFile: Rule = {
       const miss = { ...visit, names: names.map(shownName) };
       const severity = severityFor(context, miss);
       if (!severity || (severity === 'hint' && visit.step.onFailure !== 'stops')) continue;
+      const onAnySystem =
+        !visit.run.fault &&
+        severity !== 'hint' &&
+        namesBehindName(visit).length === 0 &&
+        !dependsOnSystem(provenanceOfGuards(visit.step, visit.run));
       const fixes = (all: readonly Miss[]): Fix[] => fixesFor(context, all);
-      reportFailure(context, miss, severity, wordMisses, { key: String(severity === 'hint'), location: placeOf(visit), fixes });
+      reportFailure(context, miss, severity, wordMisses, {
+        key: String(severity === 'hint'),
+        location: placeOf(visit),
+        underAnyAnsible: true,
+        onAnySystem,
+        fixes,
+      });
     }
   },
 };

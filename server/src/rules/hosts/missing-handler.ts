@@ -56,7 +56,7 @@ export const missingHandler: Rule = {
     why: `
       The run stops as soon as the task changes something, which may be long after the mistake was made. A handler's name is templated
       without facts or inventory variables, and a topic under \`listen\` is not templated at all. In a role, a name is left alone if another
-      role or play of the project has such a handler, or if a dependency is not in the project. It is a hint where no playbook calls the role,
+      role or play of the project has such a handler. Where a role that may bring it is not in the project, only a near miss is reported, as a hint. It is a hint too where no playbook calls the role,
       and a role of \`requirements.yml\` is yet to be installed.`,
     falseAlarms: 'A role that expects its user’s playbook to bring the handler.',
     bad: `
@@ -79,11 +79,12 @@ export const missingHandler: Rule = {
     const isFatal = context.project.ansibleConfig?.errorOnMissingHandler !== false;
     for (const visit of context.visits) {
       const { plan, step, run } = visit;
-      for (const name of run.unanswered ?? []) {
-        context.claim(run);
+      const { names = [], isCertain = false } = run.unanswered ?? {};
+      for (const name of names) {
+        if (isCertain) context.claim(run);
         const handlers = plan.steps.filter(({ frame }) => frame.inHandlers);
         const meant = meantBy(handlers, name);
-        if ((!isFatal && meant === undefined) || mayBeAnsweredElsewhere(context, name)) continue;
+        if ((!(isFatal && isCertain) && meant === undefined) || mayBeAnsweredElsewhere(context, name)) continue;
         const notify = step.task.node.get('notify');
         const written = scalarsOf(notify).find((item) => textOf(item) === name);
         const advice = meant === undefined ? adviceFor(handlers, name) : `Write \`${meant}\`.`;
@@ -92,8 +93,8 @@ export const missingHandler: Rule = {
           location: written ?? notify ?? step.task.moduleLocation,
           evenIfHandled: true,
           onAnySystem: written !== undefined,
-          despite: ({ kind }) => kind === 'result',
-          severity: meant === undefined && mayRunBesideAbsentRole(context) ? 'hint' : isFatal ? 'error' : 'warning',
+          despite: ({ kind }) => kind === 'result' || written !== undefined,
+          severity: !isCertain || (meant === undefined && mayRunBesideAbsentRole(context)) ? 'hint' : isFatal ? 'error' : 'warning',
           message: (hosts) =>
             `${isFatal ? `Fails on ${hosts} once the task changes something` : `Notifies nothing on ${hosts}`}: there is no handler \`${name}\`. ${advice}`,
           fixes: () =>

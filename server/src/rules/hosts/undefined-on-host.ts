@@ -14,7 +14,7 @@ import { isNoLog, isSecret } from '../../plan/query/scope';
 import { isFactName, type Fault, type HostPlan, type Step } from '../../plan/query/steps';
 import { addEntry } from '../../yaml/edit';
 import type { YamlEntry } from '../../yaml/nodes';
-import type { Fix, Related, Rule, RuleContext, Visit } from '../engine/rule';
+import type { Fix, Related, Rule, RuleContext, Severity, Visit } from '../engine/rule';
 import { guess } from '../fixes/fix';
 import { earlierSteps, faultOf, isOfHost, isSkippedForSystem, isSkippedResult, nearestPeer, soundPeers } from '../visits/peers';
 import { reportFailure } from '../visits/report';
@@ -24,6 +24,7 @@ import { createFromSibling, namesTriedBy } from './file-choice';
 import { closestFile, systemInName } from './file-names';
 import { keyFixes, lookupBehind, valueText } from './missing-key';
 import { missingSelinuxKey } from './selinux-disabled';
+import { asLikely, definitionsOf } from './system-variables';
 import { checkTaggedRuns } from './tagged-runs';
 
 const NAMING_FACTS = ['os_family', 'distribution', 'distribution_major_version', 'distribution_release', 'pkg_mgr', 'architecture'];
@@ -39,14 +40,6 @@ function placesOf({ step, fault }: MissingRead, others: Related | undefined): { 
   const { node } = step.task;
   const task = encloses(node, fault.location) ? undefined : { location: node, message: 'This task needs it.' };
   return { location: fault.location ?? node, related: [task, others].filter((each) => each !== undefined) };
-}
-
-/** Where the vars files of other systems define a name. */
-function definitionsOf({ role, project }: RuleContext, name: string): YamlEntry[] {
-  const paths = [...(role?.files('vars') ?? []), ...(role?.files('defaults') ?? [])];
-  return paths
-    .filter((path) => systemInName(path) ?? systemInName(dirName(path)))
-    .flatMap((path) => mapOf(project.load(path)?.root)?.entry(name) ?? []);
 }
 
 /** A task that would have set the name, had the host been of another kind. */
@@ -95,7 +88,7 @@ function definitionFix(context: RuleContext, all: readonly MissingRead[], models
 
 const lackOfFact = (name: string): string => `there is no fact \`${name}\` there. Add a \`default\``;
 
-function reportVariable(context: RuleContext, read: MissingRead): boolean {
+function reportVariable(context: RuleContext, read: MissingRead, severity: Severity): boolean {
   const { name } = read.missing;
   const peers = soundPeers(context, read).filter(({ run }) => run.scope.bindings(name).some(({ doubt }) => !doubt));
   const [models, setter] = [definitionsOf(context, name), skippedSetter(read)];
@@ -105,7 +98,11 @@ function reportVariable(context: RuleContext, read: MissingRead): boolean {
     ? lackOfFact(name)
     : `\`${name}\` is defined for other hosts only. Define it there too, or give it a default`;
   const places = placesOf(read, place && { location: place, message: 'Other hosts get it here.' });
-  reportFailure(context, read, 'error', why, { ...places, fixes: (all) => definitionFix(context, all, models) });
+  reportFailure(context, read, severity, why, {
+    ...places,
+    underAnyAnsible: !isFactName(name),
+    fixes: (all) => definitionFix(context, all, models),
+  });
   return true;
 }
 
@@ -186,7 +183,8 @@ export const undefinedOnHost: Rule = {
     checkTaggedRuns(context);
     // A host stops at the first use of a name, and one definition mends them all.
     const told = new Map<HostPlan, Set<string>>();
-    for (const visit of context.visits) {
+    for (const planned of context.visits) {
+      const visit = asLikely(context, planned);
       const { input, skippedBy } = visit.run;
       if (input?.variable !== undefined && !skippedBy) checkInput(context, visit, input.variable);
       const fault = faultOf(visit);
@@ -198,7 +196,11 @@ export const undefinedOnHost: Rule = {
       const read = { ...visit, fault, missing };
       if (container !== undefined) reportKey(context, read);
       else if (names.has(name)) context.claim(visit.run);
-      else if (reportVariable(context, read) && visit.step.onFailure === 'stops' && mayBeReached(visit)) {
+      else if (
+        reportVariable(context, read, visit === planned ? 'error' : 'warning') &&
+        visit.step.onFailure === 'stops' &&
+        mayBeReached(visit)
+      ) {
         for (const each of [name, ...lackedTogether(context, read)]) names.add(each);
       }
     }

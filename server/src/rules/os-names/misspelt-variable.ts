@@ -1,7 +1,5 @@
 import { groupBy } from '../../base/cache';
 import { encloses } from '../../base/source';
-import { MAGIC_VARIABLES } from '../../catalog/facts';
-import { isGlobal } from '../../jinja/globals';
 import type { ExpressionSite } from '../../model/expressions';
 import { builtinName } from '../../model/task-action';
 import { varsOf } from '../../model/variables';
@@ -11,8 +9,9 @@ import type { Assignment } from '../expressions/flow';
 import { meantBy } from '../expressions/spelling';
 import { freeNamesIn, type Subexpression } from '../expressions/subexpressions';
 import { respell } from '../fixes/fix';
+import { checkItem } from './item-without-loop';
 import { filesNaming, isKnownToProject } from './project-words';
-import { isOtherWord, stemOf, variableMeantBy } from './variable-names';
+import { isOrdinary, isOtherWord, stemOf, variableMeantBy } from './variable-names';
 
 /** A typo is copied once, perhaps. A name that is used more often is an input. */
 const MAX_REPEATS = 2;
@@ -23,9 +22,6 @@ function refusesIt({ site, parent: test }: Subexpression): boolean {
   const holdsIfSet = (test.name === 'defined') !== test.negated;
   return builtinName(site.owner.module) === (holdsIfSet ? 'fail' : 'assert');
 }
-
-const isOrdinary = (name: string): boolean =>
-  !name.startsWith('ansible_') && !MAGIC_VARIABLES.has(name) && !isGlobal(name) && name !== 'item';
 
 function undefinedIn(expressions: ExpressionIndex, sites: readonly ExpressionSite[]): Map<string, Subexpression[]> {
   const uses = sites.flatMap(freeNamesIn).filter((expr) => isOrdinary(expr.node.name) && expressions.isUndefined(expr));
@@ -93,29 +89,6 @@ function checkDefaults(expressions: ExpressionIndex): void {
   }
 }
 
-/** Only a playbook shows that no loop around the role gives it. */
-function checkItem(expressions: ExpressionIndex): void {
-  const { context } = expressions;
-  const lacking = context.role && !context.setup.callSite ? [] : context.visits.filter(({ run }) => run.input?.variable === 'item');
-  const byTask = groupBy(lacking, ({ step }) => step.task);
-  for (const site of byTask.size > 0 ? context.sites : []) {
-    const task = site.owner?.kind === 'task' && byTask.has(site.owner) && site.keyword !== 'name' ? site.owner : undefined;
-    const expr = task && freeNamesIn(site).find(({ node }) => node.name === 'item');
-    if (!task || !expr || expr.hasFallback || task.loop?.variable === 'item') continue;
-    const { loop } = task;
-    for (const visit of byTask.get(task) ?? [])
-      context.reportOn(visit, {
-        location: expr.location,
-        severity: 'warning',
-        onAnySystem: true,
-        despite: () => true,
-        message: () =>
-          `Nothing defines \`item\`, so reading it fails: ${loop ? `the loop’s variable is \`${loop.variable}\`` : 'the task has no loop'}.`,
-        fixes: () => (loop ? expr.changeTo(loop.variable) : []),
-      });
-  }
-}
-
 export const misspeltVariable: Rule = {
   id: 'misspelt-variable',
   manual: {
@@ -142,6 +115,6 @@ export const misspeltVariable: Rule = {
     const expressions = expressionsOf(context);
     for (const [name, exprs] of undefinedIn(expressions, context.sites)) checkUses(expressions, name, exprs);
     checkDefaults(expressions);
-    checkItem(expressions);
+    checkItem(context);
   },
 };

@@ -1,5 +1,6 @@
 import { groupBy, perObject } from '../../base/cache';
 import { MAGIC_VARIABLES } from '../../catalog/facts';
+import { isGlobal } from '../../jinja/globals';
 import { localsOf } from '../../semantic/template-locals';
 import type { ExpressionIndex } from '../expressions/expression-index';
 import { meantBy } from '../expressions/spelling';
@@ -9,6 +10,10 @@ import type { Subexpression } from '../expressions/subexpressions';
 
 const MIN_WORD = 4;
 const MAX_PREFIX_WORDS = 3;
+
+/** Whether it is none of Ansible's or Jinja's own names. */
+export const isOrdinary = (name: string): boolean =>
+  !name.startsWith('ansible_') && !MAGIC_VARIABLES.has(name) && !isGlobal(name) && name !== 'item';
 
 export const stemOf = (name: string): string => name.replace(/s?(_+|$)/g, '');
 

@@ -90,7 +90,7 @@ export const unmanageableHost: Rule = {
     const isSkipped = tooOld.some((host) => !isChecked(setup, host));
     const message =
       `ansible-core ${semantics.version} needs Python ${semantics.minTargetPython.join('.')}, and the system's is older on ${where}` +
-      `${isSkipped ? ', so nothing else is reported there' : ''}. Install a newer Python there, or name the Ansible that you run in \`.rolecast.yml\`.`;
+      `${isSkipped ? ', so little else is checked there' : ''}. Install a newer Python there, or name the Ansible that you run in \`.rolecast.yml\`.`;
     context.report({ location, severity: isContradiction(context, members) ? 'warning' : 'hint', message });
   },
 };

@@ -1,6 +1,7 @@
 import { Float } from '../../base/scalars';
 import { moduleName } from '../../catalog/modules';
 import { resultFields } from '../../catalog/results';
+import type { NameExpr } from '../../jinja/ast';
 import type { ExpressionSite } from '../../model/expressions';
 import { builtinName } from '../../model/task-action';
 import type { Rule } from '../engine/rule';
@@ -9,6 +10,8 @@ import { expressionsOf, type ExpressionIndex } from '../expressions/expression-i
 import { meantBy } from '../expressions/spelling';
 import { accessOf, finderOf, freeNamesIn, pathOf, type Subexpression } from '../expressions/subexpressions';
 import { findingsAt } from '../findings-at';
+import { filesNaming, isKnownToProject } from '../os-names/project-words';
+import { isOrdinary } from '../os-names/variable-names';
 import { isNumber } from '../versions/version-tests';
 import { placeOfRegister } from '../visits/arguments';
 import { typeOfRegistered } from './result-types';
@@ -100,6 +103,27 @@ function checkOwnResult(expressions: ExpressionIndex, site: ExpressionSite): voi
   });
 }
 
+const readsResultKey = ({ parent, node }: Subexpression): boolean =>
+  parent?.kind === 'attribute' && parent.object === node && /^(stat|changed|results|json)$/.test(parent.name);
+
+/** Nobody gives a role a task's result as an input, without a word of it anywhere in the project. */
+function checkRegistered(expressions: ExpressionIndex, expr: Subexpression<NameExpr>): void {
+  const { context, reach } = expressions;
+  const { name } = expr.node;
+  if (!(isReadAsResult(expr) || readsResultKey(expr)) || !isOrdinary(name) || !expressions.isUndefined(expr)) return;
+  if (reach.usesOf(name).some(({ hasFallback }) => hasFallback) || findingsAt(context, expr.location).length > 0) return;
+  const files = filesNaming(context.project, name);
+  // As in `result_var: reply`, for a `set_fact` with a templated key.
+  const asValue = new RegExp(`[:=] *["']?${name}["']? *$`, 'm');
+  if (files.some(({ text }) => asValue.test(text)) || isKnownToProject(context.project, name, files)) return;
+  const mayBeOfAbsentRole = context.plans.some(({ scope }) => scope.hostScope.uncertain?.kind === 'include');
+  context.report({
+    location: expr.location,
+    severity: mayBeOfAbsentRole || !expr.site.scalar ? 'hint' : 'warning',
+    message: `No task registers \`${name}\`, so reading it fails. Add \`register: ${name}\` to the task whose result is meant.`,
+  });
+}
+
 const example = (condition: string): string => `
       - name: Count the repositories
         shell: ls /opt/repos | wc -l
@@ -112,7 +136,7 @@ export const misreadResult: Rule = {
   id: 'misread-result',
   manual: {
     summary:
-      'A registered result is misread: `rc` as text, `stdout` as a number, a key that it lacks, or under a name that the task does not register.',
+      'A registered result is misread: `rc` as text, `stdout` as a number, a key that it lacks, or under a name that no task registers.',
     why: 'Text never equals a number, so the test always comes out the same way, and ordering the two fails.',
     bad: example('count.stdout == 0'),
     good: example('count.stdout | int == 0'),
@@ -121,6 +145,7 @@ export const misreadResult: Rule = {
     const expressions = expressionsOf(context);
     for (const site of context.sites) {
       checkOwnResult(expressions, site);
+      for (const expr of freeNamesIn(site)) checkRegistered(expressions, expr);
       for (const expr of fieldsIn(site)) {
         checkStat(expressions, expr);
         checkField(expressions, expr);

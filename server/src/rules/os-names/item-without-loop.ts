@@ -1,0 +1,44 @@
+import { groupBy } from '../../base/cache';
+import type { Task } from '../../model/tasks';
+import type { RuleContext, Visit } from '../engine/rule';
+import { freeNamesIn, type Subexpression } from '../expressions/subexpressions';
+
+/** A role with fewer may be just the body of a loop. */
+const MIN_TASKS = 4;
+/** What a task may never evaluate, or not fail on. */
+const UNREAD = new Set(['name', 'vars', 'loop_control']);
+
+/** By task, the first read of `item` that its own loop does not give. */
+function readsOfItem({ sites }: RuleContext): Map<Task, Subexpression> {
+  const reads = new Map<Task, Subexpression>();
+  for (const site of sites) {
+    const task = site.owner?.kind === 'task' && !UNREAD.has(site.keyword) ? site.owner : undefined;
+    if (!task || task.loop?.variable === 'item' || reads.has(task)) continue;
+    const expr = freeNamesIn(site).find(({ node }) => node.name === 'item');
+    if (expr && !expr.hasFallback) reads.set(task, expr);
+  }
+  return reads;
+}
+
+export function checkItem(context: RuleContext): void {
+  const { role, setup } = context;
+  const reads = readsOfItem(context);
+  const lacksIt = ({ step, run }: Visit): boolean =>
+    reads.has(step.task) && run.input?.variable !== undefined && run.scope.bindings('item').length === 0;
+  const lacking = groupBy(reads.size > 0 ? context.visits.filter(lacksIt) : [], ({ step }) => step.task);
+  // Only a playbook shows that no loop around the role gives it. But a role that is made for such a loop reads it more than once.
+  if (role && !setup.callSite && (lacking.size > 1 || setup.tasksFrom !== undefined || role.tasks.length < MIN_TASKS)) return;
+  for (const [task, expr] of reads) {
+    const { loop } = task;
+    for (const visit of lacking.get(task) ?? [])
+      context.reportOn(visit, {
+        location: expr.location,
+        severity: 'warning',
+        onAnySystem: true,
+        despite: () => true,
+        message: () =>
+          `Nothing defines \`item\`, so reading it fails: ${loop ? `the loop’s variable is \`${loop.variable}\`` : 'the task has no loop'}.`,
+        fixes: () => (loop ? expr.changeTo(loop.variable) : []),
+      });
+  }
+}
