@@ -31,6 +31,12 @@ describe('missing-file', () => {
     check(includes("{% include ['c.j2', 'b.j2'] %}"), both, []);
   });
 
+  test('leaves the template of an example to whoever copies it', () => {
+    const playbook = `- { hosts: all, tasks: [{ debug: { msg: "{{ lookup('template', 'app.j2') }}" } }] }`;
+    check(`#- site.yml\n${playbook}`, { ...both, path: 'site.yml' }, ['app.j2']);
+    check(`#- ansible.cfg\n[defaults]\n#- examples/site.yml\n${playbook}`, { ...both, path: 'examples/site.yml' }, []);
+  });
+
   test('leaves a looked-up file to the user, unless other hosts have theirs', () => {
     const reads = (terms: string) => `- copy: { content: "{{ lookup('file', ${terms}) }}", dest: /etc/a }\n#- files/Debian.txt\na`;
     check(reads("'key.pub'"), both, []);

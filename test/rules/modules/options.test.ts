@@ -45,6 +45,10 @@ describe('rejected-option', () => {
     check(`- service: { name: a, state: "${state}" }`, both, [{ hosts: ['debian-12'], severity: 'error', fixed: false }]);
   });
 
+  test('knows an option that was given the prefix of a module', () => {
+    check('- user: { name: a, ansible.builtin.shell: /bin/sh }', both, [{ fixed: 'name: a, shell: /bin/sh' }]);
+  });
+
   test('judges what module_defaults adds', () => {
     check('- service: { name: a }\n  module_defaults: { service: { enable: true } }', both, [{ message: '`enable`' }]);
   });

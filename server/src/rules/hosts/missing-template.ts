@@ -3,7 +3,7 @@ import { isAbsolutePath, shownName } from '../../base/paths';
 import { absentFileOf } from '../../plan/query/sources';
 import { mayAct } from '../../plan/query/steps';
 import { isGenerated } from '../../project/made-files';
-import type { Project } from '../../project/project';
+import { isTestFile, type Project } from '../../project/project';
 import { isIgnoredByGit, isYetToFetch } from '../../project/third-party';
 import { referencesInSite } from '../../semantic/file-references';
 import type { RuleContext, Visit } from '../engine/rule';
@@ -36,6 +36,8 @@ export function checkFilesRead(context: RuleContext): void {
     const names = mayAct(visit.run) ? absentFileOf(visit.step, visit.run) : undefined;
     if (!names) continue;
     const isByHost = soundPeers(context, visit).some(({ step, run }) => run.item === visit.run.item && !absentFileOf(step, run));
+    // An example leaves its templates to whoever copies it.
+    if (!isByHost && isTestFile(context.project, visit.step.task.node.file.path)) continue;
     const written = templatesNamed(context).find(({ name }) => name === names[0]);
     if ((!isByHost && !written) || names.some((name) => cached(supplied, name, () => mayBeSupplied(context.project, name)))) continue;
     const location = written ? { file: written.file, start: written.start, end: written.end } : visit.step.task.moduleLocation;

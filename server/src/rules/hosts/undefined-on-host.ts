@@ -96,7 +96,7 @@ function reportVariable(context: RuleContext, read: MissingRead, severity: Sever
   const place = peers[0]?.run.scope.bindings(name)[0]?.definition.location ?? models[0]?.key ?? setter?.task.node;
   const why = isFactName(name)
     ? lackOfFact(name)
-    : `\`${name}\` is defined for other hosts only. Define it there too, or give it a default`;
+    : `\`${name}\` is defined only for other systems. Define it there too, or give it a default`;
   const places = placesOf(read, place && { location: place, message: 'Other hosts get it here.' });
   reportFailure(context, read, severity, why, {
     ...places,

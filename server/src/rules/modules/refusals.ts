@@ -48,7 +48,9 @@ function faultOfName(name: string, life: Life | undefined, all: Iterable<[string
   if (stage === 'current' || (stage === 'not yet' && !release.isStated)) return undefined;
   const valid = [...all].filter(([, each]) => /^(current|deprecated)$/.test(stageAt(each, release.version))).map(([each]) => each);
   if (life && stage) return { kind: stage, life, valid };
-  const meant = meantBy(name, valid, name.length > 7 ? 2 : 1) ?? valid.find((each) => each === `${name}ed` || each === `${name}ped`);
+  // Giving modules their full names by search and replace also hits options, such as `shell`.
+  const meant =
+    meantBy(name, valid, name.length > 7 ? 2 : 1) ?? valid.find((each) => [`${name}ed`, `${name}ped`, builtinName(name)].includes(each));
   const isPastTables = compareVersions(release.least, collectionTable(release.product)?.newest ?? release.least) > 0;
   return isPastTables && meant === undefined ? undefined : { kind: 'unknown', life: {}, valid, meant };
 }
