@@ -361,3 +361,23 @@ test('a role that nothing calls is made for a loop only if it reads `item` more 
   const [reads, rest] = ['- debug: { msg: "{{ item }}" }\n', '- ping:\n'.repeat(3)];
   expect([await loud(collection(reads + rest)), await loud(collection(reads + reads + rest))]).toEqual([['misspelt-variable'], []]);
 });
+
+test('a dependency that is not installed may bring any filter, but hardly a slip of a usual one', async () => {
+  const uses = (filter: string, more = '') =>
+    loud(collection(`- debug: { msg: "{{ 1 | ${filter} }}" }`, `#- roles/other/meta/main.yml\ndependencies: [absent]\n${more}`));
+  expect([await uses('frobnicate'), await uses('defualt(2)')]).toEqual([[], ['unknown-plugin']]);
+  expect(await uses('defualt(2)', "#- plugins/filter/own.py\nFILTERS = {'defualt': 1}")).toEqual([]);
+});
+
+test('two swapped letters are a slip even in a short word', async () => {
+  const reads = (name: string) =>
+    loud(collection(`- debug: { msg: "{{ ${name} }}" }`, '#- roles/app/vars/main.yml\napp_dir: a\napp_uid: 1'));
+  expect([await reads('app_idr'), await reads('app_gid')]).toEqual([['misspelt-variable'], []]);
+});
+
+test('a lone `RedHat` beside a branch for another family is meant as the family', async () => {
+  const branches = (other: string) =>
+    loud(collection(`- { ping: , when: "${other}" }\n- { ping: , when: "ansible_distribution == 'RedHat'" }`));
+  expect(await branches("ansible_os_family == 'Debian'")).toEqual(['relative-left-out']);
+  expect(await branches("ansible_os_family == 'RedHat'")).toEqual([]);
+});

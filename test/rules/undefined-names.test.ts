@@ -85,6 +85,10 @@ describe('a module', () => {
     'may be brought by %j',
     (file) => check(`- users: name=a\n#- ${file}`, debian, []),
   );
+
+  test('is not brought by a role, if two of its letters are swapped', () => {
+    check('- pakcage: name=a\n#- requirements.yml\n- name: acme.users', debian, [{ at: 'pakcage', severity: 'warning' }]);
+  });
 });
 
 describe('a role', () => {

@@ -92,13 +92,20 @@ export function mayHavePlugin(project: Project, kind: string, name: string): boo
   return cached(project.derive(pluginAnswers), `${kind} ${name}`, () => searchPlugins(project, kind, name));
 }
 
+const pluginsOfKind = (project: Project, kind: string): string[] =>
+  pluginFiles(project).flatMap(({ path, tail }) => (/\/(\w+_plugins|plugins\/\w+)\/.*\.py$/.test(tail) && tail.includes(kind) ? path : []));
+
+/** Whether the code of one of the project's filters, tests or lookups has this name. */
+export function namesPlugin(project: Project, kind: string, name: string): boolean {
+  return pluginsOfKind(project, kind).some((path) => baseName(path) === `${name}.py` || project.read(path)?.text.includes(name));
+}
+
 function searchPlugins(project: Project, kind: string, name: string): boolean {
   if (name.includes('.') || (project.ansibleConfig?.pluginPaths ?? []).some((path) => path.includes(kind) && !project.mayRead(path)))
     return true;
-  const mayBringIt = (path: string): boolean => {
+  const mayBringAny = (path: string): boolean => {
     const file = project.read(path);
-    return baseName(path) === `${name}.py` || !file || file.text.includes(name) || listsNoNames(file);
+    return !file || listsNoNames(file);
   };
-  const isOfKind = (tail: string): boolean => /\/(\w+_plugins|plugins\/\w+)\/.*\.py$/.test(tail) && tail.includes(kind);
-  return project.derive(lacksADependency) || pluginFiles(project).some(({ path, tail }) => isOfKind(tail) && mayBringIt(path));
+  return project.derive(lacksADependency) || namesPlugin(project, kind, name) || pluginsOfKind(project, kind).some(mayBringAny);
 }

@@ -49,6 +49,12 @@ describe('rejected-option', () => {
     check('- user: { name: a, ansible.builtin.shell: /bin/sh }', both, [{ fixed: 'name: a, shell: /bin/sh' }]);
   });
 
+  test('finds a misspelt option whose value is a template, which may omit it', () => {
+    const task = (option: string) => `- file: { path: /a, ${option}: "{{ who | default(omit) }}" }`;
+    check(task('owenr'), both, [{ severity: 'warning', message: 'wherever it has a value', fixed: 'owner:', changesOtherHosts: true }]);
+    check(task('brand_new'), both, []);
+  });
+
   test('judges what module_defaults adds', () => {
     check('- service: { name: a }\n  module_defaults: { service: { enable: true } }', both, [{ message: '`enable`' }]);
   });

@@ -7,7 +7,7 @@ const spellings = new TextCache((text) => {
   return { squeezed, letters: squeezed.replace(/\d/g, '') };
 }, 1_000_000);
 
-function swapsNeighbours(a: string, b: string): boolean {
+export function swapsNeighbours(a: string, b: string): boolean {
   if (a.length !== b.length) return false;
   let at = 0;
   while (at < a.length && a[at] === b[at]) at++;

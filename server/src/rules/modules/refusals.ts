@@ -79,10 +79,11 @@ function refusalsOf(context: RuleContext, { collection, name: module, spec }: Pl
   const refusals: Refusal[] = [];
   for (const option of args.keys()) {
     const value = args.get(option);
-    // A template may give `omit`.
-    if (typeof option !== 'string' || option.startsWith('_') || value === undefined || value instanceof Template) continue;
+    if (typeof option !== 'string' || option.startsWith('_') || value === undefined) continue;
     const known = spec.get(option);
     const ofName = faultOfName(option, known?.life, lives(), release);
+    // A template may give `omit`, which does not excuse a slip in the name.
+    if (value instanceof Template && ofName?.meant === undefined) continue;
     const fault = known && (!ofName || ofName.kind === 'deprecated') ? (faultOfValue(known, value, release) ?? ofName) : ofName;
     if (fault) refusals.push({ ...fault, module, option, release });
   }

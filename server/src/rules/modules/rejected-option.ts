@@ -1,6 +1,7 @@
 import { groupBy } from '../../base/cache';
 import type { Location } from '../../base/source';
 import { singleQuoted } from '../../jinja/literals';
+import { Template } from '../../jinja/template';
 import { TASK_KEYWORDS } from '../../model/keywords';
 import type { Task } from '../../model/tasks';
 import { namesBehindArguments } from '../../plan/query/scope';
@@ -77,10 +78,11 @@ const mostSeverity = (refusal: Refusal): Severity =>
 function reportAsWritten(context: RuleContext, { task, refusal, location }: RefusedArgument): void {
   // The task may be guarded by a test of Ansible's version.
   if (refusal.kind === 'not yet' && actingSteps(context, task).length === 0) return;
+  const mayBeOmitted = task.args.get(refusal.option) instanceof Template;
   context.report({
     location,
-    severity: stopsThePlay(context, task) ? mostSeverity(refusal) : 'warning',
-    message: `\`${refusal.module}\` has ${complaint(refusal)}, so the task fails. ${advice(refusal)}`,
+    severity: !mayBeOmitted && stopsThePlay(context, task) ? mostSeverity(refusal) : 'warning',
+    message: `\`${refusal.module}\` has ${complaint(refusal)}, so the task fails${mayBeOmitted ? ' wherever it has a value' : ''}. ${advice(refusal)}`,
     related: refusal.release.related,
     fixes: () => respelling(task, refusal, location),
   });

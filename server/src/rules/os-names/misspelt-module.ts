@@ -5,7 +5,7 @@ import { playOf } from '../../project/call-sites';
 import { mayHavePlugin } from '../../project/own-plugins';
 import { rolesToFetch } from '../../project/third-party';
 import type { RuleContext } from '../engine/rule';
-import { meantBy } from '../expressions/spelling';
+import { meantBy, swapsNeighbours } from '../expressions/spelling';
 import { respell } from '../fixes/fix';
 import { wantedTasks } from '../modules/refusals';
 import { pluginCalled } from '../modules/releases';
@@ -24,7 +24,10 @@ function moduleMeantBy(context: RuleContext, { module }: Task): string | undefin
   if (BUILTIN_MODULES.has(name)) return meantBy(collection, [CORE]) && `${CORE}.${name}`;
   const plugin = pluginCalled(context, 'module', module);
   const meant = plugin?.collection === CORE && plugin.stage === 'current' ? meantBy(name, BUILTIN_MODULES) : undefined;
-  return meant === undefined || (collection !== CORE && mayComeFromElsewhere(context, name)) ? undefined : module.slice(0, at + 1) + meant;
+  if (meant === undefined) return undefined;
+  // Nobody names a module as one of Ansible's with two letters swapped.
+  const isSlip = collection === CORE || swapsNeighbours(name, meant) || !mayComeFromElsewhere(context, name);
+  return isSlip ? module.slice(0, at + 1) + meant : undefined;
 }
 
 /** Reports the modules that are one letter away from one of ansible-core's. */

@@ -51,16 +51,19 @@ function leavesOut(group: readonly Mention[], all: readonly Mention[], host: Hos
   if (!relatives.includes(distribution) || group.some((each) => each.fact === 'distribution' && covers(each, host))) return false;
   const isSeveral = relatives.filter((name) => isNamed(name)).length > 1;
   const namesTwin = isSeveral && TWINS.includes(distribution) && TWINS.some((name) => isNamed(name));
+  const file = group[0]?.comparison?.expr.site.location.file;
+  const inFile = all.filter(({ comparison }) => comparison?.expr.site.location.file === file);
   if (namesTwin || (isNamed('RedHat') && REBUILDS.some((name) => isNamed(name)))) {
     // The host may have a branch of its own in the same file.
-    const file = group[0]?.comparison?.expr.site.location.file;
-    const inFile = all.filter(({ comparison }) => comparison?.expr.site.location.file === file);
     const branches = groupBy(inFile, (each) => each.group);
     const isOwnBranch = (branch: readonly Mention[]): boolean =>
       branch.some((each) => each.fact === 'distribution' && covers(each, host)) &&
       !relatives.some((name) => isNamed(name) && isNamed(name, branch));
     return family === 'RedHat' && ![...branches.values()].some(isOwnBranch);
   }
+  // Beside a branch for another family, a lone `RedHat` is the family too.
+  const isBesideFamily = inFile.some((each) => each.fact === 'os_family' && !group.includes(each) && isOutside(each, family));
+  if (isNamed('RedHat') && isBesideFamily && !inFile.some((each) => covers(each, host) || each.comparison?.negated)) return true;
   // A lone name shows no such intent, unless the role also has a branch for another family and none for "the rest".
   const ofDistribution = all.filter(({ fact }) => fact === 'distribution');
   return (

@@ -3,7 +3,7 @@ import { extentOf } from '../../jinja/ast';
 import { findPlugin, isKnownPlugin, tablesOf } from '../../jinja/registry';
 import type { ExpressionSite } from '../../model/expressions';
 import { builtinName } from '../../model/task-action';
-import { mayHavePlugin } from '../../project/own-plugins';
+import { mayHavePlugin, namesPlugin } from '../../project/own-plugins';
 import type { Fix, Rule, RuleContext } from '../engine/rule';
 import { expressionsOf } from '../expressions/expression-index';
 import { pluginCallsIn, type PluginCall } from '../expressions/plugin-calls';
@@ -30,6 +30,8 @@ const EXPECTED = new Map([
   ['test null', 'none'],
   ['test matches', 'match'],
 ]);
+
+const MIN_SLIP_LENGTH = 6;
 
 /** Those that some supported version lacks. */
 const doubtfulCallsIn = perObject((site: ExpressionSite) =>
@@ -68,6 +70,13 @@ function adviceFor(call: PluginCall, version: string): { advice: string; fixes: 
   return near === undefined ? undefined : change(name.slice(0, -bare.length) + near);
 }
 
+/** A role that is not installed may bring any plugin, but hardly one that is a letter away from Jinja's or Ansible's. */
+function isSlip({ project }: RuleContext, { kind, name }: PluginCall): boolean {
+  const { jinja, ansible } = tablesOf(kind);
+  const isNear = name.length >= MIN_SLIP_LENGTH && !name.includes('.') && meantBy(name, [...jinja.keys(), ...ansible.keys()]) !== undefined;
+  return isNear && !findPlugin(kind, name) && !namesPlugin(project, kind, name);
+}
+
 /** A role that is not published is written for playbooks that are kept elsewhere, with plugins beside them. */
 function isOfUnseenPlaybook({ role, setup }: RuleContext): boolean {
   return role !== undefined && !setup.callSite && role.entryFiles('meta').length === 0;
@@ -104,7 +113,9 @@ export const unknownPlugin: Rule = {
     checkModuleNames(context);
     for (const call of context.sites.flatMap(doubtfulCallsIn)) {
       const { expr, kind, name, span } = call;
-      if (findPlugin(kind, name, semantics.minor) || mayHavePlugin(context.project, kind, builtinName(name))) continue;
+      if (findPlugin(kind, name, semantics.minor)) continue;
+      const mayExist = mayHavePlugin(context.project, kind, builtinName(name));
+      if (mayExist && !isSlip(context, call)) continue;
       const expressions = expressionsOf(context);
       const found = adviceFor(call, semantics.version);
       const hits = expressions.hits(expr, 'evaluated');
@@ -113,7 +124,7 @@ export const unknownPlugin: Rule = {
         isOfUnseenPlaybook(context) || (hits.length === 0 && !expr.site.scalar) || hits.some(({ scope }) => scope.hostScope.uncertain);
       context.report({
         location: expr.locate(span),
-        severity: !found ? (isDoubtful ? 'hint' : 'warning') : expressions.severityOfFailure(expr),
+        severity: !found ? (isDoubtful ? 'hint' : 'warning') : mayExist ? 'warning' : expressions.severityOfFailure(expr),
         message: `There is no ${kind} \`${name}\`, so the expression fails. ${found?.advice ?? 'If a collection brings it, write its full name.'}`,
         fixes: found?.fixes,
       });

@@ -3,7 +3,7 @@ import { MAGIC_VARIABLES } from '../../catalog/facts';
 import { isGlobal } from '../../jinja/globals';
 import { localsOf } from '../../semantic/template-locals';
 import type { ExpressionIndex } from '../expressions/expression-index';
-import { meantBy } from '../expressions/spelling';
+import { meantBy, swapsNeighbours } from '../expressions/spelling';
 import type { Subexpression } from '../expressions/subexpressions';
 
 // Which defined variable an undefined name may stand for.
@@ -37,7 +37,7 @@ export function isOtherWord(expressions: ExpressionIndex, name: string, known: s
   // `var1` is one of a series.
   if (/\d$/.test(word) !== /\d$/.test(other)) return true;
   const isPlural = word === `${other}s` || other === `${word}s`;
-  const isShort = Math.max(word.length, other.length) < MIN_WORD;
+  const isShort = Math.max(word.length, other.length) < MIN_WORD && !(word.length > 2 && swapsNeighbours(word, other));
   return isShort || (!isPlural && vocabularyOf(expressions).has(word)) || /^(https?|[dsu]?(tls|ssl|key))$/.test(word);
 }
 
