@@ -87,7 +87,7 @@ describe('a module', () => {
   );
 
   test('is not brought by a role, if two of its letters are swapped', () => {
-    check('- pakcage: name=a\n#- requirements.yml\n- name: acme.users', debian, [{ at: 'pakcage', severity: 'warning' }]);
+    check('- pakcage: name=curl\n#- requirements.yml\n- name: acme.users', debian, [{ at: 'pakcage', severity: 'warning' }]);
   });
 });
 
