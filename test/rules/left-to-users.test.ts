@@ -9,9 +9,10 @@ const claims = (role: string) =>
 const collection = (tasks: string, more = '') =>
   `#- galaxy.yml\nnamespace: a\nname: b\n${claims('app')}#- roles/app/tasks/main.yml\n${tasks}\n${more}`;
 
+const reported = async (fixture: string) => JSON.parse((await rolecast(fixture, ['check', '.', '--format', 'json'])).stdout).findings;
+
 async function loud(fixture: string): Promise<string[]> {
-  const { findings } = JSON.parse((await rolecast(fixture, ['check', '.', '--format', 'json'])).stdout);
-  return findings.filter(({ severity }) => severity !== 'hint').map(({ rule }) => rule);
+  return (await reported(fixture)).filter(({ severity }) => severity !== 'hint').map(({ rule }) => rule);
 }
 
 test('whoever turns on the use of a program has installed it', async () => {
@@ -321,8 +322,7 @@ describe('after a role that is not installed', () => {
   test('a handler that it may bring is a hint, and only for a near miss', async () => {
     const notifies = async (name: string) => {
       const fixture = site(`- { command: a, notify: ${name} }`, '#- roles/app/handlers/main.yml\n- { name: restart nginx, debug: }');
-      const { findings } = JSON.parse((await rolecast(fixture, ['check', '.', '--format', 'json'])).stdout);
-      return findings.filter(({ rule }) => rule === 'missing-handler').map(({ severity }) => severity);
+      return (await reported(fixture)).filter(({ rule }) => rule === 'missing-handler').map(({ severity }) => severity);
     };
     expect([await notifies('restart ngnix'), await notifies('reboot')]).toEqual([['hint'], []]);
   });
@@ -339,9 +339,7 @@ port: 1
 #- requirements.txt
 ansible-core==2.20.1`;
   const severities = async (fixture: string) =>
-    JSON.parse((await rolecast(fixture, ['check', '.', '--format', 'json'])).stdout)
-      .findings.filter(({ rule }) => rule !== 'unmanageable-host')
-      .map(({ rule, severity }) => `${severity} ${rule}`);
+    (await reported(fixture)).filter(({ rule }) => rule !== 'unmanageable-host').map(({ rule, severity }) => `${severity} ${rule}`);
   expect(await severities(role('7, 8'))).toEqual(['warning missing-file']);
   expect(await severities(role('8, 9'))).toEqual(['error missing-file', 'warning no-such-package']);
 });

@@ -86,6 +86,11 @@ function loopOf(task: YamlMap): Loop | undefined {
   };
 }
 
+function variablesBeside(action: Action, argument: string): VarTable {
+  const others = [...action.arguments].filter(([name]) => name !== argument);
+  return tableOf(others.map(([name, { value, key, node }]) => ({ name, value, location: key, node })));
+}
+
 function inclusionOf(action: Action, loop: Loop | undefined): Inclusion | undefined {
   const [, verb, of] = /^(include|import)(?:_(tasks|role))?$/.exec(builtinName(action.module)) ?? [];
   if (!verb) return undefined;
@@ -93,14 +98,13 @@ function inclusionOf(action: Action, loop: Loop | undefined): Inclusion | undefi
   const names = of === 'role' ? ['name', 'role', FREE_FORM] : [FREE_FORM, 'file'];
   const argument = names.find((name) => action.arguments.has(name)) ?? FREE_FORM;
   const isBare = verb === 'include' && of === undefined;
-  const others = [...action.arguments].filter(([name]) => name !== argument);
   return {
     of: of === 'role' ? 'role' : 'tasks',
     // A bare `include` is an import wherever it can be one.
     dynamic: isBare ? loop !== undefined || hasTemplates(action.args.get(argument) ?? null) : verb === 'include',
     argument,
     apply: apply && keywordsOf(apply),
-    variables: isBare ? tableOf(others.map(([name, { value, key, node }]) => ({ name, value, location: key, node }))) : undefined,
+    variables: isBare ? variablesBeside(action, argument) : undefined,
   };
 }
 

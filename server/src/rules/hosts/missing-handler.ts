@@ -56,8 +56,8 @@ export const missingHandler: Rule = {
     why: `
       The run stops as soon as the task changes something, which may be long after the mistake was made. A handler's name is templated
       without facts or inventory variables, and a topic under \`listen\` is not templated at all. In a role, a name is left alone if another
-      role or play of the project has such a handler. Where a role that may bring it is not in the project, only a near miss is reported, as a hint. It is a hint too where no playbook calls the role,
-      and a role of \`requirements.yml\` is yet to be installed.`,
+      role or play of the project has such a handler. Where a role that may bring it is not in the project, only a near miss is reported,
+      as a hint. It is a hint too where no playbook calls the role, and a role of \`requirements.yml\` is yet to be installed.`,
     falseAlarms: 'A role that expects its user’s playbook to bring the handler.',
     bad: `
       - name: Write the settings

@@ -1,4 +1,4 @@
-import { cached, perObject } from '../../base/cache';
+import { perObject } from '../../base/cache';
 import { dirName } from '../../base/paths';
 import { mapOf } from '../../model/values';
 import { varsOf } from '../../model/variables';
@@ -24,20 +24,19 @@ export function definitionsOf(context: RuleContext, name: string): YamlEntry[] {
 const isUnfollowed = ({ task, runs }: Step): boolean =>
   task.inclusion !== undefined && runs.some((run) => !run.skippedBy && !run.included?.length);
 
-/** What only the files of other systems define. Nothing, if the role may load its own through an include that could not be followed. */
-function namesLacked(context: RuleContext, { problems, steps, scope }: HostPlan): string[] {
-  const paths = problems.length > 0 || steps.some(isUnfollowed) ? [] : filesOfSystems(context);
-  const names = new Set(paths.flatMap((path) => [...varsOf(context.project.load(path)?.root).keys()]));
-  return [...names].filter((name) => scope.bindings(name).length === 0);
-}
-
-const lackedIn = perObject<RuleContext, Map<HostPlan, string[]>>(() => new Map());
+/** By plan, what only the files of other systems define. Nothing, if the role may load its own through an include that was not followed. */
+const namesLackedIn = perObject((context: RuleContext) => {
+  const names = new Set(filesOfSystems(context).flatMap((path) => [...varsOf(context.project.load(path)?.root).keys()]));
+  return perObject(({ problems, steps, scope }: HostPlan): string[] =>
+    problems.length > 0 || steps.some(isUnfollowed) ? [] : [...names].filter((name) => scope.bindings(name).length === 0),
+  );
+});
 
 /** An earlier role that is not installed may define any name, but hardly one that this role's files define for other systems. */
 export function asLikely(context: RuleContext, visit: Visit): Visit {
   const { plan, step, run } = visit;
   if (!run.scope.hostScope.uncertain || !mayAct(run) || faultOf(visit)) return visit;
-  const lacking = cached(lackedIn(context), plan, () => namesLacked(context, plan));
+  const lacking = namesLackedIn(context)(plan);
   const failing = lacking.length > 0 ? failingIfCertain(step, run) : undefined;
   const missing = failing?.fault?.error?.undefined;
   return failing && missing && missing.container === undefined && lacking.includes(missing.name) ? { ...visit, run: failing } : visit;

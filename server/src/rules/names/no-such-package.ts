@@ -110,8 +110,9 @@ export const noSuchPackage: Rule = {
     const { project } = context;
     reportMissing(context, packageUses(context), (use) => {
       const { name, status, plan } = use;
+      if (isForgiven(use)) return undefined;
       const isOpen = hasUnknownSource(project, use);
-      if (isForgiven(use) || (isOpen && !status.isUnheardOf)) return undefined;
+      if (isOpen && !status.isUnheardOf) return undefined;
       const nearest =
         status.instead[0] ?? ((status.maker ?? status.needsRepository) ? undefined : nearestPackage(project, plan.host, name));
       // No repository is likely to have a known name with two letters swapped.

@@ -50,6 +50,11 @@ function asTest({ expr, name, span }: PluginCall): Fix[] {
   return expr.replace(`Change to \`is ${name}\``, expr.needsParentheses ? `(${text})` : text, node, safe);
 }
 
+function pluginNear(kind: PluginCall['kind'], name: string, maxEdits: number): string | undefined {
+  const { jinja, ansible } = tablesOf(kind);
+  return meantBy(name, [...jinja.keys(), ...ansible.keys()], maxEdits);
+}
+
 function adviceFor(call: PluginCall, version: string): { advice: string; fixes: Fix[] } | undefined {
   const { expr, kind, name, span } = call;
   const bare = builtinName(name);
@@ -65,15 +70,13 @@ function adviceFor(call: PluginCall, version: string): { advice: string; fixes: 
   if (expected) return change(expected);
   if (kind === 'filter' && findPlugin('test', name)) return { advice: `It is a test: write \`is ${name}\`.`, fixes: asTest(call) };
   if (kind === 'test' && findPlugin('filter', name)) return { advice: `It is a filter: write \`| ${name}\`.`, fixes: [] };
-  const { jinja, ansible } = tablesOf(kind);
-  const near = meantBy(bare, [...jinja.keys(), ...ansible.keys()], bare.length > 7 ? 2 : 1);
+  const near = pluginNear(kind, bare, bare.length > 7 ? 2 : 1);
   return near === undefined ? undefined : change(name.slice(0, -bare.length) + near);
 }
 
 /** A role that is not installed may bring any plugin, but hardly one that is a letter away from Jinja's or Ansible's. */
 function isSlip({ project }: RuleContext, { kind, name }: PluginCall): boolean {
-  const { jinja, ansible } = tablesOf(kind);
-  const isNear = name.length >= MIN_SLIP_LENGTH && !name.includes('.') && meantBy(name, [...jinja.keys(), ...ansible.keys()]) !== undefined;
+  const isNear = name.length >= MIN_SLIP_LENGTH && !name.includes('.') && pluginNear(kind, name, 1) !== undefined;
   return isNear && !findPlugin(kind, name) && !namesPlugin(project, kind, name);
 }
 
