@@ -7,6 +7,7 @@ import { MemoryFileSystem } from '../../server/src/project/memory-file-system';
 import { Workspace } from '../../server/src/project/workspace';
 import { checkAnalysis, checkFile } from '../../server/src/rules/engine/check';
 import type { Finding, Fix, Rule, Severity } from '../../server/src/rules/engine/rule';
+import { ownFiles } from '../../server/src/semantic/own-files';
 import { parseFixture, ROOT } from '../support/project';
 
 type Files = Record<string, string>;
@@ -124,10 +125,19 @@ function compare(files: Files, finding: Finding, { at, severity, hosts, message,
   if (safe !== undefined) expect(fix?.safe, `whether the fix is safe for ${show(finding)}`).toBe(safe);
 }
 
+/** The editor checks one file at a time. */
+function expectSameByFile({ analysis, findings }: ReturnType<typeof checkFiles>, files: Files) {
+  const { yaml, templates } = ownFiles(analysis);
+  for (const only of Object.keys(files).filter((path) => yaml.includes(path) || templates.includes(path))) {
+    const ofWhole = findings.filter(({ location }) => location.file.path === only);
+    expect(checkAnalysis(analysis, { only }).map(show), `${only} by itself`).toEqual(ofWhole.map(show));
+  }
+}
+
 /**
  * Makes the `check` function of a rule's tests. It compares these rules' findings, in file order, with what is expected. For every fix it
  * proves that the finding is gone, the YAML parses, comments stay, nothing new appears, and the hosts that were fine keep their plan.
- * It does all that with CRLF line ends too.
+ * It does all that with CRLF line ends too. Each file, checked by itself, must have the findings that it has in the whole.
  */
 export function checker(...rules: Rule[]) {
   return (fixture: string, scenario: TestScenario, expected: (Expected | string)[] | 'some'): Finding[] => {
@@ -136,6 +146,7 @@ export function checker(...rules: Rule[]) {
     return [plain, crlf].map((files) => {
       const before = checkFiles(files, scenario);
       const findings = before.findings.filter(({ rule }) => rules.some(({ id }) => id === rule));
+      if (files === plain) expectSameByFile(before, files);
       if (expected === 'some') expect(findings).not.toHaveLength(0);
       else expect(findings.map(show), before.findings.map(show).join('\n')).toHaveLength(expected.length);
       findings.forEach((finding, index) => {

@@ -43,6 +43,8 @@ describe('a variable', () => {
   test('`item` may come from a loop around the file or the role', () => {
     check(`${play('- { include_tasks: a.yml, loop: [1] }')}#- a.yml\n${shows('{{ item }}')}`, inPlay, []);
     check(shows('{{ item }}'), debian, []);
+    const twice = `- ping:\n- ping:\n- import_tasks: a.yml\n${shows('{{ item }}')}#- tasks/a.yml\n${shows('{{ item }}')}`;
+    check(twice, debian, []);
     check(play('- { debug: { msg: "{{ own | default(1) }}" }, vars: { own: "{{ item }}" } }'), inPlay, []);
   });
 });

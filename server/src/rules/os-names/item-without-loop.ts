@@ -1,6 +1,7 @@
 import { groupBy } from '../../base/cache';
 import type { Task } from '../../model/tasks';
-import type { RuleContext, Visit } from '../engine/rule';
+import type { Visit } from '../engine/rule';
+import type { ExpressionIndex } from '../expressions/expression-index';
 import { freeNamesIn, type Subexpression } from '../expressions/subexpressions';
 
 /** A role with fewer may be just the body of a loop. */
@@ -9,7 +10,7 @@ const MIN_TASKS = 4;
 const UNREAD = new Set(['name', 'vars', 'loop_control']);
 
 /** By task, the first read of `item` that its own loop does not give. */
-function readsOfItem({ sites }: RuleContext): Map<Task, Subexpression> {
+function readsOfItem({ sites }: ExpressionIndex): Map<Task, Subexpression> {
   const reads = new Map<Task, Subexpression>();
   for (const site of sites) {
     const task = site.owner?.kind === 'task' && !UNREAD.has(site.keyword) ? site.owner : undefined;
@@ -20,9 +21,10 @@ function readsOfItem({ sites }: RuleContext): Map<Task, Subexpression> {
   return reads;
 }
 
-export function checkItem(context: RuleContext): void {
+export function checkItem(expressions: ExpressionIndex): void {
+  const { context } = expressions;
   const { role, setup } = context;
-  const reads = readsOfItem(context);
+  const reads = readsOfItem(expressions);
   const lacksIt = ({ step, run }: Visit): boolean =>
     reads.has(step.task) && run.input?.variable !== undefined && run.scope.bindings('item').length === 0;
   const lacking = groupBy(reads.size > 0 ? context.visits.filter(lacksIt) : [], ({ step }) => step.task);

@@ -115,6 +115,6 @@ export const misspeltVariable: Rule = {
     const expressions = expressionsOf(context);
     for (const [name, exprs] of undefinedIn(expressions, context.sites)) checkUses(expressions, name, exprs);
     checkDefaults(expressions);
-    checkItem(context);
+    checkItem(expressions);
   },
 };
