@@ -235,3 +235,44 @@ it('judges a task by what an earlier role makes of the variable that was just ed
   await editor.replace(path, '[epel-release]\napp_tool: tar', '[tar]\napp_tool: htop');
   expect((await editor.diagnostics(path)).map(({ code }) => code)).toEqual(['no-such-package']);
 });
+
+describe('the findings of an open file are those of a check of the project', () => {
+  const project = `
+    #- ansible.cfg
+    #- a.yml
+    - { hosts: all, tasks: [ping: ] }
+    #- b.yml
+    - hosts: all
+      vars_files: [settings.yml]
+      tasks:
+        - include_tasks: tasks/outer.yml
+        - include_tasks: roles/web/tasks/extra.yml
+        - include_role: { name: web }
+          vars: { port: eighty }
+    #- settings.yml
+    names: { Debian: a }
+    chosen: "{{ names[ansible_os_family] }}"
+    #- tasks/outer.yml
+    - include_tasks: ../parts/inner.yml
+    - debug: { msg: "{{ chosen }}" }
+    #- parts/inner.yml
+    - apt: { name: git }
+    #- roles/web/tasks/main.yml
+    - set_fact: { given: 1 }
+    #- roles/web/tasks/extra.yml
+    - debug: { msg: "{{ given }}" }
+    - set_fact: { given: 2 }
+    #- roles/web/meta/argument_specs.yml
+    argument_specs: { main: { options: { port: { type: int } } } }`;
+
+  it.each([
+    ['parts/inner.yml', ['wrong-module']],
+    ['settings.yml', ['undefined-on-host']],
+    ['b.yml', ['invalid-argument']],
+    ['roles/web/tasks/extra.yml', []],
+  ])('in %s', async (path, codes) => {
+    const editor = await startEditor(project, { settings });
+    await editor.open(path);
+    expect((await editor.diagnostics(path)).map(({ code }) => code)).toEqual(codes);
+  });
+});

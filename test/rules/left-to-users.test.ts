@@ -294,6 +294,9 @@ test('a template is the role’s to bring, wherever it is written to, unless its
   expect(await loud(role)).toEqual(['missing-file']);
   expect(await loud(role.replace('src: app.j2', 'src: "{{ folder }}.j2"'))).toEqual([]);
   expect(await loud(`${role}#- roles/app/README.md\nPut your app.j2 beside the playbook.`)).toEqual([]);
+  const included = `${role}#- roles/app/templates/app.j2\n{% include 'own.j2' %}\n`;
+  expect(await loud(included)).toHaveLength(1);
+  expect(await loud(`${included}#- roles/app/README.rst\nPut your own.j2 beside the playbook.`)).toEqual([]);
 });
 
 test('a playbook in the documentation is an example', async () => {

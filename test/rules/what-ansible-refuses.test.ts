@@ -52,6 +52,17 @@ describe('invalid-argument', () => {
     check(role('turbo'), one, [{ severity: 'error', at: 'mode', message: 'turbo' }]);
     check(role('""'), one, [{ severity: 'hint' }]);
   });
+
+  test('stands at the call that gives the value, in a playbook or in another role', () => {
+    const called = `#- roles/web/tasks/main.yml\n${role('plain').replaceAll('#- ', '#- roles/web/')}`;
+    const play = (calls: string) => `#- site.yml\n- { hosts: all, roles: [${calls}] }\n${called}`;
+    const inPlay = { ...one, path: 'site.yml', ownTasksOnly: true };
+    check(play('web, { role: web, mode: tls }'), inPlay, []);
+    check(play('web, { role: web, mode: turbo }'), inPlay, [{ severity: 'error', at: 'mode', message: 'turbo' }]);
+    check(play('web, { role: web, mdoe: tls }'), inPlay, [{ severity: 'error', at: 'mdoe' }]);
+    const caller = `#- roles/app/tasks/main.yml\n- { include_role: { name: web }, vars: { mode: turbo } }\n${play('app')}`;
+    check(caller, { ...one, path: 'roles/app' }, [{ severity: 'error', at: 'mode', message: 'turbo' }]);
+  });
 });
 
 describe('list-built-as-text', () => {

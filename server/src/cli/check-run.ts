@@ -34,12 +34,12 @@ export interface CheckResult {
   readonly coverage: CoverageReport;
 }
 
-function analysisOf(workspace: Workspace, { kind, path, tasksFrom, callSite }: Job, scenario: Scenario): Analysis | undefined {
+function analysisOf(workspace: Workspace, { kind, path, tasksFrom, callSite, furtherCall }: Job, scenario: Scenario): Analysis | undefined {
   if (kind === 'file') return undefined;
   const project = projectFor(workspace, path);
   const role = kind === 'role' ? project.role(path) : undefined;
   const choices = role ? { tasksFrom, callSite: callSite ?? scenario.callSite } : { ownTasksOnly: true };
-  return new Analysis(setUp({ project, path, role }, { ...scenario, ...choices }), { ownOnly: true, once: true });
+  return new Analysis(setUp({ project, path, role }, { ...scenario, ...choices }), { ownOnly: true, once: true, furtherCall });
 }
 
 /** What the user asked `check` for. */

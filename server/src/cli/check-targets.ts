@@ -4,15 +4,22 @@ import { baseName, dirName, isInside, joinPath, resolvePath } from '../base/path
 import { isPlaybook, playsOf } from '../model/playbook';
 import { textOf } from '../model/values';
 import { targetAt, type Scenario } from '../plan/query/setup';
-import { callSitesIn, callSitesOf, type CallSite } from '../project/call-sites';
+import {
+  callSitesIn,
+  callSitesOf,
+  entryPointName,
+  findCallSite,
+  realCallSitesOf,
+  variablesGivenAt,
+  type CallSite,
+} from '../project/call-sites';
 import { calledEntryPointsOf, entryPointFor } from '../project/entry-points';
 import { projectFor, type Project } from '../project/project';
 import { looksLikeRole, type Role } from '../project/role';
 import { isThirdParty } from '../project/third-party';
 import type { Workspace } from '../project/workspace';
 import { filesBelow } from '../project/yaml-files';
-import { kindOf } from '../semantic/files';
-import { checkedAs } from '../semantic/own-files';
+import { checkedAs, checkedOrLoadedAs, playbookLoading } from '../semantic/own-files';
 import type { Coverage } from '../rules/engine/coverage';
 import { isExcluded } from '../rules/engine/filter';
 
@@ -23,14 +30,24 @@ export interface Job {
   readonly tasksFrom?: string | undefined;
   /** Set for a role that is checked as a playbook calls it. */
   readonly callSite?: string | undefined;
+  /** Another job checks the role in full, at a call that gives it other variables. */
+  readonly furtherCall?: boolean | undefined;
   /** Set for a file that a plan has loaded, wherever it lies. */
   readonly readAs?: 'yaml' | 'template' | undefined;
-  /** Set where only some files or folders of a role were named. */
+  /** Set where only some files or folders of a role or playbook were named. */
   readonly within?: readonly string[] | undefined;
 }
 
 export const jobKey = ({ kind, path, tasksFrom, callSite, readAs }: Job): string =>
   `${kind} ${path} ${tasksFrom ?? ''} ${callSite ?? ''} ${readAs ?? ''}`;
+
+const isSameEntry = (a: CallSite, b: CallSite): boolean => a.role === b.role && a.tasksFrom === b.tasksFrom;
+
+/** Of the calls that give an entry point the same variables, the first. */
+function distinctCalls(sites: readonly CallSite[]): CallSite[] {
+  const keyOf = (site: CallSite): string => [site.role.path, site.tasksFrom, ...variablesGivenAt(site)].join('\0');
+  return [...groupBy(sites, keyOf).values()].flatMap((same) => same.slice(0, 1));
+}
 
 function roleJobs(role: Role, scenario: Scenario, within?: string): Job[] {
   const { workspace, config } = role.project;
@@ -38,12 +55,13 @@ function roleJobs(role: Role, scenario: Scenario, within?: string): Job[] {
   const isChosen = chosen !== undefined || scenario.callSite !== undefined;
   const isTaskFile = within !== undefined && workspace.isFile(within) && role.files('tasks').includes(within);
   const entryPoints = isChosen ? [chosen] : isTaskFile ? [entryPointFor(role, within)] : calledEntryPointsOf(role);
-  return entryPoints.map((tasksFrom) => ({
-    kind: 'role',
-    path: role.path,
-    tasksFrom,
-    within: within === undefined ? undefined : [within],
-  }));
+  const isPinned = scenario.alone === true || scenario.callSite !== undefined;
+  return entryPoints.flatMap((tasksFrom) => {
+    const job: Job = { kind: 'role', path: role.path, tasksFrom, within: within === undefined ? undefined : [within] };
+    const first = isPinned ? undefined : findCallSite(role, (site) => site.tasksFrom === entryPointName(tasksFrom));
+    const further = first ? distinctCalls([first, ...realCallSitesOf(role)]).filter((site) => isSameEntry(site, first)) : [];
+    return [job, ...further.slice(1).map(({ id }) => ({ ...job, callSite: id, furtherCall: true }))];
+  });
 }
 
 /** Tests and installed collections are checked only when they are named. */
@@ -105,27 +123,19 @@ function folderJobs(workspace: Workspace, folder: string, scenario: Scenario): J
   ];
 }
 
-/** A playbook's own tasks, and each entry point of the project's roles as the playbook first calls it. */
+/** A playbook's own tasks, and each entry point of the project's roles as the playbook calls it. */
 function playbookJobs(project: Project, path: string): Job[] {
   const calls = [...callSitesIn(project, path)].filter(
     ({ role }) => isInside(project.root, role.path) && projectFor(project.workspace, role.path) === project,
   );
-  const first = [...groupBy(calls, ({ role, tasksFrom }) => `${role.path}#${tasksFrom ?? ''}`).values()].flatMap((same) =>
-    same.slice(0, 1),
-  );
   const isKnown = ({ role, id, tasksFrom }: CallSite): boolean =>
     (tasksFrom === undefined || role.entryFiles('tasks', tasksFrom).length > 0) && callSitesOf(role).some((site) => site.id === id);
-  return [
-    { kind: 'playbook', path },
-    ...first.filter(isKnown).map(({ role, id, tasksFrom }): Job => ({ kind: 'role', path: role.path, tasksFrom, callSite: id })),
-  ];
-}
-
-/** A file that is named is checked also if it is Ansible's only because another file loads it. */
-function readAsOf(project: Project, path: string): Job['readAs'][] {
-  if (checkedAs(project, path)) return [undefined];
-  const kind = kindOf(project, path);
-  return kind === 'yaml' || kind === 'template' ? [kind] : [];
+  const known = distinctCalls(calls).filter(isKnown);
+  const jobFor = (site: CallSite): Job => {
+    const furtherCall = known.find((other) => isSameEntry(other, site)) !== site;
+    return { kind: 'role', path: site.role.path, tasksFrom: site.tasksFrom, callSite: site.id, furtherCall };
+  };
+  return [{ kind: 'playbook', path }, ...known.map(jobFor)];
 }
 
 function jobsAt(workspace: Workspace, path: string, scenario: Scenario): Job[] {
@@ -135,7 +145,10 @@ function jobsAt(workspace: Workspace, path: string, scenario: Scenario): Job[] {
   if (role && role.path !== path) return roleJobs(role, scenario, path);
   if (workspace.isDirectory(path)) return folderJobs(workspace, path, scenario);
   if (isPlaybook(workspace.document(path)?.root)) return playbookJobs(project, path);
-  return readAsOf(project, path).map((readAs) => ({ kind: 'file', path, readAs }));
+  if (!checkedOrLoadedAs(project, path)) return [];
+  // The playbook's plans may never get to the file, so its text is checked apart from them.
+  const [own, playbook] = [{ kind: 'file', path } satisfies Job, playbookLoading(project, path)];
+  return playbook === undefined ? [own] : [{ kind: 'playbook', path: playbook, within: [path] }, own];
 }
 
 /** What to check for the paths of a call, each thing once. Throws an `InputError` for a path that holds nothing of Ansible's. */

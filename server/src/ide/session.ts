@@ -4,6 +4,7 @@ import { amend, setUp, targetHolding, type Scenario, type Target } from '../plan
 import { entryPointFor } from '../project/entry-points';
 import { isTestFile, projectFor } from '../project/project';
 import type { Workspace } from '../project/workspace';
+import { playbookLoading } from '../semantic/own-files';
 
 const MAX_ANALYSES = 12;
 
@@ -34,11 +35,14 @@ export class Session {
     this.analyses.clear();
   }
 
-  /** The role or playbook that holds a file. Variables of an inventory are seen through the project's first playbook. */
+  /** The role or playbook that holds or loads a file. Variables of an inventory are seen through the project's first playbook. */
   targetFor(path: string): Target | undefined {
     const holder = targetHolding(this.workspace, path);
-    if (holder || !/\/(group_vars|host_vars|vars|tasks|templates)\//.test(path)) return holder;
+    if (holder) return holder;
     const project = projectFor(this.workspace, path);
+    const loader = playbookLoading(project, path);
+    if (loader !== undefined) return { project, path: loader, role: undefined };
+    if (!/\/(group_vars|host_vars|vars|tasks|templates)\//.test(path)) return undefined;
     const playbooks = project.playbooks
       .filter((each) => !isTestFile(project, each))
       .sort((a, b) => a.split('/').length - b.split('/').length);

@@ -236,10 +236,20 @@ function graphOf(project: Project): CallGraph {
 }
 
 /** Every place that calls a role, the likeliest first and those of tests last. */
-export function callSitesOf(role: Role): CallSite[] {
+export function callSitesOf(role: Role, isSearched: (playbook: string) => boolean = () => true): CallSite[] {
   const byId = new Map<string, CallSite>();
-  for (const site of graphOf(role.project).sitesOf(role, () => true)) if (!byId.has(site.id)) byId.set(site.id, site);
+  for (const site of graphOf(role.project).sitesOf(role, isSearched)) if (!byId.has(site.id)) byId.set(site.id, site);
   return [...byId.values()];
+}
+
+/** Without those of tests. */
+export const realCallSitesOf = (role: Role): CallSite[] => callSitesOf(role, (playbook) => !isTestFile(role.project, playbook));
+
+/** The parameters and `vars` of the call itself, as they are written. */
+export function variablesGivenAt({ hops }: CallSite): string[] {
+  const call = hops.at(-1)?.item;
+  const tables = call?.kind === 'role' ? [call.params, call.keywords?.vars] : call?.kind === 'task' ? [call.vars] : [];
+  return tables.flatMap((table) => [...(table?.values() ?? [])].map(({ name, node }) => `${name}: ${node?.file.slice(node)}`)).sort();
 }
 
 function labelOf({ hops }: CallSite): string {

@@ -103,8 +103,8 @@ function referencesOfKind(project: Project, file: SourceFile, kind: FileKind): r
   return document ? referencesIn(document) : kind === 'template' ? referencesInSite(templateFileSite(file)) : [];
 }
 
-/** Only the files that spell its name or its folder's are parsed. `asking` are the files that wait for the answer. */
-function loadedKind(project: Project, path: string, asking: ReadonlySet<string>): FileKind {
+/** Where files of Ansible's load a file. Only those that spell its name or its folder's are parsed. `asking` wait for the answer. */
+export function* loadersOf(project: Project, path: string, asking: ReadonlySet<string> = new Set()): Generator<FileReference> {
   const words = [baseName(path).replace(/(?!^)\..*/, ''), ...(dirName(path) === project.root ? [] : [baseName(dirName(path))])];
   const waiting = new Set([...asking, path]);
   const isData = hasYamlExtension(path) || extension(path) === '';
@@ -118,15 +118,18 @@ function loadedKind(project: Project, path: string, asking: ReadonlySet<string>)
         (each.kind === 'templates' || each.kind === 'vars' || each.kind === 'tasks') &&
         targetsOf(project, each).some((target) => target === path || (each.argument === 'dir' && isData && isInside(target, path))),
     );
-    if (loader && (placed !== 'other' || loadedKind(project, other, waiting) !== 'other'))
-      return loader.kind === 'templates' ? 'template' : 'yaml';
+    if (loader && (placed !== 'other' || loadedKind(project, other, waiting) !== 'other')) yield loader;
   }
-  return 'other';
+}
+
+function loadedKind(project: Project, path: string, asking?: ReadonlySet<string>): FileKind {
+  const [loader] = loadersOf(project, path, asking);
+  return !loader ? 'other' : loader.kind === 'templates' ? 'template' : 'yaml';
 }
 
 export function kindOf(project: Project, path: string): FileKind {
   const placed = placedKind(project, path);
-  return placed === 'other' ? cached(project.derive(loadedKinds), path, () => loadedKind(project, path, new Set())) : placed;
+  return placed === 'other' ? cached(project.derive(loadedKinds), path, () => loadedKind(project, path)) : placed;
 }
 
 /** The files and roles that a file of Ansible's names. */

@@ -1,13 +1,13 @@
 import { baseName, dirName, joinPath, resolvePath } from '../base/paths';
 import { escapeRegExp } from '../base/words';
-import { playsOf } from '../model/playbook';
+import { isPlaybook, playsOf } from '../model/playbook';
 import { textOf } from '../model/values';
 import type { Analysis } from '../plan/query/analysis';
 import { isOwnStep } from '../plan/query/variants';
-import type { Project } from '../project/project';
+import { isTestFile, type Project } from '../project/project';
 import { ROLE_PARTS, type Role, type RolePart } from '../project/role';
 import { filesBelow, hasYamlExtension } from '../project/yaml-files';
-import { placedKind } from './files';
+import { kindOf, loadersOf, placedKind } from './files';
 import { isMeantAsPlaybook } from './playbook-shape';
 
 export interface OwnFiles {
@@ -65,4 +65,23 @@ export function checkedAs(project: Project, path: string): 'yaml' | 'template' |
   if (role) return ROLE_PARTS.some((part) => role.files(part).includes(path) && isYamlOf(role, part, path)) ? 'yaml' : undefined;
   const kind = placedKind(project, path);
   return kind === 'yaml' || kind === 'template' ? kind : isMeantAsPlaybook(project, path) ? 'yaml' : undefined;
+}
+
+/** As `checkedAs`, and also for a file outside any role that is Ansible's only because another loads it. */
+export function checkedOrLoadedAs(project: Project, path: string): 'yaml' | 'template' | undefined {
+  const kind = checkedAs(project, path) ?? (project.roleOf(path) ? undefined : kindOf(project, path));
+  return kind === 'yaml' || kind === 'template' ? kind : undefined;
+}
+
+/** The playbook whose own tasks or plays load a file, directly or not. A test counts only for a test's file. */
+export function playbookLoading(project: Project, path: string): string | undefined {
+  const met = new Set([path]);
+  for (const loaded of met) {
+    for (const { file } of loadersOf(project, loaded)) {
+      if (project.roleOf(file.path) || (isTestFile(project, file.path) && !isTestFile(project, path))) continue;
+      if (isPlaybook(project.load(file.path)?.root)) return file.path;
+      met.add(file.path);
+    }
+  }
+  return undefined;
 }

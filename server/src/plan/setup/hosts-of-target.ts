@@ -1,10 +1,10 @@
 import { canManage, type Host } from '../../catalog/hosts';
 import type { Semantics } from '../../catalog/semantics';
-import { callSitesIn, callSitesOf, playOf, type CallSite } from '../../project/call-sites';
+import { callSitesIn, playOf, realCallSitesOf, type CallSite } from '../../project/call-sites';
 import { mayRun, membersFor, type Fleet, type HostSource } from '../../project/fleet/fleet';
 import { asMember, standIns } from '../../project/fleet/infer';
 import type { InventorySource } from '../../project/inventory-source';
-import { isTestFile, type Project } from '../../project/project';
+import type { Project } from '../../project/project';
 import type { Role } from '../../project/role';
 import { besideListedHosts, fleetOfPlaybook, fleetOfRole, hostsOf, type FleetChoice } from './fleet-choice';
 import { expectEdits, fleetsOf, type Fleets } from './fleets';
@@ -52,11 +52,10 @@ function importedHosts(project: Project): Host[] {
 }
 
 /** The calls that reach a role's entry point: the setup's own first. */
-function callsOf({ role, callSite, scenario, project }: Subject): CallSite[] {
+function callsOf({ role, callSite, scenario }: Subject): CallSite[] {
   if (!role || !callSite) return [];
-  const isAnother = ({ id, tasksFrom, playbook }: CallSite): boolean =>
-    id !== callSite.id && tasksFrom === callSite.tasksFrom && !isTestFile(project, playbook);
-  return [callSite, ...(scenario.callSite === undefined ? callSitesOf(role).filter(isAnother) : [])];
+  const isAnother = ({ id, tasksFrom }: CallSite): boolean => id !== callSite.id && tasksFrom === callSite.tasksFrom;
+  return [callSite, ...(scenario.callSite === undefined ? realCallSitesOf(role).filter(isAnother) : [])];
 }
 
 /** The hosts of these kinds of machines. For a role, each gets it from the first play that runs on it. */

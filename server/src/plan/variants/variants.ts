@@ -47,7 +47,7 @@ const usesSelinux = perObject(({ node }: Task) => USES_SELINUX.test(node.file.sl
 export function* planVariants(context: PlanContext, defaults: readonly HostPlan[]): Generator<HostPlan, Location[]> {
   const { setup } = context;
   // Somebody else's role is judged only as the project calls it.
-  if (setup.role && setup.callSite && isThirdParty(setup.role)) return [];
+  if (context.options.furtherCall || (setup.role && setup.callSite && isThirdParty(setup.role))) return [];
   const plans = defaults.filter(({ host, steps }) => isChecked(setup, host) && !steps[0]?.unsupported);
   const search = new OptionSearch(setup);
   for (const plan of plans) search.learn(plan, []);

@@ -38,6 +38,8 @@ export interface PlanOptions {
   readonly ownOnly?: boolean;
   /** No edit will follow, so the hosts' states at the call site are dropped with the plans. They hold much memory. */
   readonly once?: boolean;
+  /** The role has been checked at another call, so no variants are made, and only what breaks this one is wanted. */
+  readonly furtherCall?: boolean | undefined;
 }
 
 /** What does not depend on the host, worked out once for all the plans of a setup. */

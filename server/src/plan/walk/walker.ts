@@ -272,6 +272,8 @@ export class Walker {
     if (this.host.context.setup.scenario.ownTasksOnly && followsOwnTasks(frame, call)) {
       const cause: Cause = { kind: 'include', text: `what the role ${role.name} sets` };
       if (call.kind === 'task') this.handlers.passOverRole();
+      const run = role.argumentSpec(parts.tasks) && this.host.context.roleRun(role, call, parts, frame);
+      if (run) this.validate(run, enterRole(frame, run, call, loopVariables));
       return this.host.loseTrack(cause, [...role.assigned('tasks'), ...role.assigned('vars')]);
     }
     if (!this.mayGoOn(call.node, LIMITS.stepsPerRole)) return;
@@ -279,6 +281,11 @@ export class Walker {
     this.observer?.enter(call, role);
     this.role(run, enterRole(frame, run, call, loopVariables));
     if (call.kind === 'role') this.observer?.leave(call);
+  }
+
+  private validate(run: RoleRun, frame: Frame): void {
+    const refusal = validateArguments(this.host, run, frame);
+    if (refusal) this.record(refusal);
   }
 
   /** `frame` is already inside the role. */
@@ -297,8 +304,7 @@ export class Walker {
     this.ran = undefined;
     host.state.branch(doubt, () => {
       const inner = withDoubt(frame, weightier(frame.doubt, doubt));
-      const refusal = validateArguments(host, run, inner);
-      if (refusal) this.record(refusal);
+      this.validate(run, inner);
       for (const file of role.entryFiles('tasks', run.parts.tasks)) this.file(file, inner);
     });
     const ran = this.ran as true | Cause | undefined;

@@ -5,6 +5,7 @@ import { imageHosts } from '../../catalog/host-claims';
 import { systemInName, systemsInProse } from '../../catalog/host-mentions';
 import type { Project } from '../project';
 import { ancestorsOf } from '../project-root';
+import { readmesIn } from '../readmes';
 import { filesBelow } from '../yaml-files';
 import { clueFrom, distinct, type Clue } from './clue';
 
@@ -81,10 +82,7 @@ const readmeOf = perObject((file: SourceFile): Readme => {
 });
 
 export function readmeIn(project: Project, folders: readonly string[]): Readme {
-  const paths = folders.flatMap((folder) =>
-    project.workspace.list(folder).flatMap((name) => (/^readme(\.(md|rst|txt|adoc))?$/i.test(name) ? joinPath(folder, name) : [])),
-  );
-  const readmes = project.readAll(paths).map(readmeOf);
+  const readmes = folders.flatMap((folder) => readmesIn(project, folder)).map(readmeOf);
   return {
     supported: distinct(readmes.flatMap(({ supported }) => supported)),
     mentioned: distinct(readmes.flatMap(({ mentioned }) => mentioned)),

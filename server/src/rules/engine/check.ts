@@ -1,12 +1,13 @@
 import { InputError } from '../../base/errors';
 import { baseName } from '../../base/paths';
+import { encloses } from '../../base/source';
 import { semanticsFor, withTemplating } from '../../catalog/semantics';
 import { finish, type Analysis } from '../../plan/query/analysis';
 import { requiredAnsible } from '../../project/ansible-version';
 import { projectFor, type Project } from '../../project/project';
 import type { Role } from '../../project/role';
 import type { Workspace } from '../../project/workspace';
-import { checkedAs } from '../../semantic/own-files';
+import { checkedOrLoadedAs } from '../../semantic/own-files';
 import { isRendered } from '../../semantic/rendered-templates';
 import type { YamlDocument } from '../../yaml/nodes';
 import { RULES } from '../registry';
@@ -15,7 +16,7 @@ import { RuleContext } from './context';
 import type { Coverage } from './coverage';
 import { sitesIn, type CheckedFile, type FileContext } from './file-context';
 import { filterFindings } from './filter';
-import { makeFinding, type Finding } from './findings';
+import { amended, makeFinding, type Finding } from './findings';
 import { masked, type MaskedFinding } from './masking';
 import { addCheck, addFile } from './plan-coverage';
 import type { Rule } from './rule';
@@ -81,6 +82,14 @@ function finished(project: Project, found: readonly Finding[], options: CheckOpt
   );
 }
 
+function breakingTheCall({ setup: { callSite }, context }: Analysis, findings: readonly Finding[]): readonly Finding[] {
+  if (!callSite || !context.options.furtherCall) return findings;
+  const call = { location: callSite.location, message: 'The role is called here.' };
+  return findings
+    .filter(({ severity, hosts }) => severity !== 'hint' && hosts.length > 0)
+    .map((finding) => (encloses(call.location, finding.location) ? finding : amended(finding, { related: [...finding.related, call] })));
+}
+
 /** Yields between hosts and between rules, so that a caller can answer other requests, or give up. */
 export function* checking(analysis: Analysis, options: CheckOptions = {}): Generator<void, MaskedFinding[]> {
   yield* analysis.work(!options.defaultsOnly);
@@ -96,7 +105,7 @@ export function* checking(analysis: Analysis, options: CheckOptions = {}): Gener
   }
   return finished(
     setup.project,
-    asCalled(analysis, context.findings).filter(({ location }) => context.wants(location.file.path)),
+    breakingTheCall(analysis, asCalled(analysis, context.findings)).filter(({ location }) => context.wants(location.file.path)),
     options,
     context,
   );
@@ -124,7 +133,7 @@ export function checkFile(
 ): MaskedFinding[] {
   const project = projectFor(workspace, path);
   const role = project.roleOf(path);
-  const kind = options.readAs ?? checkedAs(project, path);
+  const kind = options.readAs ?? checkedOrLoadedAs(project, path);
   const isTemplate = kind === 'template';
   const document = kind === 'yaml' ? project.load(path) : undefined;
   const file = isTemplate ? project.read(path) : document?.file;

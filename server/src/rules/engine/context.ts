@@ -13,7 +13,7 @@ import type { HostPlan, Run, Step } from '../../plan/query/steps';
 import { isOwnStep } from '../../plan/query/variants';
 import type { Project } from '../../project/project';
 import type { Role } from '../../project/role';
-import { checkedAs, ownFiles } from '../../semantic/own-files';
+import { checkedOrLoadedAs, ownFiles } from '../../semantic/own-files';
 import { isRendered } from '../../semantic/rendered-templates';
 import type { YamlDocument } from '../../yaml/nodes';
 import { sitesIn, type CheckedFile } from './file-context';
@@ -88,7 +88,7 @@ export class RuleContext {
     const own = ownFiles(analysis);
     const isLoose = only !== undefined && !setup.role && !own.yaml.includes(only) && !own.templates.includes(only);
     const paths = (kind: keyof typeof own): readonly string[] =>
-      isLoose && checkedAs(project, only) === (kind === 'yaml' ? kind : 'template') ? [...own[kind], only] : own[kind];
+      isLoose && checkedOrLoadedAs(project, only) === (kind === 'yaml' ? kind : 'template') ? [...own[kind], only] : own[kind];
     this.documents = paths('yaml').flatMap((path) => project.load(path) ?? []);
     this.templates = paths('templates')
       .flatMap((path) => project.read(path) ?? [])

@@ -42,9 +42,10 @@ function gapOfProblem(project: Project, { kind, location, message }: Problem): G
 
 /** Of an include of tasks, a role or variables that brought in nothing, though it may be reached. */
 function gapOfInclude(step: Step, run: Run): Gap | undefined {
-  const { outcomeDoubt, included, loaded, skippedBy } = run;
+  const { args, outcomeDoubt, included, loaded, skippedBy } = run;
   if (!outcomeDoubt || skippedBy || included?.length || loaded?.length) return undefined;
-  const isAbsentRole = step.task.inclusion?.of === 'role' && outcomeDoubt.kind === 'include';
+  const { inclusion } = step.task;
+  const isAbsentRole = inclusion?.of === 'role' && outcomeDoubt.kind === 'include' && typeof args?.get(inclusion.argument) === 'string';
   const kind = isAbsentRole ? 'missing' : 'dynamic';
   const cause = secretsOfRun(step, run).mask(`"${taskTitle(step.task)}" is not followed: it depends on ${outcomeDoubt.text}.`);
   return { kind, location: step.task.node, cause };

@@ -10,7 +10,7 @@ import { namesBehindArguments, namesBehindValue } from '../../plan/query/scope';
 import { sourceOf } from '../../plan/query/sources';
 import { conditionsOf } from '../../plan/query/steps';
 import { isGenerated } from '../../project/made-files';
-import { isIgnoredByGit, isYetToFetch } from '../../project/third-party';
+import { isYetToFetch } from '../../project/third-party';
 import type { Fix, Rule, RuleContext, Severity, Visit } from '../engine/rule';
 import { guess } from '../fixes/fix';
 import { isLeftToFill } from '../placeholders';
@@ -21,6 +21,7 @@ import { createFromSibling, filesChosenBy } from './file-choice';
 import { closestFile, systemInName } from './file-names';
 import { checkFilesRead } from './missing-template';
 import { checkRoleNames } from './misspelt-role';
+import { isLeftToUsers } from './supplied-files';
 
 const MAX_NAMED = 4;
 const FOLDERS = new Map([
@@ -29,8 +30,8 @@ const FOLDERS = new Map([
   ['template', 'templates'],
 ]);
 
-/** Where a variable has the value that the role gives it, whoever uses the role. */
-const FIXED_LEVEL = /^((role|block|task|play) var|vars file|include_vars|set_fact|fact|magic|loop)$/;
+/** Where a variable has the value that the role or its call gives it, whatever the user sets. */
+const FIXED_LEVEL = /^((role|block|task|play) var|(role|include) param|vars file|include_vars|set_fact|fact|magic|loop)$/;
 
 interface Miss extends Visit {
   /** All that was looked for. */
@@ -107,11 +108,6 @@ function wordMisses(all: readonly Miss[]): string {
   return `there is no file ${listed}. Add ${names.length > 1 ? 'them' : 'it'}, or ${otherwise}`;
 }
 
-/** A role's README names the files that its users are to bring. */
-function isDocumented({ project, role }: RuleContext, name: string): boolean {
-  return role !== undefined && project.read(joinPath(role.path, 'README.md'))?.text.includes(name) === true;
-}
-
 /** Of several names that a file may have, the task's condition may rule out the one that is missing. */
 function mayBeRuledOut({ step, run }: Visit): boolean {
   if (!run.outcomeDoubt || !run.doubtedBy) return false;
@@ -135,7 +131,7 @@ function severityFor(context: RuleContext, miss: Miss): Severity | undefined {
   const isOption = (name: string): boolean => !FIXED_LEVEL.test(run.scope.bindings(name)[0]?.level ?? '');
   const isByHost = read.some((name) => isOfHost(miss, name));
   const awaitsUser = read.some((name) => isLeftToFill(run.scope, name));
-  const isUsers = peers.length === 0 && miss.names.some((name) => isIgnoredByGit(context.project, name) || isDocumented(context, name));
+  const isUsers = peers.length === 0 && miss.names.some((name) => isLeftToUsers(context, name));
   if (run.fault && peers.length === 0 && (awaitsUser || isUsers || miss.names.some((name) => isGenerated(context.project, name))))
     return 'hint';
   if (run.fault) return !isByHost && read.some(isOption) && peers.length === 0 ? 'hint' : 'error';

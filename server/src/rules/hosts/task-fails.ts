@@ -121,6 +121,16 @@ function repeatsAMiss(visit: Visit, { error }: Fault): boolean {
   return container instanceof Dict && earlierSteps(visit).some(({ runs, onFailure }) => onFailure === 'stops' && runs.some(missesIt));
 }
 
+/** No call names this entry point, so whatever runs it, as by an include of its path, may have set the variable. */
+function mayComeFromCaller({ setup: { tasksFrom, callSite } }: RuleContext, { error }: Fault): boolean {
+  return (
+    tasksFrom !== undefined &&
+    tasksFrom !== callSite?.tasksFrom &&
+    error?.undefined !== undefined &&
+    error.undefined.container === undefined
+  );
+}
+
 function checkVisit(context: RuleContext, visit: Visit, fault: Fault): void {
   const { plan, step, run } = visit;
   const location = fault.location ?? step.task.moduleLocation;
@@ -143,6 +153,7 @@ function checkVisit(context: RuleContext, visit: Visit, fault: Fault): void {
   // A value that only a variant tried, and that `argument_specs` refuses, is `dead-option`'s to report.
   if (severity === 'hint' && fault.kind === 'arguments' && plan.assumptions.length > 0 && step.module === 'validate_argument_spec') return;
   if (severity === 'hint' && (isHidden || step.onFailure !== 'stops' || fault.error?.cause === 'mandatory')) return;
+  if (severity === 'hint' && mayComeFromCaller(context, fault)) return;
   const why = isHidden ? 'this cannot be evaluated (`no_log` hides the details)' : fault.message;
   const { node } = step.task;
   const isInTask = location.file === node.file && overlaps(location, node);

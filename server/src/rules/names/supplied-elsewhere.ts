@@ -1,8 +1,9 @@
 import { perObject } from '../../base/cache';
-import { dirName, joinPath } from '../../base/paths';
+import { dirName } from '../../base/paths';
 import { escapeRegExp } from '../../base/words';
 import { effectsIn } from '../../plan/query/effects';
 import type { Project } from '../../project/project';
+import { readmesIn } from '../../project/readmes';
 import { isPublished } from '../../project/third-party';
 import type { RuleContext } from '../engine/rule';
 import { isGivenElsewhere } from '../visits/provided';
@@ -14,11 +15,8 @@ const EPEL = /\bepel\b/i;
 const CODE_READY = /\bcrb\b|powertools|codeready/i;
 const ANY_REPOSITORY = /\b((apt|deb822|yum|zypper)_repository|add-apt-repository|sources\.list|repos\.d)\b/;
 
-/** Ansible has no way but prose for a role to say what its users must provide. */
 function asksUsersFor({ role, project }: RuleContext, repository: RegExp): boolean {
-  return ['README.md', 'README.rst', 'README'].some((name) =>
-    repository.test(project.read(joinPath(role?.path ?? project.root, name))?.text ?? ''),
-  );
+  return readmesIn(project, role?.path ?? project.root).some(({ text }) => repository.test(text));
 }
 
 const preparations = perObject((project: Project) => project.files.filter((path) => /\/molecule\/.*\/prepare\b.*\.ya?ml$/.test(path)));
