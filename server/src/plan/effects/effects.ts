@@ -103,3 +103,12 @@ export function effectsOfEarlierItems<K extends Change['kind']>({ step, run }: P
 export function effectsBefore<K extends Change['kind']>(place: Place, kind: K): Effect<K>[] {
   return [...effectsIn(place.step.before, kind), ...effectsOfEarlierItems(place, kind)];
 }
+
+/** As a search of `effectsBefore` that stops at the latest effect which passes. */
+export function hasEffectBefore<K extends Change['kind']>(
+  place: Place,
+  kind: K,
+  test: (effect: Effect<K>) => boolean = () => true,
+): boolean {
+  return effectsOfEarlierItems(place, kind).some(test) || hasEffect(place.step.before, kind, test);
+}

@@ -2,5 +2,5 @@
 
 export { commandsIn, operandsOf, optionValues } from '../effects/command-changes';
 export { mayBeNamed, UNKNOWN_PART, type Change, type Effect } from '../effects/effect';
-export { effectsBefore, effectsIn, effectsOf, effectsOfEarlierItems, gapIn, hasEffect } from '../effects/effects';
+export { effectsBefore, effectsIn, effectsOf, effectsOfEarlierItems, gapIn, hasEffect, hasEffectBefore } from '../effects/effects';
 export { argumentTexts, scriptText } from '../effects/known-text';

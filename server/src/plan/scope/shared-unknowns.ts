@@ -24,12 +24,14 @@ const joinsOf = perObject<Unknown, Map<Value, Map<Value, Value>>>(() => new Map(
 export function perhapsAssigned({ name, value }: Definition, otherwise: Value | undefined, doubt: Cause): Value {
   if (value === otherwise || (value instanceof Unknown && isAlike(value, otherwise))) return value;
   const any = anything(doubt);
-  if (hasTemplates(value) || hasTemplates(otherwise ?? null)) return any;
   const byValue = joinsOf(any);
   if (byValue.size > MAX_JOINS) byValue.clear();
+  const key = otherwise === undefined ? `\0${name}` : otherwise;
+  const known = byValue.get(value)?.get(key);
+  if (known !== undefined) return known;
+  if (hasTemplates(value) || hasTemplates(otherwise ?? null)) return any;
   const joins = cached(byValue, value, () => new Map<Value, Value>());
   if (joins.size > MAX_JOINS) joins.clear();
-  const key = otherwise === undefined ? `\0${name}` : otherwise;
   return cached(joins, key, () => join(value, otherwise === undefined ? new Undefined(name) : otherwise, doubt));
 }
 

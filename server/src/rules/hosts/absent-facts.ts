@@ -1,5 +1,5 @@
 import type { Expr } from '../../jinja/ast';
-import { effectsBefore } from '../../plan/query/effects';
+import { hasEffectBefore } from '../../plan/query/effects';
 import type { HostPlan } from '../../plan/query/steps';
 import type { Related, RuleContext } from '../engine/rule';
 import { expressionsOf } from '../expressions/expression-index';
@@ -27,7 +27,7 @@ function factOf(node: Expr): string {
 const lacksLsb = ({ host }: HostPlan): boolean => !host.real && /^(RedHat|Alpine)$/.test(String(host.facts.os_family));
 
 const hasInstalledLsb = ({ step }: SiteVisit): boolean =>
-  step !== undefined && effectsBefore({ step }, 'package').some(({ name }) => name.includes('lsb'));
+  step !== undefined && hasEffectBefore({ step }, 'package', ({ name }) => name.includes('lsb'));
 
 function reportRead(context: RuleContext, expr: Subexpression, hits: readonly SiteVisit[], why: string, related: Related[] = []): void {
   const message = (hosts: string): string => `Fails on ${hosts}: ${why}.`;

@@ -1,7 +1,7 @@
 import { perObject } from '../../base/cache';
 import { baseName } from '../../base/paths';
 import { majorVersionOf, type Host } from '../../catalog/hosts';
-import { effectsBefore, operandsOf, UNKNOWN_PART } from '../../plan/query/effects';
+import { hasEffectBefore, operandsOf, UNKNOWN_PART } from '../../plan/query/effects';
 import type { Rule, Visit } from '../engine/rule';
 import { scaleOn } from '../versions/numbering';
 import { plainCommands, scriptVisits } from '../visits/commands';
@@ -70,7 +70,9 @@ function moduleNamedBy(visit: Pick<Visit, 'step' | 'run'>): { name: string; isWa
 
 /** Another maker's repository may have streams of its own. Of those that tell users to turn the distribution's off, only Remi's has. */
 function mayHaveGotStreams(visit: Visit, isWanted: boolean): boolean {
-  return effectsBefore(visit, 'repository').some(
+  return hasEffectBefore(
+    visit,
+    'repository',
     (effect) =>
       effect.action === 'add' &&
       !moduleNamedBy(effect) &&

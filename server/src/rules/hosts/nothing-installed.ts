@@ -64,8 +64,10 @@ const packagesOf = perObject((step: Step): string[] => {
   return step.task.args.get('state') === 'absent' ? [] : argumentTexts(step, step.deciding, ...keys);
 });
 
-/** Whether something before the task may have brought what it needs. `elsewhere` are the packages of the hosts that do get it. */
-function mayBeProvided(visit: Visit, need: Need, elsewhere: ReadonlySet<string>): boolean {
+const packageNamesIn = perObject(({ log }: HostPlan) => new Set(effectsIn(log, 'package').map(({ name }) => name)));
+
+/** Whether something before the task may have brought what it needs. `elsewhere` are the plans of the hosts that do get it. */
+function mayBeProvided(visit: Visit, need: Need, elsewhere: readonly HostPlan[]): boolean {
   const { before } = visit.step;
   // A package that is chosen for this system may be the same thing under another name.
   const isChosen = ({ step, run }: Effect): boolean =>
@@ -75,7 +77,8 @@ function mayBeProvided(visit: Visit, need: Need, elsewhere: ReadonlySet<string>)
     (need.kind === 'folder' ? name.startsWith(`/etc/${need.name}`) : baseName(name) === need.name || name.endsWith(UNKNOWN_PART));
   return (
     gapIn(before) !== undefined ||
-    [...effectsIn(before, 'script'), ...effectsOf(visit.step)].some(({ kind }) => kind === 'script' || kind === 'package') ||
+    effectsOf(visit.step).some(({ kind }) => kind === 'script' || kind === 'package') ||
+    hasEffect(before, 'script', () => true) ||
     hasEffect(before, 'unit', (each) => each.action === 'add' && mayBeNamed(each, need.name)) ||
     hasEffect(before, 'file', mayHoldIt) ||
     hasEffect(
@@ -83,7 +86,9 @@ function mayBeProvided(visit: Visit, need: Need, elsewhere: ReadonlySet<string>)
       'package',
       (each) =>
         each.action === 'install' &&
-        (each.name.includes(UNKNOWN_PART) || provides(each.name, need) || (!elsewhere.has(each.name) && isChosen(each))),
+        (each.name.includes(UNKNOWN_PART) ||
+          provides(each.name, need) ||
+          (!elsewhere.some((plan) => packageNamesIn(plan).has(each.name)) && isChosen(each))),
     )
   );
 }
@@ -108,8 +113,7 @@ function checkPlan(context: RuleContext, plan: HostPlan, gated: ReadonlyMap<unkn
       const condition = earlier.findLast(({ deciding }) => conditions.includes(deciding.skippedBy as Condition))?.deciding.skippedBy;
       if (typeof condition !== 'object' || earlier.some(({ verdict }) => verdict === 'fails')) continue;
       const served = context.plans.filter(({ steps }) => providers.some((step) => step.verdict !== 'skipped' && steps.includes(step)));
-      const elsewhere = new Set(served.flatMap(({ log }) => effectsIn(log, 'package').map(({ name }) => name)));
-      if (mayBeProvided(visit, need, elsewhere)) continue;
+      if (mayBeProvided(visit, need, served)) continue;
       const use = `${{ service: 'starting `', program: 'running `', folder: 'writing to `/etc/' }[need.kind]}${need.name}\``;
       return reportAt(context, visit, {
         location: condition.node,

@@ -2,7 +2,7 @@ import { baseName } from '../../base/paths';
 import { hostTraits } from '../../catalog/host-traits';
 import { distroPackageFor } from '../../catalog/names/lookup';
 import type { Value } from '../../jinja/values';
-import { effectsBefore, gapIn, UNKNOWN_PART } from '../../plan/query/effects';
+import { gapIn, hasEffectBefore, UNKNOWN_PART } from '../../plan/query/effects';
 import { isNoLog } from '../../plan/query/scope';
 import { formatScalar, indentOf } from '../../yaml/edit';
 import { fixIn } from '../engine/findings';
@@ -19,13 +19,17 @@ function isUnlocked(visit: Visit): boolean {
   const setsVariable = (value: Value): boolean => typeof value === 'string' && value.includes('PIP_BREAK_SYSTEM_PACKAGES');
   return (
     gapIn(visit.step.before) !== undefined ||
-    effectsBefore(visit, 'file').some(
+    hasEffectBefore(
+      visit,
+      'file',
       ({ action, name, run }) =>
         PIP_FILES.has(baseName(name)) ||
         (action === 'remove' && name === UNKNOWN_PART) ||
         (name === '/etc/environment' && (run.args?.values() ?? []).some(setsVariable)),
     ) ||
-    effectsBefore(visit, 'program').some(
+    hasEffectBefore(
+      visit,
+      'program',
       ({ name, words }) =>
         (/^(pip|python)3?$/.test(name) && words.includes('config')) || words.some((word) => PIP_FILES.has(baseName(word))),
     )

@@ -5,7 +5,7 @@ import { majorVersionOf, selinuxStatus, type Host } from '../../catalog/hosts';
 import { Dict } from '../../jinja/values';
 import { siteAt } from '../../model/expressions';
 import { mapOf } from '../../model/values';
-import { effectsBefore } from '../../plan/query/effects';
+import { effectsBefore, hasEffectBefore } from '../../plan/query/effects';
 import { provenanceOfConditions, provenanceOfGuards } from '../../plan/query/provenance';
 import { conditionsOf, type Fault, type Step } from '../../plan/query/steps';
 import { addEntry, replaceInScalar } from '../../yaml/edit';
@@ -58,7 +58,7 @@ function isTakenCareOf(visit: Visit): boolean {
   const isOn = setting !== undefined && setting.name !== 'disabled';
   // Switching it on takes a reboot. But a role that keeps it on has no host like the one that was only assumed.
   const isAssumed = visit.plan.assumptions.some(({ kind }) => kind === 'selinux');
-  return (isOn && (isAssumed || effectsBefore(visit, 'reboot').length > 0)) || checksBefore(visit).some(mayStop);
+  return (isOn && (isAssumed || hasEffectBefore(visit, 'reboot'))) || checksBefore(visit).some(mayStop);
 }
 
 function reportTask(context: RuleContext, visit: Visit, need: string, severity: Severity): void {

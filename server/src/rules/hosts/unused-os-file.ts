@@ -114,8 +114,9 @@ function checkedPlansFor(context: RuleContext, system: SystemInName, choosers: r
 /** Whether a file of the role names this one outright, so that some task or user may load it. */
 function isMentioned({ documents }: RuleContext, path: string): boolean {
   const isIt = (word: string): boolean => word === baseName(path);
-  const asEntryPoint = `_from: ${baseName(path).replace(/\.ya?ml$/, '')}`;
-  const texts = documents.map(({ file }) => file.text.replace(/#.*/g, ''));
+  const stem = baseName(path).replace(/\.ya?ml$/, '');
+  const asEntryPoint = `_from: ${stem}`;
+  const texts = documents.flatMap(({ file: { text } }) => (text.includes(stem) ? text.replace(/#.*/g, '') : []));
   return texts.some((text) => text.split(/[\s'"/=[\],]+/).some(isIt) || text.includes(asEntryPoint));
 }
 

@@ -1,4 +1,4 @@
-import { effectsBefore, gapIn } from '../../plan/query/effects';
+import { gapIn, hasEffectBefore } from '../../plan/query/effects';
 import type { RuleContext, Visit } from '../engine/rule';
 import { placeOfArgument, textArgument } from '../visits/arguments';
 import { plainCommands, scriptVisits } from '../visits/commands';
@@ -23,7 +23,7 @@ export function checkOldPip(context: RuleContext): void {
   for (const visit of [...wantedVisits(context, 'pip'), ...scriptVisits(context, /--break-system/)]) {
     const { plan, step, run } = visit;
     if (!passesFlag(visit) || !OLD_PIP.test(plan.host.like) || run.delegate !== undefined || gapIn(step.before)) continue;
-    if (effectsBefore(visit, 'package').some(({ name, manager }) => manager === 'pip' && projectOf(name) === 'pip')) continue;
+    if (hasEffectBefore(visit, 'package', ({ name, manager }) => manager === 'pip' && projectOf(name) === 'pip')) continue;
     const why = `pip is older than 23.0.1 there, and rejects \`${FLAG}\`. Set \`PIP_BREAK_SYSTEM_PACKAGES\` in \`environment\` instead`;
     reportFailure(context, visit, 'warning', why, { location: placeOfArgument(step, 'extra_args'), needsNewerRelease: true });
   }

@@ -1,4 +1,4 @@
-import { effectsBefore, gapIn, mayBeNamed, operandsOf, optionValues, type Effect } from '../../plan/query/effects';
+import { gapIn, hasEffectBefore, mayBeNamed, operandsOf, optionValues, type Effect } from '../../plan/query/effects';
 import type { Rule, Visit } from '../engine/rule';
 import { byArguments, isRemoval, wordsIn } from '../visits/arguments';
 import { textWrittenBy } from '../visits/provided';
@@ -60,7 +60,7 @@ export const noSuchRepository: Rule = {
     reportMissing(context, usesOf(context, 'repository', byArguments(repositoriesNeeded)), (use) => {
       const isOption = use.run.args?.has('enablerepo') === true;
       if (
-        effectsBefore(use, 'repository').some((effect) => mayDefine(effect, use.name)) ||
+        hasEffectBefore(use, 'repository', (effect) => mayDefine(effect, use.name)) ||
         gapIn(use.step.before) ||
         (isOption && !isMissed(use))
       )

@@ -36,11 +36,11 @@ function isInput({ context, reach }: ExpressionIndex, name: string): boolean {
 
 function checkUses(expressions: ExpressionIndex, name: string, exprs: readonly Subexpression[]): void {
   const { context, flow, reach } = expressions;
-  const right = variableMeantBy(expressions, name, exprs);
+  const uses = reach.usesOf(name);
+  const right = uses.length > MAX_REPEATS ? undefined : variableMeantBy(expressions, name, exprs);
   // In `url: "{{ URL }}"`, the other name cannot be meant.
   const isDefinedFromIt = ({ node }: Assignment): boolean => node !== undefined && exprs.some(({ site }) => encloses(node, site.location));
   if (right === undefined || flow.definitionsOf(right).some(isDefinedFromIt)) return;
-  const uses = reach.usesOf(name);
   if (uses.every(refusesIt) || isInput(expressions, name)) return;
   // A template may be that of a vars file.
   if (context.templates.some(({ text }) => `\n${text}`.includes(`\n${name}:`))) return;

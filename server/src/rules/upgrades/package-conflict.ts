@@ -3,7 +3,7 @@ import type { Conflict } from '../../catalog/names/lookup';
 import { textOf } from '../../model/values';
 import { indexFor } from '../../package-index/host-index';
 import { indexedConflicts } from '../../package-index/lookup';
-import { effectsBefore, gapIn, type Effect } from '../../plan/query/effects';
+import { effectsBefore, gapIn, hasEffectBefore, type Effect } from '../../plan/query/effects';
 import type { PackageAction, Run } from '../../plan/query/steps';
 import { isEntry } from '../../yaml/query';
 import type { Fix, Rule, RuleContext, Severity, Visit } from '../engine/rule';
@@ -68,7 +68,7 @@ function isResolved(use: Use, rival: string, earlier: readonly Effect<'package'>
     words.includes(rival) && (words.includes('swap') || (name === 'rpm' && words.some((word) => word === '-e' || word === '--erase')));
   return (
     earlier.slice(last + 1).some((effect) => (effect.action === 'remove' ? covers(nameOf(effect), rival) : nameOf(effect) === use.name)) ||
-    effectsBefore(use, 'program').some(isErased)
+    hasEffectBefore(use, 'program', isErased)
   );
 }
 

@@ -5,12 +5,12 @@ import { itemsIn } from '../../model/playbook';
 import { flattenTasks, type Task } from '../../model/tasks';
 import {
   argumentTexts,
-  effectsBefore,
   effectsIn,
   effectsOf,
   effectsOfEarlierItems,
   gapIn,
   hasEffect,
+  hasEffectBefore,
   UNKNOWN_PART,
   type Change,
   type Effect,
@@ -31,15 +31,13 @@ const installs =
     action === 'install' && pattern.test(name);
 
 export function isInstalledBefore(visit: Visit, pattern: RegExp): boolean {
-  return effectsBefore(visit, 'package').some(installs(pattern));
+  return hasEffectBefore(visit, 'package', installs(pattern));
 }
 
 /** Whether an earlier task installs it, or may: by an unknown name, a requirements file or a script. */
 export function mayBeInstalled(visit: Visit, pattern: RegExp): boolean {
   const mayBeIt = ({ action, name }: Effect): boolean => action === 'install' && (name.includes(UNKNOWN_PART) || pattern.test(name));
-  return (
-    gapIn(visit.step.before) !== undefined || effectsBefore(visit, 'package').some(mayBeIt) || effectsBefore(visit, 'script').length > 0
-  );
+  return gapIn(visit.step.before) !== undefined || hasEffectBefore(visit, 'package', mayBeIt) || hasEffectBefore(visit, 'script');
 }
 
 export function installerIn(plans: readonly HostPlan[], pattern: RegExp): Step | undefined {
