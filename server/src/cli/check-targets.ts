@@ -4,15 +4,8 @@ import { baseName, dirName, isInside, joinPath, resolvePath } from '../base/path
 import { isPlaybook, playsOf } from '../model/playbook';
 import { textOf } from '../model/values';
 import { targetAt, type Scenario } from '../plan/query/setup';
-import {
-  callSitesIn,
-  callSitesOf,
-  entryPointName,
-  findCallSite,
-  realCallSitesOf,
-  variablesGivenAt,
-  type CallSite,
-} from '../project/call-sites';
+import { entryPointName } from '../project/call-finder';
+import { callSitesIn, callSitesOf, findCallSite, realCallSitesOf, variablesGivenAt, type CallSite } from '../project/call-sites';
 import { calledEntryPointsOf, entryPointFor } from '../project/entry-points';
 import { projectFor, type Project } from '../project/project';
 import { looksLikeRole, type Role } from '../project/role';

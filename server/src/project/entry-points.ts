@@ -1,9 +1,12 @@
-import { baseName, joinPath, relativePath } from '../base/paths';
+import { perObject } from '../base/cache';
+import { joinPath, relativePath } from '../base/paths';
 import { fitsParts, literalParts } from '../model/name-pattern';
 import { flattenTasks, tasksOf, type Task } from '../model/tasks';
 import { rawValue } from '../model/values';
+import type { YamlDocument } from '../yaml/nodes';
 import { scalarsOf } from '../yaml/query';
-import { entryPointName, findCallSite } from './call-sites';
+import { entryPointName } from './call-finder';
+import { findCallSite } from './call-sites';
 import type { Role } from './role';
 
 /** The names that an include could come out as. One that is all template takes them from its loop or its `vars`. */
@@ -16,20 +19,31 @@ function includedNames(task: Task): string[][] {
   return names.length > 0 ? names : [parts];
 }
 
-/** The role's task files that a file of it includes or imports, or may. */
-export function filesIncludedBy(role: Role, path: string): string[] {
-  const names = flattenTasks(tasksOf(role.project.load(path)?.root)).flatMap(includedNames);
-  const fits = (file: string, parts: readonly string[]): boolean => {
-    const [first = '', ...rest] = parts;
-    const tail = [first.replace(/^(\.\.?\/|tasks\/)+/, ''), ...rest];
+/** Each task file, with the ends of its path: `tasks/a/b.yml`, `a/b.yml` and `b.yml`. */
+const namedTaskFiles = perObject((role: Role) =>
+  role.files('tasks').map((file) => {
     const folders = relativePath(role.path, file).split('/');
-    return (
-      folders.some((_, index) => fitsParts(tail, folders.slice(index).join('/'))) ||
-      fitsParts(parts, file) ||
-      parts.at(-1)?.endsWith(`/${baseName(file)}`) === true
+    return { file, ends: folders.map((_, index) => folders.slice(index).join('/')) };
+  }),
+);
+
+function findIncluded(role: Role, { root, file: { path } }: YamlDocument): string[] {
+  const names = flattenTasks(tasksOf(root))
+    .flatMap(includedNames)
+    .map((parts) => ({ parts, tail: parts.with(0, parts[0]?.replace(/^(\.\.?\/|tasks\/)+/, '') ?? '') }));
+  const isIncluded = (file: string, ends: readonly string[]): boolean =>
+    names.some(
+      ({ parts, tail }) => ends.some((end) => fitsParts(tail, end)) || fitsParts(parts, file) || parts.at(-1)?.endsWith(`/${ends.at(-1)}`),
     );
-  };
-  return role.files('tasks').filter((file) => file !== path && names.some((parts) => fits(file, parts)));
+  return namedTaskFiles(role).flatMap(({ file, ends }) => (file !== path && isIncluded(file, ends) ? file : []));
+}
+
+const includedIn = perObject((role: Role) => perObject((document: YamlDocument) => findIncluded(role, document)));
+
+/** The role's task files that a file of it includes or imports, or may. */
+export function filesIncludedBy(role: Role, path: string): readonly string[] {
+  const document = role.project.load(path);
+  return document ? includedIn(role)(document) : [];
 }
 
 /** The task files that an entry point may run, itself first. */

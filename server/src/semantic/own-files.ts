@@ -3,6 +3,7 @@ import { escapeRegExp } from '../base/words';
 import { isPlaybook, playsOf } from '../model/playbook';
 import { textOf } from '../model/values';
 import type { Analysis } from '../plan/query/analysis';
+import type { HostPlan } from '../plan/query/steps';
 import { isOwnStep } from '../plan/query/variants';
 import { isTestFile, type Project } from '../project/project';
 import { ROLE_PARTS, type Role, type RolePart } from '../project/role';
@@ -15,12 +16,12 @@ export interface OwnFiles {
   readonly templates: readonly string[];
 }
 
-function playbookFiles({ setup, plans, variants }: Analysis): OwnFiles {
+function playbookFiles({ setup }: Analysis, plans: readonly HostPlan[]): OwnFiles {
   const { project, path } = setup;
   const folder = dirName(path);
   const varsFiles = playsOf(project.load(path)?.root).flatMap((item) => (item.kind === 'play' ? item.varsFiles.flat() : []));
   const yaml = new Set([path, ...varsFiles.map((node) => resolvePath(folder, textOf(node) ?? ''))]);
-  for (const step of [...plans, ...variants].flatMap(({ steps }) => steps)) {
+  for (const step of plans.flatMap(({ steps }) => steps)) {
     if (!isOwnStep(setup, step)) continue;
     yaml.add(step.task.node.file.path);
     for (const run of step.runs) {
@@ -53,9 +54,9 @@ function yamlFilesOf(role: Role): string[] {
 }
 
 /** A role's files; or a playbook, with the task files, vars files and templates that belong to no role. */
-export function ownFiles(analysis: Analysis): OwnFiles {
+export function ownFiles(analysis: Analysis, variants: readonly HostPlan[] = analysis.variants): OwnFiles {
   const { role } = analysis.setup;
-  return role ? { yaml: yamlFilesOf(role), templates: role.templateFiles } : playbookFiles(analysis);
+  return role ? { yaml: yamlFilesOf(role), templates: role.templateFiles } : playbookFiles(analysis, [...analysis.plans, ...variants]);
 }
 
 /** How the rules read a file, going by its place and shape. Undefined if it is not known to be Ansible's. */

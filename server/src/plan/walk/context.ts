@@ -8,7 +8,7 @@ import type { RoleCall } from '../../model/role-meta';
 import type { Task } from '../../model/tasks';
 import { hasTemplates, mapOf, textsOf } from '../../model/values';
 import { NO_VARS, type VarTable } from '../../model/variables';
-import { staticCallsIn, type CallSite } from '../../project/call-sites';
+import { staticCallsIn } from '../../project/call-sites';
 import { firstExisting, taskFileCandidates, type Found } from '../../project/file-lookup';
 import type { Project } from '../../project/project';
 import type { Role } from '../../project/role';
@@ -26,8 +26,6 @@ import type { Reads } from '../scope/host-scope';
 const memosOf = perObject<Project, Map<Semantics, Memo>>(() => new Map());
 
 const assignedIn = perObject<Project, Set<string>>(() => new Set());
-
-const staticCalls = (): Map<Play, CallSite[]> => new Map();
 
 const topRuns = (): KeyedCache<RoleRun> => new KeyedCache();
 
@@ -117,10 +115,6 @@ export class PlanContext {
     return this.topRuns.get(key, () => new RoleRun(role, call, parts, undefined, context));
   }
 
-  callsLoadedWith(play: Play): readonly CallSite[] {
-    return cached(this.setup.project.derive(staticCalls), play, () => staticCallsIn(this.setup.project, play));
-  }
-
   /** The roles that are loaded with a play, without their dependencies: those under `roles`, then those imported. */
   rolesOfPlay(playFrame: Frame): readonly RoleRun[] {
     return cached(this.playRoles, playFrame.play, () => this.findRolesOfPlay(playFrame));
@@ -131,7 +125,7 @@ export class PlanContext {
     const lenders = this.setup.varsFrom.map((role) => this.roleRun(role, undefined, {}, playFrame));
     if (!play)
       return this.setup.role ? [...lenders, this.roleRun(this.setup.role, undefined, { tasks: this.setup.tasksFrom }, playFrame)] : lenders;
-    const calls = this.callsLoadedWith(play).flatMap(({ hops }) => {
+    const calls = staticCallsIn(this.setup.project, play).flatMap(({ hops }) => {
       const hop = hops.at(-1);
       return hop?.kind === 'role' && (hop.item.kind === 'task' || hops.at(-2)?.kind === 'play') ? [hop] : [];
     });

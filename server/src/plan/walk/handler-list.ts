@@ -7,7 +7,7 @@ import { rawOf } from '../../model/keywords';
 import { tasksOf, type Task, type TaskItem } from '../../model/tasks';
 import { hasTemplates, textOf } from '../../model/values';
 import { NO_VARS } from '../../model/variables';
-import type { CallSite } from '../../project/call-sites';
+import { staticCallsIn, type CallSite } from '../../project/call-sites';
 import { pathOf } from '../../project/file-lookup';
 import { enterBlock, enterRole, enterTaskFile, forHandlers, trailOf, type Frame } from '../scope/frame';
 import { expandOnLoading, TooEarly } from '../scope/load-time';
@@ -62,7 +62,7 @@ function findLoadedRoles(context: PlanContext, playFrame: Frame): LoadedRoles {
     lacksSome ||= frame.role.unreadableFiles.some(({ file }) => file.path.includes('/handlers/'));
     if (hasHandlers(frame.role)) into.set(frame.role, frame);
   };
-  for (const site of playFrame.play ? context.callsLoadedWith(playFrame.play) : []) {
+  for (const site of playFrame.play ? staticCallsIn(context.setup.project, playFrame.play) : []) {
     const isImport = site.hops.at(-1)?.item.kind === 'task';
     if (isImport || site.hops.at(-2)?.kind === 'play') load(frameAt(context, playFrame, site), isImport ? imported : listed);
   }

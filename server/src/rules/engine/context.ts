@@ -64,6 +64,7 @@ export class RuleContext {
   /** What the rules so far have found. */
   readonly findings: Finding[] = [];
   private readonly unsimulated: Unsimulated | undefined;
+  private readonly isOnlyYaml: boolean;
   private ruleId = '';
   private readonly reported = new Map<string, Reported[]>();
   private readonly behind = new Map<string, readonly Occurrence[]>();
@@ -85,11 +86,12 @@ export class RuleContext {
     [this.setup, this.project, this.role, this.plans] = [setup, project, setup.role, analysis.plans];
     this.variants = defaultsOnly ? [] : analysis.variants;
     this.unsimulated = unsimulatedTarget(setup);
-    const own = ownFiles(analysis);
+    const own = ownFiles(analysis, this.variants);
     const isLoose = only !== undefined && !setup.role && !own.yaml.includes(only) && !own.templates.includes(only);
     const paths = (kind: keyof typeof own): readonly string[] =>
       isLoose && checkedOrLoadedAs(project, only) === (kind === 'yaml' ? kind : 'template') ? [...own[kind], only] : own[kind];
     this.documents = paths('yaml').flatMap((path) => project.load(path) ?? []);
+    this.isOnlyYaml = this.documents.some(({ file }) => file.path === only);
     this.templates = paths('templates')
       .flatMap((path) => project.read(path) ?? [])
       .filter((file) => isRendered(file, this.documents, () => this.renders(file)));
@@ -105,6 +107,11 @@ export class RuleContext {
   /** False for a file whose findings nobody has asked for, so that a rule may skip it. */
   wants(path: string): boolean {
     return this.only === undefined || this.only === path;
+  }
+
+  /** False where the lines that a step writes, from its arguments or a template, cannot come from a file that is wanted. */
+  wantsLinesOf({ task }: Step): boolean {
+    return this.wants(task.node.file.path) || !this.isOnlyYaml;
   }
 
   /** The documents and templates that are wanted. */

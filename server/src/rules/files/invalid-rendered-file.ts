@@ -82,6 +82,7 @@ export const invalidRenderedFile: Rule = {
   check(context) {
     for (const visit of context.visitsTo('template', 'copy')) {
       const { plan, step, run } = visit;
+      if (!context.wantsLinesOf(step)) continue;
       const dest = run.args?.get('dest');
       const mayHaveFormat = typeof dest !== 'string' || dest.endsWith('/') || FORMATS.has(extension(dest));
       const file = mayHaveFormat && (step.module === 'template' || run.args?.has('content')) ? writtenBy(step, run) : undefined;

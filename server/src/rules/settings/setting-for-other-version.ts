@@ -162,7 +162,7 @@ export const settingForOtherVersion: Rule = {
     const isConfig = byArguments(writesConfig);
     const writers = context
       .visitsTo(...WRITERS)
-      .filter((visit) => mayAct(visit.run) && visit.run.delegate === undefined && isConfig(visit));
+      .filter((visit) => mayAct(visit.run) && visit.run.delegate === undefined && context.wantsLinesOf(visit.step) && isConfig(visit));
     const visits = new Map(writers.map((visit) => [visit.run, visit]));
     for (const plan of new Set(writers.map((visit) => visit.plan))) {
       for (const file of filesOf(plan)) {

@@ -1,0 +1,108 @@
+import { cached } from '../base/cache';
+import { baseName, dirName, joinPath } from '../base/paths';
+import type { Play } from '../model/playbook';
+import { flattenTasks, literalArgument, type Task } from '../model/tasks';
+import { CallFinder, itemsThatMayCall } from './call-finder';
+import type { CallSite } from './call-sites';
+import { isTestFile, type Project } from './project';
+import type { Role } from './role';
+import { findPlaybook } from './role-lookup';
+
+const CALLS_NOTHING = /\/(vars|defaults|templates|group_vars|host_vars)\//;
+const HOLDS_NO_PLAYS = /\/(tasks|handlers|meta|vars|defaults|group_vars|host_vars)\//;
+const UNDOES_OR_AMENDS = /reset|remove|uninstall|teardown|destroy|delete|clean|upgrade|update|scale|recover|restore|backup|restart/;
+
+/** The likeliest way to run the project first: a playbook that no other imports, near the root, and not one that undoes or amends. */
+function rankedPlaybooks(project: Project): string[] {
+  const paths = project.files.filter((path) => project.mayBePlaybook(path));
+  const imported = new Set(
+    paths
+      .filter((path) => !isTestFile(project, path))
+      .flatMap((path) =>
+        [...(project.read(path)?.text ?? '').matchAll(/import_playbook:\s*["']?([^\s"']+)/g)].map((match) =>
+          findPlaybook(project, match[1] ?? '', path),
+        ),
+      ),
+  );
+  const rank = (path: string): number =>
+    (isTestFile(project, path) ? 10_000 : 0) +
+    (imported.has(path) && !/^site\./.test(baseName(path)) && dirName(path) !== project.root ? 1000 : 0) +
+    (UNDOES_OR_AMENDS.test(baseName(path)) ? 100 : 0) +
+    2 * path.split('/').length -
+    (/^(site|main)\./.test(baseName(path)) ? 1 : 0);
+  return paths
+    .map((path) => ({ path, rank: rank(path) }))
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ path }) => path);
+}
+
+/** Whether a role calls no other, and includes only task files of its own. */
+function isLeaf(role: Role): boolean {
+  const files = role.files('tasks');
+  const staysInRole = (task: Task): boolean => {
+    if (task.inclusion?.of !== 'tasks') return !task.inclusion;
+    const name = literalArgument(task, task.inclusion.argument);
+    const isIn = (folder: string): boolean => files.includes(`${folder}/${name}`);
+    return name === undefined || isIn(joinPath(role.path, 'tasks')) || isIn(dirName(task.node.file.path));
+  };
+  return files.every((path) => flattenTasks(itemsThatMayCall(role.project, path)).every(staysInRole));
+}
+
+/** Call sites, found only as far as they are asked for: the first is often known after a few files. */
+class CallGraph {
+  private readonly searches = new Map<string, { found: CallSite[]; rest: Iterator<CallSite> }>();
+  private readonly staticSites = new WeakMap<Play, CallSite[]>();
+  private readonly consulted = new Set<string>();
+
+  constructor(
+    private readonly project: Project,
+    readonly playbooks: readonly string[] = rankedPlaybooks(project),
+  ) {}
+
+  /** Most edits are to files that lead to no call, neither before nor after. */
+  outlives(edited: string): boolean {
+    const { project } = this;
+    if (CALLS_NOTHING.test(edited.slice(project.root.length))) return true;
+    const role = this.consulted.has(edited) ? undefined : project.roleOf(edited);
+    return role !== undefined && (role.files('handlers').includes(edited) || (role.files('tasks').includes(edited) && isLeaf(role)));
+  }
+
+  staticSitesIn(play: Play): readonly CallSite[] {
+    return cached(this.staticSites, play, () => [
+      ...new CallFinder(this.project, play.node.file.path, this.consulted, true).inPlay(play, []),
+    ]);
+  }
+
+  *sitesIn(playbook: string): Generator<CallSite> {
+    const search = cached(this.searches, playbook, () => ({
+      found: [] as CallSite[],
+      rest: new CallFinder(this.project, playbook, this.consulted).inPlaybook(playbook, []),
+    }));
+    for (let index = 0; ; index++) {
+      const next = index < search.found.length ? undefined : search.rest.next();
+      if (next && !next.done) search.found.push(next.value);
+      const site = search.found[index];
+      if (!site) return;
+      yield site;
+    }
+  }
+
+  *sitesOf(role: Role, isSearched: (playbook: string) => boolean): Generator<CallSite> {
+    for (const playbook of this.playbooks) {
+      if (isSearched(playbook)) for (const site of this.sitesIn(playbook)) if (site.role === role) yield site;
+    }
+  }
+}
+
+const graphs = new WeakMap<Project, { revision: number; graph: CallGraph }>();
+
+export function graphOf(project: Project): CallGraph {
+  const { workspace } = project;
+  const known = graphs.get(project);
+  if (known?.revision === workspace.revision) return known.graph;
+  const changed = known ? workspace.changedSince(known.revision) : [];
+  const playbooks = changed.every((path) => HOLDS_NO_PLAYS.test(path.slice(project.root.length))) ? known?.graph.playbooks : undefined;
+  const graph = known && changed.every((path) => known.graph.outlives(path)) ? known.graph : new CallGraph(project, playbooks);
+  graphs.set(project, { revision: workspace.revision, graph });
+  return graph;
+}
