@@ -1,8 +1,10 @@
-import { describe, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { missingFile } from '../../server/src/rules/hosts/missing-file';
 import { misspeltVariable } from '../../server/src/rules/os-names/misspelt-variable';
 import { unknownPlugin } from '../../server/src/rules/os-names/unknown-plugin';
+import { invalidStructure } from '../../server/src/rules/syntax/invalid-structure';
 import { misreadResult } from '../../server/src/rules/templating/misread-result';
+import { analyseFixture } from '../support/project';
 import { checker } from './harness';
 import { defaults, on, renders, shows } from './shapes';
 
@@ -74,10 +76,21 @@ describe('a module', () => {
   const check = checker(unknownPlugin);
 
   test.each([
-    ['ansible.builtin.comand', 'error', 'ansible.builtin.command'],
     ['ansible.buildin.command', 'warning', 'ansible.builtin.command'],
     ['comand', 'warning', 'command'],
   ] as const)('%s is misspelt', (module, severity, right) => check(`- ${module}: ls`, debian, [{ severity, fixed: `- ${right}: ls` }]));
+
+  test('that ansible.builtin lacks keeps Ansible from starting', () => {
+    const refused = checker(invalidStructure, unknownPlugin);
+    const mended = [{ severity: 'error', fixed: '- ansible.builtin.command: ls' }] as const;
+    refused('- ansible.builtin.comand: ls', debian, [...mended]);
+    refused(`${play('- import_tasks: tasks/a.yml')}#- tasks/a.yml\n- ansible.builtin.comand: ls`, inPlay, [...mended]);
+    refused('- ansible.builtin.apk: name=a', debian, []);
+    const [plan] = analyseFixture('- ansible.builtin.comand: ls', debian).plans;
+    expect(plan!.problems.map(({ message }) => message)).toEqual([
+      'Ansible refuses to start: there is no module `ansible.builtin.comand`. Did you mean `ansible.builtin.command`?',
+    ]);
+  });
 
   test.each(['acme.tools.comand', 'apk', 'ansible.legacy.command', 'my_module'])('%s may exist', (module) =>
     check(`- ${module}: name=a`, debian, []),

@@ -109,6 +109,12 @@ const homesOf = perObject(({ redirects = {} }: CollectionTable) => {
   return homes;
 });
 
+/** Whether any release of ansible-core has a module of this name, or leads it to a collection. */
+export function isKnownToCore(name: string): boolean {
+  const table = collectionTable(CORE);
+  return !!table && (homesOf(table).has(`module ${name}`) || !!own(table.plugins, `module ${name}`) || !!own(table.modules, name));
+}
+
 export interface Plugin {
   readonly collection: string;
   readonly name: string;

@@ -1,9 +1,11 @@
 import { nearest } from '../base/nearest';
 import type { Location } from '../base/source';
-import { BUILTIN_MODULES, fullModuleName } from '../catalog/module-names';
+import { BUILTIN_MODULES } from '../catalog/module-names';
+import { CORE, isKnownToCore } from '../catalog/module-specs';
 import type { Semantics } from '../catalog/semantics';
 import type { YamlEntry, YamlMap, YamlNode } from '../yaml/nodes';
 import { keywordTypeFault, TASK_KEYWORDS } from './keywords';
+import { meantBy } from './spelling';
 import { builtinName } from './task-action';
 import { isEmpty, itemsOf, rawValue, textOf } from './values';
 import { variableNameFault } from './variable-names';
@@ -113,13 +115,16 @@ export class KeywordLoader {
     }
   }
 
-  /** Other collections are not known, and ansible.builtin redirects many old names, so only a near miss of its own counts. */
+  /** Other collections are not known, and a newer core may have more modules, so only a near miss of its own counts. */
+  protected moduleName(written: string, location: Location): void {
+    const name = written.startsWith(`${CORE}.`) ? written.slice(CORE.length + 1) : undefined;
+    const meant = name === undefined || BUILTIN_MODULES.has(name) || isKnownToCore(name) ? undefined : meantBy(name, BUILTIN_MODULES);
+    if (meant) this.refuse(location, `there is no module \`${written}\`.`, `${CORE}.${meant}`);
+  }
+
   private moduleDefaults(node: YamlNode): void {
-    for (const entry of itemsOf(node).flatMap((item) => (item.kind === 'map' ? item.entries : []))) {
-      const [written, name] = [nameOf(entry), builtinName(nameOf(entry))];
-      const meant = written.startsWith('ansible.builtin.') && !fullModuleName(name) ? nearest(name, BUILTIN_MODULES, 1) : undefined;
-      if (meant && name.length > 4) this.refuse(entry.key, `there is no module \`${written}\`.`, `ansible.builtin.${meant}`);
-    }
+    for (const entry of itemsOf(node).flatMap((item) => (item.kind === 'map' ? item.entries : [])))
+      this.moduleName(nameOf(entry), entry.key);
   }
 
   /** The values of the keywords that mean the same wherever they stand. */

@@ -173,6 +173,7 @@ export class TaskLoader extends KeywordLoader {
   task(task: Task, kind: FileKind): void {
     if (!this.oneAction(task)) return;
     if (this.isStrict) for (const entry of task.node.entries) this.removed(entry);
+    this.moduleName(task.module, task.moduleLocation);
     this.loop(task);
     this.register(task);
     this.values(task.node.entries.filter((entry) => TASK_KEYWORDS.has(nameOf(entry))));

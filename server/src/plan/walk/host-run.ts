@@ -76,8 +76,8 @@ export class HostRun {
   }
 
   report(kind: Problem['kind'], location: Location, text: string): void {
-    const reason = text.replace(/\.$/, '');
-    const message = kind === 'refused' ? `Ansible refuses to start: ${reason}.` : text;
+    const reason = /[.?]$/.test(text) ? text : `${text}.`;
+    const message = kind === 'refused' ? `Ansible refuses to start: ${reason}` : text;
     if (!this.problems.some((each) => each.location.start === location.start && each.message === message))
       this.problems.push({ kind, location, reason, message });
   }

@@ -137,7 +137,7 @@ export interface Step {
 export interface Problem {
   /** `refused`: Ansible would not start. `unresolved`: it is not in the project, or only a real run knows it. */
   readonly kind: 'refused' | 'unresolved' | 'limit';
-  /** Of a refusal: why, without a full stop. */
+  /** Of a refusal: why, in whole sentences. */
   readonly reason: string;
   readonly message: string;
   readonly location: Location;

@@ -1,7 +1,7 @@
+import { meantBy } from '../../model/spelling';
 import { isIgnoredByGit, rolesToFetch } from '../../project/third-party';
 import { literalTarget, referencesIn } from '../../semantic/file-references';
 import type { RuleContext } from '../engine/rule';
-import { meantBy } from '../expressions/spelling';
 import { respell } from '../fixes/fix';
 
 /** Reports the absent roles that are one letter away from one of the project's. Any other may be installed on the controller. */

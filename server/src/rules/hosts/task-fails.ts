@@ -2,6 +2,7 @@ import type { Location } from '../../base/source';
 import { Template } from '../../jinja/template';
 import { Dict } from '../../jinja/values';
 import { isDefaultFilter, soleExpression } from '../../model/expressions';
+import { meantBy } from '../../model/spelling';
 import { isSplitInJinja } from '../../model/task-action';
 import { assignedNames } from '../../model/tasks';
 import { textOf } from '../../model/values';
@@ -12,7 +13,6 @@ import { COMMAND_MODULES, type Fault, type Run, type Step } from '../../plan/que
 import type { RuleContext, Visit } from '../engine/context';
 import { overlaps } from '../engine/findings';
 import type { Rule, Severity } from '../engine/rule';
-import { meantBy } from '../expressions/spelling';
 import { findingsAt } from '../findings-at';
 import { isLeftToFill, isUsers, readsUnsetOption } from '../placeholders';
 import { earlierSteps, faultOf, isSkippedResult, namesBehindFault, soundPeers } from '../visits/peers';

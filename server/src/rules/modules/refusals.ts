@@ -9,12 +9,12 @@ import { toBoolean } from '../../jinja/python';
 import { Template } from '../../jinja/template';
 import type { Dict, Value } from '../../jinja/values';
 import { itemsIn } from '../../model/playbook';
+import { meantBy } from '../../model/spelling';
 import { builtinName, isSplitInJinja } from '../../model/task-action';
 import { flattenTasks, type Task } from '../../model/tasks';
 import { stepsOf } from '../../plan/query/analysis';
 import { mayAct, type Step } from '../../plan/query/steps';
 import type { RuleContext, Visit } from '../engine/rule';
-import { meantBy } from '../expressions/spelling';
 import { pluginCalled, releaseOf, type Release } from './releases';
 
 export interface Refusal {

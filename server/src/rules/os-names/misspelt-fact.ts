@@ -3,9 +3,9 @@ import type { Span } from '../../base/source';
 import { FACT_DOCS, MAGIC_VARIABLES } from '../../catalog/facts';
 import type { NameExpr } from '../../jinja/ast';
 import type { ExpressionSite } from '../../model/expressions';
+import { meantBy } from '../../model/spelling';
 import type { Rule } from '../engine/rule';
 import { expressionsOf } from '../expressions/expression-index';
-import { meantBy } from '../expressions/spelling';
 import { accessOf, finderOf, namesIn, pathOf, type Subexpression } from '../expressions/subexpressions';
 import { isKnownToProject } from './project-words';
 

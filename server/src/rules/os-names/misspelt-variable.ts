@@ -1,12 +1,12 @@
 import { groupBy } from '../../base/cache';
 import { encloses } from '../../base/source';
 import type { ExpressionSite } from '../../model/expressions';
+import { meantBy } from '../../model/spelling';
 import { builtinName } from '../../model/task-action';
 import { varsOf } from '../../model/variables';
 import type { Rule } from '../engine/rule';
 import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
 import type { Assignment } from '../expressions/flow';
-import { meantBy } from '../expressions/spelling';
 import { freeNamesIn, type Subexpression } from '../expressions/subexpressions';
 import { respell } from '../fixes/fix';
 import { checkItem } from './item-without-loop';

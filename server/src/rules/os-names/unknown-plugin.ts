@@ -2,12 +2,12 @@ import { perObject } from '../../base/cache';
 import { extentOf } from '../../jinja/ast';
 import { findPlugin, isKnownPlugin, tablesOf } from '../../jinja/registry';
 import type { ExpressionSite } from '../../model/expressions';
+import { meantBy } from '../../model/spelling';
 import { builtinName } from '../../model/task-action';
 import { mayHavePlugin, namesPlugin } from '../../project/own-plugins';
 import type { Fix, Rule, RuleContext } from '../engine/rule';
 import { expressionsOf } from '../expressions/expression-index';
 import { pluginCallsIn, type PluginCall } from '../expressions/plugin-calls';
-import { meantBy } from '../expressions/spelling';
 import { checkModuleNames } from './misspelt-module';
 
 /** Names from other languages. Model-labelled. */

@@ -1,9 +1,9 @@
 import { groupBy, perObject } from '../../base/cache';
 import { MAGIC_VARIABLES } from '../../catalog/facts';
 import { isGlobal } from '../../jinja/globals';
+import { meantBy, swapsNeighbours } from '../../model/spelling';
 import { localsOf } from '../../semantic/template-locals';
 import type { ExpressionIndex } from '../expressions/expression-index';
-import { meantBy, swapsNeighbours } from '../expressions/spelling';
 import type { Subexpression } from '../expressions/subexpressions';
 
 // Which defined variable an undefined name may stand for.

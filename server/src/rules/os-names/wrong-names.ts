@@ -1,6 +1,6 @@
 import { CLOSED_FACTS, CODE_NAMES, DISTRIBUTIONS, FACT_VALUES, findMisnomer, MISNOMERS } from '../../catalog/os-names';
+import { meantBy } from '../../model/spelling';
 import { converted, type Conversion } from '../expressions/operands';
-import { meantBy } from '../expressions/spelling';
 
 /** Why a fact never has a value. */
 export interface WrongName {

@@ -16,10 +16,12 @@ function refusal({ location, message, meant, outcome }: LoadError): Report {
   return { location, severity: 'error', message: `Ansible refuses to ${outcome ? 'run' : 'load'} this: ${message}`, fixes };
 }
 
-/** A task file outside any role is known to be one only when a plan includes it, and is reported from there. */
-function kindOf({ role, project, file: { path } }: FileContext, root: YamlNode): FileKind | 'variables' | undefined {
+/** Outside a role and a `tasks` folder, a task file is known to be one only when a plan includes it, and is reported from there. */
+function kindOf({ role, project, file: { path, text } }: FileContext, root: YamlNode): FileKind | 'variables' | undefined {
   if (/\/(group|host)_vars\//.test(path)) return 'variables';
-  if (!role) return (isPlaybook(root) && !path.includes('/vars/')) || isMeantAsPlaybook(project, path) ? 'playbook' : undefined;
+  if (!role && ((isPlaybook(root) && !path.includes('/vars/')) || isMeantAsPlaybook(project, path))) return 'playbook';
+  // A role may include it, and so may a list of handlers.
+  if (!role) return root.kind === 'seq' && /\/tasks\/[^/]*$/.test(path) && !/\blisten:/.test(text) ? 'role-tasks' : undefined;
   if (role.entryFiles('defaults').includes(path) || role.entryFiles('vars').includes(path)) return 'variables';
   if (role.entryFiles('meta').includes(path)) return 'meta';
   // Another file in these folders may hold data.

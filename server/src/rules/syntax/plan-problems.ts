@@ -38,7 +38,7 @@ export const refusedToStart: Rule = {
         const { kind, location, reason } = problem;
         if (kind !== 'refused' || yamlProblemBehind(context.project, problem)) continue;
         if (findingsAt(context, location).some(({ severity }) => severity !== 'hint')) continue;
-        const message = (hosts: string): string => `Ansible refuses to start on ${hosts}: ${reason}.`;
+        const message = (hosts: string): string => `Ansible refuses to start on ${hosts}: ${reason}`;
         context.reportOn({ plan }, { key: reason, location, severity: 'error', message, fixes: () => includeInstead(context, location) });
       }
     }

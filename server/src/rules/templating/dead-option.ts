@@ -2,6 +2,7 @@ import { groupBy } from '../../base/cache';
 import type { Location } from '../../base/source';
 import { operandsOf } from '../../jinja/walk';
 import { optionsOf } from '../../model/role-meta';
+import { meantBy } from '../../model/spelling';
 import { builtinName } from '../../model/task-action';
 import { mapOf } from '../../model/values';
 import type { Rule } from '../engine/rule';
@@ -10,7 +11,6 @@ import { expressionsOf, type ExpressionIndex } from '../expressions/expression-i
 import { isSubexpression } from '../expressions/flow';
 import { literalsOf, placeOf, replaceLiteral, type Literal } from '../expressions/literals';
 import { unwrap } from '../expressions/operands';
-import { meantBy } from '../expressions/spelling';
 import { wholeOf } from '../expressions/subexpressions';
 import { guess } from '../fixes/fix';
 import { codeList } from '../wording';

@@ -1,7 +1,7 @@
+import { meantBy } from '../../model/spelling';
 import { rosterOf } from '../../plan/query/setup';
 import type { Fix, Rule, RuleContext } from '../engine/rule';
 import { expressionsOf } from '../expressions/expression-index';
-import { meantBy } from '../expressions/spelling';
 import { accessOf, finderOf, pathOf } from '../expressions/subexpressions';
 import { isGuarded, reasonToMiss } from './absent-groups';
 

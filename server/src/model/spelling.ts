@@ -1,5 +1,5 @@
-import { nearest } from '../../base/nearest';
-import { TextCache } from '../../jinja/cache';
+import { nearest } from '../base/nearest';
+import { TextCache } from '../jinja/cache';
 
 /** Each unknown word is compared with the same thousands of known ones. */
 const spellings = new TextCache((text) => {
