@@ -4,6 +4,7 @@ import { projectFor } from '../../server/src/project/project';
 import { findRoot } from '../../server/src/project/project-root';
 import { Workspace } from '../../server/src/project/workspace';
 
+const OWN = 'ansible_collections/acme/site';
 const rolesIn = (folder: string, names: string) => names.split(' ').map((name) => `${folder}/${name}/tasks/main.yml`);
 
 test.each([
@@ -21,6 +22,10 @@ test.each([
   ['a checkout of several roles', ['/w/.git/HEAD', ...rolesIn('/w', 'a b c')], '/w/apps/r', '/w'],
   ['a checkout with two copies of a role', ['/w/.git/HEAD', ...rolesIn('/w', 'old')], '/w/r', '/w/r'],
   ['loose roles in a home folder', ['/home/me/notes.yml', ...rolesIn('/home/me', 'a b')], '/home/me/r', '/home/me/r'],
+  ['a collection beside its playbooks', ['/p/site.yml', `/p/collections/${OWN}/galaxy.yml`], `/p/collections/${OWN}/roles/r`, '/p'],
+  ['a collection below an inventory', ['/p/inventory.ini', `/p/${OWN}/galaxy.yml`], `/p/${OWN}/roles/r`, '/p'],
+  ['a repository of collections', ['/p/mkdocs.yml', `/p/${OWN}/galaxy.yml`], `/p/${OWN}/roles/r`, `/p/${OWN}`],
+  ['a collection that is a checkout', ['/p/site.yml', `/p/${OWN}/galaxy.yml`, `/p/${OWN}/.git/HEAD`], `/p/${OWN}/roles/r`, `/p/${OWN}`],
   ['a role by itself', [], '/w/r', '/w/r'],
 ])('%s', (_name, others, role, root) => {
   const files = Object.fromEntries([`${role}/tasks/main.yml`, ...others].map((path) => [path, '']));

@@ -144,6 +144,11 @@ describe('group-may-be-absent', () => {
       { severity: 'error', message: `\`${name}\` is Ansible’s own, and hides` },
     ]);
   });
+
+  test('blames the name too where the results of a loop are taken for a group’s hosts', () => {
+    const role = `- { command: id, register: groups, loop: [1] }\n${shows("{{ groups.results | map(attribute='stdout') | list }}")}`;
+    checker(mappingAsList)(role, two, [{ message: '`groups` is Ansible’s own, and hides', fixed: false }]);
+  });
 });
 
 describe('looped-result', () => {

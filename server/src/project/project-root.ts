@@ -38,6 +38,14 @@ function folderOfPlaybooks(workspace: Workspace, folders: readonly string[]): st
   return part === undefined ? undefined : dirName(part);
 }
 
+/** The folder of the playbooks that keep a collection of their own beside them. A repository of collections has no such signs. */
+function keeperOf(workspace: Workspace, collection: string, folders: readonly string[]): string | undefined {
+  const keeper = /^(.*?)(?:\/collections)?\/ansible_collections\/\w+\/\w+$/.exec(collection)?.[1];
+  const isApart = [CONFIG_FILE, 'MANIFEST.json'].some((name) => workspace.kind(joinPath(collection, name)));
+  const isSign = (name: string): boolean => /^((site|playbook|main)\.ya?ml|playbooks|group_vars|inventor(y|ies)\b.*)$/.test(name);
+  return keeper !== undefined && !isApart && folders.includes(keeper) && workspace.list(keeper).some(isSign) ? keeper : undefined;
+}
+
 /** Two may be an old and a new copy of one role. */
 const FEWEST_ROLES = 3;
 
@@ -59,7 +67,8 @@ export function findRoot(workspace: Workspace, path: string): string {
   // A role that Galaxy installed may ship its own settings.
   const candidates = folders.filter(isMarked);
   const marked = candidates.find((folder) => !has(folder, 'meta/.galaxy_install_info')) ?? candidates[0];
-  if (marked !== undefined) return marked;
+  const keeper = marked === undefined ? undefined : keeperOf(workspace, marked, folders);
+  if (marked !== undefined) return keeper === undefined ? marked : findRoot(workspace, keeper);
   const roles = folders.filter((folder) => baseName(folder) === 'roles');
   const ofProject = roles.find((folder) => holdsProject(workspace, dirName(folder)) && !looksLikeRole(workspace, dirName(folder)));
   if (ofProject !== undefined) return dirName(ofProject);

@@ -5,3 +5,6 @@ export function codeList(names: Iterable<string>, conjunction?: string): string 
   const quoted = [...new Set(names)].map((name) => `\`${name}\``);
   return wordList(quoted, conjunction);
 }
+
+export const wordHidden = (name: string): string =>
+  `\`${name}\` is Ansible’s own, and hides what a task has put under that name. Rename it.`;

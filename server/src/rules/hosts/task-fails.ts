@@ -16,6 +16,7 @@ import type { Rule, Severity } from '../engine/rule';
 import { findingsAt } from '../findings-at';
 import { isLeftToFill, isUsers, readsUnsetOption } from '../placeholders';
 import { earlierSteps, faultOf, isSkippedResult, namesBehindFault, soundPeers } from '../visits/peers';
+import { wordHidden } from '../wording';
 import { lookupBehind } from './missing-key';
 import { reportAt } from '../visits/report';
 
@@ -141,8 +142,7 @@ function checkVisit(context: RuleContext, visit: Visit, fault: Fault): void {
     return reportAt(context, visit, {
       location,
       severity: 'error',
-      message: (hosts) =>
-        `Fails on ${hosts}: \`${hidden.name}\` is Ansible’s own, and hides what a task has put under that name. Rename it.`,
+      message: (hosts) => `Fails on ${hosts}: ${wordHidden(hidden.name)}`,
       related: hidden.location && [{ location: hidden.location, message: 'It is set here.' }],
     });
   }

@@ -5,6 +5,7 @@ import type { Fix, Rule } from '../engine/rule';
 import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
 import { isSubexpression, type Written } from '../expressions/flow';
 import { methodOf, pathOf, type Subexpression } from '../expressions/subexpressions';
+import { wordHidden } from '../wording';
 import { listUsesIn, type ListUse } from './list-uses';
 
 /** `hosts`: a list of host names. `keys`: those of another mapping, already taken out of it. `entries`: from `dict2items`. */
@@ -86,8 +87,9 @@ export const mappingAsList: Rule = {
       const { expr, by, attribute } = use;
       const kind = by === 'loop' || /^[a-z_]/i.test(stringIn(attribute) ?? '') ? kindOf(expressions, expr) : undefined;
       if (!kind || (by === 'loop' && kind !== 'mapping' && kind !== 'hostvars') || (kind === 'entries' && isOfEntry(attribute))) continue;
-      const [severity, message] = [expressions.severityOfFailure(expr), messageOf(expr, by, kind)];
-      context.report({ location: expr.location, severity, message, fixes: () => fixesOf(use, kind) });
+      const isHidden = pathOf(expr.node)?.[0] === 'groups' && expressions.flow.definitionsOf('groups').length > 0;
+      const [severity, message] = [expressions.severityOfFailure(expr), isHidden ? wordHidden('groups') : messageOf(expr, by, kind)];
+      context.report({ location: expr.location, severity, message, fixes: () => (isHidden ? [] : fixesOf(use, kind)) });
       expressions.explain(expr.site.location);
       if (by === 'loop') expressions.explainTask(expr.site, 'loop');
     }
