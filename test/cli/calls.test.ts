@@ -43,6 +43,14 @@ describe('a role that is called more than once', () => {
     expect(found).toEqual(['missing-file roles/db/tasks/main.yml:1 site.yml:4']);
   });
 
+  test.each([
+    ['its play’s `vars`', 'vars: { engine: mariadb }\n      roles: [db]'],
+    ['its play’s `vars_files`', 'vars_files: [b.yml]\n      roles: [db]\n    #- b.yml\n    engine: mariadb'],
+    ['the `vars` of a block around it', 'tasks: [{ block: [import_role: { name: db }], vars: { engine: mariadb } }]'],
+  ])('is checked with %s', async (_, second) => {
+    expect((await check(project(second), '.')).found).toEqual([expect.stringMatching(/^missing-file roles.* site.yml:[45]$/)]);
+  });
+
   test('is checked at one call if the user names it', async () => {
     expect((await check(project('roles: [{ role: db, engine: mariadb }]'), 'roles/db', '--call-site', 'site.yml:2')).found).toEqual([]);
   });
@@ -53,6 +61,47 @@ describe('a role that is called more than once', () => {
       '- apt: { name: git }\n    - include_vars',
     );
     expect((await check(fixture, '.')).found).toEqual(['wrong-module roles/db/tasks/main.yml:1']);
+  });
+});
+
+describe('a value in the inventory', () => {
+  const project = (file: string, text = 'engine: mariadb') => `
+    #- ansible.cfg
+    [defaults]
+    inventory = hosts.ini
+    #- hosts.ini
+    [a]
+    a[1:3]
+    [b]
+    b1
+    b2
+    #- site.yml
+    - { hosts: a, roles: [db] }
+    - { hosts: b, roles: [db] }
+    #- roles/db/tasks/main.yml
+    - debug: { msg: "{{ {'mysql': 1, 'postgres': 2}[engine] }}" }
+    #- roles/db/defaults/main.yml
+    engine: mysql
+    #- ${file}
+    ${text}`;
+
+  test('is tried where a play names its group', async () => {
+    const { found, gaps } = await check(project('group_vars/b.yml'), '.');
+    expect([found, gaps]).toEqual([[expect.stringMatching(/ roles.* site.yml:2$/)], []]);
+  });
+
+  test('of one machine is listed as untried, and is tried with a limit', async () => {
+    expect(await check(project('host_vars/a2.yml'), '.')).toEqual({ found: [], gaps: ['inventory'] });
+    expect((await check(project('host_vars/a2.yml'), '.', '--limit', 'all')).found).toHaveLength(1);
+  });
+
+  test('is tried with a limit also where the machine shares its plan with another', async () => {
+    const alike = `${project('host_vars/a2.yml', 'engine: postgres')}\n    #- host_vars/a3.yml\n    engine: postgres`;
+    expect(await check(alike, '.', '--limit', 'all')).toEqual({ found: [], gaps: [] });
+  });
+
+  test('that nothing reads is not listed', async () => {
+    expect((await check(project('host_vars/a2.yml', '{ ansible_host: 192.0.2.1, rack: 4 }'), '.')).gaps).toEqual([]);
   });
 });
 

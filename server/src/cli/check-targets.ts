@@ -1,11 +1,10 @@
-import { groupBy } from '../base/cache';
 import { InputError } from '../base/errors';
 import { baseName, dirName, isInside, joinPath, resolvePath } from '../base/paths';
 import { isPlaybook, playsOf } from '../model/playbook';
 import { textOf } from '../model/values';
-import { targetAt, type Scenario } from '../plan/query/setup';
+import { distinctCalls, targetAt, type Scenario } from '../plan/query/setup';
 import { entryPointName } from '../project/call-finder';
-import { callSitesIn, callSitesOf, findCallSite, realCallSitesOf, variablesGivenAt, type CallSite } from '../project/call-sites';
+import { callSitesIn, callSitesOf, findCallSite, realCallSitesOf, type CallSite } from '../project/call-sites';
 import { calledEntryPointsOf, entryPointFor } from '../project/entry-points';
 import { projectFor, type Project } from '../project/project';
 import { looksLikeRole, type Role } from '../project/role';
@@ -36,12 +35,6 @@ export const jobKey = ({ kind, path, tasksFrom, callSite, readAs }: Job): string
 
 const isSameEntry = (a: CallSite, b: CallSite): boolean => a.role === b.role && a.tasksFrom === b.tasksFrom;
 
-/** Of the calls that give an entry point the same variables, the first. */
-function distinctCalls(sites: readonly CallSite[]): CallSite[] {
-  const keyOf = (site: CallSite): string => [site.role.path, site.tasksFrom, ...variablesGivenAt(site)].join('\0');
-  return [...groupBy(sites, keyOf).values()].flatMap((same) => same.slice(0, 1));
-}
-
 function roleJobs(role: Role, scenario: Scenario, within?: string): Job[] {
   const { workspace, config } = role.project;
   const chosen = scenario.tasksFrom ?? config.scenarios.get(scenario.name ?? '')?.tasksFrom ?? config.defaults.tasksFrom;
@@ -52,7 +45,9 @@ function roleJobs(role: Role, scenario: Scenario, within?: string): Job[] {
   return entryPoints.flatMap((tasksFrom) => {
     const job: Job = { kind: 'role', path: role.path, tasksFrom, within: within === undefined ? undefined : [within] };
     const first = isPinned ? undefined : findCallSite(role, (site) => site.tasksFrom === entryPointName(tasksFrom));
-    const further = first ? distinctCalls([first, ...realCallSitesOf(role)]).filter((site) => isSameEntry(site, first)) : [];
+    const further = first
+      ? distinctCalls([first, ...realCallSitesOf(role).filter((site) => site !== first && isSameEntry(site, first))], scenario)
+      : [];
     return [job, ...further.slice(1).map(({ id }) => ({ ...job, callSite: id, furtherCall: true }))];
   });
 }
@@ -117,13 +112,13 @@ function folderJobs(workspace: Workspace, folder: string, scenario: Scenario): J
 }
 
 /** A playbook's own tasks, and each entry point of the project's roles as the playbook calls it. */
-function playbookJobs(project: Project, path: string): Job[] {
+function playbookJobs(project: Project, path: string, scenario: Scenario): Job[] {
   const calls = [...callSitesIn(project, path)].filter(
     ({ role }) => isInside(project.root, role.path) && projectFor(project.workspace, role.path) === project,
   );
   const isKnown = ({ role, id, tasksFrom }: CallSite): boolean =>
     (tasksFrom === undefined || role.entryFiles('tasks', tasksFrom).length > 0) && callSitesOf(role).some((site) => site.id === id);
-  const known = distinctCalls(calls).filter(isKnown);
+  const known = distinctCalls(calls, scenario).filter(isKnown);
   const jobFor = (site: CallSite): Job => {
     const furtherCall = known.find((other) => isSameEntry(other, site)) !== site;
     return { kind: 'role', path: site.role.path, tasksFrom: site.tasksFrom, callSite: site.id, furtherCall };
@@ -137,7 +132,7 @@ function jobsAt(workspace: Workspace, path: string, scenario: Scenario): Job[] {
   const role = project.roleOf(path) ?? (workspace.isDirectory(path) ? project.roleOf(joinPath(path, 'any')) : undefined);
   if (role && role.path !== path) return roleJobs(role, scenario, path);
   if (workspace.isDirectory(path)) return folderJobs(workspace, path, scenario);
-  if (isPlaybook(workspace.document(path)?.root)) return playbookJobs(project, path);
+  if (isPlaybook(workspace.document(path)?.root)) return playbookJobs(project, path, scenario);
   if (!checkedOrLoadedAs(project, path)) return [];
   // The playbook's plans may never get to the file, so its text is checked apart from them.
   const [own, playbook] = [{ kind: 'file', path } satisfies Job, playbookLoading(project, path)];

@@ -61,13 +61,6 @@ export function callSitesOf(role: Role, isSearched: (playbook: string) => boolea
 /** Without those of tests. */
 export const realCallSitesOf = (role: Role): CallSite[] => callSitesOf(role, (playbook) => !isTestFile(role.project, playbook));
 
-/** The parameters and `vars` of the call itself, as they are written. */
-export function variablesGivenAt({ hops }: CallSite): string[] {
-  const call = hops.at(-1)?.item;
-  const tables = call?.kind === 'role' ? [call.params, call.keywords?.vars] : call?.kind === 'task' ? [call.vars] : [];
-  return tables.flatMap((table) => [...(table?.values() ?? [])].map(({ name, node }) => `${name}: ${node?.file.slice(node)}`)).sort();
-}
-
 function labelOf({ hops }: CallSite): string {
   const [call, around] = [hops.at(-1)?.item, hops.at(-2)?.item];
   return call?.kind === 'task' ? call.name : around?.kind === 'play' ? around.name : '';

@@ -172,7 +172,7 @@ function findPlaybooks(project: Project): string[] {
 
 /** Whether a file belongs to tests or examples, which say little about how the project is really run. */
 export function isTestFile(project: Project, path: string): boolean {
-  return /\/(tests?|molecule|examples?|integration)\//.test(path.slice(project.root.length));
+  return /\/(tests?|tests[._-][^/]*|molecule|examples?|integration)\//.test(path.slice(project.root.length));
 }
 
 /** Whether a file lies anywhere in the folder of a role, other than one that is the whole project. */

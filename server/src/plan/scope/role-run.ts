@@ -76,7 +76,8 @@ function canonical(value: Value): unknown {
     : repr(value);
 }
 
-const canonicalTable = (table: VarTable): unknown => canonical(new Dict([...table.values()].map(({ name, value }) => [name, value])));
+export const canonicalTable = (table: VarTable): unknown =>
+  canonical(new Dict([...table.values()].map(({ name, value }) => [name, value])));
 
 function calledAs(call: RoleCall | Task | undefined): string {
   return (call?.kind === 'task' ? literalArgument(call, call.inclusion?.argument ?? '') : textOf(call?.nameNode)) ?? '';

@@ -1,8 +1,10 @@
+import { groupBy } from '../../base/cache';
 import { joinPath } from '../../base/paths';
 import { SourceFile, type Location } from '../../base/source';
 import { counted } from '../../base/words';
 import { isPlaybook, itemsIn } from '../../model/playbook';
 import { flattenTasks, type Task } from '../../model/tasks';
+import { varsOf } from '../../model/variables';
 import { projectFor } from '../../project/project';
 import { isThirdParty } from '../../project/third-party';
 import type { Workspace } from '../../project/workspace';
@@ -41,6 +43,10 @@ export const GAP_KINDS = {
   options: {
     nouns: ['task behind too many options', 'tasks behind too many options'],
     remedy: 'Turn its option on with `-e` or a scenario.',
+  },
+  inventory: {
+    nouns: ['untried file of group or host variables', 'untried files of group or host variables'],
+    remedy: 'Check the machines that get them, with `-i` and `--limit`.',
   },
   foreign: {
     nouns: ['template with its own delimiters', 'templates with their own delimiters'],
@@ -126,6 +132,8 @@ export class Coverage {
   /** The folders of the roles that are called, each with a place that calls it. */
   readonly metRoles = new Map<string, Location>();
   readonly reached = new Set<Task>();
+  /** The files in `group_vars` and `host_vars` whose values some plan had. */
+  readonly plannedVariables = new Set<string>();
   readonly gaps: Gap[] = [];
 
   /** With `isWanted`, only what `other` says of some files. */
@@ -135,6 +143,7 @@ export class Coverage {
     for (const task of other.reached) this.reached.add(task);
     for (const [path, kind] of other.metFiles) if (isWanted?.(path) ?? true) this.metFiles.set(path, kind);
     for (const [path, call] of other.metRoles) if (isWanted?.(call.file.path) ?? true) this.metRoles.set(path, call);
+    for (const path of other.plannedVariables) this.plannedVariables.add(path);
     for (const path of other.checkedRoles) this.checkedRoles.add(path);
   }
 
@@ -162,9 +171,20 @@ export class Coverage {
     return [...files, ...roles];
   }
 
+  /** A play is planned with what its machines have in common, so the values of single machines and smaller groups are not tried. */
+  private inventoryGaps(): Gap[] {
+    const files = groupBy(this.checkedFiles.values(), ({ file }) => /\/(group|host)_vars\//.test(file.path));
+    const isRead = (name: string): boolean =>
+      !name.startsWith('ansible_') && !!files.get(false)?.some(({ file }) => file.text.includes(name));
+    return (files.get(true) ?? []).flatMap(({ file: { path }, document }) => {
+      const name = this.plannedVariables.has(path) ? undefined : [...varsOf(document?.root).keys()].find(isRead);
+      return name === undefined ? [] : { kind: 'inventory', location: startOf(path), cause: `No task was tried with its \`${name}\`.` };
+    });
+  }
+
   report(workspace: Workspace): CoverageReport {
     const ofFiles = new Map<string, Gap>();
-    const gaps = this.pendingGaps(workspace);
+    const gaps = [...this.pendingGaps(workspace), ...this.inventoryGaps()];
     // A task is the same by whichever link its file is included.
     const placeOf = ({ node }: Task): string => `${workspace.realPath(node.file.path)}\0${node.start}`;
     const reached = new Set([...this.reached].map(placeOf));

@@ -11,6 +11,7 @@ import { isChecked, type Setup } from '../../plan/query/setup';
 import { sourceOf } from '../../plan/query/sources';
 import type { Problem, Run, Step } from '../../plan/query/steps';
 import { isOwnStep } from '../../plan/query/variants';
+import { hostTablesOf } from '../../project/inventory-source';
 import type { Project } from '../../project/project';
 import { isThirdParty } from '../../project/third-party';
 import { filesBelow } from '../../project/yaml-files';
@@ -88,6 +89,18 @@ function addSteps(coverage: Coverage, { setup, plans, variants }: Analysis): voi
   }
 }
 
+function addPlannedVariables({ plannedVariables }: Coverage, { setup, plans, variants }: Analysis): void {
+  const { project, inventory, callSite, path, kinds = [] } = setup;
+  const layers = new Set(collect([...plans, ...variants], ({ steps }) => steps.map(({ scope }) => scope.hostScope.inventory)));
+  // Machines are of one kind only once their own values have been tried.
+  const folder = dirName(callSite?.playbook ?? path);
+  const ofKinds = kinds.flatMap(({ machines }) => machines).flatMap((name) => hostTablesOf(project, inventory, folder, name));
+  for (const table of [...[...layers].flat().map((layer) => layer.table), ...ofKinds]) {
+    const [first] = table.values();
+    if (first?.location) plannedVariables.add(first.location.file.path);
+  }
+}
+
 /** What a file names outright. A check's plans pass over some of that, or never get there. */
 function addReferences(coverage: Coverage, project: Project, document: YamlDocument): void {
   for (const reference of referencesIn(document)) {
@@ -136,6 +149,7 @@ function addPlans(coverage: Coverage, analysis: Analysis): void {
   if (role) coverage.checkedRoles.add(role.path);
   else for (const folder of inventory?.folders ?? []) addVariableFiles(coverage, project, folder);
   addSteps(coverage, analysis);
+  addPlannedVariables(coverage, analysis);
   const problems = new Map(
     [...plans, ...variants].flatMap((plan) => plan.problems).map((each) => [`${each.location.start} ${each.message}`, each]),
   );

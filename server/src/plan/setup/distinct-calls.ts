@@ -1,0 +1,45 @@
+import { groupBy, perObject } from '../../base/cache';
+import { dirName, resolvePath } from '../../base/paths';
+import type { SourceFile } from '../../base/source';
+import type { Play } from '../../model/playbook';
+import { textOf } from '../../model/values';
+import { tableOf, varsOf, type VarTable } from '../../model/variables';
+import type { CallSite, Hop } from '../../project/call-sites';
+import { inventoryVariables, type InventorySource } from '../../project/inventory-source';
+import type { Project } from '../../project/project';
+import { canonicalTable } from '../scope/role-run';
+import { certainGroupsIn } from './play-pattern';
+import { withConfig, type Scenario } from './scenario';
+import { chooseInventory } from './setup';
+
+// A role that works as one play calls it may break on what another gives it.
+
+const wordsIn = perObject(({ text }: SourceFile) => new Set(text.match(/\w+/g)));
+
+function tablesOfPlay(project: Project, inventory: InventorySource | undefined, play: Play): readonly VarTable[] {
+  const folder = dirName(play.node.file.path);
+  const named = certainGroupsIn(play.hosts);
+  const groups = (inventory?.inventory.ancestry(named) ?? named).filter((group) => group !== 'all');
+  const varsFiles = play.varsFiles.flat().map((node) => varsOf(project.load(resolvePath(folder, textOf(node) ?? ''))?.root));
+  return [...inventoryVariables(project, inventory, folder, groups, '').groupTables, play.vars, ...varsFiles];
+}
+
+/** Lowest precedence first. */
+function tablesAt(project: Project, inventory: InventorySource | undefined, { item }: Hop): readonly (VarTable | undefined)[] {
+  if (item.kind === 'play') return tablesOfPlay(project, inventory, item);
+  return item.kind === 'role' ? [item.keywords?.vars, item.params] : [item.vars];
+}
+
+/** Of the calls that give an entry point the same values, as far as the role mentions their names, the first. */
+export function distinctCalls(sites: readonly CallSite[], scenario: Scenario): CallSite[] {
+  const project = sites[0]?.role.project;
+  if (!project || sites.length === 1) return [...sites];
+  const inventory = chooseInventory(project, withConfig(project, scenario));
+  const keyOf = ({ role, tasksFrom, hops }: CallSite): string => {
+    const words = project.readAll([...role.yamlFiles, ...role.templateFiles]).map(wordsIn);
+    const definitions = hops.flatMap((hop) => tablesAt(project, inventory, hop)).flatMap((table) => [...(table?.values() ?? [])]);
+    const given = tableOf(definitions.filter(({ name }) => words.some((some) => some.has(name))));
+    return JSON.stringify([role.path, tasksFrom, canonicalTable(given)]);
+  };
+  return [...groupBy(sites, keyOf).values()].flatMap((same) => same.slice(0, 1));
+}
