@@ -236,7 +236,7 @@ it('judges a task by what an earlier role makes of the variable that was just ed
   expect((await editor.diagnostics(path)).map(({ code }) => code)).toEqual(['no-such-package']);
 });
 
-describe('the findings of an open file are those of a check of the project', () => {
+describe('an open file is judged as the project uses it', () => {
   const project = `
     #- ansible.cfg
     #- a.yml
@@ -262,6 +262,17 @@ describe('the findings of an open file are those of a check of the project', () 
     #- roles/web/tasks/extra.yml
     - debug: { msg: "{{ given }}" }
     - set_fact: { given: 2 }
+    #- roles/web/tasks/setup-Debian.yml
+    - apt: { name: git }
+    #- roles/web/tasks/setup-RedHat.yml
+    - apt: { name: git }
+    #- roles/db/tasks/main.yml
+    - { include_vars: "{{ item }}", with_first_found: ["{{ ansible_os_family }}.yml", Debian.yml] }
+    - package: { name: "{{ db_package }}" }
+    #- roles/db/vars/Debian.yml
+    db_package: apache2
+    #- roles/db/vars/redhat.yml
+    db_package: httpd
     #- roles/web/meta/argument_specs.yml
     argument_specs: { main: { options: { port: { type: int } } } }`;
 
@@ -270,6 +281,10 @@ describe('the findings of an open file are those of a check of the project', () 
     ['settings.yml', ['undefined-on-host']],
     ['b.yml', ['invalid-argument']],
     ['roles/web/tasks/extra.yml', []],
+    ['roles/web/tasks/setup-Debian.yml', []],
+    ['roles/web/tasks/setup-RedHat.yml', ['wrong-module']],
+    ['roles/db/vars/Debian.yml', []],
+    ['roles/db/vars/redhat.yml', ['unused-os-file']],
   ])('in %s', async (path, codes) => {
     const editor = await startEditor(project, { settings });
     await editor.open(path);

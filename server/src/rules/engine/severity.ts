@@ -23,6 +23,7 @@ import type { Workspace } from '../../project/workspace';
 import { looksLikeRole } from '../../project/role';
 import { isCopiedIn, isPublished, isThirdParty } from '../../project/third-party';
 import { isDocumentation, whyUnused, type Unused } from '../../project/unused';
+import { mayBeFor, systemInName } from '../hosts/file-names';
 import { faultOf } from '../visits/peers';
 import { atMost, inFileOrder, isAtLeast, type Finding, type Severity } from './findings';
 import type { HostReport, Occurrence } from './host-report';
@@ -47,6 +48,7 @@ export const SEVERITY_TABLE = {
   'the real system is not simulated': undefined,
   'this Ansible cannot manage the host': undefined,
   'the task is skipped, its failure is handled, or the role refuses the host': undefined,
+  'nothing calls the entry point, and it is named after another system': undefined,
   'in a check of the whole project, code that its playbooks never run': 'hint',
   'a real run decides whether the task is reached, whatever the OS': 'warning',
   'what decides that may be a guard for the OS': undefined,
@@ -79,6 +81,13 @@ function management(setup: Setup, { plan: { host } }: Occurrence, report: HostRe
     : 'this Ansible cannot manage the host';
 }
 
+/** As while `setup-Debian.yml` is being written, and `main.yml` does not yet include it. */
+function isForOtherSystem({ tasksFrom, callSite }: Setup, { plan }: Occurrence, report: HostReport): boolean {
+  const system =
+    tasksFrom === undefined || tasksFrom === callSite?.tasksFrom || report.onAnySystem ? undefined : systemInName(`${tasksFrom}.yml`);
+  return system !== undefined && !mayBeFor(system, plan.host);
+}
+
 function reach({ step, run }: Occurrence, report: HostReport): Circumstance | undefined {
   const isFailure = report.severity !== 'hint';
   if (step?.unsupported || run?.skippedBy || (isFailure && step && !report.evenIfHandled && isHandled(step, run)))
@@ -95,6 +104,7 @@ export function severityOf(setup: Setup, occurrence: Occurrence, report: HostRep
   return lowest(report.severity, [
     management(setup, occurrence, report),
     reach(occurrence, report),
+    isForOtherSystem(setup, occurrence, report) && 'nothing calls the entry point, and it is named after another system',
     report.modelLabelled && 'the fact about the OS is model-labelled',
   ]);
 }

@@ -53,6 +53,9 @@ export function isFor({ name, release }: SystemInName, host: Host): boolean {
   return host.facts[fact] === name && !host.ostree && (release === '' || releases.includes(release.toLowerCase()));
 }
 
+/** As its distribution or its family, whatever the release. */
+export const mayBeFor = ({ name }: SystemInName, { facts }: Host): boolean => facts.distribution === name || facts.os_family === name;
+
 /** A version or a code name as a number. `NaN` for anything else. */
 export function releaseNumber(release: string): number {
   return parseFloat(CODE_NAMES.find((each) => each.release === release.toLowerCase())?.version ?? release);

@@ -16,7 +16,7 @@ import { wordHosts } from '../engine/host-wording';
 import type { Related, Rule, RuleContext } from '../engine/rule';
 import { codeList } from '../wording';
 import { filesChosenBy, namesTriedBy } from './file-choice';
-import { isFor, systemInName, type SystemInName } from './file-names';
+import { isFor, mayBeFor, systemInName, type SystemInName } from './file-names';
 
 const filesUsedIn = perObject(({ steps }: HostPlan): ReadonlySet<string> => {
   const choosing = steps.filter(({ task, module }) => task.inclusion ?? module === 'include_vars');
@@ -203,7 +203,12 @@ export const unusedOsFile: Rule = {
     const all = [...context.plans, ...context.variants];
     for (const part of ['vars', 'tasks'] as const) {
       const paths = role?.files(part) ?? [];
-      const unused = paths.filter((path) => context.wants(path) && systemInName(path) && !all.some((plan) => filesUsedIn(plan).has(path)));
+      // A misnamed vars file explains what other files would be blamed for.
+      const matters = (path: string): boolean => {
+        const system = systemInName(path);
+        return !!system && (context.wants(path) || (part === 'vars' && context.plans.some(({ host }) => mayBeFor(system, host))));
+      };
+      const unused = paths.filter((path) => matters(path) && !all.some((plan) => filesUsedIn(plan).has(path)));
       const choosers = role && unused.length > 0 ? choosersOf(role, part) : [];
       // A task that no plan gets to, as in another entry point, may load anything.
       if (paths.length < 2 || choosers.some((task) => !all.some((plan) => stepsOf(plan, task).length > 0))) continue;
