@@ -55,6 +55,19 @@ describe('a role that is called more than once', () => {
     expect((await check(project('roles: [{ role: db, engine: mariadb }]'), 'roles/db', '--call-site', 'site.yml:2')).found).toEqual([]);
   });
 
+  const calledIn = (path: string, engine: string) =>
+    `${project('tasks: []')}\n    #- ${path}\n    - { hosts: c, roles: [{ role: db, engine: ${engine} }] }`;
+
+  test.each(['tests/site.yml', 'tests.old/site.yml', 'docs/site.yml', 'old.yml'])('is not checked as %s calls it', async (path) => {
+    const excluding = '\n    #- .rolecast.yml\n    exclude: [old.yml]';
+    expect((await check(calledIn(path, 'mariadb') + excluding, '.')).found).toEqual([]);
+  });
+
+  test('is checked in full for a playbook that is named beside one of its files', async () => {
+    const fixture = `${calledIn('other.yml', 'postgres')}\n    #- roles/db/defaults/main.yml\n    a: "{{ b c }}"`;
+    expect((await check(fixture, 'other.yml', 'roles/db/tasks/main.yml')).found).toEqual(['jinja-syntax roles/db/defaults/main.yml:1']);
+  });
+
   test('has a fault of all its calls reported once', async () => {
     const fixture = project('roles: [{ role: db, engine: postgres }]').replace(
       '- include_vars',

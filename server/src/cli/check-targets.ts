@@ -2,13 +2,14 @@ import { InputError } from '../base/errors';
 import { baseName, dirName, isInside, joinPath, resolvePath } from '../base/paths';
 import { isPlaybook, playsOf } from '../model/playbook';
 import { textOf } from '../model/values';
-import { distinctCalls, targetAt, type Scenario } from '../plan/query/setup';
+import { distinctCalls, targetAt, withConfig, type Scenario } from '../plan/query/setup';
 import { entryPointName } from '../project/call-finder';
 import { callSitesIn, callSitesOf, findCallSite, realCallSitesOf, type CallSite } from '../project/call-sites';
 import { calledEntryPointsOf, entryPointFor } from '../project/entry-points';
 import { projectFor, type Project } from '../project/project';
 import { looksLikeRole, type Role } from '../project/role';
 import { isThirdParty } from '../project/third-party';
+import { isDocumentation } from '../project/unused';
 import type { Workspace } from '../project/workspace';
 import { filesBelow } from '../project/yaml-files';
 import { checkedAs, checkedOrLoadedAs, playbookLoading } from '../semantic/own-files';
@@ -35,20 +36,26 @@ export const jobKey = ({ kind, path, tasksFrom, callSite, readAs }: Job): string
 
 const isSameEntry = (a: CallSite, b: CallSite): boolean => a.role === b.role && a.tasksFrom === b.tasksFrom;
 
+/** The calls that give an entry point other values than the one at which it is planned. None if the user has chosen that. */
+function furtherCalls(role: Role, tasksFrom: string | undefined, scenario: Scenario): CallSite[] {
+  const { project } = role;
+  const { alone, callSite } = withConfig(project, scenario);
+  const first = alone || callSite !== undefined ? undefined : findCallSite(role, (site) => site.tasksFrom === entryPointName(tasksFrom));
+  if (!first) return [];
+  const counts = (site: CallSite): boolean =>
+    site !== first && isSameEntry(site, first) && !isExcluded(project, site.playbook) && !isDocumentation(project, site.playbook);
+  return distinctCalls([first, ...realCallSitesOf(role).filter(counts)], scenario).slice(1);
+}
+
 function roleJobs(role: Role, scenario: Scenario, within?: string): Job[] {
   const { workspace, config } = role.project;
   const chosen = scenario.tasksFrom ?? config.scenarios.get(scenario.name ?? '')?.tasksFrom ?? config.defaults.tasksFrom;
   const isChosen = chosen !== undefined || scenario.callSite !== undefined;
   const isTaskFile = within !== undefined && workspace.isFile(within) && role.files('tasks').includes(within);
   const entryPoints = isChosen ? [chosen] : isTaskFile ? [entryPointFor(role, within)] : calledEntryPointsOf(role);
-  const isPinned = scenario.alone === true || scenario.callSite !== undefined;
   return entryPoints.flatMap((tasksFrom) => {
     const job: Job = { kind: 'role', path: role.path, tasksFrom, within: within === undefined ? undefined : [within] };
-    const first = isPinned ? undefined : findCallSite(role, (site) => site.tasksFrom === entryPointName(tasksFrom));
-    const further = first
-      ? distinctCalls([first, ...realCallSitesOf(role).filter((site) => site !== first && isSameEntry(site, first))], scenario)
-      : [];
-    return [job, ...further.slice(1).map(({ id }) => ({ ...job, callSite: id, furtherCall: true }))];
+    return [job, ...furtherCalls(role, tasksFrom, scenario).map(({ id }) => ({ ...job, callSite: id, furtherCall: true }))];
   });
 }
 
@@ -152,7 +159,8 @@ export function jobsFor(workspace: Workspace, paths: readonly string[], scenario
       const key = jobKey(job);
       const known = jobs.get(key);
       const within = known ? known.within && job.within && [...known.within, ...job.within] : job.within;
-      if (!isExcluded(projectFor(workspace, job.path), job.path)) jobs.set(key, { ...job, within });
+      const furtherCall = job.furtherCall && (!known || known.furtherCall);
+      if (!isExcluded(projectFor(workspace, job.path), job.path)) jobs.set(key, { ...job, within, furtherCall });
     }
   }
   return [...jobs.values()];
