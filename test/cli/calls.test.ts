@@ -51,6 +51,39 @@ describe('a role that is called more than once', () => {
     expect((await check(project(second), '.')).found).toEqual([expect.stringMatching(/^missing-file roles.* site.yml:[45]$/)]);
   });
 
+  test.each([
+    [
+      'a role that depends on it',
+      'roles: [{ role: app, kind: postgres }, { role: app, kind: KIND }]\n    #- roles/app/meta/main.yml\n    dependencies: [{ role: db, engine: "{{ kind }}" }]',
+      'roles/app/meta/main.yml:1 site.yml:4',
+    ],
+    [
+      'a playbook that is imported twice',
+      'tasks: []\n    - { import_playbook: b.yml, vars: { engine: postgres } }\n    - { import_playbook: b.yml, vars: { engine: KIND } }\n    #- b.yml\n    - { hosts: b, roles: [db] }',
+      'b.yml:1 site.yml:6',
+    ],
+  ])('is checked on each route through %s', async (_, second, route) => {
+    for (const path of ['.', 'site.yml']) {
+      expect((await check(project(second.replace('KIND', 'mariadb')), path)).found).toEqual([
+        `missing-file roles/db/tasks/main.yml:1 ${route}`,
+      ]);
+      expect((await check(project(second.replace('KIND', 'mysql')), path)).found).toEqual([]);
+    }
+  });
+
+  test('is not checked as an imported playbook would call it by itself', async () => {
+    const imported =
+      'tasks: []\n    - { import_playbook: b.yml, vars: { engine: postgres } }\n    #- b.yml\n    - { hosts: b, roles: [db] }';
+    expect((await check(`${project(imported)}\n    #- group_vars/b.yml\n    engine: mariadb`, '.')).found).toEqual([]);
+  });
+
+  test('is checked on a route that goes round in a circle', async () => {
+    const again = '- { include_role: { name: db }, vars: { engine: mariadb }, when: again }\n    - include_vars';
+    const fixture = project('tasks: []').replace('engine: mysql', 'vars: { engine: mysql }');
+    const { found } = await check(fixture.replace('- include_vars', again), '.');
+    expect(found).toEqual([expect.stringMatching(/^missing-file roles.db.tasks.main.yml:2/)]);
+  });
+
   test('is checked at one call if the user names it', async () => {
     expect((await check(project('roles: [{ role: db, engine: mariadb }]'), 'roles/db', '--call-site', 'site.yml:2')).found).toEqual([]);
   });

@@ -16,6 +16,8 @@ export const LIMITS = {
   loopItems: 2_000,
   /** Sets of options that are planned besides the defaults, for one role or playbook. */
   optionSets: 64,
+  /** Entries into roles and files, past which a check follows only one route of a playbook to each. */
+  routes: 5_000,
   stepsPerHost: 50_000,
   /** What entering a role or an imported playbook counts as. */
   stepsPerRole: 20,

@@ -2,7 +2,7 @@ import { groupBy } from '../base/cache';
 import { InputError } from '../base/errors';
 import { isInside, joinPath, withoutFolder } from '../base/paths';
 import { Analysis } from '../plan/query/analysis';
-import { setUp, type Scenario, type Setup } from '../plan/query/setup';
+import type { Scenario, Setup } from '../plan/query/setup';
 import { shareWalks } from '../plan/query/steps';
 import { projectFor } from '../project/project';
 import type { Workspace } from '../project/workspace';
@@ -13,7 +13,7 @@ import { identityOf, inFileOrder, isAtLeast } from '../rules/engine/findings';
 import type { MaskedFinding } from '../rules/engine/masking';
 import type { Finding } from '../rules/engine/rule';
 import { unmanageableHost } from '../rules/syntax/unmanageable-host';
-import { jobKey, jobsFor, jobsForPending, type Job } from './check-targets';
+import { jobKey, jobsFor, jobsForPending, setupOf, type Job } from './check-targets';
 
 export interface Outcome {
   readonly job: Job;
@@ -34,12 +34,9 @@ export interface CheckResult {
   readonly coverage: CoverageReport;
 }
 
-function analysisOf(workspace: Workspace, { kind, path, tasksFrom, callSite, furtherCall }: Job, scenario: Scenario): Analysis | undefined {
-  if (kind === 'file') return undefined;
-  const project = projectFor(workspace, path);
-  const role = kind === 'role' ? project.role(path) : undefined;
-  const choices = role ? { tasksFrom, callSite: callSite ?? scenario.callSite } : { ownTasksOnly: true };
-  return new Analysis(setUp({ project, path, role }, { ...scenario, ...choices }), { ownOnly: true, once: true, furtherCall });
+function analysisOf(workspace: Workspace, job: Job, scenario: Scenario): Analysis | undefined {
+  const setup = setupOf(workspace, job, scenario);
+  return setup && new Analysis(setup, { ownOnly: true, once: true, furtherCall: job.furtherCall });
 }
 
 /** What the user asked `check` for. */

@@ -2,9 +2,10 @@ import { InputError } from '../base/errors';
 import { baseName, dirName, isInside, joinPath, resolvePath } from '../base/paths';
 import { isPlaybook, playsOf } from '../model/playbook';
 import { textOf } from '../model/values';
-import { distinctCalls, targetAt, withConfig, type Scenario } from '../plan/query/setup';
+import { distinctCalls, setUp, targetAt, withConfig, type Scenario, type Setup } from '../plan/query/setup';
 import { entryPointName } from '../project/call-finder';
-import { callSitesIn, callSitesOf, findCallSite, realCallSitesOf, type CallSite } from '../project/call-sites';
+import { callSiteAt, routeOf, routesIn, routesTo, type Route } from '../project/call-routes';
+import { findCallSite, type CallSite } from '../project/call-sites';
 import { calledEntryPointsOf, entryPointFor } from '../project/entry-points';
 import { projectFor, type Project } from '../project/project';
 import { looksLikeRole, type Role } from '../project/role';
@@ -22,7 +23,7 @@ export interface Job {
   readonly path: string;
   readonly tasksFrom?: string | undefined;
   /** Set for a role that is checked as a playbook calls it. */
-  readonly callSite?: string | undefined;
+  readonly route?: Route | undefined;
   /** Another job checks the role in full, at a call that gives it other variables. */
   readonly furtherCall?: boolean | undefined;
   /** Set for a file that a plan has loaded, wherever it lies. */
@@ -31,8 +32,18 @@ export interface Job {
   readonly within?: readonly string[] | undefined;
 }
 
-export const jobKey = ({ kind, path, tasksFrom, callSite, readAs }: Job): string =>
-  `${kind} ${path} ${tasksFrom ?? ''} ${callSite ?? ''} ${readAs ?? ''}`;
+export const jobKey = ({ kind, path, tasksFrom, route, readAs }: Job): string =>
+  `${kind} ${path} ${tasksFrom ?? ''} ${route?.playbook ?? ''} ${route?.index ?? ''} ${readAs ?? ''}`;
+
+/** Undefined for a file that is checked without a plan. */
+export function setupOf(workspace: Workspace, { kind, path, tasksFrom, route }: Job, scenario: Scenario): Setup | undefined {
+  if (kind === 'file') return undefined;
+  const project = projectFor(workspace, path);
+  const role = kind === 'role' ? project.role(path) : undefined;
+  const site = role && route && callSiteAt(role, route);
+  const choices = role ? { tasksFrom, callSite: site?.id ?? scenario.callSite, route: site } : { ownTasksOnly: true };
+  return setUp({ project, path, role }, { ...scenario, ...choices });
+}
 
 const isSameEntry = (a: CallSite, b: CallSite): boolean => a.role === b.role && a.tasksFrom === b.tasksFrom;
 
@@ -43,8 +54,8 @@ function furtherCalls(role: Role, tasksFrom: string | undefined, scenario: Scena
   const first = alone || callSite !== undefined ? undefined : findCallSite(role, (site) => site.tasksFrom === entryPointName(tasksFrom));
   if (!first) return [];
   const counts = (site: CallSite): boolean =>
-    site !== first && isSameEntry(site, first) && !isExcluded(project, site.playbook) && !isDocumentation(project, site.playbook);
-  return distinctCalls([first, ...realCallSitesOf(role).filter(counts)], scenario).slice(1);
+    isSameEntry(site, first) && !isExcluded(project, site.playbook) && !isDocumentation(project, site.playbook);
+  return distinctCalls([first, ...routesTo(role).filter(counts)], scenario).slice(1);
 }
 
 function roleJobs(role: Role, scenario: Scenario, within?: string): Job[] {
@@ -55,7 +66,7 @@ function roleJobs(role: Role, scenario: Scenario, within?: string): Job[] {
   const entryPoints = isChosen ? [chosen] : isTaskFile ? [entryPointFor(role, within)] : calledEntryPointsOf(role);
   return entryPoints.flatMap((tasksFrom) => {
     const job: Job = { kind: 'role', path: role.path, tasksFrom, within: within === undefined ? undefined : [within] };
-    return [job, ...furtherCalls(role, tasksFrom, scenario).map(({ id }) => ({ ...job, callSite: id, furtherCall: true }))];
+    return [job, ...furtherCalls(role, tasksFrom, scenario).map((site) => ({ ...job, route: routeOf(site), furtherCall: true }))];
   });
 }
 
@@ -120,15 +131,13 @@ function folderJobs(workspace: Workspace, folder: string, scenario: Scenario): J
 
 /** A playbook's own tasks, and each entry point of the project's roles as the playbook calls it. */
 function playbookJobs(project: Project, path: string, scenario: Scenario): Job[] {
-  const calls = [...callSitesIn(project, path)].filter(
-    ({ role }) => isInside(project.root, role.path) && projectFor(project.workspace, role.path) === project,
-  );
-  const isKnown = ({ role, id, tasksFrom }: CallSite): boolean =>
-    (tasksFrom === undefined || role.entryFiles('tasks', tasksFrom).length > 0) && callSitesOf(role).some((site) => site.id === id);
-  const known = distinctCalls(calls, scenario).filter(isKnown);
+  const isOwn = (role: Role): boolean => isInside(project.root, role.path) && projectFor(project.workspace, role.path) === project;
+  const exists = ({ role, tasksFrom }: CallSite): boolean => tasksFrom === undefined || role.entryFiles('tasks', tasksFrom).length > 0;
+  const calls = [...routesIn(project, path)].flatMap(([role, sites]) => (isOwn(role) ? sites.filter(exists) : []));
+  const known = distinctCalls(calls, scenario);
   const jobFor = (site: CallSite): Job => {
     const furtherCall = known.find((other) => isSameEntry(other, site)) !== site;
-    return { kind: 'role', path: site.role.path, tasksFrom: site.tasksFrom, callSite: site.id, furtherCall };
+    return { kind: 'role', path: site.role.path, tasksFrom: site.tasksFrom, route: routeOf(site), furtherCall };
   };
   return [{ kind: 'playbook', path }, ...known.map(jobFor)];
 }

@@ -7,10 +7,10 @@ import { repositoryId } from '../package-index/cache';
 import { describeRepository, shownUrl, type Repository } from '../package-index/repository';
 import { updateHosts, Updater, type Outcome, type Progress } from '../package-index/update';
 import { Analysis } from '../plan/query/analysis';
-import { isChecked, resolveHosts, setUp, type Scenario, type Setup } from '../plan/query/setup';
-import { projectFor, type Project } from '../project/project';
+import { isChecked, resolveHosts, type Scenario, type Setup } from '../plan/query/setup';
+import type { Project } from '../project/project';
 import { repositoriesAddedBy, repositoriesOf } from '../rules/names/repositories';
-import { jobsFor } from './check-targets';
+import { jobsFor, setupOf } from './check-targets';
 import type { Terminal } from './command';
 import { printable } from './terminal-text';
 
@@ -30,12 +30,7 @@ function mirrorIn(flag: string, url: string | undefined): string | undefined {
 
 /** The roles and playbooks that `check .` would plan. */
 function setupsIn({ workspace }: Project, scenario: Scenario, cwd: string): Setup[] {
-  return jobsFor(workspace, [cwd], scenario, cwd).flatMap(({ kind, path, tasksFrom, callSite }) => {
-    if (kind === 'file') return [];
-    const project = projectFor(workspace, path);
-    const role = kind === 'role' ? project.role(path) : undefined;
-    return setUp({ project, path, role }, { ...scenario, ...(role ? { tasksFrom, callSite } : { ownTasksOnly: true }) });
-  });
+  return jobsFor(workspace, [cwd], scenario, cwd).flatMap((job) => setupOf(workspace, job, scenario) ?? []);
 }
 
 function repositoriesIn(setups: readonly Setup[]): Repository[] {

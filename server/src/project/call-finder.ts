@@ -1,4 +1,5 @@
 import { perObject } from '../base/cache';
+import { LIMITS } from '../base/limits';
 import { dirName, fileAndLine } from '../base/paths';
 import type { SourceFile } from '../base/source';
 import { fitsParts, literalParts, variablePart } from '../model/name-pattern';
@@ -24,27 +25,36 @@ export function entryPointName(tasksFrom: string | undefined): string | undefine
   return name === 'main' ? undefined : name;
 }
 
-/** Walks a playbook as written, on no host. Each role and file is entered once. */
+function givesVariables({ item }: Hop): boolean {
+  return item.kind === 'role' ? item.params.size > 0 || !!item.keywords?.vars.size : item.kind === 'play' || item.vars.size > 0;
+}
+
+/** Walks a playbook as written, on no host. */
 export class CallFinder {
   private readonly entered = new Set<string>();
 
   /**
    * `consulted` is given the files on the way to a call, and those that a role or play takes from outside its `tasks`.
-   * `onlyStatic`: leave out includes, which leaves what Ansible loads before the play starts.
+   * Each role and file is entered `once`; or so, and only if Ansible loads it before the play starts (`static`); or once for each of the
+   * `routes` that give it other variables.
    */
   constructor(
     private readonly project: Project,
     private readonly playbook: string,
     private readonly consulted: Set<string>,
-    private readonly onlyStatic = false,
+    private readonly mode: 'once' | 'static' | 'routes' = 'once',
   ) {}
 
-  private enter(key: string): boolean {
+  private enter(name: string, hops: readonly Hop[]): boolean {
+    const isByRoute = this.mode === 'routes' && this.entered.size < LIMITS.routes;
+    // A route that meets an item again has gone round in a circle.
+    const givers = isByRoute ? new Set(hops.filter(givesVariables).map(({ item: { node } }) => `${node.file.path}:${node.start}`)) : [];
+    const key = [name, ...givers].join('\0');
     return !this.entered.has(key) && Boolean(this.entered.add(key));
   }
 
   *inPlaybook(path: string, hops: readonly Hop[]): Generator<CallSite> {
-    if (!this.enter(path)) return;
+    if (!this.enter(path, hops)) return;
     for (const item of playsOf(this.project.load(path)?.root)) {
       if (item.kind === 'play') yield* this.inPlay(item, hops);
       else yield* this.inPlaybook(findPlaybook(this.project, textOf(item.target) ?? '', path), [...hops, { kind: 'playbook', item }]);
@@ -76,7 +86,7 @@ export class CallFinder {
     for (const hop of hops) this.consulted.add(hop.item.node.file.path);
     const id = fileAndLine(this.project.root, item.node);
     yield { id, location: item.node, playbook: this.playbook, role, tasksFrom: entryPointName(tasksFrom), hops };
-    if (!this.enter(`${role.path}#${tasksFrom ?? ''}`)) return;
+    if (!this.enter(`${role.path}#${tasksFrom ?? ''}`, hops)) return;
     const place = { ...outer, roles: [role, ...outer.roles], includes: [], hops };
     for (const dependency of role.meta.dependencies) yield* this.inCall(dependency, place);
     for (const file of role.entryFiles('tasks', tasksFrom)) yield* this.inFile(file, place);
@@ -90,7 +100,7 @@ export class CallFinder {
     for (const item of items) {
       if (item.kind === 'block') {
         yield* this.inItems([...item.body, ...item.rescue, ...item.always], { ...place, hops: [...place.hops, { kind: 'block', item }] });
-      } else if (item.inclusion && !(this.onlyStatic && item.inclusion.dynamic)) {
+      } else if (item.inclusion && !(this.mode === 'static' && item.inclusion.dynamic)) {
         const { of, argument, dynamic } = item.inclusion;
         if (of === 'tasks') yield* this.inIncludedFile(item, literalArgument(item, argument), dynamic, place);
         else
@@ -102,15 +112,17 @@ export class CallFinder {
 
   private *inIncludedFile(item: Task, name: string | undefined, dynamic: boolean, place: Place): Generator<CallSite> {
     const path = name && pathOf(firstExisting(this.project, taskFileCandidates(this.project, name, place, dynamic, item.node.file.path)));
-    if (!name || !path || !this.enter(path)) return;
+    if (!name || !path) return;
+    const hops: Hop[] = [...place.hops, { kind: 'tasks', item, name, path }];
+    if (!this.enter(path, hops)) return;
     if (!place.roles[0]?.files('tasks').includes(path)) this.consulted.add(path);
-    yield* this.inFile(path, { ...place, includes: [name, ...place.includes], hops: [...place.hops, { kind: 'tasks', item, name, path }] });
+    yield* this.inFile(path, { ...place, includes: [name, ...place.includes], hops });
   }
 
   /** A name such as `engines/{{ engine }}` may call any role that fits it. */
   private rolesNamed(task: Task, argument: string, place: Place): Role[] {
     const parts = literalParts(task.arguments.get(argument)?.value);
-    if (parts.length > 1) return this.onlyStatic || parts.join('') === '' ? [] : this.rolesFitting(parts, task);
+    if (parts.length > 1) return this.mode === 'static' || parts.join('') === '' ? [] : this.rolesFitting(parts, task);
     const role = findRole(this.project, parts[0] ?? '', { ...place, from: place.roles[0] });
     return role ? [role] : [];
   }

@@ -12,18 +12,20 @@ const CALLS_NOTHING = /\/(vars|defaults|templates|group_vars|host_vars)\//;
 const HOLDS_NO_PLAYS = /\/(tasks|handlers|meta|vars|defaults|group_vars|host_vars)\//;
 const UNDOES_OR_AMENDS = /reset|remove|uninstall|teardown|destroy|delete|clean|upgrade|update|scale|recover|restore|backup|restart/;
 
+const playbookPaths = (project: Project): string[] => project.files.filter((path) => project.mayBePlaybook(path));
+
+/** By others than tests. */
+export function importedPlaybooks(project: Project): Set<string> {
+  const importsOf = (path: string): string[] =>
+    [...(project.read(path)?.text ?? '').matchAll(/import_playbook:\s*["']?([^\s"']+)/g)].map((match) =>
+      findPlaybook(project, match[1] ?? '', path),
+    );
+  return new Set(project.derive(playbookPaths).flatMap((path) => (isTestFile(project, path) ? [] : importsOf(path))));
+}
+
 /** The likeliest way to run the project first: a playbook that no other imports, near the root, and not one that undoes or amends. */
 function rankedPlaybooks(project: Project): string[] {
-  const paths = project.files.filter((path) => project.mayBePlaybook(path));
-  const imported = new Set(
-    paths
-      .filter((path) => !isTestFile(project, path))
-      .flatMap((path) =>
-        [...(project.read(path)?.text ?? '').matchAll(/import_playbook:\s*["']?([^\s"']+)/g)].map((match) =>
-          findPlaybook(project, match[1] ?? '', path),
-        ),
-      ),
-  );
+  const [paths, imported] = [project.derive(playbookPaths), project.derive(importedPlaybooks)];
   const rank = (path: string): number =>
     (isTestFile(project, path) ? 10_000 : 0) +
     (imported.has(path) && !/^site\./.test(baseName(path)) && dirName(path) !== project.root ? 1000 : 0) +
@@ -69,7 +71,7 @@ class CallGraph {
 
   staticSitesIn(play: Play): readonly CallSite[] {
     return cached(this.staticSites, play, () => [
-      ...new CallFinder(this.project, play.node.file.path, this.consulted, true).inPlay(play, []),
+      ...new CallFinder(this.project, play.node.file.path, this.consulted, 'static').inPlay(play, []),
     ]);
   }
 

@@ -1,12 +1,12 @@
 import { groupBy, perObject } from '../../base/cache';
 import { dirName, resolvePath } from '../../base/paths';
-import type { SourceFile } from '../../base/source';
 import type { Play } from '../../model/playbook';
-import { textOf } from '../../model/values';
-import { tableOf, varsOf, type VarTable } from '../../model/variables';
+import { hasTemplates, textOf } from '../../model/values';
+import { mergeTables, tableOf, varsOf, type Definition, type VarTable } from '../../model/variables';
 import type { CallSite, Hop } from '../../project/call-sites';
 import { inventoryVariables, type InventorySource } from '../../project/inventory-source';
 import type { Project } from '../../project/project';
+import type { Role } from '../../project/role';
 import { canonicalTable } from '../scope/role-run';
 import { certainGroupsIn } from './play-pattern';
 import { withConfig, type Scenario } from './scenario';
@@ -14,7 +14,9 @@ import { chooseInventory } from './setup';
 
 // A role that works as one play calls it may break on what another gives it.
 
-const wordsIn = perObject(({ text }: SourceFile) => new Set(text.match(/\w+/g)));
+const wordsOfValue = perObject(
+  ({ node, value }: Definition) => (node && hasTemplates(value) ? node.file.slice(node).match(/\w+/g) : null) ?? [],
+);
 
 function tablesOfPlay(project: Project, inventory: InventorySource | undefined, play: Play): readonly VarTable[] {
   const folder = dirName(play.node.file.path);
@@ -30,16 +32,20 @@ function tablesAt(project: Project, inventory: InventorySource | undefined, { it
   return item.kind === 'role' ? [item.keywords?.vars, item.params] : [item.vars];
 }
 
-/** Of the calls that give an entry point the same values, as far as the role mentions their names, the first. */
+/** Of the calls that give an entry point the same values, as far as the role or those values mention their names, the first. */
 export function distinctCalls(sites: readonly CallSite[], scenario: Scenario): CallSite[] {
   const project = sites[0]?.role.project;
   if (!project || sites.length === 1) return [...sites];
   const inventory = chooseInventory(project, withConfig(project, scenario));
+  const wordsOf = perObject(
+    (role: Role) => new Set(project.readAll([...role.yamlFiles, ...role.templateFiles]).flatMap(({ text }) => text.match(/\w+/g) ?? [])),
+  );
   const keyOf = ({ role, tasksFrom, hops }: CallSite): string => {
-    const words = project.readAll([...role.yamlFiles, ...role.templateFiles]).map(wordsIn);
-    const definitions = hops.flatMap((hop) => tablesAt(project, inventory, hop)).flatMap((table) => [...(table?.values() ?? [])]);
-    const given = tableOf(definitions.filter(({ name }) => words.some((some) => some.has(name))));
-    return JSON.stringify([role.path, tasksFrom, canonicalTable(given)]);
+    const all = mergeTables(hops.flatMap((hop) => tablesAt(project, inventory, hop)).filter((table) => table !== undefined));
+    const mentioned = wordsOf(role);
+    const read = new Set([...all.values()].filter(({ name }) => mentioned.has(name)));
+    for (const definition of read) for (const word of wordsOfValue(definition)) read.add(all.get(word) ?? definition);
+    return JSON.stringify([role.path, tasksFrom, canonicalTable(tableOf([...read]))]);
   };
   return [...groupBy(sites, keyOf).values()].flatMap((same) => same.slice(0, 1));
 }

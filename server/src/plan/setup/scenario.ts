@@ -7,6 +7,7 @@ import { str } from '../../jinja/python';
 import { Template } from '../../jinja/template';
 import { Dict, type Value } from '../../jinja/values';
 import { mergeTables, NO_VARS, varsOf, type VarTable } from '../../model/variables';
+import type { CallSite } from '../../project/call-sites';
 import type { ConfigScenario } from '../../project/config';
 import type { Project } from '../../project/project';
 import type { YamlMap } from '../../yaml/nodes';
@@ -35,6 +36,8 @@ export interface Scenario {
   readonly alone?: boolean | undefined;
   /** A call site's key or id. */
   readonly callSite?: string | undefined;
+  /** The way to `callSite`, where several lead there. */
+  readonly route?: CallSite | undefined;
   /** Names or folders of roles. */
   readonly varsFrom?: readonly string[] | undefined;
   readonly tags?: readonly string[] | undefined;

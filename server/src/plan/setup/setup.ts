@@ -127,7 +127,7 @@ function chooseCall(role: Role, scenario: Scenario): Pick<Setup, 'callSite' | 't
     const callSite = findCallSite(role, (site) => site.tasksFrom === tasksFrom) ?? findCallSite(role, () => true);
     return { callSite, tasksFrom };
   }
-  const callSite = callSiteNamed(role, scenario.callSite);
+  const callSite = scenario.route ?? callSiteNamed(role, scenario.callSite);
   if (!callSite)
     throw new InputError(
       `The role ${role.name} is not called at ${scenario.callSite}.${didYouMean(
