@@ -77,9 +77,11 @@ export function callSiteKey(site: CallSite): string {
 
 /** By its key or id. A name or line that has changed since it was stored still finds the file's only call of the role. */
 export function callSiteNamed(role: Role, name: string): CallSite | undefined {
-  for (const site of graphOf(role.project).sitesOf(role, () => true)) if (site.id === name) return site;
+  const sites = callSitesOf(role);
+  const exact = sites.find(({ id }) => id === name);
+  if (exact) return exact;
   const path = resolvePath(role.project.root, name.replace(/#.*|:\d+$/s, ''));
-  const inFile = callSitesOf(role).filter(({ location }) => location.file.path === path);
+  const inFile = sites.filter(({ location }) => location.file.path === path);
   return inFile.length === 1 ? inFile[0] : inFile.find((site) => callSiteKey(site) === name);
 }
 

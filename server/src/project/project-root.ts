@@ -67,8 +67,10 @@ export function findRoot(workspace: Workspace, path: string): string {
   // A role that Galaxy installed may ship its own settings.
   const candidates = folders.filter(isMarked);
   const marked = candidates.find((folder) => !has(folder, 'meta/.galaxy_install_info')) ?? candidates[0];
-  const keeper = marked === undefined ? undefined : keeperOf(workspace, marked, folders);
-  if (marked !== undefined) return keeper === undefined ? marked : findRoot(workspace, keeper);
+  if (marked !== undefined) {
+    const keeper = keeperOf(workspace, marked, folders);
+    return keeper === undefined ? marked : findRoot(workspace, keeper);
+  }
   const roles = folders.filter((folder) => baseName(folder) === 'roles');
   const ofProject = roles.find((folder) => holdsProject(workspace, dirName(folder)) && !looksLikeRole(workspace, dirName(folder)));
   if (ofProject !== undefined) return dirName(ofProject);

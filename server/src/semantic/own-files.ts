@@ -1,3 +1,4 @@
+import { cached } from '../base/cache';
 import { baseName, dirName, joinPath, resolvePath } from '../base/paths';
 import { escapeRegExp } from '../base/words';
 import { isPlaybook, playsOf } from '../model/playbook';
@@ -74,8 +75,7 @@ export function checkedOrLoadedAs(project: Project, path: string): 'yaml' | 'tem
   return kind === 'yaml' || kind === 'template' ? kind : undefined;
 }
 
-/** The playbook whose own tasks or plays load a file, directly or not. A test counts only for a test's file. */
-export function playbookLoading(project: Project, path: string): string | undefined {
+function findLoadingPlaybook(project: Project, path: string): string | undefined {
   const met = new Set([path]);
   for (const loaded of met) {
     for (const { file } of loadersOf(project, loaded)) {
@@ -86,3 +86,9 @@ export function playbookLoading(project: Project, path: string): string | undefi
   }
   return undefined;
 }
+
+const loadingPlaybooks = (): Map<string, string | undefined> => new Map();
+
+/** The playbook whose own tasks or plays load a file, directly or not. A test counts only for a test's file. */
+export const playbookLoading = (project: Project, path: string): string | undefined =>
+  cached(project.derive(loadingPlaybooks), path, () => findLoadingPlaybook(project, path));

@@ -9,4 +9,4 @@ export { claimsOf } from '../setup/fleet-choice';
 export { surveyFleet, type Survey, type SurveyEntry } from '../setup/fleet-survey';
 export { setUp } from './machine-kinds';
 export { machineOf, systemIdOf } from '../setup/machine-hosts';
-export { hostsOfOldFamilies, isChecked, rosterOf, targetAt, targetHolding, type Setup, type Target } from '../setup/setup';
+export { hostsOfOldFamilies, isChecked, isUncalledEntry, rosterOf, targetAt, targetHolding, type Setup, type Target } from '../setup/setup';

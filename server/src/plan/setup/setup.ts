@@ -66,6 +66,9 @@ export function callSiteOn({ callSite, otherCallSites }: Setup, host: Host): Cal
   return otherCallSites?.get(host.id) ?? callSite;
 }
 
+/** Whether it is another entry point than `main`, and the call site does not name it. */
+export const isUncalledEntry = ({ tasksFrom, callSite }: Setup): boolean => tasksFrom !== undefined && tasksFrom !== callSite?.tasksFrom;
+
 /** The groups that a host starts in. In a playbook, those are the ones whose plays run on its system. */
 export const groupsOn = (setup: Setup, host: Host): readonly string[] => startingGroups(setup)(host);
 

@@ -12,7 +12,7 @@ import {
   provenanceOfGuards,
   type Provenance,
 } from '../../plan/query/provenance';
-import { hostsOfOldFamilies, isChecked, mayRun, type Member, type Setup } from '../../plan/query/setup';
+import { hostsOfOldFamilies, isChecked, isUncalledEntry, mayRun, type Member, type Setup } from '../../plan/query/setup';
 import { renderingOf } from '../../plan/query/sources';
 import { isReached, type Fault, type HostPlan, type Run, type Step } from '../../plan/query/steps';
 import { describeAssumption } from '../../plan/query/variants';
@@ -82,9 +82,8 @@ function management(setup: Setup, { plan: { host } }: Occurrence, report: HostRe
 }
 
 /** As while `setup-Debian.yml` is being written, and `main.yml` does not yet include it. */
-function isForOtherSystem({ tasksFrom, callSite }: Setup, { plan }: Occurrence, report: HostReport): boolean {
-  const system =
-    tasksFrom === undefined || tasksFrom === callSite?.tasksFrom || report.onAnySystem ? undefined : systemInName(`${tasksFrom}.yml`);
+function isForOtherSystem(setup: Setup, { plan }: Occurrence, report: HostReport): boolean {
+  const system = isUncalledEntry(setup) && !report.onAnySystem ? systemInName(`${setup.tasksFrom}.yml`) : undefined;
   return system !== undefined && !mayBeFor(system, plan.host);
 }
 

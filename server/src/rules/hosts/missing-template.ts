@@ -3,7 +3,7 @@ import { isAbsolutePath, shownName } from '../../base/paths';
 import { absentFileOf } from '../../plan/query/sources';
 import { mayAct } from '../../plan/query/steps';
 import { isGenerated } from '../../project/made-files';
-import { isTestFile } from '../../project/project';
+import { isTestFile, type Project } from '../../project/project';
 import { isYetToFetch } from '../../project/third-party';
 import { referencesInSite } from '../../semantic/file-references';
 import type { RuleContext, Visit } from '../engine/rule';
@@ -19,8 +19,7 @@ interface Miss extends Visit {
 }
 
 /** Ansible's search path may be longer than a plan knows, and tasks and users add files of their own. */
-function mayBeSupplied(context: RuleContext, name: string): boolean {
-  const { project } = context;
+function mayBeSupplied(project: Project, name: string): boolean {
   const ending = `/${name.replace(/^(\.\.?\/)+/, '')}`;
   const hasNamesake = !isAbsolutePath(name) && project.files.some((path) => path.endsWith(ending));
   return hasNamesake || isYetToFetch(project, name) || isGenerated(project, name);
@@ -41,7 +40,7 @@ export function checkFilesRead(context: RuleContext): void {
     // An example leaves its templates to whoever copies it.
     if (!isByHost && isTestFile(context.project, visit.step.task.node.file.path)) continue;
     const written = templatesNamed(context).find(({ name }) => name === names[0]);
-    if ((!isByHost && !written) || names.some((name) => cached(supplied, name, () => mayBeSupplied(context, name)))) continue;
+    if ((!isByHost && !written) || names.some((name) => cached(supplied, name, () => mayBeSupplied(context.project, name)))) continue;
     if (!isByHost && names.some((name) => isLeftToUsers(context, name))) continue;
     const location = written ? { file: written.file, start: written.start, end: written.end } : visit.step.task.moduleLocation;
     reportFailure(context, { ...visit, names }, isByHost ? 'error' : 'warning', wordMisses, { location });

@@ -9,6 +9,7 @@ import { textOf } from '../../model/values';
 import type { Definition } from '../../model/variables';
 import { provenanceOfVariable } from '../../plan/query/provenance';
 import { isNoLog, namesBehindArguments } from '../../plan/query/scope';
+import { isUncalledEntry } from '../../plan/query/setup';
 import { COMMAND_MODULES, type Fault, type Run, type Step } from '../../plan/query/steps';
 import type { RuleContext, Visit } from '../engine/context';
 import { overlaps } from '../engine/findings';
@@ -123,13 +124,8 @@ function repeatsAMiss(visit: Visit, { error }: Fault): boolean {
 }
 
 /** No call names this entry point, so whatever runs it, as by an include of its path, may have set the variable. */
-function mayComeFromCaller({ setup: { tasksFrom, callSite } }: RuleContext, { error }: Fault): boolean {
-  return (
-    tasksFrom !== undefined &&
-    tasksFrom !== callSite?.tasksFrom &&
-    error?.undefined !== undefined &&
-    error.undefined.container === undefined
-  );
+function mayComeFromCaller({ setup }: RuleContext, { error }: Fault): boolean {
+  return isUncalledEntry(setup) && error?.undefined !== undefined && error.undefined.container === undefined;
 }
 
 function checkVisit(context: RuleContext, visit: Visit, fault: Fault): void {
