@@ -17,6 +17,8 @@ export interface Semantics {
   readonly hasEndRole: boolean;
   /** The action `include`, from before `include_tasks`. */
   readonly hasBareInclude: boolean;
+  /** An import whose name cannot be templated ends the run, even in an included file that has a `rescue` around it. */
+  readonly earlyImportAborts: boolean;
   /** `vars:` on an entry of `roles:` beats the role's `vars/` and is hidden from other roles. Otherwise it loses, and leaks. */
   readonly roleEntryVarsPrivate: boolean;
   /** `set_fact` stores the strings `yes`, `no`, `true` and `false`, in any case, as booleans. */
@@ -77,6 +79,7 @@ function semanticsOf(minor: number): Semantics {
     hasPackageUse: minor >= 17,
     hasEndRole: minor >= 18,
     hasBareInclude: minor <= 15,
+    earlyImportAborts: minor >= 19,
     roleEntryVarsPrivate: minor >= 15,
     setFactConvertsBooleans: minor <= 18,
     firstFoundPrefersFiles: minor <= 18,

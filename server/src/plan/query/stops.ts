@@ -13,6 +13,7 @@ export const stopOf = perObject((plan: HostPlan): Step | undefined =>
 
 /** The `always` of a block around the failed task still runs. A section's node is its key in the block. */
 function runsAnyway(step: Step, stop: Step): boolean {
+  if (stop.deciding.fault?.aborts) return false;
   const sections = trailOf(step.frame).flatMap(({ kind, node }) => (kind === 'always' && node ? [node] : []));
   const places = [stop.task.node, ...trailOf(stop.frame).flatMap(({ node }) => node ?? [])];
   return sections.some((key) => {

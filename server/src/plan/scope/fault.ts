@@ -4,8 +4,8 @@ import type { Condition } from '../../model/keywords';
 
 /** Why a task fails. */
 export interface Fault {
-  /** `guard` is the role's own `assert` or `fail`; `module` a module on a kind of host where it cannot work. */
-  readonly kind: 'template' | 'guard' | 'missing-file' | 'bad-file' | 'module' | 'arguments';
+  /** `guard` is the role's own `assert` or `fail`; `module` cannot work on this kind of host; `refused` is a problem in what it includes. */
+  readonly kind: 'template' | 'guard' | 'missing-file' | 'bad-file' | 'refused' | 'module' | 'arguments';
   /** The part of the task. */
   readonly phase: 'when' | 'loop' | 'arguments' | 'action' | 'result';
   /** Reads after "fails: ". */
@@ -16,4 +16,6 @@ export interface Fault {
   readonly condition?: Condition;
   /** The names that were looked for, of a `missing-file`. */
   readonly names?: readonly string[];
+  /** Ansible's parser raises it, so the run ends without `rescue` or `always`. */
+  readonly aborts?: boolean;
 }

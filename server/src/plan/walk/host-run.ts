@@ -18,6 +18,10 @@ import type { Problem, Step } from './steps';
 /** Why the tasks that follow are not run: a failure on its way to a `rescue`, or a `meta` task. */
 export type Halt = 'failure' | 'end_role' | 'end_host' | 'limit';
 
+export interface Refusal extends Pick<Problem, 'location' | 'reason'> {
+  readonly aborts: boolean;
+}
+
 export function initialState(context: PlanContext, host: Host): HostState {
   const { inventory } = context.setup;
   const groups = groupsOn(context.setup, host);
@@ -32,6 +36,8 @@ export class HostRun {
   readonly steps: Step[] = [];
   readonly problems: Problem[] = [];
   halt: Halt | undefined;
+  /** Set inside a dynamic include: what Ansible refuses on loading its file or role. */
+  refusals: Refusal[] | undefined;
   playFrame: Frame;
   private playVars: readonly Layer[] = [];
   private hostScope: HostScope | undefined;
@@ -75,11 +81,14 @@ export class HostRun {
     return this.project.load(path);
   }
 
-  report(kind: Problem['kind'], location: Location, text: string): void {
+  /** `aborts` is of a refusal, as in a `Fault`. */
+  report(kind: Problem['kind'], location: Location, text: string, aborts = true): void {
     const reason = /[.?]$/.test(text) ? text : `${text}.`;
-    const message = kind === 'refused' ? `Ansible refuses to start: ${reason}` : text;
+    const isIncluded = this.refusals !== undefined;
+    const message = kind === 'refused' ? `Ansible refuses to ${isIncluded ? 'include this' : 'start'}: ${reason}` : text;
+    if (kind === 'refused') this.refusals?.push({ location, reason, aborts });
     if (!this.problems.some((each) => each.location.start === location.start && each.message === message))
-      this.problems.push({ kind, location, reason, message });
+      this.problems.push({ kind, location, reason, message, isIncluded });
   }
 
   /** After something that could not be followed: it may have set `names`, and may have defined any other. */

@@ -23,10 +23,10 @@ export function absentRole(name: string): Cause {
   return { kind: 'include', text: `the role ${name}, which is not in the project` };
 }
 
-function missing(what: string, name: string): Resolution {
+function missing(what: string, name: string, aborts = false): Resolution {
   return {
     kind: 'fault',
-    fault: { kind: 'missing-file', phase: 'action', message: `there is no ${what} ${shownName(name)}`, names: [name] },
+    fault: { kind: 'missing-file', phase: 'action', message: `there is no ${what} ${shownName(name)}`, names: [name], aborts },
   };
 }
 
@@ -47,7 +47,7 @@ function resolveFile(host: HostRun, task: Task, frame: Frame, name: string): Res
     return { kind: 'unknown', cause: { kind: problem.kind, text: `${baseName(name)}, which cannot be read` } };
   return {
     kind: 'fault',
-    fault: { kind: 'bad-file', phase: 'action', message: `${baseName(name)} is not valid: ${problem.message}`, location },
+    fault: { kind: 'bad-file', phase: 'action', message: `${baseName(name)} is not valid: ${problem.message}`, location, aborts: true },
   };
 }
 
@@ -61,7 +61,7 @@ function resolveRole(host: HostRun, task: Task, frame: Frame, name: string, args
     const from = parts[part];
     if (from === undefined || role.entryFiles(part, from).length > 0) continue;
     if (role.files(part).length > 0 || (host.context.setup.semantics.requiresRoleFiles && from !== 'main'))
-      return missing(`${part} file in the role ${name} named`, from);
+      return missing(`${part} file in the role ${name} named`, from, true);
   }
   return { kind: 'role', role, parts };
 }
@@ -95,6 +95,6 @@ export function resolveInclusion({ host, task, frame, run }: Attempt, args: Dict
       host.loseTrack(resolution.cause, namesAtRisk(task, frame));
     } else included.push(resolution);
   }
-  if (run.fault && !frame.rescued) host.loseTrack({ kind: 'include', text: 'a file that could not be included' });
+  if (run.fault && (!frame.rescued || run.fault.aborts)) host.loseTrack({ kind: 'include', text: 'a file that could not be included' });
   run.included = included;
 }

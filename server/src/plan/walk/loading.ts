@@ -5,13 +5,14 @@ import { type Cause } from '../../jinja/unknown';
 import { type Value } from '../../jinja/values';
 import type { FileKind } from '../../model/keyword-loader';
 import { loadErrorsIn } from '../../model/load-errors';
-import { flattenTasks, tasksOf, type TaskItem } from '../../model/tasks';
+import { flattenTasks, tasksOf, type Task, type TaskItem } from '../../model/tasks';
 import { hasTemplates } from '../../model/values';
 import { NO_VARS, varsOf } from '../../model/variables';
 import type { Role } from '../../project/role';
 import { filesBelow } from '../../project/yaml-files';
 import type { YamlNode } from '../../yaml/nodes';
 import { expandQuietly } from '../scope/evaluation';
+import type { Fault } from '../scope/fault';
 import { expandOnLoading, TooEarly, type LoadStage } from '../scope/load-time';
 import type { Scope } from '../scope/scope';
 import { enterTaskFile, trailOf, type Frame } from '../scope/frame';
@@ -26,7 +27,11 @@ import type { Walker } from './walker';
 export function reportLoadErrors(host: HostRun, root: YamlNode | undefined, kind: FileKind): void {
   const { semantics, project } = host.context.setup;
   const errors = root ? loadErrorsIn(root, kind, semantics, project.ansibleConfig?.invalidTaskAttributeFails) : [];
-  for (const { location, message, outcome } of errors) if (!outcome) host.report('refused', location, message);
+  for (const { location, message, outcome } of errors) if (!outcome) host.report('refused', location, message, root?.kind === 'seq');
+}
+
+export function refuseImport(host: HostRun, task: Task, { location, message, aborts = false }: Fault): void {
+  host.report('refused', location ?? task.node, message, aborts);
 }
 
 /** For tasks that are not reached. Ansible loads what they import all the same. */
@@ -35,7 +40,7 @@ export function loadOnly(walker: Walker, items: readonly TaskItem[], frame: Fram
   for (const task of walker.isLean(frame) ? [] : flattenTasks(items)) {
     const name = task.inclusion?.dynamic === false && !hasTemplates(task.args) ? task.args.get(task.inclusion.argument) : undefined;
     const resolution = name === undefined ? undefined : resolve(host, task, frame, task.args, name);
-    if (resolution?.kind === 'fault') host.report('refused', resolution.fault.location ?? task.node, resolution.fault.message);
+    if (resolution?.kind === 'fault') refuseImport(host, task, resolution.fault);
     if (resolution?.kind !== 'tasks' || trailOf(frame).some(({ path }) => path === resolution.path)) continue;
     if (walker.mayGoOn(task.node, 1))
       loadOnly(walker, tasksOf(host.load(resolution.path)?.root), enterTaskFile(frame, task, resolution, NO_VARS));
@@ -54,7 +59,7 @@ export function nameOnLoading(
   const value = expandOnLoading(scope, raw, stage);
   if (!(value instanceof TooEarly || value instanceof TemplateError)) return value;
   const why = value instanceof TooEarly ? `this is read before the play runs, and ${value.reason}. Use \`${advice}\`` : value.message;
-  host.report('refused', place, why);
+  host.report('refused', place, why, host.context.setup.semantics.earlyImportAborts);
   return expandQuietly(scope, raw);
 }
 

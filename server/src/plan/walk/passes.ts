@@ -4,10 +4,11 @@ import { Unknown, weightier, type Cause } from '../../jinja/unknown';
 import { NO_VARS, tableOf, type VarTable } from '../../model/variables';
 import { unknownItem } from '../scope/loops';
 import type { Scope } from '../scope/scope';
-import { type Included, type Step } from './steps';
+import { type Included, type Run, type Step } from './steps';
 
 /** One walk through what an include brings in. */
 export interface Pass {
+  readonly run: Run;
   readonly included: Included;
   readonly loopVariables: VarTable;
   /** Why it may not happen. */
@@ -33,6 +34,7 @@ export function passesOf({ task: { loop }, frame, runs }: Step, isLean: boolean)
     (run.included ?? []).map((included): Pass => {
       const doubt = weightier(run.doubt, run.outcomeDoubt);
       return {
+        run,
         included,
         doubt,
         loopVariables: loop ? handedDown(run.scope) : NO_VARS,
@@ -48,6 +50,6 @@ export function passesOf({ task: { loop }, frame, runs }: Step, isLean: boolean)
     const group = alike.get(targetOf(pass)) ?? [];
     if (group.length === 1 || !group.includes(pass)) return pass;
     const doubt = pass.doubt ?? ANY_ITEM;
-    return pass === group[0] ? { included: pass.included, doubt, loopVariables: unknownItem(loop, doubt).variables, isRepeated: true } : [];
+    return pass === group[0] ? { ...pass, doubt, loopVariables: unknownItem(loop, doubt).variables, isRepeated: true } : [];
   });
 }

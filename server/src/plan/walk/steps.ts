@@ -135,10 +135,12 @@ export interface Step {
 
 /** Something that kept a part of the plan from being made. */
 export interface Problem {
-  /** `refused`: Ansible would not start. `unresolved`: it is not in the project, or only a real run knows it. */
+  /** `refused`: Ansible would not load it. `unresolved`: it is not in the project, or only a real run knows it. */
   readonly kind: 'refused' | 'unresolved' | 'limit';
   /** Of a refusal: why, in whole sentences. */
   readonly reason: string;
+  /** Of a refusal: it comes at a dynamic include, and not at the start. */
+  readonly isIncluded: boolean;
   readonly message: string;
   readonly location: Location;
 }

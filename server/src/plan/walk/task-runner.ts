@@ -224,7 +224,7 @@ class TaskRunner {
       ignored instanceof Unknown || (ignored !== undefined && (toBoolean(ignored) ?? (typeof ignored === 'string' && ignored !== '')));
     // An include has succeeded by the time that its file turns out to be missing or broken.
     const isPastIgnoring = builtinName(task.module) === 'meta' || (task.inclusion !== undefined && deciding.fault?.phase === 'action');
-    const onFailure = isIgnored && !isPastIgnoring ? 'ignored' : frame.rescued ? 'rescued' : 'stops';
+    const onFailure = isIgnored && !isPastIgnoring ? 'ignored' : frame.rescued && !deciding.fault?.aborts ? 'rescued' : 'stops';
     if (host.state.time !== since) this.keepVariables(since, runs, onFailure);
     return { task, frame, scope, module, verdict: deciding.verdict, runs, deciding, onFailure, unsupported, before };
   }

@@ -16,17 +16,18 @@ import { roleNamesWith } from '../scope/play-names';
 import { asReachedIn, enterBlock, enterRole, enterTaskFile, trailOf, withDoubt, type Frame } from '../scope/frame';
 import { noteUnsupported } from './guards';
 import { Handlers } from './handlers';
-import type { HostRun } from './host-run';
+import type { HostRun, Refusal } from './host-run';
 import { gatherForRole } from './gathering';
 import { absentRole, isEnabled, namesAtRisk, resolve } from './inclusions';
 import { mayRun, passOver } from './lean-walk';
 import { followsOwnTasks } from './own-tasks';
 import { passesOf } from './passes';
+import { failInclude } from './refused-include';
 import { failureVariables, mayFail } from './rescue';
 import { needsItsResult } from './given-results';
-import { checkRoleFiles, loadOnly, nameOnLoading, reportLoadErrors } from './loading';
+import { checkRoleFiles, loadOnly, nameOnLoading, refuseImport, reportLoadErrors } from './loading';
 import { runKey, type RoleParts, type RoleRun } from '../scope/role-run';
-import { limitMetBy, mayAct, type Included, type Step } from './steps';
+import { limitMetBy, mayAct, type Included, type Run, type Step } from './steps';
 import { RunOnce } from './run-once';
 
 /** Told of each play, block, file and role as the walk enters and leaves it. An include that is skipped is entered and left at once. */
@@ -172,18 +173,26 @@ export class Walker {
 
   private follow(step: Step): void {
     const { task, frame } = step;
-    const { state } = this.host;
-    for (const { included, loopVariables, doubt, isRepeated } of passesOf(step, this.isLean(frame))) {
-      if (this.host.halt) return;
+    const { host } = this;
+    const { state, refusals: outer } = host;
+    const { time } = state;
+    const refused = new Map<Run, Refusal>();
+    for (const { run, included, loopVariables, doubt, isRepeated } of passesOf(step, this.isLean(frame))) {
+      if (host.halt) break;
       const since = state.time;
+      const refusals: Refusal[] = (host.refusals = []);
       state.branch(doubt === frame.doubt ? undefined : doubt, () => this.include(task, included, withDoubt(frame, doubt), loopVariables));
       if (doubt && isRepeated) state.forgetSince(since, doubt);
+      if (refusals[0]) refused.set(run, refusals[0]);
     }
+    host.refusals = outer;
+    if (refused.size > 0 && !this.isLean(frame) && failInclude(host, step, time, refused))
+      [host.halt, this.failed] = ['failure', undefined];
   }
 
   private inclusion(task: Task, frame: Frame): void {
     if (task.inclusion?.variables && !this.host.context.setup.semantics.hasBareInclude && !this.isLean(frame))
-      this.host.report('refused', task.moduleLocation, '`include` was removed in ansible-core 2.16.');
+      this.host.report('refused', task.moduleLocation, '`include` was removed in ansible-core 2.16.', false);
     if (task.inclusion?.dynamic) this.task(task, frame);
     else this.import(task, frame);
   }
@@ -200,7 +209,7 @@ export class Walker {
     if (resolution.kind === 'tasks' || resolution.kind === 'role') return this.include(task, resolution, frame, NO_VARS);
     const cause: Cause = resolution.kind === 'unknown' ? resolution.cause : { kind: 'include', text: 'a file that could not be imported' };
     this.loseTrack(cause, namesAtRisk(task, frame));
-    if (resolution.kind === 'fault') host.report('refused', resolution.fault.location ?? task.node, resolution.fault.message);
+    if (resolution.kind === 'fault') refuseImport(host, task, resolution.fault);
     else if (args !== undefined) host.report('unresolved', task.node, `"${taskTitle(task)}" is not followed: it depends on ${cause.text}.`);
   }
 
@@ -257,7 +266,7 @@ export class Walker {
     const name = nameOnLoading(host, scope, rawValue(call.nameNode), isFirst ? 'play' : 'roles', call.nameNode, 'include_role');
     const role = typeof name === 'string' ? host.context.findRole(name, frame) : undefined;
     if (role && frame.roles.includes(role) && trailOf(frame).some(({ node }) => node === call.node)) {
-      host.report('refused', call.node, `the role ${role.name} depends on itself.`);
+      host.report('refused', call.node, `the role ${role.name} depends on itself.`, false);
     } else if (role) {
       if (!frame.role && hasTemplates(rawValue(call.nameNode)) && host.context.isPublic(call, undefined)) this.expose({ role, parts: {} });
       this.callRole(role, call, {}, frame, NO_VARS);

@@ -189,6 +189,7 @@ export const taskFails: Rule = {
       if (
         fault &&
         fault.kind !== 'guard' &&
+        fault.kind !== 'refused' &&
         !isSplitInJinja(visit.step.task) &&
         !context.isExplained(visit.run) &&
         !isLeftAlone(visit, fault)

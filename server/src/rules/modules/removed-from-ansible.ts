@@ -76,7 +76,7 @@ function reportTooNew(context: RuleContext, { title, life, release, location }: 
 function checkInclude(context: RuleContext, { module, moduleLocation: location, inclusion }: Task): void {
   const { version, hasBareInclude } = context.setup.semantics;
   if (!inclusion?.variables || hasBareInclude) return;
-  const message = `ansible-core ${version} refuses to start on \`include\`, which was removed in 2.16. Use \`include_tasks\` or \`import_tasks\`.`;
+  const message = `ansible-core ${version} refuses \`include\`, which was removed in 2.16. Use \`include_tasks\` or \`import_tasks\`.`;
   const successor = module.replace(/include$/, inclusion.dynamic ? 'include_tasks' : 'import_tasks');
   const fixes = inclusion.variables.size === 0 ? replaceWith(location, successor, `Use \`${successor}\``) : [];
   context.report({ location, severity: 'error', message, fixes });

@@ -35,10 +35,10 @@ export const refusedToStart: Rule = {
   check(context) {
     for (const plan of [...context.plans, ...context.variants]) {
       for (const problem of plan.problems) {
-        const { kind, location, reason } = problem;
+        const { kind, location, reason, isIncluded } = problem;
         if (kind !== 'refused' || yamlProblemBehind(context.project, problem)) continue;
         if (findingsAt(context, location).some(({ severity }) => severity !== 'hint')) continue;
-        const message = (hosts: string): string => `Ansible refuses to start on ${hosts}: ${reason}`;
+        const message = (hosts: string): string => `Ansible refuses to ${isIncluded ? 'include this' : 'start'} on ${hosts}: ${reason}`;
         context.reportOn({ plan }, { key: reason, location, severity: 'error', message, fixes: () => includeInstead(context, location) });
       }
     }
