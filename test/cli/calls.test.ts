@@ -181,3 +181,20 @@ test('a role whose name only a real run knows is not called missing', async () =
     - ping:`;
   expect((await check(fixture, '.')).gaps).toEqual(['dynamic']);
 });
+
+test('an import that is commented out does not hide the calls of its playbook', async () => {
+  const { found } = await check(
+    `
+    #- site.yml
+    - { hosts: a, roles: [{ role: db, engine: mysql }] }
+    # - import_playbook: old.yml
+    #- old.yml
+    - { hosts: a, roles: [{ role: db, engine: mariadb }] }
+    #- roles/db/tasks/main.yml
+    - include_vars: "{{ engine }}.yml"
+    #- roles/db/vars/mysql.yml
+    port: 3306`,
+    '.',
+  );
+  expect(found).toEqual(['missing-file roles/db/tasks/main.yml:1 old.yml:1']);
+});

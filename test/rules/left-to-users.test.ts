@@ -299,6 +299,15 @@ test('a template is the role’s to bring, wherever it is written to, unless its
   expect(await loud(`${included}#- roles/app/README.rst\nPut your own.j2 beside the playbook.`)).toEqual([]);
 });
 
+test('an included template that git ignores is the user’s, unless other systems have theirs', async () => {
+  const role = (name: string) =>
+    collection(
+      '- template: { src: app.j2, dest: /a }',
+      `#- .gitignore\nown.j2\nRedHat.j2\n#- roles/app/templates/Debian.j2\na\n#- roles/app/templates/app.j2\n{% include ${name} %}\n`,
+    );
+  expect([await loud(role("'own.j2'")), await loud(role("ansible_os_family ~ '.j2'"))]).toEqual([[], ['missing-file']]);
+});
+
 test('a playbook in the documentation is an example', async () => {
   const playbook = (folder: string) =>
     `#- ansible.cfg\n[defaults]\n#- ${folder}/site.yml\n- { hosts: all, tasks: [{ include_tasks: gone.yml }] }`;

@@ -86,6 +86,7 @@ describe('a module', () => {
     refused('- ansible.builtin.comand: ls', debian, [...mended]);
     refused(`${play('- import_tasks: tasks/a.yml')}#- tasks/a.yml\n- ansible.builtin.comand: ls`, inPlay, [...mended]);
     refused('- ansible.builtin.apk: name=a', debian, []);
+    refused('- { ping: , module_defaults: { ansible.builtin.atp: {} } }', debian, [{ severity: 'error', fixed: 'ansible.builtin.apt' }]);
     const [plan] = analyseFixture('- ansible.builtin.comand: ls', debian).plans;
     expect(plan!.problems.map(({ message }) => message)).toEqual([
       'Ansible refuses to start: there is no module `ansible.builtin.comand`. Did you mean `ansible.builtin.command`?',

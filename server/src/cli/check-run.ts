@@ -1,7 +1,7 @@
 import { groupBy } from '../base/cache';
 import { InputError } from '../base/errors';
 import { isInside, joinPath, withoutFolder } from '../base/paths';
-import { Analysis } from '../plan/query/analysis';
+import type { Analysis } from '../plan/query/analysis';
 import type { Scenario, Setup } from '../plan/query/setup';
 import { shareWalks } from '../plan/query/steps';
 import { projectFor } from '../project/project';
@@ -13,7 +13,7 @@ import { identityOf, inFileOrder, isAtLeast } from '../rules/engine/findings';
 import type { MaskedFinding } from '../rules/engine/masking';
 import type { Finding } from '../rules/engine/rule';
 import { unmanageableHost } from '../rules/syntax/unmanageable-host';
-import { jobKey, jobsFor, jobsForPending, setupOf, type Job } from './check-targets';
+import { analysisOf, jobKey, jobsFor, jobsForPending, type Job } from './check-targets';
 
 export interface Outcome {
   readonly job: Job;
@@ -32,11 +32,6 @@ export interface CheckResult {
   readonly hiddenHints: readonly Finding[];
   readonly outcomes: readonly Outcome[];
   readonly coverage: CoverageReport;
-}
-
-function analysisOf(workspace: Workspace, job: Job, scenario: Scenario): Analysis | undefined {
-  const setup = setupOf(workspace, job, scenario);
-  return setup && new Analysis(setup, { ownOnly: true, once: true, furtherCall: job.furtherCall });
 }
 
 /** What the user asked `check` for. */

@@ -1,9 +1,10 @@
 import { InputError } from '../base/errors';
-import { baseName, dirName, isInside, joinPath, resolvePath } from '../base/paths';
-import { isPlaybook, playsOf } from '../model/playbook';
-import { textOf } from '../model/values';
+import { baseName, dirName, isInside, joinPath } from '../base/paths';
+import { isPlaybook } from '../model/playbook';
+import { Analysis } from '../plan/query/analysis';
 import { distinctCalls, setUp, targetAt, withConfig, type Scenario, type Setup } from '../plan/query/setup';
 import { entryPointName } from '../project/call-finder';
+import { playbooksImportedBy } from '../project/call-graph';
 import { callSiteAt, routeOf, routesIn, routesTo, type Route } from '../project/call-routes';
 import { findCallSite, type CallSite } from '../project/call-sites';
 import { calledEntryPointsOf, entryPointFor } from '../project/entry-points';
@@ -35,14 +36,19 @@ export interface Job {
 export const jobKey = ({ kind, path, tasksFrom, route, readAs }: Job): string =>
   `${kind} ${path} ${tasksFrom ?? ''} ${route?.playbook ?? ''} ${route?.index ?? ''} ${readAs ?? ''}`;
 
-/** Undefined for a file that is checked without a plan. */
-export function setupOf(workspace: Workspace, { kind, path, tasksFrom, route }: Job, scenario: Scenario): Setup | undefined {
+function setupOf(workspace: Workspace, { kind, path, tasksFrom, route }: Job, scenario: Scenario): Setup | undefined {
   if (kind === 'file') return undefined;
   const project = projectFor(workspace, path);
   const role = kind === 'role' ? project.role(path) : undefined;
   const site = role && route && callSiteAt(role, route);
   const choices = role ? { tasksFrom, callSite: site?.id ?? scenario.callSite, route: site } : { ownTasksOnly: true };
   return setUp({ project, path, role }, { ...scenario, ...choices });
+}
+
+/** Undefined for a file that is checked without a plan. */
+export function analysisOf(workspace: Workspace, job: Job, scenario: Scenario): Analysis | undefined {
+  const setup = setupOf(workspace, job, scenario);
+  return setup && new Analysis(setup, { ownOnly: true, once: true, furtherCall: job.furtherCall });
 }
 
 const isSameEntry = (a: CallSite, b: CallSite): boolean => a.role === b.role && a.tasksFrom === b.tasksFrom;
@@ -91,10 +97,7 @@ function isEntered(workspace: Workspace, named: string, folder: string): boolean
 
 /** A playbook that another one imports is checked as a part of that. */
 function outermost(workspace: Workspace, playbooks: readonly string[]): string[] {
-  const importsOf = (path: string): string[] =>
-    playsOf(workspace.document(path)?.root).flatMap((item) =>
-      item.kind === 'import' ? [resolvePath(dirName(path), textOf(item.target) ?? '')] : [],
-    );
+  const importsOf = (path: string): string[] => playbooksImportedBy(projectFor(workspace, path), path);
   const imported = new Set(playbooks.flatMap(importsOf));
   const reached = new Set(playbooks.filter((path) => !imported.has(path)));
   for (const path of reached) for (const each of importsOf(path)) reached.add(each);

@@ -6,11 +6,11 @@ import { archiveOf, type Mirrors } from '../package-index/archives';
 import { repositoryId } from '../package-index/cache';
 import { describeRepository, shownUrl, type Repository } from '../package-index/repository';
 import { updateHosts, Updater, type Outcome, type Progress } from '../package-index/update';
-import { Analysis } from '../plan/query/analysis';
-import { isChecked, resolveHosts, type Scenario, type Setup } from '../plan/query/setup';
+import type { Analysis } from '../plan/query/analysis';
+import { isChecked, resolveHosts, type Scenario } from '../plan/query/setup';
 import type { Project } from '../project/project';
 import { repositoriesAddedBy, repositoriesOf } from '../rules/names/repositories';
-import { jobsFor, setupOf } from './check-targets';
+import { analysisOf, jobsFor } from './check-targets';
 import type { Terminal } from './command';
 import { printable } from './terminal-text';
 
@@ -29,14 +29,15 @@ function mirrorIn(flag: string, url: string | undefined): string | undefined {
 }
 
 /** The roles and playbooks that `check .` would plan. */
-function setupsIn({ workspace }: Project, scenario: Scenario, cwd: string): Setup[] {
-  return jobsFor(workspace, [cwd], scenario, cwd).flatMap((job) => setupOf(workspace, job, scenario) ?? []);
+function analysesIn({ workspace }: Project, scenario: Scenario, cwd: string): Analysis[] {
+  return jobsFor(workspace, [cwd], scenario, cwd).flatMap((job) => analysisOf(workspace, job, scenario) ?? []);
 }
 
-function repositoriesIn(setups: readonly Setup[]): Repository[] {
+/** Empties `waiting`, so that only one analysis has its plans in memory at a time. */
+function repositoriesIn(waiting: Analysis[]): Repository[] {
   const found = new Map<string, Repository>();
-  for (const setup of setups) {
-    const { plans, variants } = new Analysis(setup, { ownOnly: true });
+  for (let next = waiting.shift(); next; next = waiting.shift()) {
+    const { setup, plans, variants } = next;
     for (const plan of [...plans, ...variants].filter(({ host }) => isChecked(setup, host))) {
       const effects = plan.steps.flatMap((step) =>
         step.runs.flatMap((run) => (step.unsupported || run.fault ? [] : repositoriesAddedBy({ step, run }))),
@@ -82,10 +83,10 @@ export async function update(project: Project, request: UpdateRequest, terminal:
   const { hostIds, withRepositories } = request;
   const mirrors = { mirror: mirrorIn('mirror', request.mirror), epelMirror: mirrorIn('epel-mirror', request.epelMirror) };
   const isNamed = hostIds.length > 0;
-  const setups = withRepositories || !isNamed ? setupsIn(project, isNamed ? { hosts: hostIds } : {}, terminal.cwd) : [];
+  const analyses = withRepositories || !isNamed ? analysesIn(project, isNamed ? { hosts: hostIds } : {}, terminal.cwd) : [];
   const hosts = isNamed
     ? resolveHosts(project, hostIds)
-    : [...new Map(setups.flatMap((each) => each.hosts).map((host) => [host.id, host])).values()];
+    : [...new Map(analyses.flatMap(({ setup }) => setup.hosts).map((host) => [host.id, host])).values()];
   const distributions = new Set(hosts.flatMap((host) => archiveOf(host)?.distribution ?? []));
   if (mirrors.mirror !== undefined && distributions.size > 1)
     throw new InputError(
@@ -103,7 +104,7 @@ export async function update(project: Project, request: UpdateRequest, terminal:
   for await (const { hosts: same, outcome } of updateHosts(hosts, options))
     for (const host of same) say(host.id, describeRelease(host, outcome), outcome);
 
-  const repositories = withRepositories ? repositoriesIn(setups) : [];
+  const repositories = withRepositories ? repositoriesIn(analyses) : [];
   const shown = (repository: Repository): string => shownUrl(describeRepository(repository));
   if (withRepositories)
     terminal.err(`The project's tasks add ${repositories.length === 0 ? 'no repository whose URL is known.' : 'these repositories:'}\n`);

@@ -1,7 +1,8 @@
 import { cached } from '../base/cache';
 import { baseName, dirName, joinPath } from '../base/paths';
-import type { Play } from '../model/playbook';
+import { playsOf, type Play } from '../model/playbook';
 import { flattenTasks, literalArgument, type Task } from '../model/tasks';
+import { textOf } from '../model/values';
 import { CallFinder, itemsThatMayCall } from './call-finder';
 import type { CallSite } from './call-sites';
 import { isTestFile, type Project } from './project';
@@ -14,13 +15,15 @@ const UNDOES_OR_AMENDS = /reset|remove|uninstall|teardown|destroy|delete|clean|u
 
 const playbookPaths = (project: Project): string[] => project.files.filter((path) => project.mayBePlaybook(path));
 
+export function playbooksImportedBy(project: Project, path: string): string[] {
+  // Most playbooks import none, and need not be parsed.
+  const items = project.read(path)?.text.includes('import_playbook') ? playsOf(project.load(path)?.root) : [];
+  return items.flatMap((item) => (item.kind === 'import' ? [findPlaybook(project, textOf(item.target) ?? '', path)] : []));
+}
+
 /** By others than tests. */
 export function importedPlaybooks(project: Project): Set<string> {
-  const importsOf = (path: string): string[] =>
-    [...(project.read(path)?.text ?? '').matchAll(/import_playbook:\s*["']?([^\s"']+)/g)].map((match) =>
-      findPlaybook(project, match[1] ?? '', path),
-    );
-  return new Set(project.derive(playbookPaths).flatMap((path) => (isTestFile(project, path) ? [] : importsOf(path))));
+  return new Set(project.derive(playbookPaths).flatMap((path) => (isTestFile(project, path) ? [] : playbooksImportedBy(project, path))));
 }
 
 /** The likeliest way to run the project first: a playbook that no other imports, near the root, and not one that undoes or amends. */

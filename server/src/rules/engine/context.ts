@@ -109,6 +109,11 @@ export class RuleContext {
     return this.only === undefined || this.only === path;
   }
 
+  /** False at a role's further calls: what is wrong on every host has been said at the first. */
+  get wantsHostless(): boolean {
+    return !this.analysis.context.options.furtherCall;
+  }
+
   /** False where the lines that a step writes, from its arguments or a template, cannot come from a file that is wanted. */
   wantsLinesOf({ task }: Step): boolean {
     return this.wants(task.node.file.path) || !this.isOnlyYaml;

@@ -113,8 +113,10 @@ export const misspeltVariable: Rule = {
   },
   check(context) {
     const expressions = expressionsOf(context);
-    for (const [name, exprs] of undefinedIn(expressions, context.sites)) checkUses(expressions, name, exprs);
-    checkDefaults(expressions);
+    if (context.wantsHostless) {
+      for (const [name, exprs] of undefinedIn(expressions, context.sites)) checkUses(expressions, name, exprs);
+      checkDefaults(expressions);
+    }
     checkItem(expressions);
   },
 };

@@ -1,14 +1,16 @@
+import { perObject } from '../../base/cache';
 import { moduleName, packageModule } from '../../catalog/modules';
+import type { Semantics } from '../../catalog/semantics';
 import { parseBack } from '../../jinja/python-literal';
 import { Unknown } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
 import type { ExpressionSite } from '../../model/expressions';
 import { builtinName } from '../../model/task-action';
 import type { YamlScalar } from '../../yaml/nodes';
-import type { Rule, RuleContext } from '../engine/rule';
+import type { Rule } from '../engine/rule';
 import { expressionsOf, valueAt } from '../expressions/expression-index';
 import { isSubexpression } from '../expressions/flow';
-import { nodesOf, Subexpression, wholeOf } from '../expressions/subexpressions';
+import { finderOf, wholeOf, type Subexpression } from '../expressions/subexpressions';
 import { listUsesIn } from '../templating/list-uses';
 
 interface Use {
@@ -18,21 +20,23 @@ interface Use {
 
 const MAPPING_FILTERS = new Set(['dict2items', 'combine', 'dictsort', 'items']);
 
+const mappingFiltersIn = finderOf(['filter'], ({ name }) => MAPPING_FILTERS.has(builtinName(name)));
+const attributesIn = finderOf(['attribute'], ({ object }) => object.kind === 'name');
+
 /** The places that take a value apart as a list or mapping. */
-function usesIn(site: ExpressionSite, { setup }: RuleContext): Use[] {
-  const ofMappings = nodesOf(site).flatMap((node): Use[] => {
-    if (node.kind === 'filter' && MAPPING_FILTERS.has(builtinName(node.name)))
-      return [{ expr: new Subexpression(site, node.input), by: node.name }];
-    return node.kind === 'attribute' && node.object.kind === 'name'
-      ? [{ expr: new Subexpression(site, node.object), by: `.${node.name}` }]
-      : [];
-  });
+function usesIn(site: ExpressionSite, semantics: Semantics): Use[] {
+  const ofMappings = [
+    ...mappingFiltersIn(site).map((expr) => ({ expr: expr.at(expr.node.input), by: expr.node.name })),
+    ...attributesIn(site).map((expr) => ({ expr: expr.at(expr.node.object), by: `.${expr.node.name}` })),
+  ];
   const task = site.owner?.kind === 'task' ? site.owner : undefined;
   const namesPackages =
-    task && packageModule(moduleName(task.module, setup.semantics))?.nameKeys.some((key) => task.arguments.get(key)?.node === site.scalar);
+    task && packageModule(moduleName(task.module, semantics))?.nameKeys.some((key) => task.arguments.get(key)?.node === site.scalar);
   const whole = namesPackages ? wholeOf(site) : undefined;
   return [...listUsesIn(site), ...ofMappings, ...(task && whole ? [{ expr: whole, by: task.module }] : [])];
 }
+
+const usesUnder = perObject((semantics: Semantics) => perObject((site: ExpressionSite) => usesIn(site, semantics)));
 
 const STRING_METHODS = /^\.(split|replace|r?strip|lstrip|startswith|endswith|lower|upper|format|find|splitlines)$/;
 
@@ -80,7 +84,7 @@ export const listBuiltAsText: Rule = {
     const texts = sites.flatMap(({ scalar, mode }) => (mode === 'text' ? (scalar ?? []) : []));
     const suspects = new Set(texts.filter((scalar) => mayBeBuiltAsText(scalar) || ADDS_AS_TEXT.test(String(scalar.value))));
     const { dialect, version } = context.setup.semantics;
-    for (const { expr, by } of suspects.size === 0 ? [] : sites.flatMap((site) => usesIn(site, context))) {
+    for (const { expr, by } of suspects.size === 0 ? [] : sites.flatMap(usesUnder(context.setup.semantics))) {
       if (STRING_METHODS.test(by)) continue;
       for (const scalar of flow.values(expr)) {
         if (isSubexpression(scalar) || scalar.kind !== 'scalar' || !suspects.has(scalar)) continue;
