@@ -198,3 +198,12 @@ test('an import that is commented out does not hide the calls of its playbook', 
   );
   expect(found).toEqual(['missing-file roles/db/tasks/main.yml:1 old.yml:1']);
 });
+
+test('a file is checked for the Ansible that its playbook’s hosts need', async () => {
+  const errors = async (system: string) => {
+    const fixture = `#- README.md\nOn ${system}.\n#- site.yml\n- { hosts: all, tasks: [import_tasks: tasks/a.yml] }\n#- tasks/a.yml\n- { ping: , vars: [a: 1] }`;
+    const { findings } = JSON.parse((await rolecast(fixture, ['check', '.', '--format', 'json'])).stdout);
+    return findings.filter(({ severity }) => severity === 'error').map(({ rule }) => rule);
+  };
+  expect([await errors('CentOS 7'), await errors('Debian 13')]).toEqual([[], ['invalid-structure']]);
+});

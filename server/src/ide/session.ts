@@ -1,10 +1,9 @@
 import { InputError } from '../base/errors';
 import { Analysis } from '../plan/query/analysis';
-import { amend, setUp, targetHolding, type Scenario, type Target } from '../plan/query/setup';
+import { amend, setUp, type Scenario, type Target } from '../plan/query/setup';
 import { entryPointFor } from '../project/entry-points';
-import { isTestFile, projectFor } from '../project/project';
 import type { Workspace } from '../project/workspace';
-import { playbookLoading } from '../semantic/own-files';
+import { targetFor } from '../semantic/targets';
 
 const MAX_ANALYSES = 12;
 
@@ -35,20 +34,6 @@ export class Session {
     this.analyses.clear();
   }
 
-  /** The role or playbook that holds or loads a file. Variables of an inventory are seen through the project's first playbook. */
-  targetFor(path: string): Target | undefined {
-    const holder = targetHolding(this.workspace, path);
-    if (holder) return holder;
-    const project = projectFor(this.workspace, path);
-    const loader = playbookLoading(project, path);
-    if (loader !== undefined) return { project, path: loader, role: undefined };
-    if (!/\/(group_vars|host_vars|vars|tasks|templates)\//.test(path)) return undefined;
-    const playbooks = project.playbooks
-      .filter((each) => !isTestFile(project, each))
-      .sort((a, b) => a.split('/').length - b.split('/').length);
-    return playbooks[0] === undefined ? undefined : { project, path: playbooks[0], role: undefined };
-  }
-
   scenarioFor(target: Target, path: string): Scenario {
     const { config } = target.project;
     const chosen = this.choices.get(target.path) ?? {};
@@ -69,7 +54,7 @@ export class Session {
   tryAnalysis(path: string, ownTasksOnly = false): Analysis | InputError | undefined {
     if (this.revision !== this.workspace.revision) this.analyses.clear();
     this.revision = this.workspace.revision;
-    const target = this.targetFor(path);
+    const target = targetFor(this.workspace, path);
     if (!target) return undefined;
     const scenario = { ...this.scenarioFor(target, path), ownTasksOnly: ownTasksOnly && !target.role };
     const key = `${target.path}#${scenario.tasksFrom ?? ''}#${scenario.ownTasksOnly}`;

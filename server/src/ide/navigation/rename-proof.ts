@@ -16,6 +16,7 @@ import type { Project } from '../../project/project';
 import { handlerMentionsOf } from '../../semantic/handlers';
 import { tasksIn } from '../../semantic/occurrences';
 import { analyseIn, workspaceAfter } from '../../review/counterpart';
+import { targetFor } from '../../semantic/targets';
 
 /** Every role and playbook is tried on one host. Further hosts follow in turn, until so many tasks have been compared. */
 const MAX_STEPS = 4000;
@@ -30,7 +31,7 @@ function mostTellingFirst(hosts: readonly Host[]): Host[] {
 
 /** Each edited file's role or playbook, from the entry point that runs the file. */
 function setupsFor(session: Session, paths: readonly string[]): Setup[] {
-  const targets = paths.flatMap((path) => ((target) => (target ? [{ target, path }] : []))(session.targetFor(path)));
+  const targets = paths.flatMap((path) => ((target) => (target ? [{ target, path }] : []))(targetFor(session.workspace, path)));
   const scenarioOf = ({ target, path }: { target: Target; path: string }): ReturnType<Session['scenarioFor']> => ({
     ...session.scenarioFor(target, path),
     // What the settings and the panel say by the old name is in no file, and so is not renamed.

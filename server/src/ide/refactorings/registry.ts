@@ -2,6 +2,7 @@ import { InputError } from '../../base/errors';
 import type { FileEdit } from '../../base/file-edits';
 import type { Span } from '../../base/source';
 import { isTemplateFile } from '../../project/template-files';
+import { targetFor } from '../../semantic/targets';
 import { cursorAt } from '../cursor';
 import type { Session } from '../session';
 import { addPackage } from './add-package';
@@ -36,7 +37,7 @@ export interface Outcome extends Evidence {
 /** Nothing can be proved of a file that is half typed, or that no role or playbook holds. */
 function placeAt(session: Session, path: string, span: Span): Place | undefined {
   const { workspace } = session;
-  const target = session.targetFor(path);
+  const target = targetFor(session.workspace, path);
   const isSound =
     target &&
     (isTemplateFile(path) || (!/\/files\//.test(path.slice(target.path.length)) && workspace.document(path)?.problems.length === 0));

@@ -5,6 +5,7 @@ import { glancesIn, hasGlances, type Glance } from '../../ide/glance';
 import { skippedOn } from '../../ide/glance-skipped';
 import type { Analysis } from '../../plan/query/analysis';
 import { availableHosts } from '../../plan/query/setup';
+import { targetFor } from '../../semantic/targets';
 import { cancelled } from '../cancellation';
 import { rangeOf, spanOf } from '../convert';
 import { PIN_CHOICES, PIN_HOST, SKIPPED, type PinChoice, type PinParams, type SkippedParams } from '../glance-protocol';
@@ -104,7 +105,7 @@ function registerPin(server: Server): void {
   let pinned: string | null | undefined;
   const send = async (path: string, analysis: Analysis | undefined): Promise<void> => {
     const file = server.workspace.source(path);
-    if (pinned === undefined || !file || !(analysis ?? server.session.targetFor(path))) return;
+    if (pinned === undefined || !file || !(analysis ?? targetFor(server.workspace, path))) return;
     const host = analysis && [...analysis.setup.hosts, ...availableHosts(analysis.setup.project)].find(({ id }) => id === pinned);
     const skipped = analysis && server.settingsFor(path).dimSkipped ? skippedOn(analysis, path, host) : { wholeFile: false, spans: [] };
     await connection.sendNotification(SKIPPED, {

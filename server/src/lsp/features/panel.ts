@@ -28,6 +28,7 @@ import { CommitWatcher } from '../commit-watcher';
 import { supportRows } from '../../ide/panel/support';
 import { systemEdits, systemsView } from '../../ide/systems';
 import { uncheckedView } from '../../ide/panel/unchecked';
+import { targetFor } from '../../semantic/targets';
 
 export const capabilities: lsp.ServerCapabilities = {};
 
@@ -102,7 +103,7 @@ class Panel {
 
   async view(path: string, { choices, findings }: Requests['view']['params'], token: lsp.CancellationToken): Promise<View> {
     this.isOpen = true;
-    const target = this.server.session.targetFor(path)?.path;
+    const target = targetFor(this.server.workspace, path)?.path;
     if (target === undefined) return { state: 'empty' };
     try {
       this.choose(target, new Map(choices).get(target) ?? {});
@@ -144,7 +145,7 @@ class Panel {
   async answer(request: PanelRequest, token: lsp.CancellationToken): Promise<unknown> {
     if (request.kind === 'close') return this.close();
     const path = this.server.convert.path(request.uri);
-    if (request.kind === 'target') return path === undefined ? null : this.server.session.targetFor(path)?.path;
+    if (request.kind === 'target') return path === undefined ? null : targetFor(this.server.workspace, path)?.path;
     if (path === undefined) throw new InputError('Open a file of a role, or a playbook, first.');
     if (request.kind === 'view') return this.view(path, request.params, token);
     // These two need no plan.
