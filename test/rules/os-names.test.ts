@@ -335,3 +335,12 @@ describe('unknown-plugin', () => {
     check(shows("{{ 'a' | lowr | acme.tools.tidy | json_query('a') }}", "#- filter_plugins/own.py\nFILTERS = {'lowr': None}"), usual, []);
   });
 });
+
+test('the name of one system matters only on that system', () => {
+  const check = checker(unknownOsName);
+  check(when("ansible_distribution == 'Raspbian'"), on('debian-12', 'raspbian-12'), [
+    { severity: 'error', hosts: ['raspbian-12'], fixed: false },
+  ]);
+  check(when("ansible_distribution == 'Raspberry Pi OS'"), on('debian-12'), [{ severity: 'warning', hosts: [] }]);
+  check(when("ansible_os_family == 'Rocky'"), on('rocky-9', 'rhel-9'), [{ hosts: ['rocky-9'] }]);
+});

@@ -22,6 +22,34 @@ describe('a variable', () => {
 
   const own = defaults('web_proxy_port: 1\nweb_proxy_log_dir: a\nweb_proxy_db_user: a');
 
+  test('may have the prefix of the role that it was copied from', () => {
+    const names = defaults('web9_log_dir: a\nweb9_db_user: a\nweb9_port: 1');
+    check(shows('{{ web8_log_dir }}', names), debian, [{ fixed: '{{ web9_log_dir }}' }]);
+    check(shows('{{ nginx_log_dir }} {{ vault_db_user }} {{ web8_port }}', names), debian, []);
+    check(shows('{{ mail_proxy_log_dir }}', own), debian, [{ fixed: '{{ web_proxy_log_dir }}' }]);
+  });
+
+  test('may lack a word', () => {
+    const names = defaults('app_max_upload_size: 1\napp_available_externally: a');
+    check(shows('{{ app_max_upload }} {{ app_max_upload_size }}', names), debian, [{ at: 'app_max_upload' }]);
+    check(shows('{{ app_externally }}', names), debian, [{ fixed: '{{ app_available_externally }}' }]);
+    check(shows('{{ app_externally }} {{ app_available_externally }}', names), debian, []);
+  });
+
+  test('may be a key of the loop’s item', () => {
+    const task = '- user: { name: "{{ login }}" }\n  loop: "{{ accounts }}"\n';
+    check(task + defaults('accounts: [{ login: a }]'), debian, [{ fixed: '{{ item.login }}' }]);
+    check(task + defaults('accounts: [{ shell: a }]'), debian, []);
+    check(`${task + defaults('accounts: [{ login: a }]')}#- tests/test.yml\n- { hosts: all, vars: { login: a } }`, debian, []);
+  });
+
+  test('that is optional is not the plural of a task’s own, unless the task loops over it', () => {
+    const task = (loop: string) =>
+      `- debug: { msg: "{{ mount }}" }\n  when: mounts is defined\n  loop: ${loop}\n  loop_control: { loop_var: mount }`;
+    check(task('[1]'), debian, ['mounts']);
+    check(task('"{{ mounts }}"'), debian, []);
+  });
+
   test.each(['log_dir', 'web_log_dir', 'proxy_log_dir'])('%s lacks the role’s prefix', (name) => {
     check(shows(`{{ ${name} }}`, own), debian, [{ fixed: '{{ web_proxy_log_dir }}' }]);
   });
@@ -118,4 +146,28 @@ describe('a role', () => {
     check(calling('nginx'), inPlay, []);
     check(calling('commons', '#- requirements.yml\n- name: commons'), inPlay, []);
   });
+});
+
+describe('a function', () => {
+  const check = checker(unknownPlugin);
+
+  test('of Python is not Jinja’s', () => {
+    check(shows('{{ len(ansible_interfaces) }}'), debian, [{ at: 'len', severity: 'error', message: '`| length`' }]);
+    check(shows('{{ isinstance(1, 2) }}'), debian, [{ at: 'isinstance', message: 'Python' }]);
+    check(renders('{{ int(1) }}'), debian, ['int']);
+  });
+
+  test.each([
+    shows("{{ range(2) }} {{ lookup('env', 'A') }} {{ dict(a=1) }} {{ now() }}"),
+    shows("{{ undef(hint('set it')) }}"),
+    renders('{% macro list(a) %}{{ caller() }}{% endmacro %}{{ list(1) }}'),
+    renders("{% macro join(a) %}{% endmacro %}{% include 'b.j2' %}\n#- templates/b.j2\n{{ join(1) }}"),
+    renders("{{ states('sensor.a') }}"),
+  ])('may exist in %s', (fixture) => check(fixture, debian, []));
+});
+
+test('a service that runs is not `started`', () => {
+  const task = (state: string) => `- service_facts:\n- { ping: , when: "ansible_facts.services['a.service'].state == '${state}'" }`;
+  checker(misreadResult)(task('started'), debian, [{ fixed: "== 'running'" }]);
+  checker(misreadResult)(task('running'), debian, []);
 });

@@ -1,7 +1,11 @@
 import type * as Toml from 'smol-toml';
+import { extension } from '../../base/paths';
 import { SourceFile } from '../../base/source';
 import { jsonProblem } from '../../jinja/json';
+import { duplicatesIn } from '../../yaml/duplicates';
 import { parseYaml } from '../../yaml/parse';
+import { sameData } from '../../yaml/same-data';
+import { unitFault } from './unit-format';
 
 // Whether a text parses. Programs differ in what they accept, so a text in a known dialect passes.
 
@@ -10,6 +14,8 @@ export interface SyntaxFault {
   readonly line: number;
   /** A sentence. */
   readonly message: string;
+  /** It rests on the line's own words, so none of them may be unknown. */
+  readonly isLiteral?: boolean;
 }
 
 export interface Format {
@@ -50,12 +56,20 @@ function yamlFault(text: string): SyntaxFault | undefined {
   if (hasPlaceholders(text) || /^%/m.test(text) || STARTS_AS_INI.test(text)) return undefined;
   let start = 0;
   for (const document of text.split(/^(?=---(?:\s|$))/m)) {
-    const [problem] = parseYaml(new SourceFile('', document)).problems;
+    const { root, problems } = parseYaml(new SourceFile('', document));
+    const [problem] = problems;
     // Tags, anchors, complex keys and dates are refused by Ansible's reader, and not by every other.
     const isGeneral =
       problem?.kind === 'syntax' &&
       !/^([!&?=<]|\d{4}-\d\d?-|[[{].*[\]}] *:(\s|$))/.test(document.slice(problem.start, problem.start + 1024));
     if (isGeneral) return { line: lineAt(text, start + problem.start), message: problem.message };
+    // uWSGI has a reader of its own, which takes a key many times.
+    const twice =
+      root && !problem && !/^uwsgi:/m.test(document)
+        ? duplicatesIn(root).find(({ lost, kept }) => !sameData(lost.value, kept.value))
+        : undefined;
+    const message = 'The mapping has this key already, so its program refuses the file or drops a value.';
+    if (twice) return { line: lineAt(text, start + twice.kept.key.start), message, isLiteral: true };
     start += document.length;
   }
   return undefined;
@@ -89,8 +103,9 @@ const [JSON_FORMAT, YAML, INI] = [
   { name: 'INI', firstFault: iniFault },
 ];
 
-/** By the extension of the path on the host. */
-export const FORMATS: ReadonlyMap<string, Format> = new Map([
+const UNIT = { name: 'as a systemd unit', firstFault: unitFault };
+
+const BY_EXTENSION: ReadonlyMap<string, Format> = new Map([
   ['.json', JSON_FORMAT],
   ['.yml', YAML],
   ['.yaml', YAML],
@@ -98,3 +113,8 @@ export const FORMATS: ReadonlyMap<string, Format> = new Map([
   ['.ini', INI],
   ['.repo', INI],
 ]);
+
+/** By the path on the host. */
+export function formatOf(path: string): Format | undefined {
+  return /\/systemd\/.*\.service(\.d\/[^/]+\.conf)?$/.test(path) ? UNIT : BY_EXTENSION.get(extension(path));
+}

@@ -1,5 +1,4 @@
 import { cached, perObject } from '../../base/cache';
-import { extension } from '../../base/paths';
 import type { Location } from '../../base/source';
 import { clipped } from '../../base/words';
 import { filesOf, writtenBy, type Content, type Line } from '../../plan/query/files';
@@ -7,8 +6,10 @@ import { dependsOnSystem, provenanceOf, provenanceOfArguments, provenanceOfVaria
 import { isNoLog } from '../../plan/query/scope';
 import { secretsBehind } from '../../plan/query/secrets';
 import type { Rule } from '../engine/rule';
+import { findingsAt } from '../findings-at';
 import { readsUnsetOption } from '../placeholders';
-import { FORMATS, type Format } from './formats';
+import { formatOf, type Format } from './formats';
+import { UNCONTINUED, unitFault, withBranchesTaken } from './unit-format';
 
 const MAX_QUOTED_LENGTH = 80;
 
@@ -38,7 +39,7 @@ function findFault({ lines }: Content, format: Format): { line: Line; message: s
   const isUnquoted = ({ text, gaps }: Line): boolean =>
     gaps.some(({ marker }) => text.slice(0, text.indexOf(marker)).split('"').length % 2 === 1);
   const isInDoubt = lines.slice(0, Math.max(at, next) + 1).some(isOpenEnded) || lines.slice(Math.max(0, at - 1), at + 1).some(isUnquoted);
-  return line && !isInDoubt ? { line, message: fault.message } : undefined;
+  return line && !isInDoubt && !(fault.isLiteral && line.gaps.length > 0) ? { line, message: fault.message } : undefined;
 }
 
 /** Without its indentation. */
@@ -52,10 +53,11 @@ const faultsOf = perObject<Content, Map<Format, ReturnType<typeof findFault>>>((
 export const invalidRenderedFile: Rule = {
   id: 'invalid-rendered-file',
   manual: {
-    summary: 'A JSON, YAML, TOML or INI file that does not parse as some host gets it.',
+    summary: 'A JSON, YAML, TOML or INI file, or a systemd service, that does not parse as some host gets it.',
     why:
       'Ansible writes whatever a template gives, and the program that reads the file fails later. A branch that only some hosts take can leave ' +
-      'a comma too many, and `{{ list }}` prints Python, not JSON. The format is told by the extension of `dest`. `rolecast render` shows the file.',
+      'a comma too many, and `{{ list }}` prints Python, not JSON. A YAML key that stands twice counts, and so does a service’s command with a `\\` too few or too many. ' +
+      'The format is told by `dest`. `rolecast render` shows the file.',
     falseAlarms: 'A program that reads a looser dialect, or a file that is only a part of what the program reads.',
     bad: `
       - name: Configure Docker
@@ -79,14 +81,19 @@ export const invalidRenderedFile: Rule = {
       }`,
     scenario: { hosts: ['debian-12', 'rocky-9'] },
   },
+  checkFile({ file, document, report }) {
+    const fault = !document && /^\[Service\]/m.test(file.text) ? unitFault(withBranchesTaken(file.text)) : undefined;
+    if (fault?.message !== UNCONTINUED) return;
+    report({ location: wholeLine({ file, ...file.lineSpan(fault.line) }), severity: 'warning', message: fault.message });
+  },
   check(context) {
     for (const visit of context.visitsTo('template', 'copy')) {
       const { plan, step, run } = visit;
       if (!context.wantsLinesOf(step)) continue;
       const dest = run.args?.get('dest');
-      const mayHaveFormat = typeof dest !== 'string' || dest.endsWith('/') || FORMATS.has(extension(dest));
+      const mayHaveFormat = typeof dest !== 'string' || dest.endsWith('/') || formatOf(dest) !== undefined;
       const file = mayHaveFormat && (step.module === 'template' || run.args?.has('content')) ? writtenBy(step, run) : undefined;
-      const format = file && FORMATS.get(extension(file.dest));
+      const format = file && formatOf(file.dest);
       const fault = format && cached(faultsOf(file.written), format, () => findFault(file.written, format));
       // A later task may finish the file.
       if (!fault || filesOf(plan).some((each) => each.run === run && each.edits.length > 0)) continue;
@@ -95,6 +102,7 @@ export const invalidRenderedFile: Rule = {
       const provenance = template ? provenanceOf(template.scope, template.trace) : provenanceOfArguments(step, run);
       const text = fault.line.text.trim();
       const location = wholeLine(fault.line.origin ?? step.task.node);
+      if (findingsAt(context, location).some(({ rule }) => rule === invalidRenderedFile.id)) continue;
       const printed = location.file.slice(location).match(/(?<=\{\{-?\s*)\w+/g) ?? [];
       const awaitsUser = printed.some((name) => readsUnsetOption(run.scope, provenanceOfVariable(run.scope, name)));
       const quoted =

@@ -1,5 +1,6 @@
 import type { Rule } from '../engine/rule';
+import { needsShell } from './needs-shell';
 import { rejectedOption } from './rejected-option';
 import { deprecatedInAnsible, removedFromAnsible } from './removed-from-ansible';
 
-export const MODULE_RULES: readonly Rule[] = [rejectedOption, removedFromAnsible, deprecatedInAnsible];
+export const MODULE_RULES: readonly Rule[] = [rejectedOption, needsShell, removedFromAnsible, deprecatedInAnsible];

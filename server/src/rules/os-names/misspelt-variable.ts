@@ -10,8 +10,8 @@ import type { Assignment } from '../expressions/flow';
 import { freeNamesIn, type Subexpression } from '../expressions/subexpressions';
 import { respell } from '../fixes/fix';
 import { checkItem } from './item-without-loop';
-import { filesNaming, isKnownToProject } from './project-words';
-import { isOrdinary, isOtherWord, stemOf, variableMeantBy } from './variable-names';
+import { filesNaming, isKnownToProject, isSetByProject } from './project-words';
+import { isOrdinary, isOtherWord, keyOfItem, stemOf, variableMeantBy } from './variable-names';
 
 /** A typo is copied once, perhaps. A name that is used more often is an input. */
 const MAX_REPEATS = 2;
@@ -37,17 +37,21 @@ function isInput({ context, reach }: ExpressionIndex, name: string): boolean {
 function checkUses(expressions: ExpressionIndex, name: string, exprs: readonly Subexpression[]): void {
   const { context, flow, reach } = expressions;
   const uses = reach.usesOf(name);
-  const right = uses.length > MAX_REPEATS ? undefined : variableMeantBy(expressions, name, exprs);
+  const ofItem = uses.some(({ hasFallback }) => hasFallback) ? undefined : keyOfItem(expressions, name, uses);
+  const right = ofItem ?? (uses.length > MAX_REPEATS ? undefined : variableMeantBy(expressions, name, exprs));
   // In `url: "{{ URL }}"`, the other name cannot be meant.
   const isDefinedFromIt = ({ node }: Assignment): boolean => node !== undefined && exprs.some(({ site }) => encloses(node, site.location));
   if (right === undefined || flow.definitionsOf(right).some(isDefinedFromIt)) return;
-  if (uses.every(refusesIt) || isInput(expressions, name)) return;
+  // A key such as `name` stands in many files, which says nothing.
+  if (uses.every(refusesIt) || (ofItem === undefined ? isInput(expressions, name) : isSetByProject(context.project, name))) return;
   // A template may be that of a vars file.
   if (context.templates.some(({ text }) => `\n${text}`.includes(`\n${name}:`))) return;
   const isOptional = uses.some(({ hasFallback }) => hasFallback);
-  // An optional name that differs only in form is mostly an older name that is still honoured.
-  if (isOptional && reach.usesOf(right).length > 0 && stemOf(name) === stemOf(right)) return;
   const [definition] = flow.definitionsOf(right);
+  // A task's own variable has no older name, but the list that it loops over may be its plural.
+  const isOfTask = definition?.task !== undefined && !exprs.some(({ site }) => site.scalar === definition.task?.loop?.node);
+  // An optional name that differs only in form is mostly an older name that is still honoured.
+  if (isOptional && !isOfTask && reach.usesOf(right).length > 0 && stemOf(name) === stemOf(right)) return;
   // A template may be given its variables by another that includes it, and the singular of a list is a likely name for its item.
   const isWeak = !exprs[0]?.site.scalar && right === `${name}s`;
   for (const expr of exprs) {
@@ -92,7 +96,8 @@ function checkDefaults(expressions: ExpressionIndex): void {
 export const misspeltVariable: Rule = {
   id: 'misspelt-variable',
   manual: {
-    summary: 'A variable that nothing defines, one letter or the role’s prefix away from one that is defined; or `item` without a loop.',
+    summary:
+      'A variable that nothing defines, a letter, a word, the role’s prefix or `item.` away from one that is defined; or `item` without a loop.',
     why:
       'The task fails where the name is read, which may be on one OS only. Any other undefined name counts as an input of the role, ' +
       'as does a name that a README, a comment, an inventory or `argument_specs` mentions, or that is read three times or in two files. ' +

@@ -6,7 +6,7 @@ import { foldersAround } from '../../project/fleet/project-clues';
 import { projectFor, type Project } from '../../project/project';
 import { wordPattern } from '../../semantic/files';
 import { occurrencesInDocument } from '../../semantic/occurrences';
-import type { YamlNode } from '../../yaml/nodes';
+import type { YamlDocument, YamlNode } from '../../yaml/nodes';
 
 const MAY_NAME_VARIABLES = /\.(ya?ml|md|rst|ini|json|py)$|\/(hosts|inventory|README|all)$/;
 
@@ -39,15 +39,19 @@ function isUnderVars(node: YamlNode | undefined, name: string, seen = new Set<Ya
   );
 }
 
+const isSetIn = (document: YamlDocument, name: string): boolean =>
+  occurrencesInDocument(document).some((each) => each.name === name && each.access !== 'read') || isUnderVars(document.root, name);
+
+export function isSetByProject(project: Project, name: string): boolean {
+  const documents = filesNaming(project, name).flatMap(({ path }) => (/\.ya?ml$/.test(path) ? (project.load(path) ?? []) : []));
+  return documents.some((document) => isSetIn(document, name));
+}
+
 /** Whether the project sets a variable somewhere, or tells its users to, in a comment or a document. */
 export function isKnownToProject(project: Project, name: string, files: readonly SourceFile[] = filesNaming(project, name)): boolean {
   const inComment = new RegExp(`^\\s*#[^{\\n]*${wordPattern(name).source}`, 'm');
   return files.some(({ path, text }) => {
     const document = /\.ya?ml$/.test(path) && !inComment.test(text) ? project.load(path) : undefined;
-    return (
-      !document ||
-      occurrencesInDocument(document).some((each) => each.name === name && each.access !== 'read') ||
-      isUnderVars(document.root, name)
-    );
+    return !document || isSetIn(document, name);
   });
 }

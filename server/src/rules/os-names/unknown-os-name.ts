@@ -1,5 +1,5 @@
-import { groupBy } from '../../base/cache';
-import { isLinux, textFact, type Host } from '../../catalog/hosts';
+import { groupBy, perObject } from '../../base/cache';
+import { HOSTS, isLinux, textFact, type Host } from '../../catalog/hosts';
 import type { TaskItem } from '../../model/tasks';
 import { stepsFor } from '../../plan/query/applies';
 import type { HostPlan } from '../../plan/query/steps';
@@ -25,8 +25,20 @@ function factOn({ facts }: Host, fact: string): string {
   return typeof holder === 'object' && holder !== null ? textFact(holder as Host['facts'], inner ?? outer) : '';
 }
 
-function isMeant(host: Host, { fact, wrong: { home, right } }: Wrong): boolean {
-  return home ? factOn(host, home.fact) === home.value : factOn(host, fact) === right;
+const squeezed = (name: string): string => name.toLowerCase().replace(/[^a-z]/g, '');
+
+/** `Raspbian` and `Fedora CoreOS` name only some of the systems that report `Debian` or `Fedora`. */
+const systemsNamedBy = perObject(({ literal, fact, wrong: { kind } }: Wrong): readonly string[] => {
+  const isOfOneSystem = kind === 'former' || (kind === 'mistake' && fact === 'distribution');
+  const isNamed = ({ id, product }: Host): boolean => [id, product].some((each) => squeezed(each).startsWith(squeezed(literal.text)));
+  return isOfOneSystem ? HOSTS.filter(isNamed).map(({ id }) => id) : [];
+});
+
+function isMeant(host: Host, mention: Wrong): boolean {
+  const { home, right } = mention.wrong;
+  if (home) return factOn(host, home.fact) === home.value;
+  const named = systemsNamedBy(mention);
+  return factOn(host, mention.fact) === right && (named.length === 0 || host.like === '' || named.includes(host.like));
 }
 
 /** `'RedHat' if os_family == 'Rocky' else os_family` puts an older Ansible's answer right. */
@@ -94,11 +106,12 @@ function askOtherFact({ comparison, fact, conversions, literal, wrong: { home } 
   return expr.replace(`Ask \`ansible_${home.fact}\``, text);
 }
 
-/** A name that a pattern holds, or whose right form is there already, is not replaced. */
+/** A name that a pattern holds, or whose right form is there already or stands for more systems, is not replaced. */
 function fixesOf(mention: Wrong, isShadowed: boolean): Fix[] {
   const { literal, conversions, wrong } = mention;
   const text = converted(wrong.right ?? '', conversions);
-  const canReplace = wrong.right !== undefined && literal.text === literal.value && !isShadowed;
+  const takesInOthers = !wrong.home && HOSTS.some((host) => factOn(host, mention.fact) === wrong.right && !isMeant(host, mention));
+  const canReplace = wrong.right !== undefined && literal.text === literal.value && !isShadowed && !takesInOthers;
   return [...askOtherFact(mention), ...(canReplace ? guess(`Change to \`${text}\``, replaceLiteral(literal, text)) : [])];
 }
 

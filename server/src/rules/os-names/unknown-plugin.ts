@@ -9,6 +9,7 @@ import type { Fix, Rule, RuleContext } from '../engine/rule';
 import { expressionsOf } from '../expressions/expression-index';
 import { pluginCallsIn, type PluginCall } from '../expressions/plugin-calls';
 import { checkModuleNames } from './misspelt-module';
+import { checkFunctions } from './unknown-function';
 
 /** Names from other languages. Model-labelled. */
 const EXPECTED = new Map([
@@ -88,7 +89,8 @@ function isOfUnseenPlaybook({ role, setup }: RuleContext): boolean {
 export const unknownPlugin: Rule = {
   id: 'unknown-plugin',
   manual: {
-    summary: 'A filter, test or lookup that does not exist, a test that is used as a filter, or a misspelt module of ansible-core.',
+    summary:
+      'A filter, test, lookup or function that does not exist, a test that is used as a filter, or a misspelt module of ansible-core.',
     why: 'Ansible finds out only when it gets to the expression, which may be on one OS only. The plugins of the project and of other collections count as existing.',
     falseAlarms:
       'A plugin that is installed on the controller, or comes with a role that is not in the project, and is called by its short name.',
@@ -114,6 +116,7 @@ export const unknownPlugin: Rule = {
   check(context) {
     const { semantics } = context.setup;
     checkModuleNames(context);
+    checkFunctions(context, (name) => EXPECTED.get(`filter ${name}`) ?? (findPlugin('filter', name) && name));
     for (const call of context.sites.flatMap(doubtfulCallsIn)) {
       const { expr, kind, name, span } = call;
       if (findPlugin(kind, name, semantics.minor)) continue;

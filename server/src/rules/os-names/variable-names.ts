@@ -10,6 +10,8 @@ import type { Subexpression } from '../expressions/subexpressions';
 
 const MIN_WORD = 4;
 const MAX_PREFIX_WORDS = 3;
+/** A shorter word, such as `port` or `user`, is a likely name for an input. */
+const MIN_LONE_WORD = 8;
 
 /** Whether it is none of Ansible's or Jinja's own names. */
 export const isOrdinary = (name: string): boolean =>
@@ -54,13 +56,49 @@ const prefixOf = perObject(({ context, flow }: ExpressionIndex): string[] => {
   return prefix;
 });
 
+/** The variables of the files that are checked, by their words with one `_` between them. */
+const ownNames = perObject(
+  ({ flow }: ExpressionIndex) => new Map([...flow.assignments.keys()].map((name) => [name.replace(/_+/g, '_'), name])),
+);
+
 /** The role's own variable that is this name with the role's prefix, or the rest of it: a use that a renaming has left behind. */
 function withPrefix(expressions: ExpressionIndex, name: string): string | undefined {
   const [prefix, words] = [prefixOf(expressions), name.split(/_+/)];
   const start = words.findIndex((word) => !prefix.includes(word));
-  if (words.length < 2 || start < 0 || start >= prefix.length) return undefined;
-  const renamed = [...prefix, ...words.slice(start)].join('_');
-  return [...expressions.flow.assignments.keys()].find((each) => each.replace(/_+/g, '_') === renamed);
+  if ((words.length < 2 && name.length < MIN_LONE_WORD) || start < 0 || start >= prefix.length) return undefined;
+  return ownNames(expressions).get([...prefix, ...words.slice(start)].join('_'));
+}
+
+/** The role's own variable that is this name with the role's prefix for another's: a line that was copied from a similar role. */
+function withOwnPrefix(expressions: ExpressionIndex, name: string): string | undefined {
+  const [prefix, words] = [prefixOf(expressions), name.split(/_+/)];
+  const rest = words.slice(prefix.length);
+  if (prefix.length === 0 || rest.length < 2 || words[0] === prefix[0] || /^(vault|)$/.test(words[0] ?? '')) return undefined;
+  // Roles read their neighbours' variables, but not those of a role that is theirs in all but a number or a word.
+  const isSibling = /\d/.test(words[0] ?? '') || prefix.slice(1).some((word, at) => word === words[at + 1]);
+  return isSibling ? ownNames(expressions).get([...prefix, ...rest].join('_')) : undefined;
+}
+
+/** The variable that is this name with one more word after the first. A short name must leave that one unread. */
+function withLostWord(expressions: ExpressionIndex, name: string): string | undefined {
+  const words = name.split(/_+/);
+  const isWithoutOne = (others: readonly string[]): boolean =>
+    others.length === words.length + 1 && others.some((_, at) => at > 0 && others.toSpliced(at, 1).join() === words.join());
+  const isDistinct = words.length > 2 && !expressions.context.plans.some(({ scope }) => scope.hostScope.uncertain);
+  const isMeant = ([plain, each]: readonly [string, string]): boolean =>
+    plain.startsWith(words[0] ?? '') && isWithoutOne(plain.split('_')) && (isDistinct || expressions.reach.usesOf(each).length === 0);
+  const isPlain = words.length <= Math.max(prefixOf(expressions).length, 1) + 1 && (words.at(-1) ?? '').length < MIN_LONE_WORD;
+  return words.length < 2 || isPlain ? undefined : [...ownNames(expressions)].find(isMeant)?.[1];
+}
+
+/** `item.name` for `name`, where each use is in a task whose loop has that key. */
+export function keyOfItem({ flow }: ExpressionIndex, name: string, uses: readonly Subexpression[]): string | undefined {
+  const meant = uses.map(({ site: { owner, keyword } }) => {
+    const loop = owner?.kind === 'task' && keyword === owner.module ? owner.loop : undefined;
+    const items = loop ? flow.members(flow.open(loop.node)) : [];
+    return items.some((item) => flow.entries(item).some((entry) => entry.name === name)) ? `${loop?.variable ?? ''}.${name}` : undefined;
+  });
+  return meant.every((each) => each === meant[0]) ? meant[0] : undefined;
 }
 
 /** The variable that these uses of one undefined name were meant to read. */
@@ -73,5 +111,6 @@ export function variableMeantBy(expressions: ExpressionIndex, name: string, uses
   const near = meantBy(name, knownNames(expressions)) ?? meantBy(name, locals());
   if (near !== undefined) return isOtherWord(expressions, name, near) ? undefined : near;
   // An old name with a fallback is mostly one that is still honoured.
-  return expressions.reach.usesOf(name).some(({ hasFallback }) => hasFallback) ? undefined : withPrefix(expressions, name);
+  if (expressions.reach.usesOf(name).some(({ hasFallback }) => hasFallback)) return undefined;
+  return withPrefix(expressions, name) ?? withOwnPrefix(expressions, name) ?? withLostWord(expressions, name);
 }

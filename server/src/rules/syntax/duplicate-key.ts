@@ -1,38 +1,15 @@
-import { groupBy, perObject } from '../../base/cache';
 import { lineOf } from '../../base/source';
 import { CONDITION_KEYWORDS } from '../../model/keywords';
 import { itemsOf, textOf } from '../../model/values';
+import { duplicatesIn, type Duplicate } from '../../yaml/duplicates';
 import { formatScalar } from '../../yaml/edit';
-import type { YamlEntry, YamlMap, YamlNode, YamlScalar } from '../../yaml/nodes';
+import type { YamlEntry, YamlScalar } from '../../yaml/nodes';
 import { sameData } from '../../yaml/same-data';
 import { fixIn } from '../engine/findings';
 import type { Fix, Rule } from '../engine/rule';
 import { isShared, removeKeepingComments, replaceWithList } from '../fixes/entry-edits';
 import { eitherOf } from '../package-maps/conditions';
 import { packageMapsIn } from '../package-maps/maps';
-
-interface Duplicate {
-  readonly map: YamlMap;
-  readonly lost: YamlEntry;
-  /** The next entry with the same key. */
-  readonly kept: YamlEntry;
-}
-
-const duplicatesIn = perObject((root: YamlNode): Duplicate[] => {
-  const duplicates: Duplicate[] = [];
-  const nodes = new Set([root]);
-  for (const node of nodes) {
-    if (node.kind === 'scalar') continue;
-    for (const child of node.kind === 'seq' ? node.items : node.written.map(({ value }) => value))
-      if (child.kind !== 'scalar') nodes.add(child);
-    if (node.kind !== 'map' || new Set(node.written.map(({ key }) => key.value)).size === node.written.length) continue;
-    for (const [key, same] of groupBy(node.written, (entry) => entry.key.value)) {
-      if (key !== '<<')
-        same.forEach((lost, index) => duplicates.push(...same.slice(index + 1, index + 2).map((kept) => ({ map: node, lost, kept }))));
-    }
-  }
-  return duplicates;
-});
 
 /** Both entries' items as one list, in the place of the entry that Ansible keeps. */
 function merge({ map, lost, kept }: Duplicate, title: string, items: readonly string[] | undefined): Fix[] {

@@ -2,6 +2,7 @@ import { Float } from '../../base/scalars';
 import { moduleName } from '../../catalog/modules';
 import { resultFields } from '../../catalog/results';
 import type { NameExpr } from '../../jinja/ast';
+import { stringIn } from '../../jinja/walk';
 import type { ExpressionSite } from '../../model/expressions';
 import { meantBy } from '../../model/spelling';
 import { builtinName } from '../../model/task-action';
@@ -70,6 +71,21 @@ function checkTypes(expressions: ExpressionIndex, { expr, subject, other, relati
   const clash = `${relation === '==' ? 'never equals' : 'cannot be ordered against'} ${isText ? 'a number' : 'text'}`;
   const message = `\`${subject.source}\` is ${isText ? 'text' : 'a number'}, and ${clash}. ${fixes[0]?.title ?? ''}.`;
   expressions.context.report({ location: expr.location, severity: 'warning', message, fixes });
+}
+
+/** What the `service` module takes, with what `service_facts` reports for it. */
+const REPORTED_AS = new Map([
+  ['started', 'running'],
+  ['restarted', 'running'],
+]);
+
+/** `services['a.service'].state == 'started'` */
+function checkServiceState({ context }: ExpressionIndex, { subject, other, relation }: Comparison): void {
+  const written = relation === '==' ? stringIn(other.node) : undefined;
+  const reported = REPORTED_AS.get(written ?? '');
+  if (reported === undefined || !/^ansible_facts\.services\..+\.state$/.test(pathOf(subject.node)?.join('.') ?? '')) return;
+  const message = `\`service_facts\` never reports \`${written ?? ''}\`: such a service is \`${reported}\`. So this never matches.`;
+  context.report({ location: other.location, severity: 'warning', message, fixes: () => other.changeTo(other.quoted(reported)) });
 }
 
 const RESULT_KEYWORDS = new Set(['until', 'changed_when', 'failed_when']);
@@ -150,7 +166,10 @@ export const misreadResult: Rule = {
         checkStat(expressions, expr);
         checkField(expressions, expr);
       }
-      for (const comparison of comparisonsIn(site)) checkTypes(expressions, comparison);
+      for (const comparison of comparisonsIn(site)) {
+        checkTypes(expressions, comparison);
+        checkServiceState(expressions, comparison);
+      }
     }
   },
 };

@@ -3,6 +3,7 @@ import { bracesInCondition } from './braces-in-condition';
 import { deadOption } from './dead-option';
 import { groupMayBeAbsent } from './group-may-be-absent';
 import { hostvarsAsCluster } from './hostvars-as-cluster';
+import { invalidRegex } from './invalid-regex';
 import { lookupAsList } from './lookup-as-list';
 import { loopedResult } from './looped-result';
 import { mappingAsList } from './mapping-as-list';
@@ -26,5 +27,6 @@ export const TEMPLATING_RULES: readonly Rule[] = [
   nonBooleanCondition,
   textAsBoolean,
   bracesInCondition,
+  invalidRegex,
   deadOption,
 ];

@@ -1,0 +1,50 @@
+import { describe, test } from 'vitest';
+import { misplacedFile } from '../../../server/src/rules/files/misplaced-file';
+import { checker } from '../harness';
+import { on } from '../shapes';
+
+const check = checker(misplacedFile);
+const both = on('debian-12', 'rocky-9');
+const writes = (dest: string, rest = '') => `- copy: { content: a, dest: "${dest}" }\n${rest}`;
+
+describe('a name that its program skips', () => {
+  test.each([
+    ['/etc/sudoers.d/admin.conf', 'a dot'],
+    ['/etc/sudoers.d/admin.{{ ansible_hostname }}', 'a dot'],
+    ['/etc/sysctl.d/99-app', '`.conf`'],
+    ['/etc/apt/sources.list.d/{{ ansible_hostname }}.repo', '`.list` or `.sources`'],
+    ['/etc/apt/apt.conf.d/20-app.cfg', 'an extension'],
+    ['/etc/systemd/system/app.service.d/override', '`.conf`'],
+  ])('%s', (dest, message) => check(writes(dest), both, [{ severity: 'warning', message }]));
+
+  test('depends on the family for cron', () => check(writes('/etc/cron.daily/clean.sh'), both, [{ hosts: ['debian-12'] }]));
+
+  test('may be the template’s own', () => {
+    check('- template: { src: a.conf.j2, dest: /etc/sysctl.d/ }\n#- templates/a.conf.j2\na', both, [{ message: 'a.conf.j2' }]);
+  });
+
+  test.each([
+    '/etc/sudoers.d/admin',
+    '/etc/sudoers.d/{{ ansible_hostname }}',
+    '/etc/sudoers.d/admin.tmp',
+    '/etc/sysctl.d/99-{{ ansible_hostname }}',
+    '/etc/sysctl.d/{{ ansible_hostname }}.conf',
+    '/etc/apt/apt.conf.d/20app',
+    '/etc/apt/apt.conf.d/20.{{ ansible_hostname }}',
+  ])('is not %s', (dest) => check(writes(dest), both, []));
+
+  test('is fine where another task reads it by its path', () => {
+    const path = '/etc/apt/trusted.gpg.d/vendor.key';
+    check(writes(path, `- command: gpg --dearmor ${path}`), both, []);
+  });
+});
+
+describe('a path without its root', () => {
+  test('gets it', () =>
+    check('- file: { path: etc/apt/apt.conf.d/90proxy, state: absent }', both, [{ fixed: 'path: /etc/apt', changesOtherHosts: true }]));
+
+  test.each(['- file: { path: etc/a, state: absent }\n  delegate_to: localhost', writes('bin/tool'), writes('{{ "etc" }}/a')])(
+    'may be meant: %s',
+    (task) => check(task, both, []),
+  );
+});
