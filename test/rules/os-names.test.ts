@@ -344,3 +344,30 @@ test('the name of one system matters only on that system', () => {
   check(when("ansible_distribution == 'Raspberry Pi OS'"), on('debian-12'), [{ severity: 'warning', hosts: [] }]);
   check(when("ansible_os_family == 'Rocky'"), on('rocky-9', 'rhel-9'), [{ hosts: ['rocky-9'] }]);
 });
+
+describe('tests of a variable', () => {
+  const check = checker(miswrittenComparison);
+  const debian = on('debian-12');
+
+  test.each([
+    ["[edition == 'a', edition == 'b']", "edition == 'b'"],
+    ["app.mode != 'a' or app.mode != 'b'", "app.mode != 'b'"],
+    ['[port is not defined, port | int > 1]', 'port'],
+    ["user is undefined and user.name == ''", 'user'],
+    ['port is defined or not port', 'port'],
+    ['port != null', 'null'],
+    ['tls == yes', 'yes'],
+  ])('go wrong in %s', (condition, at) => check(when(condition), debian, [{ at, severity: 'warning' }]));
+
+  test.each([
+    "edition == 'a' or edition == 'b'",
+    "edition != 'a' and edition != 'b'",
+    "modes[a] == 'a' and modes[b] == 'b'",
+    'port is undefined or port > 1',
+    'port is defined and port > 1',
+    '[port is undefined, port | int | default(0) == 0]',
+    '[port is undefined, port is not none]',
+    'port is undefined and (tls or port > 1)',
+    '(port is undefined and tls) or port > 1',
+  ])('are fine in %s', (condition) => check(when(condition), debian, []));
+});

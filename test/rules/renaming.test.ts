@@ -20,8 +20,8 @@ const NAMINGS = {
     ['upgrade_snap_epel_version', 'pkgs_to_remove_default', 'install_python_selinux_release'][index % 3] + 's'.repeat(index / 3),
 };
 
-/** These look for near misses of known names. */
-const BY_SPELLING = /^misspelt-/;
+/** These look for known names, or near misses of them. */
+const BY_SPELLING = /^(misspelt-|missing-braces)/;
 
 function renamed(files: Files, scenario: TestScenario, nameFor) {
   const { workspace } = checkFiles(files, scenario);

@@ -3,6 +3,7 @@ import { missingFile } from '../../server/src/rules/hosts/missing-file';
 import { misspeltVariable } from '../../server/src/rules/os-names/misspelt-variable';
 import { unknownPlugin } from '../../server/src/rules/os-names/unknown-plugin';
 import { invalidStructure } from '../../server/src/rules/syntax/invalid-structure';
+import { missingBraces } from '../../server/src/rules/templating/missing-braces';
 import { misreadResult } from '../../server/src/rules/templating/misread-result';
 import { analyseFixture } from '../support/project';
 import { checker } from './harness';
@@ -34,6 +35,11 @@ describe('a variable', () => {
     check(shows('{{ app_max_upload }} {{ app_max_upload_size }}', names), debian, [{ at: 'app_max_upload' }]);
     check(shows('{{ app_externally }}', names), debian, [{ fixed: '{{ app_available_externally }}' }]);
     check(shows('{{ app_externally }} {{ app_available_externally }}', names), debian, []);
+  });
+
+  test('may have its words in another order', () => {
+    const names = defaults('app_log_max_size: 1\napp_a_to_b: 1');
+    check(shows('{{ app_max_log_size }} {{ app_b_to_a }}', names), debian, [{ fixed: '{{ app_log_max_size }}' }]);
   });
 
   test('may be a key of the loop’s item', () => {
@@ -170,4 +176,29 @@ test('a service that runs is not `started`', () => {
   const task = (state: string) => `- service_facts:\n- { ping: , when: "ansible_facts.services['a.service'].state == '${state}'" }`;
   checker(misreadResult)(task('started'), debian, [{ fixed: "== 'running'" }]);
   checker(misreadResult)(task('running'), debian, []);
+});
+
+test('`stat` has other words than people expect', () => {
+  const task = (key: string) => `- { stat: { path: /a }, register: found }\n- { ping: , when: found.stat.${key} }`;
+  checker(misreadResult)(task('present'), debian, [{ fixed: 'found.stat.exists' }]);
+  checker(misreadResult)(task('birthtime'), debian, []);
+});
+
+describe('a name without braces', () => {
+  const check = checker(missingBraces);
+  const names = defaults('app_dir: /srv/a\napp_user: app_user\napp_data: true\ndata: /a');
+
+  test('is text', () => {
+    check(`- file:\n    path: app_dir\n${names}`, debian, [{ fixed: 'path: "{{ app_dir }}"' }]);
+    check('- file: { path: item.dir }\n  loop: [{ dir: /a }]', debian, [{ fixed: '"{{ item.dir }}"' }]);
+  });
+
+  test.each([
+    'file: { path: /a, owner: app_user }',
+    'file: { path: app_data }',
+    'file: { path: data }',
+    'file: { path: item.txt }\n  loop: [{ dir: /a }]',
+    'debug: { var: app_dir }',
+    'set_fact: { path: app_dir }',
+  ])('may be meant in %s', (task) => check(`- ${task}\n${names}`, debian, []));
 });

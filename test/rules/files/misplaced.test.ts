@@ -39,6 +39,13 @@ describe('a name that its program skips', () => {
   });
 });
 
+test('a source has no root if it is one of the role’s files', () => {
+  const task = (name: string, more = '') => `- copy: { src: /${name}, dest: /a${more} }\n#- files/etc/motd\na`;
+  check(task('etc/motd'), both, [{ fixed: 'src: etc/motd' }]);
+  check(task('etc/hosts'), both, []);
+  check(task('etc/motd', ', remote_src: true'), both, []);
+});
+
 describe('a path without its root', () => {
   test('gets it', () =>
     check('- file: { path: etc/apt/apt.conf.d/90proxy, state: absent }', both, [{ fixed: 'path: /etc/apt', changesOtherHosts: true }]));

@@ -113,3 +113,11 @@ test('a deprecation is said once, to those who name a version', () => {
   expect(hints(both)).toEqual([]);
   expect(hints(under('2.20')).map(({ message }) => message)).toEqual([expect.stringContaining('`login_host`')]);
 });
+
+test('`validate` needs the place of the new file', () => {
+  const task = (command: string) => `- copy: { content: a, dest: /a, validate: "${command}" }\n#- defaults/main.yml\ncheck: visudo -cf %s`;
+  const validates = checker(rejectedOption);
+  for (const command of ['visudo -c', 'visudo -cf {{ role_name }}'])
+    validates(task(command), { hosts: ['debian-12'] }, [{ severity: 'error' }]);
+  for (const command of ['visudo -cf %s', '{{ check }}', '']) validates(task(command), { hosts: ['debian-12'] }, []);
+});

@@ -2,9 +2,11 @@ import { baseName, dirName } from '../../base/paths';
 import { escapeRegExp } from '../../base/words';
 import { dropInFolderAt, type DropInFolder } from '../../catalog/names/drop-in-folders';
 import { argumentTexts, UNKNOWN_PART } from '../../plan/query/effects';
+import { findDataFile } from '../../plan/query/scope';
+import { pathOf } from '../../project/file-lookup';
 import type { Rule, RuleContext, Visit } from '../engine/rule';
 import { replaceWith } from '../fixes/fix';
-import { actsHere, byArguments, isRemoval, PATH_KEYS, placeOfArgument, textArgument, WRITERS } from '../visits/arguments';
+import { actsHere, byArguments, isRemoval, mayBeOn, PATH_KEYS, placeOfArgument, textArgument, WRITERS } from '../visits/arguments';
 import { wantedVisits } from '../visits/peers';
 import { reportFailure } from '../visits/report';
 import { codeList } from '../wording';
@@ -73,10 +75,26 @@ function checkRoot(context: RuleContext, visit: Visit, path: string): void {
   });
 }
 
+/** A `src` with the very path of one of the role's own files has a `/` too many. */
+function checkSource(context: RuleContext, visit: Visit): void {
+  const { step, run } = visit;
+  const name = step.task.args.get('src');
+  if (typeof name !== 'string' || !name.startsWith('/') || mayBeOn(run, 'remote_src')) return;
+  if (pathOf(findDataFile(run.scope, name.slice(1), step.module === 'template' ? 'templates' : 'files')) === undefined) return;
+  const location = placeOfArgument(step, 'src');
+  const start = location.start + location.file.slice(location).indexOf('/');
+  reportFailure(context, visit, 'warning', 'with its leading `/`, this is a file of the controller, and not the project’s', {
+    outcome: 'Misses its file',
+    location,
+    onAnySystem: true,
+    fixes: () => replaceWith({ file: location.file, start, end: start + 1 }, '', 'Remove the `/`'),
+  });
+}
+
 export const misplacedFile: Rule = {
   id: 'misplaced-file',
   manual: {
-    summary: 'A file whose name keeps its program from reading it, or a path of the system without its leading `/`.',
+    summary: 'A file whose name keeps its program from reading it, or a path with a leading `/` too few or too many.',
     why:
       'The task succeeds, and nothing comes of it. sudo skips the names with a dot in `/etc/sudoers.d`, and so does cron on Debian and Ubuntu, ' +
       'though not on Red Hat. apt, dnf, systemd, sysctl and others read only the files with their own extension. A template whose `dest` is a ' +
@@ -93,7 +111,9 @@ export const misplacedFile: Rule = {
   check(context) {
     const mayMatter = byArguments(({ run }) => !/^\/(?!etc\/|usr\/local\/)/.test(textArgument(run, ...PATH_KEYS) ?? ''));
     for (const visit of wantedVisits(context, ...WRITERS, 'get_url', 'file')) {
-      if (!actsHere(visit) || !mayMatter(visit)) continue;
+      if (!actsHere(visit)) continue;
+      if (visit.step.module === 'template' || visit.step.module === 'copy') checkSource(context, visit);
+      if (!mayMatter(visit)) continue;
       const path = pathWrittenBy(visit);
       if (SYSTEM_FOLDER.test(path)) checkRoot(context, visit, path);
       else if (visit.step.module !== 'file') checkName(context, visit, path);

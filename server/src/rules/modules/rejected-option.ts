@@ -3,6 +3,7 @@ import type { Location } from '../../base/source';
 import { singleQuoted } from '../../jinja/literals';
 import { Template } from '../../jinja/template';
 import { TASK_KEYWORDS } from '../../model/keywords';
+import { builtinName } from '../../model/task-action';
 import type { Task } from '../../model/tasks';
 import { namesBehindArguments } from '../../plan/query/scope';
 import { formatScalar } from '../../yaml/edit';
@@ -10,10 +11,11 @@ import type { Fix, Rule, RuleContext, Severity, Visit } from '../engine/rule';
 import { replaceWith } from '../fixes/fix';
 import { conditionAgainst } from '../fixes/guards';
 import { isLeftToFill } from '../placeholders';
+import { WRITERS } from '../visits/arguments';
 import { reportFailure } from '../visits/report';
 import { codeList } from '../wording';
 import { checkOldPip } from './old-pip';
-import { actingSteps, refusedArguments, stopsThePlay, type Refusal, type RefusedArgument } from './refusals';
+import { actingSteps, refusedArguments, stopsThePlay, wantedTasks, type Refusal, type RefusedArgument } from './refusals';
 import { wordRelease } from './releases';
 
 /** States that some modules take, or took before Ansible 2.9, for the one that all of them take. */
@@ -118,6 +120,15 @@ function reportOnHost(context: RuleContext, { task, refusal, location }: Refused
   );
 }
 
+function checkValidate(context: RuleContext, task: Task): void {
+  const argument = WRITERS.includes(builtinName(task.module)) ? task.arguments.get('validate') : undefined;
+  if (!argument) return;
+  const commands = [task.args, ...actingSteps(context, task).map(({ deciding }) => deciding.args)].map((args) => args?.get('validate'));
+  if (!commands.some((command) => typeof command === 'string' && !/^$|%s/.test(command))) return;
+  const message = '`validate` needs `%s` in the place of the new file, so the task fails when it changes something.';
+  context.report({ location: argument.location, severity: stopsThePlay(context, task) ? 'error' : 'warning', message });
+}
+
 export const rejectedOption: Rule = {
   id: 'rejected-option',
   manual: {
@@ -150,6 +161,7 @@ export const rejectedOption: Rule = {
   },
   check(context) {
     checkOldPip(context);
+    for (const task of wantedTasks(context)) checkValidate(context, task);
     for (const refused of refusedArguments(context)) {
       if (refused.refusal.kind === 'removed' || refused.refusal.kind === 'deprecated') continue;
       if (refused.visit) reportOnHost(context, refused, refused.visit);

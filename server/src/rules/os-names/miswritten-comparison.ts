@@ -1,15 +1,11 @@
-import { groupBy } from '../../base/cache';
 import type { Expr } from '../../jinja/ast';
 import { operandsOf, stringIn } from '../../jinja/walk';
 import type { Fix, Rule, Severity } from '../engine/rule';
-import { asMembership, comparisonsIn } from '../expressions/comparisons';
-import { clashAmong, type Constraint } from '../expressions/contradictions';
+import { asMembership, comparisonsIn, type Comparison } from '../expressions/comparisons';
 import { expressionsOf, type ExpressionIndex, type FactComparison } from '../expressions/expression-index';
-import { junctionOf } from '../expressions/junctions';
-import { literalsOf } from '../expressions/literals';
 import { converted } from '../expressions/operands';
 import { finderOf, type Subexpression } from '../expressions/subexpressions';
-import { findingsAt } from '../findings-at';
+import { checkContradictions, checkReadsOfUndefined } from './exclusive-tests';
 import { valuesOfFact } from './wrong-names';
 
 const logicalsIn = finderOf(['logical']);
@@ -92,32 +88,22 @@ function checkShape(expressions: ExpressionIndex, { expr, subject, other, relati
   }
 }
 
-/** What a comparison of a fact with constants asks for, or rules out if it is negated. */
-function equalityOf({ expr, relation, other, use, byVersion, negated }: FactComparison): (Constraint & { negated: boolean })[] {
-  const written = relation === '==' ? [other.node] : relation === 'in' && 'items' in other.node ? other.node.items : [];
-  const oneOf = literalsOf(written.map((node) => other.at(node))).map(({ text }) => text);
-  const isSingle = comparisonsIn(expr.site).filter((each) => each.expr.node === expr.node).length === 1;
-  const isPlain = oneOf.length > 0 && oneOf.length === written.length && !use.foreign && !byVersion && isSingle;
-  return isPlain ? [{ expr, subject: [`ansible_${use.fact}`, ...use.conversions].join('|'), oneOf, negated }] : [];
-}
+/** YAML's words, which in Jinja are the names of variables. */
+const FROM_YAML = new Map([
+  ['null', 'none'],
+  ['yes', 'true'],
+  ['no', 'false'],
+  ['TRUE', 'true'],
+  ['FALSE', 'false'],
+]);
 
-/** `a == 'X' and a == 'Y'` is never true, and `a != 'X' or a != 'Y'` always is. */
-function checkContradictions({ context, factComparisons }: ExpressionIndex): void {
-  const byJunction = groupBy(factComparisons.flatMap(equalityOf), ({ expr, negated }) =>
-    junctionOf(context.role, expr, negated ? 'or' : 'and'),
-  );
-  for (const group of byJunction.values()) {
-    const [pair] = group.flatMap((second, at) =>
-      group.slice(0, at).flatMap((first) => (clashAmong([first, second]) ? { first, second } : [])),
-    );
-    if (!pair) continue;
-    const [a, b] = [pair.first.expr, pair.second.expr];
-    if (findingsAt(context, b.site.location).some(({ rule }) => rule === 'package-never-chosen')) continue;
-    const message = pair.second.negated
-      ? `Every host passes \`${a.source}\` or \`${b.source}\`, so this is always true. Join them with \`and\`, or use \`not in\`.`
-      : `No host passes both \`${a.source}\` and \`${b.source}\`, so this is never true.${a.site === b.site ? '' : ' All the items of a list must hold.'} Join them with \`or\`, or use \`in\`.`;
-    context.report({ location: b.location, severity: 'warning', message });
-  }
+/** `enabled == yes` */
+function checkYamlWord(expressions: ExpressionIndex, { other, relation }: Comparison): void {
+  const { node } = other;
+  const meant = node.kind === 'name' && relation === '==' ? FROM_YAML.get(node.name) : undefined;
+  if (node.kind !== 'name' || meant === undefined || !expressions.isUndefined(other.at(node))) return;
+  const message = `In Jinja, \`${node.name}\` is a variable, and nothing defines it, so this fails. Write \`${meant}\`.`;
+  expressions.context.report({ location: other.location, severity: 'warning', message, fixes: () => other.changeTo(meant) });
 }
 
 export const miswrittenComparison: Rule = {
@@ -127,7 +113,8 @@ export const miswrittenComparison: Rule = {
       "A comparison that does not say what it seems to: `== 'A' or 'B'`, a name without quotes, `== [...]`, or two tests that exclude each other.",
     why:
       "Such a condition has the same outcome on every host, or fails. `x == 'A' or 'B'` ends in a text, which counts as true; " +
-      "`x != 'A' or x != 'B'` holds for any `x`; the items of a `when` list must all hold. The fixes write `x in ['A', 'B']`.",
+      "`x != 'A' or x != 'B'` holds for any `x`; the items of a `when` list must all hold, so none can read a variable that an earlier one wants undefined. " +
+      "The fixes write `x in ['A', 'B']`.",
     bad: `
       - name: Say which family this is
         debug:
@@ -143,6 +130,8 @@ export const miswrittenComparison: Rule = {
     const expressions = expressionsOf(context);
     for (const expr of context.sites.flatMap(logicalsIn)) checkBareAlternatives(expressions, expr);
     for (const comparison of expressions.factComparisons) checkShape(expressions, comparison);
+    for (const comparison of context.sites.flatMap(comparisonsIn)) checkYamlWord(expressions, comparison);
     checkContradictions(expressions);
+    checkReadsOfUndefined(expressions);
   },
 };

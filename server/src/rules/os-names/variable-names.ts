@@ -71,12 +71,10 @@ function withPrefix(expressions: ExpressionIndex, name: string): string | undefi
 
 /** The role's own variable that is this name with the role's prefix for another's: a line that was copied from a similar role. */
 function withOwnPrefix(expressions: ExpressionIndex, name: string): string | undefined {
-  const [prefix, words] = [prefixOf(expressions), name.split(/_+/)];
-  const rest = words.slice(prefix.length);
-  if (prefix.length === 0 || rest.length < 2 || words[0] === prefix[0] || /^(vault|)$/.test(words[0] ?? '')) return undefined;
+  const [[own, second], [first = '', ...rest]] = [prefixOf(expressions), name.split(/_+/)];
   // Roles read their neighbours' variables, but not those of a role that is theirs in all but a number or a word.
-  const isSibling = /\d/.test(words[0] ?? '') || prefix.slice(1).some((word, at) => word === words[at + 1]);
-  return isSibling ? ownNames(expressions).get([...prefix, ...rest].join('_')) : undefined;
+  const isSibling = /\d/.test(first) ? rest.length > 1 : /^(?!vault$)./.test(first) && rest[0] === second && rest.length > 2;
+  return own !== undefined && isSibling ? ownNames(expressions).get([own, ...rest].join('_')) : undefined;
 }
 
 /** The variable that is this name with one more word after the first. A short name must leave that one unread. */
@@ -89,6 +87,14 @@ function withLostWord(expressions: ExpressionIndex, name: string): string | unde
     plain.startsWith(words[0] ?? '') && isWithoutOne(plain.split('_')) && (isDistinct || expressions.reach.usesOf(each).length === 0);
   const isPlain = words.length <= Math.max(prefixOf(expressions).length, 1) + 1 && (words.at(-1) ?? '').length < MIN_LONE_WORD;
   return words.length < 2 || isPlain ? undefined : [...ownNames(expressions)].find(isMeant)?.[1];
+}
+
+/** The variable that has the same words in another order. */
+function withWordsSwapped(expressions: ExpressionIndex, name: string): string | undefined {
+  const sorted = (each: string): string => each.split(/_+/).sort().join();
+  const isSwapped = (plain: string): boolean => plain.length === name.length && sorted(plain) === sorted(name);
+  // `copy_a_to_b` and `rule_1_2` have relatives that mean something else.
+  return /_(to|from|\d+)(_|$)/.test(name) ? undefined : [...ownNames(expressions)].find(([plain]) => isSwapped(plain))?.[1];
 }
 
 /** `item.name` for `name`, where each use is in a task whose loop has that key. */
@@ -112,5 +118,10 @@ export function variableMeantBy(expressions: ExpressionIndex, name: string, uses
   if (near !== undefined) return isOtherWord(expressions, name, near) ? undefined : near;
   // An old name with a fallback is mostly one that is still honoured.
   if (expressions.reach.usesOf(name).some(({ hasFallback }) => hasFallback)) return undefined;
-  return withPrefix(expressions, name) ?? withOwnPrefix(expressions, name) ?? withLostWord(expressions, name);
+  return (
+    withPrefix(expressions, name) ??
+    withOwnPrefix(expressions, name) ??
+    withLostWord(expressions, name) ??
+    withWordsSwapped(expressions, name)
+  );
 }

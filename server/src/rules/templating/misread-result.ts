@@ -26,6 +26,17 @@ const fieldsIn = finderOf(['attribute', 'item'], (node) => {
 const OF_FIXED_SHAPE = new Set(['command', 'shell', 'stat', 'slurp', 'find']);
 const OF_OTHER_MODULES = /^(stdout(_lines)?|stat|files|content|results)$/;
 
+/** What people expect of `stat`, with what it returns for that. */
+const OF_STAT = new Map([
+  ['present', 'exists'],
+  ['isfile', 'isreg'],
+  ['is_file', 'isreg'],
+  ['directory', 'isdir'],
+  ['owner', 'pw_name'],
+  ['group', 'gr_name'],
+  ['md5', 'checksum'],
+]);
+
 /** `result.stout`, or `result.stdout` of a `stat` */
 function checkField({ context, flow }: ExpressionIndex, expr: Subexpression): void {
   const [name = '', ...keys] = pathOf(expr.node) ?? [];
@@ -36,7 +47,7 @@ function checkField({ context, flow }: ExpressionIndex, expr: Subexpression): vo
   const key = keys.at(-1) ?? '';
   if (!fields || (fields.has(key) && key !== 'results') || findingsAt(context, expr.location).length > 0) return;
   const isOfOther = keys.length === 1 && OF_OTHER_MODULES.test(key);
-  const meant = isOfOther ? undefined : meantBy(key, fields.keys());
+  const meant = isOfOther ? undefined : ((keys.length > 1 ? OF_STAT.get(key) : undefined) ?? meantBy(key, fields.keys()));
   if (meant === undefined && !isOfOther) return;
   const start = expr.site.template.source.lastIndexOf(key, expr.node.end - key.length);
   const advice = meant === undefined ? 'Check which task registers it.' : `Did you mean \`${meant}\`?`;

@@ -8,6 +8,7 @@ import { lookupAsList } from './lookup-as-list';
 import { loopedResult } from './looped-result';
 import { mappingAsList } from './mapping-as-list';
 import { membershipByGroups } from './membership-by-groups';
+import { missingBraces } from './missing-braces';
 import { misreadResult } from './misread-result';
 import { nonBooleanCondition } from './non-boolean-condition';
 import { overwrittenResult } from './overwritten-result';
@@ -27,6 +28,7 @@ export const TEMPLATING_RULES: readonly Rule[] = [
   nonBooleanCondition,
   textAsBoolean,
   bracesInCondition,
+  missingBraces,
   invalidRegex,
   deadOption,
 ];
