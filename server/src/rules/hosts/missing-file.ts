@@ -170,7 +170,7 @@ export const missingFile: Rule = {
     for (const visit of context.visits) {
       const names = namesMissedBy(visit);
       if (!names) continue;
-      if (mayBeRuledOut(visit) || isLookedFor(visit, names)) {
+      if (!context.wants(placeOf(visit).file.path) || mayBeRuledOut(visit) || isLookedFor(visit, names)) {
         context.claim(visit.run);
         continue;
       }

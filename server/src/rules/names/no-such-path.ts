@@ -5,7 +5,7 @@ import { effectsIn, mayBeNamed, operandsOf, optionValues, UNKNOWN_PART, type Eff
 import { filesOf } from '../../plan/query/files';
 import { sourceOf } from '../../plan/query/sources';
 import { COMMAND_MODULES } from '../../plan/query/steps';
-import type { Rule, Visit } from '../engine/rule';
+import type { Rule, RuleContext, Visit } from '../engine/rule';
 import { byArguments, isRemoval, mayBeOn, PATH_KEYS, placeOfArgument, textArgument } from '../visits/arguments';
 import { plainCommands } from '../visits/commands';
 import { hasEffectUpTo } from '../visits/provided';
@@ -65,7 +65,8 @@ function pathsNeeded(visit: Visit): Need[] {
 }
 
 /** The program that sshd's settings name for SFTP. */
-function sftpServerNeeded(visit: Visit): Need[] {
+function sftpServerNeeded(context: RuleContext, visit: Visit): Need[] {
+  if (visit.step.module === 'template' && !context.wantsLinesOf(visit.step)) return [];
   return sshdLines(visit).flatMap((text) => {
     const name = /^\s*Subsystem\s+sftp\s+"?(\/[^\s"]+)/i.exec(text)?.[1];
     return name === undefined ? [] : [{ name, through: placeOfText(visit.step) }];
@@ -135,10 +136,13 @@ export const noSuchPath: Rule = {
     scenario: { hosts: ['debian-12', 'rocky-9'] },
   },
   check(context) {
-    reportMissing(context, usesOf(context, 'path', sftpServerNeeded), (use) =>
-      isPathMade(use.name, use)
-        ? undefined
-        : { outcome: 'Breaks SFTP', lack: `there is no \`${use.name}\``, otherwise: 'use `internal-sftp`' },
+    reportMissing(
+      context,
+      usesOf(context, 'path', (visit) => sftpServerNeeded(context, visit)),
+      (use) =>
+        isPathMade(use.name, use)
+          ? undefined
+          : { outcome: 'Breaks SFTP', lack: `there is no \`${use.name}\``, otherwise: 'use `internal-sftp`' },
     );
     reportMissing(context, usesOf(context, 'path', byArguments(pathsNeeded)), (use) => {
       const missing = firstMissing(use);

@@ -99,7 +99,10 @@ export function reportMissing(context: RuleContext, uses: readonly Use[], judge:
   const reported = new Map<object, Set<string>>();
   const composed = new Map<Run, Set<string | undefined>>();
   const judged = new KeyedCache<Set<Run>>();
-  for (const use of uses.filter(({ status }) => status.status === 'missing').map(afterFailedTry)) {
+  const { files } = context;
+  const mayBeWanted = ({ through, name, written = name }: Use): boolean =>
+    context.wants(through.file.path) || files.some(({ file }) => file.text.includes(written));
+  for (const use of uses.filter((each) => each.status.status === 'missing' && mayBeWanted(each)).map(afterFailedTry)) {
     const runs = judged.get([use.plan, use.step.task], () => new Set());
     if (runs.size >= MAX_RUNS_JUDGED && !runs.has(use.run)) continue;
     runs.add(use.run);

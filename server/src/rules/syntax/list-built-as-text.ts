@@ -82,7 +82,10 @@ export const listBuiltAsText: Rule = {
     const expressions = expressionsOf(context);
     const { sites, flow } = expressions;
     const texts = sites.flatMap(({ scalar, mode }) => (mode === 'text' ? (scalar ?? []) : []));
-    const suspects = new Set(texts.filter((scalar) => mayBeBuiltAsText(scalar) || ADDS_AS_TEXT.test(String(scalar.value))));
+    // One in another file may still explain a fault in this one.
+    const matters = (scalar: YamlScalar): boolean => context.wants(scalar.file.path) || expressions.faults.length > 0;
+    const isSuspect = (scalar: YamlScalar): boolean => mayBeBuiltAsText(scalar) || ADDS_AS_TEXT.test(String(scalar.value));
+    const suspects = new Set(texts.filter((scalar) => matters(scalar) && isSuspect(scalar)));
     const { dialect, version } = context.setup.semantics;
     for (const { expr, by } of suspects.size === 0 ? [] : sites.flatMap(usesUnder(context.setup.semantics))) {
       if (STRING_METHODS.test(by)) continue;

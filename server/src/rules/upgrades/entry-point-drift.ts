@@ -124,7 +124,9 @@ export const entryPointDrift: Rule = {
     if (!role) return;
     // Files that are named after systems differ on purpose.
     const paths = role.files('tasks').filter((path) => !systemInName(path));
-    const importers = paths.map((path) => importerAt(role, path)).filter(({ imports }) => imports.length >= MIN_SHARED);
-    for (const ours of importers) for (const theirs of importers) compare(context, role, ours, theirs);
+    const importersAt = (some: readonly string[]): Importer[] =>
+      some.map((path) => importerAt(role, path)).filter(({ imports }) => imports.length >= MIN_SHARED);
+    const wanted = importersAt(paths.filter((path) => context.wants(path)));
+    for (const ours of wanted.length > 0 ? importersAt(paths) : []) for (const theirs of wanted) compare(context, role, ours, theirs);
   },
 };
