@@ -207,3 +207,25 @@ test('a file is checked for the Ansible that its playbook’s hosts need', async
   };
   expect([await errors('CentOS 7'), await errors('Debian 13')]).toEqual([[], ['invalid-structure']]);
 });
+
+test('a role that a loop calls is not checked for each item, and coverage says so', async () => {
+  const project = (loop: string) => `
+    #- site.yml
+    - hosts: a
+      tasks: [{ include_role: { name: db }${loop} }]
+    #- roles/db/tasks/main.yml
+    - ping:`;
+  expect([(await check(project(', loop: [1, 2]'), '.')).gaps, (await check(project(''), '.')).gaps]).toEqual([['items'], []]);
+});
+
+test.each([
+  ['apt', []],
+  ['install-yum', ['rocky-9']],
+  ['packages', ['debian-12', 'rocky-9']],
+])('the task file %s, which nothing includes yet, fails on %j', async (name, hosts) => {
+  const task = name === 'apt' ? 'apt: { name: curl }' : 'pacman: { name: curl }';
+  const fixture = `#- tasks/main.yml\n- ping:\n#- tasks/${name}.yml\n- ${task}`;
+  const args = ['check', `tasks/${name}.yml`, '--host', 'debian-12', '--host', 'rocky-9', '--format', 'json'];
+  const { findings } = JSON.parse((await rolecast(fixture, args)).stdout);
+  expect(findings.flatMap((each) => each.hosts)).toEqual(hosts);
+});

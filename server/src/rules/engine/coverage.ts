@@ -44,6 +44,10 @@ export const GAP_KINDS = {
     nouns: ['task behind too many options', 'tasks behind too many options'],
     remedy: 'Turn its option on with `-e` or a scenario.',
   },
+  items: {
+    nouns: ['loop whose items were not tried in its role', 'loops whose items were not tried in their roles'],
+    remedy: 'Run `rolecast plan` on the playbook, which follows each item.',
+  },
   inventory: {
     nouns: ['untried file of group or host variables', 'untried files of group or host variables'],
     remedy: 'Check the machines that get them, with `-i` and `--limit`.',

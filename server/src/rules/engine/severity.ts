@@ -23,7 +23,7 @@ import type { Workspace } from '../../project/workspace';
 import { looksLikeRole } from '../../project/role';
 import { isCopiedIn, isPublished, isThirdParty } from '../../project/third-party';
 import { isDocumentation, whyUnused, type Unused } from '../../project/unused';
-import { mayBeFor, systemInName } from '../hosts/file-names';
+import { isForOtherManager, mayBeFor, systemInName } from '../hosts/file-names';
 import { faultOf } from '../visits/peers';
 import { atMost, inFileOrder, isAtLeast, type Finding, type Severity } from './findings';
 import type { HostReport, Occurrence } from './host-report';
@@ -81,10 +81,12 @@ function management(setup: Setup, { plan: { host } }: Occurrence, report: HostRe
     : 'this Ansible cannot manage the host';
 }
 
-/** As while `setup-Debian.yml` is being written, and `main.yml` does not yet include it. */
+/** As while `setup-Debian.yml` or `apt.yml` is being written, and `main.yml` does not yet include it. */
 function isForOtherSystem(setup: Setup, { plan }: Occurrence, report: HostReport): boolean {
-  const system = isUncalledEntry(setup) && !report.onAnySystem ? systemInName(`${setup.tasksFrom}.yml`) : undefined;
-  return system !== undefined && !mayBeFor(system, plan.host);
+  if (!isUncalledEntry(setup) || report.onAnySystem) return false;
+  const path = `${setup.tasksFrom}.yml`;
+  const system = systemInName(path);
+  return system ? !mayBeFor(system, plan.host) : isForOtherManager(path, plan.host);
 }
 
 function reach({ step, run }: Occurrence, report: HostReport): Circumstance | undefined {

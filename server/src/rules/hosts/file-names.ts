@@ -56,6 +56,18 @@ export function isFor({ name, release }: SystemInName, host: Host): boolean {
 /** As its distribution or its family, whatever the release. */
 export const mayBeFor = ({ name }: SystemInName, { facts }: Host): boolean => facts.distribution === name || facts.os_family === name;
 
+const asOneManager = (name: string): string => name.replace(/^(yum|dnf5)$/, 'dnf');
+
+/** Whether a name such as `install-apt.yml` has a package manager in it, and not the host's. */
+export function isForOtherManager(path: string, host: Host): boolean {
+  const managerOf = ({ facts }: Host): string => asOneManager(textFact(facts, 'pkg_mgr'));
+  const named = baseName(path)
+    .split(/[^a-z\d]/)
+    .map(asOneManager)
+    .filter((word) => HOSTS.some((each) => managerOf(each) === word));
+  return named.length > 0 && !named.includes(managerOf(host));
+}
+
 /** A version or a code name as a number. `NaN` for anything else. */
 export function releaseNumber(release: string): number {
   return parseFloat(CODE_NAMES.find((each) => each.release === release.toLowerCase())?.version ?? release);
