@@ -27,3 +27,6 @@ export function oneLine(text: string): string {
 export function escapeRegExp(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 }
+
+/** Its letters alone, in lower case, to compare names that people spell in many ways. */
+export const squeezed = (name: string): string => name.toLowerCase().replace(/[^a-z]/g, '');

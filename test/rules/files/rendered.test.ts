@@ -18,12 +18,12 @@ describe('a service’s command', () => {
 
   test('swallows a setting after a `\\` too many', () =>
     check(unit('  --x=1 \\', '{% if tls %}', '  --tls', '{% endif %}', 'Restart=always'), debian, [
-      { at: '--x=1 \\', message: 'Restart' },
+      { at: '--x=1 \\', message: 'a part of the command' },
     ]));
 
   test.each([
     [['{% if tls %}', '  --tls', '{% else %}', '  --plain', '{% endif %}', 'Restart=always']],
-    [['{% for port in [1, 2] %}', '  -p {{ port }}{% if not loop.last %} \\{% endif %}', '', '{% endfor %}'].filter(Boolean)],
+    [['{% for port in [1, 2] %}', '  -p {{ port }}{% if not loop.last %} \\{% endif %}', '{% endfor %}']],
     [['  --x=1 \\', '# --z=3 \\', '  --y=2']],
     [['  --x=1 \\', '', 'Restart=always']],
     [['  -e \\', 'TZ=UTC']],

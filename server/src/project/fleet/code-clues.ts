@@ -1,6 +1,7 @@
 import { cached, groupBy, perObject } from '../../base/cache';
 import { baseName, dirName, resolvePath } from '../../base/paths';
 import { encloses, lineOf, type SourceFile } from '../../base/source';
+import { squeezed } from '../../base/words';
 import { galaxyPlatformHosts, productHosts } from '../../catalog/host-claims';
 import { codeNamesIn, familyHosts, systemInName, usualReleases } from '../../catalog/host-mentions';
 import { hasOnlyYum, HOSTS, textFact, type Host } from '../../catalog/hosts';
@@ -13,8 +14,6 @@ import type { Role } from '../role';
 import { clueFrom, distinct, familiesOf, type Clue } from './clue';
 
 // What a project's own tasks say of its systems. Text is searched first, so that most files need not be parsed.
-
-const squeezed = (name: string): string => name.toLowerCase().replace(/[^a-z]/g, '');
 
 const hostsByFact = new Map<string, Map<string, Host[]>>();
 

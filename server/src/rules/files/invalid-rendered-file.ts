@@ -9,7 +9,7 @@ import type { Rule } from '../engine/rule';
 import { findingsAt } from '../findings-at';
 import { readsUnsetOption } from '../placeholders';
 import { formatOf, type Format } from './formats';
-import { UNCONTINUED, unitFault, withBranchesTaken } from './unit-format';
+import { faultOfUnitTemplate } from './unit-format';
 
 const MAX_QUOTED_LENGTH = 80;
 
@@ -56,8 +56,8 @@ export const invalidRenderedFile: Rule = {
     summary: 'A JSON, YAML, TOML or INI file, or a systemd service, that does not parse as some host gets it.',
     why:
       'Ansible writes whatever a template gives, and the program that reads the file fails later. A branch that only some hosts take can leave ' +
-      'a comma too many, and `{{ list }}` prints Python, not JSON. A YAML key that stands twice counts, and so does a service’s command with a `\\` too few or too many. ' +
-      'The format is told by `dest`. `rolecast render` shows the file.',
+      'a comma too many, and `{{ list }}` prints Python, not JSON. A YAML key that stands twice counts, and so does a ' +
+      'service’s command with a `\\` too few or too many. The format is told by `dest`. `rolecast render` shows the file.',
     falseAlarms: 'A program that reads a looser dialect, or a file that is only a part of what the program reads.',
     bad: `
       - name: Configure Docker
@@ -82,9 +82,8 @@ export const invalidRenderedFile: Rule = {
     scenario: { hosts: ['debian-12', 'rocky-9'] },
   },
   checkFile({ file, document, report }) {
-    const fault = !document && /^\[Service\]/m.test(file.text) ? unitFault(withBranchesTaken(file.text)) : undefined;
-    if (fault?.message !== UNCONTINUED) return;
-    report({ location: wholeLine({ file, ...file.lineSpan(fault.line) }), severity: 'warning', message: fault.message });
+    const fault = document ? undefined : faultOfUnitTemplate(file.text);
+    if (fault) report({ location: wholeLine({ file, ...file.lineSpan(fault.line) }), severity: 'warning', message: fault.message });
   },
   check(context) {
     for (const visit of context.visitsTo('template', 'copy')) {

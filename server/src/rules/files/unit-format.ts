@@ -2,25 +2,30 @@ import type { SyntaxFault } from './formats';
 
 // After systemd.syntax(7). systemd logs a line that it cannot read and goes on, so the service starts without it.
 
-export const UNCONTINUED = 'systemd ignores this line: the one before it does not end in `\\`.';
+const MESSAGES = {
+  uncontinued: 'systemd ignores this line: the one before it does not end in `\\`.',
+  swallowing: 'The `\\` makes the setting on the next line a part of the command.',
+};
+
+interface UnitFault extends SyntaxFault {
+  readonly kind: keyof typeof MESSAGES;
+}
+
+const faultAt = (line: number, kind: UnitFault['kind']): UnitFault => ({ line, kind, message: MESSAGES[kind] });
 
 const SETTING = /^[A-Z][a-z]+([A-Z][a-zA-Z]*)?\s*=/;
 
 /** A command's line that has lost the `\` before it, or a setting that a `\` too many has pulled into a command. */
-export function unitFault(text: string): SyntaxFault | undefined {
+export function unitFault(text: string): UnitFault | undefined {
   let previous: { readonly line: number; readonly isContinued: boolean } | undefined;
   let isInCommand = false;
   for (const [line, written] of text.split(/\r?\n/).entries()) {
     const content = written.trim();
     if (/^[#;]/.test(content)) continue;
     if (previous?.isContinued) {
-      if (isInCommand && SETTING.test(written) && !content.endsWith('\\'))
-        return {
-          line: previous.line,
-          message: `The \`\\\` makes the next line, with \`${written.split('=')[0] ?? ''}\`, a part of the command.`,
-        };
+      if (isInCommand && SETTING.test(written) && !content.endsWith('\\')) return faultAt(previous.line, 'swallowing');
     } else if (isInCommand && /^['"]?-/.test(content)) {
-      return { line, message: UNCONTINUED };
+      return faultAt(line, 'uncontinued');
     } else if (content !== '') isInCommand = content.startsWith('Exec');
     previous = { line, isContinued: content.endsWith('\\') };
   }
@@ -33,7 +38,7 @@ const STATEMENT_LINE = /^\s*\{%[-+]?\s*(\w+)[^%]*%\}\s*$/;
  * A template's own text with the first branch of each `if` taken, line for line, since no plan turns on all of a service's options. What
  * is left out is a comment, and a line that statements or values may end in anything is taken to go on.
  */
-export function withBranchesTaken(source: string): string {
+function withBranchesTaken(source: string): string {
   const isLeftOut: boolean[] = [];
   const lines = source.split(/\r?\n/).map((line) => {
     const statement = STATEMENT_LINE.exec(line)?.[1];
@@ -44,4 +49,10 @@ export function withBranchesTaken(source: string): string {
     return /\{[%#]|[%#]\}|\{\{-|-\}\}|\{\{.*\\/.test(line.replace(/\\\s*$/, '')) ? `${line} \\` : line;
   });
   return lines.join('\n');
+}
+
+/** Whether a line is the command's last depends on the branches, so only a `\` that is missing shows in the template itself. */
+export function faultOfUnitTemplate(source: string): SyntaxFault | undefined {
+  const fault = /^\[Service\]/m.test(source) ? unitFault(withBranchesTaken(source)) : undefined;
+  return fault?.kind === 'uncontinued' ? fault : undefined;
 }

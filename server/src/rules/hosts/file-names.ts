@@ -1,4 +1,5 @@
 import { baseName } from '../../base/paths';
+import { squeezed } from '../../base/words';
 import { HOSTS, textFact, type Host } from '../../catalog/hosts';
 import { CODE_NAMES, MISNOMERS } from '../../catalog/os-names';
 
@@ -15,7 +16,6 @@ export interface SystemInName {
   readonly release: string;
 }
 
-const squeezed = (text: string): string => text.toLowerCase().replace(/[^a-z]/g, '');
 const namesOf = ({ facts }: Host): string[] => [textFact(facts, 'distribution'), textFact(facts, 'os_family')];
 
 let spellings: Map<string, string> | undefined;

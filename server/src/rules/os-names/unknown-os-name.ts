@@ -1,4 +1,5 @@
 import { groupBy, perObject } from '../../base/cache';
+import { squeezed } from '../../base/words';
 import { HOSTS, isLinux, textFact, type Host } from '../../catalog/hosts';
 import type { TaskItem } from '../../model/tasks';
 import { stepsFor } from '../../plan/query/applies';
@@ -24,8 +25,6 @@ function factOn({ facts }: Host, fact: string): string {
   const holder = inner === undefined ? facts : facts[outer];
   return typeof holder === 'object' && holder !== null ? textFact(holder as Host['facts'], inner ?? outer) : '';
 }
-
-const squeezed = (name: string): string => name.toLowerCase().replace(/[^a-z]/g, '');
 
 /** `Raspbian` and `Fedora CoreOS` name only some of the systems that report `Debian` or `Fedora`. */
 const systemsNamedBy = perObject(({ literal, fact, wrong: { kind } }: Wrong): readonly string[] => {
