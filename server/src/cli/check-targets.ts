@@ -2,7 +2,7 @@ import { InputError } from '../base/errors';
 import { baseName, dirName, isInside, joinPath } from '../base/paths';
 import { isPlaybook } from '../model/playbook';
 import { Analysis } from '../plan/query/analysis';
-import { distinctCalls, setUp, targetAt, withConfig, type Scenario, type Setup } from '../plan/query/setup';
+import { distinctCalls, setUp, targetAt, withConfig, type Scenario } from '../plan/query/setup';
 import { entryPointName } from '../project/call-finder';
 import { playbooksImportedBy } from '../project/call-graph';
 import { callSiteAt, routeOf, routesIn, routesTo, type Route } from '../project/call-routes';
@@ -36,19 +36,16 @@ export interface Job {
 export const jobKey = ({ kind, path, tasksFrom, route, readAs }: Job): string =>
   `${kind} ${path} ${tasksFrom ?? ''} ${route?.playbook ?? ''} ${route?.index ?? ''} ${readAs ?? ''}`;
 
-function setupOf(workspace: Workspace, { kind, path, tasksFrom, route }: Job, scenario: Scenario): Setup | undefined {
+/** Undefined for a file that is checked without a plan. */
+export function analysisOf(workspace: Workspace, job: Job, scenario: Scenario): Analysis | undefined {
+  const { kind, path, tasksFrom, route, furtherCall } = job;
   if (kind === 'file') return undefined;
   const project = projectFor(workspace, path);
   const role = kind === 'role' ? project.role(path) : undefined;
   const site = role && route && callSiteAt(role, route);
   const choices = role ? { tasksFrom, callSite: site?.id ?? scenario.callSite, route: site } : { ownTasksOnly: true };
-  return setUp({ project, path, role }, { ...scenario, ...choices });
-}
-
-/** Undefined for a file that is checked without a plan. */
-export function analysisOf(workspace: Workspace, job: Job, scenario: Scenario): Analysis | undefined {
-  const setup = setupOf(workspace, job, scenario);
-  return setup && new Analysis(setup, { ownOnly: true, once: true, furtherCall: job.furtherCall });
+  const setup = setUp({ project, path, role }, { ...scenario, ...choices });
+  return new Analysis(setup, { ownOnly: true, once: true, furtherCall });
 }
 
 const isSameEntry = (a: CallSite, b: CallSite): boolean => a.role === b.role && a.tasksFrom === b.tasksFrom;

@@ -37,7 +37,7 @@ export interface Outcome extends Evidence {
 /** Nothing can be proved of a file that is half typed, or that no role or playbook holds. */
 function placeAt(session: Session, path: string, span: Span): Place | undefined {
   const { workspace } = session;
-  const target = targetFor(session.workspace, path);
+  const target = targetFor(workspace, path);
   const isSound =
     target &&
     (isTemplateFile(path) || (!/\/files\//.test(path.slice(target.path.length)) && workspace.document(path)?.problems.length === 0));

@@ -154,6 +154,11 @@ export class Flow {
     return this.followed.get(['members', depth, ...key], () => [...new Set(this.findMembers(written, depth))]);
   }
 
+  /** The keys that are written out in the mappings of a list, such as a loop's. */
+  keysOfItems(list: YamlNode): (string | undefined)[] {
+    return this.members(this.open(list)).flatMap((item) => this.entries(item).map(({ name }) => name));
+  }
+
   private findMembers(written: Written, depth: number): Written[] {
     return collect(this.values(written, depth), (value): readonly Written[] => {
       if (!isSubexpression(value) && value.kind === 'seq') return value.items.map((item) => this.open(item));

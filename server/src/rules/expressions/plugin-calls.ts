@@ -16,7 +16,7 @@ export interface PluginCall {
 }
 
 /** The filters that take another plugin's name, and where. */
-const NAMING = new Map<string, readonly [PluginKind, number]>([
+export const NAMING = new Map<string, readonly [PluginKind, number]>([
   ['map', ['filter', 0]],
   ['select', ['test', 0]],
   ['reject', ['test', 0]],

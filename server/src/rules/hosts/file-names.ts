@@ -57,14 +57,15 @@ export function isFor({ name, release }: SystemInName, host: Host): boolean {
 export const mayBeFor = ({ name }: SystemInName, { facts }: Host): boolean => facts.distribution === name || facts.os_family === name;
 
 const asOneManager = (name: string): string => name.replace(/^(yum|dnf5)$/, 'dnf');
+const managerOf = ({ facts }: Host): string => asOneManager(textFact(facts, 'pkg_mgr'));
+const MANAGERS = new Set(HOSTS.map(managerOf));
 
 /** Whether a name such as `install-apt.yml` has a package manager in it, and not the host's. */
 export function isForOtherManager(path: string, host: Host): boolean {
-  const managerOf = ({ facts }: Host): string => asOneManager(textFact(facts, 'pkg_mgr'));
   const named = baseName(path)
     .split(/[^a-z\d]/)
     .map(asOneManager)
-    .filter((word) => HOSTS.some((each) => managerOf(each) === word));
+    .filter((word) => MANAGERS.has(word));
   return named.length > 0 && !named.includes(managerOf(host));
 }
 

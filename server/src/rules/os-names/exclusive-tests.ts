@@ -74,8 +74,9 @@ function isCaught(use: Subexpression): boolean {
 /** `a is undefined and a > 1`, and `a is defined or a > 1`: the second test is reached only where it fails. */
 export function checkReadsOfUndefined({ context }: ExpressionIndex): void {
   const { role, sites } = context;
+  const byOwner = groupBy(sites, ({ owner }) => owner);
   const ofOneList = (test: Subexpression, site: ExpressionSite): boolean =>
-    site === test.site || (site.owner === test.site.owner && site.keyword === test.site.keyword && site.isCondition);
+    site === test.site || (site.keyword === test.site.keyword && site.isCondition);
   for (const test of sites.flatMap(definednessIn)) {
     const operator = (builtinName(test.node.name) === 'defined') === test.node.negated ? 'and' : 'or';
     const [name] = pathOf(test.node.input) ?? [];
@@ -84,7 +85,7 @@ export function checkReadsOfUndefined({ context }: ExpressionIndex): void {
     const junction = junctionOf(role, test, operator);
     const isRead = (use: Subexpression): boolean =>
       use.location.start >= test.location.end && !isCaught(use) && junctionOf(role, operandAround(use), operator) === junction;
-    const read = sites
+    const read = (byOwner.get(test.site.owner) ?? [])
       .filter((site) => ofOneList(test, site))
       .flatMap(namesIn)
       .find((use) => use.node.name === name && isRead(use));

@@ -101,8 +101,7 @@ function withWordsSwapped(expressions: ExpressionIndex, name: string): string | 
 export function keyOfItem({ flow }: ExpressionIndex, name: string, uses: readonly Subexpression[]): string | undefined {
   const meant = uses.map(({ site: { owner, keyword } }) => {
     const loop = owner?.kind === 'task' && keyword === owner.module ? owner.loop : undefined;
-    const items = loop ? flow.members(flow.open(loop.node)) : [];
-    return items.some((item) => flow.entries(item).some((entry) => entry.name === name)) ? `${loop?.variable ?? ''}.${name}` : undefined;
+    return loop && flow.keysOfItems(loop.node).includes(name) ? `${loop.variable}.${name}` : undefined;
   });
   return meant.every((each) => each === meant[0]) ? meant[0] : undefined;
 }

@@ -6,6 +6,7 @@ import { stringIn } from '../../jinja/walk';
 import { builtinName } from '../../model/task-action';
 import type { Rule, RuleContext, Severity } from '../engine/rule';
 import { expressionsOf } from '../expressions/expression-index';
+import { NAMING } from '../expressions/plugin-calls';
 import { finderOf } from '../expressions/subexpressions';
 import { wantedTasks } from '../modules/refusals';
 
@@ -24,8 +25,8 @@ function patternOf(node: Expr): Expr | undefined {
   if (node.kind !== 'filter' && node.kind !== 'test') return undefined;
   const name = builtinName(node.name);
   if ((node.kind === 'test' ? TESTS : FILTERS).test(name)) return node.args[0];
-  const at = /^(select|reject)(attr)?$/.test(name) ? Number(name.endsWith('attr')) : -1;
-  return TESTS.test(builtinName(stringIn(node.args[at]) ?? '')) ? node.args[at + 1] : undefined;
+  const [kind, at = 0] = NAMING.get(name) ?? [];
+  return kind === 'test' && TESTS.test(builtinName(stringIn(node.args[at]) ?? '')) ? node.args[at + 1] : undefined;
 }
 
 const usesIn = finderOf(['filter', 'test'], (node) => stringIn(patternOf(node)) !== undefined);

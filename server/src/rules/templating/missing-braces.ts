@@ -12,9 +12,7 @@ const VALUE_OPTIONS = ['path', 'dest', 'src', 'url', 'owner', 'group', 'chdir', 
 function isVariable({ flow }: ExpressionIndex, task: Task, text: string): boolean {
   const [name = '', key] = text.split('.');
   if (key !== undefined && name === task.loop?.variable)
-    return flow
-      .members(flow.open(task.loop.node))
-      .some((item) => flow.entries(item).some((entry) => `${name}.${entry.name ?? ''}` === text));
+    return flow.keysOfItems(task.loop.node).some((each) => `${name}.${each ?? ''}` === text);
   const definitions = /^[a-z]\w*_\w+$/i.test(text) ? flow.definitionsOf(text) : [];
   return (
     definitions.length > 0 &&

@@ -127,6 +127,8 @@ export const entryPointDrift: Rule = {
     const importersAt = (some: readonly string[]): Importer[] =>
       some.map((path) => importerAt(role, path)).filter(({ imports }) => imports.length >= MIN_SHARED);
     const wanted = importersAt(paths.filter((path) => context.wants(path)));
-    for (const ours of wanted.length > 0 ? importersAt(paths) : []) for (const theirs of wanted) compare(context, role, ours, theirs);
+    if (wanted.length === 0) return;
+    const all = paths.every((path) => context.wants(path)) ? wanted : importersAt(paths);
+    for (const ours of all) for (const theirs of wanted) compare(context, role, ours, theirs);
   },
 };
