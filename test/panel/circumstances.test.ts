@@ -30,7 +30,7 @@ describe('after a failure that ends the run', () => {
   });
 
   it('says so in Why and in a hover, and offers no test that would fail', () => {
-    expect(why('vim', 'rocky-9')).toMatchObject({ stop: { title: 'Refuse', place: { line: 2 } }, expectation: undefined });
+    expect(why('vim', 'rocky-9')).toMatchObject({ stop: { event: '"Refuse" fails', place: { line: 2 } }, expectation: undefined });
     expect(why('vim', 'debian-12')).toMatchObject({ stop: undefined, expectation: 'installs: vim' });
     expect(hoverAt(ROLE.replace('Last', () => '$0Last'))).toMatch(/Rocky.* the run stops earlier, since "Refuse" fails/);
   });
@@ -40,6 +40,22 @@ describe('after a failure that ends the run', () => {
     expect(text('markdown')).toMatch(/\| vim \| ✓ \| \(✓\) \|[^]*in brackets: the run stops earlier/);
     expect(text('csv')).toContain('runs,runs,"runs, but the run stops earlier"');
     expect(JSON.parse(text('json')).packages[0].stopsEarlier).toEqual(['rocky-9']);
+  });
+});
+
+describe('where Ansible refuses to start', () => {
+  const ROLE = `
+    - { name: Install, package: { name: vim } }
+    - import_tasks: absent.yml`;
+
+  it('marks what comes before the fault too, and says why', () => {
+    const { view, why } = panelOf(ROLE);
+    expect(view.packages.rows).toMatchObject([{ cells: 'rrr', stopped: 'xxx' }]);
+    expect(why('vim', 'debian-12')).toMatchObject({
+      stop: { event: 'Ansible refuses to start', reason: 'there is no task file absent.yml', place: { line: 2 } },
+      expectation: undefined,
+    });
+    expect(hoverAt(ROLE.replace('Install', () => '$0Install'))).toMatch(/the run stops earlier, since Ansible refuses to start/);
   });
 });
 

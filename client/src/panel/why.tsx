@@ -79,7 +79,7 @@ function Reasons(context: Context & { why: WhyView; isPackage: boolean }): JSX.E
         <p class="finding">
           <Icon name="debug-stop" class="severity error" />
           <span>
-            The run stops earlier, since “{stop.title}” fails: <Message text={stop.reason} /> <PlaceLink place={stop.place} />
+            The run stops earlier, since {stop.event}: <Message text={stop.reason} /> <PlaceLink place={stop.place} />
           </span>
         </p>
       )}

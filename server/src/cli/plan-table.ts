@@ -160,7 +160,7 @@ export function planTable({ plans, setup }: Analysis, onlyDifferences = false): 
               step,
               reason,
               hosts: describe([step, ...more].map(({ scope }) => scope.host)),
-              stops: plans.some((plan) => [step, ...more].some((each) => stopOf(plan) === each)),
+              stops: plans.some((plan) => [step, ...more].some((each) => stopOf(plan)?.step === each)),
             },
           ]
         : [],

@@ -43,7 +43,7 @@ function noteOn(plan: HostPlan, file: HostFile): string | undefined {
   const { step, verdict, edits, failure } = file;
   if (failure) return `it fails here: ${secretsOfFile(file).mask(failure.message)}`;
   const stop = stopBefore(plan, step);
-  if (stop) return `the run stops earlier, at "${taskTitle(stop.task)}"`;
+  if (stop) return `the run stops earlier, since ${stop.event}`;
   if (verdict !== 'runs') return verdict === 'fails' ? 'its task fails' : 'only a real run knows if it is written';
   return edits[0] && `before "${taskTitle(edits[0].step.task)}" edits it`;
 }

@@ -8,7 +8,7 @@ import type { HostFile } from '../plan/query/files';
 import { isNoLog } from '../plan/query/scope';
 import { secretsOfRun, secretsOfStep } from '../plan/query/secrets';
 import type { HostPlan, Run, Step, Verdict } from '../plan/query/steps';
-import { stopOf } from '../plan/query/stops';
+import { fatalStepOf } from '../plan/query/stops';
 import type { Severity } from '../rules/engine/rule';
 import { diffLibrary } from './align';
 import { relocated, type FieldChange, type FileChange, type PackageChange, type PlanDifference, type TaskChange } from './compare';
@@ -195,7 +195,7 @@ function taskDeltas({ title: name, before, after, fields, isMoved }: TaskChange,
     before: before?.verdict,
     after: after?.verdict,
     reason: isAlike ? undefined : reasonFor(after),
-    stopsRun: after !== undefined && after === stopOf(plans.after),
+    stopsRun: after !== undefined && after === fatalStepOf(plans.after),
     isHandler: step.frame.inHandlers,
     isRepeat: !(before && after) && other.steps.some((each) => each.verdict !== 'skipped' && isSameTask(each, step)),
     oldName,

@@ -4,7 +4,7 @@ import { flattenTasks, tasksOf, taskTitle, type Task } from '../model/tasks';
 import { locate } from '../model/values';
 import type { Role } from '../project/role';
 import { stepsOf, type Analysis } from '../plan/query/analysis';
-import { explainStep, explainTask, reasonOf, type Explanation } from '../plan/query/explain';
+import { explainStep, explainTask, type Explanation } from '../plan/query/explain';
 import { explainPackage } from '../plan/query/explain-package';
 import { filesOf } from '../plan/query/files';
 import { packageRows } from '../plan/query/matrix';
@@ -41,8 +41,9 @@ export function undecided({ summary, cause, location }: Pick<Explanation, 'summa
 
 export function stoppedBefore(plan: HostPlan, step: Step): Objection[] {
   const stop = stopBefore(plan, step);
-  const message = stop && `the run stops before that, since "${taskTitle(stop.task)}" fails: ${reasonOf(stop)}`;
-  return stop && message ? objection('failed', message, explainStep(stop).location) : [];
+  if (!stop) return [];
+  const location = stop.step ? explainStep(stop.step).location : stop.location;
+  return objection('failed', `the run stops before that, since ${stop.event}: ${stop.reason()}`, location);
 }
 
 /** Parts of the plan that could do anything: what is not in the project, and includes that only a real run can follow. */

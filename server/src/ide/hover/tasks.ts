@@ -91,14 +91,14 @@ function itemBlocks(around: Surroundings, item: TaskItem): Blocks {
 function stopBlocks(around: Surroundings): Blocks {
   const stopped = around.views.flatMap(({ plan, step }) => {
     const stop = step && step.verdict !== 'skipped' && stopBefore(plan, step);
-    return stop ? [{ host: plan.host, task: stop.task }] : [];
+    return stop ? [{ host: plan.host, ...stop }] : [];
   });
-  return [...groupBy(stopped, ({ task }) => task)].map(([task, same]) => {
+  return [...groupBy(stopped, ({ location }) => location)].map(([location, same]) => {
     const hosts = hostsMarkdown(
       around,
       same.map(({ host }) => host),
     );
-    return `On ${hosts} the run stops earlier, since "${escapeMarkdown(shorten(taskTitle(task), 60))}" fails (${locationLink(around, task.node)}).`;
+    return `On ${hosts} the run stops earlier, since ${escapeMarkdown(same[0]?.event ?? '')} (${locationLink(around, location)}).`;
   });
 }
 

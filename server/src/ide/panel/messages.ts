@@ -65,7 +65,7 @@ export interface Row {
   readonly place?: Place;
   /** A letter for each host: `r`uns, `s`kipped, `f`ails, `d`epends, or `-` for not reached. A heading has the strongest of its tasks. */
   readonly cells: string;
-  /** A letter for each host: `x` where an earlier failure ends a real run before this, else `-`. Absent if there is no `x`. */
+  /** A letter for each host: `x` where a failure or refusal ends a real run before this, else `-`. Absent if there is no `x`. */
   readonly stopped?: string;
   /** Of a package that no host gets: the groups and options with which one would. */
   readonly needs?: string;
@@ -175,8 +175,8 @@ export interface WhyView {
   /** Code is in backticks. */
   readonly summary: string;
   readonly place?: Place;
-  /** The earlier failure that ends a real run before this. */
-  readonly stop?: { readonly title: string; readonly reason: string; readonly place: Place };
+  /** The failure or refusal that ends a real run before this. */
+  readonly stop?: { readonly event: string; readonly reason: string; readonly place: Place };
   readonly clauses: readonly ClauseView[];
   readonly findings: readonly { readonly rule: string; readonly severity: Severity; readonly message: string; readonly place: Place }[];
   readonly offers: readonly Offer[];

@@ -4,7 +4,7 @@ import { Analysis } from '../../plan/query/analysis';
 import { reasonOf } from '../../plan/query/explain';
 import { claimsOf, mayRun, setUp, systemIdOf, type Member, type Setup } from '../../plan/query/setup';
 import type { HostPlan } from '../../plan/query/steps';
-import { stopOf } from '../../plan/query/stops';
+import { fatalStepOf } from '../../plan/query/stops';
 import { checking } from '../../rules/engine/check';
 import type { Finding } from '../../rules/engine/rule';
 import { byFamily } from './columns';
@@ -16,7 +16,7 @@ import { imagesOfRole } from '../../project/fleet/project-clues';
 // What a role claims, what it is tested on, and where it works.
 
 function outcomeOn({ semantics }: Setup, plan: HostPlan, findings: readonly Finding[]): Pick<SupportRow, 'outcome' | 'reason' | 'place'> {
-  const stop = stopOf(plan);
+  const stop = fatalStepOf(plan);
   if (stop) {
     const outcome = stop.deciding.fault?.kind === 'guard' ? 'refused' : 'fails';
     return { outcome, reason: `"${taskTitle(stop.task)}": ${reasonOf(stop)}`, place: placeOf(stop.task.node) };

@@ -1,6 +1,6 @@
 import { InputError } from '../../base/errors';
 import { decidingClauses, stoppingClause, type Clause, type Reading } from '../../plan/query/clauses';
-import { explainAbsence, explainStep, reasonOf, type Explanation } from '../../plan/query/explain';
+import { explainAbsence, explainStep, type Explanation } from '../../plan/query/explain';
 import { explainPackage } from '../../plan/query/explain-package';
 import { conditionText } from '../../plan/query/scope';
 import type { HostPlan } from '../../plan/query/steps';
@@ -11,7 +11,6 @@ import type { ClauseView, MatrixName, Offer, ReadingView, Subject, WhyView } fro
 import { placeOf } from './places';
 import { packageSwitch, taskSwitch } from './switches';
 import type { Line, Table } from './table';
-import { taskTitle } from '../../model/tasks';
 import { stopBefore } from '../../plan/query/stops';
 
 const MAX_DERIVATION_DEPTH = 3;
@@ -110,7 +109,7 @@ export function whyView(table: Table, marks: Marks, { matrix, row, host, step: v
   const stop = actor && actor.verdict !== 'skipped' ? stopBefore(plan, actor) : undefined;
   return {
     verdict: why.verdict,
-    stop: stop && { title: taskTitle(stop.task), reason: reasonOf(stop), place: placeOf(stop.task.node) },
+    stop: stop && { event: stop.event, reason: stop.reason(), place: placeOf(stop.location) },
     summary: why.summary,
     place: placeOf(why.location),
     clauses: why.clauses.map((clause) => clauseView(clause, deciding)),

@@ -107,7 +107,7 @@ export function planJson(setup: Setup, plans: readonly HostPlan[], base: string)
       host: systemIdOf(plan.host),
       ...(machineOf(plan.host) === undefined ? {} : { machines }),
       basis,
-      ...(stop ? { stopsAt: placeOf(stop.task.node) } : {}),
+      ...(stop ? { stopsAt: placeOf(stop.location) } : {}),
       tasks: plan.steps.map((step) => ({
         ...placeOf(step.task.node),
         name: step.task.name,

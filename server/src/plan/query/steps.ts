@@ -10,6 +10,7 @@ export {
   conditionsOf,
   isReached,
   mayAct,
+  refusedDeed,
   strongest,
   VERDICTS,
   type HostPlan,

@@ -1,15 +1,54 @@
 import { perObject } from '../../base/cache';
-import { trailOf } from '../scope/frame';
-import type { HostPlan, Step } from '../walk/steps';
-import { encloses } from '../../base/source';
+import { encloses, type Location } from '../../base/source';
+import { clipped, oneLine } from '../../base/words';
+import { taskTitle } from '../../model/tasks';
 import { isEntry, nodePathAt } from '../../yaml/query';
+import { trailOf } from '../scope/frame';
+import { refusedDeed, type HostPlan, type Problem, type Step } from '../walk/steps';
+import { reasonOf } from './explain';
 
-// A plan goes on past a task that fails, so that one fault does not hide the rest. A real run does not.
+// A plan goes on past a task that fails or a file that Ansible refuses, so that one fault does not hide the rest. A real run does not.
+
+/** What ends a real run. */
+export interface Stop {
+  /** Absent for a refusal. */
+  readonly step: Step | undefined;
+  readonly location: Location;
+  /** A clause, such as `"Install" fails`. */
+  readonly event: string;
+  reason(): string;
+}
+
+const TITLE_LENGTH = 60;
 
 /** The first task that certainly fails and that nothing rescues or ignores. */
-export const stopOf = perObject((plan: HostPlan): Step | undefined =>
+export const fatalStepOf = perObject((plan: HostPlan): Step | undefined =>
   plan.steps.find(({ verdict, onFailure }) => verdict === 'fails' && onFailure === 'stops'),
 );
+
+const firstRefusal = perObject(
+  ({ problems }: HostPlan): Problem | undefined =>
+    problems.filter(({ kind, isIncluded }) => kind === 'refused' && !isIncluded).sort((a, b) => a.stepsBefore - b.stepsBefore)[0],
+);
+
+export const stopOf = perObject((plan: HostPlan): Stop | undefined => {
+  const [step, refusal] = [fatalStepOf(plan), firstRefusal(plan)];
+  if (step && (!refusal || plan.steps.indexOf(step) < refusal.stepsBefore))
+    return {
+      step,
+      location: step.task.node,
+      event: `"${clipped(oneLine(taskTitle(step.task)), TITLE_LENGTH)}" fails`,
+      reason: () => reasonOf(step),
+    };
+  return (
+    refusal && {
+      step: undefined,
+      location: refusal.location,
+      event: `Ansible refuses to ${refusedDeed(refusal)}`,
+      reason: () => refusal.reason.replace(/\.$/, ''),
+    }
+  );
+});
 
 /** The `always` of a block around the failed task still runs. A section's node is its key in the block. */
 function runsAnyway(step: Step, stop: Step): boolean {
@@ -26,11 +65,13 @@ function runsAnyway(step: Step, stop: Step): boolean {
 }
 
 const stepsPastStop = perObject((plan: HostPlan): ReadonlySet<Step> => {
-  const stop = stopOf(plan);
-  return new Set(stop ? plan.steps.slice(plan.steps.indexOf(stop) + 1).filter((step) => !runsAnyway(step, stop)) : []);
+  const failed = stopOf(plan)?.step;
+  const { steps } = plan;
+  if (failed) return new Set(steps.slice(steps.indexOf(failed) + 1).filter((step) => !runsAnyway(step, failed)));
+  return new Set(steps.slice(firstRefusal(plan)?.stepsBefore ?? steps.length));
 });
 
-/** The failure that ends a real run before it gets to a step. */
-export function stopBefore(plan: HostPlan, step: Step): Step | undefined {
+/** What ends a real run before it gets to a step. */
+export function stopBefore(plan: HostPlan, step: Step): Stop | undefined {
   return stepsPastStop(plan).has(step) ? stopOf(plan) : undefined;
 }

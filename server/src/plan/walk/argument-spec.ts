@@ -106,7 +106,7 @@ export function validatePlayArguments(host: HostRun, play: Play, frame: Frame): 
   const file = ['.yml', '.yaml', '.json', ''].map((ending) => host.load(`${stem}.meta${ending}`)).find(Boolean);
   const spec = mapOf(mapOf(file?.root)?.get('argument_specs'))?.get(name);
   if (mapOf(spec)?.get('options')?.kind === 'map') return validation(host, spec, frame, NO_VARS);
-  host.report('refused', node, `the playbook's .meta.yml has no argument spec named "${name}", with options.`);
+  host.refusePlay(node, `the playbook's .meta.yml has no argument spec named "${name}", with options.`);
   return undefined;
 }
 

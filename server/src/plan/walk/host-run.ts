@@ -13,7 +13,7 @@ import { anything } from '../scope/shared-unknowns';
 import { withAncestors } from '../scope/play-scope';
 import { inventoryName, hostScopeOf, type Reads, type HostScope } from '../scope/host-scope';
 import { groupsOn } from '../setup/setup';
-import type { Problem, Step } from './steps';
+import { refusedDeed, type Problem, type Step } from './steps';
 
 /** Why the tasks that follow are not run: a failure on its way to a `rescue`, or a `meta` task. */
 export type Halt = 'failure' | 'end_role' | 'end_host' | 'limit';
@@ -82,13 +82,18 @@ export class HostRun {
   }
 
   /** `aborts` is of a refusal, as in a `Fault`. */
-  report(kind: Problem['kind'], location: Location, text: string, aborts = true): void {
+  report(kind: Problem['kind'], location: Location, text: string, aborts = true, stepsBefore = 0): void {
     const reason = /[.?]$/.test(text) ? text : `${text}.`;
     const isIncluded = this.refusals !== undefined;
-    const message = kind === 'refused' ? `Ansible refuses to ${isIncluded ? 'include this' : 'start'}: ${reason}` : text;
+    const message = kind === 'refused' ? `Ansible refuses to ${refusedDeed({ isIncluded, stepsBefore })}: ${reason}` : text;
     if (kind === 'refused') this.refusals?.push({ location, reason, aborts });
     if (!this.problems.some((each) => each.location.start === location.start && each.message === message))
-      this.problems.push({ kind, location, reason, message, isIncluded });
+      this.problems.push({ kind, location, reason, message, isIncluded, stepsBefore });
+  }
+
+  /** For what Ansible reads only as a play starts. The plays before it have run by then. */
+  refusePlay(location: Location, text: string): void {
+    this.report('refused', location, text, true, this.steps.length);
   }
 
   /** After something that could not be followed: it may have set `names`, and may have defined any other. */

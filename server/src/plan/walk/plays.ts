@@ -37,7 +37,7 @@ function loadVarsFiles(host: HostRun, frame: Frame, alternatives: readonly YamlN
     if (found === 'missing') continue;
     const loaded = found instanceof Unknown ? found : found === 'outside' ? onController(str(name)) : loadVarsFile(host, found.path, true);
     if ('cause' in loaded) host.loseTrack(loaded.cause);
-    else if ('fault' in loaded) host.report('refused', loaded.fault.location ?? node, loaded.fault.message);
+    else if ('fault' in loaded) host.refusePlay(loaded.fault.location ?? node, loaded.fault.message);
     else return [{ level: 'vars file', table: loaded, needsHost: expandOnLoading(scope, rawValue(node)) !== name }, ...below];
     return below;
   }
@@ -72,7 +72,7 @@ function refuseUnknownHosts(host: HostRun, { node }: Play, pattern: string): voi
     inventory.groups.has(name) || inventory.hosts.has(name) || mayGrowAtRunTime(host.project, name);
   const unknown = groupsNamedIn(pattern).find((name) => !isKnown(name));
   if (unknown)
-    host.report('refused', node.get('hosts') ?? node, `the inventory has no \`${unknown}\`, and \`host_pattern_mismatch\` is \`error\``);
+    host.refusePlay(node.get('hosts') ?? node, `the inventory has no \`${unknown}\`, and \`host_pattern_mismatch\` is \`error\``);
 }
 
 /** False if the play does not run on the host; else the reason, if there is one, why it may not. */
@@ -80,7 +80,7 @@ function targeting(host: HostRun, play: Play, frame: Frame): false | Cause | und
   const hosts = expandOnLoading(host.scope(frame), play.hosts);
   if (hosts instanceof TooEarly || hosts instanceof TemplateError) {
     const why = hosts instanceof TooEarly ? `\`hosts\` is read before any host is chosen, and ${hosts.reason}` : hosts.message;
-    host.report('refused', play.node.get('hosts') ?? play.node, why);
+    host.refusePlay(play.node.get('hosts') ?? play.node, why);
     return NO_PATTERN;
   }
   const unknown = firstUnknown(hosts);

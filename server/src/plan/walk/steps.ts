@@ -141,8 +141,15 @@ export interface Problem {
   readonly reason: string;
   /** Of a refusal: it comes at a dynamic include, and not at the start. */
   readonly isIncluded: boolean;
+  /** Of any other refusal: how many steps a real run takes first. None, unless it comes as a later play starts. */
+  readonly stepsBefore: number;
   readonly message: string;
   readonly location: Location;
+}
+
+/** What follows "Ansible refuses to". */
+export function refusedDeed({ isIncluded, stepsBefore }: Pick<Problem, 'isIncluded' | 'stepsBefore'>): string {
+  return isIncluded ? 'include this' : stepsBefore > 0 ? 'start this play' : 'start';
 }
 
 export interface HostPlan {

@@ -1,14 +1,14 @@
 import { provenanceOfConditions, provenanceOfGuards } from '../../plan/query/provenance';
 import { claimsOf, hostInfo, mayRun, type Evidence } from '../../plan/query/setup';
 import type { HostPlan, Step } from '../../plan/query/steps';
-import { stopOf } from '../../plan/query/stops';
+import { fatalStepOf } from '../../plan/query/stops';
 import { isOwnStep } from '../../plan/query/variants';
 import type { Rule, RuleContext } from '../engine/rule';
 import { isLeftToFill } from '../placeholders';
 
 /** The project's own guard that certainly stops a host for the system that it is. */
 function refusalIn({ setup }: RuleContext, plan: HostPlan): Step | undefined {
-  const step = stopOf(plan);
+  const step = fatalStepOf(plan);
   const fault = step?.deciding.fault;
   if (!step || fault?.kind !== 'guard' || !isOwnStep(setup, step)) return undefined;
   const provenance = fault.condition

@@ -1,5 +1,6 @@
 import { encloses, type Location } from '../../base/source';
 import type { ExpressionSite } from '../../model/expressions';
+import { refusedDeed } from '../../plan/query/steps';
 import type { Fix, Rule, RuleContext } from '../engine/rule';
 import { findingsAt } from '../findings-at';
 import { replaceWith } from '../fixes/fix';
@@ -35,10 +36,10 @@ export const refusedToStart: Rule = {
   check(context) {
     for (const plan of [...context.plans, ...context.variants]) {
       for (const problem of plan.problems) {
-        const { kind, location, reason, isIncluded } = problem;
+        const { kind, location, reason } = problem;
         if (kind !== 'refused' || yamlProblemBehind(context.project, problem)) continue;
         if (findingsAt(context, location).some(({ severity }) => severity !== 'hint')) continue;
-        const message = (hosts: string): string => `Ansible refuses to ${isIncluded ? 'include this' : 'start'} on ${hosts}: ${reason}`;
+        const message = (hosts: string): string => `Ansible refuses to ${refusedDeed(problem)} on ${hosts}: ${reason}`;
         context.reportOn({ plan }, { key: reason, location, severity: 'error', message, fixes: () => includeInstead(context, location) });
       }
     }
