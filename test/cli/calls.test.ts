@@ -38,6 +38,14 @@ describe('a role that is called more than once', () => {
     expect((await check(project('roles: [{ role: db, engine: postgres }]'), path)).found).toEqual([]);
   });
 
+  test.each(['.', 'site.yml', 'roles/db'])('is listed in `check %s` where there are more routes than the limit', async (path) => {
+    const layer = (at: number) =>
+      `    #- roles/l${at}/meta/main.yml\n    dependencies: [${[1, 2, 3].map((n) => `{ role: ${at < 8 ? `l${at + 1}` : 'db'}, n: ${n} }`)}]`;
+    const layers = [1, 2, 3, 4, 5, 6, 7, 8].map(layer).join('\n');
+    expect((await check(project(`roles: [l1]\n${layers}`), path)).gaps).toContain('routes');
+    expect((await check(project(`roles: [l7]\n${layers}`), path)).gaps).not.toContain('routes');
+  });
+
   test('is checked with the `vars` of an include', async () => {
     const { found } = await check(project('tasks: [{ include_role: { name: db }, vars: { engine: mariadb } }]'), '.');
     expect(found).toEqual(['missing-file roles/db/tasks/main.yml:1 site.yml:4']);

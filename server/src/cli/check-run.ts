@@ -9,7 +9,7 @@ import type { Workspace } from '../project/workspace';
 import { checkAnalysis, checkFile } from '../rules/engine/check';
 import { Coverage, startOf, type CoverageReport } from '../rules/engine/coverage';
 import { isExcluded } from '../rules/engine/filter';
-import { identityOf, inFileOrder, isAtLeast } from '../rules/engine/findings';
+import { mergeChecks } from '../rules/engine/findings';
 import type { MaskedFinding } from '../rules/engine/masking';
 import type { Finding } from '../rules/engine/rule';
 import { unmanageableHost } from '../rules/syntax/unmanageable-host';
@@ -127,21 +127,8 @@ function onceForAll(findings: readonly Finding[]): Finding | undefined {
   return findings.toSorted((a, b) => isAtClaim(b) - isAtClaim(a) || b.hosts.length - a.hosts.length)[0];
 }
 
-/** Two entry points or playbooks often meet the same fault. Of what they say about one place, what the other covers is dropped. */
 export function distinctFindings(outcomes: readonly Outcome[]): MaskedFinding[] {
-  const unmanageable = onceForAll(outcomes.flatMap(({ findings }) => findings.filter(({ rule }) => rule === unmanageableHost.id)));
-  const byPlace = new Map<string, { finding: MaskedFinding; job: Job }[]>();
-  const covers = (a: Finding, b: Finding): boolean =>
-    isAtLeast(a.severity, b.severity) && (identityOf(a) === identityOf(b) || b.hosts.every((id) => a.hosts.includes(id)));
-  for (const { job, findings } of outcomes) {
-    for (const finding of findings) {
-      const { rule, location } = finding;
-      if (rule === unmanageableHost.id && finding !== unmanageable) continue;
-      const key = `${rule}\0${location.file.path}\0${location.start}`;
-      const known = byPlace.get(key) ?? [];
-      if (known.some((each) => each.job !== job && covers(each.finding, finding))) continue;
-      byPlace.set(key, [...known.filter((each) => each.job === job || !covers(finding, each.finding)), { finding, job }]);
-    }
-  }
-  return inFileOrder([...byPlace.values()].flat().map(({ finding }) => finding)) as MaskedFinding[];
+  const isOfProject = ({ rule }: Finding): boolean => rule === unmanageableHost.id;
+  const unmanageable = onceForAll(outcomes.flatMap(({ findings }) => findings.filter(isOfProject)));
+  return mergeChecks(outcomes.map(({ findings }) => findings.filter((finding) => !isOfProject(finding) || finding === unmanageable)));
 }

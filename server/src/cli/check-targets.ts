@@ -2,21 +2,20 @@ import { InputError } from '../base/errors';
 import { baseName, dirName, isInside, joinPath } from '../base/paths';
 import { isPlaybook } from '../model/playbook';
 import { Analysis } from '../plan/query/analysis';
-import { distinctCalls, setUp, targetAt, withConfig, type Scenario } from '../plan/query/setup';
-import { entryPointName } from '../project/call-finder';
+import { distinctCalls, setUp, targetAt, type Scenario } from '../plan/query/setup';
 import { playbooksImportedBy } from '../project/call-graph';
-import { callSiteAt, routeOf, routesIn, routesTo, type Route } from '../project/call-routes';
-import { findCallSite, type CallSite } from '../project/call-sites';
+import { callSiteAt, routeOf, routesIn, type Route } from '../project/call-routes';
+import type { CallSite } from '../project/call-sites';
 import { calledEntryPointsOf, entryPointFor } from '../project/entry-points';
 import { projectFor, type Project } from '../project/project';
 import { looksLikeRole, type Role } from '../project/role';
 import { isThirdParty } from '../project/third-party';
-import { isDocumentation } from '../project/unused';
 import type { Workspace } from '../project/workspace';
 import { filesBelow } from '../project/yaml-files';
 import { checkedAs, checkedOrLoadedAs, playbookLoading } from '../semantic/own-files';
 import type { Coverage } from '../rules/engine/coverage';
 import { isExcluded } from '../rules/engine/filter';
+import { furtherCalls } from '../rules/engine/further-calls';
 
 /** One thing to check. It names no object of a workspace, so it can be checked again after a fix. */
 export interface Job {
@@ -50,17 +49,6 @@ export function analysisOf(workspace: Workspace, job: Job, scenario: Scenario): 
 
 const isSameEntry = (a: CallSite, b: CallSite): boolean => a.role === b.role && a.tasksFrom === b.tasksFrom;
 
-/** The calls that give an entry point other values than the one at which it is planned. None if the user has chosen that. */
-function furtherCalls(role: Role, tasksFrom: string | undefined, scenario: Scenario): CallSite[] {
-  const { project } = role;
-  const { alone, callSite } = withConfig(project, scenario);
-  const first = alone || callSite !== undefined ? undefined : findCallSite(role, (site) => site.tasksFrom === entryPointName(tasksFrom));
-  if (!first) return [];
-  const counts = (site: CallSite): boolean =>
-    isSameEntry(site, first) && !isExcluded(project, site.playbook) && !isDocumentation(project, site.playbook);
-  return distinctCalls([first, ...routesTo(role).filter(counts)], scenario).slice(1);
-}
-
 function roleJobs(role: Role, scenario: Scenario, within?: string): Job[] {
   const { workspace, config } = role.project;
   const chosen = scenario.tasksFrom ?? config.scenarios.get(scenario.name ?? '')?.tasksFrom ?? config.defaults.tasksFrom;
@@ -69,7 +57,7 @@ function roleJobs(role: Role, scenario: Scenario, within?: string): Job[] {
   const entryPoints = isChosen ? [chosen] : isTaskFile ? [entryPointFor(role, within)] : calledEntryPointsOf(role);
   return entryPoints.flatMap((tasksFrom) => {
     const job: Job = { kind: 'role', path: role.path, tasksFrom, within: within === undefined ? undefined : [within] };
-    return [job, ...furtherCalls(role, tasksFrom, scenario).map((site) => ({ ...job, route: routeOf(site), furtherCall: true }))];
+    return [job, ...furtherCalls(role, { ...scenario, tasksFrom }).map((site) => ({ ...job, route: routeOf(site), furtherCall: true }))];
   });
 }
 

@@ -3,6 +3,7 @@ import { Analysis } from '../plan/query/analysis';
 import { amend, setUp, type Scenario, type Target } from '../plan/query/setup';
 import { entryPointFor } from '../project/entry-points';
 import type { Workspace } from '../project/workspace';
+import { furtherCalls } from '../rules/engine/further-calls';
 import { targetFor } from '../semantic/targets';
 
 const MAX_ANALYSES = 12;
@@ -70,6 +71,15 @@ export class Session {
     const [oldest] = this.analyses.keys();
     if (this.analyses.size > MAX_ANALYSES && oldest !== undefined) this.analyses.delete(oldest);
     return analysis;
+  }
+
+  /** A file's role at each other call that gives it other values. They are for findings alone, and are not kept. */
+  *furtherAnalyses(path: string): Generator<Analysis> {
+    const target = targetFor(this.workspace, path);
+    if (!target?.role) return;
+    const scenario = this.scenarioFor(target, path);
+    for (const route of furtherCalls(target.role, scenario))
+      yield new Analysis(setUp(target, { ...scenario, callSite: route.id, route }), { ownOnly: true, furtherCall: true });
   }
 
   analysisFor(path: string, ownTasksOnly = false): Analysis | undefined {

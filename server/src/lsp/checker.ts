@@ -42,7 +42,7 @@ class Checker {
     return checkFile(this.server.workspace, path, { ...this.options(path), ansible });
   }
 
-  private options(only: string): CheckOptions {
+  options(only: string): CheckOptions {
     return { only, onError: (rule, error) => this.server.logFault(`The rule ${rule}`, error) };
   }
 

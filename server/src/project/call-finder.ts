@@ -45,8 +45,13 @@ export class CallFinder {
     private readonly mode: 'once' | 'static' | 'routes' = 'once',
   ) {}
 
+  /** From then on, each role and file is entered only once. */
+  get isPastLimit(): boolean {
+    return this.entered.size >= LIMITS.routes;
+  }
+
   private enter(name: string, hops: readonly Hop[]): boolean {
-    const isByRoute = this.mode === 'routes' && this.entered.size < LIMITS.routes;
+    const isByRoute = this.mode === 'routes' && !this.isPastLimit;
     // A route that meets an item again has gone round in a circle.
     const givers = isByRoute ? new Set(hops.filter(givesVariables).map(({ item: { node } }) => `${node.file.path}:${node.start}`)) : [];
     const key = [name, ...givers].join('\0');

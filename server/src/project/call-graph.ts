@@ -1,4 +1,4 @@
-import { cached } from '../base/cache';
+import { cached, groupBy } from '../base/cache';
 import { baseName, dirName, joinPath } from '../base/paths';
 import { playsOf, type Play } from '../model/playbook';
 import { flattenTasks, literalArgument, type Task } from '../model/tasks';
@@ -53,10 +53,17 @@ function isLeaf(role: Role): boolean {
   return files.every((path) => flattenTasks(itemsThatMayCall(role.project, path)).every(staysInRole));
 }
 
+/** A playbook's calls, once for each route that gives them other variables. */
+export interface Routes {
+  readonly byRole: ReadonlyMap<Role, readonly CallSite[]>;
+  readonly isPastLimit: boolean;
+}
+
 /** Call sites, found only as far as they are asked for: the first is often known after a few files. */
 class CallGraph {
   private readonly searches = new Map<string, { found: CallSite[]; rest: Iterator<CallSite> }>();
   private readonly staticSites = new WeakMap<Play, CallSite[]>();
+  private readonly routes = new Map<string, Routes>();
   private readonly consulted = new Set<string>();
 
   constructor(
@@ -76,6 +83,13 @@ class CallGraph {
     return cached(this.staticSites, play, () => [
       ...new CallFinder(this.project, play.node.file.path, this.consulted, 'static').inPlay(play, []),
     ]);
+  }
+
+  routesIn(playbook: string): Routes {
+    return cached(this.routes, playbook, () => {
+      const finder = new CallFinder(this.project, playbook, this.consulted, 'routes');
+      return { byRole: groupBy(finder.inPlaybook(playbook, []), ({ role }) => role), isPastLimit: finder.isPastLimit };
+    });
   }
 
   *sitesIn(playbook: string): Generator<CallSite> {

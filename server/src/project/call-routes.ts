@@ -1,6 +1,4 @@
-import { cached, groupBy } from '../base/cache';
-import { CallFinder } from './call-finder';
-import { graphOf, importedPlaybooks } from './call-graph';
+import { graphOf, importedPlaybooks, type Routes } from './call-graph';
 import type { CallSite } from './call-sites';
 import { isTestFile, type Project } from './project';
 import type { Role } from './role';
@@ -14,22 +12,17 @@ export interface Route {
   readonly index: number;
 }
 
-const foundRoutes = (): Map<string, Map<Role, CallSite[]>> => new Map();
-
-export function routesIn(project: Project, playbook: string): ReadonlyMap<Role, readonly CallSite[]> {
-  return cached(project.derive(foundRoutes), playbook, () =>
-    groupBy(new CallFinder(project, playbook, new Set(), 'routes').inPlaybook(playbook, []), ({ role }) => role),
-  );
-}
+export const routesIn = (project: Project, playbook: string): Routes['byRole'] => graphOf(project).routesIn(playbook).byRole;
 
 /** The likeliest first. A playbook that another imports may need what that one does before, so no route starts in it, nor in a test. */
-export function routesTo(role: Role): CallSite[] {
+export function playbooksCalling(role: Role): string[] {
   const { project } = role;
   const isStart = (playbook: string): boolean => !isTestFile(project, playbook) && !project.derive(importedPlaybooks).has(playbook);
-  return graphOf(project)
-    .playbooks.filter(isStart)
-    .flatMap((playbook) => routesIn(project, playbook).get(role) ?? []);
+  return graphOf(project).playbooks.filter((playbook) => isStart(playbook) && routesIn(project, playbook).has(role));
 }
+
+export const routesTo = (role: Role): CallSite[] =>
+  playbooksCalling(role).flatMap((playbook) => routesIn(role.project, playbook).get(role) ?? []);
 
 /** Of a call site that `routesIn` gave. */
 export function routeOf(site: CallSite): Route {

@@ -10,6 +10,7 @@ import type { Finding } from '../../rules/engine/rule';
 import { filterFindings } from '../../rules/engine/filter';
 import { checkerOf } from '../checker';
 import { diagnosticOf } from '../diagnostic';
+import { otherCallsOf } from '../other-calls';
 import { withProgress } from '../progress';
 import type { Server } from '../server';
 import { breathe } from '../slices';
@@ -18,7 +19,7 @@ export const capabilities: lsp.ServerCapabilities = {};
 
 /** A check that takes longer does not keep syntax errors waiting. */
 const LONG_MILLISECONDS = 150;
-/** Other roles and playbooks are planned only in a pause of typing. */
+/** Other roles, playbooks and calls are planned only in a pause of typing. */
 const PAUSE_MILLISECONDS = 200;
 
 const isSyntax = ({ rule }: Finding): boolean => RULES.some(({ id, readsBrokenText }) => id === rule && readsBrokenText);
@@ -54,12 +55,22 @@ class Diagnostics {
       this.tell(message);
     };
     for (const { problems } of [server.settings, ...server.folderSettings.values()]) problems.forEach(tell);
-    for (const [index, path] of server.documents.paths.entries()) {
-      if (index > 0) await (index === 1 && edited !== undefined ? sleep(PAUSE_MILLISECONDS, undefined, { ref: false }) : breathe());
-      if (generation !== server.generation) return;
-      await server.attempt(`Checking ${path}`, () => this.check(path, tell));
-    }
+    let turn = 0;
+    const inTurn = async (check: (path: string) => Promise<void>): Promise<void> => {
+      for (const path of server.documents.paths) {
+        if (turn++ > 0) await (turn === 2 && edited !== undefined ? sleep(PAUSE_MILLISECONDS, undefined, { ref: false }) : breathe());
+        if (generation !== server.generation) return;
+        await server.attempt(`Checking ${path}`, () => check(path));
+      }
+    };
+    await inTurn((path) => this.check(path, tell));
     if (generation === server.generation) this.told = faults;
+    await inTurn((path) => this.checkOtherCalls(path));
+  }
+
+  private async checkOtherCalls(path: string): Promise<void> {
+    const shown = this.shown.get(path);
+    if (shown && (await otherCallsOf(this.server).check(path))) this.publish(path, shown, shown.findings);
   }
 
   private async check(path: string, tell: (message: string) => void): Promise<void> {
@@ -108,7 +119,8 @@ class Diagnostics {
 
   private publish(path: string, shown: Shown, findings: readonly Finding[]): void {
     const { connection, convert, documents } = this.server;
-    const diagnostics = this.server.settingsFor(path).diagnostics ? findings.map((finding) => diagnosticOf(finding, convert)) : [];
+    const all = otherCallsOf(this.server).addedTo(path, findings);
+    const diagnostics = this.server.settingsFor(path).diagnostics ? all.map((finding) => diagnosticOf(finding, convert)) : [];
     const params = { uri: convert.uri(path), version: documents.versionOf(path), diagnostics };
     const text = JSON.stringify(params);
     if (text === shown.params) return;

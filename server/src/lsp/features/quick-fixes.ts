@@ -6,6 +6,7 @@ import type { Finding, Fix } from '../../rules/engine/rule';
 import type { ActionRequest } from '../actions';
 import { checkerOf } from '../checker';
 import { diagnosticOf } from '../diagnostic';
+import { otherCallsOf } from '../other-calls';
 import type { Server } from '../server';
 import { projectFor } from '../../project/project';
 import { isThirdParty } from '../../project/third-party';
@@ -23,8 +24,9 @@ export function register(server: Server): void {
 
 async function findingsIn(server: Server, { path, file }: ActionRequest): Promise<readonly Finding[]> {
   while (server.settingsFor(path).diagnostics && server.workspace.source(path) === file) {
-    const checked = await checkerOf(server).check(path);
-    if (checked) return checked.findings;
+    const others = otherCallsOf(server);
+    const findings = others.hadFindings(path) ? await others.check(path) : (await checkerOf(server).check(path))?.findings;
+    if (findings) return findings;
   }
   return [];
 }

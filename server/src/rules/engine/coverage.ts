@@ -48,6 +48,10 @@ export const GAP_KINDS = {
     nouns: ['loop whose items were not tried in its role', 'loops whose items were not tried in their roles'],
     remedy: 'Run `rolecast plan` on the playbook, which follows each item.',
   },
+  routes: {
+    nouns: ['playbook with too many routes to its roles', 'playbooks with too many routes to their roles'],
+    remedy: 'Check the playbooks that it imports one by one, or a role with `--call-site`.',
+  },
   inventory: {
     nouns: ['untried file of group or host variables', 'untried files of group or host variables'],
     remedy: 'Check the machines that get them, with `-i` and `--limit`.',

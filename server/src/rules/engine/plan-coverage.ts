@@ -11,6 +11,8 @@ import { isChecked, type Setup } from '../../plan/query/setup';
 import { sourceOf } from '../../plan/query/sources';
 import type { Problem, Run, Step } from '../../plan/query/steps';
 import { isOwnStep } from '../../plan/query/variants';
+import { graphOf } from '../../project/call-graph';
+import { playbooksCalling } from '../../project/call-routes';
 import { hostTablesOf } from '../../project/inventory-source';
 import type { Project } from '../../project/project';
 import { isThirdParty } from '../../project/third-party';
@@ -142,6 +144,12 @@ function addVariableFiles({ metFiles }: Coverage, project: Project, folder: stri
   }
 }
 
+/** Those in which a check looks for the calls of its roles. */
+function playbooksSearched({ role, path, callSite, scenario }: Setup): string[] {
+  if (!role) return [path];
+  return callSite && scenario.callSite === undefined ? playbooksCalling(role) : [];
+}
+
 function addPlans(coverage: Coverage, analysis: Analysis): void {
   const { setup, plans, variants } = analysis;
   const { project, role, inventory, fleet } = setup;
@@ -159,6 +167,12 @@ function addPlans(coverage: Coverage, analysis: Analysis): void {
   for (const { item } of setup.callSite?.hops ?? [])
     if (item.kind === 'task' && item.loop)
       gaps.push({ kind: 'items', location: item.node, cause: 'What it calls is checked for an unknown item.' });
+  for (const playbook of playbooksSearched(setup).filter((each) => graphOf(project).routesIn(each).isPastLimit))
+    gaps.push({
+      kind: 'routes',
+      location: startOf(playbook),
+      cause: 'Some of its roles are not tried with every value that it gives them.',
+    });
   const left = setup.hosts.filter((host) => !isChecked(setup, host)).map(({ id }) => id);
   if (left.length > 0) {
     const cause = `ansible-core ${setup.semantics.version} cannot manage ${wordList(left)}.`;

@@ -1,0 +1,44 @@
+import { expect, it } from 'vitest';
+import type * as lsp from 'vscode-languageserver';
+import { startEditor } from './support/editor';
+
+const TASKS = 'roles/db/tasks/main.yml';
+
+async function withSecondCall() {
+  const editor = await startEditor(
+    `
+    #- site.yml
+    - { hosts: a, roles: [{ role: db, engine: mysql }] }
+    - { hosts: b, roles: [{ role: db, engine: mariadb }] }
+    #- ${TASKS}
+    - { name: First, ping: }
+    - include_vars: "{{ engine }}.yml"
+    #- roles/db/vars/mysql.yml
+    port: 3306`,
+    { settings: { hosts: ['debian-12', 'rocky-9'] } },
+  );
+  await editor.open(TASKS);
+  const brief = ({ code, range, relatedInformation }: lsp.Diagnostic) =>
+    `${code} ${range.start.line} ${relatedInformation?.at(-1)?.location.range.start.line}`;
+  const shown = async () => ((await editor.diagnostics(TASKS)) as lsp.Diagnostic[]).map(brief);
+  return { editor, shown };
+}
+
+it('shows what breaks a role at another call, until that call is mended', async () => {
+  const { editor, shown } = await withSecondCall();
+  await expect.poll(shown).toEqual(['missing-file 1 1']);
+  await editor.open('site.yml');
+  await editor.replace('site.yml', 'mariadb', 'mysql');
+  await expect.poll(shown).toEqual([]);
+});
+
+it('keeps it on screen during an edit, and offers its fixes for the new text', async () => {
+  const { editor, shown } = await withSecondCall();
+  await expect.poll(shown).toHaveLength(1);
+  await editor.replace(TASKS, '- { name', '# Why\n- { name');
+  expect(await shown()).toEqual(['missing-file 2 1']);
+  const range = { start: { line: 2, character: 0 }, end: { line: 3, character: 0 } };
+  const request = { textDocument: { uri: editor.uri(TASKS) }, range, context: { diagnostics: [], only: ['quickfix'] } };
+  const actions: lsp.CodeAction[] = await editor.connection.sendRequest('textDocument/codeAction', request);
+  expect(actions[0]?.diagnostics).toMatchObject([{ code: 'missing-file', range: { start: { line: 2 } } }]);
+});
