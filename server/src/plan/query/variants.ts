@@ -13,3 +13,4 @@ export {
   type Assumption,
 } from '../variants/assumptions';
 export { isOwnStep } from '../variants/option-search';
+export { branchesOf } from '../variants/template-branches';

@@ -12,7 +12,9 @@ import { builtinName } from '../../model/task-action';
 import { hasTemplates } from '../../model/values';
 import { isSetByRoles } from '../../project/text-index';
 import { Evaluation, valueOf } from '../scope/evaluation';
+import { assumedVariables } from '../scope/play-scope';
 import type { Scope } from '../scope/scope';
+import type { Branch, Gate } from './template-branches';
 
 /** A change that a user could make: to an option, to the host's groups, or to the host. An unknown `value` means "set to something else". */
 export type Assumption =
@@ -39,6 +41,8 @@ export function isSameAssumption(a: Assumption, b: Assumption): boolean {
     identical(a.value, b.value)
   );
 }
+
+const isVague = (each: Assumption): boolean => each.kind === 'variable' && each.value instanceof Unknown;
 
 export function isCompatible(some: readonly Assumption[], others: readonly Assumption[]): boolean {
   return some.every((a) => others.every((b) => a.kind !== b.kind || a.name !== b.name || isSameAssumption(a, b)));
@@ -111,7 +115,7 @@ class Solver {
     if ((node.operator === 'or') === want) return left ?? this.solve(node.right, template, want, depth);
     const right = left && this.solve(node.right, template, want, depth);
     // `x is defined and x.y`: the right side cannot be evaluated until the left holds.
-    if (left && !right && left.some((each) => each.kind === 'variable' && each.value instanceof Unknown)) return left;
+    if (left && !right && left.some(isVague)) return left;
     return left && right ? merge(left, right) : undefined;
   }
 
@@ -163,7 +167,6 @@ class Solver {
 
 /** A definite value refines "set to something". */
 export function merge(some: readonly Assumption[], others: readonly Assumption[]): Assumption[] | undefined {
-  const isVague = (each: Assumption): boolean => each.kind === 'variable' && each.value instanceof Unknown;
   const kept = new Map<string, Assumption>();
   for (const each of [...some, ...others]) {
     const key = `${each.kind} ${each.name}`;
@@ -184,6 +187,26 @@ function assumptionsForOne(scope: Scope, value: Value, bare: boolean): readonly 
   if (!node) return [];
   const solve = (): Assumption[] | undefined => new Solver(scope).solve(node, value, true, 0);
   return outcomes ? outcomes.of(node, scope, solve) : solve();
+}
+
+function solveBranch(scope: Scope, { template, gates }: Branch): Assumption[] | undefined {
+  let assumptions: Assumption[] | undefined = [];
+  for (const { test, want } of gates) {
+    const found = new Solver(scope).solve(test, template, want, 0);
+    assumptions = found && merge(assumptions, found);
+    if (!assumptions) return undefined;
+  }
+  if (!assumptions.some(isVague)) return assumptions;
+  // Nothing is reported in a branch that stays in doubt, so a plan for it would be wasted.
+  const evaluation = new Evaluation(scope.with(assumedVariables(assumptions)));
+  const isPassed = ({ test, want }: Gate): boolean => evaluation.attempt((templar) => truthy(templar.evaluate(test, template))) === want;
+  return gates.every(isPassed) ? assumptions : undefined;
+}
+
+/** As `assumptionsFor`, for a template to enter a branch. Hosts share the answer. */
+export function assumptionsForBranch(scope: Scope, branch: Branch): readonly Assumption[] | undefined {
+  const { outcomes } = scope.hostScope;
+  return outcomes ? outcomes.of(branch, scope, () => solveBranch(scope, branch)) : solveBranch(scope, branch);
 }
 
 /** What a user would have to change for conditions to hold, or at least not be false. Undefined if the host's facts forbid it. */

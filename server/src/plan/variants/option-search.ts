@@ -10,15 +10,19 @@ import { assumedVariables } from '../scope/play-scope';
 import { namesInCondition } from '../scope/reads';
 import type { Setup } from '../setup/setup';
 import { allConditions, conditionsOf, type HostPlan, type Step } from '../walk/steps';
-import { assumptionsFor, isCompatible, isSameAssumption, merge, type Assumption } from './assumptions';
+import { branchesOf } from './template-branches';
+import { renderingOf } from '../query/sources';
+import { assumptionsFor, assumptionsForBranch, isCompatible, isSameAssumption, merge, type Assumption } from './assumptions';
 
-/** A task or an entry of a package map that is off, with the changes that should turn it on for some hosts. */
+/** A task, a template's branch or an entry of a package map that is off, with the changes that should turn it on for some hosts. */
 interface Goal {
   readonly place: Location;
   readonly assumptions: readonly Assumption[];
   readonly hosts: Set<Host>;
   /** Absent for an entry. */
   readonly step?: Step;
+  /** The task or branch. */
+  readonly subject?: object;
   /** It stayed off beside the changes for other goals, so it gets a plan of its own. */
   readonly alone?: boolean;
 }
@@ -58,11 +62,11 @@ const conditionsOfEntries = perObject((map: PackageMap) =>
   map.node.entries.map((entry) => ({ entry, conditions: entryConditions(map, entry).map((each) => ({ value: rawValue(each) })) })),
 );
 
-/** Finds sets of options that, between them, turn on every task and package that some option can. */
+/** Finds sets of options that, between them, turn on every task, package and branch of a template that some option can. */
 export class OptionSearch {
-  /** By host, the tasks that have been on in some plan. */
+  /** By host, the tasks and branches that have been on in some plan. */
   private readonly opened = new Map<Host, Set<object>>();
-  /** By task, the hosts for which it has been a goal. */
+  /** By task or branch, the hosts for which it has been a goal. */
   private readonly tried = new Map<object, Set<Host>>();
   private pending: Goal[] = [];
   /** The changes that would turn on each `meta` task that ends the run. */
@@ -81,23 +85,44 @@ export class OptionSearch {
     const steps = plan.steps.filter((step) => isOwnStep(this.setup, step));
     const fresh = steps.filter((step) => step.verdict !== 'skipped' && !isOff(step) && !opened.has(step.task));
     for (const { task } of fresh) opened.add(task);
-    for (const step of steps) if (isOff(step) && !opened.has(step.task)) this.addTask(step, plan.host, applied);
+    for (const step of steps) if (isOff(step) && !opened.has(step.task)) this.addTask(step, plan, applied);
+    for (const step of steps) if (step.module === 'template' && !step.unsupported) this.addBranches(step, plan, applied, opened);
     return fresh;
   }
 
-  private addTask(step: Step, host: Host, applied: readonly Assumption[]): void {
+  private addTask(step: Step, { host }: HostPlan, applied: readonly Assumption[]): void {
     const { task, deciding } = step;
     if (this.tried.get(task)?.has(host)) return;
     const found = assumptionsFor(deciding.scope, conditionsOf(step)) ?? [];
+    const isNew = this.addGoal({ place: task.node, subject: task, step, assumptions: found }, host, applied);
+    if (isNew && step.module === 'meta' && /^\s*end_/.test(literalArgument(task, FREE_FORM) ?? '')) this.exits.push(found);
+  }
+
+  private addBranches(step: Step, { host }: HostPlan, applied: readonly Assumption[], opened: Set<object>): void {
+    for (const run of step.runs) {
+      const template = renderingOf(step, run)?.template;
+      for (const branch of template ? branchesOf(template) : []) {
+        if (opened.has(branch)) continue;
+        const assumptions = assumptionsForBranch(run.scope, branch);
+        if (assumptions?.length === 0) opened.add(branch);
+        else if (assumptions && !this.tried.get(branch)?.has(host))
+          this.addGoal({ place: branch.location, subject: branch, step, assumptions }, host, applied);
+      }
+    }
+  }
+
+  /** True if it is the first host's. */
+  private addGoal(goal: Omit<Goal, 'hosts'> & { readonly subject: object }, host: Host, applied: readonly Assumption[]): boolean {
+    const { subject, assumptions: found } = goal;
     // The task may lie in a file that only the applied changes bring in.
     const kept = applied.filter((each) => isCompatible([each], found));
     const assumptions = found.length > 0 ? merge(found, kept) : undefined;
-    if (!assumptions) return;
-    cached(this.tried, task, () => new Set<Host>()).add(host);
-    const twin = this.pending.find((goal) => goal.step?.task === task && !goal.alone && includesAll(goal.assumptions, found));
-    if (twin) return void twin.hosts.add(host);
-    this.pending.push({ place: task.node, assumptions, step, hosts: new Set([host]) });
-    if (step.module === 'meta' && /^\s*end_/.test(literalArgument(task, FREE_FORM) ?? '')) this.exits.push(found);
+    if (!assumptions) return false;
+    cached(this.tried, subject, () => new Set<Host>()).add(host);
+    const twin = this.pending.find((each) => each.subject === subject && !each.alone && includesAll(each.assumptions, found));
+    if (twin) twin.hosts.add(host);
+    else this.pending.push({ ...goal, assumptions, hosts: new Set([host]) });
+    return !twin;
   }
 
   /** Adds the entries of the role's package maps, from the default plans. */
@@ -124,7 +149,7 @@ export class OptionSearch {
   }
 
   private withoutOpened(goal: Goal): Goal[] {
-    for (const host of goal.hosts) if (goal.step && this.opened.get(host)?.has(goal.step.task)) goal.hosts.delete(host);
+    for (const host of goal.hosts) if (goal.subject && this.opened.get(host)?.has(goal.subject)) goal.hosts.delete(host);
     return goal.hosts.size > 0 ? [goal] : [];
   }
 
@@ -132,9 +157,11 @@ export class OptionSearch {
   nextRound(): Round | undefined {
     // An early end would hide the tasks of the other goals, so it waits until they have had their turn.
     const goingOn = this.pending.filter(({ assumptions }) => !this.exits.some((exit) => includesAll(assumptions, exit)));
+    // So do branches, which often need an option to be off.
+    const ofTasks = goingOn.filter(({ subject, step }) => subject === step?.task);
     const goals: Goal[] = [];
     let chosen: readonly Assumption[] = [];
-    for (const goal of goingOn.length > 0 ? goingOn : this.pending) {
+    for (const goal of [ofTasks, goingOn, this.pending].find(({ length }) => length > 0) ?? []) {
       const isSame = includesAll(chosen, goal.assumptions) && includesAll(goal.assumptions, chosen);
       if (goals.length > 0 && (goal.alone || goals[0]?.alone) && !isSame) continue;
       const together = isCompatible(goal.assumptions, chosen) ? merge(chosen, goal.assumptions) : undefined;

@@ -41,7 +41,7 @@ export const GAP_KINDS = {
     remedy: 'Check them with an older `--ansible`.',
   },
   options: {
-    nouns: ['task behind too many options', 'tasks behind too many options'],
+    nouns: ['part behind too many options', 'parts behind too many options'],
     remedy: 'Turn its option on with `-e` or a scenario.',
   },
   items: {

@@ -1,12 +1,15 @@
 import { sameItems } from '../../base/lists';
+import type { Location } from '../../base/source';
 import { wordList } from '../../base/words';
 import { describeHosts } from '../../catalog/host-groups';
 import { HOSTS, type Host } from '../../catalog/hosts';
 import { stepsOf, type Analysis } from '../../plan/query/analysis';
-import { provenanceOfArguments, provenanceOfConditions, provenanceOfGuards } from '../../plan/query/provenance';
+import { provenanceOf, provenanceOfArguments, provenanceOfConditions, provenanceOfGuards } from '../../plan/query/provenance';
 import { namesBehindArguments } from '../../plan/query/scope';
+import { renderingOf, type Rendering } from '../../plan/query/sources';
 import { allConditions, type Run, type Step } from '../../plan/query/steps';
-import { describeAssumption, type Assumption } from '../../plan/query/variants';
+import { branchesOf, describeAssumption, type Assumption } from '../../plan/query/variants';
+import { overlaps } from './findings';
 import type { Occurrence } from './host-report';
 
 // Words for where and when a fault shows.
@@ -38,17 +41,31 @@ function namesBehind(step: Step, run: Run): ReadonlySet<string>[] {
   return [namesBehindArguments(step, run), ...traced.map(({ variables }) => variables)];
 }
 
-/** Of the changes that a plan was made with, those that the fault needs. Those that open the call site always count. */
-export function assumptionsBehind(analysis: Analysis, { plan, step, run }: Occurrence): readonly Assumption[] {
+/** The variables that lead a task's template to a place in it. */
+function namesLeadingTo(place: Location, { scope }: Run, { template }: Rendering): ReadonlySet<string>[] {
+  const around = branchesOf(template).filter(({ location }) => location.file === place.file && overlaps(location, place));
+  return around.flatMap(({ gates }) =>
+    gates.map(({ test }) => provenanceOf(scope, (templar) => templar.evaluate(test, template)).variables),
+  );
+}
+
+/** Of the changes that a plan was made with, those that the fault at `place` needs. Those that open the call site always count. */
+export function assumptionsBehind(
+  analysis: Analysis,
+  { plan, step, run = step?.deciding }: Occurrence,
+  place?: Location,
+): readonly Assumption[] {
   if (plan.assumptions.length === 0) return plan.assumptions;
   const base = analysis.plans.find(({ host }) => host.id === plan.host.id);
   const atCallSite = base?.assumptions ?? [];
   const isCertain = (assumption: Assumption): boolean =>
     assumption.kind === 'selinux' || assumption.kind === 'arch' || atCallSite.some(({ name }) => name === assumption.name);
-  if (!step || plan.assumptions.every(isCertain)) return plan.assumptions;
+  if (!step || !run || plan.assumptions.every(isCertain)) return plan.assumptions;
   // An option may also matter by keeping off a task that would have set one of these variables.
   const [usual] = base ? stepsOf(base, step.task) : [];
-  const read = [...namesBehind(step, run ?? step.deciding), ...(usual ? namesBehind(usual, usual.deciding) : [])];
+  const read = [...namesBehind(step, run), ...(usual ? namesBehind(usual, usual.deciding) : [])];
+  const rendering = renderingOf(step, run);
+  if (rendering && place) read.push(...namesLeadingTo(place, run, rendering));
   const isRead = (name: string): boolean => read.some((names) => names.has(name));
   const written = [...allConditions(step), step.task].map(({ node }) => node.file.slice(node));
   const readsGroups = isRead('group_names') || isRead('groups');
@@ -57,7 +74,10 @@ export function assumptionsBehind(analysis: Analysis, { plan, step, run }: Occur
   const needed = plan.assumptions.filter(
     (each) => isCertain(each) || (each.kind === 'group' ? (named.length > 0 ? named : groups).includes(each) : isRead(each.name)),
   );
-  return needed.length > 0 ? needed : plan.assumptions;
+  if (!needed.every(isCertain)) return needed;
+  const printed = rendering && provenanceOf(run.scope, rendering.render).variables;
+  const ofTemplate = plan.assumptions.filter((each) => isCertain(each) || printed?.has(each.name));
+  return ofTemplate.length > 0 ? ofTemplate : plan.assumptions;
 }
 
 /** Whether the fault needs an option to be set in some way. Its plan is asked first, which takes no evaluation. */

@@ -66,7 +66,7 @@ function merged(rule: string, analysis: Analysis, reported: readonly Reported[])
   if (chosen.length === 0) return undefined;
   const { report, severity } = best(chosen);
   const all = chosen.map(({ occurrence }) => occurrence);
-  const byOptions = [...groupBy(all, (occurrence) => wordAssumptions(assumptionsBehind(analysis, occurrence)))].sort(
+  const byOptions = [...groupBy(all, (occurrence) => wordAssumptions(assumptionsBehind(analysis, occurrence, report.location)))].sort(
     ([a], [b]) => a.length - b.length,
   );
   // "Every host but EL, and on EL with..." reads like a contradiction.

@@ -163,7 +163,7 @@ function addPlans(coverage: Coverage, analysis: Analysis): void {
   );
   for (const problem of problems.values()) gaps.push(gapOfProblem(project, problem));
   for (const location of analysis.pastVariantLimit)
-    gaps.push({ kind: 'options', location, cause: 'It runs only with an option that was not tried: there are too many.' });
+    gaps.push({ kind: 'options', location, cause: 'It is reached only with an option that was not tried: there are too many.' });
   for (const { item } of setup.callSite?.hops ?? [])
     if (item.kind === 'task' && item.loop)
       gaps.push({ kind: 'items', location: item.node, cause: 'What it calls is checked for an unknown item.' });

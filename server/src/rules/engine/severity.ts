@@ -139,13 +139,13 @@ function isRespelt({ project }: Setup, { plan, step, run }: Occurrence): boolean
 }
 
 /** `isInferred`: the fault rests on a system that nobody has declared. */
-function assumed(analysis: Analysis, occurrence: Occurrence, isInferred: boolean): Circumstance | undefined {
+function assumed(analysis: Analysis, occurrence: Occurrence, { location }: HostReport, isInferred: boolean): Circumstance | undefined {
   const { plan } = occurrence;
   if (plan.assumptions.length === 0) return undefined;
   const { fleet, role } = analysis.setup;
   // To ask what a role does is to suppose that it is called.
   const ofCall = analysis.plans.find(({ host }) => host.id === plan.host.id)?.assumptions ?? [];
-  const needed = assumptionsBehind(analysis, occurrence).filter(({ name }) => !ofCall.some((each) => each.name === name));
+  const needed = assumptionsBehind(analysis, occurrence, location).filter(({ name }) => !ofCall.some((each) => each.name === name));
   const kinds = new Set(needed.map(({ kind }) => (kind === 'selinux' || kind === 'arch' ? kind : 'options')));
   const isOfMachine = kinds.has('selinux') || kinds.has('arch');
   if ((isOfMachine && fleet.isDeployment) || (kinds.size > 0 && role && analysis.setup.callSite && isThirdParty(role)))
@@ -285,7 +285,7 @@ export class Spread {
     return (
       loudest &&
       lowest(loudest, [
-        assumed(this.analysis, occurrence, isInferred),
+        assumed(this.analysis, occurrence, report, isInferred),
         isReplaceable && 'a vault or a dynamic inventory may replace the value',
         isRespelt(this.analysis.setup, occurrence) && 'a module of the project’s own spells the fact otherwise',
       ])

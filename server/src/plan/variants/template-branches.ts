@@ -1,0 +1,49 @@
+import { perObject } from '../../base/cache';
+import type { Location } from '../../base/source';
+import type { AnyNode, Expr, Statement } from '../../jinja/ast';
+import { parseTemplateFile } from '../../jinja/parser';
+import type { Template } from '../../jinja/template';
+import { children, freeNames, walk } from '../../jinja/walk';
+import { locate } from '../../model/values';
+
+/** The test of an `if` or `elif`, with the outcome that leads on. */
+export interface Gate {
+  readonly test: Expr;
+  readonly want: boolean;
+}
+
+/** The body of an `if`, `elif` or `else` in a template file. */
+export interface Branch {
+  readonly template: Template;
+  readonly location: Location;
+  /** Outermost first. A test that reads a name of the template's own is left out, since no scope has that. */
+  readonly gates: readonly Gate[];
+}
+
+export const branchesOf = perObject((template: Template): readonly Branch[] => {
+  const parsed = parseTemplateFile(template.source);
+  const free = new Set<AnyNode>(parsed.errors.length === 0 ? freeNames(parsed) : []);
+  const branches: Branch[] = [];
+  const gated = (gates: readonly Gate[], test: Expr, want: boolean): readonly Gate[] => {
+    let isFree = true;
+    walk(test, (node) => (isFree &&= node.kind !== 'name' || free.has(node)));
+    return isFree ? [...gates, { test, want }] : gates;
+  };
+  const enter = (body: readonly Statement[], gates: readonly Gate[], outer: readonly Gate[]): void => {
+    const [first, last] = [body[0], body.at(-1)];
+    const location = first && last && gates !== outer && locate(template, { start: first.start, end: last.end });
+    if (location) branches.push({ template, location, gates });
+    for (const node of body) visit(node, gates);
+  };
+  const visit = (node: AnyNode, outer: readonly Gate[]): void => {
+    if (node.kind !== 'if') return node.kind === 'output' ? undefined : children(node).forEach((child) => visit(child, outer));
+    let rest = outer;
+    for (const { test, body } of node.branches) {
+      enter(body, gated(rest, test, true), outer);
+      rest = gated(rest, test, false);
+    }
+    enter(node.otherwise, rest, outer);
+  };
+  if (free.size > 0) for (const node of parsed.body) visit(node, []);
+  return branches;
+});
