@@ -41,6 +41,8 @@ describe('an option that only a template reads', () => {
     '{% if sites | length > 0 %}{{ sites }}{% endif %}',
     '{% set on = false %}{% if on %}x{% endif %}',
     '{% if plain %}x{% endif %}',
+    '{% if ssl %}{% for key in ssl %}{{ key }}{% endfor %}{% endif %}',
+    '{% if not ssl %}x{% else %}{{ ssl.key }}{% endif %}',
   ])('costs no plan where none would open a branch for certain: %s', (template) =>
     expect(analyseFixture(role(template), { hosts }).variants).toEqual([]),
   );

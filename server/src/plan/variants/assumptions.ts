@@ -14,7 +14,7 @@ import { isSetByRoles } from '../../project/text-index';
 import { Evaluation, valueOf } from '../scope/evaluation';
 import { assumedVariables } from '../scope/play-scope';
 import type { Scope } from '../scope/scope';
-import type { Branch, Gate } from './template-branches';
+import { usesValueOf, type Branch, type Gate } from './template-branches';
 
 /** A change that a user could make: to an option, to the host's groups, or to the host. An unknown `value` means "set to something else". */
 export type Assumption =
@@ -191,8 +191,9 @@ function assumptionsForOne(scope: Scope, value: Value, bare: boolean): readonly 
 
 function solveBranch(scope: Scope, { template, gates }: Branch): Assumption[] | undefined {
   let assumptions: Assumption[] | undefined = [];
-  for (const { test, want } of gates) {
-    const found = new Solver(scope).solve(test, template, want, 0);
+  for (const gate of gates) {
+    const found = new Solver(scope).solve(gate.test, template, gate.want, 0);
+    if (found?.some((each) => each.kind === 'variable' && each.value === true && usesValueOf(gate, each.name))) return undefined;
     assumptions = found && merge(assumptions, found);
     if (!assumptions) return undefined;
   }

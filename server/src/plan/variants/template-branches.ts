@@ -10,6 +10,18 @@ import { locate } from '../../model/values';
 export interface Gate {
   readonly test: Expr;
   readonly want: boolean;
+  readonly body: readonly Statement[];
+}
+
+/** Whether what a gate leads to reads a name other than in a test. Its default may be `false`, but it is then no switch. */
+export function usesValueOf({ body }: Gate, name: string): boolean {
+  let isUsed = false;
+  walk(body, (node, parent) => {
+    if (parent?.kind === 'if' && parent.branches.some(({ test }) => test === node)) return false;
+    isUsed ||= node.kind === 'name' && node.name === name;
+    return !isUsed;
+  });
+  return isUsed;
 }
 
 /** The body of an `if`, `elif` or `else` in a template file. */
@@ -24,10 +36,10 @@ export const branchesOf = perObject((template: Template): readonly Branch[] => {
   const parsed = parseTemplateFile(template.source);
   const free = new Set<AnyNode>(parsed.errors.length === 0 ? freeNames(parsed) : []);
   const branches: Branch[] = [];
-  const gated = (gates: readonly Gate[], test: Expr, want: boolean): readonly Gate[] => {
+  const gated = (gates: readonly Gate[], gate: Gate): readonly Gate[] => {
     let isFree = true;
-    walk(test, (node) => (isFree &&= node.kind !== 'name' || free.has(node)));
-    return isFree ? [...gates, { test, want }] : gates;
+    walk(gate.test, (node) => (isFree &&= node.kind !== 'name' || free.has(node)));
+    return isFree ? [...gates, gate] : gates;
   };
   const enter = (body: readonly Statement[], gates: readonly Gate[], outer: readonly Gate[]): void => {
     const [first, last] = [body[0], body.at(-1)];
@@ -39,8 +51,8 @@ export const branchesOf = perObject((template: Template): readonly Branch[] => {
     if (node.kind !== 'if') return node.kind === 'output' ? undefined : children(node).forEach((child) => visit(child, outer));
     let rest = outer;
     for (const { test, body } of node.branches) {
-      enter(body, gated(rest, test, true), outer);
-      rest = gated(rest, test, false);
+      enter(body, gated(rest, { test, want: true, body }), outer);
+      rest = gated(rest, { test, want: false, body: node.otherwise });
     }
     enter(node.otherwise, rest, outer);
   };
