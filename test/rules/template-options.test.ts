@@ -47,3 +47,21 @@ describe('an option that only a template reads', () => {
     expect(analyseFixture(role(template), { hosts }).variants).toEqual([]),
   );
 });
+
+it.each([
+  ["''", []],
+  ['', []],
+  ['false', ['invalid-rendered-file']],
+])('a file that an option breaks by printing `%s` gives %j, since blanks are the user’s to fill', (value, rules) => {
+  const fixture = `- template: { src: a.j2, dest: /etc/a.json }
+#- defaults/main.yml
+auth: false
+users: ${value}
+#- templates/a.j2
+{% if auth %}
+{ "users": {{ users }} }
+{% else %}
+{}
+{% endif %}`;
+  expect(findingsOf(fixture, { hosts }).map(({ rule }) => rule)).toEqual(rules);
+});

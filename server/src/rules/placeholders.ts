@@ -10,7 +10,7 @@ export function isEmpty(value: Value): boolean {
   return value === null || value === '' || (Array.isArray(value) && value.length === 0) || (value instanceof Dict && value.size === 0);
 }
 
-function isBlank(value: Value | undefined): boolean {
+export function isBlank(value: Value | undefined): boolean {
   return value === undefined || isEmpty(value) || (typeof value === 'string' && ASKS_FOR_A_VALUE.test(value));
 }
 

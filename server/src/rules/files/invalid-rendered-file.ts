@@ -7,7 +7,7 @@ import { isNoLog } from '../../plan/query/scope';
 import { secretsBehind } from '../../plan/query/secrets';
 import type { Rule } from '../engine/rule';
 import { findingsAt } from '../findings-at';
-import { readsUnsetOption } from '../placeholders';
+import { isBlank, isUsers, readsUnsetOption } from '../placeholders';
 import { formatOf, type Format } from './formats';
 import { faultOfUnitTemplate } from './unit-format';
 
@@ -103,6 +103,8 @@ export const invalidRenderedFile: Rule = {
       const location = wholeLine(fault.line.origin ?? step.task.node);
       if (findingsAt(context, location).some(({ rule }) => rule === invalidRenderedFile.id)) continue;
       const printed = location.file.slice(location).match(/(?<=\{\{-?\s*)\w+/g) ?? [];
+      // Whoever turns an option on also fills in the blanks that go with it.
+      if (plan.assumptions.length > 0 && printed.some((name) => isUsers(run.scope, name) && isBlank(run.scope.find(name)))) continue;
       const awaitsUser = printed.some((name) => readsUnsetOption(run.scope, provenanceOfVariable(run.scope, name)));
       const quoted =
         isNoLog(run.scope) || text === '' || text.includes('`')
