@@ -125,14 +125,15 @@ export function loadErrorsIn(root: YamlNode, kind: FileKind, semantics: Semantic
 
 const lateErrors = perObject((semantics: Semantics) =>
   perObject((task: Task) => {
+    const hasStrayText = task.arguments.has(FREE_FORM) && (!takesFreeForm(task.module) || builtinName(task.module) === 'import_playbook');
+    if (!hasStrayText && !task.inclusion?.apply && !task.node.entry('async')) return null;
     const loader = new TaskLoader(semantics, true);
     loader.task(task, 'role-tasks');
-    return loader.errors.filter(({ outcome }) => outcome === 'fails');
+    return loader.errors.find(({ outcome }) => outcome === 'fails') ?? null;
   }),
 );
 
 /** What fails a task's action as it is written, once it runs. Keywords, which it may inherit, are among its `settings`. */
 export function lateErrorOf(task: Task, semantics: Semantics): LoadError | undefined {
-  const hasStrayText = task.arguments.has(FREE_FORM) && (!takesFreeForm(task.module) || builtinName(task.module) === 'import_playbook');
-  return hasStrayText || task.inclusion?.apply || task.node.entry('async') ? lateErrors(semantics)(task)[0] : undefined;
+  return lateErrors(semantics)(task) ?? undefined;
 }

@@ -65,7 +65,9 @@ export function readsOf(scope: Scope, raws: readonly Value[], conditions: readon
 
 /** The variables that templating a value reads. */
 export function namesBehindValue(scope: Scope, raw: Value): ReadonlySet<string> {
-  return hasTemplates(raw) ? namesIn(readsOf(scope, [raw])) : new Set();
+  if (!hasTemplates(raw)) return new Set();
+  const read = (): Set<string> => namesIn(readsOf(scope, [raw]));
+  return scope.hostScope.outcomes?.of(readsKey(raw as object), scope, read) ?? read();
 }
 
 const ofRun = new WeakMap<Run, ReadonlySet<string>>();

@@ -1,4 +1,4 @@
-import { groupBy, perObject } from '../../base/cache';
+import { groupBy, KeyedCache, perObject } from '../../base/cache';
 import { dirName, resolvePath } from '../../base/paths';
 import type { Play } from '../../model/playbook';
 import { hasTemplates, textOf } from '../../model/values';
@@ -40,12 +40,17 @@ export function distinctCalls(sites: readonly CallSite[], scenario: Scenario): C
   const wordsOf = perObject(
     (role: Role) => new Set(project.readAll([...role.yamlFiles, ...role.templateFiles]).flatMap(({ text }) => text.match(/\w+/g) ?? [])),
   );
-  const keyOf = ({ role, tasksFrom, hops }: CallSite): string => {
-    const all = mergeTables(hops.flatMap((hop) => tablesAt(project, inventory, hop)).filter((table) => table !== undefined));
+  const valuesFor = (role: Role, all: VarTable): string => {
     const mentioned = wordsOf(role);
     const read = new Set([...all.values()].filter(({ name }) => mentioned.has(name)));
     for (const definition of read) for (const word of wordsOfValue(definition)) read.add(all.get(word) ?? definition);
-    return JSON.stringify([role.path, tasksFrom, canonicalTable(tableOf([...read]))]);
+    return JSON.stringify(canonicalTable(tableOf([...read])));
+  };
+  // Most routes differ only in hops that give nothing.
+  const known = new KeyedCache<string>();
+  const keyOf = ({ role, tasksFrom, hops }: CallSite): string => {
+    const tables = hops.flatMap((hop) => tablesAt(project, inventory, hop)).filter((table): table is VarTable => !!table?.size);
+    return `${role.path}\0${tasksFrom}\0${known.get([role, ...tables], () => valuesFor(role, mergeTables(tables)))}`;
   };
   return [...groupBy(sites, keyOf).values()].flatMap((same) => same.slice(0, 1));
 }
