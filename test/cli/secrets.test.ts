@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { isSecretName } from '../../server/src/base/secret-patterns';
 import { Secrets } from '../../server/src/base/secrets';
+import { findingsOf } from '../rules/harness';
 import { rolecast } from '../support/project';
 
 const HOST = ['--host', 'debian-12'];
@@ -23,6 +24,19 @@ test.each([
   ['useToken: false,', undefined],
   ['passwd: files\nPasswordAuthentication no\n%sudo ALL=NOPASSWD: ALL\nssh://git@example.org/a\nkey_password: "{{ a }}"', undefined],
 ])('credentials in %j', (text, masked) => expect(new Secrets().mask(text)).toBe(masked ?? text));
+
+test('a secret that is one sign leaves punctuation alone, and one that is a word leaves the names of variables', () => {
+  const said = (password: string) =>
+    findingsOf(
+      `- { debug: , when: [wanted_by_postgresql, "password ~ '_x'"] }\n#- defaults/main.yml\nwanted_by_postgresql: false\npassword: "${password}"`,
+      { hosts: ['debian-12'] },
+    ).map(({ message }) => message.replace(/\(.*\)/, ''));
+  expect(said('other')).toEqual([expect.stringContaining('`wanted_by_postgresql: true`')]);
+  expect([said('.'), said('postgres')]).toEqual([said('other'), said('other')]);
+  const secrets = new Secrets();
+  secrets.add('postgres');
+  expect(secrets.mask('postgres_x postgres_y postgres', (word) => word !== 'postgres_y')).toBe('postgres_x ‹secret›_y ‹secret›');
+});
 
 describe('a secret is followed through expressions', () => {
   // Plain words, which only the plan can tell from other text.

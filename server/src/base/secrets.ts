@@ -36,6 +36,12 @@ function standsAlone(text: string, start: number, end: number): boolean {
   return !/\w/.test(around) && around !== '  ';
 }
 
+function wordAround(text: string, { start, end }: Span): string {
+  while (/\w/.test(text.charAt(start - 1))) start--;
+  while (/\w/.test(text.charAt(end))) end++;
+  return text.slice(start, end);
+}
+
 function addPlaces(spans: Span[], text: string, secret: string, isFragment: boolean): void {
   const head = secret.slice(0, SHORT);
   for (let start = text.indexOf(head); start >= 0; start = text.indexOf(head, start + 1)) {
@@ -90,7 +96,9 @@ export class Secrets {
 
   add(text: string, isFragment = false): void {
     const trimmed = text.trim();
-    if (trimmed !== '' && !this.texts.has(trimmed)) this.texts.set(trimmed, isFragment);
+    // A value such as `.` or `/` tells nothing, and hiding it would take the punctuation out of a message.
+    const isTrivial = trimmed === '' || (!isFragment && trimmed.length === 1 && !/[\p{L}\d]/u.test(trimmed));
+    if (!isTrivial && !this.texts.has(trimmed)) this.texts.set(trimmed, isFragment);
   }
 
   addAll(other: Secrets): void {
@@ -119,8 +127,15 @@ export class Secrets {
     return merged(spans);
   }
 
-  /** The text with a mark in place of each secret. */
-  mask(text: string): string {
-    return withMarks(text, this.spansIn(text));
+  /** The text with a mark in place of each secret. A mark inside a longer word that `isName` would only give the secret away. */
+  mask(text: string, isName?: (word: string) => boolean): string {
+    const isInName = (span: Span): boolean => {
+      const word = wordAround(text, span);
+      return word.length > span.end - span.start && isName?.(word) === true;
+    };
+    return withMarks(
+      text,
+      this.spansIn(text).filter((span) => !isName || !isInName(span)),
+    );
   }
 }

@@ -60,8 +60,9 @@ export function masked(workspace: Workspace, finding: Finding, occurrences: read
     const document = yamlDocumentAt(workspace, location.file.path);
     if (document?.file === location.file) addWrittenSecrets(document.root, excerptOf(location), secrets);
   }
+  const isVariable = (word: string): boolean => occurrences.some(({ plan, step }) => (step ?? plan).scope.bindings(word).length > 0);
   const changed = amended(finding, {
-    message: secrets.mask(finding.message),
+    message: secrets.mask(finding.message, isVariable),
     related: finding.related.map(({ location, message }) => ({ location, message: secrets.mask(message) })),
     fixes: () => finding.fixes.map((fix) => ({ ...fix, title: secrets.mask(fix.title) })),
   });
