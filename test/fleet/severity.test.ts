@@ -45,7 +45,7 @@ test('on guessed systems, only what breaks on all that reach the task', () => {
 });
 
 test('a role that branches on the OS claims the families that it names, and not each of their members', () => {
-  const branch = "- { ping: , when: \"ansible_os_family in ['Debian', 'RedHat']\" }\n";
+  const branch = '- { ping: , when: "ansible_os_family == \'RedHat\'" }\n';
   expect(said(deployment(`${branch}- apt: { name: git }`))).toEqual(['warning wrong-module']);
   expect(serious(said(deployment(`${branch}- { package: { name: epel-release }, when: "ansible_os_family == 'RedHat'" }`)))).toEqual([]);
 });
@@ -275,4 +275,16 @@ test('a role whose platforms its Ansible cannot manage still gets the faults tha
     '#- meta/main.yml\ngalaxy_info: { platforms: [{ name: EL, versions: [7] }] }\n#- meta/runtime.yml\nrequires_ansible: ">=2.19"';
   expect(serious(said(`#- tasks/main.yml\n- { debug: , loop: text }\n- apt: { name: git }\n${claims}`, ''))).toEqual(['error task-fails']);
   expect(findingsOf(`- ping:\n${claims}`, { ansible: '2.20' }).map(({ rule }) => rule)).toEqual(['unmanageable-host']);
+});
+
+test('a plan for another architecture does not make a fault louder that has nothing to do with it', () => {
+  const tasks = [
+    `${APT_KEY}\n  when: ansible_os_family == 'Debian'`,
+    "- { debug: { msg: '{{ ansible_architecture }}' }, when: \"ansible_os_family in ['Debian', 'RedHat']\" }",
+  ].join('\n');
+  const [plain, withVariant] = [tasks.replace('ansible_architecture', '1'), tasks].map((each) =>
+    findingsOf(each).map(({ severity, message }) => `${severity} ${message}`),
+  );
+  expect(withVariant).toEqual(plain);
+  expect(plain).toHaveLength(1);
 });

@@ -22,6 +22,16 @@ function spreadOf(analysis: Analysis, reported: readonly Reported[]): Spread {
   return new Spread(analysis, occurrences, new Set(onceRight));
 }
 
+/** A variant is planned on few hosts, so what it only repeats of a host's default plan would seem to spare no other. */
+function withoutRepeats({ plans }: Analysis, reported: readonly Reported[]): Reported[] {
+  const defaults = new Set(plans);
+  const usual = groupBy(reported, ({ occurrence: { plan } }) => defaults.has(plan) && plan.host.id);
+  return reported.filter(
+    ({ occurrence: { plan }, severity }) =>
+      defaults.has(plan) || !usual.get(plan.host.id)?.some((each) => isAtLeast(each.severity, severity)),
+  );
+}
+
 /** The findings for all that one rule has reported, in sets of equal reports. */
 export function findingsOf(rule: string, analysis: Analysis, sets: readonly (readonly Reported[])[]): Finding[] {
   const placeOf = ({ report: { location } }: Reported): string => `${location.file.path}\0${location.start}`;
@@ -33,7 +43,7 @@ export function findingsOf(rule: string, analysis: Analysis, sets: readonly (rea
     const severity = spread.severityOf(each.occurrence, each.report, each.severity);
     return severity ? [{ ...each, severity }] : [];
   };
-  return sets.flatMap((reported) => merged(rule, analysis, reported.flatMap(judged)) ?? []);
+  return sets.flatMap((reported) => merged(rule, analysis, withoutRepeats(analysis, reported).flatMap(judged)) ?? []);
 }
 
 const MACHINES_NAMED = 3;
