@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { rolecast } from '../support/project';
+import { analyseFixture, rolecast } from '../support/project';
 import { findingsOf } from './harness';
 
 // What a role may expect its users to have provided.
@@ -390,4 +390,16 @@ test('a lone `RedHat` beside a branch for another family is meant as the family'
     loud(collection(`- { ping: , when: "${other}" }\n- { ping: , when: "ansible_distribution == 'RedHat'" }`));
   expect(await branches("ansible_os_family == 'Debian'")).toEqual(['relative-left-out']);
   expect(await branches("ansible_os_family == 'RedHat'")).toEqual([]);
+});
+
+test.each(['include_vars', 'include_tasks'])('%s of a name that may be undefined looks for no file of that name', (module) => {
+  const role = `- { command: 'true', register: probe }
+- { set_fact: { chosen: a.yml }, when: probe.rc == 0 }
+- { ${module}: '{{ chosen }}', when: probe.rc == 0 }
+#- vars/a.yml
+a: 1
+#- tasks/a.yml
+- ping:`;
+  const [plan] = analyseFixture(role, { hosts: ['debian-12'] }).plans;
+  expect(plan!.steps[2]!.deciding).toMatchObject({ verdict: 'depends', fault: undefined });
 });

@@ -34,6 +34,11 @@ export function candidatesOf(value: Value): readonly Value[] | undefined {
   return truthy === undefined ? [true, false] : [truthy];
 }
 
+/** As `candidatesOf`, without the case that it is undefined, in which it names nothing. */
+export function definedCandidatesOf(value: Value): readonly Value[] | undefined {
+  return candidatesOf(value)?.filter((one) => !(one instanceof Undefined));
+}
+
 function common<T>(values: readonly Value[], trait: (value: Value) => T): T | undefined {
   const traits = values.map(trait);
   return traits.every((one) => one === traits[0]) ? traits[0] : undefined;

@@ -1,5 +1,5 @@
 import { baseName, dirName, extension, joinPath, relativePath, resolvePath, shownName } from '../../base/paths';
-import { candidatesOf } from '../../jinja/join';
+import { definedCandidatesOf } from '../../jinja/join';
 import { firstUnknown, str, toBoolean } from '../../jinja/python';
 import { Template } from '../../jinja/template';
 import { Unknown, type Cause } from '../../jinja/unknown';
@@ -158,7 +158,7 @@ export function includeVars(attempt: Attempt, args: Dict): void {
     return;
   }
   const name = args.get('dir') ?? args.get('file') ?? args.get(FREE_FORM) ?? '';
-  const candidates = name instanceof Unknown ? candidatesOf(name) : undefined;
+  const candidates = name instanceof Unknown ? definedCandidatesOf(name) : undefined;
   if (!candidates || !(name instanceof Unknown)) return load(attempt, args, name, attempt.effectDoubt);
   for (const candidate of candidates) load(attempt, args, candidate, name.cause);
   attempt.run.outcomeDoubt = name.cause;

@@ -1,5 +1,5 @@
 import { baseName, shownName } from '../../base/paths';
-import { candidatesOf } from '../../jinja/join';
+import { definedCandidatesOf } from '../../jinja/join';
 import { firstUnknown, str, toBoolean } from '../../jinja/python';
 import { Unknown, type Cause } from '../../jinja/unknown';
 import type { Dict, Value } from '../../jinja/values';
@@ -87,7 +87,7 @@ export function resolveInclusion({ host, task, frame, run }: Attempt, args: Dict
   const name = args.get(task.inclusion?.argument ?? '') ?? '';
   const included: Included[] = [];
   if (name instanceof Unknown) run.outcomeDoubt = name.cause;
-  for (const candidate of (name instanceof Unknown && candidatesOf(name)) || [name]) {
+  for (const candidate of (name instanceof Unknown && definedCandidatesOf(name)) || [name]) {
     const resolution = resolve(host, task, frame, args, candidate);
     if (resolution.kind === 'fault') run.fault = resolution.fault;
     else if (resolution.kind === 'unknown') {

@@ -73,7 +73,8 @@ function isKeyForUsers({ role, setup }: RuleContext, { run }: Visit, { error }: 
 function severityFor(context: RuleContext, visit: Visit, fault: Fault, names: readonly string[]): Severity {
   const { plan, step, run } = visit;
   const { task } = step;
-  if (fault.kind === 'bad-file' || fault.error?.kind === 'syntax') return 'error';
+  if (fault.kind === 'bad-file') return run.outcomeDoubt ? 'hint' : 'error';
+  if (fault.error?.kind === 'syntax') return 'error';
   if (fault.error?.undefined && isGuardedByProbeOf(visit, names)) return 'hint';
   if (soundPeers(context, visit).length > 0) return 'error';
   // Another entry point may have set it, or the user.
