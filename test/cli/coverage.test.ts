@@ -70,6 +70,14 @@ describe('no false all-clear', () => {
     expect(await check(files, ['.'])).toMatchObject({ errors: ['host_vars/a.example.com'] });
   });
 
+  test.each([
+    ['UCLA 1.5 20.1\nWU 2.5 3.0', []],
+    ['port:80', ['host_vars/map.coor']],
+  ])('%j in host_vars, under a name with dots, gives the errors %j', async (text, errors) => {
+    const files = filesOf(`#- site.yml\n- { hosts: all, tasks: [{ ping: }] }\n#- host_vars/map.coor\n${text}`);
+    expect(await check(files, ['.'])).toMatchObject({ errors });
+  });
+
   test.each(['.', 'site.yml'])('broken group_vars are an error of `check %s`', async (path) => {
     const files = filesOf('#- site.yml\n- { hosts: all, tasks: [{ ping: }] }\n#- group_vars/all/main.yml\nports: [80');
     expect(await check(files, [path])).toMatchObject({ status: 1, errors: ['group_vars/all/main.yml'] });

@@ -63,10 +63,15 @@ function partBesidePlaybook(project: Project, path: string): string | undefined 
   return [...path.matchAll(PARTS)].find(({ index }) => index >= project.root.length && holdsPlaybook(path.slice(0, index)))?.[1];
 }
 
-/** Whether a file is that of a host such as `web.example.com`, and no note, copy or licence of another. */
+/** Whether a file is that of a host such as `web.example.com`, and no note, copy, licence or other plain text. */
 function isNamedWithDots({ workspace }: Project, path: string): boolean {
   if (!/_vars\/[^/]+$/.test(path) || /\.(md|txt|rst|bak|orig|sample|example|license|ya?ml\.\w+)$|\/[A-Z]+$/.test(path)) return false;
-  return /\/host_vars\/[^/]+$/.test(path) || !workspace.kind(path.slice(0, -extension(path).length));
+  const isOwn = /\/host_vars\/[^/]+$/.test(path) || !workspace.kind(path.slice(0, -extension(path).length));
+  const document = isOwn ? workspace.document(path) : undefined;
+  // A vault is a text as well, and so is a mapping that lacks the blanks after its colons.
+  return (
+    document !== undefined && (document.root?.kind !== 'scalar' || document.problems.length > 0 || /^\w+ *[:=]/m.test(document.file.text))
+  );
 }
 
 function findPlacedKind(project: Project, path: string): FileKind {
