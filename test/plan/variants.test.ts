@@ -21,6 +21,14 @@ describe('variants', () => {
     expect(forward!.pastVariantLimit).toEqual([]);
   });
 
+  it.each([
+    '- { set_fact: { a: 1, ready: true }, when: false }',
+    '- register: ready\n  ping:\n  tags: never',
+    '- { ping: , register: ready, tags: never }',
+  ])('take for no option what a task sets: %s', (task) =>
+    expect(analyse([task, '- { debug: , when: ready is defined and late }']).variants).toEqual([]),
+  );
+
   it('are planned only on the hosts whose facts allow the task', () => {
     const analysis = analyse([`- { name: a, debug: , when: [late, "ansible_os_family == 'RedHat'"] }`], ['debian-12', 'rocky-9']);
     expect(analysis.variants.map(({ host }) => host.id)).toEqual(['rocky-9']);

@@ -27,6 +27,16 @@ function pings(fixture: string, extra: Partial<HostReport> = {}, scenario: Scena
   return context.findings.map(({ severity, message }) => `${severity} ${message}`);
 }
 
+test('names first, of many options, those that the task spells out', () => {
+  const names = ['a', 'b', 'c', 'd', 'own'].map((name) => `with_${name}`);
+  const role = `- { set_fact: { ready: true }, when: [${names.slice(0, 4)}] }
+- { debug: , when: [${names}] }
+- { apt: { name: curl }, when: [with_own, ready | d(true)] }
+#- defaults/main.yml
+${names.map((name) => `${name}: false`).join('\n')}`;
+  expect(findingsOf(role, { hosts: ['rocky-9'] })[0]?.message).toMatch(/with `with_own: true`, `with_a: true`, .* and further options/);
+});
+
 describe('a fault on a host', () => {
   test('is one finding that names its hosts', () => {
     expect(pings('- ping:')).toEqual(['error on every host']);

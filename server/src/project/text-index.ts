@@ -9,6 +9,9 @@ const keysIn = perObject((file: SourceFile) => {
   for (const match of file.text.matchAll(/^[ \t]*(\w+):(?: +(\w+)\b(?!=))?|\s(\w+)=(?!=)/gm)) {
     keys.add((match[1] === 'register' ? match[2] : (match[1] ?? match[3])) ?? '');
   }
+  // In flow style, or after the dash of a task.
+  for (const [, result, facts] of file.text.matchAll(/[-{,] *register: +(\w+)|\bset_fact: +\{(?!\{)(.*)/g))
+    for (const name of result === undefined ? (facts?.match(/\w+(?=["']?: )/g) ?? []) : [result]) keys.add(name);
   return keys;
 });
 

@@ -74,7 +74,9 @@ export function assumptionsBehind(
   const needed = plan.assumptions.filter(
     (each) => isCertain(each) || (each.kind === 'group' ? (named.length > 0 ? named : groups).includes(each) : isRead(each.name)),
   );
-  if (!needed.every(isCertain)) return needed;
+  // Where a message cannot name them all, those that the task itself spells out come first.
+  const distance = ({ name }: Assumption): number => Number(!written.some((text) => text.includes(name)));
+  if (!needed.every(isCertain)) return needed.length > MAX_NAMED ? needed.toSorted((a, b) => distance(a) - distance(b)) : needed;
   const printed = rendering && provenanceOf(run.scope, rendering.render).variables;
   const ofTemplate = plan.assumptions.filter((each) => isCertain(each) || printed?.has(each.name));
   return ofTemplate.length > 0 ? ofTemplate : plan.assumptions;
