@@ -29,6 +29,11 @@ describe('variants', () => {
     expect(analyse([task, '- { debug: , when: ready is defined and late }']).variants).toEqual([]),
   );
 
+  it.each(['- file:\n    path: /a\n    late: true\n  register: made', '- { debug: { msg: "Set late=true" }, register: said }'])(
+    'try an option whose name is only a key or a word in a task: %s',
+    (task) => expect(tasksThatRun(analyse([task, '- { name: a, debug: , when: late }']))).toContain('a on debian-12'),
+  );
+
   it('are planned only on the hosts whose facts allow the task', () => {
     const analysis = analyse([`- { name: a, debug: , when: [late, "ansible_os_family == 'RedHat'"] }`], ['debian-12', 'rocky-9']);
     expect(analysis.variants.map(({ host }) => host.id)).toEqual(['rocky-9']);

@@ -10,7 +10,7 @@ import { isDefaultFilter, soleExpression } from '../../model/expressions';
 import type { Condition } from '../../model/keywords';
 import { builtinName } from '../../model/task-action';
 import { hasTemplates } from '../../model/values';
-import { isSetByRoles } from '../../project/text-index';
+import { isSetByRoles } from '../../project/setters';
 import { Evaluation, valueOf } from '../scope/evaluation';
 import { assumedVariables } from '../scope/play-scope';
 import type { Scope } from '../scope/scope';

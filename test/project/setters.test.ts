@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { projectFor } from '../../server/src/project/project';
-import { isSetByRoles } from '../../server/src/project/text-index';
+import { isSetByRoles } from '../../server/src/project/setters';
 import { openFixture, ROOT } from '../support/project';
 
 test('the names that roles set follow edits, file by file', () => {
