@@ -34,6 +34,23 @@ describe('variants', () => {
     (task) => expect(tasksThatRun(analyse([task, '- { name: a, debug: , when: late }']))).toContain('a on debian-12'),
   );
 
+  it.each([
+    ['"{{ store }}"', ['a on debian-12']],
+    ['"{{ store ~ ansible_os_family }}"', []],
+  ])('go by the options behind a variable that is %s', (value, opened) => {
+    const role = `- { name: a, debug: , when: derived | length > 40 }\n#- defaults/main.yml\nstore: none\nderived: ${value}`;
+    const { variants } = analyseFixture(role, { hosts: ['debian-12'] });
+    expect(variants.flatMap(({ host, steps }) => (steps[0]?.verdict === 'depends' ? `a on ${host.id}` : []))).toEqual(opened);
+  });
+
+  it.each([
+    ['Debian', ['a on debian-12']],
+    ['{{ ansible_os_family }}', []],
+  ])('try an option of the vars file %s only if no fact chooses it', (name, opened) => {
+    const playbook = `#- site.yml\n- { hosts: all, vars_files: ["vars/${name}.yml"], tasks: [{ name: a, debug: , when: late }] }\n#- vars/Debian.yml\nlate: false`;
+    expect(tasksThatRun(analyseFixture(playbook, { hosts: ['debian-12'] }, 'site.yml'))).toEqual(opened);
+  });
+
   it('are planned only on the hosts whose facts allow the task', () => {
     const analysis = analyse([`- { name: a, debug: , when: [late, "ansible_os_family == 'RedHat'"] }`], ['debian-12', 'rocky-9']);
     expect(analysis.variants.map(({ host }) => host.id)).toEqual(['rocky-9']);

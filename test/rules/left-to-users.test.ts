@@ -403,3 +403,22 @@ a: 1
   const [plan] = analyseFixture(role, { hosts: ['debian-12'] }).plans;
   expect(plan!.steps[2]!.deciding).toMatchObject({ verdict: 'depends', fault: undefined });
 });
+
+test('a blank version behind an option is the user’s to fill', () => {
+  const role = (wanted: boolean) =>
+    `- { debug: , when: [wanted, "old is version('10', '>=')"] }\n#- defaults/main.yml\nwanted: ${wanted}\nold: ""`;
+  const said = (wanted: boolean) => findingsOf(role(wanted), { hosts: ['debian-12'] }).map(({ severity, rule }) => `${severity} ${rule}`);
+  expect(said(true)).toEqual(['hint version-not-comparable']);
+  expect(said(false)).toEqual([]);
+});
+
+test('an include that only a variant cannot follow is no gap', async () => {
+  const role = `- include_tasks: "v{{ release }}.yml"
+- { debug: , when: release | int > 5 }
+#- tasks/v1.yml
+- ping:
+#- defaults/main.yml
+release: 1`;
+  const { stdout } = await rolecast(role, ['check', '.', '--host', 'debian-12', '--format', 'json']);
+  expect(JSON.parse(stdout).coverage.unchecked).toEqual([]);
+});

@@ -44,13 +44,14 @@ class Setters {
     this.indexed.set(path, file);
   }
 
-  has(name: string): boolean {
+  has(name: string, except: string | undefined): boolean {
     const { project } = this;
     const { workspace } = project;
     if (this.revision !== workspace.revision)
       for (const path of workspace.changedSince(this.revision)) if (this.indexed.has(path)) this.index(path);
     this.revision = workspace.revision;
     return [...(this.pathsByKey.get(name) ?? [])].some((path) => {
+      if (path === except) return false;
       const document = project.load(path);
       return !document || document.problems.length > 0 || namesSetIn(document).has(name);
     });
@@ -60,6 +61,6 @@ class Setters {
 const settersOf = perObject((project: Project) => new Setters(project));
 
 /** Whether some role's tasks or vars files may set a name. Such a name is no option of the user's, even if it has a default. */
-export function isSetByRoles(project: Project, name: string): boolean {
-  return settersOf(project).has(name);
+export function isSetByRoles(project: Project, name: string, except?: string): boolean {
+  return settersOf(project).has(name, except);
 }

@@ -5,7 +5,7 @@ import { repr, truthy } from '../../jinja/python';
 import { Template } from '../../jinja/template';
 import { Unknown } from '../../jinja/unknown';
 import type { Value } from '../../jinja/values';
-import { walk } from '../../jinja/walk';
+import { freeNames } from '../../jinja/walk';
 import { isDefaultFilter, soleExpression } from '../../model/expressions';
 import type { Condition } from '../../model/keywords';
 import { builtinName } from '../../model/task-action';
@@ -49,15 +49,30 @@ export function isCompatible(some: readonly Assumption[], others: readonly Assum
 }
 
 const USERS_LEVELS = new Set(['role default', 'group var', 'host var', 'play var', 'vars file']);
+const NEVER_OPTION = /^(ansible_|item$|omit$|lookup$|query$|q$|vars$|range$|dict$)/;
 const MAX_DEPTH = 6;
 
 /** Whether a variable is the user's to set: undefined or a plain default, and set by no role as it runs. */
 export function isOption(scope: Scope, name: string): boolean {
   const [binding] = scope.bindings(name);
   if (binding ? !USERS_LEVELS.has(binding.level) || hasTemplates(binding.definition.value) : scope.find(name) !== undefined) return false;
-  return (
-    !/^(ansible_|item$|omit$|lookup$|query$|q$|vars$|range$|dict$)/.test(name) && !isSetByRoles(scope.hostScope.context.setup.project, name)
-  );
+  // A file of `vars_files` holds the play's settings, unless the host's facts choose it.
+  const isOfPlay = binding?.level === 'vars file' && scope.hostScope.play.some(({ table, needsHost }) => table.has(name) && !needsHost);
+  const settings = isOfPlay ? binding.definition.location?.file.path : undefined;
+  return !NEVER_OPTION.test(name) && !isSetByRoles(scope.hostScope.context.setup.project, name, settings);
+}
+
+/** The options that an expression reads, also through the variables that are made from them. Undefined if it reads anything else. */
+function optionsBehind(scope: Scope, node: Expr, depth = 0): string[] | undefined {
+  const options: string[] = [];
+  for (const { name } of freeNames({ expression: node, errors: [] })) {
+    const raw = scope.find(name);
+    const derived = raw instanceof Template && depth < MAX_DEPTH ? soleExpression(raw, false) : undefined;
+    const found = isOption(scope, name) ? [name] : derived && optionsBehind(scope, derived, depth + 1);
+    if (!found) return undefined;
+    options.push(...found);
+  }
+  return [...new Set(options)];
 }
 
 const literalOf = (node: Expr): Value | undefined => (node.kind === 'literal' ? node.value : undefined);
@@ -159,9 +174,8 @@ class Solver {
 
   /** An expression that reads nothing but options can come out either way. */
   private loosen(node: Expr): Assumption[] | undefined {
-    const names = new Set<string>();
-    walk(node, (each) => each.kind !== 'name' || names.add(each.name));
-    return names.size > 0 && [...names].every((name) => isOption(this.scope, name)) ? [...names].map(anyValue) : undefined;
+    const names = optionsBehind(this.scope, node);
+    return names?.length ? names.map(anyValue) : undefined;
   }
 }
 

@@ -65,7 +65,7 @@ function addSteps(coverage: Coverage, { setup, plans, variants }: Analysis): voi
   const { reached, metFiles, metRoles, gaps } = coverage;
   // Hosts share equal arguments.
   const seen = new Set<object | undefined>();
-  const unfollowed = new Set<object>();
+  const [followed, unfollowed] = [new Set<object>(), new Set<object>()];
   for (const step of collect([...plans, ...variants], ({ steps }) => steps)) {
     const { task, module, runs } = step;
     if (!isOwnStep(setup, step)) continue;
@@ -85,7 +85,10 @@ function addSteps(coverage: Coverage, { setup, plans, variants }: Analysis): voi
       }
       const unread = unreadTaskFile(setup.project, step, run);
       if (unread !== undefined) metFiles.set(unread, 'yaml');
-      const gap = unread !== undefined || unfollowed.has(task) ? undefined : gapOfInclude(step, run);
+      if (run.included?.length || run.loaded?.length) followed.add(task);
+      // A variant may have made its name unknown, for the sake of another task.
+      const isMuddled = followed.has(task) && run.scope.bindings(run.outcomeDoubt?.variable ?? '')[0]?.level === 'assumed';
+      const gap = unread !== undefined || isMuddled || unfollowed.has(task) ? undefined : gapOfInclude(step, run);
       if (gap && unfollowed.add(task)) gaps.push(gap);
     }
   }

@@ -35,7 +35,11 @@ function checkTest(expressions: ExpressionIndex, expr: VersionTestExpr): void {
     const outcome = valueAt(visit, expr);
     return outcome instanceof TemplateError && outcome.cause === 'incomparable-versions' && outcome.template === expr.site.template;
   };
-  const hits = expressions.hits(expr, 'evaluated', mayFail, fails);
+  const names = input.source.match(/\w+/g) ?? [];
+  const awaitsUser = ({ scope }: SiteVisit): boolean => names.some((name) => isLeftToFill(scope, name));
+  // Whoever turns an option on also fills in the blanks that go with it.
+  const counts = (visit: SiteVisit): boolean => fails(visit) && (expressions.context.plans.includes(visit.plan) || !awaitsUser(visit));
+  const hits = expressions.hits(expr, 'evaluated', mayFail, counts);
   const [first] = hits;
   if (!first) return;
   const values = [...new Set(hits.map((hit) => `\`${showValue(valueAt(hit, input), 40)}\``))].join(' or ');
@@ -43,12 +47,10 @@ function checkTest(expressions: ExpressionIndex, expr: VersionTestExpr): void {
   const advice = isOfSystem
     ? 'Test the distribution first, in the same expression.'
     : 'Both must be numbers parted by dots, or start with the same prefix.';
-  const names = input.source.match(/\w+/g) ?? [];
-  const awaitsUser = hits.every(({ scope }) => names.some((name) => isLeftToFill(scope, name)));
   expressions.report(hits, {
     location,
     fails: true,
-    severity: awaitsUser ? 'hint' : 'error',
+    severity: hits.every(awaitsUser) ? 'hint' : 'error',
     message: (hosts) =>
       `Fails on ${hosts}: \`${input.source}\` is ${values}, which the \`version\` test cannot compare${against}. ${advice}`,
     fixes: () => (isOfSystem ? guard(expr) : []),
