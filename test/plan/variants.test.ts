@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { LIMITS } from '../../server/src/base/limits';
+import { findingsOf } from '../rules/harness';
 import { analyseFixture } from '../support/project';
 
 const stores = (count: number) => Array.from({ length: count }, (_, n) => `- { name: s${n}, debug: , when: "store == 's${n}'" }`);
@@ -50,6 +51,16 @@ describe('variants', () => {
     const playbook = `#- site.yml\n- { hosts: all, vars_files: ["vars/${name}.yml"], tasks: [{ name: a, debug: , when: late }] }\n#- vars/Debian.yml\nlate: false`;
     expect(tasksThatRun(analyseFixture(playbook, { hosts: ['debian-12'] }, 'site.yml'))).toEqual(opened);
   });
+
+  it.each(['loop: "{{ sites }}"', 'with_items: ["{{ sites }}"]', 'loop: "{{ all_sites | unique }}"', 'with_dict: "{{ ports }}"'])(
+    'give items to a loop that is empty by default: %s',
+    (loop) => {
+      const role = `- { apt: { name: curl }, ${loop} }\n#- defaults/main.yml\nsites: []\nports: {}\nall_sites: "{{ sites + [] }}"`;
+      expect(findingsOf(role, { hosts: ['debian-12', 'rocky-9'] })).toMatchObject([
+        { rule: 'wrong-module', severity: 'warning', hosts: ['rocky-9'], message: expect.stringMatching(/with `(sites|ports)` set/) },
+      ]);
+    },
+  );
 
   it('are planned only on the hosts whose facts allow the task', () => {
     const analysis = analyse([`- { name: a, debug: , when: [late, "ansible_os_family == 'RedHat'"] }`], ['debian-12', 'rocky-9']);

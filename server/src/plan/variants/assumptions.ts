@@ -9,6 +9,7 @@ import { freeNames } from '../../jinja/walk';
 import { isDefaultFilter, soleExpression } from '../../model/expressions';
 import type { Condition } from '../../model/keywords';
 import { builtinName } from '../../model/task-action';
+import type { Loop } from '../../model/tasks';
 import { hasTemplates } from '../../model/values';
 import { isSetByRoles } from '../../project/setters';
 import { Evaluation, valueOf } from '../scope/evaluation';
@@ -201,6 +202,14 @@ function assumptionsForOne(scope: Scope, value: Value, bare: boolean): readonly 
   if (!node) return [];
   const solve = (): Assumption[] | undefined => new Solver(scope).solve(node, value, true, 0);
   return outcomes ? outcomes.of(node, scope, solve) : solve();
+}
+
+/** For a loop to have items: the empty lists and mappings behind it are given some. */
+export function assumptionsForLoop(scope: Scope, { value }: Loop): Assumption[] {
+  const [only] = Array.isArray(value) && value.length === 1 ? value : [value];
+  const node = only instanceof Template ? soleExpression(only, false) : undefined;
+  const isEmpty = (name: string): boolean => truthy(scope.find(name) ?? null) === false;
+  return ((node && optionsBehind(scope, node)) ?? []).filter(isEmpty).map(anyValue);
 }
 
 function solveBranch(scope: Scope, { template, gates }: Branch): Assumption[] | undefined {

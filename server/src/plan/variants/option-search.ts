@@ -12,7 +12,15 @@ import type { Setup } from '../setup/setup';
 import { allConditions, conditionsOf, type HostPlan, type Step } from '../walk/steps';
 import { branchesOf } from './template-branches';
 import { renderingOf } from '../query/sources';
-import { assumptionsFor, assumptionsForBranch, isCompatible, isSameAssumption, merge, type Assumption } from './assumptions';
+import {
+  assumptionsFor,
+  assumptionsForBranch,
+  assumptionsForLoop,
+  isCompatible,
+  isSameAssumption,
+  merge,
+  type Assumption,
+} from './assumptions';
 
 /** A task, a template's branch or an entry of a package map that is off, with the changes that should turn it on for some hosts. */
 interface Goal {
@@ -40,8 +48,14 @@ export function isOwnStep({ role }: Setup, step: Step): boolean {
 
 function isOff({ verdict, deciding }: Step): boolean {
   return verdict === 'skipped'
-    ? typeof deciding.skippedBy === 'object'
+    ? typeof deciding.skippedBy === 'object' || deciding.skippedBy === 'empty-loop'
     : deciding.doubtedBy !== undefined && deciding.doubt?.kind === 'inventory';
+}
+
+function assumptionsForTask(step: Step): Assumption[] | undefined {
+  const { scope, skippedBy } = step.deciding;
+  const found = assumptionsFor(scope, conditionsOf(step));
+  return found && step.task.loop && skippedBy === 'empty-loop' ? merge(found, assumptionsForLoop(scope, step.task.loop)) : found;
 }
 
 const includesAll = (all: readonly Assumption[], some: readonly Assumption[]): boolean =>
@@ -93,7 +107,7 @@ export class OptionSearch {
   private addTask(step: Step, { host }: HostPlan, applied: readonly Assumption[]): void {
     const { task, deciding } = step;
     if (this.tried.get(task)?.has(host)) return;
-    const found = assumptionsFor(deciding.scope, conditionsOf(step)) ?? [];
+    const found = assumptionsForTask(step) ?? [];
     const isNew = this.addGoal({ place: task.node, subject: task, step, assumptions: found }, host, applied);
     if (isNew && step.module === 'meta' && /^\s*end_/.test(literalArgument(task, FREE_FORM) ?? '')) this.exits.push(found);
   }

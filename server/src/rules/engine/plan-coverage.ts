@@ -47,6 +47,8 @@ function gapOfProblem(project: Project, { kind, location, message }: Problem): G
 function gapOfInclude(step: Step, run: Run): Gap | undefined {
   const { args, outcomeDoubt, included, loaded, skippedBy } = run;
   if (!outcomeDoubt || skippedBy || included?.length || loaded?.length) return undefined;
+  // The name is unknown only because a variant has set an option to some value or other.
+  if (run.scope.bindings(outcomeDoubt.variable ?? '')[0]?.level === 'assumed') return undefined;
   const { inclusion } = step.task;
   const isAbsentRole = inclusion?.of === 'role' && outcomeDoubt.kind === 'include' && typeof args?.get(inclusion.argument) === 'string';
   const kind = isAbsentRole ? 'missing' : 'dynamic';
@@ -65,7 +67,7 @@ function addSteps(coverage: Coverage, { setup, plans, variants }: Analysis): voi
   const { reached, metFiles, metRoles, gaps } = coverage;
   // Hosts share equal arguments.
   const seen = new Set<object | undefined>();
-  const [followed, unfollowed] = [new Set<object>(), new Set<object>()];
+  const unfollowed = new Set<object>();
   for (const step of collect([...plans, ...variants], ({ steps }) => steps)) {
     const { task, module, runs } = step;
     if (!isOwnStep(setup, step)) continue;
@@ -85,10 +87,7 @@ function addSteps(coverage: Coverage, { setup, plans, variants }: Analysis): voi
       }
       const unread = unreadTaskFile(setup.project, step, run);
       if (unread !== undefined) metFiles.set(unread, 'yaml');
-      if (run.included?.length || run.loaded?.length) followed.add(task);
-      // A variant may have made its name unknown, for the sake of another task.
-      const isMuddled = followed.has(task) && run.scope.bindings(run.outcomeDoubt?.variable ?? '')[0]?.level === 'assumed';
-      const gap = unread !== undefined || isMuddled || unfollowed.has(task) ? undefined : gapOfInclude(step, run);
+      const gap = unread !== undefined || unfollowed.has(task) ? undefined : gapOfInclude(step, run);
       if (gap && unfollowed.add(task)) gaps.push(gap);
     }
   }

@@ -38,8 +38,8 @@ function checkTest(expressions: ExpressionIndex, expr: VersionTestExpr): void {
   const names = input.source.match(/\w+/g) ?? [];
   const awaitsUser = ({ scope }: SiteVisit): boolean => names.some((name) => isLeftToFill(scope, name));
   // Whoever turns an option on also fills in the blanks that go with it.
-  const counts = (visit: SiteVisit): boolean => fails(visit) && (expressions.context.plans.includes(visit.plan) || !awaitsUser(visit));
-  const hits = expressions.hits(expr, 'evaluated', mayFail, counts);
+  const counts = (visit: SiteVisit): boolean => expressions.context.plans.includes(visit.plan) || !awaitsUser(visit);
+  const hits = expressions.hits(expr, 'evaluated', mayFail, fails).filter(counts);
   const [first] = hits;
   if (!first) return;
   const values = [...new Set(hits.map((hit) => `\`${showValue(valueAt(hit, input), 40)}\``))].join(' or ');
