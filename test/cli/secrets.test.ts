@@ -38,6 +38,11 @@ test('a secret that is one sign leaves punctuation alone, and one that is a word
   expect(secrets.mask('postgres_x postgres_y postgres', (word) => word !== 'postgres_y')).toBe('postgres_x ‹secret›_y ‹secret›');
 });
 
+test('a secret that is a word leaves the names of modules and collections', () => {
+  const finding = findingsOf('- community.postgresql.postgresql_user: { name: app, password: postgres, priv: ALL }').at(-1);
+  expect(finding?.message).toMatch(/`postgresql_user` was removed in community.postgresql 4.*`postgresql_privs`/);
+});
+
 describe('a secret is followed through expressions', () => {
   // Plain words, which only the plan can tell from other text.
   const ROLE = `

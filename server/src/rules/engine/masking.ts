@@ -1,6 +1,7 @@
 import { perObject } from '../../base/cache';
 import { Secrets } from '../../base/secrets';
 import { encloses, type Location, type SourceFile, type Span } from '../../base/source';
+import { collectionTable, isKnownToCore } from '../../catalog/module-specs';
 import { addWrittenSecrets } from '../../model/written-secrets';
 import type { Scope } from '../../plan/query/scope';
 import { secretsOfRun, secretsOfSite, secretsOfStep } from '../../plan/query/secrets';
@@ -60,9 +61,12 @@ export function masked(workspace: Workspace, finding: Finding, occurrences: read
     const document = yamlDocumentAt(workspace, location.file.path);
     if (document?.file === location.file) addWrittenSecrets(document.root, excerptOf(location), secrets);
   }
-  const isVariable = (word: string): boolean => occurrences.some(({ plan, step }) => (step ?? plan).scope.bindings(word).length > 0);
+  const isName = (word: string): boolean =>
+    isKnownToCore(word) ||
+    collectionTable(`community.${word}`) !== undefined ||
+    occurrences.some(({ plan, step }) => (step ?? plan).scope.bindings(word).length > 0);
   const changed = amended(finding, {
-    message: secrets.mask(finding.message, isVariable),
+    message: secrets.mask(finding.message, isName),
     related: finding.related.map(({ location, message }) => ({ location, message: secrets.mask(message) })),
     fixes: () => finding.fixes.map((fix) => ({ ...fix, title: secrets.mask(fix.title) })),
   });
