@@ -422,3 +422,12 @@ release: 1`;
   const { stdout } = await rolecast(role, ['check', '.', '--host', 'debian-12', '--format', 'json']);
   expect(JSON.parse(stdout).coverage.unchecked).toEqual([]);
 });
+
+test.each([
+  ['item.priv | default(omit)', []],
+  ['item.priv', ['removed-from-ansible']],
+])('a removed option that is given `%s` of an unknown item gives %j', (value, rules) => {
+  const role = `- { postgresql_user: { name: app, priv: "{{ ${value} }}" }, loop: "{{ users }}" }\n#- defaults/main.yml\nusers: []`;
+  const serious = findingsOf(role, { hosts: ['debian-12'] }).filter(({ severity }) => severity !== 'hint');
+  expect(serious.map(({ rule }) => rule)).toEqual(rules);
+});

@@ -7,6 +7,7 @@ import { collectionTable, stageAt, type Life, type OptionSpec, type Plugin } fro
 import { moduleName } from '../../catalog/modules';
 import { toBoolean } from '../../jinja/python';
 import { Template } from '../../jinja/template';
+import { Unknown } from '../../jinja/unknown';
 import type { Dict, Value } from '../../jinja/values';
 import { itemsIn } from '../../model/playbook';
 import { meantBy } from '../../model/spelling';
@@ -119,7 +120,11 @@ function refusedOnHosts(context: RuleContext, written: readonly RefusedArgument[
     // `package` keeps `use` for itself.
     const isNew = ({ option }: Refusal): boolean =>
       !(option === 'use' && module === 'package') && !written.some((each) => each.task === task && each.refusal.option === option);
-    return plugin && !isSplitInJinja(task) ? refusalsOf(context, plugin, args).filter(isNew) : [];
+    const mayBeOmitted = ({ option }: Refusal): boolean => {
+      const raw = task.args.get(option);
+      return args.get(option) instanceof Unknown && raw instanceof Template && /\bomit\b/.test(raw.source);
+    };
+    return plugin && !isSplitInJinja(task) ? refusalsOf(context, plugin, args).filter((each) => isNew(each) && !mayBeOmitted(each)) : [];
   };
   return collect(context.visits, (visit) => {
     const { step, run } = visit;
