@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { LIMITS } from '../../server/src/base/limits';
 import { findingsOf } from '../rules/harness';
-import { analyseFixture } from '../support/project';
+import { analyseFixture, rolecast } from '../support/project';
 
 const stores = (count: number) => Array.from({ length: count }, (_, n) => `- { name: s${n}, debug: , when: "store == 's${n}'" }`);
 const analyse = (tasks: string[], hosts = ['debian-12']) =>
@@ -61,6 +61,17 @@ describe('variants', () => {
       ]);
     },
   );
+
+  it.each([
+    ["chosen == 'b'", ['options']],
+    ['late', []],
+    ['false', []],
+    ["ansible_os_family == 'Suse' and chosen == 'b'", []],
+  ])('leave a task under `%s` with the gaps %j', async (condition, gaps) => {
+    const role = `- set_fact: { chosen: "{{ store }}" }\n- { ping: , when: "${condition}" }\n#- defaults/main.yml\nstore: a\nlate: false`;
+    const { stdout } = await rolecast(role, ['check', '.', '--host', 'debian-12', '--format', 'json']);
+    expect(JSON.parse(stdout).coverage.unchecked.map(({ kind }: { kind: string }) => kind)).toEqual(gaps);
+  });
 
   it('are planned only on the hosts whose facts allow the task', () => {
     const analysis = analyse([`- { name: a, debug: , when: [late, "ansible_os_family == 'RedHat'"] }`], ['debian-12', 'rocky-9']);

@@ -41,8 +41,8 @@ export const GAP_KINDS = {
     remedy: 'Check them with an older `--ansible`.',
   },
   options: {
-    nouns: ['part behind too many options', 'parts behind too many options'],
-    remedy: 'Turn its option on with `-e` or a scenario.',
+    nouns: ['part behind an untried option', 'parts behind untried options'],
+    remedy: 'Turn the option on with `-e` or a scenario.',
   },
   items: {
     nouns: ['loop whose items were not tried in its role', 'loops whose items were not tried in their roles'],
@@ -140,6 +140,8 @@ export class Coverage {
   /** The folders of the roles that are called, each with a place that calls it. */
   readonly metRoles = new Map<string, Location>();
   readonly reached = new Set<Task>();
+  /** For each task, whether it was on in some plan; or false where only options kept it off. */
+  readonly turnedOn = new Map<Task, boolean>();
   /** The files in `group_vars` and `host_vars` whose values some plan had. */
   readonly plannedVariables = new Set<string>();
   readonly gaps: Gap[] = [];
@@ -149,6 +151,7 @@ export class Coverage {
     for (const [path, file] of other.checkedFiles) if (isWanted?.(path) ?? true) this.checkedFiles.set(path, file);
     for (const gap of other.gaps) if (gap.kind === 'crash' || (isWanted?.(gap.location.file.path) ?? true)) this.gaps.push(gap);
     for (const task of other.reached) this.reached.add(task);
+    for (const [task, isOn] of other.turnedOn) if (!this.turnedOn.get(task)) this.turnedOn.set(task, isOn);
     for (const [path, kind] of other.metFiles) if (isWanted?.(path) ?? true) this.metFiles.set(path, kind);
     for (const [path, call] of other.metRoles) if (isWanted?.(call.file.path) ?? true) this.metRoles.set(path, call);
     for (const path of other.plannedVariables) this.plannedVariables.add(path);
@@ -190,9 +193,18 @@ export class Coverage {
     });
   }
 
+  private optionGaps(): Gap[] {
+    const off = [...this.turnedOn].filter(([{ node }, isOn]) => !isOn && this.checkedFiles.has(node.file.path));
+    return off.map(([{ node }]) => ({
+      kind: 'options',
+      location: node,
+      cause: 'An option keeps it off in every plan, so only its text is checked.',
+    }));
+  }
+
   report(workspace: Workspace): CoverageReport {
     const ofFiles = new Map<string, Gap>();
-    const gaps = [...this.pendingGaps(workspace), ...this.inventoryGaps()];
+    const gaps = [...this.pendingGaps(workspace), ...this.inventoryGaps(), ...this.optionGaps()];
     // A task is the same by whichever link its file is included.
     const placeOf = ({ node }: Task): string => `${workspace.realPath(node.file.path)}\0${node.start}`;
     const reached = new Set([...this.reached].map(placeOf));

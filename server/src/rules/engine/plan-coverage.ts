@@ -3,9 +3,10 @@ import { dirName, joinPath } from '../../base/paths';
 import { Secrets } from '../../base/secrets';
 import { wordList } from '../../base/words';
 import { playsOf } from '../../model/playbook';
-import { taskTitle, tasksOf } from '../../model/tasks';
+import { taskTitle, tasksOf, type Task } from '../../model/tasks';
 import { unsimulatedPlay, unsimulatedRole, type Unsimulated } from '../../model/unsimulated';
 import type { Analysis } from '../../plan/query/analysis';
+import { provenanceOfGuards } from '../../plan/query/provenance';
 import { secretsOfRun } from '../../plan/query/secrets';
 import { isChecked, type Setup } from '../../plan/query/setup';
 import { sourceOf } from '../../plan/query/sources';
@@ -93,6 +94,20 @@ function addSteps(coverage: Coverage, { setup, plans, variants }: Analysis): voi
   }
 }
 
+/** The search for variants does not find a way to every task. */
+function addSwitches({ turnedOn }: Coverage, { setup, plans, variants }: Analysis): void {
+  const skipped = new Map<Task, Step>();
+  for (const step of collect([...plans, ...variants], ({ steps }) => steps)) {
+    if (!isOwnStep(setup, step) || step.unsupported || !isChecked(setup, step.scope.host)) continue;
+    if (step.verdict !== 'skipped') turnedOn.set(step.task, true);
+    else if (typeof step.deciding.skippedBy === 'object') skipped.set(step.task, step);
+  }
+  for (const [task, step] of skipped) {
+    const guards = turnedOn.has(task) ? undefined : provenanceOfGuards(step, step.deciding);
+    if (guards && guards.traits.size === 0 && guards.options.size + guards.inputs.size > 0) turnedOn.set(task, false);
+  }
+}
+
 function addPlannedVariables({ plannedVariables }: Coverage, { setup, plans, variants }: Analysis): void {
   const { project, inventory, callSite, path, kinds = [] } = setup;
   const layers = new Set(collect([...plans, ...variants], ({ steps }) => steps.map(({ scope }) => scope.hostScope.inventory)));
@@ -159,6 +174,7 @@ function addPlans(coverage: Coverage, analysis: Analysis): void {
   if (role) coverage.checkedRoles.add(role.path);
   else for (const folder of inventory?.folders ?? []) addVariableFiles(coverage, project, folder);
   addSteps(coverage, analysis);
+  addSwitches(coverage, analysis);
   addPlannedVariables(coverage, analysis);
   const problems = new Map(
     [...plans, ...variants].flatMap((plan) => plan.problems).map((each) => [`${each.location.start} ${each.message}`, each]),
