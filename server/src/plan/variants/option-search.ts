@@ -12,15 +12,8 @@ import type { Setup } from '../setup/setup';
 import { allConditions, conditionsOf, type HostPlan, type Step } from '../walk/steps';
 import { branchesOf } from './template-branches';
 import { renderingOf } from '../query/sources';
-import {
-  assumptionsFor,
-  assumptionsForBranch,
-  assumptionsForLoop,
-  isCompatible,
-  isSameAssumption,
-  merge,
-  type Assumption,
-} from './assumptions';
+import { isCompatible, isSameAssumption, merge, type Assumption } from './assumptions';
+import { assumptionsFor, assumptionsForBranch, assumptionsForLoop } from './solver';
 
 /** A task, a template's branch or an entry of a package map that is off, with the changes that should turn it on for some hosts. */
 interface Goal {
@@ -105,7 +98,7 @@ export class OptionSearch {
   }
 
   private addTask(step: Step, { host }: HostPlan, applied: readonly Assumption[]): void {
-    const { task, deciding } = step;
+    const { task } = step;
     if (this.tried.get(task)?.has(host)) return;
     const found = assumptionsForTask(step) ?? [];
     const isNew = this.addGoal({ place: task.node, subject: task, step, assumptions: found }, host, applied);

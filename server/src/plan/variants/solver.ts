@@ -1,0 +1,208 @@
+import type { Expr } from '../../jinja/ast';
+import { TemplateError } from '../../jinja/errors';
+import { truthy } from '../../jinja/python';
+import { Template } from '../../jinja/template';
+import { Unknown } from '../../jinja/unknown';
+import type { Value } from '../../jinja/values';
+import { freeNames } from '../../jinja/walk';
+import { isDefaultFilter, soleExpression } from '../../model/expressions';
+import type { Condition } from '../../model/keywords';
+import { builtinName } from '../../model/task-action';
+import type { Loop } from '../../model/tasks';
+import { hasTemplates } from '../../model/values';
+import { isSetByRoles } from '../../project/setters';
+import { Evaluation, valueOf } from '../scope/evaluation';
+import { assumedVariables } from '../scope/play-scope';
+import type { Scope } from '../scope/scope';
+import { isVague, merge, type Assumption } from './assumptions';
+import { usesValueOf, type Branch, type Gate } from './template-branches';
+
+// Which options a user would have to change, for a condition to hold or a loop to have items.
+
+const USERS_LEVELS = new Set(['role default', 'group var', 'host var', 'play var', 'vars file']);
+const NEVER_OPTION = /^(ansible_|item$|omit$|lookup$|query$|q$|vars$|range$|dict$)/;
+const MAX_DEPTH = 6;
+
+/** Whether a variable is the user's to set: undefined or a plain default, and set by no role as it runs. */
+export function isOption(scope: Scope, name: string): boolean {
+  const [binding] = scope.bindings(name);
+  if (binding ? !USERS_LEVELS.has(binding.level) || hasTemplates(binding.definition.value) : scope.find(name) !== undefined) return false;
+  // A file of `vars_files` holds the play's settings, unless the host's facts choose it.
+  const isOfPlay = binding?.level === 'vars file' && scope.hostScope.play.some(({ table, needsHost }) => table.has(name) && !needsHost);
+  const settings = isOfPlay ? binding.definition.location?.file.path : undefined;
+  return !NEVER_OPTION.test(name) && !isSetByRoles(scope.hostScope.context.setup.project, name, settings);
+}
+
+/** The options that an expression reads, also through the variables that are made from them. Undefined if it reads anything else. */
+function optionsBehind(scope: Scope, node: Expr, depth = 0): string[] | undefined {
+  const options: string[] = [];
+  for (const { name } of freeNames({ expression: node, errors: [] })) {
+    const raw = scope.find(name);
+    const derived = raw instanceof Template && depth < MAX_DEPTH ? soleExpression(raw, false) : undefined;
+    const found = isOption(scope, name) ? [name] : derived && optionsBehind(scope, derived, depth + 1);
+    if (!found) return undefined;
+    options.push(...found);
+  }
+  return [...new Set(options)];
+}
+
+const literalOf = (node: Expr): Value | undefined => (node.kind === 'literal' ? node.value : undefined);
+const anyValue = (name: string): Assumption => ({
+  kind: 'variable',
+  name,
+  value: new Unknown({ kind: 'input', text: `the value of ${name}`, variable: name }),
+});
+
+export function withoutConversions(node: Expr): Expr {
+  return node.kind === 'filter' && /^(bool|default|d|lower|string)$/.test(builtinName(node.name)) ? withoutConversions(node.input) : node;
+}
+
+/** `x | d([])` and `x | d` ask whether a value of any type is given. */
+function mayBeSwitch(node: Expr): boolean {
+  if (node.kind !== 'filter' || !isDefaultFilter(node.name)) return true;
+  const [fallback] = node.args;
+  return fallback !== undefined && typeof literalOf(fallback) === 'boolean';
+}
+
+/** The group that a test of membership names. `evaluate` may know names that are not written out. */
+export function groupTested(left: Expr, right: Expr, evaluate: (node: Expr) => unknown = literalOf): string | undefined {
+  const nameOf = (node: Expr | undefined): string | undefined => {
+    const value = node && evaluate(node);
+    return typeof value === 'string' ? value : undefined;
+  };
+  const list = withoutConversions(right);
+  const isGroups = (node: Expr): boolean => node.kind === 'name' && node.name === 'groups';
+  if (list.kind === 'name' && list.name === 'group_names') return nameOf(left);
+  if (left.kind !== 'name' || left.name !== 'inventory_hostname') return undefined;
+  if (list.kind === 'attribute' && isGroups(list.object)) return list.name;
+  const key =
+    list.kind === 'item' && isGroups(list.object)
+      ? list.index
+      : list.kind === 'call' && list.callee.kind === 'attribute' && isGroups(list.callee.object)
+        ? list.args[0]
+        : undefined;
+  return nameOf(key);
+}
+
+/** Looks for changes that give an expression the truth value wanted. Facts stay as they are. */
+class Solver {
+  constructor(private readonly scope: Scope) {}
+
+  solve(node: Expr, template: Template, want: boolean, depth: number): Assumption[] | undefined {
+    const truth = new Evaluation(this.scope).attempt((templar) => truthy(templar.evaluate(node, template)));
+    // `inventory_hostname in groups.x` is not known to be false, since the group may not exist; but it is true for a member.
+    if (truth === want || (truth instanceof Unknown && truth.cause.kind !== 'inventory')) return [];
+    if (truth instanceof Unknown && node.kind !== 'logical')
+      return this.solveLeaf(node, template, want, depth)?.filter(({ kind }) => kind === 'group') ?? [];
+    if (node.kind === 'unary' && node.operator === 'not') return this.solve(node.operand, template, !want, depth);
+    if (node.kind !== 'logical')
+      return this.solveLeaf(node, template, want, depth) ?? (truth instanceof TemplateError ? undefined : this.loosen(node));
+    const left = this.solve(node.left, template, want, depth);
+    if ((node.operator === 'or') === want) return left ?? this.solve(node.right, template, want, depth);
+    const right = left && this.solve(node.right, template, want, depth);
+    // `x is defined and x.y`: the right side cannot be evaluated until the left holds.
+    if (left && !right && left.some(isVague)) return left;
+    return left && right ? merge(left, right) : undefined;
+  }
+
+  private solveLeaf(leaf: Expr, template: Template, want: boolean, depth: number): Assumption[] | undefined {
+    const node = withoutConversions(leaf);
+    if (node.kind === 'name') return this.setTo(node.name, want, depth, mayBeSwitch(leaf));
+    if (node.kind === 'test' && /^(truthy|true|falsy|false)$/.test(node.name))
+      return this.solveLeaf(node.input, template, (want !== node.negated) === node.name.startsWith('t'), depth);
+    if (node.kind !== 'compare' || node.more.length > 0 || want === (node.operator === '!=' || node.operator === 'not in'))
+      return undefined;
+    const isMembership = node.operator.endsWith('in');
+    const group = isMembership ? groupTested(node.left, node.right, (each) => valueOf(this.scope, each, template)) : undefined;
+    if (group !== undefined)
+      return this.scope.hostScope.context.setup.scenario.inventoryHost === undefined ? [{ kind: 'group', name: group }] : undefined;
+    const subject = withoutConversions(node.left);
+    const [wanted] = isMembership
+      ? 'items' in node.right
+        ? node.right.items
+        : []
+      : node.operator.endsWith('=') && !/[<>]/.test(node.operator)
+        ? [node.right]
+        : [];
+    const value = wanted && literalOf(wanted);
+    return subject.kind === 'name' && value !== undefined && isOption(this.scope, subject.name)
+      ? [{ kind: 'variable', name: subject.name, value }]
+      : undefined;
+  }
+
+  private setTo(name: string, want: boolean, depth: number, isUsedAsSwitch: boolean): Assumption[] | undefined {
+    const raw = this.scope.find(name);
+    if (isOption(this.scope, name)) {
+      const isSwitch =
+        (raw === undefined && (isUsedAsSwitch || !want)) ||
+        typeof raw === 'boolean' ||
+        (typeof raw === 'string' && /^(yes|no|true|false)$/i.test(raw));
+      return [isSwitch ? { kind: 'variable', name, value: want } : anyValue(name)];
+    }
+    const derived = raw instanceof Template && depth < MAX_DEPTH ? soleExpression(raw, false) : undefined;
+    return derived && raw instanceof Template ? this.solve(derived, raw, want, depth + 1) : undefined;
+  }
+
+  /** An expression that reads nothing but options can come out either way. */
+  private loosen(node: Expr): Assumption[] | undefined {
+    const names = optionsBehind(this.scope, node);
+    return names?.length ? names.map(anyValue) : undefined;
+  }
+}
+
+/** For one condition. Hosts share the answer. */
+function assumptionsForOne(scope: Scope, value: Value, bare: boolean): readonly Assumption[] | undefined {
+  if (!(value instanceof Template)) return value === false ? undefined : [];
+  const { outcomes } = scope.hostScope;
+  const node = soleExpression(value, bare);
+  if (!node) return [];
+  const solve = (): Assumption[] | undefined => new Solver(scope).solve(node, value, true, 0);
+  return outcomes ? outcomes.of(node, scope, solve) : solve();
+}
+
+/** For a loop to have items: the empty lists and mappings behind it are given some. */
+export function assumptionsForLoop(scope: Scope, { value }: Loop): Assumption[] {
+  const [only] = Array.isArray(value) && value.length === 1 ? value : [value];
+  const node = only instanceof Template ? soleExpression(only, false) : undefined;
+  const isEmpty = (name: string): boolean => truthy(scope.find(name) ?? null) === false;
+  return ((node && optionsBehind(scope, node)) ?? []).filter(isEmpty).map(anyValue);
+}
+
+function solveBranch(scope: Scope, { template, gates }: Branch): Assumption[] | undefined {
+  let assumptions: Assumption[] | undefined = [];
+  for (const gate of gates) {
+    const found = new Solver(scope).solve(gate.test, template, gate.want, 0);
+    if (found?.some((each) => each.kind === 'variable' && each.value === true && usesValueOf(gate, each.name))) return undefined;
+    assumptions = found && merge(assumptions, found);
+    if (!assumptions) return undefined;
+  }
+  if (!assumptions.some(isVague)) return assumptions;
+  // Nothing is reported in a branch that stays in doubt, so a plan for it would be wasted.
+  const evaluation = new Evaluation(scope.with(assumedVariables(assumptions)));
+  const isPassed = ({ test, want }: Gate): boolean => evaluation.attempt((templar) => truthy(templar.evaluate(test, template))) === want;
+  return gates.every(isPassed) ? assumptions : undefined;
+}
+
+/** As `assumptionsFor`, for a template to enter a branch. Hosts share the answer. */
+export function assumptionsForBranch(scope: Scope, branch: Branch): readonly Assumption[] | undefined {
+  const { outcomes } = scope.hostScope;
+  return outcomes ? outcomes.of(branch, scope, () => solveBranch(scope, branch)) : solveBranch(scope, branch);
+}
+
+/** What a user would have to change for conditions to hold, or at least not be false. Undefined if the host's facts forbid it. */
+export function assumptionsFor(scope: Scope, conditions: readonly Pick<Condition, 'value'>[], bare = true): Assumption[] | undefined {
+  let assumptions: Assumption[] | undefined = [];
+  for (const { value } of conditions) {
+    const found = assumptionsForOne(scope, value, bare);
+    if (found) assumptions = merge(assumptions, found);
+    else if (!mayFollowFrom(assumptions, value)) return undefined;
+    if (!assumptions) return undefined;
+  }
+  return assumptions;
+}
+
+/** Whether a condition reads an option that is being changed, and no fact. */
+function mayFollowFrom(assumptions: readonly Assumption[], condition: Value): boolean {
+  const source = condition instanceof Template ? condition.source : '';
+  return assumptions.some(({ kind, name }) => kind === 'variable' && source.includes(name)) && !source.includes('ansible_');
+}
