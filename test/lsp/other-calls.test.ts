@@ -1,5 +1,7 @@
 import { expect, it } from 'vitest';
 import type * as lsp from 'vscode-languageserver';
+import { Session } from '../../server/src/ide/session';
+import { openFixture, ROOT } from '../support/project';
 import { startEditor } from './support/editor';
 
 const TASKS = 'roles/db/tasks/main.yml';
@@ -30,6 +32,13 @@ it('shows what breaks a role at another call, until that call is mended', async 
   await editor.open('site.yml');
   await editor.replace('site.yml', 'mariadb', 'mysql');
   await expect.poll(shown).toEqual([]);
+});
+
+it('leaves the calls past the seventh to the command line', () => {
+  const plays = [0, 1, 2, 3, 4, 5, 6, 7].map((at) => `- { hosts: a, roles: [{ role: db, engine: e${at} }] }`).join('\n');
+  const { workspace } = openFixture(`#- site.yml\n${plays}\n#- ${TASKS}\n- debug: { var: engine }`);
+  const calls = [...new Session(workspace).furtherAnalyses(`${ROOT}/${TASKS}`)].map(({ setup }) => setup.callSite?.id);
+  expect(calls).toEqual([2, 3, 4, 5, 6, 7].map((line) => `site.yml:${line}`));
 });
 
 it('keeps it on screen during an edit, and offers its fixes for the new text', async () => {

@@ -7,6 +7,8 @@ import { furtherCalls } from '../rules/engine/further-calls';
 import { targetFor } from '../semantic/targets';
 
 const MAX_ANALYSES = 12;
+/** Each keeps its hosts' states at the call in memory, and a role of shared variables may have dozens. */
+const MAX_FURTHER_CALLS = 6;
 
 /** What every editor feature asks its questions of: the workspace, the user's choices, and the plans that follow from them. */
 export class Session {
@@ -73,12 +75,12 @@ export class Session {
     return analysis;
   }
 
-  /** A file's role at each other call that gives it other values. They are for findings alone, and are not kept. */
+  /** A file's role at the likeliest other calls that give it other values. They are for findings alone, and are not kept. */
   *furtherAnalyses(path: string): Generator<Analysis> {
     const target = targetFor(this.workspace, path);
     if (!target?.role) return;
     const scenario = this.scenarioFor(target, path);
-    for (const route of furtherCalls(target.role, scenario))
+    for (const route of furtherCalls(target.role, scenario).slice(0, MAX_FURTHER_CALLS))
       yield new Analysis(setUp(target, { ...scenario, callSite: route.id, route }), { ownOnly: true, furtherCall: true });
   }
 

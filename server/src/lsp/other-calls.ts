@@ -28,7 +28,7 @@ class OtherCalls {
     return last ? mergeChecks([findings, filterFindings(projectFor(this.server.workspace, path), last)]) : findings;
   }
 
-  /** The findings at all calls. Undefined if something changes before it is done. */
+  /** With those of the first call. Undefined if something changes before it is done. */
   check(path: string): Promise<Finding[] | undefined> {
     const { generation } = this.server;
     const known = this.running.get(path);
