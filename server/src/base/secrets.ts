@@ -129,13 +129,12 @@ export class Secrets {
 
   /** The text with a mark in place of each secret. A mark inside a longer word that `isName` would only give the secret away. */
   mask(text: string, isName?: (word: string) => boolean): string {
-    const isInName = (span: Span): boolean => {
+    const spans = this.spansIn(text);
+    if (!isName) return withMarks(text, spans);
+    const isMasked = (span: Span): boolean => {
       const word = wordAround(text, span);
-      return word.length > span.end - span.start && isName?.(word) === true;
+      return word.length === span.end - span.start || !isName(word);
     };
-    return withMarks(
-      text,
-      this.spansIn(text).filter((span) => !isName || !isInName(span)),
-    );
+    return withMarks(text, spans.filter(isMasked));
   }
 }

@@ -126,14 +126,14 @@ export function loadErrorsIn(root: YamlNode, kind: FileKind, semantics: Semantic
 const lateErrors = perObject((semantics: Semantics) =>
   perObject((task: Task) => {
     const hasStrayText = task.arguments.has(FREE_FORM) && (!takesFreeForm(task.module) || builtinName(task.module) === 'import_playbook');
-    if (!hasStrayText && !task.inclusion?.apply && !task.node.entry('async')) return null;
+    if (!hasStrayText && !task.inclusion?.apply && !task.node.entry('async')) return undefined;
     const loader = new TaskLoader(semantics, true);
     loader.task(task, 'role-tasks');
-    return loader.errors.find(({ outcome }) => outcome === 'fails') ?? null;
+    return loader.errors.find(({ outcome }) => outcome === 'fails');
   }),
 );
 
 /** What fails a task's action as it is written, once it runs. Keywords, which it may inherit, are among its `settings`. */
 export function lateErrorOf(task: Task, semantics: Semantics): LoadError | undefined {
-  return lateErrors(semantics)(task) ?? undefined;
+  return lateErrors(semantics)(task);
 }

@@ -51,6 +51,12 @@ export function locate(template: Template | undefined, span?: Span): Location | 
   return template && originOf(template)?.locate(span ?? { start: 0, end: template.source.length });
 }
 
+/** Where the statements of a body are written. Undefined if it has none. */
+export function locateBody(template: Template, body: readonly Span[]): Location | undefined {
+  const [first, last] = [body[0], body.at(-1)];
+  return first && last && locate(template, { start: first.start, end: last.end });
+}
+
 const plainScalar = ({ value }: YamlScalar): Value => (typeof value === 'string' ? sharedName(value) : value);
 
 const dateOf = perObject(({ value }: YamlScalar) => yamlDate(String(value)));

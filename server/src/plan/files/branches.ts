@@ -1,7 +1,7 @@
 import type { SourceFile, Span } from '../../base/source';
 import type { Statement } from '../../jinja/ast';
 import type { Trace } from '../../jinja/trace';
-import { locate, originOf } from '../../model/values';
+import { locateBody, originOf } from '../../model/values';
 
 function bodiesOf(node: Statement): (readonly Statement[])[] {
   if (node.kind === 'if') return [...node.branches.map(({ body }) => body), node.otherwise];
@@ -14,10 +14,10 @@ export function branchesNotTaken(file: SourceFile, traces: Iterable<Trace>): Spa
   for (const [template, entered] of [...new Set(traces)].flatMap((trace) => [...trace.entered])) {
     if (originOf(template)?.file !== file) continue;
     for (const body of [...entered].flatMap(bodiesOf)) {
-      const [first, last] = [body[0], body.at(-1)];
-      const span = first && last && locate(template, { start: first.start, end: last.end });
+      const [first] = body;
+      const span = locateBody(template, body);
       if (span) bodies.set(span.start, { start: span.start, end: span.end });
-      if (span && entered.has(first)) taken.add(span.start);
+      if (span && first && entered.has(first)) taken.add(span.start);
     }
   }
   return [...bodies.values()].filter(({ start }) => !taken.has(start)).sort((a, b) => a.start - b.start);

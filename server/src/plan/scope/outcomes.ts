@@ -117,6 +117,12 @@ export class Outcomes {
   }
 }
 
+/** Computed once for all the hosts that read the same values, unless the scope has no cache. */
+export function sharedOutcome<T>(key: object, scope: Scope, compute: () => T): T {
+  const { outcomes } = scope.hostScope;
+  return outcomes ? outcomes.of(key, scope, compute) : compute();
+}
+
 const mayBeUnbound = (value: Value | undefined): boolean => value === undefined || value instanceof Unknown;
 
 function isSameCause(a: Cause | undefined, b: Cause | undefined): boolean {

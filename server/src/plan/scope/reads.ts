@@ -9,6 +9,7 @@ import { hasTemplates, textOf } from '../../model/values';
 import type { YamlNode, YamlScalar } from '../../yaml/nodes';
 import { Evaluation } from './evaluation';
 import { itemsOfLoop } from './loops';
+import { sharedOutcome } from './outcomes';
 import { recordReads, type Scope } from './scope';
 import type { Run, Step } from '../walk/steps';
 import { isNamesake } from './shared-unknowns';
@@ -44,8 +45,7 @@ const readsKey = perObject<object, object>(() => ({}));
 
 /** The variables that a condition reads. */
 export function namesInCondition(scope: Scope, condition: Condition): readonly string[] {
-  const read = (): string[] => [...namesReadBy(scope, (templar) => templar.condition(condition.value))];
-  return scope.hostScope.outcomes?.of(readsKey(condition), scope, read) ?? read();
+  return sharedOutcome(readsKey(condition), scope, () => [...namesReadBy(scope, (templar) => templar.condition(condition.value))]);
 }
 
 /** What some of a task's values and conditions read. The plan has evaluated the same, so this only asks for the variables again. */
@@ -65,9 +65,7 @@ export function readsOf(scope: Scope, raws: readonly Value[], conditions: readon
 
 /** The variables that templating a value reads. */
 export function namesBehindValue(scope: Scope, raw: Value): ReadonlySet<string> {
-  if (!hasTemplates(raw)) return new Set();
-  const read = (): Set<string> => namesIn(readsOf(scope, [raw]));
-  return scope.hostScope.outcomes?.of(readsKey(raw as object), scope, read) ?? read();
+  return hasTemplates(raw) ? sharedOutcome(readsKey(raw as object), scope, () => namesIn(readsOf(scope, [raw]))) : new Set();
 }
 
 const ofRun = new WeakMap<Run, ReadonlySet<string>>();

@@ -92,12 +92,12 @@ export class OptionSearch {
     const steps = plan.steps.filter((step) => isOwnStep(this.setup, step));
     const fresh = steps.filter((step) => step.verdict !== 'skipped' && !isOff(step) && !opened.has(step.task));
     for (const { task } of fresh) opened.add(task);
-    for (const step of steps) if (isOff(step) && !opened.has(step.task)) this.addTask(step, plan, applied);
-    for (const step of steps) if (step.module === 'template' && !step.unsupported) this.addBranches(step, plan, applied, opened);
+    for (const step of steps) if (isOff(step) && !opened.has(step.task)) this.addTask(step, plan.host, applied);
+    for (const step of steps) if (step.module === 'template' && !step.unsupported) this.addBranches(step, plan.host, applied, opened);
     return fresh;
   }
 
-  private addTask(step: Step, { host }: HostPlan, applied: readonly Assumption[]): void {
+  private addTask(step: Step, host: Host, applied: readonly Assumption[]): void {
     const { task } = step;
     if (this.tried.get(task)?.has(host)) return;
     const found = assumptionsForTask(step) ?? [];
@@ -105,7 +105,7 @@ export class OptionSearch {
     if (isNew && step.module === 'meta' && /^\s*end_/.test(literalArgument(task, FREE_FORM) ?? '')) this.exits.push(found);
   }
 
-  private addBranches(step: Step, { host }: HostPlan, applied: readonly Assumption[], opened: Set<object>): void {
+  private addBranches(step: Step, host: Host, applied: readonly Assumption[], opened: Set<object>): void {
     for (const run of step.runs) {
       const template = renderingOf(step, run)?.template;
       for (const branch of template ? branchesOf(template) : []) {

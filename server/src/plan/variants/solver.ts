@@ -12,6 +12,7 @@ import type { Loop } from '../../model/tasks';
 import { hasTemplates } from '../../model/values';
 import { isSetByRoles } from '../../project/setters';
 import { Evaluation, valueOf } from '../scope/evaluation';
+import { sharedOutcome } from '../scope/outcomes';
 import { assumedVariables } from '../scope/play-scope';
 import type { Scope } from '../scope/scope';
 import { isVague, merge, type Assumption } from './assumptions';
@@ -153,11 +154,8 @@ class Solver {
 /** For one condition. Hosts share the answer. */
 function assumptionsForOne(scope: Scope, value: Value, bare: boolean): readonly Assumption[] | undefined {
   if (!(value instanceof Template)) return value === false ? undefined : [];
-  const { outcomes } = scope.hostScope;
   const node = soleExpression(value, bare);
-  if (!node) return [];
-  const solve = (): Assumption[] | undefined => new Solver(scope).solve(node, value, true, 0);
-  return outcomes ? outcomes.of(node, scope, solve) : solve();
+  return node ? sharedOutcome(node, scope, () => new Solver(scope).solve(node, value, true, 0)) : [];
 }
 
 /** For a loop to have items: the empty lists and mappings behind it are given some. */
@@ -185,8 +183,7 @@ function solveBranch(scope: Scope, { template, gates }: Branch): Assumption[] | 
 
 /** As `assumptionsFor`, for a template to enter a branch. Hosts share the answer. */
 export function assumptionsForBranch(scope: Scope, branch: Branch): readonly Assumption[] | undefined {
-  const { outcomes } = scope.hostScope;
-  return outcomes ? outcomes.of(branch, scope, () => solveBranch(scope, branch)) : solveBranch(scope, branch);
+  return sharedOutcome(branch, scope, () => solveBranch(scope, branch));
 }
 
 /** What a user would have to change for conditions to hold, or at least not be false. Undefined if the host's facts forbid it. */

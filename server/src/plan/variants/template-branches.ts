@@ -4,7 +4,7 @@ import type { AnyNode, Expr, Statement } from '../../jinja/ast';
 import { parseTemplateFile } from '../../jinja/parser';
 import type { Template } from '../../jinja/template';
 import { children, freeNames, walk } from '../../jinja/walk';
-import { locate } from '../../model/values';
+import { locateBody } from '../../model/values';
 
 /** The test of an `if` or `elif`, with the outcome that leads on. */
 export interface Gate {
@@ -42,8 +42,7 @@ export const branchesOf = perObject((template: Template): readonly Branch[] => {
     return isFree ? [...gates, gate] : gates;
   };
   const enter = (body: readonly Statement[], gates: readonly Gate[], outer: readonly Gate[]): void => {
-    const [first, last] = [body[0], body.at(-1)];
-    const location = first && last && gates !== outer && locate(template, { start: first.start, end: last.end });
+    const location = gates === outer ? undefined : locateBody(template, body);
     if (location) branches.push({ template, location, gates });
     for (const node of body) visit(node, gates);
   };

@@ -1,6 +1,7 @@
 import { cached, groupBy } from '../../base/cache';
 import type { Analysis } from '../../plan/query/analysis';
 import { hostInfo, isChecked, machineOf, systemIdOf } from '../../plan/query/setup';
+import type { HostPlan } from '../../plan/query/steps';
 import { isAtLeast, makeFinding, type Finding, type Severity } from './findings';
 import type { HostReport, Occurrence } from './host-report';
 import { assumptionsBehind, wordAssumptions, wordHosts } from './host-wording';
@@ -23,8 +24,7 @@ function spreadOf(analysis: Analysis, reported: readonly Reported[]): Spread {
 }
 
 /** A variant is planned on few hosts, so what it only repeats of a host's default plan would seem to spare no other. */
-function withoutRepeats({ plans }: Analysis, reported: readonly Reported[]): Reported[] {
-  const defaults = new Set(plans);
+function withoutRepeats(defaults: ReadonlySet<HostPlan>, reported: readonly Reported[]): Reported[] {
   const usual = groupBy(reported, ({ occurrence: { plan } }) => defaults.has(plan) && plan.host.id);
   return reported.filter(
     ({ occurrence: { plan }, severity }) =>
@@ -34,6 +34,7 @@ function withoutRepeats({ plans }: Analysis, reported: readonly Reported[]): Rep
 
 /** The findings for all that one rule has reported, in sets of equal reports. */
 export function findingsOf(rule: string, analysis: Analysis, sets: readonly (readonly Reported[])[]): Finding[] {
+  if (sets.length === 0) return [];
   const placeOf = ({ report: { location } }: Reported): string => `${location.file.path}\0${location.start}`;
   const byPlace = groupBy(sets.flat(), placeOf);
   const spreads = new Map<string, Spread>();
@@ -43,7 +44,8 @@ export function findingsOf(rule: string, analysis: Analysis, sets: readonly (rea
     const severity = spread.severityOf(each.occurrence, each.report, each.severity);
     return severity ? [{ ...each, severity }] : [];
   };
-  return sets.flatMap((reported) => merged(rule, analysis, withoutRepeats(analysis, reported).flatMap(judged)) ?? []);
+  const defaults = new Set(analysis.plans);
+  return sets.flatMap((reported) => merged(rule, analysis, withoutRepeats(defaults, reported).flatMap(judged)) ?? []);
 }
 
 const MACHINES_NAMED = 3;

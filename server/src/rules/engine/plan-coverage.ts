@@ -64,14 +64,13 @@ function unreadTaskFile(project: Project, { task }: Step, { args, included, skip
   return typeof name === 'string' ? literalTarget(project, { file, start, end, kind: 'tasks', name, task }) : undefined;
 }
 
-function addSteps(coverage: Coverage, { setup, plans, variants }: Analysis): void {
+function addSteps(coverage: Coverage, setup: Setup, steps: readonly Step[]): void {
   const { reached, metFiles, metRoles, gaps } = coverage;
   // Hosts share equal arguments.
   const seen = new Set<object | undefined>();
   const unfollowed = new Set<object>();
-  for (const step of collect([...plans, ...variants], ({ steps }) => steps)) {
+  for (const step of steps) {
     const { task, module, runs } = step;
-    if (!isOwnStep(setup, step)) continue;
     if (!reached.has(task)) metFiles.set(task.node.file.path, 'yaml');
     reached.add(task);
     if (!task.inclusion && module !== 'include_vars' && module !== 'template') continue;
@@ -95,10 +94,10 @@ function addSteps(coverage: Coverage, { setup, plans, variants }: Analysis): voi
 }
 
 /** The search for variants does not find a way to every task. */
-function addSwitches({ turnedOn }: Coverage, { setup, plans, variants }: Analysis): void {
+function addSwitches({ turnedOn }: Coverage, setup: Setup, steps: readonly Step[]): void {
   const skipped = new Map<Task, Step>();
-  for (const step of collect([...plans, ...variants], ({ steps }) => steps)) {
-    if (!isOwnStep(setup, step) || step.unsupported || !isChecked(setup, step.scope.host)) continue;
+  for (const step of steps) {
+    if (step.unsupported || !isChecked(setup, step.scope.host)) continue;
     if (step.verdict !== 'skipped') turnedOn.set(step.task, true);
     else if (typeof step.deciding.skippedBy === 'object') skipped.set(step.task, step);
   }
@@ -173,8 +172,9 @@ function addPlans(coverage: Coverage, analysis: Analysis): void {
   const { gaps } = coverage;
   if (role) coverage.checkedRoles.add(role.path);
   else for (const folder of inventory?.folders ?? []) addVariableFiles(coverage, project, folder);
-  addSteps(coverage, analysis);
-  addSwitches(coverage, analysis);
+  const ownSteps = collect([...plans, ...variants], ({ steps }) => steps.filter((step) => isOwnStep(setup, step)));
+  addSteps(coverage, setup, ownSteps);
+  addSwitches(coverage, setup, ownSteps);
   addPlannedVariables(coverage, analysis);
   const problems = new Map(
     [...plans, ...variants].flatMap((plan) => plan.problems).map((each) => [`${each.location.start} ${each.message}`, each]),
