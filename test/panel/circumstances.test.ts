@@ -35,6 +35,13 @@ describe('after a failure that ends the run', () => {
     expect(hoverAt(ROLE.replace('Last', () => '$0Last'))).toMatch(/Rocky.* the run stops earlier, since "Refuse" fails/);
   });
 
+  it('cuts the name of the task only in a hover', () => {
+    const title = `Refuse ${'very '.repeat(20)}old hosts`;
+    const role = ROLE.replace('Refuse', title);
+    expect(panelOf(role).why('vim', 'rocky-9')).toMatchObject({ stop: { event: `"${title}" fails` } });
+    expect(hoverAt(role.replace('Last', () => '$0Last'))).toMatch(/since "Refuse( very){5,11}[^"]*…" fails/);
+  });
+
   it('says so in every export', () => {
     const text = (format: 'markdown' | 'csv' | 'json') => exportText(view, { format, matrix: 'packages', merge: true, rows: ['+vim'] });
     expect(text('markdown')).toMatch(/\| vim \| ✓ \| \(✓\) \|[^]*in brackets: the run stops earlier/);

@@ -53,9 +53,12 @@ function conditionsUpTo({ when, node: whole }: TaskItem, { step }: Viewpoint): r
   return inherited.filter(({ node }) => node.file !== whole.file || !touches(whole, node.start));
 }
 
+const titleOf = (item: TaskItem): string =>
+  `"${escapeMarkdown(shorten(item.kind === 'task' ? taskTitle(item) : item.name || 'block', 60))}"`;
+
 function itemBlocks(around: Surroundings, item: TaskItem): Blocks {
   const { views, ready } = around;
-  const title = `"${escapeMarkdown(shorten(item.kind === 'task' ? taskTitle(item) : item.name || 'block', 60))}"`;
+  const title = titleOf(item);
   const play = playsOf(ready.planned?.root).find(({ node }) => touches(node, item.node.start));
   if (play?.kind === 'play' && isControllerOnly(patternText(play.hosts)) && !views.some(({ reached }) => reached))
     return [`${title} is for the controller, which is not simulated`];
@@ -98,7 +101,9 @@ function stopBlocks(around: Surroundings): Blocks {
       around,
       same.map(({ host }) => host),
     );
-    return `On ${hosts} the run stops earlier, since ${escapeMarkdown(same[0]?.event ?? '')} (${locationLink(around, location)}).`;
+    const { step, event = '' } = same[0] ?? {};
+    const since = step ? `${titleOf(step.task)} fails` : escapeMarkdown(event);
+    return `On ${hosts} the run stops earlier, since ${since} (${locationLink(around, location)}).`;
   });
 }
 

@@ -1,6 +1,6 @@
 import { perObject } from '../../base/cache';
 import { encloses, type Location } from '../../base/source';
-import { clipped, oneLine } from '../../base/words';
+import { oneLine } from '../../base/words';
 import { taskTitle } from '../../model/tasks';
 import { isEntry, nodePathAt } from '../../yaml/query';
 import { trailOf } from '../scope/frame';
@@ -19,8 +19,6 @@ export interface Stop {
   reason(): string;
 }
 
-const TITLE_LENGTH = 60;
-
 /** The first task that certainly fails and that nothing rescues or ignores. */
 export const fatalStepOf = perObject((plan: HostPlan): Step | undefined =>
   plan.steps.find(({ verdict, onFailure }) => verdict === 'fails' && onFailure === 'stops'),
@@ -34,12 +32,7 @@ const firstRefusal = perObject(
 export const stopOf = perObject((plan: HostPlan): Stop | undefined => {
   const [step, refusal] = [fatalStepOf(plan), firstRefusal(plan)];
   if (step && (!refusal || plan.steps.indexOf(step) < refusal.stepsBefore))
-    return {
-      step,
-      location: step.task.node,
-      event: `"${clipped(oneLine(taskTitle(step.task)), TITLE_LENGTH)}" fails`,
-      reason: () => reasonOf(step),
-    };
+    return { step, location: step.task.node, event: `"${oneLine(taskTitle(step.task))}" fails`, reason: () => reasonOf(step) };
   return (
     refusal && {
       step: undefined,
