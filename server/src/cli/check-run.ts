@@ -64,7 +64,8 @@ function runJob(workspace: Workspace, job: Job, analysis: Analysis | undefined, 
       return { ...plain, fixes: [] };
     }
   };
-  const options = { onError, withoutBaseline: true, ansible: call.scenario.ansible, readAs: job.readAs, coverage: own };
+  const { readAs, furtherEntry } = job;
+  const options = { onError, withoutBaseline: true, ansible: call.scenario.ansible, readAs, furtherEntry, coverage: own };
   const found = analysis ? checkAnalysis(analysis, options) : checkFile(workspace, job.path, options);
   const isWanted = (file: string): boolean => job.within?.some((path) => isInside(path, file)) ?? true;
   const findings = found.filter(({ location }) => isWanted(location.file.path)).map(detached);

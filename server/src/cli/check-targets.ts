@@ -26,6 +26,8 @@ export interface Job {
   readonly route?: Route | undefined;
   /** Another job checks the role in full, at a call that gives it other variables. */
   readonly furtherCall?: boolean | undefined;
+  /** Another job checks the role from another entry point, and reads all its files. */
+  readonly furtherEntry?: boolean | undefined;
   /** Set for a file that a plan has loaded, wherever it lies. */
   readonly readAs?: 'yaml' | 'template' | undefined;
   /** Set where only some files or folders of a role or playbook were named. */
@@ -55,8 +57,14 @@ function roleJobs(role: Role, scenario: Scenario, within?: string): Job[] {
   const isChosen = chosen !== undefined || scenario.callSite !== undefined;
   const isTaskFile = within !== undefined && workspace.isFile(within) && role.files('tasks').includes(within);
   const entryPoints = isChosen ? [chosen] : isTaskFile ? [entryPointFor(role, within)] : calledEntryPointsOf(role);
-  return entryPoints.flatMap((tasksFrom) => {
-    const job: Job = { kind: 'role', path: role.path, tasksFrom, within: within === undefined ? undefined : [within] };
+  return entryPoints.flatMap((tasksFrom, at) => {
+    const job: Job = {
+      kind: 'role',
+      path: role.path,
+      tasksFrom,
+      furtherEntry: at > 0,
+      within: within === undefined ? undefined : [within],
+    };
     return [job, ...furtherCalls(role, { ...scenario, tasksFrom }).map((site) => ({ ...job, route: routeOf(site), furtherCall: true }))];
   });
 }
@@ -125,7 +133,8 @@ function playbookJobs(project: Project, path: string, scenario: Scenario): Job[]
   const known = distinctCalls(calls, scenario);
   const jobFor = (site: CallSite): Job => {
     const furtherCall = known.find((other) => isSameEntry(other, site)) !== site;
-    return { kind: 'role', path: site.role.path, tasksFrom: site.tasksFrom, route: routeOf(site), furtherCall };
+    const furtherEntry = known.find(({ role }) => role === site.role) !== site;
+    return { kind: 'role', path: site.role.path, tasksFrom: site.tasksFrom, route: routeOf(site), furtherCall, furtherEntry };
   };
   return [{ kind: 'playbook', path }, ...known.map(jobFor)];
 }
@@ -157,7 +166,8 @@ export function jobsFor(workspace: Workspace, paths: readonly string[], scenario
       const known = jobs.get(key);
       const within = known ? known.within && job.within && [...known.within, ...job.within] : job.within;
       const furtherCall = job.furtherCall && (!known || known.furtherCall);
-      if (!isExcluded(projectFor(workspace, job.path), job.path)) jobs.set(key, { ...job, within, furtherCall });
+      const furtherEntry = job.furtherEntry && (!known || known.furtherEntry);
+      if (!isExcluded(projectFor(workspace, job.path), job.path)) jobs.set(key, { ...job, within, furtherCall, furtherEntry });
     }
   }
   return [...jobs.values()];

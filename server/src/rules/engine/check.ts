@@ -12,21 +12,18 @@ import { ansibleOfFile } from '../../semantic/targets';
 import type { YamlDocument } from '../../yaml/nodes';
 import { RULES } from '../registry';
 import { configuredBaseline, notInBaseline } from './baseline';
-import { RuleContext } from './context';
+import { RuleContext, type Extent } from './context';
 import type { Coverage } from './coverage';
-import { sitesIn, type CheckedFile, type FileContext } from './file-context';
+import type { CheckedFile, FileContext } from './file-context';
 import { filterFindings } from './filter';
 import { amended, makeFinding, type Finding } from './findings';
 import { masked, type MaskedFinding } from './masking';
 import { addCheck, addFile } from './plan-coverage';
 import type { Rule } from './rule';
 import { asCalled } from './severity';
+import { Sites } from './sites';
 
-export interface CheckOptions {
-  /** Only this file's findings are wanted. */
-  readonly only?: string | undefined;
-  /** Leaves out the variants, for a first answer that comes sooner. */
-  readonly defaultsOnly?: boolean | undefined;
+export interface CheckOptions extends Extent {
   /** Also reports what the baseline of `.rolecast.yml` lists. */
   readonly withoutBaseline?: boolean | undefined;
   /** Is told what was checked, and what was met and not checked. */
@@ -56,9 +53,7 @@ function applyToFile(rule: Rule, { project, role, semantics }: Surroundings, pla
     semantics,
     ...checked,
     ruleIds: RULE_IDS,
-    get sites() {
-      return sitesIn(checked);
-    },
+    sites: new Sites([checked]),
     report: (report) => void findings.push(makeFinding(rule.id, report)),
   });
 }
@@ -100,7 +95,7 @@ function breakingTheCall({ setup: { callSite }, context }: Analysis, findings: r
 export function* checking(analysis: Analysis, options: CheckOptions = {}): Generator<void, MaskedFinding[]> {
   yield* analysis.work(!options.defaultsOnly);
   const { setup } = analysis;
-  const context = new RuleContext(analysis, options.only, options.defaultsOnly);
+  const context = new RuleContext(analysis, options);
   const { files } = context;
   if (options.coverage) addCheck(options.coverage, analysis, files);
   // A rule that is off still runs, or a fallback would report what it finds under another name.

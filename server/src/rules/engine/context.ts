@@ -14,13 +14,15 @@ import { isOwnStep } from '../../plan/query/variants';
 import type { Project } from '../../project/project';
 import type { Role } from '../../project/role';
 import { checkedOrLoadedAs, ownFiles } from '../../semantic/own-files';
+import { unreachedFiles } from '../../semantic/reached-files';
 import { isRendered } from '../../semantic/rendered-templates';
 import type { YamlDocument } from '../../yaml/nodes';
-import { sitesIn, type CheckedFile } from './file-context';
+import { checkedFiles, type CheckedFile } from './file-context';
 import { makeFinding, overlaps, type Finding, type Report } from './findings';
 import type { HostReport, Occurrence } from './host-report';
 import { findingsOf, severityOf, type Reported } from './occurrences';
 import { unsimulatedTarget } from './plan-coverage';
+import { Sites } from './sites';
 
 /** A host at one item of one task. */
 export interface Visit {
@@ -49,6 +51,16 @@ function isRepeatOf(first: Step, again: Step): boolean {
 const placeKeys = (rule: string, { file, start }: Location): string[] =>
   [start, start - file.text.length - 1].map((offset) => `${rule}\0${file.path}\0${offset}`);
 
+/** How much of a role or playbook is checked. */
+export interface Extent {
+  /** Only this file's findings are wanted. */
+  readonly only?: string | undefined;
+  /** Leaves out the variants, for a first answer that comes sooner. */
+  readonly defaultsOnly?: boolean | undefined;
+  /** The check of another entry point reads all the role's files, so this one reads only those that it gets to. */
+  readonly furtherEntry?: boolean | undefined;
+}
+
 /** What the rules are given to check one role or playbook. All documents are the versions that were planned. */
 export class RuleContext {
   readonly setup: Setup;
@@ -61,9 +73,14 @@ export class RuleContext {
   readonly documents: readonly YamlDocument[];
   /** Its templates that are rendered as Jinja with the usual delimiters. */
   readonly templates: readonly SourceFile[];
+  /** Those of the documents and templates that the rules are to go through. */
+  readonly files: readonly CheckedFile[];
+  /** All the Jinja in `files`. */
+  readonly sites: Sites;
   /** What the rules so far have found. */
   readonly findings: Finding[] = [];
   private readonly unsimulated: Unsimulated | undefined;
+  private readonly only: string | undefined;
   private readonly isOnlyYaml: boolean;
   private ruleId = '';
   private readonly reported = new Map<string, Reported[]>();
@@ -74,16 +91,15 @@ export class RuleContext {
   private readonly seenFrom = new Map<object, readonly Viewpoint[]>();
   private allVisits: readonly Visit[] | undefined;
   private byModule: Map<string, Visit[]> | undefined;
-  private allSites: readonly ExpressionSite[] | undefined;
 
   constructor(
     readonly analysis: Analysis,
-    private readonly only?: string,
-    defaultsOnly = false,
+    { only, defaultsOnly, furtherEntry }: Extent = {},
   ) {
     const { setup } = analysis;
     const { project } = setup;
     [this.setup, this.project, this.role, this.plans] = [setup, project, setup.role, analysis.plans];
+    this.only = only;
     this.variants = defaultsOnly ? [] : analysis.variants;
     this.unsimulated = unsimulatedTarget(setup);
     const own = ownFiles(analysis, this.variants);
@@ -95,6 +111,10 @@ export class RuleContext {
     this.templates = paths('templates')
       .flatMap((path) => project.read(path) ?? [])
       .filter((file) => isRendered(file, this.documents, () => this.renders(file)));
+    const isRepeat = furtherEntry === true || !this.wantsHostless;
+    const unreached = isRepeat && setup.role ? unreachedFiles(analysis, setup.role, [...this.plans, ...this.variants]) : undefined;
+    this.files = checkedFiles(this.documents, this.templates).filter(({ file }) => this.wants(file.path) && !unreached?.has(file.path));
+    this.sites = new Sites(this.files);
   }
 
   private renders({ path }: SourceFile): boolean {
@@ -117,20 +137,6 @@ export class RuleContext {
   /** False where the lines that a step writes, from its arguments or a template, cannot come from a file that is wanted. */
   wantsLinesOf({ task }: Step): boolean {
     return this.wants(task.node.file.path) || !this.isOnlyYaml;
-  }
-
-  /** The documents and templates that are wanted. */
-  get files(): readonly CheckedFile[] {
-    const all = [
-      ...this.documents.map((document) => ({ file: document.file, document })),
-      ...this.templates.map((file) => ({ file, document: undefined })),
-    ];
-    return all.filter(({ file }) => this.wants(file.path));
-  }
-
-  /** All the Jinja in the files that are wanted. */
-  get sites(): readonly ExpressionSite[] {
-    return (this.allSites ??= this.files.flatMap(sitesIn));
   }
 
   /** Every run of the target's own tasks on a host that it supports, skipped ones too. The default plans come first, then what is new in the variants. */

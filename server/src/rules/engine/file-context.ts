@@ -9,6 +9,7 @@ import type { Project } from '../../project/project';
 import type { Role } from '../../project/role';
 import type { YamlDocument } from '../../yaml/nodes';
 import type { Report } from './findings';
+import type { Sites } from './sites';
 
 /** A YAML file, or a template, which has no `document`. */
 export interface CheckedFile {
@@ -16,12 +17,16 @@ export interface CheckedFile {
   readonly document: YamlDocument | undefined;
 }
 
+export function checkedFiles(documents: readonly YamlDocument[], templates: readonly SourceFile[]): CheckedFile[] {
+  return [...documents.map((document) => ({ file: document.file, document })), ...templates.map((file) => ({ file, document: undefined }))];
+}
+
 /** What a rule that reads one file at a time is given. */
 export interface FileContext extends CheckedFile {
   readonly project: Project;
   readonly role: Role | undefined;
   readonly semantics: Semantics;
-  readonly sites: readonly ExpressionSite[];
+  readonly sites: Sites;
   readonly ruleIds: readonly string[];
   readonly report: (report: Report) => void;
 }

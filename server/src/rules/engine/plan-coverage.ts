@@ -23,7 +23,7 @@ import { placedKind } from '../../semantic/files';
 import { ownFiles } from '../../semantic/own-files';
 import type { YamlDocument } from '../../yaml/nodes';
 import { Coverage, startOf, type Gap } from './coverage';
-import type { CheckedFile } from './file-context';
+import { checkedFiles, type CheckedFile } from './file-context';
 
 // What the plans of a role or playbook have met, and where they could not go on.
 
@@ -217,9 +217,7 @@ export function coverageOf(analysis: Analysis): Coverage {
   const { project } = analysis.setup;
   const coverage = new Coverage();
   const { yaml, templates } = ownFiles(analysis);
-  addCheck(coverage, analysis, [
-    ...yaml.flatMap((path) => project.load(path) ?? []).map((document) => ({ file: document.file, document })),
-    ...templates.flatMap((path) => project.read(path) ?? []).map((file) => ({ file, document: undefined })),
-  ]);
+  const documents = yaml.flatMap((path) => project.load(path) ?? []);
+  addCheck(coverage, analysis, checkedFiles(documents, project.readAll(templates)));
   return coverage;
 }

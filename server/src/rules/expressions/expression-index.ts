@@ -1,4 +1,5 @@
 import { cached, groupBy, KeyedCache, perObject } from '../../base/cache';
+import { collect } from '../../base/lists';
 import type { Location } from '../../base/source';
 import { textFact } from '../../catalog/hosts';
 import type { NameExpr } from '../../jinja/ast';
@@ -6,16 +7,17 @@ import type { TemplateError } from '../../jinja/errors';
 import { unmodelled } from '../../jinja/unknown';
 import type { Value } from '../../jinja/values';
 import { stringIn } from '../../jinja/walk';
-import { templateFileSite, type ExpressionSite } from '../../model/expressions';
+import type { ExpressionSite } from '../../model/expressions';
 import { valueOf } from '../../plan/query/scope';
 import { isChecked } from '../../plan/query/setup';
 import type { HostPlan } from '../../plan/query/steps';
-import { sitesIn } from '../engine/file-context';
+import { checkedFiles } from '../engine/file-context';
 import { atMost, isAtLeast, overlaps } from '../engine/findings';
 import type { HostReport } from '../engine/host-report';
 import { severityOf } from '../engine/occurrences';
 import type { Fix, Related, RuleContext, Severity, Visit } from '../engine/rule';
 import { Spread } from '../engine/severity';
+import { Sites } from '../engine/sites';
 import { faultOf } from '../visits/peers';
 import { comparisonsIn, type Comparison } from './comparisons';
 import { Flow } from './flow';
@@ -48,7 +50,7 @@ export interface ExpressionReport {
 /** What the rules about expressions share while one role or playbook is checked. */
 export class ExpressionIndex {
   /** Of every file, wanted or not: a constant in one file may be wrong for a comparison in another. */
-  readonly sites: readonly ExpressionSite[];
+  readonly sites: Sites;
   readonly flow: Flow;
   readonly reach: Reach;
   /** With the defaults first. */
@@ -61,15 +63,14 @@ export class ExpressionIndex {
 
   constructor(readonly context: RuleContext) {
     const { documents, templates, plans, variants, setup } = context;
-    const ofDocuments = documents.flatMap((document) => sitesIn({ file: document.file, document }));
-    this.sites = [...ofDocuments, ...templates.map(templateFileSite)];
+    this.sites = new Sites(checkedFiles(documents, templates));
     this.plans = [...plans, ...variants].filter(({ host }) => isChecked(setup, host));
-    this.flow = new Flow(documents, this.sites, plans[0]?.scope);
+    this.flow = new Flow(documents, plans[0]?.scope);
     this.reach = new Reach(context, this.sites);
   }
 
   get factComparisons(): readonly FactComparison[] {
-    return (this.compared ??= this.sites.flatMap(comparisonsIn).flatMap((comparison) => {
+    return (this.compared ??= collect(this.sites.find(comparisonsIn), (comparison) => {
       const use = factUseOf(this.flow, comparison.subject);
       return use ? [{ ...comparison, use }] : [];
     }));

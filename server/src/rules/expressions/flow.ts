@@ -1,6 +1,6 @@
 import { cached, groupBy, KeyedCache, perObject } from '../../base/cache';
 import { collect } from '../../base/lists';
-import { contains } from '../../base/source';
+import { contains, type SourceFile } from '../../base/source';
 import type { AnyNode, Expr, NameExpr } from '../../jinja/ast';
 import { isTemplated } from '../../jinja/template';
 import { stringIn } from '../../jinja/walk';
@@ -12,7 +12,8 @@ import type { Task, TaskItem } from '../../model/tasks';
 import { textOf } from '../../model/values';
 import { varsOf, type Definition } from '../../model/variables';
 import type { Scope } from '../../plan/query/scope';
-import type { YamlDocument, YamlNode, YamlScalar } from '../../yaml/nodes';
+import type { YamlDocument, YamlNode } from '../../yaml/nodes';
+import { sitesIn } from '../engine/file-context';
 import { accessOf, methodOf, nodesOf, parentOf, siteOfValue, Subexpression, wholeOf } from './subexpressions';
 
 /** Where a value is written: as YAML, or in an expression. */
@@ -46,6 +47,10 @@ const assignmentsIn = perObject((document: YamlDocument): Assignment[] => {
   return [...ofPlays, ...itemsIn(document).flatMap(assignmentsOf)];
 });
 
+const sitesByScalar = perObject(
+  (document: YamlDocument) => new Map(sitesIn({ file: document.file, document }).map((site) => [site.scalar, site])),
+);
+
 const settersIn = perObject((site: ExpressionSite) => nodesOf(site).filter((node) => node.kind === 'set'));
 
 /** Follows values back through variables to where they are written, on whichever host. It reads syntax and evaluates nothing. */
@@ -55,15 +60,15 @@ export class Flow {
   private readonly inScope = new Map<string, readonly Assignment[]>();
   /** Variables that are built from each other lead to the same place in very many ways. */
   private readonly followed = new KeyedCache<readonly Written[]>();
-  private siteByScalar: Map<YamlScalar | undefined, ExpressionSite> | undefined;
+  private readonly byFile: ReadonlyMap<SourceFile, YamlDocument>;
 
   constructor(
     documents: readonly YamlDocument[],
-    private readonly sites: readonly ExpressionSite[],
     /** Supplies what other roles, the play and the inventory define. */
     private readonly scope: Scope | undefined,
   ) {
-    this.assignments = groupBy(documents.flatMap(assignmentsIn), ({ name }) => name);
+    this.assignments = groupBy(collect(documents, assignmentsIn), ({ name }) => name);
+    this.byFile = new Map(documents.map((document) => [document.file, document]));
   }
 
   definitionsOf(name: string): readonly Assignment[] {
@@ -92,8 +97,8 @@ export class Flow {
   /** A scalar that is one `{{ }}` stands for its expression. */
   open(node: YamlNode): Written {
     if (node.kind !== 'scalar' || typeof node.value !== 'string' || node.tag || !isTemplated(node.value)) return node;
-    this.siteByScalar ??= new Map(this.sites.map((site) => [site.scalar, site]));
-    return wholeOf(this.siteByScalar.get(node) ?? siteOfValue(node)) ?? node;
+    const document = this.byFile.get(node.file);
+    return wholeOf((document && sitesByScalar(document).get(node)) ?? siteOfValue(node)) ?? node;
   }
 
   /** What a name stands for, one step back. Empty if that is not written anywhere, or not for each of its definitions. */

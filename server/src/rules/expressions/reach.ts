@@ -18,6 +18,7 @@ import { conditionsOf, isReached, type HostPlan, type Step } from '../../plan/qu
 import type { YamlNode } from '../../yaml/nodes';
 import { isEntry, nodePathAt } from '../../yaml/query';
 import type { RuleContext } from '../engine/rule';
+import type { Sites } from '../engine/sites';
 import { guardsOf, type Guard, type Need } from './guards';
 import { namesIn, type Subexpression } from './subexpressions';
 
@@ -78,11 +79,11 @@ export class Reach {
 
   constructor(
     private readonly context: RuleContext,
-    private readonly sites: readonly ExpressionSite[],
+    private readonly sites: Sites,
   ) {}
 
   usesOf(name: string): readonly Subexpression[] {
-    return (this.usesByName ??= groupBy(this.sites.flatMap(namesIn), ({ node }) => node.name)).get(name) ?? [];
+    return (this.usesByName ??= groupBy(this.sites.find(namesIn), ({ node }) => node.name)).get(name) ?? [];
   }
 
   visits(expr: Subexpression, plan: HostPlan, need: Need, depth = 0): readonly SiteVisit[] {

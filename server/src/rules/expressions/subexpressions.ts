@@ -99,7 +99,6 @@ type OfKind<K extends Expr['kind']> = Extract<Expr, { kind: K }>;
 interface Tree {
   readonly parents: ReadonlyMap<AnyNode, AnyNode | undefined>;
   readonly nodes: readonly AnyNode[];
-  readonly kinds: ReadonlySet<string>;
 }
 
 function treeFrom(roots: readonly AnyNode[]): Tree {
@@ -109,8 +108,7 @@ function treeFrom(roots: readonly AnyNode[]): Tree {
     for (const child of children(node)) add(child, node);
   };
   for (const node of roots) add(node, undefined);
-  const nodes = [...parents.keys()];
-  return { parents, nodes, kinds: new Set(nodes.map(({ kind }) => kind)) };
+  return { parents, nodes: [...parents.keys()] };
 }
 
 const NO_TREE = treeFrom([]);
@@ -131,24 +129,19 @@ export function parentOf(site: ExpressionSite, node: AnyNode): AnyNode | undefin
   return treeOf(site).parents.get(node);
 }
 
-/** Makes a search for nodes of some kinds that runs once for each site. */
+/** Makes a search for nodes of some kinds. */
 export function finderOf<K extends Expr['kind']>(
   kinds: readonly K[],
   accepts?: (node: OfKind<K>) => boolean,
 ): (site: ExpressionSite) => Subexpression<OfKind<K>>[] {
   const isWanted = (node: AnyNode): node is OfKind<K> => kinds.includes(node.kind as K) && (accepts?.(node as OfKind<K>) ?? true);
-  const find = perObject((site: ExpressionSite) =>
+  return (site) =>
     nodesOf(site)
       .filter(isWanted)
-      .map((node) => new Subexpression(site, node)),
-  );
-  return (site) => {
-    const present = treeOf(site).kinds;
-    return kinds.some((kind) => present.has(kind)) ? find(site) : [];
-  };
+      .map((node) => new Subexpression(site, node));
 }
 
-export const namesIn = finderOf(['name']);
+export const namesIn = perObject(finderOf(['name']));
 export const accessesIn = finderOf(['attribute', 'item']);
 
 /** The names that the site does not bind itself. */

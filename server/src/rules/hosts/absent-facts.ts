@@ -36,7 +36,7 @@ function reportRead(context: RuleContext, expr: Subexpression, hits: readonly Si
 
 export function checkAbsentFacts(context: RuleContext): void {
   const expressions = expressionsOf(context);
-  for (const expr of context.sites.flatMap(factReadsIn).filter((each) => !each.hasFallback)) {
+  for (const expr of context.sites.find(factReadsIn).filter((each) => !each.hasFallback)) {
     const fact = factOf(expr.node);
     const instead = INSTEAD_OF_LSB.get(fact.slice('lsb.'.length));
     if (instead !== undefined) {

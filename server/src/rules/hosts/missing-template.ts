@@ -25,7 +25,7 @@ function mayBeSupplied(project: Project, name: string): boolean {
   return hasNamesake || isYetToFetch(project, name) || isGenerated(project, name);
 }
 
-const templatesNamed = perObject(({ sites }: RuleContext) => sites.flatMap(referencesInSite).filter(({ kind }) => kind === 'templates'));
+const templatesNamed = perObject(({ sites }: RuleContext) => sites.find(referencesInSite).filter(({ kind }) => kind === 'templates'));
 
 const wordMisses = (all: readonly Miss[]): string =>
   `there is no file ${codeList(new Set(all.flatMap(({ names }) => names.map(shownName))), 'or')}. Add it, or correct the name`;

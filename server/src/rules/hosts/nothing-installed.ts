@@ -80,7 +80,6 @@ function mayBeProvided(visit: Visit, need: Need, elsewhere: readonly HostPlan[])
     effectsOf(visit.step).some(({ kind }) => kind === 'script' || kind === 'package') ||
     hasEffect(before, 'script', () => true) ||
     hasEffect(before, 'unit', (each) => each.action === 'add' && mayBeNamed(each, need.name)) ||
-    hasEffect(before, 'file', mayHoldIt) ||
     hasEffect(
       before,
       'package',
@@ -89,7 +88,9 @@ function mayBeProvided(visit: Visit, need: Need, elsewhere: readonly HostPlan[])
         (each.name.includes(UNKNOWN_PART) ||
           provides(each.name, need) ||
           (!elsewhere.some((plan) => packageNamesIn(plan).has(each.name)) && isChosen(each))),
-    )
+    ) ||
+    // Last, since it evaluates the most tasks.
+    hasEffect(before, 'file', mayHoldIt)
   );
 }
 

@@ -58,18 +58,17 @@ const inTask = perObject(({ module, moduleLocation, loop, node }: Task): Mention
 ]);
 
 /** `unknown-plugin` judges the short names of filters and tests. */
-const inSite = perObject((site: ExpressionSite) =>
+const inSite = (site: ExpressionSite): Mention[] =>
   pluginCallsIn(site)
     .filter(({ kind, name }) => kind === 'lookup' || name.includes('.'))
-    .map(({ expr, kind, name, span }): Mention => ({ kind, written: name, location: expr.locate(span) })),
-);
+    .map(({ expr, kind, name, span }): Mention => ({ kind, written: name, location: expr.locate(span) }));
 
 /** Those that are deprecated, removed or yet to come in the releases that the project is checked for. */
 export const outdatedPlugins = perObject((context: RuleContext): readonly PluginUse[] => {
   const ofPlays = context.role
     ? []
     : context.files.flatMap(({ document }) => playsOf(document?.root).flatMap(({ node }) => inKeywords(node)));
-  const mentions = [...inConfig(context), ...wantedTasks(context).flatMap(inTask), ...context.sites.flatMap(inSite), ...ofPlays];
+  const mentions = [...inConfig(context), ...wantedTasks(context).flatMap(inTask), ...context.sites.find(inSite), ...ofPlays];
   return mentions.flatMap((mention) => {
     const plugin = pluginCalled(context, mention.kind, mention.written);
     return plugin && plugin.stage !== 'current' ? [{ ...mention, plugin }] : [];

@@ -30,7 +30,7 @@ function equalitiesOf({ context, factComparisons }: ExpressionIndex): Equality[]
     const path = ofFacts.has(comparison.expr) ? undefined : pathOf(comparison.subject.node);
     return path && !path.includes('*') ? equalityOf(comparison, path.join('.')) : [];
   };
-  return [...factComparisons.flatMap(ofFact), ...context.sites.flatMap(comparisonsIn).flatMap(ofVariable)];
+  return [...factComparisons.flatMap(ofFact), ...context.sites.find(comparisonsIn).flatMap(ofVariable)];
 }
 
 /** `a == 'X' and a == 'Y'` is never true, and `a != 'X' or a != 'Y'` always is. */
@@ -74,10 +74,10 @@ function isCaught(use: Subexpression): boolean {
 /** `a is undefined and a > 1`, and `a is defined or a > 1`: the second test is reached only where it fails. */
 export function checkReadsOfUndefined({ context }: ExpressionIndex): void {
   const { role, sites } = context;
-  const byOwner = groupBy(sites, ({ owner }) => owner);
+  let byOwner: Map<ExpressionSite['owner'], ExpressionSite[]> | undefined;
   const ofOneList = (test: Subexpression, site: ExpressionSite): boolean =>
     site === test.site || (site.keyword === test.site.keyword && site.isCondition);
-  for (const test of sites.flatMap(definednessIn)) {
+  for (const test of sites.find(definednessIn)) {
     const operator = (builtinName(test.node.name) === 'defined') === test.node.negated ? 'and' : 'or';
     const [name] = pathOf(test.node.input) ?? [];
     const isInJunction = test.parent ? test.parent.kind === 'logical' && test.parent.operator === operator : operator === 'and';
@@ -85,6 +85,7 @@ export function checkReadsOfUndefined({ context }: ExpressionIndex): void {
     const junction = junctionOf(role, test, operator);
     const isRead = (use: Subexpression): boolean =>
       use.location.start >= test.location.end && !isCaught(use) && junctionOf(role, operandAround(use), operator) === junction;
+    byOwner ??= groupBy(sites.all, ({ owner }) => owner);
     const read = (byOwner.get(test.site.owner) ?? [])
       .filter((site) => ofOneList(test, site))
       .flatMap(namesIn)

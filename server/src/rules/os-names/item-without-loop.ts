@@ -1,4 +1,5 @@
 import { groupBy } from '../../base/cache';
+import type { ExpressionSite } from '../../model/expressions';
 import type { Task } from '../../model/tasks';
 import type { Visit } from '../engine/rule';
 import type { ExpressionIndex } from '../expressions/expression-index';
@@ -9,22 +10,17 @@ const MIN_TASKS = 4;
 /** What a task may never evaluate, or not fail on. */
 const UNREAD = new Set(['name', 'vars', 'loop_control']);
 
-/** By task, the first read of `item` that its own loop does not give. */
-function readsOfItem({ sites }: ExpressionIndex): Map<Task, Subexpression> {
-  const reads = new Map<Task, Subexpression>();
-  for (const site of sites) {
-    const task = site.owner?.kind === 'task' && !UNREAD.has(site.keyword) ? site.owner : undefined;
-    if (!task || task.loop?.variable === 'item' || reads.has(task)) continue;
-    const expr = freeNamesIn(site).find(({ node }) => node.name === 'item');
-    if (expr && !expr.hasFallback) reads.set(task, expr);
-  }
-  return reads;
+/** The first read of `item` that the task's own loop does not give. */
+function readOfItemIn(site: ExpressionSite): [Task, Subexpression][] {
+  const task = site.owner?.kind === 'task' && !UNREAD.has(site.keyword) ? site.owner : undefined;
+  const expr = task && task.loop?.variable !== 'item' ? freeNamesIn(site).find(({ node }) => node.name === 'item') : undefined;
+  return task && expr && !expr.hasFallback ? [[task, expr]] : [];
 }
 
 export function checkItem(expressions: ExpressionIndex): void {
   const { context } = expressions;
   const { role, setup } = context;
-  const reads = readsOfItem(expressions);
+  const reads = new Map(expressions.sites.find(readOfItemIn).reverse());
   const lacksIt = ({ step, run }: Visit): boolean =>
     reads.has(step.task) && run.input?.variable !== undefined && run.scope.bindings('item').length === 0;
   const lacking = groupBy(reads.size > 0 ? context.visits.filter(lacksIt) : [], ({ step }) => step.task);

@@ -1,4 +1,3 @@
-import { perObject } from '../../base/cache';
 import type { Span } from '../../base/source';
 import { FACT_DOCS, MAGIC_VARIABLES } from '../../catalog/facts';
 import type { NameExpr } from '../../jinja/ast';
@@ -88,10 +87,10 @@ function mistakeInName(expr: Subexpression<NameExpr>): Mistake[] {
   return right === undefined ? [] : [{ expr, span: expr.node, written: name, right, why: `There is no fact \`${name}\`` }];
 }
 
-const mistakesIn = perObject((site: ExpressionSite) => [
+const mistakesIn = (site: ExpressionSite): Mistake[] => [
   ...namesIn(site).flatMap(mistakeInName),
   ...accessesIn(site).flatMap(mistakeInKey),
-]);
+];
 
 export const misspeltFact: Rule = {
   id: 'misspelt-fact',
@@ -109,7 +108,7 @@ export const misspeltFact: Rule = {
   },
   check(context) {
     const expressions = expressionsOf(context);
-    for (const { expr, span, written, right, why } of context.sites.flatMap(mistakesIn)) {
+    for (const { expr, span, written, right, why } of context.sites.find(mistakesIn)) {
       const isSet = (): boolean =>
         expressions.flow.definitionsOf(written).length > 0 || (written.startsWith('an') && isKnownToProject(context.project, written));
       if (written !== PREFIX + right && isSet()) continue;

@@ -1,10 +1,11 @@
 import { groupBy } from '../../base/cache';
 import { encloses } from '../../base/source';
-import type { ExpressionSite } from '../../model/expressions';
+
 import { meantBy } from '../../model/spelling';
 import { builtinName } from '../../model/task-action';
 import { varsOf } from '../../model/variables';
 import type { Rule } from '../engine/rule';
+import type { Sites } from '../engine/sites';
 import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
 import type { Assignment } from '../expressions/flow';
 import { freeNamesIn, type Subexpression } from '../expressions/subexpressions';
@@ -23,8 +24,8 @@ function refusesIt({ site, parent: test }: Subexpression): boolean {
   return builtinName(site.owner.module) === (holdsIfSet ? 'fail' : 'assert');
 }
 
-function undefinedIn(expressions: ExpressionIndex, sites: readonly ExpressionSite[]): Map<string, Subexpression[]> {
-  const uses = sites.flatMap(freeNamesIn).filter((expr) => isOrdinary(expr.node.name) && expressions.isUndefined(expr));
+function undefinedIn(expressions: ExpressionIndex, sites: Sites): Map<string, Subexpression[]> {
+  const uses = sites.find(freeNamesIn).filter((expr) => isOrdinary(expr.node.name) && expressions.isUndefined(expr));
   return groupBy(uses, ({ node }) => node.name);
 }
 
@@ -74,7 +75,8 @@ function checkDefaults(expressions: ExpressionIndex): void {
   const unread = documents
     .flatMap(({ document }) => [...varsOf(document?.root).values()])
     .filter(({ name }) => reach.usesOf(name).length === 0);
-  const inputs = undefinedIn(expressions, unread.length > 0 ? sites : []);
+  if (unread.length === 0) return;
+  const inputs = undefinedIn(expressions, sites);
   for (const { name, location } of unread) {
     const right = meantBy(name, inputs.keys());
     if (!location || right === undefined || stemOf(name) === stemOf(right)) continue;

@@ -128,9 +128,9 @@ export const miswrittenComparison: Rule = {
   },
   check(context) {
     const expressions = expressionsOf(context);
-    for (const expr of context.sites.flatMap(logicalsIn)) checkBareAlternatives(expressions, expr);
+    for (const expr of context.sites.find(logicalsIn)) checkBareAlternatives(expressions, expr);
     for (const comparison of expressions.factComparisons) checkShape(expressions, comparison);
-    for (const comparison of context.sites.flatMap(comparisonsIn)) checkYamlWord(expressions, comparison);
+    for (const comparison of context.sites.find(comparisonsIn)) checkYamlWord(expressions, comparison);
     checkContradictions(expressions);
     checkReadsOfUndefined(expressions);
   },

@@ -10,7 +10,7 @@ const callsIn = finderOf(['call'], ({ callee }) => callee.kind === 'name' && !is
 
 /** Reports a call such as `len(users)`. No variable can hold a function, so only a macro answers to one. `filterFor` names its filter. */
 export function checkFunctions(context: RuleContext, filterFor: (name: string) => string | undefined): void {
-  for (const expr of context.sites.flatMap(callsIn)) {
+  for (const expr of context.sites.find(callsIn)) {
     const { callee } = expr.node;
     const expressions = expressionsOf(context);
     if (callee.kind !== 'name' || !expressions.isUndefined(expr.at(callee))) continue;

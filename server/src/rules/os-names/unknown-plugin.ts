@@ -1,4 +1,3 @@
-import { perObject } from '../../base/cache';
 import { extentOf } from '../../jinja/ast';
 import { findPlugin, isKnownPlugin, tablesOf } from '../../jinja/registry';
 import type { ExpressionSite } from '../../model/expressions';
@@ -35,9 +34,8 @@ const EXPECTED = new Map([
 const MIN_SLIP_LENGTH = 6;
 
 /** Those that some supported version lacks. */
-const doubtfulCallsIn = perObject((site: ExpressionSite) =>
-  pluginCallsIn(site).filter(({ kind, name }) => name !== '' && !isKnownPlugin(kind, name, 0)),
-);
+const doubtfulCallsIn = (site: ExpressionSite): PluginCall[] =>
+  pluginCallsIn(site).filter(({ kind, name }) => name !== '' && !isKnownPlugin(kind, name, 0));
 
 /** `result | failed` becomes `result is failed`. */
 function asTest({ expr, name, span }: PluginCall): Fix[] {
@@ -117,7 +115,7 @@ export const unknownPlugin: Rule = {
     const { semantics } = context.setup;
     checkModuleNames(context);
     checkFunctions(context, (name) => EXPECTED.get(`filter ${name}`) ?? (findPlugin('filter', name) && name));
-    for (const call of context.sites.flatMap(doubtfulCallsIn)) {
+    for (const call of context.sites.find(doubtfulCallsIn)) {
       const { expr, kind, name, span } = call;
       if (findPlugin(kind, name, semantics.minor)) continue;
       const mayExist = mayHavePlugin(context.project, kind, builtinName(name));

@@ -67,7 +67,7 @@ export const jinjaSyntax: Rule = {
   },
   readsBrokenText: true,
   checkFile(context) {
-    for (const site of context.sites) {
+    for (const site of context.sites.all) {
       if (site.errors.length === 0) continue;
       const { template, scalar } = site;
       for (const problem of (scalar ? site.errors : parseTemplateFile(template.source).errors).slice(0, MAX_PROBLEMS)) {

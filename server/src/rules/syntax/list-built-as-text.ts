@@ -36,7 +36,7 @@ function usesIn(site: ExpressionSite, semantics: Semantics): Use[] {
   return [...listUsesIn(site), ...ofMappings, ...(task && whole ? [{ expr: whole, by: task.module }] : [])];
 }
 
-const usesUnder = perObject((semantics: Semantics) => perObject((site: ExpressionSite) => usesIn(site, semantics)));
+const usesUnder = perObject((semantics: Semantics) => (site: ExpressionSite) => usesIn(site, semantics));
 
 const STRING_METHODS = /^\.(split|replace|r?strip|lstrip|startswith|endswith|lower|upper|format|find|splitlines)$/;
 
@@ -47,6 +47,10 @@ function mayBeBuiltAsText({ value }: YamlScalar): boolean {
 
 /** `{{ list }} + ['more']`, which no supported version adds up. */
 const ADDS_AS_TEXT = /^\{\{[^{}]*\}\}\s*\+\s*(\[|\{\{)/;
+
+function suspectsIn({ scalar, mode }: ExpressionSite): YamlScalar[] {
+  return mode === 'text' && scalar && (mayBeBuiltAsText(scalar) || ADDS_AS_TEXT.test(String(scalar.value))) ? [scalar] : [];
+}
 
 const isData = (value: Value): boolean => Array.isArray(value) || value instanceof Dict;
 
@@ -81,13 +85,11 @@ export const listBuiltAsText: Rule = {
   check(context) {
     const expressions = expressionsOf(context);
     const { sites, flow } = expressions;
-    const texts = sites.flatMap(({ scalar, mode }) => (mode === 'text' ? (scalar ?? []) : []));
     // One in another file may still explain a fault in this one.
     const matters = (scalar: YamlScalar): boolean => context.wants(scalar.file.path) || expressions.faults.length > 0;
-    const isSuspect = (scalar: YamlScalar): boolean => mayBeBuiltAsText(scalar) || ADDS_AS_TEXT.test(String(scalar.value));
-    const suspects = new Set(texts.filter((scalar) => matters(scalar) && isSuspect(scalar)));
+    const suspects = new Set(sites.find(suspectsIn).filter(matters));
     const { dialect, version } = context.setup.semantics;
-    for (const { expr, by } of suspects.size === 0 ? [] : sites.flatMap(usesUnder(context.setup.semantics))) {
+    for (const { expr, by } of suspects.size === 0 ? [] : sites.find(usesUnder(context.setup.semantics))) {
       if (STRING_METHODS.test(by)) continue;
       for (const scalar of flow.values(expr)) {
         if (isSubexpression(scalar) || scalar.kind !== 'scalar' || !suspects.has(scalar)) continue;

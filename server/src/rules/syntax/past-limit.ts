@@ -21,7 +21,7 @@ export const pastLimit: Rule = {
       document?.problems ?? (project.workspace.isTooLarge(file.path) ? (project.workspace.document(file.path)?.problems ?? []) : []);
     for (const { kind, start, end, message } of problems)
       if (kind === 'limit') report({ location: { file, start, end }, severity: 'error', message });
-    for (const { errors, location } of sites) {
+    for (const { errors, location } of sites.all) {
       const limit =
         errors.length === 0 ? undefined : (document ? errors : parseTemplateFile(file.text).errors).find((error) => error.limit)?.limit;
       if (limit)

@@ -10,7 +10,7 @@ import { yamlProblemBehind } from './yaml-syntax';
 function includeInstead({ sites }: RuleContext, location: Location): Fix[] {
   const isImport = ({ owner, keyword }: ExpressionSite): boolean =>
     owner?.kind === 'task' && keyword === owner.module && encloses(owner.node, location);
-  const task = sites.find(isImport)?.owner;
+  const task = sites.all.find(isImport)?.owner;
   if (task?.kind !== 'task' || task.inclusion?.dynamic !== false) return [];
   const module = task.module.replace('import_', 'include_');
   return replaceWith(task.moduleLocation, module, `Use \`${module}\``);

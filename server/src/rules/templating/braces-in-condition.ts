@@ -45,7 +45,7 @@ export const bracesInCondition: Rule = {
   check(context) {
     const { dialect, version } = context.setup.semantics;
     const { native } = dialect;
-    for (const site of context.sites) {
+    for (const site of context.sites.all) {
       if (!site.isCondition || site.mode !== 'text' || site.errors.length > 0 || wholeOf(site)) continue;
       const first = site.nodes.find((node) => node.kind === 'output');
       if (!first || !site.nodes.every(({ kind }) => kind === 'text' || kind === 'output')) continue;

@@ -3,6 +3,7 @@ import type { Location } from '../../base/source';
 import { operandsOf } from '../../jinja/walk';
 import { optionsOf } from '../../model/role-meta';
 import { meantBy } from '../../model/spelling';
+import type { ExpressionSite } from '../../model/expressions';
 import { builtinName } from '../../model/task-action';
 import { mapOf } from '../../model/values';
 import type { Rule } from '../engine/rule';
@@ -39,10 +40,14 @@ function declaredChoices({ context: { role, project } }: ExpressionIndex): Choic
     .map(({ name, choices, key }) => ({ name, values: literalsOf(choices), location: key }));
 }
 
+const isOfGuard = ({ isCondition, owner }: ExpressionSite): boolean =>
+  isCondition && owner?.kind === 'task' && /^(assert|fail)$/.test(builtinName(owner.module));
+const guardsIn = (site: ExpressionSite): ExpressionSite[] => (isOfGuard(site) ? [site] : []);
+
 /** `assert: that: x in [...]`, or `fail` when `x not in [...]`, under no condition but that `x` is set. */
 function assertedChoices(expressions: ExpressionIndex): Choices[] {
-  return expressions.sites.flatMap((site) => {
-    const task = site.isCondition && site.owner?.kind === 'task' ? site.owner : undefined;
+  return expressions.sites.find(guardsIn).flatMap((site) => {
+    const task = site.owner?.kind === 'task' ? site.owner : undefined;
     const isAssert = task?.that.some(({ node }) => node === site.scalar) ?? false;
     const whole = task && (isAssert || (builtinName(task.module) === 'fail' && site.keyword === 'when')) ? wholeOf(site) : undefined;
     if (!task || !whole) return [];
@@ -88,7 +93,7 @@ export const deadOption: Rule = {
   check(context) {
     const expressions = expressionsOf(context);
     const byName = groupBy([...declaredChoices(expressions), ...assertedChoices(expressions)], ({ name }) => name);
-    for (const comparison of byName.size === 0 ? [] : context.sites.flatMap(comparisonsIn)) {
+    for (const comparison of byName.size === 0 ? [] : context.sites.find(comparisonsIn)) {
       const name = optionOf(comparison) ?? '';
       const all = byName.get(name)?.filter(({ values }) => values.length > 0) ?? [];
       const [first] = all;

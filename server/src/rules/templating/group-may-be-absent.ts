@@ -17,7 +17,7 @@ function useOf({ parent }: Subexpression): 'member' | 'membership' | 'list' {
 /** Whether the project shows that its inventories have the group. */
 function isTakenForGranted({ sites, context }: ExpressionIndex, group: string): boolean {
   const takesMember = (expr: Subexpression): boolean => accessOf(expr.node)?.key === group && useOf(expr) === 'member';
-  return sites.flatMap(groupsIn).some(takesMember) || isListedInProject(context.project, group);
+  return sites.find(groupsIn).some(takesMember) || isListedInProject(context.project, group);
 }
 
 export const groupMayBeAbsent: Rule = {
@@ -42,7 +42,7 @@ export const groupMayBeAbsent: Rule = {
     scenario: { groups: ['workers'] },
   },
   check(context) {
-    for (const expr of context.sites.flatMap(groupsIn)) {
+    for (const expr of context.sites.find(groupsIn)) {
       const expressions = expressionsOf(context);
       // The task's own `groups` is meant, as `task-fails` explains.
       if (expressions.flow.registrarsOf('groups').length > 0) return;

@@ -23,7 +23,7 @@ export const hostvarsAsCluster: Rule = {
           msg: "{{ groups.get('cluster', []) | difference(ansible_play_hosts_all) }}"`,
   },
   checkFile({ sites, report }) {
-    for (const expr of sites.flatMap(hostvarsIn)) {
+    for (const expr of sites.find(hostvarsIn)) {
       const { site, node, parent } = expr;
       const isListed = parent?.kind === 'attribute' && /^(keys|items|values)$/.test(parent.name) && expr.at(parent).parent?.kind === 'call';
       if (isListed || listUsesIn(site).some((use) => use.expr.node === node && !use.attribute && use.by !== 'loop'))

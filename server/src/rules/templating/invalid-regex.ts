@@ -62,7 +62,7 @@ export const invalidRegex: Rule = {
     scenario: { hosts: ['debian-12'] },
   },
   check(context) {
-    for (const expr of context.sites.flatMap(usesIn)) {
+    for (const expr of context.sites.find(usesIn)) {
       const pattern = patternOf(expr.node);
       const written = pattern && expr.site.template.source.slice(pattern.start + 1, pattern.end - 1);
       // Ansible keeps a text's backslashes in some places and not in others, and templates a condition first.

@@ -61,10 +61,10 @@ export const lookupAsList: Rule = {
   },
   check(context) {
     const expressions = expressionsOf(context);
-    const calls = new Set(expressions.sites.flatMap(lookupsIn).map(({ node }) => node));
+    const calls = new Set(expressions.sites.find(lookupsIn).map(({ node }) => node));
     if (calls.size === 0) return;
     const reported = new Set<string>();
-    for (const use of expressions.sites.flatMap(listUsesIn).filter((each) => !onlyTestsEmptiness(each))) {
+    for (const use of expressions.sites.find(listUsesIn).filter((each) => !onlyTestsEmptiness(each))) {
       for (const value of expressions.flow.values(use.expr)) {
         if (!isSubexpression(value) || value.node.kind !== 'call' || !calls.has(value.node)) continue;
         const call = value.at(value.node);

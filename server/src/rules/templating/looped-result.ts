@@ -30,7 +30,7 @@ export const loopedResult: Rule = {
           msg: "{{ versions.results | map(attribute='stdout') | list }}"`,
   },
   check(context) {
-    for (const expr of context.sites.flatMap(outputsIn)) {
+    for (const expr of context.sites.find(outputsIn)) {
       const { flow, reach } = expressionsOf(context);
       const [name = '', key = ''] = pathOf(expr.node) ?? [];
       const tasks = flow.registrarsOf(name);

@@ -83,7 +83,7 @@ export const mappingAsList: Rule = {
   },
   check(context) {
     const expressions = expressionsOf(context);
-    for (const use of context.sites.flatMap(listUsesIn)) {
+    for (const use of context.sites.find(listUsesIn)) {
       const { expr, by, attribute } = use;
       const kind = by === 'loop' || /^[a-z_]/i.test(stringIn(attribute) ?? '') ? kindOf(expressions, expr) : undefined;
       if (!kind || (by === 'loop' && kind !== 'mapping' && kind !== 'hostvars') || (kind === 'entries' && isOfEntry(attribute))) continue;

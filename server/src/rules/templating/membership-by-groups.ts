@@ -34,7 +34,7 @@ export const membershipByGroups: Rule = {
   },
   check(context) {
     const told = new Set<string>();
-    for (const expr of context.sites.flatMap(membershipsIn)) {
+    for (const expr of context.sites.find(membershipsIn)) {
       const expressions = expressionsOf(context);
       const { site, node } = expr;
       const { key, keySpan } = accessOf(node.right) ?? {};

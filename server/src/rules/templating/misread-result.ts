@@ -133,11 +133,14 @@ function checkOwnResult(expressions: ExpressionIndex, site: ExpressionSite): voi
 const readsResultKey = ({ parent, node }: Subexpression): boolean =>
   parent?.kind === 'attribute' && parent.object === node && /^(stat|changed|results|json)$/.test(parent.name);
 
+const resultsIn = (site: ExpressionSite): Subexpression<NameExpr>[] =>
+  freeNamesIn(site).filter((expr) => (isReadAsResult(expr) || readsResultKey(expr)) && isOrdinary(expr.node.name));
+
 /** Nobody gives a role a task's result as an input, without a word of it anywhere in the project. */
 function checkRegistered(expressions: ExpressionIndex, expr: Subexpression<NameExpr>): void {
   const { context, reach } = expressions;
   const { name } = expr.node;
-  if (!(isReadAsResult(expr) || readsResultKey(expr)) || !isOrdinary(name) || !expressions.isUndefined(expr)) return;
+  if (!expressions.isUndefined(expr)) return;
   if (reach.usesOf(name).some(({ hasFallback }) => hasFallback) || findingsAt(context, expr.location).length > 0) return;
   const files = filesNaming(context.project, name);
   // As in `result_var: reply`, for a `set_fact` with a templated key.
@@ -170,17 +173,16 @@ export const misreadResult: Rule = {
   },
   check(context) {
     const expressions = expressionsOf(context);
-    for (const site of context.sites) {
-      checkOwnResult(expressions, site);
-      for (const expr of freeNamesIn(site)) checkRegistered(expressions, expr);
-      for (const expr of fieldsIn(site)) {
-        checkStat(expressions, expr);
-        checkField(expressions, expr);
-      }
-      for (const comparison of comparisonsIn(site)) {
-        checkTypes(expressions, comparison);
-        checkServiceState(expressions, comparison);
-      }
+    const { sites } = context;
+    for (const site of sites.all) checkOwnResult(expressions, site);
+    for (const expr of sites.find(resultsIn)) checkRegistered(expressions, expr);
+    for (const expr of sites.find(fieldsIn)) {
+      checkStat(expressions, expr);
+      checkField(expressions, expr);
+    }
+    for (const comparison of sites.find(comparisonsIn)) {
+      checkTypes(expressions, comparison);
+      checkServiceState(expressions, comparison);
     }
   },
 };

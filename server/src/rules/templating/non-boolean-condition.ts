@@ -179,7 +179,7 @@ export const nonBooleanCondition: Rule = {
   check(context) {
     const expressions = expressionsOf(context);
     checkConstants(expressions);
-    for (const site of context.sites) {
+    for (const site of context.sites.all) {
       const whole = site.isCondition ? wholeOf(site) : undefined;
       // That rule explains the stray text in `x == 'a' or 'b'`.
       if (!whole || findingsAt(context, site.location).some(({ rule }) => rule === 'miswritten-comparison')) continue;

@@ -37,7 +37,7 @@ function isOfSkipped(error: unknown): error is TemplateError {
 }
 
 function subexpressionAt({ sites }: ExpressionIndex, { template, span }: TemplateError): Subexpression | undefined {
-  const accesses = sites.filter((site) => site.template === template).flatMap(accessesIn);
+  const accesses = sites.find(accessesIn).filter(({ site }) => site.template === template);
   return accesses.find(({ node }) => node.start === span?.start && node.end === span.end);
 }
 

@@ -1,3 +1,4 @@
+import { perObject } from '../../base/cache';
 import type { AnyNode, Expr } from '../../jinja/ast';
 import type { TemplateError } from '../../jinja/errors';
 import type { Value } from '../../jinja/values';
@@ -8,7 +9,8 @@ import { comparisonsIn, type Comparison } from '../expressions/comparisons';
 import { expressionsOf, valueAt, type ExpressionIndex } from '../expressions/expression-index';
 import { finderOf, namesIn, parentOf, pathOf, type Subexpression } from '../expressions/subexpressions';
 
-const readsIn = finderOf(['name', 'attribute', 'item'], (node) => pathOf(node) !== undefined);
+const readsIn = perObject(finderOf(['name', 'attribute', 'item'], (node) => pathOf(node) !== undefined));
+const testedIn = (site: ExpressionSite): Subexpression[] => readsIn(site).filter(({ node }) => isTested(site, node));
 const truthTestsIn = finderOf(['test'], ({ name, args }) => /^(true|false)$/.test(name) && args.length === 0);
 
 /** What `true` or `false` says, as a boolean or as text. `no` and `off` are left out: they are often meant as text. */
@@ -48,8 +50,7 @@ function isOnlyUse(expr: Subexpression, isAlike: (node: Expr) => boolean = () =>
 }
 
 function checkTruth(expressions: ExpressionIndex, expr: Subexpression): void {
-  const { site, node } = expr;
-  if (!isTested(site, node) || !mayBeText(expressions, expr) || !isOnlyUse(expr, (other) => isTested(site, other))) return;
+  if (!mayBeText(expressions, expr) || !isOnlyUse(expr, (other) => isTested(expr.site, other))) return;
   const isMisread = (value: Value | TemplateError): boolean => typeof value === 'string' && meaningOf(value) === false;
   const hits = expressions.hits(expr, 'decides', undefined, (visit) => isMisread(valueAt(visit, expr)));
   expressions.report(hits, {
@@ -101,13 +102,12 @@ export const textAsBoolean: Rule = {
   },
   check(context) {
     const expressions = expressionsOf(context);
-    for (const site of context.sites) {
-      for (const expr of readsIn(site)) checkTruth(expressions, expr);
-      for (const expr of truthTestsIn(site))
-        checkComparison(expressions, { expr, subject: expr.at(expr.node.input), negated: expr.node.negated }, expr.node.name === 'true');
-      for (const each of comparisonsIn(site))
-        if (each.relation === '==' && !each.byVersion && each.other.node.kind === 'literal')
-          checkComparison(expressions, each, each.other.node.value);
-    }
+    const { sites } = context;
+    for (const expr of sites.find(testedIn)) checkTruth(expressions, expr);
+    for (const expr of sites.find(truthTestsIn))
+      checkComparison(expressions, { expr, subject: expr.at(expr.node.input), negated: expr.node.negated }, expr.node.name === 'true');
+    for (const each of sites.find(comparisonsIn))
+      if (each.relation === '==' && !each.byVersion && each.other.node.kind === 'literal')
+        checkComparison(expressions, each, each.other.node.value);
   },
 };

@@ -63,11 +63,11 @@ function listingOf({ step, run }: Visit): Listing | undefined {
 
 /** By task, the names that it looks for in a fact. A test for absence asks whether this run has brought it, and is left out. */
 function namesAskedOf({ sites }: ExpressionIndex, fact: string): Map<object | undefined, string[]> {
-  const asked = sites.flatMap(comparisonsIn).flatMap(({ expr, subject, other, relation, negated }) => {
+  const asked = sites.find(comparisonsIn).flatMap(({ expr, subject, other, relation, negated }) => {
     const name = relation === 'has' && !negated && pathOf(subject.node)?.at(-1) === fact ? stringIn(other.node) : undefined;
     return name === undefined ? [] : [{ owner: expr.site.owner, name }];
   });
-  const read = sites.flatMap(accessesIn).flatMap(({ site, node, parent: test }) => {
+  const read = sites.find(accessesIn).flatMap(({ site, node, parent: test }) => {
     const [holder, name = '*'] = pathOf(node)?.slice(-2) ?? [];
     const asksIfAbsent = test?.kind === 'test' && (test.name === 'undefined') !== test.negated;
     return holder === fact && !asksIfAbsent ? [{ owner: site.owner, name }] : [];

@@ -42,7 +42,7 @@ function checkDefinitions(expressions: ExpressionIndex, told: ReadonlySet<Writte
   const suspects = literalsOf(written.filter((node) => node.kind === 'scalar' && node.value instanceof Float && !told.has(node))).filter(
     losesZero,
   );
-  const uses = suspects.length > 0 ? sites.flatMap(namesIn).filter((expr) => isSpeltOut(expr) || isVersion(expressions, expr)) : [];
+  const uses = suspects.length > 0 ? sites.find(namesIn).filter((expr) => isSpeltOut(expr) || isVersion(expressions, expr)) : [];
   const used = new Set(uses.flatMap((expr) => flow.values(expr)));
   for (const literal of suspects.filter((each) => used.has(each.written))) {
     const message = `${lostZero(literal)} Put it in quotes.`;

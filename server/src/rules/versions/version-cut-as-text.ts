@@ -77,8 +77,8 @@ export const versionCutAsText: Rule = {
   },
   check(context) {
     const expressions = expressionsOf(context);
-    for (const expr of context.sites.flatMap(firstCharactersIn)) checkFirstCharacter(expressions, expr);
-    for (const expr of context.sites.flatMap(threeCharactersIn)) checkPythonMinor(expressions, expr);
+    for (const expr of context.sites.find(firstCharactersIn)) checkFirstCharacter(expressions, expr);
+    for (const expr of context.sites.find(threeCharactersIn)) checkPythonMinor(expressions, expr);
     for (const comparison of expressions.factComparisons) checkPart(expressions, comparison);
   },
 };

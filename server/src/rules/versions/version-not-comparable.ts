@@ -78,6 +78,6 @@ export const versionNotComparable: Rule = {
     scenario: { hosts: ['debian-12', 'debian-sid'] },
   },
   check(context) {
-    for (const expr of context.sites.flatMap(versionTestsIn)) checkTest(expressionsOf(context), expr);
+    for (const expr of context.sites.find(versionTestsIn)) checkTest(expressionsOf(context), expr);
   },
 };

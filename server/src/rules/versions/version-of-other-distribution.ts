@@ -223,6 +223,6 @@ export const versionOfOtherDistribution: Rule = {
       if (new Set(hostsOf(visits).map(familyOf)).size > 1) checkFamilies(expressions, test, visits);
       else checkFamily(expressions, test, visits);
     }
-    for (const site of context.sites) checkAddresses(expressions, site);
+    for (const site of context.sites.all) checkAddresses(expressions, site);
   },
 };

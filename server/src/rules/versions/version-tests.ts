@@ -44,7 +44,7 @@ export const versionTestsIn = finderOf(['test'], ({ name }) => /^version(_compar
 
 /** The variables, and parts of them, that the `version` test is given somewhere. */
 const testedPaths = perObject(({ sites }: ExpressionIndex) => {
-  const operands = sites.flatMap(versionTestsIn).flatMap(({ node }) => [node.input, ...node.args.slice(0, 1)]);
+  const operands = sites.find(versionTestsIn).flatMap(({ node }) => [node.input, ...node.args.slice(0, 1)]);
   return new Set(operands.flatMap((node) => pathOf(unwrap(node).base)?.join('.') ?? []));
 });
 
@@ -55,7 +55,7 @@ export function isVersion(expressions: ExpressionIndex, expr: Subexpression): bo
 }
 
 /** The comparisons of variables in which a version could go wrong: by the `version` test, by order, or as a number. */
-const ofVariablesIn = perObject((site: ExpressionSite) =>
+const ofVariablesIn = (site: ExpressionSite): Omit<VersionTest, 'constants'>[] =>
   comparisonsIn(site).flatMap((comparison): Omit<VersionTest, 'constants'>[] => {
     const { subject, relation, byVersion } = comparison;
     const { base, conversions } = unwrap(subject.node);
@@ -64,8 +64,7 @@ const ofVariablesIn = perObject((site: ExpressionSite) =>
     return isVariable && isSuspect
       ? [{ ...comparison, of: 'other', conversions, origin: subject.at(base), foreign: false, isFact: false }]
       : [];
-  }),
-);
+  });
 
 export const versionTestsOf = perObject((expressions: ExpressionIndex): readonly VersionTest[] => {
   const ofFacts = expressions.factComparisons.flatMap((comparison) => {
@@ -76,7 +75,7 @@ export const versionTestsOf = perObject((expressions: ExpressionIndex): readonly
   const taken = new Set(expressions.factComparisons.map(({ subject }) => subject.node));
   // Any variable may be made a number. Dotted text is ordered wrongly whatever it stands for.
   const ofVariables = expressions.sites
-    .flatMap(ofVariablesIn)
+    .find(ofVariablesIn)
     .filter(
       ({ subject, conversions, origin }) => !taken.has(subject.node) && (!makesNumber(conversions) || isVersion(expressions, origin)),
     );
