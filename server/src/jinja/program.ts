@@ -12,11 +12,12 @@ import { resultOf, toText, withFinalNewlines } from './output';
 import { parseTemplate, parseTemplateFile } from './parser';
 import { builtinPlugin, pluginFor } from './registry';
 import type { Resolver } from './resolver';
-import { Paths, Run, type Block, type Mode, type Tracer } from './run';
+import { Paths, Run, type Block, type Tracer } from './run';
+import { Skipper } from './skipper';
 import { compileBody } from './statements';
 import type { Template } from './template';
 import { Unknown, unmodelled } from './unknown';
-import { Failure, type Undefined, type Value } from './values';
+import { Failure, isMarker, type Undefined, type Value } from './values';
 import { children, freeNames, rootsOf, walk } from './walk';
 
 type Parsed = ParsedTemplate | ParsedCondition;
@@ -26,6 +27,8 @@ interface Program {
   readonly body: Block;
   readonly problems: readonly SyntaxProblem[];
   readonly mutates: boolean;
+  /** It has more than text and `{{ }}`. */
+  readonly hasStatements: boolean;
   /** Filters and tests that are not there for every version. Jinja looks for them before it runs anything. */
   readonly doubtful: readonly { readonly node: FilterExpr | TestExpr; readonly inBranch: boolean }[];
   /** Variables that a short circuit might skip. Up to 2.18 they are expanded all the same, and their errors count. */
@@ -78,7 +81,8 @@ function compileProgram(parsed: Parsed, style: Style): Program {
   const eager = [...new Set(names)].filter((name) => name !== 'omit' && name !== 'vars');
   const evaluate = 'expression' in parsed ? compile(parsed.expression, style) : undefined;
   const body: Block = evaluate ? (run, output) => void output.push(evaluate(run)) : compileFile(parsed as ParsedTemplate, style);
-  return { body, problems: parsed.errors, mutates, doubtful, eager };
+  const hasStatements = 'body' in parsed && parsed.body.some(({ kind }) => kind !== 'text' && kind !== 'output');
+  return { body, problems: parsed.errors, mutates, hasStatements, doubtful, eager };
 }
 
 /** A syntax tree's program for each Style. */
@@ -94,7 +98,7 @@ function start(run: Run, program: Program, output: Value[]): void {
   const problem = problemUnder(run.dialect, program.problems);
   if (problem?.limit) throw new Unknown({ kind: 'limit', text: `an expression past a limit: ${problem.limit}` });
   if (problem) throw new TemplateError('syntax', problem.message, { template: run.template, span: problem });
-  if (!run.tracer) {
+  if (run.tracer?.endsAtFault !== false) {
     for (const { node, inBranch } of program.doubtful) {
       run.at = node.nameSpan;
       if (!inBranch || !run.dialect.native) pluginFor(run, node.kind, node.name);
@@ -115,13 +119,17 @@ export function fileProgram(template: Template): Block {
 
 type Finish = (run: Run, output: Value[]) => Value;
 
+const stoppedBy = ({ cause }: Unknown): Unknown => new Unknown(cause, { maybeUndefined: cause.kind !== 'include' });
+
 function runOnce(run: Run, program: Program, finish: Finish): Value | TemplateError {
   try {
     const output: Value[] = [];
     start(run, program, output);
-    return finish(run, output);
+    // Printing may fail too, or give a marker of an error.
+    const value = finish(run, output);
+    return run.tracer?.stop && !isMarker(value) ? stoppedBy(run.tracer.stop) : value;
   } catch (error) {
-    if (error instanceof Unknown) return new Unknown(error.cause, { maybeUndefined: error.cause.kind !== 'include' });
+    if (error instanceof Unknown) return stoppedBy(run.tracer?.stop ?? error);
     if (error instanceof RangeError) return pastLimit('nesting or size');
     if (!(error instanceof TemplateError)) throw error;
     if (!error.template) [error.template, error.span] = [run.template, run.at ?? { start: 0, end: run.template.source.length }];
@@ -130,13 +138,14 @@ function runOnce(run: Run, program: Program, finish: Finish): Value | TemplateEr
 }
 
 /** Runs a program along each way that its unknown tests allow, and joins the results. Throws a TemplateError. */
-function execute(resolver: Resolver, template: Template, program: Program, mode: Mode, finish: Finish): Value {
+function execute(resolver: Resolver, template: Template, program: Program, finish: Finish): Value {
   return withBudget(() => {
-    const paths = mode === 'value' ? new Paths() : undefined;
+    const paths = new Paths();
     const outcomes: (Value | TemplateError)[] = [];
     do {
-      const outcome = runOnce(new Run(resolver, template, mode, program.mutates, paths), program, finish);
-      if (!paths?.cause) {
+      const skipper = program.hasStatements ? new Skipper() : undefined;
+      const outcome = runOnce(new Run(resolver, template, 'value', program.mutates, paths, skipper), program, finish);
+      if (!paths.cause) {
         if (outcome instanceof TemplateError) throw outcome;
         return outcome;
       }
@@ -176,7 +185,7 @@ export function evaluateTemplate(resolver: Resolver, template: Template): Value 
   const bare = resolver.options.dialect.native ? undefined : bareValue(resolver, template, parsed);
   if (bare !== undefined) return bare;
   try {
-    return execute(resolver, template, programOf(parsed, parsed), 'value', finishValue);
+    return execute(resolver, template, programOf(parsed, parsed), finishValue);
   } catch (error) {
     if (error instanceof TemplateError) return tolerated(resolver, error.undefined) ?? error.marker ?? new Failure(error);
     throw error;
@@ -186,24 +195,27 @@ export function evaluateTemplate(resolver: Resolver, template: Template): Value 
 const finishExpression: Finish = (_, [value = null]) => value;
 
 export function evaluateCondition(resolver: Resolver, template: Template, parsed: ParsedCondition, embedded: boolean): Value {
-  return execute(resolver, template, programOf(parsed, parsed, embedded), 'value', finishExpression);
+  return execute(resolver, template, programOf(parsed, parsed, embedded), finishExpression);
 }
 
 export function evaluateExpression(resolver: Resolver, template: Template, expression: Expr): Value {
-  return execute(resolver, template, programOf(expression, { expression, errors: [] }), 'value', finishExpression);
+  return execute(resolver, template, programOf(expression, { expression, errors: [] }), finishExpression);
 }
 
+function runFile(resolver: Resolver, template: Template, parsed: ParsedTemplate, tracer: Tracer, finish: Finish): Value | TemplateError {
+  const program = programOf(parsed, parsed);
+  return withBudget(() => runOnce(new Run(resolver, template, 'text', program.mutates, undefined, tracer), program, finish));
+}
+
+const finishText: Finish = (run, output) => withFinalNewlines(run.template.source, toText(run, output));
+
+/** Throws a TemplateError. */
 export function renderFile(resolver: Resolver, template: Template): Value {
-  const parsed = parseTemplateFile(template.source);
-  try {
-    return execute(resolver, template, programOf(parsed, parsed), 'text', (run, output) =>
-      withFinalNewlines(template.source, toText(run, output)),
-    );
-  } catch (error) {
-    const text = error instanceof TemplateError ? tolerated(resolver, error.undefined) : undefined;
-    if (!text) throw error;
-    return text;
-  }
+  const outcome = runFile(resolver, template, parseTemplateFile(template.source), new Skipper(), finishText);
+  if (!(outcome instanceof TemplateError)) return outcome;
+  const text = tolerated(resolver, outcome.undefined);
+  if (!text) throw outcome;
+  return text;
 }
 
 /** Runs a template once, under a tracer. Gives what stopped it as a whole, if anything did. */
@@ -213,7 +225,6 @@ export function runTraced(
   parsed: ParsedTemplate,
   tracer: Tracer,
 ): TemplateError | Unknown | undefined {
-  const program = programOf(parsed, parsed);
-  const outcome = withBudget(() => runOnce(new Run(resolver, template, 'text', program.mutates, undefined, tracer), program, () => null));
+  const outcome = runFile(resolver, template, parsed, tracer, () => null);
   return outcome instanceof TemplateError || outcome instanceof Unknown ? outcome : undefined;
 }

@@ -1,24 +1,16 @@
 import { perObject } from '../base/cache';
+import { collect } from '../base/lists';
 import type { Span } from '../base/source';
 import { clipped, oneLine } from '../base/words';
-import {
-  extentOf,
-  type AnyNode,
-  type CallExpr,
-  type Expr,
-  type ForStatement,
-  type IfStatement,
-  type MacroStatement,
-  type Statement,
-} from './ast';
+import { extentOf, type AnyNode, type Expr, type ForStatement, type IfStatement, type Statement } from './ast';
 import { compile } from './compile';
 import { TemplateError } from './errors';
-import { isMutator } from './methods/methods';
 import { Namespace } from './objects';
 import { firstUnknown, truthy } from './python';
 import { Scope, type Block, type Run, type Tracer } from './run';
 import { compileBody } from './statements';
 import type { Template } from './template';
+import { rootName, sideEffectsOf, targetNames, Undecided } from './undecided';
 import { Unknown, type Cause } from './unknown';
 import { Callable, type Value } from './values';
 import { walk } from './walk';
@@ -70,19 +62,6 @@ function unknownFor(reason: Reason): Unknown {
   return new Unknown(cause, { maybeUndefined: true });
 }
 
-function rootName(node: Expr): string | undefined {
-  if (node.kind === 'name') return node.name;
-  return node.kind === 'attribute' || node.kind === 'item' ? rootName(node.object) : undefined;
-}
-
-function isMutation(node: AnyNode): node is CallExpr {
-  return node.kind === 'call' && node.callee.kind === 'attribute' && isMutator(node.callee.name);
-}
-
-function targetNames(target: Expr): string[] {
-  return target.kind === 'name' ? [target.name] : target.kind === 'tuple' ? target.items.flatMap(targetNames) : [];
-}
-
 /** Whether a statement prints what a macro gives and computes nothing from it, so that markers may pass through. */
 function printsMacro(run: Run, node: Statement): boolean {
   let printed = node.kind === 'output' ? node.expression : node.kind === 'callBlock' ? node.call : undefined;
@@ -103,16 +82,23 @@ function inputsOf(node: Statement): readonly AnyNode[] {
   return node.kind === 'output' ? [node.expression] : node.kind === 'callBlock' ? [node.call] : [];
 }
 
+const namesIn = perObject((node: AnyNode): readonly string[] => {
+  const names = new Set<string>();
+  walk(node, (part) => void (part.kind === 'name' && names.add(part.name)));
+  return [...names];
+});
+
 function codeAt(run: Run, nodes: readonly AnyNode[]): Code {
   const locals = new Map<string, Value>();
-  walk(nodes, (part) => {
-    const value = part.kind === 'name' ? run.scope?.get(part.name) : undefined;
-    if (part.kind === 'name' && value !== undefined) locals.set(part.name, value);
-  });
+  for (const name of collect(nodes, namesIn)) {
+    const value = run.scope?.get(name);
+    if (value !== undefined) locals.set(name, value);
+  }
   return { template: run.template, nodes, locals };
 }
 
 export class Recorder implements Tracer {
+  readonly endsAtFault = false;
   /** `depth` is 1 where a branch in doubt opens, and -1 where it closes. */
   readonly gaps: { readonly gap: Omit<Gap, 'certain'>; readonly depth: number }[] = [];
   readonly behindGaps: Code[] = [];
@@ -121,9 +107,7 @@ export class Recorder implements Tracer {
   readonly parts: Value[] = [];
   readonly origins: { readonly template: Template; readonly node: Span; readonly isText: boolean }[] = [];
   run: Run | undefined;
-  private readonly macros = new Map<MacroStatement, Template>();
-  /** Lists and mappings that code in doubt may have changed in place. They stay unknown in every scope. */
-  private readonly spoiled = new Map<string, Unknown>();
+  private readonly undecided = new Undecided();
   /** Why the current statement may not be run, and whether the innermost loop is printed once for any item. */
   private doubt: Reason | undefined;
   private isInUndecidedLoop = false;
@@ -137,8 +121,7 @@ export class Recorder implements Tracer {
     this.run = run;
     this.root ??= this.output = output;
     this.enter(run.template, node);
-    if (node.kind === 'macro') this.macros.set(node, run.template);
-    for (const [name, unknown] of this.spoiled) (run.scope ??= new Scope()).set(name, unknown);
+    this.undecided.meet(run, node);
     const { output: outer, isPrinted, printsCalls, doubt, isInUndecidedLoop } = this;
     if (node.kind === 'for') [this.doubt, this.isInUndecidedLoop] = [undefined, false];
     this.isPrinted &&= output === outer || printsCalls;
@@ -206,45 +189,19 @@ export class Recorder implements Tracer {
 
   private mark(run: Run, source: string, nodes: readonly AnyNode[], reason: Reason, depth = 0): string {
     const marker = `‹${clipped(oneLine(source), MAX_MARKER_LENGTH)}›`;
-    return placeholder(this.gaps.push({ gap: { ...codeAt(run, nodes), marker, reason }, depth }) - 1);
+    const { template, locals } = codeAt(run, nodes);
+    return placeholder(this.gaps.push({ gap: { template, nodes, locals, marker, reason }, depth }) - 1);
   }
 
   private printSource(run: Run, output: Value[], node: Statement, reason: Reason): void {
     const { template } = run;
-    const macros = [...this.macros].filter(() => this.callsAny(node));
+    const macros = this.undecided.macrosFor(node);
     this.behindGaps.push(...macros.map(([macro, home]) => ({ template: home, nodes: [macro], locals: new Map() })));
     // A `set` prints nothing, so only its failure needs a marker.
     if (node.kind === 'set' && !(reason instanceof TemplateError)) this.behindGaps.push(codeAt(run, [node]));
     else output.push(this.mark(run, template.source.slice(node.start, node.end), [node], reason));
     for (const [each, home] of [[node, template] as const, ...macros]) walk(each, (part) => void this.enter(home, part as Statement));
-    this.forget(run, [node, ...macros.map(([macro]) => macro)], reason);
-  }
-
-  private callsAny(node: Statement): boolean {
-    let calls = false;
-    walk(node, (part) => void (calls ||= part.kind === 'call'));
-    return calls;
-  }
-
-  /** What statements in doubt may have set is unknown from then on. */
-  private forget(run: Run, nodes: readonly Statement[], reason: Reason, isOwnScope = false): void {
-    const unknown = unknownFor(reason);
-    const scope = (run.scope ??= new Scope());
-    const visit = (part: AnyNode, isInner: boolean): void => {
-      if (part.kind === 'set' && part.target.kind === 'attribute') {
-        const namespace = scope.get(rootName(part.target) ?? '');
-        if (namespace instanceof Namespace) namespace.members.set(part.target.name, unknown);
-      } else if (isMutation(part)) {
-        const name = rootName(part.callee);
-        if (name !== undefined) this.spoiled.set(name, unknown);
-      } else if (!isInner && part.kind === 'set') for (const name of targetNames(part.target)) scope.set(name, unknown);
-      else if (!isInner && part.kind === 'import') for (const { alias } of part.bindings) scope.set(alias, unknown);
-    };
-    walk(nodes, (part) => {
-      if (part.kind !== 'for' && part.kind !== 'macro') return void visit(part, isOwnScope);
-      walk(part, (inner) => void visit(inner, true));
-      return false;
-    });
+    this.undecided.forget(run, [node, ...macros.map(([macro]) => macro)], unknownFor(reason));
   }
 
   /** A tag that stands on a line of its own in the template does so in the text. */
@@ -308,8 +265,9 @@ export class Recorder implements Tracer {
     } finally {
       this.doubt = outer;
     }
-    walk(body, (part) => void ((part.kind === 'set' || isMutation(part)) && this.behindGaps.push(codeAt(run, [part]))));
-    this.forget(run, body, doubt);
+    for (const { part } of collect(body, (each) => sideEffectsOf(each).changes))
+      if (part.kind !== 'import') this.behindGaps.push(codeAt(run, [part]));
+    this.undecided.forget(run, body, unknownFor(doubt));
   }
 
   /** Prints the body once, for any item. */
@@ -321,7 +279,7 @@ export class Recorder implements Tracer {
     for (const name of [...targetNames(target), 'loop']) scope.set(name, unknownFor(reason));
     this.isInUndecidedLoop = true;
     // A pass may see what an earlier one changed.
-    this.forget(run, body, reason, true);
+    this.undecided.forget(run, body, unknownFor(reason), true);
     run.within(scope, () => {
       printTag(head, filter ? [target, iterable, filter] : [target, iterable], reason, 1);
       this.printInDoubt(run, output, body, reason);

@@ -6,7 +6,7 @@ import type { Context } from './plugin';
 import type { Truth } from './python';
 import type { Resolver } from './resolver';
 import type { Template } from './template';
-import type { Cause } from './unknown';
+import type { Cause, Unknown } from './unknown';
 import type { Value } from './values';
 
 /** The names that a template sets itself. */
@@ -36,6 +36,10 @@ export type Block = (run: Run, output: Value[]) => void;
 
 /** Runs each statement in place of the evaluator, to watch what it prints and to go on where it cannot be run. */
 export interface Tracer {
+  /** As without a tracer. Otherwise a fault counts only at the statement that meets it. */
+  readonly endsAtFault: boolean;
+  /** Why the output as a whole is unknown. */
+  readonly stop?: Unknown | undefined;
   statement(run: Run, output: Value[], node: Statement, block: Block): void;
 }
 

@@ -69,10 +69,11 @@ function linesOf(pieces: readonly Piece[], marks: Recorder['gaps']): TracedLine[
     const text = raw.replace(PLACEHOLDERS, (whole, index: string) => {
       const mark = marks[Number(index)];
       if (!mark) return whole;
-      gaps.push({ ...mark.gap, certain: depth === 0 });
+      const { template, nodes, locals, marker, reason } = mark.gap;
+      gaps.push({ template, nodes, locals, marker, reason, certain: depth === 0 });
       depth += mark.depth;
       certain &&= depth === 0;
-      return mark.gap.marker;
+      return marker;
     });
     lines.push({ text, gaps, certain, template: origin.template, span: origin.span });
     [raw, origin] = ['', undefined];

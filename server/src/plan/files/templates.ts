@@ -6,6 +6,7 @@ import { str, toBoolean } from '../../jinja/python';
 import { Templar } from '../../jinja/templar';
 import { isTemplated, Template } from '../../jinja/template';
 import type { Trace } from '../../jinja/trace';
+import { Unknown } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
 import { fileTemplate, originOf, type TemplateOrigin } from '../../model/values';
 import { Evaluation } from '../scope/evaluation';
@@ -20,7 +21,8 @@ export interface TemplateCall {
   /** With the module's own variables. */
   readonly scope: Scope;
   readonly template: Template;
-  /** Renders it afresh, for a caller that watches what is read. */
+  /** These two render it afresh, for a caller that watches what is read. */
+  render(templar: Templar): Value;
   trace(templar: Templar): Trace;
 }
 
@@ -29,15 +31,20 @@ type Settings = ReadonlyMap<string, string>;
 const DELIMITERS = ['variable', 'block', 'comment'].flatMap((kind) => [`${kind}_start_string`, `${kind}_end_string`]);
 const FLAGS = ['trim_blocks', 'lstrip_blocks'];
 
+const SETTINGS = [...DELIMITERS, 'newline_sequence', ...FLAGS];
+
+/** If not, the text of the template cannot be told from its tags. */
+export const hasKnownDelimiters = (args: Dict): boolean => !DELIMITERS.some((name) => args.get(name) instanceof Unknown);
+
 function settingsIn(args: Dict): Settings {
-  const given = (names: readonly string[]): [string, Value][] =>
-    names.flatMap((name) => ((value) => (value === null ? [] : [[name, value]]))(args.get(name) ?? null));
-  return new Map([
-    ...given([...DELIMITERS, 'newline_sequence']).map(
-      ([name, value]) => [name, str(value).replace('\r', '\\r').replace('\n', '\\n')] as const,
-    ),
-    ...given(FLAGS).map(([name, value]) => [name, toBoolean(value) === true ? 'True' : 'False'] as const),
-  ]);
+  const settings = new Map<string, string>();
+  for (const name of SETTINGS) {
+    const value = args.get(name) ?? null;
+    if (value === null || value instanceof Unknown) continue;
+    const flag = toBoolean(value) === true ? 'True' : 'False';
+    settings.set(name, FLAGS.includes(name) ? flag : str(value).replace('\r', '\\r').replace('\n', '\\n'));
+  }
+  return settings;
 }
 
 const variantsOf = perObject<SourceFile, Map<string, Template>>(() => new Map());
@@ -68,11 +75,8 @@ export function templateCall(taskScope: Scope, file: SourceFile, args = new Dict
     const included = originOf(readIncluded(scope, file.path, name))?.file;
     return included && (settings.size === 0 && !headerOf(included.text) ? fileTemplate(included) : withSettings(included, 0, settings));
   };
-  return {
-    scope,
-    template,
-    trace: ({ variables, options: given }) => new Templar(variables, { ...given, readTemplate: readWithSettings }).trace(template),
-  };
+  const within = ({ variables, options: given }: Templar): Templar => new Templar(variables, { ...given, readTemplate: readWithSettings });
+  return { scope, template, render: (templar) => within(templar).render(template), trace: (templar) => within(templar).trace(template) };
 }
 
 const traceKey = perObject<Template, object>(() => ({}));

@@ -1,13 +1,12 @@
 import { cached } from '../../base/cache';
 import { TemplateError } from '../../jinja/errors';
-import { str, toBoolean } from '../../jinja/python';
-import { Templar } from '../../jinja/templar';
-import type { Template } from '../../jinja/template';
+import { toBoolean } from '../../jinja/python';
 import { Unknown, type Cause } from '../../jinja/unknown';
-import type { Value } from '../../jinja/values';
 import { FREE_FORM } from '../../model/task-action';
+import { originOf } from '../../model/values';
+import { hasKnownDelimiters, templateCall, type TemplateCall } from '../files/templates';
 import { Evaluation, templateFault } from '../scope/evaluation';
-import { findDataFile, readIncluded, readTemplate } from '../scope/lookups';
+import { findDataFile, readTemplate } from '../scope/lookups';
 import type { Fault } from '../scope/fault';
 import { mayAct, type Run, type Step } from '../walk/steps';
 
@@ -33,20 +32,11 @@ export function sourceOf({ module }: Step, run: Run): Source | undefined {
   return found === 'outside' ? undefined : { name, path: found === 'missing' ? undefined : found.path };
 }
 
-export interface Rendering {
-  readonly template: Template;
-  /** Renders it afresh, for a caller that watches what is read. */
-  readonly render: (templar: Templar) => Value;
-}
-
-/** Of the file that a `template` task renders, unless it has delimiters of its own. */
-export function renderingOf(step: Step, run: Run): Rendering | undefined {
+/** Of the file that a `template` task renders. */
+export function renderingOf(step: Step, run: Run): TemplateCall | undefined {
   const path = step.module === 'template' ? sourceOf(step, run)?.path : undefined;
-  if (path === undefined || run.args?.keys().some((key) => str(key).endsWith('_string'))) return undefined;
-  const template = readTemplate(run.scope, path);
-  if (!template || /^#jinja2:.*_string/.test(template.source)) return undefined;
-  const read = (name: string): Template | undefined => readIncluded(run.scope, path, name);
-  return { template, render: ({ variables, options }) => new Templar(variables, { ...options, readTemplate: read }).render(template) };
+  const file = path === undefined ? undefined : originOf(readTemplate(run.scope, path))?.file;
+  return file && run.args && hasKnownDelimiters(run.args) ? templateCall(run.scope, file, run.args) : undefined;
 }
 
 const outcomes = new WeakMap<Run, Fault | Cause | undefined>();
@@ -56,7 +46,7 @@ function obstacleToRendering(step: Step, run: Run): Fault | Cause | undefined {
   if (step.module !== 'template') return undefined;
   return cached(outcomes, run, () => {
     const rendering = renderingOf(step, run);
-    const outcome = rendering && new Evaluation(run.scope).recall(rendering.template, rendering.render);
+    const outcome = rendering && new Evaluation(rendering.scope).recall(rendering.template, rendering.render);
     return outcome instanceof TemplateError ? templateFault(outcome, 'action') : outcome instanceof Unknown ? outcome.cause : undefined;
   });
 }

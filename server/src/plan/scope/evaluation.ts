@@ -15,6 +15,7 @@ import type { Scope } from './scope';
 import type { Fault } from './fault';
 import { inputCause } from './shared-unknowns';
 
+/** Each costs another evaluation. Past these, any name that nothing defines is taken for one. */
 const MAX_INPUTS = 32;
 
 const NONE: readonly string[] = [];
@@ -75,7 +76,7 @@ export class Evaluation {
         return compute((this.templar ??= this.current.templar()));
       } catch (error) {
         if (!(error instanceof TemplateError)) throw error;
-        const name = this.missing.length < MAX_INPUTS ? inputBehind(error, this.current) : undefined;
+        const name = inputBehind(error, this.current);
         if (name === undefined) return error;
         this.miss(name);
       }
@@ -86,7 +87,7 @@ export class Evaluation {
     const { cause, table } = unknownInputs.get(name);
     this.input ??= cause;
     this.missing = [...this.missing, name];
-    this.current = this.current.with(table);
+    this.current = (this.missing.length === MAX_INPUTS ? this.current.withUncertainty(cause) : this.current).with(table);
     this.templar = undefined;
   }
 

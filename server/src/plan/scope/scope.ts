@@ -138,9 +138,9 @@ export class Scope implements Variables {
     );
   }
 
-  /** As it is if what could not be followed has defined nothing. */
-  get certain(): Scope {
-    const hostScope = { ...this.hostScope, uncertain: undefined, outcomes: undefined };
+  /** With a cause, any name that nothing defines is unknown. Without one, what could not be followed has defined nothing. */
+  withUncertainty(uncertain: Cause | undefined): Scope {
+    const hostScope = { ...this.hostScope, uncertain, outcomes: undefined };
     return new Scope(hostScope, this.frame, this.time, this.task, this.locals);
   }
 

@@ -6,7 +6,8 @@ import { HOSTS, type Host } from '../../catalog/hosts';
 import { stepsOf, type Analysis } from '../../plan/query/analysis';
 import { provenanceOf, provenanceOfArguments, provenanceOfConditions, provenanceOfGuards } from '../../plan/query/provenance';
 import { namesBehindArguments } from '../../plan/query/scope';
-import { renderingOf, type Rendering } from '../../plan/query/sources';
+import type { TemplateCall } from '../../plan/query/files';
+import { renderingOf } from '../../plan/query/sources';
 import { allConditions, type Run, type Step } from '../../plan/query/steps';
 import { branchesOf, describeAssumption, type Assumption } from '../../plan/query/variants';
 import { overlaps } from './findings';
@@ -42,7 +43,7 @@ function namesBehind(step: Step, run: Run): ReadonlySet<string>[] {
 }
 
 /** The variables that lead a task's template to a place in it. */
-function namesLeadingTo(place: Location, { scope }: Run, { template }: Rendering): ReadonlySet<string>[] {
+function namesLeadingTo(place: Location, { scope, template }: TemplateCall): ReadonlySet<string>[] {
   const around = branchesOf(template).filter(({ location }) => location.file === place.file && overlaps(location, place));
   return around.flatMap(({ gates }) =>
     gates.map(({ test }) => provenanceOf(scope, (templar) => templar.evaluate(test, template)).variables),
@@ -65,7 +66,7 @@ export function assumptionsBehind(
   const [usual] = base ? stepsOf(base, step.task) : [];
   const read = [...namesBehind(step, run), ...(usual ? namesBehind(usual, usual.deciding) : [])];
   const rendering = renderingOf(step, run);
-  if (rendering && place) read.push(...namesLeadingTo(place, run, rendering));
+  if (rendering && place) read.push(...namesLeadingTo(place, rendering));
   const isRead = (name: string): boolean => read.some((names) => names.has(name));
   const written = [...allConditions(step), step.task].map(({ node }) => node.file.slice(node));
   const readsGroups = isRead('group_names') || isRead('groups');
@@ -77,7 +78,7 @@ export function assumptionsBehind(
   // Where a message cannot name them all, those that the task itself spells out come first.
   const distance = ({ name }: Assumption): number => Number(!written.some((text) => text.includes(name)));
   if (!needed.every(isCertain)) return needed.length > MAX_NAMED ? needed.toSorted((a, b) => distance(a) - distance(b)) : needed;
-  const printed = rendering && provenanceOf(run.scope, rendering.render).variables;
+  const printed = rendering && provenanceOf(rendering.scope, rendering.render).variables;
   const ofTemplate = plan.assumptions.filter((each) => isCertain(each) || printed?.has(each.name));
   return ofTemplate.length > 0 ? ofTemplate : plan.assumptions;
 }

@@ -115,7 +115,7 @@ function provenanceOfFault(step: Step, run: Run, fault: Fault): Provenance {
   const { loop } = step.task;
   if (loop && fault.phase === 'loop') return provenanceOf(step.scope, (templar) => templar.expand(loop.value));
   const rendering = fault === run.fault ? undefined : renderingOf(step, run);
-  return rendering ? provenanceOf(run.scope, rendering.render) : provenanceOfArguments(step, run);
+  return rendering ? provenanceOf(rendering.scope, rendering.render) : provenanceOfArguments(step, run);
 }
 
 const BELOW_THE_INVENTORY = new Set(['role default', 'group var', 'host var']);

@@ -1,4 +1,5 @@
 import { groupBy } from '../../base/cache';
+import type { Location } from '../../base/source';
 import { oneLine } from '../../base/words';
 import { TemplateError } from '../../jinja/errors';
 import { Dict } from '../../jinja/values';
@@ -37,8 +38,9 @@ function isOfSkipped(error: unknown): error is TemplateError {
 }
 
 function subexpressionAt({ sites }: ExpressionIndex, { template, span }: TemplateError): Subexpression | undefined {
-  const accesses = sites.find(accessesIn).filter(({ site }) => site.template === template);
-  return accesses.find(({ node }) => node.start === span?.start && node.end === span.end);
+  const place = locate(template, span);
+  const isThere = ({ start, end }: Location): boolean => start === place?.start && end === place.end;
+  return sites.find(accessesIn).find((expr) => expr.site.location.file === place?.file && isThere(expr.location));
 }
 
 function fixesOf(expr: Subexpression | undefined, { task }: Step, key: string): Fix[] {

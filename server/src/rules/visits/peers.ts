@@ -63,7 +63,7 @@ export function nearestPeer<V extends Visit>(host: Host, peers: readonly V[]): V
 export function namesBehindFault({ step, run }: Visit, fault: Fault): Set<string> {
   const conditions = fault.condition ? [fault.condition] : fault.phase === 'when' ? conditionsOf(step) : [];
   const rendering = run.fault ? undefined : renderingOf(step, run);
-  const read = namesReadBy(run.scope, (templar) =>
+  const read = namesReadBy(rendering?.scope ?? run.scope, (templar) =>
     rendering ? rendering.render(templar) : conditions.map(({ value }) => templar.condition(value)),
   );
   return new Set([

@@ -1,0 +1,82 @@
+import { perObject } from '../base/cache';
+import { collect } from '../base/lists';
+import type { AnyNode, CallExpr, Expr, MacroStatement, Statement } from './ast';
+import { isMutator } from './methods/methods';
+import { Namespace } from './objects';
+import { Scope, type Run } from './run';
+import type { Template } from './template';
+import type { Unknown } from './unknown';
+import { walk } from './walk';
+
+// What a template must forget to go on past statements that may or may not have run.
+
+export function rootName(node: Expr): string | undefined {
+  if (node.kind === 'name') return node.name;
+  return node.kind === 'attribute' || node.kind === 'item' ? rootName(node.object) : undefined;
+}
+
+export function isMutation(node: AnyNode): node is CallExpr {
+  return node.kind === 'call' && node.callee.kind === 'attribute' && isMutator(node.callee.name);
+}
+
+export function targetNames(target: Expr): string[] {
+  return target.kind === 'name' ? [target.name] : target.kind === 'tuple' ? target.items.flatMap(targetNames) : [];
+}
+
+/** What running a statement may do besides printing. */
+interface SideEffects {
+  /** Its assignments, imports and calls that change a value in place. `isInner`: in a scope that ends with it. */
+  readonly changes: readonly { readonly part: AnyNode; readonly isInner: boolean }[];
+  readonly calls: boolean;
+  /** It has a `break` or `continue` for a loop around it. */
+  readonly exits: boolean;
+}
+
+export const sideEffectsOf = perObject((statement: Statement): SideEffects => {
+  const changes: SideEffects['changes'][number][] = [];
+  let [calls, exits] = [false, false];
+  const visit = (part: AnyNode, isInner: boolean): void => {
+    if (part.kind === 'set' || part.kind === 'import' || isMutation(part)) changes.push({ part, isInner });
+    calls ||= part.kind === 'call';
+    exits ||= part.kind === 'loopControl' && !isInner;
+  };
+  walk(statement, (part) => {
+    if (part.kind !== 'for' && part.kind !== 'macro') return visit(part, false);
+    walk(part, (inner) => visit(inner, true));
+    return false;
+  });
+  return { changes, calls, exits };
+});
+
+export class Undecided {
+  private readonly macros = new Map<MacroStatement, Template>();
+  /** Lists and mappings that code in doubt may have changed in place. They stay unknown in every scope. */
+  private readonly spoiled = new Map<string, Unknown>();
+
+  /** Call it before each statement. */
+  meet(run: Run, node: Statement): void {
+    if (node.kind === 'macro') this.macros.set(node, run.template);
+    if (this.spoiled.size > 0) for (const [name, unknown] of this.spoiled) (run.scope ??= new Scope()).set(name, unknown);
+  }
+
+  /** The macros that a statement may call, each with its file. */
+  macrosFor(node: Statement): (readonly [MacroStatement, Template])[] {
+    return sideEffectsOf(node).calls ? [...this.macros] : [];
+  }
+
+  /** What the statements may have set is unknown from then on. */
+  forget(run: Run, nodes: readonly Statement[], unknown: Unknown, isOwnScope = false): void {
+    const scope = (run.scope ??= new Scope());
+    for (const { part, isInner } of collect(nodes, (node) => sideEffectsOf(node).changes)) {
+      if (part.kind === 'set' && part.target.kind === 'attribute') {
+        const namespace = scope.get(rootName(part.target) ?? '');
+        if (namespace instanceof Namespace) namespace.members.set(part.target.name, unknown);
+      } else if (isMutation(part)) {
+        const name = rootName(part.callee);
+        if (name !== undefined) this.spoiled.set(name, unknown);
+      } else if (isInner || isOwnScope) continue;
+      else if (part.kind === 'set') for (const name of targetNames(part.target)) scope.set(name, unknown);
+      else if (part.kind === 'import') for (const { alias } of part.bindings) scope.set(alias, unknown);
+    }
+  }
+}
