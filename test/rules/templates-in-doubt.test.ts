@@ -41,6 +41,28 @@ describe.each(['2.16', '2.20'])('a fault in a template, under %s', (ansible) => 
   });
 });
 
+describe('a loop whose items only a real run knows', () => {
+  const severities = (template: string) =>
+    findingsOf(role(rendering(), template), { hosts }).map(({ severity, hosts: ids }) => `${severity} ${ids.join()}`);
+
+  it.each([
+    `{% for h in groups.all %}{{ h.name }} ${FAULT}{% endfor %}`,
+    `{% for k, v in given.items() %}{{ other }}{% if v %}x{% endif %}{% for n in v %}${FAULT}{% endfor %}{% endfor %}`,
+  ])('is tried once, for a warning: %s', (template) => expect(severities(template)).toEqual(['warning rocky-9']));
+
+  it.each([
+    `{% for line in r.stdout_lines %}${FAULT}{% endfor %}`,
+    `{% for h in groups.all if ansible_facts.os_family in paths %}${FAULT}{% endfor %}`,
+    `{% for h in groups.all %}{% if h == 'a' %}{% continue %}{% endif %}${FAULT}{% endfor %}`,
+    "{% for h in groups.all %}{% include 'absent.j2' %}{% set last = h %}{% endfor %}",
+    "{% set n = namespace(a={}) %}{% for h in groups.all %}{% if not loop.first %}{{ n.a.k }}{% endif %}{% set n.a = {'j': 1} %}{% endfor %}{{ n.a.k }}",
+  ])('gives nothing where it may be sound: %s', (template) => expect(severities(template)).toEqual([]));
+
+  it('does not hide a certain fault', () => {
+    expect(severities(`{% for h in groups.all %}{{ paths.a }}{% endfor %}${FAULT}`)).toContain('error rocky-9');
+  });
+});
+
 it('gives a verdict for an argument that fails after a loop over the inventory', () => {
   const task = `copy: { dest: /etc/a, content: "{% for h in groups.all %}{{ h }}{% endfor %}${FAULT}" }`;
   expect(analyseFixture(role(task), { hosts }).plans.map(({ steps }) => steps[1]?.verdict)).toEqual(['runs', 'fails']);

@@ -8,9 +8,8 @@ import { TemplateError } from './errors';
 import { Namespace } from './objects';
 import { firstUnknown, truthy } from './python';
 import { Scope, type Block, type Run, type Tracer } from './run';
-import { compileBody } from './statements';
 import type { Template } from './template';
-import { rootName, sideEffectsOf, targetNames, Undecided } from './undecided';
+import { bodyOf, rootName, sideEffectsOf, targetNames, Undecided } from './undecided';
 import { Unknown, type Cause } from './unknown';
 import { Callable, type Value } from './values';
 import { walk } from './walk';
@@ -35,14 +34,12 @@ export interface Gap extends Code {
 type Reason = Gap['reason'];
 
 const MAX_MARKER_LENGTH = 160;
-const STYLE = { embedded: false };
 
 /** Until the text is cut into lines, a gap is its number between two noncharacters, so that it can pass through macros. */
 const placeholder = (index: number): string => `\ufdd0${index}\ufdd1`;
 export const PLACEHOLDERS = /\ufdd0(\d+)\ufdd1/g;
 
-const bodyOf = perObject((body: readonly Statement[]) => compileBody(body, STYLE));
-const evaluatorOf = perObject((expression: Expr) => compile(expression, STYLE));
+const evaluatorOf = perObject((expression: Expr) => compile(expression, { embedded: false }));
 
 /** Thrown where only a real run can tell whether a `break` or `continue` is met. That puts its whole loop in doubt. */
 class UndecidedExit {

@@ -8,6 +8,7 @@ import { finalize } from './output';
 import { evaluateExpression, renderFile } from './program';
 import { touch } from './python';
 import { Resolver } from './resolver';
+import type { LoopFault } from './skipper';
 import { Template } from './template';
 import { traceTemplate, type Trace } from './trace';
 import { derive, Unknown } from './unknown';
@@ -72,9 +73,9 @@ export class Templar {
     );
   }
 
-  /** A `.j2` file as the template module writes it. */
-  render(template: Template): string | Unknown {
-    const text = renderFile(this.resolver, template);
+  /** A `.j2` file as the template module writes it. `loopFaults` is told what fails in its undecided loops. */
+  render(template: Template, loopFaults?: LoopFault[]): string | Unknown {
+    const text = renderFile(this.resolver, template, loopFaults);
     return typeof text === 'string' ? text : derive(text as Unknown, 'str');
   }
 

@@ -4,11 +4,14 @@ import type { AnyNode, CallExpr, Expr, MacroStatement, Statement } from './ast';
 import { isMutator } from './methods/methods';
 import { Namespace } from './objects';
 import { Scope, type Run } from './run';
+import { compileBody } from './statements';
 import type { Template } from './template';
 import type { Unknown } from './unknown';
 import { walk } from './walk';
 
 // What a template must forget to go on past statements that may or may not have run.
+
+export const bodyOf = perObject((body: readonly Statement[]) => compileBody(body, { embedded: false }));
 
 export function rootName(node: Expr): string | undefined {
   if (node.kind === 'name') return node.name;

@@ -3,11 +3,12 @@ import type { SourceFile } from '../../base/source';
 import { TemplateError } from '../../jinja/errors';
 import { headerOf } from '../../jinja/lexer';
 import { str, toBoolean } from '../../jinja/python';
+import type { LoopFault } from '../../jinja/skipper';
 import { Templar } from '../../jinja/templar';
 import { isTemplated, Template } from '../../jinja/template';
 import type { Trace } from '../../jinja/trace';
 import { Unknown } from '../../jinja/unknown';
-import { Dict, type Value } from '../../jinja/values';
+import { Dict } from '../../jinja/values';
 import { fileTemplate, originOf, type TemplateOrigin } from '../../model/values';
 import { Evaluation } from '../scope/evaluation';
 import { readIncluded } from '../scope/lookups';
@@ -16,13 +17,18 @@ import { templateVariables } from '../scope/template-variables';
 
 // What the `template` module adds to plain templating: its options and its search path.
 
+export interface Rendered {
+  readonly text: string | Unknown;
+  readonly loopFaults: readonly LoopFault[];
+}
+
 /** A template, ready to be rendered as one task does it. */
 export interface TemplateCall {
   /** With the module's own variables. */
   readonly scope: Scope;
   readonly template: Template;
   /** These two render it afresh, for a caller that watches what is read. */
-  render(templar: Templar): Value;
+  render(templar: Templar): Rendered;
   trace(templar: Templar): Trace;
 }
 
@@ -76,7 +82,11 @@ export function templateCall(taskScope: Scope, file: SourceFile, args = new Dict
     return included && (settings.size === 0 && !headerOf(included.text) ? fileTemplate(included) : withSettings(included, 0, settings));
   };
   const within = ({ variables, options: given }: Templar): Templar => new Templar(variables, { ...given, readTemplate: readWithSettings });
-  return { scope, template, render: (templar) => within(templar).render(template), trace: (templar) => within(templar).trace(template) };
+  const render = (templar: Templar): Rendered => {
+    const loopFaults: LoopFault[] = [];
+    return { text: within(templar).render(template, loopFaults), loopFaults };
+  };
+  return { scope, template, render, trace: (templar) => within(templar).trace(template) };
 }
 
 const traceKey = perObject<Template, object>(() => ({}));

@@ -5,7 +5,7 @@ import { Unknown, type Cause } from '../../jinja/unknown';
 import { FREE_FORM } from '../../model/task-action';
 import { originOf } from '../../model/values';
 import { hasKnownDelimiters, templateCall, type TemplateCall } from '../files/templates';
-import { Evaluation, templateFault } from '../scope/evaluation';
+import { Evaluation, inputBehind, templateFault } from '../scope/evaluation';
 import { findDataFile, readTemplate } from '../scope/lookups';
 import type { Fault } from '../scope/fault';
 import { mayAct, type Run, type Step } from '../walk/steps';
@@ -46,8 +46,12 @@ function obstacleToRendering(step: Step, run: Run): Fault | Cause | undefined {
   if (step.module !== 'template') return undefined;
   return cached(outcomes, run, () => {
     const rendering = renderingOf(step, run);
-    const outcome = rendering && new Evaluation(rendering.scope).recall(rendering.template, rendering.render);
-    return outcome instanceof TemplateError ? templateFault(outcome, 'action') : outcome instanceof Unknown ? outcome.cause : undefined;
+    if (!rendering) return undefined;
+    const outcome = new Evaluation(rendering.scope).recall(rendering.template, rendering.render);
+    if (outcome instanceof TemplateError) return templateFault(outcome, 'action');
+    const cause = outcome.text instanceof Unknown ? outcome.text.cause : undefined;
+    const inLoop = cause?.absent ? undefined : outcome.loopFaults.find(({ error }) => inputBehind(error, rendering.scope) === undefined);
+    return inLoop ? { ...templateFault(inLoop.error, 'action'), doubt: inLoop.doubt } : cause;
   });
 }
 

@@ -1,5 +1,6 @@
 import type { Location } from '../../base/source';
 import type { TemplateError } from '../../jinja/errors';
+import type { Cause } from '../../jinja/unknown';
 import type { Condition } from '../../model/keywords';
 
 /** Why a task fails. */
@@ -16,6 +17,8 @@ export interface Fault {
   readonly condition?: Condition;
   /** The names that were looked for, of a `missing-file`. */
   readonly names?: readonly string[];
+  /** Set in a template's loop that may have no items. */
+  readonly doubt?: Cause;
   /** Ansible's parser raises it, so the run ends without `rescue` or `always`. */
   readonly aborts?: boolean;
 }

@@ -51,6 +51,7 @@ export const SEVERITY_TABLE = {
   'nothing calls the entry point, and it is named after another system': undefined,
   'in a check of the whole project, code that its playbooks never run': 'hint',
   'a real run decides whether the task is reached, whatever the OS': 'warning',
+  'a template’s loop fails, and a real run decides whether it has items': 'warning',
   'what decides that may be a guard for the OS': undefined,
   'a claimed family is too old for this Ansible, and lacks a file or variable of the role': 'warning',
   'the fact about the OS is model-labelled': 'warning',
@@ -102,10 +103,12 @@ function reach({ step, run }: Occurrence, report: HostReport): Circumstance | un
 
 /** By reach and by the source of the fact, which one host's plan tells. Undefined if nothing is to be said. */
 export function severityOf(setup: Setup, occurrence: Occurrence, report: HostReport): Severity | undefined {
+  const { step, run } = occurrence;
   return lowest(report.severity, [
     management(setup, occurrence, report),
     reach(occurrence, report),
     isForOtherSystem(setup, occurrence, report) && 'nothing calls the entry point, and it is named after another system',
+    step && run && faultOf({ step, run })?.doubt && 'a template’s loop fails, and a real run decides whether it has items',
     report.modelLabelled && 'the fact about the OS is model-labelled',
   ]);
 }
