@@ -27,6 +27,8 @@ export interface HostReport<S extends Occurrence = Occurrence> {
   readonly fixes?: ((all: readonly S[]) => readonly Fix[]) | undefined;
   /** It rests on model-labelled knowledge, and so is a warning at most. */
   readonly modelLabelled?: boolean | undefined;
+  /** It rests on a variable that the role leaves blank for its user. */
+  readonly awaitsUser?: boolean | undefined;
   /** It is wrong as it is written, whatever the OS. The hosts only show what comes of it. */
   readonly onAnySystem?: boolean | undefined;
   /** A later release of the host's system would not have the fault. Images and READMEs lag behind machines, which get upgraded. */

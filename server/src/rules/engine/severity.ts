@@ -55,6 +55,8 @@ export const SEVERITY_TABLE = {
   'what decides that may be a guard for the OS': undefined,
   'a claimed family is too old for this Ansible, and lacks a file or variable of the role': 'warning',
   'the fact about the OS is model-labelled': 'warning',
+  'it rests on a blank that the user is to fill': 'hint',
+  'it needs an option, and whoever sets that fills in the blank too': undefined,
   'a vault or a dynamic inventory may replace the value': 'hint',
   'a module of the project’s own spells the fact otherwise': 'hint',
   'one assumption: options, SELinux disabled, or another architecture': 'warning',
@@ -101,6 +103,12 @@ function reach({ step, run }: Occurrence, report: HostReport): Circumstance | un
     : 'what decides that may be a guard for the OS';
 }
 
+function blank({ plan }: Occurrence): Circumstance {
+  return plan.assumptions.length > 0
+    ? 'it needs an option, and whoever sets that fills in the blank too'
+    : 'it rests on a blank that the user is to fill';
+}
+
 /** By reach and by the source of the fact, which one host's plan tells. Undefined if nothing is to be said. */
 export function severityOf(setup: Setup, occurrence: Occurrence, report: HostReport): Severity | undefined {
   const { step, run } = occurrence;
@@ -109,6 +117,7 @@ export function severityOf(setup: Setup, occurrence: Occurrence, report: HostRep
     reach(occurrence, report),
     isForOtherSystem(setup, occurrence, report) && 'nothing calls the entry point, and it is named after another system',
     step && run && faultOf({ step, run })?.doubt && 'a template’s loop fails, and a real run decides whether it has items',
+    report.awaitsUser && blank(occurrence),
     report.modelLabelled && 'the fact about the OS is model-labelled',
   ]);
 }

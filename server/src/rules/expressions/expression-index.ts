@@ -45,6 +45,8 @@ export interface ExpressionReport {
   readonly fails?: boolean;
   /** It is wrong as it is written, so it does not matter how sure the hosts are. */
   readonly onAnySystem?: boolean;
+  /** As in a `HostReport`. */
+  readonly awaitsUser?: (visit: SiteVisit) => boolean;
 }
 
 /** What the rules about expressions share while one role or playbook is checked. */
@@ -147,13 +149,14 @@ export class ExpressionIndex {
     return this.hits(expr, 'evaluated').some(({ certain }) => certain) ? 'error' : 'warning';
   }
 
-  report(hits: readonly SiteVisit[], { otherwise, fails, ...given }: ExpressionReport): void {
+  report(hits: readonly SiteVisit[], { otherwise, fails, awaitsUser, ...given }: ExpressionReport): void {
     const { context } = this;
-    const reportFor = ({ certain, step }: SiteVisit): HostReport => ({
+    const reportFor = (visit: SiteVisit): HostReport => ({
       ...given,
-      severity: certain ? given.severity : atMost(given.severity, 'warning'),
+      awaitsUser: awaitsUser?.(visit),
+      severity: visit.certain ? given.severity : atMost(given.severity, 'warning'),
       // `failed_when` does not hide an error in a template.
-      evenIfHandled: !fails || step?.onFailure === 'stops',
+      evenIfHandled: !fails || visit.step?.onFailure === 'stops',
     });
     const reached = hits.filter((visit) => severityOf(context.setup, visit, reportFor(visit)));
     const spread = new Spread(context.analysis, reached);

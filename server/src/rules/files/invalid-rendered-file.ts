@@ -103,9 +103,8 @@ export const invalidRenderedFile: Rule = {
       const location = wholeLine(fault.line.origin ?? step.task.node);
       if (findingsAt(context, location).some(({ rule }) => rule === invalidRenderedFile.id)) continue;
       const printed = location.file.slice(location).match(/(?<=\{\{-?\s*)\w+/g) ?? [];
-      // Whoever turns an option on also fills in the blanks that go with it.
-      if (plan.assumptions.length > 0 && printed.some((name) => isUsers(run.scope, name) && isBlank(run.scope.find(name)))) continue;
-      const awaitsUser = printed.some((name) => readsUnsetOption(run.scope, provenanceOfVariable(run.scope, name)));
+      const isUnset = (name: string): boolean =>
+        (isUsers(run.scope, name) && isBlank(run.scope.find(name))) || readsUnsetOption(run.scope, provenanceOfVariable(run.scope, name));
       const quoted =
         isNoLog(run.scope) || text === '' || text.includes('`')
           ? ''
@@ -113,7 +112,8 @@ export const invalidRenderedFile: Rule = {
       context.reportOn(visit, {
         key: fault.message,
         location,
-        severity: awaitsUser ? 'hint' : 'warning',
+        severity: 'warning',
+        awaitsUser: printed.some(isUnset),
         evenIfHandled: true,
         onAnySystem: !dependsOnSystem(provenance),
         despite: ({ kind }) => kind === 'inventory',

@@ -105,16 +105,17 @@ function reportOnHost(context: RuleContext, { task, refusal, location }: Refused
   const isOfOtherBackend = isHandedOn && refusal.value === undefined && refusal.meant === undefined;
   const through = isHandedOn ? '`package` passes its arguments on as they are, and ' : '';
   const way = isOfOtherBackend ? 'Pass `omit` there, or use a task for each package manager.' : advice(refusal);
-  const isBlank =
+  const awaitsUser =
     refusal.value === '' && [...namesBehindArguments(visit.step, visit.run)].some((name) => isLeftToFill(visit.run.scope, name));
   reportFailure(
     context,
     { ...visit, refusal },
-    isBlank ? 'hint' : mostSeverity(refusal),
+    mostSeverity(refusal),
     (all) => `${through}${wordRefusals(all.map((each) => each.refusal))}. ${way}`,
     {
       key: refusal.option,
       location,
+      awaitsUser,
       fixes: (all) => (isOfOtherBackend ? omitElsewhere(context, all, refusal.option) : respelling(task, refusal, location)),
     },
   );

@@ -36,13 +36,11 @@ function checkTest(expressions: ExpressionIndex, expr: VersionTestExpr): void {
     return outcome instanceof TemplateError && outcome.cause === 'incomparable-versions' && outcome.template === expr.site.template;
   };
   const names = input.source.match(/\w+/g) ?? [];
-  const awaitsUser = ({ scope }: SiteVisit): boolean => names.some((name) => isLeftToFill(scope, name));
-  // Whoever turns an option on also fills in the blanks that go with it.
-  const counts = (visit: SiteVisit): boolean => expressions.context.plans.includes(visit.plan) || !awaitsUser(visit);
-  const hits = expressions.hits(expr, 'evaluated', mayFail, fails).filter(counts);
+  const hits = expressions.hits(expr, 'evaluated', mayFail, fails);
   const [first] = hits;
   if (!first) return;
-  const values = [...new Set(hits.map((hit) => `\`${showValue(valueAt(hit, input), 40)}\``))].join(' or ');
+  const valuesAt = (some: readonly SiteVisit[]): string =>
+    [...new Set(some.map((hit) => `\`${showValue(valueAt(hit, input), 40)}\``))].join(' or ');
   const against = expr.node.args[0] ? ` with \`${showValue(valueAt(first, expr.at(expr.node.args[0])), 40)}\`` : '';
   const advice = isOfSystem
     ? 'Test the distribution first, in the same expression.'
@@ -50,9 +48,10 @@ function checkTest(expressions: ExpressionIndex, expr: VersionTestExpr): void {
   expressions.report(hits, {
     location,
     fails: true,
-    severity: hits.every(awaitsUser) ? 'hint' : 'error',
-    message: (hosts) =>
-      `Fails on ${hosts}: \`${input.source}\` is ${values}, which the \`version\` test cannot compare${against}. ${advice}`,
+    severity: 'error',
+    awaitsUser: ({ scope }) => names.some((name) => isLeftToFill(scope, name)),
+    message: (hosts, all) =>
+      `Fails on ${hosts}: \`${input.source}\` is ${valuesAt(all)}, which the \`version\` test cannot compare${against}. ${advice}`,
     fixes: () => (isOfSystem ? guard(expr) : []),
   });
   expressions.explain(location);
