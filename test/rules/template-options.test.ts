@@ -21,6 +21,9 @@ describe('an option that only a template reads', () => {
     ['{% if plain %}x{% else %}{{ ssl_dir }}{% endif %}', '`plain: false`'],
     ["{% if mode == 'a' %}x{% elif mode == 'b' %}y{% elif mode == 'c' %}{{ ssl_dir }}{% endif %}", '`mode: c`'],
     ['{% if port is defined %}{{ ssl_dir }}{% endif %}', '`port` set'],
+    ['{% for site in sites %}{{ site.name }}{{ ssl_dir }}{% endfor %}', '`sites` set'],
+    ['{% for k, v in (mounts | default({})).items() %}{{ ssl_dir }}{% endfor %}', '`mounts` set'],
+    ['{% if ssl %}{% for site in sites | sort %}{{ ssl_dir }}{% endfor %}{% endif %}', '`ssl: true` and `sites` set'],
     ['{% for n in [1] %}{% if n %}{% if ssl %}{{ ssl_dir }}{% endif %}{% endif %}{% endfor %}', '`ssl: true`'],
     ['{% if ssl %}{% if not plain %}{{ ssl_dir }}{% endif %}{% endif %}', '`ssl: true` and `plain: false`'],
   ])('is tried, and the finding names only what leads there: %s', (template, options) => {
@@ -41,6 +44,7 @@ describe('an option that only a template reads', () => {
     '{% if sites | length > 0 %}{{ sites }}{% endif %}',
     '{% set on = false %}{% if on %}x{% endif %}',
     '{% if plain %}x{% endif %}',
+    '{% for n in [other] %}x{% endfor %}',
     '{% if ssl %}{% for key in ssl %}{{ key }}{% endfor %}{% endif %}',
     '{% if not ssl %}x{% else %}{{ ssl.key }}{% endif %}',
   ])('costs no plan where none would open a branch for certain: %s', (template) =>

@@ -159,25 +159,37 @@ function assumptionsForOne(scope: Scope, value: Value, bare: boolean): readonly 
 }
 
 /** For a loop to have items: the empty lists and mappings behind it are given some. */
+function assumptionsForItems(scope: Scope, node: Expr): Assumption[] {
+  const isEmpty = (name: string): boolean => truthy(scope.find(name) ?? null) === false;
+  return (optionsBehind(scope, node) ?? []).filter(isEmpty).map(anyValue);
+}
+
 export function assumptionsForLoop(scope: Scope, { value }: Loop): Assumption[] {
   const [only] = Array.isArray(value) && value.length === 1 ? value : [value];
   const node = only instanceof Template ? soleExpression(only, false) : undefined;
-  const isEmpty = (name: string): boolean => truthy(scope.find(name) ?? null) === false;
-  return ((node && optionsBehind(scope, node)) ?? []).filter(isEmpty).map(anyValue);
+  return node ? assumptionsForItems(scope, node) : [];
+}
+
+function solveGate(scope: Scope, template: Template, { test, want }: Gate): Assumption[] | undefined {
+  if (want !== 'items') return new Solver(scope).solve(test, template, want, 0);
+  const isEmpty = new Evaluation(scope).attempt((templar) => truthy(templar.evaluate(test, template))) === false;
+  const found = isEmpty ? assumptionsForItems(scope, test) : [];
+  return isEmpty && found.length === 0 ? undefined : found;
 }
 
 function solveBranch(scope: Scope, { template, gates }: Branch): Assumption[] | undefined {
   let assumptions: Assumption[] | undefined = [];
   for (const gate of gates) {
-    const found = new Solver(scope).solve(gate.test, template, gate.want, 0);
+    const found = solveGate(scope, template, gate);
     if (found?.some((each) => each.kind === 'variable' && each.value === true && usesValueOf(gate, each.name))) return undefined;
     assumptions = found && merge(assumptions, found);
     if (!assumptions) return undefined;
   }
   if (!assumptions.some(isVague)) return assumptions;
-  // Nothing is reported in a branch that stays in doubt, so a plan for it would be wasted.
+  // Nothing is reported in an `if` that stays in doubt, so a plan for it would be wasted.
   const evaluation = new Evaluation(scope.with(assumedVariables(assumptions)));
-  const isPassed = ({ test, want }: Gate): boolean => evaluation.attempt((templar) => truthy(templar.evaluate(test, template))) === want;
+  const isPassed = ({ test, want }: Gate): boolean =>
+    want === 'items' || evaluation.attempt((templar) => truthy(templar.evaluate(test, template))) === want;
   return gates.every(isPassed) ? assumptions : undefined;
 }
 

@@ -6,10 +6,10 @@ import type { Template } from '../../jinja/template';
 import { children, freeNames, walk } from '../../jinja/walk';
 import { locateBody } from '../../model/values';
 
-/** The test of an `if` or `elif`, with the outcome that leads on. */
+/** The test of an `if` or `elif`, with the outcome that leads on; or what a `for` needs items of. */
 export interface Gate {
   readonly test: Expr;
-  readonly want: boolean;
+  readonly want: boolean | 'items';
   readonly body: readonly Statement[];
 }
 
@@ -24,7 +24,7 @@ export function usesValueOf({ body }: Gate, name: string): boolean {
   return isUsed;
 }
 
-/** The body of an `if`, `elif` or `else` in a template file. */
+/** The body of an `if`, `elif`, `else` or `for` in a template file. */
 export interface Branch {
   readonly template: Template;
   readonly location: Location;
@@ -47,6 +47,10 @@ export const branchesOf = perObject((template: Template): readonly Branch[] => {
     for (const node of body) visit(node, gates);
   };
   const visit = (node: AnyNode, outer: readonly Gate[]): void => {
+    if (node.kind === 'for' && !node.filter) {
+      enter(node.body, gated(outer, { test: node.iterable, want: 'items', body: node.body }), outer);
+      return node.otherwise.forEach((child) => visit(child, outer));
+    }
     if (node.kind !== 'if') return node.kind === 'output' ? undefined : children(node).forEach((child) => visit(child, outer));
     let rest = outer;
     for (const { test, body } of node.branches) {
