@@ -1,7 +1,7 @@
-import { cached } from '../../base/cache';
+import { cached, perObject } from '../../base/cache';
 import { TemplateError } from '../../jinja/errors';
 import { toBoolean } from '../../jinja/python';
-import { Unknown, type Cause } from '../../jinja/unknown';
+import type { Cause } from '../../jinja/unknown';
 import { FREE_FORM } from '../../model/task-action';
 import { originOf } from '../../model/values';
 import { hasKnownDelimiters, templateCall, type TemplateCall } from '../files/templates';
@@ -32,36 +32,46 @@ export function sourceOf({ module }: Step, run: Run): Source | undefined {
   return found === 'outside' ? undefined : { name, path: found === 'missing' ? undefined : found.path };
 }
 
+const renderings = new WeakMap<Run, TemplateCall | undefined>();
+
 /** Of the file that a `template` task renders. */
 export function renderingOf(step: Step, run: Run): TemplateCall | undefined {
-  const path = step.module === 'template' ? sourceOf(step, run)?.path : undefined;
-  const file = path === undefined ? undefined : originOf(readTemplate(run.scope, path))?.file;
-  return file && run.args && hasKnownDelimiters(run.args) ? templateCall(run.scope, file, run.args) : undefined;
-}
-
-const outcomes = new WeakMap<Run, Fault | Cause | undefined>();
-
-/** Why the file of a `template` task cannot be rendered, or not to its end. */
-function obstacleToRendering(step: Step, run: Run): Fault | Cause | undefined {
   if (step.module !== 'template') return undefined;
-  return cached(outcomes, run, () => {
-    const rendering = renderingOf(step, run);
-    if (!rendering) return undefined;
-    const outcome = new Evaluation(rendering.scope).recall(rendering.template, rendering.render);
-    if (outcome instanceof TemplateError) return templateFault(outcome, 'action');
-    const cause = outcome.text instanceof Unknown ? outcome.text.cause : undefined;
-    const inLoop = cause?.absent ? undefined : outcome.loopFaults.find(({ error }) => inputBehind(error, rendering.scope) === undefined);
-    return inLoop ? { ...templateFault(inLoop.error, 'action'), doubt: inLoop.doubt } : cause;
+  return cached(renderings, run, () => {
+    const path = sourceOf(step, run)?.path;
+    const file = path === undefined ? undefined : originOf(readTemplate(run.scope, path))?.file;
+    return file && run.args && hasKnownDelimiters(run.args) ? templateCall(run.scope, file, run.args) : undefined;
   });
 }
 
+/** The text, or why it cannot be rendered to its end. */
+const outcomeOfCall = perObject(({ scope, template, render }: TemplateCall): string | Fault | Cause => {
+  const outcome = new Evaluation(scope).recall(template, render);
+  if (outcome instanceof TemplateError) return templateFault(outcome, 'action');
+  const { text, loopFaults } = outcome;
+  if (typeof text === 'string') return text;
+  const inLoop = text.cause.absent ? undefined : loopFaults.find(({ error }) => inputBehind(error, scope) === undefined);
+  return inLoop ? { ...templateFault(inLoop.error, 'action'), doubt: inLoop.doubt } : text.cause;
+});
+
+function outcomeOf(step: Step, run: Run): string | Fault | Cause | undefined {
+  const rendering = renderingOf(step, run);
+  return rendering && outcomeOfCall(rendering);
+}
+
+/** What a `template` task writes, if all of it is known. */
+export function renderedText(step: Step, run: Run): string | undefined {
+  const outcome = outcomeOf(step, run);
+  return typeof outcome === 'string' ? outcome : undefined;
+}
+
 export function renderingFault(step: Step, run: Run): Fault | undefined {
-  const obstacle = obstacleToRendering(step, run);
-  return obstacle && 'phase' in obstacle ? obstacle : undefined;
+  const outcome = outcomeOf(step, run);
+  return typeof outcome === 'object' && 'phase' in outcome ? outcome : undefined;
 }
 
 /** The names of a file that the project lacks, and that a run's arguments look up or its template includes. */
 export function absentFileOf(step: Step, run: Run): readonly string[] | undefined {
-  const cause = run.outcomeDoubt?.absent ? run.outcomeDoubt : obstacleToRendering(step, run);
-  return cause && 'absent' in cause ? cause.absent : undefined;
+  const cause = run.outcomeDoubt?.absent ? run.outcomeDoubt : outcomeOf(step, run);
+  return typeof cause === 'object' && 'absent' in cause ? cause.absent : undefined;
 }

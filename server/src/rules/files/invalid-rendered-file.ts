@@ -1,10 +1,11 @@
-import { cached, perObject } from '../../base/cache';
+import { cached, KeyedCache, perObject } from '../../base/cache';
 import type { Location } from '../../base/source';
 import { clipped } from '../../base/words';
 import { filesOf, writtenBy, type Content, type Line } from '../../plan/query/files';
 import { dependsOnSystem, provenanceOf, provenanceOfArguments, provenanceOfVariable } from '../../plan/query/provenance';
 import { isNoLog } from '../../plan/query/scope';
 import { secretsBehind } from '../../plan/query/secrets';
+import { renderedText } from '../../plan/query/sources';
 import type { Rule } from '../engine/rule';
 import { findingsAt } from '../findings-at';
 import { isBlank, isUsers, readsUnsetOption } from '../placeholders';
@@ -86,11 +87,17 @@ export const invalidRenderedFile: Rule = {
     if (fault) report({ location: wholeLine({ file, ...file.lineSpan(fault.line) }), severity: 'warning', message: fault.message });
   },
   check(context) {
+    const verdicts = new KeyedCache<boolean>();
+    // It spares finding where each line comes from.
+    const isSound = (format: Format | undefined, text: string | undefined): boolean =>
+      format !== undefined && text !== undefined && verdicts.get([format, text], () => !format.firstFault(text));
     for (const visit of context.visitsTo('template', 'copy')) {
       const { plan, step, run } = visit;
       if (!context.wantsLinesOf(step)) continue;
       const dest = run.args?.get('dest');
-      const mayHaveFormat = typeof dest !== 'string' || dest.endsWith('/') || formatOf(dest) !== undefined;
+      const named = typeof dest === 'string' ? formatOf(dest) : undefined;
+      if (isSound(named, renderedText(step, run))) continue;
+      const mayHaveFormat = typeof dest !== 'string' || dest.endsWith('/') || named !== undefined;
       const file = mayHaveFormat && (step.module === 'template' || run.args?.has('content')) ? writtenBy(step, run) : undefined;
       const format = file && formatOf(file.dest);
       const fault = format && cached(faultsOf(file.written), format, () => findFault(file.written, format));
