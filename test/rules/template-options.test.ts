@@ -21,6 +21,7 @@ describe('an option that only a template reads', () => {
     ['{% if plain %}x{% else %}{{ ssl_dir }}{% endif %}', '`plain: false`'],
     ["{% if mode == 'a' %}x{% elif mode == 'b' %}y{% elif mode == 'c' %}{{ ssl_dir }}{% endif %}", '`mode: c`'],
     ['{% if port is defined %}{{ ssl_dir }}{% endif %}', '`port` set'],
+    ['{% if sites | length > 0 %}{{ ssl_dir }}{% endif %}', '`sites` set'],
     ['{% for site in sites %}{{ site.name }}{{ ssl_dir }}{% endfor %}', '`sites` set'],
     ['{% for k, v in (mounts | default({})).items() %}{{ ssl_dir }}{% endfor %}', '`mounts` set'],
     ['{% if ssl %}{% for site in sites | sort %}{{ ssl_dir }}{% endfor %}{% endif %}', '`ssl: true` and `sites` set'],
@@ -41,13 +42,12 @@ describe('an option that only a template reads', () => {
   ])('finds nothing where no host can get there: %s, when %s', (template, when) => expect(failures(template, when)).toEqual([]));
 
   it.each([
-    '{% if sites | length > 0 %}{{ sites }}{% endif %}',
     '{% set on = false %}{% if on %}x{% endif %}',
     '{% if plain %}x{% endif %}',
     '{% for n in [other] %}x{% endfor %}',
     '{% if ssl %}{% for key in ssl %}{{ key }}{% endfor %}{% endif %}',
     '{% if not ssl %}x{% else %}{{ ssl.key }}{% endif %}',
-  ])('costs no plan where none would open a branch for certain: %s', (template) =>
+  ])('costs no plan where none would open a branch: %s', (template) =>
     expect(analyseFixture(role(template), { hosts }).variants).toEqual([]),
   );
 });

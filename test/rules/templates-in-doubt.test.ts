@@ -41,16 +41,28 @@ describe.each(['2.16', '2.20'])('a fault in a template, under %s', (ansible) => 
   });
 });
 
-describe('a loop whose items only a real run knows', () => {
+describe('a branch or loop that only a real run can decide', () => {
   const severities = (template: string) =>
     findingsOf(role(rendering(), template), { hosts }).map(({ severity, hosts: ids }) => `${severity} ${ids.join()}`);
 
   it.each([
     `{% for h in groups.all %}{{ h.name }} ${FAULT}{% endfor %}`,
     `{% for k, v in given.items() %}{{ other }}{% if v %}x{% endif %}{% for n in v %}${FAULT}{% endfor %}{% endfor %}`,
+    `{% if inventory_hostname == groups.db[0] %}x{% else %}${FAULT}{% endif %}`,
+    `{% if given > 1 %}x{% elif groups.all | length > 1 %}${FAULT}{% endif %}`,
   ])('is tried once, for a warning: %s', (template) => expect(severities(template)).toEqual(['warning rocky-9']));
 
   it.each([
+    `{% if r.rc == 0 %}${FAULT}{% endif %}`,
+    '{% if groups.all | length > 1 %}{{ settings.peer }}{% endif %}\n#- defaults/main.yml\nsettings: {}',
+    `{% if given and r.rc == 0 %}${FAULT}{% endif %}`,
+    `{% set l = [] %}{{ l.append(1) }}{% if given and ansible_facts.os_family == 'Debian' %}${FAULT}{% endif %}`,
+    `{% if (given and r.rc == 0) | bool %}${FAULT}{% endif %}`,
+    `{% if r.rc == 0 and given %}${FAULT}{% endif %}`,
+    `{% if given %}x{% elif r.rc == 0 %}${FAULT}{% else %}${FAULT}{% endif %}`,
+    `{% if groups.all | length > 1 and ansible_facts.os_family == 'Debian' %}${FAULT}{% endif %}`,
+    `{% if groups.all | length > 1 or ansible_facts.os_family == 'RedHat' %}x{% else %}${FAULT}{% endif %}`,
+    `{% if given %}x{% elif ansible_facts.os_family == 'RedHat' %}y{% else %}${FAULT}{% endif %}`,
     `{% for line in r.stdout_lines %}${FAULT}{% endfor %}`,
     `{% for h in groups.all if ansible_facts.os_family in paths %}${FAULT}{% endfor %}`,
     `{% for h in groups.all %}{% if h == 'a' %}{% continue %}{% endif %}${FAULT}{% endfor %}`,

@@ -3,13 +3,12 @@ import { collect } from '../base/lists';
 import type { Span } from '../base/source';
 import { clipped, oneLine } from '../base/words';
 import { extentOf, type AnyNode, type Expr, type ForStatement, type IfStatement, type Statement } from './ast';
-import { compile } from './compile';
 import { TemplateError } from './errors';
 import { Namespace } from './objects';
-import { firstUnknown, truthy } from './python';
+import { firstUnknown } from './python';
 import { Scope, type Block, type Run, type Tracer } from './run';
 import type { Template } from './template';
-import { bodyOf, rootName, sideEffectsOf, targetNames, Undecided } from './undecided';
+import { bodyOf, decideTest, reasonOf, rootName, sideEffectsOf, targetNames, Undecided } from './undecided';
 import { Unknown, type Cause } from './unknown';
 import { Callable, type Value } from './values';
 import { walk } from './walk';
@@ -39,19 +38,9 @@ const MAX_MARKER_LENGTH = 160;
 const placeholder = (index: number): string => `\ufdd0${index}\ufdd1`;
 export const PLACEHOLDERS = /\ufdd0(\d+)\ufdd1/g;
 
-const evaluatorOf = perObject((expression: Expr) => compile(expression, { embedded: false }));
-
 /** Thrown where only a real run can tell whether a `break` or `continue` is met. That puts its whole loop in doubt. */
 class UndecidedExit {
   constructor(readonly reason: Reason) {}
-}
-
-/** Rethrows what must end the whole template. */
-function reasonOf(thrown: unknown, run: Run): Reason {
-  if (thrown instanceof Unknown && thrown.cause.kind !== 'limit') return thrown.cause;
-  if (!(thrown instanceof TemplateError)) throw thrown;
-  if (!thrown.template) [thrown.template, thrown.span] = [run.template, run.at];
-  return thrown;
 }
 
 function unknownFor(reason: Reason): Unknown {
@@ -221,24 +210,13 @@ export class Recorder implements Tracer {
     return template.source.slice(start, end);
   }
 
-  private decide(run: Run, test: Expr): boolean | Reason {
-    const { template } = run;
-    try {
-      return run.decide(truthy(evaluatorOf(test)(run)));
-    } catch (thrown) {
-      const reason = reasonOf(thrown, run);
-      run.template = template;
-      return reason;
-    }
-  }
-
   /** Prints each branch that may be taken, between its tags. */
   private printBranches(run: Run, output: Value[], node: IfStatement): void {
     const printTag = this.tagPrinter(run, output, node);
     let doubt: Reason | undefined;
     let last = node.otherwise;
     for (const { test, body } of node.branches) {
-      const outcome = this.decide(run, test);
+      const outcome = decideTest(run, test);
       if (outcome === false) continue;
       if (outcome === true) {
         last = body;

@@ -1,10 +1,10 @@
 import { perObject } from '../base/cache';
-import type { AnyNode, Expr, ForStatement, Statement } from './ast';
+import type { AnyNode, Expr, Statement } from './ast';
 import { TemplateError } from './errors';
 import { parseTemplateFile } from './parser';
 import { Scope, type Block, type Run, type Tracer } from './run';
 import type { Template } from './template';
-import { bodyOf, isMutation, rootName, sideEffectsOf, targetNames, Undecided } from './undecided';
+import { bodyOf, decideTest, isMutation, located, rootName, sideEffectsOf, targetNames, Undecided } from './undecided';
 import { Unknown, type Cause } from './unknown';
 import type { Value } from './values';
 import { walk } from './walk';
@@ -30,14 +30,52 @@ function mayChangeOtherNames(part: AnyNode, template: Template): boolean {
   return !unsharedIn(template).has(rootName(part.callee.object) ?? '');
 }
 
-/** A fault in the body of a loop whose items only a real run knows. It strikes unless there are none. */
-export interface LoopFault {
+/** A fault in a branch or loop that only a real run can decide. */
+export interface DoubtedFault {
   readonly error: TemplateError;
   readonly doubt: Cause;
 }
 
-/** A loop over a task's result may be empty on just the hosts that have the fault. */
-const ITEMS_OF_ANY_SYSTEM: readonly Cause['kind'][] = ['inventory', 'input'];
+/** A task's result or a fact may keep just those hosts out that have the fault. */
+const OF_ANY_SYSTEM: readonly Cause['kind'][] = ['inventory', 'input'];
+
+function hasJunction(test: Expr): boolean {
+  let found = false;
+  walk(test, ({ kind }) => !(found ||= kind === 'logical' || kind === 'conditional'));
+  return found;
+}
+
+/** `open`: it may hold on any system. `closed`: it may be a guard. An unknown has only one cause, so each operand is asked by itself. */
+function judged(run: Run, test: Expr): boolean | 'open' | 'closed' {
+  if (test.kind === 'unary' && test.operator === 'not') {
+    const inner = judged(run, test.operand);
+    return typeof inner === 'boolean' ? !inner : inner;
+  }
+  if (test.kind === 'logical') {
+    const decisive = test.operator === 'or';
+    const left = judged(run, test.left);
+    const right = left === decisive ? left : judged(run, test.right);
+    return right === decisive || typeof left === 'boolean' || right === 'closed' ? right : left;
+  }
+  const outcome = decideTest(run, test);
+  if (typeof outcome === 'boolean') return outcome;
+  return outcome instanceof TemplateError || !OF_ANY_SYSTEM.includes(outcome.kind) || hasJunction(test) ? 'closed' : 'open';
+}
+
+/** Those that any system may get to. */
+function bodiesToTry(run: Run, node: Statement): (readonly Statement[])[] {
+  if (node.kind === 'for') return node.filter || node.body.some((each) => sideEffectsOf(each).exits) ? [] : [node.body];
+  if (node.kind !== 'if') return [];
+  const bodies: (readonly Statement[])[] = [];
+  for (const { test, body } of node.branches) {
+    const outcome = judged(run, test);
+    if (outcome === false) continue;
+    if (outcome === true) return [...bodies, body];
+    if (outcome === 'closed') return bodies;
+    bodies.push(body);
+  }
+  return [...bodies, node.otherwise];
+}
 
 /** Passes over the statements that only a real run can finish. The text is then unknown, but a fault after them is still certain. */
 export class Skipper implements Tracer {
@@ -46,11 +84,11 @@ export class Skipper implements Tracer {
   stop: Unknown | undefined;
   private readonly undecided = new Undecided();
   private hasGivenUp = false;
-  /** Set inside a loop that is being tried. */
+  /** Set inside a branch or loop that is being tried. */
   private doubt: Cause | undefined;
 
-  /** With `loopFaults`, the loops that it passes over are tried once, for any item. */
-  constructor(private readonly loopFaults?: LoopFault[]) {}
+  /** With `doubted`, what it passes over is tried once: each branch, and a loop for any item. */
+  constructor(private readonly doubted?: DoubtedFault[]) {}
 
   statement(run: Run, output: Value[], node: Statement, block: Block): void {
     if (node.kind === 'text') return block(run, output);
@@ -66,10 +104,9 @@ export class Skipper implements Tracer {
     }
   }
 
-  /** The loop goes on past a fault, which may be no more than a missing input. */
+  /** The trial goes on past a fault, which may be no more than a missing input. */
   private noted(run: Run, error: TemplateError, doubt: Cause): Unknown {
-    if (!error.template) [error.template, error.span] = [run.template, run.at];
-    this.loopFaults?.push({ error, doubt });
+    this.doubted?.push({ error: located(error, run), doubt });
     return new Unknown({ kind: 'unmodelled', text: error.message });
   }
 
@@ -80,19 +117,17 @@ export class Skipper implements Tracer {
     if (this.hasGivenUp || node.kind === 'extends') throw reason;
     const [unknown, nodes] = [new Unknown(reason.cause, { maybeUndefined: true }), code.map(([each]) => each)];
     this.undecided.forget(run, nodes, unknown);
-    if (this.loopFaults && node.kind === 'for' && ITEMS_OF_ANY_SYSTEM.includes(reason.cause.kind)) {
-      this.tryLoop(run, node, unknown);
+    for (const body of this.doubted && OF_ANY_SYSTEM.includes(reason.cause.kind) ? bodiesToTry(run, node) : []) {
+      this.tryBody(run, body, node.kind === 'for' ? [...targetNames(node.target), 'loop'] : [], unknown);
       this.undecided.forget(run, nodes, unknown);
     }
     return unknown;
   }
 
-  private tryLoop(run: Run, { target, filter, body }: ForStatement, item: Unknown): void {
-    // Either may keep the body from running on some systems.
-    if (filter ?? body.some((each) => sideEffectsOf(each).exits)) return;
+  private tryBody(run: Run, body: readonly Statement[], unknownNames: readonly string[], unknown: Unknown): void {
     const [scope, outer] = [new Scope(run.scope), this.doubt];
-    for (const name of [...targetNames(target), 'loop']) scope.set(name, item);
-    this.doubt = outer ?? item.cause;
+    for (const name of unknownNames) scope.set(name, unknown);
+    this.doubt = outer ?? unknown.cause;
     try {
       run.within(scope, () => bodyOf(body)(run, []));
     } finally {

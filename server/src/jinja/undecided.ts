@@ -1,17 +1,45 @@
 import { perObject } from '../base/cache';
 import { collect } from '../base/lists';
 import type { AnyNode, CallExpr, Expr, MacroStatement, Statement } from './ast';
+import { compile } from './compile';
+import { TemplateError } from './errors';
 import { isMutator } from './methods/methods';
 import { Namespace } from './objects';
+import { truthy } from './python';
 import { Scope, type Run } from './run';
 import { compileBody } from './statements';
 import type { Template } from './template';
-import type { Unknown } from './unknown';
+import { Unknown, type Cause } from './unknown';
 import { walk } from './walk';
 
-// What a template must forget to go on past statements that may or may not have run.
+// How a template goes on past statements that may or may not have run.
 
 export const bodyOf = perObject((body: readonly Statement[]) => compileBody(body, { embedded: false }));
+
+const evaluatorOf = perObject((expression: Expr) => compile(expression, { embedded: false }));
+
+export function located(error: TemplateError, run: Run): TemplateError {
+  if (!error.template) [error.template, error.span] = [run.template, run.at];
+  return error;
+}
+
+/** Rethrows what must end the whole template. */
+export function reasonOf(thrown: unknown, run: Run): Cause | TemplateError {
+  if (thrown instanceof Unknown && thrown.cause.kind !== 'limit') return thrown.cause;
+  if (!(thrown instanceof TemplateError)) throw thrown;
+  return located(thrown, run);
+}
+
+export function decideTest(run: Run, test: Expr): boolean | Cause | TemplateError {
+  const { template } = run;
+  try {
+    return run.decide(truthy(evaluatorOf(test)(run)));
+  } catch (thrown) {
+    const reason = reasonOf(thrown, run);
+    run.template = template;
+    return reason;
+  }
+}
 
 export function rootName(node: Expr): string | undefined {
   if (node.kind === 'name') return node.name;

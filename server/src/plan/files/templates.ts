@@ -3,7 +3,7 @@ import type { SourceFile } from '../../base/source';
 import { TemplateError } from '../../jinja/errors';
 import { headerOf } from '../../jinja/lexer';
 import { str, toBoolean } from '../../jinja/python';
-import type { LoopFault } from '../../jinja/skipper';
+import type { DoubtedFault } from '../../jinja/skipper';
 import { Templar } from '../../jinja/templar';
 import { isTemplated, Template } from '../../jinja/template';
 import type { Trace } from '../../jinja/trace';
@@ -19,7 +19,7 @@ import { templateVariables } from '../scope/template-variables';
 
 export interface Rendered {
   readonly text: string | Unknown;
-  readonly loopFaults: readonly LoopFault[];
+  readonly doubted: readonly DoubtedFault[];
 }
 
 /** A template, ready to be rendered as one task does it. */
@@ -83,8 +83,8 @@ export function templateCall(taskScope: Scope, file: SourceFile, args = new Dict
   };
   const within = ({ variables, options: given }: Templar): Templar => new Templar(variables, { ...given, readTemplate: readWithSettings });
   const render = (templar: Templar): Rendered => {
-    const loopFaults: LoopFault[] = [];
-    return { text: within(templar).render(template, loopFaults), loopFaults };
+    const doubted: DoubtedFault[] = [];
+    return { text: within(templar).render(template, doubted), doubted };
   };
   return { scope, template, render, trace: (templar) => within(templar).trace(template) };
 }

@@ -48,10 +48,10 @@ export function renderingOf(step: Step, run: Run): TemplateCall | undefined {
 const outcomeOfCall = perObject(({ scope, template, render }: TemplateCall): string | Fault | Cause => {
   const outcome = new Evaluation(scope).recall(template, render);
   if (outcome instanceof TemplateError) return templateFault(outcome, 'action');
-  const { text, loopFaults } = outcome;
+  const { text, doubted } = outcome;
   if (typeof text === 'string') return text;
-  const inLoop = text.cause.absent ? undefined : loopFaults.find(({ error }) => inputBehind(error, scope) === undefined);
-  return inLoop ? { ...templateFault(inLoop.error, 'action'), doubt: inLoop.doubt } : text.cause;
+  const inDoubt = text.cause.absent ? undefined : doubted.find(({ error }) => inputBehind(error, scope) === undefined);
+  return inDoubt ? { ...templateFault(inDoubt.error, 'action'), doubt: inDoubt.doubt } : text.cause;
 });
 
 function outcomeOf(step: Step, run: Run): string | Fault | Cause | undefined {

@@ -17,7 +17,7 @@ export interface Fault {
   readonly condition?: Condition;
   /** The names that were looked for, of a `missing-file`. */
   readonly names?: readonly string[];
-  /** Set in a template's loop that may have no items. */
+  /** Set in a template's branch or loop that only a real run can decide. */
   readonly doubt?: Cause;
   /** Ansible's parser raises it, so the run ends without `rescue` or `always`. */
   readonly aborts?: boolean;

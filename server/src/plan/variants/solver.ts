@@ -13,7 +13,6 @@ import { hasTemplates } from '../../model/values';
 import { isSetByRoles } from '../../project/setters';
 import { Evaluation, valueOf } from '../scope/evaluation';
 import { sharedOutcome } from '../scope/outcomes';
-import { assumedVariables } from '../scope/play-scope';
 import type { Scope } from '../scope/scope';
 import { isVague, merge, type Assumption } from './assumptions';
 import { usesValueOf, type Branch, type Gate } from './template-branches';
@@ -185,12 +184,7 @@ function solveBranch(scope: Scope, { template, gates }: Branch): Assumption[] | 
     assumptions = found && merge(assumptions, found);
     if (!assumptions) return undefined;
   }
-  if (!assumptions.some(isVague)) return assumptions;
-  // Nothing is reported in an `if` that stays in doubt, so a plan for it would be wasted.
-  const evaluation = new Evaluation(scope.with(assumedVariables(assumptions)));
-  const isPassed = ({ test, want }: Gate): boolean =>
-    want === 'items' || evaluation.attempt((templar) => truthy(templar.evaluate(test, template))) === want;
-  return gates.every(isPassed) ? assumptions : undefined;
+  return assumptions;
 }
 
 /** As `assumptionsFor`, for a template to enter a branch. Hosts share the answer. */

@@ -51,7 +51,8 @@ export const SEVERITY_TABLE = {
   'nothing calls the entry point, and it is named after another system': undefined,
   'in a check of the whole project, code that its playbooks never run': 'hint',
   'a real run decides whether the task is reached, whatever the OS': 'warning',
-  'a template’s loop fails, and a real run decides whether it has items': 'warning',
+  'the inventory or an input decides whether a template gets to the fault': 'warning',
+  'a template may not get to a fault that is itself a guess': undefined,
   'what decides that may be a guard for the OS': undefined,
   'a claimed family is too old for this Ansible, and lacks a file or variable of the role': 'warning',
   'the fact about the OS is model-labelled': 'warning',
@@ -103,6 +104,14 @@ function reach({ step, run }: Occurrence, report: HostReport): Circumstance | un
     : 'what decides that may be a guard for the OS';
 }
 
+function reachInTemplate({ step, run }: Occurrence, { severity, location }: HostReport): Circumstance | undefined {
+  const fault = step && run && faultOf({ step, run });
+  if (!fault?.doubt) return undefined;
+  return severity === 'hint' && location.file === fault.location?.file
+    ? 'a template may not get to a fault that is itself a guess'
+    : 'the inventory or an input decides whether a template gets to the fault';
+}
+
 function blank({ plan }: Occurrence): Circumstance {
   return plan.assumptions.length > 0
     ? 'it needs an option, and whoever sets that fills in the blank too'
@@ -111,12 +120,11 @@ function blank({ plan }: Occurrence): Circumstance {
 
 /** By reach and by the source of the fact, which one host's plan tells. Undefined if nothing is to be said. */
 export function severityOf(setup: Setup, occurrence: Occurrence, report: HostReport): Severity | undefined {
-  const { step, run } = occurrence;
   return lowest(report.severity, [
     management(setup, occurrence, report),
     reach(occurrence, report),
     isForOtherSystem(setup, occurrence, report) && 'nothing calls the entry point, and it is named after another system',
-    step && run && faultOf({ step, run })?.doubt && 'a template’s loop fails, and a real run decides whether it has items',
+    reachInTemplate(occurrence, report),
     report.awaitsUser && blank(occurrence),
     report.modelLabelled && 'the fact about the OS is model-labelled',
   ]);
