@@ -22,6 +22,11 @@ describe('an option that only a template reads', () => {
     ["{% if mode == 'a' %}x{% elif mode == 'b' %}y{% elif mode == 'c' %}{{ ssl_dir }}{% endif %}", '`mode: c`'],
     ['{% if port is defined %}{{ ssl_dir }}{% endif %}', '`port` set'],
     ['{% if sites | length > 0 %}{{ ssl_dir }}{% endif %}', '`sites` set'],
+    ["{% include 'b.j2' %}\n#- templates/b.j2\n{% if ssl %}{{ ssl_dir }}{% endif %}", '`ssl: true`'],
+    [
+      "{% if ssl %}{% include 'b.j2' %}{% endif %}\n#- templates/b.j2\n{% if not plain %}{{ ssl_dir }}{% include 'a.j2' %}{% endif %}",
+      '`ssl: true` and `plain: false`',
+    ],
     ['{% for site in sites %}{{ site.name }}{{ ssl_dir }}{% endfor %}', '`sites` set'],
     ['{% for k, v in (mounts | default({})).items() %}{{ ssl_dir }}{% endfor %}', '`mounts` set'],
     ['{% if ssl %}{% for site in sites | sort %}{{ ssl_dir }}{% endfor %}{% endif %}', '`ssl: true` and `sites` set'],

@@ -27,6 +27,8 @@ export interface TemplateCall {
   /** With the module's own variables. */
   readonly scope: Scope;
   readonly template: Template;
+  /** A file that it includes. */
+  included(name: string): Template | undefined;
   /** These two render it afresh, for a caller that watches what is read. */
   render(templar: Templar): Rendered;
   trace(templar: Templar): Trace;
@@ -77,16 +79,16 @@ export function templateCall(taskScope: Scope, file: SourceFile, args = new Dict
   const isPlain = !header && !isTemplated(file.text) && !DELIMITERS.some((name) => options.has(name));
   const template = options.size === 0 || isPlain ? fileTemplate(file) : withSettings(file, header?.length ?? 0, settings);
   // An included file has the settings of the outermost one, and a header of its own is only text.
-  const readWithSettings = (name: string): Template | undefined => {
-    const included = originOf(readIncluded(scope, file.path, name))?.file;
-    return included && (settings.size === 0 && !headerOf(included.text) ? fileTemplate(included) : withSettings(included, 0, settings));
+  const included = (name: string): Template | undefined => {
+    const found = originOf(readIncluded(scope, file.path, name))?.file;
+    return found && (settings.size === 0 && !headerOf(found.text) ? fileTemplate(found) : withSettings(found, 0, settings));
   };
-  const within = ({ variables, options: given }: Templar): Templar => new Templar(variables, { ...given, readTemplate: readWithSettings });
+  const within = ({ variables, options: given }: Templar): Templar => new Templar(variables, { ...given, readTemplate: included });
   const render = (templar: Templar): Rendered => {
     const doubted: DoubtedFault[] = [];
     return { text: within(templar).render(template, doubted), doubted };
   };
-  return { scope, template, render, trace: (templar) => within(templar).trace(template) };
+  return { scope, template, included, render, trace: (templar) => within(templar).trace(template) };
 }
 
 const traceKey = perObject<Template, object>(() => ({}));

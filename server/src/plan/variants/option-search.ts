@@ -107,8 +107,8 @@ export class OptionSearch {
 
   private addBranches(step: Step, host: Host, applied: readonly Assumption[], opened: Set<object>): void {
     for (const run of step.runs) {
-      const template = renderingOf(step, run)?.template;
-      for (const branch of template ? branchesOf(template) : []) {
+      const rendering = renderingOf(step, run);
+      for (const branch of rendering ? branchesOf(rendering) : []) {
         if (opened.has(branch)) continue;
         const assumptions = assumptionsForBranch(run.scope, branch);
         if (assumptions?.length === 0) opened.add(branch);

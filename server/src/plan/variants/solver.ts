@@ -169,17 +169,17 @@ export function assumptionsForLoop(scope: Scope, { value }: Loop): Assumption[] 
   return node ? assumptionsForItems(scope, node) : [];
 }
 
-function solveGate(scope: Scope, template: Template, { test, want }: Gate): Assumption[] | undefined {
+function solveGate(scope: Scope, { template, test, want }: Gate): Assumption[] | undefined {
   if (want !== 'items') return new Solver(scope).solve(test, template, want, 0);
   const isEmpty = new Evaluation(scope).attempt((templar) => truthy(templar.evaluate(test, template))) === false;
   const found = isEmpty ? assumptionsForItems(scope, test) : [];
   return isEmpty && found.length === 0 ? undefined : found;
 }
 
-function solveBranch(scope: Scope, { template, gates }: Branch): Assumption[] | undefined {
+function solveBranch(scope: Scope, { gates }: Branch): Assumption[] | undefined {
   let assumptions: Assumption[] | undefined = [];
   for (const gate of gates) {
-    const found = solveGate(scope, template, gate);
+    const found = solveGate(scope, gate);
     if (found?.some((each) => each.kind === 'variable' && each.value === true && usesValueOf(gate, each.name))) return undefined;
     assumptions = found && merge(assumptions, found);
     if (!assumptions) return undefined;

@@ -43,10 +43,10 @@ function namesBehind(step: Step, run: Run): ReadonlySet<string>[] {
 }
 
 /** The variables that lead a task's template to a place in it. */
-function namesLeadingTo(place: Location, { scope, template }: TemplateCall): ReadonlySet<string>[] {
-  const around = branchesOf(template).filter(({ location }) => location.file === place.file && overlaps(location, place));
+function namesLeadingTo(place: Location, rendering: TemplateCall): ReadonlySet<string>[] {
+  const around = branchesOf(rendering).filter(({ location }) => location.file === place.file && overlaps(location, place));
   return around.flatMap(({ gates }) =>
-    gates.map(({ test }) => provenanceOf(scope, (templar) => templar.evaluate(test, template)).variables),
+    gates.map(({ test, template }) => provenanceOf(rendering.scope, (templar) => templar.evaluate(test, template)).variables),
   );
 }
 
