@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { MAX_HINTS, withFewHints } from '../../server/src/rules/engine/severity';
+import { MAX_HINTS, withFewHints } from '../../server/src/rules/engine/selection';
 import { findingsOf } from '../rules/harness';
 
 const deployment = (tasks: string, more = '') =>

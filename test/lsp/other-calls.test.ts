@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import type * as lsp from 'vscode-languageserver';
+import { uncheckedView } from '../../server/src/ide/panel/unchecked';
 import { Session } from '../../server/src/ide/session';
 import { openFixture, ROOT } from '../support/project';
 import { startEditor } from './support/editor';
@@ -34,11 +35,14 @@ it('shows what breaks a role at another call, until that call is mended', async 
   await expect.poll(shown).toEqual([]);
 });
 
-it('leaves the calls past the seventh to the command line', () => {
+it('leaves the calls past the seventh to the command line, and says so', () => {
   const plays = [0, 1, 2, 3, 4, 5, 6, 7].map((at) => `- { hosts: a, roles: [{ role: db, engine: e${at} }] }`).join('\n');
   const { workspace } = openFixture(`#- site.yml\n${plays}\n#- ${TASKS}\n- debug: { var: engine }`);
   const calls = [...new Session(workspace).furtherAnalyses(`${ROOT}/${TASKS}`)].map(({ setup }) => setup.callSite?.id);
   expect(calls).toEqual([2, 3, 4, 5, 6, 7].map((line) => `site.yml:${line}`));
+  expect(uncheckedView(new Session(workspace).analysisFor(`${ROOT}/${TASKS}`)!)).toMatchObject([
+    { cause: expect.stringContaining('rolecast check'), place: { line: 8 } },
+  ]);
 });
 
 it('keeps it on screen during an edit, and offers its fixes for the new text', async () => {

@@ -8,7 +8,7 @@ import { targetFor } from '../semantic/targets';
 
 const MAX_ANALYSES = 12;
 /** Each keeps its hosts' states at the call in memory, and a role of shared variables may have dozens. */
-const MAX_FURTHER_CALLS = 6;
+export const MAX_FURTHER_CALLS = 6;
 
 /** What every editor feature asks its questions of: the workspace, the user's choices, and the plans that follow from them. */
 export class Session {

@@ -4,10 +4,14 @@ import type { GapView } from './messages';
 import { placeOf } from './places';
 import { entryPointFor, filesReachedFrom } from '../../project/entry-points';
 import type { Gap } from '../../rules/engine/coverage';
+import { furtherCalls } from '../../rules/engine/further-calls';
+import { MAX_FURTHER_CALLS } from '../session';
+
+const UNTRIED_CALL = 'This call gives the role other values, and only `rolecast check` tries so many.';
 
 /** What the check of a role or playbook leaves out. Another role or entry point is checked when its own files are open, and is no gap here. */
 export function uncheckedView(analysis: Analysis): GapView[] {
-  const { role, tasksFrom } = analysis.setup;
+  const { role, tasksFrom, scenario } = analysis.setup;
   const reached = role ? filesReachedFrom(role, tasksFrom) : [];
   const isOfOtherEntry = ({ kind, location }: Gap): boolean =>
     kind === 'unreached' &&
@@ -15,8 +19,12 @@ export function uncheckedView(analysis: Analysis): GapView[] {
     role.files('tasks').includes(location.file.path) &&
     !reached.includes(location.file.path) &&
     entryPointFor(role, location.file.path) !== tasksFrom;
-  return coverageOf(analysis)
+  const gaps = coverageOf(analysis)
     .report(analysis.setup.project.workspace)
-    .unchecked.filter((gap) => gap.kind !== 'unnamed' && !isOfOtherEntry(gap))
-    .map(({ cause, location }) => ({ cause, place: placeOf(location) }));
+    .unchecked.filter((gap) => gap.kind !== 'unnamed' && !isOfOtherEntry(gap));
+  const calls = role ? furtherCalls(role, { ...scenario, tasksFrom }).slice(MAX_FURTHER_CALLS) : [];
+  return [...gaps, ...calls.map(({ location }) => ({ location, cause: UNTRIED_CALL }))].map(({ cause, location }) => ({
+    cause,
+    place: placeOf(location),
+  }));
 }

@@ -1,4 +1,3 @@
-import { groupBy } from '../../base/cache';
 import { dirName, isInside } from '../../base/paths';
 import { HOSTS, textFact, type Host } from '../../catalog/hosts';
 import { NEWEST_ANSIBLE } from '../../catalog/semantics';
@@ -25,7 +24,7 @@ import { isCopiedIn, isPublished, isThirdParty } from '../../project/third-party
 import { isDocumentation, whyUnused, type Unused } from '../../project/unused';
 import { isForOtherManager, mayBeFor, systemInName } from '../hosts/file-names';
 import { faultOf } from '../visits/peers';
-import { atMost, inFileOrder, isAtLeast, type Finding, type Severity } from './findings';
+import { atMost, isAtLeast, type Finding, type Severity } from './findings';
 import type { HostReport, Occurrence } from './host-report';
 import { assumptionsBehind } from './host-wording';
 
@@ -348,19 +347,6 @@ const NEVER_RUN: Record<Unused, string> = {
 /** That a file cannot be read fails the check anyway, and that it is unused is the very fault of one for a system. */
 const OF_UNUSED_CODE_TOO = new Set(['yaml-syntax', 'unused-os-file']);
 
-/** Of a file and the symbolic links to it, one is enough: the file itself, if it has the finding. */
-export function withoutLinkedCopies<F extends Finding>(workspace: Workspace, findings: readonly F[]): F[] {
-  const pathOf = ({ location }: F): string => location.file.path;
-  const keyOf = (finding: F): string => [finding.rule, workspace.realPath(pathOf(finding)), finding.location.start].join('\0');
-  const copies = [...groupBy(findings, keyOf).values()].flatMap((same) => {
-    const paths = same.map(pathOf);
-    const kept = paths.find((path) => workspace.realPath(path) === path) ?? paths[0];
-    return same.filter((finding) => pathOf(finding) !== kept);
-  });
-  const dropped = new Set(copies);
-  return findings.filter((finding) => !dropped.has(finding));
-}
-
 /** What is never run breaks nothing: its faults are hints, and its hints are left out. Whoever names a role or a file in `paths` gets all. */
 export function asRun<F extends Finding>(workspace: Workspace, paths: readonly string[], findings: readonly F[]): F[] {
   return findings.flatMap((finding) => {
@@ -375,22 +361,4 @@ export function asRun<F extends Finding>(workspace: Workspace, paths: readonly s
     const severity = SEVERITY_TABLE['in a check of the whole project, code that its playbooks never run'];
     return [{ ...finding, severity, message: `${finding.message} ${NEVER_RUN[why]}` }];
   });
-}
-
-export const MAX_HINTS = 20;
-
-/** Keeps all errors and warnings, and hints up to the limit: one of each rule in turn, and repeated messages last, so that none crowds out the others. */
-export function withFewHints(findings: readonly Finding[]): { shown: Finding[]; hidden: number } {
-  const hints = findings.filter(({ severity }) => severity === 'hint');
-  const firsts = new Set([...groupBy(hints, ({ message }) => message).values()].map(([first]) => first));
-  const ranked = [...groupBy(hints, (each) => `${each.rule} ${firsts.has(each)}`).values()].flatMap((same) =>
-    same.map((finding, turn) => ({ finding, turn: turn + (firsts.has(finding) ? 0 : hints.length) })),
-  );
-  const hidden = new Set(
-    ranked
-      .sort((a, b) => a.turn - b.turn)
-      .slice(MAX_HINTS)
-      .map(({ finding }) => finding),
-  );
-  return { shown: inFileOrder(findings.filter((finding) => !hidden.has(finding))), hidden: hidden.size };
 }
