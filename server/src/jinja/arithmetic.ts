@@ -75,7 +75,8 @@ export function concatenate(parts: readonly Value[], show: (part: Value) => stri
   for (const part of parts) {
     const found = typeof part === 'string' ? undefined : firstUnknown(part);
     if (!found) text += typeof part === 'string' ? part : show(part);
-    else if (!unknown || (mayBeUndefined(found) && !mayBeUndefined(unknown))) unknown = found;
+    else if (!unknown || found.cause.mayFail || (mayBeUndefined(found) && !mayBeUndefined(unknown) && !unknown.cause.mayFail))
+      unknown = found;
   }
   checkText(text.length);
   return unknown

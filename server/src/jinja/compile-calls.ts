@@ -3,6 +3,7 @@ import { dictOf, itemsOf, stringOf } from './coerce';
 import { compile, placed, type Evaluate, type Style } from './compile';
 import { typeError } from './errors';
 import { globalOf, isGlobal, isLookupFunction } from './globals';
+import { cured, withHiddenFaults } from './hidden-faults';
 import { overCandidates } from './join';
 import { isMutator } from './methods/methods';
 import { invoke, NO_KEYWORDS } from './plugin';
@@ -53,11 +54,12 @@ export function compilePlugin(node: FilterExpr | TestExpr, style: Style): Evalua
   return (run) => {
     run.at = node.nameSpan;
     const callee = builtin ?? pluginFor(run, kind, name);
-    const value = input(run);
+    const value = callee.markers === true ? cured(input(run)) : input(run);
     const call = given(run);
     if (call instanceof Unknown) return call;
     run.at = node;
-    const result = placed(run, node, invoke(run, name, callee, value, call.args, call.keywords));
+    const operands = (): Value[] => [callee.markers === true ? null : value, ...call.args, ...call.keywords.values()];
+    const result = withHiddenFaults(placed(run, node, invoke(run, name, callee, value, call.args, call.keywords)), operands);
     run.resolver.options.watcher?.operation([value, ...call.args, ...call.keywords.values()], result);
     return negated ? not(truthy(result)) : result;
   };
@@ -108,7 +110,7 @@ export function compileCall(node: CallExpr, style: Style, extra?: (run: Run) => 
       keywords = new Map([...keywords].map(([key, value]) => [key, run.resolver.resolve(asTemplates(value))]));
     }
     run.at = node;
-    const result = placed(run, node, call(run, callee, { args, keywords }));
+    const result = withHiddenFaults(placed(run, node, call(run, callee, { args, keywords })), () => [...args, ...keywords.values()]);
     run.resolver.options.watcher?.call(callee, [...args, ...keywords.values()], result);
     return result;
   };

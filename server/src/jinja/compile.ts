@@ -9,6 +9,7 @@ import { compileCall, compilePlugin } from './compile-calls';
 import { HOLDS, holds } from './contents';
 import { TemplateError } from './errors';
 import { globalOf, varsDict } from './globals';
+import { withHiddenFaults } from './hidden-faults';
 import { either, shortCircuit } from './logic';
 import { isDictMethod } from './methods/methods';
 import { not, truthy } from './python';
@@ -126,7 +127,7 @@ function compileDict(node: DictExpr, style: Style): Evaluate {
     try {
       return new Dict(pairs.map(([key, value]) => [keyOf(key), value]));
     } catch (error) {
-      if (error instanceof Unknown) return derive(error, 'dict');
+      if (error instanceof Unknown) return withHiddenFaults(derive(error, 'dict'), () => pairs.flat());
       throw error;
     }
   };
@@ -206,7 +207,7 @@ export function compile(node: Expr, style: Style): Evaluate {
       return (run) => {
         const [a, b] = [left(run), right(run)];
         run.at = node;
-        const result = arithmetic(node.operator, a, b);
+        const result = withHiddenFaults(arithmetic(node.operator, a, b), () => [a, b]);
         run.resolver.options.watcher?.operation([a, b], result);
         return result;
       };

@@ -114,17 +114,6 @@ function commonType(values: readonly Value[]): TypeName | undefined {
   return TYPE_NAMES.find((type) => type === name);
 }
 
-/** Runs what may not run at all: an error there is only possible, so it gives an unknown. */
-export function attempt(cause: Cause, compute: () => Value): Value {
-  try {
-    return compute();
-  } catch (error) {
-    if (error instanceof Unknown) return new Unknown(error.cause, { maybeUndefined: true });
-    if (error instanceof TemplateError) return new Unknown(cause, { maybeUndefined: error.kind === 'undefined' });
-    throw error;
-  }
-}
-
 /** Joins the outcomes of alternatives. It is an error only if all are. */
 export function joinOutcomes(outcomes: readonly (Value | TemplateError)[], cause: Cause): Value {
   const [first] = outcomes;

@@ -4,6 +4,7 @@ import { compile, type Style } from './compile';
 import { problemUnder } from './dialect';
 import { TemplateError } from './errors';
 import { isGlobal } from './globals';
+import { withHiddenFaults } from './hidden-faults';
 import { overrideBlock } from './inheritance';
 import { joinOutcomes } from './join';
 import { isMutator } from './methods/methods';
@@ -151,7 +152,7 @@ function execute(resolver: Resolver, template: Template, program: Program, finis
       }
       if (outcomes.push(outcome) > MAX_PATHS) return new Unknown(paths.cause, { maybeUndefined: true });
     } while (paths.advance());
-    return joinOutcomes(outcomes, paths.cause);
+    return withHiddenFaults(joinOutcomes(outcomes, paths.cause), () => outcomes);
   });
 }
 

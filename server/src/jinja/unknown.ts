@@ -15,6 +15,8 @@ export interface Cause {
   readonly lookup?: string;
   /** As things stand it would be an error, such as a file that is not there, though a real run may find otherwise. */
   readonly mayFail?: boolean;
+  /** Set if it may fail because it hides a fault: the cause without that. */
+  readonly sound?: Cause;
   /** The names of a file that an include or a lookup wants, and does not find in the project. */
   readonly absent?: readonly string[];
 }

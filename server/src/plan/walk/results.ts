@@ -1,12 +1,12 @@
 import { KeyedCache, perObject } from '../../base/cache';
-import { Unknown } from '../../jinja/unknown';
+import { Unknown, type Cause } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
 import { rawOf, type Condition } from '../../model/keywords';
 import { type Task } from '../../model/tasks';
-import { Evaluation, expandQuietly, templateFault } from '../scope/evaluation';
+import { Evaluation, expandQuietly, templateFault, type Judgement } from '../scope/evaluation';
 import { isSimulated } from './gathering';
 import { probe } from './probes';
-import { causesIn } from './steps';
+import { causesIn, type Run } from './steps';
 import { causeOf, NEVER_CHANGES, openResult, SKIPPED_RESULT } from './result-values';
 import { completed, givenResult } from './given-results';
 import { readsOwnResult, withOwnResult } from './register';
@@ -60,14 +60,20 @@ export function judgeResult(attempt: Attempt): void {
   run.result = task.until.length === 0 || run.fault ? result : retried(attempt, result);
 }
 
+/** Of conditions on a result that may get to a fault. */
+function noteHiddenFault(run: Run, doubt: Cause | undefined, error: Judgement['error']): void {
+  if (doubt && (error ?? doubt.mayFail)) run.outcomeDoubt ??= doubt;
+}
+
 /** A module is taken to get there in the end. What Ansible does by itself comes out the same on every attempt. */
 function retried(attempt: Attempt, result: Dict): Dict {
   const { task, run, host } = attempt;
-  if (!attempt.returned && !givenResult(host, task)) return result;
+  const isFinal = attempt.returned !== undefined || givenResult(host, task) !== undefined;
   if (expandQuietly(run.scope, rawOf(task.node, 'retries')) === 0) return result;
   const { falseAt, doubt, error } = new Evaluation(withOwnResult(attempt, result)).all(task.until);
+  noteHiddenFault(run, doubt, error);
   if (error && !doubt) run.fault = templateFault(error.error, 'result', error.condition);
-  else if (falseAt)
+  else if (falseAt && isFinal)
     run.fault = { kind: 'guard', phase: 'result', message: 'its until never holds', condition: falseAt, location: falseAt.node };
   return run.fault ? withOutcome(result, 'failed', true) : result;
 }
@@ -77,6 +83,7 @@ function judged(attempt: Attempt, result: Dict, key: 'changed' | 'failed', condi
   const { task, run, module } = attempt;
   const scope = withOwnResult(attempt, result);
   const { falseAt, doubt, error } = new Evaluation(scope).all(conditions);
+  noteHiddenFault(run, doubt, error);
   const outcome = falseAt ? false : doubt || error ? undecided(task) : true;
   if (error && !doubt) {
     run.fault ??= templateFault(error.error, 'result', error.condition);
