@@ -47,3 +47,10 @@ it('an undefined argument of a filter fails from 2.19 on, and before that only i
   const task = printing("groups.all | map('regex_replace', '$', F) | list");
   expect(['2.18', '2.19'].map((ansible) => verdicts(task, ansible)[1])).toEqual(['depends', 'fails']);
 });
+
+it.each(['any_errors_fatal', 'become_exe', 'become_flags', 'connection', 'ignore_unreachable'])(
+  'a fault in `%s` fails the task',
+  (keyword) => {
+    expect(verdicts(`ping:\n  ${keyword}: "{{ F }}"`, '2.20')[1]).toBe('fails');
+  },
+);

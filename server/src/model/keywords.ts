@@ -98,16 +98,21 @@ export const TASK_KEYWORDS: ReadonlySet<string> = new Set([
 export const CONDITION_KEYWORDS: ReadonlySet<string> = new Set(['when', 'changed_when', 'failed_when', 'until', 'break_when']);
 
 const SETTINGS = new Set([
+  'any_errors_fatal',
   'async',
   'become',
+  'become_exe',
+  'become_flags',
   'become_method',
   'become_user',
   'check_mode',
+  'connection',
   'delay',
   'delegate_facts',
   'diff',
   'environment',
   'ignore_errors',
+  'ignore_unreachable',
   'no_log',
   'notify',
   'poll',
