@@ -75,6 +75,7 @@ describe.each(DIALECTS)('ansible-core 2.$minor', (dialect) => {
   test('a file with an unknown part is unknown, and is displayed with that part as source', () => {
     const file = new Template('{% for i in l %}{{ i }}{{ u }} {% endfor %}{% if u %}x{% endif %}{{ nope }}');
     expect(files.render(new Template(file.source.replace('nope', '1')))).toBeInstanceOf(Unknown);
+    expect(() => files.render(file)).toThrow("'nope' is undefined");
     expect(files.trace(file).lines.map(({ text }) => text)).toEqual(['1‹{{ u }}› 2‹{{ u }}› ‹{% if u %}›x‹{% endif %}›‹{{ nope }}›']);
   });
 

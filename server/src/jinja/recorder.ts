@@ -8,10 +8,10 @@ import { Namespace } from './objects';
 import { firstUnknown } from './python';
 import { Scope, type Block, type Run, type Tracer } from './run';
 import type { Template } from './template';
-import { bodyOf, decideTest, reasonOf, rootName, sideEffectsOf, targetNames, Undecided } from './undecided';
+import { bodyOf, decideTest, reasonOf, rootName, sideEffectsOf, Undecided } from './undecided';
 import { Unknown, type Cause } from './unknown';
 import { Callable, type Value } from './values';
-import { walk } from './walk';
+import { targetNames, walk } from './walk';
 
 // Runs a template's statements one by one, and goes on past those that only a real run can finish.
 

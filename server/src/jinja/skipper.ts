@@ -4,10 +4,10 @@ import { TemplateError } from './errors';
 import { parseTemplateFile } from './parser';
 import { Scope, type Block, type Run, type Tracer } from './run';
 import type { Template } from './template';
-import { bodyOf, decideTest, isMutation, located, rootName, sideEffectsOf, targetNames, Undecided } from './undecided';
-import { Unknown, type Cause } from './unknown';
+import { bodyOf, decideTest, isMutation, located, rootName, sideEffectsOf, Undecided } from './undecided';
+import { Unknown, unmodelled, type Cause } from './unknown';
 import type { Value } from './values';
-import { walk } from './walk';
+import { targetNames, walk } from './walk';
 
 const isNew = (value: Expr): boolean =>
   value.kind === 'list' || value.kind === 'dict' || (value.kind === 'call' && rootName(value.callee) === 'namespace');
@@ -26,8 +26,7 @@ const unsharedIn = perObject((template: Template): ReadonlySet<string> => {
 
 /** A change in place shows under every name of the value, and only the one that it is made by can be forgotten. */
 function mayChangeOtherNames(part: AnyNode, template: Template): boolean {
-  if (!isMutation(part) || part.callee.kind !== 'attribute') return false;
-  return !unsharedIn(template).has(rootName(part.callee.object) ?? '');
+  return isMutation(part) && !unsharedIn(template).has(rootName(part.callee) ?? '');
 }
 
 /** A fault in a branch or loop that only a real run can decide. */
@@ -107,7 +106,7 @@ export class Skipper implements Tracer {
   /** The trial goes on past a fault, which may be no more than a missing input. */
   private noted(run: Run, error: TemplateError, doubt: Cause): Unknown {
     this.doubted?.push({ error: located(error, run), doubt });
-    return new Unknown({ kind: 'unmodelled', text: error.message });
+    return unmodelled(error.message);
   }
 
   private skip(run: Run, node: Statement, reason: Unknown): Unknown {

@@ -10,7 +10,7 @@ import { Scope, type Run } from './run';
 import { compileBody } from './statements';
 import type { Template } from './template';
 import { Unknown, type Cause } from './unknown';
-import { walk } from './walk';
+import { targetNames, walk } from './walk';
 
 // How a template goes on past statements that may or may not have run.
 
@@ -48,10 +48,6 @@ export function rootName(node: Expr): string | undefined {
 
 export function isMutation(node: AnyNode): node is CallExpr {
   return node.kind === 'call' && node.callee.kind === 'attribute' && isMutator(node.callee.name);
-}
-
-export function targetNames(target: Expr): string[] {
-  return target.kind === 'name' ? [target.name] : target.kind === 'tuple' ? target.items.flatMap(targetNames) : [];
 }
 
 /** What running a statement may do besides printing. */

@@ -86,14 +86,14 @@ export function rootsOf(parsed: ParsedTemplate | ParsedCondition): readonly AnyN
   return 'body' in parsed ? parsed.body : [parsed.expression];
 }
 
-function namesIn(target: Expr): string[] {
+export function targetNames(target: Expr): string[] {
   if (target.kind === 'name') return [target.name];
-  return target.kind === 'tuple' ? target.items.flatMap(namesIn) : [];
+  return target.kind === 'tuple' ? target.items.flatMap(targetNames) : [];
 }
 
 /** The names that a statement binds for the statements after it. */
 function namesSetBy(node: AnyNode): string[] {
-  if (node.kind === 'set') return namesIn(node.target);
+  if (node.kind === 'set') return targetNames(node.target);
   if (node.kind === 'macro') return [node.name];
   return node.kind === 'import' ? node.bindings.map((binding) => binding.alias) : [];
 }
@@ -109,7 +109,7 @@ export function freeNames(parsed: ParsedTemplate | ParsedCondition): NameExpr[] 
       if (!bound.has(node.name)) found.push(node);
     } else if (node.kind === 'for') {
       visit(node.iterable, bound);
-      all([node.filter, ...node.body], new Set([...bound, ...namesIn(node.target), 'loop']));
+      all([node.filter, ...node.body], new Set([...bound, ...targetNames(node.target), 'loop']));
       inner(node.otherwise, bound);
     } else if (node.kind === 'set') {
       all([node.target.kind === 'attribute' ? node.target : undefined, node.value], bound);
@@ -122,7 +122,7 @@ export function freeNames(parsed: ParsedTemplate | ParsedCondition): NameExpr[] 
       inner(
         node.body,
         bound,
-        node.assignments.flatMap(({ target }) => namesIn(target)),
+        node.assignments.flatMap(({ target }) => targetNames(target)),
       );
     } else if (node.kind === 'macro' || node.kind === 'callBlock') {
       if (node.kind === 'callBlock') visit(node.call, bound);

@@ -23,8 +23,8 @@ export function uncheckedView(analysis: Analysis): GapView[] {
     .report(analysis.setup.project.workspace)
     .unchecked.filter((gap) => gap.kind !== 'unnamed' && !isOfOtherEntry(gap));
   const calls = role ? furtherCalls(role, { ...scenario, tasksFrom }).slice(MAX_FURTHER_CALLS) : [];
-  return [...gaps, ...calls.map(({ location }) => ({ location, cause: UNTRIED_CALL }))].map(({ cause, location }) => ({
-    cause,
-    place: placeOf(location),
-  }));
+  return [
+    ...gaps.map(({ cause, location }) => ({ cause, place: placeOf(location) })),
+    ...calls.map(({ location }) => ({ cause: UNTRIED_CALL, place: placeOf(location) })),
+  ];
 }

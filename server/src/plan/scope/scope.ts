@@ -175,11 +175,8 @@ export class Scope implements Variables {
   /** The definitions of a name that are in scope: the one that wins, then those that it overrides, up to one past the limit. */
   bindings(name: string): Binding[] {
     const bindings: Binding[] = [];
-    const seen: Definition[] = [];
     this.search(name, (definition, level, doubt, setter) => {
-      if (seen.includes(definition)) return false;
-      seen.push(definition);
-      bindings.push({ definition, level, doubt, setter });
+      if (!bindings.some((each) => each.definition === definition)) bindings.push({ definition, level, doubt, setter });
       return bindings.length > LIMITS.doubtfulAssignments;
     });
     return bindings;

@@ -1,4 +1,4 @@
-import { KeyedCache, perObject } from '../../base/cache';
+import { perObject } from '../../base/cache';
 import { isTemplated, Template } from '../../jinja/template';
 import { Unknown } from '../../jinja/unknown';
 import type { Value } from '../../jinja/values';
@@ -25,21 +25,16 @@ const configuredManaged = perObject(({ ansibleManaged: format }: AnsibleConfig):
   return isTemplated(text) ? new Template(text) : text;
 });
 
-const MAX_TABLES = 200;
-const tables = new KeyedCache<VarTable>(MAX_TABLES);
-
 /** What the `template` module and lookup add to a template's variables. */
 export function templateVariables(scope: Scope, source: Value, destination: Value): VarTable {
   const { project, semantics } = scope.hostScope.context.setup;
   // From 2.19 a variable of the user's wins over the setting.
   const keepsOwn = semantics.dialect.native && scope.bindings('ansible_managed').length > 0;
   const managed = (project.ansibleConfig && configuredManaged(project.ansibleConfig)) ?? 'Ansible managed';
-  return tables.get([source, destination, !keepsOwn && managed], () =>
-    valuesTable([
-      ...OF_CONTROLLER,
-      ['template_path', source],
-      ['template_destpath', destination],
-      ...(keepsOwn ? [] : [['ansible_managed', managed] as const]),
-    ]),
-  );
+  return valuesTable([
+    ...OF_CONTROLLER,
+    ['template_path', source],
+    ['template_destpath', destination],
+    ...(keepsOwn ? [] : [['ansible_managed', managed] as const]),
+  ]);
 }

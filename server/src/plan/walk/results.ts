@@ -1,12 +1,12 @@
 import { KeyedCache, perObject } from '../../base/cache';
-import { Unknown, type Cause } from '../../jinja/unknown';
+import { Unknown } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
 import { rawOf, type Condition } from '../../model/keywords';
 import { type Task } from '../../model/tasks';
 import { Evaluation, expandQuietly, templateFault, type Judgement } from '../scope/evaluation';
 import { isSimulated } from './gathering';
 import { probe } from './probes';
-import { causesIn, type Run } from './steps';
+import { causesIn } from './steps';
 import { causeOf, NEVER_CHANGES, openResult, SKIPPED_RESULT } from './result-values';
 import { completed, givenResult } from './given-results';
 import { readsOwnResult, withOwnResult } from './register';
@@ -60,9 +60,14 @@ export function judgeResult(attempt: Attempt): void {
   run.result = task.until.length === 0 || run.fault ? result : retried(attempt, result);
 }
 
-/** Of conditions on a result that may get to a fault. */
-function noteHiddenFault(run: Run, doubt: Cause | undefined, error: Judgement['error']): void {
+/** Evaluates conditions on a task's own result, and gives the run the fault that they have or may have. */
+function judgeOn(attempt: Attempt, result: Dict, conditions: readonly Condition[]): Judgement {
+  const { run } = attempt;
+  const judgement = new Evaluation(withOwnResult(attempt, result)).all(conditions);
+  const { doubt, error } = judgement;
   if (doubt && (error ?? doubt.mayFail)) run.outcomeDoubt ??= doubt;
+  else if (error) run.fault ??= templateFault(error.error, 'result', error.condition);
+  return judgement;
 }
 
 /** A module is taken to get there in the end. What Ansible does by itself comes out the same on every attempt. */
@@ -70,10 +75,8 @@ function retried(attempt: Attempt, result: Dict): Dict {
   const { task, run, host } = attempt;
   const isFinal = attempt.returned !== undefined || givenResult(host, task) !== undefined;
   if (expandQuietly(run.scope, rawOf(task.node, 'retries')) === 0) return result;
-  const { falseAt, doubt, error } = new Evaluation(withOwnResult(attempt, result)).all(task.until);
-  noteHiddenFault(run, doubt, error);
-  if (error && !doubt) run.fault = templateFault(error.error, 'result', error.condition);
-  else if (falseAt && isFinal)
+  const { falseAt } = judgeOn(attempt, result, task.until);
+  if (falseAt && isFinal)
     run.fault = { kind: 'guard', phase: 'result', message: 'its until never holds', condition: falseAt, location: falseAt.node };
   return run.fault ? withOutcome(result, 'failed', true) : result;
 }
@@ -81,14 +84,9 @@ function retried(attempt: Attempt, result: Dict): Dict {
 function judged(attempt: Attempt, result: Dict, key: 'changed' | 'failed', conditions: readonly Condition[]): Dict {
   if (conditions.length === 0) return result;
   const { task, run, module } = attempt;
-  const scope = withOwnResult(attempt, result);
-  const { falseAt, doubt, error } = new Evaluation(scope).all(conditions);
-  noteHiddenFault(run, doubt, error);
+  const { falseAt, doubt, error } = judgeOn(attempt, result, conditions);
   const outcome = falseAt ? false : doubt || error ? undecided(task) : true;
-  if (error && !doubt) {
-    run.fault ??= templateFault(error.error, 'result', error.condition);
-    return withOutcome(result, 'failed', true);
-  }
+  if (error && !doubt) return withOutcome(result, 'failed', true);
   if (key === 'failed' && run.fault?.phase === 'action' && outcome !== true) {
     if (outcome === false) run.fault = undefined;
     else run.outcomeDoubt = causeOf(task);

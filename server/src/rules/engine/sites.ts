@@ -4,7 +4,7 @@ import type { ExpressionSite } from '../../model/expressions';
 import { sitesIn, type CheckedFile } from './file-context';
 
 /** Picks something from a site, by the site alone. */
-export type Search<T> = (site: ExpressionSite) => readonly T[];
+type Search<T> = (site: ExpressionSite) => readonly T[];
 
 const foundIn = perObject<object, Map<Search<unknown>, readonly unknown[]>>(() => new Map());
 

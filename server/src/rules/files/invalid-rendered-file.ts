@@ -89,14 +89,14 @@ export const invalidRenderedFile: Rule = {
   check(context) {
     const verdicts = new KeyedCache<boolean>();
     // It spares finding where each line comes from.
-    const isSound = (format: Format | undefined, text: string | undefined): boolean =>
-      format !== undefined && text !== undefined && verdicts.get([format, text], () => !format.firstFault(text));
+    const isSound = (format: Format, text: string | undefined): boolean =>
+      text !== undefined && verdicts.get([format, text], () => !format.firstFault(text));
     for (const visit of context.visitsTo('template', 'copy')) {
       const { plan, step, run } = visit;
       if (!context.wantsLinesOf(step)) continue;
       const dest = run.args?.get('dest');
       const named = typeof dest === 'string' ? formatOf(dest) : undefined;
-      if (isSound(named, renderedText(step, run))) continue;
+      if (named && isSound(named, renderedText(step, run))) continue;
       const mayHaveFormat = typeof dest !== 'string' || dest.endsWith('/') || named !== undefined;
       const file = mayHaveFormat && (step.module === 'template' || run.args?.has('content')) ? writtenBy(step, run) : undefined;
       const format = file && formatOf(file.dest);

@@ -20,6 +20,7 @@ function readOfItemIn(site: ExpressionSite): [Task, Subexpression][] {
 export function checkItem(expressions: ExpressionIndex): void {
   const { context } = expressions;
   const { role, setup } = context;
+  // Reversed, so that a task's first read is the one that stays.
   const reads = new Map(expressions.sites.find(readOfItemIn).reverse());
   const lacksIt = ({ step, run }: Visit): boolean =>
     reads.has(step.task) && run.input?.variable !== undefined && run.scope.bindings('item').length === 0;

@@ -1,6 +1,5 @@
 import { groupBy } from '../../base/cache';
 import { encloses } from '../../base/source';
-
 import { meantBy } from '../../model/spelling';
 import { builtinName } from '../../model/task-action';
 import { varsOf } from '../../model/variables';
