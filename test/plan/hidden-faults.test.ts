@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { reasonOf } from '../../server/src/plan/query/explain';
 import { analyseFixture } from '../support/project';
 
 const FAULT = 'paths[ansible_facts.os_family]';
@@ -41,6 +42,12 @@ describe.each(['2.17', '2.20'])('under %s', (ansible) => {
   ])('a fault in a condition on the result counts: %s', (keyword, verdict) => {
     expect(verdicts(`command: id\n  register: s\n  ${keyword}`, ansible)).toEqual(['runs', verdict]);
   });
+});
+
+it('the reason says that the task may fail', () => {
+  const role = `- { command: id, register: r }\n- ${printing(`${FAULT} if r.rc == 0 else 'a'`)}\n#- vars/main.yml\npaths: { Debian: /x }`;
+  const [plan] = analyseFixture(role, { hosts: ['rocky-9'] }).plans;
+  expect(reasonOf(plan!.steps[1]!)).toMatch(/^depends on the result .*; it may fail: a part of an expression/);
 });
 
 it('an undefined argument of a filter fails from 2.19 on, and before that only if the filter uses it', () => {

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { coverageOf } from '../../server/src/rules/engine/plan-coverage';
 import { analyseFixture } from '../support/project';
 import { findingsOf } from './harness';
 
@@ -69,6 +70,28 @@ describe('a branch or loop that only a real run can decide', () => {
     "{% for h in groups.all %}{% include 'absent.j2' %}{% set last = h %}{% endfor %}",
     "{% set n = namespace(a={}) %}{% for h in groups.all %}{% if not loop.first %}{{ n.a.k }}{% endif %}{% set n.a = {'j': 1} %}{% endfor %}{{ n.a.k }}",
   ])('gives nothing where it may be sound: %s', (template) => expect(severities(template)).toEqual([]));
+
+  it('does not soften another finding on the task', () => {
+    const task = rendering(', ownr: root');
+    const found = findingsOf(role(task, `{% for h in groups.all %}${FAULT}{% endfor %}`), { hosts });
+    expect(found.map(({ rule, severity }) => `${severity} ${rule}`)).toEqual(['error rejected-option', 'warning undefined-on-host']);
+  });
+
+  const untried = (template: string) => {
+    const analysis = analyseFixture(role(rendering(), template), { hosts });
+    const { unchecked } = coverageOf(analysis).report(analysis.setup.project.workspace);
+    return unchecked.filter(({ kind }) => kind === 'undecided').map(({ location }) => location.file.positionAt(location.start).line + 1);
+  };
+
+  it.each([
+    [`a\n{% if r.rc == 0 %}${FAULT}{% endif %}`, [2]],
+    [`{% for line in r.stdout_lines %}{{ line }}{% endfor %}\n{% if r.rc %}x{% else %}{{ paths }}{% endif %}`, [1, 2]],
+    [`{% for h in groups.all %}\n{% if r.rc == 0 %}{{ h }}{% endif %}{% endfor %}`, [2]],
+    [`{% include r.stdout %}`, [1]],
+    [`{% for u in users %}\n{% if given %}{% set _ = u.update({'k': 1}) %}{% endif %}{% endfor %}\n${FAULT}`, [2]],
+    [`{% if r.rc == 0 %}only text{% endif %}{{ r.stdout }}`, []],
+    [`{% for h in groups.all %}{{ h }}{% endfor %}{% if given %}{{ given }}{% endif %}`, []],
+  ])('is listed in the coverage if it was not tried: %s', (template, lines) => expect(untried(template)).toEqual(lines));
 
   it('does not hide a certain fault', () => {
     expect(severities(`{% for h in groups.all %}{{ paths.a }}{% endfor %}${FAULT}`)).toContain('error rocky-9');

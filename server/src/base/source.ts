@@ -97,6 +97,10 @@ export function encloses(outer: Location, inner: Location | undefined): boolean 
   return inner?.file === outer.file && contains(outer, inner);
 }
 
+export function overlaps(a: Location, b: Location | undefined): boolean {
+  return a.file.path === b?.file.path && (a.start === b.start || (a.start < b.end && b.start < a.end));
+}
+
 /** Applies edits that do not overlap. */
 export function applyEdits(text: string, edits: readonly TextEdit[]): string {
   let [result, done] = ['', 0];

@@ -14,7 +14,7 @@ import { parseTemplate, parseTemplateFile } from './parser';
 import { builtinPlugin, pluginFor } from './registry';
 import type { Resolver } from './resolver';
 import { Paths, Run, type Block, type Tracer } from './run';
-import { Skipper, type DoubtedFault } from './skipper';
+import { Skipper, type Trials } from './skipper';
 import { compileBody } from './statements';
 import type { Template } from './template';
 import { Unknown, unmodelled } from './unknown';
@@ -211,8 +211,8 @@ function runFile(resolver: Resolver, template: Template, parsed: ParsedTemplate,
 const finishText: Finish = (run, output) => withFinalNewlines(run.template.source, toText(run, output));
 
 /** Throws a TemplateError. */
-export function renderFile(resolver: Resolver, template: Template, doubted?: DoubtedFault[]): Value {
-  const outcome = runFile(resolver, template, parseTemplateFile(template.source), new Skipper(doubted), finishText);
+export function renderFile(resolver: Resolver, template: Template, trials?: Trials): Value {
+  const outcome = runFile(resolver, template, parseTemplateFile(template.source), new Skipper(trials), finishText);
   if (!(outcome instanceof TemplateError)) return outcome;
   const text = tolerated(resolver, outcome.undefined);
   if (!text) throw outcome;

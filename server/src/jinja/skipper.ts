@@ -35,6 +35,13 @@ export interface DoubtedFault {
   readonly doubt: Cause;
 }
 
+/** What a rendering has learnt of the parts that it passed over. */
+export class Trials {
+  readonly doubted: DoubtedFault[] = [];
+  /** The statements with code in or after them that was not run at all. */
+  readonly untried = new Map<Statement, Template>();
+}
+
 /** A task's result or a fact may keep just those hosts out that have the fault. */
 const OF_ANY_SYSTEM: readonly Cause['kind'][] = ['inventory', 'input'];
 
@@ -61,20 +68,29 @@ function judged(run: Run, test: Expr): boolean | 'open' | 'closed' {
   return outcome instanceof TemplateError || !OF_ANY_SYSTEM.includes(outcome.kind) || hasJunction(test) ? 'closed' : 'open';
 }
 
-/** Those that any system may get to. */
-function bodiesToTry(run: Run, node: Statement): (readonly Statement[])[] {
-  if (node.kind === 'for') return node.filter || node.body.some((each) => sideEffectsOf(each).exits) ? [] : [node.body];
-  if (node.kind !== 'if') return [];
-  const bodies: (readonly Statement[])[] = [];
-  for (const { test, body } of node.branches) {
-    const outcome = judged(run, test);
-    if (outcome === false) continue;
-    if (outcome === true) return [...bodies, body];
-    if (outcome === 'closed') return bodies;
-    bodies.push(body);
+type Body = readonly Statement[];
+
+/** `tried`: any system may get to them. `left`: some systems may. */
+function bodiesOf(run: Run, node: Statement, cause: Cause): { tried: Body[]; left: Body[] } {
+  const tried: Body[] = [];
+  const isOpen = OF_ANY_SYSTEM.includes(cause.kind);
+  if (node.kind === 'for') {
+    const isTried = isOpen && !node.filter && !node.body.some((each) => sideEffectsOf(each).exits);
+    return isTried ? { tried: [node.body], left: [node.otherwise] } : { tried, left: [node.body, node.otherwise] };
   }
-  return [...bodies, node.otherwise];
+  if (node.kind !== 'if') return { tried, left: [] };
+  for (const [at, { test, body }] of node.branches.entries()) {
+    const outcome = isOpen ? judged(run, test) : 'closed';
+    if (outcome === 'closed') return { tried, left: [...node.branches.slice(at).map((each) => each.body), node.otherwise] };
+    if (outcome !== false) tried.push(body);
+    if (outcome === true) return { tried, left: [] };
+  }
+  return { tried: [...tried, node.otherwise], left: [] };
 }
+
+const hasCode = (body: Body): boolean => body.some(({ kind }) => kind !== 'text');
+
+const READS_A_FILE: readonly Statement['kind'][] = ['include', 'import', 'extends'];
 
 /** Passes over the statements that only a real run can finish. The text is then unknown, but a fault after them is still certain. */
 export class Skipper implements Tracer {
@@ -86,8 +102,8 @@ export class Skipper implements Tracer {
   /** Set inside a branch or loop that is being tried. */
   private doubt: Cause | undefined;
 
-  /** With `doubted`, what it passes over is tried once: each branch, and a loop for any item. */
-  constructor(private readonly doubted?: DoubtedFault[]) {}
+  /** With `trials`, what it passes over is tried once: each branch, and a loop for any item. */
+  constructor(private readonly trials?: Trials) {}
 
   statement(run: Run, output: Value[], node: Statement, block: Block): void {
     if (node.kind === 'text') return block(run, output);
@@ -105,25 +121,30 @@ export class Skipper implements Tracer {
 
   /** The trial goes on past a fault, which may be no more than a missing input. */
   private noted(run: Run, error: TemplateError, doubt: Cause): Unknown {
-    this.doubted?.push({ error: located(error, run), doubt });
+    this.trials?.doubted.push({ error: located(error, run), doubt });
     return unmodelled(error.message);
   }
 
   private skip(run: Run, node: Statement, reason: Unknown): Unknown {
     if (!this.stop || (reason.cause.absent && !this.stop.cause.absent && !this.doubt)) this.stop = reason;
+    if (this.hasGivenUp) throw reason;
     const code = [[node, run.template] as const, ...this.undecided.macrosFor(node)];
-    this.hasGivenUp ||= code.some(([each, home]) => sideEffectsOf(each).changes.some(({ part }) => mayChangeOtherNames(part, home)));
+    this.hasGivenUp = code.some(([each, home]) => sideEffectsOf(each).changes.some(({ part }) => mayChangeOtherNames(part, home)));
+    if (this.hasGivenUp || READS_A_FILE.includes(node.kind)) this.trials?.untried.set(node, run.template);
     if (this.hasGivenUp || node.kind === 'extends') throw reason;
     const [unknown, nodes] = [new Unknown(reason.cause, { maybeUndefined: true }), code.map(([each]) => each)];
     this.undecided.forget(run, nodes, unknown);
-    for (const body of this.doubted && OF_ANY_SYSTEM.includes(reason.cause.kind) ? bodiesToTry(run, node) : []) {
+    if (!this.trials) return unknown;
+    const { tried, left } = bodiesOf(run, node, reason.cause);
+    if (left.some(hasCode)) this.trials.untried.set(node, run.template);
+    for (const body of tried) {
       this.tryBody(run, body, node.kind === 'for' ? [...targetNames(node.target), 'loop'] : [], unknown);
       this.undecided.forget(run, nodes, unknown);
     }
     return unknown;
   }
 
-  private tryBody(run: Run, body: readonly Statement[], unknownNames: readonly string[], unknown: Unknown): void {
+  private tryBody(run: Run, body: Body, unknownNames: readonly string[], unknown: Unknown): void {
     const [scope, outer] = [new Scope(run.scope), this.doubt];
     for (const name of unknownNames) scope.set(name, unknown);
     this.doubt = outer ?? unknown.cause;

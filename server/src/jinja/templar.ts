@@ -8,7 +8,7 @@ import { finalize } from './output';
 import { evaluateExpression, renderFile } from './program';
 import { touch } from './python';
 import { Resolver } from './resolver';
-import type { DoubtedFault } from './skipper';
+import type { Trials } from './skipper';
 import { Template } from './template';
 import { traceTemplate, type Trace } from './trace';
 import { derive, Unknown } from './unknown';
@@ -73,9 +73,9 @@ export class Templar {
     );
   }
 
-  /** A `.j2` file as the template module writes it. `doubted` is told what fails in its undecided branches and loops. */
-  render(template: Template, doubted?: DoubtedFault[]): string | Unknown {
-    const text = renderFile(this.resolver, template, doubted);
+  /** A `.j2` file as the template module writes it. With `trials`, its undecided branches and loops are tried too. */
+  render(template: Template, trials?: Trials): string | Unknown {
+    const text = renderFile(this.resolver, template, trials);
     return typeof text === 'string' ? text : derive(text as Unknown, 'str');
   }
 

@@ -3,7 +3,7 @@ import type { SourceFile } from '../../base/source';
 import { TemplateError } from '../../jinja/errors';
 import { headerOf } from '../../jinja/lexer';
 import { str, toBoolean } from '../../jinja/python';
-import type { DoubtedFault } from '../../jinja/skipper';
+import { Trials } from '../../jinja/skipper';
 import { Templar } from '../../jinja/templar';
 import { isTemplated, Template } from '../../jinja/template';
 import type { Trace } from '../../jinja/trace';
@@ -19,7 +19,7 @@ import { templateVariables } from '../scope/template-variables';
 
 export interface Rendered {
   readonly text: string | Unknown;
-  readonly doubted: readonly DoubtedFault[];
+  readonly trials: Trials;
 }
 
 /** A template, ready to be rendered as one task does it. */
@@ -85,8 +85,8 @@ export function templateCall(taskScope: Scope, file: SourceFile, args = new Dict
   };
   const within = ({ variables, options: given }: Templar): Templar => new Templar(variables, { ...given, readTemplate: included });
   const render = (templar: Templar): Rendered => {
-    const doubted: DoubtedFault[] = [];
-    return { text: within(templar).render(template, doubted), doubted };
+    const trials = new Trials();
+    return { text: within(templar).render(template, trials), trials };
   };
   return { scope, template, included, render, trace: (templar) => within(templar).trace(template) };
 }

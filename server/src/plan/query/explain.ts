@@ -65,7 +65,8 @@ export function reasonOf(step: Step, run: Run = step.deciding): string {
   const { skippedBy, scope, verdict } = run;
   if (verdict === 'skipped') return typeof skippedBy === 'object' ? describeCondition(scope, skippedBy) : SKIPPED_BY[skippedBy ?? 'tags'];
   if (verdict === 'fails') return faultText(step, run) + (step.onFailure === 'stops' ? '' : ` (the failure is ${step.onFailure})`);
-  if (verdict === 'depends') return `depends on ${causeText(step, run)}${run.fault ? `; it may fail: ${faultText(step, run)}` : ''}`;
+  const failure = run.fault ? faultText(step, run) : run.outcomeDoubt?.sound && 'a part of an expression cannot be evaluated on this host';
+  if (verdict === 'depends') return `depends on ${causeText(step, run)}${failure ? `; it may fail: ${failure}` : ''}`;
   const conditions = conditionsOf(step);
   if (conditions.length > 0) return conditions.map((condition) => describeCondition(scope, condition)).join('; ');
   return step.frame.inHandlers ? 'it is notified' : 'it has no condition';

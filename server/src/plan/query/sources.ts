@@ -1,9 +1,11 @@
 import { cached, perObject } from '../../base/cache';
+import type { Location } from '../../base/source';
 import { TemplateError } from '../../jinja/errors';
 import { toBoolean } from '../../jinja/python';
+import type { Trials } from '../../jinja/skipper';
 import type { Cause } from '../../jinja/unknown';
 import { FREE_FORM } from '../../model/task-action';
-import { originOf } from '../../model/values';
+import { locate, originOf } from '../../model/values';
 import { hasKnownDelimiters, templateCall, type TemplateCall } from '../files/templates';
 import { Evaluation, inputBehind, templateFault } from '../scope/evaluation';
 import { findDataFile, readTemplate } from '../scope/lookups';
@@ -44,19 +46,31 @@ export function renderingOf(step: Step, run: Run): TemplateCall | undefined {
   });
 }
 
-/** The text, or why it cannot be rendered to its end. */
-const outcomeOfCall = perObject(({ scope, template, render }: TemplateCall): string | Fault | Cause => {
-  const outcome = new Evaluation(scope).recall(template, render);
-  if (outcome instanceof TemplateError) return templateFault(outcome, 'action');
-  const { text, doubted } = outcome;
-  if (typeof text === 'string') return text;
-  const inDoubt = text.cause.absent ? undefined : doubted.find(({ error }) => inputBehind(error, scope) === undefined);
-  return inDoubt ? { ...templateFault(inDoubt.error, 'action'), doubt: inDoubt.doubt } : text.cause;
+interface Outcome {
+  /** The text, or why it cannot be rendered to its end. */
+  readonly result: string | Fault | Cause;
+  readonly trials?: Trials;
+}
+
+const outcomeOfCall = perObject(({ scope, template, render }: TemplateCall): Outcome => {
+  const rendered = new Evaluation(scope).recall(template, render);
+  if (rendered instanceof TemplateError) return { result: templateFault(rendered, 'action') };
+  const { text, trials } = rendered;
+  if (typeof text === 'string') return { result: text };
+  const inDoubt = text.cause.absent ? undefined : trials.doubted.find(({ error }) => inputBehind(error, scope) === undefined);
+  return { result: inDoubt ? { ...templateFault(inDoubt.error, 'action'), doubt: inDoubt.doubt } : text.cause, trials };
 });
 
-function outcomeOf(step: Step, run: Run): string | Fault | Cause | undefined {
+function outcomeOf(step: Step, run: Run): Outcome['result'] | undefined {
   const rendering = renderingOf(step, run);
-  return rendering && outcomeOfCall(rendering);
+  return rendering && outcomeOfCall(rendering).result;
+}
+
+/** The statements at which the rendering of a `template` task's file leaves code out. */
+export function untriedInTemplate(step: Step, run: Run): Location[] {
+  const rendering = renderingOf(step, run);
+  const untried = rendering && outcomeOfCall(rendering).trials?.untried;
+  return untried?.size ? [...untried].flatMap(([node, template]) => locate(template, node) ?? []) : [];
 }
 
 /** What a `template` task writes, if all of it is known. */

@@ -163,6 +163,11 @@ export function templateFault(error: TemplateError, phase: Fault['phase'], condi
   return { kind: 'template', phase, message: error.message, location, error, condition };
 }
 
+/** Of a value that Ansible templates for a task beside its arguments. */
+export function valueFault(error: TemplateError, value: Value): Fault {
+  return { ...templateFault(error, 'arguments'), value };
+}
+
 /** The value, or undefined where it cannot be templated. */
 export function expandQuietly(scope: Scope, raw: Value | undefined): Value | undefined {
   const value = raw !== undefined && hasTemplates(raw) ? new Evaluation(scope).expand(raw) : raw;

@@ -1,6 +1,7 @@
 import type { Location } from '../../base/source';
 import type { TemplateError } from '../../jinja/errors';
 import type { Cause } from '../../jinja/unknown';
+import type { Value } from '../../jinja/values';
 import type { Condition } from '../../model/keywords';
 
 /** Why a task fails. */
@@ -15,6 +16,8 @@ export interface Fault {
   readonly location?: Location | undefined;
   readonly error?: TemplateError;
   readonly condition?: Condition;
+  /** The keyword or connection variable that fails, before templating. */
+  readonly value?: Value;
   /** The names that were looked for, of a `missing-file`. */
   readonly names?: readonly string[];
   /** Set in a template's branch or loop that only a real run can decide. */

@@ -11,7 +11,7 @@ import { keywordTypeFault } from '../../model/keywords';
 import { lateErrorOf } from '../../model/load-errors';
 import { builtinName } from '../../model/task-action';
 import type { Task } from '../../model/tasks';
-import { expandQuietly, templateFault } from '../scope/evaluation';
+import { expandQuietly, templateFault, valueFault } from '../scope/evaluation';
 import { defaultsFor } from './module-defaults';
 import type { Fault } from '../scope/fault';
 import type { Attempt } from './attempt';
@@ -59,10 +59,10 @@ export function checkSettings({ host, task, frame, module, evaluation }: Attempt
   for (const setting of joined(frame.settings, task.settings)) {
     const { name, node } = setting;
     const value = evaluation.expand(setting.value);
-    if (value instanceof TemplateError) return templateFault(value, 'arguments');
+    if (value instanceof TemplateError) return valueFault(value, setting.value);
     const message = keywordTypeFault(name, value);
     if (message && (task.settings.includes(setting) || !task.node.get(name)))
-      return { kind: 'arguments', phase: 'arguments', message, location: node };
+      return { kind: 'arguments', phase: 'arguments', message, location: node, value: setting.value };
   }
   return undefined;
 }
@@ -72,12 +72,12 @@ export function findDelegate(attempt: Attempt): Fault | undefined {
   const raw = task.delegateTo ?? frame.delegateTo;
   if (raw === undefined || task.inclusion) return undefined;
   const delegate = evaluation.expand(raw);
-  if (delegate instanceof TemplateError) return templateFault(delegate, 'arguments');
+  if (delegate instanceof TemplateError) return valueFault(delegate, raw);
   if (delegate === null || delegate === '') {
     const { delegateBeforeWhen, refusesEmptyDelegate } = host.context.setup.semantics;
     const isRefused = raw instanceof Template ? delegateBeforeWhen : refusesEmptyDelegate;
     return isRefused
-      ? { kind: 'arguments', phase: 'arguments', message: 'its delegate_to is empty', location: task.node.get('delegate_to') }
+      ? { kind: 'arguments', phase: 'arguments', message: 'its delegate_to is empty', location: task.node.get('delegate_to'), value: raw }
       : undefined;
   }
   if (delegate === OMIT || delegate === run.scope.find('inventory_hostname')) return undefined;

@@ -12,6 +12,7 @@ import type { Loop, Task } from '../../model/tasks';
 import type { Attempt } from './attempt';
 import { act } from './actions';
 import { argumentsOf, checkSettings, findDelegate } from './arguments';
+import { connectionFault } from './connection';
 import { isControllerOnly, patternText } from '../setup/play-pattern';
 import { Evaluation, expandQuietly, templateFault } from '../scope/evaluation';
 import { DELEGATED_FACTS } from '../scope/delegated-facts';
@@ -54,7 +55,8 @@ function perform(attempt: Attempt): void {
   const delegatesFirst = host.context.setup.semantics.delegateBeforeWhen;
   if (delegatesFirst) run.fault = findDelegate(attempt);
   if (run.fault || !passesConditions(attempt)) return;
-  const args = (delegatesFirst ? undefined : findDelegate(attempt)) ?? checkSettings(attempt) ?? argumentsOf(attempt);
+  const args =
+    (delegatesFirst ? undefined : findDelegate(attempt)) ?? connectionFault(attempt) ?? checkSettings(attempt) ?? argumentsOf(attempt);
   if (!(args instanceof Dict)) {
     run.fault = args;
     return;

@@ -1,6 +1,6 @@
 import { cached, groupBy } from '../../base/cache';
 import { baseName } from '../../base/paths';
-import { encloses, type Location, type SourceFile } from '../../base/source';
+import { overlaps, encloses, type Location, type SourceFile } from '../../base/source';
 import { str } from '../../jinja/python';
 import type { ExpressionSite } from '../../model/expressions';
 import { unsimulatedPlay, type Unsimulated } from '../../model/unsimulated';
@@ -18,7 +18,7 @@ import { unreachedFiles } from '../../semantic/reached-files';
 import { isRendered } from '../../semantic/rendered-templates';
 import type { YamlDocument } from '../../yaml/nodes';
 import { checkedFiles, type CheckedFile } from './file-context';
-import { makeFinding, overlaps, type Finding, type Report } from './findings';
+import { makeFinding, type Finding, type Report } from './findings';
 import type { HostReport, Occurrence } from './host-report';
 import { findingsOf, severityOf, type Reported } from './occurrences';
 import { unsimulatedTarget } from './plan-coverage';
@@ -242,8 +242,7 @@ export class RuleContext {
   /** Whether an earlier rule has claimed a run's fault, or has an error or a warning where the fault is written. */
   isExplained(run: Run): boolean {
     const place = run.fault?.location;
-    const isThere = ({ severity, location }: Finding): boolean =>
-      severity !== 'hint' && location.file.path === place?.file.path && overlaps(location, place);
+    const isThere = ({ severity, location }: Finding): boolean => severity !== 'hint' && overlaps(location, place);
     return this.claimed.has(run) || this.findings.some(isThere);
   }
 

@@ -31,6 +31,10 @@ export const GAP_KINDS = {
     nouns: ['include that only a real run can follow', 'includes that only a real run can follow'],
     remedy: 'Give what it depends on with `-e`, `--result` or a scenario.',
   },
+  undecided: {
+    nouns: ['part of a template that only a real run decides', 'parts of templates that only a real run decides'],
+    remedy: 'See what it depends on with `rolecast render`, and give that with `-e`, `--result` or a scenario.',
+  },
   encrypted: { nouns: ['encrypted file', 'encrypted files'], remedy: 'Give stand-ins for its variables with `-e` or a scenario.' },
   unsimulated: {
     nouns: ['system with no simulated host', 'systems with no simulated host'],

@@ -83,10 +83,6 @@ export function fixIn(place: Pick<Location, 'file'>, title: string, safe: boolea
   return { title, safe, edits: [{ path: place.file.path, edits }] };
 }
 
-export function overlaps(a: Span, b: Span): boolean {
-  return a.start === b.start || (a.start < b.end && b.start < a.end);
-}
-
 /** Equal for findings that say the same of the same place. */
 export function identityOf({ rule, location, message }: Finding): string {
   return `${rule}\0${location.file.path}\0${location.start}\0${message}`;

@@ -1,5 +1,5 @@
 import { sameItems } from '../../base/lists';
-import type { Location } from '../../base/source';
+import { overlaps, type Location } from '../../base/source';
 import { wordList } from '../../base/words';
 import { describeHosts } from '../../catalog/host-groups';
 import { HOSTS, type Host } from '../../catalog/hosts';
@@ -10,7 +10,6 @@ import type { TemplateCall } from '../../plan/query/files';
 import { renderingOf } from '../../plan/query/sources';
 import { allConditions, type Run, type Step } from '../../plan/query/steps';
 import { branchesOf, describeAssumption, type Assumption } from '../../plan/query/variants';
-import { overlaps } from './findings';
 import type { Occurrence } from './host-report';
 
 // Words for where and when a fault shows.
@@ -44,7 +43,7 @@ function namesBehind(step: Step, run: Run): ReadonlySet<string>[] {
 
 /** The variables that lead a task's template to a place in it. */
 function namesLeadingTo(place: Location, rendering: TemplateCall): ReadonlySet<string>[] {
-  const around = branchesOf(rendering).filter(({ location }) => location.file === place.file && overlaps(location, place));
+  const around = branchesOf(rendering).filter(({ location }) => overlaps(location, place));
   return around.flatMap(({ gates }) =>
     gates.map(({ test, template }) => provenanceOf(rendering.scope, (templar) => templar.evaluate(test, template)).variables),
   );

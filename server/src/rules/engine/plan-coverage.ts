@@ -9,7 +9,7 @@ import type { Analysis } from '../../plan/query/analysis';
 import { provenanceOfGuards } from '../../plan/query/provenance';
 import { secretsOfRun } from '../../plan/query/secrets';
 import { isChecked, type Setup } from '../../plan/query/setup';
-import { sourceOf } from '../../plan/query/sources';
+import { sourceOf, untriedInTemplate } from '../../plan/query/sources';
 import type { Problem, Run, Step } from '../../plan/query/steps';
 import { isOwnStep } from '../../plan/query/variants';
 import { graphOf } from '../../project/call-graph';
@@ -91,6 +91,13 @@ function addSteps(coverage: Coverage, setup: Setup, steps: readonly Step[]): voi
       if (gap && unfollowed.add(task)) gaps.push(gap);
     }
   }
+}
+
+function addTemplateParts({ gaps }: Coverage, setup: Setup, steps: readonly Step[]): void {
+  const rendering = steps.filter(({ module, unsupported, scope }) => module === 'template' && !unsupported && isChecked(setup, scope.host));
+  const places = collect(rendering, (step) => collect(step.runs, (run) => untriedInTemplate(step, run)));
+  for (const location of new Map(places.map((each) => [`${each.file.path}\0${each.start}`, each])).values())
+    gaps.push({ kind: 'undecided', location, cause: 'Only a real run decides it, so the code that it leads to is checked as text.' });
 }
 
 /** The search for variants does not find a way to every task. */
@@ -175,6 +182,7 @@ function addPlans(coverage: Coverage, analysis: Analysis): void {
   const ownSteps = collect([...plans, ...variants], ({ steps }) => steps.filter((step) => isOwnStep(setup, step)));
   addSteps(coverage, setup, ownSteps);
   addSwitches(coverage, setup, ownSteps);
+  addTemplateParts(coverage, setup, ownSteps);
   addPlannedVariables(coverage, analysis);
   const problems = new Map(
     [...plans, ...variants].flatMap((plan) => plan.problems).map((each) => [`${each.location.start} ${each.message}`, each]),

@@ -1,4 +1,5 @@
 import { dirName, isInside } from '../../base/paths';
+import { overlaps } from '../../base/source';
 import { HOSTS, textFact, type Host } from '../../catalog/hosts';
 import { NEWEST_ANSIBLE } from '../../catalog/semantics';
 import { stepsOf, type Analysis } from '../../plan/query/analysis';
@@ -105,8 +106,8 @@ function reach({ step, run }: Occurrence, report: HostReport): Circumstance | un
 
 function reachInTemplate({ step, run }: Occurrence, { severity, location }: HostReport): Circumstance | undefined {
   const fault = step && run && faultOf({ step, run });
-  if (!fault?.doubt) return undefined;
-  return severity === 'hint' && location.file === fault.location?.file
+  if (!fault?.doubt || !overlaps(location, fault.location ?? location)) return undefined;
+  return severity === 'hint'
     ? 'a template may not get to a fault that is itself a guess'
     : 'the inventory or an input decides whether a template gets to the fault';
 }
@@ -131,6 +132,8 @@ export function severityOf(setup: Setup, occurrence: Occurrence, report: HostRep
 
 function provenanceOfFault(step: Step, run: Run, fault: Fault): Provenance {
   if (fault.condition) return provenanceOfConditions(run.scope, [fault.condition]);
+  const { value } = fault;
+  if (value !== undefined) return provenanceOf(run.scope, (templar) => templar.expand(value));
   const { loop } = step.task;
   if (loop && fault.phase === 'loop') return provenanceOf(step.scope, (templar) => templar.expand(loop.value));
   const rendering = fault === run.fault ? undefined : renderingOf(step, run);

@@ -1,6 +1,6 @@
 import { cached, groupBy, KeyedCache, perObject } from '../../base/cache';
 import { collect } from '../../base/lists';
-import type { Location } from '../../base/source';
+import { overlaps, type Location } from '../../base/source';
 import { textFact } from '../../catalog/hosts';
 import type { NameExpr } from '../../jinja/ast';
 import type { TemplateError } from '../../jinja/errors';
@@ -12,7 +12,7 @@ import { valueOf } from '../../plan/query/scope';
 import { isChecked } from '../../plan/query/setup';
 import type { HostPlan } from '../../plan/query/steps';
 import { checkedFiles } from '../engine/file-context';
-import { atMost, isAtLeast, overlaps } from '../engine/findings';
+import { atMost, isAtLeast } from '../engine/findings';
 import type { HostReport } from '../engine/host-report';
 import { severityOf } from '../engine/occurrences';
 import type { Fix, Related, RuleContext, Severity, Visit } from '../engine/rule';
@@ -130,8 +130,7 @@ export class ExpressionIndex {
   explain(place: Location): void {
     for (const visit of this.faults) {
       const fault = faultOf(visit);
-      const at = fault?.error && fault.location;
-      if (at?.file.path === place.file.path && overlaps(at, place)) this.context.claim(visit.run);
+      if (fault?.error && overlaps(place, fault.location)) this.context.claim(visit.run);
     }
   }
 

@@ -1,4 +1,4 @@
-import type { Location } from '../../base/source';
+import { overlaps, type Location } from '../../base/source';
 import { Template } from '../../jinja/template';
 import { Dict } from '../../jinja/values';
 import { isDefaultFilter, soleExpression } from '../../model/expressions';
@@ -12,7 +12,6 @@ import { isNoLog, namesBehindArguments } from '../../plan/query/scope';
 import { isUncalledEntry } from '../../plan/query/setup';
 import { COMMAND_MODULES, type Fault, type Run, type Step } from '../../plan/query/steps';
 import type { RuleContext, Visit } from '../engine/context';
-import { overlaps } from '../engine/findings';
 import type { Rule, Severity } from '../engine/rule';
 import { findingsAt } from '../findings-at';
 import { isLeftToFill, isUsers, readsUnsetOption } from '../placeholders';
@@ -72,7 +71,6 @@ function isKeyForUsers({ role, setup }: RuleContext, { run }: Visit, { error }: 
 
 function severityFor(context: RuleContext, visit: Visit, fault: Fault, names: readonly string[]): Severity {
   const { plan, step, run } = visit;
-  const { task } = step;
   if (fault.kind === 'bad-file') return run.outcomeDoubt ? 'hint' : 'error';
   if (fault.error?.kind === 'syntax') return 'error';
   if (fault.error?.undefined && isGuardedByProbeOf(visit, names)) return 'hint';
@@ -88,9 +86,7 @@ function severityFor(context: RuleContext, visit: Visit, fault: Fault, names: re
     levelOf(name) === 'assumed' ||
     isLeftToFill(run.scope, name) ||
     (levelOf(name) === 'set_fact' && readsUnsetOption(run.scope, provenanceOfVariable(run.scope, name)));
-  const isDelegated = (task.delegateTo ?? step.frame.delegateTo) !== undefined;
-  const isAsWritten = names.length === 0 && step.module !== 'validate_argument_spec' && !isDelegated && task.settings.length === 0;
-  if (fault.kind === 'arguments' && isAsWritten) return 'error';
+  if (fault.kind === 'arguments' && names.length === 0 && step.module !== 'validate_argument_spec') return 'error';
   if (fault.kind === 'arguments' || run.input || names.some(isUnset) || plan.assumptions.length > 0) return 'hint';
   // An extra var would end the cycle.
   if (fault.error?.cause === 'self-reference')
@@ -153,13 +149,12 @@ function checkVisit(context: RuleContext, visit: Visit, fault: Fault): void {
   if (severity === 'hint' && mayComeFromCaller(context, fault)) return;
   const why = isHidden ? 'this cannot be evaluated (`no_log` hides the details)' : fault.message;
   const { node } = step.task;
-  const isInTask = location.file === node.file && overlaps(location, node);
   reportAt(context, visit, {
     key: fault.error?.kind ?? fault.kind,
     location,
     severity,
     message: (hosts) => `Fails on ${hosts}${severity === 'hint' ? ', unless the user’s variables prevent it' : ''}: ${why}.`,
-    related: isInTask ? [] : [{ location: node, message: 'This task needs it.' }],
+    related: overlaps(location, node) ? [] : [{ location: node, message: 'This task needs it.' }],
   });
 }
 

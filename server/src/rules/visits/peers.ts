@@ -2,7 +2,7 @@ import { groupBy, perObject } from '../../base/cache';
 import { majorVersionOf, textFact, type Host } from '../../catalog/hosts';
 import { Dict, type Value } from '../../jinja/values';
 import { dependsOnSystem, provenanceOfConditions, provenanceOfVariable } from '../../plan/query/provenance';
-import { namesBehindArguments, namesReadBy } from '../../plan/query/scope';
+import { namesBehindArguments, namesBehindValue, namesReadBy } from '../../plan/query/scope';
 import { renderingFault, renderingOf } from '../../plan/query/sources';
 import { conditionsOf, type Fault, type HostPlan, type Step } from '../../plan/query/steps';
 import type { RuleContext, Visit } from '../engine/rule';
@@ -60,7 +60,8 @@ export function nearestPeer<V extends Visit>(host: Host, peers: readonly V[]): V
 }
 
 /** The variables that the failing part of a task reads. */
-export function namesBehindFault({ step, run }: Visit, fault: Fault): Set<string> {
+export function namesBehindFault({ step, run }: Visit, fault: Fault): ReadonlySet<string> {
+  if (fault.value !== undefined) return namesBehindValue(run.scope, fault.value);
   const conditions = fault.condition ? [fault.condition] : fault.phase === 'when' ? conditionsOf(step) : [];
   const rendering = run.fault ? undefined : renderingOf(step, run);
   const read = namesReadBy(rendering?.scope ?? run.scope, (templar) =>
