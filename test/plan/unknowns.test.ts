@@ -339,3 +339,35 @@ test('the name of a function is the user’s variable unless it is called, and a
   `),
   ).toEqual({ printed: 'runs', compared: 'depends', called: 'skipped', given: 'runs', hidden: 'fails' });
 });
+
+test.each([
+  ['what it sets', 'debug: {}', 'skipped'],
+  ['any name, if it loads variables', 'include_vars: more.yml', 'depends'],
+  ['any name, if it includes more', 'include_tasks: other.yml', 'depends'],
+])('a file that may include itself again leaves unknown %s', (_what, action, other) => {
+  expect(
+    verdicts(`
+    - include_tasks: retry.yml
+    - {name: count, debug: {}, when: tries | int < 3}
+    - {name: other, debug: {}, when: proxy is defined}
+    #- tasks/retry.yml
+    - set_fact: {tries: "{{ tries | default(0) | int + 1 }}"}
+    - {${action}, when: tries | int > 5}
+    - {command: probe, register: r}
+    - {include_tasks: retry.yml, when: r.stdout == ''}
+  `),
+  ).toMatchObject({ count: 'depends', other });
+});
+
+test('so does a cycle of a playbook’s task files', () => {
+  const fixture = `
+    #- site.yml
+    - {hosts: all, tasks: [{include_tasks: a.yml}, {name: count, debug: {}, when: tries | int < 3}]}
+    #- a.yml
+    - set_fact: {tries: "{{ tries | default(0) | int + 1 }}"}
+    - include_tasks: b.yml
+    #- b.yml
+    - {command: probe, register: r}
+    - {include_tasks: a.yml, when: r.stdout == ''}`;
+  expect(verdicts(fixture, {}, 'site.yml').count).toBe('depends');
+});

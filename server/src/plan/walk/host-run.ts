@@ -96,14 +96,19 @@ export class HostRun {
     this.report('refused', location, text, true, this.steps.length);
   }
 
-  /** After something that could not be followed: it may have set `names`, and may have defined any other. */
-  loseTrack(cause: Cause, names: Iterable<string> = []): void {
+  /** After something that may have set `names` to anything. */
+  forget(cause: Cause, names: Iterable<string>): void {
     const value = anything(cause);
     this.state.assign(
       'facts',
       [...names].map((name) => ({ name, value })),
       cause,
     );
+  }
+
+  /** After something that could not be followed: it may have set `names`, and may have defined any other. */
+  loseTrack(cause: Cause, names: Iterable<string> = []): void {
+    this.forget(cause, names);
     const { uncertain } = this.state;
     // A vault covers fewer names than anything else that was not followed.
     if (!uncertain || (uncertain.kind === 'vault' && cause.kind !== 'vault')) this.update({ uncertain: cause });

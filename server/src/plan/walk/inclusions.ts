@@ -1,11 +1,14 @@
 import { baseName, shownName } from '../../base/paths';
 import { definedCandidatesOf } from '../../jinja/join';
 import { firstUnknown, str, toBoolean } from '../../jinja/python';
+import { isTemplated } from '../../jinja/template';
 import { Unknown, type Cause } from '../../jinja/unknown';
 import type { Dict, Value } from '../../jinja/values';
-import type { Task } from '../../model/tasks';
+import { builtinName } from '../../model/task-action';
+import { assignedNames, flattenTasks, tasksOf, type Task } from '../../model/tasks';
+import { hasTemplates } from '../../model/values';
 import { expandQuietly } from '../scope/evaluation';
-import type { Frame } from '../scope/frame';
+import { trailOf, type Frame } from '../scope/frame';
 import type { Scope } from '../scope/scope';
 import type { HostRun } from './host-run';
 import { onController } from '../scope/lookups';
@@ -80,6 +83,24 @@ export function isEnabled(scope: Scope, task: Task, option: 'allow_duplicates' |
 export function namesAtRisk(task: Task, frame: Frame): string[] {
   const [role] = frame.roles;
   return task.inclusion?.of === 'tasks' && role ? [...role.assigned('tasks')] : [];
+}
+
+function maySetAnyName(task: Task): boolean {
+  const module = builtinName(task.module);
+  if (module === 'set_fact') return task.computedArgs.length > 0 || assignedNames(task).some(isTemplated);
+  return task.inclusion !== undefined || module === 'include_vars';
+}
+
+/** In the place of going round a cycle of includes again: what its files set is unknown, and any name if their text does not tell. */
+export function forgetCycle(host: HostRun, call: Task, frame: Frame, cause: Cause): void {
+  const trail = trailOf(frame);
+  const cycle = trail.slice(0, trail.findIndex(({ node }) => node === call.node) + 1);
+  const isFollowed = ({ node }: Task): boolean => cycle.some((each) => each.node === node && each.path !== undefined);
+  const tasks = cycle.flatMap(({ path }) => (path === undefined ? [] : flattenTasks(tasksOf(host.load(path)?.root))));
+  const names = tasks.flatMap(assignedNames);
+  if (isFollowed(call) && tasks.every((task) => (isFollowed(task) && !hasTemplates(task.args)) || !maySetAnyName(task)))
+    host.forget(cause, names);
+  else host.loseTrack(cause, [...names, ...(frame.roles[0]?.assigned('tasks') ?? [])]);
 }
 
 /** The action of `include_tasks` and `include_role`. */

@@ -18,7 +18,7 @@ import { noteUnsupported } from './guards';
 import { Handlers } from './handlers';
 import type { HostRun, Refusal } from './host-run';
 import { gatherForRole } from './gathering';
-import { absentRole, isEnabled, namesAtRisk, resolve } from './inclusions';
+import { absentRole, forgetCycle, isEnabled, namesAtRisk, resolve } from './inclusions';
 import { mayRun, passOver } from './lean-walk';
 import { followsOwnTasks } from './own-tasks';
 import { passesOf } from './passes';
@@ -214,7 +214,7 @@ export class Walker {
   }
 
   /** Whether to go into a file or role again. A retry loop made of includes is followed once. */
-  private mayEnter(call: Task | RoleCall, frame: Frame): boolean {
+  private mayEnter(call: Task, frame: Frame): boolean {
     const isRepeat = frame.doubt !== undefined && trailOf(frame).some(({ node }) => node === call.node);
     if (!isRepeat && frame.depth < LIMITS.includeDepth) return true;
     const cause: Cause = { kind: 'include', text: `how often line ${lineOf(call.node)} includes itself` };
@@ -224,7 +224,7 @@ export class Walker {
         call.node,
         `Includes nest deeper than Rolecast's limit of ${LIMITS.includeDepth} here: they may form a cycle.`,
       );
-    this.host.loseTrack(cause, frame.roles[0]?.assigned('tasks'));
+    forgetCycle(this.host, call, frame, cause);
     // A cycle with two ways around would otherwise take 2^64 steps.
     if (!isRepeat) this.host.halt = 'limit';
     return false;
