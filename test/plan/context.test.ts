@@ -206,3 +206,16 @@ test('varnames sees what tasks have set since it last looked', () => {
   const role = `${count('before', 1)}\n- set_fact: { old_port: 1 }\n${count('after', 2)}\n#- defaults/main.yml\nold_name: a\nname: b`;
   expect(verdicts(role, { hosts: ['debian-12', 'rocky-9'] })).toMatchObject({ before: 'runs', after: 'runs' });
 });
+
+test.each([
+  [`"{{ target | default('web') }}"`, '', ['web']],
+  [`["{{ first | default('web') }}[0]", db, "{{ unknown }}"]`, '', ['web', 'db']],
+  ['"app_{{ stage }}"', ', vars: { stage: test }', ['app_test']],
+])('with no group chosen, the host is in those that `hosts: %s` comes to', (hosts, more, groups) => {
+  const { setup, plans } = analyseFixture(
+    `#- site.yml\n- { hosts: ${hosts}, tasks: [{ ping: }]${more} }`,
+    { hosts: ['debian-12'] },
+    'site.yml',
+  );
+  expect([setup.groups, plans[0]!.steps.length]).toEqual([groups, 1]);
+});

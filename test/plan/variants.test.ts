@@ -66,6 +66,7 @@ describe('variants', () => {
     ["chosen == 'b'", ['options']],
     ['late', []],
     ['false', []],
+    ['true", tags: "never', ['options']],
     ["ansible_os_family == 'Suse' and chosen == 'b'", []],
   ])('leave a task under `%s` with the gaps %j', async (condition, gaps) => {
     const role = `- set_fact: { chosen: "{{ store }}" }\n- { ping: , when: "${condition}" }\n#- defaults/main.yml\nstore: a\nlate: false`;
@@ -88,7 +89,58 @@ describe('variants', () => {
     expect(tasksThatRun(analysis)).toEqual(expect.arrayContaining(['a on debian-12', 'b on debian-12']));
   });
 
+  it.each(['end_role', 'end_host'])('go past an %s that the defaults take', (action) => {
+    const analysis = analyse([`- { meta: ${action}, when: not early }`, '- { name: a, debug: }', '- { name: b, debug: , when: late }']);
+    expect(tasksThatRun(analysis)).toEqual(['a on debian-12', 'b on debian-12']);
+  });
+
+  it.each([
+    ['tasks/main.yml\n- { include_role: { name: web }, vars: { late: true } }', true],
+    ['vars/main.yml\nlate: true', true],
+    ['vars/Suse.yml\nlate: true', false],
+    ['tasks/main.yml\n- set_fact: { late: true }', false],
+  ])('take a default for an option, or not, beside another role’s %j', (file, isOption) => {
+    const roles = `#- roles/web/tasks/main.yml\n- { name: a, debug: , when: late }\n#- roles/web/defaults/main.yml\nlate: false\n#- roles/other/${file}`;
+    expect(analyseFixture(roles, { hosts: ['debian-12'], alone: true }, 'roles/web').variants).toHaveLength(Number(isOption));
+  });
+
   it('say what their limit leaves out', () => {
     expect(analyse(stores(LIMITS.optionSets + 3)).pastVariantLimit).toHaveLength(3);
+  });
+});
+
+describe('an option that chooses a task file', () => {
+  const files = (...names: string[]) => names.map((name) => `#- tasks/${name}.yml\n- { name: ${name}, debug: }`);
+  const opened = (tasks: string[], hosts?: string[]) => tasksThatRun(analyse(tasks, hosts)).filter((name) => !name.startsWith(' '));
+
+  it.each([
+    'include_tasks: "by-{{ store }}.yml"',
+    'include_tasks: "by-{{ given | default(\'none\') }}.yml"',
+    '{ include_tasks: "by-{{ given }}.yml", when: given is defined }',
+    '{ include_tasks: { file: "by-{{ alias }}.yml" }, vars: { alias: "{{ store }}" } }',
+  ])('is tried with each: %s', (task) => {
+    expect(opened([`- ${task}`, ...files('by-none', 'by-a', 'by-b', 'other')])).toEqual(
+      expect.arrayContaining(['by-a on debian-12', 'by-b on debian-12']),
+    );
+    expect(opened([`- ${task}`, ...files('by-none', 'by-a', 'other')])).not.toContain('other on debian-12');
+  });
+
+  it('is not set to the name of a file that another task includes', () => {
+    const tasks = ['- include_tasks: "{{ store }}.yml"', '- { include_tasks: helper.yml, when: false }', ...files('none', 'a', 'helper')];
+    expect(opened(tasks)).toEqual(['a on debian-12']);
+  });
+
+  it('names a system only on that system', () => {
+    const tasks = ['- include_tasks: "{{ store }}.yml"', ...files('none', 'debian', 'rocky', 'solaris')];
+    expect(opened(tasks, ['debian-12', 'rocky-9'])).toEqual(['debian on debian-12', 'rocky on rocky-9']);
+  });
+
+  it('is named by a finding, and leaves no gap', async () => {
+    const role = '- include_tasks: "{{ action }}.yml"\n#- tasks/deploy.yml\n- template: { src: absent.j2, dest: /etc/a }';
+    const { stdout } = await rolecast(role, ['check', '.', '--host', 'debian-12', '--format', 'json']);
+    expect(JSON.parse(stdout)).toMatchObject({
+      findings: [{ rule: 'missing-file', severity: 'warning', message: expect.stringContaining('with `action: deploy`') }],
+      coverage: { unchecked: [] },
+    });
   });
 });

@@ -1,6 +1,7 @@
 import { perObject } from '../base/cache';
+import { sameItems } from '../base/lists';
 import { joinPath, relativePath } from '../base/paths';
-import { fitsParts, literalParts } from '../model/name-pattern';
+import { fitsParts, literalParts, variablePart } from '../model/name-pattern';
 import { flattenTasks, tasksOf, type Task } from '../model/tasks';
 import { rawValue } from '../model/values';
 import type { YamlDocument } from '../yaml/nodes';
@@ -27,15 +28,19 @@ const namedTaskFiles = perObject((role: Role) =>
   }),
 );
 
-function findIncluded(role: Role, { root, file: { path } }: YamlDocument): string[] {
-  const names = flattenTasks(tasksOf(root))
-    .flatMap(includedNames)
-    .map((parts) => ({ parts, tail: parts.with(0, parts[0]?.replace(/^(\.\.?\/|tasks\/)+/, '') ?? '') }));
+const withoutWayThere = (parts: readonly string[]): string[] => parts.with(0, parts[0]?.replace(/^(\.\.?\/|tasks\/)+/, '') ?? '');
+
+function filesNamedBy(role: Role, tasks: readonly Task[]): string[] {
+  const names = tasks.flatMap(includedNames).map((parts) => ({ parts, tail: withoutWayThere(parts) }));
   const isIncluded = (file: string, ends: readonly string[]): boolean =>
     names.some(
       ({ parts, tail }) => ends.some((end) => fitsParts(tail, end)) || fitsParts(parts, file) || parts.at(-1)?.endsWith(`/${ends.at(-1)}`),
     );
-  return namedTaskFiles(role).flatMap(({ file, ends }) => (file !== path && isIncluded(file, ends) ? file : []));
+  return namedTaskFiles(role).flatMap(({ file, ends }) => (isIncluded(file, ends) ? file : []));
+}
+
+function findIncluded(role: Role, { root, file }: YamlDocument): string[] {
+  return filesNamedBy(role, flattenTasks(tasksOf(root))).filter((path) => path !== file.path);
 }
 
 const includedIn = perObject((role: Role) => perObject((document: YamlDocument) => findIncluded(role, document)));
@@ -53,12 +58,14 @@ export function filesReachedFrom(role: Role, tasksFrom: string | undefined): str
   return [...reached];
 }
 
+const entryNameOf = (role: Role, file: string): string | undefined => entryPointName(relativePath(joinPath(role.path, 'tasks'), file));
+
 /** The values of `tasks_from` that make sense: task files that nothing else in the role includes. Undefined stands for `main`. */
 export function entryPointsOf(role: Role): (string | undefined)[] {
   const included = new Set([...role.files('tasks'), ...role.files('handlers')].flatMap((file) => filesIncludedBy(role, file)));
   const main = role.entryFiles('tasks');
   const others = role.files('tasks').filter((file) => !included.has(file) && !main.includes(file));
-  const names = others.map((file) => entryPointName(relativePath(joinPath(role.path, 'tasks'), file)));
+  const names = others.map((file) => entryNameOf(role, file));
   return main.length > 0 || names.length === 0 ? [undefined, ...names] : names;
 }
 
@@ -67,6 +74,31 @@ export function calledEntryPointsOf(role: Role): (string | undefined)[] {
   const called = entryPointsOf(role).filter((name) => name === undefined || findCallSite(role, (site) => site.tasksFrom === name));
   return called.length > 0 ? called : [undefined];
 }
+
+export interface Alternative {
+  readonly path: string;
+  /** What the computed part of the name must come to, and the whole name then. */
+  readonly value: string;
+  readonly written: string;
+}
+
+function findAlternatives(role: Role, task: Task): Alternative[] {
+  const [parts = []] = includedNames(task);
+  const tail = withoutWayThere(parts);
+  const others = role.tasks.filter((other) => includedNames(other).some((each) => !sameItems(each, parts)));
+  const taken = new Set([task.node.file.path, ...role.entryFiles('tasks'), ...filesNamedBy(role, others)]);
+  const isCalled = (path: string): boolean => findCallSite(role, ({ tasksFrom }) => tasksFrom === entryNameOf(role, path)) !== undefined;
+  return namedTaskFiles(role).flatMap(({ file: path, ends }) => {
+    const values = taken.has(path) ? [] : ends.filter((end) => fitsParts(tail, end)).map((end) => variablePart(tail, end));
+    const value = values.find((each) => /^[\w.-]+$/.test(each));
+    return value === undefined || isCalled(path) ? [] : { path, value, written: parts.join(value) };
+  });
+}
+
+const alternativesIn = perObject((role: Role) => perObject((task: Task) => findAlternatives(role, task)));
+
+/** The task files that fit an include's name with one computed part, and that neither another name nor a call brings in. */
+export const filesOnlyFor = (role: Role, task: Task): readonly Alternative[] => alternativesIn(role)(task);
 
 /** The entry point to show for a file of the role. */
 export function entryPointFor(role: Role, path: string): string | undefined {

@@ -1,9 +1,11 @@
 import { cached, perObject } from '../base/cache';
+import { baseName, isInside } from '../base/paths';
 import type { SourceFile } from '../base/source';
-import { assignedNames, tasksOf, type TaskItem } from '../model/tasks';
+import { assignedNames, flattenTasks, tasksOf, type TaskItem } from '../model/tasks';
 import { varsOf } from '../model/variables';
 import type { YamlDocument } from '../yaml/nodes';
 import { isTestFile, type Project } from './project';
+import type { Role } from './role';
 
 // Which names a project's roles set. Parsing all of it would take too long, so its text says which files to look into.
 
@@ -21,6 +23,15 @@ function namesGivenBy(item: TaskItem): string[] {
 const namesSetIn = perObject(
   ({ root }: YamlDocument) => new Set(root?.kind === 'map' ? varsOf(root).keys() : tasksOf(root).flatMap(namesGivenBy)),
 );
+
+const namesAssignedIn = perObject(({ root }: YamlDocument) => new Set(flattenTasks(tasksOf(root)).flatMap(assignedNames)));
+
+export interface Exceptions {
+  /** A vars file that holds the user's settings. */
+  readonly settings?: string | undefined;
+  /** The role that has the name among its defaults. Other roles that pass it a value are its users. */
+  readonly owner?: Role | undefined;
+}
 
 /** The names that roles' tasks and vars files set, kept up to date file by file. */
 class Setters {
@@ -44,16 +55,20 @@ class Setters {
     this.indexed.set(path, file);
   }
 
-  has(name: string, except: string | undefined): boolean {
+  has(name: string, { settings, owner }: Exceptions): boolean {
     const { project } = this;
     const { workspace } = project;
     if (this.revision !== workspace.revision)
       for (const path of workspace.changedSince(this.revision)) if (this.indexed.has(path)) this.index(path);
     this.revision = workspace.revision;
     return [...(this.pathsByKey.get(name) ?? [])].some((path) => {
-      if (path === except) return false;
+      if (path === settings) return false;
       const document = project.load(path);
-      return !document || document.problems.length > 0 || namesSetIn(document).has(name);
+      if (!document || document.problems.length > 0) return true;
+      // A vars file other than `main` often holds the values for one system.
+      const isForCalls = document.root?.kind !== 'map' || baseName(path).startsWith('main.');
+      const isUser = owner !== undefined && !isInside(owner.path, path) && isForCalls;
+      return (isUser ? namesAssignedIn : namesSetIn)(document).has(name);
     });
   }
 }
@@ -61,6 +76,6 @@ class Setters {
 const settersOf = perObject((project: Project) => new Setters(project));
 
 /** Whether some role's tasks or vars files may set a name. Such a name is no option of the user's, even if it has a default. */
-export function isSetByRoles(project: Project, name: string, except?: string): boolean {
-  return settersOf(project).has(name, except);
+export function isSetByRoles(project: Project, name: string, exceptions: Exceptions = {}): boolean {
+  return settersOf(project).has(name, exceptions);
 }

@@ -19,7 +19,7 @@ import type { Workspace } from '../../project/workspace';
 import { fleetsOf } from './fleets';
 import { hostVariant } from './host-choice';
 import { chooseHosts, withoutUnmanageable, type ChosenHosts } from './hosts-of-target';
-import { groupsNamedIn } from './play-pattern';
+import { groupsOfPlay } from './play-groups';
 import type { Roster } from './roster';
 import { didYouMean, withConfig, type Scenario } from './scenario';
 
@@ -74,12 +74,12 @@ export const groupsOn = (setup: Setup, host: Host): readonly string[] => startin
 
 const startingGroups = perObject((setup: Setup) => perObject((host: Host) => findGroups(setup, host)));
 
-function findGroups({ groups, groupsFromPlays, fleet }: Setup, host: Host): readonly string[] {
+function findGroups({ groups, groupsFromPlays, fleet, scenario }: Setup, host: Host): readonly string[] {
   const isOwn = ({ standsInFor, basis }: Member): boolean => standsInFor === undefined || basis !== 'guessed';
   const plays = [...(groupsFromPlays ? (fleet.ofPlay ?? []) : [])].filter(([, members]) =>
     members.some((member) => isOwn(member) && mayRun(member, host)),
   );
-  return plays.length === 0 ? groups : [...new Set(plays.flatMap(([play]) => groupsNamedIn(play.hosts)))];
+  return plays.length === 0 ? groups : [...new Set(plays.flatMap(([play]) => groupsOfPlay(play, scenario)))];
 }
 
 function roleTarget(role: Role): Target {
@@ -196,7 +196,7 @@ export function setUp(target: Target, given: Scenario): Setup {
   const semantics = withTemplating(semanticsFor(version.version), ansibleConfig);
   const planned = withoutUnmanageable(chosen, semantics, scenario.ansible !== undefined);
   const groupsFromPlays = !role && !scenario.alone && !scenario.groups && (scenario.inventoryHost ?? scenario.limit) === undefined;
-  const groupsOfPlays = (): string[] => [...new Set(playsIn(project, target.path).flatMap(({ hosts }) => groupsNamedIn(hosts)))];
+  const groupsOfPlays = (): string[] => [...new Set(playsIn(project, target.path).flatMap((play) => groupsOfPlay(play, scenario)))];
   return {
     project,
     role,

@@ -3,26 +3,27 @@ import type { Location } from '../../base/source';
 import type { Host } from '../../catalog/hosts';
 import { entryConditions, entryGroups, type PackageMap } from '../../model/package-map';
 import { FREE_FORM } from '../../model/task-action';
-import { literalArgument } from '../../model/tasks';
+import { literalArgument, type Task } from '../../model/tasks';
 import { rawValue } from '../../model/values';
 import { Evaluation } from '../scope/evaluation';
 import { assumedVariables } from '../scope/play-scope';
 import { namesInCondition } from '../scope/reads';
 import type { Setup } from '../setup/setup';
 import { allConditions, conditionsOf, type HostPlan, type Step } from '../walk/steps';
+import { filesByOption } from './chosen-files';
 import { branchesOf } from './template-branches';
 import { renderingOf } from '../query/sources';
 import { isCompatible, isSameAssumption, merge, type Assumption } from './assumptions';
-import { assumptionsFor, assumptionsForBranch, assumptionsForLoop } from './solver';
+import { assumptionsAgainst, assumptionsFor, assumptionsForBranch, assumptionsForLoop } from './solver';
 
-/** A task, a template's branch or an entry of a package map that is off, with the changes that should turn it on for some hosts. */
+/** A task, a task file, a template's branch or an entry of a package map that is off, with the changes that should turn it on for some hosts. */
 interface Goal {
   readonly place: Location;
   readonly assumptions: readonly Assumption[];
   readonly hosts: Set<Host>;
   /** Absent for an entry. */
   readonly step?: Step;
-  /** The task or branch. */
+  /** The task, file or branch. */
   readonly subject?: object;
   /** It stayed off beside the changes for other goals, so it gets a plan of its own. */
   readonly alone?: boolean;
@@ -44,6 +45,10 @@ function isOff({ verdict, deciding }: Step): boolean {
     ? typeof deciding.skippedBy === 'object' || deciding.skippedBy === 'empty-loop'
     : deciding.doubtedBy !== undefined && deciding.doubt?.kind === 'inventory';
 }
+
+const isExit = ({ module, task }: Step): boolean => module === 'meta' && /^\s*end_/.test(literalArgument(task, FREE_FORM) ?? '');
+
+const sequelOf = perObject<Task, object>(() => ({}));
 
 function assumptionsForTask(step: Step): Assumption[] | undefined {
   const { scope, skippedBy } = step.deciding;
@@ -93,7 +98,13 @@ export class OptionSearch {
     const fresh = steps.filter((step) => step.verdict !== 'skipped' && !isOff(step) && !opened.has(step.task));
     for (const { task } of fresh) opened.add(task);
     for (const step of steps) if (isOff(step) && !opened.has(step.task)) this.addTask(step, plan.host, applied);
-    for (const step of steps) if (step.module === 'template' && !step.unsupported) this.addBranches(step, plan.host, applied, opened);
+    for (const { task } of steps) opened.add(task.node.file);
+    for (const step of steps) {
+      if (step.unsupported) continue;
+      if (step.module === 'template') this.addBranches(step, plan.host, applied, opened);
+      else if (isExit(step)) this.addSequel(step, plan.host, applied, opened);
+      else if (step.task.inclusion && step.verdict !== 'skipped') this.addFiles(step, plan.host, applied, opened);
+    }
     return fresh;
   }
 
@@ -102,7 +113,27 @@ export class OptionSearch {
     if (this.tried.get(task)?.has(host)) return;
     const found = assumptionsForTask(step) ?? [];
     const isNew = this.addGoal({ place: task.node, subject: task, step, assumptions: found }, host, applied);
-    if (isNew && step.module === 'meta' && /^\s*end_/.test(literalArgument(task, FREE_FORM) ?? '')) this.exits.push(found);
+    if (isNew && isExit(step)) this.exits.push(found);
+  }
+
+  /** The tasks after an `end_role` or the like that the defaults take. */
+  private addSequel(step: Step, host: Host, applied: readonly Assumption[], opened: Set<object>): void {
+    const subject = sequelOf(step.task);
+    if (step.verdict !== 'runs') opened.add(subject);
+    if (opened.has(subject) || this.tried.get(subject)?.has(host)) return;
+    this.addGoal(
+      { place: step.task.node, subject, assumptions: assumptionsAgainst(step.deciding.scope, conditionsOf(step)) },
+      host,
+      applied,
+    );
+  }
+
+  private addFiles(step: Step, host: Host, applied: readonly Assumption[], opened: Set<object>): void {
+    for (const { path, assumption } of filesByOption(step)) {
+      const root = this.setup.project.load(path)?.root;
+      if (root && !opened.has(root.file) && !this.tried.get(root.file)?.has(host))
+        this.addGoal({ place: root, subject: root.file, assumptions: [assumption] }, host, applied);
+    }
   }
 
   private addBranches(step: Step, host: Host, applied: readonly Assumption[], opened: Set<object>): void {

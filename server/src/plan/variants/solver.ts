@@ -29,8 +29,10 @@ export function isOption(scope: Scope, name: string): boolean {
   if (binding ? !USERS_LEVELS.has(binding.level) || hasTemplates(binding.definition.value) : scope.find(name) !== undefined) return false;
   // A file of `vars_files` holds the play's settings, unless the host's facts choose it.
   const isOfPlay = binding?.level === 'vars file' && scope.hostScope.play.some(({ table, needsHost }) => table.has(name) && !needsHost);
-  const settings = isOfPlay ? binding.definition.location?.file.path : undefined;
-  return !NEVER_OPTION.test(name) && !isSetByRoles(scope.hostScope.context.setup.project, name, settings);
+  const { project } = scope.hostScope.context.setup;
+  const path = binding?.definition.location?.file.path;
+  const owner = binding?.level === 'role default' && path !== undefined ? project.roleOf(path) : undefined;
+  return !NEVER_OPTION.test(name) && !isSetByRoles(project, name, { settings: isOfPlay ? path : undefined, owner });
 }
 
 /** The options that an expression reads, also through the variables that are made from them. Undefined if it reads anything else. */
@@ -202,6 +204,16 @@ export function assumptionsFor(scope: Scope, conditions: readonly Pick<Condition
     if (!assumptions) return undefined;
   }
   return assumptions;
+}
+
+/** What a user would have to change for one of some conditions to be false. */
+export function assumptionsAgainst(scope: Scope, conditions: readonly Condition[]): Assumption[] {
+  for (const { value } of conditions) {
+    const node = value instanceof Template ? soleExpression(value, true) : undefined;
+    const found = node && new Solver(scope).solve(node, value as Template, false, 0);
+    if (found?.length) return found;
+  }
+  return [];
 }
 
 /** Whether a condition reads an option that is being changed, and no fact. */

@@ -5,6 +5,7 @@ import type { PlaybookImport } from '../../model/playbook';
 import { NO_VARS, type VarTable } from '../../model/variables';
 import type { CallSite, Hop } from '../../project/call-sites';
 import { isCompatible } from '../variants/assumptions';
+import { optionInName } from '../variants/chosen-files';
 import { assumptionsFor, isOption } from '../variants/solver';
 import { Evaluation } from '../scope/evaluation';
 import { amended, enterBlock, enterRole, enterTaskFile, type Frame } from '../scope/frame';
@@ -43,11 +44,10 @@ function closedGates(host: HostRun, frame: Frame, hop: Hop): Condition[] {
 /** A role that is called as `engines/{{ engine }}` is planned with the option set to call it. */
 function assumeName(host: HostRun, frame: Frame, { item, role }: Extract<Hop, { kind: 'role' }>): void {
   const written = item.kind === 'task' ? item.args.get(item.inclusion?.argument ?? '') : undefined;
-  const name = written instanceof Template ? /^[^{}]*\{\{\s*(\w+)\s*\}\}[^{}]*$/.exec(written.source)?.[1] : undefined;
-  if (name === undefined) return;
+  if (!(written instanceof Template)) return;
   const scope = host.scope(frame, item.kind === 'task' ? item : undefined);
-  const value = variablePart(literalParts(written), role.name);
-  if (scope.find(name) === value || !isOption(scope, name)) return;
+  const [name, value] = [optionInName(scope, written), variablePart(literalParts(written), role.name)];
+  if (name === undefined || scope.find(name) === value || !isOption(scope, name)) return;
   host.update({ assumptions: [...host.state.assumptions.filter((each) => each.name !== name), { kind: 'variable', name, value }] });
 }
 

@@ -46,7 +46,7 @@ export const GAP_KINDS = {
   },
   options: {
     nouns: ['part behind an untried option', 'parts behind untried options'],
-    remedy: 'Turn the option on with `-e` or a scenario.',
+    remedy: 'Turn the option on with `-e`, `--tags` or a scenario.',
   },
   items: {
     nouns: ['loop whose items were not tried in its role', 'loops whose items were not tried in their roles'],
@@ -202,7 +202,7 @@ export class Coverage {
     return off.map(([{ node }]) => ({
       kind: 'options',
       location: node,
-      cause: 'An option keeps it off in every plan, so only its text is checked.',
+      cause: 'An option or a tag keeps it off in every plan, so only its text is checked.',
     }));
   }
 

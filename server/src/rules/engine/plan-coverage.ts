@@ -68,6 +68,10 @@ function addSteps(coverage: Coverage, setup: Setup, steps: readonly Step[]): voi
   const { reached, metFiles, metRoles, gaps } = coverage;
   // Hosts share equal arguments.
   const seen = new Set<object | undefined>();
+  // The variants have tried the files that an input may choose.
+  const followed = new Set(
+    steps.flatMap(({ task, runs }) => (task.inclusion && runs.some(({ included }) => included?.length) ? task : [])),
+  );
   const unfollowed = new Set<object>();
   for (const step of steps) {
     const { task, module, runs } = step;
@@ -87,7 +91,8 @@ function addSteps(coverage: Coverage, setup: Setup, steps: readonly Step[]): voi
       }
       const unread = unreadTaskFile(setup.project, step, run);
       if (unread !== undefined) metFiles.set(unread, 'yaml');
-      const gap = unread !== undefined || unfollowed.has(task) ? undefined : gapOfInclude(step, run);
+      const isTried = followed.has(task) && run.outcomeDoubt?.kind === 'input';
+      const gap = unread !== undefined || isTried || unfollowed.has(task) ? undefined : gapOfInclude(step, run);
       if (gap && unfollowed.add(task)) gaps.push(gap);
     }
   }
@@ -103,10 +108,13 @@ function addTemplateParts({ gaps }: Coverage, setup: Setup, steps: readonly Step
 /** The search for variants does not find a way to every task. */
 function addSwitches({ turnedOn }: Coverage, setup: Setup, steps: readonly Step[]): void {
   const skipped = new Map<Task, Step>();
+  // Then only `never` takes a task out.
+  const isUntagged = !setup.scenario.tags?.length && !setup.scenario.skipTags?.length;
   for (const step of steps) {
     if (step.unsupported || !isChecked(setup, step.scope.host)) continue;
     if (step.verdict !== 'skipped') turnedOn.set(step.task, true);
     else if (typeof step.deciding.skippedBy === 'object') skipped.set(step.task, step);
+    else if (step.deciding.skippedBy === 'tags' && isUntagged && !turnedOn.has(step.task)) turnedOn.set(step.task, false);
   }
   for (const [task, step] of skipped) {
     const guards = turnedOn.has(task) ? undefined : provenanceOfGuards(step, step.deciding);
