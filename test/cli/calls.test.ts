@@ -46,6 +46,15 @@ describe('a role that is called more than once', () => {
     expect((await check(project(`roles: [l7]\n${layers}`), path)).gaps).not.toContain('routes');
   });
 
+  test.each([
+    ["ansible_os_family == 'Debian'", "ansible_facts.os_family == 'RedHat'"],
+    ["ansible_os_family == 'Windows'", 'true'],
+  ])('is checked at a call that other systems get to: %s, %s', async (first, second) => {
+    const calls = [first, second].map((condition) => `{ include_role: { name: web }, when: "${condition}" }`);
+    const fixture = `#- site.yml\n- { hosts: all, tasks: [${calls}] }\n#- roles/web/tasks/main.yml\n- apt: { name: curl }`;
+    expect((await check(fixture, '.')).found).toEqual(['wrong-module roles/web/tasks/main.yml:1 site.yml:1']);
+  });
+
   test('is checked with the `vars` of an include', async () => {
     const { found } = await check(project('tasks: [{ include_role: { name: db }, vars: { engine: mariadb } }]'), '.');
     expect(found).toEqual(['missing-file roles/db/tasks/main.yml:1 site.yml:4']);
@@ -236,4 +245,12 @@ test.each([
   const args = ['check', `tasks/${name}.yml`, '--host', 'debian-12', '--host', 'rocky-9', '--format', 'json'];
   const { findings } = JSON.parse((await rolecast(fixture, args)).stdout);
   expect(findings.flatMap((each) => each.hosts)).toEqual(hosts);
+});
+
+test('a role with no `main` that no playbook calls is planned from each of its files', async () => {
+  const files = ['configure', 'install'].map((name) => `#- roles/shared/tasks/${name}.yml\n- apt: { name: curl }`);
+  expect(await check(files.join('\n'), '.')).toEqual({
+    found: ['wrong-module roles/shared/tasks/configure.yml:1', 'wrong-module roles/shared/tasks/install.yml:1'],
+    gaps: [],
+  });
 });

@@ -117,6 +117,8 @@ describe('an option that chooses a task file', () => {
     'include_tasks: "by-{{ store }}.yml"',
     'include_tasks: "by-{{ given | default(\'none\') }}.yml"',
     '{ include_tasks: "by-{{ given }}.yml", when: given is defined }',
+    'include_tasks: "{{ \'by\' if ansible_os_family }}-{{ store }}.yml"',
+    'include_tasks: "{{ given }}/absent.yml"\n- include_tasks: "by-{{ given }}.yml"',
     '{ include_tasks: { file: "by-{{ alias }}.yml" }, vars: { alias: "{{ store }}" } }',
   ])('is tried with each: %s', (task) => {
     expect(opened([`- ${task}`, ...files('by-none', 'by-a', 'by-b', 'other')])).toEqual(

@@ -1,5 +1,6 @@
 import { relativePath, resolvePath } from '../base/paths';
 import type { Location } from '../base/source';
+import type { Condition } from '../model/keywords';
 import { playsOf, type Play, type PlaybookImport } from '../model/playbook';
 import type { RoleCall } from '../model/role-meta';
 import type { Block, Task } from '../model/tasks';
@@ -42,9 +43,11 @@ export function playsIn(project: Project, playbook: string, seen = new Set<strin
   );
 }
 
-export function isUnconditional({ hops }: CallSite): boolean {
-  return hops.every(({ item }) => (item.kind === 'role' ? (item.keywords?.when ?? []) : item.when).length === 0);
+export function conditionsAt({ item }: Hop): readonly Condition[] {
+  return item.kind === 'role' ? (item.keywords?.when ?? []) : item.when;
 }
+
+export const isUnconditional = ({ hops }: CallSite): boolean => hops.every((hop) => conditionsAt(hop).length === 0);
 
 /** The roles that are loaded with a play: its `roles`, their dependencies, and every `import_role`. */
 export function staticCallsIn(project: Project, play: Play): readonly CallSite[] {
@@ -91,11 +94,11 @@ export function callSitesIn(project: Project, playbook: string): Iterable<CallSi
 }
 
 /** Whether a call happens only under some condition, or only if a templated name comes out as this one. */
-function isConditional({ hops }: CallSite): boolean {
-  return hops.some(({ item }) =>
-    item.kind === 'role' ? item.keywords?.when.length : item.when.length > 0 || (item.kind === 'task' && hasTemplates(item.args)),
-  );
+function isConditional(site: CallSite): boolean {
+  return !isUnconditional(site) || site.hops.some(({ item }) => item.kind === 'task' && hasTemplates(item.args));
 }
+
+const distanceOf = ({ hops }: CallSite): number => hops.filter(({ kind }) => kind !== 'block').length;
 
 /** The first call site outside tests that `accepts` takes. If that one is conditional, then the most direct in its playbook. */
 export function findCallSite(role: Role, accepts: (site: CallSite) => boolean): CallSite | undefined {
@@ -105,7 +108,7 @@ export function findCallSite(role: Role, accepts: (site: CallSite) => boolean): 
   )) {
     if (!accepts(site)) continue;
     if (!isConditional(site)) return site;
-    if (!best || site.hops.length < best.hops.length) best = site;
+    if (!best || distanceOf(site) < distanceOf(best)) best = site;
   }
   return best;
 }

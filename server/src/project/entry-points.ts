@@ -58,47 +58,44 @@ export function filesReachedFrom(role: Role, tasksFrom: string | undefined): str
   return [...reached];
 }
 
-const entryNameOf = (role: Role, file: string): string | undefined => entryPointName(relativePath(joinPath(role.path, 'tasks'), file));
-
 /** The values of `tasks_from` that make sense: task files that nothing else in the role includes. Undefined stands for `main`. */
 export function entryPointsOf(role: Role): (string | undefined)[] {
   const included = new Set([...role.files('tasks'), ...role.files('handlers')].flatMap((file) => filesIncludedBy(role, file)));
   const main = role.entryFiles('tasks');
   const others = role.files('tasks').filter((file) => !included.has(file) && !main.includes(file));
-  const names = others.map((file) => entryNameOf(role, file));
+  const names = others.map((file) => entryPointName(relativePath(joinPath(role.path, 'tasks'), file)));
   return main.length > 0 || names.length === 0 ? [undefined, ...names] : names;
 }
 
-/** `main`, and the other entry points that the project really calls. Of the rest, nobody knows on which hosts they are meant to run. */
+/**
+ * `main`, and the other entry points that the project really calls. Of the rest, nobody knows on which hosts they are meant to run.
+ * But a role with neither has nothing else to be planned from.
+ */
 export function calledEntryPointsOf(role: Role): (string | undefined)[] {
-  const called = entryPointsOf(role).filter((name) => name === undefined || findCallSite(role, (site) => site.tasksFrom === name));
-  return called.length > 0 ? called : [undefined];
+  const all = entryPointsOf(role);
+  const called = all.filter((name) => name === undefined || findCallSite(role, (site) => site.tasksFrom === name));
+  return called.length > 0 ? called : all;
 }
 
-export interface Alternative {
-  readonly path: string;
-  /** What the computed part of the name must come to, and the whole name then. */
-  readonly value: string;
-  readonly written: string;
+const namedOtherwise = perObject((role: Role) =>
+  perObject((task: Task) => {
+    const [parts = []] = includedNames(task);
+    const others = role.tasks.filter((other) => includedNames(other).some((each) => !sameItems(each, parts)));
+    return new Set([task.node.file.path, ...role.entryFiles('tasks'), ...filesNamedBy(role, others)]);
+  }),
+);
+
+/** By task file, what must stand between `start` and `end` for an include to take it. Files that another name brings in are left out. */
+export function valuesNamingFiles(role: Role, task: Task, start: string, end: string): Map<string, string> {
+  const [parts, taken] = [withoutWayThere([start, end]), namedOtherwise(role)(task)];
+  return new Map(
+    namedTaskFiles(role).flatMap(({ file, ends }) => {
+      const values = taken.has(file) ? [] : ends.filter((each) => fitsParts(parts, each)).map((each) => variablePart(parts, each));
+      const value = values.find((each) => /^[\w.-]+$/.test(each));
+      return value === undefined ? [] : [[file, value] as const];
+    }),
+  );
 }
-
-function findAlternatives(role: Role, task: Task): Alternative[] {
-  const [parts = []] = includedNames(task);
-  const tail = withoutWayThere(parts);
-  const others = role.tasks.filter((other) => includedNames(other).some((each) => !sameItems(each, parts)));
-  const taken = new Set([task.node.file.path, ...role.entryFiles('tasks'), ...filesNamedBy(role, others)]);
-  const isCalled = (path: string): boolean => findCallSite(role, ({ tasksFrom }) => tasksFrom === entryNameOf(role, path)) !== undefined;
-  return namedTaskFiles(role).flatMap(({ file: path, ends }) => {
-    const values = taken.has(path) ? [] : ends.filter((end) => fitsParts(tail, end)).map((end) => variablePart(tail, end));
-    const value = values.find((each) => /^[\w.-]+$/.test(each));
-    return value === undefined || isCalled(path) ? [] : { path, value, written: parts.join(value) };
-  });
-}
-
-const alternativesIn = perObject((role: Role) => perObject((task: Task) => findAlternatives(role, task)));
-
-/** The task files that fit an include's name with one computed part, and that neither another name nor a call brings in. */
-export const filesOnlyFor = (role: Role, task: Task): readonly Alternative[] => alternativesIn(role)(task);
 
 /** The entry point to show for a file of the role. */
 export function entryPointFor(role: Role, path: string): string | undefined {

@@ -29,7 +29,7 @@ const namesAssignedIn = perObject(({ root }: YamlDocument) => new Set(flattenTas
 export interface Exceptions {
   /** A vars file that holds the user's settings. */
   readonly settings?: string | undefined;
-  /** The role that has the name among its defaults. Other roles that pass it a value are its users. */
+  /** The role that has the name among its defaults, or takes it as an input. Other roles that pass it a value are its users. */
   readonly owner?: Role | undefined;
 }
 

@@ -1,9 +1,13 @@
 import { groupBy, KeyedCache, perObject } from '../../base/cache';
 import { dirName, resolvePath } from '../../base/paths';
+import { traitOfFact } from '../../catalog/probes';
+import { Template } from '../../jinja/template';
+import { freeNames } from '../../jinja/walk';
+import { soleExpression } from '../../model/expressions';
 import type { Play } from '../../model/playbook';
 import { hasTemplates, textOf } from '../../model/values';
 import { mergeTables, tableOf, varsOf, type Definition, type VarTable } from '../../model/variables';
-import type { CallSite, Hop } from '../../project/call-sites';
+import { conditionsAt, type CallSite, type Hop } from '../../project/call-sites';
 import { inventoryVariables, type InventorySource } from '../../project/inventory-source';
 import type { Project } from '../../project/project';
 import type { Role } from '../../project/role';
@@ -32,7 +36,32 @@ function tablesAt(project: Project, inventory: InventorySource | undefined, { it
   return item.kind === 'role' ? [item.keywords?.vars, item.params] : [item.vars];
 }
 
-/** Of the calls that give an entry point the same values, as far as the role or those values mention their names, the first. */
+const readsFacts = perObject((condition: Template) => {
+  const expression = soleExpression(condition, true);
+  return (
+    !!expression &&
+    [...freeNames({ expression, errors: [] })].some(
+      ({ name }) => name === 'ansible_facts' || (name.startsWith('ansible_') && traitOfFact(name.slice('ansible_'.length))),
+    )
+  );
+});
+
+/** The conditions on the way that keep some systems from a call. */
+function testsOfSystem({ hops }: CallSite): string[] {
+  return hops.flatMap(conditionsAt).flatMap(({ value }) => (value instanceof Template && readsFacts(value) ? value.source : []));
+}
+
+/** Leaves out a call if every system that gets to it gets to an earlier one too. */
+function forOtherSystems(sites: readonly CallSite[]): CallSite[] {
+  const kept = new Map<CallSite, readonly string[]>();
+  for (const site of sites) {
+    const tests = testsOfSystem(site);
+    if (![...kept.values()].some((earlier) => earlier.every((test) => tests.includes(test)))) kept.set(site, tests);
+  }
+  return [...kept.keys()];
+}
+
+/** Of the calls that give an entry point the same values, as far as it or they mention their names, the first for each system. */
 export function distinctCalls(sites: readonly CallSite[], scenario: Scenario): CallSite[] {
   const project = sites[0]?.role.project;
   if (!project || sites.length === 1) return [...sites];
@@ -52,5 +81,5 @@ export function distinctCalls(sites: readonly CallSite[], scenario: Scenario): C
     const tables = hops.flatMap((hop) => tablesAt(project, inventory, hop)).filter((table): table is VarTable => !!table?.size);
     return `${role.path}\0${tasksFrom}\0${known.get([role, ...tables], () => valuesFor(role, mergeTables(tables)))}`;
   };
-  return [...groupBy(sites, keyOf).values()].flatMap((same) => same.slice(0, 1));
+  return [...groupBy(sites, keyOf).values()].flatMap(forOtherSystems);
 }

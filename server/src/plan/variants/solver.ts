@@ -31,7 +31,7 @@ export function isOption(scope: Scope, name: string): boolean {
   const isOfPlay = binding?.level === 'vars file' && scope.hostScope.play.some(({ table, needsHost }) => table.has(name) && !needsHost);
   const { project } = scope.hostScope.context.setup;
   const path = binding?.definition.location?.file.path;
-  const owner = binding?.level === 'role default' && path !== undefined ? project.roleOf(path) : undefined;
+  const owner = !binding ? scope.frame.roles[0] : binding.level === 'role default' && path !== undefined ? project.roleOf(path) : undefined;
   return !NEVER_OPTION.test(name) && !isSetByRoles(project, name, { settings: isOfPlay ? path : undefined, owner });
 }
 

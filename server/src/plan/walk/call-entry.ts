@@ -1,11 +1,11 @@
 import { Template } from '../../jinja/template';
 import type { Condition } from '../../model/keywords';
-import { literalParts, variablePart } from '../../model/name-pattern';
+import { variablePart } from '../../model/name-pattern';
 import type { PlaybookImport } from '../../model/playbook';
 import { NO_VARS, type VarTable } from '../../model/variables';
-import type { CallSite, Hop } from '../../project/call-sites';
+import { conditionsAt, type CallSite, type Hop } from '../../project/call-sites';
 import { isCompatible } from '../variants/assumptions';
-import { optionInName } from '../variants/chosen-files';
+import { slotsIn } from '../variants/chosen-files';
 import { assumptionsFor, isOption } from '../variants/solver';
 import { Evaluation } from '../scope/evaluation';
 import { amended, enterBlock, enterRole, enterTaskFile, type Frame } from '../scope/frame';
@@ -19,10 +19,6 @@ function loopVariables({ item }: Hop): VarTable {
   return item.kind === 'task' && item.loop
     ? unknownItem(item.loop, { kind: 'input', text: 'the loop at the call site' }).variables
     : NO_VARS;
-}
-
-function conditionsAt({ item }: Hop): readonly Condition[] {
-  return item.kind === 'role' ? (item.keywords?.when ?? []) : item.when;
 }
 
 /**
@@ -46,8 +42,10 @@ function assumeName(host: HostRun, frame: Frame, { item, role }: Extract<Hop, { 
   const written = item.kind === 'task' ? item.args.get(item.inclusion?.argument ?? '') : undefined;
   if (!(written instanceof Template)) return;
   const scope = host.scope(frame, item.kind === 'task' ? item : undefined);
-  const [name, value] = [optionInName(scope, written), variablePart(literalParts(written), role.name)];
-  if (name === undefined || scope.find(name) === value || !isOption(scope, name)) return;
+  const [slot, another] = slotsIn(scope, written);
+  if (!slot || another) return;
+  const [{ name }, value] = [slot, variablePart([slot.start, slot.end], role.name)];
+  if (scope.find(name) === value || !isOption(scope, name)) return;
   host.update({ assumptions: [...host.state.assumptions.filter((each) => each.name !== name), { kind: 'variable', name, value }] });
 }
 

@@ -64,11 +64,11 @@ function unreadTaskFile(project: Project, { task }: Step, { args, included, skip
   return typeof name === 'string' ? literalTarget(project, { file, start, end, kind: 'tasks', name, task }) : undefined;
 }
 
-function addSteps(coverage: Coverage, setup: Setup, steps: readonly Step[]): void {
+function addSteps(coverage: Coverage, { setup, context }: Analysis, steps: readonly Step[]): void {
   const { reached, metFiles, metRoles, gaps } = coverage;
   // Hosts share equal arguments.
   const seen = new Set<object | undefined>();
-  // The variants have tried the files that an input may choose.
+  // The variants of the role's first call have tried the files that an input may choose.
   const followed = new Set(
     steps.flatMap(({ task, runs }) => (task.inclusion && runs.some(({ included }) => included?.length) ? task : [])),
   );
@@ -91,7 +91,7 @@ function addSteps(coverage: Coverage, setup: Setup, steps: readonly Step[]): voi
       }
       const unread = unreadTaskFile(setup.project, step, run);
       if (unread !== undefined) metFiles.set(unread, 'yaml');
-      const isTried = followed.has(task) && run.outcomeDoubt?.kind === 'input';
+      const isTried = (followed.has(task) || context.options.furtherCall) && run.outcomeDoubt?.kind === 'input';
       const gap = unread !== undefined || isTried || unfollowed.has(task) ? undefined : gapOfInclude(step, run);
       if (gap && unfollowed.add(task)) gaps.push(gap);
     }
@@ -188,7 +188,7 @@ function addPlans(coverage: Coverage, analysis: Analysis): void {
   if (role) coverage.checkedRoles.add(role.path);
   else for (const folder of inventory?.folders ?? []) addVariableFiles(coverage, project, folder);
   const ownSteps = collect([...plans, ...variants], ({ steps }) => steps.filter((step) => isOwnStep(setup, step)));
-  addSteps(coverage, setup, ownSteps);
+  addSteps(coverage, analysis, ownSteps);
   addSwitches(coverage, setup, ownSteps);
   addTemplateParts(coverage, setup, ownSteps);
   addPlannedVariables(coverage, analysis);
