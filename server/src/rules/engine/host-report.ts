@@ -31,6 +31,8 @@ export interface HostReport<S extends Occurrence = Occurrence> {
   readonly awaitsUser?: boolean | undefined;
   /** It is wrong as it is written, whatever the OS. The hosts only show what comes of it. */
   readonly onAnySystem?: boolean | undefined;
+  /** The task fails wherever it runs, so it does not matter that a guard may keep some systems from it. */
+  readonly wheneverRun?: boolean | undefined;
   /** A later release of the host's system would not have the fault. Images and READMEs lag behind machines, which get upgraded. */
   readonly needsNewerRelease?: boolean | undefined;
   /** An earlier release of the host's system did not have the fault. Where nothing names the release, a machine may still run that one. */

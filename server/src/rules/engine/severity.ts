@@ -4,17 +4,9 @@ import { HOSTS, textFact, type Host } from '../../catalog/hosts';
 import { NEWEST_ANSIBLE } from '../../catalog/semantics';
 import { stepsOf, type Analysis } from '../../plan/query/analysis';
 import { effectsOf } from '../../plan/query/effects';
-import {
-  dependsOnSystem,
-  provenanceOf,
-  provenanceOfArguments,
-  provenanceOfConditions,
-  provenanceOfGuards,
-  type Provenance,
-} from '../../plan/query/provenance';
+import { dependsOnSystem, provenanceOfArguments, provenanceOfGuards } from '../../plan/query/provenance';
 import { hostsOfOldFamilies, isChecked, isUncalledEntry, mayRun, type Member, type Setup } from '../../plan/query/setup';
-import { renderingOf } from '../../plan/query/sources';
-import { isReached, type Fault, type HostPlan, type Run, type Step } from '../../plan/query/steps';
+import { isReached, type HostPlan, type Run, type Step } from '../../plan/query/steps';
 import { describeAssumption } from '../../plan/query/variants';
 import { requiredAnsible } from '../../project/ansible-version';
 import { respellsFact } from '../../project/own-plugins';
@@ -24,7 +16,7 @@ import { looksLikeRole } from '../../project/role';
 import { isCopiedIn, isPublished, isThirdParty } from '../../project/third-party';
 import { isDocumentation, whyUnused, type Unused } from '../../project/unused';
 import { isForOtherManager, mayBeFor, systemInName } from '../hosts/file-names';
-import { faultOf } from '../visits/peers';
+import { faultOf, provenanceOfFault } from '../visits/faults';
 import { atMost, isAtLeast, type Finding, type Severity } from './findings';
 import type { HostReport, Occurrence } from './host-report';
 import { assumptionsBehind } from './host-wording';
@@ -128,16 +120,6 @@ export function severityOf(setup: Setup, occurrence: Occurrence, report: HostRep
     report.awaitsUser && blank(occurrence),
     report.modelLabelled && 'the fact about the OS is model-labelled',
   ]);
-}
-
-function provenanceOfFault(step: Step, run: Run, fault: Fault): Provenance {
-  if (fault.condition) return provenanceOfConditions(run.scope, [fault.condition]);
-  const { value } = fault;
-  if (value !== undefined) return provenanceOf(run.scope, (templar) => templar.expand(value));
-  const { loop } = step.task;
-  if (loop && fault.phase === 'loop') return provenanceOf(step.scope, (templar) => templar.expand(loop.value));
-  const rendering = fault === run.fault ? undefined : renderingOf(step, run);
-  return rendering ? provenanceOf(rendering.scope, rendering.render) : provenanceOfArguments(step, run);
 }
 
 const BELOW_THE_INVENTORY = new Set(['role default', 'group var', 'host var']);

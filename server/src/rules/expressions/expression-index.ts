@@ -18,7 +18,7 @@ import { severityOf } from '../engine/occurrences';
 import type { Fix, Related, RuleContext, Severity, Visit } from '../engine/rule';
 import { Spread } from '../engine/severity';
 import { Sites } from '../engine/sites';
-import { faultOf } from '../visits/peers';
+import { faultOf } from '../visits/faults';
 import { comparisonsIn, type Comparison } from './comparisons';
 import { Flow } from './flow';
 import type { Need } from './guards';

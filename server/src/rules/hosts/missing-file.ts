@@ -170,11 +170,11 @@ export const missingFile: Rule = {
     for (const visit of context.visits) {
       const names = namesMissedBy(visit);
       if (!names) continue;
-      if (!context.wants(placeOf(visit).file.path) || mayBeRuledOut(visit) || isLookedFor(visit, names)) {
+      const isFetched = (name: string): boolean => isYetToFetch(context.project, name);
+      if (!context.wants(placeOf(visit).file.path) || mayBeRuledOut(visit) || isLookedFor(visit, names) || names.some(isFetched)) {
         context.claim(visit.run);
         continue;
       }
-      if (names.some((name) => isYetToFetch(context.project, name))) continue;
       const miss = { ...visit, names: names.map(shownName) };
       const severity = severityFor(context, miss);
       if (!severity || (severity === 'hint' && visit.step.onFailure !== 'stops')) continue;
@@ -189,6 +189,7 @@ export const missingFile: Rule = {
         location: placeOf(visit),
         underAnyAnsible: true,
         onAnySystem,
+        wheneverRun: namesBehindName(visit).length === 0 || undefined,
         fixes,
       });
     }

@@ -16,7 +16,8 @@ import { guardFix } from '../fixes/guards';
 import { factReference } from '../fixes/host-condition';
 import { addGuard } from '../fixes/task-edits';
 import { fatalCommands, scriptVisits } from '../visits/commands';
-import { earlierSteps, faultOf } from '../visits/peers';
+import { faultOf } from '../visits/faults';
+import { earlierSteps } from '../visits/peers';
 import { reportFailure } from '../visits/report';
 
 /** They exit with an error while SELinux is disabled. */

@@ -6,7 +6,7 @@ import { failingIfCertain } from '../../plan/query/certain-run';
 import { mayAct, type HostPlan, type Step } from '../../plan/query/steps';
 import type { YamlEntry } from '../../yaml/nodes';
 import type { RuleContext, Visit } from '../engine/rule';
-import { faultOf } from '../visits/peers';
+import { faultOf } from '../visits/faults';
 import { systemInName } from './file-names';
 
 // The variables that a role defines in a file for each system.

@@ -1,3 +1,4 @@
+import { perObject } from '../../base/cache';
 import { overlaps, type Location } from '../../base/source';
 import { Template } from '../../jinja/template';
 import { Dict } from '../../jinja/values';
@@ -7,15 +8,16 @@ import { isSplitInJinja } from '../../model/task-action';
 import { assignedNames } from '../../model/tasks';
 import { textOf } from '../../model/values';
 import type { Definition } from '../../model/variables';
-import { provenanceOfVariable } from '../../plan/query/provenance';
+import { provenanceOfConditions, provenanceOfVariable } from '../../plan/query/provenance';
 import { isNoLog, namesBehindArguments } from '../../plan/query/scope';
 import { isUncalledEntry } from '../../plan/query/setup';
-import { COMMAND_MODULES, type Fault, type Run, type Step } from '../../plan/query/steps';
+import { allConditions, COMMAND_MODULES, type Fault, type Run, type Step } from '../../plan/query/steps';
 import type { RuleContext, Visit } from '../engine/context';
 import type { Rule, Severity } from '../engine/rule';
 import { findingsAt } from '../findings-at';
 import { isLeftToFill, isUsers, readsUnsetOption } from '../placeholders';
-import { earlierSteps, faultOf, isSkippedResult, namesBehindFault, soundPeers } from '../visits/peers';
+import { faultOf, namesBehindFault, provenanceOfFault } from '../visits/faults';
+import { earlierSteps, isSkippedResult, soundPeers } from '../visits/peers';
 import { wordHidden } from '../wording';
 import { lookupBehind } from './missing-key';
 import { reportAt } from '../visits/report';
@@ -110,6 +112,12 @@ const isReported = (context: RuleContext, place: Location): boolean =>
 const isFailedGuard = ({ verdict, deciding, onFailure }: Step): boolean =>
   verdict === 'fails' && deciding.fault?.kind === 'guard' && onFailure === 'stops';
 
+/** The variables that a guard asks the user to set otherwise. */
+const namesCheckedBy = perObject(
+  (guard: Step) =>
+    new Set(guard.runs.flatMap(({ scope }) => [...provenanceOfConditions(scope, [...allConditions(guard), ...guard.task.that]).variables])),
+);
+
 /** Whether an earlier task stops the host for lack of the same key in the same map. */
 function repeatsAMiss(visit: Visit, { error }: Fault): boolean {
   const { container, key } = error?.undefined ?? {};
@@ -128,7 +136,10 @@ function mayComeFromCaller({ setup }: RuleContext, { error }: Fault): boolean {
 function checkVisit(context: RuleContext, visit: Visit, fault: Fault): void {
   const { plan, step, run } = visit;
   const location = fault.location ?? step.task.moduleLocation;
-  if (earlierSteps(visit).some(isFailedGuard) || repeatsAMiss(visit, fault)) return;
+  const guards = earlierSteps(visit).filter(isFailedGuard);
+  const isChecked = (name: string): boolean => guards.some((guard) => namesCheckedBy(guard).has(name));
+  if (guards.length > 0 && [...provenanceOfFault(step, run, fault).variables].some(isChecked)) return;
+  if (repeatsAMiss(visit, fault)) return;
   if (isReported(context, location) || (fault.condition && isReported(context, fault.condition.node))) return;
   const hidden = hiddenAssignment(visit, fault);
   if (hidden) {
@@ -145,7 +156,7 @@ function checkVisit(context: RuleContext, visit: Visit, fault: Fault): void {
   const isHidden = fault.kind === 'template' && isNoLog(run.scope);
   // A value that only a variant tried, and that `argument_specs` refuses, is `dead-option`'s to report.
   if (severity === 'hint' && fault.kind === 'arguments' && plan.assumptions.length > 0 && step.module === 'validate_argument_spec') return;
-  if (severity === 'hint' && (isHidden || step.onFailure !== 'stops' || fault.error?.cause === 'mandatory')) return;
+  if (severity === 'hint' && (isHidden || guards.length > 0 || step.onFailure !== 'stops' || fault.error?.cause === 'mandatory')) return;
   if (severity === 'hint' && mayComeFromCaller(context, fault)) return;
   const why = isHidden ? 'this cannot be evaluated (`no_log` hides the details)' : fault.message;
   const { node } = step.task;

@@ -18,7 +18,8 @@ import { accessesIn, accessOf, type Subexpression } from '../expressions/subexpr
 import { guess } from '../fixes/fix';
 import { addGuard } from '../fixes/task-edits';
 import { placeOfRegister } from '../visits/arguments';
-import { faultOf, isSkippedResult, visitsByTask } from '../visits/peers';
+import { faultOf } from '../visits/faults';
+import { isSkippedResult, visitsByTask } from '../visits/peers';
 
 const SKIPPED = new Dict([
   ['changed', false],

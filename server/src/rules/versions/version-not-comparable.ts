@@ -8,7 +8,7 @@ import { expressionsOf, valueAt, type ExpressionIndex } from '../expressions/exp
 import { factUseOf } from '../expressions/operands';
 import type { SiteVisit } from '../expressions/reach';
 import { isLeftToFill } from '../placeholders';
-import { faultOf } from '../visits/peers';
+import { faultOf } from '../visits/faults';
 import { isNumeric, versionTestsIn } from './version-tests';
 
 type VersionTestExpr = ReturnType<typeof versionTestsIn>[number];

@@ -2,10 +2,9 @@ import { groupBy, perObject } from '../../base/cache';
 import { majorVersionOf, textFact, type Host } from '../../catalog/hosts';
 import { Dict, type Value } from '../../jinja/values';
 import { dependsOnSystem, provenanceOfConditions, provenanceOfVariable } from '../../plan/query/provenance';
-import { namesBehindArguments, namesBehindValue, namesReadBy } from '../../plan/query/scope';
-import { renderingFault, renderingOf } from '../../plan/query/sources';
-import { conditionsOf, type Fault, type HostPlan, type Step } from '../../plan/query/steps';
+import type { HostPlan, Step } from '../../plan/query/steps';
 import type { RuleContext, Visit } from '../engine/rule';
+import { faultOf } from './faults';
 
 // The visits to one task on other hosts, and the other steps of one host.
 
@@ -18,11 +17,6 @@ export function wantedVisits(context: RuleContext, ...modules: readonly string[]
 
 export function visitsToTask(context: RuleContext, { step }: Visit): readonly Visit[] {
   return visitsByTask(context).get(step.task) ?? [];
-}
-
-/** A run's fault, or that of the file that it renders. */
-export function faultOf({ step, run }: Pick<Visit, 'step' | 'run'>): Fault | undefined {
-  return run.fault ?? renderingFault(step, run);
 }
 
 const optionsOf = perObject(({ assumptions }: HostPlan) =>
@@ -57,20 +51,6 @@ export function nearestPeer<V extends Visit>(host: Host, peers: readonly V[]): V
   const likeness = ({ plan: { host: other } }: V): number =>
     4 * same(other, 'os_family') + 2 * same(other, 'distribution') + same(other, 'pkg_mgr') + 1 / (1 + gap(other));
   return peers.toSorted((a, b) => likeness(b) - likeness(a))[0];
-}
-
-/** The variables that the failing part of a task reads. */
-export function namesBehindFault({ step, run }: Visit, fault: Fault): ReadonlySet<string> {
-  if (fault.value !== undefined) return namesBehindValue(run.scope, fault.value);
-  const conditions = fault.condition ? [fault.condition] : fault.phase === 'when' ? conditionsOf(step) : [];
-  const rendering = run.fault ? undefined : renderingOf(step, run);
-  const read = namesReadBy(rendering?.scope ?? run.scope, (templar) =>
-    rendering ? rendering.render(templar) : conditions.map(({ value }) => templar.condition(value)),
-  );
-  return new Set([
-    ...read,
-    ...(conditions.length === 0 || read.has(step.task.loop?.variable ?? '') ? namesBehindArguments(step, run) : []),
-  ]);
 }
 
 /** Whether a variable could have another value on another system or architecture. */

@@ -5,6 +5,7 @@ import { mayBeReached } from '../../plan/query/reach';
 import { trailOf } from '../../plan/query/scope';
 import type { HostReport } from '../engine/host-report';
 import type { RuleContext, Severity, Visit } from '../engine/rule';
+import { failsWheneverRun } from './faults';
 import { skipFix } from '../fixes/guards';
 
 /** Whether the `rescue` that catches a task's failure only fails in its turn. */
@@ -15,10 +16,10 @@ function isRescuedInVain({ step }: Visit): boolean {
   return rescues.length > 0 && rescues.every((rescue) => tasksOf(rescue).some(fails));
 }
 
-/** Reports on a visit that is reached or may well be, and claims its fault. */
+/** Reports on a visit that is reached or may well be, or that no system would get through, and claims its fault. */
 export function reportAt<V extends Visit>(context: RuleContext, visit: V, report: HostReport<V>): void {
   context.claim(visit.run);
-  if (mayBeReached(visit))
+  if (mayBeReached(visit) || (!visit.run.skippedBy && (report.wheneverRun ?? failsWheneverRun(visit))))
     context.reportOn(visit, { ...report, despite: () => true, evenIfHandled: report.evenIfHandled ?? isRescuedInVain(visit) });
 }
 

@@ -1,0 +1,46 @@
+import { describe, expect, it } from 'vitest';
+import { findingsOf } from './harness';
+
+const hosts = ['debian-12', 'rocky-9'];
+const VARIABLES = '#- vars/main.yml\nports: { http: 80 }\npaths: { Debian: /x }\n#- defaults/main.yml\nsite: {}\ntoken: ""';
+const found = (...tasks: string[]) =>
+  findingsOf([...tasks.map((task) => `- ${task}`), VARIABLES].join('\n'), { hosts }).map(({ severity, rule }) => `${severity} ${rule}`);
+
+describe('a task that what is installed may keep from some systems', () => {
+  const guarded = (task: string, condition = "'firewalld' in ansible_facts.packages") =>
+    found('package_facts:', `{ ${task}, when: "${condition}" }`);
+
+  it.each([
+    ['template: { src: absent.j2, dest: /etc/a }', 'missing-file'],
+    ['include_tasks: absent.yml', 'missing-file'],
+    ['debug: { msg: "{{ ports.htttp }}" }', 'task-fails'],
+    ['debug: { msg: "{{ ports.http + \'a\' }}" }', 'task-fails'],
+  ])('has a warning if it fails wherever it runs: %s', (task, rule) => expect(guarded(task)).toEqual([`warning ${rule}`]));
+
+  it.each(['debug: { msg: "{{ paths[ansible_os_family] }}" }', 'include_tasks: "{{ ansible_os_family }}.yml"', 'apt: { name: curl }'])(
+    'has none if it fails by the system: %s',
+    (task) => expect(guarded(task)).toEqual([]),
+  );
+
+  it('has none if the guard looks at the same variable', () => {
+    expect(guarded('debug: { msg: "{{ ports.htttp }}" }', 'ports | length in ansible_facts.packages')).toEqual([]);
+  });
+});
+
+describe('after the role’s check of an option that is still blank', () => {
+  const guard = 'assert: { that: [token != "", site.name is defined] }';
+
+  it('another fault is found', () => expect(found(guard, 'debug: { msg: "{{ ports.htttp }}" }')).toEqual(['error task-fails']));
+
+  it('the lack that it checks for is not', () => expect(found(guard, 'debug: { msg: "{{ site.name }}" }')).toEqual([]));
+});
+
+it('a file of a submodule that is not checked out is no fault', () => {
+  const fixture = `
+    #- site.yml
+    - { hosts: all, tasks: [{ include_tasks: vendor/kit/tasks/a.yml }] }
+    #- .gitmodules
+    [submodule "kit"]
+    path = vendor/kit`;
+  expect(findingsOf(fixture, { hosts, path: 'site.yml' })).toEqual([]);
+});
