@@ -254,3 +254,22 @@ test('a role with no `main` that no playbook calls is planned from each of its f
     gaps: [],
   });
 });
+
+describe('a handler of another role or of the play', () => {
+  const handlers = '[{ name: ssh, service: { name: ssh, state: restarted } }, { name: cron, service: { name: cron, state: restarted } }]';
+  const project = (play: string, when = 'true') =>
+    `#- site.yml\n- { hosts: all, ${play} }\n#- roles/a/tasks/main.yml\n- { command: id, notify: ssh, when: "${when}" }`;
+  const shared = `\n#- roles/shared/handlers/main.yml\n${handlers}`;
+
+  test.each([
+    [project('roles: [shared, a]') + shared, 'roles/shared/handlers/main.yml'],
+    [project('roles: [shared], tasks: [{ command: id, notify: ssh }]') + shared, 'roles/shared/handlers/main.yml'],
+    [project(`roles: [a], handlers: ${handlers}`), 'site.yml'],
+  ])('is checked where it is notified, and is a gap where nothing does: %#', async (fixture, file) => {
+    expect(await check(fixture, '.')).toEqual({ found: [`no-such-service ${file}:1`], gaps: ['unreached'] });
+  });
+
+  test('is not checked on the hosts that skip the notifying task', async () => {
+    expect((await check(project('roles: [shared, a]', "ansible_os_family == 'Debian'") + shared, '.')).found).toEqual([]);
+  });
+});

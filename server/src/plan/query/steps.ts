@@ -20,3 +20,4 @@ export {
   type Step,
   type Verdict,
 } from '../walk/steps';
+export { isCheckedStep, isOwnStep } from '../walk/own-tasks';

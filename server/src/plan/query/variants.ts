@@ -2,5 +2,4 @@
 
 export { assumedIn, describeAssumption, isCompatible, isSameAssumption, merge, type Assumption } from '../variants/assumptions';
 export { assumptionsFor, groupTested, isOption, withoutConversions } from '../variants/solver';
-export { isOwnStep } from '../variants/option-search';
 export { branchesOf } from '../variants/template-branches';

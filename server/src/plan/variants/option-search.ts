@@ -9,6 +9,7 @@ import { Evaluation } from '../scope/evaluation';
 import { assumedVariables } from '../scope/play-scope';
 import { namesInCondition } from '../scope/reads';
 import type { Setup } from '../setup/setup';
+import { isOwnStep } from '../walk/own-tasks';
 import { allConditions, conditionsOf, type HostPlan, type Step } from '../walk/steps';
 import { filesByOption } from './chosen-files';
 import { branchesOf } from './template-branches';
@@ -34,10 +35,6 @@ export interface Round {
   readonly assumptions: readonly Assumption[];
   readonly hosts: ReadonlySet<Host>;
   readonly goals: readonly Goal[];
-}
-
-export function isOwnStep({ role }: Setup, step: Step): boolean {
-  return step.frame.roles[0] === role;
 }
 
 function isOff({ verdict, deciding }: Step): boolean {

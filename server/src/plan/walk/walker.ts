@@ -49,7 +49,7 @@ export class Walker {
   private mayHaveFailed = false;
   private failed: Step | undefined;
 
-  /** With an `observer`, this is the way to a role, and no steps are kept. `ownOnly`: nobody will look at the tasks of other roles. */
+  /** With an `observer`, this is the way to a role, and no steps are kept. `ownOnly`: nobody will look at other roles' tasks. */
   constructor(
     readonly host: HostRun,
     readonly observer?: Observer,
@@ -58,7 +58,7 @@ export class Walker {
 
   /** Whether only what the tasks here leave behind matters. */
   isLean(frame: Frame): boolean {
-    return this.observer !== undefined || (this.ownOnly && frame.roles[0] !== this.host.context.setup.role);
+    return this.observer !== undefined || (this.ownOnly && !frame.inHandlers && frame.roles[0] !== this.host.context.setup.role);
   }
 
   items(items: readonly TaskItem[], frame: Frame): void {

@@ -9,8 +9,7 @@ import { provenanceOfArguments } from '../../plan/query/provenance';
 import { viewpointAt, viewpointOfItem, viewpointOfTemplate, type Viewpoint } from '../../plan/query/scopes-at';
 import { hostsOfOldFamilies, isChecked, type Setup } from '../../plan/query/setup';
 import { sourceOf } from '../../plan/query/sources';
-import type { HostPlan, Run, Step } from '../../plan/query/steps';
-import { isOwnStep } from '../../plan/query/variants';
+import { isCheckedStep, type HostPlan, type Run, type Step } from '../../plan/query/steps';
 import type { Project } from '../../project/project';
 import type { Role } from '../../project/role';
 import { checkedOrLoadedAs, ownFiles } from '../../semantic/own-files';
@@ -139,7 +138,7 @@ export class RuleContext {
     return this.wants(task.node.file.path) || !this.isOnlyYaml;
   }
 
-  /** Every run of the target's own tasks on a host that it supports, skipped ones too. The default plans come first, then what is new in the variants. */
+  /** Every run of the target's tasks and of the handlers that they notify, skipped ones too: the default plans', then the variants' new ones. */
   get visits(): readonly Visit[] {
     if (this.allVisits) return this.allVisits;
     const visits: Visit[] = [];
@@ -149,7 +148,8 @@ export class RuleContext {
       const base = defaults.get(plan.host) === plan ? undefined : defaults.get(plan.host);
       const isNews = (step: Step): boolean => !base || !stepsOf(base, step.task).some((each) => isRepeatOf(each, step));
       for (const step of plan.steps) {
-        if (!step.unsupported && isOwnStep(this.setup, step) && isNews(step)) for (const run of step.runs) visits.push({ plan, step, run });
+        if (!step.unsupported && isCheckedStep(this.setup, step) && isNews(step))
+          for (const run of step.runs) visits.push({ plan, step, run });
       }
     }
     return (this.allVisits = visits);

@@ -10,8 +10,7 @@ import { provenanceOfGuards } from '../../plan/query/provenance';
 import { secretsOfRun } from '../../plan/query/secrets';
 import { isChecked, type Setup } from '../../plan/query/setup';
 import { sourceOf, untriedInTemplate } from '../../plan/query/sources';
-import type { Problem, Run, Step } from '../../plan/query/steps';
-import { isOwnStep } from '../../plan/query/variants';
+import { isCheckedStep, isOwnStep, type Problem, type Run, type Step } from '../../plan/query/steps';
 import { graphOf } from '../../project/call-graph';
 import { playbooksCalling } from '../../project/call-routes';
 import { hostTablesOf } from '../../project/inventory-source';
@@ -75,6 +74,7 @@ function addSteps(coverage: Coverage, { setup, context }: Analysis, steps: reado
   const unfollowed = new Set<object>();
   for (const step of steps) {
     const { task, module, runs } = step;
+    if (step.deciding.skippedBy === 'not-notified') continue;
     if (!reached.has(task)) metFiles.set(task.node.file.path, 'yaml');
     reached.add(task);
     if (!task.inclusion && module !== 'include_vars' && module !== 'template') continue;
@@ -187,8 +187,11 @@ function addPlans(coverage: Coverage, analysis: Analysis): void {
   const { gaps } = coverage;
   if (role) coverage.checkedRoles.add(role.path);
   else for (const folder of inventory?.folders ?? []) addVariableFiles(coverage, project, folder);
-  const ownSteps = collect([...plans, ...variants], ({ steps }) => steps.filter((step) => isOwnStep(setup, step)));
+  const checkedSteps = collect([...plans, ...variants], ({ steps }) => steps.filter((step) => isCheckedStep(setup, step)));
+  const ownSteps = checkedSteps.filter((step) => isOwnStep(setup, step));
   addSteps(coverage, analysis, ownSteps);
+  for (const { task, frame, deciding } of checkedSteps)
+    if (frame.inHandlers && deciding.skippedBy !== 'not-notified') coverage.reached.add(task);
   addSwitches(coverage, setup, ownSteps);
   addTemplateParts(coverage, setup, ownSteps);
   addPlannedVariables(coverage, analysis);

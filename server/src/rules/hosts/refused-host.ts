@@ -1,8 +1,7 @@
 import { provenanceOfConditions, provenanceOfGuards } from '../../plan/query/provenance';
 import { claimsOf, hostInfo, mayRun, type Evidence } from '../../plan/query/setup';
-import type { HostPlan, Step } from '../../plan/query/steps';
+import { isOwnStep, type HostPlan, type Step } from '../../plan/query/steps';
 import { fatalStepOf } from '../../plan/query/stops';
-import { isOwnStep } from '../../plan/query/variants';
 import type { Rule, RuleContext } from '../engine/rule';
 import { isLeftToFill } from '../placeholders';
 

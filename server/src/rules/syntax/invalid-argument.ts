@@ -2,8 +2,7 @@ import { encloses } from '../../base/source';
 import { OMIT, type Value } from '../../jinja/values';
 import { hasTemplates } from '../../model/values';
 import { expandQuietly } from '../../plan/query/scope';
-import type { Step } from '../../plan/query/steps';
-import { isOwnStep } from '../../plan/query/variants';
+import { isOwnStep, type Step } from '../../plan/query/steps';
 import type { Rule, RuleContext, Visit } from '../engine/rule';
 import { isEmpty } from '../placeholders';
 
