@@ -273,3 +273,12 @@ describe('a handler of another role or of the play', () => {
     expect((await check(project('roles: [shared, a]', "ansible_os_family == 'Debian'") + shared, '.')).found).toEqual([]);
   });
 });
+
+test.each([
+  ['{ ping: }', 'web*', ['wrong-module site.yml:2']],
+  ['{ ping: }', 'all:!db', ['wrong-module site.yml:2']],
+  ['{ group_by: { key: "os_{{ ansible_os_family }}" } }', 'os_Deb*', []],
+])('after %s, a play for `%s` is checked on the hosts that may be in it', async (first, pattern, found) => {
+  const playbook = `#- site.yml\n- { hosts: db, tasks: [${first}] }\n- { hosts: "${pattern}", tasks: [{ apt: { name: curl } }] }`;
+  expect(await check(playbook, '.')).toEqual({ found, gaps: [] });
+});

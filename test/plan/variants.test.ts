@@ -63,13 +63,16 @@ describe('variants', () => {
   );
 
   it.each([
-    ["chosen == 'b'", ['options']],
+    ["chosen == 'b'", []],
+    ["joined == 'b-b'", ['options']],
+    ['ansible_check_mode', ['options']],
+    ['true", loop: "{{ joined.split(\'-\')[2:] }}', ['options']],
     ['late', []],
     ['false', []],
     ['true", tags: "never', ['options']],
     ["ansible_os_family == 'Suse' and chosen == 'b'", []],
   ])('leave a task under `%s` with the gaps %j', async (condition, gaps) => {
-    const role = `- set_fact: { chosen: "{{ store }}" }\n- { ping: , when: "${condition}" }\n#- defaults/main.yml\nstore: a\nlate: false`;
+    const role = `- set_fact: { chosen: "{{ store }}", joined: "{{ store }}-{{ store }}" }\n- { ping: , when: "${condition}" }\n#- defaults/main.yml\nstore: a\nlate: false`;
     const { stdout } = await rolecast(role, ['check', '.', '--host', 'debian-12', '--format', 'json']);
     expect(JSON.parse(stdout).coverage.unchecked.map(({ kind }: { kind: string }) => kind)).toEqual(gaps);
   });
@@ -102,6 +105,17 @@ describe('variants', () => {
   ])('take a default for an option, or not, beside another role’s %j', (file, isOption) => {
     const roles = `#- roles/web/tasks/main.yml\n- { name: a, debug: , when: late }\n#- roles/web/defaults/main.yml\nlate: false\n#- roles/other/${file}`;
     expect(analyseFixture(roles, { hosts: ['debian-12'], alone: true }, 'roles/web').variants).toHaveLength(Number(isOption));
+  });
+
+  it.each([
+    `{ set_fact: { flag: "{{ store == 'b' }}" } }\n- { apt: { name: curl }, when: flag }`,
+    '{ apt: { name: curl }, with_nested: ["{{ nobody }}", [1, 2]] }',
+    '{ apt: { name: curl }, with_subelements: ["{{ nobody }}", keys] }',
+    `{ apt: { name: curl }, loop: "{{ users | selectattr('admin') }}" }`,
+    '{ apt: { name: curl }, loop: "{{ users }}", when: item.admin }',
+  ])('find the option behind %s', (tasks) => {
+    const role = `- ${tasks}\n#- defaults/main.yml\n{ store: a, nobody: [], users: [{ admin: false }] }`;
+    expect(findingsOf(role, { hosts: ['debian-12', 'rocky-9'] })).toMatchObject([{ rule: 'wrong-module', hosts: ['rocky-9'] }]);
   });
 
   it('say what their limit leaves out', () => {

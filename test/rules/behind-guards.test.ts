@@ -35,6 +35,14 @@ describe('after the role’s check of an option that is still blank', () => {
   it('the lack that it checks for is not', () => expect(found(guard, 'debug: { msg: "{{ site.name }}" }')).toEqual([]));
 });
 
+it.each([
+  ['debug: { msg: "{{ ports.htttp }}" }', ['warning task-fails']],
+  ['template: { src: absent.j2, dest: /etc/a }', ['warning missing-file']],
+  ['debug: { msg: "{{ paths[ansible_os_family] }}" }', []],
+])('a `rescue` excuses only a task that can succeed somewhere: %s', (task, expected) => {
+  expect(found(`{ block: [{ ${task} }], rescue: [{ ping: }] }`)).toEqual(expected);
+});
+
 it('a file of a submodule that is not checked out is no fault', () => {
   const fixture = `
     #- site.yml

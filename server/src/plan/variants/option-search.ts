@@ -1,6 +1,7 @@
 import { cached, perObject } from '../../base/cache';
 import type { Location } from '../../base/source';
 import type { Host } from '../../catalog/hosts';
+import type { Condition } from '../../model/keywords';
 import { entryConditions, entryGroups, type PackageMap } from '../../model/package-map';
 import { FREE_FORM } from '../../model/task-action';
 import { literalArgument, type Task } from '../../model/tasks';
@@ -49,8 +50,19 @@ const sequelOf = perObject<Task, object>(() => ({}));
 
 function assumptionsForTask(step: Step): Assumption[] | undefined {
   const { scope, skippedBy } = step.deciding;
+  const { loop } = step.task;
+  // Other items may meet a condition that these do not.
+  const isByItem = (condition: Condition): boolean => !!loop && namesInCondition(scope, condition).includes(loop.variable);
+  const needsItems = skippedBy === 'empty-loop' || (typeof skippedBy === 'object' && isByItem(skippedBy));
   const found = assumptionsFor(scope, conditionsOf(step));
-  return found && step.task.loop && skippedBy === 'empty-loop' ? merge(found, assumptionsForLoop(scope, step.task.loop)) : found;
+  if (!loop || !needsItems || (found?.length && skippedBy !== 'empty-loop')) return found;
+  const others =
+    found ??
+    assumptionsFor(
+      scope,
+      conditionsOf(step).filter((condition) => !isByItem(condition)),
+    );
+  return others && merge(others, assumptionsForLoop(step.scope, loop));
 }
 
 const includesAll = (all: readonly Assumption[], some: readonly Assumption[]): boolean =>

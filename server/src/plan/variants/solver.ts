@@ -35,13 +35,27 @@ export function isOption(scope: Scope, name: string): boolean {
   return !NEVER_OPTION.test(name) && !isSetByRoles(project, name, { settings: isOfPlay ? path : undefined, owner });
 }
 
+interface Derivation {
+  readonly node: Expr;
+  readonly template: Template;
+  readonly scope: Scope;
+}
+
+/** The expression that a variable is, or that a `set_fact` has stored in it. */
+function derivationOf(scope: Scope, name: string): Derivation | undefined {
+  const raw = scope.find(name);
+  const { setter, level } = (raw instanceof Template ? undefined : scope.bindings(name)[0]) ?? {};
+  const template = level === 'set_fact' && !setter?.task?.loop ? setter?.task?.arguments.get(name)?.value : raw;
+  const node = template instanceof Template ? soleExpression(template, false) : undefined;
+  return node && template instanceof Template ? { node, template, scope: setter ?? scope } : undefined;
+}
+
 /** The options that an expression reads, also through the variables that are made from them. Undefined if it reads anything else. */
 function optionsBehind(scope: Scope, node: Expr, depth = 0): string[] | undefined {
   const options: string[] = [];
   for (const { name } of freeNames({ expression: node, errors: [] })) {
-    const raw = scope.find(name);
-    const derived = raw instanceof Template && depth < MAX_DEPTH ? soleExpression(raw, false) : undefined;
-    const found = isOption(scope, name) ? [name] : derived && optionsBehind(scope, derived, depth + 1);
+    const derived = depth < MAX_DEPTH ? derivationOf(scope, name) : undefined;
+    const found = isOption(scope, name) ? [name] : derived && optionsBehind(derived.scope, derived.node, depth + 1);
     if (!found) return undefined;
     options.push(...found);
   }
@@ -141,8 +155,8 @@ class Solver {
         (typeof raw === 'string' && /^(yes|no|true|false)$/i.test(raw));
       return [isSwitch ? { kind: 'variable', name, value: want } : anyValue(name)];
     }
-    const derived = raw instanceof Template && depth < MAX_DEPTH ? soleExpression(raw, false) : undefined;
-    return derived && raw instanceof Template ? this.solve(derived, raw, want, depth + 1) : undefined;
+    const derived = depth < MAX_DEPTH ? derivationOf(this.scope, name) : undefined;
+    return derived && new Solver(derived.scope).solve(derived.node, derived.template, want, depth + 1);
   }
 
   /** An expression that reads nothing but options can come out either way. */
@@ -159,16 +173,16 @@ function assumptionsForOne(scope: Scope, value: Value, bare: boolean): readonly 
   return node ? sharedOutcome(node, scope, () => new Solver(scope).solve(node, value, true, 0)) : [];
 }
 
-/** For a loop to have items: the empty lists and mappings behind it are given some. */
-function assumptionsForItems(scope: Scope, node: Expr): Assumption[] {
-  const isEmpty = (name: string): boolean => truthy(scope.find(name) ?? null) === false;
-  return (optionsBehind(scope, node) ?? []).filter(isEmpty).map(anyValue);
+/** For a loop to have items, or others: the empty lists and mappings behind it are given some. If none is empty, all may be otherwise. */
+function assumptionsForItems(scope: Scope, ...nodes: readonly Expr[]): Assumption[] {
+  const options = nodes.flatMap((node) => optionsBehind(scope, node) ?? []);
+  const empty = options.filter((name) => truthy(scope.find(name) ?? null) === false);
+  return [...new Set(empty.length > 0 ? empty : options)].map(anyValue);
 }
 
 export function assumptionsForLoop(scope: Scope, { value }: Loop): Assumption[] {
-  const [only] = Array.isArray(value) && value.length === 1 ? value : [value];
-  const node = only instanceof Template ? soleExpression(only, false) : undefined;
-  return node ? assumptionsForItems(scope, node) : [];
+  const terms = [value].flat().flatMap((term) => (term instanceof Template ? (soleExpression(term, false) ?? []) : []));
+  return assumptionsForItems(scope, ...terms);
 }
 
 function solveGate(scope: Scope, { template, test, want }: Gate): Assumption[] | undefined {

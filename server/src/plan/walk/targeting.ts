@@ -3,6 +3,7 @@ import type { Host } from '../../catalog/hosts';
 import { TextCache } from '../../jinja/cache';
 import { splitPattern } from '../../jinja/host-pattern';
 import type { Cause } from '../../jinja/unknown';
+import { mayRun } from '../../project/fleet/fleet';
 import { mayGrowAtRunTime } from '../../project/made-groups';
 import { inventoryName } from '../scope/host-scope';
 import { fleetsOf } from '../setup/fleets';
@@ -34,6 +35,13 @@ const standsForController = perObject(
   ({ role, scenario, project, path }: Setup) => !role && (scenario.ownTasksOnly === true || playsIn(project, path).every(isOnController)),
 );
 
+/** To be in all the groups that the plays name does not get a host into `web*` or `all:!db`. For a check, it stands for their hosts too. */
+function mayStandFor({ context: { setup }, host, state, playFrame: { play } }: HostRun, pattern: string): boolean {
+  if (!setup.groupsFromPlays || !setup.scenario.ownTasksOnly || !/[*?~!]/.test(pattern)) return false;
+  const isSorted = [...state.groups.keys()].some((group) => mayGrowAtRunTime(setup.project, group));
+  return !isSorted && ((play && setup.fleet.ofPlay?.get(play))?.some((member) => mayRun(member, host)) ?? true);
+}
+
 /** False if a play with this pattern does not run on the host; else the reason, if there is one, why it may not. */
 export function isTargeted(host: HostRun, pattern: string): false | Cause | undefined {
   const machine = inventoryName(host.context, host.host);
@@ -48,7 +56,8 @@ export function isTargeted(host: HostRun, pattern: string): false | Cause | unde
   const certainly = playMatches(pattern, machine ?? host.host.id, certain);
   const possibly = certain.length === all.length ? certainly : playMatches(pattern, machine ?? host.host.id, all);
   if (certainly === true && possibly === true) return undefined;
-  return certainly || possibly || (host.state.unknownGroup && !isControllerOnly(pattern)) ? membershipCauses.get(pattern) : false;
+  const mayBeOne = certainly || possibly || (host.state.unknownGroup && !isControllerOnly(pattern)) || mayStandFor(host, pattern);
+  return mayBeOne ? membershipCauses.get(pattern) : false;
 }
 
 /** Another machine of the inventory, if its system is known. */

@@ -202,7 +202,7 @@ export class Coverage {
     return off.map(([{ node }]) => ({
       kind: 'options',
       location: node,
-      cause: 'An option or a tag keeps it off in every plan, so only its text is checked.',
+      cause: 'An option or a flag keeps it off in every plan, so only its text is checked.',
     }));
   }
 

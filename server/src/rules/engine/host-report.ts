@@ -31,7 +31,7 @@ export interface HostReport<S extends Occurrence = Occurrence> {
   readonly awaitsUser?: boolean | undefined;
   /** It is wrong as it is written, whatever the OS. The hosts only show what comes of it. */
   readonly onAnySystem?: boolean | undefined;
-  /** The task fails wherever it runs, so it does not matter that a guard may keep some systems from it. */
+  /** The task fails wherever it runs, so neither a guard for some systems nor a `rescue` excuses it. */
   readonly wheneverRun?: boolean | undefined;
   /** A later release of the host's system would not have the fault. Images and READMEs lag behind machines, which get upgraded. */
   readonly needsNewerRelease?: boolean | undefined;

@@ -6,7 +6,7 @@ import { playsOf } from '../../model/playbook';
 import { taskTitle, tasksOf, type Task } from '../../model/tasks';
 import { unsimulatedPlay, unsimulatedRole, type Unsimulated } from '../../model/unsimulated';
 import type { Analysis } from '../../plan/query/analysis';
-import { provenanceOfGuards } from '../../plan/query/provenance';
+import { provenanceOf, provenanceOfGuards } from '../../plan/query/provenance';
 import { secretsOfRun } from '../../plan/query/secrets';
 import { isChecked, type Setup } from '../../plan/query/setup';
 import { sourceOf, untriedInTemplate } from '../../plan/query/sources';
@@ -105,21 +105,27 @@ function addTemplateParts({ gaps }: Coverage, setup: Setup, steps: readonly Step
     gaps.push({ kind: 'undecided', location, cause: 'Only a real run decides it, so the code that it leads to is checked as text.' });
 }
 
+/** Whether the user could have a skipped task run on this system: by an option, a tag or `--check`. */
+function isSwitchedOff({ scenario }: Setup, step: Step): boolean {
+  const { task, scope, deciding } = step;
+  if (deciding.skippedBy === 'tags') return !scenario.tags?.length && !scenario.skipTags?.length;
+  const loop = deciding.skippedBy === 'empty-loop' ? task.loop : undefined;
+  if (!loop && typeof deciding.skippedBy !== 'object') return false;
+  const { traits, options, inputs, variables } = loop
+    ? provenanceOf(scope, (templar) => templar.expand(loop.value))
+    : provenanceOfGuards(step, deciding);
+  return traits.size === 0 && (options.size + inputs.size > 0 || variables.has('ansible_check_mode'));
+}
+
 /** The search for variants does not find a way to every task. */
 function addSwitches({ turnedOn }: Coverage, setup: Setup, steps: readonly Step[]): void {
   const skipped = new Map<Task, Step>();
-  // Then only `never` takes a task out.
-  const isUntagged = !setup.scenario.tags?.length && !setup.scenario.skipTags?.length;
   for (const step of steps) {
     if (step.unsupported || !isChecked(setup, step.scope.host)) continue;
-    if (step.verdict !== 'skipped') turnedOn.set(step.task, true);
-    else if (typeof step.deciding.skippedBy === 'object') skipped.set(step.task, step);
-    else if (step.deciding.skippedBy === 'tags' && isUntagged && !turnedOn.has(step.task)) turnedOn.set(step.task, false);
+    if (step.verdict === 'skipped') skipped.set(step.task, step);
+    else turnedOn.set(step.task, true);
   }
-  for (const [task, step] of skipped) {
-    const guards = turnedOn.has(task) ? undefined : provenanceOfGuards(step, step.deciding);
-    if (guards && guards.traits.size === 0 && guards.options.size + guards.inputs.size > 0) turnedOn.set(task, false);
-  }
+  for (const [task, step] of skipped) if (!turnedOn.has(task) && isSwitchedOff(setup, step)) turnedOn.set(task, false);
 }
 
 function addPlannedVariables({ plannedVariables }: Coverage, { setup, plans, variants }: Analysis): void {

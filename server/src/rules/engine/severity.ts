@@ -40,6 +40,7 @@ export const SEVERITY_TABLE = {
   'the real system is not simulated': undefined,
   'this Ansible cannot manage the host': undefined,
   'the task is skipped, its failure is handled, or the role refuses the host': undefined,
+  'a rescue catches it, but the task can succeed on no system': 'warning',
   'nothing calls the entry point, and it is named after another system': undefined,
   'in a check of the whole project, code that its playbooks never run': 'hint',
   'a real run decides whether the task is reached, whatever the OS': 'warning',
@@ -87,8 +88,11 @@ function isForOtherSystem(setup: Setup, { plan }: Occurrence, report: HostReport
 
 function reach({ step, run }: Occurrence, report: HostReport): Circumstance | undefined {
   const isFailure = report.severity !== 'hint';
-  if (step?.unsupported || run?.skippedBy || (isFailure && step && !report.evenIfHandled && isHandled(step, run)))
+  const isExcused = isFailure && step && !report.evenIfHandled && isHandled(step, run);
+  const isAlwaysRescued = isExcused && report.wheneverRun && step.onFailure === 'rescued' && step.task.failedWhen.length === 0;
+  if (step?.unsupported || run?.skippedBy || (isExcused && !isAlwaysRescued))
     return 'the task is skipped, its failure is handled, or the role refuses the host';
+  if (isAlwaysRescued) return 'a rescue catches it, but the task can succeed on no system';
   const doubt = isFailure && run && !isReached(run) ? run.doubt : undefined;
   if (!doubt) return undefined;
   return report.despite?.(doubt)

@@ -19,8 +19,12 @@ function isRescuedInVain({ step }: Visit): boolean {
 /** Reports on a visit that is reached or may well be, or that no system would get through, and claims its fault. */
 export function reportAt<V extends Visit>(context: RuleContext, visit: V, report: HostReport<V>): void {
   context.claim(visit.run);
-  if (mayBeReached(visit) || (!visit.run.skippedBy && (report.wheneverRun ?? failsWheneverRun(visit))))
-    context.reportOn(visit, { ...report, despite: () => true, evenIfHandled: report.evenIfHandled ?? isRescuedInVain(visit) });
+  const isReached = mayBeReached(visit);
+  // Tracing a fault is dear, and matters only to these.
+  const mayMatter = !visit.run.skippedBy && (!isReached || visit.step.onFailure === 'rescued');
+  const wheneverRun = mayMatter && (report.wheneverRun ?? failsWheneverRun(visit));
+  if (isReached || wheneverRun)
+    context.reportOn(visit, { ...report, wheneverRun, despite: () => true, evenIfHandled: report.evenIfHandled ?? isRescuedInVain(visit) });
 }
 
 export interface Failure<V extends Visit> extends Partial<Omit<HostReport<V>, 'message' | 'severity'>> {
