@@ -1,4 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { coverageOf } from '../../server/src/rules/engine/plan-coverage';
+import { analyseFixture } from '../support/project';
 import { findingsOf } from './harness';
 
 const hosts = ['debian-12', 'rocky-9'];
@@ -25,6 +27,33 @@ describe('a task that what is installed may keep from some systems', () => {
   it('has none if the guard looks at the same variable', () => {
     expect(guarded('debug: { msg: "{{ ports.htttp }}" }', 'ports | length in ansible_facts.packages')).toEqual([]);
   });
+});
+
+describe('a fault that a real run may avoid', () => {
+  const gaps = (...tasks: string[]) => {
+    const analysis = analyseFixture([...tasks.map((task) => `- ${task}`), VARIABLES].join('\n'), { hosts });
+    const { unchecked } = coverageOf(analysis).report(analysis.setup.project.workspace);
+    return unchecked.filter(({ kind }) => kind === 'guarded').map(({ cause }) => cause);
+  };
+  const probes = ['{ name: List, package_facts: }', '{ name: Look, stat: { path: /opt/app }, register: app }'];
+  const installed = "'ufw' in ansible_facts.packages";
+
+  it.each([
+    [`{ apt: { name: curl }, when: [app.stat.exists, "${installed}"] }`, 'what "List" finds'],
+    [`{ debug: { msg: "{{ paths[ansible_os_family] }}" }, when: "${installed}" }`, 'what "List" finds'],
+    [`debug: { msg: "{{ paths[ansible_os_family] if app.stat.exists else '' }}" }`, 'the result of "Look"'],
+    ['{ block: [{ name: Try, command: app }], rescue: [{ apt: { name: curl } }] }', 'whether a task of the block fails'],
+  ])('is no finding, and coverage names what decides it: %s', (task, guard) => {
+    expect(found(...probes, task)).toEqual([]);
+    expect(gaps(...probes, task)).toEqual([`It can fail on Rocky. That depends on ${guard}.`]);
+  });
+
+  it.each([
+    ['has a finding', '{ apt: { name: curl }, when: app.stat.exists }'],
+    ['has one since it fails wherever it runs', `{ debug: { msg: "{{ ports.htttp }}" }, when: "${installed}" }`],
+    ['is ignored', `{ apt: { name: curl }, when: "${installed}", ignore_errors: true }`],
+    ['is the role’s own refusal', `{ fail: , when: "${installed}" }`],
+  ])('is not listed if it %s', (_, task) => expect(gaps(...probes, task)).toEqual([]));
 });
 
 describe('after the role’s check of an option that is still blank', () => {

@@ -1,8 +1,8 @@
-import { perObject } from '../../base/cache';
+import { cached } from '../../base/cache';
 import { traitOfFact } from '../../catalog/probes';
 import type { Cause } from '../../jinja/unknown';
 import { Evaluation } from '../scope/evaluation';
-import { allConditions, type HostPlan, type Run, type Step } from '../walk/steps';
+import { allConditions, type HostPlan, type Run, type Step, type Visit } from '../walk/steps';
 import { provenanceOfConditions, type Probe } from './provenance';
 
 // Whether a task that only a real run decides on can still be reached on a host.
@@ -20,17 +20,15 @@ function isRemovedIfFound({ packages = [] }: Run, { subjects }: Probe): boolean 
   return packages.some(({ name, state }) => state === 'absent' && subjects.some((subject) => subject.name.endsWith(name)));
 }
 
-function areConditionsOpen(step: Step, run: Run): boolean {
-  return allConditions(step).every((condition) => {
+function guardAmongConditions(step: Step, run: Run): Cause | undefined {
+  for (const condition of allConditions(step)) {
     const { doubt } = new Evaluation(run.scope).all([condition]);
-    if (!doubt) return true;
+    if (!doubt) continue;
     const { probes, traits } = provenanceOfConditions(run.scope, [condition]);
-    return (
-      !mayTellTheSystem(doubt) &&
-      !traits.has('software') &&
-      [...probes].every((probe) => probe.traits.length === 0 && !isRemovedIfFound(run, probe))
-    );
-  });
+    const isOfSystem = (probe: Probe): boolean => probe.traits.length > 0 || isRemovedIfFound(run, probe);
+    if (mayTellTheSystem(doubt) || traits.has('software') || [...probes].some(isOfSystem)) return doubt;
+  }
+  return undefined;
 }
 
 /** A handler is no easier to reach than the tasks that notify it. */
@@ -43,12 +41,17 @@ function mayBeNotified(plan: HostPlan, { task: node }: Cause): boolean {
   );
 }
 
-const answers = perObject<Run, { answer?: boolean }>(() => ({}));
+const guards = new WeakMap<Run, Cause | undefined>();
 
-/** Whether all that keeps a run in doubt could come out either way on any system: a handler's turn, a file that may be there already. */
-export function mayBeReached({ plan, step, run }: { readonly plan: HostPlan; readonly step: Step; readonly run: Run }): boolean {
-  const { skippedBy, doubt } = run;
-  if (skippedBy || !doubt) return !skippedBy;
-  return (answers(run).answer ??=
-    !mayTellTheSystem(doubt) && (doubt.of !== 'change' || mayBeNotified(plan, doubt)) && areConditionsOpen(step, run));
+/** Of all that keeps a run in doubt, the first that may be a guard for the system. A handler's turn or a file of the role's own is none. */
+export function guardInDoubt({ plan, step, run }: Visit): Cause | undefined {
+  const { doubt } = run;
+  if (!doubt) return undefined;
+  return cached(guards, run, () =>
+    mayTellTheSystem(doubt) || (doubt.of === 'change' && !mayBeNotified(plan, doubt)) ? doubt : guardAmongConditions(step, run),
+  );
+}
+
+export function mayBeReached(visit: Visit): boolean {
+  return !visit.run.skippedBy && !guardInDoubt(visit);
 }

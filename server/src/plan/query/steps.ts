@@ -19,5 +19,6 @@ export {
   type Run,
   type Step,
   type Verdict,
+  type Visit,
 } from '../walk/steps';
 export { isCheckedStep, isOwnStep } from '../walk/own-tasks';

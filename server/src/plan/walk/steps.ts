@@ -165,6 +165,13 @@ export interface HostPlan {
   readonly assumptions: readonly Assumption[];
 }
 
+/** A host at one item of one task. */
+export interface Visit {
+  readonly plan: HostPlan;
+  readonly step: Step;
+  readonly run: Run;
+}
+
 /** Whether the module is called, if the task is reached at all. */
 export function mayAct(run: Run): boolean {
   return run.skippedBy === undefined && run.args !== undefined;

@@ -9,7 +9,7 @@ import { provenanceOfArguments } from '../../plan/query/provenance';
 import { viewpointAt, viewpointOfItem, viewpointOfTemplate, type Viewpoint } from '../../plan/query/scopes-at';
 import { hostsOfOldFamilies, isChecked, type Setup } from '../../plan/query/setup';
 import { sourceOf } from '../../plan/query/sources';
-import { isCheckedStep, type HostPlan, type Run, type Step } from '../../plan/query/steps';
+import { isCheckedStep, type HostPlan, type Run, type Step, type Visit } from '../../plan/query/steps';
 import type { Project } from '../../project/project';
 import type { Role } from '../../project/role';
 import { checkedOrLoadedAs, ownFiles } from '../../semantic/own-files';
@@ -22,13 +22,6 @@ import type { HostReport, Occurrence } from './host-report';
 import { findingsOf, severityOf, type Reported } from './occurrences';
 import { unsimulatedTarget } from './plan-coverage';
 import { Sites } from './sites';
-
-/** A host at one item of one task. */
-export interface Visit {
-  readonly plan: HostPlan;
-  readonly step: Step;
-  readonly run: Run;
-}
 
 /** Whether a variant's step came to the same as the default plan's. A template can read an option that the task's arguments do not. */
 function isRepeatOf(first: Step, again: Step): boolean {

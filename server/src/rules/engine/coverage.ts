@@ -35,6 +35,10 @@ export const GAP_KINDS = {
     nouns: ['part of a template that only a real run decides', 'parts of templates that only a real run decides'],
     remedy: 'See what it depends on with `rolecast render`, and give that with `-e`, `--result` or a scenario.',
   },
+  guarded: {
+    nouns: ['fault that a real run may avoid', 'faults that a real run may avoid'],
+    remedy: 'If it can happen there, say so with `--assume`, `--result` or a scenario.',
+  },
   encrypted: { nouns: ['encrypted file', 'encrypted files'], remedy: 'Give stand-ins for its variables with `-e` or a scenario.' },
   unsimulated: {
     nouns: ['system with no simulated host', 'systems with no simulated host'],

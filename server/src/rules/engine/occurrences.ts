@@ -51,7 +51,7 @@ export function findingsOf(rule: string, analysis: Analysis, sets: readonly (rea
 const MACHINES_NAMED = 3;
 
 /** Reads after "on". */
-function wordSystems({ setup }: Analysis, some: readonly Occurrence[], allowExceptions: boolean): string {
+export function wordSystems({ setup }: Analysis, some: readonly Occurrence[], allowExceptions: boolean): string {
   const hosts = some.map(({ plan }) => plan.host);
   if (hosts.every((host) => hostInfo(setup, host).standsInFor !== undefined)) return 'every host';
   if (!hosts.some(machineOf))

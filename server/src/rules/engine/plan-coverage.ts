@@ -23,6 +23,7 @@ import { ownFiles } from '../../semantic/own-files';
 import type { YamlDocument } from '../../yaml/nodes';
 import { Coverage, startOf, type Gap } from './coverage';
 import { checkedFiles, type CheckedFile } from './file-context';
+import { guardedFaults } from './guarded-faults';
 
 // What the plans of a role or playbook have met, and where they could not go on.
 
@@ -200,6 +201,7 @@ function addPlans(coverage: Coverage, analysis: Analysis): void {
     if (frame.inHandlers && deciding.skippedBy !== 'not-notified') coverage.reached.add(task);
   addSwitches(coverage, setup, ownSteps);
   addTemplateParts(coverage, setup, ownSteps);
+  gaps.push(...guardedFaults(analysis));
   addPlannedVariables(coverage, analysis);
   const problems = new Map(
     [...plans, ...variants].flatMap((plan) => plan.problems).map((each) => [`${each.location.start} ${each.message}`, each]),

@@ -4,7 +4,8 @@ import type { FileContext } from './file-context';
 
 export type { Finding, Fix, Related, Severity } from './findings';
 
-export type { RuleContext, Visit } from './context';
+export type { Visit } from '../../plan/query/steps';
+export type { RuleContext } from './context';
 export type { FileContext } from './file-context';
 
 /** The source of a rule's page. Its examples are tested. */

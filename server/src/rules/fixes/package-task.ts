@@ -1,5 +1,5 @@
 import type { FileEdit } from '../../base/file-edits';
-import type { RuleContext, Visit } from '../engine/context';
+import type { RuleContext, Visit } from '../engine/rule';
 import { hostsOf } from '../visits/peers';
 import { hostCondition } from './host-condition';
 import { addTask, whenText } from './task-edits';

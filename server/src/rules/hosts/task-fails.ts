@@ -12,8 +12,7 @@ import { provenanceOfConditions, provenanceOfVariable } from '../../plan/query/p
 import { isNoLog, namesBehindArguments } from '../../plan/query/scope';
 import { isUncalledEntry } from '../../plan/query/setup';
 import { allConditions, COMMAND_MODULES, type Fault, type Run, type Step } from '../../plan/query/steps';
-import type { RuleContext, Visit } from '../engine/context';
-import type { Rule, Severity } from '../engine/rule';
+import type { Rule, RuleContext, Severity, Visit } from '../engine/rule';
 import { findingsAt } from '../findings-at';
 import { isLeftToFill, isUsers, readsUnsetOption } from '../placeholders';
 import { faultOf, namesBehindFault, provenanceOfFault } from '../visits/faults';
