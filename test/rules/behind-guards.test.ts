@@ -51,6 +51,7 @@ describe('a fault that a real run may avoid', () => {
   it.each([
     ['has a finding', '{ apt: { name: curl }, when: app.stat.exists }'],
     ['has one since it fails wherever it runs', `{ debug: { msg: "{{ ports.htttp }}" }, when: "${installed}" }`],
+    ['is only an input', `debug: { msg: "{{ given if app.stat.exists else '' }}" }`],
     ['is ignored', `{ apt: { name: curl }, when: "${installed}", ignore_errors: true }`],
     ['is the role’s own refusal', `{ fail: , when: "${installed}" }`],
   ])('is not listed if it %s', (_, task) => expect(gaps(...probes, task)).toEqual([]));

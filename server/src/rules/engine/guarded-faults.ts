@@ -2,6 +2,7 @@ import { groupBy } from '../../base/cache';
 import { collect } from '../../base/lists';
 import type { Cause } from '../../jinja/unknown';
 import type { Analysis } from '../../plan/query/analysis';
+import { provenanceOfArguments } from '../../plan/query/provenance';
 import { guardInDoubt } from '../../plan/query/reach';
 import { secretsOfRun } from '../../plan/query/secrets';
 import { hostInfo, isChecked, type Setup } from '../../plan/query/setup';
@@ -16,12 +17,18 @@ interface Guarded extends Visit {
   readonly guard: Cause;
 }
 
+/** An unknown may also hide a name that nothing defines, which is the user's to give. */
+function hidingCause({ step, run }: Visit): Cause | undefined {
+  const cause = run.outcomeDoubt?.sound;
+  return cause && cause.kind !== 'input' && provenanceOfArguments(step, run).inputs.size === 0 ? cause : undefined;
+}
+
 /** What stands between a visit and its fault: a guard of the task, or an unknown in one of its expressions. */
 function guardOf(visit: Visit): Cause | undefined {
-  const { skippedBy, doubt, outcomeDoubt } = visit.run;
+  const { skippedBy, doubt } = visit.run;
   if (skippedBy) return undefined;
   const fault = doubt && faultOf(visit);
-  if (!fault) return outcomeDoubt?.sound;
+  if (!fault) return hidingCause(visit);
   const guard = fault.kind === 'guard' ? undefined : guardInDoubt(visit);
   return guard && !failsWheneverRun(visit) ? guard : undefined;
 }
