@@ -118,7 +118,7 @@ describe('jinja-syntax', () => {
   });
 
   test('explains text that is meant for another program', () => {
-    check(`- command: docker ps --format '{{ .Names }}'`, one, [{ message: '{% raw %}', fixed: false }]);
+    check(`- command: docker ps --format '{{ .Names }} {{ .Ports }}'`, one, [{ message: '{% raw %}', fixed: false }]);
     check(`- command: !unsafe docker ps --format '{{ .Names }}'`, one, []);
   });
 

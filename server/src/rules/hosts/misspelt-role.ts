@@ -10,7 +10,8 @@ export function checkRoleNames(context: RuleContext): void {
   for (const reference of context.files.flatMap(({ document }) => (document ? referencesIn(document) : []))) {
     const { kind, name, file, start, end } = reference;
     if (kind !== 'role' || typeof name !== 'string' || literalTarget(project, reference) !== undefined) continue;
-    const names = project.roles.map((role) => role.name);
+    // Whoever clones a role's own repository chooses its folder's name.
+    const names = project.roles.flatMap((role) => (role.path === project.root ? [] : role.name));
     const meant = names.includes(name) ? undefined : meantBy(name, names);
     if (meant === undefined || literalTarget(project, { ...reference, name: meant }) === undefined) continue;
     if (project.derive(rolesToFetch).includes(name) || isIgnoredByGit(project, name)) continue;

@@ -75,8 +75,11 @@ export const jinjaSyntax: Rule = {
         const location = locate(template, problem);
         if (!severity || !location) continue;
         const extension = needsExtension(problem) ? ' It needs `jinja2_extensions` in `ansible.cfg`.' : '';
-        const message = `Invalid Jinja: ${problem.message.replace(/(?<!\w)'([^'`]+)'(?!\w)/g, '`$1`')}${extension}${adviceFor(site, problem)}`;
+        const advice = adviceFor(site, problem);
+        const message = `Invalid Jinja: ${problem.message.replace(/(?<!\w)'([^'`]+)'(?!\w)/g, '`$1`')}${extension}${advice}`;
         context.report({ location, severity, message, fixes: () => fixesFor(site, problem) });
+        // One tag mends the whole value.
+        if (advice && scalar) break;
       }
     }
   },
