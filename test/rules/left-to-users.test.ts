@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { analyseFixture, rolecast } from '../support/project';
+import { analyseFixture, rolecast, ROOT } from '../support/project';
 import { findingsOf } from './harness';
 
 // What a role may expect its users to have provided.
@@ -430,4 +430,19 @@ test.each([
   const role = `- { postgresql_user: { name: app, priv: "{{ ${value} }}" }, loop: "{{ users }}" }\n#- defaults/main.yml\nusers: []`;
   const serious = findingsOf(role, { hosts: ['debian-12'] }).filter(({ severity }) => severity !== 'hint');
   expect(serious.map(({ rule }) => rule)).toEqual(rules);
+});
+
+test('a blank in a file’s name is a hint, and behind an option it is for whoever sets that', () => {
+  const role = (isOn: boolean) =>
+    `- { include_tasks: "{{ flavour }}.yml", when: extra }\n#- defaults/main.yml\n{ flavour: "", extra: ${isOn} }`;
+  expect(findingsOf(role(true), { hosts: ['debian-12'] })).toMatchObject([{ rule: 'missing-file', severity: 'hint' }]);
+  expect(findingsOf(role(false), { hosts: ['debian-12'] })).toEqual([]);
+});
+
+test('a role’s example may call it by a name that is close to its folder’s', async () => {
+  const example = (folder: string, name: string) =>
+    `#- ${folder}tasks/main.yml\n- ping:\n#- ${folder}meta/main.yml\n{}\n#- site.yml\n- { hosts: all, roles: [${name}] }`;
+  const folder = ROOT.split('/').at(-1)!;
+  expect(await loud(example(`roles/${folder}/`, `${folder}s`))).toEqual(['missing-file']);
+  expect(await loud(example('', `${folder}s`))).toEqual([]);
 });

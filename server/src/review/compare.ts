@@ -74,10 +74,7 @@ export function relocated(scope: Scope, text: string): string {
 function versionAt(plan: HostPlan, { scope, task }: Step, source = ''): Version {
   const isLocal = (name: string): boolean =>
     name === task.register || name === task.loop?.variable || new RegExp(`\\b${name}\\b`).test(source);
-  return {
-    has: (name) => scope.bindings(name).length + plan.scope.bindings(name).length > 0 || isLocal(name),
-    relocated: (text) => relocated(scope, text),
-  };
+  return { has: (name) => scope.defines(name) || plan.scope.defines(name) || isLocal(name), relocated: (text) => relocated(scope, text) };
 }
 
 export function equivalenceAt(plans: Plans, before: Step, after: Step, sources: readonly (string | undefined)[] = []): Equivalence {

@@ -41,7 +41,7 @@ export function renderedDest(file: HostFile): string {
   if (raw === undefined || !isNoLog(scope)) return maskedDest(file);
   const names = [...namesReadBy(scope, (templar) => templar.expand(raw))];
   const isSecret = [...names, ...(str(raw).match(/\w+/g) ?? [])].some(
-    (name) => isSecretName(name) || scope.bindings(name)[0]?.definition.secret,
+    (name) => isSecretName(name) || scope.binding(name)?.definition.secret,
   );
   return isSecret ? maskedDest(file) : new Secrets().mask(file.dest);
 }

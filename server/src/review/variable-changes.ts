@@ -33,7 +33,7 @@ export const variablesOf = perObject((plan: HostPlan): Map<string, Defined> => {
   const [variables, seen] = [new Map<string, Defined>(), new Set<string>()];
   for (const scope of plan.steps.length > 0 ? [plan.scope, ...[...lastScopes.values()].reverse()] : []) {
     for (const name of scope.names()) {
-      const [binding] = seen.has(name) ? [] : scope.bindings(name);
+      const binding = seen.has(name) ? undefined : scope.binding(name);
       seen.add(name);
       if (binding && OWN_LEVELS.has(binding.level) && binding.setter?.task?.register !== name) variables.set(name, { scope, binding });
     }

@@ -2,7 +2,7 @@ import { Template } from '../jinja/template';
 import { Dict, OMIT, type Value } from '../jinja/values';
 import { isDefaultFilter, soleExpression } from '../model/expressions';
 import type { Provenance } from '../plan/query/provenance';
-import { expandQuietly, type Scope } from '../plan/query/scope';
+import { expandQuietly, isUsersLevel, type Scope } from '../plan/query/scope';
 
 const ASKS_FOR_A_VALUE = /^(<[^<>]+>|(change|replace|set)[ _-]?(me|this)(\b.*|_.*)?|todo|fixme|tbd)$/i;
 
@@ -20,20 +20,21 @@ function isPlaceholder(value: Value | undefined): boolean {
 
 /** Whether a variable's value comes from a place that users override. */
 export function isUsers(scope: Scope, name: string): boolean {
-  return /^(role default|group var|host var|assumed)$/.test(scope.bindings(name)[0]?.level ?? '');
+  const level = scope.binding(name)?.level;
+  return isUsersLevel(level) || level === 'assumed';
 }
 
 /** Whether a value is `{{ input | default(...) }}`, and nothing defines the input. */
 function fallsBack(scope: Scope, raw: Value | undefined): boolean {
   const node = raw instanceof Template ? soleExpression(raw, false) : undefined;
   if (node?.kind !== 'filter' || !isDefaultFilter(node.name)) return false;
-  return node.input.kind === 'name' && scope.bindings(node.input.name).length === 0;
+  return node.input.kind === 'name' && !scope.defines(node.input.name);
 }
 
 /** Whether a variable is left empty for the user to fill: as a default, as a blank in a vars file, or as a part of a fact. */
 export function isLeftToFill(scope: Scope, name: string): boolean {
   const raw = scope.find(name);
-  const level = scope.bindings(name)[0]?.level;
+  const level = scope.binding(name)?.level;
   if (level === 'include_vars' || level === 'vars file') return raw === null;
   // A parameter of the call replaces a role's var.
   if (level === 'role var') return !scope.frame.play && isBlank(raw);

@@ -70,7 +70,7 @@ export function bindingsIn(views: readonly Viewpoint[], scopesOf: Subject['scope
     const { setFacts, includedVars, play } = scope.hostScope;
     const ofVarsFiles = play.flatMap(({ level, table }) => (level === 'vars file' ? [...table.keys()] : []));
     for (const name of index === 0 ? scope.names() : [...setFacts.namesAt(Infinity), ...includedVars.namesAt(Infinity), ...ofVarsFiles]) {
-      const [binding] = bindings.has(name) ? [] : scope.bindings(name);
+      const binding = bindings.has(name) ? undefined : scope.binding(name);
       if (binding) bindings.set(name, binding);
     }
   }

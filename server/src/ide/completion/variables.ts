@@ -16,7 +16,7 @@ export function completeVariables(around: Surroundings, spot: YamlSpot): Suggest
   if (!spot.mayBeKey || !(inVarsFile || cursor.keys.at(-1) === 'vars')) return undefined;
   const scopesOf = ({ plan }: (typeof views)[number]): [typeof plan.scope] => [plan.scope];
   const names = [...bindingsIn(views, scopesOf)]
-    .filter(([, binding]) => /^(role default|include_vars)$/.test(binding.level))
+    .filter(([, binding]) => binding.level === 'role default' || binding.level === 'include_vars')
     .sort(([a], [b]) => (a < b ? -1 : 1));
   return placeKeys(
     spot,

@@ -72,7 +72,7 @@ class Levers {
 
   private noteName(scope: Scope, name: string): void {
     if (isSecret(scope, name)) return;
-    if (isOption(scope, name) || scope.bindings(name)[0]?.level === 'extra var') {
+    if (isOption(scope, name) || scope.binding(name)?.level === 'extra var') {
       if (name !== scope.task?.loop?.variable && name !== scope.task?.loop?.indexVariable && !this.scopes.has(name))
         this.scopes.set(name, scope);
     } else this.read(scope, scope.find(name), false);

@@ -154,12 +154,8 @@ function propose({ project, cursor }: Place, role: Role, name: string, analysis:
   const shown =
     left.length > MAX_FILES_NAMED ? [...left.slice(0, MAX_FILES_NAMED - 1), `${left.length - MAX_FILES_NAMED + 1} more files`] : left;
   const lacksIt = (step: Step | undefined): boolean =>
-    step?.deciding.fault?.error?.kind === 'undefined' &&
-    step.scope.bindings(name).length === 0 &&
-    namesBehindArguments(step, step.deciding).has(name);
-  const failed = analysis.plans
-    .filter((plan) => plan.scope.bindings(name).length === 0 && plan.steps.some(lacksIt))
-    .map(({ host }) => host.id);
+    step?.deciding.fault?.error?.kind === 'undefined' && !step.scope.defines(name) && namesBehindArguments(step, step.deciding).has(name);
+  const failed = analysis.plans.filter((plan) => !plan.scope.defines(name) && plan.steps.some(lacksIt)).map(({ host }) => host.id);
   return {
     edits: together(...lists.filter((list) => list !== main).map(removal), ...(inPlace ? [inPlace] : []), added) ?? [],
     changesMap: true,

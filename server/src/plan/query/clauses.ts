@@ -73,7 +73,7 @@ function shownReading(scope: Scope, node: Expr, template: Template, met: Secrets
   const holdsNoText =
     typeof value === 'boolean' || value === null || value instanceof Undefined || (value instanceof Unknown && !value.traits.candidates);
   const variable = rootName(node) ?? '';
-  const level = scope.bindings(variable)[0]?.level;
+  const level = scope.binding(variable)?.level;
   if (holdsNoText || level === 'fact') return { value: showValue(value), isMasked: false };
   if (level !== 'magic' && level !== 'loop' && isGivenToNoLog(scope, variable)) return { value: 'hidden', isMasked: true };
   const secrets = secretsBehind(scope, (templar) => templar.evaluate(node, template));
@@ -89,7 +89,7 @@ function readingsOf(scope: Scope, root: Expr, template: Template, met: Secrets):
     const variable = parent?.kind === 'call' && parent.callee === node ? undefined : rootName(node);
     if (variable === undefined || FUNCTIONS.test(variable)) return true;
     const text = oneLine(template.source.slice(node.start, node.end));
-    const [binding] = scope.bindings(variable);
+    const binding = scope.binding(variable);
     const raw = binding?.definition.value;
     const { value, isMasked } = isSecret(scope, variable) ? { value: 'hidden', isMasked: true } : shownReading(scope, node, template, met);
     // What a secret is made from is as good as the secret.

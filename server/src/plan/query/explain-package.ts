@@ -66,7 +66,7 @@ function explainEntry(plan: HostPlan, key: PackageKey, action: ReturnType<typeof
   );
   const inForce = matches.filter(
     ({ map }) =>
-      map.definition.location?.file.path.endsWith('/main.yml') || plan.scope.bindings(map.definition.name)[0]?.definition.node === map.node,
+      map.definition.location?.file.path.endsWith('/main.yml') || plan.scope.binding(map.definition.name)?.definition.node === map.node,
   );
   const { map, entry } = inForce.find((each) => isRemovalMap(each.map) === key.absent) ?? {};
   if (!map || !entry || (action && !originsOfText(action.step, action.run, key.name).includes(entry.key))) return undefined;

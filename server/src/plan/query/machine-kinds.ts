@@ -121,7 +121,7 @@ class Machines {
       String(systemsOfDelegate(this.setup, this.plan.host, delegate, undefined)?.hosts.map(({ id }) => id));
     const direct = this.plan.steps.flatMap((step) => questionsOf(step, systemsOf)).filter(({ provenance }) => this.mayDiffer(provenance));
     const setters = new Set(
-      direct.flatMap(({ scope, provenance }) => [...provenance.variables].flatMap((name) => scope.bindings(name)[0]?.setter ?? [])),
+      direct.flatMap(({ scope, provenance }) => [...provenance.variables].flatMap((name) => scope.binding(name)?.setter ?? [])),
     );
     const ofSetters = [...setters].flatMap((scope) =>
       scope.task ? allConditions({ frame: scope.frame, task: scope.task }).map((condition) => aboutCondition(scope, condition)) : [],
@@ -134,7 +134,7 @@ class Machines {
     const changed = [...names].flatMap((name): Definition[] => {
       const { hostvars } = scope.hostScope;
       if (name === 'hostvars') return hostvars ? [{ name, value: hostvarsAs(scope, hostvars, machine) }] : [];
-      const [binding] = scope.bindings(name);
+      const binding = scope.binding(name);
       const { level, setter } = binding ?? {};
       if (level === 'magic' || level === 'host var') return [this.tables.get(machine)?.get(name) ?? []].flat();
       const raw = setter?.task?.args.get(name);

@@ -7,7 +7,7 @@ import type { Condition } from '../../model/keywords';
 import type { Definition } from '../../model/variables';
 import { Evaluation } from '../scope/evaluation';
 import { trailOf } from '../scope/frame';
-import type { Binding, Level } from '../scope/layers';
+import { isGivenLevel, isOptionLevel, type Binding } from '../scope/layers';
 import { recordReads, type Scope } from '../scope/scope';
 import { isNamesake } from '../scope/shared-unknowns';
 import { deferredStep } from '../walk/deferred-step';
@@ -33,15 +33,6 @@ export interface Provenance {
   readonly traits: ReadonlySet<Trait>;
 }
 
-const USERS_LEVELS: ReadonlySet<Level> = new Set([
-  'role default',
-  'group var',
-  'host var',
-  'play var',
-  'vars file',
-  'extra var',
-  'assumed',
-]);
 const FACT_NAME = /^ansible_(?:facts(?:\.|$))?/;
 
 class Tracer implements Provenance {
@@ -88,7 +79,7 @@ class Tracer implements Provenance {
     if (this.seen.has(definition)) return;
     this.seen.add(definition);
     if (level === 'fact') this.fact(definition.name);
-    else if (USERS_LEVELS.has(level)) this.options.add(definition.name);
+    else if (isOptionLevel(level) || isGivenLevel(level)) this.options.add(definition.name);
     else if (level === 'loop') this.loops(scope);
     else if (setter) this.assignment(setter, definition.name);
   }

@@ -140,7 +140,7 @@ function secretsOfFact(fact: Fact): Secrets {
       const chain = new Map([[fact.definition, fact]]);
       for (const each of chain.values()) {
         for (const name of madeFrom(each).flatMap((raw) => [...namesBehindValue(each.setter, raw)])) {
-          const [earlier] = each.setter.bindings(name);
+          const earlier = each.setter.binding(name);
           if (isFact(earlier) && !ofFact.has(earlier.definition)) chain.set(earlier.definition, earlier);
         }
       }
@@ -159,7 +159,7 @@ function isWorthWatching(scope: Scope, raws: readonly Value[], conditions: reado
   const all = [...new Set([...raws, ...loopsAround(scope)])];
   if (mayHoldSecrets(scope) || all.some(mayHoldSecret) || conditions.some(({ value }) => mayHoldSecret(value))) return true;
   return [...readsOf(scope, all, conditions)].some(([name, raw]) => {
-    const binding = raw === undefined ? undefined : scope.bindings(name)[0];
+    const binding = raw === undefined ? undefined : scope.binding(name);
     if (raw === undefined || !binding || binding.level === 'fact' || binding.level === 'magic') return false;
     return isSecretName(name) || mayHoldSecret(raw) || binding.doubt !== undefined || (isFact(binding) && !secretsOfFact(binding).isEmpty);
   });

@@ -72,7 +72,7 @@ export function unusedIn(plans: readonly HostPlan[], { assume, results }: Pick<S
     steps.flatMap((step) => [...allConditions(step), ...step.task.that]).flatMap(({ value }) => conditionText(value) ?? []),
   );
   const names = new Set(steps.flatMap(({ task }) => [task.name, task.register ?? task.name]));
-  const isInScope = (name: string): boolean => plans.some(({ scope }) => scope.bindings(name).length > 0);
+  const isInScope = (name: string): boolean => plans.some(({ scope }) => scope.defines(name));
   return [
     ...[...(assume?.keys() ?? [])].flatMap((text): Unused[] =>
       conditions.has(text) ? [] : [{ kind: 'assume', text, meant: nearest(text, conditions) }],

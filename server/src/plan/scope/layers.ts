@@ -22,6 +22,21 @@ export type Level =
   | 'magic'
   | 'loop';
 
+/** A role's defaults and the inventory, which is there to replace them. */
+export function isUsersLevel(level: Level | undefined): boolean {
+  return level === 'role default' || level === 'group var' || level === 'host var';
+}
+
+/** Where options have their values: at the users' levels, and in a play. */
+export function isOptionLevel(level: Level | undefined): boolean {
+  return isUsersLevel(level) || level === 'play var' || level === 'vars file';
+}
+
+/** Given for one run, by `-e` or by a variant. */
+export function isGivenLevel(level: Level | undefined): boolean {
+  return level === 'extra var' || level === 'assumed';
+}
+
 export interface Layer {
   readonly level: Level;
   readonly table: VarTable;

@@ -68,7 +68,7 @@ export function expandOnLoading(scope: Scope, raw: Value, stage: LoadStage = 'ro
   const value = evaluation.expand(raw);
   const failedOn = value instanceof TemplateError && value.undefined?.container === undefined ? value.undefined?.name : undefined;
   for (const name of failedOn === undefined ? evaluation.missing : [...evaluation.missing, failedOn]) {
-    const [binding] = scope.bindings(name);
+    const binding = scope.binding(name);
     if (binding) return new TooEarly(name, binding.level);
   }
   return value;

@@ -110,7 +110,7 @@ export function originsOfText(step: Step, run: Run, text: string): Location[] {
   // A value that `set_fact` stored no longer shows what it was made from, so its template is read again.
   const follow = (names: Iterable<string>): void => {
     for (const name of names) {
-      const binding = run.scope.bindings(name)[0];
+      const binding = run.scope.binding(name);
       const node = binding?.definition.node;
       if (!node || seen.has(node)) continue;
       seen.add(node);

@@ -172,6 +172,20 @@ export class Scope implements Variables {
     );
   }
 
+  /** The definition of a name that wins. */
+  binding(name: string): Binding | undefined {
+    let first: Binding | undefined;
+    this.search(name, (definition, level, doubt, setter) => {
+      first = { definition, level, doubt, setter };
+      return true;
+    });
+    return first;
+  }
+
+  defines(name: string): boolean {
+    return this.search(name, () => true);
+  }
+
   /** The definitions of a name that are in scope: the one that wins, then those that it overrides, up to one past the limit. */
   bindings(name: string): Binding[] {
     const bindings: Binding[] = [];

@@ -23,7 +23,7 @@ export function isNoLog(scope: Scope): boolean {
 
 /** Whether a variable's value must stay hidden here: the task has `no_log`, or one that has it set the variable or something that it is made from. */
 export function isSecret(scope: Scope, variable: string): boolean {
-  const [binding] = scope.bindings(variable);
+  const binding = scope.binding(variable);
   if (!binding || binding.level === 'fact' || binding.level === 'magic' || !mayHoldSecrets(scope)) return false;
   if (isNoLog(scope) || binding.definition.secret) return true;
   const { loop } = scope.task ?? {};
@@ -45,7 +45,7 @@ export function readsSecret(scope: Scope, raw: Value): boolean {
   const secrets = secretNames(scope);
   if (secrets.length === 0) return false;
   const names = namesBehindValue(scope, raw);
-  return secrets.some((name) => names.has(name) && scope.bindings(name)[0]?.definition.secret);
+  return secrets.some((name) => names.has(name) && scope.binding(name)?.definition.secret);
 }
 
 /** A quick test: if it is false, no variable of the scope is secret. */

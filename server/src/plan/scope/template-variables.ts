@@ -29,7 +29,7 @@ const configuredManaged = perObject(({ ansibleManaged: format }: AnsibleConfig):
 export function templateVariables(scope: Scope, source: Value, destination: Value): VarTable {
   const { project, semantics } = scope.hostScope.context.setup;
   // From 2.19 a variable of the user's wins over the setting.
-  const keepsOwn = semantics.dialect.native && scope.bindings('ansible_managed').length > 0;
+  const keepsOwn = semantics.dialect.native && scope.defines('ansible_managed');
   const managed = (project.ansibleConfig && configuredManaged(project.ansibleConfig)) ?? 'Ansible managed';
   return valuesTable([
     ...OF_CONTROLLER,

@@ -18,7 +18,7 @@ function optionPrinted(scope: Scope, expression: Expr | undefined, seen: readonl
   const node = expression && withoutConversions(expression);
   if (node?.kind !== 'name' || seen.includes(node.name)) return undefined;
   // An earlier include of the same unknown name has left every name in doubt.
-  if (isOption(scope.withUncertainty(undefined), node.name) || scope.bindings(node.name)[0]?.level === 'assumed') return node.name;
+  if (isOption(scope.withUncertainty(undefined), node.name) || scope.binding(node.name)?.level === 'assumed') return node.name;
   const raw = scope.find(node.name);
   return raw instanceof Template ? optionPrinted(scope, soleExpression(raw, false), [...seen, node.name]) : undefined;
 }

@@ -13,20 +13,20 @@ import { hasTemplates } from '../../model/values';
 import { isSetByRoles } from '../../project/setters';
 import { Evaluation, valueOf } from '../scope/evaluation';
 import { sharedOutcome } from '../scope/outcomes';
+import { isOptionLevel } from '../scope/layers';
 import type { Scope } from '../scope/scope';
 import { isVague, merge, type Assumption } from './assumptions';
 import { usesValueOf, type Branch, type Gate } from './template-branches';
 
 // Which options a user would have to change, for a condition to hold or a loop to have items.
 
-const USERS_LEVELS = new Set(['role default', 'group var', 'host var', 'play var', 'vars file']);
 const NEVER_OPTION = /^(ansible_|item$|omit$|lookup$|query$|q$|vars$|range$|dict$)/;
 const MAX_DEPTH = 6;
 
 /** Whether a variable is the user's to set: undefined or a plain default, and set by no role as it runs. */
 export function isOption(scope: Scope, name: string): boolean {
-  const [binding] = scope.bindings(name);
-  if (binding ? !USERS_LEVELS.has(binding.level) || hasTemplates(binding.definition.value) : scope.find(name) !== undefined) return false;
+  const binding = scope.binding(name);
+  if (binding ? !isOptionLevel(binding.level) || hasTemplates(binding.definition.value) : scope.find(name) !== undefined) return false;
   // A file of `vars_files` holds the play's settings, unless the host's facts choose it.
   const isOfPlay = binding?.level === 'vars file' && scope.hostScope.play.some(({ table, needsHost }) => table.has(name) && !needsHost);
   const { project } = scope.hostScope.context.setup;
@@ -44,7 +44,7 @@ interface Derivation {
 /** The expression that a variable is, or that a `set_fact` has stored in it. */
 function derivationOf(scope: Scope, name: string): Derivation | undefined {
   const raw = scope.find(name);
-  const { setter, level } = (raw instanceof Template ? undefined : scope.bindings(name)[0]) ?? {};
+  const { setter, level } = (raw instanceof Template ? undefined : scope.binding(name)) ?? {};
   const template = level === 'set_fact' && !setter?.task?.loop ? setter?.task?.arguments.get(name)?.value : raw;
   const node = template instanceof Template ? soleExpression(template, false) : undefined;
   return node && template instanceof Template ? { node, template, scope: setter ?? scope } : undefined;

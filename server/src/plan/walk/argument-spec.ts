@@ -50,7 +50,7 @@ function validate(run: Run, options: Dict, provided: readonly [string, Value][],
     const [name = ''] = path;
     if (kind === 'missing' && path.length === 1 && !isWholeRun) run.input ??= inputCause(name);
     else {
-      const location = placeIn(written, path) ?? scope.bindings(name)[0]?.definition.location;
+      const location = placeIn(written, path) ?? scope.binding(name)?.definition.location;
       run.fault ??= { kind: 'arguments', phase: 'action', message, location, names: kind === 'spec' ? [] : [name] };
     }
   }

@@ -57,7 +57,7 @@ const referenceTo = new TextCache((name) => new Template(`{{ ${name} }}`));
 
 function isRead(name: string, { run: { scope }, task, module }: Attempt): boolean {
   const preferred = PREFERRED.get(name);
-  if (!hasTemplates(scope.find(name) ?? null) || (preferred && scope.bindings(preferred).length > 0)) return false;
+  if (!hasTemplates(scope.find(name) ?? null) || (preferred && scope.defines(preferred))) return false;
   if (task.inclusion) return name !== INTERPRETER && !OF_SHELL.includes(name);
   return name !== INTERPRETER || !WITHOUT_PYTHON.has(module);
 }

@@ -14,7 +14,7 @@ export function isFactName(name: string): boolean {
 export function mayReadTheHost(scope: Scope, text: string, seen = new Set<string>()): boolean {
   return (text.match(/[a-zA-Z_]\w*/g) ?? []).some((name) => {
     if (seen.has(name) || !seen.add(name)) return false;
-    const [binding] = scope.bindings(name);
+    const binding = scope.binding(name);
     if (!binding) return scope.frame.roles[0]?.assigned('vars').has(name) === true;
     const {
       level,
@@ -36,8 +36,7 @@ export function noteUnsupported(host: HostRun, step: Step): void {
   const conditions = fault.condition
     ? [fault.condition]
     : [...conditionsOf(step), ...trailOf(step.frame).flatMap(({ gates }) => gates ?? [])];
-  const isOfHost = (name: string): boolean =>
-    isFactName(name) || ['include_vars', 'set_fact'].includes(scope.bindings(name)[0]?.level ?? '');
+  const isOfHost = (name: string): boolean => isFactName(name) || ['include_vars', 'set_fact'].includes(scope.binding(name)?.level ?? '');
   const names = namesReadBy(scope, (templar) => conditions.forEach(({ value }) => templar.condition(value)));
   const isChosenByFile = conditions.length === 0 && step.frame.includes.length > 0;
   const testsForUnset = [...names].some((name) => step.frame.roles[0]?.assigned('vars').has(name));

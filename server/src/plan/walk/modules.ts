@@ -53,7 +53,7 @@ function backendOf(attempt: Attempt, args: Dict, system: Host | undefined): stri
   if (module !== 'package' && module !== 'yum' && (module !== 'dnf' || !semantics.hasDnf5)) return module;
   const given = args.get('use') ?? args.get('use_backend') ?? 'auto';
   const configured =
-    module === 'package' && semantics.hasPackageUse ? run.scope.bindings('ansible_package_use')[0]?.definition.value : undefined;
+    module === 'package' && semantics.hasPackageUse ? run.scope.binding('ansible_package_use')?.definition.value : undefined;
   const isAuto = given === 'auto' || (given === 'yum' && module !== 'package');
   const manager = isAuto ? (expandQuietly(run.scope, configured) ?? packageManager(attempt, system)) : given;
   if (manager instanceof Unknown) return manager;

@@ -77,7 +77,7 @@ function changedMembers({ before, after }: Pair<Step>, name: string): { scope: S
 export function isIdleMapChange(pair: Pair<Step>, name: string): boolean {
   const members = changedMembers(pair, name);
   const isRuledOut = ({ scope, key }: (typeof members)[number]): boolean => {
-    const map = scope.frame.roles[0]?.packageMaps.find(({ node }) => node === scope.bindings(name)[0]?.definition.node);
+    const map = scope.frame.roles[0]?.packageMaps.find(({ node }) => node === scope.binding(name)?.definition.node);
     const entry = map?.node.entries.find((each) => each.key.value === key);
     return (
       !!map &&

@@ -110,7 +110,7 @@ class Search {
     const variables = variablesAround(divergence);
     if (variable === undefined) return this.add(pair, { ...own, variables, likely });
     if (isIdleMapChange(pair, variable)) return;
-    const location = pair.after.scope.bindings(variable)[0]?.definition.location ?? pair.after.task.node;
+    const location = pair.after.scope.binding(variable)?.definition.location ?? pair.after.task.node;
     this.add(pair, {
       key: `variable ${variable}`,
       kind: 'variable',

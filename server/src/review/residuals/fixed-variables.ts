@@ -4,14 +4,10 @@ import { findDeep } from '../../jinja/python';
 import { Template } from '../../jinja/template';
 import type { Definition } from '../../model/variables';
 import { provenanceOfVariable } from '../../plan/query/provenance';
-import type { Binding, Scope } from '../../plan/query/scope';
-
-export const OPTION_LEVELS: ReadonlySet<Binding['level']> = new Set(['role default', 'group var', 'host var', 'play var', 'vars file']);
+import { isGivenLevel, isOptionLevel, type Scope } from '../../plan/query/scope';
 
 /** The variables that Ansible sets, and that are the same however it is run. */
 const FIXED_MAGIC = /^(role_(name|path)|ansible_(role_name|version|collection_name)|playbook_dir)$/;
-
-const isGiven = (binding: Binding | undefined): boolean => binding?.level === 'extra var' || binding?.level === 'assumed';
 
 /** The words of a definition's templates that have no branch, and so read all the variables that they name. */
 const wordsAlwaysRead = perObject(({ value }: Definition): readonly string[] => {
@@ -27,7 +23,7 @@ function restsOnFactsAlone(scope: Scope, name: string): boolean {
   const { options, inputs, variables } = provenanceOfVariable(scope, name);
   return (
     inputs.size === 0 &&
-    [...options].every((each) => isGiven(scope.bindings(each)[0])) &&
+    [...options].every((each) => isGivenLevel(scope.binding(each)?.level)) &&
     !variables.has('group_names') &&
     !variables.has('groups')
   );
@@ -38,14 +34,14 @@ const ofValues = new WeakMap<Definition, boolean>();
 
 /** Whether no option, group or input could give a variable another value on this host. */
 export function isFixed(scope: Scope, name: string): boolean {
-  const [binding] = scope.bindings(name);
+  const binding = scope.binding(name);
   // Counts as a read, for the caches.
   scope.find(name);
   if (!binding) return name === 'omit' || (isGlobal(name) && !isLookupFunction(name));
   const { level, definition } = binding;
-  if (level === 'fact' || isGiven(binding)) return true;
+  if (level === 'fact' || isGivenLevel(binding?.level)) return true;
   if (level === 'magic') return FIXED_MAGIC.test(name);
   if (level === 'loop' || level === 'set_fact') return cached(ofValues, definition, () => restsOnFactsAlone(scope, name));
-  const isOption = (word: string): boolean => OPTION_LEVELS.has(scope.bindings(word)[0]?.level ?? 'magic');
-  return !OPTION_LEVELS.has(level) && !wordsAlwaysRead(definition).some(isOption) && restsOnFactsAlone(scope, name);
+  const isOption = (word: string): boolean => isOptionLevel(scope.binding(word)?.level);
+  return !isOptionLevel(level) && !wordsAlwaysRead(definition).some(isOption) && restsOnFactsAlone(scope, name);
 }

@@ -12,9 +12,9 @@ import { Dict, PyObject, type Value } from '../../jinja/values';
 import { children, freeNames, operandsOf, stringIn } from '../../jinja/walk';
 import { hasTemplates } from '../../model/values';
 import { valuesTable } from '../../model/variables';
-import { Evaluation, readTemplate, type Scope } from '../../plan/query/scope';
+import { Evaluation, isOptionLevel, readTemplate, type Scope } from '../../plan/query/scope';
 import { type Residual, type Part, joined, listed, vaultsIn } from './residual';
-import { isFixed, OPTION_LEVELS } from './fixed-variables';
+import { isFixed } from './fixed-variables';
 import { recall } from '../recall';
 
 /**
@@ -94,8 +94,7 @@ class Printer {
     const { scope, folding } = this;
     const { name } = root;
     const rest = keys.map(keyText);
-    if (this.locals.has(name) || (!this.free.has(root) && scope.bindings(name).length === 0))
-      return [{ name, kind: 'local', body: undefined }, rest];
+    if (this.locals.has(name) || (!this.free.has(root) && !scope.defines(name))) return [{ name, kind: 'local', body: undefined }, rest];
     // The same variable can be reached through `vars` and `hostvars`.
     const [indirect] = name === 'vars' ? keys : [];
     if (typeof indirect === 'string') return referenceTo(scope, folding, indirect, keys.slice(1));
@@ -207,7 +206,7 @@ class Printer {
   /** `hostvars[host].name` is likely to be defined as `name` is here. */
   private ofOtherHost(object: Expr, key: Value | undefined): Part {
     const isHost = object.kind === 'item' && object.object.kind === 'name' && object.object.name === 'hostvars';
-    const isDefined = isHost && typeof key === 'string' && this.scope.bindings(key)[0]?.definition.node !== undefined;
+    const isDefined = isHost && typeof key === 'string' && this.scope.binding(key)?.definition.node !== undefined;
     return isDefined ? { name: '', kind: 'file', body: joined(referenceTo(this.scope, this.folding, key, [])) } : '';
   }
 
@@ -306,7 +305,7 @@ function referenceTo(scope: Scope, folding: Folding, name: string, keys: readonl
     const { member, used } = memberAt(definition.value, keys);
     return [residualOfValue(scope, folding, member), rest.slice(used), firstUnknown(member) ? vaultsIn(definition.node) : ''];
   });
-  const kind = OPTION_LEVELS.has(first.level) ? 'option' : 'variable';
+  const kind = isOptionLevel(first.level) ? 'option' : 'variable';
   return [{ name, kind, body: bodies.length > 0 ? joined(listed(bodies, ' or ')) : undefined }, rest];
 }
 

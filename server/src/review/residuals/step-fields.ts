@@ -95,7 +95,7 @@ function settingsOf(step: Step): Map<string, Value> {
   if (pause) settings.set('pause', rawValue(pause));
   if (task.node.get('local_action')) settings.set('delegate_to', 'localhost');
   for (const name of CONNECTION_VARIABLES) {
-    const [binding] = scope.bindings(name);
+    const binding = scope.binding(name);
     if (binding?.definition.node) settings.set(name, binding.definition.value);
   }
   return settings;

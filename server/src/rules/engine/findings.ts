@@ -1,5 +1,5 @@
 import type { FileEdit } from '../../base/file-edits';
-import type { Location, Span, TextEdit } from '../../base/source';
+import type { Location, TextEdit } from '../../base/source';
 
 /** `error`: breaks on a host. `warning`: very likely wrong. `hint`: a guess, or taste. */
 export type Severity = 'error' | 'warning' | 'hint';

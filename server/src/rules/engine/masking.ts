@@ -64,7 +64,7 @@ export function masked(workspace: Workspace, finding: Finding, occurrences: read
   const isName = (word: string): boolean =>
     isKnownToCore(word) ||
     collectionTable(`community.${word}`) !== undefined ||
-    occurrences.some(({ plan, step }) => (step ?? plan).scope.bindings(word).length > 0);
+    occurrences.some(({ plan, step }) => (step ?? plan).scope.defines(word));
   const changed = amended(finding, {
     message: secrets.mask(finding.message, isName),
     related: finding.related.map(({ location, message }) => ({ location, message: secrets.mask(message) })),

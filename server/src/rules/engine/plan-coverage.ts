@@ -49,7 +49,7 @@ function gapOfInclude(step: Step, run: Run): Gap | undefined {
   const { args, outcomeDoubt, included, loaded, skippedBy } = run;
   if (!outcomeDoubt || skippedBy || included?.length || loaded?.length) return undefined;
   // The name is unknown only because a variant has set an option to some value or other.
-  if (run.scope.bindings(outcomeDoubt.variable ?? '')[0]?.level === 'assumed') return undefined;
+  if (run.scope.binding(outcomeDoubt.variable ?? '')?.level === 'assumed') return undefined;
   const { inclusion } = step.task;
   const isAbsentRole = inclusion?.of === 'role' && outcomeDoubt.kind === 'include' && typeof args?.get(inclusion.argument) === 'string';
   const kind = isAbsentRole ? 'missing' : 'dynamic';

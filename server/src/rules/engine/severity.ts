@@ -5,6 +5,7 @@ import { NEWEST_ANSIBLE } from '../../catalog/semantics';
 import { stepsOf, type Analysis } from '../../plan/query/analysis';
 import { effectsOf } from '../../plan/query/effects';
 import { dependsOnSystem, provenanceOfArguments, provenanceOfGuards } from '../../plan/query/provenance';
+import { isUsersLevel } from '../../plan/query/scope';
 import { hostsOfOldFamilies, isChecked, isUncalledEntry, mayRun, type Member, type Setup } from '../../plan/query/setup';
 import { isReached, type HostPlan, type Run, type Step } from '../../plan/query/steps';
 import { describeAssumption } from '../../plan/query/variants';
@@ -126,8 +127,6 @@ export function severityOf(setup: Setup, occurrence: Occurrence, report: HostRep
   ]);
 }
 
-const BELOW_THE_INVENTORY = new Set(['role default', 'group var', 'host var']);
-
 /** Whether the task fails over what a variable lacks, and variables that nobody can read may define it otherwise. */
 function mayBeReplaced({ inventory }: Setup, { step, run }: Occurrence): boolean {
   const fault = step && run && faultOf({ step, run });
@@ -135,7 +134,7 @@ function mayBeReplaced({ inventory }: Setup, { step, run }: Occurrence): boolean
     return false;
   if (!inventory?.inventory.dynamic && run.scope.hostScope.unreadVariables.length === 0) return false;
   const provenance = provenanceOfFault(step, run, fault);
-  const isReplaceable = (name: string): boolean => BELOW_THE_INVENTORY.has(run.scope.bindings(name)[0]?.level ?? '');
+  const isReplaceable = (name: string): boolean => isUsersLevel(run.scope.binding(name)?.level);
   return !dependsOnSystem(provenance) && [...provenance.options].some(isReplaceable);
 }
 

@@ -85,7 +85,7 @@ export class ExpressionIndex {
   /** Whether no file, task or call gives a variable a value, on any host. */
   isUndefined({ site, node: { name } }: Subexpression<NameExpr>): boolean {
     if (this.flow.definitionsOf(name).length > 0 || !freeNamesIn(site).some(({ node }) => node.name === name)) return false;
-    return cached(this.undefinedNames, name, () => this.context.plans.every(({ scope }) => scope.bindings(name).length === 0));
+    return cached(this.undefinedNames, name, () => this.context.plans.every(({ scope }) => !scope.defines(name)));
   }
 
   /** The tests such as `os_family == 'Debian'` that must hold together with an expression. They rule out most hosts without any evaluation. */

@@ -73,7 +73,7 @@ export class Flow {
 
   definitionsOf(name: string): readonly Assignment[] {
     return cached(this.inScope, name, () => {
-      const [binding] = this.scope?.bindings(name) ?? [];
+      const binding = this.scope?.binding(name);
       if (binding?.level === 'extra var') return [binding.definition];
       return this.assignments.get(name) ?? (binding && binding.level !== 'fact' && binding.level !== 'magic' ? [binding.definition] : []);
     });

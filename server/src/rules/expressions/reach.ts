@@ -117,7 +117,7 @@ export class Reach {
 
   /** A variable is evaluated where it is used. */
   private inVariable(site: ExpressionSite, root: YamlNode, plan: HostPlan, need: Need, depth: number): SiteVisit[] {
-    const inForce = this.inForce.get([site.keyword, plan], () => plan.scope.bindings(site.keyword)[0]?.definition.node);
+    const inForce = this.inForce.get([site.keyword, plan], () => plan.scope.binding(site.keyword)?.definition.node);
     if (inForce?.file !== site.location.file || !touches(inForce, site.location.start) || depth >= MAX_VARIABLES) return [];
     const { keys, uses, siblings } = cached(this.places, site, () => this.placeOf(site, root, inForce));
     if (need === 'decides' && isForOtherSystem(keys, plan.host)) return [];

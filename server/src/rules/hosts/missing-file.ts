@@ -6,7 +6,7 @@ import { textFact, type Host } from '../../catalog/hosts';
 import { FREE_FORM, isSplitInJinja } from '../../model/task-action';
 import { argumentTexts } from '../../plan/query/effects';
 import { dependsOnSystem, provenanceOfConditions, provenanceOfGuards } from '../../plan/query/provenance';
-import { namesBehindArguments, namesBehindValue } from '../../plan/query/scope';
+import { isGivenLevel, isUsersLevel, namesBehindArguments, namesBehindValue } from '../../plan/query/scope';
 import { sourceOf } from '../../plan/query/sources';
 import { conditionsOf } from '../../plan/query/steps';
 import { isGenerated } from '../../project/made-files';
@@ -29,9 +29,6 @@ const FOLDERS = new Map([
   ['include_tasks', 'tasks'],
   ['template', 'templates'],
 ]);
-
-/** Where a variable has the value that the role or its call gives it, whatever the user sets. */
-const FIXED_LEVEL = /^((role|block|task|play) var|(role|include) param|vars file|include_vars|set_fact|fact|magic|loop)$/;
 
 interface Miss extends Visit {
   /** All that was looked for. */
@@ -122,25 +119,41 @@ function isLookedFor({ step, run }: Visit, names: readonly string[]): boolean {
   return names.some((name) => paths.some((path) => baseName(path) === baseName(name)));
 }
 
-/** Undefined where the user, or an earlier task, is likely to supply the file. */
-function severityFor(context: RuleContext, miss: Miss): Severity | undefined {
-  const { plan, step, run } = miss;
-  const read = namesBehindName(miss);
-  const finds = (peer: Visit): boolean => peer.plan.host !== plan.host && filesChosenBy(peer.step, peer.run).length > 0;
-  const peers = visitsToTask(context, miss).filter(finds);
-  const isOption = (name: string): boolean => !FIXED_LEVEL.test(run.scope.bindings(name)[0]?.level ?? '');
+function isFoundElsewhere(context: RuleContext, miss: Miss): boolean {
+  return visitsToTask(context, miss).some(({ plan, step, run }) => plan.host !== miss.plan.host && filesChosenBy(step, run).length > 0);
+}
+
+/** Undefined where the user, or an earlier task, is likely to supply the file. `read` are the variables behind its name. */
+function severityFor(context: RuleContext, miss: Miss, read: readonly string[], hasPeer: boolean): Severity | undefined {
+  const { step, run, names } = miss;
+  const levels = read.map((name) => run.scope.binding(name)?.level);
+  const isByOption = levels.some((level) => !level || isUsersLevel(level) || isGivenLevel(level));
   const isByHost = read.some((name) => isOfHost(miss, name));
-  const awaitsUser = read.some((name) => isLeftToFill(run.scope, name));
-  const isUsers = peers.length === 0 && miss.names.some((name) => isLeftToUsers(context, name));
-  if (run.fault && peers.length === 0 && (awaitsUser || isUsers || miss.names.some((name) => isGenerated(context.project, name))))
-    return 'hint';
-  if (run.fault) return !isByHost && read.some(isOption) && peers.length === 0 ? 'hint' : 'error';
+  if (hasPeer && (run.fault || isByHost)) return 'error';
+  const isUsers = !hasPeer && names.some((name) => isLeftToUsers(context, name));
+  if (run.fault) return isUsers || (isByOption && !isByHost) || names.some((name) => isGenerated(context.project, name)) ? 'hint' : 'error';
   const isMade = earlierSteps(miss).some(
     ({ module, deciding }) => !deciding.skippedBy && (module === 'fetch' || deciding.delegate !== undefined),
   );
-  if (isMade && step.module !== 'template' && peers.length === 0) return undefined;
-  if (isByHost && (peers.length > 0 || !read.some(isOption))) return peers.length > 0 ? 'error' : 'warning';
-  return read.some(isOption) ? undefined : step.module === 'template' && !isUsers ? 'warning' : 'hint';
+  if (isByOption || (isMade && step.module !== 'template' && !hasPeer)) return undefined;
+  return isByHost || (step.module === 'template' && !isUsers) ? 'warning' : 'hint';
+}
+
+function reportMiss(context: RuleContext, miss: Miss): void {
+  const { step, run } = miss;
+  const [read, hasPeer] = [namesBehindName(miss), isFoundElsewhere(context, miss)];
+  const severity = severityFor(context, miss, read, hasPeer);
+  if (!severity || (severity === 'hint' && step.onFailure !== 'stops')) return;
+  const awaitsUser = run.fault && !hasPeer && read.some((name) => isLeftToFill(run.scope, name));
+  reportFailure(context, miss, severity, wordMisses, {
+    key: String(severity === 'hint' || awaitsUser === true),
+    location: placeOf(miss),
+    underAnyAnsible: true,
+    awaitsUser,
+    onAnySystem: !run.fault && severity !== 'hint' && read.length === 0 && !dependsOnSystem(provenanceOfGuards(step, run)),
+    wheneverRun: read.length === 0 || undefined,
+    fixes: (all) => fixesFor(context, all),
+  });
 }
 
 export const missingFile: Rule = {
@@ -171,27 +184,9 @@ export const missingFile: Rule = {
       const names = namesMissedBy(visit);
       if (!names) continue;
       const isFetched = (name: string): boolean => isYetToFetch(context.project, name);
-      if (!context.wants(placeOf(visit).file.path) || mayBeRuledOut(visit) || isLookedFor(visit, names) || names.some(isFetched)) {
+      if (!context.wants(placeOf(visit).file.path) || mayBeRuledOut(visit) || isLookedFor(visit, names) || names.some(isFetched))
         context.claim(visit.run);
-        continue;
-      }
-      const miss = { ...visit, names: names.map(shownName) };
-      const severity = severityFor(context, miss);
-      if (!severity || (severity === 'hint' && visit.step.onFailure !== 'stops')) continue;
-      const onAnySystem =
-        !visit.run.fault &&
-        severity !== 'hint' &&
-        namesBehindName(visit).length === 0 &&
-        !dependsOnSystem(provenanceOfGuards(visit.step, visit.run));
-      const fixes = (all: readonly Miss[]): Fix[] => fixesFor(context, all);
-      reportFailure(context, miss, severity, wordMisses, {
-        key: String(severity === 'hint'),
-        location: placeOf(visit),
-        underAnyAnsible: true,
-        onAnySystem,
-        wheneverRun: namesBehindName(visit).length === 0 || undefined,
-        fixes,
-      });
+      else reportMiss(context, { ...visit, names: names.map(shownName) });
     }
   },
 };

@@ -27,7 +27,7 @@ export interface Lookup {
 }
 
 function writtenMap(scope: Scope, node: Expr, template: Template): YamlMap | undefined {
-  if (node.kind === 'name') return mapOf(scope.bindings(node.name)[0]?.definition.node);
+  if (node.kind === 'name') return mapOf(scope.binding(node.name)?.definition.node);
   if (node.kind !== 'attribute' && node.kind !== 'item') return undefined;
   const key = node.kind === 'attribute' ? node.name : valueOf(scope, node.index, template);
   return key instanceof TemplateError || key instanceof Unknown

@@ -37,7 +37,7 @@ function hasOtherShell({ project }: RuleContext, { step, run }: Visit): boolean 
     run.args?.has('executable') === true ||
     step.task.computedArgs.length > 0 ||
     run.delegate !== undefined ||
-    ['ansible_shell_executable', 'ansible_shell_type'].some((name) => run.scope.bindings(name).length > 0) ||
+    ['ansible_shell_executable', 'ansible_shell_type'].some((name) => run.scope.defines(name)) ||
     project.ansibleConfig?.executable !== undefined ||
     hasEffect(step.before, 'file', ({ name }) => name === '/bin/sh' || name === '/usr/bin/sh') ||
     hasEffect(step.before, 'program', ({ name, words }) => name === 'dpkg-reconfigure' && words.includes('dash'))

@@ -28,7 +28,7 @@ const isUnfollowed = ({ task, runs }: Step): boolean =>
 const namesLackedIn = perObject((context: RuleContext) => {
   const names = new Set(filesOfSystems(context).flatMap((path) => [...varsOf(context.project.load(path)?.root).keys()]));
   return perObject(({ problems, steps, scope }: HostPlan): string[] =>
-    problems.length > 0 || steps.some(isUnfollowed) ? [] : [...names].filter((name) => scope.bindings(name).length === 0),
+    problems.length > 0 || steps.some(isUnfollowed) ? [] : [...names].filter((name) => !scope.defines(name)),
   );
 });
 

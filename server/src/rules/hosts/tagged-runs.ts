@@ -16,7 +16,7 @@ function checkVariable(context: RuleContext, plan: HostPlan, loader: Step, { nam
   for (const expr of reach.usesOf(name).filter((each) => each.site.owner && !each.hasFallback)) {
     const step = reach.visits(expr, plan, 'evaluated').find(({ certain }) => certain)?.step;
     const tag = step && tagsOf(step).findLast((each) => !tagsOf(loader).includes(each));
-    if (!location || typeof tag !== 'string' || step?.scope.bindings(name)[0]?.setter?.task !== loader.task) continue;
+    if (!location || typeof tag !== 'string' || step?.scope.binding(name)?.setter?.task !== loader.task) continue;
     const why = `\`${name}\` is in \`${baseName(location.file.path)}\`, but the task tagged \`always\` loads another file there`;
     const message = (hosts: string): string => `Fails on ${hosts} with \`--tags ${tag}\`: ${why}. Define it in that file too.`;
     const related = [{ location, message: 'A full run gets it here.' }];
@@ -35,7 +35,7 @@ export function checkTaggedRuns(context: RuleContext): void {
       const tried = new Set(ofRole.flatMap((step) => namesTriedBy(step, step.deciding)));
       const paths = loader.deciding.loaded?.filter((path) => tried.has(baseName(path))) ?? [];
       for (const definition of paths.flatMap((path) => [...varsOf(context.project.load(path)?.root).values()]))
-        if (loader.scope.bindings(definition.name).length === 0) checkVariable(context, plan, loader, definition);
+        if (!loader.scope.defines(definition.name)) checkVariable(context, plan, loader, definition);
     }
   }
 }

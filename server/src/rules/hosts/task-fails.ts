@@ -9,7 +9,7 @@ import { assignedNames } from '../../model/tasks';
 import { textOf } from '../../model/values';
 import type { Definition } from '../../model/variables';
 import { provenanceOfConditions, provenanceOfVariable } from '../../plan/query/provenance';
-import { isNoLog, namesBehindArguments } from '../../plan/query/scope';
+import { isNoLog, namesBehindArguments, type Binding } from '../../plan/query/scope';
 import { isUncalledEntry } from '../../plan/query/setup';
 import { allConditions, COMMAND_MODULES, type Fault, type Run, type Step } from '../../plan/query/steps';
 import type { Rule, RuleContext, Severity, Visit } from '../engine/rule';
@@ -49,7 +49,9 @@ function asksForItself({ run: { scope } }: Visit, name: string): boolean {
   });
   const [first] = asking;
   return (
-    first !== undefined && first === bindings[0] && (asking.length === bindings.length || /^(role default|play var)$/.test(first.level))
+    first !== undefined &&
+    first === bindings[0] &&
+    (asking.length === bindings.length || ['role default', 'play var'].includes(first.level))
   );
 }
 
@@ -70,6 +72,15 @@ function isKeyForUsers({ role, setup }: RuleContext, { run }: Visit, { error }: 
   return meantBy(error?.undefined?.name ?? '', keys) === undefined;
 }
 
+/** That need not be what the task fails on, so behind an option too there is a hint. */
+function readsBlank({ run: { scope } }: Visit, names: readonly string[]): boolean {
+  const isMadeOfBlank = (name: string): boolean =>
+    scope.binding(name)?.level === 'set_fact' && readsUnsetOption(scope, provenanceOfVariable(scope, name));
+  return names.some((name) => isLeftToFill(scope, name) || isMadeOfBlank(name));
+}
+
+const SET_BY_TASKS: readonly (Binding['level'] | undefined)[] = ['set_fact', 'role param', 'include param', 'loop'];
+
 function severityFor(context: RuleContext, visit: Visit, fault: Fault, names: readonly string[]): Severity {
   const { plan, step, run } = visit;
   if (fault.kind === 'bad-file') return run.outcomeDoubt ? 'hint' : 'error';
@@ -82,19 +93,14 @@ function severityFor(context: RuleContext, visit: Visit, fault: Fault, names: re
   // Another inventory may have the group.
   if (missing?.container instanceof Dict && missing.container.open?.cause.kind === 'inventory') return 'hint';
   if (isKeyForUsers(context, visit, fault)) return 'hint';
-  const levelOf = (name: string): string => run.scope.bindings(name)[0]?.level ?? '';
-  const isUnset = (name: string): boolean =>
-    levelOf(name) === 'assumed' ||
-    isLeftToFill(run.scope, name) ||
-    (levelOf(name) === 'set_fact' && readsUnsetOption(run.scope, provenanceOfVariable(run.scope, name)));
   if (fault.kind === 'arguments' && names.length === 0 && step.module !== 'validate_argument_spec') return 'error';
-  if (fault.kind === 'arguments' || run.input || names.some(isUnset) || plan.assumptions.length > 0) return 'hint';
+  if (fault.kind === 'arguments' || run.input || readsBlank(visit, names) || plan.assumptions.length > 0) return 'hint';
   // An extra var would end the cycle.
   if (fault.error?.cause === 'self-reference')
     return [...names, ...(fault.error.template?.source.match(/\w+/g) ?? [])].some((name) => asksForItself(visit, name))
       ? 'hint'
       : 'warning';
-  return names.some((name) => isUsers(run.scope, name) || /set_fact|param|loop/.test(levelOf(name))) ? 'warning' : 'error';
+  return names.some((name) => isUsers(run.scope, name) || SET_BY_TASKS.includes(run.scope.binding(name)?.level)) ? 'warning' : 'error';
 }
 
 /** Where a task sets a variable under the name of one of Ansible's own, if the fault is a look-up in that. */

@@ -77,7 +77,7 @@ function defineFor(context: RuleContext, read: MissingRead, model: YamlEntry): F
 function definitionFix(context: RuleContext, all: readonly MissingRead[], models: readonly YamlEntry[]): Fix[] {
   const paths = models.map(({ key }) => key.file.path);
   const edits = all.map((read) => {
-    const place = nearestPeer(read.plan.host, soundPeers(context, read))?.run.scope.bindings(read.missing.name)[0]?.definition.location;
+    const place = nearestPeer(read.plan.host, soundPeers(context, read))?.run.scope.binding(read.missing.name)?.definition.location;
     const closest = closestFile(read.plan.host, paths) ?? place?.file.path;
     const model = models.find(({ key }) => key.file.path === closest) ?? models[0];
     return model && defineFor(context, read, model);
@@ -94,7 +94,7 @@ function reportVariable(context: RuleContext, read: MissingRead, severity: Sever
   const peers = soundPeers(context, read).filter(({ run }) => run.scope.bindings(name).some(({ doubt }) => !doubt));
   const [models, setter] = [definitionsOf(context, name), skippedSetter(read)];
   if (peers.length === 0 && models.length === 0 && !setter && !isFactName(name)) return false;
-  const place = peers[0]?.run.scope.bindings(name)[0]?.definition.location ?? models[0]?.key ?? setter?.task.node;
+  const place = peers[0]?.run.scope.binding(name)?.definition.location ?? models[0]?.key ?? setter?.task.node;
   const why = isFactName(name)
     ? lackOfFact(name)
     : `\`${name}\` is defined only for other systems. Define it there too, or give it a default`;

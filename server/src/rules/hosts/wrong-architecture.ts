@@ -77,7 +77,7 @@ function checkEmptyPart(context: RuleContext, visit: Visit, option: string): voi
   const { step, run } = visit;
   const url = step.task.args.get(option);
   for (const name of url instanceof Template ? namesReadBy(run.scope, (templar) => templar.expand(url)) : []) {
-    const { value, node } = run.scope.bindings(name)[0]?.definition ?? {};
+    const { value, node } = run.scope.binding(name)?.definition ?? {};
     const isEmpty = ['', null].some((empty) => empty === expandQuietly(run.scope, value));
     if (!node || !isEmpty || !provenanceOfVariable(run.scope, name).traits.has('architecture')) continue;
     reportAt(context, visit, {

@@ -31,7 +31,7 @@ function programsNeeded(visit: Visit): Need[] {
 /** The Python that the target's own files choose for a module. */
 function interpreterNeeded({ step, run }: Visit): Need[] {
   if (step.task.inclusion || ON_THE_CONTROLLER.test(step.module) || WITHOUT_PYTHON.test(step.module)) return [];
-  const [binding] = run.scope.bindings(INTERPRETER);
+  const binding = run.scope.binding(INTERPRETER);
   const { node, value } = binding?.definition ?? {};
   const isOwn = !binding?.doubt && /^(set_fact|include_vars|(role|block|task|play) var)$/.test(binding?.level ?? '');
   const name = isOwn ? expandQuietly(run.scope, value) : undefined;

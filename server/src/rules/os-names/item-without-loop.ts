@@ -23,7 +23,7 @@ export function checkItem(expressions: ExpressionIndex): void {
   // Reversed, so that a task's first read is the one that stays.
   const reads = new Map(expressions.sites.find(readOfItemIn).reverse());
   const lacksIt = ({ step, run }: Visit): boolean =>
-    reads.has(step.task) && run.input?.variable !== undefined && run.scope.bindings('item').length === 0;
+    reads.has(step.task) && run.input?.variable !== undefined && !run.scope.defines('item');
   const lacking = groupBy(reads.size > 0 ? context.visits.filter(lacksIt) : [], ({ step }) => step.task);
   // Only a playbook shows that no loop around the role gives it. But a role that is made for such a loop reads it more than once.
   if (role && !setup.callSite && (lacking.size > 1 || setup.tasksFrom !== undefined || role.tasks.length < MIN_TASKS)) return;

@@ -65,6 +65,6 @@ const wordsOfTask = perObject(({ node }: Task) => new Set(node.file.slice(node).
 
 /** Whether a task reads this version of a map, and not one that overrides it. */
 export function readsMap({ step, run }: Visit, { name, node }: CheckedMap): boolean {
-  if (step.scope.bindings(name)[0]?.definition.node !== node) return false;
+  if (step.scope.binding(name)?.definition.node !== node) return false;
   return wordsOfTask(step.task).has(name) || namesBehindArguments(step, run).has(name);
 }

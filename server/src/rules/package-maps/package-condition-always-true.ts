@@ -80,7 +80,7 @@ function checkValue(
   if (typeof value !== 'string' || !(FALSE_TEXT.test(value) || looksLikeCondition(value))) return;
   const isFalse = FALSE_TEXT.test(value);
   const subject = part ? `\`${part.source}\`` : 'This condition';
-  const definition = part?.node.kind === 'name' ? plan.scope.bindings(part.node.name)[0]?.definition.location : undefined;
+  const definition = part?.node.kind === 'name' ? plan.scope.binding(part.node.name)?.definition.location : undefined;
   const advice = !isFalse ? 'Put the value in `{{ }}` where it is defined' : part ? 'Add `| bool`' : 'Write it as one `{{ }}`';
   const report: HostReport = {
     location: part?.location ?? item,
@@ -130,7 +130,7 @@ export const packageConditionAlwaysTrue: Rule = {
   check(context) {
     for (const map of packageMapsOfTarget(context)) {
       if (!context.wants(map.node.file.path) || takesText(map)) continue;
-      const plans = context.plans.filter(({ scope }) => scope.bindings(map.name)[0]?.definition.node === map.node);
+      const plans = context.plans.filter(({ scope }) => scope.binding(map.name)?.definition.node === map.node);
       for (const { entry, item } of conditionsOfMap(map)) {
         if (suspectsIn(item).length === 0 || findingsAt(context, item).some(({ location }) => location.start === item.start)) continue;
         for (const part of suspectsIn(item)) for (const plan of plans) checkValue(context, map, entry, item, part, plan);

@@ -50,7 +50,7 @@ export const invalidArgument: Rule = {
       // A value that only a variant tried is `dead-option`'s to report.
       if (fault?.kind !== 'arguments' || !fault.location || plan.assumptions.length > 0) continue;
       context.claim(run);
-      const [binding] = run.scope.bindings(fault.names?.[0] ?? '');
+      const binding = run.scope.binding(fault.names?.[0] ?? '');
       const isPlaceholder =
         binding?.level === 'role default' && isUnset(expandQuietly(run.scope, binding.definition.value) ?? binding.definition.value);
       const written = binding?.definition.location;

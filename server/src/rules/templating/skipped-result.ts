@@ -62,7 +62,7 @@ function registeredBy(plan: HostPlan, scope: Scope, name: string | undefined): S
 /** A task that only an option skips may be meant to have that option set, above all if its default is empty. */
 function severityOfSkip({ deciding: { skippedBy, scope } }: Step): Severity {
   const names = typeof skippedBy === 'object' ? namesInCondition(scope, skippedBy) : [];
-  if (names.length === 0 || !names.every((name) => scope.bindings(name)[0]?.level === 'role default' || scope.find(name) === undefined))
+  if (names.length === 0 || !names.every((name) => scope.binding(name)?.level === 'role default' || scope.find(name) === undefined))
     return 'error';
   return names.some((name) => (scope.find(name) ?? '') === '') ? 'hint' : 'warning';
 }
@@ -97,7 +97,7 @@ function report(expressions: ExpressionIndex, visit: Visit, error: TemplateError
 /** A task that only a real run may skip, and a later one that reads its output whatever happens. */
 function checkUnguarded(expressions: ExpressionIndex, visit: Visit, name: string): void {
   const { plan, step, run } = visit;
-  const setter = run.scope.bindings(name)[0]?.setter;
+  const setter = run.scope.binding(name)?.setter;
   const source = setter?.task && stepsOf(plan, setter.task).findLast(({ frame }) => frame === setter.frame);
   const condition = source?.deciding.doubtedBy;
   if (!condition || source.task.loop || source.deciding.doubt?.kind !== 'result' || step.frame.inHandlers || step.task.register === name)

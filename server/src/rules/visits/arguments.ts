@@ -84,7 +84,7 @@ export function moduleTitle({ task, module }: Step): string {
 
 /** The Python that the project names for a host's modules, or `auto`. */
 export function chosenPython(scope: Scope): Value | undefined {
-  const [binding] = scope.bindings('ansible_python_interpreter');
+  const binding = scope.binding('ansible_python_interpreter');
   return binding && binding.level !== 'fact' && binding.level !== 'magic' ? expandQuietly(scope, binding.definition.value) : 'auto';
 }
 
