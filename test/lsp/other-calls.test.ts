@@ -55,3 +55,20 @@ it('keeps it on screen during an edit, and offers its fixes for the new text', a
   const actions: lsp.CodeAction[] = await editor.connection.sendRequest('textDocument/codeAction', request);
   expect(actions[0]?.diagnostics).toMatchObject([{ code: 'missing-file', range: { start: { line: 2 } } }]);
 });
+
+it.each([
+  ['roles/shared/handlers/main.yml', 'roles/a/tasks/main.yml', '{ hosts: all, roles: [shared, a] }'],
+  ['roles/shared/handlers/main.yml', 'site.yml', '{ hosts: all, roles: [shared], tasks: [NOTIFY] }'],
+  ['site.yml', 'roles/a/tasks/main.yml', '{ hosts: all, roles: [a], handlers: [HANDLER] }'],
+])('shows a handler’s fault in %s as long as %s notifies it on that host', async (file, notifier, play) => {
+  const fixture = `#- site.yml\n- ${play}\n#- roles/shared/handlers/main.yml\n- HANDLER\n#- roles/a/tasks/main.yml\n- NOTIFY`
+    .replaceAll('HANDLER', '{ name: ssh, service: { name: ssh, state: restarted } }')
+    .replaceAll('NOTIFY', '{ command: id, notify: ssh }');
+  const editor = await startEditor(fixture, { settings: { hosts: ['debian-12', 'rocky-9'] } });
+  await editor.open(file);
+  const shown = async () => ((await editor.diagnostics(file)) as lsp.Diagnostic[]).map(({ code }) => code);
+  await expect.poll(shown).toEqual(['no-such-service']);
+  await editor.open(notifier);
+  await editor.replace(notifier, 'notify: ssh', `notify: ssh, when: "ansible_os_family == 'Debian'"`);
+  await expect.poll(shown).toEqual([]);
+});

@@ -2,8 +2,11 @@ import { InputError } from '../base/errors';
 import { Analysis } from '../plan/query/analysis';
 import { amend, setUp, type Scenario, type Target } from '../plan/query/setup';
 import { entryPointFor } from '../project/entry-points';
+import type { Project } from '../project/project';
 import type { Workspace } from '../project/workspace';
+import { isExcluded } from '../rules/engine/filter';
 import { furtherCalls } from '../rules/engine/further-calls';
+import { filesNotifying } from '../semantic/handlers';
 import { targetFor } from '../semantic/targets';
 
 const MAX_ANALYSES = 12;
@@ -75,13 +78,25 @@ export class Session {
     return analysis;
   }
 
-  /** A file's role at the likeliest other calls that give it other values. They are for findings alone, and are not kept. */
+  /** What else has findings for a file: its role at other calls, and whatever notifies its handlers. */
   *furtherAnalyses(path: string): Generator<Analysis> {
     const target = targetFor(this.workspace, path);
-    if (!target?.role) return;
+    if (!target) return;
     const scenario = this.scenarioFor(target, path);
-    for (const route of furtherCalls(target.role, scenario).slice(0, MAX_FURTHER_CALLS))
+    for (const route of target.role ? furtherCalls(target.role, scenario).slice(0, MAX_FURTHER_CALLS) : [])
       yield new Analysis(setUp(target, { ...scenario, callSite: route.id, route }), { ownOnly: true, furtherCall: true });
+    yield* this.notifiers(target.project, path);
+  }
+
+  private *notifiers(project: Project, path: string): Generator<Analysis> {
+    const file = project.read(path);
+    const seen = new Set([this.analysisFor(path, true)]);
+    for (const notifying of file ? filesNotifying(project, file) : []) {
+      const analysis = isExcluded(project, notifying) ? undefined : this.analysisFor(notifying, true);
+      if (!analysis || seen.has(analysis)) continue;
+      yield analysis;
+      if (seen.add(analysis).size > MAX_FURTHER_CALLS) return;
+    }
   }
 
   analysisFor(path: string, ownTasksOnly = false): Analysis | undefined {

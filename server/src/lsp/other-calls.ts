@@ -9,7 +9,7 @@ import { checkerOf } from './checker';
 import type { Server } from './server';
 import { inSlices } from './slices';
 
-/** What a role's other calls add to the findings of its open files. Each costs a plan for every host, so they come last. */
+/** What a role's other calls, and the notifiers of its handlers, add to an open file's findings. Each takes a plan, so they come last. */
 class OtherCalls {
   private readonly running = new Map<string, { readonly generation: number; readonly result: Promise<Finding[] | undefined> }>();
   private readonly last = new Map<string, readonly Finding[]>();

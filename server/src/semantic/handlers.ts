@@ -56,3 +56,15 @@ export function mentionsOfHandler(project: Project, name: string): HandlerMentio
   );
   return files.flatMap((file) => handlerMentionsOf(project, file).filter((each) => each.name === name));
 }
+
+/** The files that notify a handler of this one, but for those in a role that has its own of that name. One for each handler comes first. */
+export function filesNotifying(project: Project, file: SourceFile): string[] {
+  const names = new Set(handlerMentionsOf(project, file).flatMap(({ keyword, name }) => (keyword === 'notify' ? [] : name)));
+  const ofHandlers = [...names].map((name) => {
+    const all = mentionsOfHandler(project, name);
+    const owners = new Set(all.flatMap((each) => (each.keyword === 'notify' ? [] : (project.roleOf(each.file.path) ?? []))));
+    const isAnswered = (path: string): boolean => [...owners].some((role) => role === project.roleOf(path));
+    return all.flatMap(({ keyword, file: { path } }) => (keyword === 'notify' && !isAnswered(path) ? path : []));
+  });
+  return [...new Set([...ofHandlers.flatMap((paths) => paths.slice(0, 1)), ...ofHandlers.flat()])];
+}
