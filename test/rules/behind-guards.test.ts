@@ -45,7 +45,7 @@ describe('a fault that a real run may avoid', () => {
     ['{ block: [{ name: Try, command: app }], rescue: [{ apt: { name: curl } }] }', 'whether a task of the block fails'],
   ])('is no finding, and coverage names what decides it: %s', (task, guard) => {
     expect(found(...probes, task)).toEqual([]);
-    expect(gaps(...probes, task)).toEqual([`It can fail on Rocky. That depends on ${guard}.`]);
+    expect(gaps(...probes, task)).toEqual([`This task can fail on Rocky. That depends on ${guard}.`]);
   });
 
   it.each([

@@ -52,7 +52,7 @@ export function guardedFaults(analysis: Analysis): Gap[] {
     const [first] = visits;
     if (!first) return [];
     const hosts = wordSystems(analysis, [...new Map(visits.map((visit) => [visit.plan.host.id, visit])).values()], true);
-    const cause = secretsOfRun(first.step, first.run).mask(`It can fail on ${hosts}. That depends on ${first.guard.text}.`);
+    const cause = secretsOfRun(first.step, first.run).mask(`This task can fail on ${hosts}. That depends on ${first.guard.text}.`);
     return { kind: 'guarded', location: first.step.task.node, cause };
   });
 }
