@@ -51,17 +51,14 @@ const sequelOf = perObject<Task, object>(() => ({}));
 function assumptionsForTask(step: Step): Assumption[] | undefined {
   const { scope, skippedBy } = step.deciding;
   const { loop } = step.task;
-  // Other items may meet a condition that these do not.
-  const isByItem = (condition: Condition): boolean => !!loop && namesInCondition(scope, condition).includes(loop.variable);
-  const needsItems = skippedBy === 'empty-loop' || (typeof skippedBy === 'object' && isByItem(skippedBy));
   const found = assumptionsFor(scope, conditionsOf(step));
-  if (!loop || !needsItems || (found?.length && skippedBy !== 'empty-loop')) return found;
-  const others =
-    found ??
-    assumptionsFor(
-      scope,
-      conditionsOf(step).filter((condition) => !isByItem(condition)),
-    );
+  if (!loop) return found;
+  // Other items may meet a condition that these do not.
+  const isByItem = (condition: Condition): boolean => namesInCondition(scope, condition).includes(loop.variable);
+  const needsItems = typeof skippedBy === 'object' ? !found?.length && isByItem(skippedBy) : skippedBy === 'empty-loop';
+  if (!needsItems) return found;
+  const besideItems = conditionsOf(step).filter((condition) => !isByItem(condition));
+  const others = found ?? assumptionsFor(scope, besideItems);
   return others && merge(others, assumptionsForLoop(step.scope, loop));
 }
 
