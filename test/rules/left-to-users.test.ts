@@ -446,3 +446,13 @@ test('a role’s example may call it by a name that is close to its folder’s',
   expect(await loud(example(`roles/${folder}/`, `${folder}s`))).toEqual(['missing-file']);
   expect(await loud(example('', `${folder}s`))).toEqual([]);
 });
+
+test.each([
+  ['git', 'git: { repo: https://example.org/a.git, dest: /opt/a }'],
+  ['unzip', 'unarchive: { src: /tmp/a.zip, dest: /opt, remote_src: true }'],
+])('macOS is not missing %s, where the role installs it for other hosts', (tool, task) => {
+  const role = `- { apt: { name: ${tool} }, when: "ansible_os_family == 'Debian'" }\n- ${task}`;
+  expect(findingsOf(role, { hosts: ['debian-12', 'rocky-9', 'macos-15'] })).toMatchObject([
+    { rule: 'missing-requirement', hosts: ['rocky-9'] },
+  ]);
+});

@@ -88,6 +88,8 @@ function mayLack(visit: Visit, tool: Tool): boolean {
   if (tool === PIP) return usesSystemPython(visit);
   if (host.real) return false;
   if (tool === VENV) return host.facts.os_family === 'Debian';
+  // macOS has unzip, and its Python comes with git.
+  if (host.facts.system === 'Darwin') return false;
   return !isBare(host) && !host.ostree && !(tool === GIT && host.facts.distribution === 'Ubuntu');
 }
 
