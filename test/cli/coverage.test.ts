@@ -1,7 +1,7 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { run } from '../../server/src/cli/run';
 import { MemoryFileSystem } from '../../server/src/project/memory-file-system';
-import { coverageOf } from '../../server/src/rules/engine/plan-coverage';
+import { coverageOf } from '../support/coverage';
 import { yamlSyntax } from '../../server/src/rules/syntax/yaml-syntax';
 import { analyseFixture, parseFixture, rolecast, ROOT } from '../support/project';
 

@@ -2,6 +2,7 @@ import { expect, it } from 'vitest';
 import type * as lsp from 'vscode-languageserver';
 import { uncheckedView } from '../../server/src/ide/panel/unchecked';
 import { Session } from '../../server/src/ide/session';
+import { coverageOf } from '../support/coverage';
 import { openFixture, ROOT } from '../support/project';
 import { startEditor } from './support/editor';
 
@@ -40,7 +41,8 @@ it('leaves the calls past the seventh to the command line, and says so', () => {
   const { workspace } = openFixture(`#- site.yml\n${plays}\n#- ${TASKS}\n- debug: { var: engine }`);
   const calls = [...new Session(workspace).furtherAnalyses(`${ROOT}/${TASKS}`)].map(({ setup }) => setup.callSite?.id);
   expect(calls).toEqual([2, 3, 4, 5, 6, 7].map((line) => `site.yml:${line}`));
-  expect(uncheckedView(new Session(workspace).analysisFor(`${ROOT}/${TASKS}`)!)).toMatchObject([
+  const analysis = new Session(workspace).analysisFor(`${ROOT}/${TASKS}`)!;
+  expect(uncheckedView(analysis, coverageOf(analysis))).toMatchObject([
     { cause: expect.stringContaining('rolecast check'), place: { line: 8 } },
   ]);
 });

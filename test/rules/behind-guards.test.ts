@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { coverageOf } from '../../server/src/rules/engine/plan-coverage';
+import { coverageOf } from '../support/coverage';
 import { analyseFixture } from '../support/project';
 import { findingsOf } from './harness';
 
@@ -42,10 +42,12 @@ describe('a fault that a real run may avoid', () => {
     [`{ apt: { name: curl }, when: [app.stat.exists, "${installed}"] }`, 'what "List" finds'],
     [`{ debug: { msg: "{{ paths[ansible_os_family] }}" }, when: "${installed}" }`, 'what "List" finds'],
     [`debug: { msg: "{{ paths[ansible_os_family] if app.stat.exists else '' }}" }`, 'the result of "Look"'],
+    [`{ package: { name: apache2 }, when: "${installed}" }`, 'what "List" finds'],
+    [`{ service: { name: cron, state: started }, when: "${installed}" }`, 'what "List" finds'],
     ['{ block: [{ name: Try, command: app }], rescue: [{ apt: { name: curl } }] }', 'whether a task of the block fails'],
   ])('is no finding, and coverage names what decides it: %s', (task, guard) => {
     expect(found(...probes, task)).toEqual([]);
-    expect(gaps(...probes, task)).toEqual([`This task can fail on Rocky. That depends on ${guard}.`]);
+    expect(gaps(...probes, task)).toEqual([`This task can go wrong on Rocky. That depends on ${guard}.`]);
   });
 
   it.each([
@@ -53,6 +55,7 @@ describe('a fault that a real run may avoid', () => {
     ['has one since it fails wherever it runs', `{ debug: { msg: "{{ ports.htttp }}" }, when: "${installed}" }`],
     ['is only an input', `debug: { msg: "{{ given if app.stat.exists else '' }}" }`],
     ['is ignored', `{ apt: { name: curl }, when: "${installed}", ignore_errors: true }`],
+    ['is a name, and ignored', `{ package: { name: apache2 }, when: "${installed}", ignore_errors: true }`],
     ['is the role’s own refusal', `{ fail: , when: "${installed}" }`],
   ])('is not listed if it %s', (_, task) => expect(gaps(...probes, task)).toEqual([]));
 });

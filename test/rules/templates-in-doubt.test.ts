@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { coverageOf } from '../../server/src/rules/engine/plan-coverage';
+import { coverageOf } from '../support/coverage';
 import { analyseFixture } from '../support/project';
 import { findingsOf } from './harness';
 

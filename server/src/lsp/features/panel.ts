@@ -8,7 +8,7 @@ import { comparisonView } from '../../ide/panel/comparison';
 import { expectationEdits, scenarioEdits } from '../../ide/panel/config-edits';
 import { exportText } from '../../ide/panel/export';
 import { Marks } from '../../ide/panel/marks';
-import type { Choices, Comparison, ComparisonView, PanelRequest, Place, Requests, View } from '../../ide/panel/messages';
+import type { Choices, Comparison, ComparisonView, GapView, PanelRequest, Place, Requests, View } from '../../ide/panel/messages';
 import { optionsView } from '../../ide/panel/options';
 import { placeOf, startOfFile } from '../../ide/panel/places';
 import { tableOf } from '../../ide/panel/table';
@@ -28,17 +28,25 @@ import { CommitWatcher } from '../commit-watcher';
 import { supportRows } from '../../ide/panel/support';
 import { systemEdits, systemsView } from '../../ide/systems';
 import { uncheckedView } from '../../ide/panel/unchecked';
+import { Coverage } from '../../rules/engine/coverage';
 import { targetFor } from '../../semantic/targets';
 
 export const capabilities: lsp.ServerCapabilities = {};
 
 const NO_MARKS = new Marks([]);
 
+/** What the rules have made of an analysis. */
+interface Checked {
+  readonly analysis: Analysis;
+  readonly marks: Marks;
+  readonly gaps: readonly GapView[];
+}
+
 /** The server's side of the host panel. */
 class Panel {
   /** By target. They hold for hovers, hints and diagnostics too, until the panel is closed. */
   private readonly choices = new Map<string, Choices>();
-  private readonly marks = new WeakMap<Analysis, Marks>();
+  private readonly checks = new WeakMap<Analysis, Checked>();
   private isOpen = false;
 
   private readonly commits = new CommitWatcher(() => this.server.background('git', () => this.tellChanged()));
@@ -84,20 +92,22 @@ class Panel {
   }
 
   private marksOf(analysis: Analysis): Marks {
-    return this.marks.get(analysis) ?? NO_MARKS;
+    return this.checks.get(analysis)?.marks ?? NO_MARKS;
   }
 
   /** Starts again after an edit, as `Server.planned` does. */
-  private async checked(path: string, token: lsp.CancellationToken): Promise<Analysis> {
+  private async checked(path: string, token: lsp.CancellationToken): Promise<Checked> {
     const { server } = this;
     for (;;) {
       const analysis = await this.analysis(path, token);
-      if (this.marks.has(analysis)) return analysis;
+      const known = this.checks.get(analysis);
+      if (known) return known;
       const { generation } = server;
-      const work = checking(analysis, { onError: (rule, error) => server.logFault(rule, error) });
+      const coverage = new Coverage();
+      const work = checking(analysis, { coverage, onError: (rule, error) => server.logFault(rule, error) });
       const findings = await inSlices(work, () => token.isCancellationRequested || generation !== server.generation);
       if (token.isCancellationRequested) throw cancelled();
-      if (findings) this.marks.set(analysis, new Marks(findings.value));
+      if (findings) this.checks.set(analysis, { analysis, marks: new Marks(findings.value), gaps: uncheckedView(analysis, coverage) });
     }
   }
 
@@ -107,8 +117,9 @@ class Panel {
     if (target === undefined) return { state: 'empty' };
     try {
       this.choose(target, new Map(choices).get(target) ?? {});
-      const analysis = await (findings ? this.checked(path, token) : this.analysis(path, token));
-      return { ...planView(analysis, this.marksOf(analysis), path), unchecked: findings ? uncheckedView(analysis).length : undefined };
+      const checked = findings ? await this.checked(path, token) : undefined;
+      const analysis = checked?.analysis ?? (await this.analysis(path, token));
+      return { ...planView(analysis, this.marksOf(analysis), path), unchecked: checked?.gaps.length };
     } catch (error) {
       if (error instanceof InputError) return { state: 'error', message: error.message, target };
       throw error;
@@ -168,8 +179,7 @@ class Panel {
       case 'cover':
         return coverOf(analysis).hosts.map(({ host }) => host.id);
       case 'unchecked':
-        await this.worked(analysis.work(true), token);
-        return uncheckedView(analysis);
+        return (await this.checked(path, token)).gaps;
       case 'support':
         return this.worked(
           supportRows(analysis.setup, (rule, error) => this.server.logFault(rule, error)),

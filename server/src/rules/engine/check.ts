@@ -97,13 +97,13 @@ export function* checking(analysis: Analysis, options: CheckOptions = {}): Gener
   const { setup } = analysis;
   const context = new RuleContext(analysis, options);
   const { files } = context;
-  if (options.coverage) addCheck(options.coverage, analysis, files);
   // A rule that is off still runs, or a fallback would report what it finds under another name.
   for (const rule of RULES) {
     if (rule.checkFile) for (const file of files) guarded(rule, options, () => applyToFile(rule, setup, file, context.findings));
     if (rule.check) guarded(rule, options, () => context.apply(rule));
     yield;
   }
+  if (options.coverage) addCheck(options.coverage, context);
   return finished(
     setup.project,
     breakingTheCall(analysis, asCalled(analysis, context.findings)).filter(({ location }) => context.wants(location.file.path)),

@@ -1,13 +1,13 @@
 import { groupBy } from '../../base/cache';
 import { collect } from '../../base/lists';
 import type { Cause } from '../../jinja/unknown';
-import type { Analysis } from '../../plan/query/analysis';
 import { provenanceOfArguments } from '../../plan/query/provenance';
 import { guardInDoubt } from '../../plan/query/reach';
 import { secretsOfRun } from '../../plan/query/secrets';
 import { hostInfo, isChecked, type Setup } from '../../plan/query/setup';
 import { isOwnStep, type HostPlan, type Step, type Visit } from '../../plan/query/steps';
 import { failsWheneverRun, faultOf } from '../visits/faults';
+import type { RuleContext } from './context';
 import type { Gap } from './coverage';
 import { wordSystems } from './occurrences';
 
@@ -33,26 +33,36 @@ function guardOf(visit: Visit): Cause | undefined {
   return guard && !failsWheneverRun(visit) ? guard : undefined;
 }
 
-function guardedIn(setup: Setup, plan: HostPlan): Guarded[] {
-  if (!isChecked(setup, plan.host) || hostInfo(setup, plan.host).basis === 'guessed') return [];
-  const mayStopHost = (step: Step): boolean => step.verdict === 'depends' && step.onFailure === 'stops' && !step.unsupported;
-  const steps = plan.steps.filter((step) => mayStopHost(step) && isOwnStep(setup, step));
-  return collect(steps, (step) =>
-    step.runs.flatMap((run) => {
-      const guard = guardOf({ plan, step, run });
-      return guard ? { plan, step, run, guard } : [];
-    }),
-  );
+const guardedBy = ({ plan, step, run }: Visit, guard: Cause | undefined): Guarded[] => (guard ? [{ plan, step, run, guard }] : []);
+
+function isOfUsersSystem(setup: Setup, { host }: HostPlan): boolean {
+  return isChecked(setup, host) && hostInfo(setup, host).basis !== 'guessed';
 }
 
-export function guardedFaults(analysis: Analysis): Gap[] {
-  const { setup, plans, variants } = analysis;
-  const all = collect([...plans, ...variants], (plan) => guardedIn(setup, plan));
+function mayStopHost(setup: Setup, step: Step): boolean {
+  return step.verdict === 'depends' && step.onFailure === 'stops' && !step.unsupported && isOwnStep(setup, step);
+}
+
+function guardedIn(setup: Setup, plan: HostPlan): Guarded[] {
+  const steps = isOfUsersSystem(setup, plan) ? plan.steps.filter((step) => mayStopHost(setup, step)) : [];
+  const visits = collect(steps, (step) => step.runs.map((run) => ({ plan, step, run })));
+  return collect(visits, (visit) => guardedBy(visit, guardOf(visit)));
+}
+
+/** Plans know the faults of expressions and modules. Only the rules know that a host lacks a package, a service or the like. */
+export function guardedFaults({ analysis, setup, plans, variants, behindGuards }: RuleContext): Gap[] {
+  const ofRules = behindGuards.filter(
+    ({ plan, step, run }) => isOfUsersSystem(setup, plan) && mayStopHost(setup, step) && !run.skippedBy && !faultOf({ step, run }),
+  );
+  const all = [
+    ...collect([...plans, ...variants], (plan) => guardedIn(setup, plan)),
+    ...collect(ofRules, (visit) => guardedBy(visit, guardInDoubt(visit))),
+  ];
   return [...groupBy(all, ({ step }) => step.task).values()].flatMap((visits) => {
     const [first] = visits;
     if (!first) return [];
     const hosts = wordSystems(analysis, [...new Map(visits.map((visit) => [visit.plan.host.id, visit])).values()], true);
-    const cause = secretsOfRun(first.step, first.run).mask(`This task can fail on ${hosts}. That depends on ${first.guard.text}.`);
+    const cause = secretsOfRun(first.step, first.run).mask(`This task can go wrong on ${hosts}. That depends on ${first.guard.text}.`);
     return { kind: 'guarded', location: first.step.task.node, cause };
   });
 }

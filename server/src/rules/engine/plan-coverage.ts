@@ -16,10 +16,11 @@ import { isThirdParty } from '../../project/third-party';
 import { filesBelow } from '../../project/yaml-files';
 import { literalTarget, referencesIn } from '../../semantic/file-references';
 import { placedKind } from '../../semantic/files';
-import { ownFiles } from '../../semantic/own-files';
 import type { YamlDocument } from '../../yaml/nodes';
-import { Coverage, startOf, type Gap } from './coverage';
-import { checkedFiles, type CheckedFile } from './file-context';
+import type { RuleContext } from './context';
+import { startOf, type Coverage, type Gap } from './coverage';
+import type { CheckedFile } from './file-context';
+import { guardedFaults } from './guarded-faults';
 import { addSteps } from './step-coverage';
 
 // What the plans of a role or playbook have met, and where they could not go on.
@@ -133,23 +134,15 @@ function addPlans(coverage: Coverage, analysis: Analysis): void {
   for (const { name, location } of fleet.unsimulated) gaps.push({ kind: 'unsimulated', location, cause: `Not simulated: ${name}.` });
 }
 
-/** Notes the check of a role or playbook, in which the rules have read `files`. */
-export function addCheck(coverage: Coverage, analysis: Analysis, files: readonly CheckedFile[]): void {
+/** Notes the check of a role or playbook, once the rules have run. */
+export function addCheck(coverage: Coverage, context: RuleContext): void {
+  const { analysis, files } = context;
   const { project, role, callSite, scenario } = analysis.setup;
   if (role && !callSite && !scenario.alone && isThirdParty(role)) {
     coverage.gaps.push({ kind: 'installed', location: startOf(role.path), cause: "It is somebody else's, and no play calls it." });
     return;
   }
   addPlans(coverage, analysis);
+  coverage.gaps.push(...guardedFaults(context));
   for (const file of files) addFile(coverage, project, file);
-}
-
-/** For an editor: the accounts of a check of one role or playbook, without running the rules. */
-export function coverageOf(analysis: Analysis): Coverage {
-  const { project } = analysis.setup;
-  const coverage = new Coverage();
-  const { yaml, templates } = ownFiles(analysis);
-  const documents = yaml.flatMap((path) => project.load(path) ?? []);
-  addCheck(coverage, analysis, checkedFiles(documents, project.readAll(templates)));
-  return coverage;
 }

@@ -9,7 +9,6 @@ import { isCheckedStep, isOwnStep, type Run, type Step } from '../../plan/query/
 import type { Project } from '../../project/project';
 import { literalTarget } from '../../semantic/file-references';
 import type { Coverage, Gap } from './coverage';
-import { guardedFaults } from './guarded-faults';
 
 // Which tasks the plans have reached, and what each left undecided.
 
@@ -107,5 +106,4 @@ export function addSteps(coverage: Coverage, analysis: Analysis): void {
     if (frame.inHandlers && deciding.skippedBy !== 'not-notified') coverage.reached.add(task);
   addSwitches(coverage, setup, own);
   addTemplateParts(coverage, setup, own);
-  coverage.gaps.push(...guardedFaults(analysis));
 }
