@@ -288,3 +288,13 @@ test('a plan for another architecture does not make a fault louder that has noth
   expect(withVariant).toEqual(plain);
   expect(plain).toHaveLength(1);
 });
+
+test.each([
+  ['', undefined, 'every host'],
+  [', { name: Debian, versions: [jessie] }', undefined, 'every checked host'],
+  [', { name: EL, versions: [7] }', '2.20', 'every checked host'],
+])('a fault is on "every host" only if no claimed system is left out: %s', (more, ansible, wording) => {
+  const meta = `galaxy_info: { platforms: [{ name: EL, versions: [9, 10] }${more}] }`;
+  const found = findingsOf(`- apt: { name: curl }\n#- meta/main.yml\n${meta}`, { ansible });
+  expect(found.find(({ rule }) => rule === 'wrong-module')?.message).toContain(`Fails on ${wording}:`);
+});

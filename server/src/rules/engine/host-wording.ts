@@ -19,12 +19,12 @@ const MAX_NAMED = 4;
 let lastHosts: readonly Host[] = [];
 
 /** Reads after "on": `Debian 12+`, `every host`, `every host but Flatcar`. */
-export function wordHosts(ids: readonly string[], among: readonly Host[], allowExceptions = true): string {
+export function wordHosts(ids: readonly string[], among: readonly Host[], allowExceptions = true, every = 'every host'): string {
   // Wordings are cached for a list of hosts, and each keystroke makes an equal list anew.
   if (!sameItems(lastHosts, among)) lastHosts = among;
   const wording = describeHosts(ids, lastHosts, allowExceptions);
   if (!/^all\b/.test(wording)) return wording;
-  if (ids.length > 3) return wording.replace(/^all/, 'every host');
+  if (ids.length > 3) return wording.replace(/^all/, every);
   return ids.map((id) => HOSTS.find((host) => host.id === id)?.title ?? id).join(', ');
 }
 

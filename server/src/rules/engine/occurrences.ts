@@ -54,12 +54,12 @@ const MACHINES_NAMED = 3;
 export function wordSystems({ setup }: Analysis, some: readonly Occurrence[], allowExceptions: boolean): string {
   const hosts = some.map(({ plan }) => plan.host);
   if (hosts.every((host) => hostInfo(setup, host).standsInFor !== undefined)) return 'every host';
-  if (!hosts.some(machineOf))
-    return wordHosts(
-      hosts.map(({ id }) => id),
-      setup.hosts.filter((host) => isChecked(setup, host)),
-      allowExceptions,
-    );
+  if (!hosts.some(machineOf)) {
+    const [ids, checked] = [hosts.map(({ id }) => id), setup.hosts.filter((host) => isChecked(setup, host))];
+    // The systems that are left out may be the very ones that the task is for.
+    const isWhole = checked.length === setup.hosts.length && setup.fleet.unsimulated.length === 0;
+    return wordHosts(ids, checked, allowExceptions, isWhole ? 'every host' : 'every checked host');
+  }
   const machines = [...new Set(hosts.flatMap((host) => hostInfo(setup, host).machines))];
   const more = machines.length > MACHINES_NAMED ? ` and ${machines.length - MACHINES_NAMED} more` : '';
   return `${machines.slice(0, MACHINES_NAMED).join(', ')}${more} (${[...new Set(hosts.map(systemIdOf))].join(', ')})`;
