@@ -58,6 +58,16 @@ describe('a fault that a real run may avoid', () => {
     ['is a name, and ignored', `{ package: { name: apache2 }, when: "${installed}", ignore_errors: true }`],
     ['is the role’s own refusal', `{ fail: , when: "${installed}" }`],
   ])('is not listed if it %s', (_, task) => expect(gaps(...probes, task)).toEqual([]));
+
+  it.each([
+    ['debian-12', 1],
+    ['debian-9', 0],
+  ])('is listed for a missing name only if the system is simulated: %s', (image, count) => {
+    const tasks = `[{ package_facts: }, { package: { name: httpd }, when: "${installed}" }]`;
+    const files = `#- hosts.ini\n[web]\nweb1\n#- group_vars/web.yml\nimage: ${image}\n#- site.yml\n- { hosts: web, roles: [app] }`;
+    const analysis = analyseFixture(`${files}\n#- roles/app/tasks/main.yml\n${tasks}`, {}, 'roles/app');
+    expect(coverageOf(analysis).gaps.filter(({ kind }) => kind === 'guarded')).toHaveLength(count);
+  });
 });
 
 describe('after the role’s check of an option that is still blank', () => {
