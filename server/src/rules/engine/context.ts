@@ -71,7 +71,7 @@ export class RuleContext {
   readonly sites: Sites;
   /** What the rules so far have found. */
   readonly findings: Finding[] = [];
-  /** The visits at which they have found a fault that a guard may keep from the host. */
+  /** For coverage: the visits at which they have found a fault that a guard may keep from the host. */
   readonly behindGuards: Visit[] = [];
   private readonly unsimulated: Unsimulated | undefined;
   private readonly only: string | undefined;

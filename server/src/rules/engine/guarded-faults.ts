@@ -52,9 +52,7 @@ function guardedIn(setup: Setup, plan: HostPlan): Guarded[] {
 /** Plans know the faults of expressions and modules. Only the rules know that a host lacks a package, a service or the like. */
 export function guardedFaults({ analysis, setup, plans, variants, behindGuards }: RuleContext): Gap[] {
   const isSimulated = (plan: HostPlan): boolean => isOfUsersSystem(setup, plan) && hostInfo(setup, plan.host).standsInFor === undefined;
-  const ofRules = behindGuards.filter(
-    ({ plan, step, run }) => isSimulated(plan) && mayStopHost(setup, step) && !run.skippedBy && !faultOf({ step, run }),
-  );
+  const ofRules = behindGuards.filter(({ plan, step, run }) => isSimulated(plan) && mayStopHost(setup, step) && !faultOf({ step, run }));
   const all = [
     ...collect([...plans, ...variants], (plan) => guardedIn(setup, plan)),
     ...collect(ofRules, (visit) => guardedBy(visit, guardInDoubt(visit))),

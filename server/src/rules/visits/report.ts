@@ -16,7 +16,7 @@ function isRescuedInVain({ step }: Visit): boolean {
   return rescues.length > 0 && rescues.every((rescue) => tasksOf(rescue).some(fails));
 }
 
-/** Reports on a visit that is reached or may well be, or that no system would get through, and claims its fault. Any other is a gap. */
+/** Reports on a visit that is reached or may well be, or that no system would get through, and claims its fault. */
 export function reportAt<V extends Visit>(context: RuleContext, visit: V, report: HostReport<V>): void {
   context.claim(visit.run);
   const isReached = mayBeReached(visit);
@@ -25,7 +25,7 @@ export function reportAt<V extends Visit>(context: RuleContext, visit: V, report
   const wheneverRun = mayMatter && (report.wheneverRun ?? failsWheneverRun(visit));
   if (isReached || wheneverRun)
     context.reportOn(visit, { ...report, wheneverRun, despite: () => true, evenIfHandled: report.evenIfHandled ?? isRescuedInVain(visit) });
-  else if (report.severity !== 'hint') context.behindGuards.push(visit);
+  else if (!visit.run.skippedBy && report.severity !== 'hint') context.behindGuards.push(visit);
 }
 
 export interface Failure<V extends Visit> extends Partial<Omit<HostReport<V>, 'message' | 'severity'>> {
