@@ -1,6 +1,7 @@
 import { groupBy } from '../base/cache';
 import { InputError } from '../base/errors';
 import { isInside, joinPath, withoutFolder } from '../base/paths';
+import { sweep } from '../base/sweep';
 import type { Analysis } from '../plan/query/analysis';
 import type { Scenario, Setup } from '../plan/query/setup';
 import { shareWalks } from '../plan/query/steps';
@@ -83,7 +84,10 @@ export function runJobs(workspace: Workspace, jobs: readonly Job[], call: Call):
   );
   for (const waiting of byPlaybook.values()) {
     shareWalks(waiting.flatMap(({ analysis }) => analysis?.context ?? []));
-    for (let next = waiting.shift(); next; next = waiting.shift()) outcomes[next.at] = runJob(workspace, next.job, next.analysis, call);
+    for (let next = waiting.shift(); next; next = waiting.shift()) {
+      outcomes[next.at] = runJob(workspace, next.job, next.analysis, call);
+      if (waiting[0]?.job.path !== next.job.path) sweep();
+    }
   }
   return outcomes;
 }

@@ -31,6 +31,11 @@ export class TextCache<T> {
     return value;
   }
 
+  clear(): void {
+    this.recent.clear();
+    this.turnOver();
+  }
+
   private turnOver(): void {
     [this.older, this.recent, this.weight, this.asked] = [this.recent, new Map(), 0, 0];
   }

@@ -1,5 +1,6 @@
 import { LIMITS } from '../base/limits';
 import type { Span } from '../base/source';
+import { onSweep } from '../base/sweep';
 import type { Expr, ImportStatement, Parameter, ParsedCondition, ParsedTemplate, Statement, SyntaxProblem } from './ast';
 import { TextCache } from './cache';
 import { ExpressionParser, TooComplex } from './expression-parser';
@@ -289,6 +290,7 @@ export function parseExpression(source: string): ParsedCondition {
 const templates = new TextCache((source) => template(source, false));
 const files = new TextCache((source) => template(source, true));
 const conditions = new TextCache(parseExpression);
+onSweep(() => files.clear());
 
 /** A templated YAML string. Backslashes inside `{{ }}` stay as written. */
 export function parseTemplate(source: string): ParsedTemplate {

@@ -1,3 +1,4 @@
+import { untilSwept } from '../base/sweep';
 import type { AnyNode, Expr, FilterExpr, ParsedCondition, ParsedTemplate, SyntaxProblem, TestExpr } from './ast';
 import { pastLimit, withBudget } from './budget';
 import { compile, type Style } from './compile';
@@ -87,12 +88,10 @@ function compileProgram(parsed: Parsed, style: Style): Program {
 }
 
 /** A syntax tree's program for each Style. */
-const programs = new WeakMap<object, Program[]>();
+const programsOf = untilSwept<object, Program[]>(() => []);
 
 function programOf(key: object, parsed: Parsed, embedded = false): Program {
-  let variants = programs.get(key);
-  if (!variants) programs.set(key, (variants = []));
-  return (variants[Number(embedded)] ??= compileProgram(parsed, { embedded }));
+  return (programsOf(key)[Number(embedded)] ??= compileProgram(parsed, { embedded }));
 }
 
 function start(run: Run, program: Program, output: Value[]): void {

@@ -1,5 +1,6 @@
 import { perObject } from '../base/cache';
 import { collect } from '../base/lists';
+import { untilSwept } from '../base/sweep';
 import type { AnyNode, CallExpr, Expr, MacroStatement, Statement } from './ast';
 import { compile } from './compile';
 import { TemplateError } from './errors';
@@ -14,9 +15,9 @@ import { targetNames, walk } from './walk';
 
 // How a template goes on past statements that may or may not have run.
 
-export const bodyOf = perObject((body: readonly Statement[]) => compileBody(body, { embedded: false }));
+export const bodyOf = untilSwept((body: readonly Statement[]) => compileBody(body, { embedded: false }));
 
-const evaluatorOf = perObject((expression: Expr) => compile(expression, { embedded: false }));
+const evaluatorOf = untilSwept((expression: Expr) => compile(expression, { embedded: false }));
 
 export function located(error: TemplateError, run: Run): TemplateError {
   if (!error.template) [error.template, error.span] = [run.template, run.at];

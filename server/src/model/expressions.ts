@@ -1,7 +1,8 @@
 import { perObject } from '../base/cache';
 import { touches, type Location, type SourceFile } from '../base/source';
+import { untilSwept } from '../base/sweep';
 import type { AnyNode, Expr, SyntaxProblem } from '../jinja/ast';
-import { parseCondition, parseTemplate } from '../jinja/parser';
+import { parseCondition, parseTemplate, parseTemplateFile } from '../jinja/parser';
 import { isTemplated, type Template } from '../jinja/template';
 import type { YamlMap, YamlNode, YamlScalar } from '../yaml/nodes';
 import { CONDITION_KEYWORDS } from './keywords';
@@ -116,10 +117,11 @@ export const sitesOf = perObject((root: YamlNode): readonly ExpressionSite[] => 
   return collector.sites;
 });
 
-export const templateFileSite = perObject((file: SourceFile): ExpressionSite => {
+export const templateFileSite = untilSwept((file: SourceFile): ExpressionSite => {
   const template = fileTemplate(file);
   const location = { file, start: 0, end: file.text.length };
-  return { template, ...parseSite(template, false), isCondition: false, location, scalar: undefined, owner: undefined, keyword: '' };
+  const { body: nodes, errors } = parseTemplateFile(file.text);
+  return { template, mode: 'text', nodes, errors, isCondition: false, location, scalar: undefined, owner: undefined, keyword: '' };
 });
 
 export function siteAt(root: YamlNode | undefined, offset: number): ExpressionSite | undefined {

@@ -1,6 +1,7 @@
 import { perObject } from '../../base/cache';
 import { collect, joined } from '../../base/lists';
 import type { Location } from '../../base/source';
+import { untilSwept } from '../../base/sweep';
 import type { AnyNode, Expr, Statement } from '../../jinja/ast';
 import { parseTemplateFile } from '../../jinja/parser';
 import type { Template } from '../../jinja/template';
@@ -41,7 +42,7 @@ interface Inclusion {
   readonly lead: (branch: Branch) => Branch;
 }
 
-const partsOf = perObject((template: Template): { branches: readonly Branch[]; inclusions: readonly Inclusion[] } => {
+const partsOf = untilSwept((template: Template): { branches: readonly Branch[]; inclusions: readonly Inclusion[] } => {
   const parsed = parseTemplateFile(template.source);
   const free = new Set<AnyNode>(parsed.errors.length === 0 ? freeNames(parsed) : []);
   const branches: Branch[] = [];

@@ -1,12 +1,13 @@
-import { cached, perObject } from '../../base/cache';
+import { cached } from '../../base/cache';
 import { collect } from '../../base/lists';
+import { untilSwept } from '../../base/sweep';
 import type { ExpressionSite } from '../../model/expressions';
 import { sitesIn, type CheckedFile } from './file-context';
 
 /** Picks something from a site, by the site alone. */
 type Search<T> = (site: ExpressionSite) => readonly T[];
 
-const foundIn = perObject<object, Map<Search<unknown>, readonly unknown[]>>(() => new Map());
+const foundIn = untilSwept<object, Map<Search<unknown>, readonly unknown[]>>(() => new Map());
 
 /** The Jinja of some files. */
 export class Sites {

@@ -1,5 +1,5 @@
-import { perObject } from '../../base/cache';
 import type { Span } from '../../base/source';
+import { untilSwept } from '../../base/sweep';
 import { extentOf, type CompareOperator, type Expr, type TestExpr } from '../../jinja/ast';
 import { stringIn } from '../../jinja/walk';
 import type { ExpressionSite } from '../../model/expressions';
@@ -92,7 +92,7 @@ function partsOf(node: Expr): Parts[] {
 const candidatesIn = finderOf(['compare', 'test', 'item', 'call']);
 
 /** Each comparison is listed once for each side that is no constant. */
-export const comparisonsIn = perObject((site: ExpressionSite): Comparison[] =>
+export const comparisonsIn = untilSwept((site: ExpressionSite): Comparison[] =>
   candidatesIn(site).flatMap((expr) =>
     partsOf(expr.node)
       .filter(([subject]) => !['literal', 'list', 'tuple', 'dict'].includes(subject.kind))

@@ -1,6 +1,7 @@
 import { cached, groupBy, KeyedCache, perObject } from '../../base/cache';
 import { collect } from '../../base/lists';
 import { contains, type SourceFile } from '../../base/source';
+import { untilSwept } from '../../base/sweep';
 import type { AnyNode, Expr, NameExpr } from '../../jinja/ast';
 import { isTemplated } from '../../jinja/template';
 import { stringIn } from '../../jinja/walk';
@@ -51,7 +52,7 @@ const sitesByScalar = perObject(
   (document: YamlDocument) => new Map(sitesIn({ file: document.file, document }).map((site) => [site.scalar, site])),
 );
 
-const settersIn = perObject((site: ExpressionSite) => nodesOf(site).filter((node) => node.kind === 'set'));
+const settersIn = untilSwept((site: ExpressionSite) => nodesOf(site).filter((node) => node.kind === 'set'));
 
 /** Follows values back through variables to where they are written, on whichever host. It reads syntax and evaluates nothing. */
 export class Flow {

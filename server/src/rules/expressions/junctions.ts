@@ -1,4 +1,5 @@
 import { cached, perObject } from '../../base/cache';
+import { untilSwept } from '../../base/sweep';
 import type { Expr } from '../../jinja/ast';
 import type { ExpressionSite } from '../../model/expressions';
 import { itemsOf } from '../../model/values';
@@ -6,7 +7,7 @@ import type { Role } from '../../project/role';
 import type { YamlMap } from '../../yaml/nodes';
 import { parentOf, type Subexpression } from './subexpressions';
 
-const junctionsIn = perObject<ExpressionSite, Map<Expr, object>>(() => new Map());
+const junctionsIn = untilSwept<ExpressionSite, Map<Expr, object>>(() => new Map());
 const entriesByCondition = perObject(
   ({ entries }: YamlMap) =>
     new Map<object | undefined, object>(entries.flatMap((entry) => itemsOf(entry.value).map((item) => [item, entry] as const))),

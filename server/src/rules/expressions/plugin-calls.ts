@@ -1,5 +1,5 @@
-import { perObject } from '../../base/cache';
 import type { Span } from '../../base/source';
+import { untilSwept } from '../../base/sweep';
 import { isLookupFunction } from '../../jinja/globals';
 import type { PluginKind } from '../../jinja/options';
 import { stringIn } from '../../jinja/walk';
@@ -27,7 +27,7 @@ export const NAMING = new Map<string, readonly [PluginKind, number]>([
 const candidatesIn = finderOf(['filter', 'test', 'call']);
 
 /** The filters, tests and lookups that a site names. */
-export const pluginCallsIn = perObject((site: ExpressionSite) =>
+export const pluginCallsIn = untilSwept((site: ExpressionSite) =>
   candidatesIn(site).flatMap((expr): PluginCall[] => {
     const { node } = expr;
     const named = (kind: PluginKind, index: number): PluginCall[] => {

@@ -1,6 +1,7 @@
-import { cached, perObject } from '../../base/cache';
+import { perObject } from '../../base/cache';
 import type { FileEdit } from '../../base/file-edits';
 import type { Location, Span } from '../../base/source';
+import { untilSwept } from '../../base/sweep';
 import { extentOf, type AnyNode, type Expr, type NameExpr, type Statement } from '../../jinja/ast';
 import { children, freeNames, stringIn } from '../../jinja/walk';
 import { parseSite, type ExpressionSite } from '../../model/expressions';
@@ -113,12 +114,12 @@ function treeFrom(roots: readonly AnyNode[]): Tree {
 
 const NO_TREE = treeFrom([]);
 /** By the first node: equal texts share their syntax, also from one edit to the next. */
-const trees = new WeakMap<AnyNode, Tree>();
+const trees = untilSwept<AnyNode, { tree?: Tree }>(() => ({}));
 
 function treeOf({ nodes, errors }: ExpressionSite): Tree {
   // What is half typed says too little to be judged.
   const first = errors.length === 0 ? nodes[0] : undefined;
-  return first ? (trees.get(first) ?? cached(trees, first, () => treeFrom(nodes))) : NO_TREE;
+  return first ? (trees(first).tree ??= treeFrom(nodes)) : NO_TREE;
 }
 
 export function nodesOf(site: ExpressionSite): readonly AnyNode[] {
@@ -141,11 +142,11 @@ export function finderOf<K extends Expr['kind']>(
       .map((node) => new Subexpression(site, node));
 }
 
-export const namesIn = perObject(finderOf(['name']));
+export const namesIn = untilSwept(finderOf(['name']));
 export const accessesIn = finderOf(['attribute', 'item']);
 
 /** The names that the site does not bind itself. */
-export const freeNamesIn = perObject((site: ExpressionSite): Subexpression<NameExpr>[] =>
+export const freeNamesIn = untilSwept((site: ExpressionSite): Subexpression<NameExpr>[] =>
   site.mode === 'condition' || site.errors.length > 0
     ? namesIn(site)
     : freeNames({ body: site.nodes as Statement[], errors: [] }).map((node) => new Subexpression(site, node)),

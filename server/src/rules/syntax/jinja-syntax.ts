@@ -68,18 +68,16 @@ export const jinjaSyntax: Rule = {
   readsBrokenText: true,
   checkFile(context) {
     for (const site of context.sites.all) {
-      if (site.errors.length === 0) continue;
-      const { template, scalar } = site;
-      for (const problem of (scalar ? site.errors : parseTemplateFile(template.source).errors).slice(0, MAX_PROBLEMS)) {
+      for (const problem of site.errors.slice(0, MAX_PROBLEMS)) {
         const severity = problem.limit ? undefined : severityOf(context, site, problem);
-        const location = locate(template, problem);
+        const location = locate(site.template, problem);
         if (!severity || !location) continue;
         const extension = needsExtension(problem) ? ' It needs `jinja2_extensions` in `ansible.cfg`.' : '';
         const advice = adviceFor(site, problem);
         const message = `Invalid Jinja: ${problem.message.replace(/(?<!\w)'([^'`]+)'(?!\w)/g, '`$1`')}${extension}${advice}`;
         context.report({ location, severity, message, fixes: () => fixesFor(site, problem) });
         // One tag mends the whole value.
-        if (advice && scalar) break;
+        if (advice && site.scalar) break;
       }
     }
   },

@@ -1,4 +1,3 @@
-import { parseTemplateFile } from '../../jinja/parser';
 import type { Rule } from '../engine/rule';
 
 const nested = (depth: number): string => '['.repeat(depth) + ']'.repeat(depth);
@@ -22,8 +21,7 @@ export const pastLimit: Rule = {
     for (const { kind, start, end, message } of problems)
       if (kind === 'limit') report({ location: { file, start, end }, severity: 'error', message });
     for (const { errors, location } of sites.all) {
-      const limit =
-        errors.length === 0 ? undefined : (document ? errors : parseTemplateFile(file.text).errors).find((error) => error.limit)?.limit;
+      const limit = errors.find((error) => error.limit)?.limit;
       if (limit)
         report({ location, severity: 'error', message: `This Jinja is not checked, as it is past a limit of Rolecast's: ${limit}.` });
     }

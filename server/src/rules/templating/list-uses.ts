@@ -1,4 +1,4 @@
-import { perObject } from '../../base/cache';
+import { untilSwept } from '../../base/sweep';
 import type { Expr } from '../../jinja/ast';
 import type { ExpressionSite } from '../../model/expressions';
 import { builtinName } from '../../model/task-action';
@@ -41,7 +41,7 @@ const LIST_FILTERS = new Set([
   'count',
 ]);
 
-export const listUsesIn = perObject((site: ExpressionSite): ListUse[] => {
+export const listUsesIn = untilSwept((site: ExpressionSite): ListUse[] => {
   const use = (node: Expr, by: string, attribute?: Expr): ListUse => ({ expr: new Subexpression(site, node), by, attribute });
   const uses = nodesOf(site).flatMap((node): ListUse[] => {
     if (node.kind === 'for') return [use(node.iterable, 'for')];

@@ -1,4 +1,4 @@
-import { perObject } from '../../base/cache';
+import { untilSwept } from '../../base/sweep';
 import type { AnyNode, Expr } from '../../jinja/ast';
 import type { TemplateError } from '../../jinja/errors';
 import type { Value } from '../../jinja/values';
@@ -9,7 +9,7 @@ import { comparisonsIn, type Comparison } from '../expressions/comparisons';
 import { expressionsOf, valueAt, type ExpressionIndex } from '../expressions/expression-index';
 import { finderOf, namesIn, parentOf, pathOf, type Subexpression } from '../expressions/subexpressions';
 
-const readsIn = perObject(finderOf(['name', 'attribute', 'item'], (node) => pathOf(node) !== undefined));
+const readsIn = untilSwept(finderOf(['name', 'attribute', 'item'], (node) => pathOf(node) !== undefined));
 const testedIn = (site: ExpressionSite): Subexpression[] => readsIn(site).filter(({ node }) => isTested(site, node));
 const truthTestsIn = finderOf(['test'], ({ name, args }) => /^(true|false)$/.test(name) && args.length === 0);
 

@@ -1,0 +1,32 @@
+// What is worked out from a file serves its own role's check and seldom the next, but would stay for as long as the file does.
+
+/** A project that makes fewer is small, and has them all made only once. */
+const WORTH_SWEEPING = 10_000;
+
+const sweepers: (() => void)[] = [];
+let entries = 0;
+
+/** As `perObject`, for what is large and can be made again. Call it only at the top level of a module. */
+export function untilSwept<K extends object, V extends object>(compute: (key: K) => V): (key: K) => V {
+  let store = new WeakMap<K, V>();
+  onSweep(() => (store = new WeakMap<K, V>()));
+  return (key) => {
+    const known = store.get(key);
+    if (known) return known;
+    const made = compute(key);
+    entries++;
+    store.set(key, made);
+    return made;
+  };
+}
+
+export function onSweep(drop: () => void): void {
+  sweepers.push(drop);
+}
+
+/** Empties all those caches together. Only between checks: within one, what they hold is compared by identity. */
+export function sweep(least = WORTH_SWEEPING): void {
+  if (entries < least) return;
+  entries = 0;
+  for (const drop of sweepers) drop();
+}
