@@ -26,34 +26,35 @@ export function perObject<K extends object, V>(compute: (key: K) => V): (key: K)
   };
 }
 
-interface Branch<V> {
-  next: Map<unknown, Branch<V>> | undefined;
-  leaf: { readonly value: V } | undefined;
-}
+type Level = Map<unknown, unknown>;
 
 /** A cache whose key has several parts, each compared by identity. It spares joining them to a text. */
 export class KeyedCache<V> {
   private size = 0;
-  private root: Branch<V> | undefined;
+  /** By the length of the key. Each map holds those for the next part, and the last holds the values. */
+  private roots: Level[] | undefined;
 
   /** Past `limit` values, it starts afresh. */
   constructor(private readonly limit = Infinity) {}
 
   get(key: readonly unknown[], make: () => V): V {
-    if (!this.root || this.size > this.limit) {
-      this.root = { next: undefined, leaf: undefined };
+    if (!this.roots || this.size > this.limit) {
+      this.roots = new Array<Level>(key.length + 1);
       this.size = 0;
     }
-    let branch = this.root;
-    for (let at = 0; at < key.length; at++) {
-      const branches = (branch.next ??= new Map<unknown, Branch<V>>());
-      let next = branches.get(key[at]);
-      if (!next) branches.set(key[at], (next = { next: undefined, leaf: undefined }));
-      branch = next;
+    const last = key.length - 1;
+    let level = (this.roots[key.length] ??= new Map());
+    for (let at = 0; at < last; at++) {
+      let next = level.get(key[at]) as Level | undefined;
+      if (!next) level.set(key[at], (next = new Map()));
+      level = next;
     }
-    if (branch.leaf) return branch.leaf.value;
+    const known = level.get(key[last]);
+    if (known !== undefined || level.has(key[last])) return known as V;
     this.size++;
-    return (branch.leaf = { value: make() }).value;
+    const made = make();
+    level.set(key[last], made);
+    return made;
   }
 }
 

@@ -35,7 +35,7 @@ const FREE_FORM_MODULES =
 
 /** The name without the prefix that ansible-core's own modules and plugins may have. */
 export function builtinName(name: string): string {
-  return name.replace(/^ansible\.(builtin|legacy)\./, '');
+  return name.startsWith('ansible.') ? name.replace(/^ansible\.(builtin|legacy)\./, '') : name;
 }
 
 /** Whether a module accepts text that is no `k=v` pair. */

@@ -1,11 +1,14 @@
-import { perObject } from '../../base/cache';
+import { cached, perObject } from '../../base/cache';
+import { collect, joined } from '../../base/lists';
 import { baseName } from '../../base/paths';
 import { packageModule } from '../../catalog/modules';
 import { toBoolean } from '../../jinja/python';
+import { type Dict } from '../../jinja/values';
 import { FREE_FORM } from '../../model/task-action';
 import type { Task } from '../../model/tasks';
 import { COMMAND_MODULES } from '../walk/packages';
 import type { Run, Step } from '../walk/steps';
+import { causesIn } from '../walk/steps';
 import { commandChanges } from './command-changes';
 import { daemonReload, UNKNOWN_PART, type Change } from './effect';
 import { argumentTexts, scriptText } from './known-text';
@@ -160,10 +163,19 @@ function implied(change: Change, call: Call): Change[] {
   return unit === undefined ? [] : [{ kind: 'unit', action: 'add', name: unit }];
 }
 
+const byArguments = perObject<Dict, Map<string, readonly Change[]>>(() => new Map());
+
 /** What a run does to the host that it acts on. */
-export function changesOf(step: Step, run: Run): Change[] {
+export function changesOf(step: Step, run: Run): readonly Change[] {
+  const { args } = run;
+  // Hosts share their arguments. Only unknown parts and package managers take more than those.
+  const isByArguments = args && !run.packages && !run.backend && causesIn(args).length === 0;
+  return isByArguments ? cached(byArguments(args), step.module, () => findChanges(step, run)) : findChanges(step, run);
+}
+
+function findChanges(step: Step, run: Run): Change[] {
   const { module } = step;
   const call = new Call(step, run);
   const own = COMMAND_MODULES.has(module) ? commandChanges(scriptText(step, run), module !== 'command') : BY_MODULE.get(module)?.(call);
-  return [...packageChanges(step, run, call), ...(own ?? [])].flatMap((change) => [change, ...implied(change, call)]);
+  return collect(joined(packageChanges(step, run, call), own ?? []), (change) => [change, ...implied(change, call)]);
 }

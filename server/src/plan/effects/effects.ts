@@ -23,7 +23,7 @@ export const effectsOf = perObject((step: Step): readonly Effect[] =>
   collect(step.runs, (run) =>
     run.skippedBy || run.delegate !== undefined || (!run.args && !run.input && !run.fault)
       ? []
-      : changesOf(step, run).map((change): Effect => Object.assign(change, { step, run })),
+      : changesOf(step, run).map((change): Effect => ({ step, run, ...change })),
   ),
 );
 

@@ -1,4 +1,5 @@
 import { groupBy, KeyedCache, perObject } from '../../base/cache';
+import { collect } from '../../base/lists';
 import { dirName, resolvePath } from '../../base/paths';
 import { traitOfFact } from '../../catalog/probes';
 import { Template } from '../../jinja/template';
@@ -67,7 +68,7 @@ export function distinctCalls(sites: readonly CallSite[], scenario: Scenario): C
   if (!project || sites.length === 1) return [...sites];
   const inventory = chooseInventory(project, withConfig(project, scenario));
   const wordsOf = perObject(
-    (role: Role) => new Set(project.readAll([...role.yamlFiles, ...role.templateFiles]).flatMap(({ text }) => text.match(/\w+/g) ?? [])),
+    (role: Role) => new Set(collect(project.readAll([...role.yamlFiles, ...role.templateFiles]), ({ text }) => text.match(/\w+/g) ?? [])),
   );
   const valuesFor = (role: Role, all: VarTable): string => {
     const mentioned = wordsOf(role);

@@ -213,7 +213,7 @@ export function assumptionsFor(scope: Scope, conditions: readonly Pick<Condition
   let assumptions: Assumption[] | undefined = [];
   for (const { value } of conditions) {
     const found = assumptionsForOne(scope, value, bare);
-    if (found) assumptions = merge(assumptions, found);
+    if (found) assumptions = found.length > 0 ? merge(assumptions, found) : assumptions;
     else if (!mayFollowFrom(assumptions, value)) return undefined;
     if (!assumptions) return undefined;
   }

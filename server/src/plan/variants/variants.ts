@@ -20,12 +20,16 @@ const READS_ARCHITECTURE = /ansible_(architecture|machine)\b|facts\W+(architectu
 
 const mentionsIn = perObject<SourceFile, Map<RegExp, boolean>>(() => new Map());
 
+const mentionsOf = perObject(({ role, project, path }: Setup) =>
+  perObject((pattern: RegExp) =>
+    project.readAll(role?.yamlFiles ?? [path]).some((file) => cached(mentionsIn(file), pattern, () => pattern.test(file.text))),
+  ),
+);
+
 /** The changes to a host that the target's own text could notice. */
-function hostChanges({ scenario, role, project, path, hosts, fleet }: Setup, host: Host): Assumption[] {
-  const mentions = (pattern: RegExp): boolean =>
-    (role?.yamlFiles ?? [path])
-      .flatMap((file) => project.read(file) ?? [])
-      .some((file) => cached(mentionsIn(file), pattern, () => pattern.test(file.text)));
+function hostChanges(setup: Setup, host: Host): Assumption[] {
+  const { scenario, hosts, fleet } = setup;
+  const mentions = mentionsOf(setup);
   if (host.real || fleet.isDeployment) return [];
   const changes: Assumption[] = [];
   if (!scenario.selinux && selinuxStatus(host) === 'enabled' && mentions(USES_SELINUX)) {

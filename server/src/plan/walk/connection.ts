@@ -11,6 +11,7 @@ import type { Frame } from '../scope/frame';
 import type { HostScope } from '../scope/host-scope';
 import type { Layer } from '../scope/layers';
 import type { Attempt } from './attempt';
+import type { PlanContext } from './context';
 
 // The variables that Ansible templates for every task, whatever the connection plugin, as seen on ansible-core 2.15, 2.17 and 2.20.
 
@@ -48,10 +49,23 @@ const inLayers = perObject((layers: readonly Layer[]) => collect(layers, ({ tabl
 const inFrame = perObject(({ params, vars, role }: Frame) =>
   collect(role ? [params, vars, role.params, role.vars, role.defaults] : [params, vars], inLayers),
 );
-const inHostScope = perObject(({ top, play, inventory, playDefaults, reads }: HostScope) => {
+
+/** Tasks come in long rows with one host scope, and seldom assign a name that no task has before. */
+const lastIn = perObject<PlanContext, { hostScope?: HostScope; assigned?: number; names: readonly string[] }>(() => ({ names: [] }));
+
+function inHostScope(hostScope: HostScope): readonly string[] {
+  const { top, play, inventory, playDefaults, reads, context } = hostScope;
+  const { assigned } = context;
+  const last = lastIn(context);
+  if (last.hostScope === hostScope && last.assigned === assigned.size) return last.names;
   for (const name of NAMES) reads?.names.add(name);
-  return collect([top, play, inventory, playDefaults], inLayers);
-});
+  last.hostScope = hostScope;
+  last.assigned = assigned.size;
+  return (last.names = joined(
+    collect([top, play, inventory, playDefaults], inLayers),
+    NAMES.filter((name) => assigned.has(name)),
+  ));
+}
 
 const referenceTo = new TextCache((name) => new Template(`{{ ${name} }}`));
 
@@ -66,11 +80,9 @@ function isRead(name: string, { run: { scope }, task, module }: Attempt): boolea
 export function connectionFault(attempt: Attempt): Fault | undefined {
   const { task, frame, module, run } = attempt;
   if (module === 'meta' || (task.delegateTo ?? frame.delegateTo) !== undefined) return undefined;
-  const { hostScope } = run.scope;
-  const { assigned } = hostScope.context;
-  const written = joined(joined(inHostScope(hostScope), inFrame(frame)), inTable(task.vars));
-  for (const name of NAMES) {
-    if (!(written.includes(name) || assigned.has(name)) || !isRead(name, attempt)) continue;
+  const written = joined(joined(inHostScope(run.scope.hostScope), inFrame(frame)), task.vars.size > 0 ? inTable(task.vars) : []);
+  for (const name of written.length > 1 ? NAMES.filter((each) => written.includes(each)) : written) {
+    if (!isRead(name, attempt)) continue;
     const value = new Evaluation(run.scope).expand(referenceTo.get(name));
     if (value instanceof TemplateError) return valueFault(value, referenceTo.get(name));
   }

@@ -199,12 +199,14 @@ export const causesIn = perObject((args: Dict): readonly Cause[] => {
   return [...causes];
 });
 
+const isOwnLimit = (cause: Cause | undefined, frame: Frame): boolean => cause?.kind === 'limit' && cause !== frame.doubt;
+
 /** The limit of Rolecast's own that kept a task from being fully evaluated. */
 export function limitMetBy({ runs, frame }: Step): Cause | undefined {
-  const isLimit = (cause: Cause | undefined): boolean => cause?.kind === 'limit' && cause !== frame.doubt;
   for (const { doubt, outcomeDoubt, args } of runs) {
-    const cause = isLimit(doubt) ? doubt : isLimit(outcomeDoubt) ? outcomeDoubt : args && causesIn(args).find(isLimit);
-    if (cause) return cause;
+    if (isOwnLimit(doubt, frame)) return doubt;
+    if (isOwnLimit(outcomeDoubt, frame)) return outcomeDoubt;
+    if (args) for (const cause of causesIn(args)) if (isOwnLimit(cause, frame)) return cause;
   }
   return undefined;
 }

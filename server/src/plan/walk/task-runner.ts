@@ -7,7 +7,6 @@ import { toBoolean } from '../../jinja/python';
 import { Template } from '../../jinja/template';
 import { Unknown, weightier, type Cause } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
-import { builtinName } from '../../model/task-action';
 import type { Loop, Task } from '../../model/tasks';
 import type { Attempt } from './attempt';
 import { act } from './actions';
@@ -225,7 +224,7 @@ class TaskRunner {
     const isIgnored =
       ignored instanceof Unknown || (ignored !== undefined && (toBoolean(ignored) ?? (typeof ignored === 'string' && ignored !== '')));
     // An include has succeeded by the time that its file turns out to be missing or broken.
-    const isPastIgnoring = builtinName(task.module) === 'meta' || (task.inclusion !== undefined && deciding.fault?.phase === 'action');
+    const isPastIgnoring = module === 'meta' || (task.inclusion !== undefined && deciding.fault?.phase === 'action');
     const onFailure = isIgnored && !isPastIgnoring ? 'ignored' : frame.rescued && !deciding.fault?.aborts ? 'rescued' : 'stops';
     if (host.state.time !== since) this.keepVariables(since, runs, onFailure);
     return { task, frame, scope, module, verdict: deciding.verdict, runs, deciding, onFailure, unsupported, before };
