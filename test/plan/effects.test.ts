@@ -84,3 +84,10 @@ it('takes the way to a role with the options that a variant has changed', () => 
   const users = [...plans, ...variants].map(({ steps: [step] }) => effectsBefore({ step: step! }, 'user').map(({ name }) => name));
   expect(users).toEqual([[], ['app']]);
 });
+
+it('gives each host its own effects where hosts share arguments with unknown parts', () => {
+  const { plans } = analyseFixture('- { command: id, register: r }\n- file: { path: "/{{ ansible_facts.os_family }}/{{ r.stdout }}" }', {
+    hosts: ['debian-12', 'rocky-9'],
+  });
+  expect(plans.map(({ steps }) => effectsOf(steps.at(-1)!)[0]?.name)).toEqual(['/Debian/*', '/RedHat/*']);
+});

@@ -1,7 +1,7 @@
 // What is worked out from a file serves its own role's check and seldom the next, but would stay for as long as the file does.
 
 /** A project that makes fewer is small, and has them all made only once. */
-const WORTH_SWEEPING = 10_000;
+export const WORTH_SWEEPING = 10_000;
 
 const sweepers: (() => void)[] = [];
 let entries = 0;
@@ -25,8 +25,8 @@ export function onSweep(drop: () => void): void {
 }
 
 /** Empties all those caches together. Only between checks: within one, what they hold is compared by identity. */
-export function sweep(least = WORTH_SWEEPING): void {
-  if (entries < least) return;
+export function sweep(): void {
+  if (entries < WORTH_SWEEPING) return;
   entries = 0;
   for (const drop of sweepers) drop();
 }

@@ -13,7 +13,7 @@ if (process.argv[2] !== 'lsp') {
   // The same code makes objects that last and objects that do not, so V8 would keep changing its mind and compiling it again.
   setFlagsFromString('--no-allocation-site-pretenuring');
   // A check drops each role's plans, and V8 would let the heap grow to four times what is alive before collecting them.
-  setFlagsFromString('--heap-growing-percent=50');
+  setFlagsFromString('--heap-growing-percent=20');
 }
 
 // A reader such as `head` may close the pipe early.

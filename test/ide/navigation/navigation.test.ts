@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { LIMITS } from '../../../server/src/base/limits';
 import { applyEdits, lineOf, type Location } from '../../../server/src/base/source';
 import { definitionsOf } from '../../../server/src/ide/navigation/definition';
 import { ansibleProjectOf } from '../../../server/src/ide/ansible-files';
@@ -142,6 +143,13 @@ describe('rename', () => {
     for (const edit of rename(subject, name)) files[edit.path] = applyEdits(files[edit.path]!, 'edits' in edit ? edit.edits : []);
     expect(files).toEqual(open(fixture.replaceAll('OLD', name)).files);
   }
+
+  it('changes a variable in a template that is longer than a YAML value may be', () =>
+    check(
+      `#- defaults/main.yml\n$0OLD: 80\n#- templates/a.j2\n${'text\n'.repeat(LIMITS.expressionLength / 4)}{{ OLD }}`,
+      'port',
+      'web_port',
+    ));
 
   it('changes a variable wherever Ansible would see it', () =>
     check(

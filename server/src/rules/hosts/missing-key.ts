@@ -5,8 +5,8 @@ import { str } from '../../jinja/python';
 import type { Template } from '../../jinja/template';
 import { Unknown } from '../../jinja/unknown';
 import { walk } from '../../jinja/walk';
-import { parseSite } from '../../model/expressions';
-import { mapOf, textOf } from '../../model/values';
+import { parseSite, templateFileSite } from '../../model/expressions';
+import { fileTemplate, mapOf, originOf, textOf } from '../../model/values';
 import { namesReadBy, valueOf, type Scope } from '../../plan/query/scope';
 import { addEntry } from '../../yaml/edit';
 import type { YamlEntry, YamlMap } from '../../yaml/nodes';
@@ -38,10 +38,9 @@ function writtenMap(scope: Scope, node: Expr, template: Template): YamlMap | und
 export function lookupBehind(scope: Scope, { template, span }: TemplateError): Lookup | undefined {
   if (!template || !span) return undefined;
   const found: AnyNode[] = [];
-  walk(
-    parseSite(template, !/\{[{%]/.test(template.source)).nodes,
-    (node) => void (node.start === span.start && node.end === span.end && found.push(node)),
-  );
+  const file = originOf(template)?.file;
+  const site = file && fileTemplate(file) === template ? templateFileSite(file) : parseSite(template, !/\{[{%]/.test(template.source));
+  walk(site.nodes, (node) => void (node.start === span.start && node.end === span.end && found.push(node)));
   const node = found.find((each) => each.kind === 'item' || each.kind === 'attribute');
   if (!node) return undefined;
   return {

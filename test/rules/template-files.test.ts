@@ -1,0 +1,32 @@
+import { expect, test } from 'vitest';
+import { LIMITS } from '../../server/src/base/limits';
+import { findingsOf } from './harness';
+
+const role = (template: string) =>
+  `- template: { src: a.j2, dest: /etc/a.conf }\n#- vars/main.yml\npaths: { Debian: /x }\n#- templates/a.j2\n${template}`;
+const found = (template: string) =>
+  findingsOf(role(template), { hosts: ['debian-12', 'rocky-9'] }).map(({ rule, message, fixes }) => ({
+    rule,
+    message,
+    fixes: fixes.map(({ title }) => title),
+  }));
+
+const FILLER = 'a line of plain text\n'.repeat(LIMITS.expressionLength / 20);
+
+test.each([
+  ["{% if ansible_facts.os_family == 'Redhat' %}x{% endif %}", 'unknown-os-name'],
+  ['{{ ansible_distrbution }}', 'misspelt-fact'],
+  ['{{ paths[ansible_facts.os_family] }}', 'undefined-on-host'],
+  ['{{ paths | }}', 'jinja-syntax'],
+])('a template that is longer than a YAML value may be is checked like a short one: %s', (fault, rule) => {
+  expect(found(fault).map((each) => each.rule)).toEqual([rule]);
+  expect(found(FILLER + fault)).toEqual(found(fault));
+});
+
+// Between `{{ }}` in YAML, Ansible keeps both backslashes. In a file it does not.
+test.each([
+  [String.raw`'\\('`, []],
+  [String.raw`'\\\\('`, ['invalid-regex']],
+])("Python's escapes apply in a template: %s", (pattern, rules) => {
+  expect(found(`{{ 'a' | regex_replace(${pattern}, '') }}`).map(({ rule }) => rule)).toEqual(rules);
+});
