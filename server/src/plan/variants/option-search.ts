@@ -1,4 +1,4 @@
-import { cached, perObject } from '../../base/cache';
+import { cached, groupBy, perObject } from '../../base/cache';
 import type { Location } from '../../base/source';
 import type { Host } from '../../catalog/hosts';
 import type { Condition } from '../../model/keywords';
@@ -6,37 +6,16 @@ import { entryConditions, entryGroups, type PackageMap } from '../../model/packa
 import { FREE_FORM } from '../../model/task-action';
 import { literalArgument, type Task } from '../../model/tasks';
 import { rawValue } from '../../model/values';
-import { Evaluation } from '../scope/evaluation';
-import { assumedVariables } from '../scope/play-scope';
 import { namesInCondition } from '../scope/reads';
 import type { Setup } from '../setup/setup';
 import { isOwnStep } from '../walk/own-tasks';
-import { allConditions, conditionsOf, type HostPlan, type Step } from '../walk/steps';
+import { conditionsOf, type HostPlan, type Step } from '../walk/steps';
 import { filesByOption } from './chosen-files';
+import { roundFor, type Goal, type Round } from './round';
 import { branchesOf } from './template-branches';
 import { renderingOf } from '../query/sources';
 import { isCompatible, isSameAssumption, merge, type Assumption } from './assumptions';
 import { assumptionsAgainst, assumptionsFor, assumptionsForBranch, assumptionsForLoop } from './solver';
-
-/** A task, a task file, a template's branch or an entry of a package map that is off, with the changes that should turn it on for some hosts. */
-interface Goal {
-  readonly place: Location;
-  readonly assumptions: readonly Assumption[];
-  readonly hosts: Set<Host>;
-  /** Absent for an entry. */
-  readonly step?: Step;
-  /** The task, file or branch. */
-  readonly subject?: object;
-  /** It stayed off beside the changes for other goals, so it gets a plan of its own. */
-  readonly alone?: boolean;
-}
-
-/** Changes that go together, and the hosts to plan them on. */
-export interface Round {
-  readonly assumptions: readonly Assumption[];
-  readonly hosts: ReadonlySet<Host>;
-  readonly goals: readonly Goal[];
-}
 
 function isOff({ verdict, deciding }: Step): boolean {
   return verdict === 'skipped'
@@ -65,17 +44,6 @@ function assumptionsForTask(step: Step): Assumption[] | undefined {
 const includesAll = (all: readonly Assumption[], some: readonly Assumption[]): boolean =>
   some.every((one) => all.some((each) => isSameAssumption(each, one)));
 
-const namesBehindStep = perObject(
-  (step: Step) => new Set(allConditions(step).flatMap((condition) => namesInCondition(step.deciding.scope, condition))),
-);
-
-/** Whether the changes for other goals turn this one off again, as `late: true` does under `when: not late`. */
-function isUndone({ step, assumptions }: Goal, others: readonly Assumption[], together: readonly Assumption[]): boolean {
-  const isNew = (other: Assumption): boolean => other.kind === 'variable' && !assumptions.some(({ name }) => name === other.name);
-  if (!step || !others.some((other) => isNew(other) && namesBehindStep(step).has(other.name))) return false;
-  return new Evaluation(step.deciding.scope.with(assumedVariables(together))).all(allConditions(step)).falseAt !== undefined;
-}
-
 const conditionsOfEntries = perObject((map: PackageMap) =>
   map.node.entries.map((entry) => ({ entry, conditions: entryConditions(map, entry).map((each) => ({ value: rawValue(each) })) })),
 );
@@ -87,6 +55,7 @@ export class OptionSearch {
   /** By task or branch, the hosts for which it has been a goal. */
   private readonly tried = new Map<object, Set<Host>>();
   private pending: Goal[] = [];
+  private bySubject = new Map<object | undefined, Goal[]>();
   /** The changes that would turn on each `meta` task that ends the run. */
   private readonly exits: (readonly Assumption[])[] = [];
 
@@ -163,10 +132,14 @@ export class OptionSearch {
     const assumptions = found.length > 0 ? merge(found, kept) : undefined;
     if (!assumptions) return false;
     cached(this.tried, subject, () => new Set<Host>()).add(host);
-    const twin = this.pending.find((each) => each.subject === subject && !each.alone && includesAll(each.assumptions, found));
-    if (twin) twin.hosts.add(host);
-    else this.pending.push({ ...goal, assumptions, hosts: new Set([host]) });
-    return !twin;
+    const alike = cached(this.bySubject, subject, () => []);
+    const twin = alike.find((each) => !each.alone && includesAll(each.assumptions, found));
+    twin?.hosts.add(host);
+    if (twin) return false;
+    const made = { place: goal.place, step: goal.step, subject, assumptions, hosts: new Set([host]) };
+    alike.push(made);
+    this.pending.push(made);
+    return true;
   }
 
   /** Adds the entries of the role's package maps, from the default plans. */
@@ -197,35 +170,30 @@ export class OptionSearch {
     return goal.hosts.size > 0 ? [goal] : [];
   }
 
-  /** Merges the goals whose changes do not conflict, so that one plan for each host covers them. Undefined once none is left. */
+  /** Undefined once no goal is left. */
   nextRound(): Round | undefined {
     // An early end would hide the tasks of the other goals, so it waits until they have had their turn.
     const goingOn = this.pending.filter(({ assumptions }) => !this.exits.some((exit) => includesAll(assumptions, exit)));
     // So do branches, which often need an option to be off.
     const ofTasks = goingOn.filter(({ subject, step }) => subject === step?.task);
-    const goals: Goal[] = [];
-    let chosen: readonly Assumption[] = [];
-    for (const goal of [ofTasks, goingOn, this.pending].find(({ length }) => length > 0) ?? []) {
-      const isSame = includesAll(chosen, goal.assumptions) && includesAll(goal.assumptions, chosen);
-      if (goals.length > 0 && (goal.alone || goals[0]?.alone) && !isSame) continue;
-      const together = isCompatible(goal.assumptions, chosen) ? merge(chosen, goal.assumptions) : undefined;
-      if (!together) continue;
-      const added = goal.assumptions.filter((each) => together.includes(each) && !chosen.includes(each));
-      if (goals.length > 0 && (isUndone(goal, chosen, together) || goals.some((other) => isUndone(other, added, together)))) continue;
-      chosen = together;
-      goals.push(goal);
-    }
-    this.pending = this.pending.filter((goal) => !goals.includes(goal));
-    return goals.length > 0 ? { assumptions: chosen, goals, hosts: new Set(goals.flatMap(({ hosts }) => [...hosts])) } : undefined;
+    const candidates = [ofTasks, goingOn, this.pending].find(({ length }) => length > 0);
+    const round = candidates && roundFor(candidates);
+    this.keep(this.pending.filter((goal) => !round?.goals.has(goal)));
+    return round;
   }
 
   /** Call it once a round's plans have been learnt. `hidden` tells a task that one of them never got to. */
   endRound({ assumptions, goals }: Round, hidden: (step: Step, host: Host) => boolean): void {
-    const retried = goals.flatMap((goal): Goal[] => {
+    const retried = [...goals].flatMap((goal): Goal[] => {
       const { step } = goal;
       if (!step || goal.alone || includesAll(goal.assumptions, assumptions)) return [];
       return [{ ...goal, alone: true, hosts: new Set([...goal.hosts].filter((host) => hidden(step, host))) }];
     });
-    this.pending = [...this.pending, ...retried].flatMap((goal) => this.withoutOpened(goal));
+    this.keep([...this.pending, ...retried].flatMap((goal) => this.withoutOpened(goal)));
+  }
+
+  private keep(goals: Goal[]): void {
+    this.pending = goals;
+    this.bySubject = groupBy(goals, ({ subject }) => subject);
   }
 }

@@ -60,15 +60,15 @@ export function* planVariants(context: PlanContext, defaults: readonly HostPlan[
   for (let count = 0; count < LIMITS.optionSets; count++) {
     const round = search.nextRound();
     if (!round) break;
-    const made = new Map<Host, HostPlan>();
+    const reached = new Map<Host, ReadonlySet<Task>>();
     for (const { host } of plans) {
       if (!round.hosts.has(host)) continue;
       const plan = planHost(context, host, round.assumptions);
       if (search.learn(plan, round.assumptions).some(({ task }) => usesSelinux(task))) withSelinuxTasks.push(plan);
-      made.set(host, plan);
+      reached.set(host, new Set(plan.steps.map(({ task }) => task)));
       yield plan;
     }
-    search.endRound(round, ({ task }, host) => !made.get(host)?.steps.some((step) => step.task === task));
+    search.endRound(round, ({ task }, host) => !reached.get(host)?.has(task));
   }
   for (const { host } of plans) {
     for (const change of hostChanges(setup, host)) {

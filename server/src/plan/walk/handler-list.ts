@@ -1,4 +1,4 @@
-import { KeyedCache, perObject } from '../../base/cache';
+import { cached, KeyedCache, perObject } from '../../base/cache';
 import { collect } from '../../base/lists';
 import { TemplateError } from '../../jinja/errors';
 import { firstUnknown, str } from '../../jinja/python';
@@ -139,10 +139,17 @@ function spellings(name: string, { role }: Frame): string[] {
   return role ? [name, `${role.name} : ${name}`, `${role.fullName} : ${name}`] : [name];
 }
 
-const namesOf = perObject(({ name, frame }: Handler) => (typeof name === 'string' && name !== '' ? spellings(name, frame) : []));
-const topicsOf = perObject(({ task, frame }: Handler) =>
-  frame.role?.context.semantics.topicsTakeRoleName ? task.listen.flatMap((topic) => spellings(topic, frame)) : task.listen,
-);
+/** A block's handlers by each spelling of their names, and of the topics that they listen to. */
+const indexOf = perObject((block: HandlerBlock) => {
+  const [named, listening] = [new Map<string, Handler>(), new Map<string, Handler[]>()];
+  for (const handler of block) {
+    const { name, task, frame } = handler;
+    for (const each of typeof name === 'string' && name !== '' ? spellings(name, frame) : []) cached(named, each, () => handler);
+    const topics = frame.role?.context.semantics.topicsTakeRoleName ? task.listen.flatMap((topic) => spellings(topic, frame)) : task.listen;
+    for (const topic of new Set(topics)) cached(listening, topic, () => []).push(handler);
+  }
+  return { named, listening };
+});
 
 /**
  * The handlers that a notification reaches: the last block's first one of that name, and all that listen to it, but only one of each name.
@@ -151,13 +158,11 @@ const topicsOf = perObject(({ task, frame }: Handler) =>
 export function answering(blocks: readonly HandlerBlock[], notification: string): Handler[] {
   let named: Handler | undefined;
   const listening: Handler[] = [];
-  for (let at = blocks.length - 1; at >= 0; at--) {
-    for (const handler of blocks[at] ?? []) {
-      if (!named && namesOf(handler).includes(notification)) named = handler;
-      const isShadowed = (): boolean =>
-        handler.task.name !== '' && listening.some(({ task, name }) => name === handler.name && task.name !== '');
-      if (handler.task.listen.length > 0 && topicsOf(handler).includes(notification) && !isShadowed()) listening.push(handler);
-    }
+  const isShadowed = (handler: Handler): boolean =>
+    handler.task.name !== '' && listening.some(({ task, name }) => name === handler.name && task.name !== '');
+  for (const index of blocks.map(indexOf).reverse()) {
+    named ??= index.named.get(notification);
+    for (const handler of index.listening.get(notification) ?? []) if (!isShadowed(handler)) listening.push(handler);
   }
   return named ? [named, ...listening] : listening;
 }

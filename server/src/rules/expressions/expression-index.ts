@@ -1,6 +1,7 @@
 import { cached, groupBy, KeyedCache, perObject } from '../../base/cache';
 import { collect } from '../../base/lists';
 import { overlaps, type Location } from '../../base/source';
+import { untilSwept } from '../../base/sweep';
 import { textFact } from '../../catalog/hosts';
 import type { NameExpr } from '../../jinja/ast';
 import type { TemplateError } from '../../jinja/errors';
@@ -49,6 +50,8 @@ export interface ExpressionReport {
   readonly awaitsUser?: (visit: SiteVisit) => boolean;
 }
 
+const freeIn = untilSwept((site: ExpressionSite) => new Set(freeNamesIn(site).map(({ node }) => node.name)));
+
 /** What the rules about expressions share while one role or playbook is checked. */
 export class ExpressionIndex {
   /** Of every file, wanted or not: a constant in one file may be wrong for a comparison in another. */
@@ -84,7 +87,7 @@ export class ExpressionIndex {
 
   /** Whether no file, task or call gives a variable a value, on any host. */
   isUndefined({ site, node: { name } }: Subexpression<NameExpr>): boolean {
-    if (this.flow.definitionsOf(name).length > 0 || !freeNamesIn(site).some(({ node }) => node.name === name)) return false;
+    if (this.flow.definitionsOf(name).length > 0 || !freeIn(site).has(name)) return false;
     return cached(this.undefinedNames, name, () => this.context.plans.every(({ scope }) => !scope.defines(name)));
   }
 
