@@ -3,6 +3,7 @@ import { collect } from '../base/lists';
 import type { Span } from '../base/source';
 import { clipped, oneLine } from '../base/words';
 import { extentOf, type AnyNode, type Expr, type ForStatement, type IfStatement, type Statement } from './ast';
+import { TextCache } from './cache';
 import { TemplateError } from './errors';
 import { Namespace } from './objects';
 import { firstUnknown } from './python';
@@ -33,6 +34,8 @@ export interface Gap extends Code {
 type Reason = Gap['reason'];
 
 const MAX_MARKER_LENGTH = 160;
+
+const markers = new TextCache((source) => `‹${clipped(oneLine(source), MAX_MARKER_LENGTH)}›`, 100_000);
 
 /** Until the text is cut into lines, a gap is its number between two noncharacters, so that it can pass through macros. */
 const placeholder = (index: number): string => `\ufdd0${index}\ufdd1`;
@@ -74,13 +77,15 @@ const namesIn = perObject((node: AnyNode): readonly string[] => {
   return [...names];
 });
 
+const NO_LOCALS: Code['locals'] = new Map();
+
 function codeAt(run: Run, nodes: readonly AnyNode[]): Code {
-  const locals = new Map<string, Value>();
+  let locals: Map<string, Value> | undefined;
   for (const name of collect(nodes, namesIn)) {
     const value = run.scope?.get(name);
-    if (value !== undefined) locals.set(name, value);
+    if (value !== undefined) (locals ??= new Map()).set(name, value);
   }
-  return { template: run.template, nodes, locals };
+  return { template: run.template, nodes, locals: locals ?? NO_LOCALS };
 }
 
 export class Recorder implements Tracer {
@@ -174,7 +179,7 @@ export class Recorder implements Tracer {
   }
 
   private mark(run: Run, source: string, nodes: readonly AnyNode[], reason: Reason, depth = 0): string {
-    const marker = `‹${clipped(oneLine(source), MAX_MARKER_LENGTH)}›`;
+    const marker = markers.get(source);
     const { template, locals } = codeAt(run, nodes);
     return placeholder(this.gaps.push({ gap: { template, nodes, locals, marker, reason }, depth }) - 1);
   }
@@ -182,7 +187,7 @@ export class Recorder implements Tracer {
   private printSource(run: Run, output: Value[], node: Statement, reason: Reason): void {
     const { template } = run;
     const macros = this.undecided.macrosFor(node);
-    this.behindGaps.push(...macros.map(([macro, home]) => ({ template: home, nodes: [macro], locals: new Map() })));
+    this.behindGaps.push(...macros.map(([macro, home]) => ({ template: home, nodes: [macro], locals: NO_LOCALS })));
     // A `set` prints nothing, so only its failure needs a marker.
     if (node.kind === 'set' && !(reason instanceof TemplateError)) this.behindGaps.push(codeAt(run, [node]));
     else output.push(this.mark(run, template.source.slice(node.start, node.end), [node], reason));

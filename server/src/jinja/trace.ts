@@ -56,6 +56,8 @@ function piecesOf(text: string, template: Template, node: Span, isText: boolean)
   });
 }
 
+const NO_GAPS: readonly Gap[] = [];
+
 function linesOf(pieces: readonly Piece[], marks: Recorder['gaps']): TracedLine[] {
   const lines: TracedLine[] = [];
   let [depth, raw] = [0, ''];
@@ -75,7 +77,8 @@ function linesOf(pieces: readonly Piece[], marks: Recorder['gaps']): TracedLine[
       certain &&= depth === 0;
       return marker;
     });
-    lines.push({ text, gaps, certain, template: origin.template, span: origin.span });
+    // A copy has no spare room, and a check may keep a hundred thousand lines.
+    lines.push({ text, gaps: gaps.length > 0 ? gaps.slice() : NO_GAPS, certain, template: origin.template, span: origin.span });
     [raw, origin] = ['', undefined];
   });
   return lines;
