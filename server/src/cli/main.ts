@@ -1,20 +1,12 @@
 import { text } from 'node:stream/consumers';
-import { setFlagsFromString } from 'node:v8';
 import { normalizePath } from '../base/paths';
 import { diskFileSystem } from '../project/disk-file-system';
 import { run } from './run';
+import { tuneForCommand } from './tuning';
 
 const { stdout, stderr, env } = process;
 
-if (process.argv[2] !== 'lsp') {
-  // A command is over in seconds. With its usual inlining, V8's optimiser takes most of them, and a second core, to catch up.
-  setFlagsFromString('--max-inlined-bytecode-size-cumulative=100');
-  setFlagsFromString('--max-inlined-bytecode-size=60');
-  // The same code makes objects that last and objects that do not, so V8 would keep changing its mind and compiling it again.
-  setFlagsFromString('--no-allocation-site-pretenuring');
-  // A check drops each role's plans, and V8 would let the heap grow to four times what is alive before collecting them.
-  setFlagsFromString('--heap-growing-percent=20');
-}
+if (process.argv[2] !== 'lsp') tuneForCommand();
 
 // A reader such as `head` may close the pipe early.
 stdout.on('error', (error: NodeJS.ErrnoException) => {
