@@ -48,7 +48,19 @@ export default tseslint.config(
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
   // Heavy libraries are loaded on first use, from code that cannot wait for `import()`.
-  { files: ['server/src/**'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
+  {
+    files: ['server/src/**'],
+    rules: {
+      '@typescript-eslint/no-require-imports': 'off',
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: 'Literal[regex.pattern=/[^ -~]/]',
+          message: 'Write it as a \\u escape. The bundler leaves it, and V8 then takes two bytes for each character of the bundle.',
+        },
+      ],
+    },
+  },
   { files: ['test/**'], rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },
   { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   layerRules,

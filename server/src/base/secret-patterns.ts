@@ -60,7 +60,7 @@ const CREDENTIALS = [
   /\b((?:gh[pous]_|github_pat_|glpat-|xox[abpr]-)[\w-]{10,})/dg,
 ];
 /** A reference to a value, a hidden one, or YAML's own marks. */
-const NO_LITERAL = /^(\{|\[|‹|<|%|\$[{(A-Za-z_]|[|>][+-]?$|=|!(vault|unsafe)$)|\{\{/;
+const NO_LITERAL = /^(\{|\[|\u2039|<|%|\$[{(A-Za-z_]|[|>][+-]?$|=|!(vault|unsafe)$)|\{\{/;
 
 /** Where a text gives credentials away: in a URL, an Authorization header, `--password X`, `token=X`, a line `password: X`, a private key. */
 export function credentialsIn(text: string): Span[] {

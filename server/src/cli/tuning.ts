@@ -9,7 +9,7 @@ export function tuneForCommand(): void {
   // The same code makes objects that last and objects that do not, so V8 would keep changing its mind and compiling it again.
   setFlagsFromString('--no-allocation-site-pretenuring');
   // A check drops each role's plans, and V8 would let the heap grow to four times what is alive before collecting them.
-  setFlagsFromString('--heap-growing-percent=25');
+  setFlagsFromString('--heap-growing-percent=20');
   // Plans outlive the young generation at any size, so letting that grow costs memory and gains little time.
   setFlagsFromString('--semi-space-growth-factor=1');
 }

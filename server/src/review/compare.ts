@@ -200,7 +200,7 @@ function taskChanges(plans: Plans, pairs: readonly Pair<Step>[], packages: reado
 }
 
 /** A marker shows source, which a renamed variable changes. */
-const withoutMarkers = (text: string): string => text.replace(/‹[^›]*›/g, '‹›');
+const withoutMarkers = (text: string): string => text.replace(/\u2039[^\u203a]*\u203a/g, '‹›');
 
 function comparableText({ content, run }: HostFile): string {
   const text = content.complete

@@ -45,7 +45,7 @@ export function checkFileText(plan: HostPlan, dest: string, text: string, isWant
   const versions = all.filter((file) => file.dest === dest);
   const unnamed = all.filter(
     ({ isDestKnown, dest: other }) =>
-      !isDestKnown && dest.startsWith(other.replace(/‹.*/s, '')) && dest.endsWith(other.replace(/.*›/s, '')),
+      !isDestKnown && dest.startsWith(other.split('‹')[0] ?? '') && dest.endsWith(other.slice(other.lastIndexOf('›') + 1)),
   );
   const doubts = [
     ...blindSpots(plan),

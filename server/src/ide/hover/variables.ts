@@ -68,7 +68,7 @@ export function valueBlocks(around: Surroundings, title: string, rows: readonly 
   // Outside a table, a bar in a code span needs no escape.
   const text = only[1].replace(/(\\*)\1\\\|/g, '$1|');
   return [
-    `${title} ${/^(depends|[✗?])/.test(text) ? '' : 'is '}${text}${rows.length < around.hosts.length || /^[`u]/.test(text) ? ` on ${only[0]}` : ''}`,
+    `${title} ${['depends', '✗', '?'].some((start) => text.startsWith(start)) ? '' : 'is '}${text}${rows.length < around.hosts.length || /^[`u]/.test(text) ? ` on ${only[0]}` : ''}`,
     undefined,
   ];
 }

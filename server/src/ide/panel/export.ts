@@ -42,7 +42,7 @@ function markdown(view: PlanView, rows: readonly Row[], { matrix, merge }: Selec
 
 /** A spreadsheet takes a field that starts with one of these signs for a formula, even in quotes. */
 function csvField(text: string): string {
-  const inert = /^\s*[=+\-@＝＋－＠]|^[\t\r\n]/.test(text) ? `'${text}` : text;
+  const inert = /^\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|^[\t\r\n]/.test(text) ? `'${text}` : text;
   return /[",;\t\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }
 

@@ -80,7 +80,7 @@ const aptRepository: RepositoryModule = {
     const address = /^\s*deb(?:-src)?\s+(?:\[[^\]]*\]\s*)?(?:\w+:\/\/)?(?:[^\s@]*@)?(\S+)/.exec(repo.text)?.[1];
     const isKnown =
       address !== undefined &&
-      !repo.lines.some(({ gaps }) => gaps.some(({ marker }) => marker.startsWith(/‹.*/.exec(address)?.[0] ?? '\0')));
+      !repo.lines.some(({ gaps }) => gaps.some(({ marker }) => marker.startsWith(/\u2039.*/.exec(address)?.[0] ?? '\0')));
     const name = filename?.text ?? (isKnown ? address.match(/[a-zA-Z0-9]+/g)?.join('_') : undefined);
     return name === undefined ? undefined : name.includes('/') ? `${name}.list` : `${APT_SOURCES}/${name}.list`;
   },

@@ -143,7 +143,8 @@ export function fromOwn(levels: readonly (readonly Clue[])[], pool: Pool, needs:
 }
 
 export function asMember(systems: Systems, groups: readonly string[] = [], machines: readonly string[] = []): Member {
-  return { ...systems, groups, machines };
+  // Unlike a spread, this gives all members one shape in V8.
+  return Object.assign({}, systems, { groups, machines });
 }
 
 /** A member for each system that the clues name: each is a claim by itself. */

@@ -76,7 +76,7 @@ export const nginx: Parser = (lines) => {
   for (const line of lines) {
     // A string may go on over several lines.
     for (const [token] of (quote + line.text).matchAll(
-      /#.*|"(?:\\.|[^"\\])*"?|'(?:\\.|[^'\\])*'?|[;{}]|(?:‹[^›]*›|\$\{\w+\}|[^\s;{}])+/gs,
+      /#.*|"(?:\\.|[^"\\])*"?|'(?:\\.|[^'\\])*'?|[;{}]|(?:\u2039[^\u203a]*\u203a|\$\{\w+\}|[^\s;{}])+/gs,
     )) {
       quote = /^["']/.test(token) && token.endsWith('\n') ? token.charAt(0) : '';
       if (token.startsWith('#') || (words.length === 0 && token.startsWith('‹'))) continue;
