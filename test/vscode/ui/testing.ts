@@ -10,8 +10,8 @@ describe('the Testing view', () => {
     await workbench.runCommand('Test: Run All Tests');
     await row(/\.rolecast\.yml \(Passed\)/).waitFor();
 
-    await workbench.openFile('.rolecast.yml', 999);
-    await workbench.press('ArrowUp', 'End', 'ArrowLeft');
+    await workbench.openFile('.rolecast.yml', 36, 33);
+    await page.locator('.part.statusbar').getByText('Ln 36, Col 33').waitFor();
     await workbench.type(', auditd');
     await workbench.runCommand('Test: Run All Tests');
     await row(/\.rolecast\.yml \(Failed\)/).waitFor();
