@@ -5,6 +5,8 @@ import { sweepNow } from '../support/sweep';
 const made = untilSwept((key: object) => [key]);
 
 test('a value is made once, until a sweep that has enough to drop', () => {
+  // Earlier tests may have filled the caches.
+  sweepNow();
   const key = {};
   const first = made(key);
   sweep();
